@@ -1,0 +1,9 @@
+mod cache;
+mod files;
+mod sheet;
+mod switches;
+#[cfg(test)]
+mod testing;
+mod text;
+mod tree;
+mod verdict;

@@ -1,0 +1,47 @@
+//! The verdicts of a case and of a submission.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Pe,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    Ns,
+    Skip,
+    #[default]
+    Je,
+}
+
+impl Verdict {
+    /// The verdict in words that give away nothing about the case.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Ac => "accepted",
+            Self::Pe => "right but for spacing or letter case",
+            Self::Wa => "wrong answer",
+            Self::Tle => "over the time limit",
+            Self::Mle => "over the memory limit",
+            Self::Ole => "over the output limit",
+            Self::Re => "crashed or ended with an error",
+            Self::Ce => "did not compile",
+            Self::Ns => "nothing to grade was handed in",
+            Self::Skip => "not run",
+            Self::Je => "could not be marked",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_uppercase())
+    }
+}
