@@ -1,4 +1,5 @@
 mod cache;
+mod compare;
 mod files;
 mod sheet;
 mod switches;
