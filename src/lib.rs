@@ -1,6 +1,7 @@
 mod cache;
 mod compare;
 mod files;
+mod run;
 mod sheet;
 mod switches;
 #[cfg(test)]

@@ -1,0 +1,31 @@
+//! One confined process: limits in, measurements out.
+//!
+//! Each worker borrows a *warden*: a small copy of this program that set up its namespaces once,
+//! and then starts, watches and cleans up after one job at a time. Starting from a small process
+//! keeps the grader's memory out of the measurements, and a warden ends its job if the grader dies.
+#![allow(unsafe_code)]
+
+mod channel;
+mod confinement;
+pub mod interrupt;
+mod job;
+mod line;
+mod runner;
+mod spawn;
+mod warden;
+mod watch;
+mod workspace;
+
+#[cfg(target_os = "linux")]
+#[path = "linux/mod.rs"]
+mod system;
+#[cfg(not(target_os = "linux"))]
+#[path = "portable.rs"]
+mod system;
+
+pub use confinement::{Confinement, Sandbox};
+pub use job::{Ending, Finished, Job, Limit, Limits};
+pub use line::{Heard, Line};
+pub use runner::{Policy, Runner, is_readable_within};
+pub use warden::serve_if_asked;
+pub use workspace::{Folder, Workspace};

@@ -1,0 +1,238 @@
+//! The grader's side of a run: a pool of wardens, and the files that a job reads and writes.
+
+use std::fs::File;
+use std::io;
+use std::net::{Shutdown, TcpListener};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use serde::de::DeserializeOwned;
+
+use super::channel::{Channel, Reply, Report, Request, Setup};
+use super::confinement::{Confinement, Facilities, Sandbox};
+use super::job::{Finished, Job};
+use super::workspace::{Folder, Workspace};
+use super::{interrupt, system, warden};
+use crate::switches::is_disabled;
+
+/// How much is kept from each end of standard error.
+const STDERR_KEPT: u64 = 4096;
+
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    pub sandbox: Sandbox,
+    /// Paths that no job may read, even if they lie under a system folder.
+    pub secrets: Vec<PathBuf>,
+    /// Whether jobs reach a referee by TCP.
+    pub connects: bool,
+}
+
+pub struct Runner {
+    idle: Mutex<Vec<Warden>>,
+    setup: Setup,
+    confinement: Confinement,
+    workspace: Arc<Workspace>,
+}
+
+impl Runner {
+    /// Starts a first warden, which shows what this machine can enforce.
+    pub fn new(workspace: Arc<Workspace>, policy: &Policy) -> Result<Self> {
+        let confined = policy.sandbox != Sandbox::Off;
+        let mut setup = Setup {
+            confined,
+            namespaces: confined && !is_disabled("namespaces"),
+            landlock: confined && !is_disabled("landlock"),
+            seccomp: confined && !is_disabled("seccomp"),
+            connects: policy.connects,
+            secrets: policy.secrets.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            workspace: workspace.path().to_owned(),
+            scratch: PathBuf::new(),
+        };
+        setup.secrets.push(workspace.path().to_owned());
+        let first = Warden::start(&workspace, &setup).or_else(|_| {
+            // Some systems let a process make namespaces and then forbid their use.
+            setup.namespaces = false;
+            Warden::start(&workspace, &setup)
+        })?;
+        let confinement = Confinement::new(policy.sandbox, first.facilities, policy.connects);
+        Ok(Self { idle: Mutex::new(vec![first]), setup, confinement, workspace })
+    }
+
+    pub fn confinement(&self) -> &Confinement {
+        &self.confinement
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    /// Runs a job to its end. An error is the machine's fault, never the job's.
+    pub fn run(&self, job: &Job, input: &[u8]) -> Result<Finished> {
+        self.start(job, input_file(input)?.into(), None)?.wait()
+    }
+
+    /// Starts a job that the caller talks to. Without `stdout`, its output is collected.
+    pub fn start(&self, job: &Job, stdin: OwnedFd, stdout: Option<OwnedFd>) -> Result<Running<'_>> {
+        self.start_with(self.borrow_warden()?, job.clone(), stdin, stdout)
+    }
+
+    /// Starts a job with `HOST PORT` as its last arguments, and listens there for it alone.
+    pub fn start_client(&self, job: &Job) -> Result<(Running<'_>, TcpListener)> {
+        let warden = self.borrow_warden()?;
+        warden.channel.send(&Request::Listen, &[])?;
+        let ((), mut files) = warden.reply()?;
+        let listener = TcpListener::from(files.pop().context("no listener came from the warden")?);
+        let address = listener.local_addr()?;
+        let mut job = Job { port: Some(address.port()), ..job.clone() };
+        job.arguments.extend([address.ip().to_string(), address.port().to_string()]);
+        Ok((self.start_with(warden, job, input_file(b"")?.into(), None)?, listener))
+    }
+
+    fn start_with(
+        &self,
+        warden: Warden,
+        job: Job,
+        stdin: OwnedFd,
+        given: Option<OwnedFd>,
+    ) -> Result<Running<'_>> {
+        let (stdout, stderr) = (anonymous_file()?, anonymous_file()?);
+        let output_limit = job.limits.output;
+        let streams = [stdin.as_fd(), given.as_ref().map_or(stdout.as_fd(), AsFd::as_fd), stderr.as_fd()];
+        warden.channel.send(&Request::Run(job), &streams).context(LOST_WARDEN)?;
+        Ok(Running { runner: self, warden, stdout, stderr, output_limit })
+    }
+
+    fn borrow_warden(&self) -> Result<Warden> {
+        interrupt::check()?;
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        idle.map_or_else(|| Warden::start(&self.workspace, &self.setup), Ok)
+    }
+}
+
+/// A job in progress. Dropping it ends the job.
+pub struct Running<'a> {
+    runner: &'a Runner,
+    warden: Warden,
+    stdout: File,
+    stderr: File,
+    output_limit: u64,
+}
+
+impl Running<'_> {
+    pub fn wait(self) -> Result<Finished> {
+        let (report, _): (Report, _) = self.warden.reply()?;
+        if report.reusable && !is_disabled("reuse") {
+            self.runner.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.warden);
+        }
+        let stdout = read_range(&self.stdout, 0, self.stdout.metadata()?.len().min(self.output_limit))?;
+        let stderr = match self.stderr.metadata()?.len() {
+            length if length <= 2 * STDERR_KEPT => read_range(&self.stderr, 0, length)?,
+            length => {
+                let [head, tail] =
+                    [0, length - STDERR_KEPT].map(|at| read_range(&self.stderr, at, STDERR_KEPT));
+                [head?, b"\n[...]\n".to_vec(), tail?].concat()
+            }
+        };
+        Ok(Finished { ending: report.ending, usage: report.usage, stdout, stderr })
+    }
+
+    /// Gives the job `grace` to end by itself, and then ends it.
+    pub fn stop(self, grace: Duration) -> Result<Finished> {
+        if is_readable_within(&[self.as_fd()], Some(grace))?.is_none() {
+            self.warden.channel.send(&Request::Stop, &[]).context(LOST_WARDEN)?;
+        }
+        self.wait()
+    }
+}
+
+impl AsFd for Running<'_> {
+    /// Becomes readable when the job has ended.
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.warden.channel.as_fd()
+    }
+}
+
+/// The index of the first file that has something to read; `None` if time runs out first.
+pub fn is_readable_within(files: &[BorrowedFd], patience: Option<Duration>) -> Result<Option<usize>> {
+    let deadline = patience.map(|patience| Instant::now() + patience);
+    let watched = files.iter().copied().chain(interrupt::bell());
+    let mut watched: Vec<PollFd> =
+        watched.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN)).collect();
+    rustix::io::retry_on_intr(|| {
+        let left =
+            deadline.and_then(|end| Timespec::try_from(end.saturating_duration_since(Instant::now())).ok());
+        poll(&mut watched, left.as_ref())
+    })?;
+    interrupt::check()?;
+    Ok(watched.iter().position(|file| !file.revents().is_empty()))
+}
+
+const LOST_WARDEN: &str = "the helper process that watches a run ended early; is the machine out of memory?";
+
+struct Warden {
+    channel: Channel,
+    process: Child,
+    facilities: Facilities,
+    _scratch: Folder,
+}
+
+impl Warden {
+    fn start(workspace: &Workspace, setup: &Setup) -> Result<Self> {
+        let scratch = workspace.folder()?;
+        let setup = Setup { scratch: scratch.to_owned(), ..setup.clone() };
+        let (ours, theirs) = UnixStream::pair().context("cannot open a channel to a helper process")?;
+        let mut command = Command::new(system::own_executable()?);
+        command.arg0("fleetgrade").arg(warden::ARGUMENT).current_dir("/");
+        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+        if setup.confined {
+            command.env_clear();
+        }
+        let process = command.spawn().context("cannot start a helper process")?;
+        drop(command);
+        let mut warden =
+            Self { channel: Channel(ours), process, facilities: Facilities::default(), _scratch: scratch };
+        warden.channel.send(&setup, &[]).context(LOST_WARDEN)?;
+        (warden.facilities, _) = warden.reply()?;
+        Ok(warden)
+    }
+
+    fn reply<T: DeserializeOwned>(&self) -> Result<(T, Vec<OwnedFd>)> {
+        is_readable_within(&[self.channel.as_fd()], None)?;
+        let (reply, files): (Reply<T>, _) = self.channel.receive().context(LOST_WARDEN)?;
+        Ok((reply.map_err(|message| anyhow!(message))?, files))
+    }
+}
+
+impl Drop for Warden {
+    /// The warden ends its job when the channel closes. Only then can the scratch folder go.
+    fn drop(&mut self) {
+        let _ = self.channel.0.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+/// Files cost a program less than pipes do, and no leftover child can hold one open against us.
+fn anonymous_file() -> Result<File> {
+    system::anonymous_file().context("cannot make a temporary file")
+}
+
+fn input_file(input: &[u8]) -> Result<File> {
+    let file = anonymous_file()?;
+    file.write_all_at(input, 0).context("cannot write the input to a temporary file")?;
+    system::seal(&file)?;
+    Ok(file)
+}
+
+fn read_range(file: &File, start: u64, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; length as usize];
+    file.read_exact_at(&mut bytes, start)?;
+    Ok(bytes)
+}

@@ -1,0 +1,99 @@
+//! The warden process: sets up its confinement once, then serves one request at a time.
+
+use std::fs;
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::ExitCode;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+
+use super::channel::{Channel, Reply, Report, Request, Setup};
+use super::job::Job;
+use super::spawn::Launch;
+use super::system::Cell;
+use super::watch::{self, ChildBell};
+
+pub const ARGUMENT: &str = "--serve-as-warden";
+
+/// Does a warden's whole work if this process was started as one.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    (std::env::args_os().nth(1)? == ARGUMENT)
+        .then(|| serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
+fn serve() -> Result<()> {
+    close_inherited_files();
+    // Out of the terminal's reach: on Ctrl-C, the grader decides the order in which things end.
+    rustix::process::setsid()?;
+    // SAFETY: the grader made standard input our channel, and nothing else here uses it.
+    let channel = Channel(unsafe { UnixStream::from_raw_fd(0) });
+    let (setup, _): (Setup, _) = channel.receive()?;
+    let entered = Cell::enter(&setup);
+    channel.send(&reply(entered.as_ref().map(Cell::facilities)), &[])?;
+    let mut warden = Warden { cell: entered?, bell: ChildBell::install()?, channel, setup };
+    let untouched = warden.scratch_date();
+    loop {
+        match warden.channel.receive()? {
+            (Request::Stop, _) => {}
+            (Request::Listen, _) => {
+                let listener =
+                    TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on loopback");
+                let files: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
+                warden.channel.send(&reply(listener.as_ref().map(drop)), &files)?;
+            }
+            (Request::Run(job), streams) => {
+                let mut report = warden.run(&job, streams);
+                if let Ok(report) = &mut report {
+                    report.reusable &= untouched.is_some() && warden.scratch_date() == untouched;
+                }
+                warden.channel.send(&reply(report.as_ref()), &[])?;
+            }
+        }
+    }
+}
+
+struct Warden {
+    channel: Channel,
+    setup: Setup,
+    cell: Cell,
+    bell: ChildBell,
+}
+
+impl Warden {
+    fn run(&mut self, job: &Job, streams: Vec<OwnedFd>) -> Result<Report> {
+        let streams: [OwnedFd; 3] = streams.try_into().ok().context("too many files are open")?;
+        self.cell.prepare(job, &self.setup)?;
+        let child =
+            Launch::new(job, &self.setup, &self.cell, streams.each_ref().map(AsRawFd::as_raw_fd))?.start()?;
+        // Holding a pipe's end would hide the job's closing of it from the other side.
+        let [_, stdout, stderr] = streams.map(fs::File::from);
+        let outputs = [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
+        watch::until_end(child, job, outputs, &self.setup, &self.cell, &self.bell, &self.channel)
+    }
+
+    fn scratch_date(&self) -> Option<SystemTime> {
+        fs::metadata(&self.setup.scratch).and_then(|metadata| metadata.modified()).ok()
+    }
+}
+
+/// Dates the scratch folder in the past, so that any change to it shows, however coarse the clock.
+pub fn backdate_scratch(setup: &Setup) -> io::Result<()> {
+    fs::File::open(&setup.scratch)?.set_modified(SystemTime::UNIX_EPOCH)
+}
+
+fn reply<T>(result: Result<T, &anyhow::Error>) -> Reply<T> {
+    result.map_err(|error| format!("{error:#}"))
+}
+
+/// Whatever the teacher's shell left open must not reach a job.
+fn close_inherited_files() {
+    let names = fs::read_dir("/dev/fd").into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let open: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: this process has opened nothing yet, so no value owns these.
+        unsafe { libc::close(descriptor) };
+    }
+}
