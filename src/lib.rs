@@ -1,7 +1,9 @@
 mod cache;
 mod compare;
+mod compile;
 mod files;
 mod run;
+mod settings;
 mod sheet;
 mod switches;
 #[cfg(test)]
