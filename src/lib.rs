@@ -2,6 +2,7 @@ mod cache;
 mod compare;
 mod compile;
 mod files;
+mod problem;
 mod run;
 mod settings;
 mod sheet;

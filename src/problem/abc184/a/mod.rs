@@ -1,0 +1,95 @@
+//! A: the determinant of a 2 x 2 matrix.
+
+use std::io::{self, Write};
+
+use super::{TwoPairs, prints};
+use crate::problem::kit::reader::Reader;
+use crate::problem::kit::rules::{Recipe, Rules, samples};
+use crate::problem::kit::shrink::each_toward;
+use crate::problem::{About, Dice, Flaw, Imitation, Sizes};
+
+const MOST: i64 = 100;
+
+pub struct Determinant;
+
+fn determinant([a, b, c, d]: [i64; 4]) -> i64 {
+    a * d - b * c
+}
+
+impl Rules for Determinant {
+    type Input = TwoPairs;
+    type Fault = fn([i64; 4]) -> i64;
+
+    const MISTAKES: &[(&str, &str, &[Self::Fault])] = &[
+        (
+            "wrong-sign",
+            "Check which product is subtracted from which.",
+            &[|matrix| -determinant(matrix), |[a, b, c, d]| a * d + b * c],
+        ),
+        (
+            "wrong-pairs",
+            "Check which entries are multiplied together, and the order in which you read them.",
+            &[|[a, b, c, d]| a * b - c * d, |[a, b, c, d]| a * c - b * d],
+        ),
+        (
+            "never-negative",
+            "A determinant can be negative, and so can the entries.",
+            &[
+                |matrix| determinant(matrix).abs(),
+                |matrix| determinant(matrix.map(i64::abs)),
+                |matrix| i64::from(determinant(matrix) as u32),
+            ],
+        ),
+        (
+            "overflow",
+            "Work out the largest possible answer, and check that your type holds it.",
+            &[|matrix| i64::from(determinant(matrix) as i8)],
+        ),
+    ];
+
+    fn about(&self) -> About {
+        super::about('a', "Determinant", include_str!("statement.md"), samples!(1, 2, 3))
+    }
+
+    fn parse(&self, reader: &mut Reader) -> Result<TwoPairs, Flaw> {
+        TwoPairs::parse(reader, ["a", "b", "c", "d"], -MOST..=MOST)
+    }
+
+    fn solve(&self, input: &TwoPairs, answer: &mut dyn Write) -> io::Result<()> {
+        writeln!(answer, "{}", determinant(input.0))
+    }
+
+    fn recipes(&self) -> Vec<Recipe<TwoPairs>> {
+        vec![
+            Recipe::new("largest-answer", |_| TwoPairs([MOST, -MOST, MOST, MOST])),
+            Recipe::new("smallest-answer", |_| TwoPairs([-MOST, MOST, MOST, MOST])),
+            Recipe::new("all-zero", |_| TwoPairs([0; 4])),
+            Recipe::new("all-negative", |dice| TwoPairs([(); 4].map(|()| dice.signed(-MOST..=-1)))),
+            Recipe::new("rows-in-proportion", |dice| {
+                let [a, b, factor] = [(); 3].map(|()| dice.signed(-10..=10));
+                TwoPairs([a, b, a * factor, b * factor])
+            }),
+        ]
+    }
+
+    fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<TwoPairs> {
+        let reach = MOST.min(i64::from(size) + 2);
+        Some(TwoPairs([(); 4].map(|()| dice.signed(-reach..=reach))))
+    }
+
+    fn boundaries(&self, input: &TwoPairs) -> Vec<(&'static str, bool)> {
+        vec![
+            ("the largest answer", determinant(input.0) == 2 * MOST * MOST),
+            ("the smallest answer", determinant(input.0) == -2 * MOST * MOST),
+            ("an answer of 0", determinant(input.0) == 0),
+        ]
+    }
+
+    fn imitate(&self, faults: &[Self::Fault], input: &TwoPairs) -> Imitation {
+        if let [fault] = faults { prints(fault(input.0)) } else { Imitation::Unknown }
+    }
+
+    fn smaller(&self, input: TwoPairs) -> impl Iterator<Item = TwoPairs> {
+        each_toward(input.0, 0).map(TwoPairs)
+    }
+}

@@ -1,0 +1,127 @@
+//! A teacher's checker, in the Kattis, testlib or Jutge convention.
+
+use std::fs;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::workshop::{LIMITS, Tool, last_line};
+use crate::problem::{Checker, Ruling};
+use crate::run::{Ending, Finished, Folder, Limits};
+use crate::settings::Convention;
+use crate::verdict::Verdict;
+use crate::{files, text};
+
+const CHECKER_LIMITS: Limits = Limits { cpu: Duration::from_secs(15), ..LIMITS };
+
+/// The output must satisfy every one of the tools.
+pub struct ProgramChecker {
+    pub tools: Arc<[Tool]>,
+    pub convention: Convention,
+    pub arguments: Vec<String>,
+}
+
+/// The files that a checker or an interactor is pointed to.
+pub struct Papers(Folder);
+
+impl Papers {
+    pub fn lay_out(tool: &Tool, contents: &[(&str, &[u8])]) -> Result<Self> {
+        let folder = tool.workshop.workspace.folder()?;
+        let written = contents.iter().try_for_each(|(name, content)| fs::write(folder.join(name), content));
+        written
+            .and_then(|()| fs::create_dir(folder.join("feedback")))
+            .context("cannot write the checker's files")?;
+        Ok(Self(folder))
+    }
+
+    pub fn arguments(&self, names: [&str; 3], more: &[String]) -> Vec<String> {
+        names.iter().map(|name| format!("{}/{name}", self.0.display())).chain(more.iter().cloned()).collect()
+    }
+
+    /// Exit code 42 accepts and 43 rejects; anything else is the validator's own failure.
+    pub fn kattis_ruling(&self, tool: &Tool, finished: &Finished) -> Result<Ruling> {
+        let feedback =
+            |name: &str| files::read(&self.0.join("feedback").join(name), files::DOCUMENT_LIMIT).ok();
+        if let Some(name) =
+            ["score.txt", "score_multiplier.txt", "nextpass.in"].iter().find(|name| feedback(name).is_some())
+        {
+            bail!(
+                "{} wrote {name}; fleetgrade does not support scores or further passes from a validator",
+                tool.title
+            );
+        }
+        let said =
+            ["judgemessage.txt", "teammessage.txt"].iter().find_map(|name| last_line(&feedback(name)?));
+        match finished.ending {
+            Ending::Exited(42) => Ok(Ruling::new(Verdict::Ac, "")),
+            Ending::Exited(43) => Ok(rejection(Verdict::Wa, said.or_else(|| last_line(&finished.stderr)))),
+            _ => Err(tool.failure(finished)),
+        }
+    }
+}
+
+fn rejection(verdict: Verdict, said: Option<String>) -> Ruling {
+    Ruling::new(
+        verdict,
+        said.map_or("the checker rejected the output".to_owned(), |said| format!("checker: {said}")),
+    )
+}
+
+impl Checker for ProgramChecker {
+    fn identity(&self) -> String {
+        format!(
+            "{:?}",
+            (self.tools.iter().map(Tool::identity).collect::<Vec<_>>(), self.convention, &self.arguments)
+        )
+    }
+
+    fn check(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<Ruling> {
+        for tool in self.tools.iter() {
+            let papers = Papers::lay_out(tool, &[("input", input), ("answer", answer), ("output", output)])?;
+            let run =
+                |names, stdin| tool.run(&papers.arguments(names, &self.arguments), stdin, CHECKER_LIMITS);
+            let ruling = match self.convention {
+                Convention::Kattis => {
+                    papers.kattis_ruling(tool, &run(["input", "answer", "feedback/"], output)?)?
+                }
+                Convention::Testlib => testlib_ruling(tool, &run(["input", "output", "answer"], b"")?)?,
+                Convention::Jutge => jutge_ruling(tool, &run(["input", "output", "answer"], b"")?)?,
+            };
+            if ruling.verdict != Verdict::Ac {
+                return Ok(ruling);
+            }
+        }
+        Ok(Ruling::new(Verdict::Ac, ""))
+    }
+}
+
+fn testlib_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
+    // Python and Java end with code 1 on an uncaught exception, which would read as a wrong answer.
+    let stderr = String::from_utf8_lossy(&finished.stderr);
+    let has_crashed = ["Traceback (most recent call last)", "Exception in thread \""]
+        .iter()
+        .any(|sign| stderr.contains(sign));
+    let said = last_line(&finished.stderr).or_else(|| last_line(&finished.stdout));
+    match finished.ending {
+        _ if stderr.starts_with("partially correct") || stderr.starts_with("points") => {
+            bail!("{} gives partial points, which fleetgrade does not support", tool.title)
+        }
+        Ending::Exited(0) => Ok(Ruling::new(Verdict::Ac, "")),
+        // testlib's "presentation error" means unreadable, and must not earn the credit for spacing.
+        Ending::Exited(1 | 2 | 4 | 8) if !has_crashed => Ok(rejection(Verdict::Wa, said)),
+        _ => Err(tool.failure(finished)),
+    }
+}
+
+fn jutge_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
+    match (finished.ending, finished.stdout.trim_ascii()) {
+        (Ending::Exited(_), b"AC") => Ok(Ruling::new(Verdict::Ac, "")),
+        (Ending::Exited(_), b"PE") => Ok(rejection(Verdict::Pe, last_line(&finished.stderr))),
+        (Ending::Exited(_), b"WA" | b"IC") => Ok(rejection(Verdict::Wa, last_line(&finished.stderr))),
+        (Ending::SUCCESS, other) => {
+            bail!("{} printed `{}` and not AC, PE, WA or IC", tool.title, text::one_line(other, 40))
+        }
+        _ => Err(tool.failure(finished)),
+    }
+}

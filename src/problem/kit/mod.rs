@@ -1,0 +1,7 @@
+//! What the built-in problems are made from.
+
+pub mod dice;
+pub mod fleet;
+pub mod reader;
+pub mod rules;
+pub mod shrink;
