@@ -1,4 +1,5 @@
 mod cache;
+mod cases;
 mod compare;
 mod compile;
 mod files;
@@ -6,6 +7,7 @@ mod problem;
 mod run;
 mod settings;
 mod sheet;
+mod submission;
 mod switches;
 #[cfg(test)]
 mod testing;

@@ -1,0 +1,67 @@
+//! `manifest.json`: where a generated set came from, and what each of its files held.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::{files, text};
+
+pub const FILE_NAME: &str = "manifest.json";
+pub const FORMAT: u32 = 1;
+/// Raised whenever a seed would give other cases than before.
+pub const GENERATOR_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub problem: String,
+    /// The way from the set's folder to the problem's, unless the problem is built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem_folder: Option<PathBuf>,
+    pub seed: u64,
+    pub count: usize,
+    pub parameters: BTreeMap<String, String>,
+    pub generator_version: u32,
+    /// The hash of each file that `gen` wrote, by its path.
+    pub hashes: BTreeMap<String, String>,
+    /// The same for the files that `hunt` added, which no seed can make again.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hunted: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    /// `None` if the folder has no manifest, or another tool's.
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(FILE_NAME);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let document = serde_json::from_str::<serde_json::Value>(&files::read_document(&path)?);
+        if document.is_ok_and(|value| value.get("format").is_none() && value.get("hashes").is_none()) {
+            return Ok(None);
+        }
+        files::read_versioned(&path, FORMAT).map(Some)
+    }
+
+    pub fn to_json(&self) -> Result<Vec<u8>> {
+        Ok((serde_json::to_string_pretty(self)? + "\n").into_bytes())
+    }
+
+    /// A warning if files of the set have gone, since that changes everybody's share.
+    pub fn losses(&self, folder: &Path) -> Option<String> {
+        let mut lost = self
+            .hashes
+            .keys()
+            .chain(self.hunted.keys())
+            .filter(|name| !folder.join(name).exists())
+            .peekable();
+        lost.peek().is_some().then(|| format!("the manifest lists files that are gone: {}", text::list(lost)))
+    }
+}
+
+/// The same as `b3sum` gives.
+pub fn hash(content: &[u8]) -> String {
+    blake3::hash(content).to_hex().to_string()
+}

@@ -1,0 +1,167 @@
+//! Writes cases into a folder without harming anything else there.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::compose::Order;
+use super::manifest::{self, Manifest};
+use super::{Case, find};
+use crate::files::{self, Batch};
+use crate::problem::About;
+use crate::run::interrupt;
+use crate::tree::Tree;
+use crate::{settings, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    Flat,
+    Jutge,
+    Icpc,
+}
+
+impl Layout {
+    /// The paths of a case's input and answer.
+    fn paths(self, case: &Case) -> [String; 2] {
+        let (folder, extensions) = match self {
+            Self::Flat => ("", ["in", "out"]),
+            Self::Jutge => ("", ["inp", "cor"]),
+            Self::Icpc => (if case.is_public() { "data/sample/" } else { "data/secret/" }, ["in", "ans"]),
+        };
+        extensions.map(|extension| format!("{folder}{}.{extension}", case.name))
+    }
+}
+
+/// Refuses, before any work is done, a folder that holds what `gen` could not make again.
+pub fn check_destination(folder: &Path, force: bool) -> Result<()> {
+    if folder.is_dir() && !force {
+        let hashes = Manifest::read(folder)?.map(|manifest| manifest.hashes);
+        let is_ours = |name: &str, path: &Path| match hashes.as_ref() {
+            _ if name == settings::FILE_NAME => true,
+            Some(_) if name == manifest::FILE_NAME => true,
+            Some(hashes) => hashes
+                .get(name)
+                .is_some_and(|hash| files::read_clean(path).is_ok_and(|now| manifest::hash(&now) == *hash)),
+            None => false,
+        };
+        let Tree { files: plain, links } = Tree::read(folder, 200_000)?;
+        let others: Vec<_> =
+            plain.iter().chain(&links).filter(|file| !is_ours(&file.name, &file.path)).collect();
+        if !others.is_empty() {
+            bail!(
+                "{} holds files that gen did not write, or that were changed since: {}; choose another folder, or \
+                 add --force to replace the case files and keep the rest",
+                folder.display(),
+                text::list(others.iter().map(|file| &file.name))
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Replaces the set in a folder. Returns the names of other cases that stay beside it.
+pub fn write(
+    folder: &Path,
+    cases: &[Case],
+    about: &About,
+    order: &Order,
+    layout: Layout,
+) -> Result<Vec<String>> {
+    files::ensure_writable(folder)?;
+    let earlier = Manifest::read(folder).ok().flatten();
+    let mut batch = Batch::default();
+    let manifest = Manifest {
+        format: manifest::FORMAT,
+        problem: about.name.clone(),
+        problem_folder: about.folder.as_deref().map(|problem| way_between(folder, problem)).transpose()?,
+        seed: order.seed,
+        count: cases.len(),
+        parameters: order.sizes.0.iter().map(|(name, span)| ((*name).to_owned(), span.to_string())).collect(),
+        generator_version: manifest::GENERATOR_VERSION,
+        hashes: stage(&mut batch, folder, cases, layout)?,
+        hunted: BTreeMap::new(),
+    };
+    batch.add(&folder.join(manifest::FILE_NAME), &manifest.to_json()?)?;
+    batch.commit()?;
+
+    let was_listed =
+        |name: &str| earlier.iter().any(|old| old.hashes.contains_key(name) || old.hunted.contains_key(name));
+    let mut others = Vec::new();
+    // Only what is found as a case is removed, so a manifest cannot point at other files.
+    for pair in find(folder)?.pairs {
+        let name = pair.input.strip_prefix(folder)?.to_string_lossy();
+        if manifest.hashes.contains_key(&*name) {
+            continue;
+        }
+        if !was_listed(&name) {
+            others.push(pair.name);
+            continue;
+        }
+        for path in pair.answer.iter().chain([&pair.input]) {
+            fs::remove_file(path)
+                .with_context(|| format!("cannot remove the earlier case {}", path.display()))?;
+        }
+    }
+    Ok(others)
+}
+
+/// Adds cases to a set, in the set's own layout and under names that are free. Returns the names.
+pub fn add(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
+    let pairs = find(folder)?.pairs;
+    let has =
+        |extension: &str| pairs.iter().any(|pair| pair.input.extension().is_some_and(|own| own == extension));
+    let (root, layout) =
+        match folder.parent().filter(|_| folder.ends_with("data") && folder.join("secret").is_dir()) {
+            Some(package) => (package, Layout::Icpc),
+            None if folder.join("data/secret").is_dir() => (folder, Layout::Icpc),
+            None => (folder, if has("inp") { Layout::Jutge } else { Layout::Flat }),
+        };
+    let mut names = (1..).map(|number| format!("hunt-{number:03}"));
+    for case in &mut cases {
+        loop {
+            case.name = names.next().unwrap_or_default();
+            if layout.paths(case).iter().all(|path| !root.join(path).exists()) {
+                break;
+            }
+        }
+    }
+    let mut batch = Batch::default();
+    let hashes = stage(&mut batch, root, &cases, layout)?;
+    if let Some(mut manifest) = Manifest::read(root)? {
+        manifest.hunted.extend(hashes);
+        batch.add(&root.join(manifest::FILE_NAME), &manifest.to_json()?)?;
+    }
+    batch.commit()?;
+    Ok(cases.into_iter().map(|case| case.name).collect())
+}
+
+fn stage(
+    batch: &mut Batch,
+    folder: &Path,
+    cases: &[Case],
+    layout: Layout,
+) -> Result<BTreeMap<String, String>> {
+    interrupt::defer();
+    let mut hashes = BTreeMap::new();
+    for case in cases {
+        interrupt::check()?;
+        for (path, content) in layout.paths(case).into_iter().zip([&case.input, &case.answer]) {
+            batch.add(&folder.join(&path), content)?;
+            hashes.insert(path, manifest::hash(content));
+        }
+    }
+    Ok(hashes)
+}
+
+/// A relative path, so that a set and its problem can move together.
+fn way_between(from: &Path, to: &Path) -> Result<PathBuf> {
+    let from = from.canonicalize()?;
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| std::path::Component::ParentDir);
+    Ok(Some(up.chain(to.components().skip(shared)).collect::<PathBuf>())
+        .filter(|way| *way != Path::new(""))
+        .unwrap_or(".".into()))
+}

@@ -1,0 +1,95 @@
+//! Swaps cases until each known mistake is caught by several, or no swap helps.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::compose::Order;
+use super::{Case, by_size};
+use crate::problem::{Form, Judging, Kind, Problem};
+
+/// How many cases should catch each form of each mistake.
+const ENOUGH: usize = 3;
+const MOST_CANDIDATES: usize = 400;
+const MOST_CANDIDATE_BYTES: usize = 20 << 20;
+
+/// A case, and for each form whether it catches it, found out when first asked.
+struct Entry {
+    case: Case,
+    catches: Vec<OnceLock<bool>>,
+}
+
+struct Trainer<'a> {
+    problem: &'a dyn Problem,
+    judging: Judging,
+    forms: Vec<Form>,
+}
+
+/// Only random cases are swapped out, and never one of the first `fixed`.
+pub fn strengthen(problem: &dyn Problem, order: &Order, cases: &mut Vec<Case>, fixed: usize) -> Result<()> {
+    let trainer = Trainer { problem, judging: problem.judging("")?, forms: problem.about().forms() };
+    let mut set: Vec<Entry> = cases.drain(..).map(|case| trainer.entry(case)).collect();
+    let (recipes, mut bytes) = (&problem.about().recipes, 0);
+    let mut shortfalls = trainer.shortfalls(&set);
+    for number in 0..MOST_CANDIDATES {
+        if weakness(&shortfalls) == 0 || bytes > MOST_CANDIDATE_BYTES {
+            break;
+        }
+        let (kind, name) = match recipes.get(number % (recipes.len() + 4)) {
+            Some(name) => (Kind::Recipe(number % (recipes.len() + 4)), *name),
+            None => (Kind::Random { size: 60 }, "random-medium"),
+        };
+        let Some(input) = problem.generate(kind, &order.sizes, &mut order.dice(2, number, 0))? else {
+            continue;
+        };
+        bytes += input.len();
+        let mut candidate =
+            trainer.entry(Case { name: name.to_owned(), answer: problem.answer(&input)?, input });
+        let helps =
+            (0..shortfalls.len()).any(|form| shortfalls[form] > 0 && trainer.catches(&candidate, form));
+        if !helps || set.iter().any(|entry| entry.case.input == candidate.case.input) {
+            continue;
+        }
+        let is_random = |slot: &usize| set[*slot].case.name.starts_with("random");
+        for slot in (fixed..set.len()).filter(is_random).collect::<Vec<_>>() {
+            std::mem::swap(&mut set[slot], &mut candidate);
+            let after = trainer.shortfalls(&set);
+            if weakness(&after) < weakness(&shortfalls) {
+                shortfalls = after;
+                break;
+            }
+            std::mem::swap(&mut set[slot], &mut candidate);
+        }
+    }
+    cases.extend(set.into_iter().map(|entry| entry.case));
+    Ok(())
+}
+
+/// A form that nothing catches outweighs any number that few cases do.
+fn weakness(shortfalls: &[usize]) -> usize {
+    shortfalls.iter().map(|&shortfall| if shortfall == ENOUGH { 10_000 } else { shortfall * shortfall }).sum()
+}
+
+impl Trainer<'_> {
+    fn entry(&self, case: Case) -> Entry {
+        Entry { case, catches: self.forms.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    fn catches(&self, Entry { case, catches }: &Entry, form: usize) -> bool {
+        *catches[form].get_or_init(|| {
+            let behaviour = self.problem.imitate(&[self.forms[form]], &case.input);
+            behaviour
+                .and_then(|behaviour| self.judging.catches(&case.input, &case.answer, &behaviour))
+                .unwrap_or(false)
+        })
+    }
+
+    /// For each form, how many more cases should catch it.
+    fn shortfalls(&self, set: &[Entry]) -> Vec<usize> {
+        let order = by_size(set.iter().map(|entry| &entry.case));
+        let shortfall =
+            |form| ENOUGH - order.iter().filter(|&&at| self.catches(&set[at], form)).take(ENOUGH).count();
+        (0..self.forms.len()).into_par_iter().map(shortfall).collect()
+    }
+}

@@ -1,0 +1,80 @@
+//! Checks stored cases against their problem before anybody is marked on them.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+
+use super::{Case, Pair, by_size};
+use crate::compare::Comparison;
+use crate::problem::{Flaw, Problem, default_problem};
+use crate::text;
+
+/// Refuses an invalid input, and returns warnings. An input that is laid out loosely is replaced by
+/// the statement's layout, which is the one that students' programs expect.
+pub fn vet(problem: &dyn Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<String>> {
+    let about = problem.about();
+    // A teacher's own solution is too slow to run before every grading; `solve --check` does that.
+    let checks_answers = about.folder.is_none() && about.has_reference && !about.is_interactive;
+    let examine = |(case, pair): (&mut Case, &Pair)| {
+        let file = pair.input.display();
+        let valid = problem.validate(&case.input).map_err(|error| match error.downcast_ref::<Flaw>() {
+            Some(flaw) => anyhow!("{}\nCorrect or remove this case; nobody was graded.", flaw.in_file(&file)),
+            None => error,
+        })?;
+        let differs = checks_answers && !agrees(problem, case, &about.comparison);
+        if let Some(tidied) = valid.tidied.filter(|_| !differs) {
+            case.input = tidied;
+        }
+        Ok((
+            valid.warnings.iter().map(|flaw| flaw.in_file(&file)).collect(),
+            differs.then(|| case.name.clone()),
+        ))
+    };
+    let findings: Vec<Result<(Vec<String>, Option<String>)>> =
+        cases.par_iter_mut().zip(pairs).map(examine).collect();
+    let (warnings, differing): (Vec<_>, Vec<_>) = findings.into_iter().collect::<Result<_>>()?;
+    let (mut warnings, differing) = (warnings.concat(), differing.into_iter().flatten().collect::<Vec<_>>());
+    if !differing.is_empty() {
+        warnings.push(format!(
+            "the stored answer differs from the reference for {} in: {}. The stored answers count; see why they \
+             differ with `fleetgrade solve --check`",
+            about.name,
+            text::list(differing)
+        ));
+    }
+    Ok(warnings)
+}
+
+fn agrees(problem: &dyn Problem, case: &Case, comparison: &Comparison) -> bool {
+    problem.answer(&case.input).is_ok_and(|answer| comparison.check(&answer, &case.answer).is_none())
+}
+
+/// The edition of the default problem that these cases belong to, if any. Inputs alone do not tell:
+/// another exercise may ask something else about the same inputs.
+pub fn recognise(cases: &[Case]) -> Option<Arc<dyn Problem>> {
+    let default = default_problem();
+    let order = by_size(cases);
+    let valid = |at: &&usize| default.validate(&cases[**at].input).is_ok();
+    // A few invalid inputs are a damaged set, which is worth refusing, and not another exercise.
+    let sampled: Vec<&Case> = order.iter().take(40).filter(valid).map(|&at| &cases[at]).collect();
+    let merit = |problem: &Arc<dyn Problem>| {
+        let answered = sampled.iter().filter(|case| agrees(&**problem, case, &Comparison::LINES)).count();
+        let is_native = |case: &&&Case| {
+            let tidy = problem.validate(&case.input).ok().and_then(|valid| valid.tidied);
+            problem.adopt(&case.input).is_ok_and(|own| own == *tidy.as_ref().unwrap_or(&case.input))
+        };
+        (answered, sampled.iter().filter(is_native).count())
+    };
+    let editions = default.editions().into_iter().map(|edition| edition.problem).chain([default.clone()]);
+    editions.max_by_key(merit).filter(|best| 2 * merit(best).0 >= order.len().min(40))
+}
+
+/// The same cases in another edition of their problem.
+pub fn adopt<'a>(problem: &dyn Problem, cases: impl IntoIterator<Item = &'a Case>) -> Result<Vec<Case>> {
+    let adopt = |case: &Case| {
+        let input = problem.adopt(&case.input)?;
+        Ok(Case { name: case.name.clone(), answer: problem.answer(&input)?, input })
+    };
+    cases.into_iter().map(adopt).collect()
+}

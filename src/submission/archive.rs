@@ -1,0 +1,155 @@
+//! Unpacks zip and tar files. Only plain files are written, only below the target, and only so many.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::files::{self, MIB};
+use crate::run::interrupt;
+use crate::text;
+use crate::tree::{DEPTH_LIMIT, is_clutter};
+
+const EXTENSIONS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub files: usize,
+    bytes: u64,
+    limits: (usize, u64),
+}
+
+impl Budget {
+    pub const SUBMISSION: Self = Self::of(5000, 256 * MIB);
+    pub const DOWNLOAD: Self = Self::of(500_000, 16 * 1024 * MIB);
+
+    const fn of(files: usize, bytes: u64) -> Self {
+        Self { files, bytes, limits: (files, bytes) }
+    }
+
+    /// Counts one file of this size.
+    pub fn spend(&mut self, bytes: u64) -> Result<()> {
+        ensure!(self.files > 0, "it holds more than the limit of {} files", self.limits.0);
+        ensure!(self.bytes >= bytes, "it holds more than the limit of {} MiB", self.limits.1 / MIB);
+        (self.files, self.bytes) = (self.files - 1, self.bytes - bytes);
+        Ok(())
+    }
+}
+
+pub fn is_archive(name: &str) -> bool {
+    stem(name).len() < name.len()
+}
+
+pub fn stem(name: &str) -> &str {
+    let without = |extension: &&str| {
+        let (stem, end) = name.split_at_checked(name.len().checked_sub(extension.len())?)?;
+        end.eq_ignore_ascii_case(extension).then_some(stem)
+    };
+    EXTENSIONS.iter().find_map(without).unwrap_or(name)
+}
+
+/// Returns a note for each entry that was left out or replaced.
+pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<String>> {
+    let mut file = BufReader::new(File::open(archive)?);
+    let mut head = Vec::new();
+    file.by_ref().take(262).read_to_end(&mut head)?;
+    file.rewind()?;
+    let mut unpacker = Unpacker { target, budget, notes: Vec::new() };
+    // Students rename archives, so the content decides.
+    match head.as_slice() {
+        [0x1F, 0x8B, ..] => unpacker.tar(flate2::read::MultiGzDecoder::new(file))?,
+        _ if head.ends_with(b"ustar") => unpacker.tar(file)?,
+        _ => unpacker.zip(file)?,
+    }
+    Ok(unpacker.notes)
+}
+
+struct Unpacker<'a> {
+    target: &'a Path,
+    budget: &'a mut Budget,
+    notes: Vec<String>,
+}
+
+impl Unpacker<'_> {
+    fn zip(&mut self, file: impl Read + Seek) -> Result<()> {
+        let mut archive = zip::ZipArchive::new(file)?;
+        for position in 0..archive.len() {
+            let mut entry = archive.by_index(position)?;
+            // Many zip tools write UTF-8 without saying so.
+            let name = String::from_utf8(entry.name_raw().to_vec())
+                .or_else(|_| entry.name().map(|name| name.into_owned()))?;
+            match entry.size() {
+                _ if entry.is_dir() => self.folder(&name)?,
+                _ if entry.is_symlink() => self.leave_out(&name, "a link"),
+                size => self.file(&name, size, &mut entry)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn tar(&mut self, file: impl Read) -> Result<()> {
+        // Entries that are skipped must be read too, so the stream has a limit of its own.
+        let most = 2 * self.budget.limits.1;
+        let mut archive = tar::Archive::new(file.take(most));
+        for entry in archive.entries()? {
+            let mut entry = entry?;
+            let name = text::decode(&entry.path_bytes()).0;
+            match entry.header().entry_type() {
+                kind if kind.is_dir() => self.folder(&name)?,
+                kind if kind.is_file() => self.file(&name, entry.size(), &mut entry)?,
+                kind if kind.is_pax_global_extensions() => {}
+                _ => self.leave_out(&name, "a link or a special file"),
+            }
+        }
+        ensure!(
+            archive.into_inner().limit() > 0,
+            "it holds more than the limit of {} MiB",
+            self.budget.limits.1 / MIB
+        );
+        Ok(())
+    }
+
+    /// Only the top levels are made: there, an empty folder is a student or the mark of a repository.
+    fn folder(&mut self, name: &str) -> Result<()> {
+        if let Some(parts) = parts(name).filter(|parts| parts.len() <= 3) {
+            self.budget.spend(0)?;
+            fs::create_dir_all(self.target.join(parts.join("/")))?;
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, name: &str, size: u64, content: &mut impl Read) -> Result<()> {
+        interrupt::check()?;
+        let Some(parts) = parts(name).filter(|parts| !parts.is_empty()) else {
+            self.leave_out(name, "whose path leads out of the archive");
+            return Ok(());
+        };
+        ensure!(parts.len() <= DEPTH_LIMIT, "it has folders more than {DEPTH_LIMIT} deep");
+        if parts.iter().any(|part| is_clutter(part) || *part == "node_modules") {
+            return Ok(());
+        }
+        self.budget.spend(size)?;
+        let path = self.target.join(parts.join("/"));
+        if path.exists() {
+            self.notes.push(format!("took the last of the entries named {}", text::one_line(name, 120)));
+        }
+        fs::create_dir_all(files::folder_of(&path))?;
+        if io::copy(&mut content.take(size + 1), &mut File::create(path)?)? != size {
+            bail!("the entry {} is not of its stated size", text::one_line(name, 120));
+        }
+        Ok(())
+    }
+
+    fn leave_out(&mut self, name: &str, reason: &str) {
+        if self.notes.len() < 50 {
+            self.notes.push(format!("left out {}, {reason}", text::one_line(name, 120)));
+        }
+    }
+}
+
+/// The parts of an entry's path; `None` if it climbs. Windows tools write backslashes.
+fn parts(name: &str) -> Option<Vec<&str>> {
+    let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    (!parts.contains(&"..") && !name.contains('\0')).then_some(parts)
+}

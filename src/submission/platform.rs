@@ -1,0 +1,132 @@
+//! The file names that course platforms write.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+/// What one entry's name says.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    /// For Blackboard, the assignment's title and the username together.
+    pub id: String,
+    pub name: Option<String>,
+    pub is_late: bool,
+    /// Sorts from the earliest attempt to the latest.
+    pub attempt: String,
+    /// The student's own name for the file. Empty for a folder or a receipt.
+    pub file: String,
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the patterns in this file are constants")
+}
+
+fn group(found: &Captures, name: &str) -> String {
+    found.name(name).map_or("", |part| part.as_str()).to_owned()
+}
+
+pub fn canvas(entry: &str) -> Option<Label> {
+    static ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?s)^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)_(?:(?<upload>[0-9]+)_)?(?<file>.+)$")
+    });
+    static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?s)^(?<name>[\w-]*?)(?<late>_LATE|_late)?_(?<id>[0-9]+)_(?:(?<upload>[0-9]+)_(?<file>.+)|(?<page>(?:text|link)\.html))$",
+        )
+    });
+    let found = ANONYMOUS.captures(entry).or_else(|| NAMED.captures(entry))?;
+    Some(Label {
+        id: group(&found, "id"),
+        name: Some(group(&found, "name")).filter(|name| !name.is_empty()),
+        is_late: found.name("late").is_some(),
+        attempt: format!("{:0>24}", group(&found, "upload")),
+        file: group(&found, "file") + &group(&found, "page"),
+    })
+}
+
+/// A name without the `-1` or `-uuid` that Canvas adds when a student has used the name before.
+pub fn without_canvas_suffix(file: &str) -> String {
+    static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^(.+)-(?:[1-9][0-9]?|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})((?:\.[[:alnum:]+]+)*)$",
+        )
+    });
+    SUFFIX.replace(file, "$1$2").into_owned()
+}
+
+pub fn moodle(entry: &str) -> Option<Label> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?s)^(?<name>.+?)_(?<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
+    });
+    let found = NAME.captures(entry)?;
+    Some(Label {
+        id: group(&found, "id"),
+        name: Some(group(&found, "name")),
+        file: group(&found, "file"),
+        ..Label::default()
+    })
+}
+
+pub fn blackboard(entry: &str) -> Option<Label> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?s)^(?<id>.+?_.+?)_attempt_(?<date>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?<file>.+))$")
+    });
+    let found = NAME.captures(entry)?;
+    Some(Label {
+        id: group(&found, "id"),
+        attempt: group(&found, "date"),
+        file: group(&found, "file"),
+        ..Label::default()
+    })
+}
+
+/// The full name and the username in the receipt of a Blackboard attempt.
+pub fn blackboard_student(receipt: &str) -> Option<(String, String)> {
+    let (name, username) =
+        receipt.lines().next()?.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
+    Some((name.trim().to_owned(), username.to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const FILE: &str = r"[a-zé0-9_ ()-]{1,12}\.[a-z]{1,3}";
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn what_a_platform_writes_is_read_back(name in "[b-kñ]{1,9}[0-9]?", id in "[0-9]{1,7}", file in FILE, is_late: bool) {
+            let late = if is_late { "_LATE" } else { "" };
+            let label = canvas(&format!("{name}{late}_{id}_4567_{file}")).unwrap();
+            prop_assert_eq!((label.name, &label.id, label.is_late, &label.file), (Some(name.clone()), &id, is_late, &file));
+            let label = moodle(&format!("{name} x_{id}_assignsubmission_file_{file}")).unwrap();
+            prop_assert_eq!((label.name, &label.id, &label.file), (Some(format!("{name} x")), &id, &file));
+            let label = blackboard(&format!("Lab_1_{name}_attempt_2026-01-02-03-04-05_{file}")).unwrap();
+            prop_assert_eq!((label.id, label.file), (format!("Lab_1_{name}"), file));
+        }
+
+        #[test]
+        fn any_name_gives_no_label_or_one_made_of_its_parts(
+            entry in r"(_|LATE|anon|attempt|assignsubmission|file|2026-01-02-03-04-05|[0-9]{1,30}|-|\.txt|text\.html|.){0,12}",
+        ) {
+            for label in [canvas(&entry), moodle(&entry), blackboard(&entry)].into_iter().flatten() {
+                prop_assert!(!label.id.is_empty() && entry.contains(&label.id) && entry.ends_with(&label.file));
+                prop_assert!(without_canvas_suffix(&label.file).len() <= label.file.len());
+            }
+        }
+    }
+
+    #[test]
+    fn the_canvas_suffix_goes_wherever_it_stands() {
+        for (renamed, own) in
+            [("Main-1.java", "Main.java"), ("hw-2.tar.gz", "hw.tar.gz"), ("hw.tar-2.gz", "hw.tar.gz")]
+        {
+            assert_eq!(without_canvas_suffix(renamed), own);
+        }
+        assert_eq!(without_canvas_suffix("abc-184.py"), "abc-184.py");
+    }
+}

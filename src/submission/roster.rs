@@ -1,0 +1,193 @@
+//! The class list: who should have handed something in.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Class, Layout, Submission};
+use crate::sheet::{Row, Sheet};
+use crate::{files, text};
+
+/// The best first. A student may be known by any of them.
+pub const ID_HEADINGS: &[&str] = &[
+    "id",
+    "identifier",
+    "identificador",
+    "student id",
+    "studentid",
+    "user id",
+    "username",
+    "user name",
+    "login",
+    "github username",
+    "sis login id",
+    "sis user id",
+    "id number",
+    "student number",
+    "roster identifier",
+    "email",
+    "email address",
+];
+const NAME_HEADINGS: &[&str] =
+    &["name", "full name", "student", "student name", "nom", "nom complet", "nombre", "nombre completo"];
+const FIRST_NAME_HEADINGS: &[&str] = &["first name", "firstname", "given name", "name", "nom", "nombre"];
+const LAST_NAME_HEADINGS: &[&str] =
+    &["last name", "lastname", "surname", "family name", "cognoms", "apellidos"];
+
+pub struct Roster(Vec<Student>);
+
+struct Student {
+    ids: Vec<String>,
+    name: String,
+}
+
+/// Ids are text, so `007` is not `7`. Letter case and the Unicode form of an accent do not matter.
+pub fn same_id(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
+    a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
+}
+
+impl Roster {
+    pub fn read(path: &Path) -> Result<Self> {
+        let sheet = Sheet::read(path)?;
+        let header_at = sheet.header(&[ID_HEADINGS, NAME_HEADINGS, LAST_NAME_HEADINGS].concat());
+        let (id_columns, name_columns): (Vec<usize>, Vec<Option<usize>>) =
+            match header_at.map(|at| &sheet.rows[at]) {
+                Some(header) => {
+                    let names = match header.column(LAST_NAME_HEADINGS) {
+                        Some(last) => vec![header.column(FIRST_NAME_HEADINGS), Some(last)],
+                        None => vec![header.column(NAME_HEADINGS)],
+                    };
+                    (ID_HEADINGS.iter().filter_map(|heading| header.column(&[heading])).collect(), names)
+                }
+                None => (vec![0], vec![Some(1)]),
+            };
+        let mut students: Vec<Student> = Vec::new();
+        for row in sheet.rows.iter().skip(header_at.map_or(0, |at| at + 1)) {
+            let name = name_columns
+                .iter()
+                .map(|&column| row.cell(column))
+                .collect::<Vec<_>>()
+                .join(" ")
+                .trim()
+                .nfc()
+                .collect();
+            let student =
+                Student { ids: id_columns.iter().filter_map(|&column| id_in(row, column)).collect(), name };
+            // Canvas puts rows such as "Points Possible" among the students.
+            let is_student =
+                if id_columns.is_empty() { !student.name.is_empty() } else { !student.ids.is_empty() };
+            if !is_student {
+                continue;
+            }
+            match students.iter().find(|earlier| same_id(earlier.id(), student.id())) {
+                Some(earlier) => ensure!(
+                    text::folded(&earlier.name) == text::folded(&student.name),
+                    "{}: the id {} is given to two students; correct one",
+                    sheet.place(row),
+                    student.id()
+                ),
+                None => students.push(student),
+            }
+        }
+        ensure!(!students.is_empty(), "{} lists no students; it needs a column headed `id`", path.display());
+        Ok(Self(students))
+    }
+
+    /// Names the submissions, adds an empty one for each absent student, and warns of those that match nobody.
+    pub fn apply(self, class: &mut Class) {
+        type Test = fn(&Student, &Submission) -> bool;
+        // Moodle's number belongs to one assignment, and may be another student's id in a roster.
+        let tests: [Test; 3] = match class.layout {
+            Layout::Moodle => [Student::has_name, Student::has_id, |_, _| false],
+            Layout::Repositories => [Student::has_id, Student::owns_repository, Student::has_name],
+            _ => [Student::has_id, Student::has_name, Student::owns_one_of_two_entries],
+        };
+        let mut owners: Vec<Option<usize>> = vec![None; class.submissions.len()];
+        for test in tests {
+            let taken = owners.clone();
+            for (owner, submission) in
+                owners.iter_mut().zip(&class.submissions).filter(|(owner, _)| owner.is_none())
+            {
+                let mut fitting = (0..self.0.len())
+                    .filter(|&at| test(&self.0[at], submission) && !taken.contains(&Some(at)));
+                *owner = fitting.next().filter(|_| fitting.next().is_none());
+            }
+        }
+        let mut strangers = Vec::new();
+        for (submission, owner) in class.submissions.iter_mut().zip(&owners) {
+            match owner.map(|at| &self.0[at].name) {
+                Some(name) if name.is_empty() => {}
+                Some(name) => submission.name = Some(name.clone()),
+                None => {
+                    strangers.push(text::one_line(&submission.id, 60));
+                    submission.notes.push("matches nobody on the roster".to_owned());
+                }
+            }
+        }
+        if !strangers.is_empty() {
+            class
+                .warnings
+                .push(format!("these submissions match nobody on the roster: {}", strangers.join(", ")));
+        }
+        for (_, student) in self.0.iter().enumerate().filter(|(at, _)| !owners.contains(&Some(*at))) {
+            let mut id = student.id().to_owned();
+            while class.submissions.iter().any(|submission| submission.id == id) {
+                id.push('+');
+            }
+            class.submissions.push(Submission {
+                id,
+                name: Some(student.name.clone()).filter(|name| !name.is_empty()),
+                ..Submission::default()
+            });
+        }
+        class.submissions.sort_by(|a, b| files::natural_order(&a.id, &b.id));
+    }
+}
+
+/// Moodle's worksheet writes its number after a word, as in "Participant 12".
+fn id_in(row: &Row, column: usize) -> Option<String> {
+    let cell = row.cell(column);
+    let is_participant = |(word, _): &(&str, &str)| text::folded(word).starts_with("particip");
+    Some(cell.split_once(' ').filter(is_participant).map_or(cell, |(_, number)| number).to_owned())
+        .filter(|id| !id.is_empty())
+}
+
+impl Student {
+    fn id(&self) -> &str {
+        self.ids.first().unwrap_or(&self.name)
+    }
+
+    fn has_id(&self, submission: &Submission) -> bool {
+        self.ids.iter().any(|id| {
+            same_id(id, &submission.id)
+                || id.split_once('@').is_some_and(|(user, _)| same_id(user, &submission.id))
+        })
+    }
+
+    fn owns_repository(&self, submission: &Submission) -> bool {
+        submission
+            .id
+            .match_indices('-')
+            .any(|(at, _)| self.ids.iter().any(|id| same_id(id, &submission.id[at + 1..])))
+    }
+
+    /// `s01.c` and `s01.py` keep their extensions, and are both s01's.
+    fn owns_one_of_two_entries(&self, submission: &Submission) -> bool {
+        submission.id.rsplit_once('.').is_some_and(|(stem, _)| self.ids.iter().any(|id| same_id(id, stem)))
+    }
+
+    /// In any order of the words, or run together as Canvas writes them.
+    fn has_name(&self, submission: &Submission) -> bool {
+        let (own, other) =
+            (text::folded(&self.name), text::folded(submission.name.as_ref().unwrap_or(&submission.id)));
+        let [mut own_words, mut other_words] = [&own, &other].map(|name| name.split(' ').collect::<Vec<_>>());
+        let is_run_together = own_words.concat() == other_words.concat();
+        own_words.sort_unstable();
+        other_words.sort_unstable();
+        !own.is_empty() && (is_run_together || own_words == other_words)
+    }
+}
