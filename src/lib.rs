@@ -1,11 +1,19 @@
+//! fleetgrade's interface is its command line and its files, so this library offers only `main`.
+//! `docs/architecture.md` describes the inside.
+
+#[cfg(not(unix))]
+compile_error!("fleetgrade runs on Linux and macOS. On Windows, install it inside WSL.");
+
 mod cache;
 mod cases;
+mod cli;
 mod compare;
 mod compile;
 mod explain;
 mod files;
 mod grade;
 mod problem;
+mod report;
 mod run;
 mod settings;
 mod sheet;
@@ -16,3 +24,8 @@ mod testing;
 mod text;
 mod tree;
 mod verdict;
+
+/// Runs the `fleetgrade` command with this process's arguments.
+pub fn main() -> std::process::ExitCode {
+    run::serve_if_asked().unwrap_or_else(cli::main)
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::cli::Status;
+use crate::cli::assignment::{Assignment, Cases};
+use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
+use crate::cli::session::Session;
+use crate::explain::{self, Depth};
+use crate::report;
+use crate::run::interrupt;
+use crate::submission::Submission;
+use crate::verdict::Verdict;
+
+/// Show which known mistakes a set of cases catches
+#[derive(Args)]
+#[command(after_help = "Examples:
+  fleetgrade audit cases
+  fleetgrade audit --problem icpc-package")]
+pub struct Audit {
+    /// The folder of cases [default: the problem's own set]
+    #[arg(value_name = "CASES")]
+    folder: Option<PathBuf>,
+    /// The same as CASES
+    #[arg(long, value_name = "DIR", conflicts_with = "folder")]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemFlags,
+    #[command(flatten)]
+    output: FormatFlag,
+    #[command(flatten)]
+    judging: JudgingFlags,
+}
+
+impl Audit {
+    pub fn run(self, session: &Session) -> Result<Status> {
+        let cases = self.folder.as_deref().or(self.cases.as_deref()).map_or(Cases::Default, Cases::Folder);
+        let mut assignment = Assignment::open(session, &self.problem, cases, &self.judging)?;
+        let mut audit = explain::Audit::of(&assignment.exam, Depth::Full)?;
+        let solutions = assignment.about().solutions.clone();
+        if !solutions.is_empty() {
+            // A package declares its verdicts for one limit in every language, and for every case.
+            (assignment.terms_mut().is_multiplied, assignment.settings.run_all) = (false, true);
+            let judge = assignment.judge(session, Vec::new())?;
+            let submissions: Vec<_> =
+                solutions.iter().map(|own| Submission::of_files(&own.name, own.files.clone())).collect();
+            let rows = assignment.grader(&judge).grade(&submissions, &|_, _| Ok(()), &|_| ());
+            interrupt::check()?;
+            audit.add_solutions(&solutions, &rows);
+        }
+        match self.output.format {
+            Format::Table => session.console.print(&report::audit_text(&audit))?,
+            Format::Json => session.console.emit(report::json(&audit)?)?,
+            Format::Csv => session.console.emit(report::audit_csv(&audit)?)?,
+        }
+        let is_unjudged = audit.solutions.iter().any(|solution| solution.verdict == Verdict::Je);
+        Ok(if is_unjudged { Status::Failed } else { Status::answer(audit.passes()) })
+    }
+}

@@ -1,0 +1,171 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+
+use super::{is_standard_input, print_results, read_argument};
+use crate::cli::Status;
+use crate::cli::assignment::{Assignment, Cases};
+use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
+use crate::cli::session::Session;
+use crate::compare::{Comparison, Difference};
+use crate::explain::{Explainer, Shrinking};
+use crate::grade::{Results, Row, overruled};
+use crate::problem::Judging;
+use crate::report::{self, style};
+use crate::run::interrupt;
+use crate::submission::{Class, Submission};
+use crate::verdict::Verdict;
+use crate::{files, text};
+
+/// Show where one program's output differs, name its mistake and shrink the input
+#[derive(Args)]
+#[command(after_help = "Examples:
+  fleetgrade diff s07.cpp --cases cases
+  fleetgrade diff download.zip --only 4711 --cases cases
+  ./a.out < 1.in | fleetgrade diff --expected 1.out --actual -")]
+pub struct Diff {
+    /// A source file, a folder, an archive or a binary; with --only, the whole class
+    #[arg(required_unless_present = "expected", conflicts_with = "expected")]
+    program: Option<PathBuf>,
+    /// The folder of cases [default: the problem's own set]
+    #[arg(long, value_name = "DIR", conflicts_with = "expected")]
+    cases: Option<PathBuf>,
+    /// One input; the reference solves it if it has no answer
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["cases", "expected"])]
+    case: Option<PathBuf>,
+    /// The student to pick from a class's folder or download
+    #[arg(long, value_name = "ID", conflicts_with = "expected")]
+    only: Option<String>,
+    /// Keep the smallest failing input in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["expected", "no_shrink"])]
+    save: Option<PathBuf>,
+    /// Let --save replace a file
+    #[arg(long)]
+    force: bool,
+    /// Compare two outputs instead: the right one; `-` is standard input
+    #[arg(long, value_name = "FILE", requires = "actual")]
+    expected: Option<PathBuf>,
+    /// The output to compare with --expected
+    #[arg(long, value_name = "FILE", requires = "expected")]
+    actual: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemFlags,
+    #[command(flatten)]
+    output: FormatFlag,
+    #[command(flatten)]
+    judging: JudgingFlags,
+}
+
+impl Diff {
+    pub fn run(self, session: &Session) -> Result<Status> {
+        match (&self.program, self.expected.as_ref().zip(self.actual.as_ref())) {
+            (_, Some((expected, actual))) => self.compare_outputs(session, expected, actual),
+            (program, None) => self.diagnose(session, program.as_deref().context("name a program")?),
+        }
+    }
+
+    fn diagnose(&self, session: &Session, program: &Path) -> Result<Status> {
+        let workspace = session.workspace()?;
+        let mut class =
+            self.only.as_deref().map(|id| Class::read(program, &[], Some(id), workspace)).transpose()?;
+        let submissions = match class.as_mut().zip(self.only.as_ref()) {
+            Some((class, id)) => class.keep_only(id).map(|()| std::mem::take(&mut class.submissions))?,
+            None => vec![Submission::at(program, workspace)?],
+        };
+        let cases = self.case.as_deref().map(Cases::One).or(self.cases.as_deref().map(Cases::Folder));
+        let mut assignment =
+            Assignment::open(session, &self.problem, cases.unwrap_or(Cases::Default), &self.judging)?;
+        assignment.terms_mut().keeps_replay = assignment.about().is_interactive;
+        let secrets = [Some(program), self.case.as_deref().map(files::folder_of)]
+            .into_iter()
+            .flatten()
+            .map(Path::to_owned);
+        let judge = assignment.judge(session, secrets.collect())?;
+        let explainer =
+            Explainer::new(if assignment.settings.no_shrink { Shrinking::Off } else { Shrinking::Always });
+        let grader = assignment.grader(&judge);
+        let rows = grader.grade(
+            &submissions,
+            &|contestant, assessment| explainer.explain(contestant, assessment),
+            &|_| (),
+        );
+        interrupt::check()?;
+
+        let results = Results::new(&grader, rows, true);
+        let row = &results.submissions[0];
+        print_results(session.console, self.output.format, &results, |results| {
+            report::diagnosis_text(results, row)
+        })?;
+        self.save.iter().try_for_each(|path| self.save_smallest(session, row, path))?;
+        match row.verdict {
+            Verdict::Je => bail!("no verdict could be given: {}", row.message),
+            verdict => Ok(Status::answer(verdict == Verdict::Ac)),
+        }
+    }
+
+    fn save_smallest(&self, session: &Session, row: &Row, path: &Path) -> Result<()> {
+        let Some(smallest) = &row.diagnosis.smallest else {
+            session
+                .console
+                .warn(format!("there is no smallest failing input, so {} was not written", path.display()));
+            return Ok(());
+        };
+        let is_free = !path.exists()
+            || files::read_clean(path).is_ok_and(|held| held.is_empty() || held == smallest.input.as_bytes());
+        ensure!(
+            is_free || self.force,
+            "{} holds something else; choose another file, or add --force",
+            path.display()
+        );
+        files::write(path, smallest.input.as_bytes())?;
+        session.console.note(format!("saved the smallest failing input in {}", path.display()));
+        Ok(())
+    }
+
+    fn compare_outputs(&self, session: &Session, expected: &Path, actual: &Path) -> Result<Status> {
+        ensure!(
+            !(is_standard_input(expected) && is_standard_input(actual)),
+            "only one side can be standard input"
+        );
+        let subject = session.subject(&self.problem, None)?;
+        let own = subject.problem_or_default().judging("")?;
+        let Judging::Compare(comparison) = overruled(own, &self.judging.settings().over(subject.settings))?
+        else {
+            bail!(
+                "this problem is judged by a program, which needs the input too; use `diff PROGRAM`, or choose --compare"
+            );
+        };
+        // A shell on Windows saves output as UTF-16. Only the comparisons of bytes are meant to see that.
+        let read = |path| match comparison {
+            Comparison::Exact | Comparison::Jutge(_) => read_argument(path),
+            _ => read_argument(path).map(text::to_utf8),
+        };
+        let (expected, actual) = (read(expected)?, read(actual)?);
+        let mismatch = comparison.check(&expected, &actual);
+        let verdict = mismatch.as_ref().map_or(Verdict::Ac, |mismatch| mismatch.verdict);
+        let difference = mismatch.map(|mismatch| Difference::new(&expected, &actual, &mismatch));
+        let message = difference.as_ref().map(Difference::headline).unwrap_or_default();
+        match self.output.format {
+            Format::Table => {
+                let window = difference.as_ref().map(report::difference_text).unwrap_or_default();
+                session.console.print(&format!(
+                    "{}: {}\n{window}",
+                    style::verdict(verdict),
+                    verdict.meaning()
+                ))?;
+            }
+            Format::Json => {
+                let value = serde_json::json!({ "format": 1, "verdict": verdict, "message": message, "difference": difference });
+                session.console.emit(report::json(&value)?)?;
+            }
+            Format::Csv => super::print_rows(
+                session.console,
+                Format::Csv,
+                ["verdict", "message"],
+                &[[verdict.to_string(), message]],
+            )?,
+        }
+        Ok(Status::answer(verdict == Verdict::Ac))
+    }
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use rayon::prelude::*;
+
+use super::print_rows;
+use crate::cli::Status;
+use crate::cli::flags::{FormatFlag, ProblemFlags, one_of};
+use crate::cli::session::Session;
+use crate::run::{Sandbox, interrupt};
+use crate::text;
+
+/// Show the compilers and the confinement that this machine offers
+#[derive(Args)]
+#[command(after_help = "Example:
+  fleetgrade doctor --config cases/fleetgrade.toml")]
+pub struct Doctor {
+    /// Also try the languages and flags of these settings
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The confinement to try
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = one_of::<Sandbox>(&["auto", "require", "off"]))]
+    sandbox: Sandbox,
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+impl Doctor {
+    pub fn run(self, session: &Session) -> Result<Status> {
+        let subject = session.subject(&ProblemFlags { problem: None, config: self.config }, None)?;
+        let builder = session.judge(self.sandbox, subject.languages, Vec::new(), false)?.builder;
+        let row = |kind: &str, name: &str, finding: Result<String, String>| {
+            let status = if finding.is_ok() { "ok" } else { "missing" };
+            [
+                kind.to_owned(),
+                name.to_owned(),
+                status.to_owned(),
+                text::one_line(finding.unwrap_or_else(|cause| cause), 300),
+            ]
+        };
+        let languages = builder.languages().all().par_iter();
+        let mut rows: Vec<_> = languages
+            .map(|language| {
+                row(
+                    "language",
+                    &language.name,
+                    builder.examine(language).map_err(|error| format!("{error:#}")),
+                )
+            })
+            .collect();
+        interrupt::check()?;
+        let guards = builder.runner().confinement().guards.iter();
+        rows.extend(guards.map(|guard| {
+            row("guard", &guard.name, guard.mechanism.clone().ok_or("see docs/confinement.md".to_owned()))
+        }));
+        print_rows(session.console, self.output.format, ["kind", "name", "status", "detail"], &rows)?;
+        Ok(Status::Done)
+    }
+}

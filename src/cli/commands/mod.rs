@@ -1,0 +1,79 @@
+//! One file for each command: its arguments, and the steps that it takes.
+
+pub mod audit;
+pub mod cache;
+pub mod diff;
+pub mod doctor;
+pub mod generate;
+pub mod grade;
+pub mod hunt;
+pub mod manual;
+pub mod new;
+pub mod problems;
+pub mod report;
+pub mod solve;
+pub mod validate;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::console::Console;
+use super::flags::Format;
+use crate::files::{self, DATA_LIMIT};
+use crate::grade::Results;
+
+fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A file, or standard input for `-`.
+fn read_argument(path: &Path) -> Result<Vec<u8>> {
+    if is_standard_input(path) {
+        return files::read_within(std::io::stdin(), 0, DATA_LIMIT).context("cannot read standard input");
+    }
+    files::read(path, DATA_LIMIT)
+}
+
+/// How a message names a path argument.
+fn shown(path: &Path) -> String {
+    if is_standard_input(path) { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// The folder whose manifest and settings say what a path argument is.
+fn folder_around(path: &Path) -> Option<&Path> {
+    (!is_standard_input(path)).then(|| if path.is_dir() { path } else { files::folder_of(path) })
+}
+
+/// Prints results in the chosen format. `table` draws them for a terminal.
+fn print_results(
+    console: &Console,
+    format: Format,
+    results: &Results,
+    table: impl FnOnce(&Results) -> String,
+) -> Result<()> {
+    match format {
+        Format::Table => console.print(&table(results)),
+        Format::Json => console.emit(crate::report::json(results)?),
+        Format::Csv => console.emit(crate::report::grades_csv(results)?),
+    }
+}
+
+/// Prints rows of text under their headings in the chosen format. In JSON each row is an object.
+fn print_rows<const N: usize>(
+    console: &Console,
+    format: Format,
+    headings: [&str; N],
+    rows: &[[String; N]],
+) -> Result<()> {
+    let all = || [headings.map(str::to_owned)].into_iter().chain(rows.iter().cloned()).map(Vec::from);
+    match format {
+        Format::Table => console.print(&crate::report::columns(&all().collect::<Vec<_>>(), &[])),
+        Format::Csv => console.emit(crate::report::csv_of(all())?),
+        Format::Json => {
+            let objects =
+                rows.iter().map(|row| headings.iter().zip(row).collect::<std::collections::BTreeMap<_, _>>());
+            console.emit(crate::report::json(&objects.collect::<Vec<_>>())?)
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! A failure in words: where the output differs, the board there, the mistake, and a small input.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::board::picture_text;
+use super::style::{self, BAD, FAINT, GOOD, STRONG, paint};
+use super::table::{mistake_names, win_rates};
+use crate::compare::{Difference, SIDE_WIDTH};
+use crate::grade::{Failure, Results, Row, Smallest};
+use crate::text;
+use crate::verdict::Verdict;
+
+/// All that is known of one submission, hidden cases included. It is for the teacher.
+pub fn diagnosis_text(results: &Results, row: &Row) -> String {
+    let id = paint(STRONG, text::one_line(&row.id, 40));
+    let mut text = format!(
+        "{id}: {}, {} of {} passed\n",
+        style::verdict(row.verdict),
+        row.passed,
+        text::count(row.total, "case")
+    );
+    if !row.wins.is_empty() {
+        text += &format!("Wins: {}\n", win_rates(row));
+    }
+    text.extend(row.notes.iter().map(|note| text::wrap(&format!("Note: {note}"), 0)));
+    text += &match &row.failure {
+        Some(failure) => {
+            heading(&format!("First failure: {}", text::one_line(&failure.case, 60))) + &failure_text(failure)
+        }
+        None => unrun_text(row),
+    };
+    text += &mistakes_text(results, row);
+    text.extend(row.diagnosis.smallest.iter().map(smallest_text));
+    text
+}
+
+pub(super) fn heading(title: &str) -> String {
+    format!("\n{}\n", paint(STRONG, title))
+}
+
+pub(super) fn indented(block: &str) -> String {
+    block.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect()
+}
+
+/// Why a submission was not run.
+pub(super) fn unrun_text(row: &Row) -> String {
+    match row.verdict {
+        Verdict::Ac => String::new(),
+        Verdict::Ce => heading("The compiler said:") + &indented(&row.compiler_message),
+        _ => format!("\n{}", text::wrap(&row.message, 0)),
+    }
+}
+
+pub(super) fn failure_text(failure: &Failure) -> String {
+    let mut text =
+        failure.difference.as_ref().map_or_else(|| text::wrap(&failure.message, 2), difference_text);
+    if !failure.stderr.is_empty() {
+        text += &format!("\n  On standard error:\n{}", indented(&failure.stderr));
+    }
+    text.extend(failure.pictures.iter().map(|picture| format!("\n{}", picture_text(picture))));
+    text
+}
+
+pub(super) fn mistakes_text(results: &Results, row: &Row) -> String {
+    let diagnosis = &row.diagnosis;
+    let mut text = String::new();
+    if diagnosis.nondeterministic {
+        text += &heading("The program is not deterministic");
+        text += &text::wrap(
+            "The same input gave different results. Look for variables that are read before they are set.",
+            2,
+        );
+    }
+    if !diagnosis.mistakes.is_empty() {
+        let title = if diagnosis.alternatives.is_empty() { "Mistake" } else { "The cases fit each of" };
+        text += &format!(
+            "\n{}\n",
+            paint(STRONG, text::wrap(&format!("{title}: {}", mistake_names(row)), 0).trim_end())
+        );
+        let advice = diagnosis
+            .mistakes
+            .iter()
+            .filter_map(|name| results.advice.get(name))
+            .filter(|advice| !advice.is_empty());
+        text.extend(advice.map(|advice| text::wrap(&text::printable(advice), 2)));
+    }
+    text.extend(
+        diagnosis
+            .written_for
+            .iter()
+            .map(|edition| text::wrap(&format!("It is a correct solution to {edition}."), 2)),
+    );
+    text
+}
+
+pub fn smallest_text(smallest: &Smallest) -> String {
+    let input = indented(&text::excerpt(&smallest.input, 200, 8000));
+    format!("{}{input}\n{}", heading("Smallest failing input"), failure_text(&smallest.failure))
+}
+
+pub fn difference_text(difference: &Difference) -> String {
+    let mut text = text::wrap(&difference.headline(), 2);
+    // Letters of different alphabets can look the same.
+    if difference.characters != difference.summary && !difference.summary.is_ascii() {
+        text += &text::wrap(&format!("That is: {}", difference.characters), 2);
+    }
+    let sides = difference.rows.iter().flat_map(|row| row.expected.iter().chain(&row.actual));
+    let digits = sides.clone().map(|(number, _)| number.to_string().len()).max().unwrap_or(1);
+    let width = sides.map(|(_, line)| line.width()).max().unwrap_or(0).clamp(12, SIDE_WIDTH);
+    text += &format!(
+        "\n{}\n",
+        paint(FAINT, format!("  {:digits$} {:width$}   {:digits$} actual", "", "expected", ""))
+    );
+    for (at, row) in difference.rows.iter().enumerate() {
+        let side = |side: &Option<(usize, String)>, colour, pad: usize| match side {
+            Some((number, line)) => {
+                let padding = " ".repeat(pad.saturating_sub(line.width()));
+                let line = if row.differs { paint(colour, line) } else { line.clone() };
+                format!("{} {line}{padding}", paint(FAINT, format!("{number:>digits$}")))
+            }
+            None => " ".repeat(digits + 1 + pad),
+        };
+        let gutter = match (&row.expected, &row.actual) {
+            _ if !row.differs => ' ',
+            (Some(_), None) => '<',
+            (None, Some(_)) => '>',
+            _ => '|',
+        };
+        text += format!("  {} {gutter} {}", side(&row.expected, GOOD, width), side(&row.actual, BAD, 0))
+            .trim_end();
+        text.push('\n');
+        if at == difference.caret.0 && row.expected.is_some() && row.actual.is_some() {
+            text +=
+                &format!("{}{}\n", " ".repeat(2 * digits + width + 7 + difference.caret.1), paint(BAD, '^'));
+        }
+    }
+    text
+}

@@ -1,0 +1,121 @@
+//! What a student is told. Of a hidden case it gives only the name and the verdict.
+
+use super::failure::{failure_text, heading, indented, mistakes_text, smallest_text, unrun_text};
+use super::style;
+use super::table::{mistake_names, win_rates};
+use crate::grade::{Results, Row};
+use crate::text;
+use crate::verdict::Verdict;
+
+pub fn feedback(results: &Results, row: &Row) -> String {
+    let name = row.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+    let problem = results.problem.as_ref().map(|problem| format!(" on {problem}")).unwrap_or_default();
+    let mut text = format!("{}\n\n", text::one_line(format!("Feedback{problem} for {}{name}", row.id), 200));
+    text += &text::wrap(&mark_sentences(row), 0);
+    text.extend(teachers_comment(row).map(|comment| heading("From your teacher") + &text::wrap(&comment, 2)));
+    if row.verdict == Verdict::Je {
+        // The cause is the teacher's to see, and may quote a checker or a hidden case.
+        return style::plain(&text);
+    }
+    text.extend(
+        row.notes
+            .iter()
+            .filter(|note| note.starts_with("took") || note.starts_with("left out"))
+            .map(|note| text::wrap(&format!("Note: the grader {note}"), 0)),
+    );
+    if !row.parts.is_empty() {
+        text +=
+            &heading(&format!("Points: {} of {}", text::number(row.points), text::number(row.max_points)));
+        text.extend(row.parts.iter().map(|part| {
+            format!("  {}: {} of {}\n", part.name, text::number(part.earned), text::number(part.points))
+        }));
+    }
+    text += &failed_cases(row);
+    text += &mistakes_text(results, row);
+    let smallest = row.diagnosis.smallest.as_ref().filter(|smallest| smallest.shareable);
+    text += &match (smallest, &row.failure) {
+        (Some(smallest), _) => {
+            smallest_text(smallest)
+                + &heading("Its right output")
+                + &indented(&text::excerpt(&smallest.expected, 200, 8000))
+        }
+        (None, Some(failure)) if failure.public => {
+            format!(
+                "{}{}\n{}",
+                heading(&format!("The public case {}", failure.case)),
+                indented(&failure.input),
+                failure_text(failure)
+            )
+        }
+        (None, Some(_)) => String::new(),
+        (None, None) => unrun_text(row),
+    };
+    style::plain(&text)
+}
+
+/// One paragraph, for a gradebook's comments column.
+pub fn short_feedback(results: &Results, row: &Row) -> String {
+    let advice = row.diagnosis.mistakes.iter().filter_map(|name| results.advice.get(name).cloned());
+    let cause = match mistake_names(row) {
+        _ if row.verdict == Verdict::Ac || row.verdict == Verdict::Je => None,
+        names if names.is_empty() => Some(format!("First failure: {}.", row.verdict.meaning())),
+        names => Some(format!("Mistake: {names}.")),
+    };
+    [mark_sentences(row)]
+        .into_iter()
+        .chain(cause)
+        .chain(advice)
+        .chain(teachers_comment(row))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+pub const OPENING: &str = "Mark: ";
+
+fn teachers_comment(row: &Row) -> Option<String> {
+    row.teacher
+        .as_ref()
+        .map(|teacher| text::printable(&teacher.comment))
+        .filter(|comment| !comment.is_empty())
+}
+
+fn mark_sentences(row: &Row) -> String {
+    let Some(score) = row.score else {
+        return format!(
+            "{OPENING}none yet. Your teacher needs to look at this submission; it does not count as a zero."
+        );
+    };
+    let is_teachers = row.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some());
+    let origin = match row.computed_score.map(text::number) {
+        Some(computed) if is_teachers => format!(", set by your teacher (the cases gave {computed})"),
+        None => ", set by your teacher".to_owned(),
+        Some(computed) if row.computed_score != row.score => {
+            format!(", after the penalty for lateness (the cases gave {computed})")
+        }
+        Some(_) => String::new(),
+    };
+    let mut text = format!("{OPENING}{} of {}{origin}.", text::number(score), text::number(row.max_score));
+    if row.verdict != Verdict::Je {
+        text += &format!(" Passed {} of {}.", row.passed, text::count(row.total, "case"));
+    }
+    if !row.wins.is_empty() {
+        text += &format!(" Wins: {}.", win_rates(row));
+    }
+    text
+}
+
+fn failed_cases(row: &Row) -> String {
+    let mut failed: Vec<_> = row.cases.iter().filter(|case| case.verdict != Verdict::Ac).collect();
+    failed.sort_by_key(|case| case.verdict);
+    let group = |cases: &[&crate::grade::CaseResult]| {
+        let reason = if cases[0].verdict == Verdict::Skip {
+            ", since the program ran out of time on the five smallest"
+        } else {
+            ""
+        };
+        let names = text::list(cases.iter().map(|case| text::one_line(&case.name, 60)));
+        text::wrap(&format!("{}{reason} ({}): {names}", cases[0].verdict.meaning(), cases.len()), 2)
+    };
+    let groups: String = failed.chunk_by(|a, b| a.verdict == b.verdict).map(group).collect();
+    if groups.is_empty() { groups } else { heading("What failed") + &groups }
+}
