@@ -16,6 +16,8 @@ pub enum Side {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
+    /// The fault in a program that also tests for sinking after a repeated hit, which alone is harmless.
+    Rechecking(&'static Fault),
     RehitCounts,
     RehitIsWater,
     RehitClearsCell,
@@ -25,9 +27,6 @@ pub enum Fault {
     /// A wreck stays as `T`, and a shot at it has this outcome.
     WreckStays(Outcome),
     ChecksOnly(Side),
-    /// As `ChecksOnly` and `ChecksWithin`, in a program that also checks after a repeated hit.
-    RechecksOnly(Side),
-    RechecksWithin(usize),
     /// Looks this many cells to each side for an intact one.
     ChecksWithin(usize),
     ClearsWithin(usize),
@@ -104,12 +103,18 @@ pub fn play(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
     if let Some(imitation) = faults.iter().find_map(|&fault| beyond_assumption(fault, game)) {
         return imitation;
     }
+    let rechecks = faults.iter().any(|fault| matches!(fault, Rechecking(_)));
+    let faults: &[Fault] = &faults
+        .iter()
+        .map(|&fault| if let Rechecking(inner) = fault { *inner } else { fault })
+        .collect::<Vec<_>>();
     let fleet = game.fleet().grid();
     let cells = fleet.cells.iter().map(|&ship| if ship { game.letter } else { WATER }).collect();
     let grid = Grid { rows: fleet.rows, columns: fleet.columns, cells };
     let mut player = Player {
         game,
         faults,
+        rechecks,
         words,
         hits: Grid::new(fleet.rows, fleet.columns, 0),
         grid,
@@ -141,6 +146,7 @@ fn beyond_assumption(fault: Fault, game: &Game) -> Option<Imitation> {
 struct Player<'a> {
     game: &'a Game,
     faults: &'a [Fault],
+    rechecks: bool,
     words: Words,
     grid: Grid<u8>,
     /// The shots that each ship has taken, kept at its first cell.
@@ -285,20 +291,14 @@ impl Player<'_> {
                 ChecksAcrossOneCellGaps => {
                     checked = checked.start.saturating_sub(2)..row.len().min(checked.end + 2)
                 }
-                ChecksOnly(side) | RechecksOnly(side) => checked = one_side(checked, column, side),
-                ChecksWithin(reach) | RechecksWithin(reach) | ReachesOnly(reach) => {
-                    checked = near(checked, column, reach)
-                }
+                ChecksOnly(side) => checked = one_side(checked, column, side),
+                ChecksWithin(reach) | ReachesOnly(reach) => checked = near(checked, column, reach),
                 ChecksNeighboursClearsHits => checked = near(checked, column, 1),
                 SkipsEdgeColumn(side) => checked = without_edge(checked, row.len(), column, side),
                 _ => {}
             }
         }
-        let is_rechecked = self
-            .faults
-            .iter()
-            .any(|fault| matches!(fault, RechecksOnly(_) | RechecksWithin(_) | OneCellShipSurvives));
-        !row[checked].contains(&letter) && (!is_rehit || is_rechecked)
+        !row[checked].contains(&letter) && (!is_rehit || self.rechecks)
     }
 
     fn clear(&mut self, cell: Cell, ship: Range<usize>) {
