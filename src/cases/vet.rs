@@ -67,7 +67,9 @@ pub fn recognise(cases: &[Case]) -> Option<Arc<dyn Problem>> {
         (answered, sampled.iter().filter(is_native).count())
     };
     let editions = default.editions().into_iter().map(|edition| edition.problem).chain([default.clone()]);
-    editions.max_by_key(merit).filter(|best| 2 * merit(best).0 >= order.len().min(40))
+    let ((answered, _), best) =
+        editions.map(|problem| (merit(&problem), problem)).max_by_key(|(merit, _)| *merit)?;
+    (2 * answered >= order.len().min(40)).then_some(best)
 }
 
 /// The same cases in another edition of their problem.

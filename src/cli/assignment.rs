@@ -28,7 +28,6 @@ pub struct Assignment {
     pub settings: Settings,
     /// Where the cases are stored, if they are.
     pub folder: Option<PathBuf>,
-    editions: Vec<(Exam, Vec<&'static str>)>,
     languages: Languages,
     terms: Terms,
     scheme: Scheme,
@@ -88,12 +87,7 @@ impl Assignment {
             (_, Some(folder)) => problem.parts(&names)?.or(problem::jutge_parts(folder, &names)?),
             (_, None) => None,
         };
-        let editions = problem
-            .editions()
-            .into_iter()
-            .map(|edition| Ok((exam.in_edition(edition.problem)?, edition.mistakes)));
         Ok(Self {
-            editions: editions.collect::<Result<_>>()?,
             terms: Terms::new(problem.about(), &settings, is_explicit),
             scheme: Scheme::new(&exam, &settings, parts)?,
             languages: subject.languages,
@@ -140,8 +134,8 @@ impl Assignment {
     }
 
     pub fn grader<'a>(&'a self, judge: &'a Judge) -> Grader<'a> {
-        let Self { exam, editions, terms, scheme, settings, .. } = self;
-        Grader { judge, exam, editions, terms, scheme, settings }
+        let Self { exam, terms, scheme, settings, .. } = self;
+        Grader { judge, exam, terms, scheme, settings }
     }
 }
 

@@ -44,6 +44,9 @@ pub enum Build {
     Rejected(String),
 }
 
+/// Returns the compiler's message if it rejects the program.
+type Compile = fn(&Builder, &Executable) -> Result<Option<String>>;
+
 pub struct Builder {
     runner: Runner,
     cache: Arc<Cache>,
@@ -87,12 +90,16 @@ impl Builder {
     }
 
     pub fn build(&self, program: &Program) -> Result<Build> {
+        self.build_by(program, Self::compile_or_restore)
+    }
+
+    fn build_by(&self, program: &Program, compile: Compile) -> Result<Build> {
         let toolchain = self.toolchain(&program.language)?;
         let executable =
             Executable { program: program.clone(), toolchain, folder: self.runner.workspace().folder()? };
         program.copy_to(&executable.folder)?;
         if !executable.toolchain.build.is_empty()
-            && let Some(message) = self.compile_or_restore(&executable)?
+            && let Some(message) = compile(self, &executable)?
         {
             return Ok(Build::Rejected(message));
         }
@@ -143,7 +150,6 @@ impl Builder {
         headers::best_for(self.headers.get()?, program)
     }
 
-    /// Returns the compiler's message if it rejects the program.
     fn compile_or_restore(&self, executable: &Executable) -> Result<Option<String>> {
         let key = self.key(&executable.program)?;
         let (built, rejected) = (format!("built {key}"), format!("rejected {key}"));
@@ -228,16 +234,7 @@ impl Builder {
     }
 
     fn run_known_program(&self, language: &Arc<Language>) -> Result<()> {
-        let source = match language.family {
-            Family::C => "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n",
-            Family::Cpp => "#include <cstdio>\nint main() { std::puts(\"ok\"); }\n",
-            Family::Rust => "fn main() { println!(\"ok\"); }\n",
-            Family::Python => "import json, math\nprint('ok')\n",
-            Family::Java => {
-                "class Main { public static void main(String[] a) { System.out.println(\"ok\"); } }\n"
-            }
-            Family::Other => return Ok(()),
-        };
+        let Some(source) = language.family.known_program() else { return Ok(()) };
         let original = self.runner.workspace().folder()?;
         let name = format!("Main.{}", language.extensions[0]);
         let file = NamedFile { path: original.join(&name), name };
@@ -245,16 +242,10 @@ impl Builder {
         let Selection::Program(program) = select(&[file], &self.languages, Hints::default())? else {
             return Ok(());
         };
-        let toolchain = self.toolchain(&program.language)?;
-        let executable =
-            Executable { program: *program, toolchain, folder: self.runner.workspace().folder()? };
-        executable.program.copy_to(&executable.folder)?;
-        if !executable.toolchain.build.is_empty()
-            && let Some(message) = self.compile(&executable)?
-        {
-            bail!("{}", text::one_line(message.trim(), 300));
-        }
-        let _ = fs::set_permissions(executable.folder.join(BINARY), fs::Permissions::from_mode(0o700));
+        let executable = match self.build_by(&program, Self::compile)? {
+            Build::Ready(executable) => executable,
+            Build::Rejected(message) => bail!("{}", text::one_line(message.trim(), 300)),
+        };
         let finished = self.runner.run(&executable.job(Limits { memory: 256 * MIB, ..LIMITS }), b"")?;
         let said = text::one_line([finished.stdout.trim_ascii(), finished.stderr.trim_ascii()].concat(), 300);
         ensure!(

@@ -20,6 +20,22 @@ pub enum Family {
     Other,
 }
 
+impl Family {
+    /// A right program that prints `ok`, to prove that the tools work.
+    pub(super) fn known_program(self) -> Option<&'static str> {
+        Some(match self {
+            Self::C => "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n",
+            Self::Cpp => "#include <cstdio>\nint main() { std::puts(\"ok\"); }\n",
+            Self::Rust => "fn main() { println!(\"ok\"); }\n",
+            Self::Python => "import json, math\nprint('ok')\n",
+            Self::Java => {
+                "class Main { public static void main(String[] a) { System.out.println(\"ok\"); } }\n"
+            }
+            Self::Other => return None,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Language {
     pub name: String,
@@ -197,9 +213,16 @@ impl Language {
         self.time_multiplier = table.time_multiplier.unwrap_or(self.time_multiplier);
         ensure!((0.1..=100.0).contains(&self.time_multiplier), "`time-multiplier` must be from 0.1 to 100");
         let existing = |path: &PathBuf| {
-            base.join(path)
+            let real = base
+                .join(path)
                 .canonicalize()
-                .with_context(|| format!("cannot find {}", base.join(path).display()))
+                .with_context(|| format!("cannot find {}", base.join(path).display()))?;
+            ensure!(
+                real != base.canonicalize()?,
+                "`{}` would let programs read the answers; name a folder inside it",
+                path.display()
+            );
+            Ok(real)
         };
         self.read.extend(table.read.iter().map(existing).collect::<Result<Vec<_>>>()?);
         for entry in &table.class_path {

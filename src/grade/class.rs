@@ -26,8 +26,6 @@ const TIMEOUTS_TO_GIVE_UP: usize = 5;
 pub struct Grader<'a> {
     pub judge: &'a Judge,
     pub exam: &'a Exam,
-    /// The exam in each other edition, with the mistakes that a solution to that edition amounts to.
-    pub editions: &'a [(Exam, Vec<&'static str>)],
     pub terms: &'a Terms,
     pub scheme: &'a Scheme,
     pub settings: &'a Settings,
@@ -140,7 +138,10 @@ impl<'a> Grader<'a> {
         let is_wrong =
             |at: &&usize| matches!(best.outcomes[**at].verdict, Verdict::Wa | Verdict::Pe | Verdict::Re);
         let wrong: Vec<usize> = self.exam.by_size.iter().filter(is_wrong).copied().collect();
-        for (exam, mistakes) in self.editions {
+        if passes(&best) == best.outcomes.len() {
+            return Ok(best);
+        }
+        for (exam, mistakes) in self.exam.editions() {
             if self.settings.any_edition && passes(&best) < exam.trials.len() {
                 best = Some(self.assess(contestant, exam)?)
                     .filter(|other| passes(other) > passes(&best))

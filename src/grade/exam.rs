@@ -1,6 +1,6 @@
 //! What submissions are tried on, and on which terms.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use crate::cases::{self, Case};
 use crate::compare::{Comparison, JutgeRule};
 use crate::files::{self, MIB};
-use crate::problem::{About, Judging, Problem, TimeLimit};
+use crate::problem::{About, Edition, Judging, Problem, TimeLimit};
 use crate::run::Limits;
 use crate::settings::{Mode, Settings, Transport};
 
@@ -68,6 +68,7 @@ pub struct Exam {
     pub trials: Vec<Trial>,
     /// The positions of the trials, from the smallest input up.
     pub by_size: Vec<usize>,
+    editions: OnceLock<Vec<(Exam, Vec<&'static str>)>>,
 }
 
 impl Exam {
@@ -77,14 +78,25 @@ impl Exam {
             let judging = overruled(problem.judging(&case.name)?, settings)?;
             Ok(Trial::new(case, judging))
         };
-        Ok(Self { trials: cases.into_iter().map(trial).collect::<Result<_>>()?, problem, by_size })
+        Ok(Self {
+            trials: cases.into_iter().map(trial).collect::<Result<_>>()?,
+            problem,
+            by_size,
+            editions: OnceLock::new(),
+        })
     }
 
-    /// The same exam in another edition of its problem.
-    pub fn in_edition(&self, problem: Arc<dyn Problem>) -> Result<Self> {
+    /// The same exam in each other edition, with the mistakes that a solution to that edition amounts to.
+    pub fn editions(&self) -> &[(Exam, Vec<&'static str>)] {
+        // Rewriting fails only on an invalid input, and the cases have been vetted.
+        let rewrite = |edition: Edition| Some((self.in_edition(edition.problem).ok()?, edition.mistakes));
+        self.editions.get_or_init(|| self.problem.editions().into_iter().filter_map(rewrite).collect())
+    }
+
+    fn in_edition(&self, problem: Arc<dyn Problem>) -> Result<Self> {
         let cases = cases::adopt(&*problem, self.cases())?.into_iter().zip(&self.trials);
         let trials = cases.map(|(case, trial)| Trial::new(case, trial.judging.clone())).collect();
-        Ok(Self { problem, trials, by_size: self.by_size.clone() })
+        Ok(Self { problem, trials, by_size: self.by_size.clone(), editions: OnceLock::new() })
     }
 
     /// A new input, judged as the stored case `like` is.

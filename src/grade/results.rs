@@ -181,7 +181,8 @@ pub struct Source {
 }
 
 impl Results {
-    pub fn new(grader: &Grader, submissions: Vec<Row>, complete: bool) -> Self {
+    pub fn new(grader: &Grader, mut submissions: Vec<Row>, complete: bool) -> Self {
+        submissions.sort_by(|a, b| a.id.cmp(&b.id));
         let (exam, about) = (grader.exam, grader.exam.problem.about());
         let is_named = |name: &String| submissions.iter().any(|row| row.diagnosis.mistakes.contains(name));
         let named = about.mistakes.iter().filter(|mistake| is_named(&mistake.name));
@@ -221,7 +222,7 @@ impl Results {
         let others =
             earlier.submissions.iter().filter(|row| self.submissions.iter().all(|own| own.id != row.id));
         self.submissions.extend(others.cloned().collect::<Vec<_>>());
-        self.submissions.sort_by(|a, b| files::natural_order(&a.id, &b.id));
+        self.submissions.sort_by(|a, b| a.id.cmp(&b.id));
         self.advice.extend(earlier.advice.clone());
         self.complete &= earlier.complete;
     }

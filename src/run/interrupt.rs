@@ -1,15 +1,19 @@
-//! Ctrl-C, SIGTERM and a closed terminal.
+//! Ctrl-C, SIGTERM and a closed terminal, and waits that they cut short.
 
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 pub const EXIT_CODE: u8 = 130;
 
 static HAPPENED: AtomicBool = AtomicBool::new(false);
 static DEFERRED: AtomicBool = AtomicBool::new(false);
 static BELL_ROPE: AtomicI32 = AtomicI32::new(-1);
+/// Becomes readable on an interrupt, and stays so.
 static BELL: OnceLock<PipeReader> = OnceLock::new();
 
 #[derive(Debug, thiserror::Error)]
@@ -47,9 +51,29 @@ pub fn check() -> Result<(), Interrupted> {
     if happened() { Err(Interrupted) } else { Ok(()) }
 }
 
-/// Becomes readable on an interrupt, and stays so.
-pub(super) fn bell() -> Option<BorrowedFd<'static>> {
-    BELL.get().map(AsFd::as_fd)
+/// The index of the first file that has something to read; `None` if time runs out first. An interrupt is an error.
+pub fn is_readable_within(files: &[BorrowedFd], patience: Option<Duration>) -> anyhow::Result<Option<usize>> {
+    let deadline = patience.map(|patience| Instant::now() + patience);
+    let watched = files.iter().copied().chain(BELL.get().map(AsFd::as_fd));
+    let mut watched: Vec<PollFd> =
+        watched.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN)).collect();
+    rustix::io::retry_on_intr(|| {
+        let left =
+            deadline.and_then(|end| Timespec::try_from(end.saturating_duration_since(Instant::now())).ok());
+        poll(&mut watched, left.as_ref())
+    })?;
+    check()?;
+    Ok(watched.iter().position(|file| !file.revents().is_empty()))
+}
+
+/// Standard input, which would otherwise go on waiting after a deferred interrupt.
+pub struct InterruptibleStdin;
+
+impl io::Read for InterruptibleStdin {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        is_readable_within(&[io::stdin().as_fd()], None).map_err(io::Error::other)?;
+        Ok(rustix::io::read(io::stdin(), buffer)?)
+    }
 }
 
 extern "C" fn on_signal(_: libc::c_int) {

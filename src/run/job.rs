@@ -12,6 +12,8 @@ pub const PROCESS_LIMIT: usize = 256;
 /// The bytes, and the files, that a confined run may keep in its scratch folder.
 pub const SCRATCH_LIMIT: u64 = 64 * MIB;
 pub const SCRATCH_FILE_LIMIT: u64 = 4096;
+/// The size of each file that a confined job writes in a folder of its own. Precompiled headers are large.
+pub const BUILT_FILE_LIMIT: u64 = 256 * MIB;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {

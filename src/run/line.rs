@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::interrupt::is_readable_within;
 use super::job::Job;
-use super::runner::{Runner, Running, is_readable_within};
+use super::runner::{Runner, Running};
 use super::system;
 
 pub struct Line {

@@ -24,8 +24,9 @@ mod system;
 mod system;
 
 pub use confinement::{Confinement, Sandbox};
+pub use interrupt::{InterruptibleStdin, is_readable_within};
 pub use job::{Ending, Finished, Job, Limit, Limits};
 pub use line::{Heard, Line};
-pub use runner::{Policy, Runner, is_readable_within};
+pub use runner::{Policy, Runner};
 pub use warden::serve_if_asked;
 pub use workspace::{Folder, Workspace};

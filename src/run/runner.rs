@@ -10,14 +10,14 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::channel::{Channel, Reply, Report, Request, Setup};
 use super::confinement::{Confinement, Facilities, Sandbox};
+use super::interrupt::is_readable_within;
 use super::job::{Finished, Job};
 use super::workspace::{Folder, Workspace};
 use super::{interrupt, system, warden};
@@ -158,21 +158,6 @@ impl AsFd for Running<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.warden.channel.as_fd()
     }
-}
-
-/// The index of the first file that has something to read; `None` if time runs out first.
-pub fn is_readable_within(files: &[BorrowedFd], patience: Option<Duration>) -> Result<Option<usize>> {
-    let deadline = patience.map(|patience| Instant::now() + patience);
-    let watched = files.iter().copied().chain(interrupt::bell());
-    let mut watched: Vec<PollFd> =
-        watched.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN)).collect();
-    rustix::io::retry_on_intr(|| {
-        let left =
-            deadline.and_then(|end| Timespec::try_from(end.saturating_duration_since(Instant::now())).ok());
-        poll(&mut watched, left.as_ref())
-    })?;
-    interrupt::check()?;
-    Ok(watched.iter().position(|file| !file.revents().is_empty()))
 }
 
 const LOST_WARDEN: &str = "the helper process that watches a run ended early; is the machine out of memory?";

@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::channel::Setup;
-use super::job::{Job, PROCESS_LIMIT, SCRATCH_LIMIT};
+use super::job::{BUILT_FILE_LIMIT, Job, PROCESS_LIMIT, SCRATCH_LIMIT};
 use super::system::{self, Cell};
 use crate::files::DATA_LIMIT;
 
@@ -38,7 +38,11 @@ impl<'a> Launch<'a> {
         let environment =
             variables.iter().map(|(name, value)| CString::new([&name[..], b"=", value].concat()));
 
-        let file_limit = if setup.confined && job.folder.is_none() { SCRATCH_LIMIT } else { DATA_LIMIT };
+        let file_limit = match job.folder {
+            _ if !setup.confined => DATA_LIMIT,
+            Some(_) => BUILT_FILE_LIMIT,
+            None => SCRATCH_LIMIT,
+        };
         let mut limits = vec![
             // A backstop for systems where a run cannot be sampled.
             (Resource::Cpu, job.limits.cpu.as_secs() + 2),

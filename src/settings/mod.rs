@@ -24,9 +24,12 @@ pub struct Settings {
     pub time_limit: Option<Seconds>,
     pub memory_limit: Option<Mebibytes>,
     pub output_limit: Option<Mebibytes>,
+    #[serde(deserialize_with = "values::in_any_case")]
     pub compare: Option<Mode>,
     pub tolerance: Option<Fraction>,
+    #[serde(deserialize_with = "values::in_any_case")]
     pub sandbox: Option<Sandbox>,
+    #[serde(deserialize_with = "values::in_any_case")]
     pub transport: Option<Transport>,
     pub run_all: bool,
     pub any_edition: bool,
@@ -51,6 +54,7 @@ pub struct Settings {
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
+    #[serde(deserialize_with = "values::in_any_case")]
     pub checker_convention: Option<Convention>,
     pub wrong_solutions: Option<PathBuf>,
 

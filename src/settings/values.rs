@@ -1,6 +1,7 @@
 //! Values that are checked alike whether a flag or the settings file gives them.
 
-use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer};
 
 macro_rules! bounded {
     ($name:ident, $range:expr, $what:literal) => {
@@ -58,4 +59,9 @@ pub enum Convention {
     Kattis,
     Testlib,
     Jutge,
+}
+
+/// One of the words of an enum, whatever its letter case.
+pub fn in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(word: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(String::deserialize(word)?.to_lowercase().into_deserializer()).map(Some)
 }

@@ -33,7 +33,6 @@ pub struct Submission {
 
 pub struct Class {
     pub layout: Layout,
-    /// Sorted by id.
     pub submissions: Vec<Submission>,
     pub warnings: Vec<String>,
     _unpacked: Option<Folder>,
@@ -63,7 +62,7 @@ impl Class {
             (Layout::Plain, layout::plain(&[path.canonicalize()?]))
         };
         ensure!(!claims.is_empty(), "{} holds no submissions; check the path", path.display());
-        claims.sort_by(|a, b| files::natural_order(&a.id, &b.id));
+        claims.sort_by(|a, b| a.id.cmp(&b.id));
         let open = |claim: Claim| match only {
             Some(id) if !same_id(id, &claim.id) => {
                 Submission { id: claim.id, name: claim.name, ..Submission::default() }

@@ -34,7 +34,14 @@ pub fn canvas(entry: &str) -> Option<Label> {
             r"(?s)^(?<name>[\w-]*?)(?<late>_LATE|_late)?_(?<id>[0-9]+)_(?:(?<upload>[0-9]+)_(?<file>.+)|(?<page>(?:text|link)\.html))$",
         )
     });
-    let found = ANONYMOUS.captures(entry).or_else(|| NAMED.captures(entry))?;
+    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?s)^(?<name>[\w-]*?_[0-9]{1,2})_(?<id>[0-9]{3,})_(?<upload>[0-9]{3,})_(?<file>.+)$")
+    });
+    let mut found = ANONYMOUS.captures(entry).or_else(|| NAMED.captures(entry))?;
+    // A small number before two large ones ends the name, as in `team_2`.
+    if found["id"].len() <= 2 {
+        found = NUMBERED.captures(entry).unwrap_or(found);
+    }
     Some(Label {
         id: group(&found, "id"),
         name: Some(group(&found, "name")).filter(|name| !name.is_empty()),
@@ -99,7 +106,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn what_a_platform_writes_is_read_back(name in "[b-kñ]{1,9}[0-9]?", id in "[0-9]{1,7}", file in FILE, is_late: bool) {
+        fn what_a_platform_writes_is_read_back(name in "[b-kñ]{1,9}(_?[0-9])?", id in "[0-9]{3,7}", file in FILE, is_late: bool) {
             let late = if is_late { "_LATE" } else { "" };
             let label = canvas(&format!("{name}{late}_{id}_4567_{file}")).unwrap();
             prop_assert_eq!((label.name, &label.id, label.is_late, &label.file), (Some(name.clone()), &id, is_late, &file));

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Class, Layout, Submission};
 use crate::sheet::{Row, Sheet};
-use crate::{files, text};
+use crate::text;
 
 /// The best first. A student may be known by any of them.
 pub const ID_HEADINGS: &[&str] = &[
@@ -35,7 +35,10 @@ const FIRST_NAME_HEADINGS: &[&str] = &["first name", "firstname", "given name", 
 const LAST_NAME_HEADINGS: &[&str] =
     &["last name", "lastname", "surname", "family name", "cognoms", "apellidos"];
 
-pub struct Roster(Vec<Student>);
+pub struct Roster {
+    students: Vec<Student>,
+    has_header: bool,
+}
 
 struct Student {
     ids: Vec<String>,
@@ -67,14 +70,9 @@ impl Roster {
             };
         let mut students: Vec<Student> = Vec::new();
         for row in sheet.rows.iter().skip(header_at.map_or(0, |at| at + 1)) {
-            let name = name_columns
-                .iter()
-                .map(|&column| row.cell(column))
-                .collect::<Vec<_>>()
-                .join(" ")
-                .trim()
-                .nfc()
-                .collect();
+            let words: Vec<&str> =
+                name_columns.iter().flat_map(|&column| row.cell(column).split_whitespace()).collect();
+            let name = words.join(" ").nfc().collect();
             let student =
                 Student { ids: id_columns.iter().filter_map(|&column| id_in(row, column)).collect(), name };
             // Canvas puts rows such as "Points Possible" among the students.
@@ -94,7 +92,7 @@ impl Roster {
             }
         }
         ensure!(!students.is_empty(), "{} lists no students; it needs a column headed `id`", path.display());
-        Ok(Self(students))
+        Ok(Self { students, has_header: header_at.is_some() })
     }
 
     /// Names the submissions, adds an empty one for each absent student, and warns of those that match nobody.
@@ -112,14 +110,14 @@ impl Roster {
             for (owner, submission) in
                 owners.iter_mut().zip(&class.submissions).filter(|(owner, _)| owner.is_none())
             {
-                let mut fitting = (0..self.0.len())
-                    .filter(|&at| test(&self.0[at], submission) && !taken.contains(&Some(at)));
+                let mut fitting = (0..self.students.len())
+                    .filter(|&at| test(&self.students[at], submission) && !taken.contains(&Some(at)));
                 *owner = fitting.next().filter(|_| fitting.next().is_none());
             }
         }
         let mut strangers = Vec::new();
         for (submission, owner) in class.submissions.iter_mut().zip(&owners) {
-            match owner.map(|at| &self.0[at].name) {
+            match owner.map(|at| &self.students[at].name) {
                 Some(name) if name.is_empty() => {}
                 Some(name) => submission.name = Some(name.clone()),
                 None => {
@@ -128,12 +126,18 @@ impl Roster {
                 }
             }
         }
+        if !self.has_header {
+            class.warnings.push(
+                "the roster has no heading such as `id` or `name`, so every row is read as an id and a name"
+                    .to_owned(),
+            );
+        }
         if !strangers.is_empty() {
             class
                 .warnings
                 .push(format!("these submissions match nobody on the roster: {}", strangers.join(", ")));
         }
-        for (_, student) in self.0.iter().enumerate().filter(|(at, _)| !owners.contains(&Some(*at))) {
+        for (_, student) in self.students.iter().enumerate().filter(|(at, _)| !owners.contains(&Some(*at))) {
             let mut id = student.id().to_owned();
             while class.submissions.iter().any(|submission| submission.id == id) {
                 id.push('+');
@@ -144,7 +148,6 @@ impl Roster {
                 ..Submission::default()
             });
         }
-        class.submissions.sort_by(|a, b| files::natural_order(&a.id, &b.id));
     }
 }
 

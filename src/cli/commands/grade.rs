@@ -149,6 +149,7 @@ impl Grade {
                 .iter()
                 .for_each(|note| console.note(format!("{}: {note}", text::one_line(&submission.id, 40))));
         }
+        interrupt::check()?;
         if let Some(roster) = roster {
             roster.apply(&mut class);
         }

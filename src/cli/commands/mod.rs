@@ -22,6 +22,7 @@ use super::console::Console;
 use super::flags::Format;
 use crate::files::{self, DATA_LIMIT};
 use crate::grade::Results;
+use crate::run::InterruptibleStdin;
 
 fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
@@ -30,7 +31,7 @@ fn is_standard_input(path: &Path) -> bool {
 /// A file, or standard input for `-`.
 fn read_argument(path: &Path) -> Result<Vec<u8>> {
     if is_standard_input(path) {
-        return files::read_within(std::io::stdin(), 0, DATA_LIMIT).context("cannot read standard input");
+        return files::read_within(InterruptibleStdin, 0, DATA_LIMIT).context("cannot read standard input");
     }
     files::read(path, DATA_LIMIT)
 }

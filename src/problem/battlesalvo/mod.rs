@@ -19,6 +19,9 @@ use crate::verdict::Verdict;
 use opponent::{Computer, Fault, OPPONENTS, Strategy};
 use setup::{SIDES, Setup};
 
+/// Whether a game reaches a salvo with fewer cells than ships depends on the player, so a set has many tries.
+const LONG_GAMES: usize = 16;
+
 pub struct BattleSalvo;
 
 impl Rules for BattleSalvo {
@@ -81,24 +84,12 @@ impl Rules for BattleSalvo {
         let named = plans.into_iter().map(|(name, width, height, ships, strategy)| {
             Recipe::new(name, move |dice| Setup::new(width, height, ships, strategy, dice))
         });
-        // A strong player ends most games early. Against a weak opponent on a crowded board, it too runs out of cells.
-        let crowded = ["few-cells-left", "last-cells-oblong", "last-cells-square", "last-salvo"]
-            .into_iter()
-            .zip([(6, 6, 5), (7, 6, 6), (7, 7, 6), (6, 7, 5)]);
-        let crowded = crowded.map(|(name, (width, height, ships))| {
-            Recipe::sized(name, move |_, dice| {
-                let mut setups = (0..200).map(|_| Setup {
-                    counts: [ships - 3, 1, 1, 1],
-                    ..Setup::new(width, height, ships, Strategy::Random, dice)
-                });
-                setups.find(|setup| {
-                    [Strategy::Random, Strategy::Density]
-                        .iter()
-                        .all(|&strategy| breaks(setup, strategy, &[Fault::IgnoresCellsLeft]))
-                })
-            })
-        });
-        named.chain(crowded).collect()
+        named
+            .chain(
+                (0..LONG_GAMES)
+                    .map(|style| Recipe::new("down-to-the-last-cells", move |dice| long_game(style, dice))),
+            )
+            .collect()
     }
 
     fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<Setup> {
@@ -122,7 +113,8 @@ impl Rules for BattleSalvo {
 
     fn imitate(&self, faults: &[Fault], setup: &Setup) -> Imitation {
         // Whether a student's player meets its fault in this game depends on how it plays.
-        if breaks(setup, Strategy::Hunt, faults) { Imitation::Breaks } else { Imitation::Unknown }
+        let player = Computer::new(setup, Strategy::Hunt, faults, Dice::new(setup.seed, 1));
+        if breaks(setup, player) { Imitation::Breaks } else { Imitation::Unknown }
     }
 
     fn smaller(&self, setup: Setup) -> impl Iterator<Item = Setup> {
@@ -148,8 +140,26 @@ fn opposing_waters(setup: &Setup) -> Waters {
     Computer::opponent(setup).own
 }
 
-/// Whether a player of ours with these faults breaks a rule in this game.
-fn breaks(setup: &Setup, strategy: Strategy, faults: &[Fault]) -> bool {
-    let mut player = Computer::new(setup, strategy, faults, Dice::new(setup.seed, 1));
+/// A crowded board, with the seed whose opponent most often lets players of one style run out of cells.
+fn long_game(style: usize, dice: &mut Dice) -> Setup {
+    let player = |setup: &Setup, seed: u64| {
+        let made = |strategy| Computer::new(setup, strategy, &[Fault::IgnoresCellsLeft], Dice::new(seed, 1));
+        match style % 4 {
+            0 => made(Strategy::Random),
+            1 => made(Strategy::Hunt),
+            tidy => made(Strategy::Random).made_tidy(2 + style / 4 % 2, tidy == 3),
+        }
+    };
+    let candidate = |_| {
+        let (width, height, ships) = dice.pick(&[(6, 6, 5), (6, 6, 6), (7, 6, 5), (6, 7, 6), (7, 7, 6)]);
+        Setup::new(width, height, ships, Strategy::Random, dice)
+    };
+    let mut setups: Vec<Setup> = (0..100).map(candidate).collect();
+    setups.sort_by_cached_key(|setup| (0..16).filter(|&seed| !breaks(setup, player(setup, seed))).count());
+    setups[0]
+}
+
+/// Whether a player of ours breaks a rule in this game.
+fn breaks(setup: &Setup, mut player: Computer) -> bool {
     game::play(setup, &mut player, false).verdict != Verdict::Ac
 }

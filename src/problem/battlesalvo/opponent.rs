@@ -4,7 +4,7 @@ use super::density;
 use super::game::{Breach, Placement, Player, Point, land};
 use super::setup::Setup;
 use crate::problem::Dice;
-use crate::problem::kit::fleet::{Cell, Grid, Waters, free_fleet};
+use crate::problem::kit::fleet::{Cell, Grid, Ship, Waters, free_fleet};
 
 pub const OPPONENTS: &[&str] = &["random", "hunt", "density"];
 
@@ -47,7 +47,9 @@ pub struct Computer<'a> {
     known: Grid<Known>,
     strategy: Strategy,
     faults: &'a [Fault],
-    dice: Dice,
+    /// Every cell, in the order that breaks ties. It is fixed at the start, so that a seed that makes
+    /// a long game against one player does so against others.
+    order: Vec<Cell>,
 }
 
 impl<'a> Computer<'a> {
@@ -57,11 +59,25 @@ impl<'a> Computer<'a> {
         if faults.contains(&Fault::SwapsSides) {
             (rows, columns) = (columns, rows);
         }
-        Self { own, known: Grid::new(rows, columns, Known::Nothing), strategy, faults, dice }
+        let known = Grid::new(rows, columns, Known::Nothing);
+        let mut order: Vec<Cell> = known.all_cells().collect();
+        dice.shuffle(&mut order);
+        Self { own, known, strategy, faults, order }
     }
 
     pub fn opponent(setup: &Setup) -> Self {
         Self::new(setup, setup.strategy, &[], Dice::new(setup.seed, 0))
+    }
+
+    /// As many students play: the ships side by side from a corner, and the shots on every `stride`th diagonal.
+    pub fn made_tidy(mut self, stride: usize, is_vertical: bool) -> Self {
+        for (line, ship) in self.own.ships.iter_mut().enumerate() {
+            let start =
+                if is_vertical { Cell { row: 0, column: line } } else { Cell { row: line, column: 0 } };
+            *ship = Ship { start, is_vertical, ..*ship };
+        }
+        self.order.sort_by_key(|cell| (cell.row + cell.column) % stride);
+        self
     }
 
     pub fn choose_salvo(&mut self) -> Vec<Cell> {
@@ -72,8 +88,7 @@ impl<'a> Computer<'a> {
             Known::Miss => has(Fault::ForgetsMisses),
             Known::Hit => has(Fault::ForgetsHits),
         };
-        let mut salvo: Vec<Cell> = self.known.all_cells().filter(is_open).collect();
-        self.dice.shuffle(&mut salvo);
+        let mut salvo: Vec<Cell> = self.order.iter().copied().filter(is_open).collect();
         match self.strategy {
             Strategy::Random => {}
             Strategy::Hunt => salvo.sort_by_key(|&cell| std::cmp::Reverse(self.interest(cell))),

@@ -1,5 +1,6 @@
 //! The reference engine. A shot takes constant time, however long its ship is.
 
+use std::hint::black_box;
 use std::io::{self, Write};
 
 use super::model::{Fleet, Game, HIT, Outcome, WATER, Words, row_letter};
@@ -9,6 +10,7 @@ const BLOCK: usize = 64;
 
 /// Sixty-four cells as bits, so that a grid of millions stays near the processor.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Block {
     ships: u64,
     /// The first cell of each ship. Counting these up to a cell gives its ship's number.
@@ -57,11 +59,27 @@ impl Sea {
         if self.intact[ship] == 0 { Outcome::Sunk } else { Outcome::Hit }
     }
 
+    /// Reads what these shots will need. With no branch on the data, the waits for memory overlap.
+    fn fetch(&self, shots: &[Cell]) {
+        let indices = || shots.iter().map(|shot| shot.row * self.columns + shot.column);
+        black_box(indices().fold(0, |sum, index| sum ^ self.blocks[index / BLOCK].hits));
+        black_box(
+            indices()
+                .filter_map(|index| self.intact.get(self.bows_up_to(index)))
+                .fold(0, |sum, count| sum ^ count),
+        );
+    }
+
+    #[inline]
+    fn bows_up_to(&self, index: usize) -> usize {
+        let block = &self.blocks[index / BLOCK];
+        (block.bows_before + (block.bows << (BLOCK - 1 - index % BLOCK)).count_ones()) as usize
+    }
+
     #[inline]
     fn ship_afloat_at(&self, index: usize) -> Option<usize> {
-        let (block, bit) = (&self.blocks[index / BLOCK], index % BLOCK);
-        let ship = || (block.bows_before + (block.bows << (BLOCK - 1 - bit)).count_ones() - 1) as usize;
-        (block.ships >> bit & 1 == 1).then(ship).filter(|&ship| self.intact[ship] > 0)
+        let is_ship = self.blocks[index / BLOCK].ships >> (index % BLOCK) & 1 == 1;
+        is_ship.then(|| self.bows_up_to(index) - 1).filter(|&ship| self.intact[ship] > 0)
     }
 
     /// The grid as it stands.
@@ -83,24 +101,24 @@ impl Sea {
 }
 
 pub fn solve(game: &Game, words: Words, answer: &mut dyn Write) -> io::Result<()> {
-    const FLUSH_AT: usize = 1 << 16;
+    const SALVO: usize = 2048;
     let mut sea = Sea::new(game.fleet());
-    // Firing in a loop of its own lets the processor overlap the shots' waits for memory.
-    let outcomes: Vec<Outcome> = game.shots().map(|shot| sea.fire(shot)).collect();
     let endings =
         [Outcome::Water, Outcome::Hit, Outcome::Sunk].map(|outcome| format!(": {}\n", words.of(outcome)));
     let (mut lines, mut digits) = (Vec::new(), itoa::Buffer::new());
-    for (shot, outcome) in game.shots().zip(outcomes) {
-        lines.push(row_letter(shot.row));
-        lines.extend_from_slice(digits.format(shot.column as u32).as_bytes());
-        lines.extend_from_slice(endings[outcome as usize].as_bytes());
-        if lines.len() >= FLUSH_AT {
-            answer.write_all(&lines)?;
-            lines.clear();
+    let (mut shots, mut salvo) = (game.shots(), Vec::new());
+    for _ in 0..game.shot_count().div_ceil(SALVO) {
+        salvo.extend(shots.by_ref().take(SALVO));
+        sea.fetch(&salvo);
+        for shot in salvo.drain(..) {
+            lines.push(row_letter(shot.row));
+            lines.extend_from_slice(digits.format(shot.column as u32).as_bytes());
+            lines.extend_from_slice(endings[sea.fire(shot) as usize].as_bytes());
         }
+        answer.write_all(&lines)?;
+        lines.clear();
     }
-    lines.push(b'\n');
-    answer.write_all(&lines)?;
+    answer.write_all(b"\n")?;
     let grid = sea.grid(game.letter);
     grid.cells
         .chunks(grid.columns)

@@ -228,12 +228,11 @@ impl Player<'_> {
 
     /// `None` if no word is said.
     fn fire(&mut self, echoed: Cell, cell: Cell) -> Option<Outcome> {
-        if self.grid[cell] == WATER || !self.game.fleet().grid()[cell] {
-            let was_marked = self.grid[cell] == HIT;
+        if self.grid[cell] == WATER {
             if self.has(MissIsMarked) {
                 self.grid[cell] = HIT;
             }
-            return Some(if was_marked { Outcome::Hit } else { Outcome::Water });
+            return Some(Outcome::Water);
         }
         if let Some(is_silent) = find!(self, OtherLetter { is_silent } => is_silent) {
             return (!is_silent).then_some(Outcome::Water);

@@ -64,7 +64,7 @@ pub const CATALOGUE: &[(&str, &str, &[Fault])] = &[
      &[HitBecomesWater, HitIsNotMarked]),
     ("miss-is-marked",
      "A shot that lands on water changes nothing.",
-     &[MissIsMarked]),
+     &[MissIsMarked, Rechecking(&MissIsMarked)]),
     ("stops-when-fleet-is-sunk",
      "The shots can go on after the last ship has sunk, and each still needs its line.",
      &[StopsWhenFleetIsSunk]),

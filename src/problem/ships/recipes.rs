@@ -3,9 +3,11 @@
 
 use super::facts::Facts;
 use super::generate::Plan;
-use super::model::Game;
+use super::model::{Fleet, Game};
 use super::shots::{Order, Tactic};
+use crate::problem::kit::fleet::Ship;
 use crate::problem::kit::rules::Recipe;
+use crate::problem::{Dice, Sizes};
 
 const ANY: usize = 1_000_000;
 const SMALL: Plan = Plan {
@@ -23,6 +25,14 @@ const MIXED: Plan =
 /// `earns_name` rejects a throw of the dice, or a set of size flags, that misses the point.
 fn recipe(name: &'static str, plan: Plan, earns_name: fn(&Facts) -> bool) -> Recipe<Game> {
     Recipe::sized(name, move |sizes, dice| plan.make(sizes, dice).filter(|game| earns_name(&Facts::of(game))))
+}
+
+/// Tells a program that cannot hold a wide grid from one that cannot read a long column number.
+fn wide_grid_with_near_shots(sizes: &Sizes, dice: &mut Dice) -> Option<Game> {
+    let narrow = Plan { tactic: Tactic { finished: 50, ..Tactic::PLAIN }, ..SMALL }.make(sizes, dice)?;
+    let columns = narrow.columns() + dice.between(1200..=1300);
+    let ships = [narrow.fleet().ships(), vec![Ship::horizontal(1, columns - 3, 2)]].concat();
+    Game::new(narrow.letter, Fleet::of_ships(narrow.rows(), columns, &ships)?, narrow.shots())
 }
 
 #[rustfmt::skip]
@@ -50,6 +60,7 @@ pub fn all() -> Vec<Recipe<Game>> {
             |facts| facts.furthest_column > 999),
         recipe("many-shots", Plan { rows: 26..=26, columns: 110..=130, ships: 160..=200, shots: 1500..=2000, ..MIXED },
             |facts| facts.shots > 1200),
+        Recipe::sized("wide-grid-one-digit-shots", wide_grid_with_near_shots),
         recipe("sink-left-to-right", sinking(Order::LeftToRight), |facts| facts.sunk > 0 && facts.longest > 1),
         recipe("sink-right-to-left", sinking(Order::RightToLeft), |facts| facts.sunk > 0 && facts.longest > 1),
         recipe("sink-at-the-middle", sinking(Order::OutsideIn), |facts| facts.sunk > 0 && facts.longest > 2),
