@@ -1,0 +1,118 @@
+use crate::lab::*;
+
+#[test]
+fn the_shipped_set_is_what_gen_makes_at_any_job_count() {
+    let lab = Lab::new();
+    for jobs in [1, 8] {
+        lab.run(&format!("gen --seed 1 --out set{jobs} --jobs {jobs}")).exits(0);
+        assert!(
+            lab.files(format!("set{jobs}")) == lab.files(in_repository("cases/ships")),
+            "regenerate cases/ships"
+        );
+    }
+    lab.write("s01.c", source("demo/class/s01.c"));
+    let hash =
+        |cases| lab.run(&format!("diff s01.c --format json {cases}")).exits(0).json()["cases_hash"].clone();
+    assert_eq!(hash(""), hash("--cases set1"));
+}
+
+/// A change here changes what teachers' seeds give, so it needs a new generator version in the manifest.
+#[test]
+fn every_problems_default_set_is_valid_strong_and_as_it_always_was() {
+    let (golden, mut hashes) = (source("tests/fixtures/golden-sets.txt"), String::new());
+    for (problem, _) in golden.lines().filter_map(|line| line.split_once(' ')) {
+        let lab = Lab::new();
+        assert!(
+            !lab.run(&format!("gen --problem {problem} --seed 7 --out set"))
+                .exits(0)
+                .stderr
+                .contains("warning")
+        );
+        hashes +=
+            &format!("{problem} {:.16}\n", blake3::hash(lab.read("set/manifest.json").as_bytes()).to_hex());
+        lab.run("validate --strict set").exits(0);
+        lab.run("solve --check set").exits(0);
+        let audit = lab.run("audit set --format json").exits(0).json();
+        assert_eq!(
+            (plain(&audit["unreached_boundaries"]), plain(&audit["duplicates"])),
+            ("[]".into(), "[]".into()),
+            "{problem}"
+        );
+    }
+    assert_eq!(hashes, golden);
+}
+
+#[test]
+fn every_case_obeys_every_size_flag() {
+    let lab = Lab::new();
+    lab.run(
+        "gen --seed 3 --out set --count 33 --rows 5..7 --cols 12 --ships 4..6 --ship-len 2..3 --shots 9..11",
+    )
+    .exits(0);
+    let inputs: Vec<_> = lab.files("set").into_iter().filter(|(name, _)| name.ends_with(".in")).collect();
+    assert_eq!(inputs.len(), 33);
+    for (name, input) in inputs {
+        let input = String::from_utf8(input).unwrap();
+        let (grid, shots) = input.split_once("\n\n").unwrap();
+        let ships: Vec<usize> = grid.split(|c| c != 'S').map(str::len).filter(|&length| length > 0).collect();
+        assert!(["5 12", "6 12", "7 12"].contains(&grid.lines().next().unwrap()), "{name}");
+        assert!(
+            (4..=6).contains(&ships.len()) && ships.iter().all(|length| (2..=3).contains(length)),
+            "{name}"
+        );
+        assert!((9..=11).contains(&shots.lines().count()), "{name}");
+    }
+    assert_eq!(
+        lab.run("gen --seed 1 --rows 26 --cols 21 --ships 120").exits(0).stdout.matches('S').count(),
+        120
+    );
+}
+
+#[test]
+fn flags_that_cannot_be_met_are_refused_with_what_would_fit() {
+    let lab = Lab::new();
+    lab.run("gen --out set --rows 3 --cols 5 --ships 40").exits(2).says(&["at most 2"]);
+    lab.run("gen --out set --rows 30").exits(2).says(&["3..26"]);
+    lab.run("gen --out set --rows 3 --cols 3 --ships 0 --shots 1").exits(2).says(&["--count 9"]);
+    lab.run("gen --problem abc184-a --rows 3").exits(2).says(&["takes no --rows"]);
+    assert!(!lab.path("set").exists());
+}
+
+#[test]
+fn a_set_that_the_flags_make_weak_is_written_with_its_survivors() {
+    Lab::new().run("gen --seed 1 --out set --cols 3..9").exits(0).says(&["survive", "one-digit-columns"]);
+}
+
+#[test]
+fn gen_without_a_seed_says_which_it_took() {
+    let lab = Lab::new();
+    let first = lab.run("gen").exits(0);
+    assert_eq!(lab.run(&format!("gen {}", first.stderr.trim_start_matches("using"))).stdout, first.stdout);
+}
+
+#[test]
+fn a_folder_with_other_files_needs_force_and_keeps_them() {
+    let lab = Lab::new();
+    lab.write("set/fleetgrade.toml", "time-limit = 1\n");
+    lab.run("gen --seed 1 --out set").exits(0);
+    lab.run("gen --seed 2 --out set --count 30").exits(0);
+    lab.write("set/notes.txt", "mine");
+    lab.run("gen --seed 3 --out set --count 20").exits(2).says(&["notes.txt", "--force"]);
+    lab.run("gen --seed 3 --out set --count 20 --force").exits(0);
+    assert_eq!(lab.files("set").len(), 2 * 20 + 3);
+    assert_eq!([lab.read("set/notes.txt"), lab.read("set/fleetgrade.toml")], ["mine", "time-limit = 1\n"]);
+}
+
+#[test]
+fn the_judges_layouts_are_written_and_read_back() {
+    let lab = Lab::new();
+    lab.write("s01.c", source("demo/class/s01.c"));
+    for (layout, files) in [
+        ("jutge", ["sample-1.inp", "004-only-misses.cor"]),
+        ("icpc", ["data/sample/sample-1.in", "data/secret/004-only-misses.ans"]),
+    ] {
+        lab.run(&format!("gen --seed 1 --count 20 --layout {layout} --out {layout}")).exits(0);
+        assert!(files.iter().all(|file| lab.path(layout).join(file).is_file()));
+        lab.run(&format!("diff s01.c --cases {layout}")).exits(0).says(&["20 of 20"]);
+    }
+}

@@ -1,0 +1,64 @@
+use crate::downloads::{canvas, moodle};
+use crate::lab::*;
+
+fn graded(download: Vec<u8>) -> Lab {
+    let lab = Lab::new().with_ok_cases(2);
+    lab.write("download.zip", download);
+    lab.run("grade download.zip --cases cases --out out").says(&["wrote"]);
+    lab
+}
+
+#[test]
+fn a_canvas_sheet_is_filled_to_its_own_maximum_and_nothing_else_changes() {
+    let lab = graded(canvas());
+    let sheet = |marks: [&str; 5]| {
+        let students =
+            (101..).zip(marks).map(|(id, mark)| format!("\"S, {id}\",{id},00{id},s{id},A,3.00,{mark},=1\n"));
+        "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Ships (8),Current Score\n,,,,,,Manual Posting,\n    Points Possible,,,,,5.00,15.00,(read only)\n".to_owned()
+            + &students.collect::<String>()
+            + "\"S, 900\",900,,,A,1.00,2.00,\n"
+    };
+    lab.write("sheet.csv", sheet(["", "EX", "", "", ""]));
+    lab.run("report out --gradebook sheet.csv").exits(2).says(&["--column", "Ships (8)"]);
+    let filled = lab
+        .run("report out --gradebook sheet.csv --column ships")
+        .exits(0)
+        .says(&["104 has no mark", "not in the results"]);
+    assert_eq!(filled.stdout, sheet(["15", "EX", "7.5", "", "0"]));
+}
+
+#[test]
+fn a_localised_moodle_sheet_keeps_its_separator_and_decimal_sign() {
+    let lab = graded(moodle());
+    let header = "\u{FEFF}Identificador;Nom complet;Estat;Nota final;Màxim;Darrera modificació;Comentaris de retroacció\r\n";
+    lab.write(
+        "sheet.csv",
+        format!(
+            "{header}Participant 12;S Dos;Tramès;;5,00;-;See me.\r\nParticipant 14;S Quatre;-;;5,00;-;\r\n"
+        ),
+    );
+    let filled = lab.run("report out --gradebook sheet.csv --column 'Nota final'").exits(0).stdout;
+    let comment = "See me. Mark: 50 of 100. Passed 1 of 2 cases. First failure: wrong answer.";
+    assert_eq!(
+        filled,
+        format!(
+            "{header}Participant 12;S Dos;Tramès;2,5;5,00;-;{comment}\r\nParticipant 14;S Quatre;-;;5,00;-;\r\n"
+        )
+    );
+    lab.write("sheet.csv", &filled);
+    assert_eq!(lab.run("report out --gradebook sheet.csv --column 'Nota final'").stdout, filled);
+}
+
+#[test]
+fn gradescope_gets_the_score_as_text_and_nothing_for_a_je() {
+    let lab = graded(canvas());
+    let results = lab.run("report out --gradescope 103").exits(0).json();
+    let fields = [
+        &results["score"],
+        &results["output_format"],
+        &results["tests"][0]["status"],
+        &results["tests"][1]["status"],
+    ];
+    assert_eq!(fields.map(plain), ["50.0", "text", "passed", "failed"]);
+    assert_eq!(lab.run("report out --gradescope 104").exits(2).stdout, "");
+}

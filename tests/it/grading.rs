@@ -1,0 +1,167 @@
+use crate::lab::*;
+
+const OK_IN_C: &str = "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n";
+
+#[test]
+fn five_languages_and_a_binary_get_the_same_marks_at_any_job_count() {
+    if lacks(&["g++", "python3", "javac"]) {
+        return;
+    }
+    let lab = Lab::new();
+    lab.run("gen --seed 1 --count 12 --out cases").exits(0);
+    lab.write("class/s01.c", source("demo/class/s01.c"));
+    lab.write("class/s02.cxx", fixture("ships/solution.cpp", &[]));
+    lab.write("class/s03.rs", source("demo/class/s02.rs"));
+    lab.write("class/s04.py", fixture("ships/solution.py", &[]));
+    lab.write("class/s05.java", fixture("ships/Solution.java", &[]));
+    lab.write("class/s07.c", source("demo/class/s07.c"));
+    lab.shell("cc class/s01.c -o class/s06; chmod -x class/s06");
+    let originals = lab.files("class");
+    let [one, eight] = [1, 8].map(|jobs| lab.grade(&format!("--no-cache --jobs {jobs}")).exits(0));
+    assert_eq!((one.grid(), one.column("score")), (eight.grid(), eight.column("score")));
+    one.has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=AC s06=AC s07=WA");
+    assert!(lab.files("class") == originals && lab.files("tmp").is_empty());
+}
+
+#[test]
+fn c_and_rust_are_taken_as_students_hand_them_in() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01 (1).C", utf16(OK_IN_C));
+    lab.write("class/s02.c.txt", [b"// caf\xE9\r\n", OK_IN_C.as_bytes()].concat());
+    lab.write("class/s03/src/-prog.c", "#include \"say.h\"\nint main(void) { say(); }\n");
+    lab.write("class/s03/include/say.h", "void say(void);\n");
+    lab.write("class/s03/src/say.c", "#include <stdio.h>\nvoid say(void) { puts(\"ok\"); }\n");
+    lab.write("class/s03/src/draft.c", "this never compiled\n");
+    lab.write("class/s04/main.c", OK_IN_C);
+    lab.write("class/s04/try.c", "int main(void) { return 1; }\n");
+    lab.shell("cc class/s04/try.c -o class/s04/a.out");
+    lab.write("class/s05/Cargo.toml", "[package]\nname = \"x\"\nedition = \"2015\"\n[dependencies]\n");
+    lab.write(
+        "class/s05/src/main.rs",
+        "mod word;\nfn main() { let async = word::OK; println!(\"{}\", async); }\n",
+    );
+    lab.write("class/s05/src/word.rs", b"// caf\xE9\npub const OK: &str = \"ok\";\n");
+    lab.write("class/s05/target/debug/build/main.rs", "fn main() {}\n");
+    lab.write("class/s06", "#!/bin/sh\r\necho ok\r\n");
+    lab.write("class/s07.c", OK_IN_C);
+    lab.write("class/s07.sh", SAYS_OK);
+    lab.grade("").exits(0).has_verdicts("s01 (1)=AC s02.c=AC s03=AC s04=AC s05=AC s06=AC s07.c=AC s07.sh=AC");
+}
+
+#[test]
+fn python_and_java_are_taken_as_students_hand_them_in() {
+    if lacks(&["python3", "javac"]) {
+        return;
+    }
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01/game.py", b"from words import OK  # caf\xE9\nprint(OK)\n");
+    lab.write("class/s01/words.py", "OK = 'ok'\n");
+    lab.write("class/s01/test_game.py", "import unittest\nimport game\n");
+    lab.write("class/s02.py", "print('ok'\n");
+    lab.write("class/s03/src/a/b/Game-1.java", "\u{FEFF}package a.b;\npublic class Game { public static void main(String[] x) { System.out.println(Words.OK); } }");
+    lab.write(
+        "class/s03/src/a/b/Words.java",
+        b"package a.b; // caf\xE9\nclass Words { static String OK = \"ok\"; }",
+    );
+    lab.write("class/s03/src/test/GameTest.java", "import org.junit.Test; class GameTest {}");
+    lab.write("class/s03/gradlew", "#!/bin/sh\nexit 1\n");
+    let run = lab.grade("").exits(0).has_verdicts("s01=AC s02=CE s03=AC");
+    assert!(plain(&run.row("s02")["compiler_message"]).contains("s02.py"));
+}
+
+#[test]
+fn what_we_cannot_run_or_choose_is_je_with_the_remedy_and_never_a_zero() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.exe", b"MZ\x90\0\x03\0");
+    lab.write("class/s02/v1.c", "int main(void) { return 1; }\n");
+    lab.write("class/s02/v2.c", OK_IN_C);
+    lab.write("class/s03.go", "package main\n");
+    lab.write("class/s04.py", "print('ok')\n");
+    lab.write("class/s05.pdf", "%PDF");
+    let missing = "[languages.python]\nbuild = []\nrun = 'no-such-python {main}'\n";
+    lab.write("cases/fleetgrade.toml", missing);
+    let run = lab.grade("").exits(2).says(&[
+        "for Windows",
+        "v1.c, v2.c",
+        "[entries]",
+        "add .go",
+        "`no-such-python` is not installed",
+    ]);
+    assert_eq!(run.column("score"), "s01=null s02=null s03=null s04=null s05=0.0");
+    lab.write("cases/fleetgrade.toml", "[entries]\ns02 = 'v2.c'\n");
+    lab.grade("--only s02").exits(0).has_verdicts("s02=AC");
+    lab.write("cases/fleetgrade.toml", "[entries]\ns02 = 'v2.c'\n[languages.c]\nflags = '--no-such-flag'\n");
+    lab.grade("--only s02").exits(2).has_verdicts("s02=JE").says(&["even a right c program fails"]);
+}
+
+#[test]
+fn the_settings_extend_the_languages_and_pick_jutges_flags() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.cc", "#include <cstdio>\nint main() { int unused; puts(\"ok\"); }\n");
+    lab.write("class/s02.awk", "{ print \"ok\" }\n");
+    let awk = "[languages.awk]\nextensions = ['awk']\nrun = 'awk -f {main}'\n";
+    lab.write("cases/fleetgrade.toml", awk);
+    lab.grade("").has_verdicts("s01=AC s02=AC");
+    lab.write("cases/fleetgrade.toml", format!("{awk}[languages.cpp]\npreset = 'P1++'\n"));
+    lab.grade("").has_verdicts("s01=CE s02=AC").says(&["s01.cc:2"]);
+}
+
+#[test]
+fn bad_settings_are_refused_with_their_line() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.sh", SAYS_OK);
+    for (settings, complaint) in [
+        ("\ntime_limit = 1\n", "fleetgrade.toml:2: unknown field `time_limit`"),
+        ("time-limit = -1\n", "fleetgrade.toml:1: expected seconds"),
+        ("format = 2\nnew-key = 1\n", "has format 2"),
+        ("[languages.java]\nclass-path = ['.']\n", "would let programs read the answers"),
+        ("[weights]\nbig = 2\n", "`big` matches no case"),
+    ] {
+        lab.write("cases/fleetgrade.toml", utf16(settings));
+        lab.grade("").exits(2).says(&[complaint]);
+    }
+    lab.run("grade class").exits(2).says(&["--cases"]);
+}
+
+#[test]
+fn an_input_without_an_answer_is_refused_before_anyone_is_graded() {
+    let lab = Lab::new().with_ok_cases(3);
+    lab.write("cases/4.in", "4\n");
+    lab.write("class/s01.sh", SAYS_OK);
+    assert_eq!(lab.grade("").exits(2).says(&["4.in", "fleetgrade solve cases"]).stdout, "");
+}
+
+#[test]
+fn every_naming_of_pairs_is_read_in_order_and_belongs_to_no_problem() {
+    let lab = Lab::new();
+    let files =
+        "10.in 10.ANS 2.IN 2.out deep/x.inp deep/x.cor in/3.txt out/3.txt Public/Input/a Public/Output/a";
+    files.split(' ').for_each(|name| lab.write(&format!("cases/{name}"), "3 3\n...\n...\n...\n\na0\n"));
+    lab.write("class/s01.sh", ECHOES);
+    let results = lab.grade("").exits(0).has_verdicts("s01=AC").json();
+    let names: Vec<String> =
+        results["cases"].as_array().unwrap().iter().map(|case| plain(&case["name"])).collect();
+    assert_eq!(
+        (names.join(" "), &results["problem"]),
+        ("Public/a 2 3 10 deep/x".to_owned(), &serde_json::Value::Null)
+    );
+}
+
+#[test]
+fn timeouts_on_the_five_smallest_skip_the_rest() {
+    let lab = Lab::new().with_ok_cases(6);
+    lab.case("sample", "the largest input\n", "ok\n");
+    lab.write("class/s01.c", fixture("runaway/runaway.c", &["LOOPS"]));
+    for jobs in [1, 8] {
+        let run = lab
+            .grade(&format!("--time-limit 0.05 --no-cache --jobs {jobs}"))
+            .exits(0)
+            .has_verdicts("s01=TLE")
+            .says(&["--run-all"]);
+        assert_eq!(run.grid(), [["SKIP", "TLE", "TLE", "TLE", "TLE", "TLE", "SKIP"]]);
+    }
+    assert_eq!(lab.grade("--time-limit 0.05 --run-all").grid(), [["TLE"; 7]]);
+}

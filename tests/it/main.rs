@@ -1,0 +1,21 @@
+//! The real binary and real compilers, one module for each topic.
+
+mod atcoder;
+mod browser;
+mod cache;
+mod comparing;
+mod confinement;
+mod downloads;
+mod explaining;
+mod games;
+mod generating;
+mod gradebooks;
+mod grading;
+mod lab;
+mod limits;
+mod manual;
+mod marks;
+mod own_problems;
+mod packages;
+mod solving;
+mod structure;

@@ -1,0 +1,131 @@
+use crate::lab::*;
+
+fn halves() -> Lab {
+    let lab = Lab::new();
+    lab.shell(&format!(
+        "cp -r {} package; mkdir class; cp package/submissions/[aw]*/*.c class",
+        in_repository("tests/fixtures/packages/halves").display()
+    ));
+    lab
+}
+
+fn grade(lab: &Lab) -> Run {
+    lab.run("grade class --problem package --format json")
+}
+
+#[test]
+fn audit_checks_that_a_packages_submissions_get_their_declared_verdicts() {
+    let lab = halves();
+    lab.run("audit --problem package").exits(0).says(&[
+        "accepted/halves.c AC yes",
+        "quits.c RE yes",
+        "counts.c TLE yes",
+        "rounds.c WA yes",
+    ]);
+    lab.shell("cp class/rounds.c package/submissions/accepted");
+    lab.run("audit package").exits(1).says(&["NO: WA on secret/2"]);
+    lab.write("package/submissions/submissions.yaml", "accepted/r*: {permitted: [AC, WA]}\n");
+    lab.run("audit package").exits(0);
+}
+
+#[test]
+fn a_legacy_package_has_its_flags_its_validators_folder_and_a_derived_time_limit() {
+    let lab = halves();
+    lab.write("package/problem.yaml", "name: Halves\nvalidation: custom\n");
+    lab.shell("mkdir package/output_validators; mv package/output_validator package/output_validators/check");
+    grade(&lab).says(&["a time limit of 1 s"]).has_verdicts("halves=AC rounds=WA");
+    lab.write("package/problem.yaml", "name: Halves\n");
+    assert_eq!(grade(&lab).grid()[0], ["WA", "AC", "WA", "WA"]);
+    lab.write("package/data/secret/testdata.yaml", "output_validator_flags: float_absolute_tolerance 2\n");
+    assert_eq!(grade(&lab).grid()[0], ["WA", "AC", "AC", "WA"]);
+}
+
+#[test]
+fn scoring_groups_divide_the_mark_in_both_formats() {
+    let lab = halves();
+    lab.shell("cd package/data/secret; mkdir a b; mv 1.* a; mv 2.* 3.* b");
+    lab.write(
+        "package/problem.yaml",
+        "problem_format_version: 2025-09\nname: Halves\ntype: scoring\nlimits: {time_limit: 1}\n",
+    );
+    lab.write("package/data/secret/a/test_group.yaml", "max_score: 30\n");
+    lab.write("package/data/secret/b/test_group.yaml", "max_score: 70\n");
+    assert_eq!(grade(&lab).column("score"), "halves=100.0 rounds=30.0");
+    lab.write("package/data/secret/b/test_group.yaml", "max_score: 70\nscore_aggregation: sum\n");
+    assert_eq!(grade(&lab).column("score"), "halves=100.0 rounds=65.0");
+
+    lab.shell(
+        "cd package; rm data/secret/*/*.yaml; mkdir output_validators; mv output_validator output_validators",
+    );
+    lab.write("package/problem.yaml", "type: scoring\nvalidation: custom\n");
+    lab.write("package/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
+    lab.write("package/data/secret/a/testdata.yaml", "accept_score: 20\ngrader_flags: min\n");
+    lab.write("package/data/secret/b/testdata.yaml", "accept_score: 80\ngrader_flags: min\n");
+    assert_eq!(grade(&lab).column("score"), "halves=100.0 rounds=20.0");
+}
+
+#[test]
+fn a_feature_that_we_lack_is_refused_by_name() {
+    for (file, content, name) in [
+        ("problem.yaml", "problem_format_version: 2025-09\ntype: multi-pass\n", "`multi-pass`"),
+        ("problem.yaml", "problem_format_version: 2031-01\n", "`2031-01`"),
+        ("problem.yaml", "validation: custom score\n", "`score`"),
+        ("include/cpp/main.cpp", "", "included code"),
+        ("data/secret/1.yaml", "args: [x]\n", "`args`"),
+    ] {
+        let lab = halves();
+        lab.write(&format!("package/{file}"), content);
+        assert_eq!(grade(&lab).exits(2).says(&["does not support", name]).stdout, "");
+    }
+}
+
+#[test]
+fn an_interactive_packages_validator_is_the_referee() {
+    let lab = Lab::new();
+    lab.write(
+        "package/problem.yaml",
+        "problem_format_version: 2023-07-draft\nname: Double\ntype: interactive\nlimits: {time_limit: 0.5}\n",
+    );
+    lab.write("package/data/secret/1.in", "21\n");
+    lab.write(
+        "package/output_validator/run",
+        "#!/bin/sh\ncat $1; read reply; [ \"$reply\" = 42 ] && exit 42; exit 43\n",
+    );
+    for (id, script) in [
+        "read n; echo $((2 * n))",
+        "echo 1; sleep 30",
+        "read n; read more",
+        "exit 3",
+        "read n; echo 42; exit 3",
+        "exit 0",
+    ]
+    .iter()
+    .enumerate()
+    {
+        lab.write(&format!("class/s{id}.sh"), format!("#!/bin/sh\n{script}\n"));
+    }
+    grade(&lab).exits(0).has_verdicts("s0=AC s1=WA s2=TLE s3=RE s4=RE s5=WA");
+    lab.write("package/output_validator/run", "#!/bin/sh\nexit 1\n");
+    assert_eq!(grade(&lab).exits(2).grid(), [["JE"]; 6]);
+}
+
+#[test]
+fn a_jutge_folder_is_judged_by_its_own_checker() {
+    let lab = Lab::new();
+    lab.write("P1.pbm/sample.inp", "");
+    lab.write("P1.pbm/sample.cor", "1.5\n2.5\n");
+    for (id, output) in ["1.5\\n2.5\\n", "1.5 2.5", "2.5\\n1.5\\n", "1.501\\n2.5\\n"].iter().enumerate() {
+        lab.write(&format!("class/s{id}.sh"), format!("#!/bin/sh\nprintf '{output}'\n"));
+    }
+    let grade = |handler: &str| {
+        lab.write("P1.pbm/handler.yml", handler);
+        lab.run("grade class --problem P1.pbm --format json")
+    };
+    grade("handler: std\n").has_verdicts("s0=AC s1=PE s2=WA s3=WA");
+    grade("presentation_error: 0\n").has_verdicts("s0=AC s1=WA s2=WA s3=WA");
+    grade("checker: loosy\n").has_verdicts("s0=AC s1=AC s2=WA s3=WA");
+    grade("checker: elastic\nseparator: \"\\n\"\n").has_verdicts("s0=AC s1=WA s2=AC s3=WA");
+    grade("checker: epsilon\nepsilon: 0.01\n").has_verdicts("s0=AC s1=WA s2=WA s3=AC");
+    grade("checker: elastic2\n").exits(2).says(&["`elastic2`"]);
+    grade("source_modifier: no_main\n").exits(2).says(&["no_main"]);
+}
