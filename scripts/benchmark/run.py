@@ -1,0 +1,283 @@
+#!/usr/bin/env python3
+"""Measures fleetgrade beside its peers, and prints the table of docs/speed.md.
+
+Usage: scripts/benchmark/run.py [WORKLOAD...]   (all of them take about ten minutes)
+"""
+
+import filecmp
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+FLEETGRADE = str(ROOT / "target/release/fleetgrade")
+CORES = str(len(os.sched_getaffinity(0)))
+PLAIN = (HERE / "plain.cpp").read_text()
+SMALL = ["--rows", "3..10", "--cols", "3..12", "--shots", "1..30"]
+WRONG = [
+    ("row[column] != '.'", "row[column] == 'S'"),
+    ("row[left] == '.' && ", ""),
+    ("at < right", "at < column"),
+    ("cout << '\\n';", ""),
+]
+# What follows <iostream> in a class, in turn.
+MORE_HEADERS = [
+    "vector string",
+    "string vector",
+    "vector",
+    "vector algorithm",
+    "vector string map",
+]
+
+Failures = set[tuple[str, str]]
+Line = tuple[str, str, str, str]
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_mb: float
+    output: Path
+
+
+def timed(*command: str | Path, stdin: Path | None = None) -> Run:
+    output = Path(tempfile.mkstemp(dir=".")[1])
+    with output.open("wb") as sink, open(stdin or os.devnull, "rb") as source:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, stdin=source, stdout=sink, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        sys.exit(f"{command} failed")
+    return Run(seconds, usage.ru_maxrss * 1024 / 1e6, output)
+
+
+def median_pair(
+    first: Callable[[], Run], second: Callable[[], Run], turns: int
+) -> list[Run]:
+    """Takes turns, since the machine's speed drifts."""
+    pairs = [(first(), second()) for _ in range(turns)]
+    return [sorted(runs, key=lambda r: r.seconds)[turns // 2] for runs in zip(*pairs)]
+
+
+def make_cases(count: int, flags: list[str]) -> None:
+    timed(
+        FLEETGRADE, "gen", "--seed", "1", "--out", "cases", f"--count={count}", *flags
+    )
+
+
+def write_class(folder: str, suffix: str, contents: list[bytes]) -> list[Path]:
+    Path(folder).mkdir()
+    paths = [Path(folder, f"s{at:04}{suffix}") for at in range(len(contents))]
+    for path, content in zip(paths, contents):
+        path.write_bytes(content)
+        path.chmod(0o755)
+    return paths
+
+
+def cpp_source(number: int, wrong_one_in: int) -> str:
+    """A source of its own. A quarter of them use bits/stdc++.h."""
+    headers = ["iostream", *MORE_HEADERS[number % 5].split()]
+    headers = ["bits/stdc++.h"] if number % 4 == 0 else headers
+    body = PLAIN[PLAIN.index("using") :] + f"int student = {number};\n"
+    if number % wrong_one_in == 1:
+        body = body.replace(*WRONG[number // wrong_one_in % len(WRONG)])
+    return "".join(f"#include <{name}>\n" for name in headers) + body
+
+
+def build(source: str) -> bytes:
+    Path("built.cpp").write_text(source)
+    subprocess.run(["g++", "-O2", "built.cpp", "-o", "built"], check=True)
+    return Path("built").read_bytes()
+
+
+def binaries(folder: str, count: int) -> list[Path]:
+    """Every tenth is wrong. Bytes at the end keep any two from being graded as one."""
+    right, wrong = build(PLAIN), build(PLAIN.replace(*WRONG[0]))
+    made = [(wrong if at % 10 == 1 else right) + b"%d" % at for at in range(count)]
+    return write_class(folder, "", made)
+
+
+def grade(folder: str, *flags: str) -> Run:
+    fixed = ["--cases", "cases", "--sandbox", "require", "--format", "json"]
+    return timed(FLEETGRADE, "grade", folder, *fixed, *flags)
+
+
+def our_failures(run: Run) -> Failures:
+    rows = json.loads(run.output.read_text())["submissions"]
+    cases = [(row["id"], case) for row in rows for case in row["cases"]]
+    return {(who, case["name"]) for who, case in cases if case["verdict"] != "AC"}
+
+
+def listed_failures(run: Run) -> Failures:
+    pairs = [line.split() for line in run.output.read_text().splitlines()]
+    return {(Path(program).stem, Path(case).stem) for program, case in pairs}
+
+
+def check_agreement(ours: Run, theirs: Failures) -> None:
+    if not theirs or our_failures(ours) != theirs:
+        sys.exit(f"the verdicts differ: {our_failures(ours) ^ theirs}")
+
+
+def faster(ours: float, theirs: float) -> str:
+    return f"{theirs / ours:.1f} x faster ({ours:.2f} s, {theirs:.2f} s)"
+
+
+def longer(ours: float, theirs: float) -> str:
+    return f"{ours / theirs:.2f} x its time ({ours:.2f} s, {theirs:.2f} s)"
+
+
+def set_up_oj() -> str:
+    environment = ROOT / "target/oj"
+    if not (environment / "bin/oj").exists():
+        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+        install = ["install", "-q", "online-judge-tools==11.5.1", "setuptools"]
+        subprocess.run([environment / "bin/pip", *install], check=True)
+    # A fresh version cache keeps oj from asking the network for updates.
+    cache = Path(os.environ["XDG_CACHE_HOME"], "online-judge-tools/pypi.json")
+    cache.parent.mkdir(parents=True)
+    entry = {"time": int(time.time()), "version": "0.0.0"}
+    packages = ["online-judge-tools", "online-judge-api-client"]
+    cache.write_text(json.dumps(dict.fromkeys(packages, entry)))
+    return str(environment / "bin/oj")
+
+
+def ready() -> Iterator[Line]:
+    make_cases(200, SMALL)
+    programs, oj = binaries("class", 20), set_up_oj()
+    subprocess.run(["cc", "-O2", HERE / "spawn_loop.c", "-o", "loop"], check=True)
+    ours, floor = median_pair(
+        lambda: grade("class", "--no-cache"),
+        lambda: timed("./loop", CORES, "cases", *programs),
+        turns=5,
+    )
+    check_agreement(ours, listed_failures(floor))
+    work = "Ready binaries, 20 x 200 small cases"
+    yield work, "a bare spawn loop", "at most 1.5", longer(ours.seconds, floor.seconds)
+
+    # oj refuses a folder with any other file in it.
+    Path("cases/manifest.json").unlink()
+    seconds, failures = 0.0, set()
+    for program in programs:
+        flags = ["-j", CORES, "-d", "cases", "--log-file", "oj.json"]
+        seconds += timed(oj, "test", "-c", f"./{program}", *flags).seconds
+        for case in json.loads(Path("oj.json").read_text()):
+            if case["status"] != "AC":
+                failures.add((program.name, case["testcase"]["name"]))
+    check_agreement(ours, failures)
+    yield "The same", "`oj test -j`", "at least 5", faster(ours.seconds, seconds)
+
+
+def beside_shell_loop(suffix: str, sources: list[str], turns: int) -> str:
+    make_cases(50, [])
+    paths = write_class("class", suffix, [source.encode() for source in sources])
+    Path("list").write_text("\n".join(map(str, paths)))
+    loop = [str(HERE / "shell_loop.sh"), sys.executable, "cases"]
+    ours, theirs = median_pair(
+        lambda: grade("class", "--no-cache"),
+        lambda: timed("xargs", "-P", CORES, "-n", "1", *loop, stdin=Path("list")),
+        turns,
+    )
+    check_agreement(ours, listed_failures(theirs))
+    return faster(ours.seconds, theirs.seconds)
+
+
+def cpp() -> Iterator[Line]:
+    result = beside_shell_loop(".cpp", [cpp_source(at, 10) for at in range(100)], 1)
+    yield "100 C++ sources x 50 cases, cold", "an `xargs -P` loop", "at least 2", result
+
+
+def python() -> Iterator[Line]:
+    right = (ROOT / "tests/fixtures/ships/solution.py").read_text()
+    wrong = right.replace('row[col] != "."', 'row[col] == "S"')
+    sources = [
+        f"{wrong if at % 10 == 1 else right}student = {at}\n" for at in range(30)
+    ]
+    result = beside_shell_loop(".py", sources, 3)
+    yield "30 Python sources x 50 cases, cold", "the same loop", "at least 1", result
+
+
+def regrade() -> Iterator[Line]:
+    make_cases(50, [])
+    sources = [cpp_source(at, 3) for at in range(60)]
+    for at in (9, 29, 50):
+        loop = "for (volatile long n = 0; n < 1e11; n = n + 1) {} cin >> rows"
+        sources[at] = sources[at].replace("cin >> rows", loop)
+    write_class("class", ".cpp", [source.encode() for source in sources])
+    cold, warm = grade("class", "--out", "out"), grade("class", "--out", "out")
+    check_agreement(warm, our_failures(cold))
+    work = "Regrade of 60 (a third wrong, 3 looping), nothing changed"
+    yield work, "our cold run", "at least 30", faster(warm.seconds, cold.seconds)
+
+    shutil.copy(timed(FLEETGRADE, "gen", "--seed", "2").output, "cases/new.in")
+    timed(FLEETGRADE, "solve", "cases")
+    added = grade("class", "--out", "out")
+    work = "The same, one case added"
+    yield work, "our cold run", "at least 10", faster(added.seconds, cold.seconds)
+
+
+def solve() -> Iterator[Line]:
+    sizes = "--rows 26 --cols 1000000 --ships 1500000 --ship-len 1..6 --shots 5000000"
+    game = timed(FLEETGRADE, "gen", "--seed", "1", *sizes.split()).output
+    # The second peer has the two lines that contest programmers add.
+    untied = "ios::sync_with_stdio(false); cin.tie(nullptr); cin >> rows"
+    for name, source in [
+        ("", PLAIN),
+        (", untied", PLAIN.replace("cin >> rows", untied)),
+    ]:
+        build(source)
+        ours, theirs = median_pair(
+            lambda: timed(FLEETGRADE, "solve", game),
+            lambda: timed("./built", stdin=game),
+            3,
+        )
+        if not filecmp.cmp(ours.output, theirs.output, shallow=False):
+            sys.exit("the answers differ")
+        work, target = "`solve`, 26 x 1,000,000, 5,000,000 shots", "at least 5"
+        result = faster(ours.seconds, theirs.seconds)
+        yield work, f"plain iostream{name}", "none" if name else target, result
+    share = ours.peak_mb * 1e6 / game.stat().st_size
+    yield (
+        "Its memory",
+        "the input",
+        "at most 3",
+        f"{share:.1f} x ({ours.peak_mb:.0f} MB)",
+    )
+
+
+def scale() -> Iterator[Line]:
+    make_cases(100, SMALL)
+    binaries("hundred", 100)
+    binaries("thousand", 1000)
+    before, large = grade("hundred", "--no-cache"), grade("thousand", "--no-cache")
+    small = (before.seconds + grade("hundred", "--no-cache").seconds) / 2
+    work = "1,000 submissions x 100 cases"
+    yield work, "100 x 100", "at most 11", longer(large.seconds, small)
+    yield "The grader's memory", "", "under 150 MB", f"{large.peak_mb:.0f} MB"
+
+
+def main() -> None:
+    workloads = {w.__name__: w for w in (ready, cpp, python, regrade, solve, scale)}
+    subprocess.run(["cargo", "build", "--release", "-q"], cwd=ROOT, check=True)
+    print("| Work | Beside | Target | Measured |\n|---|---|---|---|")
+    for name in sys.argv[1:] or workloads:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
+            for line in workloads[name]():
+                print("|", " | ".join(line), "|", flush=True)
+            os.chdir(ROOT)
+
+
+if __name__ == "__main__":
+    main()
