@@ -48,7 +48,7 @@ fn is_public(name: &str) -> bool {
 pub fn read(folder: &Path, pairs: &[Pair], needs_answers: bool) -> Result<Vec<Case>> {
     ensure!(
         !pairs.is_empty(),
-        "{0} holds no cases, such as 1.in with 1.out; make some with `fleetgrade gen --out {0}`",
+        "{} holds no cases, such as 1.in with 1.out; check the path, or make a set with `fleetgrade gen`",
         folder.display()
     );
     let unanswered: Vec<_> = pairs.iter().filter(|pair| needs_answers && pair.answer.is_none()).collect();

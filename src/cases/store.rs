@@ -37,6 +37,13 @@ impl Layout {
 
 /// Refuses, before any work is done, a folder that holds what `gen` could not make again.
 pub fn check_destination(folder: &Path, force: bool) -> Result<()> {
+    let manifest_path = folder.join(manifest::FILE_NAME);
+    if manifest_path.exists() && matches!(Manifest::read(folder), Ok(None)) {
+        bail!(
+            "{} is another tool's, and gen would replace it; choose another folder",
+            manifest_path.display()
+        );
+    }
     if folder.is_dir() && !force {
         let hashes = Manifest::read(folder)?.map(|manifest| manifest.hashes);
         let is_ours = |name: &str, path: &Path| match hashes.as_ref() {

@@ -21,6 +21,7 @@ use flags::GlobalFlags;
 #[derive(Parser)]
 #[command(
     name = "fleetgrade",
+    bin_name = "fleetgrade",
     version,
     max_term_width = 100,
     after_help = "\

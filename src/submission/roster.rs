@@ -100,7 +100,9 @@ impl Roster {
         type Test = fn(&Student, &Submission) -> bool;
         // Moodle's number belongs to one assignment, and may be another student's id in a roster.
         let tests: [Test; 3] = match class.layout {
-            Layout::Moodle => [Student::has_name, Student::has_id, |_, _| false],
+            Layout::Moodle => {
+                [Student::has_name, |own, other| own.has_id(other) && own.may_have_name(other), |_, _| false]
+            }
             Layout::Repositories => [Student::has_id, Student::owns_repository, Student::has_name],
             _ => [Student::has_id, Student::has_name, Student::owns_one_of_two_entries],
         };
@@ -181,6 +183,12 @@ impl Student {
     /// `s01.c` and `s01.py` keep their extensions, and are both s01's.
     fn owns_one_of_two_entries(&self, submission: &Submission) -> bool {
         submission.id.rsplit_once('.').is_some_and(|(stem, _)| self.ids.iter().any(|id| same_id(id, stem)))
+    }
+
+    fn may_have_name(&self, submission: &Submission) -> bool {
+        let other = text::folded(submission.name.as_deref().unwrap_or_default());
+        self.name.is_empty()
+            || text::folded(&self.name).split(' ').any(|word| other.split(' ').any(|own| own == word))
     }
 
     /// In any order of the words, or run together as Canvas writes them.

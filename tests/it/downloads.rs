@@ -60,6 +60,15 @@ fn a_moodle_download_is_read_in_folders_and_flat() {
 }
 
 #[test]
+fn a_moodle_number_that_is_another_students_id_does_not_hide_that_student() {
+    let lab = Lab::new().with_ok_cases(2);
+    lab.write("download.zip", moodle());
+    lab.write("roster.csv", "id,name\n501,\"Un, S\"\n12,Absent\n");
+    let run = lab.run("grade download.zip --cases cases --roster roster.csv --format json");
+    assert_eq!(run.column("name"), "11=Un, S 12=S Dos 12+=Absent 13=S Tres");
+}
+
+#[test]
 fn a_blackboard_download_takes_the_latest_attempt_and_the_receipts_name() {
     let download = zip(&[
         ("Lab_1_a_s01_attempt_2026-03-01-10-00-00_hw.sh", HALF_RIGHT),

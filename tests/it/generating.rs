@@ -101,6 +101,8 @@ fn a_folder_with_other_files_needs_force_and_keeps_them() {
     lab.run("gen --seed 3 --out set --count 20 --force").exits(0);
     assert_eq!(lab.files("set").len(), 2 * 20 + 3);
     assert_eq!([lab.read("set/notes.txt"), lab.read("set/fleetgrade.toml")], ["mine", "time-limit = 1\n"]);
+    lab.write("other/manifest.json", "{}");
+    lab.run("gen --seed 3 --out other --force").exits(2).says(&["another tool's"]);
 }
 
 #[test]

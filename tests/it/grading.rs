@@ -54,7 +54,7 @@ fn python_and_java_are_taken_as_students_hand_them_in() {
         return;
     }
     let lab = Lab::new().with_ok_cases(1);
-    lab.write("class/s01/game.py", b"from words import OK  # caf\xE9\nprint(OK)\n");
+    lab.write("class/s01/game.py", b"import unittest\nfrom words import OK  # caf\xE9\nprint(OK)\n");
     lab.write("class/s01/words.py", "OK = 'ok'\n");
     lab.write("class/s01/test_game.py", "import unittest\nimport game\n");
     lab.write("class/s02.py", "print('ok'\n");

@@ -127,7 +127,10 @@ impl Surveyed {
     pub fn is_test(&self) -> bool {
         match self.family() {
             Some(Family::Java) => self.text.contains("org.junit") || self.name.contains("src/test/"),
-            Some(Family::Python) => self.imports.iter().any(|name| name == "pytest" || name == "unittest"),
+            Some(Family::Python) => {
+                self.name.to_lowercase().contains("test")
+                    && self.imports.iter().any(|name| name == "pytest" || name == "unittest")
+            }
             _ => false,
         }
     }

@@ -108,7 +108,7 @@ pub fn open(about: About, folder: &Path, workshop: &Arc<Workshop>) -> Result<Arc
         "{} asks for an output validator, and the package has none",
         path.display()
     );
-    // A validator in a language that this machine lacks only costs a check of the inputs.
+    // One in a language that is not in our table only costs a check of the inputs.
     let input_validators =
         programs(&["input_validators", "input_format_validators"]).into_iter().filter(is_program);
     let input_validators: Vec<Tool> =
