@@ -37,6 +37,8 @@ const MACHINE_FAULTS: &[(&str, &str)] = &[
     ("error: package com.", "a Java library is missing; add it to class-path under [languages.java]"),
     ("error: package org.", "a Java library is missing; add it to class-path under [languages.java]"),
 ];
+/// The starts of headers' names that judges provide, so that a student may count on them.
+const JUDGES_HEADERS: &[&str] = &["bits/stdc++.h", "ext/pb_ds/", "atcoder/", "boost/"];
 
 pub enum Build {
     Ready(Box<Executable>),
@@ -166,7 +168,10 @@ impl Builder {
         match &rejection {
             Some(message) => {
                 self.vouch_for(&executable.program)?;
-                self.cache.put_value(&rejected, message);
+                // The key does not cover the installed headers, and the teacher may add this one.
+                if missing_header(message).is_none() {
+                    self.cache.put_value(&rejected, message);
+                }
             }
             None => {
                 let mut archive = tar::Builder::new(Vec::new());
@@ -263,6 +268,10 @@ fn rejection_message(finished: &Finished, executable: &Executable) -> Result<Str
     if let Some((_, remedy)) = MACHINE_FAULTS.iter().find(|(sign, _)| whole.contains(sign)) {
         bail!("the build failed because {remedy}");
     }
+    let is_provided = |name: &&str| JUDGES_HEADERS.iter().any(|start| name.starts_with(start));
+    if let Some(name) = missing_header(&whole).filter(is_provided) {
+        bail!("the header {name} is not installed; install its library, or give this mark with --overrides");
+    }
     let excerpt = text::excerpt(&said, 40, 4000);
     match finished.ending {
         Ending::Exited(_) => Ok(excerpt),
@@ -271,4 +280,11 @@ fn rejection_message(finished: &Finished, executable: &Executable) -> Result<Str
         }
         Ending::Over(_) => Ok(format!("error: the compiler {}\n{excerpt}", finished.ending.describe())),
     }
+}
+
+/// The header that GCC or Clang says it could not find.
+fn missing_header(message: &str) -> Option<&str> {
+    let complaint = message.lines().find_map(|line| Some(line.split_once("fatal error: ")?.1))?;
+    let from_clang = || complaint.strip_prefix('\'')?.strip_suffix("' file not found");
+    complaint.strip_suffix(": No such file or directory").or_else(from_clang)
 }

@@ -13,6 +13,13 @@ const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// The parts of an installation that its programs use. The rest of its folder may be the teacher's.
 const INSTALLED_PARTS: &[&str] =
     &["bin", "lib", "lib64", "libexec", "include", "conf", "jmods", "release", "pyvenv.cfg"];
+const PYTHON_SURVEY: &str = r#"
+import os, site, sys
+print("Python", sys.version.replace("\n", " "))
+print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep="\n")
+folders = [path for path in sys.path if path.endswith("-packages") and os.access(path, os.R_OK)]
+print(ascii(sorted({name for path in folders for name in os.listdir(path)} - {"__pycache__"})))
+"#;
 
 #[derive(Debug, Default)]
 pub struct Toolchain {
@@ -94,15 +101,14 @@ impl Toolchain {
     }
 
     fn locate_python(&mut self, found: &Path) -> Result<PathBuf> {
-        let script = "import site, sys; print('Python', sys.version.replace(chr(10), ' ')); \
-                      print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep=chr(10))";
-        let answer = ask(found, &["-E", "-c", script])?;
-        let [version, executable, prefix, user_base, user_packages, ..] =
+        let answer = ask(found, &["-E", "-c", PYTHON_SURVEY])?;
+        let [version, executable, prefix, user_base, user_packages, installed, ..] =
             answer.lines().collect::<Vec<_>>()[..]
         else {
             return Err(anyhow!("{} does not answer as Python 3 does", found.display()));
         };
-        self.version = version.to_owned();
+        // Installing or upgrading a package can change a verdict.
+        self.version = format!("{version}\n{installed}");
         self.readable.extend([Path::new(prefix).join("lib"), PathBuf::from(user_packages)]);
         self.set("PYTHONUSERBASE", user_base);
         self.set("PYTHONHASHSEED", "0");

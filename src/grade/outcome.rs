@@ -31,6 +31,13 @@ const MACHINE_FAULTS: &[(&str, &str)] = &[
     ("No space left on device", "the disk is full; free some space, or set TMPDIR to another disk"),
 ];
 
+/// Python packages that courses and judges provide. Any other missing module is one that the student left out.
+#[rustfmt::skip]
+const COURSE_PACKAGES: &[&str] = &[
+    "atcoder", "easyinput", "jutge", "matplotlib", "more_itertools", "networkx", "numba", "numpy", "pandas",
+    "pytokr", "scipy", "sortedcontainers", "sympy", "yogi",
+];
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
@@ -95,9 +102,7 @@ pub fn of_ending(run: &Finished, limits: &Limits) -> Result<Option<(Verdict, Str
         Ending::SUCCESS | Ending::Stopped => return Ok(None),
         _ => {
             let stderr = String::from_utf8_lossy(&run.stderr);
-            if let Some((_, remedy)) = MACHINE_FAULTS.iter().find(|(sign, _)| stderr.contains(sign)) {
-                bail!("{remedy}");
-            }
+            rule_out_the_machine(&stderr)?;
             if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) {
                 over_memory()
             } else {
@@ -105,6 +110,17 @@ pub fn of_ending(run: &Finished, limits: &Limits) -> Result<Option<(Verdict, Str
             }
         }
     }))
+}
+
+fn rule_out_the_machine(stderr: &str) -> Result<()> {
+    if let Some((_, remedy)) = MACHINE_FAULTS.iter().find(|(sign, _)| stderr.contains(sign)) {
+        bail!("{remedy}");
+    }
+    let is_missing = |name: &&&str| stderr.contains(&format!("No module named '{name}'"));
+    if let Some(name) = COURSE_PACKAGES.iter().find(is_missing) {
+        bail!("the Python package {name} is not installed; install it, or give this mark with --overrides");
+    }
+    Ok(())
 }
 
 /// The kind of an uncaught error, in our own words, since the program's own may quote a hidden input.

@@ -165,3 +165,39 @@ fn timeouts_on_the_five_smallest_skip_the_rest() {
     }
     assert_eq!(lab.grade("--time-limit 0.05 --run-all").grid(), [["TLE"; 7]]);
 }
+
+#[test]
+fn a_missing_python_package_is_je_and_installing_one_gives_a_fresh_result() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = Lab::new().with_ok_cases(1);
+    lab.shell("python3 -m venv --without-pip python");
+    lab.write(
+        "cases/fleetgrade.toml",
+        "[languages.python]\nbuild = []\nrun = '../python/bin/python {main}'\n",
+    );
+    lab.write("class/s01.py", "from yogi import OK\nprint(OK)\n");
+    lab.write("class/s02.py", "from words import OK\nprint(OK)\n");
+    lab.grade("").exits(2).has_verdicts("s01=JE s02=RE").says(&["package yogi is not installed"]);
+    lab.shell("cd python/lib/python*/site-packages; echo 'OK = \"ok\"' | tee yogi.py > words.py");
+    lab.grade("").exits(0).has_verdicts("s01=AC s02=AC");
+}
+
+#[test]
+fn a_missing_header_of_a_judge_is_je_and_installing_one_gives_a_fresh_result() {
+    let lab = Lab::new().with_ok_cases(1);
+    // Too many files to be hashed as part of the settings, as with the system's own headers.
+    (0..1001).for_each(|number| lab.write(&format!("headers/{number}.h"), ""));
+    let flags = format!("-I{}", lab.path("headers").display());
+    lab.write(
+        "cases/fleetgrade.toml",
+        format!("[languages.c]\nflags = [{flags:?}]\nread = ['../headers']\n"),
+    );
+    lab.write("class/s01.c", format!("#include <atcoder/small.h>\n{OK_IN_C}"));
+    lab.write("class/s02.c", format!("#include <course.h>\n{OK_IN_C}"));
+    lab.grade("").exits(2).has_verdicts("s01=JE s02=CE").says(&["header atcoder/small.h is not installed"]);
+    lab.write("headers/atcoder/small.h", "");
+    lab.write("headers/course.h", "");
+    lab.grade("").exits(0).has_verdicts("s01=AC s02=AC");
+}
