@@ -18,7 +18,7 @@ pub use compose::{BUILT_IN_SEED, DEFAULT_COUNT, Order, compose, generator_warnin
 pub use find::{Pair, find, pair_of};
 pub use manifest::Manifest;
 pub use store::{Layout, add, check_destination, write};
-pub use vet::{adopt, recognise, vet};
+pub use vet::{adopt, checker_warning, recognise, vet};
 
 /// A set is held in memory.
 const SET_LIMIT: u64 = 8 * 1024 * files::MIB;

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 
 use super::{Case, Pair, by_size};
 use crate::compare::Comparison;
-use crate::problem::{Flaw, Problem, default_problem};
+use crate::problem::{Flaw, Judging, Problem, default_problem};
 use crate::text;
+use crate::verdict::Verdict;
 
 /// Refuses an invalid input, and returns warnings. An input that is laid out loosely is replaced by
 /// the statement's layout, which is the one that students' programs expect.
@@ -43,7 +44,22 @@ pub fn vet(problem: &dyn Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<
             text::list(differing)
         ));
     }
+    warnings.extend(checker_warning(problem, cases));
     Ok(warnings)
+}
+
+/// A warning if the problem's checker rejects its own solution, as it then would every student's.
+pub fn checker_warning(problem: &dyn Problem, cases: &[Case]) -> Option<String> {
+    let case = cases.iter().min_by_key(|case| case.input.len())?;
+    let Judging::Check(checker) = problem.judging(&case.name).ok()? else { return None };
+    // A checker that fails gives JE, which speaks for itself.
+    let ruling = checker.check(&case.input, &case.answer, &problem.answer(&case.input).ok()?).ok()?;
+    (ruling.verdict != Verdict::Ac).then(|| {
+        format!(
+            "the checker rejects the reference solution on {} ({}); mend one of them before you trust any mark",
+            case.name, ruling.message
+        )
+    })
 }
 
 fn agrees(problem: &dyn Problem, case: &Case, comparison: &Comparison) -> bool {

@@ -110,3 +110,18 @@ fn checkers_of_each_convention_decide_and_their_failures_are_je() {
         lab.grade("").exits(if verdicts.contains("JE") { 2 } else { 0 }).has_verdicts(verdicts);
     }
 }
+
+#[test]
+fn a_checker_that_rejects_the_reference_solution_gets_a_warning() {
+    let lab = problem("echo $1", "cat");
+    let checker = "checker = 'check.sh'\nchecker-convention = 'testlib'\n";
+    lab.write("week/fleetgrade.toml", lab.read("week/fleetgrade.toml") + checker);
+    lab.write("class/s01.sh", ECHOES);
+    // The shell ends with 2 on a syntax error, which testlib uses for an unreadable output.
+    for (script, warns) in [("cmp $2 $3", false), ("if cmp $2 $3", true)] {
+        lab.write("week/check.sh", format!("#!/bin/sh\n{script}\n"));
+        for command in ["gen --problem week --seed 1 --count 3 --out cases", "grade class --cases cases"] {
+            assert_eq!(lab.run(command).exits(0).stderr.contains("rejects the reference solution"), warns);
+        }
+    }
+}

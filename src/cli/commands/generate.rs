@@ -61,6 +61,7 @@ impl Gen {
 
         let list = cases::compose(&*problem, &order)?;
         let mut warnings = cases::generator_warnings(&*problem)?;
+        warnings.extend(cases::checker_warning(&*problem, &list));
         let others = cases::write(out, &list, problem.about(), &order, self.layout)?;
         console.note(format!(
             "wrote {} of {} to {}",
