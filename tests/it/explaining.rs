@@ -147,3 +147,22 @@ fn hunt_exposes_a_program_that_passes_the_samples() {
     lab.grade("").has_verdicts("s01=AC s12=WA");
     lab.run("hunt class --cases cases --seed 1").exits(0);
 }
+
+#[test]
+fn the_default_set_fails_programs_that_the_catalogue_lacks_and_misnames_none() {
+    let lab = Lab::new();
+    let shots = "while (scanf(\" %c%d\", &letter, &col) == 2)";
+    let at_most = |most| format!("for (int n = 0; n < {most} && scanf(\" %c%d\", &letter, &col) == 2; n++)");
+    for (id, right, wrong) in [
+        ("s01", "const char *word", "col = (unsigned short)col; const char *word".to_owned()),
+        ("s02", shots, at_most("rows * cols")),
+        ("s03", shots, at_most("10000")),
+        // It fails on tall grids only, and yet not for their height.
+        ("s04", "letter - 'a'", "(letter == 'w' ? 'v' : letter == 'v' ? 'w' : letter) - 'a'".to_owned()),
+    ] {
+        lab.write(&format!("class/{id}.c"), source("demo/class/s01.c").replace(right, &wrong));
+    }
+    let run =
+        lab.run("grade class --problem ships --format json").has_verdicts("s01=WA s02=WA s03=WA s04=WA");
+    assert_eq!(run.row("s04")["mistakes"], serde_json::json!([]));
+}

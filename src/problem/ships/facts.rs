@@ -78,6 +78,7 @@ impl Facts {
             ("ships one cell apart", self.has_one_cell_gap),
             ("ships beside all four borders", self.ships > 1 && self.has_ship_at_each_edge),
             ("a single shot", self.shots == 1),
+            ("more shots than cells", self.shots > self.rows * self.columns),
             ("shots at all four corners", self.corners_shot == 4),
             ("a repeated hit", self.rehits > 0),
             ("a shot at a wreck", self.wreck_shots > 0),

@@ -5,9 +5,9 @@ use super::facts::Facts;
 use super::generate::Plan;
 use super::model::{Fleet, Game};
 use super::shots::{Order, Tactic};
+use crate::problem::Dice;
 use crate::problem::kit::fleet::Ship;
 use crate::problem::kit::rules::Recipe;
-use crate::problem::{Dice, Sizes};
 
 const ANY: usize = 1_000_000;
 const SMALL: Plan = Plan {
@@ -27,12 +27,14 @@ fn recipe(name: &'static str, plan: Plan, earns_name: fn(&Facts) -> bool) -> Rec
     Recipe::sized(name, move |sizes, dice| plan.make(sizes, dice).filter(|game| earns_name(&Facts::of(game))))
 }
 
-/// Tells a program that cannot hold a wide grid from one that cannot read a long column number.
-fn wide_grid_with_near_shots(sizes: &Sizes, dice: &mut Dice) -> Option<Game> {
-    let narrow = Plan { tactic: Tactic { finished: 50, ..Tactic::PLAIN }, ..SMALL }.make(sizes, dice)?;
-    let columns = narrow.columns() + dice.between(1200..=1300);
-    let ships = [narrow.fleet().ships(), vec![Ship::horizontal(1, columns - 3, 2)]].concat();
-    Game::new(narrow.letter, Fleet::of_ships(narrow.rows(), columns, &ships)?, narrow.shots())
+/// A small game on a large grid. It tells a program that cannot hold the grid from one that misreads far shots.
+fn with_near_shots(name: &'static str, enlarge: fn(&Game, &mut Dice) -> (usize, usize)) -> Recipe<Game> {
+    Recipe::sized(name, move |sizes, dice| {
+        let small = Plan { tactic: Tactic { finished: 50, ..Tactic::PLAIN }, ..SMALL }.make(sizes, dice)?;
+        let (rows, columns) = enlarge(&small, dice);
+        let ships = [small.fleet().ships(), vec![Ship::horizontal(rows - 2, columns - 3, 2)]].concat();
+        Game::new(small.letter, Fleet::of_ships(rows, columns, &ships)?, small.shots())
+    })
 }
 
 #[rustfmt::skip]
@@ -60,7 +62,7 @@ pub fn all() -> Vec<Recipe<Game>> {
             |facts| facts.furthest_column > 999),
         recipe("many-shots", Plan { rows: 26..=26, columns: 110..=130, ships: 160..=200, shots: 1500..=2000, ..MIXED },
             |facts| facts.shots > 1200),
-        Recipe::sized("wide-grid-one-digit-shots", wide_grid_with_near_shots),
+        with_near_shots("wide-grid-one-digit-shots", |small, dice| (small.rows(), small.columns() + dice.between(1200..=1300))),
         recipe("sink-left-to-right", sinking(Order::LeftToRight), |facts| facts.sunk > 0 && facts.longest > 1),
         recipe("sink-right-to-left", sinking(Order::RightToLeft), |facts| facts.sunk > 0 && facts.longest > 1),
         recipe("sink-at-the-middle", sinking(Order::OutsideIn), |facts| facts.sunk > 0 && facts.longest > 2),
@@ -81,15 +83,17 @@ pub fn all() -> Vec<Recipe<Game>> {
             |facts| facts.sunk > 0 && facts.sunk < facts.ships),
         recipe("rehits-without-sinking", Plan { tactic: Tactic { finished: 0, rehits: 65, ..plain }, ..SMALL },
             |facts| facts.rehits > 3 && facts.sunk == 0),
+        with_near_shots("tall-grid-shots-at-the-top", |small, _| (26, small.columns())),
+        recipe("more-shots-than-cells", Plan { shots: 10_100..=10_500, ..MIXED }, |facts| facts.shots > 10_000),
         recipe("three-columns", Plan { rows: 12..=26, columns: 3..=3, ..MIXED }, |facts| facts.columns == 3 && facts.rows > 3),
         recipe("three-rows", Plan { rows: 3..=3, columns: 40..=70, ..MIXED }, |facts| facts.rows == 3 && facts.ships > 1),
         recipe("square-grid", Plan { rows: 10..=10, columns: 10..=10, ..MIXED }, |facts| facts.rows == facts.columns),
         recipe("three-digit-columns", Plan { columns: 320..=400, ships: 15..=25, ..MIXED }, |facts| facts.furthest_column > 99),
         recipe("very-long-ships", Plan { rows: 5..=5, columns: 600..=700, ships: 2..=2, lengths: 300..=500, shots: 1..=1500, tactic: Tactic { rehits: 30, wrecks: 60, ..plain }, ..SMALL },
             |facts| facts.longest > 256 && facts.sunk > 0),
-        recipe("five-digit-columns", Plan { rows: 3..=3, columns: 12_000..=13_000, ships: 30..=40, shots: 1..=300, ..MIXED },
-            |facts| facts.furthest_column > 9999),
-        recipe("everything-at-once", Plan { rows: 26..=26, columns: 1200..=1300, ships: 400..=500, lengths: 1..=12, shots: 1300..=1500, ..MIXED },
+        recipe("five-digit-columns", Plan { rows: 3..=3, columns: 66_000..=67_000, ships: 8..=12, shots: 1..=60, ..packed.clone() },
+            |facts| facts.furthest_column > 65_535),
+        recipe("everything-at-once", Plan { rows: 26..=26, columns: 1200..=1300, ships: 1100..=1200, lengths: 1..=12, shots: 1300..=1500, ..MIXED },
             |facts| facts.sunk > 0 && facts.rehits > 0 && facts.wreck_shots > 0),
     ]
 }
