@@ -62,7 +62,8 @@ fn moves(TwoPairs(mut numbers): TwoPairs, faults: &[Fault]) -> u8 {
 }
 
 /// The regions of the distance table and the edges between them. Each is named by how far the goal
-/// is along a diagonal, and how far it is off that diagonal; `FAR` is any long way.
+/// is along a diagonal, and how far it is off that diagonal; `FAR` is any long way
+/// that is even, and `FAR + 1` any that is odd.
 const FAR: i64 = 1000;
 const REGIONS: &[(&str, i64, i64)] = &[
     ("same-cell", 0, 0),
@@ -81,30 +82,35 @@ const REGIONS: &[(&str, i64, i64)] = &[
     ("bent-past-one-jump", 1, 2),
     ("near-on-a-diagonal", 2, 0),
     ("near-three-off-a-diagonal", 2, 3),
-    ("far-four-off-a-diagonal", FAR, 4),
+    ("far-four-off-a-diagonal", FAR + 1, 4),
     ("far-in-a-straight-line", 0, FAR + 1),
     ("next-cell", 0, 1),
     ("longest-two-jumps", 0, 6),
 ];
+/// One rule alone decides each of these, so a slip in one of its signs shows in only one direction.
+const TRIED_ALL_ROUND: std::ops::Range<usize> = 1..5;
 
 fn region_of(TwoPairs([r1, c1, r2, c2]): TwoPairs) -> (i64, i64) {
     let (down, right) = ((r2 - r1).abs(), (c2 - c1).abs());
     let (along, off) = (down.min(right), (down - right).abs());
-    (along.min(FAR), if off >= FAR { FAR + off % 2 } else { off })
+    let class = |length: i64| if length >= FAR { FAR + length % 2 } else { length };
+    (class(along), class(off))
 }
 
-/// A goal in the region, in any of the eight directions, from a start at small, large or any coordinates.
-fn in_region(along: i64, off: i64, dice: &mut Dice) -> TwoPairs {
+/// A goal in the region, from a start at small, large or any coordinates. The directions 0 to 3 are
+/// quarter turns, and 4 to 7 their mirror images.
+fn in_region(along: i64, off: i64, direction: usize, dice: &mut Dice) -> TwoPairs {
     let size = dice.between(1..=100) as u32;
     let mut stretched =
         |length| if length >= FAR { length + 2 * dice.scaled(0..=240_000_000, size) as i64 } else { length };
     let (along, off) = (stretched(along), stretched(off));
-    let mut steps = [along, along + off];
-    dice.shuffle(&mut steps);
+    let unturned = if direction < 4 { [along, along + off] } else { [along + off, along] };
+    let steps = (0..direction % 4).fold(unturned, |[down, right], _| [right, -down]);
     let place = dice.below(3);
     let [(r1, r2), (c1, c2)] = steps.map(|step| {
-        let low = [dice.signed(1..=9), MOST - step - dice.signed(0..=9), dice.signed(1..=MOST - step)][place];
-        if dice.percent(50) { (low, low + step) } else { (low + step, low) }
+        let highest = MOST - step.abs();
+        let low = [dice.signed(1..=9), highest - dice.signed(0..=9), dice.signed(1..=highest)][place];
+        if step >= 0 { (low, low + step) } else { (low - step, low) }
     });
     TwoPairs([r1, c1, r2, c2])
 }
@@ -159,19 +165,23 @@ impl Rules for SuperRyuma {
     }
 
     fn recipes(&self) -> Vec<Recipe<TwoPairs>> {
-        let regions = REGIONS
-            .iter()
-            .map(|&(name, along, off)| Recipe::new(name, move |dice| in_region(along, off, dice)));
+        let recipe = |at: usize, direction: Option<usize>| {
+            let (name, along, off) = REGIONS[at];
+            Recipe::new(name, move |dice| in_region(along, off, direction.unwrap_or(dice.below(8)), dice))
+        };
+        let regions = (0..REGIONS.len()).map(|at| recipe(at, TRIED_ALL_ROUND.contains(&at).then_some(0)));
+        let turned = (1..4).flat_map(|turns| TRIED_ALL_ROUND.map(move |at| recipe(at, Some(turns))));
         let corners = [
             Recipe::new("corner-to-corner", |_| TwoPairs([MOST, 1, 1, MOST])),
             Recipe::new("corner-to-beside-corner", |dice| TwoPairs([MOST, MOST, 1, 1 + dice.pick(&[3, 5])])),
         ];
-        regions.chain(corners).collect()
+        regions.chain(corners).chain(turned).collect()
     }
 
     fn random(&self, _: u32, _: &Sizes, dice: &mut Dice) -> Option<TwoPairs> {
-        let along = dice.pick(&[0, 0, 1, 2, 3, 7, FAR, FAR, FAR]);
-        Some(in_region(along, dice.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR, FAR + 1]), dice))
+        let along = dice.pick(&[0, 0, 1, 2, 3, 7, FAR, FAR + 1, FAR + 1]);
+        let off = dice.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR, FAR + 1]);
+        Some(in_region(along, off, dice.below(8), dice))
     }
 
     fn boundaries(&self, input: &TwoPairs) -> Vec<(&'static str, bool)> {
@@ -212,6 +222,15 @@ mod tests {
         let ours =
             (0..961).map(|cell| moves(TwoPairs([16, 16, 1 + cell / 31, 1 + cell % 31]), &[]).to_string());
         assert_eq!(ours.collect::<Vec<_>>(), table.collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn two_straight_jumps_are_tried_in_all_four_directions() {
+        let steps = |direction| {
+            let TwoPairs([r1, c1, r2, c2]) = in_region(0, 5, direction, &mut Dice::new(1, 0));
+            (r2 - r1, c2 - c1)
+        };
+        assert_eq!([0, 1, 2, 3].map(steps), [(0, 5), (5, 0), (0, -5), (-5, 0)]);
     }
 
     /// Tries every first move within a board that is wide enough for the goals below.

@@ -33,11 +33,8 @@ impl Rules for ThirdAvenue {
     type Fault = Fault;
 
     const MISTAKES: &[(&str, &str, &[Fault])] = &[
-        (
-            "no-teleports",
-            "The letters are more than open cells.",
-            &[Fault::NoTeleports, Fault::Ignores(b'z')],
-        ),
+        ("no-teleports", "The letters are more than open cells.", &[Fault::NoTeleports]),
+        ("last-letter-ignored", "Check both ends of your range of letters.", &[Fault::Ignores(b'z')]),
         ("teleport-is-free", "Check how many steps a teleport takes.", &[Fault::FreeTeleports]),
         (
             "unreachable-not-reported",

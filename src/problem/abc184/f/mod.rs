@@ -154,6 +154,7 @@ impl Rules for Contest {
             }),
             Recipe::new("no-exact-sum", without_exact_sum),
             large("sums-past-32-bits"),
+            Recipe::new("all-forty-are-needed", |dice| tasks(MOST_TASKS, 1..=25_000_000, MOST, dice)),
         ]
     }
 
