@@ -36,7 +36,8 @@ pub fn skips_unless(is_present: bool, what: &str) -> bool {
     if !is_present {
         assert!(std::env::var_os("FLEETGRADE_NO_SKIPS").is_none(), "{what} is missing");
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "SKIPPED {test}: it needs {what}").unwrap();
+        // The harness would hide what `eprintln!` prints in a test that passes.
+        std::io::stderr().write_all(format!("SKIPPED {test}: it needs {what}\n").as_bytes()).unwrap();
     }
     !is_present
 }

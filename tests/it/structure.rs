@@ -22,10 +22,8 @@ fn data_flows_one_way() {
     let layers: Vec<&str> = LAYERS.split(' ').collect();
     for (path, text) in sources().iter().filter(|(path, _)| !["lib.rs", "main.rs"].contains(&path.as_str())) {
         let own = layers.iter().position(|layer| Some(*layer) == path.split(['/', '.']).next()).unwrap();
-        let imports = text
-            .split("crate::")
-            .skip(1)
-            .map(|rest| rest.split_inclusive(|c| c == ':' || c == ';').next().unwrap());
+        let imports =
+            text.split("crate::").skip(1).map(|rest| rest.split_inclusive([':', ';']).next().unwrap());
         for word in imports.flat_map(|import| import.split(|c: char| !c.is_alphanumeric())) {
             assert!(!layers[own + 1..].contains(&word), "{path} uses {word}");
         }
