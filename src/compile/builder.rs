@@ -105,6 +105,19 @@ impl Builder {
         {
             return Ok(Build::Rejected(message));
         }
+        // We act on these files unconfined, and a build such as `make` could have made them links.
+        let data = program.data.iter().map(|(name, _)| name.as_str());
+        for name in [BINARY, &program.main].into_iter().chain(data) {
+            if executable
+                .folder
+                .join(name)
+                .canonicalize()
+                .is_ok_and(|real| !real.starts_with(&*executable.folder))
+            {
+                let name = text::one_line(name, 80);
+                return Ok(Build::Rejected(format!("error: the build made {name} a link out of its folder")));
+            }
+        }
         // A confined linker cannot set the bit, and an upload loses it.
         for name in [BINARY, &program.main] {
             let _ = fs::set_permissions(executable.folder.join(name), fs::Permissions::from_mode(0o700));

@@ -33,6 +33,8 @@ impl Executable {
         }
         let mut job = self.toolchain_job(command.into_iter().map(sized).collect(), limits);
         job.readable.push(self.folder.to_owned());
+        let supply = |(name, opened_as): &(String, String)| (self.folder.join(name), opened_as.clone());
+        job.supplies = self.program.data.iter().map(supply).collect();
         job
     }
 
@@ -67,6 +69,7 @@ impl Executable {
             environment: environment.clone(),
             readable: readable.clone(),
             folder: None,
+            supplies: Vec::new(),
             port: None,
             limits,
         }

@@ -79,6 +79,7 @@ impl Header {
             environment: self.toolchain.environment.clone(),
             readable: self.toolchain.readable.clone(),
             folder: Some(folder.to_owned()),
+            supplies: Vec::new(),
             port: None,
             limits,
         };

@@ -21,6 +21,8 @@ pub struct Program {
     pub(super) main: String,
     /// The lists of files to compile. The first that builds is taken.
     pub(super) attempts: Vec<Vec<String>>,
+    /// The data files that the source names, each with the path that it opens it by.
+    pub(super) data: Vec<(String, String)>,
     /// Java's main class.
     pub(super) class: String,
     /// Rust's edition.

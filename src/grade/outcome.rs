@@ -142,6 +142,10 @@ fn crash_cause(stderr: &str) -> Option<&'static str> {
             &["PermissionError", "Permission denied", "Operation not permitted"],
             "it tried something that is not allowed",
         ),
+        (
+            &["FileNotFoundError", "FileNotFoundException", "NoSuchFileException"],
+            "it opened a file that is not there; the input comes on standard input",
+        ),
         (&["NullPointerException"], "it used a null reference"),
         (&["Traceback (most recent", "Exception in thread"], "an exception was not caught"),
         (&["panicked at"], "it panicked"),

@@ -22,8 +22,10 @@ pub struct Job {
     pub environment: Vec<(String, String)>,
     /// What a confined job may read and execute, besides the system's programs and libraries.
     pub readable: Vec<PathBuf>,
-    /// Where the job works and writes. `None` is an empty scratch folder.
+    /// Where the job works and writes. `None` is a fresh scratch folder.
     pub folder: Option<PathBuf>,
+    /// Files to copy into the scratch folder first, each with its path there.
+    pub supplies: Vec<(PathBuf, String)>,
     /// The loopback port that a confined job may connect to.
     pub port: Option<u16>,
     pub limits: Limits,

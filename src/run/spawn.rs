@@ -18,7 +18,7 @@ pub struct Launch<'a> {
     arguments: Vec<CString>,
     environment: Vec<CString>,
     folder: CString,
-    limits: Vec<(Resource, u64)>,
+    limits: Vec<(Resource, Rlimit)>,
     streams: [RawFd; 3],
     cell: &'a Cell,
 }
@@ -57,9 +57,12 @@ impl<'a> Launch<'a> {
         if setup.confined {
             limits.push((Resource::Nofile, 1024));
         }
-        for (resource, limit) in &mut limits {
-            *limit = getrlimit(*resource).maximum.map_or(*limit, |most| most.min(*limit));
-        }
+        let within_ours = |(resource, limit): (Resource, u64)| {
+            let ours = getrlimit(resource).maximum;
+            let current = Some(ours.map_or(limit, |most| most.min(limit)));
+            // Programs that recurse deeply ask for an unlimited stack. The memory limit still holds them.
+            (resource, Rlimit { current, maximum: if resource == Resource::Stack { ours } else { current } })
+        };
         Ok(Self {
             arguments: job
                 .arguments
@@ -68,7 +71,7 @@ impl<'a> Launch<'a> {
                 .collect::<Result<_, _>>()?,
             environment: environment.collect::<Result<_, _>>()?,
             folder: CString::new(folder)?,
-            limits,
+            limits: limits.into_iter().map(within_ours).collect(),
             streams,
             cell,
         })
@@ -107,7 +110,7 @@ impl<'a> Launch<'a> {
     /// Runs in the child, and returns only if it failed.
     fn become_job(&self, arguments: &[*const c_char], environment: &[*const c_char]) -> io::Error {
         for &(resource, limit) in &self.limits {
-            if let Err(error) = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) }) {
+            if let Err(error) = setrlimit(resource, limit) {
                 return error.into();
             }
         }

@@ -15,6 +15,7 @@ use super::job::Job;
 use super::spawn::Launch;
 use super::system::Cell;
 use super::watch::{self, ChildBell};
+use crate::files;
 
 pub const ARGUMENT: &str = "--serve-as-warden";
 
@@ -65,6 +66,12 @@ struct Warden {
 impl Warden {
     fn run(&mut self, job: &Job, streams: Vec<OwnedFd>) -> Result<Report> {
         let streams: [OwnedFd; 3] = streams.try_into().ok().context("too many files are open")?;
+        for (original, name) in &job.supplies {
+            let copy = self.setup.scratch.join(name);
+            fs::create_dir_all(files::folder_of(&copy))
+                .and_then(|()| fs::write(&copy, fs::read(original)?))
+                .context("cannot copy a data file to the scratch folder")?;
+        }
         self.cell.prepare(job, &self.setup)?;
         let child =
             Launch::new(job, &self.setup, &self.cell, streams.each_ref().map(AsRawFd::as_raw_fd))?.start()?;

@@ -92,6 +92,20 @@ fn a_compiler_cannot_read_the_answers_and_no_link_is_followed() {
 }
 
 #[test]
+fn a_build_cannot_turn_a_data_file_into_a_link_to_the_answers() {
+    let lab = Lab::new().with_ok_cases(1);
+    let language = "[languages.two]\nextensions = ['two']\nbuild = 'sh {main} build'\nrun = 'sh {main}'\n";
+    lab.write("cases/fleetgrade.toml", language);
+    for (id, build) in
+        [("s01", "true".to_owned()), ("s02", format!("ln -sf {:?} word", lab.path("cases/1.out")))]
+    {
+        lab.write(&format!("class/{id}/main.two"), format!("[ -z \"$1\" ] || {build}\ncat 'word'\nexit 0\n"));
+        lab.write(&format!("class/{id}/word"), "no\n");
+    }
+    lab.grade("").has_verdicts("s01=WA s02=CE").says(&["got `no`", "a link out of its folder"]);
+}
+
+#[test]
 fn cases_stay_closed_inside_a_folder_that_programs_may_read() {
     let lab = Lab::new();
     lab.write("class/s01.c", fixture("runaway/trespass.c", &[]));

@@ -201,3 +201,19 @@ fn a_missing_header_of_a_judge_is_je_and_installing_one_gives_a_fresh_result() {
     lab.write("headers/course.h", "");
     lab.grade("").exits(0).has_verdicts("s01=AC s02=AC");
 }
+
+#[test]
+fn a_program_finds_a_fresh_copy_of_its_data_files_but_not_its_trial_input() {
+    let lab = Lab::new().with_ok_cases(3);
+    let program = r#"#include <stdio.h>
+        int main(void) {
+            char word[9];
+            if (fopen("input.txt", "r") || fscanf(fopen("./data/word.txt", "r"), "%8s", word) != 1) return 1;
+            fputs("spoilt", fopen("data/word.txt", "w"));
+            puts(word);
+        }"#;
+    lab.write("class/s01/hw/main.c", program);
+    lab.write("class/s01/hw/data/word.txt", "ok");
+    lab.write("class/s01/hw/input.txt", "1");
+    lab.grade("--jobs 1").exits(0).has_verdicts("s01=AC");
+}

@@ -45,6 +45,14 @@ fn memory_is_told_from_other_crashes_and_crashes_are_put_in_words() {
 }
 
 #[test]
+fn a_program_may_ask_for_all_the_stack_that_the_teacher_could() {
+    let lab = Lab::new();
+    lab.case("1", "", lab.shell("ulimit -H -s").stdout);
+    lab.write("class/s01.sh", "#!/bin/sh\nulimit -S -s $(ulimit -H -s) && ulimit -s\n");
+    lab.grade("").exits(0).has_verdicts("s01=AC");
+}
+
+#[test]
 fn the_graders_own_memory_is_not_charged_to_a_program() {
     let lab = Lab::new();
     lab.case("huge", vec![b'x'; 200 << 20], "ok\n");

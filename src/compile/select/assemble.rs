@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Selection;
 use super::survey::{Kind, Surveyed, split_extension};
+use super::{Selection, data};
 use crate::compile::language::{Family, Language, Languages};
 use crate::compile::program::{Form, LONE_STEM, Program, ProgramFile};
 use crate::compile::syntax;
@@ -53,6 +53,7 @@ fn assemble(main: &Surveyed, files: &[Surveyed], languages: &Languages) -> Resul
         files: kept.iter().map(describe).collect(),
         main: name_in_copy(main),
         attempts,
+        data: data::named_in_sources(&kept),
         class: main_class(main, &language)?,
         edition: if language.family == Family::Rust { rust_edition(main, files)? } else { String::new() },
         leading_includes: if is_lone_cpp { syntax::leading_includes(&main.text) } else { Vec::new() },

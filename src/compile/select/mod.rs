@@ -1,6 +1,7 @@
 //! Finds the one program among the files that a student handed in. It never guesses between several.
 
 mod assemble;
+mod data;
 mod survey;
 
 use std::path::Path;
