@@ -96,7 +96,7 @@ impl Roster {
     }
 
     /// Names the submissions, adds an empty one for each absent student, and warns of those that match nobody.
-    pub fn apply(self, class: &mut Class) {
+    pub fn apply(self, class: &mut Class) -> Result<()> {
         type Test = fn(&Student, &Submission) -> bool;
         // Moodle's number belongs to one assignment, and may be another student's id in a roster.
         let tests: [Test; 3] = match class.layout {
@@ -117,6 +117,10 @@ impl Roster {
                 *owner = fitting.next().filter(|_| fitting.next().is_none());
             }
         }
+        ensure!(
+            self.has_header || owners.iter().any(Option::is_some),
+            "the roster has no heading such as `id` or `name`, and no row that matches a submission; is it the right file?"
+        );
         let mut strangers = Vec::new();
         for (submission, owner) in class.submissions.iter_mut().zip(&owners) {
             match owner.map(|at| &self.students[at].name) {
@@ -150,6 +154,7 @@ impl Roster {
                 ..Submission::default()
             });
         }
+        Ok(())
     }
 }
 

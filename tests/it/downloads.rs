@@ -177,3 +177,12 @@ fn a_roster_is_read_however_it_was_saved() {
     lab.write("roster.csv", "id,name\n007,\"S Seven\n008,S Eight\n");
     lab.grade("--roster roster.csv").exits(2).says(&["roster.csv:2: a quote"]);
 }
+
+#[test]
+fn a_roster_without_a_header_is_read_unless_it_matches_nobody() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.sh", SAYS_OK);
+    lab.write("roster.csv", "s01\ns02\n");
+    lab.grade("--roster roster.csv").exits(0).has_verdicts("s01=AC s02=NS");
+    lab.grade("--roster cases/1.out").exits(2).says(&["is it the right file?"]);
+}

@@ -98,3 +98,12 @@ fn a_closed_pipe_ends_quietly() {
     );
     assert_eq!(lab.shell(&script).stderr, "0\n");
 }
+
+#[test]
+fn inputs_of_another_exercise_are_said_to_be_read_as_ships() {
+    let lab = Lab::new().with_ok_cases(2);
+    for command in ["validate", "solve"] {
+        lab.run(&format!("{command} cases")).exits(1).says(&["read as ships", "--problem"]);
+        assert!(!lab.run(&format!("{command} cases --problem ships")).exits(1).stderr.contains("read as"));
+    }
+}

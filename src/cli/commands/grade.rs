@@ -151,7 +151,7 @@ impl Grade {
         }
         interrupt::check()?;
         if let Some(roster) = roster {
-            roster.apply(&mut class);
+            roster.apply(&mut class)?;
         }
         let is_unknown =
             |id: &&String| class.submissions.iter().all(|submission| !same_id(id, &submission.id));

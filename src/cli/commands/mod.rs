@@ -20,6 +20,7 @@ use anyhow::{Context, Result};
 
 use super::console::Console;
 use super::flags::Format;
+use super::session::Subject;
 use crate::files::{self, DATA_LIMIT};
 use crate::grade::Results;
 use crate::run::InterruptibleStdin;
@@ -44,6 +45,15 @@ fn shown(path: &Path) -> String {
 /// The folder whose manifest and settings say what a path argument is.
 fn folder_around(path: &Path) -> Option<&Path> {
     (!is_standard_input(path)).then(|| if path.is_dir() { path } else { files::folder_of(path) })
+}
+
+/// Inputs that break the default problem's rules may belong to another problem.
+fn note_assumed_problem(console: &Console, subject: &Subject) {
+    if subject.problem.is_none() {
+        let assumed = subject.problem_or_default();
+        console
+            .note(format!("read as {}, since nothing names a problem; --problem does", assumed.about().name));
+    }
 }
 
 /// Prints results in the chosen format. `table` draws them for a terminal.

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::{folder_around, read_argument, shown};
+use super::{folder_around, note_assumed_problem, read_argument, shown};
 use crate::cases::{self, Pair};
 use crate::cli::Status;
 use crate::cli::flags::ProblemFlags;
@@ -123,6 +123,9 @@ impl Solve {
                     status = Status::Failed;
                 }
             }
+        }
+        if right + written == 0 {
+            note_assumed_problem(session.console, subject);
         }
         session.console.note(format!(
             "{}: {}, {right} right already, {written} written",

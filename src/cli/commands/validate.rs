@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::{folder_around, print_rows, read_argument, shown};
+use super::{folder_around, note_assumed_problem, print_rows, read_argument, shown};
 use crate::cli::Status;
 use crate::cli::flags::{Format, FormatFlag, ProblemFlags};
 use crate::cli::session::Session;
@@ -33,7 +33,8 @@ impl Validate {
         let (console, format) = (session.console, self.output.format);
         let (mut rows, mut checked, mut invalid) = (Vec::new(), 0, 0);
         for path in &self.paths {
-            let problem = session.subject(&self.problem, folder_around(path))?.problem_or_default();
+            let subject = session.subject(&self.problem, folder_around(path))?;
+            let (problem, invalid_before) = (subject.problem_or_default(), invalid);
             ensure!(
                 problem.about().has_validator,
                 "this problem has no validator; name one as `validator` in its fleetgrade.toml"
@@ -72,6 +73,9 @@ impl Validate {
                         flaw.rule,
                     ]);
                 }
+            }
+            if invalid - invalid_before == inputs.len() {
+                note_assumed_problem(console, &subject);
             }
         }
         match format {
