@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
 use super::strengthen::strengthen;
-use super::{Case, find};
+use super::{Case, Pair, find};
 use crate::problem::{Dice, Kind, Problem, Sizes};
 use crate::{files, text};
 
@@ -43,6 +43,7 @@ pub fn compose(problem: &dyn Problem, order: &Order) -> Result<Vec<Case>> {
     }
     let sample_count = inputs.list.len();
     add_named(problem, order, sample_count + (order.count - sample_count) * 3 / 4, &mut inputs)?;
+    let named_count = inputs.list.len();
     add_random(problem, order, &mut inputs)?;
 
     let width = order.count.to_string().len().max(3);

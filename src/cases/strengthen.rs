@@ -26,7 +26,7 @@ struct Trainer<'a> {
     forms: Vec<Form>,
 }
 
-/// Only random cases are swapped out, and never one of the first `fixed`.
+/// The first `fixed` cases stay. A case that was swapped in may give way to one that is needed more.
 pub fn strengthen(problem: &dyn Problem, order: &Order, cases: &mut Vec<Case>, fixed: usize) -> Result<()> {
     let trainer = Trainer { problem, judging: problem.judging("")?, forms: problem.about().forms() };
     let mut set: Vec<Entry> = cases.drain(..).map(|case| trainer.entry(case)).collect();
@@ -51,8 +51,7 @@ pub fn strengthen(problem: &dyn Problem, order: &Order, cases: &mut Vec<Case>, f
         if !helps || set.iter().any(|entry| entry.case.input == candidate.case.input) {
             continue;
         }
-        let is_random = |slot: &usize| set[*slot].case.name.starts_with("random");
-        for slot in (fixed..set.len()).filter(is_random).collect::<Vec<_>>() {
+        for slot in fixed..set.len() {
             std::mem::swap(&mut set[slot], &mut candidate);
             let after = trainer.shortfalls(&set);
             if weakness(&after) < weakness(&shortfalls) {

@@ -31,7 +31,10 @@ fn with_mistakes(names: &[&str]) -> String {
 #[test]
 fn default_sets_catch_the_whole_catalogue_at_every_seed() {
     let lab = Lab::new();
-    for seed in 0..std::env::var("FLEETGRADE_SEEDS").map_or(4, |seeds| seeds.parse().unwrap()) {
+    // At the last two, a small set has barely room for the cases that it needs.
+    for seed in
+        (0..std::env::var("FLEETGRADE_SEEDS").map_or(3, |seeds| seeds.parse().unwrap())).chain([50, 54])
+    {
         for (count, enough) in [(20, 1), (50, 3)] {
             lab.run(&format!("gen --seed {seed} --count {count} --out cases")).exits(0);
             let audit = lab.run("audit cases --format json").exits(0).json();
