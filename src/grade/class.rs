@@ -105,7 +105,7 @@ impl<'a> Grader<'a> {
             .find(|(id, _)| same_id(id, &submission.id))
             .map(|(_, entry)| entry.as_str());
         let hints = Hints { problem_names: &self.exam.problem.about().file_names, entry };
-        let selection = select(&submission.files, self.judge.builder.languages(), hints);
+        let selection = select(&submission.files_with(entry), self.judge.builder.languages(), hints);
         selection.unwrap_or_else(|error| Selection::Undecided(text::one_line(format!("{error:#}"), 400)))
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::feedback::{OPENING, short_feedback};
 use crate::grade::{Results, Row};
 use crate::sheet::{self, Sheet};
-use crate::submission::same_id;
+use crate::submission::{TEAM_HEADINGS, is_team, same_id};
 use crate::text;
 
 const MOODLE_GRADE: &[&str] =
@@ -26,6 +26,29 @@ struct Plan {
     grade: usize,
     maximum: Maximum,
     comments: Option<usize>,
+    team: Option<usize>,
+}
+
+impl Plan {
+    /// The result of each student's row: their team's, or else their own.
+    fn results_by_row<'a>(&self, sheet: &Sheet, results: &'a Results) -> Vec<Option<&'a Row>> {
+        let is_team_of = |at: usize, row: &Row| is_team(row.name.as_deref(), sheet.rows[at].cell(self.team));
+        // A team's number may equal any student's.
+        let (teams, singles): (Vec<&Row>, Vec<&Row>) = results
+            .submissions
+            .iter()
+            .partition(|row| self.students.iter().any(|(at, _)| is_team_of(*at, row)));
+        // A login may equal another student's number, and that student's own row comes first.
+        let is_free = |(rank, id): &(usize, &String)| {
+            *rank == 0 || self.students.iter().all(|(_, other)| !same_id(&other[0], id))
+        };
+        let result = |(at, ids): &(usize, Vec<String>)| {
+            let mut usable = ids.iter().enumerate().filter(is_free);
+            let own = || usable.find_map(|(_, id)| singles.iter().find(|row| same_id(&row.id, id)));
+            teams.iter().find(|row| is_team_of(*at, row)).or_else(own).copied()
+        };
+        self.students.iter().map(result).collect()
+    }
 }
 
 enum Maximum {
@@ -46,15 +69,8 @@ pub fn fill_gradebook(results: &Results, path: &Path, column: Option<&str>) -> R
     };
     let uses_commas = has_decimal(',') || (sheet.separator == b';' && !has_decimal('.'));
     let (mut placed, mut absent) = (Vec::new(), Vec::new());
-    for (at, ids) in &plan.students {
-        // A login may equal another student's number, and that student's own row comes first.
-        let is_free = |rank: usize, id: &str| {
-            rank == 0 || plan.students.iter().all(|(_, other)| !same_id(&other[0], id))
-        };
-        let mut usable = ids.iter().enumerate().filter(|(rank, id)| is_free(*rank, id));
-        let Some(row) =
-            usable.find_map(|(_, id)| results.submissions.iter().find(|row| same_id(&row.id, id)))
-        else {
+    for ((at, ids), row) in plan.students.iter().zip(plan.results_by_row(&sheet, results)) {
+        let Some(row) = row else {
             absent.push(&ids[0]);
             continue;
         };
@@ -143,6 +159,7 @@ fn plan(sheet: &Sheet, column: Option<&str>) -> Result<Plan> {
             grade,
             maximum: Maximum::InColumn(header.column(&["maximum grade"]).unwrap_or(grade + 1)),
             comments: header.cells.iter().rposition(is_comments),
+            team: header.column(TEAM_HEADINGS),
         });
     }
     let id_columns: Vec<usize> =
@@ -164,6 +181,7 @@ fn plan(sheet: &Sheet, column: Option<&str>) -> Result<Plan> {
         grade: grade_column(header, column, assignments.collect())?,
         maximum: Maximum::InRow(points_row),
         comments: None,
+        team: None,
     })
 }
 

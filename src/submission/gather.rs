@@ -13,9 +13,10 @@ use crate::tree::{NamedFile, Tree};
 const NESTING_LIMIT: usize = 3;
 
 pub fn submission(claim: Claim, workspace: &Workspace) -> Submission {
-    let Claim { id, name, is_late, notes, entries } = claim;
+    let Claim { id, name, is_late, notes, entries, mut superseded } = claim;
+    superseded.retain(|path| path.is_file() && !path.is_symlink());
     let mut gatherer = Gatherer {
-        submission: Submission { id, name, is_late, notes, ..Submission::default() },
+        submission: Submission { id, name, is_late, notes, superseded, ..Submission::default() },
         budget: Budget::SUBMISSION,
         workspace,
     };

@@ -38,6 +38,8 @@ pub struct Claim {
     pub notes: Vec<String>,
     /// Files and folders, under the student's own names.
     pub entries: Vec<NamedFile>,
+    /// Files that a later upload replaced.
+    pub superseded: Vec<PathBuf>,
 }
 
 type Labelled<'a> = Vec<(Label, &'a PathBuf)>;
@@ -120,7 +122,7 @@ fn claim(layout: Layout, mut own: Labelled, all_ids: &[String]) -> Claim {
     own.sort_by(|(a, _), (b, _)| b.attempt.cmp(&a.attempt));
     let mut claim = Claim { id: own[0].0.id.clone(), name: own[0].0.name.clone(), ..Claim::default() };
     match layout {
-        Layout::Canvas => undo_canvas_renaming(&mut own, &mut claim.notes),
+        Layout::Canvas => undo_canvas_renaming(&mut own, &mut claim),
         Layout::Blackboard => take_latest_blackboard_attempt(&mut own, &mut claim, all_ids),
         _ => {}
     }
@@ -131,7 +133,7 @@ fn claim(layout: Layout, mut own: Labelled, all_ids: &[String]) -> Claim {
 }
 
 /// Files that then share a name are attempts at one file, and the latest upload is taken.
-fn undo_canvas_renaming(own: &mut Labelled, notes: &mut Vec<String>) {
+fn undo_canvas_renaming(own: &mut Labelled, claim: &mut Claim) {
     let texts: Vec<String> = own.iter().flat_map(|(_, path)| files::read_document(path)).collect();
     let mut kept: Vec<(String, String)> = Vec::new();
     own.retain_mut(|(label, path)| {
@@ -141,7 +143,10 @@ fn undo_canvas_renaming(own: &mut Labelled, notes: &mut Vec<String>) {
         }
         let entry = text::one_line(files::name_of(path), 120);
         let later = kept.iter().find(|(file, _)| *file == label.file).map(|(_, later)| later.clone());
-        notes.extend(later.iter().map(|later| format!("took the later attempt {later} and not {entry}")));
+        if let Some(later) = &later {
+            claim.notes.push(format!("took the later attempt {later} and not {entry}"));
+            claim.superseded.push((*path).clone());
+        }
         kept.push((label.file.clone(), entry));
         later.is_none()
     });

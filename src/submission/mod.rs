@@ -16,7 +16,7 @@ use crate::tree::{NamedFile, is_clutter};
 use crate::{files, text};
 use layout::Claim;
 pub use layout::Layout;
-pub use roster::{ID_HEADINGS, Roster, same_id};
+pub use roster::{ID_HEADINGS, Roster, TEAM_HEADINGS, is_team, same_id};
 
 #[derive(Debug, Default)]
 pub struct Submission {
@@ -28,6 +28,8 @@ pub struct Submission {
     pub files: Vec<NamedFile>,
     /// Why the files could not be had. The teacher must look.
     pub refusal: Option<String>,
+    /// Files that a later upload replaced.
+    superseded: Vec<PathBuf>,
     _unpacked: Vec<Folder>,
 }
 
@@ -99,6 +101,20 @@ impl Submission {
             path.canonicalize().with_context(|| format!("cannot open the program {}", path.display()))?;
         let claim = layout::plain(&[real]).pop().context("there is no program here")?;
         Ok(gather::submission(claim, workspace))
+    }
+
+    /// The files, with the earlier attempt that `entry` names if it names no other.
+    pub fn files_with(&self, entry: Option<&str>) -> Vec<NamedFile> {
+        let earlier =
+            entry.filter(|entry| self.files.iter().all(|file| file.name != *entry)).and_then(|entry| {
+                let is_named =
+                    |path: &&PathBuf| format!("_{}", files::name_of(path)).ends_with(&format!("_{entry}"));
+                Some(NamedFile {
+                    name: entry.to_owned(),
+                    path: self.superseded.iter().find(is_named)?.clone(),
+                })
+            });
+        self.files.iter().cloned().chain(earlier).collect()
     }
 
     pub fn of_files(id: &str, files: Vec<NamedFile>) -> Self {

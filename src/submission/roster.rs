@@ -20,6 +20,10 @@ pub const ID_HEADINGS: &[&str] = &[
     "username",
     "user name",
     "login",
+    "usuari",
+    "usuario",
+    "identifiant",
+    "benutzername",
     "github username",
     "sis login id",
     "sis user id",
@@ -29,8 +33,13 @@ pub const ID_HEADINGS: &[&str] = &[
     "email",
     "email address",
 ];
-const NAME_HEADINGS: &[&str] =
-    &["name", "full name", "student", "student name", "nom", "nom complet", "nombre", "nombre completo"];
+/// In Moodle's worksheet for an assignment that teams hand in.
+pub const TEAM_HEADINGS: &[&str] = &["group", "grup", "grupo", "groupe", "gruppe", "gruppo"];
+#[rustfmt::skip]
+const NAME_HEADINGS: &[&str] = &[
+    "name", "full name", "student", "student name", "nom", "nom complet", "nombre", "nombre completo",
+    "nome completo", "vollständiger name",
+];
 const FIRST_NAME_HEADINGS: &[&str] = &["first name", "firstname", "given name", "name", "nom", "nombre"];
 const LAST_NAME_HEADINGS: &[&str] =
     &["last name", "lastname", "surname", "family name", "cognoms", "apellidos"];
@@ -43,6 +52,7 @@ pub struct Roster {
 struct Student {
     ids: Vec<String>,
     name: String,
+    team: String,
 }
 
 /// Ids are text, so `007` is not `7`. Letter case and the Unicode form of an accent do not matter.
@@ -68,13 +78,14 @@ impl Roster {
                 }
                 None => (vec![0], vec![Some(1)]),
             };
+        let team_column = header_at.and_then(|at| sheet.rows[at].column(TEAM_HEADINGS));
         let mut students: Vec<Student> = Vec::new();
         for row in sheet.rows.iter().skip(header_at.map_or(0, |at| at + 1)) {
             let words: Vec<&str> =
                 name_columns.iter().flat_map(|&column| row.cell(column).split_whitespace()).collect();
             let name = words.join(" ").nfc().collect();
-            let student =
-                Student { ids: id_columns.iter().filter_map(|&column| id_in(row, column)).collect(), name };
+            let ids = id_columns.iter().filter_map(|&column| id_in(row, column)).collect();
+            let student = Student { ids, name, team: row.cell(team_column).to_owned() };
             // Canvas puts rows such as "Points Possible" among the students.
             let is_student =
                 if id_columns.is_empty() { !student.name.is_empty() } else { !student.ids.is_empty() };
@@ -96,7 +107,15 @@ impl Roster {
     }
 
     /// Names the submissions, adds an empty one for each absent student, and warns of those that match nobody.
-    pub fn apply(self, class: &mut Class) -> Result<()> {
+    pub fn apply(mut self, class: &mut Class) -> Result<()> {
+        // A team's submission is all of its members', and its number is nobody's id.
+        let is_of = |team: &str, submission: &Submission| {
+            class.layout == Layout::Moodle && is_team(submission.name.as_deref(), team)
+        };
+        let is_teams = |submission| self.students.iter().any(|student| is_of(&student.team, submission));
+        let teams: Vec<bool> = class.submissions.iter().map(is_teams).collect();
+        self.students.retain(|student| !class.submissions.iter().any(|own| is_of(&student.team, own)));
+
         type Test = fn(&Student, &Submission) -> bool;
         // Moodle's number belongs to one assignment, and may be another student's id in a roster.
         let tests: [Test; 3] = match class.layout {
@@ -109,12 +128,13 @@ impl Roster {
         let mut owners: Vec<Option<usize>> = vec![None; class.submissions.len()];
         for test in tests {
             let taken = owners.clone();
-            for (owner, submission) in
-                owners.iter_mut().zip(&class.submissions).filter(|(owner, _)| owner.is_none())
-            {
+            for (position, submission) in class.submissions.iter().enumerate() {
+                if teams[position] || taken[position].is_some() {
+                    continue;
+                }
                 let mut fitting = (0..self.students.len())
                     .filter(|&at| test(&self.students[at], submission) && !taken.contains(&Some(at)));
-                *owner = fitting.next().filter(|_| fitting.next().is_none());
+                owners[position] = fitting.next().filter(|_| fitting.next().is_none());
             }
         }
         ensure!(
@@ -122,8 +142,9 @@ impl Roster {
             "the roster has no heading such as `id` or `name`, and no row that matches a submission; is it the right file?"
         );
         let mut strangers = Vec::new();
-        for (submission, owner) in class.submissions.iter_mut().zip(&owners) {
+        for ((submission, owner), is_teams) in class.submissions.iter_mut().zip(&owners).zip(teams) {
             match owner.map(|at| &self.students[at].name) {
+                _ if is_teams => {}
                 Some(name) if name.is_empty() => {}
                 Some(name) => submission.name = Some(name.clone()),
                 None => {
@@ -158,12 +179,18 @@ impl Roster {
     }
 }
 
+/// Whether a submission's name in a download is that of a team in a sheet.
+pub fn is_team(name: Option<&str>, team: &str) -> bool {
+    !team.is_empty() && name.is_some_and(|name| text::folded(name) == text::folded(team))
+}
+
 /// Moodle's worksheet writes its number after a word, as in "Participant 12".
 fn id_in(row: &Row, column: usize) -> Option<String> {
     let cell = row.cell(column);
-    let is_participant = |(word, _): &(&str, &str)| text::folded(word).starts_with("particip");
-    Some(cell.split_once(' ').filter(is_participant).map_or(cell, |(_, number)| number).to_owned())
-        .filter(|id| !id.is_empty())
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_participant = word.len() < cell.len()
+        && ["particip", "partecip", "teilnehmer"].iter().any(|start| text::folded(word).starts_with(start));
+    Some(if is_participant { &cell[word.len()..] } else { cell }.to_owned()).filter(|id| !id.is_empty())
 }
 
 impl Student {

@@ -186,3 +186,27 @@ fn a_roster_without_a_header_is_read_unless_it_matches_nobody() {
     lab.grade("--roster roster.csv").exits(0).has_verdicts("s01=AC s02=NS");
     lab.grade("--roster cases/1.out").exits(2).says(&["is it the right file?"]);
 }
+
+#[test]
+fn a_german_worksheet_is_a_roster() {
+    let lab = Lab::new().with_ok_cases(2);
+    lab.write("download.zip", moodle());
+    lab.write("roster.csv", "ID;Vollständiger Name\nTeilnehmer/in11;S Uñ\nTeilnehmer/in15;s05\n");
+    let run = lab.run("grade download.zip --cases cases --roster roster.csv --format json");
+    run.says(&["match nobody on the roster: 12, 13"]).has_verdicts("11=AC 12=WA 13=AC 15=NS");
+}
+
+#[test]
+fn the_settings_can_name_a_file_that_was_taken_for_an_earlier_attempt() {
+    let lab = Lab::new().with_ok_cases(2);
+    lab.write(
+        "download.zip",
+        zip(&[("sone_101_9001_ex-1.sh", RIGHT), ("sone_101_9002_ex-2.sh", HALF_RIGHT)]),
+    );
+    let grade = || lab.run("grade download.zip --cases cases --format json");
+    grade().has_verdicts("101=WA").says(&["and not sone_101_9001_ex-1.sh"]);
+    for entry in ["ex-1.sh", "sone_101_9001_ex-1.sh"] {
+        lab.write("cases/fleetgrade.toml", format!("[entries]\n101 = '{entry}'\n"));
+        grade().has_verdicts("101=AC");
+    }
+}

@@ -1,4 +1,4 @@
-use crate::downloads::{canvas, moodle};
+use crate::downloads::{HALF_RIGHT, RIGHT, canvas, moodle};
 use crate::lab::*;
 
 fn graded(download: Vec<u8>) -> Lab {
@@ -61,4 +61,21 @@ fn gradescope_gets_the_score_as_text_and_nothing_for_a_je() {
     ];
     assert_eq!(fields.map(plain), ["50.0", "text", "passed", "failed"]);
     assert_eq!(lab.run("report out --gradescope 104").exits(2).stdout, "");
+}
+
+#[test]
+fn a_teams_mark_goes_to_its_members_and_not_to_the_student_with_its_number() {
+    let lab = graded(zip(&[
+        ("Team A_12_assignsubmission_file/hw.sh", RIGHT),
+        ("Team B_14_assignsubmission_file/hw.sh", HALF_RIGHT),
+    ]));
+    let sheet = |marks: [&str; 4]| {
+        let rows = (11..).zip(["A", "B", "A", "C"]).zip(marks);
+        let rows = rows.map(|((id, team), mark)| format!("Participant {id},s{id},Team {team},{mark},10\n"));
+        "Identifier,Full name,Group,Grade,Maximum Grade\n".to_owned() + &rows.collect::<String>()
+    };
+    lab.write("sheet.csv", sheet([""; 4]));
+    assert_eq!(lab.run("report out --gradebook sheet.csv").exits(0).stdout, sheet(["10", "5", "10", ""]));
+    let run = lab.run("grade download.zip --cases cases --roster sheet.csv --format json");
+    assert_eq!(run.column("name"), "12=Team A 14=Team B 14+=s14");
 }
