@@ -63,7 +63,7 @@ pub fn compose(problem: &dyn Problem, order: &Order) -> Result<Vec<Case>> {
     let solved: Vec<Result<Case>> = inputs.list.into_par_iter().enumerate().map(solve).collect();
     let mut cases = solved.into_iter().collect::<Result<Vec<_>>>()?;
     if problem.about().folder.is_none() && !order.is_huge() {
-        strengthen(problem, order, &mut cases, sample_count)?;
+        strengthen(problem, order, &mut cases, named_count)?;
     }
     cases.iter_mut().enumerate().for_each(|(position, case)| case.name = numbered(position, &case.name));
     Ok(cases)
@@ -86,16 +86,19 @@ impl Inputs {
 
 fn samples(problem: &dyn Problem) -> Result<Vec<(String, Vec<u8>)>> {
     let about = problem.about();
-    let Some(folder) = &about.case_folder else {
-        let adopted = |(number, input): (usize, &&str)| {
-            Ok((format!("sample-{number}"), problem.adopt(input.as_bytes())?))
-        };
-        return (1..).zip(about.samples).map(adopted).collect();
-    };
+    let adopted =
+        |(number, input): (usize, &&str)| Ok((format!("sample-{number}"), problem.adopt(input.as_bytes())?));
+    let stored = stored_samples(problem)?.into_iter();
+    let stored = stored.map(|pair| Ok((pair.name.replace('/', "-"), pair.read()?.input)));
+    (1..).zip(about.samples).map(adopted).chain(stored).collect()
+}
+
+/// The samples in the folder of a problem that is not built in.
+pub fn stored_samples(problem: &dyn Problem) -> Result<Vec<Pair>> {
+    let Some(folder) = &problem.about().case_folder else { return Ok(Vec::new()) };
     // Those further down belong to sets that were generated before.
-    let is_own = |name: &str| super::is_public(name.split('/').next().unwrap_or_default());
-    let pairs = find(folder)?.pairs.into_iter().filter(|pair| is_own(&pair.name));
-    pairs.map(|pair| Ok((pair.name.replace('/', "-"), pair.read()?.input))).collect()
+    let is_own = |pair: &Pair| super::is_public(pair.name.split('/').next().unwrap_or_default());
+    Ok(find(folder)?.pairs.into_iter().filter(is_own).collect())
 }
 
 fn add_named(problem: &dyn Problem, order: &Order, until: usize, inputs: &mut Inputs) -> Result<()> {

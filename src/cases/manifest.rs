@@ -20,6 +20,9 @@ pub struct Manifest {
     /// The way from the set's folder to the problem's, unless the problem is built in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem_folder: Option<PathBuf>,
+    /// How such a problem judged the cases, in case they are moved away from it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judged_by: Option<String>,
     pub seed: u64,
     pub count: usize,
     pub parameters: BTreeMap<String, String>,

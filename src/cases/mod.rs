@@ -18,7 +18,7 @@ pub use compose::{BUILT_IN_SEED, DEFAULT_COUNT, Order, compose, generator_warnin
 pub use find::{Pair, find, pair_of};
 pub use manifest::Manifest;
 pub use store::{Layout, add, check_destination, write};
-pub use vet::{adopt, checker_warning, recognise, vet};
+pub use vet::{adopt, checker_warning, recognise, sample_warnings, vet};
 
 /// A set is held in memory.
 const SET_LIMIT: u64 = 8 * 1024 * files::MIB;
@@ -40,8 +40,11 @@ impl Case {
     }
 }
 
+/// What a package files under `secret` is hidden, whatever it is called.
 fn is_public(name: &str) -> bool {
-    name.to_lowercase().split('/').any(|part| part.starts_with("sample") || part.starts_with("public"))
+    let name = name.to_lowercase();
+    let mut parts = name.split('/').take_while(|part| *part != "secret");
+    parts.any(|part| part.starts_with("sample") || part.starts_with("public"))
 }
 
 /// Reads the pairs of `folder`. One with no answer is refused, unless a game stands in for answers.

@@ -10,7 +10,7 @@ use super::compose::Order;
 use super::manifest::{self, Manifest};
 use super::{Case, find};
 use crate::files::{self, Batch};
-use crate::problem::About;
+use crate::problem::{About, Judging};
 use crate::run::interrupt;
 use crate::tree::Tree;
 use crate::{settings, text};
@@ -74,6 +74,7 @@ pub fn write(
     folder: &Path,
     cases: &[Case],
     about: &About,
+    judging: &Judging,
     order: &Order,
     layout: Layout,
 ) -> Result<Vec<String>> {
@@ -84,6 +85,7 @@ pub fn write(
         format: manifest::FORMAT,
         problem: about.name.clone(),
         problem_folder: about.folder.as_deref().map(|problem| way_between(folder, problem)).transpose()?,
+        judged_by: about.folder.is_some().then(|| judging.describe()),
         seed: order.seed,
         count: cases.len(),
         parameters: order.sizes.0.iter().map(|(name, span)| ((*name).to_owned(), span.to_string())).collect(),

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
+use super::compose::stored_samples;
 use super::{Case, Pair, by_size};
 use crate::compare::Comparison;
-use crate::problem::{Flaw, Judging, Problem, default_problem};
+use crate::problem::{Flaw, Imitation, Judging, Problem, default_problem};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -60,6 +61,22 @@ pub fn checker_warning(problem: &dyn Problem, cases: &[Case]) -> Option<String> 
             case.name, ruling.message
         )
     })
+}
+
+/// A warning for each of the teacher's own sample answers that the reference contradicts.
+pub fn sample_warnings(problem: &dyn Problem, judging: &Judging) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for pair in stored_samples(problem)? {
+        let (Some(path), case) = (&pair.answer, pair.read()?) else { continue };
+        let printed = Imitation::Prints(problem.answer(&case.input)?);
+        if judging.catches(&case.input, &case.answer, &printed).unwrap_or(false) {
+            warnings.push(format!(
+                "the solution's answer differs from {}, and the set has the solution's; mend one before you grade",
+                path.display()
+            ));
+        }
+    }
+    Ok(warnings)
 }
 
 fn agrees(problem: &dyn Problem, case: &Case, comparison: &Comparison) -> bool {

@@ -78,6 +78,9 @@ impl Assignment {
         let is_explicit = from_flags.time_limit.is_some();
         let mut settings = from_flags.over(subject.settings);
         let exam = Exam::new(problem.clone(), list, &settings)?;
+        if let Some(manifest) = subject.manifest.filter(|_| subject.is_lost) {
+            check_without_problem(session, &manifest, &exam, &settings)?;
+        }
         let names: Vec<&str> = exam.cases().map(|case| case.name.as_str()).collect();
         let parts = match (cases, &folder) {
             (Cases::One(_), _) => {
@@ -137,6 +140,25 @@ impl Assignment {
         let Self { exam, terms, scheme, settings, .. } = self;
         Grader { judge, exam, terms, scheme, settings }
     }
+}
+
+/// A set that was moved away from its problem can be graded if it is still judged in the same way.
+fn check_without_problem(
+    session: &Session,
+    manifest: &Manifest,
+    exam: &Exam,
+    settings: &Settings,
+) -> Result<()> {
+    let lost =
+        format!("these cases were made for the problem {}, which is no longer beside them", manifest.problem);
+    let (before, now) = (manifest.judged_by.as_deref(), exam.trials[0].judging.describe());
+    if let Some(before) = before.filter(|before| *before != now && settings.compare.is_none()) {
+        bail!("{lost}, and which judges them by {before}; name its folder with --problem");
+    }
+    session
+        .console
+        .warn(format!("{lost}, so its limits and weights do not apply; name its folder with --problem"));
+    Ok(())
 }
 
 /// The folder that the cases are read from; `None` if they are to be generated.

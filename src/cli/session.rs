@@ -12,7 +12,7 @@ use crate::cache::Cache;
 use crate::cases::Manifest;
 use crate::compile::{Builder, Languages};
 use crate::grade::Judge;
-use crate::problem::{self, Dice, Problem, Workshop};
+use crate::problem::{self, About, Dice, Problem, Workshop};
 use crate::run::{Policy, Runner, Sandbox, Workspace};
 use crate::settings::Settings;
 
@@ -28,6 +28,8 @@ pub struct Subject {
     pub settings: Settings,
     pub languages: Languages,
     pub manifest: Option<Manifest>,
+    /// Whether the manifest's problem is no longer where the manifest says.
+    pub is_lost: bool,
 }
 
 impl Subject {
@@ -68,7 +70,10 @@ impl<'a> Session<'a> {
         let file = file.unwrap_or_default();
         let from_manifest =
             manifest.as_ref().zip(cases).map(|(manifest, folder)| match &manifest.problem_folder {
-                Some(way) => Named::Folder(folder.join(way)),
+                Some(way) if problem::describes_problem(&folder.join(way)) => Named::Folder(folder.join(way)),
+                // Settings that do not parse are worth their own error.
+                Some(way) if Settings::beside(&folder.join(way)).is_err() => Named::Folder(folder.join(way)),
+                Some(_) => Named::Lost,
                 None => Named::new(&manifest.problem, folder),
             });
         let named = (flags.problem.as_ref().map(|name| Named::new(name, Path::new(""))))
@@ -88,8 +93,10 @@ impl<'a> Session<'a> {
             .unwrap_or_default();
         own.change_languages(&mut languages)?;
         file.change_languages(&mut languages)?;
+        let is_lost = matches!(named, Some(Named::Lost));
         let problem = match named {
             None => None,
+            Some(Named::Lost) => Some(Arc::new(About::default()) as _),
             Some(Named::BuiltIn(name)) => Some(problem::named(&name)?),
             Some(Named::Folder(folder)) => {
                 let workshop =
@@ -98,7 +105,7 @@ impl<'a> Session<'a> {
                 Some(problem::open_folder(&folder, &Arc::new(workshop)).with_context(hint)?)
             }
         };
-        Ok(Subject { problem, settings: file.over(own), languages, manifest })
+        Ok(Subject { problem, settings: file.over(own), languages, manifest, is_lost })
     }
 
     /// A judge whose programs can read none of `secrets`, nor anything else of the teacher's or ours.
@@ -134,6 +141,7 @@ impl<'a> Session<'a> {
 enum Named {
     BuiltIn(String),
     Folder(PathBuf),
+    Lost,
 }
 
 impl Named {

@@ -67,19 +67,20 @@ impl Judge {
             ..Outcome::unrun(Verdict::Ac, "")
         };
         let failure = if run_decides_first { outcome::of_ending(&run, &limits)? } else { None };
-        if let Some(Ruling { verdict, message, game, mut replay }) = ruling {
+        if let Some(Ruling { verdict, message, for_student, game, mut replay }) = ruling {
             replay.drain(..if terms.keeps_replay { 0 } else { replay.len().saturating_sub(1) });
             outcome = Outcome {
                 verdict,
                 fingerprint: compare::fingerprint(message.as_bytes()),
                 message,
+                for_student,
                 game,
                 replay,
                 ..outcome
             };
         }
         match failure {
-            Some(failure) => (outcome.verdict, outcome.message) = failure,
+            Some(failure) => ((outcome.verdict, outcome.message), outcome.for_student) = (failure, None),
             None => check_output(&run.stdout, trial, &mut outcome)?,
         }
         if outcome.has_failed() {
@@ -139,6 +140,7 @@ fn check_output(output: &[u8], trial: &Trial, outcome: &mut Outcome) -> Result<(
         Judging::Check(checker) => {
             let ruling = checker.check(&case.input, &case.answer, output)?;
             (outcome.verdict, outcome.message) = (ruling.verdict, ruling.message);
+            outcome.for_student = ruling.for_student;
         }
         Judging::Compare(comparison) => {
             if let Some(mismatch) = comparison.check(&case.answer, output) {

@@ -48,6 +48,8 @@ pub struct Outcome {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_student: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
@@ -65,6 +67,7 @@ impl Outcome {
             memory_kib: 0,
             fingerprint: 0,
             message: message.into(),
+            for_student: None,
             difference: None,
             stderr: String::new(),
             game: None,

@@ -12,7 +12,7 @@ use super::overrides::Override;
 use crate::cases::Case;
 use crate::compare::Difference;
 use crate::files::{self, MIB};
-use crate::problem::{Game, Judging, Picture, Problem};
+use crate::problem::{Game, Picture, Problem};
 use crate::run::Confinement;
 use crate::text;
 use crate::verdict::Verdict;
@@ -138,6 +138,9 @@ pub struct Failure {
     pub public: bool,
     pub verdict: Verdict,
     pub message: String,
+    /// What the student is told, where the message is for the teacher alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub for_student: Option<String>,
     /// The start of the input.
     pub input: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -194,11 +197,7 @@ impl Results {
             settings: Conditions {
                 time_limit: grader.terms.seconds,
                 memory_limit: grader.terms.memory as f64 / MIB as f64,
-                compare: match &exam.trials[0].judging {
-                    Judging::Compare(comparison) => comparison.describe(),
-                    Judging::Check(_) => "checker".to_owned(),
-                    Judging::Play(_) => "referee".to_owned(),
-                },
+                compare: exam.trials[0].judging.describe(),
                 max_score: grader.scheme.max_score,
                 pe_credit: grader.scheme.pe_credit,
                 late_penalty: grader.settings.late_penalty.map_or(0.0, |penalty| penalty.0),
@@ -236,6 +235,7 @@ impl Failure {
             public: case.is_public(),
             verdict: outcome.verdict,
             message: outcome.message.clone(),
+            for_student: outcome.for_student.clone(),
             input: text::excerpt(&case.input, 40, 1200),
             difference: outcome.difference.clone(),
             stderr: outcome.stderr.clone(),

@@ -28,6 +28,14 @@ impl Judging {
         }
     }
 
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Compare(comparison) => comparison.describe(),
+            Self::Check(_) => "checker".to_owned(),
+            Self::Play(_) => "referee".to_owned(),
+        }
+    }
+
     /// Whether a program that behaves so is sure to fail the case.
     pub fn catches(&self, input: &[u8], answer: &[u8], behaviour: &Imitation) -> Result<bool> {
         Ok(match (behaviour, self) {
@@ -73,6 +81,8 @@ pub struct Played {
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
+    /// What the student is told, where the message is for the teacher alone.
+    pub for_student: Option<String>,
     pub game: Option<Game>,
     /// The game, round by round.
     pub replay: Vec<Picture>,
@@ -80,7 +90,7 @@ pub struct Ruling {
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), game: None, replay: Vec::new() }
+        Self { verdict, message: message.into(), for_student: None, game: None, replay: Vec::new() }
     }
 }
 

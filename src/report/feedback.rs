@@ -3,7 +3,7 @@
 use super::failure::{failure_text, heading, indented, mistakes_text, smallest_text, unrun_text};
 use super::style;
 use super::table::{mistake_names, win_rates};
-use crate::grade::{Results, Row};
+use crate::grade::{Failure, Results, Row, Smallest};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -32,25 +32,33 @@ pub fn feedback(results: &Results, row: &Row) -> String {
     }
     text += &failed_cases(row);
     text += &mistakes_text(results, row);
-    let smallest = row.diagnosis.smallest.as_ref().filter(|smallest| smallest.shareable);
-    text += &match (smallest, &row.failure) {
+    style::plain(&(text + &input_to_try(results, row)))
+}
+
+/// A shrunk or public input with what went wrong on it, or why nothing was run.
+fn input_to_try(results: &Results, row: &Row) -> String {
+    let as_told = |failure: &Failure| Failure {
+        message: failure.for_student.as_ref().unwrap_or(&failure.message).clone(),
+        ..failure.clone()
+    };
+    match (row.diagnosis.smallest.as_ref().filter(|smallest| smallest.shareable), &row.failure) {
         (Some(smallest), _) => {
-            smallest_text(smallest)
-                + &heading("Its right output")
-                + &indented(&text::excerpt(&smallest.expected, 200, 8000))
+            let told = smallest_text(&Smallest { failure: as_told(&smallest.failure), ..smallest.clone() });
+            match results.settings.compare.as_str() {
+                "referee" => told,
+                _ => {
+                    told + &heading("Its right output")
+                        + &indented(&text::excerpt(&smallest.expected, 200, 8000))
+                }
+            }
         }
         (None, Some(failure)) if failure.public => {
-            format!(
-                "{}{}\n{}",
-                heading(&format!("The public case {}", failure.case)),
-                indented(&failure.input),
-                failure_text(failure)
-            )
+            let title = heading(&format!("The public case {}", failure.case));
+            format!("{title}{}\n{}", indented(&failure.input), failure_text(&as_told(failure)))
         }
         (None, Some(_)) => String::new(),
         (None, None) => unrun_text(row),
-    };
-    style::plain(&text)
+    }
 }
 
 /// One paragraph, for a gradebook's comments column.

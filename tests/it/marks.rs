@@ -158,3 +158,11 @@ fn stored_files_of_format_1_open_and_newer_ones_are_refused() {
         lab.run(command).exits(2).says(&["has format 2", "newer fleetgrade"]);
     }
 }
+
+#[test]
+fn a_regrade_that_leaves_out_the_late_penalty_says_so() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/sone_LATE_101_9001_hw.sh", SAYS_OK);
+    lab.grade("--out out --late-penalty 20").exits(0);
+    lab.grade("--out out").exits(0).says(&["101: 80 -> 100", "had --late-penalty 20"]);
+}

@@ -97,6 +97,8 @@ fn checkers_of_each_convention_decide_and_their_failures_are_je() {
         ("testlib", "kill -SEGV $$", "s01=JE s02=JE"),
         ("testlib", "echo 'Traceback (most recent call last):' >&2; exit 1", "s01=JE s02=JE"),
         ("jutge", "echo AC; kill -ABRT $$", "s01=JE s02=JE"),
+        ("jutge", "echo AC; echo 'Traceback (most recent call last):' >&2; exit 1", "s01=JE s02=JE"),
+        ("testlib", "if true", "s01=JE s02=JE"),
         ("testlib", "sleep 40", "s01=JE s02=JE"),
     ] {
         let lab = Lab::new().with_ok_cases(1);
@@ -117,11 +119,34 @@ fn a_checker_that_rejects_the_reference_solution_gets_a_warning() {
     let checker = "checker = 'check.sh'\nchecker-convention = 'testlib'\n";
     lab.write("week/fleetgrade.toml", lab.read("week/fleetgrade.toml") + checker);
     lab.write("class/s01.sh", ECHOES);
-    // The shell ends with 2 on a syntax error, which testlib uses for an unreadable output.
-    for (script, warns) in [("cmp $2 $3", false), ("if cmp $2 $3", true)] {
+    for (script, warns) in [("cmp $2 $3", false), ("! cmp $2 $3", true)] {
         lab.write("week/check.sh", format!("#!/bin/sh\n{script}\n"));
         for command in ["gen --problem week --seed 1 --count 3 --out cases", "grade class --cases cases"] {
             assert_eq!(lab.run(command).exits(0).stderr.contains("rejects the reference solution"), warns);
         }
+    }
+}
+
+#[test]
+fn a_solution_that_contradicts_the_teachers_sample_gets_a_warning() {
+    let lab = example();
+    lab.write("week/sample-1.out", "13\n");
+    lab.run("gen --problem week --seed 1 --count 6 --out set")
+        .exits(0)
+        .says(&["differs from", "sample-1.out"]);
+}
+
+#[test]
+fn a_set_that_is_copied_from_its_problem_is_graded_only_if_it_is_judged_alike() {
+    for (setting, code, remark) in
+        [("", 0, "limits and weights do not apply"), ("tolerance = 0.5", 2, "tolerance")]
+    {
+        let lab = problem("echo $1", "cat");
+        lab.write("week/fleetgrade.toml", lab.read("week/fleetgrade.toml") + setting);
+        lab.write("class/s01.sh", ECHOES);
+        lab.run("gen --problem week --seed 1 --count 3 --out week/cases").exits(0);
+        lab.shell("cp -r week/cases cases");
+        lab.grade("").exits(code).says(&["no longer beside them", remark]);
+        lab.grade("--problem week").exits(0).has_verdicts("s01=AC");
     }
 }

@@ -129,3 +129,53 @@ fn a_jutge_folder_is_judged_by_its_own_checker() {
     grade("checker: elastic2\n").exits(2).says(&["`elastic2`"]);
     grade("source_modifier: no_main\n").exits(2).says(&["no_main"]);
 }
+
+/// A package whose groups a, b and c have one case each, with a program that fails only the first.
+fn failing_the_first_group(description: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("package/problem.yaml", format!("type: scoring\nlimits: {{time_limit: 1}}\n{description}"));
+    for (group, input) in [("a", "MARKER42"), ("b", "ok"), ("c", "ok")] {
+        lab.write(&format!("package/data/secret/{group}/public-transport.in"), input);
+        lab.write(&format!("package/data/secret/{group}/public-transport.ans"), "ok");
+    }
+    lab.write("class/s01.sh", ECHOES);
+    lab
+}
+
+#[test]
+fn a_group_needs_what_the_groups_that_it_requires_need() {
+    let lab = failing_the_first_group("problem_format_version: 2025-09\n");
+    let settings = |group, more| {
+        lab.write(&format!("package/data/secret/{group}/test_group.yaml"), format!("max_score: 10\n{more}"))
+    };
+    settings("a", "");
+    settings("b", "");
+    settings("c", "require_pass: secret/b");
+    assert_eq!(grade(&lab).column("score"), "s01=66.67");
+    settings("b", "require_pass: secret/a");
+    assert_eq!(grade(&lab).column("score"), "s01=0.0");
+}
+
+#[test]
+fn always_accept_lets_the_next_group_run_but_not_the_next_case() {
+    let lab = failing_the_first_group("");
+    lab.shell("cd package/data/secret; cp b/*.in a/z.in; cp b/*.ans a/z.ans");
+    assert_eq!(grade(&lab).column("score"), "s01=0.0");
+    lab.write("package/data/secret/a/testdata.yaml", "grader_flags: always_accept\n");
+    assert_eq!(grade(&lab).column("score"), "s01=50.0");
+    lab.write("package/data/secret/a/testdata.yaml", "grader_flags: accept_if_any_accepted\n");
+    grade(&lab).exits(2).says(&["does not support `accept_if_any_accepted`"]);
+}
+
+#[test]
+fn feedback_has_neither_a_secret_case_nor_the_message_for_judges() {
+    let lab = failing_the_first_group("validation: custom\n");
+    let validator = "#!/bin/sh\necho JUDGES > $3judgemessage.txt; echo TEAM > $3teammessage.txt; exit 43\n";
+    lab.write("package/output_validators/check.sh", validator);
+    lab.run("grade class --problem package --out out").exits(0);
+    assert!(!lab.read("out/feedback/s01.txt").contains("MARKER42"));
+    lab.shell("cp -r package/data/secret/b package/data/sample");
+    lab.run("grade class --problem package --out out").exits(0).says(&["checker: JUDGES"]);
+    let feedback = lab.read("out/feedback/s01.txt");
+    assert!(feedback.contains("checker: TEAM") && !feedback.contains("JUDGES"), "{feedback}");
+}

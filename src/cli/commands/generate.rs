@@ -8,7 +8,7 @@ use crate::cli::Status;
 use crate::cli::flags::{ProblemFlags, SizeFlags, one_of};
 use crate::cli::session::Session;
 use crate::explain::{Audit, Depth};
-use crate::grade::Exam;
+use crate::grade::{Exam, overruled};
 use crate::{files, text};
 
 /// Write a set of cases with their answers, or print one random input
@@ -62,7 +62,9 @@ impl Gen {
         let list = cases::compose(&*problem, &order)?;
         let mut warnings = cases::generator_warnings(&*problem)?;
         warnings.extend(cases::checker_warning(&*problem, &list));
-        let others = cases::write(out, &list, problem.about(), &order, self.layout)?;
+        let judging = overruled(problem.judging("")?, &subject.settings)?;
+        warnings.extend(cases::sample_warnings(&*problem, &judging)?);
+        let others = cases::write(out, &list, problem.about(), &judging, &order, self.layout)?;
         console.note(format!(
             "wrote {} of {} to {}",
             text::count(list.len(), "case"),

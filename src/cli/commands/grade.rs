@@ -112,6 +112,11 @@ impl Grade {
                 assignment.settings.late_penalty.map_or(earlier.settings.late_penalty, |penalty| penalty.0);
         }
         overrides.apply(&mut results);
+        let earlier_penalty = earlier.as_ref().map_or(0.0, |earlier| earlier.settings.late_penalty);
+        if assignment.settings.late_penalty.is_none() && results.settings.late_penalty < earlier_penalty {
+            console
+                .warn(format!("the earlier marks had --late-penalty {earlier_penalty}, and these have none"));
+        }
         self.publish(console, &results, folder, earlier.as_ref())
     }
 

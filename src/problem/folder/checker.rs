@@ -51,11 +51,14 @@ impl Papers {
                 tool.title
             );
         }
-        let said =
-            ["judgemessage.txt", "teammessage.txt"].iter().find_map(|name| last_line(&feedback(name)?));
+        let [to_judges, to_team] =
+            ["judgemessage.txt", "teammessage.txt"].map(|name| last_line(&feedback(name)?));
         match finished.ending {
             Ending::Exited(42) => Ok(Ruling::new(Verdict::Ac, "")),
-            Ending::Exited(43) => Ok(rejection(Verdict::Wa, said.or_else(|| last_line(&finished.stderr)))),
+            Ending::Exited(43) => Ok(Ruling {
+                for_student: Some(rejection(Verdict::Wa, to_team.clone()).message),
+                ..rejection(Verdict::Wa, to_judges.or(to_team).or_else(|| last_line(&finished.stderr)))
+            }),
             _ => Err(tool.failure(finished)),
         }
     }
@@ -96,12 +99,22 @@ impl Checker for ProgramChecker {
     }
 }
 
-fn testlib_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
-    // Python and Java end with code 1 on an uncaught exception, which would read as a wrong answer.
+/// Python, Java and shells end with code 1 or 2 when they fail, which could pass for a ruling.
+fn has_crashed(finished: &Finished) -> bool {
+    const UNCAUGHT: &[&str] = &["Traceback (most recent call last)", "Exception in thread \""];
+    const UNSTARTED: &[&str] = &[": can't open file", ": cannot open", ": Syntax error", ": syntax error"];
     let stderr = String::from_utf8_lossy(&finished.stderr);
-    let has_crashed = ["Traceback (most recent call last)", "Exception in thread \""]
-        .iter()
-        .any(|sign| stderr.contains(sign));
+    let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+    match finished.ending {
+        Ending::SUCCESS => false,
+        // testlib's own messages start so, and may quote the student.
+        _ if stderr.starts_with("wrong ") => false,
+        ending => says(UNCAUGHT) || (ending == Ending::Exited(2) && says(UNSTARTED)),
+    }
+}
+
+fn testlib_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
+    let stderr = String::from_utf8_lossy(&finished.stderr);
     let said = last_line(&finished.stderr).or_else(|| last_line(&finished.stdout));
     match finished.ending {
         _ if stderr.starts_with("partially correct") || stderr.starts_with("points") => {
@@ -109,13 +122,14 @@ fn testlib_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
         }
         Ending::Exited(0) => Ok(Ruling::new(Verdict::Ac, "")),
         // testlib's "presentation error" means unreadable, and must not earn the credit for spacing.
-        Ending::Exited(1 | 2 | 4 | 8) if !has_crashed => Ok(rejection(Verdict::Wa, said)),
+        Ending::Exited(1 | 2 | 4 | 8) if !has_crashed(finished) => Ok(rejection(Verdict::Wa, said)),
         _ => Err(tool.failure(finished)),
     }
 }
 
 fn jutge_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
     match (finished.ending, finished.stdout.trim_ascii()) {
+        _ if has_crashed(finished) => Err(tool.failure(finished)),
         (Ending::Exited(_), b"AC") => Ok(Ruling::new(Verdict::Ac, "")),
         (Ending::Exited(_), b"PE") => Ok(rejection(Verdict::Pe, last_line(&finished.stderr))),
         (Ending::Exited(_), b"WA" | b"IC") => Ok(rejection(Verdict::Wa, last_line(&finished.stderr))),

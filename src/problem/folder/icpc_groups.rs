@@ -84,12 +84,28 @@ impl Groups {
         unsupported(&self.data.join(group), feature)
     }
 
+    fn has_grader_flag(&self, group: &str, flag: &str) -> bool {
+        self.inherited(group, "grader_flags").is_some_and(|flags| words(flags).iter().any(|own| own == flag))
+    }
+
+    /// The groups that must pass before this one is run, and so those that they require in turn.
+    fn required_by(&self, group: &str) -> Vec<String> {
+        let directly = |name: &str| self.own(name, "require_pass").map(words).unwrap_or_default();
+        let (mut required, mut pending) = (Vec::new(), [directly("secret"), directly(group)].concat());
+        while let Some(next) = pending.pop() {
+            if !required.contains(&next) {
+                pending.extend(directly(&next));
+                required.push(next);
+            }
+        }
+        required
+    }
+
     /// Takes sums of cases and of groups, and groups that pay their lowest case. The default grader's
     /// other ways would give another score than the share of the points that was earned.
     fn legacy_parts(&self, group: &str, case_names: &[&str]) -> Result<Vec<Part>> {
         let number = |name: &str, key, default| self.inherited(name, key).map_or(Some(default), as_number);
-        let flags = self.inherited(group, "grader_flags").map(words).unwrap_or_default();
-        let has = |flag: &str| flags.iter().any(|own| own == flag);
+        let has = |flag: &str| self.has_grader_flag(group, flag);
         if let Some(flag) = ["avg", "max"].into_iter().find(|flag| has(flag)) {
             return Err(self.refusal(group, &format!("the grader flag `{flag}`")));
         }
@@ -114,24 +130,24 @@ impl Groups {
         children.dedup();
         children.retain(|child| !(child == "sample" && has("ignore_sample")));
         let (mut parts, mut earlier) = (Vec::new(), Vec::new());
-        for child in children {
-            let own = match case_names.iter().position(|name| *name == child) {
+        for child in &children {
+            let case = case_names.iter().position(|name| name == child);
+            let own = match case {
                 Some(at) => vec![Part { name: child.clone(), points: points(&at), cases: vec![at] }],
-                None => self.legacy_parts(&child, case_names)?,
+                None => self.legacy_parts(child, case_names)?,
             };
             parts.extend(
                 own.into_iter().map(|part| Part { cases: [&earlier[..], &part.cases].concat(), ..part }),
             );
             // Under `break`, nothing after a rejected case or group is judged.
-            let is_lenient = self
-                .inherited(&child, "grader_flags")
-                .map(words)
-                .unwrap_or_default()
-                .iter()
-                .any(|flag| flag.contains("accept"));
-            if breaks && !is_lenient {
-                earlier.extend(cases_under(&child, case_names));
+            let is_group_with = |flag| case.is_none() && self.has_grader_flag(child, flag);
+            if !breaks || Some(child) == children.last() || is_group_with("always_accept") {
+                continue;
             }
+            if is_group_with("accept_if_any_accepted") {
+                return Err(self.refusal(child, "`accept_if_any_accepted` under `on_reject: break`"));
+            }
+            earlier.extend(cases_under(child, case_names));
         }
         Ok(parts)
     }
@@ -156,11 +172,8 @@ impl Groups {
             let stated = self.own(group, "max_score").map_or((group == "secret").then_some(100.0), as_number);
             let points =
                 stated.ok_or_else(|| self.refusal(group, "a group with an unbounded `max_score`"))?;
-            let required = ["secret", group]
-                .into_iter()
-                .filter_map(|name| self.own(name, "require_pass"))
-                .flat_map(words);
-            let required: Vec<usize> = required.flat_map(|other| cases_under(&other, case_names)).collect();
+            let required: Vec<usize> =
+                self.required_by(group).iter().flat_map(|other| cases_under(other, case_names)).collect();
             let cases = cases_under(group, case_names);
             let part = |name: &str, points, own: &[usize]| Part {
                 name: name.to_owned(),
