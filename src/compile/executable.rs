@@ -33,6 +33,8 @@ impl Executable {
         }
         let mut job = self.toolchain_job(command.into_iter().map(sized).collect(), limits);
         job.readable.push(self.folder.to_owned());
+        let roots = self.program.import_root.iter().map(|root| self.folder.join(root).display().to_string());
+        job.environment.extend(roots.map(|root| ("PYTHONPATH".to_owned(), root)));
         let supply = |(name, opened_as): &(String, String)| (self.folder.join(name), opened_as.clone());
         job.supplies = self.program.data.iter().map(supply).collect();
         job

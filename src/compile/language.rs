@@ -179,6 +179,31 @@ impl Language {
         }
     }
 
+    fn add_flags(&mut self, flags: Vec<String>, base: &Path) -> Result<()> {
+        if self.family == Family::Python {
+            let after_interpreter = self.run.len().min(1);
+            self.run.splice(after_interpreter..after_interpreter, flags);
+            return Ok(());
+        }
+        ensure!(!self.build.is_empty(), "`flags` are added to `build`, and there is none");
+        let (base, mut flags) = (base.canonicalize()?, flags.into_iter());
+        while let Some(mut flag) = flags.next() {
+            if flag == "-I" || flag == "-L" {
+                flag.extend(flags.next());
+            }
+            // A folder that the teacher does not have is one in each student's files.
+            if let Some((option @ ("-I" | "-L"), folder)) = flag.split_at_checked(2)
+                && let Ok(folder) = base.join(folder).canonicalize()
+                && !base.starts_with(&folder)
+            {
+                flag = format!("{option}{}", folder.display());
+                self.read.push(folder);
+            }
+            self.build.push(flag);
+        }
+        Ok(())
+    }
+
     fn change(&mut self, table: &LanguageSettings, base: &Path) -> Result<()> {
         if let Some(Preset::P1) = table.preset {
             ensure!(self.family == Family::Cpp, "the preset P1++ belongs in [languages.cpp]");
@@ -195,8 +220,7 @@ impl Language {
             }
         }
         if let Some(flags) = &table.flags {
-            ensure!(!self.build.is_empty(), "`flags` are added to `build`, and there is none");
-            self.build.extend(flags.split()?);
+            self.add_flags(flags.split()?, base)?;
         }
         if let Some(extensions) = &table.extensions {
             self.extensions =

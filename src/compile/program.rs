@@ -23,6 +23,8 @@ pub struct Program {
     pub(super) attempts: Vec<Vec<String>>,
     /// The data files that the source names, each with the path that it opens it by.
     pub(super) data: Vec<(String, String)>,
+    /// A folder of its own that Python must also search for modules.
+    pub(super) import_root: Option<String>,
     /// Java's main class.
     pub(super) class: String,
     /// Rust's edition.

@@ -15,8 +15,7 @@ impl Grader<'_> {
     /// The row of a submission that was not run.
     pub(super) fn unrun_row(&self, verdict: Verdict, message: String) -> Row {
         let outcomes = vec![Outcome::unrun(Verdict::Skip, ""); self.exam.trials.len()];
-        let mut row =
-            self.assessed_row(Assessment { exam: self.exam, outcomes, diagnosis: Default::default() });
+        let mut row = self.assessed_row(Assessment::new(self.exam, outcomes));
         (row.verdict, row.message, row.cases) = (verdict, message, Vec::new());
         if verdict == Verdict::Je {
             (row.score, row.computed_score) = (None, None);
@@ -25,7 +24,9 @@ impl Grader<'_> {
     }
 
     pub(super) fn rejected_row(&self, compiler_message: &str) -> Row {
-        let is_error = |line: &&str| line.to_lowercase().contains("error");
+        // A linker's last line says only that it failed.
+        let signs = ["error", "undefined reference", "multiple definition"];
+        let is_error = |line: &&str| signs.iter().any(|sign| line.to_lowercase().contains(sign));
         let headline =
             compiler_message.lines().find(is_error).or(compiler_message.lines().next()).unwrap_or_default();
         Row {
@@ -34,7 +35,7 @@ impl Grader<'_> {
         }
     }
 
-    pub(super) fn assessed_row(&self, Assessment { exam, outcomes, diagnosis }: Assessment) -> Row {
+    pub(super) fn assessed_row(&self, Assessment { exam, outcomes, diagnosis, .. }: Assessment) -> Row {
         let case_result = |(outcome, case): (&Outcome, &crate::cases::Case)| CaseResult {
             name: case.name.clone(),
             verdict: outcome.verdict,

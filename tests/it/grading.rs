@@ -217,3 +217,54 @@ fn a_program_finds_a_fresh_copy_of_its_data_files_but_not_its_trial_input() {
     lab.write("class/s01/hw/input.txt", "1");
     lab.grade("--jobs 1").exits(0).has_verdicts("s01=AC");
 }
+
+#[test]
+fn a_python_script_that_imports_the_solution_is_not_taken_for_it() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write(
+        "cases/fleetgrade.toml",
+        "name = 'week'\nsolution = 'ok.sh'\n[languages.python]\nflags = '-O'\n",
+    );
+    lab.write("cases/ok.sh", SAYS_OK);
+    for (id, name) in [("s01", "week"), ("s02", "mine")] {
+        lab.write(
+            &format!("class/{id}/{name}.py"),
+            "if __name__ == '__main__':\n    assert False\n    print('ok')\n",
+        );
+        lab.write(&format!("class/{id}/check.py"), format!("import {name}\n"));
+    }
+    lab.write("class/s03/hw/src/main.py", "from src.words import OK\nprint(OK)\n");
+    lab.write("class/s03/hw/src/words.py", "OK = 'ok'\n");
+    lab.grade("").has_verdicts("s01=AC s02=JE s03=AC");
+}
+
+#[test]
+fn a_project_builds_beside_spare_copies_and_with_includes_as_windows_reads_them() {
+    let lab = Lab::new().with_ok_cases(1);
+    let say = "#include <stdio.h>\nvoid say(void) { puts(\"ok\"); }\n";
+    for name in ["say.c", "say - Copy.c", "old/say.c", "tempCodeRunnerFile.c"] {
+        lab.write(&format!("class/s01/{name}"), say);
+    }
+    lab.write("class/s01/main.c", "void say(void);\nint main(void) { say(); }\n");
+    lab.write(
+        "class/s02/main.c",
+        "#include \"lib\\say.h\"\n#include \"empty.h\"\nint main(void) { say(); }\n",
+    );
+    lab.write("class/s02/Lib/Say.h", say);
+    lab.write("class/s02/Empty.h", "");
+    lab.write("class/s03.c", lab.read("class/s01/main.c"));
+    let run = lab.grade("").has_verdicts("s01=AC s02=AC s03=CE");
+    assert!(plain(&run.row("s03")["message"]).contains("say"), "{}", run.column("message"));
+}
+
+#[test]
+fn an_include_folder_in_the_flags_starts_from_the_settings_and_may_be_read() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("cases/fleetgrade.toml", "[languages.c]\nflags = '-I ../course'\n");
+    lab.write("course/word.h", "#define WORD \"ok\"\n");
+    lab.write("class/s01.c", "#include <stdio.h>\n#include <word.h>\nint main(void) { puts(WORD); }\n");
+    lab.grade("").has_verdicts("s01=AC");
+}

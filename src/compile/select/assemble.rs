@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::survey::{Kind, Surveyed, split_extension};
-use super::{Selection, data};
+use super::{Selection, lookup};
 use crate::compile::language::{Family, Language, Languages};
 use crate::compile::program::{Form, LONE_STEM, Program, ProgramFile};
 use crate::compile::syntax;
@@ -49,11 +49,17 @@ fn assemble(main: &Surveyed, files: &[Surveyed], languages: &Languages) -> Resul
         .collect();
     attempts.dedup();
     let is_lone_cpp = language.family == Family::Cpp && attempts[0].len() == 1;
+    let alias = |(name, file)| ProgramFile { name, ..describe(&file) };
     Ok(Program {
-        files: kept.iter().map(describe).collect(),
+        files: kept
+            .iter()
+            .map(describe)
+            .chain(lookup::header_aliases(&kept).into_iter().map(alias))
+            .collect(),
+        import_root: lookup::import_root(main),
         main: name_in_copy(main),
         attempts,
-        data: data::named_in_sources(&kept),
+        data: lookup::data_files(&kept),
         class: main_class(main, &language)?,
         edition: if language.family == Family::Rust { rust_edition(main, files)? } else { String::new() },
         leading_includes: if is_lone_cpp { syntax::leading_includes(&main.text) } else { Vec::new() },
@@ -115,7 +121,8 @@ fn companions<'a>(main: &Surveyed, files: &[&'a Surveyed]) -> Vec<Vec<&'a Survey
                     |name: &String| split_extension(name).0.rsplit('/').next() == Some(file.stem());
                 is_linked(file) && included.iter().any(is_its_header)
             };
-            vec![those(&is_linked), those(&has_header), Vec::new()]
+            let is_in_use = |file: &Surveyed| is_linked(file) && !file.is_test() && !file.is_spare_copy();
+            vec![those(&is_linked), those(&is_in_use), those(&has_header), Vec::new()]
         }
         Some(Family::Java) => {
             let is_code = |file: &Surveyed| {
@@ -125,6 +132,7 @@ fn companions<'a>(main: &Surveyed, files: &[&'a Surveyed]) -> Vec<Vec<&'a Survey
             vec![
                 those(&is_code),
                 those(&|file| is_code(file) && is_helper(file)),
+                those(&|file| is_code(file) && is_helper(file) && !file.is_spare_copy()),
                 those(&is_mentioned),
                 Vec::new(),
             ]
@@ -143,8 +151,7 @@ fn companions<'a>(main: &Surveyed, files: &[&'a Surveyed]) -> Vec<Vec<&'a Survey
 /// `javac` wants a file named after its public class, and platforms and students rename files.
 fn java_name(file: &Surveyed, files: &[&Surveyed]) -> String {
     let class = syntax::java_outline(&file.text).public_class.unwrap_or_else(|| file.stem().to_owned());
-    let folder = &file.name[..file.name.len() - file.base_name().len()];
-    let wanted = format!("{folder}{class}.java");
+    let wanted = format!("{}{class}.java", file.folder());
     let is_contested = files.len() > 1 && wanted != file.name;
     if is_contested { format!("{}.renamed/{class}.java", file.name) } else { wanted }
 }

@@ -1,7 +1,7 @@
 //! Finds the one program among the files that a student handed in. It never guesses between several.
 
 mod assemble;
-mod data;
+mod lookup;
 mod survey;
 
 use std::path::Path;
@@ -77,10 +77,13 @@ fn candidates(files: &[Surveyed]) -> Vec<&Surveyed> {
 /// Whether the file serves another one: an imported module, a test, or a build script.
 fn is_a_part(file: &Surveyed, files: &[Surveyed]) -> bool {
     let is_python = |file: &Surveyed| file.family() == Some(Family::Python);
+    // A module that can also run by itself is a rival to a script that imports it, though not to `main`.
+    let runs_alone = file.text.contains("__main__");
     let imports_it = |other: &Surveyed| {
         is_python(other)
             && !other.is_test()
             && other.name != file.name
+            && (!runs_alone || other.stem() == "main")
             && other.imports.iter().any(|name| name == file.stem())
     };
     file.is_test()

@@ -114,6 +114,11 @@ impl Surveyed {
         self.name.rsplit('/').next().unwrap_or_default()
     }
 
+    /// The start of its name, up to and with the last `/`.
+    pub fn folder(&self) -> &str {
+        &self.name[..self.name.len() - self.base_name().len()]
+    }
+
     pub fn stem(&self) -> &str {
         split_extension(self.base_name()).0
     }
@@ -131,8 +136,17 @@ impl Surveyed {
                 self.name.to_lowercase().contains("test")
                     && self.imports.iter().any(|name| name == "pytest" || name == "unittest")
             }
+            Some(Family::C | Family::Cpp) => ["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"]
+                .iter()
+                .any(|name| self.text.contains(name)),
             _ => false,
         }
+    }
+
+    /// Whether its name is one that editors and people give to a spare copy.
+    pub fn is_spare_copy(&self) -> bool {
+        const MARKS: &[&str] = &["tempcoderunnerfile", "copy", "copia", "kopie", "old", "backup", "bak"];
+        self.stem().ends_with(')') || text::folded(&self.name).split(' ').any(|word| MARKS.contains(&word))
     }
 }
 
