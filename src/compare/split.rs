@@ -40,6 +40,13 @@ impl<'a> Piece<'a> {
         Spot { expected: self.start + shared, actual: actual.start + shared }
     }
 
+    /// Where the next line starts after an offset, or else the end. With no offset, the start.
+    fn line_after(self, offset: Option<usize>) -> usize {
+        let Some(offset) = offset else { return self.start };
+        memchr::memchr(b'\n', &self.bytes[offset - self.start..])
+            .map_or(self.end(), |length| offset + length + 1)
+    }
+
     fn without_last(self, unwanted: &[u8]) -> Self {
         self.first(self.bytes.iter().rposition(|byte| !unwanted.contains(byte)).map_or(0, |last| last + 1))
     }
@@ -84,12 +91,19 @@ pub fn first_parting<'a>(
     (actual, mut actual_pieces): (Piece<'a>, impl Iterator<Item = Piece<'a>>),
     differ: impl Fn(Piece<'a>, Piece<'a>) -> Option<Spot>,
 ) -> Option<Spot> {
+    let mut last_ends = None;
     loop {
+        let (expected_end, actual_end) = last_ends.unzip();
         match (expected_pieces.next(), actual_pieces.next()) {
             (None, None) => return None,
-            (Some(left), None) => return Some(Spot { expected: left.start, actual: actual.end() }),
-            (None, Some(right)) => return Some(Spot { expected: expected.end(), actual: right.start }),
+            (Some(left), None) => {
+                return Some(Spot { expected: left.start, actual: actual.line_after(actual_end) });
+            }
+            (None, Some(right)) => {
+                return Some(Spot { expected: expected.line_after(expected_end), actual: right.start });
+            }
             (Some(left), Some(right)) => {
+                last_ends = Some((left.end(), right.end()));
                 if let Some(spot) = differ(left, right) {
                     return Some(spot);
                 }

@@ -96,3 +96,13 @@ fn a_tolerance_forgives_only_small_errors_in_decimals() {
         compare(expected, actual, "--tolerance 1e-6 --compare tokens").exits(code);
     }
 }
+
+#[test]
+fn a_missing_line_is_shown_where_it_belongs_and_not_after_the_empty_ones() {
+    let lab = Lab::new();
+    lab.write("expected", "a\nb\n");
+    lab.write("actual", "a\n\n\n\n");
+    lab.run("diff --expected expected --actual actual")
+        .exits(1)
+        .says(&["line 2, column 1: expected `b`, got an empty line"]);
+}
