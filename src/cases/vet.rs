@@ -46,7 +46,33 @@ pub fn vet(problem: &dyn Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<
         ));
     }
     warnings.extend(checker_warning(problem, cases));
+    if checks_answers && !problem.editions().is_empty() {
+        warnings.extend(bring_into_edition(problem, cases)?);
+    }
     Ok(warnings)
+}
+
+/// Rewrites a few cases of another edition, which no right program would pass. Many mean a wrong `--problem`.
+fn bring_into_edition(problem: &dyn Problem, cases: &mut [Case]) -> Result<Option<String>> {
+    let (total, name) = (cases.len(), &problem.about().name);
+    let is_foreign = |case: &&mut Case| {
+        problem.adopt(&case.input).is_ok_and(|own| own != case.input)
+            && agrees(problem, case, &problem.about().comparison)
+    };
+    let foreign: Vec<&mut Case> = cases.par_iter_mut().filter(is_foreign).collect();
+    let names = text::list(foreign.iter().map(|case| &case.name));
+    if foreign.is_empty() {
+        return Ok(None);
+    }
+    if 2 * foreign.len() > total {
+        return Ok(Some(format!(
+            "most cases are written for another edition, so programs for {name} will fail them; check --problem"
+        )));
+    }
+    for case in foreign {
+        *case = adopt(problem, [&*case])?.remove(0);
+    }
+    Ok(Some(format!("these cases are written for another edition, and are rewritten for {name}: {names}")))
 }
 
 /// A warning if the problem's checker rejects its own solution, as it then would every student's.

@@ -35,7 +35,7 @@ impl Explainer {
             return Ok(());
         }
         shrink::smallest_failure(contestant, assessment, self.shrinking)?;
-        if assessment.diagnosis.mistakes.is_empty() && !assessment.diagnosis.nondeterministic {
+        if !assessment.diagnosis.nondeterministic {
             self.namer.name(assessment)?;
         }
         Ok(())

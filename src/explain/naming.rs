@@ -10,6 +10,12 @@ use crate::grade::{Assessment, Exam, Outcome};
 use crate::problem::{Form, Imitation};
 use crate::verdict::Verdict;
 
+/// On how many cases a program must fail as a mistake would, where its outputs cannot be predicted.
+const CONFIRMATIONS: usize = 3;
+
+/// Every pair of forms can be tried on an input of this many bytes.
+const SMALL_INPUT: usize = 400;
+
 /// What a faulty program does on one case.
 #[derive(Clone, Copy, PartialEq)]
 enum Prediction {
@@ -29,23 +35,31 @@ enum Fit {
     Outputs,
 }
 
+/// An edition, and what a program did on each of its cases.
+type Behaviour = (String, Vec<(Verdict, u64)>);
 type Explanations = Vec<Vec<String>>;
 
 /// Remembers its work, since students repeat each other's mistakes.
 #[derive(Default)]
 pub struct Namer {
     predictions: Mutex<HashMap<(String, Form), Prediction>>,
-    explanations: Mutex<HashMap<Vec<(Verdict, u64)>, Explanations>>,
+    explanations: Mutex<HashMap<Behaviour, Explanations>>,
 }
 
 impl Namer {
-    pub fn name(&self, Assessment { exam, outcomes, diagnosis }: &mut Assessment) -> Result<()> {
-        let behaviour: Vec<_> =
-            outcomes.iter().map(|outcome| (outcome.verdict, outcome.fingerprint)).collect();
-        let remembered = || self.explanations.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = remembered().get(&behaviour).cloned();
-        let explanations = known.map_or_else(|| self.search(exam, outcomes), Ok)?;
-        remembered().insert(behaviour, explanations.clone());
+    pub fn name(&self, assessment: &mut Assessment) -> Result<()> {
+        let explanations = match &assessment.elsewhere {
+            None => self.explanations(assessment)?,
+            Some((there, edition_mistakes)) => {
+                let has_failed = there.outcomes.iter().any(Outcome::has_failed);
+                let mut explanations = if has_failed { self.explanations(there)? } else { vec![Vec::new()] };
+                for names in &mut explanations {
+                    names.extend(edition_mistakes.iter().map(|&name| name.to_owned()));
+                }
+                explanations
+            }
+        };
+        let diagnosis = &mut assessment.diagnosis;
         for name in explanations.iter().flatten() {
             if !diagnosis.mistakes.contains(name) {
                 diagnosis.mistakes.push(name.clone());
@@ -55,6 +69,17 @@ impl Namer {
             diagnosis.alternatives = explanations;
         }
         Ok(())
+    }
+
+    fn explanations(&self, Assessment { exam, outcomes, .. }: &Assessment) -> Result<Explanations> {
+        let behaviour: Vec<_> =
+            outcomes.iter().map(|outcome| (outcome.verdict, outcome.fingerprint)).collect();
+        let key = (exam.problem.about().name.clone(), behaviour);
+        let remembered = || self.explanations.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = remembered().get(&key).cloned();
+        let explanations = known.map_or_else(|| self.search(exam, outcomes), Ok)?;
+        remembered().insert(key, explanations.clone());
+        Ok(explanations)
     }
 
     fn search(&self, exam: &Exam, outcomes: &[Outcome]) -> Result<Explanations> {
@@ -68,12 +93,28 @@ impl Namer {
         // Small failing cases rule out the most explanations for the least work.
         let mut order = exam.by_size.clone();
         let first_failure = order.iter().position(|&at| outcomes[at].has_failed()).unwrap_or(0);
-        order[..=first_failure].rotate_right(1);
+        let fails_small = exam.trials[order[first_failure]].case.input.len() <= SMALL_INPUT;
+        if fails_small {
+            order[..=first_failure].rotate_right(1);
+        }
 
-        let forms = about.forms();
+        // Mistakes can add up to printing nothing, or cancel out where a stored answer is the wrong one.
+        let prints_nothing = outcomes.iter().all(|outcome| outcome.fingerprint == compare::fingerprint(b""));
+        if prints_nothing || self.fit(exam, outcomes, &order, &[])? == Fit::Outputs {
+            return Ok(Vec::new());
+        }
+
+        let mut forms = about.forms();
         let fit = |forms: &[Form]| Ok((self.fit(exam, outcomes, &order, forms)?, forms.to_vec()));
         let mut fits = forms.iter().map(|&form| fit(&[form])).collect::<Result<Vec<_>>>()?;
         if fits.iter().all(|(fit, _)| *fit != Fit::Outputs) {
+            if !fails_small {
+                // Two faults seldom hide each other on every smaller case.
+                let passes = |at: &usize, form: Form| {
+                    self.predict(exam, *at, &[form]).is_ok_and(|own| own == Prediction::Passes)
+                };
+                forms.retain(|&form| order[..first_failure].iter().all(|at| passes(at, form)));
+            }
             let pairs = forms
                 .iter()
                 .flat_map(|&a| forms.iter().filter(move |b| a.mistake < b.mistake).map(move |&b| [a, b]));
@@ -92,33 +133,33 @@ impl Namer {
     }
 
     fn fit(&self, exam: &Exam, outcomes: &[Outcome], order: &[usize], forms: &[Form]) -> Result<Fit> {
-        let (mut fit, mut confirmations, mut unexplained) = (Fit::Outputs, 0, 0);
+        // A teacher's wrong solution is run and not modelled, so its crash is as exact as its output.
+        let is_observed = exam.problem.about().folder.is_some();
+        let (mut matches, mut confirmations, mut unexplained) = (0, 0, 0);
         for &at in order {
             let Outcome { verdict, fingerprint, .. } = outcomes[at];
             match (self.predict(exam, at, forms)?, verdict) {
                 (Prediction::Passes, Verdict::Ac) => {}
-                (Prediction::Prints(own), Verdict::Wa | Verdict::Pe) if own == fingerprint => {
-                    confirmations += 2
+                (Prediction::Prints(own), Verdict::Wa | Verdict::Pe) if own == fingerprint => matches += 1,
+                (Prediction::Breaks, Verdict::Re) | (Prediction::TooSlow, Verdict::Tle) if is_observed => {
+                    matches += 1
                 }
                 _ if forms.len() > 1 => return Ok(Fit::None),
-                // One wrong answer where a mistake would break is too little to go on.
-                (Prediction::Breaks, Verdict::Wa | Verdict::Pe) => {
-                    (fit, confirmations) = (Fit::Cases, confirmations + 1)
-                }
-                (Prediction::Breaks, Verdict::Re | Verdict::Ole)
-                | (Prediction::TooSlow, Verdict::Tle | Verdict::Mle) => {
-                    (fit, confirmations) = (Fit::Cases, confirmations + 2);
-                }
+                (Prediction::Breaks, Verdict::Wa | Verdict::Pe | Verdict::Re | Verdict::Ole)
+                | (Prediction::TooSlow, Verdict::Tle | Verdict::Mle) => confirmations += 1,
                 (Prediction::Unknown, Verdict::Ac) => {}
-                (Prediction::Unknown, _) => (fit, unexplained) = (Fit::Cases, unexplained + 1),
+                (Prediction::Unknown, _) => unexplained += 1,
                 _ => return Ok(Fit::None),
             }
         }
+        if confirmations + unexplained == 0 {
+            return Ok(if matches > 0 { Fit::Outputs } else { Fit::None });
+        }
+        // A few failures can lie where a mistake breaks by chance, and so can failing nearly everything.
         let passes = outcomes.iter().filter(|outcome| outcome.verdict == Verdict::Ac).count();
-        // A program that fails nearly everything would fit any mistake that breaks often.
         let is_telling =
-            fit == Fit::Outputs || (8 * passes >= outcomes.len() && unexplained <= 4 * confirmations);
-        Ok(if confirmations >= 2 && is_telling { fit } else { Fit::None })
+            matches > 1 || (matches + confirmations >= CONFIRMATIONS && 8 * passes >= outcomes.len());
+        Ok(if is_telling && unexplained <= 6 * (matches + confirmations) { Fit::Cases } else { Fit::None })
     }
 
     fn predict(&self, exam: &Exam, at: usize, forms: &[Form]) -> Result<Prediction> {

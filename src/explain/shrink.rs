@@ -33,7 +33,7 @@ pub fn smallest_failure(
     assessment: &mut Assessment,
     shrinking: Shrinking,
 ) -> Result<()> {
-    let Assessment { exam, outcomes, diagnosis } = assessment;
+    let Assessment { exam, outcomes, diagnosis, .. } = assessment;
     let about = exam.problem.about();
     let is_shrinkable = |outcome: &&Outcome| match outcome.verdict {
         Verdict::Tle => shrinking == Shrinking::Always,

@@ -36,6 +36,14 @@ pub struct Assessment<'a> {
     pub exam: &'a Exam,
     pub outcomes: Vec<Outcome>,
     pub diagnosis: Diagnosis,
+    /// How it did in the other edition that it was written for, and the mistakes that this amounts to.
+    pub elsewhere: Option<(Box<Assessment<'a>>, &'a [&'static str])>,
+}
+
+impl<'a> Assessment<'a> {
+    pub(super) fn new(exam: &'a Exam, outcomes: Vec<Outcome>) -> Self {
+        Self { exam, outcomes, diagnosis: Diagnosis::default(), elsewhere: None }
+    }
 }
 
 /// Looks further into a program while it is still built.
@@ -130,37 +138,11 @@ impl<'a> Grader<'a> {
         interrupt::check().map(|()| row)
     }
 
-    fn assess_in_its_edition(&self, contestant: &Contestant) -> Result<Assessment<'a>, Interrupted> {
-        let mut best = self.assess(contestant, self.exam)?;
-        let passes = |assessment: &Assessment| {
-            assessment.outcomes.iter().filter(|outcome| outcome.verdict == Verdict::Ac).count()
-        };
-        let is_wrong =
-            |at: &&usize| matches!(best.outcomes[**at].verdict, Verdict::Wa | Verdict::Pe | Verdict::Re);
-        let wrong: Vec<usize> = self.exam.by_size.iter().filter(is_wrong).copied().collect();
-        if passes(&best) == best.outcomes.len() {
-            return Ok(best);
-        }
-        for (exam, mistakes) in self.exam.editions() {
-            if self.settings.any_edition && passes(&best) < exam.trials.len() {
-                best = Some(self.assess(contestant, exam)?)
-                    .filter(|other| passes(other) > passes(&best))
-                    .unwrap_or(best);
-            } else if !self.settings.any_edition && !wrong.is_empty() && best.diagnosis.written_for.is_none()
-            {
-                // A program for another edition can do anything on this one's inputs, so only running it there tells.
-                let mut verdicts =
-                    wrong.iter().chain(&exam.by_size).map(|&at| contestant.outcome(&exam.trials[at]));
-                if verdicts.all(|outcome| outcome.is_ok_and(|outcome| outcome.verdict == Verdict::Ac)) {
-                    best.diagnosis.written_for = Some(exam.problem.about().name.clone());
-                    best.diagnosis.mistakes = mistakes.iter().map(|&name| name.to_owned()).collect();
-                }
-            }
-        }
-        Ok(best)
-    }
-
-    fn assess(&self, contestant: &Contestant, exam: &'a Exam) -> Result<Assessment<'a>, Interrupted> {
+    pub(super) fn assess(
+        &self,
+        contestant: &Contestant,
+        exam: &'a Exam,
+    ) -> Result<Assessment<'a>, Interrupted> {
         let mut outcomes = vec![Outcome::unrun(Verdict::Skip, ""); exam.trials.len()];
         let (smallest, rest) = exam.by_size.split_at(TIMEOUTS_TO_GIVE_UP.min(exam.trials.len()));
         for stage in [smallest, rest] {
@@ -172,7 +154,7 @@ impl<'a> Grader<'a> {
                 break;
             }
         }
-        Ok(Assessment { exam, outcomes, diagnosis: Diagnosis::default() })
+        Ok(Assessment::new(exam, outcomes))
     }
 
     /// The time limit of a problem that derives it from its accepted solutions; `None` for any other.

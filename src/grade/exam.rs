@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use crate::cases::{self, Case};
 use crate::compare::{Comparison, JutgeRule};
 use crate::files::{self, MIB};
-use crate::problem::{About, Edition, Judging, Problem, TimeLimit};
+use crate::problem::{About, Edition, Imitation, Judging, Problem, TimeLimit};
 use crate::run::Limits;
 use crate::settings::{Mode, Settings, Transport};
 
@@ -95,7 +95,13 @@ impl Exam {
 
     fn in_edition(&self, problem: Arc<dyn Problem>) -> Result<Self> {
         let cases = cases::adopt(&*problem, self.cases())?.into_iter().zip(&self.trials);
-        let trials = cases.map(|(case, trial)| Trial::new(case, trial.judging.clone())).collect();
+        // A stored answer that is not the reference's cannot be rewritten, and counts in every edition.
+        let rewritten = |(case, own): (Case, &Trial)| {
+            let reference = Imitation::Prints(self.problem.answer(&own.case.input)?);
+            let is_teachers = own.judging.catches(&own.case.input, &own.case.answer, &reference)?;
+            Ok(Trial::new(if is_teachers { own.case.clone() } else { case }, own.judging.clone()))
+        };
+        let trials = cases.map(rewritten).collect::<Result<_>>()?;
         Ok(Self { problem, trials, by_size: self.by_size.clone(), editions: OnceLock::new() })
     }
 

@@ -2,6 +2,7 @@
 
 mod class;
 mod contestant;
+mod edition;
 mod exam;
 mod judge;
 mod outcome;

@@ -112,7 +112,7 @@ pub struct Diagnosis {
     /// Where the cases cannot tell explanations apart, each of them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub alternatives: Vec<Vec<String>>,
-    /// The other edition that the program solves.
+    /// The other edition that the program was written for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub written_for: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]

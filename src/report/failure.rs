@@ -84,12 +84,9 @@ pub(super) fn mistakes_text(results: &Results, row: &Row) -> String {
             .filter(|advice| !advice.is_empty());
         text.extend(advice.map(|advice| text::wrap(&text::printable(advice), 2)));
     }
-    text.extend(
-        diagnosis
-            .written_for
-            .iter()
-            .map(|edition| text::wrap(&format!("It is a correct solution to {edition}."), 2)),
-    );
+    text.extend(diagnosis.written_for.iter().map(|edition| {
+        text::wrap(&format!("The program is written for {edition}, another edition of the problem."), 2)
+    }));
     text
 }
 

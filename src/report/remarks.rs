@@ -39,7 +39,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
         ),
         (
             those(&|row| row.diagnosis.written_for.is_some()),
-            "lost marks for solving ANOTHER EDITION of the problem correctly",
+            "lost marks for solving ANOTHER EDITION of the problem",
             "Grade again with --any-edition to mark each in the edition that it was written for.",
         ),
     ];

@@ -169,3 +169,35 @@ fn the_default_set_fails_programs_that_the_catalogue_lacks_and_misnames_none() {
         lab.run("grade class --problem ships --format json").has_verdicts("s01=WA s02=WA s03=WA s04=WA");
     assert_eq!(run.row("s04")["mistakes"], serde_json::json!([]));
 }
+
+#[test]
+fn a_faulty_program_for_another_edition_is_named_and_marked_in_that_edition() {
+    let lab = Lab::new();
+    let for_v = source("demo/class/s02.rs").replace("b'S'", "b'V'");
+    lab.write("class/s01.rs", source("demo/class/s04.rs").replace("b'S'", "b'V'"));
+    lab.write("class/s02.rs", for_v.replace("}: ", "}:"));
+    let run = lab.run("grade class --problem ships --format json").says(&["ANOTHER EDITION"]);
+    assert_eq!(run.row("s02")["mistakes"], serde_json::json!(["shot-line-format", "wrong-edition-letter"]));
+    let run = lab.run("grade class --problem ships --format json --any-edition --pe-credit 1");
+    assert_eq!(
+        (run.column("edition"), plain(&run.row("s02")["score"])),
+        ("s01=ships-ca s02=ships-ca".into(), "100.0".into())
+    );
+}
+
+#[test]
+fn a_stray_case_of_another_edition_costs_a_right_program_nothing() {
+    let lab = Lab::new().with_ships_samples();
+    lab.case("own", "3 4\n....\n.VV.\n....\n\nb1\n", "b1: tocat\n\n....\n.TV.\n....\n");
+    lab.write("class/s01.rs", source("demo/class/s02.rs"));
+    lab.grade("--problem ships").has_verdicts("s01=AC").says(&["rewritten for ships: own"]);
+}
+
+#[test]
+fn neither_silence_nor_a_wrong_stored_answer_gets_a_name() {
+    let lab = Lab::new().with_ships_samples();
+    lab.write("cases/sample-1.out", lab.read("cases/sample-1.out").replacen("tocat", "aigua", 1));
+    lab.write("class/s01.c", source("demo/class/s01.c"));
+    lab.write("class/s02.sh", "#!/bin/sh\n");
+    assert_eq!(lab.grade("").has_verdicts("s01=WA s02=WA").column("mistakes"), "s01=[] s02=[]");
+}

@@ -33,6 +33,8 @@ fn a_battleship_referee_is_graded_named_shrunk_and_drawn() {
     lab.run("diff s03.py --problem battleship --no-shrink")
         .exits(1)
         .says(&["Mistake: sinking-not-reported", "Player 2's ships"]);
+    lab.write("s04.py", right.replace("\"repeat\" if shot in fired[me] else ", ""));
+    lab.run("diff s04.py --problem battleship --no-shrink").exits(1).says(&["Mistake: repeat-not-noticed"]);
     let input =
         plain(&lab.run("diff s02.py --problem battleship --format json").row("s02")["smallest"]["input"]);
     assert!(input.lines().count() <= 11 + 3, "{input}");

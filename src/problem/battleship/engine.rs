@@ -9,11 +9,15 @@ pub enum Fault {
     RepeatedMissIsMiss,
     RepeatedHitIsHit,
     RepeatedHitIsMiss,
+    /// Never says `repeat`. At a ship it says this, or else what the state of the ship suggests.
+    NoRepeats(Option<&'static str>),
     RepeatsAreShared,
+    SharedRepeatsDoNoHarm,
     HitEarnsTurn,
     RepeatKeepsTurn,
     FiresAtOwnFleet,
     OneDigitRows,
+    OneDigitRowsInShipsToo,
     ShotTransposed,
     DirectionsSwapped,
     TouchingShipsJoin,
@@ -28,11 +32,12 @@ pub enum Fault {
 #[rustfmt::skip]
 pub const MISTAKES: &[(&str, &str, &[Fault])] = &[
     ("repeat-not-noticed", "Any cell that a player has fired at before is a repeat, whatever was there.",
-     &[RepeatedMissIsMiss, RepeatedHitIsHit, RepeatedHitIsMiss]),
-    ("players-share-shots", "Each player fires at a grid of their own. Check whose shots you remember where.", &[RepeatsAreShared]),
+     &[RepeatedMissIsMiss, RepeatedHitIsHit, RepeatedHitIsMiss, NoRepeats(None), NoRepeats(Some("hit")), NoRepeats(Some("miss"))]),
+    ("players-share-shots", "Each player fires at a grid of their own. Check whose shots you remember where.",
+     &[RepeatsAreShared, SharedRepeatsDoNoHarm]),
     ("turns-not-alternating", "The players take turns, whatever a shot does.", &[HitEarnsTurn, RepeatKeepsTurn]),
     ("fires-at-own-fleet", "Check whose ships each shot is aimed at.", &[FiresAtOwnFleet]),
-    ("one-digit-rows", "One row has a number of two digits.", &[OneDigitRows]),
+    ("one-digit-rows", "One row has a number of two digits.", &[OneDigitRows, OneDigitRowsInShipsToo]),
     ("rows-and-columns-swapped", "Here the letter is the column. Check the shots, and which way H and V run.",
      &[ShotTransposed, DirectionsSwapped]),
     ("touching-ships-joined", "Ships may touch, so a neighbouring cell can belong to another ship.", &[TouchingShipsJoin]),
@@ -50,7 +55,11 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(game: &Game, faults: &'a [Fault]) -> Self {
-        Self { waters: game.fleets.clone().map(|ships| Waters::new(SIDE, SIDE, ships)), turn: 0, faults }
+        let mut fleets = game.fleets.clone();
+        if faults.contains(&OneDigitRowsInShipsToo) {
+            fleets.iter_mut().flatten().for_each(|ship| ship.start = with_one_digit(ship.start));
+        }
+        Self { waters: fleets.map(|ships| Waters::new(SIDE, SIDE, ships)), turn: 0, faults }
     }
 
     fn has(&self, fault: Fault) -> bool {
@@ -64,8 +73,8 @@ impl<'a> Table<'a> {
     /// Plays the next shot and returns its line.
     pub fn fire(&mut self, typed: Cell) -> String {
         let player = self.turn;
-        let mut cell =
-            if self.has(OneDigitRows) && typed.row == 9 { Cell { row: 0, ..typed } } else { typed };
+        let is_cut = self.has(OneDigitRows) || self.has(OneDigitRowsInShipsToo);
+        let mut cell = if is_cut { with_one_digit(typed) } else { typed };
         if self.has(ShotTransposed) {
             cell = Cell { row: cell.column, column: cell.row };
         }
@@ -80,6 +89,9 @@ impl<'a> Table<'a> {
     }
 
     fn land(&mut self, cell: Cell, owner: usize) -> String {
+        if self.has(SharedRepeatsDoNoHarm) && self.waters[1 - owner].shot_at[cell] {
+            return "repeat".to_owned();
+        }
         let is_repeat = std::mem::replace(&mut self.waters[owner].shot_at[cell], true)
             || (self.has(RepeatsAreShared) && self.waters[1 - owner].shot_at[cell]);
         let waters = &self.waters[owner];
@@ -89,6 +101,12 @@ impl<'a> Table<'a> {
         } else {
             waters.ship_at(cell)
         };
+        let unnoticed =
+            self.faults.iter().find_map(|fault| if let NoRepeats(word) = *fault { Some(word) } else { None });
+        if let Some(word) = unnoticed.flatten().filter(|_| is_repeat && struck.is_some()) {
+            return word.to_owned();
+        }
+        let is_repeat = is_repeat && unnoticed.is_none();
         let word = match struck {
             None if !is_repeat || self.has(RepeatedMissIsMiss) => "miss",
             Some(_) if is_repeat && self.has(RepeatedHitIsHit) => "hit",
@@ -112,6 +130,11 @@ impl<'a> Table<'a> {
             && around.any(|cell| waters.ship_at(cell).is_some() && !waters.shot_at[cell]);
         waters.is_sunk(ship) && !self.has(NeverSinks) && !is_joined
     }
+}
+
+/// Row 10 read as row 1.
+fn with_one_digit(cell: Cell) -> Cell {
+    Cell { row: cell.row % 9, ..cell }
 }
 
 pub fn transcript(game: &Game, faults: &[Fault]) -> String {

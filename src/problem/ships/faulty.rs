@@ -52,6 +52,8 @@ pub enum Fault {
     HitBecomesWater,
     HitIsNotMarked,
     MissIsMarked,
+    /// A miss leaves this mark, which only the final grid shows.
+    MissIsShown(u8),
     StopsWhenFleetIsSunk,
     /// Reads this many digits of the column, and echoes the shot as it was typed or as it was read.
     Digits {
@@ -118,6 +120,7 @@ pub fn play(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
         words,
         hits: Grid::new(fleet.rows, fleet.columns, 0),
         grid,
+        missed: Vec::new(),
         output: String::new(),
     };
     player.play().map_or(Imitation::Breaks, |()| Imitation::Prints(player.output.into_bytes()))
@@ -151,6 +154,7 @@ struct Player<'a> {
     grid: Grid<u8>,
     /// The shots that each ship has taken, kept at its first cell.
     hits: Grid<usize>,
+    missed: Vec<Cell>,
     output: String,
 }
 
@@ -196,6 +200,9 @@ impl Player<'_> {
                 break;
             }
         }
+        if let Some(mark) = find!(self, MissIsShown(mark) => mark) {
+            self.missed.iter().for_each(|&cell| self.grid[cell] = mark);
+        }
         if self.has(PrintsFirstGrid) {
             self.grid = first_grid;
         }
@@ -229,6 +236,7 @@ impl Player<'_> {
     /// `None` if no word is said.
     fn fire(&mut self, echoed: Cell, cell: Cell) -> Option<Outcome> {
         if self.grid[cell] == WATER {
+            self.missed.push(cell);
             if self.has(MissIsMarked) {
                 self.grid[cell] = HIT;
             }

@@ -50,8 +50,7 @@ function failureView(title, failure, showsInput) {
 function adviceView(student) {
   return element("div", { className: "advice" },
     element("p", {}, element("strong", {}, student.named)),
-    student.mistakes.map((name) => element("p", {}, data.advice[name])),
-    student.written_for && element("p", {}, `It is a correct solution to ${student.written_for}.`));
+    student.mistakes.map((name) => element("p", {}, data.advice[name])));
 }
 
 function openStudent(student) {
@@ -71,6 +70,7 @@ function openStudent(student) {
     line("Your comment", student.override?.comment),
     line("Points lost in", lost.join("; ")),
     line("Wins", winRates(student)),
+    line("Written for", student.written_for),
     line("Identical to", others.join(", ")),
     (student.notes ?? []).map((note) => line("Note", note)),
     student.named && adviceView(student),
