@@ -1,4 +1,4 @@
-//! Builds programs in confinement, and tells a student's error from the machine's.
+//! Builds programs in confinement, or restores them from the cache.
 
 use std::collections::HashMap;
 use std::fs;
@@ -12,11 +12,12 @@ use super::executable::{BINARY, Executable};
 use super::headers::{self, Header};
 use super::language::{Family, Language, Languages};
 use super::program::Program;
+use super::rejection;
 use super::select::{Hints, Selection, select};
 use super::toolchain::Toolchain;
 use crate::cache::Cache;
 use crate::files::{self, MIB};
-use crate::run::{Ending, Finished, Limit, Limits, Runner, interrupt};
+use crate::run::{Ending, Limits, Runner, interrupt};
 use crate::switches::is_disabled;
 use crate::text;
 use crate::tree::NamedFile;
@@ -27,18 +28,6 @@ const LIMITS: Limits = Limits {
     memory: 2048 * MIB,
     output: 8 * MIB,
 };
-
-/// What a compiler says when the fault is not in the source, and what the teacher can do.
-const MACHINE_FAULTS: &[(&str, &str)] = &[
-    ("No space left on device", "the disk is full; free some space, or set TMPDIR to another disk"),
-    ("Disk quota exceeded", "the disk quota is used up; set TMPDIR to another disk"),
-    ("Resource temporarily unavailable", "the machine could start no more processes; grade again"),
-    ("Killed signal terminated program", "the system killed the compiler; grade again with fewer --jobs"),
-    ("error: package com.", "a Java library is missing; add it to class-path under [languages.java]"),
-    ("error: package org.", "a Java library is missing; add it to class-path under [languages.java]"),
-];
-/// The starts of headers' names that judges provide, so that a student may count on them.
-const JUDGES_HEADERS: &[&str] = &["bits/stdc++.h", "ext/pb_ds/", "atcoder/", "boost/"];
 
 pub enum Build {
     Ready(Box<Executable>),
@@ -182,7 +171,7 @@ impl Builder {
             Some(message) => {
                 self.vouch_for(&executable.program)?;
                 // The key does not cover the installed headers, and the teacher may add this one.
-                if missing_header(message).is_none() {
+                if rejection::missing_header(message).is_none() {
                     self.cache.put_value(&rejected, message);
                 }
             }
@@ -207,7 +196,7 @@ impl Builder {
             if finished.ending == Ending::SUCCESS {
                 return Ok(None);
             }
-            let message = rejection_message(&finished, executable)?;
+            let message = rejection::message(&finished, executable)?;
             first_message = first_message.or(Some(message));
             if matches!(finished.ending, Ending::Over(_)) {
                 break;
@@ -273,31 +262,4 @@ impl Builder {
         );
         Ok(())
     }
-}
-
-fn rejection_message(finished: &Finished, executable: &Executable) -> Result<String> {
-    let said = executable.tidy(&[&finished.stderr[..], &finished.stdout].concat());
-    let whole = String::from_utf8_lossy(&said);
-    if let Some((_, remedy)) = MACHINE_FAULTS.iter().find(|(sign, _)| whole.contains(sign)) {
-        bail!("the build failed because {remedy}");
-    }
-    let is_provided = |name: &&str| JUDGES_HEADERS.iter().any(|start| name.starts_with(start));
-    if let Some(name) = missing_header(&whole).filter(is_provided) {
-        bail!("the header {name} is not installed; install its library, or give this mark with --overrides");
-    }
-    let excerpt = text::excerpt(&said, 40, 4000);
-    match finished.ending {
-        Ending::Exited(_) => Ok(excerpt),
-        Ending::Over(Limit::Patience) | Ending::Signalled(_) | Ending::Stopped => {
-            bail!("the compiler {}; grade again", finished.ending.describe())
-        }
-        Ending::Over(_) => Ok(format!("error: the compiler {}\n{excerpt}", finished.ending.describe())),
-    }
-}
-
-/// The header that GCC or Clang says it could not find.
-fn missing_header(message: &str) -> Option<&str> {
-    let complaint = message.lines().find_map(|line| Some(line.split_once("fatal error: ")?.1))?;
-    let from_clang = || complaint.strip_prefix('\'')?.strip_suffix("' file not found");
-    complaint.strip_suffix(": No such file or directory").or_else(from_clang)
 }

@@ -5,6 +5,7 @@ mod executable;
 mod headers;
 mod language;
 mod program;
+mod rejection;
 mod select;
 mod syntax;
 mod toolchain;

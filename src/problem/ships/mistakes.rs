@@ -1,7 +1,7 @@
 //! The ways in which students get ships wrong. The names are stable, and the advice gives no solution away.
 
-use super::faulty::Fault::{self, *};
-use super::faulty::Side::{Left, Right};
+use super::fault::Fault::{self, *};
+use super::fault::Side::{Left, Right};
 use super::model::{Outcome, Words};
 
 pub const OTHER_WORDS: &str = "wrong-edition-words";

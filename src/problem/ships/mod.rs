@@ -2,6 +2,7 @@
 
 mod engine;
 mod facts;
+mod fault;
 mod faulty;
 mod generate;
 mod mistakes;
@@ -21,7 +22,7 @@ use super::kit::reader::Reader;
 use super::kit::rules::{Recipe, Rules, problem, samples};
 use super::{About, Edition, Flaw, Imitation, Picture, Sizes};
 use engine::Sea;
-use faulty::Fault;
+use fault::Fault;
 use model::{Game, Words, row_name, shot_name};
 
 #[derive(Clone, Copy, PartialEq)]
