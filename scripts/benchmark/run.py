@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures fleetgrade beside its peers, and prints the table of docs/speed.md.
 
-Usage: scripts/benchmark/run.py [WORKLOAD...]   (all of them take about ten minutes)
+Usage: scripts/benchmark/run.py [WORKLOAD...]   (all of them take about a quarter of an hour)
 """
 
 import filecmp
