@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::compose::stored_samples;
 use super::{Case, Pair, by_size};
 use crate::compare::Comparison;
-use crate::problem::{Flaw, Imitation, Judging, Problem, default_problem};
+use crate::problem::{Flaw, Judging, Problem, default_problem};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -94,8 +94,8 @@ pub fn sample_warnings(problem: &dyn Problem, judging: &Judging) -> Result<Vec<S
     let mut warnings = Vec::new();
     for pair in stored_samples(problem)? {
         let (Some(path), case) = (&pair.answer, pair.read()?) else { continue };
-        let printed = Imitation::Prints(problem.answer(&case.input)?);
-        if judging.catches(&case.input, &case.answer, &printed).unwrap_or(false) {
+        let printed = problem.answer(&case.input)?;
+        if judging.rejects(&case.input, &case.answer, &printed).unwrap_or(false) {
             warnings.push(format!(
                 "the solution's answer differs from {}, and the set has the solution's; mend one before you grade",
                 path.display()

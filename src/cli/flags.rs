@@ -96,33 +96,19 @@ pub struct JudgingFlags {
 
 impl JudgingFlags {
     pub fn settings(&self) -> Settings {
-        let Self {
-            time_limit,
-            memory_limit,
-            output_limit,
-            compare,
-            tolerance,
-            max_score,
-            pe_credit,
-            sandbox,
-            transport,
-            run_all,
-            any_edition,
-            no_shrink,
-        } = *self;
         Settings {
-            time_limit,
-            memory_limit,
-            output_limit,
-            compare,
-            tolerance,
-            max_score,
-            pe_credit,
-            sandbox,
-            transport,
-            run_all,
-            any_edition,
-            no_shrink,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            max_score: self.max_score,
+            pe_credit: self.pe_credit,
+            sandbox: self.sandbox,
+            transport: self.transport,
+            run_all: self.run_all,
+            any_edition: self.any_edition,
+            no_shrink: self.no_shrink,
             ..Settings::default()
         }
     }

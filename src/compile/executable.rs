@@ -31,7 +31,7 @@ impl Executable {
         if self.program.language.family == Family::Java {
             limits.memory += JVM_OVERHEAD;
         }
-        let mut job = self.toolchain_job(command.into_iter().map(sized).collect(), limits);
+        let mut job = self.toolchain.job(command.into_iter().map(sized).collect(), limits);
         job.readable.push(self.folder.to_owned());
         let roots = self.program.import_root.iter().map(|root| self.folder.join(root).display().to_string());
         job.environment.extend(roots.map(|root| ("PYTHONPATH".to_owned(), root)));
@@ -61,20 +61,7 @@ impl Executable {
             folders.dedup();
             command.extend(folders.iter().map(|folder| format!("-I./{}", folder.display())));
         }
-        Job { folder: Some(self.folder.to_owned()), ..self.toolchain_job(command, limits) }
-    }
-
-    fn toolchain_job(&self, arguments: Vec<String>, limits: Limits) -> Job {
-        let Toolchain { environment, readable, .. } = &*self.toolchain;
-        Job {
-            arguments,
-            environment: environment.clone(),
-            readable: readable.clone(),
-            folder: None,
-            supplies: Vec::new(),
-            port: None,
-            limits,
-        }
+        Job { folder: Some(self.folder.to_owned()), ..self.toolchain.job(command, limits) }
     }
 
     fn expand(&self, command: &[String], base: &Path, sources: &[String]) -> Vec<String> {

@@ -74,15 +74,8 @@ impl Header {
             "{sources}" | "{main}" => vec!["-c".to_owned(), "-xc++-header".to_owned(), "start.h".to_owned()],
             _ => vec![word.replace("{binary}", "start.h.gch")],
         };
-        let job = Job {
-            arguments: self.toolchain.build.iter().flat_map(for_header).collect(),
-            environment: self.toolchain.environment.clone(),
-            readable: self.toolchain.readable.clone(),
-            folder: Some(folder.to_owned()),
-            supplies: Vec::new(),
-            port: None,
-            limits,
-        };
+        let command = self.toolchain.build.iter().flat_map(for_header).collect();
+        let job = Job { folder: Some(folder.to_owned()), ..self.toolchain.job(command, limits) };
         (runner.run(&job, b"").ok()?.ending == Ending::SUCCESS).then_some(folder)
     }
 }

@@ -5,10 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::language::Family;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the patterns in this file are constants")
-}
+use crate::text::pattern;
 
 fn captures(pattern: &Regex, text: &str) -> Vec<String> {
     pattern.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str().to_owned())).collect()

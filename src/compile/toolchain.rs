@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::language::{Family, Language};
 use crate::files::{self, DATA_LIMIT};
+use crate::run::{Job, Limits};
 use crate::text;
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -143,6 +144,19 @@ impl Toolchain {
 
     fn set(&mut self, name: &str, value: &str) {
         self.environment.push((name.to_owned(), value.to_owned()));
+    }
+
+    /// A command that runs with these tools' environment, and may read their files.
+    pub fn job(&self, arguments: Vec<String>, limits: Limits) -> Job {
+        Job {
+            arguments,
+            environment: self.environment.clone(),
+            readable: self.readable.clone(),
+            folder: None,
+            supplies: Vec::new(),
+            port: None,
+            limits,
+        }
     }
 
     pub fn is_gcc(&self) -> bool {

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use crate::cases::{self, Case};
 use crate::compare::{Comparison, JutgeRule};
 use crate::files::{self, MIB};
-use crate::problem::{About, Edition, Imitation, Judging, Problem, TimeLimit};
+use crate::problem::{About, Edition, Judging, Problem, TimeLimit};
 use crate::run::Limits;
 use crate::settings::{Mode, Settings, Transport};
 
@@ -97,8 +97,8 @@ impl Exam {
         let cases = cases::adopt(&*problem, self.cases())?.into_iter().zip(&self.trials);
         // A stored answer that is not the reference's cannot be rewritten, and counts in every edition.
         let rewritten = |(case, own): (Case, &Trial)| {
-            let reference = Imitation::Prints(self.problem.answer(&own.case.input)?);
-            let is_teachers = own.judging.catches(&own.case.input, &own.case.answer, &reference)?;
+            let reference = self.problem.answer(&own.case.input)?;
+            let is_teachers = own.judging.rejects(&own.case.input, &own.case.answer, &reference)?;
             Ok(Trial::new(if is_teachers { own.case.clone() } else { case }, own.judging.clone()))
         };
         let trials = cases.map(rewritten).collect::<Result<_>>()?;

@@ -36,18 +36,22 @@ impl Judging {
         }
     }
 
+    /// Whether this output fails the case. A game is not decided by an output.
+    pub fn rejects(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<bool> {
+        Ok(match self {
+            Self::Compare(comparison) => comparison.check(answer, output).is_some(),
+            Self::Check(checker) => checker.check(input, answer, output)?.verdict != Verdict::Ac,
+            Self::Play(_) => false,
+        })
+    }
+
     /// Whether a program that behaves so is sure to fail the case.
     pub fn catches(&self, input: &[u8], answer: &[u8], behaviour: &Imitation) -> Result<bool> {
-        Ok(match (behaviour, self) {
-            (Imitation::Prints(output), Self::Compare(comparison)) => {
-                comparison.check(answer, output).is_some()
-            }
-            (Imitation::Prints(output), Self::Check(checker)) => {
-                checker.check(input, answer, output)?.verdict != Verdict::Ac
-            }
-            (Imitation::Breaks | Imitation::TooSlow, _) => true,
-            (Imitation::Unknown, _) | (_, Self::Play(_)) => false,
-        })
+        match behaviour {
+            Imitation::Prints(output) => self.rejects(input, answer, output),
+            Imitation::Breaks | Imitation::TooSlow => Ok(true),
+            Imitation::Unknown => Ok(false),
+        }
     }
 }
 

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::text::pattern;
+
 /// What one entry's name says.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {
@@ -15,10 +17,6 @@ pub struct Label {
     pub attempt: String,
     /// The student's own name for the file. Empty for a folder or a receipt.
     pub file: String,
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the patterns in this file are constants")
 }
 
 fn group(found: &Captures, name: &str) -> String {

@@ -7,3 +7,8 @@ mod words;
 pub use encoding::{BOM, Encoding, clean, decode, to_utf8};
 pub use visible::{draw_character, excerpt, one_line, printable};
 pub use words::{count, folded, list, number, wrap};
+
+/// A regular expression that is written in our own source.
+pub fn pattern(text: &'static str) -> regex::Regex {
+    regex::Regex::new(text).expect("our own patterns are valid")
+}

@@ -11,7 +11,7 @@ use crate::cli::Status;
 use crate::cli::flags::ProblemFlags;
 use crate::cli::session::{Session, Subject};
 use crate::grade::overruled;
-use crate::problem::{Flaw, Imitation, Judging, Problem, located};
+use crate::problem::{Flaw, Judging, Problem, located};
 use crate::run::interrupt;
 use crate::{files, text};
 
@@ -90,9 +90,7 @@ impl Solve {
             };
             let is_right = || match overruled(problem.judging(&case.name)?, &subject.settings)? {
                 Judging::Play(_) => Ok(answer == case.answer),
-                judging => judging
-                    .catches(&case.input, &answer, &Imitation::Prints(case.answer.clone()))
-                    .map(|caught| !caught),
+                judging => judging.rejects(&case.input, &answer, &case.answer).map(|is_wrong| !is_wrong),
             };
             let file = pair.answer.as_ref().unwrap_or(&pair.usual_answer);
             Ok(match &pair.answer {

@@ -2,6 +2,7 @@
 
 use super::model::{Game, NAMES, SIDE, cell_name};
 use crate::problem::kit::fleet::{Cell, Ship, Waters};
+use crate::problem::kit::rules::find_fault;
 use Fault::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -101,8 +102,7 @@ impl<'a> Table<'a> {
         } else {
             waters.ship_at(cell)
         };
-        let unnoticed =
-            self.faults.iter().find_map(|fault| if let NoRepeats(word) = *fault { Some(word) } else { None });
+        let unnoticed = find_fault!(self.faults, NoRepeats(word) => word);
         if let Some(word) = unnoticed.flatten().filter(|_| is_repeat && struck.is_some()) {
             return word.to_owned();
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::unsupported;
+use super::{as_number, unsupported};
 use crate::files;
 use crate::problem::Part;
 use crate::tree::Tree;
@@ -189,10 +189,6 @@ impl Groups {
         }
         Ok(parts)
     }
-}
-
-fn as_number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.parse().ok())
 }
 
 fn cases_under(group: &str, case_names: &[&str]) -> Vec<usize> {

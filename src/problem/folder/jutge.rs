@@ -10,8 +10,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::checker::ProgramChecker;
-use super::unsupported;
 use super::workshop::{Tool, Workshop, files_of};
+use super::{as_number, unsupported};
 use crate::compare::{Comparison, JutgeRule};
 use crate::files;
 use crate::problem::{About, Judging, Part, Problem, Solution, TimeLimit};
@@ -59,9 +59,7 @@ pub fn open(about: About, folder: &Path, workshop: &Arc<Workshop>) -> Result<Arc
             JutgeRule::Elastic { separator: word("separator", "").to_owned(), misspaced }
         }
         "epsilon" => {
-            let epsilon = handler
-                .get("epsilon")
-                .and_then(|value| value.as_f64().or_else(|| value.as_str()?.parse().ok()));
+            let epsilon = handler.get("epsilon").and_then(as_number);
             JutgeRule::Epsilon {
                 epsilon: epsilon.with_context(|| needed("epsilon"))?,
                 relative: is_on("relative", false),

@@ -83,3 +83,8 @@ fn unsupported(path: &Path, feature: &str) -> anyhow::Error {
         path.display()
     )
 }
+
+/// A YAML number, quoted or not.
+fn as_number(value: &serde_json::Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.parse().ok())
+}

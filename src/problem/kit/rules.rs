@@ -85,6 +85,14 @@ macro_rules! samples {
 }
 pub(in crate::problem) use samples;
 
+/// The fields of the first fault that matches a pattern.
+macro_rules! find_fault {
+    ($faults:expr, $pattern:pat => $value:expr) => {
+        $faults.iter().find_map(|fault| if let $pattern = *fault { Some($value) } else { None })
+    };
+}
+pub(in crate::problem) use find_fault;
+
 pub fn problem<R: Rules>(rules: R) -> Arc<dyn Problem> {
     let recipes = rules.recipes();
     let describe = |(name, advice, forms): &(&str, &str, &[R::Fault])| Mistake {

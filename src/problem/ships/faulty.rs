@@ -8,6 +8,7 @@ use super::fault::Side;
 use super::model::{Game, HIT, Outcome, WATER, Words, row_name, shot_name};
 use crate::problem::Imitation;
 use crate::problem::kit::fleet::{Cell, Grid};
+use crate::problem::kit::rules::find_fault;
 
 pub fn play(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
     if let Some(imitation) = faults.iter().find_map(|&fault| beyond_assumption(fault, game)) {
@@ -66,13 +67,6 @@ struct Player<'a> {
     output: String,
 }
 
-/// The fields of the first fault that matches a pattern.
-macro_rules! find {
-    ($player:expr, $pattern:pat => $value:expr) => {
-        $player.faults.iter().find_map(|fault| if let $pattern = *fault { Some($value) } else { None })
-    };
-}
-
 impl Player<'_> {
     fn has(&self, fault: Fault) -> bool {
         self.faults.contains(&fault)
@@ -86,7 +80,7 @@ impl Player<'_> {
             shots.extend(shots.last().copied());
         }
         shots.truncate(shots.len().saturating_sub(usize::from(self.has(DropsLastShot))));
-        shots.truncate(find!(self, ReadsShots(most) => most).unwrap_or(usize::MAX));
+        shots.truncate(find_fault!(self.faults, ReadsShots(most) => most).unwrap_or(usize::MAX));
         if self.has(EmptyLineFirst) {
             self.output.push('\n');
         }
@@ -108,7 +102,7 @@ impl Player<'_> {
                 break;
             }
         }
-        if let Some(mark) = find!(self, MissIsShown(mark) => mark) {
+        if let Some(mark) = find_fault!(self.faults, MissIsShown(mark) => mark) {
             self.missed.iter().for_each(|&cell| self.grid[cell] = mark);
         }
         if self.has(PrintsFirstGrid) {
@@ -123,7 +117,8 @@ impl Player<'_> {
     /// The shot as it is echoed, and the cell that is fired at.
     fn read(&self, typed: Cell) -> (Cell, Option<Cell>) {
         let (mut echoed, mut read) = (typed, typed);
-        if let Some((most, echoes_typed)) = find!(self, Digits { most, echoes_typed } => (most, echoes_typed))
+        if let Some((most, echoes_typed)) =
+            find_fault!(self.faults, Digits { most, echoes_typed } => (most, echoes_typed))
         {
             while read.column >= 10usize.pow(most) {
                 read.column /= 10;
@@ -136,8 +131,9 @@ impl Player<'_> {
         if self.has(ShotSwapped) || self.has(ShotSwappedWithinBounds) {
             read = Cell { row: read.column, column: read.row };
         }
-        let row = read.row.checked_add_signed(find!(self, RowShift(by) => by).unwrap_or(0));
-        let column = read.column.checked_add_signed(find!(self, ColumnShift(by) => by).unwrap_or(0));
+        let row = read.row.checked_add_signed(find_fault!(self.faults, RowShift(by) => by).unwrap_or(0));
+        let column =
+            read.column.checked_add_signed(find_fault!(self.faults, ColumnShift(by) => by).unwrap_or(0));
         (echoed, row.zip(column).map(|(row, column)| Cell { row, column }))
     }
 
@@ -150,19 +146,19 @@ impl Player<'_> {
             }
             return Some(Outcome::Water);
         }
-        if let Some(is_silent) = find!(self, OtherLetter { is_silent } => is_silent) {
+        if let Some(is_silent) = find_fault!(self.faults, OtherLetter { is_silent } => is_silent) {
             return (!is_silent).then_some(Outcome::Water);
         }
         let (ship, is_rehit) = (self.extent(cell, |mark| mark != WATER), self.grid[cell] == HIT);
         let is_wreck = !self.grid.row(cell.row)[ship.clone()].contains(&self.game.letter);
-        if let Some(outcome) = find!(self, WreckStays(outcome) => outcome).filter(|_| is_wreck) {
+        if let Some(outcome) = find_fault!(self.faults, WreckStays(outcome) => outcome).filter(|_| is_wreck) {
             return Some(outcome);
         }
         if is_rehit && (self.has(RehitIsWater) || self.has(RehitClearsCell)) {
             self.grid[cell] = if self.has(RehitClearsCell) { WATER } else { HIT };
             return Some(Outcome::Water);
         }
-        if let Some(text) = find!(self, RehitSays(text) => text).filter(|_| is_rehit) {
+        if let Some(text) = find_fault!(self.faults, RehitSays(text) => text).filter(|_| is_rehit) {
             self.output += &text.map(|text| shot_name(echoed) + text).unwrap_or_default();
             return None;
         }
@@ -246,14 +242,15 @@ impl Player<'_> {
 
     fn say(&mut self, shot: Cell, outcome: Outcome) {
         let other = if self.words == Words::CATALAN { Words::ENGLISH } else { Words::CATALAN };
-        let words = find!(self, Says(words) => words).unwrap_or(if self.has(OtherWords) {
+        let words = find_fault!(self.faults, Says(words) => words).unwrap_or(if self.has(OtherWords) {
             other
         } else {
             self.words
         });
         let word = words.of(outcome);
-        let capitals = find!(self, Capitals { all } => if all { word.len() } else { 1 }).unwrap_or(0);
-        for symbol in find!(self, Line(pattern) => pattern).unwrap_or("RC: W\n").chars() {
+        let capitals =
+            find_fault!(self.faults, Capitals { all } => if all { word.len() } else { 1 }).unwrap_or(0);
+        for symbol in find_fault!(self.faults, Line(pattern) => pattern).unwrap_or("RC: W\n").chars() {
             let _ = match symbol {
                 'R' => write!(self.output, "{}", row_name(shot.row)),
                 'U' => write!(self.output, "{}", row_name(shot.row).to_uppercase()),
@@ -266,12 +263,12 @@ impl Player<'_> {
     }
 
     fn print_grid(&mut self) {
-        self.output += &"\n".repeat(find!(self, EmptyLines(count) => count).unwrap_or(1));
+        self.output += &"\n".repeat(find_fault!(self.faults, EmptyLines(count) => count).unwrap_or(1));
         let (between, after) =
-            find!(self, GridSpacing(between, after) => (between, after)).unwrap_or(("", "\n"));
+            find_fault!(self.faults, GridSpacing(between, after) => (between, after)).unwrap_or(("", "\n"));
         let (rows, columns) =
-            find!(self, GridLacksLast { rows, columns } => (rows, columns)).unwrap_or((0, 0));
-        let hit = find!(self, HitMark(mark) => mark).unwrap_or(if self.has(HidesHits) {
+            find_fault!(self.faults, GridLacksLast { rows, columns } => (rows, columns)).unwrap_or((0, 0));
+        let hit = find_fault!(self.faults, HitMark(mark) => mark).unwrap_or(if self.has(HidesHits) {
             self.game.letter
         } else {
             HIT

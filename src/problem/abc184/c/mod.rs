@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{TwoPairs, prints};
 use crate::problem::kit::reader::Reader;
-use crate::problem::kit::rules::{Recipe, Rules, samples};
+use crate::problem::kit::rules::{Recipe, Rules, find_fault, samples};
 use crate::problem::kit::shrink::{each_toward, toward};
 use crate::problem::{About, Dice, Flaw, Imitation, Sizes};
 
@@ -34,9 +34,7 @@ fn moves(TwoPairs(mut numbers): TwoPairs, faults: &[Fault]) -> u8 {
     if has(Fault::SinglePrecision) {
         numbers = numbers.map(|number| number as f32 as i64);
     }
-    let reaches = faults
-        .iter()
-        .find_map(|fault| if let Fault::Reaches(a, b, c) = *fault { Some((a, b, c)) } else { None });
+    let reaches = find_fault!(faults, Fault::Reaches(a, b, c) => (a, b, c));
     let (jump, two_jumps, beside_diagonal) = reaches.unwrap_or((3, 6, 3));
     let (down, right) = (numbers[2] - numbers[0], numbers[3] - numbers[1]);
     let distance = if has(Fault::NoAbsoluteValues) { down + right } else { down.abs() + right.abs() };

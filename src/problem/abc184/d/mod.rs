@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::prints;
 use crate::compare::Comparison;
 use crate::problem::kit::reader::Reader;
-use crate::problem::kit::rules::{Recipe, Rules, samples};
+use crate::problem::kit::rules::{Recipe, Rules, find_fault, samples};
 use crate::problem::kit::shrink::each_toward;
 use crate::problem::{About, Dice, Flaw, Imitation, Sizes};
 
@@ -134,8 +134,7 @@ impl Rules for Coins {
                 Imitation::Unknown
             };
         }
-        let goal =
-            faults.iter().find_map(|fault| if let Fault::Goal(goal) = fault { Some(*goal) } else { None });
+        let goal = find_fault!(faults, Fault::Goal(goal) => goal);
         let draws = expected_draws(*bag, goal.unwrap_or(GOAL), faults.contains(&Fault::EqualChances));
         prints(match faults.first() {
             Some(Fault::Decimals(decimals)) => format!("{draws:.decimals$}"),

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::problem::kit::fleet::{Cell, Grid};
+use crate::problem::kit::rules::find_fault;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
@@ -60,9 +61,7 @@ pub fn search(town: &Grid<u8>, faults: &[Fault]) -> Found {
             }
         }
     }
-    let printed = faults
-        .iter()
-        .find_map(|fault| if let Fault::Unreachable(value) = fault { Some(*value) } else { None });
+    let printed = find_fault!(faults, Fault::Unreachable(value) => value);
     Found { steps: printed.unwrap_or(-1), rescanned }
 }
 
