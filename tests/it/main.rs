@@ -17,5 +17,6 @@ mod manual;
 mod marks;
 mod own_problems;
 mod packages;
+mod snapshots;
 mod solving;
 mod structure;
