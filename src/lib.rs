@@ -14,7 +14,7 @@ mod files;
 mod grade;
 mod problem;
 mod report;
-mod run;
+mod sandbox;
 mod settings;
 mod sheet;
 mod submission;
@@ -27,5 +27,5 @@ mod verdict;
 
 /// Runs the `fleetgrade` command with this process's arguments.
 pub fn main() -> std::process::ExitCode {
-    run::serve_if_asked().unwrap_or_else(cli::main)
+    sandbox::serve_if_asked().unwrap_or_else(cli::main)
 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::files::{self, DOCUMENT_LIMIT};
-use crate::text::{self, Encoding};
+use crate::text::{self, SavedAs};
 
 pub struct Sheet {
     pub rows: Vec<Row>,
     pub separator: u8,
     path: PathBuf,
-    encoding: Encoding,
+    encoding: SavedAs,
     /// Excel's `sep=;` line, with its line end.
     preamble: String,
     has_crlf: bool,

@@ -8,23 +8,23 @@ use rayon::prelude::*;
 
 use super::strengthen::strengthen;
 use super::{Case, Pair, find};
-use crate::problem::{Dice, Kind, Problem, Sizes};
+use crate::problem::{Kind, Problem, Rng, Sizes};
 use crate::{files, text};
 
 pub const DEFAULT_COUNT: usize = 50;
 /// The seed of the sets that are used when no folder of cases is named.
 pub const BUILT_IN_SEED: u64 = 1;
 
-pub struct Order {
+pub struct SetSpec {
     pub seed: u64,
     pub count: usize,
     pub sizes: Sizes,
 }
 
-impl Order {
-    /// The dice for one attempt at one case. They depend on nothing else, so neither does the case.
-    pub(super) fn dice(&self, purpose: u64, position: usize, attempt: usize) -> Dice {
-        Dice::new(self.seed, purpose << 56 | (position as u64) << 24 | attempt as u64)
+impl SetSpec {
+    /// The random numbers for one attempt at one case. They depend on nothing else, so neither does the case.
+    pub(super) fn rng(&self, purpose: u64, position: usize, attempt: usize) -> Rng {
+        Rng::new(self.seed, purpose << 56 | (position as u64) << 24 | attempt as u64)
     }
 
     /// Huge cases are too slow to throw away and try again.
@@ -33,7 +33,7 @@ impl Order {
     }
 }
 
-pub fn compose(problem: &dyn Problem, order: &Order) -> Result<Vec<Case>> {
+pub fn compose(problem: &dyn Problem, order: &SetSpec) -> Result<Vec<Case>> {
     problem.check_sizes(&order.sizes)?;
     let mut inputs = Inputs::default();
     for (name, input) in samples(problem)? {
@@ -101,12 +101,12 @@ pub fn stored_samples(problem: &dyn Problem) -> Result<Vec<Pair>> {
     Ok(find(folder)?.pairs.into_iter().filter(is_own).collect())
 }
 
-fn add_named(problem: &dyn Problem, order: &Order, until: usize, inputs: &mut Inputs) -> Result<()> {
+fn add_named(problem: &dyn Problem, order: &SetSpec, until: usize, inputs: &mut Inputs) -> Result<()> {
     let names = &problem.about().recipes;
     let attempts = if order.is_huge() { 1 } else { 60 };
     let follow = |recipe: usize| {
         let attempt = |attempt| {
-            problem.generate(Kind::Recipe(recipe), &order.sizes, &mut order.dice(0, recipe, attempt))
+            problem.generate(Kind::Recipe(recipe), &order.sizes, &mut order.rng(0, recipe, attempt))
         };
         (0..attempts).find_map(|number| attempt(number).transpose()).transpose()
     };
@@ -122,14 +122,14 @@ fn add_named(problem: &dyn Problem, order: &Order, until: usize, inputs: &mut In
     Ok(())
 }
 
-fn add_random(problem: &dyn Problem, order: &Order, inputs: &mut Inputs) -> Result<()> {
+fn add_random(problem: &dyn Problem, order: &SetSpec, inputs: &mut Inputs) -> Result<()> {
     let wanted = order.count - inputs.list.len();
     let is_built_in = problem.about().folder.is_none();
     let size_of = |position: usize| if wanted == 1 { 50 } else { (1 + 99 * position / (wanted - 1)) as u32 };
     let make = |position: usize, attempt: usize| {
         // A small size has few inputs, so each retry asks for a larger one.
         let kind = Kind::Random { size: (size_of(position) + attempt as u32).min(100) };
-        let input = problem.generate(kind, &order.sizes, &mut order.dice(1, position, attempt));
+        let input = problem.generate(kind, &order.sizes, &mut order.rng(1, position, attempt));
         input.with_context(|| {
             format!("cannot make case {} of seed {}", order.count - wanted + position + 1, order.seed)
         })
@@ -159,16 +159,16 @@ fn add_random(problem: &dyn Problem, order: &Order, inputs: &mut Inputs) -> Resu
 }
 
 /// One input that belongs to no set. Later positions go through the named kinds and all the sizes.
-pub fn random_input(problem: &dyn Problem, order: &Order, position: usize) -> Result<Vec<u8>> {
+pub fn random_input(problem: &dyn Problem, order: &SetSpec, position: usize) -> Result<Vec<u8>> {
     let recipes = problem.about().recipes.len();
     for attempt in 0..100 {
-        let dice = &mut order.dice(3, position, attempt);
+        let rng = &mut order.rng(3, position, attempt);
         let kind = match position {
             0 => Kind::Random { size: 50 },
             _ if recipes > 0 && attempt == 0 && position % 4 == 3 => Kind::Recipe(position / 4 % recipes),
-            _ => Kind::Random { size: dice.between(1..=(10 + position).min(100)) as u32 },
+            _ => Kind::Random { size: rng.between(1..=(10 + position).min(100)) as u32 },
         };
-        if let Some(input) = problem.generate(kind, &order.sizes, dice)? {
+        if let Some(input) = problem.generate(kind, &order.sizes, rng)? {
             return Ok(input);
         }
     }
@@ -180,7 +180,7 @@ pub fn generator_warnings(problem: &dyn Problem) -> Result<Vec<String>> {
     if problem.about().folder.is_none() {
         return Ok(Vec::new());
     }
-    let make = |seed| problem.generate(Kind::Random { size: 50 }, &Sizes::default(), &mut Dice::new(seed, 0));
+    let make = |seed| problem.generate(Kind::Random { size: 50 }, &Sizes::default(), &mut Rng::new(seed, 0));
     let first = make(1)?;
     let started = Instant::now();
     let ignores_seed = make(2)? == first && make(3)? == first;

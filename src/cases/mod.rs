@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::files;
 use crate::text;
-pub use compose::{BUILT_IN_SEED, DEFAULT_COUNT, Order, compose, generator_warnings, random_input};
+pub use compose::{BUILT_IN_SEED, DEFAULT_COUNT, SetSpec, compose, generator_warnings, random_input};
 pub use find::{Pair, find, pair_of};
 pub use manifest::Manifest;
 pub use store::{Layout, add, check_destination, write};

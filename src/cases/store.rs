@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::compose::Order;
+use super::compose::SetSpec;
 use super::manifest::{self, Manifest};
 use super::{Case, find};
 use crate::files::{self, Batch};
 use crate::problem::{About, Judging};
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::tree::Tree;
 use crate::{settings, text};
 
@@ -75,7 +75,7 @@ pub fn write(
     cases: &[Case],
     about: &About,
     judging: &Judging,
-    order: &Order,
+    order: &SetSpec,
     layout: Layout,
 ) -> Result<Vec<String>> {
     files::ensure_writable(folder)?;

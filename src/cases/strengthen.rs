@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::compose::Order;
+use super::compose::SetSpec;
 use super::{Case, by_size};
 use crate::problem::{Form, Judging, Kind, Problem};
 
@@ -27,7 +27,7 @@ struct Trainer<'a> {
 }
 
 /// The first `fixed` cases stay. A case that was swapped in may give way to one that is needed more.
-pub fn strengthen(problem: &dyn Problem, order: &Order, cases: &mut Vec<Case>, fixed: usize) -> Result<()> {
+pub fn strengthen(problem: &dyn Problem, order: &SetSpec, cases: &mut Vec<Case>, fixed: usize) -> Result<()> {
     let trainer = Trainer { problem, judging: problem.judging("")?, forms: problem.about().forms() };
     let mut set: Vec<Entry> = cases.drain(..).map(|case| trainer.entry(case)).collect();
     let (recipes, mut bytes) = (&problem.about().recipes, 0);
@@ -40,7 +40,7 @@ pub fn strengthen(problem: &dyn Problem, order: &Order, cases: &mut Vec<Case>, f
             Some(name) => (Kind::Recipe(number % (recipes.len() + 4)), *name),
             None => (Kind::Random { size: 60 }, "random-medium"),
         };
-        let Some(input) = problem.generate(kind, &order.sizes, &mut order.dice(2, number, 0))? else {
+        let Some(input) = problem.generate(kind, &order.sizes, &mut order.rng(2, number, 0))? else {
             continue;
         };
         bytes += input.len();

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::flags::{JudgingFlags, ProblemFlags};
 use super::session::{Session, Subject};
-use crate::cases::{self, BUILT_IN_SEED, Case, DEFAULT_COUNT, Manifest, Order, Pair};
+use crate::cases::{self, BUILT_IN_SEED, Case, DEFAULT_COUNT, Manifest, Pair, SetSpec};
 use crate::compile::Languages;
 use crate::files;
 use crate::grade::{Exam, Grader, Judge, Scheme, Terms};
@@ -68,7 +68,7 @@ impl Assignment {
                 let problem = subject.problem_or_default();
                 let list = cases::compose(
                     &*problem,
-                    &Order { seed: BUILT_IN_SEED, count: DEFAULT_COUNT, sizes: Sizes::default() },
+                    &SetSpec { seed: BUILT_IN_SEED, count: DEFAULT_COUNT, sizes: Sizes::default() },
                 )?;
                 (problem, list)
             }

@@ -8,7 +8,7 @@ use clap::{Arg, ArgMatches, Args, ColorChoice, Command, FromArgMatches, ValueEnu
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::problem::{self, About, Parameter, Sizes, Span};
-use crate::run::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::settings::{Fraction, MaxScore, Mebibytes, Mode, Seconds, Settings, Transport};
 
 #[derive(Args)]

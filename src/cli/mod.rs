@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use commands::*;
 use console::Console;
 use flags::GlobalFlags;

@@ -12,8 +12,8 @@ use crate::cache::Cache;
 use crate::cases::Manifest;
 use crate::compile::{Builder, Languages};
 use crate::grade::Judge;
-use crate::problem::{self, About, Dice, Problem, Workshop};
-use crate::run::{Policy, Runner, Sandbox, Workspace};
+use crate::problem::{self, About, Problem, Rng, Workshop};
+use crate::sandbox::{Policy, Runner, Sandbox, Workspace};
 use crate::settings::Settings;
 
 pub struct Session<'a> {
@@ -52,7 +52,7 @@ impl<'a> Session<'a> {
 
     /// The given seed, or a fresh one that the teacher is told.
     pub fn seed(&self, given: Option<u64>) -> Result<u64> {
-        let seed = given.map_or_else(Dice::fresh_seed, Ok)?;
+        let seed = given.map_or_else(Rng::fresh_seed, Ok)?;
         if given.is_none() {
             self.console.note(format!("using --seed {seed}"));
         }

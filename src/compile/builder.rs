@@ -17,7 +17,7 @@ use super::select::{Hints, Selection, select};
 use super::toolchain::Toolchain;
 use crate::cache::Cache;
 use crate::files::{self, MIB};
-use crate::run::{Ending, Limits, Runner, interrupt};
+use crate::sandbox::{Ending, Limits, Runner, interrupt};
 use crate::switches::is_disabled;
 use crate::text;
 use crate::tree::NamedFile;

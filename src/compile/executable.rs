@@ -7,7 +7,7 @@ use super::language::Family;
 use super::program::Program;
 use super::toolchain::Toolchain;
 use crate::files::{self, MIB};
-use crate::run::{Folder, Job, Limits};
+use crate::sandbox::{Folder, Job, Limits};
 
 /// What a build makes in its folder: a file, or for Java a folder of classes.
 pub(super) const BINARY: &str = "fleetgrade-built";

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::program::Program;
 use super::toolchain::Toolchain;
-use crate::run::{Ending, Folder, Job, Limits, Runner};
+use crate::sandbox::{Ending, Folder, Job, Limits, Runner};
 
 /// Building a header costs about what this many uses of it save.
 const USES_TO_REPAY: usize = 4;

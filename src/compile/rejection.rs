@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::executable::Executable;
-use crate::run::{Ending, Finished, Limit};
+use crate::sandbox::{Ending, Finished, Limit};
 use crate::text;
 
 /// What a compiler says when the fault is not in the source, and what the teacher can do.
@@ -32,7 +32,7 @@ pub fn message(finished: &Finished, executable: &Executable) -> Result<String> {
     let excerpt = text::excerpt(&said, 40, 4000);
     match finished.ending {
         Ending::Exited(_) => Ok(excerpt),
-        Ending::Over(Limit::Patience) | Ending::Signalled(_) | Ending::Stopped => {
+        Ending::Over(Limit::Starvation) | Ending::Signalled(_) | Ending::Stopped => {
             bail!("the compiler {}; grade again", finished.ending.describe())
         }
         Ending::Over(_) => Ok(format!("error: the compiler {}\n{excerpt}", finished.ending.describe())),

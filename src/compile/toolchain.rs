@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::language::{Family, Language};
 use crate::files::{self, DATA_LIMIT};
-use crate::run::{Job, Limits};
+use crate::sandbox::{Job, Limits};
 use crate::text;
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";

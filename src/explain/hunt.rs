@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::shrink::shrink;
-use crate::cases::{self, Case, Order};
+use crate::cases::{self, Case, SetSpec};
 use crate::grade::{Assessment, Contestant, Exam, Failure, Smallest, Trial};
 use crate::verdict::Verdict;
 
@@ -16,7 +16,7 @@ pub struct Hunter {
 }
 
 impl Hunter {
-    pub fn new(exam: &Exam, order: &Order) -> Result<Self> {
+    pub fn new(exam: &Exam, order: &SetSpec) -> Result<Self> {
         let make = |position| {
             let input = cases::random_input(&*exam.problem, order, position)?;
             let mut trial = exam.trial_of(input, &exam.trials[exam.trials.len() - 1])?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Shrinking;
 use crate::files;
 use crate::grade::{Assessment, Contestant, Exam, Failure, Outcome, Smallest, Trial};
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::verdict::Verdict;
 
 /// The budget is counted in runs and not in time, so that the result repeats.

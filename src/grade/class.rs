@@ -13,7 +13,7 @@ use super::results::{Diagnosis, Row};
 use super::scheme::Scheme;
 use crate::compile::{Hints, Program, Selection, select};
 use crate::problem::TimeLimit;
-use crate::run::interrupt::{self, Interrupted};
+use crate::sandbox::interrupt::{self, Interrupted};
 use crate::settings::Settings;
 use crate::submission::{Submission, same_id};
 use crate::switches::is_disabled;

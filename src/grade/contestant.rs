@@ -11,7 +11,7 @@ use super::judge::Judge;
 use super::outcome::Outcome;
 use crate::compile::{Build, Program};
 use crate::files;
-use crate::run::interrupt::{self, Interrupted};
+use crate::sandbox::interrupt::{self, Interrupted};
 use crate::text;
 use crate::verdict::Verdict;
 

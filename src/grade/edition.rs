@@ -6,7 +6,7 @@ use super::class::{Assessment, Grader};
 use super::contestant::Contestant;
 use super::exam::Exam;
 use super::outcome::Outcome;
-use crate::run::interrupt::Interrupted;
+use crate::sandbox::interrupt::Interrupted;
 use crate::verdict::Verdict;
 
 /// Another edition gets a full trial if it mends one of this many failures, the smallest.

@@ -9,7 +9,7 @@ use crate::cases::{self, Case};
 use crate::compare::{Comparison, JutgeRule};
 use crate::files::{self, MIB};
 use crate::problem::{About, Edition, Judging, Problem, TimeLimit};
-use crate::run::Limits;
+use crate::sandbox::Limits;
 use crate::settings::{Mode, Settings, Transport};
 
 const USUAL_OUTPUT_LIMIT: u64 = 8 * MIB;

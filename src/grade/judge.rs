@@ -11,7 +11,7 @@ use crate::cache::Cache;
 use crate::compare::{self, Difference};
 use crate::compile::{Builder, Executable};
 use crate::problem::{Judging, Match, Played, Ruling};
-use crate::run::{Ending, Finished, Limit, Limits};
+use crate::sandbox::{Ending, Finished, Limit, Limits};
 use crate::verdict::Verdict;
 
 /// Sharing a core's caches with other runs can cost this much more CPU time, so a run among others
@@ -126,7 +126,7 @@ impl Attempt {
         let was_loaded = self.run.usage.waited > NOTICEABLE_WAIT;
         match self.run.ending {
             // The kill may have been the system's, when the runs together took all its memory.
-            Ending::Over(Limit::Patience) | Ending::Signalled(libc::SIGKILL) => true,
+            Ending::Over(Limit::Starvation) | Ending::Signalled(libc::SIGKILL) => true,
             Ending::Over(limit) => limit == Limit::Idle && was_loaded,
             _ => self.run.usage.cpu > limits.cpu || (self.was_silent() && was_loaded),
         }

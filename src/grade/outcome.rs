@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::compare::Difference;
 use crate::files::MIB;
 use crate::problem::{Game, Picture};
-use crate::run::{Ending, Finished, Limit, Limits};
+use crate::sandbox::{Ending, Finished, Limit, Limits};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -87,7 +87,7 @@ pub fn of_ending(run: &Finished, limits: &Limits) -> Result<Option<(Verdict, Str
     let what = run.ending.describe();
     let over_memory = || (Verdict::Mle, format!("used more than {} MiB of memory", mebibytes(limits.memory)));
     Ok(Some(match run.ending {
-        Ending::Over(Limit::Patience) => {
+        Ending::Over(Limit::Starvation) => {
             bail!("the program {what}; grade again when the machine is less busy")
         }
         Ending::Over(Limit::Memory) => over_memory(),

@@ -13,7 +13,7 @@ use crate::cases::Case;
 use crate::compare::Difference;
 use crate::files::{self, MIB};
 use crate::problem::{Game, Picture, Problem};
-use crate::run::Confinement;
+use crate::sandbox::Confinement;
 use crate::text;
 use crate::verdict::Verdict;
 

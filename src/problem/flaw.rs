@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
 use crate::text;
 
-const SHOWN_WIDTH: usize = 64;
+const SHOWN_WIDTH: usize = 76;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub struct Flaw {
@@ -20,19 +22,17 @@ impl Flaw {
         Self { place: None, rule, quote: String::new() }
     }
 
-    /// A flaw at a byte of the input. `earlier` is a byte of another line that takes part in it.
+    /// A flaw at a byte of the input. `earlier` is a byte of a line above that takes part in it.
     pub fn at(input: &[u8], offset: usize, earlier: Option<usize>, rule: impl Into<String>) -> Self {
-        let (line, column, _) = locate(input, offset);
-        let skipped = (column - 1).saturating_sub(SHOWN_WIDTH / 2) * usize::from(column > SHOWN_WIDTH - 8);
-        let ellipsis = if skipped > 0 { "…" } else { "" };
-        let mut quote = String::new();
-        for (number, _, bytes) in earlier.into_iter().chain([offset]).map(|offset| locate(input, offset)) {
-            let shown = text::one_line(&bytes[skipped.min(bytes.len())..], SHOWN_WIDTH).replace("\\t", " ");
-            quote += &format!("\n{number:>7} | {ellipsis}{shown}");
-        }
-        quote +=
-            &format!("\n{:>7} | {:>width$}", "", "^", width = column - skipped + usize::from(skipped > 0));
-        Self { place: Some((line, column)), rule: rule.into(), quote }
+        let (line, start) = line_at(input, offset);
+        let (first_line, first_start) = line_at(input, earlier.unwrap_or(offset));
+        let end = memchr::memchr(b'\n', &input[offset..]).map_or(input.len(), |length| offset + length);
+        let [before, after] = [first_start..offset, offset..end].map(|part| text::printable(&input[part]));
+        let caret = AnnotationKind::Primary.span(before.len()..before.len());
+        let lines = Snippet::source(before + &after).line_start(first_line).fold(false).annotation(caret);
+        let group = Group::with_level(Level::ERROR).element(lines);
+        let quote = Renderer::plain().term_width(SHOWN_WIDTH).render(&[group]);
+        Self { place: Some((line, offset - start + 1)), rule: rule.into(), quote: format!("\n{quote}") }
     }
 
     /// The flaw as a compiler would report it: `file:line:column: rule`, then the lines.
@@ -58,8 +58,8 @@ impl fmt::Display for Flaw {
     }
 }
 
-fn locate(input: &[u8], offset: usize) -> (usize, usize, &[u8]) {
+/// The number of the line that holds a byte, and where that line starts.
+fn line_at(input: &[u8], offset: usize) -> (usize, usize) {
     let start = memchr::memrchr(b'\n', &input[..offset]).map_or(0, |end| end + 1);
-    let end = memchr::memchr(b'\n', &input[offset..]).map_or(input.len(), |length| offset + length);
-    (memchr::memchr_iter(b'\n', &input[..start]).count() + 1, offset - start + 1, &input[start..end])
+    (memchr::memchr_iter(b'\n', &input[..start]).count() + 1, start)
 }

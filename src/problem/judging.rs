@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Imitation, Picture};
 use crate::compare::Comparison;
-use crate::run::{Finished, Job, Runner};
+use crate::sandbox::{Finished, Job, Runner};
 use crate::settings::Transport;
 use crate::verdict::Verdict;
 

@@ -9,6 +9,7 @@ mod judging;
 mod kit;
 mod picture;
 mod registry;
+mod rng;
 mod ships;
 mod sizes;
 
@@ -24,9 +25,9 @@ use crate::verdict::Verdict;
 pub use flaw::{Flaw, located};
 pub use folder::{EXAMPLE, Workshop, describes_problem, jutge_parts, open_folder};
 pub use judging::{Checker, Game, GameResult, Judging, Match, Part, Played, Referee, Ruling};
-pub use kit::dice::Dice;
 pub use picture::{Board, Picture};
 pub use registry::{built_in, default_problem, named};
+pub use rng::Rng;
 pub use sizes::{Parameter, Sizes, Span};
 
 /// Inputs and answers reach these methods in their clean form. A problem offers what it can: the
@@ -62,8 +63,8 @@ pub trait Problem: Send + Sync {
         true
     }
 
-    /// `None` if this throw of the dice gave no input of that kind within the sizes.
-    fn generate(&self, _kind: Kind, _sizes: &Sizes, _dice: &mut Dice) -> Result<Option<Vec<u8>>> {
+    /// `None` if this draw gave no input of that kind within the sizes.
+    fn generate(&self, _kind: Kind, _sizes: &Sizes, _dice: &mut Rng) -> Result<Option<Vec<u8>>> {
         bail!("this problem has no generator; name one as `generator` in its fleetgrade.toml")
     }
 

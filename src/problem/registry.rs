@@ -45,12 +45,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::problem::{Dice, Kind, Sizes};
+    use crate::problem::{Kind, Rng, Sizes};
 
     fn small_input(problem: &dyn Problem, seed: u64) -> Vec<u8> {
         let kind = Kind::Random { size: 1 + (seed % 30) as u32 };
-        let make =
-            |attempt| problem.generate(kind, &Sizes::default(), &mut Dice::new(seed, attempt)).unwrap();
+        let make = |attempt| problem.generate(kind, &Sizes::default(), &mut Rng::new(seed, attempt)).unwrap();
         (0..).find_map(make).unwrap()
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{data, feedback, html};
 use crate::files::{self, Batch, DATA_LIMIT};
 use crate::grade::Results;
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::text;
 
 const RESULTS: &str = "results.json";

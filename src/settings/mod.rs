@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::compile::{LanguageSettings, Languages};
 use crate::files;
-use crate::run::Sandbox;
+use crate::sandbox::Sandbox;
 pub use values::{Convention, Fraction, MaxScore, Mebibytes, Mode, Percent, Points, Seconds, Transport};
 
 pub const FILE_NAME: &str = "fleetgrade.toml";

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use crate::files::{self, MIB};
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::text;
 use crate::tree::{DEPTH_LIMIT, is_clutter};
 

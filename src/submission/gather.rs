@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Submission;
 use super::archive::{self, Budget};
 use super::layout::Claim;
-use crate::run::Workspace;
+use crate::sandbox::Workspace;
 use crate::text;
 use crate::tree::{NamedFile, Tree};
 

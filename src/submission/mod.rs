@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
-use crate::run::{Folder, Workspace};
+use crate::sandbox::{Folder, Workspace};
 use crate::tree::{NamedFile, is_clutter};
 use crate::{files, text};
 use layout::Claim;

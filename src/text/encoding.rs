@@ -1,51 +1,43 @@
 //! The encodings and line ends that editors and spreadsheets write.
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
+/// How a file was saved, so that it can be written back in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8 { bom: bool },
-    Utf16 { big_endian: bool },
-    Windows1252,
+pub struct SavedAs {
+    encoding: &'static Encoding,
+    has_bom: bool,
 }
 
-impl Encoding {
-    /// Writes text the way that a file in this encoding was saved.
+impl SavedAs {
     pub fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 { bom } => [if bom { BOM } else { b"" }, text.as_bytes()].concat(),
-            Self::Utf16 { big_endian } => std::iter::once(0xFEFF)
-                .chain(text.encode_utf16())
-                .flat_map(|unit| if big_endian { unit.to_be_bytes() } else { unit.to_le_bytes() })
-                .collect(),
-            Self::Windows1252 => WINDOWS_1252.encode(text).0.into_owned(),
+        let text = format!("{}{text}", if self.has_bom { "\u{FEFF}" } else { "" });
+        // encoding_rs reads UTF-16 and does not write it.
+        match self.encoding {
+            own if own == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            own if own == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            own => own.encode(&text).0.into_owned(),
         }
     }
 }
 
-/// Reads any text file. What is neither UTF-8 nor UTF-16 is taken as Windows-1252.
-pub fn decode(bytes: &[u8]) -> (String, Encoding) {
-    if let Some((text, big_endian)) = from_utf16(bytes) {
-        return (text, Encoding::Utf16 { big_endian });
-    }
-    let body = bytes.strip_prefix(BOM).unwrap_or(bytes);
-    match std::str::from_utf8(body) {
-        Ok(text) => (text.to_owned(), Encoding::Utf8 { bom: body.len() < bytes.len() }),
-        Err(_) => (WINDOWS_1252.decode_without_bom_handling(body).0.into_owned(), Encoding::Windows1252),
-    }
+/// Reads any text file, as a browser would.
+pub fn decode(bytes: &[u8]) -> (String, SavedAs) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    (text.into_owned(), SavedAs { encoding, has_bom: Encoding::for_bom(bytes).is_some() })
 }
 
-/// Undoes UTF-16 and a byte order mark. Other bytes stay, as they may be meant.
-pub fn to_utf8(mut bytes: Vec<u8>) -> Vec<u8> {
-    if let Some((text, _)) = from_utf16(&bytes) {
-        return text.into_bytes();
+/// Undoes what a byte order mark announces. Bytes with none stay, as they may be meant.
+pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
+    match Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes(),
+        None => bytes,
     }
-    if bytes.starts_with(BOM) {
-        bytes.drain(..BOM.len());
-    }
-    bytes
 }
 
 /// The clean form of a text file: no UTF-16, no byte order mark, and LF line ends.
@@ -65,25 +57,6 @@ pub fn clean(bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-fn from_utf16(bytes: &[u8]) -> Option<(String, bool)> {
-    // Without a mark, UTF-16 shows as printable ASCII with a zero beside each character.
-    let ascii_at = |side: usize| {
-        let mut pairs = bytes.chunks(2).take(8);
-        bytes.len() >= 4
-            && bytes.len().is_multiple_of(2)
-            && pairs.all(|pair| pair[1 - side] == 0 && matches!(pair[side], b'\t' | b'\n' | b'\r' | 32..))
-    };
-    let big_endian = match bytes {
-        [0xFF, 0xFE, ..] => false,
-        [0xFE, 0xFF, ..] => true,
-        _ if ascii_at(0) => false,
-        _ if ascii_at(1) => true,
-        _ => return None,
-    };
-    let encoding = if big_endian { UTF_16BE } else { UTF_16LE };
-    Some((encoding.decode_with_bom_removal(bytes).0.into_owned(), big_endian))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -95,11 +68,8 @@ mod tests {
         #[test]
         fn every_way_of_saving_cleans_to_the_same_bytes(text in "[a-z0-9é. \n]{0,40}", end in "\r\n|\r|\n") {
             let saved = text.replace('\n', &end);
-            for encoding in [
-                Encoding::Utf8 { bom: true },
-                Encoding::Utf16 { big_endian: true },
-                Encoding::Utf16 { big_endian: false },
-            ] {
+            for encoding in [encoding_rs::UTF_8, UTF_16BE, UTF_16LE] {
+                let encoding = SavedAs { encoding, has_bom: true };
                 prop_assert_eq!(clean(encoding.encode(&saved)), text.as_bytes());
                 prop_assert_eq!(decode(&encoding.encode(&saved)), (saved.clone(), encoding));
             }
@@ -107,8 +77,19 @@ mod tests {
     }
 
     #[test]
-    fn unmarked_encodings_are_recognised() {
-        assert_eq!(decode(b"caf\xE9"), ("café".to_owned(), Encoding::Windows1252));
-        assert_eq!(clean(b"3\0 \x003\0\n\0".to_vec()), b"3 3\n");
+    fn the_code_pages_of_spreadsheets_are_read_and_written_back() {
+        use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+        for (encoding, text) in [
+            (WINDOWS_1252, "café"),
+            (WINDOWS_1252, "año"),
+            (WINDOWS_1252, "id;name\ns01;S Úno\ns02;S Dós\n"),
+            (WINDOWS_1252, "Qualificació;Vollständiger Name"),
+            (WINDOWS_1250, "Identyfikator;Imię i nazwisko;Ocena końcowa"),
+            (WINDOWS_1251, "Идентификатор;Полное имя;Оценка"),
+        ] {
+            let saved = encoding.encode(text).0;
+            let (read, saved_as) = decode(&saved);
+            assert_eq!((read.as_str(), &saved_as.encode(&read)[..]), (text, &saved[..]));
+        }
     }
 }

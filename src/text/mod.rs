@@ -4,7 +4,7 @@ mod encoding;
 mod visible;
 mod words;
 
-pub use encoding::{BOM, Encoding, clean, decode, to_utf8};
+pub use encoding::{BOM, SavedAs, clean, decode, to_utf8};
 pub use visible::{draw_character, excerpt, one_line, printable};
 pub use words::{count, folded, list, number, wrap};
 

@@ -50,7 +50,7 @@ fn every_broken_rule_is_located_and_nothing_is_printed() {
         (
             "4 4\n....\n.SS.\n..S.\n....\na0\n",
             "4:3",
-            "two ships touch; leave water between them 3 | .SS. 4 | ..S.",
+            "two ships touch; leave water between them | 3 | .SS. 4 | ..S.",
         ),
         ("4 3\n...\n.S.\n.S.\n...\na0\n", "4:2", "vertical"),
         ("3 3\n...\n..\n...\na0\n", "3:3", "has 2 characters, and must have 3"),

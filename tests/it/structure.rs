@@ -3,7 +3,7 @@
 use crate::lab::in_repository;
 
 /// Each module of `src/` may use only those before it.
-const LAYERS: &str = "testing switches text verdict files tree sheet cache compare run compile settings problem cases \
+const LAYERS: &str = "testing switches text verdict files tree sheet cache compare sandbox compile settings problem cases \
                       submission grade explain report cli";
 
 /// Every source file's path below `src/`, with its text.

@@ -9,7 +9,7 @@ use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
 use crate::explain::{self, Depth};
 use crate::report;
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 

@@ -13,7 +13,7 @@ use crate::explain::{Explainer, Shrinking};
 use crate::grade::{Results, Row, overruled};
 use crate::problem::Judging;
 use crate::report::{self, style};
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::submission::{Class, Submission};
 use crate::verdict::Verdict;
 use crate::{files, text};

@@ -8,7 +8,7 @@ use super::print_rows;
 use crate::cli::Status;
 use crate::cli::flags::{FormatFlag, ProblemFlags, one_of};
 use crate::cli::session::Session;
-use crate::run::{Sandbox, interrupt};
+use crate::sandbox::{Sandbox, interrupt};
 use crate::text;
 
 /// Show the compilers and the confinement that this machine offers

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::cases::{self, DEFAULT_COUNT, Layout, Order};
+use crate::cases::{self, DEFAULT_COUNT, Layout, SetSpec};
 use crate::cli::Status;
 use crate::cli::flags::{ProblemFlags, SizeFlags, one_of};
 use crate::cli::session::Session;
@@ -49,7 +49,7 @@ impl Gen {
         let sizes = self.sizes.for_problem(problem.about())?;
         problem.check_sizes(&sizes)?;
         self.out.iter().try_for_each(|out| cases::check_destination(out, self.force))?;
-        let order = Order {
+        let order = SetSpec {
             seed: session.seed(self.seed)?,
             count: self.count.map_or(DEFAULT_COUNT, |count| count as usize),
             sizes,

@@ -12,7 +12,7 @@ use crate::cli::session::Session;
 use crate::explain::{Explainer, Shrinking};
 use crate::grade::{Overrides, Results};
 use crate::report::{self, ReportFolder};
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::settings::Percent;
 use crate::submission::{Class, Roster, same_id};
 use crate::text;

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::print_rows;
-use crate::cases::{self, Order};
+use crate::cases::{self, SetSpec};
 use crate::cli::Status;
 use crate::cli::assignment::{Assignment, Cases};
 use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags, SizeFlags};
@@ -13,7 +13,7 @@ use crate::cli::session::Session;
 use crate::explain::Hunter;
 use crate::grade::{Assessment, Contestant, Row, Smallest};
 use crate::report::{self, style};
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::submission::Class;
 use crate::verdict::Verdict;
 use crate::{files, text};
@@ -65,7 +65,7 @@ impl Hunt {
         assignment.exam.problem.check_sizes(&sizes)?;
         let hunter = Hunter::new(
             &assignment.exam,
-            &Order { seed: session.seed(self.seed)?, count: self.count as usize, sizes },
+            &SetSpec { seed: session.seed(self.seed)?, count: self.count as usize, sizes },
         )?;
         let class =
             Class::read(&self.submissions, &[self.cases.canonicalize()?], None, session.workspace()?)?;

@@ -23,7 +23,7 @@ use super::flags::Format;
 use super::session::Subject;
 use crate::files::{self, DATA_LIMIT};
 use crate::grade::Results;
-use crate::run::InterruptibleStdin;
+use crate::sandbox::InterruptibleStdin;
 
 fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")

@@ -12,7 +12,7 @@ use crate::cli::flags::ProblemFlags;
 use crate::cli::session::{Session, Subject};
 use crate::grade::overruled;
 use crate::problem::{Flaw, Judging, Problem, located};
-use crate::run::interrupt;
+use crate::sandbox::interrupt;
 use crate::{files, text};
 
 /// Print the reference answer to an input, or write a folder's missing answers

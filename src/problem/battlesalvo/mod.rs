@@ -14,7 +14,7 @@ use super::kit::fleet::{self, Waters};
 use super::kit::reader::Reader;
 use super::kit::rules::{Recipe, Rules, samples};
 use super::kit::shrink::toward;
-use super::{About, Dice, Flaw, Imitation, Picture, Referee, Sizes, TimeLimit};
+use super::{About, Flaw, Imitation, Picture, Referee, Rng, Sizes, TimeLimit};
 use crate::verdict::Verdict;
 use opponent::{Computer, Fault, OPPONENTS, Strategy};
 use setup::{SIDES, Setup};
@@ -82,18 +82,18 @@ impl Rules for BattleSalvo {
             ("smallest-board-smallest-fleet", 6, 6, 4, Strategy::Hunt),
         ];
         let named = plans.into_iter().map(|(name, width, height, ships, strategy)| {
-            Recipe::new(name, move |dice| Setup::new(width, height, ships, strategy, dice))
+            Recipe::new(name, move |rng| Setup::new(width, height, ships, strategy, rng))
         });
         named
             .chain(
                 (0..LONG_GAMES)
-                    .map(|style| Recipe::new("down-to-the-last-cells", move |dice| long_game(style, dice))),
+                    .map(|style| Recipe::new("down-to-the-last-cells", move |rng| long_game(style, rng))),
             )
             .collect()
     }
 
-    fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<Setup> {
-        Some(Setup::random(size, dice))
+    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Setup> {
+        Some(Setup::random(size, rng))
     }
 
     fn boundaries(&self, setup: &Setup) -> Vec<(&'static str, bool)> {
@@ -113,7 +113,7 @@ impl Rules for BattleSalvo {
 
     fn imitate(&self, faults: &[Fault], setup: &Setup) -> Imitation {
         // Whether a student's player meets its fault in this game depends on how it plays.
-        let player = Computer::new(setup, Strategy::Hunt, faults, Dice::new(setup.seed, 1));
+        let player = Computer::new(setup, Strategy::Hunt, faults, Rng::new(setup.seed, 1));
         if breaks(setup, player) { Imitation::Breaks } else { Imitation::Unknown }
     }
 
@@ -141,9 +141,9 @@ fn opposing_waters(setup: &Setup) -> Waters {
 }
 
 /// A crowded board, with the seed whose opponent most often lets players of one style run out of cells.
-fn long_game(style: usize, dice: &mut Dice) -> Setup {
+fn long_game(style: usize, rng: &mut Rng) -> Setup {
     let player = |setup: &Setup, seed: u64| {
-        let made = |strategy| Computer::new(setup, strategy, &[Fault::IgnoresCellsLeft], Dice::new(seed, 1));
+        let made = |strategy| Computer::new(setup, strategy, &[Fault::IgnoresCellsLeft], Rng::new(seed, 1));
         match style % 4 {
             0 => made(Strategy::Random),
             1 => made(Strategy::Hunt),
@@ -151,8 +151,8 @@ fn long_game(style: usize, dice: &mut Dice) -> Setup {
         }
     };
     let candidate = |_| {
-        let (width, height, ships) = dice.pick(&[(6, 6, 5), (6, 6, 6), (7, 6, 5), (6, 7, 6), (7, 7, 6)]);
-        Setup::new(width, height, ships, Strategy::Random, dice)
+        let (width, height, ships) = rng.pick(&[(6, 6, 5), (6, 6, 6), (7, 6, 5), (6, 7, 6), (7, 7, 6)]);
+        Setup::new(width, height, ships, Strategy::Random, rng)
     };
     let mut setups: Vec<Setup> = (0..100).map(candidate).collect();
     setups.sort_by_cached_key(|setup| (0..16).filter(|&seed| !breaks(setup, player(setup, seed))).count());

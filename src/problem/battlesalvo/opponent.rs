@@ -3,7 +3,7 @@
 use super::density;
 use super::game::{Breach, Placement, Player, Point, land};
 use super::setup::Setup;
-use crate::problem::Dice;
+use crate::problem::Rng;
 use crate::problem::kit::fleet::{Cell, Grid, Ship, Waters, free_fleet};
 
 pub const OPPONENTS: &[&str] = &["random", "hunt", "density"];
@@ -53,20 +53,20 @@ pub struct Computer<'a> {
 }
 
 impl<'a> Computer<'a> {
-    pub fn new(setup: &Setup, strategy: Strategy, faults: &'a [Fault], mut dice: Dice) -> Self {
+    pub fn new(setup: &Setup, strategy: Strategy, faults: &'a [Fault], mut rng: Rng) -> Self {
         let (mut rows, mut columns) = (setup.height, setup.width);
-        let own = Waters::new(rows, columns, free_fleet(rows, columns, &setup.lengths(), &mut dice));
+        let own = Waters::new(rows, columns, free_fleet(rows, columns, &setup.lengths(), &mut rng));
         if faults.contains(&Fault::SwapsSides) {
             (rows, columns) = (columns, rows);
         }
         let known = Grid::new(rows, columns, Known::Nothing);
         let mut order: Vec<Cell> = known.all_cells().collect();
-        dice.shuffle(&mut order);
+        rng.shuffle(&mut order);
         Self { own, known, strategy, faults, order }
     }
 
     pub fn opponent(setup: &Setup) -> Self {
-        Self::new(setup, setup.strategy, &[], Dice::new(setup.seed, 0))
+        Self::new(setup, setup.strategy, &[], Rng::new(setup.seed, 0))
     }
 
     /// As many students play: the ships side by side from a corner, and the shots on every `stride`th diagonal.
@@ -158,8 +158,8 @@ mod tests {
     /// On boards and fleets drawn evenly from all that the rules allow.
     fn density_wins_of_1000_against(strategy: Strategy) -> usize {
         let wins = |&seed: &u64| {
-            let setup = Setup { strategy, ..Setup::random(100, &mut Dice::new(seed, 0)) };
-            let mut player = Computer::new(&setup, Strategy::Density, &[], Dice::new(seed, 1));
+            let setup = Setup { strategy, ..Setup::random(100, &mut Rng::new(seed, 0)) };
+            let mut player = Computer::new(&setup, Strategy::Density, &[], Rng::new(seed, 1));
             let ruling = super::super::game::play(&setup, &mut player, false);
             assert_eq!(ruling.verdict, Verdict::Ac, "{}", ruling.message);
             ruling.game.unwrap().result == GameResult::Win

@@ -8,7 +8,7 @@ use super::remote::{JOIN_TIME, Remote};
 use super::setup::Setup;
 use crate::problem::kit::reader::Reader;
 use crate::problem::{Game, GameResult, Match, Played, Referee, Ruling};
-use crate::run::{Ending, Line};
+use crate::sandbox::{Ending, Line};
 use crate::settings::Transport;
 use crate::verdict::Verdict;
 

@@ -10,7 +10,7 @@ use super::game::{Breach, Placement, Player, Point};
 use super::setup::{KINDS, Setup};
 use crate::problem::kit::fleet::Cell;
 use crate::problem::{GameResult, Ruling};
-use crate::run::{Heard, Line};
+use crate::sandbox::{Heard, Line};
 use crate::text;
 use crate::verdict::Verdict;
 

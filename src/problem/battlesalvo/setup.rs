@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::opponent::{OPPONENTS, Strategy};
 use crate::problem::kit::reader::Reader;
-use crate::problem::{Dice, Flaw};
+use crate::problem::{Flaw, Rng};
 
 pub const SIDES: RangeInclusive<usize> = 6..=15;
 pub const KINDS: [(&str, usize); 4] = [("CARRIER", 6), ("BATTLESHIP", 5), ("DESTROYER", 4), ("SUBMARINE", 3)];
@@ -21,16 +21,16 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(width: usize, height: usize, ships: usize, strategy: Strategy, dice: &mut Dice) -> Self {
+    pub fn new(width: usize, height: usize, ships: usize, strategy: Strategy, rng: &mut Rng) -> Self {
         let mut counts = [1; 4];
-        (KINDS.len()..ships).for_each(|_| counts[dice.below(KINDS.len())] += 1);
-        Self { width, height, counts, strategy, seed: dice.below(1_000_000_000) as u64 }
+        (KINDS.len()..ships).for_each(|_| counts[rng.below(KINDS.len())] += 1);
+        Self { width, height, counts, strategy, seed: rng.below(1_000_000_000) as u64 }
     }
 
-    pub fn random(size: u32, dice: &mut Dice) -> Self {
+    pub fn random(size: u32, rng: &mut Rng) -> Self {
         let longest = (*SIDES.end()).min(7 + size as usize / 10);
-        let (width, height) = (dice.between(6..=longest), dice.between(6..=longest));
-        Self::new(width, height, dice.between(4..=width.min(height)), dice.pick(&Strategy::ALL), dice)
+        let (width, height) = (rng.between(6..=longest), rng.between(6..=longest));
+        Self::new(width, height, rng.between(4..=width.min(height)), rng.pick(&Strategy::ALL), rng)
     }
 
     pub fn parse(reader: &mut Reader) -> Result<Self, Flaw> {

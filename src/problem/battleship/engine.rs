@@ -155,7 +155,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::problem::Dice;
+    use crate::problem::Rng;
 
     /// The statement, followed on the text of the input with sets of cell names.
     fn naive(input: &str) -> String {
@@ -193,7 +193,7 @@ mod tests {
 
         #[test]
         fn the_referee_agrees_with_a_naive_one(seed: u64, size in 1..=100u32) {
-            let game = super::super::generate::random(size, &mut Dice::new(seed, 0));
+            let game = super::super::generate::random(size, &mut Rng::new(seed, 0));
             prop_assert_eq!(transcript(&game, &[]), naive(&game.to_string()));
         }
     }

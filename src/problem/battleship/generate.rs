@@ -2,7 +2,7 @@
 
 use super::engine::Table;
 use super::model::{Game, LENGTHS, MOST_SHOTS, SIDE};
-use crate::problem::Dice;
+use crate::problem::Rng;
 use crate::problem::kit::fleet::{Cell, Ship, free_fleet};
 use crate::problem::kit::rules::Recipe;
 
@@ -36,18 +36,18 @@ pub fn recipes() -> Vec<Recipe<Game>> {
         ("every-cell", Plan { aim: [0, 0], ..PLAIN }),
         ("longest-game", Plan { aim: [5, 5], repeats: 92, ..PLAIN }),
     ];
-    plans.into_iter().map(|(name, plan)| Recipe::new(name, move |dice| plan.play(dice))).collect()
+    plans.into_iter().map(|(name, plan)| Recipe::new(name, move |rng| plan.play(rng))).collect()
 }
 
-pub fn random(size: u32, dice: &mut Dice) -> Game {
+pub fn random(size: u32, rng: &mut Rng) -> Game {
     let plan = Plan {
-        shots: dice.scaled(2..=250, size),
-        aim: [dice.between(30..=90), dice.between(30..=90)],
-        repeats: dice.pick(&[0, 0, 10, 25]),
-        echoes: dice.pick(&[0, 10]),
-        has_touching_ships: dice.percent(40),
+        shots: rng.scaled(2..=250, size),
+        aim: [rng.between(30..=90), rng.between(30..=90)],
+        repeats: rng.pick(&[0, 0, 10, 25]),
+        echoes: rng.pick(&[0, 10]),
+        has_touching_ships: rng.percent(40),
     };
-    plan.play(dice)
+    plan.play(rng)
 }
 
 /// How many pairs of cells of different ships share a side.
@@ -59,17 +59,17 @@ pub fn contacts(fleet: &[Ship]) -> usize {
 }
 
 impl Plan {
-    fn fleet(self, dice: &mut Dice) -> Vec<Ship> {
+    fn fleet(self, rng: &mut Rng) -> Vec<Ship> {
         loop {
-            let fleet = free_fleet(SIDE, SIDE, &LENGTHS, dice);
+            let fleet = free_fleet(SIDE, SIDE, &LENGTHS, rng);
             if if self.has_touching_ships { contacts(&fleet) >= 4 } else { contacts(&fleet) == 0 } {
                 return fleet;
             }
         }
     }
 
-    fn play(self, dice: &mut Dice) -> Game {
-        let mut game = Game { fleets: [self.fleet(dice), self.fleet(dice)], shots: Vec::new() };
+    fn play(self, rng: &mut Rng) -> Game {
+        let mut game = Game { fleets: [self.fleet(rng), self.fleet(rng)], shots: Vec::new() };
         let mut table = Table::new(&game, &[]);
         while game.shots.len() < self.shots && table.winner().is_none() {
             let waters = &table.waters[1 - table.turn];
@@ -85,11 +85,11 @@ impl Plan {
             let in_damaged =
                 those(&|cell| !waters.shot_at[cell] && waters.ship_at(cell).is_some_and(is_damaged));
             let shot = match game.shots.last() {
-                Some(&last) if dice.percent(self.echoes) => last,
-                _ if !tried.is_empty() && dice.percent(self.repeats) => dice.pick(&tried),
-                _ if !water.is_empty() && !dice.percent(self.aim[table.turn]) => dice.pick(&water),
-                _ if !in_damaged.is_empty() && dice.percent(80) => dice.pick(&in_damaged),
-                _ => dice.pick(&intact),
+                Some(&last) if rng.percent(self.echoes) => last,
+                _ if !tried.is_empty() && rng.percent(self.repeats) => rng.pick(&tried),
+                _ if !water.is_empty() && !rng.percent(self.aim[table.turn]) => rng.pick(&water),
+                _ if !in_damaged.is_empty() && rng.percent(80) => rng.pick(&in_damaged),
+                _ => rng.pick(&intact),
             };
             table.fire(shot);
             game.shots.push(shot);

@@ -10,7 +10,7 @@ use super::kit::fleet;
 use super::kit::reader::Reader;
 use super::kit::rules::{Recipe, Rules, samples};
 use super::kit::shrink::{stretches, without};
-use super::{About, Dice, Flaw, Imitation, Picture, Sizes};
+use super::{About, Flaw, Imitation, Picture, Rng, Sizes};
 use engine::{Fault, Table};
 use model::{Game, cell_name, column_name};
 
@@ -59,8 +59,8 @@ impl Rules for Battleship {
         generate::recipes()
     }
 
-    fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<Game> {
-        Some(generate::random(size, dice))
+    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Game> {
+        Some(generate::random(size, rng))
     }
 
     fn boundaries(&self, game: &Game) -> Vec<(&'static str, bool)> {

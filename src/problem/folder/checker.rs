@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::workshop::{LIMITS, Tool, last_line};
 use crate::problem::{Checker, Ruling};
-use crate::run::{Ending, Finished, Folder, Limits};
+use crate::sandbox::{Ending, Finished, Folder, Limits};
 use crate::settings::Convention;
 use crate::verdict::Verdict;
 use crate::{files, text};
@@ -23,9 +23,9 @@ pub struct ProgramChecker {
 }
 
 /// The files that a checker or an interactor is pointed to.
-pub struct Papers(Folder);
+pub struct CheckerFiles(Folder);
 
-impl Papers {
+impl CheckerFiles {
     pub fn lay_out(tool: &Tool, contents: &[(&str, &[u8])]) -> Result<Self> {
         let folder = tool.workshop.workspace.folder()?;
         let written = contents.iter().try_for_each(|(name, content)| fs::write(folder.join(name), content));
@@ -81,12 +81,14 @@ impl Checker for ProgramChecker {
 
     fn check(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<Ruling> {
         for tool in self.tools.iter() {
-            let papers = Papers::lay_out(tool, &[("input", input), ("answer", answer), ("output", output)])?;
-            let run =
-                |names, stdin| tool.run(&papers.arguments(names, &self.arguments), stdin, CHECKER_LIMITS);
+            let checker_files =
+                CheckerFiles::lay_out(tool, &[("input", input), ("answer", answer), ("output", output)])?;
+            let run = |names, stdin| {
+                tool.run(&checker_files.arguments(names, &self.arguments), stdin, CHECKER_LIMITS)
+            };
             let ruling = match self.convention {
                 Convention::Kattis => {
-                    papers.kattis_ruling(tool, &run(["input", "answer", "feedback/"], output)?)?
+                    checker_files.kattis_ruling(tool, &run(["input", "answer", "feedback/"], output)?)?
                 }
                 Convention::Testlib => testlib_ruling(tool, &run(["input", "output", "answer"], b"")?)?,
                 Convention::Jutge => jutge_ruling(tool, &run(["input", "output", "answer"], b"")?)?,

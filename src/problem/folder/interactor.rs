@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::checker::Papers;
+use super::checker::CheckerFiles;
 use super::workshop::{LIMITS, Tool};
 use crate::problem::{Match, Played, Referee};
-use crate::run::{Limits, is_readable_within};
+use crate::sandbox::{Limits, is_readable_within};
 use crate::verdict::Verdict;
 
 /// The validator may wait as long as the player may run; the player's limits end a deadlock.
@@ -28,9 +28,11 @@ impl Referee for Interactor {
 
     fn play(&self, game: Match) -> Result<Played> {
         let tool = &self.tools[0];
-        let papers = Papers::lay_out(tool, &[("input", game.input), ("answer", game.answer)])?;
-        let job =
-            tool.job(&papers.arguments(["input", "answer", "feedback/"], &self.arguments), WAITING_LIMITS)?;
+        let checker_files = CheckerFiles::lay_out(tool, &[("input", game.input), ("answer", game.answer)])?;
+        let job = tool.job(
+            &checker_files.arguments(["input", "answer", "feedback/"], &self.arguments),
+            WAITING_LIMITS,
+        )?;
         // We keep every end open. Then neither side dies of a closed pipe, and neither sees the
         // other's end before we do, so who ended first is never a race.
         let ((from_validator, to_player), (from_player, to_validator)) = (io::pipe()?, io::pipe()?);
@@ -46,7 +48,7 @@ impl Referee for Interactor {
         )?;
 
         if is_readable_within(&[player.as_fd(), validator.as_fd()], None)? == Some(1) {
-            let ruling = papers.kattis_ruling(tool, &validator.wait()?)?;
+            let ruling = checker_files.kattis_ruling(tool, &validator.wait()?)?;
             drop(to_player);
             let is_accepted = ruling.verdict == Verdict::Ac;
             let run = if is_accepted { player.wait()? } else { player.stop(Duration::ZERO)? };
@@ -56,7 +58,7 @@ impl Referee for Interactor {
         drop((to_validator, to_player));
         // Nobody else will read what the validator still has to say.
         std::thread::spawn(move || io::copy(&mut &from_validator, &mut io::sink()));
-        let ruling = papers.kattis_ruling(tool, &validator.stop(LIMITS.idle)?)?;
+        let ruling = checker_files.kattis_ruling(tool, &validator.stop(LIMITS.idle)?)?;
         Ok(Played { run, ruling, run_decides_first: true })
     }
 }

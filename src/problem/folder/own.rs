@@ -12,9 +12,9 @@ use super::checker::ProgramChecker;
 use super::cuts::cuttings;
 use super::workshop::{LIMITS, Tool, Workshop, last_line};
 use crate::problem::{
-    About, Dice, Flaw, Form, Imitation, Judging, Kind, Mistake, Problem, Sizes, Smaller, Valid,
+    About, Flaw, Form, Imitation, Judging, Kind, Mistake, Problem, Rng, Sizes, Smaller, Valid,
 };
-use crate::run::{Ending, Limit, Limits};
+use crate::sandbox::{Ending, Limit, Limits};
 use crate::settings::Settings;
 use crate::{files, text};
 
@@ -163,11 +163,11 @@ impl Problem for Own {
             .map_or_else(|| self.about.judging(case_name), |checker| Ok(Judging::Check(checker)))
     }
 
-    fn generate(&self, kind: Kind, sizes: &Sizes, dice: &mut Dice) -> Result<Option<Vec<u8>>> {
+    fn generate(&self, kind: Kind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let (Some(generator), Kind::Random { size }) = (&self.generator, kind) else {
-            return self.about.generate(kind, sizes, dice);
+            return self.about.generate(kind, sizes, rng);
         };
-        let arguments = [dice.between(1..=i32::MAX as usize).to_string(), size.to_string()];
+        let arguments = [rng.between(1..=i32::MAX as usize).to_string(), size.to_string()];
         generator
             .output(&arguments, b"")
             .map(Some)

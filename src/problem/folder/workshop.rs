@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use crate::cache::Cache;
 use crate::compile::{Build, Builder, Executable, Hints, Languages, Program, Selection, select};
 use crate::files::{self, DATA_LIMIT, MIB};
-use crate::run::{Ending, Finished, Job, Limits, Policy, Runner, Sandbox, Workspace, interrupt};
+use crate::sandbox::{Ending, Finished, Job, Limits, Policy, Runner, Sandbox, Workspace, interrupt};
 use crate::text;
 use crate::tree::{NamedFile, Tree};
 

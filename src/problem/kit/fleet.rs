@@ -2,8 +2,8 @@
 
 use std::ops::{Index, IndexMut, Range};
 
-use super::dice::Dice;
 use crate::problem::Board;
+use crate::problem::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cell {
@@ -106,16 +106,16 @@ pub fn scatter(
     columns: usize,
     lengths: &[usize],
     placing: Placing,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Option<Vec<Ship>> {
     let margin = usize::from(placing == Placing::Apart);
     let mut taken = Grid::new(rows, columns, false);
     let mut place = |&length: &usize| {
         let ship = (0..100).find_map(|_| {
-            let is_vertical = placing == Placing::Free && dice.percent(50);
+            let is_vertical = placing == Placing::Free && rng.percent(50);
             let (height, width) = if is_vertical { (length, 1) } else { (1, length) };
-            let row = margin + dice.between(0..=rows.checked_sub(height + 2 * margin)?);
-            let column = margin + dice.between(0..=columns.checked_sub(width + 2 * margin)?);
+            let row = margin + rng.between(0..=rows.checked_sub(height + 2 * margin)?);
+            let column = margin + rng.between(0..=columns.checked_sub(width + 2 * margin)?);
             let is_clear = |row| !taken.row(row)[column - margin..column + width + margin].contains(&true);
             (row - margin..row + height + margin).all(is_clear).then_some(Ship {
                 start: Cell { row, column },
@@ -130,10 +130,10 @@ pub fn scatter(
 }
 
 /// A fleet for the two-player games, which have at most one ship for each row.
-pub fn free_fleet(rows: usize, columns: usize, lengths: &[usize], dice: &mut Dice) -> Vec<Ship> {
+pub fn free_fleet(rows: usize, columns: usize, lengths: &[usize], rng: &mut Rng) -> Vec<Ship> {
     let one_to_a_row =
         || lengths.iter().enumerate().map(|(row, &length)| Ship::horizontal(row, 0, length)).collect();
-    (0..200).find_map(|_| scatter(rows, columns, lengths, Placing::Free, dice)).unwrap_or_else(one_to_a_row)
+    (0..200).find_map(|_| scatter(rows, columns, lengths, Placing::Free, rng)).unwrap_or_else(one_to_a_row)
 }
 
 /// One player's side of a two-player game.

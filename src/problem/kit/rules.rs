@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::dice::Dice;
 use super::reader::Reader;
+use crate::problem::Rng;
 use crate::problem::{
     About, Edition, Flaw, Form, Imitation, Judging, Kind, Mistake, Picture, Problem, Referee, Sizes, Smaller,
     Valid,
@@ -26,7 +26,7 @@ pub trait Rules: Send + Sync + 'static {
     fn parse(&self, reader: &mut Reader) -> Result<Self::Input, Flaw>;
     fn solve(&self, input: &Self::Input, answer: &mut dyn Write) -> io::Result<()>;
     fn recipes(&self) -> Vec<Recipe<Self::Input>>;
-    fn random(&self, size: u32, sizes: &Sizes, dice: &mut Dice) -> Option<Self::Input>;
+    fn random(&self, size: u32, sizes: &Sizes, rng: &mut Rng) -> Option<Self::Input>;
     fn boundaries(&self, input: &Self::Input) -> Vec<(&'static str, bool)>;
     fn imitate(&self, faults: &[Self::Fault], input: &Self::Input) -> Imitation;
     fn smaller(&self, input: Self::Input) -> impl Iterator<Item = Self::Input>;
@@ -56,7 +56,7 @@ pub trait Rules: Send + Sync + 'static {
     }
 }
 
-type Make<Input> = dyn Fn(&Sizes, &mut Dice) -> Option<Input> + Send + Sync;
+type Make<Input> = dyn Fn(&Sizes, &mut Rng) -> Option<Input> + Send + Sync;
 
 /// A way to make the kind of case that its name says.
 pub struct Recipe<Input> {
@@ -65,13 +65,13 @@ pub struct Recipe<Input> {
 }
 
 impl<Input> Recipe<Input> {
-    pub fn new(name: &'static str, make: impl Fn(&mut Dice) -> Input + Send + Sync + 'static) -> Self {
-        Self::sized(name, move |_, dice| Some(make(dice)))
+    pub fn new(name: &'static str, make: impl Fn(&mut Rng) -> Input + Send + Sync + 'static) -> Self {
+        Self::sized(name, move |_, rng| Some(make(rng)))
     }
 
     pub fn sized(
         name: &'static str,
-        make: impl Fn(&Sizes, &mut Dice) -> Option<Input> + Send + Sync + 'static,
+        make: impl Fn(&Sizes, &mut Rng) -> Option<Input> + Send + Sync + 'static,
     ) -> Self {
         Self { name, make: Box::new(make) }
     }
@@ -164,10 +164,10 @@ impl<R: Rules> Problem for BuiltIn<R> {
         self.parse(input).is_ok_and(|input| self.rules.obeys(&input, sizes))
     }
 
-    fn generate(&self, kind: Kind, sizes: &Sizes, dice: &mut Dice) -> Result<Option<Vec<u8>>> {
+    fn generate(&self, kind: Kind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let input = match kind {
-            Kind::Recipe(position) => (self.recipes[position].make)(sizes, dice),
-            Kind::Random { size } => self.rules.random(size, sizes, dice),
+            Kind::Recipe(position) => (self.recipes[position].make)(sizes, rng),
+            Kind::Random { size } => self.rules.random(size, sizes, rng),
         };
         Ok(input.filter(|input| self.rules.obeys(input, sizes)).map(|input| written(self.rules.adopt(input))))
     }

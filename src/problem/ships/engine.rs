@@ -131,7 +131,7 @@ mod tests {
 
     use super::*;
     use crate::problem::ships::generate::Plan;
-    use crate::problem::{Dice, Imitation, Sizes};
+    use crate::problem::{Imitation, Rng, Sizes};
 
     /// The statement, followed word for word on the text of the input.
     fn naive(input: &str) -> String {
@@ -161,8 +161,8 @@ mod tests {
 
         #[test]
         fn the_engine_and_the_faultless_imitation_agree_with_a_naive_engine(seed: u64, size in 1..=100u32) {
-            let (sizes, dice) = (Sizes::default(), &mut Dice::new(seed, 0));
-            let game = Plan::random(size, &sizes, dice).make(&sizes, dice).unwrap();
+            let (sizes, rng) = (Sizes::default(), &mut Rng::new(seed, 0));
+            let game = Plan::random(size, &sizes, rng).make(&sizes, rng).unwrap();
             let (mut answer, expected) = (Vec::new(), naive(&game.to_string()).into_bytes());
             solve(&game, Words::CATALAN, &mut answer).unwrap();
             prop_assert_eq!(&answer, &expected);

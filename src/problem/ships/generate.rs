@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::model::{Fleet, Game};
 use super::shots::Tactic;
-use crate::problem::kit::dice::Dice;
+use crate::problem::Rng;
 use crate::problem::kit::fleet::{Placing, Ship, scatter};
 use crate::problem::{Parameter, Sizes};
 use crate::text;
@@ -67,27 +67,27 @@ pub fn obeys(game: &Game, sizes: &Sizes) -> bool {
 }
 
 impl Plan {
-    pub fn random(size: u32, sizes: &Sizes, dice: &mut Dice) -> Self {
+    pub fn random(size: u32, sizes: &Sizes, rng: &mut Rng) -> Self {
         let mut scaled = |parameter: &Parameter, usual| {
-            dice.scaled(if sizes.is_given(parameter) { sizes.of(parameter) } else { usual }, size)
+            rng.scaled(if sizes.is_given(parameter) { sizes.of(parameter) } else { usual }, size)
         };
         let (rows, columns) = (scaled(&ROWS, 3..=26), scaled(&COLUMNS, 4..=200));
         let (ships, shots) = (scaled(&SHIPS, 1..=120), scaled(&SHOTS, 4..=800));
-        let longest = dice.pick(&[2, 4, 4, 6, 6, 12, 40]);
+        let longest = rng.pick(&[2, 4, 4, 6, 6, 12, 40]);
         Self {
             rows: rows..=rows,
             columns: columns..=columns,
             ships: if sizes.is_given(&SHIPS) { ships..=ships } else { ships..=ships.max(columns / 2) },
             lengths: if sizes.is_given(&LENGTH) { sizes.of(&LENGTH) } else { 1..=longest },
             shots: if sizes.is_given(&SHOTS) { shots..=shots } else { 1..=shots },
-            is_packed: dice.percent(25),
-            tactic: Tactic::random(dice),
+            is_packed: rng.percent(25),
+            tactic: Tactic::random(rng),
         }
     }
 
-    pub fn make(&self, sizes: &Sizes, dice: &mut Dice) -> Option<Game> {
-        let mut rows = dice.between(sizes.within(&ROWS, self.rows.clone()));
-        let mut columns = dice.between(sizes.within(&COLUMNS, self.columns.clone()));
+    pub fn make(&self, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+        let mut rows = rng.between(sizes.within(&ROWS, self.rows.clone()));
+        let mut columns = rng.between(sizes.within(&COLUMNS, self.columns.clone()));
         let (fewest, shortest_allowed) = (fewest_ships(sizes), *sizes.of(&LENGTH).start());
         while capacity(rows, columns, shortest_allowed) < fewest {
             let grown =
@@ -101,15 +101,15 @@ impl Plan {
         // A fleet that fills the grid leaves every ship at its shortest.
         let typical =
             if self.is_packed || sizes.is_given(&SHIPS) { shortest } else { shortest.midpoint(longest) };
-        let wanted = dice.between(sizes.within(&SHIPS, self.ships.clone()));
+        let wanted = rng.between(sizes.within(&SHIPS, self.ships.clone()));
         let count = wanted.min(capacity(rows, columns, typical)).max(fewest);
-        let lengths: Vec<usize> = (0..count).map(|_| dice.between(shortest..=longest)).collect();
+        let lengths: Vec<usize> = (0..count).map(|_| rng.between(shortest..=longest)).collect();
 
         let scattered =
-            (!self.is_packed).then(|| scatter(rows, columns, &lengths, Placing::Apart, dice)).flatten();
-        let ships = scattered.unwrap_or_else(|| self.in_lanes(rows, columns, &lengths, shortest, dice));
+            (!self.is_packed).then(|| scatter(rows, columns, &lengths, Placing::Apart, rng)).flatten();
+        let ships = scattered.unwrap_or_else(|| self.in_lanes(rows, columns, &lengths, shortest, rng));
         let fleet = Fleet::of_ships(rows, columns, &ships)?;
-        let shots = self.tactic.fire_at(&fleet, sizes.within(&SHOTS, self.shots.clone()), dice);
+        let shots = self.tactic.fire_at(&fleet, sizes.within(&SHOTS, self.shots.clone()), rng);
         Game::new(b'S', fleet, shots)
     }
 
@@ -120,12 +120,12 @@ impl Plan {
         columns: usize,
         lengths: &[usize],
         shortest: usize,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Vec<Ship> {
         let lanes = (rows - 1) / 2;
         // With an even number of rows, one gap between lanes is two rows deep.
         let deep_gap =
-            if rows.is_multiple_of(2) { dice.between(lanes.min(2) - 1..=lanes.max(2) - 1) } else { lanes };
+            if rows.is_multiple_of(2) { rng.between(lanes.min(2) - 1..=lanes.max(2) - 1) } else { lanes };
         let mut ships = Vec::new();
         for lane in 0..lanes {
             let mut own: Vec<usize> = lengths.iter().copied().skip(lane).step_by(lanes).collect();
@@ -134,10 +134,10 @@ impl Plan {
                 *length = (*length).min(shortest + spare);
                 spare -= *length - shortest;
             }
-            dice.shuffle(&mut own);
+            rng.shuffle(&mut own);
             let mut shifts: Vec<usize> = own
                 .iter()
-                .map(|_| if self.is_packed { dice.pick(&[0, spare]) } else { dice.between(0..=spare) })
+                .map(|_| if self.is_packed { rng.pick(&[0, spare]) } else { rng.between(0..=spare) })
                 .collect();
             shifts.sort_unstable();
             let mut column = 1;

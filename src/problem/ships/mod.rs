@@ -16,11 +16,11 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::kit::dice::Dice;
 use super::kit::fleet::{self, Cell};
 use super::kit::reader::Reader;
 use super::kit::rules::{Recipe, Rules, problem, samples};
 use super::{About, Edition, Flaw, Imitation, Picture, Sizes};
+use crate::problem::Rng;
 use engine::Sea;
 use fault::Fault;
 use model::{Game, Words, row_name, shot_name};
@@ -74,8 +74,8 @@ impl Rules for Ships {
         recipes::all()
     }
 
-    fn random(&self, size: u32, sizes: &Sizes, dice: &mut Dice) -> Option<Game> {
-        generate::Plan::random(size, sizes, dice).make(sizes, dice)
+    fn random(&self, size: u32, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+        generate::Plan::random(size, sizes, rng).make(sizes, rng)
     }
 
     fn check_sizes(&self, sizes: &Sizes) -> Result<()> {

@@ -5,7 +5,7 @@ use super::facts::Facts;
 use super::generate::Plan;
 use super::model::{Fleet, Game};
 use super::shots::{Order, Tactic};
-use crate::problem::Dice;
+use crate::problem::Rng;
 use crate::problem::kit::fleet::Ship;
 use crate::problem::kit::rules::Recipe;
 
@@ -22,16 +22,16 @@ const SMALL: Plan = Plan {
 const MIXED: Plan =
     Plan { ships: 6..=9, lengths: 1..=6, shots: 1..=400, tactic: Tactic::EVERYTHING, ..SMALL };
 
-/// `earns_name` rejects a throw of the dice, or a set of size flags, that misses the point.
+/// `earns_name` rejects a throw of the rng, or a set of size flags, that misses the point.
 fn recipe(name: &'static str, plan: Plan, earns_name: fn(&Facts) -> bool) -> Recipe<Game> {
-    Recipe::sized(name, move |sizes, dice| plan.make(sizes, dice).filter(|game| earns_name(&Facts::of(game))))
+    Recipe::sized(name, move |sizes, rng| plan.make(sizes, rng).filter(|game| earns_name(&Facts::of(game))))
 }
 
 /// A small game on a large grid. It tells a program that cannot hold the grid from one that misreads far shots.
-fn with_near_shots(name: &'static str, enlarge: fn(&Game, &mut Dice) -> (usize, usize)) -> Recipe<Game> {
-    Recipe::sized(name, move |sizes, dice| {
-        let small = Plan { tactic: Tactic { finished: 50, ..Tactic::PLAIN }, ..SMALL }.make(sizes, dice)?;
-        let (rows, columns) = enlarge(&small, dice);
+fn with_near_shots(name: &'static str, enlarge: fn(&Game, &mut Rng) -> (usize, usize)) -> Recipe<Game> {
+    Recipe::sized(name, move |sizes, rng| {
+        let small = Plan { tactic: Tactic { finished: 50, ..Tactic::PLAIN }, ..SMALL }.make(sizes, rng)?;
+        let (rows, columns) = enlarge(&small, rng);
         let ships = [small.fleet().ships(), vec![Ship::horizontal(rows - 2, columns - 3, 2)]].concat();
         Game::new(small.letter, Fleet::of_ships(rows, columns, &ships)?, small.shots())
     })
@@ -62,7 +62,7 @@ pub fn all() -> Vec<Recipe<Game>> {
             |facts| facts.furthest_column > 999),
         recipe("many-shots", Plan { rows: 26..=26, columns: 110..=130, ships: 160..=200, shots: 1500..=2000, ..MIXED },
             |facts| facts.shots > 1200),
-        with_near_shots("wide-grid-one-digit-shots", |small, dice| (small.rows(), small.columns() + dice.between(1200..=1300))),
+        with_near_shots("wide-grid-one-digit-shots", |small, rng| (small.rows(), small.columns() + rng.between(1200..=1300))),
         recipe("sink-left-to-right", sinking(Order::LeftToRight), |facts| facts.sunk > 0 && facts.longest > 1),
         recipe("sink-right-to-left", sinking(Order::RightToLeft), |facts| facts.sunk > 0 && facts.longest > 1),
         recipe("sink-at-the-middle", sinking(Order::OutsideIn), |facts| facts.sunk > 0 && facts.longest > 2),

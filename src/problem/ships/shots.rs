@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::model::Fleet;
-use crate::problem::kit::dice::Dice;
+use crate::problem::Rng;
 use crate::problem::kit::fleet::{Cell, Ship};
 
 /// The order in which a ship's cells are hit.
@@ -60,27 +60,27 @@ impl Tactic {
         ..Self::PLAIN
     };
 
-    pub fn random(dice: &mut Dice) -> Self {
+    pub fn random(rng: &mut Rng) -> Self {
         Self {
-            attacked: dice.pick(&[60, 90, 100]),
-            finished: dice.pick(&[40, 70, 100]),
-            rehits: dice.pick(&[0, 15, 40]),
-            wrecks: dice.pick(&[0, 30, 70]),
-            misses: dice.pick(&[5, 20, 40]),
-            interleaves: dice.percent(60),
+            attacked: rng.pick(&[60, 90, 100]),
+            finished: rng.pick(&[40, 70, 100]),
+            rehits: rng.pick(&[0, 15, 40]),
+            wrecks: rng.pick(&[0, 30, 70]),
+            misses: rng.pick(&[5, 20, 40]),
+            interleaves: rng.percent(60),
             ..Self::PLAIN
         }
     }
 
-    pub fn fire_at(&self, fleet: &Fleet, count: RangeInclusive<usize>, dice: &mut Dice) -> Vec<Cell> {
+    pub fn fire_at(&self, fleet: &Fleet, count: RangeInclusive<usize>, rng: &mut Rng) -> Vec<Cell> {
         let mut ships = fleet.ships();
-        dice.shuffle(&mut ships);
+        rng.shuffle(&mut ships);
         let mut planned = 0;
         let mut attacks: Vec<Vec<Cell>> = Vec::new();
         for &ship in &ships {
             // Attacks that the count would cut short sink nothing, so there are no more than fit.
-            if planned + planned * self.misses / 100 < *count.end() && dice.percent(self.attacked) {
-                let attack = self.attack(ship, dice);
+            if planned + planned * self.misses / 100 < *count.end() && rng.percent(self.attacked) {
+                let attack = self.attack(ship, rng);
                 planned += attack.len();
                 attacks.push(attack);
             }
@@ -88,70 +88,70 @@ impl Tactic {
         let mut turns: Vec<usize> =
             attacks.iter().enumerate().flat_map(|(at, shots)| vec![at; shots.len()]).collect();
         if self.interleaves {
-            turns.chunks_mut(60).for_each(|stretch| dice.shuffle(stretch));
+            turns.chunks_mut(60).for_each(|stretch| rng.shuffle(stretch));
         }
         let mut attacks: Vec<_> = attacks.into_iter().map(Vec::into_iter).collect();
         let mut shots = if self.sweeps_border { border(fleet) } else { Vec::new() };
         for turn in turns {
-            if dice.percent(self.misses) {
-                shots.push(miss(fleet, &ships, dice));
+            if rng.percent(self.misses) {
+                shots.push(miss(fleet, &ships, rng));
             }
             shots.extend(attacks[turn].next());
         }
-        while shots.len() < *count.start() || (shots.len() < *count.end() && dice.percent(self.misses)) {
-            let repeats = self.rehits > 0 && !shots.is_empty() && dice.percent(50);
-            shots.push(if repeats { dice.pick(&shots) } else { miss(fleet, &ships, dice) });
+        while shots.len() < *count.start() || (shots.len() < *count.end() && rng.percent(self.misses)) {
+            let repeats = self.rehits > 0 && !shots.is_empty() && rng.percent(50);
+            shots.push(if repeats { rng.pick(&shots) } else { miss(fleet, &ships, rng) });
         }
         shots.truncate(*count.end());
         shots
     }
 
-    fn attack(&self, ship: Ship, dice: &mut Dice) -> Vec<Cell> {
+    fn attack(&self, ship: Ship, rng: &mut Rng) -> Vec<Cell> {
         use Order::*;
         let mut steps: Vec<usize> = (0..ship.length).collect();
         let order = if self.order == Any {
-            dice.pick(&[LeftToRight, RightToLeft, OutsideIn, InsideOut, Shuffled, Shuffled])
+            rng.pick(&[LeftToRight, RightToLeft, OutsideIn, InsideOut, Shuffled, Shuffled])
         } else {
             self.order
         };
         match order {
             OutsideIn | InsideOut => steps.sort_by_key(|&step| step.min(ship.length - 1 - step)),
-            Shuffled => dice.shuffle(&mut steps),
+            Shuffled => rng.shuffle(&mut steps),
             _ => {}
         }
         if matches!(order, RightToLeft | InsideOut) {
             steps.reverse();
         }
-        let sinks = dice.percent(self.finished);
+        let sinks = rng.percent(self.finished);
         if !sinks {
             // Stopping one cell short tests the most.
-            let spared = if dice.percent(60) { 1 } else { dice.between(1..=ship.length.max(2) - 1) };
+            let spared = if rng.percent(60) { 1 } else { rng.between(1..=ship.length.max(2) - 1) };
             steps.truncate(ship.length - spared);
         }
         let mut shots = Vec::new();
         for (done, &step) in steps.iter().enumerate() {
             shots.push(ship.cell(step));
-            while done + 1 < ship.length && dice.percent(self.rehits) {
-                shots.push(ship.cell(dice.pick(&steps[..=done])));
+            while done + 1 < ship.length && rng.percent(self.rehits) {
+                shots.push(ship.cell(rng.pick(&steps[..=done])));
             }
         }
-        while sinks && dice.percent(self.wrecks) {
-            shots.push(ship.cell(dice.pick(&[0, ship.length - 1, steps[ship.length - 1], steps[0]])));
+        while sinks && rng.percent(self.wrecks) {
+            shots.push(ship.cell(rng.pick(&[0, ship.length - 1, steps[ship.length - 1], steps[0]])));
         }
         shots
     }
 }
 
 /// A shot at water, often right beside a ship, where an index that is off by one would hit.
-fn miss(fleet: &Fleet, ships: &[Ship], dice: &mut Dice) -> Cell {
+fn miss(fleet: &Fleet, ships: &[Ship], rng: &mut Rng) -> Cell {
     let grid = fleet.grid();
     loop {
-        let cell = if !ships.is_empty() && dice.percent(50) {
-            let ship = dice.pick(ships);
-            let beside: Vec<Cell> = grid.beside(ship.cell(dice.pick(&[0, ship.length - 1]))).collect();
-            dice.pick(&beside)
+        let cell = if !ships.is_empty() && rng.percent(50) {
+            let ship = rng.pick(ships);
+            let beside: Vec<Cell> = grid.beside(ship.cell(rng.pick(&[0, ship.length - 1]))).collect();
+            rng.pick(&beside)
         } else {
-            grid.cell_at(dice.below(grid.cells.len()))
+            grid.cell_at(rng.below(grid.cells.len()))
         };
         if !grid[cell] {
             return cell;

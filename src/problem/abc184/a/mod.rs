@@ -6,7 +6,7 @@ use super::{TwoPairs, prints};
 use crate::problem::kit::reader::Reader;
 use crate::problem::kit::rules::{Recipe, Rules, samples};
 use crate::problem::kit::shrink::each_toward;
-use crate::problem::{About, Dice, Flaw, Imitation, Sizes};
+use crate::problem::{About, Flaw, Imitation, Rng, Sizes};
 
 const MOST: i64 = 100;
 
@@ -64,17 +64,17 @@ impl Rules for Determinant {
             Recipe::new("largest-answer", |_| TwoPairs([MOST, -MOST, MOST, MOST])),
             Recipe::new("smallest-answer", |_| TwoPairs([-MOST, MOST, MOST, MOST])),
             Recipe::new("all-zero", |_| TwoPairs([0; 4])),
-            Recipe::new("all-negative", |dice| TwoPairs([(); 4].map(|()| dice.signed(-MOST..=-1)))),
-            Recipe::new("rows-in-proportion", |dice| {
-                let [a, b, factor] = [(); 3].map(|()| dice.signed(-10..=10));
+            Recipe::new("all-negative", |rng| TwoPairs([(); 4].map(|()| rng.signed(-MOST..=-1)))),
+            Recipe::new("rows-in-proportion", |rng| {
+                let [a, b, factor] = [(); 3].map(|()| rng.signed(-10..=10));
                 TwoPairs([a, b, a * factor, b * factor])
             }),
         ]
     }
 
-    fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<TwoPairs> {
+    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<TwoPairs> {
         let reach = MOST.min(i64::from(size) + 2);
-        Some(TwoPairs([(); 4].map(|()| dice.signed(-reach..=reach))))
+        Some(TwoPairs([(); 4].map(|()| rng.signed(-reach..=reach))))
     }
 
     fn boundaries(&self, input: &TwoPairs) -> Vec<(&'static str, bool)> {

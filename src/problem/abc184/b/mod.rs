@@ -7,7 +7,7 @@ use super::prints;
 use crate::problem::kit::reader::Reader;
 use crate::problem::kit::rules::{Recipe, Rules, samples};
 use crate::problem::kit::shrink::{stretches, toward, without};
-use crate::problem::{About, Dice, Flaw, Imitation, Sizes};
+use crate::problem::{About, Flaw, Imitation, Rng, Sizes};
 
 const MOST: usize = 200_000;
 
@@ -62,10 +62,10 @@ fn score(quiz: &Quiz, faults: &[Fault]) -> i64 {
     }
 }
 
-fn quiz(length: usize, start: usize, percent_right: usize, dice: &mut Dice) -> Quiz {
+fn quiz(length: usize, start: usize, percent_right: usize, rng: &mut Rng) -> Quiz {
     Quiz {
         start,
-        answers: (0..length).map(|_| if dice.percent(percent_right) { b'o' } else { b'x' }).collect(),
+        answers: (0..length).map(|_| if rng.percent(percent_right) { b'o' } else { b'x' }).collect(),
     }
 }
 
@@ -117,22 +117,22 @@ impl Rules for Quizzes {
 
     fn recipes(&self) -> Vec<Recipe<Quiz>> {
         vec![
-            Recipe::new("one-right-answer", |dice| quiz(1, 0, 100, dice)),
-            Recipe::new("one-wrong-answer", |dice| quiz(1, 1, 0, dice)),
-            Recipe::new("largest-score", |dice| quiz(MOST, MOST, 100, dice)),
-            Recipe::new("longest-fall", |dice| quiz(MOST, MOST, 0, dice)),
-            Recipe::new("longest-near-zero", |dice| quiz(MOST, 0, 50, dice)),
-            Recipe::new("down-to-zero-and-up", |dice| {
-                let answers = [quiz(12, 0, 10, dice).answers, quiz(8, 0, 90, dice).answers].concat();
-                Quiz { start: dice.between(1..=4), answers }
+            Recipe::new("one-right-answer", |rng| quiz(1, 0, 100, rng)),
+            Recipe::new("one-wrong-answer", |rng| quiz(1, 1, 0, rng)),
+            Recipe::new("largest-score", |rng| quiz(MOST, MOST, 100, rng)),
+            Recipe::new("longest-fall", |rng| quiz(MOST, MOST, 0, rng)),
+            Recipe::new("longest-near-zero", |rng| quiz(MOST, 0, 50, rng)),
+            Recipe::new("down-to-zero-and-up", |rng| {
+                let answers = [quiz(12, 0, 10, rng).answers, quiz(8, 0, 90, rng).answers].concat();
+                Quiz { start: rng.between(1..=4), answers }
             }),
         ]
     }
 
-    fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<Quiz> {
-        let length = dice.scaled(2..=MOST, size);
-        let start = if dice.percent(60) { dice.between(0..=3) } else { dice.scaled(0..=MOST, size) };
-        Some(quiz(length, start, dice.pick(&[35, 48, 50, 60]), dice))
+    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Quiz> {
+        let length = rng.scaled(2..=MOST, size);
+        let start = if rng.percent(60) { rng.between(0..=3) } else { rng.scaled(0..=MOST, size) };
+        Some(quiz(length, start, rng.pick(&[35, 48, 50, 60]), rng))
     }
 
     fn boundaries(&self, quiz: &Quiz) -> Vec<(&'static str, bool)> {

@@ -6,7 +6,7 @@ use super::{TwoPairs, prints};
 use crate::problem::kit::reader::Reader;
 use crate::problem::kit::rules::{Recipe, Rules, find_fault, samples};
 use crate::problem::kit::shrink::{each_toward, toward};
-use crate::problem::{About, Dice, Flaw, Imitation, Sizes};
+use crate::problem::{About, Flaw, Imitation, Rng, Sizes};
 
 const MOST: i64 = 1_000_000_000;
 
@@ -97,17 +97,17 @@ fn region_of(TwoPairs([r1, c1, r2, c2]): TwoPairs) -> (i64, i64) {
 
 /// A goal in the region, from a start at small, large or any coordinates. The directions 0 to 3 are
 /// quarter turns, and 4 to 7 their mirror images.
-fn in_region(along: i64, off: i64, direction: usize, dice: &mut Dice) -> TwoPairs {
-    let size = dice.between(1..=100) as u32;
+fn in_region(along: i64, off: i64, direction: usize, rng: &mut Rng) -> TwoPairs {
+    let size = rng.between(1..=100) as u32;
     let mut stretched =
-        |length| if length >= FAR { length + 2 * dice.scaled(0..=240_000_000, size) as i64 } else { length };
+        |length| if length >= FAR { length + 2 * rng.scaled(0..=240_000_000, size) as i64 } else { length };
     let (along, off) = (stretched(along), stretched(off));
     let unturned = if direction < 4 { [along, along + off] } else { [along + off, along] };
     let steps = (0..direction % 4).fold(unturned, |[down, right], _| [right, -down]);
-    let place = dice.below(3);
+    let place = rng.below(3);
     let [(r1, r2), (c1, c2)] = steps.map(|step| {
         let highest = MOST - step.abs();
-        let low = [dice.signed(1..=9), highest - dice.signed(0..=9), dice.signed(1..=highest)][place];
+        let low = [rng.signed(1..=9), highest - rng.signed(0..=9), rng.signed(1..=highest)][place];
         if step >= 0 { (low, low + step) } else { (low - step, low) }
     });
     TwoPairs([r1, c1, r2, c2])
@@ -165,21 +165,21 @@ impl Rules for SuperRyuma {
     fn recipes(&self) -> Vec<Recipe<TwoPairs>> {
         let recipe = |at: usize, direction: Option<usize>| {
             let (name, along, off) = REGIONS[at];
-            Recipe::new(name, move |dice| in_region(along, off, direction.unwrap_or(dice.below(8)), dice))
+            Recipe::new(name, move |rng| in_region(along, off, direction.unwrap_or(rng.below(8)), rng))
         };
         let regions = (0..REGIONS.len()).map(|at| recipe(at, TRIED_ALL_ROUND.contains(&at).then_some(0)));
         let turned = (1..4).flat_map(|turns| TRIED_ALL_ROUND.map(move |at| recipe(at, Some(turns))));
         let corners = [
             Recipe::new("corner-to-corner", |_| TwoPairs([MOST, 1, 1, MOST])),
-            Recipe::new("corner-to-beside-corner", |dice| TwoPairs([MOST, MOST, 1, 1 + dice.pick(&[3, 5])])),
+            Recipe::new("corner-to-beside-corner", |rng| TwoPairs([MOST, MOST, 1, 1 + rng.pick(&[3, 5])])),
         ];
         regions.chain(corners).chain(turned).collect()
     }
 
-    fn random(&self, _: u32, _: &Sizes, dice: &mut Dice) -> Option<TwoPairs> {
-        let along = dice.pick(&[0, 0, 1, 2, 3, 7, FAR, FAR + 1, FAR + 1]);
-        let off = dice.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR, FAR + 1]);
-        Some(in_region(along, off, dice.below(8), dice))
+    fn random(&self, _: u32, _: &Sizes, rng: &mut Rng) -> Option<TwoPairs> {
+        let along = rng.pick(&[0, 0, 1, 2, 3, 7, FAR, FAR + 1, FAR + 1]);
+        let off = rng.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR, FAR + 1]);
+        Some(in_region(along, off, rng.below(8), rng))
     }
 
     fn boundaries(&self, input: &TwoPairs) -> Vec<(&'static str, bool)> {
@@ -213,6 +213,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::problem::Rng;
 
     #[test]
     fn all_961_cells_of_the_published_table_match() {
@@ -225,7 +226,7 @@ mod tests {
     #[test]
     fn two_straight_jumps_are_tried_in_all_four_directions() {
         let steps = |direction| {
-            let TwoPairs([r1, c1, r2, c2]) = in_region(0, 5, direction, &mut Dice::new(1, 0));
+            let TwoPairs([r1, c1, r2, c2]) = in_region(0, 5, direction, &mut Rng::new(1, 0));
             (r2 - r1, c2 - c1)
         };
         assert_eq!([0, 1, 2, 3].map(steps), [(0, 5), (5, 0), (0, -5), (-5, 0)]);

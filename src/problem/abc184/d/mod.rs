@@ -8,7 +8,7 @@ use crate::compare::Comparison;
 use crate::problem::kit::reader::Reader;
 use crate::problem::kit::rules::{Recipe, Rules, find_fault, samples};
 use crate::problem::kit::shrink::each_toward;
-use crate::problem::{About, Dice, Flaw, Imitation, Sizes};
+use crate::problem::{About, Flaw, Imitation, Rng, Sizes};
 
 const GOAL: usize = 100;
 
@@ -48,9 +48,9 @@ fn expected_draws(Bag([gold, silver, bronze]): Bag, goal: usize, equal_chances: 
     draws[silver][bronze]
 }
 
-fn bag(ranges: [std::ops::RangeInclusive<usize>; 3], dice: &mut Dice) -> Bag {
-    let mut counts = ranges.map(|range| dice.between(range));
-    dice.shuffle(&mut counts);
+fn bag(ranges: [std::ops::RangeInclusive<usize>; 3], rng: &mut Rng) -> Bag {
+    let mut counts = ranges.map(|range| rng.between(range));
+    rng.shuffle(&mut counts);
     Bag(counts)
 }
 
@@ -103,15 +103,15 @@ impl Rules for Coins {
         vec![
             Recipe::new("one-coin-of-each", |_| Bag([1; 3])),
             Recipe::new("one-coin", |_| Bag([1, 0, 0])),
-            Recipe::new("one-colour", |dice| bag([2..=98, 0..=0, 0..=0], dice)),
-            Recipe::new("two-colours", |dice| bag([1..=98, 1..=98, 0..=0], dice)),
-            Recipe::new("one-draw-from-the-goal", |dice| bag([99..=99, 1..=50, 1..=50], dice)),
+            Recipe::new("one-colour", |rng| bag([2..=98, 0..=0, 0..=0], rng)),
+            Recipe::new("two-colours", |rng| bag([1..=98, 1..=98, 0..=0], rng)),
+            Recipe::new("one-draw-from-the-goal", |rng| bag([99..=99, 1..=50, 1..=50], rng)),
         ]
     }
 
-    fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<Bag> {
+    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Bag> {
         let fewest = 96usize.saturating_sub(size as usize).max(1);
-        Some(bag([fewest..=98, fewest..=98, fewest..=fewest + 3], dice))
+        Some(bag([fewest..=98, fewest..=98, fewest..=fewest + 3], rng))
     }
 
     fn boundaries(&self, Bag(counts): &Bag) -> Vec<(&'static str, bool)> {

@@ -10,7 +10,7 @@ use crate::problem::kit::fleet::{self, Grid};
 use crate::problem::kit::reader::Reader;
 use crate::problem::kit::rules::{Recipe, Rules, samples};
 use crate::problem::kit::shrink::{stretches, without};
-use crate::problem::{About, Dice, Flaw, Imitation, Picture, Sizes, TimeLimit};
+use crate::problem::{About, Flaw, Imitation, Picture, Rng, Sizes, TimeLimit};
 use search::{Fault, search};
 
 const MOST: usize = 2000;
@@ -81,8 +81,8 @@ impl Rules for ThirdAvenue {
         towns::recipes()
     }
 
-    fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<Town> {
-        Some(towns::random(size, dice))
+    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Town> {
+        Some(towns::random(size, rng))
     }
 
     fn boundaries(&self, Town(grid): &Town) -> Vec<(&'static str, bool)> {

@@ -70,7 +70,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::problem::Dice;
+    use crate::problem::Rng;
 
     /// Grows the set of reached cells one step at a time, looking at every pair of cells.
     fn by_every_pair(town: &Grid<u8>) -> i64 {
@@ -93,7 +93,7 @@ mod tests {
 
         #[test]
         fn the_search_agrees_with_looking_at_every_pair(seed: u64, size in 1..=30u32) {
-            let town = super::super::towns::random(size, &mut Dice::new(seed, 0)).0;
+            let town = super::super::towns::random(size, &mut Rng::new(seed, 0)).0;
             prop_assert_eq!(search(&town, &[]).steps, by_every_pair(&town));
         }
     }

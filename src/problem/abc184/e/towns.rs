@@ -1,7 +1,7 @@
 //! The towns that E's generator makes.
 
 use super::{MOST, Town};
-use crate::problem::Dice;
+use crate::problem::Rng;
 use crate::problem::kit::fleet::{Cell, Grid};
 use crate::problem::kit::rules::Recipe;
 
@@ -12,11 +12,11 @@ fn town(
     walls: usize,
     teleporters: usize,
     letters: &[u8],
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Grid<u8> {
-    let mut mark = |_| match dice.below(100) {
+    let mut mark = |_| match rng.below(100) {
         throw if throw < walls => b'#',
-        throw if throw < walls + teleporters => dice.pick(letters),
+        throw if throw < walls + teleporters => rng.pick(letters),
         _ => b'.',
     };
     let mut cells: Vec<u8> = (0..rows * columns).map(&mut mark).collect();
@@ -32,8 +32,8 @@ fn shut(mut grid: Grid<u8>) -> Town {
 }
 
 /// One corridor that runs to and fro.
-fn winding(side: usize, dice: &mut Dice) -> Town {
-    let mut grid = town(side, side, 0, 0, b"a", dice);
+fn winding(side: usize, rng: &mut Rng) -> Town {
+    let mut grid = town(side, side, 0, 0, b"a", rng);
     for row in (1..side - 1).step_by(2) {
         let door = if row % 4 == 1 { side - 1 } else { 0 };
         (0..side).filter(|&column| column != door).for_each(|column| grid[Cell { row, column }] = b'#');
@@ -45,32 +45,32 @@ const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
 
 pub fn recipes() -> Vec<Recipe<Town>> {
     vec![
-        Recipe::new("two-cells", |dice| Town(town(1, 2, 0, 0, b"a", dice))),
-        Recipe::new("no-way", |dice| shut(town(6, 7, 10, 10, b"ab", dice))),
-        Recipe::new("walls-only", |dice| Town(town(12, 15, 15, 0, b"a", dice))),
-        Recipe::new("only-the-letter-z", |dice| Town(town(9, 14, 10, 10, b"z", dice))),
-        Recipe::new("largest-one-letter-no-way", |dice| shut(town(MOST, MOST, 0, 100, b"a", dice))),
-        Recipe::new("longest-way", |dice| winding(MOST, dice)),
-        Recipe::new("one-row", |dice| Town(town(1, MOST, 1, 2, ALPHABET, dice))),
-        Recipe::new("one-column", |dice| Town(town(MOST, 1, 0, 1, ALPHABET, dice))),
-        Recipe::new("goal-far-behind-one-letter", |dice| {
-            let mut grid = town(1000, 1000, 0, 100, b"q", dice);
+        Recipe::new("two-cells", |rng| Town(town(1, 2, 0, 0, b"a", rng))),
+        Recipe::new("no-way", |rng| shut(town(6, 7, 10, 10, b"ab", rng))),
+        Recipe::new("walls-only", |rng| Town(town(12, 15, 15, 0, b"a", rng))),
+        Recipe::new("only-the-letter-z", |rng| Town(town(9, 14, 10, 10, b"z", rng))),
+        Recipe::new("largest-one-letter-no-way", |rng| shut(town(MOST, MOST, 0, 100, b"a", rng))),
+        Recipe::new("longest-way", |rng| winding(MOST, rng)),
+        Recipe::new("one-row", |rng| Town(town(1, MOST, 1, 2, ALPHABET, rng))),
+        Recipe::new("one-column", |rng| Town(town(MOST, 1, 0, 1, ALPHABET, rng))),
+        Recipe::new("goal-far-behind-one-letter", |rng| {
+            let mut grid = town(1000, 1000, 0, 100, b"q", rng);
             grid.cells[990 * 1000..999_999].fill(b'.');
             Town(grid)
         }),
-        Recipe::new("largest-all-letters-no-way", |dice| shut(town(MOST, MOST, 5, 90, ALPHABET, dice))),
-        Recipe::new("long-way", |dice| winding(dice.between(300..=400), dice)),
-        Recipe::new("longer-way", |dice| winding(dice.between(500..=600), dice)),
+        Recipe::new("largest-all-letters-no-way", |rng| shut(town(MOST, MOST, 5, 90, ALPHABET, rng))),
+        Recipe::new("long-way", |rng| winding(rng.between(300..=400), rng)),
+        Recipe::new("longer-way", |rng| winding(rng.between(500..=600), rng)),
     ]
 }
 
-pub fn random(size: u32, dice: &mut Dice) -> Town {
-    let (rows, columns) = (dice.scaled(2..=500, size), dice.scaled(3..=500, size));
-    let letters = &ALPHABET[ALPHABET.len() - dice.pick(&[1, 3, 26])..];
-    let mut grid = town(rows, columns, dice.pick(&[5, 20, 35]), dice.pick(&[1, 5, 20]), letters, dice);
+pub fn random(size: u32, rng: &mut Rng) -> Town {
+    let (rows, columns) = (rng.scaled(2..=500, size), rng.scaled(3..=500, size));
+    let letters = &ALPHABET[ALPHABET.len() - rng.pick(&[1, 3, 26])..];
+    let mut grid = town(rows, columns, rng.pick(&[5, 20, 35]), rng.pick(&[1, 5, 20]), letters, rng);
     for corner in [0, grid.cells.len() - 1] {
-        if dice.percent(50) {
-            let anywhere = dice.below(grid.cells.len());
+        if rng.percent(50) {
+            let anywhere = rng.below(grid.cells.len());
             grid.cells.swap(corner, anywhere);
         }
     }

@@ -7,7 +7,7 @@ use super::prints;
 use crate::problem::kit::reader::Reader;
 use crate::problem::kit::rules::{Recipe, Rules, samples};
 use crate::problem::kit::shrink::{stretches, toward, without};
-use crate::problem::{About, Dice, Flaw, Imitation, Sizes};
+use crate::problem::{About, Flaw, Imitation, Rng, Sizes};
 
 const MOST_TASKS: usize = 40;
 const MOST: i64 = 1_000_000_000;
@@ -83,13 +83,13 @@ fn exhaustive(tasks: &Tasks) -> Imitation {
     }
 }
 
-fn tasks(count: usize, times: std::ops::RangeInclusive<i64>, limit: i64, dice: &mut Dice) -> Tasks {
-    Tasks { limit, times: (0..count).map(|_| dice.signed(times.clone())).collect() }
+fn tasks(count: usize, times: std::ops::RangeInclusive<i64>, limit: i64, rng: &mut Rng) -> Tasks {
+    Tasks { limit, times: (0..count).map(|_| rng.signed(times.clone())).collect() }
 }
 
 /// Even times under an odd limit of about half their total.
-fn without_exact_sum(dice: &mut Dice) -> Tasks {
-    let times: Vec<i64> = (0..MOST_TASKS).map(|_| 2 * dice.signed(15_000_000..=24_000_000)).collect();
+fn without_exact_sum(rng: &mut Rng) -> Tasks {
+    let times: Vec<i64> = (0..MOST_TASKS).map(|_| 2 * rng.signed(15_000_000..=24_000_000)).collect();
     Tasks { limit: (times.iter().sum::<i64>() / 2) | 1, times }
 }
 
@@ -141,28 +141,28 @@ impl Rules for Contest {
     }
 
     fn recipes(&self) -> Vec<Recipe<Tasks>> {
-        let large = |name| Recipe::new(name, |dice| tasks(MOST_TASKS, 340_000_000..=MOST, MOST, dice));
+        let large = |name| Recipe::new(name, |rng| tasks(MOST_TASKS, 340_000_000..=MOST, MOST, rng));
         vec![
-            Recipe::new("smallest", |dice| tasks(1, 1..=1, 1, dice)),
-            Recipe::new("nothing-fits", |dice| tasks(7, 51..=99, 50, dice)),
+            Recipe::new("smallest", |rng| tasks(1, 1..=1, 1, rng)),
+            Recipe::new("nothing-fits", |rng| tasks(7, 51..=99, 50, rng)),
             Recipe::new("most-subsets-fit", without_exact_sum),
             large("large-times"),
-            Recipe::new("everything-fits", |dice| tasks(MOST_TASKS - 1, 1..=25_000_000, MOST, dice)),
-            Recipe::new("largest-values", |dice| tasks(MOST_TASKS, MOST..=MOST, MOST, dice)),
-            Recipe::new("largest-and-none-fits", |dice| {
-                tasks(MOST_TASKS, 900_000_000..=MOST, 899_999_999, dice)
+            Recipe::new("everything-fits", |rng| tasks(MOST_TASKS - 1, 1..=25_000_000, MOST, rng)),
+            Recipe::new("largest-values", |rng| tasks(MOST_TASKS, MOST..=MOST, MOST, rng)),
+            Recipe::new("largest-and-none-fits", |rng| {
+                tasks(MOST_TASKS, 900_000_000..=MOST, 899_999_999, rng)
             }),
             Recipe::new("no-exact-sum", without_exact_sum),
             large("sums-past-32-bits"),
-            Recipe::new("all-forty-are-needed", |dice| tasks(MOST_TASKS, 1..=25_000_000, MOST, dice)),
+            Recipe::new("all-forty-are-needed", |rng| tasks(MOST_TASKS, 1..=25_000_000, MOST, rng)),
         ]
     }
 
-    fn random(&self, size: u32, _: &Sizes, dice: &mut Dice) -> Option<Tasks> {
-        let count = dice.between(2..=3 + size.min(100) as usize * (MOST_TASKS - 3) / 100);
-        let longest = dice.scaled(9..=MOST as usize, size) as i64;
-        let limit = dice.signed(longest / 2..=(longest * count as i64 / 3).max(longest)).min(MOST);
-        Some(tasks(count, 1..=longest, limit, dice))
+    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Tasks> {
+        let count = rng.between(2..=3 + size.min(100) as usize * (MOST_TASKS - 3) / 100);
+        let longest = rng.scaled(9..=MOST as usize, size) as i64;
+        let limit = rng.signed(longest / 2..=(longest * count as i64 / 3).max(longest)).min(MOST);
+        Some(tasks(count, 1..=longest, limit, rng))
     }
 
     fn boundaries(&self, tasks: &Tasks) -> Vec<(&'static str, bool)> {

@@ -9,18 +9,16 @@ use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::channel::Setup;
 use super::confinement::Facilities;
-use super::job::Job;
-use super::warden::backdate_scratch;
-use super::watch::Sample;
+use super::job::{Job, Sample};
 
 pub const ADOPTS_ORPHANS: bool = false;
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
-pub struct Cell;
+pub struct Isolation;
 
-impl Cell {
+impl Isolation {
     pub fn enter(setup: &Setup) -> Result<Self> {
-        backdate_scratch(setup)?;
+        setup.backdate_scratch()?;
         Ok(Self)
     }
 

@@ -6,9 +6,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 /// Only 64-bit integers are ever sampled: `usize` and floating-point functions differ between machines.
-pub struct Dice(ChaCha8Rng);
+pub struct Rng(ChaCha8Rng);
 
-impl Dice {
+impl Rng {
     /// Each `stream` of a seed is independent of the others, so cases can be made in any order.
     pub fn new(seed: u64, stream: u64) -> Self {
         let mut key = [0; 32];

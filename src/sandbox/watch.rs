@@ -2,10 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
-use std::os::fd::IntoRawFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -14,36 +12,26 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::channel::{Channel, Report, Setup};
 use super::job::{Ending, Job, Limit, PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT, Usage};
-use super::system::{self, Cell};
+use super::system::{self, Isolation};
 
 /// Most runs end before the first sample, and so are never polled.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// A longer gap between samples means that the whole machine stalled, which is not the job's sleep.
 const LONGEST_GAP: Duration = Duration::from_millis(200);
 /// How many idle limits a job may last in all, however busy the machine is.
-const PATIENCE: u32 = 10;
-
-/// One look at a job's living processes.
-#[derive(Debug, Default)]
-pub struct Sample {
-    pub cpu: Duration,
-    pub memory: u64,
-    pub tasks: usize,
-    /// Whether any of them wants a core or the disk.
-    pub busy: bool,
-}
+const IDLE_LIMITS_IN_ALL: u32 = 10;
 
 pub fn until_end(
     child: Pid,
     job: &Job,
     outputs: [Option<File>; 2],
     setup: &Setup,
-    cell: &Cell,
-    bell: &ChildBell,
+    isolation: &Isolation,
+    sigchld_pipe: &SigchldPipe,
     channel: &Channel,
 ) -> Result<Report> {
-    let mut watch = Watch { child, job, outputs, setup, cell, tally: Tally::default() };
-    let stopped = watch.wait(bell, channel);
+    let mut watch = Watch { child, job, outputs, setup, isolation, tally: Tally::default() };
+    let stopped = watch.wait(sigchld_pipe, channel);
     let nothing_left = watch.end_the_rest();
     let Tally { cpu, memory, busy, idle, status, .. } = watch.tally;
     let natural = match status {
@@ -55,7 +43,7 @@ pub fn until_end(
     };
     // The same order of limits, whether a sample or the end found them, keeps verdicts repeatable.
     let ending = watch.limit_passed().map(Ending::Over).or(stopped?).unwrap_or(natural);
-    let lasted = if cell.facilities().sampling { busy } else { idle };
+    let lasted = if isolation.facilities().sampling { busy } else { idle };
     let usage = Usage { cpu, memory, waited: lasted.saturating_sub(cpu) };
     Ok(Report { ending, usage, reusable: nothing_left })
 }
@@ -65,7 +53,7 @@ struct Watch<'a> {
     job: &'a Job,
     outputs: [Option<File>; 2],
     setup: &'a Setup,
-    cell: &'a Cell,
+    isolation: &'a Isolation,
     tally: Tally,
 }
 
@@ -83,17 +71,18 @@ struct Tally {
 
 impl Watch<'_> {
     /// Returns when the first process ends, or with the reason to end it.
-    fn wait(&mut self, bell: &ChildBell, channel: &Channel) -> Result<Option<Ending>> {
+    fn wait(&mut self, sigchld_pipe: &SigchldPipe, channel: &Channel) -> Result<Option<Ending>> {
         let mut last_sample = Instant::now();
         loop {
             let timeout = Timespec::try_from(SAMPLE_INTERVAL.saturating_sub(last_sample.elapsed()))?;
-            let mut watched = [PollFd::new(&bell.0, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
+            let mut watched =
+                [PollFd::new(&sigchld_pipe.0, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
             match poll(&mut watched, Some(&timeout)) {
                 Ok(_) | Err(rustix::io::Errno::INTR) => {}
                 Err(error) => return Err(error.into()),
             }
             let asked_to_stop = !watched[1].revents().is_empty();
-            bell.silence();
+            sigchld_pipe.drain();
             while self.tally.status.is_none() && self.reap(-1, libc::WNOHANG) == Reaped::One {}
             if self.tally.status.is_some() {
                 return Ok(None);
@@ -132,7 +121,7 @@ impl Watch<'_> {
             (Limit::Memory, tally.memory > limits.memory),
             (Limit::Cpu, tally.cpu > limits.cpu),
             (Limit::Idle, tally.idle > limits.idle),
-            (Limit::Patience, tally.busy + tally.idle > limits.idle * PATIENCE),
+            (Limit::Starvation, tally.busy + tally.idle > limits.idle * IDLE_LIMITS_IN_ALL),
         ];
         checks.into_iter().find(|(_, passed)| *passed).map(|(limit, _)| limit)
     }
@@ -151,7 +140,7 @@ impl Watch<'_> {
             let _ = kill_process(self.child, Signal::KILL);
             self.reap(self.child.as_raw_pid(), 0);
         }
-        while self.setup.confined && self.cell.kill_descendants() && self.reap(-1, 0) == Reaped::One {
+        while self.setup.confined && self.isolation.kill_descendants() && self.reap(-1, 0) == Reaped::One {
             while self.reap(-1, libc::WNOHANG) == Reaped::One {}
         }
         while self.reap(-self.child.as_raw_pid(), 0) == Reaped::One {}
@@ -208,26 +197,17 @@ fn is_overfull(scratch: &Path) -> bool {
 }
 
 /// Becomes readable when a child ends.
-pub struct ChildBell(PipeReader);
+pub struct SigchldPipe(PipeReader);
 
-static BELL_ROPE: AtomicI32 = AtomicI32::new(-1);
-
-impl ChildBell {
+impl SigchldPipe {
     pub fn install() -> io::Result<Self> {
-        extern "C" fn ring(_: libc::c_int) {
-            // SAFETY: `write` is async-signal-safe, and the pipe is never closed.
-            unsafe { libc::write(BELL_ROPE.load(Ordering::SeqCst), c"!".as_ptr().cast(), 1) };
-        }
         let (reader, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&reader, true)?;
-        rustix::io::ioctl_fionbio(&writer, true)?;
-        BELL_ROPE.store(writer.into_raw_fd(), Ordering::SeqCst);
-        // SAFETY: the handler is async-signal-safe.
-        unsafe { libc::signal(libc::SIGCHLD, ring as *const () as libc::sighandler_t) };
+        signal_hook::low_level::pipe::register(libc::SIGCHLD, writer)?;
         Ok(Self(reader))
     }
 
-    fn silence(&self) {
+    fn drain(&self) {
         let _ = (&self.0).read(&mut [0; 1024]);
     }
 }

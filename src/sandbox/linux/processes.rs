@@ -6,8 +6,7 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, kill_process, kill_process_group};
 
-use crate::run::job::PROCESS_LIMIT;
-use crate::run::watch::Sample;
+use crate::sandbox::job::{PROCESS_LIMIT, Sample};
 
 pub fn can_list() -> bool {
     fs::exists(format!("/proc/{0}/task/{0}/children", getpid().as_raw_pid())).unwrap_or(false)

@@ -10,8 +10,8 @@ use rustix::net::{AddressFamily, SocketType, socket};
 use rustix::process::{self, Signal};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
-use crate::run::channel::Setup;
-use crate::run::job::{PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT};
+use crate::sandbox::channel::Setup;
+use crate::sandbox::job::{PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT};
 
 /// Returns in the first process of the new namespaces, and says whether the kernel caps processes there.
 pub fn enter(setup: &Setup) -> Result<bool> {

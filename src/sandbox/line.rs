@@ -39,8 +39,8 @@ impl Line {
         deadline: Instant,
     ) -> Result<(Running<'a>, Option<Self>)> {
         let (running, listener) = runner.start_client(job)?;
-        let patience = deadline.saturating_duration_since(Instant::now());
-        if is_readable_within(&[listener.as_fd(), running.as_fd()], Some(patience))? != Some(0) {
+        let timeout = deadline.saturating_duration_since(Instant::now());
+        if is_readable_within(&[listener.as_fd(), running.as_fd()], Some(timeout))? != Some(0) {
             return Ok((running, None));
         }
         let (stream, _) = listener.accept()?;
@@ -69,9 +69,9 @@ impl Line {
     /// Adds what comes next to `unread`. An interrupt sounds like the end, and shows when the job is stopped.
     pub fn receive(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> Heard {
         system::acknowledge_promptly(self.incoming.as_fd());
-        let patience = deadline.saturating_duration_since(Instant::now());
+        let timeout = deadline.saturating_duration_since(Instant::now());
         let mut packet = [0; 16 * 1024];
-        let length = match is_readable_within(&[self.incoming.as_fd()], Some(patience)) {
+        let length = match is_readable_within(&[self.incoming.as_fd()], Some(timeout)) {
             Ok(Some(_)) => self.incoming.read(&mut packet).unwrap_or(0),
             Ok(None) => return Heard::Silence,
             Err(_) => 0,

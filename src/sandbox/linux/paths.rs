@@ -10,8 +10,8 @@ use landlock::{
     path_beneath_rules,
 };
 
-use crate::run::channel::Setup;
-use crate::run::job::Job;
+use crate::sandbox::channel::Setup;
+use crate::sandbox::job::Job;
 
 /// The newest rights that these rules were written for. Older kernels get what they know.
 const RIGHTS: ABI = ABI::V6;

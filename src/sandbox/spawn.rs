@@ -11,7 +11,7 @@ use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::channel::Setup;
 use super::job::{BUILT_FILE_LIMIT, Job, PROCESS_LIMIT, SCRATCH_LIMIT};
-use super::system::{self, Cell};
+use super::system::{self, Isolation};
 use crate::files::DATA_LIMIT;
 
 pub struct Launch<'a> {
@@ -20,11 +20,11 @@ pub struct Launch<'a> {
     folder: CString,
     limits: Vec<(Resource, Rlimit)>,
     streams: [RawFd; 3],
-    cell: &'a Cell,
+    isolation: &'a Isolation,
 }
 
 impl<'a> Launch<'a> {
-    pub fn new(job: &Job, setup: &Setup, cell: &'a Cell, streams: [RawFd; 3]) -> Result<Self> {
+    pub fn new(job: &Job, setup: &Setup, isolation: &'a Isolation, streams: [RawFd; 3]) -> Result<Self> {
         let folder = job.folder.as_ref().unwrap_or(&setup.scratch).as_os_str().as_bytes();
         let mut variables: std::collections::BTreeMap<Vec<u8>, Vec<u8>> = std::env::vars_os()
             .map(|(name, value)| (name.as_bytes().into(), value.as_bytes().into()))
@@ -51,7 +51,7 @@ impl<'a> Launch<'a> {
             // Linux ignores 0 when dumps go to a crash reporter, and takes 1 as "never".
             (Resource::Core, 1),
         ];
-        if cell.facilities().process_cap {
+        if isolation.facilities().process_cap {
             limits.push((Resource::Nproc, 2 * PROCESS_LIMIT as u64));
         }
         if setup.confined {
@@ -73,7 +73,7 @@ impl<'a> Launch<'a> {
             folder: CString::new(folder)?,
             limits: limits.into_iter().map(within_ours).collect(),
             streams,
-            cell,
+            isolation,
         })
     }
 
@@ -120,7 +120,7 @@ impl<'a> Launch<'a> {
             let ready = libc::setpgid(0, 0) == 0
                 && (0..3).all(|target| libc::dup2(self.streams[target as usize], target) >= 0)
                 && libc::chdir(self.folder.as_ptr()) == 0
-                && self.cell.confine_child();
+                && self.isolation.confine_child();
             if ready {
                 libc::execve(arguments[0], arguments.as_ptr(), environment.as_ptr());
             }

@@ -30,6 +30,13 @@ pub struct Setup {
     pub scratch: PathBuf,
 }
 
+impl Setup {
+    /// Dates the scratch folder in the past, so that any change to it shows, however coarse the clock.
+    pub fn backdate_scratch(&self) -> io::Result<()> {
+        std::fs::File::open(&self.scratch)?.set_modified(std::time::SystemTime::UNIX_EPOCH)
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Comes with the job's three standard streams, and is answered by a `Report`.

@@ -19,7 +19,6 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 use super::channel::Setup;
 use super::confinement::Facilities;
 use super::job::Job;
-use super::warden::backdate_scratch;
 use paths::Grants;
 pub use processes::sample;
 
@@ -27,19 +26,19 @@ pub const ADOPTS_ORPHANS: bool = true;
 pub const MAXRSS_UNIT: u64 = 1024;
 
 /// The confinement that a warden lives in and passes on to its jobs.
-pub struct Cell {
+pub struct Isolation {
     facilities: Facilities,
     /// Kept while jobs ask for the same, which is every case of one program.
     ruleset: Option<(Grants, OwnedFd)>,
 }
 
-impl Cell {
+impl Isolation {
     pub fn enter(setup: &Setup) -> Result<Self> {
         // If memory does run out, the kernel should pick a job and not the teacher's editor.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
         let process_cap = setup.namespaces && namespaces::enter(setup).context("cannot set up namespaces")?;
         process::set_child_subreaper(Some(process::getpid()))?;
-        backdate_scratch(setup)?;
+        setup.backdate_scratch()?;
         // SAFETY: `personality` takes a plain number. Fixed addresses make a program with undefined
         // behaviour misbehave in the same way each time.
         unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };

@@ -1,7 +1,6 @@
 //! The warden process: sets up its confinement once, then serves one request at a time.
 
 use std::fs;
-use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -13,8 +12,8 @@ use anyhow::{Context, Result};
 use super::channel::{Channel, Reply, Report, Request, Setup};
 use super::job::Job;
 use super::spawn::Launch;
-use super::system::Cell;
-use super::watch::{self, ChildBell};
+use super::system::Isolation;
+use super::watch::{self, SigchldPipe};
 use crate::files;
 
 pub const ARGUMENT: &str = "--serve-as-warden";
@@ -32,9 +31,9 @@ fn serve() -> Result<()> {
     // SAFETY: the grader made standard input our channel, and nothing else here uses it.
     let channel = Channel(unsafe { UnixStream::from_raw_fd(0) });
     let (setup, _): (Setup, _) = channel.receive()?;
-    let entered = Cell::enter(&setup);
-    channel.send(&reply(entered.as_ref().map(Cell::facilities)), &[])?;
-    let mut warden = Warden { cell: entered?, bell: ChildBell::install()?, channel, setup };
+    let entered = Isolation::enter(&setup);
+    channel.send(&reply(entered.as_ref().map(Isolation::facilities)), &[])?;
+    let mut warden = Warden { isolation: entered?, sigchld_pipe: SigchldPipe::install()?, channel, setup };
     let untouched = warden.scratch_date();
     loop {
         match warden.channel.receive()? {
@@ -59,8 +58,8 @@ fn serve() -> Result<()> {
 struct Warden {
     channel: Channel,
     setup: Setup,
-    cell: Cell,
-    bell: ChildBell,
+    isolation: Isolation,
+    sigchld_pipe: SigchldPipe,
 }
 
 impl Warden {
@@ -72,23 +71,19 @@ impl Warden {
                 .and_then(|()| fs::write(&copy, fs::read(original)?))
                 .context("cannot copy a data file to the scratch folder")?;
         }
-        self.cell.prepare(job, &self.setup)?;
+        self.isolation.prepare(job, &self.setup)?;
         let child =
-            Launch::new(job, &self.setup, &self.cell, streams.each_ref().map(AsRawFd::as_raw_fd))?.start()?;
+            Launch::new(job, &self.setup, &self.isolation, streams.each_ref().map(AsRawFd::as_raw_fd))?
+                .start()?;
         // Holding a pipe's end would hide the job's closing of it from the other side.
         let [_, stdout, stderr] = streams.map(fs::File::from);
         let outputs = [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
-        watch::until_end(child, job, outputs, &self.setup, &self.cell, &self.bell, &self.channel)
+        watch::until_end(child, job, outputs, &self.setup, &self.isolation, &self.sigchld_pipe, &self.channel)
     }
 
     fn scratch_date(&self) -> Option<SystemTime> {
         fs::metadata(&self.setup.scratch).and_then(|metadata| metadata.modified()).ok()
     }
-}
-
-/// Dates the scratch folder in the past, so that any change to it shows, however coarse the clock.
-pub fn backdate_scratch(setup: &Setup) -> io::Result<()> {
-    fs::File::open(&setup.scratch)?.set_modified(SystemTime::UNIX_EPOCH)
 }
 
 fn reply<T>(result: Result<T, &anyhow::Error>) -> Reply<T> {

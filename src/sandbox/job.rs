@@ -55,7 +55,7 @@ pub enum Limit {
     Cpu,
     Idle,
     /// The machine gave the job so little time that no other limit was reached.
-    Patience,
+    Starvation,
     Memory,
     Output,
     ErrorOutput,
@@ -69,6 +69,16 @@ pub struct Usage {
     pub memory: u64,
     /// How long the job was ready to run and had no core.
     pub waited: Duration,
+}
+
+/// One look at a job's living processes.
+#[derive(Debug, Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub tasks: usize,
+    /// Whether any of them wants a core or the disk.
+    pub busy: bool,
 }
 
 #[derive(Debug)]
@@ -90,7 +100,7 @@ impl Ending {
             Self::Signalled(signal) => describe_signal(signal),
             Self::Over(Limit::Cpu) => "ran out of time".to_owned(),
             Self::Over(Limit::Idle) => "slept or waited until it ran out of time".to_owned(),
-            Self::Over(Limit::Patience) => "got too little time on a busy machine".to_owned(),
+            Self::Over(Limit::Starvation) => "got too little time on a busy machine".to_owned(),
             Self::Over(Limit::Memory) => "used too much memory".to_owned(),
             Self::Over(Limit::Output) => "printed too much".to_owned(),
             Self::Over(Limit::ErrorOutput) => "printed too much on standard error".to_owned(),
