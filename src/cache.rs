@@ -4,19 +4,42 @@
 //! or a damaged disk can only cause a miss. For the same reason no failure here is an error.
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::files::{self, DATA_LIMIT, MIB};
 
 const DEFAULT_LIMIT_MIB: u64 = 1024;
+/// One huge answer must not push a whole class out.
+const LARGEST_VALUE: u64 = 64 * MIB;
 
 /// Changes with any change to our source, which the version number alone does not.
 const OUR_BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("FLEETGRADE_SOURCE_HASH"));
+
+/// A name for a piece of work, made from all that the work depends on.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key(String);
+
+impl Key {
+    pub fn of(kind: &str, inputs: &impl Serialize) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        if rmp_serde::encode::write(&mut hasher, &(kind, inputs)).is_err() {
+            // What cannot be written down, as a path that is not UTF-8, must match nothing.
+            hasher.update(&RandomState::new().hash_one(kind).to_le_bytes());
+        }
+        Self(hasher.finalize().to_hex()[..32].to_owned())
+    }
+
+    /// The key of work that depends on this work, and on more.
+    pub fn then(&self, more: impl Serialize) -> Self {
+        Self::of(&self.0, &more)
+    }
+}
 
 pub struct Cache {
     folder: Option<PathBuf>,
@@ -39,39 +62,52 @@ impl Cache {
         named.unwrap_or(DEFAULT_LIMIT_MIB).saturating_mul(MIB)
     }
 
-    pub fn contains(&self, key: &str) -> bool {
+    pub fn contains(&self, key: &Key) -> bool {
         self.path(key).is_some_and(|path| path.exists())
     }
 
-    pub fn get(&self, key: &str) -> Option<Vec<u8>> {
+    pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
         let path = self.path(key)?;
         let mut checksum = files::read(&path, DATA_LIMIT).ok()?;
         let content = checksum.split_off(checksum.len().min(32));
         // The date only chooses what to evict.
         let _ = fs::File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
-        (checksum == files::hash([key.as_bytes(), &content]).as_bytes()).then_some(content)
+        (checksum == files::hash([key.0.as_bytes(), &content]).as_bytes()).then_some(content)
     }
 
-    pub fn put(&self, key: &str, content: &[u8]) {
+    pub fn put(&self, key: &Key, content: &[u8]) {
         use std::os::unix::fs::DirBuilderExt;
         let Some(path) = self.path(key) else { return };
         if !self.has_grown.swap(true, Ordering::Relaxed) {
             // Entries hold students' programs and parts of hidden answers.
             let _ = fs::DirBuilder::new().recursive(true).mode(0o700).create(files::folder_of(&path));
         }
-        let _ = files::write(&path, &[files::hash([key.as_bytes(), content]).as_bytes(), content].concat());
+        let _ = files::write(&path, &[files::hash([key.0.as_bytes(), content]).as_bytes(), content].concat());
     }
 
-    pub fn get_value<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        serde_json::from_slice(&self.get(key)?).ok()
+    pub fn get_value<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
+        rmp_serde::from_slice(&self.get(key)?).ok()
     }
 
-    pub fn put_value(&self, key: &str, value: &impl Serialize) {
+    pub fn put_value(&self, key: &Key, value: &impl Serialize) {
         if self.folder.is_some()
-            && let Ok(content) = serde_json::to_vec(value)
+            && let Ok(content) = rmp_serde::to_vec_named(value)
+            && content.len() as u64 <= LARGEST_VALUE
         {
             self.put(key, &content);
         }
+    }
+
+    /// The kept result of some work, or else its fresh one. A failure is never kept.
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &Key,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(kept) = self.get_value(key) {
+            return Ok(kept);
+        }
+        work().inspect(|value| self.put_value(key, value))
     }
 
     /// The number of entries and their size in bytes.
@@ -87,8 +123,8 @@ impl Cache {
         })
     }
 
-    fn path(&self, key: &str) -> Option<PathBuf> {
-        Some(entry_folder(self.folder.as_ref()?).join(files::hash([OUR_BUILD, key])))
+    fn path(&self, key: &Key) -> Option<PathBuf> {
+        Some(entry_folder(self.folder.as_ref()?).join(files::hash([OUR_BUILD, &key.0])))
     }
 
     fn entries(&self) -> Vec<Entry> {

@@ -4,24 +4,32 @@
 #[cfg(not(unix))]
 compile_error!("fleetgrade runs on Linux and macOS. On Windows, install it inside WSL.");
 
+mod builtin;
 mod cache;
 mod cases;
 mod cli;
 mod compare;
-mod compile;
+mod execute;
 mod explain;
 mod files;
 mod grade;
+mod languages;
+mod log;
+mod marks;
+mod packages;
 mod problem;
+mod program;
 mod report;
+mod resolve;
+mod results;
 mod sandbox;
-mod settings;
 mod sheet;
 mod submission;
 mod switches;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tools;
 mod tree;
 mod verdict;
 

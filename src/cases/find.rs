@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Case, is_public};
 use crate::files;
+use crate::problem::{Case, is_public};
 use crate::tree::{NamedFile, Tree};
 
 const MOST_FILES: usize = 200_000;
@@ -28,7 +28,7 @@ pub struct Pair {
 
 #[derive(Default)]
 pub struct Found {
-    /// Public cases first, then in natural order.
+    /// Public cases first, then in natural spec.
     pub pairs: Vec<Pair>,
     pub warnings: Vec<String>,
 }
@@ -42,8 +42,8 @@ impl Pair {
         let answer = self.answer.as_deref().map(files::read_clean).transpose()?;
         Ok(Case {
             name: self.name.clone(),
-            input: files::read_clean(&self.input)?,
-            answer: answer.unwrap_or_default(),
+            input: files::read_clean(&self.input)?.into(),
+            expected: answer.unwrap_or_default().into(),
         })
     }
 }

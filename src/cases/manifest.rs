@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::{files, text};
 
 pub const FILE_NAME: &str = "manifest.json";
+/// The one other file that belongs beside a set.
+pub const SETTINGS_FILE: &str = "fleetgrade.toml";
 pub const FORMAT: u32 = 1;
 /// Raised whenever a seed would give other cases than before.
 pub const GENERATOR_VERSION: u32 = 1;
@@ -32,6 +34,9 @@ pub struct Manifest {
     /// The same for the files that `hunt` added, which no seed can make again.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub hunted: BTreeMap<String, String>,
+    /// While `gen` is moving the files into place: the hashes of the set that they replace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replacing: Option<BTreeMap<String, String>>,
 }
 
 impl Manifest {
@@ -50,6 +55,29 @@ impl Manifest {
 
     pub fn to_json(&self) -> Result<Vec<u8>> {
         Ok((serde_json::to_string_pretty(self)? + "\n").into_bytes())
+    }
+
+    /// An input of one set beside an answer of another would fail every right program.
+    pub fn refuse_half_written(&self, folder: &Path) -> Result<()> {
+        anyhow::ensure!(
+            self.replacing.is_none(),
+            "the set in {} is half written, since `gen` was stopped; run `gen` on it again",
+            folder.display()
+        );
+        Ok(())
+    }
+
+    /// Whether `gen` wrote the file of this name, and if so whether it is as it was then.
+    pub fn is_unchanged(&self, folder: &Path, name: &str) -> Option<bool> {
+        let written: Vec<&String> = self
+            .hashes
+            .get(name)
+            .into_iter()
+            .chain(self.replacing.iter().flat_map(|old| old.get(name)))
+            .collect();
+        let is_as_written =
+            || files::read_clean(&folder.join(name)).is_ok_and(|now| written.contains(&&hash(&now)));
+        (!written.is_empty()).then(is_as_written)
     }
 
     /// A warning if files of the set have gone, since that changes everybody's share.

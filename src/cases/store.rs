@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::compose::SetSpec;
-use super::manifest::{self, Manifest};
-use super::{Case, find};
+use super::find::find;
+use super::manifest::{self, Manifest, SETTINGS_FILE};
+use super::spec::SetSpec;
 use crate::files::{self, Batch};
-use crate::problem::{About, Judging};
+use crate::problem::{Case, Problem};
 use crate::sandbox::interrupt;
+use crate::text;
 use crate::tree::Tree;
-use crate::{settings, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,18 +45,13 @@ pub fn check_destination(folder: &Path, force: bool) -> Result<()> {
         );
     }
     if folder.is_dir() && !force {
-        let hashes = Manifest::read(folder)?.map(|manifest| manifest.hashes);
-        let is_ours = |name: &str, path: &Path| match hashes.as_ref() {
-            _ if name == settings::FILE_NAME => true,
-            Some(_) if name == manifest::FILE_NAME => true,
-            Some(hashes) => hashes
-                .get(name)
-                .is_some_and(|hash| files::read_clean(path).is_ok_and(|now| manifest::hash(&now) == *hash)),
-            None => false,
+        let manifest = Manifest::read(folder)?;
+        let is_ours = |name: &str| {
+            [SETTINGS_FILE, manifest::FILE_NAME].contains(&name)
+                || manifest.as_ref().is_some_and(|manifest| manifest.is_unchanged(folder, name) == Some(true))
         };
         let Tree { files: plain, links } = Tree::read(folder, 200_000)?;
-        let others: Vec<_> =
-            plain.iter().chain(&links).filter(|file| !is_ours(&file.name, &file.path)).collect();
+        let others: Vec<_> = plain.iter().chain(&links).filter(|file| !is_ours(&file.name)).collect();
         if !others.is_empty() {
             bail!(
                 "{} holds files that gen did not write, or that were changed since: {}; choose another folder, or \
@@ -69,35 +64,52 @@ pub fn check_destination(folder: &Path, force: bool) -> Result<()> {
     Ok(())
 }
 
-/// Replaces the set in a folder. Returns the names of other cases that stay beside it.
+/// Replaces the set in a folder. `home` is the problem's own folder, if it has one. Returns the names
+/// of other cases that stay beside the set.
 pub fn write(
     folder: &Path,
     cases: &[Case],
-    about: &About,
-    judging: &Judging,
-    order: &SetSpec,
+    problem: &Problem,
+    home: Option<&Path>,
+    spec: &SetSpec,
     layout: Layout,
 ) -> Result<Vec<String>> {
     files::ensure_writable(folder)?;
-    let earlier = Manifest::read(folder).ok().flatten();
+    let (mut replaced, mut hunted) = (BTreeMap::new(), BTreeMap::new());
+    if let Ok(Some(earlier)) = Manifest::read(folder) {
+        (replaced, hunted) = (earlier.replacing.unwrap_or_default(), earlier.hunted);
+        replaced.extend(earlier.hashes);
+    }
     let mut batch = Batch::default();
-    let manifest = Manifest {
+    let mut manifest = Manifest {
         format: manifest::FORMAT,
-        problem: about.name.clone(),
-        problem_folder: about.folder.as_deref().map(|problem| way_between(folder, problem)).transpose()?,
-        judged_by: about.folder.is_some().then(|| judging.describe()),
-        seed: order.seed,
+        problem: problem.label().to_owned(),
+        problem_folder: home.map(|home| way_between(folder, home)).transpose()?,
+        judged_by: home.map(|_| problem.judging.describe()),
+        seed: spec.seed,
         count: cases.len(),
-        parameters: order.sizes.0.iter().map(|(name, span)| ((*name).to_owned(), span.to_string())).collect(),
+        parameters: spec.sizes.0.iter().map(|(name, span)| ((*name).to_owned(), span.to_string())).collect(),
         generator_version: manifest::GENERATOR_VERSION,
         hashes: stage(&mut batch, folder, cases, layout)?,
-        hunted: BTreeMap::new(),
+        hunted,
+        replacing: Some(replaced),
     };
-    batch.add(&folder.join(manifest::FILE_NAME), &manifest.to_json()?)?;
+    // No system renames many files at once, so the manifest says when only some may be in place.
+    let manifest_path = folder.join(manifest::FILE_NAME);
+    files::write(&manifest_path, &manifest.to_json()?)?;
     batch.commit()?;
+    let replaced = manifest.replacing.take().unwrap_or_default();
+    let others = remove_replaced(folder, &manifest, &replaced)?;
+    files::write(&manifest_path, &manifest.to_json()?)?;
+    Ok(others)
+}
 
-    let was_listed =
-        |name: &str| earlier.iter().any(|old| old.hashes.contains_key(name) || old.hunted.contains_key(name));
+/// Removes what is left of the earlier set, and returns the names of the cases that are of neither.
+fn remove_replaced(
+    folder: &Path,
+    manifest: &Manifest,
+    replaced: &BTreeMap<String, String>,
+) -> Result<Vec<String>> {
     let mut others = Vec::new();
     // Only what is found as a case is removed, so a manifest cannot point at other files.
     for pair in find(folder)?.pairs {
@@ -105,7 +117,7 @@ pub fn write(
         if manifest.hashes.contains_key(&*name) {
             continue;
         }
-        if !was_listed(&name) {
+        if !replaced.contains_key(&*name) {
             others.push(pair.name);
             continue;
         }
@@ -157,7 +169,8 @@ fn stage(
     let mut hashes = BTreeMap::new();
     for case in cases {
         interrupt::check()?;
-        for (path, content) in layout.paths(case).into_iter().zip([&case.input, &case.answer]) {
+        for (path, content) in layout.paths(case).into_iter().zip([&case.input.stdin, &case.expected.stdout])
+        {
             batch.add(&folder.join(&path), content)?;
             hashes.insert(path, manifest::hash(content));
         }

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::compose::SetSpec;
-use super::{Case, by_size};
-use crate::problem::{Form, Judging, Kind, Problem};
+use super::read::by_size;
+use super::spec::SetSpec;
+use crate::problem::{Case, Form, Generator, Judging, Kind, Problem};
 
 /// How many cases should catch each form of each mistake.
 const ENOUGH: usize = 3;
@@ -20,18 +20,27 @@ struct Entry {
     catches: Vec<OnceLock<bool>>,
 }
 
-struct Trainer<'a> {
-    problem: &'a dyn Problem,
+struct Catching<'a> {
+    problem: &'a Problem,
     judging: Judging,
     forms: Vec<Form>,
 }
 
 /// The first `fixed` cases stay. A case that was swapped in may give way to one that is needed more.
-pub fn strengthen(problem: &dyn Problem, order: &SetSpec, cases: &mut Vec<Case>, fixed: usize) -> Result<()> {
-    let trainer = Trainer { problem, judging: problem.judging("")?, forms: problem.about().forms() };
-    let mut set: Vec<Entry> = cases.drain(..).map(|case| trainer.entry(case)).collect();
-    let (recipes, mut bytes) = (&problem.about().recipes, 0);
-    let mut shortfalls = trainer.shortfalls(&set);
+pub fn strengthen(
+    problem: &Problem,
+    generator: &dyn Generator,
+    spec: &SetSpec,
+    cases: &mut Vec<Case>,
+    fixed: usize,
+) -> Result<()> {
+    // Running wrong solutions on hundreds of candidates would take too long.
+    let mut forms = problem.forms();
+    forms.retain(|form| problem.mistakes[form.mistake].is_modelled());
+    let catching = Catching { problem, judging: Judging::Compare(problem.comparison.clone()), forms };
+    let mut set: Vec<Entry> = cases.drain(..).map(|case| catching.entry(case)).collect();
+    let (recipes, mut bytes) = (generator.recipes(), 0);
+    let mut shortfalls = catching.shortfalls(&set);
     for number in 0..MOST_CANDIDATES {
         if weakness(&shortfalls) == 0 || bytes > MOST_CANDIDATE_BYTES {
             break;
@@ -40,20 +49,19 @@ pub fn strengthen(problem: &dyn Problem, order: &SetSpec, cases: &mut Vec<Case>,
             Some(name) => (Kind::Recipe(number % (recipes.len() + 4)), *name),
             None => (Kind::Random { size: 60 }, "random-medium"),
         };
-        let Some(input) = problem.generate(kind, &order.sizes, &mut order.rng(2, number, 0))? else {
+        let Some(input) = generator.generate(kind, &spec.sizes, &mut spec.rng(2, number, 0))? else {
             continue;
         };
         bytes += input.len();
-        let mut candidate =
-            trainer.entry(Case { name: name.to_owned(), answer: problem.answer(&input)?, input });
+        let mut candidate = catching.entry(problem.case(name, input)?);
         let helps =
-            (0..shortfalls.len()).any(|form| shortfalls[form] > 0 && trainer.catches(&candidate, form));
+            (0..shortfalls.len()).any(|form| shortfalls[form] > 0 && catching.catches(&candidate, form));
         if !helps || set.iter().any(|entry| entry.case.input == candidate.case.input) {
             continue;
         }
         for slot in fixed..set.len() {
             std::mem::swap(&mut set[slot], &mut candidate);
-            let after = trainer.shortfalls(&set);
+            let after = catching.shortfalls(&set);
             if weakness(&after) < weakness(&shortfalls) {
                 shortfalls = after;
                 break;
@@ -70,7 +78,7 @@ fn weakness(shortfalls: &[usize]) -> usize {
     shortfalls.iter().map(|&shortfall| if shortfall == ENOUGH { 10_000 } else { shortfall * shortfall }).sum()
 }
 
-impl Trainer<'_> {
+impl Catching<'_> {
     fn entry(&self, case: Case) -> Entry {
         Entry { case, catches: self.forms.iter().map(|_| OnceLock::new()).collect() }
     }
@@ -78,9 +86,7 @@ impl Trainer<'_> {
     fn catches(&self, Entry { case, catches }: &Entry, form: usize) -> bool {
         *catches[form].get_or_init(|| {
             let behaviour = self.problem.imitate(&[self.forms[form]], &case.input);
-            behaviour
-                .and_then(|behaviour| self.judging.catches(&case.input, &case.answer, &behaviour))
-                .unwrap_or(false)
+            behaviour.and_then(|behaviour| self.judging.catches(case, &behaviour)).unwrap_or(false)
         })
     }
 

@@ -1,86 +1,101 @@
 //! Checks stored cases against their problem before anybody is marked on them.
 
-use std::sync::Arc;
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use rayon::prelude::*;
 
-use super::compose::stored_samples;
-use super::{Case, Pair, by_size};
-use crate::compare::Comparison;
-use crate::problem::{Flaw, Judging, Problem, default_problem};
+use super::editions::{agrees, bring_into_edition};
+use super::find::Pair;
+use super::manifest::Manifest;
+use crate::problem::{Case, Flaw, Judging, Problem};
 use crate::text;
 use crate::verdict::Verdict;
 
 /// Refuses an invalid input, and returns warnings. An input that is laid out loosely is replaced by
 /// the statement's layout, which is the one that students' programs expect.
-pub fn vet(problem: &dyn Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<String>> {
-    let about = problem.about();
+pub fn vet(problem: &Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<String>> {
     // A teacher's own solution is too slow to run before every grading; `solve --check` does that.
-    let checks_answers = about.folder.is_none() && about.has_reference && !about.is_interactive;
-    let examine = |(case, pair): (&mut Case, &Pair)| {
-        let file = pair.input.display();
-        let valid = problem.validate(&case.input).map_err(|error| match error.downcast_ref::<Flaw>() {
-            Some(flaw) => anyhow!("{}\nCorrect or remove this case; nobody was graded.", flaw.in_file(&file)),
-            None => error,
-        })?;
-        let differs = checks_answers && !agrees(problem, case, &about.comparison);
-        if let Some(tidied) = valid.tidied.filter(|_| !differs) {
-            case.input = tidied;
+    let checks_answers =
+        problem.reference.as_ref().is_some_and(|own| own.is_instant()) && problem.referee().is_none();
+    let examined =
+        cases.par_iter_mut().zip(pairs).map(|(case, pair)| examine(problem, case, pair, checks_answers));
+    let (mut warnings, mut differing) = (Vec::new(), Vec::new());
+    for (examined, pair) in examined.collect::<Vec<_>>().into_iter().zip(pairs) {
+        let (flaws, differs) = examined?;
+        warnings.extend(flaws.iter().map(|flaw| flaw.in_file(pair.input.display())));
+        if differs {
+            differing.push(&pair.name);
         }
-        Ok((
-            valid.warnings.iter().map(|flaw| flaw.in_file(&file)).collect(),
-            differs.then(|| case.name.clone()),
-        ))
-    };
-    let findings: Vec<Result<(Vec<String>, Option<String>)>> =
-        cases.par_iter_mut().zip(pairs).map(examine).collect();
-    let (warnings, differing): (Vec<_>, Vec<_>) = findings.into_iter().collect::<Result<_>>()?;
-    let (mut warnings, differing) = (warnings.concat(), differing.into_iter().flatten().collect::<Vec<_>>());
+    }
     if !differing.is_empty() {
         warnings.push(format!(
             "the stored answer differs from the reference for {} in: {}. The stored answers count; see why they \
              differ with `fleetgrade solve --check`",
-            about.name,
+            problem.label(),
             text::list(differing)
         ));
     }
     warnings.extend(checker_warning(problem, cases));
-    if checks_answers && !problem.editions().is_empty() {
-        warnings.extend(bring_into_edition(problem, cases)?);
-    }
+    warnings.extend(bring_into_edition(problem, cases)?);
     Ok(warnings)
 }
 
-/// Rewrites a few cases of another edition, which no right program would pass. Many mean a wrong `--problem`.
-fn bring_into_edition(problem: &dyn Problem, cases: &mut [Case]) -> Result<Option<String>> {
-    let (total, name) = (cases.len(), &problem.about().name);
-    let is_foreign = |case: &&mut Case| {
-        problem.adopt(&case.input).is_ok_and(|own| own != case.input)
-            && agrees(problem, case, &problem.about().comparison)
+/// What is doubtful about the input, and whether the stored answer differs from the reference.
+fn examine(
+    problem: &Problem,
+    case: &mut Case,
+    pair: &Pair,
+    checks_answer: bool,
+) -> Result<(Vec<Flaw>, bool)> {
+    let valid = problem.validate(&case.input.stdin).map_err(|error| match error.downcast_ref::<Flaw>() {
+        Some(flaw) => {
+            anyhow!("{}\nCorrect or remove this case; nobody was graded.", flaw.in_file(pair.input.display()))
+        }
+        None => error,
+    })?;
+    let differs = checks_answer && !agrees(problem, case);
+    if !differs && let Some(tidied) = valid.tidied {
+        case.input.stdin = tidied;
+    }
+    Ok((valid.warnings, differs))
+}
+
+/// Refuses a set in which an input has changed since `gen` and its answer, which has not, is now wrong.
+/// An edit leaves that behind, and so did the first release's `gen` when it was killed.
+pub fn refuse_stale_answers(
+    problem: &Problem,
+    manifest: &Manifest,
+    folder: &Path,
+    cases: &[Case],
+    pairs: &[Pair],
+) -> Result<()> {
+    let is_unchanged =
+        |path: &Path| manifest.is_unchanged(folder, &path.strip_prefix(folder).ok()?.to_string_lossy());
+    let is_stale = |(case, pair): &(&Case, &Pair)| {
+        is_unchanged(&pair.input) == Some(false)
+            && pair.answer.as_deref().and_then(is_unchanged) == Some(true)
+            && problem.answer(&case.input).is_ok_and(|right| {
+                problem.judging_of(&case.name).rejects(case, &right.stdout).unwrap_or(false)
+            })
     };
-    let foreign: Vec<&mut Case> = cases.par_iter_mut().filter(is_foreign).collect();
-    let names = text::list(foreign.iter().map(|case| &case.name));
-    if foreign.is_empty() {
-        return Ok(None);
-    }
-    if 2 * foreign.len() > total {
-        return Ok(Some(format!(
-            "most cases are written for another edition, so programs for {name} will fail them; check --problem"
-        )));
-    }
-    for case in foreign {
-        *case = adopt(problem, [&*case])?.remove(0);
-    }
-    Ok(Some(format!("these cases are written for another edition, and are rewritten for {name}: {names}")))
+    let stale: Vec<_> =
+        cases.par_iter().zip(pairs).filter(is_stale).map(|(_, pair)| pair.input.display()).collect();
+    ensure!(
+        stale.is_empty(),
+        "the set is half written: these inputs changed after `gen`, and still have their old answers: {}. Renew the \
+         answers with `fleetgrade solve --force`, or the set with `fleetgrade gen --force`",
+        text::list(stale)
+    );
+    Ok(())
 }
 
 /// A warning if the problem's checker rejects its own solution, as it then would every student's.
-pub fn checker_warning(problem: &dyn Problem, cases: &[Case]) -> Option<String> {
-    let case = cases.iter().min_by_key(|case| case.input.len())?;
-    let Judging::Check(checker) = problem.judging(&case.name).ok()? else { return None };
+pub fn checker_warning(problem: &Problem, cases: &[Case]) -> Option<String> {
+    let case = cases.iter().min_by_key(|case| case.input.size())?;
+    let Judging::Check(checker) = problem.judging_of(&case.name) else { return None };
     // A checker that fails gives JE, which speaks for itself.
-    let ruling = checker.check(&case.input, &case.answer, &problem.answer(&case.input).ok()?).ok()?;
+    let ruling = checker.check(case, &problem.answer(&case.input).ok()?.stdout).ok()?;
     (ruling.verdict != Verdict::Ac).then(|| {
         format!(
             "the checker rejects the reference solution on {} ({}); mend one of them before you trust any mark",
@@ -89,53 +104,18 @@ pub fn checker_warning(problem: &dyn Problem, cases: &[Case]) -> Option<String> 
     })
 }
 
-/// A warning for each of the teacher's own sample answers that the reference contradicts.
-pub fn sample_warnings(problem: &dyn Problem, judging: &Judging) -> Result<Vec<String>> {
+/// A warning for each of the teacher's own sample answers that a generated set contradicts.
+pub fn sample_warnings(problem: &Problem, set: &[Case]) -> Vec<String> {
     let mut warnings = Vec::new();
-    for pair in stored_samples(problem)? {
-        let (Some(path), case) = (&pair.answer, pair.read()?) else { continue };
-        let printed = problem.answer(&case.input)?;
-        if judging.rejects(&case.input, &case.answer, &printed).unwrap_or(false) {
+    for sample in &problem.samples {
+        let Some((file, answer)) = &sample.stored_answer else { continue };
+        let Some(solved) = set.iter().find(|case| case.input.stdin == sample.input) else { continue };
+        let stored = Case { expected: answer.clone().into(), ..solved.clone() };
+        if problem.judging.rejects(&stored, &solved.expected.stdout).unwrap_or(false) {
             warnings.push(format!(
-                "the solution's answer differs from {}, and the set has the solution's; mend one before you grade",
-                path.display()
+                "the solution's answer differs from {file}, and the set has the solution's; mend one before you grade"
             ));
         }
     }
-    Ok(warnings)
-}
-
-fn agrees(problem: &dyn Problem, case: &Case, comparison: &Comparison) -> bool {
-    problem.answer(&case.input).is_ok_and(|answer| comparison.check(&answer, &case.answer).is_none())
-}
-
-/// The edition of the default problem that these cases belong to, if any. Inputs alone do not tell:
-/// another exercise may ask something else about the same inputs.
-pub fn recognise(cases: &[Case]) -> Option<Arc<dyn Problem>> {
-    let default = default_problem();
-    let order = by_size(cases);
-    let valid = |at: &&usize| default.validate(&cases[**at].input).is_ok();
-    // A few invalid inputs are a damaged set, which is worth refusing, and not another exercise.
-    let sampled: Vec<&Case> = order.iter().take(40).filter(valid).map(|&at| &cases[at]).collect();
-    let merit = |problem: &Arc<dyn Problem>| {
-        let answered = sampled.iter().filter(|case| agrees(&**problem, case, &Comparison::LINES)).count();
-        let is_native = |case: &&&Case| {
-            let tidy = problem.validate(&case.input).ok().and_then(|valid| valid.tidied);
-            problem.adopt(&case.input).is_ok_and(|own| own == *tidy.as_ref().unwrap_or(&case.input))
-        };
-        (answered, sampled.iter().filter(is_native).count())
-    };
-    let editions = default.editions().into_iter().map(|edition| edition.problem).chain([default.clone()]);
-    let ((answered, _), best) =
-        editions.map(|problem| (merit(&problem), problem)).max_by_key(|(merit, _)| *merit)?;
-    (2 * answered >= order.len().min(40)).then_some(best)
-}
-
-/// The same cases in another edition of their problem.
-pub fn adopt<'a>(problem: &dyn Problem, cases: impl IntoIterator<Item = &'a Case>) -> Result<Vec<Case>> {
-    let adopt = |case: &Case| {
-        let input = problem.adopt(&case.input)?;
-        Ok(Case { name: case.name.clone(), answer: problem.answer(&input)?, input })
-    };
-    cases.into_iter().map(adopt).collect()
+    warnings
 }

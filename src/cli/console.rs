@@ -7,6 +7,7 @@ use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::flags::GlobalFlags;
+use crate::log::Log;
 use crate::report::style::{BAD, DOUBTFUL, paint};
 use crate::text;
 
@@ -63,6 +64,16 @@ impl Console {
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
         bar.enable_steady_tick(std::time::Duration::from_millis(500));
         bar
+    }
+}
+
+impl Log for Console {
+    fn note(&self, message: &str) {
+        Console::note(self, message);
+    }
+
+    fn warn(&self, message: &str) {
+        Console::warn(self, message);
     }
 }
 

@@ -7,9 +7,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, ColorChoice, Command, FromArgMatches, ValueEnum};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::problem::{self, About, Parameter, Sizes, Span};
+use crate::builtin::{self, Transport};
+use crate::problem::{Parameter, Problem, Sizes, Span};
+use crate::resolve::{Fraction, MaxScore, Mebibytes, Mode, Seconds};
 use crate::sandbox::Sandbox;
-use crate::settings::{Fraction, MaxScore, Mebibytes, Mode, Seconds, Settings, Transport};
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere", next_display_order = 900)]
@@ -53,7 +54,8 @@ pub struct ProblemFlags {
 }
 
 /// Flags that `fleetgrade.toml` has keys for.
-#[derive(Args, Default)]
+#[derive(Args, Default, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingFlags {
     /// CPU time for each case, the same for every language [default: the problem's]
@@ -94,26 +96,6 @@ pub struct JudgingFlags {
     no_shrink: bool,
 }
 
-impl JudgingFlags {
-    pub fn settings(&self) -> Settings {
-        Settings {
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
-            output_limit: self.output_limit,
-            compare: self.compare,
-            tolerance: self.tolerance,
-            max_score: self.max_score,
-            pe_credit: self.pe_credit,
-            sandbox: self.sandbox,
-            transport: self.transport,
-            run_all: self.run_all,
-            any_edition: self.any_edition,
-            no_shrink: self.no_shrink,
-            ..Settings::default()
-        }
-    }
-}
-
 /// A flag whose values are spelt as the settings file spells them.
 pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],
@@ -125,12 +107,17 @@ pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 /// One flag for each parameter that a built-in problem declares.
 pub struct SizeFlags(Sizes);
 
-fn parameters() -> Vec<(&'static str, &'static Parameter)> {
-    let mut all: Vec<(&str, &Parameter)> = Vec::new();
-    for about in problem::built_in().iter().map(|problem| problem.about()) {
-        for parameter in about.parameters {
+fn parameters_of(problem: &Problem) -> &'static [Parameter] {
+    problem.generator.as_ref().map_or(&[], |generator| generator.parameters())
+}
+
+/// Each with the name of the first problem that has it.
+fn parameters() -> Vec<(String, &'static Parameter)> {
+    let mut all: Vec<(String, &Parameter)> = Vec::new();
+    for problem in builtin::all(Transport::default()) {
+        for parameter in parameters_of(&problem) {
             if all.iter().all(|(_, known)| known.name != parameter.name) {
-                all.push((&about.name, parameter));
+                all.push((problem.label().to_owned(), parameter));
             }
         }
     }
@@ -138,21 +125,24 @@ fn parameters() -> Vec<(&'static str, &'static Parameter)> {
 }
 
 impl SizeFlags {
-    pub fn for_problem(self, about: &About) -> Result<Sizes> {
+    pub fn for_problem(self, problem: &Problem) -> Result<Sizes> {
         for (name, span) in &self.0.0 {
             let Some(Parameter { allowed, .. }) =
-                about.parameters.iter().find(|parameter| parameter.name == *name)
+                parameters_of(problem).iter().find(|parameter| parameter.name == *name)
             else {
-                bail!("{} takes no --{name}; see `fleetgrade problems {0}`", about.name);
+                bail!("{} takes no --{name}; see `fleetgrade problems {0}`", problem.label());
             };
             if !allowed.contains(&span.least) || !allowed.contains(&span.most) {
                 bail!(
                     "--{name} {span} is out of range; {} allows {}..{}",
-                    about.name,
+                    problem.label(),
                     allowed.start(),
                     allowed.end()
                 );
             }
+        }
+        if let Some(generator) = &problem.generator {
+            generator.check_sizes(&self.0)?;
         }
         Ok(self.0)
     }

@@ -1,21 +1,22 @@
 //! Arguments, progress and exit codes. Each command has a file in `commands/`.
 
-mod assignment;
 mod commands;
 mod console;
 mod flags;
 mod session;
+mod status;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::sandbox::interrupt;
 use commands::*;
 use console::Console;
 use flags::GlobalFlags;
+use status::Status;
 
 /// Generate test cases, grade a class's programs in parallel, and see why each one fails.
 #[derive(Parser)]
@@ -54,20 +55,6 @@ enum Command {
     Cache(cache::Cache),
     Completions(manual::Completions),
     Man(manual::Man),
-}
-
-/// How a command ended, as its exit code.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done = 0,
-    No = 1,
-    Failed = 2,
-}
-
-impl Status {
-    fn answer(is_yes: bool) -> Self {
-        if is_yes { Self::Done } else { Self::No }
-    }
 }
 
 pub fn main() -> ExitCode {
@@ -113,7 +100,7 @@ fn run(command: Command, global: &GlobalFlags, console: &Console) -> Result<Stat
         Command::New(command) => command.run(session),
         Command::Doctor(command) => command.run(session),
         Command::Cache(command) => command.run(session),
-        Command::Completions(command) => command.run(session),
-        Command::Man(command) => command.run(session),
+        Command::Completions(command) => command.run(session, Cli::command()),
+        Command::Man(command) => command.run(session, &Cli::command()),
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::UnicodeWidthStr;
 
-use super::Mismatch;
+use super::mismatch::Mismatch;
 use super::split::{Piece, is_space, raw_lines};
 use crate::text;
 

@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::mismatch::Spot;
+use super::numbers;
 use super::split::{Piece, first_parting, tokens};
-use super::{Spot, numbers};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct IcpcRule {
     case_sensitive: bool,
     space_change_sensitive: bool,

@@ -1,11 +1,12 @@
 //! The checkers of Jutge.org.
 
+use super::mismatch::{Mismatch, Spot};
+use super::numbers;
 use super::split::{Piece, first_parting, lines, raw_lines, tokens};
-use super::{Mismatch, Spot, numbers};
 use crate::text;
 use crate::verdict::Verdict;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum JutgeRule {
     /// `misspaced` is the verdict of output that is right but for spacing and letter case.
     Standard { misspaced: Verdict },

@@ -3,6 +3,7 @@
 mod difference;
 mod icpc;
 mod jutge;
+mod mismatch;
 mod numbers;
 mod split;
 
@@ -12,9 +13,10 @@ pub use jutge::JutgeRule;
 
 use crate::text::BOM;
 use crate::verdict::Verdict;
+use mismatch::{Mismatch, Spot};
 use split::{Piece, lines, tokens};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum Comparison {
     Lines { tolerance: Option<f64> },
     Exact,
@@ -23,19 +25,10 @@ pub enum Comparison {
     Icpc(IcpcRule),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mismatch {
-    /// `PE` or `WA`.
-    pub verdict: Verdict,
-    pub spot: Spot,
-    pub remark: Option<String>,
-}
-
-/// Where the two sides part, as an offset into each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot {
-    pub expected: usize,
-    pub actual: usize,
+impl Default for Comparison {
+    fn default() -> Self {
+        Self::LINES
+    }
 }
 
 impl Comparison {
@@ -70,12 +63,6 @@ impl Comparison {
             Self::Jutge(_) => "jutge".to_owned(),
             Self::Icpc(_) => "icpc".to_owned(),
         }
-    }
-}
-
-impl Mismatch {
-    fn new(verdict: Verdict, spot: Spot) -> Self {
-        Self { verdict, spot, remark: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Cuts a text into lines or tokens that remember where they stood.
 
-use super::Spot;
+use super::mismatch::Spot;
 use crate::text::BOM;
 
 #[derive(Clone, Copy, Debug)]

@@ -6,9 +6,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::grade::{Exam, Row};
-use crate::problem::{Form, Solution};
-use crate::text;
+use crate::grade::Suite;
+use crate::problem::{Form, Invocation};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,39 +51,40 @@ pub struct Declared {
 }
 
 impl Audit {
-    pub fn of(exam: &Exam, depth: Depth) -> Result<Self> {
-        let about = exam.problem.about();
+    pub fn of(suite: &Suite, depth: Depth) -> Result<Self> {
+        let problem = &suite.problem;
         let catches = |form: Form| {
             let mut caught = 0;
-            for trial in exam.by_size.iter().map(|&at| &exam.trials[at]) {
-                let behaviour = exam.problem.imitate(&[form], &trial.case.input)?;
-                caught +=
-                    usize::from(trial.judging.catches(&trial.case.input, &trial.case.answer, &behaviour)?);
+            for judged in suite.by_size.iter().map(|&at| &suite.judged[at]) {
+                let behaviour = suite.problem.imitate(&[form], &judged.case.input)?;
+                caught += usize::from(judged.judging.catches(&judged.case, &behaviour)?);
                 if caught > 0 && depth == Depth::Survivors {
                     break;
                 }
             }
             Ok((form.mistake, caught))
         };
-        let counts = about.forms().into_par_iter().map(catches).collect::<Result<Vec<_>>>()?;
+        let counts = problem.forms().into_par_iter().map(catches).collect::<Result<Vec<_>>>()?;
         let caught = |forms: &[(usize, usize)]| Caught {
-            name: about.mistakes[forms[0].0].name.clone(),
+            name: problem.mistakes[forms[0].0].name.clone(),
             caught_by: forms.iter().map(|(_, caught)| *caught).min().unwrap_or(0),
             forms: forms.len(),
             surviving_forms: forms.iter().filter(|(_, caught)| *caught == 0).count(),
         };
         let mistakes: Vec<Caught> = counts.chunk_by(|a, b| a.0 == b.0).map(caught).collect();
 
+        let boundaries =
+            |input: &[u8]| problem.validator.as_ref().map(|own| own.boundaries(input)).unwrap_or_default();
         let reached: Vec<_> =
-            exam.trials.par_iter().map(|trial| exam.problem.boundaries(&trial.case.input)).collect();
+            suite.judged.par_iter().map(|judged| boundaries(&judged.case.input.stdin)).collect();
         let is_unreached =
             |at: &usize| reached.iter().all(|own| own.get(*at).is_none_or(|(_, reached)| !reached));
-        let mut by_input: BTreeMap<&[u8], Vec<String>> = BTreeMap::new();
-        exam.cases().for_each(|case| by_input.entry(&case.input).or_default().push(case.name.clone()));
+        let mut by_input: BTreeMap<&Invocation, Vec<String>> = BTreeMap::new();
+        suite.cases().for_each(|case| by_input.entry(&case.input).or_default().push(case.name.clone()));
         Ok(Self {
             format: 1,
-            problem: about.name.clone(),
-            cases: exam.trials.len(),
+            problem: problem.label().to_owned(),
+            cases: suite.judged.len(),
             survivors: mistakes
                 .iter()
                 .filter(|mistake| mistake.caught_by == 0)
@@ -96,58 +96,14 @@ impl Audit {
                 .map(|at| reached[0][at].0)
                 .collect(),
             duplicates: by_input.into_values().filter(|names| names.len() > 1).collect(),
-            answers_all_alike: !about.is_interactive
-                && exam.trials.len() > 2
-                && exam.cases().all(|case| case.answer == exam.trials[0].case.answer),
+            answers_all_alike: problem.referee().is_none()
+                && suite.judged.len() > 2
+                && suite.cases().all(|case| case.expected == suite.judged[0].case.expected),
             solutions: Vec::new(),
         })
     }
 
-    pub fn add_solutions(&mut self, solutions: &[Solution], rows: &[Row]) {
-        let declared = |(solution, row): (&Solution, &Row)| {
-            let verdicts = || row.cases.iter().map(|case| case.verdict);
-            let stray = row.cases.iter().find(|case| !solution.permitted.contains(&case.verdict));
-            let has_required = verdicts().any(|verdict| solution.required.contains(&verdict));
-            let message = match stray {
-                _ if row.cases.is_empty() || row.verdict == Verdict::Je => row.message.clone(),
-                Some(case) => format!("{} on {} is not permitted", case.verdict, case.name),
-                None if has_required => String::new(),
-                None => format!("no case gives {}", solution.required[0]),
-            };
-            Declared {
-                name: solution.name.clone(),
-                verdict: row.verdict,
-                as_declared: stray.is_none() && has_required,
-                message,
-            }
-        };
-        self.solutions = solutions.iter().zip(rows).map(declared).collect();
-    }
-
     pub fn passes(&self) -> bool {
         self.survivors.is_empty() && self.solutions.iter().all(|solution| solution.as_declared)
-    }
-
-    /// What is weak about the set, for a command whose job is something else.
-    pub fn warnings(&self) -> Vec<String> {
-        let repeated: usize = self.duplicates.iter().map(|names| names.len() - 1).sum();
-        let warnings = [
-            (!self.survivors.is_empty()).then(|| {
-                format!(
-                    "these mistakes survive the set: {}. More cases or wider sizes would catch them",
-                    self.survivors.join(", ")
-                )
-            }),
-            (repeated > 0).then(|| {
-                format!(
-                    "the set has {}; check that the generator uses its seed",
-                    text::count(repeated, "duplicate")
-                )
-            }),
-            self.answers_all_alike.then(|| {
-                "the answers are all the same, so a program that prints that alone gets full marks".to_owned()
-            }),
-        ];
-        warnings.into_iter().flatten().collect()
     }
 }

@@ -3,79 +3,71 @@
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::shrink::shrink;
-use crate::cases::{self, Case, SetSpec};
-use crate::grade::{Assessment, Contestant, Exam, Failure, Smallest, Trial};
+use super::shrink::{Counterexample, shrink};
+use crate::cases::{self, SetSpec};
+use crate::grade::{JudgedCase, Runs, Suite, Tester};
+use crate::problem::Case;
 use crate::verdict::Verdict;
 
 /// The fresh cases are held in memory; past this, large ones are passed over.
 const MOST_BYTES: usize = 256 << 20;
 
 pub struct Hunter {
-    trials: Vec<Trial>,
+    fresh: Vec<JudgedCase>,
 }
 
 impl Hunter {
-    pub fn new(exam: &Exam, order: &SetSpec) -> Result<Self> {
+    pub fn new(suite: &Suite, spec: &SetSpec) -> Result<Self> {
+        let generator = cases::generator_of(&suite.problem)?;
         let make = |position| {
-            let input = cases::random_input(&*exam.problem, order, position)?;
-            let mut trial = exam.trial_of(input, &exam.trials[exam.trials.len() - 1])?;
-            trial.case.name = format!("fresh case {position}");
-            anyhow::Ok(trial)
+            let input = cases::random_input(generator, spec, position)?;
+            let mut judged = suite.case_like(&suite.judged[suite.judged.len() - 1], input.into())?;
+            judged.case.name = format!("fresh case {position}");
+            anyhow::Ok(judged)
         };
         let with_context = |position| {
-            make(position)
-                .with_context(|| format!("cannot make fresh case {position} of seed {}", order.seed))
+            make(position).with_context(|| format!("cannot make fresh case {position} of seed {}", spec.seed))
         };
-        let mut trials = (1..=order.count).into_par_iter().map(with_context).collect::<Result<Vec<_>>>()?;
-        trials.sort_by_key(|trial| trial.case.input.len());
+        let mut fresh = (1..=spec.count).into_par_iter().map(with_context).collect::<Result<Vec<_>>>()?;
+        fresh.sort_by_key(|judged| judged.case.input.size());
         let mut bytes = 0;
-        trials.retain(|trial| {
-            bytes += trial.case.input.len();
-            bytes <= MOST_BYTES && exam.cases().all(|case| case.input != trial.case.input)
+        fresh.retain(|judged| {
+            bytes += judged.case.input.size();
+            bytes <= MOST_BYTES && suite.cases().all(|case| case.input != judged.case.input)
         });
-        Ok(Self { trials })
+        Ok(Self { fresh })
     }
 
-    /// Leaves what it finds, shrunk, as the assessment's smallest failing input.
-    pub fn hunt(&self, contestant: &Contestant, assessment: &mut Assessment) -> Result<()> {
-        if assessment.outcomes.iter().any(|outcome| outcome.verdict != Verdict::Ac) {
-            return Ok(());
+    /// A fresh case that the program fails, shrunk.
+    pub fn hunt(&self, tester: &Tester, runs: &Runs) -> Result<Option<Counterexample>> {
+        if runs.count(Verdict::Ac) < runs.outcomes.len() {
+            return Ok(None);
         }
-        let failure = self.trials.par_iter().by_exponential_blocks().find_map_first(|trial| match contestant
-            .run(trial)
-        {
+        let failure_on = |judged| match tester.run(judged) {
             Ok((outcome, _)) if outcome.verdict == Verdict::Ac => None,
-            other => Some(other.map(|(outcome, output)| (trial, outcome, output))),
-        });
-        let Some((trial, outcome, output)) = failure.transpose()? else { return Ok(()) };
+            other => Some(other.map(|(outcome, output)| (judged, outcome, output))),
+        };
+        let failure = self.fresh.par_iter().by_exponential_blocks().find_map_first(failure_on);
+        let Some((judged, outcome, output)) = failure.transpose()? else { return Ok(None) };
         // Shrinking a timeout would end at an input on the edge of the limit, which is unfair to keep.
-        let shrunk = if outcome.verdict == Verdict::Tle {
-            Default::default()
-        } else {
-            shrink(contestant, assessment.exam, trial, &outcome)?
-        };
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let as_found = || Smallest {
-            input: text(&trial.case.input),
-            expected: text(&trial.case.answer),
-            actual: text(&output[..output.len().min(4000)]),
-            shareable: false,
-            runs: 0,
-            failure: Failure::new(&*assessment.exam.problem, &trial.case, &outcome),
-        };
-        assessment.diagnosis.smallest = Some(shrunk.smallest.unwrap_or_else(as_found));
-        assessment.diagnosis.nondeterministic = shrunk.is_erratic;
-        Ok(())
+        if outcome.verdict != Verdict::Tle
+            && let Some(smallest) = shrink(tester, runs.suite, judged, &outcome)?.smallest
+        {
+            return Ok(Some(smallest));
+        }
+        Ok(Some(Counterexample { case: judged.case.clone(), outcome, output, shareable: false, runs: 0 }))
     }
 
-    /// The distinct cases among what was found, in the exam's own edition.
-    pub fn catch<'a>(exam: &Exam, found: impl Iterator<Item = &'a Smallest>) -> Result<Vec<Case>> {
+    /// The distinct cases among what was found, in the suite's own edition.
+    pub fn distinct_cases<'a>(
+        suite: &Suite,
+        found: impl Iterator<Item = &'a Counterexample>,
+    ) -> Result<Vec<Case>> {
         let mut cases: Vec<Case> = Vec::new();
-        for smallest in found {
-            let input = exam.problem.adopt(smallest.input.as_bytes())?;
-            if cases.iter().all(|case| case.input != input) {
-                cases.push(Case { name: String::new(), answer: exam.problem.answer(&input)?, input });
+        for counterexample in found {
+            let case = cases::adopt(&suite.problem, &counterexample.case)?;
+            if cases.iter().all(|known| known.input != case.input) {
+                cases.push(case);
             }
         }
         Ok(cases)

@@ -5,8 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
+use crate::cache::Key;
 use crate::compare;
-use crate::grade::{Assessment, Exam, Outcome};
+use crate::grade::{Outcome, Runs, Suite};
 use crate::problem::{Form, Imitation};
 use crate::verdict::Verdict;
 
@@ -42,76 +43,63 @@ type Explanations = Vec<Vec<String>>;
 /// Remembers its work, since students repeat each other's mistakes.
 #[derive(Default)]
 pub struct Namer {
-    predictions: Mutex<HashMap<(String, Form), Prediction>>,
+    predictions: Mutex<HashMap<(Key, Form), Prediction>>,
     explanations: Mutex<HashMap<Behaviour, Explanations>>,
 }
 
 impl Namer {
-    pub fn name(&self, assessment: &mut Assessment) -> Result<()> {
-        let explanations = match &assessment.elsewhere {
-            None => self.explanations(assessment)?,
-            Some((there, edition_mistakes)) => {
-                let has_failed = there.outcomes.iter().any(Outcome::has_failed);
-                let mut explanations = if has_failed { self.explanations(there)? } else { vec![Vec::new()] };
-                for names in &mut explanations {
-                    names.extend(edition_mistakes.iter().map(|&name| name.to_owned()));
-                }
-                explanations
-            }
-        };
-        let diagnosis = &mut assessment.diagnosis;
-        for name in explanations.iter().flatten() {
-            if !diagnosis.mistakes.contains(name) {
-                diagnosis.mistakes.push(name.clone());
-            }
+    /// Each set of mistakes that explains the runs.
+    pub fn name(&self, runs: &Runs) -> Result<Explanations> {
+        let Some((there, edition_mistakes)) = &runs.elsewhere else { return self.explanations(runs) };
+        let has_failed = there.outcomes.iter().any(Outcome::has_failed);
+        let mut explanations = if has_failed { self.explanations(there)? } else { vec![Vec::new()] };
+        for names in &mut explanations {
+            names.extend(edition_mistakes.iter().map(|&name| name.to_owned()));
         }
-        if explanations.len() > 1 {
-            diagnosis.alternatives = explanations;
-        }
-        Ok(())
+        Ok(explanations)
     }
 
-    fn explanations(&self, Assessment { exam, outcomes, .. }: &Assessment) -> Result<Explanations> {
+    fn explanations(&self, Runs { suite, outcomes, .. }: &Runs) -> Result<Explanations> {
         let behaviour: Vec<_> =
             outcomes.iter().map(|outcome| (outcome.verdict, outcome.fingerprint)).collect();
-        let key = (exam.problem.about().name.clone(), behaviour);
+        let key = (suite.problem.label().to_owned(), behaviour);
         let remembered = || self.explanations.lock().unwrap_or_else(PoisonError::into_inner);
         let known = remembered().get(&key).cloned();
-        let explanations = known.map_or_else(|| self.search(exam, outcomes), Ok)?;
+        let explanations = known.map_or_else(|| self.search(suite, outcomes), Ok)?;
         remembered().insert(key, explanations.clone());
         Ok(explanations)
     }
 
-    fn search(&self, exam: &Exam, outcomes: &[Outcome]) -> Result<Explanations> {
-        let about = exam.problem.about();
+    fn search(&self, suite: &Suite, outcomes: &[Outcome]) -> Result<Explanations> {
+        let problem = &suite.problem;
         // A player's moves are its own, so no model of ours can match them.
-        if about.is_interactive
+        if problem.referee().is_some()
             || outcomes.iter().any(|outcome| matches!(outcome.verdict, Verdict::Skip | Verdict::Je))
         {
             return Ok(Vec::new());
         }
         // Small failing cases rule out the most explanations for the least work.
-        let mut order = exam.by_size.clone();
+        let mut order = suite.by_size.clone();
         let first_failure = order.iter().position(|&at| outcomes[at].has_failed()).unwrap_or(0);
-        let fails_small = exam.trials[order[first_failure]].case.input.len() <= SMALL_INPUT;
+        let fails_small = suite.judged[order[first_failure]].case.input.size() <= SMALL_INPUT;
         if fails_small {
             order[..=first_failure].rotate_right(1);
         }
 
         // Mistakes can add up to printing nothing, or cancel out where a stored answer is the wrong one.
         let prints_nothing = outcomes.iter().all(|outcome| outcome.fingerprint == compare::fingerprint(b""));
-        if prints_nothing || self.fit(exam, outcomes, &order, &[])? == Fit::Outputs {
+        if prints_nothing || self.fit(suite, outcomes, &order, &[])? == Fit::Outputs {
             return Ok(Vec::new());
         }
 
-        let mut forms = about.forms();
-        let fit = |forms: &[Form]| Ok((self.fit(exam, outcomes, &order, forms)?, forms.to_vec()));
+        let mut forms = problem.forms();
+        let fit = |forms: &[Form]| Ok((self.fit(suite, outcomes, &order, forms)?, forms.to_vec()));
         let mut fits = forms.iter().map(|&form| fit(&[form])).collect::<Result<Vec<_>>>()?;
         if fits.iter().all(|(fit, _)| *fit != Fit::Outputs) {
             if !fails_small {
                 // Two faults seldom hide each other on every smaller case.
                 let passes = |at: &usize, form: Form| {
-                    self.predict(exam, *at, &[form]).is_ok_and(|own| own == Prediction::Passes)
+                    self.predict(suite, *at, &[form]).is_ok_and(|own| own == Prediction::Passes)
                 };
                 forms.retain(|&form| order[..first_failure].iter().all(|at| passes(at, form)));
             }
@@ -124,7 +112,7 @@ impl Namer {
         }
         let best = fits.iter().map(|(fit, _)| *fit).max().filter(|&best| best != Fit::None);
         let names =
-            |forms: &[Form]| forms.iter().map(|form| about.mistakes[form.mistake].name.clone()).collect();
+            |forms: &[Form]| forms.iter().map(|form| problem.mistakes[form.mistake].name.clone()).collect();
         let mut explanations: Explanations =
             fits.iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, forms)| names(forms)).collect();
         explanations.sort();
@@ -132,13 +120,13 @@ impl Namer {
         Ok(explanations)
     }
 
-    fn fit(&self, exam: &Exam, outcomes: &[Outcome], order: &[usize], forms: &[Form]) -> Result<Fit> {
+    fn fit(&self, suite: &Suite, outcomes: &[Outcome], order: &[usize], forms: &[Form]) -> Result<Fit> {
         // A teacher's wrong solution is run and not modelled, so its crash is as exact as its output.
-        let is_observed = exam.problem.about().folder.is_some();
+        let is_observed = forms.iter().any(|form| !suite.problem.mistakes[form.mistake].is_modelled());
         let (mut matches, mut confirmations, mut unexplained) = (0, 0, 0);
         for &at in order {
             let Outcome { verdict, fingerprint, .. } = outcomes[at];
-            match (self.predict(exam, at, forms)?, verdict) {
+            match (self.predict(suite, at, forms)?, verdict) {
                 (Prediction::Passes, Verdict::Ac) => {}
                 (Prediction::Prints(own), Verdict::Wa | Verdict::Pe) if own == fingerprint => matches += 1,
                 (Prediction::Breaks, Verdict::Re) | (Prediction::TooSlow, Verdict::Tle) if is_observed => {
@@ -162,19 +150,17 @@ impl Namer {
         Ok(if is_telling && unexplained <= 6 * (matches + confirmations) { Fit::Cases } else { Fit::None })
     }
 
-    fn predict(&self, exam: &Exam, at: usize, forms: &[Form]) -> Result<Prediction> {
-        let (trial, case) = (&exam.trials[at], &exam.trials[at].case);
+    fn predict(&self, suite: &Suite, at: usize, forms: &[Form]) -> Result<Prediction> {
+        let (judged, case) = (&suite.judged[at], &suite.judged[at].case);
         let remembered = || self.predictions.lock().unwrap_or_else(PoisonError::into_inner);
         // There are too many pairs to remember, and few get past their first case.
-        let key = if let [form] = forms { Some((trial.key.clone(), *form)) } else { None };
+        let key = if let [form] = forms { Some((judged.key.clone(), *form)) } else { None };
         if let Some(known) = key.as_ref().and_then(|key| remembered().get(key).copied()) {
             return Ok(known);
         }
-        let behaviour = exam.problem.imitate(forms, &case.input)?;
+        let behaviour = suite.problem.imitate(forms, &case.input)?;
         let prediction = match &behaviour {
-            Imitation::Prints(_) if !trial.judging.catches(&case.input, &case.answer, &behaviour)? => {
-                Prediction::Passes
-            }
+            Imitation::Prints(_) if !judged.judging.catches(case, &behaviour)? => Prediction::Passes,
             Imitation::Prints(output) => Prediction::Prints(compare::fingerprint(output)),
             Imitation::Breaks => Prediction::Breaks,
             Imitation::TooSlow => Prediction::TooSlow,

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Shrinking;
 use crate::files;
-use crate::grade::{Assessment, Contestant, Exam, Failure, Outcome, Smallest, Trial};
+use crate::grade::{JudgedCase, Outcome, Runs, Suite, Tester};
+use crate::problem::{Case, Invocation};
 use crate::sandbox::interrupt;
 use crate::verdict::Verdict;
 
@@ -21,92 +21,89 @@ const REPEATS: usize = 3;
 /// Larger than this, an input is no help to read.
 const MOST_BYTES: usize = 32 * 1024;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shrinking {
+    Off,
+    /// Every run of a program that times out takes the whole limit.
+    ExceptTimeouts,
+    Always,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Shrunk {
-    pub smallest: Option<Smallest>,
+    pub smallest: Option<Counterexample>,
     pub is_erratic: bool,
 }
 
+/// A case that a program fails, and what it did there.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub case: Case,
+    pub outcome: Outcome,
+    #[serde(with = "serde_bytes")]
+    pub output: Vec<u8>,
+    /// False if showing it to a student could give a hidden case away.
+    pub shareable: bool,
+    /// How many runs it took to find.
+    pub runs: usize,
+}
+
 /// Shrinks the smallest case that fails as the submission's first failure does.
-pub fn smallest_failure(
-    contestant: &Contestant,
-    assessment: &mut Assessment,
-    shrinking: Shrinking,
-) -> Result<()> {
-    let Assessment { exam, outcomes, diagnosis, .. } = assessment;
-    let about = exam.problem.about();
+pub fn smallest_failure(tester: &Tester, runs: &Runs, shrinking: Shrinking) -> Result<Shrunk> {
+    let Runs { suite, outcomes, .. } = runs;
     let is_shrinkable = |outcome: &&Outcome| match outcome.verdict {
         Verdict::Tle => shrinking == Shrinking::Always,
         verdict => outcome.has_failed() && verdict != Verdict::Je && shrinking != Shrinking::Off,
     };
-    let Some(verdict) = outcomes.iter().find(is_shrinkable).map(|outcome| outcome.verdict) else {
-        return Ok(());
-    };
-    let at = exam.by_size.iter().copied().find(|&at| outcomes[at].verdict == verdict).unwrap_or(0);
-    let key = format!(
-        "shrunk {} {} {}",
-        contestant.key,
-        exam.trials[at].key,
-        files::hash([&about.name, &about.identity, &exam.trials[at].case.name])
-    );
-    let cache = &contestant.judge.cache;
-    let shrunk = cache.get_value(&key).map_or_else(
-        || {
-            shrink(contestant, exam, &exam.trials[at], &outcomes[at])
-                .inspect(|shrunk| cache.put_value(&key, shrunk))
-        },
-        Ok,
-    )?;
-    diagnosis.nondeterministic = shrunk.is_erratic;
-    diagnosis.smallest = shrunk.smallest;
-    if let Some(smallest) = &mut diagnosis.smallest {
-        smallest.shareable &=
-            exam.cases().all(|case| case.is_public() || case.input != smallest.input.as_bytes());
+    let Some(first) = outcomes.iter().find(is_shrinkable) else { return Ok(Shrunk::default()) };
+    let at = suite.by_size.iter().copied().find(|&at| outcomes[at].verdict == first.verdict).unwrap_or(0);
+    let (start, problem) = (&suite.judged[at], &suite.problem);
+    let reference = problem.reference.as_ref().map(|own| own.key()).transpose()?;
+    let shrinker = problem.shrinker.as_ref().map(|own| own.key()).transpose()?;
+    let key = tester.key.then(("shrunk", &start.key, &start.case.name, reference, shrinker));
+    let mut shrunk = tester.cache().remember(&key, || shrink(tester, suite, start, &outcomes[at]))?;
+    if let Some(smallest) = &mut shrunk.smallest {
+        smallest.shareable &= suite.cases().all(|case| case.is_public() || case.input != smallest.case.input);
     }
-    Ok(())
+    Ok(shrunk)
 }
 
-pub fn shrink(contestant: &Contestant, exam: &Exam, start: &Trial, first: &Outcome) -> Result<Shrunk> {
-    let mut shrinker = Shrinker { contestant, exam, start, spent: 0, runs: 0, tried: HashSet::new() };
+pub fn shrink(tester: &Tester, suite: &Suite, start: &JudgedCase, first: &Outcome) -> Result<Shrunk> {
+    let mut search = Search { tester, suite, start, spent: 0, runs: 0, tried: HashSet::new() };
     // A player is free to choose its moves at random.
-    let erratic = Shrunk { smallest: None, is_erratic: !exam.problem.about().is_interactive };
-    let Some(mut output) = shrinker.repeat(start, first)? else { return Ok(erratic) };
-    let (mut best, mut outcome, mut shareable) = (None::<Trial>, first.clone(), start.case.is_public());
-    while let Some(step) = shrinker.step(best.as_ref().unwrap_or(start), first.verdict)? {
+    let erratic = Shrunk { smallest: None, is_erratic: suite.problem.referee().is_none() };
+    let Some(mut output) = search.repeat(start, first)? else { return Ok(erratic) };
+    let (mut best, mut outcome, mut shareable) = (None::<JudgedCase>, first.clone(), start.case.is_public());
+    while let Some(step) = search.step(best.as_ref().unwrap_or(start), first.verdict)? {
         (best, outcome, output, shareable) =
-            (Some(step.trial), step.outcome, step.output, shareable || step.is_new);
+            (Some(step.judged), step.outcome, step.output, shareable || step.is_new);
     }
     if let Some(best) = &best
-        && shrinker.repeat(best, &outcome)?.is_none()
+        && search.repeat(best, &outcome)?.is_none()
     {
         return Ok(erratic);
     }
     let case = &best.as_ref().unwrap_or(start).case;
-    let text = |bytes: &[u8]| String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_BYTES)]).into_owned();
     let is_worth_showing =
-        case.input.len() <= MOST_BYTES && (best.is_some() || exam.problem.about().has_validator);
-    let smallest = is_worth_showing.then(|| Smallest {
-        input: text(&case.input),
-        expected: text(&case.answer),
-        actual: text(&output[..output.len().min(2 * case.answer.len() + 2000)]),
-        shareable,
-        runs: shrinker.runs,
-        failure: Failure::new(&*exam.problem, case, &outcome),
-    });
+        case.input.size() <= MOST_BYTES && (best.is_some() || suite.problem.validator.is_some());
+    output.truncate(2 * case.expected.stdout.len() + 2000);
+    let runs = search.runs;
+    let smallest =
+        is_worth_showing.then(|| Counterexample { case: case.clone(), outcome, output, shareable, runs });
     Ok(Shrunk { smallest, is_erratic: false })
 }
 
-struct Shrinker<'a> {
-    contestant: &'a Contestant<'a>,
-    exam: &'a Exam,
-    start: &'a Trial,
+struct Search<'a> {
+    tester: &'a Tester,
+    suite: &'a Suite,
+    start: &'a JudgedCase,
     spent: usize,
     runs: usize,
     tried: HashSet<String>,
 }
 
 struct Step {
-    trial: Trial,
+    judged: JudgedCase,
     outcome: Outcome,
     output: Vec<u8>,
     is_new: bool,
@@ -116,9 +113,9 @@ fn is_slow(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole)
 }
 
-impl Shrinker<'_> {
-    fn run(&mut self, trial: &Trial) -> Result<(Outcome, Vec<u8>)> {
-        let tried = self.contestant.run(trial)?;
+impl Search<'_> {
+    fn run(&mut self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
+        let tried = self.tester.run(judged)?;
         self.runs += 1;
         self.spent += match tried.0.verdict {
             Verdict::Tle => SLOW_RUN_COST,
@@ -129,11 +126,11 @@ impl Shrinker<'_> {
     }
 
     /// The program's output, or `None` if it does not do the same again on the same input.
-    fn repeat(&mut self, trial: &Trial, earlier: &Outcome) -> Result<Option<Vec<u8>>> {
+    fn repeat(&mut self, judged: &JudgedCase, earlier: &Outcome) -> Result<Option<Vec<u8>>> {
         let mut output = Vec::new();
         for _ in 0..if is_slow(earlier.verdict) { 0 } else { REPEATS } {
             let again;
-            (again, output) = self.run(trial)?;
+            (again, output) = self.run(judged)?;
             if (again.verdict, again.fingerprint) != (earlier.verdict, earlier.fingerprint) {
                 return Ok(None);
             }
@@ -142,13 +139,11 @@ impl Shrinker<'_> {
     }
 
     /// The first simpler input that still gets the verdict.
-    fn step(&mut self, current: &Trial, verdict: Verdict) -> Result<Option<Step>> {
-        let problem = &self.exam.problem;
-        if !problem.about().has_reference {
-            return Ok(None);
-        }
-        self.tried.insert(files::hash([&current.case.input]));
-        for smaller in problem.smaller(&current.case.input) {
+    fn step(&mut self, current: &JudgedCase, verdict: Verdict) -> Result<Option<Step>> {
+        let problem = &self.suite.problem;
+        let (Some(shrinker), Some(_)) = (&problem.shrinker, &problem.reference) else { return Ok(None) };
+        self.tried.insert(files::hash([&current.case.input.stdin]));
+        for smaller in shrinker.smaller(&current.case.input.stdin) {
             interrupt::check()?;
             if self.spent >= BUDGET || self.tried.len() >= MOST_CANDIDATES {
                 break;
@@ -157,10 +152,11 @@ impl Shrinker<'_> {
                 continue;
             }
             // The reference refuses an input that is not valid.
-            let Ok(trial) = self.exam.trial_of(smaller.input, self.start) else { continue };
-            let (outcome, output) = self.run(&trial)?;
+            let input = Invocation { stdin: smaller.input, ..current.case.input.clone() };
+            let Ok(judged) = self.suite.case_like(self.start, input) else { continue };
+            let (outcome, output) = self.run(&judged)?;
             if outcome.verdict == verdict {
-                return Ok(Some(Step { trial, outcome, output, is_new: smaller.is_new }));
+                return Ok(Some(Step { judged, outcome, output, is_new: smaller.is_new }));
             }
         }
         Ok(None)

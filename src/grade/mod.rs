@@ -1,21 +1,21 @@
-//! Schedules the work, decides verdicts and scores, and yields one `Results` value.
+//! Schedules the work and yields facts: what each program did on each case. It gives no marks.
 
 mod class;
-mod contestant;
 mod edition;
-mod exam;
+mod ending;
+mod exception;
 mod judge;
 mod outcome;
-mod overrides;
-mod results;
-mod row;
-mod scheme;
+mod runs;
+mod suite;
+mod tester;
+mod timing;
 
-pub use class::{Assessment, Grader};
-pub use contestant::Contestant;
-pub use exam::{Exam, Terms, Trial, overruled};
-pub use judge::Judge;
-pub use outcome::Outcome;
-pub use overrides::Overrides;
-pub use results::{CaseResult, Failure, Results, Row, Smallest};
-pub use scheme::Scheme;
+pub use class::Grader;
+pub use edition::EditionChoice;
+pub use exception::Exception;
+pub use outcome::{Cause, Outcome};
+pub use runs::{Graded, Runs, Standing};
+pub use suite::{JudgedCase, Suite};
+pub use tester::Tester;
+pub use timing::time_limit_from_solutions;

@@ -1,14 +1,16 @@
-//! How a problem decides a case, and how it divides the mark.
+//! How a problem decides a case.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Imitation, Picture};
+use super::case::Case;
+use super::mistakes::Imitation;
+use super::picture::Picture;
+use crate::cache::Key;
 use crate::compare::Comparison;
 use crate::sandbox::{Finished, Job, Runner};
-use crate::settings::Transport;
 use crate::verdict::Verdict;
 
 #[derive(Clone)]
@@ -18,13 +20,19 @@ pub enum Judging {
     Play(Arc<dyn Referee>),
 }
 
+impl Default for Judging {
+    fn default() -> Self {
+        Self::Compare(Comparison::default())
+    }
+}
+
 impl Judging {
     /// Changes with anything here that could change a verdict.
-    pub fn identity(&self) -> String {
+    pub fn key(&self) -> Result<Key> {
         match self {
-            Self::Compare(comparison) => format!("{comparison:?}"),
-            Self::Check(checker) => checker.identity(),
-            Self::Play(referee) => referee.identity(),
+            Self::Compare(comparison) => Ok(Key::of("comparison", comparison)),
+            Self::Check(checker) => checker.key(),
+            Self::Play(referee) => referee.key(),
         }
     }
 
@@ -37,18 +45,18 @@ impl Judging {
     }
 
     /// Whether this output fails the case. A game is not decided by an output.
-    pub fn rejects(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<bool> {
+    pub fn rejects(&self, case: &Case, output: &[u8]) -> Result<bool> {
         Ok(match self {
-            Self::Compare(comparison) => comparison.check(answer, output).is_some(),
-            Self::Check(checker) => checker.check(input, answer, output)?.verdict != Verdict::Ac,
+            Self::Compare(comparison) => comparison.check(&case.expected.stdout, output).is_some(),
+            Self::Check(checker) => checker.check(case, output)?.verdict != Verdict::Ac,
             Self::Play(_) => false,
         })
     }
 
     /// Whether a program that behaves so is sure to fail the case.
-    pub fn catches(&self, input: &[u8], answer: &[u8], behaviour: &Imitation) -> Result<bool> {
+    pub fn catches(&self, case: &Case, behaviour: &Imitation) -> Result<bool> {
         match behaviour {
-            Imitation::Prints(output) => self.rejects(input, answer, output),
+            Imitation::Prints(output) => self.rejects(case, output),
             Imitation::Breaks | Imitation::TooSlow => Ok(true),
             Imitation::Unknown => Ok(false),
         }
@@ -57,21 +65,29 @@ impl Judging {
 
 /// An error from a checker or a referee is its own fault, and so never a student's verdict.
 pub trait Checker: Send + Sync {
-    fn identity(&self) -> String;
-    fn check(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<Ruling>;
+    fn key(&self) -> Result<Key>;
+    fn check(&self, case: &Case, output: &[u8]) -> Result<Ruling>;
 }
 
 pub trait Referee: Send + Sync {
-    fn identity(&self) -> String;
-    fn play(&self, game: Match) -> Result<Played>;
-}
+    fn key(&self) -> Result<Key>;
 
-pub struct Match<'a> {
-    pub input: &'a [u8],
-    pub answer: &'a [u8],
-    pub runner: &'a Runner,
-    pub player: &'a Job,
-    pub transport: Transport,
+    /// Does the slow work, such as a build, that must not happen while a player is being timed.
+    fn prepare(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn play(&self, case: &Case, runner: &Runner, player: &Job) -> Result<Played>;
+
+    /// Whether players reach it by TCP.
+    fn uses_network(&self) -> bool {
+        false
+    }
+
+    /// Those whom a player can earn marks by beating.
+    fn opponents(&self) -> &'static [&'static str] {
+        &[]
+    }
 }
 
 pub struct Played {
@@ -81,7 +97,7 @@ pub struct Played {
     pub run_decides_first: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
@@ -110,13 +126,4 @@ pub enum GameResult {
     Win,
     Lose,
     Draw,
-}
-
-/// Points that are paid only if all of some cases pass.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part {
-    pub name: String,
-    pub points: f64,
-    /// By their positions in the set.
-    pub cases: Vec<usize>,
 }

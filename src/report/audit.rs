@@ -3,10 +3,14 @@
 use anyhow::Result;
 
 use super::data::csv_of;
+use super::rows::standing_text;
 use super::style::{self, BAD, GOOD, paint};
 use super::table::columns;
-use crate::explain::Audit;
+use crate::explain::{Audit, Declared};
+use crate::grade::{Graded, Suite};
+use crate::problem::DeclaredSolution;
 use crate::text;
+use crate::verdict::Verdict;
 
 pub fn audit_text(audit: &Audit) -> String {
     let mut sections = Vec::new();
@@ -71,4 +75,47 @@ pub fn audit_csv(audit: &Audit) -> Result<String> {
         .iter()
         .map(|own| row("solution", &own.name, own.verdict.to_string(), own.as_declared));
     csv_of([header].into_iter().chain(mistakes).chain(solutions))
+}
+
+/// What is weak about the set, for a command whose job is something else.
+pub fn audit_warnings(audit: &Audit) -> Vec<String> {
+    let repeated: usize = audit.duplicates.iter().map(|names| names.len() - 1).sum();
+    let warnings = [
+        (!audit.survivors.is_empty()).then(|| {
+            format!(
+                "these mistakes survive the set: {}. More cases or wider sizes would catch them",
+                audit.survivors.join(", ")
+            )
+        }),
+        (repeated > 0).then(|| {
+            format!(
+                "the set has {}; check that the generator uses its seed",
+                text::count(repeated, "duplicate")
+            )
+        }),
+        audit.answers_all_alike.then(|| {
+            "the answers are all the same, so a program that prints that alone gets full marks".to_owned()
+        }),
+    ];
+    warnings.into_iter().flatten().collect()
+}
+
+/// One of a package's own solutions, beside what the package says of it.
+pub fn declared(solution: &DeclaredSolution, graded: &Graded<()>, suite: &Suite) -> Declared {
+    let (verdict, outcomes) = (graded.standing.verdict(), graded.standing.outcomes());
+    let stray = outcomes
+        .iter()
+        .zip(suite.cases())
+        .find(|(outcome, _)| !solution.permitted.contains(&outcome.verdict));
+    let has_required = outcomes.iter().any(|outcome| solution.required.contains(&outcome.verdict));
+    let message = match stray {
+        _ if outcomes.is_empty() || verdict == Verdict::Je => {
+            let message = standing_text(&graded.standing);
+            graded.program.as_ref().map_or(message.clone(), |program| program.with_own_names(&message))
+        }
+        Some((outcome, case)) => format!("{} on {} is not permitted", outcome.verdict, case.name),
+        None if has_required => String::new(),
+        None => format!("no case gives {}", solution.required.first().unwrap_or(&Verdict::Ac)),
+    };
+    Declared { name: solution.name.clone(), verdict, as_declared: stray.is_none() && has_required, message }
 }

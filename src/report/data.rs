@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::table::{mistake_names, win_rates};
-use crate::grade::{Results, Row};
+use crate::results::{Results, Row};
 use crate::verdict::Verdict;
 use crate::{sheet, text};
 

@@ -6,7 +6,7 @@ use super::board::picture_text;
 use super::style::{self, BAD, FAINT, GOOD, STRONG, paint};
 use super::table::{mistake_names, win_rates};
 use crate::compare::{Difference, SIDE_WIDTH};
-use crate::grade::{Failure, Results, Row, Smallest};
+use crate::results::{Failure, Results, Row, Smallest};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -30,7 +30,7 @@ pub fn diagnosis_text(results: &Results, row: &Row) -> String {
         None => unrun_text(row),
     };
     text += &mistakes_text(results, row);
-    text.extend(row.diagnosis.smallest.iter().map(smallest_text));
+    text.extend(row.smallest.iter().map(smallest_text));
     text
 }
 
@@ -62,29 +62,28 @@ pub(super) fn failure_text(failure: &Failure) -> String {
 }
 
 pub(super) fn mistakes_text(results: &Results, row: &Row) -> String {
-    let diagnosis = &row.diagnosis;
     let mut text = String::new();
-    if diagnosis.nondeterministic {
+    if row.nondeterministic {
         text += &heading("The program is not deterministic");
         text += &text::wrap(
             "The same input gave different results. Look for variables that are read before they are set.",
             2,
         );
     }
-    if !diagnosis.mistakes.is_empty() {
-        let title = if diagnosis.alternatives.is_empty() { "Mistake" } else { "The cases fit each of" };
+    if !row.mistakes.is_empty() {
+        let title = if row.alternatives.is_empty() { "Mistake" } else { "The cases fit each of" };
         text += &format!(
             "\n{}\n",
             paint(STRONG, text::wrap(&format!("{title}: {}", mistake_names(row)), 0).trim_end())
         );
-        let advice = diagnosis
+        let advice = row
             .mistakes
             .iter()
             .filter_map(|name| results.advice.get(name))
             .filter(|advice| !advice.is_empty());
         text.extend(advice.map(|advice| text::wrap(&text::printable(advice), 2)));
     }
-    text.extend(diagnosis.written_for.iter().map(|edition| {
+    text.extend(row.written_for.iter().map(|edition| {
         text::wrap(&format!("The program is written for {edition}, another edition of the problem."), 2)
     }));
     text

@@ -3,7 +3,7 @@
 use super::failure::{failure_text, heading, indented, mistakes_text, smallest_text, unrun_text};
 use super::style;
 use super::table::{mistake_names, win_rates};
-use crate::grade::{Failure, Results, Row, Smallest};
+use crate::results::{Failure, Results, Row, Smallest};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -17,12 +17,7 @@ pub fn feedback(results: &Results, row: &Row) -> String {
         // The cause is the teacher's to see, and may quote a checker or a hidden case.
         return style::plain(&text);
     }
-    text.extend(
-        row.notes
-            .iter()
-            .filter(|note| note.starts_with("took") || note.starts_with("left out"))
-            .map(|note| text::wrap(&format!("Note: the grader {note}"), 0)),
-    );
+    text.extend(row.student_notes.iter().map(|note| text::wrap(&format!("Note: the grader {note}"), 0)));
     if !row.parts.is_empty() {
         text +=
             &heading(&format!("Points: {} of {}", text::number(row.points), text::number(row.max_points)));
@@ -41,16 +36,13 @@ fn input_to_try(results: &Results, row: &Row) -> String {
         message: failure.for_student.as_ref().unwrap_or(&failure.message).clone(),
         ..failure.clone()
     };
-    match (row.diagnosis.smallest.as_ref().filter(|smallest| smallest.shareable), &row.failure) {
+    match (row.smallest.as_ref().filter(|smallest| smallest.shareable), &row.failure) {
         (Some(smallest), _) => {
             let told = smallest_text(&Smallest { failure: as_told(&smallest.failure), ..smallest.clone() });
-            match results.settings.compare.as_str() {
-                "referee" => told,
-                _ => {
-                    told + &heading("Its right output")
-                        + &indented(&text::excerpt(&smallest.expected, 200, 8000))
-                }
+            if results.interactive {
+                return told;
             }
+            told + &heading("Its right output") + &indented(&text::excerpt(&smallest.expected, 200, 8000))
         }
         (None, Some(failure)) if failure.public => {
             let title = heading(&format!("The public case {}", failure.case));
@@ -63,7 +55,7 @@ fn input_to_try(results: &Results, row: &Row) -> String {
 
 /// One paragraph, for a gradebook's comments column.
 pub fn short_feedback(results: &Results, row: &Row) -> String {
-    let advice = row.diagnosis.mistakes.iter().filter_map(|name| results.advice.get(name).cloned());
+    let advice = row.mistakes.iter().filter_map(|name| results.advice.get(name).cloned());
     let cause = match mistake_names(row) {
         _ if row.verdict == Verdict::Ac || row.verdict == Verdict::Je => None,
         names if names.is_empty() => Some(format!("First failure: {}.", row.verdict.meaning())),
@@ -115,7 +107,7 @@ fn mark_sentences(row: &Row) -> String {
 fn failed_cases(row: &Row) -> String {
     let mut failed: Vec<_> = row.cases.iter().filter(|case| case.verdict != Verdict::Ac).collect();
     failed.sort_by_key(|case| case.verdict);
-    let group = |cases: &[&crate::grade::CaseResult]| {
+    let group = |cases: &[&crate::marks::CaseResult]| {
         let reason = if cases[0].verdict == Verdict::Skip {
             ", since the program ran out of time on the five smallest"
         } else {
@@ -126,4 +118,22 @@ fn failed_cases(row: &Row) -> String {
     };
     let groups: String = failed.chunk_by(|a, b| a.verdict == b.verdict).map(group).collect();
     if groups.is_empty() { groups } else { heading("What failed") + &groups }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::marks::Override;
+    use crate::results::examples::graded;
+
+    #[test]
+    fn the_feedback_says_how_the_mark_came_about_and_never_why_there_is_none() {
+        let mut results = graded(&["s01 AC WA", "s02 AC WA", "s03 JE AC"]);
+        (results.settings.scheme.late_penalty, results.submissions[0].late) = (10.0, true);
+        results.submissions[2].message = "the checker quoted a hidden case".to_owned();
+        let teacher = Override { score: Some(75.0), comment: "One slip.\u{1b}[2J".into(), waive_late: false };
+        results.mark([("s02".to_owned(), teacher)].into());
+        let texts: Vec<String> = results.submissions.iter().map(|row| feedback(&results, row)).collect();
+        insta::assert_snapshot!("feedback", texts.join("---\n"));
+    }
 }

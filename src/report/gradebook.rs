@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::feedback::{OPENING, short_feedback};
-use crate::grade::{Results, Row};
+use crate::results::{Results, Row};
 use crate::sheet::{self, Sheet};
-use crate::submission::{TEAM_HEADINGS, is_team, same_id};
-use crate::text;
+use crate::submission::{TEAM_HEADINGS, is_team};
+use crate::text::{self, same_id};
 
 const MOODLE_GRADE: &[&str] =
     &["grade", "qualificació", "calificación", "bewertung", "note", "nota", "valutazione"];

@@ -4,7 +4,8 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::feedback::feedback;
-use crate::grade::{CaseResult, Results, Row};
+use crate::marks::CaseResult;
+use crate::results::{Results, Row};
 use crate::verdict::Verdict;
 
 pub fn gradescope(results: &Results, row: &Row) -> Result<Value> {

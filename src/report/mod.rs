@@ -1,4 +1,5 @@
-//! `Results` as a table, JSON, CSV, HTML, feedback and gradebooks. Nothing here runs a program.
+//! Puts facts into words: the results, a table, JSON, CSV, HTML, feedback and gradebooks. Nothing here
+//! runs a program.
 
 mod audit;
 mod board;
@@ -8,16 +9,24 @@ mod feedback;
 mod folder;
 mod gradebook;
 mod gradescope;
+mod history;
 mod html;
+mod inheritance;
+mod ledger;
 mod remarks;
+mod rows;
 pub mod style;
 mod table;
+mod wording;
 
-pub use audit::{audit_csv, audit_text};
+pub use audit::{audit_csv, audit_text, audit_warnings, declared};
 pub use data::{csv_of, grades_csv, json};
 pub use failure::{diagnosis_text, difference_text, smallest_text};
-pub use folder::ReportFolder;
+pub use folder::{Edits, RESULTS, ReportFolder};
 pub use gradebook::fill_gradebook;
 pub use gradescope::gradescope;
-pub use remarks::{changes, warnings};
+pub use inheritance::Inheritance;
+pub use remarks::{changed_marks, edited_scores, warnings};
+pub use rows::{Replay, add_rows, smallest, standing_text};
 pub use table::{columns, marks_table};
+pub use wording::{note_text, why_unselected};

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::grade::{Results, Row};
+use serde_json::Value;
+
+use crate::results::{self, Loss, Results, Row, TermChange};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -17,13 +19,18 @@ pub fn warnings(results: &Results) -> Vec<String> {
     };
     let has = |row: &Row, verdict| row.cases.iter().any(|case| case.verdict == verdict);
     let misspaced = those(&|row| {
-        results.settings.pe_credit < 1.0
+        results.settings.scheme.pe_credit < 1.0
             && has(row, Verdict::Pe)
             && row.cases.iter().all(|case| case.verdict <= Verdict::Pe)
     });
     let findings = [
         (
-            those(&|row| row.diagnosis.nondeterministic),
+            those(&|row| row.ran_under.is_some()),
+            "kept the runs of an earlier grading, on other cases or limits",
+            "Grade without --only to bring them up to date.",
+        ),
+        (
+            those(&|row| row.nondeterministic),
             "gave different results on the same input",
             "A regrade may change such a mark.",
         ),
@@ -38,7 +45,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
             "--pe-credit 1 forgives that, and a fraction forgives part.",
         ),
         (
-            those(&|row| row.diagnosis.written_for.is_some()),
+            those(&|row| row.written_for.is_some()),
             "lost marks for solving ANOTHER EDITION of the problem",
             "Grade again with --any-edition to mark each in the edition that it was written for.",
         ),
@@ -57,7 +64,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
 }
 
 /// A line for each mark that differs between two gradings.
-pub fn changes(earlier: &Results, results: &Results) -> Vec<String> {
+pub fn changed_marks(earlier: &Results, results: &Results) -> String {
     let marks = |results: &'_ Results| -> BTreeMap<String, String> {
         let mark = |row: &Row| (row.id.clone(), row.score.map_or("no mark".to_owned(), text::number));
         results.submissions.iter().map(mark).collect()
@@ -68,5 +75,99 @@ pub fn changes(earlier: &Results, results: &Results) -> Vec<String> {
         let [old, new] = [&before, &after].map(|marks| marks.get(&row.id).map_or("no row", String::as_str));
         (old != new).then(|| format!("{}: {old} -> {new}", text::one_line(&row.id, 40)))
     };
-    results.submissions.iter().chain(gone).filter_map(line).collect()
+    let lines: Vec<String> = results.submissions.iter().chain(gone).filter_map(line).collect();
+    if lines.is_empty() {
+        return "no mark changed".to_owned();
+    }
+    format!("{} changed:\n  {}", text::count(lines.len(), "mark"), lines.join("\n  "))
+}
+
+/// A warning for each stored score that its runs do not give, as after an edit by hand.
+pub fn edited_scores(stored: &Results, marked: &Results) -> Vec<String> {
+    let warning = |(stored, marked): (&Row, &Row)| {
+        let [written, right] =
+            [stored, marked].map(|row| row.score.map_or("no mark".to_owned(), text::number));
+        (written != right).then(|| {
+            format!(
+                "results.json gives {} {written}, and the reports give {right}, which comes from the runs. An edit \
+                 there does not count; put your own marks in a file for --overrides",
+                text::one_line(&stored.id, 40)
+            )
+        })
+    };
+    stored.submissions.iter().zip(&marked.submissions).filter_map(warning).collect()
+}
+
+pub fn term_text(TermChange { name, before, after }: &TermChange) -> String {
+    let value = |value: &Value| match value {
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Value::String(word) => word.clone(),
+        _ => "none".to_owned(),
+    };
+    let flag = format!("--{}", name.replace('_', "-"));
+    match (name.as_str(), before, after) {
+        ("division", ..) => "the earlier marks had other weights or groups".to_owned(),
+        ("wins", ..) => "the earlier marks had other [wins]".to_owned(),
+        ("flat_time", Value::Null, _) => {
+            "the earlier marks gave slower languages more time, and --time-limit does not".to_owned()
+        }
+        ("flat_time", ..) => {
+            "the earlier marks had one --time-limit for every language, and these have not".to_owned()
+        }
+        (_, Value::Bool(_), _) => format!("the earlier marks had {flag}, and these have not"),
+        (_, _, Value::Bool(_)) => format!("these marks have {flag}, and the earlier ones had not"),
+        _ => format!("the earlier marks had {flag} {}, and these have {}", value(before), value(after)),
+    }
+}
+
+/// What replacing the stored results would drop, if anything.
+pub fn what_is_dropped(stored: &Results, results: &Results) -> Option<String> {
+    if !results::is_same_problem(stored, results) {
+        let name = stored.problem.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        return Some(format!(
+            "the folder held the marks of another problem{name}, whose rows and overrides do not apply"
+        ));
+    }
+    let Loss { rows, overrides } = results::loss(stored, results);
+    let list = |ids: &[String]| text::list(ids.iter().map(|id| text::one_line(id, 40)));
+    let mut dropped = Vec::new();
+    if !rows.is_empty() {
+        dropped.push(format!(
+            "these students no longer have a row: {}; --only ID grades one student and keeps the others",
+            list(&rows)
+        ));
+    }
+    if !overrides.is_empty() {
+        dropped.push(format!("the earlier overrides of {} are replaced", list(&overrides)));
+    }
+    (!dropped.is_empty()).then(|| dropped.join(", and "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::examples::graded;
+
+    #[test]
+    fn every_term_that_differs_is_named_with_its_flag() {
+        let (mut earlier, mut later) = (graded(&[]), graded(&[]));
+        (earlier.settings.scheme.max_score, earlier.settings.roster) = (10.0, true);
+        later.settings.conditions.output_limit = Some(0.5);
+        let texts: Vec<String> = results::changed_terms(&earlier, &later).iter().map(term_text).collect();
+        assert_eq!(
+            texts,
+            [
+                "the earlier marks had --max-score 10, and these have 100",
+                "the earlier marks had --output-limit none, and these have 0.5",
+                "the earlier marks had --roster, and these have not",
+            ]
+        );
+    }
+
+    #[test]
+    fn changed_marks_include_rows_that_came_and_went() {
+        let (earlier, later) = (graded(&["s01 AC WA", "s02 AC AC"]), graded(&["s01 AC AC", "s03 JE AC"]));
+        let expected = "3 marks changed:\n  s01: 50 -> 100\n  s03: no row -> no mark\n  s02: 100 -> no row";
+        assert_eq!(changed_marks(&earlier, &later), expected);
+    }
 }

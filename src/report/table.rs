@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, STRONG, paint};
-use crate::grade::{Results, Row};
+use crate::results::{Results, Row};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -56,7 +56,7 @@ pub fn marks_table(results: &Results) -> String {
         columns(&cells, &[3, 4]),
         text::count(rows.len(), "submission"),
         if scores.is_empty() { "-".to_owned() } else { text::number(mean) },
-        text::number(results.settings.max_score)
+        text::number(results.settings.scheme.max_score)
     )
 }
 
@@ -66,8 +66,8 @@ pub(super) fn win_rates(row: &Row) -> String {
 
 /// "a + b", or "a or b" where the cases cannot tell.
 pub(super) fn mistake_names(row: &Row) -> String {
-    match &row.diagnosis.alternatives[..] {
-        [] => row.diagnosis.mistakes.join(" + "),
+    match &row.alternatives[..] {
+        [] => row.mistakes.join(" + "),
         alternatives => alternatives.iter().map(|names| names.join(" + ")).collect::<Vec<_>>().join(" or "),
     }
 }
@@ -91,9 +91,21 @@ fn brief(row: &Row) -> String {
             .map(|_| format!("[override; computed {computed}]")),
         row.late.then(|| "[late]".to_owned()),
         (skipped > 0).then(|| format!("[{skipped} skipped]")),
-        row.diagnosis.nondeterministic.then(|| "[not deterministic]".to_owned()),
+        row.nondeterministic.then(|| "[not deterministic]".to_owned()),
         row.edition.as_ref().map(|edition| format!("[as {edition}]")),
         Some(text::one_line(cause, 90)).filter(|cause| !cause.is_empty()),
     ];
     flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::examples::graded;
+
+    #[test]
+    fn a_row_without_a_mark_stays_out_of_the_mean() {
+        let table = marks_table(&graded(&["s01 AC AC", "s02 AC WA", "s03 JE AC"]));
+        insta::assert_snapshot!("table", style::plain(&table));
+    }
 }

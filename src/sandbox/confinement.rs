@@ -24,7 +24,7 @@ pub struct Facilities {
     pub process_cap: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confinement {
     pub sandbox: Sandbox,
     pub guards: Vec<Guard>,

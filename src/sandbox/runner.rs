@@ -21,7 +21,7 @@ use super::interrupt::is_readable_within;
 use super::job::{Finished, Job};
 use super::workspace::{Folder, Workspace};
 use super::{interrupt, system, warden};
-use crate::switches::is_disabled;
+use crate::switches::{is_disabled, trace};
 
 /// How much is kept from each end of standard error.
 const STDERR_KEPT: u64 = 4096;
@@ -103,6 +103,7 @@ impl Runner {
         stdin: OwnedFd,
         given: Option<OwnedFd>,
     ) -> Result<Running<'_>> {
+        trace("run");
         let (stdout, stderr) = (anonymous_file()?, anonymous_file()?);
         let output_limit = job.limits.output;
         let streams = [stdin.as_fd(), given.as_ref().map_or(stdout.as_fd(), AsFd::as_fd), stderr.as_fd()];
@@ -130,6 +131,7 @@ impl Running<'_> {
     pub fn wait(self) -> Result<Finished> {
         let (report, _): (Report, _) = self.warden.reply()?;
         if report.reusable && !is_disabled("reuse") {
+            trace("reuse");
             self.runner.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.warden);
         }
         let stdout = read_range(&self.stdout, 0, self.stdout.metadata()?.len().min(self.output_limit))?;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+use super::note::{Note, Omission};
 use crate::files::{self, MIB};
 use crate::sandbox::interrupt;
 use crate::text;
@@ -50,7 +51,7 @@ pub fn stem(name: &str) -> &str {
 }
 
 /// Returns a note for each entry that was left out or replaced.
-pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<String>> {
+pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<Note>> {
     let mut file = BufReader::new(File::open(archive)?);
     let mut head = Vec::new();
     file.by_ref().take(262).read_to_end(&mut head)?;
@@ -68,7 +69,7 @@ pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<
 struct Unpacker<'a> {
     target: &'a Path,
     budget: &'a mut Budget,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
 impl Unpacker<'_> {
@@ -81,7 +82,7 @@ impl Unpacker<'_> {
                 .or_else(|_| entry.name().map(|name| name.into_owned()))?;
             match entry.size() {
                 _ if entry.is_dir() => self.folder(&name)?,
-                _ if entry.is_symlink() => self.leave_out(&name, "a link"),
+                _ if entry.is_symlink() => self.leave_out(&name, Omission::Link),
                 size => self.file(&name, size, &mut entry)?,
             }
         }
@@ -99,7 +100,7 @@ impl Unpacker<'_> {
                 kind if kind.is_dir() => self.folder(&name)?,
                 kind if kind.is_file() => self.file(&name, entry.size(), &mut entry)?,
                 kind if kind.is_pax_global_extensions() => {}
-                _ => self.leave_out(&name, "a link or a special file"),
+                _ => self.leave_out(&name, Omission::SpecialFile),
             }
         }
         ensure!(
@@ -122,7 +123,7 @@ impl Unpacker<'_> {
     fn file(&mut self, name: &str, size: u64, content: &mut impl Read) -> Result<()> {
         interrupt::check()?;
         let Some(parts) = parts(name).filter(|parts| !parts.is_empty()) else {
-            self.leave_out(name, "whose path leads out of the archive");
+            self.leave_out(name, Omission::PathLeadsOut);
             return Ok(());
         };
         ensure!(parts.len() <= DEPTH_LIMIT, "it has folders more than {DEPTH_LIMIT} deep");
@@ -132,7 +133,7 @@ impl Unpacker<'_> {
         self.budget.spend(size)?;
         let path = self.target.join(parts.join("/"));
         if path.exists() {
-            self.notes.push(format!("took the last of the entries named {}", text::one_line(name, 120)));
+            self.notes.push(Note::TookLastEntry(name.to_owned()));
         }
         fs::create_dir_all(files::folder_of(&path))?;
         if io::copy(&mut content.take(size + 1), &mut File::create(path)?)? != size {
@@ -141,9 +142,9 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    fn leave_out(&mut self, name: &str, reason: &str) {
+    fn leave_out(&mut self, name: &str, reason: Omission) {
         if self.notes.len() < 50 {
-            self.notes.push(format!("left out {}, {reason}", text::one_line(name, 120)));
+            self.notes.push(Note::LeftOut(name.to_owned(), reason));
         }
     }
 }

@@ -1,16 +1,65 @@
 //! Opens one student's folders and archives into a flat list of files.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Submission;
 use super::archive::{self, Budget};
-use super::layout::Claim;
-use crate::sandbox::Workspace;
-use crate::text;
+use super::layout::{self, Claim};
+use super::note::{Note, Omission};
+use crate::sandbox::{Folder, Workspace};
 use crate::tree::{NamedFile, Tree};
+use crate::{files, text};
 
 /// How many archives deep a file may lie.
 const NESTING_LIMIT: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct Submission {
+    pub id: String,
+    pub name: Option<String>,
+    pub is_late: bool,
+    /// What was chosen or left out on the student's behalf.
+    pub notes: Vec<Note>,
+    pub files: Vec<NamedFile>,
+    /// Why the files could not be had. The teacher must look.
+    pub refusal: Option<String>,
+    /// Files that a later upload replaced.
+    superseded: Vec<PathBuf>,
+    _unpacked: Vec<Folder>,
+}
+
+impl Submission {
+    /// One file, folder or archive that the teacher names.
+    pub fn at(path: &Path, workspace: &Workspace) -> Result<Self> {
+        let real =
+            path.canonicalize().with_context(|| format!("cannot open the program {}", path.display()))?;
+        let claim = layout::plain(&[real]).pop().context("there is no program here")?;
+        Ok(submission(claim, workspace))
+    }
+
+    /// The files, with the earlier attempt that `entry` names if it names no other.
+    pub fn files_with(&self, entry: Option<&str>) -> Vec<NamedFile> {
+        let earlier =
+            entry.filter(|entry| self.files.iter().all(|file| file.name != *entry)).and_then(|entry| {
+                let is_named =
+                    |path: &&PathBuf| format!("_{}", files::name_of(path)).ends_with(&format!("_{entry}"));
+                Some(NamedFile {
+                    name: entry.to_owned(),
+                    path: self.superseded.iter().find(is_named)?.clone(),
+                })
+            });
+        self.files.iter().cloned().chain(earlier).collect()
+    }
+
+    pub(super) fn empty(id: String, name: Option<String>) -> Self {
+        Self { id, name, ..Self::default() }
+    }
+
+    pub fn of_files(id: &str, files: Vec<NamedFile>) -> Self {
+        Self { id: id.to_owned(), files, ..Self::default() }
+    }
+}
 
 pub fn submission(claim: Claim, workspace: &Workspace) -> Submission {
     let Claim { id, name, is_late, notes, entries, mut superseded } = claim;
@@ -52,23 +101,14 @@ impl Gatherer<'_> {
         self.add_file(entry, 0, is_alone)
     }
 
-    fn add_folder(
-        &mut self,
-        folder: &std::path::Path,
-        prefix: &str,
-        depth: usize,
-        is_uncounted: bool,
-    ) -> Result<()> {
+    fn add_folder(&mut self, folder: &Path, prefix: &str, depth: usize, is_uncounted: bool) -> Result<()> {
         let Tree { mut files, links } = Tree::read(folder, Budget::SUBMISSION.files)?;
         let root = folder.canonicalize()?;
         for link in links {
             match link.path.canonicalize().ok().filter(|target| target.starts_with(&root) && target.is_file())
             {
                 Some(path) => files.push(NamedFile { path, ..link }),
-                None => self.submission.notes.push(format!(
-                    "left out {}, a link to no file of the submission",
-                    text::one_line(&link.name, 80)
-                )),
+                None => self.submission.notes.push(Note::LeftOut(link.name, Omission::LinkToElsewhere)),
             }
         }
         let is_alone = files.len() == 1;

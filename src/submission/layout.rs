@@ -4,30 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::archive;
-use super::platform::{self, Label};
+use super::note::Note;
+use super::platform::{self, Label, Layout};
+use crate::files;
 use crate::tree::NamedFile;
-use crate::{files, text};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
-    Plain,
-    Canvas,
-    Moodle,
-    Blackboard,
-    Repositories,
-}
-
-impl Layout {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Plain => "one entry for each student",
-            Self::Canvas => "Canvas download",
-            Self::Moodle => "Moodle download",
-            Self::Blackboard => "Blackboard download",
-            Self::Repositories => "cloned repositories",
-        }
-    }
-}
 
 /// The entries that are one student's, not yet opened.
 #[derive(Debug, Default)]
@@ -35,7 +15,7 @@ pub struct Claim {
     pub id: String,
     pub name: Option<String>,
     pub is_late: bool,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// Files and folders, under the student's own names.
     pub entries: Vec<NamedFile>,
     /// Files that a later upload replaced.
@@ -68,7 +48,7 @@ pub fn recognise(folder: &Path, entries: &[PathBuf]) -> (Layout, Vec<Claim>) {
             let ids: Vec<String> = students.keys().cloned().collect();
             let mut claims: Vec<Claim> = students.into_values().map(|own| claim(layout, own, &ids)).collect();
             for mut stray in plain(&strays) {
-                stray.notes.push(format!("its name is not one that a {} has", layout.describe()));
+                stray.notes.push(Note::StrayName(layout));
                 claims.push(stray);
             }
             return (layout, with_distinct_ids(claims));
@@ -141,10 +121,10 @@ fn undo_canvas_renaming(own: &mut Labelled, claim: &mut Claim) {
         if !texts.iter().any(|text| text.contains(&format!("\"{}\"", label.file))) {
             label.file = platform::without_canvas_suffix(&label.file);
         }
-        let entry = text::one_line(files::name_of(path), 120);
+        let entry = files::name_of(path);
         let later = kept.iter().find(|(file, _)| *file == label.file).map(|(_, later)| later.clone());
         if let Some(later) = &later {
-            claim.notes.push(format!("took the later attempt {later} and not {entry}"));
+            claim.notes.push(Note::TookLaterUpload { taken: later.clone(), left: entry.clone() });
             claim.superseded.push((*path).clone());
         }
         kept.push((label.file.clone(), entry));
@@ -174,8 +154,6 @@ fn take_latest_blackboard_attempt(own: &mut Labelled, claim: &mut Claim, all_ids
     own.retain(|(label, _)| label.attempt == latest);
     dates.retain(|date| *date != latest);
     if !dates.is_empty() {
-        claim
-            .notes
-            .push(format!("took the latest attempt with files, of {latest}, and not {}", text::list(dates)));
+        claim.notes.push(Note::TookLatestAttempt { date: latest, others: dates });
     }
 }

@@ -6,6 +6,27 @@ use regex::{Captures, Regex};
 
 use crate::text::pattern;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    Plain,
+    Canvas,
+    Moodle,
+    Blackboard,
+    Repositories,
+}
+
+impl Layout {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Plain => "one entry for each student",
+            Self::Canvas => "Canvas download",
+            Self::Moodle => "Moodle download",
+            Self::Blackboard => "Blackboard download",
+            Self::Repositories => "cloned repositories",
+        }
+    }
+}
+
 /// What one entry's name says.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {

@@ -5,9 +5,12 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Class, Layout, Submission};
+use super::class::Class;
+use super::gather::Submission;
+use super::note::Note;
+use super::platform::Layout;
 use crate::sheet::{Row, Sheet};
-use crate::text;
+use crate::text::{self, same_id};
 
 /// The best first. A student may be known by any of them.
 pub const ID_HEADINGS: &[&str] = &[
@@ -55,14 +58,6 @@ struct Student {
     team: String,
 }
 
-/// Ids are text, so `007` is not `7`. Letter case and the Unicode form of an accent do not matter.
-pub fn same_id(a: &str, b: &str) -> bool {
-    if a.is_ascii() && b.is_ascii() {
-        return a.eq_ignore_ascii_case(b);
-    }
-    a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
-}
-
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
         let sheet = Sheet::read(path)?;
@@ -107,7 +102,7 @@ impl Roster {
     }
 
     /// Names the submissions, adds an empty one for each absent student, and warns of those that match nobody.
-    pub fn apply(mut self, class: &mut Class) -> Result<()> {
+    pub fn apply(mut self, class: &mut Class) -> Result<Vec<String>> {
         // A team's submission is all of its members', and its number is nobody's id.
         let is_of = |team: &str, submission: &Submission| {
             class.layout == Layout::Moodle && is_team(submission.name.as_deref(), team)
@@ -149,33 +144,29 @@ impl Roster {
                 Some(name) => submission.name = Some(name.clone()),
                 None => {
                     strangers.push(text::one_line(&submission.id, 60));
-                    submission.notes.push("matches nobody on the roster".to_owned());
+                    submission.notes.push(Note::NotOnRoster);
                 }
             }
         }
+        let mut warnings = Vec::new();
         if !self.has_header {
-            class.warnings.push(
+            warnings.push(
                 "the roster has no heading such as `id` or `name`, so every row is read as an id and a name"
                     .to_owned(),
             );
         }
         if !strangers.is_empty() {
-            class
-                .warnings
-                .push(format!("these submissions match nobody on the roster: {}", strangers.join(", ")));
+            warnings.push(format!("these submissions match nobody on the roster: {}", strangers.join(", ")));
         }
         for (_, student) in self.students.iter().enumerate().filter(|(at, _)| !owners.contains(&Some(*at))) {
             let mut id = student.id().to_owned();
             while class.submissions.iter().any(|submission| submission.id == id) {
                 id.push('+');
             }
-            class.submissions.push(Submission {
-                id,
-                name: Some(student.name.clone()).filter(|name| !name.is_empty()),
-                ..Submission::default()
-            });
+            let name = Some(student.name.clone()).filter(|name| !name.is_empty());
+            class.submissions.push(Submission::empty(id, name));
         }
-        Ok(())
+        Ok(warnings)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::lab::*;
 fn all_21_published_samples_are_reproduced() {
     let (lab, mut checked) = (Lab::new(), 0);
     for task in 'a'..='f' {
-        let samples = in_repository(&format!("src/problem/abc184/{task}/samples"));
+        let samples = in_repository(&format!("src/builtin/abc184/{task}/samples"));
         for (name, answer) in lab.files(&samples).into_iter().filter(|(name, _)| name.ends_with(".out")) {
             let input = samples.join(name).with_extension("in");
             assert_eq!(

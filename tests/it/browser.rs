@@ -141,10 +141,23 @@ fn a_thousand_students_by_a_hundred_cases_fit_in_20_mb_and_can_be_searched() {
         return;
     }
     let lab = Lab::new();
-    lab.run("gen --seed 1 --count 100 --out cases").exits(0);
+    // Cases with one content are run once, and fill the page all the same.
+    let [input, answer] = ["in", "out"].map(|end| source(&format!("cases/ships/sample-1.{end}")));
+    (1..=100)
+        .for_each(|number| lab.case(&format!("{number:03}-a-name-of-the-usual-length"), &input, &answer));
     let long = source("demo/class/s07.c") + &"// <a long comment>\n".repeat(1500);
-    (1..=1000).for_each(|id| lab.write(&format!("class/s{id:04}.c"), &long));
-    lab.run("grade class --cases cases --out out").exits(0);
+    // Scripts, since a thousand builds would take minutes. Each differs in its source and in its output.
+    for id in 1..=1000 {
+        lab.write(
+            &format!("class/s{id:04}"),
+            format!("#!/bin/sh\necho student {id} >&2; echo {id}; exit\n{long}"),
+        );
+    }
+    let rows = lab.grade("--out out --no-shrink").exits(0).rows();
+    assert_eq!(
+        rows.iter().map(|row| plain(&row["behaviour"])).collect::<std::collections::BTreeSet<_>>().len(),
+        1000
+    );
     assert!(lab.read("out/report.html").len() < 20_000_000);
     let browser = Browser::open(&lab, "out/report.html");
     println!("loaded in {} ms", browser.evaluate("performance.getEntriesByType('navigation')[0].duration"));

@@ -113,7 +113,7 @@ fn no_shortcut_changes_a_verdict_or_a_compilers_message() {
     }
     let says_ok = "int main() { std::cout << \"ok\\n\"; }\n";
     let runs = ["", "headers", "linker,sharing,reuse", "headers,linker,sharing,reuse"].map(|off| {
-        let lab = Lab::new().with_ok_cases(2).disabling(off);
+        let lab = Lab::new().with_ok_cases(2).disabling(off).tracing();
         for (id, code) in [
             "",
             "",
@@ -130,7 +130,36 @@ fn no_shortcut_changes_a_verdict_or_a_compilers_message() {
         }
         lab.write("class/s7.cpp", format!("#define cout cerr\n#include <cstdio>\n{says_ok}"));
         let run = lab.grade("").has_verdicts("s0=AC s1=AC s2=AC s3=CE s4=AC s5=AC s6=CE s7=CE");
+        let taken = lab.take_trace();
+        for shortcut in ["headers", "linker", "sharing", "reuse"] {
+            let is_offered = shortcut != "linker" || std::path::Path::new("/usr/bin/ld.gold").exists();
+            assert_eq!(
+                taken.contains(shortcut),
+                is_offered && !off.contains(shortcut),
+                "{shortcut} with `{off}` off"
+            );
+        }
         (run.grid(), run.column("compiler_message"))
     });
     assert!(runs.iter().all(|run| *run == runs[0]));
+}
+
+#[test]
+fn a_warm_regrade_of_a_teachers_problem_runs_nothing_until_one_of_its_programs_changes() {
+    let lab = Lab::new().tracing();
+    lab.run("new week").exits(0);
+    lab.write("week/check.sh", "#!/bin/sh\ncmp -s $2 $3\n");
+    lab.write(
+        "week/fleetgrade.toml",
+        "checker = 'check.sh'\nchecker-convention = 'testlib'\n".to_owned()
+            + &lab.read("week/fleetgrade.toml"),
+    );
+    lab.run("gen --problem week --seed 5 --count 8 --out cases").exits(0);
+    lab.shell("cp -r week/wrong class");
+    let cold = lab.grade("--out out").exits(0).says(&["starts-from-zero"]);
+    assert!(lab.take_trace().contains("run"));
+    assert_eq!(lab.grade("--out out").stdout, cold.stdout);
+    assert_eq!(lab.take_trace(), Default::default());
+    lab.write("week/validator.c", "int main(void) { return 1; }\n");
+    lab.grade("").exits(2).says(&["validator.c rejects it"]);
 }

@@ -118,3 +118,38 @@ fn the_judges_layouts_are_written_and_read_back() {
         lab.run(&format!("diff s01.c --cases {layout}")).exits(0).says(&["20 of 20"]);
     }
 }
+
+#[test]
+fn hunted_cases_outlive_a_new_set() {
+    let lab = Lab::new();
+    lab.write("class/s07.c", source("demo/class/s07.c"));
+    lab.run("gen --seed 1 --count 5 --shots 1 --out cases").exits(0);
+    lab.run("hunt class --cases cases --seed 1 --add").exits(1);
+    let hunted = lab.read("cases/hunt-001.in");
+    for seed in [2, 3] {
+        lab.run(&format!("gen --seed {seed} --count 5 --shots 1 --out cases --force")).exits(0);
+        assert_eq!(lab.read("cases/hunt-001.in"), hunted);
+    }
+    assert!(lab.read("cases/manifest.json").contains("hunt-001.out"));
+}
+
+#[test]
+fn a_half_written_set_is_refused_until_gen_is_run_again() {
+    let lab = Lab::new();
+    lab.write("class/s01.sh", SAYS_OK);
+    let generate =
+        |seed| lab.run(&format!("gen --problem abc184-a --seed {seed} --count 12 --out cases --force"));
+    generate(1).exits(0);
+    // A folder in a file's place stops the renames part of the way, as a kill would.
+    lab.shell("cp cases/012-random-large.in first.in; rm cases/012-random-large.out; mkdir cases/012-random-large.out");
+    generate(2).exits(2);
+    lab.shell("rmdir cases/012-random-large.out");
+    lab.grade("").exits(2).says(&["half written", "run `gen`"]);
+    lab.run("gen --seed 2 --count 12 --out cases").exits(0);
+    lab.grade("").exits(0);
+
+    lab.shell("cp first.in cases/012-random-large.in");
+    lab.grade("").exits(2).says(&["half written", "012-random-large.in", "solve --force"]);
+    lab.run("solve --force cases").exits(0);
+    lab.grade("").exits(0);
+}

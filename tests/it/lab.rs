@@ -83,7 +83,7 @@ impl Lab {
     pub fn with_ships_samples(self) -> Self {
         for number in 1..=3 {
             let [input, answer] =
-                ["in", "out"].map(|end| source(&format!("src/problem/ships/samples/sample-{number}.{end}")));
+                ["in", "out"].map(|end| source(&format!("src/builtin/ships/samples/sample-{number}.{end}")));
             self.case(&format!("sample-{number}"), input, answer);
         }
         self
@@ -92,6 +92,18 @@ impl Lab {
     pub fn disabling(mut self, features: &str) -> Self {
         self.environment.push(("FLEETGRADE_DISABLE", features.to_owned()));
         self
+    }
+
+    pub fn tracing(mut self) -> Self {
+        self.environment.push(("FLEETGRADE_TRACE", self.path("trace").display().to_string()));
+        self
+    }
+
+    /// The shortcuts that were taken since the last call, and `run` if any program or compiler ran.
+    pub fn take_trace(&self) -> std::collections::BTreeSet<String> {
+        let trace = fs::read_to_string(self.path("trace")).unwrap_or_default();
+        self.write("trace", "");
+        trace.lines().map(str::to_owned).collect()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

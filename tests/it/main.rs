@@ -17,6 +17,8 @@ mod manual;
 mod marks;
 mod own_problems;
 mod packages;
+mod regrading;
+mod settings;
 mod snapshots;
 mod solving;
 mod structure;

@@ -61,12 +61,14 @@ fn a_cutting_of_a_hidden_case_stays_out_of_the_feedback() {
 #[test]
 fn a_reference_that_crashes_fails_generation_with_the_case_and_seed() {
     let lab = problem("echo $1 $2", "read seed size; [ $size != 100 ] || kill -SEGV $$; echo $seed");
-    lab.run("gen --problem week --seed 9 --count 5 --out set").exits(2).says(&[
+    let run = lab.run("gen --problem week --seed 9 --count 5 --out set").exits(2).says(&[
         "005-random-large",
         "seed 9",
         "SIGSEGV",
     ]);
     assert!(!lab.path("set").exists());
+    let saved = run.stderr.split("The input is saved as ").nth(1).unwrap().trim();
+    assert!(lab.read(saved).ends_with(" 100\n"));
 }
 
 #[test]

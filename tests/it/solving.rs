@@ -1,6 +1,6 @@
 use crate::lab::*;
 
-const SAMPLE: &str = "src/problem/ships/samples/sample-1";
+const SAMPLE: &str = "src/builtin/ships/samples/sample-1";
 
 #[test]
 fn solve_reproduces_the_published_samples_byte_for_byte() {

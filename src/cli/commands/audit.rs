@@ -3,12 +3,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::cli::Status;
-use crate::cli::assignment::{Assignment, Cases};
 use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
+use crate::cli::status::Status;
 use crate::explain::{self, Depth};
 use crate::report;
+use crate::resolve::Cases;
 use crate::sandbox::interrupt;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
@@ -36,18 +36,20 @@ pub struct Audit {
 impl Audit {
     pub fn run(self, session: &Session) -> Result<Status> {
         let cases = self.folder.as_deref().or(self.cases.as_deref()).map_or(Cases::Default, Cases::Folder);
-        let mut assignment = Assignment::open(session, &self.problem, cases, &self.judging)?;
-        let mut audit = explain::Audit::of(&assignment.exam, Depth::Full)?;
-        let solutions = assignment.about().solutions.clone();
+        let mut assignment = session.assignment(&self.problem, cases, &self.judging)?;
+        let mut audit = explain::Audit::of(&assignment.suite, Depth::Full)?;
+        let solutions = assignment.suite.problem.solutions.clone();
         if !solutions.is_empty() {
-            // A package declares its verdicts for one limit in every language, and for every case.
-            (assignment.terms_mut().is_multiplied, assignment.settings.run_all) = (false, true);
-            let judge = assignment.judge(session, Vec::new())?;
+            assignment.judge_as_declared();
+            let executor = assignment.executor(Vec::new(), session.console)?;
             let submissions: Vec<_> =
                 solutions.iter().map(|own| Submission::of_files(&own.name, own.files.clone())).collect();
-            let rows = assignment.grader(&judge).grade(&submissions, &|_, _| Ok(()), &|_| ());
+            let graded = assignment.grader(&executor).grade(&submissions, |_, _| Ok(()), |_| ());
             interrupt::check()?;
-            audit.add_solutions(&solutions, &rows);
+            let pairs = solutions.iter().zip(&graded);
+            audit.solutions = pairs
+                .map(|(solution, graded)| report::declared(solution, graded, &assignment.suite))
+                .collect();
         }
         match self.output.format {
             Format::Table => session.console.print(&report::audit_text(&audit))?,

@@ -1,8 +1,8 @@
 use anyhow::{Context, Result};
 use clap::Args;
 
-use crate::cli::Status;
 use crate::cli::session::Session;
+use crate::cli::status::Status;
 use crate::files::MIB;
 use crate::text;
 

@@ -4,15 +4,15 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::{is_standard_input, print_results, read_argument};
-use crate::cli::Status;
-use crate::cli::assignment::{Assignment, Cases};
 use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
+use crate::cli::status::Status;
 use crate::compare::{Comparison, Difference};
 use crate::explain::{Explainer, Shrinking};
-use crate::grade::{Results, Row, overruled};
 use crate::problem::Judging;
-use crate::report::{self, style};
+use crate::report::{self, Replay, style};
+use crate::resolve::{Cases, Exercise};
+use crate::results::Row;
 use crate::sandbox::interrupt;
 use crate::submission::{Class, Submission};
 use crate::verdict::Verdict;
@@ -75,29 +75,32 @@ impl Diff {
         };
         let cases = self.case.as_deref().map(Cases::One).or(self.cases.as_deref().map(Cases::Folder));
         let mut assignment =
-            Assignment::open(session, &self.problem, cases.unwrap_or(Cases::Default), &self.judging)?;
-        assignment.terms_mut().keeps_replay = assignment.about().is_interactive;
+            session.assignment(&self.problem, cases.unwrap_or(Cases::Default), &self.judging)?;
         let secrets = [Some(program), self.case.as_deref().map(files::folder_of)]
             .into_iter()
             .flatten()
             .map(Path::to_owned);
-        let judge = assignment.judge(session, secrets.collect())?;
-        let explainer =
-            Explainer::new(if assignment.settings.no_shrink { Shrinking::Off } else { Shrinking::Always });
-        let grader = assignment.grader(&judge);
-        let rows = grader.grade(
+        let executor = assignment.executor(secrets.collect(), session.console)?;
+        let explainer = Explainer::new(if assignment.shrinks() { Shrinking::Always } else { Shrinking::Off });
+        let graded = assignment.grader(&executor).grade(
             &submissions,
-            &|contestant, assessment| explainer.explain(contestant, assessment),
-            &|_| (),
+            |tester, runs| explainer.explain(tester, runs),
+            |_| (),
         );
         interrupt::check()?;
 
-        let results = Results::new(&grader, rows, true);
+        let mut results = assignment.blank_results(&executor);
+        report::add_rows(&mut results, &assignment.suite, &graded, Replay::Whole);
+        // The program is being looked into, and not marked, so lateness costs nothing.
+        results.mark(Default::default());
+        results.submissions[0].score = results.submissions[0].computed_score;
         let row = &results.submissions[0];
         print_results(session.console, self.output.format, &results, |results| {
             report::diagnosis_text(results, row)
         })?;
-        self.save.iter().try_for_each(|path| self.save_smallest(session, row, path))?;
+        if let Some(path) = &self.save {
+            self.save_smallest(session, row, path)?;
+        }
         match row.verdict {
             Verdict::Je => bail!("no verdict could be given: {}", row.message),
             verdict => Ok(Status::answer(verdict == Verdict::Ac)),
@@ -105,7 +108,7 @@ impl Diff {
     }
 
     fn save_smallest(&self, session: &Session, row: &Row, path: &Path) -> Result<()> {
-        let Some(smallest) = &row.diagnosis.smallest else {
+        let Some(smallest) = &row.smallest else {
             session
                 .console
                 .warn(format!("there is no smallest failing input, so {} was not written", path.display()));
@@ -128,10 +131,8 @@ impl Diff {
             !(is_standard_input(expected) && is_standard_input(actual)),
             "only one side can be standard input"
         );
-        let subject = session.subject(&self.problem, None)?;
-        let own = subject.problem_or_default().judging("")?;
-        let Judging::Compare(comparison) = overruled(own, &self.judging.settings().over(subject.settings))?
-        else {
+        let exercise = Exercise::open(&session.request(&self.problem).with_flags(&self.judging)?, None)?;
+        let Judging::Compare(comparison) = exercise.problem()?.judging else {
             bail!(
                 "this problem is judged by a program, which needs the input too; use `diff PROGRAM`, or choose --compare"
             );

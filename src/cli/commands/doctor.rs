@@ -5,10 +5,11 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::print_rows;
-use crate::cli::Status;
 use crate::cli::flags::{FormatFlag, ProblemFlags, one_of};
 use crate::cli::session::Session;
-use crate::sandbox::{Sandbox, interrupt};
+use crate::cli::status::Status;
+use crate::resolve::confined_executor;
+use crate::sandbox::{Policy, Sandbox, interrupt};
 use crate::text;
 
 /// Show the compilers and the confinement that this machine offers
@@ -28,8 +29,9 @@ pub struct Doctor {
 
 impl Doctor {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let subject = session.subject(&ProblemFlags { problem: None, config: self.config }, None)?;
-        let builder = session.judge(self.sandbox, subject.languages, Vec::new(), false)?.builder;
+        let exercise = session.exercise(&ProblemFlags { problem: None, config: self.config }, None)?;
+        let policy = Policy { sandbox: self.sandbox, ..Policy::default() };
+        let executor = confined_executor(&session.machine, exercise.languages, policy, session.console)?;
         let row = |kind: &str, name: &str, finding: Result<String, String>| {
             let status = if finding.is_ok() { "ok" } else { "missing" };
             [
@@ -39,18 +41,18 @@ impl Doctor {
                 text::one_line(finding.unwrap_or_else(|cause| cause), 300),
             ]
         };
-        let languages = builder.languages().all().par_iter();
+        let languages = executor.languages.all().par_iter();
         let mut rows: Vec<_> = languages
             .map(|language| {
                 row(
                     "language",
                     &language.name,
-                    builder.examine(language).map_err(|error| format!("{error:#}")),
+                    executor.examine(language).map_err(|error| format!("{error:#}")),
                 )
             })
             .collect();
         interrupt::check()?;
-        let guards = builder.runner().confinement().guards.iter();
+        let guards = executor.confinement().guards.iter();
         rows.extend(guards.map(|guard| {
             row("guard", &guard.name, guard.mechanism.clone().ok_or("see docs/confinement.md".to_owned()))
         }));

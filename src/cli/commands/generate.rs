@@ -1,15 +1,15 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
 
-use crate::cases::{self, DEFAULT_COUNT, Layout, SetSpec};
-use crate::cli::Status;
+use crate::cases::{self, DEFAULT_COUNT, Layout, SetSpec, Unanswered};
 use crate::cli::flags::{ProblemFlags, SizeFlags, one_of};
 use crate::cli::session::Session;
+use crate::cli::status::Status;
 use crate::explain::{Audit, Depth};
-use crate::grade::{Exam, overruled};
-use crate::{files, text};
+use crate::grade::Suite;
+use crate::{files, report, text};
 
 /// Write a set of cases with their answers, or print one random input
 #[derive(Args)]
@@ -44,31 +44,30 @@ impl Gen {
         // An earlier set in the folder names the problem, unless it is about to be replaced whatever it is.
         let earlier =
             self.out.as_deref().filter(|out| out.is_dir() && !(self.force && self.problem.problem.is_some()));
-        let subject = session.subject(&self.problem, earlier)?;
-        let problem = subject.problem_or_default();
-        let sizes = self.sizes.for_problem(problem.about())?;
-        problem.check_sizes(&sizes)?;
-        self.out.iter().try_for_each(|out| cases::check_destination(out, self.force))?;
-        let order = SetSpec {
-            seed: session.seed(self.seed)?,
-            count: self.count.map_or(DEFAULT_COUNT, |count| count as usize),
-            sizes,
-        };
+        let exercise = session.exercise(&self.problem, earlier)?;
+        let problem = exercise.problem()?;
+        let sizes = self.sizes.for_problem(&problem)?;
+        let generator = cases::generator_of(&problem)?;
+        if let Some(out) = &self.out {
+            cases::check_destination(out, self.force)?;
+        }
+        let count = self.count.map_or(DEFAULT_COUNT, |count| count as usize);
+        let spec = SetSpec { seed: session.seed(self.seed)?, count, sizes };
         let Some(out) = &self.out else {
-            console.emit(cases::random_input(&*problem, &order, 0)?)?;
+            console.emit(cases::random_input(generator, &spec, 0)?)?;
             return Ok(Status::Done);
         };
 
-        let list = cases::compose(&*problem, &order)?;
-        let mut warnings = cases::generator_warnings(&*problem)?;
-        warnings.extend(cases::checker_warning(&*problem, &list));
-        let judging = overruled(problem.judging("")?, &subject.settings)?;
-        warnings.extend(cases::sample_warnings(&*problem, &judging)?);
-        let others = cases::write(out, &list, problem.about(), &judging, &order, self.layout)?;
+        let set = cases::compose(&problem, &spec).map_err(|error| with_input_saved(error, out))?;
+        let mut warnings: Vec<String> =
+            cases::generator_warning(generator)?.map(str::to_owned).into_iter().collect();
+        warnings.extend(cases::checker_warning(&problem, &set));
+        warnings.extend(cases::sample_warnings(&problem, &set));
+        let others = cases::write(out, &set, &problem, exercise.home.as_deref(), &spec, self.layout)?;
         console.note(format!(
             "wrote {} of {} to {}",
-            text::count(list.len(), "case"),
-            problem.about().name,
+            text::count(set.len(), "case"),
+            problem.label(),
             out.display()
         ));
         if !others.is_empty() {
@@ -78,13 +77,21 @@ impl Gen {
                 text::list(others)
             ));
         }
-        let audit =
-            Exam::new(problem, list, &subject.settings).and_then(|exam| Audit::of(&exam, Depth::Survivors));
-        warnings.extend(audit.map_or_else(
-            |error| vec![format!("the set could not be audited: {error:#}")],
-            |audit| audit.warnings(),
-        ));
+        match Suite::new(problem, set).and_then(|suite| Audit::of(&suite, Depth::Survivors)) {
+            Ok(audit) => warnings.extend(report::audit_warnings(&audit)),
+            Err(error) => warnings.push(format!("the set could not be audited: {error:#}")),
+        }
         console.warn_all(warnings);
         Ok(Status::Done)
+    }
+}
+
+/// Keeps the input that the reference failed on beside the set's folder, under a name that is no case's.
+fn with_input_saved(error: anyhow::Error, out: &Path) -> anyhow::Error {
+    let Some(Unanswered { input, .. }) = error.downcast_ref() else { return error };
+    let path = files::folder_of(out).join(format!("failed-input-{}.txt", &files::hash([input])[..8]));
+    match files::write(&path, input) {
+        Ok(()) => anyhow::anyhow!("{error:#}\nThe input is saved as {}", path.display()),
+        Err(unsaved) => anyhow::anyhow!("{error:#}\nThe input was not saved: {unsaved:#}"),
     }
 }

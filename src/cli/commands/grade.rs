@@ -1,21 +1,23 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{ArgGroup, Args};
 
 use super::print_results;
-use crate::cli::Status;
-use crate::cli::assignment::{Assignment, Cases};
 use crate::cli::console::Console;
 use crate::cli::flags::{FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
+use crate::cli::status::Status;
 use crate::explain::{Explainer, Shrinking};
-use crate::grade::{Overrides, Results};
-use crate::report::{self, ReportFolder};
+use crate::files;
+use crate::grade::Grader;
+use crate::report::{self, Edits, Inheritance, Replay, ReportFolder};
+use crate::resolve::{Assignment, Cases, Percent, read_overrides};
+use crate::results::Results;
 use crate::sandbox::interrupt;
-use crate::settings::Percent;
-use crate::submission::{Class, Roster, same_id};
-use crate::text;
+use crate::submission::{Class, Roster};
+use crate::text::{self, same_id};
 
 /// Grade a folder or a course platform's download, in parallel
 #[derive(Args)]
@@ -57,83 +59,70 @@ pub struct Grade {
 impl Grade {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let mut assignment = Assignment::open(
-            session,
-            &self.problem,
-            self.cases.as_deref().map_or(Cases::Default, Cases::Folder),
-            &self.judging,
-        )?;
-        assignment.settings.late_penalty = self.late_penalty.or(assignment.settings.late_penalty);
-        let folder = self.out.as_ref().map(|out| ReportFolder::open(out, self.force)).transpose()?;
-        let earlier = folder.as_ref().map(ReportFolder::earlier_results).transpose()?.flatten();
-        let overrides = self.overrides(console, earlier.as_ref(), assignment.max_score())?;
-
-        let own_paths = [
-            &self.out,
-            &self.roster,
-            &self.overrides,
-            &self.problem.config,
-            &assignment.folder,
-            &assignment.about().folder,
-        ];
-        let mut own_paths: Vec<PathBuf> =
-            own_paths.into_iter().flatten().flat_map(|path| path.canonicalize()).collect();
+        let mut assignment = self.assignment(session)?;
+        let overrides = self.overrides.as_deref().map(read_overrides).transpose()?;
+        let folder = self.open_reports(console)?;
+        let own_paths = self.own_paths(&assignment);
         let mut class = self.class(session, &own_paths, &assignment)?;
-        let kept = earlier.as_ref().filter(|_| self.only.is_some());
-        let mut ids: Vec<&str> = class.submissions.iter().map(|submission| submission.id.as_str()).collect();
-        ids.extend(
-            kept.iter()
-                .flat_map(|earlier| &earlier.submissions)
-                .map(|row| row.id.as_str())
-                .filter(|id| !ids.contains(id))
-                .collect::<Vec<_>>(),
-        );
-        overrides.check(&ids, assignment.max_score())?;
-        folder.iter().try_for_each(|folder| folder.check(&ids))?;
-        self.only.iter().try_for_each(|id| class.keep_only(id))?;
-        kept.iter().try_for_each(|earlier| check_mixing(console, earlier, &assignment))?;
+        let executor = assignment.executor([own_paths, vec![self.submissions.clone()]].concat(), console)?;
+        let grader = assignment.grader(&executor);
+        warn_of_unknown_entries(console, &grader, &class);
 
-        own_paths.push(self.submissions.clone());
-        let judge = assignment.judge(session, own_paths)?;
-        let shrinks = self.out.is_some() && !assignment.settings.no_shrink;
+        let mut results = assignment.blank_results(&executor);
+        results.settings.roster = self.roster.is_some();
+        let ids: Vec<&str> = class.submissions.iter().map(|submission| submission.id.as_str()).collect();
+        let inheritance = Inheritance::find(
+            folder.as_ref(),
+            &results,
+            &ids,
+            self.only.is_some(),
+            overrides.as_deref(),
+            console,
+        )?;
+        if let Some(id) = &self.only {
+            class.keep_only(id)?;
+        }
+
+        let shrinks = self.out.is_some() && assignment.shrinks();
         let explainer = Explainer::new(if shrinks { Shrinking::ExceptTimeouts } else { Shrinking::Off });
-        let (grader, bar) = (assignment.grader(&judge), console.progress(class.submissions.len()));
-        let rows = grader.grade(
+        let bar = console.progress(class.submissions.len());
+        let graded = grader.grade(
             &class.submissions,
-            &|contestant, assessment| explainer.explain(contestant, assessment),
-            &|done| bar.inc(done as u64),
+            |tester, runs| explainer.explain(tester, runs),
+            |done| bar.inc(done as u64),
         );
         drop(bar);
-
-        let mut results = Results::new(&grader, rows, !interrupt::happened());
-        if let Some(earlier) = kept {
-            results.keep_others_of(earlier);
-            results.settings.late_penalty =
-                assignment.settings.late_penalty.map_or(earlier.settings.late_penalty, |penalty| penalty.0);
-        }
-        overrides.apply(&mut results);
-        let earlier_penalty = earlier.as_ref().map_or(0.0, |earlier| earlier.settings.late_penalty);
-        if assignment.settings.late_penalty.is_none() && results.settings.late_penalty < earlier_penalty {
-            console
-                .warn(format!("the earlier marks had --late-penalty {earlier_penalty}, and these have none"));
-        }
-        self.publish(console, &results, folder, earlier.as_ref())
+        results.complete = !interrupt::happened();
+        report::add_rows(&mut results, &assignment.suite, &graded, Replay::LastRound);
+        drop(graded);
+        inheritance.mark(&mut results, assignment.states_late_penalty());
+        self.publish(console, &results, folder, &inheritance)
     }
 
-    fn overrides(&self, console: &Console, earlier: Option<&Results>, max_score: f64) -> Result<Overrides> {
-        if let Some(path) = &self.overrides {
-            return Overrides::read(path);
-        }
-        let kept = earlier.map(|earlier| Overrides::kept_in(earlier, max_score)).unwrap_or_default();
-        if kept.count() > 0 {
-            console
-                .note(format!("keeping {} from the earlier results", text::count(kept.count(), "override")));
-        }
-        Ok(kept)
+    fn assignment(&self, session: &Session) -> Result<Assignment> {
+        let lateness = BTreeMap::from([("late-penalty", self.late_penalty)]);
+        let request = session.request(&self.problem).with_flags(&self.judging)?.with_flags(&lateness)?;
+        Assignment::open(
+            &request,
+            self.cases.as_deref().map_or(Cases::Default, Cases::Folder),
+            session.console,
+        )
+    }
+
+    fn open_reports<'a>(&self, console: &'a Console) -> Result<Option<ReportFolder<'a>>> {
+        let Some(out) = &self.out else { return Ok(None) };
+        files::ensure_writable(out)?;
+        ReportFolder::open(out, if self.force { Edits::Overwrite } else { Edits::Refuse }, console).map(Some)
+    }
+
+    /// The teacher's files, which may lie among the submissions.
+    fn own_paths(&self, assignment: &Assignment) -> Vec<PathBuf> {
+        let named = [&self.out, &self.roster, &self.overrides, &self.problem.config].into_iter().flatten();
+        named.chain(&assignment.own_paths()).flat_map(|path| path.canonicalize()).collect()
     }
 
     fn class(&self, session: &Session, own_paths: &[PathBuf], assignment: &Assignment) -> Result<Class> {
-        let (console, about) = (session.console, assignment.about());
+        let (console, suite) = (session.console, &assignment.suite);
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let mut class =
             Class::read(&self.submissions, own_paths, self.only.as_deref(), session.workspace()?)?;
@@ -141,34 +130,23 @@ impl Grade {
             "{} (layout: {}), {} {}",
             text::count(class.submissions.len(), "submission"),
             class.layout.describe(),
-            text::count(assignment.exam.trials.len(), "case"),
-            if about.name.is_empty() {
-                "judged by comparison alone".to_owned()
-            } else {
-                format!("of {}", about.name)
-            },
+            text::count(suite.judged.len(), "case"),
+            suite
+                .problem
+                .name
+                .as_ref()
+                .map_or("judged by comparison alone".to_owned(), |name| format!("of {name}")),
         ));
         for submission in &class.submissions {
-            submission
-                .notes
-                .iter()
-                .for_each(|note| console.note(format!("{}: {note}", text::one_line(&submission.id, 40))));
+            for note in &submission.notes {
+                console.note(format!("{}: {}", text::one_line(&submission.id, 40), report::note_text(note)));
+            }
         }
         interrupt::check()?;
+        console.warn_all(class.notes.iter().map(report::note_text));
         if let Some(roster) = roster {
-            roster.apply(&mut class)?;
+            console.warn_all(roster.apply(&mut class)?);
         }
-        let is_unknown =
-            |id: &&String| class.submissions.iter().all(|submission| !same_id(id, &submission.id));
-        console.warn_all(
-            assignment
-                .settings
-                .entries
-                .keys()
-                .filter(is_unknown)
-                .map(|id| format!("[entries] names {id}, who is not here")),
-        );
-        console.warn_all(&class.warnings);
         Ok(class)
     }
 
@@ -178,39 +156,38 @@ impl Grade {
         console: &Console,
         results: &Results,
         folder: Option<ReportFolder>,
-        earlier: Option<&Results>,
+        inheritance: &Inheritance,
     ) -> Result<Status> {
-        let written = folder.zip(self.out.as_ref()).map(|(folder, out)| match interrupt::happened() {
-            true => folder
-                .write_partial(results)
-                .map(|path| format!("the marks that were finished are in {}", path.display())),
-            false => folder.write(results, true).map(|()| {
-                format!("wrote {}, grades.csv, results.json and feedback/", out.join("report.html").display())
-            }),
-        });
+        let written = folder.map(|mut folder| write_reports(&mut folder, results)).transpose();
         print_results(console, self.output.format, results, report::marks_table)?;
-        written.transpose()?.iter().for_each(|note| console.note(note));
-        if let Some(earlier) = earlier.filter(|_| !interrupt::happened()) {
-            super::report::list_changes(console, earlier, results);
+        if let Some(note) = written? {
+            console.note(note);
+        }
+        if !interrupt::happened() {
+            inheritance.tell_changes(results, console);
         }
         console.warn_all(report::warnings(results));
-        Ok(if results.submissions.iter().all(|row| row.score.is_some()) {
-            Status::Done
-        } else {
-            Status::Failed
-        })
+        let has_every_mark = results.submissions.iter().all(|row| row.score.is_some());
+        Ok(if has_every_mark { Status::Done } else { Status::Failed })
     }
 }
 
-/// Under `--only`, one new row joins the earlier ones, so they must be marks of the same thing.
-fn check_mixing(console: &Console, earlier: &Results, assignment: &Assignment) -> Result<()> {
-    ensure!(
-        earlier.settings.max_score == assignment.max_score(),
-        "the other rows are marked out of {0}; add --max-score {0}, or grade everybody again",
-        text::number(earlier.settings.max_score)
-    );
-    if earlier.cases_hash != assignment.exam.hash() {
-        console.warn("the cases have changed, and the other rows keep their marks on the earlier ones; grade without --only to bring them up to date");
+fn warn_of_unknown_entries(console: &Console, grader: &Grader, class: &Class) {
+    for id in grader.entries.keys() {
+        if class.submissions.iter().all(|submission| !same_id(id, &submission.id)) {
+            console.warn(format!("[entries] names {id}, who is not here"));
+        }
     }
-    Ok(())
+}
+
+/// Returns what to tell the teacher.
+fn write_reports(folder: &mut ReportFolder, results: &Results) -> Result<String> {
+    if interrupt::happened() {
+        return Ok(format!(
+            "the marks that were finished are in {}",
+            folder.write_partial(results)?.display()
+        ));
+    }
+    folder.write(results, true)?;
+    Ok(format!("wrote {}, grades.csv, results.json and feedback/", folder.path.join("report.html").display()))
 }

@@ -1,18 +1,18 @@
 use std::path::PathBuf;
-use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::print_rows;
 use crate::cases::{self, SetSpec};
-use crate::cli::Status;
-use crate::cli::assignment::{Assignment, Cases};
 use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags, SizeFlags};
 use crate::cli::session::Session;
+use crate::cli::status::Status;
 use crate::explain::Hunter;
-use crate::grade::{Assessment, Contestant, Row, Smallest};
-use crate::report::{self, style};
+use crate::grade::Standing;
+use crate::report::{self, Replay, style};
+use crate::resolve::Cases;
+use crate::results::Smallest;
 use crate::sandbox::interrupt;
 use crate::submission::Class;
 use crate::verdict::Verdict;
@@ -50,73 +50,87 @@ pub struct Hunt {
 impl Hunt {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let mut assignment =
-            Assignment::open(session, &self.problem, Cases::Folder(&self.cases), &self.judging)?;
-        let store = assignment
-            .folder
-            .clone()
-            .filter(|_| self.add)
-            .map_or(Ok(None), |folder| files::ensure_writable(&folder).map(|()| Some(folder)))?;
-        anyhow::ensure!(
-            !self.add || store.is_some(),
-            "--add needs a stored set; write one with `fleetgrade gen --out`"
-        );
-        let sizes = self.sizes.for_problem(assignment.about())?;
-        assignment.exam.problem.check_sizes(&sizes)?;
-        let hunter = Hunter::new(
-            &assignment.exam,
-            &SetSpec { seed: session.seed(self.seed)?, count: self.count as usize, sizes },
-        )?;
+        let mut assignment = session.assignment(&self.problem, Cases::Folder(&self.cases), &self.judging)?;
+        let store = self
+            .add
+            .then(|| {
+                assignment
+                    .set_folder()
+                    .map(PathBuf::from)
+                    .context("--add needs a stored set; write one with `fleetgrade gen --out`")
+            })
+            .transpose()?;
+        if let Some(folder) = &store {
+            files::ensure_writable(folder)?;
+        }
+        let sizes = self.sizes.for_problem(&assignment.suite.problem)?;
+        let spec = SetSpec { seed: session.seed(self.seed)?, count: self.count as usize, sizes };
+        let hunter = Hunter::new(&assignment.suite, &spec)?;
         let class =
             Class::read(&self.submissions, &[self.cases.canonicalize()?], None, session.workspace()?)?;
-        let judge = assignment.judge(session, vec![self.submissions.clone()])?;
-        let (bar, fault) = (console.progress(class.submissions.len()), Mutex::new(None));
-        // Here the search is the job, so its failure is the command's.
-        let search = |contestant: &Contestant, assessment: &mut Assessment| {
-            if let (Err(error), Ok(mut fault)) = (hunter.hunt(contestant, assessment), fault.lock()) {
-                *fault = Some(error);
-            }
-            Ok(())
-        };
-        let rows = assignment.grader(&judge).grade(&class.submissions, &search, &|done| bar.inc(done as u64));
+        let executor = assignment.executor(vec![self.submissions.clone()], console)?;
+        let bar = console.progress(class.submissions.len());
+        let graded = assignment.grader(&executor).grade(
+            &class.submissions,
+            |tester, runs| hunter.hunt(tester, runs),
+            |done| bar.inc(done as u64),
+        );
         drop(bar);
         interrupt::check()?;
-        fault.into_inner().ok().flatten().map_or(Ok(()), Err).context("the hunt could not be finished")?;
 
-        let found: Vec<(&Row, &Smallest)> =
-            rows.iter().filter_map(|row| Some((row, row.diagnosis.smallest.as_ref()?))).collect();
-        let passing = rows.iter().filter(|row| row.verdict == Verdict::Ac).count();
-        print_findings(session, self.output.format, &found, passing)?;
-        if let Some(folder) = store.filter(|_| !found.is_empty()) {
-            let names = cases::add(
-                &folder,
-                Hunter::catch(&assignment.exam, found.iter().map(|(_, smallest)| *smallest))?,
-            )?;
-            console.note(format!(
-                "added {} to {}; grade the class again",
-                text::list(names),
-                folder.display()
-            ));
-        } else if !found.is_empty() {
-            console.note("--add stores these cases");
+        let (mut found, mut shown) = (Vec::new(), Vec::new());
+        for own in &graded {
+            match &*own.standing {
+                // Here the search is the job, so its failure is the command's.
+                Standing::Ran(_, Err(error)) => bail!("the hunt could not be finished: {error:#}"),
+                Standing::Ran(runs, Ok(Some(counterexample))) => {
+                    let smallest = report::smallest(counterexample, &runs.suite.problem, Replay::LastRound);
+                    shown.push((own.submission.id.as_str(), smallest));
+                    found.push(counterexample);
+                }
+                _ => {}
+            }
         }
-        let unjudged: Vec<&Row> = rows.iter().filter(|row| row.verdict == Verdict::Je).collect();
-        console
-            .warn_all(unjudged.iter().map(|row| format!("{} was not tried (JE): {}", row.id, row.message)));
-        Ok(if unjudged.is_empty() { Status::answer(found.is_empty()) } else { Status::Failed })
+        let with_verdict = |verdict| graded.iter().filter(move |own| own.standing.verdict() == verdict);
+        print_findings(session, self.output.format, &shown, with_verdict(Verdict::Ac).count())?;
+        match store {
+            _ if found.is_empty() => {}
+            Some(folder) => {
+                let names =
+                    cases::add(&folder, Hunter::distinct_cases(&assignment.suite, found.into_iter())?)?;
+                console.note(format!(
+                    "added {} to {}; grade the class again",
+                    text::list(names),
+                    folder.display()
+                ));
+            }
+            None => console.note("--add stores these cases"),
+        }
+        for own in with_verdict(Verdict::Je) {
+            console.warn(format!(
+                "{} was not tried (JE): {}",
+                own.submission.id,
+                report::standing_text(&own.standing)
+            ));
+        }
+        Ok(if with_verdict(Verdict::Je).count() == 0 {
+            Status::answer(shown.is_empty())
+        } else {
+            Status::Failed
+        })
     }
 }
 
 fn print_findings(
     session: &Session,
     format: Format,
-    found: &[(&Row, &Smallest)],
+    found: &[(&str, Smallest)],
     passing: usize,
 ) -> Result<()> {
     if format != Format::Table {
-        let cells = |(row, own): &(&Row, &Smallest)| {
+        let cells = |(id, own): &(&str, Smallest)| {
             [
-                row.id.clone(),
+                (*id).to_owned(),
                 own.failure.verdict.to_string(),
                 own.failure.message.clone(),
                 own.input.clone(),
@@ -130,11 +144,9 @@ fn print_findings(
             &found.iter().map(cells).collect::<Vec<_>>(),
         );
     }
-    for (row, smallest) in found {
-        let (id, verdict) = (
-            style::paint(style::STRONG, text::one_line(&row.id, 40)),
-            style::verdict(smallest.failure.verdict),
-        );
+    for (id, smallest) in found {
+        let (id, verdict) =
+            (style::paint(style::STRONG, text::one_line(id, 40)), style::verdict(smallest.failure.verdict));
         session.console.print(&format!(
             "{id} passes the set, and gets {verdict} on a fresh case.\n{}\n",
             report::smallest_text(smallest)

@@ -1,9 +1,9 @@
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
 use crate::cli::session::Session;
-use crate::cli::{Cli, Status};
+use crate::cli::status::Status;
 
 /// Print completions for a shell
 #[derive(Args)]
@@ -21,24 +21,24 @@ pub struct Completions {
 pub struct Man {}
 
 impl Completions {
-    pub fn run(self, session: &Session) -> Result<Status> {
+    pub fn run(self, session: &Session, mut whole: Command) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "fleetgrade", &mut script);
+        clap_complete::generate(self.shell, &mut whole, "fleetgrade", &mut script);
         session.console.emit(script).map(|()| Status::Done)
     }
 }
 
 impl Man {
     /// One page for all the commands, where the usual layout would refer to a page for each.
-    pub fn run(self, session: &Session) -> Result<Status> {
+    pub fn run(self, session: &Session, whole: &Command) -> Result<Status> {
         let mut page = Vec::new();
-        let top = clap_mangen::Man::new(Cli::command());
+        let top = clap_mangen::Man::new(whole.clone());
         top.render_title(&mut page)?;
         top.render_name_section(&mut page)?;
         top.render_synopsis_section(&mut page)?;
         top.render_options_section(&mut page)?;
         top.render_extra_section(&mut page)?;
-        for command in Cli::command().get_subcommands() {
+        for command in whole.get_subcommands() {
             let (name, mut sections) = (command.get_name(), Vec::new());
             let own = clap_mangen::Man::new(command.clone().bin_name(format!("fleetgrade {name}")));
             own.render_synopsis_section(&mut sections)?;

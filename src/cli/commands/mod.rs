@@ -20,9 +20,9 @@ use anyhow::{Context, Result};
 
 use super::console::Console;
 use super::flags::Format;
-use super::session::Subject;
 use crate::files::{self, DATA_LIMIT};
-use crate::grade::Results;
+use crate::resolve::Exercise;
+use crate::results::Results;
 use crate::sandbox::InterruptibleStdin;
 
 fn is_standard_input(path: &Path) -> bool {
@@ -48,11 +48,10 @@ fn folder_around(path: &Path) -> Option<&Path> {
 }
 
 /// Inputs that break the default problem's rules may belong to another problem.
-fn note_assumed_problem(console: &Console, subject: &Subject) {
-    if subject.problem.is_none() {
-        let assumed = subject.problem_or_default();
-        console
-            .note(format!("read as {}, since nothing names a problem; --problem does", assumed.about().name));
+fn note_assumed_problem(console: &Console, exercise: &Exercise) {
+    if !exercise.names_a_problem() {
+        let assumed = crate::builtin::default_problem();
+        console.note(format!("read as {}, since nothing names a problem; --problem does", assumed.label()));
     }
 }
 

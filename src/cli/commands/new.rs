@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::cli::Status;
 use crate::cli::session::Session;
+use crate::cli::status::Status;
 use crate::files::Batch;
-use crate::problem::EXAMPLE;
 use crate::text;
+use crate::tools::EXAMPLE;
 
 /// Start a problem of your own from a small working example
 #[derive(Args)]
@@ -32,7 +32,9 @@ impl New {
             text::list(taken)
         );
         let mut batch = Batch::default();
-        EXAMPLE.iter().try_for_each(|(name, content)| batch.add(&self.dir.join(name), content.as_bytes()))?;
+        for (name, content) in EXAMPLE {
+            batch.add(&self.dir.join(name), content.as_bytes())?;
+        }
         batch.commit()?;
         session.console.note(format!(
             "wrote an example in {folder}; its fleetgrade.toml says what each file is for. Try it with:\n  \

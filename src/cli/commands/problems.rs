@@ -2,10 +2,11 @@ use anyhow::Result;
 use clap::Args;
 
 use super::print_rows;
-use crate::cli::Status;
+use crate::builtin::{self, Transport};
 use crate::cli::flags::{Format, FormatFlag, ProblemFlags};
 use crate::cli::session::Session;
-use crate::problem::{self, Problem, TimeLimit};
+use crate::cli::status::Status;
+use crate::problem::{Problem, TimeLimit};
 use crate::{report, text};
 
 /// List the built-in problems, or print one's statement and parameters
@@ -23,28 +24,23 @@ impl Problems {
     pub fn run(self, session: &Session) -> Result<Status> {
         let (console, format) = (session.console, self.output.format);
         if self.name.is_none() {
-            let rows = problem::built_in()
-                .iter()
-                .map(|problem| [problem.about().name.clone(), problem.about().title.clone()]);
+            let problems = builtin::all(Transport::default());
+            let rows =
+                problems.iter().map(|problem| [problem.label().to_owned(), problem.about.title.clone()]);
             print_rows(console, format, ["name", "title"], &rows.collect::<Vec<_>>())?;
             return Ok(Status::Done);
         }
-        let subject = session.subject(&ProblemFlags { problem: self.name, config: None }, None)?;
-        let problem = subject.problem_or_default();
-        let about = problem.about();
-        let seconds = match (subject.settings.time_limit, about.time_limit) {
-            (Some(limit), _) => format!("{} s", text::number(limit.0)),
-            (None, TimeLimit::Seconds(seconds)) => format!("{} s", text::number(seconds)),
-            (None, TimeLimit::FromSolutions { .. }) => "a time that the accepted solutions set".to_owned(),
+        let problem =
+            session.exercise(&ProblemFlags { problem: self.name, config: None }, None)?.problem()?;
+        let seconds = match problem.limits.time {
+            TimeLimit::Seconds(seconds) => format!("{} s", text::number(seconds)),
+            TimeLimit::FromSolutions { .. } => "a time that the accepted solutions set".to_owned(),
         };
-        let limits = format!(
-            "{seconds} and {} MiB",
-            subject.settings.memory_limit.map_or(about.memory_mib, |limit| limit.0)
-        );
+        let (about, limits) = (&problem.about, format!("{seconds} and {} MiB", problem.limits.memory_mib));
         match format {
-            Format::Table => console.print(&describe(&*problem, &limits)?)?,
+            Format::Table => console.print(&describe(&problem, &limits)?)?,
             _ => {
-                let row = [&about.name, &about.title, &limits, &about.statement].map(String::clone);
+                let row = [problem.label(), &about.title, &limits, &about.statement].map(str::to_owned);
                 print_rows(console, format, ["name", "title", "limits", "statement"], &[row])?;
             }
         }
@@ -52,21 +48,24 @@ impl Problems {
     }
 }
 
-fn describe(problem: &dyn Problem, limits: &str) -> Result<String> {
-    let about = problem.about();
+fn describe(problem: &Problem, limits: &str) -> Result<String> {
+    let about = &problem.about;
     let mut text =
         text::printable(format!("{}\n\n{}\nLimits for each case: {limits}.\n", about.title, about.statement));
-    if let Some(sample) = about.samples.first().filter(|_| !about.is_interactive) {
-        let input = problem.adopt(sample.as_bytes())?;
+    let has_instant_answers =
+        problem.referee().is_none() && problem.reference.as_ref().is_some_and(|own| own.is_instant());
+    if has_instant_answers && let Some(sample) = problem.samples.first() {
+        let answer = problem.answer(&sample.input.clone().into())?.stdout;
         text += &format!(
             "\nSample input\n{}\nSample output\n{}",
-            text::printable(&input),
-            text::printable(problem.answer(&input)?)
+            text::printable(&sample.input),
+            text::printable(answer)
         );
     }
-    if !about.parameters.is_empty() {
+    let parameters = problem.generator.as_ref().map_or(&[][..], |generator| generator.parameters());
+    if !parameters.is_empty() {
         let mut rows = vec![["gen flag", "range", "meaning"].map(str::to_owned).into()];
-        rows.extend(about.parameters.iter().map(|own| {
+        rows.extend(parameters.iter().map(|own| {
             vec![
                 format!("--{}", own.name),
                 format!("{}..{}", own.allowed.start(), own.allowed.end()),

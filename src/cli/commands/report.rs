@@ -4,15 +4,14 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::print_results;
-use crate::cli::Status;
-use crate::cli::console::Console;
 use crate::cli::flags::FormatFlag;
 use crate::cli::session::Session;
-use crate::grade::{Overrides, Results};
-use crate::report::{self, ReportFolder};
-use crate::settings::Percent;
-use crate::submission::same_id;
-use crate::text;
+use crate::cli::status::Status;
+use crate::marks::match_overrides;
+use crate::report::{self, Edits, ReportFolder};
+use crate::resolve::{Percent, read_overrides};
+use crate::results::Results;
+use crate::text::{self, same_id};
 
 /// Write the reports or a gradebook again from saved results, running nothing
 #[derive(Args)]
@@ -47,70 +46,81 @@ pub struct Report {
 impl Report {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let folder = ReportFolder::open(&self.results_dir, self.force)?;
-        let path = folder.results_path();
+        let path = self.results_dir.join(report::RESULTS);
         anyhow::ensure!(
             path.exists(),
             "there is no {}; name a folder that `fleetgrade grade --out` wrote",
             path.display()
         );
-        let saved = Results::read(&path)?;
-        let mut results = saved.clone();
-        if !results.complete {
+        let exports = self.gradebook.is_some() || self.gradescope.is_some();
+        let edits = match (self.force, exports) {
+            (true, _) => Edits::Overwrite,
+            (false, true) => Edits::Leave,
+            (false, false) => Edits::Refuse,
+        };
+        let mut folder = ReportFolder::open(&self.results_dir, edits, console)?;
+        let stored = folder.stored.clone().map_or_else(|| Results::read(&path), Ok)?;
+        if !stored.complete {
             console.warn("these results are from an interrupted grading, so some students are missing");
         }
-        let is_amended = self.overrides.is_some() || self.late_penalty.is_some();
-        if is_amended {
-            let max_score = results.settings.max_score;
-            let overrides = self
-                .overrides
-                .as_deref()
-                .map_or_else(|| Ok(Overrides::kept_in(&saved, max_score)), Overrides::read)?;
-            overrides
-                .check(&saved.submissions.iter().map(|row| row.id.as_str()).collect::<Vec<_>>(), max_score)?;
-            results.settings.late_penalty =
-                self.late_penalty.map_or(saved.settings.late_penalty, |penalty| penalty.0);
-            overrides.apply(&mut results);
-        }
+        let mut saved = stored.clone();
+        saved.mark(stored.overrides(stored.settings.scheme.max_score));
+        console.warn_all(report::edited_scores(&stored, &saved));
+        let amended = self.amended(&saved)?;
+        let results = amended.as_ref().unwrap_or(&saved);
 
-        if let Some(sheet) = &self.gradebook {
-            let filled = report::fill_gradebook(&results, sheet, self.column.as_deref())?;
-            console.emit(filled.sheet)?;
-            console.note(format!("filled in {}", text::count(filled.marks, "mark")));
-            console.warn_all(filled.warnings);
-        } else if let Some(id) = &self.gradescope {
-            let rows = &results.submissions;
-            let row = rows
-                .iter()
-                .find(|row| row.id == *id)
-                .or_else(|| rows.iter().find(|row| same_id(&row.id, id)));
-            let row = row.with_context(|| {
-                format!(
-                    "there is no result for {id}; the ids are {}",
-                    text::list(rows.iter().map(|row| &row.id))
-                )
-            })?;
-            console.emit(report::json(&report::gradescope(&results, row)?)?)?;
-        } else {
-            folder.write(&results, is_amended)?;
-            print_results(console, self.output.format, &results, report::marks_table)?;
-            console.note(format!("wrote the reports in {}", self.results_dir.display()));
-            if is_amended {
-                list_changes(console, &saved, &results);
+        // An export that fails must leave the results as they were.
+        let exported = self.export(session, results)?;
+        if amended.is_some() || !exports {
+            folder.write(results, amended.is_some())?;
+        }
+        match exported {
+            Some(bytes) => console.emit(bytes)?,
+            None => {
+                print_results(console, self.output.format, results, report::marks_table)?;
+                console.note(format!("wrote the reports in {}", self.results_dir.display()));
             }
-            console.warn_all(report::warnings(&results));
+        }
+        if amended.is_some() {
+            console.note(report::changed_marks(&saved, results));
+        }
+        if !exports {
+            console.warn_all(report::warnings(results));
         }
         Ok(Status::Done)
     }
-}
 
-pub(super) fn list_changes(console: &Console, earlier: &Results, results: &Results) {
-    match &report::changes(earlier, results)[..] {
-        [] => console.note("no mark changed"),
-        changes => console.note(format!(
-            "{} changed:\n  {}",
-            text::count(changes.len(), "mark"),
-            changes.join("\n  ")
-        )),
+    /// The results with the overrides or the penalty that the flags give, if they give any.
+    fn amended(&self, saved: &Results) -> Result<Option<Results>> {
+        if self.overrides.is_none() && self.late_penalty.is_none() {
+            return Ok(None);
+        }
+        let (mut results, max_score) = (saved.clone(), saved.settings.scheme.max_score);
+        if let Some(penalty) = self.late_penalty {
+            results.settings.scheme.late_penalty = penalty.0;
+        }
+        results.mark(match &self.overrides {
+            Some(path) => match_overrides(&read_overrides(path)?, &saved.ids(), max_score)?,
+            None => saved.overrides(max_score),
+        });
+        Ok(Some(results))
+    }
+
+    /// The filled gradebook or Gradescope's file, if either is asked for.
+    fn export(&self, session: &Session, results: &Results) -> Result<Option<Vec<u8>>> {
+        if let Some(sheet) = &self.gradebook {
+            let filled = report::fill_gradebook(results, sheet, self.column.as_deref())?;
+            session.console.note(format!("filled in {}", text::count(filled.marks, "mark")));
+            session.console.warn_all(filled.warnings);
+            return Ok(Some(filled.sheet));
+        }
+        let Some(id) = &self.gradescope else { return Ok(None) };
+        let rows = &results.submissions;
+        let row =
+            rows.iter().find(|row| row.id == *id).or_else(|| rows.iter().find(|row| same_id(&row.id, id)));
+        let row = row.with_context(|| {
+            format!("there is no result for {id}; the ids are {}", text::list(results.ids()))
+        })?;
+        Ok(Some(report::json(&report::gradescope(results, row)?)?.into_bytes()))
     }
 }

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::{folder_around, note_assumed_problem, read_argument, shown};
 use crate::cases::{self, Pair};
-use crate::cli::Status;
 use crate::cli::flags::ProblemFlags;
-use crate::cli::session::{Session, Subject};
-use crate::grade::overruled;
-use crate::problem::{Flaw, Judging, Problem, located};
+use crate::cli::session::Session;
+use crate::cli::status::Status;
+use crate::problem::{Case, Flaw, Judging, Problem, located};
+use crate::resolve::Exercise;
 use crate::sandbox::interrupt;
 use crate::{files, text};
 
@@ -34,7 +34,7 @@ pub struct Solve {
     problem: ProblemFlags,
 }
 
-enum Finding {
+enum AnswerFile {
     Right,
     Written,
     /// What is wrong and was left so.
@@ -45,11 +45,11 @@ impl Solve {
     pub fn run(self, session: &Session) -> Result<Status> {
         let mut status = Status::Done;
         for path in &self.paths {
-            let subject = session.subject(&self.problem, folder_around(path))?;
+            let exercise = session.exercise(&self.problem, folder_around(path))?;
             let outcome = match path.is_dir() {
-                true => self.solve_pairs(session, &subject, path, &cases::find(path)?.pairs),
-                false if self.check => self.solve_pairs(session, &subject, path, &[cases::pair_of(path)]),
-                false => print_answer(session, &*subject.problem_or_default(), path),
+                true => self.solve_pairs(session, &exercise, path, &cases::find(path)?.pairs),
+                false if self.check => self.solve_pairs(session, &exercise, path, &[cases::pair_of(path)]),
+                false => print_answer(session, &exercise.problem()?, path),
             };
             status = status.max(outcome?);
         }
@@ -59,60 +59,30 @@ impl Solve {
     fn solve_pairs(
         &self,
         session: &Session,
-        subject: &Subject,
+        exercise: &Exercise,
         path: &Path,
         pairs: &[Pair],
     ) -> Result<Status> {
         ensure!(!pairs.is_empty(), "{} holds no inputs, such as 1.in; check the path", path.display());
-        let answered = || {
-            pairs
-                .iter()
-                .filter(|pair| pair.answer.is_some())
-                .take(40)
-                .flat_map(Pair::read)
-                .collect::<Vec<_>>()
-        };
         // A folder with no manifest gets its missing answers in the edition of those that it has.
-        let problem = subject
-            .problem
-            .clone()
-            .or_else(|| cases::recognise(&answered()))
-            .unwrap_or_else(|| subject.problem_or_default());
-        interrupt::defer();
-        let examine = |pair: &Pair| {
-            interrupt::check()?;
-            let case = pair.read()?;
-            let answer = match problem.answer(&case.input) {
-                Err(error) if error.is::<Flaw>() => {
-                    return Ok(Finding::Wrong(located(error, pair.input.display()).to_string()));
-                }
-                other => other.map_err(|error| located(error, pair.input.display()))?,
-            };
-            let is_right = || match overruled(problem.judging(&case.name)?, &subject.settings)? {
-                Judging::Play(_) => Ok(answer == case.answer),
-                judging => judging.rejects(&case.input, &answer, &case.answer).map(|is_wrong| !is_wrong),
-            };
-            let file = pair.answer.as_ref().unwrap_or(&pair.usual_answer);
-            Ok(match &pair.answer {
-                Some(_) if is_right()? => Finding::Right,
-                Some(_) if !self.force => Finding::Wrong(format!(
-                    "{} differs from the reference answer; `solve --force` replaces it",
-                    file.display()
-                )),
-                None if self.check => {
-                    Finding::Wrong(format!("{} is missing; `solve` on its folder writes it", file.display()))
-                }
-                _ => files::write(file, &answer).map(|()| Finding::Written)?,
-            })
+        let answered: Vec<Case> = match exercise.names_a_problem() {
+            true => Vec::new(),
+            false => {
+                pairs.iter().filter(|pair| pair.answer.is_some()).take(40).flat_map(Pair::read).collect()
+            }
         };
-        let findings: Vec<Result<Finding>> = pairs.par_iter().map(examine).collect();
+        let recognised = if answered.is_empty() { None } else { exercise.problem_for(&answered)? };
+        let problem = recognised.map_or_else(|| exercise.problem(), Ok)?;
+        interrupt::defer();
+        let answers: Vec<Result<AnswerFile>> =
+            pairs.par_iter().map(|pair| self.examine(&problem, pair)).collect();
         interrupt::check()?;
         let (mut status, mut right, mut written) = (Status::Done, 0, 0);
-        for finding in findings {
-            match finding {
-                Ok(Finding::Right) => right += 1,
-                Ok(Finding::Written) => written += 1,
-                Ok(Finding::Wrong(message)) => {
+        for answer in answers {
+            match answer {
+                Ok(AnswerFile::Right) => right += 1,
+                Ok(AnswerFile::Written) => written += 1,
+                Ok(AnswerFile::Wrong(message)) => {
                     session.console.error(message);
                     status = status.max(Status::No);
                 }
@@ -123,7 +93,7 @@ impl Solve {
             }
         }
         if right + written == 0 {
-            note_assumed_problem(session.console, subject);
+            note_assumed_problem(session.console, exercise);
         }
         session.console.note(format!(
             "{}: {}, {right} right already, {written} written",
@@ -132,12 +102,39 @@ impl Solve {
         ));
         Ok(status)
     }
+
+    fn examine(&self, problem: &Problem, pair: &Pair) -> Result<AnswerFile> {
+        interrupt::check()?;
+        let stored = pair.read()?;
+        let solved = match problem.case(&stored.name, stored.input) {
+            Err(error) if error.is::<Flaw>() => {
+                return Ok(AnswerFile::Wrong(located(error, pair.input.display()).to_string()));
+            }
+            other => other.map_err(|error| located(error, pair.input.display()))?,
+        };
+        let is_right = || match problem.judging_of(&solved.name) {
+            Judging::Play(_) => Ok(solved.expected == stored.expected),
+            judging => judging.rejects(&solved, &stored.expected.stdout).map(|is_wrong| !is_wrong),
+        };
+        let file = pair.answer.as_ref().unwrap_or(&pair.usual_answer);
+        let wrong = |complaint: &str| AnswerFile::Wrong(format!("{} {complaint}", file.display()));
+        Ok(match &pair.answer {
+            Some(_) if is_right()? => AnswerFile::Right,
+            Some(_) if !self.force => wrong("differs from the reference answer; `solve --force` replaces it"),
+            None if self.check => wrong("is missing; `solve` on its folder writes it"),
+            _ => files::write(file, &solved.expected.stdout).map(|()| AnswerFile::Written)?,
+        })
+    }
 }
 
-fn print_answer(session: &Session, problem: &dyn Problem, path: &Path) -> Result<Status> {
+fn print_answer(session: &Session, problem: &Problem, path: &Path) -> Result<Status> {
     let input = text::clean(read_argument(path)?);
     let mut output = BufWriter::new(std::io::stdout().lock());
-    match problem.solve(&input, &mut output).and_then(|()| Ok(output.flush()?)) {
+    match problem
+        .solver()
+        .and_then(|solver| solver.print(&input.into(), &mut output))
+        .and_then(|()| Ok(output.flush()?))
+    {
         Ok(()) => Ok(Status::Done),
         Err(error) if error.is::<Flaw>() => {
             session.console.error(located(error, shown(path)).to_string());

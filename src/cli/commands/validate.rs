@@ -5,9 +5,9 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::{folder_around, note_assumed_problem, print_rows, read_argument, shown};
-use crate::cli::Status;
 use crate::cli::flags::{Format, FormatFlag, ProblemFlags};
 use crate::cli::session::Session;
+use crate::cli::status::Status;
 use crate::problem::{Flaw, located};
 use crate::{cases, text};
 
@@ -33,10 +33,10 @@ impl Validate {
         let (console, format) = (session.console, self.output.format);
         let (mut rows, mut checked, mut invalid) = (Vec::new(), 0, 0);
         for path in &self.paths {
-            let subject = session.subject(&self.problem, folder_around(path))?;
-            let (problem, invalid_before) = (subject.problem_or_default(), invalid);
+            let exercise = session.exercise(&self.problem, folder_around(path))?;
+            let (problem, invalid_before) = (exercise.problem()?, invalid);
             ensure!(
-                problem.about().has_validator,
+                problem.validator.is_some(),
                 "this problem has no validator; name one as `validator` in its fleetgrade.toml"
             );
             let inputs = if path.is_dir() {
@@ -75,7 +75,7 @@ impl Validate {
                 }
             }
             if invalid - invalid_before == inputs.len() {
-                note_assumed_problem(console, &subject);
+                note_assumed_problem(console, &exercise);
             }
         }
         match format {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::remarks::warnings;
 use super::table::mistake_names;
-use crate::grade::{Results, Row};
+use crate::results::{Results, Row};
 use crate::text;
 
 /// All the sources together, which keeps the page of a thousand students under 20 MB.
@@ -53,7 +53,7 @@ fn student(results: &Results, row: &Row, mut room: usize) -> Result<Value> {
         source.text = text::excerpt(&source.text, usize::MAX, room);
         room = room.saturating_sub(source.text.len());
     }
-    if let Some(smallest) = &mut row.diagnosis.smallest {
+    if let Some(smallest) = &mut row.smallest {
         (smallest.input, smallest.expected, smallest.actual) = Default::default();
     }
     (row.id, row.name) = (text::one_line(&row.id, 200), row.name.map(|name| text::one_line(name, 200)));

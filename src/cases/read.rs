@@ -1,0 +1,60 @@
+//! Reads stored cases into memory.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::find::{Pair, find};
+use crate::problem::{Case, Sample, is_public};
+use crate::{files, text};
+
+/// A set is held in memory.
+const SET_LIMIT: u64 = 8 * 1024 * files::MIB;
+
+/// Reads the pairs of `folder`. One with no answer is refused, unless a game stands in for answers.
+pub fn read(folder: &Path, pairs: &[Pair], needs_answers: bool) -> Result<Vec<Case>> {
+    ensure!(
+        !pairs.is_empty(),
+        "{} holds no cases, such as 1.in with 1.out; check the path, or make a set with `fleetgrade gen`",
+        folder.display()
+    );
+    let unanswered: Vec<_> = pairs.iter().filter(|pair| needs_answers && pair.answer.is_none()).collect();
+    if !unanswered.is_empty() {
+        bail!(
+            "there is no answer for {}; write what is missing with `fleetgrade solve {}`",
+            text::list(unanswered.iter().map(|pair| pair.input.display())),
+            shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default()
+        );
+    }
+    let paths = pairs.iter().flat_map(|pair| pair.answer.iter().chain([&pair.input]));
+    let size: u64 = paths.flat_map(|path| path.metadata()).map(|metadata| metadata.len()).sum();
+    ensure!(size <= SET_LIMIT, "{} holds more than 8 GiB of cases; split the set", folder.display());
+    let cases: Vec<Result<Case>> = pairs.par_iter().map(Pair::read).collect();
+    cases.into_iter().collect()
+}
+
+/// The positions of the cases from the smallest input to the largest.
+pub fn by_size<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<usize> {
+    let mut sizes: Vec<(usize, usize)> = cases.into_iter().map(|case| case.input.size()).zip(0..).collect();
+    sizes.sort_unstable();
+    sizes.into_iter().map(|(_, position)| position).collect()
+}
+
+/// The samples in a problem's own folder.
+pub fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
+    let mut samples = Vec::new();
+    for pair in find(folder)?.pairs {
+        // Those further down belong to sets that were generated before.
+        if is_public(pair.name.split('/').next().unwrap_or_default()) {
+            let case = pair.read()?;
+            let stored_answer = pair.answer.map(|path| (path.display().to_string(), case.expected.stdout));
+            samples.push(Sample {
+                name: case.name.replace('/', "-"),
+                input: case.input.stdin,
+                stored_answer,
+            });
+        }
+    }
+    Ok(samples)
+}

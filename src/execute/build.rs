@@ -1,0 +1,84 @@
+//! Compiles a scratch copy in confinement.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::command::ScratchCopy;
+use super::rejection;
+use crate::files::{self, MIB};
+use crate::languages::BINARY;
+use crate::sandbox::{Ending, Limits, Runner};
+use crate::switches::{is_disabled, trace};
+use crate::text;
+
+pub const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(30),
+    idle: Duration::from_secs(15),
+    memory: 2048 * MIB,
+    output: 8 * MIB,
+};
+
+/// The compiler's message if it rejects the program. `header` is a precompiled one that it starts with.
+pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<Option<String>> {
+    if copy.toolchain.build.is_empty() || compile_with_shortcuts(copy, runner, header)? {
+        return Ok(None);
+    }
+    // Only the plain command may reject a program.
+    let mut first_message = None;
+    for attempt in &copy.program.plan.attempts {
+        let finished = runner.run(&copy.build_job(attempt, LIMITS), b"")?;
+        if finished.ending == Ending::SUCCESS {
+            return Ok(None);
+        }
+        let message = rejection::message(&finished, copy)?;
+        first_message = first_message.or(Some(message));
+        if matches!(finished.ending, Ending::Over(_)) {
+            break;
+        }
+    }
+    Ok(first_message)
+}
+
+fn compile_with_shortcuts(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<bool> {
+    let mut job = copy.build_job(&copy.program.plan.attempts[0], LIMITS);
+    let mut shortcuts = Vec::new();
+    if let Some(header) = header {
+        job.readable.push(files::folder_of(header).to_owned());
+        job.arguments.extend(["-include".to_owned(), header.display().to_string()]);
+        shortcuts.push("headers");
+    }
+    let has_gold =
+        cfg!(target_os = "linux") && !is_disabled("linker") && Path::new("/usr/bin/ld.gold").exists();
+    if has_gold && copy.toolchain.is_gcc && !job.arguments.iter().any(|word| word.starts_with("-fuse-ld")) {
+        job.arguments.push("-fuse-ld=gold".to_owned());
+        shortcuts.push("linker");
+    }
+    let is_built = !shortcuts.is_empty() && runner.run(&job, b"")?.ending == Ending::SUCCESS;
+    if is_built {
+        shortcuts.into_iter().for_each(trace);
+    }
+    Ok(is_built)
+}
+
+/// Makes a built copy ready to run. Returns a message if the build left it unsafe.
+pub fn finish(copy: &ScratchCopy) -> Option<String> {
+    let runnable = [BINARY, &copy.program.main];
+    // We act on these files unconfined, and a build such as `make` could have made them links.
+    for name in runnable.into_iter().chain(copy.program.data.iter().map(|(name, _)| name.as_str())) {
+        if copy.folder.join(name).canonicalize().is_ok_and(|real| !real.starts_with(&*copy.folder)) {
+            return Some(format!(
+                "error: the build made {} a link out of its folder",
+                text::one_line(name, 80)
+            ));
+        }
+    }
+    // A confined linker cannot set the bit, and an upload loses it.
+    for name in runnable {
+        let _ = fs::set_permissions(copy.folder.join(name), fs::Permissions::from_mode(0o700));
+    }
+    None
+}

@@ -1,0 +1,164 @@
+//! Builds programs under one policy of confinement, or restores them from the cache.
+
+use std::fs;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::build::{self, LIMITS};
+use super::command::ScratchCopy;
+use super::headers::{self, Header};
+use super::machine::{Machine, OncePerKey};
+use super::rejection;
+use crate::cache::Key;
+use crate::files::MIB;
+use crate::languages::{Language, Languages};
+use crate::program::{Hints, Program, select};
+use crate::sandbox::{Confinement, Ending, Limits, Policy, Runner, interrupt};
+use crate::switches::is_disabled;
+use crate::text;
+use crate::tree::NamedFile;
+
+pub enum Build {
+    Ready(ScratchCopy),
+    /// The program's own fault, with the compiler's message.
+    Rejected(String),
+}
+
+pub struct Executor {
+    pub machine: Arc<Machine>,
+    pub languages: Languages,
+    pub(super) runner: Runner,
+    proofs: OncePerKey<()>,
+    headers: OnceLock<Vec<Header>>,
+}
+
+impl Executor {
+    pub fn new(machine: &Arc<Machine>, languages: Languages, policy: &Policy) -> Result<Arc<Self>> {
+        let runner = Runner::new(machine.workspace()?.clone(), policy)?;
+        let (proofs, headers) = Default::default();
+        Ok(Arc::new(Self { machine: machine.clone(), languages, runner, proofs, headers }))
+    }
+
+    pub fn confinement(&self) -> &Confinement {
+        self.runner.confinement()
+    }
+
+    /// The version of a language's tools, once they have built and run a program.
+    pub fn examine(&self, language: &Language) -> Result<String> {
+        let toolchain = self.machine.toolchain(language)?;
+        self.machine.sharing_cores(|| self.prove(language))?;
+        let command = toolchain.build.first().or(toolchain.run.first());
+        Ok(toolchain.version.lines().next().or(command.map(String::as_str)).unwrap_or_default().to_owned())
+    }
+
+    /// Chooses the headers to precompile for these programs, and returns how many there are.
+    pub fn plan_headers(&self, programs: &[&Program]) -> usize {
+        let is_unbuilt = |program: &&Program| {
+            let is_cached = |key: Key| {
+                self.machine.cache.contains(&key.then("built"))
+                    || self.machine.cache.contains(&key.then("rejected"))
+            };
+            !program.plan.leading_includes.is_empty() && self.key(program).is_ok_and(|key| !is_cached(key))
+        };
+        let choose = || {
+            let unbuilt: Vec<&Program> = programs.iter().copied().filter(is_unbuilt).collect();
+            let first = unbuilt.first().filter(|_| !is_disabled("headers"))?;
+            Some(headers::choose(&unbuilt, &self.machine.toolchain(&first.language).ok()?))
+        };
+        self.headers.get_or_init(|| choose().unwrap_or_default()).len()
+    }
+
+    pub fn build_header(&self, position: usize) {
+        if let Some(headers) = self.headers.get() {
+            self.machine.sharing_cores(|| headers[position].file(&self.runner, LIMITS));
+        }
+    }
+
+    /// The position of the planned header that a program will use.
+    pub fn header_of(&self, program: &Program) -> Option<usize> {
+        headers::best_for(self.headers.get()?, program)
+    }
+
+    /// Changes with anything that could change what the program is built into.
+    pub(super) fn key(&self, program: &Program) -> Result<Key> {
+        let toolchain = self.machine.toolchain(&program.language)?;
+        Ok(Key::of("program", &(program, &toolchain.identity, self.confinement())))
+    }
+
+    pub(super) fn build(&self, program: &Arc<Program>) -> Result<Build> {
+        let copy = self.copy(program.clone())?;
+        let rejection = if copy.toolchain.build.is_empty() { None } else { self.compile_or_restore(&copy)? };
+        Ok(match rejection.or_else(|| build::finish(&copy)) {
+            Some(message) => Build::Rejected(message),
+            None => Build::Ready(copy),
+        })
+    }
+
+    /// Proves that a right program in this language builds and runs here. Until then, no failure in
+    /// that language can be blamed on a student.
+    pub(super) fn prove(&self, language: &Language) -> Result<()> {
+        let proof = self.proofs.get(Key::of("proof", language), || self.run_known_program(language));
+        interrupt::check()?;
+        proof.map_err(|cause| {
+            anyhow::anyhow!(
+                "even a right {} program fails here: {cause}; see `fleetgrade doctor`",
+                language.name
+            )
+        })
+    }
+
+    fn copy(&self, program: Arc<Program>) -> Result<ScratchCopy> {
+        let toolchain = self.machine.toolchain(&program.language)?;
+        ScratchCopy::make(program, toolchain, self.runner.workspace())
+    }
+
+    fn compile_or_restore(&self, copy: &ScratchCopy) -> Result<Option<String>> {
+        let (cache, key) = (&self.machine.cache, self.key(&copy.program)?);
+        if let Some(message) = cache.get_value(&key.then("rejected")) {
+            return Ok(Some(message));
+        }
+        if let Some(archive) = cache.get(&key.then("built")) {
+            tar::Archive::new(&archive[..])
+                .unpack(&*copy.folder)
+                .context("cannot write a build to scratch")?;
+            return Ok(None);
+        }
+        let header =
+            self.header_of(&copy.program).and_then(|at| self.headers.get()?[at].file(&self.runner, LIMITS));
+        let Some(message) = build::compile(copy, &self.runner, header.as_deref())? else {
+            let mut archive = tar::Builder::new(Vec::new());
+            archive.follow_symlinks(false);
+            archive.append_dir_all(".", &*copy.folder)?;
+            cache.put(&key.then("built"), &archive.into_inner()?);
+            return Ok(None);
+        };
+        self.prove(&copy.program.language)?;
+        // The key does not cover the installed headers, and the teacher may add this one.
+        if rejection::missing_header(&message).is_none() {
+            cache.put_value(&key.then("rejected"), &message);
+        }
+        Ok(Some(message))
+    }
+
+    fn run_known_program(&self, language: &Language) -> Result<()> {
+        let Some(source) = language.support.known_program() else { return Ok(()) };
+        let original = self.runner.workspace().folder()?;
+        let name = format!("Main.{}", language.commands.extensions[0]);
+        let file = NamedFile { path: original.join(&name), name };
+        fs::write(&file.path, source)?;
+        let Ok(program) = select(&[file], &self.languages, Hints::default())? else { return Ok(()) };
+        let copy = self.copy(Arc::new(program))?;
+        if let Some(message) = build::compile(&copy, &self.runner, None)?.or_else(|| build::finish(&copy)) {
+            bail!("{}", text::one_line(message.trim(), 300));
+        }
+        let finished = self.runner.run(&copy.run_job(Limits { memory: 256 * MIB, ..LIMITS }), b"")?;
+        let said = text::one_line([finished.stdout.trim_ascii(), finished.stderr.trim_ascii()].concat(), 300);
+        ensure!(
+            finished.ending == Ending::SUCCESS && finished.stdout == b"ok\n",
+            "it {} ({said})",
+            finished.ending.describe()
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! The facts about one submission.
+
+use std::sync::Arc;
+
+use super::outcome::Outcome;
+use super::suite::Suite;
+use crate::program::{Program, Unselected};
+use crate::submission::Submission;
+use crate::verdict::Verdict;
+
+/// `Explanation` is whatever the caller finds out about a program while it is still built.
+pub struct Graded<'a, Explanation> {
+    pub submission: &'a Submission,
+    pub program: Option<Arc<Program>>,
+    /// Students who handed in the same program share it.
+    pub standing: Arc<Standing<'a, Explanation>>,
+}
+
+/// How far a submission got.
+pub enum Standing<'a, Explanation> {
+    Unselected(Unselected),
+    /// An error of the machine's, the problem's or ours.
+    Fault(String),
+    /// With the compiler's message.
+    Rejected(String),
+    Ran(Runs<'a>, anyhow::Result<Explanation>),
+}
+
+/// What one program did on each case of one suite.
+pub struct Runs<'a> {
+    pub suite: &'a Suite,
+    pub outcomes: Vec<Outcome>,
+    /// How it did in the other edition that it was written for, and the mistakes that this amounts to.
+    pub elsewhere: Option<(Box<Runs<'a>>, &'a [&'static str])>,
+}
+
+impl<Explanation> Standing<'_, Explanation> {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Unselected(Unselected::NoProgram(_)) => Verdict::Ns,
+            Self::Unselected(_) | Self::Fault(_) => Verdict::Je,
+            Self::Rejected(_) => Verdict::Ce,
+            Self::Ran(runs, _) => runs.deciding_case().map_or(Verdict::Ac, |at| runs.outcomes[at].verdict),
+        }
+    }
+
+    /// Empty if nothing was run.
+    pub fn outcomes(&self) -> &[Outcome] {
+        if let Self::Ran(runs, _) = self { &runs.outcomes } else { &[] }
+    }
+}
+
+impl Runs<'_> {
+    /// The first case that could not be judged, or else the first that failed.
+    pub fn deciding_case(&self) -> Option<usize> {
+        let unjudged = self.outcomes.iter().position(|outcome| outcome.verdict == Verdict::Je);
+        unjudged.or_else(|| self.outcomes.iter().position(Outcome::has_failed))
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.verdict == verdict).count()
+    }
+}

@@ -1,0 +1,111 @@
+//! Tries one program on cases. It is built only if a case has no outcome in the cache.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::judge::judge;
+use super::outcome::{Cause, Outcome};
+use super::runs::Runs;
+use super::suite::{JudgedCase, Suite};
+use crate::cache::{Cache, Key};
+use crate::execute::Executable;
+use crate::problem::ProblemLimits;
+use crate::sandbox::interrupt::{self, Interrupted};
+use crate::verdict::Verdict;
+
+/// A program that times out on this many of the smallest inputs is not run on the rest.
+const TIMEOUTS_TO_GIVE_UP: usize = 5;
+
+type Outcomes = BTreeMap<Key, Outcome>;
+
+pub struct Tester {
+    pub executable: Executable,
+    /// Changes with the program, its tools, the confinement and the limits.
+    pub key: Key,
+    limits: ProblemLimits,
+    /// Whether every case is run, even after timeouts on the smallest.
+    runs_all: bool,
+    /// By the key of their case.
+    outcomes: Mutex<Outcomes>,
+    has_news: AtomicBool,
+}
+
+impl Tester {
+    pub fn new(executable: Executable, limits: ProblemLimits, runs_all: bool) -> Result<Self> {
+        let key = executable.key()?.then(("outcomes", limits));
+        let outcomes = Mutex::new(executable.executor.machine.cache.get_value(&key).unwrap_or_default());
+        Ok(Self { executable, key, limits, runs_all, outcomes, has_news: AtomicBool::new(false) })
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.executable.executor.machine.cache
+    }
+
+    /// The compiler's message, if the program does not compile.
+    pub fn rejection(&self) -> Result<Option<&str>> {
+        // Only a program that compiled has outcomes.
+        if self.outcomes().is_empty() { self.executable.rejection() } else { Ok(None) }
+    }
+
+    pub fn runs_on<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
+        let mut outcomes = vec![Outcome::skipped(); suite.judged.len()];
+        let (smallest, rest) = suite.by_size.split_at(TIMEOUTS_TO_GIVE_UP.min(suite.judged.len()));
+        for stage in [smallest, rest] {
+            let run = |&at: &usize| Ok((at, self.outcome(&suite.judged[at])?));
+            for (at, outcome) in stage.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>, _>>()? {
+                outcomes[at] = outcome;
+            }
+            if !self.runs_all && smallest.iter().all(|&at| outcomes[at].verdict == Verdict::Tle) {
+                break;
+            }
+        }
+        Ok(Runs { suite, outcomes, elsewhere: None })
+    }
+
+    /// A fault of ours or of the machine's becomes `JE`, which is never kept.
+    pub fn outcome(&self, judged: &JudgedCase) -> Result<Outcome, Interrupted> {
+        if let Some(known) = self.outcomes().get(&judged.key) {
+            return Ok(known.clone());
+        }
+        let fresh = self.run(judged);
+        interrupt::check()?;
+        Ok(match fresh {
+            Ok((outcome, _)) => {
+                self.has_news.store(true, Ordering::Relaxed);
+                self.outcomes().entry(judged.key.clone()).or_insert(outcome).clone()
+            }
+            Err(error) => {
+                let cause = Some(Box::new(Cause::Fault(format!("{error:#}"))));
+                Outcome { verdict: Verdict::Je, cause, ..Outcome::default() }
+            }
+        })
+    }
+
+    /// Runs the case afresh, and returns the program's output too.
+    pub fn run(&self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
+        let multiplier = self.executable.program.language.commands.time_multiplier;
+        let limits = self.limits.for_run(multiplier, judged.case.expected.stdout.len());
+        let (outcome, output) = judge(&self.executable, judged, limits)?;
+        if outcome.verdict == Verdict::Re {
+            self.executable.prove_language()?;
+        }
+        Ok((outcome, output))
+    }
+
+    fn outcomes(&self) -> MutexGuard<'_, Outcomes> {
+        self.outcomes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Tester {
+    /// Also after an interrupt, which is how grading resumes.
+    fn drop(&mut self) {
+        if *self.has_news.get_mut() {
+            self.cache().put_value(&self.key, &*self.outcomes());
+        }
+    }
+}

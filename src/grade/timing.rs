@@ -1,0 +1,25 @@
+//! The time limit of a problem that takes it from its accepted solutions.
+
+use anyhow::{Context, Result};
+
+use super::class::Grader;
+use crate::problem::TimeLimit;
+use crate::sandbox::interrupt;
+use crate::submission::Submission;
+use crate::verdict::Verdict;
+
+/// In seconds; `None` for a problem that states its limit.
+pub fn time_limit_from_solutions(grader: &Grader) -> Result<Option<f64>> {
+    let problem = &grader.suite.problem;
+    let TimeLimit::FromSolutions { factor, margin, step } = problem.limits.time else { return Ok(None) };
+    let accepted = problem.solutions.iter().filter(|solution| solution.permitted == [Verdict::Ac]);
+    let accepted: Vec<_> =
+        accepted.map(|solution| Submission::of_files(&solution.name, solution.files.clone())).collect();
+    let mut graded = grader.grade(&accepted, |_, _| Ok(()), |_| ());
+    interrupt::check()?;
+    graded.retain(|own| !matches!(own.standing.verdict(), Verdict::Je | Verdict::Tle));
+    let slowest = graded.iter().flat_map(|own| own.standing.outcomes()).map(|outcome| outcome.cpu_ms).max().context(
+        "this problem takes its time limit from its accepted solutions, and none of them runs; give --time-limit",
+    )?;
+    Ok(Some(((slowest as f64 / 1000.0 * factor + margin) / step).ceil().max(1.0) * step))
+}

@@ -1,0 +1,53 @@
+//! C.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::c_family::{self, Header};
+use super::obstacle::Obstacle;
+use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support};
+use super::syntax::Syntax;
+
+pub struct C;
+
+impl Support for C {
+    fn name(&self) -> &'static str {
+        "c"
+    }
+
+    fn defaults(&self) -> Commands {
+        Commands::new("c", "cc -O2 -std=gnu17 -pthread {sources} -o {binary} -lm", "{binary}")
+    }
+
+    fn known_program(&self) -> Option<&'static str> {
+        Some("#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n")
+    }
+
+    fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
+        c_family::locate(found)
+    }
+
+    fn really_in(&self, text: &str) -> Option<&'static str> {
+        let syntax = Syntax::parse(tree_sitter_cpp::LANGUAGE, text);
+        let is_cpp = syntax.nodes().any(|node| match node.kind() {
+            "system_lib_string" => !syntax.text(node).contains('.'),
+            "using_declaration" => true,
+            "namespace_identifier" => syntax.text(node) == "std",
+            _ => false,
+        });
+        is_cpp.then_some("cpp")
+    }
+
+    fn recoding(&self, text: &str) -> Recoding {
+        Header.recoding(text)
+    }
+
+    fn outline(&self, text: &str) -> Outline {
+        c_family::outline(&Syntax::parse(tree_sitter_c::LANGUAGE, text), false)
+    }
+
+    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
+        Ok(c_family::plan(main, files, |file| file.is_in(self)))
+    }
+}

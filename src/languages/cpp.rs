@@ -1,0 +1,103 @@
+//! C++.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::c::C;
+use super::c_family::{self, Header};
+use super::obstacle::Obstacle;
+use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, ask};
+use super::syntax::Syntax;
+
+/// Jutge.org's flags, under which a warning is an error.
+const P1_BUILD: &str =
+    "g++ -D_JUDGE_ -DNDEBUG -O2 -Wall -Wextra -Werror -Wno-sign-compare -Wshadow {sources} -o {binary}";
+
+pub struct Cpp;
+
+impl Support for Cpp {
+    fn name(&self) -> &'static str {
+        "cpp"
+    }
+
+    fn defaults(&self) -> Commands {
+        Commands::new("cpp cc cxx c++", "g++ -O2 -std={standard} -pthread {sources} -o {binary}", "{binary}")
+    }
+
+    fn known_program(&self) -> Option<&'static str> {
+        Some("#include <cstdio>\nint main() { std::puts(\"ok\"); }\n")
+    }
+
+    fn preset(&self, name: &str) -> Option<&'static str> {
+        name.eq_ignore_ascii_case("P1++").then_some(P1_BUILD)
+    }
+
+    fn locate(&self, found: &Path, command: &[String]) -> Result<Installation> {
+        let mut installation = c_family::locate(found)?;
+        if command.iter().any(|word| word.contains("{standard}")) {
+            installation.placeholders.push(("{standard}", newest_standard(found)));
+        }
+        Ok(installation)
+    }
+
+    fn recoding(&self, text: &str) -> Recoding {
+        Header.recoding(text)
+    }
+
+    fn outline(&self, text: &str) -> Outline {
+        Header.outline(text)
+    }
+
+    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
+        let mut plan = c_family::plan(main, files, |file| file.is_in(self) || file.is_in(&C));
+        let first = &plan.attempts[0];
+        // With folders of its own to search, a student's file could stand where a library's does.
+        if first.sources.len() == 1 && first.flags.is_empty() {
+            plan.leading_includes = leading_includes(&main.text);
+        }
+        Ok(plan)
+    }
+}
+
+fn newest_standard(compiler: &Path) -> String {
+    let is_known =
+        |name: &&str| ask(compiler, &[&format!("-std={name}"), "-E", "-x", "c++", "/dev/null"]).is_ok();
+    ["gnu++20", "gnu++2a", "gnu++17", "gnu++14"].into_iter().find(is_known).unwrap_or("gnu++11").to_owned()
+}
+
+/// The `#include <...>` lines that come before anything else, in order.
+fn leading_includes(text: &str) -> Vec<String> {
+    let syntax = Syntax::parse(tree_sitter_cpp::LANGUAGE, text);
+    let mut headers = Vec::new();
+    for node in syntax.top_level() {
+        // A backslash or a trigraph could continue a comment over the next line.
+        if node.has_error() || syntax.text(node).contains('\\') || syntax.text(node).contains("??") {
+            break;
+        }
+        let header = syntax.field(node, "path").strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+        match (node.kind(), header) {
+            ("comment", _) => {}
+            ("preproc_include", Some(header)) => headers.push(header.to_owned()),
+            _ => break,
+        }
+    }
+    headers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leading_includes_stop_at_anything_that_could_change_a_header() {
+        let headers = |source| leading_includes(source).join(" ");
+        assert_eq!(
+            headers("/* a **/\n// b\n#include<iostream> // c\r\n\n#include <map>\nint x;"),
+            "iostream map"
+        );
+        assert_eq!(headers("#include <iostream>\n#define int long\n#include <map>\n"), "iostream");
+        assert_eq!(headers("// a \\\n#include <iostream>\n"), "");
+        assert_eq!(headers("/*\n#include <map>\n*/ int x; /* */\n#include <set>\n"), "");
+    }
+}

@@ -1,0 +1,22 @@
+//! A file for each language: its commands, and what its syntax tree says.
+
+mod c;
+mod c_family;
+mod cpp;
+mod java;
+mod obstacle;
+mod plain;
+mod python;
+mod reach;
+mod rust;
+mod settings;
+mod support;
+mod syntax;
+mod table;
+
+pub use c_family::Header;
+pub use java::Java;
+pub use obstacle::Obstacle;
+pub use settings::LanguageSettings;
+pub use support::{Attempt, BINARY, Plan, Recoding, Source, Support, Value};
+pub use table::{Language, Languages};

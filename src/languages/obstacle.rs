@@ -1,0 +1,18 @@
+//! Why a hand-in that may be right cannot be graded until the teacher acts.
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle {
+    /// A binary for this other system.
+    ForeignBinary(&'static str),
+    UnopenedArchive,
+    /// Source with this extension.
+    UnknownLanguage(String),
+    /// Source with no language's extension.
+    UnnamedLanguage,
+    MissingInterpreter(String),
+    /// A script whose first line names fleetgrade.
+    RunsTheGrader,
+    SeveralMainClasses(Vec<String>),
+    NeedsCrates(Vec<String>),
+    OwnLibraryCrate,
+}

@@ -1,0 +1,132 @@
+//! Python 3.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use tree_sitter::Node;
+
+use super::obstacle::Obstacle;
+use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Value, ask};
+use super::syntax::Syntax;
+
+/// A syntax error is `CE`, as in the other languages.
+const CHECK: &str = "python3 -I -S -c 'import sys; sys.tracebacklimit = 0\n\
+    for name in sys.argv[1:]: compile(open(name, \"rb\").read(), name, \"exec\")' {sources}";
+const SURVEY: &str = r#"
+import os, site, sys
+print("Python", sys.version.replace("\n", " "))
+print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep="\n")
+folders = [path for path in sys.path if path.endswith("-packages") and os.access(path, os.R_OK)]
+print(ascii(sorted({name for path in folders for name in os.listdir(path)} - {"__pycache__"})))
+"#;
+
+pub struct Python;
+
+impl Support for Python {
+    fn name(&self) -> &'static str {
+        "python"
+    }
+
+    fn defaults(&self) -> Commands {
+        let commands = Commands::new("py py3", CHECK, "python3 -B {main}");
+        Commands { flags_are_for_run: true, time_multiplier: 3.0, ..commands }
+    }
+
+    fn known_program(&self) -> Option<&'static str> {
+        Some("import json, math\nprint('ok')\n")
+    }
+
+    fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
+        let answer = ask(found, &["-E", "-c", SURVEY])?;
+        let [version, executable, prefix, user_base, user_packages, installed, ..] =
+            answer.lines().collect::<Vec<_>>()[..]
+        else {
+            bail!("{} does not answer as Python 3 does", found.display());
+        };
+        let fixed = [("PYTHONUSERBASE", user_base), ("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")];
+        Ok(Installation {
+            // Installing or upgrading a package can change a verdict.
+            version: format!("{version}\n{installed}"),
+            readable: vec![Path::new(prefix).join("lib"), PathBuf::from(user_packages)],
+            environment: fixed.map(|(name, value)| (name, value.to_owned())).into(),
+            ..Installation::at(executable.into())
+        })
+    }
+
+    fn recoding(&self, text: &str) -> Recoding {
+        let names_a_code_page = |line: &str| {
+            line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf")
+        };
+        if text.lines().take(2).any(names_a_code_page) { Recoding::Clean } else { Recoding::Utf8 }
+    }
+
+    fn outline(&self, text: &str) -> Outline {
+        let syntax = Syntax::parse(tree_sitter_python::LANGUAGE, text);
+        let imports: Vec<String> = syntax.nodes().flat_map(|node| imported(&syntax, node)).collect();
+        let mentions = syntax.identifiers();
+        let is_a_test = |node: Node| syntax.field(node, "name").starts_with("test");
+        Outline {
+            has_main: true,
+            has_main_guard: mentions.contains("__name__"),
+            is_test: imports.iter().any(|name| name == "pytest" || name == "unittest")
+                && syntax.of_kind("function_definition").any(is_a_test),
+            imports,
+            mentions,
+            ..Outline::default()
+        }
+    }
+
+    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
+        let modules: HashMap<&str, &Source> =
+            files.iter().filter(|file| file.is_in(self)).map(|file| (&*file.name, *file)).collect();
+        // An IDE lets `src/main.py` import `src.logic`, so the folders above are searched after its own.
+        let ends = main.folder().rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
+        let folders: Vec<&str> = ends.map(|end| &main.folder()[..end]).collect();
+        let (mut sources, mut roots, mut read) = (vec![main], BTreeSet::new(), 0);
+        while let Some(file) = sources.get(read) {
+            for name in &file.outline().imports {
+                let Some((folder, module)) = find_module(name, &folders, &modules) else { continue };
+                if folder != main.folder() {
+                    roots.insert(folder.to_owned());
+                }
+                if sources.iter().all(|known| known.name != module.name) {
+                    sources.push(module);
+                }
+            }
+            read += 1;
+        }
+        let mut plan = Plan::trying(&[&sources], &[]);
+        if !roots.is_empty() {
+            plan.environment.insert("PYTHONPATH", Value::Paths(roots.into_iter().rev().collect()));
+        }
+        Ok(plan)
+    }
+}
+
+/// The modules that a statement may load: `from a import b` gives `a` and `a.b`.
+fn imported(syntax: &Syntax, statement: Node) -> Vec<String> {
+    if !matches!(statement.kind(), "import_statement" | "import_from_statement") {
+        return Vec::new();
+    }
+    let package = syntax.field(statement, "module_name").trim_start_matches('.');
+    let mut modules = vec![package.to_owned()];
+    for name in statement.children_by_field_name("name", &mut statement.walk()) {
+        let name = syntax.text(name.child_by_field_name("name").unwrap_or(name));
+        modules.push(format!("{package}.{name}").trim_start_matches('.').to_owned());
+    }
+    modules.retain(|name| !name.is_empty());
+    modules
+}
+
+fn find_module<'a, 'f>(
+    name: &str,
+    folders: &[&'f str],
+    modules: &HashMap<&str, &'a Source>,
+) -> Option<(&'f str, &'a Source)> {
+    let path = name.replace('.', "/");
+    folders.iter().find_map(|&folder| {
+        let names = [format!("{folder}{path}.py"), format!("{folder}{path}/__init__.py")];
+        Some((folder, *names.iter().find_map(|name| modules.get(name.as_str()))?))
+    })
+}

@@ -1,0 +1,70 @@
+//! Rust, as one crate that needs no others.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+use super::obstacle::Obstacle;
+use super::support::{Commands, Installation, Outline, Plan, Source, Support, Value, ask};
+use super::syntax::Syntax;
+
+const BUILD: &str = "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
+
+pub struct Rust;
+
+impl Support for Rust {
+    fn name(&self) -> &'static str {
+        "rust"
+    }
+
+    fn defaults(&self) -> Commands {
+        Commands::new("rs", BUILD, "{binary}")
+    }
+
+    fn known_program(&self) -> Option<&'static str> {
+        Some("fn main() { println!(\"ok\"); }\n")
+    }
+
+    fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
+        let sysroot = ask(found, &["--print", "sysroot"])?;
+        let real = Path::new(sysroot.lines().next().unwrap_or_default()).join("bin/rustc");
+        let real = if real.is_file() { real } else { found.to_owned() };
+        let linker = which::which("cc").map_err(|_| anyhow!("rustc links with cc; install a C compiler"))?;
+        Ok(Installation {
+            version: ask(&real, &["--version"])?,
+            helpers: vec![linker],
+            ..Installation::at(real)
+        })
+    }
+
+    fn outline(&self, text: &str) -> Outline {
+        let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
+        let has_main = syntax.of_kind("function_item").any(|item| syntax.field(item, "name") == "main");
+        Outline { has_main, mentions: syntax.identifiers(), ..Outline::default() }
+    }
+
+    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
+        let placeholders = [("{edition}", Value::Text(edition(main, files)?))].into();
+        Ok(Plan { placeholders, ..Plan::trying(&[&[main]], &[]) })
+    }
+}
+
+/// A Cargo project keeps its own edition.
+fn edition(main: &Source, files: &[&Source]) -> Result<String, Obstacle> {
+    let manifest_name = main.name.strip_suffix("src/main.rs").map(|project| format!("{project}Cargo.toml"));
+    let manifest = files.iter().find(|file| Some(&file.name) == manifest_name.as_ref());
+    let Some(manifest) = manifest.and_then(|file| file.text.parse::<toml::Table>().ok()) else {
+        return Ok("2021".to_owned());
+    };
+    if let Some(crates) = manifest.get("dependencies").and_then(toml::Value::as_table)
+        && !crates.is_empty()
+    {
+        return Err(Obstacle::NeedsCrates(crates.keys().cloned().collect()));
+    }
+    let setting = |key| manifest.get("package")?.get(key)?.as_str();
+    let is_used = |name: &str| main.text.contains(&format!("{}::", name.replace('-', "_")));
+    if files.iter().any(|file| file.name.ends_with("src/lib.rs")) && setting("name").is_some_and(is_used) {
+        return Err(Obstacle::OwnLibraryCrate);
+    }
+    Ok(setting("edition").filter(|year| year.parse::<u16>().is_ok()).unwrap_or("2015").to_owned())
+}

@@ -1,0 +1,246 @@
+//! What fleetgrade must know of a language. Each one implements `Support` in a file of its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use super::obstacle::Obstacle;
+use crate::text;
+
+pub trait Support: Sync {
+    fn name(&self) -> &'static str;
+
+    /// The commands that apply until the settings change them.
+    fn defaults(&self) -> Commands {
+        Commands::default()
+    }
+
+    /// A right program that prints `ok`, to prove that the tools work.
+    fn known_program(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The build command that a preset of the settings stands for.
+    fn preset(&self, _name: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Finds the real tool behind the one on `PATH`, past the shims of version managers, which are
+    /// slow and read the teacher's files.
+    fn locate(&self, found: &Path, _command: &[String]) -> Result<Installation> {
+        Ok(Installation::at(found.to_owned()))
+    }
+
+    /// The language that a file with this one's extension is really in, if it is another.
+    fn really_in(&self, _text: &str) -> Option<&'static str> {
+        None
+    }
+
+    fn recoding(&self, _text: &str) -> Recoding {
+        Recoding::Utf8
+    }
+
+    fn outline(&self, text: &str) -> Outline;
+
+    /// The name that a file must have in the scratch copy, where the language has a rule for it.
+    fn required_name(&self, _source: &Source, _is_alone: bool) -> Option<String> {
+        None
+    }
+
+    /// How to build the program that starts in `main`, out of all the files that were handed in.
+    fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle>;
+}
+
+/// How a language's programs are built and run. The settings may change any of it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Commands {
+    pub extensions: Vec<String>,
+    /// Words with `{placeholders}`. `build` may be empty.
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    /// Whether the teacher's `flags` are for the interpreter, and not for the build.
+    pub flags_are_for_run: bool,
+    pub time_multiplier: f64,
+    /// The bytes that the runtime needs beyond the memory limit.
+    pub memory_overhead: u64,
+    /// More paths that its programs may read.
+    pub read: Vec<PathBuf>,
+    pub class_path: Vec<PathBuf>,
+    pub main_class: Option<String>,
+}
+
+impl Default for Commands {
+    fn default() -> Self {
+        Self::new("", "", "")
+    }
+}
+
+impl Commands {
+    pub fn new(extensions: &str, build: &str, run: &str) -> Self {
+        let words = |line| shlex::split(line).unwrap_or_default();
+        Self {
+            extensions: words(extensions),
+            build: words(build),
+            run: words(run),
+            flags_are_for_run: false,
+            time_multiplier: 1.0,
+            memory_overhead: 0,
+            read: Vec::new(),
+            class_path: Vec::new(),
+            main_class: None,
+        }
+    }
+}
+
+/// A compiler or an interpreter as this machine has it.
+#[derive(Default)]
+pub struct Installation {
+    pub executable: PathBuf,
+    /// What it says of itself.
+    pub version: String,
+    /// Whether it takes GCC's precompiled headers and choice of linker.
+    pub is_gcc: bool,
+    /// Other tools that it starts.
+    pub helpers: Vec<PathBuf>,
+    pub readable: Vec<PathBuf>,
+    pub environment: Vec<(&'static str, String)>,
+    /// The placeholders whose values depend on the tool.
+    pub placeholders: Vec<(&'static str, String)>,
+}
+
+impl Installation {
+    pub fn at(executable: PathBuf) -> Self {
+        Self { executable, ..Self::default() }
+    }
+}
+
+/// What one of the teacher's tools prints when it is asked about itself.
+pub fn ask(tool: &Path, arguments: &[&str]) -> Result<String> {
+    // Version managers obey files in the current folder, which might be a student's.
+    let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output();
+    let output = output.with_context(|| format!("cannot start {}", tool.display()))?;
+    let complaint = text::one_line(output.stderr.trim_ascii(), 200);
+    ensure!(output.status.success(), "{} does not work ({complaint}); mend or reinstall it", tool.display());
+    Ok(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+}
+
+/// What is done to a file so that its compiler takes it as the student's editor showed it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Recoding {
+    None,
+    /// Line ends and what a byte order mark announces, for a language that takes any other bytes.
+    Clean,
+    Utf8,
+}
+
+/// One file of a hand-in.
+pub struct Source {
+    pub name: String,
+    /// Empty unless it is a text file.
+    pub text: String,
+    /// `None` for a file that is not code.
+    pub support: Option<&'static dyn Support>,
+    outline: OnceLock<Outline>,
+}
+
+impl Source {
+    pub fn new(name: String, text: String, support: Option<&'static dyn Support>) -> Self {
+        Self { name, text, support, outline: OnceLock::new() }
+    }
+
+    /// The file is parsed when this is first asked for.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| self.support.map(|own| own.outline(&self.text)).unwrap_or_default())
+    }
+
+    pub fn is_in(&self, language: &dyn Support) -> bool {
+        self.support.is_some_and(|own| own.name() == language.name())
+    }
+
+    pub fn base_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The start of its name, up to and with the last `/`.
+    pub fn folder(&self) -> &str {
+        &self.name[..self.name.len() - self.base_name().len()]
+    }
+
+    pub fn stem(&self) -> &str {
+        text::split_extension(self.base_name()).0
+    }
+}
+
+/// What one file's syntax tree says.
+#[derive(Debug, Default)]
+pub struct Outline {
+    /// Whether a program can start here.
+    pub has_main: bool,
+    /// Whether it has code that runs only when it is started, and not when it is imported.
+    pub has_main_guard: bool,
+    /// Unit tests need a framework and start no program.
+    pub is_test: bool,
+    /// The headers or modules that it names.
+    pub imports: Vec<String>,
+    /// What it offers to other files.
+    pub defines: Vec<Symbol>,
+    /// Every name in its code.
+    pub mentions: BTreeSet<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Symbol {
+    /// What a file that needs it mentions.
+    pub name: String,
+    /// Equal for two definitions that cannot be in one program.
+    pub signature: String,
+}
+
+/// How to build and run one program. Files go by their names in the hand-in.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Plan {
+    /// The first that builds is taken.
+    pub attempts: Vec<Attempt>,
+    pub placeholders: BTreeMap<&'static str, Value>,
+    pub environment: BTreeMap<&'static str, Value>,
+    /// More names under which files must be found, each with the file that it means.
+    pub aliases: BTreeMap<String, String>,
+    /// The headers that the program includes before anything else, which can be precompiled.
+    pub leading_includes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Attempt {
+    pub sources: Vec<String>,
+    /// Added to the build command.
+    pub flags: Vec<String>,
+}
+
+impl Plan {
+    /// One attempt for each distinct list of files.
+    pub fn trying(lists: &[&[&Source]], flags: &[String]) -> Self {
+        let mut attempts = Vec::new();
+        for files in lists {
+            let sources = files.iter().map(|file| file.name.clone()).collect();
+            let attempt = Attempt { sources, flags: flags.to_vec() };
+            if !attempts.contains(&attempt) {
+                attempts.push(attempt);
+            }
+        }
+        Self { attempts, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Value {
+    Text(String),
+    /// Paths that start from the scratch copy, unless they are absolute. They are joined with `:`.
+    Paths(Vec<String>),
+}
+
+/// What a build makes in its folder: a file, or for Java a folder of classes.
+pub const BINARY: &str = "fleetgrade-built";

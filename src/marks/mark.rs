@@ -1,0 +1,179 @@
+//! The scheme of marks, and the two steps to a mark: what the cases earn, and what then counts.
+
+use serde::{Deserialize, Serialize};
+
+use super::division::Division;
+use super::overrides::Override;
+use super::wins::{WinShare, Wins, winnings};
+use crate::problem::{Game, Part};
+use crate::verdict::Verdict;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scheme {
+    pub max_score: f64,
+    pub pe_credit: f64,
+    /// In percent of the earned mark.
+    pub late_penalty: f64,
+    /// The first release's results do not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub division: Option<Division>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wins: Vec<WinShare>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: u64,
+    pub memory_kib: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<Game>,
+}
+
+pub struct Earned {
+    pub score: f64,
+    pub points: f64,
+    pub max_points: f64,
+    /// Empty where all the cases count alike.
+    pub parts: Vec<PartResult>,
+    pub wins: Vec<Wins>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartResult {
+    pub name: String,
+    pub earned: f64,
+    pub points: f64,
+}
+
+/// Marks have two decimals.
+pub fn rounded(score: f64) -> f64 {
+    (score * 100.0).round() / 100.0 + 0.0
+}
+
+impl Default for Scheme {
+    fn default() -> Self {
+        Self {
+            max_score: 100.0,
+            pe_credit: 0.0,
+            late_penalty: 0.0,
+            division: Some(Division::default()),
+            wins: Vec::new(),
+        }
+    }
+}
+
+impl Scheme {
+    /// `cases` is empty for a submission that was not run.
+    pub fn earned(&self, parts: &[Part], cases: &[CaseResult]) -> Earned {
+        let credit = |&at: &usize| match cases.get(at).map(|case| case.verdict) {
+            Some(Verdict::Ac) => 1.0,
+            Some(Verdict::Pe) => self.pe_credit,
+            _ => 0.0,
+        };
+        let result = |part: &Part| PartResult {
+            name: part.name.clone(),
+            earned: part.points * part.cases.iter().map(credit).fold(1.0, f64::min),
+            points: part.points,
+        };
+        let results: Vec<PartResult> = parts.iter().map(result).collect();
+        let points = results.iter().fold(0.0, |sum, part| sum + part.earned);
+        let max_points: f64 = results.iter().map(|part| part.points).sum();
+        let games = winnings(&self.wins, &cases.iter().map(|case| case.game.as_ref()).collect::<Vec<_>>());
+        let are_alike = parts.iter().all(|part| part.points == 1.0 && part.cases.len() == 1);
+        Earned {
+            score: rounded(self.max_score * (games.won + (1.0 - games.at_stake) * points / max_points)),
+            points,
+            max_points,
+            parts: if are_alike { Vec::new() } else { results },
+            wins: games.wins,
+        }
+    }
+
+    /// The mark that counts. The teacher's own is final: no penalty is taken from it.
+    pub fn final_score(&self, earned: Option<f64>, is_late: bool, teacher: Option<&Override>) -> Option<f64> {
+        let is_waived = teacher.is_some_and(|own| own.waive_late);
+        let penalty = if is_late && !is_waived { self.late_penalty / 100.0 } else { 0.0 };
+        teacher.and_then(|own| own.score).or(earned.map(|score| rounded(score * (1.0 - penalty))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::problem::GameResult;
+    use Verdict::{Ac, Pe, Skip, Wa};
+
+    fn cases(verdicts: &[Verdict]) -> Vec<CaseResult> {
+        verdicts.iter().map(|&verdict| CaseResult { verdict, ..CaseResult::default() }).collect()
+    }
+
+    fn part(points: f64, cases: &[usize]) -> Part {
+        Part { name: String::new(), points, cases: cases.to_vec() }
+    }
+
+    #[test]
+    fn a_part_pays_for_its_worst_case() {
+        let scheme = Scheme { max_score: 10.0, pe_credit: 0.5, ..Scheme::default() };
+        let parts = [part(1.0, &[0]), part(2.0, &[1, 2])];
+        for (verdicts, score) in [
+            (&[Ac, Ac, Ac][..], 10.0),
+            (&[Ac, Ac, Pe], 6.67),
+            (&[Ac, Wa, Ac], 3.33),
+            (&[Pe, Skip, Skip], 1.67),
+            (&[], 0.0),
+        ] {
+            assert_eq!(scheme.earned(&parts, &cases(verdicts)).score, score, "{verdicts:?}");
+        }
+    }
+
+    #[test]
+    fn wins_pay_their_share_and_an_opponent_who_was_never_met_takes_none() {
+        let wins =
+            [("random", 0.2), ("hunt", 0.3)].map(|(name, share)| WinShare { opponent: name.into(), share });
+        let scheme = Scheme { wins: wins.into(), ..Scheme::default() };
+        let mut played = cases(&[Ac, Ac]);
+        for (case, result) in played.iter_mut().zip([GameResult::Win, GameResult::Draw]) {
+            case.game = Some(Game { opponent: "random".into(), result });
+        }
+        assert_eq!(scheme.earned(&[part(1.0, &[0]), part(1.0, &[1])], &played).score, 90.0);
+    }
+
+    #[test]
+    fn lateness_costs_a_share_unless_the_teacher_waives_it_or_gives_the_mark() {
+        let scheme = Scheme { late_penalty: 25.0, ..Scheme::default() };
+        let waived = Override { waive_late: true, ..Override::default() };
+        let given = Override { score: Some(70.0), ..Override::default() };
+        for (earned, is_late, teacher, score) in [
+            (Some(80.0), false, None, Some(80.0)),
+            (Some(80.0), true, None, Some(60.0)),
+            (Some(80.0), true, Some(&waived), Some(80.0)),
+            (Some(80.0), true, Some(&given), Some(70.0)),
+            (None, true, Some(&given), Some(70.0)),
+            (None, false, Some(&waived), None),
+        ] {
+            assert_eq!(scheme.final_score(earned, is_late, teacher), score);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn passing_one_more_case_never_lowers_a_mark_or_takes_it_past_the_maximum(
+            verdicts in prop::collection::vec(prop::sample::select(vec![Ac, Pe, Wa]), 5),
+            layout in prop::collection::vec((0.5..9.0, prop::collection::vec(0..5usize, 1..4)), 1..5),
+            mended in 0..5usize, pe_credit in 0.0..=1.0,
+        ) {
+            let scheme = Scheme { pe_credit, ..Scheme::default() };
+            let parts: Vec<Part> = layout.iter().map(|(points, cases)| part(*points, cases)).collect();
+            let mut results = cases(&verdicts);
+            let before = scheme.earned(&parts, &results).score;
+            results[mended].verdict = Ac;
+            prop_assert!((before..=100.0).contains(&scheme.earned(&parts, &results).score));
+        }
+    }
+}

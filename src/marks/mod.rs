@@ -1,0 +1,11 @@
+//! From the verdicts of the cases to a mark. Everything here is a pure function.
+
+mod division;
+mod mark;
+mod overrides;
+mod wins;
+
+pub use division::{Division, Group};
+pub use mark::{CaseResult, PartResult, Scheme, rounded};
+pub use overrides::{Override, OverrideRow, match_overrides};
+pub use wins::{WinShare, Wins};

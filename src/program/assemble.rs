@@ -1,0 +1,91 @@
+//! Puts a program together around its main file.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::data::data_files;
+use super::description::{LONE_STEM, Program, ProgramFile};
+use super::survey::{Kind, Surveyed};
+use crate::languages::{Java, Language, Obstacle, Recoding, Source};
+use crate::text;
+
+pub fn assemble(main: &Surveyed, files: &[Surveyed]) -> Result<Program, Obstacle> {
+    let language = language_of(main)?;
+    let is_needed = |file: &&Surveyed| match file.kind {
+        Kind::Leftover | Kind::Binary | Kind::Unsupported { .. } => file.source.name == main.source.name,
+        _ => true,
+    };
+    let kept: Vec<&Surveyed> = files.iter().filter(is_needed).collect();
+    let sources: Vec<&Source> = kept.iter().map(|file| &file.source).collect();
+    let mut plan = match &main.kind {
+        Kind::Jar(_, class) => Java::plan_for_jar(class.clone(), &main.source, &sources, &language.commands),
+        _ => language.support.plan(&main.source, &sources, &language.commands)?,
+    };
+
+    let copies: HashMap<&str, ProgramFile> =
+        kept.iter().map(|file| (&*file.source.name, copy_of(file, kept.len() == 1))).collect();
+    for name in plan.attempts.iter_mut().flat_map(|attempt| &mut attempt.sources) {
+        *name = copies[name.as_str()].name.clone();
+    }
+    let mut files: Vec<ProgramFile> = sources.iter().map(|file| copies[&*file.name].clone()).collect();
+    for (alias, meant) in &plan.aliases {
+        files.push(ProgramFile { name: alias.clone(), ..copies[meant.as_str()].clone() });
+    }
+    Ok(Program {
+        main: copies[&*main.source.name].name.clone(),
+        data: data_files(&kept),
+        language,
+        files,
+        plan,
+    })
+}
+
+fn copy_of(file: &Surveyed, is_alone: bool) -> ProgramFile {
+    let Source { name, text, support, .. } = &file.source;
+    let usual_name = match (&file.kind, is_alone) {
+        (Kind::Jar(..), _) | (_, false) => name.clone(),
+        _ => [LONE_STEM, &text::split_extension(name).1].join(".").trim_end_matches('.').to_owned(),
+    };
+    ProgramFile {
+        name: support.and_then(|own| own.required_name(&file.source, is_alone)).unwrap_or(usual_name),
+        handed_in_as: file.handed_in_as.clone(),
+        path: file.path.clone(),
+        hash: file.hash.clone(),
+        recoding: match (&file.kind, support) {
+            (Kind::Script(..), _) => Recoding::Clean,
+            (_, Some(support)) => support.recoding(text),
+            (_, None) => Recoding::None,
+        },
+    }
+}
+
+fn language_of(main: &Surveyed) -> Result<Arc<Language>, Obstacle> {
+    let main_file = ["{main}".to_owned()];
+    match &main.kind {
+        Kind::Source(language) => Ok(language.clone()),
+        Kind::Script(interpreter, arguments) => {
+            let command = [&[trusted_interpreter(interpreter)?], &arguments[..], &main_file].concat();
+            Ok(Arc::new(Language::plain("script", command)))
+        }
+        Kind::Jar(java, _) => {
+            let mut already_built = Language::clone(java);
+            already_built.commands.build.clear();
+            Ok(Arc::new(already_built))
+        }
+        Kind::Unsupported { obstacle, .. } => Err(obstacle.clone()),
+        _ => Ok(Arc::new(Language::plain("binary", main_file.into()))),
+    }
+}
+
+/// A tool's files become readable, so a student may name only the system's tools and well-known interpreters.
+fn trusted_interpreter(name: &str) -> Result<String, Obstacle> {
+    let in_system =
+        ["/usr/bin", "/bin"].iter().map(|folder| Path::new(folder).join(name)).find(|path| path.is_file());
+    match in_system {
+        _ if name.starts_with("fleetgrade") => Err(Obstacle::RunsTheGrader),
+        Some(path) => Ok(path.display().to_string()),
+        None if ["bash", "zsh", "perl", "ruby", "node", "lua", "php"].contains(&name) => Ok(name.to_owned()),
+        None => Err(Obstacle::MissingInterpreter(name.to_owned())),
+    }
+}

@@ -1,0 +1,96 @@
+//! One program: its language, its files as they go into the scratch copy, and its identity.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use crate::files::{self, DATA_LIMIT};
+use crate::languages::{Language, Plan, Recoding};
+use crate::text;
+
+/// The name of a lone file in the scratch copy, so that equal programs are built and run once.
+pub(super) const LONE_STEM: &str = "handed_in";
+
+/// Serialises alike for programs that are built and run in the same way from the same files.
+#[derive(Clone, Serialize)]
+pub struct Program {
+    pub language: Arc<Language>,
+    pub(super) files: Vec<ProgramFile>,
+    /// The file that the program starts in.
+    pub main: String,
+    /// With the files' names in the scratch copy.
+    pub plan: Plan,
+    /// The data files that the source names, each with the path that it opens it by.
+    pub data: Vec<(String, String)>,
+}
+
+#[derive(Clone, Serialize)]
+pub(super) struct ProgramFile {
+    pub name: String,
+    #[serde(skip)]
+    pub handed_in_as: String,
+    #[serde(skip)]
+    pub path: PathBuf,
+    pub hash: String,
+    pub recoding: Recoding,
+}
+
+impl Program {
+    /// The main file as the student named it.
+    pub fn entry(&self) -> &str {
+        self.files.iter().find(|file| file.name == self.main).map_or(&self.main, |file| &file.handed_in_as)
+    }
+
+    /// Equal for programs with the same code, whatever their files are called.
+    pub fn code_hash(&self) -> String {
+        let is_code = |file: &&ProgramFile| file.recoding != Recoding::None || file.name == self.main;
+        let mut hashes: Vec<&String> = self.files.iter().filter(is_code).map(|file| &file.hash).collect();
+        hashes.sort();
+        files::hash(hashes)
+    }
+
+    /// The source files by the student's names, the main one first.
+    pub fn sources(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        let mut sources: Vec<_> = self.files.iter().filter(|file| file.recoding != Recoding::None).collect();
+        sources.sort_by_key(|file| file.name != self.main);
+        let read = |file: &ProgramFile| Some((file.handed_in_as.clone(), file.content(Recoding::Utf8).ok()?));
+        sources.into_iter().filter_map(read)
+    }
+
+    /// Puts the student's name for a lone file back into a compiler's or a crash's message.
+    pub fn with_own_names(&self, message: &str) -> String {
+        if !self.main.starts_with(LONE_STEM) {
+            return message.to_owned();
+        }
+        message.replace(&self.main, &text::one_line(self.entry(), 200))
+    }
+
+    pub fn copy_to(&self, folder: &Path) -> Result<()> {
+        for file in &self.files {
+            let (content, copy) = (file.content(file.recoding)?, folder.join(&file.name));
+            let written =
+                fs::create_dir_all(files::folder_of(&copy)).and_then(|()| fs::write(&copy, content));
+            written.with_context(|| format!("cannot write the scratch copy of {}", file.handed_in_as))?;
+        }
+        Ok(())
+    }
+}
+
+impl ProgramFile {
+    fn content(&self, recoding: Recoding) -> Result<Vec<u8>> {
+        let bytes = files::read(&self.path, DATA_LIMIT)?;
+        ensure!(
+            files::hash([&bytes]) == self.hash,
+            "{} changed during grading; grade again",
+            self.handed_in_as
+        );
+        Ok(match recoding {
+            Recoding::None => bytes,
+            Recoding::Clean => text::clean(bytes),
+            Recoding::Utf8 => text::decode(&text::clean(bytes)).0.into_bytes(),
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! What a grading takes over from the last one of the same problem in its folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::folder::ReportFolder;
+use super::remarks;
+use crate::log::Log;
+use crate::marks::{Override, OverrideRow, match_overrides};
+use crate::results::{self, Results};
+use crate::text;
+
+pub struct Inheritance {
+    earlier: Option<Results>,
+    keeps_rows: bool,
+    overrides: BTreeMap<String, Override>,
+}
+
+impl Inheritance {
+    /// `ids` are the whole class's, even where only one student is graded and the other rows are kept.
+    /// Overrides that are `given` replace all the earlier ones.
+    pub fn find(
+        folder: Option<&ReportFolder>,
+        blank: &Results,
+        ids: &[&str],
+        keeps_rows: bool,
+        given: Option<&[OverrideRow]>,
+        log: &dyn Log,
+    ) -> Result<Self> {
+        let earlier = folder
+            .and_then(|folder| folder.stored.clone())
+            .filter(|own| results::is_same_problem(own, blank));
+        let mut ids: BTreeSet<&str> = ids.iter().copied().collect();
+        if keeps_rows && let Some(earlier) = &earlier {
+            ids.extend(earlier.ids());
+        }
+        let ids: Vec<&str> = ids.into_iter().collect();
+        let max_score = blank.settings.scheme.max_score;
+        let keep = |results: &Results, place: String| {
+            let overrides = results.overrides(max_score);
+            if !overrides.is_empty() {
+                log.note(&format!("keeping {} from {place}", text::count(overrides.len(), "override")));
+            }
+            overrides
+        };
+        let overrides = match (given, &earlier) {
+            (Some(rows), _) => match_overrides(rows, &ids, max_score)?,
+            (None, Some(earlier)) => keep(earlier, "the earlier results".to_owned()),
+            (None, None) => match folder.and_then(|folder| folder.in_history(blank)) {
+                Some((path, results)) => keep(&results, path.display().to_string()),
+                None => BTreeMap::new(),
+            },
+        };
+        if let Some(folder) = folder {
+            folder.check(&ids)?;
+        }
+        Ok(Self { earlier, keeps_rows, overrides })
+    }
+
+    /// Joins the kept rows to the new ones, and marks them all on one scheme.
+    pub fn mark(&self, results: &mut Results, states_late_penalty: bool) {
+        if self.keeps_rows
+            && let Some(earlier) = &self.earlier
+        {
+            results::keep_other_rows(results, earlier);
+            results.settings.roster |= earlier.settings.roster;
+            if !states_late_penalty {
+                results.settings.scheme.late_penalty = earlier.settings.scheme.late_penalty;
+            }
+        }
+        results.mark(self.overrides.clone());
+    }
+
+    pub fn tell_changes(&self, results: &Results, log: &dyn Log) {
+        if let Some(earlier) = &self.earlier {
+            log.note(&remarks::changed_marks(earlier, results));
+            for change in results::changed_terms(earlier, results) {
+                log.warn(&remarks::term_text(&change));
+            }
+        }
+    }
+}

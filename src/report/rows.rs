@@ -1,0 +1,180 @@
+//! Puts the facts about each submission into its row of the results. The marks come later.
+
+use super::wording::{cause_text, compiler_headline, note_text, why_unselected};
+use crate::explain::{Counterexample, Diagnosis};
+use crate::grade::{Cause, Graded, Outcome, Runs, Standing, Suite};
+use crate::marks::CaseResult;
+use crate::problem::{Case, Problem};
+use crate::program::Program;
+use crate::results::{Failure, Results, Row, Smallest, SourceText};
+use crate::verdict::Verdict;
+use crate::{files, text};
+
+/// How much of a submission's source is kept for the report.
+const SOURCE_BYTES: usize = 24 * 1024;
+const MOST_SOURCES: usize = 40;
+const MOST_SHOWN_BYTES: usize = 32 * 1024;
+
+/// How much of a game that failed is shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replay {
+    LastRound,
+    Whole,
+}
+
+pub fn add_rows(results: &mut Results, suite: &Suite, graded: &[Graded<Diagnosis>], replay: Replay) {
+    let names_editions = results.settings.conditions.any_edition;
+    for own in graded {
+        let mut row = Row { total: suite.judged.len(), ..row_of(own, replay) };
+        if names_editions {
+            row.edition = if let Standing::Ran(runs, _) = &*own.standing { runs.suite } else { suite }
+                .problem
+                .name
+                .clone();
+        }
+        for mistake in suite.problem.mistakes.iter().filter(|mistake| row.mistakes.contains(&mistake.name)) {
+            results.advice.insert(mistake.name.clone(), mistake.advice.clone());
+        }
+        results.submissions.push(row);
+    }
+    results.submissions.sort_by(|a, b| a.id.cmp(&b.id));
+}
+
+fn row_of(graded: &Graded<Diagnosis>, replay: Replay) -> Row {
+    let submission = graded.submission;
+    let mut row = Row {
+        id: submission.id.clone(),
+        name: submission.name.clone(),
+        late: submission.is_late,
+        notes: submission.notes.iter().map(note_text).collect(),
+        student_notes: submission
+            .notes
+            .iter()
+            .filter(|note| note.concerns_student())
+            .map(note_text)
+            .collect(),
+        verdict: graded.standing.verdict(),
+        message: standing_text(&graded.standing),
+        ..Row::default()
+    };
+    match &*graded.standing {
+        Standing::Rejected(message) => row.compiler_message = message.clone(),
+        Standing::Ran(runs, diagnosis) => {
+            add_runs(&mut row, runs, replay);
+            match diagnosis {
+                Ok(diagnosis) => add_diagnosis(&mut row, diagnosis, &runs.suite.problem, replay),
+                // The mark stands without its explanation.
+                Err(error) => row.notes.push(text::one_line(format!("no diagnosis, since {error:#}"), 400)),
+            }
+        }
+        Standing::Unselected(_) | Standing::Fault(_) => {}
+    }
+    if let Some(program) = &graded.program {
+        add_program(&mut row, program);
+    }
+    row
+}
+
+/// The first failure, or why nothing was run.
+pub fn standing_text<E>(standing: &Standing<E>) -> String {
+    match standing {
+        Standing::Unselected(cause) => why_unselected(cause),
+        Standing::Fault(error) => text::one_line(error, 600),
+        Standing::Rejected(message) => compiler_headline(message),
+        Standing::Ran(runs, _) => runs
+            .deciding_case()
+            .and_then(|at| runs.outcomes[at].cause.as_deref())
+            .map(cause_text)
+            .unwrap_or_default(),
+    }
+}
+
+fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
+    let Runs { suite, outcomes, elsewhere } = runs;
+    let result = |(outcome, case): (&Outcome, &Case)| CaseResult {
+        name: case.name.clone(),
+        verdict: outcome.verdict,
+        cpu_ms: outcome.cpu_ms,
+        memory_kib: outcome.memory_kib,
+        game: outcome.game.clone(),
+    };
+    row.cases = outcomes.iter().zip(suite.cases()).map(result).collect();
+    row.passed = runs.count(Verdict::Ac);
+    row.written_for = elsewhere.as_ref().and_then(|(other, _)| other.suite.problem.name.clone());
+    let deciding = runs.deciding_case();
+    row.final_boards = outcomes[deciding.unwrap_or(0)].replay.last().cloned();
+    if let Some(at) = deciding {
+        row.failure = Some(failure(&suite.problem, &suite.judged[at].case, &outcomes[at], replay));
+        let behaviour = outcomes.iter().map(|outcome| format!("{}{}", outcome.verdict, outcome.fingerprint));
+        row.behaviour = Some(files::hash(behaviour)[..12].to_owned());
+    }
+}
+
+fn add_diagnosis(row: &mut Row, diagnosis: &Diagnosis, problem: &Problem, replay: Replay) {
+    for name in diagnosis.explanations.iter().flatten() {
+        if !row.mistakes.contains(name) {
+            row.mistakes.push(name.clone());
+        }
+    }
+    if diagnosis.explanations.len() > 1 {
+        row.alternatives = diagnosis.explanations.clone();
+    }
+    row.nondeterministic = diagnosis.nondeterministic;
+    row.smallest = diagnosis.smallest.as_ref().map(|found| smallest(found, problem, replay));
+}
+
+fn add_program(row: &mut Row, program: &Program) {
+    row.language = Some(program.language.name.clone());
+    row.entry = Some(program.entry().to_owned());
+    row.code_hash = Some(program.code_hash());
+    let failures =
+        row.failure.iter_mut().chain(row.smallest.iter_mut().map(|smallest| &mut smallest.failure));
+    for message in
+        failures.map(|failure| &mut failure.stderr).chain([&mut row.message, &mut row.compiler_message])
+    {
+        *message = program.with_own_names(message);
+    }
+    let mut room = SOURCE_BYTES;
+    for (name, content) in program.sources().take(MOST_SOURCES) {
+        row.sources.push(SourceText { name, text: text::excerpt(&content, usize::MAX, room) });
+        room = room.saturating_sub(content.len());
+    }
+}
+
+pub fn smallest(found: &Counterexample, problem: &Problem, replay: Replay) -> Smallest {
+    let Counterexample { case, outcome, output, .. } = found;
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Smallest {
+        input: text(&case.input.stdin),
+        expected: text(&case.expected.stdout),
+        actual: text(&output[..output.len().min(MOST_SHOWN_BYTES)]),
+        shareable: found.shareable,
+        runs: found.runs,
+        failure: failure(problem, case, outcome, replay),
+    }
+}
+
+fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) -> Failure {
+    let hidden_rounds = if replay == Replay::Whole { 0 } else { outcome.replay.len().saturating_sub(1) };
+    let mut pictures = outcome.replay[hidden_rounds..].to_vec();
+    if let Some(illustrator) = &problem.illustrator {
+        let line = outcome.difference().map(|difference| difference.expected_line);
+        pictures.extend(illustrator.draw(&case.input.stdin, line));
+    }
+    let cause = outcome.cause.as_deref();
+    Failure {
+        case: case.name.clone(),
+        public: case.is_public(),
+        verdict: outcome.verdict,
+        message: cause.map(cause_text).unwrap_or_default(),
+        for_student: if let Some(Cause::Ruled { for_student, .. }) = cause {
+            for_student.clone()
+        } else {
+            None
+        },
+        input: text::excerpt(&case.input.stdin, 40, 1200),
+        difference: outcome.difference().cloned(),
+        stderr: outcome.stderr.clone(),
+        pictures,
+    }
+}

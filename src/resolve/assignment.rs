@@ -1,0 +1,172 @@
+//! All that programs are graded on: the problem, its cases, the confinement and the scheme of marks.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::exercise::{Exercise, Request};
+use super::scheme::scheme;
+use super::suite::{generated_suite, stored_suite, suite_of_one};
+use crate::cache::Cache;
+use crate::execute::{Executor, Machine};
+use crate::grade::{EditionChoice, Grader, Suite, time_limit_from_solutions};
+use crate::languages::Languages;
+use crate::log::Log;
+use crate::marks::Scheme;
+use crate::problem::TimeLimit;
+use crate::results::{CaseInfo, Conditions, Results, Terms};
+use crate::sandbox::{Policy, Sandbox};
+use crate::{files, text};
+
+#[derive(Clone, Copy)]
+pub enum Cases<'a> {
+    /// The problem's own set.
+    Default,
+    Folder(&'a Path),
+    One(&'a Path),
+}
+
+pub struct Assignment {
+    pub suite: Suite,
+    pub scheme: Scheme,
+    exercise: Exercise,
+    machine: Arc<Machine>,
+}
+
+impl Assignment {
+    pub fn open(request: &Request, cases: Cases, log: &dyn Log) -> Result<Self> {
+        let mut exercise = match cases {
+            Cases::Default => Exercise::with_set(request, None)?,
+            Cases::Folder(folder) => Exercise::with_set(request, Some(folder))?,
+            Cases::One(input) => Exercise::open(request, Some(files::folder_of(input)))?,
+        };
+        let suite = match (cases, &exercise.set) {
+            (Cases::One(input), _) => {
+                (exercise.settings.weights, exercise.settings.groups) = Default::default();
+                suite_of_one(&exercise, input, log)?
+            }
+            (_, Some(folder)) => stored_suite(&exercise, folder, log)?,
+            (_, None) => generated_suite(&exercise)?,
+        };
+        for key in exercise.settings.without_effect(&suite.problem) {
+            log.warn(&format!("{}: `{key}` has no effect on this problem", exercise.settings.origin(key)));
+        }
+        let scheme = scheme(&suite, &exercise.settings, exercise.set.as_deref())?;
+        Ok(Self { suite, scheme, exercise, machine: request.machine.clone() })
+    }
+
+    /// Where the cases are stored, if they are.
+    pub fn set_folder(&self) -> Option<&Path> {
+        self.exercise.set.as_deref()
+    }
+
+    /// The problem's files and folders, which are neither submissions nor for programs to read.
+    pub fn own_paths(&self) -> Vec<PathBuf> {
+        let Exercise { set, home, settings, .. } = &self.exercise;
+        set.iter().chain(home).chain(settings.origins.values().flatten()).cloned().collect()
+    }
+
+    pub fn shrinks(&self) -> bool {
+        !self.exercise.settings.no_shrink
+    }
+
+    pub fn states_late_penalty(&self) -> bool {
+        self.exercise.settings.late_penalty.is_some()
+    }
+
+    /// A package declares its verdicts for one limit in every language, and for every case.
+    pub fn judge_as_declared(&mut self) {
+        (self.suite.problem.limits.is_multiplied, self.exercise.settings.run_all) = (false, true);
+    }
+
+    /// Sets up the confinement, and the time limit of a problem that takes it from its solutions.
+    pub fn executor(&mut self, secrets: Vec<PathBuf>, log: &dyn Log) -> Result<Arc<Executor>> {
+        let policy = Policy {
+            sandbox: self.exercise.settings.sandbox.unwrap_or_default(),
+            secrets: [secrets, self.own_paths()].concat(),
+            connects: self.suite.problem.referee().is_some_and(|referee| referee.uses_network()),
+        };
+        let executor = confined_executor(&self.machine, self.exercise.languages.clone(), policy, log)?;
+        if let Some(seconds) = time_limit_from_solutions(&self.grader(&executor))? {
+            self.suite.problem.limits.time = TimeLimit::Seconds(seconds);
+            let seconds = text::number(seconds);
+            log.note(&format!(
+                "the accepted solutions give a time limit of {seconds} s; --time-limit sets another"
+            ));
+        }
+        Ok(executor)
+    }
+
+    pub fn grader<'a>(&'a self, executor: &'a Arc<Executor>) -> Grader<'a> {
+        let settings = &self.exercise.settings;
+        let best = EditionChoice::Best { misspaced: self.scheme.pe_credit };
+        let edition = if settings.any_edition { best } else { EditionChoice::Own };
+        Grader {
+            executor,
+            suite: &self.suite,
+            entries: &settings.entries,
+            runs_all: settings.run_all,
+            edition,
+        }
+    }
+
+    /// Results that say what is graded, and have no rows yet.
+    pub fn blank_results(&self, executor: &Executor) -> Results {
+        let (problem, Exercise { settings, home, .. }) = (&self.suite.problem, &self.exercise);
+        let conditions = Conditions {
+            time_limit: problem.limits.seconds(),
+            memory_limit: problem.limits.memory_mib,
+            compare: self.suite.judged[0].judging.describe(),
+            flat_time: !problem.limits.is_multiplied,
+            output_limit: problem.limits.output_mib,
+            run_all: settings.run_all,
+            any_edition: settings.any_edition,
+        };
+        let describe = |case: &crate::problem::Case| CaseInfo {
+            name: case.name.clone(),
+            public: case.is_public(),
+            input_hash: Some(case.input.hash()),
+        };
+        let named_after = home
+            .as_ref()
+            .filter(|home| settings.name.is_none() && files::name_of(home).starts_with(problem.label()));
+        Results {
+            format: Results::FORMAT,
+            problem: problem.name.clone(),
+            problem_place: named_after.map(|home| files::hash([home.as_os_str().as_encoded_bytes()])),
+            interactive: problem.referee().is_some(),
+            cases_hash: self.suite.hash(),
+            complete: true,
+            settings: Terms { conditions, scheme: self.scheme.clone(), roster: false },
+            confinement: executor.confinement().clone(),
+            cases: self.suite.cases().map(describe).collect(),
+            ..Results::default()
+        }
+    }
+}
+
+/// An executor whose programs can read none of the policy's secrets, nor anything else of the teacher's or ours.
+pub fn confined_executor(
+    machine: &Arc<Machine>,
+    languages: Languages,
+    mut policy: Policy,
+    log: &dyn Log,
+) -> Result<Arc<Executor>> {
+    let places =
+        [Cache::location(), std::env::home_dir(), std::env::current_dir().ok(), std::env::current_exe().ok()];
+    policy
+        .secrets
+        .extend(places.into_iter().flatten().chain(which::which_all("fleetgrade").into_iter().flatten()));
+    let executor = Executor::new(machine, languages, &policy)?;
+    let missing = executor.confinement().missing().join(", ");
+    match policy.sandbox {
+        Sandbox::Off => log.warn("--sandbox off: the programs can do anything that you can"),
+        _ if missing.is_empty() => {}
+        Sandbox::Require => bail!("--sandbox require: this machine has no guard for {missing}; see `fleetgrade doctor`"),
+        Sandbox::Auto => log.warn(&format!(
+            "this machine has no guard for {missing}, so programs are not fully confined; see `fleetgrade doctor`"
+        )),
+    }
+    Ok(executor)
+}

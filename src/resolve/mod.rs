@@ -1,0 +1,19 @@
+//! Settings, flags and packages to an `Assignment`, once. The only reader of `fleetgrade.toml`.
+
+mod assignment;
+mod exercise;
+mod judging;
+mod layers;
+mod overrides;
+mod own_parts;
+mod scheme;
+mod settings;
+mod source;
+mod stored_cases;
+mod suite;
+mod values;
+
+pub use assignment::{Assignment, Cases, confined_executor};
+pub use exercise::{Exercise, Request};
+pub use overrides::read_overrides;
+pub use values::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds};

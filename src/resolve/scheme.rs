@@ -1,0 +1,67 @@
+//! The scheme of marks that the settings and the problem's own files give.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::settings::Settings;
+use crate::grade::Suite;
+use crate::marks::{Division, Group, Scheme, WinShare};
+use crate::packages::jutge_parts;
+use crate::text;
+
+/// `set` is the folder of the cases, if they are stored.
+pub fn scheme(suite: &Suite, settings: &Settings, set: Option<&Path>) -> Result<Scheme> {
+    let names: Vec<&str> = suite.cases().map(|case| case.name.as_str()).collect();
+    let division = division(suite, &names, settings, set)?;
+    ensure!(
+        division.parts(&names).iter().any(|part| part.points > 0.0),
+        "no case is worth any points; give one a weight"
+    );
+    Ok(Scheme {
+        max_score: settings.max_score.map_or(100.0, |score| score.0),
+        pe_credit: settings.pe_credit.map_or(0.0, |credit| credit.0),
+        late_penalty: settings.late_penalty.map_or(0.0, |penalty| penalty.0),
+        division: Some(division),
+        wins: win_shares(suite, settings)?,
+    })
+}
+
+/// The settings divide the mark if they have weights or groups, or else the files beside the cases do.
+fn division(suite: &Suite, names: &[&str], settings: &Settings, set: Option<&Path>) -> Result<Division> {
+    if let Some(folder) = set.filter(|_| settings.weights.is_empty() && settings.groups.is_empty()) {
+        let parts = match &suite.problem.scoring {
+            Some(scoring) => Some(scoring.parts(names)?),
+            None => jutge_parts(folder, names)?,
+        };
+        if let Some(parts) = parts {
+            return Ok(Division::Parts { cases: names.iter().map(|&name| name.to_owned()).collect(), parts });
+        }
+    }
+    let group = |own: &super::settings::GroupSettings| Group {
+        name: own.name.clone(),
+        cases: own.cases.clone(),
+        points: own.points.0,
+    };
+    let division = Division::Patterns {
+        weights: settings.weights.iter().map(|(pattern, weight)| (pattern.clone(), weight.0)).collect(),
+        groups: settings.groups.iter().map(group).collect(),
+    };
+    let key = if settings.weights.is_empty() { "groups" } else { "weights" };
+    division.check_patterns(names).with_context(|| settings.origin(key))?;
+    Ok(division)
+}
+
+fn win_shares(suite: &Suite, settings: &Settings) -> Result<Vec<WinShare>> {
+    let known = suite.problem.referee().map_or(&[][..], |referee| referee.opponents());
+    let file = settings.origin("wins");
+    if let Some(unknown) = settings.wins.keys().find(|name| !known.contains(&name.as_str())) {
+        bail!("{file}: [wins] names `{unknown}`, and this problem's opponents are: {}", text::list(known));
+    }
+    ensure!(
+        settings.wins.values().map(|percent| percent.0).sum::<f64>() < 100.01,
+        "{file}: [wins] adds up to over 100"
+    );
+    let share = |name: &str| settings.wins.get(name).map_or(0.0, |percent| percent.0 / 100.0);
+    Ok(known.iter().map(|&name| WinShare { opponent: name.to_owned(), share: share(name) }).collect())
+}

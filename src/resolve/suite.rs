@@ -1,0 +1,111 @@
+//! Reads or generates an exercise's cases, and checks that they belong to its problem.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::exercise::Exercise;
+use crate::cases::{self, Manifest, Pair, SetSpec};
+use crate::files;
+use crate::grade::Suite;
+use crate::log::Log;
+use crate::problem::{self, About, Case, Problem};
+
+pub fn generated_suite(exercise: &Exercise) -> Result<Suite> {
+    let problem = exercise.problem()?;
+    let cases = cases::compose(&problem, &SetSpec::default())?;
+    Suite::new(problem, cases)
+}
+
+pub fn stored_suite(exercise: &Exercise, folder: &Path, log: &dyn Log) -> Result<Suite> {
+    let (manifest, found) = (Manifest::read(folder)?, cases::find(folder)?);
+    if let Some(manifest) = &manifest {
+        manifest.refuse_half_written(folder)?;
+    }
+    for warning in found.warnings.iter().chain(&manifest.as_ref().and_then(|own| own.losses(folder))) {
+        log.warn(warning);
+    }
+    let needs_answers = exercise.named.as_ref().is_none_or(|problem| problem.referee().is_none());
+    let cases = cases::read(folder, &found.pairs, needs_answers)?;
+    let problem = problem_of(exercise, &cases)?;
+    if let Some(manifest) = manifest.as_ref().filter(|own| own.problem == problem.label()) {
+        cases::refuse_stale_answers(&problem, manifest, folder, &cases, &found.pairs)?;
+    }
+    vetted(exercise, problem, manifest.as_ref(), cases, &found.pairs, log)
+}
+
+/// One input, which the reference solves if it has no answer.
+pub fn suite_of_one(exercise: &Exercise, input: &Path, log: &dyn Log) -> Result<Suite> {
+    let pair = cases::pair_of(input);
+    let mut cases = vec![pair.read()?];
+    if pair.answer.is_none() {
+        let problem = exercise.problem()?;
+        if problem.referee().is_none() {
+            cases[0].expected =
+                problem.answer(&cases[0].input).map_err(|error| problem::located(error, input.display()))?;
+        }
+    }
+    let manifest = Manifest::read(files::folder_of(input))?;
+    vetted(exercise, problem_of(exercise, &cases)?, manifest.as_ref(), cases, &[pair], log)
+}
+
+/// Cases of no known problem are only compared.
+fn problem_of(exercise: &Exercise, cases: &[Case]) -> Result<Problem> {
+    if let Some(problem) = exercise.problem_for(cases)? {
+        return Ok(problem);
+    }
+    let name = exercise.settings.name.clone();
+    let about = About { file_names: name.iter().cloned().collect(), ..About::default() };
+    let bare = exercise.named.clone().unwrap_or_default();
+    exercise.with_settings(Problem { name, about, ..bare })
+}
+
+fn vetted(
+    exercise: &Exercise,
+    problem: Problem,
+    manifest: Option<&Manifest>,
+    mut cases: Vec<Case>,
+    pairs: &[Pair],
+    log: &dyn Log,
+) -> Result<Suite> {
+    let for_built_in =
+        manifest.filter(|manifest| manifest.problem_folder.is_none() && exercise.home.is_none());
+    if let Some(other) =
+        for_built_in.map(|manifest| &manifest.problem).filter(|name| *name != problem.label())
+    {
+        let mut editions = problem.editions.iter().flat_map(|editions| editions.others());
+        ensure!(
+            editions.any(|edition| edition.problem.label() == other),
+            "these cases were made for {other}, and not for {}; check --problem and --cases",
+            problem.label()
+        );
+        cases::vet(&problem, &mut cases, pairs)?;
+        log.note(&format!("the cases of {other} are rewritten for {}", problem.label()));
+        cases = cases.iter().map(|case| cases::adopt(&problem, case)).collect::<Result<_>>()?;
+    } else {
+        cases::vet(&problem, &mut cases, pairs)?.iter().for_each(|warning| log.warn(warning));
+    }
+    if let Some(manifest) = manifest.filter(|_| exercise.is_lost) {
+        check_without_problem(exercise, manifest, &problem, log)?;
+    }
+    Suite::new(problem, cases)
+}
+
+/// A set that was moved away from its problem can be graded if it is still judged in the same way.
+fn check_without_problem(
+    exercise: &Exercise,
+    manifest: &Manifest,
+    now: &Problem,
+    log: &dyn Log,
+) -> Result<()> {
+    let lost =
+        format!("these cases were made for the problem {}, which is no longer beside them", manifest.problem);
+    if let Some(before) = &manifest.judged_by
+        && *before != now.judging.describe()
+        && exercise.settings.compare.is_none()
+    {
+        bail!("{lost}, and which judges them by {before}; name its folder with --problem");
+    }
+    log.warn(&format!("{lost}, so its limits and weights do not apply; name its folder with --problem"));
+    Ok(())
+}

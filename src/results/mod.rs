@@ -1,0 +1,15 @@
+//! The one value that every report is made from. It is also `results.json`, so fields are only ever added.
+
+mod document;
+#[cfg(test)]
+pub mod examples;
+mod lineage;
+mod regrade;
+mod row;
+mod terms;
+
+pub use document::{CaseInfo, Results};
+pub use lineage::is_same_problem;
+pub use regrade::{Loss, TermChange, changed_terms, keep_other_rows, loss};
+pub use row::{Failure, Row, Smallest, SourceText};
+pub use terms::{Conditions, Terms};

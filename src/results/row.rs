@@ -1,0 +1,113 @@
+//! One student's row of the results.
+
+use serde::{Deserialize, Serialize};
+
+use super::terms::{RanUnder, is_default};
+use crate::compare::Difference;
+use crate::marks::{CaseResult, Override, PartResult, Wins};
+use crate::problem::Picture;
+use crate::verdict::Verdict;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Row {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    pub verdict: Verdict,
+    /// The mark that counts: the computed one after any late penalty, or the teacher's own.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub passed: usize,
+    pub total: usize,
+    pub computed_score: Option<f64>,
+    pub points: f64,
+    pub max_points: f64,
+    pub late: bool,
+    #[serde(default, rename = "override", skip_serializing_if = "is_default")]
+    pub teacher: Option<Override>,
+    /// The first failure, or why nothing was run.
+    pub message: String,
+    pub mistakes: Vec<String>,
+    /// Where the cases cannot tell explanations apart, each of them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alternatives: Vec<Vec<String>>,
+    /// The other edition that the program was written for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub written_for: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nondeterministic: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub smallest: Option<Smallest>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<String>,
+    /// Those of the notes that the feedback repeats.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub student_notes: Vec<String>,
+    /// Present if the row was run on other cases or limits than the results give.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ran_under: Option<RanUnder>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub language: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub entry: Option<String>,
+    /// The edition that it was graded in, under `--any-edition`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edition: Option<String>,
+    /// Equal for identical submissions.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub code_hash: Option<String>,
+    /// Equal for programs that fail the same cases in the same way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub behaviour: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub compiler_message: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub failure: Option<Failure>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub final_boards: Option<Picture>,
+    /// Present where the cases do not all count alike.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parts: Vec<PartResult>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wins: Vec<Wins>,
+    pub cases: Vec<CaseResult>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sources: Vec<SourceText>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Smallest {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    /// False if showing it to a student could give a hidden case away.
+    pub shareable: bool,
+    pub runs: usize,
+    pub failure: Failure,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub case: String,
+    pub public: bool,
+    pub verdict: Verdict,
+    pub message: String,
+    /// What the student is told, where the message is for the teacher alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub for_student: Option<String>,
+    /// The start of the input.
+    pub input: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub difference: Option<Difference>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stderr: String,
+    /// The board at the difference, or the rounds of a game.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pictures: Vec<Picture>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceText {
+    pub name: String,
+    pub text: String,
+}

@@ -1,0 +1,36 @@
+//! What was chosen or left out on a student's behalf.
+
+use super::platform::Layout;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Note {
+    TookLaterUpload {
+        taken: String,
+        left: String,
+    },
+    TookLatestAttempt {
+        date: String,
+        others: Vec<String>,
+    },
+    /// An archive has several entries of this name.
+    TookLastEntry(String),
+    LeftOut(String, Omission),
+    /// The entry's name is not one that this layout has.
+    StrayName(Layout),
+    NotOnRoster,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Omission {
+    Link,
+    SpecialFile,
+    LinkToElsewhere,
+    PathLeadsOut,
+}
+
+impl Note {
+    /// Whether it belongs in the student's feedback.
+    pub fn concerns_student(&self) -> bool {
+        !matches!(self, Self::StrayName(_) | Self::NotOnRoster)
+    }
+}

@@ -1,0 +1,19 @@
+//! The names of files and of students.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The name before its extension, and the extension in lower case.
+pub fn split_extension(name: &str) -> (&str, String) {
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if !extension.contains('/') => (stem, extension.to_lowercase()),
+        _ => (name, String::new()),
+    }
+}
+
+/// Ids are text, so `007` is not `7`. Letter case and the Unicode form of an accent do not matter.
+pub fn same_id(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
+    a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
+}

@@ -1,0 +1,161 @@
+//! A teacher's checker, in the Kattis, testlib or Jutge convention.
+
+use std::fs;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_bytes::Bytes;
+
+use super::tool::{LIMITS, Tool, last_line};
+use crate::cache::Key;
+use crate::problem::{Case, Checker, Invocation, Ruling};
+use crate::sandbox::{Ending, Finished, Folder, Limits};
+use crate::verdict::Verdict;
+use crate::{files, text};
+
+const CHECKER_LIMITS: Limits = Limits { cpu: Duration::from_secs(15), ..LIMITS };
+
+/// How a checker takes its files and gives its verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Convention {
+    #[serde(alias = "icpc")]
+    Kattis,
+    Testlib,
+    Jutge,
+}
+
+/// The output must satisfy every one of the tools.
+pub struct CheckerProgram {
+    pub tools: Vec<Arc<Tool>>,
+    pub convention: Convention,
+    pub arguments: Vec<String>,
+}
+
+/// The files that a checker or an interactor is pointed to.
+pub struct CheckerFiles(Folder);
+
+impl CheckerFiles {
+    pub fn lay_out(tool: &Tool, contents: &[(&str, &[u8])]) -> Result<Self> {
+        let folder = tool.executable.executor.machine.workspace()?.folder()?;
+        let written = contents.iter().try_for_each(|(name, content)| fs::write(folder.join(name), content));
+        written
+            .and_then(|()| fs::create_dir(folder.join("feedback")))
+            .context("cannot write the checker's files")?;
+        Ok(Self(folder))
+    }
+
+    pub fn arguments(&self, names: [&str; 3], more: &[String]) -> Vec<String> {
+        names.iter().map(|name| format!("{}/{name}", self.0.display())).chain(more.iter().cloned()).collect()
+    }
+
+    /// Exit code 42 accepts and 43 rejects; anything else is the validator's own failure.
+    pub fn kattis_ruling(&self, tool: &Tool, finished: &Finished) -> Result<Ruling> {
+        let feedback =
+            |name: &str| files::read(&self.0.join("feedback").join(name), files::DOCUMENT_LIMIT).ok();
+        if let Some(name) =
+            ["score.txt", "score_multiplier.txt", "nextpass.in"].iter().find(|name| feedback(name).is_some())
+        {
+            bail!(
+                "{} wrote {name}; fleetgrade does not support scores or further passes from a validator",
+                tool.title
+            );
+        }
+        let [to_judges, to_team] =
+            ["judgemessage.txt", "teammessage.txt"].map(|name| last_line(&feedback(name)?));
+        match finished.ending {
+            Ending::Exited(42) => Ok(Ruling::new(Verdict::Ac, "")),
+            Ending::Exited(43) => Ok(Ruling {
+                for_student: Some(rejection(Verdict::Wa, to_team.clone()).message),
+                ..rejection(Verdict::Wa, to_judges.or(to_team).or_else(|| last_line(&finished.stderr)))
+            }),
+            _ => Err(tool.failure(finished)),
+        }
+    }
+}
+
+fn rejection(verdict: Verdict, said: Option<String>) -> Ruling {
+    Ruling::new(
+        verdict,
+        said.map_or("the checker rejected the output".to_owned(), |said| format!("checker: {said}")),
+    )
+}
+
+impl CheckerProgram {
+    fn ask(&self, tool: &Tool, case: &Case, output: &[u8]) -> Result<Ruling> {
+        let contents =
+            [("input", &case.input.stdin[..]), ("answer", &case.expected.stdout), ("output", output)];
+        let files = CheckerFiles::lay_out(tool, &contents)?;
+        let run = |names, stdin: &[u8]| {
+            let arguments = files.arguments(names, &self.arguments);
+            tool.run(&Invocation { arguments, ..stdin.to_vec().into() }, CHECKER_LIMITS)
+        };
+        match self.convention {
+            Convention::Kattis => files.kattis_ruling(tool, &run(["input", "answer", "feedback/"], output)?),
+            Convention::Testlib => testlib_ruling(tool, &run(["input", "output", "answer"], b"")?),
+            Convention::Jutge => jutge_ruling(tool, &run(["input", "output", "answer"], b"")?),
+        }
+    }
+}
+
+impl Checker for CheckerProgram {
+    fn key(&self) -> Result<Key> {
+        let tools = self.tools.iter().map(|tool| tool.key()).collect::<Result<Vec<_>>>()?;
+        Ok(Key::of("checker", &(tools, self.convention, &self.arguments)))
+    }
+
+    fn check(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
+        for tool in &self.tools {
+            let question =
+                (self.convention, &self.arguments, &case.input, &case.expected, Bytes::new(output));
+            let ruling = tool.remember(question, || self.ask(tool, case, output))?;
+            if ruling.verdict != Verdict::Ac {
+                return Ok(ruling);
+            }
+        }
+        Ok(Ruling::new(Verdict::Ac, ""))
+    }
+}
+
+/// Python, Java and shells end with code 1 or 2 when they fail, which could pass for a ruling.
+fn has_crashed(finished: &Finished) -> bool {
+    const UNCAUGHT: &[&str] = &["Traceback (most recent call last)", "Exception in thread \""];
+    const UNSTARTED: &[&str] = &[": can't open file", ": cannot open", ": Syntax error", ": syntax error"];
+    let stderr = String::from_utf8_lossy(&finished.stderr);
+    let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+    match finished.ending {
+        Ending::SUCCESS => false,
+        // testlib's own messages start so, and may quote the student.
+        _ if stderr.starts_with("wrong ") => false,
+        ending => says(UNCAUGHT) || (ending == Ending::Exited(2) && says(UNSTARTED)),
+    }
+}
+
+fn testlib_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
+    let stderr = String::from_utf8_lossy(&finished.stderr);
+    let said = last_line(&finished.stderr).or_else(|| last_line(&finished.stdout));
+    match finished.ending {
+        _ if stderr.starts_with("partially correct") || stderr.starts_with("points") => {
+            bail!("{} gives partial points, which fleetgrade does not support", tool.title)
+        }
+        Ending::Exited(0) => Ok(Ruling::new(Verdict::Ac, "")),
+        // testlib's "presentation error" means unreadable, and must not earn the credit for spacing.
+        Ending::Exited(1 | 2 | 4 | 8) if !has_crashed(finished) => Ok(rejection(Verdict::Wa, said)),
+        _ => Err(tool.failure(finished)),
+    }
+}
+
+fn jutge_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
+    match (finished.ending, finished.stdout.trim_ascii()) {
+        _ if has_crashed(finished) => Err(tool.failure(finished)),
+        (Ending::Exited(_), b"AC") => Ok(Ruling::new(Verdict::Ac, "")),
+        (Ending::Exited(_), b"PE") => Ok(rejection(Verdict::Pe, last_line(&finished.stderr))),
+        (Ending::Exited(_), b"WA" | b"IC") => Ok(rejection(Verdict::Wa, last_line(&finished.stderr))),
+        (Ending::SUCCESS, other) => {
+            bail!("{} printed `{}` and not AC, PE, WA or IC", tool.title, text::one_line(other, 40))
+        }
+        _ => Err(tool.failure(finished)),
+    }
+}

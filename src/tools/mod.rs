@@ -1,0 +1,16 @@
+//! A teacher's own programs, as the parts of a problem.
+
+mod checker;
+mod cuts;
+mod example;
+mod interactor;
+mod parts;
+mod tool;
+mod wrong;
+
+pub use checker::{CheckerProgram, Convention};
+pub use example::EXAMPLE;
+pub use interactor::Interactor;
+pub use parts::{GeneratorProgram, ShrinkingByPrograms, SolutionProgram, ValidatorPrograms};
+pub use tool::{Reuse, Tool, Tools, files_of, unsupported};
+pub use wrong::wrong_solutions;

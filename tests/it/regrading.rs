@@ -1,0 +1,184 @@
+//! Grading again into a folder that holds marks.
+
+use std::process::Stdio;
+
+use crate::downloads::HALF_RIGHT;
+use crate::lab::*;
+
+/// Two students with half of the marks, of whom the teacher gives s01 80.
+fn graded_with_an_override() -> Lab {
+    let lab = Lab::new().with_ok_cases(2);
+    ["s01", "s02"].iter().for_each(|id| lab.write(&format!("class/{id}.sh"), HALF_RIGHT));
+    lab.write("mine.csv", "id,score,comment\ns01,80,Week one only\n");
+    assert_eq!(lab.grade("--out out --overrides mine.csv").exits(0).column("score"), "s01=80.0 s02=50.0");
+    lab
+}
+
+fn stored_scores(lab: &Lab, folder: &str) -> String {
+    lab.run(&format!("report {folder} --format json")).exits(0).column("score")
+}
+
+#[test]
+fn an_override_survives_corrected_cases_and_never_reaches_next_weeks_work() {
+    let lab = graded_with_an_override();
+    lab.write("cases/2.out", "no\n");
+    lab.case("3", "3\n", "no\n");
+    assert_eq!(lab.grade("--out out").column("score"), "s01=80.0 s02=100.0");
+    assert!(!lab.path("out/history").exists());
+
+    for name in ["1", "2", "3"] {
+        lab.write(&format!("week2/{name}.in"), format!("another {name}\n"));
+        lab.write(&format!("week2/{name}.out"), "ok\n");
+    }
+    let next = lab
+        .run("grade class --cases week2 --out out --format json")
+        .says(&["another problem", "out/history/001"]);
+    assert_eq!(next.column("score"), "s01=0.0 s02=0.0");
+    assert!(
+        !next.stderr.contains("no mark changed") && !lab.read("out/feedback/s01.txt").contains("Week one")
+    );
+    assert_eq!(stored_scores(&lab, "out/history/001"), "s01=80.0 s02=100.0");
+    let back = lab.grade("--out out").says(&["keeping 1 override from out/history/001"]);
+    assert_eq!(back.column("score"), "s01=80.0 s02=100.0");
+}
+
+#[test]
+fn an_override_follows_a_named_problem_to_a_new_set_and_no_other() {
+    let lab = Lab::new();
+    lab.write("class/s01.sh", SAYS_OK);
+    lab.write("mine.csv", "id,score\ns01,80\n");
+    for (problem, seed, flags, score) in
+        [("abc184-a", 1, "--overrides mine.csv", 80), ("abc184-a", 2, "", 80), ("abc184-b", 2, "", 0)]
+    {
+        lab.run(&format!("gen --problem {problem} --seed {seed} --count 12 --out cases --force")).exits(0);
+        assert_eq!(lab.grade(&format!("--out out {flags}")).column("score"), format!("s01={score}.0"));
+    }
+}
+
+#[test]
+fn a_late_batch_keeps_the_other_rows_in_the_history_and_their_overrides_for_later() {
+    let lab = graded_with_an_override();
+    lab.write("late/s03.sh", SAYS_OK);
+    lab.run("grade late --cases cases --out out").exits(0).says(&["s01, s02", "--only", "out/history/001"]);
+    assert!(lab.read("out/history/001/feedback/s01.txt").contains("Week one only"));
+    assert_eq!(stored_scores(&lab, "out/history/001"), "s01=80.0 s02=50.0");
+    assert_eq!(lab.grade("--out out").column("score"), "s01=80.0 s02=50.0");
+}
+
+#[test]
+fn whatever_force_or_new_overrides_replace_is_kept() {
+    let lab = graded_with_an_override();
+    lab.write("mine.csv", "id,score\ns02,60\n");
+    lab.run("report out --overrides mine.csv").exits(0).says(&["overrides of s01 are replaced"]);
+    assert_eq!(stored_scores(&lab, "out/history/001"), "s01=80.0 s02=50.0");
+    let newer = lab.read("out/results.json").replacen("\"format\": 1", "\"format\": 2", 1);
+    let spoilt =
+        [("results.json", "{ cut off"), ("results.json", &newer), ("feedback/s02.txt", "my own words")];
+    for (number, (name, content)) in (2..).zip(spoilt) {
+        lab.write(&format!("out/{name}"), content);
+        lab.grade("--out out").exits(2);
+        lab.grade("--out out --force").exits(0).says(&[&format!("out/history/00{number}")]);
+        assert_eq!(lab.read(&format!("out/history/00{number}/{name}")), content);
+    }
+}
+
+#[test]
+fn marking_terms_apply_to_every_row_and_run_nothing() {
+    let lab = Lab::new().with_ok_cases(2).tracing();
+    let misspaced = "#!/bin/sh\nread n; [ $n = 1 ] && echo ok || echo OK\n";
+    ["s01", "s02"].iter().for_each(|id| lab.write(&format!("class/{id}.sh"), misspaced));
+    lab.grade("--out out").exits(0);
+    assert!(lab.take_trace().contains("run"));
+    assert_eq!(lab.grade("--out out --only s01 --pe-credit 1").column("score"), "s01=100.0 s02=100.0");
+    lab.write("cases/fleetgrade.toml", "max-score = 10\nlate-penalty = 5\n[weights]\n1 = 3\n");
+    let run = lab.grade("--out out --only s01").says(&["other weights or groups", "had --pe-credit 1"]);
+    assert_eq!(run.column("score"), "s01=7.5 s02=7.5");
+    lab.write("mine.csv", "id,score\ns01,9\n");
+    lab.grade("--out out --overrides mine.csv").exits(0);
+    assert!(!lab.take_trace().contains("run"));
+}
+
+#[test]
+fn rows_from_other_limits_or_cases_say_so_until_they_are_graded_again() {
+    let lab = graded_with_an_override();
+    let warning = ["1 submission kept the runs of an earlier grading", "s02"];
+    let run = lab.grade("--out out --only s01 --time-limit 7").exits(0).says(&warning);
+    assert_eq!(run.row("s02")["ran_under"]["time_limit"], 2.0);
+    lab.run("report out").says(&warning);
+    lab.case("3", "3\n", "ok\n");
+    assert_eq!(
+        lab.grade("--out out --only s01").says(&warning).column("computed_score"),
+        "s01=33.33 s02=50.0"
+    );
+    assert!(!lab.grade("--out out").stderr.contains("kept the runs"));
+}
+
+#[test]
+fn a_regrade_names_each_term_that_it_forgot() {
+    let lab = graded_with_an_override();
+    lab.write("roster.csv", "id\ns01\ns02\ns03\n");
+    let run = lab.grade("--out out --max-score 10 --roster roster.csv");
+    assert_eq!(run.column("score"), "s01=8.0 s02=5.0 s03=0.0");
+    lab.grade("--out out").says(&[
+        "had --max-score 10, and these have 100",
+        "had --roster",
+        "no longer have a row: s03",
+    ]);
+}
+
+#[test]
+fn an_override_that_goes_into_a_gradebook_is_saved() {
+    let lab = graded_with_an_override();
+    lab.write("mine.csv", "id,score\ns02,70\n");
+    lab.write("sheet.csv", "Student,ID,Week\nPoints Possible,,100\nS Two,s02,\n");
+    lab.write("out/feedback/s01.txt", "my own words");
+    lab.run("report out --overrides mine.csv --gradebook sheet.csv")
+        .exits(0)
+        .says(&["s02,70", "feedback/s01.txt"]);
+    assert_eq!(lab.run("report out --gradescope s02").json()["score"], 70.0);
+    assert!(
+        lab.read("out/grades.csv").contains("s02,,WA,70")
+            && lab.read("out/feedback/s01.txt") == "my own words"
+    );
+}
+
+#[test]
+fn a_score_that_is_edited_in_the_results_is_reported_and_does_not_count() {
+    let lab = graded_with_an_override();
+    lab.write("out/results.json", lab.read("out/results.json").replace("score\": 50.0", "score\": 950.0"));
+    let run = lab.run("report out --format json").exits(0).says(&["gives s02 950", "--overrides"]);
+    assert_eq!(run.column("score"), "s01=80.0 s02=50.0");
+    assert!(lab.read("out/feedback/s02.txt").contains("Mark: 50 of 100"));
+    lab.run("report out --overrides mine.csv").exits(0);
+    assert!(
+        lab.read("out/history/001/results.json").contains("950")
+            && !lab.read("out/results.json").contains("950.0")
+    );
+}
+
+#[test]
+fn a_second_grading_into_one_folder_waits_for_the_first() {
+    let lab = graded_with_an_override();
+    ["s01", "s02"].iter().for_each(|id| {
+        lab.write(&format!("class/{id}.sh"), format!("#!/bin/sh\nsleep 0.3; echo ok # {id}\n"))
+    });
+    let graders = ["s01", "s02"].map(|id| {
+        let mut command = lab.command(&format!("grade class --cases cases --out out --only {id}"));
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    });
+    for mut grader in graders {
+        assert!(grader.wait().unwrap().success());
+    }
+    lab.run("report out --format json").has_verdicts("s01=AC s02=AC");
+}
+
+#[test]
+fn the_first_releases_results_keep_their_override_through_a_regrade() {
+    let lab = Lab::new();
+    lab.shell(&format!("cp -r {}/. .", in_repository("tests/fixtures/format-1").display()));
+    let stored = lab.run("report out --format json").exits(0);
+    lab.write("class/s07.c", source("demo/class/s07.c"));
+    let again = lab.grade("--out out").exits(0).says(&["keeping 1 override", "no mark changed"]);
+    assert_eq!(again.json()["cases_hash"], stored.json()["cases_hash"]);
+    assert!(!again.stderr.contains("earlier marks had") && !lab.path("out/history").exists());
+}
