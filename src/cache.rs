@@ -41,6 +41,12 @@ impl Key {
     }
 }
 
+impl From<Key> for String {
+    fn from(key: Key) -> Self {
+        key.0
+    }
+}
+
 pub struct Cache {
     folder: Option<PathBuf>,
     has_grown: AtomicBool,

@@ -81,6 +81,9 @@ pub fn write(
         replaced.extend(earlier.hashes);
     }
     let mut batch = Batch::default();
+    if problem.referee().is_none() {
+        solve_hunted(&mut batch, folder, problem, &mut hunted)?;
+    }
     let mut manifest = Manifest {
         format: manifest::FORMAT,
         problem: problem.label().to_owned(),
@@ -102,6 +105,29 @@ pub fn write(
     let others = remove_replaced(folder, &manifest, &replaced)?;
     files::write(&manifest_path, &manifest.to_json()?)?;
     Ok(others)
+}
+
+/// Renews the answers that `hunt` wrote, since the solution may have been mended since.
+fn solve_hunted(
+    batch: &mut Batch,
+    folder: &Path,
+    problem: &Problem,
+    hunted: &mut BTreeMap<String, String>,
+) -> Result<()> {
+    for pair in find(folder)?.pairs {
+        let Some(path) = &pair.answer else { continue };
+        let Some(hash) = hunted.get_mut(&*path.strip_prefix(folder)?.to_string_lossy()) else { continue };
+        let case = pair.read()?;
+        if *hash != manifest::hash(&case.expected.stdout) {
+            continue;
+        }
+        let answer = problem.answer(&case.input).with_context(|| {
+            format!("{} is from `hunt --add`, and has no answer now; move it away", pair.input.display())
+        })?;
+        *hash = manifest::hash(&answer.stdout);
+        batch.add(path, &answer.stdout)?;
+    }
+    Ok(())
 }
 
 /// Removes what is left of the earlier set, and returns the names of the cases that are of neither.

@@ -11,6 +11,7 @@ use super::plain::Plain;
 use super::settings::LanguageSettings;
 use super::support::{Commands, Support};
 use super::{c, cpp, java, python, rust};
+use crate::cache::Key;
 
 const BUILT_IN: [&dyn Support; 5] = [&c::C, &cpp::Cpp, &rust::Rust, &java::Java, &python::Python];
 
@@ -56,6 +57,11 @@ impl Languages {
             table.apply(commands, *support, base).with_context(|| format!("in [languages.{name}]"))?;
         }
         Ok(())
+    }
+
+    /// Changes with any of their settings.
+    pub fn key(&self) -> Key {
+        Key::of("languages", &self.0.iter().map(Arc::as_ref).collect::<Vec<_>>())
     }
 
     pub fn all(&self) -> &[Arc<Language>] {

@@ -26,7 +26,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
     let findings = [
         (
             those(&|row| row.ran_under.is_some()),
-            "kept the runs of an earlier grading, on other cases or limits",
+            "kept the runs of an earlier grading, on other cases or limits, or with other settings",
             "Grade without --only to bring them up to date.",
         ),
         (
@@ -107,6 +107,8 @@ pub fn term_text(TermChange { name, before, after }: &TermChange) -> String {
     let flag = format!("--{}", name.replace('_', "-"));
     match (name.as_str(), before, after) {
         ("division", ..) => "the earlier marks had other weights or groups".to_owned(),
+        ("judge_hash", ..) => "the earlier marks had another checker or referee".to_owned(),
+        ("languages_hash", ..) => "the earlier marks had other [languages]".to_owned(),
         ("wins", ..) => "the earlier marks had other [wins]".to_owned(),
         ("flat_time", Value::Null, _) => {
             "the earlier marks gave slower languages more time, and --time-limit does not".to_owned()

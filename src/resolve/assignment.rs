@@ -9,12 +9,13 @@ use super::exercise::{Exercise, Request};
 use super::scheme::scheme;
 use super::suite::{generated_suite, stored_suite, suite_of_one};
 use crate::cache::Cache;
+use crate::cases::SETTINGS_FILE;
 use crate::execute::{Executor, Machine};
 use crate::grade::{EditionChoice, Grader, Suite, time_limit_from_solutions};
 use crate::languages::Languages;
 use crate::log::Log;
 use crate::marks::Scheme;
-use crate::problem::TimeLimit;
+use crate::problem::{Judging, TimeLimit};
 use crate::results::{CaseInfo, Conditions, Results, Terms};
 use crate::sandbox::{Policy, Sandbox};
 use crate::{files, text};
@@ -32,6 +33,8 @@ pub struct Assignment {
     pub scheme: Scheme,
     exercise: Exercise,
     machine: Arc<Machine>,
+    /// The name of the settings file, unless it is the usual one.
+    config_name: Option<String>,
 }
 
 impl Assignment {
@@ -53,7 +56,8 @@ impl Assignment {
             log.warn(&format!("{}: `{key}` has no effect on this problem", exercise.settings.origin(key)));
         }
         let scheme = scheme(&suite, &exercise.settings, exercise.set.as_deref())?;
-        Ok(Self { suite, scheme, exercise, machine: request.machine.clone() })
+        let config_name = request.config.as_deref().map(files::name_of).filter(|name| name != SETTINGS_FILE);
+        Ok(Self { suite, scheme, exercise, machine: request.machine.clone(), config_name })
     }
 
     /// Where the cases are stored, if they are.
@@ -122,6 +126,14 @@ impl Assignment {
             output_limit: problem.limits.output_mib,
             run_all: settings.run_all,
             any_edition: settings.any_edition,
+            judge_hash: match &problem.judging {
+                Judging::Compare(_) => None,
+                // One that cannot be read gives every row JE.
+                judging => judging.key().ok().map(String::from),
+            },
+            languages_hash: Some(self.exercise.languages.key())
+                .filter(|own| *own != Languages::default().key())
+                .map(String::from),
         };
         let describe = |case: &crate::problem::Case| CaseInfo {
             name: case.name.clone(),
@@ -131,10 +143,14 @@ impl Assignment {
         let named_after = home
             .as_ref()
             .filter(|home| settings.name.is_none() && files::name_of(home).starts_with(problem.label()));
+        let place_of = |home: &PathBuf| {
+            let place = self.config_name.as_ref().map_or(home.clone(), |name| home.join(name));
+            files::hash([place.as_os_str().as_encoded_bytes()])
+        };
         Results {
             format: Results::FORMAT,
             problem: problem.name.clone(),
-            problem_place: named_after.map(|home| files::hash([home.as_os_str().as_encoded_bytes()])),
+            problem_place: named_after.map(place_of),
             interactive: problem.referee().is_some(),
             cases_hash: self.suite.hash(),
             complete: true,

@@ -60,7 +60,8 @@ struct Chain {
 }
 
 enum Base {
-    Unnamed,
+    Unknown,
+    Nameless,
     Lost,
     BuiltIn(String),
     Package(Package, PathBuf),
@@ -118,7 +119,9 @@ impl Exercise {
     /// The named problem, or else the one that these cases belong to, if any.
     pub fn problem_for(&self, cases: &[crate::problem::Case]) -> Result<Option<Problem>> {
         let named = self.named.clone().filter(|problem| problem.name.is_some());
-        let found = named.or_else(|| cases::recognise(builtin::default_problem(), cases));
+        // With a checker of the teacher's, the cases are no longer judged as the built-in problem's.
+        let recognised = || cases::recognise(builtin::default_problem(), cases);
+        let found = named.or_else(|| (!self.settings.has_programs()).then(recognised)?);
         found.map(|problem| self.with_settings(problem)).transpose()
     }
 
@@ -137,7 +140,8 @@ impl Chain {
         let mut folders: Vec<PathBuf> = Vec::new();
         let base = loop {
             let given = match source {
-                None => break Base::Unnamed,
+                None => break Base::Unknown,
+                Some(ProblemSource::Nameless) => break Base::Nameless,
                 Some(ProblemSource::Lost) => break Base::Lost,
                 Some(ProblemSource::BuiltIn(name)) => break Base::BuiltIn(name),
                 Some(ProblemSource::Folder(folder)) => folder,
@@ -186,8 +190,8 @@ impl Chain {
             Problem { name: Some(name), about, ..Problem::default() }
         };
         let mut problem = match &self.base {
-            Base::Unnamed => return Ok(None),
-            Base::Lost => Problem::default(),
+            Base::Unknown => return Ok(None),
+            Base::Nameless | Base::Lost => Problem::default(),
             Base::BuiltIn(name) => builtin::named(name, settings.transport.unwrap_or_default())?,
             Base::Package(package, folder) => package.open(named_after(folder), folder, tools)?,
             Base::Folder(folder) if settings.has_programs() => named_after(folder),

@@ -10,6 +10,8 @@ use crate::packages::Package;
 pub enum ProblemSource {
     BuiltIn(String),
     Folder(PathBuf),
+    /// Settings that only judge some cases, and may serve every week of a course.
+    Nameless,
     /// The manifest's problem is no longer where the manifest says.
     Lost,
 }
@@ -25,26 +27,20 @@ impl ProblemSource {
         if let Some(name) = flag {
             return Some(Self::named(name, Path::new("")));
         }
+        if let Some((file, name)) = file.and_then(|file| Some((file, file.settings.problem.as_ref()?))) {
+            return Some(Self::named(name, file.folder()));
+        }
         let from_manifest = manifest.zip(cases).map(|(manifest, folder)| Self::of_manifest(manifest, folder));
-        if let Some(file) = file {
-            if let Some(name) = &file.settings.problem {
-                return Some(Self::named(name, file.folder()));
-            }
-            // A checker or the like is added to the set's problem. Another solution makes another problem.
-            let is_addition =
-                file.settings.solution.is_none() && !matches!(from_manifest, None | Some(Self::Lost));
-            if file.settings.has_programs() {
-                return if is_addition {
-                    from_manifest
-                } else {
-                    Some(Self::Folder(file.folder().to_owned()))
-                };
-            }
+        let from_folder =
+            cases.filter(|folder| describes_problem(folder)).map(|own| Self::Folder(own.into()));
+        let Some(file) = file.filter(|file| file.settings.has_programs()) else {
+            return from_folder.or(from_manifest);
+        };
+        // Another solution makes another problem. A checker or the like is added to the cases' own.
+        if file.settings.solution.is_some() || cases.is_none() {
+            return Some(Self::Folder(file.folder().to_owned()));
         }
-        match cases {
-            Some(folder) if describes_problem(folder) => Some(Self::Folder(folder.to_owned())),
-            _ => from_manifest,
-        }
+        from_manifest.filter(|source| !matches!(source, Self::Lost)).or(from_folder).or(Some(Self::Nameless))
     }
 
     /// A built-in name wins over a folder that happens to share it; `./ships` names the folder.

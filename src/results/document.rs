@@ -83,7 +83,9 @@ impl Results {
             if max_score == earlier_max { score } else { rounded(score * max_score / earlier_max) }
         };
         let scaled = |(id, own): (&String, &Override)| {
-            (id.clone(), Override { score: own.score.map(scale), ..own.clone() })
+            // Only an edit to the file gives a score out of range.
+            let score = own.score.filter(|score| (0.0..=earlier_max).contains(score));
+            (id.clone(), Override { score: score.map(scale), ..own.clone() })
         };
         self.waiting_overrides.iter().chain(of_rows).map(scaled).collect()
     }

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::document::Results;
 use super::terms::RanUnder;
+use crate::verdict::Verdict;
 
 /// Takes over the earlier rows of the students who have none here. Each records what it was run on,
 /// if that is not what the new rows were.
@@ -25,7 +26,13 @@ pub fn keep_other_rows(results: &mut Results, earlier: &Results) {
     for row in earlier.submissions.iter().filter(|row| !graded.contains(&row.id)) {
         let mut row = row.clone();
         let own = row.ran_under.take().unwrap_or_else(|| then.clone());
-        row.ran_under = (own != now && !row.cases.is_empty()).then_some(own);
+        let is_stale = match row.cases.is_empty() {
+            true => {
+                row.verdict == Verdict::Ce && own.conditions.languages_hash != now.conditions.languages_hash
+            }
+            false => own != now,
+        };
+        row.ran_under = is_stale.then_some(own);
         results.submissions.push(row);
     }
     results.submissions.sort_by(|a, b| a.id.cmp(&b.id));

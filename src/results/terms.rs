@@ -31,6 +31,12 @@ pub struct Conditions {
     pub run_all: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub any_edition: bool,
+    /// Of the checker or the referee.
+    #[serde(skip_serializing_if = "is_default")]
+    pub judge_hash: Option<String>,
+    /// Of the languages' commands, if the settings change any.
+    #[serde(skip_serializing_if = "is_default")]
+    pub languages_hash: Option<String>,
 }
 
 /// What a row that was kept from an earlier grading was run on.

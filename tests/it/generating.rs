@@ -153,3 +153,21 @@ fn a_half_written_set_is_refused_until_gen_is_run_again() {
     lab.run("solve --force cases").exits(0);
     lab.grade("").exits(0);
 }
+
+#[test]
+fn hunted_cases_get_the_answers_of_a_mended_solution() {
+    let lab = Lab::new();
+    lab.write("p/fleetgrade.toml", "solution = 'sol.sh'\ngenerator = 'gen.sh'\n");
+    lab.write("p/gen.sh", "#!/bin/sh\necho $1\n");
+    lab.write("p/sol.sh", "#!/bin/sh\necho before\n");
+    lab.run("gen --problem p --seed 1 --count 1 --out cases").exits(0);
+    let known = lab.files("cases").into_iter().find(|(name, _)| name.ends_with(".in")).unwrap().1;
+    let known = String::from_utf8(known).unwrap();
+    lab.write("class/s01.sh", format!("#!/bin/sh\nread n\n[ $n = {} ] && echo before\ntrue\n", known.trim()));
+    lab.run("hunt class --cases cases --seed 2 --count 5 --add").exits(1);
+    lab.write("p/sol.sh", SAYS_OK);
+    lab.write("class/s01.sh", SAYS_OK);
+    lab.run("gen --seed 1 --count 1 --out cases --force").exits(0);
+    assert_eq!(lab.read("cases/hunt-001.out"), "ok\n");
+    lab.grade("").has_verdicts("s01=AC");
+}

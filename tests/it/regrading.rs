@@ -182,3 +182,39 @@ fn the_first_releases_results_keep_their_override_through_a_regrade() {
     assert_eq!(again.json()["cases_hash"], stored.json()["cases_hash"]);
     assert!(!again.stderr.contains("earlier marks had") && !lab.path("out/history").exists());
 }
+
+const ACCEPTS_OK: &str = "#!/bin/sh\ngrep -q ok \"$2\"\n";
+
+#[test]
+fn one_checker_for_two_weeks_does_not_make_them_one_problem() {
+    let lab = graded_with_an_override();
+    lab.write("check.sh", ACCEPTS_OK);
+    lab.write("check.toml", "checker = 'check.sh'\nchecker-convention = 'testlib'\n");
+    assert_eq!(lab.grade("--out out --config check.toml").column("score"), "s01=80.0 s02=50.0");
+    lab.write("week2/a.in", "another\n");
+    lab.write("week2/a.out", "ok\n");
+    let next = lab.run("grade class --cases week2 --config check.toml --out out --format json");
+    assert_eq!(next.says(&["another problem"]).column("score"), "s01=0.0 s02=0.0");
+}
+
+#[test]
+fn rows_kept_from_another_checker_or_other_flags_say_so() {
+    let lab = graded_with_an_override();
+    lab.write("class/s03.c", "int main() { return LATER; }");
+    lab.write("cases/check.sh", ACCEPTS_OK);
+    let settings = "checker = 'check.sh'\nchecker-convention = 'testlib'\n";
+    lab.write("cases/fleetgrade.toml", settings);
+    lab.grade("--out out").has_verdicts("s01=WA s02=WA s03=CE");
+    lab.write("cases/check.sh", "#!/bin/sh\ntrue\n");
+    lab.grade("--out out --only s01").says(&["another checker", "other settings: s02. "]);
+    lab.write("cases/fleetgrade.toml", format!("{settings}[languages.c]\nflags = '-DLATER=0'\n"));
+    lab.grade("--out out --only s01").says(&["other [languages]", "other settings: s02, s03. "]);
+}
+
+#[test]
+fn an_override_edited_out_of_range_does_not_count() {
+    let lab = graded_with_an_override();
+    lab.write("out/results.json", lab.read("out/results.json").replace("80.0", "950.0"));
+    let run = lab.run("report out --format json").says(&["gives s01 950", "--overrides"]);
+    assert_eq!(run.column("score"), "s01=50.0 s02=50.0");
+}
