@@ -29,10 +29,15 @@ impl Key {
     pub fn of(kind: &str, inputs: &impl Serialize) -> Self {
         let mut hasher = blake3::Hasher::new();
         if rmp_serde::encode::write(&mut hasher, &(kind, inputs)).is_err() {
-            // What cannot be written down, as a path that is not UTF-8, must match nothing.
-            hasher.update(&RandomState::new().hash_one(kind).to_le_bytes());
+            // As for a path that is not UTF-8.
+            return Self::unique();
         }
         Self(hasher.finalize().to_hex()[..32].to_owned())
+    }
+
+    /// Matches nothing, for work whose inputs cannot be written down.
+    pub fn unique() -> Self {
+        Self::of("unique", &RandomState::new().hash_one(0))
     }
 
     /// The key of work that depends on this work, and on more.

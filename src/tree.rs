@@ -25,17 +25,26 @@ pub struct Tree {
 
 pub fn is_clutter(name: &str) -> bool {
     const NAMES: &[&str] = &["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
-    (name.starts_with('.') && name != ".") || name.ends_with('~') || NAMES.contains(&name)
+    // What Windows keeps beside a download becomes a file of its own when it is copied.
+    const STREAMS: &[&str] =
+        &["Zone.Identifier", "com.dropbox.attrs", "com.dropbox.attributes", "SmartScreen"];
+    (name.starts_with('.') && name != ".")
+        || name.ends_with('~')
+        || NAMES.contains(&name)
+        || STREAMS.iter().any(|end| name.ends_with(end))
 }
 
 /// Folders that a build tool fills, known by their name or by the mark that the tool leaves.
-fn is_build_folder(path: &Path) -> bool {
-    let name = files::name_of(path);
-    matches!(name.as_str(), "node_modules" | "CMakeFiles")
-        || name.ends_with(".dSYM")
-        || path.join("pyvenv.cfg").exists()
-        || (name == "target"
-            && ["Cargo.toml", "pom.xml"].iter().any(|file| path.with_file_name(file).exists()))
+pub fn is_build_folder(name: &str, has_neighbour: impl Fn(&str) -> bool) -> bool {
+    match name {
+        "node_modules" | "CMakeFiles" | "site-packages" => true,
+        // Students keep their own files at the top of a virtual environment too.
+        "bin" | "etc" | "include" | "Include" | "lib" | "Lib" | "lib64" | "Scripts" | "share" => {
+            has_neighbour("pyvenv.cfg")
+        }
+        "target" => has_neighbour("Cargo.toml") || has_neighbour("pom.xml"),
+        _ => name.ends_with(".dSYM"),
+    }
 }
 
 impl Tree {
@@ -48,7 +57,9 @@ impl Tree {
         }
         let mut tree = Self::default();
         let entries = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| {
-            let is_built = entry.file_type().is_dir() && is_build_folder(entry.path());
+            let has_neighbour = |name: &str| entry.path().with_file_name(name).exists();
+            let is_built =
+                !entry.file_type().is_file() && is_build_folder(&files::name_of(entry.path()), has_neighbour);
             entry.depth() == 0 || !(is_built || is_clutter(&files::name_of(entry.path())))
         });
         for entry in entries {

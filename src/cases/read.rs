@@ -58,3 +58,18 @@ pub fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
     }
     Ok(samples)
 }
+
+/// Brings the text files that were saved in a code page into UTF-8, which programs print. Says which code
+/// page that was, if there were any.
+pub fn recode(cases: &mut [Case]) -> Option<text::SavedAs> {
+    let texts = cases.iter_mut().flat_map(|case| [&mut case.input.stdin, &mut case.expected.stdout]);
+    let foreign: Vec<_> =
+        texts.filter(|bytes| std::str::from_utf8(bytes).is_err() && !bytes.contains(&0)).collect();
+    // One editor saved them all, and together they tell more than each does.
+    let evidence: Vec<u8> = foreign.iter().flat_map(|bytes| bytes.iter().chain(b"\n")).copied().collect();
+    let saved_as = (!foreign.is_empty()).then(|| text::decode(&evidence).1)?;
+    for bytes in foreign {
+        *bytes = saved_as.decode(bytes).into_bytes();
+    }
+    Some(saved_as)
+}

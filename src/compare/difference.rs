@@ -40,8 +40,11 @@ pub struct Row {
 
 impl Difference {
     pub fn new(expected: &[u8], actual: &[u8], mismatch: &Mismatch) -> Self {
-        let left = Side::new(expected, mismatch.spot.expected);
-        let right = Side::new(actual, mismatch.spot.actual);
+        // Where one line has only spaces left, the two sides part after the spaces that they share.
+        let rests = expected[mismatch.spot.expected..].iter().zip(&actual[mismatch.spot.actual..]);
+        let shared = rests.take_while(|(left, right)| left == right && matches!(left, b' ' | b'\t')).count();
+        let left = Side::new(expected, mismatch.spot.expected + shared);
+        let right = Side::new(actual, mismatch.spot.actual + shared);
         let context = |back| Row {
             expected: left.drawn(
                 left.before.len().checked_sub(back),

@@ -5,13 +5,15 @@ mod icpc;
 mod jutge;
 mod mismatch;
 mod numbers;
+mod prompts;
 mod split;
 
 pub use difference::{Difference, SIDE_WIDTH};
 pub use icpc::IcpcRule;
 pub use jutge::JutgeRule;
+pub use prompts::holds_answer;
 
-use crate::text::BOM;
+use crate::text::{self, BOM};
 use crate::verdict::Verdict;
 use mismatch::{Mismatch, Spot};
 use split::{Piece, lines, tokens};
@@ -36,11 +38,28 @@ impl Comparison {
 
     /// `None` if `actual` is accepted.
     pub fn check(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        let mismatch = self.check_bytes(expected, actual)?;
+        // A C program prints its literals in the code page that its source was saved in.
+        let may_be_recoded =
+            self.compares_text() && !expected.is_ascii() && std::str::from_utf8(actual).is_err();
+        if may_be_recoded && actual.len() <= 2 * expected.len() {
+            self.check_bytes(expected, text::decode(actual).0.as_bytes())?;
+        }
+        Some(mismatch)
+    }
+
+    /// Whether an answer stands for its text, and not for its bytes.
+    pub fn compares_text(&self) -> bool {
+        matches!(self, Self::Lines { .. } | Self::Tokens { .. })
+    }
+
+    fn check_bytes(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
         if expected == actual {
             return None;
         }
         let wrong_or_misspaced = |spot| {
-            let same = squeezed(expected).eq(squeezed(actual));
+            // `12 3` and `1 23` differ in more than spacing.
+            let same = squeezed(expected).eq(squeezed(actual)) && digit_runs(expected).eq(digit_runs(actual));
             Mismatch::new(if same { Verdict::Pe } else { Verdict::Wa }, spot)
         };
         match self {
@@ -89,9 +108,15 @@ fn by_lines(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -> Option<Sp
 
 fn by_tokens(expected: Piece, actual: Piece, tolerance: Option<f64>) -> Option<Spot> {
     split::first_parting((expected, tokens(expected)), (actual, tokens(actual)), |left, right| {
-        let close = || tolerance.is_some_and(|tolerance| numbers::close(left.bytes, right.bytes, tolerance));
+        let close = || {
+            tolerance.is_some_and(|tolerance| numbers::close_throughout(left.bytes, right.bytes, tolerance))
+        };
         (left.bytes != right.bytes && !close()).then(|| left.parting(right))
     })
+}
+
+fn digit_runs(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty())
 }
 
 /// The text without whitespace or letter case.

@@ -5,12 +5,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::command::ScratchCopy;
 use super::rejection;
 use crate::files::{self, MIB};
-use crate::languages::BINARY;
+use crate::languages::{BINARY, Concession};
 use crate::sandbox::{Ending, Limits, Runner};
 use crate::switches::{is_disabled, trace};
 use crate::text;
@@ -22,25 +23,38 @@ pub const LIMITS: Limits = Limits {
     output: 8 * MIB,
 };
 
-/// The compiler's message if it rejects the program. `header` is a precompiled one that it starts with.
-pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<Option<String>> {
-    if copy.toolchain.build.is_empty() || compile_with_shortcuts(copy, runner, header)? {
-        return Ok(None);
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Compiled {
+    Built(Option<Concession>),
+    /// The program's own fault, with the compiler's message.
+    Rejected(String),
+}
+
+/// `header` is a precompiled one that the program starts with.
+pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<Compiled> {
+    if let Some((needed, installed)) = copy.program.plan.least_release.zip(copy.toolchain.release) {
+        let name = &copy.program.language.name;
+        ensure!(
+            needed <= installed,
+            "it needs {name} {needed}, and this machine has {installed}; install a newer one"
+        );
     }
-    // Only the plain command may reject a program.
-    let mut first_message = None;
+    if copy.toolchain.build.is_empty() || compile_with_shortcuts(copy, runner, header)? {
+        return Ok(Compiled::Built(None));
+    }
+    // Only the plain command may reject a program, and the first attempt is the one that the student meant.
+    let mut first_failure = None;
     for attempt in &copy.program.plan.attempts {
         let finished = runner.run(&copy.build_job(attempt, LIMITS), b"")?;
         if finished.ending == Ending::SUCCESS {
-            return Ok(None);
+            return Ok(Compiled::Built(attempt.concession));
         }
-        let message = rejection::message(&finished, copy)?;
-        first_message = first_message.or(Some(message));
-        if matches!(finished.ending, Ending::Over(_)) {
+        finished.rule_out_the_machine()?;
+        if matches!(first_failure.get_or_insert(finished).ending, Ending::Over(_)) {
             break;
         }
     }
-    Ok(first_message)
+    Ok(Compiled::Rejected(rejection::message(&first_failure.context("there is nothing to build")?, copy)?))
 }
 
 fn compile_with_shortcuts(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<bool> {
@@ -68,7 +82,7 @@ fn compile_with_shortcuts(copy: &ScratchCopy, runner: &Runner, header: Option<&P
 pub fn finish(copy: &ScratchCopy) -> Option<String> {
     let runnable = [BINARY, &copy.program.main];
     // We act on these files unconfined, and a build such as `make` could have made them links.
-    for name in runnable.into_iter().chain(copy.program.data.iter().map(|(name, _)| name.as_str())) {
+    for name in runnable.into_iter().chain(copy.program.run_folder.files.values().map(String::as_str)) {
         if copy.folder.join(name).canonicalize().is_ok_and(|real| !real.starts_with(&*copy.folder)) {
             return Some(format!(
                 "error: the build made {} a link out of its folder",

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use super::placeholders;
 use super::toolchain::Toolchain;
 use crate::files::MIB;
-use crate::languages::{Attempt, BINARY, Value};
+use crate::languages::{Attempt, BINARY, Concession, Value};
 use crate::program::Program;
 use crate::sandbox::{Folder, Job, Limits, Workspace};
 
@@ -26,70 +27,74 @@ impl ScratchCopy {
 
     /// Paths are relative to the copy, so that the compiler's messages name the student's files.
     pub fn build_job(&self, attempt: &Attempt, limits: Limits) -> Job {
-        let mut command = self.expand(&self.toolchain.build, Path::new(""), attempt, limits);
-        command.extend_from_slice(&attempt.flags);
+        let mut command = self.toolchain.build.clone();
+        if attempt.concession == Some(Concession::DefaultStandard) {
+            command.retain(|word| !word.contains("{standard}"));
+        }
+        let mut command = self.expand(&command, Path::new(""), &self.program.main, attempt, limits);
+        if !self.toolchain.builds_through_wrapper {
+            command.extend_from_slice(&attempt.flags);
+        }
         Job { folder: Some(self.folder.to_owned()), ..self.toolchain.job(command, limits) }
     }
 
     pub fn run_job(&self, limits: Limits) -> Job {
-        let program = &self.program;
-        let command = self.expand(&self.toolchain.run, &self.folder, &program.plan.attempts[0], limits);
-        let memory = limits.memory + program.language.commands.memory_overhead;
+        let Program { plan, run_folder, language, main, .. } = &*self.program;
+        // An interpreter starts in the run's own folder, where a program may write beside its source.
+        let (main, top) = match main.strip_prefix(&run_folder.start_in).filter(|_| run_folder.is_whole) {
+            Some(name) => (format!("./{name}"), "../".repeat(run_folder.start_in.matches('/').count()) + "."),
+            None => (place(&self.folder, main), self.folder.display().to_string()),
+        };
+        let command = self.expand(&self.toolchain.run, &self.folder, &main, &plan.attempts[0], limits);
+        let memory = limits.memory + language.commands.memory_overhead;
         let mut job = self.toolchain.job(command, Limits { memory, ..limits });
         job.readable.push(self.folder.to_owned());
-        for (name, value) in &program.plan.environment {
-            job.environment.push(((*name).to_owned(), spelt(value, &self.folder)));
+        for (name, value) in &plan.environment {
+            job.environment.push(((*name).to_owned(), spelt(value, Path::new(&top))));
         }
-        for (name, opened_as) in &program.data {
-            job.supplies.push((self.folder.join(name), opened_as.clone()));
-        }
+        job.supplies =
+            run_folder.files.iter().map(|(path, name)| (self.folder.join(name), path.clone())).collect();
+        job.start_in.clone_from(&run_folder.start_in);
         job
     }
 
-    /// Takes the copy's path, which differs on every run, out of a message.
-    pub fn tidy(&self, message: &[u8]) -> Vec<u8> {
-        let prefix = format!("{}/", self.folder.display());
-        let mut tidied = Vec::new();
-        let mut copied = 0;
-        for at in memchr::memmem::find_iter(message, &prefix) {
-            tidied.extend(&message[copied..at]);
-            copied = at + prefix.len();
+    /// An error if the program imports a library that courses provide, and this machine lacks it.
+    pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
+        let (support, message) = (self.program.language.support, String::from_utf8_lossy(message));
+        for name in self.program.plan.imports.iter().filter(|name| support.is_course_library(name)) {
+            if support.says_missing(name, &message) && self.toolchain.installed(name).is_empty() {
+                bail!(
+                    "the library {name} is not installed; install it or name it under [languages.{}], or give this \
+                     mark with --overrides",
+                    self.program.language.name
+                );
+            }
         }
-        [&tidied[..], &message[copied..]].concat()
+        Ok(())
     }
 
-    fn expand(&self, command: &[String], base: &Path, attempt: &Attempt, limits: Limits) -> Vec<String> {
+    fn expand(
+        &self,
+        command: &[String],
+        base: &Path,
+        main: &str,
+        attempt: &Attempt,
+        limits: Limits,
+    ) -> Vec<String> {
         let mebibytes = limits.memory / MIB;
-        let mut values = vec![
+        let mut words = vec![
             ("{binary}", place(base, BINARY)),
             ("{folder}", place(base, ".")),
-            ("{main}", place(base, &self.program.main)),
+            ("{main}", place(Path::new(""), main)),
             ("{memory}", mebibytes.to_string()),
             ("{stack}", mebibytes.min(1024).to_string()),
         ];
-        values.extend(self.program.plan.placeholders.iter().map(|(name, value)| (*name, spelt(value, base))));
-        let mut words = Vec::new();
-        for word in command {
-            if word == "{sources}" {
-                words.extend(attempt.sources.iter().map(|name| place(base, name)));
-            } else {
-                words.push(fill(word, &values));
-            }
-        }
-        words
+        words.extend(self.program.plan.placeholders.iter().map(|(name, value)| (*name, spelt(value, base))));
+        words.extend(self.toolchain.placeholders.iter().cloned());
+        let mut values: Vec<_> = words.into_iter().map(|(name, word)| (name, vec![word])).collect();
+        values.push(("{sources}", attempt.sources.iter().map(|name| place(base, name)).collect()));
+        placeholders::expand(command, &values)
     }
-}
-
-/// Replaces every placeholder in one pass, so that a student's file name is never read for more.
-fn fill(mut rest: &str, values: &[(&str, String)]) -> String {
-    let mut filled = String::new();
-    while let Some(at) = rest.find('{') {
-        let known = values.iter().find(|(name, _)| rest[at..].starts_with(name));
-        let (name, value) = known.map_or(("{", "{"), |(name, value)| (name, value));
-        filled.extend([&rest[..at], value]);
-        rest = &rest[at + name.len()..];
-    }
-    filled + rest
 }
 
 /// A name must never be taken for an option or a file of options.

@@ -9,6 +9,7 @@ use super::command::ScratchCopy;
 use super::executor::{Build, Executor};
 use super::machine::{Once, Timed};
 use crate::cache::Key;
+use crate::languages::Concession;
 use crate::problem::Invocation;
 use crate::program::Program;
 use crate::sandbox::{Finished, Folder, Job, Limits, Runner, interrupt};
@@ -33,7 +34,7 @@ impl Executable {
     /// Builds the program, and returns the compiler's message if it does not compile.
     pub fn rejection(&self) -> Result<Option<&str>> {
         Ok(match self.build()? {
-            Build::Ready(_) => None,
+            Build::Ready(..) => None,
             Build::Rejected(message) => Some(message),
         })
     }
@@ -44,7 +45,10 @@ impl Executable {
         self.run_with(limits, |runner, mut job| {
             job.arguments.extend_from_slice(&invocation.arguments);
             if let Some(folder) = &files {
-                let names = invocation.files.iter().map(|file| file.name.clone());
+                let names = invocation
+                    .files
+                    .iter()
+                    .map(|file| format!("{}{}", self.program.run_folder.start_in, file.name));
                 job.supplies.extend(names.enumerate().map(|(at, name)| (folder.join(at.to_string()), name)));
             }
             runner.run(&job, &invocation.stdin)
@@ -67,9 +71,14 @@ impl Executable {
         self.executor.machine.sharing_cores(|| self.executor.prove(&self.program.language))
     }
 
-    /// A message of the program's, without the paths that differ on every run.
-    pub fn tidy(&self, message: &[u8]) -> Vec<u8> {
-        self.copy().map_or_else(|_| message.to_vec(), |copy| copy.tidy(message))
+    /// An error if the program's message is of a library that courses provide, and this machine lacks.
+    pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
+        self.copy()?.rule_out_missing_libraries(message)
+    }
+
+    /// Builds the program, and says if that took an unusual way.
+    pub fn concession(&self) -> Result<Option<Concession>> {
+        Ok(if let Build::Ready(_, concession) = self.build()? { *concession } else { None })
     }
 
     fn build(&self) -> Result<&Build> {
@@ -81,7 +90,7 @@ impl Executable {
 
     fn copy(&self) -> Result<&ScratchCopy> {
         match self.build()? {
-            Build::Ready(copy) => Ok(copy),
+            Build::Ready(copy, _) => Ok(copy),
             Build::Rejected(message) => {
                 bail!("it does not compile:\n{}", self.program.with_own_names(message))
             }

@@ -5,22 +5,22 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::build::{self, LIMITS};
+use super::build::{self, Compiled, LIMITS};
 use super::command::ScratchCopy;
 use super::headers::{self, Header};
 use super::machine::{Machine, OncePerKey};
-use super::rejection;
+use super::{rejection, watched};
 use crate::cache::Key;
 use crate::files::MIB;
-use crate::languages::{Language, Languages};
-use crate::program::{Hints, Program, select};
-use crate::sandbox::{Confinement, Ending, Limits, Policy, Runner, interrupt};
+use crate::languages::{Concession, Language, Languages};
+use crate::program::{Hints, Program, the_one_program};
+use crate::sandbox::{Confinement, Ending, Limits, Policy, Runner, Sandbox, inherited_limits, interrupt};
 use crate::switches::is_disabled;
 use crate::text;
 use crate::tree::NamedFile;
 
 pub enum Build {
-    Ready(ScratchCopy),
+    Ready(ScratchCopy, Option<Concession>),
     /// The program's own fault, with the compiler's message.
     Rejected(String),
 }
@@ -55,10 +55,7 @@ impl Executor {
     /// Chooses the headers to precompile for these programs, and returns how many there are.
     pub fn plan_headers(&self, programs: &[&Program]) -> usize {
         let is_unbuilt = |program: &&Program| {
-            let is_cached = |key: Key| {
-                self.machine.cache.contains(&key.then("built"))
-                    || self.machine.cache.contains(&key.then("rejected"))
-            };
+            let is_cached = |key: Key| self.machine.cache.contains(&key.then("compiled"));
             !program.plan.leading_includes.is_empty() && self.key(program).is_ok_and(|key| !is_cached(key))
         };
         let choose = || {
@@ -83,16 +80,26 @@ impl Executor {
     /// Changes with anything that could change what the program is built into.
     pub(super) fn key(&self, program: &Program) -> Result<Key> {
         let toolchain = self.machine.toolchain(&program.language)?;
-        Ok(Key::of("program", &(program, &toolchain.identity, self.confinement())))
+        let mut outside: Vec<_> =
+            program.plan.imports.iter().flat_map(|name| toolchain.installed(name)).collect();
+        let confinement = self.confinement();
+        if confinement.sandbox == Sandbox::Off {
+            outside.extend(watched::named_outside(program));
+        }
+        let states: Vec<Key> =
+            outside.iter().map(|path| self.machine.state_of(path)).collect::<Result<_>>()?;
+        let surroundings = (confinement, confinement.facilities, inherited_limits(), states);
+        Ok(Key::of("program", &(program, &toolchain.identity, surroundings)))
     }
 
     pub(super) fn build(&self, program: &Arc<Program>) -> Result<Build> {
         let copy = self.copy(program.clone())?;
-        let rejection = if copy.toolchain.build.is_empty() { None } else { self.compile_or_restore(&copy)? };
-        Ok(match rejection.or_else(|| build::finish(&copy)) {
-            Some(message) => Build::Rejected(message),
-            None => Build::Ready(copy),
-        })
+        let compiled = if copy.toolchain.build.is_empty() {
+            Compiled::Built(None)
+        } else {
+            self.compile_or_restore(&copy)?
+        };
+        Ok(ready(copy, compiled))
     }
 
     /// Proves that a right program in this language builds and runs here. Until then, no failure in
@@ -113,32 +120,34 @@ impl Executor {
         ScratchCopy::make(program, toolchain, self.runner.workspace())
     }
 
-    fn compile_or_restore(&self, copy: &ScratchCopy) -> Result<Option<String>> {
+    fn compile_or_restore(&self, copy: &ScratchCopy) -> Result<Compiled> {
         let (cache, key) = (&self.machine.cache, self.key(&copy.program)?);
-        if let Some(message) = cache.get_value(&key.then("rejected")) {
-            return Ok(Some(message));
-        }
-        if let Some(archive) = cache.get(&key.then("built")) {
-            tar::Archive::new(&archive[..])
-                .unpack(&*copy.folder)
-                .context("cannot write a build to scratch")?;
-            return Ok(None);
+        match (cache.get_value(&key.then("compiled")), cache.get(&key.then("files"))) {
+            (Some(rejected @ Compiled::Rejected(_)), _) => return Ok(rejected),
+            (Some(built), Some(archive)) => {
+                tar::Archive::new(&archive[..])
+                    .unpack(&*copy.folder)
+                    .context("cannot write a build to scratch")?;
+                return Ok(built);
+            }
+            _ => {}
         }
         let header =
             self.header_of(&copy.program).and_then(|at| self.headers.get()?[at].file(&self.runner, LIMITS));
-        let Some(message) = build::compile(copy, &self.runner, header.as_deref())? else {
+        let compiled = build::compile(copy, &self.runner, header.as_deref())?;
+        if let Compiled::Rejected(message) = &compiled {
+            self.prove(&copy.program.language)?;
+            if rejection::lacks_a_file(message) {
+                return Ok(compiled);
+            }
+        } else {
             let mut archive = tar::Builder::new(Vec::new());
             archive.follow_symlinks(false);
             archive.append_dir_all(".", &*copy.folder)?;
-            cache.put(&key.then("built"), &archive.into_inner()?);
-            return Ok(None);
-        };
-        self.prove(&copy.program.language)?;
-        // The key does not cover the installed headers, and the teacher may add this one.
-        if rejection::missing_header(&message).is_none() {
-            cache.put_value(&key.then("rejected"), &message);
+            cache.put(&key.then("files"), &archive.into_inner()?);
         }
-        Ok(Some(message))
+        cache.put_value(&key.then("compiled"), &compiled);
+        Ok(compiled)
     }
 
     fn run_known_program(&self, language: &Language) -> Result<()> {
@@ -147,11 +156,13 @@ impl Executor {
         let name = format!("Main.{}", language.commands.extensions[0]);
         let file = NamedFile { path: original.join(&name), name };
         fs::write(&file.path, source)?;
-        let Ok(program) = select(&[file], &self.languages, Hints::default())? else { return Ok(()) };
-        let copy = self.copy(Arc::new(program))?;
-        if let Some(message) = build::compile(&copy, &self.runner, None)?.or_else(|| build::finish(&copy)) {
-            bail!("{}", text::one_line(message.trim(), 300));
-        }
+        let Ok(program) = the_one_program(&[file], &self.languages, Hints::default())? else { return Ok(()) };
+        let copy = self.copy(program)?;
+        let compiled = build::compile(&copy, &self.runner, None)?;
+        let copy = match ready(copy, compiled) {
+            Build::Ready(copy, _) => copy,
+            Build::Rejected(message) => bail!("{}", text::one_line(message.trim(), 300)),
+        };
         let finished = self.runner.run(&copy.run_job(Limits { memory: 256 * MIB, ..LIMITS }), b"")?;
         let said = text::one_line([finished.stdout.trim_ascii(), finished.stderr.trim_ascii()].concat(), 300);
         ensure!(
@@ -160,5 +171,15 @@ impl Executor {
             finished.ending.describe()
         );
         Ok(())
+    }
+}
+
+fn ready(copy: ScratchCopy, compiled: Compiled) -> Build {
+    match compiled {
+        Compiled::Rejected(message) => Build::Rejected(message),
+        Compiled::Built(concession) => match build::finish(&copy) {
+            Some(message) => Build::Rejected(message),
+            None => Build::Ready(copy, concession),
+        },
     }
 }

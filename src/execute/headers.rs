@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::placeholders;
 use super::toolchain::Toolchain;
 use crate::program::Program;
 use crate::sandbox::{Ending, Folder, Job, Limits, Runner};
@@ -69,11 +70,14 @@ impl Header {
         let folder = runner.workspace().folder().ok()?;
         let text: String = self.includes.iter().map(|name| format!("#include <{name}>\n")).collect();
         std::fs::write(folder.join("start.h"), text).ok()?;
-        let for_header = |word: &String| match word.as_str() {
-            "{sources}" | "{main}" => vec!["-c".to_owned(), "-xc++-header".to_owned(), "start.h".to_owned()],
-            _ => vec![word.replace("{binary}", "start.h.gch")],
-        };
-        let command = self.toolchain.build.iter().flat_map(for_header).collect();
+        let as_header = ["-c", "-xc++-header", "start.h"].map(str::to_owned).to_vec();
+        let mut values = vec![
+            ("{sources}", as_header.clone()),
+            ("{main}", as_header),
+            ("{binary}", vec!["start.h.gch".to_owned()]),
+        ];
+        values.extend(self.toolchain.placeholders.iter().map(|(name, word)| (*name, vec![word.clone()])));
+        let command = placeholders::expand(&self.toolchain.build, &values);
         let job = Job { folder: Some(folder.to_owned()), ..self.toolchain.job(command, limits) };
         (runner.run(&job, b"").ok()?.ending == Ending::SUCCESS).then_some(folder)
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 
 use super::toolchain::Toolchain;
+use super::watched;
 use crate::cache::{Cache, Key};
 use crate::languages::Language;
 use crate::sandbox::{Ending, Finished, Limit, Limits, Workspace};
@@ -21,6 +22,7 @@ pub struct Machine {
     pub cache: Cache,
     workspace: Once<Arc<Workspace>>,
     toolchains: OncePerKey<Arc<Toolchain>>,
+    states: OncePerKey<Key>,
     /// Every build and run shares this, and a repeat holds it alone.
     cores: RwLock<()>,
 }
@@ -47,6 +49,7 @@ impl Machine {
             cache,
             workspace: Once::default(),
             toolchains: OncePerKey::default(),
+            states: OncePerKey::default(),
             cores: RwLock::new(()),
         })
     }
@@ -58,6 +61,11 @@ impl Machine {
 
     pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         self.toolchains.get(Key::of("toolchain", language), || Toolchain::find(language).map(Arc::new))
+    }
+
+    /// Changes with anything at or below a path of the teacher's.
+    pub(super) fn state_of(&self, path: &std::path::Path) -> Result<Key> {
+        self.states.get(Key::of("path", &path), || Ok(watched::state_of(path)))
     }
 
     /// Does work that must not disturb a repeat. The work must not come here again.
@@ -78,10 +86,11 @@ impl Machine {
             return Ok(first);
         }
         let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
-        let repeat = run(limits)?;
+        // With the leeway again, to see whether a little more time would have done.
+        let repeat = run(lenient)?;
         let usage = repeat.run().usage;
         let was_starved =
-            repeat.was_silent() && usage.waited > Duration::from_secs(1) && usage.waited > 4 * usage.cpu;
+            repeat.was_silent() && usage.waited > 2 * NOTICEABLE_WAIT && usage.waited > usage.cpu / 5;
         ensure!(!was_starved, "the machine is too busy to time a reply; grade again when it is less busy");
         Ok(repeat)
     }

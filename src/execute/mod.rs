@@ -6,8 +6,10 @@ mod executable;
 mod executor;
 mod headers;
 mod machine;
+mod placeholders;
 mod rejection;
 mod toolchain;
+mod watched;
 
 pub use executable::Executable;
 pub use executor::Executor;

@@ -3,32 +3,27 @@
 use anyhow::{Result, bail};
 
 use super::command::ScratchCopy;
-use crate::sandbox::{Ending, Finished, Limit};
+use crate::sandbox::{Ending, Finished, Limit, without_scratch_paths};
 use crate::text;
 
-/// What a compiler says when the fault is not in the source, and what the teacher can do.
-const MACHINE_FAULTS: &[(&str, &str)] = &[
-    ("No space left on device", "the disk is full; free some space, or set TMPDIR to another disk"),
-    ("Disk quota exceeded", "the disk quota is used up; set TMPDIR to another disk"),
+/// What a compiler's driver says when the fault is not in the source, and what the teacher can do.
+const DRIVER_FAULTS: &[(&str, &str)] = &[
     ("Resource temporarily unavailable", "the machine could start no more processes; grade again"),
     ("Killed signal terminated program", "the system killed the compiler; grade again with fewer --jobs"),
-    ("error: package com.", "a Java library is missing; add it to class-path under [languages.java]"),
-    ("error: package org.", "a Java library is missing; add it to class-path under [languages.java]"),
 ];
-/// The starts of headers' names that judges provide, so that a student may count on them.
-const JUDGES_HEADERS: &[&str] = &["bits/stdc++.h", "ext/pb_ds/", "atcoder/", "boost/"];
 
 /// What the student is shown. An error means that the fault is not theirs.
 pub fn message(finished: &Finished, copy: &ScratchCopy) -> Result<String> {
-    let said = copy.tidy(&[&finished.stderr[..], &finished.stdout].concat());
-    let whole = String::from_utf8_lossy(&said);
-    if let Some((_, remedy)) = MACHINE_FAULTS.iter().find(|(sign, _)| whole.contains(sign)) {
-        bail!("the build failed because {remedy}");
+    let said = without_scratch_paths(&[&finished.stderr[..], &finished.stdout].concat());
+    // A line about the source starts with a file and a line number, or is indented.
+    let is_the_drivers =
+        |line: &&str| line.split_once(": ").is_some_and(|(tool, _)| !tool.contains([':', ' ', '.']));
+    for line in String::from_utf8_lossy(&said).lines().filter(is_the_drivers) {
+        if let Some((_, remedy)) = DRIVER_FAULTS.iter().find(|(sign, _)| line.contains(sign)) {
+            bail!("the build failed because {remedy}");
+        }
     }
-    let is_provided = |name: &&str| JUDGES_HEADERS.iter().any(|start| name.starts_with(start));
-    if let Some(name) = missing_header(&whole).filter(is_provided) {
-        bail!("the header {name} is not installed; install its library, or give this mark with --overrides");
-    }
+    copy.rule_out_missing_libraries(&said)?;
     let excerpt = text::excerpt(&said, 40, 4000);
     match finished.ending {
         Ending::Exited(_) => Ok(excerpt),
@@ -39,9 +34,9 @@ pub fn message(finished: &Finished, copy: &ScratchCopy) -> Result<String> {
     }
 }
 
-/// The header that GCC or Clang says it could not find.
-pub fn missing_header(message: &str) -> Option<&str> {
-    let complaint = message.lines().find_map(|line| Some(line.split_once("fatal error: ")?.1))?;
-    let from_clang = || complaint.strip_prefix('\'')?.strip_suffix("' file not found");
-    complaint.strip_suffix(": No such file or directory").or_else(from_clang)
+/// Whether installing something could mend the build. The cache's key does not cover the system's headers.
+pub fn lacks_a_file(message: &str) -> bool {
+    ["No such file", "file not found", "Permission denied", "cannot find -l"]
+        .iter()
+        .any(|sign| message.contains(sign))
 }

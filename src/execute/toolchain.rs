@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
+use super::placeholders::is_shell;
+use super::watched::state_of;
 use crate::cache::Key;
-use crate::files::{self, DATA_LIMIT};
-use crate::languages::Language;
+use crate::files;
+use crate::languages::{Installation, Language};
 use crate::sandbox::{Job, Limits};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -25,6 +27,13 @@ pub struct Toolchain {
     /// What the compiler or interpreter says of itself.
     pub version: String,
     pub is_gcc: bool,
+    pub release: Option<u32>,
+    /// Whether `build` starts a shell or the like, which takes no compiler's flags.
+    pub builds_through_wrapper: bool,
+    pub placeholders: Vec<(&'static str, String)>,
+    library_folders: Vec<PathBuf>,
+    /// The teacher's own files that its programs can read.
+    watched: Vec<PathBuf>,
     /// Changes when a tool or a library on the class path does.
     pub identity: Option<Key>,
 }
@@ -34,11 +43,18 @@ impl Toolchain {
         let commands = &language.commands;
         let libraries = [&commands.read[..], &commands.class_path].concat();
         let (mut build, mut run) = (commands.build.clone(), commands.run.clone());
-        let mut toolchain = Self { readable: libraries.clone(), ..Self::default() };
-        let mut tools = toolchain.locate(&mut build, language)?;
+        let builds_through_wrapper = build.first().is_some_and(|tool| is_wrapper(tool));
+        let mut toolchain = Self {
+            readable: libraries.clone(),
+            watched: libraries,
+            builds_through_wrapper,
+            ..Self::default()
+        };
+        let usual = language.support.defaults();
+        let mut tools = toolchain.locate(&mut build, usual.build.first(), language)?;
         match (commands.build.first(), run.first_mut()) {
             (Some(compiler), Some(interpreter)) if compiler == interpreter => *interpreter = build[0].clone(),
-            _ => tools.extend(toolchain.locate(&mut run, language)?),
+            _ => tools.extend(toolchain.locate(&mut run, usual.run.first(), language)?),
         }
         (toolchain.build, toolchain.run) = (build, run);
 
@@ -46,15 +62,28 @@ impl Toolchain {
         toolchain.set("PATH", &folders.chain([SYSTEM_PATH.to_owned()]).collect::<Vec<_>>().join(":"));
         toolchain.set("LANG", "C.UTF-8");
         toolchain.set("CCACHE_DISABLE", "1");
+        // The search for leaks traces the process, which the confinement forbids.
+        toolchain.set("ASAN_OPTIONS", "detect_leaks=0");
+        let linked: Vec<&str> =
+            commands.build.iter().filter_map(|word| word.strip_prefix("-L/").map(|_| &word[2..])).collect();
+        if !linked.is_empty() {
+            toolchain.set("LD_LIBRARY_PATH", &linked.join(":"));
+        }
         toolchain.readable.extend(tools.iter().flat_map(|path| installation(path)));
 
-        let contents: Vec<String> = tools.iter().chain(&libraries).map(|path| content_hash(path)).collect();
+        let contents: Vec<Key> = tools.iter().chain(&toolchain.watched).map(|path| state_of(path)).collect();
         toolchain.identity = Some(Key::of("toolchain", &(&toolchain, contents)));
         Ok(toolchain)
     }
 
-    /// Puts the real tool into a command, and returns it with those that it starts.
-    fn locate(&mut self, command: &mut [String], language: &Language) -> Result<Vec<PathBuf>> {
+    /// Puts the real tool into a command, and returns it with those that it starts. A wrapper is
+    /// taken to start the language's `usual` tool.
+    fn locate(
+        &mut self,
+        command: &mut [String],
+        usual: Option<&String>,
+        language: &Language,
+    ) -> Result<Vec<PathBuf>> {
         let Some(name) = command.first().filter(|name| !name.contains('{')) else { return Ok(Vec::new()) };
         let found = which::which(name).map_err(|_| {
             anyhow!(
@@ -63,21 +92,43 @@ impl Toolchain {
                 language.name
             )
         })?;
-        let installation = language.support.locate(&std::path::absolute(found)?, command)?;
-        command[0] = installation.executable.display().to_string();
-        for (name, value) in &installation.placeholders {
-            command.iter_mut().for_each(|word| *word = word.replace(name, value));
+        let found = std::path::absolute(found)?;
+        if !is_wrapper(name) {
+            let installation = language.support.locate(&found, command)?;
+            command[0] = installation.executable.display().to_string();
+            return Ok(self.add(installation));
         }
+        command[0] = found.display().to_string();
+        let wrapped = usual.and_then(|name| language.support.locate(&which::which(name).ok()?, command).ok());
+        let mut tools =
+            wrapped.map(|own| self.add(Installation { is_gcc: false, ..own })).unwrap_or_default();
+        tools.push(found);
+        Ok(tools)
+    }
+
+    /// Returns the installation's tools.
+    fn add(&mut self, installation: Installation) -> Vec<PathBuf> {
         for (name, value) in &installation.environment {
             self.set(name, value);
         }
-        self.readable.extend(installation.readable);
         if self.version.is_empty() {
-            (self.version, self.is_gcc) = (installation.version, installation.is_gcc);
-        } else {
-            self.version += &installation.version;
+            (self.is_gcc, self.release) = (installation.is_gcc, installation.release);
         }
-        Ok([vec![installation.executable], installation.helpers].concat())
+        self.version += &installation.version;
+        self.placeholders.extend(installation.placeholders);
+        self.readable.extend(installation.readable);
+        self.library_folders.extend(installation.library_folders);
+        self.watched.extend(installation.teachers_libraries);
+        [vec![installation.executable], installation.helpers].concat()
+    }
+
+    /// Where an import of this name is installed, for a language that has folders of packages.
+    pub fn installed(&self, name: &str) -> Vec<PathBuf> {
+        let places = self
+            .library_folders
+            .iter()
+            .flat_map(|folder| [folder.join(name), folder.join(format!("{name}.py"))]);
+        places.filter(|path| path.exists()).collect()
     }
 
     fn set(&mut self, name: &str, value: &str) {
@@ -92,6 +143,7 @@ impl Toolchain {
             readable: self.readable.clone(),
             folder: None,
             supplies: Vec::new(),
+            start_in: String::new(),
             port: None,
             limits,
         }
@@ -115,10 +167,8 @@ fn installation(tool: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The hash of a file, or of a folder of up to a thousand files. A larger folder is a toolchain's own.
-fn content_hash(path: &Path) -> String {
-    let files = crate::tree::Tree::read(path, 1000).unwrap_or_default().files;
-    files::hash(files.iter().map(|file| {
-        files::hash([file.name.as_bytes(), &files::read(&file.path, DATA_LIMIT).unwrap_or_default()])
-    }))
+/// Whether the tool only starts another.
+fn is_wrapper(tool: &str) -> bool {
+    is_shell(tool)
+        || ["env", "make", "nice", "stdbuf", "timeout"].iter().any(|name| Path::new(tool).ends_with(name))
 }

@@ -2,11 +2,13 @@
 
 mod audit;
 mod diagnosis;
+mod doubts;
 mod hunt;
 mod naming;
 mod shrink;
 
 pub use audit::{Audit, Declared, Depth};
 pub use diagnosis::{Diagnosis, Explainer};
+pub use doubts::{Lack, Suspicion, lack, suspicions};
 pub use hunt::Hunter;
 pub use shrink::{Counterexample, Shrinking};

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::choice::{Choice, choose};
 use super::edition::{EditionChoice, runs_in_its_edition};
-use super::runs::{Graded, Runs, Standing};
+use super::runs::{Runs, Standing};
 use super::suite::Suite;
 use super::tester::Tester;
 use crate::cache::Key;
 use crate::execute::{Executable, Executor};
-use crate::program::{Hints, Program, select};
+use crate::program::{Candidate, Candidates, Hints, Program, candidates};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::submission::Submission;
 use crate::switches::{is_disabled, trace};
@@ -27,8 +28,17 @@ pub struct Grader<'a> {
     pub edition: EditionChoice,
 }
 
-/// The students who handed in one program, by their positions, each with their own copy.
-type Group = Vec<(usize, Arc<Program>)>;
+/// `Explanation` is whatever the caller finds out about a program while it is still built.
+pub struct Graded<'a, Explanation> {
+    pub submission: &'a Submission,
+    pub program: Option<Arc<Program>>,
+    pub choice: Choice,
+    /// Students who handed in the same program share it.
+    pub standing: Arc<Standing<'a, Explanation>>,
+}
+
+/// The students who handed in the same programs, by their positions, each with their own copies.
+type Group = Vec<(usize, Candidates)>;
 
 impl<'a> Grader<'a> {
     /// The facts about each submission, in their order. After an interrupt, only those that were finished.
@@ -38,59 +48,100 @@ impl<'a> Grader<'a> {
         explain: impl Fn(&Tester, &Runs) -> Result<E> + Sync,
         on_finished: impl Fn(usize) + Sync,
     ) -> Vec<Graded<'a, E>> {
-        let graded =
-            |at: usize, program, standing| (at, Graded { submission: &submissions[at], program, standing });
         let mut finished = Vec::new();
         let mut groups: BTreeMap<Key, Group> = BTreeMap::new();
-        let selections: Vec<_> = submissions.par_iter().map(|submission| self.select(submission)).collect();
-        for (at, selection) in selections.into_iter().enumerate() {
-            match selection {
-                Ok(program) => {
-                    let apart = if is_disabled("sharing") { at } else { 0 };
-                    groups.entry(Key::of("group", &(&*program, apart))).or_default().push((at, program));
-                }
-                Err(standing) => finished.push(graded(at, None, standing)),
+        let found: Vec<_> = submissions.par_iter().map(|submission| self.candidates(submission)).collect();
+        if interrupt::happened() {
+            return Vec::new();
+        }
+        for (at, found) in found.into_iter().enumerate() {
+            match found {
+                Ok(found) => groups.entry(group_key(at, &found)).or_default().push((at, found)),
+                Err(standing) => finished.push((at, Graded::without_program(&submissions[at], *standing))),
             }
         }
         on_finished(finished.len());
 
         let mut groups: Vec<Group> = groups.into_values().collect();
-        let headers =
-            self.executor.plan_headers(&groups.iter().map(|group| &*group[0].1).collect::<Vec<_>>());
+        let first_program = |group: &Group| group[0].1.programs[0].program.clone();
+        let programs: Vec<Arc<Program>> = groups.iter().map(first_program).collect();
+        let headers = self.executor.plan_headers(&programs.iter().map(Arc::as_ref).collect::<Vec<_>>());
         // Headers are started first, and the programs that wait for the slowest header come last.
         groups.sort_by_cached_key(|group| {
-            (self.executor.header_of(&group[0].1).map(std::cmp::Reverse), group[0].0)
+            (self.executor.header_of(&first_program(group)).map(std::cmp::Reverse), group[0].0)
         });
         let work = |task: usize| {
             let Some(group) = task.checked_sub(headers).map(|position| &groups[position]) else {
                 self.executor.build_header(task);
                 return Vec::new();
             };
-            let Ok(standing) = self.try_program(&group[0].1, &explain).map(Arc::new) else {
-                return Vec::new();
-            };
-            if group.len() > 1 {
-                trace("sharing");
-            }
-            on_finished(group.len());
-            group.iter().map(|(at, program)| graded(*at, Some(program.clone()), standing.clone())).collect()
+            let graded = self.grade_group(group, submissions, &explain).unwrap_or_default();
+            on_finished(graded.len());
+            graded
         };
         finished.par_extend((0..headers + groups.len()).par_bridge().flat_map_iter(work));
         finished.sort_by_key(|(at, _)| *at);
         finished.into_iter().map(|(_, graded)| graded).collect()
     }
 
-    fn select<E>(&self, submission: &Submission) -> Result<Arc<Program>, Arc<Standing<'a, E>>> {
+    fn grade_group<E>(
+        &self,
+        group: &Group,
+        submissions: &'a [Submission],
+        explain: &impl Fn(&Tester, &Runs) -> Result<E>,
+    ) -> Result<Vec<(usize, Graded<'a, E>)>, Interrupted> {
+        let found = &group[0].1;
+        let has_rivals = found.programs.len() > 1;
+        // Only the program that counts is worth explaining.
+        let try_candidate = |candidate: &Candidate| {
+            let explain = |tester: &Tester, runs: &Runs| match runs.deciding_case() {
+                Some(_) if has_rivals => Err(anyhow::anyhow!("it was not chosen")),
+                _ => explain(tester, runs),
+            };
+            self.try_program(&candidate.program, explain).map(Arc::new)
+        };
+        let chosen = choose(found, try_candidate)?;
+        if group.len() > 1 {
+            trace("sharing");
+        }
+        let (position, mut standing, choice) = match chosen {
+            Ok(chosen) => chosen,
+            Err(cause) => {
+                let unselected = |(at, _): &(usize, _)| {
+                    (*at, Graded::without_program(&submissions[*at], Standing::Unselected(cause.clone())))
+                };
+                return Ok(group.iter().map(unselected).collect());
+            }
+        };
+        if has_rivals && matches!(*standing, Standing::Ran(_, Err(_))) {
+            standing = Arc::new(self.try_program(&found.programs[position].program, explain)?);
+        }
+        let graded = |(at, own): &(usize, Candidates)| {
+            let program = Some(own.programs[position].program.clone());
+            (
+                *at,
+                Graded {
+                    submission: &submissions[*at],
+                    program,
+                    choice: choice.clone(),
+                    standing: standing.clone(),
+                },
+            )
+        };
+        Ok(group.iter().map(graded).collect())
+    }
+
+    fn candidates<E>(&self, submission: &Submission) -> Result<Candidates, Box<Standing<'a, E>>> {
         if let Some(refusal) = &submission.refusal {
-            return Err(Arc::new(Standing::Fault(refusal.clone())));
+            return Err(Box::new(Standing::Fault(refusal.clone())));
         }
         let entry =
             self.entries.iter().find(|(id, _)| same_id(id, &submission.id)).map(|(_, entry)| entry.as_str());
         let hints = Hints { problem_names: &self.suite.problem.about.file_names, entry };
-        match select(&submission.files_with(entry), &self.executor.languages, hints) {
-            Ok(Ok(program)) => Ok(Arc::new(program)),
-            Ok(Err(cause)) => Err(Arc::new(Standing::Unselected(cause))),
-            Err(error) => Err(Arc::new(Standing::Fault(format!("{error:#}")))),
+        match candidates(&submission.files_with(entry), &self.executor.languages, hints) {
+            Ok(Ok(found)) => Ok(found),
+            Ok(Err(cause)) => Err(Box::new(Standing::Unselected(cause))),
+            Err(error) => Err(Box::new(Standing::Fault(format!("{error:#}")))),
         }
     }
 
@@ -113,4 +164,16 @@ impl<'a> Grader<'a> {
         let standing = attempt().unwrap_or_else(|error| Standing::Fault(format!("{error:#}")));
         interrupt::check().map(|()| standing)
     }
+}
+
+impl<'a, E> Graded<'a, E> {
+    fn without_program(submission: &'a Submission, standing: Standing<'a, E>) -> Self {
+        Self { submission, program: None, choice: Choice::default(), standing: Arc::new(standing) }
+    }
+}
+
+/// Equal for hand-ins of one plain program. A choice names a student's own files, so it is never shared.
+fn group_key(position: usize, found: &Candidates) -> Key {
+    let is_shared = found.programs.len() == 1 && found.obstructed.is_none() && !is_disabled("sharing");
+    Key::of("group", &(&found.programs[0].program, if is_shared { None } else { Some(position) }))
 }

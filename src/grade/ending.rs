@@ -4,6 +4,8 @@ use anyhow::{Result, bail};
 
 use super::exception::Exception;
 use super::outcome::Cause;
+use crate::problem::ExitCode;
+use crate::program::Program;
 use crate::sandbox::{Ending, Finished, Limit, Limits};
 use crate::text;
 use crate::verdict::Verdict;
@@ -17,27 +19,8 @@ const OUT_OF_MEMORY: &[&str] = &[
     "memory allocation of ",
 ];
 
-/// How a program fails that this machine cannot start, and what the teacher can do.
-const MACHINE_FAULTS: &[(&str, &str)] = &[
-    (
-        "error while loading shared libraries",
-        "the program needs a library that this machine lacks; ask for the source",
-    ),
-    ("' not found (required by", "the program needs newer system libraries; ask for the source"),
-    ("UnsupportedClassVersionError", "the jar needs a newer Java; install one, or ask for the source"),
-    ("NoClassDefFoundError: com/", "a Java library is missing; add it to class-path under [languages.java]"),
-    ("No space left on device", "the disk is full; free some space, or set TMPDIR to another disk"),
-];
-
-/// Python packages that courses and judges provide. Any other missing module is one that the student left out.
-#[rustfmt::skip]
-const COURSE_PACKAGES: &[&str] = &[
-    "atcoder", "easyinput", "jutge", "matplotlib", "more_itertools", "networkx", "numba", "numpy", "pandas",
-    "pytokr", "scipy", "sortedcontainers", "sympy", "yogi",
-];
-
 /// The verdict and cause of a run that fails whatever it printed. An error is the machine's fault.
-pub fn failure(run: &Finished, limits: &Limits) -> Result<Option<(Verdict, Cause)>> {
+pub fn failure(run: &Finished, limits: &Limits, exit_code: ExitCode) -> Result<Option<(Verdict, Cause)>> {
     let ending = run.ending;
     let over_memory = (Verdict::Mle, Cause::OverMemory { bytes: limits.memory });
     Ok(Some(match ending {
@@ -54,10 +37,10 @@ pub fn failure(run: &Finished, limits: &Limits) -> Result<Option<(Verdict, Cause
         _ if run.usage.cpu > limits.cpu || ending == Ending::Over(Limit::Cpu) => {
             (Verdict::Tle, Cause::OverTime(limits.cpu))
         }
-        Ending::SUCCESS | Ending::Stopped => return Ok(None),
+        Ending::Exited(code) if exit_code.allows(code) => return Ok(None),
+        Ending::Stopped => return Ok(None),
         _ => {
             let stderr = String::from_utf8_lossy(&run.stderr);
-            rule_out_the_machine(&stderr)?;
             if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) {
                 over_memory
             } else {
@@ -67,13 +50,36 @@ pub fn failure(run: &Finished, limits: &Limits) -> Result<Option<(Verdict, Cause
     }))
 }
 
-fn rule_out_the_machine(stderr: &str) -> Result<()> {
-    if let Some((_, remedy)) = MACHINE_FAULTS.iter().find(|(sign, _)| stderr.contains(sign)) {
-        bail!("{remedy}");
-    }
-    let is_missing = |name: &&&str| stderr.contains(&format!("No module named '{name}'"));
-    if let Some(name) = COURSE_PACKAGES.iter().find(is_missing) {
-        bail!("the Python package {name} is not installed; install it, or give this mark with --overrides");
+/// An error if a program that was handed in ready built says that it cannot start on this machine.
+pub fn rule_out_foreign_builds(program: &Program, run: &Finished) -> Result<()> {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let is_binary = program.language.name == "binary";
+    let has_jar = program.has_file_ending_in(".jar");
+    for (applies, sign, remedy) in [
+        (
+            is_binary,
+            "error while loading shared libraries",
+            "the program needs a library that this machine lacks; ask for the source",
+        ),
+        (
+            is_binary,
+            "' not found (required by",
+            "the program needs newer system libraries; ask for the source",
+        ),
+        (
+            has_jar,
+            "UnsupportedClassVersionError",
+            "the jar needs a newer Java; install one, or ask for the source",
+        ),
+        (
+            has_jar,
+            "NoClassDefFoundError: com/",
+            "a Java library is missing; add it to class-path under [languages.java]",
+        ),
+    ] {
+        if applies && stderr.contains(sign) {
+            bail!("{remedy}");
+        }
     }
     Ok(())
 }

@@ -25,7 +25,10 @@ const SIGNS: &[(Exception, &[&str])] = &[
     (Exception::EndOfInput, &["EOFError", "NoSuchElementException"]),
     (Exception::BadConversion, &["ValueError", "NumberFormatException", "InputMismatch", "ParseIntError"]),
     (Exception::MissingModule, &["ModuleNotFoundError"]),
-    (Exception::NotAllowed, &["PermissionError", "Permission denied", "Operation not permitted"]),
+    (
+        Exception::NotAllowed,
+        &["PermissionError", "Permission denied", "Operation not permitted", "Read-only file system"],
+    ),
     (Exception::MissingFile, &["FileNotFoundError", "FileNotFoundException", "NoSuchFileException"]),
     (Exception::NullReference, &["NullPointerException"]),
     (Exception::Other, &["Traceback (most recent", "Exception in thread"]),
@@ -33,6 +36,10 @@ const SIGNS: &[(Exception, &[&str])] = &[
 ];
 
 impl Exception {
+    pub fn is_in(self, stderr: &str) -> bool {
+        SIGNS.iter().any(|(kind, signs)| *kind == self && signs.iter().any(|sign| stderr.contains(sign)))
+    }
+
     pub fn in_stderr(stderr: &str) -> Option<Self> {
         SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| stderr.contains(sign))).map(|(kind, _)| *kind)
     }

@@ -1,5 +1,6 @@
 //! Schedules the work and yields facts: what each program did on each case. It gives no marks.
 
+mod choice;
 mod class;
 mod edition;
 mod ending;
@@ -11,11 +12,12 @@ mod suite;
 mod tester;
 mod timing;
 
-pub use class::Grader;
+pub use choice::{Choice, Risk};
+pub use class::{Graded, Grader};
 pub use edition::EditionChoice;
 pub use exception::Exception;
-pub use outcome::{Cause, Outcome};
-pub use runs::{Graded, Runs, Standing};
+pub use outcome::{Cause, Hint, Outcome};
+pub use runs::{Runs, Standing};
 pub use suite::{JudgedCase, Suite};
 pub use tester::Tester;
 pub use timing::time_limit_from_solutions;

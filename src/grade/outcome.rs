@@ -18,6 +18,9 @@ pub struct Outcome {
     pub memory_kib: u64,
     /// Equal for equal outputs.
     pub fingerprint: u64,
+    pub read_input: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<Hint>,
     /// Why it failed, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Box<Cause>>,
@@ -28,6 +31,18 @@ pub struct Outcome {
     /// Every round of a game that failed, and the last of any other.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub replay: Vec<Picture>,
+}
+
+/// A sign that a failure is not what it seems.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Hint {
+    /// The output is right.
+    OnlyExitCode,
+    /// The output is right, and came within half as much time again.
+    NearLimit,
+    AnswerInside,
+    /// The program says that it was refused something.
+    Refused,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,6 +66,8 @@ pub enum Cause {
         ending: Ending,
         exception: Option<Exception>,
     },
+    /// The output is right.
+    WrongExitCode(i32),
     /// An error of the machine's, the problem's or ours.
     Fault(String),
 }

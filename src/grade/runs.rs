@@ -1,22 +1,12 @@
-//! The facts about one submission.
-
-use std::sync::Arc;
+//! The facts about one program.
 
 use super::outcome::Outcome;
 use super::suite::Suite;
-use crate::program::{Program, Unselected};
-use crate::submission::Submission;
+use crate::languages::Concession;
+use crate::program::Unselected;
 use crate::verdict::Verdict;
 
-/// `Explanation` is whatever the caller finds out about a program while it is still built.
-pub struct Graded<'a, Explanation> {
-    pub submission: &'a Submission,
-    pub program: Option<Arc<Program>>,
-    /// Students who handed in the same program share it.
-    pub standing: Arc<Standing<'a, Explanation>>,
-}
-
-/// How far a submission got.
+/// How far a program got.
 pub enum Standing<'a, Explanation> {
     Unselected(Unselected),
     /// An error of the machine's, the problem's or ours.
@@ -30,6 +20,7 @@ pub enum Standing<'a, Explanation> {
 pub struct Runs<'a> {
     pub suite: &'a Suite,
     pub outcomes: Vec<Outcome>,
+    pub concession: Option<Concession>,
     /// How it did in the other edition that it was written for, and the mistakes that this amounts to.
     pub elsewhere: Option<(Box<Runs<'a>>, &'a [&'static str])>,
 }

@@ -7,18 +7,24 @@ use anyhow::Result;
 use crate::cache::Key;
 use crate::cases;
 use crate::files;
-use crate::problem::{Case, Edition, Invocation, Judging, Problem};
+use crate::problem::{Case, Edition, ExitCode, Invocation, Judging, Problem};
 
 pub struct JudgedCase {
     pub case: Case,
     pub judging: Judging,
-    /// Changes with either.
+    pub exit_code: ExitCode,
+    /// Changes with any of these.
     pub key: Key,
 }
 
 impl JudgedCase {
-    fn new(case: Case, judging: &Judging) -> Result<Self> {
-        Ok(Self { key: judging.key()?.then(case.hash()), case, judging: judging.clone() })
+    fn new(case: Case, judging: &Judging, exit_code: ExitCode) -> Result<Self> {
+        Ok(Self {
+            key: judging.key()?.then((case.hash(), exit_code)),
+            case,
+            exit_code,
+            judging: judging.clone(),
+        })
     }
 }
 
@@ -35,7 +41,7 @@ impl Suite {
         let by_size = cases::by_size(&cases);
         let judge = |case: Case| {
             let judging = problem.judging_of(&case.name);
-            JudgedCase::new(case, judging)
+            JudgedCase::new(case, judging, problem.exit_code)
         };
         let judged = cases.into_iter().map(judge).collect::<Result<_>>()?;
         Ok(Self { problem, judged, by_size, editions: OnceLock::new() })
@@ -43,7 +49,7 @@ impl Suite {
 
     /// A new input, named and judged as the stored case `like` is.
     pub fn case_like(&self, like: &JudgedCase, input: Invocation) -> Result<JudgedCase> {
-        JudgedCase::new(self.problem.case(&like.case.name, input)?, &like.judging)
+        JudgedCase::new(self.problem.case(&like.case.name, input)?, &like.judging, like.exit_code)
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
@@ -68,7 +74,7 @@ impl Suite {
             // A stored answer that is not the reference's cannot be rewritten, and counts in every edition.
             let is_teachers = judging.rejects(case, &self.problem.answer(&case.input)?.stdout)?;
             let case = if is_teachers { case.clone() } else { cases::adopt(&problem, case)? };
-            judged.push(JudgedCase::new(case, judging)?);
+            judged.push(JudgedCase::new(case, judging, self.problem.exit_code)?);
         }
         Ok(Self { problem, judged, by_size: self.by_size.clone(), editions: OnceLock::new() })
     }

@@ -6,13 +6,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::judge::judge;
-use super::outcome::{Cause, Outcome};
+use super::outcome::{Cause, Hint, Outcome};
 use super::runs::Runs;
 use super::suite::{JudgedCase, Suite};
 use crate::cache::{Cache, Key};
 use crate::execute::Executable;
+use crate::languages::Concession;
 use crate::problem::ProblemLimits;
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::verdict::Verdict;
@@ -20,7 +22,13 @@ use crate::verdict::Verdict;
 /// A program that times out on this many of the smallest inputs is not run on the rest.
 const TIMEOUTS_TO_GIVE_UP: usize = 5;
 
-type Outcomes = BTreeMap<Key, Outcome>;
+/// What the cache keeps of one program.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    concession: Option<Concession>,
+    /// By the key of their case.
+    outcomes: BTreeMap<Key, Outcome>,
+}
 
 pub struct Tester {
     pub executable: Executable,
@@ -29,16 +37,15 @@ pub struct Tester {
     limits: ProblemLimits,
     /// Whether every case is run, even after timeouts on the smallest.
     runs_all: bool,
-    /// By the key of their case.
-    outcomes: Mutex<Outcomes>,
+    record: Mutex<Record>,
     has_news: AtomicBool,
 }
 
 impl Tester {
     pub fn new(executable: Executable, limits: ProblemLimits, runs_all: bool) -> Result<Self> {
         let key = executable.key()?.then(("outcomes", limits));
-        let outcomes = Mutex::new(executable.executor.machine.cache.get_value(&key).unwrap_or_default());
-        Ok(Self { executable, key, limits, runs_all, outcomes, has_news: AtomicBool::new(false) })
+        let record = Mutex::new(executable.executor.machine.cache.get_value(&key).unwrap_or_default());
+        Ok(Self { executable, key, limits, runs_all, record, has_news: AtomicBool::new(false) })
     }
 
     pub fn cache(&self) -> &Cache {
@@ -48,7 +55,12 @@ impl Tester {
     /// The compiler's message, if the program does not compile.
     pub fn rejection(&self) -> Result<Option<&str>> {
         // Only a program that compiled has outcomes.
-        if self.outcomes().is_empty() { self.executable.rejection() } else { Ok(None) }
+        if !self.record().outcomes.is_empty() {
+            return Ok(None);
+        }
+        let concession = self.executable.concession()?;
+        self.record().concession = concession;
+        self.executable.rejection()
     }
 
     pub fn runs_on<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
@@ -63,20 +75,22 @@ impl Tester {
                 break;
             }
         }
-        Ok(Runs { suite, outcomes, elsewhere: None })
+        Ok(Runs { suite, outcomes, concession: self.record().concession, elsewhere: None })
     }
 
     /// A fault of ours or of the machine's becomes `JE`, which is never kept.
     pub fn outcome(&self, judged: &JudgedCase) -> Result<Outcome, Interrupted> {
-        if let Some(known) = self.outcomes().get(&judged.key) {
+        if let Some(known) = self.record().outcomes.get(&judged.key) {
             return Ok(known.clone());
         }
         let fresh = self.run(judged);
         interrupt::check()?;
         Ok(match fresh {
+            // What a guard refused depends on the machine.
+            Ok((outcome, _)) if outcome.hint == Some(Hint::Refused) => outcome,
             Ok((outcome, _)) => {
                 self.has_news.store(true, Ordering::Relaxed);
-                self.outcomes().entry(judged.key.clone()).or_insert(outcome).clone()
+                self.record().outcomes.entry(judged.key.clone()).or_insert(outcome).clone()
             }
             Err(error) => {
                 let cause = Some(Box::new(Cause::Fault(format!("{error:#}"))));
@@ -96,8 +110,8 @@ impl Tester {
         Ok((outcome, output))
     }
 
-    fn outcomes(&self) -> MutexGuard<'_, Outcomes> {
-        self.outcomes.lock().unwrap_or_else(PoisonError::into_inner)
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -105,7 +119,7 @@ impl Drop for Tester {
     /// Also after an interrupt, which is how grading resumes.
     fn drop(&mut self) {
         if *self.has_news.get_mut() {
-            self.cache().put_value(&self.key, &*self.outcomes());
+            self.cache().put_value(&self.key, &*self.record());
         }
     }
 }

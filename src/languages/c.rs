@@ -47,6 +47,14 @@ impl Support for C {
         c_family::outline(&Syntax::parse(tree_sitter_c::LANGUAGE, text), false)
     }
 
+    fn is_course_library(&self, import: &str) -> bool {
+        Header.is_course_library(import)
+    }
+
+    fn says_missing(&self, import: &str, message: &str) -> bool {
+        Header.says_missing(import, message)
+    }
+
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         Ok(c_family::plan(main, files, |file| file.is_in(self)))
     }

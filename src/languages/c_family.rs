@@ -1,17 +1,21 @@
 //! What C and C++ share: headers, and a program that is linked from several files.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::Result;
 use tree_sitter::Node;
 
+use super::includes::Includes;
 use super::obstacle::Obstacle;
-use super::reach::{distance, mentions_what_it_defines, nearest_first, reached};
+use super::reach::{mentions_what_it_defines, nearest_first, reached};
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Symbol, ask};
 use super::syntax::{Syntax, children, descendants, is_identifier};
 
 const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"];
+
+/// The starts of their names.
+const COURSE_HEADERS: &[&str] = &["bits/stdc++.h", "ext/pb_ds/", "atcoder/", "boost/", "cs50.h", "simpio.h"];
 
 /// A header of either language. No program starts in one.
 pub struct Header;
@@ -28,6 +32,19 @@ impl Support for Header {
 
     fn outline(&self, text: &str) -> Outline {
         outline(&Syntax::parse(tree_sitter_cpp::LANGUAGE, text), true)
+    }
+
+    fn is_course_library(&self, import: &str) -> bool {
+        COURSE_HEADERS.iter().any(|start| import.starts_with(start))
+    }
+
+    /// As GCC and Clang say it.
+    fn says_missing(&self, import: &str, message: &str) -> bool {
+        let complaints = [
+            format!("fatal error: {import}: No such file"),
+            format!("fatal error: '{import}' file not found"),
+        ];
+        complaints.iter().any(|complaint| message.contains(complaint))
     }
 
     fn plan(&self, _: &Source, _: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
@@ -183,81 +200,11 @@ pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> b
         includes.follow(file);
     }
     let flags: Vec<String> = includes.search_flags.into_iter().collect();
-    Plan { aliases: includes.aliases, ..Plan::trying(&[&needed, &all, &paired, &[main]], &flags) }
-}
-
-/// Finds what `#include` lines mean, as the student's IDE or Windows did.
-struct Includes<'a> {
-    /// By their names in lower case, without folders.
-    files: HashMap<String, Vec<&'a Source>>,
-    aliases: BTreeMap<String, String>,
-    search_flags: BTreeSet<String>,
-}
-
-impl<'a> Includes<'a> {
-    fn among(all: &[&'a Source]) -> Self {
-        let mut files: HashMap<String, Vec<&Source>> = HashMap::new();
-        for file in all {
-            files.entry(file.base_name().to_lowercase()).or_default().push(file);
-        }
-        Self { files, aliases: BTreeMap::new(), search_flags: BTreeSet::new() }
+    Plan {
+        aliases: includes.aliases,
+        imports: includes.outside,
+        ..Plan::trying(&[&needed, &all, &paired, &[main]], &flags)
     }
-
-    /// A file, and then all that it includes.
-    fn follow(&mut self, start: &'a Source) -> Vec<&'a Source> {
-        let (mut found, mut read) = (vec![start], 0);
-        while let Some(&file) = found.get(read) {
-            for name in &file.outline().imports {
-                let included = self.find(file, name);
-                found.extend(included.filter(|new| found.iter().all(|known| known.name != new.name)));
-            }
-            read += 1;
-        }
-        found
-    }
-
-    fn find(&mut self, user: &Source, written: &str) -> Option<&'a Source> {
-        let meant = written.replace("\\\\", "/").replace('\\', "/");
-        let namesakes = self.files.get(&meant.rsplit('/').next()?.to_lowercase())?;
-        let beside = normalised(&format!("{}{meant}", user.folder()));
-        let ends_so = |file: &&&Source| {
-            format!("/{}", file.name.to_lowercase()).ends_with(&format!("/{}", meant.to_lowercase()))
-        };
-        let exact = namesakes.iter().find(|file| file.name == beside);
-        let file = *exact
-            .or_else(|| namesakes.iter().find(|file| file.name.eq_ignore_ascii_case(&beside)))
-            .or_else(|| namesakes.iter().filter(ends_so).min_by_key(|file| distance(user, file)))?;
-
-        let is_beside = file.name.eq_ignore_ascii_case(&beside);
-        let root = if is_beside {
-            user.folder()
-        } else {
-            file.name.get(..file.name.len().checked_sub(meant.len())?)?
-        };
-        let looked_for = normalised(&format!("{root}{written}"));
-        if looked_for != file.name {
-            self.aliases.insert(looked_for, file.name.clone());
-        }
-        if !is_beside || user.text.contains(&format!("<{written}>")) {
-            // Any other folder comes last, so that a student's `string.h` does not hide the system's.
-            let option = if root.ends_with("include/") { "-I" } else { "-idirafter" };
-            self.search_flags.insert(format!("{option}./{root}"));
-        }
-        Some(file)
-    }
-}
-
-/// A path without `.` and `..`, which never climbs out of the hand-in.
-fn normalised(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }
 
 #[cfg(test)]

@@ -7,7 +7,9 @@ use anyhow::Result;
 use super::c::C;
 use super::c_family::{self, Header};
 use super::obstacle::Obstacle;
-use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, ask};
+use super::support::{
+    Attempt, Commands, Concession, Installation, Outline, Plan, Recoding, Source, Support, ask,
+};
 use super::syntax::Syntax;
 
 /// Jutge.org's flags, under which a warning is an error.
@@ -49,13 +51,43 @@ impl Support for Cpp {
         Header.outline(text)
     }
 
-    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
+    fn is_course_library(&self, import: &str) -> bool {
+        Header.is_course_library(import)
+    }
+
+    fn says_missing(&self, import: &str, message: &str) -> bool {
+        Header.says_missing(import, message)
+    }
+
+    fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle> {
         let mut plan = c_family::plan(main, files, |file| file.is_in(self) || file.is_in(&C));
-        let first = &plan.attempts[0];
+        let first = plan.attempts[0].clone();
         // With folders of its own to search, a student's file could stand where a library's does.
         if first.sources.len() == 1 && first.flags.is_empty() {
             plan.leading_includes = leading_includes(&main.text);
         }
+        // `g++` takes a `.c` file for C++, which suits all but a helper that is declared `extern "C"`.
+        let (in_c, in_cpp): (Vec<String>, Vec<String>) =
+            first.sources.iter().cloned().partition(|name| name.ends_with(".c"));
+        let mut more = Vec::new();
+        if !in_c.is_empty() {
+            let as_c = ["-xc".to_owned()].into_iter().chain(in_c.iter().map(|name| format!("./{name}")));
+            more.push(Attempt {
+                sources: in_cpp,
+                flags: first.flags.iter().cloned().chain(as_c).collect(),
+                concession: None,
+            });
+        }
+        // A newer standard refuses some of what the student's plain `g++` built.
+        if commands
+            .build
+            .iter()
+            .rfind(|word| word.starts_with("-std="))
+            .is_some_and(|word| word.contains("{standard}"))
+        {
+            more.push(Attempt { concession: Some(Concession::DefaultStandard), ..first });
+        }
+        plan.attempts.splice(1..1, more);
         Ok(plan)
     }
 }

@@ -24,6 +24,15 @@ const TYPES: &[&str] = &[
     "annotation_type_declaration",
 ];
 
+/// The starts of their packages' names.
+#[rustfmt::skip]
+const COURSE_LIBRARIES: &[&str] = &[
+    "acm.", "com.fasterxml.", "com.google.", "edu.princeton.", "javafx.", "lombok.", "org.apache.commons.",
+    "org.jetbrains.annotations.", "org.json.", "org.junit.",
+];
+/// From this release `main` needs no class, no `static` and no parameter.
+const BARE_MAIN_RELEASE: u32 = 25;
+
 pub struct Java;
 
 impl Support for Java {
@@ -49,6 +58,7 @@ impl Support for Java {
         let real = home.join("bin").join(files::name_of(found));
         Ok(Installation {
             version: format!("Java {}\n{release}", version.unwrap_or_default().trim_matches('"')),
+            release: version.and_then(|own| own.trim_matches('"').split('.').next()?.parse().ok()),
             readable,
             ..Installation::at(if real.is_absolute() && real.is_file() { real } else { found.to_owned() })
         })
@@ -76,9 +86,21 @@ impl Support for Java {
         }
     }
 
+    fn is_course_library(&self, import: &str) -> bool {
+        COURSE_LIBRARIES.iter().any(|start| format!("{import}.").starts_with(start))
+    }
+
+    fn says_missing(&self, import: &str, message: &str) -> bool {
+        let package = import.rsplit_once('.').map_or(import, |(package, _)| package);
+        [import, package]
+            .iter()
+            .any(|name| message.contains(&format!("error: package {name} does not exist")))
+    }
+
     /// `javac` wants a file named after its public class, and platforms and students rename files.
     fn required_name(&self, source: &Source, is_alone: bool) -> Option<String> {
-        let class = Unit::parse(&source.text).public_class().unwrap_or(source.stem());
+        let unit = Unit::parse(&source.text);
+        let class = if unit.has_no_class() { "Main" } else { unit.public_class().unwrap_or(source.stem()) };
         let wanted = format!("{}{class}.java", source.folder());
         let could_clash = !is_alone && wanted != source.name;
         Some(if could_clash { format!("{}.renamed/{class}.java", source.name) } else { wanted })
@@ -92,6 +114,8 @@ impl Support for Java {
         let [at_home, anywhere] = [in_its_tree, others].map(|files| reached(main, &files, is_needed));
         let mut plan = Plan::trying(&[&at_home, &anywhere, &[main]], &[]);
         plan.placeholders = placeholders(main_class(main, commands)?, files, commands);
+        plan.imports = at_home.iter().flat_map(|file| file.outline().imports.clone()).collect();
+        plan.least_release = Unit::parse(&main.text).has_only_a_bare_main().then_some(BARE_MAIN_RELEASE);
         Ok(plan)
     }
 }
@@ -157,6 +181,9 @@ fn is_class(class: &str, wanted: &str) -> bool {
 
 fn main_class(main: &Source, commands: &Commands) -> Result<String, Obstacle> {
     let unit = Unit::parse(&main.text);
+    if unit.has_no_class() {
+        return Ok("Main".to_owned());
+    }
     let classes = unit.main_classes();
     let wanted = [commands.main_class.as_deref(), unit.public_class(), Some("Main")].into_iter().flatten();
     let preferred = wanted.filter_map(|wanted| classes.iter().find(|class| is_class(class, wanted))).next();
@@ -202,19 +229,37 @@ impl<'a> Unit<'a> {
         modifiers.is_some_and(|list| self.syntax.text(list).split_whitespace().any(|own| own == word))
     }
 
-    /// The classes that have `main`, as `java` names them.
-    fn main_classes(&self) -> Vec<String> {
+    fn main_methods(&self) -> impl Iterator<Item = Node<'_>> {
         let is_main = |node: &Node| {
             self.syntax.field(*node, "name") == "main" && self.syntax.field(*node, "type") == "void"
         };
+        self.syntax.of_kind("method_declaration").filter(is_main)
+    }
+
+    /// A stray brace also leaves a method outside its class, but it does not parse.
+    fn has_no_class(&self) -> bool {
+        let top_level = self.syntax.top_level();
+        self.main_methods().any(|method| top_level.contains(&method))
+            && !top_level.iter().any(Node::has_error)
+    }
+
+    fn has_only_a_bare_main(&self) -> bool {
+        let takes_nothing = |method: Node| {
+            method.child_by_field_name("parameters").is_some_and(|list| list.named_child_count() == 0)
+        };
+        self.has_no_class()
+            || (self.main_methods().next().is_some() && self.main_methods().all(takes_nothing))
+    }
+
+    /// The classes that have `main`, as `java` names them.
+    fn main_classes(&self) -> Vec<String> {
         let class_of = |method: Node| {
             let types = ancestors(method).filter(|node| TYPES.contains(&node.kind()));
             let mut names: Vec<&str> = types.map(|node| self.syntax.field(node, "name")).collect();
             names.reverse();
             format!("{}{}", self.package(), names.join("$"))
         };
-        let mut classes: Vec<String> =
-            self.syntax.of_kind("method_declaration").filter(is_main).map(class_of).collect();
+        let mut classes: Vec<String> = self.main_methods().map(class_of).collect();
         classes.dedup();
         classes
     }

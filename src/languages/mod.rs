@@ -3,6 +3,7 @@
 mod c;
 mod c_family;
 mod cpp;
+mod includes;
 mod java;
 mod obstacle;
 mod plain;
@@ -17,6 +18,7 @@ mod table;
 pub use c_family::Header;
 pub use java::Java;
 pub use obstacle::Obstacle;
+pub use reach::distance;
 pub use settings::LanguageSettings;
-pub use support::{Attempt, BINARY, Plan, Recoding, Source, Support, Value};
+pub use support::{Attempt, BINARY, Concession, Installation, Plan, Recoding, Source, Support, Value};
 pub use table::{Language, Languages};

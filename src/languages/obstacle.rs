@@ -13,6 +13,7 @@ pub enum Obstacle {
     /// A script whose first line names fleetgrade.
     RunsTheGrader,
     SeveralMainClasses(Vec<String>),
+    NeedsPython2,
     NeedsCrates(Vec<String>),
     OwnLibraryCrate,
 }

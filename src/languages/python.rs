@@ -19,7 +19,14 @@ print("Python", sys.version.replace("\n", " "))
 print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep="\n")
 folders = [path for path in sys.path if path.endswith("-packages") and os.access(path, os.R_OK)]
 print(ascii(sorted({name for path in folders for name in os.listdir(path)} - {"__pycache__"})))
+print(*folders, sep="\n")
 "#;
+
+#[rustfmt::skip]
+const COURSE_PACKAGES: &[&str] = &[
+    "atcoder", "cs50", "easyinput", "emoji", "inflect", "jutge", "matplotlib", "more_itertools", "networkx", "numba",
+    "numpy", "pandas", "pyfiglet", "pytokr", "requests", "scipy", "sortedcontainers", "stdio", "sympy", "tabulate", "yogi",
+];
 
 pub struct Python;
 
@@ -29,7 +36,7 @@ impl Support for Python {
     }
 
     fn defaults(&self) -> Commands {
-        let commands = Commands::new("py py3", CHECK, "python3 -B {main}");
+        let commands = Commands::new("py py3 pyw", CHECK, "python3 -B {main}");
         Commands { flags_are_for_run: true, time_multiplier: 3.0, ..commands }
     }
 
@@ -39,8 +46,8 @@ impl Support for Python {
 
     fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
         let answer = ask(found, &["-E", "-c", SURVEY])?;
-        let [version, executable, prefix, user_base, user_packages, installed, ..] =
-            answer.lines().collect::<Vec<_>>()[..]
+        let lines: Vec<&str> = answer.lines().collect();
+        let [version, executable, prefix, user_base, user_packages, installed, ref folders @ ..] = lines[..]
         else {
             bail!("{} does not answer as Python 3 does", found.display());
         };
@@ -49,6 +56,12 @@ impl Support for Python {
             // Installing or upgrading a package can change a verdict.
             version: format!("{version}\n{installed}"),
             readable: vec![Path::new(prefix).join("lib"), PathBuf::from(user_packages)],
+            library_folders: folders
+                .iter()
+                .map(PathBuf::from)
+                .filter(|folder| folder.is_absolute())
+                .collect(),
+            teachers_libraries: vec![user_packages.into()],
             environment: fixed.map(|(name, value)| (name, value.to_owned())).into(),
             ..Installation::at(executable.into())
         })
@@ -77,16 +90,28 @@ impl Support for Python {
         }
     }
 
+    fn is_course_library(&self, import: &str) -> bool {
+        COURSE_PACKAGES.contains(&import)
+    }
+
+    fn says_missing(&self, import: &str, message: &str) -> bool {
+        message.contains(&format!("No module named '{import}'"))
+    }
+
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         let modules: HashMap<&str, &Source> =
             files.iter().filter(|file| file.is_in(self)).map(|file| (&*file.name, *file)).collect();
         // An IDE lets `src/main.py` import `src.logic`, so the folders above are searched after its own.
         let ends = main.folder().rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
         let folders: Vec<&str> = ends.map(|end| &main.folder()[..end]).collect();
-        let (mut sources, mut roots, mut read) = (vec![main], BTreeSet::new(), 0);
+        let (mut sources, mut read) = (vec![main], 0);
+        let (mut roots, mut imports) = (BTreeSet::new(), BTreeSet::new());
         while let Some(file) = sources.get(read) {
             for name in &file.outline().imports {
-                let Some((folder, module)) = find_module(name, &folders, &modules) else { continue };
+                let Some((folder, module)) = find_module(name, &folders, &modules) else {
+                    imports.extend(name.split('.').next().map(str::to_owned));
+                    continue;
+                };
                 if folder != main.folder() {
                     roots.insert(folder.to_owned());
                 }
@@ -96,12 +121,23 @@ impl Support for Python {
             }
             read += 1;
         }
-        let mut plan = Plan::trying(&[&sources], &[]);
+        // A broken module is an error only where it is really imported, which running shows.
+        let always = always_imported(main);
+        let mut direct = sources.clone();
+        direct.retain(|file| file.name == main.name || always.contains(file.stem()));
+        let mut plan = Plan { imports, ..Plan::trying(&[&sources, &direct], &[]) };
         if !roots.is_empty() {
             plan.environment.insert("PYTHONPATH", Value::Paths(roots.into_iter().rev().collect()));
         }
         Ok(plan)
     }
+}
+
+/// The last parts of the names that a file imports outside any function or condition.
+fn always_imported(file: &Source) -> BTreeSet<String> {
+    let syntax = Syntax::parse(tree_sitter_python::LANGUAGE, &file.text);
+    let names = syntax.top_level().into_iter().flat_map(|statement| imported(&syntax, statement));
+    names.filter_map(|name| name.rsplit('.').next().map(str::to_owned)).collect()
 }
 
 /// The modules that a statement may load: `from a import b` gives `a` and `a.b`.

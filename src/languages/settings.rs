@@ -58,10 +58,10 @@ impl LanguageSettings {
             commands.build = Words::Line(build.to_owned()).split()?;
         }
         if let Some(build) = &self.build {
-            commands.build = build.command(base)?;
+            commands.build = with_own_paths(build.command(base)?, base, &mut commands.read)?;
         }
         if let Some(run) = &self.run {
-            commands.run = run.command(base)?;
+            commands.run = with_own_paths(run.command(base)?, base, &mut commands.read)?;
         }
         if let Some(flags) = &self.flags {
             add_flags(commands, flags.split()?, base)?;
@@ -95,28 +95,48 @@ impl LanguageSettings {
 }
 
 fn add_flags(commands: &mut Commands, flags: Vec<String>, base: &Path) -> Result<()> {
+    let flags = with_own_paths(flags, base, &mut commands.read)?;
     if commands.flags_are_for_run {
         let after_interpreter = commands.run.len().min(1);
         commands.run.splice(after_interpreter..after_interpreter, flags);
         return Ok(());
     }
     ensure!(!commands.build.is_empty(), "`flags` are added to `build`, and there is none");
-    let (base, mut flags) = (base.canonicalize()?, flags.into_iter());
-    while let Some(mut flag) = flags.next() {
-        if flag == "-I" || flag == "-L" {
-            flag.extend(flags.next());
-        }
-        // A folder that the teacher does not have is one in each student's files.
-        if let Some((option @ ("-I" | "-L"), folder)) = flag.split_at_checked(2)
-            && let Ok(folder) = base.join(folder).canonicalize()
-            && !base.starts_with(&folder)
-        {
-            flag = format!("{option}{}", folder.display());
-            commands.read.push(folder);
-        }
-        commands.build.push(flag);
-    }
+    commands.build.extend(flags);
     Ok(())
+}
+
+/// Makes the teacher's folders and files that a command names readable, and findable from anywhere.
+fn with_own_paths(mut words: Vec<String>, base: &Path, read: &mut Vec<PathBuf>) -> Result<Vec<String>> {
+    const OPTIONS: &[&str] = &["-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"];
+    let base = base.canonicalize()?;
+    // A folder that the teacher does not have is one in each student's files.
+    let own = |path: &str| base.join(path).canonicalize().ok().filter(|real| !base.starts_with(real));
+    for at in 0..words.len() {
+        let follows_option = at > 0 && OPTIONS.contains(&words[at - 1].as_str());
+        let word = words[at].clone();
+        let option = if follows_option {
+            Some("")
+        } else {
+            OPTIONS.iter().copied().find(|option| word.starts_with(option))
+        };
+        match option.and_then(|option| Some((option, own(&word[option.len()..])?))) {
+            Some((option, path)) => {
+                words[at] = format!("{option}{}", path.display());
+                read.push(path);
+            }
+            None if word.starts_with('/') => read.extend(own(&word).filter(|path| path.is_file())),
+            // A shell's script stays as it is, so only its absolute paths can work.
+            None if word.contains(' ') => {
+                let inner = shlex::split(&word).unwrap_or_default();
+                let kept =
+                    inner.into_iter().filter(|part| part.starts_with(['-', '/']) && !part.contains(' '));
+                with_own_paths(kept.collect(), &base, read)?;
+            }
+            None => {}
+        }
+    }
+    Ok(words)
 }
 
 fn readable(path: &Path, base: &Path) -> Result<PathBuf> {

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::obstacle::Obstacle;
 use crate::text;
@@ -45,6 +45,16 @@ pub trait Support: Sync {
     }
 
     fn outline(&self, text: &str) -> Outline;
+
+    /// Whether well-known courses and judges provide this import, so that a student may count on it.
+    fn is_course_library(&self, _import: &str) -> bool {
+        false
+    }
+
+    /// Whether a compiler's or a crash's message says that this import was not found.
+    fn says_missing(&self, _import: &str, _message: &str) -> bool {
+        false
+    }
 
     /// The name that a file must have in the scratch copy, where the language has a rule for it.
     fn required_name(&self, _source: &Source, _is_alone: bool) -> Option<String> {
@@ -104,6 +114,11 @@ pub struct Installation {
     pub version: String,
     /// Whether it takes GCC's precompiled headers and choice of linker.
     pub is_gcc: bool,
+    /// The first number of its version, where some programs need a newer one.
+    pub release: Option<u32>,
+    /// The folders that imports are looked for in, and the teacher's own among them.
+    pub library_folders: Vec<PathBuf>,
+    pub teachers_libraries: Vec<PathBuf>,
     /// Other tools that it starts.
     pub helpers: Vec<PathBuf>,
     pub readable: Vec<PathBuf>,
@@ -211,6 +226,10 @@ pub struct Plan {
     pub aliases: BTreeMap<String, String>,
     /// The headers that the program includes before anything else, which can be precompiled.
     pub leading_includes: Vec<String>,
+    /// What it imports from outside the hand-in.
+    pub imports: BTreeSet<String>,
+    /// The oldest release of the language that can run it, where that may be newer than the teacher's.
+    pub least_release: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -218,6 +237,14 @@ pub struct Attempt {
     pub sources: Vec<String>,
     /// Added to the build command.
     pub flags: Vec<String>,
+    pub concession: Option<Concession>,
+}
+
+/// A way of building that is not the usual one, and that the student is told of.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Concession {
+    /// The words with `{standard}` are left out of the command.
+    DefaultStandard,
 }
 
 impl Plan {
@@ -226,7 +253,7 @@ impl Plan {
         let mut attempts = Vec::new();
         for files in lists {
             let sources = files.iter().map(|file| file.name.clone()).collect();
-            let attempt = Attempt { sources, flags: flags.to_vec() };
+            let attempt = Attempt { sources, flags: flags.to_vec(), concession: None };
             if !attempts.contains(&attempt) {
                 attempts.push(attempt);
             }

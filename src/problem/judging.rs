@@ -63,6 +63,35 @@ impl Judging {
     }
 }
 
+/// The exit codes that are no crash.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "an exit code from 0 to 255, or \"any\"")]
+pub enum ExitCode {
+    Is(u8),
+    Any(AnyCode),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AnyCode {
+    #[serde(rename = "any", alias = "Any", alias = "ANY")]
+    Any,
+}
+
+impl Default for ExitCode {
+    fn default() -> Self {
+        Self::Is(0)
+    }
+}
+
+impl ExitCode {
+    pub fn allows(self, code: i32) -> bool {
+        match self {
+            Self::Is(expected) => code == i32::from(expected),
+            Self::Any(_) => true,
+        }
+    }
+}
+
 /// An error from a checker or a referee is its own fault, and so never a student's verdict.
 pub trait Checker: Send + Sync {
     fn key(&self) -> Result<Key>;

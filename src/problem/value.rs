@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::case::{Case, Expected, Invocation};
-use super::judging::{Judging, Referee};
+use super::judging::{ExitCode, Judging, Referee};
 use super::mistakes::{Form, Imitation, Imitator, Mistake};
 use super::parts::{Generator, Illustrator, Scoring, Shrinker, Solver, Valid, Validator};
 use crate::compare::Comparison;
@@ -30,6 +30,7 @@ pub struct Problem {
     pub judging: Judging,
     /// For the cases and folders of cases that are judged in another way.
     pub judging_by_name: BTreeMap<String, Judging>,
+    pub exit_code: ExitCode,
     /// How the reference's answers compare with each other. Unlike `judging`, no setting changes
     /// it, so none changes the cases that a seed gives.
     pub comparison: Comparison,

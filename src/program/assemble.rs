@@ -4,19 +4,19 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::data::data_files;
 use super::description::{LONE_STEM, Program, ProgramFile};
+use super::run_folder::run_folder;
 use super::survey::{Kind, Surveyed};
 use crate::languages::{Java, Language, Obstacle, Recoding, Source};
 use crate::text;
 
-pub fn assemble(main: &Surveyed, files: &[Surveyed]) -> Result<Program, Obstacle> {
+pub fn assemble(main: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
     let language = language_of(main)?;
     let is_needed = |file: &&Surveyed| match file.kind {
         Kind::Leftover | Kind::Binary | Kind::Unsupported { .. } => file.source.name == main.source.name,
         _ => true,
     };
-    let kept: Vec<&Surveyed> = files.iter().filter(is_needed).collect();
+    let kept: Vec<&Surveyed> = files.iter().copied().filter(is_needed).collect();
     let sources: Vec<&Source> = kept.iter().map(|file| &file.source).collect();
     let mut plan = match &main.kind {
         Kind::Jar(_, class) => Java::plan_for_jar(class.clone(), &main.source, &sources, &language.commands),
@@ -32,13 +32,12 @@ pub fn assemble(main: &Surveyed, files: &[Surveyed]) -> Result<Program, Obstacle
     for (alias, meant) in &plan.aliases {
         files.push(ProgramFile { name: alias.clone(), ..copies[meant.as_str()].clone() });
     }
-    Ok(Program {
-        main: copies[&*main.source.name].name.clone(),
-        data: data_files(&kept),
-        language,
-        files,
-        plan,
-    })
+    let main_copy = &copies[&*main.source.name];
+    let is_interpreted = main_copy.recoding != Recoding::None
+        && language.commands.run.iter().any(|word| word.contains("{main}"));
+    let named: Vec<_> = kept.iter().map(|&file| (file, &*copies[&*file.source.name].name)).collect();
+    let run_folder = run_folder(main, &named, is_interpreted);
+    Ok(Program { main: main_copy.name.clone(), run_folder, language, files, plan })
 }
 
 fn copy_of(file: &Surveyed, is_alone: bool) -> ProgramFile {

@@ -1,5 +1,6 @@
 //! One program: its language, its files as they go into the scratch copy, and its identity.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
+use super::run_folder::RunFolder;
 use crate::files::{self, DATA_LIMIT};
 use crate::languages::{Language, Plan, Recoding};
 use crate::text;
@@ -23,8 +25,7 @@ pub struct Program {
     pub main: String,
     /// With the files' names in the scratch copy.
     pub plan: Plan,
-    /// The data files that the source names, each with the path that it opens it by.
-    pub data: Vec<(String, String)>,
+    pub run_folder: RunFolder,
 }
 
 #[derive(Clone, Serialize)]
@@ -52,10 +53,33 @@ impl Program {
         files::hash(hashes)
     }
 
+    /// The files that are compiled, by the student's names.
+    pub(super) fn built_from(&self) -> impl Iterator<Item = &str> {
+        self.compiled().map(|file| file.handed_in_as.as_str())
+    }
+
+    /// Equal for copies of one program in different folders of a hand-in.
+    pub(super) fn code_hash_of_build(&self) -> String {
+        let main = self.files.iter().filter(|file| file.name == self.main);
+        let mut hashes: Vec<&String> = self.compiled().map(|file| &file.hash).collect();
+        hashes.sort();
+        files::hash(main.map(|file| &file.hash).chain(hashes))
+    }
+
+    pub fn has_file_ending_in(&self, end: &str) -> bool {
+        self.files.iter().any(|file| file.name.ends_with(end))
+    }
+
+    fn compiled(&self) -> impl Iterator<Item = &ProgramFile> {
+        let names: HashSet<&String> = self.plan.attempts[0].sources.iter().collect();
+        self.files.iter().filter(move |file| names.contains(&file.name))
+    }
+
     /// The source files by the student's names, the main one first.
     pub fn sources(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
         let mut sources: Vec<_> = self.files.iter().filter(|file| file.recoding != Recoding::None).collect();
-        sources.sort_by_key(|file| file.name != self.main);
+        let compiled: HashSet<&str> = self.built_from().collect();
+        sources.sort_by_key(|file| (file.name != self.main, !compiled.contains(&*file.handed_in_as)));
         let read = |file: &ProgramFile| Some((file.handed_in_as.clone(), file.content(Recoding::Utf8).ok()?));
         sources.into_iter().filter_map(read)
     }
@@ -70,6 +94,7 @@ impl Program {
 
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
         for file in &self.files {
+            crate::sandbox::interrupt::check()?;
             let (content, copy) = (file.content(file.recoding)?, folder.join(&file.name));
             let written =
                 fs::create_dir_all(files::folder_of(&copy)).and_then(|()| fs::write(&copy, content));

@@ -1,10 +1,12 @@
-//! From the files of a hand-in to the one program among them.
+//! From the files of a hand-in to the programs among them.
 
 mod assemble;
-mod data;
+mod candidates;
 mod description;
-mod select;
+mod run_folder;
 mod survey;
 
+pub use candidates::{
+    Candidate, Candidates, Hints, MOST_CANDIDATES, Role, Unselected, candidates, the_one_program,
+};
 pub use description::Program;
-pub use select::{Hints, Unselected, select};

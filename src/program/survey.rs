@@ -21,7 +21,16 @@ const UNLISTED_LANGUAGES: &[&str] = &[
     "js", "kt", "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl", "ps1", "r", "rb", "rkt", "scala",
     "swift", "ts", "vb", "zig",
 ];
-const UNOPENED_ARCHIVES: &[&str] = &["7z", "bz2", "gz", "rar", "xz", "zst"];
+/// Files of these kinds lie beside many a program, as its build's scripts and by-products.
+const SELDOM_THE_WORK: &[&str] = &["asm", "bat", "class", "d", "ps1"];
+const UNOPENED_ARCHIVES: &[&str] =
+    &["7z", "bz2", "gz", "lz", "lzma", "rar", "tbz", "tbz2", "txz", "tzst", "xz", "zst"];
+/// Text with any other extension may be source in a language that we have never heard of.
+#[rustfmt::skip]
+const DOCUMENTS: &[&str] = &[
+        "", "ans", "cfg", "css", "csv", "dat", "doc", "docx", "htm", "html", "iml", "in", "ini", "json", "lock", "log", "md",
+    "odt", "out", "pdf", "rtf", "svg", "tex", "toml", "tsv", "txt", "url", "xml", "yaml", "yml",
+];
 
 pub enum Kind {
     Source(Arc<Language>),
@@ -47,6 +56,7 @@ pub struct Surveyed {
     pub handed_in_as: String,
     pub path: PathBuf,
     pub hash: String,
+    pub size: u64,
     pub kind: Kind,
 }
 
@@ -66,7 +76,7 @@ impl Kind {
 impl Surveyed {
     pub fn read(file: &NamedFile, languages: &Languages) -> Result<Self> {
         let bytes = files::read(&file.path, DATA_LIMIT)?;
-        let hash = files::hash([&bytes]);
+        let (hash, size) = (files::hash([&bytes]), bytes.len() as u64);
         // Notepad adds `.txt`, and some platforms accept nothing else.
         let without_txt = split_extension(&file.name);
         let hides_source =
@@ -89,11 +99,40 @@ impl Surveyed {
             _ => (file.name.clone(), None),
         };
         let source = Source::new(name, text, support);
-        Ok(Self { source, handed_in_as: file.name.clone(), path: file.path.clone(), hash, kind })
+        Ok(Self { source, handed_in_as: file.name.clone(), path: file.path.clone(), hash, size, kind })
     }
 
     pub fn is_source(&self) -> bool {
         matches!(self.kind, Kind::Source(_))
+    }
+
+    /// Why this file, if it is the student's real work beside a starter or a test, could not be graded.
+    pub fn may_hide_work(&self, files: &[&Self]) -> Option<Obstacle> {
+        let is_of_a_page = |extension: &str| {
+            extension == "js" && files.iter().any(|file| file.source.name.ends_with(".html"))
+        };
+        match &self.kind {
+            Kind::Unsupported { obstacle: Obstacle::UnknownLanguage(extension), .. }
+                if SELDOM_THE_WORK.contains(&extension.as_str()) || is_of_a_page(extension) =>
+            {
+                None
+            }
+            Kind::Unsupported {
+                obstacle: obstacle @ (Obstacle::UnknownLanguage(_) | Obstacle::UnopenedArchive),
+                ..
+            } => Some(obstacle.clone()),
+            // Python 3 may do, and is tried first.
+            Kind::Source(_) if is_for_python_2(&self.source.text) => Some(Obstacle::NeedsPython2),
+            _ => None,
+        }
+    }
+
+    /// The same for text of an unknown kind, in a hand-in that has no program at all.
+    pub fn may_be_source(&self) -> Option<Obstacle> {
+        let (extension, text) = (split_extension(&self.source.name).1, &self.source.text);
+        let is_text = !text.trim().is_empty() && !text.contains('\0');
+        (matches!(self.kind, Kind::Data) && is_text && !DOCUMENTS.contains(&extension.as_str()))
+            .then_some(Obstacle::UnknownLanguage(extension))
     }
 
     /// Whether `entry` is this file's path, or the end of it.
@@ -128,6 +167,9 @@ fn binary_kind(bytes: &[u8], extension: &str, languages: &Languages) -> Option<K
         [0xCF | 0xCE, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, ..] if on_macos => Kind::Binary,
         [0xCF | 0xCE, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, ..] => foreign("macOS"),
         [b'M', b'Z', ..] if bytes.contains(&0) => foreign("Windows"),
+        [b'R', b'a', b'r', b'!', 0x1A, ..] | [b'7', b'z', 0xBC, 0xAF, ..] | [0xFD, b'7', b'z', b'X', ..] => {
+            unsupported(Obstacle::UnopenedArchive)
+        }
         _ if UNOPENED_ARCHIVES.contains(&extension) => unsupported(Obstacle::UnopenedArchive),
         _ => return None,
     })
@@ -156,6 +198,9 @@ fn text_kind(text: &str, extension: &str, languages: &Languages) -> Kind {
     let source = |name| languages.named(name).cloned().map_or(Kind::Data, Kind::Source);
     let unsupported = |obstacle| Kind::Unsupported { obstacle, is_source: true };
     match (languages.with_extension(extension), interpreter(text)) {
+        _ if is_for_python_2(text) && std::path::Path::new("/usr/bin/python2").is_file() => {
+            Kind::Script("python2".to_owned(), Vec::new())
+        }
         (Some(language), _) => source(language.support.really_in(text).unwrap_or(&language.name)),
         (None, Some((name, _))) if name.starts_with("python") => source("python"),
         (None, Some((name, arguments))) => Kind::Script(name, arguments),
@@ -175,6 +220,10 @@ fn interpreter(text: &str) -> Option<(String, Vec<String>)> {
     let name = |word: &str| word.rsplit('/').next().unwrap_or(word).to_owned();
     let mut words = line.split_whitespace().skip_while(|word| name(word) == "env" || *word == "-S");
     Some((name(words.next()?), words.map(str::to_owned).collect()))
+}
+
+fn is_for_python_2(text: &str) -> bool {
+    interpreter(text).is_some_and(|(name, _)| name.starts_with("python2"))
 }
 
 fn looks_like_code(text: &str) -> bool {

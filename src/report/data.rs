@@ -57,6 +57,7 @@ const COLUMNS: &[Column] = &[
     ("notes", |row| row.notes.join(". ")),
     ("edition", |row| row.edition.clone().unwrap_or_default()),
     ("wins", win_rates),
+    ("doubts", |row| row.doubts.iter().map(|doubt| doubt.kind.to_string()).collect::<Vec<_>>().join(" ")),
 ];
 
 pub fn grades_csv(results: &Results) -> Result<String> {

@@ -23,6 +23,11 @@ pub fn diagnosis_text(results: &Results, row: &Row) -> String {
         text += &format!("Wins: {}\n", win_rates(row));
     }
     text.extend(row.notes.iter().map(|note| text::wrap(&format!("Note: {note}"), 0)));
+    text.extend(
+        row.doubts
+            .iter()
+            .map(|doubt| text::wrap(&format!("Doubt ({}): it {}", doubt.kind, doubt.message), 0)),
+    );
     text += &match &row.failure {
         Some(failure) => {
             heading(&format!("First failure: {}", text::one_line(&failure.case, 60))) + &failure_text(failure)

@@ -3,7 +3,7 @@
 use super::failure::{failure_text, heading, indented, mistakes_text, smallest_text, unrun_text};
 use super::style;
 use super::table::{mistake_names, win_rates};
-use crate::results::{Failure, Results, Row, Smallest};
+use crate::results::{DoubtKind, Failure, Results, Row, Smallest};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -26,6 +26,12 @@ pub fn feedback(results: &Results, row: &Row) -> String {
         }));
     }
     text += &failed_cases(row);
+    if row.doubts.iter().any(|doubt| doubt.kind == DoubtKind::ExitCode) {
+        text += &text::wrap(
+            "On some of these the output was right, and only the exit code was not. End with `return 0`, and with no uncaught error.",
+            2,
+        );
+    }
     text += &mistakes_text(results, row);
     style::plain(&(text + &input_to_try(results, row)))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
+use super::doubts::renew_doubts;
 use super::folder::ReportFolder;
 use super::remarks;
 use crate::log::Log;
@@ -70,6 +71,7 @@ impl Inheritance {
             }
         }
         results.mark(self.overrides.clone());
+        renew_doubts(results);
     }
 
     pub fn tell_changes(&self, results: &Results, log: &dyn Log) {

@@ -4,6 +4,7 @@
 mod audit;
 mod board;
 mod data;
+mod doubts;
 mod failure;
 mod feedback;
 mod folder;
@@ -21,6 +22,7 @@ mod wording;
 
 pub use audit::{audit_csv, audit_text, audit_warnings, declared};
 pub use data::{csv_of, grades_csv, json};
+pub use doubts::renew_doubts;
 pub use failure::{diagnosis_text, difference_text, smallest_text};
 pub use folder::{Edits, RESULTS, ReportFolder};
 pub use gradebook::fill_gradebook;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::doubts::grouped_doubts;
 use crate::results::{self, Loss, Results, Row, TermChange};
 use crate::text;
 use crate::verdict::Verdict;
@@ -12,17 +13,12 @@ fn ids(rows: &[&Row]) -> String {
     text::list(rows.iter().map(|row| text::one_line(&row.id, 40)))
 }
 
-/// The gravest comes last, where it stays on the screen.
+/// The doubts come last, where they stay on the screen.
 pub fn warnings(results: &Results) -> Vec<String> {
     let those = |keep: &dyn Fn(&Row) -> bool| -> Vec<&Row> {
         results.submissions.iter().filter(|row| keep(row)).collect()
     };
     let has = |row: &Row, verdict| row.cases.iter().any(|case| case.verdict == verdict);
-    let misspaced = those(&|row| {
-        results.settings.scheme.pe_credit < 1.0
-            && has(row, Verdict::Pe)
-            && row.cases.iter().all(|case| case.verdict <= Verdict::Pe)
-    });
     let findings = [
         (
             those(&|row| row.ran_under.is_some()),
@@ -39,16 +35,6 @@ pub fn warnings(results: &Results) -> Vec<String> {
             "timed out on the five smallest cases, and the rest were skipped",
             "--run-all runs them.",
         ),
-        (
-            misspaced,
-            "lost marks to spacing or letter case alone (PE)",
-            "--pe-credit 1 forgives that, and a fraction forgives part.",
-        ),
-        (
-            those(&|row| row.written_for.is_some()),
-            "lost marks for solving ANOTHER EDITION of the problem",
-            "Grade again with --any-edition to mark each in the edition that it was written for.",
-        ),
     ];
     let sentence = |(rows, what, remedy): (Vec<&Row>, &str, &str)| {
         (!rows.is_empty())
@@ -60,7 +46,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
         .for_each(|row| unmarked.entry(&row.message).or_default().push(row));
     let unmarked =
         unmarked.into_iter().map(|(cause, rows)| format!("no mark for {} (JE): {cause}", ids(&rows)));
-    unmarked.chain(findings.into_iter().filter_map(sentence)).collect()
+    unmarked.chain(findings.into_iter().filter_map(sentence)).chain(grouped_doubts(results)).collect()
 }
 
 /// A line for each mark that differs between two gradings.
@@ -104,7 +90,7 @@ pub fn term_text(TermChange { name, before, after }: &TermChange) -> String {
         Value::String(word) => word.clone(),
         _ => "none".to_owned(),
     };
-    let flag = format!("--{}", name.replace('_', "-"));
+    let flag = format!("{}{}", if name == "exit_code" { "" } else { "--" }, name.replace('_', "-"));
     match (name.as_str(), before, after) {
         ("division", ..) => "the earlier marks had other weights or groups".to_owned(),
         ("judge_hash", ..) => "the earlier marks had another checker or referee".to_owned(),

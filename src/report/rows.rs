@@ -1,7 +1,10 @@
 //! Puts the facts about each submission into its row of the results. The marks come later.
 
-use super::wording::{cause_text, compiler_headline, note_text, why_unselected};
-use crate::explain::{Counterexample, Diagnosis};
+use super::doubts::{doubt_of, lack_text};
+use super::wording::{
+    cause_text, choice_text, compiler_headline, concession_text, note_text, why_unselected,
+};
+use crate::explain::{self, Counterexample, Diagnosis};
 use crate::grade::{Cause, Graded, Outcome, Runs, Standing, Suite};
 use crate::marks::CaseResult;
 use crate::problem::{Case, Problem};
@@ -26,6 +29,12 @@ pub fn add_rows(results: &mut Results, suite: &Suite, graded: &[Graded<Diagnosis
     let names_editions = results.settings.conditions.any_edition;
     for own in graded {
         let mut row = Row { total: suite.judged.len(), ..row_of(own, replay) };
+        let entry = row.entry.clone().unwrap_or_default();
+        row.doubts = explain::suspicions(own, &results.confinement)
+            .iter()
+            .map(|found| doubt_of(found, &entry))
+            .collect();
+        row.lacks = explain::lack(own).as_ref().map(lack_text);
         if names_editions {
             row.edition = if let Standing::Ran(runs, _) = &*own.standing { runs.suite } else { suite }
                 .problem
@@ -71,6 +80,13 @@ fn row_of(graded: &Graded<Diagnosis>, replay: Replay) -> Row {
     }
     if let Some(program) = &graded.program {
         add_program(&mut row, program);
+        let concession = if let Standing::Ran(runs, _) = &*graded.standing { runs.concession } else { None };
+        for note in
+            choice_text(&graded.choice, program.entry()).into_iter().chain(concession.map(concession_text))
+        {
+            row.student_notes.push(note.clone());
+            row.notes.push(note);
+        }
     }
     row
 }
@@ -90,7 +106,7 @@ pub fn standing_text<E>(standing: &Standing<E>) -> String {
 }
 
 fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
-    let Runs { suite, outcomes, elsewhere } = runs;
+    let Runs { suite, outcomes, elsewhere, .. } = runs;
     let result = |(outcome, case): (&Outcome, &Case)| CaseResult {
         name: case.name.clone(),
         verdict: outcome.verdict,

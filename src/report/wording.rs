@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::files::MIB;
-use crate::grade::{Cause, Exception};
-use crate::languages::Obstacle;
+use crate::grade::{Cause, Choice, Exception};
+use crate::languages::{Concession, Obstacle};
 use crate::program::Unselected;
 use crate::submission::{Note, Omission};
 use crate::text;
@@ -24,6 +24,9 @@ pub fn cause_text(cause: &Cause) -> String {
         Cause::Ended { ending, exception: None } => ending.describe(),
         Cause::Ended { ending, exception: Some(kind) } => {
             format!("{}: {}", ending.describe(), exception_text(*kind))
+        }
+        Cause::WrongExitCode(code) => {
+            format!("printed the right output, and then ended with exit code {code}")
         }
         Cause::Fault(error) => text::one_line(error, 600),
     }
@@ -88,6 +91,10 @@ fn obstacle_text(obstacle: &Obstacle) -> String {
         Obstacle::SeveralMainClasses(classes) => {
             format!("has several classes with main: {}; set main-class in [languages.java]", names(classes))
         }
+        Obstacle::NeedsPython2 => {
+            "is for Python 2, which is not /usr/bin/python2; install it, or give this mark with --overrides"
+                .to_owned()
+        }
         Obstacle::NeedsCrates(crates) => {
             format!("needs the crates {}; build it yourself and grade the binary", names(crates))
         }
@@ -118,6 +125,30 @@ pub fn note_text(note: &Note) -> String {
         }
         Note::StrayName(layout) => format!("its name is not one that a {} has", layout.describe()),
         Note::NotOnRoster => "matches nobody on the roster".to_owned(),
+    }
+}
+
+/// `None` if there was nothing to choose.
+pub fn choice_text(choice: &Choice, entry: &str) -> Option<String> {
+    let mut text = format!("ran {}", text::one_line(entry, 120));
+    if let Some(helper) = &choice.helper {
+        text += &format!(" with {}", text::one_line(helper, 120));
+    }
+    if !choice.rivals.is_empty() {
+        let more = (0..choice.untried).map(|_| String::new());
+        text += &format!(
+            ", and not {}",
+            text::list(choice.rivals.iter().map(|name| text::one_line(name, 80)).chain(more))
+        );
+    }
+    (choice.helper.is_some() || !choice.rivals.is_empty()).then_some(text)
+}
+
+pub fn concession_text(concession: Concession) -> String {
+    match concession {
+        Concession::DefaultStandard => {
+            "built it under the compiler's default standard, since a newer one refuses it".to_owned()
+        }
     }
 }
 

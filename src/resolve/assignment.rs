@@ -124,6 +124,7 @@ impl Assignment {
             compare: self.suite.judged[0].judging.describe(),
             flat_time: !problem.limits.is_multiplied,
             output_limit: problem.limits.output_mib,
+            exit_code: problem.exit_code,
             run_all: settings.run_all,
             any_edition: settings.any_edition,
             judge_hash: match &problem.judging {

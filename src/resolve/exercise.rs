@@ -127,6 +127,7 @@ impl Exercise {
 
     pub(super) fn with_settings(&self, mut problem: Problem) -> Result<Problem> {
         problem.limits = limits(problem.limits, &self.settings);
+        problem.exit_code = self.settings.exit_code.unwrap_or_default();
         for judging in problem.judging_by_name.values_mut().chain([&mut problem.judging]) {
             *judging = overruled(judging.clone(), &self.settings)?;
         }

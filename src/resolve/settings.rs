@@ -9,7 +9,7 @@ use super::values::{self, Fraction, MaxScore, Mebibytes, Mode, Percent, Points, 
 use crate::builtin::Transport;
 use crate::files;
 use crate::languages::LanguageSettings;
-use crate::problem::Problem;
+use crate::problem::{ExitCode, Problem};
 use crate::sandbox::Sandbox;
 use crate::tools::Convention;
 
@@ -25,6 +25,7 @@ pub struct Settings {
     #[serde(deserialize_with = "values::in_any_case")]
     pub compare: Option<Mode>,
     pub tolerance: Option<Fraction>,
+    pub exit_code: Option<ExitCode>,
     #[serde(deserialize_with = "values::in_any_case")]
     pub sandbox: Option<Sandbox>,
     #[serde(deserialize_with = "values::in_any_case")]

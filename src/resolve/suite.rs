@@ -9,7 +9,7 @@ use crate::cases::{self, Manifest, Pair, SetSpec};
 use crate::files;
 use crate::grade::Suite;
 use crate::log::Log;
-use crate::problem::{self, About, Case, Problem};
+use crate::problem::{self, About, Case, Judging, Problem};
 
 pub fn generated_suite(exercise: &Exercise) -> Result<Suite> {
     let problem = exercise.problem()?;
@@ -68,6 +68,15 @@ fn vetted(
     pairs: &[Pair],
     log: &dyn Log,
 ) -> Result<Suite> {
+    if let Judging::Compare(comparison) = &problem.judging
+        && comparison.compares_text()
+        && let Some(saved_as) = cases::recode(&mut cases)
+    {
+        log.warn(&format!(
+            "some case files are not UTF-8, and are read as {}; --compare exact keeps their bytes",
+            saved_as.name()
+        ));
+    }
     let for_built_in =
         manifest.filter(|manifest| manifest.problem_folder.is_none() && exercise.home.is_none());
     if let Some(other) =

@@ -1,6 +1,7 @@
 //! The one value that every report is made from. It is also `results.json`, so fields are only ever added.
 
 mod document;
+mod doubt;
 #[cfg(test)]
 pub mod examples;
 mod lineage;
@@ -9,6 +10,7 @@ mod row;
 mod terms;
 
 pub use document::{CaseInfo, Results};
+pub use doubt::{Doubt, DoubtKind};
 pub use lineage::is_same_problem;
 pub use regrade::{Loss, TermChange, changed_terms, keep_other_rows, loss};
 pub use row::{Failure, Row, Smallest, SourceText};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::doubt::Doubt;
 use super::terms::{RanUnder, is_default};
 use crate::compare::Difference;
 use crate::marks::{CaseResult, Override, PartResult, Wins};
@@ -43,6 +44,11 @@ pub struct Row {
     /// Those of the notes that the feedback repeats.
     #[serde(default, skip_serializing_if = "is_default")]
     pub student_notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub doubts: Vec<Doubt>,
+    /// The header, module or file for want of which it failed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lacks: Option<String>,
     /// Present if the row was run on other cases or limits than the results give.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ran_under: Option<RanUnder>,

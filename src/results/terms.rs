@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::marks::Scheme;
+use crate::problem::ExitCode;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
@@ -27,6 +28,8 @@ pub struct Conditions {
     pub flat_time: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub output_limit: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub exit_code: ExitCode,
     #[serde(skip_serializing_if = "is_default")]
     pub run_all: bool,
     #[serde(skip_serializing_if = "is_default")]

@@ -31,9 +31,9 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Dates the scratch folder in the past, so that any change to it shows, however coarse the clock.
-    pub fn backdate_scratch(&self) -> io::Result<()> {
-        std::fs::File::open(&self.scratch)?.set_modified(std::time::SystemTime::UNIX_EPOCH)
+    /// Where a job works, unless it has a folder of its own.
+    pub fn home(&self) -> PathBuf {
+        self.scratch.join("home")
     }
 }
 
@@ -51,7 +51,7 @@ pub enum Request {
 pub struct Report {
     pub ending: Ending,
     pub usage: Usage,
-    /// False if the job left a trace, which only a new warden is sure to be free of.
+    /// False if the job left something that only a new warden is sure to be free of.
     pub reusable: bool,
 }
 

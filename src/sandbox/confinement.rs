@@ -22,12 +22,17 @@ pub struct Facilities {
     pub sampling: bool,
     /// Whether the kernel itself refuses processes past a cap.
     pub process_cap: bool,
+    pub private_tmp: bool,
+    /// Whether a program with undefined behaviour misbehaves in the same way each time.
+    pub fixed_addresses: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confinement {
     pub sandbox: Sandbox,
     pub guards: Vec<Guard>,
+    #[serde(skip)]
+    pub facilities: Facilities,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +45,7 @@ pub struct Guard {
 impl Confinement {
     /// `connects` says that jobs must reach a referee by TCP.
     pub(super) fn new(sandbox: Sandbox, facilities: Facilities, connects: bool) -> Self {
-        let Facilities { namespaces, landlock, seccomp, sampling, process_cap } = facilities;
+        let Facilities { namespaces, landlock, seccomp, sampling, process_cap, .. } = facilities;
         let guard = |name: &str, in_force: bool, means: &[(bool, &str)]| {
             let used: Vec<&str> = means.iter().filter(|(used, _)| *used).map(|(_, name)| *name).collect();
             let in_force = in_force && sandbox != Sandbox::Off;
@@ -78,7 +83,11 @@ impl Confinement {
             guard("disk", true, &[(namespaces, "private tmpfs"), (true, "sampling")]),
             guard("environment", true, &[(true, "fixed variables")]),
         ];
-        Self { sandbox, guards }
+        Self { sandbox, guards, facilities }
+    }
+
+    pub fn closes_tmp(&self) -> bool {
+        !self.facilities.private_tmp && (self.facilities.landlock > 0 || self.facilities.namespaces)
     }
 
     pub fn missing(&self) -> Vec<&str> {

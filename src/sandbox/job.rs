@@ -12,6 +12,7 @@ pub const PROCESS_LIMIT: usize = 256;
 /// The bytes, and the files, that a confined run may keep in its scratch folder.
 pub const SCRATCH_LIMIT: u64 = 64 * MIB;
 pub const SCRATCH_FILE_LIMIT: u64 = 4096;
+pub const OPEN_FILE_LIMIT: u64 = 1024;
 /// The size of each file that a confined job writes in a folder of its own. Precompiled headers are large.
 pub const BUILT_FILE_LIMIT: u64 = 256 * MIB;
 
@@ -26,6 +27,8 @@ pub struct Job {
     pub folder: Option<PathBuf>,
     /// Files to copy into the scratch folder first, each with its path there.
     pub supplies: Vec<(PathBuf, String)>,
+    /// The folder below the scratch folder that the job starts in.
+    pub start_in: String,
     /// The loopback port that a confined job may connect to.
     pub port: Option<u16>,
     pub limits: Limits,
@@ -69,6 +72,8 @@ pub struct Usage {
     pub memory: u64,
     /// How long the job was ready to run and had no core.
     pub waited: Duration,
+    /// What was left on the disk that it wrote to, unless that disk was its own.
+    pub free_space: Option<u64>,
 }
 
 /// One look at a job's living processes.
@@ -85,6 +90,9 @@ pub struct Sample {
 pub struct Finished {
     pub ending: Ending,
     pub usage: Usage,
+    pub limits: Limits,
+    /// Whether it took anything from its standard input.
+    pub read_input: bool,
     pub stdout: Vec<u8>,
     /// Its start and its end, if it is long.
     pub stderr: Vec<u8>,

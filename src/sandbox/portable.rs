@@ -17,8 +17,7 @@ pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 pub struct Isolation;
 
 impl Isolation {
-    pub fn enter(setup: &Setup) -> Result<Self> {
-        setup.backdate_scratch()?;
+    pub fn enter(_: &mut Setup) -> Result<Self> {
         Ok(Self)
     }
 
@@ -28,6 +27,10 @@ impl Isolation {
 
     pub fn prepare(&mut self, _: &Job, _: &Setup) -> Result<()> {
         Ok(())
+    }
+
+    pub fn clean_up(&self) -> bool {
+        true
     }
 
     pub fn confine_child(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The grader's side of a run: a pool of wardens, and the files that a job reads and writes.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek};
 use std::net::{Shutdown, TcpListener};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use super::channel::{Channel, Reply, Report, Request, Setup};
 use super::confinement::{Confinement, Facilities, Sandbox};
 use super::interrupt::is_readable_within;
-use super::job::{Finished, Job};
+use super::job::{Finished, Job, Limits};
 use super::workspace::{Folder, Workspace};
 use super::{interrupt, system, warden};
 use crate::switches::{is_disabled, trace};
@@ -76,7 +76,10 @@ impl Runner {
 
     /// Runs a job to its end. An error is the machine's fault, never the job's.
     pub fn run(&self, job: &Job, input: &[u8]) -> Result<Finished> {
-        self.start(job, input_file(input)?.into(), None)?.wait()
+        let mut stdin = input_file(input)?;
+        let finished = self.start(job, stdin.try_clone()?.into(), None)?.wait()?;
+        // The job's copy of the file shares its position with ours.
+        Ok(Finished { read_input: stdin.stream_position()? > 0, ..finished })
     }
 
     /// Starts a job that the caller talks to. Without `stdout`, its output is collected.
@@ -105,10 +108,10 @@ impl Runner {
     ) -> Result<Running<'_>> {
         trace("run");
         let (stdout, stderr) = (anonymous_file()?, anonymous_file()?);
-        let output_limit = job.limits.output;
+        let limits = job.limits;
         let streams = [stdin.as_fd(), given.as_ref().map_or(stdout.as_fd(), AsFd::as_fd), stderr.as_fd()];
         warden.channel.send(&Request::Run(job), &streams).context(LOST_WARDEN)?;
-        Ok(Running { runner: self, warden, stdout, stderr, output_limit })
+        Ok(Running { runner: self, warden, stdout, stderr, limits })
     }
 
     fn borrow_warden(&self) -> Result<Warden> {
@@ -124,7 +127,7 @@ pub struct Running<'a> {
     warden: Warden,
     stdout: File,
     stderr: File,
-    output_limit: u64,
+    limits: Limits,
 }
 
 impl Running<'_> {
@@ -134,7 +137,7 @@ impl Running<'_> {
             trace("reuse");
             self.runner.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.warden);
         }
-        let stdout = read_range(&self.stdout, 0, self.stdout.metadata()?.len().min(self.output_limit))?;
+        let stdout = read_range(&self.stdout, 0, self.stdout.metadata()?.len().min(self.limits.output))?;
         let stderr = match self.stderr.metadata()?.len() {
             length if length <= 2 * STDERR_KEPT => read_range(&self.stderr, 0, length)?,
             length => {
@@ -143,7 +146,14 @@ impl Running<'_> {
                 [head?, b"\n[...]\n".to_vec(), tail?].concat()
             }
         };
-        Ok(Finished { ending: report.ending, usage: report.usage, stdout, stderr })
+        Ok(Finished {
+            ending: report.ending,
+            usage: report.usage,
+            limits: self.limits,
+            read_input: true,
+            stdout,
+            stderr,
+        })
     }
 
     /// Gives the job `grace` to end by itself, and then ends it.

@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::channel::Setup;
-use super::job::{BUILT_FILE_LIMIT, Job, PROCESS_LIMIT, SCRATCH_LIMIT};
+use super::job::{BUILT_FILE_LIMIT, Job, OPEN_FILE_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT};
 use super::system::{self, Isolation};
 use crate::files::DATA_LIMIT;
 
@@ -25,14 +25,16 @@ pub struct Launch<'a> {
 
 impl<'a> Launch<'a> {
     pub fn new(job: &Job, setup: &Setup, isolation: &'a Isolation, streams: [RawFd; 3]) -> Result<Self> {
-        let folder = job.folder.as_ref().unwrap_or(&setup.scratch).as_os_str().as_bytes();
+        let home = job.folder.clone().unwrap_or_else(|| setup.home());
+        let folder = home.as_os_str().as_bytes();
         let mut variables: std::collections::BTreeMap<Vec<u8>, Vec<u8>> = std::env::vars_os()
             .map(|(name, value)| (name.as_bytes().into(), value.as_bytes().into()))
             .collect();
         if setup.confined {
             variables.insert(b"HOME".into(), folder.into());
         }
-        variables.insert(b"TMPDIR".into(), folder.into());
+        let has_tmp = isolation.facilities().private_tmp && job.folder.is_none();
+        variables.insert(b"TMPDIR".into(), if has_tmp { b"/tmp" } else { folder }.into());
         variables
             .extend(job.environment.iter().map(|(name, value)| (name.clone().into(), value.clone().into())));
         let environment =
@@ -55,7 +57,7 @@ impl<'a> Launch<'a> {
             limits.push((Resource::Nproc, 2 * PROCESS_LIMIT as u64));
         }
         if setup.confined {
-            limits.push((Resource::Nofile, 1024));
+            limits.push((Resource::Nofile, OPEN_FILE_LIMIT));
         }
         let within_ours = |(resource, limit): (Resource, u64)| {
             let ours = getrlimit(resource).maximum;
@@ -63,6 +65,11 @@ impl<'a> Launch<'a> {
             // Programs that recurse deeply ask for an unlimited stack. The memory limit still holds them.
             (resource, Rlimit { current, maximum: if resource == Resource::Stack { ours } else { current } })
         };
+        // Memory is limited by what is resident, so a soft limit of the teacher's shell is lifted.
+        let unlimited = [Resource::As, Resource::Data].into_iter().filter_map(|resource| {
+            let Rlimit { current, maximum } = getrlimit(resource);
+            (current != maximum).then_some((resource, Rlimit { current: maximum, maximum }))
+        });
         Ok(Self {
             arguments: job
                 .arguments
@@ -70,8 +77,8 @@ impl<'a> Launch<'a> {
                 .map(|text| CString::new(text.as_str()))
                 .collect::<Result<_, _>>()?,
             environment: environment.collect::<Result<_, _>>()?,
-            folder: CString::new(folder)?,
-            limits: limits.into_iter().map(within_ours).collect(),
+            folder: CString::new(home.join(&job.start_in).as_os_str().as_bytes())?,
+            limits: limits.into_iter().map(within_ours).chain(unlimited).collect(),
             streams,
             isolation,
         })

@@ -5,16 +5,15 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
 use super::channel::{Channel, Reply, Report, Request, Setup};
 use super::job::Job;
+use super::scratch;
 use super::spawn::Launch;
 use super::system::Isolation;
 use super::watch::{self, SigchldPipe};
-use crate::files;
 
 pub const ARGUMENT: &str = "--serve-as-warden";
 
@@ -30,11 +29,11 @@ fn serve() -> Result<()> {
     rustix::process::setsid()?;
     // SAFETY: the grader made standard input our channel, and nothing else here uses it.
     let channel = Channel(unsafe { UnixStream::from_raw_fd(0) });
-    let (setup, _): (Setup, _) = channel.receive()?;
-    let entered = Isolation::enter(&setup);
+    let (mut setup, _): (Setup, _) = channel.receive()?;
+    let entered = Isolation::enter(&mut setup);
     channel.send(&reply(entered.as_ref().map(Isolation::facilities)), &[])?;
     let mut warden = Warden { isolation: entered?, sigchld_pipe: SigchldPipe::install()?, channel, setup };
-    let untouched = warden.scratch_date();
+    fs::create_dir(warden.setup.home())?;
     loop {
         match warden.channel.receive()? {
             (Request::Stop, _) => {}
@@ -47,7 +46,7 @@ fn serve() -> Result<()> {
             (Request::Run(job), streams) => {
                 let mut report = warden.run(&job, streams);
                 if let Ok(report) = &mut report {
-                    report.reusable &= untouched.is_some() && warden.scratch_date() == untouched;
+                    report.reusable = report.reusable && warden.clean_up();
                 }
                 warden.channel.send(&reply(report.as_ref()), &[])?;
             }
@@ -65,24 +64,35 @@ struct Warden {
 impl Warden {
     fn run(&mut self, job: &Job, streams: Vec<OwnedFd>) -> Result<Report> {
         let streams: [OwnedFd; 3] = streams.try_into().ok().context("too many files are open")?;
-        for (original, name) in &job.supplies {
-            let copy = self.setup.scratch.join(name);
-            fs::create_dir_all(files::folder_of(&copy))
-                .and_then(|()| fs::write(&copy, fs::read(original)?))
-                .context("cannot copy a data file to the scratch folder")?;
-        }
+        let permissions = fs::metadata(self.setup.home())?.permissions();
         self.isolation.prepare(job, &self.setup)?;
+        scratch::supply(job, &self.setup.home())?;
         let child =
             Launch::new(job, &self.setup, &self.isolation, streams.each_ref().map(AsRawFd::as_raw_fd))?
                 .start()?;
         // Holding a pipe's end would hide the job's closing of it from the other side.
         let [_, stdout, stderr] = streams.map(fs::File::from);
         let outputs = [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
-        watch::until_end(child, job, outputs, &self.setup, &self.isolation, &self.sigchld_pipe, &self.channel)
+        let mut report = watch::until_end(
+            child,
+            job,
+            outputs,
+            &self.setup,
+            &self.isolation,
+            &self.sigchld_pipe,
+            &self.channel,
+        )?;
+        if job.folder.is_some() || !self.setup.namespaces {
+            report.usage.free_space = scratch::free_space(&self.setup.workspace);
+        }
+        report.reusable &=
+            fs::symlink_metadata(self.setup.home()).is_ok_and(|now| now.permissions() == permissions);
+        Ok(report)
     }
 
-    fn scratch_date(&self) -> Option<SystemTime> {
-        fs::metadata(&self.setup.scratch).and_then(|metadata| metadata.modified()).ok()
+    /// False if the next job could notice the last.
+    fn clean_up(&self) -> bool {
+        scratch::empty(&self.setup.home(), |_| false).is_ok() && self.isolation.clean_up()
     }
 }
 

@@ -44,7 +44,7 @@ pub fn until_end(
     // The same order of limits, whether a sample or the end found them, keeps verdicts repeatable.
     let ending = watch.limit_passed().map(Ending::Over).or(stopped?).unwrap_or(natural);
     let lasted = if isolation.facilities().sampling { busy } else { idle };
-    let usage = Usage { cpu, memory, waited: lasted.saturating_sub(cpu) };
+    let usage = Usage { cpu, memory, waited: lasted.saturating_sub(cpu), free_space: None };
     Ok(Report { ending, usage, reusable: nothing_left })
 }
 

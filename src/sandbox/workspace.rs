@@ -4,9 +4,11 @@ use std::fs::{self, File, Permissions};
 use std::ops::Deref;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
+use regex::bytes::Regex;
 
 use super::interrupt;
 use crate::files;
@@ -55,6 +57,15 @@ impl Workspace {
             .with_context(|| format!("cannot make the scratch folder {}", path.display()))?;
         Ok(Folder(path))
     }
+}
+
+/// Takes the paths of scratch folders, which differ on every run, out of a message.
+pub fn without_scratch_paths(message: &[u8]) -> Vec<u8> {
+    static PATH: LazyLock<Regex> = LazyLock::new(|| {
+        let path = format!(r#"(?-u)/(?:[^\s"':]*/)?{PREFIX}\w+/[0-9]{{7}}/(?:home/)?(?:\./)?"#);
+        Regex::new(&path).expect("our own patterns are valid")
+    });
+    PATH.replace_all(message, b"").into_owned()
 }
 
 /// Removes what this user's graders left when they were killed.

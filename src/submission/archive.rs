@@ -1,5 +1,6 @@
 //! Unpacks zip and tar files. Only plain files are written, only below the target, and only so many.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
@@ -10,7 +11,7 @@ use super::note::{Note, Omission};
 use crate::files::{self, MIB};
 use crate::sandbox::interrupt;
 use crate::text;
-use crate::tree::{DEPTH_LIMIT, is_clutter};
+use crate::tree::{DEPTH_LIMIT, is_build_folder, is_clutter};
 
 const EXTENSIONS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
 
@@ -42,6 +43,14 @@ pub fn is_archive(name: &str) -> bool {
     stem(name).len() < name.len()
 }
 
+/// For a file whose name does not say. Documents and jars are zips too, and have their own extensions.
+pub fn is_unnamed_archive(name: &str, path: &Path) -> bool {
+    let mut head = [0; 4];
+    text::split_extension(name).1.is_empty()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && matches!(&head, b"PK\x03\x04" | [0x1F, 0x8B, ..])
+}
+
 pub fn stem(name: &str) -> &str {
     let without = |extension: &&str| {
         let (stem, end) = name.split_at_checked(name.len().checked_sub(extension.len())?)?;
@@ -56,11 +65,13 @@ pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<
     let mut head = Vec::new();
     file.by_ref().take(262).read_to_end(&mut head)?;
     file.rewind()?;
-    let mut unpacker = Unpacker { target, budget, notes: Vec::new() };
+    let mut unpacker = Unpacker { target, budget, notes: Vec::new(), names: HashSet::new() };
     // Students rename archives, so the content decides.
     match head.as_slice() {
-        [0x1F, 0x8B, ..] => unpacker.tar(flate2::read::MultiGzDecoder::new(file))?,
-        _ if head.ends_with(b"ustar") => unpacker.tar(file)?,
+        [0x1F, 0x8B, ..] => {
+            unpacker.tar(|| Ok(flate2::read::MultiGzDecoder::new(BufReader::new(File::open(archive)?))))?
+        }
+        _ if head.ends_with(b"ustar") => unpacker.tar(|| Ok(BufReader::new(File::open(archive)?)))?,
         _ => unpacker.zip(file)?,
     }
     Ok(unpacker.notes)
@@ -70,11 +81,16 @@ struct Unpacker<'a> {
     target: &'a Path,
     budget: &'a mut Budget,
     notes: Vec<Note>,
+    /// Every entry's path, by which the folders of build tools are known before they are written.
+    names: HashSet<String>,
 }
 
 impl Unpacker<'_> {
     fn zip(&mut self, file: impl Read + Seek) -> Result<()> {
         let mut archive = zip::ZipArchive::new(file)?;
+        for position in 0..archive.len() {
+            self.note_name(&String::from_utf8_lossy(archive.by_index_raw(position)?.name_raw()));
+        }
         for position in 0..archive.len() {
             let mut entry = archive.by_index(position)?;
             // Many zip tools write UTF-8 without saying so.
@@ -89,10 +105,18 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    fn tar(&mut self, file: impl Read) -> Result<()> {
+    fn note_name(&mut self, name: &str) {
+        self.names.extend(parts(name).map(|parts| parts.join("/")));
+    }
+
+    fn tar<R: Read>(&mut self, open: impl Fn() -> io::Result<R>) -> Result<()> {
         // Entries that are skipped must be read too, so the stream has a limit of its own.
         let most = 2 * self.budget.limits.1;
-        let mut archive = tar::Archive::new(file.take(most));
+        for entry in tar::Archive::new(open()?.take(most)).entries()?.map_while(Result::ok) {
+            interrupt::check()?;
+            self.note_name(&String::from_utf8_lossy(&entry.path_bytes()));
+        }
+        let mut archive = tar::Archive::new(open()?.take(most));
         for entry in archive.entries()? {
             let mut entry = entry?;
             let name = text::decode(&entry.path_bytes()).0;
@@ -127,7 +151,7 @@ impl Unpacker<'_> {
             return Ok(());
         };
         ensure!(parts.len() <= DEPTH_LIMIT, "it has folders more than {DEPTH_LIMIT} deep");
-        if parts.iter().any(|part| is_clutter(part) || *part == "node_modules") {
+        if self.is_clutter(&parts) {
             return Ok(());
         }
         self.budget.spend(size)?;
@@ -140,6 +164,15 @@ impl Unpacker<'_> {
             bail!("the entry {} is not of its stated size", text::one_line(name, 120));
         }
         Ok(())
+    }
+
+    fn is_clutter(&self, parts: &[&str]) -> bool {
+        let is_built = |depth: usize| {
+            is_build_folder(parts[depth], |name| {
+                self.names.contains(&[&parts[..depth], &[name]].concat().join("/"))
+            })
+        };
+        parts.iter().any(|part| is_clutter(part)) || (0..parts.len() - 1).any(is_built)
     }
 
     fn leave_out(&mut self, name: &str, reason: Omission) {

@@ -126,7 +126,7 @@ impl Gatherer<'_> {
     }
 
     fn add_file(&mut self, file: NamedFile, depth: usize, is_alone: bool) -> Result<()> {
-        if !archive::is_archive(&file.name) {
+        if !archive::is_archive(&file.name) && !archive::is_unnamed_archive(&file.name, &file.path) {
             // The name comes from a platform's label, and becomes a path in the scratch copy.
             ensure!(
                 !matches!(file.name.as_str(), "" | "." | ".."),

@@ -13,6 +13,14 @@ pub struct SavedAs {
 }
 
 impl SavedAs {
+    pub fn name(self) -> &'static str {
+        self.encoding.name()
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> String {
+        self.encoding.decode(bytes).0.into_owned()
+    }
+
     pub fn encode(self, text: &str) -> Vec<u8> {
         let text = format!("{}{text}", if self.has_bom { "\u{FEFF}" } else { "" });
         // encoding_rs reads UTF-16 and does not write it.

@@ -15,7 +15,7 @@ use crate::execute::{Executable, Executor, Machine};
 use crate::files::{self, DATA_LIMIT, MIB};
 use crate::languages::Languages;
 use crate::problem::Invocation;
-use crate::program::{Hints, select};
+use crate::program::{Hints, the_one_program};
 use crate::report;
 use crate::sandbox::{Ending, Finished, Limits, Policy, Sandbox};
 use crate::text;
@@ -63,9 +63,19 @@ impl<'a> Tools<'a> {
         if path.join("build").is_file() {
             return Err(unsupported(&path.join("build"), "programs with a `build` script"));
         }
-        let hints = Hints { entry: path.join("run").is_file().then_some("run"), ..Hints::default() };
-        let program = match select(&files_of(path)?, self.languages, hints)? {
-            Ok(program) => Arc::new(program),
+        let own_name = files::name_of(path);
+        let entry = if path.is_file() {
+            Some(own_name.as_str())
+        } else {
+            path.join("run").is_file().then_some("run")
+        };
+        let hints = Hints { entry, ..Hints::default() };
+        let program = match the_one_program(
+            &[files_of(path)?, imported_neighbours(path)?].concat(),
+            self.languages,
+            hints,
+        )? {
+            Ok(program) => program,
             Err(cause) => bail!("the {role} {}: {}", path.display(), report::why_unselected(&cause)),
         };
         let title = format!("the {role} {}", files::name_of(path));
@@ -133,6 +143,9 @@ impl Tool {
     }
 
     pub fn failure(&self, finished: &Finished) -> anyhow::Error {
+        if let Err(fault) = finished.rule_out_the_machine() {
+            return fault.context(self.title.clone());
+        }
         let said = last_line(&finished.stderr).map(|line| format!(" ({line})")).unwrap_or_default();
         anyhow!("{} {}{said}; mend it and try again", self.title, finished.ending.describe())
     }
@@ -149,6 +162,28 @@ pub fn files_of(path: &Path) -> Result<Vec<NamedFile>> {
         files.extend(headers.map(|path| NamedFile { name: files::name_of(&path), path }));
     }
     Ok(files)
+}
+
+/// The modules beside a lone Python file that it, or one of them, mentions.
+fn imported_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
+    let is_python = |path: &Path| path.is_file() && path.extension().is_some_and(|end| end == "py");
+    if !is_python(path) {
+        return Ok(Vec::new());
+    }
+    let mut waiting = files::entries(files::folder_of(path))?;
+    waiting.retain(|other| is_python(other) && other.file_name() != path.file_name());
+    let (mut found, mut unread) = (Vec::new(), vec![path.to_owned()]);
+    while let Some(user) = unread.pop() {
+        let source = files::read_document(&user)?;
+        let is_mentioned = |other: &mut PathBuf| {
+            other.file_stem().is_some_and(|stem| source.contains(&*stem.to_string_lossy()))
+        };
+        for path in waiting.extract_if(.., is_mentioned) {
+            unread.push(path.clone());
+            found.push(NamedFile { name: files::name_of(&path), path });
+        }
+    }
+    Ok(found)
 }
 
 pub fn last_line(message: &[u8]) -> Option<String> {

@@ -50,7 +50,9 @@ impl WrongSolution for WrongProgram {
     fn imitate(&self, input: &Invocation) -> Result<Imitation> {
         self.tool.remember(("imitation", input, self.limits), || {
             let finished = self.tool.run(input, self.limits)?;
+            finished.rule_out_the_machine()?;
             Ok(match finished.ending {
+                _ if finished.usage.cpu > self.limits.cpu => Imitation::TooSlow,
                 Ending::SUCCESS => Imitation::Prints(text::to_utf8(finished.stdout)),
                 Ending::Over(Limit::Cpu | Limit::Idle) => Imitation::TooSlow,
                 Ending::Over(Limit::Starvation) => {

@@ -111,9 +111,11 @@ fn what_macos_adds_to_a_zip_is_ignored_and_other_files_are_listed() {
         ("s02.zip", &zip(&[("hw/essay.docx", b"x")])),
         ("s03.zip", &zip(&[("hw\\a.py", b"print(1)"), ("hw\\b.py", b"print(2)")])),
     ]);
-    grade(&download, "")
-        .has_verdicts("s01=AC s02=NS s03=JE")
-        .says(&["no program among: hw/essay.docx", "hw/a.py, hw/b.py"]);
+    grade(&download, "").has_verdicts("s01=AC s02=NS s03=WA").says(&[
+        "no program among: hw/essay.docx",
+        "hw/a.py",
+        "hw/b.py",
+    ]);
 }
 
 #[test]

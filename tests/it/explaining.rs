@@ -122,7 +122,7 @@ fn another_editions_solution_is_named_and_any_edition_marks_it() {
     lab.write("class/s02.c", source("demo/class/s08.c"));
     lab.write("class/s03.rs", source("demo/class/s02.rs").replace("b'S'", "b'V'"));
     let run = lab.run("grade class --problem ships --format json").exits(0);
-    assert!(run.stderr.lines().last().unwrap().contains("--any-edition"));
+    assert!(run.stderr.ends_with("that it was written for.\n  Look at s02, s03\n"), "{}", run.stderr);
     assert_eq!(run.column("mistakes"), r#"s01=[] s02=["wrong-edition-words"] s03=["wrong-edition-letter"]"#);
     let run = lab
         .run("grade class --problem ships --format json --any-edition")

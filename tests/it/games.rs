@@ -204,3 +204,27 @@ fn a_player_reaches_its_referee_and_no_other_port() {
         lab.grade("--sandbox off").has_verdicts("s01=RE");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_busy_machine_does_not_fail_a_player_that_is_slow_to_start() {
+    if lacks(&["python3", "taskset"]) {
+        return;
+    }
+    let lab = games(1);
+    let slow_start = "import time\nwhile time.process_time() < 3:\n    pass\nimport json\n";
+    lab.write("class/s01.py", player("import json\n", slow_start));
+    let core = rustix::thread::sched_getcpu().to_string();
+    let spin =
+        || lab.program("taskset").args(["-c", &core, "sh", "-c", "ulimit -t 3; while :; do :; done"]).spawn();
+    let spinners: Vec<_> = (0..8).map(|_| spin().unwrap()).collect();
+    let mut grader = lab.program("taskset");
+    grader.args(["-c", &core]).arg(lab.binary()).args("grade class --cases cases --format json".split(' '));
+    let busy = Run::from(grader.output().unwrap()).column("verdict");
+    for mut spinner in spinners {
+        spinner.kill().unwrap();
+        spinner.wait().unwrap();
+    }
+    assert!(busy == "s01=AC" || busy == "s01=JE", "{busy}");
+    lab.grade("").has_verdicts("s01=AC");
+}

@@ -3,8 +3,10 @@
 mod atcoder;
 mod browser;
 mod cache;
+mod choosing;
 mod comparing;
 mod confinement;
+mod doubts;
 mod downloads;
 mod explaining;
 mod games;
@@ -13,6 +15,7 @@ mod gradebooks;
 mod grading;
 mod lab;
 mod limits;
+mod machine;
 mod manual;
 mod marks;
 mod own_problems;

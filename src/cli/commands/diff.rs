@@ -93,6 +93,7 @@ impl Diff {
         report::add_rows(&mut results, &assignment.suite, &graded, Replay::Whole);
         // The program is being looked into, and not marked, so lateness costs nothing.
         results.mark(Default::default());
+        report::renew_doubts(&mut results);
         results.submissions[0].score = results.submissions[0].computed_score;
         let row = &results.submissions[0];
         print_results(session.console, self.output.format, &results, |results| {

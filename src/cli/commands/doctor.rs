@@ -8,6 +8,7 @@ use super::print_rows;
 use crate::cli::flags::{FormatFlag, ProblemFlags, one_of};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
+use crate::languages::Language;
 use crate::resolve::confined_executor;
 use crate::sandbox::{Policy, Sandbox, interrupt};
 use crate::text;
@@ -32,30 +33,36 @@ impl Doctor {
         let exercise = session.exercise(&ProblemFlags { problem: None, config: self.config }, None)?;
         let policy = Policy { sandbox: self.sandbox, ..Policy::default() };
         let executor = confined_executor(&session.machine, exercise.languages, policy, session.console)?;
-        let row = |kind: &str, name: &str, finding: Result<String, String>| {
-            let status = if finding.is_ok() { "ok" } else { "missing" };
-            [
-                kind.to_owned(),
-                name.to_owned(),
-                status.to_owned(),
-                text::one_line(finding.unwrap_or_else(|cause| cause), 300),
-            ]
+        let row = |kind: &str, name: &str, status: &str, detail: &str| {
+            [kind.to_owned(), name.to_owned(), status.to_owned(), text::one_line(detail, 300)]
         };
-        let languages = executor.languages.all().par_iter();
-        let mut rows: Vec<_> = languages
-            .map(|language| {
-                row(
+        let language_row =
+            |language: &Language| match (executor.examine(language), language.support.known_program()) {
+                (Ok(version), Some(_)) => row("language", &language.name, "ok", &version),
+                (Ok(tool), None) => row(
                     "language",
                     &language.name,
-                    executor.examine(language).map_err(|error| format!("{error:#}")),
-                )
-            })
-            .collect();
+                    "untried",
+                    &format!("{tool}; try a right program with `fleetgrade diff`"),
+                ),
+                (Err(error), _) => row("language", &language.name, "missing", &format!("{error:#}")),
+            };
+        let mut rows: Vec<_> =
+            executor.languages.all().par_iter().map(|language| language_row(language)).collect();
         interrupt::check()?;
-        let guards = executor.confinement().guards.iter();
-        rows.extend(guards.map(|guard| {
-            row("guard", &guard.name, guard.mechanism.clone().ok_or("see docs/confinement.md".to_owned()))
-        }));
+        let confinement = executor.confinement();
+        for guard in &confinement.guards {
+            rows.push(match &guard.mechanism {
+                Some(mechanism) => row("guard", &guard.name, "ok", mechanism),
+                None => row("guard", &guard.name, "missing", "see docs/confinement.md"),
+            });
+        }
+        rows.push(match confinement.facilities.fixed_addresses {
+            true => row("property", "addresses", "ok", "the same on every run"),
+            false => {
+                row("property", "addresses", "missing", "random, so undefined behaviour may change a mark")
+            }
+        });
         print_rows(session.console, self.output.format, ["kind", "name", "status", "detail"], &rows)?;
         Ok(Status::Done)
     }

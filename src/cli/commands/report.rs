@@ -65,6 +65,7 @@ impl Report {
         }
         let mut saved = stored.clone();
         saved.mark(stored.overrides(stored.settings.scheme.max_score));
+        report::renew_doubts(&mut saved);
         console.warn_all(report::edited_scores(&stored, &saved));
         let amended = self.amended(&saved)?;
         let results = amended.as_ref().unwrap_or(&saved);

@@ -126,7 +126,7 @@ function drawHeader() {
     count(data.cases.length, "case"), `${settings.time_limit} s`, `${settings.memory_limit} MiB`,
     `judged by ${settings.compare}`, settings.late_penalty && `late penalty ${settings.late_penalty}%`, guards,
   ].filter(Boolean).join(" · ");
-  const warnings = [!data.complete && "Grading was interrupted, so some students are missing.", ...data.warnings.slice(-8)];
+  const warnings = [!data.complete && "Grading was interrupted, so some students are missing.", ...data.warnings];
   byId("warnings").append(...warnings.filter(Boolean).map((warning) => element("p", { className: "warning" }, warning)));
 }
 

@@ -72,6 +72,7 @@ function openStudent(student) {
     line("Wins", winRates(student)),
     line("Written for", student.written_for),
     line("Identical to", others.join(", ")),
+    (student.doubts ?? []).map((doubt) => line(`Doubt (${doubt.kind})`, `it ${doubt.message}`)),
     (student.notes ?? []).map((note) => line("Note", note)),
     student.named && adviceView(student),
     student.smallest && failureView("Smallest failing input", student.smallest.failure, true),

@@ -2,6 +2,7 @@
 
 mod namespaces;
 mod paths;
+mod private_tmp;
 mod processes;
 mod syscalls;
 
@@ -14,12 +15,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{self, DumpableBehavior, Pid, Signal, WaitOptions};
-use rustix::thread::{self, CapabilitySet, CapabilitySets};
+use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::channel::Setup;
 use super::confinement::Facilities;
 use super::job::Job;
 use paths::Grants;
+use private_tmp::PrivateTmp;
 pub use processes::sample;
 
 pub const ADOPTS_ORPHANS: bool = true;
@@ -28,21 +30,25 @@ pub const MAXRSS_UNIT: u64 = 1024;
 /// The confinement that a warden lives in and passes on to its jobs.
 pub struct Isolation {
     facilities: Facilities,
+    tmp: Option<PrivateTmp>,
     /// Kept while jobs ask for the same, which is every case of one program.
     ruleset: Option<(Grants, OwnedFd)>,
 }
 
 impl Isolation {
-    pub fn enter(setup: &Setup) -> Result<Self> {
+    pub fn enter(setup: &mut Setup) -> Result<Self> {
         // If memory does run out, the kernel should pick a job and not the teacher's editor.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
         let process_cap = setup.namespaces && namespaces::enter(setup).context("cannot set up namespaces")?;
         process::set_child_subreaper(Some(process::getpid()))?;
-        setup.backdate_scratch()?;
+        let tmp = if setup.namespaces { PrivateTmp::mount(setup) } else { None };
         // SAFETY: `personality` takes a plain number. Fixed addresses make a program with undefined
         // behaviour misbehave in the same way each time.
-        unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
+        let mut fixed_addresses = unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) } >= 0;
         if setup.confined {
+            // Root's `execve` would otherwise try to gain capabilities, and that makes addresses random again.
+            let has_no_root = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT).is_ok();
+            fixed_addresses &= has_no_root || !process::geteuid().is_root();
             let none = CapabilitySet::empty();
             // No later `execve` can win these back, even for root.
             thread::set_no_new_privs(true)?;
@@ -52,14 +58,18 @@ impl Isolation {
             )?;
             process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         }
+        let landlock = if setup.landlock { paths::landlock_version() } else { 0 };
         let facilities = Facilities {
             namespaces: setup.namespaces,
-            landlock: if setup.landlock { paths::landlock_version() } else { 0 },
-            seccomp: setup.seccomp && syscalls::restrict(setup.connects).is_ok(),
+            landlock,
+            seccomp: setup.seccomp
+                && syscalls::restrict(setup.connects, landlock >= paths::GUARDS_UNIX_SOCKETS).is_ok(),
             sampling: processes::can_list(),
             process_cap,
+            private_tmp: tmp.is_some(),
+            fixed_addresses,
         };
-        Ok(Self { facilities, ruleset: None })
+        Ok(Self { facilities, tmp, ruleset: None })
     }
 
     pub fn facilities(&self) -> Facilities {
@@ -67,12 +77,21 @@ impl Isolation {
     }
 
     pub fn prepare(&mut self, job: &Job, setup: &Setup) -> Result<()> {
+        if let Some(tmp) = &mut self.tmp {
+            tmp.link_paths_of(job).context("cannot set up /tmp")?;
+        }
         let grants = Grants::of(job, setup);
         if self.facilities.landlock > 0 && self.ruleset.as_ref().is_none_or(|(ready, _)| *ready != grants) {
             let ruleset = grants.ruleset(setup).context("cannot set up Landlock")?;
             self.ruleset = Some((grants, ruleset));
         }
         Ok(())
+    }
+
+    /// False if the next job could notice the last.
+    pub fn clean_up(&self) -> bool {
+        // Where /tmp could not be made private, its folder still stands for /dev/shm.
+        self.tmp.as_ref().map_or(!self.facilities.namespaces || is_empty("/dev/shm"), PrivateTmp::empty)
     }
 
     /// The last step before `execve`. False if it failed, with the cause in `errno`.
@@ -92,6 +111,10 @@ impl Isolation {
         }
         processes::kill_children()
     }
+}
+
+fn is_empty(folder: &str) -> bool {
+    fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
 }
 
 /// Stays valid when the file is replaced by an upgrade.

@@ -34,10 +34,6 @@ pub fn enter(setup: &Setup) -> Result<bool> {
     // Twice the limit, so that a job that passes the limit is seen to have done so.
     let size = format!("size={},nr_inodes={},mode=700", 2 * SCRATCH_LIMIT, 2 * SCRATCH_FILE_LIMIT);
     mount("tmpfs", &setup.scratch, "tmpfs", inert, CString::new(size)?.as_c_str())?;
-    if !setup.workspace.starts_with("/dev/shm") {
-        // Python's multiprocessing keeps its locks there.
-        let _ = mount_bind(&setup.scratch, "/dev/shm");
-    }
     if setup.connects {
         raise_loopback()?;
     }

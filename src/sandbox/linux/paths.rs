@@ -14,7 +14,9 @@ use crate::sandbox::channel::Setup;
 use crate::sandbox::job::Job;
 
 /// The newest rights that these rules were written for. Older kernels get what they know.
-const RIGHTS: ABI = ABI::V6;
+const RIGHTS: ABI = ABI::V9;
+/// From this version a job reaches only the Unix sockets in its own folders.
+pub const GUARDS_UNIX_SOCKETS: u32 = 9;
 
 /// The system's programs and libraries. Folders where people keep their own files are left out.
 const SYSTEM: &[&str] = &[
@@ -37,7 +39,20 @@ const SYSTEM: &[&str] = &[
     "/usr/share/perl",
     "/usr/share/perl5",
     "/usr/share/zoneinfo",
+    "/usr/share/ca-certificates",
+    "/usr/share/i18n",
+    "/usr/share/terminfo",
     "/nix/store",
+    "/etc/group",
+    "/etc/locale.alias",
+    "/etc/mime.types",
+    "/etc/os-release",
+    "/etc/passwd",
+    "/etc/protocols",
+    "/etc/services",
+    "/etc/ssl/certs",
+    "/etc/terminfo",
+    "/etc/timezone",
     "/etc/crypto-policies",
     "/etc/hosts",
     "/etc/ld.so.cache",
@@ -58,13 +73,16 @@ const SYSTEM: &[&str] = &[
 #[derive(PartialEq)]
 pub struct Grants {
     readable: Vec<PathBuf>,
-    writable: PathBuf,
+    writable: Vec<PathBuf>,
     port: Option<u16>,
 }
 
 impl Grants {
     pub fn of(job: &Job, setup: &Setup) -> Self {
-        let writable = job.folder.clone().unwrap_or_else(|| setup.scratch.clone());
+        let mut writable = vec![job.folder.clone().unwrap_or_else(|| setup.home())];
+        if setup.namespaces {
+            writable.push(setup.scratch.join("tmp"));
+        }
         Self { readable: job.readable.clone(), writable, port: job.port }
     }
 
@@ -83,7 +101,7 @@ impl Grants {
             .scope(Scope::from_all(RIGHTS))?
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(RIGHTS)))?
-            .add_rules(path_beneath_rules([&self.writable], AccessFs::from_all(RIGHTS) & !devices))?
+            .add_rules(path_beneath_rules(&self.writable, AccessFs::from_all(RIGHTS) & !devices))?
             .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_file(RIGHTS)))?
             .add_rules(port)?;
         Option::<OwnedFd>::from(ruleset).context("the kernel made no ruleset")

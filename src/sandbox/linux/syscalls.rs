@@ -46,9 +46,9 @@ const IGNORED_OLD_FORMS: &[c_long] =
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLD_FORMS: &[c_long] = &[];
 
-/// Restricts this process and all that it starts. `connects` leaves TCP sockets open.
-pub fn restrict(connects: bool) -> Result<()> {
-    apply(refusals(connects)?, EPERM)?;
+/// Restricts this process and all that it starts. The two flags leave TCP and Unix stream sockets open.
+pub fn restrict(connects: bool, has_unix_sockets: bool) -> Result<()> {
+    apply(refusals(connects, has_unix_sockets)?, EPERM)?;
     apply(always(ABSENT), ENOSYS)?;
     apply(always(&[IGNORED, IGNORED_OLD_FORMS].concat()), 0)?;
     #[cfg(target_arch = "x86_64")]
@@ -56,7 +56,7 @@ pub fn restrict(connects: bool) -> Result<()> {
     Ok(())
 }
 
-fn refusals(connects: bool) -> Result<Rules> {
+fn refusals(connects: bool, has_unix_sockets: bool) -> Result<Rules> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
     const SOCKET_KIND: u64 = 0xF;
     let when = |conditions: &[(u8, SeccompCmpOp, c_int)]| {
@@ -81,13 +81,21 @@ fn refusals(connects: bool) -> Result<Rules> {
     // A datagram socket can send to any address, even when it was made as one of a pair.
     let of_kind = |kind| when(&[(1, MaskedEq(SOCKET_KIND), kind)]);
     rules.insert(SYS_socketpair, vec![of_kind(SOCK_DGRAM)?, of_kind(SOCK_RAW)?]);
-    let all_but_tcp = vec![
-        when(&[(0, Ne, AF_INET), (0, Ne, AF_INET6)])?,
-        when(&[(2, Ne, 0), (2, Ne, IPPROTO_TCP)])?,
-        of_kind(SOCK_DGRAM)?,
-        of_kind(SOCK_SEQPACKET)?,
-    ];
-    rules.insert(SYS_socket, if connects { all_but_tcp } else { Vec::new() });
+    let open_families = [(connects, AF_INET), (connects, AF_INET6), (has_unix_sockets, AF_UNIX)];
+    let other_family: Vec<_> =
+        open_families.iter().filter(|(is_open, _)| *is_open).map(|(_, family)| (0, Ne, *family)).collect();
+    let mut refused_sockets = Vec::new();
+    if !other_family.is_empty() {
+        let other_protocol = when(&[(2, Ne, 0), (2, Ne, IPPROTO_TCP)])?;
+        refused_sockets = vec![
+            when(&other_family)?,
+            other_protocol,
+            of_kind(SOCK_DGRAM)?,
+            of_kind(SOCK_RAW)?,
+            of_kind(SOCK_SEQPACKET)?,
+        ];
+    }
+    rules.insert(SYS_socket, refused_sockets);
     Ok(rules)
 }
 

@@ -1,0 +1,75 @@
+//! What a program finds around it when it runs: a fresh copy of its own folder, as at home.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Serialize;
+
+use super::survey::{Kind, Surveyed};
+use crate::files::MIB;
+use crate::text::split_extension;
+
+/// The files are copied for every run, so a hand-in is copied whole only if it is this small.
+const WHOLE_LIMIT: (usize, u64) = (200, 2 * MIB);
+/// For the data files that the source names, which are copied from any hand-in.
+const NAMED_LIMIT: (usize, u64) = (1000, 16 * MIB);
+
+#[derive(Clone, Default, Serialize)]
+pub struct RunFolder {
+    /// Each path in the scratch folder, with the file of the scratch copy that goes there.
+    pub files: BTreeMap<String, String>,
+    /// The folder below it that the program starts in, with a `/` at its end.
+    pub start_in: String,
+    /// Whether it holds the whole program, so that an interpreter can start there.
+    pub is_whole: bool,
+}
+
+/// `files` have their names in the scratch copy beside them.
+pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: bool) -> RunFolder {
+    let mut offered = files.to_vec();
+    offered.retain(|(file, _)| !is_a_trial_input(file));
+    let mut folder = RunFolder::default();
+    let has_use_for_it = is_interpreted || offered.iter().any(|(file, _)| matches!(file.kind, Kind::Data));
+    let size: u64 = offered.iter().map(|(file, _)| file.size).sum();
+    if has_use_for_it && offered.len() <= WHOLE_LIMIT.0 && size <= WHOLE_LIMIT.1 {
+        let start_in = if files.len() == 1 { "" } else { main.source.folder() };
+        let everything = offered.iter().map(|(_, name)| ((*name).to_owned(), (*name).to_owned()));
+        folder = RunFolder {
+            files: everything.collect(),
+            start_in: start_in.to_owned(),
+            is_whole: is_interpreted,
+        };
+    }
+
+    // An IDE starts a program in the project's folder, so a path may start from there too.
+    let quoted = quoted_paths(files);
+    let (mut count, mut bytes) = (0, 0);
+    for (file, name) in offered.iter().filter(|(file, _)| matches!(file.kind, Kind::Data)) {
+        let tails = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
+        let Some(path) = [*name].into_iter().chain(tails).find(|path| quoted.contains(path)) else {
+            continue;
+        };
+        (count, bytes) = (count + 1, bytes + file.size);
+        if count <= NAMED_LIMIT.0 && bytes <= NAMED_LIMIT.1 {
+            folder.files.entry(format!("{}{path}", folder.start_in)).or_insert((*name).to_owned());
+        }
+    }
+    folder
+}
+
+fn quoted_paths<'a>(files: &[(&'a Surveyed, &str)]) -> HashSet<&'a str> {
+    let sources = files.iter().filter(|(file, _)| file.is_source() || matches!(file.kind, Kind::Script(..)));
+    sources
+        .flat_map(|(file, _)| file.source.text.split(['"', '\'']))
+        .map(|path| path.trim_start_matches("./"))
+        .collect()
+}
+
+/// Many programs read such a file in place of standard input if they find it.
+fn is_a_trial_input(file: &Surveyed) -> bool {
+    let (stem, extension) = split_extension(file.source.base_name());
+    let word = stem.to_lowercase().chars().take_while(|c| c.is_alphabetic()).collect::<String>();
+    matches!(file.kind, Kind::Data)
+        && ["in", "inp", "input", "entrada", "sample", "test"]
+            .iter()
+            .any(|name| *name == word || *name == extension)
+}

@@ -1,0 +1,32 @@
+//! A reason to look at a mark before it is published. It never changes the mark.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Doubt {
+    pub kind: DoubtKind,
+    /// What the submission did, and the remedy.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DoubtKind {
+    Spacing,
+    Prompts,
+    ExitCode,
+    NearLimit,
+    MissingInclude,
+    ChosenFile,
+    Confinement,
+    SharedCause,
+    Edition,
+}
+
+impl fmt::Display for DoubtKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
