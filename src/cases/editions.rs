@@ -13,7 +13,8 @@ const SAMPLED: usize = 40;
 /// Whether the stored answer is the reference's.
 pub fn agrees(problem: &Problem, case: &Case) -> bool {
     let answer = problem.answer(&case.input);
-    answer.is_ok_and(|answer| problem.comparison.check(&answer.stdout, &case.expected.stdout).is_none())
+    answer
+        .is_ok_and(|answer| problem.comparison.check_on(b"", &answer.stdout, &case.expected.stdout).is_none())
 }
 
 /// A case of any edition, as this one writes and answers it.

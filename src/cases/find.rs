@@ -1,10 +1,11 @@
 //! Pairs the inputs in a folder with their answers, under any of the usual namings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::extras::Extras;
 use crate::files;
 use crate::problem::{Case, is_public};
 use crate::tree::{NamedFile, Tree};
@@ -20,7 +21,9 @@ const NOT_CASES: &[&str] =
 #[derive(Clone, Debug)]
 pub struct Pair {
     pub name: String,
+    /// Its standard input, or else what stands for it among the extras.
     pub input: PathBuf,
+    pub extras: Extras,
     pub answer: Option<PathBuf>,
     /// Where an answer belongs if there is none.
     pub usual_answer: PathBuf,
@@ -28,7 +31,7 @@ pub struct Pair {
 
 #[derive(Default)]
 pub struct Found {
-    /// Public cases first, then in natural spec.
+    /// Public cases first, then in natural order.
     pub pairs: Vec<Pair>,
     pub warnings: Vec<String>,
 }
@@ -38,13 +41,21 @@ impl Pair {
         is_public(&self.name)
     }
 
+    pub fn has_stdin(&self) -> bool {
+        [&self.extras.arguments, &self.extras.files].iter().all(|path| path.as_ref() != Some(&self.input))
+    }
+
     pub fn read(&self) -> Result<Case> {
         let answer = self.answer.as_deref().map(files::read_clean).transpose()?;
-        Ok(Case {
+        let has_stdin = self.has_stdin();
+        let stdin = has_stdin.then(|| files::read_clean(&self.input)).transpose()?;
+        let mut case = Case {
             name: self.name.clone(),
-            input: files::read_clean(&self.input)?.into(),
+            input: stdin.unwrap_or_default().into(),
             expected: answer.unwrap_or_default().into(),
-        })
+        };
+        self.extras.read_into(&mut case)?;
+        Ok(case)
     }
 }
 
@@ -66,24 +77,25 @@ pub fn find(folder: &Path) -> Result<Found> {
         }
     }
     all.retain(|file| !file.name.split('/').any(|part| NOT_CASES.contains(&part)));
+    let mut extras = take_extras(&mut all, folder);
     let writes_ans = all.iter().any(|file| file.name.ends_with(".ans") || file.name.contains("secret/"));
 
     let (mut inputs, mut answers) = (Vec::new(), BTreeMap::<String, Vec<(String, &NamedFile)>>::new());
     for file in &all {
         match classify(&file.name, folder, writes_ans) {
-            Some((name, Role::Input(answer))) => inputs.push((name, file, answer)),
+            Some((name, Role::Input(answer))) => inputs.push((name, file.path.clone(), answer)),
             Some((name, Role::Answer)) => answers.entry(name.to_lowercase()).or_default().push((name, file)),
             None => {}
         }
     }
+    let with_stdin: HashSet<String> = inputs.iter().map(|(name, ..)| name.to_lowercase()).collect();
+    for (_, (name, own)) in extras.iter().filter(|(key, _)| !with_stdin.contains(*key)) {
+        inputs.extend(own.input().map(|path| (name.clone(), path.clone(), format!("{name}.out"))));
+    }
     inputs
         .sort_by(|(a, ..), (b, ..)| is_public(b).cmp(&is_public(a)).then_with(|| files::natural_order(a, b)));
     if let Some(twins) = inputs.windows(2).find(|twins| twins[0].0 == twins[1].0) {
-        bail!(
-            "{} and {} would be one case; rename one",
-            twins[0].1.path.display(),
-            twins[1].1.path.display()
-        );
+        bail!("{} and {} would be one case; rename one", twins[0].1.display(), twins[1].1.display());
     }
     let mut found = Found::default();
     for (name, input, usual_answer) in inputs {
@@ -93,17 +105,33 @@ pub fn find(folder: &Path) -> Result<Found> {
         let answer =
             (0..candidates.len()).max_by_key(merit).map(|best| candidates.remove(best).1.path.clone());
         found.pairs.push(Pair {
+            extras: extras.remove(&name.to_lowercase()).unwrap_or_default().1,
             name,
-            input: input.path.clone(),
+            input,
             answer,
             usual_answer: folder.join(usual_answer),
         });
     }
     let unused = answers.into_values().flatten().filter(|(_, file)| files::name_of(&file.path) != "a.out");
+    let unused_extras = extras.into_values().flat_map(|(_, own)| own.exit.into_iter().chain(own.expect));
     found.warnings = unused
-        .map(|(_, file)| format!("{} is the answer to no input, and is not used", file.path.display()))
+        .map(|(_, file)| file.path.clone())
+        .chain(unused_extras)
+        .map(|path| format!("{} is the answer to no input, and is not used", path.display()))
         .collect();
     Ok(found)
+}
+
+/// Takes the cases' extras out of `all`. Each has its case's name, under that name in lower case.
+fn take_extras(all: &mut Vec<NamedFile>, folder: &Path) -> BTreeMap<String, (String, Extras)> {
+    let mut extras: BTreeMap<String, (String, Extras)> = BTreeMap::new();
+    all.retain(|file| {
+        let Some((case, own)) = Extras::part_of(&file.name) else { return true };
+        let entry = extras.entry(case.to_lowercase()).or_insert((case.to_owned(), Extras::default()));
+        entry.1.add(folder.join(own));
+        false
+    });
+    extras
 }
 
 /// One input file, with the answer beside it or in the folder beside its own.
@@ -120,8 +148,15 @@ pub fn pair_of(input: &Path) -> Pair {
     if is_input_folder {
         near = near.iter().flat_map(|folder| files::entries(folder).unwrap_or_default()).collect();
     }
+    let mut extras = Extras::default();
+    for path in &near {
+        let name = files::name_of(path) + if path.is_dir() { "/" } else { "" };
+        if Extras::part_of(&name).is_some_and(|(case, _)| case.eq_ignore_ascii_case(&stem)) {
+            extras.add(if path.file_name() == input.file_name() { input.to_owned() } else { path.clone() });
+        }
+    }
     let answer = near.into_iter().find(is_answer);
-    Pair { name: stem, input: input.to_owned(), answer, usual_answer: input.with_extension("out") }
+    Pair { name: stem, input: input.to_owned(), extras, answer, usual_answer: input.with_extension("out") }
 }
 
 /// A file's case and its part in it.

@@ -1,7 +1,9 @@
 //! Case sets: found and read on disk, or composed from a problem's generator and written.
 
+mod answers;
 mod compose;
 mod editions;
+mod extras;
 mod find;
 mod manifest;
 mod read;
@@ -10,6 +12,7 @@ mod store;
 mod strengthen;
 mod vet;
 
+pub use answers::vet_answers;
 pub use compose::{Unanswered, compose, generator_of, generator_warning, random_input};
 pub use editions::{adopt, recognise};
 pub use find::{Pair, find, pair_of};

@@ -46,7 +46,7 @@ pub fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for pair in find(folder)?.pairs {
         // Those further down belong to sets that were generated before.
-        if is_public(pair.name.split('/').next().unwrap_or_default()) {
+        if is_public(pair.name.split('/').next().unwrap_or_default()) && pair.extras.input().is_none() {
             let case = pair.read()?;
             let stored_answer = pair.answer.map(|path| (path.display().to_string(), case.expected.stdout));
             samples.push(Sample {

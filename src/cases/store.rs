@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::find::find;
 use super::manifest::{self, Manifest, SETTINGS_FILE};
@@ -195,6 +195,10 @@ fn stage(
     let mut hashes = BTreeMap::new();
     for case in cases {
         interrupt::check()?;
+        ensure!(
+            case.input.is_plain() && case.expected.is_plain(),
+            "a case with arguments or files cannot be added to a set; write it by hand, and run `fleetgrade solve`"
+        );
         for (path, content) in layout.paths(case).into_iter().zip([&case.input.stdin, &case.expected.stdout])
         {
             batch.add(&folder.join(&path), content)?;

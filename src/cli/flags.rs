@@ -68,7 +68,7 @@ pub struct JudgingFlags {
     #[arg(long, value_name = "MIB")]
     output_limit: Option<Mebibytes>,
     /// How outputs are compared [default: the problem's]
-    #[arg(long, value_name = "MODE", value_parser = one_of::<Mode>(&["lines", "exact", "tokens", "jutge"]))]
+    #[arg(long, value_name = "MODE", value_parser = one_of::<Mode>(&["lines", "exact", "tokens", "jutge", "ending", "numbers"]))]
     compare: Option<Mode>,
     /// The absolute or relative error that a decimal number may have
     #[arg(long, value_name = "X")]
@@ -125,7 +125,7 @@ fn parameters() -> Vec<(String, &'static Parameter)> {
 }
 
 impl SizeFlags {
-    pub fn for_problem(self, problem: &Problem) -> Result<Sizes> {
+    pub fn for_problem(&self, problem: &Problem) -> Result<Sizes> {
         for (name, span) in &self.0.0 {
             let Some(Parameter { allowed, .. }) =
                 parameters_of(problem).iter().find(|parameter| parameter.name == *name)
@@ -144,7 +144,7 @@ impl SizeFlags {
         if let Some(generator) = &problem.generator {
             generator.check_sizes(&self.0)?;
         }
-        Ok(self.0)
+        Ok(self.0.clone())
     }
 }
 

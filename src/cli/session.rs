@@ -10,7 +10,7 @@ use super::flags::{JudgingFlags, ProblemFlags};
 use crate::cache::Cache;
 use crate::execute::Machine;
 use crate::problem::Rng;
-use crate::resolve::{Assignment, Cases, Exercise, Request};
+use crate::resolve::{Cases, Coursework, Exercise, Request};
 use crate::sandbox::Workspace;
 use crate::tools::Reuse;
 
@@ -44,6 +44,7 @@ impl<'a> Session<'a> {
             config,
             flags: Default::default(),
             reuse: Reuse::BuildsAndRuns,
+            lab: Vec::new(),
         }
     }
 
@@ -52,12 +53,12 @@ impl<'a> Session<'a> {
         Exercise::open(&Request { reuse: Reuse::Builds, ..self.request(flags) }, near)
     }
 
-    pub fn assignment(
+    pub fn coursework(
         &self,
         flags: &ProblemFlags,
         cases: Cases,
         judging: &JudgingFlags,
-    ) -> Result<Assignment> {
-        Assignment::open(&self.request(flags).with_flags(judging)?, cases, self.console)
+    ) -> Result<Coursework> {
+        Coursework::open(&self.request(flags).with_flags(judging)?, cases, self.console)
     }
 }

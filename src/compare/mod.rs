@@ -1,7 +1,9 @@
 //! Two byte streams to a match or a first difference, in one linear pass.
 
 mod difference;
+mod extract;
 mod icpc;
+mod items;
 mod jutge;
 mod mismatch;
 mod numbers;
@@ -9,22 +11,39 @@ mod prompts;
 mod split;
 
 pub use difference::{Difference, SIDE_WIDTH};
+pub use extract::Pattern;
 pub use icpc::IcpcRule;
 pub use jutge::JutgeRule;
-pub use prompts::holds_answer;
+pub use prompts::{EarlierNumber, Fitting, answer_inside, earlier_numbers};
+
+use std::sync::Arc;
 
 use crate::text::{self, BOM};
 use crate::verdict::Verdict;
+use items::Answers;
 use mismatch::{Mismatch, Spot};
 use split::{Piece, lines, tokens};
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum Comparison {
-    Lines { tolerance: Option<f64> },
+    Lines {
+        tolerance: Option<f64>,
+    },
     Exact,
-    Tokens { tolerance: Option<f64> },
+    Tokens {
+        tolerance: Option<f64>,
+    },
     Jutge(JutgeRule),
     Icpc(IcpcRule),
+    Ending {
+        tolerance: Option<f64>,
+        answers: Arc<Answers>,
+    },
+    Numbers {
+        tolerance: Option<f64>,
+    },
+    /// Compares what the pattern finds on each side.
+    Extract(Pattern, Box<Comparison>),
 }
 
 impl Default for Comparison {
@@ -37,23 +56,72 @@ impl Comparison {
     pub const LINES: Self = Self::Lines { tolerance: None };
 
     /// `None` if `actual` is accepted.
+    #[cfg(test)]
     pub fn check(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
-        let mismatch = self.check_bytes(expected, actual)?;
+        self.check_on(b"", expected, actual)
+    }
+
+    /// `None` if `actual` is accepted as the output for this input.
+    pub fn difference(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> Option<(Verdict, Difference)> {
+        if let Self::Extract(pattern, rest) = self {
+            return rest.difference(input, &pattern.cut(expected), &pattern.cut(actual));
+        }
+        let mismatch = self.check_on(input, expected, actual)?;
+        Some((mismatch.verdict, Difference::new(expected, actual, &mismatch)))
+    }
+
+    /// The same without the window. Under `extract`, the spot is in what the pattern finds.
+    pub fn check_on(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        let mismatch = self.check_bytes(input, expected, actual)?;
         // A C program prints its literals in the code page that its source was saved in.
         let may_be_recoded =
             self.compares_text() && !expected.is_ascii() && std::str::from_utf8(actual).is_err();
         if may_be_recoded && actual.len() <= 2 * expected.len() {
-            self.check_bytes(expected, text::decode(actual).0.as_bytes())?;
+            self.check_bytes(input, expected, text::decode(actual).0.as_bytes())?;
         }
         Some(mismatch)
     }
 
     /// Whether an answer stands for its text, and not for its bytes.
     pub fn compares_text(&self) -> bool {
-        matches!(self, Self::Lines { .. } | Self::Tokens { .. })
+        !matches!(self, Self::Exact | Self::Jutge(_) | Self::Icpc(_))
     }
 
-    fn check_bytes(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    /// What it looks at in an output, if it ignores any words.
+    pub fn what_counts(&self, output: &[u8]) -> Option<Vec<u8>> {
+        let joined = |only_numbers: bool| {
+            let kept = items::items(output).filter(|item| !only_numbers || items::is_number(item));
+            kept.map(|item| items::plain(&item)).collect::<Vec<_>>().join(" ").into_bytes()
+        };
+        match self {
+            Self::Ending { .. } => Some(joined(false)),
+            Self::Numbers { .. } => Some(joined(true)),
+            Self::Extract(pattern, rest) => {
+                let found = pattern.cut(output);
+                rest.what_counts(&found).or(Some(found))
+            }
+            _ => None,
+        }
+    }
+
+    /// For a file with this content. One that would count for nothing is compared whole.
+    pub fn for_file(&self, expected: &[u8]) -> Self {
+        if self.what_counts(expected).is_some_and(|own| own.is_empty()) { Self::LINES } else { self.clone() }
+    }
+
+    /// Lets `ending` know the answers of the whole set.
+    pub fn learn(&mut self, all: &[&[u8]]) {
+        match self {
+            Self::Ending { answers, .. } => *answers = Arc::new(Answers::of(all.iter().copied())),
+            Self::Extract(pattern, rest) => {
+                let found: Vec<Vec<u8>> = all.iter().map(|answer| pattern.cut(answer)).collect();
+                rest.learn(&found.iter().map(Vec::as_slice).collect::<Vec<_>>());
+            }
+            _ => {}
+        }
+    }
+
+    fn check_bytes(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
         if expected == actual {
             return None;
         }
@@ -67,22 +135,38 @@ impl Comparison {
             Self::Lines { tolerance } => by_lines(expected, actual, *tolerance).map(wrong_or_misspaced),
             Self::Tokens { tolerance } => by_tokens(Piece::text(expected), Piece::text(actual), *tolerance)
                 .map(|spot| Mismatch::new(Verdict::Wa, spot)),
+            Self::Ending { tolerance, answers } => {
+                items::by_ending(input, (expected, actual), answers, *tolerance)
+            }
+            Self::Numbers { tolerance } => items::by_numbers(expected, actual, *tolerance),
+            Self::Extract(pattern, rest) => {
+                rest.check_on(input, &pattern.cut(expected), &pattern.cut(actual))
+            }
             Self::Jutge(rule) => rule.check(expected, actual),
             Self::Icpc(rule) => rule.check(expected, actual).map(|spot| Mismatch::new(Verdict::Wa, spot)),
         }
     }
 
     pub fn describe(&self) -> String {
-        match self {
-            Self::Lines { tolerance: None } => "lines".to_owned(),
-            Self::Lines { tolerance: Some(tolerance) } => format!("lines, tolerance {tolerance:e}"),
-            Self::Tokens { tolerance: None } => "tokens".to_owned(),
-            Self::Tokens { tolerance: Some(tolerance) } => format!("tokens, tolerance {tolerance:e}"),
-            Self::Exact => "exact".to_owned(),
-            Self::Jutge(_) => "jutge".to_owned(),
-            Self::Icpc(_) => "icpc".to_owned(),
-        }
+        let (name, tolerance) = match self {
+            Self::Lines { tolerance } => ("lines", *tolerance),
+            Self::Tokens { tolerance } => ("tokens", *tolerance),
+            Self::Ending { tolerance, .. } => ("ending", *tolerance),
+            Self::Numbers { tolerance } => ("numbers", *tolerance),
+            Self::Exact => ("exact", None),
+            Self::Jutge(_) => ("jutge", None),
+            Self::Icpc(_) => ("icpc", None),
+            Self::Extract(pattern, rest) => {
+                return format!("{}, extract '{}'", rest.describe(), pattern.as_str());
+            }
+        };
+        tolerance.map_or(name.to_owned(), |tolerance| format!("{name}, tolerance {tolerance:e}"))
     }
+}
+
+/// An output's words, without its numbers and punctuation.
+pub fn words(output: &[u8]) -> Vec<&[u8]> {
+    items::items(output).filter(|item| !items::is_number(item)).map(|item| item.as_bytes()).collect()
 }
 
 /// Equal for two outputs that `lines` takes as equal.

@@ -16,7 +16,7 @@ pub fn within(expected: f64, actual: f64, margin: f64) -> bool {
 }
 
 /// Within the absolute or relative tolerance. An integer in the answer gets none.
-fn close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+pub fn close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     let is_integer = |token: &[u8]| token.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
     let (Some(wanted), Some(given)) = (parse(expected), parse(actual)) else { return false };
     if is_integer(expected) {

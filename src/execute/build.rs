@@ -23,6 +23,10 @@ pub const LIMITS: Limits = Limits {
     output: 8 * MIB,
 };
 
+/// What a student's own build may leave for the runs, apart from its by-products.
+const PROJECT_LIMIT: (usize, u64) = (2000, 48 * MIB);
+const BY_PRODUCTS: &[&str] = &[".o", ".a", ".d", ".gch", ".rlib", ".rmeta"];
+
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Compiled {
     Built(Option<Concession>),
@@ -78,8 +82,11 @@ fn compile_with_shortcuts(copy: &ScratchCopy, runner: &Runner, header: Option<&P
     Ok(is_built)
 }
 
-/// Makes a built copy ready to run. Returns a message if the build left it unsafe.
-pub fn finish(copy: &ScratchCopy) -> Option<String> {
+/// Makes a built copy ready to run. Returns a message if the build left it unsafe or unfit.
+pub fn finish(copy: &mut ScratchCopy) -> Option<String> {
+    if copy.program.run_folder.is_built {
+        return finish_project(copy);
+    }
     let runnable = [BINARY, &copy.program.main];
     // We act on these files unconfined, and a build such as `make` could have made them links.
     for name in runnable.into_iter().chain(copy.program.run_folder.files.values().map(String::as_str)) {
@@ -95,4 +102,26 @@ pub fn finish(copy: &ScratchCopy) -> Option<String> {
         let _ = fs::set_permissions(copy.folder.join(name), fs::Permissions::from_mode(0o700));
     }
     None
+}
+
+/// Lists the plain files of a student's own build, which every run gets a copy of.
+fn finish_project(copy: &mut ScratchCopy) -> Option<String> {
+    let mut bytes = 0;
+    for entry in walkdir::WalkDir::new(&*copy.folder).into_iter().flatten() {
+        let name = entry.path().strip_prefix(&*copy.folder).ok()?.to_string_lossy();
+        if entry.file_type().is_file() && !BY_PRODUCTS.iter().any(|end| name.ends_with(end)) {
+            bytes += entry.metadata().map_or(0, |own| own.len());
+            copy.built_files.push(name.into_owned());
+        }
+    }
+    let (most_files, most_bytes) = PROJECT_LIMIT;
+    if copy.built_files.len() > most_files || bytes > most_bytes {
+        return Some(format!(
+            "error: the build left more than {most_files} files or {} MiB",
+            most_bytes / MIB
+        ));
+    }
+    let started = copy.toolchain.run[0].trim_start_matches("./");
+    let is_missing = !started.starts_with(['/', '{']) && !copy.built_files.iter().any(|name| name == started);
+    is_missing.then(|| format!("error: the build made no program named {started}"))
 }

@@ -16,13 +16,15 @@ pub struct ScratchCopy {
     pub program: Arc<Program>,
     pub toolchain: Arc<Toolchain>,
     pub folder: Folder,
+    /// What a student's own build left in the folder.
+    pub built_files: Vec<String>,
 }
 
 impl ScratchCopy {
     pub fn make(program: Arc<Program>, toolchain: Arc<Toolchain>, workspace: &Workspace) -> Result<Self> {
         let folder = workspace.folder()?;
         program.copy_to(&folder)?;
-        Ok(Self { program, toolchain, folder })
+        Ok(Self { program, toolchain, folder, built_files: Vec::new() })
     }
 
     /// Paths are relative to the copy, so that the compiler's messages name the student's files.
@@ -54,6 +56,7 @@ impl ScratchCopy {
         }
         job.supplies =
             run_folder.files.iter().map(|(path, name)| (self.folder.join(name), path.clone())).collect();
+        job.supplies.extend(self.built_files.iter().map(|name| (self.folder.join(name), name.clone())));
         job.start_in.clone_from(&run_folder.start_in);
         job
     }

@@ -11,8 +11,8 @@ use super::machine::{Once, Timed};
 use crate::cache::Key;
 use crate::languages::Concession;
 use crate::problem::Invocation;
-use crate::program::Program;
-use crate::sandbox::{Finished, Folder, Job, Limits, Runner, interrupt};
+use crate::program::{Program, Streams};
+use crate::sandbox::{Finished, Folder, Job, Limits, Runner, Wanted, interrupt};
 
 pub struct Executable {
     pub program: Arc<Program>,
@@ -39,20 +39,39 @@ impl Executable {
         })
     }
 
-    /// Runs the program to its end. An error is never the program's fault.
-    pub fn run(&self, invocation: &Invocation, limits: Limits) -> Result<Finished> {
-        let files = self.lay_out(invocation)?;
-        self.run_with(limits, |runner, mut job| {
+    /// Runs the program to its end, and brings back the `wanted` files. An error is never its fault.
+    pub fn run(&self, invocation: &Invocation, limits: Limits, mut wanted: Wanted) -> Result<Finished> {
+        let Streams { input_file, output_file } = &self.program.streams;
+        let mut given: Vec<(&str, &[u8])> =
+            invocation.files.iter().map(|own| (&*own.name, &*own.bytes)).collect();
+        given.extend(input_file.as_deref().map(|name| (name, &*invocation.stdin)));
+        let stdin = if input_file.is_some() { &[] } else { &*invocation.stdin };
+        match (output_file, &mut wanted) {
+            (Some(name), Wanted::Named(names)) => names.push(name.clone()),
+            (Some(name), Wanted::Nothing) => wanted = Wanted::Named(vec![name.clone()]),
+            _ => {}
+        }
+        let laid_out = self.lay_out(&given)?;
+        let start_in = &self.program.run_folder.start_in;
+        let mut finished = self.run_with(limits, |runner, mut job| {
             job.arguments.extend_from_slice(&invocation.arguments);
-            if let Some(folder) = &files {
-                let names = invocation
-                    .files
-                    .iter()
-                    .map(|file| format!("{}{}", self.program.run_folder.start_in, file.name));
-                job.supplies.extend(names.enumerate().map(|(at, name)| (folder.join(at.to_string()), name)));
+            // A copy of the right output that was handed in proves nothing.
+            if let Wanted::Named(names) = &wanted {
+                job.supplies
+                    .retain(|(_, path)| names.iter().all(|name| *path != format!("{start_in}{name}")));
             }
-            runner.run(&job, &invocation.stdin)
-        })
+            for (folder, (at, (name, _))) in laid_out.iter().cycle().zip(given.iter().enumerate()) {
+                job.supplies.push((folder.join(at.to_string()), format!("{start_in}{name}")));
+            }
+            runner.run(&Job { wanted: wanted.clone(), ..job }, stdin)
+        })?;
+        // Nothing shows whether a file was read.
+        finished.read_input |= input_file.is_some();
+        if let Some(name) = output_file {
+            let written = finished.files.iter().find(|(own, _)| own == name);
+            finished.stdout = written.map(|(_, bytes)| bytes.to_vec()).unwrap_or_default();
+        }
+        Ok(finished)
     }
 
     /// Lets `run` start the program in its own way, and again if the machine may have spoilt the run.
@@ -98,13 +117,13 @@ impl Executable {
     }
 
     /// The invocation's files, by their positions, where the warden can copy them from.
-    fn lay_out(&self, invocation: &Invocation) -> Result<Option<Folder>> {
-        if invocation.files.is_empty() {
+    fn lay_out(&self, given: &[(&str, &[u8])]) -> Result<Option<Folder>> {
+        if given.is_empty() {
             return Ok(None);
         }
         let folder = self.executor.runner.workspace().folder()?;
-        for (at, file) in invocation.files.iter().enumerate() {
-            fs::write(folder.join(at.to_string()), &file.bytes).context("cannot write a case's files")?;
+        for (at, (_, bytes)) in given.iter().enumerate() {
+            fs::write(folder.join(at.to_string()), bytes).context("cannot write a case's files")?;
         }
         Ok(Some(folder))
     }

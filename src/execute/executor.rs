@@ -174,10 +174,10 @@ impl Executor {
     }
 }
 
-fn ready(copy: ScratchCopy, compiled: Compiled) -> Build {
+fn ready(mut copy: ScratchCopy, compiled: Compiled) -> Build {
     match compiled {
         Compiled::Rejected(message) => Build::Rejected(message),
-        Compiled::Built(concession) => match build::finish(&copy) {
+        Compiled::Built(concession) => match build::finish(&mut copy) {
             Some(message) => Build::Rejected(message),
             None => Build::Ready(copy, concession),
         },

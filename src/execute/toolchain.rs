@@ -51,9 +51,22 @@ impl Toolchain {
             ..Self::default()
         };
         let usual = language.support.defaults();
-        let mut tools = toolchain.locate(&mut build, usual.build.first(), language)?;
+        let mut tools = Vec::new();
+        for (name, support) in language.borrowed_tools() {
+            let found = which::which(&name)
+                .map_err(|_| anyhow!("`{name}` is not installed or not on PATH; install it"))?;
+            tools.extend(toolchain.add(Installation { is_gcc: false, ..support.locate(&found, &[name])? }));
+        }
+        // The real tool, and not a version manager's shim.
+        for name in build.first_mut().into_iter().chain(run.first_mut()).filter(|name| !name.contains('/')) {
+            let beside = tools.iter().map(|tool| tool.with_file_name(&name)).find(|path| path.is_file());
+            *name = beside.map_or(name.clone(), |path| path.display().to_string());
+        }
+        tools.extend(toolchain.locate(&mut build, usual.build.first(), language)?);
         match (commands.build.first(), run.first_mut()) {
-            (Some(compiler), Some(interpreter)) if compiler == interpreter => *interpreter = build[0].clone(),
+            (Some(compiler), Some(interpreter)) if compiler == interpreter && !compiler.contains('/') => {
+                *interpreter = build[0].clone()
+            }
             _ => tools.extend(toolchain.locate(&mut run, usual.run.first(), language)?),
         }
         (toolchain.build, toolchain.run) = (build, run);
@@ -84,7 +97,9 @@ impl Toolchain {
         usual: Option<&String>,
         language: &Language,
     ) -> Result<Vec<PathBuf>> {
-        let Some(name) = command.first().filter(|name| !name.contains('{')) else { return Ok(Vec::new()) };
+        let is_the_students =
+            |name: &str| name.contains('{') || (name.contains('/') && !name.starts_with('/'));
+        let Some(name) = command.first().filter(|name| !is_the_students(name)) else { return Ok(Vec::new()) };
         let found = which::which(name).map_err(|_| {
             anyhow!(
                 "`{name}` is not installed or not on PATH; install it, or name another under [languages.{}] in \
@@ -144,6 +159,7 @@ impl Toolchain {
             folder: None,
             supplies: Vec::new(),
             start_in: String::new(),
+            wanted: Default::default(),
             port: None,
             limits,
         }

@@ -18,7 +18,7 @@ pub enum Depth {
     Survivors,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Audit {
     pub format: u32,
     pub problem: String,
@@ -101,6 +101,24 @@ impl Audit {
                 && suite.cases().all(|case| case.expected == suite.judged[0].case.expected),
             solutions: Vec::new(),
         })
+    }
+
+    /// The audits of a lab's problems as one, with each name under its problem's.
+    pub fn joined<'a>(lab: String, parts: impl Iterator<Item = (&'a str, Self)>) -> Self {
+        let mut all = Self { format: 1, problem: lab, ..Self::default() };
+        for (problem, part) in parts {
+            let named = |name: &String| format!("{problem}/{name}");
+            all.cases += part.cases;
+            all.answers_all_alike |= part.answers_all_alike;
+            all.mistakes
+                .extend(part.mistakes.into_iter().map(|own| Caught { name: named(&own.name), ..own }));
+            all.survivors.extend(part.survivors.iter().map(named));
+            all.unreached_boundaries.extend(part.unreached_boundaries);
+            all.duplicates.extend(part.duplicates.iter().map(|names| names.iter().map(named).collect()));
+            all.solutions
+                .extend(part.solutions.into_iter().map(|own| Declared { name: named(&own.name), ..own }));
+        }
+        all
     }
 
     pub fn passes(&self) -> bool {

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::compare::{EarlierNumber, Fitting};
 use crate::grade::{Graded, Hint, Outcome, Risk, Standing};
 use crate::program::Program;
 use crate::sandbox::Confinement;
@@ -11,7 +12,10 @@ use crate::text::pattern;
 use crate::verdict::Verdict;
 
 pub enum Suspicion {
-    Prompts,
+    /// With the comparisons that would accept every such output.
+    Prompts(Fitting),
+    /// `ending` passed over numbers that came from nowhere.
+    StrayNumbers,
     ExitCode,
     NearLimit,
     Confinement,
@@ -25,6 +29,10 @@ pub enum Lack {
     Header(String),
     Module(String),
     File(String),
+    /// One that a student's own build starts.
+    Tool(String),
+    /// No reference has shown that the driver for this language works.
+    WorkingDriver(String),
     /// The language's own command fails, with this message.
     WorkingCommand {
         language: String,
@@ -33,15 +41,21 @@ pub enum Lack {
 }
 
 pub fn suspicions<E>(graded: &Graded<E>, confinement: &Confinement) -> Vec<Suspicion> {
-    static FORGOTTEN: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"'std::\w+' is defined in header '<([\w.]+)>'"));
     let outcomes = graded.standing.outcomes();
     let count = |hint| outcomes.iter().filter(|outcome| outcome.hint == Some(hint)).count();
     // Prompts are printed on every case, so a program that passes one has none.
     let passes_none = outcomes.iter().all(|outcome| outcome.verdict != Verdict::Ac);
     let mut found = Vec::new();
-    if passes_none && 2 * count(Hint::AnswerInside) > outcomes.len() {
-        found.push(Suspicion::Prompts);
+    let inside = outcomes
+        .iter()
+        .filter_map(|own| if let Some(Hint::AnswerInside(fit)) = own.hint { Some(fit) } else { None });
+    let inside: Vec<Fitting> = inside.collect();
+    if passes_none && 2 * inside.len() > outcomes.len() {
+        let (ending, numbers) = (inside.iter().all(|own| own.ending), inside.iter().all(|own| own.numbers));
+        found.push(Suspicion::Prompts(Fitting { ending, numbers }));
+    }
+    if has_stray_numbers(outcomes) {
+        found.push(Suspicion::StrayNumbers);
     }
     if count(Hint::OnlyExitCode) > 0 {
         found.push(Suspicion::ExitCode);
@@ -53,12 +67,34 @@ pub fn suspicions<E>(graded: &Graded<E>, confinement: &Confinement) -> Vec<Suspi
         found.push(Suspicion::Confinement);
     }
     found.extend(graded.choice.risk.clone().map(Suspicion::ChosenFile));
-    if let Standing::Rejected(message) = &*graded.standing
-        && let Some(forgotten) = FORGOTTEN.captures(&message.replace(['‘', '’'], "'"))
-    {
-        found.push(Suspicion::MissingInclude(forgotten[1].to_owned()));
+    if let Standing::Rejected(message) = &*graded.standing {
+        found.extend(forgotten_header(&message.replace(['‘', '’'], "'")).map(Suspicion::MissingInclude));
     }
     found
+}
+
+fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
+    let passed = || outcomes.iter().filter(|own| own.verdict == Verdict::Ac);
+    let is_in_a_prompt = |number: &EarlierNumber| {
+        passed().all(|own| own.earlier_numbers.iter().any(|other| other.text == number.text))
+    };
+    passed().flat_map(|own| &own.earlier_numbers).any(|number| !number.is_in_input && !is_in_a_prompt(number))
+}
+
+/// GCC names the header for most of the standard library, and not for these types.
+fn forgotten_header(message: &str) -> Option<String> {
+    const TYPES: [(&str, &str); 5] = [
+        ("shared_ptr", "memory"),
+        ("unique_ptr", "memory"),
+        ("function", "functional"),
+        ("tuple", "tuple"),
+        ("uint64_t", "cstdint"),
+    ];
+    static NAMED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"'(?:std::)?\w+' is defined in header '<([a-z_]+)>'"));
+    let is_unknown = |name: &str| message.contains(&format!("'{name}' does not name a"));
+    let named = NAMED.captures(message).map(|found| found[1].to_owned());
+    named.or_else(|| TYPES.iter().find(|(name, _)| is_unknown(name)).map(|(_, header)| (*header).to_owned()))
 }
 
 /// A compiler's refusal is in its message. C's `tmpfile` just gives null.
@@ -80,9 +116,13 @@ fn was_refused_silently<E>(graded: &Graded<E>, confinement: &Confinement) -> boo
 
 pub fn lack<E>(graded: &Graded<E>) -> Option<Lack> {
     type Sign = (Regex, fn(String) -> Lack);
-    static SIGNS: LazyLock<[Sign; 6]> = LazyLock::new(|| {
+    static SIGNS: LazyLock<[Sign; 7]> = LazyLock::new(|| {
         [
             (pattern(r"fatal error: '?(\S+?)(?:: No such file|' file not found)"), Lack::Header),
+            (
+                pattern(r"(?m)^(?:make|/?(?:bin/)?sh: \d+): ([\w+.-]+): (?:No such file|not found)"),
+                Lack::Tool,
+            ),
             (pattern(r"No module named '([^']+)'"), Lack::Module),
             (pattern(r"error: package (\S+) does not exist"), Lack::Module),
             (pattern(r"No such file or directory: '([^']+)'"), Lack::File),
@@ -100,8 +140,21 @@ pub fn lack<E>(graded: &Graded<E>) -> Option<Lack> {
     if let Some(lack) = SIGNS.iter().find_map(|(sign, lack)| Some(lack(sign.captures(said)?[1].to_owned()))) {
         return Some(lack);
     }
+    let program = graded.program.as_ref()?;
+    let is_in_driver = match &*graded.standing {
+        Standing::Rejected(_) => {
+            said.lines().find(|line| line.contains(&program.main) || line.contains("error"))
+        }
+        _ => said.lines().rfind(|line| line.trim_start().starts_with("File ")),
+    };
+    if program.driver.as_ref().is_some_and(|own| !own.is_proven)
+        && graded.standing.outcomes().iter().all(|own| own.verdict == Verdict::Re)
+        && is_in_driver.is_some_and(|line| line.contains(program.main.rsplit('/').next().unwrap_or_default()))
+    {
+        return Some(Lack::WorkingDriver(program.language.name.clone()));
+    }
     // No known program vouches for a language that the teacher added.
-    let language = &graded.program.as_ref()?.language;
+    let language = &program.language;
     let never_started =
         graded.standing.outcomes().iter().all(|own| own.verdict == Verdict::Re && !own.read_input);
     let is_unproven = language.support.known_program().is_none() && !language.commands.extensions.is_empty();

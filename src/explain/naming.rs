@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::cache::Key;
 use crate::compare;
-use crate::grade::{Outcome, Runs, Suite};
+use crate::grade::{Outcome, Runs, Suite, fingerprint};
 use crate::problem::{Form, Imitation};
 use crate::verdict::Verdict;
 
@@ -160,8 +160,15 @@ impl Namer {
         }
         let behaviour = suite.problem.imitate(forms, &case.input)?;
         let prediction = match &behaviour {
-            Imitation::Prints(_) if !judged.judging.catches(case, &behaviour)? => Prediction::Passes,
+            Imitation::Does(run) if run.exit != case.expected.exit.filter(|&code| code != 0) => {
+                Prediction::Breaks
+            }
+            Imitation::Prints(_) if case.expected.exit.is_some_and(|code| code != 0) => Prediction::Breaks,
+            Imitation::Prints(_) | Imitation::Does(_) if !judged.judging.catches(case, &behaviour)? => {
+                Prediction::Passes
+            }
             Imitation::Prints(output) => Prediction::Prints(compare::fingerprint(output)),
+            Imitation::Does(run) => Prediction::Prints(fingerprint(case, &run.stdout, &run.files)),
             Imitation::Breaks => Prediction::Breaks,
             Imitation::TooSlow => Prediction::TooSlow,
             Imitation::Unknown => Prediction::Unknown,

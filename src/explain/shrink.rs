@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::files;
 use crate::grade::{JudgedCase, Outcome, Runs, Suite, Tester};
+use crate::problem::shrinking::{stretches, without};
 use crate::problem::{Case, Invocation};
 use crate::sandbox::interrupt;
 use crate::verdict::Verdict;
@@ -141,24 +141,52 @@ impl Search<'_> {
     /// The first simpler input that still gets the verdict.
     fn step(&mut self, current: &JudgedCase, verdict: Verdict) -> Result<Option<Step>> {
         let problem = &self.suite.problem;
-        let (Some(shrinker), Some(_)) = (&problem.shrinker, &problem.reference) else { return Ok(None) };
-        self.tried.insert(files::hash([&current.case.input.stdin]));
-        for smaller in shrinker.smaller(&current.case.input.stdin) {
+        if problem.reference.is_none() {
+            return Ok(None);
+        }
+        let given = &current.case.input;
+        self.tried.insert(given.hash());
+        let of_stdin = problem.shrinker.iter().flat_map(|shrinker| shrinker.smaller(&given.stdin));
+        let of_stdin = of_stdin.map(|own| (Invocation { stdin: own.input, ..given.clone() }, own.is_new));
+        // New standard input does not make a hidden case's arguments and files fit to show.
+        let of_stdin = of_stdin.map(|(input, is_new)| (input, is_new && given.is_plain()));
+        let is_calls = self.tester.executable.program.driver.as_ref().is_some_and(|own| own.is_calls);
+        for (input, is_new) in of_stdin.chain(with_fewer_lines(given, is_calls).map(|input| (input, false))) {
             interrupt::check()?;
             if self.spent >= BUDGET || self.tried.len() >= MOST_CANDIDATES {
                 break;
             }
-            if !self.tried.insert(files::hash([&smaller.input])) {
+            if !self.tried.insert(input.hash()) {
                 continue;
             }
             // The reference refuses an input that is not valid.
-            let input = Invocation { stdin: smaller.input, ..current.case.input.clone() };
             let Ok(judged) = self.suite.case_like(self.start, input) else { continue };
+            if judged.exit_code != current.exit_code {
+                continue;
+            }
             let (outcome, output) = self.run(&judged)?;
             if outcome.verdict == verdict {
-                return Ok(Some(Step { judged, outcome, output, is_new: smaller.is_new }));
+                return Ok(Some(Step { judged, outcome, output, is_new }));
             }
         }
         Ok(None)
     }
+}
+
+/// The invocation with lines cut from one of its files, or from its input where each line is a call.
+fn with_fewer_lines(given: &Invocation, cuts_stdin: bool) -> impl Iterator<Item = Invocation> {
+    fn cuttings(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+        let lines: Vec<&[u8]> = text.split_inclusive(|&byte| byte == b'\n').collect();
+        let cuts = stretches(if crate::text::is_text(text) { lines.len() } else { 0 });
+        cuts.map(move |cut| without(&lines, cut).concat()).filter(|rest| !rest.is_empty())
+    }
+    let of_stdin = cuttings(if cuts_stdin { &given.stdin } else { &[] });
+    let of_files = given.files.iter().enumerate().flat_map(move |(at, file)| {
+        cuttings(&file.bytes).map(move |bytes| {
+            let mut input = given.clone();
+            input.files[at].bytes = bytes;
+            input
+        })
+    });
+    of_stdin.map(|stdin| Invocation { stdin, ..given.clone() }).chain(of_files)
 }

@@ -13,7 +13,7 @@ use super::suite::Suite;
 use super::tester::Tester;
 use crate::cache::Key;
 use crate::execute::{Executable, Executor};
-use crate::program::{Candidate, Candidates, Hints, Program, candidates};
+use crate::program::{Candidate, Candidates, Hints, Program, Recipe, candidates};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::submission::Submission;
 use crate::switches::{is_disabled, trace};
@@ -22,6 +22,7 @@ use crate::text::same_id;
 pub struct Grader<'a> {
     pub executor: &'a Arc<Executor>,
     pub suite: &'a Suite,
+    pub recipe: &'a Recipe,
     /// Each student's entry file, where the teacher names one.
     pub entries: &'a BTreeMap<String, String>,
     pub runs_all: bool,
@@ -131,13 +132,18 @@ impl<'a> Grader<'a> {
         Ok(group.iter().map(graded).collect())
     }
 
-    fn candidates<E>(&self, submission: &Submission) -> Result<Candidates, Box<Standing<'a, E>>> {
+    /// The file that the teacher names for this student.
+    pub(super) fn entry_of(&self, student: &str) -> Option<&str> {
+        self.entries.iter().find(|(id, _)| same_id(id, student)).map(|(_, entry)| entry.as_str())
+    }
+
+    pub(super) fn candidates<E>(&self, submission: &Submission) -> Result<Candidates, Box<Standing<'a, E>>> {
         if let Some(refusal) = &submission.refusal {
             return Err(Box::new(Standing::Fault(refusal.clone())));
         }
-        let entry =
-            self.entries.iter().find(|(id, _)| same_id(id, &submission.id)).map(|(_, entry)| entry.as_str());
-        let hints = Hints { problem_names: &self.suite.problem.about.file_names, entry };
+        let entry = self.entry_of(&submission.id).or(submission.entry.as_deref());
+        let hints =
+            Hints { problem_names: &self.suite.problem.about.file_names, entry, recipe: Some(self.recipe) };
         match candidates(&submission.files_with(entry), &self.executor.languages, hints) {
             Ok(Ok(found)) => Ok(found),
             Ok(Err(cause)) => Err(Box::new(Standing::Unselected(cause))),
@@ -145,7 +151,7 @@ impl<'a> Grader<'a> {
         }
     }
 
-    fn try_program<E>(
+    pub(super) fn try_program<E>(
         &self,
         program: &Arc<Program>,
         explain: impl Fn(&Tester, &Runs) -> Result<E>,

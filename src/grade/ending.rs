@@ -1,10 +1,13 @@
 //! How a run's ending becomes a verdict.
 
+use std::sync::LazyLock;
+
 use anyhow::{Result, bail};
+use regex::Regex;
 
 use super::exception::Exception;
 use super::outcome::Cause;
-use crate::problem::ExitCode;
+use crate::problem::{Case, ExitCode};
 use crate::program::Program;
 use crate::sandbox::{Ending, Finished, Limit, Limits};
 use crate::text;
@@ -95,4 +98,18 @@ pub fn stderr_excerpt(stderr: &[u8]) -> String {
         ..=12 => shown(&lines),
         count => format!("{}[...]\n{}", shown(&lines[..5]), shown(&lines[count - 6..])),
     }
+}
+
+/// The function or class that the teacher's driver or calls asked Python for in vain.
+pub fn undefined_name(program: &Program, case: &Case, run: &Finished) -> Option<String> {
+    static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+        text::pattern(
+            r"(?m)^\w+Error: (?:cannot import name|(?:module '\w+'|'\w+' object) has no attribute|name) '([A-Za-z_]\w*)'",
+        )
+    });
+    let driver = program.driver.as_ref()?;
+    let name = COMPLAINT.captures(&String::from_utf8_lossy(&run.stderr))?[1].to_owned();
+    // Any other name is the student's own slip, and a forged one could spell out a hidden input.
+    let is_called = memchr::memmem::find(&case.input.stdin, format!("{name}(").as_bytes()).is_some();
+    (driver.mentions.contains(&name) || (driver.is_calls && is_called)).then_some(name)
 }

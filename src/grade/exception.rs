@@ -40,6 +40,11 @@ impl Exception {
         SIGNS.iter().any(|(kind, signs)| *kind == self && signs.iter().any(|sign| stderr.contains(sign)))
     }
 
+    /// Unlike a mere complaint, such as "Permission denied".
+    pub fn is_uncaught_in(stderr: &str) -> bool {
+        Self::Other.is_in(stderr) || Self::Panic.is_in(stderr)
+    }
+
     pub fn in_stderr(stderr: &str) -> Option<Self> {
         SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| stderr.contains(sign))).map(|(kind, _)| *kind)
     }

@@ -4,12 +4,13 @@ use anyhow::Result;
 
 use super::ending;
 use super::exception::Exception;
-use super::outcome::{Cause, Hint, Outcome};
+use super::outcome::{Cause, Hint, Outcome, fingerprint};
 use super::suite::JudgedCase;
-use crate::compare::{self, Difference};
+use crate::compare::{self, Comparison, Fitting};
 use crate::execute::{Executable, Timed};
-use crate::problem::{Case, ExitCode, Judging, Played, Referee, Ruling};
-use crate::sandbox::{Ending, Finished, Limits, Sandbox, without_scratch_paths};
+use crate::problem::{Case, ExitCode, FileFault, Judging, NamedBytes, Played, Referee, Ruling};
+use crate::program::Program;
+use crate::sandbox::{Ending, Finished, Limits, Sandbox, Wanted, without_scratch_paths};
 use crate::verdict::Verdict;
 
 /// The outcome and the program's output. An error is never the program's fault.
@@ -17,8 +18,11 @@ pub fn judge(executable: &Executable, judged: &JudgedCase, limits: Limits) -> Re
     let (mut outcome, run) = match &judged.judging {
         Judging::Play(referee) => play(executable, &**referee, &judged.case, limits)?,
         _ => {
-            let run = executable.run(&judged.case.input, limits)?;
-            (check(&run, judged, &limits)?, run)
+            let names: Vec<String> =
+                judged.case.expected.files.iter().map(|file| file.name.clone()).collect();
+            let wanted = if names.is_empty() { Wanted::Nothing } else { Wanted::Named(names) };
+            let run = executable.run(&judged.case.input, limits, wanted)?;
+            (check(&executable.program, &run, judged, &limits)?, run)
         }
     };
     if outcome.has_failed() {
@@ -40,14 +44,22 @@ fn accepted(run: &Finished) -> Outcome {
     Outcome { verdict: Verdict::Ac, cpu_ms, memory_kib, read_input: run.read_input, ..Outcome::default() }
 }
 
-fn check(run: &Finished, judged: &JudgedCase, limits: &Limits) -> Result<Outcome> {
+fn check(program: &Program, run: &Finished, judged: &JudgedCase, limits: &Limits) -> Result<Outcome> {
     let Some((verdict, mut cause)) = ending::failure(run, limits, judged.exit_code)? else {
-        return check_output(run, judged);
+        return check_output(program, run, judged);
     };
     let mut outcome = accepted(run);
     // A checker that fails on the output of a crash changes nothing.
-    let is_right = || check_output(run, judged).is_ok_and(|own| own.verdict == Verdict::Ac);
+    let is_right = || check_output(program, run, judged).is_ok_and(|own| own.verdict == Verdict::Ac);
     match (verdict, run.ending) {
+        (Verdict::Re, _) if let Some(name) = ending::undefined_name(program, &judged.case, run) => {
+            cause = Cause::Undefined(name);
+        }
+        (Verdict::Re, Ending::Exited(actual)) if let Some(expected) = judged.case.expected.exit => {
+            if matches!(cause, Cause::Ended { exception: None, .. }) {
+                cause = Cause::OtherExitCode { actual, expected };
+            }
+        }
         (Verdict::Re, Ending::Exited(code)) if is_right() => {
             (outcome.hint, cause) = (Some(Hint::OnlyExitCode), Cause::WrongExitCode(code));
         }
@@ -62,23 +74,65 @@ fn check(run: &Finished, judged: &JudgedCase, limits: &Limits) -> Result<Outcome
     Ok(outcome)
 }
 
-fn check_output(run: &Finished, JudgedCase { case, judging, .. }: &JudgedCase) -> Result<Outcome> {
-    let mut outcome = accepted(run);
-    if let Judging::Check(checker) = judging {
-        follow(&checker.check(case, &run.stdout)?, &mut outcome);
-    } else if let Judging::Compare(comparison) = judging
-        && let Some(mismatch) = comparison.check(&case.expected.stdout, &run.stdout)
+fn check_output(program: &Program, run: &Finished, judged: &JudgedCase) -> Result<Outcome> {
+    let (JudgedCase { case, judging, .. }, mut outcome) = (judged, accepted(run));
+    let written: Vec<NamedBytes> = run
+        .files
+        .iter()
+        .map(|(name, bytes)| NamedBytes { name: name.clone(), bytes: bytes.to_vec() })
+        .collect();
+    let output_file = program.streams.output_file.as_ref();
+    match judging {
+        _ if let Some(name) = output_file.filter(|name| written.iter().all(|file| file.name != **name)) => {
+            outcome.fail(Verdict::Wa, Cause::NotWritten(name.clone()));
+        }
+        Judging::Check(checker) => follow(&checker.check(case, &run.stdout)?, &mut outcome),
+        Judging::Compare(comparison) => {
+            compare_output(comparison, case, &run.stdout, output_file, &mut outcome)
+        }
+        Judging::Play(_) => {}
+    }
+    // A wrong file must not hide behind an output that is only misspaced.
+    if outcome.verdict != Verdict::Wa
+        && let Some(FileFault { name, difference }) = judging.file_fault(case, &written)
     {
-        let difference = Difference::new(&case.expected.stdout, &run.stdout, &mismatch);
-        outcome.fail(mismatch.verdict, Cause::Differs(difference));
-        if mismatch.verdict == Verdict::Wa && compare::holds_answer(&case.expected.stdout, &run.stdout) {
-            outcome.hint = Some(Hint::AnswerInside);
+        match difference {
+            Some((verdict, difference)) => outcome.fail(verdict, Cause::FileDiffers(name, difference)),
+            None => outcome.fail(Verdict::Wa, Cause::NotWritten(name)),
         }
     }
     if outcome.has_failed() {
-        outcome.fingerprint = compare::fingerprint(&run.stdout);
+        outcome.fingerprint = fingerprint(case, &run.stdout, &written);
     }
     Ok(outcome)
+}
+
+fn compare_output(
+    comparison: &Comparison,
+    case: &Case,
+    output: &[u8],
+    file: Option<&String>,
+    outcome: &mut Outcome,
+) {
+    let (input, expected) = (&case.input.stdin, &case.expected.stdout);
+    let Some((verdict, difference)) = comparison.difference(input, expected, output) else {
+        if matches!(comparison, Comparison::Ending { .. }) {
+            let given = [input, case.input.arguments.join(" ").as_bytes()].join(&b' ');
+            outcome.earlier_numbers = compare::earlier_numbers(&given, expected, output);
+        }
+        return;
+    };
+    // Where the teacher has allowed for prompts, only a sentence after the answer is still in doubt.
+    if verdict == Verdict::Wa && !matches!(comparison, Comparison::Extract(..)) {
+        let is_hedge = |own: &Fitting| own.ending && matches!(comparison, Comparison::Ending { .. });
+        outcome.hint =
+            compare::answer_inside(expected, output).filter(|own| !is_hedge(own)).map(Hint::AnswerInside);
+    }
+    let cause = match file {
+        Some(name) => Cause::FileDiffers(name.clone(), difference),
+        None => Cause::Differs(difference),
+    };
+    outcome.fail(verdict, cause);
 }
 
 fn play(

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::exception::Exception;
-use crate::compare::Difference;
-use crate::problem::{Game, Picture};
+use crate::compare::{self, Difference, EarlierNumber, Fitting};
+use crate::problem::{Case, Game, NamedBytes, Picture};
 use crate::sandbox::Ending;
 use crate::verdict::Verdict;
 
@@ -21,6 +21,9 @@ pub struct Outcome {
     pub read_input: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
+    /// What `ending` passed over.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_numbers: Vec<EarlierNumber>,
     /// Why it failed, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Box<Cause>>,
@@ -40,7 +43,7 @@ pub enum Hint {
     OnlyExitCode,
     /// The output is right, and came within half as much time again.
     NearLimit,
-    AnswerInside,
+    AnswerInside(Fitting),
     /// The program says that it was refused something.
     Refused,
 }
@@ -48,6 +51,15 @@ pub enum Hint {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Cause {
     Differs(Difference),
+    FileDiffers(String, Difference),
+    NotWritten(String),
+    /// A function or class that the teacher's code asked for.
+    Undefined(String),
+    /// The case expects another.
+    OtherExitCode {
+        actual: i32,
+        expected: u8,
+    },
     /// A checker's or a referee's own words, and others for the student if those are for the teacher alone.
     Ruled {
         message: String,
@@ -86,6 +98,17 @@ impl Outcome {
     }
 
     pub fn difference(&self) -> Option<&Difference> {
-        if let Cause::Differs(difference) = self.cause.as_deref()? { Some(difference) } else { None }
+        match self.cause.as_deref()? {
+            Cause::Differs(difference) | Cause::FileDiffers(_, difference) => Some(difference),
+            _ => None,
+        }
     }
+}
+
+/// Equal for two runs whose outputs, and those of their files that the case expects, are.
+pub fn fingerprint(case: &Case, stdout: &[u8], written: &[NamedBytes]) -> u64 {
+    let counted = written.iter().filter(|file| case.expected.files.iter().any(|own| own.name == file.name));
+    counted.fold(compare::fingerprint(stdout), |sum, file| {
+        sum.rotate_left(7) ^ compare::fingerprint(&file.bytes)
+    })
 }

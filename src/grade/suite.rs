@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::cache::Key;
 use crate::cases;
@@ -19,6 +19,7 @@ pub struct JudgedCase {
 
 impl JudgedCase {
     fn new(case: Case, judging: &Judging, exit_code: ExitCode) -> Result<Self> {
+        let exit_code = case.expected.exit.map_or(exit_code, ExitCode::Is);
         Ok(Self {
             key: judging.key()?.then((case.hash(), exit_code)),
             case,
@@ -37,7 +38,13 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub fn new(problem: Problem, cases: Vec<Case>) -> Result<Self> {
+    pub fn new(mut problem: Problem, cases: Vec<Case>) -> Result<Self> {
+        let answers: Vec<&[u8]> = cases.iter().map(|case| &*case.expected.stdout).collect();
+        for judging in problem.judging_by_name.values_mut().chain([&mut problem.judging]) {
+            if let Judging::Compare(comparison) = judging {
+                comparison.learn(&answers);
+            }
+        }
         let by_size = cases::by_size(&cases);
         let judge = |case: Case| {
             let judging = problem.judging_of(&case.name);
@@ -49,7 +56,13 @@ impl Suite {
 
     /// A new input, named and judged as the stored case `like` is.
     pub fn case_like(&self, like: &JudgedCase, input: Invocation) -> Result<JudgedCase> {
-        JudgedCase::new(self.problem.case(&like.case.name, input)?, &like.judging, like.exit_code)
+        let mut case = self.problem.case_like(&like.case, input)?;
+        case.expected.files.retain(|file| like.case.expected.files.iter().any(|own| own.name == file.name));
+        // Such a case would pass anything.
+        let is_void = matches!(&like.judging, Judging::Compare(comparison)
+            if comparison.what_counts(&case.expected.stdout).is_some_and(|own| own.is_empty()));
+        ensure!(!is_void || !case.expected.is_plain(), "the comparison leaves nothing of the answer");
+        JudgedCase::new(case, &like.judging, self.problem.exit_code)
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {

@@ -102,7 +102,7 @@ impl Tester {
     /// Runs the case afresh, and returns the program's output too.
     pub fn run(&self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
         let multiplier = self.executable.program.language.commands.time_multiplier;
-        let limits = self.limits.for_run(multiplier, judged.case.expected.stdout.len());
+        let limits = self.limits.for_run(multiplier, judged.case.expected.size());
         let (outcome, output) = judge(&self.executable, judged, limits)?;
         if outcome.verdict == Verdict::Re {
             self.executable.prove_language()?;

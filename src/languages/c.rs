@@ -5,9 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::c_family::{self, Header};
+use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support};
 use super::syntax::Syntax;
+use super::usage::Dialect;
 
 pub struct C;
 
@@ -53,6 +55,14 @@ impl Support for C {
 
     fn says_missing(&self, import: &str, message: &str) -> bool {
         Header.says_missing(import, message)
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialects::C)
+    }
+
+    fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
+        c_family::without_main(&Syntax::parse(tree_sitter_c::LANGUAGE, text))
     }
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {

@@ -6,11 +6,13 @@ use std::path::Path;
 use anyhow::Result;
 use tree_sitter::Node;
 
+use super::dialects;
 use super::includes::Includes;
 use super::obstacle::Obstacle;
 use super::reach::{mentions_what_it_defines, nearest_first, reached};
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Symbol, ask};
 use super::syntax::{Syntax, children, descendants, is_identifier};
+use super::usage::Dialect;
 
 const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"];
 
@@ -45,6 +47,10 @@ impl Support for Header {
             format!("fatal error: '{import}' file not found"),
         ];
         complaints.iter().any(|complaint| message.contains(complaint))
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialects::CPP)
     }
 
     fn plan(&self, _: &Source, _: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
@@ -88,6 +94,14 @@ fn has_main(syntax: &Syntax) -> bool {
             && text_at(at + 1) == "("
             && !matches!(text_at(at.wrapping_sub(1)), "." | "->" | "::" | "return")
     })
+}
+
+pub fn without_main(syntax: &Syntax) -> Option<String> {
+    let is_main = |function: &Node| {
+        let name = function.child_by_field_name("declarator").map(|own| unwrap_declarator(own).0);
+        name.is_some_and(|name| name.kind() == "identifier" && syntax.text(name) == "main")
+    };
+    syntax.without(syntax.of_kind("function_definition").filter(is_main))
 }
 
 /// The functions and variables that the linker would see.

@@ -6,11 +6,13 @@ use anyhow::Result;
 
 use super::c::C;
 use super::c_family::{self, Header};
+use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{
     Attempt, Commands, Concession, Installation, Outline, Plan, Recoding, Source, Support, ask,
 };
 use super::syntax::Syntax;
+use super::usage::Dialect;
 
 /// Jutge.org's flags, under which a warning is an error.
 const P1_BUILD: &str =
@@ -57,6 +59,14 @@ impl Support for Cpp {
 
     fn says_missing(&self, import: &str, message: &str) -> bool {
         Header.says_missing(import, message)
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialects::CPP)
+    }
+
+    fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
+        c_family::without_main(&Syntax::parse(tree_sitter_cpp::LANGUAGE, text))
     }
 
     fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle> {

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use tree_sitter::Node;
 
+use super::dialects;
 use super::obstacle::Obstacle;
 use super::reach::{nearest_first, reached};
 use super::support::{BINARY, Commands, Installation, Outline, Plan, Source, Support, Symbol, Value, ask};
 use super::syntax::{Syntax, ancestors, children};
+use super::usage::Dialect;
 use crate::files::{self, MIB};
 
 const BUILD: &str = "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xmx1g \
@@ -104,6 +106,18 @@ impl Support for Java {
         let wanted = format!("{}{class}.java", source.folder());
         let could_clash = !is_alone && wanted != source.name;
         Some(if could_clash { format!("{}.renamed/{class}.java", source.name) } else { wanted })
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialects::JAVA)
+    }
+
+    /// An IDE puts every class in a package, where a driver that has none cannot see it.
+    fn beside_driver(&self, text: &str, driver: &str) -> Option<String> {
+        let Unit { syntax } = Unit::parse(text);
+        syntax
+            .without(syntax.of_kind("package_declaration"))
+            .filter(|_| Unit::parse(driver).package().is_empty())
     }
 
     fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle> {

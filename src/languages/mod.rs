@@ -3,6 +3,7 @@
 mod c;
 mod c_family;
 mod cpp;
+mod dialects;
 mod includes;
 mod java;
 mod obstacle;
@@ -14,11 +15,13 @@ mod settings;
 mod support;
 mod syntax;
 mod table;
+mod usage;
 
 pub use c_family::Header;
 pub use java::Java;
 pub use obstacle::Obstacle;
 pub use reach::distance;
-pub use settings::LanguageSettings;
+pub use settings::{LanguageSettings, Words};
 pub use support::{Attempt, BINARY, Concession, Installation, Plan, Recoding, Source, Support, Value};
 pub use table::{Language, Languages};
+pub use usage::{Defined, Definition, Usage, Use};

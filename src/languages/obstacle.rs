@@ -14,6 +14,8 @@ pub enum Obstacle {
     RunsTheGrader,
     SeveralMainClasses(Vec<String>),
     NeedsPython2,
+    /// The problem has a driver, and none in this language.
+    NoDriver(String),
     NeedsCrates(Vec<String>),
     OwnLibraryCrate,
 }

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use tree_sitter::Node;
 
+use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Value, ask};
 use super::syntax::Syntax;
+use super::usage::Dialect;
 
 /// A syntax error is `CE`, as in the other languages.
 const CHECK: &str = "python3 -I -S -c 'import sys; sys.tracebacklimit = 0\n\
@@ -96,6 +98,10 @@ impl Support for Python {
 
     fn says_missing(&self, import: &str, message: &str) -> bool {
         message.contains(&format!("No module named '{import}'"))
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialects::PYTHON)
     }
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {

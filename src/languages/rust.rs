@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
+use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Source, Support, Value, ask};
 use super::syntax::Syntax;
+use super::usage::Dialect;
 
 const BUILD: &str = "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
 
@@ -41,6 +43,18 @@ impl Support for Rust {
         let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
         let has_main = syntax.of_kind("function_item").any(|item| syntax.field(item, "name") == "main");
         Outline { has_main, mentions: syntax.identifiers(), ..Outline::default() }
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialects::RUST)
+    }
+
+    fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
+        let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
+        let is_main = |item: &tree_sitter::Node| {
+            item.kind() == "function_item" && syntax.field(*item, "name") == "main"
+        };
+        syntax.without(syntax.top_level().into_iter().filter(is_main))
     }
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {

@@ -24,13 +24,13 @@ pub struct LanguageSettings {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "a string or a list of strings")]
-enum Words {
+pub enum Words {
     Line(String),
     List(Vec<String>),
 }
 
 impl Words {
-    fn split(&self) -> Result<Vec<String>> {
+    pub fn split(&self) -> Result<Vec<String>> {
         match self {
             Self::Line(line) => {
                 shlex::split(line).with_context(|| format!("a quote is not closed in `{line}`"))

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::obstacle::Obstacle;
+use super::usage::Dialect;
 use crate::text;
 
 pub trait Support: Sync {
@@ -46,6 +47,16 @@ pub trait Support: Sync {
 
     fn outline(&self, text: &str) -> Outline;
 
+    /// How the teacher's rules read its grammar.
+    fn dialect(&self) -> Option<&'static Dialect> {
+        None
+    }
+
+    /// A student's file without what would stand in a driver's way, such as its own `main`.
+    fn beside_driver(&self, _text: &str, _driver: &str) -> Option<String> {
+        None
+    }
+
     /// Whether well-known courses and judges provide this import, so that a student may count on it.
     fn is_course_library(&self, _import: &str) -> bool {
         false
@@ -81,6 +92,9 @@ pub struct Commands {
     pub read: Vec<PathBuf>,
     pub class_path: Vec<PathBuf>,
     pub main_class: Option<String>,
+    /// The built-in languages whose tools a student's own build may start.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub also_uses: BTreeSet<String>,
 }
 
 impl Default for Commands {
@@ -102,6 +116,7 @@ impl Commands {
             read: Vec::new(),
             class_path: Vec::new(),
             main_class: None,
+            also_uses: BTreeSet::new(),
         }
     }
 }
@@ -153,6 +168,7 @@ pub enum Recoding {
 }
 
 /// One file of a hand-in.
+#[derive(Clone)]
 pub struct Source {
     pub name: String,
     /// Empty unless it is a text file.
@@ -165,6 +181,10 @@ pub struct Source {
 impl Source {
     pub fn new(name: String, text: String, support: Option<&'static dyn Support>) -> Self {
         Self { name, text, support, outline: OnceLock::new() }
+    }
+
+    pub fn renamed(&self, name: String) -> Self {
+        Self { name, ..self.clone() }
     }
 
     /// The file is parsed when this is first asked for.
@@ -191,7 +211,7 @@ impl Source {
 }
 
 /// What one file's syntax tree says.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Outline {
     /// Whether a program can start here.
     pub has_main: bool,
@@ -207,7 +227,7 @@ pub struct Outline {
     pub mentions: BTreeSet<String>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Symbol {
     /// What a file that needs it mentions.
     pub name: String,

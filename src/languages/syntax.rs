@@ -51,6 +51,14 @@ impl<'a> Syntax<'a> {
         self.nodes().filter(move |node| node.kind() == kind)
     }
 
+    /// The text with these nodes blanked, so that every other line keeps its number. `None` if there are none.
+    pub fn without<'n>(&self, nodes: impl IntoIterator<Item = Node<'n>>) -> Option<String> {
+        let ranges: Vec<_> = nodes.into_iter().map(|node| node.byte_range()).collect();
+        let is_kept =
+            |&(at, own): &(usize, char)| own == '\n' || ranges.iter().all(|range| !range.contains(&at));
+        (!ranges.is_empty()).then(|| self.text.char_indices().filter(is_kept).map(|(_, own)| own).collect())
+    }
+
     /// The names in the code. Comments and strings hold none.
     pub fn identifiers(&self) -> BTreeSet<String> {
         let names = self.nodes().filter(|node| is_identifier(*node)).map(|node| self.text(node));

@@ -28,6 +28,22 @@ impl Language {
     pub fn plain(name: &str, run: Vec<String>) -> Self {
         Self { name: name.to_owned(), support: &Plain, commands: Commands { run, ..Commands::default() } }
     }
+
+    /// Gives a student's own build the tools, the time and the memory that a language in it has.
+    pub fn also_use(&mut self, other: &Self) {
+        let (own, theirs) = (&mut self.commands, &other.commands);
+        if own.also_uses.insert(other.name.clone()) {
+            own.time_multiplier = own.time_multiplier.max(theirs.time_multiplier);
+            own.memory_overhead = own.memory_overhead.max(theirs.memory_overhead);
+            own.read.extend(theirs.read.iter().chain(&theirs.class_path).cloned());
+        }
+    }
+
+    /// The usual tools of the languages that it also uses, each with its support.
+    pub fn borrowed_tools(&self) -> Vec<(String, &'static dyn Support)> {
+        let used = BUILT_IN.into_iter().filter(|support| self.commands.also_uses.contains(support.name()));
+        used.filter_map(|support| Some((support.defaults().build.first()?.clone(), support))).collect()
+    }
 }
 
 #[derive(Clone)]

@@ -31,8 +31,30 @@ pub struct CaseResult {
     pub game: Option<Game>,
 }
 
+/// A place where the source breaks one of the teacher's rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Breach {
+    /// The name or the construct.
+    pub rule: String,
+    pub file: String,
+    /// `None` for what is required and missing.
+    pub line: Option<usize>,
+    /// Which of the `[[rules]]` it is, from 1.
+    pub number: usize,
+    /// In percent of the earned mark.
+    pub penalty: f64,
+    pub message: String,
+}
+
+/// The part of a mark that breaches leave. Each rule costs its penalty once, and penalties add up.
+pub fn left_after(breaches: &[Breach]) -> f64 {
+    let lost: f64 = breaches.chunk_by(|a, b| a.number == b.number).map(|rule| rule[0].penalty).sum();
+    (1.0 - lost / 100.0).max(0.0)
+}
+
 pub struct Earned {
-    pub score: f64,
+    /// Of the highest mark, not rounded.
+    pub share: f64,
     pub points: f64,
     pub max_points: f64,
     /// Empty where all the cases count alike.
@@ -82,8 +104,9 @@ impl Scheme {
         let max_points: f64 = results.iter().map(|part| part.points).sum();
         let games = winnings(&self.wins, &cases.iter().map(|case| case.game.as_ref()).collect::<Vec<_>>());
         let are_alike = parts.iter().all(|part| part.points == 1.0 && part.cases.len() == 1);
+        let share = games.won + (1.0 - games.at_stake) * points / max_points;
         Earned {
-            score: rounded(self.max_score * (games.won + (1.0 - games.at_stake) * points / max_points)),
+            share,
             points,
             max_points,
             parts: if are_alike { Vec::new() } else { results },
@@ -126,7 +149,11 @@ mod tests {
             (&[Pe, Skip, Skip], 1.67),
             (&[], 0.0),
         ] {
-            assert_eq!(scheme.earned(&parts, &cases(verdicts)).score, score, "{verdicts:?}");
+            assert_eq!(
+                rounded(scheme.max_score * scheme.earned(&parts, &cases(verdicts)).share),
+                score,
+                "{verdicts:?}"
+            );
         }
     }
 
@@ -139,7 +166,10 @@ mod tests {
         for (case, result) in played.iter_mut().zip([GameResult::Win, GameResult::Draw]) {
             case.game = Some(Game { opponent: "random".into(), result });
         }
-        assert_eq!(scheme.earned(&[part(1.0, &[0]), part(1.0, &[1])], &played).score, 90.0);
+        assert_eq!(
+            rounded(scheme.max_score * scheme.earned(&[part(1.0, &[0]), part(1.0, &[1])], &played).share),
+            90.0
+        );
     }
 
     #[test]
@@ -171,9 +201,9 @@ mod tests {
             let scheme = Scheme { pe_credit, ..Scheme::default() };
             let parts: Vec<Part> = layout.iter().map(|(points, cases)| part(*points, cases)).collect();
             let mut results = cases(&verdicts);
-            let before = scheme.earned(&parts, &results).score;
+            let before = rounded(scheme.max_score * scheme.earned(&parts, &results).share);
             results[mended].verdict = Ac;
-            prop_assert!((before..=100.0).contains(&scheme.earned(&parts, &results).score));
+            prop_assert!((before..=100.0).contains(&rounded(scheme.max_score * scheme.earned(&parts, &results).share)));
         }
     }
 }

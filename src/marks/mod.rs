@@ -6,6 +6,6 @@ mod overrides;
 mod wins;
 
 pub use division::{Division, Group};
-pub use mark::{CaseResult, PartResult, Scheme, rounded};
+pub use mark::{Breach, CaseResult, PartResult, Scheme, left_after, rounded};
 pub use overrides::{Override, OverrideRow, match_overrides};
 pub use wins::{WinShare, Wins};

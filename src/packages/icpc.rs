@@ -104,7 +104,9 @@ pub fn open(named: Problem, folder: &Path, tools: &Tools) -> Result<Problem> {
             .names()
             .map(|name| Ok((name.clone(), judging_of(name)?)))
             .collect::<Result<_>>()?,
-        reference: solution.map(|tool| Arc::new(SolutionProgram { tool, validator: None }) as _),
+        reference: solution.map(|tool| {
+            Arc::new(SolutionProgram { tool, validator: None, exit_code: Default::default() }) as _
+        }),
         validator: input_validators(folder, &groups, tools).map(|validators| Arc::new(validators) as _),
         solutions: icpc_solutions::declared(&folder.join("submissions"), is_legacy)?,
         scoring: is("scoring").then(|| Arc::new(groups) as _),

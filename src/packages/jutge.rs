@@ -100,7 +100,9 @@ pub fn open(named: Problem, folder: &Path, tools: &Tools) -> Result<Problem> {
         judging: checker
             .map_or(Judging::Compare(Comparison::Jutge(rule)), |checker| Judging::Check(Arc::new(checker))),
         solutions: source.iter().map(declared).collect::<Result<_>>()?,
-        reference: solution.map(|tool| Arc::new(SolutionProgram { tool, validator: None }) as _),
+        reference: solution.map(|tool| {
+            Arc::new(SolutionProgram { tool, validator: None, exit_code: Default::default() }) as _
+        }),
         ..named
     })
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::files;
+use crate::{files, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Case {
@@ -24,6 +24,10 @@ pub struct Invocation {
 pub struct Expected {
     #[serde(with = "serde_bytes")]
     pub stdout: Vec<u8>,
+    /// Where it is not the problem's usual one.
+    pub exit: Option<u8>,
+    /// Those that the program writes.
+    pub files: Vec<NamedBytes>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -41,11 +45,35 @@ impl From<Vec<u8>> for Invocation {
 
 impl From<Vec<u8>> for Expected {
     fn from(stdout: Vec<u8>) -> Self {
-        Self { stdout }
+        Self { stdout, ..Self::default() }
+    }
+}
+
+impl Expected {
+    /// Whether it is standard output and no more.
+    pub fn is_plain(&self) -> bool {
+        self.exit.is_none() && self.files.is_empty()
+    }
+
+    pub fn size(&self) -> usize {
+        self.stdout.len() + self.files.iter().map(|file| file.bytes.len()).sum::<usize>()
+    }
+}
+
+impl NamedBytes {
+    /// Text gets its clean form, and any other file stays as it is.
+    pub fn cleaned(name: String, bytes: Vec<u8>) -> Self {
+        let is_binary = !text::is_text(&text::to_utf8(bytes.clone()));
+        Self { name, bytes: if is_binary { bytes } else { text::clean(bytes) } }
     }
 }
 
 impl Invocation {
+    /// Whether it is standard input and no more.
+    pub fn is_plain(&self) -> bool {
+        self.arguments.is_empty() && self.files.is_empty()
+    }
+
     /// In bytes.
     pub fn size(&self) -> usize {
         let arguments: usize = self.arguments.iter().map(String::len).sum();
@@ -70,13 +98,13 @@ impl Case {
     /// Stored results hold this, so for a plain input and answer it must stay as it is.
     pub fn hash(&self) -> String {
         let plain = files::hash([&self.input.stdin, &self.expected.stdout]);
-        if self.input.arguments.is_empty() && self.input.files.is_empty() {
+        if self.input.is_plain() && self.expected.is_plain() {
             return plain;
         }
-        files::hash([plain, self.input.hash()])
+        let written = self.expected.files.iter().flat_map(|file| [file.name.as_bytes(), &file.bytes]);
+        files::hash([plain, self.input.hash(), format!("{:?}", self.expected.exit), files::hash(written)])
     }
 }
-
 /// What a package files under `secret` is hidden, whatever it is called.
 pub fn is_public(case_name: &str) -> bool {
     let name = case_name.to_lowercase();

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::case::Case;
+use super::case::{Case, Expected, NamedBytes};
 use super::mistakes::Imitation;
 use super::picture::Picture;
 use crate::cache::Key;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Difference};
 use crate::sandbox::{Finished, Job, Runner};
+use crate::text;
 use crate::verdict::Verdict;
 
 #[derive(Clone)]
@@ -47,20 +48,56 @@ impl Judging {
     /// Whether this output fails the case. A game is not decided by an output.
     pub fn rejects(&self, case: &Case, output: &[u8]) -> Result<bool> {
         Ok(match self {
-            Self::Compare(comparison) => comparison.check(&case.expected.stdout, output).is_some(),
+            Self::Compare(comparison) => {
+                comparison.check_on(&case.input.stdin, &case.expected.stdout, output).is_some()
+            }
             Self::Check(checker) => checker.check(case, output)?.verdict != Verdict::Ac,
             Self::Play(_) => false,
+        })
+    }
+
+    /// The same for a run's exit code and files too.
+    pub fn rejects_run(&self, case: &Case, run: &Expected) -> Result<bool> {
+        Ok(run.exit.unwrap_or(0) != case.expected.exit.unwrap_or(0)
+            || self.file_fault(case, &run.files).is_some()
+            || self.rejects(case, &run.stdout)?)
+    }
+
+    /// The first of the expected files that is missing or differs.
+    pub fn file_fault(&self, case: &Case, written: &[NamedBytes]) -> Option<FileFault> {
+        case.expected.files.iter().find_map(|expected| {
+            let name = expected.name.clone();
+            let Some(actual) = written.iter().find(|file| file.name == name) else {
+                return Some(FileFault { name, difference: None });
+            };
+            let comparison = match self {
+                _ if !text::is_text(&expected.bytes) => Comparison::Exact,
+                Self::Compare(comparison) => comparison.for_file(&expected.bytes),
+                _ => Comparison::LINES,
+            };
+            Some(FileFault {
+                name,
+                difference: Some(comparison.difference(b"", &expected.bytes, &actual.bytes)?),
+            })
         })
     }
 
     /// Whether a program that behaves so is sure to fail the case.
     pub fn catches(&self, case: &Case, behaviour: &Imitation) -> Result<bool> {
         match behaviour {
-            Imitation::Prints(output) => self.rejects(case, output),
+            Imitation::Prints(output) if case.expected.is_plain() => self.rejects(case, output),
+            Imitation::Prints(output) => self.rejects_run(case, &output.clone().into()),
+            Imitation::Does(run) => self.rejects_run(case, run),
             Imitation::Breaks | Imitation::TooSlow => Ok(true),
             Imitation::Unknown => Ok(false),
         }
     }
+}
+
+pub struct FileFault {
+    pub name: String,
+    /// `None` if the file was not written.
+    pub difference: Option<(Verdict, Difference)>,
 }
 
 /// The exit codes that are no crash.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::case::Invocation;
+use super::case::{Expected, Invocation};
 
 #[derive(Clone)]
 pub struct Mistake {
@@ -44,6 +44,8 @@ pub struct Form {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Imitation {
     Prints(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// It also writes files, or ends with an exit code of its own.
+    Does(Expected),
     /// It fails, and what it prints is anybody's guess, as after writing past an array.
     Breaks,
     TooSlow,

@@ -11,9 +11,9 @@ pub mod shrinking;
 mod sizes;
 mod value;
 
-pub use case::{Case, Expected, Invocation, is_public};
+pub use case::{Case, Expected, Invocation, NamedBytes, is_public};
 pub use flaw::{Flaw, located};
-pub use judging::{Checker, ExitCode, Game, GameResult, Judging, Played, Referee, Ruling};
+pub use judging::{Checker, ExitCode, FileFault, Game, GameResult, Judging, Played, Referee, Ruling};
 pub use mistakes::{Form, Imitation, Imitator, Mistake, Model, WrongSolution};
 pub use parts::{Generator, Illustrator, Kind, Part, Scoring, Shrinker, Smaller, Solver, Valid, Validator};
 pub use picture::{Board, Picture};

@@ -16,6 +16,11 @@ use crate::cache::Key;
 pub trait Solver: Send + Sync {
     fn solve(&self, input: &Invocation) -> Result<Expected>;
 
+    /// For a case whose `stored` answer may show that an exit code and files belong to it.
+    fn solve_like(&self, input: &Invocation, _stored: &Expected) -> Result<Expected> {
+        self.solve(input)
+    }
+
     /// Changes with anything that could change an answer.
     fn key(&self) -> Result<Key>;
 

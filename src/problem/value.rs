@@ -141,6 +141,12 @@ impl Problem {
         Ok(Case { name: name.to_owned(), expected: self.answer(&input)?, input })
     }
 
+    /// The same for a case that is to be like `stored`.
+    pub fn case_like(&self, stored: &Case, input: Invocation) -> Result<Case> {
+        let expected = self.solver()?.solve_like(&input, &stored.expected)?;
+        Ok(Case { name: stored.name.clone(), input, expected })
+    }
+
     /// With no validator, anything is valid.
     pub fn validate(&self, input: &[u8]) -> Result<Valid> {
         self.validator.as_ref().map_or_else(|| Ok(Valid::default()), |validator| validator.validate(input))

@@ -7,10 +7,19 @@ use std::sync::Arc;
 use super::description::{LONE_STEM, Program, ProgramFile};
 use super::run_folder::run_folder;
 use super::survey::{Kind, Surveyed};
-use crate::languages::{Java, Language, Obstacle, Recoding, Source};
+use crate::languages::{Java, Language, Obstacle, Plan, Recoding, Source};
 use crate::text;
 
 pub fn assemble(main: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
+    assemble_around(main, None, files)
+}
+
+/// With `work`, the student's file, `main` is the teacher's driver.
+pub fn assemble_around(
+    main: &Surveyed,
+    work: Option<&Surveyed>,
+    files: &[&Surveyed],
+) -> Result<Program, Obstacle> {
     let language = language_of(main)?;
     let is_needed = |file: &&Surveyed| match file.kind {
         Kind::Leftover | Kind::Binary | Kind::Unsupported { .. } => file.source.name == main.source.name,
@@ -22,6 +31,15 @@ pub fn assemble(main: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacl
         Kind::Jar(_, class) => Java::plan_for_jar(class.clone(), &main.source, &sources, &language.commands),
         _ => language.support.plan(&main.source, &sources, &language.commands)?,
     };
+
+    if let Some(work) = work.filter(|work| work.is_source()) {
+        build_with(
+            &mut plan,
+            main,
+            work,
+            language.support.plan(&work.source, &sources, &language.commands).ok(),
+        );
+    }
 
     let copies: HashMap<&str, ProgramFile> =
         kept.iter().map(|file| (&*file.source.name, copy_of(file, kept.len() == 1))).collect();
@@ -37,26 +55,36 @@ pub fn assemble(main: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacl
         && language.commands.run.iter().any(|word| word.contains("{main}"));
     let named: Vec<_> = kept.iter().map(|&file| (file, &*copies[&*file.source.name].name)).collect();
     let run_folder = run_folder(main, &named, is_interpreted);
-    Ok(Program { main: main_copy.name.clone(), run_folder, language, files, plan })
+    let (main, work) = (main_copy.name.clone(), copies[&*work.unwrap_or(main).source.name].name.clone());
+    Ok(Program { main, work, run_folder, language, files, plan, streams: Default::default(), driver: None })
+}
+
+/// The student's file is built even if the driver finds nothing in it, so that its own errors come first.
+fn build_with(plan: &mut Plan, driver: &Surveyed, work: &Surveyed, own: Option<Plan>) {
+    let name = &work.source.name;
+    let is_included = |import: &String| import.eq_ignore_ascii_case(work.source.base_name());
+    if !driver.source.outline().imports.iter().any(is_included) {
+        for attempt in plan.attempts.iter_mut().filter(|attempt| !attempt.sources.contains(name)) {
+            attempt.sources.insert(0, name.clone());
+        }
+    }
+    // Python's calls load the file by its path, so only its own plan knows what it imports.
+    if let Some(own) = own.filter(|_| name.ends_with(".py")) {
+        plan.imports.extend(own.imports);
+        plan.environment.extend(own.environment);
+    }
 }
 
 fn copy_of(file: &Surveyed, is_alone: bool) -> ProgramFile {
-    let Source { name, text, support, .. } = &file.source;
+    let Source { name, support, .. } = &file.source;
     let usual_name = match (&file.kind, is_alone) {
         (Kind::Jar(..), _) | (_, false) => name.clone(),
         _ => [LONE_STEM, &text::split_extension(name).1].join(".").trim_end_matches('.').to_owned(),
     };
-    ProgramFile {
-        name: support.and_then(|own| own.required_name(&file.source, is_alone)).unwrap_or(usual_name),
-        handed_in_as: file.handed_in_as.clone(),
-        path: file.path.clone(),
-        hash: file.hash.clone(),
-        recoding: match (&file.kind, support) {
-            (Kind::Script(..), _) => Recoding::Clean,
-            (_, Some(support)) => support.recoding(text),
-            (_, None) => Recoding::None,
-        },
-    }
+    ProgramFile::of(
+        file,
+        support.and_then(|own| own.required_name(&file.source, is_alone)).unwrap_or(usual_name),
+    )
 }
 
 fn language_of(main: &Surveyed) -> Result<Arc<Language>, Obstacle> {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::assemble::assemble;
 use super::description::Program;
+use super::fitting::Fitter;
+use super::project::project;
+use super::recipe::Recipe;
 use super::survey::{Kind, Surveyed};
 use crate::languages::{Java, Languages, Obstacle, Source, distance};
 use crate::sandbox::interrupt;
@@ -39,6 +41,7 @@ pub struct Hints<'a> {
     pub problem_names: &'a [String],
     /// The file that the settings name for this student.
     pub entry: Option<&'a str>,
+    pub recipe: Option<&'a Recipe>,
 }
 
 pub struct Candidates {
@@ -79,9 +82,21 @@ pub fn candidates(
         surveyed.push(Surveyed::read(file, languages)?);
     }
     let files: Vec<&Surveyed> = surveyed.iter().collect();
+    let usual = Recipe::default();
+    let recipe = hints.recipe.unwrap_or(&usual);
+    let fitter = Fitter::new(recipe, languages)?;
+    if let Some(commands) = &recipe.project {
+        let Some(program) = project(commands, recipe, &fitter, &files) else {
+            let foreign =
+                files.iter().find_map(|file| Some((file.handed_in_as.clone(), file.may_hide_work(&files)?)));
+            return Ok(Err(why_none(foreign, &files, Hints::default())));
+        };
+        let programs = vec![Candidate { program: Arc::new(program), role: Role::Program, name_rank: 0 }];
+        return Ok(Ok(Candidates { programs, untried: 0, obstructed: None }));
+    }
     let mut starts = match hints.entry {
         Some(entry) => named_by_teacher(entry, &files),
-        None => starts(&files),
+        None => asked_for(&files, recipe, &fitter),
     };
     order(&mut starts, hints.problem_names);
     interrupt::check()?;
@@ -94,7 +109,7 @@ pub fn candidates(
             found.untried = starts[tried..].iter().filter(|(_, role)| *role == Role::Program).count();
             break;
         }
-        match assemble(main, &files) {
+        match fitter.fit(main, &files) {
             Ok(program) if seen.insert(program.code_hash_of_build()) => {
                 found.programs.push(Candidate {
                     program: Arc::new(program),
@@ -114,7 +129,7 @@ pub fn candidates(
     if let Some((main, _)) =
         starts.iter().find(|(main, _)| main.handed_in_as == found.programs[0].program.entry())
     {
-        found.programs.extend(with_other_helpers(main, &found.programs[0], &files));
+        found.programs.extend(with_other_helpers(main, &found.programs[0], &files, &fitter));
         found.programs.truncate(MOST_CANDIDATES);
     }
     if hints.entry.is_none() && found.obstructed.is_none() {
@@ -140,8 +155,13 @@ pub fn the_one_program(
 }
 
 fn named_by_teacher<'a>(entry: &str, files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
-    let named: Vec<&Surveyed> =
-        files.iter().copied().filter(|file| file.is_named(entry) && file.kind.rank().is_some()).collect();
+    let named: Vec<&Surveyed> = files
+        .iter()
+        .copied()
+        .filter(|file| {
+            file.is_named(entry) && (file.kind.rank().is_some() || matches!(file.kind, Kind::Header))
+        })
+        .collect();
     let is_whole_path = |file: &Surveyed| file.handed_in_as == entry.trim_start_matches("./");
     let has_whole_path = named.iter().any(|file| is_whole_path(file));
     named
@@ -149,6 +169,31 @@ fn named_by_teacher<'a>(entry: &str, files: &[&'a Surveyed]) -> Vec<(&'a Surveye
         .filter(|file| !has_whole_path || is_whole_path(file))
         .map(|file| (file, Role::Program))
         .collect()
+}
+
+/// The files that `submit` names, if any is code; and of those, the ones that a driver asks for.
+fn asked_for<'a>(files: &[&'a Surveyed], recipe: &Recipe, fitter: &Fitter) -> Vec<(&'a Surveyed, Role)> {
+    let mut left = files.to_vec();
+    left.retain(|file| !fitter.replaces(file));
+    let narrow = |left: &mut Vec<&Surveyed>, fits: &dyn Fn(&Surveyed) -> bool| {
+        if left.iter().any(|file| fits(file)) {
+            left.retain(|file| fits(file));
+        }
+    };
+    let is_header = |file: &Surveyed| fitter.has_driver() && matches!(file.kind, Kind::Header);
+    let is_code = |file: &Surveyed| file.kind.rank().is_some() || is_header(file);
+    if !fitter.has_driver() {
+        let can_start = |file: &Surveyed| !file.is_source() || file.source.outline().has_main;
+        narrow(&mut left, &|file| {
+            is_code(file) && can_start(file) && recipe.submit.matches(&file.source.name)
+        });
+        return starts(&left);
+    }
+    narrow(&mut left, &|file| is_code(file) && recipe.submit.matches(&file.source.name));
+    narrow(&mut left, &|file| file.is_source() && !file.source.outline().is_test);
+    narrow(&mut left, &is_header);
+    narrow(&mut left, &|file| fitter.asks_for(file));
+    left.into_iter().filter(|file| is_code(file)).map(|file| (file, Role::Program)).collect()
 }
 
 /// The files that could each start a program.
@@ -228,7 +273,12 @@ fn name_rank(file: &Surveyed, problem_names: &[String]) -> u8 {
 }
 
 /// Where two files side by side define the same thing, the program could have been built with either.
-fn with_other_helpers(main: &Surveyed, first: &Candidate, files: &[&Surveyed]) -> Vec<Candidate> {
+fn with_other_helpers(
+    main: &Surveyed,
+    first: &Candidate,
+    files: &[&Surveyed],
+    fitter: &Fitter,
+) -> Vec<Candidate> {
     let built: HashSet<&str> = first.program.built_from().collect();
     let (helpers, others): (Vec<&Surveyed>, Vec<&Surveyed>) = files
         .iter()
@@ -250,7 +300,7 @@ fn with_other_helpers(main: &Surveyed, first: &Candidate, files: &[&Surveyed]) -
         let Some(twin) = others.iter().find(is_twin) else { continue };
         let without: Vec<&Surveyed> =
             files.iter().copied().filter(|file| !std::ptr::eq(*file, *helper)).collect();
-        if let Ok(program) = assemble(main, &without) {
+        if let Ok(program) = fitter.fit(main, &without) {
             variants.push(Candidate {
                 program: Arc::new(program),
                 role: Role::WithHelper(twin.handed_in_as.clone()),

@@ -2,15 +2,19 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
+use super::recipe::{Driver, Streams};
 use super::run_folder::RunFolder;
+use super::survey::{Kind, Surveyed};
 use crate::files::{self, DATA_LIMIT};
-use crate::languages::{Language, Plan, Recoding};
+use crate::languages::{Language, Plan, Recoding, Support, Usage};
 use crate::text;
 
 /// The name of a lone file in the scratch copy, so that equal programs are built and run once.
@@ -23,9 +27,13 @@ pub struct Program {
     pub(super) files: Vec<ProgramFile>,
     /// The file that the program starts in.
     pub main: String,
+    /// The student's main file. It is another where a driver starts the program.
+    pub(super) work: String,
     /// With the files' names in the scratch copy.
     pub plan: Plan,
     pub run_folder: RunFolder,
+    pub streams: Streams,
+    pub driver: Option<Driver>,
 }
 
 #[derive(Clone, Serialize)]
@@ -37,17 +45,22 @@ pub(super) struct ProgramFile {
     pub path: PathBuf,
     pub hash: String,
     pub recoding: Recoding,
+    pub is_teachers: bool,
+    /// What the scratch copy holds, where that is not the file.
+    pub edited: Option<String>,
+    #[serde(skip)]
+    pub support: Option<&'static dyn Support>,
 }
 
 impl Program {
     /// The main file as the student named it.
     pub fn entry(&self) -> &str {
-        self.files.iter().find(|file| file.name == self.main).map_or(&self.main, |file| &file.handed_in_as)
+        self.files.iter().find(|file| file.name == self.work).map_or(&self.work, |file| &file.handed_in_as)
     }
 
     /// Equal for programs with the same code, whatever their files are called.
     pub fn code_hash(&self) -> String {
-        let is_code = |file: &&ProgramFile| file.recoding != Recoding::None || file.name == self.main;
+        let is_code = |file: &&ProgramFile| file.is_students_code() || file.name == self.work;
         let mut hashes: Vec<&String> = self.files.iter().filter(is_code).map(|file| &file.hash).collect();
         hashes.sort();
         files::hash(hashes)
@@ -60,7 +73,11 @@ impl Program {
 
     /// Equal for copies of one program in different folders of a hand-in.
     pub(super) fn code_hash_of_build(&self) -> String {
-        let main = self.files.iter().filter(|file| file.name == self.main);
+        // With a driver, a header and its source file are two ways into one program.
+        let is_built_in = self.driver.is_some()
+            && self.compiled().any(|file| !file.is_teachers)
+            && !self.work.ends_with(".py");
+        let main = self.files.iter().filter(|file| file.name == self.work && !is_built_in);
         let mut hashes: Vec<&String> = self.compiled().map(|file| &file.hash).collect();
         hashes.sort();
         files::hash(main.map(|file| &file.hash).chain(hashes))
@@ -77,11 +94,49 @@ impl Program {
 
     /// The source files by the student's names, the main one first.
     pub fn sources(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
-        let mut sources: Vec<_> = self.files.iter().filter(|file| file.recoding != Recoding::None).collect();
+        let mut sources: Vec<_> = self.files.iter().filter(|file| file.is_students_code()).collect();
         let compiled: HashSet<&str> = self.built_from().collect();
-        sources.sort_by_key(|file| (file.name != self.main, !compiled.contains(&*file.handed_in_as)));
+        sources.sort_by_key(|file| (file.name != self.work, !compiled.contains(&*file.handed_in_as)));
         let read = |file: &ProgramFile| Some((file.handed_in_as.clone(), file.content(Recoding::Utf8).ok()?));
         sources.into_iter().filter_map(read)
+    }
+
+    /// What the student's code in it defines and uses, by their names for the files, the main one first.
+    pub fn usage(&self) -> Vec<(String, Option<Usage>)> {
+        let text_of = |file: &ProgramFile| {
+            String::from_utf8(file.copied().ok()?)
+                .ok()
+                .or_else(|| String::from_utf8(file.content(Recoding::Utf8).ok()?).ok())
+        };
+        let compiled: HashSet<&str> = self.compiled().map(|file| &*file.name).collect();
+        let (mut taken, mut others): (Vec<&ProgramFile>, Vec<_>) = self.files.iter().partition(|file| {
+            [&self.main, &self.work].contains(&&file.name) || compiled.contains(&*file.name)
+        });
+        // No plan lists headers, Rust's modules, or the modules of a file that calls load.
+        let mut read = 0;
+        while let Some(file) = taken.get(read) {
+            let Some((support, text)) = file.support.zip(text_of(file)) else {
+                read += 1;
+                continue;
+            };
+            let outline = support.outline(&text);
+            let is_reached = |other: &mut &ProgramFile| {
+                let name = other.name.rsplit('/').next().unwrap_or_default();
+                let (stem, extension) = text::split_extension(name);
+                other.support.is_some()
+                    && (outline.imports.iter().any(|own| {
+                        own.rsplit('/')
+                            .next()
+                            .is_some_and(|own| own.eq_ignore_ascii_case(name) || own == stem)
+                    }) || (extension == "rs" && outline.mentions.contains(stem)))
+            };
+            taken.extend(others.extract_if(.., is_reached));
+            read += 1;
+        }
+        taken.retain(|file| !file.is_teachers);
+        taken.sort_by_key(|file| file.name != self.work);
+        let usage = |file: &ProgramFile| file.support?.dialect()?.usage(&text_of(file)?);
+        taken.into_iter().map(|file| (file.handed_in_as.clone(), usage(file))).collect()
     }
 
     /// Puts the student's name for a lone file back into a compiler's or a crash's message.
@@ -95,9 +150,17 @@ impl Program {
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
         for file in &self.files {
             crate::sandbox::interrupt::check()?;
-            let (content, copy) = (file.content(file.recoding)?, folder.join(&file.name));
-            let written =
-                fs::create_dir_all(files::folder_of(&copy)).and_then(|()| fs::write(&copy, content));
+            let (content, copy) = (file.copied()?, folder.join(&file.name));
+            let written = fs::create_dir_all(files::folder_of(&copy)).and_then(|()| {
+                // A student's own build may start their scripts.
+                fs::File::options()
+                    .write(true)
+                    .create(true)
+                    .truncate(true)
+                    .mode(0o700)
+                    .open(&copy)?
+                    .write_all(&content)
+            });
             written.with_context(|| format!("cannot write the scratch copy of {}", file.handed_in_as))?;
         }
         Ok(())
@@ -105,6 +168,33 @@ impl Program {
 }
 
 impl ProgramFile {
+    pub fn of(file: &Surveyed, name: String) -> Self {
+        let source = &file.source;
+        Self {
+            name,
+            handed_in_as: file.handed_in_as.clone(),
+            path: file.path.clone(),
+            hash: file.hash.clone(),
+            recoding: match (&file.kind, source.support) {
+                (Kind::Script(..), _) => Recoding::Clean,
+                (_, Some(support)) => support.recoding(&source.text),
+                (_, None) => Recoding::None,
+            },
+            is_teachers: file.is_teachers,
+            edited: file.is_edited.then(|| source.text.clone()),
+            support: source.support,
+        }
+    }
+
+    fn is_students_code(&self) -> bool {
+        self.recoding != Recoding::None && !self.is_teachers
+    }
+
+    /// What goes into the scratch copy.
+    fn copied(&self) -> Result<Vec<u8>> {
+        self.edited.as_ref().map_or_else(|| self.content(self.recoding), |text| Ok(text.clone().into_bytes()))
+    }
+
     fn content(&self, recoding: Recoding) -> Result<Vec<u8>> {
         let bytes = files::read(&self.path, DATA_LIMIT)?;
         ensure!(

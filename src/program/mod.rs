@@ -3,6 +3,9 @@
 mod assemble;
 mod candidates;
 mod description;
+mod fitting;
+mod project;
+mod recipe;
 mod run_folder;
 mod survey;
 
@@ -10,3 +13,4 @@ pub use candidates::{
     Candidate, Candidates, Hints, MOST_CANDIDATES, Role, Unselected, candidates, the_one_program,
 };
 pub use description::Program;
+pub use recipe::{ProjectCommands, Recipe, Streams, Submit};

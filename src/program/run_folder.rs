@@ -21,6 +21,8 @@ pub struct RunFolder {
     pub start_in: String,
     /// Whether it holds the whole program, so that an interpreter can start there.
     pub is_whole: bool,
+    /// Whether it is what the student's own build leaves, and not `files`.
+    pub is_built: bool,
 }
 
 /// `files` have their names in the scratch copy beside them.
@@ -37,6 +39,7 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
             files: everything.collect(),
             start_in: start_in.to_owned(),
             is_whole: is_interpreted,
+            is_built: false,
         };
     }
 
@@ -52,6 +55,10 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
         if count <= NAMED_LIMIT.0 && bytes <= NAMED_LIMIT.1 {
             folder.files.entry(format!("{}{path}", folder.start_in)).or_insert((*name).to_owned());
         }
+    }
+    for (_, name) in files.iter().filter(|(file, _)| file.is_teachers && matches!(file.kind, Kind::Data)) {
+        let path = name.strip_prefix(main.source.folder()).unwrap_or(name);
+        folder.files.insert(format!("{}{path}", folder.start_in), (*name).to_owned());
     }
     folder
 }
@@ -69,6 +76,7 @@ fn is_a_trial_input(file: &Surveyed) -> bool {
     let (stem, extension) = split_extension(file.source.base_name());
     let word = stem.to_lowercase().chars().take_while(|c| c.is_alphabetic()).collect::<String>();
     matches!(file.kind, Kind::Data)
+        && !file.is_teachers
         && ["in", "inp", "input", "entrada", "sample", "test"]
             .iter()
             .any(|name| *name == word || *name == extension)

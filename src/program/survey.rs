@@ -32,6 +32,7 @@ const DOCUMENTS: &[&str] = &[
     "odt", "out", "pdf", "rtf", "svg", "tex", "toml", "tsv", "txt", "url", "xml", "yaml", "yml",
 ];
 
+#[derive(Clone)]
 pub enum Kind {
     Source(Arc<Language>),
     /// A script with its interpreter's name and arguments.
@@ -50,6 +51,7 @@ pub enum Kind {
     Data,
 }
 
+#[derive(Clone)]
 pub struct Surveyed {
     /// Its name there has an extension that its compiler knows.
     pub source: Source,
@@ -58,6 +60,9 @@ pub struct Surveyed {
     pub hash: String,
     pub size: u64,
     pub kind: Kind,
+    pub is_teachers: bool,
+    /// Whether its text here takes the place of the file's.
+    pub is_edited: bool,
 }
 
 impl Kind {
@@ -99,7 +104,55 @@ impl Surveyed {
             _ => (file.name.clone(), None),
         };
         let source = Source::new(name, text, support);
-        Ok(Self { source, handed_in_as: file.name.clone(), path: file.path.clone(), hash, size, kind })
+        Ok(Self {
+            source,
+            handed_in_as: file.name.clone(),
+            path: file.path.clone(),
+            hash,
+            size,
+            kind,
+            is_teachers: false,
+            is_edited: false,
+        })
+    }
+
+    /// A source file of our own.
+    pub fn of_text(name: &str, text: String, language: &Arc<Language>) -> Self {
+        Self {
+            source: Source::new(name.to_owned(), text, Some(language.support)),
+            handed_in_as: name.to_owned(),
+            path: PathBuf::new(),
+            hash: String::new(),
+            size: 0,
+            kind: Kind::Source(language.clone()),
+            is_teachers: true,
+            is_edited: true,
+        }
+    }
+
+    pub fn moved(&self, name: String) -> Self {
+        Self { source: self.source.renamed(name), ..self.clone() }
+    }
+
+    pub fn with_text(&self, text: String) -> Self {
+        let source = Source::new(self.source.name.clone(), text, self.source.support);
+        Self { source, is_edited: true, ..self.clone() }
+    }
+
+    pub fn language(&self) -> Option<&Arc<Language>> {
+        if let Kind::Source(language) = &self.kind { Some(language) } else { None }
+    }
+
+    /// In Python and the like, any file could start a program.
+    pub fn is_compiled_main(&self) -> bool {
+        self.source.outline().has_main
+            && self.source.outline().mentions.contains("main")
+            && !self.source.name.ends_with(".py")
+    }
+
+    /// Whether the two could not be in one program.
+    pub fn defines_some_of(&self, other: &Self) -> bool {
+        self.source.outline().defines.iter().any(|own| other.source.outline().defines.contains(own))
     }
 
     pub fn is_source(&self) -> bool {
@@ -141,12 +194,11 @@ impl Surveyed {
     }
 }
 
-/// Enough to read a file's syntax by. The names and keywords in it are the same in any code page.
 fn as_text(bytes: Vec<u8>) -> String {
     if bytes.len() > SOURCE_LIMIT {
         String::new()
     } else {
-        String::from_utf8_lossy(&text::clean(bytes)).into_owned()
+        String::from_utf8(text::clean(bytes)).unwrap_or_else(|error| text::decode(error.as_bytes()).0)
     }
 }
 

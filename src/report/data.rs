@@ -61,7 +61,13 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub fn grades_csv(results: &Results) -> Result<String> {
-    let header = COLUMNS.iter().map(|(name, _)| (*name).to_owned()).collect();
-    let rows = results.submissions.iter().map(|row| COLUMNS.iter().map(|(_, cell)| cell(row)).collect());
-    csv_of([header].into_iter().chain(rows))
+    let problems = || results.problems.iter().map(|part| &part.name);
+    let header = COLUMNS.iter().map(|(name, _)| (*name).to_owned()).chain(problems().cloned()).collect();
+    let cells = |row: &Row| {
+        let score = |name: &String| {
+            row.problem_named(name).and_then(|own| own.score).map(text::number).unwrap_or_default()
+        };
+        COLUMNS.iter().map(|(_, cell)| cell(row)).chain(problems().map(score)).collect()
+    };
+    csv_of([header].into_iter().chain(results.submissions.iter().map(cells)))
 }

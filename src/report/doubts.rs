@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::compare::Fitting;
 use crate::explain::{Lack, Suspicion};
 use crate::grade::Risk;
 use crate::program::MOST_CANDIDATES;
@@ -11,11 +12,21 @@ use crate::verdict::Verdict;
 
 pub fn doubt_of(suspicion: &Suspicion, entry: &str) -> Doubt {
     let (kind, message) = match suspicion {
-        Suspicion::Prompts => (
+                Suspicion::Prompts(fitting) => {
+            let setting = match fitting {
+                Fitting { ending: true, .. } => "`compare = \"ending\"`",
+                Fitting { numbers: true, .. } => "`compare = \"numbers\"`",
+                _ => "A pattern in `extract`",
+            };
+            (DoubtKind::Prompts, format!("printed the answer with other text around it, such as prompts. {setting} allows that."))
+        }
+        Suspicion::StrayNumbers => (
             DoubtKind::Prompts,
-            "printed the answer with other text around it, such as prompts. A `checker` can allow that.".to_owned(),
+            "passed with numbers before the answer that are neither the input's nor a prompt's. `compare = \"numbers\"` \
+             or `extract` is stricter."
+                .to_owned(),
         ),
-        Suspicion::ExitCode => (
+Suspicion::ExitCode => (
             DoubtKind::ExitCode,
             "printed the right output, and lost the case to the exit code alone. `exit-code = \"any\"` forgives that."
                 .to_owned(),
@@ -58,6 +69,8 @@ pub fn lack_text(lack: &Lack) -> String {
         Lack::Header(name) => format!("the header {}", shown(name)),
         Lack::Module(name) => format!("the module {}", shown(name)),
         Lack::File(name) => format!("the file {}", shown(name)),
+        Lack::Tool(name) => format!("the tool {}", shown(name)),
+        Lack::WorkingDriver(language) => format!("a driver in {language} that is known to work"),
         Lack::WorkingCommand { language, message } => {
             format!("a working command under [languages.{language}] ({})", shown(message))
         }
@@ -66,11 +79,32 @@ pub fn lack_text(lack: &Lack) -> String {
 
 /// Renews the doubts that depend on the marks or on the rest of the class.
 pub fn renew_doubts(results: &mut Results) {
+    if results.problems.is_empty() {
+        return renew_in(results.submissions.iter_mut().collect());
+    }
+    renew_in(results.submissions.iter_mut().flat_map(|row| &mut row.problems).collect());
+    for row in &mut results.submissions {
+        let open = row.problems.iter().filter(|own| !is_settled(own));
+        let each = open.flat_map(|own| {
+            own.doubts.iter().map(move |doubt| (own.problem.as_deref().unwrap_or_default(), doubt))
+        });
+        row.doubts = each
+            .map(|(name, doubt)| Doubt { message: format!("(on {name}) {}", doubt.message), ..doubt.clone() })
+            .collect();
+    }
+}
+
+/// A mark that the teacher has given is no longer in doubt.
+fn is_settled(row: &Row) -> bool {
+    row.teacher.as_ref().is_some_and(|own| own.score.is_some())
+}
+
+fn renew_in(rows: Vec<&mut Row>) {
     let mut lacking: HashMap<String, usize> = HashMap::new();
-    for lack in results.submissions.iter().filter_map(|row| row.lacks.clone()) {
+    for lack in rows.iter().filter_map(|row| row.lacks.clone()) {
         *lacking.entry(lack).or_default() += 1;
     }
-    for row in &mut results.submissions {
+    for row in rows {
         row.doubts.retain(|doubt| {
             !matches!(doubt.kind, DoubtKind::Spacing | DoubtKind::Edition | DoubtKind::SharedCause)
         });
@@ -102,12 +136,10 @@ pub fn renew_doubts(results: &mut Results) {
     }
 }
 
-/// One paragraph for each cause. A mark that the teacher has given is no longer in doubt.
+/// One paragraph for each cause.
 pub fn grouped_doubts(results: &Results) -> Vec<String> {
     let mut groups: BTreeMap<&Doubt, Vec<&Row>> = BTreeMap::new();
-    for row in
-        results.submissions.iter().filter(|row| row.teacher.as_ref().is_none_or(|own| own.score.is_none()))
-    {
+    for row in results.submissions.iter().filter(|row| !is_settled(row)) {
         for doubt in &row.doubts {
             groups.entry(doubt).or_default().push(row);
         }

@@ -3,7 +3,8 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::board::picture_text;
-use super::style::{self, BAD, FAINT, GOOD, STRONG, paint};
+use super::breaches::breaches_text;
+use super::style::{self, BAD, FAINT, GOOD, STRONG, heading, paint};
 use super::table::{mistake_names, win_rates};
 use crate::compare::{Difference, SIDE_WIDTH};
 use crate::results::{Failure, Results, Row, Smallest};
@@ -12,7 +13,17 @@ use crate::verdict::Verdict;
 
 /// All that is known of one submission, hidden cases included. It is for the teacher.
 pub fn diagnosis_text(results: &Results, row: &Row) -> String {
-    let id = paint(STRONG, text::one_line(&row.id, 40));
+    if !row.problems.is_empty() {
+        let notes = row.notes.iter().map(|note| text::wrap(&format!("Note: {note}"), 0));
+        return results
+            .parts_of(row)
+            .map(|(_, results, own)| diagnosis_text(results, own))
+            .chain(notes)
+            .collect::<Vec<_>>()
+            .join("\n");
+    }
+    let problem = row.problem.as_ref().map(|name| format!(" on {name}")).unwrap_or_default();
+    let id = paint(STRONG, text::one_line(&row.id, 40) + &problem);
     let mut text = format!(
         "{id}: {}, {} of {} passed\n",
         style::verdict(row.verdict),
@@ -34,13 +45,10 @@ pub fn diagnosis_text(results: &Results, row: &Row) -> String {
         }
         None => unrun_text(row),
     };
+    text += &breaches_text(row);
     text += &mistakes_text(results, row);
     text.extend(row.smallest.iter().map(smallest_text));
     text
-}
-
-pub(super) fn heading(title: &str) -> String {
-    format!("\n{}\n", paint(STRONG, title))
 }
 
 pub(super) fn indented(block: &str) -> String {
@@ -57,8 +65,15 @@ pub(super) fn unrun_text(row: &Row) -> String {
 }
 
 pub(super) fn failure_text(failure: &Failure) -> String {
-    let mut text =
-        failure.difference.as_ref().map_or_else(|| text::wrap(&failure.message, 2), difference_text);
+    let mut text = String::new();
+    if !failure.arguments.is_empty() {
+        text += &format!("  Command line:\n{}\n", indented(&format!("PROGRAM {}", failure.arguments)));
+    }
+    text.extend(
+        failure.files.iter().map(|file| format!("  The file {}:\n{}\n", file.name, indented(&file.text))),
+    );
+    text.extend(failure.file.iter().map(|name| format!("  The file {name} differs:\n")));
+    text += &failure.difference.as_ref().map_or_else(|| text::wrap(&failure.message, 2), difference_text);
     if !failure.stderr.is_empty() {
         text += &format!("\n  On standard error:\n{}", indented(&failure.stderr));
     }

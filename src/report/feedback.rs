@@ -1,7 +1,8 @@
 //! What a student is told. Of a hidden case it gives only the name and the verdict.
 
-use super::failure::{failure_text, heading, indented, mistakes_text, smallest_text, unrun_text};
-use super::style;
+use super::breaches::{breach_text, breaches_text};
+use super::failure::{failure_text, indented, mistakes_text, smallest_text, unrun_text};
+use super::style::{self, heading};
 use super::table::{mistake_names, win_rates};
 use crate::results::{DoubtKind, Failure, Results, Row, Smallest};
 use crate::text;
@@ -11,13 +12,25 @@ pub fn feedback(results: &Results, row: &Row) -> String {
     let name = row.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
     let problem = results.problem.as_ref().map(|problem| format!(" on {problem}")).unwrap_or_default();
     let mut text = format!("{}\n\n", text::one_line(format!("Feedback{problem} for {}{name}", row.id), 200));
-    text += &text::wrap(&mark_sentences(row), 0);
+    text += &account(results, row);
+    for (name, results, own) in results.parts_of(row) {
+        text += &format!("\n{name}\n{}\n{}", "=".repeat(name.chars().count()), account(results, own));
+    }
+    style::plain(&text)
+}
+
+/// The mark and how it came about. For a lab, each problem has one of its own after this.
+fn account(results: &Results, row: &Row) -> String {
+    let mut text = text::wrap(&mark_sentences(row), 0);
     text.extend(teachers_comment(row).map(|comment| heading("From your teacher") + &text::wrap(&comment, 2)));
     if row.verdict == Verdict::Je {
         // The cause is the teacher's to see, and may quote a checker or a hidden case.
-        return style::plain(&text);
+        return text;
     }
     text.extend(row.student_notes.iter().map(|note| text::wrap(&format!("Note: the grader {note}"), 0)));
+    if !row.problems.is_empty() {
+        return text;
+    }
     if !row.parts.is_empty() {
         text +=
             &heading(&format!("Points: {} of {}", text::number(row.points), text::number(row.max_points)));
@@ -32,8 +45,9 @@ pub fn feedback(results: &Results, row: &Row) -> String {
             2,
         );
     }
+    text += &breaches_text(row);
     text += &mistakes_text(results, row);
-    style::plain(&(text + &input_to_try(results, row)))
+    text + &input_to_try(results, row)
 }
 
 /// A shrunk or public input with what went wrong on it, or why nothing was run.
@@ -45,7 +59,7 @@ fn input_to_try(results: &Results, row: &Row) -> String {
     match (row.smallest.as_ref().filter(|smallest| smallest.shareable), &row.failure) {
         (Some(smallest), _) => {
             let told = smallest_text(&Smallest { failure: as_told(&smallest.failure), ..smallest.clone() });
-            if results.interactive {
+            if results.interactive || smallest.expected.is_empty() {
                 return told;
             }
             told + &heading("Its right output") + &indented(&text::excerpt(&smallest.expected, 200, 8000))
@@ -67,10 +81,20 @@ pub fn short_feedback(results: &Results, row: &Row) -> String {
         names if names.is_empty() => Some(format!("First failure: {}.", row.verdict.meaning())),
         names => Some(format!("Mistake: {names}.")),
     };
+    let share = |(name, _, own): (&str, &Results, &Row)| {
+        let comment = teachers_comment(own).map(|comment| format!(" {comment}")).unwrap_or_default();
+        format!(
+            "{name}: {} of {}.{comment}",
+            own.score.map_or("none yet".to_owned(), text::number),
+            text::number(own.max_score)
+        )
+    };
     [mark_sentences(row)]
         .into_iter()
+        .chain(results.parts_of(row).map(share))
         .chain(cause)
         .chain(advice)
+        .chain(row.breaches.first().map(|breach| format!("A rule is broken: {}.", breach_text(breach))))
         .chain(teachers_comment(row))
         .collect::<Vec<_>>()
         .join(" ")
@@ -95,6 +119,12 @@ fn mark_sentences(row: &Row) -> String {
     let origin = match row.computed_score.map(text::number) {
         Some(computed) if is_teachers => format!(", set by your teacher (the cases gave {computed})"),
         None => ", set by your teacher".to_owned(),
+        Some(computed) if row.problems.iter().any(|own| own.score != own.computed_score) => {
+            format!(
+                ", with your teacher's own marks{} (the cases gave {computed})",
+                if row.late { " and any penalty for lateness" } else { "" }
+            )
+        }
         Some(computed) if row.computed_score != row.score => {
             format!(", after the penalty for lateness (the cases gave {computed})")
         }
@@ -137,7 +167,8 @@ mod tests {
         let mut results = graded(&["s01 AC WA", "s02 AC WA", "s03 JE AC"]);
         (results.settings.scheme.late_penalty, results.submissions[0].late) = (10.0, true);
         results.submissions[2].message = "the checker quoted a hidden case".to_owned();
-        let teacher = Override { score: Some(75.0), comment: "One slip.\u{1b}[2J".into(), waive_late: false };
+        let teacher =
+            Override { score: Some(75.0), comment: "One slip.\u{1b}[2J".into(), ..Override::default() };
         results.mark([("s02".to_owned(), teacher)].into());
         let texts: Vec<String> = results.submissions.iter().map(|row| feedback(&results, row)).collect();
         insta::assert_snapshot!("feedback", texts.join("---\n"));

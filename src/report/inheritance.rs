@@ -46,7 +46,7 @@ impl Inheritance {
             overrides
         };
         let overrides = match (given, &earlier) {
-            (Some(rows), _) => match_overrides(rows, &ids, max_score)?,
+            (Some(rows), _) => match_overrides(rows, &ids, max_score, &blank.shares())?,
             (None, Some(earlier)) => keep(earlier, "the earlier results".to_owned()),
             (None, None) => match folder.and_then(|folder| folder.in_history(blank)) {
                 Some((path, results)) => keep(&results, path.display().to_string()),

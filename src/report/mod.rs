@@ -3,6 +3,7 @@
 
 mod audit;
 mod board;
+mod breaches;
 mod data;
 mod doubts;
 mod failure;

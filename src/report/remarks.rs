@@ -93,6 +93,7 @@ pub fn term_text(TermChange { name, before, after }: &TermChange) -> String {
     let flag = format!("{}{}", if name == "exit_code" { "" } else { "--" }, name.replace('_', "-"));
     match (name.as_str(), before, after) {
         ("division", ..) => "the earlier marks had other weights or groups".to_owned(),
+        ("coursework_hash", ..) => "the earlier marks had other rules, provided files or problems".to_owned(),
         ("judge_hash", ..) => "the earlier marks had another checker or referee".to_owned(),
         ("languages_hash", ..) => "the earlier marks had other [languages]".to_owned(),
         ("wins", ..) => "the earlier marks had other [wins]".to_owned(),

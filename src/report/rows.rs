@@ -1,13 +1,14 @@
 //! Puts the facts about each submission into its row of the results. The marks come later.
 
+use super::breaches::{add_breaches, called_names};
 use super::doubts::{doubt_of, lack_text};
 use super::wording::{
     cause_text, choice_text, compiler_headline, concession_text, note_text, why_unselected,
 };
-use crate::explain::{self, Counterexample, Diagnosis};
+use crate::explain::{self, Counterexample, Diagnosis, Rule};
 use crate::grade::{Cause, Graded, Outcome, Runs, Standing, Suite};
 use crate::marks::CaseResult;
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, NamedBytes, Problem};
 use crate::program::Program;
 use crate::results::{Failure, Results, Row, Smallest, SourceText};
 use crate::verdict::Verdict;
@@ -16,6 +17,7 @@ use crate::{files, text};
 /// How much of a submission's source is kept for the report.
 const SOURCE_BYTES: usize = 24 * 1024;
 const MOST_SOURCES: usize = 40;
+const MOST_SHOWN_FILES: usize = 4;
 const MOST_SHOWN_BYTES: usize = 32 * 1024;
 
 /// How much of a game that failed is shown.
@@ -25,8 +27,22 @@ pub enum Replay {
     Whole,
 }
 
-pub fn add_rows(results: &mut Results, suite: &Suite, graded: &[Graded<Diagnosis>], replay: Replay) {
+pub fn add_rows(
+    results: &mut Results,
+    suite: &Suite,
+    rules: &[Rule],
+    graded: &[Graded<Diagnosis>],
+    replay: Replay,
+) {
     let names_editions = results.settings.conditions.any_edition;
+    let has_calls = |own: &Graded<Diagnosis>| {
+        own.program.as_ref().and_then(|own| own.driver.as_ref()).is_some_and(|own| own.is_calls)
+    };
+    let in_calls = if !rules.is_empty() && graded.iter().any(has_calls) {
+        called_names(suite)
+    } else {
+        Default::default()
+    };
     for own in graded {
         let mut row = Row { total: suite.judged.len(), ..row_of(own, replay) };
         let entry = row.entry.clone().unwrap_or_default();
@@ -35,6 +51,9 @@ pub fn add_rows(results: &mut Results, suite: &Suite, graded: &[Graded<Diagnosis
             .map(|found| doubt_of(found, &entry))
             .collect();
         row.lacks = explain::lack(own).as_ref().map(lack_text);
+        if let Some(program) = own.program.as_ref().filter(|_| !rules.is_empty() && !row.cases.is_empty()) {
+            add_breaches(&mut row, program, rules, &in_calls);
+        }
         if names_editions {
             row.edition = if let Standing::Ran(runs, _) = &*own.standing { runs.suite } else { suite }
                 .problem
@@ -117,6 +136,13 @@ fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
     row.cases = outcomes.iter().zip(suite.cases()).map(result).collect();
     row.passed = runs.count(Verdict::Ac);
     row.written_for = elsewhere.as_ref().and_then(|(other, _)| other.suite.problem.name.clone());
+    let undefined = outcomes
+        .iter()
+        .filter_map(|own| own.cause.as_deref())
+        .find(|cause| matches!(cause, Cause::Undefined(_)));
+    if let Some(Cause::Undefined(name)) = undefined {
+        row.student_notes.push(format!("found no `{name}` in your file; check its spelling"));
+    }
     let deciding = runs.deciding_case();
     row.final_boards = outcomes[deciding.unwrap_or(0)].replay.last().cloned();
     if let Some(at) = deciding {
@@ -189,8 +215,26 @@ fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) ->
             None
         },
         input: text::excerpt(&case.input.stdin, 40, 1200),
+        arguments: text::one_line(
+            shlex::try_join(case.input.arguments.iter().map(String::as_str)).unwrap_or_default(),
+            1200,
+        ),
+        files: case.input.files.iter().take(MOST_SHOWN_FILES).map(shown_file).collect(),
+        file: if let Some(Cause::FileDiffers(name, _)) = cause {
+            Some(text::one_line(name, 80))
+        } else {
+            None
+        },
         difference: outcome.difference().cloned(),
         stderr: outcome.stderr.clone(),
         pictures,
     }
+}
+
+fn shown_file(file: &NamedBytes) -> SourceText {
+    let text = match text::is_text(&file.bytes) {
+        true => text::excerpt(&file.bytes, 20, 600),
+        false => format!("({} that are not text)", text::count(file.bytes.len(), "byte")),
+    };
+    SourceText { name: text::one_line(&file.name, 80), text }
 }

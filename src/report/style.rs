@@ -29,3 +29,7 @@ pub fn verdict(verdict: Verdict) -> String {
 pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
+
+pub(super) fn heading(title: &str) -> String {
+    format!("\n{}\n", paint(STRONG, title))
+}

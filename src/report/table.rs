@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::breaches::breach_text;
 use super::style::{self, STRONG, paint};
 use crate::results::{Results, Row};
 use crate::text;
@@ -28,6 +29,7 @@ pub fn marks_table(results: &Results) -> String {
     let heading = |name: &str, is_used: fn(&Row) -> bool| {
         if rows.iter().any(is_used) { name.to_owned() } else { String::new() }
     };
+    let problems = || results.problems.iter().map(|part| &part.name);
     let mut cells = vec![vec![
         "id".to_owned(),
         heading("name", |row| row.name.is_some()),
@@ -48,12 +50,19 @@ pub fn marks_table(results: &Results) -> String {
             brief(row),
         ]
     }));
+    cells[0].splice(4..4, problems().map(|name| text::one_line(name, 20)));
+    for (line, row) in cells[1..].iter_mut().zip(rows) {
+        let score = |name: &String| {
+            row.problem_named(name).and_then(|own| own.score).map_or("-".to_owned(), text::number)
+        };
+        line.splice(4..4, problems().map(score));
+    }
     let scores: Vec<f64> = rows.iter().filter_map(|row| row.score).collect();
     let accepted = rows.iter().filter(|row| row.verdict == Verdict::Ac).count();
     let mean = scores.iter().sum::<f64>() / scores.len().max(1) as f64;
     format!(
         "{}\n{}, {accepted} fully right; mean {} of {}\n",
-        columns(&cells, &[3, 4]),
+        columns(&cells, &(3..=4 + problems().count()).collect::<Vec<_>>()),
         text::count(rows.len(), "submission"),
         if scores.is_empty() { "-".to_owned() } else { text::number(mean) },
         text::number(results.settings.scheme.max_score)
@@ -75,13 +84,10 @@ pub(super) fn mistake_names(row: &Row) -> String {
 /// What is special about a mark, and the first failure in a few words.
 fn brief(row: &Row) -> String {
     let skipped = row.cases.iter().filter(|case| case.verdict == Verdict::Skip).count();
-    let cause = match (&row.failure, mistake_names(row)) {
-        (_, names) if !names.is_empty() => names,
-        (Some(failure), _) if row.verdict != Verdict::Je => match &failure.difference {
-            Some(difference) => format!("{}, line {}: {}", failure.case, difference.line, difference.summary),
-            None => format!("{}: {}", failure.case, row.message),
-        },
-        _ => row.message.clone(),
+    let failing = row.problems.iter().find(|own| own.verdict == row.verdict && own.verdict != Verdict::Ac);
+    let cause = match failing {
+        Some(own) => format!("{}: {}", own.problem.as_deref().unwrap_or_default(), cause_in_brief(own)),
+        None => cause_in_brief(row),
     };
     let computed = row.computed_score.map_or("none".to_owned(), text::number);
     let flags = [
@@ -90,12 +96,26 @@ fn brief(row: &Row) -> String {
             .and_then(|teacher| teacher.score)
             .map(|_| format!("[override; computed {computed}]")),
         row.late.then(|| "[late]".to_owned()),
+        row.breaches.first().map(|breach| format!("[{}]", breach_text(breach))),
         (skipped > 0).then(|| format!("[{skipped} skipped]")),
         row.nondeterministic.then(|| "[not deterministic]".to_owned()),
         row.edition.as_ref().map(|edition| format!("[as {edition}]")),
         Some(text::one_line(cause, 90)).filter(|cause| !cause.is_empty()),
     ];
     flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn cause_in_brief(row: &Row) -> String {
+    match (&row.failure, mistake_names(row)) {
+        (_, names) if !names.is_empty() => names,
+        (Some(failure), _) if row.verdict != Verdict::Je => match &failure.difference {
+            Some(difference) if failure.file.is_none() => {
+                format!("{}, line {}: {}", failure.case, difference.line, difference.summary)
+            }
+            _ => format!("{}: {}", failure.case, row.message),
+        },
+        _ => row.message.clone(),
+    }
 }
 
 #[cfg(test)]

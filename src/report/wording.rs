@@ -14,6 +14,14 @@ pub fn cause_text(cause: &Cause) -> String {
     let seconds = |time: &Duration| text::number(time.as_secs_f64());
     match cause {
         Cause::Differs(difference) => difference.headline(),
+        Cause::FileDiffers(name, difference) => {
+            format!("in {}, {}", text::one_line(name, 80), difference.headline())
+        }
+        Cause::NotWritten(name) => format!("did not write the file {}", text::one_line(name, 80)),
+        Cause::Undefined(name) => format!("has no `{name}`; check its spelling"),
+        Cause::OtherExitCode { actual, expected } => {
+            format!("ended with exit code {actual}, and not with {expected}")
+        }
         Cause::Ruled { message, .. } => message.clone(),
         Cause::OverTime(limit) => format!("used more than {} s of CPU time", seconds(limit)),
         Cause::Slept(limit) => format!("slept or waited for more than {} s", seconds(limit)),
@@ -91,6 +99,11 @@ fn obstacle_text(obstacle: &Obstacle) -> String {
         Obstacle::SeveralMainClasses(classes) => {
             format!("has several classes with main: {}; set main-class in [languages.java]", names(classes))
         }
+        Obstacle::NoDriver(language) => {
+            format!(
+                "is {language}, for which there is no `driver`; add one, or give this mark with --overrides"
+            )
+        }
         Obstacle::NeedsPython2 => {
             "is for Python 2, which is not /usr/bin/python2; install it, or give this mark with --overrides"
                 .to_owned()
@@ -124,6 +137,8 @@ pub fn note_text(note: &Note) -> String {
             format!("left out {}, {reason}", shown(name))
         }
         Note::StrayName(layout) => format!("its name is not one that a {} has", layout.describe()),
+        Note::TookForProblem { file, problem } => format!("took {} for {problem}", shown(file)),
+        Note::PassesNothing(file) => format!("tried {}, which passes none of these cases", shown(file)),
         Note::NotOnRoster => "matches nobody on the roster".to_owned(),
     }
 }
@@ -156,5 +171,11 @@ pub fn concession_text(concession: Concession) -> String {
 pub fn compiler_headline(message: &str) -> String {
     let signs = ["error", "undefined reference", "multiple definition"];
     let is_error = |line: &&str| signs.iter().any(|sign| line.to_lowercase().contains(sign));
-    text::one_line(message.lines().find(is_error).or(message.lines().next()).unwrap_or_default().trim(), 200)
+    let line = message.lines().find(is_error).or(message.lines().next()).unwrap_or_default().trim();
+    // javac names what it cannot find some lines further down.
+    let symbol = message.lines().find_map(|own| own.trim().strip_prefix("symbol:"));
+    match symbol.filter(|_| line.ends_with("cannot find symbol")) {
+        Some(symbol) => text::one_line(format!("{line}: {}", symbol.trim()), 200),
+        None => text::one_line(line, 200),
+    }
 }

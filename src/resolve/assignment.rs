@@ -3,21 +3,25 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::exercise::{Exercise, Request};
+use super::recipe::rules;
 use super::scheme::scheme;
-use super::suite::{generated_suite, stored_suite, suite_of_one};
-use crate::cache::Cache;
+use super::suite::{generated_suite, stored_suite, suite_of_one, try_reference};
+use crate::cache::{Cache, Key};
 use crate::cases::SETTINGS_FILE;
 use crate::execute::{Executor, Machine};
+use crate::explain::Rule;
 use crate::grade::{EditionChoice, Grader, Suite, time_limit_from_solutions};
 use crate::languages::Languages;
 use crate::log::Log;
 use crate::marks::Scheme;
 use crate::problem::{Judging, TimeLimit};
+use crate::program::{Recipe, Submit};
 use crate::results::{CaseInfo, Conditions, Results, Terms};
 use crate::sandbox::{Policy, Sandbox};
+use crate::tree::NamedFile;
 use crate::{files, text};
 
 #[derive(Clone, Copy)]
@@ -31,6 +35,7 @@ pub enum Cases<'a> {
 pub struct Assignment {
     pub suite: Suite,
     pub scheme: Scheme,
+    pub rules: Vec<Rule>,
     exercise: Exercise,
     machine: Arc<Machine>,
     /// The name of the settings file, unless it is the usual one.
@@ -50,14 +55,25 @@ impl Assignment {
                 suite_of_one(&exercise, input, log)?
             }
             (_, Some(folder)) => stored_suite(&exercise, folder, log)?,
-            (_, None) => generated_suite(&exercise)?,
+            (_, None) => generated_suite(&exercise, log)?,
         };
         for key in exercise.settings.without_effect(&suite.problem) {
             log.warn(&format!("{}: `{key}` has no effect on this problem", exercise.settings.origin(key)));
         }
         let scheme = scheme(&suite, &exercise.settings, exercise.set.as_deref())?;
         let config_name = request.config.as_deref().map(files::name_of).filter(|name| name != SETTINGS_FILE);
-        Ok(Self { suite, scheme, exercise, machine: request.machine.clone(), config_name })
+        let rules = rules(&exercise.settings)?;
+        try_reference(&exercise, &suite, log)?;
+        Ok(Self { suite, scheme, rules, exercise, machine: request.machine.clone(), config_name })
+    }
+
+    /// In a lab, a problem has the files that the lab gives it, or else those of its own `submit` and of its name.
+    pub(super) fn claim(&mut self, name: &str, listed: &[String]) -> Result<()> {
+        let submit = &mut self.exercise.recipe.submit;
+        let by_name = [globset::escape(name), format!("{}.*", globset::escape(name))];
+        let patterns = [submit.patterns(), if listed.is_empty() { &by_name } else { listed }].concat();
+        *submit = Submit::new(patterns).with_context(|| format!("in the `submit` of {name}"))?;
+        Ok(())
     }
 
     /// Where the cases are stored, if they are.
@@ -109,10 +125,26 @@ impl Assignment {
         Grader {
             executor,
             suite: &self.suite,
+            recipe: &self.exercise.recipe,
             entries: &settings.entries,
             runs_all: settings.run_all,
             edition,
         }
+    }
+
+    /// Of the rules and of what the teacher adds to each hand-in, if there is any of either.
+    fn coursework_hash(&self) -> Option<String> {
+        let Recipe { provided, drivers, calls, project, streams, .. } = &self.exercise.recipe;
+        let content = |file: &NamedFile| files::hash(files::read(&file.path, files::DATA_LIMIT));
+        let contents: Vec<String> = provided.iter().chain(drivers).map(content).collect();
+        let commands = project.as_ref().map(|own| (&own.build, &own.run));
+        let is_plain = contents.is_empty()
+            && !calls
+            && commands.is_none()
+            && self.rules.is_empty()
+            && streams.input_file.is_none()
+            && streams.output_file.is_none();
+        (!is_plain).then(|| Key::of("coursework", &(contents, calls, commands, streams, &self.rules)).into())
     }
 
     /// Results that say what is graded, and have no rows yet.
@@ -127,6 +159,7 @@ impl Assignment {
             exit_code: problem.exit_code,
             run_all: settings.run_all,
             any_edition: settings.any_edition,
+            coursework_hash: self.coursework_hash(),
             judge_hash: match &problem.judging {
                 Judging::Compare(_) => None,
                 // One that cannot be read gives every row JE.

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::judging::overruled;
 use super::layers::{Layer, Layers};
 use super::own_parts::{add_own_parts, limits};
+use super::recipe::recipe;
 use super::settings::Settings;
 use super::source::ProblemSource;
 use super::stored_cases::set_of_problem;
@@ -17,6 +18,7 @@ use crate::execute::Machine;
 use crate::languages::Languages;
 use crate::packages::Package;
 use crate::problem::{About, Problem};
+use crate::program::Recipe;
 use crate::tools::{Reuse, Tools};
 use crate::{builtin, files};
 
@@ -24,6 +26,7 @@ use crate::{builtin, files};
 const LONGEST_CHAIN: usize = 8;
 
 /// What the command line says.
+#[derive(Clone)]
 pub struct Request<'a> {
     pub machine: &'a Arc<Machine>,
     pub problem: Option<String>,
@@ -31,6 +34,8 @@ pub struct Request<'a> {
     /// By their keys in the settings.
     pub flags: toml::Table,
     pub reuse: Reuse,
+    /// The settings of the lab that the problem is in, which are the farthest.
+    pub lab: Vec<Layer>,
 }
 
 impl Request<'_> {
@@ -44,6 +49,7 @@ impl Request<'_> {
 pub struct Exercise {
     pub(super) settings: Settings,
     pub languages: Languages,
+    pub(super) recipe: Recipe,
     /// The folder of a problem that has one.
     pub home: Option<PathBuf>,
     /// `None` if nothing names one.
@@ -90,6 +96,8 @@ impl Exercise {
         let mut layers = Layers([Layer::of_flags(request.flags.clone())?].into_iter().chain(file).collect());
         let chain = Chain::follow(source, &mut layers)?;
 
+        layers.0.extend(request.lab.clone());
+
         let set = if needs_set { chain.set(near, &layers)? } else { None };
         // A set below the problem's folder may have settings of its own.
         if request.config.is_none()
@@ -99,12 +107,19 @@ impl Exercise {
             layers.0.insert(1, own);
         }
         let (settings, languages) = (layers.merged()?, layers.languages()?);
-        let mut named = chain.open(&settings, &Tools::new(request.machine, &languages, request.reuse));
+        ensure!(
+            settings.problems.is_empty(),
+            "{} lists the problems of a lab, and this command takes one problem; name its folder",
+            settings.origin("problems")
+        );
+        let recipe = recipe(&settings, &languages)?;
+        let mut named =
+            chain.open(&settings, &recipe, &Tools::new(request.machine, &languages, request.reuse));
         if let Some(home) = &chain.home {
             named = named.with_context(|| format!("cannot open the problem in {}", home.display()));
         }
         let is_lost = matches!(chain.base, Base::Lost);
-        Ok(Self { named: named?, settings, languages, home: chain.home, set, is_lost })
+        Ok(Self { named: named?, settings, languages, recipe, home: chain.home, set, is_lost })
     }
 
     pub fn names_a_problem(&self) -> bool {
@@ -181,7 +196,7 @@ impl Chain {
         }
     }
 
-    fn open(&self, settings: &Settings, tools: &Tools) -> Result<Option<Problem>> {
+    fn open(&self, settings: &Settings, recipe: &Recipe, tools: &Tools) -> Result<Option<Problem>> {
         let named_after = |folder: &Path| {
             let name = settings
                 .name
@@ -198,7 +213,7 @@ impl Chain {
             Base::Folder(folder) if settings.has_programs() => named_after(folder),
             Base::Folder(folder) => Problem { name: settings.name.clone(), ..named_after(folder) },
         };
-        add_own_parts(&mut problem, settings, tools)?;
+        add_own_parts(&mut problem, settings, recipe, tools)?;
         if let (Base::Folder(folder), Some(_)) = (&self.base, &problem.generator) {
             problem.samples = cases::samples_in(folder)?;
         }

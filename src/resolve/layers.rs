@@ -16,7 +16,7 @@ const FORMAT: u32 = 1;
 const REPLACES: &[(&str, &[&str])] = &[
     ("weights", &["weights", "groups"]),
     ("groups", &["weights", "groups"]),
-    ("checker", &["compare", "tolerance"]),
+    ("checker", &["compare", "tolerance", "extract"]),
     ("compare", &["checker", "checker-convention"]),
 ];
 
@@ -65,6 +65,11 @@ impl Layer {
         );
         table.retain(|_, value| !value.as_table().is_some_and(Table::is_empty));
         Ok(Self { path: Some(path.to_owned()), settings, table })
+    }
+
+    pub fn without(mut self, keys: &[&str]) -> Result<Self> {
+        self.table.retain(|key, _| !keys.contains(&key));
+        Ok(Self { settings: self.table.clone().try_into()?, ..self })
     }
 
     /// Where its paths start from.

@@ -1,11 +1,14 @@
 //! Settings, flags and packages to an `Assignment`, once. The only reader of `fleetgrade.toml`.
 
 mod assignment;
+mod coursework;
 mod exercise;
 mod judging;
+mod lab;
 mod layers;
 mod overrides;
 mod own_parts;
+mod recipe;
 mod scheme;
 mod settings;
 mod source;
@@ -14,6 +17,8 @@ mod suite;
 mod values;
 
 pub use assignment::{Assignment, Cases, confined_executor};
+pub use coursework::Coursework;
 pub use exercise::{Exercise, Request};
+pub use lab::Lab;
 pub use overrides::read_overrides;
 pub use values::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds};

@@ -13,18 +13,19 @@ const FORMAT: u32 = 1;
 const SCORE: &[&str] = &["score", "mark", "grade"];
 const COMMENT: &[&str] = &["comment", "comments"];
 const WAIVER: &[&str] = &["waive-late", "waive"];
+const PROBLEM: &[&str] = &["problem"];
 const OTHERS: &[&str] = &["name", "format"];
 
 pub fn read_overrides(path: &Path) -> Result<Vec<OverrideRow>> {
     let sheet = Sheet::read(path)?;
-    let usage = "the columns are id, and any of score, comment and waive-late";
+    let usage = "the columns are id, and any of score, comment, waive-late and problem";
     let header_at =
         sheet.header(ID_HEADINGS).with_context(|| format!("{} has no header; {usage}", path.display()))?;
     let (header, rows) = (&sheet.rows[header_at], &sheet.rows[header_at + 1..]);
     for row in rows {
         files::check_format(path, row.cell(header.column(&["format"])).parse().unwrap_or(FORMAT), FORMAT)?;
     }
-    let known = [ID_HEADINGS, SCORE, COMMENT, WAIVER, OTHERS].concat();
+    let known = [ID_HEADINGS, SCORE, COMMENT, WAIVER, PROBLEM, OTHERS].concat();
     let is_known = |cell: &&String| {
         cell.trim().is_empty() || known.iter().any(|name| text::folded(name) == text::folded(cell))
     };
@@ -52,7 +53,8 @@ pub fn read_overrides(path: &Path) -> Result<Vec<OverrideRow>> {
         let comment = cell(COMMENT).replace("\r\n", "\n");
         entries.push(OverrideRow {
             id,
-            value: Override { score: score.transpose()?, comment, waive_late },
+            value: Override { score: score.transpose()?, comment, waive_late, ..Override::default() },
+            problem: cell(PROBLEM).to_owned(),
             place,
         });
     }

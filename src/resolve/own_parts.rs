@@ -7,16 +7,24 @@ use anyhow::{Context, Result};
 use super::settings::Settings;
 use crate::files;
 use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit};
+use crate::program::Recipe;
 use crate::tools::{
     CheckerProgram, GeneratorProgram, ShrinkingByPrograms, SolutionProgram, Tools, ValidatorPrograms,
     wrong_solutions,
 };
 
-pub fn add_own_parts(problem: &mut Problem, settings: &Settings, tools: &Tools) -> Result<()> {
+pub fn add_own_parts(
+    problem: &mut Problem,
+    settings: &Settings,
+    recipe: &Recipe,
+    tools: &Tools,
+) -> Result<()> {
     let open = |key, path| settings.path(key, path).map(|path| tools.open(key, &path)).transpose();
-    let (solution, generator) =
-        (open("solution", &settings.solution)?, open("generator", &settings.generator)?);
-    let validator = open("validator", &settings.validator)?;
+    let solution = settings.path("solution", &settings.solution);
+    let solution = solution.map(|path| tools.open_as_handed_in("solution", &path, recipe)).transpose()?;
+    let (generator, validator) =
+        (open("generator", &settings.generator)?, open("validator", &settings.validator)?);
+    let exit_code = settings.exit_code.unwrap_or_default();
 
     if let Some(tool) = &validator {
         problem.validator =
@@ -29,7 +37,8 @@ pub fn add_own_parts(problem: &mut Problem, settings: &Settings, tools: &Tools) 
         problem.shrinker = Some(Arc::new(ShrinkingByPrograms::new(generator, validator)));
     }
     if let Some(tool) = solution {
-        problem.reference = Some(Arc::new(SolutionProgram { tool, validator: problem.validator.clone() }));
+        problem.reference =
+            Some(Arc::new(SolutionProgram { tool, validator: problem.validator.clone(), exit_code }));
         // These described the answers of the reference that it replaces.
         (problem.mistakes, problem.editions, problem.illustrator) = (Vec::new(), None, None);
     }
@@ -47,7 +56,13 @@ pub fn add_own_parts(problem: &mut Problem, settings: &Settings, tools: &Tools) 
         problem.judging_by_name.clear();
     }
     if let Some(folder) = settings.path("wrong-solutions", &settings.wrong_solutions) {
-        problem.mistakes.extend(wrong_solutions(&folder, &limits(problem.limits, settings), tools)?);
+        problem.mistakes.extend(wrong_solutions(
+            &folder,
+            &limits(problem.limits, settings),
+            exit_code,
+            recipe,
+            tools,
+        )?);
     }
     if let Some(path) = settings.path("statement", &settings.statement) {
         problem.about.statement = files::read_document(&path)?;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::values::{self, Fraction, MaxScore, Mebibytes, Mode, Percent, Points, Seconds};
+use super::values::{self, Fraction, MaxScore, Mebibytes, Mode, Names, Percent, Points, Seconds};
 use crate::builtin::Transport;
+use crate::compare::Pattern;
 use crate::files;
-use crate::languages::LanguageSettings;
+use crate::languages::{LanguageSettings, Words};
 use crate::problem::{ExitCode, Problem};
 use crate::sandbox::Sandbox;
 use crate::tools::Convention;
@@ -25,6 +26,7 @@ pub struct Settings {
     #[serde(deserialize_with = "values::in_any_case")]
     pub compare: Option<Mode>,
     pub tolerance: Option<Fraction>,
+    pub extract: Option<Pattern>,
     pub exit_code: Option<ExitCode>,
     #[serde(deserialize_with = "values::in_any_case")]
     pub sandbox: Option<Sandbox>,
@@ -46,6 +48,18 @@ pub struct Settings {
     /// Each student's entry file, where there are several programs.
     pub entries: BTreeMap<String, String>,
     pub languages: BTreeMap<String, LanguageSettings>,
+
+    pub submit: Names,
+    pub provide: Names,
+    pub driver: Names,
+    pub calls: bool,
+    pub build: Option<Words>,
+    pub run: Option<Words>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub rules: Vec<RuleSettings>,
+    /// Those of a lab.
+    pub problems: Vec<ProblemSettings>,
 
     pub name: Option<String>,
     pub statement: Option<PathBuf>,
@@ -69,6 +83,25 @@ pub struct GroupSettings {
     pub name: String,
     pub cases: Vec<String>,
     pub points: Points,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RuleSettings {
+    pub forbid: Names,
+    pub require: Names,
+    pub penalty: Option<Percent>,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProblemSettings {
+    pub name: String,
+    pub problem: Option<String>,
+    #[serde(default)]
+    pub submit: Names,
+    pub points: Option<Points>,
 }
 
 impl Settings {

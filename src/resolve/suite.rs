@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::exercise::Exercise;
 use crate::cases::{self, Manifest, Pair, SetSpec};
 use crate::files;
-use crate::grade::Suite;
+use crate::grade::{JudgedCase, Suite};
 use crate::log::Log;
 use crate::problem::{self, About, Case, Judging, Problem};
 
-pub fn generated_suite(exercise: &Exercise) -> Result<Suite> {
+pub fn generated_suite(exercise: &Exercise, log: &dyn Log) -> Result<Suite> {
     let problem = exercise.problem()?;
     let cases = cases::compose(&problem, &SetSpec::default())?;
+    cases::vet_answers(&problem, &cases)?.inspect(|warning| log.warn(warning));
     Suite::new(problem, cases)
 }
 
@@ -47,6 +48,29 @@ pub fn suite_of_one(exercise: &Exercise, input: &Path, log: &dyn Log) -> Result<
     }
     let manifest = Manifest::read(files::folder_of(input))?;
     vetted(exercise, problem_of(exercise, &cases)?, manifest.as_ref(), cases, &[pair], log)
+}
+
+/// Finds out before anybody is graded whether the teacher's driver or commands work.
+pub fn try_reference(exercise: &Exercise, suite: &Suite, log: &dyn Log) -> Result<()> {
+    let recipe = &exercise.recipe;
+    let is_coursework = recipe.has_driver() || recipe.project.is_some() || !recipe.provided.is_empty();
+    if !is_coursework || exercise.settings.solution.is_none() {
+        return Ok(());
+    }
+    let JudgedCase { case, judging, .. } = &suite.judged[suite.by_size[0]];
+    let solved = suite.problem.case_like(case, case.input.clone()).with_context(|| {
+        format!(
+            "the reference solution fails on {} with your driver, files or commands; nobody was graded",
+            case.name
+        )
+    })?;
+    if judging.rejects_run(case, &solved.expected).unwrap_or(false) {
+        log.warn(&format!(
+            "the reference solution gets {} wrong; see why with `fleetgrade solve --check`",
+            case.name
+        ));
+    }
+    Ok(())
 }
 
 /// Cases of no known problem are only compared.
@@ -94,6 +118,7 @@ fn vetted(
     } else {
         cases::vet(&problem, &mut cases, pairs)?.iter().for_each(|warning| log.warn(warning));
     }
+    cases::vet_answers(&problem, &cases)?.inspect(|warning| log.warn(warning));
     if let Some(manifest) = manifest.filter(|_| exercise.is_lost) {
         check_without_problem(exercise, manifest, &problem, log)?;
     }

@@ -42,6 +42,29 @@ pub enum Mode {
     Exact,
     Tokens,
     Jutge,
+    Ending,
+    Numbers,
+}
+
+/// One name, or a list of them.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "OneOrMore")]
+pub struct Names(pub Vec<String>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a string or a list of strings")]
+enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+impl From<OneOrMore> for Names {
+    fn from(given: OneOrMore) -> Self {
+        match given {
+            OneOrMore::One(name) => Self(vec![name]),
+            OneOrMore::More(names) => Self(names),
+        }
+    }
 }
 
 /// One of the words of an enum, whatever its letter case.

@@ -4,12 +4,14 @@ mod document;
 mod doubt;
 #[cfg(test)]
 pub mod examples;
+mod lab;
 mod lineage;
+mod marking;
 mod regrade;
 mod row;
 mod terms;
 
-pub use document::{CaseInfo, Results};
+pub use document::{CaseInfo, LabPart, Results};
 pub use doubt::{Doubt, DoubtKind};
 pub use lineage::is_same_problem;
 pub use regrade::{Loss, TermChange, changed_terms, keep_other_rows, loss};

@@ -27,9 +27,7 @@ pub fn keep_other_rows(results: &mut Results, earlier: &Results) {
         let mut row = row.clone();
         let own = row.ran_under.take().unwrap_or_else(|| then.clone());
         let is_stale = match row.cases.is_empty() {
-            true => {
-                row.verdict == Verdict::Ce && own.conditions.languages_hash != now.conditions.languages_hash
-            }
+            true => row.verdict == Verdict::Ce && how_built(&own) != how_built(&now),
             false => own != now,
         };
         row.ran_under = is_stale.then_some(own);
@@ -38,6 +36,10 @@ pub fn keep_other_rows(results: &mut Results, earlier: &Results) {
     results.submissions.sort_by(|a, b| a.id.cmp(&b.id));
     results.advice.extend(earlier.advice.clone());
     results.complete &= earlier.complete;
+}
+
+fn how_built(terms: &RanUnder) -> [&Option<String>; 2] {
+    [&terms.conditions.languages_hash, &terms.conditions.coursework_hash]
 }
 
 /// A term by its name in the results. It is null where it was not given.

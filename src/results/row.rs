@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::doubt::Doubt;
 use super::terms::{RanUnder, is_default};
 use crate::compare::Difference;
-use crate::marks::{CaseResult, Override, PartResult, Wins};
+use crate::marks::{Breach, CaseResult, Override, PartResult, Wins};
 use crate::problem::Picture;
 use crate::verdict::Verdict;
 
@@ -14,6 +14,9 @@ pub struct Row {
     pub id: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
+    /// Its problem's name in the lab, for a row inside another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub problem: Option<String>,
     pub verdict: Verdict,
     /// The mark that counts: the computed one after any late penalty, or the teacher's own.
     pub score: Option<f64>,
@@ -46,6 +49,8 @@ pub struct Row {
     pub student_notes: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub doubts: Vec<Doubt>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub breaches: Vec<Breach>,
     /// The header, module or file for want of which it failed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lacks: Option<String>,
@@ -79,6 +84,14 @@ pub struct Row {
     pub cases: Vec<CaseResult>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<SourceText>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Row>,
+}
+
+impl Row {
+    pub fn problem_named(&self, name: &str) -> Option<&Self> {
+        self.problems.iter().find(|own| own.problem.as_deref() == Some(name))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,6 +116,15 @@ pub struct Failure {
     pub for_student: Option<String>,
     /// The start of the input.
     pub input: String,
+    /// Quoted as in a shell.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub arguments: String,
+    /// The starts of the case's files.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub files: Vec<SourceText>,
+    /// The file that the difference is in, unless it is in the output.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub file: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub difference: Option<Difference>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -34,6 +34,9 @@ pub struct Conditions {
     pub run_all: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub any_edition: bool,
+    /// Of the rules, the driver and the like; or of the conditions of a lab's problems.
+    #[serde(skip_serializing_if = "is_default")]
+    pub coursework_hash: Option<String>,
     /// Of the checker or the referee.
     #[serde(skip_serializing_if = "is_default")]
     pub judge_hash: Option<String>,

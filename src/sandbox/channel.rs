@@ -39,8 +39,8 @@ impl Setup {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with the job's three standard streams, and is answered by a `Report`.
-    Run(Job),
+    /// Comes with the job's three standard streams and, if files are wanted, one to pack them into. It is answered by a `Report`.
+    Run(Box<Job>),
     /// Ends the running job, if it has not ended.
     Stop,
     /// Is answered by a listener on the loopback that the warden's jobs see.
@@ -63,7 +63,7 @@ impl Channel {
     pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
         let body = serde_json::to_vec(message)?;
         let frame = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         if !files.is_empty() {
             control.push(SendAncillaryMessage::ScmRights(files));
@@ -75,7 +75,7 @@ impl Channel {
 
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut length = [0; 4];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let head = retry_on_intr(|| {
             recvmsg(&self.0, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())

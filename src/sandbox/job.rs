@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::written::{Wanted, WrittenFiles};
 use crate::files::MIB;
 
 /// The processes and threads that a confined run may have at once.
@@ -29,6 +30,8 @@ pub struct Job {
     pub supplies: Vec<(PathBuf, String)>,
     /// The folder below the scratch folder that the job starts in.
     pub start_in: String,
+    /// The files to bring back from there. They count as its output.
+    pub wanted: Wanted,
     /// The loopback port that a confined job may connect to.
     pub port: Option<u16>,
     pub limits: Limits,
@@ -96,6 +99,7 @@ pub struct Finished {
     pub stdout: Vec<u8>,
     /// Its start and its end, if it is long.
     pub stderr: Vec<u8>,
+    pub files: WrittenFiles,
 }
 
 impl Ending {

@@ -17,6 +17,7 @@ mod spawn;
 mod warden;
 mod watch;
 mod workspace;
+mod written;
 
 #[cfg(target_os = "linux")]
 #[path = "linux/mod.rs"]
@@ -33,3 +34,4 @@ pub use machine_faults::inherited_limits;
 pub use runner::{Policy, Runner};
 pub use warden::serve_if_asked;
 pub use workspace::{Folder, Workspace, without_scratch_paths};
+pub use written::Wanted;

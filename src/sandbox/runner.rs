@@ -20,6 +20,7 @@ use super::confinement::{Confinement, Facilities, Sandbox};
 use super::interrupt::is_readable_within;
 use super::job::{Finished, Job, Limits};
 use super::workspace::{Folder, Workspace};
+use super::written::Wanted;
 use super::{interrupt, system, warden};
 use crate::switches::{is_disabled, trace};
 
@@ -109,9 +110,12 @@ impl Runner {
         trace("run");
         let (stdout, stderr) = (anonymous_file()?, anonymous_file()?);
         let limits = job.limits;
-        let streams = [stdin.as_fd(), given.as_ref().map_or(stdout.as_fd(), AsFd::as_fd), stderr.as_fd()];
-        warden.channel.send(&Request::Run(job), &streams).context(LOST_WARDEN)?;
-        Ok(Running { runner: self, warden, stdout, stderr, limits })
+        let written = (job.wanted != Wanted::Nothing).then(anonymous_file).transpose()?;
+        let mut streams =
+            vec![stdin.as_fd(), given.as_ref().map_or(stdout.as_fd(), AsFd::as_fd), stderr.as_fd()];
+        streams.extend(written.as_ref().map(AsFd::as_fd));
+        warden.channel.send(&Request::Run(Box::new(job)), &streams).context(LOST_WARDEN)?;
+        Ok(Running { runner: self, warden, stdout, stderr, written, limits })
     }
 
     fn borrow_warden(&self) -> Result<Warden> {
@@ -127,12 +131,17 @@ pub struct Running<'a> {
     warden: Warden,
     stdout: File,
     stderr: File,
+    written: Option<File>,
     limits: Limits,
 }
 
 impl Running<'_> {
     pub fn wait(self) -> Result<Finished> {
         let (report, _): (Report, _) = self.warden.reply()?;
+        let files = match &self.written {
+            Some(packed) => rmp_serde::from_slice(&read_range(packed, 0, packed.metadata()?.len())?)?,
+            None => Vec::new(),
+        };
         if report.reusable && !is_disabled("reuse") {
             trace("reuse");
             self.runner.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.warden);
@@ -153,6 +162,7 @@ impl Running<'_> {
             read_input: true,
             stdout,
             stderr,
+            files,
         })
     }
 

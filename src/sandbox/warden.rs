@@ -1,19 +1,22 @@
 //! The warden process: sets up its confinement once, then serves one request at a time.
 
 use std::fs;
+use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 use super::channel::{Channel, Reply, Report, Request, Setup};
-use super::job::Job;
+use super::job::{Ending, Job, Limit};
 use super::scratch;
 use super::spawn::Launch;
 use super::system::Isolation;
 use super::watch::{self, SigchldPipe};
+use super::written;
 
 pub const ARGUMENT: &str = "--serve-as-warden";
 
@@ -43,11 +46,12 @@ fn serve() -> Result<()> {
                 let files: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
                 warden.channel.send(&reply(listener.as_ref().map(drop)), &files)?;
             }
-            (Request::Run(job), streams) => {
-                let mut report = warden.run(&job, streams);
-                if let Ok(report) = &mut report {
-                    report.reusable = report.reusable && warden.clean_up();
-                }
+            (Request::Run(job), mut streams) => {
+                let packed = streams.split_off(3.min(streams.len())).pop().map(fs::File::from);
+                let report = warden.run(&job, streams).and_then(|mut report| {
+                    packed.map(|packed| warden.collect(&job, &mut report, packed)).transpose()?;
+                    Ok(Report { reusable: report.reusable && warden.clean_up(), ..report })
+                });
                 warden.channel.send(&reply(report.as_ref()), &[])?;
             }
         }
@@ -88,6 +92,20 @@ impl Warden {
         report.reusable &=
             fs::symlink_metadata(self.setup.home()).is_ok_and(|now| now.permissions() == permissions);
         Ok(report)
+    }
+
+    /// Packs the files that the job was to write into one of the grader's.
+    fn collect(&self, job: &Job, report: &mut Report, mut packed: fs::File) -> Result<()> {
+        let home = self.setup.home().canonicalize()?;
+        let was_supplied = |path: &Path, bytes: &[u8]| {
+            let original = job.supplies.iter().rfind(|(_, name)| home.join(name) == path);
+            original.is_some_and(|(original, _)| fs::read(original).is_ok_and(|own| own == bytes))
+        };
+        let found = written::collect(&home.join(&job.start_in), &job.wanted, job.limits.output, was_supplied);
+        if found.is_none() {
+            report.ending = Ending::Over(Limit::Output);
+        }
+        Ok(packed.write_all(&rmp_serde::to_vec(&found.unwrap_or_default())?)?)
     }
 
     /// False if the next job could notice the last.

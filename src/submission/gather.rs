@@ -22,6 +22,8 @@ pub struct Submission {
     /// What was chosen or left out on the student's behalf.
     pub notes: Vec<Note>,
     pub files: Vec<NamedFile>,
+    /// The file that was matched to a problem of a lab.
+    pub entry: Option<String>,
     /// Why the files could not be had. The teacher must look.
     pub refusal: Option<String>,
     /// Files that a later upload replaced.
@@ -50,6 +52,13 @@ impl Submission {
                 })
             });
         self.files.iter().cloned().chain(earlier).collect()
+    }
+
+    /// Some of its files, which last as long as it does.
+    pub fn part(&self, files: Vec<NamedFile>) -> Self {
+        let Self { id, name, is_late, notes, refusal, superseded, .. } = self;
+        let (notes, refusal, superseded) = (notes.clone(), refusal.clone(), superseded.clone());
+        Self { is_late: *is_late, notes, files, refusal, superseded, ..Self::empty(id.clone(), name.clone()) }
     }
 
     pub(super) fn empty(id: String, name: Option<String>) -> Self {

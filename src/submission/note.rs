@@ -18,6 +18,13 @@ pub enum Note {
     /// The entry's name is not one that this layout has.
     StrayName(Layout),
     NotOnRoster,
+    /// A file of another name, for a problem of a lab.
+    TookForProblem {
+        file: String,
+        problem: String,
+    },
+    /// Such a file was tried in vain.
+    PassesNothing(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -59,6 +59,10 @@ fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
     }
 }
 
+pub fn is_text(bytes: &[u8]) -> bool {
+    std::str::from_utf8(bytes).is_ok_and(|text| text.chars().all(|c| !c.is_control() || c.is_whitespace()))
+}
+
 /// The clean form of a text file: no UTF-16, no byte order mark, and LF line ends.
 pub fn clean(bytes: Vec<u8>) -> Vec<u8> {
     let mut bytes = to_utf8(bytes);

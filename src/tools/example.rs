@@ -1,17 +1,140 @@
-//! The files that `new` writes.
+//! The files that `new` writes. Each language has one function and one driver, and the rest is made of them.
 
-macro_rules! example_files {
-    ($($name:literal),+) => { &[$(($name, include_str!(concat!("example/", $name)))),+] };
+use serde::Deserialize;
+
+/// Each file's name, and what it holds.
+pub type Files = Vec<(String, String)>;
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExampleKind {
+    Program,
+    Function,
+    Lab,
 }
 
-pub const EXAMPLE: &[(&str, &str)] = example_files!(
-    "fleetgrade.toml",
-    "statement.md",
-    "solution.c",
-    "generator.c",
-    "validator.c",
-    "sample-1.in",
-    "sample-1.out",
-    "wrong/starts-from-zero.c",
-    "wrong/skips-last-number.c"
-);
+pub struct Example {
+    pub language: &'static str,
+    function: File,
+    driver: File,
+    /// The driver's line that brings in the function.
+    import: &'static str,
+    /// Where a language has none, these are in C, whose compiler every machine here has.
+    generator: File,
+    validator: File,
+    comment: &'static str,
+    /// What a wrong solution has in place of the function's loop.
+    short_loop: (&'static str, &'static str),
+}
+
+type File = (&'static str, &'static str);
+
+macro_rules! file {
+    ($folder:literal, $name:literal) => {
+        ($name, include_str!(concat!("example/", $folder, "/", $name)))
+    };
+}
+
+const C: Example = Example {
+    language: "c",
+    function: file!("c", "largest.c"),
+    driver: file!("c", "driver.c"),
+    import: "int largest(const int numbers[], int count);\n",
+    generator: file!("c", "generator.c"),
+    validator: file!("c", "validator.c"),
+    comment: "//",
+    short_loop: ("i < count", "i < count - 1"),
+};
+
+pub const EXAMPLES: [Example; 5] = [
+    C,
+    Example {
+        language: "cpp",
+        function: file!("cpp", "largest.cpp"),
+        driver: file!("cpp", "driver.cpp"),
+        import: "#include <vector>\n\nint largest(const std::vector<int> &numbers);\n",
+        short_loop: ("i < numbers.size()", "i < numbers.size() - 1"),
+        ..C
+    },
+    Example {
+        language: "python",
+        function: file!("python", "largest.py"),
+        driver: file!("python", "driver.py"),
+        import: "from largest import largest\n",
+        generator: file!("python", "generator.py"),
+        validator: file!("python", "validator.py"),
+        comment: "#",
+        short_loop: ("in numbers:", "in numbers[:-1]:"),
+    },
+    Example {
+        language: "java",
+        function: file!("java", "Largest.java"),
+        driver: file!("java", "Driver.java"),
+        import: "import java.util.Scanner;\n",
+        short_loop: ("i < numbers.length", "i < numbers.length - 1"),
+        ..C
+    },
+    Example {
+        language: "rust",
+        function: file!("rust", "largest.rs"),
+        driver: file!("rust", "driver.rs"),
+        import: "include!(\"largest.rs\");\n",
+        short_loop: ("in numbers {", "in &numbers[..numbers.len() - 1] {"),
+        ..C
+    },
+];
+
+impl Example {
+    pub fn files(&self, kind: ExampleKind) -> Files {
+        if kind != ExampleKind::Lab {
+            return self.problem(kind == ExampleKind::Function);
+        }
+        let inside = |(folder, is_function)| {
+            self.problem(is_function).into_iter().map(move |(name, text)| (format!("{folder}/{name}"), text))
+        };
+        let settings = ("fleetgrade.toml".to_owned(), include_str!("example/lab.toml").to_owned());
+        [("ex1", false), ("ex2", true)].into_iter().flat_map(inside).chain([settings]).collect()
+    }
+
+    fn problem(&self, is_function: bool) -> Files {
+        let ((name, function), comment) = (self.function, self.comment);
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        let handed_in =
+            |function: &str| if is_function { function.to_owned() } else { self.whole_program(function) };
+        let wrong = |mistake: &str, advice: &str, (right, wrong): (&str, &str)| {
+            let source = handed_in(&function.replace(right, wrong));
+            (format!("wrong/{mistake}.{extension}"), format!("{comment} advice: {advice}\n{source}"))
+        };
+        let mut settings = include_str!("example/fleetgrade.toml")
+            .replace("solution.c", &format!("solution.{extension}"))
+            .replace("generator.c", self.generator.0)
+            .replace("validator.c", self.validator.0);
+        let mut statement = include_str!("example/statement.md").to_owned();
+        let mut files = vec![
+            (format!("solution.{extension}"), handed_in(function)),
+            wrong("starts-from-zero", "All the numbers can be negative.", ("best = numbers[0]", "best = 0")),
+            wrong("skips-last-number", "Check how many numbers your loop reads.", self.short_loop),
+        ];
+        let mut as_they_are =
+            vec![self.generator, self.validator, file!(".", "sample-1.in"), file!(".", "sample-1.out")];
+        if is_function {
+            let driver = self.driver.0;
+            settings += &format!(
+                "\n# Students hand in the function alone. The driver holds main, and calls it.\nsubmit = \"{name}\"\n\
+                 driver = \"{driver}\"\n"
+            );
+            statement += &format!(
+                "\nWrite only the function `largest`, in {name}. Reading and printing are done for you.\n"
+            );
+            as_they_are.push(self.driver);
+        }
+        files.extend(as_they_are.into_iter().map(|(name, text)| (name.to_owned(), text.to_owned())));
+        files.extend([("fleetgrade.toml".to_owned(), settings), ("statement.md".to_owned(), statement)]);
+        files
+    }
+
+    fn whole_program(&self, function: &str) -> String {
+        let kept = if self.language == "java" { format!("{}\n", self.import) } else { String::new() };
+        self.driver.1.replace(self.import, &format!("{kept}{function}"))
+    }
+}

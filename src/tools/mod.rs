@@ -9,7 +9,7 @@ mod tool;
 mod wrong;
 
 pub use checker::{CheckerProgram, Convention};
-pub use example::EXAMPLE;
+pub use example::{EXAMPLES, ExampleKind};
 pub use interactor::Interactor;
 pub use parts::{GeneratorProgram, ShrinkingByPrograms, SolutionProgram, ValidatorPrograms};
 pub use tool::{Reuse, Tool, Tools, files_of, unsupported};

@@ -10,9 +10,11 @@ use super::cuts::cuttings;
 use super::tool::{LIMITS, Tool, last_line};
 use crate::cache::Key;
 use crate::problem::{
-    Expected, Flaw, Generator, Invocation, Kind, Rng, Shrinker, Sizes, Smaller, Solver, Valid, Validator,
+    ExitCode, Expected, Flaw, Generator, Invocation, Kind, Rng, Shrinker, Sizes, Smaller, Solver, Valid,
+    Validator,
 };
 use crate::sandbox::Ending;
+use crate::text;
 
 /// The sizes that shrinking asks the generator for, and how many seeds it tries at each.
 const SHRINKING_SIZES: [u32; 8] = [1, 2, 3, 5, 8, 15, 30, 60];
@@ -22,14 +24,26 @@ pub struct SolutionProgram {
     pub tool: Arc<Tool>,
     /// Asked first, since a program would answer anything.
     pub validator: Option<Arc<dyn Validator>>,
+    pub exit_code: ExitCode,
 }
 
 impl Solver for SolutionProgram {
     fn solve(&self, input: &Invocation) -> Result<Expected> {
+        self.solve_like(input, &Expected::default())
+    }
+
+    /// On standard input alone, an exit code is a crash and a file is a by-product, unless the case has them.
+    fn solve_like(&self, input: &Invocation, stored: &Expected) -> Result<Expected> {
         if let Some(validator) = &self.validator {
             validator.validate(&input.stdin)?;
         }
-        Ok(self.tool.output(input)?.into())
+        let is_tool = !input.is_plain() || !stored.is_plain();
+        let run = || match self.tool.perform(input, LIMITS, self.exit_code)? {
+            (_, Some(done)) if is_tool => Ok(Expected { stdout: text::clean(done.stdout), ..done }),
+            (_, Some(done)) if done.exit.is_none() => Ok(text::clean(done.stdout).into()),
+            (finished, _) => Err(self.tool.failure(&finished)),
+        };
+        self.tool.remember(("answer", input, is_tool, self.exit_code), run)
     }
 
     fn key(&self) -> Result<Key> {

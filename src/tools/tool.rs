@@ -13,11 +13,12 @@ use serde_bytes::ByteBuf;
 use crate::cache::Key;
 use crate::execute::{Executable, Executor, Machine};
 use crate::files::{self, DATA_LIMIT, MIB};
+use crate::grade::Exception;
 use crate::languages::Languages;
-use crate::problem::Invocation;
-use crate::program::{Hints, the_one_program};
+use crate::problem::{ExitCode, Expected, Invocation, NamedBytes};
+use crate::program::{Hints, Recipe, the_one_program};
 use crate::report;
-use crate::sandbox::{Ending, Finished, Limits, Policy, Sandbox};
+use crate::sandbox::{Ending, Finished, Limits, Policy, Sandbox, Wanted};
 use crate::text;
 use crate::tree::{NamedFile, Tree};
 
@@ -59,8 +60,13 @@ impl<'a> Tools<'a> {
     }
 
     pub fn open(&self, role: &str, path: &Path) -> Result<Arc<Tool>> {
+        self.open_as_handed_in(role, path, &Recipe::default())
+    }
+
+    /// For a solution, which is built and run just as a student's is.
+    pub fn open_as_handed_in(&self, role: &str, path: &Path, recipe: &Recipe) -> Result<Arc<Tool>> {
         ensure!(path.exists(), "cannot find the {role} {}; correct its name in the settings", path.display());
-        if path.join("build").is_file() {
+        if path.join("build").is_file() && recipe.project.is_none() {
             return Err(unsupported(&path.join("build"), "programs with a `build` script"));
         }
         let own_name = files::name_of(path);
@@ -69,7 +75,7 @@ impl<'a> Tools<'a> {
         } else {
             path.join("run").is_file().then_some("run")
         };
-        let hints = Hints { entry, ..Hints::default() };
+        let hints = Hints { entry, recipe: Some(recipe), ..Hints::default() };
         let program = match the_one_program(
             &[files_of(path)?, imported_neighbours(path)?].concat(),
             self.languages,
@@ -113,7 +119,30 @@ impl Tool {
 
     pub fn run(&self, invocation: &Invocation, limits: Limits) -> Result<Finished> {
         self.build()?;
-        self.executable.run(invocation, limits).with_context(|| self.title.clone())
+        self.executable.run(invocation, limits, Wanted::Nothing).with_context(|| self.title.clone())
+    }
+
+    /// Runs it as a student's program. Gives what it did, unless it crashed or passed a limit.
+    pub fn perform(
+        &self,
+        invocation: &Invocation,
+        limits: Limits,
+        usual_exit: ExitCode,
+    ) -> Result<(Finished, Option<Expected>)> {
+        self.build()?;
+        let run =
+            self.executable.run(invocation, limits, Wanted::Changed).with_context(|| self.title.clone())?;
+        let has_crashed = Exception::is_uncaught_in(&String::from_utf8_lossy(&run.stderr));
+        let exit = match run.ending {
+            Ending::Exited(code) if usual_exit.allows(code) && (code == 0 || !has_crashed) => None,
+            Ending::Exited(code) if !has_crashed => Some(code as u8),
+            _ => return Ok((run, None)),
+        };
+        let output_file = &self.executable.program.streams.output_file;
+        let written = run.files.iter().filter(|(name, _)| Some(name) != output_file.as_ref());
+        let files = written.map(|(name, bytes)| NamedBytes::cleaned(name.clone(), bytes.to_vec())).collect();
+        let done = Expected { stdout: run.stdout.clone(), exit, files };
+        Ok((run, Some(done)))
     }
 
     /// What the tool says to a question, from the cache or else by `ask`.

@@ -7,20 +7,27 @@ use anyhow::{Result, bail};
 
 use super::tool::{LIMITS, Tool, Tools};
 use crate::files::{self, MIB};
-use crate::problem::{Imitation, Imitator, Invocation, Mistake, ProblemLimits, WrongSolution};
+use crate::problem::{ExitCode, Imitation, Imitator, Invocation, Mistake, ProblemLimits, WrongSolution};
+use crate::program::Recipe;
 use crate::sandbox::{Ending, Limit, Limits};
 use crate::text;
 
 const NOT_PROGRAMS: &[&str] = &["md", "txt", "h", "hpp"];
 
 /// Each is named by its file, and a comment with `advice:` gives its advice.
-pub fn wrong_solutions(folder: &Path, limits: &ProblemLimits, tools: &Tools) -> Result<Vec<Mistake>> {
+pub fn wrong_solutions(
+    folder: &Path,
+    limits: &ProblemLimits,
+    exit_code: ExitCode,
+    recipe: &Recipe,
+    tools: &Tools,
+) -> Result<Vec<Mistake>> {
     let mut mistakes = Vec::new();
     for path in files::entries(folder)? {
         if path.extension().is_some_and(|end| NOT_PROGRAMS.iter().any(|other| end == *other)) {
             continue;
         }
-        let tool = tools.open("wrong solution", &path)?;
+        let tool = tools.open_as_handed_in("wrong solution", &path, recipe)?;
         let program = &tool.executable.program;
         let advice = program.sources().find_map(|(_, source)| advice_in(&String::from_utf8_lossy(&source)));
         let cpu = limits.for_run(program.language.commands.time_multiplier, 0).cpu;
@@ -29,6 +36,7 @@ pub fn wrong_solutions(folder: &Path, limits: &ProblemLimits, tools: &Tools) -> 
             advice: advice.unwrap_or_default(),
             imitator: Imitator::Program(Arc::new(WrongProgram {
                 tool,
+                exit_code,
                 limits: Limits { cpu, output: 64 * MIB, ..LIMITS },
             })),
         });
@@ -44,16 +52,20 @@ fn advice_in(source: &str) -> Option<String> {
 struct WrongProgram {
     tool: Arc<Tool>,
     limits: Limits,
+    exit_code: ExitCode,
 }
 
 impl WrongSolution for WrongProgram {
     fn imitate(&self, input: &Invocation) -> Result<Imitation> {
-        self.tool.remember(("imitation", input, self.limits), || {
-            let finished = self.tool.run(input, self.limits)?;
+        self.tool.remember(("imitation", input, self.limits, self.exit_code), || {
+            let (finished, done) = self.tool.perform(input, self.limits, self.exit_code)?;
             finished.rule_out_the_machine()?;
             Ok(match finished.ending {
                 _ if finished.usage.cpu > self.limits.cpu => Imitation::TooSlow,
-                Ending::SUCCESS => Imitation::Prints(text::to_utf8(finished.stdout)),
+                _ if let Some(done) = done => match done.is_plain() {
+                    true => Imitation::Prints(text::to_utf8(done.stdout)),
+                    false => Imitation::Does(done),
+                },
                 Ending::Over(Limit::Cpu | Limit::Idle) => Imitation::TooSlow,
                 Ending::Over(Limit::Starvation) => {
                     bail!("{} {}", self.tool.title, finished.ending.describe())

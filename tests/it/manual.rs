@@ -3,13 +3,13 @@
 use crate::lab::*;
 
 /// The blocks of a page that are fenced as `kind`.
-fn blocks(page: &str, kind: &str) -> Vec<String> {
+pub fn blocks(page: &str, kind: &str) -> Vec<String> {
     let (text, fence) = (source(page), format!("```{kind}\n"));
     text.split(&fence).skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
 }
 
 /// Runs a page's `fleetgrade` and `cargo run` commands in a copy of what a checkout has.
-fn follow(page: &str) -> String {
+pub fn follow(page: &str) -> String {
     let lab = Lab::new();
     lab.shell(&format!("cp -r {:?} {:?} .", in_repository("demo"), in_repository("cases")));
     let script = blocks(page, "sh").concat();

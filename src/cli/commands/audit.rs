@@ -8,7 +8,7 @@ use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain::{self, Depth};
 use crate::report;
-use crate::resolve::Cases;
+use crate::resolve::{Assignment, Cases};
 use crate::sandbox::interrupt;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
@@ -36,21 +36,15 @@ pub struct Audit {
 impl Audit {
     pub fn run(self, session: &Session) -> Result<Status> {
         let cases = self.folder.as_deref().or(self.cases.as_deref()).map_or(Cases::Default, Cases::Folder);
-        let mut assignment = session.assignment(&self.problem, cases, &self.judging)?;
-        let mut audit = explain::Audit::of(&assignment.suite, Depth::Full)?;
-        let solutions = assignment.suite.problem.solutions.clone();
-        if !solutions.is_empty() {
-            assignment.judge_as_declared();
-            let executor = assignment.executor(Vec::new(), session.console)?;
-            let submissions: Vec<_> =
-                solutions.iter().map(|own| Submission::of_files(&own.name, own.files.clone())).collect();
-            let graded = assignment.grader(&executor).grade(&submissions, |_, _| Ok(()), |_| ());
-            interrupt::check()?;
-            let pairs = solutions.iter().zip(&graded);
-            audit.solutions = pairs
-                .map(|(solution, graded)| report::declared(solution, graded, &assignment.suite))
-                .collect();
-        }
+        let mut work = session.coursework(&self.problem, cases, &self.judging)?;
+        let audits = work.assignments.iter_mut().map(|assignment| audit_of(session, assignment));
+        let mut audits = audits.collect::<Result<Vec<_>>>()?;
+        let audit = match &work.lab {
+            Some(lab) => {
+                explain::Audit::joined(lab.name(), lab.problems.iter().map(|own| &*own.name).zip(audits))
+            }
+            None => audits.remove(0),
+        };
         match self.output.format {
             Format::Table => session.console.print(&report::audit_text(&audit))?,
             Format::Json => session.console.emit(report::json(&audit)?)?,
@@ -59,4 +53,21 @@ impl Audit {
         let is_unjudged = audit.solutions.iter().any(|solution| solution.verdict == Verdict::Je);
         Ok(if is_unjudged { Status::Failed } else { Status::answer(audit.passes()) })
     }
+}
+
+fn audit_of(session: &Session, assignment: &mut Assignment) -> Result<explain::Audit> {
+    let mut audit = explain::Audit::of(&assignment.suite, Depth::Full)?;
+    let solutions = assignment.suite.problem.solutions.clone();
+    if !solutions.is_empty() {
+        assignment.judge_as_declared();
+        let executor = assignment.executor(Vec::new(), session.console)?;
+        let submissions: Vec<_> =
+            solutions.iter().map(|own| Submission::of_files(&own.name, own.files.clone())).collect();
+        let graded = assignment.grader(&executor).grade(&submissions, |_, _| Ok(()), |_| ());
+        interrupt::check()?;
+        let pairs = solutions.iter().zip(&graded);
+        audit.solutions =
+            pairs.map(|(solution, graded)| report::declared(solution, graded, &assignment.suite)).collect();
+    }
+    Ok(audit)
 }

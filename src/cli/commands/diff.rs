@@ -8,7 +8,7 @@ use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::compare::{Comparison, Difference};
-use crate::explain::{Explainer, Shrinking};
+use crate::explain::Shrinking;
 use crate::problem::Judging;
 use crate::report::{self, Replay, style};
 use crate::resolve::{Cases, Exercise};
@@ -74,23 +74,13 @@ impl Diff {
             None => vec![Submission::at(program, workspace)?],
         };
         let cases = self.case.as_deref().map(Cases::One).or(self.cases.as_deref().map(Cases::Folder));
-        let mut assignment =
-            session.assignment(&self.problem, cases.unwrap_or(Cases::Default), &self.judging)?;
-        let secrets = [Some(program), self.case.as_deref().map(files::folder_of)]
-            .into_iter()
-            .flatten()
-            .map(Path::to_owned);
-        let executor = assignment.executor(secrets.collect(), session.console)?;
-        let explainer = Explainer::new(if assignment.shrinks() { Shrinking::Always } else { Shrinking::Off });
-        let graded = assignment.grader(&executor).grade(
-            &submissions,
-            |tester, runs| explainer.explain(tester, runs),
-            |_| (),
-        );
+        let mut work = session.coursework(&self.problem, cases.unwrap_or(Cases::Default), &self.judging)?;
+        let secrets = [Some(program), self.case.as_deref().map(files::folder_of)].into_iter().flatten();
+        work.confine(&secrets.map(Path::to_owned).collect::<Vec<_>>(), session.console)?;
+        let mut results = work.blank_results();
+        work.grade(&submissions, (Shrinking::Always, Replay::Whole), |_| (), &mut results);
         interrupt::check()?;
 
-        let mut results = assignment.blank_results(&executor);
-        report::add_rows(&mut results, &assignment.suite, &graded, Replay::Whole);
         // The program is being looked into, and not marked, so lateness costs nothing.
         results.mark(Default::default());
         report::renew_doubts(&mut results);
@@ -109,7 +99,7 @@ impl Diff {
     }
 
     fn save_smallest(&self, session: &Session, row: &Row, path: &Path) -> Result<()> {
-        let Some(smallest) = &row.smallest else {
+        let Some(smallest) = row.problems.iter().chain([row]).find_map(|own| own.smallest.as_ref()) else {
             session
                 .console
                 .warn(format!("there is no smallest failing input, so {} was not written", path.display()));
@@ -144,9 +134,8 @@ impl Diff {
             _ => read_argument(path).map(text::to_utf8),
         };
         let (expected, actual) = (read(expected)?, read(actual)?);
-        let mismatch = comparison.check(&expected, &actual);
-        let verdict = mismatch.as_ref().map_or(Verdict::Ac, |mismatch| mismatch.verdict);
-        let difference = mismatch.map(|mismatch| Difference::new(&expected, &actual, &mismatch));
+        let (verdict, difference) = comparison.difference(b"", &expected, &actual).unzip();
+        let verdict = verdict.unwrap_or(Verdict::Ac);
         let message = difference.as_ref().map(Difference::headline).unwrap_or_default();
         match self.output.format {
             Format::Table => {

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use crate::cases::{self, DEFAULT_COUNT, Layout, SetSpec, Unanswered};
@@ -9,6 +9,8 @@ use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain::{Audit, Depth};
 use crate::grade::Suite;
+use crate::resolve::{Exercise, Lab, Request};
+use crate::tools::Reuse;
 use crate::{files, report, text};
 
 /// Write a set of cases with their answers, or print one random input
@@ -24,7 +26,7 @@ pub struct Gen {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many cases [default: 50]
-    #[arg(long, value_name = "N", requires = "out", value_parser = clap::value_parser!(u32).range(1..=50_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=50_000))]
     count: Option<u32>,
     /// How the files are named: NAME.in and NAME.out, or as a judge expects them
     #[arg(long, default_value = "flat", value_parser = one_of::<Layout>(&["flat", "jutge", "icpc"]))]
@@ -40,20 +42,47 @@ pub struct Gen {
 
 impl Gen {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let console = session.console;
+        let request = Request { reuse: Reuse::Builds, ..session.request(&self.problem) };
+        if let Some(lab) = Lab::find(&request, self.out.as_deref())? {
+            return self.write_lab(session, &request, &lab);
+        }
         // An earlier set in the folder names the problem, unless it is about to be replaced whatever it is.
         let earlier =
             self.out.as_deref().filter(|out| out.is_dir() && !(self.force && self.problem.problem.is_some()));
-        let exercise = session.exercise(&self.problem, earlier)?;
+        self.write(session, &Exercise::open(&request, earlier)?, self.out.as_deref())
+    }
+
+    /// A set for each problem that has a generator: in the lab's own folder, unless `--out` names another.
+    fn write_lab(&self, session: &Session, request: &Request, lab: &Lab) -> Result<Status> {
+        let elsewhere =
+            self.out.as_ref().filter(|out| out.canonicalize().ok() != lab.folder.canonicalize().ok());
+        for problem in &lab.problems {
+            let (request, near) = lab.request(request, problem, None)?;
+            let exercise = Exercise::open(&request, near.as_deref())?;
+            if !exercise.names_a_problem() || exercise.problem()?.generator.is_none() {
+                session.console.note(format!("{} has no generator, and keeps its cases", problem.name));
+                continue;
+            }
+            let is_at_home = exercise.home.is_some() && exercise.home == problem.folder.canonicalize().ok();
+            let in_place = if is_at_home { problem.folder.join("cases") } else { problem.folder.clone() };
+            let out = elsewhere.map_or(in_place, |out| out.join(&problem.name));
+            self.write(session, &exercise, Some(&out)).with_context(|| format!("in {}", problem.name))?;
+        }
+        Ok(Status::Done)
+    }
+
+    fn write(&self, session: &Session, exercise: &Exercise, out: Option<&Path>) -> Result<Status> {
+        let console = session.console;
+        ensure!(out.is_some() || self.count.is_none(), "--count is for a set; add --out");
         let problem = exercise.problem()?;
         let sizes = self.sizes.for_problem(&problem)?;
         let generator = cases::generator_of(&problem)?;
-        if let Some(out) = &self.out {
+        if let Some(out) = out {
             cases::check_destination(out, self.force)?;
         }
         let count = self.count.map_or(DEFAULT_COUNT, |count| count as usize);
         let spec = SetSpec { seed: session.seed(self.seed)?, count, sizes };
-        let Some(out) = &self.out else {
+        let Some(out) = out else {
             console.emit(cases::random_input(generator, &spec, 0)?)?;
             return Ok(Status::Done);
         };

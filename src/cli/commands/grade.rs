@@ -9,11 +9,11 @@ use crate::cli::console::Console;
 use crate::cli::flags::{FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::{Explainer, Shrinking};
+use crate::explain::Shrinking;
 use crate::files;
 use crate::grade::Grader;
 use crate::report::{self, Edits, Inheritance, Replay, ReportFolder};
-use crate::resolve::{Assignment, Cases, Percent, read_overrides};
+use crate::resolve::{Cases, Coursework, Lab, Percent, read_overrides};
 use crate::results::Results;
 use crate::sandbox::interrupt;
 use crate::submission::{Class, Roster};
@@ -59,16 +59,15 @@ pub struct Grade {
 impl Grade {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let mut assignment = self.assignment(session)?;
+        let mut work = self.coursework(session)?;
         let overrides = self.overrides.as_deref().map(read_overrides).transpose()?;
         let folder = self.open_reports(console)?;
-        let own_paths = self.own_paths(&assignment);
-        let mut class = self.class(session, &own_paths, &assignment)?;
-        let executor = assignment.executor([own_paths, vec![self.submissions.clone()]].concat(), console)?;
-        let grader = assignment.grader(&executor);
-        warn_of_unknown_entries(console, &grader, &class);
+        let own_paths = self.own_paths(&work);
+        let mut class = self.class(session, &own_paths, &work)?;
+        work.confine(&[own_paths, vec![self.submissions.clone()]].concat(), console)?;
+        work.graders().iter().for_each(|(_, grader)| warn_of_unknown_entries(console, grader, &class));
 
-        let mut results = assignment.blank_results(&executor);
+        let mut results = work.blank_results();
         results.settings.roster = self.roster.is_some();
         let ids: Vec<&str> = class.submissions.iter().map(|submission| submission.id.as_str()).collect();
         let inheritance = Inheritance::find(
@@ -83,26 +82,24 @@ impl Grade {
             class.keep_only(id)?;
         }
 
-        let shrinks = self.out.is_some() && assignment.shrinks();
-        let explainer = Explainer::new(if shrinks { Shrinking::ExceptTimeouts } else { Shrinking::Off });
-        let bar = console.progress(class.submissions.len());
-        let graded = grader.grade(
+        let shrinking = if self.out.is_some() { Shrinking::ExceptTimeouts } else { Shrinking::Off };
+        let bar = console.progress(class.submissions.len() * work.assignments.len());
+        work.grade(
             &class.submissions,
-            |tester, runs| explainer.explain(tester, runs),
+            (shrinking, Replay::LastRound),
             |done| bar.inc(done as u64),
+            &mut results,
         );
         drop(bar);
         results.complete = !interrupt::happened();
-        report::add_rows(&mut results, &assignment.suite, &graded, Replay::LastRound);
-        drop(graded);
-        inheritance.mark(&mut results, assignment.states_late_penalty());
+        inheritance.mark(&mut results, work.states_late_penalty());
         self.publish(console, &results, folder, &inheritance)
     }
 
-    fn assignment(&self, session: &Session) -> Result<Assignment> {
+    fn coursework(&self, session: &Session) -> Result<Coursework> {
         let lateness = BTreeMap::from([("late-penalty", self.late_penalty)]);
         let request = session.request(&self.problem).with_flags(&self.judging)?.with_flags(&lateness)?;
-        Assignment::open(
+        Coursework::open(
             &request,
             self.cases.as_deref().map_or(Cases::Default, Cases::Folder),
             session.console,
@@ -116,13 +113,14 @@ impl Grade {
     }
 
     /// The teacher's files, which may lie among the submissions.
-    fn own_paths(&self, assignment: &Assignment) -> Vec<PathBuf> {
+    fn own_paths(&self, work: &Coursework) -> Vec<PathBuf> {
         let named = [&self.out, &self.roster, &self.overrides, &self.problem.config].into_iter().flatten();
-        named.chain(&assignment.own_paths()).flat_map(|path| path.canonicalize()).collect()
+        named.chain(&work.own_paths()).flat_map(|path| path.canonicalize()).collect()
     }
 
-    fn class(&self, session: &Session, own_paths: &[PathBuf], assignment: &Assignment) -> Result<Class> {
-        let (console, suite) = (session.console, &assignment.suite);
+    fn class(&self, session: &Session, own_paths: &[PathBuf], work: &Coursework) -> Result<Class> {
+        let console = session.console;
+        let name = work.lab.as_ref().map(Lab::name).or(work.assignments[0].suite.problem.name.clone());
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let mut class =
             Class::read(&self.submissions, own_paths, self.only.as_deref(), session.workspace()?)?;
@@ -130,12 +128,8 @@ impl Grade {
             "{} (layout: {}), {} {}",
             text::count(class.submissions.len(), "submission"),
             class.layout.describe(),
-            text::count(suite.judged.len(), "case"),
-            suite
-                .problem
-                .name
-                .as_ref()
-                .map_or("judged by comparison alone".to_owned(), |name| format!("of {name}")),
+            text::count(work.assignments.iter().map(|own| own.suite.judged.len()).sum(), "case"),
+            name.map_or("judged by comparison alone".to_owned(), |name| format!("of {name}")),
         ));
         for submission in &class.submissions {
             for note in &submission.notes {

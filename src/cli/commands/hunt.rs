@@ -9,12 +9,13 @@ use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags, SizeFlag
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain::Hunter;
-use crate::grade::Standing;
+use crate::grade::{Grader, Standing};
+use crate::problem::Case;
 use crate::report::{self, Replay, style};
-use crate::resolve::Cases;
+use crate::resolve::{Assignment, Cases};
 use crate::results::Smallest;
 use crate::sandbox::interrupt;
-use crate::submission::Class;
+use crate::submission::{Class, Submission};
 use crate::verdict::Verdict;
 use crate::{files, text};
 
@@ -25,9 +26,9 @@ use crate::{files, text};
 pub struct Hunt {
     /// A folder with one entry for each student, or a course platform's download
     submissions: PathBuf,
-    /// The folder of cases
-    #[arg(long, value_name = "DIR")]
-    cases: PathBuf,
+    /// The folder of cases [default: the problem's own set]
+    #[arg(long, value_name = "DIR", required_unless_present = "problem")]
+    cases: Option<PathBuf>,
     /// Store what is found among the cases
     #[arg(long)]
     add: bool,
@@ -47,90 +48,112 @@ pub struct Hunt {
     judging: JudgingFlags,
 }
 
+/// What the hunt found for one problem.
+#[derive(Default)]
+struct Catch {
+    shown: Vec<(String, Smallest)>,
+    cases: Vec<Case>,
+    passing: usize,
+    /// A warning for each submission with `JE`.
+    untried: Vec<String>,
+}
+
 impl Hunt {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let mut assignment = session.assignment(&self.problem, Cases::Folder(&self.cases), &self.judging)?;
-        let store = self
-            .add
-            .then(|| {
-                assignment
-                    .set_folder()
-                    .map(PathBuf::from)
-                    .context("--add needs a stored set; write one with `fleetgrade gen --out`")
-            })
-            .transpose()?;
-        if let Some(folder) = &store {
-            files::ensure_writable(folder)?;
+        let cases = self.cases.as_deref().map_or(Cases::Default, Cases::Folder);
+        let mut work = session.coursework(&self.problem, cases, &self.judging)?;
+        // A lab's other problems may have only cases that were written by hand.
+        let is_lab = work.lab.is_some();
+        let is_hunted = |own: &Assignment| !is_lab || own.suite.problem.generator.is_some();
+        for assignment in work.assignments.iter().filter(|own| self.add && is_hunted(own)) {
+            let folder = assignment.set_folder();
+            files::ensure_writable(
+                folder.context("--add needs a stored set; write one with `fleetgrade gen --out`")?,
+            )?;
         }
-        let sizes = self.sizes.for_problem(&assignment.suite.problem)?;
-        let spec = SetSpec { seed: session.seed(self.seed)?, count: self.count as usize, sizes };
-        let hunter = Hunter::new(&assignment.suite, &spec)?;
-        let class =
-            Class::read(&self.submissions, &[self.cases.canonicalize()?], None, session.workspace()?)?;
-        let executor = assignment.executor(vec![self.submissions.clone()], console)?;
-        let bar = console.progress(class.submissions.len());
-        let graded = assignment.grader(&executor).grade(
-            &class.submissions,
-            |tester, runs| hunter.hunt(tester, runs),
-            |done| bar.inc(done as u64),
-        );
+        let seed = session.seed(self.seed)?;
+        let own_paths: Vec<PathBuf> = work.own_paths().iter().flat_map(|path| path.canonicalize()).collect();
+        let class = Class::read(&self.submissions, &own_paths, None, session.workspace()?)?;
+        work.confine(std::slice::from_ref(&self.submissions), console)?;
+        let bar = console.progress(class.submissions.len() * work.assignments.len());
+        let catches = work.for_each_problem(&class.submissions, |assignment, grader, own| {
+            match is_hunted(assignment) {
+                true => self.hunt(grader, own, seed, |done| bar.inc(done as u64)),
+                false => Ok(Catch::default()),
+            }
+        });
         drop(bar);
         interrupt::check()?;
 
-        let (mut found, mut shown) = (Vec::new(), Vec::new());
+        let catches = catches.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut shown = Vec::new();
+        for ((problem, _), catch) in work.graders().iter().zip(&catches) {
+            let named = |id: &String| if is_lab { format!("{id}/{problem}") } else { id.clone() };
+            shown.extend(catch.shown.iter().map(|(id, smallest)| (named(id), smallest.clone())));
+        }
+        print_findings(session, self.output.format, &shown, catches.iter().map(|own| own.passing).sum())?;
+        let is_complete = catches.iter().all(|own| own.untried.is_empty());
+        for (assignment, catch) in work.assignments.iter().zip(catches) {
+            match assignment.set_folder().filter(|_| self.add) {
+                _ if catch.cases.is_empty() => {}
+                Some(folder) => {
+                    let names = text::list(cases::add(folder, catch.cases)?);
+                    console.note(format!("added {names} to {}; grade the class again", folder.display()));
+                }
+                None => console.note("--add stores these cases"),
+            }
+            console.warn_all(catch.untried);
+        }
+        Ok(if is_complete { Status::answer(shown.is_empty()) } else { Status::Failed })
+    }
+
+    fn hunt(
+        &self,
+        grader: &Grader,
+        class: &[Submission],
+        seed: u64,
+        on_finished: impl Fn(usize) + Sync,
+    ) -> Result<Catch> {
+        let suite = grader.suite;
+        let spec =
+            SetSpec { seed, count: self.count as usize, sizes: self.sizes.for_problem(&suite.problem)? };
+        let hunter = Hunter::new(suite, &spec)?;
+        let graded = grader.grade(class, |tester, runs| hunter.hunt(tester, runs), on_finished);
+        let (mut catch, mut found) = (Catch::default(), Vec::new());
         for own in &graded {
+            let (id, verdict) = (&own.submission.id, own.standing.verdict());
+            catch.passing += usize::from(verdict == Verdict::Ac);
+            if verdict == Verdict::Je {
+                catch
+                    .untried
+                    .push(format!("{id} was not tried (JE): {}", report::standing_text(&own.standing)));
+            }
             match &*own.standing {
                 // Here the search is the job, so its failure is the command's.
                 Standing::Ran(_, Err(error)) => bail!("the hunt could not be finished: {error:#}"),
                 Standing::Ran(runs, Ok(Some(counterexample))) => {
                     let smallest = report::smallest(counterexample, &runs.suite.problem, Replay::LastRound);
-                    shown.push((own.submission.id.as_str(), smallest));
+                    catch.shown.push((id.clone(), smallest));
                     found.push(counterexample);
                 }
                 _ => {}
             }
         }
-        let with_verdict = |verdict| graded.iter().filter(move |own| own.standing.verdict() == verdict);
-        print_findings(session, self.output.format, &shown, with_verdict(Verdict::Ac).count())?;
-        match store {
-            _ if found.is_empty() => {}
-            Some(folder) => {
-                let names =
-                    cases::add(&folder, Hunter::distinct_cases(&assignment.suite, found.into_iter())?)?;
-                console.note(format!(
-                    "added {} to {}; grade the class again",
-                    text::list(names),
-                    folder.display()
-                ));
-            }
-            None => console.note("--add stores these cases"),
-        }
-        for own in with_verdict(Verdict::Je) {
-            console.warn(format!(
-                "{} was not tried (JE): {}",
-                own.submission.id,
-                report::standing_text(&own.standing)
-            ));
-        }
-        Ok(if with_verdict(Verdict::Je).count() == 0 {
-            Status::answer(shown.is_empty())
-        } else {
-            Status::Failed
-        })
+        Ok(Catch { cases: Hunter::distinct_cases(suite, found.into_iter())?, ..catch })
     }
 }
 
 fn print_findings(
     session: &Session,
     format: Format,
-    found: &[(&str, Smallest)],
+    found: &[(String, Smallest)],
     passing: usize,
 ) -> Result<()> {
     if format != Format::Table {
-        let cells = |(id, own): &(&str, Smallest)| {
+        let cells = |(id, own): &(String, Smallest)| {
             [
-                (*id).to_owned(),
+                id.clone(),
                 own.failure.verdict.to_string(),
                 own.failure.message.clone(),
                 own.input.clone(),

@@ -101,7 +101,7 @@ impl Report {
             results.settings.scheme.late_penalty = penalty.0;
         }
         results.mark(match &self.overrides {
-            Some(path) => match_overrides(&read_overrides(path)?, &saved.ids(), max_score)?,
+            Some(path) => match_overrides(&read_overrides(path)?, &saved.ids(), max_score, &saved.shares())?,
             None => saved.overrides(max_score),
         });
         Ok(Some(results))

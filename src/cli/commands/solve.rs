@@ -10,10 +10,11 @@ use crate::cases::{self, Pair};
 use crate::cli::flags::ProblemFlags;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::problem::{Case, Flaw, Judging, Problem, located};
+use crate::files::Batch;
+use crate::problem::{Case, Expected, Flaw, Judging, NamedBytes, Problem, located};
 use crate::resolve::Exercise;
 use crate::sandbox::interrupt;
-use crate::{files, text};
+use crate::text;
 
 /// Print the reference answer to an input, or write a folder's missing answers
 #[derive(Args)]
@@ -106,7 +107,7 @@ impl Solve {
     fn examine(&self, problem: &Problem, pair: &Pair) -> Result<AnswerFile> {
         interrupt::check()?;
         let stored = pair.read()?;
-        let solved = match problem.case(&stored.name, stored.input) {
+        let solved = match problem.case_like(&stored, stored.input.clone()) {
             Err(error) if error.is::<Flaw>() => {
                 return Ok(AnswerFile::Wrong(located(error, pair.input.display()).to_string()));
             }
@@ -114,7 +115,27 @@ impl Solve {
         };
         let is_right = || match problem.judging_of(&solved.name) {
             Judging::Play(_) => Ok(solved.expected == stored.expected),
-            judging => judging.rejects(&solved, &stored.expected.stdout).map(|is_wrong| !is_wrong),
+            // The teacher may have removed the files that do not matter.
+            judging => {
+                let (mut kept, names) = (solved.clone(), &stored.expected.files);
+                kept.expected
+                    .files
+                    .retain(|file| names.is_empty() || names.iter().any(|own| own.name == file.name));
+                judging.rejects_run(&kept, &stored.expected).map(|is_wrong| !is_wrong)
+            }
+        };
+        let is_written = |own: &&NamedBytes| solved.expected.files.iter().any(|file| file.name == own.name);
+        if let Some(stale) = stored.expected.files.iter().find(|own| !is_written(own)) {
+            let folder = pair.extras.expect.clone().unwrap_or_default();
+            let complaint = "is not a file that the reference writes; remove it";
+            return Ok(AnswerFile::Wrong(format!("{} {complaint}", folder.join(&stale.name).display())));
+        }
+        let agrees_beyond_output = || {
+            let exit = stored.expected.exit.or(solved.expected.exit);
+            let expected =
+                Expected { stdout: solved.expected.stdout.clone(), exit, ..stored.expected.clone() };
+            let written = Case { expected, ..solved.clone() };
+            problem.judging_of(&solved.name).rejects_run(&written, &solved.expected).map(|is_wrong| !is_wrong)
         };
         let file = pair.answer.as_ref().unwrap_or(&pair.usual_answer);
         let wrong = |complaint: &str| AnswerFile::Wrong(format!("{} {complaint}", file.display()));
@@ -122,17 +143,29 @@ impl Solve {
             Some(_) if is_right()? => AnswerFile::Right,
             Some(_) if !self.force => wrong("differs from the reference answer; `solve --force` replaces it"),
             None if self.check => wrong("is missing; `solve` on its folder writes it"),
-            _ => files::write(file, &solved.expected.stdout).map(|()| AnswerFile::Written)?,
+            None if !self.force && !stored.expected.is_plain() && !agrees_beyond_output()? => wrong(
+                "is missing, and the case's exit code or files differ from the reference; `solve --force` replaces them",
+            ),
+            _ => {
+                let mut batch = Batch::default();
+                batch.add(file, &solved.expected.stdout)?;
+                pair.extras.stage(&mut batch, &pair.input, &solved.expected)?;
+                batch.commit().map(|()| AnswerFile::Written)?
+            }
         })
     }
 }
 
 fn print_answer(session: &Session, problem: &Problem, path: &Path) -> Result<Status> {
-    let input = text::clean(read_argument(path)?);
+    let pair = cases::pair_of(path);
+    let input = match pair.extras.input() {
+        Some(_) => pair.read()?.input,
+        None => text::clean(read_argument(path)?).into(),
+    };
     let mut output = BufWriter::new(std::io::stdout().lock());
     match problem
         .solver()
-        .and_then(|solver| solver.print(&input.into(), &mut output))
+        .and_then(|solver| solver.print(&input, &mut output))
         .and_then(|()| Ok(output.flush()?))
     {
         Ok(()) => Ok(Status::Done),

@@ -40,7 +40,12 @@ impl Validate {
                 "this problem has no validator; name one as `validator` in its fleetgrade.toml"
             );
             let inputs = if path.is_dir() {
-                cases::find(path)?.pairs.into_iter().map(|pair| pair.input).collect()
+                cases::find(path)?
+                    .pairs
+                    .into_iter()
+                    .filter(cases::Pair::has_stdin)
+                    .map(|pair| pair.input)
+                    .collect()
             } else {
                 vec![path.clone()]
             };

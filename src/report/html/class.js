@@ -11,6 +11,10 @@ const COLUMNS = [
   { title: "Id", key: (student) => student.id, draw: (student) => button(() => openStudent(student), student.id) },
   data.students.some((student) => student.name) && { title: "Name", key: (student) => student.name ?? "" },
   { title: "Verdict", key: (student) => student.verdict, draw: (student) => tag(student.verdict, student.verdict) },
+  ...data.problems.map((name) => {
+    const score = (student) => student.problems.find((own) => own.problem === name)?.score ?? null;
+    return { title: name, kind: "number", key: (student) => score(student) ?? -1, draw: (student) => mark(score(student)) };
+  }),
   { title: "Mark", kind: "number", key: (student) => student.score ?? -1, draw: (student) => mark(student.score) },
   data.students.some((student) => student.wins) && { title: "Wins", key: winRates },
   { title: "What went wrong", kind: "clipped", key: cause, draw: (student) => [flags(student), cause(student)] },
@@ -123,8 +127,10 @@ function drawHeader() {
   const guards = confinement.sandbox === "off" ? "not confined" : missing.length ? `no guard on ${missing.join(", ")}` : "fully confined";
   document.title = byId("title").textContent = data.problem ? `Marks for ${data.problem}` : "Marks";
   byId("conditions").textContent = [
-    count(data.cases.length, "case"), `${settings.time_limit} s`, `${settings.memory_limit} MiB`,
-    `judged by ${settings.compare}`, settings.late_penalty && `late penalty ${settings.late_penalty}%`, guards,
+    count(data.cases.length, "case"),
+    ...(data.problems.length ? [count(data.problems.length, "problem")]
+      : [`${settings.time_limit} s`, `${settings.memory_limit} MiB`, `judged by ${settings.compare}`]),
+    settings.late_penalty && `late penalty ${settings.late_penalty}%`, guards,
   ].filter(Boolean).join(" · ");
   const warnings = [!data.complete && "Grading was interrupted, so some students are missing.", ...data.warnings];
   byId("warnings").append(...warnings.filter(Boolean).map((warning) => element("p", { className: "warning" }, warning)));

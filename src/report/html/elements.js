@@ -49,6 +49,7 @@ function flags(student) {
   return [
     student.override && tag(student.override.score === null ? "comment" : `override, computed ${mark(student.computed_score)}`),
     student.late && tag("late"),
+    student.breaches.length > 0 && tag("rule broken"),
     student.twins.length > 1 && tag("identical"),
     student.verdicts.includes("SKIP") && tag("cases skipped"),
     student.nondeterministic && tag("not deterministic"),

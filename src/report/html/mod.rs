@@ -5,6 +5,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::breaches::breach_text;
 use super::remarks::warnings;
 use super::table::mistake_names;
 use crate::results::{Results, Row};
@@ -14,13 +15,14 @@ use crate::text;
 const SOURCE_BYTES: usize = 6 << 20;
 
 pub fn page(results: &Results) -> Result<String> {
-    let room = SOURCE_BYTES / results.submissions.len().max(1);
+    let room = SOURCE_BYTES / results.submissions.len().max(1) / results.problems.len().max(1);
     let data = json!({
         "problem": results.problem,
         "complete": results.complete,
         "settings": results.settings,
         "confinement": results.confinement,
         "cases": results.cases,
+        "problems": results.problems.iter().map(|part| &part.name).collect::<Vec<_>>(),
         "advice": results.advice,
         "warnings": warnings(results),
         "students": results.submissions.iter().map(|row| student(results, row, room)).collect::<Result<Vec<_>>>()?,
@@ -46,7 +48,12 @@ fn student(results: &Results, row: &Row, mut room: usize) -> Result<Value> {
     };
     let verdicts: Vec<String> =
         results.cases.iter().map(|case| &case.name).enumerate().map(verdict).collect();
-    let mut row = Row { cases: Vec::new(), ..row.clone() };
+    let problems = results
+        .parts_of(row)
+        .map(|(_, results, own)| student(results, own, room))
+        .collect::<Result<Vec<_>>>()?;
+    let breaches: Vec<String> = row.breaches.iter().map(breach_text).collect();
+    let mut row = Row { cases: Vec::new(), problems: Vec::new(), ..row.clone() };
     row.parts.retain(|part| part.earned < part.points);
     row.parts.truncate(20);
     for source in &mut row.sources {
@@ -60,5 +67,6 @@ fn student(results: &Results, row: &Row, mut room: usize) -> Result<Value> {
     let mut student = serde_json::to_value(&row)?;
     student["verdicts"] = verdicts.join(" ").into();
     student["named"] = mistake_names(&row).into();
+    (student["problems"], student["breaches"]) = (problems.into(), breaches.into());
     Ok(student)
 }

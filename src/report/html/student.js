@@ -38,12 +38,14 @@ function failureView(title, failure, showsInput) {
   return [
     element("h3", {}, title),
     element("p", {}, tag(failure.verdict, failure.verdict), failure.message),
+    failure.arguments && block(`PROGRAM ${failure.arguments}`),
+    (failure.files ?? []).map((file) => folded(`The file ${file.name}`, file.text, showsInput)),
     element("div", { className: "beside" },
-      showsInput && block(failure.input),
+      showsInput && failure.input && block(failure.input),
       failure.difference && differenceTable(failure.difference),
       (failure.pictures ?? []).map(figure)),
     failure.stderr && folded("Standard error", failure.stderr, true),
-    !showsInput && folded("Input", failure.input),
+    !showsInput && failure.input && folded("Input", failure.input),
   ];
 }
 
@@ -53,35 +55,53 @@ function adviceView(student) {
     student.mistakes.map((name) => element("p", {}, data.advice[name])));
 }
 
-function openStudent(student) {
-  const dialog = byId("student");
-  const line = (label, text) => text && element("p", {}, element("span", { className: "faint" }, `${label}: `), text);
-  const others = student.twins.filter((twin) => twin !== student).map((twin) => twin.id);
+const line = (label, text) => text && element("p", {}, element("span", { className: "faint" }, `${label}: `), text);
+
+function markView(student) {
+  return element("p", {}, tag(student.verdict, student.verdict),
+    element("strong", {}, `${mark(student.score)} of ${mark(student.max_score)}`),
+    `, with ${student.passed} of ${count(student.total, "case")} passed `, !student.problem && flags(student));
+}
+
+/** What one program did, whether it is the whole hand-in or one problem of a lab. */
+function programView(student) {
   const lost = (student.parts ?? []).map((part) => `${part.name} ${mark(part.earned)} of ${mark(part.points)}`);
-  dialog.replaceChildren(element("div", {},
-    element("div", { className: "bar" },
-      element("h2", { id: "student-title" }, student.id),
-      student.name && element("span", {}, student.name),
-      button(() => dialog.close(), "Close")),
-    element("p", {}, tag(student.verdict, student.verdict),
-      element("strong", {}, `${mark(student.score)} of ${mark(student.max_score)}`),
-      `, with ${student.passed} of ${count(student.total, "case")} passed `, flags(student)),
-    element("p", {}, cells(student)),
-    line("Your comment", student.override?.comment),
+  return [
     line("Points lost in", lost.join("; ")),
     line("Wins", winRates(student)),
     line("Written for", student.written_for),
-    line("Identical to", others.join(", ")),
+    student.breaches.map((breach) => line("Rule broken", breach)),
     (student.doubts ?? []).map((doubt) => line(`Doubt (${doubt.kind})`, `it ${doubt.message}`)),
-    (student.notes ?? []).map((note) => line("Note", note)),
     student.named && adviceView(student),
     student.smallest && failureView("Smallest failing input", student.smallest.failure, true),
     student.failure
       ? failureView(`First failure: ${student.failure.case}`, student.failure, false)
       : [student.compiler_message ? block(student.compiler_message) : element("p", {}, student.message),
-        student.final_boards && [element("h3", {}, `Final boards of ${data.cases[0].name}`), figure(student.final_boards)]],
+        student.final_boards && !student.problem &&
+          [element("h3", {}, `Final boards of ${data.cases[0].name}`), figure(student.final_boards)]],
     student.sources && element("h3", {}, "Source"),
-    (student.sources ?? []).map((source, at) => folded(source.name, source.text, at === 0))));
+    (student.sources ?? []).map((source, at) => folded(source.name, source.text, at === 0 && !student.problem)),
+  ];
+}
+
+function remarksView(student) {
+  return [line("Your comment", student.override?.comment), (student.notes ?? []).map((note) => line("Note", note))];
+}
+
+function openStudent(student) {
+  const dialog = byId("student");
+  const others = student.twins.filter((twin) => twin !== student).map((twin) => twin.id);
+  const problemView = (own) => [element("hr", {}), element("h2", {}, own.problem), markView(own), remarksView(own), programView(own)];
+  dialog.replaceChildren(element("div", {},
+    element("div", { className: "bar" },
+      element("h2", { id: "student-title" }, student.id),
+      student.name && element("span", {}, student.name),
+      button(() => dialog.close(), "Close")),
+    markView(student),
+    element("p", {}, cells(student)),
+    line("Identical to", others.join(", ")),
+    remarksView(student),
+    student.problems.length ? student.problems.map(problemView) : programView(student)));
   dialog.showModal();
   dialog.scrollTop = 0;
 }

@@ -1,0 +1,163 @@
+//! Fits a student's file together with the teacher's provided files and driver.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::assemble::{assemble, assemble_around};
+use super::description::Program;
+use super::recipe::{Driver, Recipe};
+use super::survey::{Kind, Surveyed};
+use crate::languages::{Language, Languages, Obstacle};
+use crate::text::split_extension;
+
+const CALLS: &str = include_str!("calls.py");
+const CALLS_NAME: &str = "fleetgrade_calls.py";
+
+/// The teacher's files, read once for a hand-in.
+pub struct Fitter<'a> {
+    recipe: &'a Recipe,
+    provided: Vec<Surveyed>,
+    drivers: Vec<Surveyed>,
+}
+
+impl<'a> Fitter<'a> {
+    pub fn new(recipe: &'a Recipe, languages: &Languages) -> Result<Self> {
+        let read = |file| Ok(Surveyed { is_teachers: true, ..Surveyed::read(file, languages)? });
+        let provided: Vec<Surveyed> = recipe.provided.iter().map(read).collect::<Result<_>>()?;
+        let mut drivers: Vec<Surveyed> = recipe.drivers.iter().map(read).collect::<Result<_>>()?;
+        // A provided `main` is a driver by another name.
+        if !recipe.has_driver() {
+            let is_main = |file: &&Surveyed| file.is_source() && file.is_compiled_main();
+            drivers.extend(provided.iter().filter(is_main).cloned());
+        }
+        Ok(Self { recipe, provided, drivers })
+    }
+
+    pub fn has_driver(&self) -> bool {
+        self.recipe.calls || !self.drivers.is_empty()
+    }
+
+    /// Whether a provided file takes this one's place.
+    pub fn replaces(&self, file: &Surveyed) -> bool {
+        self.replacement(file).is_some()
+    }
+
+    /// Whether a driver names this file, or something that it defines.
+    pub fn asks_for(&self, file: &Surveyed) -> bool {
+        self.drivers.iter().map(|driver| driver.source.outline()).any(|driver| {
+            let is_named = |name: &String| {
+                name.eq_ignore_ascii_case(file.source.base_name()) || name == file.source.stem()
+            };
+            let is_used = |name: &String| name != "main" && driver.mentions.contains(name);
+            driver.imports.iter().any(is_named)
+                || file.source.outline().defines.iter().any(|own| is_used(&own.name))
+        })
+    }
+
+    /// The program whose student's part starts in `work`.
+    pub fn fit(&self, work: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
+        let mut program = if self.has_driver() {
+            self.with_driver(work, files)?
+        } else if self.provided.is_empty() {
+            assemble(work, files)?
+        } else {
+            assemble(work, &self.with_provided(work.source.folder(), files).iter().collect::<Vec<_>>())?
+        };
+        program.streams = self.recipe.streams.clone();
+        Ok(program)
+    }
+
+    /// A hand-in's files, with the provided ones in `folder` and in the place of the student's copies.
+    pub fn with_provided(&self, folder: &str, files: &[&Surveyed]) -> Vec<Surveyed> {
+        let placed: Vec<Surveyed> =
+            self.provided.iter().map(|own| own.moved(format!("{folder}{}", own.source.name))).collect();
+        let others = files.iter().filter(|file| placed.iter().all(|own| own.source.name != file.source.name));
+        let kept = |&file: &&Surveyed| self.replacement(file).unwrap_or(file).moved(file.source.name.clone());
+        let mut all: Vec<Surveyed> = others.map(kept).collect();
+        all.extend(placed);
+        all
+    }
+
+    fn replacement(&self, file: &Surveyed) -> Option<&Surveyed> {
+        let name = file.source.name.to_lowercase();
+        self.provided.iter().find(|own| Path::new(&name).ends_with(own.source.name.to_lowercase()))
+    }
+
+    fn with_driver(&self, work: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
+        let driver = self.driver_for(work)?;
+        let (folder, name) = (work.source.folder(), self.name_for(work, files, &driver));
+        let beside_driver = |file: &Surveyed| {
+            let edited =
+                file.source.support.and_then(|own| own.beside_driver(&file.source.text, &driver.source.text));
+            edited.filter(|_| !file.is_teachers).map_or_else(|| file.clone(), |text| file.with_text(text))
+        };
+        let driver = driver.moved(format!("{folder}{}", driver.source.name));
+        let mut all = self.with_provided(folder, files);
+        all.retain(|file| {
+            ![&work.source.name, &name, &driver.source.name].contains(&&file.source.name)
+                && (file.is_teachers || !file.is_source() || !file.defines_some_of(work))
+        });
+        for file in all.iter_mut().filter(|file| file.source.folder() == folder) {
+            *file = beside_driver(file);
+        }
+        let work = beside_driver(&work.moved(name));
+        let driver = match self.recipe.calls && driver.source.base_name() == CALLS_NAME {
+            true => driver.with_text(
+                CALLS.replace("\"STUDENT_FILE\"", &serde_json::json!(work.source.base_name()).to_string()),
+            ),
+            false => driver,
+        };
+        let all: Vec<&Surveyed> = all.iter().chain([&work, &driver]).collect();
+        let mut program = assemble_around(&driver, Some(&work), &all)?;
+        let is_calls = driver.source.base_name() == CALLS_NAME;
+        program.driver = Some(Driver {
+            is_calls,
+            is_proven: is_calls || self.is_proven(&driver),
+            mentions: if is_calls { Default::default() } else { driver.source.outline().mentions.clone() },
+        });
+        Ok(program)
+    }
+
+    fn is_proven(&self, driver: &Surveyed) -> bool {
+        let proven = self.recipe.proven_extension.as_ref();
+        proven.zip(driver.language()).is_some_and(|(proven, own)| own.commands.extensions.contains(proven))
+    }
+
+    fn driver_for(&self, work: &Surveyed) -> Result<Surveyed, Obstacle> {
+        let driver_in =
+            |name: &str| self.drivers.iter().find(|own| own.language().is_some_and(|own| own.name == name));
+        let (found, name) = match &work.kind {
+            Kind::Unsupported { obstacle, .. } => return Err(obstacle.clone()),
+            Kind::Source(language) if language.name == "python" && self.recipe.calls => {
+                return Ok(calls_driver(language));
+            }
+            Kind::Source(language) if language.name == "c" => (driver_in("c").or(driver_in("cpp")), "c"),
+            Kind::Source(language) => (driver_in(&language.name), &*language.name),
+            Kind::Header => (driver_in("cpp").or(driver_in("c")), "c"),
+            _ => (None, "a script or a binary"),
+        };
+        found.cloned().ok_or_else(|| Obstacle::NoDriver(name.to_owned()))
+    }
+
+    /// The driver imports the student's file by the name that the teacher asked for.
+    fn name_for(&self, work: &Surveyed, files: &[&Surveyed], driver: &Surveyed) -> String {
+        let (folder, own) = (work.source.folder(), work.source.base_name());
+        let extensions =
+            work.language().map_or(vec![split_extension(own).1], |own| own.commands.extensions.clone());
+        let mut wanted = self.recipe.submit.plain_names(&extensions);
+        wanted.retain(|name| {
+            files.iter().all(|file| file.source.name != format!("{folder}{name}") || name == own)
+        });
+        let name = wanted.iter().find(|name| name.eq_ignore_ascii_case(own)).or(wanted.first());
+        match name.map_or(own, String::as_str) {
+            name if name == driver.source.name => format!("{folder}handed_in_{name}"),
+            name => format!("{folder}{name}"),
+        }
+    }
+}
+
+fn calls_driver(python: &Arc<Language>) -> Surveyed {
+    Surveyed::of_text(CALLS_NAME, CALLS.to_owned(), python)
+}

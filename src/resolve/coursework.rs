@@ -1,0 +1,132 @@
+//! What one hand-in is graded on: one assignment, or one for each problem of a lab.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::assignment::{Assignment, Cases};
+use super::exercise::Request;
+use super::lab::Lab;
+use crate::execute::Executor;
+use crate::explain::{Explainer, Shrinking};
+use crate::files;
+use crate::grade::{Grader, share_out};
+use crate::log::Log;
+use crate::report::{self, Replay};
+use crate::results::{LabPart, Results};
+use crate::submission::Submission;
+
+pub struct Coursework {
+    pub lab: Option<Lab>,
+    /// In the order of the lab's problems.
+    pub assignments: Vec<Assignment>,
+    executors: Vec<Arc<Executor>>,
+}
+
+impl Coursework {
+    pub fn open(request: &Request, cases: Cases, log: &dyn Log) -> Result<Self> {
+        let sets = if let Cases::Folder(folder) = cases { Some(folder) } else { None };
+        let Some(lab) = Lab::find(request, sets)? else {
+            let assignments = vec![Assignment::open(request, cases, log)?];
+            return Ok(Self { lab: None, assignments, executors: Vec::new() });
+        };
+        anyhow::ensure!(
+            !matches!(cases, Cases::One(_)),
+            "--case is for one problem; name its folder with --problem"
+        );
+        let mut assignments = Vec::new();
+        for problem in &lab.problems {
+            let (request, set) = lab.request(request, problem, sets)?;
+            let opened =
+                Assignment::open(&request, set.as_deref().map_or(Cases::Default, Cases::Folder), log);
+            let mut assignment = opened.with_context(|| format!("in {}", problem.name))?;
+            assignment.claim(&problem.name, &problem.submit)?;
+            assignments.push(assignment);
+        }
+        Ok(Self { lab: Some(lab), assignments, executors: Vec::new() })
+    }
+
+    /// The teacher's files and folders, which are neither submissions nor for programs to read.
+    pub fn own_paths(&self) -> Vec<PathBuf> {
+        let of_problems = self.assignments.iter().flat_map(Assignment::own_paths);
+        self.lab.iter().map(|lab| lab.folder.clone()).chain(of_problems).collect()
+    }
+
+    pub fn states_late_penalty(&self) -> bool {
+        self.lab
+            .as_ref()
+            .map_or(self.assignments[0].states_late_penalty(), |lab| lab.settings.late_penalty.is_some())
+    }
+
+    /// Sets up the confinement, which everything below needs.
+    pub fn confine(&mut self, secrets: &[PathBuf], log: &dyn Log) -> Result<()> {
+        let secrets = [secrets, &self.own_paths()].concat();
+        let executors = self.assignments.iter_mut().map(|own| own.executor(secrets.clone(), log));
+        self.executors = executors.collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    /// Each problem's grader, with its name in the lab.
+    pub fn graders(&self) -> Vec<(&str, Grader<'_>)> {
+        let name = |at: usize| self.lab.as_ref().map_or("", |lab| &lab.problems[at].name);
+        let graders =
+            self.assignments.iter().zip(&self.executors).map(|(own, executor)| own.grader(executor));
+        graders.enumerate().map(|(at, grader)| (name(at), grader)).collect()
+    }
+
+    /// Does `work` for all the problems at once, each with what the students handed in for it.
+    pub fn for_each_problem<T: Send>(
+        &self,
+        submissions: &[Submission],
+        work: impl Fn(&Assignment, &Grader, &[Submission]) -> T + Sync,
+    ) -> Vec<T> {
+        let graders = self.graders();
+        let shared = self.lab.as_ref().map(|_| share_out(&graders, submissions));
+        let of_problem = |at: usize| shared.as_ref().map_or(submissions, |shared| &shared[at]);
+        let do_one = |at: usize| work(&self.assignments[at], &graders[at].1, of_problem(at));
+        (0..graders.len()).into_par_iter().map(do_one).collect()
+    }
+
+    /// Results that say what is graded, and have no rows yet.
+    pub fn blank_results(&self) -> Results {
+        let mut each =
+            self.assignments.iter().zip(&self.executors).map(|(own, executor)| own.blank_results(executor));
+        let Some(lab) = &self.lab else { return each.next().unwrap_or_default() };
+        let parts = lab.problems.iter().zip(each).map(|(problem, results)| LabPart {
+            name: problem.name.clone(),
+            points: problem.points,
+            results,
+        });
+        let place = lab.folder.canonicalize().ok().filter(|_| lab.settings.name.is_none());
+        Results {
+            problem_place: place.map(|folder| files::hash([folder.as_os_str().as_encoded_bytes()])),
+            ..Results::of_lab(lab.name(), parts.collect(), lab.scheme())
+        }
+    }
+
+    /// Adds a row for each submission to `blank_results`. The marks come later.
+    pub fn grade(
+        &self,
+        submissions: &[Submission],
+        (shrinking, replay): (Shrinking, Replay),
+        on_finished: impl Fn(usize) + Sync,
+        results: &mut Results,
+    ) {
+        let mut graded = self.for_each_problem(submissions, |assignment, grader, own| {
+            let explainer = Explainer::new(if assignment.shrinks() { shrinking } else { Shrinking::Off });
+            let graded = grader.grade(own, |tester, runs| explainer.explain(tester, runs), &on_finished);
+            let mut results = assignment.blank_results(grader.executor);
+            report::add_rows(&mut results, &assignment.suite, &assignment.rules, &graded, replay);
+            results
+        });
+        if self.lab.is_none() {
+            let only = graded.remove(0);
+            (results.submissions, results.advice) = (only.submissions, only.advice);
+            return;
+        }
+        results.problems.iter_mut().zip(graded).for_each(|(part, own)| part.results = own);
+        results.gather_rows();
+    }
+}

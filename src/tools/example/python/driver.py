@@ -1,0 +1,4 @@
+from largest import largest
+
+input()
+print(largest([int(word) for word in input().split()]))

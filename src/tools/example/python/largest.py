@@ -1,0 +1,5 @@
+def largest(numbers: list[int]) -> int:
+    best = numbers[0]
+    for number in numbers:
+        best = max(best, number)
+    return best
