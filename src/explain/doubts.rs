@@ -1,10 +1,11 @@
 //! Why one submission's mark deserves a look. A plainly wrong program raises no doubt.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::compare::{EarlierNumber, Fitting};
+use crate::compare::{self, EarlierNumber, Fitting};
 use crate::grade::{Graded, Hint, Outcome, Risk, Standing};
 use crate::program::Program;
 use crate::sandbox::Confinement;
@@ -50,7 +51,7 @@ pub fn suspicions<E>(graded: &Graded<E>, confinement: &Confinement) -> Vec<Suspi
         .iter()
         .filter_map(|own| if let Some(Hint::AnswerInside(fit)) = own.hint { Some(fit) } else { None });
     let inside: Vec<Fitting> = inside.collect();
-    if passes_none && 2 * inside.len() > outcomes.len() {
+    if passes_none && 2 * inside.len() > outcomes.len() && !gives_another_cases_answer(&graded.standing) {
         let (ending, numbers) = (inside.iter().all(|own| own.ending), inside.iter().all(|own| own.numbers));
         found.push(Suspicion::Prompts(Fitting { ending, numbers }));
     }
@@ -71,6 +72,14 @@ pub fn suspicions<E>(graded: &Graded<E>, confinement: &Confinement) -> Vec<Suspi
         found.extend(forgotten_header(&message.replace(['‘', '’'], "'")).map(Suspicion::MissingInclude));
     }
     found
+}
+
+/// `not prime` for `prime` is a wrong answer, and no prompt.
+fn gives_another_cases_answer<E>(standing: &Standing<E>) -> bool {
+    let Standing::Ran(runs, _) = standing else { return false };
+    let answers: HashSet<u64> =
+        runs.suite.cases().map(|case| compare::fingerprint(&case.expected.stdout)).collect();
+    runs.outcomes.iter().any(|own| own.hint.is_some() && answers.contains(&own.fingerprint))
 }
 
 fn has_stray_numbers(outcomes: &[Outcome]) -> bool {

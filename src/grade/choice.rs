@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::outcome::Hint;
 use super::runs::Standing;
 use crate::problem::GameResult;
 use crate::program::{Candidate, Candidates, Role, Unselected};
@@ -49,11 +50,9 @@ pub fn choose<'a, E, Stop>(
         if tried.first().is_some_and(|first| is_named_alone && first.is_perfect()) {
             break;
         }
-        let passes_nothing = tried.iter().all(|own| own.passes() == 0);
         let is_worth_trying = match candidate.role {
             Role::Program | Role::WithHelper(_) => true,
-            Role::Module => passes_nothing,
-            Role::Script => passes_nothing && tried.iter().all(|own| own.ran() && !own.reads_input()),
+            Role::Module | Role::Script => !tried.iter().any(Tried::is_perfect),
         };
         if is_worth_trying {
             tried.push(Tried { at, candidate, standing: try_program(candidate)? });
@@ -64,12 +63,14 @@ pub fn choose<'a, E, Stop>(
 
 fn decide<'a, E>(candidates: &Candidates, tried: &[Tried<'_, 'a, E>]) -> Chosen<'a, E> {
     let mut left: Vec<&Tried<E>> = tried.iter().collect();
+    prefer(&mut left, |own| own.candidate.role == Role::Program || own.passes() > 0 || own.is_nearly_right());
     // A program whose run failed through our fault may be the best, so only a perfect rival settles it.
     if !left.iter().any(|own| own.is_perfect()) {
         prefer(&mut left, |own| own.standing.verdict() == Verdict::Je && own.candidate.role == Role::Program);
     }
     prefer(&mut left, |own| own.reads_input() || own.is_perfect());
     prefer(&mut left, |own| own.passes() > 0);
+    prefer(&mut left, |own| own.passes() > 0 || own.is_nearly_right());
     prefer(&mut left, |own| own.candidate.role == Role::Program);
     // Beside a template that runs, the program that does not compile is the student's work.
     prefer(&mut left, |own| {
@@ -113,7 +114,12 @@ fn decide<'a, E>(candidates: &Candidates, tried: &[Tried<'_, 'a, E>]) -> Chosen<
 
 fn risk<E>(candidates: &Candidates, tried: &[Tried<E>], chosen: &Tried<E>) -> Option<Risk> {
     let rivals = || tried.iter().filter(|own| own.at != chosen.at);
-    if let Some(better) = rivals().find(|own| own.passes() > chosen.passes()) {
+    if let Some(better) = rivals().find(|own| {
+        own.passes() > chosen.passes()
+            || (own.is_nearly_right()
+                && 2 * chosen.passes() < own.standing.outcomes().len()
+                && !chosen.is_nearly_right())
+    }) {
         return Some(Risk::RivalDidBetter(better.name().to_owned()));
     }
     if let Some(broken) = rivals().find(|own| !own.ran() && own.candidate.role == Role::Program) {
@@ -144,6 +150,13 @@ impl<E> Tried<'_, '_, E> {
 
     fn is_perfect(&self) -> bool {
         self.standing.verdict() == Verdict::Ac
+    }
+
+    /// Whether most of its failures are of a kind that a setting forgives.
+    fn is_nearly_right(&self) -> bool {
+        let outcomes = self.standing.outcomes();
+        2 * outcomes.iter().filter(|own| own.hint.is_some_and(|hint| hint != Hint::Refused)).count()
+            > outcomes.len()
     }
 
     /// Spacing may yet be forgiven, so it counts.

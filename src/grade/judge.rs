@@ -60,7 +60,8 @@ fn check(program: &Program, run: &Finished, judged: &JudgedCase, limits: &Limits
                 cause = Cause::OtherExitCode { actual, expected };
             }
         }
-        (Verdict::Re, Ending::Exited(code)) if is_right() => {
+        // A program that crashes at once has also printed the right nothing.
+        (Verdict::Re, Ending::Exited(code)) if judged.case.expected.size() > 0 && is_right() => {
             (outcome.hint, cause) = (Some(Hint::OnlyExitCode), Cause::WrongExitCode(code));
         }
         (Verdict::Tle, Ending::Exited(code))

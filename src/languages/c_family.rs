@@ -11,7 +11,7 @@ use super::includes::Includes;
 use super::obstacle::Obstacle;
 use super::reach::{mentions_what_it_defines, nearest_first, reached};
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Symbol, ask};
-use super::syntax::{Syntax, children, descendants, is_identifier};
+use super::syntax::{Syntax, ancestors, children, descendants, is_identifier};
 use super::usage::Dialect;
 
 const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"];
@@ -73,10 +73,12 @@ pub fn outline(syntax: &Syntax, has_overloads: bool) -> Outline {
         mentions.extend(words.map(str::to_owned));
     }
     mentions.extend(syntax.of_kind("operator_name").map(|name| without_spaces(syntax.text(name))));
+    let (has_main, mut defines) = (has_main(syntax), definitions(syntax, has_overloads));
+    defines.retain(|symbol| has_main || symbol.name != "main");
     Outline {
-        has_main: has_main(syntax),
+        has_main,
         is_test: imports.iter().any(|name| TEST_FRAMEWORKS.iter().any(|known| name.contains(known))),
-        defines: definitions(syntax, has_overloads),
+        defines,
         imports,
         mentions,
         ..Outline::default()
@@ -93,7 +95,18 @@ fn has_main(syntax: &Syntax) -> bool {
             && is_identifier(tokens[at])
             && text_at(at + 1) == "("
             && !matches!(text_at(at.wrapping_sub(1)), "." | "->" | "::" | "return")
+            && !is_switched_off(syntax, tokens[at])
     })
+}
+
+/// As a helper's self-test is, under `#ifdef TEST`.
+fn is_switched_off(syntax: &Syntax, node: Node) -> bool {
+    let Some(condition) = ancestors(node).find(|own| own.kind().starts_with("preproc_")) else {
+        return false;
+    };
+    let (text, name) = (syntax.text(condition), syntax.field(condition, "name"));
+    let is_defined = syntax.of_kind("preproc_def").any(|own| syntax.field(own, "name") == name);
+    (text.starts_with("#ifdef") && !is_defined) || syntax.field(condition, "condition") == "0"
 }
 
 pub fn without_main(syntax: &Syntax) -> Option<String> {

@@ -20,7 +20,6 @@ mod usage;
 pub use c_family::Header;
 pub use java::Java;
 pub use obstacle::Obstacle;
-pub use reach::distance;
 pub use settings::{LanguageSettings, Words};
 pub use support::{Attempt, BINARY, Concession, Installation, Plan, Recoding, Source, Support, Value};
 pub use table::{Language, Languages};

@@ -10,7 +10,7 @@ use super::fitting::Fitter;
 use super::project::project;
 use super::recipe::Recipe;
 use super::survey::{Kind, Surveyed};
-use crate::languages::{Java, Languages, Obstacle, Source, distance};
+use crate::languages::{Java, Languages, Obstacle, Source};
 use crate::sandbox::interrupt;
 use crate::text;
 use crate::tree::NamedFile;
@@ -65,7 +65,7 @@ pub enum Role {
     Program,
     /// The first program, with this helper in the place of its twin.
     WithHelper(String),
-    /// Another file imports it.
+    /// Another file imports it, or it holds unit tests.
     Module,
     /// A script beside source, which it probably only builds or tests.
     Script,
@@ -212,7 +212,11 @@ fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
         let is_module =
             name.ends_with(".py") && file.source.stem() != "main" && imported.contains(file.source.stem());
         let can_start = !file.is_source() || (outline.has_main && !outline.is_test && !is_build_script);
-        can_start.then_some(if is_module && !outline.has_main_guard { Role::Module } else { Role::Program })
+        if !can_start {
+            // A Python program may hold its own unit tests.
+            return (outline.is_test && name.ends_with(".py")).then_some(Role::Module);
+        }
+        Some(if is_module && !outline.has_main_guard { Role::Module } else { Role::Program })
     };
     let mut starts: Vec<_> = best.iter().filter_map(|&file| Some((file, role(file)?))).collect();
     if starts.iter().all(|(_, role)| *role != Role::Program) {
@@ -272,7 +276,7 @@ fn name_rank(file: &Surveyed, problem_names: &[String]) -> u8 {
         + u8::from(file.source.name.ends_with("src/main.rs"))
 }
 
-/// Where two files side by side define the same thing, the program could have been built with either.
+/// Where two files define the same thing, the program could have been built with either.
 fn with_other_helpers(
     main: &Surveyed,
     first: &Candidate,
@@ -288,7 +292,6 @@ fn with_other_helpers(
     for helper in helpers.iter().take(MOST_CANDIDATES) {
         let is_twin = |other: &&&Surveyed| {
             other.hash != helper.hash
-                && distance(&main.source, &other.source) == distance(&main.source, &helper.source)
                 && !other.source.outline().has_main
                 && other
                     .source
@@ -297,15 +300,18 @@ fn with_other_helpers(
                     .iter()
                     .any(|symbol| helper.source.outline().defines.contains(symbol))
         };
-        let Some(twin) = others.iter().find(is_twin) else { continue };
-        let without: Vec<&Surveyed> =
-            files.iter().copied().filter(|file| !std::ptr::eq(*file, *helper)).collect();
-        if let Ok(program) = fitter.fit(main, &without) {
-            variants.push(Candidate {
-                program: Arc::new(program),
-                role: Role::WithHelper(twin.handed_in_as.clone()),
+        let twins: Vec<&Surveyed> = others.iter().filter(is_twin).copied().collect();
+        for &twin in twins.iter().take(MOST_CANDIDATES.saturating_sub(variants.len())) {
+            let is_left_out = |file: &Surveyed| {
+                !std::ptr::eq(file, twin) && twins.iter().chain([helper]).any(|own| std::ptr::eq(*own, file))
+            };
+            let without: Vec<&Surveyed> = files.iter().copied().filter(|file| !is_left_out(file)).collect();
+            let role = Role::WithHelper(twin.handed_in_as.clone());
+            variants.extend(fitter.fit(main, &without).map(|own| Candidate {
+                program: Arc::new(own),
+                role,
                 name_rank: 0,
-            });
+            }));
         }
     }
     variants

@@ -14,7 +14,7 @@ use super::recipe::{Driver, Streams};
 use super::run_folder::RunFolder;
 use super::survey::{Kind, Surveyed};
 use crate::files::{self, DATA_LIMIT};
-use crate::languages::{Language, Plan, Recoding, Support, Usage};
+use crate::languages::{Header, Language, Plan, Recoding, Support, Usage};
 use crate::text;
 
 /// The name of a lone file in the scratch copy, so that equal programs are built and run once.
@@ -79,7 +79,17 @@ impl Program {
             && !self.work.ends_with(".py");
         let main = self.files.iter().filter(|file| file.name == self.work && !is_built_in);
         let mut hashes: Vec<&String> = self.compiled().map(|file| &file.hash).collect();
+        let folder = &self.work[..self.work.rfind('/').map_or(0, |at| at + 1)];
+        let is_header = |file: &&ProgramFile| file.support.is_some_and(|own| own.name() == Header.name());
+        hashes.extend(
+            self.files
+                .iter()
+                .filter(is_header)
+                .filter(|file| file.name.starts_with(folder))
+                .map(|file| &file.hash),
+        );
         hashes.sort();
+        hashes.dedup();
         files::hash(main.map(|file| &file.hash).chain(hashes))
     }
 

@@ -8,7 +8,7 @@ use super::survey::{Kind, Surveyed};
 use crate::files::MIB;
 use crate::text::split_extension;
 
-/// The files are copied for every run, so a hand-in is copied whole only if it is this small.
+/// The files are copied for every run, so only this much of a hand-in is.
 const WHOLE_LIMIT: (usize, u64) = (200, 2 * MIB);
 /// For the data files that the source names, which are copied from any hand-in.
 const NAMED_LIMIT: (usize, u64) = (1000, 16 * MIB);
@@ -31,10 +31,18 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     offered.retain(|(file, _)| !is_a_trial_input(file));
     let mut folder = RunFolder::default();
     let has_use_for_it = is_interpreted || offered.iter().any(|(file, _)| matches!(file.kind, Kind::Data));
-    let size: u64 = offered.iter().map(|(file, _)| file.size).sum();
-    if has_use_for_it && offered.len() <= WHOLE_LIMIT.0 && size <= WHOLE_LIMIT.1 {
+    // A large report must not keep the program from its neighbours, so the code and the small files come first.
+    let mut copied = offered.clone();
+    copied.sort_by_key(|(file, _)| (matches!(file.kind, Kind::Data), file.size));
+    let sums = copied.iter().scan(0, |sum, (file, _)| {
+        *sum += file.size;
+        Some(*sum)
+    });
+    let fitting = sums.take(WHOLE_LIMIT.0).take_while(|sum| *sum <= WHOLE_LIMIT.1).count();
+    let left_out = copied.split_off(fitting);
+    if has_use_for_it && left_out.iter().all(|(file, _)| matches!(file.kind, Kind::Data)) {
         let start_in = if files.len() == 1 { "" } else { main.source.folder() };
-        let everything = offered.iter().map(|(_, name)| ((*name).to_owned(), (*name).to_owned()));
+        let everything = copied.iter().map(|(_, name)| ((*name).to_owned(), (*name).to_owned()));
         folder = RunFolder {
             files: everything.collect(),
             start_in: start_in.to_owned(),
@@ -77,6 +85,7 @@ fn is_a_trial_input(file: &Surveyed) -> bool {
     let word = stem.to_lowercase().chars().take_while(|c| c.is_alphabetic()).collect::<String>();
     matches!(file.kind, Kind::Data)
         && !file.is_teachers
+        && ["", "txt", "dat", "in", "inp", "input"].contains(&extension.as_str())
         && ["in", "inp", "input", "entrada", "sample", "test"]
             .iter()
             .any(|name| *name == word || *name == extension)

@@ -17,9 +17,9 @@ const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp
 const LEFTOVER_EXTENSIONS: &[&str] =
     &["o", "obj", "gch", "pch", "pyc", "so", "a", "dll", "rlib", "rmeta", "pdb"];
 const UNLISTED_LANGUAGES: &[&str] = &[
-    "adb", "asm", "bat", "class", "clj", "cs", "d", "dart", "erl", "ex", "f90", "go", "hs", "ipynb", "jl",
-    "js", "kt", "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl", "ps1", "r", "rb", "rkt", "scala",
-    "swift", "ts", "vb", "zig",
+    "adb", "asm", "bat", "class", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "go", "groovy", "hs",
+    "ipynb", "jl", "js", "kt", "kts", "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl", "ps1", "r", "rb",
+    "rkt", "scala", "swift", "ts", "vb", "zig",
 ];
 /// Files of these kinds lie beside many a program, as its build's scripts and by-products.
 const SELDOM_THE_WORK: &[&str] = &["asm", "bat", "class", "d", "ps1"];
@@ -171,7 +171,10 @@ impl Surveyed {
                 None
             }
             Kind::Unsupported {
-                obstacle: obstacle @ (Obstacle::UnknownLanguage(_) | Obstacle::UnopenedArchive),
+                obstacle:
+                    obstacle @ (Obstacle::UnknownLanguage(_)
+                    | Obstacle::UnnamedLanguage
+                    | Obstacle::UnopenedArchive),
                 ..
             } => Some(obstacle.clone()),
             // Python 3 may do, and is tried first.

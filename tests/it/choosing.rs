@@ -56,7 +56,7 @@ fn behaviour_decides_among_several_programs() {
     assert_eq!(doubts(&run), "s01= s02= s03= s04=chosen-file s05= s06=chosen-file");
     assert!(run.row("s01")["notes"].to_string().contains("homework1.py"));
     assert!(lab.read("out/feedback/s01.txt").contains("homework1.py"));
-    run.says(&["better.py passes more cases", "new.c does not compile", "[entries]"]);
+    run.says(&["better.py does better", "new.c does not compile", "[entries]"]);
 
     lab.write("cases/fleetgrade.toml", "[entries]\ns01 = 'main.py'\ns04 = 'better.py'\ns05 = 'first.py'\n");
     lab.grade("").has_verdicts("s01=WA s02=AC s03=AC s04=AC s05=WA s06=WA");
@@ -196,4 +196,39 @@ fn thousands_of_small_files_are_not_built() {
         lab.write(&format!("class/s01/parts/p{number}.c"), format!("int part{number}(void) {{ broken }}\n"));
     }
     lab.grade("").has_verdicts("s01=AC");
+}
+
+#[test]
+fn the_real_work_is_not_passed_over_for_a_side_file_or_a_draft() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let stub = ADD_C.replace("a + b", "0");
+    let lab = summing(&[
+        ("s01/sum.py", &format!("import unittest, calc\ndef test_it(): pass\n{SUM_PY}")),
+        ("s01/calc.py", "ONE = 1\n"),
+        ("s02/main.c", CALLS_ADD),
+        ("s02/add.h", ADD_H),
+        ("s02/add.c", &stub),
+        ("s02/old/add.c", &stub.replace('0', "1")),
+        ("s02/src/impl/add.c", ADD_C),
+        ("s03/draft/main.c", CALLS_ADD),
+        ("s03/draft/add.h", &stub),
+        ("s03/final/main.c", CALLS_ADD),
+        ("s03/final/add.h", ADD_C),
+        ("s04/main.sh", "#!/bin/sh\n. ./add.sh\nread a b\nadd $a $b\n"),
+        ("s04/add.sh", "add() { echo $(($1 + $2)); }\n"),
+        ("s04/report.pdf", &"\0".repeat(3 << 20)),
+        ("s05/sum.sh", "read a b\necho $((a + b))\n"),
+        ("s05/compare.py", "input()\n"),
+        ("s06/main.c", CALLS_ADD),
+        ("s06/add.h", ADD_H),
+        ("s06/add.c", &format!("{ADD_C}#ifdef TEST\nint main(void) {{}}\n#endif\n")),
+        ("s07/ex1.py", "print(input())\n"),
+        ("s07/ex2.py", &SUM_PY.replace("input()", "input('Numbers: ')")),
+        ("s08/main.c", "int main(void) { /* to do */ }\n"),
+        ("s08/answer.txt", SUM_C),
+    ]);
+    let run = lab.grade("").has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=AC s06=AC s07=WA s08=JE");
+    assert_eq!(doubts(&run), "s01= s02= s03= s04= s05= s06= s07=prompts s08=");
 }

@@ -91,3 +91,16 @@ fn the_two_sides_of_a_difference_never_look_alike() {
     let message = plain(&verdict_on(b"Enter > 6 found\n", "Enter > ", "").row("s01")["failure"]["message"]);
     assert!(message.contains("`6`") && !message.contains("a space"), "{message}");
 }
+
+#[test]
+fn another_answer_is_no_prompt_and_a_crash_prints_no_right_output() {
+    let lab = Lab::new();
+    for (input, answer) in
+        [("2", "prime\n"), ("3", "prime\n"), ("5", "prime\n"), ("4", "not prime\n"), ("0", "")]
+    {
+        lab.case(input, input, answer);
+    }
+    lab.write("class/s01.sh", "#!/bin/sh\n[ $(cat) = 4 ] && echo prime || echo not prime\n");
+    lab.write("class/s02.sh", "#!/bin/sh\nexit 1\n");
+    assert_eq!(doubts(&lab.grade("").has_verdicts("s01=WA s02=RE")), "s01= s02=");
+}
