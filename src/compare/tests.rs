@@ -116,3 +116,50 @@ proptest! {
         prop_assert_eq!(fingerprint(&expected) == fingerprint(&actual), same);
     }
 }
+
+fn ending(answers: &[&str]) -> Comparison {
+    let mut comparison = Comparison::Ending { tolerance: None, answers: Default::default() };
+    comparison.learn(&answers.iter().map(|answer| answer.as_bytes()).collect::<Vec<_>>());
+    comparison
+}
+
+#[test]
+fn an_ending_is_the_answer_unless_the_text_before_it_makes_another() {
+    let comparison = ending(&["prime", "not prime", "yes", "no", "4", "6", "-6"]);
+    for (expected, actual, verdict) in [
+        ("prime", "7 is prime.", None),
+        ("prime", "7 is not prime", Some(Verdict::Wa)),
+        ("no", "yes no", Some(Verdict::Wa)),
+        ("no", "Again (no/yes)? no", None),
+        ("no", "Answer: No", Some(Verdict::Pe)),
+        ("6", "2 + 4 = 6.0", None),
+        ("6", "4 6", Some(Verdict::Wa)),
+        ("6", "Sum: 16", Some(Verdict::Wa)),
+        ("6", "Sum: -6", Some(Verdict::Wa)),
+        ("6", "", Some(Verdict::Wa)),
+    ] {
+        let found = comparison.check(expected.as_bytes(), actual.as_bytes());
+        assert_eq!(found.map(|own| own.verdict), verdict, "{actual}");
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn prompts_change_no_number_and_a_changed_number_always_shows(
+        numbers in proptest::collection::vec(-999_i32..999, 1..5), prompt in "[a-zé ]{0,8}: ", noise in "\\PC{0,12}",
+    ) {
+        let line = |offset: i32, before: &str| numbers.iter().map(|own| format!("{before}{}\n", own + offset)).collect::<String>();
+        let expected = line(0, "");
+        for (comparison, right) in [
+            (Comparison::Numbers { tolerance: None }, line(0, &prompt)),
+            (ending(&[&expected]), format!("{prompt}{expected}")),
+        ] {
+            let difference = |actual: &str| comparison.difference(b"", expected.as_bytes(), actual.as_bytes());
+            proptest::prop_assert!(difference(&right).is_none() && difference(&line(1, &prompt)).is_some());
+            let with_one_more = format!("{right}{noise} 1000");
+            proptest::prop_assert!(difference(&with_one_more).is_some());
+        }
+    }
+}

@@ -14,7 +14,7 @@ use super::recipe::{Driver, Streams};
 use super::run_folder::RunFolder;
 use super::survey::{Kind, Surveyed};
 use crate::files::{self, DATA_LIMIT};
-use crate::languages::{Header, Language, Plan, Recoding, Support, Usage};
+use crate::languages::{Header, Language, Plan, Recoding, Support};
 use crate::text;
 
 /// The name of a lone file in the scratch copy, so that equal programs are built and run once.
@@ -97,7 +97,7 @@ impl Program {
         self.files.iter().any(|file| file.name.ends_with(end))
     }
 
-    fn compiled(&self) -> impl Iterator<Item = &ProgramFile> {
+    pub(super) fn compiled(&self) -> impl Iterator<Item = &ProgramFile> {
         let names: HashSet<&String> = self.plan.attempts[0].sources.iter().collect();
         self.files.iter().filter(move |file| names.contains(&file.name))
     }
@@ -109,44 +109,6 @@ impl Program {
         sources.sort_by_key(|file| (file.name != self.work, !compiled.contains(&*file.handed_in_as)));
         let read = |file: &ProgramFile| Some((file.handed_in_as.clone(), file.content(Recoding::Utf8).ok()?));
         sources.into_iter().filter_map(read)
-    }
-
-    /// What the student's code in it defines and uses, by their names for the files, the main one first.
-    pub fn usage(&self) -> Vec<(String, Option<Usage>)> {
-        let text_of = |file: &ProgramFile| {
-            String::from_utf8(file.copied().ok()?)
-                .ok()
-                .or_else(|| String::from_utf8(file.content(Recoding::Utf8).ok()?).ok())
-        };
-        let compiled: HashSet<&str> = self.compiled().map(|file| &*file.name).collect();
-        let (mut taken, mut others): (Vec<&ProgramFile>, Vec<_>) = self.files.iter().partition(|file| {
-            [&self.main, &self.work].contains(&&file.name) || compiled.contains(&*file.name)
-        });
-        // No plan lists headers, Rust's modules, or the modules of a file that calls load.
-        let mut read = 0;
-        while let Some(file) = taken.get(read) {
-            let Some((support, text)) = file.support.zip(text_of(file)) else {
-                read += 1;
-                continue;
-            };
-            let outline = support.outline(&text);
-            let is_reached = |other: &mut &ProgramFile| {
-                let name = other.name.rsplit('/').next().unwrap_or_default();
-                let (stem, extension) = text::split_extension(name);
-                other.support.is_some()
-                    && (outline.imports.iter().any(|own| {
-                        own.rsplit('/')
-                            .next()
-                            .is_some_and(|own| own.eq_ignore_ascii_case(name) || own == stem)
-                    }) || (extension == "rs" && outline.mentions.contains(stem)))
-            };
-            taken.extend(others.extract_if(.., is_reached));
-            read += 1;
-        }
-        taken.retain(|file| !file.is_teachers);
-        taken.sort_by_key(|file| file.name != self.work);
-        let usage = |file: &ProgramFile| file.support?.dialect()?.usage(&text_of(file)?);
-        taken.into_iter().map(|file| (file.handed_in_as.clone(), usage(file))).collect()
     }
 
     /// Puts the student's name for a lone file back into a compiler's or a crash's message.
@@ -201,7 +163,7 @@ impl ProgramFile {
     }
 
     /// What goes into the scratch copy.
-    fn copied(&self) -> Result<Vec<u8>> {
+    pub fn copied(&self) -> Result<Vec<u8>> {
         self.edited.as_ref().map_or_else(|| self.content(self.recoding), |text| Ok(text.clone().into_bytes()))
     }
 

@@ -4,13 +4,14 @@ mod assemble;
 mod candidates;
 mod description;
 mod fitting;
+mod own_code;
 mod project;
 mod recipe;
 mod run_folder;
+mod starts;
 mod survey;
 
-pub use candidates::{
-    Candidate, Candidates, Hints, MOST_CANDIDATES, Role, Unselected, candidates, the_one_program,
-};
+pub use candidates::{Candidate, Candidates, Hints, Unselected, candidates, the_one_program};
 pub use description::Program;
 pub use recipe::{ProjectCommands, Recipe, Streams, Submit};
+pub use starts::{MOST_CANDIDATES, Role};
