@@ -1,6 +1,6 @@
 //! Output as words and numbers, for programs that print prompts and sentences around the answer.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use regex::bytes::{Match, Regex};
@@ -12,6 +12,9 @@ use crate::verdict::Verdict;
 const NUMBER: &str = r"(?:\B-)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?";
 /// What ends a prompt or a label, and so sets it apart from the answer.
 const PROMPT_ENDS: &[u8] = b":=>?";
+
+/// Punctuation that tells answers apart, as in `A+` and `3 < 5`.
+const SIGNS: &[u8] = b"+-*/<>#%^&|~";
 
 /// Words and numbers, without the punctuation between them.
 pub fn items(text: &[u8]) -> impl Iterator<Item = Match<'_>> {
@@ -68,11 +71,17 @@ pub fn by_numbers(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -> Opt
 pub struct Answers {
     known: HashSet<Vec<String>>,
     lengths: Vec<usize>,
+    /// Those of `SIGNS` that some answer has.
+    signs: BTreeSet<u8>,
     hash: String,
 }
 
 impl Answers {
-    pub fn of<'a>(answers: impl Iterator<Item = &'a [u8]>) -> Self {
+    pub fn of<'a>(answers: impl Iterator<Item = &'a [u8]> + Clone) -> Self {
+        let signs: BTreeSet<u8> = answers
+            .clone()
+            .flat_map(|answer| signs_among(answer, &items(answer).collect::<Vec<_>>()))
+            .collect();
         let known: HashSet<Vec<String>> =
             answers.map(|answer| lowered(&items(answer).collect::<Vec<_>>())).collect();
         let mut lengths: Vec<usize> = known.iter().map(Vec::len).filter(|&length| length > 0).collect();
@@ -80,7 +89,8 @@ impl Answers {
         lengths.dedup();
         let mut texts: Vec<String> = known.iter().map(|answer| answer.join(" ")).collect();
         texts.sort_unstable();
-        Self { known, lengths, hash: crate::files::hash(texts) }
+        texts.push(format!("{signs:?}"));
+        Self { known, lengths, signs, hash: crate::files::hash(texts) }
     }
 
     /// Where another answer starts that the output's last `length` items follow or complete.
@@ -106,6 +116,13 @@ impl serde::Serialize for Answers {
     }
 }
 
+/// The signs between and after these last items of a text.
+fn signs_among(text: &[u8], items: &[Match]) -> Vec<u8> {
+    let ends = items.iter().skip(1).map(Match::start).chain([text.len()]);
+    let gaps = items.iter().zip(ends).flat_map(|(item, end)| &text[item.end()..end]);
+    gaps.copied().filter(|byte| SIGNS.contains(byte)).collect()
+}
+
 fn lowered(items: &[Match]) -> Vec<String> {
     items.iter().map(|item| plain(item).to_lowercase()).collect()
 }
@@ -129,11 +146,22 @@ pub fn by_ending(
         let actual = given.get(start + at).map_or(actual.len(), Match::start);
         return Some(Mismatch::new(verdict, Spot { expected: wanted[at].start(), actual }));
     }
+    let mut signs = signs_among(actual, &given[start..]);
+    signs.retain(|sign| answers.signs.contains(sign));
+    if !answers.signs.is_empty() && signs != signs_among(expected, &wanted) {
+        let spot = Spot { expected: wanted.first()?.start(), actual: given.get(start)?.start() };
+        return Some(Mismatch::new(Verdict::Wa, spot));
+    }
     let gap = &actual[given.get(start.checked_sub(1)?)?.end()..given.get(start)?.start()];
     if gap.iter().any(|byte| PROMPT_ENDS.contains(byte)) {
         return None;
     }
     let rival = answers.rival_in(&given, wanted.len(), input)?;
+    let opens_its_line = rival == 0 || actual[given[rival - 1].end()..given[rival].start()].contains(&b'\n');
+    if gap.contains(&b'\n') && !opens_its_line {
+        // It is the end of a prompt on the line before.
+        return None;
+    }
     let remark = Some("the text before the answer makes another answer of it".to_owned());
     Some(Mismatch { verdict: Verdict::Wa, spot: Spot { expected: 0, actual: given[rival].start() }, remark })
 }

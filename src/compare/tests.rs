@@ -125,7 +125,7 @@ fn ending(answers: &[&str]) -> Comparison {
 
 #[test]
 fn an_ending_is_the_answer_unless_the_text_before_it_makes_another() {
-    let comparison = ending(&["prime", "not prime", "yes", "no", "4", "6", "-6"]);
+    let comparison = ending(&["prime", "not prime", "yes", "no", "4", "6", "-6", "A", "A+"]);
     for (expected, actual, verdict) in [
         ("prime", "7 is prime.", None),
         ("prime", "7 is not prime", Some(Verdict::Wa)),
@@ -133,6 +133,11 @@ fn an_ending_is_the_answer_unless_the_text_before_it_makes_another() {
         ("no", "Again (no/yes)? no", None),
         ("no", "Answer: No", Some(Verdict::Pe)),
         ("6", "2 + 4 = 6.0", None),
+        ("prime", "I say if it is prime or not\nprime", None),
+        ("no", "yes\nno", Some(Verdict::Wa)),
+        ("A+", "Grade: A+", None),
+        ("A+", "Grade: A-", Some(Verdict::Wa)),
+        ("A", "Grade: A+", Some(Verdict::Wa)),
         ("6", "4 6", Some(Verdict::Wa)),
         ("6", "Sum: 16", Some(Verdict::Wa)),
         ("6", "Sum: -6", Some(Verdict::Wa)),

@@ -111,9 +111,11 @@ impl Code {
     }
 
     /// `subject` may have a qualifier, as `Arrays.sort` has.
-    fn is(&self, subject: &str, file: usize, used: &Use, may_be_own: bool) -> bool {
+    fn is(&self, subject: &str, file: usize, used: &Use, is_required: bool) -> bool {
         if subject == "@recursion" {
-            return used.within.is_some_and(|at| self.leads_to(self.callees(file, used), (file, at)));
+            return used.within.is_some_and(|at| {
+                self.leads_to(self.callees(file, used, is_required), (file, at), is_required)
+            });
         }
         let fits = match subject.rsplit_once(['.', ':']).filter(|_| subject != used.name) {
             Some((before, name)) => {
@@ -124,7 +126,7 @@ impl Code {
             }
             None => subject == used.name,
         };
-        fits && (may_be_own || self.meanings(file, used).is_empty())
+        fits && (is_required || self.meanings(file, used).is_empty())
     }
 
     /// The student's own definitions that a name may stand for.
@@ -170,24 +172,46 @@ impl Code {
         defined.0 == file && around.any(|at| at == owner)
     }
 
-    fn callees(&self, file: usize, used: &Use) -> Vec<Function> {
-        let mut found = if used.arguments.is_some() { self.meanings(file, used) } else { Vec::new() };
-        found.retain(|&at| matches!(self.definition(at).kind, Defined::Function | Defined::Method));
-        found
+    /// Without types a call can be unclear. That doubt goes to the student: it counts where recursion is
+    /// required, and not where it is forbidden.
+    fn callees(&self, file: usize, used: &Use, is_required: bool) -> Vec<Function> {
+        let qualifier = used.qualifier.as_deref();
+        let mut found = match qualifier {
+            Some("super" | "super()") => Vec::new(),
+            Some(_) if is_required && used.arguments.is_some() => {
+                let mut named = self.defined.get(&used.name).cloned().unwrap_or_default();
+                named.retain(|&at| self.definition(at).kind == Defined::Method);
+                [named, self.meanings(file, used)].concat()
+            }
+            _ if is_required || used.arguments.is_some() => self.meanings(file, used),
+            _ => Vec::new(),
+        };
+        let kind = |at: &Function| self.definition(*at).kind;
+        let is_shadowed = used.arguments.is_none() && found.iter().any(|at| kind(at) == Defined::Variable);
+        found.retain(|at| matches!(kind(at), Defined::Function | Defined::Method));
+        let is_on_a_type = |name| {
+            self.defined.get(name).is_some_and(|own| own.iter().all(|at| kind(at) != Defined::Variable))
+        };
+        let is_clear = qualifier.is_none_or(|name| {
+            ["this", "self", "Self"].contains(&name) || (is_on_a_type(name) && found.len() == 1)
+        });
+        if is_shadowed || !(is_required || is_clear) { Vec::new() } else { found }
     }
 
     fn uses_in(&self, (file, at): Function) -> impl Iterator<Item = &Use> {
         self.files[file].1.uses.iter().filter(move |used| used.within == Some(at))
     }
 
-    fn leads_to(&self, mut waiting: Vec<Function>, goal: Function) -> bool {
+    fn leads_to(&self, mut waiting: Vec<Function>, goal: Function, is_required: bool) -> bool {
         let mut seen = HashSet::new();
         while let Some(function) = waiting.pop() {
             if function == goal {
                 return true;
             }
             if seen.insert(function) {
-                waiting.extend(self.uses_in(function).flat_map(|used| self.callees(function.0, used)));
+                waiting.extend(
+                    self.uses_in(function).flat_map(|used| self.callees(function.0, used, is_required)),
+                );
             }
         }
         false
@@ -226,8 +250,14 @@ mod tests {
 
     /// "subject:line" for each breach, and just the subject for what is missing.
     fn breaches(language: &str, forbid: &str, require: &str, source: &str) -> String {
-        let usage =
-            Languages::default().named(language).unwrap().support.dialect().unwrap().usage(source).unwrap();
+        let usage = Languages::default()
+            .named(language)
+            .unwrap()
+            .support
+            .dialect()
+            .unwrap()
+            .usage(source, language == "python")
+            .unwrap();
         let words = |text: &str| text.split_whitespace().map(str::to_owned).collect();
         let rule =
             Rule { forbid: words(forbid), require: words(require), penalty: 0.0, message: String::new() };
@@ -254,6 +284,12 @@ mod tests {
                 "python",
                 "class A:\n    def sort(self): pass\na = A()\na.sort()\nf(sorted=1)\nsorted(a)",
                 "sorted:6",
+            ),
+            ("python", "def f(o):\n    o.sorted = 1\n    return o.sorted", ""),
+            (
+                "python",
+                "def f(a):\n    return sorted(a)\nif __name__ == '__main__':\n    sorted = [].sort()",
+                "sorted:2",
             ),
             ("python", "import bisect as b\nprint(f'{sorted(x)}')", "sorted:2 bisect:1"),
             (
@@ -301,6 +337,12 @@ mod tests {
                 "@global:1",
             ),
             (
+                "python",
+                "class S(B):\n    def pop(self):\n        super().pop()\n        return self.items.pop()",
+                "",
+            ),
+            ("rust", "struct A {} struct B {}\nimpl A { fn new() {} }\nimpl B { fn new() { A::new() } }", ""),
+            (
                 "rust",
                 "static mut N: i32 = 0;\nfn a() { b() }\nfn b() { loop { a() } }",
                 "@loop:3 @global:1 @recursion:2 @recursion:3",
@@ -320,6 +362,10 @@ mod tests {
             ("python", "def unused(n):\n    return unused(n)\ndef asked(n):\n    return n", "@recursion"),
             ("python", "def step(n):\n    return step(n)\ndef asked(n):\n    return step(n)", ""),
             ("python", "def step(n):\n    return step(n)\nprint(*map(step, [1]))", ""),
+            ("python", "def asked(x):\n    return sum(map(asked, x))", ""),
+            ("python", "def asked(x):\n    asked = 1\n    return asked", "@recursion"),
+            ("rust", "impl L { fn asked(&self) -> i32 { match self { L::C(t) => 1 + t.asked() } } }", ""),
+            ("rust", "fn asked(n: i32) -> String { format!(\"{}\", asked(n - 1)) }", ""),
             ("c", "int f(int);\nint main() { return 0; }\nint f(int n) { return f(n); }", "@recursion"),
             ("cpp", "int main() { function<int(int)> f = [&](int n) { return f(n); }; f(1); }", ""),
         ] {

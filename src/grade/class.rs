@@ -142,8 +142,12 @@ impl<'a> Grader<'a> {
             return Err(Box::new(Standing::Fault(refusal.clone())));
         }
         let entry = self.entry_of(&submission.id).or(submission.entry.as_deref());
-        let hints =
-            Hints { problem_names: &self.suite.problem.about.file_names, entry, recipe: Some(self.recipe) };
+        let hints = Hints {
+            problem_names: &self.suite.problem.about.file_names,
+            entry,
+            recipe: Some(self.recipe),
+            borrowed: &submission.borrowed,
+        };
         match candidates(&submission.files_with(entry), &self.executor.languages, hints) {
             Ok(Ok(found)) => Ok(found),
             Ok(Err(cause)) => Err(Box::new(Standing::Unselected(cause))),

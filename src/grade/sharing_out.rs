@@ -8,6 +8,7 @@ use super::class::Grader;
 use super::runs::Standing;
 use crate::program::{Program, Unselected};
 use crate::submission::{Note, Submission};
+use crate::text::{base_name, split_extension};
 use crate::tree::NamedFile;
 use crate::verdict::Verdict;
 
@@ -17,8 +18,51 @@ struct Trial {
     file: String,
     share_passed: f64,
     has_its_number: bool,
+    has_anothers_number: bool,
     /// It could not be run, so it may be anything.
     is_unknown: bool,
+}
+
+impl Trial {
+    /// A second copy of another exercise may pass a few cases by chance.
+    fn is_plausible(&self) -> bool {
+        let has_any_merit = self.share_passed > 0.0 || self.is_unknown;
+        self.has_its_number || self.share_passed > 0.5 || (has_any_merit && !self.has_anothers_number)
+    }
+}
+
+struct Claims<'a> {
+    problems: &'a [(&'a str, Grader<'a>)],
+    whole: &'a Submission,
+}
+
+impl Claims<'_> {
+    /// The problems that claim a file. Its own name goes before its folder's.
+    fn owners(&self, file: &NamedFile) -> Vec<usize> {
+        let claiming = |name: &str| -> Vec<usize> {
+            (0..self.problems.len()).filter(|&at| self.problems[at].1.recipe.submit.matches(name)).collect()
+        };
+        Some(claiming(base_name(&file.name)))
+            .filter(|own| !own.is_empty())
+            .unwrap_or_else(|| claiming(&file.name))
+    }
+
+    /// A problem's files and those that nobody claims, with the other problems' modules and headers to import.
+    fn within_reach(&self, problem: usize) -> Submission {
+        let (mut files, mut borrowed) = (Vec::new(), Vec::new());
+        for file in &self.whole.files {
+            let owners = self.owners(file);
+            if owners.is_empty() || owners.contains(&problem) {
+                files.push(file.clone());
+            } else if ["py", "h", "hh", "hpp"].contains(&split_extension(&file.name).1.as_str()) {
+                files.push(file.clone());
+                borrowed.push(file.name.clone());
+            }
+        }
+        let mut part = self.whole.part(files);
+        part.borrowed = borrowed;
+        part
+    }
 }
 
 /// For each problem, what each student handed in for it.
@@ -31,30 +75,23 @@ pub fn share_out(problems: &[(&str, Grader)], submissions: &[Submission]) -> Vec
 }
 
 fn parts_of(problems: &[(&str, Grader)], whole: &Submission) -> Vec<Submission> {
-    let is_claimed = |file: &NamedFile| problems.iter().any(|(_, own)| own.recipe.submit.matches(&file.name));
-    let with = |keeps: &dyn Fn(&NamedFile) -> bool| {
-        whole.part(whole.files.iter().filter(|file| keeps(file)).cloned().collect())
-    };
-    let strays = with(&|file| !is_claimed(file));
+    let claims = Claims { problems, whole };
     let (mut parts, mut trials, mut open) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, (name, grader)) in problems.iter().enumerate() {
-        let is_its = |file: &NamedFile| grader.recipe.submit.matches(&file.name);
-        let claimed = with(&is_its);
+    for (at, (_, grader)) in problems.iter().enumerate() {
+        let claimed = whole
+            .part(whole.files.iter().filter(|file| claims.owners(file).contains(&at)).cloned().collect());
         let has_code =
             !matches!(grader.candidates::<()>(&claimed).map_err(|own| own.verdict()), Err(Verdict::Ns));
         parts.push(if grader.entry_of(&whole.id).is_some() {
-            with(&|_| true)
-        } else if has_code {
-            // The files that nobody claims may be its helpers. A project is its folder and no more.
-            if grader.recipe.project.is_some() {
-                claimed
-            } else {
-                with(&|file| is_its(file) || !is_claimed(file))
-            }
-        } else {
-            trials.extend(try_strays(at, name, grader, &strays));
+            whole.part(whole.files.clone())
+        } else if !has_code {
+            trials.extend(try_strays(at, problems, &claims.within_reach(at)));
             open.push(at);
             claimed
+        } else if grader.recipe.project.is_some() {
+            claimed
+        } else {
+            claims.within_reach(at)
         });
     }
 
@@ -62,12 +99,13 @@ fn parts_of(problems: &[(&str, Grader)], whole: &Submission) -> Vec<Submission> 
         b.share_passed.total_cmp(&a.share_passed).then(b.has_its_number.cmp(&a.has_its_number))
     });
     let mut taken: Vec<&String> = Vec::new();
-    for trial in trials.iter().filter(|own| own.share_passed > 0.0 || own.has_its_number || own.is_unknown) {
+    for trial in trials.iter().filter(|own| own.is_plausible()) {
         if open.contains(&trial.problem) && !taken.contains(&&trial.file) {
             open.retain(|&at| at != trial.problem);
             taken.push(&trial.file);
             let part = &mut parts[trial.problem];
-            (part.files, part.entry) = (strays.files.clone(), Some(trial.file.clone()));
+            *part = claims.within_reach(trial.problem);
+            part.entry = Some(trial.file.clone());
             part.notes.push(Note::TookForProblem {
                 file: trial.file.clone(),
                 problem: problems[trial.problem].0.to_owned(),
@@ -75,18 +113,22 @@ fn parts_of(problems: &[(&str, Grader)], whole: &Submission) -> Vec<Submission> 
         }
     }
     for trial in trials.iter().filter(|own| open.contains(&own.problem) && !taken.contains(&&own.file)) {
-        parts[trial.problem].notes.push(Note::PassesNothing(trial.file.clone()));
+        parts[trial.problem].notes.push(Note::DoesNotFit(trial.file.clone()));
     }
     parts
 }
 
-fn try_strays(problem: usize, name: &str, grader: &Grader, strays: &Submission) -> Vec<Trial> {
+fn try_strays(problem: usize, problems: &[(&str, Grader)], strays: &Submission) -> Vec<Trial> {
+    let (name, grader) = &problems[problem];
+    let share_a_number = |name: &str, file: &str| {
+        first_number(name).is_some_and(|own| Some(own) == first_number(base_name(file)))
+    };
     let trial = |file: &str, share_passed, is_unknown| Trial {
         problem,
         file: file.to_owned(),
         share_passed,
-        has_its_number: first_number(name)
-            .is_some_and(|own| Some(own) == first_number(file.rsplit('/').next().unwrap_or(file))),
+        has_its_number: share_a_number(name, file),
+        has_anothers_number: problems.iter().any(|(other, _)| other != name && share_a_number(other, file)),
         is_unknown,
     };
     let found = match grader.candidates::<()>(strays).map_err(|standing| *standing) {

@@ -74,6 +74,8 @@ pub const RUST: Dialect = Dialect {
         ("let_declaration", "pattern"),
         ("parameter", "pattern"),
         ("for_expression", "pattern"),
+        ("match_arm", "pattern"),
+        ("let_condition", "pattern"),
         ("closure_parameters", ""),
         ("field_declaration", "name"),
     ],

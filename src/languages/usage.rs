@@ -88,15 +88,17 @@ struct Walk<'a> {
 }
 
 impl Dialect {
-    /// `None` for text that is nothing like source.
-    pub fn usage(&self, text: &str) -> Option<Usage> {
+    /// `None` for text that is nothing like source. Beside a driver, the student's own trial is left out.
+    pub fn usage(&self, text: &str, has_driver: bool) -> Option<Usage> {
         let syntax = Syntax::parse((self.grammar)(), text);
         let root = syntax.nodes().next()?;
         let usage = Usage { has_gaps: root.has_error(), ..Usage::default() };
         let mut walk = Walk { dialect: self, syntax: &syntax, usage, names: Default::default() };
         let mut pending = vec![(root, Place::default())];
         while let Some((node, place)) = pending.pop() {
-            pending.extend(walk.visit(node, place).into_iter().rev());
+            if !(has_driver && is_trial(&syntax, node)) {
+                pending.extend(walk.visit(node, place).into_iter().rev());
+            }
         }
         Some(walk.usage)
     }
@@ -115,6 +117,10 @@ impl<'a> Walk<'a> {
         }
         match kind {
             _ if self.names.contains(&node.id()) || kind.ends_with("comment") => return Vec::new(),
+            // A member is reached as a method is.
+            _ if is_identifier(node) && place.binds && place.qualifier.is_some() => {
+                self.define(text, Defined::Method, Place::default(), None);
+            }
             _ if is_identifier(node) && place.binds => self.define(text, Defined::Variable, place, None),
             _ if is_identifier(node) || kind == "primitive_type" => self.add_use(text, node, place),
             _ if !node.is_named() && text.starts_with(char::is_alphabetic) => self.add_use(text, node, place),
@@ -157,7 +163,7 @@ impl<'a> Walk<'a> {
             self.dialect.accesses.iter().find(|(own, _, right)| *own == kind && field == Some(right))
         {
             place.qualifier = Some(self.syntax.field(parent, left)).filter(|own| !own.is_empty());
-            place.arguments = outer.arguments;
+            (place.arguments, place.binds) = (outer.arguments, outer.binds);
         }
         if matches!(field, Some("function" | "name")) && kind != "template_function" {
             let arguments = parent
@@ -229,6 +235,15 @@ impl<'a> Walk<'a> {
             sees_methods: self.dialect.has_overloads,
             is_value: !place.only_declares,
         });
+    }
+}
+
+/// The other languages' `main` is gone from the scratch copy.
+fn is_trial(syntax: &Syntax, node: Node) -> bool {
+    match node.kind() {
+        "if_statement" => syntax.field(node, "condition").contains("__name__"),
+        "method_declaration" => syntax.field(node, "name") == "main",
+        _ => false,
     }
 }
 

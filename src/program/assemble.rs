@@ -56,7 +56,17 @@ pub fn assemble_around(
     let named: Vec<_> = kept.iter().map(|&file| (file, &*copies[&*file.source.name].name)).collect();
     let run_folder = run_folder(main, &named, is_interpreted);
     let (main, work) = (main_copy.name.clone(), copies[&*work.unwrap_or(main).source.name].name.clone());
-    Ok(Program { main, work, run_folder, language, files, plan, streams: Default::default(), driver: None })
+    Ok(Program {
+        main,
+        work,
+        run_folder,
+        language,
+        files,
+        folders: Default::default(),
+        plan,
+        streams: Default::default(),
+        driver: None,
+    })
 }
 
 /// The student's file is built even if the driver finds nothing in it, so that its own errors come first.

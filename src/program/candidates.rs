@@ -39,6 +39,8 @@ pub struct Hints<'a> {
     /// The file that the settings name for this student.
     pub entry: Option<&'a str>,
     pub recipe: Option<&'a Recipe>,
+    /// Files that may be imported, and start no program.
+    pub borrowed: &'a [String],
 }
 
 pub struct Candidates {
@@ -68,11 +70,13 @@ pub fn candidates(
         surveyed.push(Surveyed::read(file, languages)?);
     }
     let files: Vec<&Surveyed> = surveyed.iter().collect();
+    let own: Vec<&Surveyed> =
+        surveyed.iter().filter(|file| !hints.borrowed.contains(&file.handed_in_as)).collect();
     let usual = Recipe::default();
     let recipe = hints.recipe.unwrap_or(&usual);
     let fitter = Fitter::new(recipe, languages)?;
     if let Some(commands) = &recipe.project {
-        let Some(program) = project(commands, recipe, &fitter, &files) else {
+        let Some(program) = project(commands, recipe, &fitter, &own) else {
             let foreign =
                 files.iter().find_map(|file| Some((file.handed_in_as.clone(), file.may_hide_work(&files)?)));
             return Ok(Err(why_none(foreign, &files, Hints::default())));
@@ -82,7 +86,7 @@ pub fn candidates(
     }
     let mut starts = match hints.entry {
         Some(entry) => named_by_teacher(entry, &files),
-        None => asked_for(&files, recipe, &fitter),
+        None => asked_for(&own, recipe, &fitter),
     };
     order(&mut starts, hints.problem_names);
     interrupt::check()?;

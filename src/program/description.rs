@@ -1,6 +1,6 @@
 //! One program: its language, its files as they go into the scratch copy, and its identity.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::OpenOptionsExt;
@@ -25,6 +25,8 @@ pub(super) const LONE_STEM: &str = "handed_in";
 pub struct Program {
     pub language: Arc<Language>,
     pub(super) files: Vec<ProgramFile>,
+    /// Those that a student's own build may expect, even with no file in them.
+    pub(super) folders: BTreeSet<String>,
     /// The file that the program starts in.
     pub main: String,
     /// The student's main file. It is another where a driver starts the program.
@@ -120,6 +122,9 @@ impl Program {
     }
 
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
+        for name in &self.folders {
+            fs::create_dir_all(folder.join(name)).context("cannot write a scratch copy")?;
+        }
         for file in &self.files {
             crate::sandbox::interrupt::check()?;
             let (content, copy) = (file.copied()?, folder.join(&file.name));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::description::{Program, ProgramFile};
 use crate::languages::Usage;
-use crate::text;
+use crate::text::{self, base_name};
 
 impl Program {
     /// What each file defines and uses, by the student's name for it, the main one first.
@@ -12,7 +12,8 @@ impl Program {
         let mut files = self.reached_files();
         files.retain(|file| !file.is_teachers);
         files.sort_by_key(|file| file.name != self.work);
-        let usage = |file: &ProgramFile| file.support?.dialect()?.usage(&text_of(file)?);
+        let usage =
+            |file: &ProgramFile| file.support?.dialect()?.usage(&text_of(file)?, self.driver.is_some());
         files.into_iter().map(|file| (file.handed_in_as.clone(), usage(file))).collect()
     }
 
@@ -48,10 +49,6 @@ impl Program {
         }
         taken
     }
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
 }
 
 fn text_of(file: &ProgramFile) -> Option<String> {

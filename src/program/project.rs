@@ -7,7 +7,7 @@ use super::fitting::Fitter;
 use super::recipe::{ProjectCommands, Recipe};
 use super::run_folder::RunFolder;
 use super::survey::{Kind, Surveyed};
-use crate::languages::{Language, Plan, Recoding};
+use crate::languages::{Language, Plan, Recoding, Source};
 
 const BUILD_FILES: &[&str] =
     &["makefile", "gnumakefile", "cmakelists.txt", "cargo.toml", "pom.xml", "build.sh"];
@@ -19,7 +19,7 @@ pub fn project(
     fitter: &Fitter,
     files: &[&Surveyed],
 ) -> Option<Program> {
-    let mut files = files.to_vec();
+    let (handed_in, mut files) = (files, files.to_vec());
     // A binary that was handed in proves nothing, and `make` would take it for up to date.
     files.retain(|file| {
         !matches!(file.kind, Kind::Leftover | Kind::Binary | Kind::Unsupported { is_source: false, .. })
@@ -40,14 +40,22 @@ pub fn project(
         language.also_use(used);
     }
     let copy = |(name, file): &(&str, &Surveyed)| {
-        let is_build_file = BUILD_FILES.contains(&file.source.base_name().to_lowercase().as_str());
         let own = ProgramFile::of(file, (*name).to_owned());
-        ProgramFile { recoding: if is_build_file { Recoding::Clean } else { own.recoding }, ..own }
+        ProgramFile {
+            recoding: if is_build_file(&file.source) { Recoding::Clean } else { own.recoding },
+            ..own
+        }
     };
     let sources = inside.iter().filter(|(_, file)| file.is_source()).map(|(name, _)| (*name).to_owned());
     let mut plan = Plan::trying(&[&[]], &[]);
     plan.attempts[0].sources = sources.collect();
+    // Archives and repositories lose empty folders, and so has the removal of the binaries.
+    let builds = || inside.iter().map(|(_, file)| &file.source).filter(|own| is_build_file(own));
+    let usual = ["obj/", "bin/"].into_iter().filter(|name| builds().any(|own| own.text.contains(name)));
+    let emptied = handed_in.iter().filter_map(|file| file.source.folder().strip_prefix(&folder));
+    let makes_its_own = builds().any(|own| own.text.contains("mkdir"));
     Some(Program {
+        folders: usual.chain(emptied).filter(|_| !makes_its_own).map(str::to_owned).collect(),
         language: Arc::new(language),
         files: inside.iter().map(copy).collect(),
         main: (*entry).to_owned(),
@@ -65,7 +73,7 @@ fn project_folder(commands: &ProjectCommands, files: &[&Surveyed]) -> Option<Str
         commands.build.iter().chain(&commands.run).map(|word| word.trim_start_matches("./")).collect();
     let folder_of = |file: &&Surveyed| {
         let name = &file.source.name;
-        if BUILD_FILES.contains(&file.source.base_name().to_lowercase().as_str()) {
+        if is_build_file(&file.source) {
             return Some(file.source.folder().to_owned());
         }
         let named = words.iter().find_map(|word| name.strip_suffix(word));
@@ -82,4 +90,8 @@ fn project_folder(commands: &ProjectCommands, files: &[&Surveyed]) -> Option<Str
     ends.map(|end| &first[..end])
         .find(|folder| code.iter().all(|own| own.starts_with(folder)))
         .map(str::to_owned)
+}
+
+fn is_build_file(file: &Source) -> bool {
+    BUILD_FILES.contains(&file.base_name().to_lowercase().as_str())
 }

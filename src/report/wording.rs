@@ -138,7 +138,9 @@ pub fn note_text(note: &Note) -> String {
         }
         Note::StrayName(layout) => format!("its name is not one that a {} has", layout.describe()),
         Note::TookForProblem { file, problem } => format!("took {} for {problem}", shown(file)),
-        Note::PassesNothing(file) => format!("tried {}, which passes none of these cases", shown(file)),
+        Note::DoesNotFit(file) => {
+            format!("tried {}, which does not seem to be for this problem", shown(file))
+        }
         Note::NotOnRoster => "matches nobody on the roster".to_owned(),
     }
 }

@@ -24,6 +24,8 @@ pub struct Submission {
     pub files: Vec<NamedFile>,
     /// The file that was matched to a problem of a lab.
     pub entry: Option<String>,
+    /// The names of the files that are other problems', and are here only to be imported.
+    pub borrowed: Vec<String>,
     /// Why the files could not be had. The teacher must look.
     pub refusal: Option<String>,
     /// Files that a later upload replaced.

@@ -24,7 +24,7 @@ pub enum Note {
         problem: String,
     },
     /// Such a file was tried in vain.
-    PassesNothing(String),
+    DoesNotFit(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -17,3 +17,8 @@ pub fn same_id(a: &str, b: &str) -> bool {
     }
     a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
 }
+
+/// The last part of a name with `/` between its parts.
+pub fn base_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or_default()
+}

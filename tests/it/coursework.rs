@@ -65,7 +65,7 @@ fn calls_print_as_the_interpreter_does_and_shrink_to_the_one_that_fails() {
     let lab = following(
         "calls",
         &[
-            ("s01.py", &format!("{ADD_PY}print('trying', add(1, 1))\n")),
+            ("s01.py", &format!("{ADD_PY}print('trying', add(1, 1))\nadd(input(), 'x')\n")),
             ("s02.py", &ADD_PY.replace("a + b", "b + a")),
             ("s03.py", &ADD_PY.replace("a + b", "a[9]")),
             ("s04.py", &ADD_PY.replace("add", "plus")),
@@ -142,7 +142,7 @@ fn a_students_makefile_builds_and_their_binary_is_not_trusted() {
     if lacks(&["make"]) {
         return;
     }
-    let makefile = "prog: sum.c\r\n\tcc sum.c -o prog\r\n";
+    let makefile = "prog: sum.c\r\n\tcc -c sum.c -o obj/sum.o\r\n\tcc obj/sum.o -o prog\r\n";
     let sources =
         [SUM_C, &SUM_C.replace('+', "*"), &SUM_C.replace("a + b", "*(volatile int *)0"), "broken", SUM_C];
     let lab = following("make", &[]);

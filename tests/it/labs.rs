@@ -31,6 +31,7 @@ fn each_file_goes_to_its_problem_by_name_or_else_by_behaviour() {
         ("s01/EX1.sh", SUM),
         ("s01/ex2/main.sh", PRODUCT),
         ("s02/ex1.sh", PRODUCT),
+        ("s02/ex1 (1).sh", SUM),
         ("s03/first.sh", SUM),
         ("s03/ex2 (1).sh", PRODUCT),
         ("s04/work.sh", PRODUCT),
@@ -98,4 +99,15 @@ fn the_demo_goes_from_a_download_to_a_gradebook_in_two_commands() {
     }
     let printed = crate::manual::follow("docs/labs.md");
     assert!(printed.contains("s01,101,,s01,A,10\n") && printed.contains("s04,104,,s04,A,3\n"), "{printed}");
+}
+
+#[test]
+fn a_problem_may_import_anothers_file_and_is_never_graded_by_it() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let first = "def read():\n    return map(int, input().split())\nif __name__ == '__main__':\n    print(sum(read()))\n";
+    let second = "from ex1 import read\na, b = read()\nprint(a * b)\n";
+    let lab = two_problems(&[("s01/ex1/ex1.py", first), ("s01/ex1/ex2.py", second), ("s02/ex1.py", first)]);
+    assert_eq!(grade(&lab, "").has_verdicts("s01=AC s02=NS").column("score"), "s01=8.0 s02=2.0");
 }

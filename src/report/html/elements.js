@@ -47,7 +47,7 @@ for (const student of data.students) {
 
 function flags(student) {
   return [
-    student.override && tag(student.override.score === null ? "comment" : `override, computed ${mark(student.computed_score)}`),
+    student.override && tag(student.override.score === null && !student.override.problems ? "comment" : `override, computed ${mark(student.computed_score)}`),
     student.late && tag("late"),
     student.breaches.length > 0 && tag("rule broken"),
     student.twins.length > 1 && tag("identical"),
