@@ -165,6 +165,12 @@ impl Surveyed {
             extension == "js" && files.iter().any(|file| file.source.name.ends_with(".html"))
         };
         match &self.kind {
+            // A course's pages and settings quote code.
+            Kind::Unsupported { obstacle: Obstacle::UnnamedLanguage, .. }
+                if !["", "txt"].contains(&split_extension(&self.source.name).1.as_str()) =>
+            {
+                None
+            }
             Kind::Unsupported { obstacle: Obstacle::UnknownLanguage(extension), .. }
                 if SELDOM_THE_WORK.contains(&extension.as_str()) || is_of_a_page(extension) =>
             {

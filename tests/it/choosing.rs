@@ -224,6 +224,7 @@ fn the_real_work_is_not_passed_over_for_a_side_file_or_a_draft() {
         ("s06/main.c", CALLS_ADD),
         ("s06/add.h", ADD_H),
         ("s06/add.c", &format!("{ADD_C}#ifdef TEST\nint main(void) {{}}\n#endif\n")),
+        ("s07/task.html", &format!("<pre>{SUM_PY}</pre>")),
         ("s07/ex1.py", "print(input())\n"),
         ("s07/ex2.py", &SUM_PY.replace("input()", "input('Numbers: ')")),
         ("s08/main.c", "int main(void) { /* to do */ }\n"),
