@@ -12,8 +12,6 @@ pub const FILE_NAME: &str = "manifest.json";
 /// The one other file that belongs beside a set.
 pub const SETTINGS_FILE: &str = "fleetgrade.toml";
 pub const FORMAT: u32 = 1;
-/// Raised whenever a seed would give other cases than before.
-pub const GENERATOR_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {

@@ -92,7 +92,7 @@ pub fn write(
         seed: spec.seed,
         count: cases.len(),
         parameters: spec.sizes.0.iter().map(|(name, span)| ((*name).to_owned(), span.to_string())).collect(),
-        generator_version: manifest::GENERATOR_VERSION,
+        generator_version: problem.generator_version(),
         hashes: stage(&mut batch, folder, cases, layout)?,
         hunted,
         replacing: Some(replaced),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::case::{Case, Expected, Invocation};
@@ -36,6 +36,8 @@ pub struct Problem {
     pub comparison: Comparison,
     pub reference: Option<Arc<dyn Solver>>,
     pub generator: Option<Arc<dyn Generator>>,
+    /// The versions before `generator`, from version 1, with which old sets are made again.
+    pub earlier_generators: Vec<Arc<dyn Generator>>,
     pub validator: Option<Arc<dyn Validator>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub illustrator: Option<Arc<dyn Illustrator>>,
@@ -113,6 +115,25 @@ impl Problem {
     /// Its name, as messages and manifests give it.
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or_default()
+    }
+
+    pub fn generator_version(&self) -> u32 {
+        self.earlier_generators.len() as u32 + 1
+    }
+
+    /// The problem as it was when that version was its newest.
+    pub fn with_generator_version(mut self, version: u32) -> Result<Self> {
+        let newest = self.generator_version();
+        ensure!(
+            (1..=newest).contains(&version),
+            "{} has no generator version {version}; its newest is {newest}, so use --generator-version {newest}",
+            self.label()
+        );
+        if version < newest {
+            self.earlier_generators.truncate(version as usize);
+            self.generator = self.earlier_generators.pop();
+        }
+        Ok(self)
     }
 
     pub fn judging_of(&self, case_name: &str) -> &Judging {

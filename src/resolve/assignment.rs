@@ -43,7 +43,13 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    pub fn open(request: &Request, cases: Cases, log: &dyn Log) -> Result<Self> {
+    /// A regrade keeps the default set that its `earlier` results were made on.
+    pub(super) fn open(
+        request: &Request,
+        cases: Cases,
+        earlier: Option<&Results>,
+        log: &dyn Log,
+    ) -> Result<Self> {
         let mut exercise = match cases {
             Cases::Default => Exercise::with_set(request, None)?,
             Cases::Folder(folder) => Exercise::with_set(request, Some(folder))?,
@@ -55,7 +61,7 @@ impl Assignment {
                 suite_of_one(&exercise, input, log)?
             }
             (_, Some(folder)) => stored_suite(&exercise, folder, log)?,
-            (_, None) => generated_suite(&exercise, log)?,
+            (_, None) => generated_suite(&exercise, earlier, log)?,
         };
         for key in exercise.settings.without_effect(&suite.problem) {
             log.warn(&format!("{}: `{key}` has no effect on this problem", exercise.settings.origin(key)));

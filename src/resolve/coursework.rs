@@ -27,9 +27,19 @@ pub struct Coursework {
 
 impl Coursework {
     pub fn open(request: &Request, cases: Cases, log: &dyn Log) -> Result<Self> {
+        Self::open_after(request, cases, None, log)
+    }
+
+    /// For a regrade, which keeps the default sets that the `earlier` results were made on.
+    pub fn open_after(
+        request: &Request,
+        cases: Cases,
+        earlier: Option<&Results>,
+        log: &dyn Log,
+    ) -> Result<Self> {
         let sets = if let Cases::Folder(folder) = cases { Some(folder) } else { None };
         let Some(lab) = Lab::find(request, sets)? else {
-            let assignments = vec![Assignment::open(request, cases, log)?];
+            let assignments = vec![Assignment::open(request, cases, earlier, log)?];
             return Ok(Self { lab: None, assignments, executors: Vec::new() });
         };
         anyhow::ensure!(
@@ -39,8 +49,9 @@ impl Coursework {
         let mut assignments = Vec::new();
         for problem in &lab.problems {
             let (request, set) = lab.request(request, problem, sets)?;
-            let opened =
-                Assignment::open(&request, set.as_deref().map_or(Cases::Default, Cases::Folder), log);
+            let cases = set.as_deref().map_or(Cases::Default, Cases::Folder);
+            let part = earlier.and_then(|own| own.problems.iter().find(|part| part.name == problem.name));
+            let opened = Assignment::open(&request, cases, part.map(|part| &part.results), log);
             let mut assignment = opened.with_context(|| format!("in {}", problem.name))?;
             assignment.claim(&problem.name, &problem.submit)?;
             assignments.push(assignment);

@@ -214,6 +214,9 @@ impl Chain {
             Base::Folder(folder) => Problem { name: settings.name.clone(), ..named_after(folder) },
         };
         add_own_parts(&mut problem, settings, recipe, tools)?;
+        if settings.generator.is_some() {
+            problem.earlier_generators.clear();
+        }
         if let (Base::Folder(folder), Some(_)) = (&self.base, &problem.generator) {
             problem.samples = cases::samples_in(folder)?;
         }

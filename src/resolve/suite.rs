@@ -10,9 +10,32 @@ use crate::files;
 use crate::grade::{JudgedCase, Suite};
 use crate::log::Log;
 use crate::problem::{self, About, Case, Judging, Problem};
+use crate::results::Results;
 
-pub fn generated_suite(exercise: &Exercise, log: &dyn Log) -> Result<Suite> {
+/// The default set of the newest generator, unless the `earlier` results were made on that of an older one.
+pub fn generated_suite(exercise: &Exercise, earlier: Option<&Results>, log: &dyn Log) -> Result<Suite> {
     let problem = exercise.problem()?;
+    let newest = default_suite(problem.clone(), log)?;
+    let Some(earlier) = earlier.filter(|own| own.problem == problem.name && own.cases_hash != newest.hash())
+    else {
+        return Ok(newest);
+    };
+    for version in (1..problem.generator_version()).rev() {
+        let suite = default_suite(problem.clone().with_generator_version(version)?, log)?;
+        if suite.hash() == earlier.cases_hash {
+            log.note(&format!(
+                "keeping the earlier results' cases of {}, from generator version {version}; for those of \
+                 version {}, grade into another folder, or make a set with `gen` and name it with --cases",
+                problem.label(),
+                problem.generator_version()
+            ));
+            return Ok(suite);
+        }
+    }
+    Ok(newest)
+}
+
+fn default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
     let cases = cases::compose(&problem, &SetSpec::default())?;
     cases::vet_answers(&problem, &cases)?.inspect(|warning| log.warn(warning));
     Suite::new(problem, cases)

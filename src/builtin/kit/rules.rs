@@ -26,11 +26,17 @@ pub trait Rules: Copy + Send + Sync + 'static {
 
     fn parse(&self, reader: &mut Reader) -> Result<Self::Input, Flaw>;
     fn solve(&self, input: &Self::Input, answer: &mut dyn Write) -> io::Result<()>;
+    /// Those of generator version 1.
     fn recipes(&self) -> Vec<Recipe<Self::Input>>;
     fn random(&self, size: u32, sizes: &Sizes, rng: &mut Rng) -> Option<Self::Input>;
     fn boundaries(&self, input: &Self::Input) -> Vec<(&'static str, bool)>;
     fn imitate(&self, faults: &[Self::Fault], input: &Self::Input) -> Imitation;
     fn smaller(&self, input: Self::Input) -> impl Iterator<Item = Self::Input>;
+
+    /// The recipes of each version from 2 on. `random` and `MISTAKES` shape the sets of every version.
+    fn later_recipes(&self) -> Vec<Vec<Recipe<Self::Input>>> {
+        Vec::new()
+    }
 
     fn check_sizes(&self, _sizes: &Sizes) -> Result<()> {
         Ok(())
@@ -84,7 +90,13 @@ pub(in crate::builtin) use find_fault;
 
 /// A problem with every part that its rules give.
 pub fn problem_of<R: Rules>(rules: R, name: &str, samples: &[impl AsRef<[u8]>]) -> Problem {
-    let parts = Arc::new(Parts { rules, name: name.to_owned(), recipes: rules.recipes() });
+    let parts_with = |recipes| Arc::new(Parts { rules, name: name.to_owned(), recipes });
+    let mut parts = parts_with(rules.recipes());
+    let mut earlier_generators: Vec<Arc<dyn Generator>> = Vec::new();
+    for recipes in rules.later_recipes() {
+        earlier_generators.push(parts);
+        parts = parts_with(recipes);
+    }
     let mistake = |(name, advice, forms): &(&str, &str, &[R::Fault])| Mistake {
         name: (*name).to_owned(),
         advice: (*advice).to_owned(),
@@ -101,6 +113,7 @@ pub fn problem_of<R: Rules>(rules: R, name: &str, samples: &[impl AsRef<[u8]>]) 
         mistakes: R::MISTAKES.iter().map(mistake).collect(),
         reference: Some(parts.clone()),
         generator: Some(parts.clone()),
+        earlier_generators,
         validator: Some(parts.clone()),
         shrinker: Some(parts),
         ..Problem::default()

@@ -3,12 +3,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use crate::cases::{self, DEFAULT_COUNT, Layout, SetSpec, Unanswered};
+use crate::cases::{self, DEFAULT_COUNT, Layout, Manifest, SetSpec, Unanswered};
 use crate::cli::flags::{ProblemFlags, SizeFlags, one_of};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain::{Audit, Depth};
 use crate::grade::Suite;
+use crate::problem::Problem;
 use crate::resolve::{Exercise, Lab, Request};
 use crate::tools::Reuse;
 use crate::{files, report, text};
@@ -28,6 +29,9 @@ pub struct Gen {
     /// How many cases [default: 50]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=50_000))]
     count: Option<u32>,
+    /// For the cases that a seed used to give [default: that of the set in --out if it has this seed, else the newest]
+    #[arg(long, value_name = "N")]
+    generator_version: Option<u32>,
     /// How the files are named: NAME.in and NAME.out, or as a judge expects them
     #[arg(long, default_value = "flat", value_parser = one_of::<Layout>(&["flat", "jutge", "icpc"]))]
     layout: Layout,
@@ -74,7 +78,7 @@ impl Gen {
     fn write(&self, session: &Session, exercise: &Exercise, out: Option<&Path>) -> Result<Status> {
         let console = session.console;
         ensure!(out.is_some() || self.count.is_none(), "--count is for a set; add --out");
-        let problem = exercise.problem()?;
+        let problem = self.in_its_version(session, exercise.problem()?, out)?;
         let sizes = self.sizes.for_problem(&problem)?;
         let generator = cases::generator_of(&problem)?;
         if let Some(out) = out {
@@ -112,6 +116,30 @@ impl Gen {
         }
         console.warn_all(warnings);
         Ok(Status::Done)
+    }
+
+    /// A set that is made again keeps its generator version, and so its cases.
+    fn in_its_version(&self, session: &Session, problem: Problem, out: Option<&Path>) -> Result<Problem> {
+        if let Some(version) = self.generator_version {
+            return problem.with_generator_version(version);
+        }
+        // A manifest that cannot be read is for `check_destination` to refuse.
+        let earlier = out.and_then(|out| Manifest::read(out).ok()?);
+        let Some(earlier) =
+            earlier.filter(|own| own.problem == problem.label() && Some(own.seed) == self.seed)
+        else {
+            return Ok(problem);
+        };
+        let (version, newest) = (earlier.generator_version, problem.generator_version());
+        let problem =
+            problem.with_generator_version(version).context("the set cannot be made again as it was")?;
+        if version < newest {
+            session.console.note(format!(
+                "keeping this set's generator version {version}; --generator-version {newest} gives newer cases of {}",
+                problem.label()
+            ));
+        }
+        Ok(problem)
     }
 }
 

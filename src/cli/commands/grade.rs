@@ -99,11 +99,10 @@ impl Grade {
     fn coursework(&self, session: &Session) -> Result<Coursework> {
         let lateness = BTreeMap::from([("late-penalty", self.late_penalty)]);
         let request = session.request(&self.problem).with_flags(&self.judging)?.with_flags(&lateness)?;
-        Coursework::open(
-            &request,
-            self.cases.as_deref().map_or(Cases::Default, Cases::Folder),
-            session.console,
-        )
+        let cases = self.cases.as_deref().map_or(Cases::Default, Cases::Folder);
+        // Results that cannot be read are dealt with when their folder is opened.
+        let earlier = self.out.as_ref().and_then(|out| Results::read(&out.join(report::RESULTS)).ok());
+        Coursework::open_after(&request, cases, earlier.as_ref(), session.console)
     }
 
     fn open_reports<'a>(&self, console: &'a Console) -> Result<Option<ReportFolder<'a>>> {
