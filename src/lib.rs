@@ -9,6 +9,7 @@ mod cache;
 mod cases;
 mod cli;
 mod compare;
+mod described;
 mod execute;
 mod explain;
 mod files;

@@ -22,6 +22,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Right, or right but for spacing.
+    pub fn has_right_content(self) -> bool {
+        matches!(self, Self::Ac | Self::Pe)
+    }
+
     /// The verdict in words that give away nothing about the case.
     pub fn meaning(self) -> &'static str {
         match self {

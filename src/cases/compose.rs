@@ -1,6 +1,7 @@
 //! Composes a set: the samples, the problem's named cases, and random ones from tiny to large.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -8,8 +9,14 @@ use rayon::prelude::*;
 
 use super::spec::SetSpec;
 use super::strengthen::strengthen;
+use super::vary::{Traits, most_varied};
 use crate::problem::{Case, Generator, Invocation, Kind, Problem, Rng, Sizes};
 use crate::{files, text};
+
+/// How many small inputs are solved in the search for variety, unless they reach so many bytes first.
+const CANDIDATES: usize = 300;
+const CANDIDATE_BYTES: usize = 4 << 20;
+const MOST_VARIED: usize = 200;
 
 /// The reference failed on a generated input.
 #[derive(Debug, thiserror::Error)]
@@ -21,10 +28,9 @@ pub struct Unanswered {
 }
 
 pub fn generator_of(problem: &Problem) -> Result<&dyn Generator> {
-    problem
-        .generator
-        .as_deref()
-        .context("this problem has no generator; name one as `generator` in its fleetgrade.toml")
+    problem.generator.as_deref().context(
+        "this problem has no generator; describe its `input`, or name a `generator`, in its fleetgrade.toml",
+    )
 }
 
 pub fn compose(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
@@ -45,24 +51,86 @@ pub fn compose(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
     let numbered = |position: usize, name: &str| {
         if position < sample_count { name.to_owned() } else { format!("{:0width$}-{name}", position + 1) }
     };
-    let solve = |(position, (name, input)): (usize, (String, Vec<u8>))| {
+    let solve = |(name, input): (String, Vec<u8>), shown_as: String| {
         let input = Invocation::from(input);
         match problem.answer(&input) {
             Ok(expected) => Ok(Case { name, input, expected }),
-            Err(error) => Err(error.context(Unanswered {
-                name: numbered(position, &name),
-                seed: spec.seed,
-                input: input.stdin,
-            })),
+            Err(error) => {
+                Err(error.context(Unanswered { name: shown_as, seed: spec.seed, input: input.stdin }))
+            }
         }
     };
-    let solved: Vec<Result<Case>> = inputs.list.into_par_iter().enumerate().map(solve).collect();
-    let mut cases = solved.into_iter().collect::<Result<Vec<_>>>()?;
+    let solve_all = |inputs: Vec<(String, Vec<u8>)>, are_numbered: bool| {
+        let solved = inputs.into_par_iter().enumerate().map(|(position, own)| {
+            let shown_as = if are_numbered { numbered(position, &own.0) } else { own.0.clone() };
+            solve(own, shown_as)
+        });
+        solved.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()
+    };
+    let mut cases = solve_all(std::mem::take(&mut inputs.list), true)?;
+    // The largest third of the random cases stay, and the rest compete with fresh ones.
+    let rivals = named_count..cases.len() - (cases.len() - named_count) / 3;
+    if !rivals.is_empty() && generator.traits(&cases[named_count].input.stdin).is_some() {
+        add_candidates(generator, spec, &mut inputs)?;
+        vary(generator, &mut cases, rivals, solve_all(inputs.list, false)?);
+    }
     if !spec.is_huge() {
         strengthen(problem, generator, spec, &mut cases, named_count)?;
     }
     cases.iter_mut().enumerate().for_each(|(position, case)| case.name = numbered(position, &case.name));
+    for extra in solve_all(
+        problem.extra_cases.iter().map(|own| (own.name.clone(), own.input.clone())).collect(),
+        false,
+    )? {
+        add_extra(&mut cases, extra);
+    }
     Ok(cases)
+}
+
+/// The teacher's case takes the place of a hidden one with the same input.
+fn add_extra(cases: &mut Vec<Case>, mut extra: Case) {
+    cases.retain(|own| own.is_public() || own.input != extra.input);
+    while cases.iter().any(|own| own.name.eq_ignore_ascii_case(&extra.name)) {
+        extra.name += "-extra";
+    }
+    if cases.iter().all(|own| own.input != extra.input) {
+        let place = if extra.is_public() {
+            cases.iter().take_while(|own| own.is_public()).count()
+        } else {
+            cases.len()
+        };
+        cases.insert(place, extra);
+    }
+}
+
+fn add_candidates(generator: &dyn Generator, spec: &SetSpec, inputs: &mut Inputs) -> Result<()> {
+    let mut bytes = 0;
+    for position in 0..CANDIDATES {
+        let kind = Kind::Random { size: 1 + position as u32 % 30 };
+        if let Some(input) = generator.generate(kind, &spec.sizes, &mut spec.rng(4, position, 0))? {
+            bytes += input.len();
+            inputs.add("random-varied", input);
+        }
+        if bytes > CANDIDATE_BYTES {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Fills the places of the `rivals` with the most varied of them and the candidates.
+fn vary(generator: &dyn Generator, cases: &mut Vec<Case>, rivals: Range<usize>, mut candidates: Vec<Case>) {
+    candidates.extend(cases.drain(rivals.clone()));
+    let traits = |cases: &[Case]| -> Vec<Traits> {
+        cases
+            .par_iter()
+            .map(|case| Traits::of(case, generator.traits(&case.input.stdin).unwrap_or_default()))
+            .collect()
+    };
+    let mut chosen = most_varied(&traits(cases), &traits(&candidates), rivals.len().min(MOST_VARIED));
+    let rest = (0..candidates.len()).rev().filter(|at| !chosen.contains(at)).collect::<Vec<_>>();
+    chosen.extend(rest.into_iter().take(rivals.len() - chosen.len()));
+    cases.splice(rivals.start..rivals.start, chosen.into_iter().map(|at| candidates[at].clone()));
 }
 
 #[derive(Default)]
@@ -128,6 +196,8 @@ fn add_random(generator: &dyn Generator, spec: &SetSpec, inputs: &mut Inputs) ->
                     inputs.list.push((name, input));
                     break;
                 }
+                // The set then has every input that there is, or nearly.
+                (None, _) if generator.parameters().is_empty() && !inputs.list.is_empty() => return Ok(()),
                 (None, _) => bail!(
                     "only {} could be found within these sizes; ask for --count {}, or widen a size flag",
                     text::count(inputs.list.len(), "different case"),

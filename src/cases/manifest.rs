@@ -25,6 +25,9 @@ pub struct Manifest {
     pub judged_by: Option<String>,
     pub seed: u64,
     pub count: usize,
+    /// Whether `--mutants` added cases.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mutants: bool,
     pub parameters: BTreeMap<String, String>,
     pub generator_version: u32,
     /// The hash of each file that `gen` wrote, by its path.

@@ -10,14 +10,15 @@ mod read;
 mod spec;
 mod store;
 mod strengthen;
+mod vary;
 mod vet;
 
 pub use answers::vet_answers;
 pub use compose::{Unanswered, compose, generator_of, generator_warning, random_input};
-pub use editions::{adopt, recognise};
+pub use editions::{adopt, agrees, recognise};
 pub use find::{Pair, find, pair_of};
 pub use manifest::{Manifest, SETTINGS_FILE};
-pub use read::{by_size, read, recode, samples_in};
+pub use read::{by_size, extra_cases_in, read, recode, samples_in};
 pub use spec::{DEFAULT_COUNT, SetSpec};
 pub use store::{Layout, add, check_destination, write};
 pub use vet::{checker_warning, refuse_stale_answers, sample_warnings, vet};

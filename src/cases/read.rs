@@ -1,12 +1,12 @@
 //! Reads stored cases into memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::find::{Pair, find};
-use crate::problem::{Case, Sample, is_public};
+use super::find::{Pair, find, pair_of};
+use crate::problem::{Case, Problem, Sample, is_public, located};
 use crate::{files, text};
 
 /// A set is held in memory.
@@ -47,16 +47,41 @@ pub fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
     for pair in find(folder)?.pairs {
         // Those further down belong to sets that were generated before.
         if is_public(pair.name.split('/').next().unwrap_or_default()) && pair.extras.input().is_none() {
-            let case = pair.read()?;
-            let stored_answer = pair.answer.map(|path| (path.display().to_string(), case.expected.stdout));
-            samples.push(Sample {
-                name: case.name.replace('/', "-"),
-                input: case.input.stdin,
-                stored_answer,
-            });
+            samples.push(sample_of(&pair)?);
         }
     }
     Ok(samples)
+}
+
+fn sample_of(pair: &Pair) -> Result<Sample> {
+    let case = pair.read()?;
+    let stored_answer = pair.answer.as_ref().map(|path| (path.display().to_string(), case.expected.stdout));
+    Ok(Sample { name: case.name.replace('/', "-"), input: case.input.stdin, stored_answer })
+}
+
+/// The teacher's hand-written inputs. Only those named `sample*` are public.
+pub fn extra_cases_in(folder: &Path, problem: &Problem) -> Result<Vec<Sample>> {
+    let mut pairs = find(folder)?.pairs;
+    let is_loose = |path: &PathBuf| {
+        let is_text = path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"));
+        is_text && !files::name_of(path).to_lowercase().starts_with("readme")
+    };
+    pairs.extend(files::entries(folder)?.into_iter().filter(is_loose).map(|path| pair_of(&path)));
+    ensure!(!pairs.is_empty(), "{} holds no inputs, such as 1.in; check `extra-cases`", folder.display());
+    let read = |pair: &Pair| {
+        let place = pair.input.display();
+        ensure!(
+            pair.extras.input().is_none(),
+            "{place}: a generated set has no arguments or files; move this case away"
+        );
+        let mut extra = sample_of(pair)?;
+        problem.validate(&extra.input).map_err(|error| located(error, place))?;
+        if !extra.name.to_lowercase().starts_with("sample") {
+            extra.name.insert_str(0, "extra-");
+        }
+        Ok(extra)
+    };
+    pairs.iter().map(read).collect()
 }
 
 /// Brings the text files that were saved in a code page into UTF-8, which programs print. Says which code

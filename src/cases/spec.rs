@@ -8,12 +8,13 @@ pub struct SetSpec {
     pub seed: u64,
     pub count: usize,
     pub sizes: Sizes,
+    pub catches_mutants: bool,
 }
 
 impl Default for SetSpec {
     /// The set that is used when no folder of cases is named.
     fn default() -> Self {
-        Self { seed: 1, count: DEFAULT_COUNT, sizes: Sizes::default() }
+        Self { seed: 1, count: DEFAULT_COUNT, sizes: Sizes::default(), catches_mutants: false }
     }
 }
 

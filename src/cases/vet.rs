@@ -107,7 +107,7 @@ pub fn checker_warning(problem: &Problem, cases: &[Case]) -> Option<String> {
 /// A warning for each of the teacher's own sample answers that a generated set contradicts.
 pub fn sample_warnings(problem: &Problem, set: &[Case]) -> Vec<String> {
     let mut warnings = Vec::new();
-    for sample in &problem.samples {
+    for sample in problem.samples.iter().chain(&problem.extra_cases) {
         let Some((file, answer)) = &sample.stored_answer else { continue };
         let Some(solved) = set.iter().find(|case| case.input.stdin == sample.input) else { continue };
         let stored = Case { expected: answer.clone().into(), ..solved.clone() };

@@ -25,11 +25,32 @@ pub struct Audit {
     pub cases: usize,
     pub mistakes: Vec<Caught>,
     pub survivors: Vec<String>,
-    pub unreached_boundaries: Vec<&'static str>,
+    pub unreached_boundaries: Vec<String>,
     /// Groups of cases with the same input.
     pub duplicates: Vec<Vec<String>>,
     pub answers_all_alike: bool,
     pub solutions: Vec<Declared>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutants: Option<MutantAudit>,
+}
+
+#[derive(Default, Serialize)]
+pub struct MutantAudit {
+    pub possible: usize,
+    pub tried: usize,
+    /// How many fresh inputs each survivor was tried on, if there is a generator.
+    pub searched: Option<usize>,
+    pub survivors: Vec<SurvivingMutant>,
+}
+
+#[derive(Serialize)]
+pub struct SurvivingMutant {
+    pub file: String,
+    pub line: usize,
+    pub source: String,
+    pub change: String,
+    /// One that tells it from the reference.
+    pub input: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -93,13 +114,14 @@ impl Audit {
             mistakes,
             unreached_boundaries: (0..reached[0].len())
                 .filter(is_unreached)
-                .map(|at| reached[0][at].0)
+                .map(|at| reached[0][at].0.to_owned())
                 .collect(),
             duplicates: by_input.into_values().filter(|names| names.len() > 1).collect(),
             answers_all_alike: problem.referee().is_none()
                 && suite.judged.len() > 2
                 && suite.cases().all(|case| case.expected == suite.judged[0].case.expected),
             solutions: Vec::new(),
+            mutants: None,
         })
     }
 
@@ -114,6 +136,14 @@ impl Audit {
                 .extend(part.mistakes.into_iter().map(|own| Caught { name: named(&own.name), ..own }));
             all.survivors.extend(part.survivors.iter().map(named));
             all.unreached_boundaries.extend(part.unreached_boundaries);
+            if let Some(own) = part.mutants {
+                let sum = all.mutants.get_or_insert_default();
+                (sum.possible, sum.tried) = (sum.possible + own.possible, sum.tried + own.tried);
+                sum.searched = sum.searched.or(own.searched);
+                sum.survivors.extend(
+                    own.survivors.into_iter().map(|own| SurvivingMutant { file: named(&own.file), ..own }),
+                );
+            }
             all.duplicates.extend(part.duplicates.iter().map(|names| names.iter().map(named).collect()));
             all.solutions
                 .extend(part.solutions.into_iter().map(|own| Declared { name: named(&own.name), ..own }));
@@ -122,6 +152,8 @@ impl Audit {
     }
 
     pub fn passes(&self) -> bool {
-        self.survivors.is_empty() && self.solutions.iter().all(|solution| solution.as_declared)
+        self.survivors.is_empty()
+            && self.mutants.iter().flat_map(|own| &own.survivors).all(|own| own.input.is_none())
+            && self.solutions.iter().all(|solution| solution.as_declared)
     }
 }

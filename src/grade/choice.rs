@@ -161,11 +161,7 @@ impl<E> Tried<'_, '_, E> {
 
     /// Spacing may yet be forgiven, so it counts.
     fn passes(&self) -> usize {
-        self.standing
-            .outcomes()
-            .iter()
-            .filter(|outcome| matches!(outcome.verdict, Verdict::Ac | Verdict::Pe))
-            .count()
+        self.standing.outcomes().iter().filter(|outcome| outcome.verdict.has_right_content()).count()
     }
 
     /// A program that opens `/dev/stdin` anew leaves no trace on ours, but its output varies.
@@ -180,7 +176,7 @@ impl<E> Tried<'_, '_, E> {
     /// Equal for programs that get the same mark under any scheme.
     fn credit(&self) -> Vec<(usize, Verdict, bool)> {
         let outcomes = self.standing.outcomes().iter().enumerate();
-        let earning = outcomes.filter(|(_, outcome)| matches!(outcome.verdict, Verdict::Ac | Verdict::Pe));
+        let earning = outcomes.filter(|(_, outcome)| outcome.verdict.has_right_content());
         earning
             .map(|(at, own)| {
                 (at, own.verdict, own.game.as_ref().is_some_and(|game| game.result == GameResult::Win))

@@ -54,7 +54,7 @@ pub fn runs_in_its_edition<'a>(
 }
 
 fn is_right_but_for_spacing(outcome: &Outcome) -> bool {
-    matches!(outcome.verdict, Verdict::Ac | Verdict::Pe)
+    outcome.verdict.has_right_content()
 }
 
 fn near_passes(runs: &Runs) -> usize {

@@ -140,7 +140,7 @@ fn try_strays(problem: usize, problems: &[(&str, Grader)], strays: &Submission) 
     };
     let run = |program: &Arc<Program>| {
         let standing = grader.try_program(program, |_, _| Ok(())).ok()?;
-        let passed = standing.outcomes().iter().filter(|own| own.verdict <= Verdict::Pe).count();
+        let passed = standing.outcomes().iter().filter(|own| own.verdict.has_right_content()).count();
         let share = passed as f64 / grader.suite.judged.len() as f64;
         Some(trial(program.entry(), share, standing.verdict() == Verdict::Je))
     };

@@ -35,6 +35,8 @@ pub struct Suite {
     /// The positions of the cases, from the smallest input up.
     pub by_size: Vec<usize>,
     editions: OnceLock<Vec<(Suite, Vec<&'static str>)>>,
+    /// The cases whose stored answers differ from a built-in reference's.
+    contradicted: OnceLock<Vec<String>>,
 }
 
 impl Suite {
@@ -51,7 +53,7 @@ impl Suite {
             JudgedCase::new(case, judging, problem.exit_code)
         };
         let judged = cases.into_iter().map(judge).collect::<Result<_>>()?;
-        Ok(Self { problem, judged, by_size, editions: OnceLock::new() })
+        Ok(Self { problem, judged, by_size, editions: OnceLock::new(), contradicted: OnceLock::new() })
     }
 
     /// A new input, named and judged as the stored case `like` is.
@@ -67,6 +69,19 @@ impl Suite {
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         self.judged.iter().map(|judged| &judged.case)
+    }
+
+    /// Whether the case's answer may be wrong, for all we know.
+    pub fn is_open_to_doubt(&self, case: &Case) -> bool {
+        let is_ours = self.problem.reference.as_ref().is_some_and(|own| own.is_instant());
+        let contradicted = || {
+            self.cases()
+                .filter(|case| !cases::agrees(&self.problem, case))
+                .map(|case| case.name.clone())
+                .collect()
+        };
+        self.problem.referee().is_none()
+            && (!is_ours || self.contradicted.get_or_init(contradicted).contains(&case.name))
     }
 
     pub fn hash(&self) -> String {
@@ -89,6 +104,12 @@ impl Suite {
             let case = if is_teachers { case.clone() } else { cases::adopt(&problem, case)? };
             judged.push(JudgedCase::new(case, judging, self.problem.exit_code)?);
         }
-        Ok(Self { problem, judged, by_size: self.by_size.clone(), editions: OnceLock::new() })
+        Ok(Self {
+            problem,
+            judged,
+            by_size: self.by_size.clone(),
+            editions: OnceLock::new(),
+            contradicted: OnceLock::new(),
+        })
     }
 }

@@ -61,6 +61,10 @@ impl Support for C {
         Some(&dialects::C)
     }
 
+    fn sanitizer_flags(&self) -> &'static [&'static str] {
+        c_family::SANITIZERS
+    }
+
     fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
         c_family::without_main(&Syntax::parse(tree_sitter_c::LANGUAGE, text))
     }

@@ -65,6 +65,10 @@ impl Support for Cpp {
         Some(&dialects::CPP)
     }
 
+    fn sanitizer_flags(&self) -> &'static [&'static str] {
+        c_family::SANITIZERS
+    }
+
     fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
         c_family::without_main(&Syntax::parse(tree_sitter_cpp::LANGUAGE, text))
     }

@@ -6,6 +6,7 @@ mod cpp;
 mod dialects;
 mod includes;
 mod java;
+mod mutations;
 mod obstacle;
 mod plain;
 mod python;
@@ -19,6 +20,7 @@ mod usage;
 
 pub use c_family::Header;
 pub use java::Java;
+pub use mutations::{Change, Mutation, mutations};
 pub use obstacle::Obstacle;
 pub use settings::{LanguageSettings, Words};
 pub use support::{Attempt, BINARY, Concession, Installation, Plan, Recoding, Source, Support, Value};

@@ -52,6 +52,11 @@ pub trait Support: Sync {
         None
     }
 
+    /// The flags that make a build check itself as it runs.
+    fn sanitizer_flags(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// A student's file without what would stand in a driver's way, such as its own `main`.
     fn beside_driver(&self, _text: &str, _driver: &str) -> Option<String> {
         None

@@ -29,6 +29,12 @@ pub struct CaseResult {
     pub memory_kib: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game: Option<Game>,
+    /// Why it failed, if it did.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    /// Equal for equal wrong outputs, on a case whose answer no built-in reference confirms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_hash: Option<String>,
 }
 
 /// A place where the source breaks one of the teacher's rules.

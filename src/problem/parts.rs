@@ -40,7 +40,7 @@ pub trait Validator: Send + Sync {
     fn validate(&self, input: &[u8]) -> Result<Valid>;
 
     /// Each boundary of the constraints, and whether the input reaches it.
-    fn boundaries(&self, _input: &[u8]) -> Vec<(&'static str, bool)> {
+    fn boundaries(&self, _input: &[u8]) -> Vec<(&str, bool)> {
         Vec::new()
     }
 }
@@ -63,7 +63,7 @@ pub trait Generator: Send + Sync {
     }
 
     /// The names of the cases that it makes on purpose, the most telling first.
-    fn recipes(&self) -> Vec<&'static str> {
+    fn recipes(&self) -> Vec<&str> {
         Vec::new()
     }
 
@@ -78,6 +78,12 @@ pub trait Generator: Send + Sync {
 
     fn obeys(&self, _input: &[u8], _sizes: &Sizes) -> bool {
         true
+    }
+
+    /// What sets an input apart, if the generator knows nothing of answers and so its small cases are
+    /// to be chosen for variety.
+    fn traits(&self, _input: &[u8]) -> Option<Vec<String>> {
+        None
     }
 }
 

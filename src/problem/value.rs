@@ -45,6 +45,8 @@ pub struct Problem {
     pub editions: Option<Arc<dyn Editions>>,
     /// They go into every generated set.
     pub samples: Vec<Sample>,
+    /// The teacher's hand-written inputs, which go into every set on top of its count.
+    pub extra_cases: Vec<Sample>,
     pub mistakes: Vec<Mistake>,
     pub solutions: Vec<DeclaredSolution>,
 }

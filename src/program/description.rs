@@ -113,6 +113,32 @@ impl Program {
         sources.into_iter().filter_map(read)
     }
 
+    /// The student's main file, as it is compiled.
+    pub fn main_source(&self) -> Result<String> {
+        let file =
+            self.files.iter().find(|file| file.name == self.work).context("the program has no main file")?;
+        Ok(String::from_utf8_lossy(&file.copied()?).into_owned())
+    }
+
+    pub fn with_main_source(&self, text: String) -> Self {
+        let mut changed = self.clone();
+        if let Some(file) = changed.files.iter_mut().find(|file| file.name == self.work) {
+            file.edited = Some(text);
+        }
+        changed
+    }
+
+    /// The same program, built with more flags.
+    pub fn with_flags(&self, flags: &[&str]) -> Self {
+        let mut changed = self.clone();
+        for attempt in &mut changed.plan.attempts {
+            attempt.flags.extend(flags.iter().map(|&flag| flag.to_owned()));
+        }
+        // A header that was precompiled under other flags is of no use.
+        changed.plan.leading_includes.clear();
+        changed
+    }
+
     /// Puts the student's name for a lone file back into a compiler's or a crash's message.
     pub fn with_own_names(&self, message: &str) -> String {
         if !self.main.starts_with(LONE_STEM) {

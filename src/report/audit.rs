@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::data::csv_of;
+use super::mutants::mutants_text;
 use super::rows::standing_text;
 use super::style::{self, BAD, GOOD, paint};
 use super::table::columns;
@@ -38,6 +39,7 @@ pub fn audit_text(audit: &Audit) -> String {
         }));
         sections.push(columns(&rows, &[]));
     }
+    sections.extend(audit.mutants.as_ref().map(|own| mutants_text(own).trim_start().to_owned()));
     let mut findings = Vec::new();
     if !audit.unreached_boundaries.is_empty() {
         findings.push(format!("Boundaries that no case reaches: {}.", audit.unreached_boundaries.join("; ")));
@@ -51,6 +53,7 @@ pub fn audit_text(audit: &Audit) -> String {
     findings.extend(audit.answers_all_alike.then(|| "The answers are all the same.".to_owned()));
     let cases = text::count(audit.cases, "case");
     findings.push(match (audit.mistakes.len(), &audit.survivors[..]) {
+        (0, _) if audit.mutants.is_some() => format!("The set has {cases}."),
         (0, _) => format!("This problem lists no mistakes to try the {cases} on."),
         (known, []) => format!("Every known mistake ({known}) is caught by the set of {cases}."),
         (known, survivors) => {
@@ -74,7 +77,11 @@ pub fn audit_csv(audit: &Audit) -> Result<String> {
         .solutions
         .iter()
         .map(|own| row("solution", &own.name, own.verdict.to_string(), own.as_declared));
-    csv_of([header].into_iter().chain(mistakes).chain(solutions))
+    let mutants = audit.mutants.iter().flat_map(|own| &own.survivors);
+    let mutants = mutants.map(|own| {
+        row("mutant", &format!("{}:{}", own.file, own.line), own.change.clone(), own.input.is_none())
+    });
+    csv_of([header].into_iter().chain(mistakes).chain(solutions).chain(mutants))
 }
 
 /// What is weak about the set, for a command whose job is something else.

@@ -43,7 +43,7 @@ pub fn add_breaches(row: &mut Row, program: &Program, rules: &[Rule], in_calls: 
                     position + 1,
                     text::one_line(name, 80)
                 );
-                if rule.penalty > 0.0 && row.cases.iter().any(|case| case.verdict <= Verdict::Pe) {
+                if rule.penalty > 0.0 && row.cases.iter().any(|case| case.verdict.has_right_content()) {
                     (row.verdict, row.message) =
                         (Verdict::Je, format!("{cause}; read it, and give this mark with --overrides"));
                 } else {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::disputes::disputed_answers;
 use crate::compare::Fitting;
 use crate::explain::{Lack, Suspicion};
 use crate::grade::Risk;
@@ -104,16 +105,21 @@ fn renew_in(rows: Vec<&mut Row>) {
     for lack in rows.iter().filter_map(|row| row.lacks.clone()) {
         *lacking.entry(lack).or_default() += 1;
     }
-    for row in rows {
+    let disputes = disputed_answers(&rows);
+    for (row, disputes) in rows.into_iter().zip(disputes) {
         row.doubts.retain(|doubt| {
-            !matches!(doubt.kind, DoubtKind::Spacing | DoubtKind::Edition | DoubtKind::SharedCause)
+            !matches!(
+                doubt.kind,
+                DoubtKind::Answer | DoubtKind::Spacing | DoubtKind::Edition | DoubtKind::SharedCause
+            )
         });
         if row.computed_score.is_none_or(|score| score >= row.max_score) {
             continue;
         }
+        row.doubts.extend(disputes);
         let mut add = |kind, message: &str| row.doubts.push(Doubt { kind, message: message.to_owned() });
         let has = |verdict| row.cases.iter().any(|case| case.verdict == verdict);
-        if has(Verdict::Pe) && row.cases.iter().all(|case| case.verdict <= Verdict::Pe) {
+        if has(Verdict::Pe) && row.cases.iter().all(|case| case.verdict.has_right_content()) {
             add(
                 DoubtKind::Spacing,
                 "lost marks to spacing or letter case alone (PE). --pe-credit 1 forgives that, and a fraction forgives part.",

@@ -132,6 +132,9 @@ fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
         cpu_ms: outcome.cpu_ms,
         memory_kib: outcome.memory_kib,
         game: outcome.game.clone(),
+        message: outcome.cause.as_deref().map(cause_text).unwrap_or_default(),
+        output_hash: (outcome.verdict == Verdict::Wa && suite.is_open_to_doubt(case))
+            .then(|| format!("{:x}", outcome.fingerprint)),
     };
     row.cases = outcomes.iter().zip(suite.cases()).map(result).collect();
     row.passed = runs.count(Verdict::Ac);

@@ -36,7 +36,7 @@ pub struct Assignment {
     pub suite: Suite,
     pub scheme: Scheme,
     pub rules: Vec<Rule>,
-    exercise: Exercise,
+    pub exercise: Exercise,
     machine: Arc<Machine>,
     /// The name of the settings file, unless it is the usual one.
     config_name: Option<String>,

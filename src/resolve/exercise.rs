@@ -187,12 +187,15 @@ impl Chain {
         let is_home =
             |home: &&PathBuf| given.is_none_or(|given| given.canonicalize().is_ok_and(|real| real == **home));
         let Some(home) = self.home.as_ref().filter(is_home) else { return Ok(given.map(Path::to_owned)) };
-        let can_generate = matches!(self.base, Base::BuiltIn(_)) || layers.merged()?.generator.is_some();
+        let settings = layers.merged()?;
+        let can_generate = matches!(self.base, Base::BuiltIn(_)) || settings.has_generator();
+        let extra =
+            settings.path("extra-cases", &settings.extra_cases).and_then(|own| own.canonicalize().ok());
         match &self.base {
             Base::Package(package, folder) if folder == home => {
-                set_of_problem(&package.case_folder(home), can_generate)
+                set_of_problem(&package.case_folder(home), can_generate, extra)
             }
-            _ => set_of_problem(home, can_generate),
+            _ => set_of_problem(home, can_generate, extra),
         }
     }
 
@@ -214,7 +217,7 @@ impl Chain {
             Base::Folder(folder) => Problem { name: settings.name.clone(), ..named_after(folder) },
         };
         add_own_parts(&mut problem, settings, recipe, tools)?;
-        if settings.generator.is_some() {
+        if settings.has_generator() {
             problem.earlier_generators.clear();
         }
         if let (Base::Folder(folder), Some(_)) = (&self.base, &problem.generator) {

@@ -11,6 +11,7 @@ mod own_parts;
 mod recipe;
 mod scheme;
 mod settings;
+mod solution;
 mod source;
 mod stored_cases;
 mod suite;

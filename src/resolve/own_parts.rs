@@ -5,13 +5,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::settings::Settings;
-use crate::files;
-use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit};
+use crate::described::{Described, Origin};
+use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit, Validator};
 use crate::program::Recipe;
 use crate::tools::{
     CheckerProgram, GeneratorProgram, ShrinkingByPrograms, SolutionProgram, Tools, ValidatorPrograms,
     wrong_solutions,
 };
+use crate::{cases, files};
 
 pub fn add_own_parts(
     problem: &mut Problem,
@@ -30,10 +31,16 @@ pub fn add_own_parts(
         problem.validator =
             Some(Arc::new(ValidatorPrograms { tools: vec![tool.clone()], accepting: &[0, 42] }));
     }
+    let described = described(settings, validator.as_ref().and(problem.validator.clone()))?;
+    if let Some(described) = &described {
+        problem.generator = Some(described.clone());
+        problem.validator = Some(described.clone());
+        problem.shrinker = Some(described.clone());
+    }
     if let Some(tool) = &generator {
         problem.generator = Some(Arc::new(GeneratorProgram(tool.clone())));
     }
-    if generator.is_some() || validator.is_some() {
+    if described.is_none() && (generator.is_some() || validator.is_some()) {
         problem.shrinker = Some(Arc::new(ShrinkingByPrograms::new(generator, validator)));
     }
     if let Some(tool) = solution {
@@ -64,10 +71,23 @@ pub fn add_own_parts(
             tools,
         )?);
     }
+    if let Some(folder) = settings.path("extra-cases", &settings.extra_cases) {
+        problem.extra_cases = cases::extra_cases_in(&folder, problem)?;
+    }
     if let Some(path) = settings.path("statement", &settings.statement) {
         problem.about.statement = files::read_document(&path)?;
     }
+    if let Some(described) = described {
+        problem.about.statement += &format!("\nInput\n{}", described.in_words());
+    }
     Ok(())
+}
+
+/// An input must satisfy the teacher's `validator` too.
+fn described(settings: &Settings, validator: Option<Arc<dyn Validator>>) -> Result<Option<Arc<Described>>> {
+    let Some((text, file)) = settings.input.as_ref().zip(settings.file_of("input")) else { return Ok(None) };
+    let origin = Origin { file: file.display().to_string(), document: files::read_document(file)? };
+    Ok(Some(Arc::new(Described::new(text, origin, validator)?)))
 }
 
 pub fn limits(own: ProblemLimits, settings: &Settings) -> ProblemLimits {

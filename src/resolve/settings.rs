@@ -64,6 +64,9 @@ pub struct Settings {
     pub name: Option<String>,
     pub statement: Option<PathBuf>,
     pub solution: Option<PathBuf>,
+    /// The description of the input.
+    pub input: Option<String>,
+    pub extra_cases: Option<PathBuf>,
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
@@ -108,6 +111,11 @@ impl Settings {
     /// Whether they name any of a problem's own programs.
     pub fn has_programs(&self) -> bool {
         [&self.solution, &self.checker, &self.validator, &self.generator].iter().any(|path| path.is_some())
+            || self.input.is_some()
+    }
+
+    pub fn has_generator(&self) -> bool {
+        self.generator.is_some() || self.input.is_some()
     }
 
     pub fn is_from_flags(&self, key: &str) -> bool {
@@ -131,12 +139,13 @@ impl Settings {
             ("transport", self.transport.is_some() && !has_opponents),
             ("any-edition", self.any_edition && problem.editions.is_none()),
             ("checker-convention", self.checker_convention.is_some() && self.checker.is_none()),
+            ("extra-cases", self.extra_cases.is_some() && problem.generator.is_none()),
             ("name", self.name.is_some() && self.name != problem.name),
         ];
         keys.into_iter().filter(|(_, is_idle)| *is_idle).map(|(key, _)| key).collect()
     }
 
-    fn file_of(&self, key: &str) -> Option<&Path> {
+    pub fn file_of(&self, key: &str) -> Option<&Path> {
         self.origins.get(key)?.as_deref()
     }
 }

@@ -11,12 +11,15 @@ pub enum ExampleKind {
     Program,
     Function,
     Lab,
+    Described,
 }
 
 pub struct Example {
     pub language: &'static str,
     function: File,
     driver: File,
+    /// The solution of the described example.
+    sum: File,
     /// The driver's line that brings in the function.
     import: &'static str,
     /// Where a language has none, these are in C, whose compiler every machine here has.
@@ -39,6 +42,7 @@ const C: Example = Example {
     language: "c",
     function: file!("c", "largest.c"),
     driver: file!("c", "driver.c"),
+    sum: file!("c", "sum.c"),
     import: "int largest(const int numbers[], int count);\n",
     generator: file!("c", "generator.c"),
     validator: file!("c", "validator.c"),
@@ -52,6 +56,7 @@ pub const EXAMPLES: [Example; 5] = [
         language: "cpp",
         function: file!("cpp", "largest.cpp"),
         driver: file!("cpp", "driver.cpp"),
+        sum: file!("cpp", "sum.cpp"),
         import: "#include <vector>\n\nint largest(const std::vector<int> &numbers);\n",
         short_loop: ("i < numbers.size()", "i < numbers.size() - 1"),
         ..C
@@ -60,6 +65,7 @@ pub const EXAMPLES: [Example; 5] = [
         language: "python",
         function: file!("python", "largest.py"),
         driver: file!("python", "driver.py"),
+        sum: file!("python", "sum.py"),
         import: "from largest import largest\n",
         generator: file!("python", "generator.py"),
         validator: file!("python", "validator.py"),
@@ -70,6 +76,7 @@ pub const EXAMPLES: [Example; 5] = [
         language: "java",
         function: file!("java", "Largest.java"),
         driver: file!("java", "Driver.java"),
+        sum: file!("java", "Sum.java"),
         import: "import java.util.Scanner;\n",
         short_loop: ("i < numbers.length", "i < numbers.length - 1"),
         ..C
@@ -78,6 +85,7 @@ pub const EXAMPLES: [Example; 5] = [
         language: "rust",
         function: file!("rust", "largest.rs"),
         driver: file!("rust", "driver.rs"),
+        sum: file!("rust", "sum.rs"),
         import: "include!(\"largest.rs\");\n",
         short_loop: ("in numbers {", "in &numbers[..numbers.len() - 1] {"),
         ..C
@@ -86,6 +94,11 @@ pub const EXAMPLES: [Example; 5] = [
 
 impl Example {
     pub fn files(&self, kind: ExampleKind) -> Files {
+        if kind == ExampleKind::Described {
+            let solution = format!("solution.{}", crate::text::split_extension(self.sum.0).1);
+            let settings = include_str!("example/described.toml").replace("solution.c", &solution);
+            return vec![("fleetgrade.toml".to_owned(), settings), (solution, self.sum.1.to_owned())];
+        }
         if kind != ExampleKind::Lab {
             return self.problem(kind == ExampleKind::Function);
         }

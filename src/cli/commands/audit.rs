@@ -13,6 +13,9 @@ use crate::sandbox::interrupt;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 
+/// It is fixed, so that an audit repeats.
+const SEARCH_SEED: u64 = 0;
+
 /// Show which known mistakes a set of cases catches
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -25,6 +28,9 @@ pub struct Audit {
     /// The same as CASES
     #[arg(long, value_name = "DIR", conflicts_with = "folder")]
     cases: Option<PathBuf>,
+    /// Also try small automatic changes to the reference solution
+    #[arg(long)]
+    mutants: bool,
     #[command(flatten)]
     problem: ProblemFlags,
     #[command(flatten)]
@@ -37,7 +43,11 @@ impl Audit {
     pub fn run(self, session: &Session) -> Result<Status> {
         let cases = self.folder.as_deref().or(self.cases.as_deref()).map_or(Cases::Default, Cases::Folder);
         let mut work = session.coursework(&self.problem, cases, &self.judging)?;
-        let audits = work.assignments.iter_mut().map(|assignment| audit_of(session, assignment));
+        // A lab's problem may have only stored answers.
+        let has_no_solution = work.assignments.iter().all(|own| !own.exercise.has_solution_source());
+        let audits = work.assignments.iter_mut().map(|own| {
+            audit_of(session, self.mutants && (has_no_solution || own.exercise.has_solution_source()), own)
+        });
         let mut audits = audits.collect::<Result<Vec<_>>>()?;
         let audit = match &work.lab {
             Some(lab) => {
@@ -55,8 +65,14 @@ impl Audit {
     }
 }
 
-fn audit_of(session: &Session, assignment: &mut Assignment) -> Result<explain::Audit> {
+fn audit_of(session: &Session, tries_mutants: bool, assignment: &mut Assignment) -> Result<explain::Audit> {
     let mut audit = explain::Audit::of(&assignment.suite, Depth::Full)?;
+    let Assignment { exercise, suite, .. } = assignment;
+    session.console.warn_all(exercise.solution_warning(&session.machine, suite)?);
+    if tries_mutants {
+        let (mutants, _) = exercise.mutants(&session.machine, suite, SEARCH_SEED, session.console)?;
+        audit.mutants = Some(report::mutant_audit(&mutants));
+    }
     let solutions = assignment.suite.problem.solutions.clone();
     if !solutions.is_empty() {
         assignment.judge_as_declared();

@@ -7,9 +7,9 @@ use crate::cases::{self, DEFAULT_COUNT, Layout, Manifest, SetSpec, Unanswered};
 use crate::cli::flags::{ProblemFlags, SizeFlags, one_of};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::{Audit, Depth};
+use crate::explain::{self, Audit, Depth};
 use crate::grade::Suite;
-use crate::problem::Problem;
+use crate::problem::{Case, Problem};
 use crate::resolve::{Exercise, Lab, Request};
 use crate::tools::Reuse;
 use crate::{files, report, text};
@@ -35,6 +35,9 @@ pub struct Gen {
     /// How the files are named: NAME.in and NAME.out, or as a judge expects them
     #[arg(long, default_value = "flat", value_parser = one_of::<Layout>(&["flat", "jutge", "icpc"]))]
     layout: Layout,
+    /// Add cases that catch small automatic changes to the reference solution
+    #[arg(long)]
+    mutants: bool,
     /// Replace the case files in a folder that holds other files
     #[arg(long)]
     force: bool,
@@ -78,6 +81,7 @@ impl Gen {
     fn write(&self, session: &Session, exercise: &Exercise, out: Option<&Path>) -> Result<Status> {
         let console = session.console;
         ensure!(out.is_some() || self.count.is_none(), "--count is for a set; add --out");
+        ensure!(out.is_some() || !self.mutants, "--mutants is for a set; add --out");
         let problem = self.in_its_version(session, exercise.problem()?, out)?;
         let sizes = self.sizes.for_problem(&problem)?;
         let generator = cases::generator_of(&problem)?;
@@ -85,13 +89,21 @@ impl Gen {
             cases::check_destination(out, self.force)?;
         }
         let count = self.count.map_or(DEFAULT_COUNT, |count| count as usize);
-        let spec = SetSpec { seed: session.seed(self.seed)?, count, sizes };
+        let spec = SetSpec { seed: session.seed(self.seed)?, count, sizes, catches_mutants: self.mutants };
         let Some(out) = out else {
             console.emit(cases::random_input(generator, &spec, 0)?)?;
             return Ok(Status::Done);
         };
 
-        let set = cases::compose(&problem, &spec).map_err(|error| with_input_saved(error, out))?;
+        let mut set = cases::compose(&problem, &spec).map_err(|error| with_input_saved(error, out))?;
+        if self.mutants {
+            set.extend(cases_for_mutants(
+                session,
+                exercise,
+                &Suite::new(problem.clone(), set.clone())?,
+                spec.seed,
+            )?);
+        }
         let mut warnings: Vec<String> =
             cases::generator_warning(generator)?.map(str::to_owned).into_iter().collect();
         warnings.extend(cases::checker_warning(&problem, &set));
@@ -110,7 +122,11 @@ impl Gen {
                 text::list(others)
             ));
         }
-        match Suite::new(problem, set).and_then(|suite| Audit::of(&suite, Depth::Survivors)) {
+        let audited = Suite::new(problem, set).and_then(|suite| {
+            warnings.extend(exercise.solution_warning(&session.machine, &suite)?);
+            Audit::of(&suite, Depth::Survivors)
+        });
+        match audited {
             Ok(audit) => warnings.extend(report::audit_warnings(&audit)),
             Err(error) => warnings.push(format!("the set could not be audited: {error:#}")),
         }
@@ -141,6 +157,25 @@ impl Gen {
         }
         Ok(problem)
     }
+}
+
+fn cases_for_mutants(session: &Session, exercise: &Exercise, suite: &Suite, seed: u64) -> Result<Vec<Case>> {
+    let (mutants, executor) = exercise.mutants(&session.machine, suite, seed, session.console)?;
+    let exposed = mutants.exposed();
+    let cases = explain::fewest_cases(&exposed, &executor, suite)?;
+    session.console.note(format!(
+        "of {}, the set catches {}, and {} catch {} more; {} may be right, and `audit --mutants` shows them",
+        text::count(mutants.tried, "mutant"),
+        mutants.tried - mutants.survivors.len(),
+        text::count(cases.len(), "added case"),
+        exposed.len(),
+        mutants.survivors.len() - exposed.len()
+    ));
+    Ok(cases
+        .into_iter()
+        .zip(1..)
+        .map(|(case, number)| Case { name: format!("mutant-{number:03}"), ..case })
+        .collect())
 }
 
 /// Keeps the input that the reference failed on beside the set's folder, under a name that is no case's.

@@ -8,8 +8,8 @@ use crate::cases::{self, SetSpec};
 use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags, SizeFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::Hunter;
-use crate::grade::{Grader, Standing};
+use crate::explain::{self, Hunter};
+use crate::grade::{Grader, Runs, Standing, Tester};
 use crate::problem::Case;
 use crate::report::{self, Replay, style};
 use crate::resolve::{Assignment, Cases};
@@ -29,7 +29,7 @@ pub struct Hunt {
     /// The folder of cases [default: the problem's own set]
     #[arg(long, value_name = "DIR", required_unless_present = "problem")]
     cases: Option<PathBuf>,
-    /// Store what is found among the cases
+    /// Store the fewest cases that fail all those found
     #[arg(long)]
     add: bool,
     /// How many fresh cases to try
@@ -116,10 +116,18 @@ impl Hunt {
         on_finished: impl Fn(usize) + Sync,
     ) -> Result<Catch> {
         let suite = grader.suite;
-        let spec =
-            SetSpec { seed, count: self.count as usize, sizes: self.sizes.for_problem(&suite.problem)? };
+        let spec = SetSpec {
+            seed,
+            count: self.count as usize,
+            sizes: self.sizes.for_problem(&suite.problem)?,
+            ..SetSpec::default()
+        };
         let hunter = Hunter::new(suite, &spec)?;
-        let graded = grader.grade(class, |tester, runs| hunter.hunt(tester, runs), on_finished);
+        let hunt = |tester: &Tester, runs: &Runs| match runs.count(Verdict::Ac) == runs.outcomes.len() {
+            true => hunter.search(tester, runs.suite),
+            false => Ok(None),
+        };
+        let graded = grader.grade(class, hunt, on_finished);
         let (mut catch, mut found) = (Catch::default(), Vec::new());
         for own in &graded {
             let (id, verdict) = (&own.submission.id, own.standing.verdict());
@@ -135,12 +143,12 @@ impl Hunt {
                 Standing::Ran(runs, Ok(Some(counterexample))) => {
                     let smallest = report::smallest(counterexample, &runs.suite.problem, Replay::LastRound);
                     catch.shown.push((id.clone(), smallest));
-                    found.push(counterexample);
+                    found.extend(own.program.as_ref().map(|program| (program, counterexample)));
                 }
                 _ => {}
             }
         }
-        Ok(Catch { cases: Hunter::distinct_cases(suite, found.into_iter())?, ..catch })
+        Ok(Catch { cases: explain::fewest_cases(&found, grader.executor, suite)?, ..catch })
     }
 }
 

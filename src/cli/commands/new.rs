@@ -21,8 +21,8 @@ pub struct New {
     /// The language of the solutions
     #[arg(long, default_value = "c", ignore_case = true, value_parser = EXAMPLES.map(|example| example.language))]
     language: String,
-    /// What students hand in: a whole program, one function, or a lab of several problems
-    #[arg(long, default_value = "program", value_parser = one_of::<ExampleKind>(&["program", "function", "lab"]))]
+    /// A whole program, one function, a lab of several problems, or a program whose input is described
+    #[arg(long, default_value = "program", value_parser = one_of::<ExampleKind>(&["program", "function", "lab", "described"]))]
     kind: ExampleKind,
     /// Replace files that have the names of the example's
     #[arg(long)]
@@ -50,12 +50,17 @@ impl New {
             ExampleKind::Lab => {
                 format!("gen --problem {folder}\n  fleetgrade grade {folder}/ex1/wrong --problem {folder}")
             }
+            ExampleKind::Described => {
+                format!(
+                    "gen --problem {folder} --out {folder}/cases\n  fleetgrade audit {folder}/cases --mutants"
+                )
+            }
             _ => format!(
                 "gen --problem {folder} --out {folder}/cases\n  fleetgrade grade {folder}/wrong --cases {folder}/cases"
             ),
         };
         session.console.note(format!(
-            "wrote an example in {folder}; its fleetgrade.toml says what each file is for. Try it with:\n  fleetgrade {commands}"
+            "wrote an example in {folder}; start from its fleetgrade.toml. Try it with:\n  fleetgrade {commands}"
         ));
         Ok(Status::Done)
     }

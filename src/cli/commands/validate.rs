@@ -37,7 +37,7 @@ impl Validate {
             let (problem, invalid_before) = (exercise.problem()?, invalid);
             ensure!(
                 problem.validator.is_some(),
-                "this problem has no validator; name one as `validator` in its fleetgrade.toml"
+                "this problem has no validator; describe its `input`, or name a `validator`, in its fleetgrade.toml"
             );
             let inputs = if path.is_dir() {
                 cases::find(path)?

@@ -1,0 +1,8 @@
+#include <iostream>
+int main() {
+    int n;
+    long long sum = 0, number;
+    std::cin >> n;
+    for (int i = 0; i < n && std::cin >> number; i++) sum += number;
+    std::cout << sum << '\n';
+}

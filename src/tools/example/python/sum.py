@@ -1,0 +1,3 @@
+n = int(input())
+numbers = [int(word) for word in input().split()]
+print(sum(numbers[:n]))
