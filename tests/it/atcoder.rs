@@ -35,6 +35,58 @@ fn a_mistake_in_c_is_named_and_shrunk() {
 }
 
 #[test]
+fn a_stray_abs_in_c_fails_on_mirrored_squares_at_any_seed() {
+    let lab = Lab::new();
+    lab.write("class/near.c", fixture("abc184/c.c", &["ABS_NEAR_A_DIAGONAL"]));
+    lab.write("class/on.c", fixture("abc184/c.c", &["ABS_ON_A_DIAGONAL"]));
+    for seed in 1..=5 {
+        lab.run(&format!("gen --problem abc184-c --seed {seed} --out cases")).exits(0);
+        let run = lab.grade("").exits(0);
+        for (id, kind) in [("near", "nearly-mirrored"), ("on", "mirrored-same-colour")] {
+            let (cases, verdicts) = (run.json()["cases"].clone(), verdicts(&run.row(id)));
+            let is_of_kind = |at: &usize| plain(&cases[at]["name"]).contains(kind);
+            let of_kind: Vec<_> = (0..verdicts.len()).filter(is_of_kind).map(|at| &verdicts[at]).collect();
+            assert_eq!(of_kind, ["WA", "WA"], "{id} at seed {seed}");
+        }
+    }
+}
+
+/// The input and answer of the case of this name in `cases`.
+fn named_case(lab: &Lab, name: &str) -> [String; 2] {
+    let files = lab.files("cases");
+    ["in", "out"].map(|extension| {
+        let file = files.iter().find(|(own, _)| own.ends_with(&format!("{name}.{extension}")));
+        String::from_utf8(file.unwrap().1.clone()).unwrap()
+    })
+}
+
+#[test]
+fn f_has_an_exact_total_at_each_end_of_the_tasks() {
+    let lab = Lab::new();
+    lab.run("gen --problem abc184-f --seed 1 --count 21 --out cases").exits(0);
+    for (name, position) in [("first-task-fills-the-time", 2), ("last-task-fills-the-time", 7)] {
+        let [input, answer] = named_case(&lab, name);
+        let numbers: Vec<&str> = input.split_whitespace().collect();
+        assert_eq!([numbers[1], numbers[position]], [answer.trim(); 2]);
+    }
+}
+
+#[test]
+fn e_has_a_start_with_no_way_out_and_teleports_to_both_ends() {
+    let lab = Lab::new();
+    lab.run("gen --problem abc184-e --seed 1 --count 23 --out cases").exits(0);
+    let [input, answer] = named_case(&lab, "start-walled-in");
+    assert!(input.ends_with("#S\n") && answer == "-1\n", "{input}");
+    for name in ["teleport-to-the-first-cell", "teleport-to-the-last-cell"] {
+        let [input, answer] = named_case(&lab, name);
+        let without_teleports = input.replace(|cell: char| cell.is_ascii_lowercase(), ".");
+        lab.write("plain.in", without_teleports);
+        assert_eq!(lab.run("solve --problem abc184-e plain.in").exits(0).stdout, "-1\n");
+        assert_ne!(answer, "-1\n");
+    }
+}
+
+#[test]
 fn d_is_compared_with_its_tolerance() {
     assert_eq!(diff('d', &["FORMAT \"%.7f\""], "")["verdict"], "AC");
     assert_eq!(diff('d', &["FORMAT \"%g\""], "")["mistakes"][0], "too-few-digits");

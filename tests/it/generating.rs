@@ -20,16 +20,14 @@ fn the_shipped_set_is_what_gen_makes_at_any_job_count() {
 #[test]
 fn every_problems_default_set_is_valid_strong_and_as_it_always_was() {
     let (golden, mut hashes) = (source("tests/fixtures/golden-sets.txt"), String::new());
-    for (problem, _) in golden.lines().filter_map(|line| line.split_once(' ')) {
+    for line in golden.lines() {
+        let [problem, version, _] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let lab = Lab::new();
-        assert!(
-            !lab.run(&format!("gen --problem {problem} --seed 7 --out set"))
-                .exits(0)
-                .stderr
-                .contains("warning")
-        );
-        hashes +=
-            &format!("{problem} {:.16}\n", blake3::hash(lab.read("set/manifest.json").as_bytes()).to_hex());
+        let made =
+            lab.run(&format!("gen --problem {problem} --generator-version {version} --seed 7 --out set"));
+        assert!(!made.exits(0).stderr.contains("warning"));
+        let hash = blake3::hash(lab.read("set/manifest.json").as_bytes()).to_hex();
+        hashes += &format!("{problem} {version} {hash:.16}\n");
         lab.run("validate --strict set").exits(0);
         lab.run("solve --check set").exits(0);
         let audit = lab.run("audit set --format json").exits(0).json();
@@ -40,6 +38,62 @@ fn every_problems_default_set_is_valid_strong_and_as_it_always_was() {
         );
     }
     assert_eq!(hashes, golden);
+}
+
+fn version_of(lab: &Lab, set: &str) -> serde_json::Value {
+    let manifest: serde_json::Value =
+        serde_json::from_str(&lab.read(&format!("{set}/manifest.json"))).unwrap();
+    manifest["generator_version"].clone()
+}
+
+#[test]
+fn a_set_that_is_made_again_keeps_its_generator_version() {
+    let lab = Lab::new();
+    lab.run("gen --problem abc184-c --seed 5 --generator-version 1 --out set").exits(0);
+    let old = lab.files("set");
+    for flags in ["", "--problem abc184-c --force"] {
+        lab.run(&format!("gen --seed 5 --out set {flags}")).exits(0).says(&["--generator-version 2"]);
+        assert!(lab.files("set") == old);
+    }
+    lab.run("gen --seed 6 --out set").exits(0);
+    assert_eq!(version_of(&lab, "set"), 2);
+    lab.run("gen --seed 6 --out set --generator-version 1").exits(0);
+    assert_eq!(version_of(&lab, "set"), 1);
+}
+
+#[test]
+fn an_unknown_generator_version_is_refused() {
+    let lab = Lab::new();
+    for version in [0, 3] {
+        lab.run(&format!("gen --problem abc184-c --generator-version {version}"))
+            .exits(2)
+            .says(&[&format!("abc184-c has no generator version {version}; its newest is 2")]);
+    }
+    lab.run("gen --problem abc184-a --seed 5 --out set").exits(0);
+    let later = lab.read("set/manifest.json").replace("\"generator_version\": 1", "\"generator_version\": 9");
+    lab.write("set/manifest.json", later);
+    lab.run("gen --seed 5 --out set").exits(2).says(&["cannot be made again", "no generator version 9"]);
+}
+
+#[test]
+fn a_regrade_on_the_default_set_keeps_its_cases() {
+    let lab = Lab::new();
+    lab.write("class/ada/abc184-c.c", fixture("abc184/c.c", &[]));
+    lab.write("week/fleetgrade.toml", "[[problems]]\nname = \"abc184-c\"\nproblem = \"abc184-c\"\n");
+    lab.run("gen --problem abc184-c --seed 1 --generator-version 1 --out old/abc184-c").exits(0);
+    let grade = |flags: String| lab.run(&format!("grade class --format json {flags}")).exits(0);
+    for (problem, old_cases) in [("abc184-c", "old/abc184-c"), ("week", "old")] {
+        let old = grade(format!("--problem {problem} --cases {old_cases} --out old-{problem}")).json();
+        let again =
+            grade(format!("--problem {problem} --out old-{problem}")).says(&["from generator version 1"]);
+        assert_eq!(again.json()["cases_hash"], old["cases_hash"]);
+        for _ in 0..2 {
+            let new = grade(format!("--problem {problem} --out new-{problem}"));
+            assert!(
+                new.json()["cases_hash"] != old["cases_hash"] && !new.stderr.contains("generator version")
+            );
+        }
+    }
 }
 
 #[test]

@@ -72,6 +72,17 @@ impl<Input: 'static> Recipe<Input> {
     }
 }
 
+/// Puts each new recipe in the place of the last one of some name, since a set has room for only so many.
+pub fn replaced<Input>(
+    mut recipes: Vec<Recipe<Input>>,
+    replacements: impl IntoIterator<Item = (&'static str, Recipe<Input>)>,
+) -> Vec<Recipe<Input>> {
+    for (name, recipe) in replacements {
+        *recipes.iter_mut().rfind(|old| old.name == name).expect("a recipe has this name") = recipe;
+    }
+    recipes
+}
+
 /// The inputs in the `samples` folder beside the calling file.
 macro_rules! samples {
     ($($number:literal),+) => {

@@ -1,14 +1,16 @@
 //! C: the fewest moves for a piece that slides diagonally or jumps a short way.
 
+mod mirrored;
+mod regions;
+
 use std::io::{self, Write};
 
 use super::{TwoPairs, prints};
 use crate::builtin::kit::reader::Reader;
-use crate::builtin::kit::rules::{Recipe, Rules, find_fault, samples};
+use crate::builtin::kit::rules::{Recipe, Rules, find_fault, replaced, samples};
 use crate::problem::shrinking::{each_toward, toward};
 use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
-
-const MOST: i64 = 1_000_000_000;
+use regions::{FAR, MOST, REGIONS, TRIED_ALL_ROUND, in_region, region_of};
 
 #[derive(Clone, Copy)]
 pub struct SuperRyuma;
@@ -58,60 +60,6 @@ fn moves(TwoPairs(mut numbers): TwoPairs, faults: &[Fault]) -> u8 {
     } else {
         3
     }
-}
-
-/// The regions of the distance table and the edges between them. Each is named by how far the goal
-/// is along a diagonal, and how far it is off that diagonal; `FAR` is any long way
-/// that is even, and `FAR + 1` any that is odd.
-const FAR: i64 = 1000;
-const REGIONS: &[(&str, i64, i64)] = &[
-    ("same-cell", 0, 0),
-    ("two-straight-jumps", 0, 5),
-    ("longest-straight-jump", 0, 3),
-    ("far-on-a-diagonal", FAR, 0),
-    ("far-three-off-a-diagonal", FAR, 3),
-    ("far-five-off-a-diagonal", FAR, 5),
-    ("far-same-colour", FAR, FAR),
-    ("far-other-colour", FAR, FAR + 1),
-    ("just-past-two-jumps", 0, 7),
-    ("just-past-one-jump", 0, 4),
-    ("knights-jump", 1, 1),
-    ("far-one-off-a-diagonal", FAR, 1),
-    ("bent-past-two-jumps", 1, 5),
-    ("bent-past-one-jump", 1, 2),
-    ("near-on-a-diagonal", 2, 0),
-    ("near-three-off-a-diagonal", 2, 3),
-    ("far-four-off-a-diagonal", FAR + 1, 4),
-    ("far-in-a-straight-line", 0, FAR + 1),
-    ("next-cell", 0, 1),
-    ("longest-two-jumps", 0, 6),
-];
-/// One rule alone decides each of these, so a slip in one of its signs shows in only one direction.
-const TRIED_ALL_ROUND: std::ops::Range<usize> = 1..5;
-
-fn region_of(TwoPairs([r1, c1, r2, c2]): TwoPairs) -> (i64, i64) {
-    let (down, right) = ((r2 - r1).abs(), (c2 - c1).abs());
-    let (along, off) = (down.min(right), (down - right).abs());
-    let class = |length: i64| if length >= FAR { FAR + length % 2 } else { length };
-    (class(along), class(off))
-}
-
-/// A goal in the region, from a start at small, large or any coordinates. The directions 0 to 3 are
-/// quarter turns, and 4 to 7 their mirror images.
-fn in_region(along: i64, off: i64, direction: usize, rng: &mut Rng) -> TwoPairs {
-    let size = rng.between(1..=100) as u32;
-    let mut stretched =
-        |length| if length >= FAR { length + 2 * rng.scaled(0..=240_000_000, size) as i64 } else { length };
-    let (along, off) = (stretched(along), stretched(off));
-    let unturned = if direction < 4 { [along, along + off] } else { [along + off, along] };
-    let steps = (0..direction % 4).fold(unturned, |[down, right], _| [right, -down]);
-    let place = rng.below(3);
-    let [(r1, r2), (c1, c2)] = steps.map(|step| {
-        let highest = MOST - step.abs();
-        let low = [rng.signed(1..=9), highest - rng.signed(0..=9), rng.signed(1..=highest)][place];
-        if step >= 0 { (low, low + step) } else { (low - step, low) }
-    });
-    TwoPairs([r1, c1, r2, c2])
 }
 
 pub fn problem() -> Problem {
@@ -175,6 +123,27 @@ impl Rules for SuperRyuma {
             Recipe::new("corner-to-beside-corner", |rng| TwoPairs([MOST, MOST, 1, 1 + rng.pick(&[3, 5])])),
         ];
         regions.chain(corners).chain(turned).collect()
+    }
+
+    fn later_recipes(&self) -> Vec<Vec<Recipe<TwoPairs>>> {
+        let aimed = |name, along, off, directions: &'static [usize]| {
+            (name, Recipe::new(name, move |rng| in_region(along, off, rng.pick(directions), rng)))
+        };
+        let corners = "corner-to-beside-corner";
+        let changes = [
+            ("far-same-colour", Recipe::new("mirrored-same-colour", |rng| mirrored::same_colour(1, rng))),
+            // `corner-to-corner` goes the way of the last of these.
+            ("far-on-a-diagonal", Recipe::new("mirrored-same-colour", |rng| mirrored::same_colour(-1, rng))),
+            ("far-other-colour", Recipe::new("nearly-mirrored", mirrored::other_colour)),
+            ("far-in-a-straight-line", Recipe::new("nearly-mirrored-in-a-row", mirrored::in_a_row)),
+            // The first sample is one off the main diagonal, so this is beside the other.
+            aimed("far-one-off-a-diagonal", FAR, 1, &[1, 3, 5, 7]),
+            // Five off: on each side of the main diagonal, and beside the other.
+            (corners, Recipe::new(corners, |_| TwoPairs([MOST, MOST, 1, 6]))),
+            aimed("bent-past-two-jumps", 1, 5, &[2, 4]),
+            aimed("far-five-off-a-diagonal", FAR, 5, &[1, 3, 5, 7]),
+        ];
+        vec![replaced(self.recipes(), changes)]
     }
 
     fn random(&self, _: u32, _: &Sizes, rng: &mut Rng) -> Option<TwoPairs> {

@@ -78,6 +78,10 @@ impl Rules for ThirdAvenue {
         towns::recipes()
     }
 
+    fn later_recipes(&self) -> Vec<Vec<Recipe<Town>>> {
+        vec![towns::second_recipes()]
+    }
+
     fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Town> {
         Some(towns::random(size, rng))
     }

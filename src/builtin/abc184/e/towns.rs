@@ -55,6 +55,19 @@ fn winding(side: usize, rng: &mut Rng) -> Town {
     Town(grid)
 }
 
+/// Two halves with a wall between them, joined only by teleporters in the first and last cells.
+fn joined_at_corners(ends: [u8; 2], rng: &mut Rng) -> Town {
+    let (rows, half) = (rng.between(3..=6), rng.between(2..=5));
+    let mut grid = town(rows, 2 * half + 1, 0, 0, b"a", rng);
+    (0..rows).for_each(|row| grid[Cell { row, column: half }] = b'#');
+    let (letter, last) = (rng.pick(ALPHABET), grid.cells.len() - 1);
+    (grid.cells[0], grid.cells[last]) = (letter, letter);
+    for (end, first_column) in ends.into_iter().zip([0, half + 1]) {
+        grid[Cell { row: rng.between(1..=rows - 2), column: first_column + rng.below(half) }] = end;
+    }
+    Town(grid)
+}
+
 const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
 
 pub fn recipes() -> Vec<Recipe<Town>> {
@@ -76,6 +89,21 @@ pub fn recipes() -> Vec<Recipe<Town>> {
         Recipe::new("long-way", |rng| winding(rng.between(300..=400), rng)),
         Recipe::new("longer-way", |rng| winding(rng.between(500..=600), rng)),
     ]
+}
+
+/// The first version nearly always has S or open ground in the first cell, and walls off only G.
+pub fn second_recipes() -> Vec<Recipe<Town>> {
+    let added = [
+        Recipe::new("start-walled-in", |rng| {
+            let Town(mut grid) = shut(town(rng.between(3..=6), rng.between(3..=6), 0, 0, b"a", rng));
+            let last = grid.cells.len() - 1;
+            grid.cells.swap(0, last);
+            Town(grid)
+        }),
+        Recipe::new("teleport-to-the-first-cell", |rng| joined_at_corners(*b"GS", rng)),
+        Recipe::new("teleport-to-the-last-cell", |rng| joined_at_corners(*b"SG", rng)),
+    ];
+    recipes().into_iter().chain(added).collect()
 }
 
 pub fn random(size: u32, rng: &mut Rng) -> Town {

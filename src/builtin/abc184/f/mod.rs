@@ -94,6 +94,13 @@ fn without_exact_sum(rng: &mut Rng) -> Tasks {
     Tasks { limit: (times.iter().sum::<i64>() / 2) | 1, times }
 }
 
+/// One task of six takes exactly T, and the others are too long.
+fn exact_alone(position: usize, rng: &mut Rng) -> Tasks {
+    let mut tasks = tasks(6, 100..=200, rng.signed(2..=99), rng);
+    tasks.times[position] = tasks.limit;
+    tasks
+}
+
 pub fn problem() -> Problem {
     super::task(Contest, 'f', "Programming Contest", include_str!("statement.md"), samples!(1, 2, 3, 4))
 }
@@ -157,6 +164,15 @@ impl Rules for Contest {
             large("sums-past-32-bits"),
             Recipe::new("all-forty-are-needed", |rng| tasks(MOST_TASKS, 1..=25_000_000, MOST, rng)),
         ]
+    }
+
+    fn later_recipes(&self) -> Vec<Vec<Recipe<Tasks>>> {
+        // The best choice then lies wholly in one half, whichever way the tasks are split.
+        let added = [
+            Recipe::new("first-task-fills-the-time", |rng| exact_alone(0, rng)),
+            Recipe::new("last-task-fills-the-time", |rng| exact_alone(5, rng)),
+        ];
+        vec![self.recipes().into_iter().chain(added).collect()]
     }
 
     fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Tasks> {
