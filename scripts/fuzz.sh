@@ -8,7 +8,8 @@ cd "$(dirname "$0")/.."
 seconds=${1:-600}
 parsers=("${@:2}")
 if ((${#parsers[@]} == 0)); then
-    parsers=(registry::tests::a_damaged_input submission::platform compare::tests battlesalvo::remote)
+    parsers=(registry::tests::a_damaged_input submission::platform compare::tests battlesalvo::remote
+        described::tests::a_damaged_description)
 fi
 
 # A copy, so that the code can be rebuilt during a run.

@@ -7,6 +7,7 @@ mod choosing;
 mod comparing;
 mod confinement;
 mod coursework;
+mod describing;
 mod doubts;
 mod downloads;
 mod explaining;
