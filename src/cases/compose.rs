@@ -13,7 +13,7 @@ use super::vary::{Traits, most_varied};
 use crate::problem::{Case, Generator, Invocation, Kind, Problem, Rng, Sizes};
 use crate::{files, text};
 
-/// How many small inputs are solved in the search for variety, unless they reach so many bytes first.
+/// The most small inputs that are solved in the search for variety, unless they reach so many bytes first.
 const CANDIDATES: usize = 300;
 const CANDIDATE_BYTES: usize = 4 << 20;
 const MOST_VARIED: usize = 200;
@@ -71,7 +71,7 @@ pub fn compose(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
     // The largest third of the random cases stay, and the rest compete with fresh ones.
     let rivals = named_count..cases.len() - (cases.len() - named_count) / 3;
     if !rivals.is_empty() && generator.traits(&cases[named_count].input.stdin).is_some() {
-        add_candidates(generator, spec, &mut inputs)?;
+        add_candidates(generator, spec, CANDIDATES.min(20 * rivals.len()), &mut inputs)?;
         vary(generator, &mut cases, rivals, solve_all(inputs.list, false)?);
     }
     if !spec.is_huge() {
@@ -103,9 +103,14 @@ fn add_extra(cases: &mut Vec<Case>, mut extra: Case) {
     }
 }
 
-fn add_candidates(generator: &dyn Generator, spec: &SetSpec, inputs: &mut Inputs) -> Result<()> {
+fn add_candidates(
+    generator: &dyn Generator,
+    spec: &SetSpec,
+    count: usize,
+    inputs: &mut Inputs,
+) -> Result<()> {
     let mut bytes = 0;
-    for position in 0..CANDIDATES {
+    for position in 0..count {
         let kind = Kind::Random { size: 1 + position as u32 % 30 };
         if let Some(input) = generator.generate(kind, &spec.sizes, &mut spec.rng(4, position, 0))? {
             bytes += input.len();

@@ -26,6 +26,8 @@ pub struct Plan {
 pub enum Sizes {
     End(Style),
     Short,
+    /// Short even where the description is not, which gives no valid input.
+    Trial,
     Long,
     /// From 1, tiny, to 100, large.
     Scaled(u32),
@@ -47,6 +49,10 @@ struct Habit {
     series: Option<usize>,
     values: Vec<i128>,
     last: Option<i128>,
+    /// Whether every value so far is as the shape has it. `None` before the first series.
+    is_in_shape: Option<bool>,
+    /// How many attempts in a row have blamed it.
+    strain: u32,
 }
 
 pub struct Drawing<'a> {
@@ -59,8 +65,9 @@ pub struct Drawing<'a> {
     recent: Vec<i128>,
     /// The chance, in percent, that a value or a text repeats an earlier one.
     echo: usize,
-    /// Which of the style, the shape, the outline and the focus have had an effect.
-    applied: [bool; 4],
+    has_style: bool,
+    has_outline: bool,
+    has_focus: bool,
 }
 
 impl Plan {
@@ -83,7 +90,7 @@ impl<'a> Drawing<'a> {
             };
             let shape = plan.shape.unwrap_or_else(|| if is_free { Shape::any(rng) } else { Shape::Any });
             let style = style.unwrap_or_else(|| Style::any(size.max(60), rng));
-            Habit { style, shape, series: None, values: Vec::new(), last: None }
+            Habit { style, shape, series: None, values: Vec::new(), last: None, is_in_shape: None, strain: 0 }
         };
         let habits = roles.map(habit).collect();
         let is_lone = |site: &usize| {
@@ -97,7 +104,18 @@ impl<'a> Drawing<'a> {
             _ if is_free => rng.pick(&[0, 0, 25, 50]),
             _ => 0,
         };
-        Self { description, plan, rng, habits, lone_sites, recent: Vec::new(), echo, applied: [false; 4] }
+        Self {
+            description,
+            plan,
+            rng,
+            habits,
+            lone_sites,
+            recent: Vec::new(),
+            echo,
+            has_style: false,
+            has_outline: false,
+            has_focus: false,
+        }
     }
 
     /// Whether the input is what the plan's name says.
@@ -105,22 +123,44 @@ impl<'a> Drawing<'a> {
         let Plan { values, characters, shape, outline, focus, sizes, .. } = self.plan;
         let styles = values.xor(characters).filter(|_| shape.is_none() && focus.is_none());
         let is_styled = styles.is_some() && (!matches!(sizes, Sizes::End(_)) || !self.plan.yields);
-        let promised = [is_styled, shape.is_some(), outline.is_some(), focus.is_some()];
-        promised.iter().zip(self.applied).all(|(is_promised, is_applied)| is_applied || !is_promised)
+        let has_shape = self.habits.iter().any(|habit| habit.is_in_shape == Some(true));
+        (self.has_style || !is_styled)
+            && (has_shape || shape.is_none())
+            && (self.has_outline || outline.is_none())
+            && (self.has_focus || focus.is_none())
+    }
+
+    /// Where a constraint keeps a value from the end of its range, it moves in a little further at each attempt.
+    fn eased(&mut self, end: Style, choice: &Choice) -> Option<i128> {
+        let reach = 1 << (self.habits[choice.site].strain / 6).min(120);
+        let inward = match reach > 2 * (choice.high - choice.low) {
+            true => self.rng.percent(30).then_some(0)?,
+            false => uniform(0, reach, self.rng),
+        };
+        match end {
+            Style::Least(above) => Some(choice.low + above + inward),
+            Style::Most(below) => Some(choice.high - below - inward),
+            _ => None,
+        }
     }
 
     fn size(&mut self, choice: &Choice) -> i128 {
         let Choice { site, low, high, .. } = *choice;
-        let sizes = match choice.is_blamed && self.rng.percent(50) {
-            true => Sizes::Scaled(self.rng.between(1..=100) as u32),
-            false => self.plan.sizes,
+        let planned = self.plan.sizes;
+        let sizes = match planned {
+            _ if !choice.is_blamed => planned,
+            Sizes::End(end) if let Some(size) = self.eased(end, choice) => return size,
+            _ if !matches!(planned, Sizes::End(_)) && self.rng.percent(50) => planned,
+            _ => Sizes::Scaled(self.rng.between(1..=100) as u32),
         };
         match sizes {
             // Equal words have equal lengths.
             _ if let Some(last) = self.habits[site].last.filter(|_| self.echoes(choice)) => last,
             Sizes::End(Style::Most(below)) => high - below,
             Sizes::End(Style::Least(above)) => low + above,
-            Sizes::End(_) | Sizes::Short => uniform(4.clamp(low, high), 9.clamp(low, high), self.rng),
+            Sizes::End(_) | Sizes::Short | Sizes::Trial => {
+                uniform(4.clamp(low, high), 9.clamp(low, high), self.rng)
+            }
             Sizes::Long => uniform(low.max(high - high / 2), high, self.rng),
             Sizes::Scaled(size) => {
                 let bits = ((high - low).max(1).ilog2() + 1) * size;
@@ -137,7 +177,7 @@ impl<'a> Drawing<'a> {
             (Some(Focus::Branch { site, branch }), _)
                 if site == choice.site && !is_near_the_end && !choice.is_blamed =>
             {
-                self.applied[3] = true;
+                self.has_focus = true;
                 branch as i128
             }
             (_, Some(last)) if shape != Shape::Any && !choice.is_blamed && self.rng.percent(80) => last,
@@ -147,15 +187,17 @@ impl<'a> Drawing<'a> {
 
     fn value(&mut self, choice: &Choice) -> i128 {
         let (site, range) = (&self.description.sites[choice.site], (choice.low, choice.high));
-        if choice.is_blamed && self.plan.yields && self.rng.percent(60) {
-            let style = match self.habits[choice.site].style {
-                Style::Least(_) if self.rng.percent(50) => Style::Least(self.rng.between(1..=3) as i128),
-                Style::Most(_) if self.rng.percent(50) => Style::Most(self.rng.between(1..=3) as i128),
-                _ => Style::any(50, self.rng),
-            };
-            return style.draw(site, range, self.rng).unwrap_or_else(|| uniform(range.0, range.1, self.rng));
+        if choice.is_blamed && self.plan.yields {
+            let style = self.habits[choice.site].style;
+            if let Some(value) = self.eased(style, choice) {
+                return value;
+            }
+            if matches!(style, Style::Least(_) | Style::Most(_)) || self.rng.percent(60) {
+                let drawn = Style::any(50, self.rng).draw(site, range, self.rng);
+                return drawn.unwrap_or_else(|| uniform(range.0, range.1, self.rng));
+            }
         }
-        if let Some(value) = self.in_series(choice).filter(|value| (range.0..=range.1).contains(value)) {
+        if let Some(value) = self.in_series(choice) {
             return value;
         }
         if matches!(site.role, Role::Value { .. }) && !self.recent.is_empty() && self.echoes(choice) {
@@ -176,7 +218,7 @@ impl<'a> Drawing<'a> {
         let (site, range) = (&self.description.sites[choice.site], (choice.low, choice.high));
         let drawn = self.habits[choice.site].style.draw(site, range, self.rng);
         let is_character = matches!(site.role, Role::Character { .. });
-        self.applied[0] |= drawn.is_some() && is_character == self.plan.characters.is_some();
+        self.has_style |= drawn.is_some() && is_character == self.plan.characters.is_some();
         drawn.unwrap_or_else(|| uniform(range.0, range.1, self.rng))
     }
 
@@ -199,23 +241,31 @@ impl<'a> Drawing<'a> {
             let is_repeated = is_text && self.habits[at].values.len() == length && self.echoes(choice);
             if !is_repeated {
                 let mut values: Vec<i128> = (0..length).map(|_| self.styled(choice)).collect();
-                self.applied[1] |=
-                    self.habits[at].shape.arrange(&mut values, (choice.low, choice.high), self.rng);
-                self.habits[at].values = values;
+                let habit = &mut self.habits[at];
+                let survives =
+                    self.description.sites[choice.site].list.is_none_or(|list| habit.shape.survives(list));
+                habit.is_in_shape =
+                    Some(habit.shape.arrange(&mut values, (choice.low, choice.high), self.rng) && survives);
+                habit.values = values;
             }
         }
-        self.habits[at].values.get(index).copied()
+        let value =
+            self.habits[at].values.get(index).copied().filter(|own| (choice.low..=choice.high).contains(own));
+        if value.is_none() {
+            self.habits[at].is_in_shape = Some(false);
+        }
+        value
     }
 
     /// The end of the range, if this is the choice that the plan puts there.
     fn focused(&mut self, choice: &Choice) -> Option<i128> {
         let Some(Focus::End { site, end }) = self.plan.focus else { return None };
         let left = choice.place.map_or(1, |place| place.length - place.index);
-        let is_due = choice.place.is_none() || !self.applied[3];
+        let is_due = choice.place.is_none() || !self.has_focus;
         if site != choice.site || !is_due || self.rng.below(left) > 0 {
             return None;
         }
-        self.applied[3] = true;
+        self.has_focus = true;
         end.draw(&self.description.sites[site], (choice.low, choice.high), self.rng)
     }
 }
@@ -223,13 +273,17 @@ impl<'a> Drawing<'a> {
 impl Chooser for Drawing<'_> {
     fn number(&mut self, choice: &Choice) -> i128 {
         let role = &self.description.sites[choice.site].role;
+        let strain = &mut self.habits[choice.site].strain;
+        *strain = if choice.is_blamed { *strain + 1 } else { 0 };
         let value = match role {
             _ if let Some(end) = self.focused(choice) => end,
             Role::Size => self.size(choice),
             Role::Branch { .. } => self.branch(choice),
             Role::Value { .. } | Role::Character { .. } => self.value(choice),
-            Role::Cell | Role::Edges if self.rng.percent(30) => self.rng.pick(&[choice.low, choice.high]),
-            Role::Cell | Role::Edges => uniform(choice.low, choice.high, self.rng),
+            Role::Cell | Role::Edges { .. } if self.rng.percent(30) => {
+                self.rng.pick(&[choice.low, choice.high])
+            }
+            Role::Cell | Role::Edges { .. } => uniform(choice.low, choice.high, self.rng),
         };
         self.habits[choice.site].last = Some(value);
         if self.echo > 0 && matches!(role, Role::Value { .. }) {
@@ -240,12 +294,16 @@ impl Chooser for Drawing<'_> {
     }
 
     fn edges(&mut self, _: usize, nodes: usize, count: usize) -> Vec<Edge> {
-        self.applied[2] = true;
+        self.has_outline = true;
         let any = [Outline::Any, Outline::Any, Outline::Any, Outline::Any, Outline::Path, Outline::Star];
         edges::drawn(self.plan.outline.unwrap_or_else(|| self.rng.pick(&any)), nodes, count, self.rng)
     }
 
     fn varies(&self) -> bool {
         true
+    }
+
+    fn longest(&self) -> i128 {
+        if self.plan.sizes == Sizes::Trial { 12 } else { i128::MAX }
     }
 }

@@ -32,7 +32,7 @@ impl Fields<'_> {
         }
         let (first_site, name) = (self.sites.len(), is_named.then_some(self.scanner.names.len()));
         let mut node = self.body(if is_named { word } else { &unnamed }, name)?;
-        self.scanner.expect("}", "the field is complete, so close it")?;
+        self.scanner.expect("}", "close the field, and write numbers with no commas or spaces inside")?;
         if let Node::Number(number) = &mut node {
             number.is_glued = self.scanner.rest().starts_with(|own: char| own == '{' || own.is_ascii_digit());
         }
@@ -68,7 +68,7 @@ impl Fields<'_> {
     }
 
     pub fn add_site(&mut self, label: Option<String>, role: Role) -> usize {
-        self.sites.push(Site { label, role, is_repeated: self.repeats > 0 });
+        self.sites.push(Site { label, role, is_repeated: self.repeats > 0, list: None });
         self.sites.len() - 1
     }
 
@@ -118,7 +118,12 @@ impl Fields<'_> {
                 }
                 let edges = (kind == "graph").then(|| self.count(format!("{label}-edges"))).transpose()?;
                 let is_connected = self.scanner.take_word("connected") || edges.is_none();
-                Ok(Node::Graph(Graph { site: self.add_site(None, Role::Edges), nodes, edges, is_connected }))
+                Ok(Node::Graph(Graph {
+                    site: self.add_site(None, Role::Edges { is_tree: edges.is_none() }),
+                    nodes,
+                    edges,
+                    is_connected,
+                }))
             }
             _ => self
                 .scanner
@@ -191,7 +196,11 @@ impl Fields<'_> {
                 .scanner
                 .slip(start, "items that may hold a space cannot be told apart; take it out of the pattern");
         }
-        Ok(Node::Repeat(Repeat { count, body, list: Some(List { name, is_sorted, is_distinct }) }))
+        let list = Some(List { name, is_sorted, is_distinct });
+        if let [Node::Number(number)] = &body.nodes[..] {
+            self.sites[number.site].list = list;
+        }
+        Ok(Node::Repeat(Repeat { count, body, list }))
     }
 
     fn may_hold_a_space(&self, nodes: &[Node]) -> bool {

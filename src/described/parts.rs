@@ -14,6 +14,7 @@ use super::writer::{MOST_BYTES, Stop, write};
 use super::{lines, words};
 use crate::cache::Key;
 use crate::problem::{Flaw, Generator, Kind, Rng, Shrinker, Sizes, Smaller, Valid, Validator};
+use crate::sandbox::interrupt;
 
 /// Past this, an input's choices take too much memory to shrink.
 const MOST_SHRUNK_BYTES: usize = 2 << 20;
@@ -102,6 +103,7 @@ impl Described {
     }
 
     fn draw(&self, plan: Plan, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+        interrupt::check()?;
         let mut drawing = Drawing::new(&self.description, plan, rng);
         match write(&self.description, &mut drawing) {
             Ok(input) => Ok(drawing.has_kept_to_the_plan().then_some(input)),
@@ -113,7 +115,7 @@ impl Described {
     /// Those that apply to this description, as short inputs show.
     fn plans(&self) -> &[(String, Plan)] {
         let applies = |(_, plan): &(String, Plan)| {
-            let short = Plan { sizes: PlannedSizes::Short, ..*plan };
+            let short = Plan { sizes: PlannedSizes::Trial, ..*plan };
             plan.yields
                 || (0..PROBES).any(|probe| !matches!(self.draw(short, &mut Rng::new(0, probe)), Ok(None)))
         };

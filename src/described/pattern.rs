@@ -92,7 +92,7 @@ impl Pattern {
 }
 
 fn add(sites: &mut Vec<Site>, role: Role) -> usize {
-    sites.push(Site { label: None, role, is_repeated: true });
+    sites.push(Site { label: None, role, is_repeated: true, list: None });
     sites.len() - 1
 }
 

@@ -312,8 +312,9 @@ impl<'a> Reader<'a> {
         let (Number { decimals, bounds, .. }, start) = (number, self.state.at);
         let Some(units) = tokens::number(&self.rest()[..length], *decimals) else {
             let kind = match decimals {
-                0 => "a whole number with no leading zero".to_owned(),
-                _ => format!("a number with {}", text::count(*decimals as usize, "decimal")),
+                0 if length > 1 => "a whole number with no leading zero".to_owned(),
+                0 => "a whole number".to_owned(),
+                _ => format!("a number written with exactly {}", text::count(*decimals as usize, "decimal")),
             };
             return Err(self.expected(&kind, Some(&bounds.source)));
         };

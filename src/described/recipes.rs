@@ -25,6 +25,7 @@ const fn at_end(end: Style) -> Plan {
 /// Some of them may not apply: a description with no negative numbers has no `all-negative`.
 pub fn recipes(description: &Description) -> Vec<(String, Plan)> {
     let has_sizes = description.sites.iter().any(|site| site.role == Role::Size);
+    let has_graph = description.sites.iter().any(|site| site.role == Role::Edges { is_tree: false });
     let values = |style| Plan { values: Some(style), ..SHORT };
     let characters = |style| Plan { characters: Some(style), ..SHORT };
     let shaped = |shape, base: Plan| {
@@ -41,8 +42,8 @@ pub fn recipes(description: &Description) -> Vec<(String, Plan)> {
             ("all-zero", values(Style::Exactly(0))),
             ("changing-signs", shaped(Shape::AlternatingSigns, SHORT)),
             ("class-edges", characters(Style::Edges)),
-            ("path", Plan { outline: Some(Outline::Path), ..LONG }),
-            ("star", Plan { outline: Some(Outline::Star), ..LONG }),
+            (if has_graph { "with-a-path" } else { "path" }, Plan { outline: Some(Outline::Path), ..LONG }),
+            (if has_graph { "with-a-star" } else { "star" }, Plan { outline: Some(Outline::Star), ..LONG }),
             ("ties", shaped(Shape::Ties, SHORT)),
         ]
         .map(named),

@@ -205,6 +205,9 @@ impl<'a> Scanner<'a> {
                 let all = self.chain(|own| own.take(",").then_some(operator), Self::sum)?;
                 self.expect(")", "close the bracket").map(|()| all)
             }
+            (_, true) if self.names.iter().all(|own| own.text != word) => {
+                self.slip(start, format!("there is no function `{word}`; use min, max or len"))
+            }
             _ => self.name(word, start, false),
         }
     }

@@ -1,6 +1,6 @@
 //! Ways of drawing values and of arranging a series of them. Uniform values alone find few mistakes.
 
-use super::tree::{Role, Site};
+use super::tree::{List, Role, Site};
 use crate::problem::Rng;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -167,6 +167,13 @@ impl Shape {
         if rng.percent(65) { Any } else { rng.pick(&shaped) }
     }
 
+    /// Whether a list still has this shape once it is sorted, or its values are made distinct.
+    pub fn survives(self, List { is_sorted, is_distinct, .. }: List) -> bool {
+        use Shape::*;
+        (!is_sorted || matches!(self, Equal | Ties | Ascending | GreatestLast))
+            && (!is_distinct || matches!(self, Ascending | Descending | AlternatingSigns))
+    }
+
     /// For at least two values. False if they cannot take this shape.
     pub fn arrange(self, values: &mut [i128], (low, high): (i128, i128), rng: &mut Rng) -> bool {
         let (first, last) = (values[0], values.len() - 1);
@@ -174,7 +181,10 @@ impl Shape {
         match self {
             Self::Any => {}
             Self::Equal => values.fill(first),
-            Self::Ties => values.fill_with(|| rng.pick(&[first, other])),
+            Self::Ties => {
+                values.fill_with(|| rng.pick(&[first, other]));
+                values[last] = values[rng.below(last)];
+            }
             Self::Mostly => values.iter_mut().filter(|_| rng.percent(75)).for_each(|own| *own = first),
             Self::Ascending => values.sort_unstable(),
             Self::Descending => values.sort_unstable_by(|a, b| b.cmp(a)),

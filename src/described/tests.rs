@@ -152,7 +152,7 @@ fn an_invalid_input_is_told_the_constraint_that_it_breaks() {
             "3:5: 3 is out of range; the description has `{int 1..n}`, where n is 2",
         ),
         (EXAMPLE, "2 1\n5\nfind a\n", "2:2: expected a space and item 2, and found the end of the line"),
-        (EXAMPLE, "1 1\n5\nadd 1 1.5\n", "3:7: expected a number with 2 decimals"),
+        (EXAMPLE, "1 1\n5\nadd 1 1.5\n", "3:7: expected a number written with exactly 2 decimals"),
         (EXAMPLE, "1 1\n5\nfind a\nfind b\n", "4:1: expected the end of the input"),
         ("{a: int 0..9} {b: int 0..9}\n@require a+b > 0", "0 0", "`@require a+b > 0`, where a is 0, b is 0"),
         ("{list 3 int 1..20 sorted}", "2 10 9", "1:6: `9` is less than the item before it"),
@@ -210,6 +210,23 @@ fn a_case_is_what_its_name_says() {
             .iter()
             .any(|name| ["all-negative", "path", "mirrored"].contains(name))
     );
+}
+
+#[test]
+fn constraints_neither_bend_a_name_nor_move_a_corner_far() {
+    let permutation = "{n: int 5..5}\n{list n int 1..n distinct}";
+    assert_eq!(by_recipe(permutation, "descending"), "5\n5 4 3 2 1\n");
+    let unequal = "{a: int 1..99} {b: int 1..99}\n@require a != b";
+    assert!(["1 2\n", "2 1\n"].contains(&&*by_recipe(unequal, "all-at-least")));
+    assert_eq!(by_recipe("{grid 1..9 1..9 /[.]/ once \"SG\"}", "all-at-least").replace('\n', "").len(), 2);
+    for (text, untrue) in [
+        (permutation, "all-equal"),
+        (unequal, "ties"),
+        ("{list 5 int 1..9 sorted}", "descending"),
+        ("{int 1..31}/{int 1900..2100}", "all-equal"),
+    ] {
+        assert!(!described(text).unwrap().recipes().contains(&untrue), "{text}");
+    }
 }
 
 #[test]

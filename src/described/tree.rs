@@ -17,6 +17,8 @@ pub struct Site {
     pub label: Option<String>,
     pub role: Role,
     pub is_repeated: bool,
+    /// The list that it is an item of.
+    pub list: Option<List>,
 }
 
 #[derive(PartialEq)]
@@ -36,7 +38,9 @@ pub enum Role {
     },
     /// A row or a column of a grid.
     Cell,
-    Edges,
+    Edges {
+        is_tree: bool,
+    },
 }
 
 /// What is drawn again when a constraint inside it is not met.

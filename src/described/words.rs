@@ -56,7 +56,7 @@ fn field(description: &Description, node: &Node) -> String {
             [Node::Characters(own)] => (
                 *name,
                 format!(
-                    "{} characters out of {}",
+                    "{} of the characters {}",
                     amount(&own.count.bounds),
                     class(description.class(own.site))
                 ),
@@ -86,7 +86,7 @@ fn grid(description: &Description, Grid { rows, cells, once, .. }: &Grid) -> Str
     let once =
         if once.is_empty() { String::new() } else { format!(", with exactly one each of {}", class(once)) };
     let cells =
-        format!("{} characters out of {}", amount(&cells.count.bounds), class(description.class(cells.site)));
+        format!("{} of the characters {}", amount(&cells.count.bounds), class(description.class(cells.site)));
     format!("{} lines of {cells}{once}.", amount(&rows.bounds))
 }
 

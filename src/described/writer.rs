@@ -20,6 +20,11 @@ pub trait Chooser {
 
     /// Whether a second attempt could turn out otherwise.
     fn varies(&self) -> bool;
+
+    /// Longer series are cut to this, by a chooser that only tries whether a plan applies.
+    fn longest(&self) -> i128 {
+        i128::MAX
+    }
 }
 
 pub struct Choice {
@@ -160,9 +165,12 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 
     fn count_within(&mut self, count: &'a Count, (least, most): (i128, i128)) -> Result<usize, Stop<'a>> {
         let source = &count.bounds.source;
-        let range = count.range(&self.names).map(|(low, high)| (low.max(least), high.min(most)));
+        let range = count
+            .range(&self.names)
+            .map(|(low, high)| (low.min(self.chooser.longest()).max(least), high.min(most)));
         let (low, high) = range.filter(|(low, high)| low <= high).ok_or_else(|| unmet(source))?;
         let chosen = count.site.map_or(low, |site| self.choose(site, low, high));
+        let chosen = chosen.min(self.chooser.longest().max(least));
         self.ensure_room(chosen, source).map(|()| chosen as usize)
     }
 
@@ -180,8 +188,9 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         mut item: impl FnMut(&mut Self, usize) -> Result<(), Stop<'a>>,
     ) -> Result<(), Stop<'a>> {
         let (outer, series) = (self.place, self.steps);
+        // A chooser may draw the whole series at its first item.
+        self.steps += length;
         for index in 0..length {
-            self.steps += 1;
             // A lone character is an item of the series around it.
             self.place = if length == 1 { outer } else { Some(Place { series, index, length }) };
             item(self, index)?;
@@ -314,6 +323,9 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 /// Moves equal values apart, as little as it takes and keeping their order.
 fn spread(values: &mut [i128], high: i128) {
     let mut order: Vec<usize> = (0..values.len()).collect();
+    if values.is_sorted_by(|a, b| a >= b) {
+        order.reverse();
+    }
     order.sort_by_key(|&at| values[at]);
     for pair in order.windows(2) {
         values[pair[1]] = values[pair[1]].max(values[pair[0]] + 1);

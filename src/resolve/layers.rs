@@ -50,7 +50,11 @@ impl Layer {
         let locate = |error: toml::de::Error| {
             let before = document.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
-            anyhow!("{}:{line}: {}; correct or remove that line", path.display(), error.message().trim_end())
+            let remedy = match error.message().contains("escape") {
+                true => "put text with backslashes in single quotes",
+                false => "correct or remove that line",
+            };
+            anyhow!("{}:{line}: {}; {remedy}", path.display(), error.message().trim_end())
         };
         // A newer format may have keys that this one would call unknown.
         let mut table: Table = document.parse().map_err(locate)?;
