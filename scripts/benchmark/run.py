@@ -214,9 +214,12 @@ def regrade() -> Iterator[Line]:
         loop = "for (volatile long n = 0; n < 1e11; n = n + 1) {} cin >> rows"
         sources[at] = sources[at].replace("cin >> rows", loop)
     write_class("class", ".cpp", [source.encode() for source in sources])
+    bare = grade("class", "--out", "bare", "--no-findings", "--no-cache")
     cold, warm = grade("class", "--out", "out"), grade("class", "--out", "out")
     check_agreement(warm, our_failures(cold))
-    work = "Regrade of 60 (a third wrong, 3 looping), nothing changed"
+    work = "A class of 60 (a third wrong, 3 looping), cold, with findings"
+    yield work, "`--no-findings`", "at most 1.3", longer(cold.seconds, bare.seconds)
+    work = "Its regrade, nothing changed"
     yield work, "our cold run", "at least 30", faster(warm.seconds, cold.seconds)
 
     shutil.copy(timed(FLEETGRADE, "gen", "--seed", "2").output, "cases/new.in")

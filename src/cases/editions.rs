@@ -58,7 +58,13 @@ pub fn recognise(problem: Problem, cases: &[Case]) -> Option<Problem> {
         let answered = valid.iter().filter(|case| agrees(edition, case)).count();
         (answered, valid.iter().filter(|case| is_native(edition, &case.input.stdin)).count())
     };
-    let others = problem.editions.as_ref()?.others().into_iter().map(|edition| edition.problem);
+    let others = problem
+        .editions
+        .as_ref()?
+        .others()
+        .into_iter()
+        .filter(|edition| edition.is_published)
+        .map(|edition| edition.problem);
     let candidates = others.chain([problem.clone()]).map(|edition| (merit(&edition), edition));
     let ((answered, _), best) = candidates.max_by_key(|(merit, _)| *merit)?;
     (2 * answered >= cases.len().min(SAMPLED)).then_some(best)

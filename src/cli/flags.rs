@@ -94,6 +94,9 @@ pub struct JudgingFlags {
     /// Do not look for a smallest failing input
     #[arg(long)]
     no_shrink: bool,
+    /// Do not look for the lines at which programs go wrong
+    #[arg(long)]
+    no_findings: bool,
 }
 
 /// A flag whose values are spelt as the settings file spells them.

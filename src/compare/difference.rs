@@ -38,6 +38,15 @@ pub struct Row {
     pub differs: bool,
 }
 
+/// The one line of a difference that is kept for every failed case. A side that has ended has none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DifferingLine {
+    pub line: usize,
+    pub column: usize,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+}
+
 impl Difference {
     pub fn new(expected: &[u8], actual: &[u8], mismatch: &Mismatch) -> Self {
         // Where one line has only spaces left, the two sides part after the spaces that they share.
@@ -83,6 +92,14 @@ impl Difference {
             rows,
             caret,
         }
+    }
+
+    pub fn differing_line(&self) -> DifferingLine {
+        let drawn = |side: &Option<(usize, String)>| side.clone().map(|(_, line)| line);
+        let row = self.rows.get(self.caret.0);
+        let (expected, actual) =
+            (row.and_then(|own| drawn(&own.expected)), row.and_then(|own| drawn(&own.actual)));
+        DifferingLine { line: self.line, column: self.column, expected, actual }
     }
 
     pub fn headline(&self) -> String {

@@ -10,7 +10,7 @@ mod numbers;
 mod prompts;
 mod split;
 
-pub use difference::{Difference, SIDE_WIDTH};
+pub use difference::{Difference, DifferingLine, SIDE_WIDTH};
 pub use extract::Pattern;
 pub use icpc::IcpcRule;
 pub use jutge::JutgeRule;

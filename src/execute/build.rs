@@ -12,7 +12,7 @@ use super::command::ScratchCopy;
 use super::rejection;
 use crate::files::{self, MIB};
 use crate::languages::{BINARY, Concession};
-use crate::sandbox::{Ending, Limits, Runner};
+use crate::sandbox::{Ending, Limits, Runner, without_scratch_paths};
 use crate::switches::{is_disabled, trace};
 use crate::text;
 
@@ -29,9 +29,23 @@ const BY_PRODUCTS: &[&str] = &[".o", ".a", ".d", ".gch", ".rlib", ".rmeta"];
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Compiled {
-    Built(Option<Concession>),
+    Built(Remarks),
     /// The program's own fault, with the compiler's message.
     Rejected(String),
+}
+
+/// What there is to say of a build that worked.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Remarks {
+    pub concession: Option<Concession>,
+    pub warnings: String,
+}
+
+impl Compiled {
+    fn built(concession: Option<Concession>, stderr: &[u8]) -> Self {
+        let warnings = String::from_utf8_lossy(&without_scratch_paths(stderr)).into_owned();
+        Self::Built(Remarks { concession, warnings })
+    }
 }
 
 /// `header` is a precompiled one that the program starts with.
@@ -43,15 +57,18 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
             "it needs {name} {needed}, and this machine has {installed}; install a newer one"
         );
     }
-    if copy.toolchain.build.is_empty() || compile_with_shortcuts(copy, runner, header)? {
-        return Ok(Compiled::Built(None));
+    if copy.toolchain.build.is_empty() {
+        return Ok(Compiled::Built(Remarks::default()));
+    }
+    if let Some(stderr) = compile_with_shortcuts(copy, runner, header)? {
+        return Ok(Compiled::built(None, &stderr));
     }
     // Only the plain command may reject a program, and the first attempt is the one that the student meant.
     let mut first_failure = None;
     for attempt in &copy.program.plan.attempts {
         let finished = runner.run(&copy.build_job(attempt, LIMITS), b"")?;
         if finished.ending == Ending::SUCCESS {
-            return Ok(Compiled::Built(attempt.concession));
+            return Ok(Compiled::built(attempt.concession, &finished.stderr));
         }
         finished.rule_out_the_machine()?;
         if matches!(first_failure.get_or_insert(finished).ending, Ending::Over(_)) {
@@ -61,7 +78,12 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
     Ok(Compiled::Rejected(rejection::message(&first_failure.context("there is nothing to build")?, copy)?))
 }
 
-fn compile_with_shortcuts(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<bool> {
+/// What the compiler said, if there are any and the build worked.
+fn compile_with_shortcuts(
+    copy: &ScratchCopy,
+    runner: &Runner,
+    header: Option<&Path>,
+) -> Result<Option<Vec<u8>>> {
     let mut job = copy.build_job(&copy.program.plan.attempts[0], LIMITS);
     let mut shortcuts = Vec::new();
     if let Some(header) = header {
@@ -75,11 +97,9 @@ fn compile_with_shortcuts(copy: &ScratchCopy, runner: &Runner, header: Option<&P
         job.arguments.push("-fuse-ld=gold".to_owned());
         shortcuts.push("linker");
     }
-    let is_built = !shortcuts.is_empty() && runner.run(&job, b"")?.ending == Ending::SUCCESS;
-    if is_built {
-        shortcuts.into_iter().for_each(trace);
-    }
-    Ok(is_built)
+    let finished = (!shortcuts.is_empty()).then(|| runner.run(&job, b"")).transpose()?;
+    let built = finished.filter(|own| own.ending == Ending::SUCCESS);
+    Ok(built.inspect(|_| shortcuts.into_iter().for_each(trace)).map(|own| own.stderr))
 }
 
 /// Makes a built copy ready to run. Returns a message if the build left it unsafe or unfit.

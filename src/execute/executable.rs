@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::command::ScratchCopy;
 use super::executor::{Build, Executor};
 use super::machine::{Once, Timed};
+use super::toolchain::installation;
 use crate::cache::Key;
 use crate::languages::Concession;
 use crate::problem::Invocation;
@@ -18,12 +19,46 @@ pub struct Executable {
     pub program: Arc<Program>,
     pub executor: Arc<Executor>,
     key: Once<Key>,
-    build: Once<Build>,
+    build: Arc<Once<Build>>,
+    launch: Launch,
+}
+
+/// An unusual way of starting a program, to look into it.
+#[derive(Default)]
+pub struct Launch {
+    /// A command that starts the program's own.
+    pub before: Vec<String>,
+    /// They go before the last word of the program's command, which names it.
+    pub options: Vec<String>,
+    pub environment: Vec<(&'static str, String)>,
+}
+
+impl Launch {
+    fn applied(&self, mut job: Job) -> Job {
+        let last = job.arguments.len() - 1;
+        job.arguments.splice(last..last, self.options.clone());
+        job.arguments.splice(..0, self.before.clone());
+        job.readable.extend(self.before.first().map(|tool| installation(tool.as_ref())).unwrap_or_default());
+        job.environment
+            .extend(self.environment.iter().map(|(name, value)| ((*name).to_owned(), value.clone())));
+        job
+    }
 }
 
 impl Executable {
     pub fn new(program: Arc<Program>, executor: &Arc<Executor>) -> Self {
-        Self { program, executor: executor.clone(), key: Once::default(), build: Once::default() }
+        Self {
+            program,
+            executor: executor.clone(),
+            key: Once::default(),
+            build: Arc::default(),
+            launch: Launch::default(),
+        }
+    }
+
+    /// The same build, started in another way. Its key does not cover that.
+    pub fn launched(&self, launch: Launch) -> Self {
+        Self { build: self.build.clone(), launch, ..Self::new(self.program.clone(), &self.executor) }
     }
 
     /// Changes with the program, its tools and the confinement.
@@ -77,7 +112,9 @@ impl Executable {
     /// Lets `run` start the program in its own way, and again if the machine may have spoilt the run.
     pub fn run_with<T: Timed>(&self, limits: Limits, run: impl Fn(&Runner, Job) -> Result<T>) -> Result<T> {
         let copy = self.copy()?;
-        self.executor.machine.run_fairly(limits, |limits| run(&self.executor.runner, copy.run_job(limits)))
+        self.executor.machine.run_fairly(limits, |limits| {
+            run(&self.executor.runner, self.launch.applied(copy.run_job(limits)))
+        })
     }
 
     /// For a program that takes part in another's run. It must have been built before that began.
@@ -97,7 +134,11 @@ impl Executable {
 
     /// Builds the program, and says if that took an unusual way.
     pub fn concession(&self) -> Result<Option<Concession>> {
-        Ok(if let Build::Ready(_, concession) = self.build()? { *concession } else { None })
+        Ok(if let Build::Ready(_, remarks) = self.build()? { remarks.concession } else { None })
+    }
+
+    pub fn warnings(&self) -> Result<&str> {
+        Ok(if let Build::Ready(_, remarks) = self.build()? { &remarks.warnings } else { "" })
     }
 
     fn build(&self) -> Result<&Build> {

@@ -5,14 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::build::{self, Compiled, LIMITS};
+use super::build::{self, Compiled, LIMITS, Remarks};
 use super::command::ScratchCopy;
 use super::headers::{self, Header};
 use super::machine::{Machine, OncePerKey};
 use super::{rejection, watched};
 use crate::cache::Key;
 use crate::files::MIB;
-use crate::languages::{Concession, Language, Languages};
+use crate::languages::{Language, Languages};
 use crate::program::{Hints, Program, the_one_program};
 use crate::sandbox::{Confinement, Ending, Limits, Policy, Runner, Sandbox, inherited_limits, interrupt};
 use crate::switches::is_disabled;
@@ -20,7 +20,7 @@ use crate::text;
 use crate::tree::NamedFile;
 
 pub enum Build {
-    Ready(ScratchCopy, Option<Concession>),
+    Ready(ScratchCopy, Remarks),
     /// The program's own fault, with the compiler's message.
     Rejected(String),
 }
@@ -95,7 +95,7 @@ impl Executor {
     pub(super) fn build(&self, program: &Arc<Program>) -> Result<Build> {
         let copy = self.copy(program.clone())?;
         let compiled = if copy.toolchain.build.is_empty() {
-            Compiled::Built(None)
+            Compiled::Built(Remarks::default())
         } else {
             self.compile_or_restore(&copy)?
         };
@@ -177,9 +177,9 @@ impl Executor {
 fn ready(mut copy: ScratchCopy, compiled: Compiled) -> Build {
     match compiled {
         Compiled::Rejected(message) => Build::Rejected(message),
-        Compiled::Built(concession) => match build::finish(&mut copy) {
+        Compiled::Built(remarks) => match build::finish(&mut copy) {
             Some(message) => Build::Rejected(message),
-            None => Build::Ready(copy, concession),
+            None => Build::Ready(copy, remarks),
         },
     }
 }

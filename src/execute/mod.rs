@@ -11,6 +11,6 @@ mod rejection;
 mod toolchain;
 mod watched;
 
-pub use executable::Executable;
+pub use executable::{Executable, Launch};
 pub use executor::Executor;
 pub use machine::{Machine, Timed};

@@ -167,7 +167,7 @@ impl Toolchain {
 }
 
 /// What a tool outside the system's folders needs: itself, and the libraries installed beside it.
-fn installation(tool: &Path) -> Vec<PathBuf> {
+pub fn installation(tool: &Path) -> Vec<PathBuf> {
     let mut paths = vec![tool.to_owned()];
     for place in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
         let (folder, prefix) = (files::folder_of(&place), files::folder_of(files::folder_of(&place)));

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::findings::Dependence;
 use crate::compare::{self, EarlierNumber, Fitting};
 use crate::grade::{Graded, Hint, Outcome, Risk, Standing};
 use crate::program::Program;
@@ -23,6 +24,7 @@ pub enum Suspicion {
     ChosenFile(Risk),
     /// A standard header that the student's compiler included for them.
     MissingInclude(String),
+    UndefinedBehaviour(Dependence),
 }
 
 /// What a submission failed for want of. It matters when others lack the same.

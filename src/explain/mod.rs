@@ -3,18 +3,20 @@
 mod audit;
 mod diagnosis;
 mod doubts;
+mod findings;
 mod hunt;
 mod mutants;
 mod naming;
-mod reference;
 mod rules;
 mod shrink;
 
 pub use audit::{Audit, Declared, Depth, MutantAudit, SurvivingMutant};
-pub use diagnosis::{Diagnosis, Explainer};
+pub use diagnosis::{Diagnosis, Effort, Explainer};
 pub use doubts::{Lack, Suspicion, lack, suspicions};
+pub use findings::{
+    Defect, Dependence, Finding, MEMORY_CONSTRUCTS, Telling, tools_for_findings, undefined_behaviour,
+};
 pub use hunt::{Hunter, fewest_cases};
 pub use mutants::Mutants;
-pub use reference::undefined_behaviour;
-pub use rules::{CONSTRUCTS, Code, Finding, Rule, Unreadable};
+pub use rules::{CONSTRUCTS, Code, Offence, Rule, Unreadable};
 pub use shrink::{Counterexample, Shrinking};

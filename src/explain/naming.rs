@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::cache::Key;
 use crate::compare;
-use crate::grade::{Outcome, Runs, Suite, fingerprint};
+use crate::grade::{Outcome, Runs, Suite, Tester, fingerprint};
 use crate::problem::{Form, Imitation};
 use crate::verdict::Verdict;
 
@@ -49,12 +49,14 @@ pub struct Namer {
 
 impl Namer {
     /// Each set of mistakes that explains the runs.
-    pub fn name(&self, runs: &Runs) -> Result<Explanations> {
-        let Some((there, edition_mistakes)) = &runs.elsewhere else { return self.explanations(runs) };
+    pub fn name(&self, tester: &Tester, runs: &Runs) -> Result<Explanations> {
+        let Some((there, edition)) = &runs.elsewhere else {
+            return confirmed(self.explanations(runs)?, tester, runs.suite);
+        };
         let has_failed = there.outcomes.iter().any(Outcome::has_failed);
         let mut explanations = if has_failed { self.explanations(there)? } else { vec![Vec::new()] };
         for names in &mut explanations {
-            names.extend(edition_mistakes.iter().map(|&name| name.to_owned()));
+            names.extend(edition.mistakes.iter().map(|&name| name.to_owned()));
         }
         Ok(explanations)
     }
@@ -176,4 +178,18 @@ impl Namer {
         remembered().extend(key.map(|key| (key, prediction)));
         Ok(prediction)
     }
+}
+
+/// Drops a mistake whose witness the program passes, since it is then slow for another reason.
+fn confirmed(explanations: Explanations, tester: &Tester, suite: &Suite) -> Result<Explanations> {
+    let mut kept = Vec::new();
+    for names in explanations {
+        let mistakes = suite.problem.mistakes.iter().filter(|own| names.contains(&own.name));
+        let mut is_refuted = false;
+        for input in mistakes.filter_map(|own| own.witness.clone()) {
+            is_refuted |= !tester.outcome(&suite.case_like(&suite.judged[0], input.into())?)?.has_failed();
+        }
+        kept.extend((!is_refuted).then_some(names));
+    }
+    Ok(kept)
 }

@@ -23,7 +23,7 @@ pub struct Rule {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Finding {
+pub struct Offence {
     /// The rule's position.
     pub rule: usize,
     /// The name or the construct.
@@ -68,19 +68,19 @@ impl Code {
         position: usize,
         rule: &Rule,
         called: &BTreeSet<String>,
-    ) -> Result<Vec<Finding>, Unreadable> {
-        let finding = |subject: &String, file: usize, line| Finding {
+    ) -> Result<Vec<Offence>, Unreadable> {
+        let offence = |subject: &String, file: usize, line| Offence {
             rule: position,
             subject: subject.clone(),
             file: self.files[file].0.clone(),
             line,
         };
-        let mut findings = Vec::new();
+        let mut offences = Vec::new();
         for subject in &rule.forbid {
             let uses = self.uses().filter(|&(file, used)| self.is(subject, file, used, false));
-            findings.extend(uses.map(|(file, used)| finding(subject, file, Some(used.line))));
+            offences.extend(uses.map(|(file, used)| offence(subject, file, Some(used.line))));
         }
-        findings.dedup();
+        offences.dedup();
         let reached = self.reached(called);
         let is_reached =
             |&(file, used): &(usize, &Use)| used.within.is_none_or(|at| reached.contains(&(file, at)));
@@ -94,9 +94,9 @@ impl Code {
             if let Some((name, _)) = self.files.iter().find(|(_, usage)| usage.has_gaps) {
                 return Err(Unreadable(name.clone()));
             }
-            findings.push(finding(subject, 0, None));
+            offences.push(offence(subject, 0, None));
         }
-        Ok(findings)
+        Ok(offences)
     }
 
     fn uses(&self) -> impl Iterator<Item = (usize, &Use)> {
@@ -267,7 +267,7 @@ mod tests {
             panic!("{source}")
         };
         let shown =
-            |own: &Finding| own.line.map_or(own.subject.clone(), |line| format!("{}:{line}", own.subject));
+            |own: &Offence| own.line.map_or(own.subject.clone(), |line| format!("{}:{line}", own.subject));
         found.iter().map(shown).collect::<Vec<_>>().join(" ")
     }
 

@@ -21,6 +21,9 @@ const REPEATS: usize = 3;
 /// Larger than this, an input is no help to read.
 const MOST_BYTES: usize = 32 * 1024;
 
+/// So much of a hidden case tells a student nothing about it.
+const HARMLESS_BYTES: usize = 32;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shrinking {
     Off,
@@ -87,10 +90,18 @@ pub fn shrink(tester: &Tester, suite: &Suite, start: &JudgedCase, first: &Outcom
     let is_worth_showing =
         case.input.size() <= MOST_BYTES && (best.is_some() || suite.problem.validator.is_some());
     output.truncate(2 * case.expected.stdout.len() + 2000);
+    shareable &= start.case.is_public() || !gives_away(&case.input.stdin, &start.case.input.stdin);
     let runs = search.runs;
     let smallest =
         is_worth_showing.then(|| Counterexample { case: case.clone(), outcome, output, shareable, runs });
     Ok(Shrunk { smallest, is_erratic: false })
+}
+
+/// Whether a shrunk input is still most of the hidden one, or has much of its text.
+fn gives_away(shrunk: &[u8], hidden: &[u8]) -> bool {
+    let words = |text| <[u8]>::split(text, u8::is_ascii_whitespace).collect::<HashSet<_>>();
+    let shared: usize = words(shrunk).intersection(&words(hidden)).map(|word| word.len()).sum();
+    shared > HARMLESS_BYTES || (shrunk.len() > HARMLESS_BYTES && 4 * shrunk.len() > 3 * hidden.len())
 }
 
 struct Search<'a> {

@@ -33,20 +33,19 @@ pub fn runs_in_its_edition<'a>(
     if near_passes(&best) == best.outcomes.len() {
         return Ok(best);
     }
-    for (edition, mistakes) in suite.editions() {
+    for edition in suite.editions() {
+        let to_beat = best.elsewhere.as_ref().map_or(0, |(other, _)| near_passes(other));
         if let EditionChoice::Best { misspaced } = choice {
             let merit = |runs: &Runs| {
                 let [right, nearly] = [Verdict::Ac, Verdict::Pe].map(|verdict| runs.count(verdict) as f64);
                 (right + misspaced * nearly, nearly)
             };
-            let other = tester.runs_on(edition)?;
-            if merit(&other) > merit(&best) {
-                best = other;
-            }
-        } else if best.elsewhere.is_none() && is_mended_in(edition, &best, tester)? {
-            let other = tester.runs_on(edition)?;
-            if is_plainly_better(&other, &best) {
-                best.elsewhere = Some((Box::new(other), mistakes));
+            let other = edition.is_published.then(|| tester.runs_on(&edition.suite)).transpose()?;
+            best = other.filter(|other| merit(other) > merit(&best)).unwrap_or(best);
+        } else if to_beat < best.outcomes.len() && is_mended_in(&edition.suite, &best, tester)? {
+            let other = tester.runs_on(&edition.suite)?;
+            if is_plainly_better(&other, &best) && near_passes(&other) > to_beat {
+                best.elsewhere = Some((Box::new(other), edition));
             }
         }
     }

@@ -47,7 +47,7 @@ pub fn failure(run: &Finished, limits: &Limits, exit_code: ExitCode) -> Result<O
             if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) {
                 over_memory
             } else {
-                (Verdict::Re, Cause::Ended { ending, exception: Exception::in_stderr(&stderr) })
+                (Verdict::Re, Cause::Ended { ending, exception: Exception::named_in(&stderr) })
             }
         }
     }))

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::program::Program;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exception {
     BadIndex,
@@ -13,6 +15,14 @@ pub enum Exception {
     NotAllowed,
     MissingFile,
     NullReference,
+    SecondReader,
+    MissingKey,
+    UnsetLocal,
+    UnknownName,
+    NoSuchMember,
+    WrongType,
+    FailedAssertion,
+    Overflow,
     Other,
     Panic,
 }
@@ -30,7 +40,14 @@ const SIGNS: &[(Exception, &[&str])] = &[
         &["PermissionError", "Permission denied", "Operation not permitted", "Read-only file system"],
     ),
     (Exception::MissingFile, &["FileNotFoundError", "FileNotFoundException", "NoSuchFileException"]),
-    (Exception::NullReference, &["NullPointerException"]),
+    (Exception::NullReference, &["NullPointerException", "'NoneType'", "on a `None` value"]),
+    (Exception::MissingKey, &["KeyError"]),
+    (Exception::UnsetLocal, &["UnboundLocalError"]),
+    (Exception::UnknownName, &["NameError"]),
+    (Exception::NoSuchMember, &["AttributeError"]),
+    (Exception::WrongType, &["TypeError", "ClassCastException"]),
+    (Exception::FailedAssertion, &["AssertionError"]),
+    (Exception::Overflow, &["with overflow", "OverflowError"]),
     (Exception::Other, &["Traceback (most recent", "Exception in thread"]),
     (Exception::Panic, &["panicked at"]),
 ];
@@ -45,7 +62,20 @@ impl Exception {
         Self::Other.is_in(stderr) || Self::Panic.is_in(stderr)
     }
 
-    pub fn in_stderr(stderr: &str) -> Option<Self> {
+    /// The cause behind it, where the program's source shows one.
+    pub fn given(self, program: &Program) -> Self {
+        let readers = || {
+            program
+                .own_files()
+                .0
+                .iter()
+                .map(|(_, text)| program.language.support.input_readers(text))
+                .sum::<usize>()
+        };
+        if self == Self::EndOfInput && readers() > 1 { Self::SecondReader } else { self }
+    }
+
+    pub fn named_in(stderr: &str) -> Option<Self> {
         SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| stderr.contains(sign))).map(|(kind, _)| *kind)
     }
 }

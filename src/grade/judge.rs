@@ -11,10 +11,14 @@ use crate::execute::{Executable, Timed};
 use crate::problem::{Case, ExitCode, FileFault, Judging, NamedBytes, Played, Referee, Ruling};
 use crate::program::Program;
 use crate::sandbox::{Ending, Finished, Limits, Sandbox, Wanted, without_scratch_paths};
+use crate::text;
 use crate::verdict::Verdict;
 
-/// The outcome and the program's output. An error is never the program's fault.
-pub fn judge(executable: &Executable, judged: &JudgedCase, limits: Limits) -> Result<(Outcome, Vec<u8>)> {
+/// The lines and bytes that are kept of a wrong output.
+const SHOWN_OUTPUT: (usize, usize) = (12, 400);
+
+/// The outcome, and the run itself. An error is never the program's fault.
+pub fn judge(executable: &Executable, judged: &JudgedCase, limits: Limits) -> Result<(Outcome, Finished)> {
     let (mut outcome, run) = match &judged.judging {
         Judging::Play(referee) => play(executable, &**referee, &judged.case, limits)?,
         _ => {
@@ -35,8 +39,12 @@ pub fn judge(executable: &Executable, judged: &JudgedCase, limits: Limits) -> Re
             outcome.hint.get_or_insert(Hint::Refused);
         }
         outcome.stderr = ending::stderr_excerpt(&without_scratch_paths(&run.stderr));
+        outcome.output = text::excerpt(&run.stdout, SHOWN_OUTPUT.0, SHOWN_OUTPUT.1);
+        if let Some(Cause::Ended { exception: Some(exception), .. }) = outcome.cause.as_deref_mut() {
+            *exception = exception.given(&executable.program);
+        }
     }
-    Ok((outcome, run.stdout))
+    Ok((outcome, run))
 }
 
 fn accepted(run: &Finished) -> Outcome {

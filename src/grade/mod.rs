@@ -17,6 +17,7 @@ pub use choice::{Choice, Risk};
 pub use class::{Graded, Grader};
 pub use edition::EditionChoice;
 pub use exception::Exception;
+pub use judge::judge;
 pub use outcome::{Cause, Hint, Outcome, fingerprint};
 pub use runs::{Runs, Standing};
 pub use sharing_out::share_out;

@@ -29,6 +29,9 @@ pub struct Outcome {
     pub cause: Option<Box<Cause>>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// The start of what it printed, if it failed.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<Game>,
     /// Every round of a game that failed, and the last of any other.
@@ -95,6 +98,14 @@ impl Outcome {
 
     pub fn has_failed(&self) -> bool {
         !matches!(self.verdict, Verdict::Ac | Verdict::Skip)
+    }
+
+    /// Equal for two failures of one kind, whatever was printed.
+    pub fn way(&self) -> (Verdict, Option<(Ending, Option<Exception>)>) {
+        match self.cause.as_deref() {
+            Some(Cause::Ended { ending, exception }) => (self.verdict, Some((*ending, *exception))),
+            _ => (self.verdict, None),
+        }
     }
 
     pub fn difference(&self) -> Option<&Difference> {

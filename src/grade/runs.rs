@@ -1,7 +1,7 @@
 //! The facts about one program.
 
 use super::outcome::Outcome;
-use super::suite::Suite;
+use super::suite::{OtherEdition, Suite};
 use crate::languages::Concession;
 use crate::program::Unselected;
 use crate::verdict::Verdict;
@@ -21,8 +21,8 @@ pub struct Runs<'a> {
     pub suite: &'a Suite,
     pub outcomes: Vec<Outcome>,
     pub concession: Option<Concession>,
-    /// How it did in the other edition that it was written for, and the mistakes that this amounts to.
-    pub elsewhere: Option<(Box<Runs<'a>>, &'a [&'static str])>,
+    /// How it did in the other edition that it was written for.
+    pub elsewhere: Option<(Box<Runs<'a>>, &'a OtherEdition)>,
 }
 
 impl<Explanation> Standing<'_, Explanation> {

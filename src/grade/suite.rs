@@ -29,12 +29,19 @@ impl JudgedCase {
     }
 }
 
+pub struct OtherEdition {
+    pub suite: Suite,
+    /// The mistakes that a solution to it amounts to.
+    pub mistakes: Vec<&'static str>,
+    pub is_published: bool,
+}
+
 pub struct Suite {
     pub problem: Problem,
     pub judged: Vec<JudgedCase>,
     /// The positions of the cases, from the smallest input up.
     pub by_size: Vec<usize>,
-    editions: OnceLock<Vec<(Suite, Vec<&'static str>)>>,
+    editions: OnceLock<Vec<OtherEdition>>,
     /// The cases whose stored answers differ from a built-in reference's.
     contradicted: OnceLock<Vec<String>>,
 }
@@ -88,10 +95,12 @@ impl Suite {
         files::hash(self.cases().flat_map(|case| [case.name.clone(), case.hash()]))
     }
 
-    /// The same suite in each other edition, with the mistakes that a solution to that edition amounts to.
-    pub(super) fn editions(&self) -> &[(Suite, Vec<&'static str>)] {
+    /// The same suite in each other edition.
+    pub(super) fn editions(&self) -> &[OtherEdition] {
         // Rewriting fails only on an invalid input, and the cases have been vetted.
-        let rewrite = |edition: Edition| Some((self.in_edition(edition.problem).ok()?, edition.mistakes));
+        let rewrite = |Edition { problem, mistakes, is_published }| {
+            Some(OtherEdition { suite: self.in_edition(problem).ok()?, mistakes, is_published })
+        };
         let others = || self.problem.editions.iter().flat_map(|editions| editions.others());
         self.editions.get_or_init(|| others().filter_map(rewrite).collect())
     }

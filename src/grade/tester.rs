@@ -16,6 +16,7 @@ use crate::cache::{Cache, Key};
 use crate::execute::Executable;
 use crate::languages::Concession;
 use crate::problem::ProblemLimits;
+use crate::sandbox::Limits;
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::verdict::Verdict;
 
@@ -101,13 +102,16 @@ impl Tester {
 
     /// Runs the case afresh, and returns the program's output too.
     pub fn run(&self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
-        let multiplier = self.executable.program.language.commands.time_multiplier;
-        let limits = self.limits.for_run(multiplier, judged.case.expected.size());
-        let (outcome, output) = judge(&self.executable, judged, limits)?;
+        let (outcome, run) = judge(&self.executable, judged, self.limits_for(judged))?;
         if outcome.verdict == Verdict::Re {
             self.executable.prove_language()?;
         }
-        Ok((outcome, output))
+        Ok((outcome, run.stdout))
+    }
+
+    pub fn limits_for(&self, judged: &JudgedCase) -> Limits {
+        let multiplier = self.executable.program.language.commands.time_multiplier;
+        self.limits.for_run(multiplier, judged.case.expected.size())
     }
 
     fn record(&self) -> MutexGuard<'_, Record> {

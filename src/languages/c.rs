@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::c_family::{self, Header};
+use super::checks::Checks;
 use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support};
@@ -61,8 +62,8 @@ impl Support for C {
         Some(&dialects::C)
     }
 
-    fn sanitizer_flags(&self) -> &'static [&'static str] {
-        c_family::SANITIZERS
+    fn checks(&self) -> Checks {
+        Checks::native(false)
     }
 
     fn beside_driver(&self, text: &str, _: &str) -> Option<String> {

@@ -22,9 +22,6 @@ const COURSE_HEADERS: &[&str] = &["bits/stdc++.h", "ext/pb_ds/", "atcoder/", "bo
 /// A header of either language. No program starts in one.
 pub struct Header;
 
-pub const SANITIZERS: &[&str] =
-    &["-O0", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"];
-
 impl Support for Header {
     fn name(&self) -> &'static str {
         "header"

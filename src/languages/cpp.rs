@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::c::C;
 use super::c_family::{self, Header};
+use super::checks::Checks;
 use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{
@@ -65,8 +66,8 @@ impl Support for Cpp {
         Some(&dialects::CPP)
     }
 
-    fn sanitizer_flags(&self) -> &'static [&'static str] {
-        c_family::SANITIZERS
+    fn checks(&self) -> Checks {
+        Checks::native(true)
     }
 
     fn beside_driver(&self, text: &str, _: &str) -> Option<String> {

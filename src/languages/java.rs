@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use tree_sitter::Node;
 
+use super::checks::Checks;
 use super::dialects;
 use super::obstacle::Obstacle;
 use super::reach::{nearest_first, reached};
@@ -106,6 +107,26 @@ impl Support for Java {
         let wanted = format!("{}{class}.java", source.folder());
         let could_clash = !is_alone && wanted != source.name;
         Some(if could_clash { format!("{}.renamed/{class}.java", source.name) } else { wanted })
+    }
+
+    fn checks(&self) -> Checks {
+        Checks::java()
+    }
+
+    /// One in a loop, or in a method that is called twice, counts as two.
+    fn input_readers(&self, text: &str) -> usize {
+        let Unit { syntax } = Unit::parse(text);
+        let calls = |name: &str| {
+            syntax.of_kind("method_invocation").filter(|own| syntax.field(*own, "name") == name).count()
+        };
+        let repeats = |own: Node| {
+            dialects::JAVA.loops.contains(&own.kind())
+                || (own.kind() == "method_declaration" && calls(syntax.field(own, "name")) > 1)
+        };
+        let readers = syntax
+            .of_kind("object_creation_expression")
+            .filter(|own| syntax.field(*own, "arguments").starts_with("(System.in"));
+        readers.map(|own| 1 + usize::from(ancestors(own).any(repeats))).sum()
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

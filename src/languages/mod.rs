@@ -2,6 +2,7 @@
 
 mod c;
 mod c_family;
+mod checks;
 mod cpp;
 mod dialects;
 mod includes;
@@ -19,6 +20,7 @@ mod table;
 mod usage;
 
 pub use c_family::Header;
+pub use checks::{BareVariable, Checks, loops, with_fills};
 pub use java::Java;
 pub use mutations::{Change, Mutation, mutations};
 pub use obstacle::Obstacle;

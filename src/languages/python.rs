@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use tree_sitter::Node;
 
+use super::checks::Checks;
 use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Value, ask};
@@ -98,6 +99,10 @@ impl Support for Python {
 
     fn says_missing(&self, import: &str, message: &str) -> bool {
         message.contains(&format!("No module named '{import}'"))
+    }
+
+    fn checks(&self) -> Checks {
+        Checks::python()
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
+use super::checks::Checks;
 use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Source, Support, Value, ask};
@@ -43,6 +44,10 @@ impl Support for Rust {
         let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
         let has_main = syntax.of_kind("function_item").any(|item| syntax.field(item, "name") == "main");
         Outline { has_main, mentions: syntax.identifiers(), ..Outline::default() }
+    }
+
+    fn checks(&self) -> Checks {
+        Checks::rust()
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::checks::Checks;
 use super::obstacle::Obstacle;
 use super::usage::Dialect;
 use crate::text;
@@ -52,9 +53,14 @@ pub trait Support: Sync {
         None
     }
 
-    /// The flags that make a build check itself as it runs.
-    fn sanitizer_flags(&self) -> &'static [&'static str] {
-        &[]
+    /// How a failing program is made to show where it goes wrong.
+    fn checks(&self) -> Checks {
+        Checks::default()
+    }
+
+    /// How many readers a file opens on standard input, where each would take input from the others.
+    fn input_readers(&self, _text: &str) -> usize {
+        0
     }
 
     /// A student's file without what would stand in a driver's way, such as its own `main`.

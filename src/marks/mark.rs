@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::division::Division;
 use super::overrides::Override;
 use super::wins::{WinShare, Wins, winnings};
+use crate::compare::DifferingLine;
 use crate::problem::{Game, Part};
 use crate::verdict::Verdict;
 
@@ -32,6 +33,13 @@ pub struct CaseResult {
     /// Why it failed, if it did.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difference: Option<DifferingLine>,
+    /// The start of what it printed, and both ends of its standard error, if it failed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
     /// Equal for equal wrong outputs, on a case whose answer no built-in reference confirms.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_hash: Option<String>,

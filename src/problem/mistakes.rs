@@ -12,6 +12,8 @@ pub struct Mistake {
     pub name: String,
     pub advice: String,
     pub imitator: Imitator,
+    /// An input that this mistake fails, and that programs which only resemble it pass.
+    pub witness: Option<Vec<u8>>,
 }
 
 /// What shows how a program with the mistake behaves.

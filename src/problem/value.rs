@@ -100,6 +100,8 @@ pub struct Edition {
     pub problem: Problem,
     /// The mistakes that a solution to it amounts to.
     pub mistakes: Vec<&'static str>,
+    /// False for a mixture of editions, which explains a program and never marks it.
+    pub is_published: bool,
 }
 
 /// A solution whose verdicts its package declares.

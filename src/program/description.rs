@@ -14,7 +14,7 @@ use super::recipe::{Driver, Streams};
 use super::run_folder::RunFolder;
 use super::survey::{Kind, Surveyed};
 use crate::files::{self, DATA_LIMIT};
-use crate::languages::{Header, Language, Plan, Recoding, Support};
+use crate::languages::{Checks, Header, Language, Plan, Recoding, Support};
 use crate::text;
 
 /// The name of a lone file in the scratch copy, so that equal programs are built and run once.
@@ -121,9 +121,24 @@ impl Program {
     }
 
     pub fn with_main_source(&self, text: String) -> Self {
+        self.with_source(&self.work, text)
+    }
+
+    /// The same program, with other text in one of its files.
+    pub fn with_source(&self, name: &str, text: String) -> Self {
         let mut changed = self.clone();
-        if let Some(file) = changed.files.iter_mut().find(|file| file.name == self.work) {
+        if let Some(file) = changed.files.iter_mut().find(|file| file.name == name) {
             file.edited = Some(text);
+        }
+        changed
+    }
+
+    pub fn with_checks(&self, checks: &Checks) -> Self {
+        let mut changed = self.with_flags(&checks.flags);
+        if let Some((name, text)) = checks.helper {
+            let (name, edited) = (name.to_owned(), Some(text.to_owned()));
+            changed.plan.attempts.iter_mut().for_each(|attempt| attempt.sources.push(name.clone()));
+            changed.files.push(ProgramFile { name, edited, is_teachers: true, ..self.files[0].clone() });
         }
         changed
     }
@@ -196,6 +211,10 @@ impl ProgramFile {
     /// What goes into the scratch copy.
     pub fn copied(&self) -> Result<Vec<u8>> {
         self.edited.as_ref().map_or_else(|| self.content(self.recoding), |text| Ok(text.clone().into_bytes()))
+    }
+
+    pub fn text(&self) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.copied().ok()?).into_owned())
     }
 
     fn content(&self, recoding: Recoding) -> Result<Vec<u8>> {

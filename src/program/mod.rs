@@ -5,6 +5,7 @@ mod candidates;
 mod description;
 mod fitting;
 mod own_code;
+mod places;
 mod project;
 mod recipe;
 mod run_folder;
@@ -13,5 +14,6 @@ mod survey;
 
 pub use candidates::{Candidate, Candidates, Hints, Unselected, candidates, the_one_program};
 pub use description::Program;
+pub use places::{OwnFiles, Place};
 pub use recipe::{ProjectCommands, Recipe, Streams, Submit};
 pub use starts::{MOST_CANDIDATES, Role};

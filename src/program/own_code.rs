@@ -12,14 +12,13 @@ impl Program {
         let mut files = self.reached_files();
         files.retain(|file| !file.is_teachers);
         files.sort_by_key(|file| file.name != self.work);
-        let usage =
-            |file: &ProgramFile| file.support?.dialect()?.usage(&text_of(file)?, self.driver.is_some());
+        let usage = |file: &ProgramFile| file.support?.dialect()?.usage(&file.text()?, self.driver.is_some());
         files.into_iter().map(|file| (file.handed_in_as.clone(), usage(file))).collect()
     }
 
     /// Those that are compiled, and what no plan lists: headers, Rust's modules, and the modules of a file
     /// that calls load.
-    fn reached_files(&self) -> Vec<&ProgramFile> {
+    pub(super) fn reached_files(&self) -> Vec<&ProgramFile> {
         let listed: HashSet<&String> =
             self.compiled().map(|file| &file.name).chain([&self.main, &self.work]).collect();
         let (mut taken, mut others): (Vec<_>, Vec<_>) =
@@ -31,7 +30,7 @@ impl Program {
         let mut read = 0;
         while let Some(&file) = taken.get(read) {
             read += 1;
-            let Some((support, text)) = file.support.zip(text_of(file)) else { continue };
+            let Some((support, text)) = file.support.zip(file.text()) else { continue };
             let outline = support.outline(&text);
             let is_named = |other: &ProgramFile| {
                 let (stem, extension) = text::split_extension(base_name(&other.name));
@@ -49,8 +48,4 @@ impl Program {
         }
         taken
     }
-}
-
-fn text_of(file: &ProgramFile) -> Option<String> {
-    Some(String::from_utf8_lossy(&file.copied().ok()?).into_owned())
 }

@@ -1,9 +1,11 @@
 //! The rules that a program breaks, in its row and in words.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
+use super::findings::worded;
 use super::style::heading;
-use crate::explain::{Code, Finding, Rule, Unreadable};
+use crate::explain::{Code, Diagnosis, MEMORY_CONSTRUCTS, Offence, Rule, Unreadable};
 use crate::grade::Suite;
 use crate::marks::Breach;
 use crate::program::Program;
@@ -24,37 +26,74 @@ pub fn called_names(suite: &Suite) -> BTreeSet<String> {
 }
 
 /// A rule with a penalty that cannot be checked leaves the row with no mark.
-pub fn add_breaches(row: &mut Row, program: &Program, rules: &[Rule], in_calls: &BTreeSet<String>) {
-    let code = Code::of(program);
+pub fn add_breaches(
+    row: &mut Row,
+    program: &Program,
+    rules: &[Rule],
+    in_calls: &BTreeSet<String>,
+    diagnosis: Option<&Diagnosis>,
+) {
+    let code = LazyCell::new(|| Code::of(program));
     let called = match &program.driver {
         Some(driver) if driver.is_calls => in_calls,
         Some(driver) => &driver.mentions,
         None => &BTreeSet::new(),
     };
     for (position, rule) in rules.iter().enumerate() {
-        let checked = code.as_ref().map_err(|Unreadable(name)| Unreadable(name.clone()));
-        match checked.and_then(|code| code.breaches(position, rule, called)) {
-            Ok(findings) => {
-                row.breaches.extend(findings.into_iter().take(MOST_BREACHES).map(|own| breach(own, rule)))
-            }
-            Err(Unreadable(name)) => {
-                let cause = format!(
-                    "rule {} cannot be checked, since the syntax of {} cannot be read",
-                    position + 1,
-                    text::one_line(name, 80)
-                );
-                if rule.penalty > 0.0 && row.cases.iter().any(|case| case.verdict.has_right_content()) {
-                    (row.verdict, row.message) =
-                        (Verdict::Je, format!("{cause}; read it, and give this mark with --overrides"));
-                } else {
-                    row.notes.push(cause);
+        let (of_runs, forbid): (Vec<String>, _) =
+            rule.forbid.iter().cloned().partition(|own| MEMORY_CONSTRUCTS.contains(&own.as_str()));
+        let of_source = Rule { forbid, ..rule.clone() };
+        let mut checks = Vec::new();
+        if !of_source.forbid.is_empty() || !of_source.require.is_empty() {
+            let readable = code.as_ref().map_err(|Unreadable(name)| Unreadable(name.clone()));
+            let unread = |Unreadable(name)| {
+                format!("the syntax of {} cannot be read; mend it", text::one_line(name, 80))
+            };
+            checks
+                .push(readable.and_then(|code| code.breaches(position, &of_source, called)).map_err(unread));
+        }
+        for construct in of_runs {
+            checks.push(offences_in_runs(row, program, position, construct, diagnosis));
+        }
+        for check in checks {
+            match check {
+                Ok(offences) => {
+                    row.breaches.extend(offences.into_iter().take(MOST_BREACHES).map(|own| breach(own, rule)))
+                }
+                Err(cause) => {
+                    let cause = format!("rule {} cannot be checked, since {cause}", position + 1);
+                    if rule.penalty > 0.0 && row.cases.iter().any(|case| case.verdict.has_right_content()) {
+                        (row.verdict, row.message) =
+                            (Verdict::Je, format!("{cause}, or give this mark with --overrides"));
+                    } else {
+                        row.notes.push(cause);
+                    }
                 }
             }
         }
     }
 }
 
-fn breach(Finding { rule: position, subject, file, line }: Finding, rule: &Rule) -> Breach {
+/// What a checked run showed becomes a finding too.
+fn offences_in_runs(
+    row: &mut Row,
+    program: &Program,
+    rule: usize,
+    subject: String,
+    diagnosis: Option<&Diagnosis>,
+) -> Result<Vec<Offence>, String> {
+    let checked = diagnosis.and_then(|own| own.checked_rules.get(subject.as_str()).cloned());
+    let Some(found) = checked.ok_or("the checked runs were not made; grade again")?? else {
+        return Ok(Vec::new());
+    };
+    let finding = worded(&found, program);
+    let (file, line) =
+        finding.as_ref().map_or((program.entry().to_owned(), None), |own| (own.file.clone(), Some(own.line)));
+    row.findings.extend(finding.filter(|new| row.findings.iter().all(|own| own.kind != new.kind)));
+    Ok(vec![Offence { rule, subject, file, line }])
+}
+
+fn breach(Offence { rule: position, subject, file, line }: Offence, rule: &Rule) -> Breach {
     Breach {
         rule: subject,
         file,
@@ -68,15 +107,16 @@ fn breach(Finding { rule: position, subject, file, line }: Finding, rule: &Rule)
 /// "sum.py:3 uses `sorted`".
 pub fn breach_text(breach: &Breach) -> String {
     let file = text::one_line(&breach.file, 80);
+    let place = breach.line.map_or(file.clone(), |line| format!("{file}:{line}"));
     let subject = match breach.rule.as_str() {
+        "@leak" => return format!("{place} leaks memory"),
+        "@memory-error" => return format!("{place} has a memory error"),
         "@loop" => "a loop".to_owned(),
         "@global" => "a global variable".to_owned(),
         "@recursion" => "recursion".to_owned(),
         name => format!("`{}`", name.trim_start_matches('@')),
     };
-    breach
-        .line
-        .map_or(format!("{file} does not use {subject}"), |line| format!("{file}:{line} uses {subject}"))
+    format!("{place} {} {subject}", if breach.line.is_some() { "uses" } else { "does not use" })
 }
 
 pub fn breaches_text(row: &Row) -> String {

@@ -58,6 +58,7 @@ const COLUMNS: &[Column] = &[
     ("edition", |row| row.edition.clone().unwrap_or_default()),
     ("wins", win_rates),
     ("doubts", |row| row.doubts.iter().map(|doubt| doubt.kind.to_string()).collect::<Vec<_>>().join(" ")),
+    ("cause", |row| row.findings.first().map(|finding| finding.cause.clone()).unwrap_or_default()),
 ];
 
 pub fn grades_csv(results: &Results) -> Result<String> {

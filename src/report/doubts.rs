@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::disputes::disputed_answers;
 use crate::compare::Fitting;
-use crate::explain::{Lack, Suspicion};
+use crate::explain::{Dependence, Lack, Suspicion};
 use crate::grade::Risk;
 use crate::program::MOST_CANDIDATES;
 use crate::results::{Doubt, DoubtKind, Results, Row};
@@ -13,7 +13,7 @@ use crate::verdict::Verdict;
 
 pub fn doubt_of(suspicion: &Suspicion, entry: &str) -> Doubt {
     let (kind, message) = match suspicion {
-                Suspicion::Prompts(fitting) => {
+        Suspicion::Prompts(fitting) => {
             let setting = match fitting {
                 Fitting { ending: true, .. } => "`compare = \"ending\"`",
                 Fitting { numbers: true, .. } => "`compare = \"numbers\"`",
@@ -27,7 +27,7 @@ pub fn doubt_of(suspicion: &Suspicion, entry: &str) -> Doubt {
              or `extract` is stricter."
                 .to_owned(),
         ),
-Suspicion::ExitCode => (
+        Suspicion::ExitCode => (
             DoubtKind::ExitCode,
             "printed the right output, and lost the case to the exit code alone. `exit-code = \"any\"` forgives that."
                 .to_owned(),
@@ -50,6 +50,7 @@ Suspicion::ExitCode => (
                  [languages.cpp] forgives that."
             ),
         ),
+        Suspicion::UndefinedBehaviour(dependence) => (DoubtKind::UndefinedBehaviour, dependence_text(*dependence)),
         Suspicion::ChosenFile(risk) => {
             let shown = |name: &str| text::one_line(name, 80);
             let risk = match risk {
@@ -62,6 +63,23 @@ Suspicion::ExitCode => (
         }
     };
     Doubt { kind, message }
+}
+
+fn dependence_text(dependence: Dependence) -> String {
+    let (what, flag, does_forgive) = match dependence {
+        Dependence::UnsetMemory { passes_with_zeros } => {
+            ("memory that was never set", "-ftrivial-auto-var-init=zero", passes_with_zeros)
+        }
+        Dependence::Optimiser { passes_without } => ("the optimiser", "-O0", passes_without),
+    };
+    let effect = if does_forgive {
+        "forgives that"
+    } else {
+        "takes that away, though the case that was tried still fails"
+    };
+    format!(
+        "gave a result that depends on {what}, and may differ on the student's machine. `flags = \"{flag}\"` under [languages] {effect}."
+    )
 }
 
 pub fn lack_text(lack: &Lack) -> String {

@@ -4,7 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::board::picture_text;
 use super::breaches::breaches_text;
-use super::style::{self, BAD, FAINT, GOOD, STRONG, heading, paint};
+use super::findings::findings_text;
+use super::style::{self, BAD, FAINT, GOOD, STRONG, heading, indented, paint};
 use super::table::{mistake_names, win_rates};
 use crate::compare::{Difference, SIDE_WIDTH};
 use crate::results::{Failure, Results, Row, Smallest};
@@ -41,18 +42,24 @@ pub fn diagnosis_text(results: &Results, row: &Row) -> String {
     );
     text += &match &row.failure {
         Some(failure) => {
-            heading(&format!("First failure: {}", text::one_line(&failure.case, 60))) + &failure_text(failure)
+            let has_nothing_else =
+                failure.difference.is_none() && failure.pictures.is_empty() && !failure.input.is_empty();
+            let input = if has_nothing_else {
+                format!("  Its input:\n{}\n", indented(&failure.input))
+            } else {
+                String::new()
+            };
+            heading(&format!("First failure: {}", text::one_line(&failure.case, 60)))
+                + &input
+                + &failure_text(failure)
         }
         None => unrun_text(row),
     };
+    text += &findings_text(row, true);
     text += &breaches_text(row);
     text += &mistakes_text(results, row);
     text.extend(row.smallest.iter().map(smallest_text));
     text
-}
-
-pub(super) fn indented(block: &str) -> String {
-    block.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect()
 }
 
 /// Why a submission was not run.
@@ -74,8 +81,14 @@ pub(super) fn failure_text(failure: &Failure) -> String {
     );
     text.extend(failure.file.iter().map(|name| format!("  The file {name} differs:\n")));
     text += &failure.difference.as_ref().map_or_else(|| text::wrap(&failure.message, 2), difference_text);
-    if !failure.stderr.is_empty() {
-        text += &format!("\n  On standard error:\n{}", indented(&failure.stderr));
+    for (title, block) in [
+        ("It printed", &failure.output),
+        ("One right answer", &failure.expected),
+        ("On standard error", &failure.stderr),
+    ] {
+        if !block.is_empty() {
+            text += &format!("\n  {title}:\n{}", indented(block));
+        }
     }
     text.extend(failure.pictures.iter().map(|picture| format!("\n{}", picture_text(picture))));
     text
@@ -110,8 +123,17 @@ pub(super) fn mistakes_text(results: &Results, row: &Row) -> String {
 }
 
 pub fn smallest_text(smallest: &Smallest) -> String {
-    let input = indented(&text::excerpt(&smallest.input, 200, 8000));
-    format!("{}{input}\n{}", heading("Smallest failing input"), failure_text(&smallest.failure))
+    heading("Smallest failing input")
+        + &failure_on(&text::excerpt(&smallest.input, 60, 4000), &smallest.failure)
+}
+
+/// An input, and what went wrong on it.
+pub(super) fn failure_on(input: &str, failure: &Failure) -> String {
+    // With no difference to mark, a drawing of the board would only repeat the input.
+    let repeats_input = failure.difference.is_none()
+        && matches!(&failure.pictures[..], [picture] if picture.boards.len() == 1);
+    let pictures = if repeats_input { Vec::new() } else { failure.pictures.clone() };
+    format!("{}\n{}", indented(input), failure_text(&Failure { pictures, ..failure.clone() }))
 }
 
 pub fn difference_text(difference: &Difference) -> String {

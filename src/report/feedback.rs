@@ -1,8 +1,9 @@
-//! What a student is told. Of a hidden case it gives only the name and the verdict.
+//! What a student is told. Of a hidden case it gives only the name and the verdict, until they are revealed.
 
 use super::breaches::{breach_text, breaches_text};
-use super::failure::{failure_text, indented, mistakes_text, smallest_text, unrun_text};
-use super::style::{self, heading};
+use super::failure::{failure_on, mistakes_text, smallest_text, unrun_text};
+use super::findings::findings_text;
+use super::style::{self, heading, indented};
 use super::table::{mistake_names, win_rates};
 use crate::results::{DoubtKind, Failure, Results, Row, Smallest};
 use crate::text;
@@ -12,15 +13,17 @@ pub fn feedback(results: &Results, row: &Row) -> String {
     let name = row.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
     let problem = results.problem.as_ref().map(|problem| format!(" on {problem}")).unwrap_or_default();
     let mut text = format!("{}\n\n", text::one_line(format!("Feedback{problem} for {}{name}", row.id), 200));
-    text += &account(results, row);
+    let reveals = results.reveal;
+    text += &account(results, row, reveals);
     for (name, results, own) in results.parts_of(row) {
-        text += &format!("\n{name}\n{}\n{}", "=".repeat(name.chars().count()), account(results, own));
+        text +=
+            &format!("\n{name}\n{}\n{}", "=".repeat(name.chars().count()), account(results, own, reveals));
     }
     style::plain(&text)
 }
 
 /// The mark and how it came about. For a lab, each problem has one of its own after this.
-fn account(results: &Results, row: &Row) -> String {
+fn account(results: &Results, row: &Row, reveals: bool) -> String {
     let mut text = text::wrap(&mark_sentences(row), 0);
     text.extend(teachers_comment(row).map(|comment| heading("From your teacher") + &text::wrap(&comment, 2)));
     if row.verdict == Verdict::Je {
@@ -45,28 +48,30 @@ fn account(results: &Results, row: &Row) -> String {
             2,
         );
     }
+    text += &findings_text(row, reveals);
     text += &breaches_text(row);
     text += &mistakes_text(results, row);
-    text + &input_to_try(results, row)
+    text + &input_to_try(results, row, reveals)
 }
 
 /// A shrunk or public input with what went wrong on it, or why nothing was run.
-fn input_to_try(results: &Results, row: &Row) -> String {
+fn input_to_try(results: &Results, row: &Row, reveals: bool) -> String {
     let as_told = |failure: &Failure| Failure {
         message: failure.for_student.as_ref().unwrap_or(&failure.message).clone(),
         ..failure.clone()
     };
-    match (row.smallest.as_ref().filter(|smallest| smallest.shareable), &row.failure) {
+    match (row.smallest.as_ref().filter(|smallest| smallest.shareable || reveals), &row.failure) {
         (Some(smallest), _) => {
             let told = smallest_text(&Smallest { failure: as_told(&smallest.failure), ..smallest.clone() });
-            if results.interactive || smallest.expected.is_empty() {
+            if results.interactive || smallest.expected.is_empty() || smallest.failure.difference.is_none() {
                 return told;
             }
-            told + &heading("Its right output") + &indented(&text::excerpt(&smallest.expected, 200, 8000))
+            told + &heading("Its right output") + &indented(&text::excerpt(&smallest.expected, 40, 2000))
         }
-        (None, Some(failure)) if failure.public => {
-            let title = heading(&format!("The public case {}", failure.case));
-            format!("{title}{}\n{}", indented(&failure.input), failure_text(&as_told(failure)))
+        (None, Some(failure)) if failure.public || reveals => {
+            let kind = if failure.public { "public " } else { "" };
+            heading(&format!("The {kind}case {}", failure.case))
+                + &failure_on(&failure.input, &as_told(failure))
         }
         (None, Some(_)) => String::new(),
         (None, None) => unrun_text(row),
@@ -94,6 +99,11 @@ pub fn short_feedback(results: &Results, row: &Row) -> String {
         .chain(results.parts_of(row).map(share))
         .chain(cause)
         .chain(advice)
+        .chain(
+            row.findings
+                .first()
+                .map(|own| format!("{}:{}: {}", text::one_line(&own.file, 80), own.line, own.message)),
+        )
         .chain(row.breaches.first().map(|breach| format!("A rule is broken: {}.", breach_text(breach))))
         .chain(teachers_comment(row))
         .collect::<Vec<_>>()

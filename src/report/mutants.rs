@@ -1,7 +1,6 @@
 //! The mutants that survive a set, in words.
 
-use super::failure::indented;
-use super::style::{BAD, heading, paint};
+use super::style::{BAD, heading, indented, paint};
 use crate::explain::{MutantAudit, Mutants, SurvivingMutant};
 use crate::languages::Change;
 use crate::text;

@@ -2,10 +2,13 @@
 
 use super::breaches::{add_breaches, called_names};
 use super::doubts::{doubt_of, lack_text};
+use super::findings::worded;
 use super::wording::{
     cause_text, choice_text, compiler_headline, concession_text, note_text, why_unselected,
 };
-use crate::explain::{self, Counterexample, Diagnosis, Rule};
+use crate::cache::Key;
+use crate::compare::Difference;
+use crate::explain::{self, Counterexample, Diagnosis, Rule, Suspicion};
 use crate::grade::{Cause, Graded, Outcome, Runs, Standing, Suite};
 use crate::marks::CaseResult;
 use crate::problem::{Case, NamedBytes, Problem};
@@ -46,13 +49,17 @@ pub fn add_rows(
     for own in graded {
         let mut row = Row { total: suite.judged.len(), ..row_of(own, replay) };
         let entry = row.entry.clone().unwrap_or_default();
-        row.doubts = explain::suspicions(own, &results.confinement)
-            .iter()
-            .map(|found| doubt_of(found, &entry))
-            .collect();
+        let diagnosis =
+            if let Standing::Ran(_, Ok(diagnosis)) = &*own.standing { Some(diagnosis) } else { None };
+        let mut suspicions = explain::suspicions(own, &results.confinement);
+        suspicions
+            .extend(diagnosis.and_then(|own| own.findings.dependence).map(Suspicion::UndefinedBehaviour));
+        row.doubts = suspicions.iter().map(|found| doubt_of(found, &entry)).collect();
         row.lacks = explain::lack(own).as_ref().map(lack_text);
-        if let Some(program) = own.program.as_ref().filter(|_| !rules.is_empty() && !row.cases.is_empty()) {
-            add_breaches(&mut row, program, rules, &in_calls);
+        if let Some(program) = own.program.as_ref().filter(|_| !row.cases.is_empty()) {
+            let found = diagnosis.iter().flat_map(|own| &own.findings.list);
+            row.findings = found.filter_map(|found| worded(found, program)).collect();
+            add_breaches(&mut row, program, rules, &in_calls, diagnosis);
         }
         if names_editions {
             row.edition = if let Standing::Ran(runs, _) = &*own.standing { runs.suite } else { suite }
@@ -133,12 +140,18 @@ fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
         memory_kib: outcome.memory_kib,
         game: outcome.game.clone(),
         message: outcome.cause.as_deref().map(cause_text).unwrap_or_default(),
+        difference: outcome.difference().map(Difference::differing_line),
+        output: outcome.output.clone(),
+        stderr: outcome.stderr.clone(),
         output_hash: (outcome.verdict == Verdict::Wa && suite.is_open_to_doubt(case))
             .then(|| format!("{:x}", outcome.fingerprint)),
     };
     row.cases = outcomes.iter().zip(suite.cases()).map(result).collect();
     row.passed = runs.count(Verdict::Ac);
-    row.written_for = elsewhere.as_ref().and_then(|(other, _)| other.suite.problem.name.clone());
+    row.written_for = elsewhere
+        .iter()
+        .find(|(_, edition)| edition.is_published)
+        .and_then(|(other, _)| other.suite.problem.name.clone());
     let undefined = outcomes
         .iter()
         .filter_map(|own| own.cause.as_deref())
@@ -150,7 +163,9 @@ fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
     row.final_boards = outcomes[deciding.unwrap_or(0)].replay.last().cloned();
     if let Some(at) = deciding {
         row.failure = Some(failure(&suite.problem, &suite.judged[at].case, &outcomes[at], replay));
-        let behaviour = outcomes.iter().map(|outcome| format!("{}{}", outcome.verdict, outcome.fingerprint));
+        let behaviour =
+            outcomes.iter().map(|outcome| Key::of("behaviour", &(outcome.way(), outcome.fingerprint)));
+        let behaviour = behaviour.map(String::from);
         row.behaviour = Some(files::hash(behaviour)[..12].to_owned());
     }
 }
@@ -174,9 +189,9 @@ fn add_program(row: &mut Row, program: &Program) {
     row.code_hash = Some(program.code_hash());
     let failures =
         row.failure.iter_mut().chain(row.smallest.iter_mut().map(|smallest| &mut smallest.failure));
-    for message in
-        failures.map(|failure| &mut failure.stderr).chain([&mut row.message, &mut row.compiler_message])
-    {
+    let stderrs =
+        failures.map(|failure| &mut failure.stderr).chain(row.cases.iter_mut().map(|case| &mut case.stderr));
+    for message in stderrs.chain([&mut row.message, &mut row.compiler_message]) {
         *message = program.with_own_names(message);
     }
     let mut room = SOURCE_BYTES;
@@ -206,6 +221,8 @@ fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) ->
         let line = outcome.difference().map(|difference| difference.expected_line);
         pictures.extend(illustrator.draw(&case.input.stdin, line));
     }
+    let is_ruled =
+        matches!(outcome.cause.as_deref(), Some(Cause::Ruled { .. })) && problem.referee().is_none();
     let cause = outcome.cause.as_deref();
     Failure {
         case: case.name.clone(),
@@ -230,6 +247,12 @@ fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) ->
         },
         difference: outcome.difference().cloned(),
         stderr: outcome.stderr.clone(),
+        output: if is_ruled || outcome.verdict == Verdict::Ole {
+            outcome.output.clone()
+        } else {
+            String::new()
+        },
+        expected: if is_ruled { text::excerpt(&case.expected.stdout, 12, 400) } else { String::new() },
         pictures,
     }
 }

@@ -33,3 +33,7 @@ pub fn plain(styled: &str) -> String {
 pub(super) fn heading(title: &str) -> String {
     format!("\n{}\n", paint(STRONG, title))
 }
+
+pub fn indented(block: &str) -> String {
+    block.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect()
+}

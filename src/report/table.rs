@@ -3,8 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::breaches::breach_text;
+use super::findings::causes_text;
 use super::style::{self, STRONG, paint};
-use crate::results::{Results, Row};
+use crate::results::{FindingKind, Results, Row};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -61,11 +62,12 @@ pub fn marks_table(results: &Results) -> String {
     let accepted = rows.iter().filter(|row| row.verdict == Verdict::Ac).count();
     let mean = scores.iter().sum::<f64>() / scores.len().max(1) as f64;
     format!(
-        "{}\n{}, {accepted} fully right; mean {} of {}\n",
+        "{}\n{}, {accepted} fully right; mean {} of {}\n{}",
         columns(&cells, &(3..=4 + problems().count()).collect::<Vec<_>>()),
         text::count(rows.len(), "submission"),
         if scores.is_empty() { "-".to_owned() } else { text::number(mean) },
-        text::number(results.settings.scheme.max_score)
+        text::number(results.settings.scheme.max_score),
+        causes_text(results)
     )
 }
 
@@ -108,6 +110,12 @@ fn brief(row: &Row) -> String {
 fn cause_in_brief(row: &Row) -> String {
     match (&row.failure, mistake_names(row)) {
         (_, names) if !names.is_empty() => names,
+        _ if let Some(own) = row.findings.first().filter(|own| {
+            row.verdict > Verdict::Ac && row.verdict != Verdict::Je && own.kind != FindingKind::Warning
+        }) =>
+        {
+            format!("{}:{}: {}", own.file, own.line, own.cause)
+        }
         (Some(failure), _) if row.verdict != Verdict::Je => match &failure.difference {
             Some(difference) if failure.file.is_none() => {
                 format!("{}, line {}: {}", failure.case, difference.line, difference.summary)

@@ -40,17 +40,27 @@ pub fn cause_text(cause: &Cause) -> String {
     }
 }
 
-fn exception_text(exception: Exception) -> &'static str {
+pub fn exception_text(exception: Exception) -> &'static str {
     match exception {
         Exception::BadIndex => "an index was out of range",
         Exception::DivisionByZero => "it divided by zero",
         Exception::DeepRecursion => "its recursion went too deep",
         Exception::EndOfInput => "it read past the end of the input",
-        Exception::BadConversion => "it could not convert what it read",
+        Exception::BadConversion => "a value could not be converted or used",
         Exception::MissingModule => "it imports a module that is not installed",
         Exception::NotAllowed => "it tried something that is not allowed",
         Exception::MissingFile => "it opened a file that is not there; the input comes on standard input",
-        Exception::NullReference => "it used a null reference",
+        Exception::NullReference => "it used a reference that was null or None",
+        Exception::SecondReader => {
+            "it has two Scanners or readers on System.in, and the first took the input of the second"
+        }
+        Exception::MissingKey => "a key was not in the dictionary",
+        Exception::UnsetLocal => "it read a local variable before giving it a value",
+        Exception::UnknownName => "it used a name that is not defined",
+        Exception::NoSuchMember => "a value did not have the attribute or method that was asked for",
+        Exception::WrongType => "a value had the wrong type, or a call the wrong arguments",
+        Exception::FailedAssertion => "an assertion failed",
+        Exception::Overflow => "a number was too large for its type",
         Exception::Other => "an exception was not caught",
         Exception::Panic => "it panicked",
     }

@@ -12,7 +12,7 @@ use super::suite::{generated_suite, stored_suite, suite_of_one, try_reference};
 use crate::cache::{Cache, Key};
 use crate::cases::SETTINGS_FILE;
 use crate::execute::{Executor, Machine};
-use crate::explain::Rule;
+use crate::explain::{Effort, Rule, Shrinking};
 use crate::grade::{EditionChoice, Grader, Suite, time_limit_from_solutions};
 use crate::languages::Languages;
 use crate::log::Log;
@@ -93,8 +93,11 @@ impl Assignment {
         set.iter().chain(home).chain(settings.origins.values().flatten()).cloned().collect()
     }
 
-    pub fn shrinks(&self) -> bool {
-        !self.exercise.settings.no_shrink
+    /// What the settings leave of a command's effort.
+    pub fn effort(&self, usual: Effort) -> Effort {
+        let settings = &self.exercise.settings;
+        let shrinking = if settings.no_shrink { Shrinking::Off } else { usual.shrinking };
+        Effort { shrinking, seeks_findings: usual.seeks_findings && !settings.no_findings }
     }
 
     pub fn states_late_penalty(&self) -> bool {
@@ -194,6 +197,7 @@ impl Assignment {
             interactive: problem.referee().is_some(),
             cases_hash: self.suite.hash(),
             complete: true,
+            reveal: settings.reveal,
             settings: Terms { conditions, scheme: self.scheme.clone(), roster: false },
             confinement: executor.confinement().clone(),
             cases: self.suite.cases().map(describe).collect(),

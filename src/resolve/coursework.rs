@@ -10,7 +10,7 @@ use super::assignment::{Assignment, Cases};
 use super::exercise::Request;
 use super::lab::Lab;
 use crate::execute::Executor;
-use crate::explain::{Explainer, Shrinking};
+use crate::explain::{Effort, Explainer};
 use crate::files;
 use crate::grade::{Grader, share_out};
 use crate::log::Log;
@@ -121,12 +121,12 @@ impl Coursework {
     pub fn grade(
         &self,
         submissions: &[Submission],
-        (shrinking, replay): (Shrinking, Replay),
+        (effort, replay): (Effort, Replay),
         on_finished: impl Fn(usize) + Sync,
         results: &mut Results,
     ) {
         let mut graded = self.for_each_problem(submissions, |assignment, grader, own| {
-            let explainer = Explainer::new(if assignment.shrinks() { shrinking } else { Shrinking::Off });
+            let explainer = Explainer::new(assignment.effort(effort), &assignment.rules);
             let graded = grader.grade(own, |tester, runs| explainer.explain(tester, runs), &on_finished);
             let mut results = assignment.blank_results(grader.executor);
             report::add_rows(&mut results, &assignment.suite, &assignment.rules, &graded, replay);

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::settings::{RuleSettings, Settings};
-use crate::explain::{CONSTRUCTS, Rule};
+use crate::explain::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
 use crate::languages::{Languages, Words};
 use crate::program::{ProjectCommands, Recipe, Streams, Submit};
 use crate::tree::{NamedFile, Tree};
@@ -105,9 +105,12 @@ pub fn rules(settings: &Settings) -> Result<Vec<Rule>> {
             let is_name =
                 !subject.is_empty() && subject.chars().all(|c| c.is_alphanumeric() || "_.:/+".contains(c));
             ensure!(
-                is_name || CONSTRUCTS.contains(&subject.as_str()),
-                "{file}: a rule cannot check `{subject}`; give a name, or one of {}",
-                text::list(CONSTRUCTS)
+                is_name
+                    || CONSTRUCTS.contains(&subject.as_str())
+                    || (MEMORY_CONSTRUCTS.contains(&subject.as_str()) && !own.require.0.contains(subject)),
+                "{file}: a rule cannot check `{subject}`; give a name, or one of {}, or forbid {}",
+                text::list(CONSTRUCTS),
+                MEMORY_CONSTRUCTS.join(" or ")
             );
         }
         Ok(Rule {

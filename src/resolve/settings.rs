@@ -35,6 +35,8 @@ pub struct Settings {
     pub run_all: bool,
     pub any_edition: bool,
     pub no_shrink: bool,
+    pub no_findings: bool,
+    pub reveal: bool,
 
     pub max_score: Option<MaxScore>,
     pub pe_credit: Option<Fraction>,

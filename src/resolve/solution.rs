@@ -10,6 +10,7 @@ use crate::execute::{Executor, Machine};
 use crate::explain::{self, Mutants};
 use crate::grade::Suite;
 use crate::log::Log;
+use crate::report;
 use crate::sandbox::Policy;
 use crate::tools::{Reuse, Tool, Tools};
 
@@ -27,10 +28,15 @@ impl Exercise {
     /// A warning if the answers to these cases may rest on undefined behaviour.
     pub fn solution_warning(&self, machine: &Arc<Machine>, suite: &Suite) -> Result<Option<String>> {
         let Some(tool) = self.solution(machine)? else { return Ok(None) };
-        Ok(explain::undefined_behaviour(&tool.executable, suite)?.map(|(case, said)| {
+        let Some((case, found)) = explain::undefined_behaviour(&tool.executable, suite)? else {
+            return Ok(None);
+        };
+        Ok(report::worded(&found, &tool.executable.program).map(|own| {
+            let said = format!("{}:{}: {} {}", own.file, own.line, own.message, own.detail);
             format!(
-                "{} has undefined behaviour on {case}, so its answers may be wrong; mend it. {said}",
-                tool.title
+                "{} has undefined behaviour on {case}, so its answers may be wrong; mend it. {}",
+                tool.title,
+                said.trim_end()
             )
         }))
     }

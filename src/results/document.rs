@@ -25,6 +25,9 @@ pub struct Results {
     pub cases_hash: String,
     /// False if grading was interrupted, and some submissions have no row.
     pub complete: bool,
+    /// Whether the feedback may quote hidden cases.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reveal: bool,
     pub settings: Terms,
     pub confinement: Confinement,
     pub cases: Vec<CaseInfo>,

@@ -15,6 +15,7 @@ pub struct Doubt {
 #[serde(rename_all = "kebab-case")]
 pub enum DoubtKind {
     Answer,
+    UndefinedBehaviour,
     Spacing,
     Prompts,
     ExitCode,

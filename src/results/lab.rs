@@ -33,6 +33,7 @@ impl Results {
             problem: Some(name),
             cases_hash: files::hash(problems.iter().flat_map(|part| [&part.name, &part.results.cases_hash])),
             complete: true,
+            reveal: problems.iter().all(|part| part.results.reveal),
             settings: Terms { conditions, scheme, roster: false },
             confinement: problems[0].results.confinement.clone(),
             cases: problems.iter().flat_map(cases_of).collect(),
@@ -93,6 +94,7 @@ fn gathered(mut problems: Vec<Row>) -> Row {
         (row.passed, row.total) = (row.passed + own.passed, row.total + own.total);
         row.nondeterministic |= own.nondeterministic;
         row.mistakes.extend(own.mistakes.iter().cloned());
+        row.findings.extend(own.findings.iter().cloned());
         row.breaches.extend(own.breaches.iter().cloned());
         let named = |case: &CaseResult| CaseResult {
             name: format!("{}/{}", name_of(own), case.name),

@@ -4,6 +4,7 @@ mod document;
 mod doubt;
 #[cfg(test)]
 pub mod examples;
+mod finding;
 mod lab;
 mod lineage;
 mod marking;
@@ -13,6 +14,7 @@ mod terms;
 
 pub use document::{CaseInfo, LabPart, Results};
 pub use doubt::{Doubt, DoubtKind};
+pub use finding::{Finding, FindingKind};
 pub use lineage::is_same_problem;
 pub use regrade::{Loss, TermChange, changed_terms, keep_other_rows, loss};
 pub use row::{Failure, Row, Smallest, SourceText};

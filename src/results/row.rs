@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::doubt::Doubt;
+use super::finding::Finding;
 use super::terms::{RanUnder, is_default};
 use crate::compare::Difference;
 use crate::marks::{Breach, CaseResult, Override, PartResult, Wins};
@@ -51,6 +52,9 @@ pub struct Row {
     pub doubts: Vec<Doubt>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub breaches: Vec<Breach>,
+    /// The likeliest cause first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub findings: Vec<Finding>,
     /// The header, module or file for want of which it failed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lacks: Option<String>,
@@ -129,6 +133,11 @@ pub struct Failure {
     pub difference: Option<Difference>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stderr: String,
+    /// The starts of the output and of the answer, where there is no difference to show.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub output: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expected: String,
     /// The board at the difference, or the rounds of a game.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pictures: Vec<Picture>,

@@ -34,6 +34,7 @@ pub fn wrong_solutions(
         mistakes.push(Mistake {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             advice: advice.unwrap_or_default(),
+            witness: None,
             imitator: Imitator::Program(Arc::new(WrongProgram {
                 tool,
                 exit_code,

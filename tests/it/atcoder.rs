@@ -107,3 +107,12 @@ fn the_default_sets_of_e_and_f_time_out_the_naive_algorithms() {
         );
     }
 }
+
+#[test]
+fn a_slow_meeting_in_the_middle_is_not_taken_for_trying_every_subset() {
+    let lab = Lab::new();
+    lab.write("s01.c", fixture("abc184/f_halves.c", &[]));
+    let flags = "--problem abc184-f --format json --no-shrink --no-findings --time-limit 0.3";
+    let row = lab.run(&format!("diff s01.c {flags}")).row("s01");
+    assert_eq!([row["verdict"].to_string(), row["mistakes"].to_string()], ["\"TLE\"", "[]"]);
+}

@@ -11,6 +11,7 @@ mod describing;
 mod doubts;
 mod downloads;
 mod explaining;
+mod findings;
 mod games;
 mod generating;
 mod gradebooks;

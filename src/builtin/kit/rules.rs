@@ -38,6 +38,10 @@ pub trait Rules: Copy + Send + Sync + 'static {
         Vec::new()
     }
 
+    fn witness(&self, _mistake: &str) -> Option<Self::Input> {
+        None
+    }
+
     fn check_sizes(&self, _sizes: &Sizes) -> Result<()> {
         Ok(())
     }
@@ -111,6 +115,7 @@ pub fn problem_of<R: Rules>(rules: R, name: &str, samples: &[impl AsRef<[u8]>]) 
     let mistake = |(name, advice, forms): &(&str, &str, &[R::Fault])| Mistake {
         name: (*name).to_owned(),
         advice: (*advice).to_owned(),
+        witness: rules.witness(name).map(written),
         imitator: Imitator::Model { model: parts.clone(), forms: forms.len() },
     };
     let sample = |(number, input): (usize, &[u8])| Sample {

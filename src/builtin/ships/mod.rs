@@ -39,6 +39,9 @@ pub const SHIPS_CA: Ships = Ships { name: "ships-ca", remark: "V, Catalan words"
 pub const SHIPS_EN: Ships =
     Ships { name: "ships-en", remark: "S, English words", words: Words::ENGLISH, ..SHIPS };
 
+const MIXTURE: Ships =
+    Ships { name: "a mixture of ships-ca and ships-en", words: Words::ENGLISH, ..SHIPS_CA };
+
 impl Ships {
     pub fn problem(self) -> Problem {
         let statement = include_str!("statement.md")
@@ -148,9 +151,9 @@ impl Editions for Ships {
             ];
             let mistakes =
                 differences.into_iter().filter(|(differs, _)| *differs).map(|(_, name)| name).collect();
-            Edition { problem: other.problem(), mistakes }
+            Edition { problem: other.problem(), mistakes, is_published: other != MIXTURE }
         };
-        [SHIPS, SHIPS_CA, SHIPS_EN].into_iter().filter(|other| other != self).map(edition).collect()
+        [SHIPS, SHIPS_CA, SHIPS_EN, MIXTURE].into_iter().filter(|other| other != self).map(edition).collect()
     }
 
     fn adopt(&self, input: &[u8]) -> Result<Vec<u8>> {

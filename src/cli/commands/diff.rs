@@ -8,7 +8,7 @@ use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::compare::{Comparison, Difference};
-use crate::explain::Shrinking;
+use crate::explain::{Effort, Shrinking};
 use crate::problem::Judging;
 use crate::report::{self, Replay, style};
 use crate::resolve::{Cases, Exercise};
@@ -78,7 +78,12 @@ impl Diff {
         let secrets = [Some(program), self.case.as_deref().map(files::folder_of)].into_iter().flatten();
         work.confine(&secrets.map(Path::to_owned).collect::<Vec<_>>(), session.console)?;
         let mut results = work.blank_results();
-        work.grade(&submissions, (Shrinking::Always, Replay::Whole), |_| (), &mut results);
+        work.grade(
+            &submissions,
+            (Effort { shrinking: Shrinking::Always, seeks_findings: true }, Replay::Whole),
+            |_| (),
+            &mut results,
+        );
         interrupt::check()?;
 
         // The program is being looked into, and not marked, so lateness costs nothing.

@@ -8,6 +8,7 @@ use super::print_rows;
 use crate::cli::flags::{FormatFlag, ProblemFlags, one_of};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
+use crate::explain;
 use crate::languages::Language;
 use crate::resolve::confined_executor;
 use crate::sandbox::{Policy, Sandbox, interrupt};
@@ -63,6 +64,13 @@ impl Doctor {
                 row("property", "addresses", "missing", "random, so undefined behaviour may change a mark")
             }
         });
+        for (name, used_for, found) in explain::tools_for_findings(&executor) {
+            rows.push(match found {
+                true => row("tool", name, "ok", used_for),
+                false => row("tool", name, "missing", &format!("it does not work here, and is {used_for}")),
+            });
+        }
+        interrupt::check()?;
         print_rows(session.console, self.output.format, ["kind", "name", "status", "detail"], &rows)?;
         Ok(Status::Done)
     }

@@ -9,7 +9,7 @@ use crate::cli::console::Console;
 use crate::cli::flags::{FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::Shrinking;
+use crate::explain::{Effort, Shrinking};
 use crate::files;
 use crate::grade::Grader;
 use crate::report::{self, Edits, Inheritance, Replay, ReportFolder};
@@ -47,6 +47,9 @@ pub struct Grade {
     /// Grade one student, and keep the other rows in --out
     #[arg(long, value_name = "ID")]
     only: Option<String>,
+    /// Let the feedback quote hidden cases, as after the deadline
+    #[arg(long)]
+    reveal: bool,
     /// Overwrite reports that were edited
     #[arg(long)]
     force: bool,
@@ -68,6 +71,7 @@ impl Grade {
         work.graders().iter().for_each(|(_, grader)| warn_of_unknown_entries(console, grader, &class));
 
         let mut results = work.blank_results();
+        results.reveal |= self.reveal;
         results.settings.roster = self.roster.is_some();
         let ids: Vec<&str> = class.submissions.iter().map(|submission| submission.id.as_str()).collect();
         let inheritance = Inheritance::find(
@@ -86,7 +90,7 @@ impl Grade {
         let bar = console.progress(class.submissions.len() * work.assignments.len());
         work.grade(
             &class.submissions,
-            (shrinking, Replay::LastRound),
+            (Effort { shrinking, seeks_findings: self.out.is_some() }, Replay::LastRound),
             |done| bar.inc(done as u64),
             &mut results,
         );

@@ -36,6 +36,9 @@ pub struct Report {
     /// Replace the late penalty in the results
     #[arg(long, value_name = "PERCENT")]
     late_penalty: Option<Percent>,
+    /// Let the feedback quote hidden cases, as after the deadline
+    #[arg(long)]
+    reveal: bool,
     /// Overwrite reports that were edited
     #[arg(long)]
     force: bool,
@@ -93,10 +96,11 @@ impl Report {
 
     /// The results with the overrides or the penalty that the flags give, if they give any.
     fn amended(&self, saved: &Results) -> Result<Option<Results>> {
-        if self.overrides.is_none() && self.late_penalty.is_none() {
+        if self.overrides.is_none() && self.late_penalty.is_none() && !self.reveal {
             return Ok(None);
         }
         let (mut results, max_score) = (saved.clone(), saved.settings.scheme.max_score);
+        results.reveal |= self.reveal;
         if let Some(penalty) = self.late_penalty {
             results.settings.scheme.late_penalty = penalty.0;
         }

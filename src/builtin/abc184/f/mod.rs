@@ -193,6 +193,12 @@ impl Rules for Contest {
         ]
     }
 
+    /// Every subset of 34 tasks is too many, and a slow meeting in the middle is eight times as fast as on 40.
+    fn witness(&self, mistake: &str) -> Option<Tasks> {
+        let times: Vec<i64> = (0..34).map(|task| 2 * (15_000_000 + task * task * 7919)).collect();
+        (mistake == "tries-every-subset").then(|| Tasks { limit: (times.iter().sum::<i64>() / 2) | 1, times })
+    }
+
     fn imitate(&self, faults: &[Self::Fault], tasks: &Tasks) -> Imitation {
         if let [fault] = faults { fault(tasks) } else { Imitation::Unknown }
     }
