@@ -17,6 +17,7 @@ mod grade;
 mod languages;
 mod log;
 mod marks;
+mod moment;
 mod packages;
 mod problem;
 mod program;

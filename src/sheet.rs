@@ -16,6 +16,7 @@ pub struct Sheet {
     /// Excel's `sep=;` line, with its line end.
     preamble: String,
     has_crlf: bool,
+    quotes_every_cell: bool,
 }
 
 pub struct Row {
@@ -63,7 +64,9 @@ impl Sheet {
             bail!("{}:{}: a quote is opened and never closed; close it", path.display(), last.line);
         }
         let (preamble, has_crlf) = (preamble.to_owned(), body.contains("\r\n"));
-        Ok(Self { rows, separator, path: path.to_owned(), encoding, preamble, has_crlf })
+        let quoted = |row: &Row| format!("\"{}\"", row.cells.join(&format!("\"{}\"", char::from(separator))));
+        let quotes_every_cell = rows.first().is_some_and(|row| body.starts_with(&quoted(row)));
+        Ok(Self { rows, separator, path: path.to_owned(), encoding, preamble, has_crlf, quotes_every_cell })
     }
 
     /// `file:line` for a message.
@@ -82,6 +85,9 @@ impl Sheet {
         let terminator = if self.has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
         let mut builder = csv::WriterBuilder::new();
         builder.delimiter(self.separator).terminator(terminator).flexible(true);
+        if self.quotes_every_cell {
+            builder.quote_style(csv::QuoteStyle::Always);
+        }
         let mut writer = builder.from_writer(self.preamble.clone().into_bytes());
         self.rows.iter().try_for_each(|row| writer.write_record(&row.cells))?;
         Ok(self.encoding.encode(&String::from_utf8(writer.into_inner()?)?))
@@ -116,6 +122,45 @@ fn regularity(rows: &[Row]) -> (usize, usize) {
     }
     let split = rows.iter().filter(|row| row.cells.len() > 1).count();
     widths.into_iter().map(|(width, alike)| (split + alike, width)).max().unwrap_or_default()
+}
+
+/// How one sheet writes its numbers.
+#[derive(Clone, Copy, Default)]
+pub struct Notation {
+    has_decimal_comma: bool,
+    /// Whether some number in the sheet shows that beyond doubt.
+    is_shown: bool,
+}
+
+impl Notation {
+    /// From the cells of columns that hold numbers, or else from the separator.
+    pub fn of<'a>(mut cells: impl Iterator<Item = &'a str>, separator: u8) -> Self {
+        let sign = |cell: &str| {
+            let at = cell.rfind([',', '.']).filter(|_| Self::default().number(cell).is_some())?;
+            (cell.len() - at != 4).then(|| cell[at..].starts_with(','))
+        };
+        let shown = cells.find_map(sign);
+        Self { has_decimal_comma: shown.unwrap_or(separator == b';'), is_shown: shown.is_some() }
+    }
+
+    /// Three digits after the last sign are thousands, unless that is the sheet's decimal sign.
+    pub fn number(self, cell: &str) -> Option<f64> {
+        let cell = cell.replace([' ', '\u{A0}', '\u{202F}'], "");
+        let Some(at) = cell.rfind([',', '.']) else { return number(&cell) };
+        let is_comma = cell[at..].starts_with(',');
+        let is_decimal =
+            cell.len() - at != 4 || (is_comma == self.has_decimal_comma && (self.is_shown || !is_comma));
+        number(&format!(
+            "{}{}{}",
+            cell[..at].replace([',', '.'], ""),
+            if is_decimal { "." } else { "" },
+            &cell[at + 1..]
+        ))
+    }
+
+    pub fn write(self, mark: f64) -> String {
+        text::number(mark).replace('.', if self.has_decimal_comma { "," } else { "." })
+    }
 }
 
 /// A number with either decimal sign.

@@ -8,8 +8,9 @@ use clap::{Arg, ArgMatches, Args, ColorChoice, Command, FromArgMatches, ValueEnu
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::builtin::{self, Transport};
+use crate::moment::Moment;
 use crate::problem::{Parameter, Problem, Sizes, Span};
-use crate::resolve::{Fraction, MaxScore, Mebibytes, Mode, Seconds};
+use crate::resolve::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds};
 use crate::sandbox::Sandbox;
 
 #[derive(Args)]
@@ -97,6 +98,21 @@ pub struct JudgingFlags {
     /// Do not look for the lines at which programs go wrong
     #[arg(long)]
     no_findings: bool,
+}
+
+#[derive(Args, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[command(next_help_heading = "Lateness")]
+pub struct LatenessFlags {
+    /// The deadline, as in 2026-03-01T23:59:00+01:00
+    #[arg(long, value_name = "TIME")]
+    pub due: Option<Moment>,
+    /// The part of the mark that a late submission loses
+    #[arg(long, value_name = "PERCENT")]
+    pub late_penalty: Option<Percent>,
+    /// The part that it loses for each day, or part of one
+    #[arg(long, value_name = "PERCENT")]
+    pub late_per_day: Option<Percent>,
 }
 
 /// A flag whose values are spelt as the settings file spells them.

@@ -141,14 +141,17 @@ impl<'a> Grader<'a> {
         if let Some(refusal) = &submission.refusal {
             return Err(Box::new(Standing::Fault(refusal.clone())));
         }
-        let entry = self.entry_of(&submission.id).or(submission.entry.as_deref());
+        let entry = self
+            .entry_of(&submission.id)
+            .map(|entry| submission.own_name_of(entry))
+            .or(submission.entry.as_deref());
         let hints = Hints {
             problem_names: &self.suite.problem.about.file_names,
             entry,
             recipe: Some(self.recipe),
             borrowed: &submission.borrowed,
         };
-        match candidates(&submission.files_with(entry), &self.executor.languages, hints) {
+        match candidates(&submission.files, &self.executor.languages, hints) {
             Ok(Ok(found)) => Ok(found),
             Ok(Err(cause)) => Err(Box::new(Standing::Unselected(cause))),
             Err(error) => Err(Box::new(Standing::Fault(format!("{error:#}")))),

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::division::Division;
-use super::overrides::Override;
+use super::overrides::{Override, is_zero};
 use super::wins::{WinShare, Wins, winnings};
 use crate::compare::DifferingLine;
+use crate::moment::Moment;
 use crate::problem::{Game, Part};
 use crate::verdict::Verdict;
 
@@ -15,6 +16,10 @@ pub struct Scheme {
     pub pe_credit: f64,
     /// In percent of the earned mark.
     pub late_penalty: f64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub late_per_day: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<Moment>,
     /// The first release's results do not record it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub division: Option<Division>,
@@ -94,6 +99,8 @@ impl Default for Scheme {
             max_score: 100.0,
             pe_credit: 0.0,
             late_penalty: 0.0,
+            late_per_day: 0.0,
+            due: None,
             division: Some(Division::default()),
             wins: Vec::new(),
         }
@@ -128,11 +135,13 @@ impl Scheme {
         }
     }
 
-    /// The mark that counts. The teacher's own is final: no penalty is taken from it.
-    pub fn final_score(&self, earned: Option<f64>, is_late: bool, teacher: Option<&Override>) -> Option<f64> {
-        let is_waived = teacher.is_some_and(|own| own.waive_late);
-        let penalty = if is_late && !is_waived { self.late_penalty / 100.0 } else { 0.0 };
-        teacher.and_then(|own| own.score).or(earned.map(|score| rounded(score * (1.0 - penalty))))
+    /// The mark that counts, from what is left after lateness. Nothing is deducted from the teacher's own score.
+    pub fn final_score(&self, left: Option<f64>, teacher: Option<&Override>) -> Option<f64> {
+        let adjust = teacher.map_or(0.0, |own| own.adjust);
+        teacher
+            .and_then(|own| own.score)
+            .or(left)
+            .map(|score| rounded((score + adjust).clamp(0.0, self.max_score)))
     }
 }
 
@@ -187,19 +196,18 @@ mod tests {
     }
 
     #[test]
-    fn lateness_costs_a_share_unless_the_teacher_waives_it_or_gives_the_mark() {
-        let scheme = Scheme { late_penalty: 25.0, ..Scheme::default() };
-        let waived = Override { waive_late: true, ..Override::default() };
-        let given = Override { score: Some(70.0), ..Override::default() };
-        for (earned, is_late, teacher, score) in [
-            (Some(80.0), false, None, Some(80.0)),
-            (Some(80.0), true, None, Some(60.0)),
-            (Some(80.0), true, Some(&waived), Some(80.0)),
-            (Some(80.0), true, Some(&given), Some(70.0)),
-            (None, true, Some(&given), Some(70.0)),
-            (None, false, Some(&waived), None),
+    fn an_adjustment_follows_any_score_and_keeps_the_mark_in_range() {
+        for (left, score, adjust, mark) in [
+            (Some(80.0), None, -2.5, Some(77.5)),
+            (Some(99.0), None, 5.0, Some(100.0)),
+            (Some(1.0), None, -5.0, Some(0.0)),
+            (None, None, 5.0, None),
+            (None, Some(40.0), 5.0, Some(45.0)),
         ] {
-            assert_eq!(scheme.final_score(earned, is_late, teacher), score);
+            assert_eq!(
+                Scheme::default().final_score(left, Some(&Override { score, adjust, ..Override::default() })),
+                mark
+            );
         }
     }
 

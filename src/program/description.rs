@@ -60,14 +60,6 @@ impl Program {
         self.files.iter().find(|file| file.name == self.work).map_or(&self.work, |file| &file.handed_in_as)
     }
 
-    /// Equal for programs with the same code, whatever their files are called.
-    pub fn code_hash(&self) -> String {
-        let is_code = |file: &&ProgramFile| file.is_students_code() || file.name == self.work;
-        let mut hashes: Vec<&String> = self.files.iter().filter(is_code).map(|file| &file.hash).collect();
-        hashes.sort();
-        files::hash(hashes)
-    }
-
     /// The files that are compiled, by the student's names.
     pub(super) fn built_from(&self) -> impl Iterator<Item = &str> {
         self.compiled().map(|file| file.handed_in_as.as_str())

@@ -3,22 +3,41 @@
 use std::collections::HashSet;
 
 use super::description::{Program, ProgramFile};
+use crate::files;
 use crate::languages::Usage;
 use crate::text::{self, base_name};
+use crate::tree::NamedFile;
 
 impl Program {
     /// What each file defines and uses, by the student's name for it, the main one first.
     pub fn usage(&self) -> Vec<(String, Option<Usage>)> {
-        let mut files = self.reached_files();
-        files.retain(|file| !file.is_teachers);
+        let mut files: Vec<_> = self.students_files().collect();
         files.sort_by_key(|file| file.name != self.work);
         let usage = |file: &ProgramFile| file.support?.dialect()?.usage(&file.text()?, self.driver.is_some());
         files.into_iter().map(|file| (file.handed_in_as.clone(), usage(file))).collect()
     }
 
+    /// Equal for programs with the same code, whatever their files are called and whatever lies beside them.
+    pub fn code_hash(&self) -> String {
+        let mut hashes: Vec<&String> = self.students_files().map(|file| &file.hash).collect();
+        hashes.sort();
+        files::hash(hashes)
+    }
+
+    /// Under the student's own names.
+    pub fn graded_files(&self) -> Vec<NamedFile> {
+        self.students_files()
+            .map(|file| NamedFile { name: file.handed_in_as.clone(), path: file.path.clone() })
+            .collect()
+    }
+
+    pub(super) fn students_files(&self) -> impl Iterator<Item = &ProgramFile> {
+        self.reached_files().into_iter().filter(|file| !file.is_teachers)
+    }
+
     /// Those that are compiled, and what no plan lists: headers, Rust's modules, and the modules of a file
     /// that calls load.
-    pub(super) fn reached_files(&self) -> Vec<&ProgramFile> {
+    fn reached_files(&self) -> Vec<&ProgramFile> {
         let listed: HashSet<&String> =
             self.compiled().map(|file| &file.name).chain([&self.main, &self.work]).collect();
         let (mut taken, mut others): (Vec<_>, Vec<_>) =
@@ -28,7 +47,7 @@ impl Program {
         let folder = &self.work[..self.work.rfind('/').map_or(0, |at| at + 1)];
         others.sort_by_key(|file| (!file.name.starts_with(folder), file.name.matches('/').count()));
         let mut read = 0;
-        while let Some(&file) = taken.get(read) {
+        while let Some(&file) = taken.get(read).filter(|_| !others.is_empty()) {
             read += 1;
             let Some((support, text)) = file.support.zip(file.text()) else { continue };
             let outline = support.outline(&text);

@@ -18,8 +18,7 @@ pub struct OwnFiles(pub Vec<(String, String)>);
 
 impl Program {
     pub fn own_files(&self) -> OwnFiles {
-        let own = self.reached_files().into_iter().filter(|file| !file.is_teachers);
-        OwnFiles(own.filter_map(|file| Some((file.name.clone(), file.text()?))).collect())
+        OwnFiles(self.students_files().filter_map(|file| Some((file.name.clone(), file.text()?))).collect())
     }
 
     /// The file as the student named it, and the line as they wrote it.

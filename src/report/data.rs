@@ -59,6 +59,10 @@ const COLUMNS: &[Column] = &[
     ("wins", win_rates),
     ("doubts", |row| row.doubts.iter().map(|doubt| doubt.kind.to_string()).collect::<Vec<_>>().join(" ")),
     ("cause", |row| row.findings.first().map(|finding| finding.cause.clone()).unwrap_or_default()),
+    ("days_late", |row| row.days_late.to_string()),
+    ("late_deduction", |row| text::number(row.late_deduction)),
+    ("points_added", |row| text::number(row.adjustment().max(0.0))),
+    ("points_taken", |row| text::number((-row.adjustment()).max(0.0))),
 ];
 
 pub fn grades_csv(results: &Results) -> Result<String> {

@@ -103,19 +103,25 @@ pub fn renew_doubts(results: &mut Results) {
     }
     renew_in(results.submissions.iter_mut().flat_map(|row| &mut row.problems).collect());
     for row in &mut results.submissions {
-        let open = row.problems.iter().filter(|own| !is_settled(own));
-        let each = open.flat_map(|own| {
-            own.doubts.iter().map(move |doubt| (own.problem.as_deref().unwrap_or_default(), doubt))
+        let each = row.problems.iter().flat_map(|own| {
+            open_doubts(own).map(move |doubt| (own.problem.as_deref().unwrap_or_default(), doubt))
         });
         row.doubts = each
             .map(|(name, doubt)| Doubt { message: format!("(on {name}) {}", doubt.message), ..doubt.clone() })
             .collect();
+        row.doubts.extend(outdated_override(row));
     }
 }
 
-/// A mark that the teacher has given is no longer in doubt.
-fn is_settled(row: &Row) -> bool {
-    row.teacher.as_ref().is_some_and(|own| own.score.is_some())
+/// A mark that the teacher has given is in doubt only if what it replaced has changed.
+pub fn open_doubts(row: &Row) -> impl Iterator<Item = &Doubt> {
+    let is_settled = row.teacher.as_ref().is_some_and(|own| own.score.is_some());
+    row.doubts.iter().filter(move |doubt| !is_settled || doubt.kind == DoubtKind::Override)
+}
+
+fn outdated_override(row: &Row) -> Option<Doubt> {
+    let message = "kept your own mark, though the computed one has changed since you gave it. `report --overrides` confirms or replaces it.";
+    row.teacher.as_ref()?.replaced.map(|_| Doubt { kind: DoubtKind::Override, message: message.to_owned() })
 }
 
 fn renew_in(rows: Vec<&mut Row>) {
@@ -128,9 +134,14 @@ fn renew_in(rows: Vec<&mut Row>) {
         row.doubts.retain(|doubt| {
             !matches!(
                 doubt.kind,
-                DoubtKind::Answer | DoubtKind::Spacing | DoubtKind::Edition | DoubtKind::SharedCause
+                DoubtKind::Override
+                    | DoubtKind::Answer
+                    | DoubtKind::Spacing
+                    | DoubtKind::Edition
+                    | DoubtKind::SharedCause
             )
         });
+        row.doubts.extend(outdated_override(row));
         if row.computed_score.is_none_or(|score| score >= row.max_score) {
             continue;
         }
@@ -163,8 +174,8 @@ fn renew_in(rows: Vec<&mut Row>) {
 /// One paragraph for each cause.
 pub fn grouped_doubts(results: &Results) -> Vec<String> {
     let mut groups: BTreeMap<&Doubt, Vec<&Row>> = BTreeMap::new();
-    for row in results.submissions.iter().filter(|row| !is_settled(row)) {
-        for doubt in &row.doubts {
+    for row in &results.submissions {
+        for doubt in open_doubts(row) {
             groups.entry(doubt).or_default().push(row);
         }
     }

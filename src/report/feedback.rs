@@ -110,7 +110,7 @@ pub fn short_feedback(results: &Results, row: &Row) -> String {
         .join(" ")
 }
 
-pub const OPENING: &str = "Mark: ";
+const OPENING: &str = "Mark: ";
 
 fn teachers_comment(row: &Row) -> Option<String> {
     row.teacher
@@ -125,21 +125,9 @@ fn mark_sentences(row: &Row) -> String {
             "{OPENING}none yet. Your teacher needs to look at this submission; it does not count as a zero."
         );
     };
-    let is_teachers = row.teacher.as_ref().is_some_and(|teacher| teacher.score.is_some());
-    let origin = match row.computed_score.map(text::number) {
-        Some(computed) if is_teachers => format!(", set by your teacher (the cases gave {computed})"),
-        None => ", set by your teacher".to_owned(),
-        Some(computed) if row.problems.iter().any(|own| own.score != own.computed_score) => {
-            format!(
-                ", with your teacher's own marks{} (the cases gave {computed})",
-                if row.late { " and any penalty for lateness" } else { "" }
-            )
-        }
-        Some(computed) if row.computed_score != row.score => {
-            format!(", after the penalty for lateness (the cases gave {computed})")
-        }
-        Some(_) => String::new(),
-    };
+    let origin = Some(reckoning(row))
+        .filter(|steps| !steps.is_empty())
+        .map_or(String::new(), |steps| format!(", {steps}"));
     let mut text = format!("{OPENING}{} of {}{origin}.", text::number(score), text::number(row.max_score));
     if row.verdict != Verdict::Je {
         text += &format!(" Passed {} of {}.", row.passed, text::count(row.total, "case"));
@@ -148,6 +136,39 @@ fn mark_sentences(row: &Row) -> String {
         text += &format!(" Wins: {}.", win_rates(row));
     }
     text
+}
+
+/// How the computed mark became the one that counts. Empty if it is the same.
+fn reckoning(row: &Row) -> String {
+    let days = if row.days_late > 0 {
+        format!(" of {}", text::count(row.days_late as usize, "day"))
+    } else {
+        String::new()
+    };
+    let adjustment = row.adjustment();
+    let steps = [
+        row.teacher.as_ref().and_then(|own| own.score).map(|_| "set by your teacher".to_owned()),
+        row.problems
+            .iter()
+            .any(|own| own.score != own.computed_score)
+            .then(|| "with your teacher's own marks".to_owned()),
+        (row.late_deduction > 0.0).then(|| {
+            format!("after the penalty for lateness{days}, which took {}", text::number(row.late_deduction))
+        }),
+        (adjustment != 0.0).then(|| {
+            format!(
+                "with {} {} by your teacher",
+                text::number(adjustment.abs()),
+                if adjustment > 0.0 { "added" } else { "taken" }
+            )
+        }),
+    ];
+    match (steps.into_iter().flatten().collect::<Vec<_>>().join(", "), row.computed_score) {
+        (steps, Some(computed)) if !steps.is_empty() => {
+            format!("{steps} (the cases gave {})", text::number(computed))
+        }
+        (steps, _) => steps,
+    }
 }
 
 fn failed_cases(row: &Row) -> String {

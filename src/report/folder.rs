@@ -208,16 +208,20 @@ fn reports_of(results: &Results) -> Result<BTreeMap<String, String>> {
     Ok(reports)
 }
 
-/// A file for each id, distinct even on a disk that ignores letter case.
 fn feedback_names(ids: &[&str]) -> Vec<String> {
+    file_stems(ids).into_iter().map(|stem| format!("feedback/{stem}.txt")).collect()
+}
+
+/// A name for each id, distinct even on a disk that ignores letter case.
+pub(super) fn file_stems(ids: &[&str]) -> Vec<String> {
     let mut taken = HashSet::new();
     let name = |id: &&str| {
         let mut stem = id.replace(|c: char| c.is_control() || matches!(c, '/' | '\\'), "_");
         stem.truncate(stem.floor_char_boundary(200));
-        while stem.is_empty() || !taken.insert(stem.to_lowercase()) {
+        while stem.trim_matches('.').is_empty() || !taken.insert(stem.to_lowercase()) {
             stem.push('+');
         }
-        format!("feedback/{stem}.txt")
+        stem
     };
     ids.iter().map(name).collect()
 }

@@ -8,7 +8,7 @@ use super::doubts::renew_doubts;
 use super::folder::ReportFolder;
 use super::remarks;
 use crate::log::Log;
-use crate::marks::{Override, OverrideRow, match_overrides};
+use crate::marks::{Override, OverrideRow, Scheme, match_overrides};
 use crate::results::{self, Results};
 use crate::text;
 
@@ -46,7 +46,13 @@ impl Inheritance {
             overrides
         };
         let overrides = match (given, &earlier) {
-            (Some(rows), _) => match_overrides(rows, &ids, max_score, &blank.shares())?,
+            (Some(rows), _) => {
+                let mut given = match_overrides(rows, &ids, max_score, &blank.shares())?;
+                for (id, before) in earlier.iter().flat_map(|own| own.overrides(max_score)) {
+                    given.entry(id).and_modify(|own| own.inherit(&before));
+                }
+                given
+            }
             (None, Some(earlier)) => keep(earlier, "the earlier results".to_owned()),
             (None, None) => match folder.and_then(|folder| folder.in_history(blank)) {
                 Some((path, results)) => keep(&results, path.display().to_string()),
@@ -60,14 +66,16 @@ impl Inheritance {
     }
 
     /// Joins the kept rows to the new ones, and marks them all on one scheme.
-    pub fn mark(&self, results: &mut Results, states_late_penalty: bool) {
+    pub fn mark(&self, results: &mut Results, states_lateness: bool) {
         if self.keeps_rows
             && let Some(earlier) = &self.earlier
         {
             results::keep_other_rows(results, earlier);
             results.settings.roster |= earlier.settings.roster;
-            if !states_late_penalty {
-                results.settings.scheme.late_penalty = earlier.settings.scheme.late_penalty;
+            if !states_lateness {
+                let (now, Scheme { late_penalty, late_per_day, due, .. }) =
+                    (&mut results.settings.scheme, &earlier.settings.scheme);
+                (now.late_penalty, now.late_per_day, now.due) = (*late_penalty, *late_per_day, *due);
             }
         }
         results.mark(self.overrides.clone());

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::doubts::grouped_doubts;
 use crate::results::{self, Loss, Results, Row, TermChange};
+use crate::submission::{Uncertainty, Unmatched};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -19,7 +20,21 @@ pub fn warnings(results: &Results) -> Vec<String> {
         results.submissions.iter().filter(|row| keep(row)).collect()
     };
     let has = |row: &Row, verdict| row.cases.iter().any(|case| case.verdict == verdict);
+    let scheme = &results.settings.scheme;
+    let has_a_mark_to_lose = |row: &Row| {
+        row.computed_score > Some(0.0) && row.teacher.as_ref().is_none_or(|own| own.score.is_none())
+    };
     let findings = [
+        (
+            those(&|row| has_a_mark_to_lose(row) && row.lateness(scheme).is_in_doubt),
+            "may be late by an unknown time, so the penalty for lateness cannot be applied in full",
+            match scheme.due {
+                None => "Give the deadline with --due.",
+                Some(_) => {
+                    "The time comes from Moodle's worksheet as --roster, or from `handed-in` in the overrides; one with a zone needs a --due with a zone."
+                }
+            },
+        ),
         (
             those(&|row| row.ran_under.is_some()),
             "kept the runs of an earlier grading, on other cases or limits, or with other settings",
@@ -47,6 +62,33 @@ pub fn warnings(results: &Results) -> Vec<String> {
     let unmarked =
         unmarked.into_iter().map(|(cause, rows)| format!("no mark for {} (JE): {cause}", ids(&rows)));
     unmarked.chain(findings.into_iter().filter_map(sentence)).chain(grouped_doubts(results)).collect()
+}
+
+pub fn roster_warnings(unmatched: &Unmatched) -> Vec<String> {
+    let all = |ids: &[String]| ids.iter().map(|id| text::one_line(id, 60)).collect::<Vec<_>>().join(", ");
+    let mut warnings = Vec::new();
+    if unmatched.lacks_header {
+        warnings.push(
+            "the roster has no heading such as `id` or `name`, so every row is read as an id and a name"
+                .to_owned(),
+        );
+    }
+    if !unmatched.strangers.is_empty() {
+        warnings.push(format!("these submissions match nobody on the roster: {}", all(&unmatched.strangers)));
+    }
+    for (uncertainty, ids) in &unmatched.uncertain {
+        let reason = match uncertainty {
+            Uncertainty::Anonymous => "the download is anonymous, so nobody can tell who handed in",
+            Uncertainty::Group => {
+                "they may be in a group that handed in; a column `group` in the roster would tell"
+            }
+            Uncertainty::Likeness => {
+                "a submission that matches nobody may be theirs; correct the roster's id or name"
+            }
+        };
+        warnings.push(format!("these students get no row and no zero, since {reason}: {}", all(ids)));
+    }
+    warnings
 }
 
 /// A line for each mark that differs between two gradings.

@@ -80,7 +80,7 @@ fn row_of(graded: &Graded<Diagnosis>, replay: Replay) -> Row {
     let mut row = Row {
         id: submission.id.clone(),
         name: submission.name.clone(),
-        late: submission.is_late,
+        origin: Some(submission.origin.clone()).filter(|own| *own != Default::default()),
         notes: submission.notes.iter().map(note_text).collect(),
         student_notes: submission
             .notes
@@ -92,6 +92,7 @@ fn row_of(graded: &Graded<Diagnosis>, replay: Replay) -> Row {
         message: standing_text(&graded.standing),
         ..Row::default()
     };
+    row.set_arrival(submission.arrival);
     match &*graded.standing {
         Standing::Rejected(message) => row.compiler_message = message.clone(),
         Standing::Ran(runs, diagnosis) => {
@@ -186,7 +187,7 @@ fn add_diagnosis(row: &mut Row, diagnosis: &Diagnosis, problem: &Problem, replay
 fn add_program(row: &mut Row, program: &Program) {
     row.language = Some(program.language.name.clone());
     row.entry = Some(program.entry().to_owned());
-    row.code_hash = Some(program.code_hash());
+    (row.code_hash, row.graded_files) = (Some(program.code_hash()), program.graded_files());
     let failures =
         row.failure.iter_mut().chain(row.smallest.iter_mut().map(|smallest| &mut smallest.failure));
     let stderrs =

@@ -97,7 +97,11 @@ fn brief(row: &Row) -> String {
             .as_ref()
             .and_then(|teacher| teacher.score)
             .map(|_| format!("[override; computed {computed}]")),
-        row.late.then(|| "[late]".to_owned()),
+        row.late.then(|| match row.late_deduction > 0.0 {
+            true => format!("[late; computed {computed}, less {}]", text::number(row.late_deduction)),
+            false => "[late]".to_owned(),
+        }),
+        (row.adjustment() != 0.0).then(|| format!("[adjusted by {}]", text::number(row.adjustment()))),
         row.breaches.first().map(|breach| format!("[{}]", breach_text(breach))),
         (skipped > 0).then(|| format!("[{skipped} skipped]")),
         row.nondeterministic.then(|| "[not deterministic]".to_owned()),

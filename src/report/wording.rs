@@ -130,9 +130,7 @@ fn obstacle_text(obstacle: &Obstacle) -> String {
 pub fn note_text(note: &Note) -> String {
     let shown = |name: &String| text::one_line(name, 120);
     match note {
-        Note::TookLaterUpload { taken, left } => {
-            format!("took the later attempt {} and not {}", shown(taken), shown(left))
-        }
+        Note::Shortened(name) => format!("shortened the name {}", shown(name)),
         Note::TookLatestAttempt { date, others } => {
             format!("took the latest attempt with files, of {date}, and not {}", text::list(others))
         }

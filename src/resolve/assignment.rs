@@ -100,10 +100,6 @@ impl Assignment {
         Effort { shrinking, seeks_findings: usual.seeks_findings && !settings.no_findings }
     }
 
-    pub fn states_late_penalty(&self) -> bool {
-        self.exercise.settings.late_penalty.is_some()
-    }
-
     /// A package declares its verdicts for one limit in every language, and for every case.
     pub fn judge_as_declared(&mut self) {
         (self.suite.problem.limits.is_multiplied, self.exercise.settings.run_all) = (false, true);

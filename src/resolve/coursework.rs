@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::assignment::{Assignment, Cases};
 use super::exercise::Request;
 use super::lab::Lab;
+use super::scheme::plain_scheme;
 use crate::execute::Executor;
 use crate::explain::{Effort, Explainer};
 use crate::files;
@@ -65,10 +66,11 @@ impl Coursework {
         self.lab.iter().map(|lab| lab.folder.clone()).chain(of_problems).collect()
     }
 
-    pub fn states_late_penalty(&self) -> bool {
+    pub fn states_lateness(&self) -> bool {
         self.lab
             .as_ref()
-            .map_or(self.assignments[0].states_late_penalty(), |lab| lab.settings.late_penalty.is_some())
+            .map_or(&self.assignments[0].exercise.settings, |lab| &lab.settings)
+            .states_lateness()
     }
 
     /// Sets up the confinement, which everything below needs.
@@ -113,7 +115,7 @@ impl Coursework {
         let place = lab.folder.canonicalize().ok().filter(|_| lab.settings.name.is_none());
         Results {
             problem_place: place.map(|folder| files::hash([folder.as_os_str().as_encoded_bytes()])),
-            ..Results::of_lab(lab.name(), parts.collect(), lab.scheme())
+            ..Results::of_lab(lab.name(), parts.collect(), plain_scheme(&lab.settings))
         }
     }
 

@@ -9,11 +9,11 @@ use super::layers::{Layer, Layers};
 use super::settings::Settings;
 use crate::cases;
 use crate::files;
-use crate::marks::Scheme;
 
 const MOST_PROBLEMS: usize = 100;
 /// These are about the whole, and its problems do not inherit them.
-const LABS_OWN: &[&str] = &["problems", "name", "statement", "max-score", "late-penalty"];
+const LABS_OWN: &[&str] =
+    &["problems", "name", "statement", "max-score", "late-penalty", "late-per-day", "due"];
 /// These could only be one problem's.
 const ONE_PROBLEMS: &[&str] =
     &["problem", "solution", "submit", "entries", "weights", "groups", "wrong-solutions"];
@@ -55,15 +55,6 @@ impl Lab {
     pub fn name(&self) -> String {
         let real = self.folder.canonicalize().unwrap_or_default();
         self.settings.name.clone().unwrap_or_else(|| files::name_of(&real))
-    }
-
-    pub(super) fn scheme(&self) -> Scheme {
-        Scheme {
-            max_score: self.settings.max_score.map_or(100.0, |score| score.0),
-            pe_credit: self.settings.pe_credit.map_or(0.0, |credit| credit.0),
-            late_penalty: self.settings.late_penalty.map_or(0.0, |penalty| penalty.0),
-            ..Scheme::default()
-        }
     }
 
     /// The request for one problem, and its folder of cases if it has any. `sets` has a folder for each problem.

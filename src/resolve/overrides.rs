@@ -1,8 +1,8 @@
 //! Reads the teacher's file of overrides.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::marks::{Override, OverrideRow};
 use crate::sheet::{self, Sheet};
@@ -14,18 +14,38 @@ const SCORE: &[&str] = &["score", "mark", "grade"];
 const COMMENT: &[&str] = &["comment", "comments"];
 const WAIVER: &[&str] = &["waive-late", "waive"];
 const PROBLEM: &[&str] = &["problem"];
+const ADJUST: &[&str] = &["adjust"];
+const DUE: &[&str] = &["due"];
+const HANDED_IN: &[&str] = &["handed-in"];
 const OTHERS: &[&str] = &["name", "format"];
 
-pub fn read_overrides(path: &Path) -> Result<Vec<OverrideRow>> {
+/// The rows of several markers' files. `None` if there are no files.
+pub fn read_overrides(paths: &[PathBuf]) -> Result<Option<Vec<OverrideRow>>> {
+    let mut rows = Vec::new();
+    for (at, path) in paths.iter().enumerate() {
+        let is_again =
+            paths[..at].iter().any(|earlier| earlier.canonicalize().ok() == path.canonicalize().ok());
+        rows.extend(read_one(path, at)?);
+        ensure!(
+            !is_again,
+            "{} is given twice, which would double its adjustments; give it once",
+            path.display()
+        );
+    }
+    Ok((!paths.is_empty()).then_some(rows))
+}
+
+fn read_one(path: &Path, file: usize) -> Result<Vec<OverrideRow>> {
     let sheet = Sheet::read(path)?;
-    let usage = "the columns are id, and any of score, comment, waive-late and problem";
+    let usage =
+        "the columns are id, and any of score, adjust, comment, due, handed-in, waive-late and problem";
     let header_at =
         sheet.header(ID_HEADINGS).with_context(|| format!("{} has no header; {usage}", path.display()))?;
     let (header, rows) = (&sheet.rows[header_at], &sheet.rows[header_at + 1..]);
     for row in rows {
         files::check_format(path, row.cell(header.column(&["format"])).parse().unwrap_or(FORMAT), FORMAT)?;
     }
-    let known = [ID_HEADINGS, SCORE, COMMENT, WAIVER, PROBLEM, OTHERS].concat();
+    let known = [ID_HEADINGS, SCORE, COMMENT, WAIVER, PROBLEM, ADJUST, DUE, HANDED_IN, OTHERS].concat();
     let is_known = |cell: &&String| {
         cell.trim().is_empty() || known.iter().any(|name| text::folded(name) == text::folded(cell))
     };
@@ -41,10 +61,26 @@ pub fn read_overrides(path: &Path) -> Result<Vec<OverrideRow>> {
             !surplus,
             "{place}: this row has more cells than the header; put quotes around a cell with a separator"
         );
-        let score = Some(cell(SCORE)).filter(|score| !score.is_empty()).map(|score| {
-            sheet::number(score)
-                .with_context(|| format!("{place}: the score `{score}` is not a number; correct it"))
-        });
+        ensure!(
+            !cell(SCORE).trim_start_matches('\'').starts_with(['+', '-', '−']),
+            "{place}: a score of `{}` would replace the whole mark; to add or take points, use a column `adjust`",
+            cell(SCORE)
+        );
+        let given = |headings| Some(cell(headings)).filter(|text| !text.is_empty());
+        let number = |headings: &'static [&'static str]| {
+            // A spreadsheet needs a quote before `+2`, or it sees a formula.
+            let read = |text: &str| sheet::number(&text.trim_start_matches('\'').replace('−', "-"));
+            let complaint =
+                |text| format!("{place}: the {} `{text}` is not a number; correct it", headings[0]);
+            given(headings).map(|text| read(text).with_context(|| complaint(text))).transpose()
+        };
+        let moment = |headings: &'static [&'static str]| {
+            given(headings)
+                .map(|text| text.parse().map_err(|cause| anyhow!("{place}: in `{}`, {cause}", headings[0])))
+                .transpose()
+        };
+        let (score, adjust, due, handed_in) =
+            (number(SCORE)?, number(ADJUST)?.unwrap_or(0.0), moment(DUE)?, moment(HANDED_IN)?);
         let waive_late = match text::folded(cell(WAIVER)).as_str() {
             "" | "no" | "n" | "false" | "0" => false,
             "yes" | "y" | "true" | "1" | "x" => true,
@@ -53,9 +89,10 @@ pub fn read_overrides(path: &Path) -> Result<Vec<OverrideRow>> {
         let comment = cell(COMMENT).replace("\r\n", "\n");
         entries.push(OverrideRow {
             id,
-            value: Override { score: score.transpose()?, comment, waive_late, ..Override::default() },
+            value: Override { score, adjust, due, handed_in, comment, waive_late, ..Override::default() },
             problem: cell(PROBLEM).to_owned(),
             place,
+            file,
         });
     }
     Ok(entries)

@@ -18,13 +18,19 @@ pub fn scheme(suite: &Suite, settings: &Settings, set: Option<&Path>) -> Result<
         division.parts(&names).iter().any(|part| part.points > 0.0),
         "no case is worth any points; give one a weight"
     );
-    Ok(Scheme {
+    Ok(Scheme { division: Some(division), wins: win_shares(suite, settings)?, ..plain_scheme(settings) })
+}
+
+/// The terms that do not depend on any case.
+pub fn plain_scheme(settings: &Settings) -> Scheme {
+    Scheme {
         max_score: settings.max_score.map_or(100.0, |score| score.0),
         pe_credit: settings.pe_credit.map_or(0.0, |credit| credit.0),
         late_penalty: settings.late_penalty.map_or(0.0, |penalty| penalty.0),
-        division: Some(division),
-        wins: win_shares(suite, settings)?,
-    })
+        late_per_day: settings.late_per_day.map_or(0.0, |penalty| penalty.0),
+        due: settings.due,
+        ..Scheme::default()
+    }
 }
 
 /// The settings divide the mark if they have weights or groups, or else the files beside the cases do.

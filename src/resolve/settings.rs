@@ -10,6 +10,7 @@ use crate::builtin::Transport;
 use crate::compare::Pattern;
 use crate::files;
 use crate::languages::{LanguageSettings, Words};
+use crate::moment::Moment;
 use crate::problem::{ExitCode, Problem};
 use crate::sandbox::Sandbox;
 use crate::tools::Convention;
@@ -41,6 +42,8 @@ pub struct Settings {
     pub max_score: Option<MaxScore>,
     pub pe_credit: Option<Fraction>,
     pub late_penalty: Option<Percent>,
+    pub late_per_day: Option<Percent>,
+    pub due: Option<Moment>,
     /// The weight of the cases that each pattern names.
     pub weights: BTreeMap<String, Points>,
     pub groups: Vec<GroupSettings>,
@@ -118,6 +121,10 @@ impl Settings {
 
     pub fn has_generator(&self) -> bool {
         self.generator.is_some() || self.input.is_some()
+    }
+
+    pub fn states_lateness(&self) -> bool {
+        self.late_penalty.is_some() || self.late_per_day.is_some() || self.due.is_some()
     }
 
     pub fn is_from_flags(&self, key: &str) -> bool {

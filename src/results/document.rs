@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::row::Row;
 use super::terms::{Terms, is_default};
 use crate::files;
-use crate::marks::{Override, rounded};
+use crate::marks::{Override, Replaced, rounded};
 use crate::sandbox::Confinement;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -88,18 +88,27 @@ impl Results {
 
     /// Every override here, in proportion if the highest mark is now another.
     pub fn overrides(&self, max_score: f64) -> BTreeMap<String, Override> {
-        let of_rows = self.submissions.iter().filter_map(|row| Some((&row.id, row.teacher.as_ref()?)));
         let earlier_max = self.settings.scheme.max_score;
         let scale = |score: f64| {
             if max_score == earlier_max { score } else { rounded(score * max_score / earlier_max) }
         };
-        // Only an edit to the file gives a score out of range.
-        let scale = |score: f64| (0.0..=earlier_max).contains(&score).then(|| scale(score));
-        let scaled = |(id, own): (&String, &Override)| {
-            let mut own = Override { score: own.score.and_then(scale), ..own.clone() };
-            own.problems.values_mut().for_each(|part| part.score = part.score.and_then(scale));
+        let rescale = |own: &mut Override, row: Option<&Row>| {
+            let replaced = own.replaced.or(row.map(|row| Replaced { computed_score: row.computed_score }));
+            own.replaced = replaced.map(|own| Replaced { computed_score: own.computed_score.map(scale) });
+            // Only an edit to the file gives a score out of range.
+            own.score = own.score.filter(|score| (0.0..=earlier_max).contains(score)).map(scale);
+            own.adjust = scale(own.adjust);
+        };
+        let of_rows =
+            self.submissions.iter().filter_map(|row| Some((&row.id, row.teacher.as_ref()?, Some(row))));
+        let scaled = |(id, own, row): (&String, &Override, Option<&Row>)| {
+            let mut own = own.clone();
+            rescale(&mut own, row);
+            own.problems
+                .iter_mut()
+                .for_each(|(name, part)| rescale(part, row.and_then(|row| row.problem_named(name))));
             (id.clone(), own)
         };
-        self.waiting_overrides.iter().chain(of_rows).map(scaled).collect()
+        self.waiting_overrides.iter().map(|(id, own)| (id, own, None)).chain(of_rows).map(scaled).collect()
     }
 }

@@ -14,6 +14,7 @@ pub struct Doubt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum DoubtKind {
+    Override,
     Answer,
     UndefinedBehaviour,
     Spacing,

@@ -82,6 +82,9 @@ fn gathered(mut problems: Vec<Row>) -> Row {
         id: problems[0].id.clone(),
         name: problems[0].name.clone(),
         late: problems[0].late,
+        handed_in: problems[0].handed_in,
+        extension: problems[0].extension,
+        origin: problems[0].origin.clone(),
         verdict: deciding.map_or(Verdict::Ac, |own| own.verdict),
         message: deciding.map(|own| format!("{}: {}", name_of(own), own.message)).unwrap_or_default(),
         notes: shared(|own| &own.notes),
@@ -89,6 +92,7 @@ fn gathered(mut problems: Vec<Row>) -> Row {
         ..Row::default()
     };
     for own in &mut problems {
+        own.origin = None;
         own.notes.retain(|note| !row.notes.contains(note));
         own.student_notes.retain(|note| !row.student_notes.contains(note));
         (row.passed, row.total) = (row.passed + own.passed, row.total + own.total);

@@ -34,7 +34,12 @@ impl Results {
             };
             let scaled = |share: f64| rounded(scheme.max_score * share);
             (row.max_score, row.computed_score) = (scheme.max_score, computed.map(scaled));
-            row.score = scheme.final_score(counted.map(scaled), row.late, row.teacher.as_ref());
+            let earned = counted.map(scaled);
+            deduct_lateness(row, scheme, earned.unwrap_or_default());
+            row.score = scheme.final_score(earned.map(|own| own - row.late_deduction), row.teacher.as_ref());
+            if let Some(teacher) = &mut row.teacher {
+                teacher.compare_with(row.computed_score);
+            }
         }
         (self.submissions, self.waiting_overrides) = (rows, overrides);
     }
@@ -48,21 +53,33 @@ impl Results {
     }
 }
 
+fn deduct_lateness(row: &mut Row, scheme: &Scheme, earned: f64) {
+    let (lateness, was_flagged) = (row.lateness(scheme), row.arrival().is_flagged_late);
+    (row.late, row.days_late) = (lateness.is_late, lateness.days.unwrap_or(0));
+    row.flagged_late = Some(was_flagged).filter(|&own| own != row.late);
+    let is_final = row.teacher.as_ref().is_some_and(|own| own.score.is_some());
+    row.late_deduction =
+        if is_final { 0.0 } else { rounded(earned - rounded(earned * (1.0 - lateness.percent / 100.0))) };
+}
+
 /// Marks a lab's problems. Returns the share of the whole that the runs give, and that with the teacher's marks.
 fn total(row: &mut Row, parts: &[(&LabPart, Marker)]) -> (Option<f64>, Option<f64>) {
     let (mut computed, mut counted, mut all) = (Some(0.0), Some(0.0), 0.0);
     for (part, marker) in parts {
         let highest = marker.scheme.max_score;
-        let teacher = row.teacher.as_ref().and_then(|own| own.problems.get(&part.name));
-        let given = teacher.and_then(|own| own.score).map(|score| score.min(highest));
+        let mut teacher = row.teacher.as_mut().and_then(|own| own.problems.get_mut(&part.name));
         // A row that was kept from before the problem was added has no mark for it.
-        let share =
-            row.problems.iter_mut().find(|own| own.problem.as_ref() == Some(&part.name)).and_then(|own| {
-                let share = marker.share(own);
-                (own.max_score, own.computed_score) = (highest, share.map(|share| rounded(highest * share)));
-                (own.score, own.teacher) = (given.or(own.computed_score), teacher.cloned());
-                share
-            });
+        let mut own = row.problems.iter_mut().find(|own| own.problem.as_ref() == Some(&part.name));
+        let share = own.as_mut().and_then(|own| marker.share(own));
+        let computed_score = share.map(|share| rounded(highest * share));
+        let score = marker.scheme.final_score(computed_score, teacher.as_deref());
+        teacher.iter_mut().for_each(|own| own.compare_with(computed_score));
+        let given =
+            score.filter(|_| teacher.as_ref().is_some_and(|own| own.score.is_some() || own.adjust != 0.0));
+        if let Some(own) = own {
+            (own.max_score, own.computed_score, own.score, own.teacher) =
+                (highest, computed_score, score, teacher.cloned());
+        }
         let given = given.map(|score| if highest > 0.0 { score / highest } else { 0.0 });
         let add = |sum: Option<f64>, share: Option<f64>| Some(sum? + share? * part.points);
         (computed, counted, all) = (add(computed, share), add(counted, given.or(share)), all + part.points);

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::document::Results;
 use super::terms::RanUnder;
+use crate::marks::Override;
 use crate::verdict::Verdict;
 
 /// Takes over the earlier rows of the students who have none here. Each records what it was run on,
@@ -80,7 +81,7 @@ pub fn loss(earlier: &Results, later: &Results) -> Loss {
         rows: earlier.ids().into_iter().filter(|id| !ids.contains(id)).map(str::to_owned).collect(),
         overrides: before
             .into_iter()
-            .filter(|(id, own)| after.get(id) != Some(own))
+            .filter(|(id, own)| after.get(id).map(Override::as_given) != Some(own.as_given()))
             .map(|(id, _)| id)
             .collect(),
     }
@@ -89,7 +90,6 @@ pub fn loss(earlier: &Results, later: &Results) -> Loss {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::marks::Override;
     use crate::results::examples::graded;
 
     fn scores(results: &Results) -> Vec<Option<f64>> {

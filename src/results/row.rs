@@ -6,8 +6,11 @@ use super::doubt::Doubt;
 use super::finding::Finding;
 use super::terms::{RanUnder, is_default};
 use crate::compare::Difference;
-use crate::marks::{Breach, CaseResult, Override, PartResult, Wins};
+use crate::marks::{Breach, CaseResult, Lateness, Override, PartResult, Scheme, Wins, rounded};
+use crate::moment::Moment;
 use crate::problem::Picture;
+use crate::submission::{Arrival, Origin};
+use crate::tree::NamedFile;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -28,6 +31,22 @@ pub struct Row {
     pub points: f64,
     pub max_points: f64,
     pub late: bool,
+    /// The platform's flag, where `late` says otherwise because the time is known.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flagged_late: Option<bool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handed_in: Option<Moment>,
+    /// One that the platform has granted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extension: Option<Moment>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub days_late: u32,
+    /// The points that lateness cost.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub late_deduction: f64,
+    /// Absent for a plain folder with no roster.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Option<Origin>,
     #[serde(default, rename = "override", skip_serializing_if = "is_default")]
     pub teacher: Option<Override>,
     /// The first failure, or why nothing was run.
@@ -90,9 +109,49 @@ pub struct Row {
     pub sources: Vec<SourceText>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Row>,
+    /// Where they lie while the class is open.
+    #[serde(skip)]
+    pub graded_files: Vec<NamedFile>,
 }
 
 impl Row {
+    pub fn arrival(&self) -> Arrival {
+        Arrival {
+            is_flagged_late: self.flagged_late.unwrap_or(self.late),
+            handed_in: self.handed_in,
+            extension: self.extension,
+        }
+    }
+
+    pub fn set_arrival(&mut self, arrival: Arrival) {
+        (self.late, self.flagged_late) = (arrival.is_flagged_late, None);
+        (self.handed_in, self.extension) = (arrival.handed_in, arrival.extension);
+    }
+
+    pub fn lateness(&self, scheme: &Scheme) -> Lateness {
+        let flags_lateness = self.origin.as_ref().is_some_and(Origin::flags_lateness);
+        scheme.lateness(self.arrival(), self.teacher.as_ref(), flags_lateness)
+    }
+
+    pub fn adjustment(&self) -> f64 {
+        self.teacher.as_ref().map_or(0.0, |own| own.adjust)
+    }
+
+    /// The same marks on another scale.
+    pub fn out_of(&self, maximum: f64) -> Self {
+        let factor = if self.max_score > 0.0 { maximum / self.max_score } else { 0.0 };
+        let scaled = |score: f64| rounded(score * factor);
+        Self {
+            score: self.score.map(scaled),
+            computed_score: self.computed_score.map(scaled),
+            max_score: maximum,
+            late_deduction: scaled(self.late_deduction),
+            teacher: self.teacher.clone().map(|own| Override { adjust: scaled(own.adjust), ..own }),
+            problems: self.problems.iter().map(|own| own.out_of(scaled(own.max_score))).collect(),
+            ..self.clone()
+        }
+    }
+
     pub fn problem_named(&self, name: &str) -> Option<&Self> {
         self.problems.iter().find(|own| own.problem.as_deref() == Some(name))
     }

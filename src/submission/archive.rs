@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
@@ -14,6 +14,9 @@ use crate::text;
 use crate::tree::{DEPTH_LIMIT, is_build_folder, is_clutter};
 
 const EXTENSIONS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
+
+/// In bytes.
+const LONGEST_NAME: usize = 255;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -139,7 +142,7 @@ impl Unpacker<'_> {
     fn folder(&mut self, name: &str) -> Result<()> {
         if let Some(parts) = parts(name).filter(|parts| parts.len() <= 3) {
             self.budget.spend(0)?;
-            fs::create_dir_all(self.target.join(parts.join("/")))?;
+            fs::create_dir_all(self.path_of(&parts))?;
         }
         Ok(())
     }
@@ -155,7 +158,10 @@ impl Unpacker<'_> {
             return Ok(());
         }
         self.budget.spend(size)?;
-        let path = self.target.join(parts.join("/"));
+        let path = self.path_of(&parts);
+        if parts.iter().any(|part| part.len() > LONGEST_NAME) {
+            self.notes.push(Note::Shortened(name.to_owned()));
+        }
         if path.exists() {
             self.notes.push(Note::TookLastEntry(name.to_owned()));
         }
@@ -164,6 +170,19 @@ impl Unpacker<'_> {
             bail!("the entry {} is not of its stated size", text::one_line(name, 120));
         }
         Ok(())
+    }
+
+    /// A long name keeps its start, which says whose it is, and its end, which says what it is.
+    fn path_of(&self, parts: &[&str]) -> PathBuf {
+        let fitting = |part: &&str| match part.len() {
+            ..=LONGEST_NAME => (*part).to_owned(),
+            length => {
+                let (start, end) =
+                    (&part[..part.floor_char_boundary(160)], &part[part.floor_char_boundary(length - 60)..]);
+                format!("{start}{}{end}", &files::hash([part])[..8])
+            }
+        };
+        self.target.join(parts.iter().map(fitting).collect::<PathBuf>())
     }
 
     fn is_clutter(&self, parts: &[&str]) -> bool {

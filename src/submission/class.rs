@@ -6,10 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::archive;
+use super::claim::{self, Claim};
 use super::gather::{self, Submission};
-use super::layout::{self, Claim};
 use super::note::Note;
+use super::people::Person;
 use super::platform::Layout;
+use super::{layout, names};
 use crate::files;
 use crate::sandbox::{Folder, Workspace};
 use crate::text::{self, same_id};
@@ -23,33 +25,43 @@ pub struct Class {
     _unpacked: Option<Folder>,
 }
 
+/// How a folder or a download is to be read.
+#[derive(Clone, Copy, Default)]
+pub struct Reading<'a> {
+    /// The teacher's own paths, such as the results, which may lie among the submissions.
+    pub excluded: &'a [PathBuf],
+    /// The others are then listed but not opened.
+    pub only: Option<&'a str>,
+    /// The students of a roster.
+    pub known: &'a [Person],
+    /// Whether each entry is one student's, whatever the names look like.
+    pub is_plain: bool,
+}
+
 impl Class {
-    /// `excluded` are the teacher's own paths, such as the results, which may lie among the submissions.
-    /// With `only`, the others are listed but not opened.
-    pub fn read(
-        path: &Path,
-        excluded: &[PathBuf],
-        only: Option<&str>,
-        workspace: &Workspace,
-    ) -> Result<Self> {
+    pub fn read(path: &Path, reading: Reading, workspace: &Workspace) -> Result<Self> {
         let metadata =
             path.metadata().with_context(|| format!("cannot open the submissions {}", path.display()))?;
         let (mut notes, mut unpacked) = (Vec::new(), None);
         let (layout, mut claims) = if metadata.is_dir() {
-            claims_in(path, excluded, false)?
+            claims_in(path, reading, false)?
         } else if archive::is_archive(&files::name_of(path)) {
             let folder = unpacked.insert(workspace.folder()?);
             let outcome = archive::unpack(path, folder, &mut archive::Budget::DOWNLOAD.clone());
             notes =
                 outcome.with_context(|| format!("cannot unpack {}; download it again", path.display()))?;
-            claims_in(folder, &[], true)?
+            claims_in(folder, reading, true)?
         } else {
-            (Layout::Plain, layout::plain(&[path.canonicalize()?]))
+            (Layout::Plain, claim::plain(&[path.canonicalize()?]))
         };
         ensure!(!claims.is_empty(), "{} holds no submissions; check the path", path.display());
         claims.sort_by(|a, b| a.id.cmp(&b.id));
+        // A name may be one that only the roster knows.
+        let only = reading.only.filter(|id| claims.iter().any(|claim| same_id(id, &claim.id)));
         let open = |claim: Claim| match only {
-            Some(id) if !same_id(id, &claim.id) => Submission::empty(claim.id, claim.name),
+            Some(id) if !same_id(id, &claim.id) => {
+                gather::submission(Claim { entries: Vec::new(), ..claim }, workspace)
+            }
             _ => gather::submission(claim, workspace),
         };
         Ok(Self {
@@ -60,34 +72,53 @@ impl Class {
         })
     }
 
-    pub fn keep_only(&mut self, id: &str) -> Result<()> {
-        let is_exact = self.submissions.iter().any(|submission| submission.id == id);
-        let is_meant = |submission: &Submission| {
-            if is_exact { submission.id == id } else { same_id(id, &submission.id) }
-        };
-        if self.submissions.iter().filter(|submission| is_meant(submission)).count() != 1 {
+    /// The student may be given by id or by name.
+    pub fn keep_only(&mut self, wanted: &str) -> Result<()> {
+        let tests: [&dyn Fn(&Submission) -> bool; 3] =
+            [&|own| own.id == wanted, &|own| same_id(wanted, &own.id), &|own| {
+                let members = own
+                    .origin
+                    .members
+                    .iter()
+                    .flat_map(|member| [&member.name].into_iter().chain(&member.ids));
+                own.name
+                    .iter()
+                    .chain(members)
+                    .any(|name| names::is_same(name, wanted) || names::is_same(wanted, name))
+            }];
+        let is_meant = tests.into_iter().find(|test| self.submissions.iter().any(test));
+        let Some(is_meant) =
+            is_meant.filter(|test| self.submissions.iter().filter(|own| test(own)).count() == 1)
+        else {
             let ids =
                 text::list(self.submissions.iter().map(|submission| text::one_line(&submission.id, 40)));
-            bail!("--only {id} names no single submission; the ids are {ids}");
-        }
+            bail!("--only {wanted} names no single submission; the ids are {ids}");
+        };
         self.submissions.retain(is_meant);
         Ok(())
     }
 }
 
-fn claims_in(folder: &Path, excluded: &[PathBuf], is_unpacked: bool) -> Result<(Layout, Vec<Claim>)> {
-    let is_excluded =
-        |path: &Path| !path.is_symlink() && path.canonicalize().is_ok_and(|real| excluded.contains(&real));
+fn claims_in(folder: &Path, reading: Reading, is_unpacked: bool) -> Result<(Layout, Vec<Claim>)> {
+    let is_excluded = |path: &Path| {
+        !path.is_symlink() && path.canonicalize().is_ok_and(|real| reading.excluded.contains(&real))
+    };
     let mut entries = files::entries(folder)?;
     entries.retain(|path| !is_clutter(&files::name_of(path)) && !is_excluded(path));
-    let own = layout::recognise(folder, &entries);
+    if reading.is_plain {
+        return Ok((Layout::Plain, claim::plain(&entries)));
+    }
+    let own = layout::recognise(folder, &entries, reading.known)?;
     // Zipping a folder, or unpacking a zip, wraps everything in one more folder.
     if let ([wrapper], Layout::Plain) = (&entries[..], own.0)
         && wrapper.is_dir()
         && !wrapper.is_symlink()
     {
-        let inner = claims_in(wrapper, excluded, false)?;
-        if inner.0 != Layout::Plain || is_unpacked {
+        let inner = claims_in(wrapper, reading, false)?;
+        // One student's own files can look like these.
+        let is_telling = inner.1.iter().filter(|own| own.origin.layout == inner.0).count() > 1
+            || !matches!(inner.0, Layout::Canvas | Layout::Repositories);
+        if is_unpacked || (inner.0 != Layout::Plain && is_telling) {
             return Ok(inner);
         }
     }

@@ -1,12 +1,15 @@
 //! Opens one student's folders and archives into a flat list of files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::archive::{self, Budget};
-use super::layout::{self, Claim};
+use super::claim::{self, Claim};
+use super::names;
 use super::note::{Note, Omission};
+use super::people::{Arrival, Person};
+use super::who::Origin;
 use crate::sandbox::{Folder, Workspace};
 use crate::tree::{NamedFile, Tree};
 use crate::{files, text};
@@ -18,7 +21,8 @@ const NESTING_LIMIT: usize = 3;
 pub struct Submission {
     pub id: String,
     pub name: Option<String>,
-    pub is_late: bool,
+    pub origin: Origin,
+    pub arrival: Arrival,
     /// What was chosen or left out on the student's behalf.
     pub notes: Vec<Note>,
     pub files: Vec<NamedFile>,
@@ -28,8 +32,6 @@ pub struct Submission {
     pub borrowed: Vec<String>,
     /// Why the files could not be had. The teacher must look.
     pub refusal: Option<String>,
-    /// Files that a later upload replaced.
-    superseded: Vec<PathBuf>,
     _unpacked: Vec<Folder>,
 }
 
@@ -38,29 +40,34 @@ impl Submission {
     pub fn at(path: &Path, workspace: &Workspace) -> Result<Self> {
         let real =
             path.canonicalize().with_context(|| format!("cannot open the program {}", path.display()))?;
-        let claim = layout::plain(&[real]).pop().context("there is no program here")?;
+        let claim = claim::plain(&[real]).pop().context("there is no program here")?;
         Ok(submission(claim, workspace))
     }
 
-    /// The files, with the earlier attempt that `entry` names if it names no other.
-    pub fn files_with(&self, entry: Option<&str>) -> Vec<NamedFile> {
-        let earlier =
-            entry.filter(|entry| self.files.iter().all(|file| file.name != *entry)).and_then(|entry| {
-                let is_named =
-                    |path: &&PathBuf| format!("_{}", files::name_of(path)).ends_with(&format!("_{entry}"));
-                Some(NamedFile {
-                    name: entry.to_owned(),
-                    path: self.superseded.iter().find(is_named)?.clone(),
-                })
-            });
-        self.files.iter().cloned().chain(earlier).collect()
+    /// The teacher may name a file as the download does.
+    pub fn own_name_of<'a>(&'a self, entry: &'a str) -> &'a str {
+        let is_meant =
+            |file: &&NamedFile| format!("_{}", files::name_of(&file.path)).ends_with(&format!("_{entry}"));
+        let is_as_downloaded =
+            self.origin.upload.is_some() && self.files.iter().all(|file| file.name != entry);
+        self.files.iter().filter(|_| is_as_downloaded).find(is_meant).map_or(entry, |file| &file.name)
     }
 
     /// Some of its files, which last as long as it does.
     pub fn part(&self, files: Vec<NamedFile>) -> Self {
-        let Self { id, name, is_late, notes, refusal, superseded, .. } = self;
-        let (notes, refusal, superseded) = (notes.clone(), refusal.clone(), superseded.clone());
-        Self { is_late: *is_late, notes, files, refusal, superseded, ..Self::empty(id.clone(), name.clone()) }
+        let (origin, notes, refusal) = (self.origin.clone(), self.notes.clone(), self.refusal.clone());
+        Self {
+            origin,
+            arrival: self.arrival,
+            notes,
+            files,
+            refusal,
+            ..Self::empty(self.id.clone(), self.name.clone())
+        }
+    }
+
+    pub(super) fn is_of_team(&self, person: &Person) -> bool {
+        self.origin.name.as_ref().is_some_and(|name| names::squashed(name) == names::squashed(&person.team))
     }
 
     pub(super) fn empty(id: String, name: Option<String>) -> Self {
@@ -73,10 +80,16 @@ impl Submission {
 }
 
 pub fn submission(claim: Claim, workspace: &Workspace) -> Submission {
-    let Claim { id, name, is_late, notes, entries, mut superseded } = claim;
-    superseded.retain(|path| path.is_file() && !path.is_symlink());
+    let Claim { id, origin, arrival, notes, entries } = claim;
     let mut gatherer = Gatherer {
-        submission: Submission { id, name, is_late, notes, superseded, ..Submission::default() },
+        submission: Submission {
+            id,
+            name: origin.name.clone(),
+            origin,
+            arrival,
+            notes,
+            ..Submission::default()
+        },
         budget: Budget::SUBMISSION,
         workspace,
     };

@@ -1,40 +1,40 @@
 //! Recognises a folder's layout, and groups its entries by student.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::archive;
-use super::note::Note;
-use super::platform::{self, Label, Layout};
-use crate::files;
-use crate::tree::NamedFile;
+use anyhow::Result;
 
-/// The entries that are one student's, not yet opened.
-#[derive(Debug, Default)]
-pub struct Claim {
-    pub id: String,
-    pub name: Option<String>,
-    pub is_late: bool,
-    pub notes: Vec<Note>,
-    /// Files and folders, under the student's own names.
-    pub entries: Vec<NamedFile>,
-    /// Files that a later upload replaced.
-    pub superseded: Vec<PathBuf>,
-}
+use super::claim::{Claim, plain, with_distinct_ids};
+use super::note::Note;
+use super::people::{Arrival, Person};
+use super::platform::{self, Label, Layout};
+use super::who::Origin;
+use super::{archive, gradescope, names};
+use crate::tree::NamedFile;
+use crate::{files, text};
 
 type Labelled<'a> = Vec<(Label, &'a PathBuf)>;
-type ReadLabel = fn(&str) -> Option<Label>;
 
-pub fn recognise(folder: &Path, entries: &[PathBuf]) -> (Layout, Vec<Claim>) {
-    let platforms: [(Layout, ReadLabel); 3] = [
-        (Layout::Moodle, platform::moodle),
-        (Layout::Blackboard, platform::blackboard),
-        (Layout::Canvas, platform::canvas),
-    ];
-    for (layout, read_label) in platforms {
+/// The students that are `known` from a roster settle which number in a Canvas name is the user's.
+pub fn recognise(folder: &Path, entries: &[PathBuf], known: &[Person]) -> Result<(Layout, Vec<Claim>)> {
+    if folder.join(gradescope::METADATA).is_file() {
+        return Ok((Layout::Gradescope, gradescope::claims(folder, entries)?));
+    }
+    let names: HashMap<&str, &str> = known.iter().map(|own| (own.id(), own.name.as_str())).collect();
+    for layout in [Layout::Moodle, Layout::Blackboard, Layout::Brightspace, Layout::Canvas] {
         let (mut students, mut strays) = (BTreeMap::<String, Labelled>::new(), Vec::new());
         for entry in entries {
-            match read_label(&files::name_of(entry)).filter(|_| layout == Layout::Moodle || !entry.is_dir()) {
+            let name = files::name_of(entry);
+            let label = match layout {
+                Layout::Moodle => platform::moodle(&name),
+                Layout::Brightspace if name == "index.html" => continue,
+                Layout::Brightspace => platform::brightspace(&name),
+                _ if entry.is_dir() => None,
+                Layout::Blackboard => platform::blackboard(&name),
+                _ => likeliest(platform::canvas(&name), &names),
+            };
+            match label {
                 Some(label) => students.entry(label.id.clone()).or_default().push((label, entry)),
                 None => strays.push(entry.clone()),
             }
@@ -51,9 +51,24 @@ pub fn recognise(folder: &Path, entries: &[PathBuf]) -> (Layout, Vec<Claim>) {
                 stray.notes.push(Note::StrayName(layout));
                 claims.push(stray);
             }
-            return (layout, with_distinct_ids(claims));
+            return Ok((layout, with_distinct_ids(claims)));
         }
     }
+    Ok(repositories_or_plain(folder, entries))
+}
+
+/// Of the ways to read a Canvas name, the one that the roster bears out, or else the first.
+fn likeliest(mut readings: Vec<Label>, names: &HashMap<&str, &str>) -> Option<Label> {
+    let merit = |label: &Label| {
+        names.get(&*label.id).map(|name| names::agrees(name, label.name.as_deref().unwrap_or_default()))
+    };
+    readings.sort_by_key(|label| std::cmp::Reverse(merit(label)));
+    let rival =
+        readings.get(1).filter(|rival| merit(rival) == merit(&readings[0])).map(|rival| rival.id.clone());
+    readings.into_iter().next().map(|label| Label { other_id: rival, ..label })
+}
+
+fn repositories_or_plain(folder: &Path, entries: &[PathBuf]) -> (Layout, Vec<Claim>) {
     let mut claims = plain(entries);
     let slug = files::name_of(&folder.canonicalize().unwrap_or_default())
         .strip_suffix("submissions")
@@ -67,72 +82,66 @@ pub fn recognise(folder: &Path, entries: &[PathBuf]) -> (Layout, Vec<Claim>) {
     }
     for claim in &mut claims {
         claim.id = slug.as_ref().and_then(|slug| claim.id.strip_prefix(slug)).unwrap_or(&claim.id).to_owned();
+        claim.origin.layout = Layout::Repositories;
     }
     (Layout::Repositories, with_distinct_ids(claims))
 }
 
-/// Each entry is a submission, named without its extension unless two would then share a name.
-pub fn plain(entries: &[PathBuf]) -> Vec<Claim> {
-    let stem = |path: &PathBuf| match files::name_of(path) {
-        name if path.is_dir() => name,
-        name if archive::is_archive(&name) => archive::stem(&name).to_owned(),
-        _ => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-    };
-    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
-    entries.iter().for_each(|path| *uses.entry(stem(path)).or_default() += 1);
-    let claim = |path: &PathBuf| Claim {
-        id: if uses[&stem(path)] > 1 { files::name_of(path) } else { stem(path) },
-        entries: vec![NamedFile { name: files::name_of(path), path: path.clone() }],
-        ..Claim::default()
-    };
-    with_distinct_ids(entries.iter().map(claim).collect())
-}
-
-fn with_distinct_ids(mut claims: Vec<Claim>) -> Vec<Claim> {
-    let mut taken = std::collections::HashSet::new();
-    for claim in &mut claims {
-        while !taken.insert(claim.id.clone()) {
-            claim.id.push('+');
-        }
-    }
-    claims
-}
-
 fn claim(layout: Layout, mut own: Labelled, all_ids: &[String]) -> Claim {
-    own.sort_by(|(a, _), (b, _)| b.attempt.cmp(&a.attempt));
-    let mut claim = Claim { id: own[0].0.id.clone(), name: own[0].0.name.clone(), ..Claim::default() };
+    own.sort_by_key(|(label, _)| std::cmp::Reverse(label.time.map(|time| time.on_the_clock())));
+    let Label { id, name, other_id, .. } = own[0].0.clone();
+    let mut claim =
+        Claim { id, origin: Origin { layout, name, other_id, ..Origin::default() }, ..Claim::default() };
     match layout {
-        Layout::Canvas => undo_canvas_renaming(&mut own, &mut claim),
-        Layout::Blackboard => take_latest_blackboard_attempt(&mut own, &mut claim, all_ids),
+        Layout::Canvas => {
+            // Feedback goes back under the name of one upload, and reads best under that of a source file.
+            let uploads = own
+                .iter()
+                .filter_map(|(label, path)| Some(((label.upload.clone()?, label.file.clone()), path)));
+            let is_text =
+                |path: &Path| files::read(path, files::MIB).is_ok_and(|bytes| text::is_text(&bytes));
+            claim.origin.upload = uploads
+                .min_by_key(|((_, file), path)| (!is_text(path), !archive::is_archive(file)))
+                .map(|(own, _)| own);
+            undo_canvas_renaming(&mut own);
+        }
+        Layout::Blackboard => {
+            name_from_receipt(&own, &mut claim, all_ids);
+            own.retain(|(label, _)| !label.file.is_empty());
+            keep_latest(&mut own, &mut claim, |_| None);
+        }
+        // There each upload may add to the earlier ones.
+        Layout::Brightspace => keep_latest(&mut own, &mut claim, |label| Some(label.file.clone())),
         _ => {}
     }
-    claim.is_late = own.iter().any(|(label, _)| label.is_late);
+    let handed_in = own.first().and_then(|(label, _)| label.time);
+    claim.arrival =
+        Arrival { is_flagged_late: own.iter().any(|(label, _)| label.is_late), handed_in, extension: None };
     claim.entries =
         own.into_iter().map(|(label, path)| NamedFile { name: label.file, path: path.clone() }).collect();
     claim
 }
 
-/// Files that then share a name are attempts at one file, and the latest upload is taken.
-fn undo_canvas_renaming(own: &mut Labelled, claim: &mut Claim) {
+/// A download holds one attempt, so a suffix stays where it tells two files apart, or the source uses it.
+fn undo_canvas_renaming(own: &mut Labelled) {
     let texts: Vec<String> = own.iter().flat_map(|(_, path)| files::read_document(path)).collect();
-    let mut kept: Vec<(String, String)> = Vec::new();
-    own.retain_mut(|(label, path)| {
-        // The suffix is the student's own if their code includes the file by that name.
-        if !texts.iter().any(|text| text.contains(&format!("\"{}\"", label.file))) {
-            label.file = platform::without_canvas_suffix(&label.file);
+    let bare: Vec<String> =
+        own.iter().map(|(label, _)| platform::without_canvas_suffix(&label.file)).collect();
+    let mut taken = HashSet::new();
+    for ((label, _), name) in own.iter_mut().zip(&bare) {
+        let is_used = texts
+            .iter()
+            .any(|text| ['"', '\''].iter().any(|quote| text.contains(&format!("{}{quote}", label.file))));
+        if !is_used && bare.iter().filter(|other| *other == name).count() == 1 {
+            label.file.clone_from(name);
         }
-        let entry = files::name_of(path);
-        let later = kept.iter().find(|(file, _)| *file == label.file).map(|(_, later)| later.clone());
-        if let Some(later) = &later {
-            claim.notes.push(Note::TookLaterUpload { taken: later.clone(), left: entry.clone() });
-            claim.superseded.push((*path).clone());
+        while !taken.insert(label.file.clone()) {
+            label.file.insert(0, '+');
         }
-        kept.push((label.file.clone(), entry));
-        later.is_none()
-    });
+    }
 }
 
-fn take_latest_blackboard_attempt(own: &mut Labelled, claim: &mut Claim, all_ids: &[String]) {
+fn name_from_receipt(own: &Labelled, claim: &mut Claim, all_ids: &[String]) {
     let receipts = own
         .iter()
         .filter(|(label, _)| label.file.is_empty())
@@ -145,15 +154,19 @@ fn take_latest_blackboard_attempt(own: &mut Labelled, claim: &mut Claim, all_ids
         Some((_, username)) if claim.id.ends_with(&format!("_{username}")) => username.clone(),
         _ => claim.id[title_end..].to_owned(),
     };
-    claim.name = student.map(|(name, _)| name);
+    claim.origin.name = student.map(|(name, _)| name);
+}
 
-    let mut dates: Vec<String> = own.iter().map(|(label, _)| label.attempt.clone()).collect();
-    dates.dedup();
-    own.retain(|(label, _)| !label.file.is_empty());
-    let Some(latest) = own.first().map(|(label, _)| label.attempt.clone()) else { return };
-    own.retain(|(label, _)| label.attempt == latest);
-    dates.retain(|date| *date != latest);
-    if !dates.is_empty() {
-        claim.notes.push(Note::TookLatestAttempt { date: latest, others: dates });
+/// Of the entries that have one key, keeps those of the latest time. They are sorted so already.
+fn keep_latest(own: &mut Labelled, claim: &mut Claim, key: fn(&Label) -> Option<String>) {
+    let (mut latest, mut others) = (HashMap::new(), Vec::new());
+    own.retain(|(label, _)| {
+        let is_kept = *latest.entry(key(label)).or_insert(label.time) == label.time;
+        others.extend((!is_kept).then(|| label.attempt.clone()));
+        is_kept
+    });
+    others.dedup();
+    if let Some((label, _)) = own.first().filter(|_| !others.is_empty()) {
+        claim.notes.push(Note::TookLatestAttempt { date: label.attempt.clone(), others });
     }
 }

@@ -1,14 +1,23 @@
 //! From a folder or a download to a list of students and their files.
 
 mod archive;
+mod claim;
 mod class;
 mod gather;
+mod gradescope;
 mod layout;
+mod names;
 mod note;
+mod people;
 mod platform;
 mod roster;
+mod who;
 
-pub use class::Class;
+pub use class::{Class, Reading};
 pub use gather::Submission;
+pub use names::looks_like_a_person;
 pub use note::{Note, Omission};
-pub use roster::{ID_HEADINGS, Roster, TEAM_HEADINGS, is_team};
+pub use people::{Arrival, ID_HEADINGS, Numbering, People};
+pub use platform::Layout;
+pub use roster::{Roster, Unmatched};
+pub use who::{Origin, Ownership, Uncertainty, Work, match_people};

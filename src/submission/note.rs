@@ -4,10 +4,8 @@ use super::platform::Layout;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Note {
-    TookLaterUpload {
-        taken: String,
-        left: String,
-    },
+    /// No disk takes a name so long.
+    Shortened(String),
     TookLatestAttempt {
         date: String,
         others: Vec<String>,

@@ -3,15 +3,22 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use serde::{Deserialize, Serialize};
 
+use super::names::looks_like_a_team;
+use crate::moment::Moment;
 use crate::text::pattern;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Layout {
+    #[default]
     Plain,
     Canvas,
     Moodle,
     Blackboard,
+    Brightspace,
+    Gradescope,
     Repositories,
 }
 
@@ -22,6 +29,8 @@ impl Layout {
             Self::Canvas => "Canvas download",
             Self::Moodle => "Moodle download",
             Self::Blackboard => "Blackboard download",
+            Self::Brightspace => "Brightspace download",
+            Self::Gradescope => "Gradescope export",
             Self::Repositories => "cloned repositories",
         }
     }
@@ -34,8 +43,12 @@ pub struct Label {
     pub id: String,
     pub name: Option<String>,
     pub is_late: bool,
-    /// Sorts from the earliest attempt to the latest.
+    /// The attempt's time as the name has it, and what that means.
     pub attempt: String,
+    pub time: Option<Moment>,
+    /// Canvas's number for the file, and another number that could be the user's.
+    pub upload: Option<String>,
+    pub other_id: Option<String>,
     /// The student's own name for the file. Empty for a folder or a receipt.
     pub file: String,
 }
@@ -44,7 +57,8 @@ fn group(found: &Captures, name: &str) -> String {
     found.name(name).map_or("", |part| part.as_str()).to_owned()
 }
 
-pub fn canvas(entry: &str) -> Option<Label> {
+/// Each way to read the name, the likeliest first. A group's name may end in a number, and a file's start with one.
+pub fn canvas(entry: &str) -> Vec<Label> {
     static ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?s)^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)_(?:(?<upload>[0-9]+)_)?(?<file>.+)$")
     });
@@ -54,20 +68,30 @@ pub fn canvas(entry: &str) -> Option<Label> {
         )
     });
     static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?s)^(?<name>[\w-]*?_[0-9]{1,2})_(?<id>[0-9]{3,})_(?<upload>[0-9]{3,})_(?<file>.+)$")
+        pattern(
+            r"(?s)^(?<name>[\w-]*?_(?<end>[0-9]+))(?<late>_LATE|_late)?_(?<id>[0-9]+)_(?<upload>[0-9]+)_(?<file>.+)$",
+        )
     });
-    let mut found = ANONYMOUS.captures(entry).or_else(|| NAMED.captures(entry))?;
-    // A small number before two large ones ends the name, as in `team_2`.
-    if found["id"].len() <= 2 {
-        found = NUMBERED.captures(entry).unwrap_or(found);
-    }
-    Some(Label {
-        id: group(&found, "id"),
-        name: Some(group(&found, "name")).filter(|name| !name.is_empty()),
+    let label = |found: &Captures| Label {
+        id: group(found, "id"),
+        name: Some(group(found, "name")).filter(|name| !name.is_empty()),
         is_late: found.name("late").is_some(),
-        attempt: format!("{:0>24}", group(&found, "upload")),
-        file: group(&found, "file") + &group(&found, "page"),
-    })
+        upload: found.name("upload").map(|number| number.as_str().to_owned()),
+        file: group(found, "file") + &group(found, "page"),
+        ..Label::default()
+    };
+    if let Some(found) = ANONYMOUS.captures(entry) {
+        return vec![label(&found)];
+    }
+    let mut readings: Vec<Label> = NAMED.captures(entry).iter().map(label).collect();
+    if let Some(found) = NUMBERED
+        .captures(entry)
+        .filter(|found| readings.iter().all(|own| own.id != found["id"] && !own.is_late))
+    {
+        let ends_the_name = found["end"].len() == 1 || looks_like_a_team(&found["name"]);
+        readings.insert(if ends_the_name { 0 } else { readings.len() }, label(&found));
+    }
+    readings
 }
 
 /// A name without the `-1` or `-uuid` that Canvas adds when a student has used the name before.
@@ -82,11 +106,12 @@ pub fn without_canvas_suffix(file: &str) -> String {
 
 pub fn moodle(entry: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?s)^(?<name>.+?)_(?<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
+        pattern(r"(?s)^(?<name>.+?)(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
     });
     let found = NAME.captures(entry)?;
     Some(Label {
-        id: group(&found, "id"),
+        // The default team's folder has no number.
+        id: found.name("id").or(found.name("name"))?.as_str().to_owned(),
         name: Some(group(&found, "name")),
         file: group(&found, "file"),
         ..Label::default()
@@ -98,9 +123,28 @@ pub fn blackboard(entry: &str) -> Option<Label> {
         pattern(r"(?s)^(?<id>.+?_.+?)_attempt_(?<date>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?<file>.+))$")
     });
     let found = NAME.captures(entry)?;
+    let (day, time) = found["date"].split_at(10);
     Some(Label {
         id: group(&found, "id"),
+        time: format!("{day}T{}", time[1..].replace('-', ":")).parse().ok(),
         attempt: group(&found, "date"),
+        file: group(&found, "file"),
+        ..Label::default()
+    })
+}
+
+pub fn brightspace(entry: &str) -> Option<Label> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?s)^(?<id>[0-9]+)-[0-9]+ - (?<name>.+?) ?- (?<date>[^-]{5,24}? [0-9]{4} [0-9]{1,2}[_: ]?[0-9]{2}(?: ?[APap][Mm])?)(?: - (?<file>.+))?$",
+        )
+    });
+    let found = NAME.captures(entry)?;
+    Some(Label {
+        id: group(&found, "id"),
+        name: Some(group(&found, "name")),
+        attempt: group(&found, "date"),
+        time: found["date"].parse().ok(),
         file: group(&found, "file"),
         ..Label::default()
     })
@@ -127,7 +171,7 @@ mod tests {
         #[test]
         fn what_a_platform_writes_is_read_back(name in "[b-kñ]{1,9}(_?[0-9])?", id in "[0-9]{3,7}", file in FILE, is_late: bool) {
             let late = if is_late { "_LATE" } else { "" };
-            let label = canvas(&format!("{name}{late}_{id}_4567_{file}")).unwrap();
+            let label = canvas(&format!("{name}{late}_{id}_4567_{file}")).remove(0);
             prop_assert_eq!((label.name, &label.id, label.is_late, &label.file), (Some(name.clone()), &id, is_late, &file));
             let label = moodle(&format!("{name} x_{id}_assignsubmission_file_{file}")).unwrap();
             prop_assert_eq!((label.name, &label.id, &label.file), (Some(format!("{name} x")), &id, &file));
@@ -139,7 +183,7 @@ mod tests {
         fn any_name_gives_no_label_or_one_made_of_its_parts(
             entry in r"(_|LATE|anon|attempt|assignsubmission|file|2026-01-02-03-04-05|[0-9]{1,30}|-|\.txt|text\.html|.){0,12}",
         ) {
-            for label in [canvas(&entry), moodle(&entry), blackboard(&entry)].into_iter().flatten() {
+            for label in [moodle(&entry), blackboard(&entry), brightspace(&entry)].into_iter().flatten().chain(canvas(&entry)) {
                 prop_assert!(!label.id.is_empty() && entry.contains(&label.id) && entry.ends_with(&label.file));
                 prop_assert!(without_canvas_suffix(&label.file).len() <= label.file.len());
             }

@@ -12,10 +12,12 @@ pub fn split_extension(name: &str) -> (&str, String) {
 
 /// Ids are text, so `007` is not `7`. Letter case and the Unicode form of an accent do not matter.
 pub fn same_id(a: &str, b: &str) -> bool {
-    if a.is_ascii() && b.is_ascii() {
-        return a.eq_ignore_ascii_case(b);
-    }
-    a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
+    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { id_key(a) == id_key(b) }
+}
+
+/// Equal for ids that are the same.
+pub fn id_key(id: &str) -> String {
+    id.nfc().flat_map(char::to_lowercase).collect()
 }
 
 /// The last part of a name with `/` between its parts.

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use crate::lab::in_repository;
 
 /// Each module of `src/` may use only those before it.
-const LAYERS: &str = "testing switches log text verdict files tree sheet cache compare sandbox problem described builtin \
+const LAYERS: &str = "testing switches log text moment verdict files tree sheet cache compare sandbox problem described builtin \
                       languages program execute cases submission grade explain marks results report tools \
                       packages resolve cli";
 

@@ -14,7 +14,7 @@ use crate::report::{self, Replay, style};
 use crate::resolve::{Cases, Exercise};
 use crate::results::Row;
 use crate::sandbox::interrupt;
-use crate::submission::{Class, Submission};
+use crate::submission::{Class, Reading, Submission};
 use crate::verdict::Verdict;
 use crate::{files, text};
 
@@ -67,8 +67,11 @@ impl Diff {
 
     fn diagnose(&self, session: &Session, program: &Path) -> Result<Status> {
         let workspace = session.workspace()?;
-        let mut class =
-            self.only.as_deref().map(|id| Class::read(program, &[], Some(id), workspace)).transpose()?;
+        let mut class = self
+            .only
+            .as_deref()
+            .map(|id| Class::read(program, Reading { only: Some(id), ..Reading::default() }, workspace))
+            .transpose()?;
         let submissions = match class.as_mut().zip(self.only.as_ref()) {
             Some((class, id)) => class.keep_only(id).map(|()| std::mem::take(&mut class.submissions))?,
             None => vec![Submission::at(program, workspace)?],

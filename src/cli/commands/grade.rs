@@ -1,4 +1,3 @@
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -6,17 +5,17 @@ use clap::{ArgGroup, Args};
 
 use super::print_results;
 use crate::cli::console::Console;
-use crate::cli::flags::{FormatFlag, JudgingFlags, ProblemFlags};
+use crate::cli::flags::{FormatFlag, JudgingFlags, LatenessFlags, ProblemFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain::{Effort, Shrinking};
 use crate::files;
 use crate::grade::Grader;
 use crate::report::{self, Edits, Inheritance, Replay, ReportFolder};
-use crate::resolve::{Cases, Coursework, Lab, Percent, read_overrides};
+use crate::resolve::{Cases, Coursework, Lab, read_overrides};
 use crate::results::Results;
 use crate::sandbox::interrupt;
-use crate::submission::{Class, Roster};
+use crate::submission::{Class, Reading, Roster};
 use crate::text::{self, same_id};
 
 /// Grade a folder or a course platform's download, in parallel
@@ -25,7 +24,7 @@ use crate::text::{self, same_id};
   fleetgrade grade submissions --cases cases
   fleetgrade grade download.zip --cases cases --roster class.csv --out results")]
 pub struct Grade {
-    /// A folder with one entry for each student, or a download from Canvas, Moodle or Blackboard
+    /// A folder with one entry for each student, or a course platform's download
     submissions: PathBuf,
     /// The folder of cases [default: the problem's own set]
     #[arg(long, value_name = "DIR")]
@@ -38,13 +37,16 @@ pub struct Grade {
     /// The class list, as CSV; who handed in nothing gets a row too
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Your own marks and comments, as CSV with id, score, comment and waive-late
+    /// Your own marks, adjustments, comments and extensions, as CSV; once for each marker
     #[arg(long, value_name = "FILE")]
-    overrides: Option<PathBuf>,
-    /// The part of the mark that a submission loses if the platform flags it late
-    #[arg(long, value_name = "PERCENT")]
-    late_penalty: Option<Percent>,
-    /// Grade one student, and keep the other rows in --out
+    overrides: Vec<PathBuf>,
+    /// Copy each student's graded files into DIR/ID, for JPlag, Dolos or MOSS
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
+    /// Take each entry for one student, even if its name looks like a platform's
+    #[arg(long)]
+    plain: bool,
+    /// Grade one student, by id or name, and keep the other rows in --out
     #[arg(long, value_name = "ID")]
     only: Option<String>,
     /// Let the feedback quote hidden cases, as after the deadline
@@ -56,6 +58,8 @@ pub struct Grade {
     #[command(flatten)]
     output: FormatFlag,
     #[command(flatten)]
+    lateness: LatenessFlags,
+    #[command(flatten)]
     judging: JudgingFlags,
 }
 
@@ -63,7 +67,8 @@ impl Grade {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
         let mut work = self.coursework(session)?;
-        let overrides = self.overrides.as_deref().map(read_overrides).transpose()?;
+        let overrides = read_overrides(&self.overrides)?;
+        self.sources.as_deref().map(report::check_sources_folder).transpose()?;
         let folder = self.open_reports(console)?;
         let own_paths = self.own_paths(&work);
         let mut class = self.class(session, &own_paths, &work)?;
@@ -96,13 +101,14 @@ impl Grade {
         );
         drop(bar);
         results.complete = !interrupt::happened();
-        inheritance.mark(&mut results, work.states_late_penalty());
-        self.publish(console, &results, folder, &inheritance)
+        inheritance.mark(&mut results, work.states_lateness());
+        let status = self.publish(console, &results, folder, &inheritance)?;
+        self.sources.as_deref().map(|folder| report::write_sources(folder, &results)).transpose()?;
+        Ok(status)
     }
 
     fn coursework(&self, session: &Session) -> Result<Coursework> {
-        let lateness = BTreeMap::from([("late-penalty", self.late_penalty)]);
-        let request = session.request(&self.problem).with_flags(&self.judging)?.with_flags(&lateness)?;
+        let request = session.request(&self.problem).with_flags(&self.judging)?.with_flags(&self.lateness)?;
         let cases = self.cases.as_deref().map_or(Cases::Default, Cases::Folder);
         // Results that cannot be read are dealt with when their folder is opened.
         let earlier = self.out.as_ref().and_then(|out| Results::read(&out.join(report::RESULTS)).ok());
@@ -117,7 +123,10 @@ impl Grade {
 
     /// The teacher's files, which may lie among the submissions.
     fn own_paths(&self, work: &Coursework) -> Vec<PathBuf> {
-        let named = [&self.out, &self.roster, &self.overrides, &self.problem.config].into_iter().flatten();
+        let named = [&self.out, &self.roster, &self.sources, &self.problem.config]
+            .into_iter()
+            .flatten()
+            .chain(&self.overrides);
         named.chain(&work.own_paths()).flat_map(|path| path.canonicalize()).collect()
     }
 
@@ -125,8 +134,10 @@ impl Grade {
         let console = session.console;
         let name = work.lab.as_ref().map(Lab::name).or(work.assignments[0].suite.problem.name.clone());
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        let mut class =
-            Class::read(&self.submissions, own_paths, self.only.as_deref(), session.workspace()?)?;
+        let known = roster.as_ref().map_or(&[][..], |own| &own.people);
+        let reading =
+            Reading { excluded: own_paths, only: self.only.as_deref(), known, is_plain: self.plain };
+        let mut class = Class::read(&self.submissions, reading, session.workspace()?)?;
         console.note(format!(
             "{} (layout: {}), {} {}",
             text::count(class.submissions.len(), "submission"),
@@ -142,7 +153,7 @@ impl Grade {
         interrupt::check()?;
         console.warn_all(class.notes.iter().map(report::note_text));
         if let Some(roster) = roster {
-            console.warn_all(roster.apply(&mut class)?);
+            console.warn_all(report::roster_warnings(&roster.apply(&mut class)?));
         }
         Ok(class)
     }

@@ -15,7 +15,7 @@ use crate::report::{self, Replay, style};
 use crate::resolve::{Assignment, Cases};
 use crate::results::Smallest;
 use crate::sandbox::interrupt;
-use crate::submission::{Class, Submission};
+use crate::submission::{Class, Reading, Submission};
 use crate::verdict::Verdict;
 use crate::{files, text};
 
@@ -74,7 +74,11 @@ impl Hunt {
         }
         let seed = session.seed(self.seed)?;
         let own_paths: Vec<PathBuf> = work.own_paths().iter().flat_map(|path| path.canonicalize()).collect();
-        let class = Class::read(&self.submissions, &own_paths, None, session.workspace()?)?;
+        let class = Class::read(
+            &self.submissions,
+            Reading { excluded: &own_paths, ..Reading::default() },
+            session.workspace()?,
+        )?;
         work.confine(std::slice::from_ref(&self.submissions), console)?;
         let bar = console.progress(class.submissions.len() * work.assignments.len());
         let catches = work.for_each_problem(&class.submissions, |assignment, grader, own| {

@@ -4,12 +4,13 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::print_results;
-use crate::cli::flags::FormatFlag;
+use crate::cli::flags::{FormatFlag, LatenessFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
+use crate::files;
 use crate::marks::match_overrides;
-use crate::report::{self, Edits, ReportFolder};
-use crate::resolve::{Percent, read_overrides};
+use crate::report::{self, Edits, Gradebook, ReportFolder};
+use crate::resolve::read_overrides;
 use crate::results::Results;
 use crate::text::{self, same_id};
 
@@ -21,7 +22,7 @@ use crate::text::{self, same_id};
 pub struct Report {
     /// The folder that `grade --out` wrote
     results_dir: PathBuf,
-    /// Fill in this sheet from Canvas or Moodle, and print it
+    /// Fill in this sheet from Canvas, Moodle, Blackboard or Brightspace, and print it
     #[arg(long, value_name = "SHEET.csv", conflicts_with_all = ["gradescope", "format"])]
     gradebook: Option<PathBuf>,
     /// The sheet's column for the marks
@@ -30,12 +31,12 @@ pub struct Report {
     /// Print Gradescope's results.json for this submission
     #[arg(long, value_name = "ID")]
     gradescope: Option<String>,
-    /// Replace the overrides in the results with those of this file
+    /// Write the feedback as a zip for Moodle's or Canvas's bulk upload
     #[arg(long, value_name = "FILE")]
-    overrides: Option<PathBuf>,
-    /// Replace the late penalty in the results
-    #[arg(long, value_name = "PERCENT")]
-    late_penalty: Option<Percent>,
+    feedback_zip: Option<PathBuf>,
+    /// Replace the overrides in the results with those of this file; once for each marker
+    #[arg(long, value_name = "FILE")]
+    overrides: Vec<PathBuf>,
     /// Let the feedback quote hidden cases, as after the deadline
     #[arg(long)]
     reveal: bool,
@@ -44,6 +45,8 @@ pub struct Report {
     force: bool,
     #[command(flatten)]
     output: FormatFlag,
+    #[command(flatten)]
+    lateness: LatenessFlags,
 }
 
 impl Report {
@@ -55,7 +58,7 @@ impl Report {
             "there is no {}; name a folder that `fleetgrade grade --out` wrote",
             path.display()
         );
-        let exports = self.gradebook.is_some() || self.gradescope.is_some();
+        let exports = self.gradebook.is_some() || self.gradescope.is_some() || self.feedback_zip.is_some();
         let edits = match (self.force, exports) {
             (true, _) => Edits::Overwrite,
             (false, true) => Edits::Leave,
@@ -70,16 +73,23 @@ impl Report {
         saved.mark(stored.overrides(stored.settings.scheme.max_score));
         report::renew_doubts(&mut saved);
         console.warn_all(report::edited_scores(&stored, &saved));
-        let amended = self.amended(&saved)?;
+        let gradebook = self
+            .gradebook
+            .as_deref()
+            .map(|path| Gradebook::read(path, self.column.as_deref()))
+            .transpose()?;
+        let amended = self.amended(&saved, gradebook.as_ref())?;
         let results = amended.as_ref().unwrap_or(&saved);
 
         // An export that fails must leave the results as they were.
-        let exported = self.export(session, results)?;
+        let exported = self.export(session, results, gradebook)?;
+        self.write_feedback_zip(session, results)?;
         if amended.is_some() || !exports {
             folder.write(results, amended.is_some())?;
         }
         match exported {
             Some(bytes) => console.emit(bytes)?,
+            None if exports => {}
             None => {
                 print_results(console, self.output.format, results, report::marks_table)?;
                 console.note(format!("wrote the reports in {}", self.results_dir.display()));
@@ -88,34 +98,63 @@ impl Report {
         if amended.is_some() {
             console.note(report::changed_marks(&saved, results));
         }
-        if !exports {
+        if self.gradescope.is_none() {
             console.warn_all(report::warnings(results));
         }
         Ok(Status::Done)
     }
 
-    /// The results with the overrides or the penalty that the flags give, if they give any.
-    fn amended(&self, saved: &Results) -> Result<Option<Results>> {
-        if self.overrides.is_none() && self.late_penalty.is_none() && !self.reveal {
+    /// The results with what the flags and the sheet add to them, if they add anything.
+    fn amended(&self, saved: &Results, gradebook: Option<&Gradebook>) -> Result<Option<Results>> {
+        let (mut results, max_score) = (saved.clone(), saved.settings.scheme.max_score);
+        let (scheme, LatenessFlags { due, late_penalty, late_per_day }) =
+            (&mut results.settings.scheme, &self.lateness);
+        scheme.due = due.or(scheme.due);
+        scheme.late_penalty = late_penalty.map_or(scheme.late_penalty, |own| own.0);
+        scheme.late_per_day = late_per_day.map_or(scheme.late_per_day, |own| own.0);
+        results.reveal |= self.reveal;
+        let has_learnt = gradebook.is_some_and(|own| own.inform(&mut results));
+        let given = read_overrides(&self.overrides)?;
+        if given.is_none()
+            && !has_learnt
+            && results.settings == saved.settings
+            && results.reveal == saved.reveal
+        {
             return Ok(None);
         }
-        let (mut results, max_score) = (saved.clone(), saved.settings.scheme.max_score);
-        results.reveal |= self.reveal;
-        if let Some(penalty) = self.late_penalty {
-            results.settings.scheme.late_penalty = penalty.0;
-        }
-        results.mark(match &self.overrides {
-            Some(path) => match_overrides(&read_overrides(path)?, &saved.ids(), max_score, &saved.shares())?,
+        results.mark(match given {
+            Some(rows) => match_overrides(&rows, &saved.ids(), max_score, &saved.shares())?,
             None => saved.overrides(max_score),
         });
+        report::renew_doubts(&mut results);
         Ok(Some(results))
     }
 
+    fn write_feedback_zip(&self, session: &Session, results: &Results) -> Result<()> {
+        let Some(path) = &self.feedback_zip else { return Ok(()) };
+        let place = path.display();
+        anyhow::ensure!(
+            self.force || !report::holds_something_else(path),
+            "{place} holds something else; choose another file, or add --force"
+        );
+        let zip = report::feedback_zip(results)?;
+        files::write(path, &zip.bytes)?;
+        session.console.note(format!("wrote {} to {place}", text::count(zip.files, "feedback file")));
+        session.console.warn_all(zip.warnings);
+        Ok(())
+    }
+
     /// The filled gradebook or Gradescope's file, if either is asked for.
-    fn export(&self, session: &Session, results: &Results) -> Result<Option<Vec<u8>>> {
-        if let Some(sheet) = &self.gradebook {
-            let filled = report::fill_gradebook(results, sheet, self.column.as_deref())?;
+    fn export(
+        &self,
+        session: &Session,
+        results: &Results,
+        gradebook: Option<Gradebook>,
+    ) -> Result<Option<Vec<u8>>> {
+        if let Some(gradebook) = gradebook {
+            let filled = gradebook.fill(results)?;
             session.console.note(format!("filled in {}", text::count(filled.marks, "mark")));
+            filled.advice.inspect(|advice| session.console.note(advice));
             session.console.warn_all(filled.warnings);
             return Ok(Some(filled.sheet));
         }
