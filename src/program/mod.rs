@@ -14,6 +14,6 @@ mod survey;
 
 pub use candidates::{Candidate, Candidates, Hints, Unselected, candidates, the_one_program};
 pub use description::Program;
-pub use places::{OwnFiles, Place};
+pub use places::{OwnFiles, Place, recursive_call};
 pub use recipe::{ProjectCommands, Recipe, Streams, Submit};
 pub use starts::{MOST_CANDIDATES, Role};

@@ -21,6 +21,14 @@ impl Program {
         OwnFiles(self.students_files().filter_map(|file| Some((file.name.clone(), file.text()?))).collect())
     }
 
+    /// Whether it may have memory of its own to get wrong, whoever builds it.
+    pub fn is_native(&self) -> bool {
+        let is_c_or_cpp = |name: &str| [".c", ".cc", ".cpp", ".cxx"].iter().any(|end| name.ends_with(end));
+        self.language.support.checks().is_native
+            || self.language.name == "binary"
+            || self.students_files().any(|file| self.language.name == "project" && is_c_or_cpp(&file.name))
+    }
+
     /// The file as the student named it, and the line as they wrote it.
     pub fn quote(&self, place: &Place) -> Option<(String, String)> {
         let file = self.files.iter().find(|file| file.name == place.file)?;
@@ -55,6 +63,12 @@ impl OwnFiles {
     pub fn places_in(&self, said: &str) -> Vec<Place> {
         said.lines().filter_map(|line| self.place_in(line)).collect()
     }
+}
+
+/// The line that a stack repeats most, if it shows recursion.
+pub fn recursive_call(stack: &[Place]) -> Option<&Place> {
+    let repeats = |place: &&Place| stack.iter().filter(|other| other == place).count();
+    stack.iter().max_by_key(repeats).filter(|place| repeats(place) > 2)
 }
 
 #[cfg(test)]

@@ -75,7 +75,7 @@ fn dependence_text(dependence: Dependence) -> String {
     let effect = if does_forgive {
         "forgives that"
     } else {
-        "takes that away, though the case that was tried still fails"
+        "often forgives that, but did not pass the case that was tried"
     };
     format!(
         "gave a result that depends on {what}, and may differ on the student's machine. `flags = \"{flag}\"` under [languages] {effect}."

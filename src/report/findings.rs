@@ -66,6 +66,11 @@ fn words(defect: &Defect, line: usize) -> (FindingKind, String, String) {
             "used freed memory",
             "This uses memory that has been freed, or whose block has ended.",
         ),
+        Defect::Overlap => (
+            OutOfBounds,
+            "copied memory onto itself",
+            "This copies between two places that overlap, which only `memmove` may do.",
+        ),
         Defect::Overflow => (
             Overflow,
             "overflowed an integer",
@@ -92,10 +97,15 @@ fn words(defect: &Defect, line: usize) -> (FindingKind, String, String) {
             "looped without end",
             "This loop was still running long after it should have ended; check its condition, and what changes it.",
         ),
+        Defect::EndlessNest => (
+            EndlessLoop,
+            "looped without end",
+            "The program was still here long after it should have ended; check this loop, and any around it.",
+        ),
         Defect::NeverFinishes => (
             EndlessLoop,
             "finished no case in time",
-            "The program was here when it was stopped; it finishes no case, so look for a loop that never ends.",
+            "The program was here when it was stopped; it finishes no case, so look for a loop that goes on too long.",
         ),
         Defect::Slow => (
             Warning,

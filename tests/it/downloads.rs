@@ -19,7 +19,6 @@ pub fn canvas() -> Vec<u8> {
         ("sone_101_9001_main-1.c", b"#include \"say.h\"\nint main(void) { say(); }\n"),
         ("sone_101_9002_say-2.h", b"#include <stdio.h>\nvoid say(void) { puts(\"ok\"); }\n"),
         ("stwo_LATE_102_9010_hw-1.sh", RIGHT),
-        ("stwo_102_999_hw.sh", HALF_RIGHT),
         ("sthrée_103_9020_hw.tar-1.gz", &tar_gz("hw/run.sh", HALF_RIGHT)),
         ("sfour_104_9030_hw.exe", b"MZ\0\0"),
         ("sfive_105_text.html", b"<p>I forgot</p>"),
@@ -42,10 +41,8 @@ fn grade(download: &[u8], flags: &str) -> Run {
 }
 
 #[test]
-fn a_canvas_download_is_grouped_renamed_and_graded_from_the_later_attempt() {
-    let run = grade(&canvas(), "--late-penalty 10")
-        .exits(2)
-        .says(&["Canvas", "took the later attempt stwo_LATE_102_9010_hw-1.sh"]);
+fn a_canvas_download_is_grouped_and_renamed() {
+    let run = grade(&canvas(), "--late-penalty 10").exits(2).says(&["Canvas"]);
     assert_eq!(run.column("score"), "101=100.0 102=90.0 103=50.0 104=null 105=0.0");
     assert_eq!(run.row("103")["name"], "sthrée");
 }
@@ -199,14 +196,14 @@ fn a_german_worksheet_is_a_roster() {
 }
 
 #[test]
-fn the_settings_can_name_a_file_that_was_taken_for_an_earlier_attempt() {
+fn canvas_files_that_differ_by_a_suffix_both_stay_and_the_settings_can_name_one() {
     let lab = Lab::new().with_ok_cases(2);
     lab.write(
         "download.zip",
         zip(&[("sone_101_9001_ex-1.sh", RIGHT), ("sone_101_9002_ex-2.sh", HALF_RIGHT)]),
     );
     let grade = || lab.run("grade download.zip --cases cases --format json");
-    grade().has_verdicts("101=WA").says(&["and not sone_101_9001_ex-1.sh"]);
+    grade().has_verdicts("101=JE").says(&["ex-1.sh, ex-2.sh"]);
     for entry in ["ex-1.sh", "sone_101_9001_ex-1.sh"] {
         lab.write("cases/fleetgrade.toml", format!("[entries]\n101 = '{entry}'\n"));
         grade().has_verdicts("101=AC");

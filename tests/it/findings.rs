@@ -32,7 +32,7 @@ fn first_findings(run: &Run) -> String {
 }
 
 const PRINTS: &str = "printf(\"%d\\n\", a + b);";
-const SPINS: &str = "for (volatile long n = 0; n < 2e10; n++) {\nb = b % 2;\n}";
+const SPINS: &str = "for (volatile long n = 0; n != 20000000000; n++) {\nfor (volatile int j = 0; j < 9000; j++)\nb = b % 2;\n}";
 
 #[test]
 fn each_kind_of_fault_in_c_gets_its_line_and_a_plainly_wrong_answer_gets_none() {
@@ -52,6 +52,8 @@ fn each_kind_of_fault_in_c_gets_its_line_and_a_plainly_wrong_answer_gets_none() 
         ("if (a = 0) puts(\"none\");", "warning@5"),
         ("printf(\"%d\\n\", a - b);", ""),
         ("int c; if (a > 0) c = 1; int spare[9];\nprintf(\"%d\\n\", c);", ""),
+        ("int s;\nif (a > 100) printf(\"%d\", s + 1);\ns += a; printf(\"%d\", s);", "uninitialised@5"),
+        ("int v[2] = {1, 2};\nprintf(\"%d\\n\", v);", "warning@6"),
     ];
     let (lab, mut expected) = (summing(&[]), Vec::new());
     for (number, (body, finding)) in (1..).zip(bodies) {
@@ -64,7 +66,10 @@ fn each_kind_of_fault_in_c_gets_its_line_and_a_plainly_wrong_answer_gets_none() 
     let run = lab.grade(flags);
     assert_eq!(first_findings(&run), expected.join(" "));
     assert_eq!(run.column("score"), plain_run.column("score"));
-    assert!(doubts(&run).starts_with("s01=undefined-behaviour") && doubts(&run).ends_with("s10= s11= s12="));
+    assert!(
+        doubts(&run).starts_with("s01=undefined-behaviour")
+            && doubts(&run).ends_with("s10= s11= s12= s13=undefined-behaviour s14=")
+    );
     run.says(&["-ftrivial-auto-var-init=zero"]);
     let feedback = lab.read("out/feedback/s01.txt");
     assert!(feedback.contains("s01.c:6\n    count += 1;\n  `count`, declared on line 5,"), "{feedback}");
@@ -143,13 +148,19 @@ fn an_exception_gets_the_deepest_line_of_the_students_and_a_hidden_value_stays_h
         ("s08.py", "input()\ninput()\n"),
         ("s09.c", &in_c("return 1;")),
         ("s10.c", &in_c("*(volatile int *)0 = 1;")),
+        ("s11.py", "class bad(Exception): pass\nraise bad(1)\n"),
+        ("s12.py", "def f(n):\n    if n == 0.5:\n        return 0\n    return f(n + 1)\nf(1)\n"),
+        ("s13.java", &in_java("int c = new HashMap<Integer, Integer>().get(1);")),
+        ("s14.java", &in_java("class Empty extends RuntimeException {}\nthrow new Empty();")),
     ]);
     let run = lab.grade("--out out --time-limit 0.6");
     assert_eq!(
         first_findings(&run),
         "s01=exception@4 s02=exception@2 s03=endless-loop@2 s04=exception@5 s05=endless-loop@5 s06=exception@3 \
-         s07=overflow@3 s08=exception@2 s09= s10=null-pointer@5"
+         s07=overflow@3 s08=exception@2 s09= s10=null-pointer@5 s11=exception@2 s12=exception@4 \
+         s13=exception@5 s14=exception@6"
     );
+    assert!(plain(&run.row("s13")["findings"][0]["message"]).contains("null"));
     assert_eq!(
         [&run.row("s01")["findings"][0]["file"], &run.row("s04")["findings"][0]["file"]],
         ["helper.py", "s04.java"]
@@ -209,6 +220,44 @@ fn memory_rules_check_passing_programs_and_give_no_mark_without_their_tool() {
     lab.grade("--no-cache").has_verdicts("s01=JE s02=JE s03=JE").says(&["valgrind is not installed"]);
     lab.write("cases/fleetgrade.toml", rule("@leak", 0));
     lab.grade("--no-cache").has_verdicts("s01=AC s02=AC s03=AC");
+}
+
+#[test]
+fn a_memory_rule_charges_only_the_students_own_errors_however_the_program_is_built() {
+    if lacks(&["valgrind", "g++", "make"]) {
+        return;
+    }
+    let rules = "[[rules]]\nforbid = ['@leak', '@memory-error']\npenalty = 50\n";
+    let overlaps = in_c(&format!("char *strcpy(), t[9] = \"abcd\"; strcpy(t, t + (a > 0));\n{PRINTS}"));
+    let lab = summing(&[
+        ("s01.cpp", &in_cpp("", "std::vector<int> v(2); int *end = &v[2];\nstd::cout << a + b << '\\n';")),
+        ("s02.cpp", &in_cpp("", "std::vector<int> v(20); v.at(a) = 1;\nstd::cout << a + b << '\\n';")),
+        ("s03.c", &overlaps),
+    ]);
+    lab.write("cases/fleetgrade.toml", rules.replace("'@leak', ", ""));
+    assert_eq!(lab.grade("").column("score"), "s01=100.0 s02=66.67 s03=50.0");
+
+    let lab = summing(&[("s01.c", "int add(int a, int b) { return a + b; }\n")]);
+    let leaks = "int *volatile p = malloc(4); p = 0;";
+    lab.write("cases/driver.c", in_c(&format!("{leaks} int add(int, int); printf(\"%d\\n\", add(a, b));")));
+    lab.write("cases/fleetgrade.toml", format!("driver = 'driver.c'\n{rules}"));
+    assert_eq!(lab.grade("").column("score"), "s01=100.0");
+
+    let make = "prog: a.c\n\tcc -g a.c -o prog\n";
+    let lab = summing(&[
+        ("s01/a.c", &in_c(PRINTS)),
+        ("s02/a.c", &in_c(&format!("{leaks}\n{PRINTS}"))),
+        ("s03/a.c", &in_c("*(volatile int *)0 = 1;")),
+    ]);
+    for id in ["s01", "s02", "s03"] {
+        lab.write(&format!("class/{id}/Makefile"), make);
+    }
+    lab.write("cases/fleetgrade.toml", format!("build = 'make'\nrun = './prog'\n{rules}"));
+    let run = lab.grade("--out out");
+    assert_eq!(
+        [run.column("score"), first_findings(&run)],
+        ["s01=100.0 s02=50.0 s03=0.0", "s01= s02=leak@5 s03=null-pointer@5"]
+    );
 }
 
 #[test]

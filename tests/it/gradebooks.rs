@@ -1,5 +1,6 @@
 use crate::downloads::{HALF_RIGHT, RIGHT, canvas, moodle};
 use crate::lab::*;
+use crate::platforms::marked;
 
 fn graded(download: Vec<u8>) -> Lab {
     let lab = Lab::new().with_ok_cases(2);
@@ -34,11 +35,11 @@ fn a_localised_moodle_sheet_keeps_its_separator_and_decimal_sign() {
     lab.write(
         "sheet.csv",
         format!(
-            "{header}Participant 12;S Dos;Tramès;;5,00;-;See me.\r\nParticipant 14;S Quatre;-;;5,00;-;\r\n"
+            "{header}Participant 12;S Dos;Tramès;;5,00;-;Style Mark: 4/5. See me.\r\nParticipant 14;S Quatre;-;;5,00;-;\r\n"
         ),
     );
     let filled = lab.run("report out --gradebook sheet.csv --column 'Nota final'").exits(0).stdout;
-    let comment = "See me. Mark: 50 of 100. Passed 1 of 2 cases. First failure: wrong answer.";
+    let comment = "Style Mark: 4/5. See me. [Mark: 2.5 of 5. Passed 1 of 2 cases. First failure: wrong answer. (fleetgrade)]";
     assert_eq!(
         filled,
         format!(
@@ -78,4 +79,15 @@ fn a_teams_mark_goes_to_its_members_and_not_to_the_student_with_its_number() {
     assert_eq!(lab.run("report out --gradebook sheet.csv").exits(0).stdout, sheet(["10", "5", "10", ""]));
     let run = lab.run("grade download.zip --cases cases --roster sheet.csv --format json");
     assert_eq!(run.column("name"), "12=Team A 14=Team B 14+=s14");
+}
+
+#[test]
+fn a_no_shows_zero_replaces_no_mark_and_commas_in_other_cells_set_no_decimal_sign() {
+    let lab = graded(canvas());
+    let sheet = "Student,ID,Section,Ships (8)\nPoints Possible,,,\"1,005\"\n\"Three, S\",103,\"1,2\",@\n\"Five, S\",105,\"1,2\",@\n";
+    lab.write("sheet.csv", marked(sheet, &["3", "7"]));
+    let run = lab
+        .run("report out --gradebook sheet.csv")
+        .says(&["103 (3 -> 502.5)", "keep the mark that the sheet has: 105"]);
+    assert_eq!(run.stdout, marked(sheet, &["502.5", "7"]));
 }

@@ -166,3 +166,33 @@ fn a_regrade_that_leaves_out_the_late_penalty_says_so() {
     lab.grade("--out out --late-penalty 20").exits(0);
     lab.grade("--out out").exits(0).says(&["101: 80 -> 100", "had --late-penalty 20"]);
 }
+
+#[test]
+fn markers_adjustments_add_up_after_lateness_and_what_is_ambiguous_is_refused() {
+    let lab = with_second_of_three_failing();
+    lab.write("a.csv", "id,adjust,comment,handed-in,due\ns01,-5,Style.,2026-03-04 10:00,2026-03-03\n");
+    lab.write("b.csv", "id,adjust,comment\ns01,+2,Tests.\n");
+    let row = lab
+        .grade("--out out --due 2026-03-01 --late-per-day 10 --overrides a.csv --overrides b.csv")
+        .row("s01");
+    assert_eq!([&row["computed_score"], &row["score"]], [66.67, 57.0]);
+    assert_eq!(row["override"]["comment"], "Style.\nTests.");
+    lab.write("b.csv", "id,score\ns01,60\n");
+    for (sheet, said) in [
+        ("id,score\ns01,+2\n", "adjust"),
+        ("id,score\ns01,1\nS01,2\n", "has a row already"),
+        ("id,score\ns01,70\n", "another `score`"),
+    ] {
+        lab.write("a.csv", sheet);
+        lab.grade("--overrides a.csv --overrides b.csv").exits(2).says(&[said]);
+    }
+}
+
+#[test]
+fn a_score_whose_computed_mark_has_since_changed_is_a_doubt() {
+    let lab = with_second_of_three_failing();
+    lab.write("own.csv", "id,score\ns01,70\n");
+    assert!(lab.grade("--out out --overrides own.csv").row("s01")["doubts"][0].is_null());
+    lab.write("cases/fleetgrade.toml", "[weights]\na2 = 0\n");
+    assert_eq!(lab.grade("--out out").row("s01")["doubts"][0]["kind"], "override");
+}

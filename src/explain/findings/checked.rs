@@ -41,13 +41,13 @@ pub struct CheckedRun {
 
 impl Checked {
     /// `None` for another language, for a build that is not ours, and where the compiler has no sanitizers.
-    pub fn build(graded: &Executable) -> Result<Option<Self>> {
+    pub fn build(graded: &Executable, more_flags: &[&str]) -> Result<Option<Self>> {
         let (program, files) = (&graded.program, graded.program.own_files());
         let (checks, dialect) = (program.language.support.checks(), program.language.support.dialect());
         let Some(dialect) = dialect.filter(|_| checks.is_native && !program.run_folder.is_built) else {
             return Ok(None);
         };
-        let plain = program.with_checks(&checks);
+        let plain = program.with_checks(&checks).with_flags(more_flags);
         let (mut filled, mut variables) = (plain.clone(), Vec::new());
         for (name, text) in &files.0 {
             let (text, own) = with_fills(dialect, text, variables.len());
@@ -82,11 +82,12 @@ impl Checked {
             before: ["/bin/sh", "-c", &format!("ulimit -s {stack}; exec \"$@\""), "sh"]
                 .map(str::to_owned)
                 .into(),
+            // Of one length in every run, or the stack would move, and a printed address with it.
             environment: vec![
-                ("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:malloc_fill_byte={on_heap}")),
+                ("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:malloc_fill_byte={on_heap:03}")),
                 ("UBSAN_OPTIONS", "print_stacktrace=1".to_owned()),
-                ("FLEETGRADE_FILLING", on_stack.to_string()),
-                ("FLEETGRADE_VARIABLE", variable.to_string()),
+                ("FLEETGRADE_FILLING", format!("{on_stack:03}")),
+                ("FLEETGRADE_VARIABLE", format!("{variable:03}")),
                 sampling,
             ],
             ..Launch::default()

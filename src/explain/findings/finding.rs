@@ -35,6 +35,7 @@ pub enum Defect {
     NullPointer,
     StrayPointer,
     FreedMemory,
+    Overlap,
     Overflow,
     DivisionByZero,
     MissingReturn,
@@ -42,6 +43,8 @@ pub enum Defect {
     HugeLocals,
     /// It does not end even on a tiny input.
     EndlessLoop,
+    /// Either this loop or one around it does not.
+    EndlessNest,
     /// It finishes no case, and none of them is tiny.
     NeverFinishes,
     /// It finishes other cases.

@@ -21,9 +21,7 @@ const VALGRIND_CPU: u64 = 100;
 /// Where the program breaks the rule against one of those constructs. An error means that we cannot tell.
 pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Option<Finding>> {
     let (graded, is_leak) = (&tester.executable, construct == "@leak");
-    if !graded.program.language.support.checks().is_native
-        && graded.program.language.support.dialect().is_some()
-    {
+    if !graded.program.is_native() {
         return Ok(None);
     }
     let probe = |&at: &usize| {
@@ -36,14 +34,21 @@ pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Op
     let probes: Vec<Probe> = runs.suite.by_size.iter().map(probe).filter(counts).collect();
     let is_breach = |own: &Finding| match own.defect {
         Defect::Leak => is_leak,
-        Defect::BadIndex | Defect::NullPointer | Defect::StrayPointer | Defect::FreedMemory => !is_leak,
+        Defect::BadIndex
+        | Defect::NullPointer
+        | Defect::StrayPointer
+        | Defect::FreedMemory
+        | Defect::Overlap => !is_leak,
         _ => false,
     };
     let cases: Vec<_> = probes.iter().map(|own| &own.judged.key).collect();
     tester.cache().remember(&tester.key.then((construct, cases)), || {
-        match if is_leak || probes.is_empty() { None } else { Checked::build(graded)? } {
+        // The library's checks also refuse `&v[n]`, which touches no memory.
+        let checked = || Checked::build(graded, &["-U_GLIBCXX_ASSERTIONS"]);
+        match if is_leak || probes.is_empty() { None } else { checked()? } {
             Some(checked) => {
-                first_report(&checked, &probes, is_breach).map(|found| found.map(|(_, finding)| finding))
+                let is_own_breach = |own: &Finding| own.place.is_some() && is_breach(own);
+                first_report(&checked, &probes, is_own_breach).map(|found| found.map(|(_, finding)| finding))
             }
             None => under_valgrind(graded, &probes, is_breach),
         }
@@ -77,10 +82,6 @@ fn under_valgrind(
     }
     valgrind().context("valgrind is not installed; install it")?;
     let program = &graded.program;
-    ensure!(
-        program.language.support.checks().is_native || program.language.name == "binary",
-        "it is no program in C or C++"
-    );
     let with_lines =
         Executable::new(std::sync::Arc::new(program.with_flags(&["-O0", "-g"])), &graded.executor);
     let is_ours = program.language.support.checks().is_native && !program.run_folder.is_built;
@@ -102,7 +103,7 @@ fn under_valgrind(
 pub fn undefined_behaviour(solution: &Executable, suite: &Suite) -> Result<Option<(String, Finding)>> {
     let key = solution.key()?.then(("sanitized", suite.hash()));
     solution.executor.machine.cache.remember(&key, || {
-        let Some(checked) = Checked::build(solution)? else { return Ok(None) };
+        let Some(checked) = Checked::build(solution, &[])? else { return Ok(None) };
         let limits = suite.problem.limits.for_run(1.0, 0);
         // So that it has as long as a solution which takes a tenth of the limit would need.
         let outcome = Outcome { cpu_ms: limits.cpu.as_millis() as u64 / 10, ..Outcome::default() };

@@ -19,7 +19,7 @@ const MOST_VARIABLES: usize = 60;
 
 pub fn look_into(graded: &Executable, probes: &[Probe], finishes_some: bool) -> Result<Findings> {
     let mut findings = Findings::default();
-    let Some(checked) = Checked::build(graded)? else {
+    let Some(checked) = Checked::build(graded, &[])? else {
         for probe in probes.iter().take(2) {
             findings.add(under_valgrind(graded, probe)?, probe.is_public);
         }

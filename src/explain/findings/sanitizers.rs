@@ -2,7 +2,7 @@
 
 use super::finding::{Defect, Finding};
 use crate::grade::Exception;
-use crate::program::OwnFiles;
+use crate::program::{OwnFiles, recursive_call};
 
 /// The first that fits is taken.
 const SIGNS: &[(&str, Defect)] = &[
@@ -11,7 +11,10 @@ const SIGNS: &[(&str, Defect)] = &[
     ("attempting free", Defect::StrayPointer),
     ("buffer-overflow", Defect::BadIndex),
     ("buffer-underflow", Defect::BadIndex),
+    ("container-overflow", Defect::BadIndex),
+    ("negative-size-param", Defect::BadIndex),
     ("out of bounds", Defect::BadIndex),
+    ("param-overlap", Defect::Overlap),
     ("stack-overflow", Defect::RunawayRecursion),
     ("null pointer", Defect::NullPointer),
     ("division by zero", Defect::DivisionByZero),
@@ -20,11 +23,13 @@ const SIGNS: &[(&str, Defect)] = &[
     ("shift exponent", Defect::Overflow),
     ("without returning a value", Defect::MissingReturn),
     ("SEGV", Defect::StrayPointer),
+    ("BUS", Defect::StrayPointer),
+    ("unknown-crash", Defect::StrayPointer),
 ];
 
 /// What a program said just before it aborted.
 const ABORTS: &[(&str, Defect)] = &[
-    ("std::out_of_range", Defect::BadIndex),
+    ("std::out_of_range", Defect::Exception(Exception::BadIndex)),
     ("size()' failed", Defect::BadIndex),
     ("empty()' failed", Defect::BadIndex),
     ("std::invalid_argument", Defect::Exception(Exception::BadConversion)),
@@ -38,6 +43,10 @@ pub fn reports(stderr: &str, files: &OwnFiles) -> Vec<Finding> {
     let report = |at: usize| {
         let (_, headline) =
             lines[at].split_once("ERROR: AddressSanitizer: ").or(lines[at].split_once(": runtime error: "))?;
+        // As in `&v[0]` of an empty vector, where nothing is touched.
+        if headline.starts_with("reference binding") {
+            return None;
+        }
         let is_frame = |line: &&&str| line.trim_start().starts_with('#');
         let preamble = lines[at + 1..].iter().take(4).take_while(|line| !is_frame(line)).count();
         let stack = lines[at + 1 + preamble..].iter().take_while(is_frame);
@@ -55,13 +64,10 @@ pub fn reports(stderr: &str, files: &OwnFiles) -> Vec<Finding> {
             Defect::StrayPointer if lines[at..=at + preamble].concat().contains("zero page") => {
                 Finding::new(Defect::NullPointer, deepest, "")
             }
-            Defect::RunawayRecursion => {
-                let repeats = |place: &&_| places.iter().filter(|other| other == place).count();
-                match places.iter().max_by_key(repeats).filter(|place| repeats(place) > 2) {
-                    Some(call) => Finding::new(Defect::RunawayRecursion, Some(call.clone()), ""),
-                    None => Finding::new(Defect::HugeLocals, deepest, ""),
-                }
-            }
+            Defect::RunawayRecursion => match recursive_call(&places) {
+                Some(call) => Finding::new(Defect::RunawayRecursion, Some(call.clone()), ""),
+                None => Finding::new(Defect::HugeLocals, deepest, ""),
+            },
             defect => Finding::new(defect, deepest, detail),
         })
     };

@@ -55,7 +55,7 @@ pub fn findings(tester: &Tester, runs: &Runs, smallest: Option<&Counterexample>)
         let of_ways =
             ways.iter().map(|&at| probe(&suite.judged[at], &outcomes[at], suite.judged[at].case.is_public()));
         let probes: Vec<Probe> = of_shrunk.chain(of_ways).collect();
-        let mut findings = match tester.executable.program.language.support.checks().is_native {
+        let mut findings = match tester.executable.program.is_native() {
             _ if probes.is_empty() => Findings::default(),
             true => native::look_into(&tester.executable, &probes, finishes_some)?,
             false => look_into_managed(&tester.executable, &probes, finishes_some)?,

@@ -37,7 +37,8 @@ fn try_both(executor: &Arc<Executor>) -> Result<[bool; 2]> {
     let suite = Suite::new(Problem::default(), vec![case])?;
     let (outcome, limits) = (Outcome::default(), suite.problem.limits.for_run(1.0, 0));
     let probe = Probe { judged: &suite.judged[0], outcome: &outcome, limits, is_public: true };
-    let sanitized = Checked::build(&executable)?.and_then(|checked| checked.run(&probe, Filling::Zeros).ok());
+    let sanitized =
+        Checked::build(&executable, &[])?.and_then(|checked| checked.run(&probe, Filling::Zeros).ok());
     let is_right = |own: &Finding| own.defect == Defect::BadIndex && own.place.is_some();
     Ok([
         sanitized.is_some_and(|run| run.reports.iter().any(is_right)),

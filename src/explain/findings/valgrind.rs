@@ -9,8 +9,7 @@ use super::probe::Probe;
 use crate::execute::{Executable, Launch};
 use crate::switches::is_disabled;
 
-const OPTIONS: &str =
-    "--vgdb=no --leak-check=full --show-leak-kinds=definite --fullpath-after= --num-callers=10";
+const OPTIONS: &str = "--vgdb=no --trace-children=yes --leak-check=full --show-leak-kinds=definite --fullpath-after= --num-callers=10";
 
 pub fn valgrind() -> Option<PathBuf> {
     which::which("valgrind").ok().filter(|_| !is_disabled("valgrind"))
@@ -34,7 +33,10 @@ pub fn errors(executable: &Executable, probe: &Probe) -> Result<Option<Vec<Findi
             _ if block.contains("a block of size") => Defect::BadIndex,
             _ => Defect::StrayPointer,
         };
-        Some(Finding::new(defect, files.places_in(block).into_iter().next(), ""))
+        let place = files.places_in(block).into_iter().next();
+        // Where the build has lines and none is the student's, the driver did it.
+        let has_lines = block.contains(" main (") && !block.contains(" main (in ");
+        (place.is_some() || !has_lines).then(|| Finding::new(defect, place, ""))
     };
     Ok(said.contains("ERROR SUMMARY").then(|| said.split("\n\n").filter_map(error).collect()))
 }
