@@ -129,9 +129,7 @@ fn undo_canvas_renaming(own: &mut Labelled) {
         own.iter().map(|(label, _)| platform::without_canvas_suffix(&label.file)).collect();
     let mut taken = HashSet::new();
     for ((label, _), name) in own.iter_mut().zip(&bare) {
-        let is_used = texts
-            .iter()
-            .any(|text| ['"', '\''].iter().any(|quote| text.contains(&format!("{}{quote}", label.file))));
+        let is_used = texts.iter().any(|text| text.contains(&label.file));
         if !is_used && bare.iter().filter(|other| *other == name).count() == 1 {
             label.file.clone_from(name);
         }

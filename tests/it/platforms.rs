@@ -151,7 +151,8 @@ fn the_gradescope_recipe_grades_any_file_name_and_gives_no_score_without_its_gua
         lab.write("source/fleetgrade", format!("#!/bin/sh\nexec {} \"$@\"\n", lab.binary().display()));
         lab.write("submission/lab_3_2026_sol.sh", RIGHT);
         lab.write("submission/.git/HEAD", "ref: refs/heads/main\n");
-        lab.shell(&recipe.replace("cd /autograder", ""));
+        lab.write("run_autograder", recipe.replace("cd /autograder", ""));
+        lab.shell("bash run_autograder || true");
         std::fs::read_to_string(lab.path("results/results.json")).unwrap_or_default()
     };
     assert!(run_recipe(Lab::new().with_ok_cases(2)).contains("\"score\": 100"));

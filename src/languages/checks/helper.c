@@ -9,12 +9,11 @@
 enum { SAMPLES = 8, FRAMES = 48, MOST_SHOWN = 12 };
 
 void fleetgrade_fill(void *place, unsigned long size, int variable) __asm__("fleetgrade_fill");
-#ifdef __cplusplus
-extern "C"
-#endif
-    void __sanitizer_symbolize_pc(void *pc, const char *format, char *text, size_t room);
+void fleetgrade_symbolize(void *pc, const char *format, char *text, size_t room) __asm__("__sanitizer_symbolize_pc");
+void fleetgrade_on_fatal_report(void) __asm__("__asan_on_error");
+void fleetgrade_on_report(void) __asm__("__ubsan_on_report");
 
-static int filling, chosen, taken, depths[SAMPLES];
+static int filling, chosen, delay, taken, depths[SAMPLES];
 static void *stacks[SAMPLES][FRAMES];
 
 static int setting(const char *name) {
@@ -32,12 +31,12 @@ static void __attribute__((noinline)) report(void) {
     char own[1024], frame[1024];
     int sample, at, shown;
     size_t folder;
-    __sanitizer_symbolize_pc((char *)&report + 1, "%s", own, sizeof own);
+    fleetgrade_symbolize((char *)&report + 1, "%s", own, sizeof own);
     folder = strrchr(own, '/') ? (size_t)(strrchr(own, '/') - own) + 1 : 0;
     for (sample = 0; sample < SAMPLES; sample++) {
         fputs("\nfleetgrade-sample\n", stderr);
         for (at = shown = 0; at < depths[sample] && shown < MOST_SHOWN; at++) {
-            __sanitizer_symbolize_pc(stacks[sample][at], "%s:%l", frame, sizeof frame);
+            fleetgrade_symbolize(stacks[sample][at], "%s:%l", frame, sizeof frame);
             if (strncmp(frame, own, folder) == 0 && strncmp(frame, own, strlen(own)) != 0) {
                 shown += fprintf(stderr, "at %s\n", frame + folder) > 0;
             }
@@ -53,10 +52,22 @@ static void take_sample(int signal_number) {
     if (++taken == SAMPLES) report();
 }
 
-static void __attribute__((constructor(101))) start(void) {
-    int delay = setting("FLEETGRADE_SAMPLE_MS");
+/* Zero stops the sampling. */
+static void sample_after(int milliseconds) {
     struct itimerval timer = {{0, 7000}, {0, 0}};
+    timer.it_value.tv_sec = milliseconds / 1000;
+    timer.it_value.tv_usec = milliseconds % 1000 * 1000;
+    setitimer(ITIMER_PROF, &timer, NULL);
+}
+
+/* A sanitizer holds a lock while it reports, for which our own report would wait for ever. */
+void fleetgrade_on_fatal_report(void) { sample_after(0); }
+
+void fleetgrade_on_report(void) { sample_after(delay ? delay + 400 : 0); }
+
+static void __attribute__((constructor(101))) start(void) {
     struct sigaction action;
+    delay = setting("FLEETGRADE_SAMPLE_MS");
     filling = setting("FLEETGRADE_FILLING");
     chosen = setting("FLEETGRADE_VARIABLE");
     fputs("fleetgrade-checking\n", stderr);
@@ -67,7 +78,5 @@ static void __attribute__((constructor(101))) start(void) {
     action.sa_handler = take_sample;
     action.sa_flags = SA_RESTART;
     sigaction(SIGPROF, &action, NULL);
-    timer.it_value.tv_sec = delay / 1000;
-    timer.it_value.tv_usec = delay % 1000 * 1000;
-    setitimer(ITIMER_PROF, &timer, NULL);
+    sample_after(delay);
 }
