@@ -53,6 +53,11 @@ impl Moment {
         u32::try_from((late.max(0) + SECONDS_IN_A_DAY - 1) / SECONDS_IN_A_DAY).ok()
     }
 
+    /// The same, in the other's zone if it has none of its own.
+    pub fn in_zone_of(self, other: Option<Self>) -> Self {
+        Self { offset: self.offset.or(other.and_then(|own| own.offset)), ..self }
+    }
+
     /// For putting one platform's times in order.
     pub fn on_the_clock(self) -> DateTime {
         self.date.to_datetime(self.time.unwrap_or(Time::MIN))

@@ -22,7 +22,7 @@ impl Scheme {
         let handed_in = teacher.and_then(|own| own.handed_in).or(arrival.handed_in);
         let days = handed_in
             .zip(own_due.or(arrival.extension).or(self.due))
-            .and_then(|(time, due)| time.days_after(due));
+            .and_then(|(time, due)| time.days_after(due.in_zone_of(self.due)));
         let is_late = days.map_or(arrival.is_flagged_late, |days| days > 0);
         let is_waived = teacher.is_some_and(|own| own.waive_late);
         // The flag knows nothing of an extension that only the overrides grant.
@@ -46,8 +46,12 @@ mod tests {
     #[test]
     fn penalties_add_up_to_all_of_the_mark_and_one_that_cannot_be_worked_out_is_in_doubt() {
         let at = |text: &str| text.parse().ok();
-        let scheme =
-            Scheme { late_penalty: 5.0, late_per_day: 10.0, due: at("2026-03-01"), ..Scheme::default() };
+        let scheme = Scheme {
+            late_penalty: 5.0,
+            late_per_day: 10.0,
+            due: at("2026-03-01T23:59+01:00"),
+            ..Scheme::default()
+        };
         let [plain, waived] = [false, true].map(|waive_late| Override { waive_late, ..Override::default() });
         let extended = Override { due: at("2026-03-03"), ..Override::default() };
         for (is_flagged_late, time, teacher, percent, is_in_doubt) in [
@@ -55,6 +59,7 @@ mod tests {
             (false, "2026-05-01 09:00", &plain, 100.0, false),
             (true, "2026-03-03 09:00", &extended, 0.0, false),
             (true, "2026-03-09 09:00", &waived, 0.0, false),
+            (false, "2026-03-04 09:00Z", &extended, 15.0, false),
             (true, "", &plain, 5.0, true),
             (true, "", &extended, 0.0, true),
             (false, "", &plain, 0.0, false),

@@ -171,14 +171,18 @@ fn renew_in(rows: Vec<&mut Row>) {
     }
 }
 
-/// One paragraph for each cause.
-pub fn grouped_doubts(results: &Results) -> Vec<String> {
+pub fn doubt_groups(results: &Results) -> BTreeMap<&Doubt, Vec<&Row>> {
     let mut groups: BTreeMap<&Doubt, Vec<&Row>> = BTreeMap::new();
     for row in &results.submissions {
         for doubt in open_doubts(row) {
             groups.entry(doubt).or_default().push(row);
         }
     }
+    groups
+}
+
+/// One paragraph for each cause.
+pub fn grouped_doubts(results: &Results) -> Vec<String> {
     let paragraph = |(doubt, rows): (&Doubt, Vec<&Row>)| {
         let ids: Vec<String> = rows.iter().map(|row| text::one_line(&row.id, 40)).collect();
         format!(
@@ -189,7 +193,7 @@ pub fn grouped_doubts(results: &Results) -> Vec<String> {
             ids.join(", ")
         )
     };
-    groups.into_iter().map(paragraph).collect()
+    doubt_groups(results).into_iter().map(paragraph).collect()
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use super::feedback::feedback;
 use crate::results::{Results, Row};
 use crate::submission::{Layout, Numbering, looks_like_a_person};
 use crate::text;
+use crate::verdict::Verdict;
 
 const NAME: &str = "feedback.txt";
 
@@ -41,7 +42,13 @@ pub fn feedback_zip(results: &Results) -> Result<FeedbackZip> {
         );
     }
     let (mut entries, mut left_out) = (Vec::new(), Vec::new());
-    for row in &results.submissions {
+    // The sheet may keep a mark for a no-show, which "0 of 100" would contradict.
+    let is_no_show = |row: &Row| {
+        row.verdict == Verdict::Ns
+            && row.teacher.is_none()
+            && row.origin.as_ref().is_none_or(|own| own.layout == Layout::Plain)
+    };
+    for row in results.submissions.iter().filter(|row| !is_no_show(row)) {
         let text = feedback(results, row);
         let own = if has(Layout::Moodle) {
             for_moodle(row, knows_participants, &text)

@@ -24,6 +24,7 @@ mod rows;
 mod sources;
 pub mod style;
 mod table;
+mod whole_case;
 mod wording;
 
 pub use audit::{audit_csv, audit_text, audit_warnings, declared};
@@ -41,4 +42,5 @@ pub use remarks::{changed_marks, edited_scores, roster_warnings, warnings};
 pub use rows::{Replay, add_rows, smallest, standing_text};
 pub use sources::{check_sources_folder, write_sources};
 pub use table::{columns, marks_table};
+pub use whole_case::WholeCase;
 pub use wording::{note_text, why_unselected};

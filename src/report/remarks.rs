@@ -16,6 +16,10 @@ fn ids(rows: &[&Row]) -> String {
 
 /// The doubts come last, where they stay on the screen.
 pub fn warnings(results: &Results) -> Vec<String> {
+    [warnings_of_marks(results), grouped_doubts(results)].concat()
+}
+
+pub(super) fn warnings_of_marks(results: &Results) -> Vec<String> {
     let those = |keep: &dyn Fn(&Row) -> bool| -> Vec<&Row> {
         results.submissions.iter().filter(|row| keep(row)).collect()
     };
@@ -34,6 +38,11 @@ pub fn warnings(results: &Results) -> Vec<String> {
                     "The time comes from Moodle's worksheet as --roster, or from `handed-in` in the overrides; one with a zone needs a --due with a zone."
                 }
             },
+        ),
+        (
+            those(&|row| row.teacher.is_some() && results.ids().contains(&&*format!("{}+", row.id))),
+            "got an override under a number that is also another student's",
+            "If you meant that student, their id ends in `+`.",
         ),
         (
             those(&|row| row.ran_under.is_some()),
@@ -61,7 +70,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
         .for_each(|row| unmarked.entry(&row.message).or_default().push(row));
     let unmarked =
         unmarked.into_iter().map(|(cause, rows)| format!("no mark for {} (JE): {cause}", ids(&rows)));
-    unmarked.chain(findings.into_iter().filter_map(sentence)).chain(grouped_doubts(results)).collect()
+    unmarked.chain(findings.into_iter().filter_map(sentence)).collect()
 }
 
 pub fn roster_warnings(unmatched: &Unmatched) -> Vec<String> {

@@ -13,7 +13,7 @@ use crate::grade::{Cause, Graded, Outcome, Runs, Standing, Suite};
 use crate::marks::CaseResult;
 use crate::problem::{Case, NamedBytes, Problem};
 use crate::program::Program;
-use crate::results::{Failure, Results, Row, Smallest, SourceText};
+use crate::results::{CaseExcerpt, Failure, Results, Row, Smallest, SourceText};
 use crate::verdict::Verdict;
 use crate::{files, text};
 
@@ -215,7 +215,7 @@ pub fn smallest(found: &Counterexample, problem: &Problem, replay: Replay) -> Sm
     }
 }
 
-fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) -> Failure {
+pub(super) fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) -> Failure {
     let hidden_rounds = if replay == Replay::Whole { 0 } else { outcome.replay.len().saturating_sub(1) };
     let mut pictures = outcome.replay[hidden_rounds..].to_vec();
     if let Some(illustrator) = &problem.illustrator {
@@ -224,7 +224,7 @@ fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) ->
     }
     let is_ruled =
         matches!(outcome.cause.as_deref(), Some(Cause::Ruled { .. })) && problem.referee().is_none();
-    let cause = outcome.cause.as_deref();
+    let (cause, excerpt) = (outcome.cause.as_deref(), CaseExcerpt::of(case));
     Failure {
         case: case.name.clone(),
         public: case.is_public(),
@@ -235,11 +235,8 @@ fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) ->
         } else {
             None
         },
-        input: text::excerpt(&case.input.stdin, 40, 1200),
-        arguments: text::one_line(
-            shlex::try_join(case.input.arguments.iter().map(String::as_str)).unwrap_or_default(),
-            1200,
-        ),
+        input: excerpt.input,
+        arguments: excerpt.arguments,
         files: case.input.files.iter().take(MOST_SHOWN_FILES).map(shown_file).collect(),
         file: if let Some(Cause::FileDiffers(name, _)) = cause {
             Some(text::one_line(name, 80))
@@ -253,7 +250,7 @@ fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) ->
         } else {
             String::new()
         },
-        expected: if is_ruled { text::excerpt(&case.expected.stdout, 12, 400) } else { String::new() },
+        expected: if is_ruled { excerpt.expected } else { String::new() },
         pictures,
     }
 }

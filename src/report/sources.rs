@@ -1,5 +1,6 @@
 //! A folder with each student's graded files, for a tool that looks for copying.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +12,12 @@ use crate::results::Results;
 /// Shows that the folder's content is ours to replace.
 const MARKER: &str = ".fleetgrade-sources";
 
-pub fn check_sources_folder(folder: &Path) -> Result<()> {
+pub fn check_sources_folder(folder: &Path, submissions: &Path) -> Result<()> {
+    ensure!(
+        !std::path::absolute(folder)?.starts_with(std::path::absolute(submissions)?),
+        "{} would be taken for a student next time; name a folder outside the submissions",
+        folder.display()
+    );
     files::ensure_writable(folder)?;
     ensure!(
         folder.join(MARKER).exists() || files::entries(folder)?.is_empty(),
@@ -25,36 +31,37 @@ pub fn check_sources_folder(folder: &Path) -> Result<()> {
 pub fn write_sources(folder: &Path, results: &Results) -> Result<()> {
     let marker = folder.join(MARKER);
     let earlier = files::read_document(&marker).unwrap_or_default();
-    let (mut batch, mut written, mut stems) = (Batch::default(), Vec::new(), Vec::new());
+    let earlier: BTreeSet<&str> = earlier.lines().collect();
+    let (mut batch, mut listed) = (Batch::default(), BTreeSet::new());
     for (row, stem) in results.submissions.iter().zip(file_stems(&results.ids())) {
-        for own in row.problems.iter().chain([row]) {
+        let programs = || row.problems.iter().chain([row]);
+        if programs().all(|own| own.graded_files.is_empty()) && programs().any(|own| own.entry.is_some()) {
+            let own = earlier.iter().filter(|name| name.starts_with(&format!("{stem}/")));
+            listed.extend(own.map(|&name| name.to_owned()));
+        }
+        for own in programs() {
             let problem = own.problem.as_ref().map(|name| format!("{name}/")).unwrap_or_default();
             for file in &own.graded_files {
-                written.push(format!("{stem}/{problem}{}", file.name));
-                batch
-                    .add(&folder.join(&written[written.len() - 1]), &files::read(&file.path, DATA_LIMIT)?)?;
-                stems.push(format!("{stem}/"));
+                let name = format!("{stem}/{problem}{}", file.name);
+                let path = folder.join(&name);
+                ensure!(
+                    earlier.contains(name.as_str()) || !path.exists(),
+                    "--sources did not write {}; move it away, or name a new folder",
+                    path.display()
+                );
+                batch.add(&path, &files::read(&file.path, DATA_LIMIT)?)?;
+                listed.insert(name);
             }
         }
     }
-    // Only what we wrote for these students earlier is removed.
-    let (stale, kept): (Vec<&str>, Vec<&str>) = earlier
-        .lines()
-        .filter(|name| !written.iter().any(|own| own == name))
-        .partition(|name| stems.iter().any(|stem| name.starts_with(stem)));
-    batch.add(
-        &marker,
-        kept.into_iter().chain(written.iter().map(String::as_str)).collect::<Vec<_>>().join("\n").as_bytes(),
-    )?;
+    batch.add(&marker, listed.iter().map(|name| format!("{name}\n")).collect::<String>().as_bytes())?;
     batch.commit()?;
-    for path in stale
-        .into_iter()
-        .filter(|name| !name.contains(".."))
-        .map(|name| folder.join(name))
-        .filter(|path| path.is_file())
-    {
+    let stale = earlier.into_iter().filter(|name| !listed.contains(*name) && !name.contains(".."));
+    for path in stale.map(|name| folder.join(name)).filter(|path| path.is_file()) {
         std::fs::remove_file(&path)
             .with_context(|| format!("cannot remove the earlier {}", path.display()))?;
+        // The folders that this leaves empty.
+        path.ancestors().skip(1).try_for_each(std::fs::remove_dir).ok();
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ use crate::log::Log;
 use crate::marks::Scheme;
 use crate::problem::{Judging, TimeLimit};
 use crate::program::{Recipe, Submit};
-use crate::results::{CaseInfo, Conditions, Results, Terms};
+use crate::results::{CaseExcerpt, CaseInfo, Conditions, Results, Terms};
 use crate::sandbox::{Policy, Sandbox};
 use crate::tree::NamedFile;
 use crate::{files, text};
@@ -178,6 +178,7 @@ impl Assignment {
             name: case.name.clone(),
             public: case.is_public(),
             input_hash: Some(case.input.hash()),
+            excerpt: Some(CaseExcerpt::of(case)),
         };
         let named_after = home
             .as_ref()

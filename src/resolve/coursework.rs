@@ -13,11 +13,12 @@ use super::scheme::plain_scheme;
 use crate::execute::Executor;
 use crate::explain::{Effort, Explainer};
 use crate::files;
-use crate::grade::{Grader, share_out};
+use crate::grade::{Grader, Runs, Standing, Tester, judge, share_out};
 use crate::log::Log;
-use crate::report::{self, Replay};
+use crate::report::{self, Replay, WholeCase};
 use crate::results::{LabPart, Results};
 use crate::submission::Submission;
+use crate::text;
 
 pub struct Coursework {
     pub lab: Option<Lab>,
@@ -100,6 +101,34 @@ impl Coursework {
         let of_problem = |at: usize| shared.as_ref().map_or(submissions, |shared| &shared[at]);
         let do_one = |at: usize| work(&self.assignments[at], &graders[at].1, of_problem(at));
         (0..graders.len()).into_par_iter().map(do_one).collect()
+    }
+
+    /// Runs the one submission again on the case of that name, which in a lab starts with its problem's.
+    pub fn whole_case(&self, submissions: &[Submission], name: &str) -> Result<WholeCase> {
+        let cases = self.blank_results().cases;
+        let mut position = cases.iter().position(|case| case.name == name).with_context(|| {
+            format!(
+                "`{name}` is neither a file nor a case; the cases are {}",
+                text::list(cases.iter().map(|case| &case.name))
+            )
+        })?;
+        let graders = self.graders();
+        let mut problem = 0;
+        while let Some(rest) = position.checked_sub(self.assignments[problem].suite.judged.len()) {
+            (position, problem) = (rest, problem + 1);
+        }
+        let shared = self.lab.as_ref().map(|_| share_out(&graders, submissions));
+        let rerun = |tester: &Tester, runs: &Runs| {
+            let judged = &runs.suite.judged[position];
+            let (outcome, run) = judge(&tester.executable, judged, tester.limits_for(judged))?;
+            Ok(WholeCase::new(&runs.suite.problem, &judged.case, &outcome, [&run.stdout, &run.stderr]))
+        };
+        let graded =
+            graders[problem].1.grade(shared.as_ref().map_or(submissions, |own| &own[problem]), rerun, |_| ());
+        match &graded.first().context("nothing was run")?.standing.as_ref() {
+            Standing::Ran(_, whole) => whole.as_ref().cloned().map_err(|error| anyhow::anyhow!("{error:#}")),
+            standing => anyhow::bail!("the program was not run: {}", report::standing_text(standing)),
+        }
     }
 
     /// Results that say what is graded, and have no rows yet.

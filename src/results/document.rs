@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::row::Row;
 use super::terms::{Terms, is_default};
-use crate::files;
 use crate::marks::{Override, Replaced, rounded};
+use crate::problem::Case;
 use crate::sandbox::Confinement;
+use crate::{files, text};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Results {
@@ -28,6 +29,9 @@ pub struct Results {
     /// Whether the feedback may quote hidden cases.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reveal: bool,
+    /// The arguments that tell `diff` where the submissions and the cases were.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub graded_from: Vec<String>,
     pub settings: Terms,
     pub confinement: Confinement,
     pub cases: Vec<CaseInfo>,
@@ -56,6 +60,33 @@ pub struct CaseInfo {
     pub public: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub input_hash: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub excerpt: Option<CaseExcerpt>,
+}
+
+/// The start of a case, for the page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseExcerpt {
+    pub input: String,
+    pub expected: String,
+    /// Quoted as in a shell.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub arguments: String,
+    /// How many it gives the program or expects of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub files: usize,
+}
+
+impl CaseExcerpt {
+    pub fn of(case: &Case) -> Self {
+        let arguments = shlex::try_join(case.input.arguments.iter().map(String::as_str)).unwrap_or_default();
+        Self {
+            input: text::excerpt(&case.input.stdin, 40, 1200),
+            expected: text::excerpt(&case.expected.stdout, 12, 400),
+            arguments: text::one_line(arguments, 1200),
+            files: case.input.files.len() + case.expected.files.len(),
+        }
+    }
 }
 
 impl Results {

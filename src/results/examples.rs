@@ -12,6 +12,7 @@ pub fn on_inputs(inputs: &str) -> Results {
         name: number.to_string(),
         public: false,
         input_hash: Some(Invocation::from(input.as_bytes().to_vec()).hash()),
+        excerpt: None,
     };
     let cases = (1..).zip(inputs.split(' ')).map(case).collect();
     Results { cases, cases_hash: inputs.to_owned(), complete: true, ..Results::default() }

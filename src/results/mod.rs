@@ -12,7 +12,7 @@ mod regrade;
 mod row;
 mod terms;
 
-pub use document::{CaseInfo, LabPart, Results};
+pub use document::{CaseExcerpt, CaseInfo, LabPart, Results};
 pub use doubt::{Doubt, DoubtKind};
 pub use finding::{Finding, FindingKind};
 pub use lineage::is_same_problem;

@@ -17,7 +17,7 @@ pub use class::{Class, Reading};
 pub use gather::Submission;
 pub use names::looks_like_a_person;
 pub use note::{Note, Omission};
-pub use people::{Arrival, ID_HEADINGS, Numbering, People};
+pub use people::{Arrival, ID_HEADINGS, Numbering, People, Person};
 pub use platform::Layout;
 pub use roster::{Roster, Unmatched};
 pub use who::{Origin, Ownership, Uncertainty, Work, match_people};

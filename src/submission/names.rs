@@ -51,7 +51,16 @@ pub fn agrees(listed: &str, other: &str) -> bool {
 /// Whether they could be one person's, spelt in two ways.
 pub fn resembles(listed: &str, other: &str) -> bool {
     let together = squashed(other);
-    words(listed).iter().any(|word| word.chars().count() > 2 && together.contains(word))
+    let shared =
+        words(listed).into_iter().filter(|word| together.contains(word)).map(|word| word.chars().count());
+    shared.filter(|length| *length > 1).sum::<usize>() > 2
+}
+
+/// Whether a name that is run together has all of these words, or no others.
+pub fn is_spelt_from(listed: &str, other: &str) -> bool {
+    let (own, together) = (words(listed), squashed(other));
+    own.iter().all(|word| together.contains(word))
+        || own.iter().fold(together, |rest, word| rest.replacen(word, "", 1)).is_empty()
 }
 
 pub fn looks_like_a_team(name: &str) -> bool {

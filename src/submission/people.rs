@@ -10,7 +10,7 @@ use crate::text;
 /// The best first. A student may be known by any of them.
 #[rustfmt::skip]
 pub const ID_HEADINGS: &[&str] = &[
-    "id", "identifier", "identificador", "student id", "studentid", "user id", "orgdefinedid", "username", "user name",
+    "id", "identifier", "identificador", "student id", "studentid", "canvas user id", "user id", "orgdefinedid", "username", "user name",
     "login", "usuari", "usuario", "identifiant", "benutzername", "github username", "sis login id", "sis user id", "sid",
     "id number", "student number", "roster identifier", "email", "email address",
 ];
@@ -50,7 +50,7 @@ pub enum Numbering {
 }
 
 /// When a submission came, as far as its platform says.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Arrival {
     pub is_flagged_late: bool,
     pub handed_in: Option<Moment>,
@@ -91,11 +91,12 @@ impl People {
 }
 
 impl Arrival {
-    /// Adds what a sheet says to what the download did.
+    /// Adds what a sheet says. The first time stays, as that of the graded work, and the longest extension counts.
     pub fn learn(&mut self, other: Self) {
         self.is_flagged_late |= other.is_flagged_late;
-        (self.handed_in, self.extension) =
-            (self.handed_in.or(other.handed_in), self.extension.or(other.extension));
+        self.handed_in = self.handed_in.or(other.handed_in);
+        self.extension =
+            self.extension.into_iter().chain(other.extension).max_by_key(|own| own.on_the_clock());
     }
 }
 
@@ -166,10 +167,16 @@ impl Columns {
     /// Moodle's status is like "Submitted for grading - 2 hours late - Extension granted until: DATE".
     fn arrival(&self, row: &Row) -> Arrival {
         let status = row.cell(self.status);
+        let extension = status
+            .split(" - ")
+            .find_map(|part| part.split_once(": ").map_or(part, |(_, date)| date).parse().ok());
+        // With an extension that we cannot read, the time would give a penalty that may not be due.
+        let hides_one =
+            extension.is_none() && status.contains(':') && status.contains(|own: char| own.is_ascii_digit());
         Arrival {
             is_flagged_late: text::folded(status).split(' ').any(|word| LATE_WORDS.contains(&word)),
-            handed_in: row.cell(self.handed_in).parse().ok(),
-            extension: status.split(" - ").find_map(|part| part.split_once(": ")?.1.parse().ok()),
+            handed_in: row.cell(self.handed_in).parse().ok().filter(|_| !hides_one),
+            extension,
         }
     }
 }

@@ -134,7 +134,7 @@ fn is_one_person(one: &Person, other: &Person) -> bool {
 /// Whether a Canvas submission that has this person's number is named after somebody or something else.
 fn is_of_unknown_group(person: &Person, work: &Work) -> bool {
     let is_explained = [&person.name, &person.team].iter().any(|name| names::agrees(name, work.name()));
-    let is_unlike = !person.name.is_empty() && !names::resembles(&person.name, work.name());
+    let is_unlike = !person.name.is_empty() && !names::is_spelt_from(&person.name, work.name());
     work.origin.layout == Layout::Canvas
         && !is_explained
         && (is_unlike || names::looks_like_a_team(work.name()))
@@ -223,6 +223,16 @@ impl<'a> Matching<'a> {
                 _ if found.len() > 1 => found.retain(|&at| text::same_id(self.people[at].id(), work.id)),
                 _ => {}
             }
+            // Nor is a registrar's id a platform's number, where the two name different people.
+            found.retain(|&at| {
+                let own = &self.people[at];
+                let is_another = |member: &Person| {
+                    !own.name.is_empty() && !member.name.is_empty() && !is_one_person(own, member)
+                };
+                work.numbering().is_some()
+                    || own.numbered_by.is_none()
+                    || !work.origin.members.iter().any(is_another)
+            });
             found
         };
         let found = self

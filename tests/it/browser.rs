@@ -1,4 +1,4 @@
-//! report.html in a real Chromium, driven over WebDriver.
+//! A real Chromium, driven over WebDriver.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -8,17 +8,17 @@ use serde_json::{Value, json};
 
 use crate::lab::*;
 
-const ENTER: &str = "\u{E007}";
-const ESCAPE: &str = "\u{E00C}";
+pub const ENTER: &str = "\u{E007}";
+pub const ESCAPE: &str = "\u{E00C}";
 
-struct Browser {
+pub struct Browser {
     driver: Child,
     port: u16,
     session: String,
 }
 
 impl Browser {
-    fn open(lab: &Lab, page: &str) -> Self {
+    pub fn open(lab: &Lab, page: &str) -> Self {
         let mut driver = lab.program("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
         let port = lines
@@ -40,7 +40,7 @@ impl Browser {
         browser
     }
 
-    fn call(&self, method: &str, path: &str, body: Value) -> Value {
+    pub fn call(&self, method: &str, path: &str, body: Value) -> Value {
         let (mut stream, body) = (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), body.to_string());
         let head = format!(
             "{method} /session{}{path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}",
@@ -60,13 +60,13 @@ impl Browser {
         value
     }
 
-    fn press(&self, selector: &str, keys: &str) {
+    pub fn press(&self, selector: &str, keys: &str) {
         let found = self.call("POST", "/element", json!({ "using": "css selector", "value": selector }));
         let element = plain(found.as_object().unwrap().values().next().unwrap());
         self.call("POST", &format!("/element/{element}/value"), json!({ "text": keys }));
     }
 
-    fn evaluate(&self, expression: &str) -> String {
+    pub fn evaluate(&self, expression: &str) -> String {
         plain(&self.call(
             "POST",
             "/execute/sync",
@@ -74,7 +74,13 @@ impl Browser {
         ))
     }
 
-    fn texts(&self, selector: &str) -> String {
+    /// The text of the page as a PDF.
+    pub fn printed(&self, lab: &Lab) -> String {
+        lab.write("page.base64", plain(&self.call("POST", "/print", json!({}))));
+        lab.shell("base64 -d page.base64 | pdftotext - -").stdout
+    }
+
+    pub fn texts(&self, selector: &str) -> String {
         self.evaluate(&format!(
             "[...document.querySelectorAll({selector:?})].map((found) => found.textContent).join(' ')"
         ))
@@ -88,79 +94,4 @@ impl Drop for Browser {
         }
         let _ = self.driver.kill().and_then(|()| self.driver.wait());
     }
-}
-
-#[test]
-fn the_page_sorts_searches_and_opens_by_keyboard_and_markup_stays_text() {
-    if lacks(&["chromium", "chromedriver"]) {
-        return;
-    }
-    let lab = Lab::new().with_ships_samples();
-    let markup = "</script><img src=x onerror=window.ran=1>";
-    lab.write("class/s01.c", source("demo/class/s01.c"));
-    lab.write("class/s02.sh", format!("#!/bin/sh\necho '<b id=out>x'; echo '{markup}' >&2\n"));
-    lab.write("class/s03.c", source("demo/class/s07.c"));
-    lab.write("class/s04.c", source("demo/class/s07.c"));
-    lab.write("roster.csv", format!("id,name\ns01,S Úno\ns02,{markup}\ns03,\ns04,\n"));
-    lab.grade("--out out --roster roster.csv").exits(0);
-    let browser = Browser::open(&lab, "out/report.html");
-    let ids = || browser.texts("#students tbody th");
-    assert_eq!(ids(), "s01 s02 s03 s04");
-    browser.press("#students thead th:nth-child(4) button", ENTER);
-    assert_eq!(ids(), "s02 s03 s04 s01");
-
-    browser.press("#students tbody th button", ENTER);
-    assert!(
-        browser.texts("dialog[open] .difference").contains("<b·id=out>x")
-            && browser.texts("dialog[open] pre").contains(markup)
-    );
-    assert!(browser.texts("#students td").contains(markup));
-    assert_eq!(browser.evaluate("window.ran || document.querySelector('img, #out')"), "null");
-    browser.press("dialog button", ESCAPE);
-
-    browser.press("#groups button", ENTER);
-    assert_eq!(ids(), "s03 s04");
-    browser.press("#students tbody th button", ENTER);
-    let opened = browser.texts("dialog[open]");
-    assert!(
-        ["rehit-counts-twice", "Identical to: s04", "calloc"].iter().all(|phrase| opened.contains(phrase)),
-        "{opened}"
-    );
-    assert_eq!(browser.texts("dialog[open] .board .marked"), "T T");
-    browser.press("dialog button", ESCAPE);
-
-    browser.press("#clear", ENTER);
-    browser.press("#search", "uno");
-    assert_eq!(ids(), "s01");
-    assert_eq!(browser.evaluate("performance.getEntriesByType('resource').length"), "0");
-}
-
-#[test]
-fn a_thousand_students_by_a_hundred_cases_fit_in_20_mb_and_can_be_searched() {
-    if lacks(&["chromium", "chromedriver"]) {
-        return;
-    }
-    let lab = Lab::new();
-    // Cases with one content are run once, and fill the page all the same.
-    let [input, answer] = ["in", "out"].map(|end| source(&format!("cases/ships/sample-1.{end}")));
-    (1..=100)
-        .for_each(|number| lab.case(&format!("{number:03}-a-name-of-the-usual-length"), &input, &answer));
-    let long = source("demo/class/s07.c") + &"// <a long comment>\n".repeat(1500);
-    // Scripts, since a thousand builds would take minutes. Each differs in its source and in its output.
-    for id in 1..=1000 {
-        lab.write(
-            &format!("class/s{id:04}"),
-            format!("#!/bin/sh\necho student {id} >&2; echo {id}; exit\n{long}"),
-        );
-    }
-    let rows = lab.grade("--out out --no-shrink").exits(0).rows();
-    assert_eq!(
-        rows.iter().map(|row| plain(&row["behaviour"])).collect::<std::collections::BTreeSet<_>>().len(),
-        1000
-    );
-    assert!(lab.read("out/report.html").len() < 20_000_000);
-    let browser = Browser::open(&lab, "out/report.html");
-    println!("loaded in {} ms", browser.evaluate("performance.getEntriesByType('navigation')[0].duration"));
-    browser.press("#search", "s0987");
-    assert_eq!(browser.texts("#students tbody th"), "s0987");
 }

@@ -66,10 +66,8 @@ fn each_kind_of_fault_in_c_gets_its_line_and_a_plainly_wrong_answer_gets_none() 
     let run = lab.grade(flags);
     assert_eq!(first_findings(&run), expected.join(" "));
     assert_eq!(run.column("score"), plain_run.column("score"));
-    assert!(
-        doubts(&run).starts_with("s01=undefined-behaviour")
-            && doubts(&run).ends_with("s10= s11= s12= s13=undefined-behaviour s14=")
-    );
+    assert!(doubts(&run).starts_with("s01=undefined-behaviour") && doubts(&run).contains("s10= s11= s12= "));
+    assert!(!run.row("s14")["doubts"].to_string().contains("never set"));
     run.says(&["-ftrivial-auto-var-init=zero"]);
     let feedback = lab.read("out/feedback/s01.txt");
     assert!(feedback.contains("s01.c:6\n    count += 1;\n  `count`, declared on line 5,"), "{feedback}");

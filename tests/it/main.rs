@@ -24,6 +24,7 @@ mod manual;
 mod marks;
 mod own_problems;
 mod packages;
+mod page;
 mod platforms;
 mod regrading;
 mod settings;

@@ -88,13 +88,11 @@ fn moodle_goes_round_with_a_late_team_a_no_show_and_a_team_whose_number_is_a_str
     lab.run("report out --gradebook sheet.csv").says(&["Allow updating records"]);
     let mut entries = feedback_zip(&lab);
     entries.sort_by_key(|(name, _)| name.split('_').nth(1).unwrap().to_owned());
-    for ((name, text), (number, mark)) in
-        entries.iter().zip([(11, 50), (12, 50), (13, 80), (14, 0), (15, 100)])
-    {
+    for ((name, text), (number, mark)) in entries.iter().zip([(11, 50), (12, 50), (13, 80), (15, 100)]) {
         assert_eq!(name.split_once('_').unwrap().1, format!("{number}_assignsubmission_file/feedback.txt"));
         assert!(text.contains(&format!("{mark} of 100")), "{name}: {text}");
     }
-    assert_eq!(entries.len(), 5);
+    assert_eq!(entries.len(), 4);
 }
 
 #[test]
@@ -194,6 +192,49 @@ fn sources_holds_the_graded_files_alone_and_never_replaces_the_teachers() {
     let run = lab.grade("--sources src").exits(0);
     assert_eq!(run.row("s01")["code_hash"], run.row("s02")["code_hash"]);
     assert!(lab.path("src/s01/hw.sh").exists() && !lab.path("src/s01/notes.txt").exists());
+    std::fs::remove_dir_all(lab.path("class/s02")).unwrap();
+    lab.grade("--sources src").exits(0);
+    assert!(!lab.path("src/s02").exists());
+    lab.grade("--sources class/src").exits(2).says(&["outside the submissions"]);
     lab.write("own/keep.txt", "x");
     lab.grade("--sources own").exits(2).says(&["name a new folder"]);
+}
+
+#[test]
+fn a_no_shows_zero_stays_off_a_stranger_with_that_number_and_a_doubtful_name_gets_none() {
+    let lab = with_download(&[("S One_11_assignsubmission_file/hw.sh", RIGHT)]);
+    let sheet =
+        "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,S One,@,10\nParticipant 13,S Three,@,10\n";
+    lab.write("sheet.csv", marked(sheet, &[]));
+    lab.write("roster.csv", "id,name\nu1,S One\n13,S Absent\n");
+    graded(&lab, "--roster roster.csv");
+    assert_eq!(lab.run("report out --gradebook sheet.csv").stdout, marked(sheet, &["10"]));
+
+    for (file, roster) in [
+        ("onetwo_1001_5001_hw.sh", "id,name\n1001,Aa One\n1002,Bb Two\n"),
+        ("103-55 - Aa Bb - Mar 1, 2026 905 AM - hw.sh", "id,name\n1,Bb Aa Cc\n"),
+    ] {
+        let lab = with_download(&[(file, RIGHT)]);
+        lab.write("roster.csv", roster);
+        assert_eq!(graded(&lab, "--roster roster.csv").rows().len(), 1, "{file}");
+    }
+}
+
+#[test]
+fn a_newer_worksheet_brings_its_extensions_and_its_teams() {
+    let lab = with_download(&[
+        ("Red_5_assignsubmission_file/hw.sh", RIGHT),
+        ("Blue_6_assignsubmission_file/hw.sh", HALF_RIGHT),
+    ]);
+    let sheet = |status: &str, team: &str| {
+        let rows = [(11, "", "Red"), (12, "", team), (13, status, "Blue")].map(|(id, status, team)| {
+            format!("Participant {id},S {id},{status},{team},@,100,\"Monday, 2 March 2026, 9:00 AM\"\n")
+        });
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission)\n".to_owned()
+            + &rows.concat()
+    };
+    assert_eq!(filled(&lab, &sheet("", "Red"), LATE), marked(&sheet("", "Red"), &["90", "90", "45"]));
+    let newer = sheet("\"Submitted - Extension granted until: Friday, 6 March 2026, 11:59 PM\"", "Blue");
+    lab.write("sheet.csv", marked(&newer, &[]));
+    assert_eq!(lab.run("report out --gradebook sheet.csv").stdout, marked(&newer, &["90", "50", "50"]));
 }

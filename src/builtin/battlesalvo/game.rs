@@ -19,11 +19,11 @@ pub fn play(setup: &Setup, player: &mut dyn Player, keeps_replay: bool) -> Rulin
     };
     let (result, mut ruling) = match table.play(player) {
         Ok(result) => (result, Ruling::new(Verdict::Ac, "")),
-        Err(Breach { verdict, rule }) => {
+        Err(Breach { verdict, rule, spots }) => {
             let (method, reply) = player.last_exchange();
             let round =
                 if table.round == 0 { "before round 1".to_owned() } else { format!("round {}", table.round) };
-            table.record(format!("When the game stopped ({round})"));
+            table.record(format!("When the game stopped ({round})"), spots);
             let quoted = if reply.is_empty() { String::new() } else { format!("; the reply was {reply}") };
             (GameResult::Lose, Ruling::new(verdict, format!("{round}, {method}: {rule}{quoted}")))
         }
@@ -55,15 +55,18 @@ impl Table<'_> {
             let (salvo, incoming) = (self.check_salvo(&player.take_shots()?)?, self.opponent.choose_salvo());
             let (hits, damage) = (land(&mut self.opponent.own, &salvo), land(&mut self.own, &incoming));
             self.opponent.note_hits(&damage);
-            check_damage(&player.report_damage(&incoming)?, &damage)?;
+            self.check_damage(&player.report_damage(&incoming)?, &damage)?;
             player.learn_hits(&hits)?;
             let tally = |hits: &[Cell], shots: &[Cell]| format!("{} of {}", hits.len(), shots.len());
-            self.record(format!(
-                "Round {}: the player hit {}, the opponent {}",
-                self.round,
-                tally(&hits, &salvo),
-                tally(&damage, &incoming)
-            ));
+            self.record(
+                format!(
+                    "Round {}: the player hit {}, the opponent {}",
+                    self.round,
+                    tally(&hits, &salvo),
+                    tally(&damage, &incoming)
+                ),
+                [None; 2],
+            );
         }
     }
 
@@ -95,7 +98,8 @@ impl Table<'_> {
             let ship = ship
                 .ok_or_else(|| self.off_board(format!("part of the ship of length {length} at {start}")))?;
             if let Some(shared) = ship.cells().find(|&cell| self.own.ship_at(cell).is_some()) {
-                return Err(Breach::of(format!("two ships overlap at {}", Point::from(shared))));
+                let breach = Breach::of(format!("two ships overlap at {}", Point::from(shared)));
+                return Err(Breach { spots: [Some(shared), None], ..breach });
             }
             self.own.ships.push(ship);
         }
@@ -117,31 +121,37 @@ impl Table<'_> {
         for &point in points {
             let cell = self.cell(point).ok_or_else(|| self.off_board(format!("the shot at {point}")))?;
             if shot_at[cell] || salvo.contains(&cell) {
-                return Err(Breach::of(format!("the shot at {point} repeats an earlier shot")));
+                let breach = Breach::of(format!("the shot at {point} repeats an earlier shot"));
+                return Err(Breach { spots: [None, Some(cell)], ..breach });
             }
             salvo.push(cell);
         }
         Ok(salvo)
     }
 
-    fn record(&mut self, caption: String) {
-        let Some(replay) = &mut self.replay else { return };
-        let sides = [("The player's ships", &self.own), ("The opponent's ships", &self.opponent.own)];
-        let boards =
-            sides.map(|(title, waters)| fleet::draw(title, &waters.marks(), None, [fleet::from_zero; 2]));
-        replay.push(Picture { caption: format!("{caption} (X hit, o miss)"), boards: boards.into() });
-    }
-}
-
-fn check_damage(reported: &[Point], damage: &[Cell]) -> Result<(), Breach> {
-    let damage: Vec<Point> = damage.iter().copied().map(Point::from).collect();
-    if let Some(hidden) = damage.iter().find(|hit| !reported.contains(hit)) {
-        return Err(Breach::of(format!("the damage report leaves out the hit at {hidden}")));
-    }
-    match reported.iter().find(|claimed| !damage.contains(claimed)) {
-        Some(claimed) => {
-            Err(Breach::of(format!("the damage report lists {claimed}, where this salvo hit nothing")))
+    fn check_damage(&self, reported: &[Point], damage: &[Cell]) -> Result<(), Breach> {
+        let damage: Vec<Point> = damage.iter().copied().map(Point::from).collect();
+        let breach =
+            |rule, point: &Point| Err(Breach { spots: [self.cell(*point), None], ..Breach::of(rule) });
+        if let Some(hidden) = damage.iter().find(|hit| !reported.contains(hit)) {
+            return breach(format!("the damage report leaves out the hit at {hidden}"), hidden);
         }
-        None => Ok(()),
+        match reported.iter().find(|claimed| !damage.contains(claimed)) {
+            Some(claimed) => {
+                breach(format!("the damage report lists {claimed}, where this salvo hit nothing"), claimed)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn record(&mut self, caption: String, spots: [Option<Cell>; 2]) {
+        let Some(replay) = &mut self.replay else { return };
+        let sides = [
+            ("The player's ships", &self.own, spots[0]),
+            ("The opponent's ships", &self.opponent.own, spots[1]),
+        ];
+        let boards = sides
+            .map(|(title, waters, spot)| fleet::draw(title, &waters.marks(), spot, [fleet::from_zero; 2]));
+        replay.push(Picture { caption: format!("{caption} (X hit, o miss)"), boards: boards.into() });
     }
 }

@@ -22,6 +22,8 @@ pub struct Placement {
 pub struct Breach {
     pub verdict: Verdict,
     pub rule: String,
+    /// Where it happened, on the player's board and on the opponent's.
+    pub spots: [Option<Cell>; 2],
 }
 
 pub trait Player {
@@ -47,7 +49,7 @@ impl std::fmt::Display for Point {
 
 impl Breach {
     pub fn of(rule: impl Into<String>) -> Self {
-        Self { verdict: Verdict::Wa, rule: rule.into() }
+        Self { verdict: Verdict::Wa, rule: rule.into(), spots: [None; 2] }
     }
 }
 

@@ -107,7 +107,7 @@ impl Remote {
                     let allowed = if method == "join" { JOIN_TIME } else { REPLY_TIME };
                     self.reply = text::one_line(self.unread.trim_ascii(), 200);
                     let rule = format!("no whole reply came within {} s; is it flushed?", allowed.as_secs());
-                    return Err(Breach { verdict: Verdict::Tle, rule });
+                    return Err(Breach { verdict: Verdict::Tle, ..Breach::of(rule) });
                 }
                 Heard::End => {
                     self.has_hung_up = true;

@@ -11,7 +11,7 @@ use crate::compare::{Comparison, Difference};
 use crate::explain::{Effort, Shrinking};
 use crate::problem::Judging;
 use crate::report::{self, Replay, style};
-use crate::resolve::{Cases, Exercise};
+use crate::resolve::{Cases, Coursework, Exercise};
 use crate::results::Row;
 use crate::sandbox::interrupt;
 use crate::submission::{Class, Reading, Submission};
@@ -23,6 +23,7 @@ use crate::{files, text};
 #[command(after_help = "Examples:
   fleetgrade diff s07.cpp --cases cases
   fleetgrade diff download.zip --only 4711 --cases cases
+  fleetgrade diff download.zip --only 4711 --cases cases --case sample-2
   ./a.out < 1.in | fleetgrade diff --expected 1.out --actual -")]
 pub struct Diff {
     /// A source file, a folder, an archive or a binary; with --only, the whole class
@@ -31,8 +32,8 @@ pub struct Diff {
     /// The folder of cases [default: the problem's own set]
     #[arg(long, value_name = "DIR", conflicts_with = "expected")]
     cases: Option<PathBuf>,
-    /// One input; the reference solves it if it has no answer
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["cases", "expected"])]
+    /// One input, which the reference solves if it has no answer; or the name of a case, to show it whole
+    #[arg(long, value_name = "FILE|NAME", conflicts_with = "expected")]
     case: Option<PathBuf>,
     /// The student to pick from a class's folder or download
     #[arg(long, value_name = "ID", conflicts_with = "expected")]
@@ -76,10 +77,14 @@ impl Diff {
             Some((class, id)) => class.keep_only(id).map(|()| std::mem::take(&mut class.submissions))?,
             None => vec![Submission::at(program, workspace)?],
         };
-        let cases = self.case.as_deref().map(Cases::One).or(self.cases.as_deref().map(Cases::Folder));
+        let file = self.case.as_deref().filter(|path| path.is_file() && self.cases.is_none());
+        let cases = file.map(Cases::One).or(self.cases.as_deref().map(Cases::Folder));
         let mut work = session.coursework(&self.problem, cases.unwrap_or(Cases::Default), &self.judging)?;
-        let secrets = [Some(program), self.case.as_deref().map(files::folder_of)].into_iter().flatten();
+        let secrets = [Some(program), file.map(files::folder_of)].into_iter().flatten();
         work.confine(&secrets.map(Path::to_owned).collect::<Vec<_>>(), session.console)?;
+        if let Some(name) = self.case.as_ref().filter(|_| file.is_none()) {
+            return self.show_case(session, &work, &submissions, &name.to_string_lossy());
+        }
         let mut results = work.blank_results();
         work.grade(
             &submissions,
@@ -104,6 +109,28 @@ impl Diff {
             Verdict::Je => bail!("no verdict could be given: {}", row.message),
             verdict => Ok(Status::answer(verdict == Verdict::Ac)),
         }
+    }
+
+    fn show_case(
+        &self,
+        session: &Session,
+        work: &Coursework,
+        submissions: &[Submission],
+        name: &str,
+    ) -> Result<Status> {
+        ensure!(
+            self.save.is_none() && self.output.format != Format::Csv,
+            "a case is shown whole as text or JSON, and not saved"
+        );
+        let whole = work.whole_case(submissions, name);
+        interrupt::check()?;
+        let whole = whole?;
+        match self.output.format {
+            Format::Json => session.console.emit(report::json(&whole)?)?,
+            _ => session.console.print(&whole.text())?,
+        }
+        ensure!(whole.verdict != Verdict::Je, "no verdict could be given");
+        Ok(Status::answer(whole.verdict == Verdict::Ac))
     }
 
     fn save_smallest(&self, session: &Session, row: &Row, path: &Path) -> Result<()> {

@@ -68,7 +68,10 @@ impl Grade {
         let console = session.console;
         let mut work = self.coursework(session)?;
         let overrides = read_overrides(&self.overrides)?;
-        self.sources.as_deref().map(report::check_sources_folder).transpose()?;
+        self.sources
+            .as_deref()
+            .map(|folder| report::check_sources_folder(folder, &self.submissions))
+            .transpose()?;
         let folder = self.open_reports(console)?;
         let own_paths = self.own_paths(&work);
         let mut class = self.class(session, &own_paths, &work)?;
@@ -77,6 +80,7 @@ impl Grade {
 
         let mut results = work.blank_results();
         results.reveal |= self.reveal;
+        results.graded_from = self.places();
         results.settings.roster = self.roster.is_some();
         let ids: Vec<&str> = class.submissions.iter().map(|submission| submission.id.as_str()).collect();
         let inheritance = Inheritance::find(
@@ -122,6 +126,18 @@ impl Grade {
     }
 
     /// The teacher's files, which may lie among the submissions.
+    /// As arguments for `diff`.
+    fn places(&self) -> Vec<String> {
+        let shown = |path: &PathBuf| path.display().to_string();
+        let flags = [
+            ("--cases", self.cases.as_ref().map(shown)),
+            ("--problem", self.problem.problem.clone()),
+            ("--config", self.problem.config.as_ref().map(shown)),
+        ];
+        let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        [shown(&self.submissions)].into_iter().chain(given.flatten()).collect()
+    }
+
     fn own_paths(&self, work: &Coursework) -> Vec<PathBuf> {
         let named = [&self.out, &self.roster, &self.sources, &self.problem.config]
             .into_iter()

@@ -3,13 +3,14 @@
 mod comment;
 mod layout;
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
 use crate::results::{Results, Row};
 use crate::sheet::Sheet;
-use crate::submission::{Origin, Ownership, People, Work, match_people};
+use crate::submission::{Numbering, Origin, Ownership, People, Person, Work, match_people};
 use crate::text;
 use crate::verdict::Verdict;
 use layout::Columns;
@@ -48,17 +49,18 @@ impl Gradebook {
         Ok(Self { sheet, listed, columns })
     }
 
-    fn ownerships(&self, results: &Results) -> Vec<Ownership> {
-        // Earlier releases did not record the platform, which was then this sheet's.
-        let origin = |row: &Row| {
-            let assumed = Origin {
-                layout: self.columns.assumed_layout(row),
-                name: row.name.clone(),
-                ..Origin::default()
-            };
-            row.origin.clone().unwrap_or(assumed)
+    /// Earlier releases did not record the platform, which was then this sheet's.
+    fn origin_of(&self, row: &Row) -> Origin {
+        let assumed = || Origin {
+            layout: self.columns.assumed_layout(row),
+            name: row.name.clone(),
+            ..Origin::default()
         };
-        let origins: Vec<Origin> = results.submissions.iter().map(origin).collect();
+        row.origin.clone().unwrap_or_else(assumed)
+    }
+
+    fn ownerships(&self, results: &Results) -> Vec<Ownership> {
+        let origins: Vec<Origin> = results.submissions.iter().map(|row| self.origin_of(row)).collect();
         let works: Vec<Work> = results
             .submissions
             .iter()
@@ -71,23 +73,40 @@ impl Gradebook {
     /// Moodle's worksheet has what its download lacks: the members of each team, and the times. Returns
     /// whether the results have learnt anything.
     pub fn inform(&self, results: &mut Results) -> bool {
-        let mut has_learnt = false;
-        for (at, ownership) in
-            self.ownerships(results).into_iter().enumerate().filter(|_| self.columns.is_moodle())
-        {
+        if !self.columns.is_moodle() {
+            return false;
+        }
+        let known = |results: &Results| -> Vec<_> {
+            results.submissions.iter().map(|row| (self.origin_of(row), row.arrival())).collect()
+        };
+        let before = known(results);
+        self.forget_outdated_members(results);
+        for (at, ownership) in self.ownerships(results).into_iter().enumerate() {
             let (Ownership::Of(work), person) = (ownership, &self.listed.people[at]) else { continue };
             let row = &mut results.submissions[work];
-            let Some(origin) = row.origin.as_mut().filter(|own| !own.members.contains(person)) else {
-                continue;
-            };
-            origin.members.retain(|own| own.numbered_by.is_some() && own.id() != person.id());
-            origin.members.push(person.clone());
-            let mut arrival = row.arrival();
+            let (mut origin, mut arrival) = (self.origin_of(row), row.arrival());
+            if !origin.members.contains(person) {
+                origin.members.retain(|own| own.numbered_by.is_some() && own.id() != person.id());
+                origin.members.push(person.clone());
+            }
             arrival.learn(self.listed.rows[at].1);
+            row.origin = Some(origin);
             row.set_arrival(arrival);
-            has_learnt = true;
         }
-        has_learnt
+        known(results) != before
+    }
+
+    /// Those whom an earlier worksheet gave another number or team than this one does.
+    fn forget_outdated_members(&self, results: &mut Results) {
+        let by_id: HashMap<&str, &Person> = self.listed.people.iter().map(|own| (own.id(), own)).collect();
+        let names: HashSet<&str> = self.listed.people.iter().map(|own| own.name.as_str()).collect();
+        let is_outdated = |member: &Person| match by_id.get(member.id()) {
+            Some(now) => now.name != member.name || (!now.team.is_empty() && now.team != member.team),
+            None => names.contains(member.name.as_str()),
+        };
+        for origin in results.submissions.iter_mut().flat_map(|row| &mut row.origin) {
+            origin.members.retain(|own| own.numbered_by != Some(Numbering::Moodle) || !is_outdated(own));
+        }
     }
 
     pub fn fill(mut self, results: &Results) -> Result<Filled> {
