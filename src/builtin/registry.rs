@@ -93,7 +93,7 @@ mod tests {
                     let answer = |input: &Vec<u8>| problem.answer(&input.clone().into()).unwrap();
                     prop_assert_eq!(answer(&input), answer(&tidy));
                     if let Some(illustrator) = &problem.illustrator {
-                        prop_assert!(illustrator.draw(&input, Some(1 + seed as usize % 9)).is_some());
+                        prop_assert!(illustrator.draw(&input, Some((1 + seed as usize % 9, 2))).is_some());
                     }
                     let shrinker = problem.shrinker.as_ref().unwrap();
                     prop_assert!(shrinker.smaller(&input).take(20).all(|smaller| smaller.input != tidy));

@@ -110,8 +110,8 @@ pub struct Smaller {
 }
 
 pub trait Illustrator: Send + Sync {
-    /// The input as it stands when the answer reaches `answer_line`, or at its start.
-    fn draw(&self, input: &[u8], answer_line: Option<usize>) -> Option<Picture>;
+    /// The input as it stands when the answer reaches a line and a column, both from 1, or at its start.
+    fn draw(&self, input: &[u8], spot: Option<(usize, usize)>) -> Option<Picture>;
 }
 
 /// How a package's own files divide the mark.

@@ -219,8 +219,8 @@ pub(super) fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay:
     let hidden_rounds = if replay == Replay::Whole { 0 } else { outcome.replay.len().saturating_sub(1) };
     let mut pictures = outcome.replay[hidden_rounds..].to_vec();
     if let Some(illustrator) = &problem.illustrator {
-        let line = outcome.difference().map(|difference| difference.expected_line);
-        pictures.extend(illustrator.draw(&case.input.stdin, line));
+        let spot = outcome.difference().map(|difference| (difference.expected_line, difference.column));
+        pictures.extend(illustrator.draw(&case.input.stdin, spot));
     }
     let is_ruled =
         matches!(outcome.cause.as_deref(), Some(Cause::Ruled { .. })) && problem.referee().is_none();

@@ -183,3 +183,16 @@ fn a_thousand_students_by_a_hundred_cases_fit_in_20_mb_and_can_be_searched() {
     browser.press("#students tbody a", ENTER);
     assert!(browser.texts("#student .case").contains("student 987"));
 }
+
+#[test]
+fn a_board_is_drawn_around_its_difference() {
+    let (lab, water) = (Lab::new(), ".".repeat(1000));
+    lab.write("wide.in", format!("3 1000\n{water}\n{water}\n{water}\n\na0\n"));
+    lab.write("s01.sh", format!("#!/bin/sh\nprintf 'a0: aigua\\n\\n{water}\\n{}S'\n", &water[..898]));
+    let row = lab.run("diff s01.sh --case wide.in --no-shrink --format json").row("s01");
+    let board = &row["failure"]["pictures"][0]["boards"][0];
+    assert_eq!(
+        [&board["mark"][0], &board["column_labels"][board["mark"][1].as_u64().unwrap() as usize]],
+        [&json!(1), &json!("898")]
+    );
+}

@@ -28,7 +28,8 @@ pub fn problem() -> Problem {
 }
 
 impl Battleship {
-    fn draw(&self, game: &Game, answer_line: Option<usize>) -> Picture {
+    fn draw(&self, game: &Game, spot: Option<(usize, usize)>) -> Picture {
+        let answer_line = spot.map(|(line, _)| line);
         let fired = answer_line.map_or(0, |line| game.shots.len().min(line - 1));
         let mut table = Table::new(game, &[]);
         for &shot in &game.shots[..fired] {

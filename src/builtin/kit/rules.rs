@@ -136,14 +136,14 @@ pub fn problem_of<R: Rules>(rules: R, name: &str, samples: &[impl AsRef<[u8]>]) 
     }
 }
 
-type Draw<R> = fn(&R, &<R as Rules>::Input, Option<usize>) -> Picture;
+type Draw<R> = fn(&R, &<R as Rules>::Input, Option<(usize, usize)>) -> Picture;
 
 pub fn illustrator<R: Rules>(rules: R, draw: Draw<R>) -> Option<Arc<dyn Illustrator>> {
     struct Drawing<R: Rules>(R, Draw<R>);
     impl<R: Rules> Illustrator for Drawing<R> {
-        fn draw(&self, input: &[u8], answer_line: Option<usize>) -> Option<Picture> {
+        fn draw(&self, input: &[u8], spot: Option<(usize, usize)>) -> Option<Picture> {
             let Self(rules, draw) = self;
-            Some(draw(rules, &parse(rules, input).ok()?, answer_line))
+            Some(draw(rules, &parse(rules, input).ok()?, spot))
         }
     }
     Some(Arc::new(Drawing(rules, draw)))

@@ -69,7 +69,8 @@ impl Ships {
         game
     }
 
-    fn draw(&self, game: &Game, answer_line: Option<usize>) -> Picture {
+    fn draw(&self, game: &Game, spot: Option<(usize, usize)>) -> Picture {
+        let answer_line = spot.map(|(line, _)| line);
         let total = game.shot_count();
         let fired = answer_line.map_or(0, |line| total.min(line - 1));
         let mut sea = Sea::new(game.fleet());
@@ -90,7 +91,11 @@ impl Ships {
                 )
             }
         };
-        Picture { caption, boards: vec![fleet::draw("", &grid, shot, [row_name, fleet::from_zero])] }
+        // The final board follows the answers and an empty line.
+        let on_board = spot
+            .and_then(|(line, column)| Some(Cell { row: line.checked_sub(total + 2)?, column: column - 1 }));
+        let mark = shot.or(on_board.filter(|&cell| grid.contains(cell)));
+        Picture { caption, boards: vec![fleet::draw("", &grid, mark, [row_name, fleet::from_zero])] }
     }
 }
 

@@ -24,7 +24,7 @@ pub fn problem() -> Problem {
 }
 
 impl ThirdAvenue {
-    fn draw(&self, town: &Town, _: Option<usize>) -> Picture {
+    fn draw(&self, town: &Town, _: Option<(usize, usize)>) -> Picture {
         let board = fleet::draw("", &town.0, None, [fleet::from_one; 2]);
         Picture { caption: "The town".to_owned(), boards: vec![board] }
     }
