@@ -67,6 +67,12 @@ impl Inheritance {
 
     /// Joins the kept rows to the new ones, and marks them all on one scheme.
     pub fn mark(&self, results: &mut Results, states_lateness: bool) {
+        if let Some(earlier) =
+            self.earlier.as_ref().filter(|own| self.keeps_rows && own.graded_from != results.graded_from)
+        {
+            let own = std::mem::replace(&mut results.graded_from, earlier.graded_from.clone());
+            results.submissions.iter_mut().for_each(|row| row.graded_from.clone_from(&own));
+        }
         if self.keeps_rows
             && let Some(earlier) = &self.earlier
         {

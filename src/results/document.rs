@@ -29,7 +29,7 @@ pub struct Results {
     /// Whether the feedback may quote hidden cases.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reveal: bool,
-    /// The arguments that tell `diff` where the submissions and the cases were.
+    /// The arguments that tell `diff` where the submissions and the cases were, and how they were judged.
     #[serde(default, skip_serializing_if = "is_default")]
     pub graded_from: Vec<String>,
     pub settings: Terms,

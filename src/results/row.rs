@@ -77,6 +77,9 @@ pub struct Row {
     /// The header, module or file for want of which it failed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lacks: Option<String>,
+    /// Present if the row was graded alone, from another place or with other flags than the results give.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub graded_from: Vec<String>,
     /// Present if the row was run on other cases or limits than the results give.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ran_under: Option<RanUnder>,

@@ -80,7 +80,10 @@ fn back_and_reload_keep_the_place_and_a_later_case_opens_whole() {
     let lab = numbered_class(12);
     lab.case("4", "1 1\n".repeat(50) + "the-end\n", "2\n");
     lab.write("own.csv", "id,adjust,handed-in\ns003,2,2026-03-02\n");
-    lab.grade("--out out --overrides own.csv --due 2026-03-01 --late-per-day 20").exits(0);
+    lab.grade(
+        "--out out --overrides own.csv --due 2026-03-01 --late-per-day 20 --compare exact --time-limit 1.5",
+    )
+    .exits(0);
     let browser = Browser::open(&lab, "out/report.html");
     browser.press("#students thead .id button", ENTER);
     browser.press("#search", "s00");
@@ -93,6 +96,7 @@ fn back_and_reload_keep_the_place_and_a_later_case_opens_whole() {
     assert_eq!(browser.texts(".reckoning .number"), "25 −5 +2 22");
 
     let command = browser.texts(".case[data-case='4'] > pre");
+    assert!(command.contains("--compare exact"), "{command}");
     let whole = lab.run(command.strip_prefix("fleetgrade ").unwrap()).exits(1).stdout;
     assert!(whole.contains("the-end") && whole.contains("4: WA"), "{whole}");
     lab.run("diff class --only s003 --cases cases --case 5").exits(2).says(&["the cases are 1, 2"]);

@@ -38,6 +38,9 @@ pub struct Diff {
     /// The student to pick from a class's folder or download
     #[arg(long, value_name = "ID", conflicts_with = "expected")]
     only: Option<String>,
+    /// With --only: take each entry for one student, even if its name looks like a platform's
+    #[arg(long, requires = "only")]
+    plain: bool,
     /// Keep the smallest failing input in this file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["expected", "no_shrink"])]
     save: Option<PathBuf>,
@@ -71,7 +74,13 @@ impl Diff {
         let mut class = self
             .only
             .as_deref()
-            .map(|id| Class::read(program, Reading { only: Some(id), ..Reading::default() }, workspace))
+            .map(|id| {
+                Class::read(
+                    program,
+                    Reading { only: Some(id), is_plain: self.plain, ..Reading::default() },
+                    workspace,
+                )
+            })
             .transpose()?;
         let submissions = match class.as_mut().zip(self.only.as_ref()) {
             Some((class, id)) => class.keep_only(id).map(|()| std::mem::take(&mut class.submissions))?,

@@ -80,7 +80,7 @@ impl Grade {
 
         let mut results = work.blank_results();
         results.reveal |= self.reveal;
-        results.graded_from = self.places();
+        results.graded_from = self.as_for_diff()?;
         results.settings.roster = self.roster.is_some();
         let ids: Vec<&str> = class.submissions.iter().map(|submission| submission.id.as_str()).collect();
         let inheritance = Inheritance::find(
@@ -126,16 +126,22 @@ impl Grade {
     }
 
     /// The teacher's files, which may lie among the submissions.
-    /// As arguments for `diff`.
-    fn places(&self) -> Vec<String> {
+    /// The arguments with which `diff` judges as this command does.
+    fn as_for_diff(&self) -> Result<Vec<String>> {
+        let mut flags = toml::Table::try_from(&self.judging)?;
         let shown = |path: &PathBuf| path.display().to_string();
-        let flags = [
-            ("--cases", self.cases.as_ref().map(shown)),
-            ("--problem", self.problem.problem.clone()),
-            ("--config", self.problem.config.as_ref().map(shown)),
+        let places = [
+            ("cases", self.cases.as_ref().map(shown)),
+            ("problem", self.problem.problem.clone()),
+            ("config", self.problem.config.as_ref().map(shown)),
         ];
-        let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-        [shown(&self.submissions)].into_iter().chain(given.flatten()).collect()
+        flags.extend(places.into_iter().filter_map(|(flag, value)| Some((flag.to_owned(), value?.into()))));
+        flags.insert("plain".to_owned(), self.plain.into());
+        let words = flags.into_iter().flat_map(|(flag, value)| match value {
+            toml::Value::Boolean(is_on) => Vec::from_iter(is_on.then(|| format!("--{flag}"))),
+            value => vec![format!("--{flag}"), value.as_str().map_or(value.to_string(), str::to_owned)],
+        });
+        Ok([shown(&self.submissions)].into_iter().chain(words).collect())
     }
 
     fn own_paths(&self, work: &Coursework) -> Vec<PathBuf> {

@@ -12,7 +12,6 @@ use crate::report::remarks::warnings_of_marks;
 use crate::report::table::mistake_names;
 use crate::results::{Results, Row};
 use crate::text;
-use crate::verdict::Verdict;
 
 /// For the whole class. With the rows themselves, they keep a thousand students under 20 MB.
 const SOURCE_BYTES: usize = 5 << 20;
@@ -105,7 +104,7 @@ impl Packer {
         }
     }
 
-    /// For each case, its place among `failures`, from 1. It is 0 where the case passed or there is no room.
+    /// For each case, its place among `failures`, from 1. It is 0 where nothing was kept or there is no room.
     fn failures_of(&mut self, cases: &[Option<&CaseResult>]) -> Vec<usize> {
         let floor = self.failure_room - self.failure_room / self.programs.max(1);
         let mut place_of = |case: &CaseResult| {
@@ -117,9 +116,8 @@ impl Packer {
             }
             Some(*self.positions.entry(key).or_insert(self.failures.len()))
         };
-        let place = |case: &Option<&CaseResult>| {
-            case.filter(|own| own.verdict != Verdict::Ac).and_then(&mut place_of)
-        };
+        let place =
+            |case: &Option<&CaseResult>| case.filter(|own| !own.message.is_empty()).and_then(&mut place_of);
         cases.iter().map(place).map(Option::unwrap_or_default).collect()
     }
 }

@@ -30,11 +30,15 @@ export function cell(verdict, name) {
 }
 
 export function flags(student) {
-  const teacher = student.override;
+  const given = [student, ...student.problems].flatMap((own) => own.override ?? []);
+  const kind = given.some((own) => own.score !== null)
+    ? "your mark"
+    : given.some((own) => own.adjust)
+      ? "adjusted"
+      : "your note";
   return [
     student.doubts && tag("doubt", "JE"),
-    teacher &&
-      tag(teacher.score !== null || teacher.problems ? "your mark" : teacher.adjust ? "adjusted" : "your note"),
+    given.length > 0 && tag(kind),
     student.late && tag(student.late_deduction ? `late −${mark(student.late_deduction)}` : "late"),
     student.breaches.length > 0 && tag("rule broken"),
     twins.get(student.code_hash)?.length > 1 && tag("identical"),

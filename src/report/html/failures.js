@@ -7,7 +7,7 @@ import { block, element, faint, folded, tag } from "./elements.js";
 
 const CASES = new Map(data.cases.map((own) => [own.name, own]));
 
-const isCut = (text) => /\n\[\d+ more bytes\]\n/.test(text ?? "");
+const isCut = (text) => /^\[(\d+ more bytes|\.\.\.)\]$/m.test(text ?? "");
 const pane = (title, text) => element("div", {}, element("h4", {}, title), text ? block(text) : faint("Nothing"));
 
 function differenceTable(rows) {
@@ -28,9 +28,9 @@ function oneLineTable({ line, expected, actual }) {
 
 const quoted = (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-function commandFor(id, name) {
+function commandFor({ id, graded_from }, name) {
   const flag = (key, value) => `--${key}${value.startsWith("-") ? "=" : " "}${quoted(value)}`;
-  const from = data.gradedFrom?.map(quoted).join(" ") || "DOWNLOAD";
+  const from = (graded_from ?? data.gradedFrom).map(quoted).join(" ") || "DOWNLOAD --cases CASES";
   return `fleetgrade diff ${from} ${flag("only", id)} ${flag("case", name)}`;
 }
 
@@ -62,12 +62,16 @@ export function smallestView({ failure }) {
 }
 
 /** `first` is the fuller record that is kept of a program's first failure. */
-function caseContent(id, name, kept, first) {
+function caseContent(student, name, kept, first) {
   const [, difference, output, stderr] = kept ?? [];
   const { input, expected, arguments: words, files } = CASES.get(name).excerpt ?? {};
   const isGame = data.settings.compare === "referee";
   const lacksSomething =
-    !kept || input === undefined || [input, expected, output].some(isCut) || (files && !first) || (isGame && !first);
+    !kept ||
+    input === undefined ||
+    [input, expected, output, stderr].some(isCut) ||
+    (files && !first) ||
+    (isGame && !first);
   return [
     commandLine(words),
     element(
@@ -84,16 +88,14 @@ function caseContent(id, name, kept, first) {
       element(
         "p",
         {},
-        faint(
-          "Some of this case is cut for size. This shows it whole, with any flags for limits that you graded with:",
-        ),
+        faint("Some of this case is cut for size. This shows it whole, in the folder where you graded:"),
       ),
-      block(commandFor(id, name)),
+      block(commandFor(student, name)),
     ],
   ];
 }
 
-export function failedCasesView(id, program, openCase) {
+export function failedCasesView(student, program, openCase) {
   const prefix = program.problem ? `${program.problem}/` : "";
   const names = data.cases.map((own) => own.name).filter((name) => name.startsWith(prefix));
   const view = (name, at) => {
@@ -103,7 +105,7 @@ export function failedCasesView(id, program, openCase) {
     const first = prefix + program.failure?.case === name ? program.failure : null;
     const title = [tag(verdict, verdict), element("strong", {}, name), " ", faint(kept?.[0] ?? first?.message)];
     const open = name === openCase || (first !== null && !openCase);
-    const made = folded({ className: "case", open }, title, caseContent(id, name, kept, first));
+    const made = folded({ className: "case", open }, title, caseContent(student, name, kept, first));
     made.dataset.case = name;
     made.firstChild.onclick = () => history.replaceState(null, "", addressWith({ case: made.open ? "" : name }));
     return made;

@@ -46,10 +46,13 @@ export const causeFilters = [
     .map(([hash, students]) => defineFilter(`identical:${hash}`, `identical to ${students[0].label}`, students)),
 ];
 
-export const doubtFilters = data.doubts.map((doubt, at) => {
+export const doubtFilters = data.doubts.map((doubt) => {
   const isThis = (own) => own.kind === doubt.kind && own.message === doubt.message;
   const students = studentsWho((student) => student.doubts?.some(isThis));
-  return { ...doubt, ...defineFilter(`doubt:${at + 1}`, `the doubt ${doubt.kind}`, students) };
+  return {
+    ...doubt,
+    ...defineFilter(`doubt:${doubt.kind}:${students[0].id}:${students.length}`, `the doubt ${doubt.kind}`, students),
+  };
 });
 
 export const caseFilters = data.cases.map(({ name }, at) => {

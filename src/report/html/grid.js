@@ -69,7 +69,12 @@ export function drawGrid(view) {
   listed = studentsIn(view);
   byId("students").tBodies[0].replaceChildren();
   drawMoreRows();
-  const narrowing = [filter?.title, view.search && `found by “${view.search}”`].filter(Boolean).join(", ");
+  const narrowing = [
+    filter?.title ?? (view.filter && "the address names a group that this report lacks"),
+    view.search && `found by “${view.search}”`,
+  ]
+    .filter(Boolean)
+    .join(", ");
   byId("shown").textContent = `${listed.length} of ${data.students.length}${narrowing && `: ${narrowing}`}`;
   byId("search").value = view.search;
   byId("clear").hidden = !narrowing;

@@ -8,10 +8,8 @@ import { drawOverview } from "./overview.js";
 import { drawStudent } from "./student.js";
 
 let before = null;
-let classScroll = 0;
 
 function showStudent(student, view) {
-  if (!before?.student) classScroll = scrollY;
   byId("class").hidden = true;
   byId("student").hidden = false;
   drawStudent(student, view);
@@ -21,25 +19,26 @@ function showStudent(student, view) {
   opened?.scrollIntoView();
 }
 
-function showClass(view) {
+function showClass(view, isNew) {
   byId("class").hidden = false;
   byId("student").hidden = true;
   byId("student").replaceChildren();
+  byId("lost").textContent = view.student && `This report has no student ${view.student}.`;
   if (before?.student) {
-    scrollTo(0, classScroll);
     focusRowOf(before.student);
-  } else if (view.filter && view.filter !== before?.filter) {
+  } else if (isNew && view.filter && view.filter !== before?.filter) {
     byId("roll").scrollIntoView();
     byId("clear").focus({ preventScroll: true });
   }
 }
 
-function show() {
+/** Back and reload leave the scrolling to the browser. */
+function show(event) {
   const view = currentView();
   const student = data.students.find((own) => own.id === view.student);
   if (["filter", "search", "sort", "order"].some((key) => view[key] !== before?.[key])) drawGrid(view);
   if (student) showStudent(student, view);
-  else showClass(view);
+  else showClass(view, event?.type === "viewchange");
   document.title = [student?.label, byId("title").textContent].filter(Boolean).join(" · ");
   before = view;
 }
@@ -62,7 +61,6 @@ function unfoldForPrint() {
   addEventListener("afterprint", () => setOpen(false), { once: true });
 }
 
-history.scrollRestoration = "manual";
 drawOverview();
 setUpGrid();
 show();

@@ -27,6 +27,7 @@ function latenessStep(row) {
 
 export function reckoningView(row) {
   const teacher = row.override;
+  const isAtAnEnd = row.score === 0 || row.score === row.max_score;
   const ofProblem = (own) => [own.problem, `out of ${mark(own.max_score)}`, mark(own.score)];
   const earned = row.computed_score === null ? `No mark could be given: ${row.message}` : pointsText(row);
   const steps = [
@@ -34,7 +35,7 @@ export function reckoningView(row) {
     latenessStep(row),
     teacher?.due && ["Extension", `until ${teacher.due}`, ""],
     teacher && teacher.score !== null && ["Your score", "takes the place of the above", mark(teacher.score)],
-    teacher?.adjust && ["Your adjustment", "", signed(teacher.adjust)],
+    teacher?.adjust && ["Your adjustment", isAtAnEnd && "as far as the scale allows", signed(teacher.adjust)],
     ["Mark", `out of ${mark(row.max_score)}`, row.score === null ? "none yet" : mark(row.score)],
   ];
   const step = ([name, text, amount]) =>

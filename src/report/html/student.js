@@ -15,7 +15,7 @@ function adviceView(program) {
 }
 
 /** What one program did, whether it is the whole hand-in or one problem of a lab. */
-function programView(id, program, view) {
+function programView(student, program, view) {
   const hasRun = program.verdicts.some(Boolean);
   const showsBoards = program.final_boards && !program.failure && !program.problem;
   return [
@@ -27,7 +27,7 @@ function programView(id, program, view) {
     findingsView(program),
     !hasRun && (program.compiler_message ? block(program.compiler_message) : element("p", {}, program.message)),
     program.smallest && smallestView(program.smallest),
-    failedCasesView(id, program, view.case),
+    failedCasesView(student, program, view.case),
     showsBoards && [element("h3", {}, `Final boards of ${data.cases[0].name}`), figure(program.final_boards)],
     sourcesView(program),
   ];
@@ -78,7 +78,7 @@ export function drawStudent(student, view) {
       element("h2", {}, `${own.problem} `, tag(own.verdict, own.verdict)),
       reckoningView(own),
       remarksView(own),
-      programView(student.id, own, view),
+      programView(student, own, view),
     );
   byId("student").replaceChildren(
     navigation(student, view),
@@ -90,7 +90,7 @@ export function drawStudent(student, view) {
       others.length > 0 &&
         element("div", { className: "screen" }, line("Identical to (no test of copying)", twinLinks)),
       remarksView(student),
-      student.problems.length === 0 && programView(student.id, student, view),
+      student.problems.length === 0 && programView(student, student, view),
     ),
     ...student.problems.map(problemCard),
   );
