@@ -76,13 +76,21 @@ pub fn find(folder: &Path) -> Result<Found> {
             all.push(link);
         }
     }
-    all.retain(|file| !file.name.split('/').any(|part| NOT_CASES.contains(&part)));
+    // A package has other data beside these two folders, and a group of any name.
+    let is_package = folder
+        .canonicalize()
+        .is_ok_and(|own| own.ends_with("data") && own.with_file_name("problem.yaml").is_file());
+    all.retain(|file| match is_package {
+        true => file.name.starts_with("sample/") || file.name.starts_with("secret/"),
+        false => !file.name.split('/').any(|part| NOT_CASES.contains(&part)),
+    });
     let mut extras = take_extras(&mut all, folder);
     let writes_ans = all.iter().any(|file| file.name.ends_with(".ans") || file.name.contains("secret/"));
 
     let (mut inputs, mut answers) = (Vec::new(), BTreeMap::<String, Vec<(String, &NamedFile)>>::new());
     for file in &all {
-        match classify(&file.name, folder, writes_ans) {
+        let by_folder = if is_package { None } else { classify_by_folder(&file.name, folder) };
+        match by_folder.or_else(|| classify_by_extension(&file.name, writes_ans)) {
             Some((name, Role::Input(answer))) => inputs.push((name, file.path.clone(), answer)),
             Some((name, Role::Answer)) => answers.entry(name.to_lowercase()).or_default().push((name, file)),
             None => {}
@@ -100,8 +108,10 @@ pub fn find(folder: &Path) -> Result<Found> {
     let mut found = Found::default();
     for (name, input, usual_answer) in inputs {
         let candidates = answers.entry(name.to_lowercase()).or_default();
-        let merit =
-            |at: &usize| (candidates[*at].0 == name, candidates[*at].1.name.to_lowercase().ends_with(".ans"));
+        let preferred = if usual_answer.ends_with(".cor") { ".cor" } else { ".ans" };
+        let merit = |at: &usize| {
+            (candidates[*at].0 == name, candidates[*at].1.name.to_lowercase().ends_with(preferred))
+        };
         let answer =
             (0..candidates.len()).max_by_key(merit).map(|best| candidates.remove(best).1.path.clone());
         found.pairs.push(Pair {
@@ -142,7 +152,8 @@ pub fn pair_of(input: &Path) -> Pair {
     let stem = input.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let is_answer = |path: &PathBuf| {
         let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-        matches!(classify(&name, root, false), Some((case, Role::Answer)) if case.eq_ignore_ascii_case(&stem))
+        let role = classify_by_folder(&name, root).or_else(|| classify_by_extension(&name, false));
+        matches!(role, Some((case, Role::Answer)) if case.eq_ignore_ascii_case(&stem))
     };
     let mut near = files::entries(root).unwrap_or_default();
     if is_input_folder {
@@ -159,10 +170,14 @@ pub fn pair_of(input: &Path) -> Pair {
     Pair { name: stem, input: input.to_owned(), extras, answer, usual_answer: input.with_extension("out") }
 }
 
-/// A file's case and its part in it.
-fn classify(path: &str, root: &Path, writes_ans: bool) -> Option<(String, Role)> {
+fn stem_and_extension(path: &str) -> (&str, String) {
     let (stem, extension) = path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).unwrap_or((path, ""));
-    let extension = extension.to_lowercase();
+    (stem, extension.to_lowercase())
+}
+
+/// A file's case and its part in it, where it lies in a folder of inputs or of answers.
+fn classify_by_folder(path: &str, root: &Path) -> Option<(String, Role)> {
+    let (stem, extension) = stem_and_extension(path);
     let parts: Vec<&str> = stem.split('/').collect();
     for (depth, part) in parts[..parts.len() - 1].iter().enumerate().rev() {
         let above = root.join(parts[..depth].join("/"));
@@ -183,6 +198,11 @@ fn classify(path: &str, root: &Path, writes_ans: bool) -> Option<(String, Role)>
             }
         }
     }
+    None
+}
+
+fn classify_by_extension(path: &str, writes_ans: bool) -> Option<(String, Role)> {
+    let (stem, extension) = stem_and_extension(path);
     EXTENSIONS.iter().find_map(|(input, answers)| match extension.as_str() {
         end if end == *input => {
             let usual = if writes_ans { answers[answers.len() - 1] } else { answers[0] };

@@ -2,7 +2,7 @@
 
 use super::mismatch::{Mismatch, Spot};
 use super::numbers;
-use super::split::{Piece, first_parting, lines, raw_lines, tokens};
+use super::split::{Piece, first_parting, raw_lines, tokens};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -12,6 +12,8 @@ pub enum JutgeRule {
     Standard { misspaced: Verdict },
     /// The pieces between separators may come in any order.
     Elastic { separator: String, misspaced: Verdict },
+    /// So may the pieces inside each, between its brackets.
+    DoublyElastic { separators: [String; 2], brackets: [String; 2], misspaced: Verdict },
     /// One number on each line.
     Epsilon { epsilon: f64, relative: bool },
 }
@@ -23,6 +25,7 @@ impl JutgeRule {
         let (separator, misspaced) = match self {
             Self::Standard { misspaced } => (None, *misspaced),
             Self::Elastic { separator, misspaced } => (Some(separator.as_str()), *misspaced),
+            Self::DoublyElastic { misspaced, .. } => (None, *misspaced),
             Self::Epsilon { epsilon, relative } => return by_epsilon(expected, actual, *epsilon, *relative),
         };
         let (wanted, given) = (with_line_feeds(expected), with_line_feeds(actual));
@@ -36,7 +39,15 @@ impl JutgeRule {
         let same_as = |form: fn(&str) -> String| {
             sorted_pieces(&wanted, separator, form) == sorted_pieces(&given, separator, form)
         };
-        let verdict = if separator.is_some() && same_as(str::to_owned) {
+        let verdict = if let Self::DoublyElastic { separators, brackets, .. } = self {
+            let [(wanted, wanted_spacing), (given, given_spacing)] =
+                [&wanted, &given].map(|text| nested_pieces(text, separators, brackets));
+            match given.is_some() && wanted == given {
+                true if wanted_spacing == given_spacing => Verdict::Ac,
+                true => misspaced,
+                false => Verdict::Wa,
+            }
+        } else if separator.is_some() && same_as(str::to_owned) {
             Verdict::Ac
         } else if same_as(normalised) {
             misspaced
@@ -62,6 +73,23 @@ fn sorted_pieces(text: &str, separator: Option<&str>, form: fn(&str) -> String) 
     };
     pieces.sort_unstable();
     pieces
+}
+
+/// The sorted pieces, if each has its brackets, and the amounts of whitespace around them.
+fn nested_pieces(
+    text: &str,
+    [outer, inner]: &[String; 2],
+    [opening, closing]: &[String; 2],
+) -> (Option<Vec<Vec<String>>>, [usize; 2]) {
+    let trimmed = text.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    let blank_lines = if outer == "\n" { "\n+" } else { "\n\n+" };
+    let tidy = text::pattern(blank_lines).replace_all(&trimmed, if outer == "\n\n" { "\n\n" } else { "\n" });
+    let inside = |piece: &str| {
+        Some(sorted_pieces(piece.strip_prefix(opening)?.strip_suffix(closing)?, Some(inner), normalised))
+    };
+    let mut pieces: Option<Vec<_>> = tidy.split(outer).filter(|_| !tidy.is_empty()).map(inside).collect();
+    pieces.iter_mut().for_each(|own| own.sort_unstable());
+    (pieces, [text.len() - text.trim_end().len(), text.len() - tidy.len()])
 }
 
 fn invalid_character(actual: &[u8]) -> Option<String> {
@@ -90,7 +118,7 @@ fn by_epsilon(expected: &[u8], actual: &[u8], epsilon: f64, relative: bool) -> O
         tokens.next().filter(|_| tokens.next().is_none()).and_then(|token| numbers::parse(token.bytes))
     };
     let (expected, actual) = (Piece::whole(expected), Piece::whole(actual));
-    let spot = first_parting((expected, lines(expected)), (actual, lines(actual)), |left, right| {
+    let spot = first_parting((expected, raw_lines(expected)), (actual, raw_lines(actual)), |left, right| {
         let close = number(left).zip(number(right)).is_some_and(|(wanted, given)| {
             let margin = if relative { 2.0 * epsilon * wanted.abs() / (1.0 - epsilon) } else { epsilon };
             numbers::within(wanted, given, margin)

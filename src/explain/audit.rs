@@ -68,7 +68,19 @@ pub struct Declared {
     pub name: String,
     pub verdict: Verdict,
     pub as_declared: bool,
+    pub status: Agreement,
     pub message: String,
+    pub points: f64,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Agreement {
+    AsDeclared,
+    Differs,
+    /// We lack its language or a tool for it.
+    NotRun,
+    NothingDeclared,
 }
 
 impl Audit {
@@ -154,6 +166,6 @@ impl Audit {
     pub fn passes(&self) -> bool {
         self.survivors.is_empty()
             && self.mutants.iter().flat_map(|own| &own.survivors).all(|own| own.input.is_none())
-            && self.solutions.iter().all(|solution| solution.as_declared)
+            && self.solutions.iter().all(|solution| solution.status != Agreement::Differs)
     }
 }

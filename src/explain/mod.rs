@@ -10,7 +10,7 @@ mod naming;
 mod rules;
 mod shrink;
 
-pub use audit::{Audit, Declared, Depth, MutantAudit, SurvivingMutant};
+pub use audit::{Agreement, Audit, Declared, Depth, MutantAudit, SurvivingMutant};
 pub use diagnosis::{Diagnosis, Effort, Explainer};
 pub use doubts::{Lack, Suspicion, lack, suspicions};
 pub use findings::{

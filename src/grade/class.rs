@@ -165,6 +165,12 @@ impl<'a> Grader<'a> {
     ) -> Result<Standing<'a, E>, Interrupted> {
         interrupt::check()?;
         let attempt = || {
+            let size = || program.sources().map(|(_, text)| text.len()).sum::<usize>() as f64 / 1024.0;
+            if let Some(most) = self.suite.problem.limits.code_kib.filter(|most| size() > *most) {
+                return Ok(Standing::Rejected(format!(
+                    "error: the source is larger than the problem's limit of {most} KiB"
+                )));
+            }
             let executable = Executable::new(program.clone(), self.executor);
             let tester = Tester::new(executable, self.suite.problem.limits, self.runs_all)?;
             if let Some(message) = tester.rejection()? {

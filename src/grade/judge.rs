@@ -173,6 +173,7 @@ fn follow(ruling: &Ruling, outcome: &mut Outcome) {
         let cause = Cause::Ruled { message: ruling.message.clone(), for_student: ruling.for_student.clone() };
         outcome.fail(ruling.verdict, cause);
     }
+    outcome.score = ruling.score;
 }
 
 impl Timed for Played {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::exception::Exception;
 use crate::compare::{self, Difference, EarlierNumber, Fitting};
-use crate::problem::{Case, Game, NamedBytes, Picture};
+use crate::problem::{Case, CaseScore, Game, NamedBytes, Picture};
 use crate::sandbox::Ending;
 use crate::verdict::Verdict;
 
@@ -32,6 +32,8 @@ pub struct Outcome {
     /// The start of what it printed, if it failed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<CaseScore>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<Game>,
     /// Every round of a game that failed, and the last of any other.
@@ -93,6 +95,7 @@ impl Outcome {
     }
 
     pub fn fail(&mut self, verdict: Verdict, cause: Cause) {
+        self.score = None;
         (self.verdict, self.cause) = (verdict, Some(Box::new(cause)));
     }
 

@@ -55,7 +55,10 @@ impl Suite {
             }
         }
         let by_size = cases::by_size(&cases);
-        let judge = |case: Case| {
+        let judge = |mut case: Case| {
+            if let Some(arguments) = problem.arguments_of(&case.name) {
+                case.input.arguments.clone_from(arguments);
+            }
             let judging = problem.judging_of(&case.name);
             JudgedCase::new(case, judging, problem.exit_code)
         };

@@ -12,9 +12,8 @@ use crate::verdict::Verdict;
 pub fn time_limit_from_solutions(grader: &Grader) -> Result<Option<f64>> {
     let problem = &grader.suite.problem;
     let TimeLimit::FromSolutions { factor, margin, step } = problem.limits.time else { return Ok(None) };
-    let accepted = problem.solutions.iter().filter(|solution| solution.permitted == [Verdict::Ac]);
-    let accepted: Vec<_> =
-        accepted.map(|solution| Submission::of_files(&solution.name, solution.files.clone())).collect();
+    let accepted = problem.solutions.iter().filter(|solution| solution.sets_time_limit);
+    let accepted: Vec<_> = accepted.map(Submission::of_solution).collect();
     let mut graded = grader.grade(&accepted, |_, _| Ok(()), |_| ());
     interrupt::check()?;
     graded.retain(|own| !matches!(own.standing.verdict(), Verdict::Je | Verdict::Tle));

@@ -87,11 +87,9 @@ fn by_patterns(weights: &BTreeMap<String, f64>, groups: &[Group], names: &[&str]
         for &at in &cases {
             points[at] = None;
         }
-        grouped.push(Part { name: group.name.clone(), points: group.points, cases });
+        grouped.push(Part::of(&group.name, group.points, cases));
     }
-    let single = |(at, points): (usize, Option<f64>)| {
-        Some(Part { name: names[at].to_owned(), points: points?, cases: vec![at] })
-    };
+    let single = |(at, points): (usize, Option<f64>)| Some(Part::of(names[at], points?, vec![at]));
     points.into_iter().enumerate().filter_map(single).chain(grouped).collect()
 }
 
@@ -100,7 +98,15 @@ fn renumbered(parts: &[Part], from: &[String], to: &[&str]) -> Vec<Part> {
     let moved = |at: &usize| positions.get(from.get(*at)?.as_str()).copied();
     parts
         .iter()
-        .map(|part| Part { cases: part.cases.iter().filter_map(moved).collect(), ..part.clone() })
+        .map(|part| Part {
+            cases: part.cases.iter().filter_map(moved).collect(),
+            needs: part.needs.iter().filter_map(moved).collect(),
+            inner: part
+                .inner
+                .as_ref()
+                .map(|(aggregation, inner)| (*aggregation, renumbered(inner, from, to))),
+            ..Part::of(&part.name, part.points, Vec::new())
+        })
         .collect()
 }
 
@@ -135,8 +141,7 @@ mod tests {
 
     #[test]
     fn a_packages_parts_follow_the_names_of_their_cases() {
-        let part =
-            |name: &str, cases: &[usize]| Part { name: name.into(), points: 50.0, cases: cases.into() };
+        let part = |name: &str, cases: &[usize]| Part::of(name, 50.0, cases.into());
         let cases = ["a", "b", "c"].map(str::to_owned).into();
         let division = Division::Parts { cases, parts: vec![part("first", &[0, 1]), part("second", &[2])] };
         assert_eq!(listed(&division, &["b", "c"]), "first=50[0] second=50[1]");

@@ -7,7 +7,7 @@ use super::overrides::{Override, is_zero};
 use super::wins::{WinShare, Wins, winnings};
 use crate::compare::DifferingLine;
 use crate::moment::Moment;
-use crate::problem::{Game, Part};
+use crate::problem::{CaseScore, Game, Part};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub struct CaseResult {
     pub memory_kib: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game: Option<Game>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<CaseScore>,
     /// Why it failed, if it did.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
@@ -110,21 +112,18 @@ impl Default for Scheme {
 impl Scheme {
     /// `cases` is empty for a submission that was not run.
     pub fn earned(&self, parts: &[Part], cases: &[CaseResult]) -> Earned {
-        let credit = |&at: &usize| match cases.get(at).map(|case| case.verdict) {
-            Some(Verdict::Ac) => 1.0,
-            Some(Verdict::Pe) => self.pe_credit,
-            _ => 0.0,
-        };
         let result = |part: &Part| PartResult {
             name: part.name.clone(),
-            earned: part.points * part.cases.iter().map(credit).fold(1.0, f64::min),
+            earned: self.paid(part, cases).unwrap_or(0.0),
             points: part.points,
         };
         let results: Vec<PartResult> = parts.iter().map(result).collect();
         let points = results.iter().fold(0.0, |sum, part| sum + part.earned);
         let max_points: f64 = results.iter().map(|part| part.points).sum();
         let games = winnings(&self.wins, &cases.iter().map(|case| case.game.as_ref()).collect::<Vec<_>>());
-        let are_alike = parts.iter().all(|part| part.points == 1.0 && part.cases.len() == 1);
+        let are_alike =
+            parts.iter().all(|part| part.points == 1.0 && part.cases.len() == 1 && part.needs.is_empty())
+                && cases.iter().all(|case| case.score.is_none());
         let share = games.won + (1.0 - games.at_stake) * points / max_points;
         Earned {
             share,
@@ -133,6 +132,27 @@ impl Scheme {
             parts: if are_alike { Vec::new() } else { results },
             wins: games.wins,
         }
+    }
+
+    /// `None` for a part whose needs are not met.
+    fn paid(&self, part: &Part, cases: &[CaseResult]) -> Option<f64> {
+        let credit = |&at: &usize| match cases.get(at).map(|case| case.verdict) {
+            Some(Verdict::Ac) => 1.0,
+            Some(Verdict::Pe) => self.pe_credit,
+            _ => 0.0,
+        };
+        let of_case = |at: &usize| match cases.get(*at).and_then(|case| case.score) {
+            Some(CaseScore::Points(points)) => points,
+            Some(CaseScore::Share(share)) => part.points * share,
+            None => part.points * credit(at),
+        };
+        let paid = match &part.inner {
+            Some((aggregation, inner)) => {
+                aggregation.of(&inner.iter().filter_map(|own| self.paid(own, cases)).collect::<Vec<_>>())
+            }
+            None => part.cases.iter().map(of_case).fold(part.points, f64::min),
+        };
+        part.needs.iter().all(|at| credit(at) > 0.0).then_some(paid.min(part.points))
     }
 
     /// The mark that counts, from what is left after lateness. Nothing is deducted from the teacher's own score.
@@ -158,7 +178,7 @@ mod tests {
     }
 
     fn part(points: f64, cases: &[usize]) -> Part {
-        Part { name: String::new(), points, cases: cases.to_vec() }
+        Part::of("", points, cases.to_vec())
     }
 
     #[test]

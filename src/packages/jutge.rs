@@ -1,110 +1,202 @@
 //! A Jutge.org problem folder.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
+use toml::{Table, toml};
 
-use super::yaml::as_number;
-use crate::compare::{Comparison, JutgeRule};
+use super::jutge_handler::{Checker, Handler};
+use super::yaml::as_text;
+use crate::compare::Comparison;
+use crate::execute::Machine;
 use crate::files;
-use crate::problem::{About, DeclaredSolution, Judging, Part, Problem, ProblemLimits, TimeLimit};
-use crate::tools::{CheckerProgram, Convention, SolutionProgram, Tools, files_of, unsupported};
+use crate::problem::{
+    About, DeclaredSolution, Expectation, Judging, Part, Problem, ProblemLimits, TimeLimit,
+};
+use crate::program::Recipe;
+use crate::tools::{CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_of, unsupported};
 use crate::verdict::Verdict;
 
-pub fn open(named: Problem, folder: &Path, tools: &Tools) -> Result<Problem> {
-    let path = folder.join("handler.yml");
-    let entries = files::entries(folder)?;
-    if !path.exists() && entries.iter().any(|entry| entry.join("handler.yml").exists()) {
-        return Err(unsupported(folder, "one folder for each language (name one of them with --problem)"));
-    }
-    if let Some(options) = entries.iter().find(|entry| entry.extension().is_some_and(|end| end == "ops")) {
-        return Err(unsupported(options, "limits for one case (.ops files)"));
-    }
-    let handler: BTreeMap<String, Value> = files::read_yaml(&path)?;
-    let word = |key: &str, default: &'static str| handler.get(key).and_then(Value::as_str).unwrap_or(default);
-    let is_on = |key: &str, default| handler.get(key).map_or(default, |value| *value == true || *value == 1);
-    for (key, plain) in [("handler", "std"), ("source_modifier", "none")] {
-        if word(key, plain) != plain {
-            return Err(unsupported(&path, &format!("`{key}: {}`", word(key, plain))));
+pub const HANDLER: &str = "handler.yml";
+const EXTENSIONS: [(&str, &str); 7] = [
+    ("C++", "cc"),
+    ("C++", "cpp"),
+    ("C", "c"),
+    ("Java", "java"),
+    ("Python3", "py"),
+    ("Python", "py"),
+    ("Rust", "rs"),
+];
+const RUNS_INPUT: &str = "exec(compile(__import__('sys').stdin.read(), 'input', 'exec'))\n";
+
+pub struct Jutge {
+    /// That of one language, where there is one for each.
+    pub folder: PathBuf,
+    handler: Handler,
+    drivers: Vec<PathBuf>,
+    caveats: Vec<String>,
+}
+
+pub fn is_jutge(folder: &Path) -> bool {
+    folder.join(HANDLER).is_file()
+        || folder.extension().is_some_and(|end| end == "pbm")
+        || !translations(folder).is_empty()
+}
+
+/// English first.
+fn translations(folder: &Path) -> Vec<PathBuf> {
+    ["en", "ca", "es", "fr", "de"]
+        .iter()
+        .map(|name| folder.join(name))
+        .filter(|own| own.join(HANDLER).is_file())
+        .collect()
+}
+
+impl Jutge {
+    pub fn read(given: &Path, machine: &Machine) -> Result<Self> {
+        let translations = if given.join(HANDLER).is_file() { Vec::new() } else { translations(given) };
+        let folder = translations.first().map_or(given, PathBuf::as_path).to_owned();
+        let caveats = Vec::from_iter((translations.len() > 1).then(|| {
+            format!(
+                "the problem has a folder for each language, and `{}` is used; --problem can name another",
+                files::name_of(&folder)
+            )
+        }));
+        let handler = Handler::read(&folder.join(HANDLER))?;
+        let mut drivers = if handler.has_own_main() { sources_named(&folder, "main") } else { Vec::new() };
+        if handler.runs_its_input() {
+            let own = files::read_document(&folder.join("judge.py")).unwrap_or_default();
+            drivers = vec![machine.workspace()?.lasting_folder()?.join("run_the_input.py")];
+            std::fs::write(&drivers[0], format!("{own}\n{RUNS_INPUT}"))?;
         }
-    }
-    if let Some(key) = ["func_name", "pylibs"]
-        .into_iter()
-        .find(|key| handler.get(*key).is_some_and(|value| !value.is_null()))
-    {
-        return Err(unsupported(&path, &format!("`{key}`")));
+        ensure!(
+            !handler.has_own_main() || !drivers.is_empty(),
+            "{} has a `source_modifier` and no main.cc or the like; add it",
+            folder.display()
+        );
+        Ok(Self { folder, handler, drivers, caveats })
     }
 
-    let misspaced = if is_on("presentation_error", true) { Verdict::Pe } else { Verdict::Wa };
-    let needed = |key| format!("{}: this checker needs `{key}`", path.display());
-    let mut checker = None;
-    let rule = match word("checker", "std") {
-        "std" => JutgeRule::Standard { misspaced },
-        "loosy" => JutgeRule::Standard { misspaced: Verdict::Ac },
-        "elastic" | "elastic1" => {
-            ensure!(!word("separator", "").is_empty(), needed("separator"));
-            JutgeRule::Elastic { separator: word("separator", "").to_owned(), misspaced }
-        }
-        "epsilon" => {
-            let epsilon = handler.get("epsilon").and_then(as_number);
-            JutgeRule::Epsilon {
-                epsilon: epsilon.with_context(|| needed("epsilon"))?,
-                relative: is_on("relative", false),
+    pub fn settings(&self) -> Table {
+        let c = toml! { flags = "-D_JUDGE_ -DNDEBUG" };
+        let cpp = if self.handler.compilers == "P1++" {
+            toml! { preset = "P1++" }
+        } else {
+            c.clone()
+        };
+        let mut languages = Table::from_iter([("c".to_owned(), c.into()), ("cpp".to_owned(), cpp.into())]);
+        let (factors, constants) = (self.handler.time_factors(), self.handler.time_constants());
+        for (name, speed) in [("java", 1), ("python", 2)] {
+            // The least multiple of the fast languages' limit that is never below Jutge's.
+            let multiplier = (factors[speed] / factors[0]).max(constants[speed] / constants[0]);
+            if multiplier.is_finite() && multiplier > 1.0 {
+                languages.insert(name.to_owned(), toml! { time-multiplier = multiplier }.into());
             }
         }
-        "external" => {
-            ensure!(!word("external_program", "").is_empty(), needed("external_program"));
-            let tools = vec![tools.open("checker", &folder.join(word("external_program", "")))?];
-            checker = Some(CheckerProgram { tools, convention: Convention::Jutge, arguments: Vec::new() });
-            JutgeRule::STANDARD
+        let mut settings = toml! { languages = languages };
+        if !self.drivers.is_empty() {
+            let drivers: Vec<String> = self.drivers.iter().map(|path| path.display().to_string()).collect();
+            settings.extend(toml! {
+                driver = drivers
+                join-driver = true
+            });
         }
-        other => return Err(unsupported(&path, &format!("the checker `{other}`"))),
-    };
+        settings
+    }
 
-    let extensions: &[&str] = match word("solution", "C++") {
-        "C" => &["c"],
-        "Java" => &["java"],
-        "Python3" | "Python" => &["py"],
-        "Rust" => &["rs"],
-        _ => &["cc", "cpp"],
-    };
-    let source =
-        extensions.iter().map(|end| folder.join(format!("solution.{end}"))).find(|path| path.is_file());
-    let solution = source.as_ref().map(|path| tools.open("solution", path)).transpose()?;
-    let declared = |path: &std::path::PathBuf| {
-        anyhow::Ok(DeclaredSolution {
-            name: files::name_of(path),
-            files: files_of(path)?,
-            permitted: vec![Verdict::Ac],
-            required: vec![Verdict::Ac],
+    pub fn open(&self, named: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {
+        let Self { folder, handler, .. } = self;
+        let judging = match handler.checker(&folder.join(HANDLER))? {
+            Checker::Rule(rule) => Judging::Compare(Comparison::Jutge(rule)),
+            Checker::Program(name) => Judging::Check(Arc::new(CheckerProgram {
+                tools: vec![tools.open("checker", &folder.join(name))?],
+                convention: Convention::Jutge,
+                arguments: Vec::new(),
+                scores: Scores::Forbidden,
+                time: Duration::from_secs_f64(handler.external_timeout.unwrap_or(5.0).clamp(1.0, 1e6)),
+            })),
+        };
+        let sources = sources_named(folder, "solution");
+        let language = handler.solution.as_deref().unwrap_or("C++");
+        let is_stated = |path: &&PathBuf| {
+            EXTENSIONS
+                .iter()
+                .any(|(name, end)| *name == language && path.extension().is_some_and(|own| own == *end))
+        };
+        let main = sources.iter().find(is_stated).or(sources.first());
+        let solution = main.map(|path| tools.open_as_handed_in("solution", path, recipe)).transpose()?;
+        let declared = |path: &PathBuf| {
+            anyhow::Ok(DeclaredSolution {
+                expectations: vec![Expectation { permitted: vec![Verdict::Ac], ..Expectation::default() }],
+                sets_time_limit: Some(path) == main,
+                ..DeclaredSolution::new(files::name_of(path), files_of(path)?)
+            })
+        };
+        let entries = files::entries(folder)?;
+        let is_statement = |entry: &&PathBuf| {
+            files::name_of(entry).starts_with("problem.") && files::name_of(entry).ends_with(".tex")
+        };
+        let statement =
+            entries.iter().find(is_statement).map(|path| files::read_document(path)).transpose()?;
+        let derived = TimeLimit::FromSolutions {
+            factor: handler.time_factors()[0],
+            margin: handler.time_constants()[0],
+            step: 1.0,
+        };
+        Ok(Problem {
+            about: About { statement: statement.unwrap_or_default(), ..named.about },
+            limits: ProblemLimits {
+                time: if solution.is_some() { derived } else { named.limits.time },
+                memory_mib: most_memory(&entries)?.max(named.limits.memory_mib),
+                ..named.limits
+            },
+            judging,
+            solutions: sources.iter().map(declared).collect::<Result<_>>()?,
+            reference: solution.map(|tool| {
+                Arc::new(SolutionProgram { tool, validator: None, exit_code: Default::default() }) as _
+            }),
+            caveats: self.caveats.clone(),
+            ..named
         })
-    };
-    let factor = handler.get("time_factor").and_then(|value| value.as_f64().or_else(|| value[0].as_f64()));
-    let margin = handler.get("time_constant").and_then(|value| value.as_f64().or_else(|| value[0].as_f64()));
-    let statement = entries.iter().find(|entry| {
-        files::name_of(entry).starts_with("problem.") && files::name_of(entry).ends_with(".tex")
-    });
-    let statement = statement.map(|path| files::read_document(path)).transpose()?.unwrap_or_default();
-    let derived =
-        TimeLimit::FromSolutions { factor: factor.unwrap_or(2.0), margin: margin.unwrap_or(0.1), step: 1.0 };
-    Ok(Problem {
-        about: About { statement, ..named.about },
-        limits: ProblemLimits {
-            time: if solution.is_some() { derived } else { named.limits.time },
-            ..named.limits
-        },
-        judging: checker
-            .map_or(Judging::Compare(Comparison::Jutge(rule)), |checker| Judging::Check(Arc::new(checker))),
-        solutions: source.iter().map(declared).collect::<Result<_>>()?,
-        reference: solution.map(|tool| {
-            Arc::new(SolutionProgram { tool, validator: None, exit_code: Default::default() }) as _
-        }),
-        ..named
-    })
+    }
+}
+
+fn sources_named(folder: &Path, stem: &str) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = EXTENSIONS
+        .iter()
+        .map(|(_, end)| folder.join(format!("{stem}.{end}")))
+        .filter(|path| path.is_file())
+        .collect();
+    paths.dedup();
+    paths
+}
+
+/// The most that any `.ops` file grants. Jutge's own driver overrules their time and output for a student.
+fn most_memory(entries: &[PathBuf]) -> Result<f64> {
+    let mut most: f64 = 0.0;
+    for path in entries.iter().filter(|entry| entry.extension().is_some_and(|end| end == "ops")) {
+        for option in files::read_document(path)?.split_whitespace() {
+            match option.split_once('=').unwrap_or((option, "")) {
+                ("--maxtime" | "--maxoutput" | "--maxfiles" | "--maxprocs", _) => {}
+                ("--maxmem", value) => {
+                    let size = value
+                        .split(':')
+                        .next()
+                        .and_then(|own| own.parse().ok())
+                        .filter(|own| (1.0..1e6).contains(own));
+                    most = most.max(size.with_context(|| {
+                        format!("{}:1: expected megabytes after --maxmem=", path.display())
+                    })?);
+                }
+                (other, _) => return Err(unsupported(path, &format!("the option `{other}`"))),
+            }
+        }
+    }
+    Ok(most)
 }
 
 /// The parts in the `scores.yml` of a folder of cases, if it has one.
@@ -116,9 +208,8 @@ pub fn jutge_parts(folder: &Path, case_names: &[&str]) -> Result<Option<Vec<Part
         points: f64,
     }
     let path = folder.join("scores.yml");
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let part = |score: Score| {
-        let (name, prefix) = (text(&score.part), text(&score.prefix));
+        let (name, prefix) = (as_text(&score.part), as_text(&score.prefix));
         let cases: Vec<usize> =
             (0..case_names.len()).filter(|&at| case_names[at].starts_with(&prefix)).collect();
         ensure!(
@@ -131,7 +222,7 @@ pub fn jutge_parts(folder: &Path, case_names: &[&str]) -> Result<Option<Vec<Part
             "{}: the points of {name} must be 0 or more",
             path.display()
         );
-        Ok(Part { name, points: score.points, cases })
+        Ok(Part::of(&name, score.points, cases))
     };
     let parts = files::read_yaml::<Vec<Score>>(&path)?.into_iter().map(part).collect::<Result<Vec<_>>>()?;
     Ok(Some(parts).filter(|parts| !parts.is_empty()))

@@ -2,40 +2,73 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use toml::Table;
 
 use super::{icpc, jutge};
+use crate::execute::Machine;
+use crate::files;
 use crate::problem::Problem;
+use crate::program::Recipe;
+use crate::submission::{Budget, unpack};
 use crate::tools::Tools;
 
-#[derive(Clone, Copy, PartialEq)]
 pub enum Package {
-    Icpc,
-    Jutge,
+    Icpc(Box<icpc::Icpc>),
+    Jutge(Box<jutge::Jutge>),
+}
+
+pub fn is_package(folder: &Path) -> bool {
+    folder.join(icpc::DESCRIPTION).is_file() || jutge::is_jutge(folder)
+}
+
+/// The package in an archive, in a folder that is named after it and lasts as long as the command.
+pub fn unpacked(archive: &Path, machine: &Machine) -> Result<PathBuf> {
+    let stem = archive.file_stem().unwrap_or_default();
+    let root = machine.workspace()?.lasting_folder()?.join(stem);
+    std::fs::create_dir(&root)?;
+    unpack(archive, &root, &mut { Budget::DOWNLOAD })
+        .with_context(|| format!("cannot unpack {}", archive.display()))?;
+    // The archive's own name may end in `.pbm` too.
+    let wrapped =
+        files::entries(&root)?.into_iter().find(|own| own.extension().is_some_and(|end| end == "pbm"));
+    let mut candidates = wrapped.into_iter().chain([root.clone()]).chain(files::entries(&root)?);
+    candidates.find(|folder| is_package(folder)).with_context(|| {
+        format!(
+            "{} holds neither a problem.yaml nor a handler.yml; name a package, or a problem's folder",
+            archive.display()
+        )
+    })
 }
 
 impl Package {
-    pub fn in_folder(folder: &Path) -> Option<Self> {
-        if folder.join("problem.yaml").is_file() {
-            return Some(Self::Icpc);
-        }
-        let is_jutge =
-            folder.join("handler.yml").is_file() || folder.extension().is_some_and(|end| end == "pbm");
-        is_jutge.then_some(Self::Jutge)
+    pub fn read(folder: &Path, machine: &Machine) -> Result<Self> {
+        Ok(match folder.join(icpc::DESCRIPTION).is_file() {
+            true => Self::Icpc(Box::new(icpc::Icpc::read(folder, machine)?)),
+            false => Self::Jutge(Box::new(jutge::Jutge::read(folder, machine)?)),
+        })
     }
 
-    pub fn case_folder(self, folder: &Path) -> PathBuf {
+    pub fn case_folder(&self) -> PathBuf {
         match self {
-            Self::Icpc => folder.join("data"),
-            Self::Jutge => folder.to_owned(),
+            Self::Icpc(package) => package.folder.join("data"),
+            Self::Jutge(package) => package.folder.clone(),
+        }
+    }
+
+    /// What it says that a `fleetgrade.toml` could say too, and the file that says it.
+    pub fn settings(&self) -> Result<(PathBuf, Table)> {
+        match self {
+            Self::Icpc(package) => Ok((package.folder.join(icpc::DESCRIPTION), package.settings()?)),
+            Self::Jutge(package) => Ok((package.folder.join(jutge::HANDLER), package.settings())),
         }
     }
 
     /// `named` has no more than the name of the folder.
-    pub fn open(self, named: Problem, folder: &Path, tools: &Tools) -> Result<Problem> {
+    pub fn open(&self, named: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {
         match self {
-            Self::Icpc => icpc::open(named, folder, tools),
-            Self::Jutge => jutge::open(named, folder, tools),
+            Self::Icpc(package) => package.open(named, recipe, tools),
+            Self::Jutge(package) => package.open(named, recipe, tools),
         }
     }
 }

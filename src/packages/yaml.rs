@@ -7,9 +7,7 @@ pub fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Null => Vec::new(),
         Value::String(line) => line.split_whitespace().map(str::to_owned).collect(),
-        Value::Array(items) => {
-            items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect()
-        }
+        Value::Array(items) => items.iter().map(as_text).collect(),
         other => vec![other.to_string()],
     }
 }
@@ -17,4 +15,8 @@ pub fn words(value: &Value) -> Vec<String> {
 /// A YAML number, quoted or not.
 pub fn as_number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.parse().ok())
+}
+
+pub fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

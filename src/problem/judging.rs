@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::case::{Case, Expected, NamedBytes};
 use super::mistakes::Imitation;
 use super::picture::Picture;
+use super::points::CaseScore;
 use crate::cache::Key;
 use crate::compare::{Comparison, Difference};
 use crate::sandbox::{Finished, Job, Runner};
@@ -169,6 +170,7 @@ pub struct Ruling {
     pub message: String,
     /// What the student is told, where the message is for the teacher alone.
     pub for_student: Option<String>,
+    pub score: Option<CaseScore>,
     pub game: Option<Game>,
     /// The game, round by round.
     pub replay: Vec<Picture>,
@@ -176,7 +178,14 @@ pub struct Ruling {
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), for_student: None, game: None, replay: Vec::new() }
+        Self {
+            verdict,
+            message: message.into(),
+            for_student: None,
+            score: None,
+            game: None,
+            replay: Vec::new(),
+        }
     }
 }
 

@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use super::case::{Expected, Invocation};
 use super::flaw::Flaw;
 use super::picture::Picture;
+use super::points::Part;
 use super::rng::Rng;
 use super::sizes::{Parameter, Sizes};
 use crate::cache::Key;
@@ -117,13 +117,4 @@ pub trait Illustrator: Send + Sync {
 /// How a package's own files divide the mark.
 pub trait Scoring: Send + Sync {
     fn parts(&self, case_names: &[&str]) -> Result<Vec<Part>>;
-}
-
-/// Points that are paid only if all of some cases pass.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part {
-    pub name: String,
-    pub points: f64,
-    /// By their positions in the set.
-    pub cases: Vec<usize>,
 }

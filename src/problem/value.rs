@@ -8,14 +8,13 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::case::{Case, Expected, Invocation};
+use super::declared::DeclaredSolution;
 use super::judging::{ExitCode, Judging, Referee};
 use super::mistakes::{Form, Imitation, Imitator, Mistake};
 use super::parts::{Generator, Illustrator, Scoring, Shrinker, Solver, Valid, Validator};
 use crate::compare::Comparison;
 use crate::files::MIB;
 use crate::sandbox::Limits;
-use crate::tree::NamedFile;
-use crate::verdict::Verdict;
 
 const USUAL_OUTPUT_LIMIT: u64 = 8 * MIB;
 /// The limit while the accepted solutions are being timed.
@@ -30,6 +29,8 @@ pub struct Problem {
     pub judging: Judging,
     /// For the cases and folders of cases that are judged in another way.
     pub judging_by_name: BTreeMap<String, Judging>,
+    /// For the cases and folders of cases whose arguments a package gives.
+    pub arguments_by_name: BTreeMap<String, Vec<String>>,
     pub exit_code: ExitCode,
     /// How the reference's answers compare with each other. Unlike `judging`, no setting changes
     /// it, so none changes the cases that a seed gives.
@@ -49,6 +50,8 @@ pub struct Problem {
     pub extra_cases: Vec<Sample>,
     pub mistakes: Vec<Mistake>,
     pub solutions: Vec<DeclaredSolution>,
+    /// Where its own judge would do something else, for the teacher to know.
+    pub caveats: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,6 +70,9 @@ pub struct ProblemLimits {
     pub memory_mib: f64,
     /// `None` leaves it to the size of each answer.
     pub output_mib: Option<f64>,
+    /// The size of the source, past which it is not compiled.
+    #[serde(skip)]
+    pub code_kib: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -104,15 +110,9 @@ pub struct Edition {
     pub is_published: bool,
 }
 
-/// A solution whose verdicts its package declares.
-#[derive(Clone, Debug)]
-pub struct DeclaredSolution {
-    pub name: String,
-    pub files: Vec<NamedFile>,
-    /// Every case gets one of these verdicts,
-    pub permitted: Vec<Verdict>,
-    /// and some case gets one of these.
-    pub required: Vec<Verdict>,
+/// What is given for the case, or else for the nearest folder around it.
+fn nearest<'a, T>(by_name: &'a BTreeMap<String, T>, case_name: &str) -> Option<&'a T> {
+    std::path::Path::new(case_name).ancestors().find_map(|name| by_name.get(name.to_str()?))
 }
 
 impl Problem {
@@ -141,8 +141,11 @@ impl Problem {
     }
 
     pub fn judging_of(&self, case_name: &str) -> &Judging {
-        let names = std::iter::successors(Some(case_name), |name| Some(name.rsplit_once('/')?.0));
-        names.filter_map(|name| self.judging_by_name.get(name)).next().unwrap_or(&self.judging)
+        nearest(&self.judging_by_name, case_name).unwrap_or(&self.judging)
+    }
+
+    pub fn arguments_of(&self, case_name: &str) -> Option<&Vec<String>> {
+        nearest(&self.arguments_by_name, case_name)
     }
 
     /// Present where a game stands in for answers.
@@ -198,7 +201,13 @@ impl Problem {
 
 impl Default for ProblemLimits {
     fn default() -> Self {
-        Self { time: TimeLimit::Seconds(2.0), is_multiplied: true, memory_mib: 256.0, output_mib: None }
+        Self {
+            time: TimeLimit::Seconds(2.0),
+            is_multiplied: true,
+            memory_mib: 256.0,
+            output_mib: None,
+            code_kib: None,
+        }
     }
 }
 

@@ -107,6 +107,7 @@ impl<'a> Fitter<'a> {
             true => driver.with_text(
                 CALLS.replace("\"STUDENT_FILE\"", &serde_json::json!(work.source.base_name()).to_string()),
             ),
+            false if self.recipe.joins_driver => joined(&driver, work.source.base_name()),
             false => driver,
         };
         let all: Vec<&Surveyed> = all.iter().chain([&work, &driver]).collect();
@@ -156,6 +157,19 @@ impl<'a> Fitter<'a> {
             name => format!("{folder}{name}"),
         }
     }
+}
+
+/// The driver, with the student's file read before its first line. Java's classes need no such thing.
+fn joined(driver: &Surveyed, work: &str) -> Surveyed {
+    let name = serde_json::json!(work);
+    let opening = match driver.language().map(|own| own.name.as_str()) {
+        Some("c" | "cpp") => format!("#include {name}\n#line 1\n"),
+        Some("python") => format!(
+            "__name__ = 'work'; exec(compile(open({name}, 'rb').read(), {name}, 'exec')); __name__ = '__main__'\n"
+        ),
+        _ => return driver.clone(),
+    };
+    driver.with_text(opening + &driver.source.text)
 }
 
 fn calls_driver(python: &Arc<Language>) -> Surveyed {

@@ -21,6 +21,12 @@ impl Program {
         OwnFiles(self.students_files().filter_map(|file| Some((file.name.clone(), file.text()?))).collect())
     }
 
+    /// By its first line, or by a name that only that version has.
+    pub fn is_python_2(&self) -> bool {
+        let signs = text::pattern(r"\A#!.*python2|\b(?:raw_input|xrange)\(|(?m)^\s*print +[^\s(=]");
+        self.own_files().0.iter().any(|(name, text)| name.ends_with(".py") && signs.is_match(text))
+    }
+
     /// Whether it may have memory of its own to get wrong, whoever builds it.
     pub fn is_native(&self) -> bool {
         let is_c_or_cpp = |name: &str| [".c", ".cc", ".cpp", ".cxx"].iter().any(|end| name.ends_with(end));

@@ -18,6 +18,8 @@ pub struct Recipe {
     pub drivers: Vec<NamedFile>,
     /// The extension of the reference solution, whose driver is known to work.
     pub proven_extension: Option<String>,
+    /// The driver follows the student's code as if they were one file.
+    pub joins_driver: bool,
     pub calls: bool,
     pub project: Option<ProjectCommands>,
     pub streams: Streams,

@@ -4,14 +4,10 @@ use anyhow::Result;
 
 use super::data::csv_of;
 use super::mutants::mutants_text;
-use super::rows::standing_text;
 use super::style::{self, BAD, GOOD, paint};
 use super::table::columns;
-use crate::explain::{Audit, Declared};
-use crate::grade::{Graded, Suite};
-use crate::problem::DeclaredSolution;
+use crate::explain::{Agreement, Audit};
 use crate::text;
-use crate::verdict::Verdict;
 
 pub fn audit_text(audit: &Audit) -> String {
     let mut sections = Vec::new();
@@ -30,10 +26,11 @@ pub fn audit_text(audit: &Audit) -> String {
     if !audit.solutions.is_empty() {
         let mut rows = vec![["solution", "verdict", "as declared"].map(str::to_owned).into()];
         rows.extend(audit.solutions.iter().map(|solution| {
-            let remark = if solution.as_declared {
-                paint(GOOD, "yes")
-            } else {
-                paint(BAD, format!("NO: {}", solution.message))
+            let remark = match solution.status {
+                Agreement::AsDeclared => paint(GOOD, "yes"),
+                Agreement::Differs => paint(BAD, format!("NO: {}", solution.message)),
+                Agreement::NotRun => format!("not run: {}", solution.message),
+                Agreement::NothingDeclared => "nothing declared".to_owned(),
             };
             vec![text::one_line(&solution.name, 60), style::verdict(solution.verdict), remark]
         }));
@@ -105,24 +102,4 @@ pub fn audit_warnings(audit: &Audit) -> Vec<String> {
         }),
     ];
     warnings.into_iter().flatten().collect()
-}
-
-/// One of a package's own solutions, beside what the package says of it.
-pub fn declared(solution: &DeclaredSolution, graded: &Graded<()>, suite: &Suite) -> Declared {
-    let (verdict, outcomes) = (graded.standing.verdict(), graded.standing.outcomes());
-    let stray = outcomes
-        .iter()
-        .zip(suite.cases())
-        .find(|(outcome, _)| !solution.permitted.contains(&outcome.verdict));
-    let has_required = outcomes.iter().any(|outcome| solution.required.contains(&outcome.verdict));
-    let message = match stray {
-        _ if outcomes.is_empty() || verdict == Verdict::Je => {
-            let message = standing_text(&graded.standing);
-            graded.program.as_ref().map_or(message.clone(), |program| program.with_own_names(&message))
-        }
-        Some((outcome, case)) => format!("{} on {} is not permitted", outcome.verdict, case.name),
-        None if has_required => String::new(),
-        None => format!("no case gives {}", solution.required.first().unwrap_or(&Verdict::Ac)),
-    };
-    Declared { name: solution.name.clone(), verdict, as_declared: stray.is_none() && has_required, message }
 }

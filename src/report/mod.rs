@@ -5,6 +5,7 @@ mod audit;
 mod board;
 mod breaches;
 mod data;
+mod declared;
 mod disputes;
 mod doubts;
 mod failure;
@@ -27,8 +28,9 @@ mod table;
 mod whole_case;
 mod wording;
 
-pub use audit::{audit_csv, audit_text, audit_warnings, declared};
+pub use audit::{audit_csv, audit_text, audit_warnings};
 pub use data::{csv_of, grades_csv, json};
+pub use declared::declared;
 pub use doubts::renew_doubts;
 pub use failure::{diagnosis_text, difference_text, smallest_text};
 pub use feedback_zip::{feedback_zip, holds_something_else};

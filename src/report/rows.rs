@@ -132,14 +132,14 @@ pub fn standing_text<E>(standing: &Standing<E>) -> String {
     }
 }
 
-fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
-    let Runs { suite, outcomes, elsewhere, .. } = runs;
+pub(super) fn case_results(outcomes: &[Outcome], suite: &Suite) -> Vec<CaseResult> {
     let result = |(outcome, case): (&Outcome, &Case)| CaseResult {
         name: case.name.clone(),
         verdict: outcome.verdict,
         cpu_ms: outcome.cpu_ms,
         memory_kib: outcome.memory_kib,
         game: outcome.game.clone(),
+        score: outcome.score,
         message: outcome.cause.as_deref().map(cause_text).unwrap_or_default(),
         difference: outcome.difference().map(Difference::differing_line),
         output: outcome.output.clone(),
@@ -147,7 +147,12 @@ fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
         output_hash: (outcome.verdict == Verdict::Wa && suite.is_open_to_doubt(case))
             .then(|| format!("{:x}", outcome.fingerprint)),
     };
-    row.cases = outcomes.iter().zip(suite.cases()).map(result).collect();
+    outcomes.iter().zip(suite.cases()).map(result).collect()
+}
+
+fn add_runs(row: &mut Row, runs: &Runs, replay: Replay) {
+    let Runs { suite, outcomes, elsewhere, .. } = runs;
+    row.cases = case_results(outcomes, suite);
     row.passed = runs.count(Verdict::Ac);
     row.written_for = elsewhere
         .iter()

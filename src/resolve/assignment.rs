@@ -63,6 +63,7 @@ impl Assignment {
             (_, Some(folder)) => stored_suite(&exercise, folder, log)?,
             (_, None) => generated_suite(&exercise, earlier, log)?,
         };
+        suite.problem.caveats.iter().for_each(|caveat| log.warn(caveat));
         for key in exercise.settings.without_effect(&suite.problem) {
             log.warn(&format!("{}: `{key}` has no effect on this problem", exercise.settings.origin(key)));
         }
@@ -100,9 +101,9 @@ impl Assignment {
         Effort { shrinking, seeks_findings: usual.seeks_findings && !settings.no_findings }
     }
 
-    /// A package declares its verdicts for one limit in every language, and for every case.
+    /// A package declares its verdicts for every case.
     pub fn judge_as_declared(&mut self) {
-        (self.suite.problem.limits.is_multiplied, self.exercise.settings.run_all) = (false, true);
+        self.exercise.settings.run_all = true;
     }
 
     /// Sets up the confinement, and the time limit of a problem that takes it from its solutions.

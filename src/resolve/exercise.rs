@@ -16,7 +16,7 @@ use super::stored_cases::set_of_problem;
 use crate::cases::{self, Manifest};
 use crate::execute::Machine;
 use crate::languages::Languages;
-use crate::packages::Package;
+use crate::packages::{self, Package};
 use crate::problem::{About, Problem};
 use crate::program::Recipe;
 use crate::tools::{Reuse, Tools};
@@ -94,7 +94,7 @@ impl Exercise {
         };
         let source = ProblemSource::find(request.problem.as_deref(), file.as_ref(), near, manifest.as_ref());
         let mut layers = Layers([Layer::of_flags(request.flags.clone())?].into_iter().chain(file).collect());
-        let chain = Chain::follow(source, &mut layers)?;
+        let chain = Chain::follow(source, &mut layers, request.machine)?;
 
         layers.0.extend(request.lab.clone());
 
@@ -152,7 +152,7 @@ impl Exercise {
 
 impl Chain {
     /// Adds the settings of each folder on the way.
-    fn follow(mut source: Option<ProblemSource>, layers: &mut Layers) -> Result<Self> {
+    fn follow(mut source: Option<ProblemSource>, layers: &mut Layers, machine: &Machine) -> Result<Self> {
         let mut folders: Vec<PathBuf> = Vec::new();
         let base = loop {
             let given = match source {
@@ -161,6 +161,7 @@ impl Chain {
                 Some(ProblemSource::Lost) => break Base::Lost,
                 Some(ProblemSource::BuiltIn(name)) => break Base::BuiltIn(name),
                 Some(ProblemSource::Folder(folder)) => folder,
+                Some(ProblemSource::Archive(path)) => packages::unpacked(&path, machine)?,
             };
             let folder = given.canonicalize().with_context(|| format!("cannot open {}", given.display()))?;
             let (own, is_repeated) = (Layer::beside(&given)?, folders.contains(&folder));
@@ -174,9 +175,14 @@ impl Chain {
             if let Some(own) = own.filter(|own| !layers.has(own)) {
                 layers.0.push(own);
             }
-            match (next, Package::in_folder(&folder)) {
+            match (next, packages::is_package(&folder) && !has_programs) {
                 (Some(name), _) => source = Some(ProblemSource::named(&name, &given)),
-                (None, Some(package)) if !has_programs => break Base::Package(package, folder),
+                (None, true) => {
+                    let package = Package::read(&folder, machine)?;
+                    let (path, table) = package.settings()?;
+                    layers.0.push(Layer::of_table(Some(path), table)?);
+                    break Base::Package(package, folder);
+                }
                 (None, _) => break Base::Folder(folder),
             }
         };
@@ -193,7 +199,7 @@ impl Chain {
             settings.path("extra-cases", &settings.extra_cases).and_then(|own| own.canonicalize().ok());
         match &self.base {
             Base::Package(package, folder) if folder == home => {
-                set_of_problem(&package.case_folder(home), can_generate, extra)
+                set_of_problem(&package.case_folder(), can_generate, extra)
             }
             _ => set_of_problem(home, can_generate, extra),
         }
@@ -212,7 +218,7 @@ impl Chain {
             Base::Unknown => return Ok(None),
             Base::Nameless | Base::Lost => Problem::default(),
             Base::BuiltIn(name) => builtin::named(name, settings.transport.unwrap_or_default())?,
-            Base::Package(package, folder) => package.open(named_after(folder), folder, tools)?,
+            Base::Package(package, folder) => package.open(named_after(folder), recipe, tools)?,
             Base::Folder(folder) if settings.has_programs() => named_after(folder),
             Base::Folder(folder) => Problem { name: settings.name.clone(), ..named_after(folder) },
         };

@@ -33,7 +33,11 @@ impl Layer {
     /// A switch that is off was not given.
     pub fn of_flags(mut table: Table) -> Result<Self> {
         table.retain(|_, value| value.as_bool() != Some(false));
-        Ok(Self { path: None, settings: table.clone().try_into()?, table })
+        Self::of_table(None, table)
+    }
+
+    pub fn of_table(path: Option<PathBuf>, table: Table) -> Result<Self> {
+        Ok(Self { path, settings: table.clone().try_into()?, table })
     }
 
     pub fn read(path: &Path) -> Result<Self> {

@@ -9,8 +9,8 @@ use crate::described::{Described, Origin};
 use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit, Validator};
 use crate::program::Recipe;
 use crate::tools::{
-    CheckerProgram, GeneratorProgram, ShrinkingByPrograms, SolutionProgram, Tools, ValidatorPrograms,
-    wrong_solutions,
+    CHECKER_TIME, CheckerProgram, GeneratorProgram, Scores, ShrinkingByPrograms, SolutionProgram, Tools,
+    ValidatorPrograms, wrong_solutions,
 };
 use crate::{cases, files};
 
@@ -58,8 +58,13 @@ pub fn add_own_parts(
             problem.referee().is_none(),
             "this problem is interactive, so it takes no `checker`; remove it"
         );
-        problem.judging =
-            Judging::Check(Arc::new(CheckerProgram { tools: vec![tool], convention, arguments: Vec::new() }));
+        problem.judging = Judging::Check(Arc::new(CheckerProgram {
+            tools: vec![tool],
+            convention,
+            arguments: Vec::new(),
+            scores: Scores::Allowed,
+            time: CHECKER_TIME,
+        }));
         problem.judging_by_name.clear();
     }
     if let Some(folder) = settings.path("wrong-solutions", &settings.wrong_solutions) {
@@ -93,7 +98,9 @@ fn described(settings: &Settings, validator: Option<Arc<dyn Validator>>) -> Resu
 pub fn limits(own: ProblemLimits, settings: &Settings) -> ProblemLimits {
     ProblemLimits {
         time: settings.time_limit.map_or(own.time, |limit| TimeLimit::Seconds(limit.0)),
-        is_multiplied: !settings.is_from_flags("time-limit"),
+        is_multiplied: (own.is_multiplied || settings.time_limit.is_some())
+            && !settings.is_from_flags("time-limit"),
+        code_kib: own.code_kib,
         memory_mib: settings.memory_limit.map_or(own.memory_mib, |limit| limit.0),
         output_mib: settings.output_limit.map(|limit| limit.0).or(own.output_mib),
     }

@@ -23,6 +23,7 @@ pub fn recipe(settings: &Settings, languages: &Languages) -> Result<Recipe> {
             .solution
             .as_ref()
             .map(|path| text::split_extension(&files::name_of(path)).1),
+        joins_driver: settings.join_driver,
         calls: settings.calls,
         project: project(settings).with_context(within("build"))?,
         streams: Streams {

@@ -57,6 +57,7 @@ pub struct Settings {
     pub submit: Names,
     pub provide: Names,
     pub driver: Names,
+    pub join_driver: bool,
     pub calls: bool,
     pub build: Option<Words>,
     pub run: Option<Words>,

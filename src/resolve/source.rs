@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use super::layers::Layer;
 use crate::builtin::{self, Transport};
 use crate::cases::Manifest;
-use crate::packages::Package;
+use crate::packages::is_package;
 
 pub enum ProblemSource {
     BuiltIn(String),
     Folder(PathBuf),
+    /// A zipped package.
+    Archive(PathBuf),
     /// Settings that only judge some cases, and may serve every week of a course.
     Nameless,
     /// The manifest's problem is no longer where the manifest says.
@@ -46,10 +48,14 @@ impl ProblemSource {
     /// A built-in name wins over a folder that happens to share it; `./ships` names the folder.
     pub fn named(name: &str, base: &Path) -> Self {
         let folder = base.join(name);
-        if folder.is_dir() && builtin::named(name, Transport::default()).is_err() {
-            Self::Folder(folder)
-        } else {
-            Self::BuiltIn(name.to_owned())
+        match builtin::named(name, Transport::default()) {
+            Err(_) if folder.is_dir() => Self::Folder(folder),
+            Err(_)
+                if folder.is_file() && folder.extension().is_some_and(|end| end == "zip" || end == "kpp") =>
+            {
+                Self::Archive(folder)
+            }
+            _ => Self::BuiltIn(name.to_owned()),
         }
     }
 
@@ -65,6 +71,6 @@ impl ProblemSource {
 
 /// Whether the folder says anything about its problem, beyond holding cases.
 fn describes_problem(folder: &Path) -> bool {
-    Package::in_folder(folder).is_some()
+    is_package(folder)
         || Layer::beside(folder).is_ok_and(|own| own.is_some_and(|own| own.settings.has_programs()))
 }

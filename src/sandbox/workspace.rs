@@ -51,11 +51,16 @@ impl Workspace {
     }
 
     pub fn folder(&self) -> Result<Folder> {
+        self.lasting_folder().map(Folder)
+    }
+
+    /// One that goes only with the whole workspace.
+    pub fn lasting_folder(&self) -> Result<PathBuf> {
         // Names of one length keep a program's stack, and so its faults, the same from run to run.
         let path = self.root.join(format!("{:07}", self.folders_made.fetch_add(1, Ordering::Relaxed)));
         fs::create_dir(&path)
             .with_context(|| format!("cannot make the scratch folder {}", path.display()))?;
-        Ok(Folder(path))
+        Ok(path)
     }
 }
 

@@ -10,6 +10,7 @@ use super::names;
 use super::note::{Note, Omission};
 use super::people::{Arrival, Person};
 use super::who::Origin;
+use crate::problem::DeclaredSolution;
 use crate::sandbox::{Folder, Workspace};
 use crate::tree::{NamedFile, Tree};
 use crate::{files, text};
@@ -72,6 +73,13 @@ impl Submission {
 
     pub(super) fn empty(id: String, name: Option<String>) -> Self {
         Self { id, name, ..Self::default() }
+    }
+
+    pub fn of_solution(solution: &DeclaredSolution) -> Self {
+        // An entry point may be a class's name, which the usual choice finds.
+        let entry =
+            solution.entry.clone().filter(|name| solution.files.iter().any(|file| file.name == *name));
+        Self { entry, ..Self::of_files(&solution.name, solution.files.clone()) }
     }
 
     pub fn of_files(id: &str, files: Vec<NamedFile>) -> Self {

@@ -251,7 +251,8 @@ impl<'a> Matching<'a> {
             self.owned.iter().enumerate().filter_map(|(person, work)| Some(((*work)?, person))).collect();
         let is_open = |(at, work): &(usize, &Work)| {
             work.origin.layout == Layout::Canvas
-                || (work.origin.layout == Layout::Moodle && !self.is_taken[*at])
+                || (work.origin.layout == Layout::Moodle
+                    && (!self.is_taken[*at] || work.origin.members.iter().any(|own| !own.team.is_empty())))
         };
         let named =
             index(self.works.iter().enumerate().filter(is_open).map(|(at, work)| (key(work.name()), at)));

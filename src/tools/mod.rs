@@ -8,7 +8,7 @@ mod parts;
 mod tool;
 mod wrong;
 
-pub use checker::{CheckerProgram, Convention};
+pub use checker::{CHECKER_TIME, CheckerProgram, Convention, Scores};
 pub use example::{EXAMPLES, ExampleKind};
 pub use interactor::Interactor;
 pub use parts::{GeneratorProgram, ShrinkingByPrograms, SolutionProgram, ValidatorPrograms};

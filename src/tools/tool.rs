@@ -16,7 +16,7 @@ use crate::files::{self, DATA_LIMIT, MIB};
 use crate::grade::Exception;
 use crate::languages::Languages;
 use crate::problem::{ExitCode, Expected, Invocation, NamedBytes};
-use crate::program::{Hints, Recipe, the_one_program};
+use crate::program::{Hints, ProjectCommands, Recipe, the_one_program};
 use crate::report;
 use crate::sandbox::{Ending, Finished, Limits, Policy, Sandbox, Wanted};
 use crate::text;
@@ -66,15 +66,12 @@ impl<'a> Tools<'a> {
     /// For a solution, which is built and run just as a student's is.
     pub fn open_as_handed_in(&self, role: &str, path: &Path, recipe: &Recipe) -> Result<Arc<Tool>> {
         ensure!(path.exists(), "cannot find the {role} {}; correct its name in the settings", path.display());
-        if path.join("build").is_file() && recipe.project.is_none() {
-            return Err(unsupported(&path.join("build"), "programs with a `build` script"));
-        }
+        let has_scripts =
+            recipe.project.is_none() && ["build", "run"].iter().any(|name| path.join(name).is_file());
+        let by_scripts = has_scripts.then(|| Recipe { project: Some(script_commands()), ..recipe.clone() });
+        let recipe = by_scripts.as_ref().unwrap_or(recipe);
         let own_name = files::name_of(path);
-        let entry = if path.is_file() {
-            Some(own_name.as_str())
-        } else {
-            path.join("run").is_file().then_some("run")
-        };
+        let entry = path.is_file().then_some(own_name.as_str());
         let hints = Hints { entry, recipe: Some(recipe), ..Hints::default() };
         let program = match the_one_program(
             &[files_of(path)?, imported_neighbours(path)?].concat(),
@@ -178,6 +175,12 @@ impl Tool {
         let said = last_line(&finished.stderr).map(|line| format!(" ({line})")).unwrap_or_default();
         anyhow!("{} {}{said}; mend it and try again", self.title, finished.ending.describe())
     }
+}
+
+/// A folder's `build` script makes its `run`, or what that starts. Archives lose the permission to run them.
+fn script_commands() -> ProjectCommands {
+    let build = ["sh", "-ec", "chmod -R u+x .; if [ -f build ]; then ./build; fi; chmod u+x run"];
+    ProjectCommands { build: build.map(str::to_owned).into(), run: vec!["./run".to_owned()] }
 }
 
 /// A program's files. Packages link to shared ones, and a lone C file may need the headers beside it.

@@ -25,7 +25,7 @@ fn each_doubt_names_its_remedy_and_a_plainly_wrong_program_raises_none() {
     run.says(&["[exit-code] 2 submissions", "exit-code = \"any\"", "--pe-credit 1"]);
     assert!(lab.read("out/feedback/s02.txt").contains("output was right"));
     assert!(lab.read("out/grades.csv").contains("exit-code"));
-    assert!(lab.read("out/report.html").contains("[exit-code] 2 submissions"));
+    assert!(lab.read("out/report.html").contains("lost the case to the exit code alone"));
 
     lab.write("cases/fleetgrade.toml", "exit-code = 'any'\npe-credit = 1\n");
     let run = lab.grade("").has_verdicts("s01=WA s02=AC s03=AC s04=PE s05=WA s06=WA s07=CE s08=WA");

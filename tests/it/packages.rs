@@ -24,7 +24,7 @@ fn audit_checks_that_a_packages_submissions_get_their_declared_verdicts() {
     ]);
     lab.shell("cp class/rounds.c package/submissions/accepted");
     lab.run("audit package").exits(1).says(&["NO: WA on secret/2"]);
-    lab.write("package/submissions/submissions.yaml", "accepted/r*: {permitted: [AC, WA]}\n");
+    lab.write("package/submissions/submissions.yaml", "accepted: {permitted: [AC, WA]}\n");
     lab.run("audit package").exits(0);
 }
 
@@ -69,9 +69,9 @@ fn a_feature_that_we_lack_is_refused_by_name() {
     for (file, content, name) in [
         ("problem.yaml", "problem_format_version: 2025-09\ntype: multi-pass\n", "`multi-pass`"),
         ("problem.yaml", "problem_format_version: 2031-01\n", "`2031-01`"),
-        ("problem.yaml", "validation: custom score\n", "`score`"),
-        ("include/cpp/main.cpp", "", "included code"),
-        ("data/secret/1.yaml", "args: [x]\n", "`args`"),
+        ("problem.yaml", "limits: {threads: 2}\n", "`threads`"),
+        ("graders/own.py", "", "custom graders"),
+        ("data/secret/1.yaml", "static_validation_score: 1\n", "`static_validation_score`"),
     ] {
         let lab = halves();
         lab.write(&format!("package/{file}"), content);
@@ -107,27 +107,6 @@ fn an_interactive_packages_validator_is_the_referee() {
     grade(&lab).exits(0).has_verdicts("s0=AC s1=WA s2=TLE s3=RE s4=RE s5=WA");
     lab.write("package/output_validator/run", "#!/bin/sh\nexit 1\n");
     assert_eq!(grade(&lab).exits(2).grid(), [["JE"]; 6]);
-}
-
-#[test]
-fn a_jutge_folder_is_judged_by_its_own_checker() {
-    let lab = Lab::new();
-    lab.write("P1.pbm/sample.inp", "");
-    lab.write("P1.pbm/sample.cor", "1.5\n2.5\n");
-    for (id, output) in ["1.5\\n2.5\\n", "1.5 2.5", "2.5\\n1.5\\n", "1.501\\n2.5\\n"].iter().enumerate() {
-        lab.write(&format!("class/s{id}.sh"), format!("#!/bin/sh\nprintf '{output}'\n"));
-    }
-    let grade = |handler: &str| {
-        lab.write("P1.pbm/handler.yml", handler);
-        lab.run("grade class --problem P1.pbm --format json")
-    };
-    grade("handler: std\n").has_verdicts("s0=AC s1=PE s2=WA s3=WA");
-    grade("presentation_error: 0\n").has_verdicts("s0=AC s1=WA s2=WA s3=WA");
-    grade("checker: loosy\n").has_verdicts("s0=AC s1=AC s2=WA s3=WA");
-    grade("checker: elastic\nseparator: \"\\n\"\n").has_verdicts("s0=AC s1=WA s2=AC s3=WA");
-    grade("checker: epsilon\nepsilon: 0.01\n").has_verdicts("s0=AC s1=WA s2=WA s3=AC");
-    grade("checker: elastic2\n").exits(2).says(&["`elastic2`"]);
-    grade("source_modifier: no_main\n").exits(2).says(&["no_main"]);
 }
 
 /// A package whose groups a, b and c have one case each, with a program that fails only the first.

@@ -6,7 +6,7 @@ use clap::Args;
 use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::{self, Depth};
+use crate::explain::{self, Agreement, Depth};
 use crate::report;
 use crate::resolve::{Assignment, Cases};
 use crate::sandbox::interrupt;
@@ -60,7 +60,8 @@ impl Audit {
             Format::Json => session.console.emit(report::json(&audit)?)?,
             Format::Csv => session.console.emit(report::audit_csv(&audit)?)?,
         }
-        let is_unjudged = audit.solutions.iter().any(|solution| solution.verdict == Verdict::Je);
+        let is_unjudged =
+            audit.solutions.iter().any(|own| own.verdict == Verdict::Je && own.status == Agreement::Differs);
         Ok(if is_unjudged { Status::Failed } else { Status::answer(audit.passes()) })
     }
 }
@@ -77,13 +78,15 @@ fn audit_of(session: &Session, tries_mutants: bool, assignment: &mut Assignment)
     if !solutions.is_empty() {
         assignment.judge_as_declared();
         let executor = assignment.executor(Vec::new(), session.console)?;
-        let submissions: Vec<_> =
-            solutions.iter().map(|own| Submission::of_files(&own.name, own.files.clone())).collect();
+        let submissions: Vec<_> = solutions.iter().map(Submission::of_solution).collect();
         let graded = assignment.grader(&executor).grade(&submissions, |_, _| Ok(()), |_| ());
         interrupt::check()?;
         let pairs = solutions.iter().zip(&graded);
-        audit.solutions =
-            pairs.map(|(solution, graded)| report::declared(solution, graded, &assignment.suite)).collect();
+        audit.solutions = pairs
+            .map(|(solution, graded)| {
+                report::declared(solution, graded, &assignment.suite, &assignment.scheme)
+            })
+            .collect();
     }
     Ok(audit)
 }

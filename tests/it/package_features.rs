@@ -1,0 +1,191 @@
+//! What ICPC packages use beyond plain cases: scores, included files, constants and expectations.
+
+use crate::lab::*;
+
+const CURRENT: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n";
+const ECHOES: &str = "#!/bin/sh\ncat\n";
+
+/// Each case's input and answer are its number. `s01` echoes, and `s02` fails case 2.
+fn package(description: &str, cases: &[&str], files: &[(&str, &str)]) -> Lab {
+    let lab = Lab::new();
+    lab.write("package/problem.yaml", description);
+    lab.write("package/.timelimit", "1\n");
+    for name in cases {
+        for end in ["in", "ans"] {
+            lab.write(
+                &format!("package/data/{name}.{end}"),
+                format!("{}\n", name.rsplit('/').next().unwrap()),
+            );
+        }
+    }
+    files.iter().for_each(|(name, text)| lab.write(&format!("package/{name}"), text));
+    lab.write("class/s01.sh", ECHOES);
+    lab.write("class/s02.sh", "#!/bin/sh\nsed s/2/x/\n");
+    lab
+}
+
+fn grade(lab: &Lab) -> Run {
+    lab.run("grade class --problem package --format json")
+}
+
+#[test]
+fn only_sample_and_secret_hold_cases_and_a_zip_of_the_package_opens() {
+    let lab = package(
+        CURRENT,
+        &["sample/1", "secret/input/3", "secret/output/4", "bad/2", "invalid_inputs/2"],
+        &[],
+    );
+    assert_eq!(grade(&lab).column("total"), "s01=3 s02=3");
+    let entries = [("problem.yaml", CURRENT), ("data/secret/1.in", "1"), ("data/secret/1.ans", "1")];
+    let entries = entries.map(|(name, text)| (format!("echo/{name}"), text.as_bytes()));
+    lab.write("echo.zip", zip(&entries.each_ref().map(|(name, bytes)| (name.as_str(), *bytes))));
+    let run = lab.run("grade class --problem echo.zip --format json").has_verdicts("s01=AC s02=AC");
+    assert_eq!(run.json()["problem"], "echo");
+}
+
+#[test]
+fn the_default_grader_takes_the_least_the_most_or_the_mean_of_groups_also_in_the_2023_draft() {
+    let cases = ["secret/a/1", "secret/a/2", "secret/b/3", "secret/b/4"];
+    let summed = "grader_flags: sum\n";
+    for (flag, score) in [("min", 50), ("max", 100), ("avg", 75)] {
+        let top = format!("on_reject: continue\naccept_score: 25\ngrader_flags: {flag}\n");
+        let files = [
+            ("data/secret/testdata.yaml", &*top),
+            ("data/secret/a/testdata.yaml", summed),
+            ("data/secret/b/testdata.yaml", summed),
+        ];
+        for version in ["legacy", "2023-07-draft"] {
+            let lab = package(&format!("problem_format_version: {version}\ntype: scoring\n"), &cases, &files);
+            assert_eq!(grade(&lab).column("score"), format!("s01=100.0 s02={score}.0"));
+        }
+    }
+}
+
+#[test]
+fn a_validators_score_is_credit_within_a_case_and_its_scripts_find_what_they_build() {
+    let validator = |folder: &str, file: &str, scores: &str| {
+        let judge = format!(
+            "#!/bin/sh\nset -- $3 {scores}\nread n\n[ $n = x ] && echo $3 >$1{file} || echo $2 >$1{file}\nexit 42\n"
+        );
+        [
+            ("judge.txt", judge),
+            ("build", "#!/bin/sh\ncp judge.txt judge; chmod +x judge\n".into()),
+            ("run", "#!/bin/sh\nexec \"$(dirname \"$0\")/judge\" \"$@\"\n".into()),
+        ]
+        .map(|(name, text)| (format!("package/{folder}/{name}"), text))
+    };
+    let lab = package(&format!("{CURRENT}type: scoring\n"), &["secret/1", "secret/2"], &[]);
+    validator("output_validator", "score_multiplier.txt", "1 0.5")
+        .iter()
+        .for_each(|(name, text)| lab.write(name, text));
+    assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=75.0");
+    lab.write("package/problem.yaml", CURRENT);
+    grade(&lab).has_verdicts("s01=JE s02=JE").says(&["does not allow"]);
+
+    let lab = package(
+        "type: scoring\nvalidation: custom score\n",
+        &["secret/1", "secret/2"],
+        &[("data/testdata.yaml", "range: 0 20\n")],
+    );
+    validator("output_validators/own", "score.txt", "9 2")
+        .iter()
+        .for_each(|(name, text)| lab.write(name, text));
+    assert_eq!(grade(&lab).column("score"), "s01=90.0 s02=55.0");
+}
+
+#[test]
+fn testlibs_points_are_a_share_of_the_case_and_other_words_are_none() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.sh", SAYS_OK);
+    lab.write("cases/fleetgrade.toml", "checker = 'check.sh'\nchecker-convention = 'testlib'\n");
+    for (said, code, verdict, score) in [
+        ("a log line\\npartially correct (0) none", 0, "WA", 0.0),
+        ("partially correct (40) some", 40, "WA", 40.0),
+        ("points 0.25 some", 7, "WA", 25.0),
+        ("points are all on the line", 0, "AC", 100.0),
+    ] {
+        lab.write(
+            "cases/check.sh",
+            format!("#!/bin/sh\ncmp -s \"$2\" \"$3\" || exit 1\nprintf '{said}\\n' >&2\nexit {code}\n"),
+        );
+        let row = lab.grade("").row("s01");
+        assert_eq!(
+            (plain(&row["verdict"]).as_str(), row["score"].as_f64()),
+            (verdict, Some(score)),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn a_program_gets_its_arguments_its_files_and_the_included_ones_with_their_constants() {
+    let description = format!("{CURRENT}constants: {{n: {{value: 1, word: one}}}}\n");
+    let files = [
+        ("data/secret/test_group.yaml", "args: [given]\n"),
+        ("data/secret/1.files/own.txt", "file\n"),
+        ("data/secret/1.ans", "given file 1 one\n"),
+        ("include/default/more.txt", "{{n}} {{n.word}}\n"),
+    ];
+    let lab = package(&description, &["secret/1"], &files);
+    lab.write("class/s01.sh", "#!/bin/sh\necho $1; cat own.txt more.txt\n");
+    grade(&lab).has_verdicts("s01=AC s02=WA");
+}
+
+#[test]
+fn stated_limits_hold_for_code_validators_and_python() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let description = "problem_format_version: 2025-09\nlimits: {time_limit: 0.2, code: 1, validation_time: 0.1, compilation_time: 9}\n";
+    let lab = package(description, &["secret/1"], &[("input_validators/old.py", "print 'valid'\n")]);
+    lab.write("class/s02.sh", ECHOES.to_owned() + &"# long\n".repeat(200));
+    lab.write("class/s03.py", "for n in range(10**10):\n    pass\n");
+    let run = grade(&lab)
+        .has_verdicts("s01=AC s02=CE s03=TLE")
+        .says(&["`compilation_time` is not applied", "old.py cannot run here"]);
+    assert!(plain(&run.row("s03")["message"]).contains("0.2 s"));
+    lab.write("package/output_validator/slow.py", "for n in range(3 * 10**7):\n    pass\nexit(42)\n");
+    assert_eq!(grade(&lab).row("s01")["verdict"], "JE");
+}
+
+#[test]
+fn a_player_sees_the_interactor_close_its_output() {
+    let closes = "#!/bin/sh\ncat $1; exec >&-; read reply; [ \"$reply\" = 1 ] && exit 42; exit 43\n";
+    let lab =
+        package(&format!("{CURRENT}type: interactive\n"), &["secret/1"], &[("output_validator/run", closes)]);
+    lab.write("class/s02.sh", "#!/bin/sh\nsort\n");
+    grade(&lab).has_verdicts("s01=AC s02=AC");
+}
+
+#[test]
+fn audit_checks_every_expectation_and_tells_what_it_could_not() {
+    let fails = "#!/bin/sh\nsed s/2/x/\n";
+    let expectations = "accepted/slow.sh: {use_for_time_limit: false}\naccepted/two: {entrypoint: b.sh}\n\
+        rejected/a.sh: {sample: {permitted: [AC]}, score: [40, 60]}\nrejected/b.sh: {secret: {permitted: [AC]}}\nrejected/c.sh: {score: 10}\n";
+    let files = [
+        ("submissions/submissions.yaml", expectations),
+        (
+            "submissions/accepted/slow.sh",
+            "#!/bin/sh\nn=0; while [ $n -lt 60000 ]; do n=$((n + 1)); done; cat\n",
+        ),
+        ("submissions/accepted/two/a.sh", fails),
+        ("submissions/accepted/two/b.sh", ECHOES),
+        ("submissions/accepted/other.hs", "main = interact id\n"),
+        ("submissions/compiler_error/a.c", "int main(void) { oops }\n"),
+        ("submissions/drafts/a.sh", ECHOES),
+        ("submissions/rejected/a.sh", fails),
+        ("submissions/rejected/b.sh", fails),
+        ("submissions/rejected/c.sh", fails),
+    ];
+    let description = "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_multipliers: {ac_to_time_limit: 100}, time_resolution: 4}\n";
+    let lab = package(description, &["sample/1", "secret/2", "secret/3"], &files);
+    std::fs::remove_file(lab.path("package/.timelimit")).unwrap();
+    let audit =
+        lab.run("audit --problem package --format json").exits(1).says(&["a time limit of 4 s"]).json();
+    let statuses: Vec<_> =
+        audit["solutions"].as_array().unwrap().iter().map(|own| plain(&own["status"])).collect();
+    assert_eq!(
+        statuses.join(" "),
+        "not-run as-declared as-declared as-declared nothing-declared as-declared differs differs"
+    );
+}
