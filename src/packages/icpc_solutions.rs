@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use globset::GlobBuilder;
+use globset::{Glob, GlobBuilder};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -72,10 +72,14 @@ fn of_comment(path: &Path) -> Option<Entry> {
     verdicts(&names).ok().map(|_| Entry { required: Some(names), ..Entry::default() })
 }
 
+/// No name in a package has a space, so those in `{a, b}` mean nothing.
+fn glob(pattern: &str) -> Result<Glob> {
+    Ok(GlobBuilder::new(&pattern.replace(' ', "")).literal_separator(true).empty_alternates(true).build()?)
+}
+
 fn matches(pattern: &str, name: &str) -> Result<bool> {
-    let glob =
-        GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build()?.compile_matcher();
-    Ok(Path::new(name).ancestors().any(|part| glob.is_match(part)))
+    let matcher = glob(pattern)?.compile_matcher();
+    Ok(Path::new(name).ancestors().any(|part| matcher.is_match(part)))
 }
 
 impl Entry {
@@ -87,11 +91,7 @@ impl Entry {
                 .context("`score` is neither a number nor two")
         });
         let expectation = Expectation {
-            cases: cases
-                .map(|pattern| {
-                    GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build()
-                })
-                .transpose()?,
+            cases: cases.map(glob).transpose()?,
             permitted: verdicts(self.permitted.iter().flatten())?,
             required: verdicts(self.required.iter().flatten())?,
             points: score.transpose()?,

@@ -23,7 +23,7 @@ impl Program {
 
     /// By its first line, or by a name that only that version has.
     pub fn is_python_2(&self) -> bool {
-        let signs = text::pattern(r"\A#!.*python2|\b(?:raw_input|xrange)\(|(?m)^\s*print +[^\s(=]");
+        let signs = text::pattern(r"\A#!.*python2|\b(?:raw_input|xrange)\b|(?m)^\s*print +[^\s(=]");
         self.own_files().0.iter().any(|(name, text)| name.ends_with(".py") && signs.is_match(text))
     }
 

@@ -81,7 +81,7 @@ impl People {
             // Canvas puts rows such as "Points Possible" among the students.
             let is_student =
                 if columns.ids.is_empty() { !person.name.is_empty() } else { !person.ids.is_empty() };
-            if is_student {
+            if is_student && (first_participant.is_none() || person.numbered_by.is_some()) {
                 rows.push((at, columns.arrival(row)));
                 people.push(person);
             }

@@ -148,6 +148,7 @@ fn each_breach_gets_its_round_message_and_rule() {
             row["message"]
         );
     }
+    assert_eq!(run.row("s04")["failure"]["pictures"][0]["boards"][1]["mark"], serde_json::json!([0, 0]));
     let replay = lab.run("diff class/s04.py --problem battlesalvo --cases cases --no-shrink").exits(1);
     assert!(
         replay
