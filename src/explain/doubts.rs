@@ -160,7 +160,7 @@ pub fn lack<E>(graded: &Graded<E>) -> Option<Lack> {
     };
     if program.driver.as_ref().is_some_and(|own| !own.is_proven)
         && graded.standing.outcomes().iter().all(|own| own.verdict == Verdict::Re)
-        && is_in_driver.is_some_and(|line| line.contains(program.main.rsplit('/').next().unwrap_or_default()))
+        && is_in_driver.is_some_and(|line| line.contains(crate::text::base_name(&program.main)))
     {
         return Some(Lack::WorkingDriver(program.language.name.clone()));
     }

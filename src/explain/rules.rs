@@ -134,9 +134,7 @@ impl Code {
         let mut found = self.defined.get(&used.name).cloned().unwrap_or_default();
         let qualifier = used.qualifier.as_deref().map(|own| own.split('<').next().unwrap_or_default());
         let is_own_scope = |name: &str| {
-            self.files
-                .iter()
-                .any(|(path, _)| split_extension(path.rsplit('/').next().unwrap_or_default()).0 == name)
+            self.files.iter().any(|(path, _)| split_extension(crate::text::base_name(path)).0 == name)
                 || self
                     .defined
                     .get(name)

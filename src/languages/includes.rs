@@ -41,7 +41,7 @@ impl<'a> Includes<'a> {
 
     fn find(&mut self, user: &Source, written: &str) -> Option<&'a Source> {
         let meant = written.replace("\\\\", "/").replace('\\', "/");
-        let namesakes = self.files.get(&meant.rsplit('/').next()?.to_lowercase())?;
+        let namesakes = self.files.get(&crate::text::base_name(&meant).to_lowercase())?;
         let beside = normalised(&format!("{}{meant}", user.folder()));
         let ends_so = |file: &&&Source| {
             format!("/{}", file.name.to_lowercase()).ends_with(&format!("/{}", meant.to_lowercase()))

@@ -208,7 +208,7 @@ impl Source {
     }
 
     pub fn base_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
+        text::base_name(&self.name)
     }
 
     /// The start of its name, up to and with the last `/`.

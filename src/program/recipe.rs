@@ -90,7 +90,7 @@ impl Submit {
     /// What a file with one of these extensions should be called, if a pattern says. The first is the usual one.
     pub(super) fn plain_names(&self, extensions: &[String]) -> Vec<String> {
         let plain = |pattern: &String| {
-            let name = pattern.rsplit('/').next()?;
+            let name = crate::text::base_name(pattern);
             let name =
                 name.strip_suffix(".*").map_or(name.to_owned(), |stem| format!("{stem}.{}", extensions[0]));
             (!name.contains(['*', '?', '[', '{']) && extensions.contains(&split_extension(&name).1))

@@ -278,7 +278,7 @@ fn text_kind(text: &str, extension: &str, languages: &Languages) -> Kind {
 /// The interpreter that a script's first line names, without its folder, and that line's arguments.
 fn interpreter(text: &str) -> Option<(String, Vec<String>)> {
     let line = text.strip_prefix("#!")?.lines().next()?;
-    let name = |word: &str| word.rsplit('/').next().unwrap_or(word).to_owned();
+    let name = |word: &str| text::base_name(word).to_owned();
     let mut words = line.split_whitespace().skip_while(|word| name(word) == "env" || *word == "-S");
     Some((name(words.next()?), words.map(str::to_owned).collect()))
 }
