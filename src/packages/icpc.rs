@@ -14,17 +14,15 @@ use super::yaml::words;
 use super::{icpc_solutions, icpc_sources};
 use crate::compare::{Comparison, IcpcRule};
 use crate::execute::Machine;
+use crate::files;
 use crate::problem::{About, Judging, Problem};
 use crate::program::Recipe;
 use crate::tools::{
     CheckerProgram, Convention, Interactor, Scores, SolutionProgram, Tool, Tools, ValidatorPrograms,
     unsupported,
 };
-use crate::{files, text};
 
 pub const DESCRIPTION: &str = "problem.yaml";
-/// The format's codes for the languages that we have, and for all.
-const INCLUDED: [&str; 6] = ["c", "cpp", "java", "python3", "rust", "default"];
 
 pub struct Icpc {
     pub folder: PathBuf,
@@ -45,23 +43,14 @@ impl Icpc {
         Ok(Self { folder: folder.to_owned(), sources, description })
     }
 
-    /// Every program gets the included files of every language.
+    /// The files that are included for all languages. One language's could hold a `main` that is no other's.
     pub fn settings(&self) -> Result<Table> {
-        let included = |code: &str| -> Vec<String> {
-            entries(&self.sources, &[&format!("include/{code}")])
-                .iter()
-                .map(|path| path.display().to_string())
-                .collect()
-        };
-        let provided: Vec<String> = INCLUDED.into_iter().flat_map(included).collect();
-        let mut names: Vec<&str> = provided.iter().map(|path| text::base_name(path)).collect();
-        names.sort_unstable();
-        if let Some(twins) = names.windows(2).find(|twins| twins[0] == twins[1]) {
-            return Err(unsupported(
-                &self.folder.join("include"),
-                &format!("a `{}` for each language", twins[0]),
-            ));
+        if let Some(own) = entries(&self.folder, &["include"]).iter().find(|path| !path.ends_with("default"))
+        {
+            return Err(unsupported(own, "included code for one language"));
         }
+        let included = entries(&self.sources, &["include/default"]);
+        let provided: Vec<String> = included.iter().map(|path| path.display().to_string()).collect();
         Ok(Table::from_iter((!provided.is_empty()).then(|| ("provide".to_owned(), provided.into()))))
     }
 

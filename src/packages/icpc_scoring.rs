@@ -111,6 +111,10 @@ impl PackageScoring {
         if names.is_empty() {
             return Ok(itemised(self.current_part("secret", case_names)?));
         }
+        let is_in_a_group = |case: &str| names.iter().any(|group| Path::new(case).starts_with(group));
+        if let Some(case) = case_names.iter().find(|own| own.starts_with("secret/") && !is_in_a_group(own)) {
+            return Err(self.groups.refusal(case, "a case in no group beside cases in groups"));
+        }
         let inner =
             names.iter().map(|group| self.current_part(group, case_names)).collect::<Result<Vec<_>>>()?;
         let aggregation = match self.aggregation("secret") {

@@ -12,7 +12,16 @@ use crate::execute::Machine;
 use crate::files::{self, DATA_LIMIT};
 use crate::tree::Tree;
 
-const FOLDERS: [&str; 5] = ["input_validators", "output_validator", "include", "submissions", "statement"];
+const FOLDERS: [&str; 8] = [
+    "input_format_validators",
+    "output_validators",
+    "problem_statement",
+    "input_validators",
+    "output_validator",
+    "include",
+    "submissions",
+    "statement",
+];
 
 /// The folder that holds them: the package's own, or else a scratch copy.
 pub fn sources(package: &Path, constants: &BTreeMap<String, Value>, machine: &Machine) -> Result<PathBuf> {

@@ -31,7 +31,7 @@ const EXTENSIONS: [(&str, &str); 7] = [
     ("Python", "py"),
     ("Rust", "rs"),
 ];
-const RUNS_INPUT: &str = "exec(compile(__import__('sys').stdin.read(), 'input', 'exec'))\n";
+const RUNS_INPUT: &str = "__import__('builtins').exec(__import__('sys').stdin.read())\n";
 
 pub struct Jutge {
     /// That of one language, where there is one for each.

@@ -14,7 +14,8 @@ use crate::tools::unsupported;
 use crate::verdict::Verdict;
 
 /// A library that is not installed gives no mark, so `pylibs` needs no more.
-const IDLE_KEYS: &[&str] = &["func_name", "invisible_main", "pylibs", "continue_on_ee", "visibility"];
+const IDLE_KEYS: &[&str] =
+    &["func_name", "invisible_main", "pylibs", "continue_on_ee", "visibility", "del_files"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -22,7 +23,7 @@ pub struct Handler {
     handler: Option<String>,
     pub solution: Option<String>,
     source_modifier: Option<String>,
-    pub compilers: String,
+    pub compilers: Value,
     checker: Option<String>,
     presentation_error: Value,
     time_factor: Value,
@@ -54,7 +55,7 @@ impl Handler {
         let lacking = [
             other_than("handler", &own.handler, &["std"]),
             other_than("source_modifier", &own.source_modifier, &["none", "no_main", "structs"]),
-            (own.compilers.starts_with("Run") && !own.runs_its_input())
+            (own.compilers.to_string().contains("\"Run") && !own.runs_its_input())
                 .then(|| format!("`compilers: {}`", own.compilers)),
             own.rest
                 .keys()

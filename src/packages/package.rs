@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use toml::Table;
 
 use super::{icpc, jutge};
@@ -27,8 +27,13 @@ pub fn unpacked(archive: &Path, machine: &Machine) -> Result<PathBuf> {
     let stem = archive.file_stem().unwrap_or_default();
     let root = machine.workspace()?.lasting_folder()?.join(stem);
     std::fs::create_dir(&root)?;
-    unpack(archive, &root, &mut { Budget::DOWNLOAD })
+    let left_out = unpack(archive, &root, &mut { Budget::DOWNLOAD })
         .with_context(|| format!("cannot unpack {}", archive.display()))?;
+    ensure!(
+        left_out.is_empty(),
+        "{} holds links or entries that cannot be unpacked here; unpack it, and name the folder",
+        archive.display()
+    );
     // The archive's own name may end in `.pbm` too.
     let wrapped =
         files::entries(&root)?.into_iter().find(|own| own.extension().is_some_and(|end| end == "pbm"));

@@ -134,7 +134,9 @@ impl<'a> Fitter<'a> {
             Kind::Source(language) if language.name == "python" && self.recipe.calls => {
                 return Ok(calls_driver(language));
             }
-            Kind::Source(language) if language.name == "c" => (driver_in("c").or(driver_in("cpp")), "c"),
+            Kind::Source(language) if language.name == "c" => {
+                (driver_in("c").or(driver_in("cpp").filter(|_| !self.recipe.joins_driver)), "c")
+            }
             Kind::Source(language) => (driver_in(&language.name), &*language.name),
             Kind::Header => (driver_in("cpp").or(driver_in("c")), "c"),
             _ => (None, "a script or a binary"),

@@ -98,7 +98,7 @@ fn run_python_runs_each_input_after_the_students_code_with_the_slow_languages_ti
         ("solution.py", right),
         ("1.inp", "add(1, 1)\nprint(add(2, 3))\n"),
         ("1.cor", "5\n"),
-        ("class/s01.py", right),
+        ("class/s01.py", &format!("from re import *\n{right}")),
         ("class/s02.py", &right.replace('+', "-")),
     ]);
     grade(&lab).has_verdicts("s01=AC s02=WA");
