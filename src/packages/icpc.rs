@@ -121,15 +121,14 @@ impl Icpc {
         let mut found: Vec<_> = paths.iter().flat_map(|path| tools.open("input validator", path)).collect();
         let is_present = !found.is_empty();
         // Their arguments differ from group to group, and an input alone has no group.
-        found.retain(|tool| {
-            !groups.has_input_validator_arguments() && {
-                let can_run = !tool.executable.program.is_python_2() && tool.build().is_ok();
-                caveats.extend(
-                    (!can_run).then(|| format!("{} cannot run here, so it checks no input", tool.title)),
-                );
-                can_run
-            }
-        });
+        if groups.has_input_validator_arguments() {
+            found.clear();
+        }
+        let cannot_run =
+            |tool: &mut Arc<Tool>| tool.executable.program.is_python_2() || tool.build().is_err();
+        for tool in found.extract_if(.., cannot_run) {
+            caveats.push(format!("{} cannot run here, so it checks no input", tool.title));
+        }
         is_present.then_some(ValidatorPrograms { tools: found, accepting: &[42] })
     }
 

@@ -34,11 +34,11 @@ pub fn unpacked(archive: &Path, machine: &Machine) -> Result<PathBuf> {
         "{} holds links or entries that cannot be unpacked here; unpack it, and name the folder",
         archive.display()
     );
+    let entries = files::entries(&root)?;
     // The archive's own name may end in `.pbm` too.
-    let wrapped =
-        files::entries(&root)?.into_iter().find(|own| own.extension().is_some_and(|end| end == "pbm"));
-    let mut candidates = wrapped.into_iter().chain([root.clone()]).chain(files::entries(&root)?);
-    candidates.find(|folder| is_package(folder)).with_context(|| {
+    let wrapped = entries.iter().find(|own| own.extension().is_some_and(|end| end == "pbm"));
+    let mut candidates = wrapped.into_iter().chain([&root]).chain(&entries);
+    candidates.find(|folder| is_package(folder)).cloned().with_context(|| {
         format!(
             "{} holds neither a problem.yaml nor a handler.yml; name a package, or a problem's folder",
             archive.display()

@@ -1,10 +1,11 @@
 //! A teacher's checker, in the Kattis, testlib or Jutge convention.
 
 use std::fs;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
@@ -179,9 +180,10 @@ fn has_crashed(finished: &Finished) -> bool {
 
 /// What `quitf(_pc(PERCENT), …)` or `quitp(SHARE, …)` gave. The exit code of the first may be any other's.
 fn testlib_share(finished: &Finished) -> Option<f64> {
-    let form = text::pattern(r"(?m)^(?:partially correct \((\d+)\)|points (\S+))");
+    static FORM: LazyLock<Regex> =
+        LazyLock::new(|| text::pattern(r"(?m)^(?:partially correct \((\d+)\)|points (\S+))"));
     let stderr = String::from_utf8_lossy(&finished.stderr);
-    let found = form.captures_iter(&stderr).last()?;
+    let found = FORM.captures_iter(&stderr).last()?;
     match found.get(1).map(|percent| percent.as_str().parse::<i32>()) {
         Some(percent) => percent
             .ok()
