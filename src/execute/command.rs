@@ -12,6 +12,16 @@ use crate::languages::{Attempt, BINARY, Concession, Value};
 use crate::program::Program;
 use crate::sandbox::{Folder, Job, Limits, Workspace};
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the library {name} is not installed; install it or name it under [languages.{language}], or give this mark \
+     with --overrides"
+)]
+pub struct MissingLibrary {
+    name: String,
+    language: String,
+}
+
 pub struct ScratchCopy {
     pub program: Arc<Program>,
     pub toolchain: Arc<Toolchain>,
@@ -66,11 +76,8 @@ impl ScratchCopy {
         let (support, message) = (self.program.language.support, String::from_utf8_lossy(message));
         for name in self.program.plan.imports.iter().filter(|name| support.is_course_library(name)) {
             if support.says_missing(name, &message) && self.toolchain.installed(name).is_empty() {
-                bail!(
-                    "the library {name} is not installed; install it or name it under [languages.{}], or give this \
-                     mark with --overrides",
-                    self.program.language.name
-                );
+                let language = self.program.language.name.clone();
+                bail!(MissingLibrary { name: name.clone(), language });
             }
         }
         Ok(())

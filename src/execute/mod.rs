@@ -11,6 +11,7 @@ mod rejection;
 mod toolchain;
 mod watched;
 
+pub use command::MissingLibrary;
 pub use executable::{Executable, Launch};
 pub use executor::Executor;
 pub use machine::{Machine, Timed};

@@ -155,7 +155,10 @@ impl<E> Tried<'_, '_, E> {
     /// Whether most of its failures are of a kind that a setting forgives.
     fn is_nearly_right(&self) -> bool {
         let outcomes = self.standing.outcomes();
-        2 * outcomes.iter().filter(|own| own.hint.is_some_and(|hint| hint != Hint::Refused)).count()
+        2 * outcomes
+            .iter()
+            .filter(|own| own.hint.is_some_and(|hint| !matches!(hint, Hint::Refused | Hint::MissingLibrary)))
+            .count()
             > outcomes.len()
     }
 

@@ -51,6 +51,8 @@ pub enum Hint {
     AnswerInside(Fitting),
     /// The program says that it was refused something.
     Refused,
+    /// This machine lacks a library that courses provide.
+    MissingLibrary,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

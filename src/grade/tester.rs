@@ -13,7 +13,7 @@ use super::outcome::{Cause, Hint, Outcome};
 use super::runs::Runs;
 use super::suite::{JudgedCase, Suite};
 use crate::cache::{Cache, Key};
-use crate::execute::Executable;
+use crate::execute::{Executable, MissingLibrary};
 use crate::languages::Concession;
 use crate::problem::ProblemLimits;
 use crate::sandbox::Limits;
@@ -95,7 +95,8 @@ impl Tester {
             }
             Err(error) => {
                 let cause = Some(Box::new(Cause::Fault(format!("{error:#}"))));
-                Outcome { verdict: Verdict::Je, cause, ..Outcome::default() }
+                let hint = error.is::<MissingLibrary>().then_some(Hint::MissingLibrary);
+                Outcome { verdict: Verdict::Je, cause, hint, ..Outcome::default() }
             }
         })
     }

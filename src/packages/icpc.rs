@@ -1,5 +1,6 @@
 //! An ICPC or Kattis problem package, in the legacy, 2023-07 or 2025-09 format.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use super::icpc_description::Description;
 use super::icpc_groups::Groups;
 use super::icpc_scoring::PackageScoring;
 use super::yaml::words;
-use super::{icpc_solutions, icpc_sources};
+use super::{icpc_scoring, icpc_solutions, icpc_sources};
 use crate::compare::{Comparison, IcpcRule};
 use crate::execute::Machine;
 use crate::files;
@@ -19,10 +20,11 @@ use crate::problem::{About, Judging, Problem};
 use crate::program::Recipe;
 use crate::tools::{
     CheckerProgram, Convention, Interactor, Scores, SolutionProgram, Tool, Tools, ValidatorPrograms,
-    unsupported,
+    files_of, unsupported,
 };
 
 pub const DESCRIPTION: &str = "problem.yaml";
+const PYTHON_MAINS: [&str; 2] = ["__main__.py", "main.py"];
 
 pub struct Icpc {
     pub folder: PathBuf,
@@ -39,19 +41,38 @@ impl Icpc {
                 return Err(unsupported(&folder.join(name), feature));
             }
         }
+        ensure!(
+            folder.join("data").is_dir(),
+            "{} has no folder `data`; generate the package's cases with its own tools first",
+            folder.display()
+        );
         let sources = icpc_sources::sources(folder, &description.constants, machine)?;
         Ok(Self { folder: folder.to_owned(), sources, description })
     }
 
-    /// The files that are included for all languages. One language's could hold a `main` that is no other's.
-    pub fn settings(&self) -> Result<Table> {
-        if let Some(own) = entries(&self.folder, &["include"]).iter().find(|path| !path.ends_with("default"))
-        {
-            return Err(unsupported(own, "included code for one language"));
-        }
+    /// The files that are included for all languages.
+    pub fn settings(&self) -> Table {
         let included = entries(&self.sources, &["include/default"]);
         let provided: Vec<String> = included.iter().map(|path| path.display().to_string()).collect();
-        Ok(Table::from_iter((!provided.is_empty()).then(|| ("provide".to_owned(), provided.into()))))
+        Table::from_iter((!provided.is_empty()).then(|| ("provide".to_owned(), provided.into())))
+    }
+
+    /// The recipe for each language whose included files replace the default ones.
+    pub fn recipes_by_language(&self, usual: &Recipe) -> Result<BTreeMap<String, Recipe>> {
+        let mut recipes = BTreeMap::new();
+        for folder in entries(&self.sources, &["include"]).iter().filter(|path| path.is_dir()) {
+            let mut recipe = Recipe { provided: files_of(folder)?, ..usual.clone() };
+            let language = match files::name_of(folder).as_str() {
+                "python3" | "default" => "python".to_owned(),
+                other => other.to_owned(),
+            };
+            // Only its name shows that a Python file starts the program.
+            let main =
+                PYTHON_MAINS.iter().find_map(|name| recipe.provided.iter().find(|own| own.name == *name));
+            recipe.drivers.extend(main.filter(|_| language == "python").cloned());
+            recipes.insert(language, recipe);
+        }
+        Ok(recipes)
     }
 
     pub fn open(&self, named: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {
@@ -77,6 +98,10 @@ impl Icpc {
         let solution = accepted.flat_map(|path| tools.open_as_handed_in("solution", &path, recipe)).next();
         let mut caveats = description.caveats();
         let validator = self.input_validators(&groups, tools, &mut caveats);
+        let is_legacy = description.is_legacy() || groups.has_legacy_scoring();
+        if description.is("scoring") && !is_legacy {
+            caveats.extend(icpc_scoring::uneven_total(&groups));
+        }
         Ok(Problem {
             about: self.about(named.about.clone())?,
             limits,
@@ -86,14 +111,11 @@ impl Icpc {
                 .map(|name| Ok((name.clone(), judging_of(name)?)))
                 .collect::<Result<_>>()?,
             arguments_by_name: groups.arguments(),
-            reference: solution.map(|tool| {
-                Arc::new(SolutionProgram { tool, validator: None, exit_code: Default::default() }) as _
-            }),
+            reference: solution.map(|tool| Arc::new(SolutionProgram::of(tool)) as _),
             validator: validator.map(|validators| Arc::new(validators) as _),
             solutions,
             caveats,
             scoring: description.is("scoring").then(|| {
-                let is_legacy = description.is_legacy() || groups.has_legacy_scoring();
                 Arc::new(PackageScoring { groups, is_legacy, has_scores: description.is("score") }) as _
             }),
             ..named

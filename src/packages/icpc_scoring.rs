@@ -9,6 +9,8 @@ use super::icpc_groups::{Groups, parent};
 use super::yaml::{as_number, words};
 use crate::problem::{Aggregation, Part, Scoring};
 
+const VERDICT_RULES: [&str; 4] = ["worst_error", "no_errors", "first_error", "always_accept"];
+
 pub struct PackageScoring {
     pub groups: Groups,
     pub is_legacy: bool,
@@ -55,12 +57,7 @@ impl PackageScoring {
             return Err(groups.refusal(group, "a `reject_score` or custom `grading`"));
         }
         let flags = self.grader_flags(group);
-        let cases = cases_under(group, case_names);
-        let mut children: Vec<String> =
-            cases.iter().map(|&at| child_towards(group, case_names[at])).collect();
-        children.sort();
-        children.dedup();
-        children.retain(|child| !(child == "sample" && flags.iter().any(|flag| flag == "ignore_sample")));
+        let (cases, children) = (cases_under(group, case_names), self.children(group, case_names));
         let breaks = groups.inherited(group, "on_reject").is_none_or(|rule| rule == "break");
         let (mut inner, mut earlier) = (Vec::new(), Vec::new());
         for child in &children {
@@ -71,15 +68,9 @@ impl PackageScoring {
             )?;
             inner.push(Part { needs: earlier.clone(), ..part });
             // Under `break`, nothing after a rejected case or group is judged.
-            let is_group_with =
-                |flag| case.is_none() && self.grader_flags(child).iter().any(|own| own == flag);
-            if !breaks || Some(child) == children.last() || is_group_with("always_accept") {
-                continue;
+            if breaks && Some(child) != children.last() {
+                earlier.extend(self.rejecting_cases(child, case_names)?);
             }
-            if is_group_with("accept_if_any_accepted") {
-                return Err(groups.refusal(child, "`accept_if_any_accepted` under `on_reject: break`"));
-            }
-            earlier.extend(cases_under(child, case_names));
         }
         let aggregation =
             flags.iter().rev().find_map(|flag| serde_json::from_value(flag.as_str().into()).ok());
@@ -90,6 +81,38 @@ impl PackageScoring {
         let name = if group.is_empty() { "all cases" } else { group };
         let is_plain = aggregation == Aggregation::Min && inner.iter().all(|own| own.inner.is_none());
         Ok(Part { inner: (!is_plain).then_some((aggregation, inner)), ..Part::of(name, points, cases) })
+    }
+
+    /// The cases and groups directly below a group that count for it.
+    fn children(&self, group: &str, case_names: &[&str]) -> Vec<String> {
+        let cases = cases_under(group, case_names);
+        let mut children: Vec<String> =
+            cases.iter().map(|&at| child_towards(group, case_names[at])).collect();
+        children.sort();
+        children.dedup();
+        let ignores_sample = self.grader_flags(group).iter().any(|flag| flag == "ignore_sample");
+        children.retain(|child| !(child == "sample" && ignores_sample));
+        children
+    }
+
+    /// The cases of which any, if it fails, rejects this case or group.
+    fn rejecting_cases(&self, name: &str, case_names: &[&str]) -> Result<Vec<usize>> {
+        if let Some(at) = case_names.iter().position(|own| *own == name) {
+            return Ok(vec![at]);
+        }
+        let flags = self.grader_flags(name);
+        let verdict_rule = flags.iter().rfind(|flag| VERDICT_RULES.contains(&flag.as_str()));
+        if verdict_rule.is_some_and(|rule| rule == "always_accept") {
+            return Ok(Vec::new());
+        }
+        if flags.iter().any(|flag| flag == "accept_if_any_accepted") {
+            return Err(self.groups.refusal(name, "`accept_if_any_accepted` under `on_reject: break`"));
+        }
+        let mut cases = Vec::new();
+        for child in self.children(name, case_names) {
+            cases.extend(self.rejecting_cases(&child, case_names)?);
+        }
+        Ok(cases)
     }
 
     /// The groups that must pass before this one is run, and so those that they require in turn.
@@ -153,6 +176,21 @@ impl PackageScoring {
         };
         Ok(Part { needs, inner, ..Part::of(group, points, cases) })
     }
+}
+
+/// A warning, if the groups of `secret` add up to other than its own maximum.
+pub fn uneven_total(groups: &Groups) -> Option<String> {
+    let most = |group: &str| groups.own(group, "max_score").and_then(as_number);
+    let total = groups
+        .names()
+        .filter(|name| parent(name) == "secret")
+        .filter_map(|name| most(name))
+        .reduce(|a, b| a + b)?;
+    let is_sum = groups.own("secret", "score_aggregation").is_none_or(|own| own == "sum");
+    let stated = groups.own("secret", "max_score").map_or(Some(100.0), as_number)?;
+    (is_sum && total != stated).then(|| {
+        format!("the package's groups add up to {total} points, and `secret` is out of {stated}; marks here are out of the {total}")
+    })
 }
 
 /// A sum as its terms, so that the feedback can list them.

@@ -107,8 +107,9 @@ impl Entry {
         }
         solution.entry = self.entrypoint.clone().or(solution.entry.take());
         for (pattern, inner) in self.by_cases.iter().filter(|(key, _)| !IDLE_KEYS.contains(&key.as_str())) {
-            let inner: Self = serde_json::from_value(inner.clone())
-                .with_context(|| format!("`{pattern}` is no key of ours"))?;
+            let inner: Self = serde_json::from_value(inner.clone()).ok().with_context(|| {
+                format!("fleetgrade does not know the key `{pattern}`; correct or remove it")
+            })?;
             inner.add_to(solution, Some(pattern))?;
         }
         Ok(())

@@ -156,9 +156,7 @@ impl Jutge {
             },
             judging,
             solutions: sources.iter().map(declared).collect::<Result<_>>()?,
-            reference: solution.map(|tool| {
-                Arc::new(SolutionProgram { tool, validator: None, exit_code: Default::default() }) as _
-            }),
+            reference: solution.map(|tool| Arc::new(SolutionProgram::of(tool)) as _),
             caveats: self.caveats.clone(),
             ..named
         })

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use toml::Table;
 
 use super::{icpc, jutge};
@@ -10,7 +10,7 @@ use crate::execute::Machine;
 use crate::files;
 use crate::problem::Problem;
 use crate::program::Recipe;
-use crate::submission::{Budget, unpack};
+use crate::submission::unpack_whole;
 use crate::tools::Tools;
 
 pub enum Package {
@@ -27,13 +27,7 @@ pub fn unpacked(archive: &Path, machine: &Machine) -> Result<PathBuf> {
     let stem = archive.file_stem().unwrap_or_default();
     let root = machine.workspace()?.lasting_folder()?.join(stem);
     std::fs::create_dir(&root)?;
-    let left_out = unpack(archive, &root, &mut { Budget::DOWNLOAD })
-        .with_context(|| format!("cannot unpack {}", archive.display()))?;
-    ensure!(
-        left_out.is_empty(),
-        "{} holds links or entries that cannot be unpacked here; unpack it, and name the folder",
-        archive.display()
-    );
+    unpack_whole(archive, &root).with_context(|| format!("cannot unpack {}", archive.display()))?;
     let entries = files::entries(&root)?;
     // The archive's own name may end in `.pbm` too.
     let wrapped = entries.iter().find(|own| own.extension().is_some_and(|end| end == "pbm"));
@@ -62,11 +56,19 @@ impl Package {
     }
 
     /// What it says that a `fleetgrade.toml` could say too, and the file that says it.
-    pub fn settings(&self) -> Result<(PathBuf, Table)> {
+    pub fn settings(&self) -> (PathBuf, Table) {
         match self {
-            Self::Icpc(package) => Ok((package.folder.join(icpc::DESCRIPTION), package.settings()?)),
-            Self::Jutge(package) => Ok((package.folder.join(jutge::HANDLER), package.settings())),
+            Self::Icpc(package) => (package.folder.join(icpc::DESCRIPTION), package.settings()),
+            Self::Jutge(package) => (package.folder.join(jutge::HANDLER), package.settings()),
         }
+    }
+
+    /// Adds what no setting can say.
+    pub fn complete(&self, recipe: &mut Recipe) -> Result<()> {
+        if let Self::Icpc(package) = self {
+            recipe.by_language = package.recipes_by_language(recipe)?;
+        }
+        Ok(())
     }
 
     /// `named` has no more than the name of the folder.

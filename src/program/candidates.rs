@@ -74,7 +74,7 @@ pub fn candidates(
         surveyed.iter().filter(|file| !hints.borrowed.contains(&file.handed_in_as)).collect();
     let usual = Recipe::default();
     let recipe = hints.recipe.unwrap_or(&usual);
-    let fitter = Fitter::new(recipe, languages)?;
+    let fitter = Fitter::new(recipe, languages, &own)?;
     if let Some(commands) = &recipe.project {
         let Some(program) = project(commands, recipe, &fitter, &own) else {
             let foreign =

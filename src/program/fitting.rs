@@ -1,5 +1,6 @@
 //! Fits a student's file together with the teacher's provided files and driver.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,10 +21,12 @@ pub struct Fitter<'a> {
     recipe: &'a Recipe,
     provided: Vec<Surveyed>,
     drivers: Vec<Surveyed>,
+    /// For those of the hand-in's languages that have a recipe of their own.
+    by_language: BTreeMap<&'a str, Fitter<'a>>,
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(recipe: &'a Recipe, languages: &Languages) -> Result<Self> {
+    pub fn new(recipe: &'a Recipe, languages: &Languages, handed_in: &[&Surveyed]) -> Result<Self> {
         let read = |file| Ok(Surveyed { is_teachers: true, ..Surveyed::read(file, languages)? });
         let provided: Vec<Surveyed> = recipe.provided.iter().map(read).collect::<Result<_>>()?;
         let mut drivers: Vec<Surveyed> = recipe.drivers.iter().map(read).collect::<Result<_>>()?;
@@ -32,21 +35,36 @@ impl<'a> Fitter<'a> {
             let is_main = |file: &&Surveyed| file.is_source() && file.is_compiled_main();
             drivers.extend(provided.iter().filter(is_main).cloned());
         }
-        Ok(Self { recipe, provided, drivers })
+        let mut by_language = BTreeMap::new();
+        for (name, own) in &recipe.by_language {
+            if handed_in.iter().any(|file| file.language_name() == Some(name)) {
+                by_language.insert(name.as_str(), Self::new(own, languages, handed_in)?);
+            }
+        }
+        Ok(Self { recipe, provided, drivers, by_language })
+    }
+
+    fn for_language_of(&self, file: &Surveyed) -> Option<&Self> {
+        self.by_language.get(file.language_name()?)
     }
 
     pub fn has_driver(&self) -> bool {
+        self.is_driven() || self.by_language.values().any(Self::is_driven)
+    }
+
+    fn is_driven(&self) -> bool {
         self.recipe.calls || !self.drivers.is_empty()
     }
 
     /// Whether a provided file takes this one's place.
     pub fn replaces(&self, file: &Surveyed) -> bool {
-        self.replacement(file).is_some()
+        self.for_language_of(file).unwrap_or(self).replacement(file).is_some()
     }
 
     /// Whether a driver names this file, or something that it defines.
     pub fn asks_for(&self, file: &Surveyed) -> bool {
-        self.drivers.iter().map(|driver| driver.source.outline()).any(|driver| {
+        let drivers = &self.for_language_of(file).unwrap_or(self).drivers;
+        drivers.iter().map(|driver| driver.source.outline()).any(|driver| {
             let is_named = |name: &String| {
                 name.eq_ignore_ascii_case(file.source.base_name()) || name == file.source.stem()
             };
@@ -58,7 +76,10 @@ impl<'a> Fitter<'a> {
 
     /// The program whose student's part starts in `work`.
     pub fn fit(&self, work: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
-        let mut program = if self.has_driver() {
+        if let Some(own) = self.for_language_of(work) {
+            return own.fit(work, files);
+        }
+        let mut program = if self.is_driven() {
             self.with_driver(work, files)?
         } else if self.provided.is_empty() {
             assemble(work, files)?

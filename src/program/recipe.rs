@@ -1,6 +1,6 @@
 //! What the teacher adds to each hand-in, and how it is then built and run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -23,6 +23,8 @@ pub struct Recipe {
     pub calls: bool,
     pub project: Option<ProjectCommands>,
     pub streams: Streams,
+    /// It takes this one's place for a program in the language of that name.
+    pub by_language: BTreeMap<String, Recipe>,
 }
 
 /// The student's own build. It may be empty.

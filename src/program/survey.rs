@@ -143,6 +143,16 @@ impl Surveyed {
         if let Kind::Source(language) = &self.kind { Some(language) } else { None }
     }
 
+    /// A script goes by its interpreter.
+    pub fn language_name(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Source(language) => Some(&language.name),
+            Kind::Header if self.source.name.ends_with("pp") => Some("cpp"),
+            Kind::Script(interpreter, _) => Some(if interpreter == "sh" { "bash" } else { interpreter }),
+            _ => None,
+        }
+    }
+
     /// In Python and the like, any file could start a program.
     pub fn is_compiled_main(&self) -> bool {
         self.source.outline().has_main

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::rows::{case_results, standing_text};
 use crate::explain::{Agreement, Declared};
-use crate::grade::{Graded, Standing, Suite};
+use crate::grade::{Graded, Hint, Standing, Suite};
 use crate::marks::{CaseResult, Scheme};
 use crate::problem::{DeclaredSolution, Expectation, Part};
 use crate::text;
@@ -23,11 +23,13 @@ pub fn declared(
     let standing =
         graded.program.as_ref().map_or(standing.clone(), |program| program.with_own_names(&standing));
     let expects = |verdict| solution.expectations.iter().any(|own| own.required.contains(&verdict));
+    let lacks_a_library = graded.standing.outcomes().iter().any(|own| own.hint == Some(Hint::MissingLibrary));
     let (status, message) = match &*graded.standing {
         Standing::Unselected(_) | Standing::Fault(_) => (Agreement::NotRun, standing),
         _ if verdict != Verdict::Ac && graded.program.as_ref().is_some_and(|own| own.is_python_2()) => {
             (Agreement::NotRun, "it is written in Python 2".to_owned())
         }
+        _ if lacks_a_library => (Agreement::NotRun, standing),
         _ if verdict == Verdict::Je => (Agreement::Differs, standing),
         _ if solution.expectations.is_empty() => (Agreement::NothingDeclared, String::new()),
         Standing::Rejected(_) if expects(Verdict::Ce) => (Agreement::AsDeclared, String::new()),

@@ -112,7 +112,10 @@ impl Exercise {
             "{} lists the problems of a lab, and this command takes one problem; name its folder",
             settings.origin("problems")
         );
-        let recipe = recipe(&settings, &languages)?;
+        let mut recipe = recipe(&settings, &languages)?;
+        if let Base::Package(package, _) = &chain.base {
+            package.complete(&mut recipe)?;
+        }
         let mut named =
             chain.open(&settings, &recipe, &Tools::new(request.machine, &languages, request.reuse));
         if let Some(home) = &chain.home {
@@ -179,7 +182,7 @@ impl Chain {
                 (Some(name), _) => source = Some(ProblemSource::named(&name, &given)),
                 (None, true) => {
                     let package = Package::read(&folder, machine)?;
-                    let (path, table) = package.settings()?;
+                    let (path, table) = package.settings();
                     layers.0.push(Layer::of_table(Some(path), table)?);
                     break Base::Package(package, folder);
                 }

@@ -30,6 +30,7 @@ pub fn recipe(settings: &Settings, languages: &Languages) -> Result<Recipe> {
             input_file: stream(&settings.input_file).with_context(within("input-file"))?,
             output_file: stream(&settings.output_file).with_context(within("output-file"))?,
         },
+        by_language: Default::default(),
     };
     ensure!(
         recipe.project.is_none() || !recipe.has_driver(),

@@ -64,11 +64,35 @@ pub fn stem(name: &str) -> &str {
 
 /// Returns a note for each entry that was left out or replaced.
 pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<Note>> {
+    Ok(unpacker_after(archive, target, budget)?.notes)
+}
+
+/// For a teacher's own archive, of which nothing may be left out. Its links must stay inside it.
+pub fn unpack_whole(archive: &Path, target: &Path) -> Result<()> {
+    let mut budget = Budget::DOWNLOAD;
+    let Unpacker { notes, links, .. } = unpacker_after(archive, target, &mut budget)?;
+    let remedy = "unpack it yourself, and name the folder";
+    let is_link = |note: &Note| matches!(note, Note::LeftOut(_, Omission::Link));
+    ensure!(notes.iter().all(is_link), "it has entries that cannot be unpacked here; {remedy}");
+    // With every folder made first, no link can be put behind another.
+    links.iter().try_for_each(|(link, _)| fs::create_dir_all(files::folder_of(link)))?;
+    links.iter().try_for_each(|(link, original)| std::os::unix::fs::symlink(original, link))?;
+    let top = target.canonicalize()?;
+    for (link, _) in &links {
+        let name = link.strip_prefix(target)?.display();
+        let stays_inside = link.canonicalize().is_ok_and(|real| real.starts_with(&top));
+        ensure!(stays_inside, "its link {name} leads to nothing inside it; {remedy}");
+    }
+    Ok(())
+}
+
+fn unpacker_after<'a>(archive: &Path, target: &'a Path, budget: &'a mut Budget) -> Result<Unpacker<'a>> {
     let mut file = BufReader::new(File::open(archive)?);
     let mut head = Vec::new();
     file.by_ref().take(262).read_to_end(&mut head)?;
     file.rewind()?;
-    let mut unpacker = Unpacker { target, budget, notes: Vec::new(), names: HashSet::new() };
+    let mut unpacker =
+        Unpacker { target, budget, notes: Vec::new(), links: Vec::new(), names: HashSet::new() };
     // Students rename archives, so the content decides.
     match head.as_slice() {
         [0x1F, 0x8B, ..] => {
@@ -77,13 +101,15 @@ pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<
         _ if head.ends_with(b"ustar") => unpacker.tar(|| Ok(BufReader::new(File::open(archive)?)))?,
         _ => unpacker.zip(file)?,
     }
-    Ok(unpacker.notes)
+    Ok(unpacker)
 }
 
 struct Unpacker<'a> {
     target: &'a Path,
     budget: &'a mut Budget,
     notes: Vec<Note>,
+    /// Where each link that was left out would stand, and what it names.
+    links: Vec<(PathBuf, String)>,
     /// Every entry's path, by which the folders of build tools are known before they are written.
     names: HashSet<String>,
 }
@@ -101,9 +127,20 @@ impl Unpacker<'_> {
                 .or_else(|_| entry.name().map(|name| name.into_owned()))?;
             match entry.size() {
                 _ if entry.is_dir() => self.folder(&name)?,
-                _ if entry.is_symlink() => self.leave_out(&name, Omission::Link),
+                _ if entry.is_symlink() => self.link(&name, &mut entry)?,
                 size => self.file(&name, size, &mut entry)?,
             }
+        }
+        Ok(())
+    }
+
+    fn link(&mut self, name: &str, content: &mut impl Read) -> Result<()> {
+        self.leave_out(name, Omission::Link);
+        if let Some(parts) = parts(name).filter(|parts| !parts.is_empty() && !self.is_clutter(parts)) {
+            self.budget.spend(0)?;
+            let mut original = Vec::new();
+            content.take(4096).read_to_end(&mut original)?;
+            self.links.push((self.path_of(&parts), String::from_utf8_lossy(&original).into_owned()));
         }
         Ok(())
     }
@@ -195,7 +232,8 @@ impl Unpacker<'_> {
     }
 
     fn leave_out(&mut self, name: &str, reason: Omission) {
-        if self.notes.len() < 50 {
+        let is_alike = |note: &&Note| matches!(note, Note::LeftOut(_, own) if *own == reason);
+        if self.notes.iter().filter(is_alike).count() < 50 {
             self.notes.push(Note::LeftOut(name.to_owned(), reason));
         }
     }

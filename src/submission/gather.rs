@@ -79,11 +79,7 @@ impl Submission {
         // An entry point may be a class's name, which the usual choice finds.
         let entry =
             solution.entry.clone().filter(|name| solution.files.iter().any(|file| file.name == *name));
-        Self { entry, ..Self::of_files(&solution.name, solution.files.clone()) }
-    }
-
-    pub fn of_files(id: &str, files: Vec<NamedFile>) -> Self {
-        Self { id: id.to_owned(), files, ..Self::default() }
+        Self { id: solution.name.clone(), files: solution.files.clone(), entry, ..Self::default() }
     }
 }
 

@@ -13,7 +13,7 @@ mod platform;
 mod roster;
 mod who;
 
-pub use archive::{Budget, unpack};
+pub use archive::unpack_whole;
 pub use class::{Class, Reading};
 pub use gather::Submission;
 pub use names::looks_like_a_person;

@@ -27,6 +27,12 @@ pub struct SolutionProgram {
     pub exit_code: ExitCode,
 }
 
+impl SolutionProgram {
+    pub fn of(tool: Arc<Tool>) -> Self {
+        Self { tool, validator: None, exit_code: ExitCode::default() }
+    }
+}
+
 impl Solver for SolutionProgram {
     fn solve(&self, input: &Invocation) -> Result<Expected> {
         self.solve_like(input, &Expected::default())

@@ -106,3 +106,23 @@ fn run_python_runs_each_input_after_the_students_code_with_the_slow_languages_ti
     lab.write("class/s02.py", "for n in range(10**10):\n    pass\n");
     assert!(plain(&grade(&lab).row("s02")["message"]).contains("0.4 s"));
 }
+
+#[test]
+fn what_cannot_run_here_is_nobodys_failure() {
+    if lacks(&["python3", "g++"]) {
+        return;
+    }
+    let lab = folder(&[
+        ("handler.yml", "source_modifier: no_main\n"),
+        ("main.cc", "#include <iostream>\nint main() { std::cout << one() << std::endl; }\n"),
+        ("main.py", "print(one())\n"),
+        ("solution.cc", "int one() { return 1; }\n"),
+        ("solution.py", "import yogi\ndef one():\n    return 1\n"),
+        ("fleetgrade.toml", "[languages.python]\nrun = 'python3 -S {main}'\n"),
+        ("1.inp", ""),
+        ("1.cor", "1\n"),
+        ("class/s01.c", "int one(void) { int class = 1; return class; }\n"),
+    ]);
+    grade(&lab).has_verdicts("s01=JE");
+    lab.run("audit --problem P1.pbm").exits(0).says(&["solution.py JE not run"]);
+}

@@ -189,3 +189,81 @@ fn audit_checks_every_expectation_and_tells_what_it_could_not() {
         "not-run as-declared as-declared as-declared nothing-declared as-declared differs differs"
     );
 }
+
+#[test]
+fn each_language_gets_its_own_included_files_and_its_included_main_starts_the_program() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let files = [
+        ("include/default/word.txt", "1\n"),
+        (
+            "include/c/main.c",
+            "#include <stdio.h>\nint one(void);\nint main(void) { printf(\"%d\\n\", one()); }\n",
+        ),
+        ("include/python3/__main__.py", "import os, work\nprint(work.one() + os.path.exists('word.txt'))\n"),
+    ];
+    let lab = package(CURRENT, &["secret/1"], &files);
+    lab.write("class/s01.sh", "#!/bin/sh\ncat word.txt\n");
+    lab.write("class/s03.c", "int one(void) { return 1; }\n");
+    lab.write("class/s04/work.py", "def one():\n    return 1\n");
+    lab.write("class/s05/work.py", "def one():\n    return 2\n");
+    lab.write("class/s06.rs", "fn main() { println!(\"1\"); }\n");
+    grade(&lab).has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=WA s06=AC");
+}
+
+#[test]
+fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
+    let lab = package(CURRENT, &[], &[]);
+    let zip_with_link_to = |original: &str| {
+        let entries = [
+            ("problem.yaml", CURRENT),
+            ("data/sample/1.in", "2"),
+            ("data/sample/1.ans", "2"),
+            ("data/secret/1.ans", "2"),
+        ];
+        let plain = std::io::Cursor::new(zip(&entries.map(|(name, text)| (name, text.as_bytes()))));
+        let mut writer = ::zip::ZipWriter::new_append(plain).unwrap();
+        writer.add_symlink("data/secret/1.in", original, ::zip::write::SimpleFileOptions::default()).unwrap();
+        lab.write("echo.zip", writer.finish().unwrap().into_inner());
+        lab.run("grade class --problem echo.zip --format json")
+    };
+    assert_eq!(
+        zip_with_link_to("../sample/1.in").has_verdicts("s01=AC s02=WA").column("total"),
+        "s01=2 s02=2"
+    );
+    zip_with_link_to(lab.path("class/s01.sh").to_str().unwrap())
+        .exits(2)
+        .says(&["data/secret/1.in leads to nothing inside"]);
+}
+
+#[test]
+fn a_group_that_always_accepts_breaks_nothing_at_any_depth() {
+    let files = [("data/secret/a/inner/testdata.yaml", "grader_flags: always_accept\n")];
+    let lab = package("type: scoring\n", &["secret/a/inner/2", "secret/b/3"], &files);
+    assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=50.0");
+    lab.write("package/data/secret/a/inner/testdata.yaml", "grader_flags: sum\n");
+    assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=0.0");
+}
+
+#[test]
+fn what_a_package_gets_wrong_is_named() {
+    let files = [("data/secret/a/test_group.yaml", "max_score: 30\n")];
+    let lab = package(&format!("{CURRENT}type: scoring\n"), &["secret/a/1"], &files);
+    grade(&lab).exits(0).says(&["add up to 30 points, and `secret` is out of 100"]);
+    lab.write("package/data/secret/2.in", "2");
+    lab.write("package/data/secret/2.ans", "2");
+    grade(&lab).exits(2).says(&["a case in no group"]);
+    lab.write("package/submissions/accepted/a.sh", ECHOES);
+    lab.write("package/submissions/submissions.yaml", "accepted: {colour: red}\n");
+    grade(&lab).exits(2).says(&["submissions.yaml", "does not know the key `colour`"]);
+    std::fs::remove_dir_all(lab.path("package/data")).unwrap();
+    grade(&lab).exits(2).says(&["has no folder `data`"]);
+}
+
+#[test]
+fn constants_reach_an_output_validator() {
+    let files = [("output_validators/own/run", "#!/bin/sh\nexit {{code}}\n")];
+    let lab = package(&format!("{CURRENT}constants: {{code: 43}}\n"), &["secret/1"], &files);
+    grade(&lab).has_verdicts("s01=WA s02=WA");
+}

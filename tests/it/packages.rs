@@ -70,7 +70,6 @@ fn a_feature_that_we_lack_is_refused_by_name() {
         ("problem.yaml", "problem_format_version: 2025-09\ntype: multi-pass\n", "`multi-pass`"),
         ("problem.yaml", "problem_format_version: 2031-01\n", "`2031-01`"),
         ("problem.yaml", "limits: {threads: 2}\n", "`threads`"),
-        ("include/python3/main.py", "", "included code"),
         ("graders/own.py", "", "custom graders"),
         ("data/secret/1.yaml", "static_validation_score: 1\n", "`static_validation_score`"),
     ] {
