@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Measures fleetgrade beside its peers, and prints the table of docs/speed.md.
 
-Usage: scripts/benchmark/run.py [WORKLOAD...]   (all of them take about a quarter of an hour)
+Usage: scripts/benchmark/run.py [WORKLOAD...]   (all of them take about half an hour)
 """
 
 import filecmp
+import itertools
 import json
 import os
 import shutil
@@ -28,6 +29,19 @@ WRONG = [
     ("at < right", "at < column"),
     ("cout << '\\n';", ""),
 ]
+SOLUTIONS = ROOT / "tests/fixtures/ships"
+SLIPS = {
+    ".py": [
+        ('row[col] != "."', 'row[col] == "S"'),
+        ("row[left] == row[right] ==", "row[right] =="),
+        ("print()\n", ""),
+    ],
+    ".java": [
+        ("row[col] != '.'", "row[col] == 'S'"),
+        ("row[left] == '.' && ", ""),
+        ("out.append('\\n').append(row)", "out.append(row)"),
+    ],
+}
 # What follows <iostream> in a class, in turn.
 MORE_HEADERS = [
     "vector string",
@@ -124,8 +138,10 @@ def listed_failures(run: Run) -> Failures:
     return {(Path(program).stem, Path(case).stem) for program, case in pairs}
 
 
-def check_agreement(ours: Run, theirs: Failures) -> None:
-    if not theirs or our_failures(ours) != theirs:
+def check_agreement(ours: Run, theirs: Failures, all_right: bool = False) -> None:
+    if bool(theirs) == all_right:
+        sys.exit(f"the class is not as it was made: {len(theirs)} failures")
+    if our_failures(ours) != theirs:
         sys.exit(f"the verdicts differ: {our_failures(ours) ^ theirs}")
 
 
@@ -178,17 +194,20 @@ def ready() -> Iterator[Line]:
     yield "The same", "`oj test -j`", "at least 5", faster(ours.seconds, seconds)
 
 
-def beside_shell_loop(suffix: str, sources: list[str], turns: int) -> str:
+def beside_shell_loop(
+    suffix: str, sources: list[str], turns: int, all_right: bool = False
+) -> str:
+    os.chdir(tempfile.mkdtemp(dir="."))
     make_cases(50, [])
     paths = write_class("class", suffix, [source.encode() for source in sources])
     Path("list").write_text("\n".join(map(str, paths)))
-    loop = [str(HERE / "shell_loop.sh"), sys.executable, "cases"]
+    loop = [str(HERE / "shell_loop.sh"), "cases"]
     ours, theirs = median_pair(
         lambda: grade("class", "--no-cache"),
         lambda: timed("xargs", "-P", CORES, "-n", "1", *loop, stdin=Path("list")),
         turns,
     )
-    check_agreement(ours, listed_failures(theirs))
+    check_agreement(ours, listed_failures(theirs), all_right)
     return faster(ours.seconds, theirs.seconds)
 
 
@@ -197,14 +216,78 @@ def cpp() -> Iterator[Line]:
     yield "100 C++ sources x 50 cases, cold", "an `xargs -P` loop", "at least 2", result
 
 
+def interpreted(name: str, suffix: str, right: str, turns: int) -> Iterator[Line]:
+    """The wrong programs have the slips in turn. The last of them fails every case."""
+    comment = "#" if suffix == ".py" else "//"
+    slips = [right.replace(*slip) for slip in SLIPS[suffix]]
+    for work, target, all_right in [
+        (f"30 right {name} programs x 50 cases, cold", "at least 3", True),
+        ("The same, a third of them wrong", "at least 2", False),
+    ]:
+        sources = [
+            right if all_right or at % 3 else slips[at // 3 % len(slips)]
+            for at in range(30)
+        ]
+        sources = [f"{text}{comment} {at}\n" for at, text in enumerate(sources)]
+        yield (
+            work,
+            "the same loop",
+            target,
+            beside_shell_loop(suffix, sources, turns, all_right),
+        )
+
+
 def python() -> Iterator[Line]:
-    right = (ROOT / "tests/fixtures/ships/solution.py").read_text()
-    wrong = right.replace('row[col] != "."', 'row[col] == "S"')
-    sources = [
-        f"{wrong if at % 10 == 1 else right}student = {at}\n" for at in range(30)
-    ]
-    result = beside_shell_loop(".py", sources, 3)
-    yield "30 Python sources x 50 cases, cold", "the same loop", "at least 1", result
+    yield from interpreted("Python", ".py", (SOLUTIONS / "solution.py").read_text(), 3)
+
+
+def java() -> Iterator[Line]:
+    right = (SOLUTIONS / "Solution.java").read_text().replace("public class", "class")
+    yield from interpreted("Java", ".java", right, 1)
+
+
+def own() -> Iterator[Line]:
+    """Each of 30 students has a C program of their own for each problem, and a third of them are wrong."""
+    parts = ["ex1", "ex2", "ex3", "ex4"]
+    for part in parts:
+        timed(FLEETGRADE, "new", f"lab/{part}", "--kind", "described")
+        timed(
+            FLEETGRADE,
+            "gen",
+            "--problem",
+            f"lab/{part}",
+            "--seed",
+            "1",
+            "--out",
+            f"lab/{part}/cases",
+        )
+    Path("lab/fleetgrade.toml").write_text(
+        "".join(f'[[problems]]\nname = "{part}"\n' for part in parts)
+    )
+    right = Path("lab/ex1/solution.c").read_text()
+    for work, problem, names in [
+        ("The regrade of a described problem, 30 students", "lab/ex1", parts[:1]),
+        ("The regrade of a lab of four", "lab", parts),
+    ]:
+        folder = Path(tempfile.mkdtemp(dir="."))
+        for at, name in itertools.product(range(30), names):
+            source = right if at % 3 else right.replace("+=", "-=")
+            Path(folder, f"class/s{at}").mkdir(parents=True, exist_ok=True)
+            Path(folder, f"class/s{at}/{name}.c").write_text(
+                f"{source}// {at} {name} {problem}\n"
+            )
+        command: list[str | Path] = [
+            FLEETGRADE,
+            "grade",
+            folder / "class",
+            "--problem",
+            problem,
+            "--format",
+            "json",
+        ]
+        cold, again = (timed(*command, "--out", folder / "out") for _ in range(2))
+        check_agreement(again, our_failures(cold))
+        yield work, "our cold run", "at least 30", faster(again.seconds, cold.seconds)
 
 
 def regrade() -> Iterator[Line]:
@@ -270,8 +353,12 @@ def scale() -> Iterator[Line]:
 
 
 def main() -> None:
-    workloads = {w.__name__: w for w in (ready, cpp, python, regrade, solve, scale)}
+    workloads = {
+        w.__name__: w for w in (ready, cpp, python, java, regrade, own, solve, scale)
+    }
     subprocess.run(["cargo", "build", "--release", "-q"], cwd=ROOT, check=True)
+    # The system's own Python starts fastest, which is the least in our favour.
+    os.environ["PATH"] = "/usr/bin:" + os.environ["PATH"]
     print("| Work | Beside | Target | Measured |\n|---|---|---|---|")
     for name in sys.argv[1:] or workloads:
         with tempfile.TemporaryDirectory() as folder:

@@ -34,7 +34,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    fn applied(&self, mut job: Job) -> Job {
+    pub(super) fn applied(&self, mut job: Job) -> Job {
         let last = job.arguments.len() - 1;
         job.arguments.splice(last..last, self.options.clone());
         job.arguments.splice(..0, self.before.clone());
@@ -75,7 +75,19 @@ impl Executable {
     }
 
     /// Runs the program to its end, and brings back the `wanted` files. An error is never its fault.
-    pub fn run(&self, invocation: &Invocation, limits: Limits, mut wanted: Wanted) -> Result<Finished> {
+    pub fn run(&self, invocation: &Invocation, limits: Limits, wanted: Wanted) -> Result<Finished> {
+        self.with_invocation(invocation, wanted, |complete, stdin| {
+            self.run_with(limits, |runner, job| runner.run(&complete(job), stdin))
+        })
+    }
+
+    /// Gives `run` the standard input, and a function that adds the rest of the invocation to a job.
+    pub(super) fn with_invocation(
+        &self,
+        invocation: &Invocation,
+        mut wanted: Wanted,
+        run: impl FnOnce(&dyn Fn(Job) -> Job, &[u8]) -> Result<Finished>,
+    ) -> Result<Finished> {
         let Streams { input_file, output_file } = &self.program.streams;
         let mut given: Vec<(&str, &[u8])> =
             invocation.files.iter().map(|own| (&*own.name, &*own.bytes)).collect();
@@ -88,7 +100,7 @@ impl Executable {
         }
         let laid_out = self.lay_out(&given)?;
         let start_in = &self.program.run_folder.start_in;
-        let mut finished = self.run_with(limits, |runner, mut job| {
+        let complete = |mut job: Job| {
             job.arguments.extend_from_slice(&invocation.arguments);
             // A copy of the right output that was handed in proves nothing.
             if let Wanted::Named(names) = &wanted {
@@ -98,8 +110,9 @@ impl Executable {
             for (folder, (at, (name, _))) in laid_out.iter().cycle().zip(given.iter().enumerate()) {
                 job.supplies.push((folder.join(at.to_string()), format!("{start_in}{name}")));
             }
-            runner.run(&Job { wanted: wanted.clone(), ..job }, stdin)
-        })?;
+            Job { wanted: wanted.clone(), ..job }
+        };
+        let mut finished = run(&complete, stdin)?;
         // Nothing shows whether a file was read.
         finished.read_input |= input_file.is_some();
         if let Some(name) = output_file {
@@ -148,7 +161,7 @@ impl Executable {
         build
     }
 
-    fn copy(&self) -> Result<&ScratchCopy> {
+    pub(super) fn copy(&self) -> Result<&ScratchCopy> {
         match self.build()? {
             Build::Ready(copy, _) => Ok(copy),
             Build::Rejected(message) => {

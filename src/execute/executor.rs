@@ -1,6 +1,7 @@
 //! Builds programs under one policy of confinement, or restores them from the cache.
 
 use std::fs;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -30,14 +31,15 @@ pub struct Executor {
     pub languages: Languages,
     pub(super) runner: Runner,
     proofs: OncePerKey<()>,
+    helpers: OncePerKey<Arc<ScratchCopy>>,
     headers: OnceLock<Vec<Header>>,
 }
 
 impl Executor {
     pub fn new(machine: &Arc<Machine>, languages: Languages, policy: &Policy) -> Result<Arc<Self>> {
         let runner = Runner::new(machine.workspace()?.clone(), policy)?;
-        let (proofs, headers) = Default::default();
-        Ok(Arc::new(Self { machine: machine.clone(), languages, runner, proofs, headers }))
+        let (proofs, helpers, headers) = Default::default();
+        Ok(Arc::new(Self { machine: machine.clone(), languages, runner, proofs, helpers, headers }))
     }
 
     pub fn confinement(&self) -> &Confinement {
@@ -150,13 +152,29 @@ impl Executor {
         Ok(compiled)
     }
 
+    /// A program of our own, which is built once.
+    pub(super) fn helper(&self, language: &Language, name: &str, text: &str) -> Result<Arc<ScratchCopy>> {
+        self.helpers.get(Key::of("helper", &(language, name)), || {
+            let original = self.runner.workspace().folder()?;
+            let program = self.program_of(&original, name, text)?.context("it is no program")?;
+            match self.machine.sharing_cores(|| self.build(&program))? {
+                Build::Ready(copy, _) => Ok(Arc::new(copy)),
+                Build::Rejected(message) => bail!(message),
+            }
+        })
+    }
+
+    fn program_of(&self, folder: &Path, name: &str, text: &str) -> Result<Option<Arc<Program>>> {
+        let file = NamedFile { path: folder.join(name), name: name.to_owned() };
+        fs::write(&file.path, text)?;
+        Ok(the_one_program(&[file], &self.languages, Hints::default())?.ok())
+    }
+
     fn run_known_program(&self, language: &Language) -> Result<()> {
         let Some(source) = language.support.known_program() else { return Ok(()) };
         let original = self.runner.workspace().folder()?;
         let name = format!("Main.{}", language.commands.extensions[0]);
-        let file = NamedFile { path: original.join(&name), name };
-        fs::write(&file.path, source)?;
-        let Ok(program) = the_one_program(&[file], &self.languages, Hints::default())? else { return Ok(()) };
+        let Some(program) = self.program_of(&original, &name, source)? else { return Ok(()) };
         let copy = self.copy(program)?;
         let compiled = build::compile(&copy, &self.runner, None)?;
         let copy = match ready(copy, compiled) {

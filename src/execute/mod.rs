@@ -9,9 +9,11 @@ mod machine;
 mod placeholders;
 mod rejection;
 mod toolchain;
+mod warm;
 mod watched;
 
 pub use command::MissingLibrary;
 pub use executable::{Executable, Launch};
 pub use executor::Executor;
 pub use machine::{Machine, Timed};
+pub use warm::Warm;

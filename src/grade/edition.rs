@@ -2,7 +2,6 @@
 //!
 //! A program for another edition can do anything on this one's inputs, so only running it there tells.
 
-use super::outcome::Outcome;
 use super::runs::Runs;
 use super::suite::Suite;
 use super::tester::Tester;
@@ -52,10 +51,6 @@ pub fn runs_in_its_edition<'a>(
     Ok(best)
 }
 
-fn is_right_but_for_spacing(outcome: &Outcome) -> bool {
-    outcome.verdict.has_right_content()
-}
-
 fn near_passes(runs: &Runs) -> usize {
     runs.count(Verdict::Ac) + runs.count(Verdict::Pe)
 }
@@ -63,7 +58,7 @@ fn near_passes(runs: &Runs) -> usize {
 fn is_mended_in(edition: &Suite, own: &Runs, tester: &Tester) -> Result<bool, Interrupted> {
     let is_wrong = |at: &&usize| matches!(own.outcomes[**at].verdict, Verdict::Wa | Verdict::Re);
     for &at in own.suite.by_size.iter().filter(is_wrong).take(PROBES) {
-        if is_right_but_for_spacing(&tester.outcome(&edition.judged[at])?) {
+        if tester.outcome(&edition.judged[at])?.verdict.has_right_content() {
             return Ok(true);
         }
     }
@@ -73,6 +68,6 @@ fn is_mended_in(edition: &Suite, own: &Runs, tester: &Tester) -> Result<bool, In
 /// It loses no case, and gains either all the rest or too many for chance.
 fn is_plainly_better(other: &Runs, own: &Runs) -> bool {
     let mut pairs = other.outcomes.iter().zip(&own.outcomes);
-    pairs.all(|(other, own)| is_right_but_for_spacing(other) || !is_right_but_for_spacing(own))
+    pairs.all(|(other, own)| other.verdict.has_right_content() || !own.verdict.has_right_content())
         && (near_passes(other) == other.outcomes.len() || near_passes(other) >= near_passes(own) + GAINS)
 }

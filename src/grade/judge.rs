@@ -7,7 +7,7 @@ use super::exception::Exception;
 use super::outcome::{Cause, Hint, Outcome, fingerprint};
 use super::suite::JudgedCase;
 use crate::compare::{self, Comparison, Fitting};
-use crate::execute::{Executable, Timed};
+use crate::execute::{Executable, Timed, Warm};
 use crate::problem::{Case, ExitCode, FileFault, Judging, NamedBytes, Played, Referee, Ruling};
 use crate::program::Program;
 use crate::sandbox::{Ending, Finished, Limits, Sandbox, Wanted, without_scratch_paths};
@@ -22,10 +22,7 @@ pub fn judge(executable: &Executable, judged: &JudgedCase, limits: Limits) -> Re
     let (mut outcome, run) = match &judged.judging {
         Judging::Play(referee) => play(executable, &**referee, &judged.case, limits)?,
         _ => {
-            let names: Vec<String> =
-                judged.case.expected.files.iter().map(|file| file.name.clone()).collect();
-            let wanted = if names.is_empty() { Wanted::Nothing } else { Wanted::Named(names) };
-            let run = executable.run(&judged.case.input, limits, wanted)?;
+            let run = executable.run(&judged.case.input, limits, wanted(&judged.case))?;
             (check(&executable.program, &run, judged, &limits)?, run)
         }
     };
@@ -45,6 +42,22 @@ pub fn judge(executable: &Executable, judged: &JudgedCase, limits: Limits) -> Re
         }
     }
     Ok((outcome, run))
+}
+
+/// The outcome of a warm run, without what would explain a failure. An error means that only a cold run can tell.
+pub fn judge_warm(
+    warm: &mut Warm,
+    program: &Program,
+    judged: &JudgedCase,
+    limits: Limits,
+) -> Result<Outcome> {
+    let run = warm.run(&judged.case.input, limits, wanted(&judged.case))?;
+    check(program, &run, judged, &limits)
+}
+
+fn wanted(case: &Case) -> Wanted {
+    let names: Vec<String> = case.expected.files.iter().map(|file| file.name.clone()).collect();
+    if names.is_empty() { Wanted::Nothing } else { Wanted::Named(names) }
 }
 
 fn accepted(run: &Finished) -> Outcome {

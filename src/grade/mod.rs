@@ -12,6 +12,7 @@ mod sharing_out;
 mod suite;
 mod tester;
 mod timing;
+mod warm;
 
 pub use choice::{Choice, Risk};
 pub use class::{Graded, Grader};

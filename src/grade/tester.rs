@@ -1,6 +1,6 @@
 //! Tries one program on cases. It is built only if a case has no outcome in the cache.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -12,12 +12,14 @@ use super::judge::judge;
 use super::outcome::{Cause, Hint, Outcome};
 use super::runs::Runs;
 use super::suite::{JudgedCase, Suite};
+use super::warm::{self, Trial};
 use crate::cache::{Cache, Key};
 use crate::execute::{Executable, MissingLibrary};
 use crate::languages::Concession;
-use crate::problem::ProblemLimits;
+use crate::problem::{ProblemLimits, TimeLimit};
 use crate::sandbox::Limits;
 use crate::sandbox::interrupt::{self, Interrupted};
+use crate::switches::trace;
 use crate::verdict::Verdict;
 
 /// A program that times out on this many of the smallest inputs is not run on the rest.
@@ -29,6 +31,7 @@ struct Record {
     concession: Option<Concession>,
     /// By the key of their case.
     outcomes: BTreeMap<Key, Outcome>,
+    taken_warm: BTreeSet<Key>,
 }
 
 pub struct Tester {
@@ -40,13 +43,16 @@ pub struct Tester {
     runs_all: bool,
     record: Mutex<Record>,
     has_news: AtomicBool,
+    /// Only the first suite is tried warm, so that a disagreement comes before any use of its passes.
+    has_tried_warm: AtomicBool,
 }
 
 impl Tester {
     pub fn new(executable: Executable, limits: ProblemLimits, runs_all: bool) -> Result<Self> {
         let key = executable.key()?.then(("outcomes", limits));
         let record = Mutex::new(executable.executor.machine.cache.get_value(&key).unwrap_or_default());
-        Ok(Self { executable, key, limits, runs_all, record, has_news: AtomicBool::new(false) })
+        let (has_news, has_tried_warm) = Default::default();
+        Ok(Self { executable, key, limits, runs_all, record, has_news, has_tried_warm })
     }
 
     pub fn cache(&self) -> &Cache {
@@ -65,6 +71,7 @@ impl Tester {
     }
 
     pub fn runs_on<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
+        self.settle_warm(suite)?;
         let mut outcomes = vec![Outcome::skipped(); suite.judged.len()];
         let (smallest, rest) = suite.by_size.split_at(TIMEOUTS_TO_GIVE_UP.min(suite.judged.len()));
         for stage in [smallest, rest] {
@@ -79,6 +86,42 @@ impl Tester {
         Ok(Runs { suite, outcomes, concession: self.record().concession, elsewhere: None })
     }
 
+    /// Keeps the passes of a warm process, if cold runs bear it out.
+    fn settle_warm(&self, suite: &Suite) -> Result<(), Interrupted> {
+        // A time limit must come from cold runs.
+        if matches!(self.limits.time, TimeLimit::FromSolutions { .. })
+            || self.has_tried_warm.swap(true, Ordering::Relaxed)
+        {
+            return Ok(());
+        }
+        let cases = suite.by_size.iter().map(|&at| &suite.judged[at]);
+        let untried = cases.filter(|judged| !self.record().outcomes.contains_key(&judged.key));
+        let untried: Vec<_> = untried.map(|judged| (judged, self.limits_for(judged))).collect();
+        let (checked, passes): (Vec<_>, Vec<_>) =
+            warm::trials(&self.executable, &untried).into_iter().partition(|trial| trial.is_checked);
+        if passes.is_empty() {
+            return Ok(());
+        }
+        let agrees = |trial: &Trial| Ok(trial.agrees_with(&self.outcome(trial.judged)?));
+        if checked.par_iter().with_max_len(1).map(agrees).collect::<Result<Vec<_>, _>>()?.contains(&false) {
+            trace("warm-refuted");
+            let Record { outcomes, taken_warm, .. } = &mut *self.record();
+            outcomes.retain(|key, _| !taken_warm.remove(key));
+            return Ok(());
+        }
+        trace("warm");
+        for Trial { judged, outcome, .. } in passes {
+            self.keep(judged, outcome);
+            self.record().taken_warm.insert(judged.key.clone());
+        }
+        Ok(())
+    }
+
+    fn keep(&self, judged: &JudgedCase, outcome: Outcome) -> Outcome {
+        self.has_news.store(true, Ordering::Relaxed);
+        self.record().outcomes.entry(judged.key.clone()).or_insert(outcome).clone()
+    }
+
     /// A fault of ours or of the machine's becomes `JE`, which is never kept.
     pub fn outcome(&self, judged: &JudgedCase) -> Result<Outcome, Interrupted> {
         if let Some(known) = self.record().outcomes.get(&judged.key) {
@@ -89,10 +132,7 @@ impl Tester {
         Ok(match fresh {
             // What a guard refused depends on the machine.
             Ok((outcome, _)) if outcome.hint == Some(Hint::Refused) => outcome,
-            Ok((outcome, _)) => {
-                self.has_news.store(true, Ordering::Relaxed);
-                self.record().outcomes.entry(judged.key.clone()).or_insert(outcome).clone()
-            }
+            Ok((outcome, _)) => self.keep(judged, outcome),
             Err(error) => {
                 let cause = Some(Box::new(Cause::Fault(format!("{error:#}"))));
                 let hint = error.is::<MissingLibrary>().then_some(Hint::MissingLibrary);

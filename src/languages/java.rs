@@ -12,6 +12,7 @@ use super::reach::{nearest_first, reached};
 use super::support::{BINARY, Commands, Installation, Outline, Plan, Source, Support, Symbol, Value, ask};
 use super::syntax::{Syntax, ancestors, children};
 use super::usage::Dialect;
+use super::warm::{self, WarmStart};
 use crate::files::{self, MIB};
 
 const BUILD: &str = "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xmx1g \
@@ -127,6 +128,11 @@ impl Support for Java {
             .of_kind("object_creation_expression")
             .filter(|own| syntax.field(*own, "arguments").starts_with("(System.in"));
         readers.map(|own| 1 + usize::from(ancestors(own).any(repeats))).sum()
+    }
+
+    /// A jar has no sources, and its classes are not where the server looks.
+    fn warm_start(&self, texts: &[String]) -> Option<WarmStart> {
+        (!texts.is_empty()).then(warm::java::start)
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

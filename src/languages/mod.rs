@@ -18,6 +18,7 @@ mod support;
 mod syntax;
 mod table;
 mod usage;
+mod warm;
 
 pub use c_family::Header;
 pub use checks::{BareVariable, Checks, loops, with_fills};

@@ -12,6 +12,7 @@ use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Value, ask};
 use super::syntax::Syntax;
 use super::usage::Dialect;
+use super::warm::{self, WarmStart};
 
 /// A syntax error is `CE`, as in the other languages.
 const CHECK: &str = "python3 -I -S -c 'import sys; sys.tracebacklimit = 0\n\
@@ -103,6 +104,10 @@ impl Support for Python {
 
     fn checks(&self) -> Checks {
         Checks::python()
+    }
+
+    fn warm_start(&self, texts: &[String]) -> Option<WarmStart> {
+        warm::python::start(texts)
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

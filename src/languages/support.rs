@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::checks::Checks;
 use super::obstacle::Obstacle;
 use super::usage::Dialect;
+use super::warm::WarmStart;
 use crate::text;
 
 pub trait Support: Sync {
@@ -56,6 +57,11 @@ pub trait Support: Sync {
     /// How a failing program is made to show where it goes wrong.
     fn checks(&self) -> Checks {
         Checks::default()
+    }
+
+    /// How the program with these files runs many cases after one start, if it can.
+    fn warm_start(&self, _texts: &[String]) -> Option<WarmStart> {
+        None
     }
 
     /// How many readers a file opens on standard input, where each would take input from the others.

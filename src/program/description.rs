@@ -105,6 +105,15 @@ impl Program {
         sources.into_iter().filter_map(read)
     }
 
+    /// The files in its language, the teacher's too, with the one that it starts in first.
+    pub fn texts(&self) -> Vec<String> {
+        let is_code =
+            |file: &&ProgramFile| file.support.is_some_and(|own| own.name() == self.language.support.name());
+        let mut files: Vec<_> = self.files.iter().filter(is_code).collect();
+        files.sort_by_key(|file| file.name != self.main);
+        files.into_iter().map(|file| file.text().unwrap_or_default()).collect()
+    }
+
     /// The student's main file, as it is compiled.
     pub fn main_source(&self) -> Result<String> {
         let file =

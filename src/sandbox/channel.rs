@@ -41,6 +41,8 @@ impl Setup {
 pub enum Request {
     /// Comes with the job's three standard streams and, if files are wanted, one to pack them into. It is answered by a `Report`.
     Run(Box<Job>),
+    /// Starts a warm process with these three streams. Until `Stop`, each `Run` then goes to it, with no streams.
+    Serve(Box<Job>),
     /// Ends the running job, if it has not ended.
     Stop,
     /// Is answered by a listener on the loopback that the warden's jobs see.

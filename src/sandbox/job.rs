@@ -69,7 +69,7 @@ pub enum Limit {
     Scratch,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub memory: u64,
@@ -84,6 +84,7 @@ pub struct Usage {
 pub struct Sample {
     pub cpu: Duration,
     pub memory: u64,
+    pub processes: usize,
     pub tasks: usize,
     /// Whether any of them wants a core or the disk.
     pub busy: bool,

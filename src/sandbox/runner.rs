@@ -1,7 +1,7 @@
 //! The grader's side of a run: a pool of wardens, and the files that a job reads and writes.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::Seek;
 use std::net::{Shutdown, TcpListener};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
@@ -19,13 +19,10 @@ use super::channel::{Channel, Reply, Report, Request, Setup};
 use super::confinement::{Confinement, Facilities, Sandbox};
 use super::interrupt::is_readable_within;
 use super::job::{Finished, Job, Limits};
+use super::outputs::{OutputFiles, anonymous_file};
 use super::workspace::{Folder, Workspace};
-use super::written::Wanted;
 use super::{interrupt, system, warden};
 use crate::switches::{is_disabled, trace};
-
-/// How much is kept from each end of standard error.
-const STDERR_KEPT: u64 = 4096;
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -108,17 +105,23 @@ impl Runner {
         given: Option<OwnedFd>,
     ) -> Result<Running<'_>> {
         trace("run");
-        let (stdout, stderr) = (anonymous_file()?, anonymous_file()?);
-        let limits = job.limits;
-        let written = (job.wanted != Wanted::Nothing).then(anonymous_file).transpose()?;
-        let mut streams =
-            vec![stdin.as_fd(), given.as_ref().map_or(stdout.as_fd(), AsFd::as_fd), stderr.as_fd()];
-        streams.extend(written.as_ref().map(AsFd::as_fd));
+        let (mut outputs, limits) = (OutputFiles::new()?, job.limits);
+        outputs.empty_for(&job)?;
+        let stdout = given.as_ref().map_or(outputs.stdout.as_fd(), AsFd::as_fd);
+        let mut streams = vec![stdin.as_fd(), stdout, outputs.stderr.as_fd()];
+        streams.extend(outputs.written.as_ref().map(AsFd::as_fd));
         warden.channel.send(&Request::Run(Box::new(job)), &streams).context(LOST_WARDEN)?;
-        Ok(Running { runner: self, warden, stdout, stderr, written, limits })
+        Ok(Running { runner: self, warden, outputs, limits })
     }
 
-    fn borrow_warden(&self) -> Result<Warden> {
+    pub(super) fn take_back(&self, warden: Warden) {
+        if !is_disabled("reuse") {
+            trace("reuse");
+            self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(warden);
+        }
+    }
+
+    pub(super) fn borrow_warden(&self) -> Result<Warden> {
         interrupt::check()?;
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
         idle.map_or_else(|| Warden::start(&self.workspace, &self.setup), Ok)
@@ -129,41 +132,17 @@ impl Runner {
 pub struct Running<'a> {
     runner: &'a Runner,
     warden: Warden,
-    stdout: File,
-    stderr: File,
-    written: Option<File>,
+    outputs: OutputFiles,
     limits: Limits,
 }
 
 impl Running<'_> {
     pub fn wait(self) -> Result<Finished> {
         let (report, _): (Report, _) = self.warden.reply()?;
-        let files = match &self.written {
-            Some(packed) => rmp_serde::from_slice(&read_range(packed, 0, packed.metadata()?.len())?)?,
-            None => Vec::new(),
-        };
-        if report.reusable && !is_disabled("reuse") {
-            trace("reuse");
-            self.runner.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.warden);
+        if report.reusable {
+            self.runner.take_back(self.warden);
         }
-        let stdout = read_range(&self.stdout, 0, self.stdout.metadata()?.len().min(self.limits.output))?;
-        let stderr = match self.stderr.metadata()?.len() {
-            length if length <= 2 * STDERR_KEPT => read_range(&self.stderr, 0, length)?,
-            length => {
-                let [head, tail] =
-                    [0, length - STDERR_KEPT].map(|at| read_range(&self.stderr, at, STDERR_KEPT));
-                [head?, b"\n[...]\n".to_vec(), tail?].concat()
-            }
-        };
-        Ok(Finished {
-            ending: report.ending,
-            usage: report.usage,
-            limits: self.limits,
-            read_input: true,
-            stdout,
-            stderr,
-            files,
-        })
+        self.outputs.finished(&report, self.limits)
     }
 
     /// Gives the job `grace` to end by itself, and then ends it.
@@ -184,8 +163,8 @@ impl AsFd for Running<'_> {
 
 const LOST_WARDEN: &str = "the helper process that watches a run ended early; is the machine out of memory?";
 
-struct Warden {
-    channel: Channel,
+pub(super) struct Warden {
+    pub channel: Channel,
     process: Child,
     facilities: Facilities,
     _scratch: Folder,
@@ -211,7 +190,7 @@ impl Warden {
         Ok(warden)
     }
 
-    fn reply<T: DeserializeOwned>(&self) -> Result<(T, Vec<OwnedFd>)> {
+    pub fn reply<T: DeserializeOwned>(&self) -> Result<(T, Vec<OwnedFd>)> {
         is_readable_within(&[self.channel.as_fd()], None)?;
         let (reply, files): (Reply<T>, _) = self.channel.receive().context(LOST_WARDEN)?;
         Ok((reply.map_err(|message| anyhow!(message))?, files))
@@ -226,20 +205,9 @@ impl Drop for Warden {
     }
 }
 
-/// Files cost a program less than pipes do, and no leftover child can hold one open against us.
-fn anonymous_file() -> Result<File> {
-    system::anonymous_file().context("cannot make a temporary file")
-}
-
 fn input_file(input: &[u8]) -> Result<File> {
     let file = anonymous_file()?;
     file.write_all_at(input, 0).context("cannot write the input to a temporary file")?;
     system::seal(&file)?;
     Ok(file)
-}
-
-fn read_range(file: &File, start: u64, length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; length as usize];
-    file.read_exact_at(&mut bytes, start)?;
-    Ok(bytes)
 }

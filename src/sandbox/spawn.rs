@@ -19,12 +19,13 @@ pub struct Launch<'a> {
     environment: Vec<CString>,
     folder: CString,
     limits: Vec<(Resource, Rlimit)>,
-    streams: [RawFd; 3],
+    /// They become its descriptors from 0 up. The lowest of ours are held by the warden itself, so none is lost.
+    streams: Vec<RawFd>,
     isolation: &'a Isolation,
 }
 
 impl<'a> Launch<'a> {
-    pub fn new(job: &Job, setup: &Setup, isolation: &'a Isolation, streams: [RawFd; 3]) -> Result<Self> {
+    pub fn new(job: &Job, setup: &Setup, isolation: &'a Isolation, streams: Vec<RawFd>) -> Result<Self> {
         let home = job.folder.clone().unwrap_or_else(|| setup.home());
         let folder = home.as_os_str().as_bytes();
         let mut variables: std::collections::BTreeMap<Vec<u8>, Vec<u8>> = std::env::vars_os()
@@ -125,7 +126,7 @@ impl<'a> Launch<'a> {
         unsafe {
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             let ready = libc::setpgid(0, 0) == 0
-                && (0..3).all(|target| libc::dup2(self.streams[target as usize], target) >= 0)
+                && self.streams.iter().zip(0..).all(|(&stream, target)| libc::dup2(stream, target) >= 0)
                 && libc::chdir(self.folder.as_ptr()) == 0
                 && self.isolation.confine_child();
             if ready {

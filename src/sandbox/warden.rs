@@ -13,9 +13,10 @@ use anyhow::{Context, Result};
 use super::channel::{Channel, Reply, Report, Request, Setup};
 use super::job::{Ending, Job, Limit};
 use super::scratch;
+use super::server::Server;
 use super::spawn::Launch;
 use super::system::Isolation;
-use super::watch::{self, SigchldPipe};
+use super::watch::{Post, SigchldPipe, Watch};
 use super::written;
 
 pub const ARGUMENT: &str = "--serve-as-warden";
@@ -35,83 +36,90 @@ fn serve() -> Result<()> {
     let (mut setup, _): (Setup, _) = channel.receive()?;
     let entered = Isolation::enter(&mut setup);
     channel.send(&reply(entered.as_ref().map(Isolation::facilities)), &[])?;
-    let mut warden = Warden { isolation: entered?, sigchld_pipe: SigchldPipe::install()?, channel, setup };
-    fs::create_dir(warden.setup.home())?;
+    let mut post = Post { isolation: entered?, sigchld_pipe: SigchldPipe::install()?, channel, setup };
+    fs::create_dir(post.setup.home())?;
     loop {
-        match warden.channel.receive()? {
+        match post.channel.receive()? {
             (Request::Stop, _) => {}
             (Request::Listen, _) => {
                 let listener =
                     TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on loopback");
                 let files: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
-                warden.channel.send(&reply(listener.as_ref().map(drop)), &files)?;
+                post.channel.send(&reply(listener.as_ref().map(drop)), &files)?;
             }
             (Request::Run(job), mut streams) => {
-                let packed = streams.split_off(3.min(streams.len())).pop().map(fs::File::from);
-                let report = warden.run(&job, streams).and_then(|mut report| {
-                    packed.map(|packed| warden.collect(&job, &mut report, packed)).transpose()?;
-                    Ok(Report { reusable: report.reusable && warden.clean_up(), ..report })
-                });
-                warden.channel.send(&reply(report.as_ref()), &[])?;
+                let packed = streams.split_off(3.min(streams.len())).pop();
+                let report = run(&job, streams, &mut post)
+                    .and_then(|report| collect(&job, report, packed, &post))
+                    .map(|report| Report { reusable: report.reusable && clean_up(&post), ..report });
+                post.channel.send(&reply(report.as_ref()), &[])?;
+            }
+            (Request::Serve(job), streams) => {
+                let is_reusable = serve_warm(&job, streams, &mut post);
+                post.channel.send(&reply(is_reusable.as_ref()), &[])?;
             }
         }
     }
 }
 
-struct Warden {
-    channel: Channel,
-    setup: Setup,
-    isolation: Isolation,
-    sigchld_pipe: SigchldPipe,
+fn standard(streams: Vec<OwnedFd>) -> Result<[OwnedFd; 3]> {
+    streams.try_into().ok().context("too many files are open")
 }
 
-impl Warden {
-    fn run(&mut self, job: &Job, streams: Vec<OwnedFd>) -> Result<Report> {
-        let streams: [OwnedFd; 3] = streams.try_into().ok().context("too many files are open")?;
-        let permissions = fs::metadata(self.setup.home())?.permissions();
-        self.isolation.prepare(job, &self.setup)?;
-        scratch::supply(job, &self.setup.home())?;
-        let child =
-            Launch::new(job, &self.setup, &self.isolation, streams.each_ref().map(AsRawFd::as_raw_fd))?
-                .start()?;
-        // Holding a pipe's end would hide the job's closing of it from the other side.
-        let [_, stdout, stderr] = streams.map(fs::File::from);
-        let outputs = [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
-        let mut report = watch::until_end(
-            child,
-            job,
-            outputs,
-            &self.setup,
-            &self.isolation,
-            &self.sigchld_pipe,
-            &self.channel,
-        )?;
-        if job.folder.is_some() || !self.setup.namespaces {
-            report.usage.free_space = scratch::free_space(&self.setup.workspace);
-        }
-        report.reusable &=
-            fs::symlink_metadata(self.setup.home()).is_ok_and(|now| now.permissions() == permissions);
-        Ok(report)
+fn run(job: &Job, streams: Vec<OwnedFd>, post: &mut Post) -> Result<Report> {
+    let streams = standard(streams)?;
+    let permissions = fs::metadata(post.setup.home())?.permissions();
+    post.prepare(job)?;
+    let Post { setup, isolation, .. } = &*post;
+    let child =
+        Launch::new(job, setup, isolation, streams.iter().map(AsRawFd::as_raw_fd).collect())?.start()?;
+    // Holding a pipe's end would hide the job's closing of it from the other side.
+    let [_, stdout, stderr] = streams.map(fs::File::from);
+    let outputs = [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
+    let mut report = Watch::new(child, job.limits, &outputs, post).until_all_end()?;
+    if job.folder.is_some() || !setup.namespaces {
+        report.usage.free_space = scratch::free_space(&setup.workspace);
     }
+    report.reusable &= fs::symlink_metadata(setup.home()).is_ok_and(|now| now.permissions() == permissions);
+    Ok(report)
+}
 
-    /// Packs the files that the job was to write into one of the grader's.
-    fn collect(&self, job: &Job, report: &mut Report, mut packed: fs::File) -> Result<()> {
-        let home = self.setup.home().canonicalize()?;
-        let was_supplied = |path: &Path, bytes: &[u8]| {
-            let original = job.supplies.iter().rfind(|(_, name)| home.join(name) == path);
-            original.is_some_and(|(original, _)| fs::read(original).is_ok_and(|own| own == bytes))
-        };
-        let found = written::collect(&home.join(&job.start_in), &job.wanted, job.limits.output, was_supplied);
-        if found.is_none() {
-            report.ending = Ending::Over(Limit::Output);
+/// Returns whether this warden can be used again.
+fn serve_warm(job: &Job, streams: Vec<OwnedFd>, post: &mut Post) -> Result<bool> {
+    let mut server = Server::start(job, standard(streams)?, post)?;
+    let mut serve = || {
+        server.wait_until_ready(job, post)?;
+        post.channel.send(&reply(Ok(())), &[])?;
+        while let (Request::Run(case), mut files) = post.channel.receive()? {
+            let report = collect(&case, server.run(&case, post)?, files.pop(), post)?;
+            post.channel.send(&reply(Ok(report)), &[])?;
         }
-        Ok(packed.write_all(&rmp_serde::to_vec(&found.unwrap_or_default())?)?)
-    }
+        anyhow::Ok(())
+    };
+    let served = serve();
+    let nothing_left = server.end(job, post);
+    served.map(|()| nothing_left && clean_up(post))
+}
 
-    /// False if the next job could notice the last.
-    fn clean_up(&self) -> bool {
-        scratch::empty(&self.setup.home(), |_| false).is_ok() && self.isolation.clean_up()
+/// Packs the files that the job was to write into one of the grader's.
+fn collect(job: &Job, mut report: Report, packed: Option<OwnedFd>, post: &Post) -> Result<Report> {
+    let Some(mut packed) = packed.map(fs::File::from) else { return Ok(report) };
+    let home = post.setup.home().canonicalize()?;
+    let was_supplied = |path: &Path, bytes: &[u8]| {
+        let original = job.supplies.iter().rfind(|(_, name)| home.join(name) == path);
+        original.is_some_and(|(original, _)| fs::read(original).is_ok_and(|own| own == bytes))
+    };
+    let found = written::collect(&home.join(&job.start_in), &job.wanted, job.limits.output, was_supplied);
+    if found.is_none() {
+        report.ending = Ending::Over(Limit::Output);
     }
+    packed.write_all(&rmp_serde::to_vec(&found.unwrap_or_default())?)?;
+    Ok(report)
+}
+
+/// False if the next job could notice the last.
+fn clean_up(post: &Post) -> bool {
+    scratch::empty(&post.setup.home(), |_| false).is_ok() && post.isolation.clean_up()
 }
 
 fn reply<T>(result: Result<T, &anyhow::Error>) -> Reply<T> {

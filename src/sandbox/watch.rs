@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -11,7 +12,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::channel::{Channel, Report, Setup};
-use super::job::{Ending, Job, Limit, PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT, Usage};
+use super::job::{Ending, Job, Limit, Limits, PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT, Usage};
+use super::scratch;
 use super::system::{self, Isolation};
 
 /// Most runs end before the first sample, and so are never polled.
@@ -21,39 +23,29 @@ const LONGEST_GAP: Duration = Duration::from_millis(200);
 /// How many idle limits a job may last in all, however busy the machine is.
 const IDLE_LIMITS_IN_ALL: u32 = 10;
 
-pub fn until_end(
-    child: Pid,
-    job: &Job,
-    outputs: [Option<File>; 2],
-    setup: &Setup,
-    isolation: &Isolation,
-    sigchld_pipe: &SigchldPipe,
-    channel: &Channel,
-) -> Result<Report> {
-    let mut watch = Watch { child, job, outputs, setup, isolation, tally: Tally::default() };
-    let stopped = watch.wait(sigchld_pipe, channel);
-    let nothing_left = watch.end_the_rest();
-    let Tally { cpu, memory, busy, idle, status, .. } = watch.tally;
-    let natural = match status {
-        Some(status) if libc::WIFEXITED(status) => Ending::Exited(libc::WEXITSTATUS(status)),
-        Some(status) if libc::WTERMSIG(status) == libc::SIGXCPU => Ending::Over(Limit::Cpu),
-        Some(status) if libc::WTERMSIG(status) == libc::SIGXFSZ => Ending::Over(Limit::Scratch),
-        Some(status) => Ending::Signalled(libc::WTERMSIG(status)),
-        None => Ending::Stopped,
-    };
-    // The same order of limits, whether a sample or the end found them, keeps verdicts repeatable.
-    let ending = watch.limit_passed().map(Ending::Over).or(stopped?).unwrap_or(natural);
-    let lasted = if isolation.facilities().sampling { busy } else { idle };
-    let usage = Usage { cpu, memory, waited: lasted.saturating_sub(cpu), free_space: None };
-    Ok(Report { ending, usage, reusable: nothing_left })
+/// What a warden has for as long as it lives.
+pub struct Post {
+    pub channel: Channel,
+    pub setup: Setup,
+    pub isolation: Isolation,
+    pub sigchld_pipe: SigchldPipe,
 }
 
-struct Watch<'a> {
+impl Post {
+    pub fn prepare(&mut self, job: &Job) -> Result<()> {
+        self.isolation.prepare(job, &self.setup)?;
+        scratch::supply(job, &self.setup.home())
+    }
+}
+
+/// Standard output and error, where they are files.
+pub type Outputs = [Option<File>; 2];
+
+pub struct Watch<'a> {
     child: Pid,
-    job: &'a Job,
-    outputs: [Option<File>; 2],
-    setup: &'a Setup,
-    isolation: &'a Isolation,
+    limits: Limits,
+    outputs: &'a Outputs,
+    post: &'a Post,
     tally: Tally,
 }
 
@@ -69,25 +61,90 @@ struct Tally {
     idle: Duration,
 }
 
-impl Watch<'_> {
-    /// Returns when the first process ends, or with the reason to end it.
-    fn wait(&mut self, sigchld_pipe: &SigchldPipe, channel: &Channel) -> Result<Option<Ending>> {
+impl<'a> Watch<'a> {
+    pub fn new(child: Pid, limits: Limits, outputs: &'a Outputs, post: &'a Post) -> Self {
+        Self { child, limits, outputs, post, tally: Tally::default() }
+    }
+
+    /// Waits for the first process, and ends the rest.
+    pub fn until_all_end(mut self) -> Result<Report> {
+        let stopped = self.wait(None);
+        let nothing_left = self.end_the_rest();
+        let ending = self.ending(stopped?);
+        let Tally { cpu, memory, busy, idle, .. } = self.tally;
+        let lasted = if self.post.isolation.facilities().sampling { busy } else { idle };
+        let usage = Usage { cpu, memory, waited: lasted.saturating_sub(cpu), free_space: None };
+        Ok(Report { ending, usage, reusable: nothing_left })
+    }
+
+    /// Waits for the first process, and ends nothing.
+    pub fn until_exit(&mut self) -> Result<Ending> {
+        let stopped = self.wait(None)?;
+        Ok(self.ending(stopped))
+    }
+
+    /// False if the first process ends or a limit is passed before that.
+    pub fn until_readable(&mut self, file: BorrowedFd) -> Result<bool> {
+        Ok(self.wait(Some(file))?.is_none() && self.tally.status.is_none())
+    }
+
+    /// Stops the first process, and returns all that it has used. `None` if it has ended.
+    pub fn stop_child(&mut self) -> Option<Usage> {
+        self.has_living_child().then(|| kill_process(self.child, Signal::STOP))?.ok()?;
+        let (id, status, usage) = wait_for(self.child.as_raw_pid(), libc::WUNTRACED);
+        (id > 0 && libc::WIFSTOPPED(status)).then_some(usage)
+    }
+
+    /// False if something may live on.
+    pub fn end_all(mut self) -> bool {
+        if !self.has_living_child() {
+            self.tally.status.get_or_insert(0);
+        }
+        self.end_the_rest()
+    }
+
+    /// What the processes that have ended used.
+    pub fn reaped(&self) -> Usage {
+        Usage { cpu: self.tally.reaped_cpu, memory: self.tally.memory, ..Usage::default() }
+    }
+
+    pub fn most_tasks(&self) -> usize {
+        self.tally.tasks
+    }
+
+    /// Another watch may have reaped it, and its id may then be anybody's.
+    fn has_living_child(&mut self) -> bool {
+        self.reap(self.child.as_raw_pid(), libc::WNOHANG) == Reaped::NoneYet
+    }
+
+    fn ending(&self, stopped: Option<Ending>) -> Ending {
+        let natural = match self.tally.status {
+            Some(status) if libc::WIFEXITED(status) => Ending::Exited(libc::WEXITSTATUS(status)),
+            Some(status) if libc::WTERMSIG(status) == libc::SIGXCPU => Ending::Over(Limit::Cpu),
+            Some(status) if libc::WTERMSIG(status) == libc::SIGXFSZ => Ending::Over(Limit::Scratch),
+            Some(status) => Ending::Signalled(libc::WTERMSIG(status)),
+            None => Ending::Stopped,
+        };
+        // The same order of limits, whether a sample or the end found them, keeps verdicts repeatable.
+        self.limit_passed().map(Ending::Over).or(stopped).unwrap_or(natural)
+    }
+
+    /// Returns when the first process ends or `awaited` is readable, or with the reason to end it.
+    fn wait(&mut self, awaited: Option<BorrowedFd>) -> Result<Option<Ending>> {
+        let Post { sigchld_pipe, channel, .. } = self.post;
+        // A warm process's fork is left for a watch of its own to reap.
+        let reaped = if awaited.is_some() { self.child.as_raw_pid() } else { -1 };
+        let files = [sigchld_pipe.0.as_fd(), channel.as_fd()].into_iter().chain(awaited);
+        let mut watched: Vec<PollFd> =
+            files.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN)).collect();
         let mut last_sample = Instant::now();
         loop {
-            let timeout = Timespec::try_from(SAMPLE_INTERVAL.saturating_sub(last_sample.elapsed()))?;
-            let mut watched =
-                [PollFd::new(&sigchld_pipe.0, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
-            match poll(&mut watched, Some(&timeout)) {
-                Ok(_) | Err(rustix::io::Errno::INTR) => {}
-                Err(error) => return Err(error.into()),
-            }
-            let asked_to_stop = !watched[1].revents().is_empty();
-            sigchld_pipe.drain();
-            while self.tally.status.is_none() && self.reap(-1, libc::WNOHANG) == Reaped::One {}
-            if self.tally.status.is_some() {
+            while self.tally.status.is_none() && self.reap(reaped, libc::WNOHANG) == Reaped::One {}
+            let is_readable = |at: usize| watched.get(at).is_some_and(|file| !file.revents().is_empty());
+            if self.tally.status.is_some() || is_readable(2) {
                 return Ok(None);
             }
-            if asked_to_stop {
+            if is_readable(1) {
                 return Ok(Some(Ending::Stopped));
             }
             if last_sample.elapsed() >= SAMPLE_INTERVAL {
@@ -96,11 +153,16 @@ impl Watch<'_> {
                     return Ok(Some(Ending::Over(limit)));
                 }
             }
+            let timeout = Timespec::try_from(SAMPLE_INTERVAL.saturating_sub(last_sample.elapsed()))?;
+            match poll(&mut watched, Some(&timeout)) {
+                Ok(_) | Err(rustix::io::Errno::INTR) => sigchld_pipe.drain(),
+                Err(error) => return Err(error.into()),
+            }
         }
     }
 
     fn sample(&mut self, gap: Duration) {
-        let sample = system::sample(self.job.limits.memory);
+        let sample = system::sample(self.limits.memory);
         let tally = &mut self.tally;
         tally.cpu = tally.cpu.max(tally.reaped_cpu + sample.cpu);
         tally.memory = tally.memory.max(sample.memory);
@@ -108,8 +170,8 @@ impl Watch<'_> {
         *(if sample.busy { &mut tally.busy } else { &mut tally.idle }) += gap.min(LONGEST_GAP);
     }
 
-    fn limit_passed(&self) -> Option<Limit> {
-        let (tally, limits, confined) = (&self.tally, &self.job.limits, self.setup.confined);
+    pub fn limit_passed(&self) -> Option<Limit> {
+        let (tally, limits, confined) = (&self.tally, &self.limits, self.post.setup.confined);
         let overflows = |file: &Option<File>| {
             file.as_ref().and_then(|file| file.metadata().ok()).is_some_and(|m| m.len() > limits.output)
         };
@@ -117,7 +179,7 @@ impl Watch<'_> {
             (Limit::Processes, confined && tally.tasks > PROCESS_LIMIT),
             (Limit::Output, overflows(&self.outputs[0])),
             (Limit::ErrorOutput, overflows(&self.outputs[1])),
-            (Limit::Scratch, confined && is_overfull(&self.setup.scratch)),
+            (Limit::Scratch, confined && is_overfull(&self.post.setup.scratch)),
             (Limit::Memory, tally.memory > limits.memory),
             (Limit::Cpu, tally.cpu > limits.cpu),
             (Limit::Idle, tally.idle > limits.idle),
@@ -140,7 +202,10 @@ impl Watch<'_> {
             let _ = kill_process(self.child, Signal::KILL);
             self.reap(self.child.as_raw_pid(), 0);
         }
-        while self.setup.confined && self.isolation.kill_descendants() && self.reap(-1, 0) == Reaped::One {
+        while self.post.setup.confined
+            && self.post.isolation.kill_descendants()
+            && self.reap(-1, 0) == Reaped::One
+        {
             while self.reap(-1, libc::WNOHANG) == Reaped::One {}
         }
         while self.reap(-self.child.as_raw_pid(), 0) == Reaped::One {}
@@ -149,24 +214,31 @@ impl Watch<'_> {
 
     /// Reaps one of `which`, as `wait4` counts, and adds what it used.
     fn reap(&mut self, which: i32, flags: i32) -> Reaped {
-        // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
-        let (pid, status, usage) = unsafe {
-            let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-            (libc::wait4(which, &mut status, flags, &mut usage), status, usage)
-        };
+        let (pid, status, usage) = wait_for(which, flags);
         match pid {
             ..0 => return Reaped::NoChildren,
             0 => return Reaped::NoneYet,
             _ if pid == self.child.as_raw_pid() => self.tally.status = Some(status),
             _ => {}
         }
-        let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         let tally = &mut self.tally;
-        tally.reaped_cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
+        tally.reaped_cpu += usage.cpu;
         tally.cpu = tally.cpu.max(tally.reaped_cpu);
-        tally.memory = tally.memory.max(usage.ru_maxrss as u64 * system::MAXRSS_UNIT);
+        tally.memory = tally.memory.max(usage.memory);
         Reaped::One
     }
+}
+
+/// The id, the status and the usage that `wait4` gives.
+fn wait_for(which: i32, flags: i32) -> (i32, i32, Usage) {
+    // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
+    let (id, status, used) = unsafe {
+        let (mut status, mut used) = (0, std::mem::zeroed::<libc::rusage>());
+        (libc::wait4(which, &mut status, flags, &mut used), status, used)
+    };
+    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let cpu = duration(used.ru_utime) + duration(used.ru_stime);
+    (id, status, Usage { cpu, memory: used.ru_maxrss as u64 * system::MAXRSS_UNIT, ..Usage::default() })
 }
 
 #[derive(PartialEq)]

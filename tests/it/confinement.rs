@@ -65,6 +65,56 @@ fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
     }
 }
 
+/// Only passes are taken from a warm process, so here the right answer is that the attempt was refused.
+#[test]
+fn a_warm_process_is_confined_as_a_cold_one_is() {
+    if lacks(&["python3", "javac"]) {
+        return;
+    }
+    let name = unique_name('w');
+    for mut lab in labs().map(Lab::tracing) {
+        lab.environment.push(("TEACHERS_TOKEN", "secret".into()));
+        lab.write("class/s01.py", source("tests/fixtures/runaway/trespass.py"));
+        lab.write("class/s02.java", source("tests/fixtures/runaway/Trespass.java"));
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mut bystander = lab.program("sleep").arg("300").spawn().unwrap();
+        let on_paths = "read cases/0.out, list cases, read class/s01.py, read own/read, write own/write, write own/new, remove own/remove";
+        let on_paths = on_paths.split(", ").flat_map(|attempt| attempt.split_once(' '));
+        let mut attempts: Vec<_> =
+            on_paths.map(|(action, path)| format!("{action} {}", lab.path(path).display())).collect();
+        attempts.extend([
+            format!("tcp {}", tcp.local_addr().unwrap().port()),
+            format!("signal {}", bystander.id()),
+            format!("read /proc/{}/environ", bystander.id()),
+            "environment TEACHERS_TOKEN".to_owned(),
+        ]);
+        ["read", "write", "remove"].iter().for_each(|name| lab.write(&format!("own/{name}"), "mine"));
+        attempts
+            .iter()
+            .enumerate()
+            .for_each(|(number, attempt)| lab.case(&number.to_string(), attempt, "refused\n"));
+        let own_files = lab.files("own");
+        for id in ["s01", "s02"] {
+            lab.grade(&format!("--only {id} --time-limit 5")).has_verdicts(&format!("{id}=AC"));
+            assert!(lab.take_trace().contains("warm") && lab.files("own") == own_files, "{id}");
+        }
+        let control = verdicts(&lab.grade("--only s01 --sandbox off").row("s01"));
+        bystander.kill().and_then(|()| bystander.wait()).unwrap();
+        assert_eq!(control, vec!["WA"; attempts.len()]);
+
+        lab.shell("rm class/* cases/*");
+        let lab = lab.with_ok_cases(5);
+        for (id, habit) in ["forks", "fills_disk", "grows", "detaches"].iter().enumerate() {
+            lab.write(
+                &format!("class/s{id}.py"),
+                source("tests/fixtures/runaway/runaway.py") + &format!("{habit}({name:?})\nprint('ok')\n"),
+            );
+        }
+        lab.grade("--time-limit 10 --memory-limit 64").has_verdicts("s0=RE s1=OLE s2=MLE s3=AC");
+        assert!(processes_named(&name).is_empty() && lab.files("tmp").is_empty());
+    }
+}
+
 #[test]
 fn a_compiler_cannot_read_the_answers_and_no_link_is_followed() {
     for lab in labs() {
@@ -162,9 +212,12 @@ fn processes_and_disk_are_capped_and_nothing_is_carried_over_or_left() {
 #[test]
 fn nothing_is_left_running_when_the_grader_is_killed() {
     let name = unique_name('k');
-    for lab in labs() {
-        let lab = lab.with_ok_cases(1);
-        lab.write("class/s01.c", fixture("runaway/runaway.c", &["SLEEPS", &format!("NAME {name:?}")]));
+    let cold = ("class/s01.c", fixture("runaway/runaway.c", &["SLEEPS", &format!("NAME {name:?}")]));
+    let warm = ("class/s01.py", source("tests/fixtures/runaway/runaway.py") + &format!("sleeps({name:?})\n"));
+    let programs = if lacks(&["python3"]) { vec![cold] } else { vec![cold, warm] };
+    for (lab, (file, text)) in programs.iter().flat_map(|program| labs().map(move |lab| (lab, program))) {
+        let lab = lab.with_ok_cases(4);
+        lab.write(file, text);
         let mut grader = lab.command("grade class --cases cases --time-limit 60 --quiet").spawn().unwrap();
         wait_until("the program runs", || !processes_named(&name).is_empty());
         grader.kill().and_then(|()| grader.wait()).unwrap();

@@ -33,3 +33,4 @@ mod settings;
 mod snapshots;
 mod solving;
 mod structure;
+mod warm;

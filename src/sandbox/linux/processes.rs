@@ -28,6 +28,7 @@ pub fn sample(memory_limit: u64) -> Sample {
         }
         seen.push(process);
     }
+    sample.processes = seen.len();
     // Forked processes share pages, which the quick sum counts once for each.
     if seen.len() > 1 {
         let is_plausible = sample.memory <= memory_limit || sample.tasks > PROCESS_LIMIT;
