@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::executable::{Executable, Launch};
 use crate::languages::BINARY;
 use crate::problem::Invocation;
-use crate::sandbox::{Finished, Limits, Session, Wanted};
+use crate::sandbox::{Finished, Limits, Wanted, WarmProcess};
 use crate::switches::is_disabled;
 
 /// Beside a longer case the start costs little, and cold runs can use every core.
@@ -16,7 +16,7 @@ const LONGEST_CASE: Duration = Duration::from_secs(1);
 /// An error from it says nothing of the program: it only means that the case must be run cold.
 pub struct Warm<'a> {
     executable: &'a Executable,
-    session: Session<'a>,
+    process: WarmProcess<'a>,
 }
 
 impl<'a> Warm<'a> {
@@ -38,16 +38,16 @@ impl<'a> Warm<'a> {
         let launch = Launch { options: start.options.iter().map(fill).collect(), ..Launch::default() };
         let mut job = launch.applied(copy.run_job(far_from(limits)));
         job.readable.extend(helper.map(|helper| helper.folder.to_owned()));
-        let session = executor.machine.sharing_cores(|| Session::start(&executor.runner, &job))?;
-        Ok(Self { executable, session })
+        let process = executor.machine.sharing_cores(|| WarmProcess::start(&executor.runner, &job))?;
+        Ok(Self { executable, process })
     }
 
     pub fn run(&mut self, invocation: &Invocation, limits: Limits, wanted: Wanted) -> Result<Finished> {
-        let Self { executable, session } = self;
+        let Self { executable, process } = self;
         executable.with_invocation(invocation, wanted, |complete, stdin| {
             let mut job = executable.copy()?.run_job(far_from(limits));
             job.arguments.clear();
-            executable.executor.machine.sharing_cores(|| session.run(&complete(job), stdin))
+            executable.executor.machine.sharing_cores(|| process.run(&complete(job), stdin))
         })
     }
 }

@@ -12,7 +12,7 @@ use super::judge::judge;
 use super::outcome::{Cause, Hint, Outcome};
 use super::runs::Runs;
 use super::suite::{JudgedCase, Suite};
-use super::warm::{self, Trial};
+use super::warm::{self, WarmRun};
 use crate::cache::{Cache, Key};
 use crate::execute::{Executable, MissingLibrary};
 use crate::languages::Concession;
@@ -98,11 +98,11 @@ impl Tester {
         let untried = cases.filter(|judged| !self.record().outcomes.contains_key(&judged.key));
         let untried: Vec<_> = untried.map(|judged| (judged, self.limits_for(judged))).collect();
         let (checked, passes): (Vec<_>, Vec<_>) =
-            warm::trials(&self.executable, &untried).into_iter().partition(|trial| trial.is_checked);
+            warm::runs(&self.executable, &untried).into_iter().partition(|run| run.is_checked);
         if passes.is_empty() {
             return Ok(());
         }
-        let agrees = |trial: &Trial| Ok(trial.agrees_with(&self.outcome(trial.judged)?));
+        let agrees = |run: &WarmRun| Ok(run.agrees_with(&self.outcome(run.judged)?));
         if checked.par_iter().with_max_len(1).map(agrees).collect::<Result<Vec<_>, _>>()?.contains(&false) {
             trace("warm-refuted");
             let Record { outcomes, taken_warm, .. } = &mut *self.record();
@@ -110,7 +110,7 @@ impl Tester {
             return Ok(());
         }
         trace("warm");
-        for Trial { judged, outcome, .. } in passes {
+        for WarmRun { judged, outcome, .. } in passes {
             self.keep(judged, outcome);
             self.record().taken_warm.insert(judged.key.clone());
         }

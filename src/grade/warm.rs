@@ -20,7 +20,7 @@ const FAILURES_TO_GIVE_UP: usize = 8;
 /// A pass that takes a smaller share of the time limit cannot be near it when it is run cold.
 const NOTICEABLE_SHARE: u32 = 8;
 
-pub struct Trial<'a> {
+pub struct WarmRun<'a> {
     pub judged: &'a JudgedCase,
     pub outcome: Outcome,
     time_limit: Duration,
@@ -28,34 +28,34 @@ pub struct Trial<'a> {
     pub is_checked: bool,
 }
 
-/// The cases come from the smallest up. The trials end at the first that a warm run cannot vouch for.
-pub fn trials<'a>(executable: &Executable, cases: &[(&'a JudgedCase, Limits)]) -> Vec<Trial<'a>> {
+/// The cases come from the smallest up. The runs end at the first that a warm run cannot vouch for.
+pub fn runs<'a>(executable: &Executable, cases: &[(&'a JudgedCase, Limits)]) -> Vec<WarmRun<'a>> {
     let is_game = cases.iter().any(|(judged, _)| matches!(judged.judging, Judging::Play(_)));
     let worth_it = cases.first().filter(|_| cases.len() >= FEWEST_CASES && !is_game);
     let Some(mut warm) = worth_it.and_then(|(_, limits)| Warm::start(executable, *limits).ok()) else {
         return Vec::new();
     };
-    let mut trials: Vec<Trial> = Vec::new();
+    let mut runs: Vec<WarmRun> = Vec::new();
     for &(judged, limits) in cases {
         let Ok(outcome) = judge_warm(&mut warm, &executable.program, judged, limits) else {
             trace("warm-stopped");
             break;
         };
-        trials.push(Trial { judged, is_checked: !is_full_pass(&outcome), outcome, time_limit: limits.cpu });
-        if trials.len() == FAILURES_TO_GIVE_UP && trials.iter().all(|trial| trial.is_checked) {
+        runs.push(WarmRun { judged, is_checked: !is_full_pass(&outcome), outcome, time_limit: limits.cpu });
+        if runs.len() == FAILURES_TO_GIVE_UP && runs.iter().all(|run| run.is_checked) {
             break;
         }
     }
-    let passes = || trials.iter().enumerate().filter(|(_, trial)| !trial.is_checked);
-    let slow = passes().filter(|(_, trial)| time_of(&trial.outcome) > trial.time_limit / NOTICEABLE_SHARE);
-    let slowest = slow.max_by_key(|(_, trial)| trial.outcome.cpu_ms);
+    let passes = || runs.iter().enumerate().filter(|(_, run)| !run.is_checked);
+    let slow = passes().filter(|(_, run)| time_of(&run.outcome) > run.time_limit / NOTICEABLE_SHARE);
+    let slowest = slow.max_by_key(|(_, run)| run.outcome.cpu_ms);
     for at in [passes().next_back(), slowest].map(|found| found.map(|(at, _)| at)).into_iter().flatten() {
-        trials[at].is_checked = true;
+        runs[at].is_checked = true;
     }
-    trials
+    runs
 }
 
-impl Trial<'_> {
+impl WarmRun<'_> {
     pub fn agrees_with(&self, cold: &Outcome) -> bool {
         let facts = |own: &Outcome| (own.verdict, own.fingerprint, own.score);
         facts(cold) == facts(&self.outcome) && time_of(cold) <= self.time_limit / 2

@@ -17,7 +17,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::channel::Report;
 use super::job::{Ending, Job, Limits, PROCESS_LIMIT, Usage};
 use super::spawn::Launch;
-use super::watch::{Outputs, Post, Watch};
+use super::watch::{Outputs, Surroundings, Watch};
 use super::{scratch, system};
 
 const READY: u8 = b'R';
@@ -48,46 +48,46 @@ pub struct Server {
 type Identity = (u64, Permissions);
 
 impl Server {
-    pub fn start(job: &Job, streams: [OwnedFd; 3], post: &mut Post) -> Result<Self> {
-        post.prepare(job)?;
+    pub fn start(job: &Job, streams: [OwnedFd; 3], around: &mut Surroundings) -> Result<Self> {
+        around.prepare(job)?;
         let ((their_orders, orders), (replies, their_replies)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&orders, true)?;
         let mut descriptors: Vec<_> = streams.iter().map(AsRawFd::as_raw_fd).collect();
         descriptors.extend([their_orders.as_raw_fd(), their_replies.as_raw_fd()]);
-        let home = post.setup.home();
+        let home = around.setup.home();
         let folders =
             Path::new(&job.start_in).ancestors().map(|folder| home.join(folder).components().collect());
         let folders = folders.map(|folder: PathBuf| (folder.clone(), identity(&folder))).collect();
         let lasting = Job { limits: Limits { cpu: TIME_FOR_ALL, ..job.limits }, ..job.clone() };
-        let process = Launch::new(&lasting, &post.setup, &post.isolation, descriptors)?.start()?;
+        let process = Launch::new(&lasting, &around.setup, &around.isolation, descriptors)?.start()?;
         let [_, stdout, stderr] = streams.map(|stream| Some(File::from(stream)));
         let (used, time_to_start) = Default::default();
         Ok(Self { process, orders, replies, outputs: [stdout, stderr], folders, used, time_to_start })
     }
 
-    pub fn wait_until_ready(&mut self, job: &Job, post: &Post) -> Result<()> {
+    pub fn wait_until_ready(&mut self, job: &Job, around: &Surroundings) -> Result<()> {
         let limits = Limits { cpu: TIME_TO_START, idle: TIME_TO_START, ..job.limits };
-        self.used = self.stop_when_ready(&mut Watch::new(self.process, limits, &self.outputs, post))?.cpu;
+        self.used = self.stop_when_ready(&mut Watch::new(self.process, limits, &self.outputs, around))?.cpu;
         self.time_to_start = self.used;
         Ok(())
     }
 
     /// Of `job`, only the arguments, the supplies and the limits count.
-    pub fn run(&mut self, job: &Job, post: &mut Post) -> Result<Report> {
-        self.empty_folders(post)?;
-        post.prepare(job)?;
+    pub fn run(&mut self, job: &Job, around: &mut Surroundings) -> Result<Report> {
+        self.empty_folders(around)?;
+        around.prepare(job)?;
         let order: String = job.arguments.iter().fold("G".to_owned(), |order, word| order + "\0" + word);
         ensure!(order.len() <= LONGEST_ORDER, "the arguments are too long");
         self.orders.write_all(order.as_bytes())?;
         kill_process(self.process, Signal::CONT)?;
 
         let limits = Limits { cpu: self.used + job.limits.cpu, ..job.limits };
-        let mut watch = Watch::new(self.process, limits, &self.outputs, post);
+        let mut watch = Watch::new(self.process, limits, &self.outputs, around);
         let (ending, forked) = match self.reply(&mut watch)? {
             (ENDED, code) => (Ending::Exited(code), Usage::default()),
             (FORKED, id) => {
                 let fork = Pid::from_raw(id.max(0)).context("it named no process")?;
-                let mut watch = Watch::new(fork, limits, &self.outputs, post);
+                let mut watch = Watch::new(fork, limits, &self.outputs, around);
                 let ending = watch.until_exit()?;
                 ensure!(watch.most_tasks() <= PROCESS_LIMIT / 4, "it has many threads");
                 (ending, watch.reaped())
@@ -106,8 +106,8 @@ impl Server {
     }
 
     /// False if something may live on.
-    pub fn end(self, job: &Job, post: &Post) -> bool {
-        Watch::new(self.process, job.limits, &self.outputs, post).end_all() && self.has_its_folders()
+    pub fn end(self, job: &Job, around: &Surroundings) -> bool {
+        Watch::new(self.process, job.limits, &self.outputs, around).end_all() && self.has_its_folders()
     }
 
     fn reply(&self, watch: &mut Watch) -> Result<(u8, i32)> {
@@ -130,8 +130,8 @@ impl Server {
         self.folders.iter().all(|(folder, original)| original.is_some() && identity(folder) == *original)
     }
 
-    fn empty_folders(&self, post: &Post) -> Result<()> {
-        ensure!(self.has_its_folders() && post.isolation.clean_up(), "it changed its folders");
+    fn empty_folders(&self, around: &Surroundings) -> Result<()> {
+        ensure!(self.has_its_folders() && around.isolation.clean_up(), "it changed its folders");
         let stays = |path: &Path| self.folders.iter().any(|(folder, _)| folder == path);
         Ok(self.folders.iter().try_for_each(|(folder, _)| scratch::empty(folder, stays))?)
     }

@@ -16,7 +16,7 @@ use super::scratch;
 use super::server::Server;
 use super::spawn::Launch;
 use super::system::Isolation;
-use super::watch::{Post, SigchldPipe, Watch};
+use super::watch::{SigchldPipe, Surroundings, Watch};
 use super::written;
 
 pub const ARGUMENT: &str = "--serve-as-warden";
@@ -36,27 +36,28 @@ fn serve() -> Result<()> {
     let (mut setup, _): (Setup, _) = channel.receive()?;
     let entered = Isolation::enter(&mut setup);
     channel.send(&reply(entered.as_ref().map(Isolation::facilities)), &[])?;
-    let mut post = Post { isolation: entered?, sigchld_pipe: SigchldPipe::install()?, channel, setup };
-    fs::create_dir(post.setup.home())?;
+    let mut around =
+        Surroundings { isolation: entered?, sigchld_pipe: SigchldPipe::install()?, channel, setup };
+    fs::create_dir(around.setup.home())?;
     loop {
-        match post.channel.receive()? {
+        match around.channel.receive()? {
             (Request::Stop, _) => {}
             (Request::Listen, _) => {
                 let listener =
                     TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on loopback");
                 let files: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
-                post.channel.send(&reply(listener.as_ref().map(drop)), &files)?;
+                around.channel.send(&reply(listener.as_ref().map(drop)), &files)?;
             }
             (Request::Run(job), mut streams) => {
                 let packed = streams.split_off(3.min(streams.len())).pop();
-                let report = run(&job, streams, &mut post)
-                    .and_then(|report| collect(&job, report, packed, &post))
-                    .map(|report| Report { reusable: report.reusable && clean_up(&post), ..report });
-                post.channel.send(&reply(report.as_ref()), &[])?;
+                let report = run(&job, streams, &mut around)
+                    .and_then(|report| collect(&job, report, packed, &around))
+                    .map(|report| Report { reusable: report.reusable && clean_up(&around), ..report });
+                around.channel.send(&reply(report.as_ref()), &[])?;
             }
             (Request::Serve(job), streams) => {
-                let is_reusable = serve_warm(&job, streams, &mut post);
-                post.channel.send(&reply(is_reusable.as_ref()), &[])?;
+                let is_reusable = serve_warm(&job, streams, &mut around);
+                around.channel.send(&reply(is_reusable.as_ref()), &[])?;
             }
         }
     }
@@ -66,17 +67,17 @@ fn standard(streams: Vec<OwnedFd>) -> Result<[OwnedFd; 3]> {
     streams.try_into().ok().context("too many files are open")
 }
 
-fn run(job: &Job, streams: Vec<OwnedFd>, post: &mut Post) -> Result<Report> {
+fn run(job: &Job, streams: Vec<OwnedFd>, around: &mut Surroundings) -> Result<Report> {
     let streams = standard(streams)?;
-    let permissions = fs::metadata(post.setup.home())?.permissions();
-    post.prepare(job)?;
-    let Post { setup, isolation, .. } = &*post;
+    let permissions = fs::metadata(around.setup.home())?.permissions();
+    around.prepare(job)?;
+    let Surroundings { setup, isolation, .. } = &*around;
     let child =
         Launch::new(job, setup, isolation, streams.iter().map(AsRawFd::as_raw_fd).collect())?.start()?;
     // Holding a pipe's end would hide the job's closing of it from the other side.
     let [_, stdout, stderr] = streams.map(fs::File::from);
     let outputs = [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
-    let mut report = Watch::new(child, job.limits, &outputs, post).until_all_end()?;
+    let mut report = Watch::new(child, job.limits, &outputs, around).until_all_end()?;
     if job.folder.is_some() || !setup.namespaces {
         report.usage.free_space = scratch::free_space(&setup.workspace);
     }
@@ -85,26 +86,26 @@ fn run(job: &Job, streams: Vec<OwnedFd>, post: &mut Post) -> Result<Report> {
 }
 
 /// Returns whether this warden can be used again.
-fn serve_warm(job: &Job, streams: Vec<OwnedFd>, post: &mut Post) -> Result<bool> {
-    let mut server = Server::start(job, standard(streams)?, post)?;
+fn serve_warm(job: &Job, streams: Vec<OwnedFd>, around: &mut Surroundings) -> Result<bool> {
+    let mut server = Server::start(job, standard(streams)?, around)?;
     let mut serve = || {
-        server.wait_until_ready(job, post)?;
-        post.channel.send(&reply(Ok(())), &[])?;
-        while let (Request::Run(case), mut files) = post.channel.receive()? {
-            let report = collect(&case, server.run(&case, post)?, files.pop(), post)?;
-            post.channel.send(&reply(Ok(report)), &[])?;
+        server.wait_until_ready(job, around)?;
+        around.channel.send(&reply(Ok(())), &[])?;
+        while let (Request::Run(case), mut files) = around.channel.receive()? {
+            let report = collect(&case, server.run(&case, around)?, files.pop(), around)?;
+            around.channel.send(&reply(Ok(report)), &[])?;
         }
         anyhow::Ok(())
     };
     let served = serve();
-    let nothing_left = server.end(job, post);
-    served.map(|()| nothing_left && clean_up(post))
+    let nothing_left = server.end(job, around);
+    served.map(|()| nothing_left && clean_up(around))
 }
 
 /// Packs the files that the job was to write into one of the grader's.
-fn collect(job: &Job, mut report: Report, packed: Option<OwnedFd>, post: &Post) -> Result<Report> {
+fn collect(job: &Job, mut report: Report, packed: Option<OwnedFd>, around: &Surroundings) -> Result<Report> {
     let Some(mut packed) = packed.map(fs::File::from) else { return Ok(report) };
-    let home = post.setup.home().canonicalize()?;
+    let home = around.setup.home().canonicalize()?;
     let was_supplied = |path: &Path, bytes: &[u8]| {
         let original = job.supplies.iter().rfind(|(_, name)| home.join(name) == path);
         original.is_some_and(|(original, _)| fs::read(original).is_ok_and(|own| own == bytes))
@@ -118,8 +119,8 @@ fn collect(job: &Job, mut report: Report, packed: Option<OwnedFd>, post: &Post) 
 }
 
 /// False if the next job could notice the last.
-fn clean_up(post: &Post) -> bool {
-    scratch::empty(&post.setup.home(), |_| false).is_ok() && post.isolation.clean_up()
+fn clean_up(around: &Surroundings) -> bool {
+    scratch::empty(&around.setup.home(), |_| false).is_ok() && around.isolation.clean_up()
 }
 
 fn reply<T>(result: Result<T, &anyhow::Error>) -> Reply<T> {

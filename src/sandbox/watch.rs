@@ -24,14 +24,14 @@ const LONGEST_GAP: Duration = Duration::from_millis(200);
 const IDLE_LIMITS_IN_ALL: u32 = 10;
 
 /// What a warden has for as long as it lives.
-pub struct Post {
+pub struct Surroundings {
     pub channel: Channel,
     pub setup: Setup,
     pub isolation: Isolation,
     pub sigchld_pipe: SigchldPipe,
 }
 
-impl Post {
+impl Surroundings {
     pub fn prepare(&mut self, job: &Job) -> Result<()> {
         self.isolation.prepare(job, &self.setup)?;
         scratch::supply(job, &self.setup.home())
@@ -45,7 +45,7 @@ pub struct Watch<'a> {
     child: Pid,
     limits: Limits,
     outputs: &'a Outputs,
-    post: &'a Post,
+    around: &'a Surroundings,
     tally: Tally,
 }
 
@@ -62,8 +62,8 @@ struct Tally {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(child: Pid, limits: Limits, outputs: &'a Outputs, post: &'a Post) -> Self {
-        Self { child, limits, outputs, post, tally: Tally::default() }
+    pub fn new(child: Pid, limits: Limits, outputs: &'a Outputs, around: &'a Surroundings) -> Self {
+        Self { child, limits, outputs, around, tally: Tally::default() }
     }
 
     /// Waits for the first process, and ends the rest.
@@ -72,7 +72,7 @@ impl<'a> Watch<'a> {
         let nothing_left = self.end_the_rest();
         let ending = self.ending(stopped?);
         let Tally { cpu, memory, busy, idle, .. } = self.tally;
-        let lasted = if self.post.isolation.facilities().sampling { busy } else { idle };
+        let lasted = if self.around.isolation.facilities().sampling { busy } else { idle };
         let usage = Usage { cpu, memory, waited: lasted.saturating_sub(cpu), free_space: None };
         Ok(Report { ending, usage, reusable: nothing_left })
     }
@@ -131,7 +131,7 @@ impl<'a> Watch<'a> {
 
     /// Returns when the first process ends or `awaited` is readable, or with the reason to end it.
     fn wait(&mut self, awaited: Option<BorrowedFd>) -> Result<Option<Ending>> {
-        let Post { sigchld_pipe, channel, .. } = self.post;
+        let Surroundings { sigchld_pipe, channel, .. } = self.around;
         // A warm process's fork is left for a watch of its own to reap.
         let reaped = if awaited.is_some() { self.child.as_raw_pid() } else { -1 };
         let files = [sigchld_pipe.0.as_fd(), channel.as_fd()].into_iter().chain(awaited);
@@ -171,7 +171,7 @@ impl<'a> Watch<'a> {
     }
 
     pub fn limit_passed(&self) -> Option<Limit> {
-        let (tally, limits, confined) = (&self.tally, &self.limits, self.post.setup.confined);
+        let (tally, limits, confined) = (&self.tally, &self.limits, self.around.setup.confined);
         let overflows = |file: &Option<File>| {
             file.as_ref().and_then(|file| file.metadata().ok()).is_some_and(|m| m.len() > limits.output)
         };
@@ -179,7 +179,7 @@ impl<'a> Watch<'a> {
             (Limit::Processes, confined && tally.tasks > PROCESS_LIMIT),
             (Limit::Output, overflows(&self.outputs[0])),
             (Limit::ErrorOutput, overflows(&self.outputs[1])),
-            (Limit::Scratch, confined && is_overfull(&self.post.setup.scratch)),
+            (Limit::Scratch, confined && is_overfull(&self.around.setup.scratch)),
             (Limit::Memory, tally.memory > limits.memory),
             (Limit::Cpu, tally.cpu > limits.cpu),
             (Limit::Idle, tally.idle > limits.idle),
@@ -202,8 +202,8 @@ impl<'a> Watch<'a> {
             let _ = kill_process(self.child, Signal::KILL);
             self.reap(self.child.as_raw_pid(), 0);
         }
-        while self.post.setup.confined
-            && self.post.isolation.kill_descendants()
+        while self.around.setup.confined
+            && self.around.isolation.kill_descendants()
             && self.reap(-1, 0) == Reaped::One
         {
             while self.reap(-1, libc::WNOHANG) == Reaped::One {}

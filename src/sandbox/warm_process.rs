@@ -13,7 +13,7 @@ use super::outputs::{OutputFiles, anonymous_file};
 use super::runner::{Runner, Warden};
 
 /// Dropping it ends the process.
-pub struct Session<'a> {
+pub struct WarmProcess<'a> {
     runner: &'a Runner,
     /// `None` after an error.
     warden: Option<Warden>,
@@ -23,7 +23,7 @@ pub struct Session<'a> {
     outputs: OutputFiles,
 }
 
-impl<'a> Session<'a> {
+impl<'a> WarmProcess<'a> {
     pub fn start(runner: &'a Runner, job: &Job) -> Result<Self> {
         ensure!(runner.confinement().facilities.sampling, "a warm process cannot be measured here");
         let (warden, input, outputs) = (runner.borrow_warden()?, anonymous_file()?, OutputFiles::new()?);
@@ -34,7 +34,7 @@ impl<'a> Session<'a> {
         Ok(Self { runner, warden: Some(warden), input, stdin, outputs })
     }
 
-    /// `job` has only the case's own arguments. An error says nothing of the program, and ends the session.
+    /// `job` has only the case's own arguments. An error says nothing of the program, and ends the process.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Finished> {
         let warden = self.warden.take().ok_or_else(|| anyhow::anyhow!("the warm process has ended"))?;
         self.input.set_len(0)?;
@@ -50,7 +50,7 @@ impl<'a> Session<'a> {
     }
 }
 
-impl Drop for Session<'_> {
+impl Drop for WarmProcess<'_> {
     fn drop(&mut self) {
         if let Some(warden) = self.warden.take()
             && warden.channel.send(&Request::Stop, &[]).is_ok()
