@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::executable::{Executable, Launch};
+use crate::files::MIB;
 use crate::languages::BINARY;
 use crate::problem::Invocation;
 use crate::sandbox::{Finished, Limits, Wanted, WarmProcess};
@@ -33,10 +34,11 @@ impl<'a> Warm<'a> {
         let fill = |word: &String| match (word.as_str(), &helper) {
             ("{binary}", _) => built(&copy.folder),
             ("{helper}", Some(helper)) => built(&helper.folder),
-            _ => word.clone(),
+            _ => word.replace("{memory}", &(far_from(limits).memory / MIB).to_string()),
         };
         let launch = Launch { options: start.options.iter().map(fill).collect(), ..Launch::default() };
-        let mut job = launch.applied(copy.run_job(far_from(limits)));
+        let mut job = launch.applied(copy.run_job(limits));
+        job.limits = far_from(job.limits);
         job.readable.extend(helper.map(|helper| helper.folder.to_owned()));
         let process = executor.machine.sharing_cores(|| WarmProcess::start(&executor.runner, &job))?;
         Ok(Self { executable, process })
@@ -45,7 +47,8 @@ impl<'a> Warm<'a> {
     pub fn run(&mut self, invocation: &Invocation, limits: Limits, wanted: Wanted) -> Result<Finished> {
         let Self { executable, process } = self;
         executable.with_invocation(invocation, wanted, |complete, stdin| {
-            let mut job = executable.copy()?.run_job(far_from(limits));
+            let mut job = executable.copy()?.run_job(limits);
+            job.limits = far_from(job.limits);
             job.arguments.clear();
             executable.executor.machine.sharing_cores(|| process.run(&complete(job), stdin))
         })

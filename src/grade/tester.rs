@@ -99,9 +99,6 @@ impl Tester {
         let untried: Vec<_> = untried.map(|judged| (judged, self.limits_for(judged))).collect();
         let (checked, passes): (Vec<_>, Vec<_>) =
             warm::runs(&self.executable, &untried).into_iter().partition(|run| run.is_checked);
-        if passes.is_empty() {
-            return Ok(());
-        }
         let agrees = |run: &WarmRun| Ok(run.agrees_with(&self.outcome(run.judged)?));
         if checked.par_iter().with_max_len(1).map(agrees).collect::<Result<Vec<_>, _>>()?.contains(&false) {
             trace("warm-refuted");
@@ -109,8 +106,8 @@ impl Tester {
             outcomes.retain(|key, _| !taken_warm.remove(key));
             return Ok(());
         }
-        trace("warm");
         for WarmRun { judged, outcome, .. } in passes {
+            trace("warm");
             self.keep(judged, outcome);
             self.record().taken_warm.insert(judged.key.clone());
         }

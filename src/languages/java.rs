@@ -18,8 +18,9 @@ use crate::files::{self, MIB};
 const BUILD: &str = "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xmx1g \
     -encoding UTF-8 -proc:none -cp {classpath} -d {binary} {sources}";
 // The JVM would size its heap and its pools of threads by the machine, and so the verdict too.
+// It would also drop the message of an exception that is thrown often.
 const RUN: &str = "java -Xmx{memory}m -Xss{stack}m -XX:+UseSerialGC -XX:ActiveProcessorCount=2 \
-    -XX:-UsePerfData -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {classpath} {class}";
+    -XX:-UsePerfData -XX:-OmitStackTraceInFastThrow -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {classpath} {class}";
 const TYPES: &[&str] = &[
     "class_declaration",
     "interface_declaration",

@@ -35,9 +35,13 @@ impl<'a> Fitter<'a> {
             let is_main = |file: &&Surveyed| file.is_source() && file.is_compiled_main();
             drivers.extend(provided.iter().filter(is_main).cloned());
         }
+        // A header is in the language of the source beside it, if there is any.
+        let has_source = handed_in.iter().any(|file| file.is_source());
+        let deciding: Vec<_> =
+            handed_in.iter().filter(|file| !has_source || !matches!(file.kind, Kind::Header)).collect();
         let mut by_language = BTreeMap::new();
         for (name, own) in &recipe.by_language {
-            if handed_in.iter().any(|file| file.language_name() == Some(name)) {
+            if deciding.iter().any(|file| file.language_names().contains(&name.as_str())) {
                 by_language.insert(name.as_str(), Self::new(own, languages, handed_in)?);
             }
         }
@@ -45,7 +49,7 @@ impl<'a> Fitter<'a> {
     }
 
     fn for_language_of(&self, file: &Surveyed) -> Option<&Self> {
-        self.by_language.get(file.language_name()?)
+        file.language_names().into_iter().find_map(|name| self.by_language.get(name))
     }
 
     pub fn has_driver(&self) -> bool {

@@ -143,13 +143,13 @@ impl Surveyed {
         if let Kind::Source(language) = &self.kind { Some(language) } else { None }
     }
 
-    /// A script goes by its interpreter.
-    pub fn language_name(&self) -> Option<&str> {
+    /// The languages that it may be in, the likeliest first. A script goes by its interpreter.
+    pub fn language_names(&self) -> Vec<&str> {
         match &self.kind {
-            Kind::Source(language) => Some(&language.name),
-            Kind::Header if self.source.name.ends_with("pp") => Some("cpp"),
-            Kind::Script(interpreter, _) => Some(if interpreter == "sh" { "bash" } else { interpreter }),
-            _ => None,
+            Kind::Source(language) => vec![&language.name],
+            Kind::Header => vec!["cpp", "c"],
+            Kind::Script(interpreter, _) => vec![if interpreter == "sh" { "bash" } else { interpreter }],
+            _ => Vec::new(),
         }
     }
 

@@ -80,8 +80,10 @@ pub fn unpack_whole(archive: &Path, target: &Path) -> Result<()> {
     let top = target.canonicalize()?;
     for (link, _) in &links {
         let name = link.strip_prefix(target)?.display();
-        let stays_inside = link.canonicalize().is_ok_and(|real| real.starts_with(&top));
-        ensure!(stays_inside, "its link {name} leads to nothing inside it; {remedy}");
+        let stays_inside = link
+            .canonicalize()
+            .is_ok_and(|real| real.starts_with(&top) && !top.join(name.to_string()).starts_with(&real));
+        ensure!(stays_inside, "its link {name} leads out of it, or in a circle; {remedy}");
     }
     Ok(())
 }

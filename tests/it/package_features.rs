@@ -210,6 +210,12 @@ fn each_language_gets_its_own_included_files_and_its_included_main_starts_the_pr
     lab.write("class/s05/work.py", "def one():\n    return 2\n");
     lab.write("class/s06.rs", "fn main() { println!(\"1\"); }\n");
     grade(&lab).has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=WA s06=AC");
+    lab.write(
+        "package/include/c/main.c",
+        "#include <stdio.h>\n#include \"work.h\"\nint main(void) { printf(\"%d\\n\", one()); }\n",
+    );
+    lab.write("class/s07/work.h", "int one(void) { return 1; }\n");
+    assert_eq!(grade(&lab).row("s07")["verdict"], "AC");
 }
 
 #[test]
@@ -234,7 +240,8 @@ fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
     );
     zip_with_link_to(lab.path("class/s01.sh").to_str().unwrap())
         .exits(2)
-        .says(&["data/secret/1.in leads to nothing inside"]);
+        .says(&["data/secret/1.in leads out of it"]);
+    zip_with_link_to(".").exits(2).says(&["in a circle"]);
 }
 
 #[test]

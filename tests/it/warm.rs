@@ -60,6 +60,7 @@ fn python_ends_as_it_would_cold_and_remembers_nothing() {
         ("WA", Stopped, on_third("sys.stdout.flush(); sys.stdout = open(os.dup(1), 'w'); print('late')")),
         ("WA", Warm, on_third("exec('def g():\\n try: yield\\n finally: print(1)'); kept = g(); next(kept)")),
         ("WA", Warm, on_third("os._exit(0)")),
+        ("AC", Warm, "import atexit, os\nprint(end='o')\natexit.register(os.write, 1, b'k')\n".into()),
         ("RE", Warm, on_third("sys.exit(3)")),
         ("RE", Warm, on_third("sys.exit(0.0)")),
         ("AC", Warm, on_third("sys.exit(256)")),
@@ -119,6 +120,12 @@ fn java_ends_as_it_would_cold_and_remembers_nothing() {
         ("WA", Cold, on_third("new Thread(() -> System.out.println(1)).start();")),
         ("AC", Cold, on_third("System.setProperty(\"mark\", \"x\");")),
         ("AC", Cold, on_third("new HashSet<Main>().add(new Main());")),
+        ("AC", Cold, on_third("new HashSet<StringBuilder>().add(new StringBuilder());")),
+        (
+            "AC",
+            Stopped,
+            on_third("try { byte[] most = new byte[140 << 20]; } catch (OutOfMemoryError full) {}"),
+        ),
     ];
     probe("Main.java", "time-limit = 5\n", &programs);
 }

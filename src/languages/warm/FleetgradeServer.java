@@ -30,6 +30,8 @@ public final class FleetgradeServer {
             + "|java/(lang/Object|lang/Enum|util/Objects|util/Arrays)\\.(hashCode|hash|deepHashCode)");
     /** The order of these follows their keys' hash codes, which for most objects differ from a cold run's. */
     private static final Pattern HASHED = Pattern.compile("java/util/(Hash(Map|Set)|stream/Collectors)\\..*");
+    private static final Pattern HASHED_BY_IDENTITY =
+        Pattern.compile("java/(lang/StringBu\\w+|util/(ArrayDeque|PriorityQueue|Random))\\.<init>");
 
     public static void main(String[] words) throws Exception {
         Map<String, byte[]> classes = classesIn(Paths.get(words[0]));
@@ -102,7 +104,7 @@ public final class FleetgradeServer {
                     return false;
                 }
                 hashes |= HASHED.matcher(member).matches();
-                hasObjects |= isOwn && member.endsWith(".<init>");
+                hasObjects |= isOwn ? member.endsWith(".<init>") : HASHED_BY_IDENTITY.matcher(member).matches();
             }
             hasObjects |= constants.namesAnArrayType;
             // A finalizer would run during a later case.

@@ -3,8 +3,17 @@
 
 use super::WarmStart;
 
-/// The optimising compiler would cost more than it saves on short cases.
-const OPTIONS: [&str; 5] = ["-XX:TieredStopAtLevel=1", "-cp", "{helper}", "FleetgradeServer", "{binary}"];
+const OPTIONS: [&str; 7] = [
+    // The optimising compiler would cost more than it saves on short cases.
+    "-XX:TieredStopAtLevel=1",
+    // A program that fills even the smaller heap must not catch that, and go on.
+    "-Xmx{memory}m",
+    "-XX:+ExitOnOutOfMemoryError",
+    "-cp",
+    "{helper}",
+    "FleetgradeServer",
+    "{binary}",
+];
 
 pub fn start() -> WarmStart {
     let helper = Some(("FleetgradeServer.java", include_str!("FleetgradeServer.java")));

@@ -4,7 +4,8 @@ pub mod java;
 pub mod python;
 
 pub struct WarmStart {
-    /// They go before the last word of the usual command. `{binary}` is the program's build, and `{helper}` the helper's.
+    /// They go before the last word of the usual command. `{binary}` is the program's build, `{helper}` the helper's,
+    /// and `{memory}` the MiB that a warm run may use.
     pub options: Vec<String>,
     /// A program of ours that is built first, by name and text.
     pub helper: Option<(&'static str, &'static str)>,

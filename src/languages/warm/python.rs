@@ -27,19 +27,38 @@ pub fn start(texts: &[String]) -> Option<WarmStart> {
 
 /// A fork's objects have other addresses than a cold run's, and are collected at other times.
 fn may_notice_the_heap(files: &[Syntax]) -> bool {
-    let has = |fits: &dyn Fn(&Syntax, Node) -> bool| {
-        files.iter().any(|file| file.nodes().any(|node| fits(file, node)))
-    };
-    let calls = |names: &[&str]| {
-        has(&|file, node| node.kind() == "call" && names.contains(&file.field(node, "function")))
-    };
-    let is_of = |kinds: &[&str]| has(&|_, node| kinds.contains(&node.kind()));
-    let mentions =
-        |names: &[&str]| has(&|file, node| node.kind() == "identifier" && names.contains(&file.text(node)));
+    let has =
+        |fits: fn(&Syntax, Node) -> bool| files.iter().any(|file| file.nodes().any(|node| fits(file, node)));
     // A set is ordered by its members' hashes, and an object's is its address.
-    let has_sets = calls(&["set", "frozenset"]) || is_of(&["set", "set_comprehension"]);
-    let has_objects = calls(&["object"]) || is_of(&["class_definition"]);
-    (has_sets && has_objects) || calls(&["id", "hash"]) || mentions(&["__del__", "gc", "weakref"])
+    has(looks_at_the_runtime) || (has(makes_a_set) && has(makes_an_object))
+}
+
+fn looks_at_the_runtime(file: &Syntax, node: Node) -> bool {
+    let is_an_address = |part| matches!(file.field(node, part), "id" | "hash");
+    match node.kind() {
+        "identifier" => {
+            matches!(file.text(node), "__del__" | "gc" | "weakref" | "RecursionError" | "MemoryError")
+        }
+        "call" => is_an_address("function"),
+        "keyword_argument" => file.field(node, "name") == "key" && is_an_address("value"),
+        _ => false,
+    }
+}
+
+fn makes_a_set(file: &Syntax, node: Node) -> bool {
+    match node.kind() {
+        "set" | "set_comprehension" => true,
+        "identifier" => matches!(file.text(node), "set" | "frozenset"),
+        "binary_operator" => ["left", "right"]
+            .map(|side| file.field(node, side))
+            .iter()
+            .any(|side| side.ends_with(".keys()") || side.ends_with(".items()")),
+        _ => false,
+    }
+}
+
+fn makes_an_object(file: &Syntax, node: Node) -> bool {
+    node.kind() == "class_definition" || (node.kind() == "identifier" && file.text(node) == "object")
 }
 
 /// The quiet modules that a file imports before it does anything else.
@@ -84,7 +103,10 @@ mod tests {
             ("from . import re\n", Some("")),
             ("id = 3\nprint({id})\n", Some("")),
             ("class A: pass\nprint({A()})\n", None),
+            ("class A: pass\nedges = defaultdict(set)\n", None),
+            ("class A: pass\nboth = a.keys() & b\n", None),
             ("print(id(1))\n", None),
+            ("nodes.sort(key=id)\n", None),
         ] {
             assert_eq!(
                 start(&[text.to_owned()]).map(|own| own.options[3].clone()).as_deref(),

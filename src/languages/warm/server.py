@@ -7,6 +7,11 @@ import io
 import os
 import sys
 
+# Importing `typing` would cost every case.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+
 ORDERS, REPLIES = 3, 4
 
 
@@ -68,6 +73,19 @@ def is_open_for_writing(thing: object) -> bool:
     return isinstance(thing, buffered) and not thing.closed and thing.writable()
 
 
+def flush() -> None:
+    sys.stderr.flush()
+    sys.stdout.flush()
+
+
+def run(code: "CodeType", names: "dict[str, object]") -> None:
+    try:
+        exec(code, names)  # noqa: S102
+    finally:
+        # A script's output is flushed before its frames are freed and its exit handlers run.
+        flush()
+
+
 def main() -> None:
     modules, script = sys.argv[1:]
     is_known = sys.implementation.name == "cpython" and sys.version_info[:2] >= (3, 9)
@@ -86,7 +104,7 @@ def main() -> None:
 
     sys.argv = [script, *fork_for_each_case(path, source, taken)]
     try:
-        exec(code, names)  # noqa: S102
+        run(code, names)
     except SystemExit as request:
         if request.code is not None and repr(request.code) != "0":
             raise
@@ -96,8 +114,7 @@ def main() -> None:
         gc.unfreeze()
     # The interpreter's own shutdown takes longer than most cases do.
     if not needs_shutdown:
-        sys.stdout.flush()
-        sys.stderr.flush()
+        flush()
         os._exit(0)
 
 
