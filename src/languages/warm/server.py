@@ -74,8 +74,12 @@ def is_open_for_writing(thing: object) -> bool:
 
 
 def flush() -> None:
-    sys.stderr.flush()
-    sys.stdout.flush()
+    try:
+        sys.stderr.flush()
+        sys.stdout.flush()
+    except Exception:  # noqa: BLE001
+        # An exit code of ours must not pass for the program's.
+        os.abort()
 
 
 def run(code: "CodeType", names: "dict[str, object]") -> None:
