@@ -3,7 +3,7 @@
 mod abc184;
 mod battlesalvo;
 mod battleship;
-mod kit;
+mod common;
 mod registry;
 mod ships;
 

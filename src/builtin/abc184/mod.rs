@@ -9,8 +9,8 @@ pub mod f;
 
 use std::fmt;
 
-use super::kit::reader::Reader;
-use super::kit::rules::{Rules, problem_of};
+use super::common::reader::Reader;
+use super::common::rules::{Rules, problem_of};
 use crate::problem::{About, Flaw, Imitation, Problem, ProblemLimits};
 
 fn task(rules: impl Rules, letter: char, title: &str, statement: &str, samples: &[&str]) -> Problem {

@@ -4,7 +4,7 @@
 //! ships. Here each cell has a weight instead, and a placement is as likely as the product of its
 //! cells' weights. The weights are adjusted until every hit is covered once and no cell twice.
 
-use crate::builtin::kit::fleet::{Cell, Grid, Ship};
+use crate::builtin::common::fleet::{Cell, Grid, Ship};
 
 const ADJUSTMENTS: usize = 12;
 

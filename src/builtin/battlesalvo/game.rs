@@ -3,7 +3,7 @@
 use super::opponent::Computer;
 use super::player::{Breach, Placement, Player, Point, land};
 use super::setup::Setup;
-use crate::builtin::kit::fleet::{self, Cell, Ship, Waters};
+use crate::builtin::common::fleet::{self, Cell, Ship, Waters};
 use crate::problem::{Game, GameResult, Picture, Ruling};
 use crate::text;
 use crate::verdict::Verdict;

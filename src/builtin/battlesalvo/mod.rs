@@ -11,9 +11,9 @@ mod setup;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use super::kit::fleet::Waters;
-use super::kit::reader::Reader;
-use super::kit::rules::{Recipe, Rules, problem_of, samples};
+use super::common::fleet::Waters;
+use super::common::reader::Reader;
+use super::common::rules::{Recipe, Rules, problem_of, samples};
 use crate::problem::shrinking::toward;
 use crate::problem::{About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, Sizes, TimeLimit};
 use crate::verdict::Verdict;

@@ -3,7 +3,7 @@
 use super::density::{self, Known};
 use super::player::{Breach, Placement, Player, Point, land};
 use super::setup::{Setup, Strategy};
-use crate::builtin::kit::fleet::{Cell, Grid, Ship, Waters, free_fleet};
+use crate::builtin::common::fleet::{Cell, Grid, Ship, Waters, free_fleet};
 use crate::problem::Rng;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,7 @@
 //! What a game asks of a player, ours or a student's.
 
 use super::setup::Setup;
-use crate::builtin::kit::fleet::{Cell, Waters};
+use crate::builtin::common::fleet::{Cell, Waters};
 use crate::verdict::Verdict;
 
 /// A cell as a player names it, which may be anywhere.

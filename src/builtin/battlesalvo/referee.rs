@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::remote::{JOIN_TIME, Remote};
 use super::setup::{OPPONENTS, Setup};
-use crate::builtin::kit::reader::Reader;
+use crate::builtin::common::reader::Reader;
 use crate::cache::Key;
 use crate::problem::{Case, Game, GameResult, Played, Referee, Ruling};
 use crate::sandbox::{Ending, Job, Line, Runner};

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::player::{Breach, Placement, Player, Point};
 use super::setup::{KINDS, Setup};
-use crate::builtin::kit::fleet::Cell;
+use crate::builtin::common::fleet::Cell;
 use crate::problem::{GameResult, Ruling};
 use crate::sandbox::{Heard, Line};
 use crate::text;

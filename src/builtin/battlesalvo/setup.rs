@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::builtin::kit::reader::Reader;
+use crate::builtin::common::reader::Reader;
 use crate::problem::{Flaw, Rng};
 
 pub const SIDES: RangeInclusive<usize> = 6..=15;

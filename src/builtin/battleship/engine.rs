@@ -1,8 +1,8 @@
 //! The referee, and the faults that it can be given. With none, it is the reference.
 
 use super::model::{Game, NAMES, SIDE, cell_name};
-use crate::builtin::kit::fleet::{Cell, Ship, Waters};
-use crate::builtin::kit::rules::find_fault;
+use crate::builtin::common::fleet::{Cell, Ship, Waters};
+use crate::builtin::common::rules::find_fault;
 use Fault::*;
 
 #[derive(Clone, Copy, PartialEq)]

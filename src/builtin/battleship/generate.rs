@@ -2,8 +2,8 @@
 
 use super::engine::Table;
 use super::model::{Game, LENGTHS, MOST_SHOTS, SIDE};
-use crate::builtin::kit::fleet::{Cell, Ship, free_fleet};
-use crate::builtin::kit::rules::Recipe;
+use crate::builtin::common::fleet::{Cell, Ship, free_fleet};
+use crate::builtin::common::rules::Recipe;
 use crate::problem::Rng;
 
 /// The numbers but for `shots` are percentages.

@@ -6,9 +6,9 @@ mod model;
 
 use std::io::{self, Write};
 
-use super::kit::fleet;
-use super::kit::reader::Reader;
-use super::kit::rules::{Recipe, Rules, illustrator, problem_of, samples};
+use super::common::fleet;
+use super::common::reader::Reader;
+use super::common::rules::{Recipe, Rules, illustrator, problem_of, samples};
 use crate::problem::shrinking::{stretches, without};
 use crate::problem::{About, Flaw, Imitation, Picture, Problem, Rng, Sizes};
 use engine::{Fault, Table};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::builtin::kit::fleet::{Cell, Ship};
-use crate::builtin::kit::reader::Reader;
+use crate::builtin::common::fleet::{Cell, Ship};
+use crate::builtin::common::reader::Reader;
 use crate::problem::Flaw;
 use crate::text;
 

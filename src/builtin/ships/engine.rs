@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::io::{self, Write};
 
 use super::model::{Fleet, Game, HIT, Outcome, WATER, Words, row_letter};
-use crate::builtin::kit::fleet::{Cell, Grid};
+use crate::builtin::common::fleet::{Cell, Grid};
 
 const BLOCK: usize = 64;
 

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::fault::Fault::{self, *};
 use super::fault::Side;
 use super::model::{Game, HIT, Outcome, WATER, Words, row_name, shot_name};
-use crate::builtin::kit::fleet::{Cell, Grid};
-use crate::builtin::kit::rules::find_fault;
+use crate::builtin::common::fleet::{Cell, Grid};
+use crate::builtin::common::rules::find_fault;
 use crate::problem::Imitation;
 
 pub fn play(game: &Game, words: Words, faults: &[Fault]) -> Imitation {

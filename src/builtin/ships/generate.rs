@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::model::{Fleet, Game};
 use super::shots::Tactic;
-use crate::builtin::kit::fleet::{Placing, Ship, scatter};
+use crate::builtin::common::fleet::{Placing, Ship, scatter};
 use crate::problem::Rng;
 use crate::problem::{Parameter, Sizes};
 use crate::text;

@@ -17,9 +17,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::kit::fleet::{self, Cell};
-use super::kit::reader::Reader;
-use super::kit::rules::{self, Recipe, Rules, illustrator, problem_of, samples, written};
+use super::common::fleet::{self, Cell};
+use super::common::reader::Reader;
+use super::common::rules::{self, Recipe, Rules, illustrator, problem_of, samples, written};
 use crate::problem::{About, Edition, Editions, Flaw, Imitation, Parameter, Picture, Problem, Rng, Sizes};
 use engine::Sea;
 use fault::Fault;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::builtin::kit::fleet::{Cell, Grid, Ship};
+use crate::builtin::common::fleet::{Cell, Grid, Ship};
 
 pub const WATER: u8 = b'.';
 pub const HIT: u8 = b'T';

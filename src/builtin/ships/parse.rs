@@ -1,8 +1,8 @@
 //! Reads an input, however it is spaced, and names the first rule that it breaks.
 
 use super::model::{Breach, Fleet, Game, WATER, row_name};
-use crate::builtin::kit::fleet::{Cell, Grid};
-use crate::builtin::kit::reader::Reader;
+use crate::builtin::common::fleet::{Cell, Grid};
+use crate::builtin::common::reader::Reader;
 use crate::problem::Flaw;
 use crate::text;
 

@@ -5,8 +5,8 @@ use super::facts::Facts;
 use super::generate::Plan;
 use super::model::{Fleet, Game};
 use super::shots::{Order, Tactic};
-use crate::builtin::kit::fleet::Ship;
-use crate::builtin::kit::rules::Recipe;
+use crate::builtin::common::fleet::Ship;
+use crate::builtin::common::rules::Recipe;
 use crate::problem::Rng;
 
 const ANY: usize = 1_000_000;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::model::Fleet;
-use crate::builtin::kit::fleet::{Cell, Ship};
+use crate::builtin::common::fleet::{Cell, Ship};
 use crate::problem::Rng;
 
 /// The order in which a ship's cells are hit.

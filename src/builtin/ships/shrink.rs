@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::model::{Fleet, Game};
-use crate::builtin::kit::fleet::{Cell, Ship};
+use crate::builtin::common::fleet::{Cell, Ship};
 use crate::problem::shrinking::{stretches, without};
 
 /// A game in pieces, which need not fit together.

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{TwoPairs, prints};
-use crate::builtin::kit::reader::Reader;
-use crate::builtin::kit::rules::{Recipe, Rules, samples};
+use crate::builtin::common::reader::Reader;
+use crate::builtin::common::rules::{Recipe, Rules, samples};
 use crate::problem::shrinking::each_toward;
 use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
 

@@ -6,8 +6,8 @@ mod regions;
 use std::io::{self, Write};
 
 use super::{TwoPairs, prints};
-use crate::builtin::kit::reader::Reader;
-use crate::builtin::kit::rules::{Recipe, Rules, find_fault, replaced, samples};
+use crate::builtin::common::reader::Reader;
+use crate::builtin::common::rules::{Recipe, Rules, find_fault, replaced, samples};
 use crate::problem::shrinking::{each_toward, toward};
 use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
 use regions::{FAR, MOST, REGIONS, TRIED_ALL_ROUND, in_region, region_of};

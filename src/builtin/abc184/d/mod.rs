@@ -4,8 +4,8 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::prints;
-use crate::builtin::kit::reader::Reader;
-use crate::builtin::kit::rules::{Recipe, Rules, find_fault, samples};
+use crate::builtin::common::reader::Reader;
+use crate::builtin::common::rules::{Recipe, Rules, find_fault, samples};
 use crate::compare::Comparison;
 use crate::problem::shrinking::each_toward;
 use crate::problem::{Flaw, Imitation, Judging, Problem, Rng, Sizes};

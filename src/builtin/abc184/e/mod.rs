@@ -5,9 +5,9 @@ mod towns;
 
 use std::io::{self, Write};
 
-use crate::builtin::kit::fleet::{self, Grid};
-use crate::builtin::kit::reader::Reader;
-use crate::builtin::kit::rules::{Recipe, Rules, illustrator, samples};
+use crate::builtin::common::fleet::{self, Grid};
+use crate::builtin::common::reader::Reader;
+use crate::builtin::common::rules::{Recipe, Rules, illustrator, samples};
 use crate::problem::shrinking::{stretches, without};
 use crate::problem::{Flaw, Imitation, Picture, Problem, Rng, Sizes, TimeLimit};
 use search::{Fault, search};

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::builtin::kit::fleet::{Cell, Grid};
-use crate::builtin::kit::rules::find_fault;
+use crate::builtin::common::fleet::{Cell, Grid};
+use crate::builtin::common::rules::find_fault;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::builtin::kit::fleet::{Cell, Grid};
-use crate::builtin::kit::rules::Recipe;
+use crate::builtin::common::fleet::{Cell, Grid};
+use crate::builtin::common::rules::Recipe;
 use crate::problem::Rng;
 
 pub const MOST: usize = 2000;

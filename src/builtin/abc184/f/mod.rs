@@ -4,8 +4,8 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::prints;
-use crate::builtin::kit::reader::Reader;
-use crate::builtin::kit::rules::{Recipe, Rules, samples};
+use crate::builtin::common::reader::Reader;
+use crate::builtin::common::rules::{Recipe, Rules, samples};
 use crate::problem::shrinking::{stretches, toward, without};
 use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
 
