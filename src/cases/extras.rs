@@ -72,6 +72,23 @@ impl Extras {
     }
 }
 
+/// The files that would be read as this case, by their paths.
+pub fn files_for(case: &Case, has_answer: bool) -> Result<Vec<(String, Vec<u8>)>> {
+    let Case { name, input, expected } = case;
+    let mut files = vec![(format!("{name}.in"), input.stdin.clone())];
+    files.extend(has_answer.then(|| (format!("{name}.out"), expected.stdout.clone())));
+    if !input.arguments.is_empty() {
+        let line = shlex::try_join(input.arguments.iter().map(String::as_str))? + "\n";
+        files.push((format!("{name}.args"), line.into()));
+    }
+    files.extend(expected.exit.map(|code| (format!("{name}.exit"), format!("{code}\n").into())));
+    for (folder, inside) in [("files", &input.files), ("expect", &expected.files)] {
+        files
+            .extend(inside.iter().map(|file| (format!("{name}.{folder}/{}", file.name), file.bytes.clone())));
+    }
+    Ok(files)
+}
+
 fn read_folder(folder: &Path) -> Result<Vec<NamedBytes>> {
     let Tree { files: plain, links } = Tree::read(folder, MOST_FILES)?;
     let mut found = Vec::new();

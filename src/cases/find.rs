@@ -41,6 +41,12 @@ impl Pair {
         is_public(&self.name)
     }
 
+    /// Its files and folders.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let Extras { arguments, files, exit, expect } = &self.extras;
+        [&self.answer, arguments, files, exit, expect].into_iter().flatten().chain([&self.input])
+    }
+
     pub fn has_stdin(&self) -> bool {
         [&self.extras.arguments, &self.extras.files].iter().all(|path| path.as_ref() != Some(&self.input))
     }

@@ -16,6 +16,7 @@ mod vet;
 pub use answers::vet_answers;
 pub use compose::{Unanswered, compose, generator_of, generator_warning, random_input};
 pub use editions::{adopt, agrees, recognise};
+pub use extras::files_for;
 pub use find::{Pair, find, pair_of};
 pub use manifest::{Manifest, SETTINGS_FILE};
 pub use read::{by_size, extra_cases_in, read, recode, samples_in};

@@ -109,6 +109,14 @@ impl Comparison {
         if self.what_counts(expected).is_some_and(|own| own.is_empty()) { Self::LINES } else { self.clone() }
     }
 
+    /// Whether it judges by the other cases' answers too.
+    pub fn learns(&self) -> bool {
+        match self {
+            Self::Extract(_, rest) => rest.learns(),
+            other => matches!(other, Self::Ending { .. }),
+        }
+    }
+
     /// Lets `ending` know the answers of the whole set.
     pub fn learn(&mut self, all: &[&[u8]]) {
         match self {

@@ -26,6 +26,8 @@ pub use java::Java;
 pub use mutations::{Change, Mutation, mutations};
 pub use obstacle::Obstacle;
 pub use settings::{LanguageSettings, Words};
-pub use support::{Attempt, BINARY, Concession, Installation, Plan, Recoding, Source, Support, Value};
+pub use support::{
+    Attempt, BINARY, Commands, Concession, Installation, Plan, Recoding, Source, Support, Value,
+};
 pub use table::{Language, Languages};
 pub use usage::{Defined, Definition, Usage, Use};

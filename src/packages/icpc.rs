@@ -22,6 +22,7 @@ use crate::tools::{
     CheckerProgram, Convention, Interactor, Scores, SolutionProgram, Tool, Tools, ValidatorPrograms,
     files_of, unsupported,
 };
+use crate::tree::NamedFile;
 
 pub const DESCRIPTION: &str = "problem.yaml";
 const PYTHON_MAINS: [&str; 2] = ["__main__.py", "main.py"];
@@ -73,6 +74,23 @@ impl Icpc {
             recipes.insert(language, recipe);
         }
         Ok(recipes)
+    }
+
+    pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
+        let named = |name: String| NamedFile { path: self.folder.join(&name), name };
+        let settings = [DESCRIPTION, "data/testdata.yaml", "data/test_group.yaml"];
+        let mut files: Vec<_> = settings.map(|name| named(name.to_owned())).into();
+        files.retain(|file| file.path.is_file());
+        for folder in ["data/sample", "include", "output_validator", "output_validators"] {
+            let inside =
+                self.folder.join(folder).is_dir().then(|| files_of(&self.folder.join(folder))).transpose()?;
+            let needed = inside
+                .into_iter()
+                .flatten()
+                .filter(|file| folder != "data/sample" || file.name.ends_with(".yaml"));
+            files.extend(needed.map(|file| named(format!("{folder}/{}", file.name))));
+        }
+        Ok(files)
     }
 
     pub fn open(&self, named: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {

@@ -18,7 +18,10 @@ use crate::problem::{
     About, DeclaredSolution, Expectation, Judging, Part, Problem, ProblemLimits, TimeLimit,
 };
 use crate::program::Recipe;
-use crate::tools::{CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_of, unsupported};
+use crate::tools::{
+    CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_of, files_with_neighbours, unsupported,
+};
+use crate::tree::NamedFile;
 use crate::verdict::Verdict;
 
 pub const HANDLER: &str = "handler.yml";
@@ -106,6 +109,18 @@ impl Jutge {
             });
         }
         settings
+    }
+
+    pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
+        let mut paths = vec![self.folder.join(HANDLER), self.folder.join("judge.py")];
+        paths.extend(self.drivers.iter().filter(|path| path.starts_with(&self.folder)).cloned());
+        paths.retain(|path| path.is_file());
+        let mut files: Vec<_> =
+            paths.into_iter().map(|path| NamedFile { name: files::name_of(&path), path }).collect();
+        if let Checker::Program(name) = self.handler.checker(&self.folder.join(HANDLER))? {
+            files.extend(files_with_neighbours(&self.folder.join(name))?);
+        }
+        Ok(files)
     }
 
     pub fn open(&self, named: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {

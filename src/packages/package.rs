@@ -12,6 +12,7 @@ use crate::problem::Problem;
 use crate::program::Recipe;
 use crate::submission::unpack_whole;
 use crate::tools::Tools;
+use crate::tree::NamedFile;
 
 pub enum Package {
     Icpc(Box<icpc::Icpc>),
@@ -52,6 +53,19 @@ impl Package {
         match self {
             Self::Icpc(package) => package.folder.join("data"),
             Self::Jutge(package) => package.folder.clone(),
+        }
+    }
+
+    /// The way from its top to its cases.
+    pub fn case_prefix(&self) -> &'static str {
+        if matches!(self, Self::Icpc(_)) { "data/" } else { "" }
+    }
+
+    /// All that it takes to judge its public cases, but for those cases.
+    pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
+        match self {
+            Self::Icpc(package) => package.files_for_judging(),
+            Self::Jutge(package) => package.files_for_judging(),
         }
     }
 

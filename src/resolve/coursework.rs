@@ -15,6 +15,7 @@ use crate::explain::{Effort, Explainer};
 use crate::files;
 use crate::grade::{Grader, Runs, Standing, Tester, judge, share_out};
 use crate::log::Log;
+use crate::problem::TimeLimit;
 use crate::report::{self, Replay, WholeCase};
 use crate::results::{LabPart, Results};
 use crate::submission::Submission;
@@ -80,6 +81,16 @@ impl Coursework {
         let executors = self.assignments.iter_mut().map(|own| own.executor(secrets.clone(), log));
         self.executors = executors.collect::<Result<_>>()?;
         Ok(())
+    }
+
+    /// Times the solutions of those problems that take their limit from them.
+    pub fn settle_time_limits(&mut self, log: &dyn Log) -> Result<()> {
+        let is_open =
+            |own: &&mut Assignment| matches!(own.suite.problem.limits.time, TimeLimit::FromSolutions { .. });
+        self.assignments
+            .iter_mut()
+            .filter(is_open)
+            .try_for_each(|own| own.executor(Vec::new(), log).map(drop))
     }
 
     /// Each problem's grader, with its name in the lab.

@@ -57,6 +57,7 @@ pub struct Exercise {
     /// Where the cases are stored; `None` if they are to be generated.
     pub(super) set: Option<PathBuf>,
     pub(super) is_lost: bool,
+    pub(super) package: Option<Package>,
 }
 
 /// The folders that lead to a problem, and what stands at their end.
@@ -122,7 +123,8 @@ impl Exercise {
             named = named.with_context(|| format!("cannot open the problem in {}", home.display()));
         }
         let is_lost = matches!(chain.base, Base::Lost);
-        Ok(Self { named: named?, settings, languages, recipe, home: chain.home, set, is_lost })
+        let package = if let Base::Package(package, _) = chain.base { Some(package) } else { None };
+        Ok(Self { named: named?, settings, languages, recipe, home: chain.home, set, is_lost, package })
     }
 
     pub fn names_a_problem(&self) -> bool {

@@ -110,7 +110,7 @@ impl Layers {
             }
         }
         origins.retain(|key, _| merged.contains_key(key));
-        Ok(Settings { origins, ..merged.try_into()? })
+        Ok(Settings { origins, table: merged.clone(), ..merged.try_into()? })
     }
 
     /// Each layer changes the table in turn, since flags add up and paths start from their own file.

@@ -80,6 +80,9 @@ pub struct Settings {
     pub checker_convention: Option<Convention>,
     pub wrong_solutions: Option<PathBuf>,
 
+    /// Every key as it was given.
+    #[serde(skip)]
+    pub table: toml::Table,
     /// The file that gave each key, or `None` for a flag.
     #[serde(skip)]
     pub origins: BTreeMap<String, Option<PathBuf>>,

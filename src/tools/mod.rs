@@ -12,5 +12,5 @@ pub use checker::{CHECKER_TIME, CheckerProgram, Convention, Scores};
 pub use example::{EXAMPLES, ExampleKind};
 pub use interactor::Interactor;
 pub use parts::{GeneratorProgram, ShrinkingByPrograms, SolutionProgram, ValidatorPrograms};
-pub use tool::{Reuse, Tool, Tools, files_of, unsupported};
+pub use tool::{Reuse, Tool, Tools, files_of, files_with_neighbours, unsupported};
 pub use wrong::wrong_solutions;

@@ -73,11 +73,7 @@ impl<'a> Tools<'a> {
         let own_name = files::name_of(path);
         let entry = path.is_file().then_some(own_name.as_str());
         let hints = Hints { entry, recipe: Some(recipe), ..Hints::default() };
-        let program = match the_one_program(
-            &[files_of(path)?, imported_neighbours(path)?].concat(),
-            self.languages,
-            hints,
-        )? {
+        let program = match the_one_program(&files_with_neighbours(path)?, self.languages, hints)? {
             Ok(program) => program,
             Err(cause) => bail!("the {role} {}: {}", path.display(), report::why_unselected(&cause)),
         };
@@ -194,6 +190,11 @@ pub fn files_of(path: &Path) -> Result<Vec<NamedFile>> {
         files.extend(headers.map(|path| NamedFile { name: files::name_of(&path), path }));
     }
     Ok(files)
+}
+
+/// All that a program of the teacher's is built from.
+pub fn files_with_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
+    Ok([files_of(path)?, imported_neighbours(path)?].concat())
 }
 
 /// The modules beside a lone Python file that it, or one of them, mentions.

@@ -17,6 +17,7 @@ mod generating;
 mod gradebooks;
 mod grading;
 mod jutge;
+mod kit;
 mod lab;
 mod labs;
 mod limits;

@@ -62,7 +62,7 @@ fn every_help_has_an_example_and_every_command_is_in_the_man_page_and_completion
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name))
         .collect();
-    assert_eq!(commands.len(), 14);
+    assert_eq!(commands.len(), 15);
     let (man, completions) = (lab.run("man").exits(0).stdout, lab.run("completions bash").exits(0).stdout);
     for command in commands {
         lab.run(&format!("{command} --help")).exits(0).says(&["Example", &format!("fleetgrade {command}")]);

@@ -7,6 +7,7 @@ pub mod doctor;
 pub mod generate;
 pub mod grade;
 pub mod hunt;
+pub mod kit;
 pub mod manual;
 pub mod new;
 pub mod problems;

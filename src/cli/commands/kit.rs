@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use crate::cli::flags::{JudgingFlags, ProblemFlags};
+use crate::cli::session::Session;
+use crate::cli::status::Status;
+use crate::resolve::{self, Cases, Coursework};
+use crate::{files, text};
+
+/// Write what students may have for checking themselves: the statement and the public cases
+#[derive(Args)]
+#[command(after_help = "Examples:
+  fleetgrade kit --problem week3 --out week3-kit
+  fleetgrade kit --cases cases --out kit --share-code")]
+pub struct Kit {
+    /// A new or empty folder for the kit
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The folder of cases [default: the problem's own set]
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    /// Let students have your driver or checker, where the problem has one
+    #[arg(long)]
+    share_code: bool,
+    #[command(flatten)]
+    problem: ProblemFlags,
+    #[command(flatten)]
+    judging: JudgingFlags,
+}
+
+impl Kit {
+    pub fn run(self, session: &Session) -> Result<Status> {
+        let (console, out) = (session.console, self.out.display());
+        // What an earlier kit left may be hidden by now.
+        let is_free = !self.out.exists() || files::entries(&self.out)?.is_empty();
+        ensure!(is_free, "{out} is not empty; choose another folder, or remove it");
+        let request = session.request(&self.problem).with_flags(&self.judging)?;
+        let mut work =
+            Coursework::open(&request, self.cases.as_deref().map_or(Cases::Default, Cases::Folder), console)?;
+        let place = std::path::absolute(&self.out)?;
+        let is_inside = |own: &PathBuf| {
+            place
+                .ancestors()
+                .flat_map(|above| above.canonicalize())
+                .any(|real| own.canonicalize().is_ok_and(|own| own == real))
+        };
+        ensure!(
+            !work.own_paths().iter().any(is_inside),
+            "{out} lies inside the problem, whose cases it would double; choose a folder beside it"
+        );
+        work.settle_time_limits(console)?;
+        let kit = resolve::Kit::of(&work, &request, self.share_code, console)?;
+        kit.write(&self.out)?;
+        console.note(format!(
+            "wrote {} in {out}. Students check themselves with:\n  fleetgrade diff PROGRAM --cases {out}",
+            text::count(kit.file_count(), "file")
+        ));
+        Ok(Status::Done)
+    }
+}
