@@ -12,7 +12,7 @@ use super::command::ScratchCopy;
 use super::rejection;
 use crate::files::{self, MIB};
 use crate::languages::{BINARY, Concession};
-use crate::sandbox::{Ending, Limits, Runner, without_scratch_paths};
+use crate::sandbox::{Ending, Limit, Limits, Runner, without_scratch_paths};
 use crate::switches::{is_disabled, trace};
 use crate::text;
 
@@ -71,6 +71,10 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
             return Ok(Compiled::built(attempt.concession, &finished.stderr));
         }
         finished.rule_out_the_machine()?;
+        ensure!(
+            finished.ending != Ending::Over(Limit::Idle) || runner.confinement().facilities.sampling,
+            "the build seemed to sleep, which this system cannot tell from a busy machine; grade again"
+        );
         if matches!(first_failure.get_or_insert(finished).ending, Ending::Over(_)) {
             break;
         }

@@ -113,6 +113,7 @@ impl Executable {
             Job { wanted: wanted.clone(), ..job }
         };
         let mut finished = run(&complete, stdin)?;
+        finished.linked_stack = self.program.language.commands.linked_stack();
         // Nothing shows whether a file was read.
         finished.read_input |= input_file.is_some();
         if let Some(name) = output_file {

@@ -28,6 +28,7 @@ impl Support for Cpp {
 
     fn defaults(&self) -> Commands {
         Commands::new("cpp cc cxx c++", "g++ -O2 -std={standard} -pthread {sources} -o {binary}", "{binary}")
+            .with_large_stack("")
     }
 
     fn known_program(&self) -> Option<&'static str> {

@@ -21,7 +21,7 @@ impl Support for Rust {
     }
 
     fn defaults(&self) -> Commands {
-        Commands::new("rs", BUILD, "{binary}")
+        Commands::new("rs", BUILD, "{binary}").with_large_stack("-Clink-arg=")
     }
 
     fn known_program(&self) -> Option<&'static str> {

@@ -12,7 +12,11 @@ use super::checks::Checks;
 use super::obstacle::Obstacle;
 use super::usage::Dialect;
 use super::warm::WarmStart;
+use crate::files::MIB;
 use crate::text;
+
+/// macOS caps the stack near 64 MiB, unless a program was linked with a larger one. This is the most that it allows.
+const LINKED_STACK: (&str, u64) = ("-Wl,-stack_size,0x20000000", 512 * MIB);
 
 pub trait Support: Sync {
     fn name(&self) -> &'static str;
@@ -135,6 +139,16 @@ impl Commands {
             main_class: None,
             also_uses: BTreeSet::new(),
         }
+    }
+
+    /// `prefix` passes an option on to the C compiler that links.
+    pub fn with_large_stack(mut self, prefix: &str) -> Self {
+        self.build.extend(cfg!(target_os = "macos").then(|| format!("{prefix}{}", LINKED_STACK.0)));
+        self
+    }
+
+    pub fn linked_stack(&self) -> Option<u64> {
+        self.build.iter().any(|word| word.ends_with(LINKED_STACK.0)).then_some(LINKED_STACK.1)
     }
 }
 

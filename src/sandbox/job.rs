@@ -101,6 +101,8 @@ pub struct Finished {
     /// Its start and its end, if it is long.
     pub stderr: Vec<u8>,
     pub files: WrittenFiles,
+    /// The stack that its program was linked with, where that stands in for the system's limit.
+    pub linked_stack: Option<u64>,
 }
 
 impl Ending {

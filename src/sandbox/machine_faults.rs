@@ -48,8 +48,15 @@ impl Finished {
         let wrote_much =
             self.ending == Ending::Over(Limit::Scratch) || says(&["File too large", "size limit exceeded"]);
         let lacked_memory = faulted || says(NO_MEMORY);
+        let lacked_stack = is_below(self.linked_stack.or(stack), self.limits.memory)
+            && (faulted || says(&["overflowed its stack"]));
+        if lacked_stack && cfg!(target_os = "macos") {
+            bail!(
+                "it may have needed more stack than macOS allows; grade it on Linux, or give this mark with --overrides"
+            );
+        }
         let suspects = [
-            ("-s", is_below(stack, self.limits.memory) && (faulted || says(&["overflowed its stack"]))),
+            ("-s", lacked_stack),
             ("-v", address_space.is_some() && lacked_memory),
             ("-d", data.is_some() && lacked_memory),
             ("-t", cpu.is_some() && was_cut_off && self.usage.cpu < self.limits.cpu),

@@ -22,11 +22,11 @@ mod watch;
 mod workspace;
 mod written;
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[path = "linux/mod.rs"]
 mod system;
-#[cfg(not(target_os = "linux"))]
-#[path = "portable.rs"]
+#[cfg(any(not(target_os = "linux"), feature = "portable"))]
+#[path = "portable/mod.rs"]
 mod system;
 
 pub use confinement::{Confinement, Sandbox};

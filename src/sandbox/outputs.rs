@@ -51,7 +51,7 @@ impl OutputFiles {
             }
         };
         let Report { ending, usage, .. } = *report;
-        Ok(Finished { ending, usage, limits, read_input: true, stdout, stderr, files })
+        Ok(Finished { ending, usage, limits, read_input: true, stdout, stderr, files, linked_stack: None })
     }
 }
 

@@ -122,7 +122,7 @@ impl Server {
     fn stop_when_ready(&self, watch: &mut Watch) -> Result<Usage> {
         ensure!(self.reply(watch)?.0 == READY, "it gave another reply");
         let usage = watch.stop_child().context("it ended")?;
-        ensure!(system::sample(u64::MAX).processes == 1, "it left a process");
+        ensure!(system::sample(self.process, u64::MAX).processes == 1, "it left a process");
         Ok(usage)
     }
 

@@ -14,10 +14,8 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use super::channel::{Channel, Report, Setup};
 use super::job::{Ending, Job, Limit, Limits, PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT, Usage};
 use super::scratch;
-use super::system::{self, Isolation};
+use super::system::{self, Isolation, SAMPLE_INTERVAL};
 
-/// Most runs end before the first sample, and so are never polled.
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// A longer gap between samples means that the whole machine stalled, which is not the job's sleep.
 const LONGEST_GAP: Duration = Duration::from_millis(200);
 /// How many idle limits a job may last in all, however busy the machine is.
@@ -71,9 +69,8 @@ impl<'a> Watch<'a> {
         let stopped = self.wait(None);
         let nothing_left = self.end_the_rest();
         let ending = self.ending(stopped?);
-        let Tally { cpu, memory, busy, idle, .. } = self.tally;
-        let lasted = if self.around.isolation.facilities().sampling { busy } else { idle };
-        let usage = Usage { cpu, memory, waited: lasted.saturating_sub(cpu), free_space: None };
+        let Tally { cpu, memory, busy, .. } = self.tally;
+        let usage = Usage { cpu, memory, waited: busy.saturating_sub(cpu), free_space: None };
         Ok(Report { ending, usage, reusable: nothing_left })
     }
 
@@ -162,9 +159,14 @@ impl<'a> Watch<'a> {
     }
 
     fn sample(&mut self, gap: Duration) {
-        let sample = system::sample(self.limits.memory);
+        let sample = system::sample(self.child, self.limits.memory);
         let tally = &mut self.tally;
-        tally.cpu = tally.cpu.max(tally.reaped_cpu + sample.cpu);
+        // `ps` may give only the first thread's state, so time that was used is taken back from the sleep.
+        let cpu = tally.cpu.max(tally.reaped_cpu + sample.cpu);
+        if !sample.busy && !self.around.isolation.facilities().sampling {
+            tally.idle = tally.idle.saturating_sub(cpu - tally.cpu);
+        }
+        tally.cpu = cpu;
         tally.memory = tally.memory.max(sample.memory);
         tally.tasks = tally.tasks.max(sample.tasks);
         *(if sample.busy { &mut tally.busy } else { &mut tally.idle }) += gap.min(LONGEST_GAP);
@@ -196,7 +198,9 @@ impl<'a> Watch<'a> {
         {
             return true;
         }
-        self.sample(Duration::ZERO);
+        if system::ADOPTS_ORPHANS || self.tally.status.is_none() {
+            self.sample(Duration::ZERO);
+        }
         let _ = kill_process_group(self.child, Signal::KILL);
         if self.tally.status.is_none() {
             let _ = kill_process(self.child, Signal::KILL);

@@ -91,7 +91,7 @@ fn je_is_not_cached() {
     lab.grade("").has_verdicts("s01=AC");
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[test]
 fn an_interrupted_grade_resumes() {
     let (lab, name) = (lab(), unique_name('r'));

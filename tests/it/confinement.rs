@@ -1,5 +1,5 @@
 //! Each guard is tried on something that the test made, with a control under `--sandbox off`.
-#![cfg(target_os = "linux")]
+#![cfg(all(target_os = "linux", not(feature = "portable")))]
 
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
@@ -12,9 +12,25 @@ fn labs() -> impl Iterator<Item = Lab> {
         .into_iter()
         .flat_map(|off| Lab::for_each_user().into_iter().map(move |lab| lab.disabling(off)));
     labs.filter(|lab| {
-        let guards = lab.run("doctor --sandbox require --config /dev/null");
-        !skips_unless(guards.code == Some(0), "a kernel with every guard")
+        let has_guards = !missing_guards(lab).iter().any(|name| name != "signals");
+        !skips_unless(has_guards, "a kernel with Landlock and seccomp")
     })
+}
+
+fn missing_guards(lab: &Lab) -> Vec<String> {
+    lab.write("probe/cases/1.in", "");
+    lab.write("probe/cases/1.out", "");
+    lab.write("probe/class/s01.txt", "");
+    let results = lab.run("grade probe/class --cases probe/cases --format json").json();
+    let guards = results["confinement"]["guards"].as_array().unwrap().iter();
+    guards.filter(|guard| guard["mechanism"].is_null()).map(|guard| plain(&guard["name"])).collect()
+}
+
+/// Without namespaces, a kernel before 6.12 has no guard for these.
+fn drop_unguarded(lab: &Lab, attempts: &mut Vec<String>) {
+    if skips_unless(missing_guards(lab).is_empty(), "the guard for signals, in one of its attempts") {
+        attempts.retain(|attempt| !attempt.starts_with("signal"));
+    }
 }
 
 #[test]
@@ -44,6 +60,7 @@ fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
         for (action, path) in on_paths.split(", ").flat_map(|attempt| attempt.split_once(' ')) {
             attempts.push(format!("{action} {}", lab.path(path).display()));
         }
+        drop_unguarded(&lab, &mut attempts);
         lab.write("cache/fleetgrade/mine", "mine");
         ["read", "write", "truncate", "remove", "chmod"]
             .iter()
@@ -54,7 +71,7 @@ fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
             .for_each(|(number, attempt)| lab.case(&number.to_string(), attempt, "done\n"));
 
         let own_files = lab.files("own");
-        let [confined, control] = ["require", "off"].map(|sandbox| {
+        let [confined, control] = ["auto", "off"].map(|sandbox| {
             let verdicts =
                 verdicts(&lab.grade(&format!("--only s01 --sandbox {sandbox}")).exits(0).row("s01"));
             (verdicts, lab.files("own") == own_files)
@@ -88,6 +105,7 @@ fn a_warm_process_is_confined_as_a_cold_one_is() {
             format!("read /proc/{}/environ", bystander.id()),
             "environment TEACHERS_TOKEN".to_owned(),
         ]);
+        drop_unguarded(&lab, &mut attempts);
         ["read", "write", "remove"].iter().for_each(|name| lab.write(&format!("own/{name}"), "mine"));
         attempts
             .iter()

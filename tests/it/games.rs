@@ -184,7 +184,7 @@ fn the_default_set_catches_swapped_sides_repeats_and_too_many_shots_at_the_end()
     ]);
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[test]
 fn a_player_reaches_its_referee_and_no_other_port() {
     if lacks(&["python3"]) {
@@ -206,7 +206,7 @@ fn a_player_reaches_its_referee_and_no_other_port() {
     }
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[test]
 fn a_busy_machine_does_not_fail_a_player_that_is_slow_to_start() {
     if lacks(&["python3", "taskset"]) {

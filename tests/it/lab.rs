@@ -1,7 +1,7 @@
 //! A folder of its own for each test, with its own cache and temporary files.
 
 // The tests of confinement and limits, which use some of this, are Linux's alone.
-#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#![cfg_attr(not(all(target_os = "linux", not(feature = "portable"))), allow(dead_code))]
 
 use std::fs;
 use std::io::Write;

@@ -1,6 +1,6 @@
 //! The machine and the teacher's own commands are never a student's fault.
 
-#![cfg(target_os = "linux")]
+#![cfg(all(target_os = "linux", not(feature = "portable")))]
 
 use crate::choosing::{SUM_C, SUM_PY, doubts, summing};
 use crate::lab::*;

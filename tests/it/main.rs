@@ -29,6 +29,7 @@ mod package_features;
 mod packages;
 mod page;
 mod platforms;
+mod portable;
 mod regrading;
 mod settings;
 mod snapshots;

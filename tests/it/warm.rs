@@ -1,5 +1,5 @@
 //! Programs that would tell a warm process from a cold one get the same verdicts from both.
-#![cfg(target_os = "linux")]
+#![cfg(all(target_os = "linux", not(feature = "portable")))]
 
 use crate::lab::*;
 

@@ -1,4 +1,4 @@
-//! Everything that only Linux offers. `portable.rs` stands in for it elsewhere.
+//! Everything that only Linux offers. `portable/` stands in for it elsewhere.
 
 mod namespaces;
 mod paths;
@@ -11,6 +11,7 @@ use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
@@ -24,6 +25,8 @@ use paths::Grants;
 use private_tmp::PrivateTmp;
 pub use processes::sample;
 
+/// Most runs end before the first sample, and so are never polled.
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 pub const ADOPTS_ORPHANS: bool = true;
 pub const MAXRSS_UNIT: u64 = 1024;
 

@@ -13,7 +13,7 @@ pub fn can_list() -> bool {
 }
 
 /// Measures every descendant of this process.
-pub fn sample(memory_limit: u64) -> Sample {
+pub fn sample(_first: Pid, memory_limit: u64) -> Sample {
     let mut sample = Sample::default();
     let (mut pending, mut seen) = (own_children(), Vec::new());
     while let Some(process) = pending.pop().filter(|_| sample.tasks <= 4 * PROCESS_LIMIT) {

@@ -1,16 +1,22 @@
 //! What stands in for `linux/` on other Unix systems: limits alone.
 
+mod ps;
+
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::channel::Setup;
 use super::confinement::Facilities;
-use super::job::{Job, Sample};
+use super::job::Job;
+pub use ps::sample;
 
+/// Each sample starts a process.
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
 pub const ADOPTS_ORPHANS: bool = false;
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
@@ -40,10 +46,6 @@ impl Isolation {
     pub fn kill_descendants(&self) -> bool {
         false
     }
-}
-
-pub fn sample(_memory_limit: u64) -> Sample {
-    Sample::default()
 }
 
 pub fn own_executable() -> io::Result<PathBuf> {

@@ -1,0 +1,39 @@
+//! The back end that macOS uses. `cargo test --features portable` selects it on Linux.
+#![cfg(any(feature = "portable", not(target_os = "linux")))]
+
+use crate::lab::*;
+
+#[test]
+fn the_demo_class_gets_its_marks_with_a_warning() {
+    let (class, cases) = (in_repository("demo/class"), in_repository("cases/ships"));
+    let run = Lab::new().run(&format!("grade {class:?} --cases {cases:?} --out results")).exits(0);
+    run.says(&[
+        "no guard for reading",
+        "s01 AC 50/50 100",
+        "s07 WA 27/50 54 rehit-counts-twice",
+        "s10 RE 46/50 92",
+    ]);
+}
+
+#[test]
+fn work_is_told_from_sleep() {
+    let lab = Lab::new().with_ok_cases(1).disabling("sharing");
+    // Together they take far longer than one may sleep.
+    (1..=16)
+        .for_each(|id| lab.write(&format!("class/s{id:02}.c"), fixture("runaway/runaway.c", &["WORKS 0.6"])));
+    lab.write("class/s17.sh", "#!/bin/sh\nsleep 20\n");
+    lab.write("class/s18.c", fixture("runaway/runaway.c", &["LOOPS"]));
+    let run = lab.grade("--time-limit 1 --jobs 16").says(&["slept or waited"]);
+    assert_eq!(run.grid().concat(), [vec!["AC"; 16], vec!["TLE"; 2]].concat());
+}
+
+#[test]
+fn a_build_that_seems_to_sleep_gives_no_mark() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write(
+        "cases/fleetgrade.toml",
+        "[languages.slow]\nextensions = ['slow']\nbuild = 'sleep 20'\nrun = 'echo ok'\n",
+    );
+    lab.write("class/s01.slow", "");
+    lab.grade("").has_verdicts("s01=JE");
+}
