@@ -12,6 +12,8 @@ pub enum ExampleKind {
     Function,
     Lab,
     Described,
+    /// A class that has solved ships.
+    Demo,
 }
 
 pub struct Example {
@@ -37,6 +39,15 @@ macro_rules! file {
         ($name, include_str!(concat!("example/", $folder, "/", $name)))
     };
 }
+
+macro_rules! students {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../demo/class/", $name)))),*]
+    };
+}
+
+/// Those of the demo class that need no Rust.
+const DEMO: [File; 8] = students!("s01.c", "s03.c", "s05.c", "s07.c", "s08.c", "s09.c", "s11.c", "s12.c");
 
 const C: Example = Example {
     language: "c",
@@ -94,14 +105,22 @@ pub const EXAMPLES: [Example; 5] = [
 
 impl Example {
     pub fn files(&self, kind: ExampleKind) -> Files {
-        if kind == ExampleKind::Described {
-            let solution = format!("solution.{}", crate::text::split_extension(self.sum.0).1);
-            let settings = include_str!("example/described.toml").replace("solution.c", &solution);
-            return vec![("fleetgrade.toml".to_owned(), settings), (solution, self.sum.1.to_owned())];
+        match kind {
+            ExampleKind::Program => self.problem(false),
+            ExampleKind::Function => self.problem(true),
+            ExampleKind::Lab => self.lab(),
+            ExampleKind::Described => self.described(),
+            ExampleKind::Demo => DEMO.map(|(name, text)| (name.to_owned(), text.to_owned())).into(),
         }
-        if kind != ExampleKind::Lab {
-            return self.problem(kind == ExampleKind::Function);
-        }
+    }
+
+    fn described(&self) -> Files {
+        let solution = format!("solution.{}", crate::text::split_extension(self.sum.0).1);
+        let settings = include_str!("example/described.toml").replace("solution.c", &solution);
+        vec![("fleetgrade.toml".to_owned(), settings), (solution, self.sum.1.to_owned())]
+    }
+
+    fn lab(&self) -> Files {
         let inside = |(folder, is_function)| {
             self.problem(is_function).into_iter().map(move |(name, text)| (format!("{folder}/{name}"), text))
         };

@@ -21,8 +21,8 @@ pub struct New {
     /// The language of the solutions
     #[arg(long, default_value = "c", ignore_case = true, value_parser = EXAMPLES.map(|example| example.language))]
     language: String,
-    /// A whole program, one function, a lab of several problems, or a program whose input is described
-    #[arg(long, default_value = "program", value_parser = one_of::<ExampleKind>(&["program", "function", "lab", "described"]))]
+    /// A whole program, one function, a lab of several problems, a program whose input is described, or a class in C to try grading on
+    #[arg(long, default_value = "program", value_parser = one_of::<ExampleKind>(&["program", "function", "lab", "described", "demo"]))]
     kind: ExampleKind,
     /// Replace files that have the names of the example's
     #[arg(long)]
@@ -50,6 +50,7 @@ impl New {
             ExampleKind::Lab => {
                 format!("gen --problem {folder}\n  fleetgrade grade {folder}/ex1/wrong --problem {folder}")
             }
+            ExampleKind::Demo => format!("grade {folder} --problem ships --out results"),
             ExampleKind::Described => {
                 format!(
                     "gen --problem {folder} --out {folder}/cases\n  fleetgrade audit {folder}/cases --mutants"
@@ -59,9 +60,10 @@ impl New {
                 "gen --problem {folder} --out {folder}/cases\n  fleetgrade grade {folder}/wrong --cases {folder}/cases"
             ),
         };
-        session.console.note(format!(
-            "wrote an example in {folder}; start from its fleetgrade.toml. Try it with:\n  fleetgrade {commands}"
-        ));
+        let start = if self.kind == ExampleKind::Demo { "" } else { "; start from its fleetgrade.toml" };
+        session
+            .console
+            .note(format!("wrote an example in {folder}{start}. Try it with:\n  fleetgrade {commands}"));
         Ok(Status::Done)
     }
 }
