@@ -13,7 +13,7 @@ pub fn recipe(page: &str, name: &str) -> String {
 
 fn following(name: &str, files: &[(&str, &str)]) -> Lab {
     let lab = summing(files);
-    lab.write("cases/fleetgrade.toml", recipe("docs/coursework.md", name));
+    lab.write("cases/fleetgrade.toml", recipe("docs/recipes.md", name));
     lab
 }
 
