@@ -8,6 +8,7 @@ use clap::{Arg, ArgMatches, Args, ColorChoice, Command, FromArgMatches, ValueEnu
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::builtin::{self, Transport};
+use crate::marks::LateTerms;
 use crate::moment::Moment;
 use crate::problem::{Parameter, Problem, Sizes, Span};
 use crate::resolve::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds};
@@ -106,13 +107,20 @@ pub struct JudgingFlags {
 pub struct LatenessFlags {
     /// The deadline, as in 2026-03-01T23:59:00+01:00
     #[arg(long, value_name = "TIME")]
-    pub due: Option<Moment>,
+    due: Option<Moment>,
     /// The part of the mark that a late submission loses
     #[arg(long, value_name = "PERCENT")]
-    pub late_penalty: Option<Percent>,
+    late_penalty: Option<Percent>,
     /// The part that it loses for each day, or part of one
     #[arg(long, value_name = "PERCENT")]
-    pub late_per_day: Option<Percent>,
+    late_per_day: Option<Percent>,
+}
+
+impl LatenessFlags {
+    pub fn terms(&self) -> LateTerms {
+        let percent = |given: Option<Percent>| given.map(|percent| percent.0);
+        LateTerms { due: self.due, penalty: percent(self.late_penalty), per_day: percent(self.late_per_day) }
+    }
 }
 
 /// A flag whose values are spelt as the settings file spells them.

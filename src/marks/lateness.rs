@@ -2,6 +2,7 @@
 
 use super::mark::Scheme;
 use super::overrides::Override;
+use crate::moment::Moment;
 use crate::submission::Arrival;
 
 #[derive(Debug, PartialEq)]
@@ -15,7 +16,22 @@ pub struct Lateness {
     pub is_in_doubt: bool,
 }
 
+/// The terms of lateness that one command gives.
+#[derive(Clone, Copy)]
+pub struct LateTerms {
+    pub due: Option<Moment>,
+    pub penalty: Option<f64>,
+    pub per_day: Option<f64>,
+}
+
 impl Scheme {
+    /// A term that is not `given` stays as it was `earlier`.
+    pub fn set_lateness(&mut self, given: LateTerms, earlier: &Self) {
+        self.due = given.due.or(earlier.due);
+        self.late_penalty = given.penalty.unwrap_or(earlier.late_penalty);
+        self.late_per_day = given.per_day.unwrap_or(earlier.late_per_day);
+    }
+
     /// A known time decides before the platform's flag does, and the teacher's word before both.
     pub fn lateness(&self, arrival: Arrival, teacher: Option<&Override>, flags_lateness: bool) -> Lateness {
         let own_due = teacher.and_then(|own| own.due);

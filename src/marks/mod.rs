@@ -7,7 +7,7 @@ mod overrides;
 mod wins;
 
 pub use division::{Division, Group};
-pub use lateness::Lateness;
+pub use lateness::{LateTerms, Lateness};
 pub use mark::{Breach, CaseResult, PartResult, Scheme, left_after, rounded};
 pub use overrides::{Override, OverrideRow, Replaced, match_overrides};
 pub use wins::{WinShare, Wins};

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::doubts::renew_doubts;
+use super::class_doubts::mark;
 use super::folder::ReportFolder;
 use super::remarks;
 use crate::log::Log;
-use crate::marks::{Override, OverrideRow, Scheme, match_overrides};
+use crate::marks::{LateTerms, Override, OverrideRow, match_overrides};
 use crate::results::{self, Results};
 use crate::text;
 
@@ -66,7 +66,7 @@ impl Inheritance {
     }
 
     /// Joins the kept rows to the new ones, and marks them all on one scheme.
-    pub fn mark(&self, results: &mut Results, states_lateness: bool) {
+    pub fn mark(&self, results: &mut Results, lateness: LateTerms) {
         if let Some(earlier) =
             self.earlier.as_ref().filter(|own| self.keeps_rows && own.graded_from != results.graded_from)
         {
@@ -78,14 +78,9 @@ impl Inheritance {
         {
             results::keep_other_rows(results, earlier);
             results.settings.roster |= earlier.settings.roster;
-            if !states_lateness {
-                let (now, Scheme { late_penalty, late_per_day, due, .. }) =
-                    (&mut results.settings.scheme, &earlier.settings.scheme);
-                (now.late_penalty, now.late_per_day, now.due) = (*late_penalty, *late_per_day, *due);
-            }
+            results.settings.scheme.set_lateness(lateness, &earlier.settings.scheme);
         }
-        results.mark(self.overrides.clone());
-        renew_doubts(results);
+        mark(results, self.overrides.clone());
     }
 
     pub fn tell_changes(&self, results: &Results, log: &dyn Log) {

@@ -1,9 +1,11 @@
 //! Puts facts into words: the results, a table, JSON, CSV, HTML, feedback and gradebooks. Nothing here
 //! runs a program.
 
+mod amend;
 mod audit;
 mod board;
 mod breaches;
+mod class_doubts;
 mod data;
 mod declared;
 mod disputes;
@@ -28,10 +30,11 @@ mod table;
 mod whole_case;
 mod wording;
 
+pub use amend::Amendment;
 pub use audit::{audit_csv, audit_text, audit_warnings};
+pub use class_doubts::mark;
 pub use data::{csv_of, grades_csv, json};
 pub use declared::declared;
-pub use doubts::renew_doubts;
 pub use failure::{diagnosis_text, difference_text, smallest_text};
 pub use feedback_zip::{feedback_zip, holds_something_else};
 pub use findings::worded;

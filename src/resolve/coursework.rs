@@ -15,6 +15,7 @@ use crate::explain::{Effort, Explainer};
 use crate::files;
 use crate::grade::{Grader, Runs, Standing, Tester, judge, share_out};
 use crate::log::Log;
+use crate::marks::LateTerms;
 use crate::problem::TimeLimit;
 use crate::report::{self, Replay, WholeCase};
 use crate::results::{LabPart, Results};
@@ -68,11 +69,8 @@ impl Coursework {
         self.lab.iter().map(|lab| lab.folder.clone()).chain(of_problems).collect()
     }
 
-    pub fn states_lateness(&self) -> bool {
-        self.lab
-            .as_ref()
-            .map_or(&self.assignments[0].exercise.settings, |lab| &lab.settings)
-            .states_lateness()
+    pub fn late_terms(&self) -> LateTerms {
+        self.lab.as_ref().map_or(&self.assignments[0].exercise.settings, |lab| &lab.settings).late_terms()
     }
 
     /// Sets up the confinement, which everything below needs.
@@ -119,7 +117,7 @@ impl Coursework {
         let cases = self.blank_results().cases;
         let mut position = cases.iter().position(|case| case.name == name).with_context(|| {
             format!(
-                "`{name}` is neither a file nor a case; the cases are {}",
+                "no case is named `{name}`, and a file is taken only without --cases; the cases are {}",
                 text::list(cases.iter().map(|case| &case.name))
             )
         })?;

@@ -10,6 +10,7 @@ use crate::builtin::Transport;
 use crate::compare::Pattern;
 use crate::files;
 use crate::languages::{LanguageSettings, Words};
+use crate::marks::LateTerms;
 use crate::moment::Moment;
 use crate::problem::{ExitCode, Problem};
 use crate::sandbox::Sandbox;
@@ -127,8 +128,9 @@ impl Settings {
         self.generator.is_some() || self.input.is_some()
     }
 
-    pub fn states_lateness(&self) -> bool {
-        self.late_penalty.is_some() || self.late_per_day.is_some() || self.due.is_some()
+    pub fn late_terms(&self) -> LateTerms {
+        let percent = |given: Option<Percent>| given.map(|percent| percent.0);
+        LateTerms { due: self.due, penalty: percent(self.late_penalty), per_day: percent(self.late_per_day) }
     }
 
     pub fn is_from_flags(&self, key: &str) -> bool {

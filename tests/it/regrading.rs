@@ -218,3 +218,13 @@ fn an_override_edited_out_of_range_does_not_count() {
     let run = lab.run("report out --format json").says(&["gives s01 950", "--overrides"]);
     assert_eq!(run.column("score"), "s01=50.0 s02=50.0");
 }
+
+#[test]
+fn regrading_one_student_with_one_term_of_lateness_keeps_the_others() {
+    let lab = Lab::new().with_ok_cases(1);
+    ["s01", "s02"].iter().for_each(|id| lab.write(&format!("class/{id}.sh"), SAYS_OK));
+    lab.write("times.csv", "id,handed-in\ns02,2026-03-03T12:00:00Z\n");
+    let first = lab.grade("--out out --overrides times.csv --due 2026-03-01T23:59:00Z --late-per-day 10");
+    assert_eq!(first.column("score"), "s01=100.0 s02=80.0");
+    assert_eq!(lab.grade("--out out --only s01 --late-per-day 20").column("score"), "s01=100.0 s02=60.0");
+}

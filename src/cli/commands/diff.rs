@@ -104,8 +104,7 @@ impl Diff {
         interrupt::check()?;
 
         // The program is being looked into, and not marked, so lateness costs nothing.
-        results.mark(Default::default());
-        report::renew_doubts(&mut results);
+        report::mark(&mut results, Default::default());
         results.submissions[0].score = results.submissions[0].computed_score;
         let row = &results.submissions[0];
         print_results(session.console, self.output.format, &results, |results| {

@@ -68,10 +68,9 @@ impl Grade {
         let console = session.console;
         let mut work = self.coursework(session)?;
         let overrides = read_overrides(&self.overrides)?;
-        self.sources
-            .as_deref()
-            .map(|folder| report::check_sources_folder(folder, &self.submissions))
-            .transpose()?;
+        if let Some(folder) = &self.sources {
+            report::check_sources_folder(folder, &self.submissions)?;
+        }
         let folder = self.open_reports(console)?;
         let own_paths = self.own_paths(&work);
         let mut class = self.class(session, &own_paths, &work)?;
@@ -105,9 +104,11 @@ impl Grade {
         );
         drop(bar);
         results.complete = !interrupt::happened();
-        inheritance.mark(&mut results, work.states_lateness());
+        inheritance.mark(&mut results, work.late_terms());
         let status = self.publish(console, &results, folder, &inheritance)?;
-        self.sources.as_deref().map(|folder| report::write_sources(folder, &results)).transpose()?;
+        if let Some(folder) = &self.sources {
+            report::write_sources(folder, &results)?;
+        }
         Ok(status)
     }
 
@@ -125,7 +126,6 @@ impl Grade {
         ReportFolder::open(out, if self.force { Edits::Overwrite } else { Edits::Refuse }, console).map(Some)
     }
 
-    /// The teacher's files, which may lie among the submissions.
     /// The arguments with which `diff` judges as this command does.
     fn as_for_diff(&self) -> Result<Vec<String>> {
         let mut flags = toml::Table::try_from(&self.judging)?;
@@ -144,6 +144,7 @@ impl Grade {
         Ok([shown(&self.submissions)].into_iter().chain(words).collect())
     }
 
+    /// The teacher's files, which may lie among the submissions.
     fn own_paths(&self, work: &Coursework) -> Vec<PathBuf> {
         let named = [&self.out, &self.roster, &self.sources, &self.problem.config]
             .into_iter()

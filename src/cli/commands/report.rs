@@ -8,8 +8,7 @@ use crate::cli::flags::{FormatFlag, LatenessFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::files;
-use crate::marks::match_overrides;
-use crate::report::{self, Edits, Gradebook, ReportFolder};
+use crate::report::{self, Amendment, Edits, Gradebook, ReportFolder};
 use crate::resolve::read_overrides;
 use crate::results::Results;
 use crate::text::{self, same_id};
@@ -70,15 +69,20 @@ impl Report {
             console.warn("these results are from an interrupted grading, so some students are missing");
         }
         let mut saved = stored.clone();
-        saved.mark(stored.overrides(stored.settings.scheme.max_score));
-        report::renew_doubts(&mut saved);
+        report::mark(&mut saved, stored.overrides(stored.settings.scheme.max_score));
         console.warn_all(report::edited_scores(&stored, &saved));
         let gradebook = self
             .gradebook
             .as_deref()
             .map(|path| Gradebook::read(path, self.column.as_deref()))
             .transpose()?;
-        let amended = self.amended(&saved, gradebook.as_ref())?;
+        let amendment = Amendment {
+            lateness: self.lateness.terms(),
+            reveal: self.reveal,
+            gradebook: gradebook.as_ref(),
+            overrides: read_overrides(&self.overrides)?,
+        };
+        let amended = amendment.applied_to(&saved)?;
         let results = amended.as_ref().unwrap_or(&saved);
 
         // An export that fails must leave the results as they were.
@@ -102,32 +106,6 @@ impl Report {
             console.warn_all(report::warnings(results));
         }
         Ok(Status::Done)
-    }
-
-    /// The results with what the flags and the sheet add to them, if they add anything.
-    fn amended(&self, saved: &Results, gradebook: Option<&Gradebook>) -> Result<Option<Results>> {
-        let (mut results, max_score) = (saved.clone(), saved.settings.scheme.max_score);
-        let (scheme, LatenessFlags { due, late_penalty, late_per_day }) =
-            (&mut results.settings.scheme, &self.lateness);
-        scheme.due = due.or(scheme.due);
-        scheme.late_penalty = late_penalty.map_or(scheme.late_penalty, |own| own.0);
-        scheme.late_per_day = late_per_day.map_or(scheme.late_per_day, |own| own.0);
-        results.reveal |= self.reveal;
-        let has_learnt = gradebook.is_some_and(|own| own.inform(&mut results));
-        let given = read_overrides(&self.overrides)?;
-        if given.is_none()
-            && !has_learnt
-            && results.settings == saved.settings
-            && results.reveal == saved.reveal
-        {
-            return Ok(None);
-        }
-        results.mark(match given {
-            Some(rows) => match_overrides(&rows, &saved.ids(), max_score, &saved.shares())?,
-            None => saved.overrides(max_score),
-        });
-        report::renew_doubts(&mut results);
-        Ok(Some(results))
     }
 
     fn write_feedback_zip(&self, session: &Session, results: &Results) -> Result<()> {
@@ -154,7 +132,9 @@ impl Report {
         if let Some(gradebook) = gradebook {
             let filled = gradebook.fill(results)?;
             session.console.note(format!("filled in {}", text::count(filled.marks, "mark")));
-            filled.advice.inspect(|advice| session.console.note(advice));
+            if let Some(advice) = filled.advice {
+                session.console.note(advice);
+            }
             session.console.warn_all(filled.warnings);
             return Ok(Some(filled.sheet));
         }
