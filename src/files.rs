@@ -1,7 +1,7 @@
 //! Reading within a limit, writing all or nothing, and naming content by its hash.
 
 use std::fs::{self, File, Permissions};
-use std::io::{BufWriter, Read, Write};
+use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -85,14 +85,10 @@ pub struct Batch(Vec<(tempfile::TempPath, PathBuf)>);
 
 impl Batch {
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.add_with(path, |file| Ok(file.write_all(bytes)?))
-    }
-
-    pub fn add_with(&mut self, path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let attempt = || {
-            let mut file = BufWriter::new(draft_in(folder_of(path))?);
-            fill(&mut file)?;
-            anyhow::Ok(file.into_inner().map_err(|error| error.into_error())?.into_temp_path())
+            let mut file = draft_in(folder_of(path))?;
+            file.write_all(bytes)?;
+            anyhow::Ok(file.into_temp_path())
         };
         let draft = attempt().with_context(|| format!("cannot write {}", path.display()))?;
         self.0.push((draft, path.to_owned()));
@@ -126,6 +122,11 @@ fn draft_in(folder: &Path) -> std::io::Result<NamedTempFile> {
 
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether two paths lead to one file.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -176,14 +176,9 @@ pub fn pair_of(input: &Path) -> Pair {
     Pair { name: stem, input: input.to_owned(), extras, answer, usual_answer: input.with_extension("out") }
 }
 
-fn stem_and_extension(path: &str) -> (&str, String) {
-    let (stem, extension) = path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).unwrap_or((path, ""));
-    (stem, extension.to_lowercase())
-}
-
 /// A file's case and its part in it, where it lies in a folder of inputs or of answers.
 fn classify_by_folder(path: &str, root: &Path) -> Option<(String, Role)> {
-    let (stem, extension) = stem_and_extension(path);
+    let (stem, extension) = crate::text::split_extension(path);
     let parts: Vec<&str> = stem.split('/').collect();
     for (depth, part) in parts[..parts.len() - 1].iter().enumerate().rev() {
         let above = root.join(parts[..depth].join("/"));
@@ -208,7 +203,7 @@ fn classify_by_folder(path: &str, root: &Path) -> Option<(String, Role)> {
 }
 
 fn classify_by_extension(path: &str, writes_ans: bool) -> Option<(String, Role)> {
-    let (stem, extension) = stem_and_extension(path);
+    let (stem, extension) = crate::text::split_extension(path);
     EXTENSIONS.iter().find_map(|(input, answers)| match extension.as_str() {
         end if end == *input => {
             let usual = if writes_ans { answers[answers.len() - 1] } else { answers[0] };

@@ -81,7 +81,7 @@ pub fn write(
         replaced.extend(earlier.hashes);
     }
     let mut batch = Batch::default();
-    if problem.referee().is_none() {
+    if problem.referee().is_none() && !hunted.is_empty() {
         solve_hunted(&mut batch, folder, problem, &mut hunted)?;
     }
     let mut manifest = Manifest {
@@ -137,20 +137,19 @@ fn remove_replaced(
     manifest: &Manifest,
     replaced: &BTreeMap<String, String>,
 ) -> Result<Vec<String>> {
+    // Only a case's file inside the folder is removed, so a manifest cannot point at others.
+    for file in Tree::read(folder, usize::MAX)?.files {
+        let is_case =
+            ["in", "out", "inp", "cor", "ans"].contains(&text::split_extension(&file.name).1.as_str());
+        if is_case && replaced.contains_key(&file.name) && !manifest.hashes.contains_key(&file.name) {
+            fs::remove_file(&file.path)
+                .with_context(|| format!("cannot remove the earlier case {}", file.path.display()))?;
+        }
+    }
     let mut others = Vec::new();
-    // Only what is found as a case is removed, so a manifest cannot point at other files.
     for pair in find(folder)?.pairs {
-        let name = pair.input.strip_prefix(folder)?.to_string_lossy();
-        if manifest.hashes.contains_key(&*name) {
-            continue;
-        }
-        if !replaced.contains_key(&*name) {
+        if !manifest.hashes.contains_key(&*pair.input.strip_prefix(folder)?.to_string_lossy()) {
             others.push(pair.name);
-            continue;
-        }
-        for path in pair.answer.iter().chain([&pair.input]) {
-            fs::remove_file(path)
-                .with_context(|| format!("cannot remove the earlier case {}", path.display()))?;
         }
     }
     Ok(others)

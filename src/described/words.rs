@@ -12,9 +12,14 @@ fn block(description: &Description, nodes: &[Node], indent: usize) -> String {
     let sentence = |words: String| text::wrap(&words, indent);
     for node in nodes {
         match node {
-            Node::Require(_, source) => {
-                conditions.push(source.text.split_once("quire").unwrap_or_default().1.trim())
-            }
+            Node::Require(_, source) => conditions.push(
+                source
+                    .text
+                    .trim_start_matches(['@', ' ', '\t'])
+                    .get("require".len()..)
+                    .unwrap_or_default()
+                    .trim(),
+            ),
             Node::LineEnd if parts.is_empty() => text += &sentence("An empty line.".to_owned()),
             Node::LineEnd => {
                 text += &sentence(format!("A line with {}.", std::mem::take(&mut parts).join("; then ")))

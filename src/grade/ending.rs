@@ -55,9 +55,9 @@ pub fn failure(run: &Finished, limits: &Limits, exit_code: ExitCode) -> Result<O
 
 /// An error if a program that was handed in ready built says that it cannot start on this machine.
 pub fn rule_out_foreign_builds(program: &Program, run: &Finished) -> Result<()> {
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    let is_binary = program.language.name == "binary";
-    let has_jar = program.has_file_ending_in(".jar");
+    let (stderr, has_crashed) = (String::from_utf8_lossy(&run.stderr), run.ending != Ending::SUCCESS);
+    let is_binary = has_crashed && run.stdout.is_empty() && program.language.name == "binary";
+    let has_jar = has_crashed && program.language.name == "java" && program.has_file_ending_in(".jar");
     for (applies, sign, remedy) in [
         (
             is_binary,

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::class::Grader;
 use super::runs::Standing;
+use crate::languages::Header;
 use crate::program::{Program, Unselected};
 use crate::submission::{Note, Submission};
 use crate::text::{base_name, split_extension};
@@ -54,7 +55,7 @@ impl Claims<'_> {
             let owners = self.owners(file);
             if owners.is_empty() || owners.contains(&problem) {
                 files.push(file.clone());
-            } else if ["py", "h", "hh", "hpp"].contains(&split_extension(&file.name).1.as_str()) {
+            } else if split_extension(&file.name).1 == "py" || Header::is_at(file.name.as_ref()) {
                 files.push(file.clone());
                 borrowed.push(file.name.clone());
             }

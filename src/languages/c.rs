@@ -59,6 +59,10 @@ impl Support for C {
         Header.says_missing(import, message)
     }
 
+    fn joining_line(&self, name: &str) -> Option<String> {
+        Some(super::c_family::joining_line(name))
+    }
+
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&dialects::C)
     }

@@ -22,6 +22,20 @@ const COURSE_HEADERS: &[&str] = &["bits/stdc++.h", "ext/pb_ds/", "atcoder/", "bo
 /// A header of either language. No program starts in one.
 pub struct Header;
 
+impl Header {
+    pub fn has_extension(extension: &str) -> bool {
+        ["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp"].contains(&extension)
+    }
+
+    pub fn is_at(path: &Path) -> bool {
+        path.extension().is_some_and(|end| Self::has_extension(&end.to_string_lossy().to_lowercase()))
+    }
+}
+
+pub fn joining_line(quoted_name: &str) -> String {
+    format!("#include {quoted_name}\n#line 1\n")
+}
+
 impl Support for Header {
     fn name(&self) -> &'static str {
         "header"

@@ -63,6 +63,10 @@ impl Support for Cpp {
         Header.says_missing(import, message)
     }
 
+    fn joining_line(&self, name: &str) -> Option<String> {
+        Some(super::c_family::joining_line(name))
+    }
+
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&dialects::CPP)
     }

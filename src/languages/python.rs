@@ -106,6 +106,16 @@ impl Support for Python {
         Checks::python()
     }
 
+    fn runs_any_file(&self) -> bool {
+        true
+    }
+
+    fn joining_line(&self, name: &str) -> Option<String> {
+        Some(format!(
+            "__name__ = 'work'; exec(compile(open({name}, 'rb').read(), {name}, 'exec')); __name__ = '__main__'\n"
+        ))
+    }
+
     fn warm_start(&self, texts: &[String]) -> Option<WarmStart> {
         warm::python::start(texts)
     }

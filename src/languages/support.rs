@@ -68,6 +68,16 @@ pub trait Support: Sync {
         None
     }
 
+    /// Whether any of its files can start a program, and so be a module too.
+    fn runs_any_file(&self) -> bool {
+        false
+    }
+
+    /// A first line that reads the file with this quoted name as if it stood there.
+    fn joining_line(&self, _quoted_name: &str) -> Option<String> {
+        None
+    }
+
     /// How many readers a file opens on standard input, where each would take input from the others.
     fn input_readers(&self, _text: &str) -> usize {
         0
@@ -225,6 +235,10 @@ impl Source {
 
     pub fn is_in(&self, language: &dyn Support) -> bool {
         self.support.is_some_and(|own| own.name() == language.name())
+    }
+
+    pub fn is_run_as_it_is(&self) -> bool {
+        self.support.is_some_and(|own| own.runs_any_file())
     }
 
     pub fn base_name(&self) -> &str {

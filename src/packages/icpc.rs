@@ -11,16 +11,17 @@ use toml::Table;
 use super::icpc_description::Description;
 use super::icpc_groups::Groups;
 use super::icpc_scoring::PackageScoring;
+use super::unsupported::unsupported;
 use super::yaml::words;
 use super::{icpc_scoring, icpc_solutions, icpc_sources};
 use crate::compare::{Comparison, IcpcRule};
 use crate::execute::Machine;
 use crate::files;
+use crate::languages::Header;
 use crate::problem::{About, Judging, Problem};
 use crate::program::Recipe;
 use crate::tools::{
-    CheckerProgram, Convention, Interactor, Scores, SolutionProgram, Tool, Tools, ValidatorPrograms,
-    files_of, unsupported,
+    CheckerProgram, Convention, Interactor, Scores, SolutionProgram, Tool, Tools, ValidatorPrograms, files_of,
 };
 use crate::tree::NamedFile;
 
@@ -158,7 +159,16 @@ impl Icpc {
         caveats: &mut Vec<String>,
     ) -> Option<ValidatorPrograms> {
         let paths = programs(&self.sources, &["input_validators", "input_format_validators"]);
-        let mut found: Vec<_> = paths.iter().flat_map(|path| tools.open("input validator", path)).collect();
+        let mut found = Vec::new();
+        for path in &paths {
+            match tools.open("input validator", path) {
+                Ok(tool) => found.push(tool),
+                Err(_) => caveats.push(format!(
+                    "the input validator {} cannot run here, so it checks no input",
+                    files::name_of(path)
+                )),
+            }
+        }
         let is_present = !found.is_empty();
         // Their arguments differ from group to group, and an input alone has no group.
         if groups.has_input_validator_arguments() {
@@ -212,8 +222,11 @@ fn entries(package: &Path, folders: &[&str]) -> Vec<PathBuf> {
 }
 
 fn programs(package: &Path, folders: &[&str]) -> Vec<PathBuf> {
-    const NOT_PROGRAMS: &[&str] = &["h", "hpp", "ctd", "viva", "md"];
+    const NOT_PROGRAMS: &[&str] = &["ctd", "viva", "md"];
     let mut paths = entries(package, folders);
-    paths.retain(|path| !path.extension().is_some_and(|end| NOT_PROGRAMS.iter().any(|other| end == *other)));
+    paths.retain(|path| {
+        !Header::is_at(path)
+            && !path.extension().is_some_and(|end| NOT_PROGRAMS.iter().any(|other| end == *other))
+    });
     paths
 }

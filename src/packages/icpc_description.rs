@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::unsupported::unsupported;
 use super::yaml::words;
 use crate::files;
 use crate::problem::{ProblemLimits, TimeLimit};
-use crate::tools::unsupported;
 
 #[rustfmt::skip]
 const DESCRIPTIVE_KEYS: &[&str] = &[

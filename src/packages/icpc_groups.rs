@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
+use super::unsupported::unsupported;
 use super::yaml::words;
 use crate::files;
-use crate::tools::unsupported;
 use crate::tree::Tree;
 
 #[rustfmt::skip]

@@ -10,6 +10,7 @@ use serde_json::Value;
 use toml::{Table, toml};
 
 use super::jutge_handler::{Checker, Handler};
+use super::unsupported::unsupported;
 use super::yaml::as_text;
 use crate::compare::Comparison;
 use crate::execute::Machine;
@@ -19,7 +20,7 @@ use crate::problem::{
 };
 use crate::program::Recipe;
 use crate::tools::{
-    CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_of, files_with_neighbours, unsupported,
+    CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_of, files_with_neighbours,
 };
 use crate::tree::NamedFile;
 use crate::verdict::Verdict;

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::unsupported::unsupported;
 use super::yaml::as_number;
 use crate::compare::JutgeRule;
 use crate::files;
-use crate::tools::unsupported;
 use crate::verdict::Verdict;
 
 /// A library that is not installed gives no mark, so `pylibs` needs no more.

@@ -9,6 +9,7 @@ mod icpc_sources;
 mod jutge;
 mod jutge_handler;
 mod package;
+mod unsupported;
 mod yaml;
 
 pub use jutge::jutge_parts;

@@ -79,7 +79,7 @@ fn build_with(plan: &mut Plan, driver: &Surveyed, work: &Surveyed, own: Option<P
         }
     }
     // Python's calls load the file by its path, so only its own plan knows what it imports.
-    if let Some(own) = own.filter(|_| name.ends_with(".py")) {
+    if let Some(own) = own.filter(|_| work.source.is_run_as_it_is()) {
         plan.imports.extend(own.imports);
         plan.environment.extend(own.environment);
     }

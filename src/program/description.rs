@@ -70,7 +70,7 @@ impl Program {
         // With a driver, a header and its source file are two ways into one program.
         let is_built_in = self.driver.is_some()
             && self.compiled().any(|file| !file.is_teachers)
-            && !self.work.ends_with(".py");
+            && !self.language.support.runs_any_file();
         let main = self.files.iter().filter(|file| file.name == self.work && !is_built_in);
         let mut hashes: Vec<&String> = self.compiled().map(|file| &file.hash).collect();
         let folder = &self.work[..self.work.rfind('/').map_or(0, |at| at + 1)];

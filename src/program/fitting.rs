@@ -188,15 +188,11 @@ impl<'a> Fitter<'a> {
 
 /// The driver, with the student's file read before its first line. Java's classes need no such thing.
 fn joined(driver: &Surveyed, work: &str) -> Surveyed {
-    let name = serde_json::json!(work);
-    let opening = match driver.language().map(|own| own.name.as_str()) {
-        Some("c" | "cpp") => format!("#include {name}\n#line 1\n"),
-        Some("python") => format!(
-            "__name__ = 'work'; exec(compile(open({name}, 'rb').read(), {name}, 'exec')); __name__ = '__main__'\n"
-        ),
-        _ => return driver.clone(),
-    };
-    driver.with_text(opening + &driver.source.text)
+    let name = serde_json::json!(work).to_string();
+    match driver.source.support.and_then(|support| support.joining_line(&name)) {
+        Some(opening) => driver.with_text(opening + &driver.source.text),
+        None => driver.clone(),
+    }
 }
 
 fn calls_driver(python: &Arc<Language>) -> Surveyed {

@@ -1,5 +1,8 @@
 //! Finds the student's own lines in what a compiler, a sanitizer or a stack trace says.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::description::Program;
@@ -23,8 +26,9 @@ impl Program {
 
     /// By its first line, or by a name that only that version has.
     pub fn is_python_2(&self) -> bool {
-        let signs = text::pattern(r"\A#!.*python2|\b(?:raw_input|xrange)\b|(?m)^\s*print +[^\s(=]");
-        self.own_files().0.iter().any(|(name, text)| name.ends_with(".py") && signs.is_match(text))
+        static SIGNS: LazyLock<Regex> =
+            LazyLock::new(|| text::pattern(r"\A#!.*python2|\b(?:raw_input|xrange)\b|(?m)^\s*print +[^\s(=]"));
+        self.own_files().0.iter().any(|(name, text)| name.ends_with(".py") && SIGNS.is_match(text))
     }
 
     /// Whether it may have memory of its own to get wrong, whoever builds it.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::fitting::Fitter;
 use super::recipe::Recipe;
 use super::survey::{Kind, Surveyed};
-use crate::languages::{Java, Source};
+use crate::languages::Java;
 use crate::text;
 
 /// How many of one hand-in's programs are tried, at the most.
@@ -74,15 +74,15 @@ fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
     }
     let imported = imported_modules(&best);
     let role = |file: &Surveyed| {
-        let Source { name, .. } = &file.source;
         let outline = file.source.outline();
         let is_build_script = matches!(file.source.base_name(), "__init__.py" | "setup.py" | "build.rs");
-        let is_module =
-            name.ends_with(".py") && file.source.stem() != "main" && imported.contains(file.source.stem());
+        let is_module = file.source.is_run_as_it_is()
+            && file.source.stem() != "main"
+            && imported.contains(file.source.stem());
         let can_start = !file.is_source() || (outline.has_main && !outline.is_test && !is_build_script);
         if !can_start {
             // A Python program may hold its own unit tests.
-            return (outline.is_test && name.ends_with(".py")).then_some(Role::Module);
+            return (outline.is_test && file.source.is_run_as_it_is()).then_some(Role::Module);
         }
         Some(if is_module && !outline.has_main_guard { Role::Module } else { Role::Program })
     };
@@ -105,10 +105,8 @@ fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
 /// The last parts of the names that Python files import, but for a file's own name.
 fn imported_modules<'a>(files: &[&'a Surveyed]) -> HashSet<&'a str> {
     let mut modules = HashSet::new();
-    for file in files
-        .iter()
-        .map(|file| &file.source)
-        .filter(|file| file.name.ends_with(".py") && !file.outline().is_test)
+    for file in
+        files.iter().map(|file| &file.source).filter(|file| file.is_run_as_it_is() && !file.outline().is_test)
     {
         let names = file.outline().imports.iter().filter_map(|name| name.rsplit('.').next());
         modules.extend(names.filter(|name| *name != file.stem()));

@@ -13,7 +13,6 @@ use crate::tree::NamedFile;
 
 /// No source file is longer; a longer one is left to its compiler unread.
 const SOURCE_LIMIT: usize = 8 * MIB as usize;
-const HEADER_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp"];
 const LEFTOVER_EXTENSIONS: &[&str] =
     &["o", "obj", "gch", "pch", "pyc", "so", "a", "dll", "rlib", "rmeta", "pdb"];
 const UNLISTED_LANGUAGES: &[&str] = &[
@@ -157,7 +156,7 @@ impl Surveyed {
     pub fn is_compiled_main(&self) -> bool {
         self.source.outline().has_main
             && self.source.outline().mentions.contains("main")
-            && !self.source.name.ends_with(".py")
+            && !self.source.is_run_as_it_is()
     }
 
     /// Whether the two could not be in one program.
@@ -276,7 +275,7 @@ fn text_kind(text: &str, extension: &str, languages: &Languages) -> Kind {
         (None, Some((name, _))) if name.starts_with("python") => source("python"),
         (None, Some((name, arguments))) => Kind::Script(name, arguments),
         _ if extension == "sh" => Kind::Script("bash".to_owned(), Vec::new()),
-        _ if HEADER_EXTENSIONS.contains(&extension) => Kind::Header,
+        _ if Header::has_extension(extension) => Kind::Header,
         _ if UNLISTED_LANGUAGES.contains(&extension) => {
             unsupported(Obstacle::UnknownLanguage(extension.to_owned()))
         }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::exercise::Request;
 use super::layers::{Layer, Layers};
 use super::settings::Settings;
+use super::source::ProblemSource;
 use crate::cases;
 use crate::files;
 
@@ -74,9 +75,7 @@ impl Lab {
             request.lab.push(self.layer.clone());
         }
         let elsewhere = sets.map(|sets| sets.join(&problem.name)).filter(|set| set.is_dir());
-        if let Some(set) =
-            elsewhere.filter(|set| set.canonicalize().ok() != problem.folder.canonicalize().ok())
-        {
+        if let Some(set) = elsewhere.filter(|set| !files::is_same(set, &problem.folder)) {
             request.problem.get_or_insert(problem.folder.display().to_string());
             return Ok((request, Some(set)));
         }
@@ -111,11 +110,9 @@ fn problems_of(settings: &Settings, base: &Path) -> Result<Vec<LabProblem>> {
             "there is no folder {} for the problem {name}; make it, or name a `problem`",
             folder.display()
         );
-        let named = listed.problem.as_ref().map(|own| match base.join(own) {
-            path if path.is_dir() && crate::builtin::named(own, Default::default()).is_err() => {
-                path.display().to_string()
-            }
-            _ => own.clone(),
+        let named = listed.problem.as_ref().map(|name| match ProblemSource::named(name, base) {
+            ProblemSource::Folder(path) | ProblemSource::Archive(path) => path.display().to_string(),
+            _ => name.clone(),
         });
         let points = listed.points.map_or(1.0, |points| points.0);
         problems.push(LabProblem { name, points, folder, named, submit: listed.submit.0.clone() });

@@ -91,8 +91,10 @@ pub struct Layers(pub Vec<Layer>);
 
 impl Layers {
     pub fn has(&self, layer: &Layer) -> bool {
-        let real = |own: &Layer| own.path.as_ref()?.canonicalize().ok();
-        self.0.iter().any(|own| real(own).is_some() && real(own) == real(layer))
+        let is_it = |own: &Layer| {
+            own.path.as_ref().zip(layer.path.as_ref()).is_some_and(|(a, b)| files::is_same(a, b))
+        };
+        self.0.iter().any(is_it)
     }
 
     pub fn merged(&self) -> Result<Settings> {

@@ -23,8 +23,7 @@ const OTHERS: &[&str] = &["name", "format"];
 pub fn read_overrides(paths: &[PathBuf]) -> Result<Option<Vec<OverrideRow>>> {
     let mut rows = Vec::new();
     for (at, path) in paths.iter().enumerate() {
-        let is_again =
-            paths[..at].iter().any(|earlier| earlier.canonicalize().ok() == path.canonicalize().ok());
+        let is_again = paths[..at].iter().any(|earlier| crate::files::is_same(earlier, path));
         rows.extend(read_one(path, at)?);
         ensure!(
             !is_again,

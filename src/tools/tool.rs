@@ -1,7 +1,7 @@
 //! One of the teacher's own programs. They are trusted, so they have limits but no confinement.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::ByteBuf;
 
+use super::neighbours::files_with_neighbours;
 use crate::cache::Key;
 use crate::execute::{Executable, Executor, Machine};
 use crate::files::{self, DATA_LIMIT, MIB};
@@ -20,7 +21,6 @@ use crate::program::{Hints, ProjectCommands, Recipe, the_one_program};
 use crate::report;
 use crate::sandbox::{Ending, Finished, Limits, Policy, Sandbox, Wanted};
 use crate::text;
-use crate::tree::{NamedFile, Tree};
 
 pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
@@ -28,7 +28,6 @@ pub const LIMITS: Limits = Limits {
     memory: 2048 * MIB,
     output: DATA_LIMIT,
 };
-const MOST_FILES: usize = 1000;
 
 /// What a command takes from the cache for the teacher's programs.
 #[derive(Clone, Copy, PartialEq)]
@@ -179,52 +178,7 @@ fn script_commands() -> ProjectCommands {
     ProjectCommands { build: build.map(str::to_owned).into(), run: vec!["./run".to_owned()] }
 }
 
-/// A program's files. Packages link to shared ones, and a lone C file may need the headers beside it.
-pub fn files_of(path: &Path) -> Result<Vec<NamedFile>> {
-    let Tree { mut files, links } = Tree::read(path, MOST_FILES)?;
-    files.extend(links.into_iter().filter(|link| link.path.is_file()));
-    if path.is_file() && !path.extension().is_some_and(|end| end == "py" || end == "java" || end == "rs") {
-        let is_header =
-            |path: &PathBuf| path.extension().is_some_and(|end| end == "h" || end == "hh" || end == "hpp");
-        let headers = files::entries(files::folder_of(path))?.into_iter().filter(is_header);
-        files.extend(headers.map(|path| NamedFile { name: files::name_of(&path), path }));
-    }
-    Ok(files)
-}
-
-/// All that a program of the teacher's is built from.
-pub fn files_with_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
-    Ok([files_of(path)?, imported_neighbours(path)?].concat())
-}
-
-/// The modules beside a lone Python file that it, or one of them, mentions.
-fn imported_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
-    let is_python = |path: &Path| path.is_file() && path.extension().is_some_and(|end| end == "py");
-    if !is_python(path) {
-        return Ok(Vec::new());
-    }
-    let mut waiting = files::entries(files::folder_of(path))?;
-    waiting.retain(|other| is_python(other) && other.file_name() != path.file_name());
-    let (mut found, mut unread) = (Vec::new(), vec![path.to_owned()]);
-    while let Some(user) = unread.pop() {
-        let source = files::read_document(&user)?;
-        let is_mentioned = |other: &mut PathBuf| {
-            other.file_stem().is_some_and(|stem| source.contains(&*stem.to_string_lossy()))
-        };
-        for path in waiting.extract_if(.., is_mentioned) {
-            unread.push(path.clone());
-            found.push(NamedFile { name: files::name_of(&path), path });
-        }
-    }
-    Ok(found)
-}
-
 pub fn last_line(message: &[u8]) -> Option<String> {
     let line = message.trim_ascii().rsplit(|&byte| byte == b'\n').next().filter(|line| !line.is_empty())?;
     Some(text::one_line(line, 200))
-}
-
-/// A feature of another judge that would change marks, and that we do not have.
-pub fn unsupported(path: &Path, feature: &str) -> anyhow::Error {
-    anyhow!("{}: fleetgrade does not support {feature}, so it will not grade this problem", path.display())
 }

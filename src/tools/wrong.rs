@@ -7,12 +7,13 @@ use anyhow::{Result, bail};
 
 use super::tool::{LIMITS, Tool, Tools};
 use crate::files::{self, MIB};
+use crate::languages::Header;
 use crate::problem::{ExitCode, Imitation, Imitator, Invocation, Mistake, ProblemLimits, WrongSolution};
 use crate::program::Recipe;
 use crate::sandbox::{Ending, Limit, Limits};
 use crate::text;
 
-const NOT_PROGRAMS: &[&str] = &["md", "txt", "h", "hpp"];
+const NOT_PROGRAMS: &[&str] = &["md", "txt"];
 
 /// Each is named by its file, and a comment with `advice:` gives its advice.
 pub fn wrong_solutions(
@@ -24,7 +25,9 @@ pub fn wrong_solutions(
 ) -> Result<Vec<Mistake>> {
     let mut mistakes = Vec::new();
     for path in files::entries(folder)? {
-        if path.extension().is_some_and(|end| NOT_PROGRAMS.iter().any(|other| end == *other)) {
+        if Header::is_at(&path)
+            || path.extension().is_some_and(|end| NOT_PROGRAMS.iter().any(|other| end == *other))
+        {
             continue;
         }
         let tool = tools.open_as_handed_in("wrong solution", &path, recipe)?;

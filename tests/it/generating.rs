@@ -225,3 +225,12 @@ fn hunted_cases_get_the_answers_of_a_mended_solution() {
     assert_eq!(lab.read("cases/hunt-001.out"), "ok\n");
     lab.grade("").has_verdicts("s01=AC");
 }
+
+#[test]
+fn a_set_can_be_made_again_in_another_layout() {
+    let lab = Lab::new();
+    for layout in ["", "--layout jutge", ""] {
+        lab.run(&format!("gen --seed 1 --count 5 --out cases {layout}")).exits(0);
+        assert_eq!(lab.files("cases").len(), 11);
+    }
+}

@@ -61,8 +61,7 @@ impl Gen {
 
     /// A set for each problem that has a generator: in the lab's own folder, unless `--out` names another.
     fn write_lab(&self, session: &Session, request: &Request, lab: &Lab) -> Result<Status> {
-        let elsewhere =
-            self.out.as_ref().filter(|out| out.canonicalize().ok() != lab.folder.canonicalize().ok());
+        let elsewhere = self.out.as_ref().filter(|out| !files::is_same(out, &lab.folder));
         for problem in &lab.problems {
             let (request, near) = lab.request(request, problem, None)?;
             let exercise = Exercise::open(&request, near.as_deref())?;
@@ -70,7 +69,7 @@ impl Gen {
                 session.console.note(format!("{} has no generator, and keeps its cases", problem.name));
                 continue;
             }
-            let is_at_home = exercise.home.is_some() && exercise.home == problem.folder.canonicalize().ok();
+            let is_at_home = exercise.home.as_ref().is_some_and(|home| files::is_same(home, &problem.folder));
             let in_place = if is_at_home { problem.folder.join("cases") } else { problem.folder.clone() };
             let out = elsewhere.map_or(in_place, |out| out.join(&problem.name));
             self.write(session, &exercise, Some(&out)).with_context(|| format!("in {}", problem.name))?;

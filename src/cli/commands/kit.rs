@@ -40,12 +40,7 @@ impl Kit {
         let mut work =
             Coursework::open(&request, self.cases.as_deref().map_or(Cases::Default, Cases::Folder), console)?;
         let place = std::path::absolute(&self.out)?;
-        let is_inside = |own: &PathBuf| {
-            place
-                .ancestors()
-                .flat_map(|above| above.canonicalize())
-                .any(|real| own.canonicalize().is_ok_and(|own| own == real))
-        };
+        let is_inside = |own: &PathBuf| place.ancestors().any(|above| files::is_same(above, own));
         ensure!(
             !work.own_paths().iter().any(is_inside),
             "{out} lies inside the problem, whose cases it would double; choose a folder beside it"

@@ -102,7 +102,7 @@ fn under_valgrind(
 /// The smallest case on which sanitizers object to a solution. `None` also where there are none.
 pub fn undefined_behaviour(solution: &Executable, suite: &Suite) -> Result<Option<(String, Finding)>> {
     let key = solution.key()?.then(("sanitized", suite.hash()));
-    solution.executor.machine.cache.remember(&key, || {
+    let found = solution.executor.machine.cache.remember(&key, || {
         let Some(checked) = Checked::build(solution, &[])? else { return Ok(None) };
         let limits = suite.problem.limits.for_run(1.0, 0);
         // So that it has as long as a solution which takes a tenth of the limit would need.
@@ -114,8 +114,10 @@ pub fn undefined_behaviour(solution: &Executable, suite: &Suite) -> Result<Optio
             own.place.is_some()
                 && !matches!(own.defect, Defect::RunawayRecursion | Defect::HugeLocals | Defect::Exception(_))
         };
-        let found = first_report(&checked, &probes, is_undefined).unwrap_or_default();
-        crate::sandbox::interrupt::check()?;
+        let found = first_report(&checked, &probes, is_undefined)?;
         Ok(found.map(|(case, finding)| (case.to_owned(), finding)))
-    })
+    });
+    crate::sandbox::interrupt::check()?;
+    // A sanitizer that fails costs only this warning, and is tried again next time.
+    Ok(found.unwrap_or_default())
 }

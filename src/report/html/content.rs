@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::marks::CaseResult;
 use crate::report::breaches::breach_text;
-use crate::report::doubts::{doubt_groups, open_doubts};
+use crate::report::class_doubts::open_doubts;
+use crate::report::doubts::doubt_groups;
 use crate::report::remarks::warnings_of_marks;
 use crate::report::table::mistake_names;
 use crate::results::{Results, Row};
