@@ -25,7 +25,7 @@ pub use checks::{BareVariable, Checks, loops, with_fills};
 pub use java::Java;
 pub use mutations::{Change, Mutation, mutations};
 pub use obstacle::Obstacle;
-pub use settings::{LanguageSettings, Words};
+pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
 pub use support::{
     Attempt, BINARY, Commands, Concession, Installation, Plan, Recoding, Source, Support, Value,
 };

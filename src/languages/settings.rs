@@ -8,6 +8,9 @@ use serde::Deserialize;
 use super::support::{Commands, Support};
 use crate::files;
 
+/// A compiler's options that take a file or a folder.
+pub const PATH_OPTIONS: &[&str] = &["-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"];
+
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LanguageSettings {
@@ -108,17 +111,16 @@ fn add_flags(commands: &mut Commands, flags: Vec<String>, base: &Path) -> Result
 
 /// Makes the teacher's folders and files that a command names readable, and findable from anywhere.
 fn with_own_paths(mut words: Vec<String>, base: &Path, read: &mut Vec<PathBuf>) -> Result<Vec<String>> {
-    const OPTIONS: &[&str] = &["-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"];
     let base = base.canonicalize()?;
     // A folder that the teacher does not have is one in each student's files.
     let own = |path: &str| base.join(path).canonicalize().ok().filter(|real| !base.starts_with(real));
     for at in 0..words.len() {
-        let follows_option = at > 0 && OPTIONS.contains(&words[at - 1].as_str());
+        let follows_option = at > 0 && PATH_OPTIONS.contains(&words[at - 1].as_str());
         let word = words[at].clone();
         let option = if follows_option {
             Some("")
         } else {
-            OPTIONS.iter().copied().find(|option| word.starts_with(option))
+            PATH_OPTIONS.iter().copied().find(|option| word.starts_with(option))
         };
         match option.and_then(|option| Some((option, own(&word[option.len()..])?))) {
             Some((option, path)) => {

@@ -19,9 +19,7 @@ use crate::problem::{
     About, DeclaredSolution, Expectation, Judging, Part, Problem, ProblemLimits, TimeLimit,
 };
 use crate::program::Recipe;
-use crate::tools::{
-    CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_of, files_with_neighbours,
-};
+use crate::tools::{CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_in_use, files_of};
 use crate::tree::NamedFile;
 use crate::verdict::Verdict;
 
@@ -119,7 +117,7 @@ impl Jutge {
         let mut files: Vec<_> =
             paths.into_iter().map(|path| NamedFile { name: files::name_of(&path), path }).collect();
         if let Checker::Program(name) = self.handler.checker(&self.folder.join(HANDLER))? {
-            files.extend(files_with_neighbours(&self.folder.join(name))?);
+            files.extend(files_in_use(&self.folder.join(name))?);
         }
         Ok(files)
     }

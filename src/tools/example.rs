@@ -117,7 +117,9 @@ impl Example {
     fn described(&self) -> Files {
         let solution = format!("solution.{}", crate::text::split_extension(self.sum.0).1);
         let settings = include_str!("example/described.toml").replace("solution.c", &solution);
-        vec![("fleetgrade.toml".to_owned(), settings), (solution, self.sum.1.to_owned())]
+        let sample = [("sample-1.in", "3\n5 -2 4\n"), ("sample-1.out", "7\n")]
+            .map(|(name, text)| (name.to_owned(), text.to_owned()));
+        [[("fleetgrade.toml".to_owned(), settings), (solution, self.sum.1.to_owned())], sample].concat()
     }
 
     fn lab(&self) -> Files {

@@ -12,7 +12,7 @@ mod wrong;
 pub use checker::{CHECKER_TIME, CheckerProgram, Convention, Scores};
 pub use example::{EXAMPLES, ExampleKind};
 pub use interactor::Interactor;
-pub use neighbours::{files_of, files_with_neighbours};
+pub use neighbours::{files_in_use, files_of};
 pub use parts::{GeneratorProgram, ShrinkingByPrograms, SolutionProgram, ValidatorPrograms};
 pub use tool::{Reuse, Tool, Tools};
 pub use wrong::wrong_solutions;

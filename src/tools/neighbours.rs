@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::files;
-use crate::languages::Header;
+use crate::languages::{Header, Languages, Support};
+use crate::text::split_extension;
 use crate::tree::{NamedFile, Tree};
 
 const MOST_FILES: usize = 1000;
@@ -24,6 +25,24 @@ pub fn files_of(path: &Path) -> Result<Vec<NamedFile>> {
 /// All that a program of the teacher's is built from.
 pub fn files_with_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
     Ok([files_of(path)?, imported_neighbours(path)?].concat())
+}
+
+/// The same without the neighbours that it does not really include or import, for a copy that others will read.
+pub fn files_in_use(path: &Path) -> Result<Vec<NamedFile>> {
+    let mut waiting = files_with_neighbours(path)?;
+    let mut used: Vec<_> = waiting.extract_if(.., |file| path.is_dir() || file.path == path).collect();
+    let (languages, mut read) = (Languages::default(), 0);
+    while let Some(file) = used.get(read).filter(|_| !waiting.is_empty()) {
+        let language = languages.with_extension(&split_extension(&file.name).1);
+        let support = language.map_or(&Header as &dyn Support, |language| language.support);
+        let imports = support.outline(&files::read_document(&file.path)?).imports;
+        let is_imported = |other: &mut NamedFile| {
+            imports.iter().any(|name| *name == other.name || format!("{name}.py") == other.name)
+        };
+        used.extend(waiting.extract_if(.., is_imported));
+        read += 1;
+    }
+    Ok(used)
 }
 
 /// The modules beside a lone Python file that it, or one of them, mentions.

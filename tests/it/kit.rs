@@ -22,9 +22,10 @@ fn a_kit_has_the_public_part_alone_and_judges_alike_wherever_it_is() {
     let lab = Lab::new();
     lab.run("new week --kind function").exits(0);
     lab.write("week/headers/limit.h", "#define LIMIT 3\n");
+    lab.write("week/headers/roster.csv", "s4711\n");
     lab.write("week/words/list.txt", "shared words\n");
     let more = "time-limit = 0.5\ncompare = 'tokens'\nprovide = ['words']\ndue = 2026-03-01\n[weights]\n'*random*' = 2\n\
-        [entries]\ns4711 = 'a.c'\n[languages.c]\nflags = '-Iheaders -DSTEP=1'\n[[rules]]\nforbid = ['@goto']\n";
+        [entries]\ns4711 = 'a.c'\n[languages.c]\nflags = '-I headers -DSTEP=1'\n[[rules]]\nforbid = ['@goto']\n";
     lab.write(
         "week/fleetgrade.toml",
         lab.read("week/fleetgrade.toml").replace("time-limit", "# time-limit") + more,
@@ -71,10 +72,12 @@ fn a_secret_that_the_settings_would_bring_in_stops_the_kit() {
     for (settings, what) in [
         ("provide = ['copy.sh']", "your solution"),
         ("provide = ['cases/2.out']", "a hidden case"),
+        ("provide = ['data.txt']", "a hidden case"),
         ("provide = ['cases/fleetgrade.toml']", "settings"),
     ] {
         let lab = Lab::new().with_ok_cases(2);
         lab.case("sample", "", "ok\n");
+        lab.write("data.txt", "2\r\n");
         ["right.sh", "copy.sh"].iter().for_each(|name| lab.write(name, SAYS_OK));
         lab.write(
             "cases/fleetgrade.toml",
@@ -120,4 +123,28 @@ fn a_packages_kit_keeps_its_validator_and_its_limits() {
     lab.write("s01.sh", ECHOES);
     lab.run("diff s01.sh --cases kit").exits(1);
     lab.run("diff package/submissions/accepted/a.sh --cases kit").exits(0);
+}
+
+#[test]
+fn a_checker_brings_only_what_it_imports_and_no_command_brings_a_path_of_the_teachers() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.case("sample", "", "ok\n");
+    lab.write("cases/check.py", "# Any valid solution will do.\nimport helper\n");
+    ["helper", "solution"].iter().for_each(|name| lab.write(&format!("cases/{name}.py"), "pass\n"));
+    lab.write("cases/fleetgrade.toml", "checker = 'check.py'\nchecker-convention = 'testlib'\n");
+    lab.run("kit --cases cases --out kit --share-code").exits(0).says(&["checker/helper.py"]);
+    assert!(!lab.path("kit/checker/solution.py").exists());
+    for settings in ["run = 'sh /home/tool.sh'", "[languages.c]\nflags = '-DDATA=/home/tool.sh'"] {
+        lab.write("cases/fleetgrade.toml", settings);
+        lab.run("kit --cases cases --out other").exits(2).says(&["names /home/tool.sh"]);
+    }
+}
+
+#[test]
+fn the_built_in_problems_and_the_described_example_have_kits() {
+    let lab = Lab::new();
+    lab.run("new sums --kind described").exits(0);
+    for problem in ["sums", "battlesalvo", "abc184-a"] {
+        lab.run(&format!("kit --problem {problem} --out {problem}-kit")).exits(0).says(&["sample-1.in"]);
+    }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use crate::cli::flags::{JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
@@ -11,7 +11,7 @@ use crate::{files, text};
 
 /// Write what students may have for checking themselves: the statement and the public cases
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(group = ArgGroup::new("exercise").args(["cases", "problem"]).required(true).multiple(true), after_help = "Examples:
   fleetgrade kit --problem week3 --out week3-kit
   fleetgrade kit --cases cases --out kit --share-code")]
 pub struct Kit {
@@ -48,10 +48,8 @@ impl Kit {
         work.settle_time_limits(console)?;
         let kit = resolve::Kit::of(&work, &request, self.share_code, console)?;
         kit.write(&self.out)?;
-        console.note(format!(
-            "wrote {} in {out}. Students check themselves with:\n  fleetgrade diff PROGRAM --cases {out}",
-            text::count(kit.file_count(), "file")
-        ));
+        let names: String = kit.names().map(|name| format!("  {}\n", text::one_line(name, 200))).collect();
+        console.note(format!("wrote these in {out}:\n{names}Students check themselves with:\n  fleetgrade diff PROGRAM --cases {out}"));
         Ok(Status::Done)
     }
 }

@@ -7,17 +7,30 @@ use anyhow::{Result, ensure};
 use toml::Table;
 
 use crate::files;
-use crate::languages::{Commands, Languages};
+use crate::languages::{Commands, Header, Languages, PATH_OPTIONS};
 
 /// What lies here was installed, and students must install it too.
-const SYSTEM: [&str; 6] = ["/usr", "/opt", "/etc", "/lib", "/nix", "/Library"];
+const SYSTEM: [&str; 8] = ["/bin", "/dev", "/usr", "/opt", "/etc", "/lib", "/nix", "/Library"];
 
-/// The teacher's own headers and jars, by their paths in the kit.
-pub type Libraries = BTreeMap<String, PathBuf>;
+const LIBRARY_EXTENSIONS: [&str; 5] = ["a", "class", "dylib", "jar", "so"];
+
+#[derive(Default)]
+pub struct Libraries {
+    /// The teacher's own headers and jars, by their paths in the kit.
+    pub moved: BTreeMap<String, PathBuf>,
+    /// What programs may read, and no command names. They would look for it where it lies.
+    pub left_behind: Vec<PathBuf>,
+}
+
+/// A folder of headers may hold anything else too.
+pub fn is_library(path: &Path) -> bool {
+    Header::is_at(path)
+        || path.extension().is_some_and(|end| LIBRARY_EXTENSIONS.iter().any(|own| end == *own))
+}
 
 /// A table for each language that is not as fleetgrade has it.
 pub fn settings(languages: &Languages, is_multiplied: bool) -> Result<(Table, Libraries)> {
-    let (mut tables, mut libraries) = (Table::new(), Libraries::new());
+    let (mut tables, mut libraries) = (Table::new(), Libraries::default());
     for language in languages.all() {
         let (mut own, usual) = (language.commands.clone(), language.support.defaults());
         if !is_multiplied {
@@ -32,35 +45,43 @@ pub fn settings(languages: &Languages, is_multiplied: bool) -> Result<(Table, Li
     Ok((tables, libraries))
 }
 
+fn is_teachers(path: &Path) -> bool {
+    path.is_absolute() && !SYSTEM.iter().any(|system| path.starts_with(system))
+}
+
 fn move_into_kit(commands: &mut Commands, libraries: &mut Libraries) -> Result<()> {
-    let is_teachers =
-        |path: &Path| path.is_absolute() && !SYSTEM.iter().any(|system| path.starts_with(system));
     let Commands { read, class_path, build, run, .. } = commands;
+    let is_named =
+        |path: &Path| build.iter().chain(&*run).any(|word| word.ends_with(&*path.to_string_lossy()));
+    libraries.left_behind.extend(read.extract_if(.., |path| is_teachers(path) && !is_named(path)));
     for path in read.iter_mut().chain(class_path).filter(|path| is_teachers(path)) {
-        let known = libraries.iter().find(|(_, own)| *own == path).map(|(name, _)| name.clone());
-        let name =
-            known.unwrap_or_else(|| format!("libraries/{}/{}", libraries.len() + 1, files::name_of(path)));
-        let original = path.display().to_string();
+        let known = libraries.moved.iter().find(|(_, own)| *own == path).map(|(name, _)| name.clone());
+        let name = known
+            .unwrap_or_else(|| format!("libraries/{}/{}", libraries.moved.len() + 1, files::name_of(path)));
         for words in [&mut *build, &mut *run] {
-            for at in 0..words.len() {
-                // Only after an option is a path read as starting from the settings.
-                let follows_option = at > 0 && words[at - 1].starts_with("-i");
-                match words[at].strip_suffix(&original) {
-                    Some(option) if follows_option || !option.is_empty() => {
-                        words[at] = format!("{option}{name}")
-                    }
-                    _ => {}
-                }
-            }
+            rename_in(words, &path.to_string_lossy(), &name);
         }
-        libraries.insert(name.clone(), std::mem::replace(path, name.into()));
+        libraries.moved.insert(name.clone(), std::mem::replace(path, name.into()));
     }
-    for word in build.iter().chain(&*run).flat_map(|word| word.split_whitespace()) {
-        let is_local =
-            is_teachers(Path::new(word)) && !word.starts_with("/bin/") && !word.starts_with("/dev/");
+    refuse_own_paths(build.iter().chain(&*run))
+}
+
+/// Only after these options is a path read as starting from the settings.
+fn rename_in(words: &mut [String], original: &str, name: &str) {
+    let is_option = |word: &str| PATH_OPTIONS.contains(&word);
+    for at in 0..words.len() {
+        let Some(option) = words[at].strip_suffix(original) else { continue };
+        if is_option(option) || (option.is_empty() && at > 0 && is_option(&words[at - 1])) {
+            words[at] = format!("{option}{name}");
+        }
+    }
+}
+
+pub fn refuse_own_paths<'a>(words: impl Iterator<Item = &'a String>) -> Result<()> {
+    for part in words.flat_map(|word| word.split([' ', '=', ',', ':', '"', '\''])) {
         ensure!(
-            !is_local,
-            "your command names {word}, which students lack; give a tool by its name, and a file under `provide`"
+            part.len() < 2 || !is_teachers(Path::new(part)),
+            "your command names {part}, which students lack; give a tool by its name, and a file under `provide`"
         );
     }
     Ok(())

@@ -16,7 +16,7 @@ use crate::cases::{self, SETTINGS_FILE};
 use crate::files::{self, Batch, DATA_LIMIT};
 use crate::log::Log;
 use crate::problem::{Judging, Problem};
-use crate::tools::{files_of, files_with_neighbours};
+use crate::tools::{files_in_use, files_of};
 use crate::tree::NamedFile;
 use crate::{builtin, text};
 use secrets::Secrets;
@@ -70,8 +70,8 @@ impl Kit {
         Ok(kit)
     }
 
-    pub fn file_count(&self) -> usize {
-        self.0.len()
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.0.keys()
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -126,7 +126,7 @@ impl<'a> Packer<'a> {
         packer.add_cases()?;
         packer.add_settings();
         packer.add_teachers_files()?;
-        packer.add_languages()?;
+        packer.add_languages(log)?;
         let Self { mut kit, settings, .. } = packer;
         let Problem { about, judging, .. } = &assignment.suite.problem;
         if !about.statement.is_empty() {
@@ -164,10 +164,16 @@ impl<'a> Packer<'a> {
         let Assignment { suite, exercise, .. } = self.assignment;
         let folder = exercise.package.as_ref().map_or("", |package| package.case_prefix());
         for case in suite.cases().filter(|case| case.is_public()) {
-            let files = cases::files_for(case, suite.problem.referee().is_none())?;
+            let files = cases::files_for(
+                case,
+                suite.problem.referee().is_none() || !case.expected.stdout.is_empty(),
+            )?;
             self.kit.0.extend(files.into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)));
         }
-        ensure!(!self.kit.0.is_empty(), "no case is public; start the name of one with `sample`");
+        ensure!(
+            !self.kit.0.is_empty(),
+            "no case is public; add one whose name starts with `sample`, and run `gen` again if the set is generated"
+        );
         Ok(())
     }
 
@@ -218,22 +224,32 @@ impl<'a> Packer<'a> {
                 package.is_none(),
                 "a kit cannot hold both a package and a `checker` of yours; remove one"
             );
-            let (name, files) = (files::name_of(&path), files_with_neighbours(&path)?);
+            let (name, files) = (files::name_of(&path), files_in_use(&path)?);
             self.copy("checker", &files)?;
             self.set("checker", if path.is_dir() { "checker".to_owned() } else { format!("checker/{name}") });
         }
         Ok(())
     }
 
-    fn add_languages(&mut self) -> Result<()> {
+    fn add_languages(&mut self, log: &dyn Log) -> Result<()> {
         let Assignment { suite, exercise, .. } = self.assignment;
         let (tables, libraries) =
             languages::settings(&exercise.languages, suite.problem.limits.is_multiplied)?;
-        for (name, path) in libraries {
-            let folder =
-                if path.is_dir() { &name } else { &name[..name.len() - text::base_name(&name).len()] };
+        languages::refuse_own_paths(
+            exercise.recipe.project.iter().flat_map(|own| own.build.iter().chain(&own.run)),
+        )?;
+        for path in libraries.left_behind {
+            log.warn(&format!("your students' programs may read {}, which a kit does not hold; name what they need under `provide`", path.display()));
+        }
+        for (name, path) in libraries.moved {
             let mut files = files_of(&path)?;
-            files.retain(|file| path.is_dir() || file.path == path);
+            files.retain(|file| file.path == path || (path.is_dir() && languages::is_library(&file.path)));
+            let folder = if path.is_dir() { &name } else { name.trim_end_matches(text::base_name(&name)) };
+            ensure!(
+                !files.is_empty(),
+                "{} holds no header or library; remove it from your settings",
+                path.display()
+            );
             self.copy(folder, &files)?;
         }
         if !tables.is_empty() {

@@ -1,6 +1,6 @@
 //! What a kit must never hold, even where the teacher's settings would bring it in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -10,6 +10,9 @@ use crate::files::{self, DATA_LIMIT};
 use crate::resolve::assignment::Assignment;
 use crate::text;
 use crate::tools::files_of;
+use crate::tree::NamedFile;
+
+const HIDDEN: &str = "part of a hidden case";
 
 /// Each with the words for what it is.
 pub struct Secrets {
@@ -24,7 +27,7 @@ impl Secrets {
         let mut places = Vec::new();
         for set in exercise.set.iter().chain(&settings.path("extra-cases", &settings.extra_cases)) {
             for pair in cases::find(set)?.pairs.into_iter().filter(|pair| !pair.is_public()) {
-                places.extend(pair.paths().map(|path| (path.clone(), "part of a hidden case")));
+                places.extend(pair.paths().map(|path| (path.clone(), HIDDEN)));
             }
         }
         places.extend(
@@ -47,15 +50,21 @@ impl Secrets {
                 settings.path(key, value).map(|path| files_of(&path)).transpose()?.map(|files| (files, what)),
             );
         }
-        let mut contents = HashMap::new();
+        let mut contents = hidden_texts(assignment);
         for (files, what) in programs {
-            // A solution shares its headers and data with the students' programs.
+            // A solution shares its headers, its data and the provided modules with the students' programs.
             let is_code =
                 |name: &str| exercise.languages.with_extension(&text::split_extension(name).1).is_some();
-            for file in files
+            let mut code: Vec<_> = files
                 .iter()
                 .filter(|file| files.len() == 1 || is_code(&file.name) || file.name.ends_with(".sh"))
-            {
+                .collect();
+            let is_provided =
+                |file: &&NamedFile| exercise.recipe.provided.iter().any(|own| own.name == file.name);
+            if !code.iter().all(is_provided) {
+                code.retain(|file| !is_provided(file));
+            }
+            for file in code {
                 contents.extend(hash_of(files::read(&file.path, DATA_LIMIT)?).map(|hash| (hash, what)));
             }
         }
@@ -79,6 +88,18 @@ impl Secrets {
         }
         Ok(())
     }
+}
+
+/// The inputs and answers that no public case has too.
+fn hidden_texts(assignment: &Assignment) -> HashMap<String, &'static str> {
+    let texts_of = |is_public: bool| {
+        let cases = assignment.suite.cases().filter(move |case| case.is_public() == is_public);
+        cases
+            .flat_map(|case| [&case.input.stdin, &case.expected.stdout])
+            .filter_map(|text| hash_of(text.clone()))
+    };
+    let public: HashSet<String> = texts_of(true).collect();
+    texts_of(false).filter(|hash| !public.contains(hash)).map(|hash| (hash, HIDDEN)).collect()
 }
 
 /// `None` for an empty file, which gives nothing away.
