@@ -17,13 +17,13 @@ use crate::tree::Tree;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Layout {
+pub enum CaseNaming {
     Flat,
     Jutge,
     Icpc,
 }
 
-impl Layout {
+impl CaseNaming {
     /// The paths of a case's input and answer.
     fn paths(self, case: &Case) -> [String; 2] {
         let (folder, extensions) = match self {
@@ -72,7 +72,7 @@ pub fn write(
     problem: &Problem,
     home: Option<&Path>,
     spec: &SetSpec,
-    layout: Layout,
+    layout: CaseNaming,
 ) -> Result<Vec<String>> {
     files::ensure_writable(folder)?;
     let (mut replaced, mut hunted) = (BTreeMap::new(), BTreeMap::new());
@@ -162,9 +162,9 @@ pub fn add(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
         |extension: &str| pairs.iter().any(|pair| pair.input.extension().is_some_and(|own| own == extension));
     let (root, layout) =
         match folder.parent().filter(|_| folder.ends_with("data") && folder.join("secret").is_dir()) {
-            Some(package) => (package, Layout::Icpc),
-            None if folder.join("data/secret").is_dir() => (folder, Layout::Icpc),
-            None => (folder, if has("inp") { Layout::Jutge } else { Layout::Flat }),
+            Some(package) => (package, CaseNaming::Icpc),
+            None if folder.join("data/secret").is_dir() => (folder, CaseNaming::Icpc),
+            None => (folder, if has("inp") { CaseNaming::Jutge } else { CaseNaming::Flat }),
         };
     let mut names = (1..).map(|number| format!("hunt-{number:03}"));
     for case in &mut cases {
@@ -189,7 +189,7 @@ fn stage(
     batch: &mut Batch,
     folder: &Path,
     cases: &[Case],
-    layout: Layout,
+    layout: CaseNaming,
 ) -> Result<BTreeMap<String, String>> {
     interrupt::defer();
     let mut hashes = BTreeMap::new();

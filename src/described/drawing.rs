@@ -1,6 +1,6 @@
 //! Makes the choices for one generated input, by a plan.
 
-use super::edges::{self, Edge, Outline};
+use super::edges::{self, Edge, GraphShape};
 use super::styles::{Shape, Style, uniform};
 use super::tree::{Description, Role};
 use super::writer::{Choice, Chooser, Place};
@@ -16,7 +16,7 @@ pub struct Plan {
     pub values: Option<Style>,
     pub characters: Option<Style>,
     pub shape: Option<Shape>,
-    pub outline: Option<Outline>,
+    pub outline: Option<GraphShape>,
     pub focus: Option<Focus>,
     /// Whether a constraint may move values away from their style. If not, the plan gives no input.
     pub yields: bool,
@@ -295,7 +295,14 @@ impl Chooser for Drawing<'_> {
 
     fn edges(&mut self, _: usize, nodes: usize, count: usize) -> Vec<Edge> {
         self.has_outline = true;
-        let any = [Outline::Any, Outline::Any, Outline::Any, Outline::Any, Outline::Path, Outline::Star];
+        let any = [
+            GraphShape::Any,
+            GraphShape::Any,
+            GraphShape::Any,
+            GraphShape::Any,
+            GraphShape::Path,
+            GraphShape::Star,
+        ];
         edges::drawn(self.plan.outline.unwrap_or_else(|| self.rng.pick(&any)), nodes, count, self.rng)
     }
 

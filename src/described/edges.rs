@@ -8,7 +8,7 @@ use crate::problem::Rng;
 pub type Edge = (usize, usize);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outline {
+pub enum GraphShape {
     Any,
     Path,
     Star,
@@ -67,17 +67,17 @@ pub fn repaired(wishes: Vec<Edge>, nodes: usize, count: usize, is_connected: boo
 }
 
 /// A tree of that outline if there are edges enough, and then any edges.
-pub fn drawn(outline: Outline, nodes: usize, count: usize, rng: &mut Rng) -> Vec<Edge> {
+pub fn drawn(outline: GraphShape, nodes: usize, count: usize, rng: &mut Rng) -> Vec<Edge> {
     let mut labels: Vec<usize> = (0..nodes).collect();
     // Programs often start from node 1, where a path is deepest if it stays at the end.
-    rng.shuffle(&mut labels[usize::from(outline == Outline::Path).min(nodes)..]);
-    let (reach, has_tree) = (rng.pick(&[2, 4, nodes]), outline != Outline::Any || rng.percent(70));
+    rng.shuffle(&mut labels[usize::from(outline == GraphShape::Path).min(nodes)..]);
+    let (reach, has_tree) = (rng.pick(&[2, 4, nodes]), outline != GraphShape::Any || rng.percent(70));
     let mut edges = Vec::with_capacity(count);
     for child in (1..nodes).take(if has_tree { count } else { 0 }) {
         let parent = match outline {
-            Outline::Path => child - 1,
-            Outline::Star => 0,
-            Outline::Any => rng.between(child.saturating_sub(reach)..=child - 1),
+            GraphShape::Path => child - 1,
+            GraphShape::Star => 0,
+            GraphShape::Any => rng.between(child.saturating_sub(reach)..=child - 1),
         };
         let (child, parent) = (labels[child], labels[parent]);
         edges.push(if rng.percent(50) { (child, parent) } else { (parent, child) });

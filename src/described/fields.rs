@@ -3,7 +3,7 @@
 use super::pattern::Pattern;
 use super::scanner::{Meaning, Name, Scanner, Slip};
 use super::tree::{
-    Block, Bounds, Characters, Count, Graph, Grid, List, Node, Number, Repeat, Role, Site, Source,
+    Block, Bounds, Characters, Count, Graph, Grid, List, Node, Number, Quote, Repeat, Role, Site,
 };
 
 const KINDS: &str = "int, real, text, chars, grid, list, tree or graph";
@@ -15,7 +15,7 @@ pub struct Fields<'a> {
     /// How many repeats and lists are open.
     pub repeats: usize,
     /// The field or the directive that is being read.
-    source: Source,
+    source: Quote,
 }
 
 impl Fields<'_> {
@@ -52,11 +52,11 @@ impl Fields<'_> {
     pub fn begin(&mut self, length: usize) {
         self.scanner.begin();
         let text = self.scanner.rest()[..length].to_owned();
-        self.source = Source { offset: self.scanner.at, text, ..Source::default() };
+        self.source = Quote { offset: self.scanner.at, text, ..Quote::default() };
     }
 
     /// The field or directive, with what it has mentioned so far.
-    pub fn source(&self) -> Source {
+    pub fn source(&self) -> Quote {
         let mut names = self.scanner.mentioned.clone();
         names.sort_unstable();
         names.dedup();
@@ -64,7 +64,7 @@ impl Fields<'_> {
             names.iter().flat_map(|&name| &self.scanner.names[name].causes).copied().collect();
         causes.sort_unstable();
         causes.dedup();
-        Source { names, causes, ..self.source.clone() }
+        Quote { names, causes, ..self.source.clone() }
     }
 
     pub fn add_site(&mut self, label: Option<String>, role: Role) -> usize {

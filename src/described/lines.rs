@@ -166,8 +166,8 @@ impl Lines<'_> {
             if next == '{' {
                 fields += 1;
                 let is_alone = fields == 1 && !rest[field_length(rest)..].contains('{');
-                let among_others = if is_alone { String::new() } else { format!("-field-{fields}") };
-                let node = self.fields.field(format!("line-{}{among_others}", self.number))?;
+                let suffix = if is_alone { String::new() } else { format!("-field-{fields}") };
+                let node = self.fields.field(format!("line-{}{suffix}", self.number))?;
                 if matches!(node, Node::Grid(_) | Node::Graph(_)) {
                     if nodes.len() > first || !self.fields.scanner.rest().is_empty() {
                         return self

@@ -6,6 +6,7 @@
 mod decimal;
 mod drawing;
 mod edges;
+mod events;
 mod expression;
 mod fields;
 mod lines;

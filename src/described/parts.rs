@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 
 use super::drawing::{Drawing, Plan, Sizes as PlannedSizes};
-use super::reader::{Event, Record, read};
+use super::events::{Event, Record, choices};
+use super::reader::read;
 use super::recipes::{LARGEST, recipes};
 use super::scanner::Slip;
-use super::shrinking::{choices, simpler};
-use super::tree::{Description, Role, Source};
+use super::shrinking::simpler;
+use super::tree::{Description, Quote, Role};
 use super::writer::{MOST_BYTES, Stop, write};
 use super::{lines, words};
 use crate::cache::Key;
@@ -98,7 +99,7 @@ impl Described {
         self.origin.error(&self.text, Slip { offset, message })
     }
 
-    fn too_large(&self, source: &Source) -> anyhow::Error {
+    fn too_large(&self, source: &Quote) -> anyhow::Error {
         self.error(source.offset, format!("an input could pass {} MiB here; lower a count", MOST_BYTES >> 20))
     }
 

@@ -5,7 +5,7 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 use super::decimal::Decimal;
 use super::expression::Expression;
 use super::scanner::Slip;
-use super::tree::{Block, Bounds, Characters, Count, Node, Repeat, Role, Site, Source};
+use super::tree::{Block, Bounds, Characters, Count, Node, Quote, Repeat, Role, Site};
 
 const MOST_NESTING: u32 = 20;
 
@@ -39,7 +39,7 @@ impl Pattern {
     }
 
     /// `label` names the first length that is free.
-    pub fn nodes(&self, source: &Source, label: &str, sites: &mut Vec<Site>) -> Result<Vec<Node>, Slip> {
+    pub fn nodes(&self, source: &Quote, label: &str, sites: &mut Vec<Site>) -> Result<Vec<Node>, Slip> {
         let first = sites.len();
         let nodes = self.nodes_of(&self.tree, source, sites)?;
         if let Some(length) = sites[first..].iter_mut().find(|site| site.role == Role::Size) {
@@ -48,7 +48,7 @@ impl Pattern {
         Ok(nodes)
     }
 
-    fn nodes_of(&self, tree: &Hir, source: &Source, sites: &mut Vec<Site>) -> Result<Vec<Node>, Slip> {
+    fn nodes_of(&self, tree: &Hir, source: &Quote, sites: &mut Vec<Site>) -> Result<Vec<Node>, Slip> {
         let block = |tree: &Hir, sites: &mut Vec<Site>| {
             let first = sites.len();
             let nodes = self.nodes_of(tree, source, sites)?;
@@ -96,7 +96,7 @@ fn add(sites: &mut Vec<Site>, role: Role) -> usize {
     sites.len() - 1
 }
 
-fn count(least: u32, most: u32, source: &Source, sites: &mut Vec<Site>) -> Count {
+fn count(least: u32, most: u32, source: &Quote, sites: &mut Vec<Site>) -> Count {
     let [low, high] = [least, most].map(|end| Expression::Constant(Decimal::whole(end.into())));
     let bounds =
         Bounds { low, high, spelt: [least, most].map(|end| end.to_string()), source: source.clone() };

@@ -1,7 +1,7 @@
 //! The cases that are made on purpose, each named for what it tries. The most telling come first.
 
 use super::drawing::{Focus, Plan, Sizes};
-use super::edges::Outline;
+use super::edges::GraphShape;
 use super::styles::{Shape, Style};
 use super::tree::{Description, Role};
 
@@ -42,8 +42,14 @@ pub fn recipes(description: &Description) -> Vec<(String, Plan)> {
             ("all-zero", values(Style::Exactly(0))),
             ("changing-signs", shaped(Shape::AlternatingSigns, SHORT)),
             ("class-edges", characters(Style::Edges)),
-            (if has_graph { "with-a-path" } else { "path" }, Plan { outline: Some(Outline::Path), ..LONG }),
-            (if has_graph { "with-a-star" } else { "star" }, Plan { outline: Some(Outline::Star), ..LONG }),
+            (
+                if has_graph { "with-a-path" } else { "path" },
+                Plan { outline: Some(GraphShape::Path), ..LONG },
+            ),
+            (
+                if has_graph { "with-a-star" } else { "star" },
+                Plan { outline: Some(GraphShape::Star), ..LONG },
+            ),
             ("ties", shaped(Shape::Ties, SHORT)),
         ]
         .map(named),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::edges::Edge;
-use super::reader::Event;
+use super::events::{Event, choices};
 use super::tree::{Description, Role};
 use super::writer::{Choice, Chooser, write};
 use crate::problem::shrinking::stretches;
@@ -43,14 +43,6 @@ pub fn replay(description: &Description, choices: impl Iterator<Item = (usize, i
     let mut queues = vec![VecDeque::new(); description.sites.len()];
     choices.for_each(|(site, value)| queues[site].push_back(value));
     write(description, &mut Replay { description, queues }).ok()
-}
-
-/// Each choice with the position of its event, and its site.
-pub fn choices(events: &[Event]) -> impl Iterator<Item = (usize, usize, i128)> {
-    events.iter().enumerate().filter_map(|(at, event)| match *event {
-        Event::Chose { site, value, .. } => Some((at, site, value)),
-        Event::Item { .. } => None,
-    })
 }
 
 /// Shorter series first, then plainer values: all at once, and then one by one.

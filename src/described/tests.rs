@@ -2,8 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::reader::{Record, read};
-use super::shrinking::{choices, replay};
+use super::events::{Record, choices};
+use super::reader::read;
+use super::shrinking::replay;
 use super::{Described, Origin, lines};
 use crate::problem::{Generator, Kind, Rng, Shrinker, Sizes, Validator};
 

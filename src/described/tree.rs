@@ -58,7 +58,7 @@ pub enum Node {
     Text {
         name: Option<usize>,
         nodes: Vec<Node>,
-        source: Source,
+        source: Quote,
     },
     Characters(Characters),
     Repeat(Repeat),
@@ -68,12 +68,12 @@ pub enum Node {
     },
     Grid(Grid),
     Graph(Graph),
-    Require(Expression, Source),
+    Require(Expression, Quote),
 }
 
 /// A field or a line as the teacher wrote it.
 #[derive(Clone, Default)]
-pub struct Source {
+pub struct Quote {
     pub offset: usize,
     pub text: String,
     /// The names that it mentions.
@@ -88,7 +88,7 @@ pub struct Bounds {
     pub high: Expression,
     /// Both, as they were written.
     pub spelt: [String; 2],
-    pub source: Source,
+    pub source: Quote,
 }
 
 #[derive(Clone)]
@@ -177,5 +177,17 @@ impl Graph {
         let (nodes, spanning) = (nodes as i128, nodes.saturating_sub(1) as i128);
         let most = if self.edges.is_some() { nodes * spanning / 2 } else { spanning };
         (if self.is_connected { spanning } else { 0 }, most)
+    }
+}
+
+impl Node {
+    /// What decides how many items a series has.
+    pub fn count(&self) -> Option<&Count> {
+        match self {
+            Self::Repeat(repeat) => Some(&repeat.count),
+            Self::Grid(grid) => Some(&grid.rows),
+            Self::Graph(graph) => Some(graph.edges.as_ref().unwrap_or(&graph.nodes)),
+            _ => None,
+        }
     }
 }

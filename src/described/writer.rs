@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::decimal::Decimal;
 use super::edges::{Edge, repaired};
-use super::tree::{Block, Characters, Count, Description, Graph, Grid, List, Node, Number, Repeat, Source};
+use super::tree::{Block, Characters, Count, Description, Graph, Grid, List, Node, Number, Quote, Repeat};
 
 pub const MOST_BYTES: usize = 64 << 20;
 /// A block whose constraints are not met is drawn again so often, or until it has made so many choices.
@@ -47,8 +47,8 @@ pub struct Place {
 
 pub enum Stop<'a> {
     /// With the sites to blame.
-    Unmet(&'a Source, Vec<usize>),
-    TooLarge(&'a Source),
+    Unmet(&'a Quote, Vec<usize>),
+    TooLarge(&'a Quote),
 }
 
 pub fn write<'a>(description: &'a Description, chooser: &mut impl Chooser) -> Result<Vec<u8>, Stop<'a>> {
@@ -70,7 +70,7 @@ struct Writer<'a, 'c, C> {
     steps: usize,
 }
 
-fn unmet(source: &Source) -> Stop<'_> {
+fn unmet(source: &Quote) -> Stop<'_> {
     Stop::Unmet(source, source.causes.clone())
 }
 
@@ -174,7 +174,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         self.ensure_room(chosen, source).map(|()| chosen as usize)
     }
 
-    fn ensure_room(&self, bytes: i128, source: &'a Source) -> Result<(), Stop<'a>> {
+    fn ensure_room(&self, bytes: i128, source: &'a Quote) -> Result<(), Stop<'a>> {
         // Steps count too, since a block may write nothing.
         let is_full = self.output.len() as i128 + bytes > MOST_BYTES as i128 || self.steps > 2 * MOST_BYTES;
         if is_full { Err(Stop::TooLarge(source)) } else { Ok(()) }
@@ -184,7 +184,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     fn series(
         &mut self,
         length: usize,
-        source: &'a Source,
+        source: &'a Quote,
         mut item: impl FnMut(&mut Self, usize) -> Result<(), Stop<'a>>,
     ) -> Result<(), Stop<'a>> {
         let (outer, series) = (self.place, self.steps);

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::build::{self, Compiled, LIMITS, Remarks};
 use super::command::ScratchCopy;
-use super::headers::{self, Header};
+use super::headers::{self, Precompiled};
 use super::machine::{Machine, OncePerKey};
 use super::{rejection, watched};
 use crate::cache::Key;
@@ -32,7 +32,7 @@ pub struct Executor {
     pub(super) runner: Runner,
     proofs: OncePerKey<()>,
     helpers: OncePerKey<Arc<ScratchCopy>>,
-    headers: OnceLock<Vec<Header>>,
+    headers: OnceLock<Vec<Precompiled>>,
 }
 
 impl Executor {

@@ -16,14 +16,14 @@ const USES_TO_EXTEND: usize = 12;
 /// Each takes up to 150 MB of the scratch disk.
 const MOST_HEADERS: usize = 8;
 
-pub struct Header {
+pub struct Precompiled {
     includes: Vec<String>,
     toolchain: Arc<Toolchain>,
     built: OnceLock<Option<Folder>>,
 }
 
 /// The headers that repay their building for these programs, the slowest to build first.
-pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Header> {
+pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Precompiled> {
     // With folders of its own to search, a student's file could stand where a library's does.
     if !toolchain.is_gcc || toolchain.build.iter().any(|word| word.to_lowercase().starts_with("-i")) {
         return Vec::new();
@@ -46,7 +46,7 @@ pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Header> 
         }
     }
     chosen.sort_by_key(|includes| (!includes[0].starts_with("bits/"), std::cmp::Reverse(uses[includes])));
-    let header = |includes: &[String]| Header {
+    let header = |includes: &[String]| Precompiled {
         includes: includes.to_vec(),
         toolchain: toolchain.clone(),
         built: OnceLock::new(),
@@ -55,12 +55,12 @@ pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Header> 
 }
 
 /// The position of the longest header that a program starts with.
-pub fn best_for(headers: &[Header], program: &Program) -> Option<usize> {
+pub fn best_for(headers: &[Precompiled], program: &Program) -> Option<usize> {
     let fits = |at: &usize| program.plan.leading_includes.starts_with(&headers[*at].includes);
     (0..headers.len()).filter(fits).max_by_key(|&at| headers[at].includes.len())
 }
 
-impl Header {
+impl Precompiled {
     /// The file to pass to `-include`. It is built on the first call; `None` if that failed.
     pub fn file(&self, runner: &Runner, limits: Limits) -> Option<PathBuf> {
         Some(self.built.get_or_init(|| self.build(runner, limits)).as_ref()?.join("start.h"))

@@ -37,6 +37,12 @@ pub struct Survivor {
     pub told_apart_by: Option<Counterexample>,
 }
 
+enum Fate {
+    DoesNotCompile,
+    Caught,
+    Survives(Box<Survivor>),
+}
+
 impl Mutants {
     pub fn of(reference: &Arc<Program>, executor: &Arc<Executor>, suite: &Suite, seed: u64) -> Result<Self> {
         let tester = |program| Tester::new(Executable::new(program, executor), suite.problem.limits, false);
@@ -59,14 +65,14 @@ impl Mutants {
         let try_one = |(mutation, program): (Mutation, Arc<Program>)| {
             let tester = tester(program.clone())?;
             if tester.rejection()?.is_some() {
-                return Ok(None);
+                return Ok(Fate::DoesNotCompile);
             }
             if first_failure(&tester, suite)?.is_some() {
-                return Ok(Some(None));
+                return Ok(Fate::Caught);
             }
             let told_apart_by = hunter.as_ref().map(|own| own.search(&tester, suite)).transpose()?.flatten();
             let source = text.lines().nth(mutation.line - 1).unwrap_or_default().trim().to_owned();
-            anyhow::Ok(Some(Some(Survivor {
+            anyhow::Ok(Fate::Survives(Box::new(Survivor {
                 program,
                 line: mutation.line,
                 source,
@@ -80,9 +86,11 @@ impl Mutants {
             .with_max_len(1)
             .map(try_one)
             .collect::<Result<Vec<_>>>()?;
-        let compiled: Vec<Option<Survivor>> = fates.into_iter().flatten().collect();
-        let (tried, searched) = (compiled.len(), hunter.map(|_| SEARCHED));
-        Ok(Self { possible, tried, searched, survivors: compiled.into_iter().flatten().collect() })
+        let tried = fates.iter().filter(|fate| !matches!(fate, Fate::DoesNotCompile)).count();
+        let survivors = fates
+            .into_iter()
+            .filter_map(|fate| if let Fate::Survives(own) = fate { Some(*own) } else { None });
+        Ok(Self { possible, tried, searched: hunter.map(|_| SEARCHED), survivors: survivors.collect() })
     }
 
     /// Each survivor that an input tells from the reference, with that input.

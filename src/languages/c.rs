@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::c_family::{self, Header};
 use super::checks::Checks;
-use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support};
 use super::syntax::Syntax;
@@ -64,7 +63,7 @@ impl Support for C {
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&dialects::C)
+        Some(&super::c_family::C_DIALECT)
     }
 
     fn checks(&self) -> Checks {

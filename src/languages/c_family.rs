@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::Result;
 use tree_sitter::Node;
 
-use super::dialects;
 use super::includes::Includes;
 use super::obstacle::Obstacle;
 use super::reach::{mentions_what_it_defines, nearest_first, reached};
@@ -18,6 +17,37 @@ const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doc
 
 /// The starts of their names.
 const COURSE_HEADERS: &[&str] = &["bits/stdc++.h", "ext/pb_ds/", "atcoder/", "boost/", "cs50.h", "simpio.h"];
+
+pub const C_DIALECT: Dialect =
+    Dialect { grammar: || tree_sitter_c::LANGUAGE.into(), has_overloads: false, ..CPP_DIALECT };
+
+pub const CPP_DIALECT: Dialect = Dialect {
+    grammar: || tree_sitter_cpp::LANGUAGE.into(),
+    functions: &["function_definition", "preproc_function_def", "preproc_def"],
+    types: &["class_specifier", "struct_specifier"],
+    binders: &[
+        ("declaration", "declarator"),
+        ("field_declaration", "declarator"),
+        ("parameter_declaration", "declarator"),
+        ("optional_parameter_declaration", "declarator"),
+        ("for_range_loop", "declarator"),
+        ("type_definition", "declarator"),
+    ],
+    accesses: &[("field_expression", "argument", "field"), ("qualified_identifier", "scope", "name")],
+    loops: &["for_statement", "for_range_loop", "while_statement", "do_statement"],
+    is_global: is_global_in_c,
+    has_overloads: true,
+};
+
+/// A variable outside every function that is not a constant.
+fn is_global_in_c(syntax: &Syntax, node: Node) -> bool {
+    let is_outside =
+        || node.parent().is_some_and(|own| matches!(own.kind(), "translation_unit" | "declaration_list"));
+    let is_constant =
+        || children(node).iter().any(|own| matches!(syntax.text(*own), "const" | "constexpr" | "extern"));
+    let is_prototype = || descendants(node).any(|own| own.kind() == "function_declarator");
+    node.kind() == "declaration" && is_outside() && !is_constant() && !is_prototype()
+}
 
 /// A header of either language. No program starts in one.
 pub struct Header;
@@ -64,7 +94,7 @@ impl Support for Header {
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&dialects::CPP)
+        Some(&CPP_DIALECT)
     }
 
     fn plan(&self, _: &Source, _: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {

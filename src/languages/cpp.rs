@@ -7,7 +7,6 @@ use anyhow::Result;
 use super::c::C;
 use super::c_family::{self, Header};
 use super::checks::Checks;
-use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{
     Attempt, Commands, Concession, Installation, Outline, Plan, Recoding, Source, Support, ask,
@@ -68,7 +67,7 @@ impl Support for Cpp {
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&dialects::CPP)
+        Some(&super::c_family::CPP_DIALECT)
     }
 
     fn checks(&self) -> Checks {

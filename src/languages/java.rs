@@ -6,7 +6,6 @@ use anyhow::Result;
 use tree_sitter::Node;
 
 use super::checks::Checks;
-use super::dialects;
 use super::obstacle::Obstacle;
 use super::reach::{nearest_first, reached};
 use super::support::{BINARY, Commands, Installation, Outline, Plan, Source, Support, Symbol, Value, ask};
@@ -37,6 +36,28 @@ const COURSE_LIBRARIES: &[&str] = &[
 ];
 /// From this release `main` needs no class, no `static` and no parameter.
 const BARE_MAIN_RELEASE: u32 = 25;
+
+pub const DIALECT: Dialect = Dialect {
+    grammar: || tree_sitter_java::LANGUAGE.into(),
+    functions: &["method_declaration", "constructor_declaration"],
+    types: &["class_declaration", "interface_declaration", "enum_declaration", "record_declaration"],
+    binders: &[
+        ("variable_declarator", "name"),
+        ("formal_parameter", "name"),
+        ("enhanced_for_statement", "name"),
+    ],
+    accesses: &[
+        ("method_invocation", "object", "name"),
+        ("field_access", "object", "field"),
+        ("scoped_identifier", "scope", "name"),
+    ],
+    loops: &["for_statement", "enhanced_for_statement", "while_statement", "do_statement"],
+    is_global: |syntax, node| {
+        let modifiers = || node.named_child(0).map_or("", |first| syntax.text(first));
+        node.kind() == "field_declaration" && modifiers().contains("static") && !modifiers().contains("final")
+    },
+    has_overloads: true,
+};
 
 pub struct Java;
 
@@ -122,7 +143,7 @@ impl Support for Java {
             syntax.of_kind("method_invocation").filter(|own| syntax.field(*own, "name") == name).count()
         };
         let repeats = |own: Node| {
-            dialects::JAVA.loops.contains(&own.kind())
+            DIALECT.loops.contains(&own.kind())
                 || (own.kind() == "method_declaration" && calls(syntax.field(own, "name")) > 1)
         };
         let readers = syntax
@@ -137,7 +158,7 @@ impl Support for Java {
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&dialects::JAVA)
+        Some(&DIALECT)
     }
 
     /// An IDE puts every class in a package, where a driver that has none cannot see it.

@@ -4,7 +4,6 @@ mod c;
 mod c_family;
 mod checks;
 mod cpp;
-mod dialects;
 mod includes;
 mod java;
 mod mutations;

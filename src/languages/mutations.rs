@@ -181,8 +181,11 @@ fn edited<'a>(text: &str, edits: impl IntoIterator<Item = (Range<usize>, &'a str
 
 #[cfg(test)]
 mod tests {
-    use super::super::dialects::{C, CPP, JAVA, PYTHON, RUST};
     use super::*;
+    use crate::languages::c_family::{C_DIALECT as C, CPP_DIALECT as CPP};
+    use crate::languages::java::DIALECT as JAVA;
+    use crate::languages::python::DIALECT as PYTHON;
+    use crate::languages::rust::DIALECT as RUST;
 
     #[test]
     fn each_language_gets_each_kind_of_change_and_its_brackets_and_strings_get_none() {

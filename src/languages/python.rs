@@ -7,7 +7,6 @@ use anyhow::{Result, bail};
 use tree_sitter::Node;
 
 use super::checks::Checks;
-use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Value, ask};
 use super::syntax::Syntax;
@@ -31,6 +30,25 @@ const COURSE_PACKAGES: &[&str] = &[
     "atcoder", "cs50", "easyinput", "emoji", "inflect", "jutge", "matplotlib", "more_itertools", "networkx", "numba",
     "numpy", "pandas", "pyfiglet", "pytokr", "requests", "scipy", "sortedcontainers", "stdio", "sympy", "tabulate", "yogi",
 ];
+
+pub const DIALECT: Dialect = Dialect {
+    grammar: || tree_sitter_python::LANGUAGE.into(),
+    functions: &["function_definition"],
+    types: &["class_definition"],
+    binders: &[
+        ("assignment", "left"),
+        ("for_statement", "left"),
+        ("for_in_clause", "left"),
+        ("named_expression", "name"),
+        ("as_pattern", "alias"),
+        ("function_definition", "parameters"),
+        ("lambda", "parameters"),
+    ],
+    accesses: &[("attribute", "object", "attribute")],
+    loops: &["for_statement", "while_statement", "for_in_clause"],
+    is_global: |_, node| node.kind() == "global_statement",
+    has_overloads: false,
+};
 
 pub struct Python;
 
@@ -121,7 +139,7 @@ impl Support for Python {
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&dialects::PYTHON)
+        Some(&DIALECT)
     }
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {

@@ -5,13 +5,33 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 
 use super::checks::Checks;
-use super::dialects;
 use super::obstacle::Obstacle;
 use super::support::{Commands, Installation, Outline, Plan, Source, Support, Value, ask};
-use super::syntax::Syntax;
+use super::syntax::{Syntax, children};
 use super::usage::Dialect;
 
 const BUILD: &str = "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
+
+pub const DIALECT: Dialect = Dialect {
+    grammar: || tree_sitter_rust::LANGUAGE.into(),
+    functions: &["function_item"],
+    types: &["impl_item", "trait_item", "struct_item", "enum_item"],
+    binders: &[
+        ("let_declaration", "pattern"),
+        ("parameter", "pattern"),
+        ("for_expression", "pattern"),
+        ("match_arm", "pattern"),
+        ("let_condition", "pattern"),
+        ("closure_parameters", ""),
+        ("field_declaration", "name"),
+    ],
+    accesses: &[("field_expression", "value", "field"), ("scoped_identifier", "path", "name")],
+    loops: &["for_expression", "while_expression", "loop_expression"],
+    is_global: |_, node| {
+        node.kind() == "static_item" && children(node).iter().any(|own| own.kind() == "mutable_specifier")
+    },
+    has_overloads: false,
+};
 
 pub struct Rust;
 
@@ -51,7 +71,7 @@ impl Support for Rust {
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&dialects::RUST)
+        Some(&DIALECT)
     }
 
     fn beside_driver(&self, text: &str, _: &str) -> Option<String> {

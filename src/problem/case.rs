@@ -101,8 +101,9 @@ impl Case {
         if self.input.is_plain() && self.expected.is_plain() {
             return plain;
         }
+        let exit = self.expected.exit.map_or("None".to_owned(), |code| format!("Some({code})"));
         let written = self.expected.files.iter().flat_map(|file| [file.name.as_bytes(), &file.bytes]);
-        files::hash([plain, self.input.hash(), format!("{:?}", self.expected.exit), files::hash(written)])
+        files::hash([plain, self.input.hash(), exit, files::hash(written)])
     }
 }
 /// What a package files under `secret` is hidden, whatever it is called.

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::description::{LONE_STEM, Program, ProgramFile};
+use super::kind::Kind;
 use super::run_folder::run_folder;
-use super::survey::{Kind, Surveyed};
+use super::survey::Surveyed;
+use super::value::{LONE_STEM, Program, ProgramFile};
 use crate::languages::{Java, Language, Obstacle, Plan, Recoding, Source};
 use crate::text;
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::description::Program;
 use super::fitting::Fitter;
 use super::project::project;
 use super::recipe::Recipe;
 use super::starts::{MOST_CANDIDATES, Role, asked_for, name_rank, named_by_teacher, order};
 use super::survey::Surveyed;
+use super::value::Program;
 use crate::languages::{Languages, Obstacle};
 use crate::sandbox::interrupt;
 use crate::tree::NamedFile;
@@ -77,8 +77,7 @@ pub fn candidates(
     let fitter = Fitter::new(recipe, languages, &own)?;
     if let Some(commands) = &recipe.project {
         let Some(program) = project(commands, recipe, &fitter, &own) else {
-            let foreign =
-                files.iter().find_map(|file| Some((file.handed_in_as.clone(), file.may_hide_work(&files)?)));
+            let foreign = hidden_work(&files);
             return Ok(Err(why_none(foreign, &files, Hints::default())));
         };
         let programs = vec![Candidate { program: Arc::new(program), role: Role::Program, name_rank: 0 }];
@@ -123,8 +122,7 @@ pub fn candidates(
         found.programs.truncate(MOST_CANDIDATES);
     }
     if hints.entry.is_none() && found.obstructed.is_none() {
-        found.obstructed =
-            files.iter().find_map(|file| Some((file.handed_in_as.clone(), file.may_hide_work(&files)?)));
+        found.obstructed = hidden_work(&files);
     }
     Ok(Ok(found))
 }
@@ -159,14 +157,7 @@ fn with_other_helpers(
     let mut variants = Vec::new();
     for helper in helpers.iter().take(MOST_CANDIDATES) {
         let is_twin = |other: &&&Surveyed| {
-            other.hash != helper.hash
-                && !other.source.outline().has_main
-                && other
-                    .source
-                    .outline()
-                    .defines
-                    .iter()
-                    .any(|symbol| helper.source.outline().defines.contains(symbol))
+            other.hash != helper.hash && !other.source.outline().has_main && other.defines_some_of(helper)
         };
         let twins: Vec<&Surveyed> = others.iter().filter(is_twin).copied().collect();
         for &twin in twins.iter().take(MOST_CANDIDATES.saturating_sub(variants.len())) {
@@ -183,6 +174,11 @@ fn with_other_helpers(
         }
     }
     variants
+}
+
+/// A file that may be the student's real work, and cannot be run here.
+fn hidden_work(files: &[&Surveyed]) -> Option<(String, Obstacle)> {
+    files.iter().find_map(|file| Some((file.handed_in_as.clone(), file.may_hide_work(files)?)))
 }
 
 fn why_none(obstructed: Option<(String, Obstacle)>, files: &[&Surveyed], hints: Hints) -> Unselected {

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::assemble::{assemble, assemble_around};
-use super::description::Program;
+use super::kind::Kind;
 use super::recipe::{Driver, Recipe};
-use super::survey::{Kind, Surveyed};
+use super::survey::Surveyed;
+use super::value::Program;
 use crate::languages::{Language, Languages, Obstacle};
 use crate::text::split_extension;
 

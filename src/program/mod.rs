@@ -2,8 +2,8 @@
 
 mod assemble;
 mod candidates;
-mod description;
 mod fitting;
+mod kind;
 mod own_code;
 mod places;
 mod project;
@@ -11,9 +11,10 @@ mod recipe;
 mod run_folder;
 mod starts;
 mod survey;
+mod value;
 
 pub use candidates::{Candidate, Candidates, Hints, Unselected, candidates, the_one_program};
-pub use description::Program;
 pub use places::{OwnFiles, Place, recursive_call};
 pub use recipe::{ProjectCommands, Recipe, Streams, Submit};
 pub use starts::{MOST_CANDIDATES, Role};
+pub use value::Program;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::description::{Program, ProgramFile};
+use super::value::{Program, ProgramFile};
 use crate::files;
 use crate::languages::Usage;
 use crate::text::{self, base_name};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::description::Program;
+use super::value::Program;
 use crate::text;
 
 /// A line that the student wrote.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::description::{Program, ProgramFile};
 use super::fitting::Fitter;
+use super::kind::Kind;
 use super::recipe::{ProjectCommands, Recipe};
 use super::run_folder::RunFolder;
-use super::survey::{Kind, Surveyed};
+use super::survey::Surveyed;
+use super::value::{Program, ProgramFile};
 use crate::languages::{Language, Plan, Recoding, Source};
 
 const BUILD_FILES: &[&str] =

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::survey::{Kind, Surveyed};
+use super::kind::Kind;
+use super::survey::Surveyed;
 use crate::files::MIB;
 use crate::text::split_extension;
 

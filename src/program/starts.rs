@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::fitting::Fitter;
+use super::kind::Kind;
 use super::recipe::Recipe;
-use super::survey::{Kind, Surveyed};
+use super::survey::Surveyed;
 use crate::languages::Java;
 use crate::text;
 

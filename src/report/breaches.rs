@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::findings::worded;
+use super::findings::finding_in_words;
 use super::style::heading;
 use crate::explain::{Code, Diagnosis, MEMORY_CONSTRUCTS, Offence, Rule, Unreadable};
 use crate::grade::Suite;
@@ -86,7 +86,7 @@ fn offences_in_runs(
     let Some(found) = checked.ok_or("the checked runs were not made; grade again")?? else {
         return Ok(Vec::new());
     };
-    let finding = worded(&found, program);
+    let finding = finding_in_words(&found, program);
     let (file, line) =
         finding.as_ref().map_or((program.entry().to_owned(), None), |own| (own.file.clone(), Some(own.line)));
     row.findings.extend(finding.filter(|new| row.findings.iter().all(|own| own.kind != new.kind)));

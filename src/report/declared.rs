@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::rows::{case_results, standing_text};
 use crate::explain::{Agreement, Declared};
-use crate::grade::{Graded, Hint, Standing, Suite};
+use crate::grade::{Cause, Graded, Hint, Outcome, Standing, Suite};
 use crate::marks::{CaseResult, Scheme};
 use crate::problem::{DeclaredSolution, Expectation, Part};
 use crate::text;
@@ -35,7 +35,11 @@ pub fn declared(
         Standing::Rejected(_) if expects(Verdict::Ce) => (Agreement::AsDeclared, String::new()),
         Standing::Rejected(_) => (Agreement::Differs, standing),
         Standing::Ran(..) => {
-            match solution.expectations.iter().find_map(|own| unmet(own, &cases, &parts, scheme)) {
+            match solution
+                .expectations
+                .iter()
+                .find_map(|own| unmet(own, &cases, graded.standing.outcomes(), &parts, scheme))
+            {
                 Some(message) => (Agreement::Differs, message),
                 None => (Agreement::AsDeclared, String::new()),
             }
@@ -45,7 +49,13 @@ pub fn declared(
     Declared { name: solution.name.clone(), verdict, as_declared, status, message, points }
 }
 
-fn unmet(expectation: &Expectation, all: &[CaseResult], parts: &[Part], scheme: &Scheme) -> Option<String> {
+fn unmet(
+    expectation: &Expectation,
+    all: &[CaseResult],
+    outcomes: &[Outcome],
+    parts: &[Part],
+    scheme: &Scheme,
+) -> Option<String> {
     let Expectation { permitted, required, .. } = expectation;
     let pattern = expectation.cases.as_ref().map(|glob| glob.compile_matcher());
     let is_meant = |case: &CaseResult| {
@@ -59,9 +69,12 @@ fn unmet(expectation: &Expectation, all: &[CaseResult], parts: &[Part], scheme: 
     {
         return Some(format!("no case gives {verdict}"));
     }
-    if let Some(message) =
-        expectation.message.as_ref().filter(|own| cases().all(|case| !case.message.contains(*own)))
-    {
+    let is_said = |wanted: &str| {
+        let mut causes =
+            all.iter().zip(outcomes).filter(|(case, _)| is_meant(case)).map(|(_, own)| own.cause.as_deref());
+        causes.any(|cause| matches!(cause, Some(Cause::Ruled { message, .. }) if message.contains(wanted)))
+    };
+    if let Some(message) = expectation.message.as_ref().filter(|wanted| !is_said(wanted)) {
         return Some(format!(
             "on no case does the checker's last line say `{}`",
             text::one_line(message, 60)

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::style::{STRONG, heading, indented, paint};
 use super::wording::exception_text;
-use crate::explain::{self, Defect, Telling};
+use crate::explain::{self, CompilerWarning, Defect};
 use crate::program::Program;
 use crate::results::{Finding, FindingKind, Results, Row};
 use crate::text;
 
 /// `None` unless its line is one of the student's.
-pub fn worded(found: &explain::Finding, program: &Program) -> Option<Finding> {
+pub fn finding_in_words(found: &explain::Finding, program: &Program) -> Option<Finding> {
     let place = found.place.as_ref()?;
     let (file, source) = program.quote(place)?;
     let (kind, cause, message) = words(&found.defect, place.line);
@@ -117,36 +117,42 @@ fn words(defect: &Defect, line: usize) -> (FindingKind, String, String) {
     (kind, cause.to_owned(), message.to_owned())
 }
 
-fn warning_words(telling: Telling) -> (&'static str, &'static str) {
+fn warning_words(telling: CompilerWarning) -> (&'static str, &'static str) {
     match telling {
-        Telling::FormatMismatch => ("used a wrong format", "The format here does not match the arguments."),
-        Telling::MissingAmpersand => {
+        CompilerWarning::FormatMismatch => {
+            ("used a wrong format", "The format here does not match the arguments.")
+        }
+        CompilerWarning::MissingAmpersand => {
             ("left out an `&`", "This format needs an address; an `&` is probably missing.")
         }
-        Telling::AssignmentAsCondition => {
+        CompilerWarning::AssignmentAsCondition => {
             ("wrote `=` in a condition", "This condition assigns with `=`; comparing is `==`.")
         }
-        Telling::ChainedComparison => {
+        CompilerWarning::ChainedComparison => {
             ("chained comparisons", "`a < b < c` compares true or false with `c`; write `a < b && b < c`.")
         }
-        Telling::MisleadingIndentation => (
+        CompilerWarning::MisleadingIndentation => (
             "misplaced a `;` or braces",
             "This does not control the statements that it seems to; look for a stray `;` or missing braces.",
         ),
-        Telling::NoEffect => ("threw a value away", "A value is worked out here and then thrown away."),
-        Telling::OrderOfEvaluation => (
+        CompilerWarning::NoEffect => {
+            ("threw a value away", "A value is worked out here and then thrown away.")
+        }
+        CompilerWarning::OrderOfEvaluation => (
             "changed a variable twice at once",
             "This changes a variable and uses it again, in an order that the language leaves open.",
         ),
-        Telling::AddressOfLocal => (
+        CompilerWarning::AddressOfLocal => (
             "returned a local's address",
             "This returns the address of a local variable, which ends with the function.",
         ),
-        Telling::ComparedPointers => (
+        CompilerWarning::ComparedPointers => (
             "compared addresses",
             "This compares an address, and not the text or the character that is there.",
         ),
-        Telling::NoReturn => ("left out a return", "This function may end without returning a value."),
+        CompilerWarning::NoReturn => {
+            ("left out a return", "This function may end without returning a value.")
+        }
     }
 }
 

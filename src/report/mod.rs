@@ -37,7 +37,7 @@ pub use data::{csv_of, grades_csv, json};
 pub use declared::declared;
 pub use failure::{diagnosis_text, difference_text, smallest_text};
 pub use feedback_zip::{feedback_zip, holds_something_else};
-pub use findings::worded;
+pub use findings::finding_in_words;
 pub use folder::{Edits, RESULTS, ReportFolder};
 pub use gradebook::Gradebook;
 pub use gradescope::gradescope;

@@ -2,7 +2,7 @@
 
 use super::breaches::{add_breaches, called_names};
 use super::doubts::{doubt_of, lack_text};
-use super::findings::worded;
+use super::findings::finding_in_words;
 use super::wording::{
     cause_text, choice_text, compiler_headline, concession_text, note_text, why_unselected,
 };
@@ -58,7 +58,7 @@ pub fn add_rows(
         row.lacks = explain::lack(own).as_ref().map(lack_text);
         if let Some(program) = own.program.as_ref().filter(|_| !row.cases.is_empty()) {
             let found = diagnosis.iter().flat_map(|own| &own.findings.list);
-            row.findings = found.filter_map(|found| worded(found, program)).collect();
+            row.findings = found.filter_map(|found| finding_in_words(found, program)).collect();
             add_breaches(&mut row, program, rules, &in_calls, diagnosis);
         }
         if names_editions {

@@ -3,25 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
+use super::confinement::confined_executor;
 use super::exercise::{Exercise, Request};
 use super::recipe::rules;
 use super::scheme::scheme;
 use super::suite::{generated_suite, stored_suite, suite_of_one, try_reference};
-use crate::cache::{Cache, Key};
 use crate::cases::SETTINGS_FILE;
 use crate::execute::{Executor, Machine};
 use crate::explain::{Effort, Rule, Shrinking};
 use crate::grade::{EditionChoice, Grader, Suite, time_limit_from_solutions};
-use crate::languages::Languages;
 use crate::log::Log;
 use crate::marks::Scheme;
-use crate::problem::{Judging, TimeLimit};
-use crate::program::{Recipe, Submit};
-use crate::results::{CaseExcerpt, CaseInfo, Conditions, Results, Terms};
-use crate::sandbox::{Policy, Sandbox};
-use crate::tree::NamedFile;
+use crate::problem::TimeLimit;
+use crate::program::Submit;
+use crate::results::Results;
+use crate::sandbox::Policy;
 use crate::{files, text};
 
 #[derive(Clone, Copy)]
@@ -39,7 +37,7 @@ pub struct Assignment {
     pub exercise: Exercise,
     machine: Arc<Machine>,
     /// The name of the settings file, unless it is the usual one.
-    config_name: Option<String>,
+    pub(super) config_name: Option<String>,
 }
 
 impl Assignment {
@@ -75,7 +73,7 @@ impl Assignment {
     }
 
     /// In a lab, a problem has the files that the lab gives it, or else those of its own `submit` and of its name.
-    pub(super) fn claim(&mut self, name: &str, listed: &[String]) -> Result<()> {
+    pub(super) fn set_lab_files(&mut self, name: &str, listed: &[String]) -> Result<()> {
         let submit = &mut self.exercise.recipe.submit;
         let by_name = [globset::escape(name), format!("{}.*", globset::escape(name))];
         let patterns = [submit.patterns(), if listed.is_empty() { &by_name } else { listed }].concat();
@@ -107,7 +105,7 @@ impl Assignment {
     }
 
     /// Sets up the confinement, and the time limit of a problem that takes it from its solutions.
-    pub fn executor(&mut self, secrets: Vec<PathBuf>, log: &dyn Log) -> Result<Arc<Executor>> {
+    pub fn prepare(&mut self, secrets: Vec<PathBuf>, log: &dyn Log) -> Result<Arc<Executor>> {
         let policy = Policy {
             sandbox: self.exercise.settings.sandbox.unwrap_or_default(),
             secrets: [secrets, self.own_paths()].concat(),
@@ -137,94 +135,4 @@ impl Assignment {
             edition,
         }
     }
-
-    /// Of the rules and of what the teacher adds to each hand-in, if there is any of either.
-    fn coursework_hash(&self) -> Option<String> {
-        let Recipe { provided, drivers, calls, project, streams, .. } = &self.exercise.recipe;
-        let content = |file: &NamedFile| files::hash(files::read(&file.path, files::DATA_LIMIT));
-        let contents: Vec<String> = provided.iter().chain(drivers).map(content).collect();
-        let commands = project.as_ref().map(|own| (&own.build, &own.run));
-        let is_plain = contents.is_empty()
-            && !calls
-            && commands.is_none()
-            && self.rules.is_empty()
-            && streams.input_file.is_none()
-            && streams.output_file.is_none();
-        (!is_plain).then(|| Key::of("coursework", &(contents, calls, commands, streams, &self.rules)).into())
-    }
-
-    /// Results that say what is graded, and have no rows yet.
-    pub fn blank_results(&self, executor: &Executor) -> Results {
-        let (problem, Exercise { settings, home, .. }) = (&self.suite.problem, &self.exercise);
-        let conditions = Conditions {
-            time_limit: problem.limits.seconds(),
-            memory_limit: problem.limits.memory_mib,
-            compare: self.suite.judged[0].judging.describe(),
-            flat_time: !problem.limits.is_multiplied,
-            output_limit: problem.limits.output_mib,
-            exit_code: problem.exit_code,
-            run_all: settings.run_all,
-            any_edition: settings.any_edition,
-            coursework_hash: self.coursework_hash(),
-            judge_hash: match &problem.judging {
-                Judging::Compare(_) => None,
-                // One that cannot be read gives every row JE.
-                judging => judging.key().ok().map(String::from),
-            },
-            languages_hash: Some(self.exercise.languages.key())
-                .filter(|own| *own != Languages::default().key())
-                .map(String::from),
-        };
-        let describe = |case: &crate::problem::Case| CaseInfo {
-            name: case.name.clone(),
-            public: case.is_public(),
-            input_hash: Some(case.input.hash()),
-            excerpt: Some(CaseExcerpt::of(case)),
-        };
-        let named_after = home
-            .as_ref()
-            .filter(|home| settings.name.is_none() && files::name_of(home).starts_with(problem.label()));
-        let place_of = |home: &PathBuf| {
-            let place = self.config_name.as_ref().map_or(home.clone(), |name| home.join(name));
-            files::hash([place.as_os_str().as_encoded_bytes()])
-        };
-        Results {
-            format: Results::FORMAT,
-            problem: problem.name.clone(),
-            problem_place: named_after.map(place_of),
-            interactive: problem.referee().is_some(),
-            cases_hash: self.suite.hash(),
-            complete: true,
-            reveal: settings.reveal,
-            settings: Terms { conditions, scheme: self.scheme.clone(), roster: false },
-            confinement: executor.confinement().clone(),
-            cases: self.suite.cases().map(describe).collect(),
-            ..Results::default()
-        }
-    }
-}
-
-/// An executor whose programs can read none of the policy's secrets, nor anything else of the teacher's or ours.
-pub fn confined_executor(
-    machine: &Arc<Machine>,
-    languages: Languages,
-    mut policy: Policy,
-    log: &dyn Log,
-) -> Result<Arc<Executor>> {
-    let places =
-        [Cache::location(), std::env::home_dir(), std::env::current_dir().ok(), std::env::current_exe().ok()];
-    policy
-        .secrets
-        .extend(places.into_iter().flatten().chain(which::which_all("fleetgrade").into_iter().flatten()));
-    let executor = Executor::new(machine, languages, &policy)?;
-    let missing = executor.confinement().missing().join(", ");
-    match policy.sandbox {
-        Sandbox::Off => log.warn("--sandbox off: the programs can do anything that you can"),
-        _ if missing.is_empty() => {}
-        Sandbox::Require => bail!("--sandbox require: this machine has no guard for {missing}; see `fleetgrade doctor`"),
-        Sandbox::Auto => log.warn(&format!(
-            "this machine has no guard for {missing}, so programs are not fully confined; see `fleetgrade doctor`"
-        )),
-    }
-    Ok(executor)
 }

@@ -1,8 +1,11 @@
-//! Settings, flags and packages to an `Assignment`, once. The only reader of `fleetgrade.toml`.
+//! Settings, flags and packages to an `Assignment`, once, which is then handed to the grader. The only reader of `fleetgrade.toml`.
 
 mod assignment;
+mod blank_results;
+mod confinement;
 mod coursework;
 mod exercise;
+mod grading;
 mod judging;
 mod kit;
 mod lab;
@@ -18,7 +21,8 @@ mod stored_cases;
 mod suite;
 mod values;
 
-pub use assignment::{Assignment, Cases, confined_executor};
+pub use assignment::{Assignment, Cases};
+pub use confinement::confined_executor;
 pub use coursework::Coursework;
 pub use exercise::{Exercise, Request};
 pub use kit::Kit;

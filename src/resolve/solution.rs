@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::assignment::confined_executor;
+use super::confinement::confined_executor;
 use super::exercise::Exercise;
 use crate::execute::{Executor, Machine};
 use crate::explain::{self, Mutants};
@@ -31,7 +31,7 @@ impl Exercise {
         let Some((case, found)) = explain::undefined_behaviour(&tool.executable, suite)? else {
             return Ok(None);
         };
-        Ok(report::worded(&found, &tool.executable.program).map(|own| {
+        Ok(report::finding_in_words(&found, &tool.executable.program).map(|own| {
             let said = format!("{}:{}: {} {}", own.file, own.line, own.message, own.detail);
             format!(
                 "{} has undefined behaviour on {case}, so its answers may be wrong; mend it. {}",

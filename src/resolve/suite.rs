@@ -37,7 +37,9 @@ pub fn generated_suite(exercise: &Exercise, earlier: Option<&Results>, log: &dyn
 
 fn default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
     let cases = cases::compose(&problem, &SetSpec::default())?;
-    cases::vet_answers(&problem, &cases)?.inspect(|warning| log.warn(warning));
+    if let Some(warning) = cases::vet_answers(&problem, &cases)? {
+        log.warn(&warning);
+    }
     Suite::new(problem, cases)
 }
 
@@ -141,7 +143,9 @@ fn vetted(
     } else {
         cases::vet(&problem, &mut cases, pairs)?.iter().for_each(|warning| log.warn(warning));
     }
-    cases::vet_answers(&problem, &cases)?.inspect(|warning| log.warn(warning));
+    if let Some(warning) = cases::vet_answers(&problem, &cases)? {
+        log.warn(&warning);
+    }
     if let Some(manifest) = manifest.filter(|_| exercise.is_lost) {
         check_without_problem(exercise, manifest, &problem, log)?;
     }

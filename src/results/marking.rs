@@ -73,7 +73,9 @@ fn total(row: &mut Row, parts: &[(&LabPart, Marker)]) -> (Option<f64>, Option<f6
         let share = own.as_mut().and_then(|own| marker.share(own));
         let computed_score = share.map(|share| rounded(highest * share));
         let score = marker.scheme.final_score(computed_score, teacher.as_deref());
-        teacher.iter_mut().for_each(|own| own.compare_with(computed_score));
+        if let Some(teacher) = &mut teacher {
+            teacher.compare_with(computed_score);
+        }
         let given =
             score.filter(|_| teacher.as_ref().is_some_and(|own| own.score.is_some() || own.adjust != 0.0));
         if let Some(own) = own {

@@ -16,7 +16,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::channel::Report;
 use super::job::{Ending, Job, Limits, PROCESS_LIMIT, Usage};
-use super::spawn::Launch;
+use super::spawn::Spawn;
 use super::watch::{Outputs, Surroundings, Watch};
 use super::{scratch, system};
 
@@ -59,7 +59,7 @@ impl Server {
             Path::new(&job.start_in).ancestors().map(|folder| home.join(folder).components().collect());
         let folders = folders.map(|folder: PathBuf| (folder.clone(), identity(&folder))).collect();
         let lasting = Job { limits: Limits { cpu: TIME_FOR_ALL, ..job.limits }, ..job.clone() };
-        let process = Launch::new(&lasting, &around.setup, &around.isolation, descriptors)?.start()?;
+        let process = Spawn::new(&lasting, &around.setup, &around.isolation, descriptors)?.start()?;
         let [_, stdout, stderr] = streams.map(|stream| Some(File::from(stream)));
         let (used, time_to_start) = Default::default();
         Ok(Self { process, orders, replies, outputs: [stdout, stderr], folders, used, time_to_start })

@@ -14,7 +14,7 @@ use super::job::{BUILT_FILE_LIMIT, Job, OPEN_FILE_LIMIT, PROCESS_LIMIT, SCRATCH_
 use super::system::{self, Isolation};
 use crate::files::DATA_LIMIT;
 
-pub struct Launch<'a> {
+pub struct Spawn<'a> {
     arguments: Vec<CString>,
     environment: Vec<CString>,
     folder: CString,
@@ -24,7 +24,7 @@ pub struct Launch<'a> {
     isolation: &'a Isolation,
 }
 
-impl<'a> Launch<'a> {
+impl<'a> Spawn<'a> {
     pub fn new(job: &Job, setup: &Setup, isolation: &'a Isolation, streams: Vec<RawFd>) -> Result<Self> {
         let home = job.folder.clone().unwrap_or_else(|| setup.home());
         let folder = home.as_os_str().as_bytes();

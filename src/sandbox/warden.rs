@@ -14,7 +14,7 @@ use super::channel::{Channel, Reply, Report, Request, Setup};
 use super::job::{Ending, Job, Limit};
 use super::scratch;
 use super::server::Server;
-use super::spawn::Launch;
+use super::spawn::Spawn;
 use super::system::Isolation;
 use super::watch::{SigchldPipe, Surroundings, Watch};
 use super::written;
@@ -73,7 +73,7 @@ fn run(job: &Job, streams: Vec<OwnedFd>, around: &mut Surroundings) -> Result<Re
     around.prepare(job)?;
     let Surroundings { setup, isolation, .. } = &*around;
     let child =
-        Launch::new(job, setup, isolation, streams.iter().map(AsRawFd::as_raw_fd).collect())?.start()?;
+        Spawn::new(job, setup, isolation, streams.iter().map(AsRawFd::as_raw_fd).collect())?.start()?;
     // Holding a pipe's end would hide the job's closing of it from the other side.
     let [_, stdout, stderr] = streams.map(fs::File::from);
     let outputs = [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));

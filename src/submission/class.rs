@@ -27,7 +27,7 @@ pub struct Class {
 
 /// How a folder or a download is to be read.
 #[derive(Clone, Copy, Default)]
-pub struct Reading<'a> {
+pub struct ReadOptions<'a> {
     /// The teacher's own paths, such as the results, which may lie among the submissions.
     pub excluded: &'a [PathBuf],
     /// The others are then listed but not opened.
@@ -39,7 +39,7 @@ pub struct Reading<'a> {
 }
 
 impl Class {
-    pub fn read(path: &Path, reading: Reading, workspace: &Workspace) -> Result<Self> {
+    pub fn read(path: &Path, reading: ReadOptions, workspace: &Workspace) -> Result<Self> {
         let metadata =
             path.metadata().with_context(|| format!("cannot open the submissions {}", path.display()))?;
         let (mut notes, mut unpacked) = (Vec::new(), None);
@@ -99,7 +99,7 @@ impl Class {
     }
 }
 
-fn claims_in(folder: &Path, reading: Reading, is_unpacked: bool) -> Result<(Layout, Vec<Claim>)> {
+fn claims_in(folder: &Path, reading: ReadOptions, is_unpacked: bool) -> Result<(Layout, Vec<Claim>)> {
     let is_excluded = |path: &Path| {
         !path.is_symlink() && path.canonicalize().is_ok_and(|real| reading.excluded.contains(&real))
     };

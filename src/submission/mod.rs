@@ -14,7 +14,7 @@ mod roster;
 mod who;
 
 pub use archive::unpack_whole;
-pub use class::{Class, Reading};
+pub use class::{Class, ReadOptions};
 pub use gather::Submission;
 pub use names::looks_like_a_person;
 pub use note::{Note, Omission};

@@ -2,7 +2,6 @@
 
 mod checker;
 mod cuts;
-mod example;
 mod interactor;
 mod neighbours;
 mod parts;
@@ -10,7 +9,6 @@ mod tool;
 mod wrong;
 
 pub use checker::{CHECKER_TIME, CheckerProgram, Convention, Scores};
-pub use example::{EXAMPLES, ExampleKind};
 pub use interactor::Interactor;
 pub use neighbours::{files_in_use, files_of};
 pub use parts::{GeneratorProgram, ShrinkingByPrograms, SolutionProgram, ValidatorPrograms};

@@ -77,7 +77,7 @@ fn audit_of(session: &Session, tries_mutants: bool, assignment: &mut Assignment)
     let solutions = assignment.suite.problem.solutions.clone();
     if !solutions.is_empty() {
         assignment.judge_as_declared();
-        let executor = assignment.executor(Vec::new(), session.console)?;
+        let executor = assignment.prepare(Vec::new(), session.console)?;
         let submissions: Vec<_> = solutions.iter().map(Submission::of_solution).collect();
         let graded = assignment.grader(&executor).grade(&submissions, |_, _| Ok(()), |_| ());
         interrupt::check()?;

@@ -14,7 +14,7 @@ use crate::report::{self, Replay, style};
 use crate::resolve::{Cases, Coursework, Exercise};
 use crate::results::Row;
 use crate::sandbox::interrupt;
-use crate::submission::{Class, Reading, Submission};
+use crate::submission::{Class, ReadOptions, Submission};
 use crate::verdict::Verdict;
 use crate::{files, text};
 
@@ -77,7 +77,7 @@ impl Diff {
             .map(|id| {
                 Class::read(
                     program,
-                    Reading { only: Some(id), is_plain: self.plain, ..Reading::default() },
+                    ReadOptions { only: Some(id), is_plain: self.plain, ..ReadOptions::default() },
                     workspace,
                 )
             })
@@ -97,7 +97,8 @@ impl Diff {
         let mut results = work.blank_results();
         work.grade(
             &submissions,
-            (Effort { shrinking: Shrinking::Always, seeks_findings: true }, Replay::Whole),
+            Effort { shrinking: Shrinking::Always, seeks_findings: true },
+            Replay::Whole,
             |_| (),
             &mut results,
         );

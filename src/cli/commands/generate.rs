@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use crate::cases::{self, DEFAULT_COUNT, Layout, Manifest, SetSpec, Unanswered};
+use crate::cases::{self, CaseNaming, DEFAULT_COUNT, Manifest, SetSpec, Unanswered};
 use crate::cli::flags::{ProblemFlags, SizeFlags, one_of};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
@@ -33,8 +33,8 @@ pub struct Gen {
     #[arg(long, value_name = "N")]
     generator_version: Option<u32>,
     /// How the files are named: NAME.in and NAME.out, or as a judge expects them
-    #[arg(long, default_value = "flat", value_parser = one_of::<Layout>(&["flat", "jutge", "icpc"]))]
-    layout: Layout,
+    #[arg(long, default_value = "flat", value_parser = one_of::<CaseNaming>(&["flat", "jutge", "icpc"]))]
+    layout: CaseNaming,
     /// Add cases that catch small automatic changes to the reference solution
     #[arg(long)]
     mutants: bool,

@@ -15,7 +15,7 @@ use crate::report::{self, Edits, Inheritance, Replay, ReportFolder};
 use crate::resolve::{Cases, Coursework, Lab, read_overrides};
 use crate::results::Results;
 use crate::sandbox::interrupt;
-use crate::submission::{Class, Reading, Roster};
+use crate::submission::{Class, ReadOptions, Roster};
 use crate::text::{self, same_id};
 
 /// Grade a folder or a course platform's download, in parallel
@@ -98,7 +98,8 @@ impl Grade {
         let bar = console.progress(class.submissions.len() * work.assignments.len());
         work.grade(
             &class.submissions,
-            (Effort { shrinking, seeks_findings: self.out.is_some() }, Replay::LastRound),
+            Effort { shrinking, seeks_findings: self.out.is_some() },
+            Replay::LastRound,
             |done| bar.inc(done as u64),
             &mut results,
         );
@@ -159,7 +160,7 @@ impl Grade {
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let known = roster.as_ref().map_or(&[][..], |own| &own.people);
         let reading =
-            Reading { excluded: own_paths, only: self.only.as_deref(), known, is_plain: self.plain };
+            ReadOptions { excluded: own_paths, only: self.only.as_deref(), known, is_plain: self.plain };
         let mut class = Class::read(&self.submissions, reading, session.workspace()?)?;
         console.note(format!(
             "{} (layout: {}), {} {}",

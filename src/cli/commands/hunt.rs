@@ -15,7 +15,7 @@ use crate::report::{self, Replay, style};
 use crate::resolve::{Assignment, Cases};
 use crate::results::Smallest;
 use crate::sandbox::interrupt;
-use crate::submission::{Class, Reading, Submission};
+use crate::submission::{Class, ReadOptions, Submission};
 use crate::verdict::Verdict;
 use crate::{files, text};
 
@@ -76,7 +76,7 @@ impl Hunt {
         let own_paths: Vec<PathBuf> = work.own_paths().iter().flat_map(|path| path.canonicalize()).collect();
         let class = Class::read(
             &self.submissions,
-            Reading { excluded: &own_paths, ..Reading::default() },
+            ReadOptions { excluded: &own_paths, ..ReadOptions::default() },
             session.workspace()?,
         )?;
         work.confine(std::slice::from_ref(&self.submissions), console)?;

@@ -6,12 +6,11 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::{folder_around, note_assumed_problem, read_argument, shown};
-use crate::cases::{self, Pair};
+use crate::cases::{self, AnswerFault, AnswerFile, Pair, Writing};
 use crate::cli::flags::ProblemFlags;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::files::Batch;
-use crate::problem::{Case, Expected, Flaw, Judging, NamedBytes, Problem, located};
+use crate::problem::{Case, Flaw, Problem, located};
 use crate::resolve::Exercise;
 use crate::sandbox::interrupt;
 use crate::text;
@@ -33,13 +32,6 @@ pub struct Solve {
     force: bool,
     #[command(flatten)]
     problem: ProblemFlags,
-}
-
-enum AnswerFile {
-    Right,
-    Written,
-    /// What is wrong and was left so.
-    Wrong(String),
 }
 
 impl Solve {
@@ -76,15 +68,15 @@ impl Solve {
         let problem = recognised.map_or_else(|| exercise.problem(), Ok)?;
         interrupt::defer();
         let answers: Vec<Result<AnswerFile>> =
-            pairs.par_iter().map(|pair| self.examine(&problem, pair)).collect();
+            pairs.par_iter().map(|pair| cases::settle_answer(&problem, pair, self.writing())).collect();
         interrupt::check()?;
         let (mut status, mut right, mut written) = (Status::Done, 0, 0);
-        for answer in answers {
+        for (pair, answer) in pairs.iter().zip(answers) {
             match answer {
                 Ok(AnswerFile::Right) => right += 1,
                 Ok(AnswerFile::Written) => written += 1,
-                Ok(AnswerFile::Wrong(message)) => {
-                    session.console.error(message);
+                Ok(AnswerFile::Wrong(fault)) => {
+                    session.console.error(complaint(&fault, pair));
                     status = status.max(Status::No);
                 }
                 Err(error) => {
@@ -104,55 +96,29 @@ impl Solve {
         Ok(status)
     }
 
-    fn examine(&self, problem: &Problem, pair: &Pair) -> Result<AnswerFile> {
-        interrupt::check()?;
-        let stored = pair.read()?;
-        let solved = match problem.case_like(&stored, stored.input.clone()) {
-            Err(error) if error.is::<Flaw>() => {
-                return Ok(AnswerFile::Wrong(located(error, pair.input.display()).to_string()));
-            }
-            other => other.map_err(|error| located(error, pair.input.display()))?,
-        };
-        let is_right = || match problem.judging_of(&solved.name) {
-            Judging::Play(_) => Ok(solved.expected == stored.expected),
-            // The teacher may have removed the files that do not matter.
-            judging => {
-                let (mut kept, names) = (solved.clone(), &stored.expected.files);
-                kept.expected
-                    .files
-                    .retain(|file| names.is_empty() || names.iter().any(|own| own.name == file.name));
-                judging.rejects_run(&kept, &stored.expected).map(|is_wrong| !is_wrong)
-            }
-        };
-        let is_written = |own: &&NamedBytes| solved.expected.files.iter().any(|file| file.name == own.name);
-        if let Some(stale) = stored.expected.files.iter().find(|own| !is_written(own)) {
-            let folder = pair.extras.expect.clone().unwrap_or_default();
-            let complaint = "is not a file that the reference writes; remove it";
-            return Ok(AnswerFile::Wrong(format!("{} {complaint}", folder.join(&stale.name).display())));
+    fn writing(&self) -> Writing {
+        match (self.check, self.force) {
+            (true, _) => Writing::Nothing,
+            (_, true) => Writing::All,
+            _ => Writing::Missing,
         }
-        let agrees_beyond_output = || {
-            let exit = stored.expected.exit.or(solved.expected.exit);
-            let expected =
-                Expected { stdout: solved.expected.stdout.clone(), exit, ..stored.expected.clone() };
-            let written = Case { expected, ..solved.clone() };
-            problem.judging_of(&solved.name).rejects_run(&written, &solved.expected).map(|is_wrong| !is_wrong)
-        };
-        let file = pair.answer.as_ref().unwrap_or(&pair.usual_answer);
-        let wrong = |complaint: &str| AnswerFile::Wrong(format!("{} {complaint}", file.display()));
-        Ok(match &pair.answer {
-            Some(_) if is_right()? => AnswerFile::Right,
-            Some(_) if !self.force => wrong("differs from the reference answer; `solve --force` replaces it"),
-            None if self.check => wrong("is missing; `solve` on its folder writes it"),
-            None if !self.force && !stored.expected.is_plain() && !agrees_beyond_output()? => wrong(
-                "is missing, and the case's exit code or files differ from the reference; `solve --force` replaces them",
-            ),
-            _ => {
-                let mut batch = Batch::default();
-                batch.add(file, &solved.expected.stdout)?;
-                pair.extras.stage(&mut batch, &pair.input, &solved.expected)?;
-                batch.commit().map(|()| AnswerFile::Written)?
-            }
-        })
+    }
+}
+
+fn complaint(fault: &AnswerFault, pair: &Pair) -> String {
+    let file = pair.answer.as_ref().unwrap_or(&pair.usual_answer).display();
+    match fault {
+        AnswerFault::InvalidInput(flaw) => flaw.to_string(),
+        AnswerFault::StaleFile(path) => {
+            format!("{} is not a file that the reference writes; remove it", path.display())
+        }
+        AnswerFault::Differs => {
+            format!("{file} differs from the reference answer; `solve --force` replaces it")
+        }
+        AnswerFault::Missing => format!("{file} is missing; `solve` on its folder writes it"),
+        AnswerFault::ExtrasDiffer => format!(
+            "{file} is missing, and the case's exit code or files differ from the reference; `solve --force` replaces them"
+        ),
     }
 }
 

@@ -51,12 +51,12 @@ pub enum Defect {
     Slow,
     Exception(Exception),
     Leak,
-    Warning(Telling),
+    Warning(CompilerWarning),
 }
 
 /// The compiler's warnings that nearly always mean a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Telling {
+pub enum CompilerWarning {
     FormatMismatch,
     MissingAmpersand,
     AssignmentAsCondition,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::checked::{Checked, CheckedRun, Filling};
-use super::finding::{Defect, Dependence, Finding, Findings, Telling};
+use super::finding::{CompilerWarning, Defect, Dependence, Finding, Findings};
 use super::probe::Probe;
 use super::valgrind::{self, valgrind};
 use super::{spinning, warnings};
@@ -34,16 +34,19 @@ pub fn look_into(graded: &Executable, probes: &[Probe], finishes_some: bool) -> 
     let mut told = warnings::telling_warnings(checked.executable.warnings()?, &checked.files);
     for warning in &mut told {
         // In C, a missing value does harm only if it is used.
-        if warning.defect == Defect::Warning(Telling::NoReturn)
+        if warning.defect == Defect::Warning(CompilerWarning::NoReturn)
             && matches!(findings.dependence, Some(Dependence::Optimiser { .. }))
         {
             warning.defect = Defect::MissingReturn;
         }
     }
-    told.retain(|own| own.defect != Defect::Warning(Telling::NoReturn));
+    told.retain(|own| own.defect != Defect::Warning(CompilerWarning::NoReturn));
     // A wrong format explains a crash or an unset variable on its line better than the run does.
     let is_format = |own: &Finding| {
-        matches!(own.defect, Defect::Warning(Telling::MissingAmpersand | Telling::FormatMismatch))
+        matches!(
+            own.defect,
+            Defect::Warning(CompilerWarning::MissingAmpersand | CompilerWarning::FormatMismatch)
+        )
     };
     for found in findings
         .list
@@ -55,7 +58,7 @@ pub fn look_into(graded: &Executable, probes: &[Probe], finishes_some: bool) -> 
         }
     }
     let ampersands: Vec<Finding> =
-        told.extract_if(.., |own| own.defect == Defect::Warning(Telling::MissingAmpersand)).collect();
+        told.extract_if(.., |own| own.defect == Defect::Warning(CompilerWarning::MissingAmpersand)).collect();
     let mut ordered = Findings { dependence: findings.dependence, ..Findings::default() };
     ordered.add(ampersands, true);
     findings.list.into_iter().for_each(|own| ordered.add([own.clone()], own.is_public));

@@ -1,25 +1,25 @@
 //! The compiler's warnings that are worth a beginner's attention.
 
-use super::finding::{Defect, Finding, Telling};
+use super::finding::{CompilerWarning, Defect, Finding};
 use crate::program::OwnFiles;
 
 /// A warning has all the words of its row. The likeliest causes come first.
-const SIGNS: &[(&[&str], Telling)] = &[
-    (&["-Wformat", "*', but argument"], Telling::FormatMismatch),
-    (&["-Wformat", "but argument"], Telling::FormatMismatch),
-    (&["-Wformat", "expects a matching"], Telling::FormatMismatch),
-    (&["too many arguments for format"], Telling::FormatMismatch),
-    (&["assignment used as truth value"], Telling::AssignmentAsCondition),
-    (&["do not have their mathematical meaning"], Telling::ChainedComparison),
-    (&["-Wreturn-local-addr"], Telling::AddressOfLocal),
-    (&["comparison with string literal"], Telling::ComparedPointers),
-    (&["comparison between pointer and integer"], Telling::ComparedPointers),
-    (&["-Wsequence-point"], Telling::OrderOfEvaluation),
-    (&["-Wempty-body"], Telling::MisleadingIndentation),
-    (&["-Wmisleading-indentation"], Telling::MisleadingIndentation),
-    (&["-Wreturn-type", "non-void"], Telling::NoReturn),
-    (&["-Wunused-value", "value computed is not used"], Telling::NoEffect),
-    (&["-Wunused-value", "left-hand operand of comma"], Telling::NoEffect),
+const SIGNS: &[(&[&str], CompilerWarning)] = &[
+    (&["-Wformat", "*', but argument"], CompilerWarning::FormatMismatch),
+    (&["-Wformat", "but argument"], CompilerWarning::FormatMismatch),
+    (&["-Wformat", "expects a matching"], CompilerWarning::FormatMismatch),
+    (&["too many arguments for format"], CompilerWarning::FormatMismatch),
+    (&["assignment used as truth value"], CompilerWarning::AssignmentAsCondition),
+    (&["do not have their mathematical meaning"], CompilerWarning::ChainedComparison),
+    (&["-Wreturn-local-addr"], CompilerWarning::AddressOfLocal),
+    (&["comparison with string literal"], CompilerWarning::ComparedPointers),
+    (&["comparison between pointer and integer"], CompilerWarning::ComparedPointers),
+    (&["-Wsequence-point"], CompilerWarning::OrderOfEvaluation),
+    (&["-Wempty-body"], CompilerWarning::MisleadingIndentation),
+    (&["-Wmisleading-indentation"], CompilerWarning::MisleadingIndentation),
+    (&["-Wreturn-type", "non-void"], CompilerWarning::NoReturn),
+    (&["-Wunused-value", "value computed is not used"], CompilerWarning::NoEffect),
+    (&["-Wunused-value", "left-hand operand of comma"], CompilerWarning::NoEffect),
 ];
 
 pub fn telling_warnings(said: &str, files: &OwnFiles) -> Vec<Finding> {
@@ -33,10 +33,10 @@ pub fn telling_warnings(said: &str, files: &OwnFiles) -> Vec<Finding> {
         let given = warning.rsplit_once("has type '").map_or("", |(_, given)| given);
         let telling = match SIGNS[rank].1 {
             _ if rank == 0 && !given.contains(['*', '[']) && !warning.contains("'%s'") => {
-                Telling::MissingAmpersand
+                CompilerWarning::MissingAmpersand
             }
             // `%d` for a size and `%s` for `&text` are wrong, and work.
-            Telling::FormatMismatch
+            CompilerWarning::FormatMismatch
                 if given.contains("long unsigned")
                     || given.contains("size_t")
                     || given.contains("char (*)") =>

@@ -21,7 +21,7 @@ const FAILURE_BYTES: usize = 7 << 20;
 pub fn content(results: &Results) -> Result<Value> {
     let programs = results.submissions.len() * results.problems.len().max(1);
     let mut packer =
-        Packer { programs, source_room: SOURCE_BYTES, failure_room: FAILURE_BYTES, ..Packer::default() };
+        PageData { programs, source_room: SOURCE_BYTES, failure_room: FAILURE_BYTES, ..PageData::default() };
     let students =
         results.submissions.iter().map(|row| packer.student(results, row)).collect::<Result<Vec<_>>>()?;
     let doubts = doubt_groups(results).into_keys().collect::<Vec<_>>();
@@ -43,7 +43,7 @@ pub fn content(results: &Results) -> Result<Value> {
 
 /// Each program gets an even share of the room that those before it have left.
 #[derive(Default)]
-struct Packer {
+struct PageData {
     programs: usize,
     source_room: usize,
     failure_room: usize,
@@ -52,7 +52,7 @@ struct Packer {
     positions: HashMap<String, usize>,
 }
 
-impl Packer {
+impl PageData {
     fn student(&mut self, results: &Results, row: &Row) -> Result<Value> {
         let problems = results.parts_of(row).map(|(_, results, own)| self.student(results, own));
         let problems = problems.collect::<Result<Vec<_>>>()?;

@@ -42,7 +42,7 @@ macro_rules! file {
 
 macro_rules! students {
     ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../demo/class/", $name)))),*]
+        [$(($name, include_str!(concat!("../../../../demo/class/", $name)))),*]
     };
 }
 

@@ -1,3 +1,5 @@
+mod example;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +10,7 @@ use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::files::Batch;
 use crate::text;
-use crate::tools::{EXAMPLES, ExampleKind};
+use example::{EXAMPLES, ExampleKind};
 
 /// Start a problem of your own from a small working example
 #[derive(Args)]

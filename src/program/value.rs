@@ -10,9 +10,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
+use super::kind::Kind;
 use super::recipe::{Driver, Streams};
 use super::run_folder::RunFolder;
-use super::survey::{Kind, Surveyed};
+use super::survey::Surveyed;
 use crate::files::{self, DATA_LIMIT};
 use crate::languages::{Checks, Header, Language, Plan, Recoding, Support};
 use crate::text;
