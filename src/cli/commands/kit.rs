@@ -9,7 +9,7 @@ use crate::cli::status::Status;
 use crate::resolve::{self, Cases, Coursework};
 use crate::{files, text};
 
-/// Write what students may have for checking themselves: the statement and the public cases
+/// Write a folder with which students can try their programs on the public cases
 #[derive(Args)]
 #[command(group = ArgGroup::new("exercise").args(["cases", "problem"]).required(true).multiple(true), after_help = "Examples:
   fleetgrade kit --problem week3 --out week3-kit

@@ -117,9 +117,8 @@ impl Example {
     fn described(&self) -> Files {
         let solution = format!("solution.{}", crate::text::split_extension(self.sum.0).1);
         let settings = include_str!("example/described.toml").replace("solution.c", &solution);
-        let sample = [("sample-1.in", "3\n5 -2 4\n"), ("sample-1.out", "7\n")]
-            .map(|(name, text)| (name.to_owned(), text.to_owned()));
-        [[("fleetgrade.toml".to_owned(), settings), (solution, self.sum.1.to_owned())], sample].concat()
+        let sample = ("sample-1.in".to_owned(), "3\n5 -2 4\n".to_owned());
+        vec![("fleetgrade.toml".to_owned(), settings), (solution, self.sum.1.to_owned()), sample]
     }
 
     fn lab(&self) -> Files {

@@ -1,8 +1,7 @@
 #include <stdio.h>
 int main(void) {
-    int n;
-    long long sum = 0, number;
-    scanf("%d", &n);
+    long long n, sum = 0, number;
+    scanf("%lld", &n);
     for (int i = 0; i < n && scanf("%lld", &number) == 1; i++) sum += number;
     printf("%lld\n", sum);
 }

@@ -1,7 +1,6 @@
 #include <iostream>
 int main() {
-    int n;
-    long long sum = 0, number;
+    long long n, sum = 0, number;
     std::cin >> n;
     for (int i = 0; i < n && std::cin >> number; i++) sum += number;
     std::cout << sum << '\n';
