@@ -85,10 +85,10 @@ fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
 /// Only passes are taken from a warm process, so here the right answer is that the attempt was refused.
 #[test]
 fn a_warm_process_is_confined_as_a_cold_one_is() {
-    if lacks(&["python3", "javac"]) {
+    if lacks(&["python3"]) {
         return;
     }
-    let name = unique_name('w');
+    let (name, ids) = (unique_name('w'), if lacks(&["javac"]) { &["s01"][..] } else { &["s01", "s02"] });
     for mut lab in labs().map(Lab::tracing) {
         lab.environment.push(("TEACHERS_TOKEN", "secret".into()));
         lab.write("class/s01.py", source("tests/fixtures/runaway/trespass.py"));
@@ -112,7 +112,7 @@ fn a_warm_process_is_confined_as_a_cold_one_is() {
             .enumerate()
             .for_each(|(number, attempt)| lab.case(&number.to_string(), attempt, "refused\n"));
         let own_files = lab.files("own");
-        for id in ["s01", "s02"] {
+        for id in ids {
             lab.grade(&format!("--only {id} --time-limit 5")).has_verdicts(&format!("{id}=AC"));
             assert!(lab.take_trace().contains("warm") && lab.files("own") == own_files, "{id}");
         }
@@ -262,9 +262,10 @@ fn a_missing_guard_is_named_recorded_and_refused_by_require() {
 
 #[test]
 fn threads_and_child_processes_work_in_every_language() {
-    if lacks(&["g++", "python3", "javac"]) {
+    if lacks(&["g++", "python3"]) {
         return;
     }
+    let has_java = !lacks(&["javac"]);
     for lab in labs() {
         let lab = lab.with_ok_cases(2);
         lab.write(
@@ -272,8 +273,13 @@ fn threads_and_child_processes_work_in_every_language() {
             "#include <cstdio>\n#include <thread>\nint main() { std::thread([] { puts(\"ok\"); }).join(); }",
         );
         lab.write("class/s02.py", "import subprocess, tempfile, threading\nopen('/dev/stdin').read()\ntempfile.TemporaryFile().write(b'x')\nthreading.Thread(target=subprocess.run, args=[['echo', 'ok']]).start()\n");
-        lab.write("class/s03.java", "class A { public static void main(String[] a) { new Thread(() -> System.out.println(\"ok\")).start(); } }");
-        lab.grade("--memory-limit 256").exits(0).has_verdicts("s01=AC s02=AC s03=AC");
+        if has_java {
+            lab.write("class/s03.java", "class A { public static void main(String[] a) { new Thread(() -> System.out.println(\"ok\")).start(); } }");
+        }
+        assert_eq!(
+            lab.grade("--memory-limit 256").exits(0).grid(),
+            vec![["AC"; 2]; 2 + usize::from(has_java)]
+        );
     }
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.rs", "fn main() { std::thread::spawn(|| println!(\"ok\")).join().unwrap(); }");
