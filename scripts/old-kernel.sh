@@ -2,7 +2,8 @@
 # Boots Debian's own kernel under QEMU, and runs the tests of confinement and limits there: as root and as a
 # user, with and without user namespaces. The guest sees this machine's files read-only, and has no network.
 # It needs Debian 12 on x86-64, with qemu-system-x86, busybox-static and cpio.
-# The processor is emulated, so this takes about an hour. Usage: scripts/old-kernel.sh [TEST_FILTER...]
+# The processor is emulated, so this is slow, and a busy host makes its timed cases fail.
+# Usage: scripts/old-kernel.sh [TEST_FILTER...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$PWD/target/old-kernel
