@@ -11,7 +11,7 @@ use crate::builtin::{self, Transport};
 use crate::marks::LateTerms;
 use crate::moment::Moment;
 use crate::problem::{Parameter, Problem, Sizes, Span};
-use crate::resolve::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds};
+use crate::resolve::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds, late_terms};
 use crate::sandbox::Sandbox;
 
 #[derive(Args)]
@@ -118,8 +118,7 @@ pub struct LatenessFlags {
 
 impl LatenessFlags {
     pub fn terms(&self) -> LateTerms {
-        let percent = |given: Option<Percent>| given.map(|percent| percent.0);
-        LateTerms { due: self.due, penalty: percent(self.late_penalty), per_day: percent(self.late_per_day) }
+        late_terms(self.due, self.late_penalty, self.late_per_day)
     }
 }
 

@@ -26,7 +26,7 @@ impl<'a> Warm<'a> {
         let language = &program.language;
         let is_started_as_usual = language.commands.run == language.support.defaults().run;
         ensure!(is_started_as_usual && !is_disabled("warm"), "the settings start it in another way");
-        let start = language.support.warm_start(&program.texts()).context("it has no warm start")?;
+        let start = language.support.warm_start(&|| program.texts()).context("it has no warm start")?;
 
         let copy = executable.copy()?;
         let helper = start.helper.map(|(name, text)| executor.helper(language, name, text)).transpose()?;

@@ -153,8 +153,8 @@ impl Support for Java {
     }
 
     /// A jar has no sources, and its classes are not where the server looks.
-    fn warm_start(&self, texts: &[String]) -> Option<WarmStart> {
-        (!texts.is_empty()).then(warm::java::start)
+    fn warm_start(&self, read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
+        (!read_texts().is_empty()).then(warm::java::start)
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

@@ -134,8 +134,8 @@ impl Support for Python {
         ))
     }
 
-    fn warm_start(&self, texts: &[String]) -> Option<WarmStart> {
-        warm::python::start(texts)
+    fn warm_start(&self, read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
+        warm::python::start(&read_texts())
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

@@ -64,7 +64,7 @@ pub trait Support: Sync {
     }
 
     /// How the program with these files runs many cases after one start, if it can.
-    fn warm_start(&self, _texts: &[String]) -> Option<WarmStart> {
+    fn warm_start(&self, _read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
         None
     }
 

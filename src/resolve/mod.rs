@@ -28,4 +28,5 @@ pub use exercise::{Exercise, Request};
 pub use kit::Kit;
 pub use lab::Lab;
 pub use overrides::read_overrides;
+pub use settings::late_terms;
 pub use values::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds};

@@ -129,8 +129,7 @@ impl Settings {
     }
 
     pub fn late_terms(&self) -> LateTerms {
-        let percent = |given: Option<Percent>| given.map(|percent| percent.0);
-        LateTerms { due: self.due, penalty: percent(self.late_penalty), per_day: percent(self.late_per_day) }
+        late_terms(self.due, self.late_penalty, self.late_per_day)
     }
 
     pub fn is_from_flags(&self, key: &str) -> bool {
@@ -163,4 +162,8 @@ impl Settings {
     pub fn file_of(&self, key: &str) -> Option<&Path> {
         self.origins.get(key)?.as_deref()
     }
+}
+
+pub fn late_terms(due: Option<Moment>, penalty: Option<Percent>, per_day: Option<Percent>) -> LateTerms {
+    LateTerms { due, penalty: penalty.map(|percent| percent.0), per_day: per_day.map(|percent| percent.0) }
 }

@@ -23,8 +23,8 @@ pub struct OutputFiles {
 }
 
 impl OutputFiles {
-    pub fn new() -> Result<Self> {
-        Ok(Self { stdout: anonymous_file()?, stderr: anonymous_file()?, written: None })
+    pub fn for_job(job: &Job) -> Result<Self> {
+        Ok(Self { stdout: anonymous_file()?, stderr: anonymous_file()?, written: file_for_written(job)? })
     }
 
     pub fn empty_for(&mut self, job: &Job) -> Result<()> {
@@ -32,7 +32,7 @@ impl OutputFiles {
             file.set_len(0)?;
             file.rewind()?;
         }
-        self.written = (job.wanted != Wanted::Nothing).then(anonymous_file).transpose()?;
+        self.written = file_for_written(job)?;
         Ok(())
     }
 
@@ -57,6 +57,10 @@ impl OutputFiles {
 
 pub fn anonymous_file() -> Result<File> {
     system::anonymous_file().context("cannot make a temporary file")
+}
+
+fn file_for_written(job: &Job) -> Result<Option<File>> {
+    (job.wanted != Wanted::Nothing).then(anonymous_file).transpose()
 }
 
 fn read_range(file: &File, start: u64, length: u64) -> io::Result<Vec<u8>> {

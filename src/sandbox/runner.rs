@@ -105,8 +105,7 @@ impl Runner {
         given: Option<OwnedFd>,
     ) -> Result<Running<'_>> {
         trace("run");
-        let (mut outputs, limits) = (OutputFiles::new()?, job.limits);
-        outputs.empty_for(&job)?;
+        let (outputs, limits) = (OutputFiles::for_job(&job)?, job.limits);
         let stdout = given.as_ref().map_or(outputs.stdout.as_fd(), AsFd::as_fd);
         let mut streams = vec![stdin.as_fd(), stdout, outputs.stderr.as_fd()];
         streams.extend(outputs.written.as_ref().map(AsFd::as_fd));

@@ -26,7 +26,8 @@ pub struct WarmProcess<'a> {
 impl<'a> WarmProcess<'a> {
     pub fn start(runner: &'a Runner, job: &Job) -> Result<Self> {
         ensure!(runner.confinement().facilities.sampling, "a warm process cannot be measured here");
-        let (warden, input, outputs) = (runner.borrow_warden()?, anonymous_file()?, OutputFiles::new()?);
+        let (warden, input, outputs) =
+            (runner.borrow_warden()?, anonymous_file()?, OutputFiles::for_job(job)?);
         let stdin = File::open(format!("/dev/fd/{}", input.as_raw_fd()))?;
         let streams = [&stdin, &outputs.stdout, &outputs.stderr].map(AsFd::as_fd);
         warden.channel.send(&Request::Serve(Box::new(job.clone())), &streams)?;
