@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
@@ -120,6 +120,18 @@ fn draft_in(folder: &Path) -> std::io::Result<NamedTempFile> {
     builder.prefix(".fleetgrade-draft-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
 }
 
+/// The path of `name` in `folder`. A name that a student chose must come through here, so that it cannot lead out.
+pub fn below(folder: &Path, name: &str) -> Result<PathBuf> {
+    let is_plain = |part: &str| !matches!(part, "" | "." | "..");
+    ensure!(
+        name.trim_end_matches('/').split('/').all(is_plain),
+        "`{}` cannot be the name of a file in {}; rename it",
+        text::one_line(name, 120),
+        folder.display()
+    );
+    Ok(folder.join(name))
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -154,4 +166,18 @@ pub fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
         hasher.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
     }
     hasher.finalize().to_hex()[..32].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leads_out_of_its_folder() {
+        let folder = Path::new("copies");
+        assert_eq!(below(folder, "a/b..c\n").unwrap(), Path::new("copies/a/b..c\n"));
+        for name in ["", "/", "/etc/a", "..", "a/../../b", "./a"] {
+            assert!(below(folder, name).is_err(), "{name}");
+        }
+    }
 }

@@ -165,12 +165,13 @@ impl Program {
     }
 
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
-        for name in &self.folders {
-            fs::create_dir_all(folder.join(name)).context("cannot write a scratch copy")?;
+        for name in self.folders.iter().filter(|name| !name.is_empty()) {
+            fs::create_dir_all(files::below(folder, name)?).context("cannot write a scratch copy")?;
         }
         for file in &self.files {
             crate::sandbox::interrupt::check()?;
-            let (content, copy) = (file.copied()?, folder.join(&file.name));
+            let content = file.copied()?;
+            let copy = files::below(folder, &file.name)?;
             let written = fs::create_dir_all(files::folder_of(&copy)).and_then(|()| {
                 // A student's own build may start their scripts.
                 fs::File::options()

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::history::History;
-use super::ledger::{self, Ledger, hash_on_disk};
+use super::ledger::{Ledger, hash_on_disk};
 use super::{data, feedback, html, remarks};
 use crate::files::{self, Batch};
 use crate::log::Log;
@@ -20,6 +20,8 @@ pub const RESULTS: &str = "results.json";
 const PARTIAL_RESULTS: &str = "results.partial.json";
 const GRADES: &str = "grades.csv";
 const PAGE: &str = "report.html";
+const LEDGER: &str = ".fleetgrade-written.json";
+const HISTORY: &str = "history";
 const LOCK: &str = ".fleetgrade-lock";
 
 /// What to do about a report that the teacher has edited.
@@ -48,15 +50,17 @@ impl<'a> ReportFolder<'a> {
         let _lock = lock(path, log)?;
         let stored = path.join(RESULTS).exists().then(|| Results::read(&path.join(RESULTS))).transpose();
         let (stored, ledger) = match edits {
-            Edits::Overwrite => (stored.unwrap_or_default(), Ledger::read(path).unwrap_or_default()),
-            _ => (stored?, Ledger::read(path)?),
+            Edits::Overwrite => {
+                (stored.unwrap_or_default(), Ledger::read(&path.join(LEDGER)).unwrap_or_default())
+            }
+            _ => (stored?, Ledger::read(&path.join(LEDGER))?),
         };
         Ok(Self { path: path.to_owned(), stored, ledger, edits, log, _lock })
     }
 
     /// The newest results in the history that are of the same problem, and where they lie.
     pub fn in_history(&self, results: &Results) -> Option<(PathBuf, Results)> {
-        let copies = History::of(&self.path).copies().into_iter();
+        let copies = History::of(&self.path, HISTORY).copies().into_iter();
         let mut readable =
             copies.filter_map(|(_, path)| Some((path.clone(), Results::read(&path.join(RESULTS)).ok()?)));
         readable.find(|(_, earlier)| results::is_same_problem(earlier, results))
@@ -127,8 +131,8 @@ impl<'a> ReportFolder<'a> {
         };
         let feedback = files::entries(&self.path.join("feedback")).unwrap_or_default();
         let feedback = feedback.iter().map(|path| format!("feedback/{}", files::name_of(path)));
-        let names = [RESULTS, PARTIAL_RESULTS, GRADES, PAGE, ledger::FILE_NAME].map(str::to_owned);
-        let kept = History::of(&self.path).keep(names.into_iter().chain(feedback))?;
+        let names = [RESULTS, PARTIAL_RESULTS, GRADES, PAGE, LEDGER].map(str::to_owned);
+        let kept = History::of(&self.path, HISTORY).keep(names.into_iter().chain(feedback))?;
         self.log.warn(&format!("{reason}. The earlier reports are kept in {}", kept.display()));
         Ok(())
     }
@@ -142,7 +146,7 @@ impl<'a> ReportFolder<'a> {
             }
             self.ledger.hashes.insert(name.clone(), hash);
         }
-        batch.add(&self.path.join(ledger::FILE_NAME), data::json(&self.ledger)?.as_bytes())?;
+        batch.add(&self.path.join(LEDGER), data::json(&self.ledger)?.as_bytes())?;
         batch.commit()
     }
 

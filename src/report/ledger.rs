@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::{self, DATA_LIMIT};
 
-pub const FILE_NAME: &str = ".fleetgrade-written.json";
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -24,9 +23,8 @@ impl Default for Ledger {
 }
 
 impl Ledger {
-    pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE_NAME);
-        if path.exists() { files::read_versioned(&path, FORMAT) } else { Ok(Self::default()) }
+    pub fn read(path: &Path) -> Result<Self> {
+        if path.exists() { files::read_versioned(path, FORMAT) } else { Ok(Self::default()) }
     }
 
     /// Whether the file exists and is not as we left it.

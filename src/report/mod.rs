@@ -45,7 +45,7 @@ pub use inheritance::Inheritance;
 pub use mutants::mutant_audit;
 pub use remarks::{changed_marks, edited_scores, roster_warnings, warnings};
 pub use rows::{Replay, add_rows, smallest, standing_text};
-pub use sources::{check_sources_folder, write_sources};
+pub use sources::{SourcesFolder, StudentSources};
 pub use table::{columns, marks_table};
 pub use whole_case::WholeCase;
 pub use wording::{note_text, why_unselected};

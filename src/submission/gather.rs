@@ -154,13 +154,13 @@ impl Gatherer<'_> {
     }
 
     fn add_file(&mut self, file: NamedFile, depth: usize, is_alone: bool) -> Result<()> {
+        // The name comes from a platform's label. It becomes a path in the scratch copy, and an archive's becomes a folder.
+        ensure!(
+            !matches!(file.name.as_str(), "" | "." | ".."),
+            "{} has no usable name; rename it",
+            file.path.display()
+        );
         if !archive::is_archive(&file.name) && !archive::is_unnamed_archive(&file.name, &file.path) {
-            // The name comes from a platform's label, and becomes a path in the scratch copy.
-            ensure!(
-                !matches!(file.name.as_str(), "" | "." | ".."),
-                "{} has no usable name; rename it",
-                file.path.display()
-            );
             self.submission.files.push(file);
             return Ok(());
         }

@@ -34,5 +34,6 @@ mod regrading;
 mod settings;
 mod snapshots;
 mod solving;
+mod sources;
 mod structure;
 mod warm;

@@ -184,23 +184,6 @@ fn anonymous_names_give_nobody_a_zero() {
 }
 
 #[test]
-fn sources_holds_the_graded_files_alone_and_never_replaces_the_teachers() {
-    let lab = Lab::new().with_ok_cases(1);
-    for (name, text) in [("s01/hw.sh", RIGHT), ("s01/notes.txt", b"mine"), ("s02/hw.sh", RIGHT)] {
-        lab.write(&format!("class/{name}"), text);
-    }
-    let run = lab.grade("--sources src").exits(0);
-    assert_eq!(run.row("s01")["code_hash"], run.row("s02")["code_hash"]);
-    assert!(lab.path("src/s01/hw.sh").exists() && !lab.path("src/s01/notes.txt").exists());
-    std::fs::remove_dir_all(lab.path("class/s02")).unwrap();
-    lab.grade("--sources src").exits(0);
-    assert!(!lab.path("src/s02").exists());
-    lab.grade("--sources class/src").exits(2).says(&["outside the submissions"]);
-    lab.write("own/keep.txt", "x");
-    lab.grade("--sources own").exits(2).says(&["name a new folder"]);
-}
-
-#[test]
 fn a_no_shows_zero_stays_off_a_stranger_with_that_number_and_a_doubtful_name_gets_none() {
     let lab = with_download(&[("S One_11_assignsubmission_file/hw.sh", RIGHT)]);
     let sheet =

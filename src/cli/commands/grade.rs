@@ -68,9 +68,11 @@ impl Grade {
         let console = session.console;
         let mut work = self.coursework(session)?;
         let overrides = read_overrides(&self.overrides)?;
-        if let Some(folder) = &self.sources {
-            report::check_sources_folder(folder, &self.submissions)?;
-        }
+        let sources = self
+            .sources
+            .as_ref()
+            .map(|path| report::SourcesFolder::open(path, &self.submissions, self.edits(), console))
+            .transpose()?;
         let folder = self.open_reports(console)?;
         let own_paths = self.own_paths(&work);
         let mut class = self.class(session, &own_paths, &work)?;
@@ -94,6 +96,11 @@ impl Grade {
             class.keep_only(id)?;
         }
 
+        if let Some(sources) = &sources {
+            sources.check(
+                &class.submissions.iter().map(|submission| submission.id.as_str()).collect::<Vec<_>>(),
+            )?;
+        }
         let shrinking = if self.out.is_some() { Shrinking::ExceptTimeouts } else { Shrinking::Off };
         let bar = console.progress(class.submissions.len() * work.assignments.len());
         work.grade(
@@ -107,8 +114,8 @@ impl Grade {
         results.complete = !interrupt::happened();
         inheritance.mark(&mut results, work.late_terms());
         let status = self.publish(console, &results, folder, &inheritance)?;
-        if let Some(folder) = &self.sources {
-            report::write_sources(folder, &results)?;
+        if let Some(sources) = sources.filter(|_| !interrupt::happened()) {
+            sources.write(&results.submissions.iter().map(sources_of).collect::<Vec<_>>())?;
         }
         Ok(status)
     }
@@ -124,7 +131,11 @@ impl Grade {
     fn open_reports<'a>(&self, console: &'a Console) -> Result<Option<ReportFolder<'a>>> {
         let Some(out) = &self.out else { return Ok(None) };
         files::ensure_writable(out)?;
-        ReportFolder::open(out, if self.force { Edits::Overwrite } else { Edits::Refuse }, console).map(Some)
+        ReportFolder::open(out, self.edits(), console).map(Some)
+    }
+
+    fn edits(&self) -> Edits {
+        if self.force { Edits::Overwrite } else { Edits::Refuse }
     }
 
     /// The arguments with which `diff` judges as this command does.
@@ -222,4 +233,16 @@ fn write_reports(folder: &mut ReportFolder, results: &Results) -> Result<String>
     }
     folder.write(results, true)?;
     Ok(format!("wrote {}, grades.csv, results.json and feedback/", folder.path.join("report.html").display()))
+}
+
+fn sources_of(row: &crate::results::Row) -> report::StudentSources<'_> {
+    let mut files = row.graded_files.clone();
+    for part in &row.problems {
+        for file in &part.graded_files {
+            let name = format!("{}/{}", part.problem.as_deref().unwrap_or_default(), file.name);
+            files.push(crate::tree::NamedFile { name, path: file.path.clone() });
+        }
+    }
+    let is_kept = files.is_empty() && row.problems.iter().chain([row]).any(|part| part.entry.is_some());
+    report::StudentSources { id: &row.id, files: (!is_kept).then_some(files) }
 }
