@@ -22,7 +22,7 @@ impl<'a> Reader<'a> {
         Self { input, position: 0, start: 0, warnings: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next_token(&mut self) -> Option<&'a [u8]> {
         let (input, mut at) = (self.input, self.position);
         let space_at = |at: usize| match input[at] {

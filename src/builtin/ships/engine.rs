@@ -49,7 +49,7 @@ impl Sea {
         Self { rows: grid.rows, columns: grid.columns, blocks, intact }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fire(&mut self, shot: Cell) -> Outcome {
         let index = shot.row * self.columns + shot.column;
         let Some(ship) = self.ship_afloat_at(index) else { return Outcome::Water };
@@ -70,13 +70,13 @@ impl Sea {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     fn bows_up_to(&self, index: usize) -> usize {
         let block = &self.blocks[index / BLOCK];
         (block.bows_before + (block.bows << (BLOCK - 1 - index % BLOCK)).count_ones()) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn ship_afloat_at(&self, index: usize) -> Option<usize> {
         let is_ship = self.blocks[index / BLOCK].ships >> (index % BLOCK) & 1 == 1;
         is_ship.then(|| self.bows_up_to(index) - 1).filter(|&ship| self.intact[ship] > 0)

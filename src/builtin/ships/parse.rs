@@ -61,7 +61,7 @@ fn fleet(reader: &mut Reader) -> Result<(Fleet, Option<u8>), Flaw> {
     Ok((fleet, letter))
 }
 
-#[inline]
+#[inline(always)]
 fn shot(reader: &mut Reader, rows: usize, columns: usize) -> Option<Result<Cell, Flaw>> {
     const LEADING_ZERO: &str =
         "a column has a leading zero, and correct solutions differ in how they echo it";
