@@ -1,16 +1,13 @@
 //! Why one submission's mark deserves a look. A plainly wrong program raises no doubt.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::findings::Dependence;
 use crate::compare::{self, EarlierNumber, Fitting};
 use crate::grade::{Graded, Hint, Outcome, Risk, Standing};
+use crate::languages::Missing;
 use crate::program::Program;
 use crate::sandbox::Confinement;
-use crate::text::pattern;
 use crate::verdict::Verdict;
 
 pub enum Suspicion {
@@ -29,11 +26,7 @@ pub enum Suspicion {
 
 /// What a submission failed for want of. It matters when others lack the same.
 pub enum Lack {
-    Header(String),
-    Module(String),
-    File(String),
-    /// One that a student's own build starts.
-    Tool(String),
+    Named(Missing, String),
     /// No reference has shown that the driver for this language works.
     WorkingDriver(String),
     /// The language's own command fails, with this message.
@@ -70,8 +63,10 @@ pub fn suspicions<E>(graded: &Graded<E>, confinement: &Confinement) -> Vec<Suspi
         found.push(Suspicion::Confinement);
     }
     found.extend(graded.choice.risk.clone().map(Suspicion::ChosenFile));
-    if let Standing::Rejected(message) = &*graded.standing {
-        found.extend(forgotten_header(&message.replace(['‘', '’'], "'")).map(Suspicion::MissingInclude));
+    if let Standing::Rejected(message) = &*graded.standing
+        && let Some(program) = &graded.program
+    {
+        found.extend(program.language.messages().forgotten_header(message).map(Suspicion::MissingInclude));
     }
     found
 }
@@ -92,22 +87,6 @@ fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
     passed().flat_map(|own| &own.earlier_numbers).any(|number| !number.is_in_input && !is_in_a_prompt(number))
 }
 
-/// GCC names the header for most of the standard library, and not for these types.
-fn forgotten_header(message: &str) -> Option<String> {
-    const TYPES: [(&str, &str); 5] = [
-        ("shared_ptr", "memory"),
-        ("unique_ptr", "memory"),
-        ("function", "functional"),
-        ("tuple", "tuple"),
-        ("uint64_t", "cstdint"),
-    ];
-    static NAMED: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"'(?:std::)?\w+' is defined in header '<([a-z_]+)>'"));
-    let is_unknown = |name: &str| message.contains(&format!("'{name}' does not name a"));
-    let named = NAMED.captures(message).map(|found| found[1].to_owned());
-    named.or_else(|| TYPES.iter().find(|(name, _)| is_unknown(name)).map(|(_, header)| (*header).to_owned()))
-}
-
 /// A compiler's refusal is in its message. C's `tmpfile` just gives null.
 fn was_refused_silently<E>(graded: &Graded<E>, confinement: &Confinement) -> bool {
     let uses_tmp = |program: &Program| {
@@ -126,21 +105,6 @@ fn was_refused_silently<E>(graded: &Graded<E>, confinement: &Confinement) -> boo
 }
 
 pub fn lack<E>(graded: &Graded<E>) -> Option<Lack> {
-    type Sign = (Regex, fn(String) -> Lack);
-    static SIGNS: LazyLock<[Sign; 7]> = LazyLock::new(|| {
-        [
-            (pattern(r"fatal error: '?(\S+?)(?:: No such file|' file not found)"), Lack::Header),
-            (
-                pattern(r"(?m)^(?:make|/?(?:bin/)?sh: \d+): ([\w+.-]+): (?:No such file|not found)"),
-                Lack::Tool,
-            ),
-            (pattern(r"No module named '([^']+)'"), Lack::Module),
-            (pattern(r"error: package (\S+) does not exist"), Lack::Module),
-            (pattern(r"No such file or directory: '([^']+)'"), Lack::File),
-            (pattern(r"FileNotFoundException: (.+) \(No such file"), Lack::File),
-            (pattern(r"NoSuchFileException: (.+)"), Lack::File),
-        ]
-    });
     let said = match &*graded.standing {
         Standing::Rejected(message) => message,
         Standing::Ran(runs, _) => {
@@ -148,10 +112,10 @@ pub fn lack<E>(graded: &Graded<E>) -> Option<Lack> {
         }
         _ => return None,
     };
-    if let Some(lack) = SIGNS.iter().find_map(|(sign, lack)| Some(lack(sign.captures(said)?[1].to_owned()))) {
-        return Some(lack);
-    }
     let program = graded.program.as_ref()?;
+    if let Some((kind, name)) = program.language.messages().missing(said) {
+        return Some(Lack::Named(kind, name));
+    }
     let is_in_driver = match &*graded.standing {
         Standing::Rejected(_) => {
             said.lines().find(|line| line.contains(&program.main) || line.contains("error"))

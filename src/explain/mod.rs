@@ -13,9 +13,7 @@ mod shrink;
 pub use audit::{Agreement, Audit, Declared, Depth, MutantAudit, SurvivingMutant};
 pub use diagnosis::{Diagnosis, Effort, Explainer};
 pub use doubts::{Lack, Suspicion, lack, suspicions};
-pub use findings::{
-    CompilerWarning, Defect, Dependence, Finding, MEMORY_CONSTRUCTS, tools_for_findings, undefined_behaviour,
-};
+pub use findings::{Defect, Dependence, Finding, MEMORY_CONSTRUCTS, tools_for_findings, undefined_behaviour};
 pub use hunt::{Hunter, fewest_cases};
 pub use mutants::Mutants;
 pub use rules::{CONSTRUCTS, Code, Offence, Rule, Unreadable};

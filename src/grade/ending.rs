@@ -1,11 +1,7 @@
 //! How a run's ending becomes a verdict.
 
-use std::sync::LazyLock;
-
 use anyhow::{Result, bail};
-use regex::Regex;
 
-use super::exception::Exception;
 use super::outcome::Cause;
 use crate::problem::{Case, ExitCode};
 use crate::program::Program;
@@ -13,17 +9,13 @@ use crate::sandbox::{Ending, Finished, Limit, Limits};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// How runtimes say that an allocation failed.
-const OUT_OF_MEMORY: &[&str] = &[
-    "std::bad_alloc",
-    "MemoryError",
-    "OutOfMemoryError: Java heap",
-    "OutOfMemoryError: Requested",
-    "memory allocation of ",
-];
-
 /// The verdict and cause of a run that fails whatever it printed. An error is the machine's fault.
-pub fn failure(run: &Finished, limits: &Limits, exit_code: ExitCode) -> Result<Option<(Verdict, Cause)>> {
+pub fn failure(
+    program: &Program,
+    run: &Finished,
+    limits: &Limits,
+    exit_code: ExitCode,
+) -> Result<Option<(Verdict, Cause)>> {
     let ending = run.ending;
     let over_memory = (Verdict::Mle, Cause::OverMemory { bytes: limits.memory });
     Ok(Some(match ending {
@@ -44,10 +36,11 @@ pub fn failure(run: &Finished, limits: &Limits, exit_code: ExitCode) -> Result<O
         Ending::Stopped => return Ok(None),
         _ => {
             let stderr = String::from_utf8_lossy(&run.stderr);
-            if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) {
+            let messages = program.language.messages();
+            if messages.ran_out_of_memory(&stderr) {
                 over_memory
             } else {
-                (Verdict::Re, Cause::Ended { ending, exception: Exception::named_in(&stderr) })
+                (Verdict::Re, Cause::Ended { ending, exception: messages.exception(&stderr) })
             }
         }
     }))
@@ -55,34 +48,14 @@ pub fn failure(run: &Finished, limits: &Limits, exit_code: ExitCode) -> Result<O
 
 /// An error if a program that was handed in ready built says that it cannot start on this machine.
 pub fn rule_out_foreign_builds(program: &Program, run: &Finished) -> Result<()> {
-    let (stderr, has_crashed) = (String::from_utf8_lossy(&run.stderr), run.ending != Ending::SUCCESS);
-    let is_binary = has_crashed && run.stdout.is_empty() && program.language.name == "binary";
-    let has_jar = has_crashed && program.language.name == "java" && program.has_file_ending_in(".jar");
-    for (applies, sign, remedy) in [
-        (
-            is_binary,
-            "error while loading shared libraries",
-            "the program needs a library that this machine lacks; ask for the source",
-        ),
-        (
-            is_binary,
-            "' not found (required by",
-            "the program needs newer system libraries; ask for the source",
-        ),
-        (
-            has_jar,
-            "UnsupportedClassVersionError",
-            "the jar needs a newer Java; install one, or ask for the source",
-        ),
-        (
-            has_jar,
-            "NoClassDefFoundError: com/",
-            "a Java library is missing; add it to class-path under [languages.java]",
-        ),
-    ] {
-        if applies && stderr.contains(sign) {
-            bail!("{remedy}");
-        }
+    let is_binary = run.stdout.is_empty() && program.language.name == "binary";
+    let has_jar = program.language.name == "java" && program.has_file_ending_in(".jar");
+    if run.ending != Ending::SUCCESS
+        && (is_binary || has_jar)
+        && let Some(remedy) =
+            program.language.messages().foreign_build_remedy(&String::from_utf8_lossy(&run.stderr))
+    {
+        bail!("{remedy}");
     }
     Ok(())
 }
@@ -100,15 +73,10 @@ pub fn stderr_excerpt(stderr: &[u8]) -> String {
     }
 }
 
-/// The function or class that the teacher's driver or calls asked Python for in vain.
+/// The function or class that the teacher's driver or calls asked for in vain.
 pub fn undefined_name(program: &Program, case: &Case, run: &Finished) -> Option<String> {
-    static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-        text::pattern(
-            r"(?m)^\w+Error: (?:cannot import name|(?:module '\w+'|'\w+' object) has no attribute|name) '([A-Za-z_]\w*)'",
-        )
-    });
     let driver = program.driver.as_ref()?;
-    let name = COMPLAINT.captures(&String::from_utf8_lossy(&run.stderr))?[1].to_owned();
+    let name = program.language.messages().undefined_name(&String::from_utf8_lossy(&run.stderr))?;
     // Any other name is the student's own slip, and a forged one could spell out a hidden input.
     let is_called = memchr::memmem::find(&case.input.stdin, format!("{name}(").as_bytes()).is_some();
     (driver.mentions.contains(&name) || (driver.is_calls && is_called)).then_some(name)

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::ending;
-use super::exception::Exception;
+
 use super::outcome::{Cause, Hint, Outcome, fingerprint};
 use super::suite::JudgedCase;
 use crate::compare::{self, Comparison, Fitting};
@@ -31,14 +31,14 @@ pub fn judge(executable: &Executable, judged: &JudgedCase, limits: Limits) -> Re
         executable.rule_out_missing_libraries(&run.stderr)?;
         ending::rule_out_foreign_builds(&executable.program, &run)?;
         if executable.executor.confinement().sandbox != Sandbox::Off
-            && Exception::NotAllowed.is_in(&String::from_utf8_lossy(&run.stderr))
+            && executable.program.language.messages().says_not_allowed(&String::from_utf8_lossy(&run.stderr))
         {
             outcome.hint.get_or_insert(Hint::Refused);
         }
         outcome.stderr = ending::stderr_excerpt(&without_scratch_paths(&run.stderr));
         outcome.output = text::excerpt(&run.stdout, SHOWN_OUTPUT.0, SHOWN_OUTPUT.1);
         if let Some(Cause::Ended { exception: Some(exception), .. }) = outcome.cause.as_deref_mut() {
-            *exception = exception.given(&executable.program);
+            *exception = executable.program.cause_behind(*exception);
         }
     }
     Ok((outcome, run))
@@ -66,7 +66,7 @@ fn accepted(run: &Finished) -> Outcome {
 }
 
 fn check(program: &Program, run: &Finished, judged: &JudgedCase, limits: &Limits) -> Result<Outcome> {
-    let Some((verdict, mut cause)) = ending::failure(run, limits, judged.exit_code)? else {
+    let Some((verdict, mut cause)) = ending::failure(program, run, limits, judged.exit_code)? else {
         return check_output(program, run, judged);
     };
     let mut outcome = accepted(run);
@@ -171,7 +171,8 @@ fn play(
     follow(&ruling, &mut outcome);
     (outcome.game, outcome.replay) = (ruling.game, ruling.replay);
     if (run_decides_first || run.usage.cpu > limits.cpu)
-        && let Some((verdict, cause)) = ending::failure(&run, &limits, ExitCode::default())?
+        && let Some((verdict, cause)) =
+            ending::failure(&executable.program, &run, &limits, ExitCode::default())?
     {
         outcome.fail(verdict, cause);
     }

@@ -4,7 +4,7 @@ mod choice;
 mod class;
 mod edition;
 mod ending;
-mod exception;
+
 mod judge;
 mod outcome;
 mod runs;
@@ -17,7 +17,7 @@ mod warm;
 pub use choice::{Choice, Risk};
 pub use class::{Graded, Grader};
 pub use edition::EditionChoice;
-pub use exception::Exception;
+
 pub use judge::judge;
 pub use outcome::{Cause, Hint, Outcome, fingerprint};
 pub use runs::{Runs, Standing};

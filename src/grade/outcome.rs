@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::exception::Exception;
 use crate::compare::{self, Difference, EarlierNumber, Fitting};
+use crate::languages::Exception;
 use crate::problem::{Case, CaseScore, Game, NamedBytes, Picture};
 use crate::sandbox::Ending;
 use crate::verdict::Verdict;

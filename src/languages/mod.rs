@@ -1,11 +1,11 @@
-//! A file for each language: its commands, and what its syntax tree says.
+//! A folder for each language: its commands, what its syntax tree says, and what its tools' messages mean.
+//!
+//! Start with `support.rs`, whose trait each of them implements. The files beside it serve them all.
 
-mod c;
 mod c_family;
 mod checks;
-mod cpp;
-mod includes;
 mod java;
+mod loops;
 mod mutations;
 mod obstacle;
 mod plain;
@@ -13,20 +13,24 @@ mod python;
 mod reach;
 mod rust;
 mod settings;
+mod signs;
 mod support;
 mod syntax;
 mod table;
 mod usage;
 mod warm;
 
-pub use c_family::Header;
-pub use checks::{BareVariable, Checks, loops, with_fills};
+pub use c_family::{BareVariable, CompilerWarning, Header, telling_warnings, with_fills};
+pub use checks::Checks;
 pub use java::Java;
+pub use loops::loops;
 pub use mutations::{Change, Mutation, mutations};
 pub use obstacle::Obstacle;
+pub use python::Python;
 pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
+pub use signs::{Exception, Missing};
 pub use support::{
-    Attempt, BINARY, Commands, Concession, Installation, Plan, Recoding, Source, Support, Value,
+    Attempt, BINARY, CallsDriver, Commands, Concession, Installation, Plan, Recoding, Source, Support, Value,
 };
 pub use table::{Language, Languages};
 pub use usage::{Defined, Definition, Usage, Use};

@@ -1,4 +1,4 @@
-//! What fleetgrade must know of a language. Each one implements `Support` in a file of its own.
+//! What fleetgrade must know of a language. Each one implements `Support` in a folder of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
 use super::obstacle::Obstacle;
+use super::signs::Signs;
 use super::usage::Dialect;
 use super::warm::WarmStart;
 use crate::files::MIB;
@@ -55,6 +56,16 @@ pub trait Support: Sync {
 
     /// How the teacher's rules read its grammar.
     fn dialect(&self) -> Option<&'static Dialect> {
+        None
+    }
+
+    /// What its tools say when a program fails. `None` where the program may be in any language.
+    fn signs(&self) -> Option<&'static Signs> {
+        None
+    }
+
+    /// A driver that evaluates the calls on standard input against the student's file of this name.
+    fn calls_driver(&self, _work_name: &str) -> Option<CallsDriver> {
         None
     }
 
@@ -105,6 +116,12 @@ pub trait Support: Sync {
 
     /// How to build the program that starts in `main`, out of all the files that were handed in.
     fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle>;
+}
+
+/// A source file of ours that stands in for a teacher's driver.
+pub struct CallsDriver {
+    pub name: &'static str,
+    pub text: String,
 }
 
 /// How a language's programs are built and run. The settings may change any of it.

@@ -9,11 +9,12 @@ use serde::Serialize;
 
 use super::plain::Plain;
 use super::settings::LanguageSettings;
+use super::signs::Messages;
 use super::support::{Commands, Support};
-use super::{c, cpp, java, python, rust};
+use super::{c_family, java, python, rust};
 use crate::cache::Key;
 
-const BUILT_IN: [&dyn Support; 5] = [&c::C, &cpp::Cpp, &rust::Rust, &java::Java, &python::Python];
+const BUILT_IN: [&dyn Support; 5] = [&c_family::C, &c_family::Cpp, &rust::Rust, &java::Java, &python::Python];
 
 #[derive(Clone, Serialize)]
 pub struct Language {
@@ -27,6 +28,14 @@ impl Language {
     /// One whose syntax we do not read.
     pub fn plain(name: &str, run: Vec<String>) -> Self {
         Self { name: name.to_owned(), support: &Plain, commands: Commands { run, ..Commands::default() } }
+    }
+
+    /// The reader of its programs' messages. A script, a binary or a student's own build may be in any language.
+    pub fn messages(&self) -> Messages {
+        match self.support.signs() {
+            Some(signs) => Messages::new([signs]),
+            None => Messages::new(BUILT_IN.iter().filter_map(|support| support.signs())),
+        }
     }
 
     /// Gives a student's own build the tools, the time and the memory that a language in it has.

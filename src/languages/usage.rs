@@ -18,6 +18,8 @@ pub struct Dialect {
     pub accesses: &'static [(&'static str, &'static str, &'static str)],
     pub loops: &'static [&'static str],
     pub is_global: fn(&Syntax, Node) -> bool,
+    /// Whether a node is the student's own trial, which stays in the scratch copy and never runs under a driver.
+    pub is_trial: fn(&Syntax, Node) -> bool,
     /// Whether a bare name can mean a method, and the count of arguments tells functions apart.
     pub has_overloads: bool,
 }
@@ -96,7 +98,7 @@ impl Dialect {
         let mut walk = Walk { dialect: self, syntax: &syntax, usage, names: Default::default() };
         let mut pending = vec![(root, Place::default())];
         while let Some((node, place)) = pending.pop() {
-            if !(has_driver && is_trial(&syntax, node)) {
+            if !(has_driver && (self.is_trial)(&syntax, node)) {
                 pending.extend(walk.visit(node, place).into_iter().rev());
             }
         }
@@ -235,15 +237,6 @@ impl<'a> Walk<'a> {
             sees_methods: self.dialect.has_overloads,
             is_value: !place.only_declares,
         });
-    }
-}
-
-/// The other languages' `main` is gone from the scratch copy.
-fn is_trial(syntax: &Syntax, node: Node) -> bool {
-    match node.kind() {
-        "if_statement" => syntax.field(node, "condition").contains("__name__"),
-        "method_declaration" => syntax.field(node, "name") == "main",
-        _ => false,
     }
 }
 

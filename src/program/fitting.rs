@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -11,11 +10,8 @@ use super::kind::Kind;
 use super::recipe::{Driver, Recipe};
 use super::survey::Surveyed;
 use super::value::Program;
-use crate::languages::{Language, Languages, Obstacle};
+use crate::languages::{CallsDriver, Languages, Obstacle};
 use crate::text::split_extension;
-
-const CALLS: &str = include_str!("calls.py");
-const CALLS_NAME: &str = "fleetgrade_calls.py";
 
 /// The teacher's files, read once for a hand-in.
 pub struct Fitter<'a> {
@@ -112,7 +108,9 @@ impl<'a> Fitter<'a> {
     }
 
     fn with_driver(&self, work: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
-        let driver = self.driver_for(work)?;
+        let calls_driver = self.calls_driver(work);
+        let is_calls = calls_driver.is_some();
+        let driver = calls_driver.map_or_else(|| self.driver_for(work), Ok)?;
         let (folder, name) = (work.source.folder(), self.name_for(work, files, &driver));
         let beside_driver = |file: &Surveyed| {
             let edited =
@@ -129,22 +127,28 @@ impl<'a> Fitter<'a> {
             *file = beside_driver(file);
         }
         let work = beside_driver(&work.moved(name));
-        let driver = match self.recipe.calls && driver.source.base_name() == CALLS_NAME {
-            true => driver.with_text(
-                CALLS.replace("\"STUDENT_FILE\"", &serde_json::json!(work.source.base_name()).to_string()),
-            ),
-            false if self.recipe.joins_driver => joined(&driver, work.source.base_name()),
-            false => driver,
+        // Only now does the student's file have the name by which a driver must load it.
+        let driver = match self.calls_driver(&work) {
+            Some(calls) => driver.with_text(calls.source.text),
+            None if self.recipe.joins_driver => joined(&driver, work.source.base_name()),
+            None => driver,
         };
         let all: Vec<&Surveyed> = all.iter().chain([&work, &driver]).collect();
         let mut program = assemble_around(&driver, Some(&work), &all)?;
-        let is_calls = driver.source.base_name() == CALLS_NAME;
+
         program.driver = Some(Driver {
             is_calls,
             is_proven: is_calls || self.is_proven(&driver),
             mentions: if is_calls { Default::default() } else { driver.source.outline().mentions.clone() },
         });
         Ok(program)
+    }
+
+    /// Our own driver, where the cases are calls and the file's language can evaluate them.
+    fn calls_driver(&self, work: &Surveyed) -> Option<Surveyed> {
+        let language = work.language().filter(|_| self.recipe.calls)?;
+        let CallsDriver { name, text } = language.support.calls_driver(work.source.base_name())?;
+        Some(Surveyed::of_text(name, text, language))
     }
 
     fn is_proven(&self, driver: &Surveyed) -> bool {
@@ -157,9 +161,6 @@ impl<'a> Fitter<'a> {
             |name: &str| self.drivers.iter().find(|own| own.language().is_some_and(|own| own.name == name));
         let (found, name) = match &work.kind {
             Kind::Unsupported { obstacle, .. } => return Err(obstacle.clone()),
-            Kind::Source(language) if language.name == "python" && self.recipe.calls => {
-                return Ok(calls_driver(language));
-            }
             Kind::Source(language) if language.name == "c" => {
                 (driver_in("c").or(driver_in("cpp").filter(|_| !self.recipe.joins_driver)), "c")
             }
@@ -194,8 +195,4 @@ fn joined(driver: &Surveyed, work: &str) -> Surveyed {
         Some(opening) => driver.with_text(opening + &driver.source.text),
         None => driver.clone(),
     }
-}
-
-fn calls_driver(python: &Arc<Language>) -> Surveyed {
-    Surveyed::of_text(CALLS_NAME, CALLS.to_owned(), python)
 }

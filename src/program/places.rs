@@ -1,11 +1,9 @@
 //! Finds the student's own lines in what a compiler, a sanitizer or a stack trace says.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::value::Program;
+use crate::languages::{Exception, Python};
 use crate::text;
 
 /// A line that the student wrote.
@@ -26,9 +24,17 @@ impl Program {
 
     /// By its first line, or by a name that only that version has.
     pub fn is_python_2(&self) -> bool {
-        static SIGNS: LazyLock<Regex> =
-            LazyLock::new(|| text::pattern(r"\A#!.*python2|\b(?:raw_input|xrange)\b|(?m)^\s*print +[^\s(=]"));
-        self.own_files().0.iter().any(|(name, text)| name.ends_with(".py") && SIGNS.is_match(text))
+        self.own_files().0.iter().any(|(name, text)| name.ends_with(".py") && Python::is_version_2(text))
+    }
+
+    /// The cause behind an exception, where the source shows one.
+    pub fn cause_behind(&self, exception: Exception) -> Exception {
+        if exception != Exception::EndOfInput {
+            return exception;
+        }
+        let OwnFiles(files) = self.own_files();
+        let readers: usize = files.iter().map(|(_, text)| self.language.support.input_readers(text)).sum();
+        if readers > 1 { Exception::SecondReader } else { exception }
     }
 
     /// Whether it may have memory of its own to get wrong, whoever builds it.

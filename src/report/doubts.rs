@@ -6,6 +6,7 @@ use super::class_doubts::open_doubts;
 use crate::compare::Fitting;
 use crate::explain::{Dependence, Lack, Suspicion};
 use crate::grade::Risk;
+use crate::languages::Missing;
 use crate::program::MOST_CANDIDATES;
 use crate::results::{Doubt, DoubtKind, Results, Row};
 use crate::text;
@@ -84,10 +85,10 @@ fn dependence_text(dependence: Dependence) -> String {
 pub fn lack_text(lack: &Lack) -> String {
     let shown = |name: &str| text::one_line(name, 120);
     match lack {
-        Lack::Header(name) => format!("the header {}", shown(name)),
-        Lack::Module(name) => format!("the module {}", shown(name)),
-        Lack::File(name) => format!("the file {}", shown(name)),
-        Lack::Tool(name) => format!("the tool {}", shown(name)),
+        Lack::Named(Missing::Header, name) => format!("the header {}", shown(name)),
+        Lack::Named(Missing::Module, name) => format!("the module {}", shown(name)),
+        Lack::Named(Missing::File, name) => format!("the file {}", shown(name)),
+        Lack::Named(Missing::Tool, name) => format!("the tool {}", shown(name)),
         Lack::WorkingDriver(language) => format!("a driver in {language} that is known to work"),
         Lack::WorkingCommand { language, message } => {
             format!("a working command under [languages.{language}] ({})", shown(message))

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::style::{STRONG, heading, indented, paint};
 use super::wording::exception_text;
-use crate::explain::{self, CompilerWarning, Defect};
+use crate::explain::{self, Defect};
+use crate::languages::CompilerWarning;
 use crate::program::Program;
 use crate::results::{Finding, FindingKind, Results, Row};
 use crate::text;

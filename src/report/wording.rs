@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::files::MIB;
-use crate::grade::{Cause, Choice, Exception};
-use crate::languages::{Concession, Obstacle};
+use crate::grade::{Cause, Choice};
+use crate::languages::{Concession, Exception, Obstacle};
 use crate::program::Unselected;
 use crate::submission::{Note, Omission};
 use crate::text;
@@ -60,7 +60,7 @@ pub fn exception_text(exception: Exception) -> &'static str {
         Exception::NoSuchMember => "a value did not have the attribute or method that was asked for",
         Exception::WrongType => "a value had the wrong type, or a call the wrong arguments",
         Exception::FailedAssertion => "an assertion failed",
-        Exception::Overflow => "a number was too large for its type",
+        Exception::IntegerOverflow | Exception::Overflow => "a number was too large for its type",
         Exception::Other => "an exception was not caught",
         Exception::Panic => "it panicked",
     }

@@ -14,7 +14,7 @@ use super::neighbours::files_with_neighbours;
 use crate::cache::Key;
 use crate::execute::{Executable, Executor, Machine};
 use crate::files::{self, DATA_LIMIT, MIB};
-use crate::grade::Exception;
+
 use crate::languages::Languages;
 use crate::problem::{ExitCode, Expected, Invocation, NamedBytes};
 use crate::program::{Hints, ProjectCommands, Recipe, the_one_program};
@@ -124,7 +124,8 @@ impl Tool {
         self.build()?;
         let run =
             self.executable.run(invocation, limits, Wanted::Changed).with_context(|| self.title.clone())?;
-        let has_crashed = Exception::is_uncaught_in(&String::from_utf8_lossy(&run.stderr));
+        let messages = self.executable.program.language.messages();
+        let has_crashed = messages.has_uncaught_error(&String::from_utf8_lossy(&run.stderr));
         let exit = match run.ending {
             Ending::Exited(code) if usual_exit.allows(code) && (code == 0 || !has_crashed) => None,
             Ending::Exited(code) if !has_crashed => Some(code as u8),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::grade::Exception;
+use crate::languages::{CompilerWarning, Exception};
 use crate::program::Place;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -52,21 +52,6 @@ pub enum Defect {
     Exception(Exception),
     Leak,
     Warning(CompilerWarning),
-}
-
-/// The compiler's warnings that nearly always mean a mistake.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum CompilerWarning {
-    FormatMismatch,
-    MissingAmpersand,
-    AssignmentAsCondition,
-    ChainedComparison,
-    MisleadingIndentation,
-    NoEffect,
-    OrderOfEvaluation,
-    AddressOfLocal,
-    ComparedPointers,
-    NoReturn,
 }
 
 /// What the program's result depends on, besides its input.

@@ -12,9 +12,8 @@ mod search;
 mod spinning;
 mod trial;
 mod valgrind;
-mod warnings;
 
-pub use finding::{CompilerWarning, Defect, Dependence, Finding, Findings};
+pub use finding::{Defect, Dependence, Finding, Findings};
 pub use memory_rules::{MEMORY_CONSTRUCTS, memory_breach, undefined_behaviour};
 pub use search::findings;
 pub use trial::tools_for_findings;

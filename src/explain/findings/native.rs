@@ -5,12 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::checked::{Checked, CheckedRun, Filling};
-use super::finding::{CompilerWarning, Defect, Dependence, Finding, Findings};
+use super::finding::{Defect, Dependence, Finding, Findings};
 use super::probe::Probe;
+use super::spinning;
 use super::valgrind::{self, valgrind};
-use super::{spinning, warnings};
 use crate::execute::Executable;
-use crate::program::Place;
+use crate::languages::{self, CompilerWarning};
+use crate::program::{OwnFiles, Place};
 use crate::verdict::Verdict;
 
 /// As integers, one is large and the other is far below zero.
@@ -31,7 +32,7 @@ pub fn look_into(graded: &Executable, probes: &[Probe], finishes_some: bool) -> 
         inquiry.follow(probe)?;
     }
     let mut findings = inquiry.findings;
-    let mut told = warnings::telling_warnings(checked.executable.warnings()?, &checked.files);
+    let mut told = telling_warnings(checked.executable.warnings()?, &checked.files);
     for warning in &mut told {
         // In C, a missing value does harm only if it is used.
         if warning.defect == Defect::Warning(CompilerWarning::NoReturn)
@@ -190,4 +191,14 @@ fn under_valgrind(executable: &Executable, probe: &Probe) -> Result<Option<Findi
     }
     let errors = valgrind::errors(executable, probe)?.unwrap_or_default();
     Ok(errors.into_iter().find(|own| own.defect != Defect::Leak && own.place.is_some()))
+}
+
+fn telling_warnings(said: &str, files: &OwnFiles) -> Vec<Finding> {
+    let said = said.replace(['‘', '’'], "'");
+    let warnings = languages::telling_warnings(&said).into_iter();
+    warnings
+        .map(|warning| {
+            Finding::new(Defect::Warning(warning.kind), files.place_in(warning.place), warning.text)
+        })
+        .collect()
 }

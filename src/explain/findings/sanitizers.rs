@@ -1,7 +1,7 @@
 //! Reads the reports of AddressSanitizer and UndefinedBehaviorSanitizer.
 
 use super::finding::{Defect, Finding};
-use crate::grade::Exception;
+use crate::languages::Exception;
 use crate::program::{OwnFiles, recursive_call};
 
 /// The first that fits is taken.

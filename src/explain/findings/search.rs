@@ -10,7 +10,7 @@ use super::valgrind::valgrind;
 use super::{exceptions, native, spinning};
 use crate::execute::{Executable, Launch};
 use crate::explain::shrink::Counterexample;
-use crate::grade::{Exception, Runs, Tester};
+use crate::grade::{Runs, Tester};
 use crate::verdict::Verdict;
 
 const MOST_WAYS: usize = 4;
@@ -71,8 +71,8 @@ fn look_into_managed(graded: &Executable, probes: &[Probe], finishes_some: bool)
     let checks = program.language.support.checks();
     let checked = Executable::new(Arc::new(program.with_checks(&checks)), &graded.executor);
     for probe in probes {
-        let has_thrown =
-            Exception::is_uncaught_in(&probe.outcome.stderr) || probe.outcome.verdict == Verdict::Re;
+        let has_thrown = program.language.messages().has_uncaught_error(&probe.outcome.stderr)
+            || probe.outcome.verdict == Verdict::Re;
         if probe.ran_away() && !has_thrown && !checks.sampler.is_empty() && checked.rejection()?.is_none() {
             let options = checks.sampler.iter().map(|&word| word.to_owned()).collect();
             let launch = Launch { options, environment: vec![probe.sampling_delay()], ..Launch::default() };

@@ -5,14 +5,15 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::c::C;
-use super::c_family::{self, Header};
-use super::checks::Checks;
-use super::obstacle::Obstacle;
-use super::support::{
+use super::shared::{self, Header};
+use crate::languages::checks::Checks;
+use crate::languages::obstacle::Obstacle;
+use crate::languages::signs::Signs;
+use crate::languages::support::{
     Attempt, Commands, Concession, Installation, Outline, Plan, Recoding, Source, Support, ask,
 };
-use super::syntax::Syntax;
-use super::usage::Dialect;
+use crate::languages::syntax::Syntax;
+use crate::languages::usage::Dialect;
 
 /// Jutge.org's flags, under which a warning is an error.
 const P1_BUILD: &str =
@@ -39,7 +40,7 @@ impl Support for Cpp {
     }
 
     fn locate(&self, found: &Path, command: &[String]) -> Result<Installation> {
-        let mut installation = c_family::locate(found)?;
+        let mut installation = shared::locate(found)?;
         if command.iter().any(|word| word.contains("{standard}")) {
             installation.placeholders.push(("{standard}", newest_standard(found)));
         }
@@ -63,23 +64,27 @@ impl Support for Cpp {
     }
 
     fn joining_line(&self, name: &str) -> Option<String> {
-        Some(super::c_family::joining_line(name))
+        Some(shared::joining_line(name))
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&super::c_family::CPP_DIALECT)
+        Some(&shared::CPP_DIALECT)
+    }
+
+    fn signs(&self) -> Option<&'static Signs> {
+        Some(&super::signs::SIGNS)
     }
 
     fn checks(&self) -> Checks {
-        Checks::native(true)
+        super::checks::for_cpp()
     }
 
     fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
-        c_family::without_main(&Syntax::parse(tree_sitter_cpp::LANGUAGE, text))
+        shared::without_main(&Syntax::parse(tree_sitter_cpp::LANGUAGE, text))
     }
 
     fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle> {
-        let mut plan = c_family::plan(main, files, |file| file.is_in(self) || file.is_in(&C));
+        let mut plan = shared::plan(main, files, |file| file.is_in(self) || file.is_in(&C));
         let first = plan.attempts[0].clone();
         // With folders of its own to search, a student's file could stand where a library's does.
         if first.sources.len() == 1 && first.flags.is_empty() {

@@ -1,17 +1,25 @@
 //! Python 3.
 
+mod signs;
+mod warm;
+
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
+use regex::Regex;
 use tree_sitter::Node;
 
-use super::checks::Checks;
-use super::obstacle::Obstacle;
-use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Value, ask};
-use super::syntax::Syntax;
-use super::usage::Dialect;
-use super::warm::{self, WarmStart};
+use crate::languages::checks::Checks;
+use crate::languages::obstacle::Obstacle;
+use crate::languages::signs::Signs;
+use crate::languages::support::{
+    CallsDriver, Commands, Installation, Outline, Plan, Recoding, Source, Support, Value, ask,
+};
+use crate::languages::syntax::Syntax;
+use crate::languages::usage::Dialect;
+use crate::languages::warm::WarmStart;
 
 /// A syntax error is `CE`, as in the other languages.
 const CHECK: &str = "python3 -I -S -c 'import sys; sys.tracebacklimit = 0\n\
@@ -47,10 +55,23 @@ pub const DIALECT: Dialect = Dialect {
     accesses: &[("attribute", "object", "attribute")],
     loops: &["for_statement", "while_statement", "for_in_clause"],
     is_global: |_, node| node.kind() == "global_statement",
+    is_trial: |syntax, node| {
+        node.kind() == "if_statement" && syntax.field(node, "condition").contains("__name__")
+    },
     has_overloads: false,
 };
 
 pub struct Python;
+
+impl Python {
+    /// Whether a file is Python 2, by its first line or by a name that only that version has.
+    pub fn is_version_2(text: &str) -> bool {
+        static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+            crate::text::pattern(r"\A#!.*python2|\b(?:raw_input|xrange)\b|(?m)^\s*print +[^\s(=]")
+        });
+        SIGNS.is_match(text)
+    }
+}
 
 impl Support for Python {
     fn name(&self) -> &'static str {
@@ -120,8 +141,18 @@ impl Support for Python {
         message.contains(&format!("No module named '{import}'"))
     }
 
+    fn signs(&self) -> Option<&'static Signs> {
+        Some(&signs::SIGNS)
+    }
+
     fn checks(&self) -> Checks {
-        Checks::python()
+        Checks { sampler: vec!["-c", include_str!("sampler.py")], ..Checks::default() }
+    }
+
+    fn calls_driver(&self, work_name: &str) -> Option<CallsDriver> {
+        let quoted_name = serde_json::json!(work_name).to_string();
+        let text = include_str!("calls.py").replace("\"STUDENT_FILE\"", &quoted_name);
+        Some(CallsDriver { name: "fleetgrade_calls.py", text })
     }
 
     fn runs_any_file(&self) -> bool {
@@ -135,7 +166,7 @@ impl Support for Python {
     }
 
     fn warm_start(&self, read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
-        warm::python::start(&read_texts())
+        warm::start(&read_texts())
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

@@ -7,11 +7,13 @@ use anyhow::Result;
 use tree_sitter::Node;
 
 use super::includes::Includes;
-use super::obstacle::Obstacle;
-use super::reach::{mentions_what_it_defines, nearest_first, reached};
-use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support, Symbol, ask};
-use super::syntax::{Syntax, ancestors, children, descendants, is_identifier};
-use super::usage::Dialect;
+use crate::languages::obstacle::Obstacle;
+use crate::languages::reach::{mentions_what_it_defines, nearest_first, reached};
+use crate::languages::support::{
+    Commands, Installation, Outline, Plan, Recoding, Source, Support, Symbol, ask,
+};
+use crate::languages::syntax::{Syntax, ancestors, children, descendants, is_identifier};
+use crate::languages::usage::Dialect;
 
 const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"];
 
@@ -36,6 +38,7 @@ pub const CPP_DIALECT: Dialect = Dialect {
     accesses: &[("field_expression", "argument", "field"), ("qualified_identifier", "scope", "name")],
     loops: &["for_statement", "for_range_loop", "while_statement", "do_statement"],
     is_global: is_global_in_c,
+    is_trial: |_, _| false,
     has_overloads: true,
 };
 

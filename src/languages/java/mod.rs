@@ -1,18 +1,24 @@
 //! Java, from source or as a runnable jar.
 
+mod signs;
+mod warm;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use tree_sitter::Node;
 
-use super::checks::Checks;
-use super::obstacle::Obstacle;
-use super::reach::{nearest_first, reached};
-use super::support::{BINARY, Commands, Installation, Outline, Plan, Source, Support, Symbol, Value, ask};
-use super::syntax::{Syntax, ancestors, children};
-use super::usage::Dialect;
-use super::warm::{self, WarmStart};
 use crate::files::{self, MIB};
+use crate::languages::checks::Checks;
+use crate::languages::obstacle::Obstacle;
+use crate::languages::reach::{nearest_first, reached};
+use crate::languages::signs::Signs;
+use crate::languages::support::{
+    BINARY, Commands, Installation, Outline, Plan, Source, Support, Symbol, Value, ask,
+};
+use crate::languages::syntax::{Syntax, ancestors, children};
+use crate::languages::usage::Dialect;
+use crate::languages::warm::WarmStart;
 
 const BUILD: &str = "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xmx1g \
     -encoding UTF-8 -proc:none -cp {classpath} -d {binary} {sources}";
@@ -56,6 +62,7 @@ pub const DIALECT: Dialect = Dialect {
         let modifiers = || node.named_child(0).map_or("", |first| syntax.text(first));
         node.kind() == "field_declaration" && modifiers().contains("static") && !modifiers().contains("final")
     },
+    is_trial: |syntax, node| node.kind() == "method_declaration" && syntax.field(node, "name") == "main",
     has_overloads: true,
 };
 
@@ -132,8 +139,13 @@ impl Support for Java {
         Some(if could_clash { format!("{}.renamed/{class}.java", source.name) } else { wanted })
     }
 
+    fn signs(&self) -> Option<&'static Signs> {
+        Some(&signs::SIGNS)
+    }
+
     fn checks(&self) -> Checks {
-        Checks::java()
+        let helper = Some(("FleetgradeSampler.java", include_str!("FleetgradeSampler.java")));
+        Checks { helper, sampler: vec!["FleetgradeSampler"], ..Checks::default() }
     }
 
     /// One in a loop, or in a method that is called twice, counts as two.
@@ -154,7 +166,7 @@ impl Support for Java {
 
     /// A jar has no sources, and its classes are not where the server looks.
     fn warm_start(&self, read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
-        (!read_texts().is_empty()).then(warm::java::start)
+        (!read_texts().is_empty()).then(warm::start)
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

@@ -1,14 +1,17 @@
 //! Rust, as one crate that needs no others.
 
+mod signs;
+
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::checks::Checks;
-use super::obstacle::Obstacle;
-use super::support::{Commands, Installation, Outline, Plan, Source, Support, Value, ask};
-use super::syntax::{Syntax, children};
-use super::usage::Dialect;
+use crate::languages::checks::Checks;
+use crate::languages::obstacle::Obstacle;
+use crate::languages::signs::Signs;
+use crate::languages::support::{Commands, Installation, Outline, Plan, Source, Support, Value, ask};
+use crate::languages::syntax::{Syntax, children};
+use crate::languages::usage::Dialect;
 
 const BUILD: &str = "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
 
@@ -30,6 +33,7 @@ pub const DIALECT: Dialect = Dialect {
     is_global: |_, node| {
         node.kind() == "static_item" && children(node).iter().any(|own| own.kind() == "mutable_specifier")
     },
+    is_trial: |_, _| false,
     has_overloads: false,
 };
 
@@ -66,8 +70,12 @@ impl Support for Rust {
         Outline { has_main, mentions: syntax.identifiers(), ..Outline::default() }
     }
 
+    fn signs(&self) -> Option<&'static Signs> {
+        Some(&signs::SIGNS)
+    }
+
     fn checks(&self) -> Checks {
-        Checks::rust()
+        Checks { flags: vec!["-Coverflow-checks=on", "-Cdebuginfo=1", "-Cstrip=none"], ..Checks::default() }
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {

@@ -1,7 +1,29 @@
 //! The compiler's warnings that are worth a beginner's attention.
 
-use super::finding::{CompilerWarning, Defect, Finding};
-use crate::program::OwnFiles;
+use serde::{Deserialize, Serialize};
+
+/// The compiler's warnings that nearly always mean a mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CompilerWarning {
+    FormatMismatch,
+    MissingAmpersand,
+    AssignmentAsCondition,
+    ChainedComparison,
+    MisleadingIndentation,
+    NoEffect,
+    OrderOfEvaluation,
+    AddressOfLocal,
+    ComparedPointers,
+    NoReturn,
+}
+
+/// One such warning in what a compiler said.
+pub struct TellingWarning<'a> {
+    pub kind: CompilerWarning,
+    /// The start of its line, which names the file and the line number.
+    pub place: &'a str,
+    pub text: &'a str,
+}
 
 /// A warning has all the words of its row. The likeliest causes come first.
 const SIGNS: &[(&[&str], CompilerWarning)] = &[
@@ -22,9 +44,10 @@ const SIGNS: &[(&[&str], CompilerWarning)] = &[
     (&["-Wunused-value", "left-hand operand of comma"], CompilerWarning::NoEffect),
 ];
 
-pub fn telling_warnings(said: &str, files: &OwnFiles) -> Vec<Finding> {
+/// The likeliest cause comes first. `said` must have plain quotes.
+pub fn telling_warnings(said: &str) -> Vec<TellingWarning<'_>> {
     let mut found = Vec::new();
-    for line in said.replace(['‘', '’'], "'").lines() {
+    for line in said.lines() {
         let Some((place, warning)) = line.split_once(" warning: ") else { continue };
         let Some(rank) = SIGNS.iter().position(|(words, _)| words.iter().all(|word| warning.contains(word)))
         else {
@@ -45,8 +68,8 @@ pub fn telling_warnings(said: &str, files: &OwnFiles) -> Vec<Finding> {
             }
             telling => telling,
         };
-        found.push((rank, Finding::new(Defect::Warning(telling), files.place_in(place), warning)));
+        found.push((rank, TellingWarning { kind: telling, place, text: warning }));
     }
     found.sort_by_key(|(rank, _)| *rank);
-    found.into_iter().map(|(_, finding)| finding).collect()
+    found.into_iter().map(|(_, warning)| warning).collect()
 }

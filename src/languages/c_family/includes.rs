@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::reach::distance;
-use super::support::Source;
+use crate::languages::reach::distance;
+use crate::languages::support::Source;
 
 pub struct Includes<'a> {
     /// By their names in lower case, without folders.

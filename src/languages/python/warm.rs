@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::WarmStart;
 use crate::languages::syntax::{Syntax, children};
+use crate::languages::warm::WarmStart;
 
 /// Gives the server names of its own, so that `__main__` stays as a program would find it.
 const BOOT: &str = "exec(__import__('sys').argv.pop(1), {})";

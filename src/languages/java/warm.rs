@@ -1,7 +1,7 @@
 //! Java: one virtual machine, with a fresh class loader for each case. The server reads the classes, and
 //! declines a program that could leave anything behind.
 
-use super::WarmStart;
+use crate::languages::warm::WarmStart;
 
 const OPTIONS: [&str; 7] = [
     // The optimising compiler would cost more than it saves on short cases.

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::c_family::{self, Header};
-use super::checks::Checks;
-use super::obstacle::Obstacle;
-use super::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support};
-use super::syntax::Syntax;
-use super::usage::Dialect;
+use super::shared::{self, Header};
+use crate::languages::checks::Checks;
+use crate::languages::obstacle::Obstacle;
+use crate::languages::signs::Signs;
+use crate::languages::support::{Commands, Installation, Outline, Plan, Recoding, Source, Support};
+use crate::languages::syntax::Syntax;
+use crate::languages::usage::Dialect;
 
 pub struct C;
 
@@ -28,7 +29,7 @@ impl Support for C {
     }
 
     fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
-        c_family::locate(found)
+        shared::locate(found)
     }
 
     fn really_in(&self, text: &str) -> Option<&'static str> {
@@ -47,7 +48,7 @@ impl Support for C {
     }
 
     fn outline(&self, text: &str) -> Outline {
-        c_family::outline(&Syntax::parse(tree_sitter_c::LANGUAGE, text), false)
+        shared::outline(&Syntax::parse(tree_sitter_c::LANGUAGE, text), false)
     }
 
     fn is_course_library(&self, import: &str) -> bool {
@@ -59,22 +60,26 @@ impl Support for C {
     }
 
     fn joining_line(&self, name: &str) -> Option<String> {
-        Some(super::c_family::joining_line(name))
+        Some(shared::joining_line(name))
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&super::c_family::C_DIALECT)
+        Some(&shared::C_DIALECT)
+    }
+
+    fn signs(&self) -> Option<&'static Signs> {
+        Some(&super::signs::SIGNS)
     }
 
     fn checks(&self) -> Checks {
-        Checks::native(false)
+        super::checks::for_c()
     }
 
     fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
-        c_family::without_main(&Syntax::parse(tree_sitter_c::LANGUAGE, text))
+        shared::without_main(&Syntax::parse(tree_sitter_c::LANGUAGE, text))
     }
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
-        Ok(c_family::plan(main, files, |file| file.is_in(self)))
+        Ok(shared::plan(main, files, |file| file.is_in(self)))
     }
 }
