@@ -159,6 +159,11 @@ pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     natord::compare_ignore_case(a, b).then_with(|| a.cmp(b))
 }
 
+/// Tells places apart without giving them away.
+pub fn hash_of_path(path: &Path) -> String {
+    hash([path.as_os_str().as_encoded_bytes()])
+}
+
 /// A name for a sequence of byte strings; any change to them changes it.
 pub fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = blake3::Hasher::new();

@@ -4,6 +4,7 @@
 #[cfg(not(unix))]
 compile_error!("fleetgrade runs on Linux and macOS. On Windows, install it inside WSL.");
 
+mod assess;
 mod builtin;
 mod cache;
 mod cases;
@@ -14,11 +15,13 @@ mod execute;
 mod explain;
 mod files;
 mod grade;
+mod kit;
 mod languages;
 mod log;
 mod marks;
 mod moment;
 mod packages;
+mod pipeline;
 mod problem;
 mod program;
 mod report;
@@ -26,6 +29,7 @@ mod resolve;
 mod results;
 mod sandbox;
 mod sheet;
+mod store;
 mod submission;
 mod switches;
 #[cfg(test)]

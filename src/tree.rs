@@ -16,6 +16,13 @@ pub struct NamedFile {
     pub path: PathBuf,
 }
 
+impl NamedFile {
+    /// A file that cannot be read has a hash of its own, and is complained of where it is used.
+    pub fn content_hash(&self) -> String {
+        files::hash(files::read(&self.path, files::DATA_LIMIT))
+    }
+}
+
 #[derive(Default)]
 pub struct Tree {
     pub files: Vec<NamedFile>,

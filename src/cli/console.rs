@@ -54,8 +54,14 @@ impl Console {
         tell(&paint(BAD.bold(), "error: "), message.as_ref());
     }
 
+    /// A function that moves a bar on by so many steps. The bar goes when the function is dropped.
+    pub fn progress(&self, total: usize) -> impl Fn(usize) + Sync + use<> {
+        let bar = self.progress_bar(total);
+        move |steps| bar.inc(steps as u64)
+    }
+
     /// It is drawn only on a terminal.
-    pub fn progress(&self, total: usize) -> ProgressBar {
+    fn progress_bar(&self, total: usize) -> ProgressBar {
         if self.is_quiet {
             return ProgressBar::hidden();
         }

@@ -9,8 +9,9 @@ use super::console::Console;
 use super::flags::{JudgingFlags, ProblemFlags};
 use crate::cache::Cache;
 use crate::execute::Machine;
+use crate::pipeline::Coursework;
 use crate::problem::Rng;
-use crate::resolve::{Cases, Coursework, Exercise, Request};
+use crate::resolve::{Cases, Exercise, Request};
 use crate::sandbox::Workspace;
 use crate::tools::Reuse;
 
@@ -44,7 +45,7 @@ impl<'a> Session<'a> {
             config,
             flags: Default::default(),
             reuse: Reuse::BuildsAndRuns,
-            lab: Vec::new(),
+            inherited: Vec::new(),
         }
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::grade::Suite;
-use crate::problem::{Form, Invocation};
+use crate::problem::{Form, Invocation, ProblemLabel};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -137,11 +137,11 @@ impl Audit {
         })
     }
 
-    /// The audits of a lab's problems as one, with each name under its problem's.
-    pub fn joined<'a>(lab: String, parts: impl Iterator<Item = (&'a str, Self)>) -> Self {
-        let mut all = Self { format: 1, problem: lab, ..Self::default() };
+    /// The audits of an assignment's problems as one, with each name under its problem's.
+    pub fn joined<'a>(name: String, parts: impl Iterator<Item = (&'a ProblemLabel, Self)>) -> Self {
+        let mut all = Self { format: 1, problem: name, ..Self::default() };
         for (problem, part) in parts {
-            let named = |name: &String| format!("{problem}/{name}");
+            let named = |name: &String| problem.qualify(name);
             all.cases += part.cases;
             all.answers_all_alike |= part.answers_all_alike;
             all.mistakes

@@ -2,19 +2,18 @@
 
 mod audit;
 mod diagnosis;
-mod doubts;
+
 mod findings;
 mod hunt;
 mod mutants;
 mod naming;
-mod rules;
+
 mod shrink;
 
 pub use audit::{Agreement, Audit, Declared, Depth, MutantAudit, SurvivingMutant};
 pub use diagnosis::{Diagnosis, Effort, Explainer};
-pub use doubts::{Lack, Suspicion, lack, suspicions};
-pub use findings::{Defect, Dependence, Finding, MEMORY_CONSTRUCTS, tools_for_findings, undefined_behaviour};
+
+pub use findings::{Defect, Dependence, Finding, memory_breach, tools_for_findings, undefined_behaviour};
 pub use hunt::{Hunter, fewest_cases};
 pub use mutants::Mutants;
-pub use rules::{CONSTRUCTS, Code, Offence, Rule, Unreadable};
 pub use shrink::{Counterexample, Shrinking};

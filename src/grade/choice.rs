@@ -1,11 +1,8 @@
-//! Which of a student's programs counts, by what each of them does.
+//! Which of a student's programs counts, by what each of them does. `docs/choosing.md` has the rules in words.
 
-use std::sync::Arc;
-
-use super::outcome::Hint;
-use super::runs::Standing;
-use crate::problem::GameResult;
-use crate::program::{Candidate, Candidates, Role, Unselected};
+use super::showing::Showing;
+use crate::languages::Obstacle;
+use crate::program::{Candidates, Role, Unselected};
 use crate::verdict::Verdict;
 
 /// What was chosen among a student's files. Each program goes by its main file.
@@ -28,162 +25,313 @@ pub enum Risk {
     TooManyToTry,
 }
 
-struct Tried<'c, 'a, E> {
-    at: usize,
-    candidate: &'c Candidate,
-    standing: Arc<Standing<'a, E>>,
+/// The programs of one hand-in, and how those that were tried did.
+pub struct Contest {
+    /// The likeliest first.
+    contenders: Vec<Contender>,
+    /// How many more programs there were.
+    untried: usize,
+    /// What may be the student's real work, and cannot be run here.
+    obstructed: Option<(String, Obstacle)>,
 }
 
-/// The position of the program that counts, and what it did.
-pub type Chosen<'a, E> = Result<(usize, Arc<Standing<'a, E>>, Choice), Unselected>;
+struct Contender {
+    /// Its place among the candidates.
+    position: usize,
+    /// Its main file.
+    entry: String,
+    role: Role,
+    name_rank: u8,
+    /// `None` until it is tried.
+    showing: Option<Showing>,
+}
 
-/// `try_program` is called only for the candidates that could change the decision.
-pub fn choose<'a, E, Stop>(
-    candidates: &Candidates,
-    try_program: impl Fn(&Candidate) -> Result<Arc<Standing<'a, E>>, Stop>,
-) -> Result<Chosen<'a, E>, Stop> {
-    let all = &candidates.programs;
-    let is_named_alone =
-        all.iter().filter(|own| own.role == Role::Program && own.name_rank >= all[0].name_rank).count() == 1;
-    let mut tried: Vec<Tried<E>> = Vec::new();
-    for (at, candidate) in all.iter().enumerate() {
-        if tried.first().is_some_and(|first| is_named_alone && first.is_perfect()) {
-            break;
+/// A contender that was tried.
+#[derive(Clone, Copy)]
+struct Tried<'a> {
+    position: usize,
+    name: &'a str,
+    role: &'a Role,
+    name_rank: u8,
+    showing: &'a Showing,
+}
+
+/// Each in turn keeps the programs that have it, if any has.
+const MERITS: [fn(&Tried) -> bool; 5] =
+    [heeds_its_input, passes_something, shows_promise, is_a_main_program, is_no_template];
+
+fn heeds_its_input(tried: &Tried) -> bool {
+    tried.showing.heeds_its_input()
+}
+
+fn passes_something(tried: &Tried) -> bool {
+    tried.showing.passes_something()
+}
+
+fn shows_promise(tried: &Tried) -> bool {
+    tried.showing.passes_something() || tried.showing.is_nearly_right()
+}
+
+fn is_a_main_program(tried: &Tried) -> bool {
+    *tried.role == Role::Program
+}
+
+/// Beside a template that runs, the program that does not compile is the student's work.
+fn is_no_template(tried: &Tried) -> bool {
+    let showing = tried.showing;
+    showing.verdict != Verdict::Wa || showing.reads_input || showing.passes_something()
+}
+
+/// A module, a script or the like must earn its place.
+fn may_count(tried: &Tried) -> bool {
+    is_a_main_program(tried) || shows_promise(tried)
+}
+
+fn is_an_unjudged_program(tried: &Tried) -> bool {
+    is_a_main_program(tried) && tried.showing.verdict == Verdict::Je
+}
+
+impl Contest {
+    pub fn of(candidates: &Candidates) -> Self {
+        let mut contenders = Vec::new();
+        for (position, candidate) in candidates.programs.iter().enumerate() {
+            contenders.push(Contender {
+                position,
+                entry: candidate.program.entry().to_owned(),
+                role: candidate.role.clone(),
+                name_rank: candidate.name_rank,
+                showing: None,
+            });
         }
-        let is_worth_trying = match candidate.role {
+        Self { contenders, untried: candidates.untried, obstructed: candidates.obstructed.clone() }
+    }
+
+    /// Whether the program at this position could change the decision, given those that were tried before it.
+    pub fn is_worth_trying(&self, position: usize) -> bool {
+        if self.is_settled_by_the_first() {
+            return false;
+        }
+        let tried = self.tried();
+        match self.contenders[position].role {
             Role::Program | Role::WithHelper(_) => true,
-            Role::Module | Role::Script => !tried.iter().any(Tried::is_perfect),
-        };
-        if is_worth_trying {
-            tried.push(Tried { at, candidate, standing: try_program(candidate)? });
+            Role::Module | Role::Script => !tried.iter().any(|tried| tried.showing.has_full_marks()),
         }
     }
-    Ok(decide(candidates, &tried))
+
+    pub fn record(&mut self, position: usize, showing: Showing) {
+        self.contenders[position].showing = Some(showing);
+    }
+
+    /// The position of the program that counts.
+    pub fn decide(&self) -> Result<(usize, Choice), Unselected> {
+        let tried = self.tried();
+        let finalists = self.finalists(tried.clone());
+        let chosen = finalists[0];
+        let is_empty_handed = !passes_something(&chosen) || !heeds_its_input(&chosen);
+        if let Some((file, obstacle)) = self.obstructed.clone()
+            && (is_empty_handed || (file == chosen.name && !chosen.showing.passes_all()))
+        {
+            return Err(Unselected::Obstructed { file, obstacle });
+        }
+        if !get_one_mark(&finalists) || (is_empty_handed && self.untried > 0) {
+            let named = if self.untried > 0 { &tried } else { &finalists };
+            return Err(Unselected::SeveralPrograms(
+                named.iter().map(|tried| tried.name.to_owned()).collect(),
+            ));
+        }
+        let choice = Choice {
+            rivals: self.rivals_of(&self.contenders[chosen.position]),
+            untried: self.untried,
+            helper: if let Role::WithHelper(name) = chosen.role { Some(name.clone()) } else { None },
+            risk: self.risk(&tried, chosen),
+        };
+        Ok((chosen.position, choice))
+    }
+
+    fn tried(&self) -> Vec<Tried<'_>> {
+        self.contenders.iter().filter_map(Contender::as_tried).collect()
+    }
+
+    /// Whether the program with the best name has full marks, and no other has as good a name.
+    fn is_settled_by_the_first(&self) -> bool {
+        let (first, others) = (&self.contenders[0], &self.contenders[1..]);
+        let is_as_well_named =
+            |other: &Contender| other.role == Role::Program && other.name_rank >= first.name_rank;
+        first.showing.is_some_and(|showing| showing.has_full_marks()) && !others.iter().any(is_as_well_named)
+    }
+
+    /// The programs that no rule tells apart. The first of them is as good as any.
+    fn finalists<'a>(&self, mut left: Vec<Tried<'a>>) -> Vec<Tried<'a>> {
+        left.retain(may_count);
+        // A program whose run failed through our fault may be the best, so only full marks for a rival settle it.
+        if !left.iter().any(|tried| tried.showing.has_full_marks()) {
+            prefer(&mut left, is_an_unjudged_program);
+        }
+        for merit in MERITS {
+            prefer(&mut left, merit);
+        }
+        if !get_one_mark(&left) && self.untried == 0 {
+            let best_name = left.iter().map(|tried| tried.name_rank).max();
+            left.retain(|tried| Some(tried.name_rank) == best_name);
+        }
+        // Of two with one mark, the one with more right outputs gains more if spacing is forgiven later.
+        let most_passes = left.iter().map(|tried| tried.showing.passes).max();
+        if get_one_mark(&left) {
+            left.retain(|tried| Some(tried.showing.passes) == most_passes);
+        }
+        left
+    }
+
+    fn rivals_of(&self, chosen: &Contender) -> Vec<String> {
+        let is_rival = |other: &&Contender| other.role == Role::Program && other.entry != chosen.entry;
+        self.contenders.iter().filter(is_rival).map(|rival| rival.entry.clone()).collect()
+    }
+
+    fn risk(&self, tried: &[Tried], chosen: Tried) -> Option<Risk> {
+        if chosen.showing.has_full_marks() {
+            return None;
+        }
+        let rivals = || tried.iter().filter(|rival| rival.position != chosen.position);
+        if let Some(better) = rivals().find(|rival| does_better(rival, chosen.showing)) {
+            return Some(Risk::RivalDidBetter(better.name.to_owned()));
+        }
+        if let Some(broken) = rivals().find(|rival| is_a_main_program(rival) && !rival.showing.ran()) {
+            return Some(Risk::RivalDidNotCompile(broken.name.to_owned()));
+        }
+        if let Some((file, _)) = &self.obstructed {
+            return Some(Risk::RivalCannotRun(file.clone()));
+        }
+        (self.untried > 0).then_some(Risk::TooManyToTry)
+    }
 }
 
-fn decide<'a, E>(candidates: &Candidates, tried: &[Tried<'_, 'a, E>]) -> Chosen<'a, E> {
-    let mut left: Vec<&Tried<E>> = tried.iter().collect();
-    prefer(&mut left, |own| own.candidate.role == Role::Program || own.passes() > 0 || own.is_nearly_right());
-    // A program whose run failed through our fault may be the best, so only a perfect rival settles it.
-    if !left.iter().any(|own| own.is_perfect()) {
-        prefer(&mut left, |own| own.standing.verdict() == Verdict::Je && own.candidate.role == Role::Program);
+impl Contender {
+    fn as_tried(&self) -> Option<Tried<'_>> {
+        let name = match &self.role {
+            Role::WithHelper(helper) => helper,
+            _ => &self.entry,
+        };
+        let showing = self.showing.as_ref()?;
+        Some(Tried { position: self.position, name, role: &self.role, name_rank: self.name_rank, showing })
     }
-    prefer(&mut left, |own| own.reads_input() || own.is_perfect());
-    prefer(&mut left, |own| own.passes() > 0);
-    prefer(&mut left, |own| own.passes() > 0 || own.is_nearly_right());
-    prefer(&mut left, |own| own.candidate.role == Role::Program);
-    // Beside a template that runs, the program that does not compile is the student's work.
-    prefer(&mut left, |own| {
-        !own.ran() || own.reads_input() || own.passes() > 0 || own.standing.verdict() != Verdict::Wa
-    });
-    let are_alike = |left: &[&Tried<E>]| left.iter().all(|own| own.credit() == left[0].credit());
-    if !are_alike(&left) && candidates.untried == 0 {
-        let best_name = left.iter().map(|own| own.candidate.name_rank).max();
-        prefer(&mut left, |own| Some(own.candidate.name_rank) == best_name);
-    }
-    let chosen = left[0];
-    let is_empty_handed = chosen.passes() == 0 || !(chosen.reads_input() || chosen.is_perfect());
-    if let Some((file, obstacle)) = candidates.obstructed.clone()
-        && (is_empty_handed || (file == chosen.name() && !chosen.is_perfect()))
-    {
-        return Err(Unselected::Obstructed { file, obstacle });
-    }
-    if !are_alike(&left) || (is_empty_handed && candidates.untried > 0) {
-        let named = if candidates.untried > 0 { tried.iter().collect() } else { left };
-        return Err(Unselected::SeveralPrograms(named.iter().map(|own| own.name().to_owned()).collect()));
-    }
-    let is_rival = |(at, own): &(usize, &Candidate)| {
-        *at != chosen.at
-            && own.role == Role::Program
-            && own.program.entry() != chosen.candidate.program.entry()
-    };
-    let choice = Choice {
-        rivals: candidates
-            .programs
-            .iter()
-            .enumerate()
-            .filter(is_rival)
-            .map(|(_, own)| own.program.entry().to_owned())
-            .collect(),
-        untried: candidates.untried,
-        helper: if let Role::WithHelper(name) = &chosen.candidate.role { Some(name.clone()) } else { None },
-        risk: if chosen.is_perfect() { None } else { risk(candidates, tried, chosen) },
-    };
-    Ok((chosen.at, chosen.standing.clone(), choice))
 }
 
-fn risk<E>(candidates: &Candidates, tried: &[Tried<E>], chosen: &Tried<E>) -> Option<Risk> {
-    let rivals = || tried.iter().filter(|own| own.at != chosen.at);
-    if let Some(better) = rivals().find(|own| {
-        own.passes() > chosen.passes()
-            || (own.is_nearly_right()
-                && 2 * chosen.passes() < own.standing.outcomes().len()
-                && !chosen.is_nearly_right())
-    }) {
-        return Some(Risk::RivalDidBetter(better.name().to_owned()));
-    }
-    if let Some(broken) = rivals().find(|own| !own.ran() && own.candidate.role == Role::Program) {
-        return Some(Risk::RivalDidNotCompile(broken.name().to_owned()));
-    }
-    let cannot_run = candidates.obstructed.as_ref().map(|(file, _)| Risk::RivalCannotRun(file.clone()));
-    cannot_run.or((candidates.untried > 0).then_some(Risk::TooManyToTry))
+/// Whether a rival earns more, or would if a setting forgave it.
+fn does_better(rival: &Tried, chosen: &Showing) -> bool {
+    let showing = rival.showing;
+    let passes_more = showing.passes > chosen.passes && !chosen.earns_more_than(showing);
+    let could_pass_more =
+        showing.is_nearly_right() && !chosen.is_nearly_right() && 2 * chosen.passes < showing.cases;
+    showing.earns_more_than(chosen) || passes_more || could_pass_more
+}
+
+fn get_one_mark(programs: &[Tried]) -> bool {
+    programs.iter().all(|tried| tried.showing.gets_the_same_mark_as(programs[0].showing))
 }
 
 /// Keeps those that have a merit, if any has.
-fn prefer<T>(left: &mut Vec<&T>, has_merit: impl Fn(&T) -> bool) {
-    if left.iter().any(|own| has_merit(own)) {
-        left.retain(|own| has_merit(own));
+fn prefer(left: &mut Vec<Tried>, has_merit: fn(&Tried) -> bool) {
+    if left.iter().any(has_merit) {
+        left.retain(has_merit);
     }
 }
 
-impl<E> Tried<'_, '_, E> {
-    fn name(&self) -> &str {
-        match &self.candidate.role {
-            Role::WithHelper(name) => name,
-            _ => self.candidate.program.entry(),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A program that reads its input and passes this many of four cases.
+    fn passing(passes: usize) -> Showing {
+        let verdict = if passes == 4 { Verdict::Ac } else { Verdict::Wa };
+        Showing {
+            verdict,
+            cases: 4,
+            passes,
+            reads_input: true,
+            share: passes as f64 / 4.0,
+            ..Showing::default()
         }
     }
 
-    fn ran(&self) -> bool {
-        !self.standing.outcomes().is_empty()
+    fn not_run(verdict: Verdict) -> Showing {
+        Showing { verdict, ..Showing::default() }
     }
 
-    fn is_perfect(&self) -> bool {
-        self.standing.verdict() == Verdict::Ac
+    /// The file that counts and any risk, or else `JE`. A file called `main` has the better name.
+    fn outcome(programs: &[(&str, Role, Showing)]) -> String {
+        let mut contest = Contest { contenders: Vec::new(), untried: 0, obstructed: None };
+        for (position, (name, role, _)) in programs.iter().enumerate() {
+            let name_rank = u8::from(*name == "main");
+            contest.contenders.push(Contender {
+                position,
+                entry: (*name).into(),
+                role: role.clone(),
+                name_rank,
+                showing: None,
+            });
+        }
+        for (position, (_, _, showing)) in programs.iter().enumerate() {
+            if contest.is_worth_trying(position) {
+                contest.record(position, *showing);
+            }
+        }
+        match contest.decide() {
+            Ok((position, Choice { risk: Some(risk), .. })) => format!("{} {risk:?}", programs[position].0),
+            Ok((position, _)) => programs[position].0.to_owned(),
+            Err(_) => "JE".to_owned(),
+        }
     }
 
-    /// Whether most of its failures are of a kind that a setting forgives.
-    fn is_nearly_right(&self) -> bool {
-        let outcomes = self.standing.outcomes();
-        2 * outcomes
-            .iter()
-            .filter(|own| own.hint.is_some_and(|hint| !matches!(hint, Hint::Refused | Hint::MissingLibrary)))
-            .count()
-            > outcomes.len()
+    fn between(first: (&str, Showing), second: (&str, Showing)) -> String {
+        outcome(&[(first.0, Role::Program, first.1), (second.0, Role::Program, second.1)])
     }
 
-    /// Spacing may yet be forgiven, so it counts.
-    fn passes(&self) -> usize {
-        self.standing.outcomes().iter().filter(|outcome| outcome.verdict.has_right_content()).count()
+    #[test]
+    fn a_program_that_reads_beats_a_template_that_passes_by_chance() {
+        let template = Showing { reads_input: false, ..passing(1) };
+        assert_eq!(between(("main", template), ("work", passing(2))), "work");
     }
 
-    /// A program that opens `/dev/stdin` anew leaves no trace on ours, but its output varies.
-    fn reads_input(&self) -> bool {
-        let outcomes = self.standing.outcomes();
-        let mut outputs =
-            outcomes.iter().map(|outcome| outcome.fingerprint).filter(|&fingerprint| fingerprint != 0);
-        let first = outputs.next();
-        outcomes.iter().any(|outcome| outcome.read_input) || outputs.any(|other| Some(other) != first)
+    #[test]
+    fn a_program_that_passes_something_beats_a_better_name() {
+        assert_eq!(between(("main", passing(0)), ("work", passing(1))), "work");
     }
 
-    /// Equal for programs that get the same mark under any scheme.
-    fn credit(&self) -> Vec<(usize, Verdict, bool)> {
-        let outcomes = self.standing.outcomes().iter().enumerate();
-        let earning = outcomes.filter(|(_, outcome)| outcome.verdict.has_right_content());
-        earning
-            .map(|(at, own)| {
-                (at, own.verdict, own.game.as_ref().is_some_and(|game| game.result == GameResult::Win))
-            })
-            .collect()
+    #[test]
+    fn beside_a_template_the_program_that_does_not_compile_is_the_work() {
+        let template = Showing { reads_input: false, ..passing(0) };
+        assert_eq!(between(("main", template), ("work", not_run(Verdict::Ce))), "work");
+    }
+
+    #[test]
+    fn any_will_do_among_programs_with_one_mark() {
+        assert_eq!(between(("a", passing(2)), ("b", passing(2))), "a");
+    }
+
+    #[test]
+    fn programs_that_pass_alike_and_get_other_marks_are_left_to_the_teacher() {
+        let penalised = Showing { share: 0.5, ..passing(4) };
+        assert_eq!(between(("a", penalised), ("b", passing(4))), "JE");
+    }
+
+    #[test]
+    fn the_better_name_wins_with_a_doubt_if_it_costs_marks() {
+        let penalised = Showing { share: 0.5, ..passing(4) };
+        assert_eq!(between(("main", penalised), ("b", passing(4))), r#"main RivalDidBetter("b")"#);
+        assert_eq!(between(("main", passing(3)), ("b", penalised)), "main");
+    }
+
+    #[test]
+    fn a_program_that_could_not_be_judged_gives_way_only_to_full_marks() {
+        assert_eq!(between(("a", not_run(Verdict::Je)), ("b", passing(4))), "b");
+        assert!(between(("a", not_run(Verdict::Je)), ("b", passing(3))).starts_with("a "));
+    }
+
+    #[test]
+    fn a_module_counts_only_where_no_program_passes_anything() {
+        let with_module =
+            |program| outcome(&[("main", Role::Program, program), ("lib", Role::Module, passing(4))]);
+        assert_eq!(with_module(passing(0)), "lib");
+        assert_eq!(with_module(passing(1)), r#"main RivalDidBetter("lib")"#);
     }
 }

@@ -1,27 +1,23 @@
-//! Schedules the work and yields facts: what each program did on each case. It gives no marks.
+//! What one program does on each case, and which of a student's programs counts. It gives no marks.
+//!
+//! Start with `tester.rs`, which tries a program on a `Suite`, and `judge.rs`, which decides one verdict.
 
 mod choice;
-mod class;
 mod edition;
 mod ending;
-
 mod judge;
 mod outcome;
 mod runs;
-mod sharing_out;
+mod showing;
 mod suite;
 mod tester;
-mod timing;
 mod warm;
 
-pub use choice::{Choice, Risk};
-pub use class::{Graded, Grader};
-pub use edition::EditionChoice;
-
+pub use choice::{Choice, Contest, Risk};
+pub use edition::{EditionChoice, runs_in_its_edition};
 pub use judge::judge;
 pub use outcome::{Cause, Hint, Outcome, fingerprint};
 pub use runs::{Runs, Standing};
-pub use sharing_out::share_out;
+pub use showing::Showing;
 pub use suite::{JudgedCase, Suite};
 pub use tester::Tester;
-pub use timing::time_limit_from_solutions;

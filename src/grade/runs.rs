@@ -7,13 +7,13 @@ use crate::program::Unselected;
 use crate::verdict::Verdict;
 
 /// How far a program got.
-pub enum Standing<'a, Explanation> {
+pub enum Standing<'a> {
     Unselected(Unselected),
     /// An error of the machine's, the problem's or ours.
     Fault(String),
     /// With the compiler's message.
     Rejected(String),
-    Ran(Runs<'a>, anyhow::Result<Explanation>),
+    Ran(Runs<'a>),
 }
 
 /// What one program did on each case of one suite.
@@ -25,19 +25,19 @@ pub struct Runs<'a> {
     pub elsewhere: Option<(Box<Runs<'a>>, &'a OtherEdition)>,
 }
 
-impl<Explanation> Standing<'_, Explanation> {
+impl Standing<'_> {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Unselected(Unselected::NoProgram(_)) => Verdict::Ns,
             Self::Unselected(_) | Self::Fault(_) => Verdict::Je,
             Self::Rejected(_) => Verdict::Ce,
-            Self::Ran(runs, _) => runs.deciding_case().map_or(Verdict::Ac, |at| runs.outcomes[at].verdict),
+            Self::Ran(runs) => runs.deciding_case().map_or(Verdict::Ac, |at| runs.outcomes[at].verdict),
         }
     }
 
     /// Empty if nothing was run.
     pub fn outcomes(&self) -> &[Outcome] {
-        if let Self::Ran(runs, _) = self { &runs.outcomes } else { &[] }
+        if let Self::Ran(runs) = self { &runs.outcomes } else { &[] }
     }
 }
 

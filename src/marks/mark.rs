@@ -1,251 +1,179 @@
-//! The scheme of marks, and the two steps to a mark: what the cases earn, and what then counts.
+//! The sum that leads from each problem's share to the mark that counts.
 
-use serde::{Deserialize, Serialize};
+use super::overrides::Override;
+use super::rounding::{rescaled, rounded};
+use super::scheme::{Lateness, Scheme};
+use crate::problem::ProblemLabel;
 
-use super::division::Division;
-use super::overrides::{Override, is_zero};
-use super::wins::{WinShare, Wins, winnings};
-use crate::compare::DifferingLine;
-use crate::moment::Moment;
-use crate::problem::{CaseScore, Game, Part};
-use crate::verdict::Verdict;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scheme {
-    pub max_score: f64,
-    pub pe_credit: f64,
-    /// In percent of the earned mark.
-    pub late_penalty: f64,
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub late_per_day: f64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub due: Option<Moment>,
-    /// The first release's results do not record it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub division: Option<Division>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub wins: Vec<WinShare>,
+/// The mark of a whole hand-in, or of one problem in it.
+#[derive(Clone, Debug, Default)]
+pub struct Mark {
+    /// The mark that counts. `None` while the teacher has to look.
+    pub score: Option<f64>,
+    /// What the runs give, before lateness and the teacher's decisions.
+    pub computed: Option<f64>,
+    pub highest: f64,
+    /// The points that lateness cost.
+    pub late_deduction: f64,
+    /// The teacher's decision, on the scale of this mark.
+    pub decision: Option<Override>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct CaseResult {
-    pub name: String,
-    pub verdict: Verdict,
-    pub cpu_ms: u64,
-    pub memory_kib: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game: Option<Game>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub score: Option<CaseScore>,
-    /// Why it failed, if it did.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub message: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub difference: Option<DifferingLine>,
-    /// The start of what it printed, and both ends of its standard error, if it failed.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub output: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub stderr: String,
-    /// Equal for equal wrong outputs, on a case whose answer no built-in reference confirms.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub output_hash: Option<String>,
-}
-
-/// A place where the source breaks one of the teacher's rules.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Breach {
-    /// The name or the construct.
-    pub rule: String,
-    pub file: String,
-    /// `None` for what is required and missing.
-    pub line: Option<usize>,
-    /// Which of the `[[rules]]` it is, from 1.
-    pub number: usize,
-    /// In percent of the earned mark.
-    pub penalty: f64,
-    pub message: String,
-}
-
-/// The part of a mark that breaches leave. Each rule costs its penalty once, and penalties add up.
-pub fn left_after(breaches: &[Breach]) -> f64 {
-    let lost: f64 = breaches.chunk_by(|a, b| a.number == b.number).map(|rule| rule[0].penalty).sum();
-    (1.0 - lost / 100.0).max(0.0)
-}
-
-pub struct Earned {
-    /// Of the highest mark, not rounded.
-    pub share: f64,
+/// What one problem's cases earned, after any penalty for a broken rule.
+pub struct ProblemShare<'a> {
+    pub label: &'a ProblemLabel,
+    /// What the problem is worth beside the others.
     pub points: f64,
-    pub max_points: f64,
-    /// Empty where all the cases count alike.
-    pub parts: Vec<PartResult>,
-    pub wins: Vec<Wins>,
+    /// From 0 to 1. `None` if the problem could not be judged.
+    pub share: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PartResult {
-    pub name: String,
-    pub earned: f64,
-    pub points: f64,
+pub struct Reckoning {
+    pub total: Mark,
+    pub problems: Vec<Mark>,
 }
 
-/// Marks have two decimals.
-pub fn rounded(score: f64) -> f64 {
-    (score * 100.0).round() / 100.0 + 0.0
+/// The total is summed from shares that are not rounded, so that thirds add up to the whole.
+pub fn reckon(
+    scheme: &Scheme,
+    problems: &[ProblemShare],
+    decision: Option<&Override>,
+    lateness: &Lateness,
+) -> Reckoning {
+    let all_points: f64 = problems.iter().map(|problem| problem.points).sum();
+    let mut marks = Vec::new();
+    let mut counted_shares = Vec::new();
+    for problem in problems {
+        let highest = scheme.worth_of(problem.points, all_points);
+        let computed = problem.share.map(|share| rounded(highest * share));
+        let problem_decision = decision.and_then(|whole| whole.problems.get(problem.label.as_str()));
+        let mark = Mark::decided(computed, computed, highest, problem_decision, 0.0);
+        counted_shares.push(mark.share_given_by_teacher().or(problem.share));
+        marks.push(mark);
+    }
+
+    let total_of = |shares: Vec<Option<f64>>| {
+        let mut points = 0.0;
+        for (problem, share) in problems.iter().zip(shares) {
+            points += share? * problem.points;
+        }
+        Some(rounded(scheme.max_score * (points / all_points)))
+    };
+    let computed = total_of(problems.iter().map(|problem| problem.share).collect());
+    let earned = total_of(counted_shares);
+    let total = Mark::decided(computed, earned, scheme.max_score, decision, lateness.percent);
+    Reckoning { total, problems: marks }
 }
 
-impl Default for Scheme {
-    fn default() -> Self {
+impl Mark {
+    /// Takes lateness from what was `earned`, and applies the decision. Nothing is taken from the teacher's own score.
+    fn decided(
+        computed: Option<f64>,
+        earned: Option<f64>,
+        highest: f64,
+        decision: Option<&Override>,
+        late_percent: f64,
+    ) -> Self {
+        let decision = decision.map(|decision| decision.on_scale(highest));
+        let mut mark = Self { score: None, computed, highest, late_deduction: 0.0, decision };
+        let mut before_adjustment = mark.teachers_score();
+        if let (None, Some(earned)) = (before_adjustment, earned) {
+            mark.late_deduction = rounded(earned - rounded(earned * (1.0 - late_percent / 100.0)));
+            before_adjustment = Some(earned - mark.late_deduction);
+        }
+        mark.score = before_adjustment.map(|score| rounded((score + mark.adjustment()).clamp(0.0, highest)));
+        mark
+    }
+
+    /// The score that the teacher put in place of the computed one.
+    pub fn teachers_score(&self) -> Option<f64> {
+        self.decision.as_ref()?.score
+    }
+
+    pub fn adjustment(&self) -> f64 {
+        self.decision.as_ref().map_or(0.0, |decision| decision.adjust)
+    }
+
+    pub fn comment(&self) -> &str {
+        self.decision.as_ref().map_or("", |decision| &decision.comment)
+    }
+
+    /// Whether the computed mark has changed since the teacher's score replaced it.
+    pub fn has_outdated_score(&self) -> bool {
+        self.decision.as_ref().is_some_and(|decision| decision.is_outdated(self.computed, self.highest))
+    }
+
+    /// The same mark where the highest is `highest`.
+    pub fn out_of(&self, highest: f64) -> Self {
+        let scaled = |points: f64| rescaled(points, self.highest, highest);
         Self {
-            max_score: 100.0,
-            pe_credit: 0.0,
-            late_penalty: 0.0,
-            late_per_day: 0.0,
-            due: None,
-            division: Some(Division::default()),
-            wins: Vec::new(),
-        }
-    }
-}
-
-impl Scheme {
-    /// `cases` is empty for a submission that was not run.
-    pub fn earned(&self, parts: &[Part], cases: &[CaseResult]) -> Earned {
-        let result = |part: &Part| PartResult {
-            name: part.name.clone(),
-            earned: self.paid(part, cases).unwrap_or(0.0),
-            points: part.points,
-        };
-        let results: Vec<PartResult> = parts.iter().map(result).collect();
-        let points = results.iter().fold(0.0, |sum, part| sum + part.earned);
-        let max_points: f64 = results.iter().map(|part| part.points).sum();
-        let games = winnings(&self.wins, &cases.iter().map(|case| case.game.as_ref()).collect::<Vec<_>>());
-        let are_alike =
-            parts.iter().all(|part| part.points == 1.0 && part.cases.len() == 1 && part.needs.is_empty())
-                && cases.iter().all(|case| case.score.is_none());
-        let share = games.won + (1.0 - games.at_stake) * points / max_points;
-        Earned {
-            share,
-            points,
-            max_points,
-            parts: if are_alike { Vec::new() } else { results },
-            wins: games.wins,
+            score: self.score.map(scaled),
+            computed: self.computed.map(scaled),
+            highest,
+            late_deduction: scaled(self.late_deduction),
+            decision: self.decision.as_ref().map(|decision| decision.on_scale(highest)),
         }
     }
 
-    /// `None` for a part whose needs are not met.
-    fn paid(&self, part: &Part, cases: &[CaseResult]) -> Option<f64> {
-        let credit = |&at: &usize| match cases.get(at).map(|case| case.verdict) {
-            Some(Verdict::Ac) => 1.0,
-            Some(Verdict::Pe) => self.pe_credit,
-            _ => 0.0,
-        };
-        let of_case = |at: &usize| match cases.get(*at).and_then(|case| case.score) {
-            Some(CaseScore::Points(points)) => points,
-            Some(CaseScore::Share(share)) => part.points * share,
-            None => part.points * credit(at),
-        };
-        let paid = match &part.inner {
-            Some((aggregation, inner)) => {
-                aggregation.of(&inner.iter().filter_map(|own| self.paid(own, cases)).collect::<Vec<_>>())
-            }
-            None => part.cases.iter().map(of_case).fold(part.points, f64::min),
-        };
-        part.needs.iter().all(|at| credit(at) > 0.0).then_some(paid.min(part.points))
-    }
-
-    /// The mark that counts, from what is left after lateness. Nothing is deducted from the teacher's own score.
-    pub fn final_score(&self, left: Option<f64>, teacher: Option<&Override>) -> Option<f64> {
-        let adjust = teacher.map_or(0.0, |own| own.adjust);
-        teacher
-            .and_then(|own| own.score)
-            .or(left)
-            .map(|score| rounded((score + adjust).clamp(0.0, self.max_score)))
+    fn share_given_by_teacher(&self) -> Option<f64> {
+        self.decision.as_ref().filter(|decision| decision.changes_the_mark())?;
+        self.score.map(|score| if self.highest > 0.0 { score / self.highest } else { 0.0 })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::problem::GameResult;
-    use Verdict::{Ac, Pe, Skip, Wa};
 
-    fn cases(verdicts: &[Verdict]) -> Vec<CaseResult> {
-        verdicts.iter().map(|&verdict| CaseResult { verdict, ..CaseResult::default() }).collect()
+    /// The total of problems `a`, `b` and so on, each with its points and its share.
+    fn total(problems: &[(f64, Option<f64>)], decision: Option<&Override>, late_percent: f64) -> Option<f64> {
+        let labels = ["a", "b", "c"].map(ProblemLabel::named);
+        let shares: Vec<ProblemShare> = problems
+            .iter()
+            .zip(&labels)
+            .map(|(&(points, share), label)| ProblemShare { label, points, share })
+            .collect();
+        let lateness = Lateness { percent: late_percent, ..Lateness::default() };
+        reckon(&Scheme::default(), &shares, decision, &lateness).total.score
     }
 
-    fn part(points: f64, cases: &[usize]) -> Part {
-        Part::of("", points, cases.to_vec())
-    }
-
-    #[test]
-    fn a_part_pays_for_its_worst_case() {
-        let scheme = Scheme { max_score: 10.0, pe_credit: 0.5, ..Scheme::default() };
-        let parts = [part(1.0, &[0]), part(2.0, &[1, 2])];
-        for (verdicts, score) in [
-            (&[Ac, Ac, Ac][..], 10.0),
-            (&[Ac, Ac, Pe], 6.67),
-            (&[Ac, Wa, Ac], 3.33),
-            (&[Pe, Skip, Skip], 1.67),
-            (&[], 0.0),
-        ] {
-            assert_eq!(
-                rounded(scheme.max_score * scheme.earned(&parts, &cases(verdicts)).share),
-                score,
-                "{verdicts:?}"
-            );
-        }
+    fn for_problem(label: &str, score: f64, out_of: f64) -> Override {
+        let decision = Override { score: Some(score), out_of: Some(out_of), ..Override::default() };
+        Override { problems: [(label.to_owned(), decision)].into(), ..Override::default() }
     }
 
     #[test]
-    fn wins_pay_their_share_and_an_opponent_who_was_never_met_takes_none() {
-        let wins =
-            [("random", 0.2), ("hunt", 0.3)].map(|(name, share)| WinShare { opponent: name.into(), share });
-        let scheme = Scheme { wins: wins.into(), ..Scheme::default() };
-        let mut played = cases(&[Ac, Ac]);
-        for (case, result) in played.iter_mut().zip([GameResult::Win, GameResult::Draw]) {
-            case.game = Some(Game { opponent: "random".into(), result });
-        }
-        assert_eq!(
-            rounded(scheme.max_score * scheme.earned(&[part(1.0, &[0]), part(1.0, &[1])], &played).share),
-            90.0
-        );
+    fn a_total_is_exact_and_waits_for_every_problem() {
+        assert_eq!(total(&[(1.0, Some(1.0)), (1.0, Some(1.0)), (1.0, Some(0.5))], None, 0.0), Some(83.33));
+        let one_unjudged = [(1.0, Some(1.0)), (1.0, None), (1.0, Some(1.0))];
+        assert_eq!(total(&one_unjudged, None, 0.0), None);
+        assert_eq!(total(&one_unjudged, Some(&for_problem("b", 33.33, 33.33)), 0.0), Some(100.0));
+    }
+
+    #[test]
+    fn a_score_for_one_problem_keeps_its_share_under_other_points() {
+        let full_marks_for_a = for_problem("a", 50.0, 50.0);
+        assert_eq!(total(&[(3.0, Some(0.0)), (1.0, Some(0.0))], Some(&full_marks_for_a), 0.0), Some(75.0));
     }
 
     #[test]
     fn an_adjustment_follows_any_score_and_keeps_the_mark_in_range() {
-        for (left, score, adjust, mark) in [
-            (Some(80.0), None, -2.5, Some(77.5)),
-            (Some(99.0), None, 5.0, Some(100.0)),
-            (Some(1.0), None, -5.0, Some(0.0)),
+        for (share, score, adjust, mark) in [
+            (Some(0.8), None, -2.5, Some(77.5)),
+            (Some(0.99), None, 5.0, Some(100.0)),
+            (Some(0.01), None, -5.0, Some(0.0)),
             (None, None, 5.0, None),
             (None, Some(40.0), 5.0, Some(45.0)),
         ] {
-            assert_eq!(
-                Scheme::default().final_score(left, Some(&Override { score, adjust, ..Override::default() })),
-                mark
-            );
+            let decision = Override { score, adjust, ..Override::default() };
+            assert_eq!(total(&[(1.0, share)], Some(&decision), 0.0), mark);
         }
     }
 
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn passing_one_more_case_never_lowers_a_mark_or_takes_it_past_the_maximum(
-            verdicts in prop::collection::vec(prop::sample::select(vec![Ac, Pe, Wa]), 5),
-            layout in prop::collection::vec((0.5..9.0, prop::collection::vec(0..5usize, 1..4)), 1..5),
-            mended in 0..5usize, pe_credit in 0.0..=1.0,
-        ) {
-            let scheme = Scheme { pe_credit, ..Scheme::default() };
-            let parts: Vec<Part> = layout.iter().map(|(points, cases)| part(*points, cases)).collect();
-            let mut results = cases(&verdicts);
-            let before = rounded(scheme.max_score * scheme.earned(&parts, &results).share);
-            results[mended].verdict = Ac;
-            prop_assert!((before..=100.0).contains(&rounded(scheme.max_score * scheme.earned(&parts, &results).share)));
-        }
+    #[test]
+    fn lateness_takes_nothing_from_the_teachers_own_score() {
+        let decision = Override { score: Some(40.0), ..Override::default() };
+        assert_eq!(total(&[(1.0, Some(0.8))], None, 50.0), Some(40.0));
+        assert_eq!(total(&[(1.0, Some(1.0))], Some(&decision), 50.0), Some(40.0));
     }
 }

@@ -174,12 +174,7 @@ impl Icpc {
         if groups.has_input_validator_arguments() {
             found.clear();
         }
-        let cannot_run =
-            |tool: &mut Arc<Tool>| tool.executable.program.is_python_2() || tool.build().is_err();
-        for tool in found.extract_if(.., cannot_run) {
-            caveats.push(format!("{} cannot run here, so it checks no input", tool.title));
-        }
-        is_present.then_some(ValidatorPrograms { tools: found, accepting: &[42] })
+        is_present.then_some(ValidatorPrograms { tools: found, accepting: &[42], are_optional: true })
     }
 
     fn judging(&self, validators: &[Arc<Tool>], arguments: Vec<String>) -> Result<Judging> {

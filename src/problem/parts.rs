@@ -39,6 +39,11 @@ pub trait Validator: Send + Sync {
     /// A broken rule is a `Flaw` inside the error.
     fn validate(&self, input: &[u8]) -> Result<Valid>;
 
+    /// What it leaves unchecked on this machine. Finding that out may build a program.
+    fn caveats(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Each boundary of the constraints, and whether the input reaches it.
     fn boundaries(&self, _input: &[u8]) -> Vec<(&str, bool)> {
         Vec::new()

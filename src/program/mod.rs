@@ -13,7 +13,7 @@ mod starts;
 mod survey;
 mod value;
 
-pub use candidates::{Candidate, Candidates, Hints, Unselected, candidates, the_one_program};
+pub use candidates::{Candidates, Hints, Unselected, candidates, the_one_program};
 pub use places::{OwnFiles, Place, recursive_call};
 pub use recipe::{ProjectCommands, Recipe, Streams, Submit};
 pub use starts::{MOST_CANDIDATES, Role};

@@ -4,17 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::text::split_extension;
 use crate::tree::NamedFile;
 
 /// The default is a whole program on standard input.
-#[derive(Clone, Default)]
+///
+/// It is serialised to tell whether it has changed, so a file stands there by its content.
+#[derive(Clone, Default, Serialize)]
 pub struct Recipe {
     pub submit: Submit,
     /// By their names in the program's folder.
+    #[serde(serialize_with = "by_content")]
     pub provided: Vec<NamedFile>,
+    #[serde(serialize_with = "by_content")]
     pub drivers: Vec<NamedFile>,
     /// The extension of the reference solution, whose driver is known to work.
     pub proven_extension: Option<String>,
@@ -28,7 +32,7 @@ pub struct Recipe {
 }
 
 /// The student's own build. It may be empty.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 pub struct ProjectCommands {
     pub build: Vec<String>,
     pub run: Vec<String>,
@@ -51,10 +55,15 @@ pub struct Driver {
 }
 
 /// The names that the teacher asked for.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
 pub struct Submit {
     patterns: Vec<String>,
+    #[serde(skip)]
     matcher: GlobSet,
+}
+
+fn by_content<S: Serializer>(files: &[NamedFile], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(files.iter().map(|file| (&file.name, file.content_hash())))
 }
 
 impl Recipe {

@@ -1,25 +1,11 @@
-//! JSON and CSV.
+//! CSV.
 
 use anyhow::Result;
-use serde::Serialize;
 
-use super::table::{mistake_names, win_rates};
-use crate::results::{Results, Row};
+use super::table::{all_mistake_names, win_rates};
+use crate::results::{Marked, MarkedRow};
 use crate::verdict::Verdict;
 use crate::{sheet, text};
-
-/// JSON escapes only some control characters. This escapes them all, since it may go to a terminal.
-pub fn json(value: &impl Serialize) -> Result<String> {
-    let mut json = serde_json::to_string_pretty(value)?;
-    let is_raw_control = |character: char| character.is_control() && character != '\n';
-    if json.contains(is_raw_control) {
-        let escaped =
-            |c: char| if is_raw_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-        json = json.chars().map(escaped).collect();
-    }
-    json.push('\n');
-    Ok(json)
-}
 
 /// Every cell is one line of plain text, which no spreadsheet takes for a formula.
 pub fn csv_of(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String> {
@@ -34,45 +20,62 @@ pub fn csv_of(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-type Column = (&'static str, fn(&Row) -> String);
+type Column = (&'static str, fn(&MarkedRow) -> String);
 
 /// New columns go at the end, for the scripts that count them.
 const COLUMNS: &[Column] = &[
-    ("id", |row| row.id.clone()),
-    ("name", |row| row.name.clone().unwrap_or_default()),
-    ("verdict", |row| row.verdict.to_string()),
-    ("score", |row| row.score.map(text::number).unwrap_or_default()),
-    ("max_score", |row| text::number(row.max_score)),
-    ("passed", |row| row.passed.to_string()),
-    ("total", |row| row.total.to_string()),
-    ("skipped", |row| row.cases.iter().filter(|case| case.verdict == Verdict::Skip).count().to_string()),
-    ("computed_score", |row| row.computed_score.map(text::number).unwrap_or_default()),
-    ("late", |row| if row.late { "yes" } else { "" }.to_owned()),
-    ("comment", |row| {
-        row.teacher.as_ref().map(|teacher| teacher.comment.replace('\n', " ")).unwrap_or_default()
-    }),
-    ("mistakes", mistake_names),
-    ("first_failure", |row| row.failure.as_ref().map(|failure| failure.case.clone()).unwrap_or_default()),
-    ("message", |row| row.message.clone()),
-    ("notes", |row| row.notes.join(". ")),
-    ("edition", |row| row.edition.clone().unwrap_or_default()),
-    ("wins", win_rates),
+    ("id", |row| row.id().to_owned()),
+    ("name", |row| row.facts.owner.shown_name().unwrap_or_default()),
+    ("verdict", |row| row.facts.verdict().to_string()),
+    ("score", |row| number_or_nothing(row.mark.score)),
+    ("max_score", |row| text::number(row.mark.highest)),
+    ("passed", |row| row.facts.count(Verdict::Ac).to_string()),
+    ("total", |row| row.facts.total().to_string()),
+    ("skipped", |row| row.facts.count(Verdict::Skip).to_string()),
+    ("computed_score", |row| number_or_nothing(row.mark.computed)),
+    ("late", |row| if row.lateness.is_late { "yes" } else { "" }.to_owned()),
+    ("comment", |row| row.mark.comment().replace('\n', " ")),
+    ("mistakes", |row| all_mistake_names(row.facts)),
+    ("first_failure", |row| first_failure(row).unwrap_or_default()),
+    ("message", |row| row.facts.message()),
+    ("notes", notes),
+    ("edition", |row| text::list(row.facts.problems.iter().flat_map(|result| &result.program.edition))),
+    ("wins", |row| win_rates(row.wins())),
     ("doubts", |row| row.doubts.iter().map(|doubt| doubt.kind.to_string()).collect::<Vec<_>>().join(" ")),
-    ("cause", |row| row.findings.first().map(|finding| finding.cause.clone()).unwrap_or_default()),
-    ("days_late", |row| row.days_late.to_string()),
-    ("late_deduction", |row| text::number(row.late_deduction)),
-    ("points_added", |row| text::number(row.adjustment().max(0.0))),
-    ("points_taken", |row| text::number((-row.adjustment()).max(0.0))),
+    ("cause", |row| row.facts.findings().next().map(|finding| finding.cause.clone()).unwrap_or_default()),
+    ("days_late", |row| row.lateness.days.unwrap_or(0).to_string()),
+    ("late_deduction", |row| text::number(row.mark.late_deduction)),
+    ("points_added", |row| text::number(row.mark.adjustment().max(0.0))),
+    ("points_taken", |row| text::number((-row.mark.adjustment()).max(0.0))),
 ];
 
-pub fn grades_csv(results: &Results) -> Result<String> {
-    let problems = || results.problems.iter().map(|part| &part.name);
-    let header = COLUMNS.iter().map(|(name, _)| (*name).to_owned()).chain(problems().cloned()).collect();
-    let cells = |row: &Row| {
-        let score = |name: &String| {
-            row.problem_named(name).and_then(|own| own.score).map(text::number).unwrap_or_default()
-        };
-        COLUMNS.iter().map(|(_, cell)| cell(row)).chain(problems().map(score)).collect()
-    };
-    csv_of([header].into_iter().chain(results.submissions.iter().map(cells)))
+pub fn grades_csv(marked: &Marked) -> Result<String> {
+    let problem_columns = marked.terms.columns();
+    let headings = COLUMNS.iter().map(|(heading, _)| heading).chain(&problem_columns);
+    let mut lines = vec![headings.map(|&heading| heading.to_owned()).collect()];
+    for row in &marked.rows {
+        let mut cells: Vec<String> = COLUMNS.iter().map(|(_, cell)| cell(row)).collect();
+        for name in &problem_columns {
+            cells.push(number_or_nothing(row.problem_named(name).and_then(|problem| problem.mark.score)));
+        }
+        lines.push(cells);
+    }
+    csv_of(lines)
+}
+
+fn number_or_nothing(score: Option<f64>) -> String {
+    score.map(text::number).unwrap_or_default()
+}
+
+fn first_failure(row: &MarkedRow) -> Option<String> {
+    let result = row.facts.deciding_problem()?;
+    Some(result.label.qualify(&result.explanation.failure.as_ref()?.case))
+}
+
+fn notes(row: &MarkedRow) -> String {
+    let mut notes = row.facts.notes.for_teacher.clone();
+    for result in &row.facts.problems {
+        notes.extend(result.notes.for_teacher.iter().map(|note| result.label.prefix(note)));
+    }
+    notes.join(". ")
 }

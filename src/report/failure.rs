@@ -8,66 +8,56 @@ use super::findings::findings_text;
 use super::style::{self, BAD, FAINT, GOOD, STRONG, heading, indented, paint};
 use super::table::{mistake_names, win_rates};
 use crate::compare::{Difference, SIDE_WIDTH};
-use crate::results::{Failure, Results, Row, Smallest};
+use crate::results::{Explanation, Failure, MarkedProblem, MarkedRow, ProblemResult, Smallest};
 use crate::text;
 use crate::verdict::Verdict;
 
 /// All that is known of one submission, hidden cases included. It is for the teacher.
-pub fn diagnosis_text(results: &Results, row: &Row) -> String {
-    if !row.problems.is_empty() {
-        let notes = row.notes.iter().map(|note| text::wrap(&format!("Note: {note}"), 0));
-        return results
-            .parts_of(row)
-            .map(|(_, results, own)| diagnosis_text(results, own))
-            .chain(notes)
-            .collect::<Vec<_>>()
-            .join("\n");
+pub fn diagnosis_text(row: &MarkedRow) -> String {
+    let mut sections: Vec<String> =
+        row.problems.iter().map(|problem| problem_diagnosis(row.id(), problem)).collect();
+    sections.extend(row.facts.notes.for_teacher.iter().map(|note| text::wrap(&format!("Note: {note}"), 0)));
+    sections.join("\n")
+}
+
+fn problem_diagnosis(id: &str, problem: &MarkedProblem) -> String {
+    let result = problem.facts;
+    let explanation = &result.explanation;
+    let title = paint(STRONG, text::one_line(id, 40) + &result.label.between(" on ", ""));
+    let passed = format!("{} of {} passed", result.count(Verdict::Ac), text::count(result.total, "case"));
+    let mut text = format!("{title}: {}, {passed}\n", style::verdict(result.verdict));
+    if !problem.earned.wins.is_empty() {
+        text += &format!("Wins: {}\n", win_rates(&problem.earned.wins));
     }
-    let problem = row.problem.as_ref().map(|name| format!(" on {name}")).unwrap_or_default();
-    let id = paint(STRONG, text::one_line(&row.id, 40) + &problem);
-    let mut text = format!(
-        "{id}: {}, {} of {} passed\n",
-        style::verdict(row.verdict),
-        row.passed,
-        text::count(row.total, "case")
-    );
-    if !row.wins.is_empty() {
-        text += &format!("Wins: {}\n", win_rates(row));
+    for note in &result.notes.for_teacher {
+        text += &text::wrap(&format!("Note: {note}"), 0);
     }
-    text.extend(row.notes.iter().map(|note| text::wrap(&format!("Note: {note}"), 0)));
-    text.extend(
-        row.doubts
-            .iter()
-            .map(|doubt| text::wrap(&format!("Doubt ({}): it {}", doubt.kind, doubt.message), 0)),
-    );
-    text += &match &row.failure {
-        Some(failure) => {
-            let has_nothing_else =
-                failure.difference.is_none() && failure.pictures.is_empty() && !failure.input.is_empty();
-            let input = if has_nothing_else {
-                format!("  Its input:\n{}\n", indented(&failure.input))
-            } else {
-                String::new()
-            };
-            heading(&format!("First failure: {}", text::one_line(&failure.case, 60)))
-                + &input
-                + &failure_text(failure)
-        }
-        None => unrun_text(row),
-    };
-    text += &findings_text(row, true);
-    text += &breaches_text(row);
-    text += &mistakes_text(results, row);
-    text.extend(row.smallest.iter().map(smallest_text));
+    for doubt in &problem.doubts {
+        text += &text::wrap(&format!("Doubt ({}): it {}", doubt.kind, doubt.message), 0);
+    }
+    text += &explanation.failure.as_ref().map_or_else(|| unrun_text(result), first_failure_text);
+    text += &findings_text(&explanation.findings, true);
+    text += &breaches_text(&result.breaches);
+    text += &mistakes_text(explanation);
+    text.extend(explanation.smallest.iter().map(smallest_text));
     text
 }
 
+fn first_failure_text(failure: &Failure) -> String {
+    let mut text = heading(&format!("First failure: {}", text::one_line(&failure.case, 60)));
+    let has_nothing_else_to_show = failure.difference.is_none() && failure.pictures.is_empty();
+    if has_nothing_else_to_show && !failure.input.is_empty() {
+        text += &format!("  Its input:\n{}\n", indented(&failure.input));
+    }
+    text + &failure_text(failure)
+}
+
 /// Why a submission was not run.
-pub(super) fn unrun_text(row: &Row) -> String {
-    match row.verdict {
+pub(super) fn unrun_text(result: &ProblemResult) -> String {
+    match result.verdict {
         Verdict::Ac => String::new(),
-        Verdict::Ce => heading("The compiler said:") + &indented(&row.compiler_message),
-        _ => format!("\n{}", text::wrap(&row.message, 0)),
+        Verdict::Ce => heading("The compiler said:") + &indented(&result.program.compiler_message),
+        _ => format!("\n{}", text::wrap(&result.message, 0)),
     }
 }
 
@@ -94,29 +84,29 @@ pub(super) fn failure_text(failure: &Failure) -> String {
     text
 }
 
-pub(super) fn mistakes_text(results: &Results, row: &Row) -> String {
+pub(super) fn mistakes_text(explanation: &Explanation) -> String {
     let mut text = String::new();
-    if row.nondeterministic {
+    if explanation.is_nondeterministic {
         text += &heading("The program is not deterministic");
         text += &text::wrap(
             "The same input gave different results. Look for variables that are read before they are set.",
             2,
         );
     }
-    if !row.mistakes.is_empty() {
-        let title = if row.alternatives.is_empty() { "Mistake" } else { "The cases fit each of" };
+    if !explanation.mistakes.is_empty() {
+        let title = if explanation.alternatives.is_empty() { "Mistake" } else { "The cases fit each of" };
         text += &format!(
             "\n{}\n",
-            paint(STRONG, text::wrap(&format!("{title}: {}", mistake_names(row)), 0).trim_end())
+            paint(STRONG, text::wrap(&format!("{title}: {}", mistake_names(explanation)), 0).trim_end())
         );
-        let advice = row
+        let advice = explanation
             .mistakes
             .iter()
-            .filter_map(|name| results.advice.get(name))
+            .filter_map(|name| explanation.advice.get(name))
             .filter(|advice| !advice.is_empty());
         text.extend(advice.map(|advice| text::wrap(&text::printable(advice), 2)));
     }
-    text.extend(row.written_for.iter().map(|edition| {
+    text.extend(explanation.written_for.iter().map(|edition| {
         text::wrap(&format!("The program is written for {edition}, another edition of the problem."), 2)
     }));
     text

@@ -3,205 +3,184 @@
 use super::breaches::{breach_text, breaches_text};
 use super::failure::{failure_on, mistakes_text, smallest_text, unrun_text};
 use super::findings::findings_text;
+use super::mark_sentences::MarkSentences;
 use super::style::{self, heading, indented};
-use super::table::{mistake_names, win_rates};
-use crate::results::{DoubtKind, Failure, Results, Row, Smallest};
+use super::table::all_mistake_names;
+use crate::marks::{CaseResult, Earned, Mark};
+use crate::results::{DoubtKind, Failure, MarkedProblem, MarkedRow, Notes, ProblemResult, Smallest, Terms};
 use crate::text;
 use crate::verdict::Verdict;
 
-pub fn feedback(results: &Results, row: &Row) -> String {
-    let name = row.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-    let problem = results.problem.as_ref().map(|problem| format!(" on {problem}")).unwrap_or_default();
-    let mut text = format!("{}\n\n", text::one_line(format!("Feedback{problem} for {}{name}", row.id), 200));
-    let reveals = results.reveal;
-    text += &account(results, row, reveals);
-    for (name, results, own) in results.parts_of(row) {
-        text +=
-            &format!("\n{name}\n{}\n{}", "=".repeat(name.chars().count()), account(results, own, reveals));
+pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
+    let name = row.facts.owner.shown_name().map(|name| format!(" ({name})")).unwrap_or_default();
+    let assignment = terms.title.name.as_ref().map(|title| format!(" on {title}")).unwrap_or_default();
+    let mut text = text::one_line(format!("Feedback{assignment} for {}{name}", row.id()), 200) + "\n\n";
+    text += &MarkSentences::of_row(row).paragraph();
+    text += &comment_text(&row.mark);
+    if row.facts.verdict() != Verdict::Je {
+        text += &notes_text(&row.facts.notes);
+    }
+    for problem in &row.problems {
+        if let Some(name) = problem.terms.label.name_in_lab() {
+            text += &format!("\n{name}\n{}\n", "=".repeat(name.chars().count()));
+            text += &MarkSentences::of_problem(problem).paragraph();
+            text += &comment_text(&problem.mark);
+        }
+        // The cause of a JE is the teacher's to see, and may quote a checker or a hidden case.
+        if problem.facts.verdict != Verdict::Je {
+            text += &account(problem, terms.reveal || row.facts.is_revealed);
+        }
     }
     style::plain(&text)
 }
 
-/// The mark and how it came about. For a lab, each problem has one of its own after this.
-fn account(results: &Results, row: &Row, reveals: bool) -> String {
-    let mut text = text::wrap(&mark_sentences(row), 0);
-    text.extend(teachers_comment(row).map(|comment| heading("From your teacher") + &text::wrap(&comment, 2)));
-    if row.verdict == Verdict::Je {
-        // The cause is the teacher's to see, and may quote a checker or a hidden case.
-        return text;
+/// One paragraph, for a gradebook's comments column.
+pub fn short_feedback(row: &MarkedRow) -> String {
+    let facts = row.facts;
+    let mut sentences = vec![MarkSentences::of_row(row).text()];
+    for problem in &row.problems {
+        let Some(name) = problem.terms.label.name_in_lab() else { continue };
+        let score = problem.mark.score.map_or("none yet".to_owned(), text::number);
+        sentences.push(format!("{name}: {score} of {}.", text::number(problem.mark.highest)));
+        sentences.push(text::printable(problem.mark.comment()));
     }
-    text.extend(row.student_notes.iter().map(|note| text::wrap(&format!("Note: the grader {note}"), 0)));
-    if !row.problems.is_empty() {
-        return text;
+    let mistakes = all_mistake_names(facts);
+    match facts.verdict() {
+        Verdict::Ac | Verdict::Je => {}
+        verdict if mistakes.is_empty() => sentences.push(format!("First failure: {}.", verdict.meaning())),
+        _ => sentences.push(format!("Mistake: {mistakes}.")),
     }
-    if !row.parts.is_empty() {
-        text +=
-            &heading(&format!("Points: {} of {}", text::number(row.points), text::number(row.max_points)));
-        text.extend(row.parts.iter().map(|part| {
-            format!("  {}: {} of {}\n", part.name, text::number(part.earned), text::number(part.points))
-        }));
+    for explanation in facts.problems.iter().map(|result| &result.explanation) {
+        sentences
+            .extend(explanation.mistakes.iter().filter_map(|name| explanation.advice.get(name).cloned()));
     }
-    text += &failed_cases(row);
-    if row.doubts.iter().any(|doubt| doubt.kind == DoubtKind::ExitCode) {
+    if let Some(finding) = facts.findings().next() {
+        sentences.push(format!(
+            "{}:{}: {}",
+            text::one_line(&finding.file, 80),
+            finding.line,
+            finding.message
+        ));
+    }
+    if let Some(breach) = facts.breaches().next() {
+        sentences.push(format!("A rule is broken: {}.", breach_text(breach)));
+    }
+    sentences.push(text::printable(row.mark.comment()));
+    sentences.retain(|sentence| !sentence.is_empty());
+    sentences.join(" ")
+}
+
+/// How the mark for one problem came about.
+fn account(problem: &MarkedProblem, reveals: bool) -> String {
+    let result = problem.facts;
+    let mut text = notes_text(&result.notes);
+    text += &points_text(&problem.earned);
+    text += &failed_cases(result);
+    if result.doubts.iter().any(|doubt| doubt.kind == DoubtKind::ExitCode) {
         text += &text::wrap(
             "On some of these the output was right, and only the exit code was not. End with `return 0`, and with no uncaught error.",
             2,
         );
     }
-    text += &findings_text(row, reveals);
-    text += &breaches_text(row);
-    text += &mistakes_text(results, row);
-    text + &input_to_try(results, row, reveals)
+    text += &findings_text(&result.explanation.findings, reveals);
+    text += &breaches_text(&result.breaches);
+    text += &mistakes_text(&result.explanation);
+    text + &input_to_try(problem, reveals)
 }
 
-/// A shrunk or public input with what went wrong on it, or why nothing was run.
-fn input_to_try(results: &Results, row: &Row, reveals: bool) -> String {
-    let as_told = |failure: &Failure| Failure {
-        message: failure.for_student.as_ref().unwrap_or(&failure.message).clone(),
-        ..failure.clone()
-    };
-    match (row.smallest.as_ref().filter(|smallest| smallest.shareable || reveals), &row.failure) {
-        (Some(smallest), _) => {
-            let told = smallest_text(&Smallest { failure: as_told(&smallest.failure), ..smallest.clone() });
-            if results.interactive || smallest.expected.is_empty() || smallest.failure.difference.is_none() {
-                return told;
-            }
-            told + &heading("Its right output") + &indented(&text::excerpt(&smallest.expected, 40, 2000))
-        }
-        (None, Some(failure)) if failure.public || reveals => {
-            let kind = if failure.public { "public " } else { "" };
-            heading(&format!("The {kind}case {}", failure.case))
-                + &failure_on(&failure.input, &as_told(failure))
-        }
-        (None, Some(_)) => String::new(),
-        (None, None) => unrun_text(row),
+fn comment_text(mark: &Mark) -> String {
+    match mark.comment() {
+        "" => String::new(),
+        comment => heading("From your teacher") + &text::wrap(&text::printable(comment), 2),
     }
 }
 
-/// One paragraph, for a gradebook's comments column.
-pub fn short_feedback(results: &Results, row: &Row) -> String {
-    let advice = row.mistakes.iter().filter_map(|name| results.advice.get(name).cloned());
-    let cause = match mistake_names(row) {
-        _ if row.verdict == Verdict::Ac || row.verdict == Verdict::Je => None,
-        names if names.is_empty() => Some(format!("First failure: {}.", row.verdict.meaning())),
-        names => Some(format!("Mistake: {names}.")),
-    };
-    let share = |(name, _, own): (&str, &Results, &Row)| {
-        let comment = teachers_comment(own).map(|comment| format!(" {comment}")).unwrap_or_default();
-        format!(
-            "{name}: {} of {}.{comment}",
-            own.score.map_or("none yet".to_owned(), text::number),
-            text::number(own.max_score)
-        )
-    };
-    [mark_sentences(row)]
-        .into_iter()
-        .chain(results.parts_of(row).map(share))
-        .chain(cause)
-        .chain(advice)
-        .chain(
-            row.findings
-                .first()
-                .map(|own| format!("{}:{}: {}", text::one_line(&own.file, 80), own.line, own.message)),
-        )
-        .chain(row.breaches.first().map(|breach| format!("A rule is broken: {}.", breach_text(breach))))
-        .chain(teachers_comment(row))
-        .collect::<Vec<_>>()
-        .join(" ")
+fn notes_text(notes: &Notes) -> String {
+    notes.for_student.iter().map(|note| text::wrap(&format!("Note: the grader {note}"), 0)).collect()
 }
 
-const OPENING: &str = "Mark: ";
-
-fn teachers_comment(row: &Row) -> Option<String> {
-    row.teacher
-        .as_ref()
-        .map(|teacher| text::printable(&teacher.comment))
-        .filter(|comment| !comment.is_empty())
-}
-
-fn mark_sentences(row: &Row) -> String {
-    let Some(score) = row.score else {
-        return format!(
-            "{OPENING}none yet. Your teacher needs to look at this submission; it does not count as a zero."
-        );
-    };
-    let origin = Some(reckoning(row))
-        .filter(|steps| !steps.is_empty())
-        .map_or(String::new(), |steps| format!(", {steps}"));
-    let mut text = format!("{OPENING}{} of {}{origin}.", text::number(score), text::number(row.max_score));
-    if row.verdict != Verdict::Je {
-        text += &format!(" Passed {} of {}.", row.passed, text::count(row.total, "case"));
+/// Empty where all the cases count alike.
+fn points_text(earned: &Earned) -> String {
+    if earned.parts.is_empty() {
+        return String::new();
     }
-    if !row.wins.is_empty() {
-        text += &format!(" Wins: {}.", win_rates(row));
+    let mut text =
+        heading(&format!("Points: {} of {}", text::number(earned.points), text::number(earned.max_points)));
+    for part in &earned.parts {
+        text += &format!("  {}: {} of {}\n", part.name, text::number(part.earned), text::number(part.points));
     }
     text
 }
 
-/// How the computed mark became the one that counts. Empty if it is the same.
-fn reckoning(row: &Row) -> String {
-    let days = if row.days_late > 0 {
-        format!(" of {}", text::count(row.days_late as usize, "day"))
-    } else {
-        String::new()
-    };
-    let adjustment = row.adjustment();
-    let steps = [
-        row.teacher.as_ref().and_then(|own| own.score).map(|_| "set by your teacher".to_owned()),
-        row.problems
-            .iter()
-            .any(|own| own.score != own.computed_score)
-            .then(|| "with your teacher's own marks".to_owned()),
-        (row.late_deduction > 0.0).then(|| {
-            format!("after the penalty for lateness{days}, which took {}", text::number(row.late_deduction))
-        }),
-        (adjustment != 0.0).then(|| {
-            format!(
-                "with {} {} by your teacher",
-                text::number(adjustment.abs()),
-                if adjustment > 0.0 { "added" } else { "taken" }
-            )
-        }),
-    ];
-    match (steps.into_iter().flatten().collect::<Vec<_>>().join(", "), row.computed_score) {
-        (steps, Some(computed)) if !steps.is_empty() => {
-            format!("{steps} (the cases gave {})", text::number(computed))
+/// A shrunk or public input with what went wrong on it, or why nothing was run.
+fn input_to_try(problem: &MarkedProblem, reveals: bool) -> String {
+    let explanation = &problem.facts.explanation;
+    if let Some(smallest) = explanation.smallest.as_ref().filter(|smallest| smallest.shareable || reveals) {
+        let mut text =
+            smallest_text(&Smallest { failure: as_told_to_student(&smallest.failure), ..smallest.clone() });
+        if !problem.terms.is_interactive
+            && !smallest.expected.is_empty()
+            && smallest.failure.difference.is_some()
+        {
+            text += &heading("Its right output");
+            text += &indented(&text::excerpt(&smallest.expected, 40, 2000));
         }
-        (steps, _) => steps,
+        return text;
+    }
+    match &explanation.failure {
+        Some(failure) if failure.public || reveals => {
+            let kind = if failure.public { "public " } else { "" };
+            heading(&format!("The {kind}case {}", failure.case))
+                + &failure_on(&failure.input, &as_told_to_student(failure))
+        }
+        Some(_) => String::new(),
+        None => unrun_text(problem.facts),
     }
 }
 
-fn failed_cases(row: &Row) -> String {
-    let mut failed: Vec<_> = row.cases.iter().filter(|case| case.verdict != Verdict::Ac).collect();
+fn as_told_to_student(failure: &Failure) -> Failure {
+    Failure { message: failure.for_student.as_ref().unwrap_or(&failure.message).clone(), ..failure.clone() }
+}
+
+fn failed_cases(result: &ProblemResult) -> String {
+    let mut failed: Vec<&CaseResult> =
+        result.cases.iter().filter(|case| case.verdict != Verdict::Ac).collect();
+    if failed.is_empty() {
+        return String::new();
+    }
     failed.sort_by_key(|case| case.verdict);
-    let group = |cases: &[&crate::marks::CaseResult]| {
-        let reason = if cases[0].verdict == Verdict::Skip {
+    let mut text = heading("What failed");
+    for cases in failed.chunk_by(|one, other| one.verdict == other.verdict) {
+        let verdict = cases[0].verdict;
+        let reason = if verdict == Verdict::Skip {
             ", since the program ran out of time on the five smallest"
         } else {
             ""
         };
         let names = text::list(cases.iter().map(|case| text::one_line(&case.name, 60)));
-        text::wrap(&format!("{}{reason} ({}): {names}", cases[0].verdict.meaning(), cases.len()), 2)
-    };
-    let groups: String = failed.chunk_by(|a, b| a.verdict == b.verdict).map(group).collect();
-    if groups.is_empty() { groups } else { heading("What failed") + &groups }
+        text += &text::wrap(&format!("{}{reason} ({}): {names}", verdict.meaning(), cases.len()), 2);
+    }
+    text
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::marks::Override;
+    use crate::results::Marked;
     use crate::results::examples::graded;
 
     #[test]
     fn the_feedback_says_how_the_mark_came_about_and_never_why_there_is_none() {
         let mut results = graded(&["s01 AC WA", "s02 AC WA", "s03 JE AC"]);
-        (results.settings.scheme.late_penalty, results.submissions[0].late) = (10.0, true);
-        results.submissions[2].message = "the checker quoted a hidden case".to_owned();
-        let teacher =
+        results.terms.scheme.late_penalty = 10.0;
+        results.rows[0].arrival.is_flagged_late = true;
+        results.rows[2].problems[0].message = "the checker quoted a hidden case".to_owned();
+        let decision =
             Override { score: Some(75.0), comment: "One slip.\u{1b}[2J".into(), ..Override::default() };
-        results.mark([("s02".to_owned(), teacher)].into());
-        let texts: Vec<String> = results.submissions.iter().map(|row| feedback(&results, row)).collect();
+        results.overrides.insert("s02".to_owned(), decision);
+        let marked = Marked::without_doubts(&results);
+        let texts: Vec<String> = marked.rows.iter().map(|row| feedback(marked.terms, row)).collect();
         insta::assert_snapshot!("feedback", texts.join("---\n"));
     }
 }

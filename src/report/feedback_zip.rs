@@ -1,17 +1,15 @@
 //! The feedback as one zip, named as Moodle's or Canvas's bulk upload wants it.
 
 use std::io::{Cursor, Write};
-use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
 use super::feedback::feedback;
-use crate::results::{Results, Row};
-use crate::submission::{Layout, Numbering, looks_like_a_person};
+use crate::results::{Marked, MarkedRow};
+use crate::submission::{Layout, Numbering, Owner, looks_like_a_person};
 use crate::text;
-use crate::verdict::Verdict;
 
-const NAME: &str = "feedback.txt";
+pub const FEEDBACK_NAME: &str = "feedback.txt";
 
 pub struct FeedbackZip {
     pub bytes: Vec<u8>,
@@ -19,8 +17,8 @@ pub struct FeedbackZip {
     pub warnings: Vec<String>,
 }
 
-pub fn feedback_zip(results: &Results) -> Result<FeedbackZip> {
-    let origins = || results.submissions.iter().flat_map(|row| &row.origin);
+pub fn feedback_zip(marked: &Marked) -> Result<FeedbackZip> {
+    let origins = || marked.rows.iter().map(|row| &row.facts.owner.origin);
     let has = |layout| origins().any(|origin| origin.layout == layout);
     let knows_participants =
         origins().flat_map(|own| &own.members).any(|own| own.numbered_by == Some(Numbering::Moodle));
@@ -43,19 +41,16 @@ pub fn feedback_zip(results: &Results) -> Result<FeedbackZip> {
     }
     let (mut entries, mut left_out) = (Vec::new(), Vec::new());
     // The sheet may keep a mark for a no-show, which "0 of 100" would contradict.
-    let is_no_show = |row: &Row| {
-        row.verdict == Verdict::Ns
-            && row.teacher.is_none()
-            && row.origin.as_ref().is_none_or(|own| own.layout == Layout::Plain)
-    };
-    for row in results.submissions.iter().filter(|row| !is_no_show(row)) {
-        let text = feedback(results, row);
+    let has_nothing_to_be_told = |row: &MarkedRow| row.facts.is_no_show() && row.mark.decision.is_none();
+    for row in marked.rows.iter().filter(|row| !has_nothing_to_be_told(row)) {
+        let text = feedback(marked.terms, row);
+        let owner = &row.facts.owner;
         let own = if has(Layout::Moodle) {
-            for_moodle(row, knows_participants, &text)
+            for_moodle(owner, knows_participants, &text)
         } else {
-            for_canvas(row, &text)?
+            for_canvas(owner, &text)?
         };
-        left_out.extend(own.is_empty().then(|| text::one_line(&row.id, 40)));
+        left_out.extend(own.is_empty().then(|| text::one_line(row.id(), 40)));
         entries.extend(own);
     }
     ensure!(!entries.is_empty(), "no submission has a number under which its platform would take feedback");
@@ -68,40 +63,33 @@ pub fn feedback_zip(results: &Results) -> Result<FeedbackZip> {
     Ok(FeedbackZip { bytes: zipped(&entries)?, files: entries.len(), warnings })
 }
 
-/// Whether writing there would lose anything but an earlier zip of feedback.
-pub fn holds_something_else(path: &Path) -> bool {
-    let archive = std::fs::File::open(path).ok().and_then(|file| zip::ZipArchive::new(file).ok());
-    let is_ours =
-        archive.is_some_and(|own| own.file_names().all(|name| name.is_ok_and(|name| name.ends_with(NAME))));
-    path.exists() && !is_ours
-}
-
 /// A folder for each participant. The number in a team's own folder is nobody's.
-fn for_moodle(row: &Row, knows_participants: bool, text: &str) -> Vec<(String, Vec<u8>)> {
-    let Some(origin) = &row.origin else { return Vec::new() };
+fn for_moodle(owner: &Owner, knows_participants: bool, text: &str) -> Vec<(String, Vec<u8>)> {
+    let origin = &owner.origin;
     let participants = origin.members.iter().filter(|own| own.numbered_by == Some(Numbering::Moodle));
     let mut owners: Vec<(&str, &str)> = participants.map(|own| (own.name.as_str(), own.id())).collect();
     if !knows_participants && origin.layout == Layout::Moodle {
-        owners.push((origin.name.as_deref().unwrap_or_default(), &row.id));
+        owners.push((origin.name.as_deref().unwrap_or_default(), &owner.id));
     }
-    let entry =
-        |(name, number)| (format!("{}_{number}_assignsubmission_file/{NAME}", label(name, " ")), text.into());
+    let entry = |(name, number)| {
+        (format!("{}_{number}_assignsubmission_file/{FEEDBACK_NAME}", label(name, " ")), text.into())
+    };
     owners.into_iter().map(entry).collect()
 }
 
 /// Canvas shows the file under the name of the student's own upload.
-fn for_canvas(row: &Row, text: &str) -> Result<Vec<(String, Vec<u8>)>> {
-    let named = row.origin.as_ref().and_then(|own| own.name.as_ref().zip(own.upload.as_ref()));
+fn for_canvas(owner: &Owner, text: &str) -> Result<Vec<(String, Vec<u8>)>> {
+    let named = owner.origin.name.as_ref().zip(owner.origin.upload.as_ref());
     let Some((name, (number, file))) = named else { return Ok(Vec::new()) };
     let content = match text::split_extension(file).1.as_str() {
-        "zip" => zipped(&[(NAME.to_owned(), text.into())])?,
+        "zip" => zipped(&[(FEEDBACK_NAME.to_owned(), text.into())])?,
         _ => format!(
             "This is your feedback, in plain text. Canvas calls it {}, after your upload.\n\n{text}",
             text::one_line(file, 80)
         )
         .into(),
     };
-    Ok(vec![(format!("{}_{}_{number}_{NAME}", label(name, ""), row.id), content)])
+    Ok(vec![(format!("{}_{}_{number}_{FEEDBACK_NAME}", label(name, ""), owner.id), content)])
 }
 
 /// Both platforms split a name at underscores, and look for numbers among the pieces.

@@ -7,7 +7,7 @@ use super::wording::exception_text;
 use crate::explain::{self, Defect};
 use crate::languages::CompilerWarning;
 use crate::program::Program;
-use crate::results::{Finding, FindingKind, Results, Row};
+use crate::results::{Finding, FindingKind, Results};
 use crate::text;
 
 /// `None` unless its line is one of the student's.
@@ -158,14 +158,14 @@ fn warning_words(telling: CompilerWarning) -> (&'static str, &'static str) {
 }
 
 /// What a tool said of a hidden case is shown only if `reveals`.
-pub fn findings_text(row: &Row, reveals: bool) -> String {
+pub fn findings_text(findings: &[Finding], reveals: bool) -> String {
     let of_one = |own: &Finding| {
         let place = paint(STRONG, text::one_line(format!("{}:{}", own.file, own.line), 120));
         let detail = Some(&own.detail).filter(|detail| !detail.is_empty() && (own.public || reveals));
         format!("  {place}\n{}{}", indented(&own.source), text::wrap(&own.message, 2))
             + &detail.map(|detail| text::wrap(&format!("({detail})"), 2)).unwrap_or_default()
     };
-    match row.findings.iter().map(of_one).collect::<Vec<_>>() {
+    match findings.iter().map(of_one).collect::<Vec<_>>() {
         all if all.is_empty() => String::new(),
         all => heading("Where it went wrong") + &all.join("\n"),
     }
@@ -174,14 +174,9 @@ pub fn findings_text(row: &Row, reveals: bool) -> String {
 /// The class by each failing program's likeliest cause, the commonest first.
 pub fn causes_text(results: &Results) -> String {
     let mut groups: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for row in &results.submissions {
-        for finding in row
-            .problems
-            .iter()
-            .chain(row.problems.is_empty().then_some(row))
-            .flat_map(|own| own.findings.first())
-        {
-            groups.entry(&finding.cause).or_default().push(text::one_line(&row.id, 40));
+    for row in &results.rows {
+        for finding in row.problems.iter().filter_map(|result| result.explanation.findings.first()) {
+            groups.entry(&finding.cause).or_default().push(text::one_line(&row.owner.id, 40));
         }
     }
     let mut groups: Vec<_> = groups.into_iter().collect();

@@ -1,51 +1,38 @@
-//! Puts facts into words: the results, a table, JSON, CSV, HTML, feedback and gradebooks. Nothing here
-//! runs a program.
+//! Words and pictures: a table, CSV, the page, feedback and gradebooks.
+//!
+//! Everything here is a function from marked results or typed facts to text. It can change no verdict and
+//! write no file. Start with `feedback.rs`.
 
-mod amend;
 mod audit;
 mod board;
 mod breaches;
-mod class_doubts;
 mod data;
-mod declared;
-mod disputes;
-mod doubts;
 mod failure;
 mod feedback;
 mod feedback_zip;
 mod findings;
-mod folder;
 mod gradebook;
 mod gradescope;
-mod history;
 mod html;
-mod inheritance;
-mod ledger;
+mod mark_sentences;
 mod mutants;
-mod remarks;
-mod rows;
-mod sources;
 pub mod style;
 mod table;
+mod warnings;
 mod whole_case;
 mod wording;
 
-pub use amend::Amendment;
 pub use audit::{audit_csv, audit_text, audit_warnings};
-pub use class_doubts::mark;
-pub use data::{csv_of, grades_csv, json};
-pub use declared::declared;
+pub use data::{csv_of, grades_csv};
 pub use failure::{diagnosis_text, difference_text, smallest_text};
-pub use feedback_zip::{feedback_zip, holds_something_else};
+pub use feedback::feedback;
+pub use feedback_zip::{FEEDBACK_NAME, feedback_zip};
 pub use findings::finding_in_words;
-pub use folder::{Edits, RESULTS, ReportFolder};
 pub use gradebook::Gradebook;
 pub use gradescope::gradescope;
-pub use inheritance::Inheritance;
+pub use html::page;
 pub use mutants::mutant_audit;
-pub use remarks::{changed_marks, edited_scores, roster_warnings, warnings};
-pub use rows::{Replay, add_rows, smallest, standing_text};
-pub use sources::{SourcesFolder, StudentSources};
 pub use table::{columns, marks_table};
+pub use warnings::warnings;
 pub use whole_case::WholeCase;
-pub use wording::{note_text, why_unselected};
+pub use wording::{cause_text, choice_text, concession_text, note_text, standing_text, why_unselected};

@@ -5,7 +5,8 @@ use unicode_width::UnicodeWidthStr;
 use super::breaches::breach_text;
 use super::findings::causes_text;
 use super::style::{self, STRONG, paint};
-use crate::results::{FindingKind, Results, Row};
+use crate::marks::Wins;
+use crate::results::{Explanation, FindingKind, Marked, MarkedRow, ProblemResult, Row};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -25,108 +26,122 @@ pub fn columns(rows: &[Vec<String>], numeric: &[usize]) -> String {
     rows.iter().enumerate().map(line).collect()
 }
 
-pub fn marks_table(results: &Results) -> String {
-    let rows = &results.submissions;
-    let heading = |name: &str, is_used: fn(&Row) -> bool| {
-        if rows.iter().any(is_used) { name.to_owned() } else { String::new() }
-    };
-    let problems = || results.problems.iter().map(|part| &part.name);
-    let mut cells = vec![vec![
-        "id".to_owned(),
-        heading("name", |row| row.name.is_some()),
-        "verdict".to_owned(),
-        "passed".to_owned(),
-        "score".to_owned(),
-        heading("wins", |row| !row.wins.is_empty()),
-        heading("what went wrong", |row| !brief(row).is_empty()),
-    ]];
-    cells.extend(rows.iter().map(|row| {
-        vec![
-            text::one_line(&row.id, 40),
-            text::one_line(row.name.as_deref().unwrap_or_default(), 28),
-            style::verdict(row.verdict),
-            format!("{}/{}", row.passed, row.total),
-            row.score.map_or("-".to_owned(), text::number),
-            win_rates(row),
-            brief(row),
-        ]
-    }));
-    cells[0].splice(4..4, problems().map(|name| text::one_line(name, 20)));
-    for (line, row) in cells[1..].iter_mut().zip(rows) {
-        let score = |name: &String| {
-            row.problem_named(name).and_then(|own| own.score).map_or("-".to_owned(), text::number)
-        };
-        line.splice(4..4, problems().map(score));
+pub fn marks_table(marked: &Marked) -> String {
+    let problem_columns = marked.terms.columns();
+    let mut lines: Vec<Vec<String>> = marked.rows.iter().map(|row| cells(row, &problem_columns)).collect();
+    let mut headings = ["id", "name", "verdict", "passed"].map(str::to_owned).to_vec();
+    headings.extend(problem_columns.iter().map(|name| text::one_line(name, 20)));
+    headings.extend(["score", "wins", "what went wrong"].map(str::to_owned));
+    // A column that says nothing is left out.
+    for (column, heading) in headings.iter_mut().enumerate() {
+        if lines.iter().all(|line| line[column].is_empty()) {
+            heading.clear();
+        }
     }
-    let scores: Vec<f64> = rows.iter().filter_map(|row| row.score).collect();
-    let accepted = rows.iter().filter(|row| row.verdict == Verdict::Ac).count();
-    let mean = scores.iter().sum::<f64>() / scores.len().max(1) as f64;
-    format!(
-        "{}\n{}, {accepted} fully right; mean {} of {}\n{}",
-        columns(&cells, &(3..=4 + problems().count()).collect::<Vec<_>>()),
-        text::count(rows.len(), "submission"),
-        if scores.is_empty() { "-".to_owned() } else { text::number(mean) },
-        text::number(results.settings.scheme.max_score),
-        causes_text(results)
-    )
+    lines.insert(0, headings);
+    let numeric: Vec<usize> = (3..=4 + problem_columns.len()).collect();
+    format!("{}\n{}\n{}", columns(&lines, &numeric), summary(marked), causes_text(marked.results))
 }
 
-pub(super) fn win_rates(row: &Row) -> String {
-    text::list(row.wins.iter().map(|wins| format!("{} {:.0}%", wins.opponent, 100.0 * wins.rate)))
+fn cells(row: &MarkedRow, problem_columns: &[&str]) -> Vec<String> {
+    let number_or_dash = |score: Option<f64>| score.map_or("-".to_owned(), text::number);
+    let mut cells = vec![
+        text::one_line(row.id(), 40),
+        text::one_line(row.facts.owner.shown_name().unwrap_or_default(), 28),
+        style::verdict(row.facts.verdict()),
+        format!("{}/{}", row.facts.count(Verdict::Ac), row.facts.total()),
+    ];
+    for name in problem_columns {
+        cells.push(number_or_dash(row.problem_named(name).and_then(|problem| problem.mark.score)));
+    }
+    cells.extend([number_or_dash(row.mark.score), win_rates(row.wins()), brief(row)]);
+    cells
+}
+
+fn summary(marked: &Marked) -> String {
+    let scores: Vec<f64> = marked.rows.iter().filter_map(|row| row.mark.score).collect();
+    let mean = match scores.len() {
+        0 => "-".to_owned(),
+        count => text::number(scores.iter().sum::<f64>() / count as f64),
+    };
+    let accepted = marked.rows.iter().filter(|row| row.facts.verdict() == Verdict::Ac).count();
+    let count = text::count(marked.rows.len(), "submission");
+    format!("{count}, {accepted} fully right; mean {mean} of {}", text::number(marked.terms.scheme.max_score))
+}
+
+pub(super) fn win_rates<'a>(wins: impl IntoIterator<Item = &'a Wins>) -> String {
+    text::list(wins.into_iter().map(|wins| format!("{} {:.0}%", wins.opponent, 100.0 * wins.rate)))
 }
 
 /// "a + b", or "a or b" where the cases cannot tell.
-pub(super) fn mistake_names(row: &Row) -> String {
-    match &row.alternatives[..] {
-        [] => row.mistakes.join(" + "),
+pub(super) fn mistake_names(explanation: &Explanation) -> String {
+    match &explanation.alternatives[..] {
+        [] => explanation.mistakes.join(" + "),
         alternatives => alternatives.iter().map(|names| names.join(" + ")).collect::<Vec<_>>().join(" or "),
     }
 }
 
-/// What is special about a mark, and the first failure in a few words.
-fn brief(row: &Row) -> String {
-    let skipped = row.cases.iter().filter(|case| case.verdict == Verdict::Skip).count();
-    let failing = row.problems.iter().find(|own| own.verdict == row.verdict && own.verdict != Verdict::Ac);
-    let cause = match failing {
-        Some(own) => format!("{}: {}", own.problem.as_deref().unwrap_or_default(), cause_in_brief(own)),
-        None => cause_in_brief(row),
-    };
-    let computed = row.computed_score.map_or("none".to_owned(), text::number);
-    let flags = [
-        row.teacher
-            .as_ref()
-            .and_then(|teacher| teacher.score)
-            .map(|_| format!("[override; computed {computed}]")),
-        row.late.then(|| match row.late_deduction > 0.0 {
-            true => format!("[late; computed {computed}, less {}]", text::number(row.late_deduction)),
-            false => "[late]".to_owned(),
-        }),
-        (row.adjustment() != 0.0).then(|| format!("[adjusted by {}]", text::number(row.adjustment()))),
-        row.breaches.first().map(|breach| format!("[{}]", breach_text(breach))),
-        (skipped > 0).then(|| format!("[{skipped} skipped]")),
-        row.nondeterministic.then(|| "[not deterministic]".to_owned()),
-        row.edition.as_ref().map(|edition| format!("[as {edition}]")),
-        Some(text::one_line(cause, 90)).filter(|cause| !cause.is_empty()),
-    ];
-    flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+/// The mistakes on all of a row's problems.
+pub(super) fn all_mistake_names(row: &Row) -> String {
+    let mut names: Vec<String> =
+        row.problems.iter().map(|result| mistake_names(&result.explanation)).collect();
+    names.retain(|names| !names.is_empty());
+    names.join(" + ")
 }
 
-fn cause_in_brief(row: &Row) -> String {
-    match (&row.failure, mistake_names(row)) {
-        (_, names) if !names.is_empty() => names,
-        _ if let Some(own) = row.findings.first().filter(|own| {
-            row.verdict > Verdict::Ac && row.verdict != Verdict::Je && own.kind != FindingKind::Warning
-        }) =>
-        {
-            format!("{}:{}: {}", own.file, own.line, own.cause)
+/// What is special about a mark, and the first failure in a few words.
+fn brief(row: &MarkedRow) -> String {
+    let MarkedRow { facts, mark, .. } = row;
+    let computed = mark.computed.map_or("none".to_owned(), text::number);
+    let mut remarks = Vec::new();
+    if mark.teachers_score().is_some() {
+        remarks.push(format!("[override; computed {computed}]"));
+    }
+    if mark.late_deduction > 0.0 {
+        remarks.push(format!("[late; computed {computed}, less {}]", text::number(mark.late_deduction)));
+    } else if row.lateness.is_late {
+        remarks.push("[late]".to_owned());
+    }
+    if mark.adjustment() != 0.0 {
+        remarks.push(format!("[adjusted by {}]", text::number(mark.adjustment())));
+    }
+    if let Some(breach) = facts.breaches().next() {
+        remarks.push(format!("[{}]", breach_text(breach)));
+    }
+    if let skipped @ 1.. = facts.count(Verdict::Skip) {
+        remarks.push(format!("[{skipped} skipped]"));
+    }
+    if facts.is_nondeterministic() {
+        remarks.push("[not deterministic]".to_owned());
+    }
+    for edition in facts.problems.iter().flat_map(|result| &result.program.edition) {
+        remarks.push(format!("[as {edition}]"));
+    }
+    if let Some(result) = facts.deciding_problem() {
+        remarks.push(text::one_line(result.label.prefix(&cause_in_brief(result)), 90));
+    }
+    remarks.join(" ")
+}
+
+fn cause_in_brief(result: &ProblemResult) -> String {
+    let explanation = &result.explanation;
+    if !explanation.mistakes.is_empty() {
+        return mistake_names(explanation);
+    }
+    if result.verdict == Verdict::Je {
+        return result.message.clone();
+    }
+    if let Some(finding) = explanation.findings.first()
+        && finding.kind != FindingKind::Warning
+    {
+        return format!("{}:{}: {}", finding.file, finding.line, finding.cause);
+    }
+    let Some(failure) = &explanation.failure else { return result.message.clone() };
+    match &failure.difference {
+        Some(difference) if failure.file.is_none() => {
+            format!("{}, line {}: {}", failure.case, difference.line, difference.summary)
         }
-        (Some(failure), _) if row.verdict != Verdict::Je => match &failure.difference {
-            Some(difference) if failure.file.is_none() => {
-                format!("{}, line {}: {}", failure.case, difference.line, difference.summary)
-            }
-            _ => format!("{}: {}", failure.case, row.message),
-        },
-        _ => row.message.clone(),
+        _ => format!("{}: {}", failure.case, result.message),
     }
 }
 
@@ -137,7 +152,8 @@ mod tests {
 
     #[test]
     fn a_row_without_a_mark_stays_out_of_the_mean() {
-        let table = marks_table(&graded(&["s01 AC AC", "s02 AC WA", "s03 JE AC"]));
+        let results = graded(&["s01 AC AC", "s02 AC WA", "s03 JE AC"]);
+        let table = marks_table(&Marked::without_doubts(&results));
         insta::assert_snapshot!("table", style::plain(&table));
     }
 }

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::failure::failure_text;
-use super::rows::{Replay, failure};
+
 use super::style::{self, heading, indented};
-use crate::grade::Outcome;
-use crate::problem::{Case, NamedBytes, Problem};
+
+use crate::problem::{Case, NamedBytes};
 use crate::results::Failure;
 use crate::text;
 use crate::verdict::Verdict;
@@ -22,7 +22,8 @@ pub struct WholeCase {
 }
 
 impl WholeCase {
-    pub fn new(problem: &Problem, case: &Case, outcome: &Outcome, [stdout, stderr]: [&[u8]; 2]) -> Self {
+    /// `failure` is `None` if the program passed.
+    pub fn new(case: &Case, failure: Option<Failure>, [stdout, stderr]: [&[u8]; 2]) -> Self {
         let of_files = |title: &str, files: &[NamedBytes]| -> Vec<(String, String)> {
             let whole = |file: &NamedBytes| {
                 (format!("{title} {}", text::one_line(&file.name, 80)), text::printable(&file.bytes))
@@ -38,14 +39,16 @@ impl WholeCase {
         let mut texts = streams.map(|(title, bytes)| (title.to_owned(), text::printable(bytes))).to_vec();
         texts.extend(of_files("The given file", &case.input.files));
         texts.extend(of_files("The expected file", &case.expected.files));
-        let failure = (outcome.verdict != Verdict::Ac).then(|| Failure {
+        let verdict = failure.as_ref().map_or(Verdict::Ac, |failure| failure.verdict);
+        // The texts have these whole.
+        let failure = failure.map(|failure| Failure {
             files: Vec::new(),
             stderr: String::new(),
             output: String::new(),
             expected: String::new(),
-            ..failure(problem, case, outcome, Replay::Whole)
+            ..failure
         });
-        Self { format: 1, case: case.name.clone(), verdict: outcome.verdict, failure, texts }
+        Self { format: 1, case: case.name.clone(), verdict, failure, texts }
     }
 
     /// The verdict comes last, where it stays on the screen.

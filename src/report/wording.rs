@@ -3,11 +3,24 @@
 use std::time::Duration;
 
 use crate::files::MIB;
-use crate::grade::{Cause, Choice};
+use crate::grade::{Cause, Choice, Standing};
 use crate::languages::{Concession, Exception, Obstacle};
 use crate::program::Unselected;
 use crate::submission::{Note, Omission};
 use crate::text;
+
+/// The first failure, or why nothing was run.
+pub fn standing_text(standing: &Standing) -> String {
+    match standing {
+        Standing::Unselected(cause) => why_unselected(cause),
+        Standing::Fault(error) => text::one_line(error, 600),
+        Standing::Rejected(message) => compiler_headline(message),
+        Standing::Ran(runs) => {
+            let cause = runs.deciding_case().and_then(|position| runs.outcomes[position].cause.as_deref());
+            cause.map(cause_text).unwrap_or_default()
+        }
+    }
+}
 
 pub fn cause_text(cause: &Cause) -> String {
     let mebibytes = |bytes: &u64| text::number(*bytes as f64 / MIB as f64);
@@ -178,7 +191,7 @@ pub fn concession_text(concession: Concession) -> String {
 }
 
 /// The line of a compiler's message that says the most. A linker's last line says only that it failed.
-pub fn compiler_headline(message: &str) -> String {
+fn compiler_headline(message: &str) -> String {
     let signs = ["error", "undefined reference", "multiple definition"];
     let is_error = |line: &&str| signs.iter().any(|sign| line.to_lowercase().contains(sign));
     let line = message.lines().find(is_error).or(message.lines().next()).unwrap_or_default().trim();

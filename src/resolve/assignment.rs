@@ -1,27 +1,21 @@
-//! All that programs are graded on: the problem, its cases, the confinement and the scheme of marks.
+//! What a hand-in is graded on: a list of problems, and the terms of the whole. One problem is a list of one.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::confinement::confined_executor;
 use super::exercise::{Exercise, Request};
 use super::recipe::rules;
 use super::scheme::scheme;
-use super::suite::{generated_suite, stored_suite, suite_of_one, try_reference};
+use super::settings::Settings;
+use crate::assess::Rule;
 use crate::cases::SETTINGS_FILE;
-use crate::execute::{Executor, Machine};
-use crate::explain::{Effort, Rule, Shrinking};
-use crate::grade::{EditionChoice, Grader, Suite, time_limit_from_solutions};
-use crate::log::Log;
-use crate::marks::Scheme;
-use crate::problem::TimeLimit;
-use crate::program::Submit;
-use crate::results::Results;
-use crate::sandbox::Policy;
-use crate::{files, text};
+use crate::files;
+use crate::marks::{LateTerms, Scheme};
+use crate::problem::{Problem, ProblemLabel};
+use crate::results::Title;
 
+/// The cases that a command names.
 #[derive(Clone, Copy)]
 pub enum Cases<'a> {
     /// The problem's own set.
@@ -31,59 +25,80 @@ pub enum Cases<'a> {
 }
 
 pub struct Assignment {
-    pub suite: Suite,
-    pub scheme: Scheme,
-    pub rules: Vec<Rule>,
-    pub exercise: Exercise,
-    machine: Arc<Machine>,
-    /// The name of the settings file, unless it is the usual one.
-    pub(super) config_name: Option<String>,
+    pub overall: Overall,
+    pub problems: Vec<AssignedProblem>,
 }
 
-impl Assignment {
-    /// A regrade keeps the default set that its `earlier` results were made on.
-    pub(super) fn open(
-        request: &Request,
-        cases: Cases,
-        earlier: Option<&Results>,
-        log: &dyn Log,
-    ) -> Result<Self> {
-        let mut exercise = match cases {
+/// What is about the assignment as a whole.
+pub struct Overall {
+    /// By default it is its first problem's.
+    pub title: Option<Title>,
+    pub scheme: Scheme,
+    /// The terms of lateness that were given, unlike the defaults in `scheme`.
+    pub late_terms: LateTerms,
+    /// A folder of the teacher's besides those of the problems.
+    pub folder: Option<PathBuf>,
+    /// The settings that a student needs besides those of each problem.
+    pub students_settings: toml::Table,
+}
+
+pub struct AssignedProblem {
+    pub label: ProblemLabel,
+    /// What it is worth beside the other problems.
+    pub points: f64,
+    pub exercise: Exercise,
+    pub rules: Vec<Rule>,
+    /// Whether every file of a hand-in is for this problem, and not only those that `submit` names.
+    pub claims_every_file: bool,
+    /// The one input to grade on, in place of a set.
+    pub single_case: Option<PathBuf>,
+    /// The name of the settings file, unless it is the usual one.
+    config_name: Option<String>,
+}
+
+impl<'a> Cases<'a> {
+    pub fn in_folder(folder: Option<&'a Path>) -> Self {
+        folder.map_or(Self::Default, Self::Folder)
+    }
+}
+
+impl Overall {
+    pub(super) fn of(settings: &Settings) -> Self {
+        Self {
+            title: None,
+            scheme: scheme(settings),
+            late_terms: settings.late_terms(),
+            folder: None,
+            students_settings: toml::Table::new(),
+        }
+    }
+}
+
+impl AssignedProblem {
+    /// The problem as it is when it stands alone.
+    pub(super) fn open(request: &Request, cases: Cases) -> Result<Self> {
+        let mut single_case = None;
+        let exercise = match cases {
             Cases::Default => Exercise::with_set(request, None)?,
             Cases::Folder(folder) => Exercise::with_set(request, Some(folder))?,
-            Cases::One(input) => Exercise::open(request, Some(files::folder_of(input)))?,
-        };
-        let suite = match (cases, &exercise.set) {
-            (Cases::One(input), _) => {
-                (exercise.settings.weights, exercise.settings.groups) = Default::default();
-                suite_of_one(&exercise, input, log)?
+            Cases::One(input) => {
+                single_case = Some(input.to_owned());
+                let mut exercise = Exercise::open(request, Some(files::folder_of(input)))?;
+                // They name cases of the set, which are not there.
+                exercise.settings.weights.clear();
+                exercise.settings.groups.clear();
+                exercise
             }
-            (_, Some(folder)) => stored_suite(&exercise, folder, log)?,
-            (_, None) => generated_suite(&exercise, earlier, log)?,
         };
-        suite.problem.caveats.iter().for_each(|caveat| log.warn(caveat));
-        for key in exercise.settings.without_effect(&suite.problem) {
-            log.warn(&format!("{}: `{key}` has no effect on this problem", exercise.settings.origin(key)));
-        }
-        let scheme = scheme(&suite, &exercise.settings, exercise.set.as_deref())?;
-        let config_name = request.config.as_deref().map(files::name_of).filter(|name| name != SETTINGS_FILE);
-        let rules = rules(&exercise.settings)?;
-        try_reference(&exercise, &suite, log)?;
-        Ok(Self { suite, scheme, rules, exercise, machine: request.machine.clone(), config_name })
-    }
-
-    /// In a lab, a problem has the files that the lab gives it, or else those of its own `submit` and of its name.
-    pub(super) fn set_lab_files(&mut self, name: &str, listed: &[String]) -> Result<()> {
-        let submit = &mut self.exercise.recipe.submit;
-        let by_name = [globset::escape(name), format!("{}.*", globset::escape(name))];
-        let patterns = [submit.patterns(), if listed.is_empty() { &by_name } else { listed }].concat();
-        *submit = Submit::new(patterns).with_context(|| format!("in the `submit` of {name}"))?;
-        Ok(())
-    }
-
-    /// Where the cases are stored, if they are.
-    pub fn set_folder(&self) -> Option<&Path> {
-        self.exercise.set.as_deref()
+        Ok(Self {
+            label: ProblemLabel::default(),
+            points: 1.0,
+            rules: rules(&exercise.settings)?,
+            exercise,
+            claims_every_file: true,
+            single_case,
+            config_name: request.config.as_deref().map(files::name_of).filter(|name| name != SETTINGS_FILE),
+        })
     }
 
     /// The problem's files and folders, which are neither submissions nor for programs to read.
@@ -92,47 +107,17 @@ impl Assignment {
         set.iter().chain(home).chain(settings.origins.values().flatten()).cloned().collect()
     }
 
-    /// What the settings leave of a command's effort.
-    pub fn effort(&self, usual: Effort) -> Effort {
-        let settings = &self.exercise.settings;
-        let shrinking = if settings.no_shrink { Shrinking::Off } else { usual.shrinking };
-        Effort { shrinking, seeks_findings: usual.seeks_findings && !settings.no_findings }
-    }
-
-    /// A package declares its verdicts for every case.
-    pub fn judge_as_declared(&mut self) {
-        self.exercise.settings.run_all = true;
-    }
-
-    /// Sets up the confinement, and the time limit of a problem that takes it from its solutions.
-    pub fn prepare(&mut self, secrets: Vec<PathBuf>, log: &dyn Log) -> Result<Arc<Executor>> {
-        let policy = Policy {
-            sandbox: self.exercise.settings.sandbox.unwrap_or_default(),
-            secrets: [secrets, self.own_paths()].concat(),
-            connects: self.suite.problem.referee().is_some_and(|referee| referee.uses_network()),
-        };
-        let executor = confined_executor(&self.machine, self.exercise.languages.clone(), policy, log)?;
-        if let Some(seconds) = time_limit_from_solutions(&self.grader(&executor))? {
-            self.suite.problem.limits.time = TimeLimit::Seconds(seconds);
-            let seconds = text::number(seconds);
-            log.note(&format!(
-                "the accepted solutions give a time limit of {seconds} s; --time-limit sets another"
-            ));
+    /// What it is called, once its cases have shown which `problem` it is.
+    pub fn title(&self, problem: &Problem) -> Title {
+        let mut title = Title { name: problem.name.clone(), place: None };
+        let Exercise { home, settings, .. } = &self.exercise;
+        if let Some(home) = home
+            && settings.name.is_none()
+            && files::name_of(home).starts_with(problem.label())
+        {
+            let place = self.config_name.as_ref().map_or(home.clone(), |name| home.join(name));
+            title.place = Some(files::hash_of_path(&place));
         }
-        Ok(executor)
-    }
-
-    pub fn grader<'a>(&'a self, executor: &'a Arc<Executor>) -> Grader<'a> {
-        let settings = &self.exercise.settings;
-        let best = EditionChoice::Best { misspaced: self.scheme.pe_credit };
-        let edition = if settings.any_edition { best } else { EditionChoice::Own };
-        Grader {
-            executor,
-            suite: &self.suite,
-            recipe: &self.exercise.recipe,
-            entries: &settings.entries,
-            runs_all: settings.run_all,
-            edition,
-        }
+        title
     }
 }

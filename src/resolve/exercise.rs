@@ -35,7 +35,7 @@ pub struct Request<'a> {
     pub flags: toml::Table,
     pub reuse: Reuse,
     /// The settings of the lab that the problem is in, which are the farthest.
-    pub lab: Vec<Layer>,
+    pub inherited: Vec<Layer>,
 }
 
 impl Request<'_> {
@@ -47,17 +47,18 @@ impl Request<'_> {
 }
 
 pub struct Exercise {
-    pub(super) settings: Settings,
+    pub settings: Settings,
     pub languages: Languages,
-    pub(super) recipe: Recipe,
+    pub recipe: Recipe,
     /// The folder of a problem that has one.
     pub home: Option<PathBuf>,
     /// `None` if nothing names one.
-    pub(super) named: Option<Problem>,
+    pub named: Option<Problem>,
     /// Where the cases are stored; `None` if they are to be generated.
-    pub(super) set: Option<PathBuf>,
-    pub(super) is_lost: bool,
-    pub(super) package: Option<Package>,
+    pub set: Option<PathBuf>,
+    /// Whether the problem that the set was made for is no longer beside it.
+    pub is_lost: bool,
+    pub package: Option<Package>,
 }
 
 /// The folders that lead to a problem, and what stands at their end.
@@ -97,7 +98,7 @@ impl Exercise {
         let mut layers = Layers([Layer::of_flags(request.flags.clone())?].into_iter().chain(file).collect());
         let chain = Chain::follow(source, &mut layers, request.machine)?;
 
-        layers.0.extend(request.lab.clone());
+        layers.0.extend(request.inherited.clone());
 
         let set = if needs_set { chain.set(near, &layers)? } else { None };
         // A set below the problem's folder may have settings of its own.
@@ -145,7 +146,7 @@ impl Exercise {
         found.map(|problem| self.with_settings(problem)).transpose()
     }
 
-    pub(super) fn with_settings(&self, mut problem: Problem) -> Result<Problem> {
+    pub fn with_settings(&self, mut problem: Problem) -> Result<Problem> {
         problem.limits = limits(problem.limits, &self.settings);
         problem.exit_code = self.settings.exit_code.unwrap_or_default();
         for judging in problem.judging_by_name.values_mut().chain([&mut problem.judging]) {

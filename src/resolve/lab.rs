@@ -4,12 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::assignment::{AssignedProblem, Assignment, Cases, Overall};
 use super::exercise::Request;
 use super::layers::{Layer, Layers};
 use super::settings::Settings;
 use super::source::ProblemSource;
 use crate::cases;
 use crate::files;
+use crate::problem::ProblemLabel;
+use crate::program::Submit;
+use crate::results::Title;
 
 const MOST_PROBLEMS: usize = 100;
 /// These are about the whole, and its problems do not inherit them.
@@ -23,7 +27,7 @@ pub struct Lab {
     pub folder: PathBuf,
     pub problems: Vec<LabProblem>,
     /// The lab's file and the flags.
-    pub(super) settings: Settings,
+    settings: Settings,
     layer: Layer,
 }
 
@@ -34,7 +38,24 @@ pub struct LabProblem {
     pub folder: PathBuf,
     /// What `--problem` would be, where the folder holds only its cases.
     pub named: Option<String>,
-    pub(super) submit: Vec<String>,
+    submit: Vec<String>,
+}
+
+impl Assignment {
+    /// The lab that the request names, or else its one problem.
+    pub fn open(request: &Request, cases: Cases) -> Result<Self> {
+        let sets = if let Cases::Folder(folder) = cases { Some(folder) } else { None };
+        let Some(lab) = Lab::find(request, sets)? else {
+            let problem = AssignedProblem::open(request, cases)?;
+            return Ok(Self { overall: Overall::of(&problem.exercise.settings), problems: vec![problem] });
+        };
+        ensure!(!matches!(cases, Cases::One(_)), "--case is for one problem; name its folder with --problem");
+        let mut problems = Vec::new();
+        for listed in &lab.problems {
+            problems.push(lab.assign(request, listed, sets).with_context(|| format!("in {}", listed.name))?);
+        }
+        Ok(Self { overall: lab.overall(), problems })
+    }
 }
 
 impl Lab {
@@ -53,9 +74,42 @@ impl Lab {
         Ok(Some(Self { folder, problems, settings, layer: layer.without(LABS_OWN)? }))
     }
 
-    pub fn name(&self) -> String {
-        let real = self.folder.canonicalize().unwrap_or_default();
-        self.settings.name.clone().unwrap_or_else(|| files::name_of(&real))
+    fn overall(&self) -> Overall {
+        let real_folder = self.folder.canonicalize().unwrap_or_default();
+        let title = match &self.settings.name {
+            Some(name) => Title { name: Some(name.clone()), place: None },
+            None => Title {
+                name: Some(files::name_of(&real_folder)),
+                place: Some(files::hash_of_path(&real_folder)),
+            },
+        };
+        let mut listed = Vec::new();
+        for LabProblem { name, submit, .. } in &self.problems {
+            let (name, submit) = (name.clone(), submit.clone());
+            listed.push(toml::toml! { name = name submit = submit });
+        }
+        Overall {
+            title: Some(title),
+            folder: Some(self.folder.clone()),
+            students_settings: toml::toml! { problems = listed },
+            ..Overall::of(&self.settings)
+        }
+    }
+
+    fn assign(&self, whole: &Request, listed: &LabProblem, sets: Option<&Path>) -> Result<AssignedProblem> {
+        let (request, set) = self.request(whole, listed, sets)?;
+        let mut problem = AssignedProblem::open(&request, Cases::in_folder(set.as_deref()))?;
+        problem.label = ProblemLabel::named(&listed.name);
+        problem.points = listed.points;
+        problem.claims_every_file = false;
+
+        // Besides what its own `submit` names, it has the files that the lab gives it, or else those of its name.
+        let name = globset::escape(&listed.name);
+        let by_name = [name.clone(), format!("{name}.*")];
+        let from_lab = if listed.submit.is_empty() { &by_name } else { &listed.submit[..] };
+        let submit = &mut problem.exercise.recipe.submit;
+        *submit = Submit::new([submit.patterns(), from_lab].concat()).context("in its `submit`")?;
+        Ok(problem)
     }
 
     /// The request for one problem, and its folder of cases if it has any. `sets` has a folder for each problem.
@@ -66,13 +120,13 @@ impl Lab {
         sets: Option<&Path>,
     ) -> Result<(Request<'a>, Option<PathBuf>)> {
         let mut request =
-            Request { problem: problem.named.clone(), config: None, lab: Vec::new(), ..whole.clone() };
+            Request { problem: problem.named.clone(), config: None, inherited: Vec::new(), ..whole.clone() };
         request.flags.retain(|key, _| !LABS_OWN.contains(&key));
         if let Some(path) = &whole.config {
-            request.lab.push(Layer::read(path)?.without(LABS_OWN)?);
+            request.inherited.push(Layer::read(path)?.without(LABS_OWN)?);
         }
-        if request.lab.iter().all(|own| own.path != self.layer.path) {
-            request.lab.push(self.layer.clone());
+        if request.inherited.iter().all(|own| own.path != self.layer.path) {
+            request.inherited.push(self.layer.clone());
         }
         let elsewhere = sets.map(|sets| sets.join(&problem.name)).filter(|set| set.is_dir());
         if let Some(set) = elsewhere.filter(|set| !files::is_same(set, &problem.folder)) {

@@ -1,13 +1,10 @@
-//! Settings, flags and packages to an `Assignment`, once, which is then handed to the grader. The only reader of `fleetgrade.toml`.
+//! Settings, flags and packages to an `Assignment`. It is the only reader of `fleetgrade.toml`, and runs nothing.
+//!
+//! Start with `assignment.rs` for the result, and with `exercise.rs` for how one problem is found.
 
 mod assignment;
-mod blank_results;
-mod confinement;
-mod coursework;
 mod exercise;
-mod grading;
 mod judging;
-mod kit;
 mod lab;
 mod layers;
 mod overrides;
@@ -15,18 +12,14 @@ mod own_parts;
 mod recipe;
 mod scheme;
 mod settings;
-mod solution;
 mod source;
 mod stored_cases;
-mod suite;
 mod values;
 
-pub use assignment::{Assignment, Cases};
-pub use confinement::confined_executor;
-pub use coursework::Coursework;
+pub use assignment::{AssignedProblem, Assignment, Cases, Overall};
 pub use exercise::{Exercise, Request};
-pub use kit::Kit;
 pub use lab::Lab;
 pub use overrides::read_overrides;
+pub use scheme::weighting;
 pub use settings::late_terms;
 pub use values::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds};

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::marks::{Override, OverrideRow};
+use crate::marks::Override;
 use crate::sheet::{self, Sheet};
+use crate::store::OverrideRow;
 use crate::submission::ID_HEADINGS;
 use crate::{files, text};
 

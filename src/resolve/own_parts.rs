@@ -28,8 +28,11 @@ pub fn add_own_parts(
     let exit_code = settings.exit_code.unwrap_or_default();
 
     if let Some(tool) = &validator {
-        problem.validator =
-            Some(Arc::new(ValidatorPrograms { tools: vec![tool.clone()], accepting: &[0, 42] }));
+        problem.validator = Some(Arc::new(ValidatorPrograms {
+            tools: vec![tool.clone()],
+            accepting: &[0, 42],
+            are_optional: false,
+        }));
     }
     let described = described(settings, validator.as_ref().and(problem.validator.clone()))?;
     if let Some(described) = &described {

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::settings::{RuleSettings, Settings};
-use crate::explain::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
+use crate::assess::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
 use crate::languages::{Languages, Words};
 use crate::program::{ProjectCommands, Recipe, Streams, Submit};
 use crate::tree::{NamedFile, Tree};

@@ -4,39 +4,41 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::exercise::Exercise;
 use super::settings::Settings;
-use crate::grade::Suite;
-use crate::marks::{Division, Group, Scheme, WinShare};
+use crate::marks::{Division, Group, Scheme, Weighting, WinShare};
 use crate::packages::jutge_parts;
+use crate::problem::Problem;
 use crate::text;
 
-/// `set` is the folder of the cases, if they are stored.
-pub fn scheme(suite: &Suite, settings: &Settings, set: Option<&Path>) -> Result<Scheme> {
-    let names: Vec<&str> = suite.cases().map(|case| case.name.as_str()).collect();
-    let division = division(suite, &names, settings, set)?;
-    ensure!(
-        division.parts(&names).iter().any(|part| part.points > 0.0),
-        "no case is worth any points; give one a weight"
-    );
-    Ok(Scheme { division: Some(division), wins: win_shares(suite, settings)?, ..plain_scheme(settings) })
-}
-
-/// The terms that do not depend on any case.
-pub fn plain_scheme(settings: &Settings) -> Scheme {
+pub fn scheme(settings: &Settings) -> Scheme {
     Scheme {
         max_score: settings.max_score.map_or(100.0, |score| score.0),
-        pe_credit: settings.pe_credit.map_or(0.0, |credit| credit.0),
         late_penalty: settings.late_penalty.map_or(0.0, |penalty| penalty.0),
         late_per_day: settings.late_per_day.map_or(0.0, |penalty| penalty.0),
         due: settings.due,
-        ..Scheme::default()
     }
 }
 
+/// How the cases with these `names` are paid.
+pub fn weighting(exercise: &Exercise, problem: &Problem, names: &[&str]) -> Result<Weighting> {
+    let settings = &exercise.settings;
+    let division = division(problem, names, settings, exercise.set.as_deref())?;
+    ensure!(
+        division.parts(names).iter().any(|part| part.points > 0.0),
+        "no case is worth any points; give one a weight"
+    );
+    Ok(Weighting {
+        pe_credit: settings.pe_credit.map_or(0.0, |credit| credit.0),
+        division: Some(division),
+        wins: win_shares(problem, settings)?,
+    })
+}
+
 /// The settings divide the mark if they have weights or groups, or else the files beside the cases do.
-fn division(suite: &Suite, names: &[&str], settings: &Settings, set: Option<&Path>) -> Result<Division> {
+fn division(problem: &Problem, names: &[&str], settings: &Settings, set: Option<&Path>) -> Result<Division> {
     if let Some(folder) = set.filter(|_| settings.weights.is_empty() && settings.groups.is_empty()) {
-        let parts = match &suite.problem.scoring {
+        let parts = match &problem.scoring {
             Some(scoring) => Some(scoring.parts(names)?),
             None => jutge_parts(folder, names)?,
         };
@@ -58,8 +60,8 @@ fn division(suite: &Suite, names: &[&str], settings: &Settings, set: Option<&Pat
     Ok(division)
 }
 
-fn win_shares(suite: &Suite, settings: &Settings) -> Result<Vec<WinShare>> {
-    let known = suite.problem.referee().map_or(&[][..], |referee| referee.opponents());
+fn win_shares(problem: &Problem, settings: &Settings) -> Result<Vec<WinShare>> {
+    let known = problem.referee().map_or(&[][..], |referee| referee.opponents());
     let file = settings.origin("wins");
     if let Some(unknown) = settings.wins.keys().find(|name| !known.contains(&name.as_str())) {
         bail!("{file}: [wins] names `{unknown}`, and this problem's opponents are: {}", text::list(known));

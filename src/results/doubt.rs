@@ -28,6 +28,13 @@ pub enum DoubtKind {
     Edition,
 }
 
+impl DoubtKind {
+    /// Whether it depends on the marks or on the rest of the class, and so is no fact about one run.
+    pub fn is_renewed_with_the_marks(self) -> bool {
+        matches!(self, Self::Override | Self::Answer | Self::Spacing | Self::Edition | Self::SharedCause)
+    }
+}
+
 impl fmt::Display for DoubtKind {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(formatter)

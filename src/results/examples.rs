@@ -1,39 +1,46 @@
 //! Results for unit tests, made without running anything.
 
-use super::document::{CaseInfo, Results};
-use super::row::Row;
+use super::case_info::CaseInfo;
+use super::record::Results;
+use super::row::{ProblemResult, Row};
+use super::terms::{Basis, ProblemTerms, Terms};
 use crate::marks::CaseResult;
-use crate::problem::Invocation;
+use crate::problem::Case;
+use crate::submission::Owner;
 use crate::verdict::Verdict;
 
-/// With no rows, on a case for each word.
-pub fn on_inputs(inputs: &str) -> Results {
-    let case = |(number, input): (usize, &str)| CaseInfo {
-        name: number.to_string(),
-        public: false,
-        input_hash: Some(Invocation::from(input.as_bytes().to_vec()).hash()),
-        excerpt: None,
-    };
-    let cases = (1..).zip(inputs.split(' ')).map(case).collect();
-    Results { cases, cases_hash: inputs.to_owned(), complete: true, ..Results::default() }
+/// The terms of one problem with a case for each word, which is an input and perhaps `=` and its answer.
+pub fn terms_with_cases(words: &str) -> Terms {
+    let mut cases = Vec::new();
+    for (number, word) in (1..).zip(words.split(' ')) {
+        let (input, answer) = word.split_once('=').unwrap_or((word, ""));
+        let case = Case {
+            name: number.to_string(),
+            input: input.as_bytes().to_vec().into(),
+            expected: answer.as_bytes().to_vec().into(),
+        };
+        cases.push(CaseInfo::of(&case));
+    }
+    let basis = Basis { cases_hash: words.to_owned(), ..Basis::default() };
+    let problem = ProblemTerms { points: 1.0, cases, basis, ..ProblemTerms::default() };
+    Terms { problems: vec![problem], ..Terms::default() }
 }
 
-/// Marked rows on two cases, each given as "s01 AC WA".
+/// Rows on two cases, each given as "s01 AC WA".
 pub fn graded(rows: &[&str]) -> Results {
-    let row = |line: &&str| {
-        let (id, verdicts) = line.split_once(' ').unwrap();
-        let case = |(number, verdict): (usize, &str)| CaseResult {
-            name: number.to_string(),
-            verdict: serde_json::from_value(verdict.into()).unwrap(),
-            ..CaseResult::default()
-        };
-        let cases: Vec<CaseResult> = (1..).zip(verdicts.split(' ')).map(case).collect();
-        let failed: Vec<Verdict> =
-            cases.iter().map(|case| case.verdict).filter(|own| *own != Verdict::Ac).collect();
-        let verdict = failed.first().copied().unwrap_or(Verdict::Ac);
-        Row { id: id.to_owned(), verdict, passed: 2 - failed.len(), total: 2, cases, ..Row::default() }
-    };
-    let mut results = Results { submissions: rows.iter().map(row).collect(), ..on_inputs("a b") };
-    results.mark(Default::default());
-    results
+    let rows = rows.iter().map(|line| row(line)).collect();
+    Results { terms: terms_with_cases("a b"), rows, is_complete: true, ..Results::default() }
+}
+
+fn row(line: &str) -> Row {
+    let (id, verdicts) = line.split_once(' ').unwrap();
+    let mut cases = Vec::new();
+    for (number, verdict) in (1..).zip(verdicts.split(' ')) {
+        let verdict = serde_json::from_value(verdict.into()).unwrap();
+        cases.push(CaseResult { name: number.to_string(), verdict, ..CaseResult::default() });
+    }
+    let first_failure = cases.iter().map(|case| case.verdict).find(|verdict| *verdict != Verdict::Ac);
+    let verdict = first_failure.unwrap_or(Verdict::Ac);
+    let result = ProblemResult { verdict, total: cases.len(), cases, ..ProblemResult::default() };
+    Row { owner: Owner::with_id(id), problems: vec![result], ..Row::default() }
 }

@@ -1,21 +1,25 @@
-//! The one value that every report is made from. It is also `results.json`, so fields are only ever added.
+//! What a grading knows: its `Terms`, a `Row` of facts for each hand-in, and the teacher's overrides.
+//!
+//! Start with `record.rs`. `marked.rs` adds the marks, as a view. The file format is apart, in `store/format/`.
 
-mod document;
+mod case_info;
 mod doubt;
 #[cfg(test)]
 pub mod examples;
+mod failure;
 mod finding;
-mod lab;
-mod lineage;
-mod marking;
-mod regrade;
+mod marked;
+mod omission;
+mod record;
 mod row;
 mod terms;
 
-pub use document::{CaseExcerpt, CaseInfo, LabPart, Results};
+pub use case_info::{CaseExcerpt, CaseInfo};
 pub use doubt::{Doubt, DoubtKind};
+pub use failure::{Failure, Smallest, SourceText};
 pub use finding::{Finding, FindingKind};
-pub use lineage::is_same_problem;
-pub use regrade::{Loss, TermChange, changed_terms, keep_other_rows, loss};
-pub use row::{Failure, Row, Smallest, SourceText};
-pub use terms::{Conditions, Terms};
+pub use marked::{Marked, MarkedProblem, MarkedRow};
+pub use omission::is_default;
+pub use record::{Results, owner_on_platform};
+pub use row::{Explanation, GradedProgram, Notes, ProblemResult, Row};
+pub use terms::{Basis, Conditions, ProblemTerms, Terms, Title};

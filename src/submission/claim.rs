@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::archive;
 use super::note::Note;
+use super::owner::Origin;
 use super::people::Arrival;
-use super::who::Origin;
 use crate::files;
 use crate::tree::NamedFile;
 
@@ -40,9 +40,16 @@ pub fn plain(entries: &[PathBuf]) -> Vec<Claim> {
 pub fn with_distinct_ids(mut claims: Vec<Claim>) -> Vec<Claim> {
     let mut taken = HashSet::new();
     for claim in &mut claims {
-        while !taken.insert(claim.id.clone()) {
-            claim.id.push('+');
-        }
+        claim.id = unused_id(&claim.id, &mut taken);
     }
     claims
+}
+
+/// The id with as many `+` after it as it takes to be a new one. It is then taken too.
+pub fn unused_id(wanted: &str, taken: &mut HashSet<String>) -> String {
+    let mut id = wanted.to_owned();
+    while !taken.insert(id.clone()) {
+        id.push('+');
+    }
+    id
 }

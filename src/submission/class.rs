@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use super::archive;
 use super::claim::{self, Claim};
 use super::gather::{self, Submission};
+use super::layout;
 use super::note::Note;
+use super::owner::{Owner, find_by_id_or_name};
 use super::people::Person;
 use super::platform::Layout;
-use super::{layout, names};
 use crate::files;
 use crate::sandbox::{Folder, Workspace};
 use crate::text::{self, same_id};
@@ -72,29 +73,23 @@ impl Class {
         })
     }
 
-    /// The student may be given by id or by name.
+    #[cfg(test)]
+    pub fn of(submissions: Vec<Submission>) -> Self {
+        Self { layout: Layout::Plain, submissions, notes: Vec::new(), _unpacked: None }
+    }
+
+    pub fn owners(&self) -> Vec<&Owner> {
+        self.submissions.iter().map(|submission| &submission.owner).collect()
+    }
+
+    /// Leaves out all but one student, who may be given by id or by name.
     pub fn keep_only(&mut self, wanted: &str) -> Result<()> {
-        let tests: [&dyn Fn(&Submission) -> bool; 3] =
-            [&|own| own.id == wanted, &|own| same_id(wanted, &own.id), &|own| {
-                let members = own
-                    .origin
-                    .members
-                    .iter()
-                    .flat_map(|member| [&member.name].into_iter().chain(&member.ids));
-                own.name
-                    .iter()
-                    .chain(members)
-                    .any(|name| names::is_same(name, wanted) || names::is_same(wanted, name))
-            }];
-        let is_meant = tests.into_iter().find(|test| self.submissions.iter().any(test));
-        let Some(is_meant) =
-            is_meant.filter(|test| self.submissions.iter().filter(|own| test(own)).count() == 1)
-        else {
-            let ids =
-                text::list(self.submissions.iter().map(|submission| text::one_line(&submission.id, 40)));
+        let owners = self.owners();
+        let Some(position) = find_by_id_or_name(&owners, wanted) else {
+            let ids = text::list(owners.iter().map(|owner| text::one_line(&owner.id, 40)));
             bail!("--only {wanted} names no single submission; the ids are {ids}");
         };
-        self.submissions.retain(is_meant);
+        self.submissions = vec![self.submissions.swap_remove(position)];
         Ok(())
     }
 }

@@ -6,11 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::archive::{self, Budget};
 use super::claim::{self, Claim};
-use super::names;
+
 use super::note::{Note, Omission};
-use super::people::{Arrival, Person};
-use super::who::Origin;
-use crate::problem::DeclaredSolution;
+use super::owner::Owner;
+use super::people::Arrival;
 use crate::sandbox::{Folder, Workspace};
 use crate::tree::{NamedFile, Tree};
 use crate::{files, text};
@@ -18,19 +17,14 @@ use crate::{files, text};
 /// How many archives deep a file may lie.
 const NESTING_LIMIT: usize = 3;
 
+/// One hand-in: the files that a person or a team gave in.
 #[derive(Debug, Default)]
 pub struct Submission {
-    pub id: String,
-    pub name: Option<String>,
-    pub origin: Origin,
+    pub owner: Owner,
     pub arrival: Arrival,
     /// What was chosen or left out on the student's behalf.
     pub notes: Vec<Note>,
     pub files: Vec<NamedFile>,
-    /// The file that was matched to a problem of a lab.
-    pub entry: Option<String>,
-    /// The names of the files that are other problems', and are here only to be imported.
-    pub borrowed: Vec<String>,
     /// Why the files could not be had. The teacher must look.
     pub refusal: Option<String>,
     _unpacked: Vec<Folder>,
@@ -50,36 +44,12 @@ impl Submission {
         let is_meant =
             |file: &&NamedFile| format!("_{}", files::name_of(&file.path)).ends_with(&format!("_{entry}"));
         let is_as_downloaded =
-            self.origin.upload.is_some() && self.files.iter().all(|file| file.name != entry);
+            self.owner.origin.upload.is_some() && self.files.iter().all(|file| file.name != entry);
         self.files.iter().filter(|_| is_as_downloaded).find(is_meant).map_or(entry, |file| &file.name)
     }
 
-    /// Some of its files, which last as long as it does.
-    pub fn part(&self, files: Vec<NamedFile>) -> Self {
-        let (origin, notes, refusal) = (self.origin.clone(), self.notes.clone(), self.refusal.clone());
-        Self {
-            origin,
-            arrival: self.arrival,
-            notes,
-            files,
-            refusal,
-            ..Self::empty(self.id.clone(), self.name.clone())
-        }
-    }
-
-    pub(super) fn is_of_team(&self, person: &Person) -> bool {
-        self.origin.name.as_ref().is_some_and(|name| names::squashed(name) == names::squashed(&person.team))
-    }
-
-    pub(super) fn empty(id: String, name: Option<String>) -> Self {
-        Self { id, name, ..Self::default() }
-    }
-
-    pub fn of_solution(solution: &DeclaredSolution) -> Self {
-        // An entry point may be a class's name, which the usual choice finds.
-        let entry =
-            solution.entry.clone().filter(|name| solution.files.iter().any(|file| file.name == *name));
-        Self { id: solution.name.clone(), files: solution.files.clone(), entry, ..Self::default() }
+    pub fn empty(owner: Owner) -> Self {
+        Self { owner, ..Self::default() }
     }
 }
 
@@ -87,9 +57,7 @@ pub fn submission(claim: Claim, workspace: &Workspace) -> Submission {
     let Claim { id, origin, arrival, notes, entries } = claim;
     let mut gatherer = Gatherer {
         submission: Submission {
-            id,
-            name: origin.name.clone(),
-            origin,
+            owner: Owner { id, name: origin.name.clone(), origin },
             arrival,
             notes,
             ..Submission::default()

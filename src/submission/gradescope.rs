@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::claim::{Claim, plain, with_distinct_ids};
+use super::owner::Origin;
 use super::people::{Arrival, Person};
 use super::platform::Layout;
-use super::who::Origin;
 use crate::files;
 
 pub const METADATA: &str = "submission_metadata.yml";

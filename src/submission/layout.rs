@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::claim::{Claim, plain, with_distinct_ids};
 use super::note::Note;
+use super::owner::Origin;
 use super::people::{Arrival, Person};
 use super::platform::{self, Label, Layout};
-use super::who::Origin;
 use super::{archive, gradescope, names};
 use crate::tree::NamedFile;
 use crate::{files, text};

@@ -63,6 +63,8 @@ pub struct People {
     /// Each with the position of its row.
     pub rows: Vec<(usize, Arrival)>,
     pub people: Vec<Person>,
+    /// Whether the sheet has a column that says when work came.
+    pub tells_times: bool,
 }
 
 impl People {
@@ -86,7 +88,12 @@ impl People {
                 people.push(person);
             }
         }
-        Self { header, rows, people }
+        let tells_times = columns.handed_in.is_some() || columns.status.is_some();
+        Self { header, rows, people, tells_times }
+    }
+
+    pub fn is_moodle_worksheet(&self) -> bool {
+        self.people.first().is_some_and(|person| person.numbered_by == Some(Numbering::Moodle))
     }
 }
 

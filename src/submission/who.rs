@@ -6,42 +6,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use serde::{Deserialize, Serialize};
-
 use super::names;
+use super::owner::Owner;
 use super::people::{Numbering, Person, participant};
 use super::platform::Layout;
 use crate::text;
-
-/// What the download said of a submission, which the way back to its platform needs.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Origin {
-    pub layout: Layout,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// Canvas's number for one of its files, and that file's name.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub upload: Option<(String, String)>,
-    /// Another number in a Canvas name that could have been the user's.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub other_id: Option<String>,
-    /// Those whom a sheet or the download has shown it to belong to.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub members: Vec<Person>,
-}
-
-impl Origin {
-    /// Whether the platform would have said so, had it been late.
-    pub fn flags_lateness(&self) -> bool {
-        self.layout == Layout::Canvas
-    }
-}
-
-pub struct Work<'a> {
-    pub id: &'a str,
-    pub origin: &'a Origin,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ownership {
@@ -61,7 +30,7 @@ pub enum Uncertainty {
 }
 
 /// For each person in turn.
-pub fn match_people(people: &[Person], works: &[Work]) -> Vec<Ownership> {
+pub fn match_people(people: &[Person], works: &[&Owner]) -> Vec<Ownership> {
     let mut matching =
         Matching { people, works, owned: vec![None; people.len()], is_taken: vec![false; works.len()] };
     matching.by_known_members();
@@ -75,22 +44,23 @@ pub fn match_people(people: &[Person], works: &[Work]) -> Vec<Ownership> {
 
 struct Matching<'a> {
     people: &'a [Person],
-    works: &'a [Work<'a>],
+    works: &'a [&'a Owner],
     owned: Vec<Option<usize>>,
     is_taken: Vec<bool>,
 }
 
-impl Work<'_> {
-    fn name(&self) -> &str {
+impl Owner {
+    fn downloaded_name(&self) -> &str {
         self.origin.name.as_deref().unwrap_or_default()
     }
 
     fn is_anonymous(&self) -> bool {
-        self.origin.layout == Layout::Canvas && self.name().is_empty()
+        self.origin.layout == Layout::Canvas && self.downloaded_name().is_empty()
     }
 
     fn is_blind(&self) -> bool {
-        self.origin.layout == Layout::Moodle && participant(&format!("{} 0", self.name())).is_some()
+        self.origin.layout == Layout::Moodle
+            && participant(&format!("{} 0", self.downloaded_name())).is_some()
     }
 
     /// Whose numbers its id is one of.
@@ -104,7 +74,7 @@ impl Work<'_> {
 }
 
 /// A person's ids, and an address's part before the `@`. A platform's own number means nothing elsewhere.
-fn ids_of(person: &Person, numbering: Option<Numbering>) -> Vec<String> {
+pub(super) fn ids_of(person: &Person, numbering: Option<Numbering>) -> Vec<String> {
     let own_numbers = person.numbered_by.is_some() && numbering.is_some();
     let ids = match person.numbered_by == numbering {
         true if own_numbers => &person.ids[..1],
@@ -115,7 +85,7 @@ fn ids_of(person: &Person, numbering: Option<Numbering>) -> Vec<String> {
 }
 
 /// For two rows that share an id. Their sheets may number students in different ways.
-fn is_one_person(one: &Person, other: &Person) -> bool {
+pub(super) fn is_one_person(one: &Person, other: &Person) -> bool {
     let other_ids = |own: &Person| {
         ids_of(
             &Person { ids: own.ids[usize::from(own.numbered_by.is_some())..].to_vec(), ..Person::default() },
@@ -132,12 +102,13 @@ fn is_one_person(one: &Person, other: &Person) -> bool {
 }
 
 /// Whether a Canvas submission that has this person's number is named after somebody or something else.
-fn is_of_unknown_group(person: &Person, work: &Work) -> bool {
-    let is_explained = [&person.name, &person.team].iter().any(|name| names::agrees(name, work.name()));
-    let is_unlike = !person.name.is_empty() && !names::is_spelt_from(&person.name, work.name());
+fn is_of_unknown_group(person: &Person, work: &Owner) -> bool {
+    let is_explained =
+        [&person.name, &person.team].iter().any(|name| names::agrees(name, work.downloaded_name()));
+    let is_unlike = !person.name.is_empty() && !names::is_spelt_from(&person.name, work.downloaded_name());
     work.origin.layout == Layout::Canvas
         && !is_explained
-        && (is_unlike || names::looks_like_a_team(work.name()))
+        && (is_unlike || names::looks_like_a_team(work.downloaded_name()))
 }
 
 fn index<K: Hash + Eq>(entries: impl Iterator<Item = (K, usize)>) -> HashMap<K, BTreeSet<usize>> {
@@ -153,8 +124,8 @@ impl<'a> Matching<'a> {
         self.people.iter().enumerate().filter(|(at, _)| self.owned[*at].is_none())
     }
 
-    fn free_works(&self) -> impl Iterator<Item = (usize, &'a Work<'a>)> {
-        self.works.iter().enumerate().filter(|(at, _)| !self.is_taken[*at])
+    fn free_works(&self) -> impl Iterator<Item = (usize, &'a Owner)> {
+        self.works.iter().copied().enumerate().filter(|(at, _)| !self.is_taken[*at])
     }
 
     fn people_by_id(&self, numbering: Option<Numbering>) -> HashMap<String, BTreeSet<usize>> {
@@ -196,14 +167,14 @@ impl<'a> Matching<'a> {
         let indices =
             [None, Some(Numbering::Canvas), Some(Numbering::Moodle)].map(|own| (own, self.people_by_id(own)));
         let by_letters = index(self.free_people().map(|(at, own)| (names::letters(&own.name), at)));
-        let candidates = |work: &Work| -> Vec<usize> {
+        let candidates = |work: &Owner| -> Vec<usize> {
             let by_id = &indices.iter().find(|(own, _)| *own == work.numbering()).unwrap_or(&indices[0]).1;
             let with_id = |id: &str| by_id.get(&text::id_key(id)).into_iter().flatten().copied();
-            let is_named = |at: &usize| names::agrees(&self.people[*at].name, work.name());
-            let mut namesakes = by_letters.get(&names::letters(work.name())).into_iter().flatten();
+            let is_named = |at: &usize| names::agrees(&self.people[*at].name, work.downloaded_name());
+            let mut namesakes = by_letters.get(&names::letters(work.downloaded_name())).into_iter().flatten();
             let has_a_namesake = namesakes.any(is_named);
             let mut found: Vec<usize> =
-                with_id(work.id).chain(work.origin.other_id.iter().flat_map(|id| with_id(id))).collect();
+                with_id(&work.id).chain(work.origin.other_id.iter().flat_map(|id| with_id(id))).collect();
             match work.origin.layout {
                 // The number may be a team's.
                 Layout::Moodle => found.retain(|at| {
@@ -211,7 +182,7 @@ impl<'a> Matching<'a> {
                     is_named(at)
                         || (own.team.is_empty()
                             && (own.name.is_empty() || work.is_blind())
-                            && !names::looks_like_a_team(work.name()))
+                            && !names::looks_like_a_team(work.downloaded_name()))
                 }),
                 Layout::Canvas if found.iter().any(is_named) => found.retain(is_named),
                 // A registrar's id may equal another student's number on Canvas.
@@ -220,7 +191,7 @@ impl<'a> Matching<'a> {
                 }
                 Layout::Brightspace => found.clear(),
                 // A login may equal another student's number, and the best id comes first.
-                _ if found.len() > 1 => found.retain(|&at| text::same_id(self.people[at].id(), work.id)),
+                _ if found.len() > 1 => found.retain(|&at| text::same_id(self.people[at].id(), &work.id)),
                 _ => {}
             }
             // Nor is a registrar's id a platform's number, where the two name different people.
@@ -249,13 +220,19 @@ impl<'a> Matching<'a> {
         let members = index(in_teams().map(|(at, own)| (key(&own.team), at)));
         let owners: HashMap<usize, usize> =
             self.owned.iter().enumerate().filter_map(|(person, work)| Some(((*work)?, person))).collect();
-        let is_open = |(at, work): &(usize, &Work)| {
+        let is_open = |(at, work): &(usize, &Owner)| {
             work.origin.layout == Layout::Canvas
                 || (work.origin.layout == Layout::Moodle
                     && (!self.is_taken[*at] || work.origin.members.iter().any(|own| !own.team.is_empty())))
         };
-        let named =
-            index(self.works.iter().enumerate().filter(is_open).map(|(at, work)| (key(work.name()), at)));
+        let named = index(
+            self.works
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(is_open)
+                .map(|(at, work)| (key(work.downloaded_name()), at)),
+        );
         for (name, works) in named.iter().filter(|(name, _)| !name.is_empty()) {
             let Some(members) = members.get(name) else { continue };
             for &work in works {
@@ -279,8 +256,8 @@ impl<'a> Matching<'a> {
     fn by_name(&mut self) {
         let by_letters =
             index(self.people.iter().enumerate().map(|(at, own)| (names::letters(&own.name), at)));
-        let candidates = |work: &Work| -> Vec<usize> {
-            let name = work.origin.name.as_deref().unwrap_or(work.id);
+        let candidates = |work: &Owner| -> Vec<usize> {
+            let name = work.origin.name.as_deref().unwrap_or(&work.id);
             let mut found: Vec<usize> =
                 by_letters.get(&names::letters(name)).into_iter().flatten().copied().collect();
             found.retain(|&at| self.owned[at].is_none() && names::is_same(&self.people[at].name, name));
@@ -295,7 +272,7 @@ impl<'a> Matching<'a> {
     /// A repository is `assignment-login`, and `s01.c` beside `s01.py` keeps its extension.
     fn by_part_of_id(&mut self) {
         let by_id = self.people_by_id(None);
-        let candidates = |work: &Work| -> Vec<usize> {
+        let candidates = |work: &Owner| -> Vec<usize> {
             let parts: Vec<&str> = match work.origin.layout {
                 Layout::Repositories => {
                     work.id.match_indices('-').map(|(at, _)| &work.id[at + 1..]).collect()
@@ -316,14 +293,14 @@ impl<'a> Matching<'a> {
 
     fn ownerships(&self) -> Vec<Ownership> {
         let is_from_a_platform =
-            |work: &&Work| !matches!(work.origin.layout, Layout::Plain | Layout::Repositories);
-        let strangers: Vec<&Work> =
+            |work: &&Owner| !matches!(work.origin.layout, Layout::Plain | Layout::Repositories);
+        let strangers: Vec<&Owner> =
             self.free_works().map(|(_, work)| work).filter(is_from_a_platform).collect();
         let pairs = || {
             self.people
                 .iter()
                 .zip(&self.owned)
-                .filter_map(|(person, work)| Some((person, &self.works[(*work)?])))
+                .filter_map(|(person, work)| Some((person, self.works[(*work)?])))
         };
         let has_teams = self.people.iter().any(|own| !own.team.is_empty());
         let for_everyone = match strangers.first() {
@@ -332,7 +309,7 @@ impl<'a> Matching<'a> {
             Some(work) if work.origin.layout == Layout::Moodle && (has_teams || pairs().next().is_none()) => {
                 Some(Uncertainty::Group)
             }
-            _ if strangers.iter().any(|work| names::looks_like_a_team(work.name())) => {
+            _ if strangers.iter().any(|work| names::looks_like_a_team(work.downloaded_name())) => {
                 Some(Uncertainty::Group)
             }
             Some(_) if pairs().next().is_none() => Some(Uncertainty::Likeness),
@@ -340,13 +317,14 @@ impl<'a> Matching<'a> {
         };
         let ids: BTreeSet<String> = strangers
             .iter()
-            .flat_map(|work| [work.id].into_iter().chain(work.origin.other_id.as_deref()))
+            .flat_map(|work| [work.id.as_str()].into_iter().chain(work.origin.other_id.as_deref()))
             .map(text::id_key)
             .collect();
         let ownership = |(person, work): (&Person, &Option<usize>)| {
             let is_alike = || {
                 let has_its_number = person.numbered_by.is_some() && ids.contains(&text::id_key(person.id()));
-                has_its_number || strangers.iter().any(|work| names::resembles(&person.name, work.name()))
+                has_its_number
+                    || strangers.iter().any(|work| names::resembles(&person.name, work.downloaded_name()))
             };
             match (work, for_everyone) {
                 (Some(work), _) => Ownership::Of(*work),
@@ -364,6 +342,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::submission::Origin;
 
     /// Few letters and much punctuation, so that names and numbers often collide.
     const NAME: &str = "[aé][ab'/_-]{0,2}[ab] [ab][&:.]?[ab]";
@@ -395,7 +374,8 @@ mod tests {
                 ((unit + usize::from(in_teams && is_moodle)).to_string(), Origin { layout, name: Some(name), ..Origin::default() })
             };
             let downloaded: Vec<(String, Origin)> = units.iter().map(download).collect();
-            let works: Vec<Work> = downloaded.iter().map(|(id, origin)| Work { id, origin }).collect();
+            let owners: Vec<Owner> = downloaded.into_iter().map(|(id, origin)| Owner { id, name: None, origin }).collect();
+            let works: Vec<&Owner> = owners.iter().collect();
             for (at, ownership) in match_people(&people, &works).into_iter().enumerate() {
                 match ownership {
                     Ownership::Of(work) => prop_assert!(

@@ -62,9 +62,15 @@ pub struct ValidatorPrograms {
     pub tools: Vec<Arc<Tool>>,
     /// The exit codes that accept.
     pub accepting: &'static [i32],
+    /// Whether a tool that cannot run on this machine is passed over, as a package's are.
+    pub are_optional: bool,
 }
 
 impl ValidatorPrograms {
+    fn passes_over(&self, tool: &Tool) -> bool {
+        self.are_optional && (tool.executable.program.is_python_2() || tool.build().is_err())
+    }
+
     fn ask(&self, tool: &Tool, input: &[u8]) -> Result<()> {
         let finished = tool.run(&input.to_vec().into(), LIMITS)?;
         match finished.ending {
@@ -87,10 +93,15 @@ impl ValidatorPrograms {
 impl Validator for ValidatorPrograms {
     /// Only an acceptance is kept in the cache: a validator that crashes looks like one that rejects.
     fn validate(&self, input: &[u8]) -> Result<Valid> {
-        for tool in &self.tools {
+        for tool in self.tools.iter().filter(|tool| !self.passes_over(tool)) {
             tool.remember(("valid", self.accepting, Bytes::new(input)), || self.ask(tool, input))?;
         }
         Ok(Valid::default())
+    }
+
+    fn caveats(&self) -> Vec<String> {
+        let passed_over = self.tools.iter().filter(|tool| self.passes_over(tool));
+        passed_over.map(|tool| format!("{} cannot run here, so it checks no input", tool.title)).collect()
     }
 }
 

@@ -78,7 +78,7 @@ fn a_teams_mark_goes_to_its_members_and_not_to_the_student_with_its_number() {
     lab.write("sheet.csv", sheet([""; 4]));
     assert_eq!(lab.run("report out --gradebook sheet.csv").exits(0).stdout, sheet(["10", "5", "10", ""]));
     let run = lab.run("grade download.zip --cases cases --roster sheet.csv --format json");
-    assert_eq!(run.column("name"), "12=Team A 14=Team B 14+=s14");
+    assert_eq!(run.column("name"), "12=Team A, a team of 2 14=Team B 14+=s14");
 }
 
 #[test]

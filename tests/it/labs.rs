@@ -3,11 +3,11 @@
 use crate::coursework::recipe;
 use crate::lab::*;
 
-const SUM: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
-const PRODUCT: &str = "#!/bin/sh\nread a b\necho $((a * b))\n";
+pub const SUM: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
+pub const PRODUCT: &str = "#!/bin/sh\nread a b\necho $((a * b))\n";
 
 /// `ex1` is sums, for 1 point, and `ex2` is products, for 3. They agree on their first case.
-fn two_problems(files: &[(&str, &str)]) -> Lab {
+pub fn two_problems(files: &[(&str, &str)]) -> Lab {
     let lab = Lab::new();
     let settings = "max-score = 8\n[[problems]]\nname = 'ex1'\n[[problems]]\nname = 'ex2'\npoints = 3\n";
     lab.write("lab/fleetgrade.toml", settings);
@@ -21,7 +21,7 @@ fn two_problems(files: &[(&str, &str)]) -> Lab {
     lab
 }
 
-fn grade(lab: &Lab, flags: &str) -> Run {
+pub fn grade(lab: &Lab, flags: &str) -> Run {
     lab.run(&format!("grade class --problem lab --out out --format json {flags}"))
 }
 

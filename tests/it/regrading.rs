@@ -228,3 +228,72 @@ fn regrading_one_student_with_one_term_of_lateness_keeps_the_others() {
     assert_eq!(first.column("score"), "s01=100.0 s02=80.0");
     assert_eq!(lab.grade("--out out --only s01 --late-per-day 20").column("score"), "s01=100.0 s02=60.0");
 }
+
+#[test]
+fn the_same_inputs_with_other_answers_in_another_folder_are_another_problem() {
+    let lab = graded_with_an_override();
+    for number in 1..=2 {
+        lab.write(&format!("week2/cases/{number}.in"), format!("{number}\n"));
+        lab.write(&format!("week2/cases/{number}.out"), "another answer\n");
+    }
+    let next = lab.run("grade class --cases week2/cases --out out --format json");
+    assert_eq!(next.says(&["another problem", "out/history/001"]).column("score"), "s01=0.0 s02=0.0");
+}
+
+#[test]
+fn an_override_waits_for_its_student_though_another_id_differs_only_in_case() {
+    let lab = Lab::new().with_ok_cases(2);
+    lab.write("first/S01/hw.sh", HALF_RIGHT);
+    lab.write("first/s01/hw.sh", HALF_RIGHT);
+    if skips_unless(lab.files("first").len() == 2, "a disk that tells letter case apart") {
+        return;
+    }
+    lab.write("second/s01/hw.sh", HALF_RIGHT);
+    lab.write("mine.csv", "id,score\nS01,80\n");
+    let grade = |folder: &str, flags: &str| {
+        lab.run(&format!("grade {folder} --cases cases --out out --format json {flags}"))
+    };
+    assert_eq!(grade("first", "--overrides mine.csv").column("score"), "S01=80.0 s01=50.0");
+    assert_eq!(grade("second", "").says(&["wait, since they have no row: S01"]).column("score"), "s01=50.0");
+    assert_eq!(grade("second", "--overrides mine.csv").column("score"), "s01=50.0");
+    assert_eq!(grade("first", "").column("score"), "S01=80.0 s01=50.0");
+}
+
+#[test]
+fn an_override_whose_students_id_has_changed_is_named_and_not_counted_as_kept() {
+    let lab = graded_with_an_override();
+    std::fs::rename(lab.path("class/s01.sh"), lab.path("class/u4711.sh")).unwrap();
+    let run = lab.grade("--out out").says(&["overrides of these students wait, since they have no row: s01"]);
+    assert!(!run.stderr.contains("keeping"), "{}", run.stderr);
+}
+
+#[test]
+fn an_override_follows_a_student_to_the_id_that_a_download_gives_them() {
+    let lab = crate::platforms::with_download(&[("S Two_12_assignsubmission_file/hw.sh", HALF_RIGHT)]);
+    lab.write("roster.csv", "id,name\nu1,S One\nu2,S Two\n");
+    lab.write("mine.csv", "id,adjust\nu1,-5\n");
+    crate::platforms::graded(&lab, "--roster roster.csv --overrides mine.csv").has_verdicts("12=WA u1=NS");
+    lab.write("download.zip", zip(&[("S One_11_assignsubmission_file/hw.sh", HALF_RIGHT)]));
+    let run =
+        crate::platforms::graded(&lab, "--roster roster.csv").says(&["the override for u1 now changes 11"]);
+    assert_eq!(run.column("score"), "11=45.0 12=50.0");
+}
+
+#[test]
+fn an_override_comes_back_whole_from_a_coarser_scale() {
+    let lab = graded_with_an_override();
+    lab.write("mine.csv", "id,score\ns01,77.77\n");
+    lab.grade("--out out --overrides mine.csv").exits(0);
+    assert_eq!(lab.grade("--out out --max-score 1").row("s01")["score"], 0.78);
+    assert_eq!(lab.grade("--out out").row("s01")["score"], 77.77);
+}
+
+#[test]
+fn a_kept_row_says_so_after_any_setting_of_the_recipe_has_changed() {
+    for setting in ["submit = 'sum.*'", "join-driver = true"] {
+        let lab = graded_with_an_override();
+        lab.write("cases/fleetgrade.toml", setting);
+        lab.grade("--out out --only s01")
+            .says(&["other settings for what is handed in", "other settings: s02. "]);
+    }
+}

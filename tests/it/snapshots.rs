@@ -7,6 +7,7 @@ use crate::lab::*;
 fn assert_seen(name: &str, seen: String) {
     let varying = vec![
         (r#""(cpu_ms|memory_kib)": \d+"#, r#""$1": 0"#),
+        (r#""cases_place": "\w+""#, r#""cases_place": """#),
         (r#"(?s)"guards": \[.*?\]"#, r#""guards": []"#),
         (r"warning: this machine has no guard .*\n", ""),
     ];

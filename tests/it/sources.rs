@@ -30,8 +30,11 @@ fn sources_holds_the_graded_files_alone_and_never_replaces_the_teachers() {
 #[test]
 fn a_line_break_in_a_files_name_deletes_nothing_of_the_teachers() {
     let lab = class_of_two();
-    lab.write("thesis.sh", "my own words");
-    let name = format!("a\n{}", lab.path("thesis.sh").display());
+    // The name of the test's own folder starts with a dot, and nothing below such a folder counts as handed in.
+    let teachers_folder = tempfile::Builder::new().prefix("teacher").tempdir().unwrap();
+    let thesis = teachers_folder.path().join("thesis.sh");
+    std::fs::write(&thesis, "my own words").unwrap();
+    let name = format!("a\n{}", thesis.display());
     lab.write("class/s03.zip", zip(&[(&name, RIGHT)]));
     lab.grade("--out out --sources src").has_verdicts("s01=AC s02=AC s03=AC");
     lab.grade("--out out --sources src --only s01").exits(0);
@@ -40,7 +43,7 @@ fn a_line_break_in_a_files_name_deletes_nothing_of_the_teachers() {
     std::fs::remove_file(lab.path("class/s03.zip")).unwrap();
     lab.grade("--out out --sources src").exits(0);
     assert!(!lab.path("src/s03").exists());
-    assert_eq!(lab.read("thesis.sh"), "my own words");
+    assert_eq!(std::fs::read_to_string(thesis).unwrap(), "my own words");
 }
 
 #[test]

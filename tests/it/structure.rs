@@ -8,8 +8,8 @@ use crate::lab::in_repository;
 
 /// Each module of `src/` may use only those before it.
 const LAYERS: &str = "testing switches log text moment verdict files tree sheet cache compare sandbox problem described builtin \
-                      languages program execute cases submission grade explain marks results report tools \
-                      packages resolve cli";
+                      languages program execute cases submission grade explain marks results assess store report tools \
+                      packages resolve pipeline kit cli";
 
 /// Every source file's module path, with its text up to its unit tests.
 fn sources() -> BTreeMap<Vec<String>, String> {
@@ -155,4 +155,61 @@ fn only_the_owning_folder_knows_of_clap_of_ships_and_of_processes_and_files() {
             "{path}"
         );
     }
+}
+
+/// The files of one folder of `src/`, by their paths, with their texts.
+fn files_in(folder: &str) -> Vec<(String, String)> {
+    let inside = sources().into_iter().filter(|(module, _)| module[0] == folder);
+    inside.map(|(module, text)| (module.join("/"), text)).collect()
+}
+
+/// The paths of the files that one folder of `src/` imports from.
+fn imported_by(folder: &str) -> BTreeSet<String> {
+    let inside = imports(&sources()).into_iter().filter(|(module, _)| module[0] == folder);
+    inside.flat_map(|(_, used)| used).map(|module| module.join("/")).collect()
+}
+
+#[test]
+fn reports_can_change_no_verdict_and_write_or_delete_no_file() {
+    let changes_a_fact = regex::Regex::new(r"&mut (Results|Row|ProblemResult|Marked\w*)\b|\bverdict\b[^;{}(=<>!]* = Verdict|\.verdict\b[^;{}(=<>!]* = ").unwrap();
+    for (path, text) in files_in("report") {
+        assert_eq!(changes_a_fact.find(&text).map(|found| found.as_str()), None, "{path}");
+        assert!(!text.contains("fs::") && !text.contains("File::"), "{path}");
+        assert!(!text.replace("files::MIB", "").contains("files::"), "{path}");
+    }
+    for path in imported_by("report") {
+        assert!(!path.starts_with("store") || path.starts_with("store/format"), "report/ uses {path}");
+    }
+}
+
+#[test]
+fn resolving_runs_nothing() {
+    let runs_programs =
+        ["grade", "explain", "execute/exec", "sandbox/runner", "cases/compose", "cases/solve", "cases/vet"];
+    for path in imported_by("resolve") {
+        assert!(!runs_programs.iter().any(|start| path.starts_with(start)), "resolve/ uses {path}");
+    }
+    // It puts the teacher's programs together as parts of a problem, and must ask nothing of them.
+    let starts_a_program =
+        regex::Regex::new(r"\.(run|perform|output|answer|solve|validate|case_like)\(|tool\.build\(").unwrap();
+    for (path, text) in [files_in("resolve"), files_in("packages")].concat() {
+        assert_eq!(starts_a_program.find(&text).map(|found| found.as_str()), None, "{path}");
+    }
+}
+
+#[test]
+fn few_files_know_whether_an_assignment_is_a_lab() {
+    let asks = regex::Regex::new(r"name_in_lab|is_lab|\bLab::|\bproblems\s*\.(is_empty\(|len\(\) (==|>) 1)")
+        .unwrap();
+    let mut knowing = Vec::new();
+    for (module, text) in sources() {
+        let path = module.join("/");
+        if asks.is_match(&text) && !path.starts_with("cli") && !path.starts_with("report/html") {
+            knowing.push(path);
+        }
+    }
+    assert_eq!(
+        knowing,
+        ["problem/label", "report/feedback", "resolve/exercise", "resolve/lab", "store/format/shape"]
+    );
 }

@@ -9,14 +9,16 @@ use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::compare::{Comparison, Difference};
 use crate::explain::{Effort, Shrinking};
+use crate::pipeline::{Pipeline, Replay};
 use crate::problem::Judging;
-use crate::report::{self, Replay, style};
-use crate::resolve::{Cases, Coursework, Exercise};
-use crate::results::Row;
+use crate::report::{self, style};
+use crate::resolve::{Cases, Exercise};
+use crate::results::{Results, Row};
 use crate::sandbox::interrupt;
+use crate::store::format::json;
 use crate::submission::{Class, ReadOptions, Submission};
 use crate::verdict::Verdict;
-use crate::{files, text};
+use crate::{assess, files, text};
 
 /// Show where one program's output differs, name its mistake and shrink the input
 #[derive(Args)]
@@ -71,51 +73,46 @@ impl Diff {
 
     fn diagnose(&self, session: &Session, program: &Path) -> Result<Status> {
         let workspace = session.workspace()?;
-        let mut class = self
-            .only
-            .as_deref()
-            .map(|id| {
-                Class::read(
-                    program,
-                    ReadOptions { only: Some(id), is_plain: self.plain, ..ReadOptions::default() },
-                    workspace,
-                )
-            })
-            .transpose()?;
-        let submissions = match class.as_mut().zip(self.only.as_ref()) {
-            Some((class, id)) => class.keep_only(id).map(|()| std::mem::take(&mut class.submissions))?,
+        let mut class = None;
+        let submissions = match &self.only {
+            Some(id) => {
+                let reading = ReadOptions { only: Some(id), is_plain: self.plain, ..ReadOptions::default() };
+                // The class holds the unpacked download, so it must outlive its submission.
+                let class = class.insert(Class::read(program, reading, workspace)?);
+                class.keep_only(id)?;
+                std::mem::take(&mut class.submissions)
+            }
             None => vec![Submission::at(program, workspace)?],
         };
         let file = self.case.as_deref().filter(|path| path.is_file() && self.cases.is_none());
-        let cases = file.map(Cases::One).or(self.cases.as_deref().map(Cases::Folder));
-        let mut work = session.coursework(&self.problem, cases.unwrap_or(Cases::Default), &self.judging)?;
-        let secrets = [Some(program), file.map(files::folder_of)].into_iter().flatten();
-        work.confine(&secrets.map(Path::to_owned).collect::<Vec<_>>(), session.console)?;
+        let cases = file.map_or(Cases::in_folder(self.cases.as_deref()), Cases::One);
+        let coursework = session.coursework(&self.problem, cases, &self.judging)?;
+        let mut secrets = vec![program.to_owned()];
+        secrets.extend(file.map(|input| files::folder_of(input).to_owned()));
+        let pipeline = Pipeline::confine(coursework, &secrets, session.console)?;
         if let Some(name) = self.case.as_ref().filter(|_| file.is_none()) {
-            return self.show_case(session, &work, &submissions, &name.to_string_lossy());
+            return self.show_case(session, &pipeline, &submissions[0], &name.to_string_lossy());
         }
-        let mut results = work.blank_results();
-        work.grade(
-            &submissions,
-            Effort { shrinking: Shrinking::Always, seeks_findings: true },
-            Replay::Whole,
-            |_| (),
-            &mut results,
-        );
-        interrupt::check()?;
 
+        let effort = Effort { shrinking: Shrinking::Always, seeks_findings: true };
+        let graded = pipeline.grade(&submissions, effort, Replay::Whole, &|_| ());
+        interrupt::check()?;
+        let rows = graded.into_iter().map(|graded| graded.row).collect();
+        let results =
+            Results { terms: pipeline.coursework.terms(), rows, is_complete: true, ..Results::default() };
+        let mut marked = assess::review(&results);
         // The program is being looked into, and not marked, so lateness costs nothing.
-        report::mark(&mut results, Default::default());
-        results.submissions[0].score = results.submissions[0].computed_score;
-        let row = &results.submissions[0];
-        print_results(session.console, self.output.format, &results, |results| {
-            report::diagnosis_text(results, row)
+        marked.rows[0].mark.score = marked.rows[0].mark.computed;
+        print_results(session.console, self.output.format, &marked, |marked| {
+            report::diagnosis_text(&marked.rows[0])
         })?;
+
+        let row = &results.rows[0];
         if let Some(path) = &self.save {
             self.save_smallest(session, row, path)?;
         }
-        match row.verdict {
-            Verdict::Je => bail!("no verdict could be given: {}", row.message),
+        match row.verdict() {
+            Verdict::Je => bail!("no verdict could be given: {}", row.message()),
             verdict => Ok(Status::answer(verdict == Verdict::Ac)),
         }
     }
@@ -123,19 +120,19 @@ impl Diff {
     fn show_case(
         &self,
         session: &Session,
-        work: &Coursework,
-        submissions: &[Submission],
+        pipeline: &Pipeline,
+        submission: &Submission,
         name: &str,
     ) -> Result<Status> {
         ensure!(
             self.save.is_none() && self.output.format != Format::Csv,
             "a case is shown whole as text or JSON, and not saved"
         );
-        let whole = work.whole_case(submissions, name);
+        let whole = pipeline.whole_case(submission, name);
         interrupt::check()?;
         let whole = whole?;
         match self.output.format {
-            Format::Json => session.console.emit(report::json(&whole)?)?,
+            Format::Json => session.console.emit(json(&whole)?)?,
             _ => session.console.print(&whole.text())?,
         }
         ensure!(whole.verdict != Verdict::Je, "no verdict could be given");
@@ -143,7 +140,8 @@ impl Diff {
     }
 
     fn save_smallest(&self, session: &Session, row: &Row, path: &Path) -> Result<()> {
-        let Some(smallest) = row.problems.iter().chain([row]).find_map(|own| own.smallest.as_ref()) else {
+        let Some(smallest) = row.problems.iter().find_map(|result| result.explanation.smallest.as_ref())
+        else {
             session
                 .console
                 .warn(format!("there is no smallest failing input, so {} was not written", path.display()));
@@ -192,7 +190,7 @@ impl Diff {
             }
             Format::Json => {
                 let value = serde_json::json!({ "format": 1, "verdict": verdict, "message": message, "difference": difference });
-                session.console.emit(report::json(&value)?)?;
+                session.console.emit(json(&value)?)?;
             }
             Format::Csv => super::print_rows(
                 session.console,

@@ -10,7 +10,7 @@ use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain;
 use crate::languages::Language;
-use crate::resolve::confined_executor;
+use crate::pipeline::confined_executor;
 use crate::sandbox::{Policy, Sandbox, interrupt};
 use crate::text;
 

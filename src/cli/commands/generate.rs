@@ -12,7 +12,7 @@ use crate::grade::Suite;
 use crate::problem::{Case, Problem};
 use crate::resolve::{Exercise, Lab, Request};
 use crate::tools::Reuse;
-use crate::{files, report, text};
+use crate::{files, pipeline, report, text};
 
 /// Write a set of cases with their answers, or print one random input
 #[derive(Args)]
@@ -122,7 +122,7 @@ impl Gen {
             ));
         }
         let audited = Suite::new(problem, set).and_then(|suite| {
-            warnings.extend(exercise.solution_warning(&session.machine, &suite)?);
+            warnings.extend(pipeline::solution_warning(exercise, &session.machine, &suite)?);
             Audit::of(&suite, Depth::Survivors)
         });
         match audited {
@@ -159,7 +159,7 @@ impl Gen {
 }
 
 fn cases_for_mutants(session: &Session, exercise: &Exercise, suite: &Suite, seed: u64) -> Result<Vec<Case>> {
-    let (mutants, executor) = exercise.mutants(&session.machine, suite, seed, session.console)?;
+    let (mutants, executor) = pipeline::mutants(exercise, &session.machine, suite, seed, session.console)?;
     let exposed = mutants.exposed();
     let cases = explain::fewest_cases(&exposed, &executor, suite)?;
     session.console.note(format!(

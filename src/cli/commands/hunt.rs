@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::print_rows;
@@ -8,15 +8,12 @@ use crate::cases::{self, SetSpec};
 use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags, SizeFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::{self, Hunter};
-use crate::grade::{Grader, Runs, Standing, Tester};
-use crate::problem::Case;
-use crate::report::{self, Replay, style};
-use crate::resolve::{Assignment, Cases};
+use crate::pipeline::{Catch, Pipeline, Task};
+use crate::report::{self, style};
+use crate::resolve::Cases;
 use crate::results::Smallest;
 use crate::sandbox::interrupt;
-use crate::submission::{Class, ReadOptions, Submission};
-use crate::verdict::Verdict;
+use crate::submission::{Class, ReadOptions};
 use crate::{files, text};
 
 /// Look for new cases that fail submissions which pass the whole set
@@ -48,112 +45,77 @@ pub struct Hunt {
     judging: JudgingFlags,
 }
 
-/// What the hunt found for one problem.
-#[derive(Default)]
-struct Catch {
-    shown: Vec<(String, Smallest)>,
-    cases: Vec<Case>,
-    passing: usize,
-    /// A warning for each submission with `JE`.
-    untried: Vec<String>,
-}
-
 impl Hunt {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let cases = self.cases.as_deref().map_or(Cases::Default, Cases::Folder);
-        let mut work = session.coursework(&self.problem, cases, &self.judging)?;
-        // A lab's other problems may have only cases that were written by hand.
-        let is_lab = work.lab.is_some();
-        let is_hunted = |own: &Assignment| !is_lab || own.suite.problem.generator.is_some();
-        for assignment in work.assignments.iter().filter(|own| self.add && is_hunted(own)) {
-            let folder = assignment.set_folder();
+        let coursework =
+            session.coursework(&self.problem, Cases::in_folder(self.cases.as_deref()), &self.judging)?;
+        for task in coursework.tasks.iter().filter(|task| self.add && is_hunted(task)) {
             files::ensure_writable(
-                folder.context("--add needs a stored set; write one with `fleetgrade gen --out`")?,
+                task.set_folder()
+                    .context("--add needs a stored set; write one with `fleetgrade gen --out`")?,
             )?;
         }
         let seed = session.seed(self.seed)?;
-        let own_paths: Vec<PathBuf> = work.own_paths().iter().flat_map(|path| path.canonicalize()).collect();
-        let class = Class::read(
-            &self.submissions,
-            ReadOptions { excluded: &own_paths, ..ReadOptions::default() },
-            session.workspace()?,
-        )?;
-        work.confine(std::slice::from_ref(&self.submissions), console)?;
-        let bar = console.progress(class.submissions.len() * work.assignments.len());
-        let catches = work.for_each_problem(&class.submissions, |assignment, grader, own| {
-            match is_hunted(assignment) {
-                true => self.hunt(grader, own, seed, |done| bar.inc(done as u64)),
-                false => Ok(Catch::default()),
-            }
-        });
-        drop(bar);
+        let excluded: Vec<PathBuf> =
+            coursework.own_paths().iter().flat_map(|path| path.canonicalize()).collect();
+        let reading = ReadOptions { excluded: &excluded, ..ReadOptions::default() };
+        let class = Class::read(&self.submissions, reading, session.workspace()?)?;
+        let pipeline = Pipeline::confine(coursework, std::slice::from_ref(&self.submissions), console)?;
+        let tasks = &pipeline.coursework.tasks;
+
+        let progress = console.progress(class.submissions.len() * tasks.len());
+        let catches = pipeline.hunt(&class.submissions, |task| self.spec_for(task, seed), &progress);
+        drop(progress);
         interrupt::check()?;
+        let catches = catches?;
 
-        let catches = catches.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut shown = Vec::new();
-        for ((problem, _), catch) in work.graders().iter().zip(&catches) {
-            let named = |id: &String| if is_lab { format!("{id}/{problem}") } else { id.clone() };
-            shown.extend(catch.shown.iter().map(|(id, smallest)| (named(id), smallest.clone())));
+        let mut caught = Vec::new();
+        for (task, catch) in tasks.iter().zip(&catches) {
+            let problem = task.assigned.label.between("/", "");
+            caught.extend(
+                catch.caught.iter().map(|(id, smallest)| (format!("{id}{problem}"), smallest.clone())),
+            );
         }
-        print_findings(session, self.output.format, &shown, catches.iter().map(|own| own.passing).sum())?;
-        let is_complete = catches.iter().all(|own| own.untried.is_empty());
-        for (assignment, catch) in work.assignments.iter().zip(catches) {
-            match assignment.set_folder().filter(|_| self.add) {
-                _ if catch.cases.is_empty() => {}
-                Some(folder) => {
-                    let names = text::list(cases::add(folder, catch.cases)?);
-                    console.note(format!("added {names} to {}; grade the class again", folder.display()));
-                }
-                None => console.note("--add stores these cases"),
-            }
-            console.warn_all(catch.untried);
+        print_findings(
+            session,
+            self.output.format,
+            &caught,
+            catches.iter().map(|catch| catch.passing).sum(),
+        )?;
+        let is_complete = catches.iter().all(|catch| catch.untried.is_empty());
+        for (task, catch) in tasks.iter().zip(catches) {
+            self.store(session, task, catch)?;
         }
-        Ok(if is_complete { Status::answer(shown.is_empty()) } else { Status::Failed })
+        Ok(if is_complete { Status::answer(caught.is_empty()) } else { Status::Failed })
     }
 
-    fn hunt(
-        &self,
-        grader: &Grader,
-        class: &[Submission],
-        seed: u64,
-        on_finished: impl Fn(usize) + Sync,
-    ) -> Result<Catch> {
-        let suite = grader.suite;
-        let spec = SetSpec {
-            seed,
-            count: self.count as usize,
-            sizes: self.sizes.for_problem(&suite.problem)?,
-            ..SetSpec::default()
-        };
-        let hunter = Hunter::new(suite, &spec)?;
-        let hunt = |tester: &Tester, runs: &Runs| match runs.count(Verdict::Ac) == runs.outcomes.len() {
-            true => hunter.search(tester, runs.suite),
-            false => Ok(None),
-        };
-        let graded = grader.grade(class, hunt, on_finished);
-        let (mut catch, mut found) = (Catch::default(), Vec::new());
-        for own in &graded {
-            let (id, verdict) = (&own.submission.id, own.standing.verdict());
-            catch.passing += usize::from(verdict == Verdict::Ac);
-            if verdict == Verdict::Je {
-                catch
-                    .untried
-                    .push(format!("{id} was not tried (JE): {}", report::standing_text(&own.standing)));
-            }
-            match &*own.standing {
-                // Here the search is the job, so its failure is the command's.
-                Standing::Ran(_, Err(error)) => bail!("the hunt could not be finished: {error:#}"),
-                Standing::Ran(runs, Ok(Some(counterexample))) => {
-                    let smallest = report::smallest(counterexample, &runs.suite.problem, Replay::LastRound);
-                    catch.shown.push((id.clone(), smallest));
-                    found.extend(own.program.as_ref().map(|program| (program, counterexample)));
-                }
-                _ => {}
-            }
+    fn spec_for(&self, task: &Task, seed: u64) -> Result<Option<SetSpec>> {
+        if !is_hunted(task) {
+            return Ok(None);
         }
-        Ok(Catch { cases: explain::fewest_cases(&found, grader.executor, suite)?, ..catch })
+        let sizes = self.sizes.for_problem(&task.suite.problem)?;
+        Ok(Some(SetSpec { seed, count: self.count as usize, sizes, ..SetSpec::default() }))
     }
+
+    fn store(&self, session: &Session, task: &Task, catch: Catch) -> Result<()> {
+        let console = session.console;
+        match task.set_folder().filter(|_| self.add) {
+            _ if catch.cases.is_empty() => {}
+            Some(folder) => {
+                let names = text::list(cases::add(folder, catch.cases)?);
+                console.note(format!("added {names} to {}; grade the class again", folder.display()));
+            }
+            None => console.note("--add stores these cases"),
+        }
+        console.warn_all(catch.untried);
+        Ok(())
+    }
+}
+
+/// A lab's problem may have only cases that were written by hand. A problem alone must have a generator.
+fn is_hunted(task: &Task) -> bool {
+    task.assigned.label.name_in_lab().is_none() || task.suite.problem.generator.is_some()
 }
 
 fn print_findings(

@@ -6,8 +6,9 @@ use clap::{ArgGroup, Args};
 use crate::cli::flags::{JudgingFlags, ProblemFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::resolve::{self, Cases, Coursework};
-use crate::{files, text};
+use crate::pipeline::Coursework;
+use crate::resolve::Cases;
+use crate::{files, kit, text};
 
 /// Write a folder with which students can try their programs on the public cases
 #[derive(Args)]
@@ -37,8 +38,7 @@ impl Kit {
         let is_free = !self.out.exists() || files::entries(&self.out)?.is_empty();
         ensure!(is_free, "{out} is not empty; choose another folder, or remove it");
         let request = session.request(&self.problem).with_flags(&self.judging)?;
-        let mut work =
-            Coursework::open(&request, self.cases.as_deref().map_or(Cases::Default, Cases::Folder), console)?;
+        let mut work = Coursework::open(&request, Cases::in_folder(self.cases.as_deref()), console)?;
         let place = std::path::absolute(&self.out)?;
         let is_inside = |own: &PathBuf| place.ancestors().any(|above| files::is_same(above, own));
         ensure!(
@@ -46,7 +46,7 @@ impl Kit {
             "{out} lies inside the problem, whose cases it would double; choose a folder beside it"
         );
         work.settle_time_limits(console)?;
-        let kit = resolve::Kit::of(&work, &request, self.share_code, console)?;
+        let kit = kit::Kit::of(&work, &request, self.share_code, console)?;
         kit.write(&self.out)?;
         let names: String = kit.names().map(|name| format!("  {}\n", text::one_line(name, 200))).collect();
         console.note(format!("wrote these in {out}:\n{names}Students check themselves with:\n  fleetgrade diff PROGRAM --cases {out}"));

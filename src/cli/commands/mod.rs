@@ -23,8 +23,9 @@ use super::console::Console;
 use super::flags::Format;
 use crate::files::{self, DATA_LIMIT};
 use crate::resolve::Exercise;
-use crate::results::Results;
+use crate::results::Marked;
 use crate::sandbox::InterruptibleStdin;
+use crate::store::format::{document_of, json};
 
 fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
@@ -60,13 +61,13 @@ fn note_assumed_problem(console: &Console, exercise: &Exercise) {
 fn print_results(
     console: &Console,
     format: Format,
-    results: &Results,
-    table: impl FnOnce(&Results) -> String,
+    marked: &Marked,
+    table: impl FnOnce(&Marked) -> String,
 ) -> Result<()> {
     match format {
-        Format::Table => console.print(&table(results)),
-        Format::Json => console.emit(crate::report::json(results)?),
-        Format::Csv => console.emit(crate::report::grades_csv(results)?),
+        Format::Table => console.print(&table(marked)),
+        Format::Json => console.emit(json(&document_of(marked))?),
+        Format::Csv => console.emit(crate::report::grades_csv(marked)?),
     }
 }
 
@@ -84,7 +85,7 @@ fn print_rows<const N: usize>(
         Format::Json => {
             let objects =
                 rows.iter().map(|row| headings.iter().zip(row).collect::<std::collections::BTreeMap<_, _>>());
-            console.emit(crate::report::json(&objects.collect::<Vec<_>>())?)
+            console.emit(json(&objects.collect::<Vec<_>>())?)
         }
     }
 }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -7,11 +7,14 @@ use super::print_results;
 use crate::cli::flags::{FormatFlag, LatenessFlags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::files;
-use crate::report::{self, Amendment, Edits, Gradebook, ReportFolder};
+use crate::pipeline::Reopened;
+use crate::report::{self, FEEDBACK_NAME, Gradebook};
 use crate::resolve::read_overrides;
-use crate::results::Results;
-use crate::text::{self, same_id};
+use crate::results::Marked;
+use crate::store::format::json;
+use crate::store::{Amendment, Edits};
+use crate::submission::{Owner, find_by_id};
+use crate::{assess, files, text};
 
 /// Write the reports or a gradebook again from saved results, running nothing
 #[derive(Args)]
@@ -51,71 +54,57 @@ pub struct Report {
 impl Report {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let path = self.results_dir.join(report::RESULTS);
-        anyhow::ensure!(
-            path.exists(),
-            "there is no {}; name a folder that `fleetgrade grade --out` wrote",
-            path.display()
-        );
         let exports = self.gradebook.is_some() || self.gradescope.is_some() || self.feedback_zip.is_some();
         let edits = match (self.force, exports) {
             (true, _) => Edits::Overwrite,
             (false, true) => Edits::Leave,
             (false, false) => Edits::Refuse,
         };
-        let mut folder = ReportFolder::open(&self.results_dir, edits, console)?;
-        let stored = folder.stored.clone().map_or_else(|| Results::read(&path), Ok)?;
-        if !stored.complete {
-            console.warn("these results are from an interrupted grading, so some students are missing");
-        }
-        let mut saved = stored.clone();
-        report::mark(&mut saved, stored.overrides(stored.settings.scheme.max_score));
-        console.warn_all(report::edited_scores(&stored, &saved));
+        let mut reopened = Reopened::open(&self.results_dir, edits, console)?;
         let gradebook = self
             .gradebook
             .as_deref()
             .map(|path| Gradebook::read(path, self.column.as_deref()))
             .transpose()?;
+        let overrides = read_overrides(&self.overrides)?;
         let amendment = Amendment {
             lateness: self.lateness.terms(),
             reveal: self.reveal,
-            gradebook: gradebook.as_ref(),
-            overrides: read_overrides(&self.overrides)?,
+            sheet: gradebook.as_ref().map(Gradebook::people),
+            overrides: overrides.as_deref(),
         };
-        let amended = amendment.applied_to(&saved)?;
-        let results = amended.as_ref().unwrap_or(&saved);
+        let results = reopened.amended_by(&amendment)?;
+        let marked = assess::review(&results);
 
         // An export that fails must leave the results as they were.
-        let exported = self.export(session, results, gradebook)?;
-        self.write_feedback_zip(session, results)?;
-        if amended.is_some() || !exports {
-            folder.write(results, amended.is_some())?;
+        let exported = self.export(session, &marked, gradebook)?;
+        self.write_feedback_zip(session, &marked)?;
+        if reopened.is_amended() || !exports {
+            reopened.write(&marked)?;
         }
         match exported {
             Some(bytes) => console.emit(bytes)?,
             None if exports => {}
             None => {
-                print_results(console, self.output.format, results, report::marks_table)?;
+                print_results(console, self.output.format, &marked, report::marks_table)?;
                 console.note(format!("wrote the reports in {}", self.results_dir.display()));
             }
         }
-        if amended.is_some() {
-            console.note(report::changed_marks(&saved, results));
-        }
+        reopened.tell_changed_marks(&marked);
         if self.gradescope.is_none() {
-            console.warn_all(report::warnings(results));
+            console.warn_all(report::warnings(&marked));
         }
         Ok(Status::Done)
     }
 
-    fn write_feedback_zip(&self, session: &Session, results: &Results) -> Result<()> {
+    fn write_feedback_zip(&self, session: &Session, marked: &Marked) -> Result<()> {
         let Some(path) = &self.feedback_zip else { return Ok(()) };
         let place = path.display();
         anyhow::ensure!(
-            self.force || !report::holds_something_else(path),
+            self.force || !holds_something_else(path),
             "{place} holds something else; choose another file, or add --force"
         );
-        let zip = report::feedback_zip(results)?;
+        let zip = report::feedback_zip(marked)?;
         files::write(path, &zip.bytes)?;
         session.console.note(format!("wrote {} to {place}", text::count(zip.files, "feedback file")));
         session.console.warn_all(zip.warnings);
@@ -126,11 +115,11 @@ impl Report {
     fn export(
         &self,
         session: &Session,
-        results: &Results,
+        marked: &Marked,
         gradebook: Option<Gradebook>,
     ) -> Result<Option<Vec<u8>>> {
         if let Some(gradebook) = gradebook {
-            let filled = gradebook.fill(results)?;
+            let filled = gradebook.fill(marked)?;
             session.console.note(format!("filled in {}", text::count(filled.marks, "mark")));
             if let Some(advice) = filled.advice {
                 session.console.note(advice);
@@ -139,12 +128,19 @@ impl Report {
             return Ok(Some(filled.sheet));
         }
         let Some(id) = &self.gradescope else { return Ok(None) };
-        let rows = &results.submissions;
-        let row =
-            rows.iter().find(|row| row.id == *id).or_else(|| rows.iter().find(|row| same_id(&row.id, id)));
-        let row = row.with_context(|| {
-            format!("there is no result for {id}; the ids are {}", text::list(results.ids()))
+        let owners: Vec<&Owner> = marked.rows.iter().map(|row| &row.facts.owner).collect();
+        let position = find_by_id(&owners, id).with_context(|| {
+            format!("there is no result for {id}; the ids are {}", text::list(marked.ids()))
         })?;
-        Ok(Some(report::json(&report::gradescope(results, row)?)?.into_bytes()))
+        Ok(Some(json(&report::gradescope(marked.terms, &marked.rows[position])?)?.into_bytes()))
     }
+}
+
+/// Whether writing there would lose anything but an earlier zip of feedback.
+fn holds_something_else(path: &Path) -> bool {
+    let archive = std::fs::File::open(path).ok().and_then(|file| zip::ZipArchive::new(file).ok());
+    let is_ours = archive.is_some_and(|archive| {
+        archive.file_names().all(|name| name.is_ok_and(|name| name.ends_with(FEEDBACK_NAME)))
+    });
+    path.exists() && !is_ours
 }

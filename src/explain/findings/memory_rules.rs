@@ -12,13 +12,12 @@ use crate::execute::Executable;
 use crate::grade::{Outcome, Runs, Suite, Tester};
 use crate::verdict::Verdict;
 
-pub const MEMORY_CONSTRUCTS: [&str; 2] = ["@memory-error", "@leak"];
 /// Valgrind takes half a second to start, so it sees only so many cases, from the smallest up.
 const VALGRIND_CASES: usize = 5;
 /// In milliseconds. A case that takes longer than this would take too long under it.
 const VALGRIND_CPU: u64 = 100;
 
-/// Where the program breaks the rule against one of those constructs. An error means that we cannot tell.
+/// Where the program breaks the rule `@memory-error` or `@leak`. An error means that we cannot tell.
 pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Option<Finding>> {
     let (graded, is_leak) = (&tester.executable, construct == "@leak");
     if !graded.program.is_native() {

@@ -14,6 +14,6 @@ mod trial;
 mod valgrind;
 
 pub use finding::{Defect, Dependence, Finding, Findings};
-pub use memory_rules::{MEMORY_CONSTRUCTS, memory_breach, undefined_behaviour};
+pub use memory_rules::{memory_breach, undefined_behaviour};
 pub use search::findings;
 pub use trial::tools_for_findings;

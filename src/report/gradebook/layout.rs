@@ -5,11 +5,9 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail};
 use regex::Regex;
 
-use crate::results;
 use crate::sheet::{Notation, Row, Sheet};
-use crate::submission::{Layout, Numbering, People};
+use crate::submission::People;
 use crate::text;
-use crate::verdict::Verdict;
 
 const MOODLE_GRADE: &[&str] =
     &["grade", "qualificació", "calificación", "bewertung", "note", "nota", "valutazione"];
@@ -45,8 +43,8 @@ impl Columns {
         let all = 0..header.cells.len();
         let with_maximum: Vec<usize> =
             all.clone().filter(|&at| MARK_HEADING.is_match(header.cell(at))).collect();
-        let numbering = listed.people.first().and_then(|own| own.numbered_by);
-        let (grade, maximum, mut numeric) = if numbering == Some(Numbering::Moodle) {
+
+        let (grade, maximum, mut numeric) = if listed.is_moodle_worksheet() {
             let grade = grade_column(header, name, header.column(MOODLE_GRADE).as_slice())?;
             let maximum = header.column(&["maximum grade"]).unwrap_or(grade + 1);
             (grade, MaximumIn::Column(maximum), vec![maximum])
@@ -85,12 +83,6 @@ impl Columns {
 
     pub fn is_moodle(&self) -> bool {
         matches!(self.maximum, MaximumIn::Column(_))
-    }
-
-    /// For a row that does not say where it came from.
-    pub fn assumed_layout(&self, row: &results::Row) -> Layout {
-        let is_from_a_download = row.name.is_some() && row.verdict != Verdict::Ns;
-        if self.is_moodle() && is_from_a_download { Layout::Moodle } else { Layout::Plain }
     }
 
     /// The highest mark for a row. `None` where the sheet has left it out of the heading.

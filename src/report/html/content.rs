@@ -7,24 +7,37 @@ use serde_json::{Value, json};
 
 use crate::marks::CaseResult;
 use crate::report::breaches::breach_text;
-use crate::report::class_doubts::open_doubts;
-use crate::report::doubts::doubt_groups;
-use crate::report::remarks::warnings_of_marks;
-use crate::report::table::mistake_names;
-use crate::results::{Results, Row};
+use crate::report::table::{all_mistake_names, mistake_names};
+use crate::report::warnings::{doubt_groups, warnings_of_marks};
+use crate::results::{CaseInfo, Doubt, Marked};
+use crate::store::format::{self, StoredRow};
 use crate::text;
 
 /// For the whole class. With the rows themselves, they keep a thousand students under 20 MB.
 const SOURCE_BYTES: usize = 5 << 20;
 const FAILURE_BYTES: usize = 7 << 20;
 
-pub fn content(results: &Results) -> Result<Value> {
-    let programs = results.submissions.len() * results.problems.len().max(1);
+/// The page reads rows as `results.json` has them, with a few fields more and the bulky ones cut.
+pub fn content(marked: &Marked) -> Result<Value> {
+    let mut results = format::document_of(marked);
+    let programs = marked.rows.len() * marked.terms.problems.len();
     let mut packer =
         PageData { programs, source_room: SOURCE_BYTES, failure_room: FAILURE_BYTES, ..PageData::default() };
-    let students =
-        results.submissions.iter().map(|row| packer.student(results, row)).collect::<Result<Vec<_>>>()?;
-    let doubts = doubt_groups(results).into_keys().collect::<Vec<_>>();
+    let mut students = Vec::new();
+    for (mut stored, row) in std::mem::take(&mut results.submissions).into_iter().zip(&marked.rows) {
+        let mut problems = Vec::new();
+        for (inner, problem) in std::mem::take(&mut stored.problems).into_iter().zip(&row.problems) {
+            let remarks = Remarks {
+                doubts: problem.open_doubts().cloned().collect(),
+                mistakes: mistake_names(&problem.facts.explanation),
+            };
+            problems.push(packer.student(inner, &problem.terms.cases, remarks, Vec::new())?);
+        }
+        let remarks =
+            Remarks { doubts: row.open_doubts().cloned().collect(), mistakes: all_mistake_names(row.facts) };
+        students.push(packer.student(stored, &results.cases, remarks, problems)?);
+    }
+    let doubts = doubt_groups(marked).into_keys().collect::<Vec<_>>();
     Ok(json!({
         "problem": results.problem,
         "complete": results.complete,
@@ -35,10 +48,17 @@ pub fn content(results: &Results) -> Result<Value> {
         "advice": results.advice,
         "gradedFrom": results.graded_from,
         "doubts": doubts,
-        "warnings": warnings_of_marks(results),
+        "warnings": warnings_of_marks(marked),
         "students": students,
         "failures": packer.failures,
     }))
+}
+
+/// What the page says of a row beyond its stored fields.
+struct Remarks {
+    /// Those that the teacher has not settled.
+    doubts: Vec<Doubt>,
+    mistakes: String,
 }
 
 /// Each program gets an even share of the room that those before it have left.
@@ -53,24 +73,29 @@ struct PageData {
 }
 
 impl PageData {
-    fn student(&mut self, results: &Results, row: &Row) -> Result<Value> {
-        let problems = results.parts_of(row).map(|(_, results, own)| self.student(results, own));
-        let problems = problems.collect::<Result<Vec<_>>>()?;
+    fn student(
+        &mut self,
+        mut shown: StoredRow,
+        set: &[CaseInfo],
+        remarks: Remarks,
+        problems: Vec<Value>,
+    ) -> Result<Value> {
+        let results = std::mem::take(&mut shown.cases);
         // A row kept from an earlier grading may have other cases.
-        let by_name: HashMap<&str, &CaseResult> = row.cases.iter().map(|case| (&*case.name, case)).collect();
-        let cases: Vec<_> = results.cases.iter().map(|case| by_name.get(&*case.name).copied()).collect();
+        let by_name: HashMap<&str, &CaseResult> = results.iter().map(|case| (&*case.name, case)).collect();
+        let cases: Vec<_> = set.iter().map(|case| by_name.get(&*case.name).copied()).collect();
         let verdicts: Vec<_> =
             cases.iter().map(|own| own.map_or(String::new(), |case| case.verdict.to_string())).collect();
 
-        let mut shown = Row { cases: Vec::new(), problems: Vec::new(), origin: None, ..row.clone() };
-        shown.doubts = open_doubts(row).cloned().collect();
+        shown.origin = None;
+        shown.doubts = remarks.doubts;
         shown.parts.retain(|part| part.earned < part.points);
         let lost_parts = shown.parts.len();
         shown.parts.truncate(20);
         if let Some(smallest) = &mut shown.smallest {
             (smallest.input, smallest.expected, smallest.actual) = Default::default();
         }
-        shown.name = row.name.as_ref().map(|name| text::one_line(name, 200));
+        shown.name = shown.name.map(|name| text::one_line(name, 200));
         let mut failures = Vec::new();
         if problems.is_empty() {
             self.cut_sources(&mut shown);
@@ -78,14 +103,14 @@ impl PageData {
             self.programs = self.programs.saturating_sub(1);
         }
         let mut student = serde_json::to_value(&shown)?;
-        let breaches = row
+        let breaches = shown
             .breaches
             .iter()
             .map(|own| json!({ "file": own.file, "line": own.line, "message": breach_text(own) }));
         for (key, value) in [
-            ("label", text::one_line(&row.id, 200).into()),
+            ("label", text::one_line(&shown.id, 200).into()),
             ("verdicts", verdicts.join(" ").into()),
-            ("named", mistake_names(row).into()),
+            ("named", remarks.mistakes.into()),
             ("lostParts", lost_parts.into()),
             ("problems", problems.into()),
             ("breaches", breaches.collect()),
@@ -96,7 +121,7 @@ impl PageData {
         Ok(student)
     }
 
-    fn cut_sources(&mut self, row: &mut Row) {
+    fn cut_sources(&mut self, row: &mut StoredRow) {
         let mut share = self.source_room / self.programs.max(1);
         for source in &mut row.sources {
             source.text = text::excerpt(&source.text, usize::MAX, share);

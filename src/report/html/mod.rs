@@ -4,9 +4,11 @@
 
 mod content;
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
 
-use crate::results::Results;
+use crate::results::Marked;
 use crate::text;
 
 /// Each after those that it imports.
@@ -31,13 +33,15 @@ const STYLES: [&str; 4] = [
     include_str!("print.css"),
 ];
 
-pub fn page(results: &Results) -> Result<String> {
+/// The scripts as one. They are modules for the linter's sake, and one file can hold only one.
+static SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    text::pattern(r"(?m)^import [^;]*;\n|^export ").replace_all(&SCRIPTS.concat(), "").into_owned()
+});
+
+pub fn page(marked: &Marked) -> Result<String> {
     // Inside a script element, only `<` can end it.
-    let data = content::content(results)?.to_string().replace('<', "\\u003c");
-    // They are modules for the linter's sake, and one file can hold only one.
-    let script =
-        text::pattern(r"(?m)^import [^;]*;\n|^export ").replace_all(&SCRIPTS.concat(), "").into_owned();
+    let data = content::content(marked)?.to_string().replace('<', "\\u003c");
     let page =
-        include_str!("page.html").replace("/* style */", &STYLES.concat()).replace("/* script */", &script);
+        include_str!("page.html").replace("/* style */", &STYLES.concat()).replace("/* script */", &SCRIPT);
     Ok(page.replacen("/* data */", &data, 1))
 }

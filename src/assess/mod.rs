@@ -1,0 +1,17 @@
+//! What bears on a mark besides the cases: the teacher's rules about the source, and the reasons to doubt it.
+//!
+//! `assessor.rs` checks one program against the rules. `suspicions.rs` finds the doubts of one run, and
+//! `review.rs` those that show only once the whole class has its marks.
+
+mod assessor;
+mod disputes;
+mod remedies;
+mod review;
+mod rules;
+mod suspicions;
+
+pub use assessor::{Assessment, Assessor, RunChecks};
+pub use remedies::{doubt_of, lack_text};
+pub use review::review;
+pub use rules::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
+pub use suspicions::{Suspicion, lack, suspicions};
