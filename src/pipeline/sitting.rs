@@ -97,7 +97,7 @@ impl<'a> Sitting<'a> {
     pub fn open(order: &'a Order<'a>, coursework: &Coursework, log: &'a dyn Log) -> Result<(Self, Scope)> {
         let scope = Scope {
             overrides: read_overrides(order.overrides)?,
-            roster: order.roster.map(Roster::read).transpose()?,
+            roster: order.roster.map(|path| Roster::read(path, log)).transpose()?,
             only: order.only.map(str::to_owned),
             lateness: coursework.overall.late_terms,
             reveal: order.reveal,

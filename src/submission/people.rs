@@ -30,6 +30,13 @@ const SUBMISSION_WORDS: &[&str] =
 const STATUS_HEADINGS: &[&str] = &["status", "estat", "estado", "statut", "stato"];
 const LATE_WORDS: &[&str] = &["late", "tard", "tarde", "retard", "retraso", "spat", "verspatet", "ritardo"];
 
+/// How a row starts that sums up the rows above it.
+#[rustfmt::skip]
+const SUMMARY_WORDS: &[&str] = &[
+    "total", "totals", "totale", "totaal", "gesamt", "summe", "sum", "count", "average", "mean", "mitjana", "promedio",
+    "moyenne", "durchschnitt",
+];
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Person {
@@ -65,6 +72,8 @@ pub struct People {
     pub people: Vec<Person>,
     /// Whether the sheet has a column that says when work came.
     pub tells_times: bool,
+    /// The positions of the rows at the end, such as `Total`, that are no students.
+    pub summaries: Vec<usize>,
 }
 
 impl People {
@@ -88,8 +97,16 @@ impl People {
                 people.push(person);
             }
         }
+        let mut summaries = Vec::new();
+        while let Some((&(position, _), person)) = rows.last().zip(people.last())
+            && is_a_summary(&sheet.rows[position], person)
+        {
+            summaries.push(position);
+            rows.pop();
+            people.pop();
+        }
         let tells_times = columns.handed_in.is_some() || columns.status.is_some();
-        Self { header, rows, people, tells_times }
+        Self { header, rows, people, tells_times, summaries }
     }
 
     pub fn is_moodle_worksheet(&self) -> bool {
@@ -186,6 +203,24 @@ impl Columns {
             extension,
         }
     }
+}
+
+/// A row such as `Total,25` or `Class average`. A student whose login is such a word has a name beside it.
+fn is_a_summary(row: &Row, person: &Person) -> bool {
+    let first_cell =
+        row.cells.iter().map(|cell| text::folded(cell)).find(|cell| !cell.is_empty()).unwrap_or_default();
+    let labels = [first_cell, text::folded(person.id())];
+    let Some(label) = labels.iter().find(|cell| is_a_summarys_label(cell)) else { return false };
+    let has_a_name_beside =
+        person.name.starts_with(char::is_alphabetic) && text::folded(&person.name) != *label;
+    !has_a_name_beside
+}
+
+fn is_a_summarys_label(cell: &str) -> bool {
+    let is_filler =
+        |word: &&str| ["grand", "class", "students", "of"].contains(word) || word.parse::<f64>().is_ok();
+    let words: Vec<&str> = cell.split(' ').filter(|word| !is_filler(word)).collect();
+    matches!(words[..], [word] if SUMMARY_WORDS.contains(&word))
 }
 
 /// The number in Moodle's "Participant 12", in any of its languages.

@@ -11,6 +11,7 @@ use super::note::Note;
 use super::owner::Owner;
 use super::people::{Arrival, People, Person};
 use super::who::{Ownership, Uncertainty, match_people};
+use crate::log::Log;
 use crate::sheet::Sheet;
 use crate::text;
 
@@ -40,9 +41,14 @@ pub struct Listing {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, log: &dyn Log) -> Result<Self> {
         let sheet = Sheet::read(path)?;
         let listed = People::of(&sheet);
+        for &position in listed.summaries.iter().rev() {
+            let row = &sheet.rows[position];
+            let shown = text::one_line(row.cells.join(" ").trim(), 60);
+            log.note(&format!("{}: passed over the row `{shown}`, which is no student", sheet.place(row)));
+        }
         let mut roster = Self {
             people: Vec::new(),
             arrivals: Vec::new(),

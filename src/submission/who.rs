@@ -54,6 +54,15 @@ impl Owner {
         self.origin.name.as_deref().unwrap_or_default()
     }
 
+    /// A folder has its team's name, and a repository may have the assignment's before that.
+    fn possible_team_names(&self) -> Vec<&str> {
+        match self.origin.layout {
+            Layout::Plain => vec![&self.id],
+            Layout::Repositories => [self.id.as_str()].into_iter().chain(tails(&self.id)).collect(),
+            _ => vec![self.downloaded_name()],
+        }
+    }
+
     fn is_anonymous(&self) -> bool {
         self.origin.layout == Layout::Canvas && self.downloaded_name().is_empty()
     }
@@ -109,6 +118,11 @@ fn is_of_unknown_group(person: &Person, work: &Owner) -> bool {
     work.origin.layout == Layout::Canvas
         && !is_explained
         && (is_unlike || names::looks_like_a_team(work.downloaded_name()))
+}
+
+/// What follows each hyphen in a repository's name, the longest first.
+fn tails(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('-').map(|(hyphen, _)| &name[hyphen + 1..])
 }
 
 fn index<K: Hash + Eq>(entries: impl Iterator<Item = (K, usize)>) -> HashMap<K, BTreeSet<usize>> {
@@ -220,21 +234,20 @@ impl<'a> Matching<'a> {
         let members = index(in_teams().map(|(at, own)| (key(&own.team), at)));
         let owners: HashMap<usize, usize> =
             self.owned.iter().enumerate().filter_map(|(person, work)| Some(((*work)?, person))).collect();
-        let is_open = |(at, work): &(usize, &Owner)| {
-            work.origin.layout == Layout::Canvas
-                || (work.origin.layout == Layout::Moodle
-                    && (!self.is_taken[*at] || work.origin.members.iter().any(|own| !own.team.is_empty())))
+        let is_open = |&(at, work): &(usize, &Owner)| match work.origin.layout {
+            Layout::Canvas => true,
+            Layout::Moodle => {
+                !self.is_taken[at] || work.members().iter().any(|person| !person.team.is_empty())
+            }
+            _ => !self.is_taken[at],
         };
-        let named = index(
-            self.works
-                .iter()
-                .copied()
-                .enumerate()
-                .filter(is_open)
-                .map(|(at, work)| (key(work.downloaded_name()), at)),
-        );
+        let team_of = |work: &Owner| {
+            work.possible_team_names().into_iter().map(key).find(|name| members.contains_key(name))
+        };
+        let open_works = self.works.iter().copied().enumerate().filter(is_open);
+        let named = index(open_works.filter_map(|(at, work)| Some((team_of(work)?, at))));
         for (name, works) in named.iter().filter(|(name, _)| !name.is_empty()) {
-            let Some(members) = members.get(name) else { continue };
+            let members = &members[name];
             for &work in works {
                 // Of two teams that come to one name, the member whose number it has tells which is meant.
                 let known = owners.get(&work).filter(|person| members.contains(person));
@@ -274,9 +287,7 @@ impl<'a> Matching<'a> {
         let by_id = self.people_by_id(None);
         let candidates = |work: &Owner| -> Vec<usize> {
             let parts: Vec<&str> = match work.origin.layout {
-                Layout::Repositories => {
-                    work.id.match_indices('-').map(|(at, _)| &work.id[at + 1..]).collect()
-                }
+                Layout::Repositories => tails(&work.id).collect(),
                 Layout::Plain => work.id.rsplit_once('.').map(|(stem, _)| stem).into_iter().collect(),
                 _ => Vec::new(),
             };

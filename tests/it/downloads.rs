@@ -209,3 +209,30 @@ fn canvas_files_that_differ_by_a_suffix_both_stay_and_the_settings_can_name_one(
         grade().has_verdicts("101=AC");
     }
 }
+
+#[test]
+fn a_document_beside_a_program_of_its_name_is_the_same_students() {
+    let lab = Lab::new().with_ok_cases(2);
+    for program in ["s01.sh", "s02/hw.sh"] {
+        lab.write(&format!("class/{program}"), RIGHT);
+    }
+    for document in ["s01.pdf", "s02.PDF", "s02.docx", "s03.pdf"] {
+        lab.write(&format!("class/{document}"), "%PDF\0");
+    }
+    lab.write("roster.csv", "id\ns01\ns02\ns03\n");
+    assert_eq!(lab.grade("--roster roster.csv").column("score"), "s01=100.0 s02=100.0 s03=0.0");
+    // This was the id of the program's row in earlier releases.
+    lab.write("mine.csv", "id,adjust\ns01.sh,-5\n");
+    assert_eq!(lab.grade("--overrides mine.csv").column("score"), "s01=95.0 s02=100.0 s03=0.0");
+}
+
+#[test]
+fn the_sums_at_the_end_of_a_roster_are_no_students() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.sh", RIGHT);
+    lab.write("roster.csv", "id,name\ns01,S One\nmean,S Two\nTotal,2\nClass average,\n");
+    let run = lab.grade("--roster roster.csv").has_verdicts("mean=NS s01=AC");
+    run.says(&["roster.csv:4: passed over the row `Total 2`", "roster.csv:5"]);
+    lab.write("roster.csv", "name,id\nS One,s01\n1,Total\n");
+    lab.grade("--roster roster.csv").has_verdicts("s01=AC");
+}

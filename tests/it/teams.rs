@@ -51,3 +51,21 @@ fn a_team_keeps_its_one_row_and_its_adjustment_when_another_member_uploads() {
         assert!(!lab.path("out/feedback/107.txt").exists() && !lab.path("out/history").exists(), "{flags}");
     }
 }
+
+#[test]
+fn a_folder_or_a_repository_with_a_groups_name_is_its_members() {
+    for (folder, marker) in [("team-a", "notes.txt"), ("hw1-Team-A", ".git/HEAD")] {
+        let lab = Lab::new().with_ok_cases(2);
+        lab.write(&format!("class/{folder}/hw.sh"), HALF_RIGHT);
+        lab.write(&format!("class/{folder}/{marker}"), "");
+        lab.write("roster.csv", "id,name,group\n107,S Seven,team-a\n108,S Eight,team-a\n109,S Nine,team-b\n");
+        let run = lab.grade("--roster roster.csv --out out").has_verdicts(&format!("109=NS {folder}=WA"));
+        assert!(!run.stderr.contains("match nobody"), "{}", run.stderr);
+        let sheet = "Student,ID,Section,Week\nPoints Possible,,,10\nS Seven,107,A,@\nS Eight,108,A,@\nS Nine,109,A,@\n";
+        lab.write("sheet.csv", sheet.replace('@', ""));
+        assert_eq!(
+            lab.run("report out --gradebook sheet.csv").stdout,
+            crate::platforms::marked(sheet, &["5", "5", "0"])
+        );
+    }
+}
