@@ -13,7 +13,7 @@ use crate::cases::{self, SETTINGS_FILE};
 use crate::files::{self, Batch, DATA_LIMIT};
 use crate::log::{Log, Silence};
 use crate::pipeline::{Coursework, Task};
-use crate::problem::{Judging, Problem};
+use crate::problem::Judging;
 use crate::resolve::{Cases, Request};
 use crate::tools::{files_in_use, files_of};
 use crate::tree::NamedFile;
@@ -113,10 +113,8 @@ impl<'a> Packer<'a> {
         packer.add_settings();
         packer.add_teachers_files()?;
         packer.add_languages(log)?;
-        let Problem { about, judging, .. } = &task.suite.problem;
-        if !about.statement.is_empty() {
-            packer.kit.0.insert("statement.md".to_owned(), about.statement.clone().into());
-        }
+        packer.add_statement()?;
+        let judging = &task.suite.problem.judging;
         if matches!(judging, Judging::Compare(comparison) if comparison.learns()) {
             log.warn(
                 "`ending` also refuses a hidden case's answer before the right one, which a kit cannot know",
@@ -160,6 +158,24 @@ impl<'a> Packer<'a> {
             !self.kit.0.is_empty(),
             "no case is public; add one whose name starts with `sample`, and run `gen` again if the set is generated"
         );
+        Ok(())
+    }
+
+    fn add_statement(&mut self) -> Result<()> {
+        let exercise = &self.task.assigned.exercise;
+        if let Some(path) = exercise.settings.path("statement", &exercise.settings.statement) {
+            self.secrets.refuse(&path, &files::read(&path, DATA_LIMIT)?)?;
+            let extension = text::split_extension(&files::name_of(&path)).1;
+            ensure!(
+                exercise.languages.with_extension(&extension).is_none(),
+                "a kit would hold {} as the statement, and it is source code; name a text file as `statement`",
+                path.display()
+            );
+        }
+        let statement = &self.task.suite.problem.about.statement;
+        if !statement.is_empty() {
+            self.kit.0.insert("statement.md".to_owned(), statement.clone().into());
+        }
         Ok(())
     }
 

@@ -82,7 +82,7 @@ impl Secrets {
         let by_content = hash_of(bytes.to_vec()).and_then(|hash| self.contents.get(&hash).copied());
         if let Some(what) = by_name.or(by_place).or(by_content) {
             bail!(
-                "a kit would hold {}, which is {what}; move it out of what you provide, or out of your checker's reach",
+                "a kit would hold {}, which is {what}; keep it out of `provide` and `statement`, and out of your checker's reach",
                 path.display()
             );
         }

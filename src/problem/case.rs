@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{files, text};
 
+const PUBLIC_WORDS: [&str; 2] = ["sample", "public"];
+const HIDDEN_WORDS: [&str; 3] = ["secret", "hidden", "private"];
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Case {
     pub name: String,
@@ -106,9 +109,31 @@ impl Case {
         files::hash([plain, self.input.hash(), exit, files::hash(written)])
     }
 }
-/// What a package files under `secret` is hidden, whatever it is called.
+/// A case is public if its name or a folder's says so, and none of them says the opposite.
 pub fn is_public(case_name: &str) -> bool {
-    let name = case_name.to_lowercase();
-    let mut parts = name.split('/').take_while(|part| *part != "secret");
-    parts.any(|part| part.starts_with("sample") || part.starts_with("public"))
+    let starts_as = |part: &str, words: &[&str]| words.iter().any(|word| part.starts_with(word));
+    let mut is_public = false;
+    for part in case_name.to_lowercase().split('/') {
+        // Above the public part, a folder such as `secret-santa` may be the problem's name.
+        if HIDDEN_WORDS.contains(&part) || (is_public && starts_as(part, &HIDDEN_WORDS)) {
+            return false;
+        }
+        is_public |= starts_as(part, &PUBLIC_WORDS);
+    }
+    is_public
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_that_hides_a_case_beats_one_that_shows_it() {
+        for name in ["sample-1", "Public/1", "ex1/samples/2", "secret-santa/sample-1"] {
+            assert!(is_public(name), "{name}");
+        }
+        for name in ["1", "secret/sample-1", "public/secret/1", "public/Hidden-2", "private/public/1"] {
+            assert!(!is_public(name), "{name}");
+        }
+    }
 }

@@ -148,3 +148,32 @@ fn the_built_in_problems_and_the_described_example_have_kits() {
         lab.run(&format!("kit --problem {problem} --out {problem}-kit")).exits(0).says(&["sample-1.in"]);
     }
 }
+
+#[test]
+fn a_secret_case_below_a_public_folder_is_in_no_feedback_and_no_kit() {
+    let lab = Lab::new();
+    lab.case("public/1", "1\n", "1\n");
+    lab.case("public/secret/1", "MARKER42\n", "ok\n");
+    lab.write("class/s01.sh", ECHOES);
+    lab.grade("--out out").has_verdicts("s01=WA");
+    assert!(!lab.read("out/feedback/s01.txt").contains("MARKER42"));
+    lab.run("kit --cases cases --out kit").exits(0);
+    assert!(!everything(&lab).contains("MARKER42"));
+}
+
+#[test]
+fn a_statement_that_is_a_program_or_a_hidden_case_is_refused() {
+    for (settings, complaint) in [
+        ("statement = 'sol.py'\nsolution = 'sol.py'", "your solution"),
+        ("statement = 'sol.py'\nvalidator = 'accept.sh'", "source code"),
+        ("statement = '2.in'\nvalidator = 'accept.sh'", "hidden case"),
+    ] {
+        let lab = Lab::new().with_ok_cases(2);
+        lab.case("sample", "0\n", "ok\n");
+        lab.write("cases/sol.py", "print('ok')\n");
+        lab.write("cases/accept.sh", "#!/bin/sh\n");
+        lab.write("cases/fleetgrade.toml", settings);
+        lab.run("kit --problem cases --out kit").exits(2).says(&[complaint]);
+        assert!(!lab.path("kit").exists());
+    }
+}
