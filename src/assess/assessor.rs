@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::rules::{Code, MEMORY_CONSTRUCTS, Offence, Rule, Unreadable};
 use crate::explain::{Finding, memory_breach};
 use crate::grade::{Runs, Suite, Tester};
+use crate::languages::Defined;
 use crate::marks::{Breach, left_after};
 use crate::program::Program;
 use crate::text;
@@ -52,11 +53,25 @@ impl Assessor {
     }
 
     /// The names by which the teacher's code enters a program. A whole program has none.
-    pub fn called_names<'a>(&'a self, program: &'a Program) -> &'a BTreeSet<String> {
+    fn called_names<'a>(&'a self, program: &'a Program) -> &'a BTreeSet<String> {
         match &program.driver {
             Some(driver) if !driver.is_calls => &driver.mentions,
             _ => &self.names_in_calls,
         }
+    }
+
+    /// The functions and classes in the student's main file that the teacher's code asks for.
+    pub fn entry_points(&self, program: &Program) -> BTreeSet<String> {
+        let called = self.called_names(program);
+        if called.is_empty() {
+            return BTreeSet::new();
+        }
+        let main_file = program.usage().into_iter().next().and_then(|file| file.usage).unwrap_or_default();
+        let offered = main_file
+            .definitions
+            .into_iter()
+            .filter(|defined| defined.within.is_none() && defined.kind != Defined::Variable);
+        offered.map(|defined| defined.name).filter(|name| called.contains(name)).collect()
     }
 
     /// Makes the checked runs that the rules need. Students with one program share them.
@@ -72,7 +87,7 @@ impl Assessor {
     }
 
     pub fn assess(&self, program: &Program, runs: &Runs, checks: &RunChecks) -> Assessment {
-        let code = LazyCell::new(|| Code::of(program));
+        let code = LazyCell::new(|| Code::of(program, self.called_names(program)));
         let has_marks_to_lose = runs
             .outcomes
             .iter()

@@ -8,6 +8,7 @@ mod disputes;
 mod remedies;
 mod review;
 mod rules;
+mod shared_code;
 mod suspicions;
 
 pub use assessor::{Assessment, Assessor, RunChecks};

@@ -4,16 +4,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 
+use super::shared_code::{CodeFile, is_called_implicitly, keep_what_is_needed};
 use crate::languages::{Defined, Definition, Usage, Use};
-use crate::program::Program;
+use crate::program::{FileUsage, Program};
 use crate::text::split_extension;
 
 pub const CONSTRUCTS: [&str; 4] = ["@loop", "@recursion", "@global", "@goto"];
 /// Those that only checked runs show.
 pub const MEMORY_CONSTRUCTS: [&str; 2] = ["@memory-error", "@leak"];
-/// The language calls these without the student's code naming them.
-const IMPLICIT: &[&str] =
-    &["main", "run", "compare", "compareTo", "equals", "toString", "fmt", "next", "drop"];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Rule {
@@ -60,10 +58,17 @@ impl Rule {
 }
 
 impl Code {
-    pub fn of(program: &Program) -> Result<Self, Unreadable> {
-        let read =
-            |(name, usage): (String, Option<Usage>)| Ok((name.clone(), usage.ok_or(Unreadable(name))?));
-        Ok(Self::new(program.usage().into_iter().map(read).collect::<Result<_, _>>()?))
+    /// `called` are the names that the teacher's code starts from.
+    pub fn of(program: &Program, called: &BTreeSet<String>) -> Result<Self, Unreadable> {
+        let mut files = Vec::new();
+        for FileUsage { name, usage, is_shared } in program.usage() {
+            let usage = usage.ok_or_else(|| Unreadable(name.clone()))?;
+            files.push(CodeFile { name, usage, is_shared });
+        }
+        if files.iter().any(|file| file.is_shared) {
+            keep_what_is_needed(&mut files, called);
+        }
+        Ok(Self::new(files.into_iter().map(|file| (file.name, file.usage)).collect()))
     }
 
     fn new(files: Vec<(String, Usage)>) -> Self {
@@ -225,12 +230,8 @@ impl Code {
 
     /// The functions that can run. Naming one is enough, since it may be passed on.
     fn reached(&self, called: &BTreeSet<String>) -> HashSet<Function> {
-        let is_start = |name: &&String| {
-            called.contains(*name)
-                || IMPLICIT.contains(&name.as_str())
-                || name.starts_with("__")
-                || name.starts_with("operator")
-        };
+        let is_start =
+            |name: &&String| called.contains(*name) || *name == "main" || is_called_implicitly(name);
         let mut waiting: Vec<&String> = self.defined.keys().filter(is_start).collect();
         waiting.extend(
             self.uses()

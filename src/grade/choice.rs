@@ -84,7 +84,7 @@ fn is_no_template(tried: &Tried) -> bool {
 
 /// A module, a script or the like must earn its place.
 fn may_count(tried: &Tried) -> bool {
-    is_a_main_program(tried) || shows_promise(tried)
+    is_a_main_program(tried) || (*tried.role != Role::Unasked && shows_promise(tried))
 }
 
 fn is_an_unjudged_program(tried: &Tried) -> bool {
@@ -114,12 +114,33 @@ impl Contest {
         let tried = self.tried();
         match self.contenders[position].role {
             Role::Program | Role::WithHelper(_) => true,
-            Role::Module | Role::Script => !tried.iter().any(|tried| tried.showing.has_full_marks()),
+            Role::Module | Role::Script | Role::Namesake => {
+                !tried.iter().any(|tried| tried.showing.has_full_marks())
+            }
+            Role::Unasked => !tried.iter().any(|tried| passes_something(tried) && heeds_its_input(tried)),
+            Role::WithOwnInputs => {
+                self.without_own_inputs(position).is_some_and(|(_, showing)| !showing.passes_all())
+            }
         }
     }
 
+    /// A program with its own inputs takes the place of the same one without, if they serve it and do not replace the case.
     pub fn record(&mut self, position: usize, showing: Showing) {
+        if self.contenders[position].role == Role::WithOwnInputs {
+            let Some((original, without)) = self.without_own_inputs(position) else { return };
+            if !showing.earns_more_than(&without) || !(showing.reads_input || showing.passes_most()) {
+                return;
+            }
+            self.contenders[position].role = self.contenders[original].role.clone();
+            self.contenders[original].showing = None;
+        }
         self.contenders[position].showing = Some(showing);
+    }
+
+    /// The position and the showing of the program that this one repeats with its own inputs, if that was tried.
+    fn without_own_inputs(&self, position: usize) -> Option<(usize, Showing)> {
+        let original = self.contenders.iter().find(|other| other.entry == self.contenders[position].entry)?;
+        Some((original.position, original.showing?))
     }
 
     /// The position of the program that counts.
@@ -195,7 +216,10 @@ impl Contest {
         if let Some(better) = rivals().find(|rival| does_better(rival, chosen.showing)) {
             return Some(Risk::RivalDidBetter(better.name.to_owned()));
         }
-        if let Some(broken) = rivals().find(|rival| is_a_main_program(rival) && !rival.showing.ran()) {
+        let may_be_the_work = |rival: &Tried| {
+            is_a_main_program(rival) || (*rival.role == Role::Namesake && !passes_something(&chosen))
+        };
+        if let Some(broken) = rivals().find(|rival| may_be_the_work(rival) && !rival.showing.ran()) {
             return Some(Risk::RivalDidNotCompile(broken.name.to_owned()));
         }
         if let Some((file, _)) = &self.obstructed {
@@ -219,6 +243,10 @@ impl Contender {
 /// Whether a rival earns more, or would if a setting forgave it.
 fn does_better(rival: &Tried, chosen: &Showing) -> bool {
     let showing = rival.showing;
+    // A program for something else may pass a few cases by chance.
+    if *rival.role == Role::Unasked && !showing.passes_most() {
+        return false;
+    }
     let passes_more = showing.passes > chosen.passes && !chosen.earns_more_than(showing);
     let could_pass_more =
         showing.is_nearly_right() && !chosen.is_nearly_right() && 2 * chosen.passes < showing.cases;
@@ -325,6 +353,14 @@ mod tests {
     fn a_program_that_could_not_be_judged_gives_way_only_to_full_marks() {
         assert_eq!(between(("a", not_run(Verdict::Je)), ("b", passing(4))), "b");
         assert!(between(("a", not_run(Verdict::Je)), ("b", passing(3))).starts_with("a "));
+    }
+
+    #[test]
+    fn a_namesake_replaces_a_template_and_a_file_of_another_name_only_raises_a_doubt() {
+        let beside_template =
+            |role| outcome(&[("sum", Role::Program, passing(0)), ("other", role, passing(4))]);
+        assert_eq!(beside_template(Role::Namesake), "other");
+        assert_eq!(beside_template(Role::Unasked), r#"sum RivalDidBetter("other")"#);
     }
 
     #[test]

@@ -54,6 +54,10 @@ impl Showing {
         self.passes > 0 || self.share > 0.0
     }
 
+    pub(super) fn passes_most(&self) -> bool {
+        2 * self.passes > self.cases
+    }
+
     /// Whether most of its failures are of a kind that a setting forgives.
     pub(super) fn is_nearly_right(&self) -> bool {
         2 * self.forgivable_failures > self.cases

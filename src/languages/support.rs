@@ -84,6 +84,11 @@ pub trait Support: Sync {
         false
     }
 
+    /// Whether the source `user` may need another file of this language without spelling out that file's name.
+    fn may_use_unnamed(&self, _user: &str, _read_other: &dyn Fn() -> String) -> bool {
+        false
+    }
+
     /// A first line that reads the file with this quoted name as if it stood there.
     fn joining_line(&self, _quoted_name: &str) -> Option<String> {
         None

@@ -90,15 +90,15 @@ struct Walk<'a> {
 }
 
 impl Dialect {
-    /// `None` for text that is nothing like source. Beside a driver, the student's own trial is left out.
-    pub fn usage(&self, text: &str, has_driver: bool) -> Option<Usage> {
+    /// `None` for text that is nothing like source. In a file that other code calls, the student's own trial is left out.
+    pub fn usage(&self, text: &str, is_only_called: bool) -> Option<Usage> {
         let syntax = Syntax::parse((self.grammar)(), text);
         let root = syntax.nodes().next()?;
         let usage = Usage { has_gaps: root.has_error(), ..Usage::default() };
         let mut walk = Walk { dialect: self, syntax: &syntax, usage, names: Default::default() };
         let mut pending = vec![(root, Place::default())];
         while let Some((node, place)) = pending.pop() {
-            if !(has_driver && (self.is_trial)(&syntax, node)) {
+            if !(is_only_called && (self.is_trial)(&syntax, node)) {
                 pending.extend(walk.visit(node, place).into_iter().rev());
             }
         }

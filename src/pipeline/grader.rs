@@ -167,6 +167,7 @@ impl<'a> Grader<'a> {
             entry: portion.entry.as_deref(),
             recipe: Some(self.task.recipe()),
             borrowed: &portion.borrowed,
+            shared: &portion.shared,
         };
         match candidates(&portion.files, &self.executor.languages, hints) {
             Ok(Ok(found)) => Ok(found),
@@ -208,6 +209,11 @@ impl<'a> Grader<'a> {
         };
         let runs = runs_in_its_edition(&tester, suite, edition)?;
         Ok(Run { standing: Arc::new(Standing::Ran(runs)), tester: Some(tester) })
+    }
+
+    /// The part of the mark that a program would get for this run.
+    pub(super) fn final_share(&self, program: &Program, run: Run<'a>) -> f64 {
+        self.showing(&self.assess(program, run)).share
     }
 
     fn assess(&self, program: &Program, run: Run<'a>) -> Assessed<'a> {

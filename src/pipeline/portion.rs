@@ -11,6 +11,8 @@ pub struct Portion {
     pub entry: Option<String>,
     /// The names of the files that are other problems', and are here only to be imported.
     pub borrowed: Vec<String>,
+    /// The names of its own files that other problems may use too.
+    pub shared: Vec<String>,
     /// What was decided in sharing the files out.
     pub notes: Vec<Note>,
     /// Why the hand-in's files could not be had.

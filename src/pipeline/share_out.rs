@@ -1,15 +1,16 @@
 //! Shares out the files of one hand-in among the problems: by their names, and then by what they do.
 
+use std::path::Path;
+
 use rayon::prelude::*;
 
 use super::grader::Grader;
 use super::portion::Portion;
 use super::strays::{self, Trial};
 use crate::grade::Standing;
-use crate::languages::Header;
 use crate::program::Unselected;
 use crate::submission::{Note, Submission};
-use crate::text::{base_name, split_extension};
+use crate::text::base_name;
 use crate::tree::NamedFile;
 
 /// For each problem, each student's portion.
@@ -25,10 +26,11 @@ pub fn share_out(graders: &[Grader], submissions: &[Submission]) -> Vec<Vec<Port
     by_problem
 }
 
+#[derive(Clone)]
 struct HandIn<'a> {
     graders: &'a [Grader<'a>],
     whole: &'a Submission,
-    /// For each file, the problems that claim it by its name.
+    /// For each file, the problems that have it. A stray is a file that none has.
     claims: Vec<Vec<usize>>,
 }
 
@@ -37,40 +39,96 @@ impl<'a> HandIn<'a> {
         Self { graders, whole, claims: whole.files.iter().map(|file| claimants(graders, file)).collect() }
     }
 
-    fn portions(&self) -> Vec<Portion> {
-        let mut portions: Vec<Option<Portion>> =
-            (0..self.graders.len()).map(|problem| self.by_name(problem)).collect();
+    fn portions(mut self) -> Vec<Portion> {
+        let problems = 0..self.graders.len();
+        let mut open: Vec<usize> =
+            problems.clone().filter(|&problem| self.lacks_a_program(problem)).collect();
+
+        // A stray that passes the problem with its number is tried on no other, which spares most of the trials.
+        let mut taken = strays::best_matches(&self.passes_by_number(&open), Vec::new());
+        self.give(&taken, &mut open);
         let mut trials = Vec::new();
-        for problem in (0..portions.len()).filter(|&problem| portions[problem].is_none()) {
-            trials.extend(strays::try_all(self.graders, problem, &self.within_reach(problem)));
+        for &problem in &open {
+            trials.extend(strays::try_all(self.graders, problem, self.within_reach(problem)));
+            for settled in &taken {
+                trials.extend(strays::try_for_other_functions(
+                    self.graders,
+                    problem,
+                    settled,
+                    self.starting_in(&settled.file, problem),
+                ));
+            }
         }
-        let taken = strays::best_matches(&trials);
-        for trial in &taken {
-            portions[trial.problem] = Some(self.taken_for(trial));
-        }
-        let or_nothing = |(problem, portion): (usize, Option<Portion>)| {
-            portion.unwrap_or_else(|| self.not_handed_in(problem, &trials, &taken))
+        taken = strays::best_matches(&trials, taken);
+        self.give(&taken, &mut open);
+
+        let portion_for = |problem| match taken.iter().find(|trial| trial.problem == problem) {
+            Some(trial) => self.taken_for(trial),
+            None if open.contains(&problem) => self.not_handed_in(problem, &trials, &taken),
+            None => self.by_name(problem),
         };
-        portions.into_iter().enumerate().map(or_nothing).collect()
+        problems.map(portion_for).collect()
     }
 
-    /// A problem's portion, if the teacher or the files' names settle it.
-    fn by_name(&self, problem: usize) -> Option<Portion> {
-        let grader = &self.graders[problem];
-        let entries = &grader.task.assigned.exercise.settings.entries;
-        if let Some((_, entry)) = entries.iter().find(|(id, _)| self.whole.owner.is_known_as(id)) {
-            let entry = Some(self.whole.own_name_of(entry).to_owned());
-            return Some(Portion { entry, ..self.portion_of(self.whole.files.clone()) });
-        }
+    /// Whether neither the teacher nor any file's name gives the problem a program, while other files could.
+    fn lacks_a_program(&self, problem: usize) -> bool {
         let claimed = self.claimed_by(problem);
-        if claimed.files.len() == self.whole.files.len() {
-            return Some(claimed);
+        if self.teachers_entry(problem).is_some() || claimed.files.len() == self.whole.files.len() {
+            return false;
         }
-        let standing = grader.candidates(&claimed).err();
-        if matches!(standing.as_deref(), Some(Standing::Unselected(Unselected::NoProgram(_)))) {
-            return None;
+        let standing = self.graders[problem].candidates(&claimed).err();
+        matches!(standing.as_deref(), Some(Standing::Unselected(Unselected::NoProgram(_))))
+    }
+
+    fn teachers_entry(&self, problem: usize) -> Option<&str> {
+        let entries = &self.graders[problem].task.assigned.exercise.settings.entries;
+        let owner = &self.whole.owner;
+        let entry = entries
+            .get(&owner.id)
+            .or_else(|| entries.iter().find(|(id, _)| owner.is_known_as(id)).map(|(_, entry)| entry))?;
+        Some(self.whole.own_name_of(entry))
+    }
+
+    /// The trials in which a stray passes every case of the open problem that has its number.
+    fn passes_by_number(&self, open: &[usize]) -> Vec<Trial> {
+        let mut by_number = self.clone();
+        let mut pairs = Vec::new();
+        for (position, file) in
+            self.whole.files.iter().enumerate().filter(|(position, _)| self.claims[*position].is_empty())
+        {
+            for &problem in
+                open.iter().filter(|&&problem| strays::has_number_of(&self.graders[problem], &file.name))
+            {
+                by_number.claims[position].push(problem);
+                pairs.push((problem, &file.name));
+            }
         }
-        Some(if grader.task.recipe().project.is_some() { claimed } else { self.within_reach(problem) })
+        let mut trials = Vec::new();
+        for (problem, name) in pairs.into_iter().take(strays::MOST_TRIED) {
+            trials.extend(strays::try_all(self.graders, problem, by_number.starting_in(name, problem)));
+        }
+        trials.retain(Trial::passes_all);
+        trials
+    }
+
+    /// Makes each trial's file its problem's, which is then no longer open.
+    fn give(&mut self, taken: &[Trial], open: &mut Vec<usize>) {
+        for trial in taken.iter().filter(|trial| open.contains(&trial.problem)) {
+            for (file, claimants) in self.whole.files.iter().zip(&mut self.claims) {
+                if file.name == trial.file {
+                    claimants.push(trial.problem);
+                }
+            }
+        }
+        open.retain(|&problem| taken.iter().all(|trial| trial.problem != problem));
+    }
+
+    fn by_name(&self, problem: usize) -> Portion {
+        match self.teachers_entry(problem) {
+            Some(entry) => self.starting_in(entry, problem),
+            None if self.graders[problem].task.recipe().project.is_some() => self.claimed_by(problem),
+            None => self.within_reach(problem),
+        }
     }
 
     fn claimed_by(&self, problem: usize) -> Portion {
@@ -79,16 +137,27 @@ impl<'a> HandIn<'a> {
         self.portion_of(claimed.map(|(file, _)| file.clone()).collect())
     }
 
-    /// A problem's files and those that nobody claims, with the other problems' modules and headers to import.
+    /// A problem's files and the strays, with the other problems' files to import.
     fn within_reach(&self, problem: usize) -> Portion {
-        let mut portion = self.portion_of(Vec::new());
+        let mut portion = self.portion_of(self.whole.files.clone());
         for (file, claimants) in self.whole.files.iter().zip(&self.claims) {
-            if claimants.is_empty() || claimants.contains(&problem) {
-                portion.files.push(file.clone());
-            } else if split_extension(&file.name).1 == "py" || Header::is_at(file.name.as_ref()) {
-                portion.files.push(file.clone());
+            if !claimants.is_empty() && !claimants.contains(&problem) {
                 portion.borrowed.push(file.name.clone());
+            } else if claimants.len() != 1 {
+                portion.shared.push(file.name.clone());
             }
+        }
+        portion
+    }
+
+    /// As `within_reach`, for the program in one file. If that is another problem's, so may be all that it needs.
+    fn starting_in(&self, entry: &str, problem: usize) -> Portion {
+        let mut portion = Portion { entry: Some(entry.to_owned()), ..self.within_reach(problem) };
+        let is_entry = |name: &String| Path::new(name).ends_with(entry.trim_start_matches("./"));
+        let has_it_itself =
+            portion.files.iter().any(|file| is_entry(&file.name) && !portion.borrowed.contains(&file.name));
+        if !has_it_itself {
+            portion.shared.append(&mut portion.borrowed);
         }
         portion
     }
@@ -96,15 +165,16 @@ impl<'a> HandIn<'a> {
     fn taken_for(&self, trial: &Trial) -> Portion {
         let problem = self.graders[trial.problem].task.assigned.label.as_str().to_owned();
         let note = Note::TookForProblem { file: trial.file.clone(), problem };
-        Portion { entry: Some(trial.file.clone()), notes: vec![note], ..self.within_reach(trial.problem) }
+        Portion { notes: vec![note], ..self.starting_in(&trial.file, trial.problem) }
     }
 
     /// The portion of a problem that no file fits. It says which files were tried in vain.
-    fn not_handed_in(&self, problem: usize, trials: &[Trial], taken: &[&Trial]) -> Portion {
+    fn not_handed_in(&self, problem: usize, trials: &[Trial], taken: &[Trial]) -> Portion {
         let mut portion = self.claimed_by(problem);
         for trial in trials.iter().filter(|trial| trial.problem == problem) {
-            if taken.iter().all(|other| other.file != trial.file) {
-                portion.notes.push(Note::DoesNotFit(trial.file.clone()));
+            let note = Note::DoesNotFit(trial.file.clone());
+            if taken.iter().all(|other| other.file != trial.file) && !portion.notes.contains(&note) {
+                portion.notes.push(note);
             }
         }
         portion

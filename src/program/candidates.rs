@@ -6,9 +6,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::fitting::Fitter;
+use super::loans::needed_loans;
 use super::project::project;
 use super::recipe::Recipe;
-use super::starts::{MOST_CANDIDATES, Role, asked_for, name_rank, named_by_teacher, order};
+use super::run_folder::with_named_inputs;
+use super::starts::{MOST_CANDIDATES, Role, asked_for, name_rank, named_by_teacher, order, passed_over};
 use super::survey::Surveyed;
 use super::value::Program;
 use crate::languages::{Languages, Obstacle};
@@ -41,6 +43,8 @@ pub struct Hints<'a> {
     pub recipe: Option<&'a Recipe>,
     /// Files that may be imported, and start no program.
     pub borrowed: &'a [String],
+    /// Files that other problems may use too.
+    pub shared: &'a [String],
 }
 
 pub struct Candidates {
@@ -64,11 +68,7 @@ pub fn candidates(
     languages: &Languages,
     hints: Hints,
 ) -> Result<Result<Candidates, Unselected>> {
-    let mut surveyed = Vec::new();
-    for file in files {
-        interrupt::check()?;
-        surveyed.push(Surveyed::read(file, languages)?);
-    }
+    let surveyed = survey(files, languages, hints)?;
     let files: Vec<&Surveyed> = surveyed.iter().collect();
     let own: Vec<&Surveyed> =
         surveyed.iter().filter(|file| !hints.borrowed.contains(&file.handed_in_as)).collect();
@@ -77,15 +77,18 @@ pub fn candidates(
     let fitter = Fitter::new(recipe, languages, &own)?;
     if let Some(commands) = &recipe.project {
         let Some(program) = project(commands, recipe, &fitter, &own) else {
-            let foreign = hidden_work(&files);
-            return Ok(Err(why_none(foreign, &files, Hints::default())));
+            return Ok(Err(why_none(hidden_work(&own), &own, Hints::default())));
         };
         let programs = vec![Candidate { program: Arc::new(program), role: Role::Program, name_rank: 0 }];
         return Ok(Ok(Candidates { programs, untried: 0, obstructed: None }));
     }
     let mut starts = match hints.entry {
-        Some(entry) => named_by_teacher(entry, &files),
-        None => asked_for(&own, recipe, &fitter),
+        Some(entry) => named_by_teacher(entry, &own),
+        None => {
+            let asked = asked_for(&own, recipe, &fitter);
+            let others = passed_over(&own, &asked, recipe, &fitter);
+            [asked, others].concat()
+        }
     };
     order(&mut starts, hints.problem_names);
     interrupt::check()?;
@@ -98,7 +101,7 @@ pub fn candidates(
             found.untried = starts[tried..].iter().filter(|(_, role)| *role == Role::Program).count();
             break;
         }
-        match fitter.fit(main, &files) {
+        match fitter.fit(main, &companions(main, role, &files, recipe)) {
             Ok(program) if seen.insert(program.code_hash_of_build()) => {
                 found.programs.push(Candidate {
                     program: Arc::new(program),
@@ -113,18 +116,81 @@ pub fn candidates(
         }
     }
     if found.programs.first().is_none_or(|first| first.role != Role::Program) {
-        return Ok(Err(why_none(found.obstructed, &files, hints)));
+        return Ok(Err(why_none(found.obstructed, &own, hints)));
     }
     if let Some((main, _)) =
         starts.iter().find(|(main, _)| main.handed_in_as == found.programs[0].program.entry())
     {
-        found.programs.extend(with_other_helpers(main, &found.programs[0], &files, &fitter));
+        found.programs.extend(with_other_helpers(main, &found.programs[0], &files, hints.borrowed, &fitter));
         found.programs.truncate(MOST_CANDIDATES);
     }
+    found.programs.extend(with_own_inputs(&found.programs, &files, recipe, &fitter));
     if hints.entry.is_none() && found.obstructed.is_none() {
-        found.obstructed = hidden_work(&files);
+        found.obstructed = hidden_work(&own);
     }
     Ok(Ok(found))
+}
+
+/// Reads a problem's own files, and those of the borrowed ones that they may need.
+fn survey(files: &[NamedFile], languages: &Languages, hints: Hints) -> Result<Vec<Surveyed>> {
+    let (offered, own): (Vec<&NamedFile>, Vec<&NamedFile>) =
+        files.iter().partition(|file| hints.borrowed.contains(&file.name));
+    let mut surveyed = Vec::new();
+    for file in own {
+        interrupt::check()?;
+        surveyed.push(Surveyed {
+            is_shared: hints.shared.contains(&file.name),
+            ..Surveyed::read(file, languages)?
+        });
+    }
+    for loan in needed_loans(&surveyed, offered, languages)? {
+        surveyed.push(Surveyed { is_shared: true, ..loan });
+    }
+    Ok(surveyed)
+}
+
+/// The files that a program is put together from.
+///
+/// A driver loads the student's file under the name that was asked for, so a stand-in displaces the file of that name.
+fn companions<'a>(
+    main: &Surveyed,
+    role: &Role,
+    files: &[&'a Surveyed],
+    recipe: &Recipe,
+) -> Vec<&'a Surveyed> {
+    let is_a_stand_in = matches!(role, Role::Namesake | Role::Unasked) && recipe.has_driver();
+    let is_displaced = |file: &Surveyed| {
+        recipe.submit.matches(&file.source.name)
+            && main.source.support.is_some_and(|support| file.source.is_in(support))
+    };
+    files.iter().copied().filter(|file| !(is_a_stand_in && is_displaced(file))).collect()
+}
+
+/// Each program again, with the files of its own that it names and that look like trial inputs.
+fn with_own_inputs(
+    programs: &[Candidate],
+    files: &[&Surveyed],
+    recipe: &Recipe,
+    fitter: &Fitter,
+) -> Vec<Candidate> {
+    let Some(with_inputs) = with_named_inputs(files) else { return Vec::new() };
+    let files: Vec<&Surveyed> = with_inputs.iter().collect();
+    let mut variants = Vec::new();
+    for candidate in
+        programs.iter().filter(|candidate| matches!(candidate.role, Role::Program | Role::Namesake))
+    {
+        let Some(main) = files.iter().find(|file| file.handed_in_as == candidate.program.entry()) else {
+            continue;
+        };
+        if let Ok(program) = fitter.fit(main, &companions(main, &candidate.role, &files, recipe)) {
+            variants.push(Candidate {
+                program: Arc::new(program),
+                role: Role::WithOwnInputs,
+                name_rank: candidate.name_rank,
+            });
+        }
+    }
+    variants
 }
 
 /// For the teacher's own programs, which have no cases to decide among them.
@@ -147,12 +213,15 @@ fn with_other_helpers(
     main: &Surveyed,
     first: &Candidate,
     files: &[&Surveyed],
+    borrowed: &[String],
     fitter: &Fitter,
 ) -> Vec<Candidate> {
     let built: HashSet<&str> = first.program.built_from().collect();
     let (helpers, others): (Vec<&Surveyed>, Vec<&Surveyed>) = files
         .iter()
-        .filter(|file| file.is_source() && !std::ptr::eq(**file, main))
+        .filter(|file| {
+            file.is_source() && !std::ptr::eq(**file, main) && !borrowed.contains(&file.handed_in_as)
+        })
         .partition(|file| built.contains(&*file.handed_in_as));
     let mut variants = Vec::new();
     for helper in helpers.iter().take(MOST_CANDIDATES) {

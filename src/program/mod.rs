@@ -4,6 +4,7 @@ mod assemble;
 mod candidates;
 mod fitting;
 mod kind;
+mod loans;
 mod own_code;
 mod places;
 mod project;
@@ -14,6 +15,7 @@ mod survey;
 mod value;
 
 pub use candidates::{Candidates, Hints, Unselected, candidates, the_one_program};
+pub use own_code::FileUsage;
 pub use places::{OwnFiles, Place, recursive_call};
 pub use recipe::{ProjectCommands, Recipe, Streams, Submit};
 pub use starts::{MOST_CANDIDATES, Role};

@@ -8,13 +8,33 @@ use crate::languages::Usage;
 use crate::text::{self, base_name};
 use crate::tree::NamedFile;
 
+/// What one of the student's files defines and uses.
+pub struct FileUsage {
+    /// As the student named it.
+    pub name: String,
+    /// `None` if its syntax cannot be read.
+    pub usage: Option<Usage>,
+    /// Whether it may hold code for other problems too.
+    pub is_shared: bool,
+}
+
 impl Program {
-    /// What each file defines and uses, by the student's name for it, the main one first.
-    pub fn usage(&self) -> Vec<(String, Option<Usage>)> {
-        let mut files: Vec<_> = self.students_files().collect();
+    /// The main file comes first.
+    pub fn usage(&self) -> Vec<FileUsage> {
+        let mut files: Vec<&ProgramFile> = self.students_files().collect();
         files.sort_by_key(|file| file.name != self.work);
-        let usage = |file: &ProgramFile| file.support?.dialect()?.usage(&file.text()?, self.driver.is_some());
-        files.into_iter().map(|file| (file.handed_in_as.clone(), usage(file))).collect()
+        let has_driver = self.driver.is_some();
+        let mut usages = Vec::new();
+        for file in files {
+            // All of a file that starts a program is that program's.
+            let is_shared = file.is_shared && (has_driver || file.name != self.work);
+            let dialect = file.support.and_then(|support| support.dialect());
+            let usage = dialect
+                .zip(file.text())
+                .and_then(|(dialect, text)| dialect.usage(&text, has_driver || is_shared));
+            usages.push(FileUsage { name: file.handed_in_as.clone(), usage, is_shared });
+        }
+        usages
     }
 
     /// Equal for programs with the same code, whatever their files are called and whatever lies beside them.

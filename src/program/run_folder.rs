@@ -29,7 +29,7 @@ pub struct RunFolder {
 /// `files` have their names in the scratch copy beside them.
 pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: bool) -> RunFolder {
     let mut offered = files.to_vec();
-    offered.retain(|(file, _)| !is_a_trial_input(file));
+    offered.retain(|(file, _)| file.is_wanted || !is_a_trial_input(file));
     let mut folder = RunFolder::default();
     let has_use_for_it = is_interpreted || offered.iter().any(|(file, _)| matches!(file.kind, Kind::Data));
     // A large report must not keep the program from its neighbours, so the code and the small files come first.
@@ -53,7 +53,7 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     }
 
     // An IDE starts a program in the project's folder, so a path may start from there too.
-    let quoted = quoted_paths(files);
+    let quoted = quoted_paths(files.iter().map(|(file, _)| *file));
     let (mut count, mut bytes) = (0, 0);
     for (file, name) in offered.iter().filter(|(file, _)| matches!(file.kind, Kind::Data)) {
         let tails = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
@@ -72,10 +72,34 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     folder
 }
 
-fn quoted_paths<'a>(files: &[(&'a Surveyed, &str)]) -> HashSet<&'a str> {
-    let sources = files.iter().filter(|(file, _)| file.is_source() || matches!(file.kind, Kind::Script(..)));
+/// The same files, with those wanted that look like trial inputs and that the source names. `None` if there are none.
+///
+/// Only running the program both ways tells a list of words from an input that would replace the case's.
+pub fn with_named_inputs(files: &[&Surveyed]) -> Option<Vec<Surveyed>> {
+    if !files.iter().any(|file| is_a_trial_input(file)) {
+        return None;
+    }
+    let quoted = quoted_paths(files.iter().copied());
+    let is_named = |file: &Surveyed| {
+        is_a_trial_input(file) && quoted.iter().any(|path| may_name(path, file.source.base_name()))
+    };
+    let wanted = |file: &&Surveyed| Surveyed { is_wanted: is_named(file), ..(*file).clone() };
+    files.iter().any(|file| is_named(file)).then(|| files.iter().map(wanted).collect())
+}
+
+/// Whether a quoted text is a file's name, or the start from which a program makes it, as `sample_{n}.txt` is.
+fn may_name(quoted: &str, name: &str) -> bool {
+    const SHORTEST_START: usize = 4;
+    let last_part = quoted.rsplit(['/', '\\']).next().unwrap_or_default();
+    let start = last_part.split(['{', '%', '*']).next().unwrap_or_default();
+    quoted.split_whitespace().any(|word| word.ends_with(name))
+        || (start.len() >= SHORTEST_START && name.starts_with(start))
+}
+
+fn quoted_paths<'a>(files: impl Iterator<Item = &'a Surveyed>) -> HashSet<&'a str> {
+    let sources = files.filter(|file| file.is_source() || matches!(file.kind, Kind::Script(..)));
     sources
-        .flat_map(|(file, _)| file.source.text.split(['"', '\'']))
+        .flat_map(|file| file.source.text.split(['"', '\'']))
         .map(|path| path.trim_start_matches("./"))
         .collect()
 }

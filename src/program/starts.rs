@@ -6,7 +6,7 @@ use super::fitting::Fitter;
 use super::kind::Kind;
 use super::recipe::Recipe;
 use super::survey::Surveyed;
-use crate::languages::Java;
+use crate::languages::{Java, Source};
 use crate::text;
 
 /// How many of one hand-in's programs are tried, at the most.
@@ -21,6 +21,12 @@ pub enum Role {
     Module,
     /// A script beside source, which it probably only builds or tests.
     Script,
+    /// Its name is like the one that was asked for, as `sum (1).py` is. That one may be an untouched template.
+    Namesake,
+    /// It has not the name that was asked for. It never counts, and only raises a doubt if it does better.
+    Unasked,
+    /// Another of the programs, with those of its own files that look like trial inputs.
+    WithOwnInputs,
 }
 
 pub fn named_by_teacher<'a>(entry: &str, files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
@@ -63,6 +69,45 @@ pub fn asked_for<'a>(files: &[&'a Surveyed], recipe: &Recipe, fitter: &Fitter) -
     narrow(&mut left, &is_header);
     narrow(&mut left, &|file| fitter.asks_for(file));
     left.into_iter().filter(|file| is_code(file)).map(|file| (file, Role::Program)).collect()
+}
+
+/// The programs that `submit` has kept out of the `asked` ones.
+pub fn passed_over<'a>(
+    files: &[&'a Surveyed],
+    asked: &[(&Surveyed, Role)],
+    recipe: &Recipe,
+    fitter: &Fitter,
+) -> Vec<(&'a Surveyed, Role)> {
+    let is_asked_for = |file: &Surveyed| recipe.submit.matches(&file.source.name);
+    if !asked.iter().any(|(file, _)| is_asked_for(file)) {
+        return Vec::new();
+    }
+    let others: Vec<&Surveyed> = files.iter().copied().filter(|file| !is_asked_for(file)).collect();
+    let mut programs = Vec::new();
+    for (file, role) in asked_for(&others, recipe, fitter) {
+        let can_start = match file.kind {
+            Kind::Source(_) => fitter.has_driver() || file.source.outline().has_main,
+            Kind::Script(..) => true,
+            _ => false,
+        };
+        if role == Role::Program && can_start {
+            let is_namesake = asked.iter().any(|(wanted, _)| is_named_like(&file.source, &wanted.source));
+            programs.push((file, if is_namesake { Role::Namesake } else { Role::Unasked }));
+        }
+    }
+    programs
+}
+
+/// Whether a file's name holds the wanted one, as `ex2_final` does, or has its number, as `exercise2` has.
+fn is_named_like(file: &Source, wanted: &Source) -> bool {
+    let differ_in_number = |one: &str, other: &str| {
+        text::first_number(one).zip(text::first_number(other)).is_some_and(|(first, second)| first != second)
+    };
+    if differ_in_number(&file.name, &wanted.name) || differ_in_number(file.stem(), wanted.stem()) {
+        return false;
+    }
+    file.stem().to_lowercase().contains(&wanted.stem().to_lowercase())
+        || text::share_a_number(file.stem(), wanted.stem())
 }
 
 /// The files that could each start a program.

@@ -34,6 +34,10 @@ pub struct Surveyed {
     pub is_teachers: bool,
     /// Whether its text here takes the place of the file's.
     pub is_edited: bool,
+    /// Whether other problems of the assignment use it too.
+    pub is_shared: bool,
+    /// Whether the program gets it even if it looks like a trial input.
+    pub is_wanted: bool,
 }
 
 impl Surveyed {
@@ -71,6 +75,8 @@ impl Surveyed {
             kind,
             is_teachers: false,
             is_edited: false,
+            is_shared: false,
+            is_wanted: false,
         })
     }
 
@@ -85,6 +91,8 @@ impl Surveyed {
             kind: Kind::Source(language.clone()),
             is_teachers: true,
             is_edited: true,
+            is_shared: false,
+            is_wanted: false,
         }
     }
 
@@ -125,6 +133,11 @@ impl Surveyed {
 
     pub fn is_source(&self) -> bool {
         matches!(self.kind, Kind::Source(_))
+    }
+
+    /// Whether it is text that may name other files to use.
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, Kind::Source(_) | Kind::Script(..) | Kind::Header)
     }
 
     /// Why this file, if it is the student's real work beside a starter or a test, could not be graded.

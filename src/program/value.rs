@@ -49,6 +49,9 @@ pub(super) struct ProgramFile {
     pub hash: String,
     pub recoding: Recoding,
     pub is_teachers: bool,
+    /// Whether other problems of the assignment use it too.
+    #[serde(skip)]
+    pub is_shared: bool,
     /// What the scratch copy holds, where that is not the file.
     pub edited: Option<String>,
     #[serde(skip)]
@@ -202,6 +205,7 @@ impl ProgramFile {
                 (_, None) => Recoding::None,
             },
             is_teachers: file.is_teachers,
+            is_shared: file.is_shared,
             edited: file.is_edited.then(|| source.text.clone()),
             support: source.support,
         }

@@ -6,7 +6,7 @@ mod visible;
 mod words;
 
 pub use encoding::{BOM, SavedAs, clean, decode, is_text, to_utf8};
-pub use names::{base_name, id_key, same_id, split_extension};
+pub use names::{base_name, first_number, id_key, same_id, share_a_number, split_extension};
 pub use visible::{draw_character, excerpt, one_line, printable};
 pub use words::{count, folded, list, number, wrap};
 

@@ -24,3 +24,12 @@ pub fn id_key(id: &str) -> String {
 pub fn base_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or_default()
 }
+
+/// The first number in a name, as the 2 of `ex02_v3`.
+pub fn first_number(name: &str) -> Option<u64> {
+    name.split(|character: char| !character.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+}
+
+pub fn share_a_number(one: &str, other: &str) -> bool {
+    first_number(one).is_some_and(|number| first_number(other) == Some(number))
+}

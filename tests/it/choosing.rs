@@ -233,3 +233,74 @@ fn the_real_work_is_not_passed_over_for_a_side_file_or_a_draft() {
     let run = lab.grade("").has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=AC s06=AC s07=WA s08=JE");
     assert_eq!(doubts(&run), "s01= s02= s03= s04= s05= s06= s07=prompts s08=");
 }
+
+#[test]
+fn programs_that_pass_alike_are_compared_after_their_penalties() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let with_sum = "print(sum(map(int, input().split())))\n";
+    let lab = summing(&[
+        ("s01/a.py", with_sum),
+        ("s01/b.py", SUM_PY),
+        ("s02/main.py", with_sum),
+        ("s02/b.py", SUM_PY),
+        ("s03/main.py", SUM_PY),
+        ("s03/a.py", with_sum),
+    ]);
+    lab.write("cases/fleetgrade.toml", "[[rules]]\nforbid = 'sum'\npenalty = 50\n");
+    let run = lab.grade("").says(&["several programs: a.py, b.py"]);
+    assert_eq!(run.column("score"), "s01=null s02=50.0 s03=100.0");
+    assert_eq!(doubts(&run), "s01= s02=chosen-file s03=");
+}
+
+#[test]
+fn programs_are_compared_by_what_a_checker_pays() {
+    let printing = |share: &str| format!("#!/bin/sh\nread a b\necho {share}\n");
+    let lab = summing(&[
+        ("s01/a.sh", &printing("0.1")),
+        ("s01/b.sh", &printing("0.8")),
+        ("s02/a.sh", &printing("0")),
+        ("s02/b.sh", &printing("0.8")),
+    ]);
+    lab.write("cases/check.sh", "#!/bin/sh\necho points $(cat \"$2\") >&2\nexit 7\n");
+    lab.write("cases/fleetgrade.toml", "checker = 'check.sh'\nchecker-convention = 'testlib'\n");
+    assert_eq!(lab.grade("").column("score"), "s01=null s02=80.0");
+}
+
+#[test]
+fn a_program_gets_its_own_data_though_it_is_named_like_a_trial_input() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let reading = |path: &str| format!("assert open({path}).read() == 'words'\n{SUM_PY}");
+    let leftover = format!("import sys\nsys.stdin = open('input.txt')\n{SUM_PY}");
+    let lab = summing(&[
+        ("s01/main.py", &reading("'sample_words.txt'")),
+        ("s01/sample_words.txt", "words"),
+        ("s02/main.py", &reading("f'data/test{1}.dat'")),
+        ("s02/data/test1.dat", "words"),
+        ("s03/main.py", &leftover),
+        ("s03/input.txt", "2 2\n"),
+    ]);
+    assert_eq!(lab.grade("").column("score"), "s01=100.0 s02=100.0 s03=0.0");
+}
+
+#[test]
+fn the_finished_copy_beside_the_template_that_was_asked_for_is_graded() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = summing(&[
+        ("s01/sum.py", "# Your code here\n"),
+        ("s01/sum (1).py", SUM_PY),
+        ("s02/sum.py", "# Your code here\n"),
+        ("s02/work.py", SUM_PY),
+        ("s03/sum.py", "# Your code here\n"),
+        ("s03/product.py", PRODUCT_PY),
+    ]);
+    lab.write("cases/fleetgrade.toml", "submit = 'sum.py'\n");
+    let run = lab.grade("");
+    assert_eq!(run.column("score"), "s01=100.0 s02=0.0 s03=0.0");
+    assert_eq!(doubts(&run), "s01= s02=chosen-file s03=");
+}

@@ -19,6 +19,7 @@ mod grading;
 mod jutge;
 mod kit;
 mod lab;
+mod lab_files;
 mod lab_regrading;
 mod labs;
 mod late_downloads;

@@ -4,8 +4,10 @@ mod signs;
 mod warm;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::Result;
+use regex::Regex;
 use tree_sitter::Node;
 
 use crate::files::{self, MIB};
@@ -146,6 +148,13 @@ impl Support for Java {
     fn checks(&self) -> Checks {
         let helper = Some(("FleetgradeSampler.java", include_str!("FleetgradeSampler.java")));
         Checks { helper, sampler: vec!["FleetgradeSampler"], ..Checks::default() }
+    }
+
+    /// A class need not be named as its file is.
+    fn may_use_unnamed(&self, user: &str, read_other: &dyn Fn() -> String) -> bool {
+        static DECLARATION: LazyLock<Regex> =
+            LazyLock::new(|| crate::text::pattern(r"\b(?:class|interface|enum|record)\s+(\w+)"));
+        DECLARATION.captures_iter(&read_other()).any(|declared| user.contains(&declared[1]))
     }
 
     /// One in a loop, or in a method that is called twice, counts as two.

@@ -159,6 +159,11 @@ impl Support for Python {
         true
     }
 
+    /// A module's name may be worked out as the program runs.
+    fn may_use_unnamed(&self, _: &str, _: &dyn Fn() -> String) -> bool {
+        true
+    }
+
     fn joining_line(&self, name: &str) -> Option<String> {
         Some(format!(
             "__name__ = 'work'; exec(compile(open({name}, 'rb').read(), {name}, 'exec')); __name__ = '__main__'\n"
