@@ -20,6 +20,8 @@ mod steps;
 mod strays;
 mod suite;
 mod task;
+#[cfg(test)]
+mod third_law;
 mod timing;
 
 pub use audit::audit;

@@ -23,6 +23,8 @@ mod lab_files;
 mod lab_regrading;
 mod labs;
 mod late_downloads;
+#[path = "../law/mod.rs"]
+mod law;
 mod limits;
 mod machine;
 mod manual;
@@ -40,4 +42,5 @@ mod solving;
 mod sources;
 mod structure;
 mod teams;
+mod third_law;
 mod warm;
