@@ -40,6 +40,7 @@ mod settings;
 mod snapshots;
 mod solving;
 mod sources;
+mod stored;
 mod structure;
 mod teams;
 mod third_law;

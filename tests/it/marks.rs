@@ -140,25 +140,6 @@ fn no_cell_of_the_csv_is_a_formula_and_excel_is_told_its_encoding() {
     assert!(grades.starts_with("\u{FEFF}id,name,") && grades.contains("\n'=1+1,'@é;'=2,AC,100,"), "{grades}");
 }
 
-/// The files under `format-1` are as the first release wrote them, and are never regenerated.
-#[test]
-fn stored_files_of_format_1_open_and_newer_ones_are_refused() {
-    let lab = Lab::new();
-    lab.shell(&format!("cp -r {}/. .", in_repository("tests/fixtures/format-1").display()));
-    let stored: serde_json::Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
-    let reread = lab.run("report out --format json").exits(0);
-    assert_eq!(reread.json(), stored);
-    lab.write("class/s07.c", source("demo/class/s07.c"));
-    assert_eq!(
-        lab.grade("--overrides overrides.csv").exits(0).column("computed_score"),
-        reread.column("computed_score")
-    );
-    for (file, command) in [("out/results.json", "report out"), ("cases/manifest.json", "audit cases")] {
-        lab.write(file, lab.read(file).replacen("\"format\": 1", "\"format\": 2", 1));
-        lab.run(command).exits(2).says(&["has format 2", "newer fleetgrade"]);
-    }
-}
-
 #[test]
 fn a_regrade_that_leaves_out_the_late_penalty_says_so() {
     let lab = Lab::new().with_ok_cases(1);

@@ -172,17 +172,6 @@ fn a_second_grading_into_one_folder_waits_for_the_first() {
     lab.run("report out --format json").has_verdicts("s01=AC s02=AC");
 }
 
-#[test]
-fn the_first_releases_results_keep_their_override_through_a_regrade() {
-    let lab = Lab::new();
-    lab.shell(&format!("cp -r {}/. .", in_repository("tests/fixtures/format-1").display()));
-    let stored = lab.run("report out --format json").exits(0);
-    lab.write("class/s07.c", source("demo/class/s07.c"));
-    let again = lab.grade("--out out").exits(0).says(&["keeping 1 override", "no mark changed"]);
-    assert_eq!(again.json()["cases_hash"], stored.json()["cases_hash"]);
-    assert!(!again.stderr.contains("earlier marks had") && !lab.path("out/history").exists());
-}
-
 const ACCEPTS_OK: &str = "#!/bin/sh\ngrep -q ok \"$2\"\n";
 
 #[test]

@@ -1,0 +1,116 @@
+//! What users stored with earlier releases. The fixtures are as those releases wrote them, and are never
+//! regenerated.
+
+use serde_json::Value;
+
+use crate::lab::*;
+
+fn stored(fixture: &str) -> Lab {
+    let lab = Lab::new();
+    lab.shell(&format!("cp -r {:?}/. .", in_repository("tests/fixtures").join(fixture)));
+    lab
+}
+
+/// The places at which `now` lacks or has changed something that `before` holds. It may hold more.
+fn lost_from(before: &Value, now: &Value, place: &str) -> Vec<String> {
+    let mut lost = Vec::new();
+    match (before, now) {
+        (Value::Object(fields), Value::Object(_)) => {
+            for (name, value) in fields {
+                lost.extend(lost_from(value, &now[name], &format!("{place}.{name}")));
+            }
+        }
+        (Value::Array(items), Value::Array(items_now)) if items.len() == items_now.len() => {
+            for (index, item) in items.iter().enumerate() {
+                lost.extend(lost_from(item, &now[index], &format!("{place}[{index}]")));
+            }
+        }
+        _ if before == now => {}
+        _ => lost.push(format!("{place}: {before} is now {now}")),
+    }
+    lost
+}
+
+#[track_caller]
+fn assert_opens_whole(lab: &Lab, scores: &str) {
+    let before: Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
+    let reopened = lab.run("report out --format json").exits(0);
+    assert_eq!(reopened.column("score"), scores);
+    assert_eq!(lost_from(&before, &reopened.json(), ""), [""; 0]);
+}
+
+#[track_caller]
+fn assert_regrades_to(lab: &Lab, grade: &str, scores: &str) {
+    let run = lab.run(&format!("{grade} --out out --format json")).exits(0).says(&["no mark changed"]);
+    assert_eq!(run.column("score"), scores);
+    assert!(
+        !run.stderr.contains("warning: these marks") && !lab.path("out/history").exists(),
+        "{}",
+        run.stderr
+    );
+    assert!(!lab.read("out/results.json").contains("\"doubts\""));
+}
+
+#[test]
+fn a_download_of_23e7ccd_with_a_driver_a_rule_a_team_and_a_waiting_override_keeps_its_marks() {
+    let lab = stored("release-23e7ccd/single");
+    let scores = "101=8.0 102=6.0 103=6.0 105=0.0";
+    assert_opens_whole(&lab, scores);
+    let grade = "grade class --problem sums --cases cases --roster roster.csv";
+    assert_regrades_to(&lab, &format!("{grade} --only 102"), scores);
+    assert_regrades_to(&lab, grade, scores);
+
+    lab.write("roster.csv", lab.read("roster.csv") + "106,\n");
+    let with_late =
+        lab.run("grade late --problem sums --cases cases --roster roster.csv --out out --format json");
+    assert_eq!(with_late.exits(0).column("score"), format!("{scores} 106=4.0"));
+}
+
+#[test]
+fn a_lab_of_23e7ccd_keeps_its_marks() {
+    let lab = stored("release-23e7ccd/lab");
+    let scores = "s01=4.0 s02=4.9 s03=9.0";
+    assert_opens_whole(&lab, scores);
+    assert_regrades_to(&lab, "grade class --problem lab --only s01", scores);
+    assert_regrades_to(&lab, "grade class --problem lab", scores);
+    assert_regrades_to(&lab, "grade class --problem lab --overrides overrides.csv", scores);
+}
+
+#[test]
+fn the_sets_of_23e7ccd_are_made_again_byte_for_byte() {
+    for (fixture, set, arguments) in [
+        ("release-23e7ccd/single", "cases", "--problem sums --count 3"),
+        ("release-23e7ccd/lab", "lab/ex2", "--problem ships --count 5 --generator-version 1"),
+    ] {
+        let lab = stored(fixture);
+        lab.run(&format!("gen {arguments} --seed 1 --out again")).exits(0);
+        assert_eq!(lab.files("again"), lab.files(set), "{set}");
+    }
+}
+
+#[test]
+fn stored_files_of_format_1_open_and_newer_ones_are_refused() {
+    let lab = stored("format-1");
+    let before: Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
+    let reread = lab.run("report out --format json").exits(0);
+    assert_eq!(reread.json(), before);
+    lab.write("class/s07.c", source("demo/class/s07.c"));
+    assert_eq!(
+        lab.grade("--overrides overrides.csv").exits(0).column("computed_score"),
+        reread.column("computed_score")
+    );
+    for (file, command) in [("out/results.json", "report out"), ("cases/manifest.json", "audit cases")] {
+        lab.write(file, lab.read(file).replacen("\"format\": 1", "\"format\": 2", 1));
+        lab.run(command).exits(2).says(&["has format 2", "newer fleetgrade"]);
+    }
+}
+
+#[test]
+fn the_first_releases_results_keep_their_override_through_a_regrade() {
+    let lab = stored("format-1");
+    let before = lab.run("report out --format json").exits(0);
+    lab.write("class/s07.c", source("demo/class/s07.c"));
+    let again = lab.grade("--out out").exits(0).says(&["keeping 1 override", "no mark changed"]);
+    assert_eq!(again.json()["cases_hash"], before.json()["cases_hash"]);
+    assert!(!again.stderr.contains("earlier marks had") && !lab.path("out/history").exists());
+}
