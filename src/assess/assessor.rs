@@ -30,6 +30,8 @@ pub struct Assessment {
     /// What the checked runs showed.
     pub findings: Vec<Finding>,
     pub unchecked: Vec<UncheckedRule>,
+    /// What is forbidden and was not charged, since it may be there for another problem.
+    pub forgiven: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -50,6 +52,10 @@ impl Assessor {
             names_in_calls.extend(words.map(str::to_owned));
         }
         Self { rules, names_in_calls }
+    }
+
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
     }
 
     /// The names by which the teacher's code enters a program. A whole program has none.
@@ -98,6 +104,12 @@ impl Assessor {
             let about_source = rule.without(&MEMORY_CONSTRUCTS);
             if !about_source.forbid.is_empty() || !about_source.require.is_empty() {
                 results.push(offences_in_source(&code, &about_source, self.called_names(program)));
+                let possible = code.as_ref().ok().and_then(|code| code.possible_offence(rule));
+                assessment.forgiven.extend(
+                    possible
+                        .filter(|_| rule.penalty > 0.0 && has_marks_to_lose)
+                        .map(|offence| offence.subject),
+                );
             }
             for (construct, shown) in checks.0.iter().filter(|(construct, _)| rule.forbids(construct)) {
                 assessment.findings.extend(shown.clone().ok().flatten());

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::shared_code::{CodeFile, is_called_implicitly, keep_what_is_needed};
+use super::shared_code::{CodeFile, OpenImport, is_called_implicitly, keep_what_is_needed};
 use crate::languages::{Defined, Definition, Usage, Use};
 use crate::program::{FileUsage, Program};
 use crate::text::split_extension;
@@ -42,6 +42,7 @@ type Function = (usize, usize);
 pub struct Code {
     files: Vec<(String, Usage)>,
     defined: HashMap<String, Vec<Function>>,
+    open_imports: Vec<OpenImport>,
 }
 
 impl Rule {
@@ -65,10 +66,16 @@ impl Code {
             let usage = usage.ok_or_else(|| Unreadable(name.clone()))?;
             files.push(CodeFile { name, usage, is_shared });
         }
-        if files.iter().any(|file| file.is_shared) {
-            keep_what_is_needed(&mut files, called);
-        }
-        Ok(Self::new(files.into_iter().map(|file| (file.name, file.usage)).collect()))
+        let open_imports = keep_what_is_needed(&mut files, called);
+        let code = Self::new(files.into_iter().map(|file| (file.name, file.usage)).collect());
+        Ok(Self { open_imports, ..code })
+    }
+
+    /// Something forbidden that a shared file imports, perhaps for another problem alone.
+    pub fn possible_offence(&self, rule: &Rule) -> Option<Offence> {
+        let OpenImport { file, used } =
+            self.open_imports.iter().find(|import| rule.forbids(&import.used.name))?;
+        Some(Offence { subject: used.name.clone(), file: file.clone(), line: Some(used.line) })
     }
 
     fn new(files: Vec<(String, Usage)>) -> Self {
@@ -78,7 +85,7 @@ impl Code {
                 defined.entry(definition.name.clone()).or_default().push((file, at));
             }
         }
-        Self { files, defined }
+        Self { files, defined, open_imports: Vec::new() }
     }
 
     /// `called` are the names that the teacher's code starts from.

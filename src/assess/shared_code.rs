@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::languages::{Defined, Definition, Usage, Use};
+use crate::languages::{Defined, Definition, Statement, Usage, Use};
 
 /// The language calls these on an object without the student's code naming them.
 const IMPLICIT_METHODS: &[&str] =
@@ -18,8 +18,16 @@ pub fn is_called_implicitly(name: &str) -> bool {
     IMPLICIT_METHODS.contains(&name) || name.starts_with("__") || name.starts_with("operator")
 }
 
+/// A name in an import of a shared file, such as a header's. Nothing tells which problem's code needs it.
+pub struct OpenImport {
+    pub file: String,
+    pub used: Use,
+}
+
 /// Drops from the shared files every use that neither the other files nor the `called` names lead to.
-pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) {
+///
+/// Returns the dropped ones that may be needed all the same.
+pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) -> Vec<OpenImport> {
     let mut needed_names: HashSet<String> = called.iter().cloned().collect();
     // A driver's `main` is its own.
     needed_names.remove("main");
@@ -41,6 +49,10 @@ pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) {
                 .zip(needed)
                 .filter(|(used, is_needed)| *is_needed && !is_local(&file.usage, used));
             found.extend(uses.map(|(used, _)| used.name.clone()));
+            let aliases = file.usage.imports.iter().flat_map(|import| &import.aliases);
+            found.extend(
+                aliases.filter(|(_, alias)| needed_names.contains(alias)).map(|(name, _)| name.clone()),
+            );
         }
         needed_names.extend(found);
         if needed_names.len() == known {
@@ -48,10 +60,23 @@ pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) {
         }
     }
     let reach = Reach::of(files, &needed_names);
+    let mut open_imports = Vec::new();
     for file in files.iter_mut().filter(|file| file.is_shared) {
-        let mut needed = reach.needed_uses(&file.usage).into_iter();
-        file.usage.uses.retain(|_| needed.next().unwrap_or_default());
+        let needed = reach.needed_uses(&file.usage);
+        let is_any_needed = needed.contains(&true);
+        for (used, is_needed) in std::mem::take(&mut file.usage.uses).into_iter().zip(needed) {
+            if is_needed {
+                file.usage.uses.push(used);
+            } else if is_any_needed && is_in_an_open_import(&file.usage, &used) {
+                open_imports.push(OpenImport { file: file.name.clone(), used });
+            }
+        }
     }
+    open_imports
+}
+
+fn is_in_an_open_import(usage: &Usage, used: &Use) -> bool {
+    usage.imports.iter().any(|import| import.is_open && used.statement == Some(import.statement))
 }
 
 /// What a set of names leads to.
@@ -74,18 +99,51 @@ impl<'a> Reach<'a> {
 
     /// For each use in a file, whether it is needed.
     fn needed_uses(&self, usage: &Usage) -> Vec<bool> {
-        // What stands outside every function gives the file's variables their values.
-        let is_a_needed_variable = |defined: &Definition| {
-            defined.kind == Defined::Variable
-                && defined.within.is_none()
-                && self.names.contains(&defined.name)
+        let is_in_a_needed_function = |used: &Use| {
+            enclosing(usage, used)
+                .last()
+                .is_some_and(|outermost| self.leads_to(&usage.definitions[outermost]))
         };
-        let needs_the_top_level = usage.definitions.iter().any(is_a_needed_variable);
-        let is_needed = |used: &Use| match enclosing(usage, used).last() {
-            Some(outermost) => self.leads_to(&usage.definitions[outermost]),
-            None => needs_the_top_level && used.is_value,
+        let of_other_functions =
+            usage.uses.iter().filter(|used| used.within.is_some() && !is_in_a_needed_function(used));
+        let others_names: HashSet<&str> = of_other_functions.map(|used| used.name.as_str()).collect();
+        let statements = self.statements_of_variables(usage);
+        let imports = self.needed_imports(usage);
+
+        let is_needed = |used: &Use| match used.statement {
+            _ if used.within.is_some() => is_in_a_needed_function(used),
+            // One import may list names for several problems.
+            Some(statement) if imports.contains(&statement) => {
+                self.names.contains(&used.name) || !others_names.contains(&*used.name)
+            }
+            Some(statement) => statements.contains(&statement) && used.is_value,
+            None => false,
         };
         usage.uses.iter().map(is_needed).collect()
+    }
+
+    /// The statements that define or name a needed variable of the file, and so may give it its value.
+    fn statements_of_variables(&self, usage: &Usage) -> HashSet<Statement> {
+        let mut statements = HashSet::new();
+        let mut variables = HashSet::new();
+        for defined in &usage.definitions {
+            if defined.kind == Defined::Variable
+                && defined.within.is_none()
+                && self.names.contains(&defined.name)
+            {
+                statements.extend(defined.statement);
+                variables.insert(&defined.name);
+            }
+        }
+        let mentions = usage.uses.iter().filter(|used| variables.contains(&used.name));
+        statements.extend(mentions.filter_map(|used| used.statement));
+        statements
+    }
+
+    fn needed_imports(&self, usage: &Usage) -> HashSet<Statement> {
+        let listing = usage.imports.iter().filter(|import| !import.is_open);
+        let needed = listing.filter(|import| import.names.iter().any(|name| self.names.contains(name)));
+        needed.map(|import| import.statement).collect()
     }
 
     fn leads_to(&self, function: &Definition) -> bool {
@@ -124,7 +182,10 @@ mod tests {
     use crate::languages::Languages;
 
     const SHARED: &str = "def add(a, b):\n    return helper(a) + b\ndef helper(a):\n    return abs(a)\n\
-        def avg(xs):\n    return sum(xs)\nclass Box:\n    def append(self):\n        max(1, 2)\nLEAST = min(1, 2)\n";
+        def avg(xs):\n    return sum(xs)\nclass Box:\n    def append(self):\n        max(1, 2)\nLEAST = min(1, 2)\n\
+        TABLE = []\nTABLE.append(abs(1))\nprint(avg([1]))\n\
+        from math import fsum, sqrt\nfrom builtins import max as top\n\
+        def exact(xs):\n    return fsum(xs)\ndef root(x):\n    return sqrt(x)\ndef biggest(xs):\n    return top(xs)\n";
 
     /// The built-ins in the shared file that count for a program with this source.
     fn counted_for(source: &str) -> String {
@@ -137,7 +198,11 @@ mod tests {
         let mut files = [file(source, false), file(SHARED, true)];
         keep_what_is_needed(&mut files, &BTreeSet::new());
         let names = files[1].usage.uses.iter().map(|used| used.name.as_str());
-        names.filter(|name| ["abs", "sum", "max", "min"].contains(name)).collect::<Vec<_>>().join(" ")
+        let mut counted: Vec<&str> = names
+            .filter(|name| ["abs", "sum", "max", "min", "math", "fsum", "sqrt"].contains(name))
+            .collect();
+        counted.dedup();
+        counted.join(" ")
     }
 
     #[test]
@@ -145,6 +210,18 @@ mod tests {
         assert_eq!(counted_for("from ex1 import add\nprint(add(1, 2))"), "abs");
         assert_eq!(counted_for("import ex1\nprint(ex1.avg([ex1.LEAST]))"), "sum min");
         assert_eq!(counted_for("from ex1 import Box\nBox().append()"), "max");
+    }
+
+    #[test]
+    fn a_variable_needs_only_the_statements_that_name_it() {
+        assert_eq!(counted_for("from ex1 import LEAST\nprint(LEAST)"), "min");
+        assert_eq!(counted_for("from ex1 import TABLE\nprint(TABLE)"), "abs");
+    }
+
+    #[test]
+    fn an_import_counts_where_a_name_that_it_brings_is_needed() {
+        assert_eq!(counted_for("import ex1\nex1.exact([])"), "math fsum");
+        assert_eq!(counted_for("import ex1\nex1.biggest([])"), "max");
     }
 
     #[test]

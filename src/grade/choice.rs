@@ -84,7 +84,18 @@ fn is_no_template(tried: &Tried) -> bool {
 
 /// A module, a script or the like must earn its place.
 fn may_count(tried: &Tried) -> bool {
-    is_a_main_program(tried) || (*tried.role != Role::Unasked && shows_promise(tried))
+    match tried.role {
+        Role::Program => true,
+        Role::Unasked => tried.showing.passes_all(),
+        _ => shows_promise(tried),
+    }
+}
+
+/// A template such as `return 0` passes a case by chance. It gives way to a copy under a like name that is right.
+fn drop_lucky_templates(left: &mut Vec<Tried>) {
+    if left.iter().any(|tried| *tried.role == Role::Namesake && tried.showing.passes_all()) {
+        left.retain(|tried| !tried.showing.has_one_wrong_answer);
+    }
 }
 
 fn is_an_unjudged_program(tried: &Tried) -> bool {
@@ -124,23 +135,31 @@ impl Contest {
         }
     }
 
-    /// A program with its own inputs takes the place of the same one without, if they serve it and do not replace the case.
     pub fn record(&mut self, position: usize, showing: Showing) {
         if self.contenders[position].role == Role::WithOwnInputs {
-            let Some((original, without)) = self.without_own_inputs(position) else { return };
-            if !showing.earns_more_than(&without) || !(showing.reads_input || showing.passes_most()) {
-                return;
-            }
+            self.replace_if_inputs_help(position, showing);
+        } else {
+            self.contenders[position].showing = Some(showing);
+        }
+    }
+
+    /// A program with its own input files takes the place of the same one without them, if it does better.
+    ///
+    /// It must still heed the cases. One that reads such a file in their place may pass a few by chance.
+    fn replace_if_inputs_help(&mut self, position: usize, showing: Showing) {
+        let Some((original, without)) = self.without_own_inputs(position) else { return };
+        if showing.earns_more_than(&without) && (showing.reads_input || showing.passes_most()) {
             self.contenders[position].role = self.contenders[original].role.clone();
+            self.contenders[position].showing = Some(showing);
             self.contenders[original].showing = None;
         }
-        self.contenders[position].showing = Some(showing);
     }
 
     /// The position and the showing of the program that this one repeats with its own inputs, if that was tried.
     fn without_own_inputs(&self, position: usize) -> Option<(usize, Showing)> {
-        let original = self.contenders.iter().find(|other| other.entry == self.contenders[position].entry)?;
-        Some((original.position, original.showing?))
+        let mut same_program =
+            self.contenders.iter().filter(|other| other.entry == self.contenders[position].entry);
+        same_program.find_map(|other| Some((other.position, other.showing?)))
     }
 
     /// The position of the program that counts.
@@ -184,6 +203,7 @@ impl Contest {
     /// The programs that no rule tells apart. The first of them is as good as any.
     fn finalists<'a>(&self, mut left: Vec<Tried<'a>>) -> Vec<Tried<'a>> {
         left.retain(may_count);
+        drop_lucky_templates(&mut left);
         // A program whose run failed through our fault may be the best, so only full marks for a rival settle it.
         if !left.iter().any(|tried| tried.showing.has_full_marks()) {
             prefer(&mut left, is_an_unjudged_program);
@@ -356,11 +376,20 @@ mod tests {
     }
 
     #[test]
-    fn a_namesake_replaces_a_template_and_a_file_of_another_name_only_raises_a_doubt() {
+    fn a_file_of_another_name_replaces_a_template_only_if_it_is_right() {
         let beside_template =
-            |role| outcome(&[("sum", Role::Program, passing(0)), ("other", role, passing(4))]);
-        assert_eq!(beside_template(Role::Namesake), "other");
-        assert_eq!(beside_template(Role::Unasked), r#"sum RivalDidBetter("other")"#);
+            |role, passes| outcome(&[("sum", Role::Program, passing(0)), ("other", role, passing(passes))]);
+        assert_eq!(beside_template(Role::Namesake, 3), "other");
+        assert_eq!(beside_template(Role::Unasked, 3), r#"sum RivalDidBetter("other")"#);
+        assert_eq!(beside_template(Role::Unasked, 4), "other");
+    }
+
+    #[test]
+    fn a_right_namesake_beats_a_template_that_passes_by_chance_and_no_real_attempt() {
+        let beside_copy =
+            |named| outcome(&[("sum", Role::Program, named), ("copy", Role::Namesake, passing(4))]);
+        assert_eq!(beside_copy(Showing { has_one_wrong_answer: true, ..passing(1) }), "copy");
+        assert_eq!(beside_copy(passing(1)), r#"sum RivalDidBetter("copy")"#);
     }
 
     #[test]

@@ -17,6 +17,8 @@ pub struct Showing {
     /// How many of its failures are of a kind that a setting forgives.
     pub forgivable_failures: usize,
     pub reads_input: bool,
+    /// Whether it fails several cases, and gives the same output on all of those.
+    pub has_one_wrong_answer: bool,
     /// The part of the mark that it would get, after weights, a checker's scores and penalties.
     pub share: f64,
 }
@@ -33,6 +35,7 @@ impl Showing {
             passes: outcomes.iter().filter(|outcome| outcome.verdict.has_right_content()).count(),
             forgivable_failures: outcomes.iter().filter(is_forgivable).count(),
             reads_input: reads_input(outcomes),
+            has_one_wrong_answer: has_one_wrong_answer(outcomes),
             share: share.unwrap_or_default(),
         }
     }
@@ -87,4 +90,11 @@ fn reads_input(outcomes: &[Outcome]) -> bool {
         outcomes.iter().map(|outcome| outcome.fingerprint).filter(|&fingerprint| fingerprint != 0);
     let first = outputs.next();
     outcomes.iter().any(|outcome| outcome.read_input) || outputs.any(|other| Some(other) != first)
+}
+
+fn has_one_wrong_answer(outcomes: &[Outcome]) -> bool {
+    let failures: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Ac).collect();
+    let is_like_the_first =
+        |failure: &&Outcome| failure.verdict == Verdict::Wa && failure.fingerprint == failures[0].fingerprint;
+    failures.len() > 1 && failures.iter().all(is_like_the_first)
 }

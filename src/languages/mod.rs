@@ -33,4 +33,4 @@ pub use support::{
     Attempt, BINARY, CallsDriver, Commands, Concession, Installation, Plan, Recoding, Source, Support, Value,
 };
 pub use table::{Language, Languages};
-pub use usage::{Defined, Definition, Usage, Use};
+pub use usage::{Defined, Definition, Statement, Usage, Use};

@@ -17,6 +17,8 @@ pub struct Dialect {
     /// A node such as `a.b` or `a::b`, with the fields of its two sides.
     pub accesses: &'static [(&'static str, &'static str, &'static str)],
     pub loops: &'static [&'static str],
+    /// Imports and includes.
+    pub imports: &'static [&'static str],
     pub is_global: fn(&Syntax, Node) -> bool,
     /// Whether a node is the student's own trial, which stays in the scratch copy and never runs under a driver.
     pub is_trial: fn(&Syntax, Node) -> bool,
@@ -28,8 +30,23 @@ pub struct Dialect {
 pub struct Usage {
     pub definitions: Vec<Definition>,
     pub uses: Vec<Use>,
+    pub imports: Vec<Import>,
     /// Whether some of the file did not parse.
     pub has_gaps: bool,
+}
+
+/// Tells apart the statements of one file that stand outside every function.
+pub type Statement = usize;
+
+#[derive(Debug)]
+pub struct Import {
+    pub statement: Statement,
+    /// The names that it may bring in, without the packages that they are in.
+    pub names: Vec<String>,
+    /// Each name that it brings in under another, with that other.
+    pub aliases: Vec<(String, String)>,
+    /// Whether it brings in names that it does not list, as `#include` and `import *` do.
+    pub is_open: bool,
 }
 
 #[derive(Debug)]
@@ -38,6 +55,7 @@ pub struct Definition {
     pub kind: Defined,
     /// The position of the function that it is local to, among the definitions.
     pub within: Option<usize>,
+    pub statement: Option<Statement>,
     /// How many arguments it takes, where that tells it from others.
     pub arity: Option<RangeInclusive<usize>>,
 }
@@ -56,6 +74,7 @@ pub struct Use {
     pub name: String,
     pub line: usize,
     pub within: Option<usize>,
+    pub statement: Option<Statement>,
     /// What stands before its `.` or `::`.
     pub qualifier: Option<String>,
     /// Present if it is called.
@@ -69,6 +88,7 @@ pub struct Use {
 #[derive(Clone, Copy, Default)]
 struct Place<'a> {
     within: Option<usize>,
+    statement: Option<Statement>,
     is_in_type: bool,
     /// A name here is being introduced.
     binds: bool,
@@ -80,6 +100,9 @@ struct Place<'a> {
 /// What only wraps the name that is introduced, as in `*p` or `a, b`.
 const WRAPPERS: &[&str] =
     &["declarator", "pattern", "pattern_list", "parameters", "as_pattern_target", "_parameter"];
+
+/// How the grammars' names for a statement end.
+const STATEMENTS: &[&str] = &["_statement", "declaration", "const_item", "static_item"];
 
 struct Walk<'a> {
     dialect: &'a Dialect,
@@ -110,6 +133,7 @@ impl<'a> Walk<'a> {
     /// Records what the node itself is, and returns its children with their places.
     fn visit(&mut self, node: Node<'a>, mut place: Place<'a>) -> Vec<(Node<'a>, Place<'a>)> {
         let (kind, text) = (node.kind(), self.syntax.text(node));
+        place.statement = self.enter_statement(node, place);
         if self.dialect.loops.contains(&kind) {
             self.add_use("@loop", node, place);
         } else if kind == "goto_statement" {
@@ -149,6 +173,36 @@ impl<'a> Walk<'a> {
             (child, self.place_of(node, node.field_name_for_child(at), child, place))
         };
         (0..).zip(node.children(&mut node.walk())).map(place_of).collect()
+    }
+
+    /// The statement outside every function that a node is, or is a part of.
+    fn enter_statement(&mut self, node: Node<'a>, place: Place) -> Option<Statement> {
+        let kind = node.kind();
+        if place.within.is_some() {
+            return None;
+        }
+        if self.dialect.imports.contains(&kind) {
+            self.add_import(node);
+            return Some(node.id());
+        }
+        let is_a_statement =
+            STATEMENTS.iter().any(|ending| kind.ends_with(ending)) && !self.dialect.types.contains(&kind);
+        place.statement.or(is_a_statement.then(|| node.id()))
+    }
+
+    fn add_import(&mut self, import: Node<'a>) {
+        let text = self.syntax.text(import);
+        let is_a_separator = |character: char| !character.is_alphanumeric() && !"_.:".contains(character);
+        let last_parts = text.split(is_a_separator).filter_map(|path| path.rsplit(['.', ':']).next());
+        let words: Vec<String> = last_parts.filter(|word| !word.is_empty()).map(str::to_owned).collect();
+        let renamings = words.windows(3).filter(|three| three[1] == "as");
+        let is_a_keyword = |word: &str| ["from", "import", "as", "static", "pub", "use"].contains(&word);
+        self.usage.imports.push(Import {
+            statement: import.id(),
+            aliases: renamings.map(|three| (three[0].clone(), three[2].clone())).collect(),
+            names: words.into_iter().filter(|word| !is_a_keyword(word)).collect(),
+            is_open: text.starts_with('#') || text.contains('*'),
+        });
     }
 
     fn place_of(&self, parent: Node<'a>, field: Option<&str>, child: Node, outer: Place<'a>) -> Place<'a> {
@@ -224,7 +278,13 @@ impl<'a> Walk<'a> {
     }
 
     fn define(&mut self, name: &str, kind: Defined, place: Place, arity: Option<RangeInclusive<usize>>) {
-        self.usage.definitions.push(Definition { name: name.to_owned(), kind, within: place.within, arity });
+        self.usage.definitions.push(Definition {
+            name: name.to_owned(),
+            kind,
+            within: place.within,
+            statement: place.statement,
+            arity,
+        });
     }
 
     fn add_use(&mut self, name: &str, node: Node, place: Place) {
@@ -232,6 +292,7 @@ impl<'a> Walk<'a> {
             name: name.to_owned(),
             line: node.start_position().row + 1,
             within: place.within,
+            statement: place.statement,
             qualifier: place.qualifier.map(|own| format!("{own:.80}")),
             arguments: place.arguments,
             sees_methods: self.dialect.has_overloads,

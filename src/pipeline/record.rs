@@ -11,7 +11,9 @@ use crate::marks::CaseResult;
 use crate::problem::{Case, NamedBytes, Problem};
 use crate::program::Program;
 use crate::report::{cause_text, choice_text, concession_text, finding_in_words, note_text, standing_text};
-use crate::results::{CaseExcerpt, Explanation, Failure, Notes, ProblemResult, Row, Smallest, SourceText};
+use crate::results::{
+    CaseExcerpt, Doubt, DoubtKind, Explanation, Failure, Notes, ProblemResult, Row, Smallest, SourceText,
+};
 use crate::submission::{Note, Submission};
 use crate::tree::NamedFile;
 use crate::verdict::Verdict;
@@ -238,6 +240,12 @@ fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: 
         if findings.iter().all(|known| known.kind != finding.kind) {
             findings.push(finding);
         }
+    }
+    for subject in &assessment.forgiven {
+        let message = format!(
+            "got no penalty for `{subject}`, which is imported by a file that another problem uses too. If this problem's code needs it, take the points with --overrides."
+        );
+        result.doubts.push(Doubt { kind: DoubtKind::Rule, message });
     }
     for rule in &assessment.unchecked {
         let cause = format!("rule {} cannot be checked, since {}", rule.number, rule.cause);

@@ -1,5 +1,6 @@
 //! Shares out the files of one hand-in among the problems: by their names, and then by what they do.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -8,7 +9,7 @@ use super::grader::Grader;
 use super::portion::Portion;
 use super::strays::{self, Trial};
 use crate::grade::Standing;
-use crate::program::Unselected;
+use crate::program::{Role, Unselected};
 use crate::submission::{Note, Submission};
 use crate::text::base_name;
 use crate::tree::NamedFile;
@@ -41,33 +42,62 @@ impl<'a> HandIn<'a> {
 
     fn portions(mut self) -> Vec<Portion> {
         let problems = 0..self.graders.len();
-        let mut open: Vec<usize> =
-            problems.clone().filter(|&problem| self.lacks_a_program(problem)).collect();
+        let open: Vec<usize> = problems.clone().filter(|&problem| self.lacks_a_program(problem)).collect();
 
         // A stray that passes the problem with its number is tried on no other, which spares most of the trials.
-        let mut taken = strays::best_matches(&self.passes_by_number(&open), Vec::new());
-        self.give(&taken, &mut open);
-        let mut trials = Vec::new();
-        for &problem in &open {
-            trials.extend(strays::try_all(self.graders, problem, self.within_reach(problem)));
-            for settled in &taken {
-                trials.extend(strays::try_for_other_functions(
-                    self.graders,
-                    problem,
-                    settled,
-                    self.starting_in(&settled.file, problem),
-                ));
-            }
+        let mut settled = strays::best_matches(&self.passes_by_number(&open), Vec::new());
+        let still_open = self.give(&settled, &open);
+        if still_open.iter().any(|&problem| self.graders[problem].task.recipe().has_driver()) {
+            let named = problems.clone().filter(|problem| !open.contains(problem));
+            settled.extend(
+                named.filter_map(|problem| strays::named(self.graders, problem, &self.by_name(problem))),
+            );
         }
-        taken = strays::best_matches(&trials, taken);
-        self.give(&taken, &mut open);
+
+        let trials = self.try_on(&still_open, &settled);
+        let mut taken = strays::best_matches(&trials, settled);
+        taken.retain(|trial| open.contains(&trial.problem));
+        let without_a_file = self.give(&taken, &still_open);
 
         let portion_for = |problem| match taken.iter().find(|trial| trial.problem == problem) {
             Some(trial) => self.taken_for(trial),
-            None if open.contains(&problem) => self.not_handed_in(problem, &trials, &taken),
+            None if without_a_file.contains(&problem) => self.not_handed_in(problem, &trials, &taken),
             None => self.by_name(problem),
         };
-        problems.map(portion_for).collect()
+        let mut portions: Vec<Portion> = problems.map(portion_for).collect();
+        self.unshare_private_helpers(&mut portions);
+        portions
+    }
+
+    /// Tries the strays on each open problem, and also the `settled` files that have its functions.
+    fn try_on(&self, open: &[usize], settled: &[Trial]) -> Vec<Trial> {
+        let mut trials = Vec::new();
+        for &problem in open {
+            trials.extend(strays::try_all(self.graders, problem, self.within_reach(problem)));
+            for file in settled {
+                let portion = self.starting_in(&file.file, problem);
+                trials.extend(strays::try_for_other_functions(self.graders, problem, file, portion));
+            }
+        }
+        trials
+    }
+
+    /// A stray that no other problem's program uses is wholly its user's, so the rules apply to all of it.
+    fn unshare_private_helpers(&self, portions: &mut [Portion]) {
+        let has_rules = self.graders.iter().any(|grader| grader.task.assessor.has_rules());
+        if !has_rules || portions.iter().all(|portion| portion.shared.is_empty()) {
+            return;
+        }
+        let used: Vec<HashSet<String>> = self
+            .graders
+            .iter()
+            .zip(&*portions)
+            .map(|(grader, portion)| files_used(grader, portion))
+            .collect();
+        for (problem, portion) in portions.iter_mut().enumerate() {
+            let others = || (0..used.len()).filter(|&other| other != problem);
+            portion.shared.retain(|name| others().any(|other| used[other].contains(name)));
+        }
     }
 
     /// Whether neither the teacher nor any file's name gives the problem a program, while other files could.
@@ -111,8 +141,8 @@ impl<'a> HandIn<'a> {
         trials
     }
 
-    /// Makes each trial's file its problem's, which is then no longer open.
-    fn give(&mut self, taken: &[Trial], open: &mut Vec<usize>) {
+    /// Makes each trial's file its problem's. Returns the problems that stay open.
+    fn give(&mut self, taken: &[Trial], open: &[usize]) -> Vec<usize> {
         for trial in taken.iter().filter(|trial| open.contains(&trial.problem)) {
             for (file, claimants) in self.whole.files.iter().zip(&mut self.claims) {
                 if file.name == trial.file {
@@ -120,7 +150,7 @@ impl<'a> HandIn<'a> {
                 }
             }
         }
-        open.retain(|&problem| taken.iter().all(|trial| trial.problem != problem));
+        open.iter().copied().filter(|&problem| taken.iter().all(|trial| trial.problem != problem)).collect()
     }
 
     fn by_name(&self, problem: usize) -> Portion {
@@ -150,7 +180,7 @@ impl<'a> HandIn<'a> {
         portion
     }
 
-    /// As `within_reach`, for the program in one file. If that is another problem's, so may be all that it needs.
+    /// As `within_reach`, for the program that starts in one file. That file may be another problem's.
     fn starting_in(&self, entry: &str, problem: usize) -> Portion {
         let mut portion = Portion { entry: Some(entry.to_owned()), ..self.within_reach(problem) };
         let is_entry = |name: &String| Path::new(name).ends_with(entry.trim_start_matches("./"));
@@ -183,6 +213,13 @@ impl<'a> HandIn<'a> {
     fn portion_of(&self, files: Vec<NamedFile>) -> Portion {
         Portion { files, refusal: self.whole.refusal.clone(), ..Portion::default() }
     }
+}
+
+/// The names of the files in the programs that may count for a portion.
+fn files_used(grader: &Grader, portion: &Portion) -> HashSet<String> {
+    let Ok(found) = grader.candidates(portion) else { return HashSet::new() };
+    let likely = found.programs.iter().filter(|candidate| candidate.role != Role::Unasked);
+    likely.flat_map(|candidate| candidate.program.graded_files()).map(|file| file.name).collect()
 }
 
 /// The problems that claim a file. Its own name goes before its folder's.

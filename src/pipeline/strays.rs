@@ -60,6 +60,14 @@ pub fn has_number_of(grader: &Grader, file: &str) -> bool {
     text::share_a_number(grader.task.assigned.label.as_str(), base_name(file))
 }
 
+/// The file that a problem has by name, with the functions that it has for it. Nothing is run.
+pub fn named(graders: &[Grader], problem: usize, portion: &Portion) -> Option<Trial> {
+    let found = graders[problem].candidates(portion).ok()?;
+    let program = &found.programs[0].program;
+    let entry_points = graders[problem].task.assessor.entry_points(program);
+    Some(Trial { entry_points, ..Trial::of(graders, problem, program.entry()) })
+}
+
 /// Tries each program of a portion on one problem.
 pub fn try_all(graders: &[Grader], problem: usize, mut portion: Portion) -> Vec<Trial> {
     let unknown = |file: &str| Trial { is_unknown: true, ..Trial::of(graders, problem, file) };
@@ -129,15 +137,18 @@ pub fn best_matches(trials: &[Trial], mut taken: Vec<Trial>) -> Vec<Trial> {
             .then(other.has_its_number.cmp(&one.has_its_number))
             .then(other.final_share.total_cmp(&one.final_share))
     });
-    // A file that is taken late in the first round may serve a second problem that was looked at before.
-    for trial in ranked.iter().chain(&ranked) {
-        let takers: Vec<&Trial> = taken.iter().filter(|other| other.file == trial.file).collect();
-        let fits = match takers[..] {
-            [] => trial.is_plausible(),
-            _ => takers.iter().all(|other| trial.has_other_functions_than(other)),
-        };
-        if fits && taken.iter().all(|other| other.problem != trial.problem) {
-            taken.push((*trial).clone());
+    // A file serves a second problem at once only on good evidence. Otherwise the free files go first.
+    for is_last_round in [false, true] {
+        for &trial in &ranked {
+            let takers: Vec<&Trial> = taken.iter().filter(|other| other.file == trial.file).collect();
+            let may_be_shared = is_last_round || trial.passes_all() || !trial.has_anothers_number;
+            let fits = match takers[..] {
+                [] => trial.is_plausible(),
+                _ => may_be_shared && takers.iter().all(|other| trial.has_other_functions_than(other)),
+            };
+            if fits && taken.iter().all(|other| other.problem != trial.problem) {
+                taken.push(trial.clone());
+            }
         }
     }
     taken
@@ -188,6 +199,13 @@ mod tests {
     #[test]
     fn of_two_files_that_pass_alike_the_one_with_the_better_mark_is_taken() {
         assert_eq!(matched(&[Trial { final_share: 0.5, ..trial("a", 0, 1.0) }, trial("b", 0, 1.0)]), "0=b");
+    }
+
+    #[test]
+    fn a_helper_in_another_problems_file_does_not_displace_the_file_with_the_number() {
+        let helper = Trial { has_anothers_number: true, ..defining("sort", trial("q4", 3, 0.6)) };
+        let numbered = Trial { has_its_number: true, ..defining("sort", trial("q3", 3, 0.3)) };
+        assert_eq!(matched(&[defining("top", trial("q4", 4, 1.0)), helper, numbered]), "3=q3 4=q4");
     }
 
     #[test]

@@ -87,7 +87,8 @@ pub fn candidates(
         None => {
             let asked = asked_for(&own, recipe, &fitter);
             let others = passed_over(&own, &asked, recipe, &fitter);
-            [asked, others].concat()
+            let stand_ins = borrowed_stand_ins(&asked, &files, hints, recipe);
+            [asked, others, stand_ins].concat()
         }
     };
     order(&mut starts, hints.problem_names);
@@ -124,11 +125,34 @@ pub fn candidates(
         found.programs.extend(with_other_helpers(main, &found.programs[0], &files, hints.borrowed, &fitter));
         found.programs.truncate(MOST_CANDIDATES);
     }
-    found.programs.extend(with_own_inputs(&found.programs, &files, recipe, &fitter));
+    let selections = with_named_inputs(&files);
+    let variants: Vec<Candidate> = selections
+        .iter()
+        .flat_map(|files| with_own_inputs(&found.programs, files, recipe, &fitter))
+        .collect();
+    found.programs.extend(variants);
     if hints.entry.is_none() && found.obstructed.is_none() {
         found.obstructed = hidden_work(&own);
     }
     Ok(Ok(found))
+}
+
+/// Other problems' files that define the same functions as the one that was asked for, which may be a template.
+fn borrowed_stand_ins<'a>(
+    asked: &[(&Surveyed, Role)],
+    files: &[&'a Surveyed],
+    hints: Hints,
+    recipe: &Recipe,
+) -> Vec<(&'a Surveyed, Role)> {
+    if !recipe.has_driver() || hints.borrowed.is_empty() {
+        return Vec::new();
+    }
+    let wanted: HashSet<String> = asked.iter().flat_map(|(file, _)| file.functions()).collect();
+    let borrowed = files.iter().copied().filter(|file| hints.borrowed.contains(&file.handed_in_as));
+    // Searching the text first spares parsing most of them.
+    let mentioning = borrowed.filter(|file| wanted.iter().any(|name| file.source.text.contains(name)));
+    let stand_ins = mentioning.filter(|file| !file.functions().is_disjoint(&wanted));
+    stand_ins.map(|file| (file, Role::Unasked)).collect()
 }
 
 /// Reads a problem's own files, and those of the borrowed ones that they may need.
@@ -169,11 +193,10 @@ fn companions<'a>(
 /// Each program again, with the files of its own that it names and that look like trial inputs.
 fn with_own_inputs(
     programs: &[Candidate],
-    files: &[&Surveyed],
+    with_inputs: &[Surveyed],
     recipe: &Recipe,
     fitter: &Fitter,
 ) -> Vec<Candidate> {
-    let Some(with_inputs) = with_named_inputs(files) else { return Vec::new() };
     let files: Vec<&Surveyed> = with_inputs.iter().collect();
     let mut variants = Vec::new();
     for candidate in

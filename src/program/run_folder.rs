@@ -14,6 +14,9 @@ const WHOLE_LIMIT: (usize, u64) = (200, 2 * MIB);
 /// For the data files that the source names, which are copied from any hand-in.
 const NAMED_LIMIT: (usize, u64) = (1000, 16 * MIB);
 
+const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "entrada"];
+const EXAMPLE_WORDS: [&str; 2] = ["sample", "test"];
+
 #[derive(Clone, Default, Serialize)]
 pub struct RunFolder {
     /// Each path in the scratch folder, with the file of the scratch copy that goes there.
@@ -72,19 +75,26 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     folder
 }
 
-/// The same files, with those wanted that look like trial inputs and that the source names. `None` if there are none.
+/// Copies of the list of files, in which some are wanted that look like trial inputs and that the source names.
 ///
-/// Only running the program both ways tells a list of words from an input that would replace the case's.
-pub fn with_named_inputs(files: &[&Surveyed]) -> Option<Vec<Surveyed>> {
+/// Only running the program both ways tells a list of words from an input that would replace the case's. A
+/// program may have both, so the first copy leaves out the likeliest inputs, and the last has all.
+pub fn with_named_inputs(files: &[&Surveyed]) -> Vec<Vec<Surveyed>> {
     if !files.iter().any(|file| is_a_trial_input(file)) {
-        return None;
+        return Vec::new();
     }
     let quoted = quoted_paths(files.iter().copied());
     let is_named = |file: &Surveyed| {
         is_a_trial_input(file) && quoted.iter().any(|path| may_name(path, file.source.base_name()))
     };
-    let wanted = |file: &&Surveyed| Surveyed { is_wanted: is_named(file), ..(*file).clone() };
-    files.iter().any(|file| is_named(file)).then(|| files.iter().map(wanted).collect())
+    let all: Vec<bool> = files.iter().map(|file| is_named(file)).collect();
+    let likely_data: Vec<bool> =
+        files.iter().map(|file| is_named(file) && !is_called(file, &INPUT_WORDS)).collect();
+    let mut selections = vec![likely_data, all];
+    selections.dedup();
+    selections.retain(|wanted| wanted.contains(&true));
+    let copy = |(file, is_wanted): (&&Surveyed, bool)| Surveyed { is_wanted, ..(*file).clone() };
+    selections.into_iter().map(|wanted| files.iter().zip(wanted).map(copy).collect()).collect()
 }
 
 /// Whether a quoted text is a file's name, or the start from which a program makes it, as `sample_{n}.txt` is.
@@ -106,12 +116,17 @@ fn quoted_paths<'a>(files: impl Iterator<Item = &'a Surveyed>) -> HashSet<&'a st
 
 /// Many programs read such a file in place of standard input if they find it.
 fn is_a_trial_input(file: &Surveyed) -> bool {
-    let (stem, extension) = split_extension(file.source.base_name());
-    let word = stem.to_lowercase().chars().take_while(|c| c.is_alphabetic()).collect::<String>();
+    let extension = split_extension(file.source.base_name()).1;
     matches!(file.kind, Kind::Data)
         && !file.is_teachers
         && ["", "txt", "dat", "in", "inp", "input"].contains(&extension.as_str())
-        && ["in", "inp", "input", "entrada", "sample", "test"]
-            .iter()
-            .any(|name| *name == word || *name == extension)
+        && (is_called(file, &INPUT_WORDS) || is_called(file, &EXAMPLE_WORDS))
+}
+
+/// Whether the first word of a file's name, or its extension, is one of these.
+fn is_called(file: &Surveyed, words: &[&str]) -> bool {
+    let (stem, extension) = split_extension(file.source.base_name());
+    let first_word: String =
+        stem.to_lowercase().chars().take_while(|letter| letter.is_alphabetic()).collect();
+    words.contains(&first_word.as_str()) || words.contains(&extension.as_str())
 }

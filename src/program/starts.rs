@@ -23,7 +23,7 @@ pub enum Role {
     Script,
     /// Its name is like the one that was asked for, as `sum (1).py` is. That one may be an untouched template.
     Namesake,
-    /// It has not the name that was asked for. It never counts, and only raises a doubt if it does better.
+    /// It has not the name that was asked for. It counts only if it passes everything, and the named one nothing.
     Unasked,
     /// Another of the programs, with those of its own files that look like trial inputs.
     WithOwnInputs,

@@ -1,5 +1,6 @@
 //! One file of a hand-in, read and known for what it is.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use anyhow::Result;
 
 use super::kind::{Kind, binary_kind, is_for_python_2, text_kind};
 use crate::files::{self, DATA_LIMIT, MIB};
-use crate::languages::{Header, Language, Languages, Obstacle, Source, Support};
+use crate::languages::{Defined, Header, Language, Languages, Obstacle, Source, Support};
 use crate::text::{self, split_extension};
 use crate::tree::NamedFile;
 
@@ -124,6 +125,17 @@ impl Surveyed {
         self.source.outline().has_main
             && self.source.outline().mentions.contains("main")
             && !self.source.is_run_as_it_is()
+    }
+
+    /// The functions that it offers to other files.
+    pub fn functions(&self) -> HashSet<String> {
+        let dialect = self.source.support.and_then(|support| support.dialect());
+        let usage = dialect.and_then(|dialect| dialect.usage(&self.source.text, true)).unwrap_or_default();
+        let offered = usage
+            .definitions
+            .into_iter()
+            .filter(|defined| defined.kind == Defined::Function && defined.within.is_none());
+        offered.map(|defined| defined.name).filter(|name| name != "main").collect()
     }
 
     /// Whether the two could not be in one program.

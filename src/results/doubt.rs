@@ -26,6 +26,7 @@ pub enum DoubtKind {
     Confinement,
     SharedCause,
     Edition,
+    Rule,
 }
 
 impl DoubtKind {

@@ -301,6 +301,7 @@ fn the_finished_copy_beside_the_template_that_was_asked_for_is_graded() {
     ]);
     lab.write("cases/fleetgrade.toml", "submit = 'sum.py'\n");
     let run = lab.grade("");
-    assert_eq!(run.column("score"), "s01=100.0 s02=0.0 s03=0.0");
-    assert_eq!(doubts(&run), "s01= s02=chosen-file s03=");
+    assert_eq!(run.column("score"), "s01=100.0 s02=100.0 s03=0.0");
+    assert_eq!(doubts(&run), "s01= s02= s03=");
+    assert!(run.row("s02")["notes"].to_string().contains("ran work.py, and not sum.py"));
 }

@@ -99,9 +99,11 @@ fn one_file_with_the_functions_of_two_problems_is_graded_for_both() {
         ("s02/lab1.py", &both),
         ("s03/lab.py", &one_wrong),
         ("s04/lab.py", ADD),
+        ("s05/ex1.py", &both),
+        ("s06/ex1.py", ADD),
     ]);
-    let run = grade(&lab, "").has_verdicts("s01=AC s02=AC s03=WA s04=NS");
-    assert_eq!(run.column("score"), "s01=8.0 s02=8.0 s03=2.0 s04=2.0");
+    let run = grade(&lab, "").has_verdicts("s01=AC s02=AC s03=WA s04=NS s05=AC s06=NS");
+    assert_eq!(run.column("score"), "s01=8.0 s02=8.0 s03=2.0 s04=2.0 s05=8.0 s06=2.0");
 }
 
 #[test]
@@ -150,4 +152,72 @@ fn a_file_that_passes_the_problem_with_its_number_is_tried_on_no_other() {
 fn a_file_with_the_wrong_number_still_finds_its_problem() {
     let lab = two_problems(&[("s01/exercise1.sh", PRODUCT), ("s01/exercise2.sh", SUM)]);
     grade(&lab, "").has_verdicts("s01=AC");
+}
+
+#[test]
+fn a_template_hides_no_finished_function_in_another_file() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let both = format!("{ADD}{MULTIPLY}");
+    let template = "def multiply(a, b):\n    pass\n";
+    let lab = two_functions(&[
+        ("s01/lab.py", &both),
+        ("s01/ex2.py", template),
+        ("s02/ex1.py", &both),
+        ("s02/ex2.py", template),
+        ("s03/lab.py", &both),
+        ("s03/ex1.py", "def add(a, b):\n    pass\n"),
+        ("s03/ex2.py", template),
+        ("s04/ex2 (1).py", MULTIPLY),
+        ("s04/ex2.py", "def multiply(a, b):\n    return 4\n"),
+    ]);
+    lab.write("lab/ex2/third.in", "multiply(2, 3)\n");
+    lab.write("lab/ex2/third.out", "6\n");
+    assert_eq!(grade(&lab, "").column("score"), "s01=8.0 s02=8.0 s03=8.0 s04=6.0");
+}
+
+#[test]
+fn a_rule_charges_all_of_a_helper_that_only_its_problem_uses() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let program = "a, b = map(int, input().split())\nprint(sum([a * b]))\n";
+    let lab =
+        two_problems(&[("s01/ex1.sh", SUM), ("s01/ex2.py", "import helper\n"), ("s01/helper.py", program)]);
+    lab.write("lab/ex2/fleetgrade.toml", FORBIDS_SUM);
+    assert_eq!(grade(&lab, "").column("score"), "s01=5.0");
+}
+
+#[test]
+fn a_forbidden_header_is_charged_in_a_private_helper_and_a_doubt_in_a_shared_one() {
+    let main = |result: &str| {
+        format!(
+            "#include <stdio.h>\n#include \"util.h\"\nint main(void) {{ int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", same({result})); }}\n"
+        )
+    };
+    let helper = "#include <string.h>\nstatic int same(int a) { return a; }\n";
+    let lab = two_problems(&[
+        ("s01/ex1.sh", SUM),
+        ("s01/ex2.c", &main("a * b")),
+        ("s01/util.h", helper),
+        ("s02/ex1.c", &main("a + b")),
+        ("s02/ex2.c", &main("a * b")),
+        ("s02/util.h", helper),
+    ]);
+    lab.write("lab/ex2/fleetgrade.toml", FORBIDS_SUM.replace("sum", "string.h"));
+    let run = grade(&lab, "");
+    assert_eq!(run.column("score"), "s01=5.0 s02=8.0");
+    assert_eq!(doubts(&run), "s01= s02=rule");
+}
+
+#[test]
+fn a_programs_own_data_is_not_lost_beside_its_trial_input() {
+    let program = "#!/bin/sh\n[ -f 'input.txt' ] && exec < 'input.txt'\nread a b\necho $((a * b * $(cat 'sample_factor.txt')))\n";
+    let lab = two_problems(&[
+        ("s01/ex2.sh", program),
+        ("s01/input.txt", "7 7\n"),
+        ("s01/sample_factor.txt", "1\n"),
+    ]);
+    assert_eq!(grade(&lab, "").column("score"), "s01=6.0");
 }

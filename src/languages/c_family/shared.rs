@@ -27,6 +27,7 @@ pub const CPP_DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     functions: &["function_definition", "preproc_function_def", "preproc_def"],
     types: &["class_specifier", "struct_specifier"],
+    imports: &["preproc_include"],
     binders: &[
         ("declaration", "declarator"),
         ("field_declaration", "declarator"),

@@ -49,6 +49,7 @@ pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_java::LANGUAGE.into(),
     functions: &["method_declaration", "constructor_declaration"],
     types: &["class_declaration", "interface_declaration", "enum_declaration", "record_declaration"],
+    imports: &["import_declaration"],
     binders: &[
         ("variable_declarator", "name"),
         ("formal_parameter", "name"),

@@ -43,6 +43,7 @@ pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     functions: &["function_definition"],
     types: &["class_definition"],
+    imports: &["import_statement", "import_from_statement"],
     binders: &[
         ("assignment", "left"),
         ("for_statement", "left"),

@@ -19,6 +19,7 @@ pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     functions: &["function_item"],
     types: &["impl_item", "trait_item", "struct_item", "enum_item"],
+    imports: &["use_declaration"],
     binders: &[
         ("let_declaration", "pattern"),
         ("parameter", "pattern"),
