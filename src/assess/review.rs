@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::disputes::Votes;
 use crate::marks::Mark;
 use crate::results::{Doubt, DoubtKind, Marked, MarkedProblem, Results};
+use crate::text;
 use crate::verdict::Verdict;
 
 const SPACING: &str = "lost marks to spacing or letter case alone (PE). --pe-credit 1 forgives that, and a fraction forgives part.";
@@ -33,7 +34,17 @@ pub fn review(results: &Results) -> Marked<'_> {
 }
 
 fn outdated_override(mark: &Mark) -> Option<Doubt> {
-    mark.has_outdated_score().then(|| Doubt { kind: DoubtKind::Override, message: OVERRIDE.to_owned() })
+    let first_out_of = mark.decision.as_ref().and_then(|decision| decision.first_out_of);
+    let message = match first_out_of {
+        Some(first) => format!(
+            "got your own numbers out of {}, and they were first given out of {}. `report --overrides` confirms or replaces them.",
+            text::number(mark.highest),
+            text::number(first)
+        ),
+        None if mark.has_outdated_score() => OVERRIDE.to_owned(),
+        None => return None,
+    };
+    Some(Doubt { kind: DoubtKind::Override, message })
 }
 
 /// What the class as a whole shows.

@@ -18,6 +18,8 @@ pub struct Override {
     pub adjust: f64,
     /// The highest mark when `score` and `adjust` were given. `None` if that is unknown.
     pub out_of: Option<f64>,
+    /// What `out_of` was when these very numbers were first given, if it was another. They may be meant for either.
+    pub first_out_of: Option<f64>,
     pub comment: String,
     pub waive_late: bool,
     pub due: Option<Moment>,
@@ -63,6 +65,7 @@ impl Override {
         self.adjust += other.adjust;
         self.waive_late |= other.waive_late;
         self.out_of = self.out_of.or(other.out_of);
+        self.first_out_of = self.first_out_of.or(other.first_out_of);
         self.replaced = self.replaced.or(other.replaced);
         if !self.comment.is_empty() && !other.comment.is_empty() {
             self.comment.push('\n');
@@ -103,6 +106,12 @@ impl Override {
     pub fn inherit(&mut self, earlier: &Self) {
         if self.score == self.alike_in_scale(earlier).score {
             self.replaced = earlier.replaced;
+        }
+        let has_same_numbers = self.score == earlier.score && self.adjust == earlier.adjust;
+        let depends_on_the_scale = self.score.is_some_and(|score| score > 0.0) || self.adjust != 0.0;
+        if has_same_numbers && depends_on_the_scale {
+            self.first_out_of =
+                earlier.first_out_of.or(earlier.out_of).filter(|&first| Some(first) != self.out_of);
         }
         for (problem, decision) in &mut self.problems {
             if let Some(earlier_decision) = earlier.problems.get(problem) {

@@ -64,6 +64,7 @@ pub fn row_without_results(submission: &Submission) -> Row {
         owner: submission.owner.clone(),
         arrival: submission.arrival,
         notes: notes_of(&submission.notes),
+        is_empty: submission.files.is_empty() && submission.refusal.is_none(),
         ..Row::default()
     }
 }

@@ -1,6 +1,6 @@
 //! All that is known of a class after a grading.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::row::Row;
 use super::terms::Terms;
@@ -16,6 +16,8 @@ pub struct Results {
     pub rows: Vec<Row>,
     /// Those who are known and have no row now. They are remembered, so that nobody else is taken for them.
     pub absent: Vec<Owner>,
+    /// The ids of those who were seen to hand in, and whose work has no row. A roster gives them no zero.
+    pub ungraded: BTreeSet<String>,
     /// By the id of a row's owner, or of an absent one.
     pub overrides: BTreeMap<String, Override>,
     /// False if grading was interrupted, and some submissions have no row.

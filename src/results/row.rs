@@ -21,6 +21,8 @@ pub struct Row {
     pub graded_from: Vec<String>,
     /// Whether hidden cases were revealed to this student alone.
     pub is_revealed: bool,
+    /// Whether it is known to hold no file at all.
+    pub is_empty: bool,
     /// One for each problem of the terms, in their order.
     pub problems: Vec<ProblemResult>,
 }

@@ -6,10 +6,11 @@ use serde_json::{Map, Value};
 
 use super::counterparts::Counterparts;
 use super::format::{StoredResults, StoredSettings};
-use super::lineage::is_same_assignment;
+use super::lineage::{is_same_assignment, most_answers_differ};
 use crate::results::{Marked, ProblemTerms, Results, Terms};
 use crate::submission::{Owner, successors};
 use crate::text;
+use crate::verdict::Verdict;
 
 fn mark_text(score: Option<f64>) -> String {
     score.map_or("no mark".to_owned(), text::number)
@@ -165,10 +166,21 @@ pub fn what_is_dropped(stored: &Results, later: &Results) -> Option<String> {
             list(without_a_row)
         ));
     }
+    let emptied = lost_programs(stored, later, &counterparts);
+    if !emptied.is_empty() {
+        dropped.push(format!("these students had a program that their present hand-in lacks, which now counts as not handed in: {}", emptied.join(", ")));
+    }
     let removed = counterparts.removed();
     if !removed.is_empty() {
         let names = text::list(removed.iter().map(|problem| problem.label.as_str()));
         dropped.push(format!("the marks for {names} no longer count"));
+    }
+    let is_rewritten = |(old, new): &(&ProblemTerms, &ProblemTerms)| {
+        old.cases_place.is_none() && most_answers_differ(&old.cases, &new.cases)
+    };
+    // Earlier releases did not record the folder, which tells corrected answers from another problem.
+    if !stored.overrides.is_empty() && counterparts.pairs().iter().any(is_rewritten) {
+        dropped.push("most answers have changed; if this is another problem, the earlier overrides must not apply, so grade it into a new folder".to_owned());
     }
     let overruled = lost_overrides(stored, later, &counterparts);
     if !overruled.is_empty() {
@@ -177,12 +189,20 @@ pub fn what_is_dropped(stored: &Results, later: &Results) -> Option<String> {
     (!dropped.is_empty()).then(|| dropped.join(", and "))
 }
 
-/// Work that gives way to a no-show's zero is lost too.
 fn lost_rows<'a>(stored: &'a Results, later: &Results) -> Vec<&'a Owner> {
+    let pairs = stored.rows.iter().zip(later_rows(stored, later));
+    pairs.filter(|(_, position)| position.is_none()).map(|(row, _)| &row.owner).collect()
+}
+
+/// Each student whose work on a problem has given way to a hand-in without any, with that problem.
+fn lost_programs(stored: &Results, later: &Results, counterparts: &Counterparts) -> Vec<String> {
     let mut lost = Vec::new();
     for (row, position) in stored.rows.iter().zip(later_rows(stored, later)) {
-        if position.is_none_or(|position| later.rows[position].is_no_show() && !row.is_no_show()) {
-            lost.push(&row.owner);
+        let Some(later_row) = position.map(|position| &later.rows[position]) else { continue };
+        for (old, new) in counterparts.results_in_both(row, later_row) {
+            if old.verdict != Verdict::Ns && new.verdict == Verdict::Ns {
+                lost.push(text::one_line(&row.owner.id, 40) + &new.label.between(" (", ")"));
+            }
         }
     }
     lost

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::lineage::is_another_problem;
 use crate::marks::Override;
 use crate::results::{Basis, Conditions, ProblemResult, ProblemTerms, Row, Terms};
 use crate::verdict::Verdict;
 
 /// Signs that two problems are one, the surest first. The cases go before the name, since problems get renumbered.
-const SIGNS: [fn(&ProblemTerms, &ProblemTerms) -> bool; 3] =
-    [|old, new| has_same_name(old, new) && has_same_cases(old, new), has_same_cases, has_same_name];
+const SIGNS: [fn(&ProblemTerms, &ProblemTerms) -> bool; 3] = [
+    |old, new| has_same_name(old, new) && has_same_cases(old, new),
+    has_same_cases,
+    |old, new| has_same_name(old, new) && !is_another_problem(old, new),
+];
 
 pub struct Counterparts<'a> {
     earlier: &'a Terms,
@@ -37,6 +41,16 @@ impl<'a> Counterparts<'a> {
         self.positions.iter().zip(&self.later.problems).filter_map(pair).collect()
     }
 
+    /// What an earlier and a later row did on each problem that both gradings have.
+    pub fn results_in_both<'r>(
+        &self,
+        earlier: &'r Row,
+        later: &'r Row,
+    ) -> Vec<(&'r ProblemResult, &'r ProblemResult)> {
+        let pair = |(old, new): (&Option<usize>, &'r ProblemResult)| Some((&earlier.problems[(*old)?], new));
+        self.positions.iter().zip(&later.problems).filter_map(pair).collect()
+    }
+
     pub fn removed(&self) -> Vec<&'a ProblemTerms> {
         let is_gone = |position: &usize| !self.positions.contains(&Some(*position));
         (0..self.earlier.problems.len())
@@ -51,7 +65,7 @@ impl<'a> Counterparts<'a> {
         for (position, new) in self.positions.iter().zip(&self.later.problems) {
             results.push(match *position {
                 Some(old) => carry_result(&row.problems[old], &self.earlier.problems[old], new),
-                None if row.is_no_show() => ProblemResult {
+                None if row.is_empty => ProblemResult {
                     label: new.label.clone(),
                     total: new.cases.len(),
                     ran_under: None,
@@ -81,8 +95,9 @@ impl<'a> Counterparts<'a> {
     /// A problem that comes back gets its override again. One that only takes over the name does not.
     fn name_for_unplaced(&self, name: &str) -> String {
         let Some(namesake) = self.later.problem_named(name) else { return name.to_owned() };
-        let is_another_problem = self.pairs().iter().any(|(_, new)| new.label == namesake.label);
-        if is_another_problem { format!("{name} (removed)") } else { namesake.label.as_str().to_owned() }
+        let has_taken_it_over = self.earlier.problem_named(name).is_some()
+            || self.pairs().iter().any(|(_, new)| new.label == namesake.label);
+        if has_taken_it_over { format!("{name} (removed)") } else { namesake.label.as_str().to_owned() }
     }
 }
 

@@ -92,6 +92,8 @@ impl<'a> ResultsFolder<'a> {
             }
             // Where the results are gone, later gradings may have left no copy, so the rows may be out of date.
             if self.stored.is_none() {
+                let with_work = results.rows.iter().filter(|row| !row.is_no_show());
+                results.ungraded.extend(with_work.map(|row| row.owner.id.clone()));
                 results.absent.extend(results.rows.drain(..).map(|row| row.owner));
             }
             return Some(Earlier { results, copy: Some(copy) });

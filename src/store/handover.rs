@@ -1,12 +1,13 @@
 //! Hands the earlier overrides to the rows that their students have now.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::decisions::described;
+use super::register::Register;
 use crate::log::Log;
 use crate::marks::Override;
-use crate::results::Results;
-use crate::submission::{Owner, unused_id};
+
+use crate::submission::Owner;
 use crate::text;
 
 #[derive(Default)]
@@ -35,25 +36,38 @@ impl<'a> Handover<'a> {
         self.joined
     }
 
-    /// An override that contradicts another is never dropped. It waits under an id that is not `taken`.
-    pub fn apply(self, results: &mut Results, taken: &mut HashSet<String>, log: &dyn Log) {
+    /// An override that contradicts another is never dropped. It waits under an id of its own.
+    pub fn apply(self, register: &mut Register, log: &dyn Log) {
         for (earlier_owner, id) in self.followed {
-            let Some(row) = results.rows.iter().find(|row| row.owner.id == id) else { continue };
+            let Some(row) = register.results.rows.iter().find(|row| row.owner.id == id) else { continue };
+            let earlier_id = text::one_line(&earlier_owner.id, 40);
             let has_joined_a_team = earlier_owner.members().len() < 2 && row.owner.members().len() > 1;
             if earlier_owner.id != id || has_joined_a_team {
-                let earlier_id = text::one_line(&earlier_owner.id, 40);
                 log.warn(&format!("the override for {earlier_id} now changes {}", described(&row.owner)));
             }
+            let moved = moved_members(earlier_owner, &row.owner);
+            if !moved.is_empty() {
+                log.warn(&format!("the override for {earlier_id} stays with that team, though {} joined or left it; if it was meant for one student, give --overrides again", text::list(moved)));
+            }
         }
-        results.overrides = self.joined;
+        register.results.overrides = self.joined;
         for (owner, decision) in self.conflicting {
             log.warn(&format!(
-                "the override for {} contradicts another one for the same hand-in; give --overrides with the one that counts",
-                text::one_line(&owner.id, 40)
-            ));
-            let id = unused_id(&owner.id, taken);
-            results.overrides.insert(id.clone(), decision.clone());
-            results.absent.push(Owner { id, ..owner.clone() });
+        "the override for {} contradicts another one for the same hand-in; give --overrides with the one that counts",
+        text::one_line(&owner.id, 40)
+    ));
+            let id = register.add(owner, None);
+            register.results.overrides.insert(id, decision.clone());
         }
     }
+}
+
+/// The ids of those who were in a team and are no longer, or the other way round.
+fn moved_members(before: &Owner, now: &Owner) -> Vec<String> {
+    if !before.is_team() || now.members().is_empty() {
+        return Vec::new();
+    }
+    let left = before.members().iter().filter(|person| !now.includes(person));
+    let joined = now.members().iter().filter(|person| !before.includes(person));
+    left.chain(joined).map(|person| text::one_line(person.id(), 40)).collect()
 }

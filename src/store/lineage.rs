@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::problem::Invocation;
-use crate::results::{CaseInfo, Results, Terms};
+use crate::results::{CaseInfo, ProblemTerms, Results, Terms};
 
 pub fn is_same_assignment(earlier: &Results, later: &Terms) -> bool {
     if cases_hashes(&earlier.terms).eq(cases_hashes(later)) {
@@ -31,18 +31,27 @@ pub fn is_same_assignment(earlier: &Results, later: &Terms) -> bool {
     // Two weeks share one input, such as `1 2`, by chance.
     let is_chance = shared == 1 && !case_names(&earlier.terms).eq(case_names(later));
     let shares_most_inputs = 2 * shared > inputs_before.len().min(inputs_now.len()) && !is_chance;
-    shares_most_inputs && !(is_elsewhere && most_answers_differ(&earlier.terms, later))
+    shares_most_inputs && !(is_elsewhere && most_answers_differ(cases(&earlier.terms), cases(later)))
 }
 
 /// In its own folder a set may have every answer corrected. In another, the sum has become the product.
-fn most_answers_differ(earlier: &Terms, later: &Terms) -> bool {
+pub fn is_another_problem(old: &ProblemTerms, new: &ProblemTerms) -> bool {
+    let is_elsewhere = old.cases_place.is_some() && old.cases_place != new.cases_place;
+    is_elsewhere && most_answers_differ(&old.cases, &new.cases)
+}
+
+/// Only the cases with the same input count.
+pub fn most_answers_differ<'a>(
+    earlier: impl IntoIterator<Item = &'a CaseInfo>,
+    later: impl IntoIterator<Item = &'a CaseInfo>,
+) -> bool {
     let mut earlier_by_input: HashMap<&Option<String>, Vec<&CaseInfo>> = HashMap::new();
-    for case in cases(earlier) {
+    for case in earlier {
         earlier_by_input.entry(&case.input_hash).or_default().push(case);
     }
     let mut compared = 0;
     let mut differing = 0;
-    for case in cases(later) {
+    for case in later {
         let Some(with_same_input) = earlier_by_input.get(&case.input_hash) else { continue };
         compared += 1;
         if !with_same_input.iter().any(|old| has_same_answer(old, case)) {

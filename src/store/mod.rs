@@ -14,6 +14,8 @@ mod handover;
 mod history;
 mod ledger;
 mod lineage;
+mod predecessor;
+mod register;
 mod regrade;
 mod sources;
 

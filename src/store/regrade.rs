@@ -3,18 +3,19 @@
 //! `Regrade::plan` settles who is who before any program runs, and refuses a bad override then.
 //! `Regrade::finish` joins the new rows to the earlier ones, and cannot fail.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::counterparts::Counterparts;
 use super::decisions::{OverrideRow, match_overrides};
 use super::enrolment::{Enrolment, enrol};
 use super::handover::Handover;
+use super::predecessor::Predecessor;
+use super::register::Register;
 use crate::log::Log;
 use crate::marks::{LateTerms, Override};
 use crate::results::{Results, Row, Terms};
-use crate::submission::{Class, Owner, Roster, unused_id};
+use crate::submission::{Class, Owner, Roster};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -33,8 +34,10 @@ pub struct Scope {
 pub struct Regrade {
     scope: Scope,
     terms: Terms,
-    /// The last grading, with its rows and overrides carried over to the present problems.
-    earlier: Results,
+    /// Those of the last grading, or the present ones if there was none.
+    earlier_terms: Terms,
+    was_complete: bool,
+    predecessors: Vec<Predecessor>,
     /// Everybody in the download or on the roster, even if only one of them is graded.
     class: Vec<Owner>,
     enrolment: Enrolment,
@@ -46,8 +49,15 @@ pub struct Regrade {
 #[derive(Clone, Copy)]
 enum Addressee {
     InClass(usize),
-    /// One of the earlier owners, who is not in the class.
+    /// One of the predecessors, who is not in the class.
     Earlier(usize),
+}
+
+/// The id under which each owner stands in the new results.
+struct Ids {
+    of_predecessors: Vec<String>,
+    /// `None` for a no-show who has no place there.
+    of_class: Vec<Option<String>>,
 }
 
 impl Regrade {
@@ -59,17 +69,24 @@ impl Regrade {
         scope: Scope,
         log: &dyn Log,
     ) -> Result<Self> {
-        let mut earlier =
-            earlier.map_or_else(|| nothing_yet(&terms), |results| carried_over(results, &terms));
-        let enrolment = enrol(class, scope.roster.as_ref(), &mut earlier, log)?;
-        let owners = class.owners().into_iter().cloned().collect();
-        let mut regrade = Self { scope, terms, earlier, class: owners, enrolment, given: None };
+        let mut predecessors = earlier.map_or_else(Vec::new, |results| Predecessor::all_in(results, &terms));
+        let enrolment = enrol(class, scope.roster.as_ref(), &mut predecessors, log)?;
+        let mut regrade = Self {
+            scope,
+            earlier_terms: earlier.map_or(&terms, |results| &results.terms).clone(),
+            terms,
+            was_complete: earlier.is_none_or(|results| results.is_complete),
+            predecessors,
+            class: class.owners().into_iter().cloned().collect(),
+            enrolment,
+            given: None,
+        };
         if let Some(rows) = &regrade.scope.overrides {
             regrade.given = Some(regrade.address(rows, log)?);
         }
         match &regrade.scope.only {
             Some(wanted) => class.keep_only(wanted)?,
-            None => regrade.tell_left_out(log),
+            None => regrade.tell_what_is_kept(log),
         }
         Ok(regrade)
     }
@@ -80,7 +97,8 @@ impl Regrade {
 
     /// The ids that may have a row afterwards.
     pub fn ids(&self) -> Vec<&str> {
-        let kept = self.earlier.rows.iter().filter(|_| self.is_partial()).map(|row| &row.owner);
+        let with_rows = self.predecessors.iter().filter(|predecessor| predecessor.row.is_some());
+        let kept = with_rows.filter(|_| self.is_partial()).map(|predecessor| &predecessor.owner);
         let mut ids: Vec<&str> = self.class.iter().chain(kept).map(|owner| owner.id.as_str()).collect();
         ids.sort_unstable();
         ids.dedup();
@@ -90,63 +108,53 @@ impl Regrade {
     /// `graded` lacks some of the planned rows after an interrupt.
     pub fn finish(self, mut graded: Vec<Row>, is_interrupted: bool, log: &dyn Log) -> Results {
         // An interrupted grading goes on top of one that was interrupted too, since it replaces that one's file.
-        let keeps_rows = self.is_partial() || (is_interrupted && !self.earlier.is_complete);
+        let keeps_rows = self.is_partial() || (is_interrupted && !self.was_complete);
         self.recall(&mut graded, log);
-        let mut results = Results {
+        let mut register = Register::of(Results {
             terms: self.final_terms(),
-            is_complete: !is_interrupted && (!keeps_rows || self.earlier.is_complete),
+            is_complete: !is_interrupted && (!keeps_rows || self.was_complete),
             rows: graded,
             ..Results::default()
-        };
-        let mut seats = Seats::of(&results.rows);
-        let earlier_ids = self.seat_the_earlier(&mut results, &mut seats, keeps_rows);
+        });
+        let of_predecessors: Vec<String> = self
+            .predecessors
+            .iter()
+            .map(|predecessor| self.place_predecessor(predecessor, keeps_rows, &mut register))
+            .collect();
+        let of_class = (0..self.class.len())
+            .map(|position| self.place_in_class(position, &of_predecessors, &mut register))
+            .collect();
+        self.settle_overrides(&Ids { of_predecessors, of_class }, &mut register, log);
 
-        let mut handover = Handover::default();
-        for (owner, id) in self.earlier.owners().into_iter().zip(&earlier_ids) {
-            if let Some(decision) = self.earlier.overrides.get(&owner.id) {
-                handover.add(owner, id, decision);
-            }
-        }
-        match &self.given {
-            Some(given) => {
-                let earlier_overrides = handover.joined();
-                for (addressee, decision) in given {
-                    let id = self.id_of(*addressee, &earlier_ids, &mut results, &mut seats);
-                    let mut decision = decision.clone();
-                    if let Some(earlier_decision) = earlier_overrides.get(&id) {
-                        decision.inherit(earlier_decision);
-                    }
-                    results.overrides.insert(id, decision);
-                }
-            }
-            None => handover.apply(&mut results, &mut seats.taken, log),
-        }
+        let mut results = register.results;
         results.rows.sort_by(|one, other| one.owner.id.cmp(&other.owner.id));
         results
     }
 
     /// Whether it grades a part of the class, and so keeps the other rows and the terms that it does not give.
     fn is_partial(&self) -> bool {
-        self.scope.only.is_some() || !self.enrolment.left_out.is_empty()
+        self.scope.only.is_some() || self.enrolment.is_partial()
     }
 
-    fn tell_left_out(&self, log: &dyn Log) {
-        let ids = &self.enrolment.left_out;
-        if !ids.is_empty() {
-            log.warn(&format!(
-                "these students are not in this download, and keep the rows that they had: {}",
-                text::list(ids.iter().map(|id| text::one_line(id, 40)))
-            ));
+    /// The teacher has not asked for a partial grading here, so they hear what follows from it.
+    fn tell_what_is_kept(&self, log: &dyn Log) {
+        self.enrolment.tell(log);
+        let terms = self.final_terms();
+        if terms.scheme != self.terms.scheme {
+            log.warn("the download lacks some students, so the earlier terms of lateness still apply; --late-penalty 0 --late-per-day 0 removes them");
+        }
+        if terms.reveal && !self.scope.reveal {
+            log.warn("the download lacks some students, so the hidden cases stay revealed, as they were");
         }
     }
 
     fn address(&self, rows: &[OverrideRow], log: &dyn Log) -> Result<Vec<(Addressee, Override)>> {
         let mut owners: Vec<&Owner> = self.class.iter().collect();
         let mut addressees: Vec<Addressee> = (0..owners.len()).map(Addressee::InClass).collect();
-        for (position, owner) in self.earlier.owners().into_iter().enumerate() {
+        for (position, Predecessor { owner, successor, .. }) in self.predecessors.iter().enumerate() {
             // Of two with one id, the teacher means the one in the class.
             let is_hidden = self.class.iter().any(|present| present.id == owner.id);
-            if self.enrolment.successors[position].is_none() && !is_hidden {
+            if successor.is_none() && !is_hidden {
                 owners.push(owner);
                 addressees.push(Addressee::Earlier(position));
             }
@@ -160,7 +168,7 @@ impl Regrade {
         terms.has_roster = self.scope.roster.is_some();
         terms.reveal |= self.scope.reveal && self.scope.only.is_none();
         if self.is_partial() {
-            let earlier = &self.earlier.terms;
+            let earlier = &self.earlier_terms;
             terms.scheme.set_lateness(self.scope.lateness, &earlier.scheme);
             terms.has_roster |= earlier.has_roster;
             terms.reveal |= earlier.reveal;
@@ -171,20 +179,18 @@ impl Regrade {
 
     /// Gives the new rows what only an earlier command knew of them.
     fn recall(&self, graded: &mut [Row], log: &dyn Log) {
-        let mut predecessors: HashMap<&str, &Row> = HashMap::new();
-        for (row, successor) in self.earlier.rows.iter().zip(&self.enrolment.successors) {
-            if let Some(position) = *successor
-                && !row.is_no_show()
-            {
-                predecessors.insert(&self.class[position].id, row);
+        let mut earlier_work: HashMap<&str, &Row> = HashMap::new();
+        for predecessor in &self.predecessors {
+            if let Some((position, row)) = predecessor.successor.zip(predecessor.work()) {
+                earlier_work.insert(&self.class[position].id, row);
             }
         }
         for row in graded {
             row.is_revealed = self.scope.reveal && self.scope.only.is_some();
-            if self.is_partial() && self.terms.graded_from != self.earlier.terms.graded_from {
+            if self.is_partial() && self.terms.graded_from != self.earlier_terms.graded_from {
                 row.graded_from.clone_from(&self.terms.graded_from);
             }
-            if let Some(predecessor) = predecessors.get(row.owner.id.as_str()) {
+            if let Some(predecessor) = earlier_work.get(row.owner.id.as_str()) {
                 row.is_revealed |= self.is_partial() && predecessor.is_revealed;
                 self.recall_time(row, predecessor, log);
             }
@@ -212,98 +218,76 @@ impl Regrade {
         row.arrival = predecessor.arrival;
     }
 
-    /// Keeps each earlier owner who has no new row, with their row or among the absent. Returns each one's id now.
-    fn seat_the_earlier(&self, results: &mut Results, seats: &mut Seats, keeps_rows: bool) -> Vec<String> {
-        let mut ids = Vec::new();
-        for (position, owner) in self.earlier.owners().into_iter().enumerate() {
-            let successor = self.enrolment.successors[position].map(|position| &self.class[position]);
-            if let Some(successor) = successor.filter(|successor| seats.graded.contains_key(&successor.id)) {
-                ids.push(successor.id.clone());
-                continue;
-            }
-            let owner = seats.for_ungraded(owner);
-            ids.push(owner.id.clone());
-            // A roster has just said who is a no-show, unless one student alone is graded.
-            let is_withdrawn =
-                |row: &Row| row.is_no_show() && successor.is_none() && self.scope.only.is_none();
-            match self.earlier.rows.get(position) {
-                Some(row) if keeps_rows && !is_withdrawn(row) => {
-                    results.rows.push(Row { owner, ..row.clone() })
-                }
-                _ => results.absent.push(owner),
-            }
+    /// Keeps a predecessor who has no new row, with their row or among the absent. Returns their id now.
+    fn place_predecessor(
+        &self,
+        predecessor: &Predecessor,
+        keeps_rows: bool,
+        register: &mut Register,
+    ) -> String {
+        let successor = predecessor.successor.map(|position| &self.class[position]);
+        if let Some(graded) = successor.filter(|successor| register.has_new_row(successor)) {
+            return graded.id.clone();
         }
-        ids
+        // A roster has just said who is a no-show, unless one student alone is graded.
+        let is_withdrawn = predecessor.work().is_none() && successor.is_none() && self.scope.only.is_none();
+        let kept_row = predecessor.row.as_ref().filter(|_| keeps_rows && !is_withdrawn);
+        let id = register.add(&predecessor.owner, kept_row);
+
+        let is_in_download = predecessor.successor.is_some_and(|position| position < self.enrolment.hand_ins);
+        if (predecessor.has_handed_in || is_in_download) && kept_row.is_none_or(Row::is_no_show) {
+            register.results.ungraded.insert(id.clone());
+        }
+        id
     }
 
-    /// The id that an override goes under. A student who was not graded, and is new, joins the absent.
-    fn id_of(
+    /// The id of one of the class. If they are new and were not graded, they join the absent.
+    fn place_in_class(
         &self,
-        addressee: Addressee,
-        earlier_ids: &[String],
-        results: &mut Results,
-        seats: &mut Seats,
-    ) -> String {
-        let position = match addressee {
-            Addressee::Earlier(position) => return earlier_ids[position].clone(),
-            Addressee::InClass(position) => position,
-        };
+        position: usize,
+        predecessors_ids: &[String],
+        register: &mut Register,
+    ) -> Option<String> {
         let owner = &self.class[position];
-        if seats.graded.contains_key(&owner.id) {
-            return owner.id.clone();
+        if register.has_new_row(owner) {
+            return Some(owner.id.clone());
         }
         if let Some(predecessor) =
-            self.enrolment.successors.iter().position(|successor| *successor == Some(position))
+            self.predecessors.iter().position(|earlier| earlier.successor == Some(position))
         {
-            return earlier_ids[predecessor].clone();
+            return Some(predecessors_ids[predecessor].clone());
         }
-        let waiting = seats.for_ungraded(owner);
-        results.absent.push(waiting.clone());
-        waiting.id
-    }
-}
-
-/// Keeps ids distinct, and each person in one row.
-struct Seats {
-    /// The owners of the new rows, by id.
-    graded: BTreeMap<String, Owner>,
-    taken: HashSet<String>,
-}
-
-impl Seats {
-    fn of(graded: &[Row]) -> Self {
-        let graded: BTreeMap<String, Owner> =
-            graded.iter().map(|row| (row.owner.id.clone(), row.owner.clone())).collect();
-        Self { taken: graded.keys().cloned().collect(), graded }
-    }
-
-    /// The owner under an id that nobody else has, and without any member who now has a new row.
-    fn for_ungraded(&mut self, owner: &Owner) -> Owner {
-        let mut seated = Owner { id: unused_id(&owner.id, &mut self.taken), ..owner.clone() };
-        if owner.is_team() {
-            seated
-                .origin
-                .members
-                .retain(|person| !self.graded.values().any(|graded| graded.includes(person)));
+        if position >= self.enrolment.hand_ins {
+            return None;
         }
-        seated
+        let id = register.add(owner, None);
+        register.results.ungraded.insert(id.clone());
+        Some(id)
     }
-}
 
-fn nothing_yet(terms: &Terms) -> Results {
-    Results { terms: terms.clone(), is_complete: true, ..Results::default() }
-}
-
-/// The earlier results with a result for each of the present problems in every row.
-fn carried_over(earlier: &Results, terms: &Terms) -> Results {
-    let counterparts = Counterparts::between(&earlier.terms, terms);
-    let carry = |(id, decision): (&String, &Override)| (id.clone(), counterparts.carry_override(decision));
-    Results {
-        terms: Terms { problems: terms.problems.clone(), ..earlier.terms.clone() },
-        rows: earlier.rows.iter().map(|row| counterparts.carry_row(row)).collect(),
-        absent: earlier.absent.clone(),
-        overrides: earlier.overrides.iter().map(carry).collect(),
-        is_complete: earlier.is_complete,
+    /// The overrides that this command gives, or else the earlier ones.
+    fn settle_overrides(&self, ids: &Ids, register: &mut Register, log: &dyn Log) {
+        let mut handover = Handover::default();
+        for (predecessor, id) in self.predecessors.iter().zip(&ids.of_predecessors) {
+            if let Some(decision) = &predecessor.decision {
+                handover.add(&predecessor.owner, id, decision);
+            }
+        }
+        let Some(given) = &self.given else { return handover.apply(register, log) };
+        let earlier_overrides = handover.joined();
+        for (addressee, decision) in given {
+            let id = match *addressee {
+                Addressee::Earlier(position) => ids.of_predecessors[position].clone(),
+                Addressee::InClass(position) => ids.of_class[position]
+                    .clone()
+                    .unwrap_or_else(|| register.add(&self.class[position], None)),
+            };
+            let mut decision = decision.clone();
+            if let Some(earlier_decision) = earlier_overrides.get(&id) {
+                decision.inherit(earlier_decision);
+            }
+            register.results.overrides.insert(id, decision);
+        }
     }
 }
 

@@ -78,3 +78,37 @@ fn revealing_to_one_student_reveals_to_nobody_else() {
     lab.run("report out").exits(0);
     assert_eq!(who_is_shown(), [false, false, true]);
 }
+
+#[test]
+fn a_late_download_gives_no_zero_to_work_that_was_seen_and_has_no_row() {
+    for (first_flags, second_flags) in [("--only s02", "--roster roster.csv"), ("", "")] {
+        let lab = with_download(&[("s01.sh", RIGHT), ("s02.sh", RIGHT)]);
+        lab.write("roster.csv", "id\ns01\ns02\ns03\n");
+        graded(&lab, first_flags).exits(0);
+        lab.write("download.zip", zip(&[("s02.sh", RIGHT)]));
+        graded(&lab, second_flags).exits(0);
+        graded(&lab, "--roster roster.csv")
+            .has_verdicts("s02=AC s03=NS")
+            .says(&["an earlier download had their work", ": s01"]);
+    }
+}
+
+#[test]
+fn a_late_download_says_that_it_keeps_the_terms_of_lateness() {
+    let lab = graded_with_the_worksheet();
+    lab.write("download.zip", zip(&[("S One_11_assignsubmission_file/hw.sh", RIGHT)]));
+    graded(&lab, "--roster sheet.csv").says(&["the earlier terms of lateness still apply"]);
+    let lifted = graded(&lab, "--roster sheet.csv --late-penalty 0 --late-per-day 0");
+    assert_eq!(lifted.column("score"), "11=100.0 12=100.0");
+}
+
+#[test]
+fn an_override_of_a_team_whose_members_change_is_named() {
+    let lab = with_download(&[("t1.sh", RIGHT), ("t2.sh", RIGHT)]);
+    lab.write("roster.csv", "id,group\ns01,t1\ns02,t1\ns03,t2\n");
+    lab.write("mine.csv", "id,adjust\ns02,-30\n");
+    graded(&lab, "--roster roster.csv --overrides mine.csv").exits(0);
+    lab.write("roster.csv", "id,group\ns01,t1\ns02,t2\ns03,t2\n");
+    graded(&lab, "--roster roster.csv")
+        .says(&["the override for t1 stays with that team, though s02 joined or left it"]);
+}

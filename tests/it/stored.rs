@@ -32,11 +32,11 @@ fn lost_from(before: &Value, now: &Value, place: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_opens_whole(lab: &Lab, scores: &str) {
+fn assert_opens_whole(lab: &Lab, scores: &str, meant_changes: &[&str]) {
     let before: Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
     let reopened = lab.run("report out --format json").exits(0);
     assert_eq!(reopened.column("score"), scores);
-    assert_eq!(lost_from(&before, &reopened.json(), ""), [""; 0]);
+    assert_eq!(lost_from(&before, &reopened.json(), ""), meant_changes);
 }
 
 #[track_caller]
@@ -55,7 +55,7 @@ fn assert_regrades_to(lab: &Lab, grade: &str, scores: &str) {
 fn a_download_of_23e7ccd_with_a_driver_a_rule_a_team_and_a_waiting_override_keeps_its_marks() {
     let lab = stored("release-23e7ccd/single");
     let scores = "101=8.0 102=6.0 103=6.0 105=0.0";
-    assert_opens_whole(&lab, scores);
+    assert_opens_whole(&lab, scores, &[r#".submissions[2].name: "teama" is now "team-a, a team of 2""#]);
     let grade = "grade class --problem sums --cases cases --roster roster.csv";
     assert_regrades_to(&lab, &format!("{grade} --only 102"), scores);
     assert_regrades_to(&lab, grade, scores);
@@ -70,7 +70,7 @@ fn a_download_of_23e7ccd_with_a_driver_a_rule_a_team_and_a_waiting_override_keep
 fn a_lab_of_23e7ccd_keeps_its_marks() {
     let lab = stored("release-23e7ccd/lab");
     let scores = "s01=4.0 s02=4.9 s03=9.0";
-    assert_opens_whole(&lab, scores);
+    assert_opens_whole(&lab, scores, &[]);
     assert_regrades_to(&lab, "grade class --problem lab --only s01", scores);
     assert_regrades_to(&lab, "grade class --problem lab", scores);
     assert_regrades_to(&lab, "grade class --problem lab --overrides overrides.csv", scores);
@@ -113,4 +113,12 @@ fn the_first_releases_results_keep_their_override_through_a_regrade() {
     let again = lab.grade("--out out").exits(0).says(&["keeping 1 override", "no mark changed"]);
     assert_eq!(again.json()["cases_hash"], before.json()["cases_hash"]);
     assert!(!again.stderr.contains("earlier marks had") && !lab.path("out/history").exists());
+}
+
+#[test]
+fn stored_overrides_that_meet_other_answers_get_a_warning() {
+    let lab = stored("release-23e7ccd/lab");
+    lab.write("lab/ex1/sample.out", "0\n");
+    lab.write("lab/ex1/other.out", "-1\n");
+    lab.run("grade class --problem lab --out out").says(&["most answers have changed", "out/history/001"]);
 }

@@ -11,6 +11,8 @@ pub struct Model {
     pub course: Course,
     /// By owner.
     pub work: BTreeMap<usize, Work>,
+    /// The owners who have been in a download, whether or not their work has a row.
+    seen: BTreeSet<usize>,
     /// The people who have a row for handing in nothing.
     pub no_shows: BTreeSet<usize>,
     /// By owner, whether or not they have a row.
@@ -55,6 +57,7 @@ impl Model {
         Self {
             course: course.clone(),
             work: BTreeMap::new(),
+            seen: BTreeSet::new(),
             no_shows: BTreeSet::new(),
             decisions: BTreeMap::new(),
             is_complete: true,
@@ -63,7 +66,8 @@ impl Model {
     }
 
     pub fn grade(&mut self, course: &Course, sitting: &Sitting) {
-        let lacks_earlier_work = self.work.keys().any(|owner| !sitting.present.contains(owner));
+        let lacks_earlier_work = self.seen.iter().any(|owner| !sitting.present.contains(owner));
+        self.seen.extend(&sitting.present);
         let is_partial = sitting.is_for_one || (sitting.has_roster && lacks_earlier_work);
         let keeps_rows = is_partial || (sitting.is_interrupted && !self.is_complete);
         self.course = course.clone();
@@ -88,7 +92,8 @@ impl Model {
         let is_in_download = |person: &usize| sitting.present.contains(&owner_of(*person));
         if !sitting.is_for_one {
             self.no_shows.retain(|person| keeps_rows && is_in_download(person));
-            self.no_shows.extend((0..PEOPLE).filter(|person| sitting.has_roster && !is_in_download(person)));
+            let never_seen = (0..PEOPLE).filter(|&person| !self.seen.contains(&owner_of(person)));
+            self.no_shows.extend(never_seen.filter(|_| sitting.has_roster));
         }
         self.no_shows.retain(|&person| !self.work.contains_key(&owner_of(person)));
     }

@@ -1,9 +1,9 @@
 //! The top of `results.json`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::row::{StoredOverride, StoredRow};
@@ -43,6 +43,8 @@ pub struct StoredResults {
     pub waiting_overrides: BTreeMap<String, StoredOverride>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub absent: Vec<Owner>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ungraded: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,7 +78,14 @@ impl StoredResults {
     pub const FORMAT: u32 = 1;
 
     pub fn read(path: &Path) -> Result<Self> {
-        files::read_versioned(path, Self::FORMAT)
+        let document: Self = files::read_versioned(path, Self::FORMAT)?;
+        let has_sound_points = document.problems.iter().all(|problem| problem.points > 0.0);
+        ensure!(
+            document.settings.max_score >= 0.0 && has_sound_points,
+            "{}: a `max_score` or a problem's `points` is out of range; undo the edit, or grade into a new folder",
+            path.display()
+        );
+        Ok(document)
     }
 }
 

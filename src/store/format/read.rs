@@ -57,6 +57,7 @@ pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
         notes: Notes::default(),
         graded_from: stored.graded_from.clone(),
         is_revealed: stored.reveal,
+        is_empty: stored.empty,
         problems,
     }
 }
@@ -155,6 +156,7 @@ fn decision(stored: &StoredOverride, highest: Option<f64>, row: Option<&StoredRo
         score: stored.score,
         adjust: stored.adjust,
         out_of: highest,
+        first_out_of: stored.first_out_of,
         comment: stored.comment.clone(),
         waive_late: stored.waive_late,
         due: stored.due,

@@ -50,6 +50,9 @@ pub struct StoredRow {
     /// Whether the feedback may quote hidden cases to this student, though not to the whole class.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reveal: bool,
+    /// Whether no file at all was handed in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub empty: bool,
     /// The first failure, or why nothing was run.
     pub message: String,
     pub mistakes: Vec<String>,
@@ -133,6 +136,9 @@ pub struct StoredOverride {
     /// Present where it was given on another scale, so that no rounding adds up from scale to scale.
     #[serde(default, skip_serializing_if = "is_default")]
     pub as_given: Option<GivenPoints>,
+    /// Present where the same numbers were first given on another scale: the highest mark then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub first_out_of: Option<f64>,
     /// For single problems of a lab, by their names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub problems: BTreeMap<String, StoredOverride>,

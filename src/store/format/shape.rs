@@ -114,6 +114,7 @@ pub fn results_of(document: &StoredResults) -> Results {
     let mut results = Results {
         terms: read::terms(document, problems),
         absent: document.absent.clone(),
+        ungraded: document.ungraded.clone(),
         is_complete: document.complete,
         ..Results::default()
     };

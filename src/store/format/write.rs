@@ -56,6 +56,7 @@ pub fn whole_document(graded: StoredResults, marked: &Marked, submissions: Vec<S
         submissions,
         waiting_overrides,
         absent: marked.results.absent.clone(),
+        ungraded: marked.results.ungraded.clone(),
         ..graded
     }
 }
@@ -136,6 +137,7 @@ pub fn whole_row(graded: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredR
         origin: (facts.owner.origin != Default::default()).then(|| facts.owner.origin.clone()),
         decision: decision.map(|decision| whole_override(decision, marked.terms, Some(row))),
         reveal: facts.is_revealed,
+        empty: facts.is_empty,
         message: facts.message(),
         notes: [&facts.notes.for_teacher[..], &graded.notes].concat(),
         student_notes: [&facts.notes.for_student[..], &graded.student_notes].concat(),
@@ -179,6 +181,7 @@ fn stored_override(decision: &Override, highest: Option<f64>, mark: Option<&Mark
             adjust: decision.adjust,
             out_of,
         }),
+        first_out_of: decision.first_out_of,
         problems: BTreeMap::new(),
     }
 }
