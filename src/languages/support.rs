@@ -89,6 +89,21 @@ pub trait Support: Sync {
         false
     }
 
+    /// Whether a source with this outline uses the file of this language that has this stem, by the stem alone.
+    fn is_used_as_module(&self, _stem: &str, _user: &Outline) -> bool {
+        false
+    }
+
+    /// Whether a file of this name is a part of a project's build, and never its program.
+    fn is_build_script(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether the program in a source starts in the class that the settings name.
+    fn starts_in_class(&self, _source: &Source, _class: &str) -> bool {
+        false
+    }
+
     /// A first line that reads the file with this quoted name as if it stood there.
     fn joining_line(&self, _quoted_name: &str) -> Option<String> {
         None

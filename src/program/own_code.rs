@@ -1,10 +1,10 @@
 //! The student's own code in a program, as the teacher's rules read it.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use super::value::{Program, ProgramFile};
 use crate::files;
-use crate::languages::Usage;
+use crate::languages::{Outline, Usage};
 use crate::text::{self, base_name};
 use crate::tree::NamedFile;
 
@@ -55,36 +55,38 @@ impl Program {
         self.reached_files().into_iter().filter(|file| !file.is_teachers)
     }
 
-    /// Those that are compiled, and what no plan lists: headers, Rust's modules, and the modules of a file
-    /// that calls load.
+    /// The files that are compiled, and those that they lead to and no plan lists, such as headers and modules.
     fn reached_files(&self) -> Vec<&ProgramFile> {
         let listed: HashSet<&String> =
             self.compiled().map(|file| &file.name).chain([&self.main, &self.work]).collect();
-        let (mut taken, mut others): (Vec<_>, Vec<_>) =
+        let (mut reached, mut others): (Vec<_>, Vec<_>) =
             self.files.iter().partition(|file| listed.contains(&file.name));
         others.retain(|file| file.support.is_some());
+        if others.is_empty() {
+            return reached;
+        }
         // Of two files with one name, the nearer to the main file is meant.
-        let folder = &self.work[..self.work.rfind('/').map_or(0, |at| at + 1)];
+        let folder = &self.work[..self.work.rfind('/').map_or(0, |slash| slash + 1)];
         others.sort_by_key(|file| (!file.name.starts_with(folder), file.name.matches('/').count()));
-        let mut read = 0;
-        while let Some(&file) = taken.get(read).filter(|_| !others.is_empty()) {
-            read += 1;
+
+        let mut unread: VecDeque<&ProgramFile> = reached.iter().copied().collect();
+        while let Some(file) = unread.pop_front() {
             let Some((support, text)) = file.support.zip(file.text()) else { continue };
             let outline = support.outline(&text);
-            let is_named = |other: &ProgramFile| {
-                let (stem, extension) = text::split_extension(base_name(&other.name));
-                let is_it = |import: &String| {
-                    base_name(import).eq_ignore_ascii_case(base_name(&other.name))
-                        || (import == stem && extension == "py")
-                };
-                outline.imports.iter().any(is_it) || (extension == "rs" && outline.mentions.contains(stem))
-            };
-            for &other in &others {
-                if is_named(other) && taken.iter().all(|own| base_name(&own.name) != base_name(&other.name)) {
-                    taken.push(other);
+            for &other in others.iter().filter(|other| is_used_by(other, &outline)) {
+                if reached.iter().all(|known| base_name(&known.name) != base_name(&other.name)) {
+                    reached.push(other);
+                    unread.push_back(other);
                 }
             }
         }
-        taken
+        reached
     }
+}
+
+fn is_used_by(file: &ProgramFile, user: &Outline) -> bool {
+    let name = base_name(&file.name);
+    let stem = text::split_extension(name).0;
+    user.imports.iter().any(|import| base_name(import).eq_ignore_ascii_case(name))
+        || file.support.is_some_and(|support| support.is_used_as_module(stem, user))
 }

@@ -6,7 +6,7 @@ use super::fitting::Fitter;
 use super::kind::Kind;
 use super::recipe::Recipe;
 use super::survey::Surveyed;
-use crate::languages::{Java, Source};
+use crate::languages::Source;
 use crate::text;
 
 /// How many of one hand-in's programs are tried, at the most.
@@ -121,7 +121,8 @@ fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
     let imported = imported_modules(&best);
     let role = |file: &Surveyed| {
         let outline = file.source.outline();
-        let is_build_script = matches!(file.source.base_name(), "__init__.py" | "setup.py" | "build.rs");
+        let is_build_script =
+            file.source.support.is_some_and(|support| support.is_build_script(file.source.base_name()));
         let is_module = file.source.is_run_as_it_is()
             && file.source.stem() != "main"
             && imported.contains(file.source.stem());
@@ -177,9 +178,11 @@ pub fn name_rank(file: &Surveyed, problem_names: &[String]) -> u8 {
     let plain = |name: &str| text::folded(name).replace(' ', "");
     let stem = plain(file.source.stem());
     let is_chosen_class = match &file.kind {
-        Kind::Source(language) => {
-            language.commands.main_class.as_ref().is_some_and(|class| Java::starts_in(&file.source, class))
-        }
+        Kind::Source(language) => language
+            .commands
+            .main_class
+            .as_ref()
+            .is_some_and(|class| language.support.starts_in_class(&file.source, class)),
         _ => false,
     };
     let is_well_named = stem == "main" || problem_names.iter().any(|name| plain(name) == stem);

@@ -150,14 +150,20 @@ impl<'a> Matching<'a> {
     }
 
     /// Takes each pair of a submission and its one candidate, unless another submission has that candidate too.
-    fn pair(&mut self, candidates: Vec<(usize, Vec<usize>)>) {
-        let sure: Vec<(usize, usize)> = candidates
-            .into_iter()
-            .filter(|(_, own)| own.len() == 1)
-            .map(|(work, own)| (own[0], work))
-            .collect();
-        for (person, works) in index(sure.into_iter()).into_iter().filter(|(_, works)| works.len() == 1) {
-            works.into_iter().for_each(|work| (self.owned[person], self.is_taken[work]) = (Some(work), true));
+    fn pair(&mut self, people_by_work: Vec<(usize, Vec<usize>)>) {
+        let mut works_by_person: HashMap<usize, BTreeSet<usize>> = HashMap::new();
+        for (work, people) in people_by_work {
+            if let [person] = people[..] {
+                works_by_person.entry(person).or_default().insert(work);
+            }
+        }
+        for (person, works) in works_by_person {
+            if works.len() == 1
+                && let Some(&work) = works.first()
+            {
+                self.owned[person] = Some(work);
+                self.is_taken[work] = true;
+            }
         }
     }
 

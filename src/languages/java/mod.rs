@@ -151,6 +151,10 @@ impl Support for Java {
         Checks { helper, sampler: vec!["FleetgradeSampler"], ..Checks::default() }
     }
 
+    fn starts_in_class(&self, source: &Source, wanted: &str) -> bool {
+        Unit::parse(&source.text).main_classes().iter().any(|class| is_class(class, wanted))
+    }
+
     /// A class need not be named as its file is.
     fn may_use_unnamed(&self, user: &str, read_other: &dyn Fn() -> String) -> bool {
         static DECLARATION: LazyLock<Regex> =
@@ -209,11 +213,6 @@ impl Java {
     /// The plan for a jar whose manifest names this class.
     pub fn plan_for_jar(class: String, jar: &Source, files: &[&Source], commands: &Commands) -> Plan {
         Plan { placeholders: placeholders(class, files, commands), ..Plan::trying(&[&[jar]], &[]) }
-    }
-
-    /// Whether `main` is in a class of this name.
-    pub fn starts_in(source: &Source, wanted: &str) -> bool {
-        Unit::parse(&source.text).main_classes().iter().any(|class| is_class(class, wanted))
     }
 }
 

@@ -165,6 +165,14 @@ impl Support for Python {
         true
     }
 
+    fn is_used_as_module(&self, stem: &str, user: &Outline) -> bool {
+        user.imports.iter().any(|import| import == stem)
+    }
+
+    fn is_build_script(&self, name: &str) -> bool {
+        matches!(name, "__init__.py" | "setup.py")
+    }
+
     fn joining_line(&self, name: &str) -> Option<String> {
         Some(format!(
             "__name__ = 'work'; exec(compile(open({name}, 'rb').read(), {name}, 'exec')); __name__ = '__main__'\n"

@@ -91,6 +91,14 @@ impl Support for Rust {
         syntax.without(syntax.top_level().into_iter().filter(is_main))
     }
 
+    fn is_used_as_module(&self, stem: &str, user: &Outline) -> bool {
+        user.mentions.contains(stem)
+    }
+
+    fn is_build_script(&self, name: &str) -> bool {
+        name == "build.rs"
+    }
+
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         let placeholders = [("{edition}", Value::Text(edition(main, files)?))].into();
         Ok(Plan { placeholders, ..Plan::trying(&[&[main]], &[]) })
