@@ -21,21 +21,24 @@ pub struct Coursework {
 
 impl Coursework {
     pub fn open(request: &Request, cases: Cases, log: &dyn Log) -> Result<Self> {
-        Self::open_after(request, cases, None, log)
+        Self::open_after(request, cases, &|| None, log)
     }
 
-    /// For a regrade, which keeps the default sets that the `earlier` terms had.
+    /// For a regrade, which keeps the default sets that the earlier terms had.
     pub(super) fn open_after(
         request: &Request,
         cases: Cases,
-        earlier: Option<&Terms>,
+        read_earlier: &dyn Fn() -> Option<Terms>,
         log: &dyn Log,
     ) -> Result<Self> {
         let Assignment { overall, problems } = Assignment::open(request, cases)?;
+        // Results are slow to read, and matter here only to cases that are generated.
+        let generates_cases = problems.iter().any(|problem| problem.exercise.set.is_none());
+        let earlier = if generates_cases { read_earlier() } else { None };
         let mut tasks = Vec::new();
         for problem in problems {
             let label = problem.label.clone();
-            let earlier_terms = earlier.and_then(|terms| terms.problem_named(label.as_str()));
+            let earlier_terms = earlier.as_ref().and_then(|terms| terms.problem_named(label.as_str()));
             tasks.push(Task::load(problem, earlier_terms, log).map_err(|error| label.locate(error))?);
         }
         Ok(Self { overall, tasks, machine: request.machine.clone() })

@@ -62,8 +62,8 @@ pub fn grade<P: Fn(usize) + Sync>(
 impl Order<'_> {
     pub(super) fn open_coursework(&self, log: &dyn Log) -> Result<Coursework> {
         // Results that cannot be read are dealt with when their folder is opened.
-        let earlier = self.out.and_then(|out| store::read_results(out).ok());
-        Coursework::open_after(&self.request, self.cases, earlier.as_ref().map(|results| &results.terms), log)
+        let read_earlier = || Some(store::read_results(self.out?).ok()?.terms);
+        Coursework::open_after(&self.request, self.cases, &read_earlier, log)
     }
 
     /// The download and the teacher's own files and folders that the command names.
