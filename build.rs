@@ -9,7 +9,9 @@ fn feed(hasher: &mut DefaultHasher, path: &Path) -> io::Result<()> {
         hasher.write(&fs::read(path)?);
         return Ok(());
     }
-    let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut entries = fs::read_dir(path)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     entries.sort();
     entries.iter().try_for_each(|entry| feed(hasher, entry))
 }
@@ -18,6 +20,9 @@ fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     feed(&mut hasher, Path::new("src"))?;
     println!("cargo::rerun-if-changed=src");
-    println!("cargo::rustc-env=FLEETGRADE_SOURCE_HASH={:016x}", hasher.finish());
+    println!(
+        "cargo::rustc-env=FLEETGRADE_SOURCE_HASH={:016x}",
+        hasher.finish()
+    );
     Ok(())
 }

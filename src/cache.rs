@@ -19,7 +19,11 @@ const DEFAULT_LIMIT_MIB: u64 = 1024;
 const LARGEST_VALUE: u64 = 64 * MIB;
 
 /// Changes with any change to our source, which the version number alone does not.
-const OUR_BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("FLEETGRADE_SOURCE_HASH"));
+const OUR_BUILD: &str = concat!(
+    env!("CARGO_PKG_VERSION"),
+    "+",
+    env!("FLEETGRADE_SOURCE_HASH")
+);
 
 /// A name for a piece of work, made from all that the work depends on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -59,17 +63,32 @@ pub struct Cache {
 
 impl Cache {
     pub fn open(enabled: bool) -> Self {
-        Self { folder: Self::location().filter(|_| enabled), has_grown: AtomicBool::new(false) }
+        Self {
+            folder: Self::location().filter(|_| enabled),
+            has_grown: AtomicBool::new(false),
+        }
     }
 
     pub fn location() -> Option<PathBuf> {
-        let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        let usual = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-        Some(named.or_else(|| Some(std::env::home_dir()?.join(usual)))?.join("fleetgrade"))
+        let named = std::env::var_os("XDG_CACHE_HOME")
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
+        let usual = if cfg!(target_os = "macos") {
+            "Library/Caches"
+        } else {
+            ".cache"
+        };
+        Some(
+            named
+                .or_else(|| Some(std::env::home_dir()?.join(usual)))?
+                .join("fleetgrade"),
+        )
     }
 
     pub fn limit() -> u64 {
-        let named = std::env::var("FLEETGRADE_CACHE_MIB").ok().and_then(|value| value.parse().ok());
+        let named = std::env::var("FLEETGRADE_CACHE_MIB")
+            .ok()
+            .and_then(|value| value.parse().ok());
         named.unwrap_or(DEFAULT_LIMIT_MIB).saturating_mul(MIB)
     }
 
@@ -91,9 +110,15 @@ impl Cache {
         let Some(path) = self.path(key) else { return };
         if !self.has_grown.swap(true, Ordering::Relaxed) {
             // Entries hold students' programs and parts of hidden answers.
-            let _ = fs::DirBuilder::new().recursive(true).mode(0o700).create(files::folder_of(&path));
+            let _ = fs::DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(files::folder_of(&path));
         }
-        let _ = files::write(&path, &[files::hash([key.0.as_bytes(), content]).as_bytes(), content].concat());
+        let _ = files::write(
+            &path,
+            &[files::hash([key.0.as_bytes(), content]).as_bytes(), content].concat(),
+        );
     }
 
     pub fn get_value<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
@@ -128,10 +153,12 @@ impl Cache {
     }
 
     pub fn clear(&self) -> Result<()> {
-        self.entries().iter().try_for_each(|entry| match fs::remove_file(&entry.path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-            other => other.with_context(|| format!("cannot remove {}", entry.path.display())),
-        })
+        self.entries()
+            .iter()
+            .try_for_each(|entry| match fs::remove_file(&entry.path) {
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+                other => other.with_context(|| format!("cannot remove {}", entry.path.display())),
+            })
     }
 
     fn path(&self, key: &Key) -> Option<PathBuf> {
@@ -139,10 +166,18 @@ impl Cache {
     }
 
     fn entries(&self) -> Vec<Entry> {
-        let listing = self.folder.iter().flat_map(|folder| fs::read_dir(entry_folder(folder))).flatten();
+        let listing = self
+            .folder
+            .iter()
+            .flat_map(|folder| fs::read_dir(entry_folder(folder)))
+            .flatten();
         let describe = |entry: fs::DirEntry| {
             let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
-            Some(Entry { path: entry.path(), size: metadata.len(), used: metadata.modified().ok()? })
+            Some(Entry {
+                path: entry.path(),
+                size: metadata.len(),
+                used: metadata.modified().ok()?,
+            })
         };
         listing.flatten().filter_map(describe).collect()
     }

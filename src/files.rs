@@ -49,8 +49,16 @@ pub fn read_document(path: &Path) -> Result<String> {
 
 /// A YAML file. One that is missing or empty gives the default.
 pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    let document = if path.exists() { read_document(path)? } else { String::new() };
-    if document.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---") {
+    let document = if path.exists() {
+        read_document(path)?
+    } else {
+        String::new()
+    };
+    if document
+        .lines()
+        .map(str::trim)
+        .all(|line| line.is_empty() || line.starts_with('#') || line == "---")
+    {
         return Ok(T::default());
     }
     serde_saphyr::from_str(&document).map_err(|error| anyhow!("{}: {error}", path.display()))
@@ -63,7 +71,12 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T
         format: u32,
     }
     let bytes = text::to_utf8(read(path, DATA_LIMIT)?);
-    let damaged = || format!("{} is not as fleetgrade wrote it; restore it or move it away", path.display());
+    let damaged = || {
+        format!(
+            "{} is not as fleetgrade wrote it; restore it or move it away",
+            path.display()
+        )
+    };
     let head: Head = serde_json::from_slice(&bytes).with_context(damaged)?;
     check_format(path, head.format, newest)?;
     serde_json::from_slice(&bytes).with_context(damaged)
@@ -97,7 +110,9 @@ impl Batch {
 
     pub fn commit(self) -> Result<()> {
         self.0.into_iter().try_for_each(|(draft, path)| {
-            draft.persist(&path).map_err(|e| anyhow!("cannot write {}: {}", path.display(), e.error))
+            draft
+                .persist(&path)
+                .map_err(|e| anyhow!("cannot write {}: {}", path.display(), e.error))
         })
     }
 }
@@ -111,13 +126,21 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Makes the folder and proves that files can be written there.
 pub fn ensure_writable(folder: &Path) -> Result<()> {
     let probe = draft_in(folder).and_then(|mut file| file.write_all(b"\n"));
-    probe.map_err(|error| anyhow!("cannot write in {}: {error}; choose another folder", folder.display()))
+    probe.map_err(|error| {
+        anyhow!(
+            "cannot write in {}: {error}; choose another folder",
+            folder.display()
+        )
+    })
 }
 
 fn draft_in(folder: &Path) -> std::io::Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".fleetgrade-draft-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
+    builder
+        .prefix(".fleetgrade-draft-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)
 }
 
 /// The path of `name` in `folder`. A name that a student chose must come through here, so that it cannot lead out.
@@ -133,7 +156,9 @@ pub fn below(folder: &Path, name: &str) -> Result<PathBuf> {
 }
 
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Whether two paths lead to one file.
@@ -142,13 +167,18 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
 }
 
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// The entries of a folder that are not hidden, in natural order.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listing.with_context(|| format!("cannot list {}", folder.display()))?;
+    let listing =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        listing.with_context(|| format!("cannot list {}", folder.display()))?;
     paths.retain(|path| !name_of(path).starts_with('.'));
     paths.sort_by(|a, b| natural_order(&name_of(a), &name_of(b)));
     Ok(paths)
@@ -168,7 +198,9 @@ pub fn hash_of_path(path: &Path) -> String {
 pub fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = blake3::Hasher::new();
     for part in parts {
-        hasher.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
+        hasher
+            .update(&(part.as_ref().len() as u64).to_le_bytes())
+            .update(part.as_ref());
     }
     hasher.finalize().to_hex()[..32].to_owned()
 }
@@ -180,7 +212,10 @@ mod tests {
     #[test]
     fn no_name_leads_out_of_its_folder() {
         let folder = Path::new("copies");
-        assert_eq!(below(folder, "a/b..c\n").unwrap(), Path::new("copies/a/b..c\n"));
+        assert_eq!(
+            below(folder, "a/b..c\n").unwrap(),
+            Path::new("copies/a/b..c\n")
+        );
         for name in ["", "/", "/etc/a", "..", "a/../../b", "./a"] {
             assert!(below(folder, name).is_err(), "{name}");
         }

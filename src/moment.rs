@@ -42,10 +42,14 @@ impl Moment {
     /// The days or parts of one by which it is after a deadline. A time with no zone is read in the
     /// deadline's. `None` if it has a zone and the deadline has none.
     pub fn days_after(self, due: Self) -> Option<u32> {
-        let zone = due.offset.or(self.offset.is_none().then_some(Offset::UTC))?;
+        let zone = due
+            .offset
+            .or(self.offset.is_none().then_some(Offset::UTC))?;
         let second = |own: Self, usual: Time| {
-            let stamp =
-                own.offset.unwrap_or(zone).to_timestamp(own.date.to_datetime(own.time.unwrap_or(usual)));
+            let stamp = own
+                .offset
+                .unwrap_or(zone)
+                .to_timestamp(own.date.to_datetime(own.time.unwrap_or(usual)));
             stamp.ok().map(jiff::Timestamp::as_second)
         };
         // A deadline with no time lasts all of its day.
@@ -55,7 +59,10 @@ impl Moment {
 
     /// The same, in the other's zone if it has none of its own.
     pub fn in_zone_of(self, other: Option<Self>) -> Self {
-        Self { offset: self.offset.or(other.and_then(|own| own.offset)), ..self }
+        Self {
+            offset: self.offset.or(other.and_then(|own| own.offset)),
+            ..self
+        }
     }
 
     /// For putting one platform's times in order.
@@ -65,9 +72,17 @@ impl Moment {
 
     fn in_digits(text: &str) -> Option<Self> {
         // Ruby writes a space before the zone.
-        let text = text.replace(" Z", "Z").replace(" UTC", "Z").replace(" +", "+").replace(" -", "-");
+        let text = text
+            .replace(" Z", "Z")
+            .replace(" UTC", "Z")
+            .replace(" +", "+")
+            .replace(" -", "-");
         let pieces = Pieces::parse(&text).ok()?;
-        Some(Self { date: pieces.date(), time: pieces.time(), offset: pieces.to_numeric_offset() })
+        Some(Self {
+            date: pieces.date(),
+            time: pieces.time(),
+            offset: pieces.to_numeric_offset(),
+        })
     }
 
     /// "Sunday, 1 March 2026, 11:58 PM", "1 de març de 2026, 23:58" or "Sep 3, 2026 1159 PM".
@@ -80,12 +95,19 @@ impl Moment {
         let folded = text::folded(text);
         let found = FORM.captures(&folded)?;
         let word = found.name("month").or(found.name("first"))?.as_str();
-        let month =
-            MONTHS.iter().position(|starts| starts.split(' ').any(|start| word.starts_with(start)))?;
-        let day = found.name("day").or(found.name("second"))?.as_str().parse().ok()?;
+        let month = MONTHS
+            .iter()
+            .position(|starts| starts.split(' ').any(|start| word.starts_with(start)))?;
+        let day = found
+            .name("day")
+            .or(found.name("second"))?
+            .as_str()
+            .parse()
+            .ok()?;
         let hour: i8 = found["hour"].parse().ok()?;
-        let hour =
-            found.name("half").map_or(hour, |half| hour % 12 + if half.as_str() == "p" { 12 } else { 0 });
+        let hour = found.name("half").map_or(hour, |half| {
+            hour % 12 + if half.as_str() == "p" { 12 } else { 0 }
+        });
         let date = Date::new(found["year"].parse().ok()?, month as i8 + 1, day).ok()?;
         Some(Self {
             date,
@@ -111,7 +133,9 @@ impl TryFrom<toml::Value> for Moment {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
+        value
+            .as_str()
+            .map_or_else(|| value.to_string().parse(), str::parse)
     }
 }
 
@@ -121,7 +145,9 @@ impl fmt::Display for Moment {
         if let Some(time) = self.time {
             write!(formatter, "T{time:.0}")?;
         }
-        let Some(minutes) = self.offset.map(|offset| offset.seconds() / 60) else { return Ok(()) };
+        let Some(minutes) = self.offset.map(|offset| offset.seconds() / 60) else {
+            return Ok(());
+        };
         write!(
             formatter,
             "{}{:02}:{:02}",
@@ -147,17 +173,31 @@ mod tests {
         for (text, meant) in [
             ("Sunday, 1 March 2026, 11:58 PM", "2026-03-01T23:58:00"),
             ("dimarts, 7 d’abril 2026, 09:05", "2026-04-07T09:05:00"),
-            ("martes, 1 de diciembre de 2026, 23:58", "2026-12-01T23:58:00"),
+            (
+                "martes, 1 de diciembre de 2026, 23:58",
+                "2026-12-01T23:58:00",
+            ),
             ("Sonntag, 1. März 2026, 23:58", "2026-03-01T23:58:00"),
             ("Tuesday, July 7, 2026, 12:05 AM", "2026-07-07T00:05:00"),
             ("Sep 3, 2026 159 PM", "2026-09-03T13:59:00"),
-            ("2026-03-01 10:00:00.123456000 Z", "2026-03-01T10:00:00+00:00"),
+            (
+                "2026-03-01 10:00:00.123456000 Z",
+                "2026-03-01T10:00:00+00:00",
+            ),
             ("2026-03-01 10:00:00 -08:00", "2026-03-01T10:00:00-08:00"),
             ("2026-03-01", "2026-03-01"),
         ] {
-            assert_eq!(text.parse::<Moment>().map(String::from), Ok(meant.to_owned()), "{text}");
+            assert_eq!(
+                text.parse::<Moment>().map(String::from),
+                Ok(meant.to_owned()),
+                "{text}"
+            );
         }
-        assert!(["01/03/2026 10:00", "-", "2026-02-30"].iter().all(|text| text.parse::<Moment>().is_err()));
+        assert!(
+            ["01/03/2026 10:00", "-", "2026-02-30"]
+                .iter()
+                .all(|text| text.parse::<Moment>().is_err())
+        );
     }
 
     #[test]
@@ -171,7 +211,10 @@ mod tests {
             ("2026-03-09T00:00:00Z", "2026-03-01 23:59", None),
         ] {
             assert_eq!(
-                handed_in.parse::<Moment>().unwrap().days_after(due.parse().unwrap()),
+                handed_in
+                    .parse::<Moment>()
+                    .unwrap()
+                    .days_after(due.parse().unwrap()),
                 days,
                 "{handed_in}"
             );

@@ -27,7 +27,10 @@ pub struct Row {
 impl Row {
     /// The cell without the spaces around it; empty if the row is shorter.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
-        column.into().and_then(|column| self.cells.get(column)).map_or("", |cell| cell.trim())
+        column
+            .into()
+            .and_then(|column| self.cells.get(column))
+            .map_or("", |cell| cell.trim())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -37,7 +40,9 @@ impl Row {
     /// The column of the first of `headings` that this row has, in any letter case and with any accents.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
         headings.iter().find_map(|heading| {
-            self.cells.iter().position(|cell| text::folded(cell) == text::folded(heading))
+            self.cells
+                .iter()
+                .position(|cell| text::folded(cell) == text::folded(heading))
         })
     }
 }
@@ -46,7 +51,10 @@ impl Sheet {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path, DOCUMENT_LIMIT)?;
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-            bail!("{} is a spreadsheet in its program's own format; save it as CSV", path.display());
+            bail!(
+                "{} is a spreadsheet in its program's own format; save it as CSV",
+                path.display()
+            );
         }
         let (whole, encoding) = text::decode(&bytes);
         let (preamble, body) = match whole.as_bytes() {
@@ -56,17 +64,39 @@ impl Sheet {
             _ => ("", whole.as_str()),
         };
         let skipped = usize::from(!preamble.is_empty());
-        let readings = [b'\t', b';', b','].map(|separator| (separator, parse(body, separator, skipped)));
-        let (separator, mut rows) =
-            readings.into_iter().max_by_key(|(_, rows)| regularity(rows)).unwrap_or_default();
+        let readings =
+            [b'\t', b';', b','].map(|separator| (separator, parse(body, separator, skipped)));
+        let (separator, mut rows) = readings
+            .into_iter()
+            .max_by_key(|(_, rows)| regularity(rows))
+            .unwrap_or_default();
         // A quote that is never closed takes in every row after it, and so this last line too.
         if let Some(last) = rows.pop().filter(|last| last.cells != [END]) {
-            bail!("{}:{}: a quote is opened and never closed; close it", path.display(), last.line);
+            bail!(
+                "{}:{}: a quote is opened and never closed; close it",
+                path.display(),
+                last.line
+            );
         }
         let (preamble, has_crlf) = (preamble.to_owned(), body.contains("\r\n"));
-        let quoted = |row: &Row| format!("\"{}\"", row.cells.join(&format!("\"{}\"", char::from(separator))));
-        let quotes_every_cell = rows.first().is_some_and(|row| body.starts_with(&quoted(row)));
-        Ok(Self { rows, separator, path: path.to_owned(), encoding, preamble, has_crlf, quotes_every_cell })
+        let quoted = |row: &Row| {
+            format!(
+                "\"{}\"",
+                row.cells.join(&format!("\"{}\"", char::from(separator)))
+            )
+        };
+        let quotes_every_cell = rows
+            .first()
+            .is_some_and(|row| body.starts_with(&quoted(row)));
+        Ok(Self {
+            rows,
+            separator,
+            path: path.to_owned(),
+            encoding,
+            preamble,
+            has_crlf,
+            quotes_every_cell,
+        })
     }
 
     /// `file:line` for a message.
@@ -76,21 +106,38 @@ impl Sheet {
 
     /// The header is the first row that has one of these headings; a title may stand above it.
     pub fn header(&self, headings: &[&str]) -> Option<usize> {
-        let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
-        let candidates = (0..self.rows.len().min(30)).filter(|&at| self.rows[at].column(headings).is_some());
+        let filled = |row: &Row| {
+            row.cells
+                .iter()
+                .filter(|cell| !cell.trim().is_empty())
+                .count()
+        };
+        let candidates =
+            (0..self.rows.len().min(30)).filter(|&at| self.rows[at].column(headings).is_some());
         candidates.min_by_key(|&at| filled(&self.rows[at]) == 1)
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let terminator = if self.has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+        let terminator = if self.has_crlf {
+            csv::Terminator::CRLF
+        } else {
+            csv::Terminator::Any(b'\n')
+        };
         let mut builder = csv::WriterBuilder::new();
-        builder.delimiter(self.separator).terminator(terminator).flexible(true);
+        builder
+            .delimiter(self.separator)
+            .terminator(terminator)
+            .flexible(true);
         if self.quotes_every_cell {
             builder.quote_style(csv::QuoteStyle::Always);
         }
         let mut writer = builder.from_writer(self.preamble.clone().into_bytes());
-        self.rows.iter().try_for_each(|row| writer.write_record(&row.cells))?;
-        Ok(self.encoding.encode(&String::from_utf8(writer.into_inner()?)?))
+        self.rows
+            .iter()
+            .try_for_each(|row| writer.write_record(&row.cells))?;
+        Ok(self
+            .encoding
+            .encode(&String::from_utf8(writer.into_inner()?)?))
     }
 }
 
@@ -105,11 +152,19 @@ fn parse(body: &str, separator: u8, lines_before: usize) -> Vec<Row> {
         .from_reader(text.as_bytes());
     let (mut line, mut counted) = (lines_before + 1, 0);
     let row = |record: csv::StringRecord| {
-        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let start = record
+            .position()
+            .map_or(0, |position| position.byte() as usize);
         let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
-        line += text[counted..start].replace("\r\n", "\n").matches(['\r', '\n']).count();
+        line += text[counted..start]
+            .replace("\r\n", "\n")
+            .matches(['\r', '\n'])
+            .count();
         counted = start;
-        Row { line, cells: record.iter().map(str::to_owned).collect() }
+        Row {
+            line,
+            cells: record.iter().map(str::to_owned).collect(),
+        }
     };
     reader.records().flatten().map(row).collect()
 }
@@ -121,7 +176,11 @@ fn regularity(rows: &[Row]) -> (usize, usize) {
         *widths.entry(row.cells.len()).or_default() += 1;
     }
     let split = rows.iter().filter(|row| row.cells.len() > 1).count();
-    widths.into_iter().map(|(width, alike)| (split + alike, width)).max().unwrap_or_default()
+    widths
+        .into_iter()
+        .map(|(width, alike)| (split + alike, width))
+        .max()
+        .unwrap_or_default()
 }
 
 /// How one sheet writes its numbers.
@@ -136,20 +195,27 @@ impl Notation {
     /// From the cells of columns that hold numbers, or else from the separator.
     pub fn of<'a>(mut cells: impl Iterator<Item = &'a str>, separator: u8) -> Self {
         let sign = |cell: &str| {
-            let at = cell.rfind([',', '.']).filter(|_| Self::default().number(cell).is_some())?;
+            let at = cell
+                .rfind([',', '.'])
+                .filter(|_| Self::default().number(cell).is_some())?;
             (cell.len() - at != 4).then(|| cell[at..].starts_with(','))
         };
         let shown = cells.find_map(sign);
-        Self { has_decimal_comma: shown.unwrap_or(separator == b';'), is_shown: shown.is_some() }
+        Self {
+            has_decimal_comma: shown.unwrap_or(separator == b';'),
+            is_shown: shown.is_some(),
+        }
     }
 
     /// Three digits after the last sign are thousands, unless that is the sheet's decimal sign.
     pub fn number(self, cell: &str) -> Option<f64> {
         let cell = cell.replace([' ', '\u{A0}', '\u{202F}'], "");
-        let Some(at) = cell.rfind([',', '.']) else { return number(&cell) };
+        let Some(at) = cell.rfind([',', '.']) else {
+            return number(&cell);
+        };
         let is_comma = cell[at..].starts_with(',');
-        let is_decimal =
-            cell.len() - at != 4 || (is_comma == self.has_decimal_comma && (self.is_shown || !is_comma));
+        let is_decimal = cell.len() - at != 4
+            || (is_comma == self.has_decimal_comma && (self.is_shown || !is_comma));
         number(&format!(
             "{}{}{}",
             cell[..at].replace([',', '.'], ""),
@@ -165,11 +231,16 @@ impl Notation {
 
 /// A number with either decimal sign.
 pub fn number(cell: &str) -> Option<f64> {
-    cell.trim().replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
+    cell.trim()
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
 }
 
 /// Keeps a spreadsheet from taking the text for a formula.
 pub fn inert(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     format!("{}{text}", if is_formula { "'" } else { "" })
 }

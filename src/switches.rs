@@ -4,13 +4,17 @@ use std::io::Write;
 
 /// Whether the comma-separated list in `FLEETGRADE_DISABLE` names `feature`.
 pub fn is_disabled(feature: &str) -> bool {
-    std::env::var("FLEETGRADE_DISABLE").is_ok_and(|list| list.split(',').any(|name| name.trim() == feature))
+    std::env::var("FLEETGRADE_DISABLE")
+        .is_ok_and(|list| list.split(',').any(|name| name.trim() == feature))
 }
 
 /// Adds a line to the file that `FLEETGRADE_TRACE` names, to show that a path was taken.
 pub fn trace(event: &str) {
     if let Some(path) = std::env::var_os("FLEETGRADE_TRACE")
-        && let Ok(mut file) = std::fs::File::options().append(true).create(true).open(path)
+        && let Ok(mut file) = std::fs::File::options()
+            .append(true)
+            .create(true)
+            .open(path)
     {
         let _ = file.write_all(format!("{event}\n").as_bytes());
     }

@@ -33,8 +33,12 @@ pub struct Tree {
 pub fn is_clutter(name: &str) -> bool {
     const NAMES: &[&str] = &["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
     // What Windows keeps beside a download becomes a file of its own when it is copied.
-    const STREAMS: &[&str] =
-        &["Zone.Identifier", "com.dropbox.attrs", "com.dropbox.attributes", "SmartScreen"];
+    const STREAMS: &[&str] = &[
+        "Zone.Identifier",
+        "com.dropbox.attrs",
+        "com.dropbox.attributes",
+        "SmartScreen",
+    ];
     (name.starts_with('.') && name != ".")
         || name.ends_with('~')
         || NAMES.contains(&name)
@@ -59,16 +63,25 @@ impl Tree {
     pub fn read(root: &Path, most_files: usize) -> Result<Self> {
         let unreadable = || format!("cannot read {}", root.display());
         if !root.metadata().with_context(unreadable)?.is_dir() {
-            let file = NamedFile { name: files::name_of(root), path: root.to_owned() };
-            return Ok(Self { files: vec![file], links: Vec::new() });
+            let file = NamedFile {
+                name: files::name_of(root),
+                path: root.to_owned(),
+            };
+            return Ok(Self {
+                files: vec![file],
+                links: Vec::new(),
+            });
         }
         let mut tree = Self::default();
-        let entries = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| {
-            let has_neighbour = |name: &str| entry.path().with_file_name(name).exists();
-            let is_built =
-                !entry.file_type().is_file() && is_build_folder(&files::name_of(entry.path()), has_neighbour);
-            entry.depth() == 0 || !(is_built || is_clutter(&files::name_of(entry.path())))
-        });
+        let entries = WalkDir::new(root)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(|entry| {
+                let has_neighbour = |name: &str| entry.path().with_file_name(name).exists();
+                let is_built = !entry.file_type().is_file()
+                    && is_build_folder(&files::name_of(entry.path()), has_neighbour);
+                entry.depth() == 0 || !(is_built || is_clutter(&files::name_of(entry.path())))
+            });
         for entry in entries {
             let entry = entry.with_context(unreadable)?;
             ensure!(
@@ -76,15 +89,26 @@ impl Tree {
                 "{} has folders more than {DEPTH_LIMIT} deep",
                 root.display()
             );
-            let name = entry.path().strip_prefix(root)?.to_string_lossy().into_owned();
-            let file = NamedFile { name, path: entry.path().to_owned() };
+            let name = entry
+                .path()
+                .strip_prefix(root)?
+                .to_string_lossy()
+                .into_owned();
+            let file = NamedFile {
+                name,
+                path: entry.path().to_owned(),
+            };
             match entry.file_type() {
                 kind if kind.is_dir() => {}
                 kind if kind.is_file() => tree.files.push(file),
                 _ => tree.links.push(file),
             }
             let found = tree.files.len() + tree.links.len();
-            ensure!(found <= most_files, "{} holds more than {most_files} files", root.display());
+            ensure!(
+                found <= most_files,
+                "{} holds more than {most_files} files",
+                root.display()
+            );
         }
         for files in [&mut tree.files, &mut tree.links] {
             files.sort_by(|a, b| files::natural_order(&a.name, &b.name));

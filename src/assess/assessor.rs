@@ -48,10 +48,14 @@ impl Assessor {
         let mut names_in_calls = BTreeSet::new();
         for case in suite.cases().filter(|_| inputs_are_calls) {
             let calls = String::from_utf8_lossy(&case.input.stdin);
-            let words = calls.split(|character: char| !character.is_alphanumeric() && character != '_');
+            let words =
+                calls.split(|character: char| !character.is_alphanumeric() && character != '_');
             names_in_calls.extend(words.map(str::to_owned));
         }
-        Self { rules, names_in_calls }
+        Self {
+            rules,
+            names_in_calls,
+        }
     }
 
     pub fn has_rules(&self) -> bool {
@@ -72,12 +76,20 @@ impl Assessor {
         if called.is_empty() {
             return BTreeSet::new();
         }
-        let main_file = program.usage().into_iter().next().and_then(|file| file.usage).unwrap_or_default();
+        let main_file = program
+            .usage()
+            .into_iter()
+            .next()
+            .and_then(|file| file.usage)
+            .unwrap_or_default();
         let offered = main_file
             .definitions
             .into_iter()
             .filter(|defined| defined.within.is_none() && defined.kind != Defined::Variable);
-        offered.map(|defined| defined.name).filter(|name| called.contains(name)).collect()
+        offered
+            .map(|defined| defined.name)
+            .filter(|name| called.contains(name))
+            .collect()
     }
 
     /// Makes the checked runs that the rules need. Students with one program share them.
@@ -85,7 +97,8 @@ impl Assessor {
         let mut checks = RunChecks::default();
         for construct in MEMORY_CONSTRUCTS {
             if self.rules.iter().any(|rule| rule.forbids(construct)) {
-                let shown = memory_breach(construct, tester, runs).map_err(|error| format!("{error:#}"));
+                let shown =
+                    memory_breach(construct, tester, runs).map_err(|error| format!("{error:#}"));
                 checks.0.insert(construct, shown);
             }
         }
@@ -103,24 +116,43 @@ impl Assessor {
             let mut results = Vec::new();
             let about_source = rule.without(&MEMORY_CONSTRUCTS);
             if !about_source.forbid.is_empty() || !about_source.require.is_empty() {
-                results.push(offences_in_source(&code, &about_source, self.called_names(program)));
-                let possible = code.as_ref().ok().and_then(|code| code.possible_offence(rule));
+                results.push(offences_in_source(
+                    &code,
+                    &about_source,
+                    self.called_names(program),
+                ));
+                let possible = code
+                    .as_ref()
+                    .ok()
+                    .and_then(|code| code.possible_offence(rule));
                 assessment.forgiven.extend(
                     possible
                         .filter(|_| rule.penalty > 0.0 && has_marks_to_lose)
                         .map(|offence| offence.subject),
                 );
             }
-            for (construct, shown) in checks.0.iter().filter(|(construct, _)| rule.forbids(construct)) {
+            for (construct, shown) in checks
+                .0
+                .iter()
+                .filter(|(construct, _)| rule.forbids(construct))
+            {
                 assessment.findings.extend(shown.clone().ok().flatten());
-                results.push(shown.clone().map(|found| offences_in_runs(construct, found, program)));
+                results.push(
+                    shown
+                        .clone()
+                        .map(|found| offences_in_runs(construct, found, program)),
+                );
             }
             for result in results {
                 match result {
                     Ok(offences) => assessment.add_breaches(number, rule, offences),
                     Err(cause) => {
                         let withholds_the_mark = rule.penalty > 0.0 && has_marks_to_lose;
-                        assessment.unchecked.push(UncheckedRule { number, cause, withholds_the_mark });
+                        assessment.unchecked.push(UncheckedRule {
+                            number,
+                            cause,
+                            withholds_the_mark,
+                        });
                     }
                 }
             }
@@ -137,9 +169,21 @@ impl Assessment {
     }
 
     fn add_breaches(&mut self, number: usize, rule: &Rule, offences: Vec<Offence>) {
-        for Offence { subject, file, line } in offences.into_iter().take(MOST_BREACHES) {
+        for Offence {
+            subject,
+            file,
+            line,
+        } in offences.into_iter().take(MOST_BREACHES)
+        {
             let message = rule.message.clone();
-            self.breaches.push(Breach { rule: subject, file, line, number, penalty: rule.penalty, message });
+            self.breaches.push(Breach {
+                rule: subject,
+                file,
+                line,
+                number,
+                penalty: rule.penalty,
+                message,
+            });
         }
     }
 }
@@ -149,15 +193,27 @@ fn offences_in_source(
     rule: &Rule,
     called: &BTreeSet<String>,
 ) -> Result<Vec<Offence>, String> {
-    let offences = code.as_ref().map_err(Unreadable::clone).and_then(|code| code.offences(rule, called));
+    let offences = code
+        .as_ref()
+        .map_err(Unreadable::clone)
+        .and_then(|code| code.offences(rule, called));
     offences.map_err(|Unreadable(name)| {
-        format!("the syntax of {} cannot be read; mend it", text::one_line(name, 80))
+        format!(
+            "the syntax of {} cannot be read; mend it",
+            text::one_line(name, 80)
+        )
     })
 }
 
 fn offences_in_runs(construct: &str, found: Option<Finding>, program: &Program) -> Vec<Offence> {
-    let Some(found) = found else { return Vec::new() };
-    let mut offence = Offence { subject: construct.to_owned(), file: program.entry().to_owned(), line: None };
+    let Some(found) = found else {
+        return Vec::new();
+    };
+    let mut offence = Offence {
+        subject: construct.to_owned(),
+        file: program.entry().to_owned(),
+        line: None,
+    };
     if let Some(place) = &found.place
         && let Some((file, _)) = program.quote(place)
     {

@@ -24,11 +24,19 @@ struct Ballot<'a> {
 impl<'a> Votes<'a> {
     pub fn of(results: &'a Results) -> Self {
         let mut ballots: HashMap<(&str, &str), Ballot> = HashMap::new();
-        for result in results.rows.iter().flat_map(|row| &row.problems).filter(|result| is_a_witness(result))
+        for result in results
+            .rows
+            .iter()
+            .flat_map(|row| &row.problems)
+            .filter(|result| is_a_witness(result))
         {
-            let Some(program) = result.program.code_hash.as_deref() else { continue };
+            let Some(program) = result.program.code_hash.as_deref() else {
+                continue;
+            };
             for case in &result.cases {
-                let ballot = ballots.entry((result.label.as_str(), &case.name)).or_default();
+                let ballot = ballots
+                    .entry((result.label.as_str(), &case.name))
+                    .or_default();
                 if case.verdict.has_right_content() {
                     ballot.accepting.insert(program);
                 } else if let Some(output) = &case.output_hash {
@@ -41,8 +49,14 @@ impl<'a> Votes<'a> {
 
     /// A doubt about each case that was lost to an answer which is probably wrong.
     pub fn disputed_answers(&self, result: &ProblemResult) -> Vec<Doubt> {
-        let wrong = result.cases.iter().filter(|case| case.verdict == Verdict::Wa);
-        wrong.filter_map(|case| self.dispute(&result.label, case)).take(MOST_FOR_A_ROW).collect()
+        let wrong = result
+            .cases
+            .iter()
+            .filter(|case| case.verdict == Verdict::Wa);
+        wrong
+            .filter_map(|case| self.dispute(&result.label, case))
+            .take(MOST_FOR_A_ROW)
+            .collect()
     }
 
     fn dispute(&self, problem: &ProblemLabel, case: &CaseResult) -> Option<Doubt> {
@@ -58,7 +72,10 @@ impl<'a> Votes<'a> {
             text::one_line(&case.name, 60),
             case.message
         );
-        Some(Doubt { kind: DoubtKind::Answer, message })
+        Some(Doubt {
+            kind: DoubtKind::Answer,
+            message,
+        })
     }
 }
 

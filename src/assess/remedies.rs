@@ -65,9 +65,11 @@ pub fn doubt_of(suspicion: &Suspicion, entry: &str) -> Doubt {
 
 fn dependence_text(dependence: Dependence) -> String {
     let (what, flag, does_forgive) = match dependence {
-        Dependence::UnsetMemory { passes_with_zeros } => {
-            ("memory that was never set", "-ftrivial-auto-var-init=zero", passes_with_zeros)
-        }
+        Dependence::UnsetMemory { passes_with_zeros } => (
+            "memory that was never set",
+            "-ftrivial-auto-var-init=zero",
+            passes_with_zeros,
+        ),
         Dependence::Optimiser { passes_without } => ("the optimiser", "-O0", passes_without),
     };
     let effect = if does_forgive {
@@ -89,7 +91,10 @@ pub fn lack_text(lack: &Lack) -> String {
         Lack::Named(Missing::Tool, name) => format!("the tool {}", shown(name)),
         Lack::WorkingDriver(language) => format!("a driver in {language} that is known to work"),
         Lack::WorkingCommand { language, message } => {
-            format!("a working command under [languages.{language}] ({})", shown(message))
+            format!(
+                "a working command under [languages.{language}] ({})",
+                shown(message)
+            )
         }
     }
 }

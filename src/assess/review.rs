@@ -20,12 +20,21 @@ pub fn review(results: &Results) -> Marked<'_> {
         for problem in &mut row.problems {
             problem.doubts = problem.facts.doubts.clone();
             problem.doubts.extend(outdated_override(&problem.mark));
-            if problem.mark.computed.is_some_and(|computed| computed < problem.mark.highest) {
-                problem.doubts.extend(class.doubts_about_lost_marks(problem));
+            if problem
+                .mark
+                .computed
+                .is_some_and(|computed| computed < problem.mark.highest)
+            {
+                problem
+                    .doubts
+                    .extend(class.doubts_about_lost_marks(problem));
             }
             let opening = problem.terms.label.between("(on ", ") ");
             for doubt in problem.open_doubts() {
-                row.doubts.push(Doubt { kind: doubt.kind, message: format!("{opening}{}", doubt.message) });
+                row.doubts.push(Doubt {
+                    kind: doubt.kind,
+                    message: format!("{opening}{}", doubt.message),
+                });
             }
         }
         row.doubts.extend(outdated_override(&row.mark));
@@ -34,7 +43,10 @@ pub fn review(results: &Results) -> Marked<'_> {
 }
 
 fn outdated_override(mark: &Mark) -> Option<Doubt> {
-    let first_out_of = mark.decision.as_ref().and_then(|decision| decision.first_out_of);
+    let first_out_of = mark
+        .decision
+        .as_ref()
+        .and_then(|decision| decision.first_out_of);
     let message = match first_out_of {
         Some(first) => format!(
             "got your own numbers out of {}, and they were first given out of {}. `report --overrides` confirms or replaces them.",
@@ -44,7 +56,10 @@ fn outdated_override(mark: &Mark) -> Option<Doubt> {
         None if mark.has_outdated_score() => OVERRIDE.to_owned(),
         None => return None,
     };
-    Some(Doubt { kind: DoubtKind::Override, message })
+    Some(Doubt {
+        kind: DoubtKind::Override,
+        message,
+    })
 }
 
 /// What the class as a whole shows.
@@ -58,21 +73,39 @@ impl<'a> ClassEvidence<'a> {
     fn of(results: &'a Results) -> Self {
         let mut lacking: HashMap<&str, BTreeSet<&str>> = HashMap::new();
         for row in &results.rows {
-            for lack in row.problems.iter().filter_map(|result| result.lacks.as_deref()) {
+            for lack in row
+                .problems
+                .iter()
+                .filter_map(|result| result.lacks.as_deref())
+            {
                 lacking.entry(lack).or_default().insert(&row.owner.id);
             }
         }
-        Self { votes: Votes::of(results), lacking }
+        Self {
+            votes: Votes::of(results),
+            lacking,
+        }
     }
 
     fn doubts_about_lost_marks(&self, problem: &MarkedProblem) -> Vec<Doubt> {
         let result = problem.facts;
         let mut doubts = self.votes.disputed_answers(result);
-        if result.count(Verdict::Pe) > 0 && result.cases.iter().all(|case| case.verdict.has_right_content()) {
-            doubts.push(Doubt { kind: DoubtKind::Spacing, message: SPACING.to_owned() });
+        if result.count(Verdict::Pe) > 0
+            && result
+                .cases
+                .iter()
+                .all(|case| case.verdict.has_right_content())
+        {
+            doubts.push(Doubt {
+                kind: DoubtKind::Spacing,
+                message: SPACING.to_owned(),
+            });
         }
         if result.explanation.written_for.is_some() {
-            doubts.push(Doubt { kind: DoubtKind::Edition, message: EDITION.to_owned() });
+            doubts.push(Doubt {
+                kind: DoubtKind::Edition,
+                message: EDITION.to_owned(),
+            });
         }
         if let Some(lack) = result.lacks.as_deref()
             && self.lacking[lack].len() > 1
@@ -80,7 +113,10 @@ impl<'a> ClassEvidence<'a> {
             let message = format!(
                 "failed for lack of {lack}. If the course provides it, make it available and grade again."
             );
-            doubts.push(Doubt { kind: DoubtKind::SharedCause, message });
+            doubts.push(Doubt {
+                kind: DoubtKind::SharedCause,
+                message,
+            });
         }
         doubts
     }
@@ -93,17 +129,36 @@ mod tests {
 
     fn kinds(results: &Results) -> Vec<String> {
         let rows = review(results).rows;
-        rows.iter().map(|row| row.doubts.iter().map(|doubt| doubt.kind.to_string()).collect()).collect()
+        rows.iter()
+            .map(|row| {
+                row.doubts
+                    .iter()
+                    .map(|doubt| doubt.kind.to_string())
+                    .collect()
+            })
+            .collect()
     }
 
     #[test]
     fn a_lack_is_a_doubt_only_when_it_is_shared_and_spacing_only_while_it_costs_marks() {
-        let mut results = graded(&["s01 RE RE", "s02 RE RE", "s03 RE RE", "s04 PE AC", "s05 PE WA"]);
+        let mut results = graded(&[
+            "s01 RE RE",
+            "s02 RE RE",
+            "s03 RE RE",
+            "s04 PE AC",
+            "s05 PE WA",
+        ]);
         for (row, lack) in results.rows.iter_mut().zip(["a", "a", "b"]) {
             row.problems[0].lacks = Some(lack.to_owned());
         }
-        assert_eq!(kinds(&results), ["shared-cause", "shared-cause", "", "spacing", ""]);
+        assert_eq!(
+            kinds(&results),
+            ["shared-cause", "shared-cause", "", "spacing", ""]
+        );
         results.terms.problems[0].weighting.pe_credit = 1.0;
-        assert_eq!(kinds(&results), ["shared-cause", "shared-cause", "", "", ""]);
+        assert_eq!(
+            kinds(&results),
+            ["shared-cause", "shared-cause", "", "", ""]
+        );
     }
 }

@@ -5,8 +5,16 @@ use std::collections::{BTreeSet, HashSet};
 use crate::languages::{Defined, Definition, Statement, Usage, Use};
 
 /// The language calls these on an object without the student's code naming them.
-const IMPLICIT_METHODS: &[&str] =
-    &["run", "compare", "compareTo", "equals", "toString", "fmt", "next", "drop"];
+const IMPLICIT_METHODS: &[&str] = &[
+    "run",
+    "compare",
+    "compareTo",
+    "equals",
+    "toString",
+    "fmt",
+    "next",
+    "drop",
+];
 
 pub struct CodeFile {
     pub name: String,
@@ -32,7 +40,11 @@ pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) ->
     // A driver's `main` is its own.
     needed_names.remove("main");
     for file in files.iter().filter(|file| !file.is_shared) {
-        let from_outside = file.usage.uses.iter().filter(|used| !is_bound_in(&file.usage, used));
+        let from_outside = file
+            .usage
+            .uses
+            .iter()
+            .filter(|used| !is_bound_in(&file.usage, used));
         needed_names.extend(from_outside.map(|used| used.name.clone()));
     }
     // Each round may find more names, in what the last one showed to be needed.
@@ -51,7 +63,9 @@ pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) ->
             found.extend(uses.map(|(used, _)| used.name.clone()));
             let aliases = file.usage.imports.iter().flat_map(|import| &import.aliases);
             found.extend(
-                aliases.filter(|(_, alias)| needed_names.contains(alias)).map(|(name, _)| name.clone()),
+                aliases
+                    .filter(|(_, alias)| needed_names.contains(alias))
+                    .map(|(name, _)| name.clone()),
             );
         }
         needed_names.extend(found);
@@ -68,7 +82,10 @@ pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) ->
             if is_needed {
                 file.usage.uses.push(used);
             } else if is_any_needed && is_in_an_open_import(&file.usage, &used) {
-                open_imports.push(OpenImport { file: file.name.clone(), used });
+                open_imports.push(OpenImport {
+                    file: file.name.clone(),
+                    used,
+                });
             }
         }
     }
@@ -76,7 +93,10 @@ pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) ->
 }
 
 fn is_in_an_open_import(usage: &Usage, used: &Use) -> bool {
-    usage.imports.iter().any(|import| import.is_open && used.statement == Some(import.statement))
+    usage
+        .imports
+        .iter()
+        .any(|import| import.is_open && used.statement == Some(import.statement))
 }
 
 /// What a set of names leads to.
@@ -88,8 +108,10 @@ struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     fn of(files: &[CodeFile], names: &'a HashSet<String>) -> Self {
-        let mut definitions =
-            files.iter().filter(|file| file.is_shared).flat_map(|file| &file.usage.definitions);
+        let mut definitions = files
+            .iter()
+            .filter(|file| file.is_shared)
+            .flat_map(|file| &file.usage.definitions);
         Self {
             names,
             has_a_type: definitions
@@ -104,9 +126,12 @@ impl<'a> Reach<'a> {
                 .last()
                 .is_some_and(|outermost| self.leads_to(&usage.definitions[outermost]))
         };
-        let of_other_functions =
-            usage.uses.iter().filter(|used| used.within.is_some() && !is_in_a_needed_function(used));
-        let others_names: HashSet<&str> = of_other_functions.map(|used| used.name.as_str()).collect();
+        let of_other_functions = usage
+            .uses
+            .iter()
+            .filter(|used| used.within.is_some() && !is_in_a_needed_function(used));
+        let others_names: HashSet<&str> =
+            of_other_functions.map(|used| used.name.as_str()).collect();
         let statements = self.statements_of_variables(usage);
         let imports = self.needed_imports(usage);
 
@@ -135,21 +160,27 @@ impl<'a> Reach<'a> {
                 variables.insert(&defined.name);
             }
         }
-        let mentions = usage.uses.iter().filter(|used| variables.contains(&used.name));
+        let mentions = usage
+            .uses
+            .iter()
+            .filter(|used| variables.contains(&used.name));
         statements.extend(mentions.filter_map(|used| used.statement));
         statements
     }
 
     fn needed_imports(&self, usage: &Usage) -> HashSet<Statement> {
         let listing = usage.imports.iter().filter(|import| !import.is_open);
-        let needed = listing.filter(|import| import.names.iter().any(|name| self.names.contains(name)));
+        let needed =
+            listing.filter(|import| import.names.iter().any(|name| self.names.contains(name)));
         needed.map(|import| import.statement).collect()
     }
 
     fn leads_to(&self, function: &Definition) -> bool {
         let is_named = self.names.contains(&function.name);
         match function.kind {
-            Defined::Method => self.has_a_type && (is_named || is_called_implicitly(&function.name)),
+            Defined::Method => {
+                self.has_a_type && (is_named || is_called_implicitly(&function.name))
+            }
             _ => is_named,
         }
     }
@@ -172,8 +203,10 @@ fn is_local(usage: &Usage, used: &Use) -> bool {
 
 /// Whether a bare name means something of its own file.
 fn is_bound_in(usage: &Usage, used: &Use) -> bool {
-    let is_at_the_top = |defined: &Definition| defined.name == used.name && defined.within.is_none();
-    is_local(usage, used) || (used.qualifier.is_none() && usage.definitions.iter().any(is_at_the_top))
+    let is_at_the_top =
+        |defined: &Definition| defined.name == used.name && defined.within.is_none();
+    is_local(usage, used)
+        || (used.qualifier.is_none() && usage.definitions.iter().any(is_at_the_top))
 }
 
 #[cfg(test)]
@@ -189,7 +222,12 @@ mod tests {
 
     /// The built-ins in the shared file that count for a program with this source.
     fn counted_for(source: &str) -> String {
-        let dialect = Languages::default().named("python").unwrap().support.dialect().unwrap();
+        let dialect = Languages::default()
+            .named("python")
+            .unwrap()
+            .support
+            .dialect()
+            .unwrap();
         let file = |text, is_shared| CodeFile {
             name: String::new(),
             usage: dialect.usage(text, false).unwrap(),
@@ -208,7 +246,10 @@ mod tests {
     #[test]
     fn only_what_a_program_leads_to_counts() {
         assert_eq!(counted_for("from ex1 import add\nprint(add(1, 2))"), "abs");
-        assert_eq!(counted_for("import ex1\nprint(ex1.avg([ex1.LEAST]))"), "sum min");
+        assert_eq!(
+            counted_for("import ex1\nprint(ex1.avg([ex1.LEAST]))"),
+            "sum min"
+        );
         assert_eq!(counted_for("from ex1 import Box\nBox().append()"), "max");
     }
 

@@ -43,16 +43,30 @@ pub fn suspicions(
     confinement: &Confinement,
 ) -> Vec<Suspicion> {
     let outcomes = standing.outcomes();
-    let count = |hint| outcomes.iter().filter(|outcome| outcome.hint == Some(hint)).count();
+    let count = |hint| {
+        outcomes
+            .iter()
+            .filter(|outcome| outcome.hint == Some(hint))
+            .count()
+    };
     // Prompts are printed on every case, so a program that passes one has none.
-    let passes_none = outcomes.iter().all(|outcome| outcome.verdict != Verdict::Ac);
-    let mut found = Vec::new();
-    let inside = outcomes
+    let passes_none = outcomes
         .iter()
-        .filter_map(|own| if let Some(Hint::AnswerInside(fit)) = own.hint { Some(fit) } else { None });
+        .all(|outcome| outcome.verdict != Verdict::Ac);
+    let mut found = Vec::new();
+    let inside = outcomes.iter().filter_map(|own| {
+        if let Some(Hint::AnswerInside(fit)) = own.hint {
+            Some(fit)
+        } else {
+            None
+        }
+    });
     let inside: Vec<Fitting> = inside.collect();
     if passes_none && 2 * inside.len() > outcomes.len() && !gives_another_cases_answer(standing) {
-        let (ending, numbers) = (inside.iter().all(|own| own.ending), inside.iter().all(|own| own.numbers));
+        let (ending, numbers) = (
+            inside.iter().all(|own| own.ending),
+            inside.iter().all(|own| own.numbers),
+        );
         found.push(Suspicion::Prompts(Fitting { ending, numbers }));
     }
     if has_stray_numbers(outcomes) {
@@ -69,37 +83,62 @@ pub fn suspicions(
     }
     found.extend(choice.risk.clone().map(Suspicion::ChosenFile));
     if let Standing::Rejected(message) = standing {
-        found.extend(program.language.messages().forgotten_header(message).map(Suspicion::MissingInclude));
+        found.extend(
+            program
+                .language
+                .messages()
+                .forgotten_header(message)
+                .map(Suspicion::MissingInclude),
+        );
     }
     found
 }
 
 /// `not prime` for `prime` is a wrong answer, and no prompt.
 fn gives_another_cases_answer(standing: &Standing) -> bool {
-    let Standing::Ran(runs) = standing else { return false };
-    let answers: HashSet<u64> =
-        runs.suite.cases().map(|case| compare::fingerprint(&case.expected.stdout)).collect();
-    runs.outcomes.iter().any(|own| own.hint.is_some() && answers.contains(&own.fingerprint))
+    let Standing::Ran(runs) = standing else {
+        return false;
+    };
+    let answers: HashSet<u64> = runs
+        .suite
+        .cases()
+        .map(|case| compare::fingerprint(&case.expected.stdout))
+        .collect();
+    runs.outcomes
+        .iter()
+        .any(|own| own.hint.is_some() && answers.contains(&own.fingerprint))
 }
 
 fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
     let passed = || outcomes.iter().filter(|own| own.verdict == Verdict::Ac);
     let is_in_a_prompt = |number: &EarlierNumber| {
-        passed().all(|own| own.earlier_numbers.iter().any(|other| other.text == number.text))
+        passed().all(|own| {
+            own.earlier_numbers
+                .iter()
+                .any(|other| other.text == number.text)
+        })
     };
-    passed().flat_map(|own| &own.earlier_numbers).any(|number| !number.is_in_input && !is_in_a_prompt(number))
+    passed()
+        .flat_map(|own| &own.earlier_numbers)
+        .any(|number| !number.is_in_input && !is_in_a_prompt(number))
 }
 
 /// A compiler's refusal is in its message. C's `tmpfile` just gives null.
 fn was_refused_silently(program: &Program, standing: &Standing, confinement: &Confinement) -> bool {
     let uses_tmp = |program: &Program| {
         let has = |source: &[u8], word| memchr::memmem::find(source, word).is_some();
-        program.sources().any(|(_, source)| has(&source, b"tmpfile") || has(&source, b"/tmp/"))
+        program
+            .sources()
+            .any(|(_, source)| has(&source, b"tmpfile") || has(&source, b"/tmp/"))
     };
     match standing {
-        Standing::Rejected(message) => message.lines().any(|line| line.ends_with(": Permission denied")),
+        Standing::Rejected(message) => message
+            .lines()
+            .any(|line| line.ends_with(": Permission denied")),
         Standing::Ran(runs) => {
-            confinement.closes_tmp() && runs.outcomes.iter().any(Outcome::has_failed) && uses_tmp(program)
+            confinement.closes_tmp()
+                && runs.outcomes.iter().any(Outcome::has_failed)
+                && uses_tmp(program)
         }
         _ => false,
     }
@@ -108,28 +147,46 @@ fn was_refused_silently(program: &Program, standing: &Standing, confinement: &Co
 pub fn lack(program: &Program, standing: &Standing) -> Option<Lack> {
     let said = match standing {
         Standing::Rejected(message) => message,
-        Standing::Ran(runs) => &runs.outcomes.iter().find(|outcome| outcome.verdict == Verdict::Re)?.stderr,
+        Standing::Ran(runs) => {
+            &runs
+                .outcomes
+                .iter()
+                .find(|outcome| outcome.verdict == Verdict::Re)?
+                .stderr
+        }
         _ => return None,
     };
     if let Some((kind, name)) = program.language.messages().missing(said) {
         return Some(Lack::Named(kind, name));
     }
     let is_in_driver = match standing {
-        Standing::Rejected(_) => {
-            said.lines().find(|line| line.contains(&program.main) || line.contains("error"))
-        }
-        _ => said.lines().rfind(|line| line.trim_start().starts_with("File ")),
+        Standing::Rejected(_) => said
+            .lines()
+            .find(|line| line.contains(&program.main) || line.contains("error")),
+        _ => said
+            .lines()
+            .rfind(|line| line.trim_start().starts_with("File ")),
     };
     if program.driver.as_ref().is_some_and(|own| !own.is_proven)
-        && standing.outcomes().iter().all(|own| own.verdict == Verdict::Re)
+        && standing
+            .outcomes()
+            .iter()
+            .all(|own| own.verdict == Verdict::Re)
         && is_in_driver.is_some_and(|line| line.contains(crate::text::base_name(&program.main)))
     {
         return Some(Lack::WorkingDriver(program.language.name.clone()));
     }
     // No known program vouches for a language that the teacher added.
     let language = &program.language;
-    let never_started = standing.outcomes().iter().all(|own| own.verdict == Verdict::Re && !own.read_input);
-    let is_unproven = language.support.known_program().is_none() && !language.commands.extensions.is_empty();
+    let never_started = standing
+        .outcomes()
+        .iter()
+        .all(|own| own.verdict == Verdict::Re && !own.read_input);
+    let is_unproven =
+        language.support.known_program().is_none() && !language.commands.extensions.is_empty();
     let message = said.lines().next().unwrap_or_default().to_owned();
-    (is_unproven && never_started).then(|| Lack::WorkingCommand { language: language.name.clone(), message })
+    (is_unproven && never_started).then(|| Lack::WorkingCommand {
+        language: language.name.clone(),
+        message,
+    })
 }

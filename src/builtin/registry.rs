@@ -43,10 +43,13 @@ mod tests {
     use super::*;
     use crate::problem::{Kind, Rng, Sizes};
 
-    static PROBLEMS: std::sync::LazyLock<Vec<Problem>> = std::sync::LazyLock::new(|| all(Transport::Tcp));
+    static PROBLEMS: std::sync::LazyLock<Vec<Problem>> =
+        std::sync::LazyLock::new(|| all(Transport::Tcp));
 
     fn small_input(problem: &Problem, seed: u64) -> Vec<u8> {
-        let kind = Kind::Random { size: 1 + (seed % 30) as u32 };
+        let kind = Kind::Random {
+            size: 1 + (seed % 30) as u32,
+        };
         let make = |attempt| {
             problem
                 .generator

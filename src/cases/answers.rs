@@ -10,11 +10,15 @@ use crate::text;
 
 /// Refuses an answer of which nothing is left. Returns a warning if different answers become alike.
 pub fn vet_answers(problem: &Problem, cases: &[Case]) -> Result<Option<String>> {
-    let Judging::Compare(comparison) = &problem.judging else { return Ok(None) };
+    let Judging::Compare(comparison) = &problem.judging else {
+        return Ok(None);
+    };
     let (mut emptied, mut alike) = (Vec::new(), None);
     let mut seen: HashMap<Vec<u8>, &Case> = HashMap::new();
     for case in cases.iter().filter(|case| case.expected.is_plain()) {
-        let Some(counted) = comparison.what_counts(&case.expected.stdout) else { return Ok(None) };
+        let Some(counted) = comparison.what_counts(&case.expected.stdout) else {
+            return Ok(None);
+        };
         if counted.is_empty() {
             emptied.push(&case.name);
         }

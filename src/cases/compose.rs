@@ -43,43 +43,82 @@ pub fn compose(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
         }
     }
     let sample_count = inputs.list.len();
-    add_named(generator, spec, sample_count + (spec.count - sample_count) * 3 / 4, &mut inputs)?;
+    add_named(
+        generator,
+        spec,
+        sample_count + (spec.count - sample_count) * 3 / 4,
+        &mut inputs,
+    )?;
     let named_count = inputs.list.len();
     add_random(generator, spec, &mut inputs)?;
 
     let width = spec.count.to_string().len().max(3);
     let numbered = |position: usize, name: &str| {
-        if position < sample_count { name.to_owned() } else { format!("{:0width$}-{name}", position + 1) }
+        if position < sample_count {
+            name.to_owned()
+        } else {
+            format!("{:0width$}-{name}", position + 1)
+        }
     };
     let solve = |(name, input): (String, Vec<u8>), shown_as: String| {
         let input = Invocation::from(input);
         match problem.answer(&input) {
-            Ok(expected) => Ok(Case { name, input, expected }),
-            Err(error) => {
-                Err(error.context(Unanswered { name: shown_as, seed: spec.seed, input: input.stdin }))
-            }
+            Ok(expected) => Ok(Case {
+                name,
+                input,
+                expected,
+            }),
+            Err(error) => Err(error.context(Unanswered {
+                name: shown_as,
+                seed: spec.seed,
+                input: input.stdin,
+            })),
         }
     };
     let solve_all = |inputs: Vec<(String, Vec<u8>)>, are_numbered: bool| {
         let solved = inputs.into_par_iter().enumerate().map(|(position, own)| {
-            let shown_as = if are_numbered { numbered(position, &own.0) } else { own.0.clone() };
+            let shown_as = if are_numbered {
+                numbered(position, &own.0)
+            } else {
+                own.0.clone()
+            };
             solve(own, shown_as)
         });
-        solved.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()
+        solved
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<Vec<_>>>()
     };
     let mut cases = solve_all(std::mem::take(&mut inputs.list), true)?;
     // The largest third of the random cases stay, and the rest compete with fresh ones.
     let rivals = named_count..cases.len() - (cases.len() - named_count) / 3;
     if !rivals.is_empty() && generator.traits(&cases[named_count].input.stdin).is_some() {
-        add_candidates(generator, spec, CANDIDATES.min(20 * rivals.len()), &mut inputs)?;
-        vary(generator, &mut cases, rivals, solve_all(inputs.list, false)?);
+        add_candidates(
+            generator,
+            spec,
+            CANDIDATES.min(20 * rivals.len()),
+            &mut inputs,
+        )?;
+        vary(
+            generator,
+            &mut cases,
+            rivals,
+            solve_all(inputs.list, false)?,
+        );
     }
     if !spec.is_huge() {
         strengthen(problem, generator, spec, &mut cases, named_count)?;
     }
-    cases.iter_mut().enumerate().for_each(|(position, case)| case.name = numbered(position, &case.name));
+    cases
+        .iter_mut()
+        .enumerate()
+        .for_each(|(position, case)| case.name = numbered(position, &case.name));
     for extra in solve_all(
-        problem.extra_cases.iter().map(|own| (own.name.clone(), own.input.clone())).collect(),
+        problem
+            .extra_cases
+            .iter()
+            .map(|own| (own.name.clone(), own.input.clone()))
+            .collect(),
         false,
     )? {
         add_extra(&mut cases, extra);
@@ -90,7 +129,10 @@ pub fn compose(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
 /// The teacher's case takes the place of a hidden one with the same input.
 fn add_extra(cases: &mut Vec<Case>, mut extra: Case) {
     cases.retain(|own| own.is_public() || own.input != extra.input);
-    while cases.iter().any(|own| own.name.eq_ignore_ascii_case(&extra.name)) {
+    while cases
+        .iter()
+        .any(|own| own.name.eq_ignore_ascii_case(&extra.name))
+    {
         extra.name += "-extra";
     }
     if cases.iter().all(|own| own.input != extra.input) {
@@ -111,7 +153,9 @@ fn add_candidates(
 ) -> Result<()> {
     let mut bytes = 0;
     for position in 0..count {
-        let kind = Kind::Random { size: 1 + position as u32 % 30 };
+        let kind = Kind::Random {
+            size: 1 + position as u32 % 30,
+        };
         if let Some(input) = generator.generate(kind, &spec.sizes, &mut spec.rng(4, position, 0))? {
             bytes += input.len();
             inputs.add("random-varied", input);
@@ -124,18 +168,38 @@ fn add_candidates(
 }
 
 /// Fills the places of the `rivals` with the most varied of them and the candidates.
-fn vary(generator: &dyn Generator, cases: &mut Vec<Case>, rivals: Range<usize>, mut candidates: Vec<Case>) {
+fn vary(
+    generator: &dyn Generator,
+    cases: &mut Vec<Case>,
+    rivals: Range<usize>,
+    mut candidates: Vec<Case>,
+) {
     candidates.extend(cases.drain(rivals.clone()));
     let traits = |cases: &[Case]| -> Vec<Traits> {
         cases
             .par_iter()
-            .map(|case| Traits::of(case, generator.traits(&case.input.stdin).unwrap_or_default()))
+            .map(|case| {
+                Traits::of(
+                    case,
+                    generator.traits(&case.input.stdin).unwrap_or_default(),
+                )
+            })
             .collect()
     };
-    let mut chosen = most_varied(&traits(cases), &traits(&candidates), rivals.len().min(MOST_VARIED));
-    let rest = (0..candidates.len()).rev().filter(|at| !chosen.contains(at)).collect::<Vec<_>>();
+    let mut chosen = most_varied(
+        &traits(cases),
+        &traits(&candidates),
+        rivals.len().min(MOST_VARIED),
+    );
+    let rest = (0..candidates.len())
+        .rev()
+        .filter(|at| !chosen.contains(at))
+        .collect::<Vec<_>>();
     chosen.extend(rest.into_iter().take(rivals.len() - chosen.len()));
-    cases.splice(rivals.start..rivals.start, chosen.into_iter().map(|at| candidates[at].clone()));
+    cases.splice(
+        rivals.start..rivals.start,
+        chosen.into_iter().map(|at| candidates[at].clone()),
+    );
 }
 
 #[derive(Default)]
@@ -153,20 +217,35 @@ impl Inputs {
     }
 }
 
-fn add_named(generator: &dyn Generator, spec: &SetSpec, until: usize, inputs: &mut Inputs) -> Result<()> {
+fn add_named(
+    generator: &dyn Generator,
+    spec: &SetSpec,
+    until: usize,
+    inputs: &mut Inputs,
+) -> Result<()> {
     let names = generator.recipes();
     let attempts = if spec.is_huge() { 1 } else { 60 };
     let follow = |recipe: usize| {
         let attempt = |attempt| {
-            generator.generate(Kind::Recipe(recipe), &spec.sizes, &mut spec.rng(0, recipe, attempt))
+            generator.generate(
+                Kind::Recipe(recipe),
+                &spec.sizes,
+                &mut spec.rng(0, recipe, attempt),
+            )
         };
-        (0..attempts).find_map(|number| attempt(number).transpose()).transpose()
+        (0..attempts)
+            .find_map(|number| attempt(number).transpose())
+            .transpose()
     };
     let mut next = 0;
     while inputs.list.len() < until && next < names.len() {
         let recipes = next..names.len().min(next + until - inputs.list.len());
         next = recipes.end;
-        let made = recipes.clone().into_par_iter().map(follow).collect::<Result<Vec<_>>>()?;
+        let made = recipes
+            .clone()
+            .into_par_iter()
+            .map(follow)
+            .collect::<Result<Vec<_>>>()?;
         for (name, input) in names[recipes].iter().zip(made) {
             if let Some(input) = input {
                 inputs.add(name, input);
@@ -179,19 +258,36 @@ fn add_named(generator: &dyn Generator, spec: &SetSpec, until: usize, inputs: &m
 fn add_random(generator: &dyn Generator, spec: &SetSpec, inputs: &mut Inputs) -> Result<()> {
     let wanted = spec.count - inputs.list.len();
     let is_seeded = generator.is_known_to_be_seeded();
-    let size_of = |position: usize| if wanted == 1 { 50 } else { (1 + 99 * position / (wanted - 1)) as u32 };
+    let size_of = |position: usize| {
+        if wanted == 1 {
+            50
+        } else {
+            (1 + 99 * position / (wanted - 1)) as u32
+        }
+    };
     let make = |position: usize, attempt: usize| {
         // A small size has few inputs, so each retry asks for a larger one.
-        let kind = Kind::Random { size: (size_of(position) + attempt as u32).min(100) };
+        let kind = Kind::Random {
+            size: (size_of(position) + attempt as u32).min(100),
+        };
         let input = generator.generate(kind, &spec.sizes, &mut spec.rng(1, position, attempt));
         input.with_context(|| {
-            format!("cannot make case {} of seed {}", spec.count - wanted + position + 1, spec.seed)
+            format!(
+                "cannot make case {} of seed {}",
+                spec.count - wanted + position + 1,
+                spec.seed
+            )
         })
     };
-    let first_attempts: Vec<_> = (0..wanted).into_par_iter().map(|position| make(position, 0)).collect();
+    let first_attempts: Vec<_> = (0..wanted)
+        .into_par_iter()
+        .map(|position| make(position, 0))
+        .collect();
     for (position, first) in first_attempts.into_iter().enumerate() {
-        let name =
-            format!("random-{}", ["tiny", "small", "medium", "large"][(size_of(position) as usize - 1) / 25]);
+        let name = format!(
+            "random-{}",
+            ["tiny", "small", "medium", "large"][(size_of(position) as usize - 1) / 25]
+        );
         let (mut latest, mut retries) = (first?, 1..if is_seeded { 2000 } else { 4 });
         while !latest.clone().is_some_and(|input| inputs.add(&name, input)) {
             match (retries.next(), latest) {
@@ -202,7 +298,9 @@ fn add_random(generator: &dyn Generator, spec: &SetSpec, inputs: &mut Inputs) ->
                     break;
                 }
                 // The set then has every input that there is, or nearly.
-                (None, _) if generator.parameters().is_empty() && !inputs.list.is_empty() => return Ok(()),
+                (None, _) if generator.parameters().is_empty() && !inputs.list.is_empty() => {
+                    return Ok(());
+                }
                 (None, _) => bail!(
                     "only {} could be found within these sizes; ask for --count {}, or widen a size flag",
                     text::count(inputs.list.len(), "different case"),
@@ -221,8 +319,12 @@ pub fn random_input(generator: &dyn Generator, spec: &SetSpec, position: usize) 
         let rng = &mut spec.rng(3, position, attempt);
         let kind = match position {
             0 => Kind::Random { size: 50 },
-            _ if recipes > 0 && attempt == 0 && position % 4 == 3 => Kind::Recipe(position / 4 % recipes),
-            _ => Kind::Random { size: rng.between(1..=(10 + position).min(100)) as u32 },
+            _ if recipes > 0 && attempt == 0 && position % 4 == 3 => {
+                Kind::Recipe(position / 4 % recipes)
+            }
+            _ => Kind::Random {
+                size: rng.between(1..=(10 + position).min(100)) as u32,
+            },
         };
         if let Some(input) = generator.generate(kind, &spec.sizes, rng)? {
             return Ok(input);
@@ -236,8 +338,13 @@ pub fn generator_warning(generator: &dyn Generator) -> Result<Option<&'static st
     if generator.is_known_to_be_seeded() {
         return Ok(None);
     }
-    let make =
-        |seed| generator.generate(Kind::Random { size: 50 }, &Sizes::default(), &mut Rng::new(seed, 0));
+    let make = |seed| {
+        generator.generate(
+            Kind::Random { size: 50 },
+            &Sizes::default(),
+            &mut Rng::new(seed, 0),
+        )
+    };
     let first = make(1)?;
     let started = Instant::now();
     let ignores_seed = make(2)? == first && make(3)? == first;

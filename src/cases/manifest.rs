@@ -48,7 +48,9 @@ impl Manifest {
             return Ok(None);
         }
         let document = serde_json::from_str::<serde_json::Value>(&files::read_document(&path)?);
-        if document.is_ok_and(|value| value.get("format").is_none() && value.get("hashes").is_none()) {
+        if document
+            .is_ok_and(|value| value.get("format").is_none() && value.get("hashes").is_none())
+        {
             return Ok(None);
         }
         files::read_versioned(&path, FORMAT).map(Some)
@@ -76,8 +78,9 @@ impl Manifest {
             .into_iter()
             .chain(self.replacing.iter().flat_map(|old| old.get(name)))
             .collect();
-        let is_as_written =
-            || files::read_clean(&folder.join(name)).is_ok_and(|now| written.contains(&&hash(&now)));
+        let is_as_written = || {
+            files::read_clean(&folder.join(name)).is_ok_and(|now| written.contains(&&hash(&now)))
+        };
         (!written.is_empty()).then(is_as_written)
     }
 
@@ -89,7 +92,12 @@ impl Manifest {
             .chain(self.hunted.keys())
             .filter(|name| !folder.join(name).exists())
             .peekable();
-        lost.peek().is_some().then(|| format!("the manifest lists files that are gone: {}", text::list(lost)))
+        lost.peek().is_some().then(|| {
+            format!(
+                "the manifest lists files that are gone: {}",
+                text::list(lost)
+            )
+        })
     }
 }
 

@@ -40,13 +40,22 @@ pub fn settle_answer(problem: &Problem, pair: &Pair, writing: Writing) -> Result
     let solved = match problem.case_like(&stored, stored.input.clone()) {
         Ok(solved) => solved,
         Err(error) if error.is::<Flaw>() => {
-            return Ok(AnswerFile::Wrong(AnswerFault::InvalidInput(located(error, place))));
+            return Ok(AnswerFile::Wrong(AnswerFault::InvalidInput(located(
+                error, place,
+            ))));
         }
         Err(error) => return Err(located(error, place)),
     };
-    if let Some(stale) = stored.expected.files.iter().find(|file| !has_file(&solved, &file.name)) {
+    if let Some(stale) = stored
+        .expected
+        .files
+        .iter()
+        .find(|file| !has_file(&solved, &file.name))
+    {
         let folder = pair.extras.expect.clone().unwrap_or_default();
-        return Ok(AnswerFile::Wrong(AnswerFault::StaleFile(folder.join(&stale.name))));
+        return Ok(AnswerFile::Wrong(AnswerFault::StaleFile(
+            folder.join(&stale.name),
+        )));
     }
     let judging = problem.judging_of(&solved.name);
     let fault = match (pair.answer.is_some(), writing) {
@@ -62,8 +71,12 @@ pub fn settle_answer(problem: &Problem, pair: &Pair, writing: Writing) -> Result
         return Ok(AnswerFile::Wrong(fault));
     }
     let mut batch = Batch::default();
-    batch.add(pair.answer.as_ref().unwrap_or(&pair.usual_answer), &solved.expected.stdout)?;
-    pair.extras.stage(&mut batch, &pair.input, &solved.expected)?;
+    batch.add(
+        pair.answer.as_ref().unwrap_or(&pair.usual_answer),
+        &solved.expected.stdout,
+    )?;
+    pair.extras
+        .stage(&mut batch, &pair.input, &solved.expected)?;
     batch.commit().map(|()| AnswerFile::Written)
 }
 
@@ -77,7 +90,9 @@ fn is_right(judging: &Judging, stored: &Case, solved: &Case) -> Result<bool> {
     }
     // The teacher may have removed the files that do not matter.
     let mut kept = solved.clone();
-    kept.expected.files.retain(|file| stored.expected.files.is_empty() || has_file(stored, &file.name));
+    kept.expected
+        .files
+        .retain(|file| stored.expected.files.is_empty() || has_file(stored, &file.name));
     Ok(!judging.rejects_run(&kept, &stored.expected)?)
 }
 
@@ -86,6 +101,16 @@ fn extras_differ(judging: &Judging, stored: &Case, solved: &Case) -> Result<bool
         return Ok(false);
     }
     let exit = stored.expected.exit.or(solved.expected.exit);
-    let expected = Expected { stdout: solved.expected.stdout.clone(), exit, ..stored.expected.clone() };
-    judging.rejects_run(&Case { expected, ..solved.clone() }, &solved.expected)
+    let expected = Expected {
+        stdout: solved.expected.stdout.clone(),
+        exit,
+        ..stored.expected.clone()
+    };
+    judging.rejects_run(
+        &Case {
+            expected,
+            ..solved.clone()
+        },
+        &solved.expected,
+    )
 }

@@ -14,14 +14,22 @@ pub struct SetSpec {
 impl Default for SetSpec {
     /// The set that is used when no folder of cases is named.
     fn default() -> Self {
-        Self { seed: 1, count: DEFAULT_COUNT, sizes: Sizes::default(), catches_mutants: false }
+        Self {
+            seed: 1,
+            count: DEFAULT_COUNT,
+            sizes: Sizes::default(),
+            catches_mutants: false,
+        }
     }
 }
 
 impl SetSpec {
     /// The random numbers for one attempt at one case. They depend on nothing else, so neither does the case.
     pub(super) fn rng(&self, purpose: u64, position: usize, attempt: usize) -> Rng {
-        Rng::new(self.seed, purpose << 56 | (position as u64) << 24 | attempt as u64)
+        Rng::new(
+            self.seed,
+            purpose << 56 | (position as u64) << 24 | attempt as u64,
+        )
     }
 
     /// Huge cases are too slow to throw away and try again.

@@ -29,7 +29,14 @@ impl CaseNaming {
         let (folder, extensions) = match self {
             Self::Flat => ("", ["in", "out"]),
             Self::Jutge => ("", ["inp", "cor"]),
-            Self::Icpc => (if case.is_public() { "data/sample/" } else { "data/secret/" }, ["in", "ans"]),
+            Self::Icpc => (
+                if case.is_public() {
+                    "data/sample/"
+                } else {
+                    "data/secret/"
+                },
+                ["in", "ans"],
+            ),
         };
         extensions.map(|extension| format!("{folder}{}.{extension}", case.name))
     }
@@ -48,10 +55,19 @@ pub fn check_destination(folder: &Path, force: bool) -> Result<()> {
         let manifest = Manifest::read(folder)?;
         let is_ours = |name: &str| {
             [SETTINGS_FILE, manifest::FILE_NAME].contains(&name)
-                || manifest.as_ref().is_some_and(|manifest| manifest.is_unchanged(folder, name) == Some(true))
+                || manifest
+                    .as_ref()
+                    .is_some_and(|manifest| manifest.is_unchanged(folder, name) == Some(true))
         };
-        let Tree { files: plain, links } = Tree::read(folder, 200_000)?;
-        let others: Vec<_> = plain.iter().chain(&links).filter(|file| !is_ours(&file.name)).collect();
+        let Tree {
+            files: plain,
+            links,
+        } = Tree::read(folder, 200_000)?;
+        let others: Vec<_> = plain
+            .iter()
+            .chain(&links)
+            .filter(|file| !is_ours(&file.name))
+            .collect();
         if !others.is_empty() {
             bail!(
                 "{} holds files that gen did not write, or that were changed since: {}; choose another folder, or \
@@ -92,7 +108,12 @@ pub fn write(
         seed: spec.seed,
         count: spec.count,
         mutants: spec.catches_mutants,
-        parameters: spec.sizes.0.iter().map(|(name, span)| ((*name).to_owned(), span.to_string())).collect(),
+        parameters: spec
+            .sizes
+            .0
+            .iter()
+            .map(|(name, span)| ((*name).to_owned(), span.to_string()))
+            .collect(),
         generator_version: problem.generator_version(),
         hashes: stage(&mut batch, folder, cases, layout)?,
         hunted,
@@ -117,13 +138,18 @@ fn solve_hunted(
 ) -> Result<()> {
     for pair in find(folder)?.pairs {
         let Some(path) = &pair.answer else { continue };
-        let Some(hash) = hunted.get_mut(&*path.strip_prefix(folder)?.to_string_lossy()) else { continue };
+        let Some(hash) = hunted.get_mut(&*path.strip_prefix(folder)?.to_string_lossy()) else {
+            continue;
+        };
         let case = pair.read()?;
         if *hash != manifest::hash(&case.expected.stdout) {
             continue;
         }
         let answer = problem.answer(&case.input).with_context(|| {
-            format!("{} is from `hunt --add`, and has no answer now; move it away", pair.input.display())
+            format!(
+                "{} is from `hunt --add`, and has no answer now; move it away",
+                pair.input.display()
+            )
         })?;
         *hash = manifest::hash(&answer.stdout);
         batch.add(path, &answer.stdout)?;
@@ -139,16 +165,21 @@ fn remove_replaced(
 ) -> Result<Vec<String>> {
     // Only a case's file inside the folder is removed, so a manifest cannot point at others.
     for file in Tree::read(folder, usize::MAX)?.files {
-        let is_case =
-            ["in", "out", "inp", "cor", "ans"].contains(&text::split_extension(&file.name).1.as_str());
-        if is_case && replaced.contains_key(&file.name) && !manifest.hashes.contains_key(&file.name) {
-            fs::remove_file(&file.path)
-                .with_context(|| format!("cannot remove the earlier case {}", file.path.display()))?;
+        let is_case = ["in", "out", "inp", "cor", "ans"]
+            .contains(&text::split_extension(&file.name).1.as_str());
+        if is_case && replaced.contains_key(&file.name) && !manifest.hashes.contains_key(&file.name)
+        {
+            fs::remove_file(&file.path).with_context(|| {
+                format!("cannot remove the earlier case {}", file.path.display())
+            })?;
         }
     }
     let mut others = Vec::new();
     for pair in find(folder)?.pairs {
-        if !manifest.hashes.contains_key(&*pair.input.strip_prefix(folder)?.to_string_lossy()) {
+        if !manifest
+            .hashes
+            .contains_key(&*pair.input.strip_prefix(folder)?.to_string_lossy())
+        {
             others.push(pair.name);
         }
     }
@@ -158,19 +189,35 @@ fn remove_replaced(
 /// Adds cases to a set, in the set's own layout and under names that are free. Returns the names.
 pub fn add(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
     let pairs = find(folder)?.pairs;
-    let has =
-        |extension: &str| pairs.iter().any(|pair| pair.input.extension().is_some_and(|own| own == extension));
-    let (root, layout) =
-        match folder.parent().filter(|_| folder.ends_with("data") && folder.join("secret").is_dir()) {
-            Some(package) => (package, CaseNaming::Icpc),
-            None if folder.join("data/secret").is_dir() => (folder, CaseNaming::Icpc),
-            None => (folder, if has("inp") { CaseNaming::Jutge } else { CaseNaming::Flat }),
-        };
+    let has = |extension: &str| {
+        pairs
+            .iter()
+            .any(|pair| pair.input.extension().is_some_and(|own| own == extension))
+    };
+    let (root, layout) = match folder
+        .parent()
+        .filter(|_| folder.ends_with("data") && folder.join("secret").is_dir())
+    {
+        Some(package) => (package, CaseNaming::Icpc),
+        None if folder.join("data/secret").is_dir() => (folder, CaseNaming::Icpc),
+        None => (
+            folder,
+            if has("inp") {
+                CaseNaming::Jutge
+            } else {
+                CaseNaming::Flat
+            },
+        ),
+    };
     let mut names = (1..).map(|number| format!("hunt-{number:03}"));
     for case in &mut cases {
         loop {
             case.name = names.next().unwrap_or_default();
-            if layout.paths(case).iter().all(|path| !root.join(path).exists()) {
+            if layout
+                .paths(case)
+                .iter()
+                .all(|path| !root.join(path).exists())
+            {
                 break;
             }
         }
@@ -199,7 +246,10 @@ fn stage(
             case.input.is_plain() && case.expected.is_plain(),
             "a case with arguments or files cannot be added to a set; write it by hand, and run `fleetgrade solve`"
         );
-        for (path, content) in layout.paths(case).into_iter().zip([&case.input.stdin, &case.expected.stdout])
+        for (path, content) in layout
+            .paths(case)
+            .into_iter()
+            .zip([&case.input.stdin, &case.expected.stdout])
         {
             batch.add(&folder.join(&path), content)?;
             hashes.insert(path, manifest::hash(content));
@@ -211,9 +261,18 @@ fn stage(
 /// A relative path, so that a set and its problem can move together.
 fn way_between(from: &Path, to: &Path) -> Result<PathBuf> {
     let from = from.canonicalize()?;
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| std::path::Component::ParentDir);
-    Ok(Some(up.chain(to.components().skip(shared)).collect::<PathBuf>())
-        .filter(|way| *way != Path::new(""))
-        .unwrap_or(".".into()))
+    let shared = from
+        .components()
+        .zip(to.components())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let up = from
+        .components()
+        .skip(shared)
+        .map(|_| std::path::Component::ParentDir);
+    Ok(
+        Some(up.chain(to.components().skip(shared)).collect::<PathBuf>())
+            .filter(|way| *way != Path::new(""))
+            .unwrap_or(".".into()),
+    )
 }

@@ -37,7 +37,11 @@ pub fn strengthen(
     // Running wrong solutions on hundreds of candidates would take too long.
     let mut forms = problem.forms();
     forms.retain(|form| problem.mistakes[form.mistake].is_modelled());
-    let catching = Catching { problem, judging: Judging::Compare(problem.comparison.clone()), forms };
+    let catching = Catching {
+        problem,
+        judging: Judging::Compare(problem.comparison.clone()),
+        forms,
+    };
     let mut set: Vec<Entry> = cases.drain(..).map(|case| catching.entry(case)).collect();
     let (recipes, mut bytes) = (generator.recipes(), 0);
     let mut shortfalls = catching.shortfalls(&set);
@@ -49,14 +53,19 @@ pub fn strengthen(
             Some(name) => (Kind::Recipe(number % (recipes.len() + 4)), *name),
             None => (Kind::Random { size: 60 }, "random-medium"),
         };
-        let Some(input) = generator.generate(kind, &spec.sizes, &mut spec.rng(2, number, 0))? else {
+        let Some(input) = generator.generate(kind, &spec.sizes, &mut spec.rng(2, number, 0))?
+        else {
             continue;
         };
         bytes += input.len();
         let mut candidate = catching.entry(problem.case(name, input)?);
-        let helps =
-            (0..shortfalls.len()).any(|form| shortfalls[form] > 0 && catching.catches(&candidate, form));
-        if !helps || set.iter().any(|entry| entry.case.input == candidate.case.input) {
+        let helps = (0..shortfalls.len())
+            .any(|form| shortfalls[form] > 0 && catching.catches(&candidate, form));
+        if !helps
+            || set
+                .iter()
+                .any(|entry| entry.case.input == candidate.case.input)
+        {
             continue;
         }
         for slot in fixed..set.len() {
@@ -75,26 +84,49 @@ pub fn strengthen(
 
 /// A form that nothing catches outweighs any number that few cases do.
 fn weakness(shortfalls: &[usize]) -> usize {
-    shortfalls.iter().map(|&shortfall| if shortfall == ENOUGH { 10_000 } else { shortfall * shortfall }).sum()
+    shortfalls
+        .iter()
+        .map(|&shortfall| {
+            if shortfall == ENOUGH {
+                10_000
+            } else {
+                shortfall * shortfall
+            }
+        })
+        .sum()
 }
 
 impl Catching<'_> {
     fn entry(&self, case: Case) -> Entry {
-        Entry { case, catches: self.forms.iter().map(|_| OnceLock::new()).collect() }
+        Entry {
+            case,
+            catches: self.forms.iter().map(|_| OnceLock::new()).collect(),
+        }
     }
 
     fn catches(&self, Entry { case, catches }: &Entry, form: usize) -> bool {
         *catches[form].get_or_init(|| {
             let behaviour = self.problem.imitate(&[self.forms[form]], &case.input);
-            behaviour.and_then(|behaviour| self.judging.catches(case, &behaviour)).unwrap_or(false)
+            behaviour
+                .and_then(|behaviour| self.judging.catches(case, &behaviour))
+                .unwrap_or(false)
         })
     }
 
     /// For each form, how many more cases should catch it.
     fn shortfalls(&self, set: &[Entry]) -> Vec<usize> {
         let order = by_size(set.iter().map(|entry| &entry.case));
-        let shortfall =
-            |form| ENOUGH - order.iter().filter(|&&at| self.catches(&set[at], form)).take(ENOUGH).count();
-        (0..self.forms.len()).into_par_iter().map(shortfall).collect()
+        let shortfall = |form| {
+            ENOUGH
+                - order
+                    .iter()
+                    .filter(|&&at| self.catches(&set[at], form))
+                    .take(ENOUGH)
+                    .count()
+        };
+        (0..self.forms.len())
+            .into_par_iter()
+            .map(shortfall)
+            .collect()
     }
 }

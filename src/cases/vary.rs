@@ -21,10 +21,15 @@ pub struct Traits(Vec<(String, u64)>);
 impl Traits {
     pub fn of(case: &Case, of_input: Vec<String>) -> Self {
         let answer = &case.expected.stdout;
-        let kind = kind_of(&String::from_utf8_lossy(&answer[..answer.len().min(READ_BYTES)]));
+        let kind = kind_of(&String::from_utf8_lossy(
+            &answer[..answer.len().min(READ_BYTES)],
+        ));
         let together = of_input.iter().map(|own| (format!("{own} with {kind}"), 1));
         let mut all: Vec<_> = together.collect();
-        all.extend([(format!("kind {kind}"), KIND_OF_ANSWER), (files::hash([answer]), ANSWER)]);
+        all.extend([
+            (format!("kind {kind}"), KIND_OF_ANSWER),
+            (files::hash([answer]), ANSWER),
+        ]);
         all.extend(of_input.into_iter().map(|own| (own, INPUT)));
         Self(all)
     }
@@ -52,10 +57,14 @@ pub fn most_varied(kept: &[Traits], candidates: &[Traits], count: usize) -> Vec<
         for (name, _) in newcomers.drain(..).flat_map(|own| &own.0) {
             *seen.entry(name).or_default() += 1;
         }
-        let gain =
-            |(name, worth): &(String, u64)| 3600 * worth / (1 + seen.get(&**name).unwrap_or(&0)).pow(2);
-        let best = (0..left.len()).max_by_key(|&at| candidates[left[at]].0.iter().map(gain).sum::<u64>());
-        let Some(best) = best.map(|at| left.remove(at)) else { break };
+        let gain = |(name, worth): &(String, u64)| {
+            3600 * worth / (1 + seen.get(&**name).unwrap_or(&0)).pow(2)
+        };
+        let best =
+            (0..left.len()).max_by_key(|&at| candidates[left[at]].0.iter().map(gain).sum::<u64>());
+        let Some(best) = best.map(|at| left.remove(at)) else {
+            break;
+        };
         chosen.push(best);
         newcomers.push(&candidates[best]);
     }
@@ -69,8 +78,11 @@ mod tests {
     #[test]
     fn a_rare_kind_of_answer_comes_before_another_number() {
         let traits = |answer: &str| {
-            let case =
-                Case { name: String::new(), input: Vec::new().into(), expected: Vec::from(answer).into() };
+            let case = Case {
+                name: String::new(),
+                input: Vec::new().into(),
+                expected: Vec::from(answer).into(),
+            };
             Traits::of(&case, Vec::new())
         };
         let candidates = ["7", "12", "0.00", "13", "none", "-4"].map(traits);

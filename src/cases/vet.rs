@@ -16,10 +16,15 @@ use crate::verdict::Verdict;
 /// the statement's layout, which is the one that students' programs expect.
 pub fn vet(problem: &Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<String>> {
     // A teacher's own solution is too slow to run before every grading; `solve --check` does that.
-    let checks_answers =
-        problem.reference.as_ref().is_some_and(|own| own.is_instant()) && problem.referee().is_none();
-    let examined =
-        cases.par_iter_mut().zip(pairs).map(|(case, pair)| examine(problem, case, pair, checks_answers));
+    let checks_answers = problem
+        .reference
+        .as_ref()
+        .is_some_and(|own| own.is_instant())
+        && problem.referee().is_none();
+    let examined = cases
+        .par_iter_mut()
+        .zip(pairs)
+        .map(|(case, pair)| examine(problem, case, pair, checks_answers));
     let (mut warnings, mut differing) = (Vec::new(), Vec::new());
     for (examined, pair) in examined.collect::<Vec<_>>().into_iter().zip(pairs) {
         let (flaws, differs) = examined?;
@@ -48,11 +53,16 @@ fn examine(
     pair: &Pair,
     checks_answer: bool,
 ) -> Result<(Vec<Flaw>, bool)> {
-    let valid = problem.validate(&case.input.stdin).map_err(|error| match error.downcast_ref::<Flaw>() {
-        Some(flaw) => {
-            anyhow!("{}\nCorrect or remove this case; nobody was graded.", flaw.in_file(pair.input.display()))
+    let valid = problem.validate(&case.input.stdin).map_err(|error| {
+        match error.downcast_ref::<Flaw>() {
+            Some(flaw) => {
+                anyhow!(
+                    "{}\nCorrect or remove this case; nobody was graded.",
+                    flaw.in_file(pair.input.display())
+                )
+            }
+            None => error,
         }
-        None => error,
     })?;
     let differs = checks_answer && !agrees(problem, case);
     if !differs && let Some(tidied) = valid.tidied {
@@ -70,17 +80,25 @@ pub fn refuse_stale_answers(
     cases: &[Case],
     pairs: &[Pair],
 ) -> Result<()> {
-    let is_unchanged =
-        |path: &Path| manifest.is_unchanged(folder, &path.strip_prefix(folder).ok()?.to_string_lossy());
+    let is_unchanged = |path: &Path| {
+        manifest.is_unchanged(folder, &path.strip_prefix(folder).ok()?.to_string_lossy())
+    };
     let is_stale = |(case, pair): &(&Case, &Pair)| {
         is_unchanged(&pair.input) == Some(false)
             && pair.answer.as_deref().and_then(is_unchanged) == Some(true)
             && problem.answer(&case.input).is_ok_and(|right| {
-                problem.judging_of(&case.name).rejects(case, &right.stdout).unwrap_or(false)
+                problem
+                    .judging_of(&case.name)
+                    .rejects(case, &right.stdout)
+                    .unwrap_or(false)
             })
     };
-    let stale: Vec<_> =
-        cases.par_iter().zip(pairs).filter(is_stale).map(|(_, pair)| pair.input.display()).collect();
+    let stale: Vec<_> = cases
+        .par_iter()
+        .zip(pairs)
+        .filter(is_stale)
+        .map(|(_, pair)| pair.input.display())
+        .collect();
     ensure!(
         stale.is_empty(),
         "the set is half written: these inputs changed after `gen`, and still have their old answers: {}. Renew the \
@@ -93,9 +111,13 @@ pub fn refuse_stale_answers(
 /// A warning if the problem's checker rejects its own solution, as it then would every student's.
 pub fn checker_warning(problem: &Problem, cases: &[Case]) -> Option<String> {
     let case = cases.iter().min_by_key(|case| case.input.size())?;
-    let Judging::Check(checker) = problem.judging_of(&case.name) else { return None };
+    let Judging::Check(checker) = problem.judging_of(&case.name) else {
+        return None;
+    };
     // A checker that fails gives JE, which speaks for itself.
-    let ruling = checker.check(case, &problem.answer(&case.input).ok()?.stdout).ok()?;
+    let ruling = checker
+        .check(case, &problem.answer(&case.input).ok()?.stdout)
+        .ok()?;
     (ruling.verdict != Verdict::Ac).then(|| {
         format!(
             "the checker rejects the reference solution on {} ({}); mend one of them before you trust any mark",
@@ -108,10 +130,21 @@ pub fn checker_warning(problem: &Problem, cases: &[Case]) -> Option<String> {
 pub fn sample_warnings(problem: &Problem, set: &[Case]) -> Vec<String> {
     let mut warnings = Vec::new();
     for sample in problem.samples.iter().chain(&problem.extra_cases) {
-        let Some((file, answer)) = &sample.stored_answer else { continue };
-        let Some(solved) = set.iter().find(|case| case.input.stdin == sample.input) else { continue };
-        let stored = Case { expected: answer.clone().into(), ..solved.clone() };
-        if problem.judging.rejects(&stored, &solved.expected.stdout).unwrap_or(false) {
+        let Some((file, answer)) = &sample.stored_answer else {
+            continue;
+        };
+        let Some(solved) = set.iter().find(|case| case.input.stdin == sample.input) else {
+            continue;
+        };
+        let stored = Case {
+            expected: answer.clone().into(),
+            ..solved.clone()
+        };
+        if problem
+            .judging
+            .rejects(&stored, &solved.expected.stdout)
+            .unwrap_or(false)
+        {
             warnings.push(format!(
                 "the solution's answer differs from {file}, and the set has the solution's; mend one before you grade"
             ));

@@ -22,7 +22,9 @@ impl Console {
             ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
             ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
         }
-        Self { is_quiet: flags.quiet }
+        Self {
+            is_quiet: flags.quiet,
+        }
     }
 
     /// Prints text that may hold our own colours.
@@ -67,7 +69,11 @@ impl Console {
         }
         let style = ProgressStyle::with_template("[{bar:40}] {pos}/{len} submissions, {elapsed}");
         let bar = ProgressBar::new(total as u64).with_finish(ProgressFinish::AndClear);
-        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
+        bar.set_style(
+            style
+                .unwrap_or_else(|_| ProgressStyle::default_bar())
+                .progress_chars("=> "),
+        );
         bar.enable_steady_tick(std::time::Duration::from_millis(500));
         bar
     }
@@ -93,5 +99,9 @@ fn write_result(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
 
 /// Messages quote file names, which students choose.
 fn tell(label: &str, message: &str) {
-    let _ = writeln!(anstream::stderr(), "{label}{}", text::printable(message.trim_end()));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{label}{}",
+        text::printable(message.trim_end())
+    );
 }

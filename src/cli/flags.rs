@@ -134,7 +134,10 @@ pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 pub struct SizeFlags(Sizes);
 
 fn parameters_of(problem: &Problem) -> &'static [Parameter] {
-    problem.generator.as_ref().map_or(&[], |generator| generator.parameters())
+    problem
+        .generator
+        .as_ref()
+        .map_or(&[], |generator| generator.parameters())
 }
 
 /// Each with the name of the first problem that has it.
@@ -153,10 +156,14 @@ fn parameters() -> Vec<(String, &'static Parameter)> {
 impl SizeFlags {
     pub fn for_problem(&self, problem: &Problem) -> Result<Sizes> {
         for (name, span) in &self.0.0 {
-            let Some(Parameter { allowed, .. }) =
-                parameters_of(problem).iter().find(|parameter| parameter.name == *name)
+            let Some(Parameter { allowed, .. }) = parameters_of(problem)
+                .iter()
+                .find(|parameter| parameter.name == *name)
             else {
-                bail!("{} takes no --{name}; see `fleetgrade problems {0}`", problem.label());
+                bail!(
+                    "{} takes no --{name}; see `fleetgrade problems {0}`",
+                    problem.label()
+                );
             };
             if !allowed.contains(&span.least) || !allowed.contains(&span.most) {
                 bail!(
@@ -177,9 +184,12 @@ impl SizeFlags {
 impl Args for SizeFlags {
     fn augment_args(command: Command) -> Command {
         command.args(parameters().into_iter().map(|(problem, parameter)| {
-            let flag =
-                Arg::new(parameter.name).long(parameter.name).value_name("N|MIN..MAX").help_heading("Sizes");
-            flag.help(format!("{} ({problem})", parameter.help)).value_parser(clap::value_parser!(Span))
+            let flag = Arg::new(parameter.name)
+                .long(parameter.name)
+                .value_name("N|MIN..MAX")
+                .help_heading("Sizes");
+            flag.help(format!("{} ({problem})", parameter.help))
+                .value_parser(clap::value_parser!(Span))
         }))
     }
 
@@ -190,9 +200,12 @@ impl Args for SizeFlags {
 
 impl FromArgMatches for SizeFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given =
-            |(_, parameter): (_, &Parameter)| Some((parameter.name, *matches.get_one(parameter.name)?));
-        Ok(Self(Sizes(parameters().into_iter().filter_map(given).collect())))
+        let given = |(_, parameter): (_, &Parameter)| {
+            Some((parameter.name, *matches.get_one(parameter.name)?))
+        };
+        Ok(Self(Sizes(
+            parameters().into_iter().filter_map(given).collect(),
+        )))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

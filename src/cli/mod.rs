@@ -83,10 +83,15 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command, global: &GlobalFlags, console: &Console) -> Result<Status> {
     interrupt::install()?;
-    let jobs =
-        global.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let jobs = global.jobs.map_or_else(
+        || std::thread::available_parallelism().map_or(1, usize::from),
+        usize::from,
+    );
     // A worker that waits for its cases takes up other programs meanwhile, each on top of the last.
-    rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(64 << 20).build_global()?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs)
+        .stack_size(64 << 20)
+        .build_global()?;
     let session = &session::Session::new(console, !global.no_cache);
     match command {
         Command::Gen(command) => command.run(session),

@@ -22,7 +22,10 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(console: &'a Console, uses_cache: bool) -> Self {
-        Self { console, machine: Machine::new(Cache::open(uses_cache)) }
+        Self {
+            console,
+            machine: Machine::new(Cache::open(uses_cache)),
+        }
     }
 
     pub fn workspace(&self) -> Result<&Arc<Workspace>> {
@@ -51,7 +54,13 @@ impl<'a> Session<'a> {
 
     /// For a command whose job is to run the problem's own programs.
     pub fn exercise(&self, flags: &ProblemFlags, near: Option<&Path>) -> Result<Exercise> {
-        Exercise::open(&Request { reuse: Reuse::Builds, ..self.request(flags) }, near)
+        Exercise::open(
+            &Request {
+                reuse: Reuse::Builds,
+                ..self.request(flags)
+            },
+            near,
+        )
     }
 
     pub fn coursework(
@@ -60,6 +69,10 @@ impl<'a> Session<'a> {
         cases: Cases,
         judging: &JudgingFlags,
     ) -> Result<Coursework> {
-        Coursework::open(&self.request(flags).with_flags(judging)?, cases, self.console)
+        Coursework::open(
+            &self.request(flags).with_flags(judging)?,
+            cases,
+            self.console,
+        )
     }
 }

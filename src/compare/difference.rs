@@ -50,8 +50,12 @@ pub struct DifferingLine {
 impl Difference {
     pub fn new(expected: &[u8], actual: &[u8], mismatch: &Mismatch) -> Self {
         // Where one line has only spaces left, the two sides part after the spaces that they share.
-        let rests = expected[mismatch.spot.expected..].iter().zip(&actual[mismatch.spot.actual..]);
-        let shared = rests.take_while(|(left, right)| left == right && matches!(left, b' ' | b'\t')).count();
+        let rests = expected[mismatch.spot.expected..]
+            .iter()
+            .zip(&actual[mismatch.spot.actual..]);
+        let shared = rests
+            .take_while(|(left, right)| left == right && matches!(left, b' ' | b'\t'))
+            .count();
         let left = Side::new(expected, mismatch.spot.expected + shared);
         let right = Side::new(actual, mismatch.spot.actual + shared);
         let context = |back| Row {
@@ -69,11 +73,23 @@ impl Difference {
             ),
             differs: false,
         };
-        let mut rows: Vec<Row> = (1..=left.before.len().max(right.before.len())).rev().map(context).collect();
+        let mut rows: Vec<Row> = (1..=left.before.len().max(right.before.len()))
+            .rev()
+            .map(context)
+            .collect();
         let caret = (rows.len(), right.caret());
-        for (position, (old, new, differs)) in align(&left.after, &right.after).into_iter().enumerate() {
-            let row = Row { expected: left.drawn_after(old), actual: right.drawn_after(new), differs };
-            rows.push(Row { differs: differs || position == 0, ..row });
+        for (position, (old, new, differs)) in
+            align(&left.after, &right.after).into_iter().enumerate()
+        {
+            let row = Row {
+                expected: left.drawn_after(old),
+                actual: right.drawn_after(new),
+                differs,
+            };
+            rows.push(Row {
+                differs: differs || position == 0,
+                ..row
+            });
         }
         rows.truncate(MOST_ROWS);
         let (wanted, given) = (left.word(), right.word());
@@ -97,13 +113,23 @@ impl Difference {
     pub fn differing_line(&self) -> DifferingLine {
         let drawn = |side: &Option<(usize, String)>| side.clone().map(|(_, line)| line);
         let row = self.rows.get(self.caret.0);
-        let (expected, actual) =
-            (row.and_then(|own| drawn(&own.expected)), row.and_then(|own| drawn(&own.actual)));
-        DifferingLine { line: self.line, column: self.column, expected, actual }
+        let (expected, actual) = (
+            row.and_then(|own| drawn(&own.expected)),
+            row.and_then(|own| drawn(&own.actual)),
+        );
+        DifferingLine {
+            line: self.line,
+            column: self.column,
+            expected,
+            actual,
+        }
     }
 
     pub fn headline(&self) -> String {
-        format!("line {}, column {}: {}", self.line, self.column, self.summary)
+        format!(
+            "line {}, column {}: {}",
+            self.line, self.column, self.summary
+        )
     }
 }
 
@@ -113,17 +139,29 @@ fn align(old: &[&[u8]], new: &[&[u8]]) -> Vec<(Option<usize>, Option<usize>, boo
     for operation in capture_diff_slices(Algorithm::Myers, old, new) {
         let (tag, old_range, new_range) = operation.as_tag_tuple();
         for step in 0..old_range.len().max(new_range.len()) {
-            pairs.push((old_range.clone().nth(step), new_range.clone().nth(step), tag != DiffTag::Equal));
+            pairs.push((
+                old_range.clone().nth(step),
+                new_range.clone().nth(step),
+                tag != DiffTag::Equal,
+            ));
         }
     }
     // Output with many equal lines can be aligned in misleading ways; prefer line for line unless it is far worse.
     let plain: Vec<_> = (0..old.len().max(new.len()))
         .map(|at| {
-            ((at < old.len()).then_some(at), (at < new.len()).then_some(at), old.get(at) != new.get(at))
+            (
+                (at < old.len()).then_some(at),
+                (at < new.len()).then_some(at),
+                old.get(at) != new.get(at),
+            )
         })
         .collect();
     let cost = |pairs: &[(_, _, bool)]| pairs.iter().filter(|pair| pair.2).count();
-    if cost(&pairs) < cost(&plain) { pairs } else { plain }
+    if cost(&pairs) < cost(&plain) {
+        pairs
+    } else {
+        plain
+    }
 }
 
 struct Side<'a> {
@@ -145,13 +183,25 @@ impl<'a> Side<'a> {
             before.push(earlier.bytes);
             before.drain(..before.len().saturating_sub(LINES_BEFORE));
         }
-        let after =
-            raw_lines(Piece::whole(&text[line_start..])).take(LINES_AFTER).map(|line| line.bytes).collect();
-        Self { text, offset, line, line_start, before, after }
+        let after = raw_lines(Piece::whole(&text[line_start..]))
+            .take(LINES_AFTER)
+            .map(|line| line.bytes)
+            .collect();
+        Self {
+            text,
+            offset,
+            line,
+            line_start,
+            before,
+            after,
+        }
     }
 
     fn column(&self) -> usize {
-        String::from_utf8_lossy(&self.text[self.line_start..self.offset]).chars().count() + 1
+        String::from_utf8_lossy(&self.text[self.line_start..self.offset])
+            .chars()
+            .count()
+            + 1
     }
 
     /// How many bytes of each line are left out, so that the spot is in view.
@@ -207,7 +257,12 @@ impl<'a> Side<'a> {
 
     fn character(&self) -> String {
         let rest = &self.text[self.offset..self.text.len().min(self.offset + 4)];
-        match (rest.first(), rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next())) {
+        match (
+            rest.first(),
+            rest.utf8_chunks()
+                .next()
+                .and_then(|chunk| chunk.valid().chars().next()),
+        ) {
             (None, _) => "the end of the output".to_owned(),
             (Some(byte), None) => format!("the byte 0x{byte:02X}"),
             (_, Some('\n')) if self.offset == self.line_start => "an empty line".to_owned(),
@@ -216,24 +271,34 @@ impl<'a> Side<'a> {
             (_, Some(' ')) => "a space".to_owned(),
             (_, Some('\t')) => "a tab".to_owned(),
             (_, Some(plain @ '!'..='~')) => format!("'{plain}'"),
-            (_, Some(other)) => format!("'{}' (U+{:04X})", text::draw_character(other), u32::from(other)),
+            (_, Some(other)) => format!(
+                "'{}' (U+{:04X})",
+                text::draw_character(other),
+                u32::from(other)
+            ),
         }
     }
 
     /// The short word at the spot, or else its character.
     fn word(&self) -> String {
         let (head, tail) = self.text.split_at(self.offset);
-        let length =
-            |bytes: &mut dyn Iterator<Item = &u8>| bytes.take(25).take_while(|&&b| !is_space(b)).count();
+        let length = |bytes: &mut dyn Iterator<Item = &u8>| {
+            bytes.take(25).take_while(|&&b| !is_space(b)).count()
+        };
         let (back, on) = (length(&mut head.iter().rev()), length(&mut tail.iter()));
         if on == 0 || back + on > 24 {
             return self.character();
         }
-        format!("`{}`", text::one_line(&self.text[self.offset - back..self.offset + on], 40))
+        format!(
+            "`{}`",
+            text::one_line(&self.text[self.offset - back..self.offset + on], 40)
+        )
     }
 }
 
 /// Spaces become dots; a real dot of that kind is escaped, so that the two cannot be confused.
 fn draw(bytes: &[u8]) -> String {
-    text::one_line(bytes, usize::MAX).replace('·', "\\u{B7}").replace(' ', "·")
+    text::one_line(bytes, usize::MAX)
+        .replace('·', "\\u{B7}")
+        .replace(' ', "·")
 }

@@ -31,10 +31,18 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let cause =
-            |error: regex::Error| error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+        let cause = |error: regex::Error| {
+            error
+                .to_string()
+                .lines()
+                .last()
+                .unwrap_or_default()
+                .replace("error: ", "")
+        };
         let built = RegexBuilder::new(&text).multi_line(true).build();
-        built.map(Self).map_err(|error| format!("this is not a regular expression: {}", cause(error)))
+        built
+            .map(Self)
+            .map_err(|error| format!("this is not a regular expression: {}", cause(error)))
     }
 }
 

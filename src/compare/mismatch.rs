@@ -19,6 +19,10 @@ pub struct Spot {
 
 impl Mismatch {
     pub(super) fn new(verdict: Verdict, spot: Spot) -> Self {
-        Self { verdict, spot, remark: None }
+        Self {
+            verdict,
+            spot,
+            remark: None,
+        }
     }
 }

@@ -62,12 +62,20 @@ impl Comparison {
     }
 
     /// `None` if `actual` is accepted as the output for this input.
-    pub fn difference(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> Option<(Verdict, Difference)> {
+    pub fn difference(
+        &self,
+        input: &[u8],
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Option<(Verdict, Difference)> {
         if let Self::Extract(pattern, rest) = self {
             return rest.difference(input, &pattern.cut(expected), &pattern.cut(actual));
         }
         let mismatch = self.check_on(input, expected, actual)?;
-        Some((mismatch.verdict, Difference::new(expected, actual, &mismatch)))
+        Some((
+            mismatch.verdict,
+            Difference::new(expected, actual, &mismatch),
+        ))
     }
 
     /// The same without the window. Under `extract`, the spot is in what the pattern finds.
@@ -91,7 +99,10 @@ impl Comparison {
     pub fn what_counts(&self, output: &[u8]) -> Option<Vec<u8>> {
         let joined = |only_numbers: bool| {
             let kept = items::items(output).filter(|item| !only_numbers || items::is_number(item));
-            kept.map(|item| items::plain(&item)).collect::<Vec<_>>().join(" ").into_bytes()
+            kept.map(|item| items::plain(&item))
+                .collect::<Vec<_>>()
+                .join(" ")
+                .into_bytes()
         };
         match self {
             Self::Ending { .. } => Some(joined(false)),
@@ -106,7 +117,11 @@ impl Comparison {
 
     /// For a file with this content. One that would count for nothing is compared whole.
     pub fn for_file(&self, expected: &[u8]) -> Self {
-        if self.what_counts(expected).is_some_and(|own| own.is_empty()) { Self::LINES } else { self.clone() }
+        if self.what_counts(expected).is_some_and(|own| own.is_empty()) {
+            Self::LINES
+        } else {
+            self.clone()
+        }
     }
 
     /// Whether it judges by the other cases' answers too.
@@ -135,14 +150,21 @@ impl Comparison {
         }
         let wrong_or_misspaced = |spot| {
             // `12 3` and `1 23` differ in more than spacing.
-            let same = squeezed(expected).eq(squeezed(actual)) && digit_runs(expected).eq(digit_runs(actual));
+            let same = squeezed(expected).eq(squeezed(actual))
+                && digit_runs(expected).eq(digit_runs(actual));
             Mismatch::new(if same { Verdict::Pe } else { Verdict::Wa }, spot)
         };
         match self {
-            Self::Exact => Some(wrong_or_misspaced(Piece::whole(expected).parting(Piece::whole(actual)))),
-            Self::Lines { tolerance } => by_lines(expected, actual, *tolerance).map(wrong_or_misspaced),
-            Self::Tokens { tolerance } => by_tokens(Piece::text(expected), Piece::text(actual), *tolerance)
-                .map(|spot| Mismatch::new(Verdict::Wa, spot)),
+            Self::Exact => Some(wrong_or_misspaced(
+                Piece::whole(expected).parting(Piece::whole(actual)),
+            )),
+            Self::Lines { tolerance } => {
+                by_lines(expected, actual, *tolerance).map(wrong_or_misspaced)
+            }
+            Self::Tokens { tolerance } => {
+                by_tokens(Piece::text(expected), Piece::text(actual), *tolerance)
+                    .map(|spot| Mismatch::new(Verdict::Wa, spot))
+            }
             Self::Ending { tolerance, answers } => {
                 items::by_ending(input, (expected, actual), answers, *tolerance)
             }
@@ -151,7 +173,9 @@ impl Comparison {
                 rest.check_on(input, &pattern.cut(expected), &pattern.cut(actual))
             }
             Self::Jutge(rule) => rule.check(expected, actual),
-            Self::Icpc(rule) => rule.check(expected, actual).map(|spot| Mismatch::new(Verdict::Wa, spot)),
+            Self::Icpc(rule) => rule
+                .check(expected, actual)
+                .map(|spot| Mismatch::new(Verdict::Wa, spot)),
         }
     }
 
@@ -168,13 +192,18 @@ impl Comparison {
                 return format!("{}, extract '{}'", rest.describe(), pattern.as_str());
             }
         };
-        tolerance.map_or(name.to_owned(), |tolerance| format!("{name}, tolerance {tolerance:e}"))
+        tolerance.map_or(name.to_owned(), |tolerance| {
+            format!("{name}, tolerance {tolerance:e}")
+        })
     }
 }
 
 /// An output's words, without its numbers and punctuation.
 pub fn words(output: &[u8]) -> Vec<&[u8]> {
-    items::items(output).filter(|item| !items::is_number(item)).map(|item| item.as_bytes()).collect()
+    items::items(output)
+        .filter(|item| !items::is_number(item))
+        .map(|item| item.as_bytes())
+        .collect()
 }
 
 /// Equal for two outputs that `lines` takes as equal.
@@ -199,24 +228,45 @@ fn by_lines(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -> Option<Sp
 }
 
 fn by_tokens(expected: Piece, actual: Piece, tolerance: Option<f64>) -> Option<Spot> {
-    split::first_parting((expected, tokens(expected)), (actual, tokens(actual)), |left, right| {
-        let close = || {
-            tolerance.is_some_and(|tolerance| numbers::close_throughout(left.bytes, right.bytes, tolerance))
-        };
-        (left.bytes != right.bytes && !close()).then(|| left.parting(right))
-    })
+    split::first_parting(
+        (expected, tokens(expected)),
+        (actual, tokens(actual)),
+        |left, right| {
+            let close = || {
+                tolerance.is_some_and(|tolerance| {
+                    numbers::close_throughout(left.bytes, right.bytes, tolerance)
+                })
+            };
+            (left.bytes != right.bytes && !close()).then(|| left.parting(right))
+        },
+    )
 }
 
 fn digit_runs(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty())
+    bytes
+        .split(|byte| !byte.is_ascii_digit())
+        .filter(|run| !run.is_empty())
 }
 
 /// The text without whitespace or letter case.
 fn squeezed(bytes: &[u8]) -> impl Iterator<Item = u32> {
-    bytes.strip_prefix(BOM).unwrap_or(bytes).utf8_chunks().flat_map(|chunk| {
-        let letters = chunk.valid().chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase);
-        letters.map(u32::from).chain(chunk.invalid().iter().map(|&byte| u32::MAX - u32::from(byte)))
-    })
+    bytes
+        .strip_prefix(BOM)
+        .unwrap_or(bytes)
+        .utf8_chunks()
+        .flat_map(|chunk| {
+            let letters = chunk
+                .valid()
+                .chars()
+                .filter(|c| !c.is_whitespace())
+                .flat_map(char::to_lowercase);
+            letters.map(u32::from).chain(
+                chunk
+                    .invalid()
+                    .iter()
+                    .map(|&byte| u32::MAX - u32::from(byte)),
+            )
+        })
 }
 
 #[cfg(test)]

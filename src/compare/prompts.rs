@@ -19,13 +19,17 @@ pub fn answer_inside(expected: &[u8], actual: &[u8]) -> Option<Fitting> {
     let mut wanted = items(expected).peekable();
     let (has_answer, mut has_own_words) = (wanted.peek().is_some(), false);
     for item in items(actual) {
-        if wanted.next_if(|next| next.as_bytes() == item.as_bytes()).is_none() {
+        if wanted
+            .next_if(|next| next.as_bytes() == item.as_bytes())
+            .is_none()
+        {
             has_own_words |= !is_number(&item);
         }
     }
     (has_answer && wanted.peek().is_none() && has_own_words).then(|| Fitting {
         ending: by_ending(b"", (expected, actual), &Answers::default(), None).is_none(),
-        numbers: items(expected).all(|item| is_number(&item)) && by_numbers(expected, actual, None).is_none(),
+        numbers: items(expected).all(|item| is_number(&item))
+            && by_numbers(expected, actual, None).is_none(),
     })
 }
 
@@ -40,7 +44,20 @@ pub fn earlier_numbers(input: &[u8], expected: &[u8], actual: &[u8]) -> Vec<Earl
     let mut given: Vec<_> = items(actual).collect();
     given.truncate(given.len().saturating_sub(items(expected).count()));
     given.retain(is_number);
-    let echoed = if given.is_empty() { Default::default() } else { numbers_in(input) };
-    let number = |text: String| EarlierNumber { is_in_input: echoed.contains(&text), text };
-    given.iter().rev().take(MOST_NUMBERS).map(plain).map(number).collect()
+    let echoed = if given.is_empty() {
+        Default::default()
+    } else {
+        numbers_in(input)
+    };
+    let number = |text: String| EarlierNumber {
+        is_in_input: echoed.contains(&text),
+        text,
+    };
+    given
+        .iter()
+        .rev()
+        .take(MOST_NUMBERS)
+        .map(plain)
+        .map(number)
+        .collect()
 }

@@ -24,31 +24,57 @@ impl<'a> Piece<'a> {
     }
 
     pub fn from(self, offset: usize) -> Self {
-        Self { start: self.start + offset, bytes: &self.bytes[offset..] }
+        Self {
+            start: self.start + offset,
+            bytes: &self.bytes[offset..],
+        }
     }
 
     pub fn first(self, length: usize) -> Self {
-        Self { start: self.start, bytes: &self.bytes[..length] }
+        Self {
+            start: self.start,
+            bytes: &self.bytes[..length],
+        }
     }
 
     /// The first character at which this expected piece and an actual one differ.
     pub fn parting(self, actual: Self) -> Spot {
-        let mut shared = self.bytes.iter().zip(actual.bytes).take_while(|(a, b)| a == b).count();
-        while shared > 0 && self.bytes.get(shared).is_some_and(|byte| byte & 0xC0 == 0x80) {
+        let mut shared = self
+            .bytes
+            .iter()
+            .zip(actual.bytes)
+            .take_while(|(a, b)| a == b)
+            .count();
+        while shared > 0
+            && self
+                .bytes
+                .get(shared)
+                .is_some_and(|byte| byte & 0xC0 == 0x80)
+        {
             shared -= 1;
         }
-        Spot { expected: self.start + shared, actual: actual.start + shared }
+        Spot {
+            expected: self.start + shared,
+            actual: actual.start + shared,
+        }
     }
 
     /// Where the next line starts after an offset, or else the end. With no offset, the start.
     fn line_after(self, offset: Option<usize>) -> usize {
-        let Some(offset) = offset else { return self.start };
+        let Some(offset) = offset else {
+            return self.start;
+        };
         memchr::memchr(b'\n', &self.bytes[offset - self.start..])
             .map_or(self.end(), |length| offset + length + 1)
     }
 
     fn without_last(self, unwanted: &[u8]) -> Self {
-        self.first(self.bytes.iter().rposition(|byte| !unwanted.contains(byte)).map_or(0, |last| last + 1))
+        self.first(
+            self.bytes
+                .iter()
+                .rposition(|byte| !unwanted.contains(byte))
+                .map_or(0, |last| last + 1),
+        )
     }
 }
 
@@ -64,7 +90,11 @@ pub fn raw_lines(mut rest: Piece) -> impl Iterator<Item = Piece> {
         }
         let length = memchr::memchr2(b'\n', b'\r', rest.bytes).unwrap_or(rest.bytes.len());
         let line = rest.first(length);
-        let end = if rest.bytes[length..].starts_with(b"\r\n") { 2 } else { 1 };
+        let end = if rest.bytes[length..].starts_with(b"\r\n") {
+            2
+        } else {
+            1
+        };
         rest = rest.from(rest.bytes.len().min(length + end));
         Some(line)
     })
@@ -78,8 +108,12 @@ pub fn lines(text: Piece) -> impl Iterator<Item = Piece> {
 pub fn tokens(mut rest: Piece) -> impl Iterator<Item = Piece> {
     std::iter::from_fn(move || {
         rest = rest.from(rest.bytes.iter().position(|&byte| !is_space(byte))?);
-        let token =
-            rest.first(rest.bytes.iter().position(|&byte| is_space(byte)).unwrap_or(rest.bytes.len()));
+        let token = rest.first(
+            rest.bytes
+                .iter()
+                .position(|&byte| is_space(byte))
+                .unwrap_or(rest.bytes.len()),
+        );
         rest = rest.from(token.bytes.len());
         Some(token)
     })
@@ -97,10 +131,16 @@ pub fn first_parting<'a>(
         match (expected_pieces.next(), actual_pieces.next()) {
             (None, None) => return None,
             (Some(left), None) => {
-                return Some(Spot { expected: left.start, actual: actual.line_after(actual_end) });
+                return Some(Spot {
+                    expected: left.start,
+                    actual: actual.line_after(actual_end),
+                });
             }
             (None, Some(right)) => {
-                return Some(Spot { expected: expected.line_after(expected_end), actual: right.start });
+                return Some(Spot {
+                    expected: expected.line_after(expected_end),
+                    actual: right.start,
+                });
             }
             (Some(left), Some(right)) => {
                 last_ends = Some((left.end(), right.end()));

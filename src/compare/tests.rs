@@ -5,7 +5,9 @@ use super::*;
 use crate::verdict::Verdict::{Ac, Pe, Wa};
 
 fn verdict(comparison: &Comparison, expected: &str, actual: &str) -> Verdict {
-    comparison.check(expected.as_bytes(), actual.as_bytes()).map_or(Ac, |mismatch| mismatch.verdict)
+    comparison
+        .check(expected.as_bytes(), actual.as_bytes())
+        .map_or(Ac, |mismatch| mismatch.verdict)
 }
 
 fn icpc(flags: &str) -> Comparison {
@@ -14,7 +16,10 @@ fn icpc(flags: &str) -> Comparison {
 }
 
 fn elastic() -> Comparison {
-    Comparison::Jutge(JutgeRule::Elastic { separator: "\n".into(), misspaced: Pe })
+    Comparison::Jutge(JutgeRule::Elastic {
+        separator: "\n".into(),
+        misspaced: Pe,
+    })
 }
 
 #[test]
@@ -47,7 +52,10 @@ fn jutge_elastic_frees_the_order_and_epsilon_the_last_digits() {
     assert_eq!(verdict(&elastic(), "a\nb\n", "b\na\n"), Ac);
     assert_eq!(verdict(&elastic(), "a\nb\n", "B \na\n"), Pe);
     assert_eq!(verdict(&elastic(), "a\nb\n", "b\na\na\n"), Wa);
-    let epsilon = Comparison::Jutge(JutgeRule::Epsilon { epsilon: 0.01, relative: false });
+    let epsilon = Comparison::Jutge(JutgeRule::Epsilon {
+        epsilon: 0.01,
+        relative: false,
+    });
     assert_eq!(verdict(&epsilon, "1.00\n2\n", "1.01\n2.005\n"), Ac);
     for actual in ["1.02\n2\n", "nan\n2\n", "1.00 2\n", "1.00\n"] {
         assert_eq!(verdict(&epsilon, "1.00\n2\n", actual), Wa, "{actual:?}");
@@ -59,16 +67,31 @@ fn icpc_flags_tighten_and_loosen_the_default() {
     assert_eq!(verdict(&icpc(""), "Yes 1\n", " yes\n1"), Ac);
     assert_eq!(verdict(&icpc(""), "1", "1.0"), Wa);
     assert_eq!(verdict(&icpc("case_sensitive"), "Yes", "yes"), Wa);
-    assert_eq!(verdict(&icpc("space_change_sensitive"), "a b\n", "A b\n"), Ac);
+    assert_eq!(
+        verdict(&icpc("space_change_sensitive"), "a b\n", "A b\n"),
+        Ac
+    );
     assert_eq!(verdict(&icpc("space_change_sensitive"), "a b\n", "a b"), Wa);
-    assert_eq!(verdict(&icpc("float_tolerance 1e-6"), "1000000007", "1000000008"), Ac);
-    assert_eq!(verdict(&icpc("float_absolute_tolerance 1e-6"), "1000000007", "1000000008"), Wa);
+    assert_eq!(
+        verdict(&icpc("float_tolerance 1e-6"), "1000000007", "1000000008"),
+        Ac
+    );
+    assert_eq!(
+        verdict(
+            &icpc("float_absolute_tolerance 1e-6"),
+            "1000000007",
+            "1000000008"
+        ),
+        Wa
+    );
     assert!(IcpcRule::from_flags(&["float_tolerance".into()]).is_err());
 }
 
 fn outputs() -> impl Strategy<Value = Vec<u8>> {
-    let pieces =
-        ["a", "A", "1", ".5", "-", "e9", " ", "\t", "\n", "\r", "\r\n", "é", "·", "語", "\u{FEFF}", "\x1b"];
+    let pieces = [
+        "a", "A", "1", ".5", "-", "e9", " ", "\t", "\n", "\r", "\r\n", "é", "·", "語", "\u{FEFF}",
+        "\x1b",
+    ];
     let piece = prop_oneof![
         8 => prop::sample::select(pieces.to_vec()).prop_map(|piece| piece.as_bytes().to_vec()),
         1 => any::<u8>().prop_map(|byte| vec![byte]),
@@ -118,8 +141,16 @@ proptest! {
 }
 
 fn ending(answers: &[&str]) -> Comparison {
-    let mut comparison = Comparison::Ending { tolerance: None, answers: Default::default() };
-    comparison.learn(&answers.iter().map(|answer| answer.as_bytes()).collect::<Vec<_>>());
+    let mut comparison = Comparison::Ending {
+        tolerance: None,
+        answers: Default::default(),
+    };
+    comparison.learn(
+        &answers
+            .iter()
+            .map(|answer| answer.as_bytes())
+            .collect::<Vec<_>>(),
+    );
     comparison
 }
 

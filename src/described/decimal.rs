@@ -27,12 +27,25 @@ impl Decimal {
 
     /// Reads digits, with a sign and a point if it has them.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        let (sign, digits) = text.strip_prefix(b"-").map_or((1, text), |digits| (-1, digits));
-        let decimals = digits.iter().position(|&byte| byte == b'.').map_or(0, |at| digits.len() - at - 1);
-        let append =
-            |sum: i128, byte: &u8| sum.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into());
-        let units = digits.iter().filter(|&&byte| byte != b'.').try_fold(0, append);
-        Self::checked(units.map(|units| sign * units), u32::try_from(decimals).ok()?)
+        let (sign, digits) = text
+            .strip_prefix(b"-")
+            .map_or((1, text), |digits| (-1, digits));
+        let decimals = digits
+            .iter()
+            .position(|&byte| byte == b'.')
+            .map_or(0, |at| digits.len() - at - 1);
+        let append = |sum: i128, byte: &u8| {
+            sum.checked_mul(10)?
+                .checked_add(char::from(*byte).to_digit(10)?.into())
+        };
+        let units = digits
+            .iter()
+            .filter(|&&byte| byte != b'.')
+            .try_fold(0, append);
+        Self::checked(
+            units.map(|units| sign * units),
+            u32::try_from(decimals).ok()?,
+        )
     }
 
     /// Its units with another count of decimals, rounded down.
@@ -41,19 +54,28 @@ impl Decimal {
             Ordering::Equal => Some(self.units),
             Ordering::Less => Some(self.units.div_euclid(10_i128.pow(self.decimals - decimals))),
             Ordering::Greater => {
-                let units = self.units.checked_mul(10_i128.pow(decimals - self.decimals));
+                let units = self
+                    .units
+                    .checked_mul(10_i128.pow(decimals - self.decimals));
                 Self::checked(units, decimals).map(|own| own.units)
             }
         }
     }
 
     pub fn ceiling(self, decimals: u32) -> Option<i128> {
-        Self { units: -self.units, ..self }.floor(decimals).map(|units| -units)
+        Self {
+            units: -self.units,
+            ..self
+        }
+        .floor(decimals)
+        .map(|units| -units)
     }
 
     pub fn write(self, output: &mut Vec<u8>) {
         match i64::try_from(self.units) {
-            Ok(units) if self.decimals == 0 => output.extend(itoa::Buffer::new().format(units).bytes()),
+            Ok(units) if self.decimals == 0 => {
+                output.extend(itoa::Buffer::new().format(units).bytes())
+            }
             _ => output.extend(self.to_string().bytes()),
         }
     }

@@ -73,24 +73,50 @@ pub struct Drawing<'a> {
 impl Plan {
     pub const fn random(size: u32) -> Self {
         let sizes = Sizes::Scaled(size);
-        Self { sizes, values: None, characters: None, shape: None, outline: None, focus: None, yields: true }
+        Self {
+            sizes,
+            values: None,
+            characters: None,
+            shape: None,
+            outline: None,
+            focus: None,
+            yields: true,
+        }
     }
 }
 
 impl<'a> Drawing<'a> {
     pub fn new(description: &'a Description, plan: Plan, rng: &'a mut Rng) -> Self {
-        let size = if let Sizes::Scaled(size) = plan.sizes { size } else { 20 };
+        let size = if let Sizes::Scaled(size) = plan.sizes {
+            size
+        } else {
+            20
+        };
         let is_free = matches!(plan.sizes, Sizes::Scaled(_));
         let shared = rng.percent(70).then(|| Style::any(size, rng));
-        let roles = description.sites.iter().map(|site| &site.role).chain([&Role::Cell]);
+        let roles = description
+            .sites
+            .iter()
+            .map(|site| &site.role)
+            .chain([&Role::Cell]);
         let habit = |role: &Role| {
             let style = match role {
                 Role::Character { .. } => plan.characters.or((!is_free).then_some(Style::Uniform)),
                 _ => plan.values.or(shared),
             };
-            let shape = plan.shape.unwrap_or_else(|| if is_free { Shape::any(rng) } else { Shape::Any });
+            let shape = plan
+                .shape
+                .unwrap_or_else(|| if is_free { Shape::any(rng) } else { Shape::Any });
             let style = style.unwrap_or_else(|| Style::any(size.max(60), rng));
-            Habit { style, shape, series: None, values: Vec::new(), last: None, is_in_shape: None, strain: 0 }
+            Habit {
+                style,
+                shape,
+                series: None,
+                values: Vec::new(),
+                last: None,
+                is_in_shape: None,
+                strain: 0,
+            }
         };
         let habits = roles.map(habit).collect();
         let is_lone = |site: &usize| {
@@ -120,10 +146,23 @@ impl<'a> Drawing<'a> {
 
     /// Whether the input is what the plan's name says.
     pub fn has_kept_to_the_plan(&self) -> bool {
-        let Plan { values, characters, shape, outline, focus, sizes, .. } = self.plan;
-        let styles = values.xor(characters).filter(|_| shape.is_none() && focus.is_none());
+        let Plan {
+            values,
+            characters,
+            shape,
+            outline,
+            focus,
+            sizes,
+            ..
+        } = self.plan;
+        let styles = values
+            .xor(characters)
+            .filter(|_| shape.is_none() && focus.is_none());
         let is_styled = styles.is_some() && (!matches!(sizes, Sizes::End(_)) || !self.plan.yields);
-        let has_shape = self.habits.iter().any(|habit| habit.is_in_shape == Some(true));
+        let has_shape = self
+            .habits
+            .iter()
+            .any(|habit| habit.is_in_shape == Some(true));
         (self.has_style || !is_styled)
             && (has_shape || shape.is_none())
             && (self.has_outline || outline.is_none())
@@ -145,7 +184,9 @@ impl<'a> Drawing<'a> {
     }
 
     fn size(&mut self, choice: &Choice) -> i128 {
-        let Choice { site, low, high, .. } = *choice;
+        let Choice {
+            site, low, high, ..
+        } = *choice;
         let planned = self.plan.sizes;
         let sizes = match planned {
             _ if !choice.is_blamed => planned,
@@ -164,14 +205,18 @@ impl<'a> Drawing<'a> {
             Sizes::Long => uniform(low.max(high - high / 2), high, self.rng),
             Sizes::Scaled(size) => {
                 let bits = ((high - low).max(1).ilog2() + 1) * size;
-                let reach = ((1 << bits.div_ceil(100)) - 1).max(2 + i128::from(size) / 3).min(high - low);
+                let reach = ((1 << bits.div_ceil(100)) - 1)
+                    .max(2 + i128::from(size) / 3)
+                    .min(high - low);
                 low + uniform(reach / 4, reach, self.rng)
             }
         }
     }
 
     fn branch(&mut self, choice: &Choice) -> i128 {
-        let is_near_the_end = choice.place.is_some_and(|place| 10 * place.index >= 9 * place.length);
+        let is_near_the_end = choice
+            .place
+            .is_some_and(|place| 10 * place.index >= 9 * place.length);
         let Habit { shape, last, .. } = self.habits[choice.site];
         match (self.plan.focus, last) {
             (Some(Focus::Branch { site, branch }), _)
@@ -180,13 +225,18 @@ impl<'a> Drawing<'a> {
                 self.has_focus = true;
                 branch as i128
             }
-            (_, Some(last)) if shape != Shape::Any && !choice.is_blamed && self.rng.percent(80) => last,
+            (_, Some(last)) if shape != Shape::Any && !choice.is_blamed && self.rng.percent(80) => {
+                last
+            }
             _ => uniform(choice.low, choice.high, self.rng),
         }
     }
 
     fn value(&mut self, choice: &Choice) -> i128 {
-        let (site, range) = (&self.description.sites[choice.site], (choice.low, choice.high));
+        let (site, range) = (
+            &self.description.sites[choice.site],
+            (choice.low, choice.high),
+        );
         if choice.is_blamed && self.plan.yields {
             let style = self.habits[choice.site].style;
             if let Some(value) = self.eased(style, choice) {
@@ -200,8 +250,13 @@ impl<'a> Drawing<'a> {
         if let Some(value) = self.in_series(choice) {
             return value;
         }
-        if matches!(site.role, Role::Value { .. }) && !self.recent.is_empty() && self.echoes(choice) {
-            let nudge = if self.plan.shape.is_some() { 0 } else { self.rng.pick(&[0, 0, 0, 0, 1, -1]) };
+        if matches!(site.role, Role::Value { .. }) && !self.recent.is_empty() && self.echoes(choice)
+        {
+            let nudge = if self.plan.shape.is_some() {
+                0
+            } else {
+                self.rng.pick(&[0, 0, 0, 0, 1, -1])
+            };
             let earlier = self.rng.pick(&self.recent) + nudge;
             if (range.0..=range.1).contains(&earlier) {
                 return earlier;
@@ -215,7 +270,10 @@ impl<'a> Drawing<'a> {
     }
 
     fn styled(&mut self, choice: &Choice) -> i128 {
-        let (site, range) = (&self.description.sites[choice.site], (choice.low, choice.high));
+        let (site, range) = (
+            &self.description.sites[choice.site],
+            (choice.low, choice.high),
+        );
         let drawn = self.habits[choice.site].style.draw(site, range, self.rng);
         let is_character = matches!(site.role, Role::Character { .. });
         self.has_style |= drawn.is_some() && is_character == self.plan.characters.is_some();
@@ -224,33 +282,62 @@ impl<'a> Drawing<'a> {
 
     /// The value that the shape of its series has for it, if the series has one.
     fn in_series(&mut self, choice: &Choice) -> Option<i128> {
-        let (at, Place { series, index, length }) = match choice.place {
+        let (
+            at,
+            Place {
+                series,
+                index,
+                length,
+            },
+        ) = match choice.place {
             Some(place) => (choice.site, place),
             None => {
-                let index = self.lone_sites.iter().position(|&site| site == choice.site)?;
+                let index = self
+                    .lone_sites
+                    .iter()
+                    .position(|&site| site == choice.site)?;
                 let together = self.habits.len() - 1;
                 self.habits[together].series.take_if(|_| index == 0);
-                (together, Place { series: 0, index, length: self.lone_sites.len() })
+                (
+                    together,
+                    Place {
+                        series: 0,
+                        index,
+                        length: self.lone_sites.len(),
+                    },
+                )
             }
         };
-        let is_text = matches!(self.description.sites[choice.site].role, Role::Character { .. });
+        let is_text = matches!(
+            self.description.sites[choice.site].role,
+            Role::Character { .. }
+        );
         if length < 2 || (self.habits[at].shape == Shape::Any && !(is_text && self.echo > 0)) {
             return None;
         }
         if self.habits[at].series.replace(series) != Some(series) {
-            let is_repeated = is_text && self.habits[at].values.len() == length && self.echoes(choice);
+            let is_repeated =
+                is_text && self.habits[at].values.len() == length && self.echoes(choice);
             if !is_repeated {
                 let mut values: Vec<i128> = (0..length).map(|_| self.styled(choice)).collect();
                 let habit = &mut self.habits[at];
-                let survives =
-                    self.description.sites[choice.site].list.is_none_or(|list| habit.shape.survives(list));
-                habit.is_in_shape =
-                    Some(habit.shape.arrange(&mut values, (choice.low, choice.high), self.rng) && survives);
+                let survives = self.description.sites[choice.site]
+                    .list
+                    .is_none_or(|list| habit.shape.survives(list));
+                habit.is_in_shape = Some(
+                    habit
+                        .shape
+                        .arrange(&mut values, (choice.low, choice.high), self.rng)
+                        && survives,
+                );
                 habit.values = values;
             }
         }
-        let value =
-            self.habits[at].values.get(index).copied().filter(|own| (choice.low..=choice.high).contains(own));
+        let value = self.habits[at]
+            .values
+            .get(index)
+            .copied()
+            .filter(|own| (choice.low..=choice.high).contains(own));
         if value.is_none() {
             self.habits[at].is_in_shape = Some(false);
         }
@@ -259,14 +346,20 @@ impl<'a> Drawing<'a> {
 
     /// The end of the range, if this is the choice that the plan puts there.
     fn focused(&mut self, choice: &Choice) -> Option<i128> {
-        let Some(Focus::End { site, end }) = self.plan.focus else { return None };
+        let Some(Focus::End { site, end }) = self.plan.focus else {
+            return None;
+        };
         let left = choice.place.map_or(1, |place| place.length - place.index);
         let is_due = choice.place.is_none() || !self.has_focus;
         if site != choice.site || !is_due || self.rng.below(left) > 0 {
             return None;
         }
         self.has_focus = true;
-        end.draw(&self.description.sites[site], (choice.low, choice.high), self.rng)
+        end.draw(
+            &self.description.sites[site],
+            (choice.low, choice.high),
+            self.rng,
+        )
     }
 }
 
@@ -303,7 +396,12 @@ impl Chooser for Drawing<'_> {
             GraphShape::Path,
             GraphShape::Star,
         ];
-        edges::drawn(self.plan.outline.unwrap_or_else(|| self.rng.pick(&any)), nodes, count, self.rng)
+        edges::drawn(
+            self.plan.outline.unwrap_or_else(|| self.rng.pick(&any)),
+            nodes,
+            count,
+            self.rng,
+        )
     }
 
     fn varies(&self) -> bool {
@@ -311,6 +409,10 @@ impl Chooser for Drawing<'_> {
     }
 
     fn longest(&self) -> i128 {
-        if self.plan.sizes == Sizes::Trial { 12 } else { i128::MAX }
+        if self.plan.sizes == Sizes::Trial {
+            12
+        } else {
+            i128::MAX
+        }
     }
 }

@@ -23,7 +23,11 @@ pub struct Network {
 
 impl Network {
     pub fn new(nodes: usize) -> Self {
-        Self { leaders: (0..nodes).collect(), edges: HashSet::new(), pieces: nodes }
+        Self {
+            leaders: (0..nodes).collect(),
+            edges: HashSet::new(),
+            pieces: nodes,
+        }
     }
 
     /// False for a loop or a double edge, which is left out.
@@ -71,7 +75,10 @@ pub fn drawn(outline: GraphShape, nodes: usize, count: usize, rng: &mut Rng) -> 
     let mut labels: Vec<usize> = (0..nodes).collect();
     // Programs often start from node 1, where a path is deepest if it stays at the end.
     rng.shuffle(&mut labels[usize::from(outline == GraphShape::Path).min(nodes)..]);
-    let (reach, has_tree) = (rng.pick(&[2, 4, nodes]), outline != GraphShape::Any || rng.percent(70));
+    let (reach, has_tree) = (
+        rng.pick(&[2, 4, nodes]),
+        outline != GraphShape::Any || rng.percent(70),
+    );
     let mut edges = Vec::with_capacity(count);
     for child in (1..nodes).take(if has_tree { count } else { 0 }) {
         let parent = match outline {
@@ -80,7 +87,11 @@ pub fn drawn(outline: GraphShape, nodes: usize, count: usize, rng: &mut Rng) -> 
             GraphShape::Any => rng.between(child.saturating_sub(reach)..=child - 1),
         };
         let (child, parent) = (labels[child], labels[parent]);
-        edges.push(if rng.percent(50) { (child, parent) } else { (parent, child) });
+        edges.push(if rng.percent(50) {
+            (child, parent)
+        } else {
+            (parent, child)
+        });
     }
     while edges.len() < count {
         edges.push((rng.below(nodes), rng.below(nodes)));

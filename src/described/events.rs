@@ -26,8 +26,11 @@ pub enum Event {
 
 /// Each choice with the position of its event, and its site.
 pub fn choices(events: &[Event]) -> impl Iterator<Item = (usize, usize, i128)> {
-    events.iter().enumerate().filter_map(|(at, event)| match *event {
-        Event::Chose { site, value, .. } => Some((at, site, value)),
-        Event::Item { .. } => None,
-    })
+    events
+        .iter()
+        .enumerate()
+        .filter_map(|(at, event)| match *event {
+            Event::Chose { site, value, .. } => Some((at, site, value)),
+            Event::Item { .. } => None,
+        })
 }

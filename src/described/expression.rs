@@ -34,7 +34,9 @@ impl Expression {
     /// Constants are worked out at once, since bounds are evaluated for every value of a list.
     pub fn apply(operator: Operator, left: Self, right: Self) -> Option<Self> {
         match (&left, &right) {
-            (Self::Constant(left), Self::Constant(right)) => operator.of(*left, *right).map(Self::Constant),
+            (Self::Constant(left), Self::Constant(right)) => {
+                operator.of(*left, *right).map(Self::Constant)
+            }
             _ => Some(Self::Apply(operator, Box::new([left, right]))),
         }
     }
@@ -75,14 +77,20 @@ impl Operator {
         match self {
             Self::Add => number(Some(a + b)),
             Self::Subtract => number(Some(a - b)),
-            Self::Multiply => {
-                Decimal::checked(left.units.checked_mul(right.units), left.decimals + right.decimals)
-            }
+            Self::Multiply => Decimal::checked(
+                left.units.checked_mul(right.units),
+                left.decimals + right.decimals,
+            ),
             Self::Divide => number(divide_down(a.checked_mul(10_i128.pow(decimals))?, b)),
             Self::Remainder => number(Some(a - divide_down(a, b)? * b)),
             Self::Power => {
-                let exponent = u32::try_from(right.units).ok().filter(|_| right.decimals == 0)?;
-                Decimal::checked(left.units.checked_pow(exponent), left.decimals.checked_mul(exponent)?)
+                let exponent = u32::try_from(right.units)
+                    .ok()
+                    .filter(|_| right.decimals == 0)?;
+                Decimal::checked(
+                    left.units.checked_pow(exponent),
+                    left.decimals.checked_mul(exponent)?,
+                )
             }
             Self::Min => number(Some(a.min(b))),
             Self::Max => number(Some(a.max(b))),
@@ -99,5 +107,7 @@ impl Operator {
 }
 
 fn divide_down(dividend: i128, divisor: i128) -> Option<i128> {
-    dividend.checked_mul(divisor.signum())?.checked_div_euclid(divisor.abs())
+    dividend
+        .checked_mul(divisor.signum())?
+        .checked_div_euclid(divisor.abs())
 }

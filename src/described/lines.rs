@@ -8,19 +8,40 @@ const MOST_BYTES: usize = 32 * 1024;
 const MOST_NESTING: usize = 16;
 
 pub fn parse(text: &str) -> Result<Description, Slip> {
-    let mut lines =
-        Lines { text: text.trim_end(), next: text.len() - text.trim_start().len(), ..Lines::default() };
-    let slip = |offset, message: &str| Err(Slip { offset, message: message.to_owned() });
+    let mut lines = Lines {
+        text: text.trim_end(),
+        next: text.len() - text.trim_start().len(),
+        ..Lines::default()
+    };
+    let slip = |offset, message: &str| {
+        Err(Slip {
+            offset,
+            message: message.to_owned(),
+        })
+    };
     if text.trim().is_empty() {
-        return slip(0, "the description is empty; write a line such as {int 1..100}");
+        return slip(
+            0,
+            "the description is empty; write a line such as {int 1..100}",
+        );
     }
     if text.len() > MOST_BYTES {
         return slip(0, "a description may have 32 KiB; shorten it with @repeat");
     }
     match lines.block()? {
         (body, Closer::Nothing) => {
-            let names = lines.fields.scanner.names.into_iter().map(|name| name.text).collect();
-            Ok(Description { body, sites: lines.fields.sites, names })
+            let names = lines
+                .fields
+                .scanner
+                .names
+                .into_iter()
+                .map(|name| name.text)
+                .collect();
+            Ok(Description {
+                body,
+                sites: lines.fields.sites,
+                names,
+            })
         }
         (_, Closer::End(at) | Closer::Or(at)) => {
             slip(at, "no @repeat or @either is open here; remove this line")
@@ -48,7 +69,9 @@ struct Lines<'a> {
 
 impl Lines<'_> {
     fn advance(&mut self) -> bool {
-        let Some(rest) = self.text.get(self.next..) else { return false };
+        let Some(rest) = self.text.get(self.next..) else {
+            return false;
+        };
         let line = rest.split('\n').next().unwrap_or_default();
         let scanner = &mut self.fields.scanner;
         (scanner.text, scanner.at) = (&self.text[..self.next + line.trim_end().len()], self.next);
@@ -80,22 +103,33 @@ impl Lines<'_> {
                 }
             }
         }
-        self.fields.scanner.names[first_name..].iter_mut().for_each(|name| name.is_in_scope = false);
-        Ok((Block { nodes, sites: first_site..self.fields.sites.len() }, closer))
+        self.fields.scanner.names[first_name..]
+            .iter_mut()
+            .for_each(|name| name.is_in_scope = false);
+        Ok((
+            Block {
+                nodes,
+                sites: first_site..self.fields.sites.len(),
+            },
+            closer,
+        ))
     }
 
     fn inner_block(&mut self, opener: usize) -> Result<(Block, Closer), Slip> {
         if self.depth == MOST_NESTING {
-            return self
-                .fields
-                .scanner
-                .slip(opener, format!("blocks may nest {MOST_NESTING} deep; flatten them"));
+            return self.fields.scanner.slip(
+                opener,
+                format!("blocks may nest {MOST_NESTING} deep; flatten them"),
+            );
         }
         self.depth += 1;
         let (block, closer) = self.block()?;
         self.depth -= 1;
         match closer {
-            Closer::Nothing => self.fields.scanner.slip(opener, "this is never closed; add @end"),
+            Closer::Nothing => self
+                .fields
+                .scanner
+                .slip(opener, "this is never closed; add @end"),
             _ => Ok((block, closer)),
         }
     }
@@ -107,22 +141,32 @@ impl Lines<'_> {
         let (body, closer) = self.inner_block(start)?;
         self.fields.repeats -= 1;
         match closer {
-            Closer::Or(at) => {
-                self.fields.scanner.slip(at, "a @repeat is still open; close it with @end first")
-            }
-            _ => Ok(Node::Repeat(Repeat { count, body, list: None })),
+            Closer::Or(at) => self
+                .fields
+                .scanner
+                .slip(at, "a @repeat is still open; close it with @end first"),
+            _ => Ok(Node::Repeat(Repeat {
+                count,
+                body,
+                list: None,
+            })),
         }
     }
 
     fn either(&mut self, start: usize) -> Result<Node, Slip> {
         self.expect_line_end()?;
-        let site = self.fields.add_site(Some(format!("line-{}", self.number)), Role::Branch { count: 0 });
+        let site = self.fields.add_site(
+            Some(format!("line-{}", self.number)),
+            Role::Branch { count: 0 },
+        );
         let mut branches = Vec::new();
         loop {
             let (branch, closer) = self.inner_block(start)?;
             branches.push(branch);
             if matches!(closer, Closer::End(_)) {
-                self.fields.sites[site].role = Role::Branch { count: branches.len() };
+                self.fields.sites[site].role = Role::Branch {
+                    count: branches.len(),
+                };
                 return Ok(Node::Either { site, branches });
             }
         }
@@ -152,10 +196,10 @@ impl Lines<'_> {
         let at = self.fields.scanner.skip_spaces();
         match self.fields.scanner.rest() {
             "" => Ok(()),
-            _ => self
-                .fields
-                .scanner
-                .slip(at, "the line should end here; remove the rest, or move it to a line of its own"),
+            _ => self.fields.scanner.slip(
+                at,
+                "the line should end here; remove the rest, or move it to a line of its own",
+            ),
         }
     }
 
@@ -166,14 +210,18 @@ impl Lines<'_> {
             if next == '{' {
                 fields += 1;
                 let is_alone = fields == 1 && !rest[field_length(rest)..].contains('{');
-                let suffix = if is_alone { String::new() } else { format!("-field-{fields}") };
+                let suffix = if is_alone {
+                    String::new()
+                } else {
+                    format!("-field-{fields}")
+                };
                 let node = self.fields.field(format!("line-{}{suffix}", self.number))?;
                 if matches!(node, Node::Grid(_) | Node::Graph(_)) {
                     if nodes.len() > first || !self.fields.scanner.rest().is_empty() {
-                        return self
-                            .fields
-                            .scanner
-                            .slip(start, "this field stands for whole lines; give it a line of its own");
+                        return self.fields.scanner.slip(
+                            start,
+                            "this field stands for whole lines; give it a line of its own",
+                        );
                     }
                     nodes.push(node);
                     return Ok(());
@@ -182,7 +230,11 @@ impl Lines<'_> {
                 continue;
             }
             let is_escape = next == '\\' && rest[1..].starts_with(['{', '}', '@']);
-            let text = if is_escape { &rest[1..2] } else { &rest[..next.len_utf8()] };
+            let text = if is_escape {
+                &rest[1..2]
+            } else {
+                &rest[..next.len_utf8()]
+            };
             self.fields.scanner.at += text.len() + usize::from(is_escape);
             match nodes[first..].last_mut() {
                 Some(Node::Literal(earlier)) => earlier.extend(text.bytes()),

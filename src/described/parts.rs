@@ -44,14 +44,15 @@ pub struct Described {
 impl Origin {
     fn error(&self, text: &str, Slip { offset, message }: Slip) -> anyhow::Error {
         let document = self.document.replace("\r\n", "\n");
-        let key =
-            crate::text::pattern(r#"(?m)^\s*["']?input["']?\s*="#).find(&document).map_or(0, |key| key.end());
+        let key = crate::text::pattern(r#"(?m)^\s*["']?input["']?\s*="#)
+            .find(&document)
+            .map_or(0, |key| key.end());
         // A string with escapes is not in the file as it is.
         anyhow!(match document[key..].find(text) {
-            Some(start) =>
-                Flaw::at(document.as_bytes(), key + start + offset, None, message).in_file(&self.file),
-            None =>
-                Flaw::at(text.as_bytes(), offset, None, message).in_file(format!("{}: `input`", self.file)),
+            Some(start) => Flaw::at(document.as_bytes(), key + start + offset, None, message)
+                .in_file(&self.file),
+            None => Flaw::at(text.as_bytes(), offset, None, message)
+                .in_file(format!("{}: `input`", self.file)),
         })
     }
 }
@@ -67,9 +68,21 @@ impl Described {
             .filter(|(_, own)| matches!(own.role, Role::Size | Role::Value { .. }));
         let ends = ranged
             .filter_map(|(site, own)| Some((site, own.label.as_ref()?)))
-            .map(|(site, label)| (site, ["least", "most"].map(|end| format!("{label} at its {end}"))))
+            .map(|(site, label)| {
+                (
+                    site,
+                    ["least", "most"].map(|end| format!("{label} at its {end}")),
+                )
+            })
             .collect();
-        let described = Self { description, text, origin, further, recipes: OnceLock::new(), ends };
+        let described = Self {
+            description,
+            text,
+            origin,
+            further,
+            recipes: OnceLock::new(),
+            ends,
+        };
         described.ensure_met().map(|()| described)
     }
 
@@ -100,7 +113,13 @@ impl Described {
     }
 
     fn too_large(&self, source: &Quote) -> anyhow::Error {
-        self.error(source.offset, format!("an input could pass {} MiB here; lower a count", MOST_BYTES >> 20))
+        self.error(
+            source.offset,
+            format!(
+                "an input could pass {} MiB here; lower a count",
+                MOST_BYTES >> 20
+            ),
+        )
     }
 
     fn draw(&self, plan: Plan, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
@@ -116,11 +135,20 @@ impl Described {
     /// Those that apply to this description, as short inputs show.
     fn plans(&self) -> &[(String, Plan)] {
         let applies = |(_, plan): &(String, Plan)| {
-            let short = Plan { sizes: PlannedSizes::Trial, ..*plan };
+            let short = Plan {
+                sizes: PlannedSizes::Trial,
+                ..*plan
+            };
             plan.yields
-                || (0..PROBES).any(|probe| !matches!(self.draw(short, &mut Rng::new(0, probe)), Ok(None)))
+                || (0..PROBES)
+                    .any(|probe| !matches!(self.draw(short, &mut Rng::new(0, probe)), Ok(None)))
         };
-        self.recipes.get_or_init(|| recipes(&self.description).into_iter().filter(applies).collect())
+        self.recipes.get_or_init(|| {
+            recipes(&self.description)
+                .into_iter()
+                .filter(applies)
+                .collect()
+        })
     }
 }
 
@@ -130,8 +158,14 @@ impl Generator for Described {
             Kind::Recipe(position) => self.plans()[position].1,
             Kind::Random { size } => Plan::random(size),
         };
-        let Some(input) = self.draw(plan, rng)? else { return Ok(None) };
-        match self.further.as_ref().map(|further| further.validate(&input)) {
+        let Some(input) = self.draw(plan, rng)? else {
+            return Ok(None);
+        };
+        match self
+            .further
+            .as_ref()
+            .map(|further| further.validate(&input))
+        {
             Some(Err(error)) if error.is::<Flaw>() => Ok(None),
             Some(Err(error)) => Err(error),
             _ => Ok(Some(input)),
@@ -153,10 +187,16 @@ impl Generator for Described {
     fn traits(&self, input: &[u8]) -> Option<Vec<String>> {
         let events = read(&self.description, input, Record::Numbers).unwrap_or_default();
         let role = |site: usize| &self.description.sites[site].role;
-        let numbers = choices(&events).filter(|(_, site, _)| matches!(role(*site), Role::Value { .. }));
-        let numbers: Vec<i128> = numbers.map(|(.., value)| value).take(COMPARED_NUMBERS).collect();
-        let ranks: Vec<usize> =
-            numbers.iter().map(|own| numbers.iter().filter(|other| *other < own).count()).collect();
+        let numbers =
+            choices(&events).filter(|(_, site, _)| matches!(role(*site), Role::Value { .. }));
+        let numbers: Vec<i128> = numbers
+            .map(|(.., value)| value)
+            .take(COMPARED_NUMBERS)
+            .collect();
+        let ranks: Vec<usize> = numbers
+            .iter()
+            .map(|own| numbers.iter().filter(|other| *other < own).count())
+            .collect();
         let mut traits = vec![format!("order {ranks:?}")];
         for (at, own) in numbers.iter().enumerate() {
             traits.push(format!("sign {at} {}", own.signum()));
@@ -167,11 +207,14 @@ impl Generator for Described {
                     .map(|(before, other)| format!("pair {before} {at} {:?}", other.cmp(own))),
             );
             // A tie matters most at the least or the greatest value.
-            let equals = numbers[..at].iter().enumerate().filter(|(_, other)| *other == own);
+            let equals = numbers[..at]
+                .iter()
+                .enumerate()
+                .filter(|(_, other)| *other == own);
             traits.extend(equals.map(|(before, _)| format!("tie {before} {at} at {}", ranks[at])));
         }
-        let sizes =
-            choices(&events).filter(|(_, site, _)| matches!(role(*site), Role::Size | Role::Branch { .. }));
+        let sizes = choices(&events)
+            .filter(|(_, site, _)| matches!(role(*site), Role::Size | Role::Branch { .. }));
         traits.extend(
             sizes
                 .take(COMPARED_NUMBERS)
@@ -184,13 +227,21 @@ impl Generator for Described {
 impl Validator for Described {
     fn validate(&self, input: &[u8]) -> Result<Valid> {
         read(&self.description, input, Record::Nothing)?;
-        self.further.as_ref().map_or(Ok(Valid::default()), |further| further.validate(input))
+        self.further
+            .as_ref()
+            .map_or(Ok(Valid::default()), |further| further.validate(input))
     }
 
     fn boundaries(&self, input: &[u8]) -> Vec<(&str, bool)> {
         let mut reached = vec![[false; 2]; self.description.sites.len()];
         for event in read(&self.description, input, Record::Numbers).unwrap_or_default() {
-            if let Event::Chose { site, is_least, is_most, .. } = event {
+            if let Event::Chose {
+                site,
+                is_least,
+                is_most,
+                ..
+            } = event
+            {
                 reached[site] = [reached[site][0] || is_least, reached[site][1] || is_most];
             }
         }
@@ -203,13 +254,18 @@ impl Validator for Described {
 
 impl Shrinker for Described {
     fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
-        let events =
-            (input.len() <= MOST_SHRUNK_BYTES).then(|| read(&self.description, input, Record::Everything));
-        let Some(Ok(events)) = events else { return Box::new(std::iter::empty()) };
+        let events = (input.len() <= MOST_SHRUNK_BYTES)
+            .then(|| read(&self.description, input, Record::Everything));
+        let Some(Ok(events)) = events else {
+            return Box::new(std::iter::empty());
+        };
         let original = input.to_vec();
         let smaller = simpler(&self.description, events)
             .filter(move |own| own.len() <= original.len() && *own != original);
-        Box::new(smaller.map(|input| Smaller { input, is_new: true }))
+        Box::new(smaller.map(|input| Smaller {
+            input,
+            is_new: true,
+        }))
     }
 
     fn key(&self) -> Result<Key> {

@@ -74,7 +74,10 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn slip<T>(&self, offset: usize, message: impl Into<String>) -> Result<T, Slip> {
-        Err(Slip { offset, message: message.into() })
+        Err(Slip {
+            offset,
+            message: message.into(),
+        })
     }
 
     pub fn take(&mut self, sign: &str) -> bool {
@@ -96,8 +99,15 @@ impl<'a> Scanner<'a> {
     /// Empty if no word is next.
     pub fn next_word(&self) -> &'a str {
         let rest = self.rest().trim_start();
-        let word = rest.split(|own: char| !own.is_alphanumeric() && own != '_').next().unwrap_or_default();
-        if word.starts_with(|own: char| own.is_ascii_digit()) { "" } else { word }
+        let word = rest
+            .split(|own: char| !own.is_alphanumeric() && own != '_')
+            .next()
+            .unwrap_or_default();
+        if word.starts_with(|own: char| own.is_ascii_digit()) {
+            ""
+        } else {
+            word
+        }
     }
 
     pub fn word(&mut self) -> &'a str {
@@ -128,13 +138,18 @@ impl<'a> Scanner<'a> {
         self.is_condition = false;
         match self.has_compared {
             true => Ok(condition),
-            false => self.slip(start, "this compares nothing; write a condition, such as `a < b`"),
+            false => self.slip(
+                start,
+                "this compares nothing; write a condition, such as `a < b`",
+            ),
         }
     }
 
     fn alternatives(&mut self) -> Parsed {
-        let is_or = |own: &mut Self| (own.take_word("or") || own.take("||")).then_some(Operator::Or);
-        let is_and = |own: &mut Self| (own.take_word("and") || own.take("&&")).then_some(Operator::And);
+        let is_or =
+            |own: &mut Self| (own.take_word("or") || own.take("||")).then_some(Operator::Or);
+        let is_and =
+            |own: &mut Self| (own.take_word("and") || own.take("&&")).then_some(Operator::And);
         self.chain(is_or, |own| own.chain(is_and, Self::comparison))
     }
 
@@ -155,23 +170,44 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn sum(&mut self) -> Parsed {
-        let sign = |own: &mut Self| own.take_one_of(&[("+", Operator::Add), ("-", Operator::Subtract)]);
+        let sign =
+            |own: &mut Self| own.take_one_of(&[("+", Operator::Add), ("-", Operator::Subtract)]);
         self.chain(sign, Self::product)
     }
 
     fn product(&mut self) -> Parsed {
-        let signs = [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
-        self.chain(|own| if own.is_class_next() { None } else { own.take_one_of(&signs) }, Self::signed)
+        let signs = [
+            ("*", Operator::Multiply),
+            ("/", Operator::Divide),
+            ("%", Operator::Remainder),
+        ];
+        self.chain(
+            |own| {
+                if own.is_class_next() {
+                    None
+                } else {
+                    own.take_one_of(&signs)
+                }
+            },
+            Self::signed,
+        )
     }
 
     fn signed(&mut self) -> Parsed {
         self.terms += 1;
         if self.terms > MOST_TERMS {
-            return self.slip(self.at, format!("this has more than {MOST_TERMS} terms; shorten it"));
+            return self.slip(
+                self.at,
+                format!("this has more than {MOST_TERMS} terms; shorten it"),
+            );
         }
         if self.take("-") {
             let operand = self.signed()?;
-            return self.apply(Operator::Subtract, Expression::Constant(Decimal::whole(0)), operand);
+            return self.apply(
+                Operator::Subtract,
+                Expression::Constant(Decimal::whole(0)),
+                operand,
+            );
         }
         let base = self.term()?;
         if !self.take("^") {
@@ -184,7 +220,11 @@ impl<'a> Scanner<'a> {
     fn term(&mut self) -> Parsed {
         let start = self.skip_spaces();
         if self.take("(") {
-            let inner = if self.is_condition { self.alternatives()? } else { self.sum()? };
+            let inner = if self.is_condition {
+                self.alternatives()?
+            } else {
+                self.sum()?
+            };
             return self.expect(")", "close the bracket").map(|()| inner);
         }
         if self.rest().starts_with(|own: char| own.is_ascii_digit()) {
@@ -201,13 +241,18 @@ impl<'a> Scanner<'a> {
             }
             (function @ ("min" | "max"), true) => {
                 self.take("(");
-                let operator = if function == "min" { Operator::Min } else { Operator::Max };
+                let operator = if function == "min" {
+                    Operator::Min
+                } else {
+                    Operator::Max
+                };
                 let all = self.chain(|own| own.take(",").then_some(operator), Self::sum)?;
                 self.expect(")", "close the bracket").map(|()| all)
             }
-            (_, true) if self.names.iter().all(|own| own.text != word) => {
-                self.slip(start, format!("there is no function `{word}`; use min, max or len"))
-            }
+            (_, true) if self.names.iter().all(|own| own.text != word) => self.slip(
+                start,
+                format!("there is no function `{word}`; use min, max or len"),
+            ),
             _ => self.name(word, start, false),
         }
     }
@@ -218,8 +263,14 @@ impl<'a> Scanner<'a> {
         let whole = digits(rest);
         let decimals = rest[whole..].strip_prefix('.').map_or(0, digits);
         self.at += whole + if decimals > 0 { decimals + 1 } else { 0 };
-        if self.rest().starts_with(|own: char| own.is_alphabetic() || own == '_') {
-            return self.slip(self.at, "a letter follows this number; write 10^9 for 1e9, and 2*n for 2n");
+        if self
+            .rest()
+            .starts_with(|own: char| own.is_alphabetic() || own == '_')
+        {
+            return self.slip(
+                self.at,
+                "a letter follows this number; write 10^9 for 1e9, and 2*n for 2n",
+            );
         }
         let number = Decimal::parse(&self.text.as_bytes()[start..self.at]);
         let Some(number) = number.filter(|own| own.decimals <= MOST_DECIMALS) else {
@@ -233,16 +284,29 @@ impl<'a> Scanner<'a> {
     }
 
     fn name(&mut self, word: &str, start: usize, is_length: bool) -> Parsed {
-        let Some(position) = self.names.iter().rposition(|own| own.text == word && own.is_in_scope) else {
-            let remedy = match self.names.iter().find(|own| own.text.eq_ignore_ascii_case(word)) {
+        let Some(position) = self
+            .names
+            .iter()
+            .rposition(|own| own.text == word && own.is_in_scope)
+        else {
+            let remedy = match self
+                .names
+                .iter()
+                .find(|own| own.text.eq_ignore_ascii_case(word))
+            {
                 Some(other) if other.is_in_scope => format!("did you mean `{}`?", other.text),
                 Some(_) => "a name ends with its repeat or branch, so use it there".to_owned(),
                 None => format!("give it to an earlier field, as in {{{word}: int 1..9}}"),
             };
-            return self.slip(start, format!("the name `{word}` is not known here; {remedy}"));
+            return self.slip(
+                start,
+                format!("the name `{word}` is not known here; {remedy}"),
+            );
         };
         match (self.names[position].meaning, is_length) {
-            (Meaning::Number { decimals, .. }, false) => self.decimals = self.decimals.max(decimals),
+            (Meaning::Number { decimals, .. }, false) => {
+                self.decimals = self.decimals.max(decimals)
+            }
             (Meaning::Length, true) => {}
             (Meaning::Length, false) => {
                 return self.slip(start, format!("`{word}` is no number; len({word}) is"));
@@ -259,19 +323,27 @@ impl<'a> Scanner<'a> {
     }
 
     fn take_one_of(&mut self, signs: &[(&str, Operator)]) -> Option<Operator> {
-        signs.iter().find(|(sign, _)| self.take(sign)).map(|(_, operator)| *operator)
+        signs
+            .iter()
+            .find(|(sign, _)| self.take(sign))
+            .map(|(_, operator)| *operator)
     }
 
     /// In `{chars n /[ab]/}` the slash divides nothing.
     fn is_class_next(&self) -> bool {
-        let Some(inner) = self.rest().trim_start().strip_prefix('/') else { return false };
+        let Some(inner) = self.rest().trim_start().strip_prefix('/') else {
+            return false;
+        };
         let is_last = |length: usize| {
             let after = inner[length + 1..].trim_start().to_lowercase();
             after.starts_with('}')
-                || ["once", "sorted", "distinct"].iter().any(|word| after.starts_with(word))
+                || ["once", "sorted", "distinct"]
+                    .iter()
+                    .any(|word| after.starts_with(word))
         };
         inner.starts_with(['[', '\\', '.'])
-            || pattern_length(inner).is_some_and(|length| !inner[..length].contains('}') && is_last(length))
+            || pattern_length(inner)
+                .is_some_and(|length| !inner[..length].contains('}') && is_last(length))
     }
 
     fn chain(
@@ -290,7 +362,8 @@ impl<'a> Scanner<'a> {
     fn apply(&self, operator: Operator, left: Expression, right: Expression) -> Parsed {
         Expression::apply(operator, left, right).ok_or_else(|| Slip {
             offset: self.at,
-            message: "this divides by zero, has a negative power or passes 10^36; correct it".to_owned(),
+            message: "this divides by zero, has a negative power or passes 10^36; correct it"
+                .to_owned(),
         })
     }
 }

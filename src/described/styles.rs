@@ -54,16 +54,30 @@ impl Style {
     /// Small values come up most where `size` is small.
     pub fn any(size: u32, rng: &mut Rng) -> Self {
         match rng.percent(65 - size as usize / 2) {
-            true => {
-                rng.pick(&[Self::Whole(2), Self::Whole(5), Self::Whole(9), Self::Near(12), Self::Near(100)])
-            }
-            false => rng.pick(&[Self::Uniform, Self::Uniform, Self::AnyLength, Self::Edges, Self::Round]),
+            true => rng.pick(&[
+                Self::Whole(2),
+                Self::Whole(5),
+                Self::Whole(9),
+                Self::Near(12),
+                Self::Near(100),
+            ]),
+            false => rng.pick(&[
+                Self::Uniform,
+                Self::Uniform,
+                Self::AnyLength,
+                Self::Edges,
+                Self::Round,
+            ]),
         }
     }
 
     /// `None` if the range has no value of this style.
     pub fn draw(self, site: &Site, (low, high): (i128, i128), rng: &mut Rng) -> Option<i128> {
-        let unit = if let Role::Value { unit } = site.role { unit } else { 1 };
+        let unit = if let Role::Value { unit } = site.role {
+            unit
+        } else {
+            1
+        };
         let plainest = site.plainest().clamp(low, high);
         let within = |from: i128, to: i128, rng: &mut Rng| {
             (from.max(low) <= to.min(high)).then(|| uniform(from.max(low), to.min(high), rng))
@@ -76,15 +90,22 @@ impl Style {
                 within(plainest, plainest + reach - 1, rng)?
             }
             (Self::Edges, Role::Character { class }) => edge_of(class, rng) as i128,
-            (Self::AnyLength | Self::Round, Role::Character { class }) => of_any_kind(class, rng) as i128,
+            (Self::AnyLength | Self::Round, Role::Character { class }) => {
+                of_any_kind(class, rng) as i128
+            }
             (_, Role::Character { .. }) => return None,
             (Self::Exactly(value), _) => value * unit,
             (Self::Negative, _) => within(high.min(0) - 99 * unit, -1, rng)?,
             (Self::Positive, _) => within(1, low.max(0) + 99 * unit, rng).filter(|_| low < 0)?,
-            (Self::Near(reach), _) => within(plainest - reach * unit, plainest + reach * unit, rng)?,
+            (Self::Near(reach), _) => {
+                within(plainest - reach * unit, plainest + reach * unit, rng)?
+            }
             (Self::Whole(reach), _) => {
                 let (from, to) = ((low + unit - 1).div_euclid(unit), high.div_euclid(unit));
-                let (from, to) = (from.max(plainest / unit - reach), to.min(plainest / unit + reach));
+                let (from, to) = (
+                    from.max(plainest / unit - reach),
+                    to.min(plainest / unit + reach),
+                );
                 (from <= to).then(|| unit * uniform(from, to, rng))?
             }
             (Self::AnyLength, _) => {
@@ -92,10 +113,23 @@ impl Style {
                 within(plainest - reach, plainest + reach, rng)?
             }
             (Self::Edges, _) => rng
-                .pick(&[low, low, low + 1, high, high, high - 1, 0, unit, -unit, 2 * unit])
+                .pick(&[
+                    low,
+                    low,
+                    low + 1,
+                    high,
+                    high,
+                    high - 1,
+                    0,
+                    unit,
+                    -unit,
+                    2 * unit,
+                ])
                 .clamp(low, high),
             (Self::Round, _) => {
-                let near = rng.pick(&[Self::AnyLength, Self::Uniform]).draw(site, (low, high), rng)?;
+                let near =
+                    rng.pick(&[Self::AnyLength, Self::Uniform])
+                        .draw(site, (low, high), rng)?;
                 near.signum() * (rounded(near.abs().max(1), rng) + rng.pick(&[0, 0, 0, 0, 1, -1]))
             }
         };
@@ -113,7 +147,8 @@ fn rounded(size: i128, rng: &mut Rng) -> i128 {
         3 => {
             let mut text = size.to_string().into_bytes();
             mirror(&mut text);
-            text.iter().fold(0, |sum, digit| 10 * sum + i128::from(digit - b'0'))
+            text.iter()
+                .fold(0, |sum, digit| 10 * sum + i128::from(digit - b'0'))
         }
         _ => size - size % 10_i128.pow(rng.between(1..=digits.max(1) as usize) as u32),
     }
@@ -121,7 +156,12 @@ fn rounded(size: i128, rng: &mut Rng) -> i128 {
 
 /// Digits, capitals, small letters, spaces and the rest are the kinds that programs tell apart.
 fn kind_of(byte: u8) -> [bool; 4] {
-    [byte.is_ascii_digit(), byte.is_ascii_uppercase(), byte.is_ascii_lowercase(), byte == b' ']
+    [
+        byte.is_ascii_digit(),
+        byte.is_ascii_uppercase(),
+        byte.is_ascii_lowercase(),
+        byte == b' ',
+    ]
 }
 
 /// The position of the first or last character of an unbroken stretch of one kind.
@@ -137,7 +177,11 @@ fn of_any_kind(class: &[u8], rng: &mut Rng) -> usize {
 }
 
 fn stretch_of(class: &[u8], rng: &mut Rng) -> std::ops::Range<usize> {
-    let stretches = || class.chunk_by(|a, b| a + 1 == *b && kind_of(*a) == kind_of(*b)).map(<[u8]>::len);
+    let stretches = || {
+        class
+            .chunk_by(|a, b| a + 1 == *b && kind_of(*a) == kind_of(*b))
+            .map(<[u8]>::len)
+    };
     let chosen = rng.below(stretches().count());
     let start = stretches().take(chosen).sum();
     start..start + stretches().nth(chosen).unwrap_or(1)
@@ -164,11 +208,22 @@ impl Shape {
             GreatestLast,
             LeastLast,
         ];
-        if rng.percent(65) { Any } else { rng.pick(&shaped) }
+        if rng.percent(65) {
+            Any
+        } else {
+            rng.pick(&shaped)
+        }
     }
 
     /// Whether a list still has this shape once it is sorted, or its values are made distinct.
-    pub fn survives(self, List { is_sorted, is_distinct, .. }: List) -> bool {
+    pub fn survives(
+        self,
+        List {
+            is_sorted,
+            is_distinct,
+            ..
+        }: List,
+    ) -> bool {
         use Shape::*;
         (!is_sorted || matches!(self, Equal | Ties | Ascending | GreatestLast))
             && (!is_distinct || matches!(self, Ascending | Descending | AlternatingSigns))
@@ -177,7 +232,11 @@ impl Shape {
     /// For at least two values. False if they cannot take this shape.
     pub fn arrange(self, values: &mut [i128], (low, high): (i128, i128), rng: &mut Rng) -> bool {
         let (first, last) = (values[0], values.len() - 1);
-        let other = values.iter().copied().find(|&own| own != first).unwrap_or(first);
+        let other = values
+            .iter()
+            .copied()
+            .find(|&own| own != first)
+            .unwrap_or(first);
         match self {
             Self::Any => {}
             Self::Equal => values.fill(first),
@@ -185,7 +244,10 @@ impl Shape {
                 values.fill_with(|| rng.pick(&[first, other]));
                 values[last] = values[rng.below(last)];
             }
-            Self::Mostly => values.iter_mut().filter(|_| rng.percent(75)).for_each(|own| *own = first),
+            Self::Mostly => values
+                .iter_mut()
+                .filter(|_| rng.percent(75))
+                .for_each(|own| *own = first),
             Self::Ascending => values.sort_unstable(),
             Self::Descending => values.sort_unstable_by(|a, b| b.cmp(a)),
             Self::Mirrored => mirror(values),
@@ -197,7 +259,9 @@ impl Shape {
             }
             Self::GreatestLast | Self::LeastLast => {
                 let sign = if self == Self::GreatestLast { 1 } else { -1 };
-                let extreme = (0..=last).max_by_key(|&at| sign * values[at]).unwrap_or(last);
+                let extreme = (0..=last)
+                    .max_by_key(|&at| sign * values[at])
+                    .unwrap_or(last);
                 values.swap(extreme, last);
             }
             Self::AlternatingSigns if low >= 0 || high <= 0 => return false,

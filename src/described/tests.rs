@@ -40,7 +40,14 @@ const PIECES: &[&str] = &[
 ];
 
 fn described(text: &str) -> anyhow::Result<Described> {
-    Described::new(text, Origin { file: "f".into(), document: format!("input = '''\n{text}'''") }, None)
+    Described::new(
+        text,
+        Origin {
+            file: "f".into(),
+            document: format!("input = '''\n{text}'''"),
+        },
+        None,
+    )
 }
 
 fn any_description() -> impl Strategy<Value = String> {
@@ -51,7 +58,10 @@ fn any_description() -> impl Strategy<Value = String> {
 /// A description with some of its bytes dropped, doubled or replaced by others of the language.
 fn damaged_description() -> impl Strategy<Value = String> {
     let word = r"[{}@/\\:.^()\-+*%<=0-9a-e \né\[\],]{0,2}|@end|@or|\.\.|len\(|sorted|once|int |list n |min\(";
-    (any_description(), prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, word), 1..4))
+    (
+        any_description(),
+        prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, word), 1..4),
+    )
         .prop_map(|(text, edits)| {
             let mut characters: Vec<char> = text.chars().collect();
             for (at, length, word) in edits {
@@ -65,16 +75,27 @@ fn damaged_description() -> impl Strategy<Value = String> {
 fn generated(own: &Described, recipe: usize, seed: u64) -> Option<Vec<u8>> {
     let kind = match recipe < own.recipes().len() {
         true => Kind::Recipe(recipe),
-        false => Kind::Random { size: 1 + (seed % 100) as u32 },
+        false => Kind::Random {
+            size: 1 + (seed % 100) as u32,
+        },
     };
-    own.generate(kind, &Sizes::default(), &mut Rng::new(seed, 0)).ok()?
+    own.generate(kind, &Sizes::default(), &mut Rng::new(seed, 0))
+        .ok()?
 }
 
 fn by_recipe(text: &str, name: &str) -> String {
     let own = described(text).unwrap();
-    let recipe =
-        own.recipes().iter().position(|own| *own == name).unwrap_or_else(|| panic!("{:?}", own.recipes()));
-    String::from_utf8((0..60).find_map(|seed| generated(&own, recipe, seed)).unwrap()).unwrap()
+    let recipe = own
+        .recipes()
+        .iter()
+        .position(|own| *own == name)
+        .unwrap_or_else(|| panic!("{:?}", own.recipes()));
+    String::from_utf8(
+        (0..60)
+            .find_map(|seed| generated(&own, recipe, seed))
+            .unwrap(),
+    )
+    .unwrap()
 }
 
 proptest! {
@@ -126,17 +147,35 @@ proptest! {
 #[test]
 fn a_slip_gets_its_line_its_column_and_a_remedy() {
     for (text, said) in [
-        ("{n: int 1..9}\n{list m int 1..9}", "f:3:7: the name `m` is not known here; give it"),
-        ("{int 1..1e9}", "f:2:10: a letter follows this number; write 10^9"),
+        (
+            "{n: int 1..9}\n{list m int 1..9}",
+            "f:3:7: the name `m` is not known here; give it",
+        ),
+        (
+            "{int 1..1e9}",
+            "f:2:10: a letter follows this number; write 10^9",
+        ),
         ("{int 9..1}", "f:2:6: no number lies in this range"),
         ("{real 0..1}", "0.00..9.99"),
-        ("{text /[a-z]+/}", "f:2:8: this pattern has no greatest length"),
-        ("@repeat 2\n{a: int 1..2}\n@end\n{int 1..a}", "a name ends with its repeat"),
+        (
+            "{text /[a-z]+/}",
+            "f:2:8: this pattern has no greatest length",
+        ),
+        (
+            "@repeat 2\n{a: int 1..2}\n@end\n{int 1..a}",
+            "a name ends with its repeat",
+        ),
         ("x\n  @repeat 2\ny", "f:3:3: this is never closed; add @end"),
-        ("{a: int 1..5}\n@require a > 5", "f:3:1: no input was found that meets this"),
+        (
+            "{a: int 1..5}\n@require a > 5",
+            "f:3:1: no input was found that meets this",
+        ),
         ("{list 9 int 1..5 distinct}", "f:2:1: no input was found"),
         ("{list 10^12 int 1..5}", "could pass 64 MiB"),
-        (&format!("{{int 1..{}", "(".repeat(9000)), "more than 100 terms"),
+        (
+            &format!("{{int 1..{}", "(".repeat(9000)),
+            "more than 100 terms",
+        ),
         (&"@repeat 2\n".repeat(99), "may nest 16 deep"),
     ] {
         let error = described(text).err().unwrap().to_string();
@@ -152,17 +191,49 @@ fn an_invalid_input_is_told_the_constraint_that_it_breaks() {
             "2 1\n5 6\nadd 3 1.00\n",
             "3:5: 3 is out of range; the description has `{int 1..n}`, where n is 2",
         ),
-        (EXAMPLE, "2 1\n5\nfind a\n", "2:2: expected a space and item 2, and found the end of the line"),
-        (EXAMPLE, "1 1\n5\nadd 1 1.5\n", "3:7: expected a number written with exactly 2 decimals"),
-        (EXAMPLE, "1 1\n5\nfind a\nfind b\n", "4:1: expected the end of the input"),
-        ("{a: int 0..9} {b: int 0..9}\n@require a+b > 0", "0 0", "`@require a+b > 0`, where a is 0, b is 0"),
-        ("{list 3 int 1..20 sorted}", "2 10 9", "1:6: `9` is less than the item before it"),
+        (
+            EXAMPLE,
+            "2 1\n5\nfind a\n",
+            "2:2: expected a space and item 2, and found the end of the line",
+        ),
+        (
+            EXAMPLE,
+            "1 1\n5\nadd 1 1.5\n",
+            "3:7: expected a number written with exactly 2 decimals",
+        ),
+        (
+            EXAMPLE,
+            "1 1\n5\nfind a\nfind b\n",
+            "4:1: expected the end of the input",
+        ),
+        (
+            "{a: int 0..9} {b: int 0..9}\n@require a+b > 0",
+            "0 0",
+            "`@require a+b > 0`, where a is 0, b is 0",
+        ),
+        (
+            "{list 3 int 1..20 sorted}",
+            "2 10 9",
+            "1:6: `9` is less than the item before it",
+        ),
         ("{tree 4}", "1 2\n2 3\n3 1\n", "do not join all the nodes"),
-        ("{graph 10^5 2}", "1 2\n2 1\n", "2:1: this edge is a loop, or is there twice"),
-        ("{grid 2 2 /./ once \"S\"}", "S.\n.S\n", "2:2: this is a second `S`"),
+        (
+            "{graph 10^5 2}",
+            "1 2\n2 1\n",
+            "2:1: this edge is a loop, or is there twice",
+        ),
+        (
+            "{grid 2 2 /./ once \"S\"}",
+            "S.\n.S\n",
+            "2:2: this is a second `S`",
+        ),
         ("{text /(a{1,9}){1,40}b/}", &"a".repeat(99), "was given up"),
     ] {
-        let error = described(text).unwrap().validate(input.as_bytes()).unwrap_err().to_string();
+        let error = described(text)
+            .unwrap()
+            .validate(input.as_bytes())
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(said), "{error}");
     }
     for (text, input) in [
@@ -177,17 +248,34 @@ fn an_invalid_input_is_told_the_constraint_that_it_breaks() {
 #[test]
 fn a_case_is_what_its_name_says() {
     let numbers = |name: &str| -> Vec<i64> {
-        by_recipe(EXAMPLE, name).lines().nth(1).unwrap().split(' ').map(|own| own.parse().unwrap()).collect()
+        by_recipe(EXAMPLE, name)
+            .lines()
+            .nth(1)
+            .unwrap()
+            .split(' ')
+            .map(|own| own.parse().unwrap())
+            .collect()
     };
     assert_eq!(numbers("all-at-most"), [1_000_000_000; 100]);
     assert_eq!(numbers("least-sum"), [-1_000_000_000; 100]);
     assert_eq!(numbers("all-next-to-least"), [-999_999_999; 2]);
-    assert_eq!((numbers("n-at-most").len(), numbers("n-at-least").len()), (100, 1));
+    assert_eq!(
+        (numbers("n-at-most").len(), numbers("n-at-least").len()),
+        (100, 1)
+    );
     assert!(numbers("all-negative").iter().all(|&own| own < 0));
     assert!(numbers("long-ascending").is_sorted() && numbers("long-ascending").len() >= 50);
-    let differences =
-        |name| numbers(name).iter().zip(numbers(name).iter().rev()).filter(|(a, b)| a != b).count();
-    assert_eq!([differences("mirrored"), differences("nearly-mirrored")], [0, 2]);
+    let differences = |name| {
+        numbers(name)
+            .iter()
+            .zip(numbers(name).iter().rev())
+            .filter(|(a, b)| a != b)
+            .count()
+    };
+    assert_eq!(
+        [differences("mirrored"), differences("nearly-mirrored")],
+        [0, 2]
+    );
     assert!(
         by_recipe(EXAMPLE, "line-4-branch-2-run")
             .lines()
@@ -199,11 +287,25 @@ fn a_case_is_what_its_name_says() {
     let greatest_degree = |name| {
         let edges = by_recipe("{n: int 20..20}\n{tree n}", name);
         (1..=20)
-            .map(|node| edges.split_whitespace().skip(1).filter(|own| *own == node.to_string()).count())
+            .map(|node| {
+                edges
+                    .split_whitespace()
+                    .skip(1)
+                    .filter(|own| *own == node.to_string())
+                    .count()
+            })
             .max()
     };
-    assert_eq!([greatest_degree("path"), greatest_degree("star")], [Some(2), Some(19)]);
-    assert!(by_recipe("{chars 9 /[a-zA-Z]/}", "class-edges").trim().chars().all(|own| "azAZ".contains(own)));
+    assert_eq!(
+        [greatest_degree("path"), greatest_degree("star")],
+        [Some(2), Some(19)]
+    );
+    assert!(
+        by_recipe("{chars 9 /[a-zA-Z]/}", "class-edges")
+            .trim()
+            .chars()
+            .all(|own| "azAZ".contains(own))
+    );
     assert!(
         !described("{int 1..9}")
             .unwrap()
@@ -219,14 +321,22 @@ fn constraints_neither_bend_a_name_nor_move_a_corner_far() {
     assert_eq!(by_recipe(permutation, "descending"), "5\n5 4 3 2 1\n");
     let unequal = "{a: int 1..99} {b: int 1..99}\n@require a != b";
     assert!(["1 2\n", "2 1\n"].contains(&&*by_recipe(unequal, "all-at-least")));
-    assert_eq!(by_recipe("{grid 1..9 1..9 /[.]/ once \"SG\"}", "all-at-least").replace('\n', "").len(), 2);
+    assert_eq!(
+        by_recipe("{grid 1..9 1..9 /[.]/ once \"SG\"}", "all-at-least")
+            .replace('\n', "")
+            .len(),
+        2
+    );
     for (text, untrue) in [
         (permutation, "all-equal"),
         (unequal, "ties"),
         ("{list 5 int 1..9 sorted}", "descending"),
         ("{int 1..31}/{int 1900..2100}", "all-equal"),
     ] {
-        assert!(!described(text).unwrap().recipes().contains(&untrue), "{text}");
+        assert!(
+            !described(text).unwrap().recipes().contains(&untrue),
+            "{text}"
+        );
     }
 }
 
@@ -238,5 +348,7 @@ fn shrinking_ends_at_a_list_of_one_and_values_near_zero() {
     while let Some(smaller) = own.smaller(&input).find(|own| fails(&own.input)) {
         input = smaller.input;
     }
-    assert!(["1 1\n-1\nadd 1 0.00\n", "1 1\n-1\nfind a\n"].contains(&&*String::from_utf8_lossy(&input)));
+    assert!(
+        ["1 1\n-1\nadd 1 0.00\n", "1 1\n-1\nfind a\n"].contains(&&*String::from_utf8_lossy(&input))
+    );
 }

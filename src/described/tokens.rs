@@ -12,10 +12,19 @@ pub type Broken = (usize, String);
 
 /// How long the number at the start of a text is, with its sign and up to so many decimals.
 pub fn number_length(text: &[u8], decimals: u32) -> usize {
-    let digits = |from: usize| text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = |from: usize| {
+        text[from..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count()
+    };
     let sign = usize::from(text.first() == Some(&b'-'));
     let whole = sign + digits(sign);
-    if decimals > 0 && text.get(whole) == Some(&b'.') { whole + 1 + digits(whole + 1) } else { whole }
+    if decimals > 0 && text.get(whole) == Some(&b'.') {
+        whole + 1 + digits(whole + 1)
+    } else {
+        whole
+    }
 }
 
 /// Its units, if it is written just as we would write it.
@@ -30,7 +39,10 @@ pub fn number(token: &[u8], decimals: u32) -> Option<i128> {
 
 /// How long the spaces and the line end at the start of a text are. A missing last line end counts as one.
 pub fn line_end_length(text: &[u8]) -> Option<usize> {
-    let spaces = text.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
+    let spaces = text
+        .iter()
+        .take_while(|&&byte| byte == b' ' || byte == b'\t')
+        .count();
     matches!(text.get(spaces), Some(b'\n') | None).then_some(spaces + 1)
 }
 
@@ -41,7 +53,10 @@ pub fn found(text: &[u8]) -> String {
         [b'\n', ..] => "the end of the line".to_owned(),
         [b' ', ..] => "a space".to_owned(),
         _ => {
-            let word = text.split(|&byte| byte == b' ' || byte == b'\n').next().unwrap_or_default();
+            let word = text
+                .split(|&byte| byte == b' ' || byte == b'\n')
+                .next()
+                .unwrap_or_default();
             format!("`{}`", text::one_line(word, 24))
         }
     }
@@ -50,10 +65,19 @@ pub fn found(text: &[u8]) -> String {
 /// The first item of a list that is out of order or repeated, by its offset in the list.
 pub fn disorder(items: &[u8], list: List, are_numbers: bool) -> Option<Broken> {
     let (mut seen, mut previous, mut offset) = (HashSet::new(), None, 0);
-    for item in items.split(|&byte| byte == b' ').take_while(|_| list.is_sorted || list.is_distinct) {
-        let rank = (are_numbers.then(|| Decimal::parse(item).map(|own| own.units)), item);
+    for item in items
+        .split(|&byte| byte == b' ')
+        .take_while(|_| list.is_sorted || list.is_distinct)
+    {
+        let rank = (
+            are_numbers.then(|| Decimal::parse(item).map(|own| own.units)),
+            item,
+        );
         if list.is_sorted && previous.replace(rank).is_some_and(|earlier| earlier > rank) {
-            return Some((offset, format!("{} is less than the item before it", found(item))));
+            return Some((
+                offset,
+                format!("{} is less than the item before it", found(item)),
+            ));
         }
         if list.is_distinct && !seen.insert(item) {
             return Some((offset, format!("{} is in the list twice", found(item))));

@@ -143,31 +143,46 @@ pub struct Graph {
 
 impl Description {
     pub fn class(&self, site: usize) -> &[u8] {
-        if let Role::Character { class } = &self.sites[site].role { class } else { &[] }
+        if let Role::Character { class } = &self.sites[site].role {
+            class
+        } else {
+            &[]
+        }
     }
 }
 
 impl Site {
     /// The plainest choice, whether or not the bounds allow it.
     pub fn plainest(&self) -> i128 {
-        let Role::Character { class } = &self.role else { return 0 };
+        let Role::Character { class } = &self.role else {
+            return 0;
+        };
         let position = |wanted| class.iter().position(|own| own == wanted);
-        b"aA0.".iter().find_map(position).or(class.iter().position(|&own| own != b' ')).unwrap_or(0) as i128
+        b"aA0."
+            .iter()
+            .find_map(position)
+            .or(class.iter().position(|&own| own != b' '))
+            .unwrap_or(0) as i128
     }
 }
 
 impl Bounds {
     /// Both ends in units of so many decimals. `None` if nothing lies between them.
     pub fn range(&self, names: &[Decimal], decimals: u32) -> Option<(i128, i128)> {
-        let (low, high) =
-            (self.low.value(names)?.ceiling(decimals)?, self.high.value(names)?.floor(decimals)?);
+        let (low, high) = (
+            self.low.value(names)?.ceiling(decimals)?,
+            self.high.value(names)?.floor(decimals)?,
+        );
         (low <= high).then_some((low, high))
     }
 }
 
 impl Count {
     pub fn range(&self, names: &[Decimal]) -> Option<(i128, i128)> {
-        self.bounds.range(names, 0).filter(|(_, high)| *high >= 0).map(|(low, high)| (low.max(0), high))
+        self.bounds
+            .range(names, 0)
+            .filter(|(_, high)| *high >= 0)
+            .map(|(low, high)| (low.max(0), high))
     }
 }
 
@@ -175,7 +190,11 @@ impl Graph {
     /// How many edges so many nodes can have.
     pub fn possible_edges(&self, nodes: usize) -> (i128, i128) {
         let (nodes, spanning) = (nodes as i128, nodes.saturating_sub(1) as i128);
-        let most = if self.edges.is_some() { nodes * spanning / 2 } else { spanning };
+        let most = if self.edges.is_some() {
+            nodes * spanning / 2
+        } else {
+            spanning
+        };
         (if self.is_connected { spanning } else { 0 }, most)
     }
 }

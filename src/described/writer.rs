@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use super::decimal::Decimal;
 use super::edges::{Edge, repaired};
-use super::tree::{Block, Characters, Count, Description, Graph, Grid, List, Node, Number, Quote, Repeat};
+use super::tree::{
+    Block, Characters, Count, Description, Graph, Grid, List, Node, Number, Quote, Repeat,
+};
 
 pub const MOST_BYTES: usize = 64 << 20;
 /// A block whose constraints are not met is drawn again so often, or until it has made so many choices.
@@ -51,10 +53,23 @@ pub enum Stop<'a> {
     TooLarge(&'a Quote),
 }
 
-pub fn write<'a>(description: &'a Description, chooser: &mut impl Chooser) -> Result<Vec<u8>, Stop<'a>> {
-    let (names, blame) =
-        (vec![Decimal::default(); description.names.len()], vec![0; description.sites.len()]);
-    let mut writer = Writer { description, chooser, output: Vec::new(), names, blame, place: None, steps: 0 };
+pub fn write<'a>(
+    description: &'a Description,
+    chooser: &mut impl Chooser,
+) -> Result<Vec<u8>, Stop<'a>> {
+    let (names, blame) = (
+        vec![Decimal::default(); description.names.len()],
+        vec![0; description.sites.len()],
+    );
+    let mut writer = Writer {
+        description,
+        chooser,
+        output: Vec::new(),
+        names,
+        blame,
+        place: None,
+        steps: 0,
+    };
     writer.block(&description.body)?;
     Ok(writer.output)
 }
@@ -87,7 +102,9 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         let (start, first_step, place) = (self.output.len(), self.steps, self.place);
         let (mut result, mut blamed) = (self.nodes(&block.nodes), Vec::new());
         for _ in 0..MOST_ATTEMPTS {
-            let Err(Stop::Unmet(_, sites)) = &result else { break };
+            let Err(Stop::Unmet(_, sites)) = &result else {
+                break;
+            };
             let is_hopeful = self.chooser.varies() && self.steps - first_step < MOST_WASTED_STEPS;
             if !is_hopeful || !sites.iter().any(|site| block.sites.contains(site)) {
                 break;
@@ -114,7 +131,10 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
                 Node::Number(number) => {
                     let (low, high) = self.range_of(number)?;
                     let units = self.choose(number.site, low, high);
-                    let value = Decimal { units, decimals: number.decimals };
+                    let value = Decimal {
+                        units,
+                        decimals: number.decimals,
+                    };
                     value.write(&mut self.output);
                     self.name(number.name, value);
                 }
@@ -127,12 +147,13 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
                     let count = self.count(&characters.count)?;
                     self.characters(characters, count)?;
                 }
-                Node::Repeat(repeat) => {
-                    self.repeat(repeat).map_err(|stop| blaming(repeat.count.site, stop))?
-                }
+                Node::Repeat(repeat) => self
+                    .repeat(repeat)
+                    .map_err(|stop| blaming(repeat.count.site, stop))?,
                 Node::Either { site, branches } => {
                     let branch = self.choose(*site, 0, branches.len() as i128 - 1) as usize;
-                    self.block(&branches[branch]).map_err(|stop| blaming(Some(*site), stop))?;
+                    self.block(&branches[branch])
+                        .map_err(|stop| blaming(Some(*site), stop))?;
                 }
                 Node::Grid(grid) => self.grid(grid)?,
                 Node::Graph(graph) => self.graph(graph)?,
@@ -145,7 +166,13 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 
     fn choose(&mut self, site: usize, low: i128, high: i128) -> i128 {
         self.steps += 1;
-        let choice = Choice { site, low, high, place: self.place, is_blamed: self.blame[site] > 0 };
+        let choice = Choice {
+            site,
+            low,
+            high,
+            place: self.place,
+            is_blamed: self.blame[site] > 0,
+        };
         self.chooser.number(&choice).clamp(low, high)
     }
 
@@ -156,19 +183,28 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     }
 
     fn range_of(&self, number: &'a Number) -> Result<(i128, i128), Stop<'a>> {
-        number.bounds.range(&self.names, number.decimals).ok_or_else(|| unmet(&number.bounds.source))
+        number
+            .bounds
+            .range(&self.names, number.decimals)
+            .ok_or_else(|| unmet(&number.bounds.source))
     }
 
     fn count(&mut self, count: &'a Count) -> Result<usize, Stop<'a>> {
         self.count_within(count, (0, i128::MAX))
     }
 
-    fn count_within(&mut self, count: &'a Count, (least, most): (i128, i128)) -> Result<usize, Stop<'a>> {
+    fn count_within(
+        &mut self,
+        count: &'a Count,
+        (least, most): (i128, i128),
+    ) -> Result<usize, Stop<'a>> {
         let source = &count.bounds.source;
         let range = count
             .range(&self.names)
             .map(|(low, high)| (low.min(self.chooser.longest()).max(least), high.min(most)));
-        let (low, high) = range.filter(|(low, high)| low <= high).ok_or_else(|| unmet(source))?;
+        let (low, high) = range
+            .filter(|(low, high)| low <= high)
+            .ok_or_else(|| unmet(source))?;
         let chosen = count.site.map_or(low, |site| self.choose(site, low, high));
         let chosen = chosen.min(self.chooser.longest().max(least));
         self.ensure_room(chosen, source).map(|()| chosen as usize)
@@ -176,8 +212,13 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 
     fn ensure_room(&self, bytes: i128, source: &'a Quote) -> Result<(), Stop<'a>> {
         // Steps count too, since a block may write nothing.
-        let is_full = self.output.len() as i128 + bytes > MOST_BYTES as i128 || self.steps > 2 * MOST_BYTES;
-        if is_full { Err(Stop::TooLarge(source)) } else { Ok(()) }
+        let is_full =
+            self.output.len() as i128 + bytes > MOST_BYTES as i128 || self.steps > 2 * MOST_BYTES;
+        if is_full {
+            Err(Stop::TooLarge(source))
+        } else {
+            Ok(())
+        }
     }
 
     /// Does `item` so many times, as one series.
@@ -192,7 +233,15 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         self.steps += length;
         for index in 0..length {
             // A lone character is an item of the series around it.
-            self.place = if length == 1 { outer } else { Some(Place { series, index, length }) };
+            self.place = if length == 1 {
+                outer
+            } else {
+                Some(Place {
+                    series,
+                    index,
+                    length,
+                })
+            };
             item(self, index)?;
             self.ensure_room(0, source)?;
         }
@@ -244,7 +293,11 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             values.sort_unstable();
         }
         values.into_iter().try_for_each(|units| {
-            Decimal { units, decimals: number.decimals }.write(&mut self.output);
+            Decimal {
+                units,
+                decimals: number.decimals,
+            }
+            .write(&mut self.output);
             self.output.push(b' ');
             self.ensure_room(0, source)
         })
@@ -252,15 +305,27 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 
     /// Each is followed by a space.
     fn words(&mut self, repeat: &'a Repeat, count: usize, list: List) -> Result<(), Stop<'a>> {
-        let (start, source, mut seen) = (self.output.len(), &repeat.count.bounds.source, HashSet::new());
+        let (start, source, mut seen) = (
+            self.output.len(),
+            &repeat.count.bounds.source,
+            HashSet::new(),
+        );
         self.series(count, source, |own, _| {
             let start = own.output.len();
             for attempt in 0..MOST_ATTEMPTS {
                 let blame = usize::from(attempt > 0);
                 own.output.truncate(start);
-                repeat.body.sites.clone().for_each(|site| own.blame[site] += blame);
+                repeat
+                    .body
+                    .sites
+                    .clone()
+                    .for_each(|site| own.blame[site] += blame);
                 let written = own.nodes(&repeat.body.nodes);
-                repeat.body.sites.clone().for_each(|site| own.blame[site] -= blame);
+                repeat
+                    .body
+                    .sites
+                    .clone()
+                    .for_each(|site| own.blame[site] -= blame);
                 written?;
                 if !list.is_distinct || seen.insert(own.output[start..].to_vec()) {
                     own.output.push(b' ');
@@ -282,11 +347,15 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         let (rows, columns) = (self.count(&grid.rows)?, self.count(&grid.cells.count)?);
         let (start, source) = (self.output.len(), &grid.cells.count.bounds.source);
         if rows * columns < grid.once.len() {
-            return Err(blaming(grid.rows.site, blaming(grid.cells.count.site, unmet(source))));
+            return Err(blaming(
+                grid.rows.site,
+                blaming(grid.cells.count.site, unmet(source)),
+            ));
         }
         self.ensure_room((rows * columns) as i128, source)?;
         self.series(rows, source, |own, _| {
-            own.characters(&grid.cells, columns).map(|()| own.output.push(b'\n'))
+            own.characters(&grid.cells, columns)
+                .map(|()| own.output.push(b'\n'))
         })?;
         let mut taken = Vec::new();
         for &character in &grid.once {
@@ -305,9 +374,16 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     fn graph(&mut self, graph: &'a Graph) -> Result<(), Stop<'a>> {
         let (nodes, source) = (self.count(&graph.nodes)?, &graph.nodes.bounds.source);
         let possible = graph.possible_edges(nodes);
-        let count =
-            graph.edges.as_ref().map_or(Ok(possible.1 as usize), |own| self.count_within(own, possible))?;
-        self.ensure_room(((count * 2).max(nodes) * (nodes.to_string().len() + 1)) as i128, source)?;
+        let count = graph
+            .edges
+            .as_ref()
+            .map_or(Ok(possible.1 as usize), |own| {
+                self.count_within(own, possible)
+            })?;
+        self.ensure_room(
+            ((count * 2).max(nodes) * (nodes.to_string().len() + 1)) as i128,
+            source,
+        )?;
         self.steps += nodes + count;
         let wishes = self.chooser.edges(graph.site, nodes, count);
         for (from, to) in repaired(wishes, nodes, count, graph.is_connected) {

@@ -44,7 +44,10 @@ pub struct Remarks {
 impl Compiled {
     fn built(concession: Option<Concession>, stderr: &[u8]) -> Self {
         let warnings = String::from_utf8_lossy(&without_scratch_paths(stderr)).into_owned();
-        Self::Built(Remarks { concession, warnings })
+        Self::Built(Remarks {
+            concession,
+            warnings,
+        })
     }
 }
 
@@ -72,14 +75,21 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
         }
         finished.rule_out_the_machine()?;
         ensure!(
-            finished.ending != Ending::Over(Limit::Idle) || runner.confinement().facilities.sampling,
+            finished.ending != Ending::Over(Limit::Idle)
+                || runner.confinement().facilities.sampling,
             "the build seemed to sleep, which this system cannot tell from a busy machine; grade again"
         );
-        if matches!(first_failure.get_or_insert(finished).ending, Ending::Over(_)) {
+        if matches!(
+            first_failure.get_or_insert(finished).ending,
+            Ending::Over(_)
+        ) {
             break;
         }
     }
-    Ok(Compiled::Rejected(rejection::message(&first_failure.context("there is nothing to build")?, copy)?))
+    Ok(Compiled::Rejected(rejection::message(
+        &first_failure.context("there is nothing to build")?,
+        copy,
+    )?))
 }
 
 /// What the compiler said, if there are any and the build worked.
@@ -92,18 +102,30 @@ fn compile_with_shortcuts(
     let mut shortcuts = Vec::new();
     if let Some(header) = header {
         job.readable.push(files::folder_of(header).to_owned());
-        job.arguments.extend(["-include".to_owned(), header.display().to_string()]);
+        job.arguments
+            .extend(["-include".to_owned(), header.display().to_string()]);
         shortcuts.push("headers");
     }
-    let has_gold =
-        cfg!(target_os = "linux") && !is_disabled("linker") && Path::new("/usr/bin/ld.gold").exists();
-    if has_gold && copy.toolchain.is_gcc && !job.arguments.iter().any(|word| word.starts_with("-fuse-ld")) {
+    let has_gold = cfg!(target_os = "linux")
+        && !is_disabled("linker")
+        && Path::new("/usr/bin/ld.gold").exists();
+    if has_gold
+        && copy.toolchain.is_gcc
+        && !job
+            .arguments
+            .iter()
+            .any(|word| word.starts_with("-fuse-ld"))
+    {
         job.arguments.push("-fuse-ld=gold".to_owned());
         shortcuts.push("linker");
     }
-    let finished = (!shortcuts.is_empty()).then(|| runner.run(&job, b"")).transpose()?;
+    let finished = (!shortcuts.is_empty())
+        .then(|| runner.run(&job, b""))
+        .transpose()?;
     let built = finished.filter(|own| own.ending == Ending::SUCCESS);
-    Ok(built.inspect(|_| shortcuts.into_iter().for_each(trace)).map(|own| own.stderr))
+    Ok(built
+        .inspect(|_| shortcuts.into_iter().for_each(trace))
+        .map(|own| own.stderr))
 }
 
 /// Makes a built copy ready to run. Returns a message if the build left it unsafe or unfit.
@@ -113,8 +135,16 @@ pub fn finish(copy: &mut ScratchCopy) -> Option<String> {
     }
     let runnable = [BINARY, &copy.program.main];
     // We act on these files unconfined, and a build such as `make` could have made them links.
-    for name in runnable.into_iter().chain(copy.program.run_folder.files.values().map(String::as_str)) {
-        if copy.folder.join(name).canonicalize().is_ok_and(|real| !real.starts_with(&*copy.folder)) {
+    for name in runnable
+        .into_iter()
+        .chain(copy.program.run_folder.files.values().map(String::as_str))
+    {
+        if copy
+            .folder
+            .join(name)
+            .canonicalize()
+            .is_ok_and(|real| !real.starts_with(&*copy.folder))
+        {
             return Some(format!(
                 "error: the build made {} a link out of its folder",
                 text::one_line(name, 80)
@@ -132,7 +162,11 @@ pub fn finish(copy: &mut ScratchCopy) -> Option<String> {
 fn finish_project(copy: &mut ScratchCopy) -> Option<String> {
     let mut bytes = 0;
     for entry in walkdir::WalkDir::new(&*copy.folder).into_iter().flatten() {
-        let name = entry.path().strip_prefix(&*copy.folder).ok()?.to_string_lossy();
+        let name = entry
+            .path()
+            .strip_prefix(&*copy.folder)
+            .ok()?
+            .to_string_lossy();
         if entry.file_type().is_file() && !BY_PRODUCTS.iter().any(|end| name.ends_with(end)) {
             bytes += entry.metadata().map_or(0, |own| own.len());
             copy.built_files.push(name.into_owned());
@@ -146,6 +180,7 @@ fn finish_project(copy: &mut ScratchCopy) -> Option<String> {
         ));
     }
     let started = copy.toolchain.run[0].trim_start_matches("./");
-    let is_missing = !started.starts_with(['/', '{']) && !copy.built_files.iter().any(|name| name == started);
+    let is_missing =
+        !started.starts_with(['/', '{']) && !copy.built_files.iter().any(|name| name == started);
     is_missing.then(|| format!("error: the build made no program named {started}"))
 }

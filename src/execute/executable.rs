@@ -38,9 +38,17 @@ impl Launch {
         let last = job.arguments.len() - 1;
         job.arguments.splice(last..last, self.options.clone());
         job.arguments.splice(..0, self.before.clone());
-        job.readable.extend(self.before.first().map(|tool| installation(tool.as_ref())).unwrap_or_default());
-        job.environment
-            .extend(self.environment.iter().map(|(name, value)| ((*name).to_owned(), value.clone())));
+        job.readable.extend(
+            self.before
+                .first()
+                .map(|tool| installation(tool.as_ref()))
+                .unwrap_or_default(),
+        );
+        job.environment.extend(
+            self.environment
+                .iter()
+                .map(|(name, value)| ((*name).to_owned(), value.clone())),
+        );
         job
     }
 }
@@ -58,7 +66,11 @@ impl Executable {
 
     /// The same build, started in another way. Its key does not cover that.
     pub fn launched(&self, launch: Launch) -> Self {
-        Self { build: self.build.clone(), launch, ..Self::new(self.program.clone(), &self.executor) }
+        Self {
+            build: self.build.clone(),
+            launch,
+            ..Self::new(self.program.clone(), &self.executor)
+        }
     }
 
     /// Changes with the program, its tools and the confinement.
@@ -88,11 +100,21 @@ impl Executable {
         mut wanted: Wanted,
         run: impl FnOnce(&dyn Fn(Job) -> Job, &[u8]) -> Result<Finished>,
     ) -> Result<Finished> {
-        let Streams { input_file, output_file } = &self.program.streams;
-        let mut given: Vec<(&str, &[u8])> =
-            invocation.files.iter().map(|own| (&*own.name, &*own.bytes)).collect();
+        let Streams {
+            input_file,
+            output_file,
+        } = &self.program.streams;
+        let mut given: Vec<(&str, &[u8])> = invocation
+            .files
+            .iter()
+            .map(|own| (&*own.name, &*own.bytes))
+            .collect();
         given.extend(input_file.as_deref().map(|name| (name, &*invocation.stdin)));
-        let stdin = if input_file.is_some() { &[] } else { &*invocation.stdin };
+        let stdin = if input_file.is_some() {
+            &[]
+        } else {
+            &*invocation.stdin
+        };
         match (output_file, &mut wanted) {
             (Some(name), Wanted::Named(names)) => names.push(name.clone()),
             (Some(name), Wanted::Nothing) => wanted = Wanted::Named(vec![name.clone()]),
@@ -104,13 +126,20 @@ impl Executable {
             job.arguments.extend_from_slice(&invocation.arguments);
             // A copy of the right output that was handed in proves nothing.
             if let Wanted::Named(names) = &wanted {
-                job.supplies
-                    .retain(|(_, path)| names.iter().all(|name| *path != format!("{start_in}{name}")));
+                job.supplies.retain(|(_, path)| {
+                    names
+                        .iter()
+                        .all(|name| *path != format!("{start_in}{name}"))
+                });
             }
             for (folder, (at, (name, _))) in laid_out.iter().cycle().zip(given.iter().enumerate()) {
-                job.supplies.push((folder.join(at.to_string()), format!("{start_in}{name}")));
+                job.supplies
+                    .push((folder.join(at.to_string()), format!("{start_in}{name}")));
             }
-            Job { wanted: wanted.clone(), ..job }
+            Job {
+                wanted: wanted.clone(),
+                ..job
+            }
         };
         let mut finished = run(&complete, stdin)?;
         finished.linked_stack = self.program.language.commands.linked_stack();
@@ -124,10 +153,17 @@ impl Executable {
     }
 
     /// Lets `run` start the program in its own way, and again if the machine may have spoilt the run.
-    pub fn run_with<T: Timed>(&self, limits: Limits, run: impl Fn(&Runner, Job) -> Result<T>) -> Result<T> {
+    pub fn run_with<T: Timed>(
+        &self,
+        limits: Limits,
+        run: impl Fn(&Runner, Job) -> Result<T>,
+    ) -> Result<T> {
         let copy = self.copy()?;
         self.executor.machine.run_fairly(limits, |limits| {
-            run(&self.executor.runner, self.launch.applied(copy.run_job(limits)))
+            run(
+                &self.executor.runner,
+                self.launch.applied(copy.run_job(limits)),
+            )
         })
     }
 
@@ -138,7 +174,9 @@ impl Executable {
 
     /// An error if a right program in this one's language fails here too.
     pub fn prove_language(&self) -> Result<()> {
-        self.executor.machine.sharing_cores(|| self.executor.prove(&self.program.language))
+        self.executor
+            .machine
+            .sharing_cores(|| self.executor.prove(&self.program.language))
     }
 
     /// An error if the program's message is of a library that courses provide, and this machine lacks.
@@ -148,16 +186,27 @@ impl Executable {
 
     /// Builds the program, and says if that took an unusual way.
     pub fn concession(&self) -> Result<Option<Concession>> {
-        Ok(if let Build::Ready(_, remarks) = self.build()? { remarks.concession } else { None })
+        Ok(if let Build::Ready(_, remarks) = self.build()? {
+            remarks.concession
+        } else {
+            None
+        })
     }
 
     pub fn warnings(&self) -> Result<&str> {
-        Ok(if let Build::Ready(_, remarks) = self.build()? { &remarks.warnings } else { "" })
+        Ok(if let Build::Ready(_, remarks) = self.build()? {
+            &remarks.warnings
+        } else {
+            ""
+        })
     }
 
     fn build(&self) -> Result<&Build> {
-        let build =
-            self.build.get(|| self.executor.machine.sharing_cores(|| self.executor.build(&self.program)));
+        let build = self.build.get(|| {
+            self.executor
+                .machine
+                .sharing_cores(|| self.executor.build(&self.program))
+        });
         interrupt::check()?;
         build
     }
@@ -166,7 +215,10 @@ impl Executable {
         match self.build()? {
             Build::Ready(copy, _) => Ok(copy),
             Build::Rejected(message) => {
-                bail!("it does not compile:\n{}", self.program.with_own_names(message))
+                bail!(
+                    "it does not compile:\n{}",
+                    self.program.with_own_names(message)
+                )
             }
         }
     }

@@ -60,12 +60,15 @@ impl Machine {
     }
 
     pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
-        self.toolchains.get(Key::of("toolchain", language), || Toolchain::find(language).map(Arc::new))
+        self.toolchains.get(Key::of("toolchain", language), || {
+            Toolchain::find(language).map(Arc::new)
+        })
     }
 
     /// Changes with anything at or below a path of the teacher's.
     pub(super) fn state_of(&self, path: &std::path::Path) -> Result<Key> {
-        self.states.get(Key::of("path", &path), || Ok(watched::state_of(path)))
+        self.states
+            .get(Key::of("path", &path), || Ok(watched::state_of(path)))
     }
 
     /// Does work that must not disturb a repeat. The work must not come here again.
@@ -80,7 +83,10 @@ impl Machine {
         limits: Limits,
         run: impl Fn(Limits) -> Result<T>,
     ) -> Result<T> {
-        let lenient = Limits { cpu: limits.cpu.mul_f64(LEEWAY.0) + LEEWAY.1, ..limits };
+        let lenient = Limits {
+            cpu: limits.cpu.mul_f64(LEEWAY.0) + LEEWAY.1,
+            ..limits
+        };
         let first = self.sharing_cores(|| run(lenient))?;
         if !is_doubtful(&first, &limits) {
             return Ok(first);
@@ -89,9 +95,13 @@ impl Machine {
         // With the leeway again, to see whether a little more time would have done.
         let repeat = run(lenient)?;
         let usage = repeat.run().usage;
-        let was_starved =
-            repeat.was_silent() && usage.waited > 2 * NOTICEABLE_WAIT && usage.waited > usage.cpu / 5;
-        ensure!(!was_starved, "the machine is too busy to time a reply; grade again when it is less busy");
+        let was_starved = repeat.was_silent()
+            && usage.waited > 2 * NOTICEABLE_WAIT
+            && usage.waited > usage.cpu / 5;
+        ensure!(
+            !was_starved,
+            "the machine is too busy to time a reply; grade again when it is less busy"
+        );
         Ok(repeat)
     }
 }
@@ -118,7 +128,9 @@ impl<T> Default for Once<T> {
 
 impl<T> Once<T> {
     pub fn get(&self, work: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let result = self.0.get_or_init(|| work().map_err(|error| format!("{error:#}")));
+        let result = self
+            .0
+            .get_or_init(|| work().map_err(|error| format!("{error:#}")));
         result.as_ref().map_err(|message| anyhow!(message.clone()))
     }
 }
@@ -133,7 +145,13 @@ impl<T> Default for OncePerKey<T> {
 
 impl<T: Clone> OncePerKey<T> {
     pub fn get(&self, key: Key, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let once = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let once = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
         once.get(work).cloned()
     }
 }

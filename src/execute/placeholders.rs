@@ -6,13 +6,16 @@ use std::path::Path;
 pub type Values<'a> = [(&'a str, Vec<String>)];
 
 pub fn is_shell(tool: &str) -> bool {
-    ["sh", "bash", "dash", "zsh"].iter().any(|name| Path::new(tool).ends_with(name))
+    ["sh", "bash", "dash", "zsh"]
+        .iter()
+        .any(|name| Path::new(tool).ends_with(name))
 }
 
 pub fn expand(command: &[String], values: &Values) -> Vec<String> {
     let mut words = Vec::new();
     for (at, word) in command.iter().enumerate() {
-        let follows_c = at > 0 && command[at - 1].starts_with('-') && command[at - 1].ends_with('c');
+        let follows_c =
+            at > 0 && command[at - 1].starts_with('-') && command[at - 1].ends_with('c');
         let is_script = follows_c && command[..at].iter().any(|earlier| is_shell(earlier));
         match values.iter().find(|(name, _)| name == word) {
             Some((_, own)) if !is_script => words.extend_from_slice(own),
@@ -27,7 +30,11 @@ fn fill(mut rest: &str, values: &Values, is_script: bool) -> String {
     let (mut filled, mut open_quote) = (String::new(), None);
     while let Some(next) = rest.chars().next() {
         if let Some((name, words)) = values.iter().find(|(name, _)| rest.starts_with(name)) {
-            filled += &if is_script { quoted(words, open_quote) } else { words.join(" ") };
+            filled += &if is_script {
+                quoted(words, open_quote)
+            } else {
+                words.join(" ")
+            };
             rest = &rest[name.len()..];
             continue;
         }
@@ -44,7 +51,10 @@ fn fill(mut rest: &str, values: &Values, is_script: bool) -> String {
 /// Steps out of the teacher's own quotes, and back in after the words.
 fn quoted(words: &[String], open_quote: Option<char>) -> String {
     let quote = open_quote.map(String::from).unwrap_or_default();
-    let words: Vec<String> = words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect();
+    let words: Vec<String> = words
+        .iter()
+        .map(|word| format!("'{}'", word.replace('\'', r"'\''")))
+        .collect();
     format!("{quote}{}{quote}", words.join(" "))
 }
 

@@ -14,8 +14,17 @@ use crate::sandbox::{Job, Limits};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// The parts of an installation that its programs use. The rest of its folder may be the teacher's.
-const INSTALLED_PARTS: &[&str] =
-    &["bin", "lib", "lib64", "libexec", "include", "conf", "jmods", "release", "pyvenv.cfg"];
+const INSTALLED_PARTS: &[&str] = &[
+    "bin",
+    "lib",
+    "lib64",
+    "libexec",
+    "include",
+    "conf",
+    "jmods",
+    "release",
+    "pyvenv.cfg",
+];
 
 #[derive(Default, Serialize)]
 pub struct Toolchain {
@@ -55,36 +64,66 @@ impl Toolchain {
         for (name, support) in language.borrowed_tools() {
             let found = which::which(&name)
                 .map_err(|_| anyhow!("`{name}` is not installed or not on PATH; install it"))?;
-            tools.extend(toolchain.add(Installation { is_gcc: false, ..support.locate(&found, &[name])? }));
+            tools.extend(toolchain.add(Installation {
+                is_gcc: false,
+                ..support.locate(&found, &[name])?
+            }));
         }
         // The real tool, and not a version manager's shim.
-        for name in build.first_mut().into_iter().chain(run.first_mut()).filter(|name| !name.contains('/')) {
-            let beside = tools.iter().map(|tool| tool.with_file_name(&name)).find(|path| path.is_file());
+        for name in build
+            .first_mut()
+            .into_iter()
+            .chain(run.first_mut())
+            .filter(|name| !name.contains('/'))
+        {
+            let beside = tools
+                .iter()
+                .map(|tool| tool.with_file_name(&name))
+                .find(|path| path.is_file());
             *name = beside.map_or(name.clone(), |path| path.display().to_string());
         }
         tools.extend(toolchain.locate(&mut build, usual.build.first(), language)?);
         match (commands.build.first(), run.first_mut()) {
-            (Some(compiler), Some(interpreter)) if compiler == interpreter && !compiler.contains('/') => {
+            (Some(compiler), Some(interpreter))
+                if compiler == interpreter && !compiler.contains('/') =>
+            {
                 *interpreter = build[0].clone()
             }
             _ => tools.extend(toolchain.locate(&mut run, usual.run.first(), language)?),
         }
         (toolchain.build, toolchain.run) = (build, run);
 
-        let folders = tools.iter().map(|path| files::folder_of(path).display().to_string());
-        toolchain.set("PATH", &folders.chain([SYSTEM_PATH.to_owned()]).collect::<Vec<_>>().join(":"));
+        let folders = tools
+            .iter()
+            .map(|path| files::folder_of(path).display().to_string());
+        toolchain.set(
+            "PATH",
+            &folders
+                .chain([SYSTEM_PATH.to_owned()])
+                .collect::<Vec<_>>()
+                .join(":"),
+        );
         toolchain.set("LANG", "C.UTF-8");
         toolchain.set("CCACHE_DISABLE", "1");
         // The search for leaks traces the process, which the confinement forbids.
         toolchain.set("ASAN_OPTIONS", "detect_leaks=0");
-        let linked: Vec<&str> =
-            commands.build.iter().filter_map(|word| word.strip_prefix("-L/").map(|_| &word[2..])).collect();
+        let linked: Vec<&str> = commands
+            .build
+            .iter()
+            .filter_map(|word| word.strip_prefix("-L/").map(|_| &word[2..]))
+            .collect();
         if !linked.is_empty() {
             toolchain.set("LD_LIBRARY_PATH", &linked.join(":"));
         }
-        toolchain.readable.extend(tools.iter().flat_map(|path| installation(path)));
+        toolchain
+            .readable
+            .extend(tools.iter().flat_map(|path| installation(path)));
 
-        let contents: Vec<Key> = tools.iter().chain(&toolchain.watched).map(|path| state_of(path)).collect();
+        let contents: Vec<Key> = tools
+            .iter()
+            .chain(&toolchain.watched)
+            .map(|path| state_of(path))
+            .collect();
         toolchain.identity = Some(Key::of("toolchain", &(&toolchain, contents)));
         Ok(toolchain)
     }
@@ -99,7 +138,9 @@ impl Toolchain {
     ) -> Result<Vec<PathBuf>> {
         let is_the_students =
             |name: &str| name.contains('{') || (name.contains('/') && !name.starts_with('/'));
-        let Some(name) = command.first().filter(|name| !is_the_students(name)) else { return Ok(Vec::new()) };
+        let Some(name) = command.first().filter(|name| !is_the_students(name)) else {
+            return Ok(Vec::new());
+        };
         let found = which::which(name).map_err(|_| {
             anyhow!(
                 "`{name}` is not installed or not on PATH; install it, or name another under [languages.{}] in \
@@ -114,9 +155,20 @@ impl Toolchain {
             return Ok(self.add(installation));
         }
         command[0] = found.display().to_string();
-        let wrapped = usual.and_then(|name| language.support.locate(&which::which(name).ok()?, command).ok());
-        let mut tools =
-            wrapped.map(|own| self.add(Installation { is_gcc: false, ..own })).unwrap_or_default();
+        let wrapped = usual.and_then(|name| {
+            language
+                .support
+                .locate(&which::which(name).ok()?, command)
+                .ok()
+        });
+        let mut tools = wrapped
+            .map(|own| {
+                self.add(Installation {
+                    is_gcc: false,
+                    ..own
+                })
+            })
+            .unwrap_or_default();
         tools.push(found);
         Ok(tools)
     }
@@ -170,13 +222,22 @@ impl Toolchain {
 pub fn installation(tool: &Path) -> Vec<PathBuf> {
     let mut paths = vec![tool.to_owned()];
     for place in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
-        let (folder, prefix) = (files::folder_of(&place), files::folder_of(files::folder_of(&place)));
-        let is_system = ["/", "/usr"].iter().any(|system| prefix == Path::new(system));
+        let (folder, prefix) = (
+            files::folder_of(&place),
+            files::folder_of(files::folder_of(&place)),
+        );
+        let is_system = ["/", "/usr"]
+            .iter()
+            .any(|system| prefix == Path::new(system));
         let is_home = std::env::home_dir().is_some_and(|home| home == prefix);
         if folder.ends_with("bin") && prefix.join("lib").is_dir() && !is_system && !is_home {
-            let is_used = |name: &str| INSTALLED_PARTS.contains(&name) || name.ends_with("-linux-gnu");
+            let is_used =
+                |name: &str| INSTALLED_PARTS.contains(&name) || name.ends_with("-linux-gnu");
             paths.extend(
-                files::entries(prefix).into_iter().flatten().filter(|part| is_used(&files::name_of(part))),
+                files::entries(prefix)
+                    .into_iter()
+                    .flatten()
+                    .filter(|part| is_used(&files::name_of(part))),
             );
         }
     }
@@ -186,5 +247,7 @@ pub fn installation(tool: &Path) -> Vec<PathBuf> {
 /// Whether the tool only starts another.
 fn is_wrapper(tool: &str) -> bool {
     is_shell(tool)
-        || ["env", "make", "nice", "stdbuf", "timeout"].iter().any(|name| Path::new(tool).ends_with(name))
+        || ["env", "make", "nice", "stdbuf", "timeout"]
+            .iter()
+            .any(|name| Path::new(tool).ends_with(name))
 }

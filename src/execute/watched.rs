@@ -20,7 +20,12 @@ pub fn state_of(path: &Path) -> Key {
     let entries = WalkDir::new(path)
         .follow_links(true)
         .into_iter()
-        .filter_entry(|entry| !matches!(files::name_of(entry.path()).as_str(), "__pycache__" | ".git"));
+        .filter_entry(|entry| {
+            !matches!(
+                files::name_of(entry.path()).as_str(),
+                "__pycache__" | ".git"
+            )
+        });
     let mut listing = Vec::new();
     for (count, entry) in entries.flatten().enumerate() {
         if count == MOST_FILES {
@@ -39,7 +44,9 @@ pub fn state_of(path: &Path) -> Key {
     let states = listing.iter().map(|(path, own)| {
         let state = match is_small {
             true => files::read(path, CONTENT_LIMIT.1).unwrap_or_default(),
-            false => [own.len() as i64, own.ctime(), own.ctime_nsec()].map(i64::to_le_bytes).concat(),
+            false => [own.len() as i64, own.ctime(), own.ctime_nsec()]
+                .map(i64::to_le_bytes)
+                .concat(),
         };
         files::hash([path.as_os_str().as_encoded_bytes(), &state])
     });
@@ -50,16 +57,24 @@ pub fn state_of(path: &Path) -> Key {
 /// spells out, and the search paths that it inherits.
 pub fn named_outside(program: &Program) -> Vec<PathBuf> {
     static PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"["'](/[^"'\n]+)["']|[\s=<](/[^\s"';)|]+)"#).expect("our own patterns are valid")
+        Regex::new(r#"["'](/[^"'\n]+)["']|[\s=<](/[^\s"';)|]+)"#)
+            .expect("our own patterns are valid")
     });
     const SYSTEM: &[&str] = &["/dev", "/proc", "/sys", "/usr", "/bin", "/lib"];
     let mut paths: Vec<PathBuf> = Vec::new();
     for (_, source) in program.sources() {
-        let named = PATH.captures_iter(&source).filter_map(|found| found.get(1).or(found.get(2)));
-        paths.extend(named.map(|path| String::from_utf8_lossy(path.as_bytes()).into_owned().into()));
+        let named = PATH
+            .captures_iter(&source)
+            .filter_map(|found| found.get(1).or(found.get(2)));
+        paths
+            .extend(named.map(|path| String::from_utf8_lossy(path.as_bytes()).into_owned().into()));
     }
     for variable in ["PYTHONPATH", "CLASSPATH", "CPATH"] {
-        paths.extend(std::env::var_os(variable).iter().flat_map(std::env::split_paths));
+        paths.extend(
+            std::env::var_os(variable)
+                .iter()
+                .flat_map(std::env::split_paths),
+        );
     }
     // `/` and the folders just below it are named in passing, as in a comment's `//`.
     paths.retain(|path| {

@@ -97,7 +97,11 @@ impl Audit {
             }
             Ok((form.mistake, caught))
         };
-        let counts = problem.forms().into_par_iter().map(catches).collect::<Result<Vec<_>>>()?;
+        let counts = problem
+            .forms()
+            .into_par_iter()
+            .map(catches)
+            .collect::<Result<Vec<_>>>()?;
         let caught = |forms: &[(usize, usize)]| Caught {
             name: problem.mistakes[forms[0].0].name.clone(),
             caught_by: forms.iter().map(|(_, caught)| *caught).min().unwrap_or(0),
@@ -106,14 +110,30 @@ impl Audit {
         };
         let mistakes: Vec<Caught> = counts.chunk_by(|a, b| a.0 == b.0).map(caught).collect();
 
-        let boundaries =
-            |input: &[u8]| problem.validator.as_ref().map(|own| own.boundaries(input)).unwrap_or_default();
-        let reached: Vec<_> =
-            suite.judged.par_iter().map(|judged| boundaries(&judged.case.input.stdin)).collect();
-        let is_unreached =
-            |at: &usize| reached.iter().all(|own| own.get(*at).is_none_or(|(_, reached)| !reached));
+        let boundaries = |input: &[u8]| {
+            problem
+                .validator
+                .as_ref()
+                .map(|own| own.boundaries(input))
+                .unwrap_or_default()
+        };
+        let reached: Vec<_> = suite
+            .judged
+            .par_iter()
+            .map(|judged| boundaries(&judged.case.input.stdin))
+            .collect();
+        let is_unreached = |at: &usize| {
+            reached
+                .iter()
+                .all(|own| own.get(*at).is_none_or(|(_, reached)| !reached))
+        };
         let mut by_input: BTreeMap<&Invocation, Vec<String>> = BTreeMap::new();
-        suite.cases().for_each(|case| by_input.entry(&case.input).or_default().push(case.name.clone()));
+        suite.cases().for_each(|case| {
+            by_input
+                .entry(&case.input)
+                .or_default()
+                .push(case.name.clone())
+        });
         Ok(Self {
             format: 1,
             problem: problem.label().to_owned(),
@@ -128,10 +148,15 @@ impl Audit {
                 .filter(is_unreached)
                 .map(|at| reached[0][at].0.to_owned())
                 .collect(),
-            duplicates: by_input.into_values().filter(|names| names.len() > 1).collect(),
+            duplicates: by_input
+                .into_values()
+                .filter(|names| names.len() > 1)
+                .collect(),
             answers_all_alike: problem.referee().is_none()
                 && suite.judged.len() > 2
-                && suite.cases().all(|case| case.expected == suite.judged[0].case.expected),
+                && suite
+                    .cases()
+                    .all(|case| case.expected == suite.judged[0].case.expected),
             solutions: Vec::new(),
             mutants: None,
         })
@@ -139,33 +164,56 @@ impl Audit {
 
     /// The audits of an assignment's problems as one, with each name under its problem's.
     pub fn joined<'a>(name: String, parts: impl Iterator<Item = (&'a ProblemLabel, Self)>) -> Self {
-        let mut all = Self { format: 1, problem: name, ..Self::default() };
+        let mut all = Self {
+            format: 1,
+            problem: name,
+            ..Self::default()
+        };
         for (problem, part) in parts {
             let named = |name: &String| problem.qualify(name);
             all.cases += part.cases;
             all.answers_all_alike |= part.answers_all_alike;
             all.mistakes
-                .extend(part.mistakes.into_iter().map(|own| Caught { name: named(&own.name), ..own }));
+                .extend(part.mistakes.into_iter().map(|own| Caught {
+                    name: named(&own.name),
+                    ..own
+                }));
             all.survivors.extend(part.survivors.iter().map(named));
             all.unreached_boundaries.extend(part.unreached_boundaries);
             if let Some(own) = part.mutants {
                 let sum = all.mutants.get_or_insert_default();
                 (sum.possible, sum.tried) = (sum.possible + own.possible, sum.tried + own.tried);
                 sum.searched = sum.searched.or(own.searched);
-                sum.survivors.extend(
-                    own.survivors.into_iter().map(|own| SurvivingMutant { file: named(&own.file), ..own }),
-                );
+                sum.survivors
+                    .extend(own.survivors.into_iter().map(|own| SurvivingMutant {
+                        file: named(&own.file),
+                        ..own
+                    }));
             }
-            all.duplicates.extend(part.duplicates.iter().map(|names| names.iter().map(named).collect()));
+            all.duplicates.extend(
+                part.duplicates
+                    .iter()
+                    .map(|names| names.iter().map(named).collect()),
+            );
             all.solutions
-                .extend(part.solutions.into_iter().map(|own| Declared { name: named(&own.name), ..own }));
+                .extend(part.solutions.into_iter().map(|own| Declared {
+                    name: named(&own.name),
+                    ..own
+                }));
         }
         all
     }
 
     pub fn passes(&self) -> bool {
         self.survivors.is_empty()
-            && self.mutants.iter().flat_map(|own| &own.survivors).all(|own| own.input.is_none())
-            && self.solutions.iter().all(|solution| solution.status != Agreement::Differs)
+            && self
+                .mutants
+                .iter()
+                .flat_map(|own| &own.survivors)
+                .all(|own| own.input.is_none())
+            && self
+                .solutions
+                .iter()
+                .all(|solution| solution.status != Agreement::Differs)
     }
 }

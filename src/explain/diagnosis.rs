@@ -32,18 +32,36 @@ pub struct Explainer {
 
 impl Explainer {
     pub fn new(effort: Effort) -> Self {
-        Self { namer: Namer::default(), effort }
+        Self {
+            namer: Namer::default(),
+            effort,
+        }
     }
 
     pub fn explain(&self, tester: &Tester, runs: &Runs) -> Result<Diagnosis> {
         if !runs.outcomes.iter().any(Outcome::has_failed) {
             return Ok(Diagnosis::default());
         }
-        let Shrunk { smallest, is_erratic } = smallest_failure(tester, runs, self.effort.shrinking)?;
-        let explanations = if is_erratic { Vec::new() } else { self.namer.name(tester, runs)? };
-        let found = self.effort.seeks_findings.then(|| findings(tester, runs, smallest.as_ref()));
+        let Shrunk {
+            smallest,
+            is_erratic,
+        } = smallest_failure(tester, runs, self.effort.shrinking)?;
+        let explanations = if is_erratic {
+            Vec::new()
+        } else {
+            self.namer.name(tester, runs)?
+        };
+        let found = self
+            .effort
+            .seeks_findings
+            .then(|| findings(tester, runs, smallest.as_ref()));
         interrupt::check()?;
         let findings = found.and_then(Result::ok).unwrap_or_default();
-        Ok(Diagnosis { explanations, nondeterministic: is_erratic, smallest, findings })
+        Ok(Diagnosis {
+            explanations,
+            nondeterministic: is_erratic,
+            smallest,
+            findings,
+        })
     }
 }

@@ -44,8 +44,19 @@ enum Fate {
 }
 
 impl Mutants {
-    pub fn of(reference: &Arc<Program>, executor: &Arc<Executor>, suite: &Suite, seed: u64) -> Result<Self> {
-        let tester = |program| Tester::new(Executable::new(program, executor), suite.problem.limits, false);
+    pub fn of(
+        reference: &Arc<Program>,
+        executor: &Arc<Executor>,
+        suite: &Suite,
+        seed: u64,
+    ) -> Result<Self> {
+        let tester = |program| {
+            Tester::new(
+                Executable::new(program, executor),
+                suite.problem.limits,
+                false,
+            )
+        };
         if let Some(case) = first_failure(&tester(reference.clone())?, suite)? {
             bail!(
                 "the solution itself fails {case} when it is graded, so its mutants would prove nothing; see why with \
@@ -53,14 +64,26 @@ impl Mutants {
             );
         }
         let dialect = reference.language.support.dialect();
-        let dialect = dialect.context("--mutants needs a solution in C, C++, Python, Java or Rust")?;
+        let dialect =
+            dialect.context("--mutants needs a solution in C, C++, Python, Java or Rust")?;
         let text = reference.main_source()?;
         let (mutations, possible) = mutations(dialect, &text, MOST_MUTANTS);
-        let programs: Vec<Arc<Program>> =
-            mutations.iter().map(|own| Arc::new(reference.with_main_source(own.text.clone()))).collect();
+        let programs: Vec<Arc<Program>> = mutations
+            .iter()
+            .map(|own| Arc::new(reference.with_main_source(own.text.clone())))
+            .collect();
         executor.plan_headers(&programs.iter().map(Arc::as_ref).collect::<Vec<_>>());
-        let spec = SetSpec { seed, count: SEARCHED, ..SetSpec::default() };
-        let hunter = suite.problem.generator.as_ref().map(|_| Hunter::new(suite, &spec)).transpose()?;
+        let spec = SetSpec {
+            seed,
+            count: SEARCHED,
+            ..SetSpec::default()
+        };
+        let hunter = suite
+            .problem
+            .generator
+            .as_ref()
+            .map(|_| Hunter::new(suite, &spec))
+            .transpose()?;
 
         let try_one = |(mutation, program): (Mutation, Arc<Program>)| {
             let tester = tester(program.clone())?;
@@ -70,8 +93,17 @@ impl Mutants {
             if first_failure(&tester, suite)?.is_some() {
                 return Ok(Fate::Caught);
             }
-            let told_apart_by = hunter.as_ref().map(|own| own.search(&tester, suite)).transpose()?.flatten();
-            let source = text.lines().nth(mutation.line - 1).unwrap_or_default().trim().to_owned();
+            let told_apart_by = hunter
+                .as_ref()
+                .map(|own| own.search(&tester, suite))
+                .transpose()?
+                .flatten();
+            let source = text
+                .lines()
+                .nth(mutation.line - 1)
+                .unwrap_or_default()
+                .trim()
+                .to_owned();
             anyhow::Ok(Fate::Survives(Box::new(Survivor {
                 program,
                 line: mutation.line,
@@ -86,16 +118,31 @@ impl Mutants {
             .with_max_len(1)
             .map(try_one)
             .collect::<Result<Vec<_>>>()?;
-        let tried = fates.iter().filter(|fate| !matches!(fate, Fate::DoesNotCompile)).count();
-        let survivors = fates
-            .into_iter()
-            .filter_map(|fate| if let Fate::Survives(own) = fate { Some(*own) } else { None });
-        Ok(Self { possible, tried, searched: hunter.map(|_| SEARCHED), survivors: survivors.collect() })
+        let tried = fates
+            .iter()
+            .filter(|fate| !matches!(fate, Fate::DoesNotCompile))
+            .count();
+        let survivors = fates.into_iter().filter_map(|fate| {
+            if let Fate::Survives(own) = fate {
+                Some(*own)
+            } else {
+                None
+            }
+        });
+        Ok(Self {
+            possible,
+            tried,
+            searched: hunter.map(|_| SEARCHED),
+            survivors: survivors.collect(),
+        })
     }
 
     /// Each survivor that an input tells from the reference, with that input.
     pub fn exposed(&self) -> Vec<(&Arc<Program>, &Counterexample)> {
-        self.survivors.iter().filter_map(|own| Some((&own.program, own.told_apart_by.as_ref()?))).collect()
+        self.survivors
+            .iter()
+            .filter_map(|own| Some((&own.program, own.told_apart_by.as_ref()?)))
+            .collect()
     }
 }
 

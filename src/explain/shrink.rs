@@ -53,33 +53,74 @@ pub struct Counterexample {
 
 /// Shrinks the smallest case that fails as the submission's first failure does.
 pub fn smallest_failure(tester: &Tester, runs: &Runs, shrinking: Shrinking) -> Result<Shrunk> {
-    let Runs { suite, outcomes, .. } = runs;
+    let Runs {
+        suite, outcomes, ..
+    } = runs;
     let is_shrinkable = |outcome: &&Outcome| match outcome.verdict {
         Verdict::Tle => shrinking == Shrinking::Always,
         verdict => outcome.has_failed() && verdict != Verdict::Je && shrinking != Shrinking::Off,
     };
-    let Some(first) = outcomes.iter().find(is_shrinkable) else { return Ok(Shrunk::default()) };
-    let at = suite.by_size.iter().copied().find(|&at| outcomes[at].verdict == first.verdict).unwrap_or(0);
+    let Some(first) = outcomes.iter().find(is_shrinkable) else {
+        return Ok(Shrunk::default());
+    };
+    let at = suite
+        .by_size
+        .iter()
+        .copied()
+        .find(|&at| outcomes[at].verdict == first.verdict)
+        .unwrap_or(0);
     let (start, problem) = (&suite.judged[at], &suite.problem);
-    let reference = problem.reference.as_ref().map(|own| own.key()).transpose()?;
+    let reference = problem
+        .reference
+        .as_ref()
+        .map(|own| own.key())
+        .transpose()?;
     let shrinker = problem.shrinker.as_ref().map(|own| own.key()).transpose()?;
-    let key = tester.key.then(("shrunk", &start.key, &start.case.name, reference, shrinker));
-    let mut shrunk = tester.cache().remember(&key, || shrink(tester, suite, start, &outcomes[at]))?;
+    let key = tester
+        .key
+        .then(("shrunk", &start.key, &start.case.name, reference, shrinker));
+    let mut shrunk = tester
+        .cache()
+        .remember(&key, || shrink(tester, suite, start, &outcomes[at]))?;
     if let Some(smallest) = &mut shrunk.smallest {
-        smallest.shareable &= suite.cases().all(|case| case.is_public() || case.input != smallest.case.input);
+        smallest.shareable &= suite
+            .cases()
+            .all(|case| case.is_public() || case.input != smallest.case.input);
     }
     Ok(shrunk)
 }
 
-pub fn shrink(tester: &Tester, suite: &Suite, start: &JudgedCase, first: &Outcome) -> Result<Shrunk> {
-    let mut search = Search { tester, suite, start, spent: 0, runs: 0, tried: HashSet::new() };
+pub fn shrink(
+    tester: &Tester,
+    suite: &Suite,
+    start: &JudgedCase,
+    first: &Outcome,
+) -> Result<Shrunk> {
+    let mut search = Search {
+        tester,
+        suite,
+        start,
+        spent: 0,
+        runs: 0,
+        tried: HashSet::new(),
+    };
     // A player is free to choose its moves at random.
-    let erratic = Shrunk { smallest: None, is_erratic: suite.problem.referee().is_none() };
-    let Some(mut output) = search.repeat(start, first)? else { return Ok(erratic) };
-    let (mut best, mut outcome, mut shareable) = (None::<JudgedCase>, first.clone(), start.case.is_public());
+    let erratic = Shrunk {
+        smallest: None,
+        is_erratic: suite.problem.referee().is_none(),
+    };
+    let Some(mut output) = search.repeat(start, first)? else {
+        return Ok(erratic);
+    };
+    let (mut best, mut outcome, mut shareable) =
+        (None::<JudgedCase>, first.clone(), start.case.is_public());
     while let Some(step) = search.step(best.as_ref().unwrap_or(start), first.verdict)? {
-        (best, outcome, output, shareable) =
-            (Some(step.judged), step.outcome, step.output, shareable || step.is_new);
+        (best, outcome, output, shareable) = (
+            Some(step.judged),
+            step.outcome,
+            step.output,
+            shareable || step.is_new,
+        );
     }
     if let Some(best) = &best
         && search.repeat(best, &outcome)?.is_none()
@@ -92,16 +133,28 @@ pub fn shrink(tester: &Tester, suite: &Suite, start: &JudgedCase, first: &Outcom
     output.truncate(2 * case.expected.stdout.len() + 2000);
     shareable &= start.case.is_public() || !gives_away(&case.input.stdin, &start.case.input.stdin);
     let runs = search.runs;
-    let smallest =
-        is_worth_showing.then(|| Counterexample { case: case.clone(), outcome, output, shareable, runs });
-    Ok(Shrunk { smallest, is_erratic: false })
+    let smallest = is_worth_showing.then(|| Counterexample {
+        case: case.clone(),
+        outcome,
+        output,
+        shareable,
+        runs,
+    });
+    Ok(Shrunk {
+        smallest,
+        is_erratic: false,
+    })
 }
 
 /// Whether a shrunk input is still most of the hidden one, or has much of its text.
 fn gives_away(shrunk: &[u8], hidden: &[u8]) -> bool {
     let words = |text| <[u8]>::split(text, u8::is_ascii_whitespace).collect::<HashSet<_>>();
-    let shared: usize = words(shrunk).intersection(&words(hidden)).map(|word| word.len()).sum();
-    shared > HARMLESS_BYTES || (shrunk.len() > HARMLESS_BYTES && 4 * shrunk.len() > 3 * hidden.len())
+    let shared: usize = words(shrunk)
+        .intersection(&words(hidden))
+        .map(|word| word.len())
+        .sum();
+    shared > HARMLESS_BYTES
+        || (shrunk.len() > HARMLESS_BYTES && 4 * shrunk.len() > 3 * hidden.len())
 }
 
 struct Search<'a> {
@@ -157,12 +210,31 @@ impl Search<'_> {
         }
         let given = &current.case.input;
         self.tried.insert(given.hash());
-        let of_stdin = problem.shrinker.iter().flat_map(|shrinker| shrinker.smaller(&given.stdin));
-        let of_stdin = of_stdin.map(|own| (Invocation { stdin: own.input, ..given.clone() }, own.is_new));
+        let of_stdin = problem
+            .shrinker
+            .iter()
+            .flat_map(|shrinker| shrinker.smaller(&given.stdin));
+        let of_stdin = of_stdin.map(|own| {
+            (
+                Invocation {
+                    stdin: own.input,
+                    ..given.clone()
+                },
+                own.is_new,
+            )
+        });
         // New standard input does not make a hidden case's arguments and files fit to show.
         let of_stdin = of_stdin.map(|(input, is_new)| (input, is_new && given.is_plain()));
-        let is_calls = self.tester.executable.program.driver.as_ref().is_some_and(|own| own.is_calls);
-        for (input, is_new) in of_stdin.chain(with_fewer_lines(given, is_calls).map(|input| (input, false))) {
+        let is_calls = self
+            .tester
+            .executable
+            .program
+            .driver
+            .as_ref()
+            .is_some_and(|own| own.is_calls);
+        for (input, is_new) in
+            of_stdin.chain(with_fewer_lines(given, is_calls).map(|input| (input, false)))
+        {
             interrupt::check()?;
             if self.spent >= BUDGET || self.tried.len() >= MOST_CANDIDATES {
                 break;
@@ -171,13 +243,20 @@ impl Search<'_> {
                 continue;
             }
             // The reference refuses an input that is not valid.
-            let Ok(judged) = self.suite.case_like(self.start, input) else { continue };
+            let Ok(judged) = self.suite.case_like(self.start, input) else {
+                continue;
+            };
             if judged.exit_code != current.exit_code {
                 continue;
             }
             let (outcome, output) = self.run(&judged)?;
             if outcome.verdict == verdict {
-                return Ok(Some(Step { judged, outcome, output, is_new }));
+                return Ok(Some(Step {
+                    judged,
+                    outcome,
+                    output,
+                    is_new,
+                }));
             }
         }
         Ok(None)
@@ -188,8 +267,13 @@ impl Search<'_> {
 fn with_fewer_lines(given: &Invocation, cuts_stdin: bool) -> impl Iterator<Item = Invocation> {
     fn cuttings(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
         let lines: Vec<&[u8]> = text.split_inclusive(|&byte| byte == b'\n').collect();
-        let cuts = stretches(if crate::text::is_text(text) { lines.len() } else { 0 });
-        cuts.map(move |cut| without(&lines, cut).concat()).filter(|rest| !rest.is_empty())
+        let cuts = stretches(if crate::text::is_text(text) {
+            lines.len()
+        } else {
+            0
+        });
+        cuts.map(move |cut| without(&lines, cut).concat())
+            .filter(|rest| !rest.is_empty())
     }
     let of_stdin = cuttings(if cuts_stdin { &given.stdin } else { &[] });
     let of_files = given.files.iter().enumerate().flat_map(move |(at, file)| {
@@ -199,5 +283,10 @@ fn with_fewer_lines(given: &Invocation, cuts_stdin: bool) -> impl Iterator<Item 
             input
         })
     });
-    of_stdin.map(|stdin| Invocation { stdin, ..given.clone() }).chain(of_files)
+    of_stdin
+        .map(|stdin| Invocation {
+            stdin,
+            ..given.clone()
+        })
+        .chain(of_files)
 }

@@ -57,8 +57,13 @@ struct Tried<'a> {
 }
 
 /// Each in turn keeps the programs that have it, if any has.
-const MERITS: [fn(&Tried) -> bool; 5] =
-    [heeds_its_input, passes_something, shows_promise, is_a_main_program, is_no_template];
+const MERITS: [fn(&Tried) -> bool; 5] = [
+    heeds_its_input,
+    passes_something,
+    shows_promise,
+    is_a_main_program,
+    is_no_template,
+];
 
 fn heeds_its_input(tried: &Tried) -> bool {
     tried.showing.heeds_its_input()
@@ -93,7 +98,10 @@ fn may_count(tried: &Tried) -> bool {
 
 /// A template such as `return 0` passes a case by chance. It gives way to a copy under a like name that is right.
 fn drop_lucky_templates(left: &mut Vec<Tried>) {
-    if left.iter().any(|tried| *tried.role == Role::Namesake && tried.showing.passes_all()) {
+    if left
+        .iter()
+        .any(|tried| *tried.role == Role::Namesake && tried.showing.passes_all())
+    {
         left.retain(|tried| !tried.showing.has_one_wrong_answer);
     }
 }
@@ -114,7 +122,11 @@ impl Contest {
                 showing: None,
             });
         }
-        Self { contenders, untried: candidates.untried, obstructed: candidates.obstructed.clone() }
+        Self {
+            contenders,
+            untried: candidates.untried,
+            obstructed: candidates.obstructed.clone(),
+        }
     }
 
     /// Whether the program at this position could change the decision, given those that were tried before it.
@@ -128,10 +140,12 @@ impl Contest {
             Role::Module | Role::Script | Role::Namesake => {
                 !tried.iter().any(|tried| tried.showing.has_full_marks())
             }
-            Role::Unasked => !tried.iter().any(|tried| passes_something(tried) && heeds_its_input(tried)),
-            Role::WithOwnInputs => {
-                self.without_own_inputs(position).is_some_and(|(_, showing)| !showing.passes_all())
-            }
+            Role::Unasked => !tried
+                .iter()
+                .any(|tried| passes_something(tried) && heeds_its_input(tried)),
+            Role::WithOwnInputs => self
+                .without_own_inputs(position)
+                .is_some_and(|(_, showing)| !showing.passes_all()),
         }
     }
 
@@ -147,7 +161,9 @@ impl Contest {
     ///
     /// It must still heed the cases. One that reads such a file in their place may pass a few by chance.
     fn replace_if_inputs_help(&mut self, position: usize, showing: Showing) {
-        let Some((original, without)) = self.without_own_inputs(position) else { return };
+        let Some((original, without)) = self.without_own_inputs(position) else {
+            return;
+        };
         if showing.earns_more_than(&without) && (showing.reads_input || showing.passes_most()) {
             self.contenders[position].role = self.contenders[original].role.clone();
             self.contenders[position].showing = Some(showing);
@@ -157,8 +173,10 @@ impl Contest {
 
     /// The position and the showing of the program that this one repeats with its own inputs, if that was tried.
     fn without_own_inputs(&self, position: usize) -> Option<(usize, Showing)> {
-        let mut same_program =
-            self.contenders.iter().filter(|other| other.entry == self.contenders[position].entry);
+        let mut same_program = self
+            .contenders
+            .iter()
+            .filter(|other| other.entry == self.contenders[position].entry);
         same_program.find_map(|other| Some((other.position, other.showing?)))
     }
 
@@ -182,14 +200,21 @@ impl Contest {
         let choice = Choice {
             rivals: self.rivals_of(&self.contenders[chosen.position]),
             untried: self.untried,
-            helper: if let Role::WithHelper(name) = chosen.role { Some(name.clone()) } else { None },
+            helper: if let Role::WithHelper(name) = chosen.role {
+                Some(name.clone())
+            } else {
+                None
+            },
             risk: self.risk(&tried, chosen),
         };
         Ok((chosen.position, choice))
     }
 
     fn tried(&self) -> Vec<Tried<'_>> {
-        self.contenders.iter().filter_map(Contender::as_tried).collect()
+        self.contenders
+            .iter()
+            .filter_map(Contender::as_tried)
+            .collect()
     }
 
     /// Whether the program with the best name has full marks, and no other has as good a name.
@@ -197,7 +222,10 @@ impl Contest {
         let (first, others) = (&self.contenders[0], &self.contenders[1..]);
         let is_as_well_named =
             |other: &Contender| other.role == Role::Program && other.name_rank >= first.name_rank;
-        first.showing.is_some_and(|showing| showing.has_full_marks()) && !others.iter().any(is_as_well_named)
+        first
+            .showing
+            .is_some_and(|showing| showing.has_full_marks())
+            && !others.iter().any(is_as_well_named)
     }
 
     /// The programs that no rule tells apart. The first of them is as good as any.
@@ -224,22 +252,33 @@ impl Contest {
     }
 
     fn rivals_of(&self, chosen: &Contender) -> Vec<String> {
-        let is_rival = |other: &&Contender| other.role == Role::Program && other.entry != chosen.entry;
-        self.contenders.iter().filter(is_rival).map(|rival| rival.entry.clone()).collect()
+        let is_rival =
+            |other: &&Contender| other.role == Role::Program && other.entry != chosen.entry;
+        self.contenders
+            .iter()
+            .filter(is_rival)
+            .map(|rival| rival.entry.clone())
+            .collect()
     }
 
     fn risk(&self, tried: &[Tried], chosen: Tried) -> Option<Risk> {
         if chosen.showing.has_full_marks() {
             return None;
         }
-        let rivals = || tried.iter().filter(|rival| rival.position != chosen.position);
+        let rivals = || {
+            tried
+                .iter()
+                .filter(|rival| rival.position != chosen.position)
+        };
         if let Some(better) = rivals().find(|rival| does_better(rival, chosen.showing)) {
             return Some(Risk::RivalDidBetter(better.name.to_owned()));
         }
         let may_be_the_work = |rival: &Tried| {
-            is_a_main_program(rival) || (*rival.role == Role::Namesake && !passes_something(&chosen))
+            is_a_main_program(rival)
+                || (*rival.role == Role::Namesake && !passes_something(&chosen))
         };
-        if let Some(broken) = rivals().find(|rival| may_be_the_work(rival) && !rival.showing.ran()) {
+        if let Some(broken) = rivals().find(|rival| may_be_the_work(rival) && !rival.showing.ran())
+        {
             return Some(Risk::RivalDidNotCompile(broken.name.to_owned()));
         }
         if let Some((file, _)) = &self.obstructed {
@@ -256,7 +295,13 @@ impl Contender {
             _ => &self.entry,
         };
         let showing = self.showing.as_ref()?;
-        Some(Tried { position: self.position, name, role: &self.role, name_rank: self.name_rank, showing })
+        Some(Tried {
+            position: self.position,
+            name,
+            role: &self.role,
+            name_rank: self.name_rank,
+            showing,
+        })
     }
 }
 
@@ -274,7 +319,9 @@ fn does_better(rival: &Tried, chosen: &Showing) -> bool {
 }
 
 fn get_one_mark(programs: &[Tried]) -> bool {
-    programs.iter().all(|tried| tried.showing.gets_the_same_mark_as(programs[0].showing))
+    programs
+        .iter()
+        .all(|tried| tried.showing.gets_the_same_mark_as(programs[0].showing))
 }
 
 /// Keeps those that have a merit, if any has.
@@ -290,7 +337,11 @@ mod tests {
 
     /// A program that reads its input and passes this many of four cases.
     fn passing(passes: usize) -> Showing {
-        let verdict = if passes == 4 { Verdict::Ac } else { Verdict::Wa };
+        let verdict = if passes == 4 {
+            Verdict::Ac
+        } else {
+            Verdict::Wa
+        };
         Showing {
             verdict,
             cases: 4,
@@ -302,12 +353,19 @@ mod tests {
     }
 
     fn not_run(verdict: Verdict) -> Showing {
-        Showing { verdict, ..Showing::default() }
+        Showing {
+            verdict,
+            ..Showing::default()
+        }
     }
 
     /// The file that counts and any risk, or else `JE`. A file called `main` has the better name.
     fn outcome(programs: &[(&str, Role, Showing)]) -> String {
-        let mut contest = Contest { contenders: Vec::new(), untried: 0, obstructed: None };
+        let mut contest = Contest {
+            contenders: Vec::new(),
+            untried: 0,
+            obstructed: None,
+        };
         for (position, (name, role, _)) in programs.iter().enumerate() {
             let name_rank = u8::from(*name == "main");
             contest.contenders.push(Contender {
@@ -324,19 +382,30 @@ mod tests {
             }
         }
         match contest.decide() {
-            Ok((position, Choice { risk: Some(risk), .. })) => format!("{} {risk:?}", programs[position].0),
+            Ok((
+                position,
+                Choice {
+                    risk: Some(risk), ..
+                },
+            )) => format!("{} {risk:?}", programs[position].0),
             Ok((position, _)) => programs[position].0.to_owned(),
             Err(_) => "JE".to_owned(),
         }
     }
 
     fn between(first: (&str, Showing), second: (&str, Showing)) -> String {
-        outcome(&[(first.0, Role::Program, first.1), (second.0, Role::Program, second.1)])
+        outcome(&[
+            (first.0, Role::Program, first.1),
+            (second.0, Role::Program, second.1),
+        ])
     }
 
     #[test]
     fn a_program_that_reads_beats_a_template_that_passes_by_chance() {
-        let template = Showing { reads_input: false, ..passing(1) };
+        let template = Showing {
+            reads_input: false,
+            ..passing(1)
+        };
         assert_eq!(between(("main", template), ("work", passing(2))), "work");
     }
 
@@ -347,8 +416,14 @@ mod tests {
 
     #[test]
     fn beside_a_template_the_program_that_does_not_compile_is_the_work() {
-        let template = Showing { reads_input: false, ..passing(0) };
-        assert_eq!(between(("main", template), ("work", not_run(Verdict::Ce))), "work");
+        let template = Showing {
+            reads_input: false,
+            ..passing(0)
+        };
+        assert_eq!(
+            between(("main", template), ("work", not_run(Verdict::Ce))),
+            "work"
+        );
     }
 
     #[test]
@@ -358,14 +433,23 @@ mod tests {
 
     #[test]
     fn programs_that_pass_alike_and_get_other_marks_are_left_to_the_teacher() {
-        let penalised = Showing { share: 0.5, ..passing(4) };
+        let penalised = Showing {
+            share: 0.5,
+            ..passing(4)
+        };
         assert_eq!(between(("a", penalised), ("b", passing(4))), "JE");
     }
 
     #[test]
     fn the_better_name_wins_with_a_doubt_if_it_costs_marks() {
-        let penalised = Showing { share: 0.5, ..passing(4) };
-        assert_eq!(between(("main", penalised), ("b", passing(4))), r#"main RivalDidBetter("b")"#);
+        let penalised = Showing {
+            share: 0.5,
+            ..passing(4)
+        };
+        assert_eq!(
+            between(("main", penalised), ("b", passing(4))),
+            r#"main RivalDidBetter("b")"#
+        );
         assert_eq!(between(("main", passing(3)), ("b", penalised)), "main");
     }
 
@@ -377,25 +461,46 @@ mod tests {
 
     #[test]
     fn a_file_of_another_name_replaces_a_template_only_if_it_is_right() {
-        let beside_template =
-            |role, passes| outcome(&[("sum", Role::Program, passing(0)), ("other", role, passing(passes))]);
+        let beside_template = |role, passes| {
+            outcome(&[
+                ("sum", Role::Program, passing(0)),
+                ("other", role, passing(passes)),
+            ])
+        };
         assert_eq!(beside_template(Role::Namesake, 3), "other");
-        assert_eq!(beside_template(Role::Unasked, 3), r#"sum RivalDidBetter("other")"#);
+        assert_eq!(
+            beside_template(Role::Unasked, 3),
+            r#"sum RivalDidBetter("other")"#
+        );
         assert_eq!(beside_template(Role::Unasked, 4), "other");
     }
 
     #[test]
     fn a_right_namesake_beats_a_template_that_passes_by_chance_and_no_real_attempt() {
-        let beside_copy =
-            |named| outcome(&[("sum", Role::Program, named), ("copy", Role::Namesake, passing(4))]);
-        assert_eq!(beside_copy(Showing { has_one_wrong_answer: true, ..passing(1) }), "copy");
+        let beside_copy = |named| {
+            outcome(&[
+                ("sum", Role::Program, named),
+                ("copy", Role::Namesake, passing(4)),
+            ])
+        };
+        assert_eq!(
+            beside_copy(Showing {
+                has_one_wrong_answer: true,
+                ..passing(1)
+            }),
+            "copy"
+        );
         assert_eq!(beside_copy(passing(1)), r#"sum RivalDidBetter("copy")"#);
     }
 
     #[test]
     fn a_module_counts_only_where_no_program_passes_anything() {
-        let with_module =
-            |program| outcome(&[("main", Role::Program, program), ("lib", Role::Module, passing(4))]);
+        let with_module = |program| {
+            outcome(&[
+                ("main", Role::Program, program),
+                ("lib", Role::Module, passing(4)),
+            ])
+        };
         assert_eq!(with_module(passing(0)), "lib");
         assert_eq!(with_module(passing(1)), r#"main RivalDidBetter("lib")"#);
     }

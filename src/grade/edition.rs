@@ -33,14 +33,23 @@ pub fn runs_in_its_edition<'a>(
         return Ok(best);
     }
     for edition in suite.editions() {
-        let to_beat = best.elsewhere.as_ref().map_or(0, |(other, _)| near_passes(other));
+        let to_beat = best
+            .elsewhere
+            .as_ref()
+            .map_or(0, |(other, _)| near_passes(other));
         if let EditionChoice::Best { misspaced } = choice {
             let merit = |runs: &Runs| {
-                let [right, nearly] = [Verdict::Ac, Verdict::Pe].map(|verdict| runs.count(verdict) as f64);
+                let [right, nearly] =
+                    [Verdict::Ac, Verdict::Pe].map(|verdict| runs.count(verdict) as f64);
                 (right + misspaced * nearly, nearly)
             };
-            let other = edition.is_published.then(|| tester.runs_on(&edition.suite)).transpose()?;
-            best = other.filter(|other| merit(other) > merit(&best)).unwrap_or(best);
+            let other = edition
+                .is_published
+                .then(|| tester.runs_on(&edition.suite))
+                .transpose()?;
+            best = other
+                .filter(|other| merit(other) > merit(&best))
+                .unwrap_or(best);
         } else if to_beat < best.outcomes.len() && is_mended_in(&edition.suite, &best, tester)? {
             let other = tester.runs_on(&edition.suite)?;
             if is_plainly_better(&other, &best) && near_passes(&other) > to_beat {
@@ -58,7 +67,11 @@ fn near_passes(runs: &Runs) -> usize {
 fn is_mended_in(edition: &Suite, own: &Runs, tester: &Tester) -> Result<bool, Interrupted> {
     let is_wrong = |at: &&usize| matches!(own.outcomes[**at].verdict, Verdict::Wa | Verdict::Re);
     for &at in own.suite.by_size.iter().filter(is_wrong).take(PROBES) {
-        if tester.outcome(&edition.judged[at])?.verdict.has_right_content() {
+        if tester
+            .outcome(&edition.judged[at])?
+            .verdict
+            .has_right_content()
+        {
             return Ok(true);
         }
     }
@@ -69,5 +82,6 @@ fn is_mended_in(edition: &Suite, own: &Runs, tester: &Tester) -> Result<bool, In
 fn is_plainly_better(other: &Runs, own: &Runs) -> bool {
     let mut pairs = other.outcomes.iter().zip(&own.outcomes);
     pairs.all(|(other, own)| other.verdict.has_right_content() || !own.verdict.has_right_content())
-        && (near_passes(other) == other.outcomes.len() || near_passes(other) >= near_passes(own) + GAINS)
+        && (near_passes(other) == other.outcomes.len()
+            || near_passes(other) >= near_passes(own) + GAINS)
 }

@@ -93,7 +93,10 @@ pub enum Cause {
 
 impl Outcome {
     pub fn skipped() -> Self {
-        Self { verdict: Verdict::Skip, ..Self::default() }
+        Self {
+            verdict: Verdict::Skip,
+            ..Self::default()
+        }
     }
 
     pub fn fail(&mut self, verdict: Verdict, cause: Cause) {
@@ -123,7 +126,9 @@ impl Outcome {
 
 /// Equal for two runs whose outputs, and those of their files that the case expects, are.
 pub fn fingerprint(case: &Case, stdout: &[u8], written: &[NamedBytes]) -> u64 {
-    let counted = written.iter().filter(|file| case.expected.files.iter().any(|own| own.name == file.name));
+    let counted = written
+        .iter()
+        .filter(|file| case.expected.files.iter().any(|own| own.name == file.name));
     counted.fold(compare::fingerprint(stdout), |sum, file| {
         sum.rotate_left(7) ^ compare::fingerprint(&file.bytes)
     })

@@ -31,24 +31,36 @@ impl Standing<'_> {
             Self::Unselected(Unselected::NoProgram(_)) => Verdict::Ns,
             Self::Unselected(_) | Self::Fault(_) => Verdict::Je,
             Self::Rejected(_) => Verdict::Ce,
-            Self::Ran(runs) => runs.deciding_case().map_or(Verdict::Ac, |at| runs.outcomes[at].verdict),
+            Self::Ran(runs) => runs
+                .deciding_case()
+                .map_or(Verdict::Ac, |at| runs.outcomes[at].verdict),
         }
     }
 
     /// Empty if nothing was run.
     pub fn outcomes(&self) -> &[Outcome] {
-        if let Self::Ran(runs) = self { &runs.outcomes } else { &[] }
+        if let Self::Ran(runs) = self {
+            &runs.outcomes
+        } else {
+            &[]
+        }
     }
 }
 
 impl Runs<'_> {
     /// The first case that could not be judged, or else the first that failed.
     pub fn deciding_case(&self) -> Option<usize> {
-        let unjudged = self.outcomes.iter().position(|outcome| outcome.verdict == Verdict::Je);
+        let unjudged = self
+            .outcomes
+            .iter()
+            .position(|outcome| outcome.verdict == Verdict::Je);
         unjudged.or_else(|| self.outcomes.iter().position(Outcome::has_failed))
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.outcomes.iter().filter(|outcome| outcome.verdict == verdict).count()
+        self.outcomes
+            .iter()
+            .filter(|outcome| outcome.verdict == verdict)
+            .count()
     }
 }

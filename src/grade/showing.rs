@@ -27,12 +27,23 @@ impl Showing {
     /// `share` is `None` where a rule cannot be checked, so that the program could get no mark.
     pub fn of(standing: &Standing, share: Option<f64>) -> Self {
         let outcomes = standing.outcomes();
-        let is_forgivable =
-            |outcome: &&Outcome| !matches!(outcome.hint, None | Some(Hint::Refused | Hint::MissingLibrary));
+        let is_forgivable = |outcome: &&Outcome| {
+            !matches!(
+                outcome.hint,
+                None | Some(Hint::Refused | Hint::MissingLibrary)
+            )
+        };
         Self {
-            verdict: if share.is_some() { standing.verdict() } else { Verdict::Je },
+            verdict: if share.is_some() {
+                standing.verdict()
+            } else {
+                Verdict::Je
+            },
             cases: outcomes.len(),
-            passes: outcomes.iter().filter(|outcome| outcome.verdict.has_right_content()).count(),
+            passes: outcomes
+                .iter()
+                .filter(|outcome| outcome.verdict.has_right_content())
+                .count(),
             forgivable_failures: outcomes.iter().filter(is_forgivable).count(),
             reads_input: reads_input(outcomes),
             has_one_wrong_answer: has_one_wrong_answer(outcomes),
@@ -86,15 +97,21 @@ impl Showing {
 
 /// A program that opens `/dev/stdin` anew leaves no trace on ours, but its output varies.
 fn reads_input(outcomes: &[Outcome]) -> bool {
-    let mut outputs =
-        outcomes.iter().map(|outcome| outcome.fingerprint).filter(|&fingerprint| fingerprint != 0);
+    let mut outputs = outcomes
+        .iter()
+        .map(|outcome| outcome.fingerprint)
+        .filter(|&fingerprint| fingerprint != 0);
     let first = outputs.next();
     outcomes.iter().any(|outcome| outcome.read_input) || outputs.any(|other| Some(other) != first)
 }
 
 fn has_one_wrong_answer(outcomes: &[Outcome]) -> bool {
-    let failures: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Ac).collect();
-    let is_like_the_first =
-        |failure: &&Outcome| failure.verdict == Verdict::Wa && failure.fingerprint == failures[0].fingerprint;
+    let failures: Vec<&Outcome> = outcomes
+        .iter()
+        .filter(|outcome| outcome.verdict != Verdict::Ac)
+        .collect();
+    let is_like_the_first = |failure: &&Outcome| {
+        failure.verdict == Verdict::Wa && failure.fingerprint == failures[0].fingerprint
+    };
     failures.len() > 1 && failures.iter().all(is_like_the_first)
 }

@@ -50,9 +50,24 @@ pub struct Tester {
 impl Tester {
     pub fn new(executable: Executable, limits: ProblemLimits, runs_all: bool) -> Result<Self> {
         let key = executable.key()?.then(("outcomes", limits));
-        let record = Mutex::new(executable.executor.machine.cache.get_value(&key).unwrap_or_default());
+        let record = Mutex::new(
+            executable
+                .executor
+                .machine
+                .cache
+                .get_value(&key)
+                .unwrap_or_default(),
+        );
         let (has_news, has_tried_warm) = Default::default();
-        Ok(Self { executable, key, limits, runs_all, record, has_news, has_tried_warm })
+        Ok(Self {
+            executable,
+            key,
+            limits,
+            runs_all,
+            record,
+            has_news,
+            has_tried_warm,
+        })
     }
 
     pub fn cache(&self) -> &Cache {
@@ -73,17 +88,33 @@ impl Tester {
     pub fn runs_on<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
         self.settle_warm(suite)?;
         let mut outcomes = vec![Outcome::skipped(); suite.judged.len()];
-        let (smallest, rest) = suite.by_size.split_at(TIMEOUTS_TO_GIVE_UP.min(suite.judged.len()));
+        let (smallest, rest) = suite
+            .by_size
+            .split_at(TIMEOUTS_TO_GIVE_UP.min(suite.judged.len()));
         for stage in [smallest, rest] {
             let run = |&at: &usize| Ok((at, self.outcome(&suite.judged[at])?));
-            for (at, outcome) in stage.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>, _>>()? {
+            for (at, outcome) in stage
+                .par_iter()
+                .with_max_len(1)
+                .map(run)
+                .collect::<Result<Vec<_>, _>>()?
+            {
                 outcomes[at] = outcome;
             }
-            if !self.runs_all && smallest.iter().all(|&at| outcomes[at].verdict == Verdict::Tle) {
+            if !self.runs_all
+                && smallest
+                    .iter()
+                    .all(|&at| outcomes[at].verdict == Verdict::Tle)
+            {
                 break;
             }
         }
-        Ok(Runs { suite, outcomes, concession: self.record().concession, elsewhere: None })
+        Ok(Runs {
+            suite,
+            outcomes,
+            concession: self.record().concession,
+            elsewhere: None,
+        })
     }
 
     /// Keeps the passes of a warm process, if cold runs bear it out.
@@ -96,17 +127,33 @@ impl Tester {
         }
         let cases = suite.by_size.iter().map(|&at| &suite.judged[at]);
         let untried = cases.filter(|judged| !self.record().outcomes.contains_key(&judged.key));
-        let untried: Vec<_> = untried.map(|judged| (judged, self.limits_for(judged))).collect();
-        let (checked, passes): (Vec<_>, Vec<_>) =
-            warm::runs(&self.executable, &untried).into_iter().partition(|run| run.is_checked);
+        let untried: Vec<_> = untried
+            .map(|judged| (judged, self.limits_for(judged)))
+            .collect();
+        let (checked, passes): (Vec<_>, Vec<_>) = warm::runs(&self.executable, &untried)
+            .into_iter()
+            .partition(|run| run.is_checked);
         let agrees = |run: &WarmRun| Ok(run.agrees_with(&self.outcome(run.judged)?));
-        if checked.par_iter().with_max_len(1).map(agrees).collect::<Result<Vec<_>, _>>()?.contains(&false) {
+        if checked
+            .par_iter()
+            .with_max_len(1)
+            .map(agrees)
+            .collect::<Result<Vec<_>, _>>()?
+            .contains(&false)
+        {
             trace("warm-refuted");
-            let Record { outcomes, taken_warm, .. } = &mut *self.record();
+            let Record {
+                outcomes,
+                taken_warm,
+                ..
+            } = &mut *self.record();
             outcomes.retain(|key, _| !taken_warm.remove(key));
             return Ok(());
         }
-        for WarmRun { judged, outcome, .. } in passes {
+        for WarmRun {
+            judged, outcome, ..
+        } in passes
+        {
             trace("warm");
             self.keep(judged, outcome);
             self.record().taken_warm.insert(judged.key.clone());
@@ -116,7 +163,11 @@ impl Tester {
 
     fn keep(&self, judged: &JudgedCase, outcome: Outcome) -> Outcome {
         self.has_news.store(true, Ordering::Relaxed);
-        self.record().outcomes.entry(judged.key.clone()).or_insert(outcome).clone()
+        self.record()
+            .outcomes
+            .entry(judged.key.clone())
+            .or_insert(outcome)
+            .clone()
     }
 
     /// A fault of ours or of the machine's becomes `JE`, which is never kept.
@@ -133,7 +184,12 @@ impl Tester {
             Err(error) => {
                 let cause = Some(Box::new(Cause::Fault(format!("{error:#}"))));
                 let hint = error.is::<MissingLibrary>().then_some(Hint::MissingLibrary);
-                Outcome { verdict: Verdict::Je, cause, hint, ..Outcome::default() }
+                Outcome {
+                    verdict: Verdict::Je,
+                    cause,
+                    hint,
+                    ..Outcome::default()
+                }
             }
         })
     }

@@ -30,9 +30,14 @@ pub struct WarmRun<'a> {
 
 /// The cases come from the smallest up. The runs end at the first that a warm run cannot vouch for.
 pub fn runs<'a>(executable: &Executable, cases: &[(&'a JudgedCase, Limits)]) -> Vec<WarmRun<'a>> {
-    let is_game = cases.iter().any(|(judged, _)| matches!(judged.judging, Judging::Play(_)));
-    let worth_it = cases.first().filter(|_| cases.len() >= FEWEST_CASES && !is_game);
-    let Some(mut warm) = worth_it.and_then(|(_, limits)| Warm::start(executable, *limits).ok()) else {
+    let is_game = cases
+        .iter()
+        .any(|(judged, _)| matches!(judged.judging, Judging::Play(_)));
+    let worth_it = cases
+        .first()
+        .filter(|_| cases.len() >= FEWEST_CASES && !is_game);
+    let Some(mut warm) = worth_it.and_then(|(_, limits)| Warm::start(executable, *limits).ok())
+    else {
         return Vec::new();
     };
     let mut runs: Vec<WarmRun> = Vec::new();
@@ -41,15 +46,25 @@ pub fn runs<'a>(executable: &Executable, cases: &[(&'a JudgedCase, Limits)]) -> 
             trace("warm-stopped");
             break;
         };
-        runs.push(WarmRun { judged, is_checked: !is_full_pass(&outcome), outcome, time_limit: limits.cpu });
+        runs.push(WarmRun {
+            judged,
+            is_checked: !is_full_pass(&outcome),
+            outcome,
+            time_limit: limits.cpu,
+        });
         if runs.len() == FAILURES_TO_GIVE_UP && runs.iter().all(|run| run.is_checked) {
             break;
         }
     }
     let passes = || runs.iter().enumerate().filter(|(_, run)| !run.is_checked);
-    let slow = passes().filter(|(_, run)| time_of(&run.outcome) > run.time_limit / NOTICEABLE_SHARE);
+    let slow =
+        passes().filter(|(_, run)| time_of(&run.outcome) > run.time_limit / NOTICEABLE_SHARE);
     let slowest = slow.max_by_key(|(_, run)| run.outcome.cpu_ms);
-    for at in [passes().next_back(), slowest].map(|found| found.map(|(at, _)| at)).into_iter().flatten() {
+    for at in [passes().next_back(), slowest]
+        .map(|found| found.map(|(at, _)| at))
+        .into_iter()
+        .flatten()
+    {
         runs[at].is_checked = true;
     }
     runs

@@ -10,7 +10,9 @@ use crate::files;
 use crate::languages::{Commands, Header, Languages, PATH_OPTIONS};
 
 /// What lies here was installed, and students must install it too.
-const SYSTEM: [&str; 8] = ["/bin", "/dev", "/usr", "/opt", "/etc", "/lib", "/nix", "/Library"];
+const SYSTEM: [&str; 8] = [
+    "/bin", "/dev", "/usr", "/opt", "/etc", "/lib", "/nix", "/Library",
+];
 
 const LIBRARY_EXTENSIONS: [&str; 5] = ["a", "class", "dylib", "jar", "so"];
 
@@ -25,7 +27,9 @@ pub struct Libraries {
 /// A folder of headers may hold anything else too.
 pub fn is_library(path: &Path) -> bool {
     Header::is_at(path)
-        || path.extension().is_some_and(|end| LIBRARY_EXTENSIONS.iter().any(|own| end == *own))
+        || path
+            .extension()
+            .is_some_and(|end| LIBRARY_EXTENSIONS.iter().any(|own| end == *own))
 }
 
 /// A table for each language that is not as fleetgrade has it.
@@ -50,18 +54,45 @@ fn is_teachers(path: &Path) -> bool {
 }
 
 fn move_into_kit(commands: &mut Commands, libraries: &mut Libraries) -> Result<()> {
-    let Commands { read, class_path, build, run, .. } = commands;
-    let is_named =
-        |path: &Path| build.iter().chain(&*run).any(|word| word.ends_with(&*path.to_string_lossy()));
-    libraries.left_behind.extend(read.extract_if(.., |path| is_teachers(path) && !is_named(path)));
-    for path in read.iter_mut().chain(class_path).filter(|path| is_teachers(path)) {
-        let known = libraries.moved.iter().find(|(_, own)| *own == path).map(|(name, _)| name.clone());
-        let name = known
-            .unwrap_or_else(|| format!("libraries/{}/{}", libraries.moved.len() + 1, files::name_of(path)));
+    let Commands {
+        read,
+        class_path,
+        build,
+        run,
+        ..
+    } = commands;
+    let is_named = |path: &Path| {
+        build
+            .iter()
+            .chain(&*run)
+            .any(|word| word.ends_with(&*path.to_string_lossy()))
+    };
+    libraries
+        .left_behind
+        .extend(read.extract_if(.., |path| is_teachers(path) && !is_named(path)));
+    for path in read
+        .iter_mut()
+        .chain(class_path)
+        .filter(|path| is_teachers(path))
+    {
+        let known = libraries
+            .moved
+            .iter()
+            .find(|(_, own)| *own == path)
+            .map(|(name, _)| name.clone());
+        let name = known.unwrap_or_else(|| {
+            format!(
+                "libraries/{}/{}",
+                libraries.moved.len() + 1,
+                files::name_of(path)
+            )
+        });
         for words in [&mut *build, &mut *run] {
             rename_in(words, &path.to_string_lossy(), &name);
         }
-        libraries.moved.insert(name.clone(), std::mem::replace(path, name.into()));
+        libraries
+            .moved
+            .insert(name.clone(), std::mem::replace(path, name.into()));
     }
     refuse_own_paths(build.iter().chain(&*run))
 }
@@ -70,7 +101,9 @@ fn move_into_kit(commands: &mut Commands, libraries: &mut Libraries) -> Result<(
 fn rename_in(words: &mut [String], original: &str, name: &str) {
     let is_option = |word: &str| PATH_OPTIONS.contains(&word);
     for at in 0..words.len() {
-        let Some(option) = words[at].strip_suffix(original) else { continue };
+        let Some(option) = words[at].strip_suffix(original) else {
+            continue;
+        };
         if is_option(option) || (option.is_empty() && at > 0 && is_option(&words[at - 1])) {
             words[at] = format!("{option}{name}");
         }
@@ -92,7 +125,12 @@ fn changes(own: &Commands, usual: &Commands) -> Table {
     let mut set = |key: &str, is_changed: bool, value: toml::Value| {
         table.extend(is_changed.then(|| (key.to_owned(), value)));
     };
-    let spelt = |paths: &[PathBuf]| paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>();
+    let spelt = |paths: &[PathBuf]| {
+        paths
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect::<Vec<_>>()
+    };
     // The usual command may be another on a student's system.
     match own
         .build
@@ -103,10 +141,26 @@ fn changes(own: &Commands, usual: &Commands) -> Table {
         None => set("build", own.build != usual.build, own.build.clone().into()),
     }
     set("run", own.run != usual.run, own.run.clone().into());
-    set("extensions", own.extensions != usual.extensions, own.extensions.clone().into());
-    set("time-multiplier", own.time_multiplier != usual.time_multiplier, own.time_multiplier.into());
+    set(
+        "extensions",
+        own.extensions != usual.extensions,
+        own.extensions.clone().into(),
+    );
+    set(
+        "time-multiplier",
+        own.time_multiplier != usual.time_multiplier,
+        own.time_multiplier.into(),
+    );
     set("read", !own.read.is_empty(), spelt(&own.read).into());
-    set("class-path", !own.class_path.is_empty(), spelt(&own.class_path).into());
-    set("main-class", own.main_class.is_some(), own.main_class.clone().unwrap_or_default().into());
+    set(
+        "class-path",
+        !own.class_path.is_empty(),
+        spelt(&own.class_path).into(),
+    );
+    set(
+        "main-class",
+        own.main_class.is_some(),
+        own.main_class.clone().unwrap_or_default().into(),
+    );
     table
 }

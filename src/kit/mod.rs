@@ -48,22 +48,40 @@ struct Packer<'a> {
 
 impl Kit {
     /// `shares_code` lets students have a driver or a checker. The work's time limits must be settled.
-    pub fn of(work: &Coursework, request: &Request, shares_code: bool, log: &dyn Log) -> Result<Self> {
+    pub fn of(
+        work: &Coursework,
+        request: &Request,
+        shares_code: bool,
+        log: &dyn Log,
+    ) -> Result<Self> {
         let mut kit = Self::default();
-        let mut settings =
-            BTreeMap::from([(SETTINGS_FILE.to_owned(), work.overall.students_settings.clone())]);
+        let mut settings = BTreeMap::from([(
+            SETTINGS_FILE.to_owned(),
+            work.overall.students_settings.clone(),
+        )]);
         for task in &work.tasks {
             let label = &task.assigned.label;
-            let packed = Packer::pack(task, shares_code, log).map_err(|error| label.locate(error))?;
-            kit.0.extend(packed.kit.0.into_iter().map(|(path, bytes)| (label.qualify(&path), bytes)));
-            settings.entry(label.qualify(SETTINGS_FILE)).or_default().extend(packed.settings);
+            let packed =
+                Packer::pack(task, shares_code, log).map_err(|error| label.locate(error))?;
+            kit.0.extend(
+                packed
+                    .kit
+                    .0
+                    .into_iter()
+                    .map(|(path, bytes)| (label.qualify(&path), bytes)),
+            );
+            settings
+                .entry(label.qualify(SETTINGS_FILE))
+                .or_default()
+                .extend(packed.settings);
         }
         for (path, mut table) in settings {
             table.insert("format".to_owned(), 1.into());
             kit.0.insert(path, toml::to_string(&table)?.into());
         }
         kit.0.insert("README.txt".to_owned(), INSTRUCTIONS.into());
-        kit.try_out(work, request).context("a kit would not judge as you do, so none was written")?;
+        kit.try_out(work, request)
+            .context("a kit would not judge as you do, so none was written")?;
         Ok(kit)
     }
 
@@ -73,7 +91,9 @@ impl Kit {
 
     pub fn write(&self, folder: &Path) -> Result<()> {
         let mut batch = Batch::default();
-        self.0.iter().try_for_each(|(name, bytes)| batch.add(&folder.join(name), bytes))?;
+        self.0
+            .iter()
+            .try_for_each(|(name, bytes)| batch.add(&folder.join(name), bytes))?;
         batch.commit()
     }
 
@@ -81,12 +101,28 @@ impl Kit {
     fn try_out(&self, teachers: &Coursework, request: &Request) -> Result<()> {
         let folder = request.machine.workspace()?.folder()?;
         self.write(&folder)?;
-        let bare = Request { problem: None, config: None, flags: Table::new(), ..request.clone() };
+        let bare = Request {
+            problem: None,
+            config: None,
+            flags: Table::new(),
+            ..request.clone()
+        };
         let students = Coursework::open(&bare, Cases::Folder(&folder), &Silence)?;
         let public_part = |own: &Task| -> Vec<_> {
-            let public = own.suite.judged.iter().filter(|judged| judged.case.is_public());
+            let public = own
+                .suite
+                .judged
+                .iter()
+                .filter(|judged| judged.case.is_public());
             public
-                .map(|own| (own.case.name.clone(), own.case.hash(), own.judging.describe(), own.exit_code))
+                .map(|own| {
+                    (
+                        own.case.name.clone(),
+                        own.case.hash(),
+                        own.judging.describe(),
+                        own.exit_code,
+                    )
+                })
                 .collect()
         };
         for (teachers, students) in teachers.tasks.iter().zip(&students.tasks) {
@@ -104,10 +140,18 @@ impl Kit {
 impl<'a> Packer<'a> {
     fn pack(task: &'a Task, shares_code: bool, log: &dyn Log) -> Result<Self> {
         let secrets = Secrets::of(task)?;
-        let mut packer = Self { task, secrets, kit: Kit::default(), settings: Table::new() };
+        let mut packer = Self {
+            task,
+            secrets,
+            kit: Kit::default(),
+            settings: Table::new(),
+        };
         let code = packer.teachers_code();
         if !code.is_empty() && !shares_code {
-            bail!("a kit would need your {}; add --share-code if students may read it", code.join(" and "));
+            bail!(
+                "a kit would need your {}; add --share-code if students may read it",
+                code.join(" and ")
+            );
         }
         packer.add_cases()?;
         packer.add_settings();
@@ -126,33 +170,59 @@ impl<'a> Packer<'a> {
     fn teachers_code(&self) -> Vec<&'static str> {
         let suite = &self.task.suite;
         let exercise = &self.task.assigned.exercise;
-        let mut recipes = exercise.recipe.by_language.values().chain([&exercise.recipe]);
+        let mut recipes = exercise
+            .recipe
+            .by_language
+            .values()
+            .chain([&exercise.recipe]);
         let needs = [
             ("driver", recipes.any(|recipe| !recipe.drivers.is_empty())),
-            ("checker", matches!(suite.problem.judging, Judging::Check(_))),
-            ("interactor", suite.problem.referee().is_some() && !self.is_built_in()),
+            (
+                "checker",
+                matches!(suite.problem.judging, Judging::Check(_)),
+            ),
+            (
+                "interactor",
+                suite.problem.referee().is_some() && !self.is_built_in(),
+            ),
         ];
-        needs.into_iter().filter(|(_, is_needed)| *is_needed).map(|(name, _)| name).collect()
+        needs
+            .into_iter()
+            .filter(|(_, is_needed)| *is_needed)
+            .map(|(name, _)| name)
+            .collect()
     }
 
     /// Then a student's fleetgrade has the problem too.
     fn is_built_in(&self) -> bool {
         let problem = &self.task.suite.problem;
-        let has_our_parts = problem.reference.as_ref().is_some_and(|own| own.is_instant())
-            || problem.referee().is_some_and(|own| !own.opponents().is_empty());
+        let has_our_parts = problem
+            .reference
+            .as_ref()
+            .is_some_and(|own| own.is_instant())
+            || problem
+                .referee()
+                .is_some_and(|own| !own.opponents().is_empty());
         has_our_parts && builtin::named(problem.label(), Default::default()).is_ok()
     }
 
     fn add_cases(&mut self) -> Result<()> {
         let suite = &self.task.suite;
         let exercise = &self.task.assigned.exercise;
-        let folder = exercise.package.as_ref().map_or("", |package| package.case_prefix());
+        let folder = exercise
+            .package
+            .as_ref()
+            .map_or("", |package| package.case_prefix());
         for case in suite.cases().filter(|case| case.is_public()) {
             let files = cases::files_for(
                 case,
                 suite.problem.referee().is_none() || !case.expected.stdout.is_empty(),
             )?;
-            self.kit.0.extend(files.into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)));
+            self.kit.0.extend(
+                files
+                    .into_iter()
+                    .map(|(name, bytes)| (format!("{folder}{name}"), bytes)),
+            );
         }
         ensure!(
             !self.kit.0.is_empty(),
@@ -163,8 +233,12 @@ impl<'a> Packer<'a> {
 
     fn add_statement(&mut self) -> Result<()> {
         let exercise = &self.task.assigned.exercise;
-        if let Some(path) = exercise.settings.path("statement", &exercise.settings.statement) {
-            self.secrets.refuse(&path, &files::read(&path, DATA_LIMIT)?)?;
+        if let Some(path) = exercise
+            .settings
+            .path("statement", &exercise.settings.statement)
+        {
+            self.secrets
+                .refuse(&path, &files::read(&path, DATA_LIMIT)?)?;
             let extension = text::split_extension(&files::name_of(&path)).1;
             ensure!(
                 exercise.languages.with_extension(&extension).is_none(),
@@ -174,13 +248,18 @@ impl<'a> Packer<'a> {
         }
         let statement = &self.task.suite.problem.about.statement;
         if !statement.is_empty() {
-            self.kit.0.insert("statement.md".to_owned(), statement.clone().into());
+            self.kit
+                .0
+                .insert("statement.md".to_owned(), statement.clone().into());
         }
         Ok(())
     }
 
     fn add_settings(&mut self) {
-        let (problem, settings) = (&self.task.suite.problem, &self.task.assigned.exercise.settings);
+        let (problem, settings) = (
+            &self.task.suite.problem,
+            &self.task.assigned.exercise.settings,
+        );
         let given = |key: &&str| Some(((*key).to_owned(), settings.table.get(*key)?.clone()));
         self.settings.extend(PLAIN_KEYS.iter().filter_map(given));
         if self.is_built_in() {
@@ -205,8 +284,12 @@ impl<'a> Packer<'a> {
         if let Some(package) = package {
             self.copy("", &package.files_for_judging()?)?;
         }
-        let is_the_packages =
-            |key| settings.file_of(key).zip(package).is_some_and(|(file, own)| file == own.settings().0);
+        let is_the_packages = |key| {
+            settings
+                .file_of(key)
+                .zip(package)
+                .is_some_and(|(file, own)| file == own.settings().0)
+        };
         for (key, folder, files) in [
             ("provide", "provided", &exercise.recipe.provided),
             ("driver", "driver", &exercise.recipe.drivers),
@@ -215,7 +298,12 @@ impl<'a> Packer<'a> {
                 self.copy(folder, files)?;
                 let mut tops: Vec<String> = files
                     .iter()
-                    .map(|file| format!("{folder}/{}", file.name.split('/').next().unwrap_or_default()))
+                    .map(|file| {
+                        format!(
+                            "{folder}/{}",
+                            file.name.split('/').next().unwrap_or_default()
+                        )
+                    })
                     .collect();
                 tops.dedup();
                 self.set(key, tops);
@@ -228,7 +316,14 @@ impl<'a> Packer<'a> {
             );
             let (name, files) = (files::name_of(&path), files_in_use(&path)?);
             self.copy("checker", &files)?;
-            self.set("checker", if path.is_dir() { "checker".to_owned() } else { format!("checker/{name}") });
+            self.set(
+                "checker",
+                if path.is_dir() {
+                    "checker".to_owned()
+                } else {
+                    format!("checker/{name}")
+                },
+            );
         }
         Ok(())
     }
@@ -239,15 +334,25 @@ impl<'a> Packer<'a> {
         let (tables, libraries) =
             languages::settings(&exercise.languages, suite.problem.limits.is_multiplied)?;
         languages::refuse_own_paths(
-            exercise.recipe.project.iter().flat_map(|own| own.build.iter().chain(&own.run)),
+            exercise
+                .recipe
+                .project
+                .iter()
+                .flat_map(|own| own.build.iter().chain(&own.run)),
         )?;
         for path in libraries.left_behind {
             log.warn(&format!("your students' programs may read {}, which a kit does not hold; name what they need under `provide`", path.display()));
         }
         for (name, path) in libraries.moved {
             let mut files = files_of(&path)?;
-            files.retain(|file| file.path == path || (path.is_dir() && languages::is_library(&file.path)));
-            let folder = if path.is_dir() { &name } else { name.trim_end_matches(text::base_name(&name)) };
+            files.retain(|file| {
+                file.path == path || (path.is_dir() && languages::is_library(&file.path))
+            });
+            let folder = if path.is_dir() {
+                &name
+            } else {
+                name.trim_end_matches(text::base_name(&name))
+            };
             ensure!(
                 !files.is_empty(),
                 "{} holds no header or library; remove it from your settings",
@@ -269,7 +374,10 @@ impl<'a> Packer<'a> {
         for file in files {
             let bytes = files::read(&file.path, DATA_LIMIT)?;
             self.secrets.refuse(&file.path, &bytes)?;
-            self.kit.0.insert(Path::new(folder).join(&file.name).display().to_string(), bytes);
+            self.kit.0.insert(
+                Path::new(folder).join(&file.name).display().to_string(),
+                bytes,
+            );
         }
         Ok(())
     }

@@ -30,8 +30,8 @@ pub use python::Python;
 pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
 pub use signs::{Exception, Missing};
 pub use support::{
-    Attempt, BINARY, CallsDriver, Commands, Concession, Installation, Outline, Plan, Recoding, Source,
-    Support, Value,
+    Attempt, BINARY, CallsDriver, Commands, Concession, Installation, Outline, Plan, Recoding,
+    Source, Support, Value,
 };
 pub use table::{Language, Languages};
 pub use usage::{Defined, Definition, Statement, Usage, Use};

@@ -43,8 +43,17 @@ const OPERATIONS: &[&str] = &[
     "range_expression",
 ];
 
-const INTEGERS: &[&str] = &["number_literal", "integer", "integer_literal", "decimal_integer_literal"];
-const DROPPABLE: &[&str] = &["expression_statement", "break_statement", "continue_statement"];
+const INTEGERS: &[&str] = &[
+    "number_literal",
+    "integer",
+    "integer_literal",
+    "decimal_integer_literal",
+];
+const DROPPABLE: &[&str] = &[
+    "expression_statement",
+    "break_statement",
+    "continue_statement",
+];
 
 /// A wide type, or a name that goes with one, and its narrow twin.
 const NARROWER: &[(&str, &str)] = &[
@@ -84,14 +93,24 @@ pub fn mutations(dialect: &Dialect, text: &str, most: usize) -> (Vec<Mutation>, 
     let syntax = Syntax::parse((dialect.grammar)(), text);
     let edits: Vec<(Node, String)> = syntax
         .nodes()
-        .flat_map(|node| replacements(&syntax, node).into_iter().map(move |after| (node, after)))
+        .flat_map(|node| {
+            replacements(&syntax, node)
+                .into_iter()
+                .map(move |after| (node, after))
+        })
         .collect();
     let mut all: Vec<Mutation> = narrowed(&syntax, text).into_iter().collect();
-    let (total, room) = (all.len() + edits.len(), most.saturating_sub(all.len()).min(edits.len()));
+    let (total, room) = (
+        all.len() + edits.len(),
+        most.saturating_sub(all.len()).min(edits.len()),
+    );
     for (node, after) in (0..room).map(|at| &edits[at * edits.len() / room]) {
         let change = match DROPPABLE.contains(&node.kind()) {
             true => Change::Dropped,
-            false => Change::Replaced { before: syntax.text(*node).to_owned(), after: after.clone() },
+            false => Change::Replaced {
+                before: syntax.text(*node).to_owned(),
+                after: after.clone(),
+            },
         };
         all.push(Mutation {
             line: node.start_position().row + 1,
@@ -106,23 +125,46 @@ pub fn mutations(dialect: &Dialect, text: &str, most: usize) -> (Vec<Mutation>, 
 fn replacements(syntax: &Syntax, node: Node) -> Vec<String> {
     let (text, kind) = (syntax.text(node), node.kind());
     let parent = || node.parent().map_or("", |own| own.kind());
-    let is_called =
-        || parent().contains("call") || parent() == "method_invocation" || parent() == "field_expression";
+    let is_called = || {
+        parent().contains("call")
+            || parent() == "method_invocation"
+            || parent() == "field_expression"
+    };
     match text {
         _ if !node.is_named() => {
-            let others =
-                OPERATORS.iter().find(|(own, _)| *own == text).filter(|_| OPERATIONS.contains(&parent()));
-            others.iter().flat_map(|(_, others)| others.iter().map(|&own| own.to_owned())).collect()
+            let others = OPERATORS
+                .iter()
+                .find(|(own, _)| *own == text)
+                .filter(|_| OPERATIONS.contains(&parent()));
+            others
+                .iter()
+                .flat_map(|(_, others)| others.iter().map(|&own| own.to_owned()))
+                .collect()
         }
         _ if INTEGERS.contains(&kind) => {
-            let Ok(number) = text.parse::<i64>() else { return Vec::new() };
-            let others = [number.checked_add(1), number.checked_sub(1).filter(|_| number != 0)];
-            others.into_iter().flatten().map(|own| own.to_string()).collect()
+            let Ok(number) = text.parse::<i64>() else {
+                return Vec::new();
+            };
+            let others = [
+                number.checked_add(1),
+                number.checked_sub(1).filter(|_| number != 0),
+            ];
+            others
+                .into_iter()
+                .flatten()
+                .map(|own| own.to_string())
+                .collect()
         }
         _ if DROPPABLE.contains(&kind) => {
             let is_remark = children(node).iter().any(|own| own.kind() == "string");
-            let is_in_python = ancestors(node).last().is_some_and(|root| root.kind() == "module");
-            if is_remark { Vec::new() } else { vec![if is_in_python { "pass" } else { ";" }.to_owned()] }
+            let is_in_python = ancestors(node)
+                .last()
+                .is_some_and(|root| root.kind() == "module");
+            if is_remark {
+                Vec::new()
+            } else {
+                vec![if is_in_python { "pass" } else { ";" }.to_owned()]
+            }
         }
         "min" | "max" if is_identifier(node) && is_called() => {
             vec![if text == "min" { "max" } else { "min" }.to_owned()]
@@ -140,14 +182,20 @@ fn replacements(syntax: &Syntax, node: Node) -> Vec<String> {
 
 /// Python's loops have no comparison to get wrong.
 fn is_end_of_range(syntax: &Syntax, node: Node) -> bool {
-    let Some(list) = node.parent().filter(|own| own.kind() == "argument_list") else { return false };
+    let Some(list) = node.parent().filter(|own| own.kind() == "argument_list") else {
+        return false;
+    };
     let arguments = children(list);
-    list.parent().is_some_and(|call| syntax.field(call, "function") == "range")
+    list.parent()
+        .is_some_and(|call| syntax.field(call, "function") == "range")
         && arguments.get(1).or(arguments.first()) == Some(&node)
 }
 
 fn narrower(name: &str) -> Option<&'static str> {
-    NARROWER.iter().find(|(wide, _)| *wide == name).map(|(_, narrow)| *narrow)
+    NARROWER
+        .iter()
+        .find(|(wide, _)| *wide == name)
+        .map(|(_, narrow)| *narrow)
 }
 
 /// In Java and Rust one narrow variable among wide ones does not compile, so they all change together.
@@ -155,8 +203,12 @@ fn narrowed(syntax: &Syntax, text: &str) -> Option<Mutation> {
     let mut edits: Vec<(Range<usize>, String)> = Vec::new();
     let mut line = None;
     for node in syntax.nodes().filter(|node| node.is_named()) {
-        let (own, is_inside) =
-            (syntax.text(node), edits.last().is_some_and(|(last, _)| node.start_byte() < last.end));
+        let (own, is_inside) = (
+            syntax.text(node),
+            edits
+                .last()
+                .is_some_and(|(last, _)| node.start_byte() < last.end),
+        );
         let after = match narrower(own) {
             _ if is_inside => continue,
             _ if node.kind() == "string_content" => own.replace("%ll", "%").replace("%ld", "%d"),
@@ -166,8 +218,15 @@ fn narrowed(syntax: &Syntax, text: &str) -> Option<Mutation> {
         line = line.or(narrower(own).map(|_| node.start_position().row + 1));
         edits.push((node.byte_range(), after));
     }
-    let text = edited(text, edits.iter().map(|(range, after)| (range.clone(), &**after)));
-    Some(Mutation { line: line?, change: Change::Narrowed, text })
+    let text = edited(
+        text,
+        edits.iter().map(|(range, after)| (range.clone(), &**after)),
+    );
+    Some(Mutation {
+        line: line?,
+        change: Change::Narrowed,
+        text,
+    })
 }
 
 fn edited<'a>(text: &str, edits: impl IntoIterator<Item = (Range<usize>, &'a str)>) -> String {
@@ -193,27 +252,50 @@ mod tests {
             (
                 &C,
                 r#"void f(long long *s) { if (*s < 9) scanf("%lld<", s); }"#,
-                &[r#"(int *s) { if (*s < 9) scanf("%d<""#, "*s <= 9", "< 10)", "9) ; }"][..],
+                &[
+                    r#"(int *s) { if (*s < 9) scanf("%d<""#,
+                    "*s <= 9",
+                    "< 10)",
+                    "9) ; }",
+                ][..],
             ),
-            (&CPP, "int f(vector<int> v) { return max(v[0], abs(n)); }", &["min(v[0]", "v[1]", ", (n))"]),
+            (
+                &CPP,
+                "int f(vector<int> v) { return max(v[0], abs(n)); }",
+                &["min(v[0]", "v[1]", ", (n))"],
+            ),
             (
                 &JAVA,
                 "class A { void f() { long n = in.nextLong(); n += 2; } }",
                 &["int n = in.nextInt()", "n = 2"],
             ),
-            (&PYTHON, "for i in range(2, n):\n    s += i // 2\n", &["range(2, n - 1)", "    pass", "i / 2"]),
+            (
+                &PYTHON,
+                "for i in range(2, n):\n    s += i // 2\n",
+                &["range(2, n - 1)", "    pass", "i / 2"],
+            ),
             (
                 &RUST,
                 "fn f(v: Vec<i64>) -> i64 { for i in 0..n { g(i); } 1 }",
                 &["Vec<i32>) -> i32", "0..=n", "{ ; }"],
             ),
         ] {
-            let texts: Vec<String> =
-                mutations(dialect, text, 100).0.into_iter().map(|own| own.text).collect();
+            let texts: Vec<String> = mutations(dialect, text, 100)
+                .0
+                .into_iter()
+                .map(|own| own.text)
+                .collect();
             for part in wanted {
-                assert!(texts.iter().any(|own| own.contains(part)), "no {part} in {texts:#?}");
+                assert!(
+                    texts.iter().any(|own| own.contains(part)),
+                    "no {part} in {texts:#?}"
+                );
             }
-            assert!(texts.iter().all(|own| own != text && !own.contains("<=i") && !own.contains("d<=")));
+            assert!(
+                texts
+                    .iter()
+                    .all(|own| own != text && !own.contains("<=i") && !own.contains("d<="))
+            );
             assert_eq!(mutations(dialect, text, 3).0.len(), 3);
         }
     }

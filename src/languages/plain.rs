@@ -12,7 +12,10 @@ impl Support for Plain {
     }
 
     fn outline(&self, _: &str) -> Outline {
-        Outline { has_main: true, ..Outline::default() }
+        Outline {
+            has_main: true,
+            ..Outline::default()
+        }
     }
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {

@@ -7,13 +7,23 @@ use super::support::Source;
 /// How many folders lie between two files.
 pub fn distance(from: &Source, to: &Source) -> usize {
     let [from, to] = [from, to].map(|file| file.folder().split_terminator('/'));
-    let shared = from.clone().zip(to.clone()).take_while(|(a, b)| a == b).count();
+    let shared = from
+        .clone()
+        .zip(to.clone())
+        .take_while(|(a, b)| a == b)
+        .count();
     from.count() + to.count() - 2 * shared
 }
 
 /// The nearest first. Among neighbours a spare copy has the longer name, as in `say - Copy.c`.
-pub fn nearest_first<'a>(main: &Source, files: impl IntoIterator<Item = &'a Source>) -> Vec<&'a Source> {
-    let mut files: Vec<&Source> = files.into_iter().filter(|file| file.name != main.name).collect();
+pub fn nearest_first<'a>(
+    main: &Source,
+    files: impl IntoIterator<Item = &'a Source>,
+) -> Vec<&'a Source> {
+    let mut files: Vec<&Source> = files
+        .into_iter()
+        .filter(|file| file.name != main.name)
+        .collect();
     files.sort_by_cached_key(|file| (distance(main, file), file.name.len()));
     files
 }
@@ -24,7 +34,12 @@ pub fn reached<'a>(
     others: &[&'a Source],
     needs: impl Fn(&Source, &Source) -> bool,
 ) -> Vec<&'a Source> {
-    let signatures = |file: &'a Source| file.outline().defines.iter().map(|symbol| &symbol.signature);
+    let signatures = |file: &'a Source| {
+        file.outline()
+            .defines
+            .iter()
+            .map(|symbol| &symbol.signature)
+    };
     let mut defined: HashSet<&String> = signatures(main).collect();
     let (mut taken, mut waiting) = (vec![main], others.to_vec());
     let mut asked = 0;
@@ -45,5 +60,8 @@ pub fn reached<'a>(
 }
 
 pub fn mentions_what_it_defines(user: &Source, file: &Source) -> bool {
-    file.outline().defines.iter().any(|symbol| user.outline().mentions.contains(&symbol.name))
+    file.outline()
+        .defines
+        .iter()
+        .any(|symbol| user.outline().mentions.contains(&symbol.name))
 }

@@ -45,7 +45,10 @@ impl Words {
     /// As a command whose tool may be given by its way from `base`.
     fn command(&self, base: &Path) -> Result<Vec<String>> {
         let mut words = self.split()?;
-        if let Some(tool) = words.first_mut().filter(|tool| tool.contains('/') && !tool.contains('{')) {
+        if let Some(tool) = words
+            .first_mut()
+            .filter(|tool| tool.contains('/') && !tool.contains('{'))
+        {
             *tool = std::path::absolute(base.join(&tool))?.display().to_string();
         }
         Ok(words)
@@ -54,10 +57,16 @@ impl Words {
 
 impl LanguageSettings {
     /// Paths start from `base`.
-    pub(super) fn apply(&self, commands: &mut Commands, support: &dyn Support, base: &Path) -> Result<()> {
+    pub(super) fn apply(
+        &self,
+        commands: &mut Commands,
+        support: &dyn Support,
+        base: &Path,
+    ) -> Result<()> {
         if let Some(name) = &self.preset {
-            let build =
-                support.preset(name).context("the only preset is P1++, which belongs in [languages.cpp]")?;
+            let build = support
+                .preset(name)
+                .context("the only preset is P1++, which belongs in [languages.cpp]")?;
             commands.build = Words::Line(build.to_owned()).split()?;
         }
         if let Some(build) = &self.build {
@@ -70,8 +79,10 @@ impl LanguageSettings {
             add_flags(commands, flags.split()?, base)?;
         }
         if let Some(extensions) = &self.extensions {
-            commands.extensions =
-                extensions.iter().map(|text| text.trim_start_matches('.').to_lowercase()).collect();
+            commands.extensions = extensions
+                .iter()
+                .map(|text| text.trim_start_matches('.').to_lowercase())
+                .collect();
         }
         if commands.run.is_empty() && !commands.build.is_empty() {
             commands.run = vec!["{binary}".to_owned()];
@@ -101,26 +112,43 @@ fn add_flags(commands: &mut Commands, flags: Vec<String>, base: &Path) -> Result
     let flags = with_own_paths(flags, base, &mut commands.read)?;
     if commands.flags_are_for_run {
         let after_interpreter = commands.run.len().min(1);
-        commands.run.splice(after_interpreter..after_interpreter, flags);
+        commands
+            .run
+            .splice(after_interpreter..after_interpreter, flags);
         return Ok(());
     }
-    ensure!(!commands.build.is_empty(), "`flags` are added to `build`, and there is none");
+    ensure!(
+        !commands.build.is_empty(),
+        "`flags` are added to `build`, and there is none"
+    );
     commands.build.extend(flags);
     Ok(())
 }
 
 /// Makes the teacher's folders and files that a command names readable, and findable from anywhere.
-fn with_own_paths(mut words: Vec<String>, base: &Path, read: &mut Vec<PathBuf>) -> Result<Vec<String>> {
+fn with_own_paths(
+    mut words: Vec<String>,
+    base: &Path,
+    read: &mut Vec<PathBuf>,
+) -> Result<Vec<String>> {
     let base = base.canonicalize()?;
     // A folder that the teacher does not have is one in each student's files.
-    let own = |path: &str| base.join(path).canonicalize().ok().filter(|real| !base.starts_with(real));
+    let own = |path: &str| {
+        base.join(path)
+            .canonicalize()
+            .ok()
+            .filter(|real| !base.starts_with(real))
+    };
     for at in 0..words.len() {
         let follows_option = at > 0 && PATH_OPTIONS.contains(&words[at - 1].as_str());
         let word = words[at].clone();
         let option = if follows_option {
             Some("")
         } else {
-            PATH_OPTIONS.iter().copied().find(|option| word.starts_with(option))
+            PATH_OPTIONS
+                .iter()
+                .copied()
+                .find(|option| word.starts_with(option))
         };
         match option.and_then(|option| Some((option, own(&word[option.len()..])?))) {
             Some((option, path)) => {
@@ -131,8 +159,9 @@ fn with_own_paths(mut words: Vec<String>, base: &Path, read: &mut Vec<PathBuf>) 
             // A shell's script stays as it is, so only its absolute paths can work.
             None if word.contains(' ') => {
                 let inner = shlex::split(&word).unwrap_or_default();
-                let kept =
-                    inner.into_iter().filter(|part| part.starts_with(['-', '/']) && !part.contains(' '));
+                let kept = inner
+                    .into_iter()
+                    .filter(|part| part.starts_with(['-', '/']) && !part.contains(' '));
                 with_own_paths(kept.collect(), &base, read)?;
             }
             None => {}
@@ -159,7 +188,10 @@ fn libraries(entry: &Path, base: &Path) -> Result<Vec<PathBuf>> {
     if !matches!(files::name_of(entry).as_str(), "*" | "*.jar") {
         return Ok(vec![readable(entry, base)?]);
     }
-    let paths =
-        files::entries(&base.join(files::folder_of(entry)))?.into_iter().flat_map(|jar| jar.canonicalize());
-    Ok(paths.filter(|jar| jar.extension().is_some_and(|end| end == "jar")).collect())
+    let paths = files::entries(&base.join(files::folder_of(entry)))?
+        .into_iter()
+        .flat_map(|jar| jar.canonicalize());
+    Ok(paths
+        .filter(|jar| jar.extension().is_some_and(|end| end == "jar"))
+        .collect())
 }

@@ -109,7 +109,10 @@ impl Messages {
     }
 
     pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
-        self.0.iter().flat_map(|signs| signs.out_of_memory).any(|phrase| stderr.contains(phrase))
+        self.0
+            .iter()
+            .flat_map(|signs| signs.out_of_memory)
+            .any(|phrase| stderr.contains(phrase))
     }
 
     /// The most telling kind of error that a message names.
@@ -123,7 +126,9 @@ impl Messages {
 
     /// Whether an error ended the program, unlike a mere complaint such as "Permission denied".
     pub fn has_uncaught_error(&self, stderr: &str) -> bool {
-        self.exceptions(stderr).iter().any(|kind| matches!(kind, Exception::Other | Exception::Panic))
+        self.exceptions(stderr)
+            .iter()
+            .any(|kind| matches!(kind, Exception::Other | Exception::Panic))
     }
 
     /// What a message says is missing, and its name.
@@ -139,24 +144,39 @@ impl Messages {
     /// What the teacher can do, if a ready-built program says that it cannot start on this machine.
     pub fn foreign_build_remedy(&self, stderr: &str) -> Option<&'static str> {
         let mut phrases = self.0.iter().flat_map(|signs| signs.foreign_builds);
-        phrases.find(|(phrase, _)| stderr.contains(phrase)).map(|(_, remedy)| *remedy)
+        phrases
+            .find(|(phrase, _)| stderr.contains(phrase))
+            .map(|(_, remedy)| *remedy)
     }
 
-    pub fn trace<'a>(&self, stderr: &'a str, is_students: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
-        self.0.iter().find_map(|signs| (signs.trace)(stderr, is_students))
+    pub fn trace<'a>(
+        &self,
+        stderr: &'a str,
+        is_students: &dyn Fn(&str) -> bool,
+    ) -> Option<Trace<'a>> {
+        self.0
+            .iter()
+            .find_map(|signs| (signs.trace)(stderr, is_students))
     }
 
     pub fn undefined_name(&self, stderr: &str) -> Option<String> {
-        self.0.iter().find_map(|signs| (signs.undefined_name)(stderr))
+        self.0
+            .iter()
+            .find_map(|signs| (signs.undefined_name)(stderr))
     }
 
     pub fn forgotten_header(&self, message: &str) -> Option<String> {
-        self.0.iter().find_map(|signs| (signs.forgotten_header)(message))
+        self.0
+            .iter()
+            .find_map(|signs| (signs.forgotten_header)(message))
     }
 
     fn exceptions(&self, message: &str) -> Vec<Exception> {
         let phrases = self.0.iter().flat_map(|signs| signs.exceptions);
-        phrases.filter(|(_, phrase)| message.contains(phrase)).map(|(kind, _)| *kind).collect()
+        phrases
+            .filter(|(_, phrase)| message.contains(phrase))
+            .map(|(kind, _)| *kind)
+            .collect()
     }
 }
 

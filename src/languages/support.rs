@@ -135,7 +135,8 @@ pub trait Support: Sync {
     }
 
     /// How to build the program that starts in `main`, out of all the files that were handed in.
-    fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle>;
+    fn plan(&self, main: &Source, files: &[&Source], commands: &Commands)
+    -> Result<Plan, Obstacle>;
 }
 
 /// A source file of ours that stands in for a teacher's driver.
@@ -190,12 +191,16 @@ impl Commands {
 
     /// `prefix` passes an option on to the C compiler that links.
     pub fn with_large_stack(mut self, prefix: &str) -> Self {
-        self.build.extend(cfg!(target_os = "macos").then(|| format!("{prefix}{}", LINKED_STACK.0)));
+        self.build
+            .extend(cfg!(target_os = "macos").then(|| format!("{prefix}{}", LINKED_STACK.0)));
         self
     }
 
     pub fn linked_stack(&self) -> Option<u64> {
-        self.build.iter().any(|word| word.ends_with(LINKED_STACK.0)).then_some(LINKED_STACK.1)
+        self.build
+            .iter()
+            .any(|word| word.ends_with(LINKED_STACK.0))
+            .then_some(LINKED_STACK.1)
     }
 }
 
@@ -222,17 +227,28 @@ pub struct Installation {
 
 impl Installation {
     pub fn at(executable: PathBuf) -> Self {
-        Self { executable, ..Self::default() }
+        Self {
+            executable,
+            ..Self::default()
+        }
     }
 }
 
 /// What one of the teacher's tools prints when it is asked about itself.
 pub fn ask(tool: &Path, arguments: &[&str]) -> Result<String> {
     // Version managers obey files in the current folder, which might be a student's.
-    let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output();
+    let output = Command::new(tool)
+        .args(arguments)
+        .current_dir("/")
+        .stdin(Stdio::null())
+        .output();
     let output = output.with_context(|| format!("cannot start {}", tool.display()))?;
     let complaint = text::one_line(output.stderr.trim_ascii(), 200);
-    ensure!(output.status.success(), "{} does not work ({complaint}); mend or reinstall it", tool.display());
+    ensure!(
+        output.status.success(),
+        "{} does not work ({complaint}); mend or reinstall it",
+        tool.display()
+    );
     Ok(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
 }
 
@@ -258,20 +274,33 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: String, text: String, support: Option<&'static dyn Support>) -> Self {
-        Self { name, text, support, outline: OnceLock::new() }
+        Self {
+            name,
+            text,
+            support,
+            outline: OnceLock::new(),
+        }
     }
 
     pub fn renamed(&self, name: String) -> Self {
-        Self { name, ..self.clone() }
+        Self {
+            name,
+            ..self.clone()
+        }
     }
 
     /// The file is parsed when this is first asked for.
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| self.support.map(|own| own.outline(&self.text)).unwrap_or_default())
+        self.outline.get_or_init(|| {
+            self.support
+                .map(|own| own.outline(&self.text))
+                .unwrap_or_default()
+        })
     }
 
     pub fn is_in(&self, language: &dyn Support) -> bool {
-        self.support.is_some_and(|own| own.name() == language.name())
+        self.support
+            .is_some_and(|own| own.name() == language.name())
     }
 
     pub fn is_run_as_it_is(&self) -> bool {
@@ -355,12 +384,19 @@ impl Plan {
         let mut attempts = Vec::new();
         for files in lists {
             let sources = files.iter().map(|file| file.name.clone()).collect();
-            let attempt = Attempt { sources, flags: flags.to_vec(), concession: None };
+            let attempt = Attempt {
+                sources,
+                flags: flags.to_vec(),
+                concession: None,
+            };
             if !attempts.contains(&attempt) {
                 attempts.push(attempt);
             }
         }
-        Self { attempts, ..Self::default() }
+        Self {
+            attempts,
+            ..Self::default()
+        }
     }
 }
 

@@ -18,7 +18,9 @@ pub struct Syntax<'a> {
 impl<'a> Syntax<'a> {
     pub fn parse(grammar: impl Into<Language>, text: &'a str) -> Self {
         let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).expect("the grammars are built with the parser");
+        parser
+            .set_language(&grammar.into())
+            .expect("the grammars are built with the parser");
         let mut reports = 0..REPORTS_PER_KILOBYTE * (1 + text.len() / 1024);
         let mut within_budget = |_: &ParseState| match reports.next() {
             Some(_) => ControlFlow::Continue(()),
@@ -26,7 +28,10 @@ impl<'a> Syntax<'a> {
         };
         let options = ParseOptions::new().progress_callback(&mut within_budget);
         let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        Self { text, tree: parser.parse_with_options(&mut read, None, Some(options)) }
+        Self {
+            text,
+            tree: parser.parse_with_options(&mut read, None, Some(options)),
+        }
     }
 
     pub fn text(&self, node: Node) -> &'a str {
@@ -35,16 +40,22 @@ impl<'a> Syntax<'a> {
 
     /// The text of one of a node's named parts.
     pub fn field(&self, node: Node, name: &str) -> &'a str {
-        node.child_by_field_name(name).map_or("", |part| self.text(part))
+        node.child_by_field_name(name)
+            .map_or("", |part| self.text(part))
     }
 
     pub fn top_level(&self) -> Vec<Node<'_>> {
-        self.tree.iter().flat_map(|tree| children(tree.root_node())).collect()
+        self.tree
+            .iter()
+            .flat_map(|tree| children(tree.root_node()))
+            .collect()
     }
 
     /// Every node, each before those inside it.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        self.tree.iter().flat_map(|tree| descendants(tree.root_node()))
+        self.tree
+            .iter()
+            .flat_map(|tree| descendants(tree.root_node()))
     }
 
     pub fn of_kind(&self, kind: &'static str) -> impl Iterator<Item = Node<'_>> {
@@ -54,15 +65,29 @@ impl<'a> Syntax<'a> {
     /// The text with these nodes blanked, so that every other line keeps its number. `None` if there are none.
     pub fn without<'n>(&self, nodes: impl IntoIterator<Item = Node<'n>>) -> Option<String> {
         let ranges: Vec<_> = nodes.into_iter().map(|node| node.byte_range()).collect();
-        let is_kept =
-            |&(at, own): &(usize, char)| own == '\n' || ranges.iter().all(|range| !range.contains(&at));
-        (!ranges.is_empty()).then(|| self.text.char_indices().filter(is_kept).map(|(_, own)| own).collect())
+        let is_kept = |&(at, own): &(usize, char)| {
+            own == '\n' || ranges.iter().all(|range| !range.contains(&at))
+        };
+        (!ranges.is_empty()).then(|| {
+            self.text
+                .char_indices()
+                .filter(is_kept)
+                .map(|(_, own)| own)
+                .collect()
+        })
     }
 
     /// The names in the code. Comments and strings hold none.
     pub fn identifiers(&self) -> BTreeSet<String> {
-        let names = self.nodes().filter(|node| is_identifier(*node)).map(|node| self.text(node));
-        names.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
+        let names = self
+            .nodes()
+            .filter(|node| is_identifier(*node))
+            .map(|node| self.text(node));
+        names
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(str::to_owned)
+            .collect()
     }
 }
 

@@ -14,7 +14,13 @@ use super::support::{Commands, Support};
 use super::{c_family, java, python, rust};
 use crate::cache::Key;
 
-const BUILT_IN: [&dyn Support; 5] = [&c_family::C, &c_family::Cpp, &rust::Rust, &java::Java, &python::Python];
+const BUILT_IN: [&dyn Support; 5] = [
+    &c_family::C,
+    &c_family::Cpp,
+    &rust::Rust,
+    &java::Java,
+    &python::Python,
+];
 
 #[derive(Clone, Serialize)]
 pub struct Language {
@@ -27,7 +33,14 @@ pub struct Language {
 impl Language {
     /// One whose syntax we do not read.
     pub fn plain(name: &str, run: Vec<String>) -> Self {
-        Self { name: name.to_owned(), support: &Plain, commands: Commands { run, ..Commands::default() } }
+        Self {
+            name: name.to_owned(),
+            support: &Plain,
+            commands: Commands {
+                run,
+                ..Commands::default()
+            },
+        }
     }
 
     /// The reader of its programs' messages. A script, a binary or a student's own build may be in any language.
@@ -44,14 +57,18 @@ impl Language {
         if own.also_uses.insert(other.name.clone()) {
             own.time_multiplier = own.time_multiplier.max(theirs.time_multiplier);
             own.memory_overhead = own.memory_overhead.max(theirs.memory_overhead);
-            own.read.extend(theirs.read.iter().chain(&theirs.class_path).cloned());
+            own.read
+                .extend(theirs.read.iter().chain(&theirs.class_path).cloned());
         }
     }
 
     /// The usual tools of the languages that it also uses, each with its support.
     pub fn borrowed_tools(&self) -> Vec<(String, &'static dyn Support)> {
-        let used = BUILT_IN.into_iter().filter(|support| self.commands.also_uses.contains(support.name()));
-        used.filter_map(|support| Some((support.defaults().build.first()?.clone(), support))).collect()
+        let used = BUILT_IN
+            .into_iter()
+            .filter(|support| self.commands.also_uses.contains(support.name()));
+        used.filter_map(|support| Some((support.defaults().build.first()?.clone(), support)))
+            .collect()
     }
 }
 
@@ -71,22 +88,41 @@ impl Default for Languages {
 
 impl Languages {
     /// Applies the tables of a settings file that lies in `base`.
-    pub fn change(&mut self, tables: &BTreeMap<String, LanguageSettings>, base: &Path) -> Result<()> {
+    pub fn change(
+        &mut self,
+        tables: &BTreeMap<String, LanguageSettings>,
+        base: &Path,
+    ) -> Result<()> {
         for (name, table) in tables {
-            let name = if name.eq_ignore_ascii_case("c++") { "cpp".to_owned() } else { name.to_lowercase() };
-            let at = self.0.iter().position(|language| language.name == name).unwrap_or_else(|| {
-                self.0.push(Arc::new(Language::plain(&name, Vec::new())));
-                self.0.len() - 1
-            });
-            let Language { support, commands, .. } = Arc::make_mut(&mut self.0[at]);
-            table.apply(commands, *support, base).with_context(|| format!("in [languages.{name}]"))?;
+            let name = if name.eq_ignore_ascii_case("c++") {
+                "cpp".to_owned()
+            } else {
+                name.to_lowercase()
+            };
+            let at = self
+                .0
+                .iter()
+                .position(|language| language.name == name)
+                .unwrap_or_else(|| {
+                    self.0.push(Arc::new(Language::plain(&name, Vec::new())));
+                    self.0.len() - 1
+                });
+            let Language {
+                support, commands, ..
+            } = Arc::make_mut(&mut self.0[at]);
+            table
+                .apply(commands, *support, base)
+                .with_context(|| format!("in [languages.{name}]"))?;
         }
         Ok(())
     }
 
     /// Changes with any of their settings.
     pub fn key(&self) -> Key {
-        Key::of("languages", &self.0.iter().map(Arc::as_ref).collect::<Vec<_>>())
+        Key::of(
+            "languages",
+            &self.0.iter().map(Arc::as_ref).collect::<Vec<_>>(),
+        )
     }
 
     pub fn all(&self) -> &[Arc<Language>] {
@@ -100,7 +136,11 @@ impl Languages {
     /// A language that the teacher added takes an extension from a built-in one.
     pub fn with_extension(&self, extension: &str) -> Option<&Arc<Language>> {
         let has_it = |language: &&Arc<Language>| {
-            language.commands.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
+            language
+                .commands
+                .extensions
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(extension))
         };
         self.0.iter().rfind(has_it)
     }

@@ -98,8 +98,14 @@ struct Place<'a> {
 }
 
 /// What only wraps the name that is introduced, as in `*p` or `a, b`.
-const WRAPPERS: &[&str] =
-    &["declarator", "pattern", "pattern_list", "parameters", "as_pattern_target", "_parameter"];
+const WRAPPERS: &[&str] = &[
+    "declarator",
+    "pattern",
+    "pattern_list",
+    "parameters",
+    "as_pattern_target",
+    "_parameter",
+];
 
 /// How the grammars' names for a statement end.
 const STATEMENTS: &[&str] = &["_statement", "declaration", "const_item", "static_item"];
@@ -117,8 +123,16 @@ impl Dialect {
     pub fn usage(&self, text: &str, is_only_called: bool) -> Option<Usage> {
         let syntax = Syntax::parse((self.grammar)(), text);
         let root = syntax.nodes().next()?;
-        let usage = Usage { has_gaps: root.has_error(), ..Usage::default() };
-        let mut walk = Walk { dialect: self, syntax: &syntax, usage, names: Default::default() };
+        let usage = Usage {
+            has_gaps: root.has_error(),
+            ..Usage::default()
+        };
+        let mut walk = Walk {
+            dialect: self,
+            syntax: &syntax,
+            usage,
+            names: Default::default(),
+        };
         let mut pending = vec![(root, Place::default())];
         while let Some((node, place)) = pending.pop() {
             if !(is_only_called && (self.is_trial)(&syntax, node)) {
@@ -139,7 +153,14 @@ impl<'a> Walk<'a> {
         } else if kind == "goto_statement" {
             self.add_use("@goto", node, place);
         } else if (self.dialect.is_global)(self.syntax, node) {
-            self.add_use("@global", node, Place { within: None, ..place });
+            self.add_use(
+                "@global",
+                node,
+                Place {
+                    within: None,
+                    ..place
+                },
+            );
         }
         match kind {
             _ if self.names.contains(&node.id()) || kind.ends_with("comment") => return Vec::new(),
@@ -147,12 +168,20 @@ impl<'a> Walk<'a> {
             _ if is_identifier(node) && place.binds && place.qualifier.is_some() => {
                 self.define(text, Defined::Method, Place::default(), None);
             }
-            _ if is_identifier(node) && place.binds => self.define(text, Defined::Variable, place, None),
+            _ if is_identifier(node) && place.binds => {
+                self.define(text, Defined::Variable, place, None)
+            }
             _ if is_identifier(node) || kind == "primitive_type" => self.add_use(text, node, place),
-            _ if !node.is_named() && text.starts_with(char::is_alphabetic) => self.add_use(text, node, place),
+            _ if !node.is_named() && text.starts_with(char::is_alphabetic) => {
+                self.add_use(text, node, place)
+            }
             "system_lib_string" => self.add_use(text.trim_matches(['<', '>']), node, place),
-            "keyword_argument" => self.names.extend(node.child_by_field_name("name").map(|name| name.id())),
-            "function_declarator" | "import_from_statement" | "use_declaration" => place.only_declares = true,
+            "keyword_argument" => self
+                .names
+                .extend(node.child_by_field_name("name").map(|name| name.id())),
+            "function_declarator" | "import_from_statement" | "use_declaration" => {
+                place.only_declares = true
+            }
             _ if let Some(name) = named_lambda(node) => {
                 self.names.insert(name.id());
                 self.define(self.syntax.text(name), Defined::Function, place, None);
@@ -160,7 +189,9 @@ impl<'a> Walk<'a> {
             }
             "preproc_arg" => self.add_macro_body(node, place),
             _ if self.dialect.functions.contains(&kind) => place = self.enter_function(node, place),
-            _ if self.dialect.types.contains(&kind) && node.child_by_field_name("body").is_some() => {
+            _ if self.dialect.types.contains(&kind)
+                && node.child_by_field_name("body").is_some() =>
+            {
                 if let Some(name) = node.child_by_field_name("name") {
                     self.names.insert(name.id());
                     self.define(self.syntax.text(name), Defined::Type, place, None);
@@ -170,9 +201,15 @@ impl<'a> Walk<'a> {
             _ => {}
         }
         let place_of = |(at, child): (u32, Node<'a>)| {
-            (child, self.place_of(node, node.field_name_for_child(at), child, place))
+            (
+                child,
+                self.place_of(node, node.field_name_for_child(at), child, place),
+            )
         };
-        (0..).zip(node.children(&mut node.walk())).map(place_of).collect()
+        (0..)
+            .zip(node.children(&mut node.walk()))
+            .map(place_of)
+            .collect()
     }
 
     /// The statement outside every function that a node is, or is a part of.
@@ -185,38 +222,65 @@ impl<'a> Walk<'a> {
             self.add_import(node);
             return Some(node.id());
         }
-        let is_a_statement =
-            STATEMENTS.iter().any(|ending| kind.ends_with(ending)) && !self.dialect.types.contains(&kind);
+        let is_a_statement = STATEMENTS.iter().any(|ending| kind.ends_with(ending))
+            && !self.dialect.types.contains(&kind);
         place.statement.or(is_a_statement.then(|| node.id()))
     }
 
     fn add_import(&mut self, import: Node<'a>) {
         let text = self.syntax.text(import);
-        let is_a_separator = |character: char| !character.is_alphanumeric() && !"_.:".contains(character);
-        let last_parts = text.split(is_a_separator).filter_map(|path| path.rsplit(['.', ':']).next());
-        let words: Vec<String> = last_parts.filter(|word| !word.is_empty()).map(str::to_owned).collect();
+        let is_a_separator =
+            |character: char| !character.is_alphanumeric() && !"_.:".contains(character);
+        let last_parts = text
+            .split(is_a_separator)
+            .filter_map(|path| path.rsplit(['.', ':']).next());
+        let words: Vec<String> = last_parts
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect();
         let renamings = words.windows(3).filter(|three| three[1] == "as");
-        let is_a_keyword = |word: &str| ["from", "import", "as", "static", "pub", "use"].contains(&word);
+        let is_a_keyword =
+            |word: &str| ["from", "import", "as", "static", "pub", "use"].contains(&word);
         self.usage.imports.push(Import {
             statement: import.id(),
-            aliases: renamings.map(|three| (three[0].clone(), three[2].clone())).collect(),
-            names: words.into_iter().filter(|word| !is_a_keyword(word)).collect(),
+            aliases: renamings
+                .map(|three| (three[0].clone(), three[2].clone()))
+                .collect(),
+            names: words
+                .into_iter()
+                .filter(|word| !is_a_keyword(word))
+                .collect(),
             is_open: text.starts_with('#') || text.contains('*'),
         });
     }
 
-    fn place_of(&self, parent: Node<'a>, field: Option<&str>, child: Node, outer: Place<'a>) -> Place<'a> {
+    fn place_of(
+        &self,
+        parent: Node<'a>,
+        field: Option<&str>,
+        child: Node,
+        outer: Place<'a>,
+    ) -> Place<'a> {
         let kind = parent.kind();
-        let mut place = Place { binds: false, qualifier: None, arguments: None, ..outer };
-        let is_binder = |(own, part): &(&str, &str)| *own == kind && (part.is_empty() || field == Some(part));
+        let mut place = Place {
+            binds: false,
+            qualifier: None,
+            arguments: None,
+            ..outer
+        };
+        let is_binder =
+            |(own, part): &(&str, &str)| *own == kind && (part.is_empty() || field == Some(part));
         let is_wrapped = WRAPPERS.iter().any(|end| kind.ends_with(end))
             && matches!(field, None | Some("declarator" | "name"));
         // A prototype may be of a library's function.
         let is_prototype = child.kind() == "function_declarator";
-        place.binds =
-            !is_prototype && (self.dialect.binders.iter().any(is_binder) || (outer.binds && is_wrapped));
-        if let Some((_, left, _)) =
-            self.dialect.accesses.iter().find(|(own, _, right)| *own == kind && field == Some(right))
+        place.binds = !is_prototype
+            && (self.dialect.binders.iter().any(is_binder) || (outer.binds && is_wrapped));
+        if let Some((_, left, _)) = self
+            .dialect
+            .accesses
+            .iter()
+            .find(|(own, _, right)| *own == kind && field == Some(right))
         {
             place.qualifier = Some(self.syntax.field(parent, left)).filter(|own| !own.is_empty());
             (place.arguments, place.binds) = (outer.arguments, outer.binds);
@@ -225,7 +289,9 @@ impl<'a> Walk<'a> {
             let arguments = parent
                 .child_by_field_name("arguments")
                 .filter(|list| list.kind() != "template_argument_list");
-            place.arguments = arguments.map(|list| items_of(list).len()).or(place.arguments);
+            place.arguments = arguments
+                .map(|list| items_of(list).len())
+                .or(place.arguments);
         }
         if matches!(kind, "template_function" | "generic_function")
             && matches!(field, Some("function" | "name"))
@@ -236,34 +302,64 @@ impl<'a> Walk<'a> {
     }
 
     fn enter_function(&mut self, node: Node<'a>, place: Place<'a>) -> Place<'a> {
-        let (mut name, mut parameters, mut is_method) =
-            (node, node.child_by_field_name("parameters"), place.is_in_type);
+        let (mut name, mut parameters, mut is_method) = (
+            node,
+            node.child_by_field_name("parameters"),
+            place.is_in_type,
+        );
         while let Some(inner) = ["declarator", "name"]
             .iter()
             .find_map(|field| name.child_by_field_name(field))
-            .or_else(|| name.named_child(0).filter(|_| name.kind() == "reference_declarator"))
+            .or_else(|| {
+                name.named_child(0)
+                    .filter(|_| name.kind() == "reference_declarator")
+            })
         {
             is_method |= inner.kind() == "qualified_identifier";
-            (name, parameters) = (inner, parameters.or(inner.child_by_field_name("parameters")));
+            (name, parameters) = (
+                inner,
+                parameters.or(inner.child_by_field_name("parameters")),
+            );
         }
-        let is_static = node
-            .named_child(0)
-            .is_some_and(|first| first.kind() == "modifiers" && self.syntax.text(first).contains("static"));
-        let arity = parameters.filter(|_| self.dialect.has_overloads).and_then(|list| {
-            let count = items_of(list).iter().filter(|item| self.syntax.text(**item) != "void").count();
-            let optional = items_of(list).iter().filter(|item| item.kind().starts_with("optional")).count();
-            (!self.syntax.text(list).contains("...")).then_some(count - optional..=count)
+        let is_static = node.named_child(0).is_some_and(|first| {
+            first.kind() == "modifiers" && self.syntax.text(first).contains("static")
         });
+        let arity = parameters
+            .filter(|_| self.dialect.has_overloads)
+            .and_then(|list| {
+                let count = items_of(list)
+                    .iter()
+                    .filter(|item| self.syntax.text(**item) != "void")
+                    .count();
+                let optional = items_of(list)
+                    .iter()
+                    .filter(|item| item.kind().starts_with("optional"))
+                    .count();
+                (!self.syntax.text(list).contains("...")).then_some(count - optional..=count)
+            });
         self.names.insert(name.id());
-        let kind = if is_method && !is_static { Defined::Method } else { Defined::Function };
+        let kind = if is_method && !is_static {
+            Defined::Method
+        } else {
+            Defined::Function
+        };
         self.define(self.syntax.text(name), kind, place, arity);
-        Place { within: Some(self.usage.definitions.len() - 1), is_in_type: false, ..place }
+        Place {
+            within: Some(self.usage.definitions.len() - 1),
+            is_in_type: false,
+            ..place
+        }
     }
 
     /// The grammar leaves a macro's body as text.
     fn add_macro_body(&mut self, node: Node, place: Place<'a>) {
         let body = self.syntax.text(node);
-        let code = body.split("//").next().unwrap_or_default().split('"').step_by(2);
+        let code = body
+            .split("//")
+            .next()
+            .unwrap_or_default()
+            .split('"')
+            .step_by(2);
         for word in code.flat_map(|piece| piece.split(|c: char| !c.is_alphanumeric() && c != '_')) {
             let construct = match word {
                 "for" | "while" => "@loop",
@@ -277,7 +373,13 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn define(&mut self, name: &str, kind: Defined, place: Place, arity: Option<RangeInclusive<usize>>) {
+    fn define(
+        &mut self,
+        name: &str,
+        kind: Defined,
+        place: Place,
+        arity: Option<RangeInclusive<usize>>,
+    ) {
         self.usage.definitions.push(Definition {
             name: name.to_owned(),
             kind,
@@ -309,7 +411,11 @@ fn items_of(list: Node) -> Vec<Node> {
 
 /// The name in `f = lambda ...`, which may call itself as a function does.
 fn named_lambda(node: Node) -> Option<Node> {
-    let value = node.child_by_field_name("value").or(node.child_by_field_name("right"))?;
-    let name = ["declarator", "left"].iter().find_map(|field| node.child_by_field_name(field))?;
+    let value = node
+        .child_by_field_name("value")
+        .or(node.child_by_field_name("right"))?;
+    let name = ["declarator", "left"]
+        .iter()
+        .find_map(|field| node.child_by_field_name(field))?;
     (value.kind().starts_with("lambda") && is_identifier(name)).then_some(name)
 }

@@ -14,9 +14,15 @@ use crate::text;
 #[serde(tag = "by", rename_all = "lowercase")]
 pub enum Division {
     /// A case in a group counts only through it. Any other weighs 1, or what its longest pattern says.
-    Patterns { weights: BTreeMap<String, f64>, groups: Vec<Group> },
+    Patterns {
+        weights: BTreeMap<String, f64>,
+        groups: Vec<Group>,
+    },
     /// A package's own parts, which refer to these cases by position.
-    Parts { cases: Vec<String>, parts: Vec<Part> },
+    Parts {
+        cases: Vec<String>,
+        parts: Vec<Part>,
+    },
 }
 
 /// Cases that pay only if all of them pass.
@@ -30,15 +36,23 @@ pub struct Group {
 impl Default for Division {
     /// Every case counts alike.
     fn default() -> Self {
-        Self::Patterns { weights: BTreeMap::new(), groups: Vec::new() }
+        Self::Patterns {
+            weights: BTreeMap::new(),
+            groups: Vec::new(),
+        }
     }
 }
 
 impl Division {
     /// Refuses a pattern that matches none of the set's cases, since that is a typing mistake.
     pub fn check_patterns(&self, names: &[&str]) -> Result<()> {
-        let Self::Patterns { weights, groups } = self else { return Ok(()) };
-        for pattern in weights.keys().chain(groups.iter().flat_map(|group| &group.cases)) {
+        let Self::Patterns { weights, groups } = self else {
+            return Ok(());
+        };
+        for pattern in weights
+            .keys()
+            .chain(groups.iter().flat_map(|group| &group.cases))
+        {
             ensure!(
                 !matching(pattern, names)?.is_empty(),
                 "`{pattern}` matches no case; the cases are {}",
@@ -46,7 +60,11 @@ impl Division {
             );
         }
         for group in groups {
-            ensure!(!group.cases.is_empty(), "the group `{}` has no cases", group.name);
+            ensure!(
+                !group.cases.is_empty(),
+                "the group `{}` has no cases",
+                group.name
+            );
         }
         Ok(())
     }
@@ -65,7 +83,10 @@ impl Division {
 
 /// A pattern matches a case's name or one of its folders.
 fn matching(pattern: &str, names: &[&str]) -> Result<Vec<usize>> {
-    let glob = GlobBuilder::new(pattern).case_insensitive(true).build()?.compile_matcher();
+    let glob = GlobBuilder::new(pattern)
+        .case_insensitive(true)
+        .build()?
+        .compile_matcher();
     let is_match =
         |name: &str| name == pattern || Path::new(name).ancestors().any(|part| glob.is_match(part));
     Ok((0..names.len()).filter(|&at| is_match(names[at])).collect())
@@ -90,7 +111,12 @@ fn by_patterns(weights: &BTreeMap<String, f64>, groups: &[Group], names: &[&str]
         grouped.push(Part::of(&group.name, group.points, cases));
     }
     let single = |(at, points): (usize, Option<f64>)| Some(Part::of(names[at], points?, vec![at]));
-    points.into_iter().enumerate().filter_map(single).chain(grouped).collect()
+    points
+        .into_iter()
+        .enumerate()
+        .filter_map(single)
+        .chain(grouped)
+        .collect()
 }
 
 fn renumbered(parts: &[Part], from: &[String], to: &[&str]) -> Vec<Part> {
@@ -116,15 +142,27 @@ mod tests {
 
     fn listed(division: &Division, names: &[&str]) -> String {
         let describe = |part: &Part| format!("{}={}{:?}", part.name, part.points, part.cases);
-        division.parts(names).iter().map(describe).collect::<Vec<_>>().join(" ")
+        division
+            .parts(names)
+            .iter()
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[test]
     fn the_longest_pattern_wins_and_a_grouped_case_counts_only_through_its_group() {
-        let weights =
-            [("*", 2.0), ("*-LARGE", 5.0), ("a", 0.0)].map(|(pattern, weight)| (pattern.to_owned(), weight));
-        let groups = vec![Group { name: "g".into(), cases: vec!["deep".into()], points: 7.0 }];
-        let division = Division::Patterns { weights: weights.into(), groups };
+        let weights = [("*", 2.0), ("*-LARGE", 5.0), ("a", 0.0)]
+            .map(|(pattern, weight)| (pattern.to_owned(), weight));
+        let groups = vec![Group {
+            name: "g".into(),
+            cases: vec!["deep".into()],
+            points: 7.0,
+        }];
+        let division = Division::Patterns {
+            weights: weights.into(),
+            groups,
+        };
         assert_eq!(
             listed(&division, &["a", "b", "c-large", "deep/1", "deep/2"]),
             "a=0[0] b=2[1] c-large=5[2] g=7[3, 4]"
@@ -143,7 +181,10 @@ mod tests {
     fn a_packages_parts_follow_the_names_of_their_cases() {
         let part = |name: &str, cases: &[usize]| Part::of(name, 50.0, cases.into());
         let cases = ["a", "b", "c"].map(str::to_owned).into();
-        let division = Division::Parts { cases, parts: vec![part("first", &[0, 1]), part("second", &[2])] };
+        let division = Division::Parts {
+            cases,
+            parts: vec![part("first", &[0, 1]), part("second", &[2])],
+        };
         assert_eq!(listed(&division, &["b", "c"]), "first=50[0] second=50[1]");
     }
 }

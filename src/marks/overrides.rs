@@ -39,7 +39,10 @@ pub struct Replaced {
 impl Override {
     /// The same decision where the highest mark is `highest`.
     pub fn on_scale(&self, highest: f64) -> Self {
-        let mut scaled = Self { out_of: Some(highest), ..self.clone() };
+        let mut scaled = Self {
+            out_of: Some(highest),
+            ..self.clone()
+        };
         if let Some(out_of) = self.out_of.filter(|&out_of| out_of != highest) {
             scaled.score = self.score.map(|score| rescaled(score, out_of, highest));
             scaled.adjust = rescaled(self.adjust, out_of, highest);
@@ -54,7 +57,10 @@ impl Override {
 
     /// Whether the computed mark has changed since `score` replaced it.
     pub fn is_outdated(&self, computed: Option<f64>, highest: f64) -> bool {
-        self.score.is_some() && self.replaced.is_some_and(|replaced| !replaced.equals(computed, highest))
+        self.score.is_some()
+            && self
+                .replaced
+                .is_some_and(|replaced| !replaced.equals(computed, highest))
     }
 
     /// Adds another marker's decision to this one. Both must be on one scale.
@@ -72,7 +78,10 @@ impl Override {
         }
         self.comment += &other.comment;
         for (problem, decision) in &other.problems {
-            self.problems.entry(problem.clone()).or_default().join(decision)?;
+            self.problems
+                .entry(problem.clone())
+                .or_default()
+                .join(decision)?;
         }
         Ok(())
     }
@@ -90,14 +99,24 @@ impl Override {
             agreed(self.score, other.score, "score").is_ok(),
             "they have different scores, and a team has one mark; keep one"
         );
-        self.due = self.due.into_iter().chain(other.due.take()).max_by_key(|due| due.on_the_clock());
-        self.handed_in =
-            self.handed_in.into_iter().chain(other.handed_in.take()).min_by_key(|time| time.on_the_clock());
+        self.due = self
+            .due
+            .into_iter()
+            .chain(other.due.take())
+            .max_by_key(|due| due.on_the_clock());
+        self.handed_in = self
+            .handed_in
+            .into_iter()
+            .chain(other.handed_in.take())
+            .min_by_key(|time| time.on_the_clock());
         if other.comment == self.comment {
             other.comment.clear();
         }
         for (problem, decision) in std::mem::take(&mut other.problems) {
-            self.problems.entry(problem).or_default().join_teammate(&decision)?;
+            self.problems
+                .entry(problem)
+                .or_default()
+                .join_teammate(&decision)?;
         }
         self.join(&other)
     }
@@ -108,10 +127,13 @@ impl Override {
             self.replaced = earlier.replaced;
         }
         let has_same_numbers = self.score == earlier.score && self.adjust == earlier.adjust;
-        let depends_on_the_scale = self.score.is_some_and(|score| score > 0.0) || self.adjust != 0.0;
+        let depends_on_the_scale =
+            self.score.is_some_and(|score| score > 0.0) || self.adjust != 0.0;
         if has_same_numbers && depends_on_the_scale {
-            self.first_out_of =
-                earlier.first_out_of.or(earlier.out_of).filter(|&first| Some(first) != self.out_of);
+            self.first_out_of = earlier
+                .first_out_of
+                .or(earlier.out_of)
+                .filter(|&first| Some(first) != self.out_of);
         }
         for (problem, decision) in &mut self.problems {
             if let Some(earlier_decision) = earlier.problems.get(problem) {
@@ -124,7 +146,9 @@ impl Override {
     pub fn includes(&self, earlier: &Self) -> bool {
         let scaled = self.alike_in_scale(earlier);
         let includes_problem = |(problem, decision): (&String, &Self)| {
-            self.problems.get(problem).is_some_and(|later| later.includes(decision))
+            self.problems
+                .get(problem)
+                .is_some_and(|later| later.includes(decision))
         };
         (scaled.score.is_none() || scaled.score == self.score)
             && (scaled.adjust == 0.0 || scaled.adjust == self.adjust)
@@ -137,19 +161,23 @@ impl Override {
 
     /// `other` on the scale of this one.
     fn alike_in_scale(&self, other: &Self) -> Self {
-        self.out_of.map_or_else(|| other.clone(), |out_of| other.on_scale(out_of))
+        self.out_of
+            .map_or_else(|| other.clone(), |out_of| other.on_scale(out_of))
     }
 }
 
 impl Replaced {
     /// The mark that was replaced, where the highest is `highest`.
     pub fn on_scale(self, highest: f64) -> Option<f64> {
-        self.computed.map(|computed| rescaled(computed, self.out_of, highest))
+        self.computed
+            .map(|computed| rescaled(computed, self.out_of, highest))
     }
 
     /// Both marks were rounded, each on its own scale.
     fn equals(self, computed: Option<f64>, highest: f64) -> bool {
-        let (Some(then), Some(now)) = (self.computed, computed) else { return self.computed == computed };
+        let (Some(then), Some(now)) = (self.computed, computed) else {
+            return self.computed == computed;
+        };
         if self.out_of == 0.0 || highest == 0.0 {
             return highest == 0.0;
         }
@@ -171,8 +199,15 @@ mod tests {
 
     #[test]
     fn a_finer_scale_alone_does_not_outdate_a_score() {
-        let replaced = Some(Replaced { computed: Some(6.67), out_of: 10.0 });
-        let decision = Override { score: Some(8.0), replaced, ..Override::default() };
+        let replaced = Some(Replaced {
+            computed: Some(6.67),
+            out_of: 10.0,
+        });
+        let decision = Override {
+            score: Some(8.0),
+            replaced,
+            ..Override::default()
+        };
         assert!(!decision.is_outdated(Some(66.67), 100.0));
         assert!(decision.is_outdated(Some(67.0), 100.0));
         assert!(decision.is_outdated(None, 10.0));
@@ -180,13 +215,19 @@ mod tests {
 
     #[test]
     fn teammates_share_a_comment_and_the_longest_extension_but_no_two_adjustments() {
-        let extended =
-            |due: &str| Override { due: due.parse().ok(), comment: "Ill".into(), ..Override::default() };
+        let extended = |due: &str| Override {
+            due: due.parse().ok(),
+            comment: "Ill".into(),
+            ..Override::default()
+        };
         let mut team = extended("2026-03-05");
         team.join_teammate(&extended("2026-03-03")).unwrap();
         assert_eq!(team, extended("2026-03-05"));
 
-        let adjusted = Override { adjust: -5.0, ..Override::default() };
+        let adjusted = Override {
+            adjust: -5.0,
+            ..Override::default()
+        };
         assert!(adjusted.clone().join_teammate(&adjusted).is_err());
     }
 }

@@ -7,5 +7,9 @@ pub fn rounded(score: f64) -> f64 {
 
 /// The same share of another highest mark.
 pub fn rescaled(points: f64, from: f64, to: f64) -> f64 {
-    if from > 0.0 { rounded(points * to / from) } else { 0.0 }
+    if from > 0.0 {
+        rounded(points * to / from)
+    } else {
+        0.0
+    }
 }

@@ -18,7 +18,12 @@ pub struct Scheme {
 
 impl Default for Scheme {
     fn default() -> Self {
-        Self { max_score: 100.0, late_penalty: 0.0, late_per_day: 0.0, due: None }
+        Self {
+            max_score: 100.0,
+            late_penalty: 0.0,
+            late_per_day: 0.0,
+            due: None,
+        }
     }
 }
 
@@ -55,7 +60,12 @@ impl Scheme {
     }
 
     /// A known time decides before the platform's flag does, and the teacher's word before both.
-    pub fn lateness(&self, arrival: Arrival, teacher: Option<&Override>, flags_lateness: bool) -> Lateness {
+    pub fn lateness(
+        &self,
+        arrival: Arrival,
+        teacher: Option<&Override>,
+        flags_lateness: bool,
+    ) -> Lateness {
         let own_due = teacher.and_then(|own| own.due);
         let handed_in = teacher.and_then(|own| own.handed_in).or(arrival.handed_in);
         let days = handed_in
@@ -65,8 +75,13 @@ impl Scheme {
         let is_waived = teacher.is_some_and(|own| own.waive_late);
         // The flag knows nothing of an extension that only the overrides grant.
         let is_charged = is_late && !is_waived && (days.is_some() || own_due.is_none());
-        let percent = (self.late_penalty + self.late_per_day * f64::from(days.unwrap_or(0))).min(100.0);
-        let is_unknown = if is_late { self.late_per_day > 0.0 || own_due.is_some() } else { !flags_lateness };
+        let percent =
+            (self.late_penalty + self.late_per_day * f64::from(days.unwrap_or(0))).min(100.0);
+        let is_unknown = if is_late {
+            self.late_per_day > 0.0 || own_due.is_some()
+        } else {
+            !flags_lateness
+        };
         let has_penalty = self.late_penalty + self.late_per_day > 0.0;
         Lateness {
             is_late,
@@ -90,8 +105,14 @@ mod tests {
             due: at("2026-03-01T23:59+01:00"),
             ..Scheme::default()
         };
-        let [plain, waived] = [false, true].map(|waive_late| Override { waive_late, ..Override::default() });
-        let extended = Override { due: at("2026-03-03"), ..Override::default() };
+        let [plain, waived] = [false, true].map(|waive_late| Override {
+            waive_late,
+            ..Override::default()
+        });
+        let extended = Override {
+            due: at("2026-03-03"),
+            ..Override::default()
+        };
         for (is_flagged_late, time, teacher, percent, is_in_doubt) in [
             (false, "2026-03-03 09:00", &plain, 25.0, false),
             (false, "2026-05-01 09:00", &plain, 100.0, false),
@@ -103,11 +124,19 @@ mod tests {
             (false, "", &plain, 0.0, false),
         ] {
             let found = scheme.lateness(
-                Arrival { is_flagged_late, handed_in: at(time), extension: None },
+                Arrival {
+                    is_flagged_late,
+                    handed_in: at(time),
+                    extension: None,
+                },
                 Some(teacher),
                 true,
             );
-            assert_eq!((found.percent, found.is_in_doubt), (percent, is_in_doubt), "{time}");
+            assert_eq!(
+                (found.percent, found.is_in_doubt),
+                (percent, is_in_doubt),
+                "{time}"
+            );
         }
     }
 }

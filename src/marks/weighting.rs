@@ -60,7 +60,10 @@ pub struct Breach {
 
 /// The part of a mark that breaches leave. Each rule costs its penalty once, and penalties add up.
 pub fn left_after(breaches: &[Breach]) -> f64 {
-    let lost: f64 = breaches.chunk_by(|a, b| a.number == b.number).map(|rule| rule[0].penalty).sum();
+    let lost: f64 = breaches
+        .chunk_by(|a, b| a.number == b.number)
+        .map(|rule| rule[0].penalty)
+        .sum();
     (1.0 - lost / 100.0).max(0.0)
 }
 
@@ -84,7 +87,11 @@ pub struct PartResult {
 
 impl Default for Weighting {
     fn default() -> Self {
-        Self { pe_credit: 0.0, division: Some(Division::default()), wins: Vec::new() }
+        Self {
+            pe_credit: 0.0,
+            division: Some(Division::default()),
+            wins: Vec::new(),
+        }
     }
 }
 
@@ -99,10 +106,17 @@ impl Weighting {
         let results: Vec<PartResult> = parts.iter().map(result).collect();
         let points = results.iter().fold(0.0, |sum, part| sum + part.earned);
         let max_points: f64 = results.iter().map(|part| part.points).sum();
-        let games = winnings(&self.wins, &cases.iter().map(|case| case.game.as_ref()).collect::<Vec<_>>());
-        let are_alike =
-            parts.iter().all(|part| part.points == 1.0 && part.cases.len() == 1 && part.needs.is_empty())
-                && cases.iter().all(|case| case.score.is_none());
+        let games = winnings(
+            &self.wins,
+            &cases
+                .iter()
+                .map(|case| case.game.as_ref())
+                .collect::<Vec<_>>(),
+        );
+        let are_alike = parts
+            .iter()
+            .all(|part| part.points == 1.0 && part.cases.len() == 1 && part.needs.is_empty())
+            && cases.iter().all(|case| case.score.is_none());
         let share = games.won + (1.0 - games.at_stake) * points / max_points;
         Earned {
             share,
@@ -126,12 +140,16 @@ impl Weighting {
             None => part.points * credit(at),
         };
         let paid = match &part.inner {
-            Some((aggregation, inner)) => {
-                aggregation.of(&inner.iter().filter_map(|own| self.paid(own, cases)).collect::<Vec<_>>())
-            }
+            Some((aggregation, inner)) => aggregation.of(&inner
+                .iter()
+                .filter_map(|own| self.paid(own, cases))
+                .collect::<Vec<_>>()),
             None => part.cases.iter().map(of_case).fold(part.points, f64::min),
         };
-        part.needs.iter().all(|at| credit(at) > 0.0).then_some(paid.min(part.points))
+        part.needs
+            .iter()
+            .all(|at| credit(at) > 0.0)
+            .then_some(paid.min(part.points))
     }
 }
 
@@ -145,7 +163,13 @@ mod tests {
     use Verdict::{Ac, Pe, Skip, Wa};
 
     fn cases(verdicts: &[Verdict]) -> Vec<CaseResult> {
-        verdicts.iter().map(|&verdict| CaseResult { verdict, ..CaseResult::default() }).collect()
+        verdicts
+            .iter()
+            .map(|&verdict| CaseResult {
+                verdict,
+                ..CaseResult::default()
+            })
+            .collect()
     }
 
     fn part(points: f64, cases: &[usize]) -> Part {
@@ -154,7 +178,10 @@ mod tests {
 
     #[test]
     fn a_part_pays_for_its_worst_case() {
-        let weighting = Weighting { pe_credit: 0.5, ..Weighting::default() };
+        let weighting = Weighting {
+            pe_credit: 0.5,
+            ..Weighting::default()
+        };
         let parts = [part(1.0, &[0]), part(2.0, &[1, 2])];
         for (verdicts, score) in [
             (&[Ac, Ac, Ac][..], 10.0),
@@ -173,15 +200,28 @@ mod tests {
 
     #[test]
     fn wins_pay_their_share_and_an_opponent_who_was_never_met_takes_none() {
-        let wins =
-            [("random", 0.2), ("hunt", 0.3)].map(|(name, share)| WinShare { opponent: name.into(), share });
-        let weighting = Weighting { wins: wins.into(), ..Weighting::default() };
+        let wins = [("random", 0.2), ("hunt", 0.3)].map(|(name, share)| WinShare {
+            opponent: name.into(),
+            share,
+        });
+        let weighting = Weighting {
+            wins: wins.into(),
+            ..Weighting::default()
+        };
         let mut played = cases(&[Ac, Ac]);
         for (case, result) in played.iter_mut().zip([GameResult::Win, GameResult::Draw]) {
-            case.game = Some(Game { opponent: "random".into(), result });
+            case.game = Some(Game {
+                opponent: "random".into(),
+                result,
+            });
         }
         assert_eq!(
-            rounded(100.0 * weighting.earned(&[part(1.0, &[0]), part(1.0, &[1])], &played).share),
+            rounded(
+                100.0
+                    * weighting
+                        .earned(&[part(1.0, &[0]), part(1.0, &[1])], &played)
+                        .share
+            ),
             90.0
         );
     }

@@ -32,16 +32,30 @@ pub fn winnings(shares: &[WinShare], games: &[Option<&Game>]) -> Winnings {
     let has_forfeited = games.iter().any(Option::is_none);
     let mut winnings = Winnings::default();
     for WinShare { opponent, share } in shares {
-        let met: Vec<&Game> =
-            games.iter().flatten().copied().filter(|game| game.opponent == *opponent).collect();
+        let met: Vec<&Game> = games
+            .iter()
+            .flatten()
+            .copied()
+            .filter(|game| game.opponent == *opponent)
+            .collect();
         if !met.is_empty() || has_forfeited {
             winnings.at_stake += share;
         }
         if !met.is_empty() {
-            let (won, played) = (met.iter().filter(|game| game.result == GameResult::Win).count(), met.len());
+            let (won, played) = (
+                met.iter()
+                    .filter(|game| game.result == GameResult::Win)
+                    .count(),
+                met.len(),
+            );
             let rate = won as f64 / played as f64;
             winnings.won += share * rate;
-            winnings.wins.push(Wins { opponent: opponent.clone(), won, played, rate });
+            winnings.wins.push(Wins {
+                opponent: opponent.clone(),
+                won,
+                played,
+                rate,
+            });
         }
     }
     winnings

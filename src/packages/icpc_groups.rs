@@ -17,8 +17,13 @@ const HONOURED_KEYS: &[&str] = &[
     "scoring", "max_score", "score_aggregation", "require_pass", "grading", "reject_score", "range",
 ];
 const LEGACY_SCORING_KEYS: &[&str] = &["on_reject", "grader_flags", "accept_score"];
-const IDLE_KEYS: &[&str] =
-    &["hint", "description", "full_feedback", "input_visualizer_args", "output_visualizer_args"];
+const IDLE_KEYS: &[&str] = &[
+    "hint",
+    "description",
+    "full_feedback",
+    "input_visualizer_args",
+    "output_visualizer_args",
+];
 
 pub struct Groups {
     /// By the path of the group or case below `data`; the top is the empty path.
@@ -33,42 +38,74 @@ pub fn parent(name: &str) -> &str {
 impl Groups {
     pub fn read(data: &Path) -> Result<Self> {
         let mut tables = BTreeMap::new();
-        let Tree { files: plain, links } = Tree::read(data, usize::MAX)?;
+        let Tree {
+            files: plain,
+            links,
+        } = Tree::read(data, usize::MAX)?;
         let is_graded = |name: &str| {
             !name.contains(".files/")
-                && name.split_once('/').is_none_or(|(top, _)| top == "sample" || top == "secret")
+                && name
+                    .split_once('/')
+                    .is_none_or(|(top, _)| top == "sample" || top == "secret")
         };
-        for file in plain.iter().chain(&links).filter(|file| is_graded(&file.name)) {
-            let Some(stem) = file.name.strip_suffix(".yaml") else { continue };
+        for file in plain
+            .iter()
+            .chain(&links)
+            .filter(|file| is_graded(&file.name))
+        {
+            let Some(stem) = file.name.strip_suffix(".yaml") else {
+                continue;
+            };
             let table: BTreeMap<String, Value> = files::read_yaml(&file.path)?;
             let known = [HONOURED_KEYS, LEGACY_SCORING_KEYS, IDLE_KEYS].concat();
             if let Some(key) = table.keys().find(|key| !known.contains(&key.as_str())) {
                 return Err(unsupported(&file.path, &format!("the key `{key}`")));
             }
-            if table.values().any(|value| words(value).iter().any(|word| word.contains("{{"))) {
+            if table
+                .values()
+                .any(|value| words(value).iter().any(|word| word.contains("{{")))
+            {
                 return Err(unsupported(&file.path, "`constants` in a group's settings"));
             }
-            let is_group = matches!(files::name_of(&file.path).as_str(), "testdata.yaml" | "test_group.yaml");
+            let is_group = matches!(
+                files::name_of(&file.path).as_str(),
+                "testdata.yaml" | "test_group.yaml"
+            );
             tables.insert(if is_group { parent(stem) } else { stem }.to_owned(), table);
         }
-        Ok(Self { tables, data: data.to_owned() })
+        Ok(Self {
+            tables,
+            data: data.to_owned(),
+        })
     }
 
     pub fn own(&self, name: &str, key: &str) -> Option<&Value> {
         let table = self.tables.get(name)?;
         // The 2023-07 draft nests these keys, under shorter names.
-        let nested =
-            || table.get("scoring")?.get(key.trim_start_matches("max_").trim_start_matches("score_"));
+        let nested = || {
+            table
+                .get("scoring")?
+                .get(key.trim_start_matches("max_").trim_start_matches("score_"))
+        };
         table.get(key).or_else(nested)
     }
 
     pub fn inherited(&self, name: &str, key: &str) -> Option<&Value> {
-        self.own(name, key).or_else(|| if name.is_empty() { None } else { self.inherited(parent(name), key) })
+        self.own(name, key).or_else(|| {
+            if name.is_empty() {
+                None
+            } else {
+                self.inherited(parent(name), key)
+            }
+        })
     }
 
     pub fn output_validator_arguments(&self, case_name: &str) -> Vec<String> {
         let keys = ["output_validator_args", "output_validator_flags"];
-        keys.iter().find_map(|key| self.inherited(case_name, key)).map(words).unwrap_or_default()
+        keys.iter()
+            .find_map(|key| self.inherited(case_name, key))
+            .map(words)
+            .unwrap_or_default()
     }
 
     /// The submission's, for each group or case that has any.
@@ -78,7 +115,10 @@ impl Groups {
     }
 
     fn has_key(&self, fits: impl Fn(&str) -> bool) -> bool {
-        self.tables.values().flat_map(BTreeMap::keys).any(|key| fits(key))
+        self.tables
+            .values()
+            .flat_map(BTreeMap::keys)
+            .any(|key| fits(key))
     }
 
     pub fn has_input_validator_arguments(&self) -> bool {

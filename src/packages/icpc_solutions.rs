@@ -40,7 +40,11 @@ fn verdicts<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Result<Vec<Ver
         "COMPILER-ERROR" => Ok(vec![Ce]),
         other => bail!("`{other}` is not one of AC, WA, TLE and RTE"),
     };
-    Ok(names.into_iter().map(ours).collect::<Result<Vec<_>>>()?.concat())
+    Ok(names
+        .into_iter()
+        .map(ours)
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }
 
 /// What a folder's name declares.
@@ -59,27 +63,46 @@ fn of_folder(name: &str, is_legacy: bool) -> Entry {
         ("no_output", _) => ("", "NO-OUTPUT"),
         _ => ("", ""),
     };
-    let list = |names: &str| (!names.is_empty()).then(|| names.split(' ').map(str::to_owned).collect());
-    Entry { permitted: list(permitted), required: list(required), ..Entry::default() }
+    let list =
+        |names: &str| (!names.is_empty()).then(|| names.split(' ').map(str::to_owned).collect());
+    Entry {
+        permitted: list(permitted),
+        required: list(required),
+        ..Entry::default()
+    }
 }
 
 /// DOMjudge lets a comment in the source overrule the folder.
 fn of_comment(path: &Path) -> Option<Entry> {
-    let source = files::read_document(path).ok()?.to_uppercase().replace('_', "-");
+    let source = files::read_document(path)
+        .ok()?
+        .to_uppercase()
+        .replace('_', "-");
     let names = text::pattern(r"@EXPECTED-RESULTS@:([A-Z, -]+)").captures(&source)?[1].to_owned();
-    let names: Vec<String> =
-        names.split([',', ' ']).filter(|own| !own.is_empty()).map(str::to_owned).collect();
-    verdicts(&names).ok().map(|_| Entry { required: Some(names), ..Entry::default() })
+    let names: Vec<String> = names
+        .split([',', ' '])
+        .filter(|own| !own.is_empty())
+        .map(str::to_owned)
+        .collect();
+    verdicts(&names).ok().map(|_| Entry {
+        required: Some(names),
+        ..Entry::default()
+    })
 }
 
 /// No name in a package has a space, so those in `{a, b}` mean nothing.
 fn glob(pattern: &str) -> Result<Glob> {
-    Ok(GlobBuilder::new(&pattern.replace(' ', "")).literal_separator(true).empty_alternates(true).build()?)
+    Ok(GlobBuilder::new(&pattern.replace(' ', ""))
+        .literal_separator(true)
+        .empty_alternates(true)
+        .build()?)
 }
 
 fn matches(pattern: &str, name: &str) -> Result<bool> {
     let matcher = glob(pattern)?.compile_matcher();
-    Ok(Path::new(name).ancestors().any(|part| matcher.is_match(part)))
+    Ok(Path::new(name)
+        .ancestors()
+        .any(|part| matcher.is_match(part)))
 }
 
 impl Entry {
@@ -106,10 +129,16 @@ impl Entry {
             solution.expectations.push(expectation);
         }
         solution.entry = self.entrypoint.clone().or(solution.entry.take());
-        for (pattern, inner) in self.by_cases.iter().filter(|(key, _)| !IDLE_KEYS.contains(&key.as_str())) {
-            let inner: Self = serde_json::from_value(inner.clone()).ok().with_context(|| {
-                format!("fleetgrade does not know the key `{pattern}`; correct or remove it")
-            })?;
+        for (pattern, inner) in self
+            .by_cases
+            .iter()
+            .filter(|(key, _)| !IDLE_KEYS.contains(&key.as_str()))
+        {
+            let inner: Self = serde_json::from_value(inner.clone())
+                .ok()
+                .with_context(|| {
+                    format!("fleetgrade does not know the key `{pattern}`; correct or remove it")
+                })?;
             inner.add_to(solution, Some(pattern))?;
         }
         Ok(())
@@ -120,7 +149,11 @@ pub fn declared(submissions: &Path, is_legacy: bool) -> Result<Vec<DeclaredSolut
     let path = submissions.join("submissions.yaml");
     let entries: BTreeMap<String, Option<Entry>> = files::read_yaml(&path)?;
     let mut solutions = Vec::new();
-    for folder in files::entries(submissions).unwrap_or_default().into_iter().filter(|entry| entry.is_dir()) {
+    for folder in files::entries(submissions)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|entry| entry.is_dir())
+    {
         let kind = files::name_of(&folder);
         let mut usual = of_folder(&kind, is_legacy);
         // Only the folder's own name replaces what it declares. Any other pattern adds to that.
@@ -129,15 +162,23 @@ pub fn declared(submissions: &Path, is_legacy: bool) -> Result<Vec<DeclaredSolut
             usual.required.take_if(|_| stated.required.is_some());
         }
         for source in files::entries(&folder)? {
-            let mut solution =
-                DeclaredSolution::new(format!("{kind}/{}", files::name_of(&source)), files_of(&source)?);
-            of_comment(&source).unwrap_or(usual.clone()).add_to(&mut solution, None)?;
-            solution.expectations.extend(
-                (kind == "partially_accepted")
-                    .then(|| Expectation { is_partial: true, ..Expectation::default() }),
+            let mut solution = DeclaredSolution::new(
+                format!("{kind}/{}", files::name_of(&source)),
+                files_of(&source)?,
             );
+            of_comment(&source)
+                .unwrap_or(usual.clone())
+                .add_to(&mut solution, None)?;
+            solution
+                .expectations
+                .extend((kind == "partially_accepted").then(|| Expectation {
+                    is_partial: true,
+                    ..Expectation::default()
+                }));
             let mut stated_use = None;
-            for (pattern, entry) in entries.iter().filter_map(|(pattern, own)| Some((pattern, own.as_ref()?)))
+            for (pattern, entry) in entries
+                .iter()
+                .filter_map(|(pattern, own)| Some((pattern, own.as_ref()?)))
             {
                 let place = || format!("{}: under `{pattern}`", path.display());
                 if matches(pattern, &solution.name).with_context(place)? {
@@ -153,8 +194,9 @@ pub fn declared(submissions: &Path, is_legacy: bool) -> Result<Vec<DeclaredSolut
             } else {
                 solution.expectations.iter().any(never_times_out)
             };
-            solution.sets_time_limit = stated_use
-                .map_or(is_usually_timed, |own| *own == "lower" || (*own == true && is_usually_timed));
+            solution.sets_time_limit = stated_use.map_or(is_usually_timed, |own| {
+                *own == "lower" || (*own == true && is_usually_timed)
+            });
             solutions.push(solution);
         }
     }

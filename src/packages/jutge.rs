@@ -19,7 +19,9 @@ use crate::problem::{
     About, DeclaredSolution, Expectation, Judging, Part, Problem, ProblemLimits, TimeLimit,
 };
 use crate::program::Recipe;
-use crate::tools::{CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_in_use, files_of};
+use crate::tools::{
+    CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_in_use, files_of,
+};
 use crate::tree::NamedFile;
 use crate::verdict::Verdict;
 
@@ -60,8 +62,15 @@ fn translations(folder: &Path) -> Vec<PathBuf> {
 
 impl Jutge {
     pub fn read(given: &Path, machine: &Machine) -> Result<Self> {
-        let translations = if given.join(HANDLER).is_file() { Vec::new() } else { translations(given) };
-        let folder = translations.first().map_or(given, PathBuf::as_path).to_owned();
+        let translations = if given.join(HANDLER).is_file() {
+            Vec::new()
+        } else {
+            translations(given)
+        };
+        let folder = translations
+            .first()
+            .map_or(given, PathBuf::as_path)
+            .to_owned();
         let caveats = Vec::from_iter((translations.len() > 1).then(|| {
             format!(
                 "the problem has a folder for each language, and `{}` is used; --problem can name another",
@@ -69,10 +78,19 @@ impl Jutge {
             )
         }));
         let handler = Handler::read(&folder.join(HANDLER))?;
-        let mut drivers = if handler.has_own_main() { sources_named(&folder, "main") } else { Vec::new() };
+        let mut drivers = if handler.has_own_main() {
+            sources_named(&folder, "main")
+        } else {
+            Vec::new()
+        };
         if handler.runs_its_input() {
             let own = files::read_document(&folder.join("judge.py")).unwrap_or_default();
-            drivers = vec![machine.workspace()?.lasting_folder()?.join("run_the_input.py")];
+            drivers = vec![
+                machine
+                    .workspace()?
+                    .lasting_folder()?
+                    .join("run_the_input.py"),
+            ];
             std::fs::write(&drivers[0], format!("{own}\n{RUNS_INPUT}"))?;
         }
         ensure!(
@@ -80,7 +98,12 @@ impl Jutge {
             "{} has a `source_modifier` and no main.cc or the like; add it",
             folder.display()
         );
-        Ok(Self { folder, handler, drivers, caveats })
+        Ok(Self {
+            folder,
+            handler,
+            drivers,
+            caveats,
+        })
     }
 
     pub fn settings(&self) -> Table {
@@ -90,18 +113,26 @@ impl Jutge {
         } else {
             c.clone()
         };
-        let mut languages = Table::from_iter([("c".to_owned(), c.into()), ("cpp".to_owned(), cpp.into())]);
+        let mut languages =
+            Table::from_iter([("c".to_owned(), c.into()), ("cpp".to_owned(), cpp.into())]);
         let (factors, constants) = (self.handler.time_factors(), self.handler.time_constants());
         for (name, speed) in [("java", 1), ("python", 2)] {
             // The least multiple of the fast languages' limit that is never below Jutge's.
             let multiplier = (factors[speed] / factors[0]).max(constants[speed] / constants[0]);
             if multiplier.is_finite() && multiplier > 1.0 {
-                languages.insert(name.to_owned(), toml! { time-multiplier = multiplier }.into());
+                languages.insert(
+                    name.to_owned(),
+                    toml! { time-multiplier = multiplier }.into(),
+                );
             }
         }
         let mut settings = toml! { languages = languages };
         if !self.drivers.is_empty() {
-            let drivers: Vec<String> = self.drivers.iter().map(|path| path.display().to_string()).collect();
+            let drivers: Vec<String> = self
+                .drivers
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect();
             settings.extend(toml! {
                 driver = drivers
                 join-driver = true
@@ -112,10 +143,20 @@ impl Jutge {
 
     pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
         let mut paths = vec![self.folder.join(HANDLER), self.folder.join("judge.py")];
-        paths.extend(self.drivers.iter().filter(|path| path.starts_with(&self.folder)).cloned());
+        paths.extend(
+            self.drivers
+                .iter()
+                .filter(|path| path.starts_with(&self.folder))
+                .cloned(),
+        );
         paths.retain(|path| path.is_file());
-        let mut files: Vec<_> =
-            paths.into_iter().map(|path| NamedFile { name: files::name_of(&path), path }).collect();
+        let mut files: Vec<_> = paths
+            .into_iter()
+            .map(|path| NamedFile {
+                name: files::name_of(&path),
+                path,
+            })
+            .collect();
         if let Checker::Program(name) = self.handler.checker(&self.folder.join(HANDLER))? {
             files.extend(files_in_use(&self.folder.join(name))?);
         }
@@ -123,7 +164,9 @@ impl Jutge {
     }
 
     pub fn open(&self, named: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {
-        let Self { folder, handler, .. } = self;
+        let Self {
+            folder, handler, ..
+        } = self;
         let judging = match handler.checker(&folder.join(HANDLER))? {
             Checker::Rule(rule) => Judging::Compare(Comparison::Jutge(rule)),
             Checker::Program(name) => Judging::Check(Arc::new(CheckerProgram {
@@ -131,21 +174,28 @@ impl Jutge {
                 convention: Convention::Jutge,
                 arguments: Vec::new(),
                 scores: Scores::Forbidden,
-                time: Duration::from_secs_f64(handler.external_timeout.unwrap_or(5.0).clamp(1.0, 1e6)),
+                time: Duration::from_secs_f64(
+                    handler.external_timeout.unwrap_or(5.0).clamp(1.0, 1e6),
+                ),
             })),
         };
         let sources = sources_named(folder, "solution");
         let language = handler.solution.as_deref().unwrap_or("C++");
         let is_stated = |path: &&PathBuf| {
-            EXTENSIONS
-                .iter()
-                .any(|(name, end)| *name == language && path.extension().is_some_and(|own| own == *end))
+            EXTENSIONS.iter().any(|(name, end)| {
+                *name == language && path.extension().is_some_and(|own| own == *end)
+            })
         };
         let main = sources.iter().find(is_stated).or(sources.first());
-        let solution = main.map(|path| tools.open_as_handed_in("solution", path, recipe)).transpose()?;
+        let solution = main
+            .map(|path| tools.open_as_handed_in("solution", path, recipe))
+            .transpose()?;
         let declared = |path: &PathBuf| {
             anyhow::Ok(DeclaredSolution {
-                expectations: vec![Expectation { permitted: vec![Verdict::Ac], ..Expectation::default() }],
+                expectations: vec![Expectation {
+                    permitted: vec![Verdict::Ac],
+                    ..Expectation::default()
+                }],
                 sets_time_limit: Some(path) == main,
                 ..DeclaredSolution::new(files::name_of(path), files_of(path)?)
             })
@@ -154,17 +204,27 @@ impl Jutge {
         let is_statement = |entry: &&PathBuf| {
             files::name_of(entry).starts_with("problem.") && files::name_of(entry).ends_with(".tex")
         };
-        let statement =
-            entries.iter().find(is_statement).map(|path| files::read_document(path)).transpose()?;
+        let statement = entries
+            .iter()
+            .find(is_statement)
+            .map(|path| files::read_document(path))
+            .transpose()?;
         let derived = TimeLimit::FromSolutions {
             factor: handler.time_factors()[0],
             margin: handler.time_constants()[0],
             step: 1.0,
         };
         Ok(Problem {
-            about: About { statement: statement.unwrap_or_default(), ..named.about },
+            about: About {
+                statement: statement.unwrap_or_default(),
+                ..named.about
+            },
             limits: ProblemLimits {
-                time: if solution.is_some() { derived } else { named.limits.time },
+                time: if solution.is_some() {
+                    derived
+                } else {
+                    named.limits.time
+                },
                 memory_mib: most_memory(&entries)?.max(named.limits.memory_mib),
                 ..named.limits
             },
@@ -190,7 +250,10 @@ fn sources_named(folder: &Path, stem: &str) -> Vec<PathBuf> {
 /// The most that any `.ops` file grants. Jutge's own driver overrules their time and output for a student.
 fn most_memory(entries: &[PathBuf]) -> Result<f64> {
     let mut most: f64 = 0.0;
-    for path in entries.iter().filter(|entry| entry.extension().is_some_and(|end| end == "ops")) {
+    for path in entries
+        .iter()
+        .filter(|entry| entry.extension().is_some_and(|end| end == "ops"))
+    {
         for option in files::read_document(path)?.split_whitespace() {
             match option.split_once('=').unwrap_or((option, "")) {
                 ("--maxtime" | "--maxoutput" | "--maxfiles" | "--maxprocs", _) => {}
@@ -222,8 +285,9 @@ pub fn jutge_parts(folder: &Path, case_names: &[&str]) -> Result<Option<Vec<Part
     let path = folder.join("scores.yml");
     let part = |score: Score| {
         let (name, prefix) = (as_text(&score.part), as_text(&score.prefix));
-        let cases: Vec<usize> =
-            (0..case_names.len()).filter(|&at| case_names[at].starts_with(&prefix)).collect();
+        let cases: Vec<usize> = (0..case_names.len())
+            .filter(|&at| case_names[at].starts_with(&prefix))
+            .collect();
         ensure!(
             !cases.is_empty(),
             "{}: no case starts with `{prefix}`; correct the prefix of {name}",
@@ -236,6 +300,9 @@ pub fn jutge_parts(folder: &Path, case_names: &[&str]) -> Result<Option<Vec<Part
         );
         Ok(Part::of(&name, score.points, cases))
     };
-    let parts = files::read_yaml::<Vec<Score>>(&path)?.into_iter().map(part).collect::<Result<Vec<_>>>()?;
+    let parts = files::read_yaml::<Vec<Score>>(&path)?
+        .into_iter()
+        .map(part)
+        .collect::<Result<Vec<_>>>()?;
     Ok(Some(parts).filter(|parts| !parts.is_empty()))
 }

@@ -14,8 +14,14 @@ use crate::files;
 use crate::verdict::Verdict;
 
 /// A library that is not installed gives no mark, so `pylibs` needs no more.
-const IDLE_KEYS: &[&str] =
-    &["func_name", "invisible_main", "pylibs", "continue_on_ee", "visibility", "del_files"];
+const IDLE_KEYS: &[&str] = &[
+    "func_name",
+    "invisible_main",
+    "pylibs",
+    "continue_on_ee",
+    "visibility",
+    "del_files",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -50,11 +56,18 @@ impl Handler {
     pub fn read(path: &Path) -> Result<Self> {
         let own: Self = files::read_yaml(path)?;
         let other_than = |key: &str, value: &Option<String>, known: &[&str]| {
-            value.as_ref().filter(|own| !known.contains(&own.as_str())).map(|own| format!("`{key}: {own}`"))
+            value
+                .as_ref()
+                .filter(|own| !known.contains(&own.as_str()))
+                .map(|own| format!("`{key}: {own}`"))
         };
         let lacking = [
             other_than("handler", &own.handler, &["std"]),
-            other_than("source_modifier", &own.source_modifier, &["none", "no_main", "structs"]),
+            other_than(
+                "source_modifier",
+                &own.source_modifier,
+                &["none", "no_main", "structs"],
+            ),
             (own.compilers.to_string().contains("\"Run") && !own.runs_its_input())
                 .then(|| format!("`compilers: {}`", own.compilers)),
             own.rest
@@ -62,11 +75,17 @@ impl Handler {
                 .find(|key| !IDLE_KEYS.contains(&key.as_str()))
                 .map(|key| format!("the key `{key}`")),
         ];
-        lacking.into_iter().flatten().next().map_or(Ok(own), |feature| Err(unsupported(path, &feature)))
+        lacking
+            .into_iter()
+            .flatten()
+            .next()
+            .map_or(Ok(own), |feature| Err(unsupported(path, &feature)))
     }
 
     pub fn has_own_main(&self) -> bool {
-        self.source_modifier.as_ref().is_some_and(|own| own != "none")
+        self.source_modifier
+            .as_ref()
+            .is_some_and(|own| own != "none")
     }
 
     /// Each input is Python, which follows the student's.
@@ -89,34 +108,46 @@ impl Handler {
         let misspaced = if has_pe { Verdict::Pe } else { Verdict::Wa };
         let missing = |key| format!("{}: this checker needs `{key}`", path.display());
         let needed = |key, value: &Option<String>| {
-            value.clone().filter(|own| !own.is_empty()).with_context(|| missing(key))
+            value
+                .clone()
+                .filter(|own| !own.is_empty())
+                .with_context(|| missing(key))
         };
-        Ok(Checker::Rule(match self.checker.as_deref().unwrap_or("std") {
-            "std" => JutgeRule::Standard { misspaced },
-            "loosy" => JutgeRule::Standard { misspaced: Verdict::Ac },
-            "elastic" | "elastic1" => {
-                JutgeRule::Elastic { separator: needed("separator", &self.separator)?, misspaced }
-            }
-            "elastic2" => JutgeRule::DoublyElastic {
-                separators: [
-                    needed("separator1", &self.separator1)?,
-                    needed("separator2", &self.separator2)?,
-                ],
-                brackets: [self.starting.clone(), self.ending.clone()],
-                misspaced,
+        Ok(Checker::Rule(
+            match self.checker.as_deref().unwrap_or("std") {
+                "std" => JutgeRule::Standard { misspaced },
+                "loosy" => JutgeRule::Standard {
+                    misspaced: Verdict::Ac,
+                },
+                "elastic" | "elastic1" => JutgeRule::Elastic {
+                    separator: needed("separator", &self.separator)?,
+                    misspaced,
+                },
+                "elastic2" => JutgeRule::DoublyElastic {
+                    separators: [
+                        needed("separator1", &self.separator1)?,
+                        needed("separator2", &self.separator2)?,
+                    ],
+                    brackets: [self.starting.clone(), self.ending.clone()],
+                    misspaced,
+                },
+                "epsilon" => JutgeRule::Epsilon {
+                    epsilon: as_number(&self.epsilon).with_context(|| missing("epsilon"))?,
+                    relative: is_on(&self.relative),
+                },
+                "external" => {
+                    return needed("external_program", &self.external_program).map(Checker::Program);
+                }
+                other => return Err(unsupported(path, &format!("the checker `{other}`"))),
             },
-            "epsilon" => JutgeRule::Epsilon {
-                epsilon: as_number(&self.epsilon).with_context(|| missing("epsilon"))?,
-                relative: is_on(&self.relative),
-            },
-            "external" => return needed("external_program", &self.external_program).map(Checker::Program),
-            other => return Err(unsupported(path, &format!("the checker `{other}`"))),
-        }))
+        ))
     }
 }
 
 fn by_speed(stated: &Value) -> Option<[f64; 3]> {
-    let fast = as_number(stated).or_else(|| as_number(&stated[0])).filter(|own| (0.0..1e6).contains(own))?;
+    let fast = as_number(stated)
+        .or_else(|| as_number(&stated[0]))
+        .filter(|own| (0.0..1e6).contains(own))?;
     let medium = as_number(&stated[1]).unwrap_or(5.0 * fast);
     Some([fast, medium, as_number(&stated[2]).unwrap_or(2.0 * medium)])
 }

@@ -31,7 +31,9 @@ pub fn unpacked(archive: &Path, machine: &Machine) -> Result<PathBuf> {
     unpack_whole(archive, &root).with_context(|| format!("cannot unpack {}", archive.display()))?;
     let entries = files::entries(&root)?;
     // The archive's own name may end in `.pbm` too.
-    let wrapped = entries.iter().find(|own| own.extension().is_some_and(|end| end == "pbm"));
+    let wrapped = entries
+        .iter()
+        .find(|own| own.extension().is_some_and(|end| end == "pbm"));
     let mut candidates = wrapped.into_iter().chain([&root]).chain(&entries);
     candidates.find(|folder| is_package(folder)).cloned().with_context(|| {
         format!(
@@ -58,7 +60,11 @@ impl Package {
 
     /// The way from its top to its cases.
     pub fn case_prefix(&self) -> &'static str {
-        if matches!(self, Self::Icpc(_)) { "data/" } else { "" }
+        if matches!(self, Self::Icpc(_)) {
+            "data/"
+        } else {
+            ""
+        }
     }
 
     /// All that it takes to judge its public cases, but for those cases.

@@ -5,5 +5,8 @@ use std::path::Path;
 use anyhow::anyhow;
 
 pub fn unsupported(path: &Path, feature: &str) -> anyhow::Error {
-    anyhow!("{}: fleetgrade does not support {feature}, so it will not grade this problem", path.display())
+    anyhow!(
+        "{}: fleetgrade does not support {feature}, so it will not grade this problem",
+        path.display()
+    )
 }

@@ -18,5 +18,7 @@ pub fn as_number(value: &Value) -> Option<f64> {
 }
 
 pub fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }

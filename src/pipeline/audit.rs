@@ -40,10 +40,17 @@ pub fn audit(mut coursework: Coursework, tries_mutants: bool, log: &dyn Log) -> 
         audits.push(audit);
     }
     let labels = coursework.tasks.iter().map(|task| &task.assigned.label);
-    Ok(Audit::joined(coursework.title().name.unwrap_or_default(), labels.zip(audits)))
+    Ok(Audit::joined(
+        coursework.title().name.unwrap_or_default(),
+        labels.zip(audits),
+    ))
 }
 
-fn grade_declared_solutions(task: &mut Task, machine: &Arc<Machine>, log: &dyn Log) -> Result<Vec<Declared>> {
+fn grade_declared_solutions(
+    task: &mut Task,
+    machine: &Arc<Machine>,
+    log: &dyn Log,
+) -> Result<Vec<Declared>> {
     if task.suite.problem.solutions.is_empty() {
         return Ok(Vec::new());
     }
@@ -52,7 +59,15 @@ fn grade_declared_solutions(task: &mut Task, machine: &Arc<Machine>, log: &dyn L
     let executor = timing::prepare(task, machine, &[], log)?;
     let solutions = &task.suite.problem.solutions;
     let portions: Vec<Portion> = solutions.iter().map(Portion::of_solution).collect();
-    let graded = Grader { task, executor: &executor }.grade(&portions, &|_, _| Ok(()), &|_| ());
+    let graded = Grader {
+        task,
+        executor: &executor,
+    }
+    .grade(&portions, &|_, _| Ok(()), &|_| ());
     interrupt::check()?;
-    Ok(solutions.iter().zip(&graded).map(|(solution, graded)| declared(solution, graded, task)).collect())
+    Ok(solutions
+        .iter()
+        .zip(&graded)
+        .map(|(solution, graded)| declared(solution, graded, task))
+        .collect())
 }

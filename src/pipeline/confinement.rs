@@ -17,11 +17,18 @@ pub fn confined_executor(
     mut policy: Policy,
     log: &dyn Log,
 ) -> Result<Arc<Executor>> {
-    let places =
-        [Cache::location(), std::env::home_dir(), std::env::current_dir().ok(), std::env::current_exe().ok()];
-    policy
-        .secrets
-        .extend(places.into_iter().flatten().chain(which::which_all("fleetgrade").into_iter().flatten()));
+    let places = [
+        Cache::location(),
+        std::env::home_dir(),
+        std::env::current_dir().ok(),
+        std::env::current_exe().ok(),
+    ];
+    policy.secrets.extend(
+        places
+            .into_iter()
+            .flatten()
+            .chain(which::which_all("fleetgrade").into_iter().flatten()),
+    );
     let executor = Executor::new(machine, languages, &policy)?;
     let missing = executor.confinement().missing().join(", ");
     match policy.sandbox {

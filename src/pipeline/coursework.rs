@@ -33,30 +33,56 @@ impl Coursework {
     ) -> Result<Self> {
         let Assignment { overall, problems } = Assignment::open(request, cases)?;
         // Results are slow to read, and matter here only to cases that are generated.
-        let generates_cases = problems.iter().any(|problem| problem.exercise.set.is_none());
-        let earlier = if generates_cases { read_earlier() } else { None };
+        let generates_cases = problems
+            .iter()
+            .any(|problem| problem.exercise.set.is_none());
+        let earlier = if generates_cases {
+            read_earlier()
+        } else {
+            None
+        };
         let mut tasks = Vec::new();
         for problem in problems {
             let label = problem.label.clone();
-            let earlier_terms = earlier.as_ref().and_then(|terms| terms.problem_named(label.as_str()));
-            tasks.push(Task::load(problem, earlier_terms, log).map_err(|error| label.locate(error))?);
+            let earlier_terms = earlier
+                .as_ref()
+                .and_then(|terms| terms.problem_named(label.as_str()));
+            tasks.push(
+                Task::load(problem, earlier_terms, log).map_err(|error| label.locate(error))?,
+            );
         }
-        Ok(Self { overall, tasks, machine: request.machine.clone() })
+        Ok(Self {
+            overall,
+            tasks,
+            machine: request.machine.clone(),
+        })
     }
 
     pub fn title(&self) -> Title {
-        self.overall.title.clone().unwrap_or_else(|| self.tasks[0].title())
+        self.overall
+            .title
+            .clone()
+            .unwrap_or_else(|| self.tasks[0].title())
     }
 
     /// The teacher's files and folders, which are neither submissions nor for programs to read.
     pub fn own_paths(&self) -> Vec<PathBuf> {
         let of_problems = self.tasks.iter().flat_map(|task| task.assigned.own_paths());
-        self.overall.folder.iter().cloned().chain(of_problems).collect()
+        self.overall
+            .folder
+            .iter()
+            .cloned()
+            .chain(of_problems)
+            .collect()
     }
 
     /// Times the solutions of those problems that take their limit from them.
     pub fn settle_time_limits(&mut self, log: &dyn Log) -> Result<()> {
-        for task in self.tasks.iter_mut().filter(|task| task.lacks_a_time_limit()) {
+        for task in self
+            .tasks
+            .iter_mut()
+            .filter(|task| task.lacks_a_time_limit())
+        {
             timing::prepare(task, &self.machine, &[], log)?;
         }
         Ok(())
@@ -67,7 +93,10 @@ impl Coursework {
         Terms {
             title: self.title(),
             scheme: self.overall.scheme.clone(),
-            reveal: self.tasks.iter().all(|task| task.assigned.exercise.settings.reveal),
+            reveal: self
+                .tasks
+                .iter()
+                .all(|task| task.assigned.exercise.settings.reveal),
             problems: self.tasks.iter().map(Task::terms).collect(),
             ..Terms::default()
         }

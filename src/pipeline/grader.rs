@@ -14,7 +14,9 @@ use super::task::Task;
 use crate::assess::{Assessment, RunChecks};
 use crate::cache::Key;
 use crate::execute::{Executable, Executor};
-use crate::grade::{Choice, Contest, EditionChoice, Runs, Showing, Standing, Tester, runs_in_its_edition};
+use crate::grade::{
+    Choice, Contest, EditionChoice, Runs, Showing, Standing, Tester, runs_in_its_edition,
+};
 use crate::program::{Candidates, Hints, Program, candidates};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::switches::{is_disabled, trace};
@@ -70,7 +72,10 @@ impl<'a> Grader<'a> {
         explain: &Explain<T>,
         progress: &Progress,
     ) -> Vec<Graded<'a, T>> {
-        let surveys: Vec<_> = portions.par_iter().map(|portion| self.candidates(portion)).collect();
+        let surveys: Vec<_> = portions
+            .par_iter()
+            .map(|portion| self.candidates(portion))
+            .collect();
         if interrupt::happened() {
             return Vec::new();
         }
@@ -79,7 +84,10 @@ impl<'a> Grader<'a> {
         for (position, survey) in surveys.into_iter().enumerate() {
             match survey {
                 Ok(candidates) => {
-                    let member = Member { position, candidates };
+                    let member = Member {
+                        position,
+                        candidates,
+                    };
                     groups.entry(member.group_key()).or_default().push(member);
                 }
                 Err(standing) => graded.push(Graded::without_program(position, *standing)),
@@ -98,7 +106,11 @@ impl<'a> Grader<'a> {
             progress(members.len());
             members
         };
-        graded.par_extend((0..headers + groups.len()).par_bridge().flat_map_iter(do_job));
+        graded.par_extend(
+            (0..headers + groups.len())
+                .par_bridge()
+                .flat_map_iter(do_job),
+        );
         graded.sort_by_key(|student| student.position);
         graded
     }
@@ -133,7 +145,10 @@ impl<'a> Grader<'a> {
         };
 
         let chosen = &assessed[&winner];
-        let explanation = chosen.run.tester_and_runs().map(|(tester, runs)| Arc::new(explain(tester, runs)));
+        let explanation = chosen
+            .run
+            .tester_and_runs()
+            .map(|(tester, runs)| Arc::new(explain(tester, runs)));
         interrupt::check()?;
         let mut graded = Vec::new();
         for member in group {
@@ -189,9 +204,16 @@ impl<'a> Grader<'a> {
     fn build_and_run(&self, program: &Arc<Program>) -> Result<Run<'a>> {
         let suite = &self.task.suite;
         let settings = &self.task.assigned.exercise.settings;
-        let size_kib = || program.sources().map(|(_, text)| text.len()).sum::<usize>() as f64 / 1024.0;
-        if let Some(most) = suite.problem.limits.code_kib.filter(|most| size_kib() > *most) {
-            let message = format!("error: the source is larger than the problem's limit of {most} KiB");
+        let size_kib =
+            || program.sources().map(|(_, text)| text.len()).sum::<usize>() as f64 / 1024.0;
+        if let Some(most) = suite
+            .problem
+            .limits
+            .code_kib
+            .filter(|most| size_kib() > *most)
+        {
+            let message =
+                format!("error: the source is larger than the problem's limit of {most} KiB");
             return Ok(Run::stopped_at(Standing::Rejected(message)));
         }
         let tester = Tester::new(
@@ -203,12 +225,17 @@ impl<'a> Grader<'a> {
             return Ok(Run::stopped_at(Standing::Rejected(message.to_owned())));
         }
         let edition = if settings.any_edition {
-            EditionChoice::Best { misspaced: self.task.weighting.pe_credit }
+            EditionChoice::Best {
+                misspaced: self.task.weighting.pe_credit,
+            }
         } else {
             EditionChoice::Own
         };
         let runs = runs_in_its_edition(&tester, suite, edition)?;
-        Ok(Run { standing: Arc::new(Standing::Ran(runs)), tester: Some(tester) })
+        Ok(Run {
+            standing: Arc::new(Standing::Ran(runs)),
+            tester: Some(tester),
+        })
     }
 
     /// The part of the mark that a program would get for this run.
@@ -218,26 +245,45 @@ impl<'a> Grader<'a> {
 
     fn assess(&self, program: &Program, run: Run<'a>) -> Assessed<'a> {
         let Some((tester, runs)) = run.tester_and_runs() else {
-            return Assessed { run, checks: RunChecks::default(), assessment: Assessment::default() };
+            return Assessed {
+                run,
+                checks: RunChecks::default(),
+                assessment: Assessment::default(),
+            };
         };
         let checks = self.task.assessor.check_runs(tester, runs);
         let assessment = self.task.assessor.assess(program, runs, &checks);
-        Assessed { run, checks, assessment }
+        Assessed {
+            run,
+            checks,
+            assessment,
+        }
     }
 
     /// How a candidate did, with the mark that it would finally get.
     fn showing(&self, tried: &Assessed) -> Showing {
         let standing = &tried.run.standing;
         let earned = self.task.share_earned(standing.outcomes());
-        Showing::of(standing, tried.assessment.part_left().map(|left| earned * left))
+        Showing::of(
+            standing,
+            tried.assessment.part_left().map(|left| earned * left),
+        )
     }
 
     /// Returns how many headers are to be precompiled. The groups that wait for the slowest of them go last.
     fn plan_headers(&self, groups: &mut [Vec<Member>]) -> usize {
-        let programs: Vec<&Program> = groups.iter().map(|group| group[0].likeliest_program()).collect();
+        let programs: Vec<&Program> = groups
+            .iter()
+            .map(|group| group[0].likeliest_program())
+            .collect();
         let headers = self.executor.plan_headers(&programs);
         groups.sort_by_cached_key(|group| {
-            (self.executor.header_of(group[0].likeliest_program()).map(Reverse), group[0].position)
+            (
+                self.executor
+                    .header_of(group[0].likeliest_program())
+                    .map(Reverse),
+                group[0].position,
+            )
         });
         headers
     }
@@ -245,7 +291,10 @@ impl<'a> Grader<'a> {
 
 impl<'a> Run<'a> {
     fn stopped_at(standing: Standing<'a>) -> Self {
-        Self { standing: Arc::new(standing), tester: None }
+        Self {
+            standing: Arc::new(standing),
+            tester: None,
+        }
     }
 
     fn tester_and_runs(&self) -> Option<(&Tester, &Runs<'a>)> {
@@ -265,7 +314,13 @@ impl Member {
     fn group_key(&self) -> Key {
         let is_plain = self.candidates.programs.len() == 1 && self.candidates.obstructed.is_none();
         let is_shared = is_plain && !is_disabled("sharing");
-        Key::of("group", &(self.likeliest_program(), (!is_shared).then_some(self.position)))
+        Key::of(
+            "group",
+            &(
+                self.likeliest_program(),
+                (!is_shared).then_some(self.position),
+            ),
+        )
     }
 }
 

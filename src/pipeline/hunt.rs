@@ -37,9 +37,11 @@ impl Pipeline {
         spec_for: impl Fn(&Task) -> Result<Option<SetSpec>> + Sync,
         progress: &Progress,
     ) -> Result<Vec<Catch>> {
-        let catches = self.for_each_problem(submissions, |grader, portions| match spec_for(grader.task)? {
-            Some(spec) => hunt_in(grader, &spec, submissions, portions, progress),
-            None => Ok(Catch::default()),
+        let catches = self.for_each_problem(submissions, |grader, portions| {
+            match spec_for(grader.task)? {
+                Some(spec) => hunt_in(grader, &spec, submissions, portions, progress),
+                None => Ok(Catch::default()),
+            }
         });
         catches.into_iter().collect()
     }
@@ -56,7 +58,11 @@ fn hunt_in(
     let hunter = Hunter::new(suite, spec)?;
     let search = |tester: &Tester, runs: &Runs| {
         let passes_all = runs.count(Verdict::Ac) == runs.outcomes.len();
-        if passes_all { hunter.search(tester, runs.suite) } else { Ok(None) }
+        if passes_all {
+            hunter.search(tester, runs.suite)
+        } else {
+            Ok(None)
+        }
     };
     let graded = grader.grade(portions, &search, progress);
 
@@ -66,18 +72,24 @@ fn hunt_in(
         let id = &submissions[student.position].owner.id;
         match student.standing.verdict() {
             Verdict::Ac => catch.passing += 1,
-            Verdict::Je => catch
-                .untried
-                .push(format!("{id} was not tried (JE): {}", report::standing_text(&student.standing))),
+            Verdict::Je => catch.untried.push(format!(
+                "{id} was not tried (JE): {}",
+                report::standing_text(&student.standing)
+            )),
             _ => {}
         }
-        match (student.explanation.as_deref(), &*student.standing, &student.program) {
+        match (
+            student.explanation.as_deref(),
+            &*student.standing,
+            &student.program,
+        ) {
             // Here the search is the job, so its failure is the command's.
             (Some(Err(error)), ..) => bail!("the hunt could not be finished: {error:#}"),
             (Some(Ok(Some(found))), Standing::Ran(runs), Some(program)) => {
-                catch
-                    .caught
-                    .push((id.clone(), record::smallest(found, &runs.suite.problem, Replay::LastRound)));
+                catch.caught.push((
+                    id.clone(),
+                    record::smallest(found, &runs.suite.problem, Replay::LastRound),
+                ));
                 counterexamples.push((program, found));
             }
             _ => {}

@@ -22,8 +22,14 @@ pub struct Portion {
 impl Portion {
     pub fn of_solution(solution: &DeclaredSolution) -> Self {
         // An entry point may be a class's name, which the usual choice finds.
-        let entry =
-            solution.entry.clone().filter(|name| solution.files.iter().any(|file| file.name == *name));
-        Self { files: solution.files.clone(), entry, ..Self::default() }
+        let entry = solution
+            .entry
+            .clone()
+            .filter(|name| solution.files.iter().any(|file| file.name == *name));
+        Self {
+            files: solution.files.clone(),
+            entry,
+            ..Self::default()
+        }
     }
 }

@@ -10,9 +10,12 @@ use crate::grade::{Cause, Outcome, Runs, Standing, Suite};
 use crate::marks::CaseResult;
 use crate::problem::{Case, NamedBytes, Problem};
 use crate::program::Program;
-use crate::report::{cause_text, choice_text, concession_text, finding_in_words, note_text, standing_text};
+use crate::report::{
+    cause_text, choice_text, concession_text, finding_in_words, note_text, standing_text,
+};
 use crate::results::{
-    CaseExcerpt, Doubt, DoubtKind, Explanation, Failure, Notes, ProblemResult, Row, Smallest, SourceText,
+    CaseExcerpt, Doubt, DoubtKind, Explanation, Failure, Notes, ProblemResult, Row, Smallest,
+    SourceText,
 };
 use crate::submission::{Note, Submission};
 use crate::tree::NamedFile;
@@ -49,9 +52,17 @@ pub struct Recorded {
 /// A row for each hand-in that has a result for every problem.
 pub fn rows(submissions: &[Submission], by_problem: Vec<Vec<Recorded>>) -> Vec<GradedRow> {
     let problems = by_problem.len();
-    let blank = |submission| GradedRow { row: row_without_results(submission), files: Vec::new() };
+    let blank = |submission| GradedRow {
+        row: row_without_results(submission),
+        files: Vec::new(),
+    };
     let mut rows: Vec<GradedRow> = submissions.iter().map(blank).collect();
-    for Recorded { position, result, files } in by_problem.into_iter().flatten() {
+    for Recorded {
+        position,
+        result,
+        files,
+    } in by_problem.into_iter().flatten()
+    {
         rows[position].row.problems.push(result);
         rows[position].files.extend(files);
     }
@@ -72,7 +83,11 @@ pub fn row_without_results(submission: &Submission) -> Row {
 fn notes_of(notes: &[Note]) -> Notes {
     Notes {
         for_teacher: notes.iter().map(note_text).collect(),
-        for_student: notes.iter().filter(|note| note.concerns_student()).map(note_text).collect(),
+        for_student: notes
+            .iter()
+            .filter(|note| note.concerns_student())
+            .map(note_text)
+            .collect(),
     }
 }
 
@@ -104,32 +119,62 @@ pub fn of_problem(
         result.program.edition.clone_from(&edition.name);
     }
     let Some(program) = &graded.program else {
-        return Recorded { position: graded.position, result, files: Vec::new() };
+        return Recorded {
+            position: graded.position,
+            result,
+            files: Vec::new(),
+        };
     };
 
-    let mut suspicions =
-        assess::suspicions(program, &graded.standing, &graded.choice, grader.executor.confinement());
+    let mut suspicions = assess::suspicions(
+        program,
+        &graded.standing,
+        &graded.choice,
+        grader.executor.confinement(),
+    );
     match graded.explanation.as_deref() {
         Some(Ok(diagnosis)) => {
             add_diagnosis(&mut result.explanation, diagnosis, program, edition, replay);
             add_advice(&mut result.explanation, &task.suite.problem);
-            suspicions.extend(diagnosis.findings.dependence.map(Suspicion::UndefinedBehaviour));
+            suspicions.extend(
+                diagnosis
+                    .findings
+                    .dependence
+                    .map(Suspicion::UndefinedBehaviour),
+            );
         }
         // The mark stands without its explanation.
-        Some(Err(error)) => {
-            result.notes.for_teacher.push(text::one_line(format!("no diagnosis, since {error:#}"), 400))
-        }
+        Some(Err(error)) => result.notes.for_teacher.push(text::one_line(
+            format!("no diagnosis, since {error:#}"),
+            400,
+        )),
         None => {}
     }
-    result.doubts = suspicions.iter().map(|suspicion| assess::doubt_of(suspicion, program.entry())).collect();
-    result.lacks = assess::lack(program, &graded.standing).as_ref().map(assess::lack_text);
+    result.doubts = suspicions
+        .iter()
+        .map(|suspicion| assess::doubt_of(suspicion, program.entry()))
+        .collect();
+    result.lacks = assess::lack(program, &graded.standing)
+        .as_ref()
+        .map(assess::lack_text);
     add_program(&mut result, program);
     add_notes_on_the_build(&mut result.notes, graded, program);
     add_assessment(&mut result, &graded.assessment, program);
 
-    let under_problem = |file: NamedFile| NamedFile { name: result.label.qualify(&file.name), ..file };
-    let files = program.graded_files().into_iter().map(under_problem).collect();
-    Recorded { position: graded.position, result, files }
+    let under_problem = |file: NamedFile| NamedFile {
+        name: result.label.qualify(&file.name),
+        ..file
+    };
+    let files = program
+        .graded_files()
+        .into_iter()
+        .map(under_problem)
+        .collect();
+    Recorded {
+        position: graded.position,
+        result,
+        files,
+    }
 }
 
 pub(super) fn case_results(outcomes: &[Outcome], suite: &Suite) -> Vec<CaseResult> {
@@ -151,27 +196,45 @@ pub(super) fn case_results(outcomes: &[Outcome], suite: &Suite) -> Vec<CaseResul
 }
 
 fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
-    let Runs { suite, outcomes, elsewhere, .. } = runs;
+    let Runs {
+        suite,
+        outcomes,
+        elsewhere,
+        ..
+    } = runs;
     result.cases = case_results(outcomes, suite);
-    let mut causes = outcomes.iter().filter_map(|outcome| outcome.cause.as_deref());
-    if let Some(Cause::Undefined(name)) = causes.find(|cause| matches!(cause, Cause::Undefined(_))) {
-        result.notes.for_student.push(format!("found no `{name}` in your file; check its spelling"));
+    let mut causes = outcomes
+        .iter()
+        .filter_map(|outcome| outcome.cause.as_deref());
+    if let Some(Cause::Undefined(name)) = causes.find(|cause| matches!(cause, Cause::Undefined(_)))
+    {
+        result.notes.for_student.push(format!(
+            "found no `{name}` in your file; check its spelling"
+        ));
     }
 
     let explanation = &mut result.explanation;
     if let Some((runs_there, edition)) = elsewhere
         && edition.is_published
     {
-        explanation.written_for.clone_from(&runs_there.suite.problem.name);
+        explanation
+            .written_for
+            .clone_from(&runs_there.suite.problem.name);
     }
     let deciding = runs.deciding_case();
     explanation.final_boards = outcomes[deciding.unwrap_or(0)].replay.last().cloned();
     if let Some(position) = deciding {
-        explanation.failure =
-            Some(failure(&suite.problem, &suite.judged[position].case, &outcomes[position], replay));
-        let behaviour_on =
-            |outcome: &Outcome| String::from(Key::of("behaviour", &(outcome.way(), outcome.fingerprint)));
-        explanation.behaviour = Some(files::hash(outcomes.iter().map(behaviour_on))[..12].to_owned());
+        explanation.failure = Some(failure(
+            &suite.problem,
+            &suite.judged[position].case,
+            &outcomes[position],
+            replay,
+        ));
+        let behaviour_on = |outcome: &Outcome| {
+            String::from(Key::of("behaviour", &(outcome.way(), outcome.fingerprint)))
+        };
+        explanation.behaviour =
+            Some(files::hash(outcomes.iter().map(behaviour_on))[..12].to_owned());
     }
 }
 
@@ -191,15 +254,24 @@ fn add_diagnosis(
         explanation.alternatives = diagnosis.explanations.clone();
     }
     explanation.is_nondeterministic = diagnosis.nondeterministic;
-    explanation.smallest = diagnosis.smallest.as_ref().map(|found| smallest(found, problem, replay));
-    explanation.findings =
-        diagnosis.findings.list.iter().filter_map(|found| finding_in_words(found, program)).collect();
+    explanation.smallest = diagnosis
+        .smallest
+        .as_ref()
+        .map(|found| smallest(found, problem, replay));
+    explanation.findings = diagnosis
+        .findings
+        .list
+        .iter()
+        .filter_map(|found| finding_in_words(found, program))
+        .collect();
 }
 
 fn add_advice(explanation: &mut Explanation, problem: &Problem) {
     for mistake in &problem.mistakes {
         if explanation.mistakes.contains(&mistake.name) {
-            explanation.advice.insert(mistake.name.clone(), mistake.advice.clone());
+            explanation
+                .advice
+                .insert(mistake.name.clone(), mistake.advice.clone());
         }
     }
 }
@@ -210,15 +282,30 @@ fn add_program(result: &mut ProblemResult, program: &Program) {
     result.program.code_hash = Some(program.code_hash());
     let mut room = SOURCE_BYTES;
     for (name, content) in program.sources().take(MOST_SOURCES) {
-        result.program.sources.push(SourceText { name, text: text::excerpt(&content, usize::MAX, room) });
+        result.program.sources.push(SourceText {
+            name,
+            text: text::excerpt(&content, usize::MAX, room),
+        });
         room = room.saturating_sub(content.len());
     }
 
     // The tools' messages name the files as the scratch copy does.
     let mut messages = vec![&mut result.message, &mut result.program.compiler_message];
     messages.extend(result.cases.iter_mut().map(|case| &mut case.stderr));
-    messages.extend(result.explanation.failure.iter_mut().map(|failure| &mut failure.stderr));
-    messages.extend(result.explanation.smallest.iter_mut().map(|smallest| &mut smallest.failure.stderr));
+    messages.extend(
+        result
+            .explanation
+            .failure
+            .iter_mut()
+            .map(|failure| &mut failure.stderr),
+    );
+    messages.extend(
+        result
+            .explanation
+            .smallest
+            .iter_mut()
+            .map(|smallest| &mut smallest.failure.stderr),
+    );
     for message in messages {
         *message = program.with_own_names(message);
     }
@@ -228,7 +315,11 @@ fn add_notes_on_the_build(notes: &mut Notes, graded: &Graded<Diagnosis>, program
     if let Some(note) = choice_text(&graded.choice, program.entry()) {
         notes.add_for_both(note);
     }
-    if let Standing::Ran(Runs { concession: Some(concession), .. }) = &*graded.standing {
+    if let Standing::Ran(Runs {
+        concession: Some(concession),
+        ..
+    }) = &*graded.standing
+    {
         notes.add_for_both(concession_text(*concession));
     }
 }
@@ -237,7 +328,11 @@ fn add_notes_on_the_build(notes: &mut Notes, graded: &Graded<Diagnosis>, program
 fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: &Program) {
     result.breaches.clone_from(&assessment.breaches);
     let findings = &mut result.explanation.findings;
-    for finding in assessment.findings.iter().filter_map(|found| finding_in_words(found, program)) {
+    for finding in assessment
+        .findings
+        .iter()
+        .filter_map(|found| finding_in_words(found, program))
+    {
         if findings.iter().all(|known| known.kind != finding.kind) {
             findings.push(finding);
         }
@@ -246,10 +341,16 @@ fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: 
         let message = format!(
             "got no penalty for `{subject}`, which is imported by a file that another problem uses too. If this problem's code needs it, take the points with --overrides."
         );
-        result.doubts.push(Doubt { kind: DoubtKind::Rule, message });
+        result.doubts.push(Doubt {
+            kind: DoubtKind::Rule,
+            message,
+        });
     }
     for rule in &assessment.unchecked {
-        let cause = format!("rule {} cannot be checked, since {}", rule.number, rule.cause);
+        let cause = format!(
+            "rule {} cannot be checked, since {}",
+            rule.number, rule.cause
+        );
         if rule.withholds_the_mark {
             result.verdict = Verdict::Je;
             result.message = format!("{cause}, or give this mark with --overrides");
@@ -260,7 +361,12 @@ fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: 
 }
 
 pub fn smallest(found: &Counterexample, problem: &Problem, replay: Replay) -> Smallest {
-    let Counterexample { case, outcome, output, .. } = found;
+    let Counterexample {
+        case,
+        outcome,
+        output,
+        ..
+    } = found;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Smallest {
         input: text(&case.input.stdin),
@@ -272,15 +378,26 @@ pub fn smallest(found: &Counterexample, problem: &Problem, replay: Replay) -> Sm
     }
 }
 
-pub(super) fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) -> Failure {
-    let hidden_rounds = if replay == Replay::Whole { 0 } else { outcome.replay.len().saturating_sub(1) };
+pub(super) fn failure(
+    problem: &Problem,
+    case: &Case,
+    outcome: &Outcome,
+    replay: Replay,
+) -> Failure {
+    let hidden_rounds = if replay == Replay::Whole {
+        0
+    } else {
+        outcome.replay.len().saturating_sub(1)
+    };
     let mut pictures = outcome.replay[hidden_rounds..].to_vec();
     if let Some(illustrator) = &problem.illustrator {
-        let spot = outcome.difference().map(|difference| (difference.expected_line, difference.column));
+        let spot = outcome
+            .difference()
+            .map(|difference| (difference.expected_line, difference.column));
         pictures.extend(illustrator.draw(&case.input.stdin, spot));
     }
-    let is_ruled =
-        matches!(outcome.cause.as_deref(), Some(Cause::Ruled { .. })) && problem.referee().is_none();
+    let is_ruled = matches!(outcome.cause.as_deref(), Some(Cause::Ruled { .. }))
+        && problem.referee().is_none();
     let (cause, excerpt) = (outcome.cause.as_deref(), CaseExcerpt::of(case));
     Failure {
         case: case.name.clone(),
@@ -294,7 +411,13 @@ pub(super) fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay:
         },
         input: excerpt.input,
         arguments: excerpt.arguments,
-        files: case.input.files.iter().take(MOST_SHOWN_FILES).map(shown_file).collect(),
+        files: case
+            .input
+            .files
+            .iter()
+            .take(MOST_SHOWN_FILES)
+            .map(shown_file)
+            .collect(),
         file: if let Some(Cause::FileDiffers(name, _)) = cause {
             Some(text::one_line(name, 80))
         } else {
@@ -307,7 +430,11 @@ pub(super) fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay:
         } else {
             String::new()
         },
-        expected: if is_ruled { excerpt.expected } else { String::new() },
+        expected: if is_ruled {
+            excerpt.expected
+        } else {
+            String::new()
+        },
         pictures,
     }
 }
@@ -315,7 +442,13 @@ pub(super) fn failure(problem: &Problem, case: &Case, outcome: &Outcome, replay:
 fn shown_file(file: &NamedBytes) -> SourceText {
     let text = match text::is_text(&file.bytes) {
         true => text::excerpt(&file.bytes, 20, 600),
-        false => format!("({} that are not text)", text::count(file.bytes.len(), "byte")),
+        false => format!(
+            "({} that are not text)",
+            text::count(file.bytes.len(), "byte")
+        ),
     };
-    SourceText { name: text::one_line(&file.name, 80), text }
+    SourceText {
+        name: text::one_line(&file.name, 80),
+        text,
+    }
 }

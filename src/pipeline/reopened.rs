@@ -34,7 +34,12 @@ impl<'a> Reopened<'a> {
         for warning in store::edited_scores(&document, &Marked::without_doubts(&saved)) {
             log.warn(&warning);
         }
-        Ok(Self { folder, saved, is_amended: false, log })
+        Ok(Self {
+            folder,
+            saved,
+            is_amended: false,
+            log,
+        })
     }
 
     /// The results as the amendment leaves them. Nothing is written yet.
@@ -60,7 +65,10 @@ impl<'a> Reopened<'a> {
 
     pub fn tell_changed_marks(&self, marked: &Marked) {
         if self.is_amended {
-            self.log.note(&store::changed_marks(&Marked::without_doubts(&self.saved), marked));
+            self.log.note(&store::changed_marks(
+                &Marked::without_doubts(&self.saved),
+                marked,
+            ));
         }
     }
 }

@@ -10,6 +10,10 @@ pub fn reports_of(marked: &Marked) -> Result<Reports> {
     Ok(Reports {
         grades: report::grades_csv(marked)?,
         page: report::page(marked)?,
-        feedback: marked.rows.iter().map(|row| report::feedback(marked.terms, row)).collect(),
+        feedback: marked
+            .rows
+            .iter()
+            .map(|row| report::feedback(marked.terms, row))
+            .collect(),
     })
 }

@@ -16,8 +16,10 @@ use crate::tree::NamedFile;
 
 /// For each problem, each student's portion.
 pub fn share_out(graders: &[Grader], submissions: &[Submission]) -> Vec<Vec<Portion>> {
-    let by_student: Vec<Vec<Portion>> =
-        submissions.par_iter().map(|whole| HandIn::new(graders, whole).portions()).collect();
+    let by_student: Vec<Vec<Portion>> = submissions
+        .par_iter()
+        .map(|whole| HandIn::new(graders, whole).portions())
+        .collect();
     let mut by_problem: Vec<Vec<Portion>> = vec![Vec::new(); graders.len()];
     for portions in by_student {
         for (of_problem, portion) in by_problem.iter_mut().zip(portions) {
@@ -37,21 +39,35 @@ struct HandIn<'a> {
 
 impl<'a> HandIn<'a> {
     fn new(graders: &'a [Grader<'a>], whole: &'a Submission) -> Self {
-        Self { graders, whole, claims: whole.files.iter().map(|file| claimants(graders, file)).collect() }
+        Self {
+            graders,
+            whole,
+            claims: whole
+                .files
+                .iter()
+                .map(|file| claimants(graders, file))
+                .collect(),
+        }
     }
 
     fn portions(mut self) -> Vec<Portion> {
         let problems = 0..self.graders.len();
-        let open: Vec<usize> = problems.clone().filter(|&problem| self.lacks_a_program(problem)).collect();
+        let open: Vec<usize> = problems
+            .clone()
+            .filter(|&problem| self.lacks_a_program(problem))
+            .collect();
 
         // A stray that passes the problem with its number is tried on no other, which spares most of the trials.
         let mut settled = strays::best_matches(&self.passes_by_number(&open), Vec::new());
         let still_open = self.give(&settled, &open);
-        if still_open.iter().any(|&problem| self.graders[problem].task.recipe().has_driver()) {
+        if still_open
+            .iter()
+            .any(|&problem| self.graders[problem].task.recipe().has_driver())
+        {
             let named = problems.clone().filter(|problem| !open.contains(problem));
-            settled.extend(
-                named.filter_map(|problem| strays::named(self.graders, problem, &self.by_name(problem))),
-            );
+            settled.extend(named.filter_map(|problem| {
+                strays::named(self.graders, problem, &self.by_name(problem))
+            }));
         }
 
         let trials = self.try_on(&still_open, &settled);
@@ -61,7 +77,9 @@ impl<'a> HandIn<'a> {
 
         let portion_for = |problem| match taken.iter().find(|trial| trial.problem == problem) {
             Some(trial) => self.taken_for(trial),
-            None if without_a_file.contains(&problem) => self.not_handed_in(problem, &trials, &taken),
+            None if without_a_file.contains(&problem) => {
+                self.not_handed_in(problem, &trials, &taken)
+            }
             None => self.by_name(problem),
         };
         let mut portions: Vec<Portion> = problems.map(portion_for).collect();
@@ -73,10 +91,19 @@ impl<'a> HandIn<'a> {
     fn try_on(&self, open: &[usize], settled: &[Trial]) -> Vec<Trial> {
         let mut trials = Vec::new();
         for &problem in open {
-            trials.extend(strays::try_all(self.graders, problem, self.within_reach(problem)));
+            trials.extend(strays::try_all(
+                self.graders,
+                problem,
+                self.within_reach(problem),
+            ));
             for file in settled {
                 let portion = self.starting_in(&file.file, problem);
-                trials.extend(strays::try_for_other_functions(self.graders, problem, file, portion));
+                trials.extend(strays::try_for_other_functions(
+                    self.graders,
+                    problem,
+                    file,
+                    portion,
+                ));
             }
         }
         trials
@@ -84,7 +111,10 @@ impl<'a> HandIn<'a> {
 
     /// A stray that no other problem's program uses is wholly its user's, so the rules apply to all of it.
     fn unshare_private_helpers(&self, portions: &mut [Portion]) {
-        let has_rules = self.graders.iter().any(|grader| grader.task.assessor.has_rules());
+        let has_rules = self
+            .graders
+            .iter()
+            .any(|grader| grader.task.assessor.has_rules());
         if !has_rules || portions.iter().all(|portion| portion.shared.is_empty()) {
             return;
         }
@@ -96,7 +126,9 @@ impl<'a> HandIn<'a> {
             .collect();
         for (problem, portion) in portions.iter_mut().enumerate() {
             let others = || (0..used.len()).filter(|&other| other != problem);
-            portion.shared.retain(|name| others().any(|other| used[other].contains(name)));
+            portion
+                .shared
+                .retain(|name| others().any(|other| used[other].contains(name)));
         }
     }
 
@@ -107,15 +139,26 @@ impl<'a> HandIn<'a> {
             return false;
         }
         let standing = self.graders[problem].candidates(&claimed).err();
-        matches!(standing.as_deref(), Some(Standing::Unselected(Unselected::NoProgram(_))))
+        matches!(
+            standing.as_deref(),
+            Some(Standing::Unselected(Unselected::NoProgram(_)))
+        )
     }
 
     fn teachers_entry(&self, problem: usize) -> Option<&str> {
-        let entries = &self.graders[problem].task.assigned.exercise.settings.entries;
+        let entries = &self.graders[problem]
+            .task
+            .assigned
+            .exercise
+            .settings
+            .entries;
         let owner = &self.whole.owner;
-        let entry = entries
-            .get(&owner.id)
-            .or_else(|| entries.iter().find(|(id, _)| owner.is_known_as(id)).map(|(_, entry)| entry))?;
+        let entry = entries.get(&owner.id).or_else(|| {
+            entries
+                .iter()
+                .find(|(id, _)| owner.is_known_as(id))
+                .map(|(_, entry)| entry)
+        })?;
         Some(self.whole.own_name_of(entry))
     }
 
@@ -123,11 +166,16 @@ impl<'a> HandIn<'a> {
     fn passes_by_number(&self, open: &[usize]) -> Vec<Trial> {
         let mut by_number = self.clone();
         let mut pairs = Vec::new();
-        for (position, file) in
-            self.whole.files.iter().enumerate().filter(|(position, _)| self.claims[*position].is_empty())
+        for (position, file) in self
+            .whole
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| self.claims[*position].is_empty())
         {
-            for &problem in
-                open.iter().filter(|&&problem| strays::has_number_of(&self.graders[problem], &file.name))
+            for &problem in open
+                .iter()
+                .filter(|&&problem| strays::has_number_of(&self.graders[problem], &file.name))
             {
                 by_number.claims[position].push(problem);
                 pairs.push((problem, &file.name));
@@ -135,7 +183,11 @@ impl<'a> HandIn<'a> {
         }
         let mut trials = Vec::new();
         for (problem, name) in pairs.into_iter().take(strays::MOST_TRIED) {
-            trials.extend(strays::try_all(self.graders, problem, by_number.starting_in(name, problem)));
+            trials.extend(strays::try_all(
+                self.graders,
+                problem,
+                by_number.starting_in(name, problem),
+            ));
         }
         trials.retain(Trial::passes_all);
         trials
@@ -150,20 +202,29 @@ impl<'a> HandIn<'a> {
                 }
             }
         }
-        open.iter().copied().filter(|&problem| taken.iter().all(|trial| trial.problem != problem)).collect()
+        open.iter()
+            .copied()
+            .filter(|&problem| taken.iter().all(|trial| trial.problem != problem))
+            .collect()
     }
 
     fn by_name(&self, problem: usize) -> Portion {
         match self.teachers_entry(problem) {
             Some(entry) => self.starting_in(entry, problem),
-            None if self.graders[problem].task.recipe().project.is_some() => self.claimed_by(problem),
+            None if self.graders[problem].task.recipe().project.is_some() => {
+                self.claimed_by(problem)
+            }
             None => self.within_reach(problem),
         }
     }
 
     fn claimed_by(&self, problem: usize) -> Portion {
-        let claimed =
-            self.whole.files.iter().zip(&self.claims).filter(|(_, claimants)| claimants.contains(&problem));
+        let claimed = self
+            .whole
+            .files
+            .iter()
+            .zip(&self.claims)
+            .filter(|(_, claimants)| claimants.contains(&problem));
         self.portion_of(claimed.map(|(file, _)| file.clone()).collect())
     }
 
@@ -182,10 +243,15 @@ impl<'a> HandIn<'a> {
 
     /// As `within_reach`, for the program that starts in one file. That file may be another problem's.
     fn starting_in(&self, entry: &str, problem: usize) -> Portion {
-        let mut portion = Portion { entry: Some(entry.to_owned()), ..self.within_reach(problem) };
+        let mut portion = Portion {
+            entry: Some(entry.to_owned()),
+            ..self.within_reach(problem)
+        };
         let is_entry = |name: &String| Path::new(name).ends_with(entry.trim_start_matches("./"));
-        let has_it_itself =
-            portion.files.iter().any(|file| is_entry(&file.name) && !portion.borrowed.contains(&file.name));
+        let has_it_itself = portion
+            .files
+            .iter()
+            .any(|file| is_entry(&file.name) && !portion.borrowed.contains(&file.name));
         if !has_it_itself {
             portion.shared.append(&mut portion.borrowed);
         }
@@ -193,9 +259,20 @@ impl<'a> HandIn<'a> {
     }
 
     fn taken_for(&self, trial: &Trial) -> Portion {
-        let problem = self.graders[trial.problem].task.assigned.label.as_str().to_owned();
-        let note = Note::TookForProblem { file: trial.file.clone(), problem };
-        Portion { notes: vec![note], ..self.starting_in(&trial.file, trial.problem) }
+        let problem = self.graders[trial.problem]
+            .task
+            .assigned
+            .label
+            .as_str()
+            .to_owned();
+        let note = Note::TookForProblem {
+            file: trial.file.clone(),
+            problem,
+        };
+        Portion {
+            notes: vec![note],
+            ..self.starting_in(&trial.file, trial.problem)
+        }
     }
 
     /// The portion of a problem that no file fits. It says which files were tried in vain.
@@ -203,7 +280,8 @@ impl<'a> HandIn<'a> {
         let mut portion = self.claimed_by(problem);
         for trial in trials.iter().filter(|trial| trial.problem == problem) {
             let note = Note::DoesNotFit(trial.file.clone());
-            if taken.iter().all(|other| other.file != trial.file) && !portion.notes.contains(&note) {
+            if taken.iter().all(|other| other.file != trial.file) && !portion.notes.contains(&note)
+            {
                 portion.notes.push(note);
             }
         }
@@ -211,15 +289,27 @@ impl<'a> HandIn<'a> {
     }
 
     fn portion_of(&self, files: Vec<NamedFile>) -> Portion {
-        Portion { files, refusal: self.whole.refusal.clone(), ..Portion::default() }
+        Portion {
+            files,
+            refusal: self.whole.refusal.clone(),
+            ..Portion::default()
+        }
     }
 }
 
 /// The names of the files in the programs that may count for a portion.
 fn files_used(grader: &Grader, portion: &Portion) -> HashSet<String> {
-    let Ok(found) = grader.candidates(portion) else { return HashSet::new() };
-    let likely = found.programs.iter().filter(|candidate| candidate.role != Role::Unasked);
-    likely.flat_map(|candidate| candidate.program.graded_files()).map(|file| file.name).collect()
+    let Ok(found) = grader.candidates(portion) else {
+        return HashSet::new();
+    };
+    let likely = found
+        .programs
+        .iter()
+        .filter(|candidate| candidate.role != Role::Unasked);
+    likely
+        .flat_map(|candidate| candidate.program.graded_files())
+        .map(|file| file.name)
+        .collect()
 }
 
 /// The problems that claim a file. Its own name goes before its folder's.
@@ -228,8 +318,14 @@ fn claimants(graders: &[Grader], file: &NamedFile) -> Vec<usize> {
         let claims = |grader: &Grader| {
             grader.task.assigned.claims_every_file || grader.task.recipe().submit.matches(name)
         };
-        (0..graders.len()).filter(|&problem| claims(&graders[problem])).collect()
+        (0..graders.len())
+            .filter(|&problem| claims(&graders[problem]))
+            .collect()
     };
     let by_own_name = claiming(base_name(&file.name));
-    if by_own_name.is_empty() { claiming(&file.name) } else { by_own_name }
+    if by_own_name.is_empty() {
+        claiming(&file.name)
+    } else {
+        by_own_name
+    }
 }

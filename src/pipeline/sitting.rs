@@ -14,7 +14,9 @@ use crate::log::Log;
 use crate::resolve::{Cases, Request, read_overrides};
 use crate::results::{Marked, Results, Terms};
 use crate::sandbox::interrupt;
-use crate::store::{self, Earlier, Edits, Regrade, ResultsFolder, Scope, SourcesFolder, StudentSources};
+use crate::store::{
+    self, Earlier, Edits, Regrade, ResultsFolder, Scope, SourcesFolder, StudentSources,
+};
 use crate::submission::{Class, ReadOptions, Roster};
 use crate::tree::NamedFile;
 use crate::{assess, files, report, text};
@@ -68,16 +70,32 @@ impl Order<'_> {
 
     /// The download and the teacher's own files and folders that the command names.
     fn named_paths(&self) -> Vec<PathBuf> {
-        let named =
-            [Some(self.submissions), self.out, self.roster, self.sources, self.request.config.as_deref()];
-        named.into_iter().flatten().map(Path::to_owned).chain(self.overrides.iter().cloned()).collect()
+        let named = [
+            Some(self.submissions),
+            self.out,
+            self.roster,
+            self.sources,
+            self.request.config.as_deref(),
+        ];
+        named
+            .into_iter()
+            .flatten()
+            .map(Path::to_owned)
+            .chain(self.overrides.iter().cloned())
+            .collect()
     }
 
     /// Explanations are made only where there are reports to show them.
     fn effort(&self) -> Effort {
         match self.out {
-            Some(_) => Effort { shrinking: Shrinking::ExceptTimeouts, seeks_findings: true },
-            None => Effort { shrinking: Shrinking::Off, seeks_findings: false },
+            Some(_) => Effort {
+                shrinking: Shrinking::ExceptTimeouts,
+                seeks_findings: true,
+            },
+            None => Effort {
+                shrinking: Shrinking::Off,
+                seeks_findings: false,
+            },
         }
     }
 }
@@ -94,10 +112,17 @@ pub(super) struct Sitting<'a> {
 
 impl<'a> Sitting<'a> {
     /// Reads all that the command names, so that a bad file stops it before the long work.
-    pub fn open(order: &'a Order<'a>, coursework: &Coursework, log: &'a dyn Log) -> Result<(Self, Scope)> {
+    pub fn open(
+        order: &'a Order<'a>,
+        coursework: &Coursework,
+        log: &'a dyn Log,
+    ) -> Result<(Self, Scope)> {
         let scope = Scope {
             overrides: read_overrides(order.overrides)?,
-            roster: order.roster.map(|path| Roster::read(path, log)).transpose()?,
+            roster: order
+                .roster
+                .map(|path| Roster::read(path, log))
+                .transpose()?,
             only: order.only.map(str::to_owned),
             lateness: coursework.overall.late_terms,
             reveal: order.reveal,
@@ -112,20 +137,37 @@ impl<'a> Sitting<'a> {
             folder = Some(ResultsFolder::open(out, order.edits, log)?);
         }
         let class = read_class(order, coursework, scope.roster.as_ref(), log)?;
-        Ok((Self { order, log, class, folder, sources, earlier: None }, scope))
+        Ok((
+            Self {
+                order,
+                log,
+                class,
+                folder,
+                sources,
+                earlier: None,
+            },
+            scope,
+        ))
     }
 
     /// Settles who is graded and what is kept, and finds out whether the results could be written.
     pub fn plan(&mut self, coursework: &Coursework, scope: Scope) -> Result<Regrade> {
-        let terms = Terms { graded_from: self.order.graded_from.clone(), ..coursework.terms() };
-        self.earlier = self.folder.as_ref().and_then(|folder| folder.earlier(&terms));
+        let terms = Terms {
+            graded_from: self.order.graded_from.clone(),
+            ..coursework.terms()
+        };
+        self.earlier = self
+            .folder
+            .as_ref()
+            .and_then(|folder| folder.earlier(&terms));
         let earlier = self.earlier.as_ref().map(|earlier| &earlier.results);
         let regrade = Regrade::plan(earlier, terms, &mut self.class, scope, self.log)?;
 
         for task in &coursework.tasks {
             for id in task.assigned.exercise.settings.entries.keys() {
                 if !regrade.class().iter().any(|owner| owner.is_known_as(id)) {
-                    self.log.warn(&format!("[entries] names {id}, who is not here"));
+                    self.log
+                        .warn(&format!("[entries] names {id}, who is not here"));
                 }
             }
         }
@@ -133,7 +175,14 @@ impl<'a> Sitting<'a> {
             folder.check(&regrade.ids())?;
         }
         if let Some(sources) = &self.sources {
-            sources.check(&self.class.owners().iter().map(|owner| owner.id.as_str()).collect::<Vec<_>>())?;
+            sources.check(
+                &self
+                    .class
+                    .owners()
+                    .iter()
+                    .map(|owner| owner.id.as_str())
+                    .collect::<Vec<_>>(),
+            )?;
         }
         Ok(regrade)
     }
@@ -175,10 +224,15 @@ impl<'a> Sitting<'a> {
 
     /// Returns what to tell the teacher.
     fn save(&mut self, marked: &Marked, is_interrupted: bool) -> Result<Option<String>> {
-        let Some(folder) = &mut self.folder else { return Ok(None) };
+        let Some(folder) = &mut self.folder else {
+            return Ok(None);
+        };
         if is_interrupted {
             let file = folder.save_partial(marked)?;
-            return Ok(Some(format!("the marks that were finished are in {}", file.display())));
+            return Ok(Some(format!(
+                "the marks that were finished are in {}",
+                file.display()
+            )));
         }
         folder.save(marked, reports_of(marked)?)?;
         Ok(Some(format!(
@@ -189,25 +243,44 @@ impl<'a> Sitting<'a> {
 
     /// Only those that apply are counted. A warning names the others.
     fn tell_inherited_overrides(&self, results: &Results) {
-        let Some(earlier) = self.earlier.as_ref().filter(|_| self.order.overrides.is_empty()) else { return };
-        let applying =
-            results.rows.iter().filter(|row| results.overrides.contains_key(&row.owner.id)).count();
+        let Some(earlier) = self
+            .earlier
+            .as_ref()
+            .filter(|_| self.order.overrides.is_empty())
+        else {
+            return;
+        };
+        let applying = results
+            .rows
+            .iter()
+            .filter(|row| results.overrides.contains_key(&row.owner.id))
+            .count();
         if applying > 0 {
             let place = earlier
                 .copy
                 .as_ref()
-                .map_or("the earlier results".to_owned(), |copy| copy.display().to_string());
-            self.log.note(&format!("keeping {} from {place}", text::count(applying, "override")));
+                .map_or("the earlier results".to_owned(), |copy| {
+                    copy.display().to_string()
+                });
+            self.log.note(&format!(
+                "keeping {} from {place}",
+                text::count(applying, "override")
+            ));
         }
     }
 
     fn tell_changes(&self, marked: &Marked) {
-        let Some(Earlier { results, .. }) =
-            self.earlier.as_ref().filter(|earlier| !earlier.results.rows.is_empty())
+        let Some(Earlier { results, .. }) = self
+            .earlier
+            .as_ref()
+            .filter(|earlier| !earlier.results.rows.is_empty())
         else {
             return;
         };
-        self.log.note(&store::changed_marks(&Marked::without_doubts(results), marked));
+        self.log.note(&store::changed_marks(
+            &Marked::without_doubts(results),
+            marked,
+        ));
         for change in store::changed_terms(&results.terms, marked.terms) {
             self.log.warn(&change);
         }
@@ -222,21 +295,45 @@ fn read_class(
 ) -> Result<Class> {
     // The teacher's own files may lie among the submissions.
     let teachers_paths = [order.named_paths(), coursework.own_paths()].concat();
-    let excluded: Vec<PathBuf> = teachers_paths.iter().flat_map(|path| path.canonicalize()).collect();
+    let excluded: Vec<PathBuf> = teachers_paths
+        .iter()
+        .flat_map(|path| path.canonicalize())
+        .collect();
     let known = roster.map_or(&[][..], |roster| &roster.people);
-    let reading = ReadOptions { excluded: &excluded, only: order.only, known, is_plain: order.is_plain };
+    let reading = ReadOptions {
+        excluded: &excluded,
+        only: order.only,
+        known,
+        is_plain: order.is_plain,
+    };
     let class = Class::read(order.submissions, reading, coursework.machine.workspace()?)?;
 
     log.note(&format!(
         "{} (layout: {}), {} {}",
         text::count(class.submissions.len(), "submission"),
         class.layout.describe(),
-        text::count(coursework.tasks.iter().map(|task| task.suite.judged.len()).sum(), "case"),
-        coursework.title().name.map_or("judged by comparison alone".to_owned(), |name| format!("of {name}")),
+        text::count(
+            coursework
+                .tasks
+                .iter()
+                .map(|task| task.suite.judged.len())
+                .sum(),
+            "case"
+        ),
+        coursework
+            .title()
+            .name
+            .map_or("judged by comparison alone".to_owned(), |name| format!(
+                "of {name}"
+            )),
     ));
     for submission in &class.submissions {
         for note in &submission.notes {
-            log.note(&format!("{}: {}", text::one_line(&submission.owner.id, 40), report::note_text(note)));
+            log.note(&format!(
+                "{}: {}",
+                text::one_line(&submission.owner.id, 40),
+                report::note_text(note)
+            ));
         }
     }
     interrupt::check()?;
@@ -252,7 +349,13 @@ fn write_sources(
     marked: &Marked,
     mut files_by_id: HashMap<String, Vec<NamedFile>>,
 ) -> Result<()> {
-    let students: Vec<StudentSources> =
-        marked.ids().into_iter().map(|id| StudentSources { id, files: files_by_id.remove(id) }).collect();
+    let students: Vec<StudentSources> = marked
+        .ids()
+        .into_iter()
+        .map(|id| StudentSources {
+            id,
+            files: files_by_id.remove(id),
+        })
+        .collect();
     sources.write(&students)
 }

@@ -16,8 +16,11 @@ use crate::tools::{Reuse, Tool, Tools};
 
 fn solution(exercise: &Exercise, machine: &Arc<Machine>) -> Result<Option<Arc<Tool>>> {
     let tools = Tools::new(machine, &exercise.languages, Reuse::BuildsAndRuns);
-    let path = exercise.settings.path("solution", &exercise.settings.solution);
-    path.map(|path| tools.open_as_handed_in("solution", &path, &exercise.recipe)).transpose()
+    let path = exercise
+        .settings
+        .path("solution", &exercise.settings.solution);
+    path.map(|path| tools.open_as_handed_in("solution", &path, &exercise.recipe))
+        .transpose()
 }
 
 /// A warning if the answers to these cases may rest on undefined behaviour.
@@ -26,10 +29,19 @@ pub fn solution_warning(
     machine: &Arc<Machine>,
     suite: &Suite,
 ) -> Result<Option<String>> {
-    let Some(tool) = solution(exercise, machine)? else { return Ok(None) };
-    let Some((case, found)) = explain::undefined_behaviour(&tool.executable, suite)? else { return Ok(None) };
-    let Some(finding) = report::finding_in_words(&found, &tool.executable.program) else { return Ok(None) };
-    let said = format!("{}:{}: {} {}", finding.file, finding.line, finding.message, finding.detail);
+    let Some(tool) = solution(exercise, machine)? else {
+        return Ok(None);
+    };
+    let Some((case, found)) = explain::undefined_behaviour(&tool.executable, suite)? else {
+        return Ok(None);
+    };
+    let Some(finding) = report::finding_in_words(&found, &tool.executable.program) else {
+        return Ok(None);
+    };
+    let said = format!(
+        "{}:{}: {} {}",
+        finding.file, finding.line, finding.message, finding.detail
+    );
     Ok(Some(format!(
         "{} has undefined behaviour on {case}, so its answers may be wrong; mend it. {}",
         tool.title,
@@ -45,10 +57,18 @@ pub fn mutants(
     seed: u64,
     log: &dyn Log,
 ) -> Result<(Mutants, Arc<Executor>)> {
-    let tool = solution(exercise, machine)?
-        .context("--mutants changes a solution's source; name one as `solution` in fleetgrade.toml")?;
+    let tool = solution(exercise, machine)?.context(
+        "--mutants changes a solution's source; name one as `solution` in fleetgrade.toml",
+    )?;
     let secrets = exercise.set.iter().chain(&exercise.home).cloned().collect();
-    let policy = Policy { sandbox: exercise.settings.sandbox.unwrap_or_default(), secrets, connects: false };
+    let policy = Policy {
+        sandbox: exercise.settings.sandbox.unwrap_or_default(),
+        secrets,
+        connects: false,
+    };
     let executor = confined_executor(machine, exercise.languages.clone(), policy, log)?;
-    Ok((Mutants::of(&tool.executable.program, &executor, suite, seed)?, executor))
+    Ok((
+        Mutants::of(&tool.executable.program, &executor, suite, seed)?,
+        executor,
+    ))
 }

@@ -36,7 +36,10 @@ impl Pipeline {
         for task in &mut coursework.tasks {
             executors.push(timing::prepare(task, &coursework.machine, &secrets, log)?);
         }
-        Ok(Self { coursework, executors })
+        Ok(Self {
+            coursework,
+            executors,
+        })
     }
 
     /// A row for each hand-in. One that an interrupt left half graded gets none. The marks come later.
@@ -49,10 +52,16 @@ impl Pipeline {
     ) -> Vec<GradedRow> {
         let by_problem = self.for_each_problem(submissions, |grader, portions| {
             let explainer = Explainer::new(grader.task.effort(effort));
-            let graded = grader.grade(portions, &|tester, runs| explainer.explain(tester, runs), progress);
+            let graded = grader.grade(
+                portions,
+                &|tester, runs| explainer.explain(tester, runs),
+                progress,
+            );
             graded
                 .iter()
-                .map(|student| record::of_problem(grader, &portions[student.position], student, replay))
+                .map(|student| {
+                    record::of_problem(grader, &portions[student.position], student, replay)
+                })
                 .collect()
         });
         record::rows(submissions, by_problem)
@@ -66,7 +75,11 @@ impl Pipeline {
     ) -> Vec<T> {
         let graders = self.graders();
         let portions = share_out(&graders, submissions);
-        graders.par_iter().zip(&portions).map(|(grader, portions)| work(grader, portions)).collect()
+        graders
+            .par_iter()
+            .zip(&portions)
+            .map(|(grader, portions)| work(grader, portions))
+            .collect()
     }
 
     /// Runs one hand-in again on the case of this name, and keeps all that it prints.
@@ -75,7 +88,8 @@ impl Pipeline {
         let rerun = |tester: &Tester, runs: &Runs| {
             let judged = &runs.suite.judged[position];
             let (outcome, run) = judge(&tester.executable, judged, tester.limits_for(judged))?;
-            let failure = || record::failure(&runs.suite.problem, &judged.case, &outcome, Replay::Whole);
+            let failure =
+                || record::failure(&runs.suite.problem, &judged.case, &outcome, Replay::Whole);
             Ok(WholeCase::new(
                 &judged.case,
                 (outcome.verdict != Verdict::Ac).then(failure),
@@ -84,12 +98,17 @@ impl Pipeline {
         };
         let graders = self.graders();
         let portions = share_out(&graders, std::slice::from_ref(submission));
-        let graded =
-            graders[problem].grade(&portions[problem], &rerun, &|_| ()).pop().context("nothing was run")?;
+        let graded = graders[problem]
+            .grade(&portions[problem], &rerun, &|_| ())
+            .pop()
+            .context("nothing was run")?;
         match graded.explanation.as_deref() {
             Some(Ok(whole)) => Ok(whole.clone()),
             Some(Err(error)) => Err(anyhow!("{error:#}")),
-            None => bail!("the program was not run: {}", report::standing_text(&graded.standing)),
+            None => bail!(
+                "the program was not run: {}",
+                report::standing_text(&graded.standing)
+            ),
         }
     }
 

@@ -46,8 +46,11 @@ impl Trial {
 
     /// A second copy of another exercise may pass a few cases by chance.
     fn is_plausible(&self) -> bool {
-        let has_any_merit = self.share_passed > 0.0 || self.is_unknown || !self.entry_points.is_empty();
-        self.has_its_number || self.share_passed > 0.5 || (has_any_merit && !self.has_anothers_number)
+        let has_any_merit =
+            self.share_passed > 0.0 || self.is_unknown || !self.entry_points.is_empty();
+        self.has_its_number
+            || self.share_passed > 0.5
+            || (has_any_merit && !self.has_anothers_number)
     }
 
     /// One file may hold the functions of several problems.
@@ -65,16 +68,25 @@ pub fn named(graders: &[Grader], problem: usize, portion: &Portion) -> Option<Tr
     let found = graders[problem].candidates(portion).ok()?;
     let program = &found.programs[0].program;
     let entry_points = graders[problem].task.assessor.entry_points(program);
-    Some(Trial { entry_points, ..Trial::of(graders, problem, program.entry()) })
+    Some(Trial {
+        entry_points,
+        ..Trial::of(graders, problem, program.entry())
+    })
 }
 
 /// Tries each program of a portion on one problem.
 pub fn try_all(graders: &[Grader], problem: usize, mut portion: Portion) -> Vec<Trial> {
-    let unknown = |file: &str| Trial { is_unknown: true, ..Trial::of(graders, problem, file) };
+    let unknown = |file: &str| Trial {
+        is_unknown: true,
+        ..Trial::of(graders, problem, file)
+    };
     let mut trials = Vec::new();
     // The candidates come a few at a time, so those that were tried make way for the next.
     for _ in 0..MOST_TRIED / MOST_CANDIDATES {
-        let found = match graders[problem].candidates(&portion).map_err(|standing| *standing) {
+        let found = match graders[problem]
+            .candidates(&portion)
+            .map_err(|standing| *standing)
+        {
             Ok(found) => found,
             Err(Standing::Unselected(Unselected::Obstructed { file, .. })) => {
                 trials.push(unknown(&file));
@@ -87,7 +99,12 @@ pub fn try_all(graders: &[Grader], problem: usize, mut portion: Portion) -> Vec<
             trials.extend(found.obstructed.iter().map(|(file, _)| unknown(file)));
             break;
         }
-        portion.borrowed.extend(found.programs.iter().map(|candidate| candidate.program.entry().to_owned()));
+        portion.borrowed.extend(
+            found
+                .programs
+                .iter()
+                .map(|candidate| candidate.program.entry().to_owned()),
+        );
     }
     trials
 }
@@ -103,9 +120,15 @@ pub fn try_for_other_functions(
     if !grader.task.recipe().has_driver() {
         return Vec::new();
     }
-    let Ok(mut found) = grader.candidates(&portion) else { return Vec::new() };
+    let Ok(mut found) = grader.candidates(&portion) else {
+        return Vec::new();
+    };
     found.programs.retain(|candidate| {
-        !grader.task.assessor.entry_points(&candidate.program).is_subset(&settled.entry_points)
+        !grader
+            .task
+            .assessor
+            .entry_points(&candidate.program)
+            .is_subset(&settled.entry_points)
     });
     run_each(graders, problem, &found)
 }
@@ -115,12 +138,20 @@ fn run_each(graders: &[Grader], problem: usize, found: &Candidates) -> Vec<Trial
     let mut trials = Vec::new();
     for program in found.programs.iter().map(|candidate| &candidate.program) {
         let Ok(run) = grader.run(program) else { break };
-        let passed =
-            run.standing.outcomes().iter().filter(|outcome| outcome.verdict.has_right_content()).count();
+        let passed = run
+            .standing
+            .outcomes()
+            .iter()
+            .filter(|outcome| outcome.verdict.has_right_content())
+            .count();
         trials.push(Trial {
             share_passed: passed as f64 / grader.task.suite.judged.len() as f64,
             is_unknown: run.standing.verdict() == Verdict::Je,
-            final_share: if passed > 0 { grader.final_share(program, run) } else { 0.0 },
+            final_share: if passed > 0 {
+                grader.final_share(program, run)
+            } else {
+                0.0
+            },
             entry_points: grader.task.assessor.entry_points(program),
             ..Trial::of(graders, problem, program.entry())
         });
@@ -140,11 +171,19 @@ pub fn best_matches(trials: &[Trial], mut taken: Vec<Trial>) -> Vec<Trial> {
     // A file serves a second problem at once only on good evidence. Otherwise the free files go first.
     for is_last_round in [false, true] {
         for &trial in &ranked {
-            let takers: Vec<&Trial> = taken.iter().filter(|other| other.file == trial.file).collect();
+            let takers: Vec<&Trial> = taken
+                .iter()
+                .filter(|other| other.file == trial.file)
+                .collect();
             let may_be_shared = is_last_round || trial.passes_all() || !trial.has_anothers_number;
             let fits = match takers[..] {
                 [] => trial.is_plausible(),
-                _ => may_be_shared && takers.iter().all(|other| trial.has_other_functions_than(other)),
+                _ => {
+                    may_be_shared
+                        && takers
+                            .iter()
+                            .all(|other| trial.has_other_functions_than(other))
+                }
             };
             if fits && taken.iter().all(|other| other.problem != trial.problem) {
                 taken.push(trial.clone());
@@ -159,11 +198,20 @@ mod tests {
     use super::*;
 
     fn trial(file: &str, problem: usize, share_passed: f64) -> Trial {
-        Trial { problem, file: file.to_owned(), share_passed, final_share: share_passed, ..Trial::default() }
+        Trial {
+            problem,
+            file: file.to_owned(),
+            share_passed,
+            final_share: share_passed,
+            ..Trial::default()
+        }
     }
 
     fn defining(function: &str, trial: Trial) -> Trial {
-        Trial { entry_points: [function.to_owned()].into(), ..trial }
+        Trial {
+            entry_points: [function.to_owned()].into(),
+            ..trial
+        }
     }
 
     /// Each match as `problem=file`.
@@ -184,34 +232,67 @@ mod tests {
     #[test]
     fn a_file_that_passes_nothing_goes_only_to_the_problem_with_its_number() {
         assert_eq!(
-            matched(&[trial("a", 0, 0.0), Trial { has_its_number: true, ..trial("a", 1, 0.0) }]),
+            matched(&[
+                trial("a", 0, 0.0),
+                Trial {
+                    has_its_number: true,
+                    ..trial("a", 1, 0.0)
+                }
+            ]),
             "1=a"
         );
     }
 
     #[test]
     fn a_file_with_another_problems_number_must_pass_more_than_half() {
-        let numbered = |share| Trial { has_anothers_number: true, ..trial("a", 0, share) };
+        let numbered = |share| Trial {
+            has_anothers_number: true,
+            ..trial("a", 0, share)
+        };
         assert_eq!(matched(&[numbered(0.5)]), "");
         assert_eq!(matched(&[numbered(0.75)]), "0=a");
     }
 
     #[test]
     fn of_two_files_that_pass_alike_the_one_with_the_better_mark_is_taken() {
-        assert_eq!(matched(&[Trial { final_share: 0.5, ..trial("a", 0, 1.0) }, trial("b", 0, 1.0)]), "0=b");
+        assert_eq!(
+            matched(&[
+                Trial {
+                    final_share: 0.5,
+                    ..trial("a", 0, 1.0)
+                },
+                trial("b", 0, 1.0)
+            ]),
+            "0=b"
+        );
     }
 
     #[test]
     fn a_helper_in_another_problems_file_does_not_displace_the_file_with_the_number() {
-        let helper = Trial { has_anothers_number: true, ..defining("sort", trial("q4", 3, 0.6)) };
-        let numbered = Trial { has_its_number: true, ..defining("sort", trial("q3", 3, 0.3)) };
-        assert_eq!(matched(&[defining("top", trial("q4", 4, 1.0)), helper, numbered]), "3=q3 4=q4");
+        let helper = Trial {
+            has_anothers_number: true,
+            ..defining("sort", trial("q4", 3, 0.6))
+        };
+        let numbered = Trial {
+            has_its_number: true,
+            ..defining("sort", trial("q3", 3, 0.3))
+        };
+        assert_eq!(
+            matched(&[defining("top", trial("q4", 4, 1.0)), helper, numbered]),
+            "3=q3 4=q4"
+        );
     }
 
     #[test]
     fn a_file_serves_two_problems_only_with_a_function_for_each() {
         let first = defining("add", trial("a", 0, 1.0));
-        assert_eq!(matched(&[first.clone(), defining("mul", trial("a", 1, 0.0))]), "0=a 1=a");
-        assert_eq!(matched(&[first, defining("add", trial("a", 1, 0.5))]), "0=a");
+        assert_eq!(
+            matched(&[first.clone(), defining("mul", trial("a", 1, 0.0))]),
+            "0=a 1=a"
+        );
+        assert_eq!(
+            matched(&[first, defining("add", trial("a", 1, 0.5))]),
+            "0=a"
+        );
     }
 }

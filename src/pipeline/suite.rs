@@ -13,12 +13,16 @@ use crate::resolve::Exercise;
 use crate::results::ProblemTerms;
 
 /// The default set of the newest generator, unless the `earlier` results were made on that of an older one.
-pub fn generated_suite(exercise: &Exercise, earlier: Option<&ProblemTerms>, log: &dyn Log) -> Result<Suite> {
+pub fn generated_suite(
+    exercise: &Exercise,
+    earlier: Option<&ProblemTerms>,
+    log: &dyn Log,
+) -> Result<Suite> {
     let problem = exercise.problem()?;
     let newest = default_suite(problem.clone(), log)?;
-    let Some(earlier) =
-        earlier.filter(|terms| terms.title.name == problem.name && terms.basis.cases_hash != newest.hash())
-    else {
+    let Some(earlier) = earlier.filter(|terms| {
+        terms.title.name == problem.name && terms.basis.cases_hash != newest.hash()
+    }) else {
         return Ok(newest);
     };
     for version in (1..problem.generator_version()).rev() {
@@ -49,16 +53,33 @@ pub fn stored_suite(exercise: &Exercise, folder: &Path, log: &dyn Log) -> Result
     if let Some(manifest) = &manifest {
         manifest.refuse_half_written(folder)?;
     }
-    for warning in found.warnings.iter().chain(&manifest.as_ref().and_then(|own| own.losses(folder))) {
+    for warning in found
+        .warnings
+        .iter()
+        .chain(&manifest.as_ref().and_then(|own| own.losses(folder)))
+    {
         log.warn(warning);
     }
-    let needs_answers = exercise.named.as_ref().is_none_or(|problem| problem.referee().is_none());
+    let needs_answers = exercise
+        .named
+        .as_ref()
+        .is_none_or(|problem| problem.referee().is_none());
     let cases = cases::read(folder, &found.pairs, needs_answers)?;
     let problem = problem_of(exercise, &cases)?;
-    if let Some(manifest) = manifest.as_ref().filter(|own| own.problem == problem.label()) {
+    if let Some(manifest) = manifest
+        .as_ref()
+        .filter(|own| own.problem == problem.label())
+    {
         cases::refuse_stale_answers(&problem, manifest, folder, &cases, &found.pairs)?;
     }
-    vetted(exercise, problem, manifest.as_ref(), cases, &found.pairs, log)
+    vetted(
+        exercise,
+        problem,
+        manifest.as_ref(),
+        cases,
+        &found.pairs,
+        log,
+    )
 }
 
 /// One input, which the reference solves if it has no answer.
@@ -68,18 +89,27 @@ pub fn suite_of_one(exercise: &Exercise, input: &Path, log: &dyn Log) -> Result<
     if pair.answer.is_none() {
         let problem = exercise.problem()?;
         if problem.referee().is_none() {
-            cases[0].expected =
-                problem.answer(&cases[0].input).map_err(|error| problem::located(error, input.display()))?;
+            cases[0].expected = problem
+                .answer(&cases[0].input)
+                .map_err(|error| problem::located(error, input.display()))?;
         }
     }
     let manifest = Manifest::read(files::folder_of(input))?;
-    vetted(exercise, problem_of(exercise, &cases)?, manifest.as_ref(), cases, &[pair], log)
+    vetted(
+        exercise,
+        problem_of(exercise, &cases)?,
+        manifest.as_ref(),
+        cases,
+        &[pair],
+        log,
+    )
 }
 
 /// Finds out before anybody is graded whether the teacher's driver or commands work.
 pub fn try_reference(exercise: &Exercise, suite: &Suite, log: &dyn Log) -> Result<()> {
     let recipe = &exercise.recipe;
-    let is_coursework = recipe.has_driver() || recipe.project.is_some() || !recipe.provided.is_empty();
+    let is_coursework =
+        recipe.has_driver() || recipe.project.is_some() || !recipe.provided.is_empty();
     if !is_coursework || exercise.settings.solution.is_none() {
         return Ok(());
     }
@@ -105,9 +135,16 @@ fn problem_of(exercise: &Exercise, cases: &[Case]) -> Result<Problem> {
         return Ok(problem);
     }
     let name = exercise.settings.name.clone();
-    let about = About { file_names: name.iter().cloned().collect(), ..About::default() };
+    let about = About {
+        file_names: name.iter().cloned().collect(),
+        ..About::default()
+    };
     let bare = exercise.named.clone().unwrap_or_default();
-    exercise.with_settings(Problem { name, about, ..bare })
+    exercise.with_settings(Problem {
+        name,
+        about,
+        ..bare
+    })
 }
 
 fn vetted(
@@ -129,20 +166,32 @@ fn vetted(
     }
     let for_built_in =
         manifest.filter(|manifest| manifest.problem_folder.is_none() && exercise.home.is_none());
-    if let Some(other) =
-        for_built_in.map(|manifest| &manifest.problem).filter(|name| *name != problem.label())
+    if let Some(other) = for_built_in
+        .map(|manifest| &manifest.problem)
+        .filter(|name| *name != problem.label())
     {
-        let mut editions = problem.editions.iter().flat_map(|editions| editions.others());
+        let mut editions = problem
+            .editions
+            .iter()
+            .flat_map(|editions| editions.others());
         ensure!(
             editions.any(|edition| edition.problem.label() == other),
             "these cases were made for {other}, and not for {}; check --problem and --cases",
             problem.label()
         );
         cases::vet(&problem, &mut cases, pairs)?;
-        log.note(&format!("the cases of {other} are rewritten for {}", problem.label()));
-        cases = cases.iter().map(|case| cases::adopt(&problem, case)).collect::<Result<_>>()?;
+        log.note(&format!(
+            "the cases of {other} are rewritten for {}",
+            problem.label()
+        ));
+        cases = cases
+            .iter()
+            .map(|case| cases::adopt(&problem, case))
+            .collect::<Result<_>>()?;
     } else {
-        cases::vet(&problem, &mut cases, pairs)?.iter().for_each(|warning| log.warn(warning));
+        cases::vet(&problem, &mut cases, pairs)?
+            .iter()
+            .for_each(|warning| log.warn(warning));
     }
     if let Some(warning) = cases::vet_answers(&problem, &cases)? {
         log.warn(&warning);
@@ -160,14 +209,18 @@ fn check_without_problem(
     now: &Problem,
     log: &dyn Log,
 ) -> Result<()> {
-    let lost =
-        format!("these cases were made for the problem {}, which is no longer beside them", manifest.problem);
+    let lost = format!(
+        "these cases were made for the problem {}, which is no longer beside them",
+        manifest.problem
+    );
     if let Some(before) = &manifest.judged_by
         && *before != now.judging.describe()
         && exercise.settings.compare.is_none()
     {
         bail!("{lost}, and which judges them by {before}; name its folder with --problem");
     }
-    log.warn(&format!("{lost}, so its limits and weights do not apply; name its folder with --problem"));
+    log.warn(&format!(
+        "{lost}, so its limits and weights do not apply; name its folder with --problem"
+    ));
     Ok(())
 }

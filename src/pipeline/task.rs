@@ -48,19 +48,32 @@ impl Task {
             (None, None) => generated_suite(exercise, earlier, log)?,
         };
         let problem = &suite.problem;
-        let of_validator = problem.validator.iter().flat_map(|validator| validator.caveats());
+        let of_validator = problem
+            .validator
+            .iter()
+            .flat_map(|validator| validator.caveats());
         for caveat in problem.caveats.iter().cloned().chain(of_validator) {
             log.warn(&caveat);
         }
         for key in exercise.settings.without_effect(problem) {
-            log.warn(&format!("{}: `{key}` has no effect on this problem", exercise.settings.origin(key)));
+            log.warn(&format!(
+                "{}: `{key}` has no effect on this problem",
+                exercise.settings.origin(key)
+            ));
         }
         let names: Vec<&str> = suite.cases().map(|case| case.name.as_str()).collect();
         let weighting = weighting(exercise, problem, &names)?;
         let parts = weighting.division.clone().unwrap_or_default().parts(&names);
         try_reference(exercise, &suite, log)?;
         let assessor = Assessor::new(assigned.rules.clone(), &suite, exercise.recipe.calls);
-        Ok(Self { assigned, suite, weighting, parts, assessor, confinement: Confinement::default() })
+        Ok(Self {
+            assigned,
+            suite,
+            weighting,
+            parts,
+            assessor,
+            confinement: Confinement::default(),
+        })
     }
 
     pub fn recipe(&self) -> &Recipe {
@@ -77,14 +90,24 @@ impl Task {
     }
 
     pub(super) fn lacks_a_time_limit(&self) -> bool {
-        matches!(self.suite.problem.limits.time, TimeLimit::FromSolutions { .. })
+        matches!(
+            self.suite.problem.limits.time,
+            TimeLimit::FromSolutions { .. }
+        )
     }
 
     /// What the settings leave of a command's effort.
     pub(super) fn effort(&self, usual: Effort) -> Effort {
         let settings = &self.assigned.exercise.settings;
-        let shrinking = if settings.no_shrink { Shrinking::Off } else { usual.shrinking };
-        Effort { shrinking, seeks_findings: usual.seeks_findings && !settings.no_findings }
+        let shrinking = if settings.no_shrink {
+            Shrinking::Off
+        } else {
+            usual.shrinking
+        };
+        Effort {
+            shrinking,
+            seeks_findings: usual.seeks_findings && !settings.no_findings,
+        }
     }
 
     /// The part of the mark that these outcomes earn, before any penalty.
@@ -110,7 +133,11 @@ impl Task {
         let policy = Policy {
             sandbox: exercise.settings.sandbox.unwrap_or_default(),
             secrets: [secrets, &self.assigned.own_paths()].concat(),
-            connects: self.suite.problem.referee().is_some_and(|referee| referee.uses_network()),
+            connects: self
+                .suite
+                .problem
+                .referee()
+                .is_some_and(|referee| referee.uses_network()),
         };
         let executor = confined_executor(machine, exercise.languages.clone(), policy, log)?;
         self.confinement = executor.confinement().clone();
@@ -118,7 +145,9 @@ impl Task {
     }
 
     pub(super) fn terms(&self) -> ProblemTerms {
-        let real_folder = self.set_folder().and_then(|folder| folder.canonicalize().ok());
+        let real_folder = self
+            .set_folder()
+            .and_then(|folder| folder.canonicalize().ok());
         ProblemTerms {
             label: self.assigned.label.clone(),
             points: self.assigned.points,
@@ -126,7 +155,10 @@ impl Task {
             is_interactive: self.suite.problem.referee().is_some(),
             cases: self.suite.cases().map(CaseInfo::of).collect(),
             cases_place: real_folder.as_deref().map(files::hash_of_path),
-            basis: Basis { cases_hash: self.suite.hash(), conditions: self.conditions() },
+            basis: Basis {
+                cases_hash: self.suite.hash(),
+                conditions: self.conditions(),
+            },
             weighting: self.weighting.clone(),
             confinement: self.confinement.clone(),
         }
@@ -152,19 +184,34 @@ impl Task {
                 // One that cannot be read gives every row JE.
                 judging => judging.key().ok().map(String::from),
             },
-            languages_hash: (languages_key != Languages::default().key()).then(|| languages_key.into()),
+            languages_hash: (languages_key != Languages::default().key())
+                .then(|| languages_key.into()),
         }
     }
 
     /// Stored results are compared with this, so it must never change. New fields go into `recipe_hash` by themselves.
     fn released_coursework_hash(&self) -> Option<String> {
-        let Recipe { provided, drivers, calls, project, streams, .. } = self.recipe();
+        let Recipe {
+            provided,
+            drivers,
+            calls,
+            project,
+            streams,
+            ..
+        } = self.recipe();
         let rules = &self.assigned.rules;
-        let contents: Vec<String> = provided.iter().chain(drivers).map(NamedFile::content_hash).collect();
-        let commands = project.as_ref().map(|project| (&project.build, &project.run));
+        let contents: Vec<String> = provided
+            .iter()
+            .chain(drivers)
+            .map(NamedFile::content_hash)
+            .collect();
+        let commands = project
+            .as_ref()
+            .map(|project| (&project.build, &project.run));
         let has_streams = streams.input_file.is_some() || streams.output_file.is_some();
         let is_plain =
             contents.is_empty() && !calls && commands.is_none() && rules.is_empty() && !has_streams;
-        (!is_plain).then(|| Key::of("coursework", &(contents, calls, commands, streams, rules)).into())
+        (!is_plain)
+            .then(|| Key::of("coursework", &(contents, calls, commands, streams, rules)).into())
     }
 }

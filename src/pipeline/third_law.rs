@@ -68,10 +68,22 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
     let regrade = sitting.plan(&coursework, scope)?;
     let mut graded = Vec::new();
     for submission in &sitting.class.submissions {
-        if !command.unfinished.iter().flatten().any(|id| *id == submission.owner.id) {
+        if !command
+            .unfinished
+            .iter()
+            .flatten()
+            .any(|id| *id == submission.owner.id)
+        {
             let mut row = record::row_without_results(submission);
-            row.problems = coursework.tasks.iter().map(|task| pretend_to_run(submission, task)).collect();
-            graded.push(GradedRow { row, files: Vec::new() });
+            row.problems = coursework
+                .tasks
+                .iter()
+                .map(|task| pretend_to_run(submission, task))
+                .collect();
+            graded.push(GradedRow {
+                row,
+                files: Vec::new(),
+            });
         }
     }
     sitting.finish(regrade, graded, command.unfinished.is_some(), &|_| Ok(()))?;
@@ -92,11 +104,19 @@ fn report(root: &Path, command: &Command) -> Result<()> {
 }
 
 fn overrides_files(root: &Path, command: &Command) -> Vec<PathBuf> {
-    command.has_overrides.then(|| root.join("overrides.csv")).into_iter().collect()
+    command
+        .has_overrides
+        .then(|| root.join("overrides.csv"))
+        .into_iter()
+        .collect()
 }
 
 fn edits(command: &Command) -> Edits {
-    if command.forces { Edits::Overwrite } else { Edits::Refuse }
+    if command.forces {
+        Edits::Overwrite
+    } else {
+        Edits::Refuse
+    }
 }
 
 /// The law's programs spell out what they print, with a letter for each case.
@@ -108,20 +128,37 @@ fn pretend_to_run(submission: &Submission, task: &Task) -> ProblemResult {
         total: task.suite.judged.len(),
         ..ProblemResult::default()
     };
-    let is_its_file = |name: &str| task.assigned.claims_every_file || task.recipe().submit.matches(name);
-    let Some(file) = submission.files.iter().find(|file| is_its_file(&file.name)) else { return result };
+    let is_its_file =
+        |name: &str| task.assigned.claims_every_file || task.recipe().submit.matches(name);
+    let Some(file) = submission.files.iter().find(|file| is_its_file(&file.name)) else {
+        return result;
+    };
     let program = std::fs::read_to_string(&file.path).unwrap();
-    let outputs = program.lines().find_map(|line| line.strip_prefix("outputs=")).unwrap();
+    let outputs = program
+        .lines()
+        .find_map(|line| line.strip_prefix("outputs="))
+        .unwrap();
 
     result.verdict = Verdict::Ac;
     let mut outcomes = Vec::new();
     for (case, output) in task.suite.cases().zip(outputs.bytes()) {
-        let verdict = if case.expected.stdout[0] == output { Verdict::Ac } else { Verdict::Wa };
-        let outcome = Outcome { verdict, ..Outcome::default() };
+        let verdict = if case.expected.stdout[0] == output {
+            Verdict::Ac
+        } else {
+            Verdict::Wa
+        };
+        let outcome = Outcome {
+            verdict,
+            ..Outcome::default()
+        };
         if verdict == Verdict::Wa {
             result.verdict = verdict;
-            result.explanation.failure =
-                Some(record::failure(&task.suite.problem, case, &outcome, Replay::LastRound));
+            result.explanation.failure = Some(record::failure(
+                &task.suite.problem,
+                case,
+                &outcome,
+                Replay::LastRound,
+            ));
         }
         outcomes.push(outcome);
     }

@@ -24,8 +24,16 @@ pub fn prepare(
     log: &dyn Log,
 ) -> Result<Arc<Executor>> {
     let executor = task.executor(machine, secrets, log)?;
-    if let TimeLimit::FromSolutions { factor, margin, step } = task.suite.problem.limits.time {
-        let slowest = slowest_solution(&Grader { task, executor: &executor })?;
+    if let TimeLimit::FromSolutions {
+        factor,
+        margin,
+        step,
+    } = task.suite.problem.limits.time
+    {
+        let slowest = slowest_solution(&Grader {
+            task,
+            executor: &executor,
+        })?;
         let seconds = ((slowest * factor + margin) / step).ceil().max(1.0) * step;
         task.suite.problem.limits.time = TimeLimit::Seconds(seconds);
         let seconds = text::number(seconds);
@@ -38,13 +46,26 @@ pub fn prepare(
 
 /// The most seconds that an accepted solution takes on a case.
 fn slowest_solution(grader: &Grader) -> Result<f64> {
-    let accepted = grader.task.suite.problem.solutions.iter().filter(|solution| solution.sets_time_limit);
-    let graded =
-        grader.grade(&accepted.map(Portion::of_solution).collect::<Vec<_>>(), &|_, _| Ok(()), &|_| ());
+    let accepted = grader
+        .task
+        .suite
+        .problem
+        .solutions
+        .iter()
+        .filter(|solution| solution.sets_time_limit);
+    let graded = grader.grade(
+        &accepted.map(Portion::of_solution).collect::<Vec<_>>(),
+        &|_, _| Ok(()),
+        &|_| (),
+    );
     interrupt::check()?;
-    let timed =
-        graded.iter().filter(|solution| !matches!(solution.standing.verdict(), Verdict::Je | Verdict::Tle));
-    let slowest = timed.flat_map(|solution| solution.standing.outcomes()).map(|outcome| outcome.cpu_ms).max();
+    let timed = graded
+        .iter()
+        .filter(|solution| !matches!(solution.standing.verdict(), Verdict::Je | Verdict::Tle));
+    let slowest = timed
+        .flat_map(|solution| solution.standing.outcomes())
+        .map(|outcome| outcome.cpu_ms)
+        .max();
     slowest.map(|milliseconds| milliseconds as f64 / 1000.0).with_context(|| {
         let mut outcomes = graded.iter().flat_map(|solution| solution.standing.outcomes());
         let fault = outcomes.find_map(|outcome| match outcome.cause.as_deref() {

@@ -42,13 +42,19 @@ pub struct NamedBytes {
 
 impl From<Vec<u8>> for Invocation {
     fn from(stdin: Vec<u8>) -> Self {
-        Self { stdin, ..Self::default() }
+        Self {
+            stdin,
+            ..Self::default()
+        }
     }
 }
 
 impl From<Vec<u8>> for Expected {
     fn from(stdout: Vec<u8>) -> Self {
-        Self { stdout, ..Self::default() }
+        Self {
+            stdout,
+            ..Self::default()
+        }
     }
 }
 
@@ -59,7 +65,12 @@ impl Expected {
     }
 
     pub fn size(&self) -> usize {
-        self.stdout.len() + self.files.iter().map(|file| file.bytes.len()).sum::<usize>()
+        self.stdout.len()
+            + self
+                .files
+                .iter()
+                .map(|file| file.bytes.len())
+                .sum::<usize>()
     }
 }
 
@@ -67,7 +78,10 @@ impl NamedBytes {
     /// Text gets its clean form, and any other file stays as it is.
     pub fn cleaned(name: String, bytes: Vec<u8>) -> Self {
         let is_binary = !text::is_text(&text::to_utf8(bytes.clone()));
-        Self { name, bytes: if is_binary { bytes } else { text::clean(bytes) } }
+        Self {
+            name,
+            bytes: if is_binary { bytes } else { text::clean(bytes) },
+        }
     }
 }
 
@@ -80,7 +94,13 @@ impl Invocation {
     /// In bytes.
     pub fn size(&self) -> usize {
         let arguments: usize = self.arguments.iter().map(String::len).sum();
-        self.stdin.len() + arguments + self.files.iter().map(|file| file.bytes.len()).sum::<usize>()
+        self.stdin.len()
+            + arguments
+            + self
+                .files
+                .iter()
+                .map(|file| file.bytes.len())
+                .sum::<usize>()
     }
 
     pub fn hash(&self) -> String {
@@ -88,7 +108,11 @@ impl Invocation {
         let count = self.arguments.len().to_le_bytes();
         parts.push(&count);
         parts.extend(self.arguments.iter().map(String::as_bytes));
-        parts.extend(self.files.iter().flat_map(|file| [file.name.as_bytes(), &file.bytes]));
+        parts.extend(
+            self.files
+                .iter()
+                .flat_map(|file| [file.name.as_bytes(), &file.bytes]),
+        );
         files::hash(parts)
     }
 }
@@ -104,8 +128,15 @@ impl Case {
         if self.input.is_plain() && self.expected.is_plain() {
             return plain;
         }
-        let exit = self.expected.exit.map_or("None".to_owned(), |code| format!("Some({code})"));
-        let written = self.expected.files.iter().flat_map(|file| [file.name.as_bytes(), &file.bytes]);
+        let exit = self
+            .expected
+            .exit
+            .map_or("None".to_owned(), |code| format!("Some({code})"));
+        let written = self
+            .expected
+            .files
+            .iter()
+            .flat_map(|file| [file.name.as_bytes(), &file.bytes]);
         files::hash([plain, self.input.hash(), exit, files::hash(written)])
     }
 }
@@ -129,10 +160,21 @@ mod tests {
 
     #[test]
     fn a_word_that_hides_a_case_beats_one_that_shows_it() {
-        for name in ["sample-1", "Public/1", "ex1/samples/2", "secret-santa/sample-1"] {
+        for name in [
+            "sample-1",
+            "Public/1",
+            "ex1/samples/2",
+            "secret-santa/sample-1",
+        ] {
             assert!(is_public(name), "{name}");
         }
-        for name in ["1", "secret/sample-1", "public/secret/1", "public/Hidden-2", "private/public/1"] {
+        for name in [
+            "1",
+            "secret/sample-1",
+            "public/secret/1",
+            "public/Hidden-2",
+            "private/public/1",
+        ] {
             assert!(!is_public(name), "{name}");
         }
     }

@@ -34,6 +34,12 @@ pub struct Expectation {
 
 impl DeclaredSolution {
     pub fn new(name: String, files: Vec<NamedFile>) -> Self {
-        Self { name, files, entry: None, expectations: Vec::new(), sets_time_limit: false }
+        Self {
+            name,
+            files,
+            entry: None,
+            expectations: Vec::new(),
+            sets_time_limit: false,
+        }
     }
 }

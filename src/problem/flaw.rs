@@ -19,25 +19,46 @@ pub struct Flaw {
 
 impl Flaw {
     pub fn new(rule: String) -> Self {
-        Self { place: None, rule, quote: String::new() }
+        Self {
+            place: None,
+            rule,
+            quote: String::new(),
+        }
     }
 
     /// A flaw at a byte of the input. `earlier` is a byte of a line above that takes part in it.
-    pub fn at(input: &[u8], offset: usize, earlier: Option<usize>, rule: impl Into<String>) -> Self {
+    pub fn at(
+        input: &[u8],
+        offset: usize,
+        earlier: Option<usize>,
+        rule: impl Into<String>,
+    ) -> Self {
         let (line, start) = line_at(input, offset);
         let (first_line, first_start) = line_at(input, earlier.unwrap_or(offset));
-        let end = memchr::memchr(b'\n', &input[offset..]).map_or(input.len(), |length| offset + length);
-        let [before, after] = [first_start..offset, offset..end].map(|part| text::printable(&input[part]));
+        let end =
+            memchr::memchr(b'\n', &input[offset..]).map_or(input.len(), |length| offset + length);
+        let [before, after] =
+            [first_start..offset, offset..end].map(|part| text::printable(&input[part]));
         let caret = AnnotationKind::Primary.span(before.len()..before.len());
-        let lines = Snippet::source(before + &after).line_start(first_line).fold(false).annotation(caret);
+        let lines = Snippet::source(before + &after)
+            .line_start(first_line)
+            .fold(false)
+            .annotation(caret);
         let group = Group::with_level(Level::ERROR).element(lines);
         let quote = Renderer::plain().term_width(SHOWN_WIDTH).render(&[group]);
-        Self { place: Some((line, offset - start + 1)), rule: rule.into(), quote: format!("\n{quote}") }
+        Self {
+            place: Some((line, offset - start + 1)),
+            rule: rule.into(),
+            quote: format!("\n{quote}"),
+        }
     }
 
     /// The flaw as a compiler would report it: `file:line:column: rule`, then the lines.
     pub fn in_file(&self, file: impl fmt::Display) -> String {
-        format!("{file}:{}{self}", if self.place.is_some() { "" } else { " " })
+        format!(
+            "{file}:{}{self}",
+            if self.place.is_some() { "" } else { " " }
+        )
     }
 }
 
@@ -61,5 +82,8 @@ impl fmt::Display for Flaw {
 /// The number of the line that holds a byte, and where that line starts.
 fn line_at(input: &[u8], offset: usize) -> (usize, usize) {
     let start = memchr::memrchr(b'\n', &input[..offset]).map_or(0, |end| end + 1);
-    (memchr::memchr_iter(b'\n', &input[..start]).count() + 1, start)
+    (
+        memchr::memchr_iter(b'\n', &input[..start]).count() + 1,
+        start,
+    )
 }

@@ -49,9 +49,9 @@ impl Judging {
     /// Whether this output fails the case. A game is not decided by an output.
     pub fn rejects(&self, case: &Case, output: &[u8]) -> Result<bool> {
         Ok(match self {
-            Self::Compare(comparison) => {
-                comparison.check_on(&case.input.stdin, &case.expected.stdout, output).is_some()
-            }
+            Self::Compare(comparison) => comparison
+                .check_on(&case.input.stdin, &case.expected.stdout, output)
+                .is_some(),
             Self::Check(checker) => checker.check(case, output)?.verdict != Verdict::Ac,
             Self::Play(_) => false,
         })
@@ -69,7 +69,10 @@ impl Judging {
         case.expected.files.iter().find_map(|expected| {
             let name = expected.name.clone();
             let Some(actual) = written.iter().find(|file| file.name == name) else {
-                return Some(FileFault { name, difference: None });
+                return Some(FileFault {
+                    name,
+                    difference: None,
+                });
             };
             let comparison = match self {
                 _ if !text::is_text(&expected.bytes) => Comparison::Exact,

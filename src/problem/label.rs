@@ -22,7 +22,10 @@ impl ProblemLabel {
 
     /// The name between two texts, or nothing at all where there is no name.
     pub fn between(&self, before: &str, after: &str) -> String {
-        self.0.as_ref().map(|name| format!("{before}{name}{after}")).unwrap_or_default()
+        self.0
+            .as_ref()
+            .map(|name| format!("{before}{name}{after}"))
+            .unwrap_or_default()
     }
 
     /// A case or a file under its problem, as in `ex1/sample`.
@@ -45,6 +48,9 @@ impl ProblemLabel {
 
     /// The headings of the columns that these problems get beside the total.
     pub fn columns<'a>(labels: impl IntoIterator<Item = &'a Self>) -> Vec<&'a str> {
-        labels.into_iter().filter_map(|label| label.0.as_deref()).collect()
+        labels
+            .into_iter()
+            .filter_map(|label| label.0.as_deref())
+            .collect()
     }
 }

@@ -17,10 +17,14 @@ mod value;
 pub use case::{Case, Expected, Invocation, NamedBytes, is_public};
 pub use declared::{DeclaredSolution, Expectation};
 pub use flaw::{Flaw, located};
-pub use judging::{Checker, ExitCode, FileFault, Game, GameResult, Judging, Played, Referee, Ruling};
+pub use judging::{
+    Checker, ExitCode, FileFault, Game, GameResult, Judging, Played, Referee, Ruling,
+};
 pub use label::ProblemLabel;
 pub use mistakes::{Form, Imitation, Imitator, Mistake, Model, WrongSolution};
-pub use parts::{Generator, Illustrator, Kind, Scoring, Shrinker, Smaller, Solver, Valid, Validator};
+pub use parts::{
+    Generator, Illustrator, Kind, Scoring, Shrinker, Smaller, Solver, Valid, Validator,
+};
 pub use picture::{Board, Picture};
 pub use points::{Aggregation, CaseScore, Part};
 pub use rng::Rng;

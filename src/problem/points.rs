@@ -36,7 +36,13 @@ pub enum CaseScore {
 
 impl Part {
     pub fn of(name: &str, points: f64, cases: Vec<usize>) -> Self {
-        Self { name: name.to_owned(), points, cases, needs: Vec::new(), inner: None }
+        Self {
+            name: name.to_owned(),
+            points,
+            cases,
+            needs: Vec::new(),
+            inner: None,
+        }
     }
 }
 
@@ -48,6 +54,12 @@ impl Aggregation {
             Self::Min => one.min(other),
             Self::Max => one.max(other),
         });
-        combined.map_or(0.0, |own| if self == Self::Avg { own / scores.len() as f64 } else { own })
+        combined.map_or(0.0, |own| {
+            if self == Self::Avg {
+                own / scores.len() as f64
+            } else {
+                own
+            }
+        })
     }
 }

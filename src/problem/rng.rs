@@ -23,7 +23,8 @@ impl Rng {
     }
 
     pub fn between(&mut self, range: RangeInclusive<usize>) -> usize {
-        self.0.random_range(*range.start() as u64..=*range.end() as u64) as usize
+        self.0
+            .random_range(*range.start() as u64..=*range.end() as u64) as usize
     }
 
     pub fn signed(&mut self, range: RangeInclusive<i64>) -> i64 {

@@ -8,7 +8,10 @@ pub fn stretches(length: usize) -> impl Iterator<Item = Range<usize>> {
         (width > 1).then(|| width.div_ceil(2))
     });
     widths.flat_map(move |width| {
-        (0..length).step_by(width).rev().map(move |start| start..length.min(start + width))
+        (0..length)
+            .step_by(width)
+            .rev()
+            .map(move |start| start..length.min(start + width))
     })
 }
 
@@ -19,7 +22,9 @@ pub fn without<T: Clone>(items: &[T], stretch: Range<usize>) -> Vec<T> {
 /// Numbers between `goal` and `value`: the goal itself, then ever closer to the value.
 pub fn toward(value: i64, goal: i64) -> impl Iterator<Item = i64> {
     let steps = std::iter::successors(Some(value - goal), |step| Some(step / 2));
-    steps.take_while(|&step| step != 0).map(move |step| value - step)
+    steps
+        .take_while(|&step| step != 0)
+        .map(move |step| value - step)
 }
 
 /// The numbers with one of them moved towards `goal`.

@@ -24,9 +24,14 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (least, most) = text.split_once("..").unwrap_or((text, text));
-        match (least.trim().parse(), most.trim_start_matches('=').trim().parse()) {
+        match (
+            least.trim().parse(),
+            most.trim_start_matches('=').trim().parse(),
+        ) {
             (Ok(least), Ok(most)) if least <= most => Ok(Self { least, most }),
-            (Ok(least), Ok(most)) => Err(format!("the smaller number comes first: {most}..{least}")),
+            (Ok(least), Ok(most)) => {
+                Err(format!("the smaller number comes first: {most}..{least}"))
+            }
             _ => Err("expected a whole number or a range such as 3..10".to_owned()),
         }
     }
@@ -51,11 +56,17 @@ impl Sizes {
 
     /// What the flag asks for, or else all that the problem allows.
     pub fn of(&self, parameter: &Parameter) -> RangeInclusive<usize> {
-        self.0.get(parameter.name).map_or(parameter.allowed.clone(), |span| span.least..=span.most)
+        self.0
+            .get(parameter.name)
+            .map_or(parameter.allowed.clone(), |span| span.least..=span.most)
     }
 
     /// The part of `preferred` that the flag allows, or else all that the flag allows.
-    pub fn within(&self, parameter: &Parameter, preferred: RangeInclusive<usize>) -> RangeInclusive<usize> {
+    pub fn within(
+        &self,
+        parameter: &Parameter,
+        preferred: RangeInclusive<usize>,
+    ) -> RangeInclusive<usize> {
         let allowed = self.of(parameter);
         let shared = *allowed.start().max(preferred.start())..=*allowed.end().min(preferred.end());
         if shared.is_empty() { allowed } else { shared }

@@ -112,7 +112,9 @@ pub struct Edition {
 
 /// What is given for the case, or else for the nearest folder around it.
 fn nearest<'a, T>(by_name: &'a BTreeMap<String, T>, case_name: &str) -> Option<&'a T> {
-    std::path::Path::new(case_name).ancestors().find_map(|name| by_name.get(name.to_str()?))
+    std::path::Path::new(case_name)
+        .ancestors()
+        .find_map(|name| by_name.get(name.to_str()?))
 }
 
 impl Problem {
@@ -150,7 +152,11 @@ impl Problem {
 
     /// Present where a game stands in for answers.
     pub fn referee(&self) -> Option<&dyn Referee> {
-        if let Judging::Play(referee) = &self.judging { Some(&**referee) } else { None }
+        if let Judging::Play(referee) = &self.judging {
+            Some(&**referee)
+        } else {
+            None
+        }
     }
 
     pub fn solver(&self) -> Result<&dyn Solver> {
@@ -166,33 +172,55 @@ impl Problem {
     /// A case with the reference's answer.
     pub fn case(&self, name: &str, input: impl Into<Invocation>) -> Result<Case> {
         let input = input.into();
-        Ok(Case { name: name.to_owned(), expected: self.answer(&input)?, input })
+        Ok(Case {
+            name: name.to_owned(),
+            expected: self.answer(&input)?,
+            input,
+        })
     }
 
     /// The same for a case that is to be like `stored`.
     pub fn case_like(&self, stored: &Case, input: Invocation) -> Result<Case> {
         let expected = self.solver()?.solve_like(&input, &stored.expected)?;
-        Ok(Case { name: stored.name.clone(), input, expected })
+        Ok(Case {
+            name: stored.name.clone(),
+            input,
+            expected,
+        })
     }
 
     /// With no validator, anything is valid.
     pub fn validate(&self, input: &[u8]) -> Result<Valid> {
-        self.validator.as_ref().map_or_else(|| Ok(Valid::default()), |validator| validator.validate(input))
+        self.validator.as_ref().map_or_else(
+            || Ok(Valid::default()),
+            |validator| validator.validate(input),
+        )
     }
 
     /// Every form of every mistake.
     pub fn forms(&self) -> Vec<Form> {
-        let forms_of =
-            |(mistake, own): (usize, &Mistake)| (0..own.forms()).map(move |form| Form { mistake, form });
-        self.mistakes.iter().enumerate().flat_map(forms_of).collect()
+        let forms_of = |(mistake, own): (usize, &Mistake)| {
+            (0..own.forms()).map(move |form| Form { mistake, form })
+        };
+        self.mistakes
+            .iter()
+            .enumerate()
+            .flat_map(forms_of)
+            .collect()
     }
 
     /// What a program with all of these faults does. Only a model can combine them, or have none.
     pub fn imitate(&self, forms: &[Form], input: &Invocation) -> Result<Imitation> {
-        let are_modelled = forms.iter().all(|form| self.mistakes[form.mistake].is_modelled());
-        let first = self.mistakes.get(forms.first().map_or(0, |form| form.mistake));
+        let are_modelled = forms
+            .iter()
+            .all(|form| self.mistakes[form.mistake].is_modelled());
+        let first = self
+            .mistakes
+            .get(forms.first().map_or(0, |form| form.mistake));
         match first.map(|mistake| &mistake.imitator) {
-            Some(Imitator::Model { model, .. }) if are_modelled => model.imitate(forms, &input.stdin),
+            Some(Imitator::Model { model, .. }) if are_modelled => {
+                model.imitate(forms, &input.stdin)
+            }
             Some(Imitator::Program(program)) if forms.len() == 1 => program.imitate(input),
             _ => Ok(Imitation::Unknown),
         }
@@ -213,18 +241,26 @@ impl Default for ProblemLimits {
 
 impl ProblemLimits {
     pub fn seconds(&self) -> f64 {
-        if let TimeLimit::Seconds(seconds) = self.time { seconds } else { TIMING_SECONDS }
+        if let TimeLimit::Seconds(seconds) = self.time {
+            seconds
+        } else {
+            TIMING_SECONDS
+        }
     }
 
     /// For a language with this multiplier, on a case with an answer of this many bytes.
     pub fn for_run(&self, multiplier: f64, answer_size: usize) -> Limits {
         let bytes = |mebibytes: f64| (mebibytes * MIB as f64) as u64;
-        let cpu = Duration::from_secs_f64(self.seconds() * if self.is_multiplied { multiplier } else { 1.0 });
+        let cpu = Duration::from_secs_f64(
+            self.seconds() * if self.is_multiplied { multiplier } else { 1.0 },
+        );
         Limits {
             cpu,
             idle: cpu + cpu.max(Duration::from_secs(1)),
             memory: bytes(self.memory_mib),
-            output: self.output_mib.map_or(USUAL_OUTPUT_LIMIT.max(2 * answer_size as u64), bytes),
+            output: self
+                .output_mib
+                .map_or(USUAL_OUTPUT_LIMIT.max(2 * answer_size as u64), bytes),
         }
     }
 }

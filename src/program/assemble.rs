@@ -23,14 +23,20 @@ pub fn assemble_around(
 ) -> Result<Program, Obstacle> {
     let language = language_of(main)?;
     let is_needed = |file: &&Surveyed| match file.kind {
-        Kind::Leftover | Kind::Binary | Kind::Unsupported { .. } => file.source.name == main.source.name,
+        Kind::Leftover | Kind::Binary | Kind::Unsupported { .. } => {
+            file.source.name == main.source.name
+        }
         _ => true,
     };
     let kept: Vec<&Surveyed> = files.iter().copied().filter(is_needed).collect();
     let sources: Vec<&Source> = kept.iter().map(|file| &file.source).collect();
     let mut plan = match &main.kind {
-        Kind::Jar(_, class) => Java::plan_for_jar(class.clone(), &main.source, &sources, &language.commands),
-        _ => language.support.plan(&main.source, &sources, &language.commands)?,
+        Kind::Jar(_, class) => {
+            Java::plan_for_jar(class.clone(), &main.source, &sources, &language.commands)
+        }
+        _ => language
+            .support
+            .plan(&main.source, &sources, &language.commands)?,
     };
 
     if let Some(work) = work.filter(|work| work.is_source()) {
@@ -38,25 +44,50 @@ pub fn assemble_around(
             &mut plan,
             main,
             work,
-            language.support.plan(&work.source, &sources, &language.commands).ok(),
+            language
+                .support
+                .plan(&work.source, &sources, &language.commands)
+                .ok(),
         );
     }
 
-    let copies: HashMap<&str, ProgramFile> =
-        kept.iter().map(|file| (&*file.source.name, copy_of(file, kept.len() == 1))).collect();
-    for name in plan.attempts.iter_mut().flat_map(|attempt| &mut attempt.sources) {
+    let copies: HashMap<&str, ProgramFile> = kept
+        .iter()
+        .map(|file| (&*file.source.name, copy_of(file, kept.len() == 1)))
+        .collect();
+    for name in plan
+        .attempts
+        .iter_mut()
+        .flat_map(|attempt| &mut attempt.sources)
+    {
         *name = copies[name.as_str()].name.clone();
     }
-    let mut files: Vec<ProgramFile> = sources.iter().map(|file| copies[&*file.name].clone()).collect();
+    let mut files: Vec<ProgramFile> = sources
+        .iter()
+        .map(|file| copies[&*file.name].clone())
+        .collect();
     for (alias, meant) in &plan.aliases {
-        files.push(ProgramFile { name: alias.clone(), ..copies[meant.as_str()].clone() });
+        files.push(ProgramFile {
+            name: alias.clone(),
+            ..copies[meant.as_str()].clone()
+        });
     }
     let main_copy = &copies[&*main.source.name];
     let is_interpreted = main_copy.recoding != Recoding::None
-        && language.commands.run.iter().any(|word| word.contains("{main}"));
-    let named: Vec<_> = kept.iter().map(|&file| (file, &*copies[&*file.source.name].name)).collect();
+        && language
+            .commands
+            .run
+            .iter()
+            .any(|word| word.contains("{main}"));
+    let named: Vec<_> = kept
+        .iter()
+        .map(|&file| (file, &*copies[&*file.source.name].name))
+        .collect();
     let run_folder = run_folder(main, &named, is_interpreted);
-    let (main, work) = (main_copy.name.clone(), copies[&*work.unwrap_or(main).source.name].name.clone());
+    let (main, work) = (
+        main_copy.name.clone(),
+        copies[&*work.unwrap_or(main).source.name].name.clone(),
+    );
     Ok(Program {
         main,
         work,
@@ -75,7 +106,11 @@ fn build_with(plan: &mut Plan, driver: &Surveyed, work: &Surveyed, own: Option<P
     let name = &work.source.name;
     let is_included = |import: &String| import.eq_ignore_ascii_case(work.source.base_name());
     if !driver.source.outline().imports.iter().any(is_included) {
-        for attempt in plan.attempts.iter_mut().filter(|attempt| !attempt.sources.contains(name)) {
+        for attempt in plan
+            .attempts
+            .iter_mut()
+            .filter(|attempt| !attempt.sources.contains(name))
+        {
             attempt.sources.insert(0, name.clone());
         }
     }
@@ -90,11 +125,16 @@ fn copy_of(file: &Surveyed, is_alone: bool) -> ProgramFile {
     let Source { name, support, .. } = &file.source;
     let usual_name = match (&file.kind, is_alone) {
         (Kind::Jar(..), _) | (_, false) => name.clone(),
-        _ => [LONE_STEM, &text::split_extension(name).1].join(".").trim_end_matches('.').to_owned(),
+        _ => [LONE_STEM, &text::split_extension(name).1]
+            .join(".")
+            .trim_end_matches('.')
+            .to_owned(),
     };
     ProgramFile::of(
         file,
-        support.and_then(|own| own.required_name(&file.source, is_alone)).unwrap_or(usual_name),
+        support
+            .and_then(|own| own.required_name(&file.source, is_alone))
+            .unwrap_or(usual_name),
     )
 }
 
@@ -103,7 +143,12 @@ fn language_of(main: &Surveyed) -> Result<Arc<Language>, Obstacle> {
     match &main.kind {
         Kind::Source(language) => Ok(language.clone()),
         Kind::Script(interpreter, arguments) => {
-            let command = [&[trusted_interpreter(interpreter)?], &arguments[..], &main_file].concat();
+            let command = [
+                &[trusted_interpreter(interpreter)?],
+                &arguments[..],
+                &main_file,
+            ]
+            .concat();
             Ok(Arc::new(Language::plain("script", command)))
         }
         Kind::Jar(java, _) => {
@@ -118,12 +163,16 @@ fn language_of(main: &Surveyed) -> Result<Arc<Language>, Obstacle> {
 
 /// A tool's files become readable, so a student may name only the system's tools and well-known interpreters.
 fn trusted_interpreter(name: &str) -> Result<String, Obstacle> {
-    let in_system =
-        ["/usr/bin", "/bin"].iter().map(|folder| Path::new(folder).join(name)).find(|path| path.is_file());
+    let in_system = ["/usr/bin", "/bin"]
+        .iter()
+        .map(|folder| Path::new(folder).join(name))
+        .find(|path| path.is_file());
     match in_system {
         _ if name.starts_with("fleetgrade") => Err(Obstacle::RunsTheGrader),
         Some(path) => Ok(path.display().to_string()),
-        None if ["bash", "zsh", "perl", "ruby", "node", "lua", "php"].contains(&name) => Ok(name.to_owned()),
+        None if ["bash", "zsh", "perl", "ruby", "node", "lua", "php"].contains(&name) => {
+            Ok(name.to_owned())
+        }
         None => Err(Obstacle::MissingInterpreter(name.to_owned())),
     }
 }

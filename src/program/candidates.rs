@@ -10,7 +10,9 @@ use super::loans::needed_loans;
 use super::project::project;
 use super::recipe::Recipe;
 use super::run_folder::with_named_inputs;
-use super::starts::{MOST_CANDIDATES, Role, asked_for, name_rank, named_by_teacher, order, passed_over};
+use super::starts::{
+    MOST_CANDIDATES, Role, asked_for, name_rank, named_by_teacher, order, passed_over,
+};
 use super::survey::Surveyed;
 use super::value::Program;
 use crate::languages::{Languages, Obstacle};
@@ -70,8 +72,10 @@ pub fn candidates(
 ) -> Result<Result<Candidates, Unselected>> {
     let surveyed = survey(files, languages, hints)?;
     let files: Vec<&Surveyed> = surveyed.iter().collect();
-    let own: Vec<&Surveyed> =
-        surveyed.iter().filter(|file| !hints.borrowed.contains(&file.handed_in_as)).collect();
+    let own: Vec<&Surveyed> = surveyed
+        .iter()
+        .filter(|file| !hints.borrowed.contains(&file.handed_in_as))
+        .collect();
     let usual = Recipe::default();
     let recipe = hints.recipe.unwrap_or(&usual);
     let fitter = Fitter::new(recipe, languages, &own)?;
@@ -79,8 +83,16 @@ pub fn candidates(
         let Some(program) = project(commands, recipe, &fitter, &own) else {
             return Ok(Err(why_none(hidden_work(&own), &own, Hints::default())));
         };
-        let programs = vec![Candidate { program: Arc::new(program), role: Role::Program, name_rank: 0 }];
-        return Ok(Ok(Candidates { programs, untried: 0, obstructed: None }));
+        let programs = vec![Candidate {
+            program: Arc::new(program),
+            role: Role::Program,
+            name_rank: 0,
+        }];
+        return Ok(Ok(Candidates {
+            programs,
+            untried: 0,
+            obstructed: None,
+        }));
     }
     let mut starts = match hints.entry {
         Some(entry) => named_by_teacher(entry, &own),
@@ -94,12 +106,19 @@ pub fn candidates(
     order(&mut starts, hints.problem_names);
     interrupt::check()?;
 
-    let mut found = Candidates { programs: Vec::new(), untried: 0, obstructed: None };
+    let mut found = Candidates {
+        programs: Vec::new(),
+        untried: 0,
+        obstructed: None,
+    };
     let mut seen = HashSet::new();
     for (tried, (main, role)) in starts.iter().enumerate() {
         // Copies are assembled only to be dropped, so they have a bound too.
         if found.programs.len() == MOST_CANDIDATES || tried == 4 * MOST_CANDIDATES {
-            found.untried = starts[tried..].iter().filter(|(_, role)| *role == Role::Program).count();
+            found.untried = starts[tried..]
+                .iter()
+                .filter(|(_, role)| *role == Role::Program)
+                .count();
             break;
         }
         match fitter.fit(main, &companions(main, role, &files, recipe)) {
@@ -111,18 +130,31 @@ pub fn candidates(
                 });
             }
             Err(obstacle) if *role == Role::Program => {
-                found.obstructed.get_or_insert((main.handed_in_as.clone(), obstacle));
+                found
+                    .obstructed
+                    .get_or_insert((main.handed_in_as.clone(), obstacle));
             }
             _ => {}
         }
     }
-    if found.programs.first().is_none_or(|first| first.role != Role::Program) {
+    if found
+        .programs
+        .first()
+        .is_none_or(|first| first.role != Role::Program)
+    {
         return Ok(Err(why_none(found.obstructed, &own, hints)));
     }
-    if let Some((main, _)) =
-        starts.iter().find(|(main, _)| main.handed_in_as == found.programs[0].program.entry())
+    if let Some((main, _)) = starts
+        .iter()
+        .find(|(main, _)| main.handed_in_as == found.programs[0].program.entry())
     {
-        found.programs.extend(with_other_helpers(main, &found.programs[0], &files, hints.borrowed, &fitter));
+        found.programs.extend(with_other_helpers(
+            main,
+            &found.programs[0],
+            &files,
+            hints.borrowed,
+            &fitter,
+        ));
         found.programs.truncate(MOST_CANDIDATES);
     }
     let selections = with_named_inputs(&files);
@@ -147,18 +179,26 @@ fn borrowed_stand_ins<'a>(
     if !recipe.has_driver() || hints.borrowed.is_empty() {
         return Vec::new();
     }
-    let wanted: HashSet<String> = asked.iter().flat_map(|(file, _)| file.functions()).collect();
-    let borrowed = files.iter().copied().filter(|file| hints.borrowed.contains(&file.handed_in_as));
+    let wanted: HashSet<String> = asked
+        .iter()
+        .flat_map(|(file, _)| file.functions())
+        .collect();
+    let borrowed = files
+        .iter()
+        .copied()
+        .filter(|file| hints.borrowed.contains(&file.handed_in_as));
     // Searching the text first spares parsing most of them.
-    let mentioning = borrowed.filter(|file| wanted.iter().any(|name| file.source.text.contains(name)));
+    let mentioning =
+        borrowed.filter(|file| wanted.iter().any(|name| file.source.text.contains(name)));
     let stand_ins = mentioning.filter(|file| !file.functions().is_disjoint(&wanted));
     stand_ins.map(|file| (file, Role::Unasked)).collect()
 }
 
 /// Reads a problem's own files, and those of the borrowed ones that they may need.
 fn survey(files: &[NamedFile], languages: &Languages, hints: Hints) -> Result<Vec<Surveyed>> {
-    let (offered, own): (Vec<&NamedFile>, Vec<&NamedFile>) =
-        files.iter().partition(|file| hints.borrowed.contains(&file.name));
+    let (offered, own): (Vec<&NamedFile>, Vec<&NamedFile>) = files
+        .iter()
+        .partition(|file| hints.borrowed.contains(&file.name));
     let mut surveyed = Vec::new();
     for file in own {
         interrupt::check()?;
@@ -168,7 +208,10 @@ fn survey(files: &[NamedFile], languages: &Languages, hints: Hints) -> Result<Ve
         });
     }
     for loan in needed_loans(&surveyed, offered, languages)? {
-        surveyed.push(Surveyed { is_shared: true, ..loan });
+        surveyed.push(Surveyed {
+            is_shared: true,
+            ..loan
+        });
     }
     Ok(surveyed)
 }
@@ -185,9 +228,16 @@ fn companions<'a>(
     let is_a_stand_in = matches!(role, Role::Namesake | Role::Unasked) && recipe.has_driver();
     let is_displaced = |file: &Surveyed| {
         recipe.submit.matches(&file.source.name)
-            && main.source.support.is_some_and(|support| file.source.is_in(support))
+            && main
+                .source
+                .support
+                .is_some_and(|support| file.source.is_in(support))
     };
-    files.iter().copied().filter(|file| !(is_a_stand_in && is_displaced(file))).collect()
+    files
+        .iter()
+        .copied()
+        .filter(|file| !(is_a_stand_in && is_displaced(file)))
+        .collect()
 }
 
 /// Each program again, with the files of its own that it names and that look like trial inputs.
@@ -199,10 +249,14 @@ fn with_own_inputs(
 ) -> Vec<Candidate> {
     let files: Vec<&Surveyed> = with_inputs.iter().collect();
     let mut variants = Vec::new();
-    for candidate in
-        programs.iter().filter(|candidate| matches!(candidate.role, Role::Program | Role::Namesake))
+    for candidate in programs
+        .iter()
+        .filter(|candidate| matches!(candidate.role, Role::Program | Role::Namesake))
     {
-        let Some(main) = files.iter().find(|file| file.handed_in_as == candidate.program.entry()) else {
+        let Some(main) = files
+            .iter()
+            .find(|file| file.handed_in_as == candidate.program.entry())
+        else {
             continue;
         };
         if let Ok(program) = fitter.fit(main, &companions(main, &candidate.role, &files, recipe)) {
@@ -224,10 +278,16 @@ pub fn the_one_program(
 ) -> Result<Result<Arc<Program>, Unselected>> {
     Ok(candidates(files, languages, hints)?.and_then(|found| {
         let first = &found.programs[0];
-        let equals =
-            found.programs.iter().filter(|own| own.role == Role::Program && own.name_rank == first.name_rank);
+        let equals = found
+            .programs
+            .iter()
+            .filter(|own| own.role == Role::Program && own.name_rank == first.name_rank);
         let entries: Vec<String> = equals.map(|own| own.program.entry().to_owned()).collect();
-        if entries.len() == 1 { Ok(first.program.clone()) } else { Err(Unselected::SeveralPrograms(entries)) }
+        if entries.len() == 1 {
+            Ok(first.program.clone())
+        } else {
+            Err(Unselected::SeveralPrograms(entries))
+        }
     }))
 }
 
@@ -243,20 +303,35 @@ fn with_other_helpers(
     let (helpers, others): (Vec<&Surveyed>, Vec<&Surveyed>) = files
         .iter()
         .filter(|file| {
-            file.is_source() && !std::ptr::eq(**file, main) && !borrowed.contains(&file.handed_in_as)
+            file.is_source()
+                && !std::ptr::eq(**file, main)
+                && !borrowed.contains(&file.handed_in_as)
         })
         .partition(|file| built.contains(&*file.handed_in_as));
     let mut variants = Vec::new();
     for helper in helpers.iter().take(MOST_CANDIDATES) {
         let is_twin = |other: &&&Surveyed| {
-            other.hash != helper.hash && !other.source.outline().has_main && other.defines_some_of(helper)
+            other.hash != helper.hash
+                && !other.source.outline().has_main
+                && other.defines_some_of(helper)
         };
         let twins: Vec<&Surveyed> = others.iter().filter(is_twin).copied().collect();
-        for &twin in twins.iter().take(MOST_CANDIDATES.saturating_sub(variants.len())) {
+        for &twin in twins
+            .iter()
+            .take(MOST_CANDIDATES.saturating_sub(variants.len()))
+        {
             let is_left_out = |file: &Surveyed| {
-                !std::ptr::eq(file, twin) && twins.iter().chain([helper]).any(|own| std::ptr::eq(*own, file))
+                !std::ptr::eq(file, twin)
+                    && twins
+                        .iter()
+                        .chain([helper])
+                        .any(|own| std::ptr::eq(*own, file))
             };
-            let without: Vec<&Surveyed> = files.iter().copied().filter(|file| !is_left_out(file)).collect();
+            let without: Vec<&Surveyed> = files
+                .iter()
+                .copied()
+                .filter(|file| !is_left_out(file))
+                .collect();
             let role = Role::WithHelper(twin.handed_in_as.clone());
             variants.extend(fitter.fit(main, &without).map(|own| Candidate {
                 program: Arc::new(own),
@@ -270,15 +345,28 @@ fn with_other_helpers(
 
 /// A file that may be the student's real work, and cannot be run here.
 fn hidden_work(files: &[&Surveyed]) -> Option<(String, Obstacle)> {
-    files.iter().find_map(|file| Some((file.handed_in_as.clone(), file.may_hide_work(files)?)))
+    files
+        .iter()
+        .find_map(|file| Some((file.handed_in_as.clone(), file.may_hide_work(files)?)))
 }
 
-fn why_none(obstructed: Option<(String, Obstacle)>, files: &[&Surveyed], hints: Hints) -> Unselected {
+fn why_none(
+    obstructed: Option<(String, Obstacle)>,
+    files: &[&Surveyed],
+    hints: Hints,
+) -> Unselected {
     let names = files.iter().map(|file| file.source.name.clone()).collect();
-    let unknown = || files.iter().find_map(|file| Some((file.handed_in_as.clone(), file.may_be_source()?)));
+    let unknown = || {
+        files
+            .iter()
+            .find_map(|file| Some((file.handed_in_as.clone(), file.may_be_source()?)))
+    };
     match (obstructed, hints.entry) {
         (Some((file, obstacle)), _) => Unselected::Obstructed { file, obstacle },
-        (None, Some(entry)) => Unselected::NoSuchEntry { entry: entry.to_owned(), files: names },
+        (None, Some(entry)) => Unselected::NoSuchEntry {
+            entry: entry.to_owned(),
+            files: names,
+        },
         (None, None) => unknown().map_or(Unselected::NoProgram(names), |(file, obstacle)| {
             Unselected::Obstructed { file, obstacle }
         }),

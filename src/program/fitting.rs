@@ -24,7 +24,12 @@ pub struct Fitter<'a> {
 
 impl<'a> Fitter<'a> {
     pub fn new(recipe: &'a Recipe, languages: &Languages, handed_in: &[&Surveyed]) -> Result<Self> {
-        let read = |file| Ok(Surveyed { is_teachers: true, ..Surveyed::read(file, languages)? });
+        let read = |file| {
+            Ok(Surveyed {
+                is_teachers: true,
+                ..Surveyed::read(file, languages)?
+            })
+        };
         let provided: Vec<Surveyed> = recipe.provided.iter().map(read).collect::<Result<_>>()?;
         let mut drivers: Vec<Surveyed> = recipe.drivers.iter().map(read).collect::<Result<_>>()?;
         // A provided `main` is a driver by another name.
@@ -34,19 +39,31 @@ impl<'a> Fitter<'a> {
         }
         // A header is in the language of the source beside it, if there is any.
         let has_source = handed_in.iter().any(|file| file.is_source());
-        let deciding: Vec<_> =
-            handed_in.iter().filter(|file| !has_source || !matches!(file.kind, Kind::Header)).collect();
+        let deciding: Vec<_> = handed_in
+            .iter()
+            .filter(|file| !has_source || !matches!(file.kind, Kind::Header))
+            .collect();
         let mut by_language = BTreeMap::new();
         for (name, own) in &recipe.by_language {
-            if deciding.iter().any(|file| file.language_names().contains(&name.as_str())) {
+            if deciding
+                .iter()
+                .any(|file| file.language_names().contains(&name.as_str()))
+            {
                 by_language.insert(name.as_str(), Self::new(own, languages, handed_in)?);
             }
         }
-        Ok(Self { recipe, provided, drivers, by_language })
+        Ok(Self {
+            recipe,
+            provided,
+            drivers,
+            by_language,
+        })
     }
 
     fn for_language_of(&self, file: &Surveyed) -> Option<&Self> {
-        file.language_names().into_iter().find_map(|name| self.by_language.get(name))
+        file.language_names()
+            .into_iter()
+            .find_map(|name| self.by_language.get(name))
     }
 
     pub fn has_driver(&self) -> bool {
@@ -59,20 +76,31 @@ impl<'a> Fitter<'a> {
 
     /// Whether a provided file takes this one's place.
     pub fn replaces(&self, file: &Surveyed) -> bool {
-        self.for_language_of(file).unwrap_or(self).replacement(file).is_some()
+        self.for_language_of(file)
+            .unwrap_or(self)
+            .replacement(file)
+            .is_some()
     }
 
     /// Whether a driver names this file, or something that it defines.
     pub fn asks_for(&self, file: &Surveyed) -> bool {
         let drivers = &self.for_language_of(file).unwrap_or(self).drivers;
-        drivers.iter().map(|driver| driver.source.outline()).any(|driver| {
-            let is_named = |name: &String| {
-                name.eq_ignore_ascii_case(file.source.base_name()) || name == file.source.stem()
-            };
-            let is_used = |name: &String| name != "main" && driver.mentions.contains(name);
-            driver.imports.iter().any(is_named)
-                || file.source.outline().defines.iter().any(|own| is_used(&own.name))
-        })
+        drivers
+            .iter()
+            .map(|driver| driver.source.outline())
+            .any(|driver| {
+                let is_named = |name: &String| {
+                    name.eq_ignore_ascii_case(file.source.base_name()) || name == file.source.stem()
+                };
+                let is_used = |name: &String| name != "main" && driver.mentions.contains(name);
+                driver.imports.iter().any(is_named)
+                    || file
+                        .source
+                        .outline()
+                        .defines
+                        .iter()
+                        .any(|own| is_used(&own.name))
+            })
     }
 
     /// The program whose student's part starts in `work`.
@@ -85,7 +113,13 @@ impl<'a> Fitter<'a> {
         } else if self.provided.is_empty() {
             assemble(work, files)?
         } else {
-            assemble(work, &self.with_provided(work.source.folder(), files).iter().collect::<Vec<_>>())?
+            assemble(
+                work,
+                &self
+                    .with_provided(work.source.folder(), files)
+                    .iter()
+                    .collect::<Vec<_>>(),
+            )?
         };
         program.streams = self.recipe.streams.clone();
         Ok(program)
@@ -93,10 +127,19 @@ impl<'a> Fitter<'a> {
 
     /// A hand-in's files, with the provided ones in `folder` and in the place of the student's copies.
     pub fn with_provided(&self, folder: &str, files: &[&Surveyed]) -> Vec<Surveyed> {
-        let placed: Vec<Surveyed> =
-            self.provided.iter().map(|own| own.moved(format!("{folder}{}", own.source.name))).collect();
-        let others = files.iter().filter(|file| placed.iter().all(|own| own.source.name != file.source.name));
-        let kept = |&file: &&Surveyed| self.replacement(file).unwrap_or(file).moved(file.source.name.clone());
+        let placed: Vec<Surveyed> = self
+            .provided
+            .iter()
+            .map(|own| own.moved(format!("{folder}{}", own.source.name)))
+            .collect();
+        let others = files
+            .iter()
+            .filter(|file| placed.iter().all(|own| own.source.name != file.source.name));
+        let kept = |&file: &&Surveyed| {
+            self.replacement(file)
+                .unwrap_or(file)
+                .moved(file.source.name.clone())
+        };
         let mut all: Vec<Surveyed> = others.map(kept).collect();
         all.extend(placed);
         all
@@ -104,7 +147,9 @@ impl<'a> Fitter<'a> {
 
     fn replacement(&self, file: &Surveyed) -> Option<&Surveyed> {
         let name = file.source.name.to_lowercase();
-        self.provided.iter().find(|own| Path::new(&name).ends_with(own.source.name.to_lowercase()))
+        self.provided
+            .iter()
+            .find(|own| Path::new(&name).ends_with(own.source.name.to_lowercase()))
     }
 
     fn with_driver(&self, work: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
@@ -113,9 +158,13 @@ impl<'a> Fitter<'a> {
         let driver = calls_driver.map_or_else(|| self.driver_for(work), Ok)?;
         let (folder, name) = (work.source.folder(), self.name_for(work, files, &driver));
         let beside_driver = |file: &Surveyed| {
-            let edited =
-                file.source.support.and_then(|own| own.beside_driver(&file.source.text, &driver.source.text));
-            edited.filter(|_| !file.is_teachers).map_or_else(|| file.clone(), |text| file.with_text(text))
+            let edited = file
+                .source
+                .support
+                .and_then(|own| own.beside_driver(&file.source.text, &driver.source.text));
+            edited
+                .filter(|_| !file.is_teachers)
+                .map_or_else(|| file.clone(), |text| file.with_text(text))
         };
         let driver = driver.moved(format!("{folder}{}", driver.source.name));
         let mut all = self.with_provided(folder, files);
@@ -139,7 +188,11 @@ impl<'a> Fitter<'a> {
         program.driver = Some(Driver {
             is_calls,
             is_proven: is_calls || self.is_proven(&driver),
-            mentions: if is_calls { Default::default() } else { driver.source.outline().mentions.clone() },
+            mentions: if is_calls {
+                Default::default()
+            } else {
+                driver.source.outline().mentions.clone()
+            },
         });
         Ok(program)
     }
@@ -153,34 +206,48 @@ impl<'a> Fitter<'a> {
 
     fn is_proven(&self, driver: &Surveyed) -> bool {
         let proven = self.recipe.proven_extension.as_ref();
-        proven.zip(driver.language()).is_some_and(|(proven, own)| own.commands.extensions.contains(proven))
+        proven
+            .zip(driver.language())
+            .is_some_and(|(proven, own)| own.commands.extensions.contains(proven))
     }
 
     fn driver_for(&self, work: &Surveyed) -> Result<Surveyed, Obstacle> {
-        let driver_in =
-            |name: &str| self.drivers.iter().find(|own| own.language().is_some_and(|own| own.name == name));
+        let driver_in = |name: &str| {
+            self.drivers
+                .iter()
+                .find(|own| own.language().is_some_and(|own| own.name == name))
+        };
         let (found, name) = match &work.kind {
             Kind::Unsupported { obstacle, .. } => return Err(obstacle.clone()),
-            Kind::Source(language) if language.name == "c" => {
-                (driver_in("c").or(driver_in("cpp").filter(|_| !self.recipe.joins_driver)), "c")
-            }
+            Kind::Source(language) if language.name == "c" => (
+                driver_in("c").or(driver_in("cpp").filter(|_| !self.recipe.joins_driver)),
+                "c",
+            ),
             Kind::Source(language) => (driver_in(&language.name), &*language.name),
             Kind::Header => (driver_in("cpp").or(driver_in("c")), "c"),
             _ => (None, "a script or a binary"),
         };
-        found.cloned().ok_or_else(|| Obstacle::NoDriver(name.to_owned()))
+        found
+            .cloned()
+            .ok_or_else(|| Obstacle::NoDriver(name.to_owned()))
     }
 
     /// The driver imports the student's file by the name that the teacher asked for.
     fn name_for(&self, work: &Surveyed, files: &[&Surveyed], driver: &Surveyed) -> String {
         let (folder, own) = (work.source.folder(), work.source.base_name());
-        let extensions =
-            work.language().map_or(vec![split_extension(own).1], |own| own.commands.extensions.clone());
+        let extensions = work.language().map_or(vec![split_extension(own).1], |own| {
+            own.commands.extensions.clone()
+        });
         let mut wanted = self.recipe.submit.plain_names(&extensions);
         wanted.retain(|name| {
-            files.iter().all(|file| file.source.name != format!("{folder}{name}") || name == own)
+            files
+                .iter()
+                .all(|file| file.source.name != format!("{folder}{name}") || name == own)
         });
-        let name = wanted.iter().find(|name| name.eq_ignore_ascii_case(own)).or(wanted.first());
+        let name = wanted
+            .iter()
+            .find(|name| name.eq_ignore_ascii_case(own))
+            .or(wanted.first());
         match name.map_or(own, String::as_str) {
             name if name == driver.source.name => format!("{folder}handed_in_{name}"),
             name => format!("{folder}{name}"),
@@ -191,7 +258,11 @@ impl<'a> Fitter<'a> {
 /// The driver, with the student's file read before its first line. Java's classes need no such thing.
 fn joined(driver: &Surveyed, work: &str) -> Surveyed {
     let name = serde_json::json!(work).to_string();
-    match driver.source.support.and_then(|support| support.joining_line(&name)) {
+    match driver
+        .source
+        .support
+        .and_then(|support| support.joining_line(&name))
+    {
         Some(opening) => driver.with_text(opening + &driver.source.text),
         None => driver.clone(),
     }

@@ -7,15 +7,17 @@ use crate::files::MIB;
 use crate::languages::{Header, Language, Languages, Obstacle, Support};
 use crate::text;
 
-const LEFTOVER_EXTENSIONS: &[&str] =
-    &["o", "obj", "gch", "pch", "pyc", "so", "a", "dll", "rlib", "rmeta", "pdb"];
-const UNLISTED_LANGUAGES: &[&str] = &[
-    "adb", "asm", "bat", "class", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "go", "groovy", "hs",
-    "ipynb", "jl", "js", "kt", "kts", "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl", "ps1", "r", "rb",
-    "rkt", "scala", "swift", "ts", "vb", "zig",
+const LEFTOVER_EXTENSIONS: &[&str] = &[
+    "o", "obj", "gch", "pch", "pyc", "so", "a", "dll", "rlib", "rmeta", "pdb",
 ];
-const UNOPENED_ARCHIVES: &[&str] =
-    &["7z", "bz2", "gz", "lz", "lzma", "rar", "tbz", "tbz2", "txz", "tzst", "xz", "zst"];
+const UNLISTED_LANGUAGES: &[&str] = &[
+    "adb", "asm", "bat", "class", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "go",
+    "groovy", "hs", "ipynb", "jl", "js", "kt", "kts", "lisp", "lua", "m", "ml", "nim", "pas",
+    "php", "pl", "ps1", "r", "rb", "rkt", "scala", "swift", "ts", "vb", "zig",
+];
+const UNOPENED_ARCHIVES: &[&str] = &[
+    "7z", "bz2", "gz", "lz", "lzma", "rar", "tbz", "tbz2", "txz", "tzst", "xz", "zst",
+];
 
 #[derive(Clone)]
 pub enum Kind {
@@ -50,7 +52,10 @@ impl Kind {
 }
 
 pub fn binary_kind(bytes: &[u8], extension: &str, languages: &Languages) -> Option<Kind> {
-    let unsupported = |obstacle| Kind::Unsupported { obstacle, is_source: false };
+    let unsupported = |obstacle| Kind::Unsupported {
+        obstacle,
+        is_source: false,
+    };
     let foreign = |system| unsupported(Obstacle::ForeignBinary(system));
     let on_macos = cfg!(target_os = "macos");
     Some(match bytes {
@@ -61,14 +66,18 @@ pub fn binary_kind(bytes: &[u8], extension: &str, languages: &Languages) -> Opti
         },
         _ if extension == "class" => foreign("an unknown Java version"),
         [0x7F, b'E', b'L', b'F', ..] if on_macos => foreign("Linux"),
-        [0x7F, b'E', b'L', b'F', ..] if !is_for_this_processor(bytes) => foreign("another kind of processor"),
+        [0x7F, b'E', b'L', b'F', ..] if !is_for_this_processor(bytes) => {
+            foreign("another kind of processor")
+        }
         [0x7F, b'E', b'L', b'F', ..] => Kind::Binary,
-        [0xCF | 0xCE, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, ..] if on_macos => Kind::Binary,
+        [0xCF | 0xCE, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, ..] if on_macos => {
+            Kind::Binary
+        }
         [0xCF | 0xCE, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, ..] => foreign("macOS"),
         [b'M', b'Z', ..] if bytes.contains(&0) => foreign("Windows"),
-        [b'R', b'a', b'r', b'!', 0x1A, ..] | [b'7', b'z', 0xBC, 0xAF, ..] | [0xFD, b'7', b'z', b'X', ..] => {
-            unsupported(Obstacle::UnopenedArchive)
-        }
+        [b'R', b'a', b'r', b'!', 0x1A, ..]
+        | [b'7', b'z', 0xBC, 0xAF, ..]
+        | [0xFD, b'7', b'z', b'X', ..] => unsupported(Obstacle::UnopenedArchive),
         _ if UNOPENED_ARCHIVES.contains(&extension) => unsupported(Obstacle::UnopenedArchive),
         _ => return None,
     })
@@ -86,16 +95,34 @@ fn is_for_this_processor(elf: &[u8]) -> bool {
 fn jar_main_class(jar: &[u8]) -> Option<String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(jar)).ok()?;
     let mut manifest = String::new();
-    archive.by_name("META-INF/MANIFEST.MF").ok()?.take(MIB).read_to_string(&mut manifest).ok()?;
+    archive
+        .by_name("META-INF/MANIFEST.MF")
+        .ok()?
+        .take(MIB)
+        .read_to_string(&mut manifest)
+        .ok()?;
     // A manifest folds long lines.
     let unfolded = manifest.replace("\r\n", "\n").replace("\n ", "");
-    let class = unfolded.lines().find_map(|line| line.strip_prefix("Main-Class:"))?.trim();
-    class.starts_with(char::is_alphabetic).then(|| class.to_owned())
+    let class = unfolded
+        .lines()
+        .find_map(|line| line.strip_prefix("Main-Class:"))?
+        .trim();
+    class
+        .starts_with(char::is_alphabetic)
+        .then(|| class.to_owned())
 }
 
 pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> Kind {
-    let source = |name| languages.named(name).cloned().map_or(Kind::Data, Kind::Source);
-    let unsupported = |obstacle| Kind::Unsupported { obstacle, is_source: true };
+    let source = |name| {
+        languages
+            .named(name)
+            .cloned()
+            .map_or(Kind::Data, Kind::Source)
+    };
+    let unsupported = |obstacle| Kind::Unsupported {
+        obstacle,
+        is_source: true,
+    };
     match (languages.with_extension(extension), interpreter(text)) {
         _ if is_for_python_2(text) && std::path::Path::new("/usr/bin/python2").is_file() => {
             Kind::Script("python2".to_owned(), Vec::new())
@@ -117,7 +144,9 @@ pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> Kind {
 fn interpreter(text: &str) -> Option<(String, Vec<String>)> {
     let line = text.strip_prefix("#!")?.lines().next()?;
     let name = |word: &str| text::base_name(word).to_owned();
-    let mut words = line.split_whitespace().skip_while(|word| name(word) == "env" || *word == "-S");
+    let mut words = line
+        .split_whitespace()
+        .skip_while(|word| name(word) == "env" || *word == "-S");
     Some((name(words.next()?), words.map(str::to_owned).collect()))
 }
 
@@ -126,6 +155,8 @@ pub fn is_for_python_2(text: &str) -> bool {
 }
 
 fn looks_like_code(text: &str) -> bool {
-    let reads_and_prints = text.contains("print(") && (text.contains("input(") || text.contains("stdin"));
-    !text.contains('\0') && (reads_and_prints || (text.contains("main") && Header.outline(text).has_main))
+    let reads_and_prints =
+        text.contains("print(") && (text.contains("input(") || text.contains("stdin"));
+    !text.contains('\0')
+        && (reads_and_prints || (text.contains("main") && Header.outline(text).has_main))
 }

@@ -17,13 +17,16 @@ pub fn needed_loans(
     languages: &Languages,
 ) -> Result<Vec<Surveyed>> {
     let mut loans: Vec<Surveyed> = Vec::new();
-    let mut users: Vec<Surveyed> =
-        own.iter().filter(|file| file.is_code() && !offered.is_empty()).cloned().collect();
+    let mut users: Vec<Surveyed> = own
+        .iter()
+        .filter(|file| file.is_code() && !offered.is_empty())
+        .cloned()
+        .collect();
     while let Some(user) = users.pop() {
         let text = user.source.text.to_lowercase();
-        for file in
-            offered.extract_if(.., |file| is_named_in(&text, file) || is_offered_to(&user, file, languages))
-        {
+        for file in offered.extract_if(.., |file| {
+            is_named_in(&text, file) || is_offered_to(&user, file, languages)
+        }) {
             let loan = Surveyed::read(file, languages)?;
             if loan.is_code() {
                 users.push(loan.clone());
@@ -38,15 +41,25 @@ pub fn needed_loans(
 
 /// Whether a text in lower case has the name of the file, or of one of its folders.
 fn is_named_in(text: &str, file: &NamedFile) -> bool {
-    split_extension(&file.name.to_lowercase()).0.split('/').any(|part| text.contains(part))
+    split_extension(&file.name.to_lowercase())
+        .0
+        .split('/')
+        .any(|part| text.contains(part))
 }
 
 /// Whether `user` could reach a file in its own language without naming it.
 fn is_offered_to(user: &Surveyed, file: &NamedFile, languages: &Languages) -> bool {
-    let Some(language) = languages.with_extension(&split_extension(&file.name).1) else { return false };
-    let read_text =
-        || String::from_utf8_lossy(&files::read(&file.path, DOCUMENT_LIMIT).unwrap_or_default()).into_owned();
-    user.source.is_in(language.support) && language.support.may_use_unnamed(&user.source.text, &read_text)
+    let Some(language) = languages.with_extension(&split_extension(&file.name).1) else {
+        return false;
+    };
+    let read_text = || {
+        String::from_utf8_lossy(&files::read(&file.path, DOCUMENT_LIMIT).unwrap_or_default())
+            .into_owned()
+    };
+    user.source.is_in(language.support)
+        && language
+            .support
+            .may_use_unnamed(&user.source.text, &read_text)
 }
 
 /// A language that the teacher added builds every file of its kind, so another problem's would get in its way.

@@ -32,7 +32,11 @@ impl Program {
             let usage = dialect
                 .zip(file.text())
                 .and_then(|(dialect, text)| dialect.usage(&text, has_driver || is_shared));
-            usages.push(FileUsage { name: file.handed_in_as.clone(), usage, is_shared });
+            usages.push(FileUsage {
+                name: file.handed_in_as.clone(),
+                usage,
+                is_shared,
+            });
         }
         usages
     }
@@ -47,34 +51,54 @@ impl Program {
     /// Under the student's own names.
     pub fn graded_files(&self) -> Vec<NamedFile> {
         self.students_files()
-            .map(|file| NamedFile { name: file.handed_in_as.clone(), path: file.path.clone() })
+            .map(|file| NamedFile {
+                name: file.handed_in_as.clone(),
+                path: file.path.clone(),
+            })
             .collect()
     }
 
     pub(super) fn students_files(&self) -> impl Iterator<Item = &ProgramFile> {
-        self.reached_files().into_iter().filter(|file| !file.is_teachers)
+        self.reached_files()
+            .into_iter()
+            .filter(|file| !file.is_teachers)
     }
 
     /// The files that are compiled, and those that they lead to and no plan lists, such as headers and modules.
     fn reached_files(&self) -> Vec<&ProgramFile> {
-        let listed: HashSet<&String> =
-            self.compiled().map(|file| &file.name).chain([&self.main, &self.work]).collect();
-        let (mut reached, mut others): (Vec<_>, Vec<_>) =
-            self.files.iter().partition(|file| listed.contains(&file.name));
+        let listed: HashSet<&String> = self
+            .compiled()
+            .map(|file| &file.name)
+            .chain([&self.main, &self.work])
+            .collect();
+        let (mut reached, mut others): (Vec<_>, Vec<_>) = self
+            .files
+            .iter()
+            .partition(|file| listed.contains(&file.name));
         others.retain(|file| file.support.is_some());
         if others.is_empty() {
             return reached;
         }
         // Of two files with one name, the nearer to the main file is meant.
         let folder = &self.work[..self.work.rfind('/').map_or(0, |slash| slash + 1)];
-        others.sort_by_key(|file| (!file.name.starts_with(folder), file.name.matches('/').count()));
+        others.sort_by_key(|file| {
+            (
+                !file.name.starts_with(folder),
+                file.name.matches('/').count(),
+            )
+        });
 
         let mut unread: VecDeque<&ProgramFile> = reached.iter().copied().collect();
         while let Some(file) = unread.pop_front() {
-            let Some((support, text)) = file.support.zip(file.text()) else { continue };
+            let Some((support, text)) = file.support.zip(file.text()) else {
+                continue;
+            };
             let outline = support.outline(&text);
             for &other in others.iter().filter(|other| is_used_by(other, &outline)) {
-                if reached.iter().all(|known| base_name(&known.name) != base_name(&other.name)) {
+                if reached
+                    .iter()
+                    .all(|known| base_name(&known.name) != base_name(&other.name))
+                {
                     reached.push(other);
                     unread.push_back(other);
                 }
@@ -87,6 +111,10 @@ impl Program {
 fn is_used_by(file: &ProgramFile, user: &Outline) -> bool {
     let name = base_name(&file.name);
     let stem = text::split_extension(name).0;
-    user.imports.iter().any(|import| base_name(import).eq_ignore_ascii_case(name))
-        || file.support.is_some_and(|support| support.is_used_as_module(stem, user))
+    user.imports
+        .iter()
+        .any(|import| base_name(import).eq_ignore_ascii_case(name))
+        || file
+            .support
+            .is_some_and(|support| support.is_used_as_module(stem, user))
 }

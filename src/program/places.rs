@@ -19,12 +19,19 @@ pub struct OwnFiles(pub Vec<(String, String)>);
 
 impl Program {
     pub fn own_files(&self) -> OwnFiles {
-        OwnFiles(self.students_files().filter_map(|file| Some((file.name.clone(), file.text()?))).collect())
+        OwnFiles(
+            self.students_files()
+                .filter_map(|file| Some((file.name.clone(), file.text()?)))
+                .collect(),
+        )
     }
 
     /// By its first line, or by a name that only that version has.
     pub fn is_python_2(&self) -> bool {
-        self.own_files().0.iter().any(|(name, text)| name.ends_with(".py") && Python::is_version_2(text))
+        self.own_files()
+            .0
+            .iter()
+            .any(|(name, text)| name.ends_with(".py") && Python::is_version_2(text))
     }
 
     /// The cause behind an exception, where the source shows one.
@@ -33,22 +40,40 @@ impl Program {
             return exception;
         }
         let OwnFiles(files) = self.own_files();
-        let readers: usize = files.iter().map(|(_, text)| self.language.support.input_readers(text)).sum();
-        if readers > 1 { Exception::SecondReader } else { exception }
+        let readers: usize = files
+            .iter()
+            .map(|(_, text)| self.language.support.input_readers(text))
+            .sum();
+        if readers > 1 {
+            Exception::SecondReader
+        } else {
+            exception
+        }
     }
 
     /// Whether it may have memory of its own to get wrong, whoever builds it.
     pub fn is_native(&self) -> bool {
-        let is_c_or_cpp = |name: &str| [".c", ".cc", ".cpp", ".cxx"].iter().any(|end| name.ends_with(end));
+        let is_c_or_cpp = |name: &str| {
+            [".c", ".cc", ".cpp", ".cxx"]
+                .iter()
+                .any(|end| name.ends_with(end))
+        };
         self.language.support.checks().is_native
             || self.language.name == "binary"
-            || self.students_files().any(|file| self.language.name == "project" && is_c_or_cpp(&file.name))
+            || self
+                .students_files()
+                .any(|file| self.language.name == "project" && is_c_or_cpp(&file.name))
     }
 
     /// The file as the student named it, and the line as they wrote it.
     pub fn quote(&self, place: &Place) -> Option<(String, String)> {
         let file = self.files.iter().find(|file| file.name == place.file)?;
-        let line = file.text()?.lines().nth(place.line.checked_sub(1)?)?.trim().replace('\t', " ");
+        let line = file
+            .text()?
+            .lines()
+            .nth(place.line.checked_sub(1)?)?
+            .trim()
+            .replace('\t', " ");
         Some((file.handed_in_as.clone(), line))
     }
 }
@@ -69,22 +94,36 @@ impl OwnFiles {
                 }
             })?;
             let after = &said[at + name.len()..];
-            let digits = after.strip_prefix(':').or(after.strip_prefix("\", line "))?;
-            let line: usize = digits.split(|own: char| !own.is_ascii_digit()).next()?.parse().ok()?;
-            source.lines().nth(line.checked_sub(1)?).map(|_| Place { file: file.clone(), line })
+            let digits = after
+                .strip_prefix(':')
+                .or(after.strip_prefix("\", line "))?;
+            let line: usize = digits
+                .split(|own: char| !own.is_ascii_digit())
+                .next()?
+                .parse()
+                .ok()?;
+            source.lines().nth(line.checked_sub(1)?).map(|_| Place {
+                file: file.clone(),
+                line,
+            })
         })
     }
 
     /// Those of each line in turn.
     pub fn places_in(&self, said: &str) -> Vec<Place> {
-        said.lines().filter_map(|line| self.place_in(line)).collect()
+        said.lines()
+            .filter_map(|line| self.place_in(line))
+            .collect()
     }
 }
 
 /// The line that a stack repeats most, if it shows recursion.
 pub fn recursive_call(stack: &[Place]) -> Option<&Place> {
     let repeats = |place: &&Place| stack.iter().filter(|other| other == place).count();
-    stack.iter().max_by_key(repeats).filter(|place| repeats(place) > 2)
+    stack
+        .iter()
+        .max_by_key(repeats)
+        .filter(|place| repeats(place) > 2)
 }
 
 #[cfg(test)]
@@ -94,7 +133,9 @@ mod tests {
     #[test]
     fn only_a_line_that_exists_in_a_file_of_the_students_is_a_place() {
         let files = OwnFiles(
-            ["random.py", "my src/a.c", "p/Scanner.java"].map(|name| (name.into(), "1\n2\n".into())).into(),
+            ["random.py", "my src/a.c", "p/Scanner.java"]
+                .map(|name| (name.into(), "1\n2\n".into()))
+                .into(),
         );
         for (said, line) in [
             ("  File \"./random.py\", line 2, in f", Some(2)),
@@ -103,7 +144,10 @@ mod tests {
             ("#0 my src/a.c:1:5", Some(1)),
             ("#0 my src/a.c:0", None),
             ("\tat p.Scanner.main(Scanner.java:2)", Some(2)),
-            ("\tat java.base/java.util.Scanner.next(Scanner.java:2)", None),
+            (
+                "\tat java.base/java.util.Scanner.next(Scanner.java:2)",
+                None,
+            ),
         ] {
             assert_eq!(files.place_in(said).map(|place| place.line), line, "{said}");
         }

@@ -80,14 +80,19 @@ impl Submit {
             // At any depth, as a file or as a folder.
             let name = pattern.trim_start_matches("./").trim_end_matches('/');
             for whole in [format!("**/{name}"), format!("**/{name}/**")] {
-                let glob = GlobBuilder::new(&whole).case_insensitive(true).literal_separator(true).build();
-                matcher.add(
-                    glob.ok()
-                        .with_context(|| format!("`{pattern}` is not a name or a pattern; correct it"))?,
-                );
+                let glob = GlobBuilder::new(&whole)
+                    .case_insensitive(true)
+                    .literal_separator(true)
+                    .build();
+                matcher.add(glob.ok().with_context(|| {
+                    format!("`{pattern}` is not a name or a pattern; correct it")
+                })?);
             }
         }
-        Ok(Self { patterns, matcher: matcher.build()? })
+        Ok(Self {
+            patterns,
+            matcher: matcher.build()?,
+        })
     }
 
     pub fn patterns(&self) -> &[String] {
@@ -102,8 +107,9 @@ impl Submit {
     pub(super) fn plain_names(&self, extensions: &[String]) -> Vec<String> {
         let plain = |pattern: &String| {
             let name = crate::text::base_name(pattern);
-            let name =
-                name.strip_suffix(".*").map_or(name.to_owned(), |stem| format!("{stem}.{}", extensions[0]));
+            let name = name
+                .strip_suffix(".*")
+                .map_or(name.to_owned(), |stem| format!("{stem}.{}", extensions[0]));
             (!name.contains(['*', '?', '[', '{']) && extensions.contains(&split_extension(&name).1))
                 .then_some(name)
         };

@@ -34,7 +34,10 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     let mut offered = files.to_vec();
     offered.retain(|(file, _)| file.is_wanted || !is_a_trial_input(file));
     let mut folder = RunFolder::default();
-    let has_use_for_it = is_interpreted || offered.iter().any(|(file, _)| matches!(file.kind, Kind::Data));
+    let has_use_for_it = is_interpreted
+        || offered
+            .iter()
+            .any(|(file, _)| matches!(file.kind, Kind::Data));
     // A large report must not keep the program from its neighbours, so the code and the small files come first.
     let mut copied = offered.clone();
     copied.sort_by_key(|(file, _)| (matches!(file.kind, Kind::Data), file.size));
@@ -42,11 +45,24 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
         *sum += file.size;
         Some(*sum)
     });
-    let fitting = sums.take(WHOLE_LIMIT.0).take_while(|sum| *sum <= WHOLE_LIMIT.1).count();
+    let fitting = sums
+        .take(WHOLE_LIMIT.0)
+        .take_while(|sum| *sum <= WHOLE_LIMIT.1)
+        .count();
     let left_out = copied.split_off(fitting);
-    if has_use_for_it && left_out.iter().all(|(file, _)| matches!(file.kind, Kind::Data)) {
-        let start_in = if files.len() == 1 { "" } else { main.source.folder() };
-        let everything = copied.iter().map(|(_, name)| ((*name).to_owned(), (*name).to_owned()));
+    if has_use_for_it
+        && left_out
+            .iter()
+            .all(|(file, _)| matches!(file.kind, Kind::Data))
+    {
+        let start_in = if files.len() == 1 {
+            ""
+        } else {
+            main.source.folder()
+        };
+        let everything = copied
+            .iter()
+            .map(|(_, name)| ((*name).to_owned(), (*name).to_owned()));
         folder = RunFolder {
             files: everything.collect(),
             start_in: start_in.to_owned(),
@@ -58,19 +74,34 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     // An IDE starts a program in the project's folder, so a path may start from there too.
     let quoted = quoted_paths(files.iter().map(|(file, _)| *file));
     let (mut count, mut bytes) = (0, 0);
-    for (file, name) in offered.iter().filter(|(file, _)| matches!(file.kind, Kind::Data)) {
+    for (file, name) in offered
+        .iter()
+        .filter(|(file, _)| matches!(file.kind, Kind::Data))
+    {
         let tails = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
-        let Some(path) = [*name].into_iter().chain(tails).find(|path| quoted.contains(path)) else {
+        let Some(path) = [*name]
+            .into_iter()
+            .chain(tails)
+            .find(|path| quoted.contains(path))
+        else {
             continue;
         };
         (count, bytes) = (count + 1, bytes + file.size);
         if count <= NAMED_LIMIT.0 && bytes <= NAMED_LIMIT.1 {
-            folder.files.entry(format!("{}{path}", folder.start_in)).or_insert((*name).to_owned());
+            folder
+                .files
+                .entry(format!("{}{path}", folder.start_in))
+                .or_insert((*name).to_owned());
         }
     }
-    for (_, name) in files.iter().filter(|(file, _)| file.is_teachers && matches!(file.kind, Kind::Data)) {
+    for (_, name) in files
+        .iter()
+        .filter(|(file, _)| file.is_teachers && matches!(file.kind, Kind::Data))
+    {
         let path = name.strip_prefix(main.source.folder()).unwrap_or(name);
-        folder.files.insert(format!("{}{path}", folder.start_in), (*name).to_owned());
+        folder
+            .files
+            .insert(format!("{}{path}", folder.start_in), (*name).to_owned());
     }
     folder
 }
@@ -85,16 +116,27 @@ pub fn with_named_inputs(files: &[&Surveyed]) -> Vec<Vec<Surveyed>> {
     }
     let quoted = quoted_paths(files.iter().copied());
     let is_named = |file: &Surveyed| {
-        is_a_trial_input(file) && quoted.iter().any(|path| may_name(path, file.source.base_name()))
+        is_a_trial_input(file)
+            && quoted
+                .iter()
+                .any(|path| may_name(path, file.source.base_name()))
     };
     let all: Vec<bool> = files.iter().map(|file| is_named(file)).collect();
-    let likely_data: Vec<bool> =
-        files.iter().map(|file| is_named(file) && !is_called(file, &INPUT_WORDS)).collect();
+    let likely_data: Vec<bool> = files
+        .iter()
+        .map(|file| is_named(file) && !is_called(file, &INPUT_WORDS))
+        .collect();
     let mut selections = vec![likely_data, all];
     selections.dedup();
     selections.retain(|wanted| wanted.contains(&true));
-    let copy = |(file, is_wanted): (&&Surveyed, bool)| Surveyed { is_wanted, ..(*file).clone() };
-    selections.into_iter().map(|wanted| files.iter().zip(wanted).map(copy).collect()).collect()
+    let copy = |(file, is_wanted): (&&Surveyed, bool)| Surveyed {
+        is_wanted,
+        ..(*file).clone()
+    };
+    selections
+        .into_iter()
+        .map(|wanted| files.iter().zip(wanted).map(copy).collect())
+        .collect()
 }
 
 /// Whether a quoted text is a file's name, or the start from which a program makes it, as `sample_{n}.txt` is.
@@ -126,7 +168,10 @@ fn is_a_trial_input(file: &Surveyed) -> bool {
 /// Whether the first word of a file's name, or its extension, is one of these.
 fn is_called(file: &Surveyed, words: &[&str]) -> bool {
     let (stem, extension) = split_extension(file.source.base_name());
-    let first_word: String =
-        stem.to_lowercase().chars().take_while(|letter| letter.is_alphabetic()).collect();
+    let first_word: String = stem
+        .to_lowercase()
+        .chars()
+        .take_while(|letter| letter.is_alphabetic())
+        .collect();
     words.contains(&first_word.as_str()) || words.contains(&extension.as_str())
 }

@@ -34,7 +34,8 @@ pub fn named_by_teacher<'a>(entry: &str, files: &[&'a Surveyed]) -> Vec<(&'a Sur
         .iter()
         .copied()
         .filter(|file| {
-            file.is_named(entry) && (file.kind.rank().is_some() || matches!(file.kind, Kind::Header))
+            file.is_named(entry)
+                && (file.kind.rank().is_some() || matches!(file.kind, Kind::Header))
         })
         .collect();
     let is_whole_path = |file: &Surveyed| file.handed_in_as == entry.trim_start_matches("./");
@@ -47,7 +48,11 @@ pub fn named_by_teacher<'a>(entry: &str, files: &[&'a Surveyed]) -> Vec<(&'a Sur
 }
 
 /// The files that `submit` names, if any is code; and of those, the ones that a driver asks for.
-pub fn asked_for<'a>(files: &[&'a Surveyed], recipe: &Recipe, fitter: &Fitter) -> Vec<(&'a Surveyed, Role)> {
+pub fn asked_for<'a>(
+    files: &[&'a Surveyed],
+    recipe: &Recipe,
+    fitter: &Fitter,
+) -> Vec<(&'a Surveyed, Role)> {
     let mut left = files.to_vec();
     left.retain(|file| !fitter.replaces(file));
     let narrow = |left: &mut Vec<&Surveyed>, fits: &dyn Fn(&Surveyed) -> bool| {
@@ -64,11 +69,18 @@ pub fn asked_for<'a>(files: &[&'a Surveyed], recipe: &Recipe, fitter: &Fitter) -
         });
         return starts(&left);
     }
-    narrow(&mut left, &|file| is_code(file) && recipe.submit.matches(&file.source.name));
-    narrow(&mut left, &|file| file.is_source() && !file.source.outline().is_test);
+    narrow(&mut left, &|file| {
+        is_code(file) && recipe.submit.matches(&file.source.name)
+    });
+    narrow(&mut left, &|file| {
+        file.is_source() && !file.source.outline().is_test
+    });
     narrow(&mut left, &is_header);
     narrow(&mut left, &|file| fitter.asks_for(file));
-    left.into_iter().filter(|file| is_code(file)).map(|file| (file, Role::Program)).collect()
+    left.into_iter()
+        .filter(|file| is_code(file))
+        .map(|file| (file, Role::Program))
+        .collect()
 }
 
 /// The programs that `submit` has kept out of the `asked` ones.
@@ -82,7 +94,11 @@ pub fn passed_over<'a>(
     if !asked.iter().any(|(file, _)| is_asked_for(file)) {
         return Vec::new();
     }
-    let others: Vec<&Surveyed> = files.iter().copied().filter(|file| !is_asked_for(file)).collect();
+    let others: Vec<&Surveyed> = files
+        .iter()
+        .copied()
+        .filter(|file| !is_asked_for(file))
+        .collect();
     let mut programs = Vec::new();
     for (file, role) in asked_for(&others, recipe, fitter) {
         let can_start = match file.kind {
@@ -91,8 +107,17 @@ pub fn passed_over<'a>(
             _ => false,
         };
         if role == Role::Program && can_start {
-            let is_namesake = asked.iter().any(|(wanted, _)| is_named_like(&file.source, &wanted.source));
-            programs.push((file, if is_namesake { Role::Namesake } else { Role::Unasked }));
+            let is_namesake = asked
+                .iter()
+                .any(|(wanted, _)| is_named_like(&file.source, &wanted.source));
+            programs.push((
+                file,
+                if is_namesake {
+                    Role::Namesake
+                } else {
+                    Role::Unasked
+                },
+            ));
         }
     }
     programs
@@ -101,39 +126,56 @@ pub fn passed_over<'a>(
 /// Whether a file's name holds the wanted one, as `ex2_final` does, or has its number, as `exercise2` has.
 fn is_named_like(file: &Source, wanted: &Source) -> bool {
     let differ_in_number = |one: &str, other: &str| {
-        text::first_number(one).zip(text::first_number(other)).is_some_and(|(first, second)| first != second)
+        text::first_number(one)
+            .zip(text::first_number(other))
+            .is_some_and(|(first, second)| first != second)
     };
     if differ_in_number(&file.name, &wanted.name) || differ_in_number(file.stem(), wanted.stem()) {
         return false;
     }
-    file.stem().to_lowercase().contains(&wanted.stem().to_lowercase())
+    file.stem()
+        .to_lowercase()
+        .contains(&wanted.stem().to_lowercase())
         || text::share_a_number(file.stem(), wanted.stem())
 }
 
 /// The files that could each start a program.
 fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
     let best_rank = files.iter().filter_map(|file| file.kind.rank()).min();
-    let best: Vec<&Surveyed> =
-        files.iter().copied().filter(|file| best_rank.is_some() && file.kind.rank() == best_rank).collect();
+    let best: Vec<&Surveyed> = files
+        .iter()
+        .copied()
+        .filter(|file| best_rank.is_some() && file.kind.rank() == best_rank)
+        .collect();
     if best.len() < 2 && best.len() == files.len() {
         return best.into_iter().map(|file| (file, Role::Program)).collect();
     }
     let imported = imported_modules(&best);
     let role = |file: &Surveyed| {
         let outline = file.source.outline();
-        let is_build_script =
-            file.source.support.is_some_and(|support| support.is_build_script(file.source.base_name()));
+        let is_build_script = file
+            .source
+            .support
+            .is_some_and(|support| support.is_build_script(file.source.base_name()));
         let is_module = file.source.is_run_as_it_is()
             && file.source.stem() != "main"
             && imported.contains(file.source.stem());
-        let can_start = !file.is_source() || (outline.has_main && !outline.is_test && !is_build_script);
+        let can_start =
+            !file.is_source() || (outline.has_main && !outline.is_test && !is_build_script);
         if !can_start {
             // A Python program may hold its own unit tests.
             return (outline.is_test && file.source.is_run_as_it_is()).then_some(Role::Module);
         }
-        Some(if is_module && !outline.has_main_guard { Role::Module } else { Role::Program })
+        Some(if is_module && !outline.has_main_guard {
+            Role::Module
+        } else {
+            Role::Program
+        })
     };
-    let mut starts: Vec<_> = best.iter().filter_map(|&file| Some((file, role(file)?))).collect();
+    let mut starts: Vec<_> = best
+        .iter()
+        .filter_map(|&file| Some((file, role(file)?)))
+        .collect();
     if starts.iter().all(|(_, role)| *role != Role::Program) {
         // Source without a `main` that we can see: its compiler has the last word.
         starts = best.iter().map(|&file| (file, Role::Program)).collect();
@@ -152,10 +194,16 @@ fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
 /// The last parts of the names that Python files import, but for a file's own name.
 fn imported_modules<'a>(files: &[&'a Surveyed]) -> HashSet<&'a str> {
     let mut modules = HashSet::new();
-    for file in
-        files.iter().map(|file| &file.source).filter(|file| file.is_run_as_it_is() && !file.outline().is_test)
+    for file in files
+        .iter()
+        .map(|file| &file.source)
+        .filter(|file| file.is_run_as_it_is() && !file.outline().is_test)
     {
-        let names = file.outline().imports.iter().filter_map(|name| name.rsplit('.').next());
+        let names = file
+            .outline()
+            .imports
+            .iter()
+            .filter_map(|name| name.rsplit('.').next());
         modules.extend(names.filter(|name| *name != file.stem()));
     }
     modules
@@ -170,7 +218,12 @@ pub fn order(starts: &mut [(&Surveyed, Role)], problem_names: &[String]) {
     starts.sort_by_cached_key(|(file, role)| {
         let is_common = namesakes[file.source.stem()] > MOST_CANDIDATES / 2;
         let depth = file.source.name.matches('/').count();
-        (role.clone(), is_common, std::cmp::Reverse(name_rank(file, problem_names)), depth)
+        (
+            role.clone(),
+            is_common,
+            std::cmp::Reverse(name_rank(file, problem_names)),
+            depth,
+        )
     });
 }
 

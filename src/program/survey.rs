@@ -47,9 +47,15 @@ impl Surveyed {
         let (hash, size) = (files::hash([&bytes]), bytes.len() as u64);
         // Notepad adds `.txt`, and some platforms accept nothing else.
         let without_txt = split_extension(&file.name);
-        let hides_source =
-            without_txt.1 == "txt" && languages.with_extension(&split_extension(without_txt.0).1).is_some();
-        let (stem, extension) = split_extension(if hides_source { without_txt.0 } else { &file.name });
+        let hides_source = without_txt.1 == "txt"
+            && languages
+                .with_extension(&split_extension(without_txt.0).1)
+                .is_some();
+        let (stem, extension) = split_extension(if hides_source {
+            without_txt.0
+        } else {
+            &file.name
+        });
         let (kind, text) = match binary_kind(&bytes, &extension, languages) {
             Some(kind) => (kind, String::new()),
             None => {
@@ -60,7 +66,11 @@ impl Surveyed {
         let (name, support): (String, Option<&dyn Support>) = match &kind {
             Kind::Source(language) => {
                 let known = &language.commands.extensions;
-                let extension = if known.contains(&extension) { &extension } else { &known[0] };
+                let extension = if known.contains(&extension) {
+                    &extension
+                } else {
+                    &known[0]
+                };
                 (format!("{stem}.{extension}"), Some(language.support))
             }
             Kind::Header => (file.name.clone(), Some(&Header)),
@@ -98,16 +108,27 @@ impl Surveyed {
     }
 
     pub fn moved(&self, name: String) -> Self {
-        Self { source: self.source.renamed(name), ..self.clone() }
+        Self {
+            source: self.source.renamed(name),
+            ..self.clone()
+        }
     }
 
     pub fn with_text(&self, text: String) -> Self {
         let source = Source::new(self.source.name.clone(), text, self.source.support);
-        Self { source, is_edited: true, ..self.clone() }
+        Self {
+            source,
+            is_edited: true,
+            ..self.clone()
+        }
     }
 
     pub fn language(&self) -> Option<&Arc<Language>> {
-        if let Kind::Source(language) = &self.kind { Some(language) } else { None }
+        if let Kind::Source(language) = &self.kind {
+            Some(language)
+        } else {
+            None
+        }
     }
 
     /// The languages that it may be in, the likeliest first. A script goes by its interpreter.
@@ -115,7 +136,11 @@ impl Surveyed {
         match &self.kind {
             Kind::Source(language) => vec![&language.name],
             Kind::Header => vec!["cpp", "c"],
-            Kind::Script(interpreter, _) => vec![if interpreter == "sh" { "bash" } else { interpreter }],
+            Kind::Script(interpreter, _) => vec![if interpreter == "sh" {
+                "bash"
+            } else {
+                interpreter
+            }],
             _ => Vec::new(),
         }
     }
@@ -130,17 +155,26 @@ impl Surveyed {
     /// The functions that it offers to other files.
     pub fn functions(&self) -> HashSet<String> {
         let dialect = self.source.support.and_then(|support| support.dialect());
-        let usage = dialect.and_then(|dialect| dialect.usage(&self.source.text, true)).unwrap_or_default();
+        let usage = dialect
+            .and_then(|dialect| dialect.usage(&self.source.text, true))
+            .unwrap_or_default();
         let offered = usage
             .definitions
             .into_iter()
             .filter(|defined| defined.kind == Defined::Function && defined.within.is_none());
-        offered.map(|defined| defined.name).filter(|name| name != "main").collect()
+        offered
+            .map(|defined| defined.name)
+            .filter(|name| name != "main")
+            .collect()
     }
 
     /// Whether the two could not be in one program.
     pub fn defines_some_of(&self, other: &Self) -> bool {
-        self.source.outline().defines.iter().any(|own| other.source.outline().defines.contains(own))
+        self.source
+            .outline()
+            .defines
+            .iter()
+            .any(|own| other.source.outline().defines.contains(own))
     }
 
     pub fn is_source(&self) -> bool {
@@ -159,16 +193,14 @@ impl Surveyed {
         };
         match &self.kind {
             // A course's pages and settings quote code.
-            Kind::Unsupported { obstacle: Obstacle::UnnamedLanguage, .. }
-                if !["", "txt"].contains(&split_extension(&self.source.name).1.as_str()) =>
-            {
-                None
-            }
-            Kind::Unsupported { obstacle: Obstacle::UnknownLanguage(extension), .. }
-                if SELDOM_THE_WORK.contains(&extension.as_str()) || is_of_a_page(extension) =>
-            {
-                None
-            }
+            Kind::Unsupported {
+                obstacle: Obstacle::UnnamedLanguage,
+                ..
+            } if !["", "txt"].contains(&split_extension(&self.source.name).1.as_str()) => None,
+            Kind::Unsupported {
+                obstacle: Obstacle::UnknownLanguage(extension),
+                ..
+            } if SELDOM_THE_WORK.contains(&extension.as_str()) || is_of_a_page(extension) => None,
             Kind::Unsupported {
                 obstacle:
                     obstacle @ (Obstacle::UnknownLanguage(_)
@@ -200,6 +232,7 @@ fn as_text(bytes: Vec<u8>) -> String {
     if bytes.len() > SOURCE_LIMIT {
         String::new()
     } else {
-        String::from_utf8(text::clean(bytes)).unwrap_or_else(|error| text::decode(error.as_bytes()).0)
+        String::from_utf8(text::clean(bytes))
+            .unwrap_or_else(|error| text::decode(error.as_bytes()).0)
     }
 }

@@ -61,7 +61,10 @@ pub(super) struct ProgramFile {
 impl Program {
     /// The main file as the student named it.
     pub fn entry(&self) -> &str {
-        self.files.iter().find(|file| file.name == self.work).map_or(&self.work, |file| &file.handed_in_as)
+        self.files
+            .iter()
+            .find(|file| file.name == self.work)
+            .map_or(&self.work, |file| &file.handed_in_as)
     }
 
     /// The files that are compiled, by the student's names.
@@ -75,10 +78,14 @@ impl Program {
         let is_built_in = self.driver.is_some()
             && self.compiled().any(|file| !file.is_teachers)
             && !self.language.support.runs_any_file();
-        let main = self.files.iter().filter(|file| file.name == self.work && !is_built_in);
+        let main = self
+            .files
+            .iter()
+            .filter(|file| file.name == self.work && !is_built_in);
         let mut hashes: Vec<&String> = self.compiled().map(|file| &file.hash).collect();
         let folder = &self.work[..self.work.rfind('/').map_or(0, |at| at + 1)];
-        let is_header = |file: &&ProgramFile| file.support.is_some_and(|own| own.name() == Header.name());
+        let is_header =
+            |file: &&ProgramFile| file.support.is_some_and(|own| own.name() == Header.name());
         hashes.extend(
             self.files
                 .iter()
@@ -97,31 +104,55 @@ impl Program {
 
     pub(super) fn compiled(&self) -> impl Iterator<Item = &ProgramFile> {
         let names: HashSet<&String> = self.plan.attempts[0].sources.iter().collect();
-        self.files.iter().filter(move |file| names.contains(&file.name))
+        self.files
+            .iter()
+            .filter(move |file| names.contains(&file.name))
     }
 
     /// The source files by the student's names, the main one first.
     pub fn sources(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
-        let mut sources: Vec<_> = self.files.iter().filter(|file| file.is_students_code()).collect();
+        let mut sources: Vec<_> = self
+            .files
+            .iter()
+            .filter(|file| file.is_students_code())
+            .collect();
         let compiled: HashSet<&str> = self.built_from().collect();
-        sources.sort_by_key(|file| (file.name != self.work, !compiled.contains(&*file.handed_in_as)));
-        let read = |file: &ProgramFile| Some((file.handed_in_as.clone(), file.content(Recoding::Utf8).ok()?));
+        sources.sort_by_key(|file| {
+            (
+                file.name != self.work,
+                !compiled.contains(&*file.handed_in_as),
+            )
+        });
+        let read = |file: &ProgramFile| {
+            Some((
+                file.handed_in_as.clone(),
+                file.content(Recoding::Utf8).ok()?,
+            ))
+        };
         sources.into_iter().filter_map(read)
     }
 
     /// The files in its language, the teacher's too, with the one that it starts in first.
     pub fn texts(&self) -> Vec<String> {
-        let is_code =
-            |file: &&ProgramFile| file.support.is_some_and(|own| own.name() == self.language.support.name());
+        let is_code = |file: &&ProgramFile| {
+            file.support
+                .is_some_and(|own| own.name() == self.language.support.name())
+        };
         let mut files: Vec<_> = self.files.iter().filter(is_code).collect();
         files.sort_by_key(|file| file.name != self.main);
-        files.into_iter().map(|file| file.text().unwrap_or_default()).collect()
+        files
+            .into_iter()
+            .map(|file| file.text().unwrap_or_default())
+            .collect()
     }
 
     /// The student's main file, as it is compiled.
     pub fn main_source(&self) -> Result<String> {
-        let file =
-            self.files.iter().find(|file| file.name == self.work).context("the program has no main file")?;
+        let file = self
+            .files
+            .iter()
+            .find(|file| file.name == self.work)
+            .context("the program has no main file")?;
         Ok(String::from_utf8_lossy(&file.copied()?).into_owned())
     }
 
@@ -142,8 +173,17 @@ impl Program {
         let mut changed = self.with_flags(&checks.flags);
         if let Some((name, text)) = checks.helper {
             let (name, edited) = (name.to_owned(), Some(text.to_owned()));
-            changed.plan.attempts.iter_mut().for_each(|attempt| attempt.sources.push(name.clone()));
-            changed.files.push(ProgramFile { name, edited, is_teachers: true, ..self.files[0].clone() });
+            changed
+                .plan
+                .attempts
+                .iter_mut()
+                .for_each(|attempt| attempt.sources.push(name.clone()));
+            changed.files.push(ProgramFile {
+                name,
+                edited,
+                is_teachers: true,
+                ..self.files[0].clone()
+            });
         }
         changed
     }
@@ -152,7 +192,9 @@ impl Program {
     pub fn with_flags(&self, flags: &[&str]) -> Self {
         let mut changed = self.clone();
         for attempt in &mut changed.plan.attempts {
-            attempt.flags.extend(flags.iter().map(|&flag| flag.to_owned()));
+            attempt
+                .flags
+                .extend(flags.iter().map(|&flag| flag.to_owned()));
         }
         // A header that was precompiled under other flags is of no use.
         changed.plan.leading_includes.clear();
@@ -169,7 +211,8 @@ impl Program {
 
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
         for name in self.folders.iter().filter(|name| !name.is_empty()) {
-            fs::create_dir_all(files::below(folder, name)?).context("cannot write a scratch copy")?;
+            fs::create_dir_all(files::below(folder, name)?)
+                .context("cannot write a scratch copy")?;
         }
         for file in &self.files {
             crate::sandbox::interrupt::check()?;
@@ -185,7 +228,9 @@ impl Program {
                     .open(&copy)?
                     .write_all(&content)
             });
-            written.with_context(|| format!("cannot write the scratch copy of {}", file.handed_in_as))?;
+            written.with_context(|| {
+                format!("cannot write the scratch copy of {}", file.handed_in_as)
+            })?;
         }
         Ok(())
     }
@@ -217,7 +262,10 @@ impl ProgramFile {
 
     /// What goes into the scratch copy.
     pub fn copied(&self) -> Result<Vec<u8>> {
-        self.edited.as_ref().map_or_else(|| self.content(self.recoding), |text| Ok(text.clone().into_bytes()))
+        self.edited.as_ref().map_or_else(
+            || self.content(self.recoding),
+            |text| Ok(text.clone().into_bytes()),
+        )
     }
 
     pub fn text(&self) -> Option<String> {

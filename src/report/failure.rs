@@ -14,17 +14,33 @@ use crate::verdict::Verdict;
 
 /// All that is known of one submission, hidden cases included. It is for the teacher.
 pub fn diagnosis_text(row: &MarkedRow) -> String {
-    let mut sections: Vec<String> =
-        row.problems.iter().map(|problem| problem_diagnosis(row.id(), problem)).collect();
-    sections.extend(row.facts.notes.for_teacher.iter().map(|note| text::wrap(&format!("Note: {note}"), 0)));
+    let mut sections: Vec<String> = row
+        .problems
+        .iter()
+        .map(|problem| problem_diagnosis(row.id(), problem))
+        .collect();
+    sections.extend(
+        row.facts
+            .notes
+            .for_teacher
+            .iter()
+            .map(|note| text::wrap(&format!("Note: {note}"), 0)),
+    );
     sections.join("\n")
 }
 
 fn problem_diagnosis(id: &str, problem: &MarkedProblem) -> String {
     let result = problem.facts;
     let explanation = &result.explanation;
-    let title = paint(STRONG, text::one_line(id, 40) + &result.label.between(" on ", ""));
-    let passed = format!("{} of {} passed", result.count(Verdict::Ac), text::count(result.total, "case"));
+    let title = paint(
+        STRONG,
+        text::one_line(id, 40) + &result.label.between(" on ", ""),
+    );
+    let passed = format!(
+        "{} of {} passed",
+        result.count(Verdict::Ac),
+        text::count(result.total, "case")
+    );
     let mut text = format!("{title}: {}, {passed}\n", style::verdict(result.verdict));
     if !problem.earned.wins.is_empty() {
         text += &format!("Wins: {}\n", win_rates(&problem.earned.wins));
@@ -35,7 +51,10 @@ fn problem_diagnosis(id: &str, problem: &MarkedProblem) -> String {
     for doubt in &problem.doubts {
         text += &text::wrap(&format!("Doubt ({}): it {}", doubt.kind, doubt.message), 0);
     }
-    text += &explanation.failure.as_ref().map_or_else(|| unrun_text(result), first_failure_text);
+    text += &explanation
+        .failure
+        .as_ref()
+        .map_or_else(|| unrun_text(result), first_failure_text);
     text += &findings_text(&explanation.findings, true);
     text += &breaches_text(&result.breaches);
     text += &mistakes_text(explanation);
@@ -44,7 +63,10 @@ fn problem_diagnosis(id: &str, problem: &MarkedProblem) -> String {
 }
 
 fn first_failure_text(failure: &Failure) -> String {
-    let mut text = heading(&format!("First failure: {}", text::one_line(&failure.case, 60)));
+    let mut text = heading(&format!(
+        "First failure: {}",
+        text::one_line(&failure.case, 60)
+    ));
     let has_nothing_else_to_show = failure.difference.is_none() && failure.pictures.is_empty();
     if has_nothing_else_to_show && !failure.input.is_empty() {
         text += &format!("  Its input:\n{}\n", indented(&failure.input));
@@ -64,13 +86,27 @@ pub(super) fn unrun_text(result: &ProblemResult) -> String {
 pub(super) fn failure_text(failure: &Failure) -> String {
     let mut text = String::new();
     if !failure.arguments.is_empty() {
-        text += &format!("  Command line:\n{}\n", indented(&format!("PROGRAM {}", failure.arguments)));
+        text += &format!(
+            "  Command line:\n{}\n",
+            indented(&format!("PROGRAM {}", failure.arguments))
+        );
     }
     text.extend(
-        failure.files.iter().map(|file| format!("  The file {}:\n{}\n", file.name, indented(&file.text))),
+        failure
+            .files
+            .iter()
+            .map(|file| format!("  The file {}:\n{}\n", file.name, indented(&file.text))),
     );
-    text.extend(failure.file.iter().map(|name| format!("  The file {name} differs:\n")));
-    text += &failure.difference.as_ref().map_or_else(|| text::wrap(&failure.message, 2), difference_text);
+    text.extend(
+        failure
+            .file
+            .iter()
+            .map(|name| format!("  The file {name} differs:\n")),
+    );
+    text += &failure
+        .difference
+        .as_ref()
+        .map_or_else(|| text::wrap(&failure.message, 2), difference_text);
     for (title, block) in [
         ("It printed", &failure.output),
         ("One right answer", &failure.expected),
@@ -80,7 +116,12 @@ pub(super) fn failure_text(failure: &Failure) -> String {
             text += &format!("\n  {title}:\n{}", indented(block));
         }
     }
-    text.extend(failure.pictures.iter().map(|picture| format!("\n{}", picture_text(picture))));
+    text.extend(
+        failure
+            .pictures
+            .iter()
+            .map(|picture| format!("\n{}", picture_text(picture))),
+    );
     text
 }
 
@@ -94,10 +135,17 @@ pub(super) fn mistakes_text(explanation: &Explanation) -> String {
         );
     }
     if !explanation.mistakes.is_empty() {
-        let title = if explanation.alternatives.is_empty() { "Mistake" } else { "The cases fit each of" };
+        let title = if explanation.alternatives.is_empty() {
+            "Mistake"
+        } else {
+            "The cases fit each of"
+        };
         text += &format!(
             "\n{}\n",
-            paint(STRONG, text::wrap(&format!("{title}: {}", mistake_names(explanation)), 0).trim_end())
+            paint(
+                STRONG,
+                text::wrap(&format!("{title}: {}", mistake_names(explanation)), 0).trim_end()
+            )
         );
         let advice = explanation
             .mistakes
@@ -107,7 +155,10 @@ pub(super) fn mistakes_text(explanation: &Explanation) -> String {
         text.extend(advice.map(|advice| text::wrap(&text::printable(advice), 2)));
     }
     text.extend(explanation.written_for.iter().map(|edition| {
-        text::wrap(&format!("The program is written for {edition}, another edition of the problem."), 2)
+        text::wrap(
+            &format!("The program is written for {edition}, another edition of the problem."),
+            2,
+        )
     }));
     text
 }
@@ -122,8 +173,19 @@ pub(super) fn failure_on(input: &str, failure: &Failure) -> String {
     // With no difference to mark, a drawing of the board would only repeat the input.
     let repeats_input = failure.difference.is_none()
         && matches!(&failure.pictures[..], [picture] if picture.boards.len() == 1);
-    let pictures = if repeats_input { Vec::new() } else { failure.pictures.clone() };
-    format!("{}\n{}", indented(input), failure_text(&Failure { pictures, ..failure.clone() }))
+    let pictures = if repeats_input {
+        Vec::new()
+    } else {
+        failure.pictures.clone()
+    };
+    format!(
+        "{}\n{}",
+        indented(input),
+        failure_text(&Failure {
+            pictures,
+            ..failure.clone()
+        })
+    )
 }
 
 pub fn difference_text(difference: &Difference) -> String {
@@ -132,19 +194,43 @@ pub fn difference_text(difference: &Difference) -> String {
     if difference.characters != difference.summary && !difference.summary.is_ascii() {
         text += &text::wrap(&format!("That is: {}", difference.characters), 2);
     }
-    let sides = difference.rows.iter().flat_map(|row| row.expected.iter().chain(&row.actual));
-    let digits = sides.clone().map(|(number, _)| number.to_string().len()).max().unwrap_or(1);
-    let width = sides.map(|(_, line)| line.width()).max().unwrap_or(0).clamp(12, SIDE_WIDTH);
+    let sides = difference
+        .rows
+        .iter()
+        .flat_map(|row| row.expected.iter().chain(&row.actual));
+    let digits = sides
+        .clone()
+        .map(|(number, _)| number.to_string().len())
+        .max()
+        .unwrap_or(1);
+    let width = sides
+        .map(|(_, line)| line.width())
+        .max()
+        .unwrap_or(0)
+        .clamp(12, SIDE_WIDTH);
     text += &format!(
         "\n{}\n",
-        paint(FAINT, format!("  {:digits$} {:width$}   {:digits$} actual", "", "expected", ""))
+        paint(
+            FAINT,
+            format!(
+                "  {:digits$} {:width$}   {:digits$} actual",
+                "", "expected", ""
+            )
+        )
     );
     for (at, row) in difference.rows.iter().enumerate() {
         let side = |side: &Option<(usize, String)>, colour, pad: usize| match side {
             Some((number, line)) => {
                 let padding = " ".repeat(pad.saturating_sub(line.width()));
-                let line = if row.differs { paint(colour, line) } else { line.clone() };
-                format!("{} {line}{padding}", paint(FAINT, format!("{number:>digits$}")))
+                let line = if row.differs {
+                    paint(colour, line)
+                } else {
+                    line.clone()
+                };
+                format!(
+                    "{} {line}{padding}",
+                    paint(FAINT, format!("{number:>digits$}"))
+                )
             }
             None => " ".repeat(digits + 1 + pad),
         };
@@ -154,12 +240,19 @@ pub fn difference_text(difference: &Difference) -> String {
             (None, Some(_)) => '>',
             _ => '|',
         };
-        text += format!("  {} {gutter} {}", side(&row.expected, GOOD, width), side(&row.actual, BAD, 0))
-            .trim_end();
+        text += format!(
+            "  {} {gutter} {}",
+            side(&row.expected, GOOD, width),
+            side(&row.actual, BAD, 0)
+        )
+        .trim_end();
         text.push('\n');
         if at == difference.caret.0 && row.expected.is_some() && row.actual.is_some() {
-            text +=
-                &format!("{}{}\n", " ".repeat(2 * digits + width + 7 + difference.caret.1), paint(BAD, '^'));
+            text += &format!(
+                "{}{}\n",
+                " ".repeat(2 * digits + width + 7 + difference.caret.1),
+                paint(BAD, '^')
+            );
         }
     }
     text

@@ -7,14 +7,27 @@ use super::mark_sentences::MarkSentences;
 use super::style::{self, heading, indented};
 use super::table::all_mistake_names;
 use crate::marks::{CaseResult, Earned, Mark};
-use crate::results::{DoubtKind, Failure, MarkedProblem, MarkedRow, Notes, ProblemResult, Smallest, Terms};
+use crate::results::{
+    DoubtKind, Failure, MarkedProblem, MarkedRow, Notes, ProblemResult, Smallest, Terms,
+};
 use crate::text;
 use crate::verdict::Verdict;
 
 pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
-    let name = row.facts.owner.shown_name().map(|name| format!(" ({name})")).unwrap_or_default();
-    let assignment = terms.title.name.as_ref().map(|title| format!(" on {title}")).unwrap_or_default();
-    let mut text = text::one_line(format!("Feedback{assignment} for {}{name}", row.id()), 200) + "\n\n";
+    let name = row
+        .facts
+        .owner
+        .shown_name()
+        .map(|name| format!(" ({name})"))
+        .unwrap_or_default();
+    let assignment = terms
+        .title
+        .name
+        .as_ref()
+        .map(|title| format!(" on {title}"))
+        .unwrap_or_default();
+    let mut text =
+        text::one_line(format!("Feedback{assignment} for {}{name}", row.id()), 200) + "\n\n";
     text += &MarkSentences::of_row(row).paragraph();
     text += &comment_text(&row.mark);
     if row.facts.verdict() != Verdict::Je {
@@ -39,20 +52,34 @@ pub fn short_feedback(row: &MarkedRow) -> String {
     let facts = row.facts;
     let mut sentences = vec![MarkSentences::of_row(row).text()];
     for problem in &row.problems {
-        let Some(name) = problem.terms.label.name_in_lab() else { continue };
-        let score = problem.mark.score.map_or("none yet".to_owned(), text::number);
-        sentences.push(format!("{name}: {score} of {}.", text::number(problem.mark.highest)));
+        let Some(name) = problem.terms.label.name_in_lab() else {
+            continue;
+        };
+        let score = problem
+            .mark
+            .score
+            .map_or("none yet".to_owned(), text::number);
+        sentences.push(format!(
+            "{name}: {score} of {}.",
+            text::number(problem.mark.highest)
+        ));
         sentences.push(text::printable(problem.mark.comment()));
     }
     let mistakes = all_mistake_names(facts);
     match facts.verdict() {
         Verdict::Ac | Verdict::Je => {}
-        verdict if mistakes.is_empty() => sentences.push(format!("First failure: {}.", verdict.meaning())),
+        verdict if mistakes.is_empty() => {
+            sentences.push(format!("First failure: {}.", verdict.meaning()))
+        }
         _ => sentences.push(format!("Mistake: {mistakes}.")),
     }
     for explanation in facts.problems.iter().map(|result| &result.explanation) {
-        sentences
-            .extend(explanation.mistakes.iter().filter_map(|name| explanation.advice.get(name).cloned()));
+        sentences.extend(
+            explanation
+                .mistakes
+                .iter()
+                .filter_map(|name| explanation.advice.get(name).cloned()),
+        );
     }
     if let Some(finding) = facts.findings().next() {
         sentences.push(format!(
@@ -76,7 +103,11 @@ fn account(problem: &MarkedProblem, reveals: bool) -> String {
     let mut text = notes_text(&result.notes);
     text += &points_text(&problem.earned);
     text += &failed_cases(result);
-    if result.doubts.iter().any(|doubt| doubt.kind == DoubtKind::ExitCode) {
+    if result
+        .doubts
+        .iter()
+        .any(|doubt| doubt.kind == DoubtKind::ExitCode)
+    {
         text += &text::wrap(
             "On some of these the output was right, and only the exit code was not. End with `return 0`, and with no uncaught error.",
             2,
@@ -96,7 +127,11 @@ fn comment_text(mark: &Mark) -> String {
 }
 
 fn notes_text(notes: &Notes) -> String {
-    notes.for_student.iter().map(|note| text::wrap(&format!("Note: the grader {note}"), 0)).collect()
+    notes
+        .for_student
+        .iter()
+        .map(|note| text::wrap(&format!("Note: the grader {note}"), 0))
+        .collect()
 }
 
 /// Empty where all the cases count alike.
@@ -104,10 +139,18 @@ fn points_text(earned: &Earned) -> String {
     if earned.parts.is_empty() {
         return String::new();
     }
-    let mut text =
-        heading(&format!("Points: {} of {}", text::number(earned.points), text::number(earned.max_points)));
+    let mut text = heading(&format!(
+        "Points: {} of {}",
+        text::number(earned.points),
+        text::number(earned.max_points)
+    ));
     for part in &earned.parts {
-        text += &format!("  {}: {} of {}\n", part.name, text::number(part.earned), text::number(part.points));
+        text += &format!(
+            "  {}: {} of {}\n",
+            part.name,
+            text::number(part.earned),
+            text::number(part.points)
+        );
     }
     text
 }
@@ -115,9 +158,15 @@ fn points_text(earned: &Earned) -> String {
 /// A shrunk or public input with what went wrong on it, or why nothing was run.
 fn input_to_try(problem: &MarkedProblem, reveals: bool) -> String {
     let explanation = &problem.facts.explanation;
-    if let Some(smallest) = explanation.smallest.as_ref().filter(|smallest| smallest.shareable || reveals) {
-        let mut text =
-            smallest_text(&Smallest { failure: as_told_to_student(&smallest.failure), ..smallest.clone() });
+    if let Some(smallest) = explanation
+        .smallest
+        .as_ref()
+        .filter(|smallest| smallest.shareable || reveals)
+    {
+        let mut text = smallest_text(&Smallest {
+            failure: as_told_to_student(&smallest.failure),
+            ..smallest.clone()
+        });
         if !problem.terms.is_interactive
             && !smallest.expected.is_empty()
             && smallest.failure.difference.is_some()
@@ -139,12 +188,22 @@ fn input_to_try(problem: &MarkedProblem, reveals: bool) -> String {
 }
 
 fn as_told_to_student(failure: &Failure) -> Failure {
-    Failure { message: failure.for_student.as_ref().unwrap_or(&failure.message).clone(), ..failure.clone() }
+    Failure {
+        message: failure
+            .for_student
+            .as_ref()
+            .unwrap_or(&failure.message)
+            .clone(),
+        ..failure.clone()
+    }
 }
 
 fn failed_cases(result: &ProblemResult) -> String {
-    let mut failed: Vec<&CaseResult> =
-        result.cases.iter().filter(|case| case.verdict != Verdict::Ac).collect();
+    let mut failed: Vec<&CaseResult> = result
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Verdict::Ac)
+        .collect();
     if failed.is_empty() {
         return String::new();
     }
@@ -158,7 +217,10 @@ fn failed_cases(result: &ProblemResult) -> String {
             ""
         };
         let names = text::list(cases.iter().map(|case| text::one_line(&case.name, 60)));
-        text += &text::wrap(&format!("{}{reason} ({}): {names}", verdict.meaning(), cases.len()), 2);
+        text += &text::wrap(
+            &format!("{}{reason} ({}): {names}", verdict.meaning(), cases.len()),
+            2,
+        );
     }
     text
 }
@@ -176,11 +238,18 @@ mod tests {
         results.terms.scheme.late_penalty = 10.0;
         results.rows[0].arrival.is_flagged_late = true;
         results.rows[2].problems[0].message = "the checker quoted a hidden case".to_owned();
-        let decision =
-            Override { score: Some(75.0), comment: "One slip.\u{1b}[2J".into(), ..Override::default() };
+        let decision = Override {
+            score: Some(75.0),
+            comment: "One slip.\u{1b}[2J".into(),
+            ..Override::default()
+        };
         results.overrides.insert("s02".to_owned(), decision);
         let marked = Marked::without_doubts(&results);
-        let texts: Vec<String> = marked.rows.iter().map(|row| feedback(marked.terms, row)).collect();
+        let texts: Vec<String> = marked
+            .rows
+            .iter()
+            .map(|row| feedback(marked.terms, row))
+            .collect();
         insta::assert_snapshot!("feedback", texts.join("---\n"));
     }
 }

@@ -20,15 +20,18 @@ pub struct FeedbackZip {
 pub fn feedback_zip(marked: &Marked) -> Result<FeedbackZip> {
     let origins = || marked.rows.iter().map(|row| &row.facts.owner.origin);
     let has = |layout| origins().any(|origin| origin.layout == layout);
-    let knows_participants =
-        origins().flat_map(|own| &own.members).any(|own| own.numbered_by == Some(Numbering::Moodle));
+    let knows_participants = origins()
+        .flat_map(|own| &own.members)
+        .any(|own| own.numbered_by == Some(Numbering::Moodle));
     let mut warnings = Vec::new();
     if has(Layout::Moodle) && !knows_participants {
         let remedy = "give Moodle's worksheet as --gradebook here, or as --roster when grading";
         let mut from_moodle = origins().filter(|own| own.layout == Layout::Moodle);
         ensure!(
-            from_moodle.all(|own| own.members.len() == 1 && own.members[0].team.is_empty()
-                || own.name.as_deref().is_some_and(looks_like_a_person)),
+            from_moodle.all(
+                |own| own.members.len() == 1 && own.members[0].team.is_empty()
+                    || own.name.as_deref().is_some_and(looks_like_a_person)
+            ),
             "these may be teams, whose numbers would reach other students; {remedy}"
         );
         warnings.push(format!(
@@ -41,8 +44,13 @@ pub fn feedback_zip(marked: &Marked) -> Result<FeedbackZip> {
     }
     let (mut entries, mut left_out) = (Vec::new(), Vec::new());
     // The sheet may keep a mark for a no-show, which "0 of 100" would contradict.
-    let has_nothing_to_be_told = |row: &MarkedRow| row.facts.is_no_show() && row.mark.decision.is_none();
-    for row in marked.rows.iter().filter(|row| !has_nothing_to_be_told(row)) {
+    let has_nothing_to_be_told =
+        |row: &MarkedRow| row.facts.is_no_show() && row.mark.decision.is_none();
+    for row in marked
+        .rows
+        .iter()
+        .filter(|row| !has_nothing_to_be_told(row))
+    {
         let text = feedback(marked.terms, row);
         let owner = &row.facts.owner;
         let own = if has(Layout::Moodle) {
@@ -53,26 +61,44 @@ pub fn feedback_zip(marked: &Marked) -> Result<FeedbackZip> {
         left_out.extend(own.is_empty().then(|| text::one_line(row.id(), 40)));
         entries.extend(own);
     }
-    ensure!(!entries.is_empty(), "no submission has a number under which its platform would take feedback");
+    ensure!(
+        !entries.is_empty(),
+        "no submission has a number under which its platform would take feedback"
+    );
     if !left_out.is_empty() {
         warnings.push(format!(
             "the platform has no place for feedback to {}; it is in feedback/",
             left_out.join(", ")
         ));
     }
-    Ok(FeedbackZip { bytes: zipped(&entries)?, files: entries.len(), warnings })
+    Ok(FeedbackZip {
+        bytes: zipped(&entries)?,
+        files: entries.len(),
+        warnings,
+    })
 }
 
 /// A folder for each participant. The number in a team's own folder is nobody's.
 fn for_moodle(owner: &Owner, knows_participants: bool, text: &str) -> Vec<(String, Vec<u8>)> {
     let origin = &owner.origin;
-    let participants = origin.members.iter().filter(|own| own.numbered_by == Some(Numbering::Moodle));
-    let mut owners: Vec<(&str, &str)> = participants.map(|own| (own.name.as_str(), own.id())).collect();
+    let participants = origin
+        .members
+        .iter()
+        .filter(|own| own.numbered_by == Some(Numbering::Moodle));
+    let mut owners: Vec<(&str, &str)> = participants
+        .map(|own| (own.name.as_str(), own.id()))
+        .collect();
     if !knows_participants && origin.layout == Layout::Moodle {
         owners.push((origin.name.as_deref().unwrap_or_default(), &owner.id));
     }
     let entry = |(name, number)| {
-        (format!("{}_{number}_assignsubmission_file/{FEEDBACK_NAME}", label(name, " ")), text.into())
+        (
+            format!(
+                "{}_{number}_assignsubmission_file/{FEEDBACK_NAME}",
+                label(name, " ")
+            ),
+            text.into(),
+        )
     };
     owners.into_iter().map(entry).collect()
 }
@@ -80,7 +106,9 @@ fn for_moodle(owner: &Owner, knows_participants: bool, text: &str) -> Vec<(Strin
 /// Canvas shows the file under the name of the student's own upload.
 fn for_canvas(owner: &Owner, text: &str) -> Result<Vec<(String, Vec<u8>)>> {
     let named = owner.origin.name.as_ref().zip(owner.origin.upload.as_ref());
-    let Some((name, (number, file))) = named else { return Ok(Vec::new()) };
+    let Some((name, (number, file))) = named else {
+        return Ok(Vec::new());
+    };
     let content = match text::split_extension(file).1.as_str() {
         "zip" => zipped(&[(FEEDBACK_NAME.to_owned(), text.into())])?,
         _ => format!(
@@ -89,13 +117,18 @@ fn for_canvas(owner: &Owner, text: &str) -> Result<Vec<(String, Vec<u8>)>> {
         )
         .into(),
     };
-    Ok(vec![(format!("{}_{}_{number}_{FEEDBACK_NAME}", label(name, ""), owner.id), content)])
+    Ok(vec![(
+        format!("{}_{}_{number}_{FEEDBACK_NAME}", label(name, ""), owner.id),
+        content,
+    )])
 }
 
 /// Both platforms split a name at underscores, and look for numbers among the pieces.
 fn label(name: &str, space: &str) -> String {
-    let words: Vec<&str> =
-        name.split(|own: char| !own.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = name
+        .split(|own: char| !own.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .collect();
     Some(text::one_line(words.join(space), 60).replace('…', ""))
         .filter(|own| !own.is_empty())
         .unwrap_or("student".to_owned())

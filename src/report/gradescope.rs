@@ -10,7 +10,11 @@ use crate::verdict::Verdict;
 pub fn gradescope(terms: &Terms, row: &MarkedRow) -> Result<Value> {
     // Any results file gives a score there. With none, Gradescope reports that the autograder failed.
     let Some(score) = row.mark.score else {
-        bail!("{} has no mark (JE), so there is nothing to send: {}", row.id(), row.facts.message())
+        bail!(
+            "{} has no mark (JE), so there is nothing to send: {}",
+            row.id(),
+            row.facts.message()
+        )
     };
     let mut tests = Vec::new();
     for result in &row.facts.problems {

@@ -53,7 +53,11 @@ impl<'a> MarkSentences<'a> {
         let Some(score) = self.mark.score else {
             return "Mark: none yet. Your teacher needs to look at this submission; it does not count as a zero.".to_owned();
         };
-        let mut text = format!("Mark: {} of {}", text::number(score), text::number(self.mark.highest));
+        let mut text = format!(
+            "Mark: {} of {}",
+            text::number(score),
+            text::number(self.mark.highest)
+        );
         let steps = self.steps();
         for step in &steps {
             text += &format!(", {step}");
@@ -63,7 +67,11 @@ impl<'a> MarkSentences<'a> {
         }
         text.push('.');
         if self.verdict != Verdict::Je {
-            text += &format!(" Passed {} of {}.", self.passed, text::count(self.total, "case"));
+            text += &format!(
+                " Passed {} of {}.",
+                self.passed,
+                text::count(self.total, "case")
+            );
         }
         if !self.wins.is_empty() {
             text += &format!(" Wins: {}.", self.wins);
@@ -93,7 +101,10 @@ impl<'a> MarkSentences<'a> {
         let adjustment = self.mark.adjustment();
         if adjustment != 0.0 {
             let verb = if adjustment > 0.0 { "added" } else { "taken" };
-            steps.push(format!("with {} {verb} by your teacher", text::number(adjustment.abs())));
+            steps.push(format!(
+                "with {} {verb} by your teacher",
+                text::number(adjustment.abs())
+            ));
         }
         steps
     }

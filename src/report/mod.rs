@@ -35,4 +35,6 @@ pub use mutants::mutant_audit;
 pub use table::{columns, marks_table};
 pub use warnings::warnings;
 pub use whole_case::WholeCase;
-pub use wording::{cause_text, choice_text, concession_text, note_text, standing_text, why_unselected};
+pub use wording::{
+    cause_text, choice_text, concession_text, note_text, standing_text, why_unselected,
+};

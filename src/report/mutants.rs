@@ -37,14 +37,24 @@ pub fn mutants_text(audit: &MutantAudit) -> String {
         audit.possible
     ));
     for own in &audit.survivors {
-        text += &format!("  {}\n", text::one_line(format!("{}:{}: {}", own.file, own.line, own.change), 160));
+        text += &format!(
+            "  {}\n",
+            text::one_line(format!("{}:{}: {}", own.file, own.line, own.change), 160)
+        );
         text += &indented(&text::one_line(&own.source, 100));
         if let Some(input) = &own.input {
-            text += &format!("    {}\n", paint(BAD, "is WRONG on this input, which the set lacks:"));
+            text += &format!(
+                "    {}\n",
+                paint(BAD, "is WRONG on this input, which the set lacks:")
+            );
             text += &indented(&indented(&text::excerpt(input, 12, 600)));
         }
     }
-    let told = audit.survivors.iter().filter(|own| own.input.is_some()).count();
+    let told = audit
+        .survivors
+        .iter()
+        .filter(|own| own.input.is_some())
+        .count();
     text + &match audit.searched {
         _ if audit.survivors.is_empty() => String::new(),
         None => text::wrap(
@@ -52,11 +62,15 @@ pub fn mutants_text(audit: &MutantAudit) -> String {
             0,
         ),
         Some(searched) if told == 0 => text::wrap(
-            &format!("None differs from the solution on {searched} fresh inputs, so they may be right."),
+            &format!(
+                "None differs from the solution on {searched} fresh inputs, so they may be right."
+            ),
             0,
         ),
         Some(_) => text::wrap(
-            &format!("Fresh inputs show {told} of them to be wrong; `gen --mutants` keeps such cases."),
+            &format!(
+                "Fresh inputs show {told} of them to be wrong; `gen --mutants` keeps such cases."
+            ),
             0,
         ),
     }

@@ -35,5 +35,8 @@ pub(super) fn heading(title: &str) -> String {
 }
 
 pub fn indented(block: &str) -> String {
-    block.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect()
+    block
+        .lines()
+        .map(|line| format!("    {line}").trim_end().to_owned() + "\n")
+        .collect()
 }

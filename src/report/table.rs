@@ -13,23 +13,42 @@ use crate::verdict::Verdict;
 /// Lines up cells under a heading row. Columns whose position is in `numeric` are aligned to the right.
 pub fn columns(rows: &[Vec<String>], numeric: &[usize]) -> String {
     let width = |cell: &String| style::plain(cell).width();
-    let widths: Vec<usize> =
-        (0..rows[0].len()).map(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0)).collect();
+    let widths: Vec<usize> = (0..rows[0].len())
+        .map(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0))
+        .collect();
     let line = |(number, row): (usize, &Vec<String>)| {
-        let padded = row.iter().enumerate().filter(|(at, _)| widths[*at] > 0).map(|(at, cell)| {
-            let padding = " ".repeat(widths[at] - width(cell));
-            if numeric.contains(&at) { padding + cell } else { format!("{cell}{padding}") }
-        });
+        let padded = row
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| widths[*at] > 0)
+            .map(|(at, cell)| {
+                let padding = " ".repeat(widths[at] - width(cell));
+                if numeric.contains(&at) {
+                    padding + cell
+                } else {
+                    format!("{cell}{padding}")
+                }
+            });
         let line = padded.collect::<Vec<_>>().join("  ").trim_end().to_owned();
-        (if number == 0 { paint(STRONG, line) } else { line }) + "\n"
+        (if number == 0 {
+            paint(STRONG, line)
+        } else {
+            line
+        }) + "\n"
     };
     rows.iter().enumerate().map(line).collect()
 }
 
 pub fn marks_table(marked: &Marked) -> String {
     let problem_columns = marked.terms.columns();
-    let mut lines: Vec<Vec<String>> = marked.rows.iter().map(|row| cells(row, &problem_columns)).collect();
-    let mut headings = ["id", "name", "verdict", "passed"].map(str::to_owned).to_vec();
+    let mut lines: Vec<Vec<String>> = marked
+        .rows
+        .iter()
+        .map(|row| cells(row, &problem_columns))
+        .collect();
+    let mut headings = ["id", "name", "verdict", "passed"]
+        .map(str::to_owned)
+        .to_vec();
     headings.extend(problem_columns.iter().map(|name| text::one_line(name, 20)));
     headings.extend(["score", "wins", "what went wrong"].map(str::to_owned));
     // A column that says nothing is left out.
@@ -40,7 +59,12 @@ pub fn marks_table(marked: &Marked) -> String {
     }
     lines.insert(0, headings);
     let numeric: Vec<usize> = (3..=4 + problem_columns.len()).collect();
-    format!("{}\n{}\n{}", columns(&lines, &numeric), summary(marked), causes_text(marked.results))
+    format!(
+        "{}\n{}\n{}",
+        columns(&lines, &numeric),
+        summary(marked),
+        causes_text(marked.results)
+    )
 }
 
 fn cells(row: &MarkedRow, problem_columns: &[&str]) -> Vec<String> {
@@ -52,39 +76,67 @@ fn cells(row: &MarkedRow, problem_columns: &[&str]) -> Vec<String> {
         format!("{}/{}", row.facts.count(Verdict::Ac), row.facts.total()),
     ];
     for name in problem_columns {
-        cells.push(number_or_dash(row.problem_named(name).and_then(|problem| problem.mark.score)));
+        cells.push(number_or_dash(
+            row.problem_named(name)
+                .and_then(|problem| problem.mark.score),
+        ));
     }
-    cells.extend([number_or_dash(row.mark.score), win_rates(row.wins()), brief(row)]);
+    cells.extend([
+        number_or_dash(row.mark.score),
+        win_rates(row.wins()),
+        brief(row),
+    ]);
     cells
 }
 
 fn summary(marked: &Marked) -> String {
-    let scores: Vec<f64> = marked.rows.iter().filter_map(|row| row.mark.score).collect();
+    let scores: Vec<f64> = marked
+        .rows
+        .iter()
+        .filter_map(|row| row.mark.score)
+        .collect();
     let mean = match scores.len() {
         0 => "-".to_owned(),
         count => text::number(scores.iter().sum::<f64>() / count as f64),
     };
-    let accepted = marked.rows.iter().filter(|row| row.facts.verdict() == Verdict::Ac).count();
+    let accepted = marked
+        .rows
+        .iter()
+        .filter(|row| row.facts.verdict() == Verdict::Ac)
+        .count();
     let count = text::count(marked.rows.len(), "submission");
-    format!("{count}, {accepted} fully right; mean {mean} of {}", text::number(marked.terms.scheme.max_score))
+    format!(
+        "{count}, {accepted} fully right; mean {mean} of {}",
+        text::number(marked.terms.scheme.max_score)
+    )
 }
 
 pub(super) fn win_rates<'a>(wins: impl IntoIterator<Item = &'a Wins>) -> String {
-    text::list(wins.into_iter().map(|wins| format!("{} {:.0}%", wins.opponent, 100.0 * wins.rate)))
+    text::list(
+        wins.into_iter()
+            .map(|wins| format!("{} {:.0}%", wins.opponent, 100.0 * wins.rate)),
+    )
 }
 
 /// "a + b", or "a or b" where the cases cannot tell.
 pub(super) fn mistake_names(explanation: &Explanation) -> String {
     match &explanation.alternatives[..] {
         [] => explanation.mistakes.join(" + "),
-        alternatives => alternatives.iter().map(|names| names.join(" + ")).collect::<Vec<_>>().join(" or "),
+        alternatives => alternatives
+            .iter()
+            .map(|names| names.join(" + "))
+            .collect::<Vec<_>>()
+            .join(" or "),
     }
 }
 
 /// The mistakes on all of a row's problems.
 pub(super) fn all_mistake_names(row: &Row) -> String {
-    let mut names: Vec<String> =
-        row.problems.iter().map(|result| mistake_names(&result.explanation)).collect();
+    let mut names: Vec<String> = row
+        .problems
+        .iter()
+        .map(|result| mistake_names(&result.explanation))
+        .collect();
     names.retain(|names| !names.is_empty());
     names.join(" + ")
 }
@@ -98,7 +150,10 @@ fn brief(row: &MarkedRow) -> String {
         remarks.push(format!("[override; computed {computed}]"));
     }
     if mark.late_deduction > 0.0 {
-        remarks.push(format!("[late; computed {computed}, less {}]", text::number(mark.late_deduction)));
+        remarks.push(format!(
+            "[late; computed {computed}, less {}]",
+            text::number(mark.late_deduction)
+        ));
     } else if row.lateness.is_late {
         remarks.push("[late]".to_owned());
     }
@@ -114,11 +169,18 @@ fn brief(row: &MarkedRow) -> String {
     if facts.is_nondeterministic() {
         remarks.push("[not deterministic]".to_owned());
     }
-    for edition in facts.problems.iter().flat_map(|result| &result.program.edition) {
+    for edition in facts
+        .problems
+        .iter()
+        .flat_map(|result| &result.program.edition)
+    {
         remarks.push(format!("[as {edition}]"));
     }
     if let Some(result) = facts.deciding_problem() {
-        remarks.push(text::one_line(result.label.prefix(&cause_in_brief(result)), 90));
+        remarks.push(text::one_line(
+            result.label.prefix(&cause_in_brief(result)),
+            90,
+        ));
     }
     remarks.join(" ")
 }
@@ -136,10 +198,15 @@ fn cause_in_brief(result: &ProblemResult) -> String {
     {
         return format!("{}:{}: {}", finding.file, finding.line, finding.cause);
     }
-    let Some(failure) = &explanation.failure else { return result.message.clone() };
+    let Some(failure) = &explanation.failure else {
+        return result.message.clone();
+    };
     match &failure.difference {
         Some(difference) if failure.file.is_none() => {
-            format!("{}, line {}: {}", failure.case, difference.line, difference.summary)
+            format!(
+                "{}, line {}: {}",
+                failure.case, difference.line, difference.summary
+            )
         }
         _ => format!("{}: {}", failure.case, result.message),
     }

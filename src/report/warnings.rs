@@ -10,15 +10,25 @@ use crate::verdict::Verdict;
 pub fn warnings(marked: &Marked) -> Vec<String> {
     let mut warnings = warnings_of_marks(marked);
     for (doubt, rows) in doubt_groups(marked) {
-        let ids: Vec<String> = rows.iter().map(|row| text::one_line(row.id(), 40)).collect();
+        let ids: Vec<String> = rows
+            .iter()
+            .map(|row| text::one_line(row.id(), 40))
+            .collect();
         let count = text::count(rows.len(), "submission");
-        warnings.push(format!("[{}] {count} {}\n  Look at {}", doubt.kind, doubt.message, ids.join(", ")));
+        warnings.push(format!(
+            "[{}] {count} {}\n  Look at {}",
+            doubt.kind,
+            doubt.message,
+            ids.join(", ")
+        ));
     }
     warnings
 }
 
 /// The rows that have each open doubt.
-pub(super) fn doubt_groups<'m, 'a>(marked: &'m Marked<'a>) -> BTreeMap<&'m Doubt, Vec<&'m MarkedRow<'a>>> {
+pub(super) fn doubt_groups<'m, 'a>(
+    marked: &'m Marked<'a>,
+) -> BTreeMap<&'m Doubt, Vec<&'m MarkedRow<'a>>> {
     let mut groups: BTreeMap<&Doubt, Vec<&MarkedRow>> = BTreeMap::new();
     for row in &marked.rows {
         for doubt in row.open_doubts() {
@@ -42,7 +52,9 @@ pub(super) fn warnings_of_marks(marked: &Marked) -> Vec<String> {
     };
     warn_of(
         |row| {
-            row.lateness.is_in_doubt && row.mark.computed > Some(0.0) && row.mark.teachers_score().is_none()
+            row.lateness.is_in_doubt
+                && row.mark.computed > Some(0.0)
+                && row.mark.teachers_score().is_none()
         },
         "may be late by an unknown time, so the penalty for lateness cannot be applied in full",
         match marked.terms.scheme.due {
@@ -53,7 +65,12 @@ pub(super) fn warnings_of_marks(marked: &Marked) -> Vec<String> {
         },
     );
     warn_of(
-        |row| row.facts.problems.iter().any(|result| result.ran_under.is_some()),
+        |row| {
+            row.facts
+                .problems
+                .iter()
+                .any(|result| result.ran_under.is_some())
+        },
         "kept the runs of an earlier grading, on other cases or limits, or with other settings",
         "Grade them again to bring them up to date.",
     );
@@ -76,9 +93,15 @@ fn missing_marks(marked: &Marked) -> Vec<String> {
     let mut rows_by_cause: BTreeMap<String, Vec<&MarkedRow>> = BTreeMap::new();
     for row in marked.rows.iter().filter(|row| row.mark.score.is_none()) {
         // A problem that the teacher has marked is no longer the cause.
-        let unmarked = row.problems.iter().find(|problem| problem.mark.score.is_none());
+        let unmarked = row
+            .problems
+            .iter()
+            .find(|problem| problem.mark.score.is_none());
         let cause = unmarked.map(|problem| problem.terms.label.prefix(&problem.facts.message));
-        rows_by_cause.entry(cause.unwrap_or_default()).or_default().push(row);
+        rows_by_cause
+            .entry(cause.unwrap_or_default())
+            .or_default()
+            .push(row);
     }
     rows_by_cause
         .into_iter()
@@ -90,7 +113,10 @@ fn missing_marks(marked: &Marked) -> Vec<String> {
 fn idle_overrides(marked: &Marked) -> Vec<String> {
     let results = marked.results;
     let mut warnings = Vec::new();
-    let waiting = results.absent.iter().filter(|owner| results.overrides.contains_key(&owner.id));
+    let waiting = results
+        .absent
+        .iter()
+        .filter(|owner| results.overrides.contains_key(&owner.id));
     let waiting = text::list(waiting.map(|owner| text::one_line(&owner.id, 40)));
     if !waiting.is_empty() {
         warnings.push(format!(
@@ -99,7 +125,11 @@ fn idle_overrides(marked: &Marked) -> Vec<String> {
         ));
     }
     for (id, decision) in &results.overrides {
-        for name in decision.problems.keys().filter(|name| marked.terms.problem_named(name).is_none()) {
+        for name in decision
+            .problems
+            .keys()
+            .filter(|name| marked.terms.problem_named(name).is_none())
+        {
             warnings.push(format!(
                 "the override of {} for {name} does not apply, since no problem has that name now. If it was \
                  renamed, give --overrides with the new name.",

@@ -16,7 +16,9 @@ pub fn standing_text(standing: &Standing) -> String {
         Standing::Fault(error) => text::one_line(error, 600),
         Standing::Rejected(message) => compiler_headline(message),
         Standing::Ran(runs) => {
-            let cause = runs.deciding_case().and_then(|position| runs.outcomes[position].cause.as_deref());
+            let cause = runs
+                .deciding_case()
+                .and_then(|position| runs.outcomes[position].cause.as_deref());
             cause.map(cause_text).unwrap_or_default()
         }
     }
@@ -42,8 +44,14 @@ pub fn cause_text(cause: &Cause) -> String {
         Cause::OverOutput { ending, bytes } => {
             format!("{}: over {} MiB", ending.describe(), mebibytes(bytes))
         }
-        Cause::Ended { ending, exception: None } => ending.describe(),
-        Cause::Ended { ending, exception: Some(kind) } => {
+        Cause::Ended {
+            ending,
+            exception: None,
+        } => ending.describe(),
+        Cause::Ended {
+            ending,
+            exception: Some(kind),
+        } => {
             format!("{}: {}", ending.describe(), exception_text(*kind))
         }
         Cause::WrongExitCode(code) => {
@@ -62,7 +70,9 @@ pub fn exception_text(exception: Exception) -> &'static str {
         Exception::BadConversion => "a value could not be converted or used",
         Exception::MissingModule => "it imports a module that is not installed",
         Exception::NotAllowed => "it tried something that is not allowed",
-        Exception::MissingFile => "it opened a file that is not there; the input comes on standard input",
+        Exception::MissingFile => {
+            "it opened a file that is not there; the input comes on standard input"
+        }
         Exception::NullReference => "it used a reference that was null or None",
         Exception::SecondReader => {
             "it has two Scanners or readers on System.in, and the first took the input of the second"
@@ -70,7 +80,9 @@ pub fn exception_text(exception: Exception) -> &'static str {
         Exception::MissingKey => "a key was not in the dictionary",
         Exception::UnsetLocal => "it read a local variable before giving it a value",
         Exception::UnknownName => "it used a name that is not defined",
-        Exception::NoSuchMember => "a value did not have the attribute or method that was asked for",
+        Exception::NoSuchMember => {
+            "a value did not have the attribute or method that was asked for"
+        }
         Exception::WrongType => "a value had the wrong type, or a call the wrong arguments",
         Exception::FailedAssertion => "an assertion failed",
         Exception::IntegerOverflow | Exception::Overflow => "a number was too large for its type",
@@ -92,7 +104,10 @@ pub fn why_unselected(cause: &Unselected) -> String {
             names(files)
         ),
         Unselected::NoSuchEntry { entry, files } => {
-            format!("the settings name `{entry}` as the entry, which is no program among: {}", names(files))
+            format!(
+                "the settings name `{entry}` as the entry, which is no program among: {}",
+                names(files)
+            )
         }
         Unselected::Obstructed { file, obstacle } => {
             format!("{} {}", text::one_line(file, 80), obstacle_text(obstacle))
@@ -145,7 +160,10 @@ pub fn note_text(note: &Note) -> String {
     match note {
         Note::Shortened(name) => format!("shortened the name {}", shown(name)),
         Note::TookLatestAttempt { date, others } => {
-            format!("took the latest attempt with files, of {date}, and not {}", text::list(others))
+            format!(
+                "took the latest attempt with files, of {date}, and not {}",
+                text::list(others)
+            )
         }
         Note::TookLastEntry(name) => format!("took the last of the entries named {}", shown(name)),
         Note::LeftOut(name, omission) => {
@@ -160,7 +178,10 @@ pub fn note_text(note: &Note) -> String {
         Note::StrayName(layout) => format!("its name is not one that a {} has", layout.describe()),
         Note::TookForProblem { file, problem } => format!("took {} for {problem}", shown(file)),
         Note::DoesNotFit(file) => {
-            format!("tried {}, which does not seem to be for this problem", shown(file))
+            format!(
+                "tried {}, which does not seem to be for this problem",
+                shown(file)
+            )
         }
         Note::NotOnRoster => "matches nobody on the roster".to_owned(),
     }
@@ -176,7 +197,13 @@ pub fn choice_text(choice: &Choice, entry: &str) -> Option<String> {
         let more = (0..choice.untried).map(|_| String::new());
         text += &format!(
             ", and not {}",
-            text::list(choice.rivals.iter().map(|name| text::one_line(name, 80)).chain(more))
+            text::list(
+                choice
+                    .rivals
+                    .iter()
+                    .map(|name| text::one_line(name, 80))
+                    .chain(more)
+            )
         );
     }
     (choice.helper.is_some() || !choice.rivals.is_empty()).then_some(text)
@@ -185,7 +212,8 @@ pub fn choice_text(choice: &Choice, entry: &str) -> Option<String> {
 pub fn concession_text(concession: Concession) -> String {
     match concession {
         Concession::DefaultStandard => {
-            "built it under the compiler's default standard, since a newer one refuses it".to_owned()
+            "built it under the compiler's default standard, since a newer one refuses it"
+                .to_owned()
         }
     }
 }
@@ -194,9 +222,16 @@ pub fn concession_text(concession: Concession) -> String {
 fn compiler_headline(message: &str) -> String {
     let signs = ["error", "undefined reference", "multiple definition"];
     let is_error = |line: &&str| signs.iter().any(|sign| line.to_lowercase().contains(sign));
-    let line = message.lines().find(is_error).or(message.lines().next()).unwrap_or_default().trim();
+    let line = message
+        .lines()
+        .find(is_error)
+        .or(message.lines().next())
+        .unwrap_or_default()
+        .trim();
     // javac names what it cannot find some lines further down.
-    let symbol = message.lines().find_map(|own| own.trim().strip_prefix("symbol:"));
+    let symbol = message
+        .lines()
+        .find_map(|own| own.trim().strip_prefix("symbol:"));
     match symbol.filter(|_| line.ends_with("cannot find symbol")) {
         Some(symbol) => text::one_line(format!("{line}: {}", symbol.trim()), 200),
         None => text::one_line(line, 200),

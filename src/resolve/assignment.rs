@@ -97,25 +97,44 @@ impl AssignedProblem {
             exercise,
             claims_every_file: true,
             single_case,
-            config_name: request.config.as_deref().map(files::name_of).filter(|name| name != SETTINGS_FILE),
+            config_name: request
+                .config
+                .as_deref()
+                .map(files::name_of)
+                .filter(|name| name != SETTINGS_FILE),
         })
     }
 
     /// The problem's files and folders, which are neither submissions nor for programs to read.
     pub fn own_paths(&self) -> Vec<PathBuf> {
-        let Exercise { set, home, settings, .. } = &self.exercise;
-        set.iter().chain(home).chain(settings.origins.values().flatten()).cloned().collect()
+        let Exercise {
+            set,
+            home,
+            settings,
+            ..
+        } = &self.exercise;
+        set.iter()
+            .chain(home)
+            .chain(settings.origins.values().flatten())
+            .cloned()
+            .collect()
     }
 
     /// What it is called, once its cases have shown which `problem` it is.
     pub fn title(&self, problem: &Problem) -> Title {
-        let mut title = Title { name: problem.name.clone(), place: None };
+        let mut title = Title {
+            name: problem.name.clone(),
+            place: None,
+        };
         let Exercise { home, settings, .. } = &self.exercise;
         if let Some(home) = home
             && settings.name.is_none()
             && files::name_of(home).starts_with(problem.label())
         {
-            let place = self.config_name.as_ref().map_or(home.clone(), |name| home.join(name));
+            let place = self
+                .config_name
+                .as_ref()
+                .map_or(home.clone(), |name| home.join(name));
             title.place = Some(files::hash_of_path(&place));
         }
         title

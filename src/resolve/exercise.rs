@@ -94,13 +94,27 @@ impl Exercise {
             (None, Some(folder)) => Layer::beside(folder)?,
             (None, None) => None,
         };
-        let source = ProblemSource::find(request.problem.as_deref(), file.as_ref(), near, manifest.as_ref());
-        let mut layers = Layers([Layer::of_flags(request.flags.clone())?].into_iter().chain(file).collect());
+        let source = ProblemSource::find(
+            request.problem.as_deref(),
+            file.as_ref(),
+            near,
+            manifest.as_ref(),
+        );
+        let mut layers = Layers(
+            [Layer::of_flags(request.flags.clone())?]
+                .into_iter()
+                .chain(file)
+                .collect(),
+        );
         let chain = Chain::follow(source, &mut layers, request.machine)?;
 
         layers.0.extend(request.inherited.clone());
 
-        let set = if needs_set { chain.set(near, &layers)? } else { None };
+        let set = if needs_set {
+            chain.set(near, &layers)?
+        } else {
+            None
+        };
         // A set below the problem's folder may have settings of its own.
         if request.config.is_none()
             && let Some(own) = set.as_deref().map(Layer::beside).transpose()?.flatten()
@@ -118,14 +132,30 @@ impl Exercise {
         if let Base::Package(package, _) = &chain.base {
             package.complete(&mut recipe)?;
         }
-        let mut named =
-            chain.open(&settings, &recipe, &Tools::new(request.machine, &languages, request.reuse));
+        let mut named = chain.open(
+            &settings,
+            &recipe,
+            &Tools::new(request.machine, &languages, request.reuse),
+        );
         if let Some(home) = &chain.home {
             named = named.with_context(|| format!("cannot open the problem in {}", home.display()));
         }
         let is_lost = matches!(chain.base, Base::Lost);
-        let package = if let Base::Package(package, _) = chain.base { Some(package) } else { None };
-        Ok(Self { named: named?, settings, languages, recipe, home: chain.home, set, is_lost, package })
+        let package = if let Base::Package(package, _) = chain.base {
+            Some(package)
+        } else {
+            None
+        };
+        Ok(Self {
+            named: named?,
+            settings,
+            languages,
+            recipe,
+            home: chain.home,
+            set,
+            is_lost,
+            package,
+        })
     }
 
     pub fn names_a_problem(&self) -> bool {
@@ -149,7 +179,11 @@ impl Exercise {
     pub fn with_settings(&self, mut problem: Problem) -> Result<Problem> {
         problem.limits = limits(problem.limits, &self.settings);
         problem.exit_code = self.settings.exit_code.unwrap_or_default();
-        for judging in problem.judging_by_name.values_mut().chain([&mut problem.judging]) {
+        for judging in problem
+            .judging_by_name
+            .values_mut()
+            .chain([&mut problem.judging])
+        {
             *judging = overruled(judging.clone(), &self.settings)?;
         }
         Ok(problem)
@@ -158,7 +192,11 @@ impl Exercise {
 
 impl Chain {
     /// Adds the settings of each folder on the way.
-    fn follow(mut source: Option<ProblemSource>, layers: &mut Layers, machine: &Machine) -> Result<Self> {
+    fn follow(
+        mut source: Option<ProblemSource>,
+        layers: &mut Layers,
+        machine: &Machine,
+    ) -> Result<Self> {
         let mut folders: Vec<PathBuf> = Vec::new();
         let base = loop {
             let given = match source {
@@ -169,7 +207,9 @@ impl Chain {
                 Some(ProblemSource::Folder(folder)) => folder,
                 Some(ProblemSource::Archive(path)) => packages::unpacked(&path, machine)?,
             };
-            let folder = given.canonicalize().with_context(|| format!("cannot open {}", given.display()))?;
+            let folder = given
+                .canonicalize()
+                .with_context(|| format!("cannot open {}", given.display()))?;
             let (own, is_repeated) = (Layer::beside(&given)?, folders.contains(&folder));
             folders.push(folder.clone());
             ensure!(
@@ -177,7 +217,10 @@ impl Chain {
                 "more than {LONGEST_CHAIN} folders name one another as their `problem`"
             );
             let has_programs = own.as_ref().is_some_and(|own| own.settings.has_programs());
-            let next = own.as_ref().and_then(|own| own.settings.problem.clone()).filter(|_| !is_repeated);
+            let next = own
+                .as_ref()
+                .and_then(|own| own.settings.problem.clone())
+                .filter(|_| !is_repeated);
             if let Some(own) = own.filter(|own| !layers.has(own)) {
                 layers.0.push(own);
             }
@@ -192,17 +235,24 @@ impl Chain {
                 (None, _) => break Base::Folder(folder),
             }
         };
-        Ok(Self { home: folders.into_iter().next(), base })
+        Ok(Self {
+            home: folders.into_iter().next(),
+            base,
+        })
     }
 
     fn set(&self, given: Option<&Path>, layers: &Layers) -> Result<Option<PathBuf>> {
-        let is_home =
-            |home: &&PathBuf| given.is_none_or(|given| given.canonicalize().is_ok_and(|real| real == **home));
-        let Some(home) = self.home.as_ref().filter(is_home) else { return Ok(given.map(Path::to_owned)) };
+        let is_home = |home: &&PathBuf| {
+            given.is_none_or(|given| given.canonicalize().is_ok_and(|real| real == **home))
+        };
+        let Some(home) = self.home.as_ref().filter(is_home) else {
+            return Ok(given.map(Path::to_owned));
+        };
         let settings = layers.merged()?;
         let can_generate = matches!(self.base, Base::BuiltIn(_)) || settings.has_generator();
-        let extra =
-            settings.path("extra-cases", &settings.extra_cases).and_then(|own| own.canonicalize().ok());
+        let extra = settings
+            .path("extra-cases", &settings.extra_cases)
+            .and_then(|own| own.canonicalize().ok());
         match &self.base {
             Base::Package(package, folder) if folder == home => {
                 set_of_problem(&package.case_folder(), can_generate, extra)
@@ -217,8 +267,16 @@ impl Chain {
                 .name
                 .clone()
                 .unwrap_or_else(|| files::name_of(folder).trim_end_matches(".pbm").to_owned());
-            let about = About { title: name.clone(), file_names: vec![name.clone()], ..About::default() };
-            Problem { name: Some(name), about, ..Problem::default() }
+            let about = About {
+                title: name.clone(),
+                file_names: vec![name.clone()],
+                ..About::default()
+            };
+            Problem {
+                name: Some(name),
+                about,
+                ..Problem::default()
+            }
         };
         let mut problem = match &self.base {
             Base::Unknown => return Ok(None),
@@ -226,7 +284,10 @@ impl Chain {
             Base::BuiltIn(name) => builtin::named(name, settings.transport.unwrap_or_default())?,
             Base::Package(package, folder) => package.open(named_after(folder), recipe, tools)?,
             Base::Folder(folder) if settings.has_programs() => named_after(folder),
-            Base::Folder(folder) => Problem { name: settings.name.clone(), ..named_after(folder) },
+            Base::Folder(folder) => Problem {
+                name: settings.name.clone(),
+                ..named_after(folder)
+            },
         };
         add_own_parts(&mut problem, settings, recipe, tools)?;
         if settings.has_generator() {

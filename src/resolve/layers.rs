@@ -37,7 +37,11 @@ impl Layer {
     }
 
     pub fn of_table(path: Option<PathBuf>, table: Table) -> Result<Self> {
-        Ok(Self { path, settings: table.clone().try_into()?, table })
+        Ok(Self {
+            path,
+            settings: table.clone().try_into()?,
+            table,
+        })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -52,13 +56,19 @@ impl Layer {
 
     fn parse(path: &Path, document: &str) -> Result<Self> {
         let locate = |error: toml::de::Error| {
-            let before = document.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+            let before = document
+                .get(..error.span().map_or(0, |span| span.start))
+                .unwrap_or_default();
             let line = before.matches('\n').count() + 1;
             let remedy = match error.message().contains("escape") {
                 true => "put text with backslashes in single quotes",
                 false => "correct or remove that line",
             };
-            anyhow!("{}:{line}: {}; {remedy}", path.display(), error.message().trim_end())
+            anyhow!(
+                "{}:{line}: {}; {remedy}",
+                path.display(),
+                error.message().trim_end()
+            )
         };
         // A newer format may have keys that this one would call unknown.
         let mut table: Table = document.parse().map_err(locate)?;
@@ -67,17 +77,25 @@ impl Layer {
         }
         let settings: Settings = toml::from_str(document).map_err(locate)?;
         ensure!(
-            settings.checker.is_none() || (settings.compare.is_none() && settings.tolerance.is_none()),
+            settings.checker.is_none()
+                || (settings.compare.is_none() && settings.tolerance.is_none()),
             "{}: a `checker` replaces `compare` and `tolerance`; keep one or the other",
             path.display()
         );
         table.retain(|_, value| !value.as_table().is_some_and(Table::is_empty));
-        Ok(Self { path: Some(path.to_owned()), settings, table })
+        Ok(Self {
+            path: Some(path.to_owned()),
+            settings,
+            table,
+        })
     }
 
     pub fn without(mut self, keys: &[&str]) -> Result<Self> {
         self.table.retain(|key, _| !keys.contains(&key));
-        Ok(Self { settings: self.table.clone().try_into()?, ..self })
+        Ok(Self {
+            settings: self.table.clone().try_into()?,
+            ..self
+        })
     }
 
     /// Where its paths start from.
@@ -92,7 +110,10 @@ pub struct Layers(pub Vec<Layer>);
 impl Layers {
     pub fn has(&self, layer: &Layer) -> bool {
         let is_it = |own: &Layer| {
-            own.path.as_ref().zip(layer.path.as_ref()).is_some_and(|(a, b)| files::is_same(a, b))
+            own.path
+                .as_ref()
+                .zip(layer.path.as_ref())
+                .is_some_and(|(a, b)| files::is_same(a, b))
         };
         self.0.iter().any(is_it)
     }
@@ -100,7 +121,10 @@ impl Layers {
     pub fn merged(&self) -> Result<Settings> {
         let (mut merged, mut origins) = (Table::new(), std::collections::BTreeMap::new());
         for layer in self.0.iter().rev() {
-            for (_, replaced) in REPLACES.iter().filter(|(key, _)| layer.table.contains_key(*key)) {
+            for (_, replaced) in REPLACES
+                .iter()
+                .filter(|(key, _)| layer.table.contains_key(*key))
+            {
                 merged.retain(|key, _| !replaced.contains(&key));
             }
             for (key, value) in layer.table.clone() {
@@ -112,7 +136,11 @@ impl Layers {
             }
         }
         origins.retain(|key, _| merged.contains_key(key));
-        Ok(Settings { origins, table: merged.clone(), ..merged.try_into()? })
+        Ok(Settings {
+            origins,
+            table: merged.clone(),
+            ..merged.try_into()?
+        })
     }
 
     /// Each layer changes the table in turn, since flags add up and paths start from their own file.
@@ -120,7 +148,9 @@ impl Layers {
         let mut languages = Languages::default();
         for layer in self.0.iter().rev() {
             let file = || layer.path.clone().unwrap_or_default().display().to_string();
-            languages.change(&layer.settings.languages, layer.folder()).with_context(file)?;
+            languages
+                .change(&layer.settings.languages, layer.folder())
+                .with_context(file)?;
         }
         Ok(languages)
     }
@@ -133,25 +163,49 @@ mod tests {
     fn merged(flags: &str, near: &str, far: &str) -> Settings {
         let file = |path: &str, text| Layer::parse(Path::new(path), text).unwrap();
         let flags = Layer::of_flags(flags.parse().unwrap()).unwrap();
-        Layers(vec![flags, file("cases/fleetgrade.toml", near), file("week/fleetgrade.toml", far)])
-            .merged()
-            .unwrap()
+        Layers(vec![
+            flags,
+            file("cases/fleetgrade.toml", near),
+            file("week/fleetgrade.toml", far),
+        ])
+        .merged()
+        .unwrap()
     }
 
     #[test]
     fn the_nearest_layer_wins_even_when_it_says_false() {
         let far = "run-all = true\nno-shrink = true\ntime-limit = 3\nmax-score = 10";
-        let settings = merged("no-shrink = false\ntime-limit = 1", "run-all = false\ntime-limit = 2", far);
+        let settings = merged(
+            "no-shrink = false\ntime-limit = 1",
+            "run-all = false\ntime-limit = 2",
+            far,
+        );
         assert_eq!((settings.run_all, settings.no_shrink), (false, true));
-        assert_eq!((settings.time_limit.unwrap().0, settings.max_score.unwrap().0), (1.0, 10.0));
+        assert_eq!(
+            (
+                settings.time_limit.unwrap().0,
+                settings.max_score.unwrap().0
+            ),
+            (1.0, 10.0)
+        );
         assert!(settings.is_from_flags("time-limit") && !settings.is_from_flags("max-score"));
     }
 
     #[test]
     fn a_path_starts_from_the_file_that_gave_it() {
-        let settings = merged("", "checker = 'check.c'", "solution = 'solution.c'\nchecker = 'old.c'");
-        assert_eq!(settings.path("checker", &settings.checker).unwrap(), Path::new("cases/check.c"));
-        assert_eq!(settings.path("solution", &settings.solution).unwrap(), Path::new("week/solution.c"));
+        let settings = merged(
+            "",
+            "checker = 'check.c'",
+            "solution = 'solution.c'\nchecker = 'old.c'",
+        );
+        assert_eq!(
+            settings.path("checker", &settings.checker).unwrap(),
+            Path::new("cases/check.c")
+        );
+        assert_eq!(
+            settings.path("solution", &settings.solution).unwrap(),
+            Path::new("week/solution.c")
+        );
     }
 
     #[test]
@@ -159,9 +213,15 @@ mod tests {
         let checked = "checker = 'check.c'";
         assert!(merged("", checked, "tolerance = 0.1").tolerance.is_none());
         assert!(merged("compare = 'tokens'", "", checked).checker.is_none());
-        let far =
-            "[weights]\na = 2\n[[groups]]\nname = 'g'\ncases = ['b']\npoints = 1\n[entries]\ns01 = 'a.c'";
+        let far = "[weights]\na = 2\n[[groups]]\nname = 'g'\ncases = ['b']\npoints = 1\n[entries]\ns01 = 'a.c'";
         let settings = merged("", "[weights]\nc = 3\n[entries]\ns02 = 'b.c'", far);
-        assert_eq!((settings.weights.len(), settings.groups.len(), settings.entries.len()), (1, 0, 2));
+        assert_eq!(
+            (
+                settings.weights.len(),
+                settings.groups.len(),
+                settings.entries.len()
+            ),
+            (1, 0, 2)
+        );
     }
 }

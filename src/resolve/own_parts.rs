@@ -9,8 +9,8 @@ use crate::described::{Described, Origin};
 use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit, Validator};
 use crate::program::Recipe;
 use crate::tools::{
-    CHECKER_TIME, CheckerProgram, GeneratorProgram, Scores, ShrinkingByPrograms, SolutionProgram, Tools,
-    ValidatorPrograms, wrong_solutions,
+    CHECKER_TIME, CheckerProgram, GeneratorProgram, Scores, ShrinkingByPrograms, SolutionProgram,
+    Tools, ValidatorPrograms, wrong_solutions,
 };
 use crate::{cases, files};
 
@@ -20,11 +20,20 @@ pub fn add_own_parts(
     recipe: &Recipe,
     tools: &Tools,
 ) -> Result<()> {
-    let open = |key, path| settings.path(key, path).map(|path| tools.open(key, &path)).transpose();
+    let open = |key, path| {
+        settings
+            .path(key, path)
+            .map(|path| tools.open(key, &path))
+            .transpose()
+    };
     let solution = settings.path("solution", &settings.solution);
-    let solution = solution.map(|path| tools.open_as_handed_in("solution", &path, recipe)).transpose()?;
-    let (generator, validator) =
-        (open("generator", &settings.generator)?, open("validator", &settings.validator)?);
+    let solution = solution
+        .map(|path| tools.open_as_handed_in("solution", &path, recipe))
+        .transpose()?;
+    let (generator, validator) = (
+        open("generator", &settings.generator)?,
+        open("validator", &settings.validator)?,
+    );
     let exit_code = settings.exit_code.unwrap_or_default();
 
     if let Some(tool) = &validator {
@@ -47,15 +56,20 @@ pub fn add_own_parts(
         problem.shrinker = Some(Arc::new(ShrinkingByPrograms::new(generator, validator)));
     }
     if let Some(tool) = solution {
-        problem.reference =
-            Some(Arc::new(SolutionProgram { tool, validator: problem.validator.clone(), exit_code }));
+        problem.reference = Some(Arc::new(SolutionProgram {
+            tool,
+            validator: problem.validator.clone(),
+            exit_code,
+        }));
         // These described the answers of the reference that it replaces.
         (problem.mistakes, problem.editions, problem.illustrator) = (Vec::new(), None, None);
     }
     if let Some(tool) = open("checker", &settings.checker)? {
         let convention = settings.checker_convention.with_context(|| {
             let file = settings.origin("checker");
-            format!("{file}: a checker needs `checker-convention`: \"kattis\", \"testlib\" or \"jutge\"")
+            format!(
+                "{file}: a checker needs `checker-convention`: \"kattis\", \"testlib\" or \"jutge\""
+            )
         })?;
         anyhow::ensure!(
             problem.referee().is_none(),
@@ -92,19 +106,34 @@ pub fn add_own_parts(
 }
 
 /// An input must satisfy the teacher's `validator` too.
-fn described(settings: &Settings, validator: Option<Arc<dyn Validator>>) -> Result<Option<Arc<Described>>> {
-    let Some((text, file)) = settings.input.as_ref().zip(settings.file_of("input")) else { return Ok(None) };
-    let origin = Origin { file: file.display().to_string(), document: files::read_document(file)? };
+fn described(
+    settings: &Settings,
+    validator: Option<Arc<dyn Validator>>,
+) -> Result<Option<Arc<Described>>> {
+    let Some((text, file)) = settings.input.as_ref().zip(settings.file_of("input")) else {
+        return Ok(None);
+    };
+    let origin = Origin {
+        file: file.display().to_string(),
+        document: files::read_document(file)?,
+    };
     Ok(Some(Arc::new(Described::new(text, origin, validator)?)))
 }
 
 pub fn limits(own: ProblemLimits, settings: &Settings) -> ProblemLimits {
     ProblemLimits {
-        time: settings.time_limit.map_or(own.time, |limit| TimeLimit::Seconds(limit.0)),
+        time: settings
+            .time_limit
+            .map_or(own.time, |limit| TimeLimit::Seconds(limit.0)),
         is_multiplied: (own.is_multiplied || settings.time_limit.is_some())
             && !settings.is_from_flags("time-limit"),
         code_kib: own.code_kib,
-        memory_mib: settings.memory_limit.map_or(own.memory_mib, |limit| limit.0),
-        output_mib: settings.output_limit.map(|limit| limit.0).or(own.output_mib),
+        memory_mib: settings
+            .memory_limit
+            .map_or(own.memory_mib, |limit| limit.0),
+        output_mib: settings
+            .output_limit
+            .map(|limit| limit.0)
+            .or(own.output_mib),
     }
 }

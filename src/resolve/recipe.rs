@@ -43,7 +43,11 @@ pub fn recipe(settings: &Settings, languages: &Languages) -> Result<Recipe> {
 
 fn existing(settings: &Settings, key: &str, name: &str) -> Result<PathBuf> {
     let path = settings.path(key, &Some(name.into())).unwrap_or_default();
-    ensure!(path.exists(), "cannot find {}; correct its name", path.display());
+    ensure!(
+        path.exists(),
+        "cannot find {}; correct its name",
+        path.display()
+    );
     Ok(path)
 }
 
@@ -52,10 +56,20 @@ fn provided(settings: &Settings) -> Result<Vec<NamedFile>> {
     let mut provided = Vec::new();
     for name in &settings.provide.0 {
         let path = existing(settings, "provide", name)?;
-        let prefix = if path.is_dir() { files::name_of(&path.canonicalize()?) + "/" } else { String::new() };
+        let prefix = if path.is_dir() {
+            files::name_of(&path.canonicalize()?) + "/"
+        } else {
+            String::new()
+        };
         let Tree { files, links } = Tree::read(&path, MOST_PROVIDED)?;
-        let all = files.into_iter().chain(links).filter(|file| file.path.is_file());
-        provided.extend(all.map(|file| NamedFile { name: format!("{prefix}{}", file.name), ..file }));
+        let all = files
+            .into_iter()
+            .chain(links)
+            .filter(|file| file.path.is_file());
+        provided.extend(all.map(|file| NamedFile {
+            name: format!("{prefix}{}", file.name),
+            ..file
+        }));
     }
     Ok(provided)
 }
@@ -67,21 +81,32 @@ fn drivers(settings: &Settings, languages: &Languages) -> Result<Vec<NamedFile>>
         let Some(language) = languages.with_extension(&text::split_extension(name).1) else {
             bail!("{name} is not a source file of a known language; name the file that holds main");
         };
-        ensure!(!taken.contains(&&language.name), "there are two drivers in {}; keep one", language.name);
+        ensure!(
+            !taken.contains(&&language.name),
+            "there are two drivers in {}; keep one",
+            language.name
+        );
         taken.push(&language.name);
-        drivers.push(NamedFile { name: files::name_of(&path), path });
+        drivers.push(NamedFile {
+            name: files::name_of(&path),
+            path,
+        });
     }
     Ok(drivers)
 }
 
 fn project(settings: &Settings) -> Result<Option<ProjectCommands>> {
     let words = |own: &Option<Words>| own.as_ref().map(Words::split).transpose();
-    match (words(&settings.build)?, words(&settings.run)?.filter(|run| !run.is_empty())) {
+    match (
+        words(&settings.build)?,
+        words(&settings.run)?.filter(|run| !run.is_empty()),
+    ) {
         (None, None) => Ok(None),
         (Some(_), None) => bail!("a build needs `run` too, such as run = \"./prog\"; add it"),
         (build, Some(run)) => {
             let build = build.unwrap_or_default();
-            let is_shells = |word: &String| ["&&", "||", "|", ";", "<", ">"].contains(&word.as_str());
+            let is_shells =
+                |word: &String| ["&&", "||", "|", ";", "<", ">"].contains(&word.as_str());
             ensure!(
                 !build.iter().chain(&run).any(is_shells),
                 "no shell is involved; write [\"sh\", \"-c\", \"...\"]"
@@ -92,9 +117,16 @@ fn project(settings: &Settings) -> Result<Option<ProjectCommands>> {
 }
 
 fn stream(name: &Option<String>) -> Result<Option<String>> {
-    let Some(name) = name.as_ref().map(|name| name.trim_start_matches("./")) else { return Ok(None) };
-    let is_below = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    ensure!(is_below && !name.is_empty(), "`{name}` is not inside the program's folder; give a plain name");
+    let Some(name) = name.as_ref().map(|name| name.trim_start_matches("./")) else {
+        return Ok(None);
+    };
+    let is_below = Path::new(name)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)));
+    ensure!(
+        is_below && !name.is_empty(),
+        "`{name}` is not inside the program's folder; give a plain name"
+    );
     Ok(Some(name.to_owned()))
 }
 
@@ -102,14 +134,20 @@ pub fn rules(settings: &Settings) -> Result<Vec<Rule>> {
     let rule = |own: &RuleSettings| {
         let subjects = || own.forbid.0.iter().chain(&own.require.0);
         let file = settings.origin("rules");
-        ensure!(subjects().next().is_some(), "{file}: a rule needs `forbid` or `require`; add one");
+        ensure!(
+            subjects().next().is_some(),
+            "{file}: a rule needs `forbid` or `require`; add one"
+        );
         for subject in subjects() {
-            let is_name =
-                !subject.is_empty() && subject.chars().all(|c| c.is_alphanumeric() || "_.:/+".contains(c));
+            let is_name = !subject.is_empty()
+                && subject
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "_.:/+".contains(c));
             ensure!(
                 is_name
                     || CONSTRUCTS.contains(&subject.as_str())
-                    || (MEMORY_CONSTRUCTS.contains(&subject.as_str()) && !own.require.0.contains(subject)),
+                    || (MEMORY_CONSTRUCTS.contains(&subject.as_str())
+                        && !own.require.0.contains(subject)),
                 "{file}: a rule cannot check `{subject}`; give a name, or one of {}, or forbid {}",
                 text::list(CONSTRUCTS),
                 MEMORY_CONSTRUCTS.join(" or ")

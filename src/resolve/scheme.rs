@@ -36,14 +36,23 @@ pub fn weighting(exercise: &Exercise, problem: &Problem, names: &[&str]) -> Resu
 }
 
 /// The settings divide the mark if they have weights or groups, or else the files beside the cases do.
-fn division(problem: &Problem, names: &[&str], settings: &Settings, set: Option<&Path>) -> Result<Division> {
-    if let Some(folder) = set.filter(|_| settings.weights.is_empty() && settings.groups.is_empty()) {
+fn division(
+    problem: &Problem,
+    names: &[&str],
+    settings: &Settings,
+    set: Option<&Path>,
+) -> Result<Division> {
+    if let Some(folder) = set.filter(|_| settings.weights.is_empty() && settings.groups.is_empty())
+    {
         let parts = match &problem.scoring {
             Some(scoring) => Some(scoring.parts(names)?),
             None => jutge_parts(folder, names)?,
         };
         if let Some(parts) = parts {
-            return Ok(Division::Parts { cases: names.iter().map(|&name| name.to_owned()).collect(), parts });
+            return Ok(Division::Parts {
+                cases: names.iter().map(|&name| name.to_owned()).collect(),
+                parts,
+            });
         }
     }
     let group = |own: &super::settings::GroupSettings| Group {
@@ -52,24 +61,54 @@ fn division(problem: &Problem, names: &[&str], settings: &Settings, set: Option<
         points: own.points.0,
     };
     let division = Division::Patterns {
-        weights: settings.weights.iter().map(|(pattern, weight)| (pattern.clone(), weight.0)).collect(),
+        weights: settings
+            .weights
+            .iter()
+            .map(|(pattern, weight)| (pattern.clone(), weight.0))
+            .collect(),
         groups: settings.groups.iter().map(group).collect(),
     };
-    let key = if settings.weights.is_empty() { "groups" } else { "weights" };
-    division.check_patterns(names).with_context(|| settings.origin(key))?;
+    let key = if settings.weights.is_empty() {
+        "groups"
+    } else {
+        "weights"
+    };
+    division
+        .check_patterns(names)
+        .with_context(|| settings.origin(key))?;
     Ok(division)
 }
 
 fn win_shares(problem: &Problem, settings: &Settings) -> Result<Vec<WinShare>> {
-    let known = problem.referee().map_or(&[][..], |referee| referee.opponents());
+    let known = problem
+        .referee()
+        .map_or(&[][..], |referee| referee.opponents());
     let file = settings.origin("wins");
-    if let Some(unknown) = settings.wins.keys().find(|name| !known.contains(&name.as_str())) {
-        bail!("{file}: [wins] names `{unknown}`, and this problem's opponents are: {}", text::list(known));
+    if let Some(unknown) = settings
+        .wins
+        .keys()
+        .find(|name| !known.contains(&name.as_str()))
+    {
+        bail!(
+            "{file}: [wins] names `{unknown}`, and this problem's opponents are: {}",
+            text::list(known)
+        );
     }
     ensure!(
         settings.wins.values().map(|percent| percent.0).sum::<f64>() < 100.01,
         "{file}: [wins] adds up to over 100"
     );
-    let share = |name: &str| settings.wins.get(name).map_or(0.0, |percent| percent.0 / 100.0);
-    Ok(known.iter().map(|&name| WinShare { opponent: name.to_owned(), share: share(name) }).collect())
+    let share = |name: &str| {
+        settings
+            .wins
+            .get(name)
+            .map_or(0.0, |percent| percent.0 / 100.0)
+    };
+    Ok(known
+        .iter()
+        .map(|&name| WinShare {
+            opponent: name.to_owned(),
+            share: share(name),
+        })
+        .collect())
 }

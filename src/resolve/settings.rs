@@ -120,7 +120,14 @@ pub struct ProblemSettings {
 impl Settings {
     /// Whether they name any of a problem's own programs.
     pub fn has_programs(&self) -> bool {
-        [&self.solution, &self.checker, &self.validator, &self.generator].iter().any(|path| path.is_some())
+        [
+            &self.solution,
+            &self.checker,
+            &self.validator,
+            &self.generator,
+        ]
+        .iter()
+        .any(|path| path.is_some())
             || self.input.is_some()
     }
 
@@ -138,25 +145,46 @@ impl Settings {
 
     /// Where a key was given, as a message names it.
     pub fn origin(&self, key: &str) -> String {
-        self.file_of(key).map_or("the command line".to_owned(), |file| file.display().to_string())
+        self.file_of(key)
+            .map_or("the command line".to_owned(), |file| {
+                file.display().to_string()
+            })
     }
 
     /// The path that is a key's value, which starts from the folder of the key's own file.
     pub fn path(&self, key: &str, value: &Option<PathBuf>) -> Option<PathBuf> {
-        Some(self.file_of(key).map_or(Path::new(""), files::folder_of).join(value.as_ref()?))
+        Some(
+            self.file_of(key)
+                .map_or(Path::new(""), files::folder_of)
+                .join(value.as_ref()?),
+        )
     }
 
     /// The keys that are given and do nothing for this problem.
     pub fn without_effect(&self, problem: &Problem) -> Vec<&'static str> {
-        let has_opponents = problem.referee().is_some_and(|referee| !referee.opponents().is_empty());
+        let has_opponents = problem
+            .referee()
+            .is_some_and(|referee| !referee.opponents().is_empty());
         let keys = [
             ("transport", self.transport.is_some() && !has_opponents),
-            ("any-edition", self.any_edition && problem.editions.is_none()),
-            ("checker-convention", self.checker_convention.is_some() && self.checker.is_none()),
-            ("extra-cases", self.extra_cases.is_some() && problem.generator.is_none()),
+            (
+                "any-edition",
+                self.any_edition && problem.editions.is_none(),
+            ),
+            (
+                "checker-convention",
+                self.checker_convention.is_some() && self.checker.is_none(),
+            ),
+            (
+                "extra-cases",
+                self.extra_cases.is_some() && problem.generator.is_none(),
+            ),
             ("name", self.name.is_some() && self.name != problem.name),
         ];
-        keys.into_iter().filter(|(_, is_idle)| *is_idle).map(|(key, _)| key).collect()
+        keys.into_iter()
+            .filter(|(_, is_idle)| *is_idle)
+            .map(|(key, _)| key)
+            .collect()
     }
 
     pub fn file_of(&self, key: &str) -> Option<&Path> {
@@ -164,6 +192,14 @@ impl Settings {
     }
 }
 
-pub fn late_terms(due: Option<Moment>, penalty: Option<Percent>, per_day: Option<Percent>) -> LateTerms {
-    LateTerms { due, penalty: penalty.map(|percent| percent.0), per_day: per_day.map(|percent| percent.0) }
+pub fn late_terms(
+    due: Option<Moment>,
+    penalty: Option<Percent>,
+    per_day: Option<Percent>,
+) -> LateTerms {
+    LateTerms {
+        due,
+        penalty: penalty.map(|percent| percent.0),
+        per_day: per_day.map(|percent| percent.0),
+    }
 }

@@ -29,12 +29,17 @@ impl ProblemSource {
         if let Some(name) = flag {
             return Some(Self::named(name, Path::new("")));
         }
-        if let Some((file, name)) = file.and_then(|file| Some((file, file.settings.problem.as_ref()?))) {
+        if let Some((file, name)) =
+            file.and_then(|file| Some((file, file.settings.problem.as_ref()?)))
+        {
             return Some(Self::named(name, file.folder()));
         }
-        let from_manifest = manifest.zip(cases).map(|(manifest, folder)| Self::of_manifest(manifest, folder));
-        let from_folder =
-            cases.filter(|folder| describes_problem(folder)).map(|own| Self::Folder(own.into()));
+        let from_manifest = manifest
+            .zip(cases)
+            .map(|(manifest, folder)| Self::of_manifest(manifest, folder));
+        let from_folder = cases
+            .filter(|folder| describes_problem(folder))
+            .map(|own| Self::Folder(own.into()));
         let Some(file) = file.filter(|file| file.settings.has_programs()) else {
             return from_folder.or(from_manifest);
         };
@@ -42,7 +47,10 @@ impl ProblemSource {
         if file.settings.solution.is_some() || cases.is_none() {
             return Some(Self::Folder(file.folder().to_owned()));
         }
-        from_manifest.filter(|source| !matches!(source, Self::Lost)).or(from_folder).or(Some(Self::Nameless))
+        from_manifest
+            .filter(|source| !matches!(source, Self::Lost))
+            .or(from_folder)
+            .or(Some(Self::Nameless))
     }
 
     /// A built-in name wins over a folder that happens to share it; `./ships` names the folder.
@@ -51,7 +59,10 @@ impl ProblemSource {
         match builtin::named(name, Transport::default()) {
             Err(_) if folder.is_dir() => Self::Folder(folder),
             Err(_)
-                if folder.is_file() && folder.extension().is_some_and(|end| end == "zip" || end == "kpp") =>
+                if folder.is_file()
+                    && folder
+                        .extension()
+                        .is_some_and(|end| end == "zip" || end == "kpp") =>
             {
                 Self::Archive(folder)
             }
@@ -60,12 +71,19 @@ impl ProblemSource {
     }
 
     fn of_manifest(manifest: &Manifest, set: &Path) -> Self {
-        let Some(way) = &manifest.problem_folder else { return Self::named(&manifest.problem, set) };
+        let Some(way) = &manifest.problem_folder else {
+            return Self::named(&manifest.problem, set);
+        };
         let folder = set.join(way);
         // Settings that do not parse are worth their own error.
-        let names_another =
-            Layer::beside(&folder).map_or(true, |own| own.is_some_and(|own| own.settings.problem.is_some()));
-        if describes_problem(&folder) || names_another { Self::Folder(folder) } else { Self::Lost }
+        let names_another = Layer::beside(&folder).map_or(true, |own| {
+            own.is_some_and(|own| own.settings.problem.is_some())
+        });
+        if describes_problem(&folder) || names_another {
+            Self::Folder(folder)
+        } else {
+            Self::Lost
+        }
     }
 }
 

@@ -13,8 +13,18 @@ macro_rules! bounded {
             type Error = String;
 
             fn try_from(value: f64) -> Result<Self, String> {
-                let complaint = || format!("expected {} from {} to {}", $what, $range.start(), $range.end());
-                $range.contains(&value).then_some(Self(value)).ok_or_else(complaint)
+                let complaint = || {
+                    format!(
+                        "expected {} from {} to {}",
+                        $what,
+                        $range.start(),
+                        $range.end()
+                    )
+                };
+                $range
+                    .contains(&value)
+                    .then_some(Self(value))
+                    .ok_or_else(complaint)
             }
         }
 
@@ -68,6 +78,13 @@ impl From<OneOrMore> for Names {
 }
 
 /// One of the words of an enum, whatever its letter case.
-pub fn in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(word: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(String::deserialize(word)?.to_lowercase().into_deserializer()).map(Some)
+pub fn in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    word: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(
+        String::deserialize(word)?
+            .to_lowercase()
+            .into_deserializer(),
+    )
+    .map(Some)
 }

@@ -34,7 +34,8 @@ pub struct CaseExcerpt {
 
 impl CaseExcerpt {
     pub fn of(case: &Case) -> Self {
-        let arguments = shlex::try_join(case.input.arguments.iter().map(String::as_str)).unwrap_or_default();
+        let arguments =
+            shlex::try_join(case.input.arguments.iter().map(String::as_str)).unwrap_or_default();
         Self {
             input: text::excerpt(&case.input.stdin, 40, 1200),
             expected: text::excerpt(&case.expected.stdout, 12, 400),

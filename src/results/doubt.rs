@@ -32,7 +32,10 @@ pub enum DoubtKind {
 impl DoubtKind {
     /// Whether it depends on the marks or on the rest of the class, and so is no fact about one run.
     pub fn is_renewed_with_the_marks(self) -> bool {
-        matches!(self, Self::Override | Self::Answer | Self::Spacing | Self::Edition | Self::SharedCause)
+        matches!(
+            self,
+            Self::Override | Self::Answer | Self::Spacing | Self::Edition | Self::SharedCause
+        )
     }
 }
 

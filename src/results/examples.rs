@@ -21,15 +21,31 @@ pub fn terms_with_cases(words: &str) -> Terms {
         };
         cases.push(CaseInfo::of(&case));
     }
-    let basis = Basis { cases_hash: words.to_owned(), ..Basis::default() };
-    let problem = ProblemTerms { points: 1.0, cases, basis, ..ProblemTerms::default() };
-    Terms { problems: vec![problem], ..Terms::default() }
+    let basis = Basis {
+        cases_hash: words.to_owned(),
+        ..Basis::default()
+    };
+    let problem = ProblemTerms {
+        points: 1.0,
+        cases,
+        basis,
+        ..ProblemTerms::default()
+    };
+    Terms {
+        problems: vec![problem],
+        ..Terms::default()
+    }
 }
 
 /// Rows on two cases, each given as "s01 AC WA".
 pub fn graded(rows: &[&str]) -> Results {
     let rows = rows.iter().map(|line| row(line)).collect();
-    Results { terms: terms_with_cases("a b"), rows, is_complete: true, ..Results::default() }
+    Results {
+        terms: terms_with_cases("a b"),
+        rows,
+        is_complete: true,
+        ..Results::default()
+    }
 }
 
 fn row(line: &str) -> Row {
@@ -37,10 +53,26 @@ fn row(line: &str) -> Row {
     let mut cases = Vec::new();
     for (number, verdict) in (1..).zip(verdicts.split(' ')) {
         let verdict = serde_json::from_value(verdict.into()).unwrap();
-        cases.push(CaseResult { name: number.to_string(), verdict, ..CaseResult::default() });
+        cases.push(CaseResult {
+            name: number.to_string(),
+            verdict,
+            ..CaseResult::default()
+        });
     }
-    let first_failure = cases.iter().map(|case| case.verdict).find(|verdict| *verdict != Verdict::Ac);
+    let first_failure = cases
+        .iter()
+        .map(|case| case.verdict)
+        .find(|verdict| *verdict != Verdict::Ac);
     let verdict = first_failure.unwrap_or(Verdict::Ac);
-    let result = ProblemResult { verdict, total: cases.len(), cases, ..ProblemResult::default() };
-    Row { owner: Owner::with_id(id), problems: vec![result], ..Row::default() }
+    let result = ProblemResult {
+        verdict,
+        total: cases.len(),
+        cases,
+        ..ProblemResult::default()
+    };
+    Row {
+        owner: Owner::with_id(id),
+        problems: vec![result],
+        ..Row::default()
+    }
 }

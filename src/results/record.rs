@@ -27,12 +27,20 @@ pub struct Results {
 impl Results {
     /// The owners of the rows in their order, and then the absent.
     pub fn owners(&self) -> Vec<&Owner> {
-        self.rows.iter().map(|row| &row.owner).chain(&self.absent).collect()
+        self.rows
+            .iter()
+            .map(|row| &row.owner)
+            .chain(&self.absent)
+            .collect()
     }
 
     /// For each person in a platform's sheet, which row is theirs.
     pub fn ownerships(&self, sheet: &People) -> Vec<Ownership> {
-        let owners: Vec<Owner> = self.rows.iter().map(|row| owner_on_platform(row, sheet)).collect();
+        let owners: Vec<Owner> = self
+            .rows
+            .iter()
+            .map(|row| owner_on_platform(row, sheet))
+            .collect();
         match_people(&sheet.people, &owners.iter().collect::<Vec<_>>())
     }
 }

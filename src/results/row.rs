@@ -96,22 +96,35 @@ pub struct Explanation {
 impl Row {
     /// The first problem that could not be judged, or else the first that is not fully right.
     pub fn deciding_problem(&self) -> Option<&ProblemResult> {
-        let unjudged = self.problems.iter().find(|result| result.verdict == Verdict::Je);
-        unjudged.or_else(|| self.problems.iter().find(|result| result.verdict != Verdict::Ac))
+        let unjudged = self
+            .problems
+            .iter()
+            .find(|result| result.verdict == Verdict::Je);
+        unjudged.or_else(|| {
+            self.problems
+                .iter()
+                .find(|result| result.verdict != Verdict::Ac)
+        })
     }
 
     pub fn verdict(&self) -> Verdict {
-        self.deciding_problem().map_or(Verdict::Ac, |result| result.verdict)
+        self.deciding_problem()
+            .map_or(Verdict::Ac, |result| result.verdict)
     }
 
     /// The first failure, or why nothing was run.
     pub fn message(&self) -> String {
-        self.deciding_problem().map(|result| result.label.prefix(&result.message)).unwrap_or_default()
+        self.deciding_problem()
+            .map(|result| result.label.prefix(&result.message))
+            .unwrap_or_default()
     }
 
     /// How many cases of all the problems have this verdict.
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.problems.iter().map(|result| result.count(verdict)).sum()
+        self.problems
+            .iter()
+            .map(|result| result.count(verdict))
+            .sum()
     }
 
     pub fn total(&self) -> usize {
@@ -119,7 +132,9 @@ impl Row {
     }
 
     pub fn is_nondeterministic(&self) -> bool {
-        self.problems.iter().any(|result| result.explanation.is_nondeterministic)
+        self.problems
+            .iter()
+            .any(|result| result.explanation.is_nondeterministic)
     }
 
     pub fn breaches(&self) -> impl Iterator<Item = &Breach> {
@@ -127,13 +142,18 @@ impl Row {
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.problems.iter().flat_map(|result| &result.explanation.findings)
+        self.problems
+            .iter()
+            .flat_map(|result| &result.explanation.findings)
     }
 
     /// Whether it holds no work, and no platform says that anything was handed in.
     pub fn is_no_show(&self) -> bool {
         self.owner.origin.layout == Layout::Plain
-            && self.problems.iter().all(|result| result.verdict == Verdict::Ns)
+            && self
+                .problems
+                .iter()
+                .all(|result| result.verdict == Verdict::Ns)
     }
 }
 
@@ -143,14 +163,18 @@ impl ProblemResult {
         Self {
             label: problem.label.clone(),
             verdict: Verdict::Je,
-            message: "this problem was added after the hand-in was graded; grade it again".to_owned(),
+            message: "this problem was added after the hand-in was graded; grade it again"
+                .to_owned(),
             total: problem.cases.len(),
             ..Self::default()
         }
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.cases.iter().filter(|case| case.verdict == verdict).count()
+        self.cases
+            .iter()
+            .filter(|case| case.verdict == verdict)
+            .count()
     }
 }
 

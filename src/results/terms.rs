@@ -56,7 +56,9 @@ impl Terms {
 
     /// The problem with this label, in any letter case.
     pub fn problem_named(&self, name: &str) -> Option<&ProblemTerms> {
-        self.problems.iter().find(|problem| problem.label.as_str().eq_ignore_ascii_case(name))
+        self.problems
+            .iter()
+            .find(|problem| problem.label.as_str().eq_ignore_ascii_case(name))
     }
 
     /// The headings of the problems' own columns.
@@ -65,7 +67,9 @@ impl Terms {
     }
 
     pub fn is_from_first_release(&self) -> bool {
-        self.problems.iter().any(|problem| problem.weighting.division.is_none())
+        self.problems
+            .iter()
+            .any(|problem| problem.weighting.division.is_none())
     }
 }
 

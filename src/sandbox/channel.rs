@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -70,8 +70,14 @@ impl Channel {
         if !files.is_empty() {
             control.push(SendAncillaryMessage::ScmRights(files));
         }
-        let sent =
-            retry_on_intr(|| sendmsg(&self.0, &[IoSlice::new(&frame)], &mut control, SendFlags::empty()))?;
+        let sent = retry_on_intr(|| {
+            sendmsg(
+                &self.0,
+                &[IoSlice::new(&frame)],
+                &mut control,
+                SendFlags::empty(),
+            )
+        })?;
         (&self.0).write_all(&frame[sent..])
     }
 
@@ -80,7 +86,12 @@ impl Channel {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let head = retry_on_intr(|| {
-            recvmsg(&self.0, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())
+            recvmsg(
+                &self.0,
+                &mut [IoSliceMut::new(&mut length)],
+                &mut control,
+                RecvFlags::empty(),
+            )
         })?;
         let mut files = Vec::new();
         for message in control.drain() {
@@ -88,7 +99,9 @@ impl Channel {
                 files.extend(received);
             }
         }
-        files.iter().try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))?;
+        files
+            .iter()
+            .try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))?;
         (&self.0).read_exact(&mut length[head.bytes..])?;
         let mut body = vec![0; u32::from_le_bytes(length) as usize];
         (&self.0).read_exact(&mut body)?;

@@ -45,11 +45,25 @@ pub struct Guard {
 impl Confinement {
     /// `connects` says that jobs must reach a referee by TCP.
     pub(super) fn new(sandbox: Sandbox, facilities: Facilities, connects: bool) -> Self {
-        let Facilities { namespaces, landlock, seccomp, sampling, process_cap, .. } = facilities;
+        let Facilities {
+            namespaces,
+            landlock,
+            seccomp,
+            sampling,
+            process_cap,
+            ..
+        } = facilities;
         let guard = |name: &str, in_force: bool, means: &[(bool, &str)]| {
-            let used: Vec<&str> = means.iter().filter(|(used, _)| *used).map(|(_, name)| *name).collect();
+            let used: Vec<&str> = means
+                .iter()
+                .filter(|(used, _)| *used)
+                .map(|(_, name)| *name)
+                .collect();
             let in_force = in_force && sandbox != Sandbox::Off;
-            Guard { name: name.to_owned(), mechanism: in_force.then(|| used.join(", ")) }
+            Guard {
+                name: name.to_owned(),
+                mechanism: in_force.then(|| used.join(", ")),
+            }
         };
         let (files, ports, signals) = (landlock >= 1, landlock >= 4, landlock >= 6);
         let guards = vec![
@@ -57,17 +71,29 @@ impl Confinement {
             guard(
                 "writing",
                 files && (seccomp || namespaces),
-                &[(true, "Landlock"), (seccomp, "seccomp"), (namespaces, "read-only mounts")],
+                &[
+                    (true, "Landlock"),
+                    (seccomp, "seccomp"),
+                    (namespaces, "read-only mounts"),
+                ],
             ),
             guard(
                 "network",
                 seccomp && (namespaces || !connects),
-                &[(true, "seccomp"), (namespaces, "network namespace"), (ports, "Landlock")],
+                &[
+                    (true, "seccomp"),
+                    (namespaces, "network namespace"),
+                    (ports, "Landlock"),
+                ],
             ),
             guard(
                 "signals",
                 namespaces || (signals && seccomp),
-                &[(namespaces, "process namespace"), (signals, "Landlock"), (seccomp, "seccomp")],
+                &[
+                    (namespaces, "process namespace"),
+                    (signals, "Landlock"),
+                    (seccomp, "seccomp"),
+                ],
             ),
             guard(
                 "processes",
@@ -77,13 +103,24 @@ impl Confinement {
             guard(
                 "leftovers",
                 namespaces || sampling,
-                &[(namespaces, "process namespace"), (!namespaces, "subreaper")],
+                &[
+                    (namespaces, "process namespace"),
+                    (!namespaces, "subreaper"),
+                ],
             ),
             guard("memory", sampling, &[(true, "sampling")]),
-            guard("disk", true, &[(namespaces, "private tmpfs"), (true, "sampling")]),
+            guard(
+                "disk",
+                true,
+                &[(namespaces, "private tmpfs"), (true, "sampling")],
+            ),
             guard("environment", true, &[(true, "fixed variables")]),
         ];
-        Self { sandbox, guards, facilities }
+        Self {
+            sandbox,
+            guards,
+            facilities,
+        }
     }
 
     pub fn closes_tmp(&self) -> bool {

@@ -27,7 +27,11 @@ pub fn install() -> io::Result<()> {
         if signal == libc::SIGHUP && is_under_nohup() {
             continue;
         }
-        signal_hook::flag::register_conditional_shutdown(signal, EXIT_CODE.into(), EXITS_AT_ONCE.clone())?;
+        signal_hook::flag::register_conditional_shutdown(
+            signal,
+            EXIT_CODE.into(),
+            EXITS_AT_ONCE.clone(),
+        )?;
         signal_hook::flag::register(signal, HAPPENED.clone())?;
         signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
     }
@@ -57,14 +61,21 @@ pub fn check() -> Result<(), Interrupted> {
 }
 
 /// The index of the first file that has something to read; `None` if time runs out first. An interrupt is an error.
-pub fn is_readable_within(files: &[BorrowedFd], timeout: Option<Duration>) -> anyhow::Result<Option<usize>> {
+pub fn is_readable_within(
+    files: &[BorrowedFd],
+    timeout: Option<Duration>,
+) -> anyhow::Result<Option<usize>> {
     let deadline = timeout.map(|timeout| Instant::now() + timeout);
-    let watched = files.iter().copied().chain(INTERRUPT_PIPE.get().map(AsFd::as_fd));
-    let mut watched: Vec<PollFd> =
-        watched.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN)).collect();
+    let watched = files
+        .iter()
+        .copied()
+        .chain(INTERRUPT_PIPE.get().map(AsFd::as_fd));
+    let mut watched: Vec<PollFd> = watched
+        .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN))
+        .collect();
     rustix::io::retry_on_intr(|| {
-        let left =
-            deadline.and_then(|end| Timespec::try_from(end.saturating_duration_since(Instant::now())).ok());
+        let left = deadline
+            .and_then(|end| Timespec::try_from(end.saturating_duration_since(Instant::now())).ok());
         poll(&mut watched, left.as_ref())
     })?;
     check()?;

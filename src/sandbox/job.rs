@@ -119,9 +119,14 @@ impl Ending {
             Self::Over(Limit::Memory) => "used too much memory".to_owned(),
             Self::Over(Limit::Output) => "printed too much".to_owned(),
             Self::Over(Limit::ErrorOutput) => "printed too much on standard error".to_owned(),
-            Self::Over(Limit::Processes) => format!("started more than {PROCESS_LIMIT} processes or threads"),
+            Self::Over(Limit::Processes) => {
+                format!("started more than {PROCESS_LIMIT} processes or threads")
+            }
             Self::Over(Limit::Scratch) => {
-                format!("wrote more than {} MiB or {SCRATCH_FILE_LIMIT} files", SCRATCH_LIMIT / MIB)
+                format!(
+                    "wrote more than {} MiB or {SCRATCH_FILE_LIMIT} files",
+                    SCRATCH_LIMIT / MIB
+                )
             }
             Self::Stopped => "was stopped".to_owned(),
         }
@@ -130,12 +135,27 @@ impl Ending {
 
 fn describe_signal(signal: i32) -> String {
     let (name, cause) = match signal {
-        libc::SIGSEGV => ("SIGSEGV", "it used memory that is not its own, as with an index out of range"),
-        libc::SIGBUS => ("SIGBUS", "it used memory that is not its own, as with a bad pointer"),
-        libc::SIGABRT => ("SIGABRT", "it aborted, as after a failed assertion or an uncaught exception"),
+        libc::SIGSEGV => (
+            "SIGSEGV",
+            "it used memory that is not its own, as with an index out of range",
+        ),
+        libc::SIGBUS => (
+            "SIGBUS",
+            "it used memory that is not its own, as with a bad pointer",
+        ),
+        libc::SIGABRT => (
+            "SIGABRT",
+            "it aborted, as after a failed assertion or an uncaught exception",
+        ),
         libc::SIGFPE => ("SIGFPE", "it divided an integer by zero"),
-        libc::SIGILL => ("SIGILL", "it ran an illegal instruction, as when a function lacks its return"),
-        libc::SIGTRAP => ("SIGTRAP", "it reached a trap, as when a function lacks its return"),
+        libc::SIGILL => (
+            "SIGILL",
+            "it ran an illegal instruction, as when a function lacks its return",
+        ),
+        libc::SIGTRAP => (
+            "SIGTRAP",
+            "it reached a trap, as when a function lacks its return",
+        ),
         libc::SIGPIPE => ("SIGPIPE", "it wrote to a connection that was closed"),
         libc::SIGSYS => ("SIGSYS", "it made a system call that is not allowed"),
         libc::SIGKILL => ("SIGKILL", "it was killed"),

@@ -45,12 +45,18 @@ impl Line {
         }
         let (stream, _) = listener.accept()?;
         stream.set_nodelay(true)?;
-        Ok((running, Some(Self::new(stream.try_clone()?.into(), stream.into())?)))
+        Ok((
+            running,
+            Some(Self::new(stream.try_clone()?.into(), stream.into())?),
+        ))
     }
 
     fn new(incoming: OwnedFd, outgoing: OwnedFd) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&outgoing, true)?;
-        Ok(Self { incoming: incoming.into(), outgoing: outgoing.into() })
+        Ok(Self {
+            incoming: incoming.into(),
+            outgoing: outgoing.into(),
+        })
     }
 
     /// Gives up quietly if the job has gone or does not read; its silence will show that.
@@ -58,7 +64,9 @@ impl Line {
         while !bytes.is_empty() {
             match self.outgoing.write(bytes) {
                 Ok(written) => bytes = &bytes[written..],
-                Err(error) if error.kind() == ErrorKind::WouldBlock && Instant::now() < deadline => {
+                Err(error)
+                    if error.kind() == ErrorKind::WouldBlock && Instant::now() < deadline =>
+                {
                     std::thread::sleep(Duration::from_millis(5));
                 }
                 Err(_) => return,
@@ -77,6 +85,10 @@ impl Line {
             Err(_) => 0,
         };
         unread.extend(&packet[..length]);
-        if length == 0 { Heard::End } else { Heard::Bytes }
+        if length == 0 {
+            Heard::End
+        } else {
+            Heard::Bytes
+        }
     }
 }

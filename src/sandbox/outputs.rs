@@ -24,7 +24,11 @@ pub struct OutputFiles {
 
 impl OutputFiles {
     pub fn for_job(job: &Job) -> Result<Self> {
-        Ok(Self { stdout: anonymous_file()?, stderr: anonymous_file()?, written: file_for_written(job)? })
+        Ok(Self {
+            stdout: anonymous_file()?,
+            stderr: anonymous_file()?,
+            written: file_for_written(job)?,
+        })
     }
 
     pub fn empty_for(&mut self, job: &Job) -> Result<()> {
@@ -38,10 +42,16 @@ impl OutputFiles {
 
     pub fn finished(&self, report: &Report, limits: Limits) -> Result<Finished> {
         let files = match &self.written {
-            Some(packed) => rmp_serde::from_slice(&read_range(packed, 0, packed.metadata()?.len())?)?,
+            Some(packed) => {
+                rmp_serde::from_slice(&read_range(packed, 0, packed.metadata()?.len())?)?
+            }
             None => Vec::new(),
         };
-        let stdout = read_range(&self.stdout, 0, self.stdout.metadata()?.len().min(limits.output))?;
+        let stdout = read_range(
+            &self.stdout,
+            0,
+            self.stdout.metadata()?.len().min(limits.output),
+        )?;
         let stderr = match self.stderr.metadata()?.len() {
             length if length <= 2 * STDERR_KEPT => read_range(&self.stderr, 0, length)?,
             length => {
@@ -51,7 +61,16 @@ impl OutputFiles {
             }
         };
         let Report { ending, usage, .. } = *report;
-        Ok(Finished { ending, usage, limits, read_input: true, stdout, stderr, files, linked_stack: None })
+        Ok(Finished {
+            ending,
+            usage,
+            limits,
+            read_input: true,
+            stdout,
+            stderr,
+            files,
+            linked_stack: None,
+        })
     }
 }
 
@@ -60,7 +79,9 @@ pub fn anonymous_file() -> Result<File> {
 }
 
 fn file_for_written(job: &Job) -> Result<Option<File>> {
-    (job.wanted != Wanted::Nothing).then(anonymous_file).transpose()
+    (job.wanted != Wanted::Nothing)
+        .then(anonymous_file)
+        .transpose()
 }
 
 fn read_range(file: &File, start: u64, length: u64) -> io::Result<Vec<u8>> {

@@ -50,7 +50,11 @@ impl Runner {
             landlock: confined && !is_disabled("landlock"),
             seccomp: confined && !is_disabled("seccomp"),
             connects: policy.connects,
-            secrets: policy.secrets.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            secrets: policy
+                .secrets
+                .iter()
+                .filter_map(|path| path.canonicalize().ok())
+                .collect(),
             workspace: workspace.path().to_owned(),
             scratch: PathBuf::new(),
         };
@@ -61,7 +65,12 @@ impl Runner {
             Warden::start(&workspace, &setup)
         })?;
         let confinement = Confinement::new(policy.sandbox, first.facilities, policy.connects);
-        Ok(Self { idle: Mutex::new(vec![first]), setup, confinement, workspace })
+        Ok(Self {
+            idle: Mutex::new(vec![first]),
+            setup,
+            confinement,
+            workspace,
+        })
     }
 
     pub fn confinement(&self) -> &Confinement {
@@ -77,7 +86,10 @@ impl Runner {
         let mut stdin = input_file(input)?;
         let finished = self.start(job, stdin.try_clone()?.into(), None)?.wait()?;
         // The job's copy of the file shares its position with ours.
-        Ok(Finished { read_input: stdin.stream_position()? > 0, ..finished })
+        Ok(Finished {
+            read_input: stdin.stream_position()? > 0,
+            ..finished
+        })
     }
 
     /// Starts a job that the caller talks to. Without `stdout`, its output is collected.
@@ -92,9 +104,16 @@ impl Runner {
         let ((), mut files) = warden.reply()?;
         let listener = TcpListener::from(files.pop().context("no listener came from the warden")?);
         let address = listener.local_addr()?;
-        let mut job = Job { port: Some(address.port()), ..job.clone() };
-        job.arguments.extend([address.ip().to_string(), address.port().to_string()]);
-        Ok((self.start_with(warden, job, input_file(b"")?.into(), None)?, listener))
+        let mut job = Job {
+            port: Some(address.port()),
+            ..job.clone()
+        };
+        job.arguments
+            .extend([address.ip().to_string(), address.port().to_string()]);
+        Ok((
+            self.start_with(warden, job, input_file(b"")?.into(), None)?,
+            listener,
+        ))
     }
 
     fn start_with(
@@ -109,20 +128,35 @@ impl Runner {
         let stdout = given.as_ref().map_or(outputs.stdout.as_fd(), AsFd::as_fd);
         let mut streams = vec![stdin.as_fd(), stdout, outputs.stderr.as_fd()];
         streams.extend(outputs.written.as_ref().map(AsFd::as_fd));
-        warden.channel.send(&Request::Run(Box::new(job)), &streams).context(LOST_WARDEN)?;
-        Ok(Running { runner: self, warden, outputs, limits })
+        warden
+            .channel
+            .send(&Request::Run(Box::new(job)), &streams)
+            .context(LOST_WARDEN)?;
+        Ok(Running {
+            runner: self,
+            warden,
+            outputs,
+            limits,
+        })
     }
 
     pub(super) fn take_back(&self, warden: Warden) {
         if !is_disabled("reuse") {
             trace("reuse");
-            self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(warden);
+            self.idle
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(warden);
         }
     }
 
     pub(super) fn borrow_warden(&self) -> Result<Warden> {
         interrupt::check()?;
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = self
+            .idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop();
         idle.map_or_else(|| Warden::start(&self.workspace, &self.setup), Ok)
     }
 }
@@ -147,7 +181,10 @@ impl Running<'_> {
     /// Gives the job `grace` to end by itself, and then ends it.
     pub fn stop(self, grace: Duration) -> Result<Finished> {
         if is_readable_within(&[self.as_fd()], Some(grace))?.is_none() {
-            self.warden.channel.send(&Request::Stop, &[]).context(LOST_WARDEN)?;
+            self.warden
+                .channel
+                .send(&Request::Stop, &[])
+                .context(LOST_WARDEN)?;
         }
         self.wait()
     }
@@ -160,7 +197,8 @@ impl AsFd for Running<'_> {
     }
 }
 
-const LOST_WARDEN: &str = "the helper process that watches a run ended early; is the machine out of memory?";
+const LOST_WARDEN: &str =
+    "the helper process that watches a run ended early; is the machine out of memory?";
 
 pub(super) struct Warden {
     pub channel: Channel,
@@ -172,18 +210,32 @@ pub(super) struct Warden {
 impl Warden {
     fn start(workspace: &Workspace, setup: &Setup) -> Result<Self> {
         let scratch = workspace.folder()?;
-        let setup = Setup { scratch: scratch.to_owned(), ..setup.clone() };
-        let (ours, theirs) = UnixStream::pair().context("cannot open a channel to a helper process")?;
+        let setup = Setup {
+            scratch: scratch.to_owned(),
+            ..setup.clone()
+        };
+        let (ours, theirs) =
+            UnixStream::pair().context("cannot open a channel to a helper process")?;
         let mut command = Command::new(system::own_executable()?);
-        command.arg0("fleetgrade").arg(warden::ARGUMENT).current_dir("/");
-        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .arg0("fleetgrade")
+            .arg(warden::ARGUMENT)
+            .current_dir("/");
+        command
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         if setup.confined {
             command.env_clear();
         }
         let process = command.spawn().context("cannot start a helper process")?;
         drop(command);
-        let mut warden =
-            Self { channel: Channel(ours), process, facilities: Facilities::default(), _scratch: scratch };
+        let mut warden = Self {
+            channel: Channel(ours),
+            process,
+            facilities: Facilities::default(),
+            _scratch: scratch,
+        };
         warden.channel.send(&setup, &[]).context(LOST_WARDEN)?;
         (warden.facilities, _) = warden.reply()?;
         Ok(warden)
@@ -206,7 +258,8 @@ impl Drop for Warden {
 
 fn input_file(input: &[u8]) -> Result<File> {
     let file = anonymous_file()?;
-    file.write_all_at(input, 0).context("cannot write the input to a temporary file")?;
+    file.write_all_at(input, 0)
+        .context("cannot write the input to a temporary file")?;
     system::seal(&file)?;
     Ok(file)
 }

@@ -24,7 +24,8 @@ pub fn supply(job: &Job, home: &Path) -> Result<()> {
             .write_all(&fs::read(original)?)
     };
     for (original, name) in &job.supplies {
-        copy(original, name).context("cannot copy a file to the scratch folder; is the disk full?")?;
+        copy(original, name)
+            .context("cannot copy a file to the scratch folder; is the disk full?")?;
     }
     Ok(())
 }
@@ -46,5 +47,11 @@ pub fn empty(folder: &Path, stays: impl Fn(&Path) -> bool) -> io::Result<()> {
 pub fn free_space(folder: &Path) -> Option<u64> {
     let disk = rustix::fs::statvfs(folder).ok()?;
     let lacks_inodes = disk.f_files > 0 && disk.f_favail == 0;
-    (disk.f_blocks > 0).then(|| if lacks_inodes { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) })
+    (disk.f_blocks > 0).then(|| {
+        if lacks_inodes {
+            0
+        } else {
+            disk.f_bavail.saturating_mul(disk.f_frsize)
+        }
+    })
 }

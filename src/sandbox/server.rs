@@ -55,19 +55,43 @@ impl Server {
         let mut descriptors: Vec<_> = streams.iter().map(AsRawFd::as_raw_fd).collect();
         descriptors.extend([their_orders.as_raw_fd(), their_replies.as_raw_fd()]);
         let home = around.setup.home();
-        let folders =
-            Path::new(&job.start_in).ancestors().map(|folder| home.join(folder).components().collect());
-        let folders = folders.map(|folder: PathBuf| (folder.clone(), identity(&folder))).collect();
-        let lasting = Job { limits: Limits { cpu: TIME_FOR_ALL, ..job.limits }, ..job.clone() };
-        let process = Spawn::new(&lasting, &around.setup, &around.isolation, descriptors)?.start()?;
+        let folders = Path::new(&job.start_in)
+            .ancestors()
+            .map(|folder| home.join(folder).components().collect());
+        let folders = folders
+            .map(|folder: PathBuf| (folder.clone(), identity(&folder)))
+            .collect();
+        let lasting = Job {
+            limits: Limits {
+                cpu: TIME_FOR_ALL,
+                ..job.limits
+            },
+            ..job.clone()
+        };
+        let process =
+            Spawn::new(&lasting, &around.setup, &around.isolation, descriptors)?.start()?;
         let [_, stdout, stderr] = streams.map(|stream| Some(File::from(stream)));
         let (used, time_to_start) = Default::default();
-        Ok(Self { process, orders, replies, outputs: [stdout, stderr], folders, used, time_to_start })
+        Ok(Self {
+            process,
+            orders,
+            replies,
+            outputs: [stdout, stderr],
+            folders,
+            used,
+            time_to_start,
+        })
     }
 
     pub fn wait_until_ready(&mut self, job: &Job, around: &Surroundings) -> Result<()> {
-        let limits = Limits { cpu: TIME_TO_START, idle: TIME_TO_START, ..job.limits };
-        self.used = self.stop_when_ready(&mut Watch::new(self.process, limits, &self.outputs, around))?.cpu;
+        let limits = Limits {
+            cpu: TIME_TO_START,
+            idle: TIME_TO_START,
+            ..job.limits
+        };
+        self.used = self
+            .stop_when_ready(&mut Watch::new(self.process, limits, &self.outputs, around))?
+            .cpu;
         self.time_to_start = self.used;
         Ok(())
     }
@@ -76,12 +100,18 @@ impl Server {
     pub fn run(&mut self, job: &Job, around: &mut Surroundings) -> Result<Report> {
         self.empty_folders(around)?;
         around.prepare(job)?;
-        let order: String = job.arguments.iter().fold("G".to_owned(), |order, word| order + "\0" + word);
+        let order: String = job
+            .arguments
+            .iter()
+            .fold("G".to_owned(), |order, word| order + "\0" + word);
         ensure!(order.len() <= LONGEST_ORDER, "the arguments are too long");
         self.orders.write_all(order.as_bytes())?;
         kill_process(self.process, Signal::CONT)?;
 
-        let limits = Limits { cpu: self.used + job.limits.cpu, ..job.limits };
+        let limits = Limits {
+            cpu: self.used + job.limits.cpu,
+            ..job.limits
+        };
         let mut watch = Watch::new(self.process, limits, &self.outputs, around);
         let (ending, forked) = match self.reply(&mut watch)? {
             (ENDED, code) => (Ending::Exited(code), Usage::default()),
@@ -89,7 +119,10 @@ impl Server {
                 let fork = Pid::from_raw(id.max(0)).context("it named no process")?;
                 let mut watch = Watch::new(fork, limits, &self.outputs, around);
                 let ending = watch.until_exit()?;
-                ensure!(watch.most_tasks() <= PROCESS_LIMIT / 4, "it has many threads");
+                ensure!(
+                    watch.most_tasks() <= PROCESS_LIMIT / 4,
+                    "it has many threads"
+                );
                 (ending, watch.reaped())
             }
             _ => bail!("it gave another reply"),
@@ -100,20 +133,38 @@ impl Server {
         self.used = own.cpu;
         let is_within =
             cpu <= job.limits.cpu && memory <= job.limits.memory && watch.limit_passed().is_none();
-        ensure!(is_within && matches!(ending, Ending::Exited(_)), "it came near a limit, or crashed");
-        let usage = Usage { cpu: cpu + self.time_to_start, memory, ..Usage::default() };
-        Ok(Report { ending, usage, reusable: true })
+        ensure!(
+            is_within && matches!(ending, Ending::Exited(_)),
+            "it came near a limit, or crashed"
+        );
+        let usage = Usage {
+            cpu: cpu + self.time_to_start,
+            memory,
+            ..Usage::default()
+        };
+        Ok(Report {
+            ending,
+            usage,
+            reusable: true,
+        })
     }
 
     /// False if something may live on.
     pub fn end(self, job: &Job, around: &Surroundings) -> bool {
-        Watch::new(self.process, job.limits, &self.outputs, around).end_all() && self.has_its_folders()
+        Watch::new(self.process, job.limits, &self.outputs, around).end_all()
+            && self.has_its_folders()
     }
 
     fn reply(&self, watch: &mut Watch) -> Result<(u8, i32)> {
-        ensure!(watch.until_readable(self.replies.as_fd())?, "it ended, or came near a limit");
+        ensure!(
+            watch.until_readable(self.replies.as_fd())?,
+            "it ended, or came near a limit"
+        );
         let mut reply = [0; 5];
-        ensure!((&self.replies).read(&mut reply)? == reply.len(), "it gave no whole reply");
+        ensure!(
+            (&self.replies).read(&mut reply)? == reply.len(),
+            "it gave no whole reply"
+        );
         let [kind, number @ ..] = reply;
         Ok((kind, i32::from_be_bytes(number)))
     }
@@ -122,21 +173,34 @@ impl Server {
     fn stop_when_ready(&self, watch: &mut Watch) -> Result<Usage> {
         ensure!(self.reply(watch)?.0 == READY, "it gave another reply");
         let usage = watch.stop_child().context("it ended")?;
-        ensure!(system::sample(self.process, u64::MAX).processes == 1, "it left a process");
+        ensure!(
+            system::sample(self.process, u64::MAX).processes == 1,
+            "it left a process"
+        );
         Ok(usage)
     }
 
     fn has_its_folders(&self) -> bool {
-        self.folders.iter().all(|(folder, original)| original.is_some() && identity(folder) == *original)
+        self.folders
+            .iter()
+            .all(|(folder, original)| original.is_some() && identity(folder) == *original)
     }
 
     fn empty_folders(&self, around: &Surroundings) -> Result<()> {
-        ensure!(self.has_its_folders() && around.isolation.clean_up(), "it changed its folders");
+        ensure!(
+            self.has_its_folders() && around.isolation.clean_up(),
+            "it changed its folders"
+        );
         let stays = |path: &Path| self.folders.iter().any(|(folder, _)| folder == path);
-        Ok(self.folders.iter().try_for_each(|(folder, _)| scratch::empty(folder, stays))?)
+        Ok(self
+            .folders
+            .iter()
+            .try_for_each(|(folder, _)| scratch::empty(folder, stays))?)
     }
 }
 
 fn identity(folder: &Path) -> Option<Identity> {
-    fs::symlink_metadata(folder).ok().map(|own| (own.ino(), own.permissions()))
+    fs::symlink_metadata(folder)
+        .ok()
+        .map(|own| (own.ino(), own.permissions()))
 }

@@ -25,7 +25,12 @@ pub struct Spawn<'a> {
 }
 
 impl<'a> Spawn<'a> {
-    pub fn new(job: &Job, setup: &Setup, isolation: &'a Isolation, streams: Vec<RawFd>) -> Result<Self> {
+    pub fn new(
+        job: &Job,
+        setup: &Setup,
+        isolation: &'a Isolation,
+        streams: Vec<RawFd>,
+    ) -> Result<Self> {
         let home = job.folder.clone().unwrap_or_else(|| setup.home());
         let folder = home.as_os_str().as_bytes();
         let mut variables: std::collections::BTreeMap<Vec<u8>, Vec<u8>> = std::env::vars_os()
@@ -35,11 +40,18 @@ impl<'a> Spawn<'a> {
             variables.insert(b"HOME".into(), folder.into());
         }
         let has_tmp = isolation.facilities().private_tmp && job.folder.is_none();
-        variables.insert(b"TMPDIR".into(), if has_tmp { b"/tmp" } else { folder }.into());
-        variables
-            .extend(job.environment.iter().map(|(name, value)| (name.clone().into(), value.clone().into())));
-        let environment =
-            variables.iter().map(|(name, value)| CString::new([&name[..], b"=", value].concat()));
+        variables.insert(
+            b"TMPDIR".into(),
+            if has_tmp { b"/tmp" } else { folder }.into(),
+        );
+        variables.extend(
+            job.environment
+                .iter()
+                .map(|(name, value)| (name.clone().into(), value.clone().into())),
+        );
+        let environment = variables
+            .iter()
+            .map(|(name, value)| CString::new([&name[..], b"=", value].concat()));
 
         let file_limit = match job.folder {
             _ if !setup.confined => DATA_LIMIT,
@@ -64,13 +76,31 @@ impl<'a> Spawn<'a> {
             let ours = getrlimit(resource).maximum;
             let current = Some(ours.map_or(limit, |most| most.min(limit)));
             // Programs that recurse deeply ask for an unlimited stack. The memory limit still holds them.
-            (resource, Rlimit { current, maximum: if resource == Resource::Stack { ours } else { current } })
+            (
+                resource,
+                Rlimit {
+                    current,
+                    maximum: if resource == Resource::Stack {
+                        ours
+                    } else {
+                        current
+                    },
+                },
+            )
         };
         // Memory is limited by what is resident, so a soft limit of the teacher's shell is lifted.
-        let unlimited = [Resource::As, Resource::Data].into_iter().filter_map(|resource| {
-            let Rlimit { current, maximum } = getrlimit(resource);
-            (current != maximum).then_some((resource, Rlimit { current: maximum, maximum }))
-        });
+        let unlimited = [Resource::As, Resource::Data]
+            .into_iter()
+            .filter_map(|resource| {
+                let Rlimit { current, maximum } = getrlimit(resource);
+                (current != maximum).then_some((
+                    resource,
+                    Rlimit {
+                        current: maximum,
+                        maximum,
+                    },
+                ))
+            });
         Ok(Self {
             arguments: job
                 .arguments
@@ -79,7 +109,11 @@ impl<'a> Spawn<'a> {
                 .collect::<Result<_, _>>()?,
             environment: environment.collect::<Result<_, _>>()?,
             folder: CString::new(home.join(&job.start_in).as_os_str().as_bytes())?,
-            limits: limits.into_iter().map(within_ours).chain(unlimited).collect(),
+            limits: limits
+                .into_iter()
+                .map(within_ours)
+                .chain(unlimited)
+                .collect(),
             streams,
             isolation,
         })
@@ -87,7 +121,11 @@ impl<'a> Spawn<'a> {
 
     pub fn start(&self) -> Result<Pid> {
         let pointers = |strings: &[CString]| -> Vec<*const c_char> {
-            strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
+            strings
+                .iter()
+                .map(|string| string.as_ptr())
+                .chain([std::ptr::null()])
+                .collect()
         };
         let (arguments, environment) = (pointers(&self.arguments), pointers(&self.environment));
         let mut retries = 0..200;
@@ -95,7 +133,9 @@ impl<'a> Spawn<'a> {
             match system::start_child(&|| self.become_job(&arguments, &environment)) {
                 Ok(child) => return Ok(child),
                 // A process that the grader was starting still holds the file that the grader just wrote.
-                Err(error) if error.raw_os_error() == Some(libc::ETXTBSY) && retries.next().is_some() => {
+                Err(error)
+                    if error.raw_os_error() == Some(libc::ETXTBSY) && retries.next().is_some() =>
+                {
                     std::thread::sleep(Duration::from_millis(5));
                 }
                 Err(error) => {
@@ -103,7 +143,9 @@ impl<'a> Spawn<'a> {
                         Some(libc::EACCES) => {
                             "; if TMPDIR is on a disk mounted noexec, set it to another folder"
                         }
-                        Some(libc::ENOENT | libc::ENOEXEC) => "; it may be built for another system",
+                        Some(libc::ENOENT | libc::ENOEXEC) => {
+                            "; it may be built for another system"
+                        }
                         _ => "",
                     };
                     return Err(anyhow!(
@@ -126,7 +168,11 @@ impl<'a> Spawn<'a> {
         unsafe {
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             let ready = libc::setpgid(0, 0) == 0
-                && self.streams.iter().zip(0..).all(|(&stream, target)| libc::dup2(stream, target) >= 0)
+                && self
+                    .streams
+                    .iter()
+                    .zip(0..)
+                    .all(|(&stream, target)| libc::dup2(stream, target) >= 0)
                 && libc::chdir(self.folder.as_ptr()) == 0
                 && self.isolation.confine_child();
             if ready {

@@ -36,23 +36,32 @@ fn serve() -> Result<()> {
     let (mut setup, _): (Setup, _) = channel.receive()?;
     let entered = Isolation::enter(&mut setup);
     channel.send(&reply(entered.as_ref().map(Isolation::facilities)), &[])?;
-    let mut around =
-        Surroundings { isolation: entered?, sigchld_pipe: SigchldPipe::install()?, channel, setup };
+    let mut around = Surroundings {
+        isolation: entered?,
+        sigchld_pipe: SigchldPipe::install()?,
+        channel,
+        setup,
+    };
     fs::create_dir(around.setup.home())?;
     loop {
         match around.channel.receive()? {
             (Request::Stop, _) => {}
             (Request::Listen, _) => {
-                let listener =
-                    TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on loopback");
+                let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
+                    .context("cannot listen on loopback");
                 let files: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
-                around.channel.send(&reply(listener.as_ref().map(drop)), &files)?;
+                around
+                    .channel
+                    .send(&reply(listener.as_ref().map(drop)), &files)?;
             }
             (Request::Run(job), mut streams) => {
                 let packed = streams.split_off(3.min(streams.len())).pop();
                 let report = run(&job, streams, &mut around)
                     .and_then(|report| collect(&job, report, packed, &around))
-                    .map(|report| Report { reusable: report.reusable && clean_up(&around), ..report });
+                    .map(|report| Report {
+                        reusable: report.reusable && clean_up(&around),
+                        ..report
+                    });
                 around.channel.send(&reply(report.as_ref()), &[])?;
             }
             (Request::Serve(job), streams) => {
@@ -71,17 +80,26 @@ fn run(job: &Job, streams: Vec<OwnedFd>, around: &mut Surroundings) -> Result<Re
     let streams = standard(streams)?;
     let permissions = fs::metadata(around.setup.home())?.permissions();
     around.prepare(job)?;
-    let Surroundings { setup, isolation, .. } = &*around;
-    let child =
-        Spawn::new(job, setup, isolation, streams.iter().map(AsRawFd::as_raw_fd).collect())?.start()?;
+    let Surroundings {
+        setup, isolation, ..
+    } = &*around;
+    let child = Spawn::new(
+        job,
+        setup,
+        isolation,
+        streams.iter().map(AsRawFd::as_raw_fd).collect(),
+    )?
+    .start()?;
     // Holding a pipe's end would hide the job's closing of it from the other side.
     let [_, stdout, stderr] = streams.map(fs::File::from);
-    let outputs = [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
+    let outputs =
+        [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
     let mut report = Watch::new(child, job.limits, &outputs, around).until_all_end()?;
     if job.folder.is_some() || !setup.namespaces {
         report.usage.free_space = scratch::free_space(&setup.workspace);
     }
-    report.reusable &= fs::symlink_metadata(setup.home()).is_ok_and(|now| now.permissions() == permissions);
+    report.reusable &=
+        fs::symlink_metadata(setup.home()).is_ok_and(|now| now.permissions() == permissions);
     Ok(report)
 }
 
@@ -103,14 +121,29 @@ fn serve_warm(job: &Job, streams: Vec<OwnedFd>, around: &mut Surroundings) -> Re
 }
 
 /// Packs the files that the job was to write into one of the grader's.
-fn collect(job: &Job, mut report: Report, packed: Option<OwnedFd>, around: &Surroundings) -> Result<Report> {
-    let Some(mut packed) = packed.map(fs::File::from) else { return Ok(report) };
+fn collect(
+    job: &Job,
+    mut report: Report,
+    packed: Option<OwnedFd>,
+    around: &Surroundings,
+) -> Result<Report> {
+    let Some(mut packed) = packed.map(fs::File::from) else {
+        return Ok(report);
+    };
     let home = around.setup.home().canonicalize()?;
     let was_supplied = |path: &Path, bytes: &[u8]| {
-        let original = job.supplies.iter().rfind(|(_, name)| home.join(name) == path);
+        let original = job
+            .supplies
+            .iter()
+            .rfind(|(_, name)| home.join(name) == path);
         original.is_some_and(|(original, _)| fs::read(original).is_ok_and(|own| own == bytes))
     };
-    let found = written::collect(&home.join(&job.start_in), &job.wanted, job.limits.output, was_supplied);
+    let found = written::collect(
+        &home.join(&job.start_in),
+        &job.wanted,
+        job.limits.output,
+        was_supplied,
+    );
     if found.is_none() {
         report.ending = Ending::Over(Limit::Output);
     }
@@ -129,8 +162,14 @@ fn reply<T>(result: Result<T, &anyhow::Error>) -> Reply<T> {
 
 /// Whatever the teacher's shell left open must not reach a job.
 fn close_inherited_files() {
-    let names = fs::read_dir("/dev/fd").into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let open: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    let names = fs::read_dir("/dev/fd")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
+    let open: Vec<i32> = names
+        .filter_map(|name| name.to_str()?.parse().ok())
+        .collect();
     for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
         // SAFETY: this process has opened nothing yet, so no value owns these.
         unsafe { libc::close(descriptor) };

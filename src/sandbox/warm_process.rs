@@ -25,29 +25,51 @@ pub struct WarmProcess<'a> {
 
 impl<'a> WarmProcess<'a> {
     pub fn start(runner: &'a Runner, job: &Job) -> Result<Self> {
-        ensure!(runner.confinement().facilities.sampling, "a warm process cannot be measured here");
-        let (warden, input, outputs) =
-            (runner.borrow_warden()?, anonymous_file()?, OutputFiles::for_job(job)?);
+        ensure!(
+            runner.confinement().facilities.sampling,
+            "a warm process cannot be measured here"
+        );
+        let (warden, input, outputs) = (
+            runner.borrow_warden()?,
+            anonymous_file()?,
+            OutputFiles::for_job(job)?,
+        );
         let stdin = File::open(format!("/dev/fd/{}", input.as_raw_fd()))?;
         let streams = [&stdin, &outputs.stdout, &outputs.stderr].map(AsFd::as_fd);
-        warden.channel.send(&Request::Serve(Box::new(job.clone())), &streams)?;
+        warden
+            .channel
+            .send(&Request::Serve(Box::new(job.clone())), &streams)?;
         warden.reply::<()>()?;
-        Ok(Self { runner, warden: Some(warden), input, stdin, outputs })
+        Ok(Self {
+            runner,
+            warden: Some(warden),
+            input,
+            stdin,
+            outputs,
+        })
     }
 
     /// `job` has only the case's own arguments. An error says nothing of the program, and ends the process.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Finished> {
-        let warden = self.warden.take().ok_or_else(|| anyhow::anyhow!("the warm process has ended"))?;
+        let warden = self
+            .warden
+            .take()
+            .ok_or_else(|| anyhow::anyhow!("the warm process has ended"))?;
         self.input.set_len(0)?;
         self.input.write_all_at(input, 0)?;
         self.stdin.rewind()?;
         self.outputs.empty_for(job)?;
         let written: Vec<_> = self.outputs.written.iter().map(AsFd::as_fd).collect();
-        warden.channel.send(&Request::Run(Box::new(job.clone())), &written)?;
+        warden
+            .channel
+            .send(&Request::Run(Box::new(job.clone())), &written)?;
         let (report, _): (Report, _) = warden.reply()?;
         self.warden = Some(warden);
         let read_input = self.stdin.stream_position()? > 0;
-        Ok(Finished { read_input, ..self.outputs.finished(&report, job.limits)? })
+        Ok(Finished {
+            read_input,
+            ..self.outputs.finished(&report, job.limits)?
+        })
     }
 }
 

@@ -12,7 +12,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::channel::{Channel, Report, Setup};
-use super::job::{Ending, Job, Limit, Limits, PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT, Usage};
+use super::job::{
+    Ending, Job, Limit, Limits, PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT, Usage,
+};
 use super::scratch;
 use super::system::{self, Isolation, SAMPLE_INTERVAL};
 
@@ -61,7 +63,13 @@ struct Tally {
 
 impl<'a> Watch<'a> {
     pub fn new(child: Pid, limits: Limits, outputs: &'a Outputs, around: &'a Surroundings) -> Self {
-        Self { child, limits, outputs, around, tally: Tally::default() }
+        Self {
+            child,
+            limits,
+            outputs,
+            around,
+            tally: Tally::default(),
+        }
     }
 
     /// Waits for the first process, and ends the rest.
@@ -69,9 +77,20 @@ impl<'a> Watch<'a> {
         let stopped = self.wait(None);
         let nothing_left = self.end_the_rest();
         let ending = self.ending(stopped?);
-        let Tally { cpu, memory, busy, .. } = self.tally;
-        let usage = Usage { cpu, memory, waited: busy.saturating_sub(cpu), free_space: None };
-        Ok(Report { ending, usage, reusable: nothing_left })
+        let Tally {
+            cpu, memory, busy, ..
+        } = self.tally;
+        let usage = Usage {
+            cpu,
+            memory,
+            waited: busy.saturating_sub(cpu),
+            free_space: None,
+        };
+        Ok(Report {
+            ending,
+            usage,
+            reusable: nothing_left,
+        })
     }
 
     /// Waits for the first process, and ends nothing.
@@ -87,7 +106,9 @@ impl<'a> Watch<'a> {
 
     /// Stops the first process, and returns all that it has used. `None` if it has ended.
     pub fn stop_child(&mut self) -> Option<Usage> {
-        self.has_living_child().then(|| kill_process(self.child, Signal::STOP))?.ok()?;
+        self.has_living_child()
+            .then(|| kill_process(self.child, Signal::STOP))?
+            .ok()?;
         let (id, status, usage) = wait_for(self.child.as_raw_pid(), libc::WUNTRACED);
         (id > 0 && libc::WIFSTOPPED(status)).then_some(usage)
     }
@@ -102,7 +123,11 @@ impl<'a> Watch<'a> {
 
     /// What the processes that have ended used.
     pub fn reaped(&self) -> Usage {
-        Usage { cpu: self.tally.reaped_cpu, memory: self.tally.memory, ..Usage::default() }
+        Usage {
+            cpu: self.tally.reaped_cpu,
+            memory: self.tally.memory,
+            ..Usage::default()
+        }
     }
 
     pub fn most_tasks(&self) -> usize {
@@ -123,21 +148,39 @@ impl<'a> Watch<'a> {
             None => Ending::Stopped,
         };
         // The same order of limits, whether a sample or the end found them, keeps verdicts repeatable.
-        self.limit_passed().map(Ending::Over).or(stopped).unwrap_or(natural)
+        self.limit_passed()
+            .map(Ending::Over)
+            .or(stopped)
+            .unwrap_or(natural)
     }
 
     /// Returns when the first process ends or `awaited` is readable, or with the reason to end it.
     fn wait(&mut self, awaited: Option<BorrowedFd>) -> Result<Option<Ending>> {
-        let Surroundings { sigchld_pipe, channel, .. } = self.around;
+        let Surroundings {
+            sigchld_pipe,
+            channel,
+            ..
+        } = self.around;
         // A warm process's fork is left for a watch of its own to reap.
-        let reaped = if awaited.is_some() { self.child.as_raw_pid() } else { -1 };
-        let files = [sigchld_pipe.0.as_fd(), channel.as_fd()].into_iter().chain(awaited);
-        let mut watched: Vec<PollFd> =
-            files.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN)).collect();
+        let reaped = if awaited.is_some() {
+            self.child.as_raw_pid()
+        } else {
+            -1
+        };
+        let files = [sigchld_pipe.0.as_fd(), channel.as_fd()]
+            .into_iter()
+            .chain(awaited);
+        let mut watched: Vec<PollFd> = files
+            .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN))
+            .collect();
         let mut last_sample = Instant::now();
         loop {
             while self.tally.status.is_none() && self.reap(reaped, libc::WNOHANG) == Reaped::One {}
-            let is_readable = |at: usize| watched.get(at).is_some_and(|file| !file.revents().is_empty());
+            let is_readable = |at: usize| {
+                watched
+                    .get(at)
+                    .is_some_and(|file| !file.revents().is_empty())
+            };
             if self.tally.status.is_some() || is_readable(2) {
                 return Ok(None);
             }
@@ -150,7 +193,8 @@ impl<'a> Watch<'a> {
                     return Ok(Some(Ending::Over(limit)));
                 }
             }
-            let timeout = Timespec::try_from(SAMPLE_INTERVAL.saturating_sub(last_sample.elapsed()))?;
+            let timeout =
+                Timespec::try_from(SAMPLE_INTERVAL.saturating_sub(last_sample.elapsed()))?;
             match poll(&mut watched, Some(&timeout)) {
                 Ok(_) | Err(rustix::io::Errno::INTR) => sigchld_pipe.drain(),
                 Err(error) => return Err(error.into()),
@@ -169,25 +213,40 @@ impl<'a> Watch<'a> {
         tally.cpu = cpu;
         tally.memory = tally.memory.max(sample.memory);
         tally.tasks = tally.tasks.max(sample.tasks);
-        *(if sample.busy { &mut tally.busy } else { &mut tally.idle }) += gap.min(LONGEST_GAP);
+        *(if sample.busy {
+            &mut tally.busy
+        } else {
+            &mut tally.idle
+        }) += gap.min(LONGEST_GAP);
     }
 
     pub fn limit_passed(&self) -> Option<Limit> {
         let (tally, limits, confined) = (&self.tally, &self.limits, self.around.setup.confined);
         let overflows = |file: &Option<File>| {
-            file.as_ref().and_then(|file| file.metadata().ok()).is_some_and(|m| m.len() > limits.output)
+            file.as_ref()
+                .and_then(|file| file.metadata().ok())
+                .is_some_and(|m| m.len() > limits.output)
         };
         let checks = [
             (Limit::Processes, confined && tally.tasks > PROCESS_LIMIT),
             (Limit::Output, overflows(&self.outputs[0])),
             (Limit::ErrorOutput, overflows(&self.outputs[1])),
-            (Limit::Scratch, confined && is_overfull(&self.around.setup.scratch)),
+            (
+                Limit::Scratch,
+                confined && is_overfull(&self.around.setup.scratch),
+            ),
             (Limit::Memory, tally.memory > limits.memory),
             (Limit::Cpu, tally.cpu > limits.cpu),
             (Limit::Idle, tally.idle > limits.idle),
-            (Limit::Starvation, tally.busy + tally.idle > limits.idle * IDLE_LIMITS_IN_ALL),
+            (
+                Limit::Starvation,
+                tally.busy + tally.idle > limits.idle * IDLE_LIMITS_IN_ALL,
+            ),
         ];
-        checks.into_iter().find(|(_, passed)| *passed).map(|(limit, _)| limit)
+        checks
+            .into_iter()
+            .find(|(_, passed)| *passed)
+            .map(|(limit, _)| limit)
     }
 
     /// Kills and reaps what is left. False if something may live on, which only an unconfined job can arrange.
@@ -238,11 +297,24 @@ fn wait_for(which: i32, flags: i32) -> (i32, i32, Usage) {
     // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
     let (id, status, used) = unsafe {
         let (mut status, mut used) = (0, std::mem::zeroed::<libc::rusage>());
-        (libc::wait4(which, &mut status, flags, &mut used), status, used)
+        (
+            libc::wait4(which, &mut status, flags, &mut used),
+            status,
+            used,
+        )
     };
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = duration(used.ru_utime) + duration(used.ru_stime);
-    (id, status, Usage { cpu, memory: used.ru_maxrss as u64 * system::MAXRSS_UNIT, ..Usage::default() })
+    (
+        id,
+        status,
+        Usage {
+            cpu,
+            memory: used.ru_maxrss as u64 * system::MAXRSS_UNIT,
+            ..Usage::default()
+        },
+    )
 }
 
 #[derive(PartialEq)]
@@ -257,7 +329,9 @@ fn is_overfull(scratch: &Path) -> bool {
     let mut pending = vec![scratch.to_owned()];
     while let Some(folder) = pending.pop() {
         for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-            let Ok(metadata) = entry.metadata() else { continue };
+            let Ok(metadata) = entry.metadata() else {
+                continue;
+            };
             files += 1;
             if metadata.is_dir() {
                 pending.push(entry.path());

@@ -32,18 +32,28 @@ impl Workspace {
         let parent = std::env::temp_dir();
         let attempt = || {
             let mut builder = tempfile::Builder::new();
-            let made =
-                builder.prefix(PREFIX).permissions(Permissions::from_mode(0o700)).tempdir_in(&parent)?;
+            let made = builder
+                .prefix(PREFIX)
+                .permissions(Permissions::from_mode(0o700))
+                .tempdir_in(&parent)?;
             let root = Folder(made.keep().canonicalize()?);
             // Locked before it has its name, so that no other grader takes it for abandoned.
             let lock = File::create(root.join("new"))?;
             lock.lock()?;
             fs::rename(root.join("new"), root.join(LOCK))?;
-            std::io::Result::Ok(Self { root, folders_made: AtomicUsize::new(0), _lock: lock })
+            std::io::Result::Ok(Self {
+                root,
+                folders_made: AtomicUsize::new(0),
+                _lock: lock,
+            })
         };
         remove_abandoned(&parent);
-        attempt()
-            .with_context(|| format!("cannot work in {}; set TMPDIR to another folder", parent.display()))
+        attempt().with_context(|| {
+            format!(
+                "cannot work in {}; set TMPDIR to another folder",
+                parent.display()
+            )
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -57,7 +67,10 @@ impl Workspace {
     /// One that goes only with the whole workspace.
     pub fn lasting_folder(&self) -> Result<PathBuf> {
         // Names of one length keep a program's stack, and so its faults, the same from run to run.
-        let path = self.root.join(format!("{:07}", self.folders_made.fetch_add(1, Ordering::Relaxed)));
+        let path = self.root.join(format!(
+            "{:07}",
+            self.folders_made.fetch_add(1, Ordering::Relaxed)
+        ));
         fs::create_dir(&path)
             .with_context(|| format!("cannot make the scratch folder {}", path.display()))?;
         Ok(path)
@@ -77,9 +90,16 @@ pub fn without_scratch_paths(message: &[u8]) -> Vec<u8> {
 fn remove_abandoned(parent: &Path) {
     let is_ours = |entry: &fs::DirEntry| {
         files::name_of(&entry.path()).starts_with(PREFIX)
-            && entry.metadata().is_ok_and(|m| m.is_dir() && m.uid() == rustix::process::geteuid().as_raw())
+            && entry
+                .metadata()
+                .is_ok_and(|m| m.is_dir() && m.uid() == rustix::process::geteuid().as_raw())
     };
-    for entry in fs::read_dir(parent).into_iter().flatten().flatten().filter(is_ours) {
+    for entry in fs::read_dir(parent)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(is_ours)
+    {
         if File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
             drop(Folder(entry.path()));
         }
@@ -110,11 +130,21 @@ fn flatten(root: &Path) {
     let _ = open(root);
     let (mut pending, mut moved) = (vec![root.to_owned()], 0);
     while let Some(folder) = pending.pop() {
-        let entries: Vec<_> = fs::read_dir(&folder).into_iter().flatten().flatten().collect();
-        for entry in entries.iter().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
+        let entries: Vec<_> = fs::read_dir(&folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .collect();
+        for entry in entries
+            .iter()
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        {
             moved += 1;
             let top = root.join(format!(".flattened-{moved}"));
-            if open(&entry.path()).and_then(|()| fs::rename(entry.path(), &top)).is_ok() {
+            if open(&entry.path())
+                .and_then(|()| fs::rename(entry.path(), &top))
+                .is_ok()
+            {
                 pending.push(top);
             }
         }

@@ -31,8 +31,16 @@ pub fn collect(
     if folder.canonicalize().is_ok_and(|real| real != folder) {
         return Some(found);
     }
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
-        let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
+    for entry in WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+    {
+        let name = entry
+            .path()
+            .strip_prefix(folder)
+            .unwrap_or(entry.path())
+            .to_string_lossy();
         let is_wanted = match wanted {
             Wanted::Named(names) => names.iter().any(|own| *own == name),
             _ => !name.split('/').any(is_clutter),
@@ -43,7 +51,9 @@ pub fn collect(
         if entry.metadata().is_ok_and(|own| own.len() > room) {
             return None;
         }
-        let Ok(bytes) = fs::read(entry.path()) else { continue };
+        let Ok(bytes) = fs::read(entry.path()) else {
+            continue;
+        };
         if *wanted != Wanted::Changed || !was_supplied(entry.path(), &bytes) {
             room = room.saturating_sub(bytes.len() as u64);
             found.push((name.into_owned(), ByteBuf::from(bytes)));

@@ -23,10 +23,13 @@ impl Amendment<'_> {
     /// `None` if it changes nothing.
     pub fn applied_to(&self, saved: &Results, log: &dyn Log) -> Result<Option<Results>> {
         let mut results = saved.clone();
-        results.terms.scheme.set_lateness(self.lateness, &saved.terms.scheme);
+        results
+            .terms
+            .scheme
+            .set_lateness(self.lateness, &saved.terms.scheme);
         results.terms.reveal |= self.reveal;
-        let mut has_changed =
-            results.terms.scheme != saved.terms.scheme || results.terms.reveal != saved.terms.reveal;
+        let mut has_changed = results.terms.scheme != saved.terms.scheme
+            || results.terms.reveal != saved.terms.reveal;
         if let Some(worksheet) = self.sheet.filter(|sheet| sheet.is_moodle_worksheet()) {
             learn_from(worksheet, &mut results);
             has_changed |= who_and_when(&results, worksheet) != who_and_when(saved, worksheet);
@@ -48,7 +51,9 @@ impl Amendment<'_> {
 fn learn_from(worksheet: &People, results: &mut Results) {
     forget_outdated_members(worksheet, results);
     for (position, ownership) in results.ownerships(worksheet).into_iter().enumerate() {
-        let Ownership::Of(row_position) = ownership else { continue };
+        let Ownership::Of(row_position) = ownership else {
+            continue;
+        };
         let person = &worksheet.people[position];
         let row = &mut results.rows[row_position];
         row.owner = owner_on_platform(row, worksheet);
@@ -64,8 +69,16 @@ fn learn_from(worksheet: &People, results: &mut Results) {
 
 /// Forgets those whom an earlier worksheet gave another number or team than this one does.
 fn forget_outdated_members(worksheet: &People, results: &mut Results) {
-    let by_id: HashMap<&str, &Person> = worksheet.people.iter().map(|person| (person.id(), person)).collect();
-    let names: HashSet<&str> = worksheet.people.iter().map(|person| person.name.as_str()).collect();
+    let by_id: HashMap<&str, &Person> = worksheet
+        .people
+        .iter()
+        .map(|person| (person.id(), person))
+        .collect();
+    let names: HashSet<&str> = worksheet
+        .people
+        .iter()
+        .map(|person| person.name.as_str())
+        .collect();
     let is_outdated = |member: &Person| match by_id.get(member.id()) {
         Some(now) => now.name != member.name || (!now.team.is_empty() && now.team != member.team),
         None => names.contains(member.name.as_str()),
@@ -79,5 +92,9 @@ fn forget_outdated_members(worksheet: &People, results: &mut Results) {
 }
 
 fn who_and_when(results: &Results, worksheet: &People) -> Vec<(Owner, Arrival)> {
-    results.rows.iter().map(|row| (owner_on_platform(row, worksheet), row.arrival)).collect()
+    results
+        .rows
+        .iter()
+        .map(|row| (owner_on_platform(row, worksheet), row.arrival))
+        .collect()
 }

@@ -20,17 +20,25 @@ fn mark_text(score: Option<f64>) -> String {
 fn later_rows(earlier: &Results, later: &Results) -> Vec<Option<usize>> {
     let mut positions = successors(&earlier.owners(), &later.owners());
     positions.truncate(earlier.rows.len());
-    positions.into_iter().map(|position| position.filter(|&position| position < later.rows.len())).collect()
+    positions
+        .into_iter()
+        .map(|position| position.filter(|&position| position < later.rows.len()))
+        .collect()
 }
 
 /// A line for each mark that differs.
 pub fn changed_marks(earlier: &Marked, later: &Marked) -> String {
     let positions = later_rows(earlier.results, later.results);
-    let line = |id: &str, old: &str, new: &str| format!("{}: {old} -> {new}", text::one_line(id, 40));
+    let line =
+        |id: &str, old: &str, new: &str| format!("{}: {old} -> {new}", text::one_line(id, 40));
     let mut lines = Vec::new();
     for (position, row) in later.rows.iter().enumerate() {
-        let predecessor = positions.iter().position(|later_position| *later_position == Some(position));
-        let old = predecessor.map_or("no row".to_owned(), |old| mark_text(earlier.rows[old].mark.score));
+        let predecessor = positions
+            .iter()
+            .position(|later_position| *later_position == Some(position));
+        let old = predecessor.map_or("no row".to_owned(), |old| {
+            mark_text(earlier.rows[old].mark.score)
+        });
         let new = mark_text(row.mark.score);
         if old != new {
             lines.push(line(row.id(), &old, &new));
@@ -44,7 +52,11 @@ pub fn changed_marks(earlier: &Marked, later: &Marked) -> String {
     if lines.is_empty() {
         return "no mark changed".to_owned();
     }
-    format!("{} changed:\n  {}", text::count(lines.len(), "mark"), lines.join("\n  "))
+    format!(
+        "{} changed:\n  {}",
+        text::count(lines.len(), "mark"),
+        lines.join("\n  ")
+    )
 }
 
 /// A warning for each stored score that its runs do not give, as after an edit by hand.
@@ -67,19 +79,26 @@ pub fn edited_scores(stored: &StoredResults, marked: &Marked) -> Vec<String> {
 /// A warning for each term that differs. It names the problem, unless all of them changed in that way.
 pub fn changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
     let pairs = Counterparts::between(earlier, later).pairs();
-    let by_problem: Vec<Vec<String>> =
-        pairs.iter().map(|(old, new)| changed_settings(earlier, old, later, new)).collect();
+    let by_problem: Vec<Vec<String>> = pairs
+        .iter()
+        .map(|(old, new)| changed_settings(earlier, old, later, new))
+        .collect();
     let mut warnings = Vec::new();
     for ((_, problem), changes) in pairs.iter().zip(&by_problem) {
         for change in changes {
             let is_common = by_problem.iter().all(|others| others.contains(change));
-            let warning = if is_common { change.clone() } else { problem.label.prefix(change) };
+            let warning = if is_common {
+                change.clone()
+            } else {
+                problem.label.prefix(change)
+            };
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }
         }
     }
-    let has_same_problems = pairs.len() == earlier.problems.len() && pairs.len() == later.problems.len();
+    let has_same_problems =
+        pairs.len() == earlier.problems.len() && pairs.len() == later.problems.len();
     if !has_same_problems || pairs.iter().any(|(old, new)| old.points != new.points) {
         warnings.push("the earlier marks had other problems, or other points for them".to_owned());
     }
@@ -87,7 +106,12 @@ pub fn changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
 }
 
 /// Goes by the fields of the JSON, so that none can be forgotten.
-fn changed_settings(earlier: &Terms, old: &ProblemTerms, later: &Terms, new: &ProblemTerms) -> Vec<String> {
+fn changed_settings(
+    earlier: &Terms,
+    old: &ProblemTerms,
+    later: &Terms,
+    new: &ProblemTerms,
+) -> Vec<String> {
     let before = settings_by_name(earlier, old);
     let after = settings_by_name(later, new);
     let mut names: BTreeSet<&str> = before.keys().map(String::as_str).collect();
@@ -95,7 +119,9 @@ fn changed_settings(earlier: &Terms, old: &ProblemTerms, later: &Terms, new: &Pr
         names.extend(after.keys().map(String::as_str));
     }
     // This hash covers the other too, and earlier releases did not record it.
-    if !before.contains_key("recipe_hash") || before.get("coursework_hash") != after.get("coursework_hash") {
+    if !before.contains_key("recipe_hash")
+        || before.get("coursework_hash") != after.get("coursework_hash")
+    {
         names.remove("recipe_hash");
     }
     let mut changes = Vec::new();
@@ -110,8 +136,12 @@ fn changed_settings(earlier: &Terms, old: &ProblemTerms, later: &Terms, new: &Pr
 }
 
 fn settings_by_name(terms: &Terms, problem: &ProblemTerms) -> Map<String, Value> {
-    let settings =
-        StoredSettings::new(&problem.basis.conditions, &terms.scheme, &problem.weighting, terms.has_roster);
+    let settings = StoredSettings::new(
+        &problem.basis.conditions,
+        &terms.scheme,
+        &problem.weighting,
+        terms.has_roster,
+    );
     match serde_json::to_value(settings) {
         Ok(Value::Object(fields)) => fields,
         _ => Map::new(),
@@ -125,10 +155,16 @@ fn term_text(name: &str, before: &Value, after: &Value) -> String {
         Value::String(word) => word.clone(),
         _ => "none".to_owned(),
     };
-    let flag = format!("{}{}", if name == "exit_code" { "" } else { "--" }, name.replace('_', "-"));
+    let flag = format!(
+        "{}{}",
+        if name == "exit_code" { "" } else { "--" },
+        name.replace('_', "-")
+    );
     match (name, before, after) {
         ("division", ..) => "the earlier marks had other weights or groups".to_owned(),
-        ("coursework_hash", ..) => "the earlier marks had other rules, provided files or commands".to_owned(),
+        ("coursework_hash", ..) => {
+            "the earlier marks had other rules, provided files or commands".to_owned()
+        }
         ("recipe_hash", ..) => {
             "the earlier marks had other settings for what is handed in and built, such as `submit`"
                 .to_owned()
@@ -137,26 +173,39 @@ fn term_text(name: &str, before: &Value, after: &Value) -> String {
         ("languages_hash", ..) => "the earlier marks had other [languages]".to_owned(),
         ("wins", ..) => "the earlier marks had other [wins]".to_owned(),
         ("flat_time", Value::Null, _) => {
-            "the earlier marks gave slower languages more time, and --time-limit does not".to_owned()
+            "the earlier marks gave slower languages more time, and --time-limit does not"
+                .to_owned()
         }
         ("flat_time", ..) => {
-            "the earlier marks had one --time-limit for every language, and these have not".to_owned()
+            "the earlier marks had one --time-limit for every language, and these have not"
+                .to_owned()
         }
         (_, Value::Bool(_), _) => format!("the earlier marks had {flag}, and these have not"),
         (_, _, Value::Bool(_)) => format!("these marks have {flag}, and the earlier ones had not"),
-        _ => format!("the earlier marks had {flag} {}, and these have {}", value(before), value(after)),
+        _ => format!(
+            "the earlier marks had {flag} {}, and these have {}",
+            value(before),
+            value(after)
+        ),
     }
 }
 
 /// What replacing the stored results would drop, if anything.
 pub fn what_is_dropped(stored: &Results, later: &Results) -> Option<String> {
     if !is_same_assignment(stored, &later.terms) {
-        let name = stored.terms.title.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        let name = stored
+            .terms
+            .title
+            .name
+            .as_ref()
+            .map(|name| format!(" ({name})"))
+            .unwrap_or_default();
         return Some(format!(
             "the folder held the marks of another problem{name}, whose rows and overrides do not apply"
         ));
     }
-    let list = |owners: Vec<&Owner>| text::list(owners.iter().map(|owner| text::one_line(&owner.id, 40)));
+    let list =
+        |owners: Vec<&Owner>| text::list(owners.iter().map(|owner| text::one_line(&owner.id, 40)));
     let counterparts = Counterparts::between(&stored.terms, &later.terms);
     let mut dropped = Vec::new();
     let without_a_row = lost_rows(stored, later);
@@ -184,21 +233,29 @@ pub fn what_is_dropped(stored: &Results, later: &Results) -> Option<String> {
     }
     let overruled = lost_overrides(stored, later, &counterparts);
     if !overruled.is_empty() {
-        dropped.push(format!("the earlier overrides of {} are replaced", list(overruled)));
+        dropped.push(format!(
+            "the earlier overrides of {} are replaced",
+            list(overruled)
+        ));
     }
     (!dropped.is_empty()).then(|| dropped.join(", and "))
 }
 
 fn lost_rows<'a>(stored: &'a Results, later: &Results) -> Vec<&'a Owner> {
     let pairs = stored.rows.iter().zip(later_rows(stored, later));
-    pairs.filter(|(_, position)| position.is_none()).map(|(row, _)| &row.owner).collect()
+    pairs
+        .filter(|(_, position)| position.is_none())
+        .map(|(row, _)| &row.owner)
+        .collect()
 }
 
 /// Each student whose work on a problem has given way to a hand-in without any, with that problem.
 fn lost_programs(stored: &Results, later: &Results, counterparts: &Counterparts) -> Vec<String> {
     let mut lost = Vec::new();
     for (row, position) in stored.rows.iter().zip(later_rows(stored, later)) {
-        let Some(later_row) = position.map(|position| &later.rows[position]) else { continue };
+        let Some(later_row) = position.map(|position| &later.rows[position]) else {
+            continue;
+        };
         for (old, new) in counterparts.results_in_both(row, later_row) {
             if old.verdict != Verdict::Ns && new.verdict == Verdict::Ns {
                 lost.push(text::one_line(&row.owner.id, 40) + &new.label.between(" (", ")"));
@@ -208,15 +265,26 @@ fn lost_programs(stored: &Results, later: &Results, counterparts: &Counterparts)
     lost
 }
 
-fn lost_overrides<'a>(stored: &'a Results, later: &Results, counterparts: &Counterparts) -> Vec<&'a Owner> {
+fn lost_overrides<'a>(
+    stored: &'a Results,
+    later: &Results,
+    counterparts: &Counterparts,
+) -> Vec<&'a Owner> {
     let later_owners = later.owners();
     let mut lost = Vec::new();
-    for (owner, successor) in stored.owners().into_iter().zip(successors(&stored.owners(), &later_owners)) {
-        let Some(decision) = stored.overrides.get(&owner.id) else { continue };
-        let later_decision = successor.and_then(|position| later.overrides.get(&later_owners[position].id));
-        if !later_decision
-            .is_some_and(|later_decision| later_decision.includes(&counterparts.carry_override(decision)))
-        {
+    for (owner, successor) in stored
+        .owners()
+        .into_iter()
+        .zip(successors(&stored.owners(), &later_owners))
+    {
+        let Some(decision) = stored.overrides.get(&owner.id) else {
+            continue;
+        };
+        let later_decision =
+            successor.and_then(|position| later.overrides.get(&later_owners[position].id));
+        if !later_decision.is_some_and(|later_decision| {
+            later_decision.includes(&counterparts.carry_override(decision))
+        }) {
             lost.push(owner);
         }
     }
@@ -250,9 +318,13 @@ mod tests {
     fn changed_marks_include_rows_that_came_and_went() {
         let earlier = graded(&["s01 AC WA", "s02 AC AC"]);
         let later = graded(&["s01 AC AC", "s03 JE AC"]);
-        let expected = "3 marks changed:\n  s01: 50 -> 100\n  s03: no row -> no mark\n  s02: 100 -> no row";
+        let expected =
+            "3 marks changed:\n  s01: 50 -> 100\n  s03: no row -> no mark\n  s02: 100 -> no row";
         assert_eq!(
-            changed_marks(&Marked::without_doubts(&earlier), &Marked::without_doubts(&later)),
+            changed_marks(
+                &Marked::without_doubts(&earlier),
+                &Marked::without_doubts(&later)
+            ),
             expected
         );
     }
@@ -263,9 +335,20 @@ mod tests {
         let better = graded(&["s01 AC AC", "s02 AC AC"]);
         assert_eq!(what_is_dropped(&stored, &better), None);
         assert!(
-            what_is_dropped(&stored, &graded(&["s01 WA WA"])).unwrap().contains("no longer have a row: s02")
+            what_is_dropped(&stored, &graded(&["s01 WA WA"]))
+                .unwrap()
+                .contains("no longer have a row: s02")
         );
-        stored.overrides.insert("s02".to_owned(), Override { score: Some(40.0), ..Override::default() });
-        assert_eq!(what_is_dropped(&stored, &better).unwrap(), "the earlier overrides of s02 are replaced");
+        stored.overrides.insert(
+            "s02".to_owned(),
+            Override {
+                score: Some(40.0),
+                ..Override::default()
+            },
+        );
+        assert_eq!(
+            what_is_dropped(&stored, &better).unwrap(),
+            "the earlier overrides of s02 are replaced"
+        );
     }
 }

@@ -26,19 +26,29 @@ impl<'a> Counterparts<'a> {
         let mut positions = vec![None; later.problems.len()];
         for sign in SIGNS {
             for (new_position, new) in later.problems.iter().enumerate() {
-                let mut free = (0..earlier.problems.len()).filter(|&old| !positions.contains(&Some(old)));
+                let mut free =
+                    (0..earlier.problems.len()).filter(|&old| !positions.contains(&Some(old)));
                 let found = free.find(|&old| sign(&earlier.problems[old], new));
                 positions[new_position] = positions[new_position].or(found);
             }
         }
-        Self { earlier, later, positions }
+        Self {
+            earlier,
+            later,
+            positions,
+        }
     }
 
     /// Each problem that both gradings have: as it was, and as it is.
     pub fn pairs(&self) -> Vec<(&'a ProblemTerms, &'a ProblemTerms)> {
-        let pair =
-            |(old, new): (&Option<usize>, &'a ProblemTerms)| Some((&self.earlier.problems[(*old)?], new));
-        self.positions.iter().zip(&self.later.problems).filter_map(pair).collect()
+        let pair = |(old, new): (&Option<usize>, &'a ProblemTerms)| {
+            Some((&self.earlier.problems[(*old)?], new))
+        };
+        self.positions
+            .iter()
+            .zip(&self.later.problems)
+            .filter_map(pair)
+            .collect()
     }
 
     /// What an earlier and a later row did on each problem that both gradings have.
@@ -47,8 +57,14 @@ impl<'a> Counterparts<'a> {
         earlier: &'r Row,
         later: &'r Row,
     ) -> Vec<(&'r ProblemResult, &'r ProblemResult)> {
-        let pair = |(old, new): (&Option<usize>, &'r ProblemResult)| Some((&earlier.problems[(*old)?], new));
-        self.positions.iter().zip(&later.problems).filter_map(pair).collect()
+        let pair = |(old, new): (&Option<usize>, &'r ProblemResult)| {
+            Some((&earlier.problems[(*old)?], new))
+        };
+        self.positions
+            .iter()
+            .zip(&later.problems)
+            .filter_map(pair)
+            .collect()
     }
 
     pub fn removed(&self) -> Vec<&'a ProblemTerms> {
@@ -74,7 +90,10 @@ impl<'a> Counterparts<'a> {
                 None => ProblemResult::added_later(new),
             });
         }
-        Row { problems: results, ..row.clone() }
+        Row {
+            problems: results,
+            ..row.clone()
+        }
     }
 
     /// An earlier override, with its problems under their later names. That of a removed problem waits for it.
@@ -89,15 +108,27 @@ impl<'a> Counterparts<'a> {
         for (name, problem_decision) in unplaced {
             problems.insert(self.name_for_unplaced(&name), problem_decision);
         }
-        Override { problems, ..decision.clone() }
+        Override {
+            problems,
+            ..decision.clone()
+        }
     }
 
     /// A problem that comes back gets its override again. One that only takes over the name does not.
     fn name_for_unplaced(&self, name: &str) -> String {
-        let Some(namesake) = self.later.problem_named(name) else { return name.to_owned() };
+        let Some(namesake) = self.later.problem_named(name) else {
+            return name.to_owned();
+        };
         let has_taken_it_over = self.earlier.problem_named(name).is_some()
-            || self.pairs().iter().any(|(_, new)| new.label == namesake.label);
-        if has_taken_it_over { format!("{name} (removed)") } else { namesake.label.as_str().to_owned() }
+            || self
+                .pairs()
+                .iter()
+                .any(|(_, new)| new.label == namesake.label);
+        if has_taken_it_over {
+            format!("{name} (removed)")
+        } else {
+            namesake.label.as_str().to_owned()
+        }
     }
 }
 
@@ -110,13 +141,21 @@ fn has_same_cases(old: &ProblemTerms, new: &ProblemTerms) -> bool {
 }
 
 fn carry_result(result: &ProblemResult, old: &ProblemTerms, new: &ProblemTerms) -> ProblemResult {
-    let then = completed(result.ran_under.as_ref().unwrap_or(&old.basis), old, &new.basis);
+    let then = completed(
+        result.ran_under.as_ref().unwrap_or(&old.basis),
+        old,
+        &new.basis,
+    );
     let is_stale = match result.verdict {
         _ if !result.cases.is_empty() => then != new.basis,
         Verdict::Ce => !builds_alike(&then, &new.basis),
         _ => false,
     };
-    ProblemResult { label: new.label.clone(), ran_under: is_stale.then_some(then), ..result.clone() }
+    ProblemResult {
+        label: new.label.clone(),
+        ran_under: is_stale.then_some(then),
+        ..result.clone()
+    }
 }
 
 /// What an earlier release did not record is taken to have been as it is now.
@@ -124,7 +163,9 @@ fn completed(recorded: &Basis, old: &ProblemTerms, now: &Basis) -> Basis {
     let mut basis = recorded.clone();
     let conditions = &mut basis.conditions;
     if conditions.recipe_hash.is_none() {
-        conditions.recipe_hash.clone_from(&now.conditions.recipe_hash);
+        conditions
+            .recipe_hash
+            .clone_from(&now.conditions.recipe_hash);
     }
     let is_from_first_release = old.weighting.division.is_none();
     if is_from_first_release {
@@ -155,15 +196,23 @@ mod tests {
     fn lab(problems: &str) -> Terms {
         let problem = |word: &str| {
             let (name, input) = word.split_once(':').unwrap();
-            ProblemTerms { label: ProblemLabel::named(name), ..terms_with_cases(input).problems.remove(0) }
+            ProblemTerms {
+                label: ProblemLabel::named(name),
+                ..terms_with_cases(input).problems.remove(0)
+            }
         };
-        Terms { problems: problems.split(' ').map(problem).collect(), ..Terms::default() }
+        Terms {
+            problems: problems.split(' ').map(problem).collect(),
+            ..Terms::default()
+        }
     }
 
     #[test]
     fn an_override_follows_its_problem_and_never_a_name_alone() {
-        let decision =
-            Override { problems: [("ex2".to_owned(), Override::default())].into(), ..Override::default() };
+        let decision = Override {
+            problems: [("ex2".to_owned(), Override::default())].into(),
+            ..Override::default()
+        };
         let earlier = lab("ex1:a ex2:b ex3:c");
         for (later, name) in [
             ("ex1:a Ex2:corrected ex3:c", "Ex2"),
@@ -172,7 +221,11 @@ mod tests {
             ("ex1:a ex2:c", "ex2 (removed)"),
         ] {
             let carried = Counterparts::between(&earlier, &lab(later)).carry_override(&decision);
-            assert_eq!(carried.problems.keys().collect::<Vec<_>>(), [name], "{later}");
+            assert_eq!(
+                carried.problems.keys().collect::<Vec<_>>(),
+                [name],
+                "{later}"
+            );
         }
     }
 }

@@ -37,21 +37,38 @@ pub fn match_overrides(
         for row in markers_rows {
             let position = owner_of(row, owners)?;
             let decision = decision_in(row, terms)?;
-            let is_first = seen.insert((position, text::id_key(&row.id), row.problem.to_lowercase()));
-            ensure!(is_first, "{}: {} has a row already; keep one", row.place, row.id);
+            let is_first =
+                seen.insert((position, text::id_key(&row.id), row.problem.to_lowercase()));
+            ensure!(
+                is_first,
+                "{}: {} has a row already; keep one",
+                row.place,
+                row.id
+            );
             remarks.extend(whom_it_changes(&row.id, position, owners));
 
-            let (first_row, joined) = markers_decisions.entry(position).or_insert((row, Override::default()));
+            let (first_row, joined) = markers_decisions
+                .entry(position)
+                .or_insert((row, Override::default()));
             if text::same_id(&first_row.id, &row.id) {
-                joined.join(&decision).with_context(|| format!("{}: for {}", row.place, row.id))?;
+                joined
+                    .join(&decision)
+                    .with_context(|| format!("{}: for {}", row.place, row.id))?;
             } else {
-                let context = || format!("{}: {} and {} have one hand-in", row.place, first_row.id, row.id);
+                let context = || {
+                    format!(
+                        "{}: {} and {} have one hand-in",
+                        row.place, first_row.id, row.id
+                    )
+                };
                 joined.join_teammate(&decision).with_context(context)?;
             }
         }
         for (position, (row, decision)) in markers_decisions {
             let joined = by_owner.entry(position).or_default();
-            joined.join(&decision).with_context(|| format!("{}: for {}", row.place, row.id))?;
+            joined
+                .join(&decision)
+                .with_context(|| format!("{}: for {}", row.place, row.id))?;
         }
     }
     for remark in remarks {
@@ -63,17 +80,35 @@ pub fn match_overrides(
 fn owner_of(row: &OverrideRow, owners: &[&Owner]) -> Result<usize> {
     find_by_id(owners, &row.id).with_context(|| {
         let ids = text::list(owners.iter().map(|owner| text::one_line(&owner.id, 40)));
-        format!("{}: the override for `{}` matches nobody; the ids are {ids}", row.place, row.id)
+        format!(
+            "{}: the override for `{}` matches nobody; the ids are {ids}",
+            row.place, row.id
+        )
     })
 }
 
 /// The row as a decision about a whole hand-in, which records the scale that it is given on.
 fn decision_in(row: &OverrideRow, terms: &Terms) -> Result<Override> {
-    let OverrideRow { id, problem: name, place, value, .. } = row;
+    let OverrideRow {
+        id,
+        problem: name,
+        place,
+        value,
+        ..
+    } = row;
     let on_scale = |highest: f64| {
-        let is_in_range = value.score.is_none_or(|score| (0.0..=highest).contains(&score));
-        ensure!(is_in_range, "{place}: the score of {id} must be from 0 to {}", text::number(highest));
-        Ok(Override { out_of: Some(highest), ..value.clone() })
+        let is_in_range = value
+            .score
+            .is_none_or(|score| (0.0..=highest).contains(&score));
+        ensure!(
+            is_in_range,
+            "{place}: the score of {id} must be from 0 to {}",
+            text::number(highest)
+        );
+        Ok(Override {
+            out_of: Some(highest),
+            ..value.clone()
+        })
     };
     if name.is_empty() {
         return on_scale(terms.scheme.max_score);
@@ -87,7 +122,11 @@ fn decision_in(row: &OverrideRow, terms: &Terms) -> Result<Override> {
         waive_late: value.waive_late,
         due: value.due,
         handed_in: value.handed_in,
-        problems: [(problem.label.as_str().to_owned(), on_scale(terms.worth_of(problem))?)].into(),
+        problems: [(
+            problem.label.as_str().to_owned(),
+            on_scale(terms.worth_of(problem))?,
+        )]
+        .into(),
         ..Override::default()
     })
 }
@@ -101,8 +140,12 @@ fn whom_it_changes(id: &str, position: usize, owners: &[&Owner]) -> Option<Strin
     } else {
         ""
     };
-    (owner.members().len() > 1 || is_also_anothers)
-        .then(|| format!("the override for {id} changes {}{warning}", described(owner)))
+    (owner.members().len() > 1 || is_also_anothers).then(|| {
+        format!(
+            "the override for {id} changes {}{warning}",
+            described(owner)
+        )
+    })
 }
 
 /// An owner as a message names them, with every member of a team.
@@ -110,8 +153,15 @@ pub fn described(owner: &Owner) -> String {
     let id = text::one_line(&owner.id, 40);
     match owner.shown_name() {
         Some(name) if owner.members().len() > 1 => {
-            let members = owner.members().iter().map(|person| text::one_line(person.id(), 40));
-            format!("all of {}: {}", text::one_line(name, 80), text::list(members))
+            let members = owner
+                .members()
+                .iter()
+                .map(|person| text::one_line(person.id(), 40));
+            format!(
+                "all of {}: {}",
+                text::one_line(name, 80),
+                text::list(members)
+            )
         }
         _ => id,
     }

@@ -29,20 +29,35 @@ pub fn enrol(
     predecessors: &mut [Predecessor],
     log: &dyn Log,
 ) -> Result<Enrolment> {
-    let mut enrolment = Enrolment { hand_ins: class.submissions.len(), ..Enrolment::default() };
+    let mut enrolment = Enrolment {
+        hand_ins: class.submissions.len(),
+        ..Enrolment::default()
+    };
     if let Some(roster) = roster {
         let mut attendance = roster.take_attendance(&mut class.submissions)?;
         find_successors(predecessors, class);
         enrolment.find_earlier_work(&mut attendance, predecessors);
-        let mut taken: HashSet<String> = class.owners().into_iter().map(|owner| owner.id.clone()).collect();
-        taken.extend(enrolment.left_out.iter().chain(&enrolment.still_ungraded).cloned());
+        let mut taken: HashSet<String> = class
+            .owners()
+            .into_iter()
+            .map(|owner| owner.id.clone())
+            .collect();
+        taken.extend(
+            enrolment
+                .left_out
+                .iter()
+                .chain(&enrolment.still_ungraded)
+                .cloned(),
+        );
         class.submissions.extend(attendance.no_shows(taken));
         tell_attendance(&attendance, log);
     }
 
     find_successors(predecessors, class);
     for predecessor in predecessors {
-        let Some(position) = predecessor.successor else { continue };
+        let Some(position) = predecessor.successor else {
+            continue;
+        };
         let owner = &mut class.submissions[position].owner;
         owner.remember_ids_of(&predecessor.owner);
         if roster.is_none() && owner.members().is_empty() {
@@ -53,7 +68,10 @@ pub fn enrol(
 }
 
 fn find_successors(predecessors: &mut [Predecessor], class: &Class) {
-    let owners: Vec<&Owner> = predecessors.iter().map(|predecessor| &predecessor.owner).collect();
+    let owners: Vec<&Owner> = predecessors
+        .iter()
+        .map(|predecessor| &predecessor.owner)
+        .collect();
     let found = successors(&owners, &class.owners());
     for (predecessor, successor) in predecessors.iter_mut().zip(found) {
         predecessor.successor = successor;
@@ -85,8 +103,12 @@ impl Enrolment {
     /// Looks for those whom the download lacks among the earlier hand-ins.
     fn find_earlier_work(&mut self, attendance: &mut Attendance, predecessors: &mut [Predecessor]) {
         let mut unclaimed: Vec<&mut Predecessor> = predecessors.iter_mut().collect();
-        unclaimed.retain(|predecessor| predecessor.successor.is_none() && predecessor.has_handed_in);
-        let owners: Vec<&Owner> = unclaimed.iter().map(|predecessor| &predecessor.owner).collect();
+        unclaimed
+            .retain(|predecessor| predecessor.successor.is_none() && predecessor.has_handed_in);
+        let owners: Vec<&Owner> = unclaimed
+            .iter()
+            .map(|predecessor| &predecessor.owner)
+            .collect();
         let listings = attendance.find_earlier(&owners).unwrap_or_default();
 
         for (predecessor, listing) in unclaimed.into_iter().zip(listings) {
@@ -128,11 +150,17 @@ fn tell_attendance(attendance: &Attendance, log: &dyn Log) {
                 "a submission that matches nobody may be theirs; correct the roster's id or name"
             }
         };
-        log.warn(&format!("these students get no row and no zero, since {reason}: {}", every_id(&ids)));
+        log.warn(&format!(
+            "these students get no row and no zero, since {reason}: {}",
+            every_id(&ids)
+        ));
     }
 }
 
 /// The teacher must look at each of them, so the list is never cut short.
 fn every_id(ids: &[impl AsRef<[u8]>]) -> String {
-    ids.iter().map(|id| text::one_line(id, 60)).collect::<Vec<_>>().join(", ")
+    ids.iter()
+        .map(|id| text::one_line(id, 60))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -64,39 +64,68 @@ pub struct ResultsFolder<'a> {
 
 /// The results in a folder, or in a copy in its history.
 pub fn read_results(folder: &Path) -> Result<Results> {
-    Ok(format::results_of(&StoredResults::read(&folder.join(RESULTS))?))
+    Ok(format::results_of(&StoredResults::read(
+        &folder.join(RESULTS),
+    )?))
 }
 
 impl<'a> ResultsFolder<'a> {
     /// Waits until no other command has the folder open.
     pub fn open(path: &Path, edits: Edits, log: &'a dyn Log) -> Result<Self> {
         let _lock = lock(path, log)?;
-        let mut stored = path.join(RESULTS).exists().then(|| read_results(path)).transpose();
+        let mut stored = path
+            .join(RESULTS)
+            .exists()
+            .then(|| read_results(path))
+            .transpose();
         let mut ledger = Ledger::read(&path.join(LEDGER));
         if edits == Edits::Overwrite {
             stored = Ok(stored.unwrap_or_default());
             ledger = Ok(ledger.unwrap_or_default());
         }
-        Ok(Self { path: path.to_owned(), stored: stored?, ledger: ledger?, edits, log, _lock })
+        Ok(Self {
+            path: path.to_owned(),
+            stored: stored?,
+            ledger: ledger?,
+            edits,
+            log,
+            _lock,
+        })
     }
 
     /// The last grading in this folder of the assignment with these terms.
     pub fn earlier(&self, terms: &Terms) -> Option<Earlier> {
-        if let Some(stored) = self.stored.as_ref().filter(|stored| is_same_assignment(stored, terms)) {
-            return Some(Earlier { results: stored.clone(), copy: None });
+        if let Some(stored) = self
+            .stored
+            .as_ref()
+            .filter(|stored| is_same_assignment(stored, terms))
+        {
+            return Some(Earlier {
+                results: stored.clone(),
+                copy: None,
+            });
         }
         for (_, copy) in History::of(&self.path, HISTORY).copies() {
-            let Ok(mut results) = read_results(&copy) else { continue };
+            let Ok(mut results) = read_results(&copy) else {
+                continue;
+            };
             if !is_same_assignment(&results, terms) {
                 continue;
             }
             // Where the results are gone, later gradings may have left no copy, so the rows may be out of date.
             if self.stored.is_none() {
                 let with_work = results.rows.iter().filter(|row| !row.is_no_show());
-                results.ungraded.extend(with_work.map(|row| row.owner.id.clone()));
-                results.absent.extend(results.rows.drain(..).map(|row| row.owner));
+                results
+                    .ungraded
+                    .extend(with_work.map(|row| row.owner.id.clone()));
+                results
+                    .absent
+                    .extend(results.rows.drain(..).map(|row| row.owner));
             }
-            return Some(Earlier { results, copy: Some(copy) });
+            return Some(Earlier {
+                results,
+                copy: Some(copy),
+            });
         }
         None
     }
@@ -106,14 +135,24 @@ impl<'a> ResultsFolder<'a> {
         if self.path.join(FEEDBACK).exists() {
             files::ensure_writable(&self.path.join(FEEDBACK))?;
         }
-        let names = [RESULTS, GRADES, PAGE].map(str::to_owned).into_iter().chain(feedback_names(ids));
-        self.refuse(&names.filter(|name| self.is_edited(name)).collect::<Vec<_>>())
+        let names = [RESULTS, GRADES, PAGE]
+            .map(str::to_owned)
+            .into_iter()
+            .chain(feedback_names(ids));
+        self.refuse(
+            &names
+                .filter(|name| self.is_edited(name))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Writes the results and all their reports, or none of them.
     pub fn save(&mut self, marked: &Marked, reports: Reports) -> Result<()> {
         let mut contents = reports.by_file_name(marked);
-        contents.insert(RESULTS.to_owned(), format::json(&format::document_of(marked))?);
+        contents.insert(
+            RESULTS.to_owned(),
+            format::json(&format::document_of(marked))?,
+        );
         self.write(contents, Some(marked.results))
     }
 
@@ -125,7 +164,10 @@ impl<'a> ResultsFolder<'a> {
     /// Keeps what an interrupted grading finished, beside any complete results. Returns the file.
     pub fn save_partial(&mut self, marked: &Marked) -> Result<PathBuf> {
         let is_free = !self.path.join(RESULTS).exists()
-            || self.stored.as_ref().is_some_and(|stored| !stored.is_complete);
+            || self
+                .stored
+                .as_ref()
+                .is_some_and(|stored| !stored.is_complete);
         let name = if is_free { RESULTS } else { PARTIAL_RESULTS };
         self.keep_history(is_free.then_some(marked.results), self.is_edited(name))?;
         self.commit(&[(name.to_owned(), format::json(&format::document_of(marked))?)].into())?;
@@ -133,7 +175,11 @@ impl<'a> ResultsFolder<'a> {
     }
 
     /// `replacement` is what takes the place of the stored results, if anything does.
-    fn write(&mut self, mut contents: BTreeMap<String, String>, replacement: Option<&Results>) -> Result<()> {
+    fn write(
+        &mut self,
+        mut contents: BTreeMap<String, String>,
+        replacement: Option<&Results>,
+    ) -> Result<()> {
         interrupt::defer();
         let obsolete = self.obsolete_files(&contents);
         let mut edited: Vec<String> = contents.keys().cloned().collect();
@@ -151,7 +197,9 @@ impl<'a> ResultsFolder<'a> {
             edited.clear();
         }
         self.keep_history(replacement, results_were_edited || !edited.is_empty())?;
-        self.ledger.hashes.retain(|name, _| !obsolete.contains(name));
+        self.ledger
+            .hashes
+            .retain(|name, _| !obsolete.contains(name));
         self.commit(&contents)?;
         for name in obsolete {
             // It names a student who is no longer in the results, and does no harm if it stays.
@@ -168,15 +216,21 @@ impl<'a> ResultsFolder<'a> {
             }
             _ => None,
         };
-        let Some(reason) = loss.or(overwrites_edits.then(|| "some files were edited".to_owned())) else {
+        let Some(reason) = loss.or(overwrites_edits.then(|| "some files were edited".to_owned()))
+        else {
             return Ok(());
         };
-        let mut names = [RESULTS, PARTIAL_RESULTS, GRADES, PAGE, LEDGER].map(str::to_owned).to_vec();
+        let mut names = [RESULTS, PARTIAL_RESULTS, GRADES, PAGE, LEDGER]
+            .map(str::to_owned)
+            .to_vec();
         for path in files::entries(&self.path.join(FEEDBACK)).unwrap_or_default() {
             names.push(format!("{FEEDBACK}/{}", files::name_of(&path)));
         }
         let kept = History::of(&self.path, HISTORY).keep(names)?;
-        self.log.warn(&format!("{reason}. The earlier reports are kept in {}", kept.display()));
+        self.log.warn(&format!(
+            "{reason}. The earlier reports are kept in {}",
+            kept.display()
+        ));
         Ok(())
     }
 
@@ -190,7 +244,10 @@ impl<'a> ResultsFolder<'a> {
             }
             self.ledger.hashes.insert(name.clone(), hash);
         }
-        batch.add(&self.path.join(LEDGER), format::json(&self.ledger)?.as_bytes())?;
+        batch.add(
+            &self.path.join(LEDGER),
+            format::json(&self.ledger)?.as_bytes(),
+        )?;
         batch.commit()
     }
 
@@ -201,7 +258,12 @@ impl<'a> ResultsFolder<'a> {
             let is_superseded = *name == PARTIAL_RESULTS && contents.contains_key(RESULTS);
             (is_feedback || is_superseded) && !contents.contains_key(*name) && !self.is_edited(name)
         };
-        self.ledger.hashes.keys().filter(is_obsolete).cloned().collect()
+        self.ledger
+            .hashes
+            .keys()
+            .filter(is_obsolete)
+            .cloned()
+            .collect()
     }
 
     fn is_edited(&self, name: &str) -> bool {
@@ -228,7 +290,8 @@ impl Reports {
     fn by_file_name(self, marked: &Marked) -> BTreeMap<String, String> {
         // Without the mark, Excel reads the file in the system's own encoding and garbles accents.
         let grades = format!("\u{FEFF}{}", self.grades);
-        let mut contents = BTreeMap::from([(GRADES.to_owned(), grades), (PAGE.to_owned(), self.page)]);
+        let mut contents =
+            BTreeMap::from([(GRADES.to_owned(), grades), (PAGE.to_owned(), self.page)]);
         contents.extend(feedback_names(&marked.ids()).into_iter().zip(self.feedback));
         contents
     }
@@ -236,18 +299,28 @@ impl Reports {
 
 /// `None` for a folder that cannot be written, and so needs no lock.
 fn lock(folder: &Path, log: &dyn Log) -> Result<Option<File>> {
-    let Ok(file) = File::options().append(true).create(true).open(folder.join(LOCK)) else { return Ok(None) };
+    let Ok(file) = File::options()
+        .append(true)
+        .create(true)
+        .open(folder.join(LOCK))
+    else {
+        return Ok(None);
+    };
     for attempt in 0_u64.. {
         match file.try_lock() {
             Ok(()) => break,
             Err(std::fs::TryLockError::WouldBlock) => {}
             Err(error) => {
-                return Err(error)
-                    .with_context(|| format!("cannot lock {}; choose another folder", folder.display()));
+                return Err(error).with_context(|| {
+                    format!("cannot lock {}; choose another folder", folder.display())
+                });
             }
         }
         if attempt == 0 {
-            log.note(&format!("waiting for another fleetgrade to finish with {}", folder.display()));
+            log.note(&format!(
+                "waiting for another fleetgrade to finish with {}",
+                folder.display()
+            ));
         }
         interrupt::check()?;
         std::thread::sleep(Duration::from_millis(50));
@@ -256,7 +329,10 @@ fn lock(folder: &Path, log: &dyn Log) -> Result<Option<File>> {
 }
 
 fn feedback_names(ids: &[&str]) -> Vec<String> {
-    file_stems(ids).into_iter().map(|stem| format!("{FEEDBACK}/{stem}.txt")).collect()
+    file_stems(ids)
+        .into_iter()
+        .map(|stem| format!("{FEEDBACK}/{stem}.txt"))
+        .collect()
 }
 
 /// A name for each id, distinct even on a disk that ignores letter case.

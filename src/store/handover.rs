@@ -39,11 +39,17 @@ impl<'a> Handover<'a> {
     /// An override that contradicts another is never dropped. It waits under an id of its own.
     pub fn apply(self, register: &mut Register, log: &dyn Log) {
         for (earlier_owner, id) in self.followed {
-            let Some(row) = register.results.rows.iter().find(|row| row.owner.id == id) else { continue };
+            let Some(row) = register.results.rows.iter().find(|row| row.owner.id == id) else {
+                continue;
+            };
             let earlier_id = text::one_line(&earlier_owner.id, 40);
-            let has_joined_a_team = earlier_owner.members().len() < 2 && row.owner.members().len() > 1;
+            let has_joined_a_team =
+                earlier_owner.members().len() < 2 && row.owner.members().len() > 1;
             if earlier_owner.id != id || has_joined_a_team {
-                log.warn(&format!("the override for {earlier_id} now changes {}", described(&row.owner)));
+                log.warn(&format!(
+                    "the override for {earlier_id} now changes {}",
+                    described(&row.owner)
+                ));
             }
             let moved = moved_members(earlier_owner, &row.owner);
             if !moved.is_empty() {
@@ -67,7 +73,15 @@ fn moved_members(before: &Owner, now: &Owner) -> Vec<String> {
     if !before.is_team() || now.members().is_empty() {
         return Vec::new();
     }
-    let left = before.members().iter().filter(|person| !now.includes(person));
-    let joined = now.members().iter().filter(|person| !before.includes(person));
-    left.chain(joined).map(|person| text::one_line(person.id(), 40)).collect()
+    let left = before
+        .members()
+        .iter()
+        .filter(|person| !now.includes(person));
+    let joined = now
+        .members()
+        .iter()
+        .filter(|person| !before.includes(person));
+    left.chain(joined)
+        .map(|person| text::one_line(person.id(), 40))
+        .collect()
 }

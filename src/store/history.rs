@@ -17,13 +17,20 @@ pub struct History {
 impl History {
     /// The history of `origin`, in its subfolder of this name.
     pub fn of(origin: &Path, name: &str) -> Self {
-        Self { origin: origin.to_owned(), path: origin.join(name) }
+        Self {
+            origin: origin.to_owned(),
+            path: origin.join(name),
+        }
     }
 
     /// The copies with their numbers, the newest first.
     pub fn copies(&self) -> Vec<(u64, PathBuf)> {
         let mut copies = Vec::new();
-        for path in files::entries(&self.path).unwrap_or_default().into_iter().rev() {
+        for path in files::entries(&self.path)
+            .unwrap_or_default()
+            .into_iter()
+            .rev()
+        {
             if let Ok(number) = files::name_of(&path).parse() {
                 copies.push((number, path));
             }
@@ -33,10 +40,16 @@ impl History {
 
     /// Copies those of the named files that exist, and returns where to.
     pub fn keep(&self, names: impl IntoIterator<Item = String>) -> Result<PathBuf> {
-        let number = self.copies().first().map_or(1, |(newest, _)| newest.saturating_add(1));
+        let number = self
+            .copies()
+            .first()
+            .map_or(1, |(newest, _)| newest.saturating_add(1));
         let kept = self.path.join(format!("{number:03}"));
         self.copy_to(&kept, names).with_context(|| {
-            format!("cannot keep the earlier files in {}; nothing was overwritten", kept.display())
+            format!(
+                "cannot keep the earlier files in {}; nothing was overwritten",
+                kept.display()
+            )
         })?;
         Ok(kept)
     }
@@ -44,7 +57,9 @@ impl History {
     /// The copy gets its name only once it is whole.
     fn copy_to(&self, destination: &Path, names: impl IntoIterator<Item = String>) -> Result<()> {
         fs::create_dir_all(&self.path)?;
-        let draft = tempfile::Builder::new().prefix(".fleetgrade-draft-").tempdir_in(&self.path)?;
+        let draft = tempfile::Builder::new()
+            .prefix(".fleetgrade-draft-")
+            .tempdir_in(&self.path)?;
         for name in names {
             let original = files::below(&self.origin, &name)?;
             if original.is_file() {

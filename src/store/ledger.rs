@@ -18,13 +18,20 @@ pub struct Ledger {
 
 impl Default for Ledger {
     fn default() -> Self {
-        Self { format: FORMAT, hashes: BTreeMap::new() }
+        Self {
+            format: FORMAT,
+            hashes: BTreeMap::new(),
+        }
     }
 }
 
 impl Ledger {
     pub fn read(path: &Path) -> Result<Self> {
-        if path.exists() { files::read_versioned(path, FORMAT) } else { Ok(Self::default()) }
+        if path.exists() {
+            files::read_versioned(path, FORMAT)
+        } else {
+            Ok(Self::default())
+        }
     }
 
     /// Whether the file exists and is not as we left it.

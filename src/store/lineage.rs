@@ -31,7 +31,8 @@ pub fn is_same_assignment(earlier: &Results, later: &Terms) -> bool {
     // Two weeks share one input, such as `1 2`, by chance.
     let is_chance = shared == 1 && !case_names(&earlier.terms).eq(case_names(later));
     let shares_most_inputs = 2 * shared > inputs_before.len().min(inputs_now.len()) && !is_chance;
-    shares_most_inputs && !(is_elsewhere && most_answers_differ(cases(&earlier.terms), cases(later)))
+    shares_most_inputs
+        && !(is_elsewhere && most_answers_differ(cases(&earlier.terms), cases(later)))
 }
 
 /// In its own folder a set may have every answer corrected. In another, the sum has become the product.
@@ -47,12 +48,17 @@ pub fn most_answers_differ<'a>(
 ) -> bool {
     let mut earlier_by_input: HashMap<&Option<String>, Vec<&CaseInfo>> = HashMap::new();
     for case in earlier {
-        earlier_by_input.entry(&case.input_hash).or_default().push(case);
+        earlier_by_input
+            .entry(&case.input_hash)
+            .or_default()
+            .push(case);
     }
     let mut compared = 0;
     let mut differing = 0;
     for case in later {
-        let Some(with_same_input) = earlier_by_input.get(&case.input_hash) else { continue };
+        let Some(with_same_input) = earlier_by_input.get(&case.input_hash) else {
+            continue;
+        };
         compared += 1;
         if !with_same_input.iter().any(|old| has_same_answer(old, case)) {
             differing += 1;
@@ -72,7 +78,12 @@ fn has_same_answer(old: &CaseInfo, new: &CaseInfo) -> bool {
 /// Earlier releases recorded the folder of the cases only as it was typed.
 fn is_in_another_folder(earlier: &Terms, later: &Terms) -> bool {
     fn typed(terms: &Terms) -> Option<&std::path::Path> {
-        terms.graded_from.iter().skip_while(|word| *word != "--cases").nth(1).map(std::path::Path::new)
+        terms
+            .graded_from
+            .iter()
+            .skip_while(|word| *word != "--cases")
+            .nth(1)
+            .map(std::path::Path::new)
     }
     match &earlier.problems[0].cases_place {
         Some(place) => later.problems[0].cases_place.as_ref() != Some(place),
@@ -85,7 +96,10 @@ fn cases(terms: &Terms) -> impl Iterator<Item = &CaseInfo> {
 }
 
 fn cases_hashes(terms: &Terms) -> impl Iterator<Item = &String> {
-    terms.problems.iter().map(|problem| &problem.basis.cases_hash)
+    terms
+        .problems
+        .iter()
+        .map(|problem| &problem.basis.cases_hash)
 }
 
 fn case_names(terms: &Terms) -> impl Iterator<Item = &String> {
@@ -93,7 +107,9 @@ fn case_names(terms: &Terms) -> impl Iterator<Item = &String> {
 }
 
 fn recorded_inputs(terms: &Terms) -> HashSet<String> {
-    cases(terms).filter_map(|case| case.input_hash.clone()).collect()
+    cases(terms)
+        .filter_map(|case| case.input_hash.clone())
+        .collect()
 }
 
 fn known_inputs(results: &Results) -> HashSet<String> {
@@ -119,17 +135,32 @@ mod tests {
     use crate::results::examples::terms_with_cases;
 
     fn is_same(earlier: Terms, later: &Terms) -> bool {
-        is_same_assignment(&Results { terms: earlier, ..Results::default() }, later)
+        is_same_assignment(
+            &Results {
+                terms: earlier,
+                ..Results::default()
+            },
+            later,
+        )
     }
 
     #[test]
     fn a_name_decides_and_without_one_most_of_the_inputs_do() {
         let terms = |(name, place, inputs): (&str, &str, &str)| {
             let given = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
-            let title = Title { name: given(name), place: given(place) };
-            let mut terms = Terms { title, ..terms_with_cases(inputs) };
+            let title = Title {
+                name: given(name),
+                place: given(place),
+            };
+            let mut terms = Terms {
+                title,
+                ..terms_with_cases(inputs)
+            };
             // The first release recorded neither a place nor a division.
-            terms.problems[0].weighting.division.take_if(|_| place.is_empty());
+            terms.problems[0]
+                .weighting
+                .division
+                .take_if(|_| place.is_empty());
             terms
         };
         for (earlier, later, expected) in [
@@ -141,13 +172,25 @@ mod tests {
             (("ex1", "", "a b c"), ("ex1", "week1", "a y z"), true),
             (("ex1", "week1", "a b c"), ("ex1", "week1", "x y z"), true),
             (("ex1", "week1", "a b c"), ("ex1", "week2", "x y z"), false),
-            (("ex1", "week1", "a=1 b=2 c=3"), ("ex1", "week2", "a=1 b=5 c=6"), false),
+            (
+                ("ex1", "week1", "a=1 b=2 c=3"),
+                ("ex1", "week2", "a=1 b=5 c=6"),
+                false,
+            ),
             (("ex1", "here", "a b c"), ("ex1", "moved", "a b c"), true),
             (("", "", "a b c"), ("", "", "a b z"), true),
-            (("", "", "a b c"), ("named-later", "", "a b c d e f g h"), true),
+            (
+                ("", "", "a b c"),
+                ("named-later", "", "a b c d e f g h"),
+                true,
+            ),
             (("", "", "a b c d"), ("", "", "a b y z"), false),
         ] {
-            assert_eq!(is_same(terms(earlier), &terms(later)), expected, "{earlier:?} {later:?}");
+            assert_eq!(
+                is_same(terms(earlier), &terms(later)),
+                expected,
+                "{earlier:?} {later:?}"
+            );
         }
     }
 

@@ -23,12 +23,21 @@ impl Predecessor {
         let predecessor = |owner: &Owner, row: Option<&Row>| Self {
             owner: owner.clone(),
             row: row.map(|row| counterparts.carry_row(row)),
-            decision: earlier.overrides.get(&owner.id).map(|decision| counterparts.carry_override(decision)),
-            has_handed_in: earlier.ungraded.contains(&owner.id) || row.is_some_and(|row| !row.is_no_show()),
+            decision: earlier
+                .overrides
+                .get(&owner.id)
+                .map(|decision| counterparts.carry_override(decision)),
+            has_handed_in: earlier.ungraded.contains(&owner.id)
+                || row.is_some_and(|row| !row.is_no_show()),
             successor: None,
         };
-        let with_rows = earlier.rows.iter().map(|row| predecessor(&row.owner, Some(row)));
-        with_rows.chain(earlier.absent.iter().map(|owner| predecessor(owner, None))).collect()
+        let with_rows = earlier
+            .rows
+            .iter()
+            .map(|row| predecessor(&row.owner, Some(row)));
+        with_rows
+            .chain(earlier.absent.iter().map(|owner| predecessor(owner, None)))
+            .collect()
     }
 
     /// Their row, unless it is for handing in nothing.

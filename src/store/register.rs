@@ -18,7 +18,11 @@ impl Register {
     pub fn of(results: Results) -> Self {
         let graded: Vec<Owner> = results.rows.iter().map(|row| row.owner.clone()).collect();
         let taken_ids = graded.iter().map(|owner| owner.id.clone()).collect();
-        Self { results, graded, taken_ids }
+        Self {
+            results,
+            graded,
+            taken_ids,
+        }
     }
 
     pub fn has_new_row(&self, owner: &Owner) -> bool {
@@ -30,12 +34,21 @@ impl Register {
     /// A team loses any member who has a new row.
     pub fn add(&mut self, owner: &Owner, kept_row: Option<&Row>) -> String {
         let id = unused_id(&owner.id, &mut self.taken_ids);
-        let mut added = Owner { id: id.clone(), ..owner.clone() };
+        let mut added = Owner {
+            id: id.clone(),
+            ..owner.clone()
+        };
         if owner.is_team() {
-            added.origin.members.retain(|person| !self.graded.iter().any(|graded| graded.includes(person)));
+            added
+                .origin
+                .members
+                .retain(|person| !self.graded.iter().any(|graded| graded.includes(person)));
         }
         match kept_row {
-            Some(row) => self.results.rows.push(Row { owner: added, ..row.clone() }),
+            Some(row) => self.results.rows.push(Row {
+                owner: added,
+                ..row.clone()
+            }),
             None => self.results.absent.push(added),
         }
         id

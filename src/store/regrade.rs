@@ -69,7 +69,8 @@ impl Regrade {
         scope: Scope,
         log: &dyn Log,
     ) -> Result<Self> {
-        let mut predecessors = earlier.map_or_else(Vec::new, |results| Predecessor::all_in(results, &terms));
+        let mut predecessors =
+            earlier.map_or_else(Vec::new, |results| Predecessor::all_in(results, &terms));
         let enrolment = enrol(class, scope.roster.as_ref(), &mut predecessors, log)?;
         let mut regrade = Self {
             scope,
@@ -97,9 +98,19 @@ impl Regrade {
 
     /// The ids that may have a row afterwards.
     pub fn ids(&self) -> Vec<&str> {
-        let with_rows = self.predecessors.iter().filter(|predecessor| predecessor.row.is_some());
-        let kept = with_rows.filter(|_| self.is_partial()).map(|predecessor| &predecessor.owner);
-        let mut ids: Vec<&str> = self.class.iter().chain(kept).map(|owner| owner.id.as_str()).collect();
+        let with_rows = self
+            .predecessors
+            .iter()
+            .filter(|predecessor| predecessor.row.is_some());
+        let kept = with_rows
+            .filter(|_| self.is_partial())
+            .map(|predecessor| &predecessor.owner);
+        let mut ids: Vec<&str> = self
+            .class
+            .iter()
+            .chain(kept)
+            .map(|owner| owner.id.as_str())
+            .collect();
         ids.sort_unstable();
         ids.dedup();
         ids
@@ -124,10 +135,19 @@ impl Regrade {
         let of_class = (0..self.class.len())
             .map(|position| self.place_in_class(position, &of_predecessors, &mut register))
             .collect();
-        self.settle_overrides(&Ids { of_predecessors, of_class }, &mut register, log);
+        self.settle_overrides(
+            &Ids {
+                of_predecessors,
+                of_class,
+            },
+            &mut register,
+            log,
+        );
 
         let mut results = register.results;
-        results.rows.sort_by(|one, other| one.owner.id.cmp(&other.owner.id));
+        results
+            .rows
+            .sort_by(|one, other| one.owner.id.cmp(&other.owner.id));
         results
     }
 
@@ -144,14 +164,22 @@ impl Regrade {
             log.warn("the download lacks some students, so the earlier terms of lateness still apply; --late-penalty 0 --late-per-day 0 removes them");
         }
         if terms.reveal && !self.scope.reveal {
-            log.warn("the download lacks some students, so the hidden cases stay revealed, as they were");
+            log.warn(
+                "the download lacks some students, so the hidden cases stay revealed, as they were",
+            );
         }
     }
 
     fn address(&self, rows: &[OverrideRow], log: &dyn Log) -> Result<Vec<(Addressee, Override)>> {
         let mut owners: Vec<&Owner> = self.class.iter().collect();
         let mut addressees: Vec<Addressee> = (0..owners.len()).map(Addressee::InClass).collect();
-        for (position, Predecessor { owner, successor, .. }) in self.predecessors.iter().enumerate() {
+        for (
+            position,
+            Predecessor {
+                owner, successor, ..
+            },
+        ) in self.predecessors.iter().enumerate()
+        {
             // Of two with one id, the teacher means the one in the class.
             let is_hidden = self.class.iter().any(|present| present.id == owner.id);
             if successor.is_none() && !is_hidden {
@@ -160,7 +188,10 @@ impl Regrade {
             }
         }
         let matched = match_overrides(rows, &owners, &self.terms, log)?;
-        Ok(matched.into_iter().map(|(position, decision)| (addressees[position], decision)).collect())
+        Ok(matched
+            .into_iter()
+            .map(|(position, decision)| (addressees[position], decision))
+            .collect())
     }
 
     fn final_terms(&self) -> Terms {
@@ -169,7 +200,9 @@ impl Regrade {
         terms.reveal |= self.scope.reveal && self.scope.only.is_none();
         if self.is_partial() {
             let earlier = &self.earlier_terms;
-            terms.scheme.set_lateness(self.scope.lateness, &earlier.scheme);
+            terms
+                .scheme
+                .set_lateness(self.scope.lateness, &earlier.scheme);
             terms.has_roster |= earlier.has_roster;
             terms.reveal |= earlier.reveal;
             terms.graded_from.clone_from(&earlier.graded_from);
@@ -201,7 +234,11 @@ impl Regrade {
     fn recall_time(&self, row: &mut Row, predecessor: &Row, log: &dyn Log) {
         let is_told_afresh = row.arrival.handed_in.is_some()
             || row.owner.origin.flags_lateness()
-            || self.scope.roster.as_ref().is_some_and(|roster| roster.tells_times);
+            || self
+                .scope
+                .roster
+                .as_ref()
+                .is_some_and(|roster| roster.tells_times);
         if is_told_afresh || predecessor.arrival == Default::default() {
             return;
         }
@@ -230,11 +267,17 @@ impl Regrade {
             return graded.id.clone();
         }
         // A roster has just said who is a no-show, unless one student alone is graded.
-        let is_withdrawn = predecessor.work().is_none() && successor.is_none() && self.scope.only.is_none();
-        let kept_row = predecessor.row.as_ref().filter(|_| keeps_rows && !is_withdrawn);
+        let is_withdrawn =
+            predecessor.work().is_none() && successor.is_none() && self.scope.only.is_none();
+        let kept_row = predecessor
+            .row
+            .as_ref()
+            .filter(|_| keeps_rows && !is_withdrawn);
         let id = register.add(&predecessor.owner, kept_row);
 
-        let is_in_download = predecessor.successor.is_some_and(|position| position < self.enrolment.hand_ins);
+        let is_in_download = predecessor
+            .successor
+            .is_some_and(|position| position < self.enrolment.hand_ins);
         if (predecessor.has_handed_in || is_in_download) && kept_row.is_none_or(Row::is_no_show) {
             register.results.ungraded.insert(id.clone());
         }
@@ -252,8 +295,10 @@ impl Regrade {
         if register.has_new_row(owner) {
             return Some(owner.id.clone());
         }
-        if let Some(predecessor) =
-            self.predecessors.iter().position(|earlier| earlier.successor == Some(position))
+        if let Some(predecessor) = self
+            .predecessors
+            .iter()
+            .position(|earlier| earlier.successor == Some(position))
         {
             return Some(predecessors_ids[predecessor].clone());
         }
@@ -273,7 +318,9 @@ impl Regrade {
                 handover.add(&predecessor.owner, id, decision);
             }
         }
-        let Some(given) = &self.given else { return handover.apply(register, log) };
+        let Some(given) = &self.given else {
+            return handover.apply(register, log);
+        };
         let earlier_overrides = handover.joined();
         for (addressee, decision) in given {
             let id = match *addressee {
@@ -295,7 +342,8 @@ impl Regrade {
 fn has_other_code(row: &Row, predecessor: &Row) -> bool {
     let mut pairs = row.problems.iter().zip(&predecessor.problems);
     pairs.any(|(new, old)| {
-        ![new.verdict, old.verdict].contains(&Verdict::Je) && new.program.code_hash != old.program.code_hash
+        ![new.verdict, old.verdict].contains(&Verdict::Je)
+            && new.program.code_hash != old.program.code_hash
     })
 }
 
@@ -309,19 +357,35 @@ mod tests {
 
     /// Grades the students of `new` again, into a folder that held `earlier`.
     fn regraded(earlier: &Results, new: Results, only: Option<&str>) -> Results {
-        let mut class = Class::of(new.rows.iter().map(|row| Submission::empty(row.owner.clone())).collect());
-        let scope = Scope { only: only.map(str::to_owned), ..Scope::default() };
+        let mut class = Class::of(
+            new.rows
+                .iter()
+                .map(|row| Submission::empty(row.owner.clone()))
+                .collect(),
+        );
+        let scope = Scope {
+            only: only.map(str::to_owned),
+            ..Scope::default()
+        };
         Regrade::plan(Some(earlier), new.terms, &mut class, scope, &Silence)
             .unwrap()
             .finish(new.rows, false, &Silence)
     }
 
     fn scores(results: &Results) -> Vec<Option<f64>> {
-        Marked::without_doubts(results).rows.iter().map(|row| row.mark.score).collect()
+        Marked::without_doubts(results)
+            .rows
+            .iter()
+            .map(|row| row.mark.score)
+            .collect()
     }
 
     fn which_are_stale(results: &Results) -> Vec<bool> {
-        results.rows.iter().map(|row| row.problems[0].ran_under.is_some()).collect()
+        results
+            .rows
+            .iter()
+            .map(|row| row.problems[0].ran_under.is_some())
+            .collect()
     }
 
     #[test]
@@ -340,7 +404,11 @@ mod tests {
     #[test]
     fn an_override_waits_for_its_student_and_follows_the_scale() {
         let mut first = graded(&["s01 WA WA", "s02 WA WA"]);
-        let decision = Override { score: Some(40.0), out_of: Some(100.0), ..Override::default() };
+        let decision = Override {
+            score: Some(40.0),
+            out_of: Some(100.0),
+            ..Override::default()
+        };
         first.overrides.insert("s02".to_owned(), decision);
         let without = regraded(&first, graded(&["s01 WA WA"]), None);
         assert_eq!(scores(&without), [Some(0.0)]);

@@ -53,14 +53,21 @@ impl<'a> SourcesFolder<'a> {
             path.display()
         );
         let ledger = Ledger::read(&path.join(LEDGER))?;
-        Ok(Self { path: path.to_owned(), ledger, edits, log })
+        Ok(Self {
+            path: path.to_owned(),
+            ledger,
+            edits,
+            log,
+        })
     }
 
     /// Finds out before the long work whether a copy that belongs to one of these students was edited.
     pub fn check(&self, ids: &[&str]) -> Result<()> {
         let stems: BTreeSet<String> = file_stems(ids).into_iter().collect();
         let mut edited: Vec<&String> = self.ledger.hashes.keys().collect();
-        edited.retain(|name| stems.contains(stem_of(name)) && self.ledger.is_edited(&self.path, name));
+        edited.retain(|name| {
+            stems.contains(stem_of(name)) && self.ledger.is_edited(&self.path, name)
+        });
         self.refuse(&edited)
     }
 
@@ -80,7 +87,9 @@ impl<'a> SourcesFolder<'a> {
         self.protect_edits(&originals)?;
 
         let mut obsolete: Vec<String> = self.ledger.hashes.keys().cloned().collect();
-        obsolete.retain(|name| !originals.contains_key(name) && !untouched_stems.contains(stem_of(name)));
+        obsolete.retain(|name| {
+            !originals.contains_key(name) && !untouched_stems.contains(stem_of(name))
+        });
         // They go first, since an earlier file may have the name that a folder now needs.
         for name in obsolete {
             self.remove_unless_edited(&name)?;
@@ -92,7 +101,10 @@ impl<'a> SourcesFolder<'a> {
             batch.add(&files::below(&self.path, &name)?, &content)?;
             self.ledger.hashes.insert(name, files::hash([content]));
         }
-        batch.add(&self.path.join(LEDGER), &serde_json::to_vec_pretty(&self.ledger)?)?;
+        batch.add(
+            &self.path.join(LEDGER),
+            &serde_json::to_vec_pretty(&self.ledger)?,
+        )?;
         batch.commit()
     }
 
@@ -112,7 +124,8 @@ impl<'a> SourcesFolder<'a> {
         // Earlier releases recorded no hashes, so their copies cannot be told from edited ones.
         let has_unrecorded_copies = self.path.join(EARLIER_MARKER).exists();
         let mut surely_edited = edited.clone();
-        surely_edited.retain(|name| !has_unrecorded_copies || self.ledger.hashes.contains_key(*name));
+        surely_edited
+            .retain(|name| !has_unrecorded_copies || self.ledger.hashes.contains_key(*name));
         self.refuse(&surely_edited)?;
 
         let kept = History::of(&self.path, HISTORY).keep(edited.into_iter().cloned())?;
@@ -128,7 +141,11 @@ impl<'a> SourcesFolder<'a> {
         if copy.is_file() && !self.ledger.is_edited(&self.path, name) {
             fs::remove_file(&copy)
                 .with_context(|| format!("cannot remove the earlier {}", copy.display()))?;
-            for folder in copy.ancestors().skip(1).take_while(|folder| *folder != self.path) {
+            for folder in copy
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.path)
+            {
                 // This fails for a folder that is not empty, as it should.
                 let _ = fs::remove_dir(folder);
             }

@@ -30,13 +30,25 @@ impl Budget {
     pub const DOWNLOAD: Self = Self::of(500_000, 16 * 1024 * MIB);
 
     const fn of(files: usize, bytes: u64) -> Self {
-        Self { files, bytes, limits: (files, bytes) }
+        Self {
+            files,
+            bytes,
+            limits: (files, bytes),
+        }
     }
 
     /// Counts one file of this size.
     pub fn spend(&mut self, bytes: u64) -> Result<()> {
-        ensure!(self.files > 0, "it holds more than the limit of {} files", self.limits.0);
-        ensure!(self.bytes >= bytes, "it holds more than the limit of {} MiB", self.limits.1 / MIB);
+        ensure!(
+            self.files > 0,
+            "it holds more than the limit of {} files",
+            self.limits.0
+        );
+        ensure!(
+            self.bytes >= bytes,
+            "it holds more than the limit of {} MiB",
+            self.limits.1 / MIB
+        );
         (self.files, self.bytes) = (self.files - 1, self.bytes - bytes);
         Ok(())
     }
@@ -50,7 +62,9 @@ pub fn is_archive(name: &str) -> bool {
 pub fn is_unnamed_archive(name: &str, path: &Path) -> bool {
     let mut head = [0; 4];
     text::split_extension(name).1.is_empty()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut head))
+            .is_ok()
         && matches!(&head, b"PK\x03\x04" | [0x1F, 0x8B, ..])
 }
 
@@ -73,34 +87,57 @@ pub fn unpack_whole(archive: &Path, target: &Path) -> Result<()> {
     let Unpacker { notes, links, .. } = unpacker_after(archive, target, &mut budget)?;
     let remedy = "unpack it yourself, and name the folder";
     let is_link = |note: &Note| matches!(note, Note::LeftOut(_, Omission::Link));
-    ensure!(notes.iter().all(is_link), "it has entries that cannot be unpacked here; {remedy}");
+    ensure!(
+        notes.iter().all(is_link),
+        "it has entries that cannot be unpacked here; {remedy}"
+    );
     // With every folder made first, no link can be put behind another.
-    links.iter().try_for_each(|(link, _)| fs::create_dir_all(files::folder_of(link)))?;
-    links.iter().try_for_each(|(link, original)| std::os::unix::fs::symlink(original, link))?;
+    links
+        .iter()
+        .try_for_each(|(link, _)| fs::create_dir_all(files::folder_of(link)))?;
+    links
+        .iter()
+        .try_for_each(|(link, original)| std::os::unix::fs::symlink(original, link))?;
     let top = target.canonicalize()?;
     for (link, _) in &links {
         let name = link.strip_prefix(target)?.display();
-        let stays_inside = link
-            .canonicalize()
-            .is_ok_and(|real| real.starts_with(&top) && !top.join(name.to_string()).starts_with(&real));
-        ensure!(stays_inside, "its link {name} leads out of it, or in a circle; {remedy}");
+        let stays_inside = link.canonicalize().is_ok_and(|real| {
+            real.starts_with(&top) && !top.join(name.to_string()).starts_with(&real)
+        });
+        ensure!(
+            stays_inside,
+            "its link {name} leads out of it, or in a circle; {remedy}"
+        );
     }
     Ok(())
 }
 
-fn unpacker_after<'a>(archive: &Path, target: &'a Path, budget: &'a mut Budget) -> Result<Unpacker<'a>> {
+fn unpacker_after<'a>(
+    archive: &Path,
+    target: &'a Path,
+    budget: &'a mut Budget,
+) -> Result<Unpacker<'a>> {
     let mut file = BufReader::new(File::open(archive)?);
     let mut head = Vec::new();
     file.by_ref().take(262).read_to_end(&mut head)?;
     file.rewind()?;
-    let mut unpacker =
-        Unpacker { target, budget, notes: Vec::new(), links: Vec::new(), names: HashSet::new() };
+    let mut unpacker = Unpacker {
+        target,
+        budget,
+        notes: Vec::new(),
+        links: Vec::new(),
+        names: HashSet::new(),
+    };
     // Students rename archives, so the content decides.
     match head.as_slice() {
-        [0x1F, 0x8B, ..] => {
-            unpacker.tar(|| Ok(flate2::read::MultiGzDecoder::new(BufReader::new(File::open(archive)?))))?
+        [0x1F, 0x8B, ..] => unpacker.tar(|| {
+            Ok(flate2::read::MultiGzDecoder::new(BufReader::new(
+                File::open(archive)?,
+            )))
+        })?,
+        _ if head.ends_with(b"ustar") => {
+            unpacker.tar(|| Ok(BufReader::new(File::open(archive)?)))?
         }
-        _ if head.ends_with(b"ustar") => unpacker.tar(|| Ok(BufReader::new(File::open(archive)?)))?,
         _ => unpacker.zip(file)?,
     }
     Ok(unpacker)
@@ -120,7 +157,9 @@ impl Unpacker<'_> {
     fn zip(&mut self, file: impl Read + Seek) -> Result<()> {
         let mut archive = zip::ZipArchive::new(file)?;
         for position in 0..archive.len() {
-            self.note_name(&String::from_utf8_lossy(archive.by_index_raw(position)?.name_raw()));
+            self.note_name(&String::from_utf8_lossy(
+                archive.by_index_raw(position)?.name_raw(),
+            ));
         }
         for position in 0..archive.len() {
             let mut entry = archive.by_index(position)?;
@@ -138,11 +177,16 @@ impl Unpacker<'_> {
 
     fn link(&mut self, name: &str, content: &mut impl Read) -> Result<()> {
         self.leave_out(name, Omission::Link);
-        if let Some(parts) = parts(name).filter(|parts| !parts.is_empty() && !self.is_clutter(parts)) {
+        if let Some(parts) =
+            parts(name).filter(|parts| !parts.is_empty() && !self.is_clutter(parts))
+        {
             self.budget.spend(0)?;
             let mut original = Vec::new();
             content.take(4096).read_to_end(&mut original)?;
-            self.links.push((self.path_of(&parts), String::from_utf8_lossy(&original).into_owned()));
+            self.links.push((
+                self.path_of(&parts),
+                String::from_utf8_lossy(&original).into_owned(),
+            ));
         }
         Ok(())
     }
@@ -154,7 +198,10 @@ impl Unpacker<'_> {
     fn tar<R: Read>(&mut self, open: impl Fn() -> io::Result<R>) -> Result<()> {
         // Entries that are skipped must be read too, so the stream has a limit of its own.
         let most = 2 * self.budget.limits.1;
-        for entry in tar::Archive::new(open()?.take(most)).entries()?.map_while(Result::ok) {
+        for entry in tar::Archive::new(open()?.take(most))
+            .entries()?
+            .map_while(Result::ok)
+        {
             interrupt::check()?;
             self.note_name(&String::from_utf8_lossy(&entry.path_bytes()));
         }
@@ -192,7 +239,10 @@ impl Unpacker<'_> {
             self.leave_out(name, Omission::PathLeadsOut);
             return Ok(());
         };
-        ensure!(parts.len() <= DEPTH_LIMIT, "it has folders more than {DEPTH_LIMIT} deep");
+        ensure!(
+            parts.len() <= DEPTH_LIMIT,
+            "it has folders more than {DEPTH_LIMIT} deep"
+        );
         if self.is_clutter(&parts) {
             return Ok(());
         }
@@ -206,7 +256,10 @@ impl Unpacker<'_> {
         }
         fs::create_dir_all(files::folder_of(&path))?;
         if io::copy(&mut content.take(size + 1), &mut File::create(path)?)? != size {
-            bail!("the entry {} is not of its stated size", text::one_line(name, 120));
+            bail!(
+                "the entry {} is not of its stated size",
+                text::one_line(name, 120)
+            );
         }
         Ok(())
     }
@@ -216,18 +269,22 @@ impl Unpacker<'_> {
         let fitting = |part: &&str| match part.len() {
             ..=LONGEST_NAME => (*part).to_owned(),
             length => {
-                let (start, end) =
-                    (&part[..part.floor_char_boundary(160)], &part[part.floor_char_boundary(length - 60)..]);
+                let (start, end) = (
+                    &part[..part.floor_char_boundary(160)],
+                    &part[part.floor_char_boundary(length - 60)..],
+                );
                 format!("{start}{}{end}", &files::hash([part])[..8])
             }
         };
-        self.target.join(parts.iter().map(fitting).collect::<PathBuf>())
+        self.target
+            .join(parts.iter().map(fitting).collect::<PathBuf>())
     }
 
     fn is_clutter(&self, parts: &[&str]) -> bool {
         let is_built = |depth: usize| {
             is_build_folder(parts[depth], |name| {
-                self.names.contains(&[&parts[..depth], &[name]].concat().join("/"))
+                self.names
+                    .contains(&[&parts[..depth], &[name]].concat().join("/"))
             })
         };
         parts.iter().any(|part| is_clutter(part)) || (0..parts.len() - 1).any(is_built)
@@ -243,6 +300,9 @@ impl Unpacker<'_> {
 
 /// The parts of an entry's path; `None` if it climbs. Windows tools write backslashes.
 fn parts(name: &str) -> Option<Vec<&str>> {
-    let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    let parts: Vec<&str> = name
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
     (!parts.contains(&"..") && !name.contains('\0')).then_some(parts)
 }

@@ -38,12 +38,17 @@ pub fn plain(entries: &[PathBuf]) -> Vec<Claim> {
     let mut claims = Vec::new();
     for path in entries {
         let stem = stem_of(path);
-        let Some(paths) = namesakes.remove(&stem) else { continue };
+        let Some(paths) = namesakes.remove(&stem) else {
+            continue;
+        };
         let (documents, programs): (Vec<&PathBuf>, Vec<&PathBuf>) =
             paths.iter().partition(|path| is_a_document(path));
         if programs.len() > 1 {
             for program in programs {
-                claims.push(Claim::of(files::name_of(program), &[&[program], &documents[..]].concat()));
+                claims.push(Claim::of(
+                    files::name_of(program),
+                    &[&[program], &documents[..]].concat(),
+                ));
             }
             continue;
         }
@@ -59,9 +64,18 @@ pub fn plain(entries: &[PathBuf]) -> Vec<Claim> {
 
 impl Claim {
     fn of(id: String, paths: &[&PathBuf]) -> Self {
-        let entries =
-            paths.iter().map(|&path| NamedFile { name: files::name_of(path), path: path.clone() }).collect();
-        Self { id, entries, ..Self::default() }
+        let entries = paths
+            .iter()
+            .map(|&path| NamedFile {
+                name: files::name_of(path),
+                path: path.clone(),
+            })
+            .collect();
+        Self {
+            id,
+            entries,
+            ..Self::default()
+        }
     }
 }
 
@@ -69,7 +83,11 @@ fn stem_of(path: &Path) -> String {
     match files::name_of(path) {
         name if path.is_dir() => name,
         name if archive::is_archive(&name) => archive::stem(&name).to_owned(),
-        _ => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        _ => path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
     }
 }
 

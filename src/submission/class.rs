@@ -41,28 +41,39 @@ pub struct ReadOptions<'a> {
 
 impl Class {
     pub fn read(path: &Path, reading: ReadOptions, workspace: &Workspace) -> Result<Self> {
-        let metadata =
-            path.metadata().with_context(|| format!("cannot open the submissions {}", path.display()))?;
+        let metadata = path
+            .metadata()
+            .with_context(|| format!("cannot open the submissions {}", path.display()))?;
         let (mut notes, mut unpacked) = (Vec::new(), None);
         let (layout, mut claims) = if metadata.is_dir() {
             claims_in(path, reading, false)?
         } else if archive::is_archive(&files::name_of(path)) {
             let folder = unpacked.insert(workspace.folder()?);
             let outcome = archive::unpack(path, folder, &mut archive::Budget::DOWNLOAD.clone());
-            notes =
-                outcome.with_context(|| format!("cannot unpack {}; download it again", path.display()))?;
+            notes = outcome
+                .with_context(|| format!("cannot unpack {}; download it again", path.display()))?;
             claims_in(folder, reading, true)?
         } else {
             (Layout::Plain, claim::plain(&[path.canonicalize()?]))
         };
-        ensure!(!claims.is_empty(), "{} holds no submissions; check the path", path.display());
+        ensure!(
+            !claims.is_empty(),
+            "{} holds no submissions; check the path",
+            path.display()
+        );
         claims.sort_by(|a, b| a.id.cmp(&b.id));
         // A name may be one that only the roster knows.
-        let only = reading.only.filter(|id| claims.iter().any(|claim| same_id(id, &claim.id)));
+        let only = reading
+            .only
+            .filter(|id| claims.iter().any(|claim| same_id(id, &claim.id)));
         let open = |claim: Claim| match only {
-            Some(id) if !same_id(id, &claim.id) => {
-                gather::submission(Claim { entries: Vec::new(), ..claim }, workspace)
-            }
+            Some(id) if !same_id(id, &claim.id) => gather::submission(
+                Claim {
+                    entries: Vec::new(),
+                    ..claim
+                },
+                workspace,
+            ),
             _ => gather::submission(claim, workspace),
         };
         Ok(Self {
@@ -75,11 +86,19 @@ impl Class {
 
     #[cfg(test)]
     pub fn of(submissions: Vec<Submission>) -> Self {
-        Self { layout: Layout::Plain, submissions, notes: Vec::new(), _unpacked: None }
+        Self {
+            layout: Layout::Plain,
+            submissions,
+            notes: Vec::new(),
+            _unpacked: None,
+        }
     }
 
     pub fn owners(&self) -> Vec<&Owner> {
-        self.submissions.iter().map(|submission| &submission.owner).collect()
+        self.submissions
+            .iter()
+            .map(|submission| &submission.owner)
+            .collect()
     }
 
     /// Leaves out all but one student, who may be given by id or by name.
@@ -94,9 +113,16 @@ impl Class {
     }
 }
 
-fn claims_in(folder: &Path, reading: ReadOptions, is_unpacked: bool) -> Result<(Layout, Vec<Claim>)> {
+fn claims_in(
+    folder: &Path,
+    reading: ReadOptions,
+    is_unpacked: bool,
+) -> Result<(Layout, Vec<Claim>)> {
     let is_excluded = |path: &Path| {
-        !path.is_symlink() && path.canonicalize().is_ok_and(|real| reading.excluded.contains(&real))
+        !path.is_symlink()
+            && path
+                .canonicalize()
+                .is_ok_and(|real| reading.excluded.contains(&real))
     };
     let mut entries = files::entries(folder)?;
     entries.retain(|path| !is_clutter(&files::name_of(path)) && !is_excluded(path));
@@ -111,7 +137,12 @@ fn claims_in(folder: &Path, reading: ReadOptions, is_unpacked: bool) -> Result<(
     {
         let inner = claims_in(wrapper, reading, false)?;
         // One student's own files can look like these.
-        let is_telling = inner.1.iter().filter(|own| own.origin.layout == inner.0).count() > 1
+        let is_telling = inner
+            .1
+            .iter()
+            .filter(|own| own.origin.layout == inner.0)
+            .count()
+            > 1
             || !matches!(inner.0, Layout::Canvas | Layout::Repositories);
         if is_unpacked || (inner.0 != Layout::Plain && is_telling) {
             return Ok(inner);

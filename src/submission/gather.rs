@@ -33,31 +33,52 @@ pub struct Submission {
 impl Submission {
     /// One file, folder or archive that the teacher names.
     pub fn at(path: &Path, workspace: &Workspace) -> Result<Self> {
-        let real =
-            path.canonicalize().with_context(|| format!("cannot open the program {}", path.display()))?;
-        let claim = claim::plain(&[real]).pop().context("there is no program here")?;
+        let real = path
+            .canonicalize()
+            .with_context(|| format!("cannot open the program {}", path.display()))?;
+        let claim = claim::plain(&[real])
+            .pop()
+            .context("there is no program here")?;
         Ok(submission(claim, workspace))
     }
 
     /// The teacher may name a file as the download does.
     pub fn own_name_of<'a>(&'a self, entry: &'a str) -> &'a str {
-        let is_meant =
-            |file: &&NamedFile| format!("_{}", files::name_of(&file.path)).ends_with(&format!("_{entry}"));
+        let is_meant = |file: &&NamedFile| {
+            format!("_{}", files::name_of(&file.path)).ends_with(&format!("_{entry}"))
+        };
         let is_as_downloaded =
             self.owner.origin.upload.is_some() && self.files.iter().all(|file| file.name != entry);
-        self.files.iter().filter(|_| is_as_downloaded).find(is_meant).map_or(entry, |file| &file.name)
+        self.files
+            .iter()
+            .filter(|_| is_as_downloaded)
+            .find(is_meant)
+            .map_or(entry, |file| &file.name)
     }
 
     pub fn empty(owner: Owner) -> Self {
-        Self { owner, ..Self::default() }
+        Self {
+            owner,
+            ..Self::default()
+        }
     }
 }
 
 pub fn submission(claim: Claim, workspace: &Workspace) -> Submission {
-    let Claim { id, origin, arrival, notes, entries } = claim;
+    let Claim {
+        id,
+        origin,
+        arrival,
+        notes,
+        entries,
+    } = claim;
     let mut gatherer = Gatherer {
         submission: Submission {
-            owner: Owner { id, name: origin.name.clone(), origin },
+            owner: Owner {
+                id,
+                name: origin.name.clone(),
+                origin,
+            },
             arrival,
             notes,
             ..Submission::default()
@@ -66,7 +87,9 @@ pub fn submission(claim: Claim, workspace: &Workspace) -> Submission {
         workspace,
     };
     let is_alone = entries.len() == 1;
-    let outcome = entries.into_iter().try_for_each(|entry| gatherer.add_entry(entry, is_alone));
+    let outcome = entries
+        .into_iter()
+        .try_for_each(|entry| gatherer.add_entry(entry, is_alone));
     let mut submission = gatherer.submission;
     if let Err(error) = outcome {
         submission.files.clear();
@@ -97,14 +120,27 @@ impl Gatherer<'_> {
         self.add_file(entry, 0, is_alone)
     }
 
-    fn add_folder(&mut self, folder: &Path, prefix: &str, depth: usize, is_uncounted: bool) -> Result<()> {
+    fn add_folder(
+        &mut self,
+        folder: &Path,
+        prefix: &str,
+        depth: usize,
+        is_uncounted: bool,
+    ) -> Result<()> {
         let Tree { mut files, links } = Tree::read(folder, Budget::SUBMISSION.files)?;
         let root = folder.canonicalize()?;
         for link in links {
-            match link.path.canonicalize().ok().filter(|target| target.starts_with(&root) && target.is_file())
+            match link
+                .path
+                .canonicalize()
+                .ok()
+                .filter(|target| target.starts_with(&root) && target.is_file())
             {
                 Some(path) => files.push(NamedFile { path, ..link }),
-                None => self.submission.notes.push(Note::LeftOut(link.name, Omission::LinkToElsewhere)),
+                None => self
+                    .submission
+                    .notes
+                    .push(Note::LeftOut(link.name, Omission::LinkToElsewhere)),
             }
         }
         let is_alone = files.len() == 1;
@@ -113,7 +149,10 @@ impl Gatherer<'_> {
                 self.budget.spend(file.path.metadata()?.len())?;
             }
             self.add_file(
-                NamedFile { name: format!("{prefix}{}", file.name), ..file },
+                NamedFile {
+                    name: format!("{prefix}{}", file.name),
+                    ..file
+                },
                 depth,
                 is_alone && prefix.is_empty(),
             )?;
@@ -128,7 +167,8 @@ impl Gatherer<'_> {
             "{} has no usable name; rename it",
             file.path.display()
         );
-        if !archive::is_archive(&file.name) && !archive::is_unnamed_archive(&file.name, &file.path) {
+        if !archive::is_archive(&file.name) && !archive::is_unnamed_archive(&file.name, &file.path)
+        {
             self.submission.files.push(file);
             return Ok(());
         }
@@ -140,9 +180,16 @@ impl Gatherer<'_> {
         let folder = self.workspace.folder()?;
         let notes = archive::unpack(&file.path, &folder, &mut self.budget);
         self.submission.notes.extend(notes.with_context(|| {
-            format!("cannot unpack {} (ask for it again, or unpack it into a folder)", file.name)
+            format!(
+                "cannot unpack {} (ask for it again, or unpack it into a folder)",
+                file.name
+            )
         })?);
-        let prefix = if is_alone { String::new() } else { format!("{}/", file.name) };
+        let prefix = if is_alone {
+            String::new()
+        } else {
+            format!("{}/", file.name)
+        };
         let outcome = self.add_folder(&folder, &prefix, depth + 1, false);
         self.submission._unpacked.push(folder);
         outcome

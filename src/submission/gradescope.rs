@@ -39,13 +39,23 @@ pub fn claims(folder: &Path, entries: &[PathBuf]) -> Result<Vec<Claim>> {
     let path = folder.join(METADATA);
     // It holds the results of every earlier attempt, which the parser's usual limits do not allow for.
     let options = serde_saphyr::options! { budget: None };
-    let listed: BTreeMap<String, Entry> =
-        serde_saphyr::from_str_with_options(&String::from_utf8_lossy(&files::read_clean(&path)?), options)
-            .map_err(|error| anyhow!("{}: {error}; export the submissions again", files::name_of(&path)))?;
+    let listed: BTreeMap<String, Entry> = serde_saphyr::from_str_with_options(
+        &String::from_utf8_lossy(&files::read_clean(&path)?),
+        options,
+    )
+    .map_err(|error| {
+        anyhow!(
+            "{}: {error}; export the submissions again",
+            files::name_of(&path)
+        )
+    })?;
     let mut claims = Vec::new();
     for path in entries.iter().filter(|own| **own != path) {
         let unowned = || plain(std::slice::from_ref(path)).remove(0);
-        let Some(entry) = listed.get(&files::name_of(path)).filter(|own| !own.submitters.is_empty()) else {
+        let Some(entry) = listed
+            .get(&files::name_of(path))
+            .filter(|own| !own.submitters.is_empty())
+        else {
             claims.push(unowned());
             continue;
         };
@@ -56,17 +66,31 @@ pub fn claims(folder: &Path, entries: &[PathBuf]) -> Result<Vec<Claim>> {
             .as_str()
             .and_then(|own| own.parse().ok());
         for Submitter { name, sid, email } in &entry.submitters {
-            let ids = [sid, email].into_iter().flatten().filter(|id| !id.is_empty()).cloned().collect();
-            let person = Person { ids, name: name.clone().unwrap_or_default(), ..Person::default() };
+            let ids = [sid, email]
+                .into_iter()
+                .flatten()
+                .filter(|id| !id.is_empty())
+                .cloned()
+                .collect();
+            let person = Person {
+                ids,
+                name: name.clone().unwrap_or_default(),
+                ..Person::default()
+            };
             claims.push(Claim {
-                id: Some(person.id().to_owned()).filter(|id| !id.is_empty()).unwrap_or(unowned().id),
+                id: Some(person.id().to_owned())
+                    .filter(|id| !id.is_empty())
+                    .unwrap_or(unowned().id),
                 origin: Origin {
                     layout: Layout::Gradescope,
                     name: name.clone(),
                     members: vec![person],
                     ..Origin::default()
                 },
-                arrival: Arrival { handed_in, ..Arrival::default() },
+                arrival: Arrival {
+                    handed_in,
+                    ..Arrival::default()
+                },
                 ..unowned()
             });
         }

@@ -13,7 +13,11 @@ use crate::text::same_id;
 ///
 /// Several may have one successor, as when two students who had handed in nothing now hand in together.
 pub fn successors(earlier: &[&Owner], later: &[&Owner]) -> Vec<Option<usize>> {
-    let mut succession = Succession { earlier, later, found: vec![None; earlier.len()] };
+    let mut succession = Succession {
+        earlier,
+        later,
+        found: vec![None; earlier.len()],
+    };
     succession.by_id(|old, new| old.called() == new.called());
     succession.by_likeness(is_same_team);
     succession.by_id(|_, _| true);
@@ -38,7 +42,9 @@ impl Succession<'_> {
         }
         for old_position in self.without_successor() {
             let old = self.earlier[old_position];
-            let Some(&new_position) = free_by_id.get(old.id.as_str()) else { continue };
+            let Some(&new_position) = free_by_id.get(old.id.as_str()) else {
+                continue;
+            };
             let new = self.later[new_position];
             if condition(old, new) && !are_strangers(old, new) {
                 self.found[old_position] = Some(new_position);
@@ -52,7 +58,9 @@ impl Succession<'_> {
         let new_positions = self.without_predecessor();
         for &old in &old_positions {
             let is_like_old = |new: usize| are_alike(self.earlier[old], self.later[new]);
-            let Some(new) = the_only(&new_positions, is_like_old) else { continue };
+            let Some(new) = the_only(&new_positions, is_like_old) else {
+                continue;
+            };
             let is_like_new = |other: usize| are_alike(self.earlier[other], self.later[new]);
             if the_only(&old_positions, is_like_new).is_some() {
                 self.found[old] = Some(new);
@@ -64,16 +72,22 @@ impl Succession<'_> {
     fn by_inclusion(&mut self, is_part_of: fn(&Owner, &Owner) -> bool) {
         let everybody: Vec<usize> = (0..self.later.len()).collect();
         for old in self.without_successor() {
-            self.found[old] = the_only(&everybody, |new| is_part_of(self.earlier[old], self.later[new]));
+            self.found[old] = the_only(&everybody, |new| {
+                is_part_of(self.earlier[old], self.later[new])
+            });
         }
     }
 
     fn without_successor(&self) -> Vec<usize> {
-        (0..self.earlier.len()).filter(|&position| self.found[position].is_none()).collect()
+        (0..self.earlier.len())
+            .filter(|&position| self.found[position].is_none())
+            .collect()
     }
 
     fn without_predecessor(&self) -> Vec<usize> {
-        (0..self.later.len()).filter(|&position| !self.found.contains(&Some(position))).collect()
+        (0..self.later.len())
+            .filter(|&position| !self.found.contains(&Some(position)))
+            .collect()
     }
 }
 
@@ -90,10 +104,12 @@ fn is_same_team(old: &Owner, new: &Owner) -> bool {
     let is_same_name = |one: &str, other: &str| names::squashed(one) == names::squashed(other);
     let are_known_teams = old.is_team() && new.is_team();
     let have_same_members = || {
-        old.members().len() == new.members().len() && old.members().iter().all(|person| new.includes(person))
+        old.members().len() == new.members().len()
+            && old.members().iter().all(|person| new.includes(person))
     };
     is_same_name(old.called(), new.called())
-        || (are_known_teams && (is_same_name(old.team_name(), new.team_name()) || have_same_members()))
+        || (are_known_teams
+            && (is_same_name(old.team_name(), new.team_name()) || have_same_members()))
 }
 
 /// Whether two owners only happen to share an id, as a team's number on Moodle may equal a student's.
@@ -113,9 +129,9 @@ impl Owner {
     pub fn includes(&self, person: &Person) -> bool {
         let ids = ids_of(person, None);
         let shares_an_id = |member: &Person| ids_of(member, None).iter().any(|id| ids.contains(id));
-        self.members()
-            .iter()
-            .any(|member| member == person || (shares_an_id(member) && is_one_person(member, person)))
+        self.members().iter().any(|member| {
+            member == person || (shares_an_id(member) && is_one_person(member, person))
+        })
     }
 
     /// Without a sheet, only the name in a platform's download can show that.
@@ -131,12 +147,25 @@ mod tests {
     use crate::submission::Origin;
 
     fn person(id: &str, team: &str) -> Person {
-        Person { ids: vec![id.into()], name: format!("Student N{id}"), team: team.into(), numbered_by: None }
+        Person {
+            ids: vec![id.into()],
+            name: format!("Student N{id}"),
+            team: team.into(),
+            numbered_by: None,
+        }
     }
 
     fn from(layout: Layout, id: &str, name: &str, members: Vec<Person>) -> Owner {
-        let origin = Origin { layout, name: Some(name.into()), members, ..Origin::default() };
-        Owner { origin, ..Owner::with_id(id) }
+        let origin = Origin {
+            layout,
+            name: Some(name.into()),
+            members,
+            ..Origin::default()
+        };
+        Owner {
+            origin,
+            ..Owner::with_id(id)
+        }
     }
 
     fn no_show(id: &str) -> Owner {
@@ -146,7 +175,12 @@ mod tests {
     }
 
     fn reds(uploader: &str) -> Owner {
-        from(Layout::Canvas, uploader, "reds", vec![person("107", "Reds"), person("108", "Reds")])
+        from(
+            Layout::Canvas,
+            uploader,
+            "reds",
+            vec![person("107", "Reds"), person("108", "Reds")],
+        )
     }
 
     #[test]
@@ -158,14 +192,22 @@ mod tests {
 
     #[test]
     fn a_team_does_not_leave_with_the_member_who_uploaded() {
-        let alone = from(Layout::Canvas, "107", "n107student", vec![person("107", "")]);
+        let alone = from(
+            Layout::Canvas,
+            "107",
+            "n107student",
+            vec![person("107", "")],
+        );
         let rest = from(Layout::Canvas, "108", "reds", vec![person("108", "Reds")]);
         assert_eq!(successors(&[&reds("107")], &[&alone, &rest]), [Some(1)]);
     }
 
     #[test]
     fn students_who_had_handed_in_nothing_are_followed_into_their_team() {
-        assert_eq!(successors(&[&no_show("107"), &no_show("108")], &[&reds("107")]), [Some(0), Some(0)]);
+        assert_eq!(
+            successors(&[&no_show("107"), &no_show("108")], &[&reds("107")]),
+            [Some(0), Some(0)]
+        );
     }
 
     #[test]
@@ -176,9 +218,20 @@ mod tests {
 
     #[test]
     fn a_teams_number_on_moodle_is_not_the_student_with_that_number() {
-        let team = from(Layout::Moodle, "13", "Blues", vec![person("11", "Blues"), person("12", "Blues")]);
-        let renumbered = Owner { id: "13+".into(), ..no_show("13") };
-        assert_eq!(successors(&[&no_show("13")], &[&team, &renumbered]), [Some(1)]);
+        let team = from(
+            Layout::Moodle,
+            "13",
+            "Blues",
+            vec![person("11", "Blues"), person("12", "Blues")],
+        );
+        let renumbered = Owner {
+            id: "13+".into(),
+            ..no_show("13")
+        };
+        assert_eq!(
+            successors(&[&no_show("13")], &[&team, &renumbered]),
+            [Some(1)]
+        );
     }
 
     #[test]

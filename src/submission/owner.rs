@@ -48,12 +48,20 @@ impl Origin {
 
 impl Owner {
     pub fn with_id(id: &str) -> Self {
-        Self { id: id.to_owned(), ..Self::default() }
+        Self {
+            id: id.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// Remembers the ids of an earlier owner who is the same person or team.
     pub fn remember_ids_of(&mut self, predecessor: &Self) {
-        for id in predecessor.origin.former_ids.iter().chain([&predecessor.id]) {
+        for id in predecessor
+            .origin
+            .former_ids
+            .iter()
+            .chain([&predecessor.id])
+        {
             if !same_id(id, &self.id) && !self.had_id(id) {
                 self.origin.former_ids.push(id.clone());
             }
@@ -80,7 +88,8 @@ impl Owner {
         match self.members() {
             [] => false,
             [person] => {
-                !person.team.is_empty() && names::squashed(&person.team) == names::squashed(self.called())
+                !person.team.is_empty()
+                    && names::squashed(&person.team) == names::squashed(self.called())
             }
             _ => true,
         }
@@ -94,7 +103,9 @@ impl Owner {
     /// The sheet's name for the team, or else the download's.
     pub(super) fn team_name(&self) -> &str {
         let mut listed = self.members().iter().map(|person| person.team.as_str());
-        listed.find(|team| !team.is_empty()).unwrap_or(self.called())
+        listed
+            .find(|team| !team.is_empty())
+            .unwrap_or(self.called())
     }
 
     /// The name in reports. It says so where several people share the mark.
@@ -115,7 +126,10 @@ impl Owner {
     }
 
     pub fn has_member(&self, id: &str) -> bool {
-        self.members().iter().flat_map(|person| &person.ids).any(|known| same_id(known, id))
+        self.members()
+            .iter()
+            .flat_map(|person| &person.ids)
+            .any(|known| same_id(known, id))
     }
 
     fn is_named(&self, wanted: &str) -> bool {
@@ -127,7 +141,9 @@ impl Owner {
         if self.is_team() {
             known.push(self.team_name());
         }
-        known.into_iter().any(|name| names::is_same(name, wanted) || names::is_same(wanted, name))
+        known
+            .into_iter()
+            .any(|name| names::is_same(name, wanted) || names::is_same(wanted, name))
     }
 }
 
@@ -135,8 +151,12 @@ impl Owner {
 type Meaning = fn(&Owner, &str) -> bool;
 
 /// The surest first.
-const BY_ID: [Meaning; 4] =
-    [|owner, id| owner.id == id, |owner, id| same_id(&owner.id, id), Owner::has_member, Owner::had_id];
+const BY_ID: [Meaning; 4] = [
+    |owner, id| owner.id == id,
+    |owner, id| same_id(&owner.id, id),
+    Owner::has_member,
+    Owner::had_id,
+];
 
 /// The position of the one owner that an id means. A member's id means their team.
 pub fn find_by_id(owners: &[&Owner], id: &str) -> Option<usize> {

@@ -60,7 +60,9 @@ fn group(found: &Captures, name: &str) -> String {
 /// Each way to read the name, the likeliest first. A group's name may end in a number, and a file's start with one.
 pub fn canvas(entry: &str) -> Vec<Label> {
     static ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?s)^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)_(?:(?<upload>[0-9]+)_)?(?<file>.+)$")
+        pattern(
+            r"(?s)^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)_(?:(?<upload>[0-9]+)_)?(?<file>.+)$",
+        )
     });
     static NAMED: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
@@ -76,7 +78,9 @@ pub fn canvas(entry: &str) -> Vec<Label> {
         id: group(found, "id"),
         name: Some(group(found, "name")).filter(|name| !name.is_empty()),
         is_late: found.name("late").is_some(),
-        upload: found.name("upload").map(|number| number.as_str().to_owned()),
+        upload: found
+            .name("upload")
+            .map(|number| number.as_str().to_owned()),
         file: group(found, "file") + &group(found, "page"),
         ..Label::default()
     };
@@ -84,12 +88,16 @@ pub fn canvas(entry: &str) -> Vec<Label> {
         return vec![label(&found)];
     }
     let mut readings: Vec<Label> = NAMED.captures(entry).iter().map(label).collect();
-    if let Some(found) = NUMBERED
-        .captures(entry)
-        .filter(|found| readings.iter().all(|own| own.id != found["id"] && !own.is_late))
-    {
+    if let Some(found) = NUMBERED.captures(entry).filter(|found| {
+        readings
+            .iter()
+            .all(|own| own.id != found["id"] && !own.is_late)
+    }) {
         let ends_the_name = found["end"].len() == 1 || looks_like_a_team(&found["name"]);
-        readings.insert(if ends_the_name { 0 } else { readings.len() }, label(&found));
+        readings.insert(
+            if ends_the_name { 0 } else { readings.len() },
+            label(&found),
+        );
     }
     readings
 }
@@ -120,13 +128,17 @@ pub fn moodle(entry: &str) -> Option<Label> {
 
 pub fn blackboard(entry: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?s)^(?<id>.+?_.+?)_attempt_(?<date>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?<file>.+))$")
+        pattern(
+            r"(?s)^(?<id>.+?_.+?)_attempt_(?<date>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?<file>.+))$",
+        )
     });
     let found = NAME.captures(entry)?;
     let (day, time) = found["date"].split_at(10);
     Some(Label {
         id: group(&found, "id"),
-        time: format!("{day}T{}", time[1..].replace('-', ":")).parse().ok(),
+        time: format!("{day}T{}", time[1..].replace('-', ":"))
+            .parse()
+            .ok(),
         attempt: group(&found, "date"),
         file: group(&found, "file"),
         ..Label::default()
@@ -152,8 +164,14 @@ pub fn brightspace(entry: &str) -> Option<Label> {
 
 /// The full name and the username in the receipt of a Blackboard attempt.
 pub fn blackboard_student(receipt: &str) -> Option<(String, String)> {
-    let (name, username) =
-        receipt.lines().next()?.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once('(')?;
+    let (name, username) = receipt
+        .lines()
+        .next()?
+        .split_once(':')?
+        .1
+        .trim()
+        .strip_suffix(')')?
+        .rsplit_once('(')?;
     Some((name.trim().to_owned(), username.to_owned()))
 }
 
@@ -192,9 +210,11 @@ mod tests {
 
     #[test]
     fn the_canvas_suffix_goes_wherever_it_stands() {
-        for (renamed, own) in
-            [("Main-1.java", "Main.java"), ("hw-2.tar.gz", "hw.tar.gz"), ("hw.tar-2.gz", "hw.tar.gz")]
-        {
+        for (renamed, own) in [
+            ("Main-1.java", "Main.java"),
+            ("hw-2.tar.gz", "hw.tar.gz"),
+            ("hw.tar-2.gz", "hw.tar.gz"),
+        ] {
             assert_eq!(without_canvas_suffix(renamed), own);
         }
         assert_eq!(without_canvas_suffix("abc-184.py"), "abc-184.py");

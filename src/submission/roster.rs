@@ -47,7 +47,10 @@ impl Roster {
         for &position in listed.summaries.iter().rev() {
             let row = &sheet.rows[position];
             let shown = text::one_line(row.cells.join(" ").trim(), 60);
-            log.note(&format!("{}: passed over the row `{shown}`, which is no student", sheet.place(row)));
+            log.note(&format!(
+                "{}: passed over the row `{shown}`, which is no student",
+                sheet.place(row)
+            ));
         }
         let mut roster = Self {
             people: Vec::new(),
@@ -58,7 +61,8 @@ impl Roster {
         let mut names_by_id: HashMap<String, String> = HashMap::new();
         for (person, (row, arrival)) in listed.people.into_iter().zip(listed.rows) {
             let name = text::folded(&person.name);
-            if let Some(earlier_name) = names_by_id.insert(text::id_key(person.id()), name.clone()) {
+            if let Some(earlier_name) = names_by_id.insert(text::id_key(person.id()), name.clone())
+            {
                 let place = sheet.place(&sheet.rows[row]);
                 ensure!(
                     earlier_name == name,
@@ -80,9 +84,18 @@ impl Roster {
 
     /// Gives each hand-in its members and their times, and finds out who has none.
     pub fn take_attendance(&self, submissions: &mut [Submission]) -> Result<Attendance<'_>> {
-        let missing = (0..self.people.len()).map(|position| (position, None)).collect();
-        let mut attendance = Attendance { roster: self, strangers: Vec::new(), missing };
-        let owners: Vec<&Owner> = submissions.iter().map(|submission| &submission.owner).collect();
+        let missing = (0..self.people.len())
+            .map(|position| (position, None))
+            .collect();
+        let mut attendance = Attendance {
+            roster: self,
+            strangers: Vec::new(),
+            missing,
+        };
+        let owners: Vec<&Owner> = submissions
+            .iter()
+            .map(|submission| &submission.owner)
+            .collect();
         let ownerships = attendance.match_missing(&owners);
         let listings = attendance.record(ownerships, owners.len());
         ensure!(
@@ -91,11 +104,17 @@ impl Roster {
         );
 
         let members = listings.iter().flat_map(|listing| &listing.members);
-        let found_ids: HashSet<String> =
-            members.flat_map(|person| &person.ids).map(|id| text::id_key(id)).collect();
+        let found_ids: HashSet<String> = members
+            .flat_map(|person| &person.ids)
+            .map(|id| text::id_key(id))
+            .collect();
         for (submission, listing) in submissions.iter_mut().zip(listings) {
             // `s01.c` and `s01.py` are both s01's.
-            let stem = submission.owner.id.rsplit_once('.').map(|(stem, _)| text::id_key(stem));
+            let stem = submission
+                .owner
+                .id
+                .rsplit_once('.')
+                .map(|(stem, _)| text::id_key(stem));
             let is_a_second_entry = stem.is_some_and(|stem| found_ids.contains(&stem));
             if !listing.members.is_empty() {
                 submission.arrival.learn(listing.arrival);
@@ -113,14 +132,20 @@ impl Attendance<'_> {
     /// Looks for the missing people among the owners of earlier hand-ins. `None` if nobody is there.
     pub fn find_earlier(&mut self, owners: &[&Owner]) -> Option<Vec<Listing>> {
         let ownerships = self.match_missing(owners);
-        let has_found_anybody = ownerships.iter().any(|(_, ownership)| matches!(ownership, Ownership::Of(_)));
+        let has_found_anybody = ownerships
+            .iter()
+            .any(|(_, ownership)| matches!(ownership, Ownership::Of(_)));
         has_found_anybody.then(|| self.record(ownerships, owners.len()))
     }
 
     /// An empty hand-in for each person who surely has none, under an id that is not `taken`.
     pub fn no_shows(&self, mut taken: HashSet<String>) -> Vec<Submission> {
         let mut no_shows = Vec::new();
-        for (&position, _) in self.missing.iter().filter(|(_, uncertainty)| uncertainty.is_none()) {
+        for (&position, _) in self
+            .missing
+            .iter()
+            .filter(|(_, uncertainty)| uncertainty.is_none())
+        {
             let person = &self.roster.people[position];
             let mut owner = Owner::with_id(&unused_id(person.id(), &mut taken));
             owner.set_members(vec![person.clone()]);
@@ -134,7 +159,10 @@ impl Attendance<'_> {
         let mut ids_by_reason: BTreeMap<Uncertainty, Vec<&str>> = BTreeMap::new();
         for (&position, &uncertainty) in &self.missing {
             if let Some(reason) = uncertainty {
-                ids_by_reason.entry(reason).or_default().push(self.roster.people[position].id());
+                ids_by_reason
+                    .entry(reason)
+                    .or_default()
+                    .push(self.roster.people[position].id());
             }
         }
         ids_by_reason
@@ -142,9 +170,16 @@ impl Attendance<'_> {
 
     /// Each missing person's position on the roster, with what they own among `owners`.
     fn match_missing(&self, owners: &[&Owner]) -> Vec<(usize, Ownership)> {
-        let people: Vec<Person> =
-            self.missing.keys().map(|&position| self.roster.people[position].clone()).collect();
-        self.missing.keys().copied().zip(match_people(&people, owners)).collect()
+        let people: Vec<Person> = self
+            .missing
+            .keys()
+            .map(|&position| self.roster.people[position].clone())
+            .collect();
+        self.missing
+            .keys()
+            .copied()
+            .zip(match_people(&people, owners))
+            .collect()
     }
 
     /// Takes those who were found off the missing, and returns a listing for each hand-in.
@@ -154,8 +189,12 @@ impl Attendance<'_> {
             match ownership {
                 Ownership::Of(hand_in) => {
                     self.missing.remove(&position);
-                    listings[hand_in].members.push(self.roster.people[position].clone());
-                    listings[hand_in].arrival.learn(self.roster.arrivals[position]);
+                    listings[hand_in]
+                        .members
+                        .push(self.roster.people[position].clone());
+                    listings[hand_in]
+                        .arrival
+                        .learn(self.roster.arrivals[position]);
                 }
                 Ownership::Unknown(reason) => {
                     self.missing.insert(position, Some(reason));

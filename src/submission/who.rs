@@ -31,8 +31,12 @@ pub enum Uncertainty {
 
 /// For each person in turn.
 pub fn match_people(people: &[Person], works: &[&Owner]) -> Vec<Ownership> {
-    let mut matching =
-        Matching { people, works, owned: vec![None; people.len()], is_taken: vec![false; works.len()] };
+    let mut matching = Matching {
+        people,
+        works,
+        owned: vec![None; people.len()],
+        is_taken: vec![false; works.len()],
+    };
     matching.by_known_members();
     matching.by_number();
     matching.by_team(|name| names::cleaned(name).to_lowercase());
@@ -58,7 +62,10 @@ impl Owner {
     fn possible_team_names(&self) -> Vec<&str> {
         match self.origin.layout {
             Layout::Plain => vec![&self.id],
-            Layout::Repositories => [self.id.as_str()].into_iter().chain(tails(&self.id)).collect(),
+            Layout::Repositories => [self.id.as_str()]
+                .into_iter()
+                .chain(tails(&self.id))
+                .collect(),
             _ => vec![self.downloaded_name()],
         }
     }
@@ -90,14 +97,20 @@ pub(super) fn ids_of(person: &Person, numbering: Option<Numbering>) -> Vec<Strin
         false if own_numbers => &person.ids[1..],
         _ => &person.ids[..],
     };
-    ids.iter().flat_map(|id| [id, id.split('@').next().unwrap_or(id)]).map(text::id_key).collect()
+    ids.iter()
+        .flat_map(|id| [id, id.split('@').next().unwrap_or(id)])
+        .map(text::id_key)
+        .collect()
 }
 
 /// For two rows that share an id. Their sheets may number students in different ways.
 pub(super) fn is_one_person(one: &Person, other: &Person) -> bool {
     let other_ids = |own: &Person| {
         ids_of(
-            &Person { ids: own.ids[usize::from(own.numbered_by.is_some())..].to_vec(), ..Person::default() },
+            &Person {
+                ids: own.ids[usize::from(own.numbered_by.is_some())..].to_vec(),
+                ..Person::default()
+            },
             None,
         )
     };
@@ -106,15 +119,22 @@ pub(super) fn is_one_person(one: &Person, other: &Person) -> bool {
         Some(_) if one.numbered_by == other.numbered_by => {
             one.id() == other.id() && (names_agree || one.name.is_empty() || other.name.is_empty())
         }
-        _ => names_agree || other_ids(one).iter().any(|id| other_ids(other).contains(id)),
+        _ => {
+            names_agree
+                || other_ids(one)
+                    .iter()
+                    .any(|id| other_ids(other).contains(id))
+        }
     }
 }
 
 /// Whether a Canvas submission that has this person's number is named after somebody or something else.
 fn is_of_unknown_group(person: &Person, work: &Owner) -> bool {
-    let is_explained =
-        [&person.name, &person.team].iter().any(|name| names::agrees(name, work.downloaded_name()));
-    let is_unlike = !person.name.is_empty() && !names::is_spelt_from(&person.name, work.downloaded_name());
+    let is_explained = [&person.name, &person.team]
+        .iter()
+        .any(|name| names::agrees(name, work.downloaded_name()));
+    let is_unlike =
+        !person.name.is_empty() && !names::is_spelt_from(&person.name, work.downloaded_name());
     work.origin.layout == Layout::Canvas
         && !is_explained
         && (is_unlike || names::looks_like_a_team(work.downloaded_name()))
@@ -122,7 +142,8 @@ fn is_of_unknown_group(person: &Person, work: &Owner) -> bool {
 
 /// What follows each hyphen in a repository's name, the longest first.
 fn tails(name: &str) -> impl Iterator<Item = &str> {
-    name.match_indices('-').map(|(hyphen, _)| &name[hyphen + 1..])
+    name.match_indices('-')
+        .map(|(hyphen, _)| &name[hyphen + 1..])
 }
 
 fn index<K: Hash + Eq>(entries: impl Iterator<Item = (K, usize)>) -> HashMap<K, BTreeSet<usize>> {
@@ -135,11 +156,18 @@ fn index<K: Hash + Eq>(entries: impl Iterator<Item = (K, usize)>) -> HashMap<K, 
 
 impl<'a> Matching<'a> {
     fn free_people(&self) -> impl Iterator<Item = (usize, &'a Person)> {
-        self.people.iter().enumerate().filter(|(at, _)| self.owned[*at].is_none())
+        self.people
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| self.owned[*at].is_none())
     }
 
     fn free_works(&self) -> impl Iterator<Item = (usize, &'a Owner)> {
-        self.works.iter().copied().enumerate().filter(|(at, _)| !self.is_taken[*at])
+        self.works
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(at, _)| !self.is_taken[*at])
     }
 
     fn people_by_id(&self, numbering: Option<Numbering>) -> HashMap<String, BTreeSet<usize>> {
@@ -172,11 +200,18 @@ impl<'a> Matching<'a> {
         let mut candidates = Vec::new();
         for (at, work) in self.free_works() {
             for member in &work.origin.members {
-                let sharing: BTreeSet<usize> =
-                    ids_of(member, None).iter().flat_map(|id| by_id.get(id)).flatten().copied().collect();
+                let sharing: BTreeSet<usize> = ids_of(member, None)
+                    .iter()
+                    .flat_map(|id| by_id.get(id))
+                    .flatten()
+                    .copied()
+                    .collect();
                 candidates.push((
                     at,
-                    sharing.into_iter().filter(|&own| is_one_person(&self.people[own], member)).collect(),
+                    sharing
+                        .into_iter()
+                        .filter(|&own| is_one_person(&self.people[own], member))
+                        .collect(),
                 ));
             }
         }
@@ -184,17 +219,29 @@ impl<'a> Matching<'a> {
     }
 
     fn by_number(&mut self) {
-        let indices =
-            [None, Some(Numbering::Canvas), Some(Numbering::Moodle)].map(|own| (own, self.people_by_id(own)));
-        let by_letters = index(self.free_people().map(|(at, own)| (names::letters(&own.name), at)));
+        let indices = [None, Some(Numbering::Canvas), Some(Numbering::Moodle)]
+            .map(|own| (own, self.people_by_id(own)));
+        let by_letters = index(
+            self.free_people()
+                .map(|(at, own)| (names::letters(&own.name), at)),
+        );
         let candidates = |work: &Owner| -> Vec<usize> {
-            let by_id = &indices.iter().find(|(own, _)| *own == work.numbering()).unwrap_or(&indices[0]).1;
+            let by_id = &indices
+                .iter()
+                .find(|(own, _)| *own == work.numbering())
+                .unwrap_or(&indices[0])
+                .1;
             let with_id = |id: &str| by_id.get(&text::id_key(id)).into_iter().flatten().copied();
-            let is_named = |at: &usize| names::agrees(&self.people[*at].name, work.downloaded_name());
-            let mut namesakes = by_letters.get(&names::letters(work.downloaded_name())).into_iter().flatten();
+            let is_named =
+                |at: &usize| names::agrees(&self.people[*at].name, work.downloaded_name());
+            let mut namesakes = by_letters
+                .get(&names::letters(work.downloaded_name()))
+                .into_iter()
+                .flatten();
             let has_a_namesake = namesakes.any(is_named);
-            let mut found: Vec<usize> =
-                with_id(&work.id).chain(work.origin.other_id.iter().flat_map(|id| with_id(id))).collect();
+            let mut found: Vec<usize> = with_id(&work.id)
+                .chain(work.origin.other_id.iter().flat_map(|id| with_id(id)))
+                .collect();
             match work.origin.layout {
                 // The number may be a team's.
                 Layout::Moodle => found.retain(|at| {
@@ -211,7 +258,9 @@ impl<'a> Matching<'a> {
                 }
                 Layout::Brightspace => found.clear(),
                 // A login may equal another student's number, and the best id comes first.
-                _ if found.len() > 1 => found.retain(|&at| text::same_id(self.people[at].id(), &work.id)),
+                _ if found.len() > 1 => {
+                    found.retain(|&at| text::same_id(self.people[at].id(), &work.id))
+                }
                 _ => {}
             }
             // Nor is a registrar's id a platform's number, where the two name different people.
@@ -236,10 +285,19 @@ impl<'a> Matching<'a> {
 
     /// On Canvas the submission has been paired with one member already.
     fn by_team(&mut self, key: fn(&str) -> String) {
-        let in_teams = || self.people.iter().enumerate().filter(|(_, own)| !own.team.is_empty());
+        let in_teams = || {
+            self.people
+                .iter()
+                .enumerate()
+                .filter(|(_, own)| !own.team.is_empty())
+        };
         let members = index(in_teams().map(|(at, own)| (key(&own.team), at)));
-        let owners: HashMap<usize, usize> =
-            self.owned.iter().enumerate().filter_map(|(person, work)| Some(((*work)?, person))).collect();
+        let owners: HashMap<usize, usize> = self
+            .owned
+            .iter()
+            .enumerate()
+            .filter_map(|(person, work)| Some(((*work)?, person)))
+            .collect();
         let is_open = |&(at, work): &(usize, &Owner)| match work.origin.layout {
             Layout::Canvas => true,
             Layout::Moodle => {
@@ -248,7 +306,10 @@ impl<'a> Matching<'a> {
             _ => !self.is_taken[at],
         };
         let team_of = |work: &Owner| {
-            work.possible_team_names().into_iter().map(key).find(|name| members.contains_key(name))
+            work.possible_team_names()
+                .into_iter()
+                .map(key)
+                .find(|name| members.contains_key(name))
         };
         let open_works = self.works.iter().copied().enumerate().filter(is_open);
         let named = index(open_works.filter_map(|(at, work)| Some((team_of(work)?, at))));
@@ -262,10 +323,14 @@ impl<'a> Matching<'a> {
                     .filter(|at| known.is_none_or(|own| own == *at))
                     .map(|&at| &*self.people[at].team)
                     .collect();
-                if teams.len() != 1 || (known.is_none() && (works.len() > 1 || self.is_taken[work])) {
+                if teams.len() != 1 || (known.is_none() && (works.len() > 1 || self.is_taken[work]))
+                {
                     continue;
                 }
-                for &member in members.iter().filter(|&&at| teams.contains(&*self.people[at].team)) {
+                for &member in members
+                    .iter()
+                    .filter(|&&at| teams.contains(&*self.people[at].team))
+                {
                     self.is_taken[work] |= *self.owned[member].get_or_insert(work) == work;
                 }
             }
@@ -273,18 +338,33 @@ impl<'a> Matching<'a> {
     }
 
     fn by_name(&mut self) {
-        let by_letters =
-            index(self.people.iter().enumerate().map(|(at, own)| (names::letters(&own.name), at)));
+        let by_letters = index(
+            self.people
+                .iter()
+                .enumerate()
+                .map(|(at, own)| (names::letters(&own.name), at)),
+        );
         let candidates = |work: &Owner| -> Vec<usize> {
             let name = work.origin.name.as_deref().unwrap_or(&work.id);
-            let mut found: Vec<usize> =
-                by_letters.get(&names::letters(name)).into_iter().flatten().copied().collect();
-            found.retain(|&at| self.owned[at].is_none() && names::is_same(&self.people[at].name, name));
+            let mut found: Vec<usize> = by_letters
+                .get(&names::letters(name))
+                .into_iter()
+                .flatten()
+                .copied()
+                .collect();
+            found.retain(|&at| {
+                self.owned[at].is_none() && names::is_same(&self.people[at].name, name)
+            });
             // Where the sheet has the platform's own numbers, another number is another person.
-            found.retain(|&at| work.numbering().is_none() || self.people[at].numbered_by != work.numbering());
+            found.retain(|&at| {
+                work.numbering().is_none() || self.people[at].numbered_by != work.numbering()
+            });
             found
         };
-        let found = self.free_works().map(|(at, work)| (at, candidates(work))).collect();
+        let found = self
+            .free_works()
+            .map(|(at, work)| (at, candidates(work)))
+            .collect();
         self.pair(found);
     }
 
@@ -294,12 +374,25 @@ impl<'a> Matching<'a> {
         let candidates = |work: &Owner| -> Vec<usize> {
             let parts: Vec<&str> = match work.origin.layout {
                 Layout::Repositories => tails(&work.id).collect(),
-                Layout::Plain => work.id.rsplit_once('.').map(|(stem, _)| stem).into_iter().collect(),
+                Layout::Plain => work
+                    .id
+                    .rsplit_once('.')
+                    .map(|(stem, _)| stem)
+                    .into_iter()
+                    .collect(),
                 _ => Vec::new(),
             };
-            parts.into_iter().flat_map(|part| by_id.get(&text::id_key(part))).flatten().copied().collect()
+            parts
+                .into_iter()
+                .flat_map(|part| by_id.get(&text::id_key(part)))
+                .flatten()
+                .copied()
+                .collect()
         };
-        let found: Vec<_> = self.free_works().map(|(at, work)| (at, candidates(work))).collect();
+        let found: Vec<_> = self
+            .free_works()
+            .map(|(at, work)| (at, candidates(work)))
+            .collect();
         for (work, people) in found {
             if let [person] = people[..] {
                 self.is_taken[work] = true;
@@ -311,8 +404,11 @@ impl<'a> Matching<'a> {
     fn ownerships(&self) -> Vec<Ownership> {
         let is_from_a_platform =
             |work: &&Owner| !matches!(work.origin.layout, Layout::Plain | Layout::Repositories);
-        let strangers: Vec<&Owner> =
-            self.free_works().map(|(_, work)| work).filter(is_from_a_platform).collect();
+        let strangers: Vec<&Owner> = self
+            .free_works()
+            .map(|(_, work)| work)
+            .filter(is_from_a_platform)
+            .collect();
         let pairs = || {
             self.people
                 .iter()
@@ -322,11 +418,19 @@ impl<'a> Matching<'a> {
         let has_teams = self.people.iter().any(|own| !own.team.is_empty());
         let for_everyone = match strangers.first() {
             _ if strangers.iter().any(|work| work.is_anonymous()) => Some(Uncertainty::Anonymous),
-            _ if pairs().any(|(person, work)| is_of_unknown_group(person, work)) => Some(Uncertainty::Group),
-            Some(work) if work.origin.layout == Layout::Moodle && (has_teams || pairs().next().is_none()) => {
+            _ if pairs().any(|(person, work)| is_of_unknown_group(person, work)) => {
                 Some(Uncertainty::Group)
             }
-            _ if strangers.iter().any(|work| names::looks_like_a_team(work.downloaded_name())) => {
+            Some(work)
+                if work.origin.layout == Layout::Moodle
+                    && (has_teams || pairs().next().is_none()) =>
+            {
+                Some(Uncertainty::Group)
+            }
+            _ if strangers
+                .iter()
+                .any(|work| names::looks_like_a_team(work.downloaded_name())) =>
+            {
                 Some(Uncertainty::Group)
             }
             Some(_) if pairs().next().is_none() => Some(Uncertainty::Likeness),
@@ -334,14 +438,21 @@ impl<'a> Matching<'a> {
         };
         let ids: BTreeSet<String> = strangers
             .iter()
-            .flat_map(|work| [work.id.as_str()].into_iter().chain(work.origin.other_id.as_deref()))
+            .flat_map(|work| {
+                [work.id.as_str()]
+                    .into_iter()
+                    .chain(work.origin.other_id.as_deref())
+            })
             .map(text::id_key)
             .collect();
         let ownership = |(person, work): (&Person, &Option<usize>)| {
             let is_alike = || {
-                let has_its_number = person.numbered_by.is_some() && ids.contains(&text::id_key(person.id()));
+                let has_its_number =
+                    person.numbered_by.is_some() && ids.contains(&text::id_key(person.id()));
                 has_its_number
-                    || strangers.iter().any(|work| names::resembles(&person.name, work.downloaded_name()))
+                    || strangers
+                        .iter()
+                        .any(|work| names::resembles(&person.name, work.downloaded_name()))
             };
             match (work, for_everyone) {
                 (Some(work), _) => Ownership::Of(*work),

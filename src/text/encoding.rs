@@ -39,12 +39,21 @@ pub fn decode(bytes: &[u8]) -> (String, SavedAs) {
     // A few accents prove little, so the detector is told to expect Windows-1252, as on a French site.
     let guess = detector.guess(Some(b"fr"), Utf8Detection::Allow);
     let (text, encoding, _) = utf16_of(bytes).unwrap_or(guess).decode(bytes);
-    (text.into_owned(), SavedAs { encoding, has_bom: Encoding::for_bom(bytes).is_some() })
+    (
+        text.into_owned(),
+        SavedAs {
+            encoding,
+            has_bom: Encoding::for_bom(bytes).is_some(),
+        },
+    )
 }
 
 /// Undoes UTF-16 and a byte order mark. Other bytes stay, as they may be meant.
 pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
-    match Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or(utf16_of(&bytes)) {
+    match Encoding::for_bom(&bytes)
+        .map(|(encoding, _)| encoding)
+        .or(utf16_of(&bytes))
+    {
         Some(encoding) => encoding.decode(&bytes).0.into_owned().into_bytes(),
         None => bytes,
     }
@@ -60,7 +69,8 @@ fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 pub fn is_text(bytes: &[u8]) -> bool {
-    std::str::from_utf8(bytes).is_ok_and(|text| text.chars().all(|c| !c.is_control() || c.is_whitespace()))
+    std::str::from_utf8(bytes)
+        .is_ok_and(|text| text.chars().all(|c| !c.is_control() || c.is_whitespace()))
 }
 
 /// The clean form of a text file: no UTF-16, no byte order mark, and LF line ends.
@@ -119,7 +129,10 @@ mod tests {
         ] {
             let saved = encoding.encode(text).0;
             let (read, saved_as) = decode(&saved);
-            assert_eq!((read.as_str(), &saved_as.encode(&read)[..]), (text, &saved[..]));
+            assert_eq!(
+                (read.as_str(), &saved_as.encode(&read)[..]),
+                (text, &saved[..])
+            );
         }
     }
 }

@@ -12,7 +12,11 @@ pub fn split_extension(name: &str) -> (&str, String) {
 
 /// Ids are text, so `007` is not `7`. Letter case and the Unicode form of an accent do not matter.
 pub fn same_id(a: &str, b: &str) -> bool {
-    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { id_key(a) == id_key(b) }
+    if a.is_ascii() && b.is_ascii() {
+        a.eq_ignore_ascii_case(b)
+    } else {
+        id_key(a) == id_key(b)
+    }
 }
 
 /// Equal for ids that are the same.
@@ -27,7 +31,10 @@ pub fn base_name(name: &str) -> &str {
 
 /// The first number in a name, as the 2 of `ex02_v3`.
 pub fn first_number(name: &str) -> Option<u64> {
-    name.split(|character: char| !character.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+    name.split(|character: char| !character.is_ascii_digit())
+        .find(|digits| !digits.is_empty())?
+        .parse()
+        .ok()
 }
 
 pub fn share_a_number(one: &str, other: &str) -> bool {

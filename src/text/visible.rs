@@ -29,11 +29,17 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
 /// A name or a message as one line of at most `most` characters.
 pub fn one_line(bytes: impl AsRef<[u8]>, most: usize) -> String {
     let bytes = bytes.as_ref();
-    let text = escape(&bytes[..bytes.len().min(most.saturating_add(1).saturating_mul(4))], &[]);
+    let text = escape(
+        &bytes[..bytes.len().min(most.saturating_add(1).saturating_mul(4))],
+        &[],
+    );
     if text.chars().count() <= most {
         return text;
     }
-    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+    text.chars()
+        .take(most.saturating_sub(1))
+        .chain(['…'])
+        .collect()
 }
 
 /// The start of a text, printable, with a remark where it was cut.

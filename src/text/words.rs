@@ -11,7 +11,11 @@ pub fn count(amount: usize, noun: &str) -> String {
 pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     const MOST: usize = 12;
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(MOST)
+        .map(|item| item.to_string())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -20,18 +24,32 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
 
 /// A mark or a limit with up to two decimals and no trailing zeros.
 pub fn number(value: f64) -> String {
-    format!("{:.2}", value + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
+    format!("{:.2}", value + 0.0)
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 /// A paragraph indented by `indent` spaces and folded for an 80-column terminal.
 pub fn wrap(paragraph: &str, indent: usize) -> String {
     let margin = " ".repeat(indent);
     let options = textwrap::Options::new(79).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(paragraph, options.initial_indent(&margin).subsequent_indent(&margin)) + "\n"
+    textwrap::fill(
+        paragraph,
+        options.initial_indent(&margin).subsequent_indent(&margin),
+    ) + "\n"
 }
 
 /// The words of a name or a heading, without letter case, accents or punctuation.
 pub fn folded(text: &str) -> String {
-    let plain: String = text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
-    plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let plain: String = text
+        .nfkd()
+        .filter(|&c| !is_combining_mark(c))
+        .flat_map(char::to_lowercase)
+        .collect();
+    plain
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -51,7 +51,9 @@ pub struct CheckerFiles(Folder);
 impl CheckerFiles {
     pub fn lay_out(tool: &Tool, contents: &[(&str, &[u8])]) -> Result<Self> {
         let folder = tool.executable.executor.machine.workspace()?.folder()?;
-        let written = contents.iter().try_for_each(|(name, content)| fs::write(folder.join(name), content));
+        let written = contents
+            .iter()
+            .try_for_each(|(name, content)| fs::write(folder.join(name), content));
         written
             .and_then(|()| fs::create_dir(folder.join("feedback")))
             .context("cannot write the checker's files")?;
@@ -59,7 +61,11 @@ impl CheckerFiles {
     }
 
     pub fn arguments(&self, names: [&str; 3], more: &[String]) -> Vec<String> {
-        names.iter().map(|name| format!("{}/{name}", self.0.display())).chain(more.iter().cloned()).collect()
+        names
+            .iter()
+            .map(|name| format!("{}/{name}", self.0.display()))
+            .chain(more.iter().cloned())
+            .collect()
     }
 
     fn feedback(&self, name: &str) -> Option<Vec<u8>> {
@@ -69,15 +75,32 @@ impl CheckerFiles {
     fn score(&self, tool: &Tool, scores: Scores) -> Result<Option<CaseScore>> {
         let number = |name: &str, most: f64| {
             let read = |text: Vec<u8>| {
-                String::from_utf8_lossy(&text).trim().parse().ok().filter(|own| (0.0..=most).contains(own))
+                String::from_utf8_lossy(&text)
+                    .trim()
+                    .parse()
+                    .ok()
+                    .filter(|own| (0.0..=most).contains(own))
             };
-            let complaint =
-                || format!("{} wrote no number in the right range to {name}; mend it", tool.title);
-            self.feedback(name).map(|text| read(text).with_context(complaint)).transpose()
+            let complaint = || {
+                format!(
+                    "{} wrote no number in the right range to {name}; mend it",
+                    tool.title
+                )
+            };
+            self.feedback(name)
+                .map(|text| read(text).with_context(complaint))
+                .transpose()
         };
-        match (number("score.txt", f64::MAX)?, number("score_multiplier.txt", 1.0)?, scores) {
+        match (
+            number("score.txt", f64::MAX)?,
+            number("score_multiplier.txt", 1.0)?,
+            scores,
+        ) {
             (None, None, Scores::Required) => {
-                bail!("{} wrote no score.txt, which its package asks for", tool.title)
+                bail!(
+                    "{} wrote no score.txt, which its package asks for",
+                    tool.title
+                )
             }
             (None, None, _) => Ok(None),
             (_, _, Scores::Forbidden) => bail!(
@@ -85,26 +108,45 @@ impl CheckerFiles {
                 tool.title
             ),
             (Some(_), Some(_), _) => {
-                bail!("{} wrote both score.txt and score_multiplier.txt; keep one", tool.title)
+                bail!(
+                    "{} wrote both score.txt and score_multiplier.txt; keep one",
+                    tool.title
+                )
             }
-            (points, share, _) => Ok(points.map(CaseScore::Points).or(share.map(CaseScore::Share))),
+            (points, share, _) => Ok(points
+                .map(CaseScore::Points)
+                .or(share.map(CaseScore::Share))),
         }
     }
 
     /// Exit code 42 accepts and 43 rejects; anything else is the validator's own failure.
-    pub fn kattis_ruling(&self, tool: &Tool, finished: &Finished, scores: Scores) -> Result<Ruling> {
+    pub fn kattis_ruling(
+        &self,
+        tool: &Tool,
+        finished: &Finished,
+        scores: Scores,
+    ) -> Result<Ruling> {
         if self.feedback("nextpass.in").is_some() {
-            bail!("{} wrote nextpass.in; fleetgrade does not support further passes", tool.title);
+            bail!(
+                "{} wrote nextpass.in; fleetgrade does not support further passes",
+                tool.title
+            );
         }
         let [to_judges, to_team] =
             ["judgemessage.txt", "teammessage.txt"].map(|name| last_line(&self.feedback(name)?));
         match finished.ending {
-            Ending::Exited(42) => {
-                Ok(Ruling { score: self.score(tool, scores)?, ..Ruling::new(Verdict::Ac, "") })
-            }
+            Ending::Exited(42) => Ok(Ruling {
+                score: self.score(tool, scores)?,
+                ..Ruling::new(Verdict::Ac, "")
+            }),
             Ending::Exited(43) => Ok(Ruling {
                 for_student: Some(rejection(Verdict::Wa, to_team.clone()).message),
-                ..rejection(Verdict::Wa, to_judges.or(to_team).or_else(|| last_line(&finished.stderr)))
+                ..rejection(
+                    Verdict::Wa,
+                    to_judges
+                        .or(to_team)
+                        .or_else(|| last_line(&finished.stderr)),
+                )
             }),
             _ => Err(tool.failure(finished)),
         }
@@ -114,23 +156,39 @@ impl CheckerFiles {
 fn rejection(verdict: Verdict, said: Option<String>) -> Ruling {
     Ruling::new(
         verdict,
-        said.map_or("the checker rejected the output".to_owned(), |said| format!("checker: {said}")),
+        said.map_or("the checker rejected the output".to_owned(), |said| {
+            format!("checker: {said}")
+        }),
     )
 }
 
 impl CheckerProgram {
     fn ask(&self, tool: &Tool, case: &Case, output: &[u8]) -> Result<Ruling> {
-        let contents =
-            [("input", &case.input.stdin[..]), ("answer", &case.expected.stdout), ("output", output)];
+        let contents = [
+            ("input", &case.input.stdin[..]),
+            ("answer", &case.expected.stdout),
+            ("output", output),
+        ];
         let files = CheckerFiles::lay_out(tool, &contents)?;
         let run = |names, stdin: &[u8]| {
             let arguments = files.arguments(names, &self.arguments);
-            tool.run(&Invocation { arguments, ..stdin.to_vec().into() }, Limits { cpu: self.time, ..LIMITS })
+            tool.run(
+                &Invocation {
+                    arguments,
+                    ..stdin.to_vec().into()
+                },
+                Limits {
+                    cpu: self.time,
+                    ..LIMITS
+                },
+            )
         };
         match self.convention {
-            Convention::Kattis => {
-                files.kattis_ruling(tool, &run(["input", "answer", "feedback/"], output)?, self.scores)
-            }
+            Convention::Kattis => files.kattis_ruling(
+                tool,
+                &run(["input", "answer", "feedback/"], output)?,
+                self.scores,
+            ),
             Convention::Testlib => testlib_ruling(tool, &run(["input", "output", "answer"], b"")?),
             Convention::Jutge => jutge_ruling(tool, &run(["input", "output", "answer"], b"")?),
         }
@@ -139,8 +197,15 @@ impl CheckerProgram {
 
 impl Checker for CheckerProgram {
     fn key(&self) -> Result<Key> {
-        let tools = self.tools.iter().map(|tool| tool.key()).collect::<Result<Vec<_>>>()?;
-        Ok(Key::of("checker", &(tools, self.convention, &self.arguments, self.scores)))
+        let tools = self
+            .tools
+            .iter()
+            .map(|tool| tool.key())
+            .collect::<Result<Vec<_>>>()?;
+        Ok(Key::of(
+            "checker",
+            &(tools, self.convention, &self.arguments, self.scores),
+        ))
     }
 
     fn check(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
@@ -160,14 +225,25 @@ impl Checker for CheckerProgram {
             }
             score = ruling.score.or(score);
         }
-        Ok(Ruling { score, ..Ruling::new(Verdict::Ac, "") })
+        Ok(Ruling {
+            score,
+            ..Ruling::new(Verdict::Ac, "")
+        })
     }
 }
 
 /// Python, Java and shells end with code 1 or 2 when they fail, which could pass for a ruling.
 fn has_crashed(finished: &Finished) -> bool {
-    const UNCAUGHT: &[&str] = &["Traceback (most recent call last)", "Exception in thread \""];
-    const UNSTARTED: &[&str] = &[": can't open file", ": cannot open", ": Syntax error", ": syntax error"];
+    const UNCAUGHT: &[&str] = &[
+        "Traceback (most recent call last)",
+        "Exception in thread \"",
+    ];
+    const UNSTARTED: &[&str] = &[
+        ": can't open file",
+        ": cannot open",
+        ": Syntax error",
+        ": syntax error",
+    ];
     let stderr = String::from_utf8_lossy(&finished.stderr);
     let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
     match finished.ending {
@@ -188,10 +264,14 @@ fn testlib_share(finished: &Finished) -> Option<f64> {
         Some(percent) => percent
             .ok()
             .filter(|own| {
-                finished.ending == Ending::Exited(*own) || finished.ending == Ending::Exited(own + 50)
+                finished.ending == Ending::Exited(*own)
+                    || finished.ending == Ending::Exited(own + 50)
             })
             .map(|own| f64::from(own) / 100.0),
-        None => found[2].parse().ok().filter(|_| finished.ending == Ending::Exited(7)),
+        None => found[2]
+            .parse()
+            .ok()
+            .filter(|_| finished.ending == Ending::Exited(7)),
     }
 }
 
@@ -200,9 +280,15 @@ fn testlib_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
     match finished.ending {
         _ if let Some(share) = testlib_share(finished) => match share {
             1.0 => Ok(Ruling::new(Verdict::Ac, "")),
-            0.0..1.0 => Ok(Ruling { score: Some(CaseScore::Share(share)), ..rejection(Verdict::Wa, said) }),
+            0.0..1.0 => Ok(Ruling {
+                score: Some(CaseScore::Share(share)),
+                ..rejection(Verdict::Wa, said)
+            }),
             _ => {
-                bail!("{} gives more than the whole case; give `quitp` 0 to 1, or `_pc` 0 to 100", tool.title)
+                bail!(
+                    "{} gives more than the whole case; give `quitp` 0 to 1, or `_pc` 0 to 100",
+                    tool.title
+                )
             }
         },
         Ending::Exited(0) => Ok(Ruling::new(Verdict::Ac, "")),
@@ -217,9 +303,15 @@ fn jutge_ruling(tool: &Tool, finished: &Finished) -> Result<Ruling> {
         _ if has_crashed(finished) => Err(tool.failure(finished)),
         (Ending::Exited(_), b"AC") => Ok(Ruling::new(Verdict::Ac, "")),
         (Ending::Exited(_), b"PE") => Ok(rejection(Verdict::Pe, last_line(&finished.stderr))),
-        (Ending::Exited(_), b"WA" | b"IC") => Ok(rejection(Verdict::Wa, last_line(&finished.stderr))),
+        (Ending::Exited(_), b"WA" | b"IC") => {
+            Ok(rejection(Verdict::Wa, last_line(&finished.stderr)))
+        }
         (Ending::SUCCESS, other) => {
-            bail!("{} printed `{}` and not AC, PE, WA or IC", tool.title, text::one_line(other, 40))
+            bail!(
+                "{} printed `{}` and not AC, PE, WA or IC",
+                tool.title,
+                text::one_line(other, 40)
+            )
         }
         _ => Err(tool.failure(finished)),
     }

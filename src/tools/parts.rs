@@ -10,8 +10,8 @@ use super::cuts::cuttings;
 use super::tool::{LIMITS, Tool, last_line};
 use crate::cache::Key;
 use crate::problem::{
-    ExitCode, Expected, Flaw, Generator, Invocation, Kind, Rng, Shrinker, Sizes, Smaller, Solver, Valid,
-    Validator,
+    ExitCode, Expected, Flaw, Generator, Invocation, Kind, Rng, Shrinker, Sizes, Smaller, Solver,
+    Valid, Validator,
 };
 use crate::sandbox::Ending;
 use crate::text;
@@ -29,7 +29,11 @@ pub struct SolutionProgram {
 
 impl SolutionProgram {
     pub fn of(tool: Arc<Tool>) -> Self {
-        Self { tool, validator: None, exit_code: ExitCode::default() }
+        Self {
+            tool,
+            validator: None,
+            exit_code: ExitCode::default(),
+        }
     }
 }
 
@@ -45,11 +49,15 @@ impl Solver for SolutionProgram {
         }
         let is_tool = !input.is_plain() || !stored.is_plain();
         let run = || match self.tool.perform(input, LIMITS, self.exit_code)? {
-            (_, Some(done)) if is_tool => Ok(Expected { stdout: text::clean(done.stdout), ..done }),
+            (_, Some(done)) if is_tool => Ok(Expected {
+                stdout: text::clean(done.stdout),
+                ..done
+            }),
             (_, Some(done)) if done.exit.is_none() => Ok(text::clean(done.stdout).into()),
             (finished, _) => Err(self.tool.failure(&finished)),
         };
-        self.tool.remember(("answer", input, is_tool, self.exit_code), run)
+        self.tool
+            .remember(("answer", input, is_tool, self.exit_code), run)
     }
 
     fn key(&self) -> Result<Key> {
@@ -94,28 +102,37 @@ impl Validator for ValidatorPrograms {
     /// Only an acceptance is kept in the cache: a validator that crashes looks like one that rejects.
     fn validate(&self, input: &[u8]) -> Result<Valid> {
         for tool in self.tools.iter().filter(|tool| !self.passes_over(tool)) {
-            tool.remember(("valid", self.accepting, Bytes::new(input)), || self.ask(tool, input))?;
+            tool.remember(("valid", self.accepting, Bytes::new(input)), || {
+                self.ask(tool, input)
+            })?;
         }
         Ok(Valid::default())
     }
 
     fn caveats(&self) -> Vec<String> {
         let passed_over = self.tools.iter().filter(|tool| self.passes_over(tool));
-        passed_over.map(|tool| format!("{} cannot run here, so it checks no input", tool.title)).collect()
+        passed_over
+            .map(|tool| format!("{} cannot run here, so it checks no input", tool.title))
+            .collect()
     }
 }
 
 pub struct GeneratorProgram(pub Arc<Tool>);
 
 fn generated(tool: &Tool, seed: usize, size: u32) -> Result<Vec<u8>> {
-    let invocation =
-        Invocation { arguments: vec![seed.to_string(), size.to_string()], ..Invocation::default() };
-    tool.output(&invocation).with_context(|| format!("with the arguments {seed} {size}"))
+    let invocation = Invocation {
+        arguments: vec![seed.to_string(), size.to_string()],
+        ..Invocation::default()
+    };
+    tool.output(&invocation)
+        .with_context(|| format!("with the arguments {seed} {size}"))
 }
 
 impl Generator for GeneratorProgram {
     fn generate(&self, kind: Kind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
-        let Kind::Random { size } = kind else { return Ok(None) };
+        let Kind::Random { size } = kind else {
+            return Ok(None);
+        };
         generated(&self.0, rng.between(1..=i32::MAX as usize), size).map(Some)
     }
 }
@@ -130,13 +147,26 @@ pub struct ShrinkingByPrograms {
 
 impl ShrinkingByPrograms {
     pub fn new(generator: Option<Arc<Tool>>, validator: Option<Arc<Tool>>) -> Self {
-        Self { generator, validator, small_inputs: Mutex::default() }
+        Self {
+            generator,
+            validator,
+            small_inputs: Mutex::default(),
+        }
     }
 
     fn of_size(&self, size: u32) -> Vec<Vec<u8>> {
-        let Some(tool) = &self.generator else { return Vec::new() };
-        let mut known = self.small_inputs.lock().unwrap_or_else(PoisonError::into_inner);
-        let make = || (1..=SHRINKING_SEEDS).flat_map(|seed| generated(tool, seed, size)).collect();
+        let Some(tool) = &self.generator else {
+            return Vec::new();
+        };
+        let mut known = self
+            .small_inputs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let make = || {
+            (1..=SHRINKING_SEEDS)
+                .flat_map(|seed| generated(tool, seed, size))
+                .collect()
+        };
         known.entry(size).or_insert_with(make).clone()
     }
 }
@@ -144,16 +174,38 @@ impl ShrinkingByPrograms {
 impl Shrinker for ShrinkingByPrograms {
     fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
         let length = input.len();
-        let shorter = move |size| self.of_size(size).into_iter().filter(|own| own.len() < length).collect();
-        let by_size =
-            SHRINKING_SIZES.into_iter().map(shorter).take_while(|inputs: &Vec<_>| !inputs.is_empty());
-        let fresh = by_size.flatten().map(|input| Smaller { input, is_new: true });
-        let cut = self.validator.as_ref().map(|_| cuttings(input)).into_iter().flatten();
-        Box::new(fresh.chain(cut.map(|input| Smaller { input, is_new: false })))
+        let shorter = move |size| {
+            self.of_size(size)
+                .into_iter()
+                .filter(|own| own.len() < length)
+                .collect()
+        };
+        let by_size = SHRINKING_SIZES
+            .into_iter()
+            .map(shorter)
+            .take_while(|inputs: &Vec<_>| !inputs.is_empty());
+        let fresh = by_size.flatten().map(|input| Smaller {
+            input,
+            is_new: true,
+        });
+        let cut = self
+            .validator
+            .as_ref()
+            .map(|_| cuttings(input))
+            .into_iter()
+            .flatten();
+        Box::new(fresh.chain(cut.map(|input| Smaller {
+            input,
+            is_new: false,
+        })))
     }
 
     fn key(&self) -> Result<Key> {
-        let key_of = |tool: &Option<Arc<Tool>>| tool.as_ref().map(|tool| tool.key().cloned()).transpose();
-        Ok(Key::of("shrinker", &(key_of(&self.generator)?, key_of(&self.validator)?)))
+        let key_of =
+            |tool: &Option<Arc<Tool>>| tool.as_ref().map(|tool| tool.key().cloned()).transpose();
+        Ok(Key::of(
+            "shrinker",
+            &(key_of(&self.generator)?, key_of(&self.validator)?),
+        ))
     }
 }

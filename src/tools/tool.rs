@@ -55,7 +55,12 @@ pub struct Tool {
 
 impl<'a> Tools<'a> {
     pub fn new(machine: &'a Arc<Machine>, languages: &'a Languages, reuse: Reuse) -> Self {
-        Self { machine, languages, reuse, executor: OnceCell::new() }
+        Self {
+            machine,
+            languages,
+            reuse,
+            executor: OnceCell::new(),
+        }
     }
 
     pub fn open(&self, role: &str, path: &Path) -> Result<Arc<Tool>> {
@@ -64,17 +69,34 @@ impl<'a> Tools<'a> {
 
     /// For a solution, which is built and run just as a student's is.
     pub fn open_as_handed_in(&self, role: &str, path: &Path, recipe: &Recipe) -> Result<Arc<Tool>> {
-        ensure!(path.exists(), "cannot find the {role} {}; correct its name in the settings", path.display());
-        let has_scripts =
-            recipe.project.is_none() && ["build", "run"].iter().any(|name| path.join(name).is_file());
-        let by_scripts = has_scripts.then(|| Recipe { project: Some(script_commands()), ..recipe.clone() });
+        ensure!(
+            path.exists(),
+            "cannot find the {role} {}; correct its name in the settings",
+            path.display()
+        );
+        let has_scripts = recipe.project.is_none()
+            && ["build", "run"]
+                .iter()
+                .any(|name| path.join(name).is_file());
+        let by_scripts = has_scripts.then(|| Recipe {
+            project: Some(script_commands()),
+            ..recipe.clone()
+        });
         let recipe = by_scripts.as_ref().unwrap_or(recipe);
         let own_name = files::name_of(path);
         let entry = path.is_file().then_some(own_name.as_str());
-        let hints = Hints { entry, recipe: Some(recipe), ..Hints::default() };
+        let hints = Hints {
+            entry,
+            recipe: Some(recipe),
+            ..Hints::default()
+        };
         let program = match the_one_program(&files_with_neighbours(path)?, self.languages, hints)? {
             Ok(program) => program,
-            Err(cause) => bail!("the {role} {}: {}", path.display(), report::why_unselected(&cause)),
+            Err(cause) => bail!(
+                "the {role} {}: {}",
+                path.display(),
+                report::why_unselected(&cause)
+            ),
         };
         let title = format!("the {role} {}", files::name_of(path));
         Ok(Arc::new(Tool {
@@ -88,7 +110,10 @@ impl<'a> Tools<'a> {
         if let Some(executor) = self.executor.get() {
             return Ok(executor);
         }
-        let policy = Policy { sandbox: Sandbox::Off, ..Policy::default() };
+        let policy = Policy {
+            sandbox: Sandbox::Off,
+            ..Policy::default()
+        };
         let executor = Executor::new(self.machine, self.languages.clone(), &policy)?;
         Ok(self.executor.get_or_init(|| executor))
     }
@@ -97,21 +122,33 @@ impl<'a> Tools<'a> {
 impl Tool {
     /// Changes with the tool's files, its compiler and its flags.
     pub fn key(&self) -> Result<&Key> {
-        self.executable.key().with_context(|| format!("{} cannot be built", self.title))
+        self.executable
+            .key()
+            .with_context(|| format!("{} cannot be built", self.title))
     }
 
     pub fn build(&self) -> Result<()> {
-        match self.executable.rejection().with_context(|| format!("{} cannot be built", self.title))? {
+        match self
+            .executable
+            .rejection()
+            .with_context(|| format!("{} cannot be built", self.title))?
+        {
             None => Ok(()),
             Some(message) => {
-                bail!("{} does not compile:\n{}", self.title, self.executable.program.with_own_names(message))
+                bail!(
+                    "{} does not compile:\n{}",
+                    self.title,
+                    self.executable.program.with_own_names(message)
+                )
             }
         }
     }
 
     pub fn run(&self, invocation: &Invocation, limits: Limits) -> Result<Finished> {
         self.build()?;
-        self.executable.run(invocation, limits, Wanted::Nothing).with_context(|| self.title.clone())
+        self.executable
+            .run(invocation, limits, Wanted::Nothing)
+            .with_context(|| self.title.clone())
     }
 
     /// Runs it as a student's program. Gives what it did, unless it crashed or passed a limit.
@@ -122,8 +159,10 @@ impl Tool {
         usual_exit: ExitCode,
     ) -> Result<(Finished, Option<Expected>)> {
         self.build()?;
-        let run =
-            self.executable.run(invocation, limits, Wanted::Changed).with_context(|| self.title.clone())?;
+        let run = self
+            .executable
+            .run(invocation, limits, Wanted::Changed)
+            .with_context(|| self.title.clone())?;
         let messages = self.executable.program.language.messages();
         let has_crashed = messages.has_uncaught_error(&String::from_utf8_lossy(&run.stderr));
         let exit = match run.ending {
@@ -132,9 +171,18 @@ impl Tool {
             _ => return Ok((run, None)),
         };
         let output_file = &self.executable.program.streams.output_file;
-        let written = run.files.iter().filter(|(name, _)| Some(name) != output_file.as_ref());
-        let files = written.map(|(name, bytes)| NamedBytes::cleaned(name.clone(), bytes.to_vec())).collect();
-        let done = Expected { stdout: run.stdout.clone(), exit, files };
+        let written = run
+            .files
+            .iter()
+            .filter(|(name, _)| Some(name) != output_file.as_ref());
+        let files = written
+            .map(|(name, bytes)| NamedBytes::cleaned(name.clone(), bytes.to_vec()))
+            .collect();
+        let done = Expected {
+            stdout: run.stdout.clone(),
+            exit,
+            files,
+        };
         Ok((run, Some(done)))
     }
 
@@ -146,9 +194,12 @@ impl Tool {
     ) -> Result<T> {
         match self.reuse {
             Reuse::Builds => ask(),
-            Reuse::BuildsAndRuns => {
-                self.executable.executor.machine.cache.remember(&self.key()?.then(question), ask)
-            }
+            Reuse::BuildsAndRuns => self
+                .executable
+                .executor
+                .machine
+                .cache
+                .remember(&self.key()?.then(question), ask),
         }
     }
 
@@ -161,25 +212,43 @@ impl Tool {
             }
             Ok(ByteBuf::from(text::clean(finished.stdout)))
         };
-        self.remember(("output", invocation), run).map(ByteBuf::into_vec)
+        self.remember(("output", invocation), run)
+            .map(ByteBuf::into_vec)
     }
 
     pub fn failure(&self, finished: &Finished) -> anyhow::Error {
         if let Err(fault) = finished.rule_out_the_machine() {
             return fault.context(self.title.clone());
         }
-        let said = last_line(&finished.stderr).map(|line| format!(" ({line})")).unwrap_or_default();
-        anyhow!("{} {}{said}; mend it and try again", self.title, finished.ending.describe())
+        let said = last_line(&finished.stderr)
+            .map(|line| format!(" ({line})"))
+            .unwrap_or_default();
+        anyhow!(
+            "{} {}{said}; mend it and try again",
+            self.title,
+            finished.ending.describe()
+        )
     }
 }
 
 /// A folder's `build` script makes its `run`, or what that starts. Archives lose the permission to run them.
 fn script_commands() -> ProjectCommands {
-    let build = ["sh", "-ec", "chmod -R u+x .; if [ -f build ]; then ./build; fi; chmod u+x run"];
-    ProjectCommands { build: build.map(str::to_owned).into(), run: vec!["./run".to_owned()] }
+    let build = [
+        "sh",
+        "-ec",
+        "chmod -R u+x .; if [ -f build ]; then ./build; fi; chmod u+x run",
+    ];
+    ProjectCommands {
+        build: build.map(str::to_owned).into(),
+        run: vec!["./run".to_owned()],
+    }
 }
 
 pub fn last_line(message: &[u8]) -> Option<String> {
-    let line = message.trim_ascii().rsplit(|&byte| byte == b'\n').next().filter(|line| !line.is_empty())?;
+    let line = message
+        .trim_ascii()
+        .rsplit(|&byte| byte == b'\n')
+        .next()
+        .filter(|line| !line.is_empty())?;
     Some(text::one_line(line, 200))
 }

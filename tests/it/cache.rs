@@ -20,14 +20,16 @@ fn every_change_that_matters_gives_a_fresh_result_and_a_date_does_not() {
     let mut seen = vec![lab.grade("").column("message")];
     lab.shell("touch class/s01/main.c cases/1.in");
     assert_eq!(lab.grade("").column("message"), seen[0]);
-    let with_own_compiler =
-        "printf \"[languages.c]\\nbuild = '../mycc {sources} -o {binary}'\\n\" > cases/fleetgrade.toml";
+    let with_own_compiler = "printf \"[languages.c]\\nbuild = '../mycc {sources} -o {binary}'\\n\" > cases/fleetgrade.toml";
     for (change, flags) in [
         ("echo >> class/s01/main.c", ""),
         ("echo '// x' > class/s01/more.h", ""),
         ("echo 2 > cases/1.in", ""),
         ("echo ok ok > cases/1.out", ""),
-        ("printf \"[languages.c]\\nflags = '-O0'\\n\" > cases/fleetgrade.toml", ""),
+        (
+            "printf \"[languages.c]\\nflags = '-O0'\\n\" > cases/fleetgrade.toml",
+            "",
+        ),
         (with_own_compiler, ""),
         ("echo '# upgraded' >> mycc", ""),
         ("", "--time-limit 1"),
@@ -57,17 +59,23 @@ fn a_damaged_entry_is_only_a_miss_and_two_graders_can_share_the_cache() {
             .unwrap()
     });
     for grader in graders {
-        Run::from(grader.wait_with_output().unwrap()).exits(0).has_verdicts("s01=WA");
+        Run::from(grader.wait_with_output().unwrap())
+            .exits(0)
+            .has_verdicts("s01=WA");
     }
     for damage in [
         |bytes: &[u8]| bytes[..bytes.len() / 2].to_vec(),
-        |bytes: &[u8]| String::from_utf8_lossy(bytes).replace("WA", "AC").into_bytes(),
+        |bytes: &[u8]| {
+            String::from_utf8_lossy(bytes)
+                .replace("WA", "AC")
+                .into_bytes()
+        },
     ] {
         let entries = lab.files("cache/fleetgrade/entries");
         assert!(!entries.is_empty());
-        entries
-            .iter()
-            .for_each(|(name, bytes)| lab.write(&format!("cache/fleetgrade/entries/{name}"), damage(bytes)));
+        entries.iter().for_each(|(name, bytes)| {
+            lab.write(&format!("cache/fleetgrade/entries/{name}"), damage(bytes))
+        });
         lab.grade("").exits(0).has_verdicts("s01=WA");
     }
 }
@@ -84,8 +92,14 @@ fn the_cache_keeps_to_its_limit() {
 fn je_is_not_cached() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", SAYS_OK);
-    lab.write("cases/check.sh", format!("#!/bin/sh\ntest -e {:?} || exit 3\n", lab.path("mended")));
-    lab.write("cases/fleetgrade.toml", "checker = 'check.sh'\nchecker-convention = 'testlib'\n");
+    lab.write(
+        "cases/check.sh",
+        format!("#!/bin/sh\ntest -e {:?} || exit 3\n", lab.path("mended")),
+    );
+    lab.write(
+        "cases/fleetgrade.toml",
+        "checker = 'check.sh'\nchecker-convention = 'testlib'\n",
+    );
     lab.grade("").has_verdicts("s01=JE");
     lab.write("mended", "");
     lab.grade("").has_verdicts("s01=AC");
@@ -95,15 +109,28 @@ fn je_is_not_cached() {
 #[test]
 fn an_interrupted_grade_resumes() {
     let (lab, name) = (lab(), unique_name('r'));
-    lab.write("class/s02.c", fixture("runaway/runaway.c", &["SLEEPS", &format!("NAME {name:?}")]));
+    lab.write(
+        "class/s02.c",
+        fixture("runaway/runaway.c", &["SLEEPS", &format!("NAME {name:?}")]),
+    );
     let flags = "grade class --cases cases --format json --time-limit 30 --jobs 1 --quiet";
     let grader = lab.command(flags).stdout(Stdio::piped()).spawn().unwrap();
-    wait_until("the second program runs", || !processes_named(&name).is_empty());
-    rustix::process::kill_process(rustix::process::Pid::from_child(&grader), rustix::process::Signal::INT)
-        .unwrap();
-    let partial = Run::from(grader.wait_with_output().unwrap()).exits(130).has_verdicts("s01=WA");
+    wait_until("the second program runs", || {
+        !processes_named(&name).is_empty()
+    });
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&grader),
+        rustix::process::Signal::INT,
+    )
+    .unwrap();
+    let partial = Run::from(grader.wait_with_output().unwrap())
+        .exits(130)
+        .has_verdicts("s01=WA");
     lab.write("class/s02.c", "");
-    assert_eq!(lab.run(flags).row("s01")["message"], partial.row("s01")["message"]);
+    assert_eq!(
+        lab.run(flags).row("s01")["message"],
+        partial.row("s01")["message"]
+    );
 }
 
 #[test]
@@ -112,7 +139,13 @@ fn no_shortcut_changes_a_verdict_or_a_compilers_message() {
         return;
     }
     let says_ok = "int main() { std::cout << \"ok\\n\"; }\n";
-    let runs = ["", "headers", "linker,sharing,reuse", "headers,linker,sharing,reuse"].map(|off| {
+    let runs = [
+        "",
+        "headers",
+        "linker,sharing,reuse",
+        "headers,linker,sharing,reuse",
+    ]
+    .map(|off| {
         let lab = Lab::new().with_ok_cases(2).disabling(off).tracing();
         for (id, code) in [
             "",
@@ -126,13 +159,22 @@ fn no_shortcut_changes_a_verdict_or_a_compilers_message() {
         .iter()
         .enumerate()
         {
-            lab.write(&format!("class/s{id}.cpp"), format!("#include <iostream>\n{code}\n{says_ok}"));
+            lab.write(
+                &format!("class/s{id}.cpp"),
+                format!("#include <iostream>\n{code}\n{says_ok}"),
+            );
         }
-        lab.write("class/s7.cpp", format!("#define cout cerr\n#include <cstdio>\n{says_ok}"));
-        let run = lab.grade("").has_verdicts("s0=AC s1=AC s2=AC s3=CE s4=AC s5=AC s6=CE s7=CE");
+        lab.write(
+            "class/s7.cpp",
+            format!("#define cout cerr\n#include <cstdio>\n{says_ok}"),
+        );
+        let run = lab
+            .grade("")
+            .has_verdicts("s0=AC s1=AC s2=AC s3=CE s4=AC s5=AC s6=CE s7=CE");
         let taken = lab.take_trace();
         for shortcut in ["headers", "linker", "sharing", "reuse"] {
-            let is_offered = shortcut != "linker" || std::path::Path::new("/usr/bin/ld.gold").exists();
+            let is_offered =
+                shortcut != "linker" || std::path::Path::new("/usr/bin/ld.gold").exists();
             assert_eq!(
                 taken.contains(shortcut),
                 is_offered && !off.contains(shortcut),
@@ -154,7 +196,8 @@ fn a_warm_regrade_of_a_teachers_problem_runs_nothing_until_one_of_its_programs_c
         "checker = 'check.sh'\nchecker-convention = 'testlib'\n".to_owned()
             + &lab.read("week/fleetgrade.toml"),
     );
-    lab.run("gen --problem week --seed 5 --count 8 --out cases").exits(0);
+    lab.run("gen --problem week --seed 5 --count 8 --out cases")
+        .exits(0);
     lab.shell("cp -r week/wrong class");
     let cold = lab.grade("--out out").exits(0).says(&["starts-from-zero"]);
     assert!(lab.take_trace().contains("run"));

@@ -5,7 +5,11 @@ fn compare(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>, flags: &str) ->
     lab.write("expected", expected);
     lab.write("actual", actual);
     let run = lab.run(&format!("diff --expected expected --actual actual {flags}"));
-    assert!(run.stdout.lines().all(|line| line.chars().count() <= 80), "{}", run.stdout);
+    assert!(
+        run.stdout.lines().all(|line| line.chars().count() <= 80),
+        "{}",
+        run.stdout
+    );
     run
 }
 
@@ -23,7 +27,11 @@ fn case_files_saved_another_way_give_the_same_marks_and_a_clean_input() {
 #[test]
 fn a_loosely_typed_ships_input_is_fed_as_the_statement_lays_it_out() {
     let lab = Lab::new();
-    lab.case("1", "  3 3\n  ...\n  .S.\n  ...\nB1 A0\n", "b1: enfonsat\na0: aigua\n\n...\n...\n...\n");
+    lab.case(
+        "1",
+        "  3 3\n  ...\n  .S.\n  ...\nB1 A0\n",
+        "b1: enfonsat\na0: aigua\n\n...\n...\n...\n",
+    );
     lab.write("class/s01.c", source("demo/class/s01.c"));
     lab.grade("").exits(0).has_verdicts("s01=AC");
 }
@@ -34,22 +42,30 @@ fn line_ends_and_trailing_space_pass_and_other_spacing_is_pe() {
         compare("4 5\n", actual, "").exits(0);
     }
     compare("4 5\n", "4\n5\n", "").exits(1).says(&["PE:"]);
-    compare("a0: aigua\n", "A0:aigua\n", "--compare exact").exits(1).says(&["PE:"]);
+    compare("a0: aigua\n", "A0:aigua\n", "--compare exact")
+        .exits(1)
+        .says(&["PE:"]);
     compare("4 5\n", "4\n5\n", "--compare tokens").exits(0);
-    compare("4 5\n", "4 é\n", "--compare jutge").exits(1).says(&["WA:", "U+00E9"]);
+    compare("4 5\n", "4 é\n", "--compare jutge")
+        .exits(1)
+        .says(&["WA:", "U+00E9"]);
 }
 
 #[test]
 fn the_two_sides_never_look_alike() {
-    compare("ab\n", "ab \n", "--compare exact").exits(1).says(&["line 1, column 3", "1 ab↵ | 1 ab·"]);
+    compare("ab\n", "ab \n", "--compare exact")
+        .exits(1)
+        .says(&["line 1, column 3", "1 ab↵ | 1 ab·"]);
     let long = "x".repeat(249);
-    compare(format!("{long}1{long}"), format!("{long}2{long}"), "").exits(1).says(&[
-        "column 250",
-        "xx1xx",
-        "xx2xx",
-    ]);
-    compare("aigua\n", "\u{430}igua\n", "").exits(1).says(&["U+0430"]);
-    compare("a b\n", "a\u{A0}b\n", "").exits(1).says(&["a·b", "a\\u{A0}b"]);
+    compare(format!("{long}1{long}"), format!("{long}2{long}"), "")
+        .exits(1)
+        .says(&["column 250", "xx1xx", "xx2xx"]);
+    compare("aigua\n", "\u{430}igua\n", "")
+        .exits(1)
+        .says(&["U+0430"]);
+    compare("a b\n", "a\u{A0}b\n", "")
+        .exits(1)
+        .says(&["a·b", "a\\u{A0}b"]);
 }
 
 #[test]
@@ -65,9 +81,18 @@ fn bad_bytes_and_escape_codes_are_wa_and_stay_text_in_every_report() {
         lab.run("diff class/s01.sh").says(&["\\xE0\\x1B[2J"]),
         lab.run("grade class --cases cases"),
     ];
-    let files = ["results.json", "grades.csv", "report.html", "feedback/s01.txt"]
-        .map(|name| lab.read(&format!("out/{name}")));
-    for text in runs.iter().flat_map(|run| [&run.stdout, &run.stderr]).chain(&files) {
+    let files = [
+        "results.json",
+        "grades.csv",
+        "report.html",
+        "feedback/s01.txt",
+    ]
+    .map(|name| lab.read(&format!("out/{name}")));
+    for text in runs
+        .iter()
+        .flat_map(|run| [&run.stdout, &run.stderr])
+        .chain(&files)
+    {
         assert!(!text.contains(['\x1b', '\x07', '\u{9B}']), "{text:.2000}");
     }
 }
@@ -75,9 +100,13 @@ fn bad_bytes_and_escape_codes_are_wa_and_stay_text_in_every_report() {
 #[test]
 fn a_huge_reversed_output_gets_a_small_window() {
     let lines: Vec<String> = (1..=200_000).map(|number| format!("{number}\n")).collect();
-    let shown = compare(lines.concat(), lines.iter().rev().cloned().collect::<String>(), "")
-        .exits(1)
-        .says(&["line 1, column 1"]);
+    let shown = compare(
+        lines.concat(),
+        lines.iter().rev().cloned().collect::<String>(),
+        "",
+    )
+    .exits(1)
+    .says(&["line 1, column 1"]);
     assert!(shown.stdout.lines().count() < 16);
 }
 

@@ -16,20 +16,48 @@ fn each_doubt_names_its_remedy_and_a_plainly_wrong_program_raises_none() {
         ("s05.py", &SUM_PY.replace("a + b", "a - b")),
         ("s06.py", "input()\nraise SystemExit(1)\n"),
         ("s07.c", "int main(void) { broken }\n"),
-        ("s08.py", "import sys\nprint('No space left on device', file=sys.stderr)\nsys.exit(1)\n"),
+        (
+            "s08.py",
+            "import sys\nprint('No space left on device', file=sys.stderr)\nsys.exit(1)\n",
+        ),
     ]);
     let run = lab.grade("--out out").exits(0);
     let run = run.has_verdicts("s01=WA s02=RE s03=RE s04=PE s05=WA s06=RE s07=CE s08=RE");
-    assert_eq!(doubts(&run), "s01=prompts s02=exit-code s03=exit-code s04=spacing s05= s06= s07= s08=");
-    assert!(run.stderr.trim_end().ends_with("Look at s02, s03"), "{}", run.stderr);
-    run.says(&["[exit-code] 2 submissions", "exit-code = \"any\"", "--pe-credit 1"]);
-    assert!(lab.read("out/feedback/s02.txt").contains("output was right"));
+    assert_eq!(
+        doubts(&run),
+        "s01=prompts s02=exit-code s03=exit-code s04=spacing s05= s06= s07= s08="
+    );
+    assert!(
+        run.stderr.trim_end().ends_with("Look at s02, s03"),
+        "{}",
+        run.stderr
+    );
+    run.says(&[
+        "[exit-code] 2 submissions",
+        "exit-code = \"any\"",
+        "--pe-credit 1",
+    ]);
+    assert!(
+        lab.read("out/feedback/s02.txt")
+            .contains("output was right")
+    );
     assert!(lab.read("out/grades.csv").contains("exit-code"));
-    assert!(lab.read("out/report.html").contains("lost the case to the exit code alone"));
+    assert!(
+        lab.read("out/report.html")
+            .contains("lost the case to the exit code alone")
+    );
 
-    lab.write("cases/fleetgrade.toml", "exit-code = 'any'\npe-credit = 1\n");
-    let run = lab.grade("").has_verdicts("s01=WA s02=AC s03=AC s04=PE s05=WA s06=WA s07=CE s08=WA");
-    assert_eq!(doubts(&run), "s01=prompts s02= s03= s04= s05= s06= s07= s08=");
+    lab.write(
+        "cases/fleetgrade.toml",
+        "exit-code = 'any'\npe-credit = 1\n",
+    );
+    let run = lab
+        .grade("")
+        .has_verdicts("s01=WA s02=AC s03=AC s04=PE s05=WA s06=WA s07=CE s08=WA");
+    assert_eq!(
+        doubts(&run),
+        "s01=prompts s02= s03= s04= s05= s06= s07= s08="
+    );
 }
 
 #[test]
@@ -39,7 +67,9 @@ fn a_right_answer_just_past_the_time_limit_is_in_doubt_and_an_endless_loop_is_no
         int main(void) { while (clock() < CLOCKS_PER_SEC * SECONDS) {} puts(\"ok\"); }\n";
     lab.write("class/s01.c", spins.replace("SECONDS", "0.6"));
     lab.write("class/s02.c", spins.replace("SECONDS", "20"));
-    let run = lab.grade("--time-limit 0.5").has_verdicts("s01=TLE s02=TLE");
+    let run = lab
+        .grade("--time-limit 0.5")
+        .has_verdicts("s01=TLE s02=TLE");
     assert_eq!(doubts(&run), "s01=near-limit s02=");
 }
 
@@ -55,8 +85,13 @@ fn a_library_that_is_not_installed_is_no_silent_zero() {
         ("s04.c", &format!("#include <ourcourse.h>\n{SUM_C}\n")),
         ("s05.c", &format!("#include <stdoi.h>\n{SUM_C}")),
     ]);
-    let run = lab.grade("").has_verdicts("s01=JE s02=JE s03=CE s04=CE s05=CE");
-    assert_eq!(doubts(&run), "s01= s02= s03=shared-cause s04=shared-cause s05=");
+    let run = lab
+        .grade("")
+        .has_verdicts("s01=JE s02=JE s03=CE s04=CE s05=CE");
+    assert_eq!(
+        doubts(&run),
+        "s01= s02= s03=shared-cause s04=shared-cause s05="
+    );
     run.says(&["the header ourcourse.h"]);
 }
 
@@ -64,7 +99,10 @@ fn a_library_that_is_not_installed_is_no_silent_zero() {
 fn verdict_on(answer: &[u8], output: &str, flags: &str) -> Run {
     let lab = Lab::new();
     lab.case("1", "\n", answer);
-    lab.write("class/s01.sh", format!("#!/bin/sh\nprintf '%s\\n' '{output}'\n"));
+    lab.write(
+        "class/s01.sh",
+        format!("#!/bin/sh\nprintf '%s\\n' '{output}'\n"),
+    );
     lab.grade(flags)
 }
 
@@ -88,19 +126,33 @@ fn an_answer_in_a_code_page_means_what_a_clean_one_does() {
 
 #[test]
 fn the_two_sides_of_a_difference_never_look_alike() {
-    let message = plain(&verdict_on(b"Enter > 6 found\n", "Enter > ", "").row("s01")["failure"]["message"]);
-    assert!(message.contains("`6`") && !message.contains("a space"), "{message}");
+    let message =
+        plain(&verdict_on(b"Enter > 6 found\n", "Enter > ", "").row("s01")["failure"]["message"]);
+    assert!(
+        message.contains("`6`") && !message.contains("a space"),
+        "{message}"
+    );
 }
 
 #[test]
 fn another_answer_is_no_prompt_and_a_crash_prints_no_right_output() {
     let lab = Lab::new();
-    for (input, answer) in
-        [("2", "prime\n"), ("3", "prime\n"), ("5", "prime\n"), ("4", "not prime\n"), ("0", "")]
-    {
+    for (input, answer) in [
+        ("2", "prime\n"),
+        ("3", "prime\n"),
+        ("5", "prime\n"),
+        ("4", "not prime\n"),
+        ("0", ""),
+    ] {
         lab.case(input, input, answer);
     }
-    lab.write("class/s01.sh", "#!/bin/sh\n[ $(cat) = 4 ] && echo prime || echo not prime\n");
+    lab.write(
+        "class/s01.sh",
+        "#!/bin/sh\n[ $(cat) = 4 ] && echo prime || echo not prime\n",
+    );
     lab.write("class/s02.sh", "#!/bin/sh\nexit 1\n");
-    assert_eq!(doubts(&lab.grade("").has_verdicts("s01=WA s02=RE")), "s01= s02=");
+    assert_eq!(
+        doubts(&lab.grade("").has_verdicts("s01=WA s02=RE")),
+        "s01= s02="
+    );
 }

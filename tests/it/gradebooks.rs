@@ -5,7 +5,8 @@ use crate::platforms::marked;
 fn graded(download: Vec<u8>) -> Lab {
     let lab = Lab::new().with_ok_cases(2);
     lab.write("download.zip", download);
-    lab.run("grade download.zip --cases cases --out out").says(&["wrote"]);
+    lab.run("grade download.zip --cases cases --out out")
+        .says(&["wrote"]);
     lab
 }
 
@@ -13,14 +14,17 @@ fn graded(download: Vec<u8>) -> Lab {
 fn a_canvas_sheet_is_filled_to_its_own_maximum_and_nothing_else_changes() {
     let lab = graded(canvas());
     let sheet = |marks: [&str; 5]| {
-        let students =
-            (101..).zip(marks).map(|(id, mark)| format!("\"S, {id}\",{id},00{id},s{id},A,3.00,{mark},=1\n"));
+        let students = (101..)
+            .zip(marks)
+            .map(|(id, mark)| format!("\"S, {id}\",{id},00{id},s{id},A,3.00,{mark},=1\n"));
         "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Ships (8),Current Score\n,,,,,,Manual Posting,\n    Points Possible,,,,,5.00,15.00,(read only)\n".to_owned()
             + &students.collect::<String>()
             + "\"S, 900\",900,,,A,1.00,2.00,\n"
     };
     lab.write("sheet.csv", sheet(["", "EX", "", "", ""]));
-    lab.run("report out --gradebook sheet.csv").exits(2).says(&["--column", "Ships (8)"]);
+    lab.run("report out --gradebook sheet.csv")
+        .exits(2)
+        .says(&["--column", "Ships (8)"]);
     let filled = lab
         .run("report out --gradebook sheet.csv --column ships")
         .exits(0)
@@ -38,7 +42,10 @@ fn a_localised_moodle_sheet_keeps_its_separator_and_decimal_sign() {
             "{header}Participant 12;S Dos;Tramès;;5,00;-;Style Mark: 4/5. See me.\r\nParticipant 14;S Quatre;-;;5,00;-;\r\n"
         ),
     );
-    let filled = lab.run("report out --gradebook sheet.csv --column 'Nota final'").exits(0).stdout;
+    let filled = lab
+        .run("report out --gradebook sheet.csv --column 'Nota final'")
+        .exits(0)
+        .stdout;
     let comment = "Style Mark: 4/5. See me. [Mark: 2.5 of 5. Passed 1 of 2 cases. First failure: wrong answer. (fleetgrade)]";
     assert_eq!(
         filled,
@@ -47,7 +54,11 @@ fn a_localised_moodle_sheet_keeps_its_separator_and_decimal_sign() {
         )
     );
     lab.write("sheet.csv", &filled);
-    assert_eq!(lab.run("report out --gradebook sheet.csv --column 'Nota final'").stdout, filled);
+    assert_eq!(
+        lab.run("report out --gradebook sheet.csv --column 'Nota final'")
+            .stdout,
+        filled
+    );
 }
 
 #[test]
@@ -72,13 +83,20 @@ fn a_teams_mark_goes_to_its_members_and_not_to_the_student_with_its_number() {
     ]));
     let sheet = |marks: [&str; 4]| {
         let rows = (11..).zip(["A", "B", "A", "C"]).zip(marks);
-        let rows = rows.map(|((id, team), mark)| format!("Participant {id},s{id},Team {team},{mark},10\n"));
+        let rows = rows
+            .map(|((id, team), mark)| format!("Participant {id},s{id},Team {team},{mark},10\n"));
         "Identifier,Full name,Group,Grade,Maximum Grade\n".to_owned() + &rows.collect::<String>()
     };
     lab.write("sheet.csv", sheet([""; 4]));
-    assert_eq!(lab.run("report out --gradebook sheet.csv").exits(0).stdout, sheet(["10", "5", "10", ""]));
+    assert_eq!(
+        lab.run("report out --gradebook sheet.csv").exits(0).stdout,
+        sheet(["10", "5", "10", ""])
+    );
     let run = lab.run("grade download.zip --cases cases --roster sheet.csv --format json");
-    assert_eq!(run.column("name"), "12=Team A, a team of 2 14=Team B 14+=s14");
+    assert_eq!(
+        run.column("name"),
+        "12=Team A, a team of 2 14=Team B 14+=s14"
+    );
 }
 
 #[test]

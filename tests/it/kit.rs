@@ -10,11 +10,21 @@ fn everything(lab: &Lab) -> String {
 
 /// The verdicts on the public cases, the findings and the breaches.
 fn seen(lab: &Lab, program: &str, source: &str) -> String {
-    let row = &lab.run(&format!("diff {program} {source} --format json")).json()["submissions"][0];
-    let public =
-        row["cases"].as_array().unwrap().iter().filter(|case| plain(&case["name"]).contains("sample"));
+    let row = &lab
+        .run(&format!("diff {program} {source} --format json"))
+        .json()["submissions"][0];
+    let public = row["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|case| plain(&case["name"]).contains("sample"));
     let verdicts: Vec<_> = public.map(|case| plain(&case["verdict"])).collect();
-    format!("{} {} {}", verdicts.join(" "), row["findings"][0]["kind"], row["breaches"][0]["rule"])
+    format!(
+        "{} {} {}",
+        verdicts.join(" "),
+        row["findings"][0]["kind"],
+        row["breaches"][0]["rule"]
+    )
 }
 
 #[test]
@@ -28,14 +38,24 @@ fn a_kit_has_the_public_part_alone_and_judges_alike_wherever_it_is() {
         [entries]\ns4711 = 'a.c'\n[languages.c]\nflags = '-I headers -DSTEP=1'\n[[rules]]\nforbid = ['@goto']\n";
     lab.write(
         "week/fleetgrade.toml",
-        lab.read("week/fleetgrade.toml").replace("time-limit", "# time-limit") + more,
+        lab.read("week/fleetgrade.toml")
+            .replace("time-limit", "# time-limit")
+            + more,
     );
-    lab.run("gen --problem week --seed 987654 --count 8 --out week/cases").exits(0);
-    lab.run("kit --problem week --out kit").exits(2).says(&["your driver", "--share-code"]);
-    lab.run("kit --problem week --out week/kit --share-code").exits(2).says(&["inside the problem"]);
+    lab.run("gen --problem week --seed 987654 --count 8 --out week/cases")
+        .exits(0);
+    lab.run("kit --problem week --out kit")
+        .exits(2)
+        .says(&["your driver", "--share-code"]);
+    lab.run("kit --problem week --out week/kit --share-code")
+        .exits(2)
+        .says(&["inside the problem"]);
     assert!(!lab.path("kit").exists());
-    lab.run("kit --problem week --out kit --share-code").exits(0);
-    lab.run("kit --problem week --out kit --share-code").exits(2).says(&["not empty"]);
+    lab.run("kit --problem week --out kit --share-code")
+        .exits(0);
+    lab.run("kit --problem week --out kit --share-code")
+        .exits(2)
+        .says(&["not empty"]);
 
     let all = everything(&lab);
     for secret in [
@@ -51,11 +71,16 @@ fn a_kit_has_the_public_part_alone_and_judges_alike_wherever_it_is() {
         assert!(!all.contains(secret), "{secret} is in\n{all}");
     }
     assert!(
-        ["./statement.md", "./sample-1.in", "shared words", "LIMIT 3"].iter().all(|part| all.contains(part)),
+        ["./statement.md", "./sample-1.in", "shared words", "LIMIT 3"]
+            .iter()
+            .all(|part| all.contains(part)),
         "{all}"
     );
 
-    let right = format!("#include <limit.h>\nint step = STEP + LIMIT;\n{}", lab.read("week/solution.c"));
+    let right = format!(
+        "#include <limit.h>\nint step = STEP + LIMIT;\n{}",
+        lab.read("week/solution.c")
+    );
     lab.write("s01.c", &right);
     lab.write(
         "s02.c",
@@ -64,7 +89,10 @@ fn a_kit_has_the_public_part_alone_and_judges_alike_wherever_it_is() {
     let teachers = ["s01.c", "s02.c"].map(|program| seen(&lab, program, "--problem week"));
     assert_eq!(teachers, ["AC null null", "RE \"null-pointer\" \"@goto\""]);
     lab.shell("rm -r week; mkdir elsewhere; mv kit elsewhere");
-    assert_eq!(["s01.c", "s02.c"].map(|program| seen(&lab, program, "--cases elsewhere/kit")), teachers);
+    assert_eq!(
+        ["s01.c", "s02.c"].map(|program| seen(&lab, program, "--cases elsewhere/kit")),
+        teachers
+    );
 }
 
 #[test]
@@ -78,15 +106,26 @@ fn a_secret_that_the_settings_would_bring_in_stops_the_kit() {
         let lab = Lab::new().with_ok_cases(2);
         lab.case("sample", "", "ok\n");
         lab.write("data.txt", "2\r\n");
-        ["right.sh", "copy.sh"].iter().for_each(|name| lab.write(name, SAYS_OK));
+        ["right.sh", "copy.sh"]
+            .iter()
+            .for_each(|name| lab.write(name, SAYS_OK));
         lab.write(
             "cases/fleetgrade.toml",
-            format!("solution = '../right.sh'\n{}", settings.replace("['", "['../")),
+            format!(
+                "solution = '../right.sh'\n{}",
+                settings.replace("['", "['../")
+            ),
         );
-        lab.run("kit --cases cases --out kit").exits(2).says(&["a kit would hold", what]);
+        lab.run("kit --cases cases --out kit")
+            .exits(2)
+            .says(&["a kit would hold", what]);
         assert!(!lab.path("kit").exists());
     }
-    Lab::new().with_ok_cases(1).run("kit --cases cases --out kit").exits(2).says(&["no case is public"]);
+    Lab::new()
+        .with_ok_cases(1)
+        .run("kit --cases cases --out kit")
+        .exits(2)
+        .says(&["no case is public"]);
 }
 
 #[test]
@@ -106,37 +145,70 @@ fn a_labs_kit_has_each_problem_with_its_arguments_and_files() {
 #[test]
 fn a_packages_kit_keeps_its_validator_and_its_limits() {
     let lab = Lab::new();
-    lab.write("package/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\n");
-    for name in ["sample/1.in", "sample/1.ans", "secret/deep.in", "secret/deep.ans"] {
+    lab.write(
+        "package/problem.yaml",
+        "problem_format_version: 2025-09\ntype: scoring\n",
+    );
+    for name in [
+        "sample/1.in",
+        "sample/1.ans",
+        "secret/deep.in",
+        "secret/deep.ans",
+    ] {
         lab.write(&format!("package/data/{name}"), "1\n");
     }
-    lab.write("package/data/sample/test_group.yaml", "output_validator_args: [ok]\n");
+    lab.write(
+        "package/data/sample/test_group.yaml",
+        "output_validator_args: [ok]\n",
+    );
     lab.write(
         "package/output_validator/run",
         "#!/bin/sh\nread word\n[ $word = ${4:-ok} ] && exit 42; exit 43\n",
     );
     lab.write("package/submissions/accepted/a.sh", SAYS_OK);
-    lab.run("kit --problem package --out kit").exits(2).says(&["your checker"]);
-    lab.run("kit --problem package --out kit --share-code").exits(0);
+    lab.run("kit --problem package --out kit")
+        .exits(2)
+        .says(&["your checker"]);
+    lab.run("kit --problem package --out kit --share-code")
+        .exits(0);
     let all = everything(&lab);
-    assert!(all.contains("time-limit = 1.0") && !all.contains("deep") && !all.contains("echo ok"), "{all}");
+    assert!(
+        all.contains("time-limit = 1.0") && !all.contains("deep") && !all.contains("echo ok"),
+        "{all}"
+    );
     lab.write("s01.sh", ECHOES);
     lab.run("diff s01.sh --cases kit").exits(1);
-    lab.run("diff package/submissions/accepted/a.sh --cases kit").exits(0);
+    lab.run("diff package/submissions/accepted/a.sh --cases kit")
+        .exits(0);
 }
 
 #[test]
 fn a_checker_brings_only_what_it_imports_and_no_command_brings_a_path_of_the_teachers() {
     let lab = Lab::new().with_ok_cases(1);
     lab.case("sample", "", "ok\n");
-    lab.write("cases/check.py", "# Any valid solution will do.\nimport helper\n");
-    ["helper", "solution"].iter().for_each(|name| lab.write(&format!("cases/{name}.py"), "pass\n"));
-    lab.write("cases/fleetgrade.toml", "checker = 'check.py'\nchecker-convention = 'testlib'\n");
-    lab.run("kit --cases cases --out kit --share-code").exits(0).says(&["checker/helper.py"]);
+    lab.write(
+        "cases/check.py",
+        "# Any valid solution will do.\nimport helper\n",
+    );
+    ["helper", "solution"]
+        .iter()
+        .for_each(|name| lab.write(&format!("cases/{name}.py"), "pass\n"));
+    lab.write(
+        "cases/fleetgrade.toml",
+        "checker = 'check.py'\nchecker-convention = 'testlib'\n",
+    );
+    lab.run("kit --cases cases --out kit --share-code")
+        .exits(0)
+        .says(&["checker/helper.py"]);
     assert!(!lab.path("kit/checker/solution.py").exists());
-    for settings in ["run = 'sh /home/tool.sh'", "[languages.c]\nflags = '-DDATA=/home/tool.sh'"] {
+    for settings in [
+        "run = 'sh /home/tool.sh'",
+        "[languages.c]\nflags = '-DDATA=/home/tool.sh'",
+    ] {
         lab.write("cases/fleetgrade.toml", settings);
-        lab.run("kit --cases cases --out other").exits(2).says(&["names /home/tool.sh"]);
+        lab.run("kit --cases cases --out other")
+            .exits(2)
+            .says(&["names /home/tool.sh"]);
     }
 }
 
@@ -145,7 +217,9 @@ fn the_built_in_problems_and_the_described_example_have_kits() {
     let lab = Lab::new();
     lab.run("new sums --kind described").exits(0);
     for problem in ["sums", "battlesalvo", "abc184-a"] {
-        lab.run(&format!("kit --problem {problem} --out {problem}-kit")).exits(0).says(&["sample-1.in"]);
+        lab.run(&format!("kit --problem {problem} --out {problem}-kit"))
+            .exits(0)
+            .says(&["sample-1.in"]);
     }
 }
 
@@ -165,7 +239,10 @@ fn a_secret_case_below_a_public_folder_is_in_no_feedback_and_no_kit() {
 fn a_statement_that_is_a_program_or_a_hidden_case_is_refused() {
     for (settings, complaint) in [
         ("statement = 'sol.py'\nsolution = 'sol.py'", "your solution"),
-        ("statement = 'sol.py'\nvalidator = 'accept.sh'", "source code"),
+        (
+            "statement = 'sol.py'\nvalidator = 'accept.sh'",
+            "source code",
+        ),
         ("statement = '2.in'\nvalidator = 'accept.sh'", "hidden case"),
     ] {
         let lab = Lab::new().with_ok_cases(2);
@@ -173,7 +250,9 @@ fn a_statement_that_is_a_program_or_a_hidden_case_is_refused() {
         lab.write("cases/sol.py", "print('ok')\n");
         lab.write("cases/accept.sh", "#!/bin/sh\n");
         lab.write("cases/fleetgrade.toml", settings);
-        lab.run("kit --problem cases --out kit").exits(2).says(&[complaint]);
+        lab.run("kit --problem cases --out kit")
+            .exits(2)
+            .says(&[complaint]);
         assert!(!lab.path("kit").exists());
     }
 }

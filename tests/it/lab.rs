@@ -1,7 +1,10 @@
 //! A folder of its own for each test, with its own cache and temporary files.
 
 // The tests of confinement and limits, which use some of this, are Linux's alone.
-#![cfg_attr(not(all(target_os = "linux", not(feature = "portable"))), allow(dead_code))]
+#![cfg_attr(
+    not(all(target_os = "linux", not(feature = "portable"))),
+    allow(dead_code)
+)]
 
 use std::fs;
 use std::io::Write;
@@ -27,23 +30,33 @@ pub fn source(path: &str) -> String {
 
 /// A fixture with these names defined.
 pub fn fixture(path: &str, defined: &[&str]) -> String {
-    defined.iter().map(|name| format!("#define {name}\n")).collect::<String>()
+    defined
+        .iter()
+        .map(|name| format!("#define {name}\n"))
+        .collect::<String>()
         + &source(&format!("tests/fixtures/{path}"))
 }
 
 /// Says that a test was skipped, or fails it where CI has promised that everything is installed.
 pub fn skips_unless(is_present: bool, what: &str) -> bool {
     if !is_present {
-        assert!(std::env::var_os("FLEETGRADE_NO_SKIPS").is_none(), "{what} is missing");
+        assert!(
+            std::env::var_os("FLEETGRADE_NO_SKIPS").is_none(),
+            "{what} is missing"
+        );
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         // The harness would hide what `eprintln!` prints in a test that passes.
-        std::io::stderr().write_all(format!("SKIPPED {test}: it needs {what}\n").as_bytes()).unwrap();
+        std::io::stderr()
+            .write_all(format!("SKIPPED {test}: it needs {what}\n").as_bytes())
+            .unwrap();
     }
     !is_present
 }
 
 pub fn lacks(tools: &[&str]) -> bool {
-    tools.iter().any(|tool| skips_unless(which::which(tool).is_ok(), tool))
+    tools
+        .iter()
+        .any(|tool| skips_unless(which::which(tool).is_ok(), tool))
 }
 
 pub struct Lab {
@@ -55,7 +68,11 @@ pub struct Lab {
 
 impl Lab {
     pub fn new() -> Self {
-        let lab = Self { folder: tempfile::tempdir().unwrap(), user: None, environment: Vec::new() };
+        let lab = Self {
+            folder: tempfile::tempdir().unwrap(),
+            user: None,
+            environment: Vec::new(),
+        };
         fs::create_dir(lab.path("tmp")).unwrap();
         lab
     }
@@ -69,33 +86,43 @@ impl Lab {
                 environment: vec![("PATH", "/usr/bin:/bin".into())],
                 ..Self::new()
             };
-            assert!(Command::new("cp").arg(BINARY).arg(lab.path("fleetgrade")).status().unwrap().success());
+            assert!(
+                Command::new("cp")
+                    .arg(BINARY)
+                    .arg(lab.path("fleetgrade"))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
             labs.push(lab);
         }
         labs
     }
 
     pub fn with_ok_cases(self, count: usize) -> Self {
-        (1..=count).for_each(|number| self.case(&number.to_string(), format!("{number}\n"), "ok\n"));
+        (1..=count)
+            .for_each(|number| self.case(&number.to_string(), format!("{number}\n"), "ok\n"));
         self
     }
 
     pub fn with_ships_samples(self) -> Self {
         for number in 1..=3 {
-            let [input, answer] =
-                ["in", "out"].map(|end| source(&format!("src/builtin/ships/samples/sample-{number}.{end}")));
+            let [input, answer] = ["in", "out"]
+                .map(|end| source(&format!("src/builtin/ships/samples/sample-{number}.{end}")));
             self.case(&format!("sample-{number}"), input, answer);
         }
         self
     }
 
     pub fn disabling(mut self, features: &str) -> Self {
-        self.environment.push(("FLEETGRADE_DISABLE", features.to_owned()));
+        self.environment
+            .push(("FLEETGRADE_DISABLE", features.to_owned()));
         self
     }
 
     pub fn tracing(mut self) -> Self {
-        self.environment.push(("FLEETGRADE_TRACE", self.path("trace").display().to_string()));
+        self.environment
+            .push(("FLEETGRADE_TRACE", self.path("trace").display().to_string()));
         self
     }
 
@@ -126,10 +153,15 @@ impl Lab {
 
     /// A folder's files with their contents, by name.
     pub fn files(&self, folder: impl AsRef<Path>) -> Vec<(String, Vec<u8>)> {
-        let entries = fs::read_dir(self.folder.path().join(folder)).unwrap().map(Result::unwrap);
+        let entries = fs::read_dir(self.folder.path().join(folder))
+            .unwrap()
+            .map(Result::unwrap);
         let mut files: Vec<_> = entries
             .map(|entry| {
-                (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap_or_default())
+                (
+                    entry.file_name().into_string().unwrap(),
+                    fs::read(entry.path()).unwrap_or_default(),
+                )
             })
             .collect();
         files.sort();
@@ -143,7 +175,10 @@ impl Lab {
             .current_dir(self.path(""))
             .env("XDG_CACHE_HOME", self.path("cache"))
             .env("TMPDIR", self.path("tmp"));
-        command.env_remove("RUST_BACKTRACE").envs(self.environment.clone()).stdin(Stdio::null());
+        command
+            .env_remove("RUST_BACKTRACE")
+            .envs(self.environment.clone())
+            .stdin(Stdio::null());
         if let Some(user) = self.user {
             assert!(
                 Command::new("chown")
@@ -191,15 +226,26 @@ pub struct Run {
 
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 }
 
 impl Run {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, Some(code), "{:.3000}\n{:.3000}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "{:.3000}\n{:.3000}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -247,7 +293,12 @@ impl Run {
 
     #[track_caller]
     pub fn has_verdicts(self, expected: &str) -> Self {
-        assert_eq!(self.column("verdict"), expected, "{}", self.column("message"));
+        assert_eq!(
+            self.column("verdict"),
+            expected,
+            "{}",
+            self.column("message")
+        );
         self
     }
 
@@ -258,21 +309,34 @@ impl Run {
 }
 
 pub fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 pub fn verdicts(row: &Value) -> Vec<String> {
-    row["cases"].as_array().unwrap().iter().map(|case| plain(&case["verdict"])).collect()
+    row["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|case| plain(&case["verdict"]))
+        .collect()
 }
 
 pub fn utf16(text: &str) -> Vec<u8> {
-    [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+    [0xFEFF]
+        .into_iter()
+        .chain(text.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in entries {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         writer.write_all(content).unwrap();
     }
     writer.finish().unwrap().into_inner()
@@ -285,7 +349,12 @@ pub fn processes_named(name: &str) -> Vec<i32> {
         let (id, state) = status.split_once(&format!(" ({name}) "))?;
         id.parse().ok().filter(|_| !state.starts_with('Z'))
     };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(living).collect()
+    fs::read_dir("/proc")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(living)
+        .collect()
 }
 
 pub fn unique_name(letter: char) -> String {
@@ -294,7 +363,13 @@ pub fn unique_name(letter: char) -> String {
 
 #[track_caller]
 pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
-    let is_met =
-        (0..6000).any(|_| condition() || (std::thread::sleep(std::time::Duration::from_millis(10)), false).1);
+    let is_met = (0..6000).any(|_| {
+        condition()
+            || (
+                std::thread::sleep(std::time::Duration::from_millis(10)),
+                false,
+            )
+                .1
+    });
     assert!(is_met, "gave up waiting until {what}");
 }

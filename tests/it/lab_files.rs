@@ -12,10 +12,19 @@ const FORBIDS_SUM: &str = "[[rules]]\nforbid = 'sum'\npenalty = 50\n";
 /// The two problems as calls of `add` and `multiply`.
 fn two_functions(files: &[(&str, &str)]) -> Lab {
     let lab = two_problems(files);
-    lab.write("lab/fleetgrade.toml", format!("calls = true\n{}", lab.read("lab/fleetgrade.toml")));
+    lab.write(
+        "lab/fleetgrade.toml",
+        format!("calls = true\n{}", lab.read("lab/fleetgrade.toml")),
+    );
     for (problem, function) in [("ex1", "add"), ("ex2", "multiply")] {
-        lab.write(&format!("lab/{problem}/sample.in"), format!("{function}(2, 2)\n"));
-        lab.write(&format!("lab/{problem}/other.in"), format!("{function}(3, 5)\n"));
+        lab.write(
+            &format!("lab/{problem}/sample.in"),
+            format!("{function}(2, 2)\n"),
+        );
+        lab.write(
+            &format!("lab/{problem}/other.in"),
+            format!("{function}(3, 5)\n"),
+        );
     }
     lab
 }
@@ -32,8 +41,8 @@ fn a_java_class_may_call_another_problems() {
              int a = in.nextInt(), b = in.nextInt(); System.out.println({result}); }} }}\n"
         )
     };
-    let with_helper =
-        class("Ex1", "add(a, b)") + "class Helper { static int times(int a, int b) { return a * b; } }\n";
+    let with_helper = class("Ex1", "add(a, b)")
+        + "class Helper { static int times(int a, int b) { return a * b; } }\n";
     let lab = two_problems(&[
         ("s01/Ex1.java", &class("Ex1", "add(a, b)")),
         ("s01/Ex2.java", &class("Ex2", "Ex1.add(a * b, 0)")),
@@ -55,10 +64,16 @@ fn a_c_program_and_a_script_may_use_another_problems_files() {
     let lab = two_problems(&[
         ("s01/ex1/main.c", &main("add(a, b)")),
         ("s01/ex1/sums.h", "int add(int a, int b);\n"),
-        ("s01/ex1/sums.c", "int add(int a, int b) { return a + b; }\n"),
+        (
+            "s01/ex1/sums.c",
+            "int add(int a, int b) { return a + b; }\n",
+        ),
         ("s01/ex2/main.c", &main("add(a * b, 0)")),
         ("s02/ex1.sh", SUM),
-        ("s02/ex2.sh", "#!/bin/sh\nread a b\necho $((a * b)) 0 | sh ex1.sh\n"),
+        (
+            "s02/ex2.sh",
+            "#!/bin/sh\nread a b\necho $((a * b)) 0 | sh ex1.sh\n",
+        ),
     ]);
     assert_eq!(grade(&lab, "").column("score"), "s01=8.0 s02=8.0");
 }
@@ -78,11 +93,17 @@ fn an_untouched_template_gives_way_to_the_finished_file_beside_it() {
     let run = grade(&lab, "");
     assert_eq!(run.column("score"), "s01=6.0 s02=6.0");
     assert_eq!(doubts(&run), "s01= s02=");
-    assert!(lab.read("out/feedback/s01.txt").contains("ran ex2 (1).py, and not ex2.py"));
+    assert!(
+        lab.read("out/feedback/s01.txt")
+            .contains("ran ex2 (1).py, and not ex2.py")
+    );
 
     let lab = two_problems(&[
         ("s01/ex2.py", "# Your code here\n"),
-        ("s01/ex2 (1).py", "a, b = input().split()\nprint(int(a) * int(b))\n"),
+        (
+            "s01/ex2 (1).py",
+            "a, b = input().split()\nprint(int(a) * int(b))\n",
+        ),
     ]);
     assert_eq!(grade(&lab, "").column("score"), "s01=6.0");
 }
@@ -103,7 +124,10 @@ fn one_file_with_the_functions_of_two_problems_is_graded_for_both() {
         ("s06/ex1.py", ADD),
     ]);
     let run = grade(&lab, "").has_verdicts("s01=AC s02=AC s03=WA s04=NS s05=AC s06=NS");
-    assert_eq!(run.column("score"), "s01=8.0 s02=8.0 s03=2.0 s04=2.0 s05=8.0 s06=2.0");
+    assert_eq!(
+        run.column("score"),
+        "s01=8.0 s02=8.0 s03=2.0 s04=2.0 s05=8.0 s06=2.0"
+    );
 }
 
 #[test]
@@ -112,8 +136,12 @@ fn a_rule_charges_only_the_shared_code_that_its_problem_uses() {
         return;
     }
     let summing_add = ADD.replace("a + b", "sum([a, b])");
-    let importing =
-        |module: &str| format!("from {module} import add\n{}", MULTIPLY.replace("a * b", "add(a * b, 0)"));
+    let importing = |module: &str| {
+        format!(
+            "from {module} import add\n{}",
+            MULTIPLY.replace("a * b", "add(a * b, 0)")
+        )
+    };
     let lab = two_functions(&[
         ("s01/ex1.py", &format!("{ADD}{AVERAGE}")),
         ("s01/ex2.py", &importing("ex1")),
@@ -126,7 +154,10 @@ fn a_rule_charges_only_the_shared_code_that_its_problem_uses() {
         ("s05/ex2.py", &format!("{MULTIPLY}{AVERAGE}")),
     ]);
     lab.write("lab/ex2/fleetgrade.toml", FORBIDS_SUM);
-    assert_eq!(grade(&lab, "").column("score"), "s01=8.0 s02=5.0 s03=8.0 s04=8.0 s05=3.0");
+    assert_eq!(
+        grade(&lab, "").column("score"),
+        "s01=8.0 s02=5.0 s03=8.0 s04=8.0 s05=3.0"
+    );
 }
 
 #[test]
@@ -145,7 +176,13 @@ fn a_file_that_passes_the_problem_with_its_number_is_tried_on_no_other() {
     }
     lab.write("lab/fleetgrade.toml", settings);
     grade(&lab, "").has_verdicts("s01=AC");
-    assert_eq!(lab.read("trace").lines().filter(|event| *event == "run").count(), PROBLEMS);
+    assert_eq!(
+        lab.read("trace")
+            .lines()
+            .filter(|event| *event == "run")
+            .count(),
+        PROBLEMS
+    );
 }
 
 #[test]
@@ -174,7 +211,10 @@ fn a_template_hides_no_finished_function_in_another_file() {
     ]);
     lab.write("lab/ex2/third.in", "multiply(2, 3)\n");
     lab.write("lab/ex2/third.out", "6\n");
-    assert_eq!(grade(&lab, "").column("score"), "s01=8.0 s02=8.0 s03=8.0 s04=6.0");
+    assert_eq!(
+        grade(&lab, "").column("score"),
+        "s01=8.0 s02=8.0 s03=8.0 s04=6.0"
+    );
 }
 
 #[test]
@@ -183,8 +223,11 @@ fn a_rule_charges_all_of_a_helper_that_only_its_problem_uses() {
         return;
     }
     let program = "a, b = map(int, input().split())\nprint(sum([a * b]))\n";
-    let lab =
-        two_problems(&[("s01/ex1.sh", SUM), ("s01/ex2.py", "import helper\n"), ("s01/helper.py", program)]);
+    let lab = two_problems(&[
+        ("s01/ex1.sh", SUM),
+        ("s01/ex2.py", "import helper\n"),
+        ("s01/helper.py", program),
+    ]);
     lab.write("lab/ex2/fleetgrade.toml", FORBIDS_SUM);
     assert_eq!(grade(&lab, "").column("score"), "s01=5.0");
 }
@@ -205,7 +248,10 @@ fn a_forbidden_header_is_charged_in_a_private_helper_and_a_doubt_in_a_shared_one
         ("s02/ex2.c", &main("a * b")),
         ("s02/util.h", helper),
     ]);
-    lab.write("lab/ex2/fleetgrade.toml", FORBIDS_SUM.replace("sum", "string.h"));
+    lab.write(
+        "lab/ex2/fleetgrade.toml",
+        FORBIDS_SUM.replace("sum", "string.h"),
+    );
     let run = grade(&lab, "");
     assert_eq!(run.column("score"), "s01=5.0 s02=8.0");
     assert_eq!(doubts(&run), "s01= s02=rule");

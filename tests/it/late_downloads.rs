@@ -15,7 +15,10 @@ fn graded_with_the_worksheet() -> Lab {
         ("S Two_12_assignsubmission_file/hw.sh", RIGHT),
     ]);
     lab.write("sheet.csv", WORKSHEET);
-    assert_eq!(graded(&lab, &format!("--roster sheet.csv {LATE}")).column("score"), "11=80.0 12=100.0");
+    assert_eq!(
+        graded(&lab, &format!("--roster sheet.csv {LATE}")).column("score"),
+        "11=80.0 12=100.0"
+    );
     lab
 }
 
@@ -25,7 +28,9 @@ fn a_download_of_the_late_students_alone_leaves_the_others_their_rows() {
     lab.write("roster.csv", "id\ns01\ns02\ns03\ns04\n");
     graded(&lab, "--roster roster.csv").has_verdicts("s01=AC s02=WA s03=NS s04=NS");
     lab.write("download.zip", zip(&[("s03.sh", RIGHT)]));
-    let run = graded(&lab, "--roster roster.csv").exits(0).says(&["keep the rows that they had: s01, s02"]);
+    let run = graded(&lab, "--roster roster.csv")
+        .exits(0)
+        .says(&["keep the rows that they had: s01, s02"]);
     assert_eq!(run.column("score"), "s01=100.0 s02=50.0 s03=100.0 s04=0.0");
     assert!(lab.read("out/feedback/s02.txt").contains("50 of 100"));
 }
@@ -33,17 +38,31 @@ fn a_download_of_the_late_students_alone_leaves_the_others_their_rows() {
 #[test]
 fn a_late_download_gives_no_zero_to_the_unknown_members_of_an_earlier_group() {
     let lab = with_download(&[("teama_1001_5001_hw.sh", RIGHT)]);
-    lab.write("sheet.csv", "Student,ID,Section\nS One,1001,A\nS Two,1002,A\nS Three,1003,A\n");
+    lab.write(
+        "sheet.csv",
+        "Student,ID,Section\nS One,1001,A\nS Two,1002,A\nS Three,1003,A\n",
+    );
     graded(&lab, "--roster sheet.csv").has_verdicts("1001=AC");
-    lab.write("download.zip", zip(&[("threes_LATE_1003_5003_hw.sh", RIGHT)]));
-    graded(&lab, "--roster sheet.csv").has_verdicts("1001=AC 1003=AC").says(&["no row and no zero", "1002"]);
+    lab.write(
+        "download.zip",
+        zip(&[("threes_LATE_1003_5003_hw.sh", RIGHT)]),
+    );
+    graded(&lab, "--roster sheet.csv")
+        .has_verdicts("1001=AC 1003=AC")
+        .says(&["no row and no zero", "1002"]);
 }
 
 #[test]
 fn the_worksheets_time_stays_when_one_student_is_regraded_without_it() {
     let lab = graded_with_the_worksheet();
-    assert_eq!(graded(&lab, "--only 11").column("score"), "11=80.0 12=100.0");
-    lab.write("download.zip", zip(&[("S One_11_assignsubmission_file/hw.sh", HALF_RIGHT)]));
+    assert_eq!(
+        graded(&lab, "--only 11").column("score"),
+        "11=80.0 12=100.0"
+    );
+    lab.write(
+        "download.zip",
+        zip(&[("S One_11_assignsubmission_file/hw.sh", HALF_RIGHT)]),
+    );
     let run = graded(&lab, "--only 11").says(&["keeps the time of the earlier hand-in"]);
     assert_eq!(run.column("score"), "11=40.0 12=100.0");
 }
@@ -69,8 +88,12 @@ fn revealing_to_one_student_reveals_to_nobody_else() {
     for id in ["s01", "s02", "s03"] {
         lab.write(&format!("class/{id}.sh"), "#!/bin/sh\necho no\n");
     }
-    let who_is_shown =
-        || ["s01", "s02", "s03"].map(|id| lab.read(&format!("out/feedback/{id}.txt")).contains("MARKER42"));
+    let who_is_shown = || {
+        ["s01", "s02", "s03"].map(|id| {
+            lab.read(&format!("out/feedback/{id}.txt"))
+                .contains("MARKER42")
+        })
+    };
     lab.grade("--out out").exits(0);
     lab.grade("--out out --only s03 --reveal").exits(0);
     assert_eq!(who_is_shown(), [false, false, true]);
@@ -96,7 +119,10 @@ fn a_late_download_gives_no_zero_to_work_that_was_seen_and_has_no_row() {
 #[test]
 fn a_late_download_says_that_it_keeps_the_terms_of_lateness() {
     let lab = graded_with_the_worksheet();
-    lab.write("download.zip", zip(&[("S One_11_assignsubmission_file/hw.sh", RIGHT)]));
+    lab.write(
+        "download.zip",
+        zip(&[("S One_11_assignsubmission_file/hw.sh", RIGHT)]),
+    );
     graded(&lab, "--roster sheet.csv").says(&["the earlier terms of lateness still apply"]);
     let lifted = graded(&lab, "--roster sheet.csv --late-penalty 0 --late-per-day 0");
     assert_eq!(lifted.column("score"), "11=100.0 12=100.0");

@@ -8,7 +8,13 @@ use crate::lab::*;
 fn grade_after(lab: &Lab, preparation: &str, shell: &[&str]) -> Run {
     let script = format!("{preparation}; exec \"$0\" grade class --cases cases --format json");
     let mut command = lab.program(shell[0]);
-    command.args(&shell[1..]).args(["-ec", &script]).arg(lab.binary()).output().unwrap().into()
+    command
+        .args(&shell[1..])
+        .args(["-ec", &script])
+        .arg(lab.binary())
+        .output()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -21,27 +27,48 @@ fn an_inherited_limit_gives_no_mark_and_is_not_cached() {
          int main(void) { if (down(1000000)) puts(\"ok\"); }\n",
     );
     lab.write("class/s02.sh", ECHOES);
-    grade_after(&lab, "ulimit -s 8192", &["sh"]).has_verdicts("s01=JE s02=WA").says(&["ulimit -s"]);
+    grade_after(&lab, "ulimit -s 8192", &["sh"])
+        .has_verdicts("s01=JE s02=WA")
+        .says(&["ulimit -s"]);
     lab.grade("").has_verdicts("s01=AC s02=WA");
 }
 
 #[test]
 fn a_full_disk_gives_no_mark_and_is_not_cached() {
     let lab = Lab::new().with_ok_cases(1).disabling("namespaces");
-    let can_mount = lab.program("unshare").args(["-rm", "mount", "-t", "tmpfs", "none", "tmp"]).output();
-    if skips_unless(can_mount.is_ok_and(|own| own.status.success()), "a mount namespace") {
+    let can_mount = lab
+        .program("unshare")
+        .args(["-rm", "mount", "-t", "tmpfs", "none", "tmp"])
+        .output();
+    if skips_unless(
+        can_mount.is_ok_and(|own| own.status.success()),
+        "a mount namespace",
+    ) {
         return;
     }
-    lab.write("class/s01.sh", "#!/bin/sh\nhead -c 6000000 /dev/zero >work 2>/dev/null && echo ok\ntrue\n");
-    grade_after(&lab, "mount -t tmpfs -o size=4m none tmp", &["unshare", "-rm", "sh"])
-        .has_verdicts("s01=JE")
-        .says(&["the disk is full"]);
+    lab.write(
+        "class/s01.sh",
+        "#!/bin/sh\nhead -c 6000000 /dev/zero >work 2>/dev/null && echo ok\ntrue\n",
+    );
+    grade_after(
+        &lab,
+        "mount -t tmpfs -o size=4m none tmp",
+        &["unshare", "-rm", "sh"],
+    )
+    .has_verdicts("s01=JE")
+    .says(&["the disk is full"]);
     lab.grade("").has_verdicts("s01=AC");
 }
 
 #[test]
 fn the_cache_follows_a_header_in_a_large_folder() {
-    let lab = summing(&[("s01.c", &format!("#include <course.h>\n{}", SUM_C.replace("a + b", "ADD(a, b)")))]);
+    let lab = summing(&[(
+        "s01.c",
+        &format!(
+            "#include <course.h>\n{}",
+            SUM_C.replace("a + b", "ADD(a, b)")
+        ),
+    )]);
     (0..1001).for_each(|number| lab.write(&format!("include/other{number}.h"), ""));
     let include = lab.path("include").display().to_string();
     for setting in [
@@ -49,9 +76,15 @@ fn the_cache_follows_a_header_in_a_large_folder() {
         format!("flags = '-isystem {include}'"),
         format!("build = 'cc -I {include} {{sources}} -o {{binary}}'"),
     ] {
-        lab.write("cases/fleetgrade.toml", format!("[languages.c]\n{setting}\n"));
+        lab.write(
+            "cases/fleetgrade.toml",
+            format!("[languages.c]\n{setting}\n"),
+        );
         for (operator, verdict) in [('-', "s01=WA"), ('+', "s01=AC")] {
-            lab.write("include/course.h", format!("#define ADD(a, b) (a {operator} b)\n"));
+            lab.write(
+                "include/course.h",
+                format!("#define ADD(a, b) (a {operator} b)\n"),
+            );
             lab.grade("").has_verdicts(verdict);
         }
     }
@@ -63,13 +96,25 @@ fn the_cache_follows_the_modules_that_a_checker_imports() {
         return;
     }
     let mut lab = summing(&[("s01.py", SUM_PY)]);
-    lab.environment.push(("PYTHONUSERBASE", lab.path("user").display().to_string()));
-    let installed = lab.shell("python3 -c 'import site; print(site.getusersitepackages())'").stdout;
-    lab.write("cases/fleetgrade.toml", "checker = 'check.py'\nchecker-convention = 'testlib'\n");
+    lab.environment
+        .push(("PYTHONUSERBASE", lab.path("user").display().to_string()));
+    let installed = lab
+        .shell("python3 -c 'import site; print(site.getusersitepackages())'")
+        .stdout;
+    lab.write(
+        "cases/fleetgrade.toml",
+        "checker = 'check.py'\nchecker-convention = 'testlib'\n",
+    );
     for (module, folder) in [("beside", "cases"), ("installed", installed.trim())] {
-        lab.write("cases/check.py", format!("import {module}\nraise SystemExit({module}.RULING)\n"));
+        lab.write(
+            "cases/check.py",
+            format!("import {module}\nraise SystemExit({module}.RULING)\n"),
+        );
         for (ruling, verdict) in [("1", "s01=WA"), ("0 ", "s01=AC")] {
-            lab.write(&format!("{folder}/{module}.py"), format!("RULING = {ruling}\n"));
+            lab.write(
+                &format!("{folder}/{module}.py"),
+                format!("RULING = {ruling}\n"),
+            );
             lab.grade("").has_verdicts(verdict);
         }
     }
@@ -85,7 +130,12 @@ fn addresses_are_the_same_in_every_run_or_doctor_says_that_they_are_not() {
         );
         let printed = || plain(&lab.grade("--no-cache").row("s01")["failure"]["message"]);
         let is_fixed = printed() == printed();
-        assert_eq!(is_fixed, !lab.run("doctor").stdout.contains("random, so undefined behaviour"));
+        assert_eq!(
+            is_fixed,
+            !lab.run("doctor")
+                .stdout
+                .contains("random, so undefined behaviour")
+        );
     }
 }
 
@@ -95,16 +145,29 @@ fn programs_may_use_what_their_standard_libraries_do() {
         return;
     }
     let files = [
-        ("s01.c", &*SUM_C.replace("int a, b;", "int a, b; fputs(\"x\", tmpfile());")),
-        ("s02.py", &format!("import multiprocessing\nshared = multiprocessing.Manager().list()\n{SUM_PY}")),
-        ("s03.py", &format!("open(__file__ + '.log', 'w').write('started')\n{SUM_PY}")),
+        (
+            "s01.c",
+            &*SUM_C.replace("int a, b;", "int a, b; fputs(\"x\", tmpfile());"),
+        ),
+        (
+            "s02.py",
+            &format!("import multiprocessing\nshared = multiprocessing.Manager().list()\n{SUM_PY}"),
+        ),
+        (
+            "s03.py",
+            &format!("open(__file__ + '.log', 'w').write('started')\n{SUM_PY}"),
+        ),
     ];
     for lab in [summing(&files), summing(&files).disabling("namespaces")] {
         let run = lab.grade("");
         let has_namespaces = run.json()["confinement"].to_string().contains("namespace");
         for (row, doubt) in run.rows().iter().zip(doubts(&run).split(' ')) {
             let is_explained = !has_namespaces && doubt.ends_with("=confinement");
-            assert!(row["verdict"] == "AC" || is_explained, "{doubt} {}", row["failure"]);
+            assert!(
+                row["verdict"] == "AC" || is_explained,
+                "{doubt} {}",
+                row["failure"]
+            );
         }
     }
 }
@@ -121,22 +184,37 @@ fn a_shell_may_build_and_a_students_file_name_stays_text() {
 
 #[test]
 fn an_added_language_with_a_bad_command_is_a_shared_cause() {
-    let lab = summing(&[("s01.shell", "read a b; echo $((a + b))"), ("s02.shell", "read a b; expr $a + $b")]);
-    let language = "[languages.shell]\nextensions = ['shell']\nrun = 'sh --no-such-option {main}'\n";
+    let lab = summing(&[
+        ("s01.shell", "read a b; echo $((a + b))"),
+        ("s02.shell", "read a b; expr $a + $b"),
+    ]);
+    let language =
+        "[languages.shell]\nextensions = ['shell']\nrun = 'sh --no-such-option {main}'\n";
     lab.write("cases/fleetgrade.toml", language);
     assert_eq!(doubts(&lab.grade("")), "s01=shared-cause s02=shared-cause");
-    lab.run("doctor --config cases/fleetgrade.toml").says(&["untried"]);
+    lab.run("doctor --config cases/fleetgrade.toml")
+        .says(&["untried"]);
 }
 
 #[test]
 fn a_sanitizer_works() {
-    let past_the_end = SUM_C.replace("int a, b;", "int a, b; char *p = __builtin_malloc(1); gets_past(p);");
+    let past_the_end = SUM_C.replace(
+        "int a, b;",
+        "int a, b; char *p = __builtin_malloc(1); gets_past(p);",
+    );
     let past_the_end = format!("void gets_past(volatile char *p) {{ p[1] = 0; }}\n{past_the_end}");
     let lab = summing(&[("s01.c", SUM_C), ("s02.c", &past_the_end)]);
-    let builds = lab.program("cc").args(["-fsanitize=address", "class/s01.c"]).output().unwrap();
+    let builds = lab
+        .program("cc")
+        .args(["-fsanitize=address", "class/s01.c"])
+        .output()
+        .unwrap();
     if skips_unless(builds.status.success(), "the address sanitizer") {
         return;
     }
-    lab.write("cases/fleetgrade.toml", "[languages.c]\nflags = '-fsanitize=address'\n");
+    lab.write(
+        "cases/fleetgrade.toml",
+        "[languages.c]\nflags = '-fsanitize=address'\n",
+    );
     lab.grade("").has_verdicts("s01=AC s02=RE");
 }

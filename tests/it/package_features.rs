@@ -18,7 +18,9 @@ fn package(description: &str, cases: &[&str], files: &[(&str, &str)]) -> Lab {
             );
         }
     }
-    files.iter().for_each(|(name, text)| lab.write(&format!("package/{name}"), text));
+    files
+        .iter()
+        .for_each(|(name, text)| lab.write(&format!("package/{name}"), text));
     lab.write("class/s01.sh", ECHOES);
     lab.write("class/s02.sh", "#!/bin/sh\nsed s/2/x/\n");
     lab
@@ -32,14 +34,31 @@ fn grade(lab: &Lab) -> Run {
 fn only_sample_and_secret_hold_cases_and_a_zip_of_the_package_opens() {
     let lab = package(
         CURRENT,
-        &["sample/1", "secret/input/3", "secret/output/4", "bad/2", "invalid_inputs/2"],
+        &[
+            "sample/1",
+            "secret/input/3",
+            "secret/output/4",
+            "bad/2",
+            "invalid_inputs/2",
+        ],
         &[],
     );
     assert_eq!(grade(&lab).column("total"), "s01=3 s02=3");
-    let entries = [("problem.yaml", CURRENT), ("data/secret/1.in", "1"), ("data/secret/1.ans", "1")];
+    let entries = [
+        ("problem.yaml", CURRENT),
+        ("data/secret/1.in", "1"),
+        ("data/secret/1.ans", "1"),
+    ];
     let entries = entries.map(|(name, text)| (format!("echo/{name}"), text.as_bytes()));
-    lab.write("echo.zip", zip(&entries.each_ref().map(|(name, bytes)| (name.as_str(), *bytes))));
-    let run = lab.run("grade class --problem echo.zip --format json").has_verdicts("s01=AC s02=AC");
+    lab.write(
+        "echo.zip",
+        zip(&entries
+            .each_ref()
+            .map(|(name, bytes)| (name.as_str(), *bytes))),
+    );
+    let run = lab
+        .run("grade class --problem echo.zip --format json")
+        .has_verdicts("s01=AC s02=AC");
     assert_eq!(run.json()["problem"], "echo");
 }
 
@@ -55,8 +74,15 @@ fn the_default_grader_takes_the_least_the_most_or_the_mean_of_groups_also_in_the
             ("data/secret/b/testdata.yaml", summed),
         ];
         for version in ["legacy", "2023-07-draft"] {
-            let lab = package(&format!("problem_format_version: {version}\ntype: scoring\n"), &cases, &files);
-            assert_eq!(grade(&lab).column("score"), format!("s01=100.0 s02={score}.0"));
+            let lab = package(
+                &format!("problem_format_version: {version}\ntype: scoring\n"),
+                &cases,
+                &files,
+            );
+            assert_eq!(
+                grade(&lab).column("score"),
+                format!("s01=100.0 s02={score}.0")
+            );
         }
     }
 }
@@ -69,18 +95,30 @@ fn a_validators_score_is_credit_within_a_case_and_its_scripts_find_what_they_bui
         );
         [
             ("judge.txt", judge),
-            ("build", "#!/bin/sh\ncp judge.txt judge; chmod +x judge\n".into()),
-            ("run", "#!/bin/sh\nexec \"$(dirname \"$0\")/judge\" \"$@\"\n".into()),
+            (
+                "build",
+                "#!/bin/sh\ncp judge.txt judge; chmod +x judge\n".into(),
+            ),
+            (
+                "run",
+                "#!/bin/sh\nexec \"$(dirname \"$0\")/judge\" \"$@\"\n".into(),
+            ),
         ]
         .map(|(name, text)| (format!("package/{folder}/{name}"), text))
     };
-    let lab = package(&format!("{CURRENT}type: scoring\n"), &["secret/1", "secret/2"], &[]);
+    let lab = package(
+        &format!("{CURRENT}type: scoring\n"),
+        &["secret/1", "secret/2"],
+        &[],
+    );
     validator("output_validator", "score_multiplier.txt", "1 0.5")
         .iter()
         .for_each(|(name, text)| lab.write(name, text));
     assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=75.0");
     lab.write("package/problem.yaml", CURRENT);
-    grade(&lab).has_verdicts("s01=JE s02=JE").says(&["does not allow"]);
+    grade(&lab)
+        .has_verdicts("s01=JE s02=JE")
+        .says(&["does not allow"]);
 
     let lab = package(
         "type: scoring\nvalidation: custom score\n",
@@ -97,7 +135,10 @@ fn a_validators_score_is_credit_within_a_case_and_its_scripts_find_what_they_bui
 fn testlibs_points_are_a_share_of_the_case_and_other_words_are_none() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", SAYS_OK);
-    lab.write("cases/fleetgrade.toml", "checker = 'check.sh'\nchecker-convention = 'testlib'\n");
+    lab.write(
+        "cases/fleetgrade.toml",
+        "checker = 'check.sh'\nchecker-convention = 'testlib'\n",
+    );
     for (said, code, verdict, score) in [
         ("a log line\\npartially correct (0) none", 0, "WA", 0.0),
         ("partially correct (40) some", 40, "WA", 40.0),
@@ -106,7 +147,9 @@ fn testlibs_points_are_a_share_of_the_case_and_other_words_are_none() {
     ] {
         lab.write(
             "cases/check.sh",
-            format!("#!/bin/sh\ncmp -s \"$2\" \"$3\" || exit 1\nprintf '{said}\\n' >&2\nexit {code}\n"),
+            format!(
+                "#!/bin/sh\ncmp -s \"$2\" \"$3\" || exit 1\nprintf '{said}\\n' >&2\nexit {code}\n"
+            ),
         );
         let row = lab.grade("").row("s01");
         assert_eq!(
@@ -137,22 +180,34 @@ fn stated_limits_hold_for_code_validators_and_python() {
         return;
     }
     let description = "problem_format_version: 2025-09\nlimits: {time_limit: 0.2, code: 1, validation_time: 0.1, compilation_time: 9}\n";
-    let lab = package(description, &["secret/1"], &[("input_validators/old.py", "print 'valid'\n")]);
+    let lab = package(
+        description,
+        &["secret/1"],
+        &[("input_validators/old.py", "print 'valid'\n")],
+    );
     lab.write("class/s02.sh", ECHOES.to_owned() + &"# long\n".repeat(200));
     lab.write("class/s03.py", "for n in range(10**10):\n    pass\n");
-    let run = grade(&lab)
-        .has_verdicts("s01=AC s02=CE s03=TLE")
-        .says(&["`compilation_time` is not applied", "old.py cannot run here"]);
+    let run = grade(&lab).has_verdicts("s01=AC s02=CE s03=TLE").says(&[
+        "`compilation_time` is not applied",
+        "old.py cannot run here",
+    ]);
     assert!(plain(&run.row("s03")["message"]).contains("0.2 s"));
-    lab.write("package/output_validator/slow.py", "for n in range(3 * 10**7):\n    pass\nexit(42)\n");
+    lab.write(
+        "package/output_validator/slow.py",
+        "for n in range(3 * 10**7):\n    pass\nexit(42)\n",
+    );
     assert_eq!(grade(&lab).row("s01")["verdict"], "JE");
 }
 
 #[test]
 fn a_player_sees_the_interactor_close_its_output() {
-    let closes = "#!/bin/sh\ncat $1; exec >&-; read reply; [ \"$reply\" = 1 ] && exit 42; exit 43\n";
-    let lab =
-        package(&format!("{CURRENT}type: interactive\n"), &["secret/1"], &[("output_validator/run", closes)]);
+    let closes =
+        "#!/bin/sh\ncat $1; exec >&-; read reply; [ \"$reply\" = 1 ] && exit 42; exit 43\n";
+    let lab = package(
+        &format!("{CURRENT}type: interactive\n"),
+        &["secret/1"],
+        &[("output_validator/run", closes)],
+    );
     lab.write("class/s02.sh", "#!/bin/sh\nsort\n");
     grade(&lab).has_verdicts("s01=AC s02=AC");
 }
@@ -171,7 +226,10 @@ fn audit_checks_every_expectation_and_tells_what_it_could_not() {
         ("submissions/accepted/two/a.sh", fails),
         ("submissions/accepted/two/b.sh", ECHOES),
         ("submissions/accepted/other.hs", "main = interact id\n"),
-        ("submissions/compiler_error/a.c", "int main(void) { oops }\n"),
+        (
+            "submissions/compiler_error/a.c",
+            "int main(void) { oops }\n",
+        ),
         ("submissions/drafts/a.sh", ECHOES),
         ("submissions/rejected/a.sh", fails),
         ("submissions/rejected/b.sh", fails),
@@ -180,10 +238,17 @@ fn audit_checks_every_expectation_and_tells_what_it_could_not() {
     let description = "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_multipliers: {ac_to_time_limit: 100}, time_resolution: 4}\n";
     let lab = package(description, &["sample/1", "secret/2", "secret/3"], &files);
     std::fs::remove_file(lab.path("package/.timelimit")).unwrap();
-    let audit =
-        lab.run("audit --problem package --format json").exits(1).says(&["a time limit of 4 s"]).json();
-    let statuses: Vec<_> =
-        audit["solutions"].as_array().unwrap().iter().map(|own| plain(&own["status"])).collect();
+    let audit = lab
+        .run("audit --problem package --format json")
+        .exits(1)
+        .says(&["a time limit of 4 s"])
+        .json();
+    let statuses: Vec<_> = audit["solutions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|own| plain(&own["status"]))
+        .collect();
     assert_eq!(
         statuses.join(" "),
         "not-run as-declared as-declared as-declared nothing-declared as-declared differs differs"
@@ -201,7 +266,10 @@ fn each_language_gets_its_own_included_files_and_its_included_main_starts_the_pr
             "include/c/main.c",
             "#include <stdio.h>\nint one(void);\nint main(void) { printf(\"%d\\n\", one()); }\n",
         ),
-        ("include/python3/__main__.py", "import os, work\nprint(work.one() + os.path.exists('word.txt'))\n"),
+        (
+            "include/python3/__main__.py",
+            "import os, work\nprint(work.one() + os.path.exists('word.txt'))\n",
+        ),
     ];
     let lab = package(CURRENT, &["secret/1"], &files);
     lab.write("class/s01.sh", "#!/bin/sh\ncat word.txt\n");
@@ -230,12 +298,20 @@ fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
         ];
         let plain = std::io::Cursor::new(zip(&entries.map(|(name, text)| (name, text.as_bytes()))));
         let mut writer = ::zip::ZipWriter::new_append(plain).unwrap();
-        writer.add_symlink("data/secret/1.in", original, ::zip::write::SimpleFileOptions::default()).unwrap();
+        writer
+            .add_symlink(
+                "data/secret/1.in",
+                original,
+                ::zip::write::SimpleFileOptions::default(),
+            )
+            .unwrap();
         lab.write("echo.zip", writer.finish().unwrap().into_inner());
         lab.run("grade class --problem echo.zip --format json")
     };
     assert_eq!(
-        zip_with_link_to("../sample/1.in").has_verdicts("s01=AC s02=WA").column("total"),
+        zip_with_link_to("../sample/1.in")
+            .has_verdicts("s01=AC s02=WA")
+            .column("total"),
         "s01=2 s02=2"
     );
     zip_with_link_to(lab.path("class/s01.sh").to_str().unwrap())
@@ -246,24 +322,45 @@ fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
 
 #[test]
 fn a_group_that_always_accepts_breaks_nothing_at_any_depth() {
-    let files = [("data/secret/a/inner/testdata.yaml", "grader_flags: always_accept\n")];
-    let lab = package("type: scoring\n", &["secret/a/inner/2", "secret/b/3"], &files);
+    let files = [(
+        "data/secret/a/inner/testdata.yaml",
+        "grader_flags: always_accept\n",
+    )];
+    let lab = package(
+        "type: scoring\n",
+        &["secret/a/inner/2", "secret/b/3"],
+        &files,
+    );
     assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=50.0");
-    lab.write("package/data/secret/a/inner/testdata.yaml", "grader_flags: sum\n");
+    lab.write(
+        "package/data/secret/a/inner/testdata.yaml",
+        "grader_flags: sum\n",
+    );
     assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=0.0");
 }
 
 #[test]
 fn what_a_package_gets_wrong_is_named() {
     let files = [("data/secret/a/test_group.yaml", "max_score: 30\n")];
-    let lab = package(&format!("{CURRENT}type: scoring\n"), &["secret/a/1"], &files);
-    grade(&lab).exits(0).says(&["add up to 30 points, and `secret` is out of 100"]);
+    let lab = package(
+        &format!("{CURRENT}type: scoring\n"),
+        &["secret/a/1"],
+        &files,
+    );
+    grade(&lab)
+        .exits(0)
+        .says(&["add up to 30 points, and `secret` is out of 100"]);
     lab.write("package/data/secret/2.in", "2");
     lab.write("package/data/secret/2.ans", "2");
     grade(&lab).exits(2).says(&["a case in no group"]);
     lab.write("package/submissions/accepted/a.sh", ECHOES);
-    lab.write("package/submissions/submissions.yaml", "accepted: {colour: red}\n");
-    grade(&lab).exits(2).says(&["submissions.yaml", "does not know the key `colour`"]);
+    lab.write(
+        "package/submissions/submissions.yaml",
+        "accepted: {colour: red}\n",
+    );
+    grade(&lab)
+        .exits(2)
+        .says(&["submissions.yaml", "does not know the key `colour`"]);
     std::fs::remove_dir_all(lab.path("package/data")).unwrap();
     grade(&lab).exits(2).says(&["has no folder `data`"]);
 }
@@ -271,6 +368,10 @@ fn what_a_package_gets_wrong_is_named() {
 #[test]
 fn constants_reach_an_output_validator() {
     let files = [("output_validators/own/run", "#!/bin/sh\nexit {{code}}\n")];
-    let lab = package(&format!("{CURRENT}constants: {{code: 43}}\n"), &["secret/1"], &files);
+    let lab = package(
+        &format!("{CURRENT}constants: {{code: 43}}\n"),
+        &["secret/1"],
+        &files,
+    );
     grade(&lab).has_verdicts("s01=WA s02=WA");
 }

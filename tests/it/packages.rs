@@ -23,8 +23,13 @@ fn audit_checks_that_a_packages_submissions_get_their_declared_verdicts() {
         "rounds.c WA yes",
     ]);
     lab.shell("cp class/rounds.c package/submissions/accepted");
-    lab.run("audit package").exits(1).says(&["NO: WA on secret/2"]);
-    lab.write("package/submissions/submissions.yaml", "accepted: {permitted: [AC, WA]}\n");
+    lab.run("audit package")
+        .exits(1)
+        .says(&["NO: WA on secret/2"]);
+    lab.write(
+        "package/submissions/submissions.yaml",
+        "accepted: {permitted: [AC, WA]}\n",
+    );
     lab.run("audit package").exits(0);
 }
 
@@ -33,10 +38,15 @@ fn a_legacy_package_has_its_flags_its_validators_folder_and_a_derived_time_limit
     let lab = halves();
     lab.write("package/problem.yaml", "name: Halves\nvalidation: custom\n");
     lab.shell("mkdir package/output_validators; mv package/output_validator package/output_validators/check");
-    grade(&lab).says(&["a time limit of 1 s"]).has_verdicts("halves=AC rounds=WA");
+    grade(&lab)
+        .says(&["a time limit of 1 s"])
+        .has_verdicts("halves=AC rounds=WA");
     lab.write("package/problem.yaml", "name: Halves\n");
     assert_eq!(grade(&lab).grid()[0], ["WA", "AC", "WA", "WA"]);
-    lab.write("package/data/secret/testdata.yaml", "output_validator_flags: float_absolute_tolerance 2\n");
+    lab.write(
+        "package/data/secret/testdata.yaml",
+        "output_validator_flags: float_absolute_tolerance 2\n",
+    );
     assert_eq!(grade(&lab).grid()[0], ["WA", "AC", "AC", "WA"]);
 }
 
@@ -51,31 +61,64 @@ fn scoring_groups_divide_the_mark_in_both_formats() {
     lab.write("package/data/secret/a/test_group.yaml", "max_score: 30\n");
     lab.write("package/data/secret/b/test_group.yaml", "max_score: 70\n");
     assert_eq!(grade(&lab).column("score"), "halves=100.0 rounds=30.0");
-    lab.write("package/data/secret/b/test_group.yaml", "max_score: 70\nscore_aggregation: sum\n");
+    lab.write(
+        "package/data/secret/b/test_group.yaml",
+        "max_score: 70\nscore_aggregation: sum\n",
+    );
     assert_eq!(grade(&lab).column("score"), "halves=100.0 rounds=65.0");
 
     lab.shell(
         "cd package; rm data/secret/*/*.yaml; mkdir output_validators; mv output_validator output_validators",
     );
-    lab.write("package/problem.yaml", "type: scoring\nvalidation: custom\n");
-    lab.write("package/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
-    lab.write("package/data/secret/a/testdata.yaml", "accept_score: 20\ngrader_flags: min\n");
-    lab.write("package/data/secret/b/testdata.yaml", "accept_score: 80\ngrader_flags: min\n");
+    lab.write(
+        "package/problem.yaml",
+        "type: scoring\nvalidation: custom\n",
+    );
+    lab.write(
+        "package/data/testdata.yaml",
+        "on_reject: continue\ngrader_flags: ignore_sample\n",
+    );
+    lab.write(
+        "package/data/secret/a/testdata.yaml",
+        "accept_score: 20\ngrader_flags: min\n",
+    );
+    lab.write(
+        "package/data/secret/b/testdata.yaml",
+        "accept_score: 80\ngrader_flags: min\n",
+    );
     assert_eq!(grade(&lab).column("score"), "halves=100.0 rounds=20.0");
 }
 
 #[test]
 fn a_feature_that_we_lack_is_refused_by_name() {
     for (file, content, name) in [
-        ("problem.yaml", "problem_format_version: 2025-09\ntype: multi-pass\n", "`multi-pass`"),
-        ("problem.yaml", "problem_format_version: 2031-01\n", "`2031-01`"),
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\ntype: multi-pass\n",
+            "`multi-pass`",
+        ),
+        (
+            "problem.yaml",
+            "problem_format_version: 2031-01\n",
+            "`2031-01`",
+        ),
         ("problem.yaml", "limits: {threads: 2}\n", "`threads`"),
         ("graders/own.py", "", "custom graders"),
-        ("data/secret/1.yaml", "static_validation_score: 1\n", "`static_validation_score`"),
+        (
+            "data/secret/1.yaml",
+            "static_validation_score: 1\n",
+            "`static_validation_score`",
+        ),
     ] {
         let lab = halves();
         lab.write(&format!("package/{file}"), content);
-        assert_eq!(grade(&lab).exits(2).says(&["does not support", name]).stdout, "");
+        assert_eq!(
+            grade(&lab)
+                .exits(2)
+                .says(&["does not support", name])
+                .stdout,
+            ""
+        );
     }
 }
 
@@ -104,7 +147,9 @@ fn an_interactive_packages_validator_is_the_referee() {
     {
         lab.write(&format!("class/s{id}.sh"), format!("#!/bin/sh\n{script}\n"));
     }
-    grade(&lab).exits(0).has_verdicts("s0=AC s1=WA s2=TLE s3=RE s4=RE s5=WA");
+    grade(&lab)
+        .exits(0)
+        .has_verdicts("s0=AC s1=WA s2=TLE s3=RE s4=RE s5=WA");
     lab.write("package/output_validator/run", "#!/bin/sh\nexit 1\n");
     assert_eq!(grade(&lab).exits(2).grid(), [["JE"]; 6]);
 }
@@ -112,10 +157,19 @@ fn an_interactive_packages_validator_is_the_referee() {
 /// A package whose groups a, b and c have one case each, with a program that fails only the first.
 fn failing_the_first_group(description: &str) -> Lab {
     let lab = Lab::new();
-    lab.write("package/problem.yaml", format!("type: scoring\nlimits: {{time_limit: 1}}\n{description}"));
+    lab.write(
+        "package/problem.yaml",
+        format!("type: scoring\nlimits: {{time_limit: 1}}\n{description}"),
+    );
     for (group, input) in [("a", "MARKER42"), ("b", "ok"), ("c", "ok")] {
-        lab.write(&format!("package/data/secret/{group}/public-transport.in"), input);
-        lab.write(&format!("package/data/secret/{group}/public-transport.ans"), "ok");
+        lab.write(
+            &format!("package/data/secret/{group}/public-transport.in"),
+            input,
+        );
+        lab.write(
+            &format!("package/data/secret/{group}/public-transport.ans"),
+            "ok",
+        );
     }
     lab.write("class/s01.sh", ECHOES);
     lab
@@ -125,7 +179,10 @@ fn failing_the_first_group(description: &str) -> Lab {
 fn a_group_needs_what_the_groups_that_it_requires_need() {
     let lab = failing_the_first_group("problem_format_version: 2025-09\n");
     let settings = |group, more| {
-        lab.write(&format!("package/data/secret/{group}/test_group.yaml"), format!("max_score: 10\n{more}"))
+        lab.write(
+            &format!("package/data/secret/{group}/test_group.yaml"),
+            format!("max_score: 10\n{more}"),
+        )
     };
     settings("a", "");
     settings("b", "");
@@ -140,21 +197,35 @@ fn always_accept_lets_the_next_group_run_but_not_the_next_case() {
     let lab = failing_the_first_group("");
     lab.shell("cd package/data/secret; cp b/*.in a/z.in; cp b/*.ans a/z.ans");
     assert_eq!(grade(&lab).column("score"), "s01=0.0");
-    lab.write("package/data/secret/a/testdata.yaml", "grader_flags: always_accept\n");
+    lab.write(
+        "package/data/secret/a/testdata.yaml",
+        "grader_flags: always_accept\n",
+    );
     assert_eq!(grade(&lab).column("score"), "s01=50.0");
-    lab.write("package/data/secret/a/testdata.yaml", "grader_flags: accept_if_any_accepted\n");
-    grade(&lab).exits(2).says(&["does not support `accept_if_any_accepted`"]);
+    lab.write(
+        "package/data/secret/a/testdata.yaml",
+        "grader_flags: accept_if_any_accepted\n",
+    );
+    grade(&lab)
+        .exits(2)
+        .says(&["does not support `accept_if_any_accepted`"]);
 }
 
 #[test]
 fn feedback_has_neither_a_secret_case_nor_the_message_for_judges() {
     let lab = failing_the_first_group("validation: custom\n");
-    let validator = "#!/bin/sh\necho JUDGES > $3judgemessage.txt; echo TEAM > $3teammessage.txt; exit 43\n";
+    let validator =
+        "#!/bin/sh\necho JUDGES > $3judgemessage.txt; echo TEAM > $3teammessage.txt; exit 43\n";
     lab.write("package/output_validators/check.sh", validator);
     lab.run("grade class --problem package --out out").exits(0);
     assert!(!lab.read("out/feedback/s01.txt").contains("MARKER42"));
     lab.shell("cp -r package/data/secret/b package/data/sample");
-    lab.run("grade class --problem package --out out").exits(0).says(&["checker: JUDGES"]);
+    lab.run("grade class --problem package --out out")
+        .exits(0)
+        .says(&["checker: JUDGES"]);
     let feedback = lab.read("out/feedback/s01.txt");
-    assert!(feedback.contains("checker: TEAM") && !feedback.contains("JUDGES"), "{feedback}");
+    assert!(
+        feedback.contains("checker: TEAM") && !feedback.contains("JUDGES"),
+        "{feedback}"
+    );
 }

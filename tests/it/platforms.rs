@@ -12,12 +12,17 @@ pub fn with_download(entries: &[(&str, &[u8])]) -> Lab {
 }
 
 pub fn graded(lab: &Lab, flags: &str) -> Run {
-    lab.run(&format!("grade download.zip --cases cases --out out --format json {flags}"))
+    lab.run(&format!(
+        "grade download.zip --cases cases --out out --format json {flags}"
+    ))
 }
 
 /// The sheet, with these marks for its `@`s.
 pub fn marked(sheet: &str, marks: &[&str]) -> String {
-    marks.iter().fold(sheet.to_owned(), |sheet, mark| sheet.replacen('@', mark, 1)).replace('@', "")
+    marks
+        .iter()
+        .fold(sheet.to_owned(), |sheet, mark| sheet.replacen('@', mark, 1))
+        .replace('@', "")
 }
 
 /// Grades with the sheet as the roster, and then fills it.
@@ -30,11 +35,15 @@ fn filled(lab: &Lab, sheet: &str, flags: &str) -> String {
 /// Each entry's name and text.
 fn feedback_zip(lab: &Lab) -> Vec<(String, String)> {
     lab.run("report out --feedback-zip back.zip").exits(0);
-    let mut archive = zip::ZipArchive::new(std::fs::File::open(lab.path("back.zip")).unwrap()).unwrap();
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(lab.path("back.zip")).unwrap()).unwrap();
     let count = archive.len();
     let entry = |at| {
         let file = archive.by_index(at).unwrap();
-        (file.name().unwrap().to_string(), std::io::read_to_string(file).unwrap())
+        (
+            file.name().unwrap().to_string(),
+            std::io::read_to_string(file).unwrap(),
+        )
     };
     (0..count).map(entry).collect()
 }
@@ -49,15 +58,22 @@ fn canvas_goes_round_with_a_late_student_a_no_show_and_a_group() {
     let sheet = "Student,ID,SIS User ID,Section,Ships (8)\n    Points Possible,,,,10\n\"One, S\",1001,,A,@\n\
         \"Two, S\",1002,,A,@\n\"Three, S\",1003,,A,@\n\"Four, S\",1004,,A,@\n";
     // The gradebook alone does not say who else is in the group.
-    assert_eq!(filled(&lab, sheet, "--late-penalty 20"), marked(sheet, &["10", "", "8", ""]));
-    lab.run("report out --gradebook sheet.csv").says(&["left as they were: 1002, 1004"]);
+    assert_eq!(
+        filled(&lab, sheet, "--late-penalty 20"),
+        marked(sheet, &["10", "", "8", ""])
+    );
+    lab.run("report out --gradebook sheet.csv")
+        .says(&["left as they were: 1002, 1004"]);
 
     lab.write(
         "groups.csv",
         "id,name,group\n1001,S One,Team A\n1002,S Two,Team A\n1003,S Three,\n1004,S Four,\n1005,S Five,\n",
     );
     graded(&lab, "--roster groups.csv --late-penalty 20");
-    assert_eq!(lab.run("report out --gradebook sheet.csv").stdout, marked(sheet, &["10", "10", "8", "0"]));
+    assert_eq!(
+        lab.run("report out --gradebook sheet.csv").stdout,
+        marked(sheet, &["10", "10", "8", "0"])
+    );
 
     let entries = feedback_zip(&lab);
     let numbers = |name: &str| -> Vec<u32> {
@@ -65,7 +81,10 @@ fn canvas_goes_round_with_a_late_student_a_no_show_and_a_group() {
         name.split('_').flat_map(str::parse).collect()
     };
     assert_eq!(
-        entries.iter().map(|(name, _)| numbers(name)).collect::<Vec<_>>(),
+        entries
+            .iter()
+            .map(|(name, _)| numbers(name))
+            .collect::<Vec<_>>(),
         [[1001, 5001], [1003, 5003]]
     );
     assert!(entries[1].1.contains("Canvas calls it link-list.sh") && entries[1].1.contains("80"));
@@ -84,12 +103,23 @@ fn moodle_goes_round_with_a_late_team_a_no_show_and_a_team_whose_number_is_a_str
         Participant 13,S Three,TP1/G3,@,10,\"Tuesday, 3 March 2026, 9:05 AM\"\n\
         Participant 14,S Four,TP1/G4,@,10,-\n\
         Participant 15,S Five,Default group,@,10,\"Sunday, 1 March 2026, 9:00 AM\"\n";
-    assert_eq!(filled(&lab, sheet, LATE), marked(sheet, &["5", "5", "8", "0", "10"]));
-    lab.run("report out --gradebook sheet.csv").says(&["Allow updating records"]);
+    assert_eq!(
+        filled(&lab, sheet, LATE),
+        marked(sheet, &["5", "5", "8", "0", "10"])
+    );
+    lab.run("report out --gradebook sheet.csv")
+        .says(&["Allow updating records"]);
     let mut entries = feedback_zip(&lab);
     entries.sort_by_key(|(name, _)| name.split('_').nth(1).unwrap().to_owned());
-    for ((name, text), (number, mark)) in entries.iter().zip([(11, 50), (12, 50), (13, 80), (15, 100)]) {
-        assert_eq!(name.split_once('_').unwrap().1, format!("{number}_assignsubmission_file/feedback.txt"));
+    for ((name, text), (number, mark)) in
+        entries
+            .iter()
+            .zip([(11, 50), (12, 50), (13, 80), (15, 100)])
+    {
+        assert_eq!(
+            name.split_once('_').unwrap().1,
+            format!("{number}_assignsubmission_file/feedback.txt")
+        );
         assert!(text.contains(&format!("{mark} of 100")), "{name}: {text}");
     }
     assert_eq!(entries.len(), 4);
@@ -104,9 +134,14 @@ fn blackboard_goes_round_with_a_late_student_and_a_no_show() {
     let sheet = "Last Name\tFirst Name\tUsername\tLab 1 [Total Pts: 20 Score] |664617\nOne\tS\ts01\t@\nTwo\tS\ts02\t@\nThree\tS\ts03\t@\n";
     assert_eq!(filled(&lab, sheet, LATE), marked(sheet, &["10", "18", "0"]));
     let table = lab.read("out/grades.csv");
-    assert!(table.lines().next().unwrap().contains("deduction"), "{table}");
+    assert!(
+        table.lines().next().unwrap().contains("deduction"),
+        "{table}"
+    );
     graded(&lab, "--late-penalty 50").says(&["--due"]);
-    lab.run("report out --feedback-zip back.zip").exits(2).says(&["Moodle or Canvas"]);
+    lab.run("report out --feedback-zip back.zip")
+        .exits(2)
+        .says(&["Moodle or Canvas"]);
 }
 
 #[test]
@@ -125,28 +160,46 @@ fn brightspace_goes_round_with_a_later_attempt_and_a_no_show() {
 #[test]
 fn gradescopes_export_gives_each_member_of_a_team_a_row_and_a_time() {
     let entry = |number: u32, ids: &[&str], time: &str| {
-        let people: String = ids.iter().map(|id| format!("  - :name: S {id}\n    :sid: '{id}'\n")).collect();
+        let people: String = ids
+            .iter()
+            .map(|id| format!("  - :name: S {id}\n    :sid: '{id}'\n"))
+            .collect();
         format!("submission_{number}:\n  :submitters:\n{people}  :created_at: {time}.000000000 Z\n")
     };
-    let metadata =
-        entry(7, &["s01", "s02"], "2026-03-01 22:58:00") + &entry(8, &["s03"], "2026-03-01 23:30:00");
+    let metadata = entry(7, &["s01", "s02"], "2026-03-01 22:58:00")
+        + &entry(8, &["s03"], "2026-03-01 23:30:00");
     let lab = with_download(&[
-        ("assignment_1_export/submission_metadata.yml", metadata.as_bytes()),
+        (
+            "assignment_1_export/submission_metadata.yml",
+            metadata.as_bytes(),
+        ),
         ("assignment_1_export/submission_7/hw.sh", HALF_RIGHT),
         ("assignment_1_export/submission_8/hw.sh", RIGHT),
     ]);
-    assert_eq!(graded(&lab, LATE).says(&["Gradescope"]).column("score"), "s01=50.0 s02=50.0 s03=90.0");
+    assert_eq!(
+        graded(&lab, LATE).says(&["Gradescope"]).column("score"),
+        "s01=50.0 s02=50.0 s03=90.0"
+    );
 }
 
 #[test]
 fn the_gradescope_recipe_grades_any_file_name_and_gives_no_score_without_its_guards() {
     let manual = source("docs/platforms.md");
-    let recipe = manual.split("```bash\n").nth(1).unwrap().split("```").next().unwrap();
+    let recipe = manual
+        .split("```bash\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     let run_recipe = |lab: Lab| {
         std::fs::create_dir_all(lab.path("source")).unwrap();
         std::fs::create_dir_all(lab.path("results")).unwrap();
         std::fs::rename(lab.path("cases"), lab.path("source/cases")).unwrap();
-        lab.write("source/fleetgrade", format!("#!/bin/sh\nexec {} \"$@\"\n", lab.binary().display()));
+        lab.write(
+            "source/fleetgrade",
+            format!("#!/bin/sh\nexec {} \"$@\"\n", lab.binary().display()),
+        );
         lab.write("submission/lab_3_2026_sol.sh", RIGHT);
         lab.write("submission/.git/HEAD", "ref: refs/heads/main\n");
         lab.write("run_autograder", recipe.replace("cd /autograder", ""));
@@ -154,7 +207,10 @@ fn the_gradescope_recipe_grades_any_file_name_and_gives_no_score_without_its_gua
         std::fs::read_to_string(lab.path("results/results.json")).unwrap_or_default()
     };
     assert!(run_recipe(Lab::new().with_ok_cases(2)).contains("\"score\": 100"));
-    assert_eq!(run_recipe(Lab::new().with_ok_cases(2).disabling("landlock,namespaces")), "");
+    assert_eq!(
+        run_recipe(Lab::new().with_ok_cases(2).disabling("landlock,namespaces")),
+        ""
+    );
 }
 
 #[test]
@@ -167,10 +223,19 @@ fn canvas_names_are_read_by_the_roster_where_they_are_ambiguous_and_keep_what_th
         ("threes_43_5009_factor-1.txt", b"ok\n"),
         (&long, RIGHT),
     ]);
-    lab.write("roster.csv", "id,name,group\n42,S One,\n77,S Two,Team_101\n43,S Three,\n44,S Four,\n");
-    assert_eq!(graded(&lab, "--roster roster.csv").column("score"), "42=100.0 43=100.0 44=100.0 77=50.0");
+    lab.write(
+        "roster.csv",
+        "id,name,group\n42,S One,\n77,S Two,Team_101\n43,S Three,\n44,S Four,\n",
+    );
+    assert_eq!(
+        graded(&lab, "--roster roster.csv").column("score"),
+        "42=100.0 43=100.0 44=100.0 77=50.0"
+    );
     // The registrar's ids, and given names first.
-    lab.write("roster.csv", "id,name\n9001,S One\n9003,S Three\n9004,S Four\n");
+    lab.write(
+        "roster.csv",
+        "id,name\n9001,S One\n9003,S Three\n9004,S Four\n",
+    );
     assert_eq!(graded(&lab, "--roster roster.csv").rows().len(), 4);
     lab.run("grade download.zip --cases cases --roster roster.csv --only 'S Three' --format json")
         .has_verdicts("43=AC");
@@ -180,26 +245,44 @@ fn canvas_names_are_read_by_the_roster_where_they_are_ambiguous_and_keep_what_th
 fn anonymous_names_give_nobody_a_zero() {
     let lab = with_download(&[("anon_Ab3xZ_5001_hw.sh", RIGHT)]);
     lab.write("roster.csv", "id,name\n1,S One\n2,S Two\n");
-    assert_eq!(graded(&lab, "--roster roster.csv").says(&["anonymous"]).rows().len(), 1);
+    assert_eq!(
+        graded(&lab, "--roster roster.csv")
+            .says(&["anonymous"])
+            .rows()
+            .len(),
+        1
+    );
 }
 
 #[test]
 fn a_no_shows_zero_stays_off_a_stranger_with_that_number_and_a_doubtful_name_gets_none() {
     let lab = with_download(&[("S One_11_assignsubmission_file/hw.sh", RIGHT)]);
-    let sheet =
-        "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,S One,@,10\nParticipant 13,S Three,@,10\n";
+    let sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,S One,@,10\nParticipant 13,S Three,@,10\n";
     lab.write("sheet.csv", marked(sheet, &[]));
     lab.write("roster.csv", "id,name\nu1,S One\n13,S Absent\n");
     graded(&lab, "--roster roster.csv");
-    assert_eq!(lab.run("report out --gradebook sheet.csv").stdout, marked(sheet, &["10"]));
+    assert_eq!(
+        lab.run("report out --gradebook sheet.csv").stdout,
+        marked(sheet, &["10"])
+    );
 
     for (file, roster) in [
-        ("onetwo_1001_5001_hw.sh", "id,name\n1001,Aa One\n1002,Bb Two\n"),
-        ("103-55 - Aa Bb - Mar 1, 2026 905 AM - hw.sh", "id,name\n1,Bb Aa Cc\n"),
+        (
+            "onetwo_1001_5001_hw.sh",
+            "id,name\n1001,Aa One\n1002,Bb Two\n",
+        ),
+        (
+            "103-55 - Aa Bb - Mar 1, 2026 905 AM - hw.sh",
+            "id,name\n1,Bb Aa Cc\n",
+        ),
     ] {
         let lab = with_download(&[(file, RIGHT)]);
         lab.write("roster.csv", roster);
-        assert_eq!(graded(&lab, "--roster roster.csv").rows().len(), 1, "{file}");
+        assert_eq!(
+            graded(&lab, "--roster roster.csv").rows().len(),
+            1,
+            "{file}"
+        );
     }
 }
 
@@ -213,11 +296,21 @@ fn a_newer_worksheet_brings_its_extensions_and_its_teams() {
         let rows = [(11, "", "Red"), (12, "", team), (13, status, "Blue")].map(|(id, status, team)| {
             format!("Participant {id},S {id},{status},{team},@,100,\"Monday, 2 March 2026, 9:00 AM\"\n")
         });
-        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission)\n".to_owned()
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission)\n"
+            .to_owned()
             + &rows.concat()
     };
-    assert_eq!(filled(&lab, &sheet("", "Red"), LATE), marked(&sheet("", "Red"), &["90", "90", "45"]));
-    let newer = sheet("\"Submitted - Extension granted until: Friday, 6 March 2026, 11:59 PM\"", "Blue");
+    assert_eq!(
+        filled(&lab, &sheet("", "Red"), LATE),
+        marked(&sheet("", "Red"), &["90", "90", "45"])
+    );
+    let newer = sheet(
+        "\"Submitted - Extension granted until: Friday, 6 March 2026, 11:59 PM\"",
+        "Blue",
+    );
     lab.write("sheet.csv", marked(&newer, &[]));
-    assert_eq!(lab.run("report out --gradebook sheet.csv").stdout, marked(&newer, &["90", "50", "50"]));
+    assert_eq!(
+        lab.run("report out --gradebook sheet.csv").stdout,
+        marked(&newer, &["90", "50", "50"])
+    );
 }

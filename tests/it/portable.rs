@@ -6,7 +6,9 @@ use crate::lab::*;
 #[test]
 fn the_demo_class_gets_its_marks_with_a_warning() {
     let (class, cases) = (in_repository("demo/class"), in_repository("cases/ships"));
-    let run = Lab::new().run(&format!("grade {class:?} --cases {cases:?} --out results")).exits(0);
+    let run = Lab::new()
+        .run(&format!("grade {class:?} --cases {cases:?} --out results"))
+        .exits(0);
     run.says(&[
         "no guard for reading",
         "s01 AC 50/50 100",
@@ -19,12 +21,21 @@ fn the_demo_class_gets_its_marks_with_a_warning() {
 fn work_is_told_from_sleep() {
     let lab = Lab::new().with_ok_cases(1).disabling("sharing");
     // Together they take far longer than one may sleep.
-    (1..=16)
-        .for_each(|id| lab.write(&format!("class/s{id:02}.c"), fixture("runaway/runaway.c", &["WORKS 0.6"])));
+    (1..=16).for_each(|id| {
+        lab.write(
+            &format!("class/s{id:02}.c"),
+            fixture("runaway/runaway.c", &["WORKS 0.6"]),
+        )
+    });
     lab.write("class/s17.sh", "#!/bin/sh\nsleep 20\n");
     lab.write("class/s18.c", fixture("runaway/runaway.c", &["LOOPS"]));
-    let run = lab.grade("--time-limit 1 --jobs 16").says(&["slept or waited"]);
-    assert_eq!(run.grid().concat(), [vec!["AC"; 16], vec!["TLE"; 2]].concat());
+    let run = lab
+        .grade("--time-limit 1 --jobs 16")
+        .says(&["slept or waited"]);
+    assert_eq!(
+        run.grid().concat(),
+        [vec!["AC"; 16], vec!["TLE"; 2]].concat()
+    );
 }
 
 #[test]

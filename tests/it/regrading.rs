@@ -8,14 +8,23 @@ use crate::lab::*;
 /// Two students with half of the marks, of whom the teacher gives s01 80.
 fn graded_with_an_override() -> Lab {
     let lab = Lab::new().with_ok_cases(2);
-    ["s01", "s02"].iter().for_each(|id| lab.write(&format!("class/{id}.sh"), HALF_RIGHT));
+    ["s01", "s02"]
+        .iter()
+        .for_each(|id| lab.write(&format!("class/{id}.sh"), HALF_RIGHT));
     lab.write("mine.csv", "id,score,comment\ns01,80,Week one only\n");
-    assert_eq!(lab.grade("--out out --overrides mine.csv").exits(0).column("score"), "s01=80.0 s02=50.0");
+    assert_eq!(
+        lab.grade("--out out --overrides mine.csv")
+            .exits(0)
+            .column("score"),
+        "s01=80.0 s02=50.0"
+    );
     lab
 }
 
 fn stored_scores(lab: &Lab, folder: &str) -> String {
-    lab.run(&format!("report {folder} --format json")).exits(0).column("score")
+    lab.run(&format!("report {folder} --format json"))
+        .exits(0)
+        .column("score")
 }
 
 #[test]
@@ -35,10 +44,13 @@ fn an_override_survives_corrected_cases_and_never_reaches_next_weeks_work() {
         .says(&["another problem", "out/history/001"]);
     assert_eq!(next.column("score"), "s01=0.0 s02=0.0");
     assert!(
-        !next.stderr.contains("no mark changed") && !lab.read("out/feedback/s01.txt").contains("Week one")
+        !next.stderr.contains("no mark changed")
+            && !lab.read("out/feedback/s01.txt").contains("Week one")
     );
     assert_eq!(stored_scores(&lab, "out/history/001"), "s01=80.0 s02=100.0");
-    let back = lab.grade("--out out").says(&["keeping 1 override from out/history/001"]);
+    let back = lab
+        .grade("--out out")
+        .says(&["keeping 1 override from out/history/001"]);
     assert_eq!(back.column("score"), "s01=80.0 s02=100.0");
 }
 
@@ -47,11 +59,19 @@ fn an_override_follows_a_named_problem_to_a_new_set_and_no_other() {
     let lab = Lab::new();
     lab.write("class/s01.sh", SAYS_OK);
     lab.write("mine.csv", "id,score\ns01,80\n");
-    for (problem, seed, flags, score) in
-        [("abc184-a", 1, "--overrides mine.csv", 80), ("abc184-a", 2, "", 80), ("abc184-b", 2, "", 0)]
-    {
-        lab.run(&format!("gen --problem {problem} --seed {seed} --count 12 --out cases --force")).exits(0);
-        assert_eq!(lab.grade(&format!("--out out {flags}")).column("score"), format!("s01={score}.0"));
+    for (problem, seed, flags, score) in [
+        ("abc184-a", 1, "--overrides mine.csv", 80),
+        ("abc184-a", 2, "", 80),
+        ("abc184-b", 2, "", 0),
+    ] {
+        lab.run(&format!(
+            "gen --problem {problem} --seed {seed} --count 12 --out cases --force"
+        ))
+        .exits(0);
+        assert_eq!(
+            lab.grade(&format!("--out out {flags}")).column("score"),
+            format!("s01={score}.0")
+        );
     }
 }
 
@@ -59,8 +79,13 @@ fn an_override_follows_a_named_problem_to_a_new_set_and_no_other() {
 fn a_late_batch_keeps_the_other_rows_in_the_history_and_their_overrides_for_later() {
     let lab = graded_with_an_override();
     lab.write("late/s03.sh", SAYS_OK);
-    lab.run("grade late --cases cases --out out").exits(0).says(&["s01, s02", "--only", "out/history/001"]);
-    assert!(lab.read("out/history/001/feedback/s01.txt").contains("Week one only"));
+    lab.run("grade late --cases cases --out out")
+        .exits(0)
+        .says(&["s01, s02", "--only", "out/history/001"]);
+    assert!(
+        lab.read("out/history/001/feedback/s01.txt")
+            .contains("Week one only")
+    );
     assert_eq!(stored_scores(&lab, "out/history/001"), "s01=80.0 s02=50.0");
     assert_eq!(lab.grade("--out out").column("score"), "s01=80.0 s02=50.0");
 }
@@ -69,15 +94,24 @@ fn a_late_batch_keeps_the_other_rows_in_the_history_and_their_overrides_for_late
 fn whatever_force_or_new_overrides_replace_is_kept() {
     let lab = graded_with_an_override();
     lab.write("mine.csv", "id,score\ns02,60\n");
-    lab.run("report out --overrides mine.csv").exits(0).says(&["overrides of s01 are replaced"]);
+    lab.run("report out --overrides mine.csv")
+        .exits(0)
+        .says(&["overrides of s01 are replaced"]);
     assert_eq!(stored_scores(&lab, "out/history/001"), "s01=80.0 s02=50.0");
-    let newer = lab.read("out/results.json").replacen("\"format\": 1", "\"format\": 2", 1);
-    let spoilt =
-        [("results.json", "{ cut off"), ("results.json", &newer), ("feedback/s02.txt", "my own words")];
+    let newer = lab
+        .read("out/results.json")
+        .replacen("\"format\": 1", "\"format\": 2", 1);
+    let spoilt = [
+        ("results.json", "{ cut off"),
+        ("results.json", &newer),
+        ("feedback/s02.txt", "my own words"),
+    ];
     for (number, (name, content)) in (2..).zip(spoilt) {
         lab.write(&format!("out/{name}"), content);
         lab.grade("--out out").exits(2);
-        lab.grade("--out out --force").exits(0).says(&[&format!("out/history/00{number}")]);
+        lab.grade("--out out --force")
+            .exits(0)
+            .says(&[&format!("out/history/00{number}")]);
         assert_eq!(lab.read(&format!("out/history/00{number}/{name}")), content);
     }
 }
@@ -86,12 +120,23 @@ fn whatever_force_or_new_overrides_replace_is_kept() {
 fn marking_terms_apply_to_every_row_and_run_nothing() {
     let lab = Lab::new().with_ok_cases(2).tracing();
     let misspaced = "#!/bin/sh\nread n; [ $n = 1 ] && echo ok || echo OK\n";
-    ["s01", "s02"].iter().for_each(|id| lab.write(&format!("class/{id}.sh"), misspaced));
+    ["s01", "s02"]
+        .iter()
+        .for_each(|id| lab.write(&format!("class/{id}.sh"), misspaced));
     lab.grade("--out out").exits(0);
     assert!(lab.take_trace().contains("run"));
-    assert_eq!(lab.grade("--out out --only s01 --pe-credit 1").column("score"), "s01=100.0 s02=100.0");
-    lab.write("cases/fleetgrade.toml", "max-score = 10\nlate-penalty = 5\n[weights]\n1 = 3\n");
-    let run = lab.grade("--out out --only s01").says(&["other weights or groups", "had --pe-credit 1"]);
+    assert_eq!(
+        lab.grade("--out out --only s01 --pe-credit 1")
+            .column("score"),
+        "s01=100.0 s02=100.0"
+    );
+    lab.write(
+        "cases/fleetgrade.toml",
+        "max-score = 10\nlate-penalty = 5\n[weights]\n1 = 3\n",
+    );
+    let run = lab
+        .grade("--out out --only s01")
+        .says(&["other weights or groups", "had --pe-credit 1"]);
     assert_eq!(run.column("score"), "s01=7.5 s02=7.5");
     lab.write("mine.csv", "id,score\ns01,9\n");
     lab.grade("--out out --overrides mine.csv").exits(0);
@@ -102,12 +147,17 @@ fn marking_terms_apply_to_every_row_and_run_nothing() {
 fn rows_from_other_limits_or_cases_say_so_until_they_are_graded_again() {
     let lab = graded_with_an_override();
     let warning = ["1 submission kept the runs of an earlier grading", "s02"];
-    let run = lab.grade("--out out --only s01 --time-limit 7").exits(0).says(&warning);
+    let run = lab
+        .grade("--out out --only s01 --time-limit 7")
+        .exits(0)
+        .says(&warning);
     assert_eq!(run.row("s02")["ran_under"]["time_limit"], 2.0);
     lab.run("report out").says(&warning);
     lab.case("3", "3\n", "ok\n");
     assert_eq!(
-        lab.grade("--out out --only s01").says(&warning).column("computed_score"),
+        lab.grade("--out out --only s01")
+            .says(&warning)
+            .column("computed_score"),
         "s01=33.33 s02=50.0"
     );
     assert!(!lab.grade("--out out").stderr.contains("kept the runs"));
@@ -130,7 +180,10 @@ fn a_regrade_names_each_term_that_it_forgot() {
 fn an_override_that_goes_into_a_gradebook_is_saved() {
     let lab = graded_with_an_override();
     lab.write("mine.csv", "id,score\ns02,70\n");
-    lab.write("sheet.csv", "Student,ID,Week\nPoints Possible,,100\nS Two,s02,\n");
+    lab.write(
+        "sheet.csv",
+        "Student,ID,Week\nPoints Possible,,100\nS Two,s02,\n",
+    );
     lab.write("out/feedback/s01.txt", "my own words");
     lab.run("report out --overrides mine.csv --gradebook sheet.csv")
         .exits(0)
@@ -145,8 +198,15 @@ fn an_override_that_goes_into_a_gradebook_is_saved() {
 #[test]
 fn a_score_that_is_edited_in_the_results_is_reported_and_does_not_count() {
     let lab = graded_with_an_override();
-    lab.write("out/results.json", lab.read("out/results.json").replace("score\": 50.0", "score\": 950.0"));
-    let run = lab.run("report out --format json").exits(0).says(&["gives s02 950", "--overrides"]);
+    lab.write(
+        "out/results.json",
+        lab.read("out/results.json")
+            .replace("score\": 50.0", "score\": 950.0"),
+    );
+    let run = lab
+        .run("report out --format json")
+        .exits(0)
+        .says(&["gives s02 950", "--overrides"]);
     assert_eq!(run.column("score"), "s01=80.0 s02=50.0");
     assert!(lab.read("out/feedback/s02.txt").contains("Mark: 50 of 100"));
     lab.run("report out --overrides mine.csv").exits(0);
@@ -160,16 +220,24 @@ fn a_score_that_is_edited_in_the_results_is_reported_and_does_not_count() {
 fn a_second_grading_into_one_folder_waits_for_the_first() {
     let lab = graded_with_an_override();
     ["s01", "s02"].iter().for_each(|id| {
-        lab.write(&format!("class/{id}.sh"), format!("#!/bin/sh\nsleep 0.3; echo ok # {id}\n"))
+        lab.write(
+            &format!("class/{id}.sh"),
+            format!("#!/bin/sh\nsleep 0.3; echo ok # {id}\n"),
+        )
     });
     let graders = ["s01", "s02"].map(|id| {
         let mut command = lab.command(&format!("grade class --cases cases --out out --only {id}"));
-        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+        command
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
     });
     for mut grader in graders {
         assert!(grader.wait().unwrap().success());
     }
-    lab.run("report out --format json").has_verdicts("s01=AC s02=AC");
+    lab.run("report out --format json")
+        .has_verdicts("s01=AC s02=AC");
 }
 
 const ACCEPTS_OK: &str = "#!/bin/sh\ngrep -q ok \"$2\"\n";
@@ -178,12 +246,21 @@ const ACCEPTS_OK: &str = "#!/bin/sh\ngrep -q ok \"$2\"\n";
 fn one_checker_for_two_weeks_does_not_make_them_one_problem() {
     let lab = graded_with_an_override();
     lab.write("check.sh", ACCEPTS_OK);
-    lab.write("check.toml", "checker = 'check.sh'\nchecker-convention = 'testlib'\n");
-    assert_eq!(lab.grade("--out out --config check.toml").column("score"), "s01=80.0 s02=50.0");
+    lab.write(
+        "check.toml",
+        "checker = 'check.sh'\nchecker-convention = 'testlib'\n",
+    );
+    assert_eq!(
+        lab.grade("--out out --config check.toml").column("score"),
+        "s01=80.0 s02=50.0"
+    );
     lab.write("week2/a.in", "another\n");
     lab.write("week2/a.out", "ok\n");
     let next = lab.run("grade class --cases week2 --config check.toml --out out --format json");
-    assert_eq!(next.says(&["another problem"]).column("score"), "s01=0.0 s02=0.0");
+    assert_eq!(
+        next.says(&["another problem"]).column("score"),
+        "s01=0.0 s02=0.0"
+    );
 }
 
 #[test]
@@ -195,27 +272,44 @@ fn rows_kept_from_another_checker_or_other_flags_say_so() {
     lab.write("cases/fleetgrade.toml", settings);
     lab.grade("--out out").has_verdicts("s01=WA s02=WA s03=CE");
     lab.write("cases/check.sh", "#!/bin/sh\ntrue\n");
-    lab.grade("--out out --only s01").says(&["another checker", "other settings: s02. "]);
-    lab.write("cases/fleetgrade.toml", format!("{settings}[languages.c]\nflags = '-DLATER=0'\n"));
-    lab.grade("--out out --only s01").says(&["other [languages]", "other settings: s02, s03. "]);
+    lab.grade("--out out --only s01")
+        .says(&["another checker", "other settings: s02. "]);
+    lab.write(
+        "cases/fleetgrade.toml",
+        format!("{settings}[languages.c]\nflags = '-DLATER=0'\n"),
+    );
+    lab.grade("--out out --only s01")
+        .says(&["other [languages]", "other settings: s02, s03. "]);
 }
 
 #[test]
 fn an_override_edited_out_of_range_does_not_count() {
     let lab = graded_with_an_override();
-    lab.write("out/results.json", lab.read("out/results.json").replace("80.0", "950.0"));
-    let run = lab.run("report out --format json").says(&["gives s01 950", "--overrides"]);
+    lab.write(
+        "out/results.json",
+        lab.read("out/results.json").replace("80.0", "950.0"),
+    );
+    let run = lab
+        .run("report out --format json")
+        .says(&["gives s01 950", "--overrides"]);
     assert_eq!(run.column("score"), "s01=50.0 s02=50.0");
 }
 
 #[test]
 fn regrading_one_student_with_one_term_of_lateness_keeps_the_others() {
     let lab = Lab::new().with_ok_cases(1);
-    ["s01", "s02"].iter().for_each(|id| lab.write(&format!("class/{id}.sh"), SAYS_OK));
+    ["s01", "s02"]
+        .iter()
+        .for_each(|id| lab.write(&format!("class/{id}.sh"), SAYS_OK));
     lab.write("times.csv", "id,handed-in\ns02,2026-03-03T12:00:00Z\n");
-    let first = lab.grade("--out out --overrides times.csv --due 2026-03-01T23:59:00Z --late-per-day 10");
+    let first =
+        lab.grade("--out out --overrides times.csv --due 2026-03-01T23:59:00Z --late-per-day 10");
     assert_eq!(first.column("score"), "s01=100.0 s02=80.0");
-    assert_eq!(lab.grade("--out out --only s01 --late-per-day 20").column("score"), "s01=100.0 s02=60.0");
+    assert_eq!(
+        lab.grade("--out out --only s01 --late-per-day 20")
+            .column("score"),
+        "s01=100.0 s02=60.0"
+    );
 }
 
 #[test]
@@ -226,7 +320,11 @@ fn the_same_inputs_with_other_answers_in_another_folder_are_another_problem() {
         lab.write(&format!("week2/cases/{number}.out"), "another answer\n");
     }
     let next = lab.run("grade class --cases week2/cases --out out --format json");
-    assert_eq!(next.says(&["another problem", "out/history/001"]).column("score"), "s01=0.0 s02=0.0");
+    assert_eq!(
+        next.says(&["another problem", "out/history/001"])
+            .column("score"),
+        "s01=0.0 s02=0.0"
+    );
 }
 
 #[test]
@@ -234,17 +332,33 @@ fn an_override_waits_for_its_student_though_another_id_differs_only_in_case() {
     let lab = Lab::new().with_ok_cases(2);
     lab.write("first/S01/hw.sh", HALF_RIGHT);
     lab.write("first/s01/hw.sh", HALF_RIGHT);
-    if skips_unless(lab.files("first").len() == 2, "a disk that tells letter case apart") {
+    if skips_unless(
+        lab.files("first").len() == 2,
+        "a disk that tells letter case apart",
+    ) {
         return;
     }
     lab.write("second/s01/hw.sh", HALF_RIGHT);
     lab.write("mine.csv", "id,score\nS01,80\n");
     let grade = |folder: &str, flags: &str| {
-        lab.run(&format!("grade {folder} --cases cases --out out --format json {flags}"))
+        lab.run(&format!(
+            "grade {folder} --cases cases --out out --format json {flags}"
+        ))
     };
-    assert_eq!(grade("first", "--overrides mine.csv").column("score"), "S01=80.0 s01=50.0");
-    assert_eq!(grade("second", "").says(&["wait, since they have no row: S01"]).column("score"), "s01=50.0");
-    assert_eq!(grade("second", "--overrides mine.csv").column("score"), "s01=50.0");
+    assert_eq!(
+        grade("first", "--overrides mine.csv").column("score"),
+        "S01=80.0 s01=50.0"
+    );
+    assert_eq!(
+        grade("second", "")
+            .says(&["wait, since they have no row: S01"])
+            .column("score"),
+        "s01=50.0"
+    );
+    assert_eq!(
+        grade("second", "--overrides mine.csv").column("score"),
+        "s01=50.0"
+    );
     assert_eq!(grade("first", "").column("score"), "S01=80.0 s01=50.0");
 }
 
@@ -252,19 +366,26 @@ fn an_override_waits_for_its_student_though_another_id_differs_only_in_case() {
 fn an_override_whose_students_id_has_changed_is_named_and_not_counted_as_kept() {
     let lab = graded_with_an_override();
     std::fs::rename(lab.path("class/s01.sh"), lab.path("class/u4711.sh")).unwrap();
-    let run = lab.grade("--out out").says(&["overrides of these students wait, since they have no row: s01"]);
+    let run = lab
+        .grade("--out out")
+        .says(&["overrides of these students wait, since they have no row: s01"]);
     assert!(!run.stderr.contains("keeping"), "{}", run.stderr);
 }
 
 #[test]
 fn an_override_follows_a_student_to_the_id_that_a_download_gives_them() {
-    let lab = crate::platforms::with_download(&[("S Two_12_assignsubmission_file/hw.sh", HALF_RIGHT)]);
+    let lab =
+        crate::platforms::with_download(&[("S Two_12_assignsubmission_file/hw.sh", HALF_RIGHT)]);
     lab.write("roster.csv", "id,name\nu1,S One\nu2,S Two\n");
     lab.write("mine.csv", "id,adjust\nu1,-5\n");
-    crate::platforms::graded(&lab, "--roster roster.csv --overrides mine.csv").has_verdicts("12=WA u1=NS");
-    lab.write("download.zip", zip(&[("S One_11_assignsubmission_file/hw.sh", HALF_RIGHT)]));
-    let run =
-        crate::platforms::graded(&lab, "--roster roster.csv").says(&["the override for u1 now changes 11"]);
+    crate::platforms::graded(&lab, "--roster roster.csv --overrides mine.csv")
+        .has_verdicts("12=WA u1=NS");
+    lab.write(
+        "download.zip",
+        zip(&[("S One_11_assignsubmission_file/hw.sh", HALF_RIGHT)]),
+    );
+    let run = crate::platforms::graded(&lab, "--roster roster.csv")
+        .says(&["the override for u1 now changes 11"]);
     assert_eq!(run.column("score"), "11=45.0 12=50.0");
 }
 
@@ -273,7 +394,10 @@ fn an_override_comes_back_whole_from_a_coarser_scale() {
     let lab = graded_with_an_override();
     lab.write("mine.csv", "id,score\ns01,77.77\n");
     lab.grade("--out out --overrides mine.csv").exits(0);
-    assert_eq!(lab.grade("--out out --max-score 1").row("s01")["score"], 0.78);
+    assert_eq!(
+        lab.grade("--out out --max-score 1").row("s01")["score"],
+        0.78
+    );
     assert_eq!(lab.grade("--out out").row("s01")["score"], 77.77);
 }
 
@@ -282,7 +406,9 @@ fn a_kept_row_says_so_after_any_setting_of_the_recipe_has_changed() {
     for setting in ["submit = 'sum.*'", "join-driver = true"] {
         let lab = graded_with_an_override();
         lab.write("cases/fleetgrade.toml", setting);
-        lab.grade("--out out --only s01")
-            .says(&["other settings for what is handed in", "other settings: s02. "]);
+        lab.grade("--out out --only s01").says(&[
+            "other settings for what is handed in",
+            "other settings: s02. ",
+        ]);
     }
 }

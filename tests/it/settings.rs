@@ -14,16 +14,26 @@ fn a_checker_is_used_from_config_and_beside_a_built_in_problem() {
     lab.write("term/week3.toml", CHECKER);
     lab.grade("--config term/week3.toml").has_verdicts("s01=AC");
     lab.write("cases/check.sh", ACCEPTS_ALL);
-    lab.write("cases/fleetgrade.toml", format!("problem = 'ships'\n{CHECKER}"));
-    assert_eq!(lab.grade("").has_verdicts("s01=AC").json()["problem"], "ships");
-    lab.run("grade class --problem cases --format json").has_verdicts("s01=AC");
+    lab.write(
+        "cases/fleetgrade.toml",
+        format!("problem = 'ships'\n{CHECKER}"),
+    );
+    assert_eq!(
+        lab.grade("").has_verdicts("s01=AC").json()["problem"],
+        "ships"
+    );
+    lab.run("grade class --problem cases --format json")
+        .has_verdicts("s01=AC");
     lab.grade("--compare lines").has_verdicts("s01=WA");
 }
 
 #[test]
 fn the_file_beside_the_cases_wins_over_the_problems_even_with_false() {
     let lab = Lab::new().with_ok_cases(6);
-    lab.write("week/fleetgrade.toml", "solution = 'ok.sh'\nrun-all = true\ntime-limit = 0.05\n");
+    lab.write(
+        "week/fleetgrade.toml",
+        "solution = 'ok.sh'\nrun-all = true\ntime-limit = 0.05\n",
+    );
     lab.write("week/ok.sh", SAYS_OK);
     lab.write("class/s01.c", fixture("runaway/runaway.c", &["LOOPS"]));
     assert_eq!(lab.grade("--problem week").grid()[0][5], "TLE");
@@ -35,14 +45,21 @@ fn the_file_beside_the_cases_wins_over_the_problems_even_with_false() {
 fn a_checker_beside_a_generated_set_is_added_to_the_sets_problem() {
     let lab = Lab::new();
     lab.run("new week").exits(0);
-    lab.run("gen --problem week --seed 1 --count 4 --out week/cases").exits(0);
+    lab.run("gen --problem week --seed 1 --count 4 --out week/cases")
+        .exits(0);
     lab.write("week/cases/check.sh", ACCEPTS_ALL);
     lab.write("week/cases/fleetgrade.toml", CHECKER);
     lab.write("class/s01.sh", SAYS_OK);
     for source in ["--problem week", "--cases week/cases"] {
-        let results = lab.run(&format!("grade class {source} --format json")).has_verdicts("s01=AC").json();
+        let results = lab
+            .run(&format!("grade class {source} --format json"))
+            .has_verdicts("s01=AC")
+            .json();
         assert_eq!(
-            (plain(&results["problem"]), plain(&results["settings"]["time_limit"])),
+            (
+                plain(&results["problem"]),
+                plain(&results["settings"]["time_limit"])
+            ),
             ("week".into(), "1.0".into())
         );
     }
@@ -53,5 +70,7 @@ fn a_key_that_does_nothing_gets_a_warning() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", SAYS_OK);
     lab.write("cases/fleetgrade.toml", "transport = 'stdio'\n");
-    lab.grade("").exits(0).says(&["cases/fleetgrade.toml: `transport` has no effect"]);
+    lab.grade("")
+        .exits(0)
+        .says(&["cases/fleetgrade.toml: `transport` has no effect"]);
 }

@@ -19,8 +19,15 @@ fn assert_seen(name: &str, seen: String) {
 /// Each command, with what it printed and its exit code.
 fn transcript(lab: &Lab, commands: &[&str]) -> String {
     let entry = |command: &&str| {
-        let Run { code, stdout, stderr } = lab.run(command);
-        format!("$ fleetgrade {command}\n{stdout}{stderr}[exit {}]\n\n", code.unwrap())
+        let Run {
+            code,
+            stdout,
+            stderr,
+        } = lab.run(command);
+        format!(
+            "$ fleetgrade {command}\n{stdout}{stderr}[exit {}]\n\n",
+            code.unwrap()
+        )
     };
     commands.iter().map(entry).collect()
 }
@@ -54,7 +61,10 @@ fn the_demo_class() {
 fn a_download_with_weights_lateness_and_overrides() {
     let lab = Lab::new().with_ok_cases(2);
     lab.write("download.zip", canvas());
-    lab.write("cases/fleetgrade.toml", "max-score = 10\nlate-penalty = 50\n[weights]\n1 = 3\n");
+    lab.write(
+        "cases/fleetgrade.toml",
+        "max-score = 10\nlate-penalty = 50\n[weights]\n1 = 3\n",
+    );
     lab.write("roster.csv", "id\n101\n102\n103\n104\n105\n106\n");
     lab.write("mine.csv", "id,score,comment\n103,9,One slip.\n");
     let commands = [
@@ -83,10 +93,16 @@ fn a_problem_of_ones_own() {
 fn the_help() {
     let commands =
         "gen solve validate grade diff audit hunt report problems new doctor cache completions man";
-    let commands: Vec<String> =
-        [""].into_iter().chain(commands.split(' ')).map(|command| format!("{command} --help")).collect();
+    let commands: Vec<String> = [""]
+        .into_iter()
+        .chain(commands.split(' '))
+        .map(|command| format!("{command} --help"))
+        .collect();
     assert_seen(
         "help",
-        transcript(&Lab::new(), &commands.iter().map(|line| line.trim()).collect::<Vec<_>>()),
+        transcript(
+            &Lab::new(),
+            &commands.iter().map(|line| line.trim()).collect::<Vec<_>>(),
+        ),
     );
 }

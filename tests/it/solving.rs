@@ -7,7 +7,10 @@ fn solve_reproduces_the_published_samples_byte_for_byte() {
     let lab = Lab::new().with_ships_samples();
     for number in 1..=3 {
         let solved = lab.run(&format!("solve cases/sample-{number}.in")).exits(0);
-        assert_eq!(solved.stdout, lab.read(&format!("cases/sample-{number}.out")));
+        assert_eq!(
+            solved.stdout,
+            lab.read(&format!("cases/sample-{number}.out"))
+        );
     }
 }
 
@@ -24,7 +27,10 @@ fn an_input_saved_another_way_gets_the_same_answer() {
     ] {
         lab.write("game.in", saved);
         let solved = Run::from(
-            lab.command("solve").stdin(std::fs::File::open(lab.path("game.in")).unwrap()).output().unwrap(),
+            lab.command("solve")
+                .stdin(std::fs::File::open(lab.path("game.in")).unwrap())
+                .output()
+                .unwrap(),
         );
         assert_eq!(solved.exits(0).stdout, source(&format!("{SAMPLE}.out")));
     }
@@ -35,7 +41,10 @@ fn each_edition_has_its_words_and_keeps_the_inputs_letter() {
     let lab = Lab::new();
     lab.write("game.in", "3 6\n......\n.VV.V.\n......\nb1 b4 a0\n");
     let grid = "\n......\n.TV...\n......\n";
-    assert_eq!(lab.run("solve game.in").stdout, format!("b1: tocat\nb4: enfonsat\na0: aigua\n{grid}"));
+    assert_eq!(
+        lab.run("solve game.in").stdout,
+        format!("b1: tocat\nb4: enfonsat\na0: aigua\n{grid}")
+    );
     assert_eq!(
         lab.run("solve game.in --problem ships-en").stdout,
         format!("b1: hit\nb4: sunk\na0: water\n{grid}")
@@ -53,18 +62,40 @@ fn every_broken_rule_is_located_and_nothing_is_printed() {
             "two ships touch; leave water between them | 3 | .SS. 4 | ..S.",
         ),
         ("4 3\n...\n.S.\n.S.\n...\na0\n", "4:2", "vertical"),
-        ("3 3\n...\n..\n...\na0\n", "3:3", "has 2 characters, and must have 3"),
-        ("3 3\n...\n...\n...\n\na0\nb3\n", "7:2", "b3 is off the grid"),
-        ("3 3\n...\n...\n...\n\nb99999999999999999999999\n", "6:2", "off the grid"),
+        (
+            "3 3\n...\n..\n...\na0\n",
+            "3:3",
+            "has 2 characters, and must have 3",
+        ),
+        (
+            "3 3\n...\n...\n...\n\na0\nb3\n",
+            "7:2",
+            "b3 is off the grid",
+        ),
+        (
+            "3 3\n...\n...\n...\n\nb99999999999999999999999\n",
+            "6:2",
+            "off the grid",
+        ),
         ("3 3\n...\n...\n...\n\n", "4:4", "no shots"),
         ("3 999999999\n...\n", "1:3", "the header claims"),
         ("27 3\n", "1:1", "from 3 to 26"),
-        ("3 5\n.....\n.S.V.\n.....\na0\n", "3:4", "mixes the ship letters"),
+        (
+            "3 5\n.....\n.S.V.\n.....\na0\n",
+            "3:4",
+            "mixes the ship letters",
+        ),
         ("", "1:1", "the input ends"),
     ] {
         lab.write("bad.in", input);
         let place = format!("bad.in:{place}:");
-        assert_eq!(lab.run("solve bad.in").exits(1).says(&[&place, rule]).stdout, "");
+        assert_eq!(
+            lab.run("solve bad.in")
+                .exits(1)
+                .says(&[&place, rule])
+                .stdout,
+            ""
+        );
         lab.run("validate bad.in").exits(1).says(&[&place, rule]);
     }
 }
@@ -73,7 +104,9 @@ fn every_broken_rule_is_located_and_nothing_is_printed() {
 fn what_the_statement_leaves_open_is_a_warning_until_strict() {
     let lab = Lab::new();
     lab.write("corner.in", "4 4\n....\n.S..\n..S.\n....\n\nb01\n");
-    lab.run("validate corner.in").exits(0).says(&["meet at a corner", "leading zero"]);
+    lab.run("validate corner.in")
+        .exits(0)
+        .says(&["meet at a corner", "leading zero"]);
     lab.run("validate --strict corner.in").exits(1);
 }
 
@@ -82,7 +115,9 @@ fn solve_writes_missing_answers_and_replaces_others_only_by_force() {
     let lab = Lab::new().with_ships_samples();
     let right = lab.files("cases");
     lab.shell("rm cases/sample-1.out; echo mine > cases/sample-2.out");
-    lab.run("solve --check cases").exits(1).says(&["sample-1.out is missing", "sample-2.out differs"]);
+    lab.run("solve --check cases")
+        .exits(1)
+        .says(&["sample-1.out is missing", "sample-2.out differs"]);
     assert!(!lab.path("cases/sample-1.out").exists());
     lab.run("solve cases").exits(1).says(&["--force"]);
     assert_eq!(lab.read("cases/sample-2.out"), "mine\n");
@@ -103,7 +138,14 @@ fn a_closed_pipe_ends_quietly() {
 fn inputs_of_another_exercise_are_said_to_be_read_as_ships() {
     let lab = Lab::new().with_ok_cases(2);
     for command in ["validate", "solve"] {
-        lab.run(&format!("{command} cases")).exits(1).says(&["read as ships", "--problem"]);
-        assert!(!lab.run(&format!("{command} cases --problem ships")).exits(1).stderr.contains("read as"));
+        lab.run(&format!("{command} cases"))
+            .exits(1)
+            .says(&["read as ships", "--problem"]);
+        assert!(
+            !lab.run(&format!("{command} cases --problem ships"))
+                .exits(1)
+                .stderr
+                .contains("read as")
+        );
     }
 }

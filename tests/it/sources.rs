@@ -13,7 +13,11 @@ fn class_of_two() -> Lab {
 #[test]
 fn sources_holds_the_graded_files_alone_and_never_replaces_the_teachers() {
     let lab = Lab::new().with_ok_cases(1);
-    for (name, text) in [("s01/hw.sh", RIGHT), ("s01/notes.txt", b"mine"), ("s02/hw.sh", RIGHT)] {
+    for (name, text) in [
+        ("s01/hw.sh", RIGHT),
+        ("s01/notes.txt", b"mine"),
+        ("s02/hw.sh", RIGHT),
+    ] {
         lab.write(&format!("class/{name}"), text);
     }
     let run = lab.grade("--sources src").exits(0);
@@ -22,21 +26,29 @@ fn sources_holds_the_graded_files_alone_and_never_replaces_the_teachers() {
     std::fs::remove_dir_all(lab.path("class/s02")).unwrap();
     lab.grade("--sources src").exits(0);
     assert!(!lab.path("src/s02").exists());
-    lab.grade("--sources class/src").exits(2).says(&["outside the submissions"]);
+    lab.grade("--sources class/src")
+        .exits(2)
+        .says(&["outside the submissions"]);
     lab.write("own/keep.txt", "x");
-    lab.grade("--sources own").exits(2).says(&["name a new folder"]);
+    lab.grade("--sources own")
+        .exits(2)
+        .says(&["name a new folder"]);
 }
 
 #[test]
 fn a_line_break_in_a_files_name_deletes_nothing_of_the_teachers() {
     let lab = class_of_two();
     // The name of the test's own folder starts with a dot, and nothing below such a folder counts as handed in.
-    let teachers_folder = tempfile::Builder::new().prefix("teacher").tempdir().unwrap();
+    let teachers_folder = tempfile::Builder::new()
+        .prefix("teacher")
+        .tempdir()
+        .unwrap();
     let thesis = teachers_folder.path().join("thesis.sh");
     std::fs::write(&thesis, "my own words").unwrap();
     let name = format!("a\n{}", thesis.display());
     lab.write("class/s03.zip", zip(&[(&name, RIGHT)]));
-    lab.grade("--out out --sources src").has_verdicts("s01=AC s02=AC s03=AC");
+    lab.grade("--out out --sources src")
+        .has_verdicts("s01=AC s02=AC s03=AC");
     lab.grade("--out out --sources src --only s01").exits(0);
     assert!(lab.path("src/s03").join(&name).exists());
 
@@ -52,12 +64,20 @@ fn the_list_that_an_earlier_release_left_deletes_nothing_and_its_copies_are_kept
     lab.write("thesis.txt", "my own words");
     lab.write("src/notes.txt", "my own notes");
     lab.write("src/s01/hw.sh", "an earlier copy");
-    let list = format!("s01/hw.sh\nnotes.txt\n{}\n", lab.path("thesis.txt").display());
+    let list = format!(
+        "s01/hw.sh\nnotes.txt\n{}\n",
+        lab.path("thesis.txt").display()
+    );
     lab.write("src/.fleetgrade-sources", list);
-    lab.grade("--sources src").exits(0).says(&["src/.history/001"]);
+    lab.grade("--sources src")
+        .exits(0)
+        .says(&["src/.history/001"]);
     assert_eq!(lab.read("src/s01/hw.sh"), SAYS_OK);
     assert_eq!(lab.read("src/.history/001/s01/hw.sh"), "an earlier copy");
-    assert_eq!([lab.read("thesis.txt"), lab.read("src/notes.txt")], ["my own words", "my own notes"]);
+    assert_eq!(
+        [lab.read("thesis.txt"), lab.read("src/notes.txt")],
+        ["my own words", "my own notes"]
+    );
 }
 
 #[test]
@@ -65,10 +85,14 @@ fn an_edited_copy_is_replaced_only_with_force_and_is_then_kept() {
     let lab = class_of_two();
     lab.grade("--sources src").exits(0);
     lab.write("src/s01/hw.sh", "# compare with s02");
-    lab.grade("--sources src").exits(2).says(&["s01/hw.sh", "--force"]);
+    lab.grade("--sources src")
+        .exits(2)
+        .says(&["s01/hw.sh", "--force"]);
     assert_eq!(lab.read("src/s01/hw.sh"), "# compare with s02");
 
-    lab.grade("--sources src --force").exits(0).says(&["src/.history/001"]);
+    lab.grade("--sources src --force")
+        .exits(0)
+        .says(&["src/.history/001"]);
     assert_eq!(lab.read("src/s01/hw.sh"), SAYS_OK);
     assert_eq!(lab.read("src/.history/001/s01/hw.sh"), "# compare with s02");
 }
@@ -89,6 +113,8 @@ fn an_uploaded_archive_whose_name_would_climb_is_refused() {
     lab.write("class/sone_101_5001_..", zip(&[("s02/hw.sh", RIGHT)]));
     lab.write("class/sone_101_5002_notes.txt", "notes");
     lab.write("class/stwo_102_5003_hw.sh", RIGHT);
-    lab.grade("--sources src").has_verdicts("101=JE 102=AC").says(&["no usable name"]);
+    lab.grade("--sources src")
+        .has_verdicts("101=JE 102=AC")
+        .says(&["no usable name"]);
     assert!(!lab.path("src/s02").exists());
 }

@@ -7,7 +7,10 @@ use crate::lab::*;
 
 fn stored(fixture: &str) -> Lab {
     let lab = Lab::new();
-    lab.shell(&format!("cp -r {:?}/. .", in_repository("tests/fixtures").join(fixture)));
+    lab.shell(&format!(
+        "cp -r {:?}/. .",
+        in_repository("tests/fixtures").join(fixture)
+    ));
     lab
 }
 
@@ -41,7 +44,10 @@ fn assert_opens_whole(lab: &Lab, scores: &str, meant_changes: &[&str]) {
 
 #[track_caller]
 fn assert_regrades_to(lab: &Lab, grade: &str, scores: &str) {
-    let run = lab.run(&format!("{grade} --out out --format json")).exits(0).says(&["no mark changed"]);
+    let run = lab
+        .run(&format!("{grade} --out out --format json"))
+        .exits(0)
+        .says(&["no mark changed"]);
     assert_eq!(run.column("score"), scores);
     assert!(
         !run.stderr.contains("warning: these marks") && !lab.path("out/history").exists(),
@@ -55,15 +61,22 @@ fn assert_regrades_to(lab: &Lab, grade: &str, scores: &str) {
 fn a_download_of_23e7ccd_with_a_driver_a_rule_a_team_and_a_waiting_override_keeps_its_marks() {
     let lab = stored("release-23e7ccd/single");
     let scores = "101=8.0 102=6.0 103=6.0 105=0.0";
-    assert_opens_whole(&lab, scores, &[r#".submissions[2].name: "teama" is now "team-a, a team of 2""#]);
+    assert_opens_whole(
+        &lab,
+        scores,
+        &[r#".submissions[2].name: "teama" is now "team-a, a team of 2""#],
+    );
     let grade = "grade class --problem sums --cases cases --roster roster.csv";
     assert_regrades_to(&lab, &format!("{grade} --only 102"), scores);
     assert_regrades_to(&lab, grade, scores);
 
     lab.write("roster.csv", lab.read("roster.csv") + "106,\n");
-    let with_late =
-        lab.run("grade late --problem sums --cases cases --roster roster.csv --out out --format json");
-    assert_eq!(with_late.exits(0).column("score"), format!("{scores} 106=4.0"));
+    let with_late = lab
+        .run("grade late --problem sums --cases cases --roster roster.csv --out out --format json");
+    assert_eq!(
+        with_late.exits(0).column("score"),
+        format!("{scores} 106=4.0")
+    );
 }
 
 #[test]
@@ -73,17 +86,30 @@ fn a_lab_of_23e7ccd_keeps_its_marks() {
     assert_opens_whole(&lab, scores, &[]);
     assert_regrades_to(&lab, "grade class --problem lab --only s01", scores);
     assert_regrades_to(&lab, "grade class --problem lab", scores);
-    assert_regrades_to(&lab, "grade class --problem lab --overrides overrides.csv", scores);
+    assert_regrades_to(
+        &lab,
+        "grade class --problem lab --overrides overrides.csv",
+        scores,
+    );
 }
 
 #[test]
 fn the_sets_of_23e7ccd_are_made_again_byte_for_byte() {
     for (fixture, set, arguments) in [
-        ("release-23e7ccd/single", "cases", "--problem sums --count 3"),
-        ("release-23e7ccd/lab", "lab/ex2", "--problem ships --count 5 --generator-version 1"),
+        (
+            "release-23e7ccd/single",
+            "cases",
+            "--problem sums --count 3",
+        ),
+        (
+            "release-23e7ccd/lab",
+            "lab/ex2",
+            "--problem ships --count 5 --generator-version 1",
+        ),
     ] {
         let lab = stored(fixture);
-        lab.run(&format!("gen {arguments} --seed 1 --out again")).exits(0);
+        lab.run(&format!("gen {arguments} --seed 1 --out again"))
+            .exits(0);
         assert_eq!(lab.files("again"), lab.files(set), "{set}");
     }
 }
@@ -96,12 +122,22 @@ fn stored_files_of_format_1_open_and_newer_ones_are_refused() {
     assert_eq!(reread.json(), before);
     lab.write("class/s07.c", source("demo/class/s07.c"));
     assert_eq!(
-        lab.grade("--overrides overrides.csv").exits(0).column("computed_score"),
+        lab.grade("--overrides overrides.csv")
+            .exits(0)
+            .column("computed_score"),
         reread.column("computed_score")
     );
-    for (file, command) in [("out/results.json", "report out"), ("cases/manifest.json", "audit cases")] {
-        lab.write(file, lab.read(file).replacen("\"format\": 1", "\"format\": 2", 1));
-        lab.run(command).exits(2).says(&["has format 2", "newer fleetgrade"]);
+    for (file, command) in [
+        ("out/results.json", "report out"),
+        ("cases/manifest.json", "audit cases"),
+    ] {
+        lab.write(
+            file,
+            lab.read(file).replacen("\"format\": 1", "\"format\": 2", 1),
+        );
+        lab.run(command)
+            .exits(2)
+            .says(&["has format 2", "newer fleetgrade"]);
     }
 }
 
@@ -110,7 +146,10 @@ fn the_first_releases_results_keep_their_override_through_a_regrade() {
     let lab = stored("format-1");
     let before = lab.run("report out --format json").exits(0);
     lab.write("class/s07.c", source("demo/class/s07.c"));
-    let again = lab.grade("--out out").exits(0).says(&["keeping 1 override", "no mark changed"]);
+    let again = lab
+        .grade("--out out")
+        .exits(0)
+        .says(&["keeping 1 override", "no mark changed"]);
     assert_eq!(again.json()["cases_hash"], before.json()["cases_hash"]);
     assert!(!again.stderr.contains("earlier marks had") && !lab.path("out/history").exists());
 }
@@ -120,5 +159,6 @@ fn stored_overrides_that_meet_other_answers_get_a_warning() {
     let lab = stored("release-23e7ccd/lab");
     lab.write("lab/ex1/sample.out", "0\n");
     lab.write("lab/ex1/other.out", "-1\n");
-    lab.run("grade class --problem lab --out out").says(&["most answers have changed", "out/history/001"]);
+    lab.run("grade class --problem lab --out out")
+        .says(&["most answers have changed", "out/history/001"]);
 }

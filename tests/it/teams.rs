@@ -6,14 +6,23 @@ use crate::platforms::{graded, with_download};
 
 /// 107 has handed in late for the team of 107 and 108.
 fn canvas_team() -> Lab {
-    let lab = with_download(&[("reds_LATE_107_5001_hw.sh", HALF_RIGHT), ("nines_109_5002_hw.sh", RIGHT)]);
-    lab.write("roster.csv", "id,name,group\n107,S Seven,Reds\n108,S Eight,Reds\n109,S Nine,\n");
+    let lab = with_download(&[
+        ("reds_LATE_107_5001_hw.sh", HALF_RIGHT),
+        ("nines_109_5002_hw.sh", RIGHT),
+    ]);
+    lab.write(
+        "roster.csv",
+        "id,name,group\n107,S Seven,Reds\n108,S Eight,Reds\n109,S Nine,\n",
+    );
     lab
 }
 
 fn with_overrides(lab: &Lab, sheet: &str) -> Run {
     lab.write("mine.csv", sheet);
-    graded(lab, "--roster roster.csv --overrides mine.csv --late-penalty 50")
+    graded(
+        lab,
+        "--roster roster.csv --overrides mine.csv --late-penalty 50",
+    )
 }
 
 #[test]
@@ -27,8 +36,16 @@ fn a_teams_row_says_that_it_is_one_and_an_override_says_whom_it_changes() {
 #[test]
 fn an_extension_for_either_member_is_the_teams() {
     let lab = canvas_team();
-    assert_eq!(with_overrides(&lab, "id,comment\n107,Late\n").row("107")["score"], 25.0);
-    assert_eq!(with_overrides(&lab, "id,due\n108,2026-03-09\n").exits(0).row("107")["score"], 50.0);
+    assert_eq!(
+        with_overrides(&lab, "id,comment\n107,Late\n").row("107")["score"],
+        25.0
+    );
+    assert_eq!(
+        with_overrides(&lab, "id,due\n108,2026-03-09\n")
+            .exits(0)
+            .row("107")["score"],
+        50.0
+    );
 }
 
 #[test]
@@ -40,15 +57,28 @@ fn an_adjustment_for_each_member_is_refused_and_not_doubled() {
 
 #[test]
 fn a_team_keeps_its_one_row_and_its_adjustment_when_another_member_uploads() {
-    for flags in
-        ["--roster roster.csv", "--roster roster.csv --only 107", "--only 108", "", "--overrides mine.csv"]
-    {
+    for flags in [
+        "--roster roster.csv",
+        "--roster roster.csv --only 107",
+        "--only 108",
+        "",
+        "--overrides mine.csv",
+    ] {
         let lab = canvas_team();
         with_overrides(&lab, "id,adjust\n107,-5\n").exits(0);
-        lab.write("download.zip", zip(&[("reds_108_5003_hw.sh", RIGHT), ("nines_109_5002_hw.sh", RIGHT)]));
+        lab.write(
+            "download.zip",
+            zip(&[
+                ("reds_108_5003_hw.sh", RIGHT),
+                ("nines_109_5002_hw.sh", RIGHT),
+            ]),
+        );
         let run = graded(&lab, flags).says(&["108: 20 -> 95"]);
         assert_eq!(run.column("score"), "108=95.0 109=100.0", "{flags}");
-        assert!(!lab.path("out/feedback/107.txt").exists() && !lab.path("out/history").exists(), "{flags}");
+        assert!(
+            !lab.path("out/feedback/107.txt").exists() && !lab.path("out/history").exists(),
+            "{flags}"
+        );
     }
 }
 
@@ -58,8 +88,13 @@ fn a_folder_or_a_repository_with_a_groups_name_is_its_members() {
         let lab = Lab::new().with_ok_cases(2);
         lab.write(&format!("class/{folder}/hw.sh"), HALF_RIGHT);
         lab.write(&format!("class/{folder}/{marker}"), "");
-        lab.write("roster.csv", "id,name,group\n107,S Seven,team-a\n108,S Eight,team-a\n109,S Nine,team-b\n");
-        let run = lab.grade("--roster roster.csv --out out").has_verdicts(&format!("109=NS {folder}=WA"));
+        lab.write(
+            "roster.csv",
+            "id,name,group\n107,S Seven,team-a\n108,S Eight,team-a\n109,S Nine,team-b\n",
+        );
+        let run = lab
+            .grade("--roster roster.csv --out out")
+            .has_verdicts(&format!("109=NS {folder}=WA"));
         assert!(!run.stderr.contains("match nobody"), "{}", run.stderr);
         let sheet = "Student,ID,Section,Week\nPoints Possible,,,10\nS Seven,107,A,@\nS Eight,108,A,@\nS Nine,109,A,@\n";
         lab.write("sheet.csv", sheet.replace('@', ""));

@@ -12,15 +12,27 @@ struct Binary;
 
 impl Binary {
     fn run(root: &Path, arguments: &str, command: &Command) -> Result<(), String> {
-        let mut process =
-            std::process::Command::new(std::env::var_os("FLEETGRADE_LAW_BINARY").unwrap_or(BINARY.into()));
-        process.args(arguments.split(' ')).args(flags(command)).current_dir(root);
+        let mut process = std::process::Command::new(
+            std::env::var_os("FLEETGRADE_LAW_BINARY").unwrap_or(BINARY.into()),
+        );
+        process
+            .args(arguments.split(' '))
+            .args(flags(command))
+            .current_dir(root);
         let trace = root.join("trace");
-        process.env("XDG_CACHE_HOME", root.join("cache")).env("FLEETGRADE_TRACE", &trace);
+        process
+            .env("XDG_CACHE_HOME", root.join("cache"))
+            .env("FLEETGRADE_TRACE", &trace);
         std::fs::write(&trace, "").unwrap();
-        let child = process.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let child = process
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         if command.unfinished.is_some() {
-            wait_until("a program runs", || std::fs::read_to_string(&trace).unwrap().contains("run"));
+            wait_until("a program runs", || {
+                std::fs::read_to_string(&trace).unwrap().contains("run")
+            });
             kill_process(Pid::from_child(&child), Signal::INT).unwrap();
         }
         let output = child.wait_with_output().unwrap();
@@ -30,7 +42,11 @@ impl Binary {
             Some(2) => said.contains("no mark for") && !said.contains("error: "),
             code => code == Some(0),
         };
-        if has_worked { Ok(()) } else { Err(said.into_owned()) }
+        if has_worked {
+            Ok(())
+        } else {
+            Err(said.into_owned())
+        }
     }
 }
 

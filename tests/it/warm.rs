@@ -26,18 +26,36 @@ fn probe(file: &str, settings: &str, programs: &[(&str, Path, String)]) {
         let id = format!("s{at:02}");
         let row = lab.grade(&format!("--only {id}")).row(&id);
         let trace = lab.take_trace();
-        let taken = [("warm-refuted", Refuted), ("warm-stopped", Stopped), ("warm", Warm)]
-            .into_iter()
-            .find(|(event, _)| trace.contains(*event));
+        let taken = [
+            ("warm-refuted", Refuted),
+            ("warm-stopped", Stopped),
+            ("warm", Warm),
+        ]
+        .into_iter()
+        .find(|(event, _)| trace.contains(*event));
         assert_eq!(
-            (verdicts(&row).join(" "), taken.map_or(Cold, |(_, path)| path)),
+            (
+                verdicts(&row).join(" "),
+                taken.map_or(Cold, |(_, path)| path)
+            ),
             (six(expected), *path),
             "{text}"
         );
     }
     let lab = lab.disabling("warm");
-    let cold: Vec<String> = lab.grade("--no-cache").grid().iter().map(|row| row.join(" ")).collect();
-    assert_eq!(cold, programs.iter().map(|(expected, ..)| six(expected)).collect::<Vec<_>>());
+    let cold: Vec<String> = lab
+        .grade("--no-cache")
+        .grid()
+        .iter()
+        .map(|row| row.join(" "))
+        .collect();
+    assert_eq!(
+        cold,
+        programs
+            .iter()
+            .map(|(expected, ..)| six(expected))
+            .collect::<Vec<_>>()
+    );
     assert!(!lab.take_trace().contains("warm"));
 }
 
@@ -51,8 +69,9 @@ fn python_ends_as_it_would_cold_and_remembers_nothing() {
     if lacks(&["python3"]) {
         return;
     }
-    let on_third =
-        |code: &str| format!("import os, sys\nn = int(input())\nprint('ok')\nif n == 3:\n    {code}\n");
+    let on_third = |code: &str| {
+        format!("import os, sys\nn = int(input())\nprint('ok')\nif n == 3:\n    {code}\n")
+    };
     let programs = [
         ("WA", Warm, on_third("import atexit; atexit.register(print, 'late')")),
         ("WA", Warm, on_third("import threading; threading.Timer(0.02, print, ['late']).start()")),
@@ -90,7 +109,11 @@ fn python_ends_as_it_would_cold_and_remembers_nothing() {
         ("WA", Refuted, "import sys\nn = int(input())\nis_warm = sys._getframe().f_back is not None\n\
              print('ok' if (n != 5 if is_warm else n != 3) else 'no')\n".into()),
     ];
-    probe("main.py", "time-limit = 0.4\nmemory-limit = 64\n", &programs);
+    probe(
+        "main.py",
+        "time-limit = 0.4\nmemory-limit = 64\n",
+        &programs,
+    );
 }
 
 #[test]
@@ -107,20 +130,38 @@ fn java_ends_as_it_would_cold_and_remembers_nothing() {
         )
     };
     let programs = [
-        ("AC", Warm, on_third("Locale.setDefault(Locale.FRANCE); System.out.close();")),
-        ("AC", Warm, on_third("new PrintWriter(System.out).print(\"never flushed\");")),
+        (
+            "AC",
+            Warm,
+            on_third("Locale.setDefault(Locale.FRANCE); System.out.close();"),
+        ),
+        (
+            "AC",
+            Warm,
+            on_third("new PrintWriter(System.out).print(\"never flushed\");"),
+        ),
         ("RE", Warm, on_third("Integer.parseInt(\"x\");")),
         ("AC", Stopped, on_third("System.out.write('x');")),
         ("RE", Stopped, on_third("System.exit(3);")),
         (
             "WA",
             Cold,
-            on_third("Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(1)));"),
+            on_third(
+                "Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(1)));",
+            ),
         ),
-        ("WA", Cold, on_third("new Thread(() -> System.out.println(1)).start();")),
+        (
+            "WA",
+            Cold,
+            on_third("new Thread(() -> System.out.println(1)).start();"),
+        ),
         ("AC", Cold, on_third("System.setProperty(\"mark\", \"x\");")),
         ("AC", Cold, on_third("new HashSet<Main>().add(new Main());")),
-        ("AC", Cold, on_third("new HashSet<StringBuilder>().add(new StringBuilder());")),
+        (
+            "AC",
+            Cold,
+            on_third("new HashSet<StringBuilder>().add(new StringBuilder());"),
+        ),
         (
             "AC",
             Stopped,
@@ -139,7 +180,10 @@ fn arguments_files_calls_and_neighbours_reach_a_warm_process() {
     for number in 1..=5 {
         lab.write(&format!("cases/{number}.args"), format!("'é {number}' ''"));
         lab.write(&format!("cases/{number}.files/{number}.txt"), "");
-        lab.write(&format!("cases/{number}.expect/copy"), format!("['é {number}', ''] ['{number}.txt']\n"));
+        lab.write(
+            &format!("cases/{number}.expect/copy"),
+            format!("['é {number}', ''] ['{number}.txt']\n"),
+        );
         lab.write(&format!("cases/{number}.out"), "");
     }
     let copies = "import glob, sys\nwith open('copy', 'w') as copy:\n    print(sys.argv[1:], glob.glob('*.txt'), file=copy)\n";
@@ -149,20 +193,33 @@ fn arguments_files_calls_and_neighbours_reach_a_warm_process() {
     lab.grade("").has_verdicts("s01=AC");
     assert!(lab.take_trace().contains("warm"));
 
-    lab.write("class/s01/src/main.py", format!("import fractions\nfractions.own\n{copies}"));
+    lab.write(
+        "class/s01/src/main.py",
+        format!("import fractions\nfractions.own\n{copies}"),
+    );
     lab.write("class/s01/src/fractions.py", "own = 1\n");
     lab.grade("").has_verdicts("s01=AC");
     lab.write("class/s01/src/main.py", copies);
-    lab.write("cases/fleetgrade.toml", "[languages.python]\nrun = 'python3 -O {main}'\n");
+    lab.write(
+        "cases/fleetgrade.toml",
+        "[languages.python]\nrun = 'python3 -O {main}'\n",
+    );
     lab.grade("").has_verdicts("s01=AC");
     assert!(!lab.take_trace().contains("warm"));
 
     let lab = Lab::new().tracing();
     (1..=5).for_each(|number| {
-        lab.case(&number.to_string(), format!("add({number})\n"), format!("[{number}]\n"))
+        lab.case(
+            &number.to_string(),
+            format!("add({number})\n"),
+            format!("[{number}]\n"),
+        )
     });
     lab.write("cases/fleetgrade.toml", "calls = true\n");
-    lab.write("class/s01.py", "def add(item, kept=[]):\n    kept.append(item)\n    return kept\n");
+    lab.write(
+        "class/s01.py",
+        "def add(item, kept=[]):\n    kept.append(item)\n    return kept\n",
+    );
     lab.grade("").has_verdicts("s01=AC");
     assert!(lab.take_trace().contains("warm"));
 }

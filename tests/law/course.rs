@@ -71,7 +71,13 @@ impl Course {
             points: 1,
             answers: [false, true, false, true],
         };
-        let handed_in = |answers, is_late| Some(HandIn { answers, is_late, is_by_second_member: false });
+        let handed_in = |answers, is_late| {
+            Some(HandIn {
+                answers,
+                is_late,
+                is_by_second_member: false,
+            })
+        };
         Self {
             platform,
             is_lab,
@@ -89,8 +95,9 @@ impl Course {
     /// What a problem is worth of the highest mark, as the reports round it.
     pub fn worth_of(&self, problem: usize) -> f64 {
         let all_points: u32 = self.problems().iter().map(|problem| problem.points).sum();
-        (100.0 * f64::from(self.max_score * self.all_problems[problem].points) / f64::from(all_points))
-            .round()
+        (100.0 * f64::from(self.max_score * self.all_problems[problem].points)
+            / f64::from(all_points))
+        .round()
             / 100.0
     }
 
@@ -105,7 +112,8 @@ impl Course {
 
     /// The id that a download gives an owner now.
     pub fn id_of_owner(&self, owner: usize) -> String {
-        let is_by_second_member = self.hand_ins[TEAM].is_some_and(|hand_in| hand_in.is_by_second_member);
+        let is_by_second_member =
+            self.hand_ins[TEAM].is_some_and(|hand_in| hand_in.is_by_second_member);
         match self.platform {
             _ if owner != TEAM => self.id_of_person(owner),
             Platform::Canvas => self.id_of_person(TEAM + usize::from(is_by_second_member)),
@@ -126,10 +134,20 @@ impl Course {
         write("course/fleetgrade.toml", &self.settings());
         write("roster.csv", &self.roster());
         for (number, problem) in self.problems().iter().enumerate() {
-            let folder = if self.is_lab { format!("course/{}", problem.name) } else { "course".to_owned() };
+            let folder = if self.is_lab {
+                format!("course/{}", problem.name)
+            } else {
+                "course".to_owned()
+            };
             for case in 0..CASES {
-                write(&format!("{folder}/{case}.in"), &format!("{} {number}\n", case + 1));
-                write(&format!("{folder}/{case}.out"), &format!("{}\n", letter(problem.answers[case])));
+                write(
+                    &format!("{folder}/{case}.in"),
+                    &format!("{} {number}\n", case + 1),
+                );
+                write(
+                    &format!("{folder}/{case}.out"),
+                    &format!("{}\n", letter(problem.answers[case])),
+                );
             }
         }
         for &owner in present {
@@ -141,7 +159,11 @@ impl Course {
                     "#!/bin/sh\noutputs={outputs}\n{pause}read case problem\necho $outputs | cut -c $case\n"
                 );
                 write(
-                    &format!("download/{}ex{}.sh", self.start_of_name(owner, number), number + 1),
+                    &format!(
+                        "download/{}ex{}.sh",
+                        self.start_of_name(owner, number),
+                        number + 1
+                    ),
                     &program,
                 );
             }
@@ -154,19 +176,28 @@ impl Course {
             self.max_score
         );
         for problem in self.problems().iter().filter(|_| self.is_lab) {
-            settings += &format!("[[problems]]\nname = '{}'\npoints = {}\n", problem.name, problem.points);
+            settings += &format!(
+                "[[problems]]\nname = '{}'\npoints = {}\n",
+                problem.name, problem.points
+            );
         }
         settings
     }
 
     fn roster(&self) -> String {
         let mut roster = match self.platform {
-            Platform::Moodle => "Identifier,Full name,Group,Last modified (submission)\n".to_owned(),
+            Platform::Moodle => {
+                "Identifier,Full name,Group,Last modified (submission)\n".to_owned()
+            }
             _ => "id,name,group\n".to_owned(),
         };
         for (person, name) in NAMES.iter().enumerate() {
             let id = self.id_of_person(person);
-            let team = if owner_of(person) == TEAM { "Team A" } else { "" };
+            let team = if owner_of(person) == TEAM {
+                "Team A"
+            } else {
+                ""
+            };
             let time = match self.hand_ins[owner_of(person)] {
                 Some(HandIn { is_late: true, .. }) => "2026-03-02 09:00",
                 Some(_) => "2026-02-27 09:00",
@@ -183,13 +214,24 @@ impl Course {
     /// What the platform puts before the name of an owner's file.
     fn start_of_name(&self, owner: usize, file_number: usize) -> String {
         let id = self.id_of_owner(owner);
-        let name = if owner == TEAM { "Team A" } else { NAMES[owner] };
+        let name = if owner == TEAM {
+            "Team A"
+        } else {
+            NAMES[owner]
+        };
         match self.platform {
             Platform::Folders | Platform::FoldersThatDifferInCase => format!("{id}/"),
             Platform::Moodle => format!("{name}_{id}_assignsubmission_file/"),
             Platform::Canvas => {
-                let flag = if self.hand_ins[owner].unwrap().is_late { "_LATE" } else { "" };
-                format!("{}{flag}_{id}_50{owner}{file_number}_", name.to_lowercase().replace(' ', ""))
+                let flag = if self.hand_ins[owner].unwrap().is_late {
+                    "_LATE"
+                } else {
+                    ""
+                };
+                format!(
+                    "{}{flag}_{id}_50{owner}{file_number}_",
+                    name.to_lowercase().replace(' ', "")
+                )
             }
         }
     }

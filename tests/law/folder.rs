@@ -20,9 +20,14 @@ pub struct Folder {
 impl Folder {
     /// `None` before the first grading.
     pub fn read(path: &Path) -> Option<Self> {
-        let mut results: Value = serde_json::from_slice(&fs::read(path.join("results.json")).ok()?).unwrap();
+        let mut results: Value =
+            serde_json::from_slice(&fs::read(path.join("results.json")).ok()?).unwrap();
         let rows = std::mem::take(results["submissions"].as_array_mut().unwrap());
-        Some(Self { path: path.to_owned(), rows, is_complete: results["complete"] == true })
+        Some(Self {
+            path: path.to_owned(),
+            rows,
+            is_complete: results["complete"] == true,
+        })
     }
 
     /// The row of an owner's work. The team's may go by either member's id.
@@ -31,22 +36,30 @@ impl Folder {
         if owner == TEAM {
             ids.extend([TEAM, TEAM + 1].map(|person| model.course.id_of_person(person)));
         }
-        self.rows.iter().find(|row| row["verdict"] != "NS" && ids.iter().any(|id| row["id"] == *id))
+        self.rows
+            .iter()
+            .find(|row| row["verdict"] != "NS" && ids.iter().any(|id| row["id"] == *id))
     }
 
     pub fn no_show(&self, id: &str) -> Option<&Value> {
-        self.rows.iter().find(|row| row["verdict"] == "NS" && row["id"] == id)
+        self.rows
+            .iter()
+            .find(|row| row["verdict"] == "NS" && row["id"] == id)
     }
 
     pub fn agrees_with(&self, model: &Model) -> Result<(), String> {
         for (&owner, work) in &model.work {
             let id = model.course.id_of_owner(owner);
-            let row = self.work_of(owner, model).ok_or(format!("{id} has no row for their work"))?;
+            let row = self
+                .work_of(owner, model)
+                .ok_or(format!("{id} has no row for their work"))?;
             check_mark(row, owner, model)?;
             if model.is_complete {
-                let feedback =
-                    fs::read_to_string(self.path.join(format!("feedback/{}.txt", self.stem_of(row))))
-                        .unwrap();
+                let feedback = fs::read_to_string(
+                    self.path
+                        .join(format!("feedback/{}.txt", self.stem_of(row))),
+                )
+                .unwrap();
                 let shows_a_hidden_case = feedback.contains("The case ");
                 if shows_a_hidden_case != model.shows_a_hidden_case(work) {
                     return Err(format!(
@@ -57,7 +70,9 @@ impl Folder {
         }
         for &person in &model.no_shows {
             let id = model.course.id_of_person(person);
-            let row = self.no_show(&id).ok_or(format!("{id} has no row as a no-show"))?;
+            let row = self
+                .no_show(&id)
+                .ok_or(format!("{id} has no row as a no-show"))?;
             // While a team has no work, its override may stand with either member or wait.
             if owner_of(person) != TEAM {
                 check_mark(row, person, model)?;
@@ -66,7 +81,9 @@ impl Folder {
         let expected_rows = model.work.len() + model.no_shows.len();
         if self.rows.len() != expected_rows {
             let ids: Vec<&Value> = self.rows.iter().map(|row| &row["id"]).collect();
-            return Err(format!("there should be {expected_rows} rows, and there are {ids:?}"));
+            return Err(format!(
+                "there should be {expected_rows} rows, and there are {ids:?}"
+            ));
         }
         if self.is_complete != model.is_complete {
             return Err(format!("`complete` is {}", self.is_complete));
@@ -76,25 +93,36 @@ impl Folder {
 
     /// The newest copy in the history.
     pub fn last_copy(&self) -> Option<Self> {
-        let copies = fs::read_dir(self.path.join("history")).ok()?.map(|entry| entry.unwrap().path());
+        let copies = fs::read_dir(self.path.join("history"))
+            .ok()?
+            .map(|entry| entry.unwrap().path());
         Self::read(&copies.max()?)
     }
 
     /// Whether these words stand in a file of this name, here or in the history.
     pub fn still_holds(&self, words: &str, file_name: &str) -> bool {
-        let copies =
-            fs::read_dir(self.path.join("history")).into_iter().flatten().map(|entry| entry.unwrap().path());
+        let copies = fs::read_dir(self.path.join("history"))
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path());
         let mut folders = [self.path.clone()].into_iter().chain(copies);
-        folders
-            .any(|folder| fs::read_to_string(folder.join(file_name)).is_ok_and(|text| text.contains(words)))
+        folders.any(|folder| {
+            fs::read_to_string(folder.join(file_name)).is_ok_and(|text| text.contains(words))
+        })
     }
 
     /// Of two ids that differ in letter case alone, the second has a `+` in its file's name.
     fn stem_of(&self, row: &Value) -> String {
         let id = row["id"].as_str().unwrap();
-        let first_alike =
-            self.rows.iter().find(|other| other["id"].as_str().unwrap().eq_ignore_ascii_case(id));
-        if first_alike == Some(row) { id.to_owned() } else { format!("{id}+") }
+        let first_alike = self
+            .rows
+            .iter()
+            .find(|other| other["id"].as_str().unwrap().eq_ignore_ascii_case(id));
+        if first_alike == Some(row) {
+            id.to_owned()
+        } else {
+            format!("{id}+")
+        }
     }
 }
 
@@ -114,7 +142,9 @@ fn check_mark(row: &Value, owner: usize, model: &Model) -> Result<(), String> {
         Some(decision) if !stored.contains(&decision.comment) => {
             Err(format!("{id} has lost the comment {}", decision.comment))
         }
-        None if stored != "null" => Err(format!("{id} has an override that is not theirs: {stored}")),
+        None if stored != "null" => {
+            Err(format!("{id} has an override that is not theirs: {stored}"))
+        }
         _ => Ok(()),
     }
 }

@@ -46,7 +46,9 @@ pub trait Tool {
 ///
 /// The seed is fixed, unless `PROPTEST_RNG_SEED` gives one. A failing sequence is shrunk before it is shown.
 pub fn holds(tool: &impl Tool, platform: Platform, usual_sequences: u32) {
-    let asked_for = std::env::var("FLEETGRADE_LAW_SEQUENCES").ok().map(|count| count.parse().unwrap());
+    let asked_for = std::env::var("FLEETGRADE_LAW_SEQUENCES")
+        .ok()
+        .map(|count| count.parse().unwrap());
     let mut config = Config {
         cases: asked_for.unwrap_or(usual_sequences),
         failure_persistence: None,
@@ -60,9 +62,15 @@ pub fn holds(tool: &impl Tool, platform: Platform, usual_sequences: u32) {
     for is_lab in [false, true] {
         let outcome = TestRunner::new(config.clone()).run(&steps::sequence(), |sequence| {
             let root = tempfile::tempdir().unwrap();
-            Teacher::new(tool, root.path(), platform, is_lab).play(&sequence).map_err(TestCaseError::fail)
+            Teacher::new(tool, root.path(), platform, is_lab)
+                .play(&sequence)
+                .map_err(TestCaseError::fail)
         });
-        failures.extend(outcome.err().map(|failure| format!("{platform:?}, lab: {is_lab}: {failure}")));
+        failures.extend(
+            outcome
+                .err()
+                .map(|failure| format!("{platform:?}, lab: {is_lab}: {failure}")),
+        );
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }

@@ -66,7 +66,10 @@ impl Model {
     }
 
     pub fn grade(&mut self, course: &Course, sitting: &Sitting) {
-        let lacks_earlier_work = self.seen.iter().any(|owner| !sitting.present.contains(owner));
+        let lacks_earlier_work = self
+            .seen
+            .iter()
+            .any(|owner| !sitting.present.contains(owner));
         self.seen.extend(&sitting.present);
         let is_partial = sitting.is_for_one || (sitting.has_roster && lacks_earlier_work);
         let keeps_rows = is_partial || (sitting.is_interrupted && !self.is_complete);
@@ -83,19 +86,26 @@ impl Model {
         }
         for &owner in &sitting.graded {
             let mut work = self.run(owner, sitting);
-            work.is_revealed |=
-                is_partial && self.work.get(&owner).is_some_and(|earlier| earlier.is_revealed);
+            work.is_revealed |= is_partial
+                && self
+                    .work
+                    .get(&owner)
+                    .is_some_and(|earlier| earlier.is_revealed);
             self.work.insert(owner, work);
         }
-        self.work.retain(|owner, _| keeps_rows || sitting.graded.contains(owner));
+        self.work
+            .retain(|owner, _| keeps_rows || sitting.graded.contains(owner));
 
         let is_in_download = |person: &usize| sitting.present.contains(&owner_of(*person));
         if !sitting.is_for_one {
-            self.no_shows.retain(|person| keeps_rows && is_in_download(person));
+            self.no_shows
+                .retain(|person| keeps_rows && is_in_download(person));
             let never_seen = (0..PEOPLE).filter(|&person| !self.seen.contains(&owner_of(person)));
-            self.no_shows.extend(never_seen.filter(|_| sitting.has_roster));
+            self.no_shows
+                .extend(never_seen.filter(|_| sitting.has_roster));
         }
-        self.no_shows.retain(|&person| !self.work.contains_key(&owner_of(person)));
+        self.no_shows
+            .retain(|&person| !self.work.contains_key(&owner_of(person)));
     }
 
     fn run(&self, owner: usize, sitting: &Sitting) -> Work {
@@ -103,21 +113,39 @@ impl Model {
         let mut results = Vec::new();
         for (number, problem) in self.course.problems().iter().enumerate() {
             let outputs = hand_in.outputs(number);
-            results
-                .push((outputs, (0..CASES).filter(|&case| outputs[case] == problem.answers[case]).count()));
+            results.push((
+                outputs,
+                (0..CASES)
+                    .filter(|&case| outputs[case] == problem.answers[case])
+                    .count(),
+            ));
         }
-        let has_same_code =
-            |earlier: &Work| earlier.results.iter().zip(&results).all(|(old, new)| old.0 == new.0);
-        let earlier = self.work.get(&owner).filter(|earlier| sitting.is_for_one || has_same_code(earlier));
-        let is_late =
-            lateness_told(&self.course, owner, sitting.has_roster).or(earlier.and_then(|work| work.is_late));
-        Work { results, is_late, is_revealed: sitting.reveals && sitting.is_for_one }
+        let has_same_code = |earlier: &Work| {
+            earlier
+                .results
+                .iter()
+                .zip(&results)
+                .all(|(old, new)| old.0 == new.0)
+        };
+        let earlier = self
+            .work
+            .get(&owner)
+            .filter(|earlier| sitting.is_for_one || has_same_code(earlier));
+        let is_late = lateness_told(&self.course, owner, sitting.has_roster)
+            .or(earlier.and_then(|work| work.is_late));
+        Work {
+            results,
+            is_late,
+            is_revealed: sitting.reveals && sitting.is_for_one,
+        }
     }
 
     /// The mark of an owner's work, or else of their handing in nothing. `None` if a problem has no mark.
     pub fn mark(&self, owner: usize) -> Option<f64> {
         let decision = self.decisions.get(&owner).cloned().unwrap_or_default();
-        let share = decision.score.or_else(|| self.share_earned(owner, &decision))?;
+        let share = decision
+            .score
+            .or_else(|| self.share_earned(owner, &decision))?;
         Some(f64::from(self.course.max_score) * (share + decision.adjust).clamp(0.0, 1.0))
     }
 
@@ -133,20 +161,27 @@ impl Model {
         let mut all_points = 0.0;
         for (number, problem) in self.course.problems().iter().enumerate() {
             let computed = match work {
-                Some(work) => work.results.get(number).map(|&(_, passed)| passed as f64 / CASES as f64),
+                Some(work) => work
+                    .results
+                    .get(number)
+                    .map(|&(_, passed)| passed as f64 / CASES as f64),
                 None => Some(0.0),
             };
-            points +=
-                f64::from(problem.points) * decision.problem_scores.get(&number).copied().or(computed)?;
+            points += f64::from(problem.points)
+                * decision.problem_scores.get(&number).copied().or(computed)?;
             all_points += f64::from(problem.points);
         }
-        let is_charged = work.is_some_and(|work| work.is_late == Some(true)) && !decision.waives_lateness;
+        let is_charged =
+            work.is_some_and(|work| work.is_late == Some(true)) && !decision.waives_lateness;
         Some(points / all_points * if is_charged { LEFT_WHEN_LATE } else { 1.0 })
     }
 }
 
 /// Whether the work is late, if the download or the roster says.
 fn lateness_told(course: &Course, owner: usize, has_roster: bool) -> Option<bool> {
-    let is_told = course.platform == Platform::Canvas || (course.platform == Platform::Moodle && has_roster);
-    course.hand_ins[owner].filter(|_| is_told).map(|hand_in| hand_in.is_late)
+    let is_told =
+        course.platform == Platform::Canvas || (course.platform == Platform::Moodle && has_roster);
+    course.hand_ins[owner]
+        .filter(|_| is_told)
+        .map(|hand_in| hand_in.is_late)
 }

@@ -100,14 +100,16 @@ fn grading() -> impl Strategy<Value = Grading> {
         prop::bool::weighted(0.15),
         prop::option::weighted(0.12, some_owners()),
     )
-        .prop_map(|(left_out, has_roster, only, overrides, reveals, unfinished)| Grading {
-            left_out: left_out.unwrap_or_default(),
-            has_roster,
-            only,
-            overrides,
-            reveals,
-            unfinished,
-        })
+        .prop_map(
+            |(left_out, has_roster, only, overrides, reveals, unfinished)| Grading {
+                left_out: left_out.unwrap_or_default(),
+                has_roster,
+                only,
+                overrides,
+                reveals,
+                unfinished,
+            },
+        )
 }
 
 fn wishes() -> impl Strategy<Value = Vec<Wish>> {
@@ -118,5 +120,8 @@ fn wishes() -> impl Strategy<Value = Vec<Wish>> {
         (-3..=3).prop_map(Change::Adjust),
         Just(Change::WaiveLateness),
     ];
-    prop::collection::vec((0..PEOPLE, change).prop_map(|(person, change)| Wish { person, change }), 1..5)
+    prop::collection::vec(
+        (0..PEOPLE, change).prop_map(|(person, change)| Wish { person, change }),
+        1..5,
+    )
 }

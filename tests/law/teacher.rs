@@ -43,7 +43,8 @@ impl<'a, T: Tool> Teacher<'a, T> {
             self.grade(&Grading::default())?;
         }
         for (number, step) in (1..).zip(steps) {
-            self.take(step).map_err(|failure| format!("after step {number}, {failure}"))?;
+            self.take(step)
+                .map_err(|failure| format!("after step {number}, {failure}"))?;
         }
         Ok(())
     }
@@ -53,19 +54,37 @@ impl<'a, T: Tool> Teacher<'a, T> {
         match *step {
             Step::Grade(ref grading) => return self.grade(grading),
             Step::Report { ref overrides } => return self.report(overrides.as_deref()),
-            Step::HandIn { owner, answers, is_late, is_by_second_member } => {
-                course.hand_ins[owner] = Some(HandIn { answers, is_late, is_by_second_member });
+            Step::HandIn {
+                owner,
+                answers,
+                is_late,
+                is_by_second_member,
+            } => {
+                course.hand_ins[owner] = Some(HandIn {
+                    answers,
+                    is_late,
+                    is_by_second_member,
+                });
             }
-            Step::CorrectCase { problem, case } => course.all_problems[problem].answers[case] ^= true,
+            Step::CorrectCase { problem, case } => {
+                course.all_problems[problem].answers[case] ^= true
+            }
             Step::SetPoints { problem, points } => course.all_problems[problem].points = points,
             Step::SetMaxScore(highest) => course.max_score = highest,
             Step::RenameProblem(problem) => {
                 let name = &mut course.all_problems[problem].name;
-                *name = if name.starts_with('e') { name.to_uppercase() } else { name.to_lowercase() };
+                *name = if name.starts_with('e') {
+                    name.to_uppercase()
+                } else {
+                    name.to_lowercase()
+                };
             }
             Step::AddOrRemoveLastProblem if course.is_lab => {
-                course.problem_count =
-                    if course.problem_count == MOST_PROBLEMS { MOST_PROBLEMS - 1 } else { MOST_PROBLEMS };
+                course.problem_count = if course.problem_count == MOST_PROBLEMS {
+                    MOST_PROBLEMS - 1
+                } else {
+                    MOST_PROBLEMS
+                };
             }
             Step::AddOrRemoveLastProblem => {}
             Step::EditGradesFile => self.edit_grades_file(),
@@ -74,11 +93,23 @@ impl<'a, T: Tool> Teacher<'a, T> {
     }
 
     fn grade(&mut self, grading: &Grading) -> Result<(), String> {
-        let Some(sitting) = self.sitting_for(grading) else { return Ok(()) };
+        let Some(sitting) = self.sitting_for(grading) else {
+            return Ok(());
+        };
         let course = self.course.clone();
-        course.write(self.root, &sitting.present, sitting.is_interrupted && !T::STOPS_AT_WILL);
-        let decisions = grading.overrides.as_ref().and_then(|wishes| self.write_overrides(wishes, &course));
-        let unfinished = sitting.present.iter().filter(|owner| !sitting.graded.contains(owner));
+        course.write(
+            self.root,
+            &sitting.present,
+            sitting.is_interrupted && !T::STOPS_AT_WILL,
+        );
+        let decisions = grading
+            .overrides
+            .as_ref()
+            .and_then(|wishes| self.write_overrides(wishes, &course));
+        let unfinished = sitting
+            .present
+            .iter()
+            .filter(|owner| !sitting.graded.contains(owner));
         let command = Command {
             has_roster: sitting.has_roster,
             has_overrides: decisions.is_some(),
@@ -105,18 +136,22 @@ impl<'a, T: Tool> Teacher<'a, T> {
 
     /// `None` for a grading that makes no sense now, such as one of an empty download.
     fn sitting_for(&self, grading: &Grading) -> Option<Sitting> {
-        let is_present =
-            |owner: &usize| self.course.hand_ins[*owner].is_some() && !grading.left_out.contains(owner);
+        let is_present = |owner: &usize| {
+            self.course.hand_ins[*owner].is_some() && !grading.left_out.contains(owner)
+        };
         let present: Vec<usize> = (0..OWNERS).filter(is_present).collect();
         let mut graded = present.clone();
         graded.retain(|&owner| grading.only.is_none_or(|only| only == owner));
         if graded.is_empty() {
             return None;
         }
-        let unfinished =
-            grading.unfinished.as_ref().filter(|_| T::STOPS_AT_WILL || self.has_complete_results());
+        let unfinished = grading
+            .unfinished
+            .as_ref()
+            .filter(|_| T::STOPS_AT_WILL || self.has_complete_results());
         graded.retain(|owner| unfinished.is_none_or(|unfinished| !unfinished.contains(owner)));
-        let wants_roster = grading.has_roster || (self.needs_roster_for_team && present.contains(&TEAM));
+        let wants_roster =
+            grading.has_roster || (self.needs_roster_for_team && present.contains(&TEAM));
         Some(Sitting {
             present,
             graded,
@@ -144,14 +179,20 @@ impl<'a, T: Tool> Teacher<'a, T> {
     }
 
     /// Writes a row for each owner that the teacher can see in the results. `None` if there is no such owner.
-    fn write_overrides(&self, wishes: &[Wish], course: &Course) -> Option<BTreeMap<usize, Decision>> {
+    fn write_overrides(
+        &self,
+        wishes: &[Wish],
+        course: &Course,
+    ) -> Option<BTreeMap<usize, Decision>> {
         let folder = self.folder()?;
         let highest = f64::from(course.max_score);
         let mut sheet = "id,problem,score,adjust,waive-late,comment\n".to_owned();
         let mut decisions = BTreeMap::new();
         for &Wish { person, change } in wishes {
             let owner = owner_of(person);
-            let Some(id) = self.id_in_results(&folder, person).filter(|_| !decisions.contains_key(&owner))
+            let Some(id) = self
+                .id_in_results(&folder, person)
+                .filter(|_| !decisions.contains_key(&owner))
             else {
                 continue;
             };
@@ -167,9 +208,12 @@ impl<'a, T: Tool> Teacher<'a, T> {
                 Change::ProblemScore { problem, quarters }
                     if course.is_lab && problem < course.problem_count =>
                 {
-                    let score =
-                        (course.worth_of(problem) * f64::from(quarters) * 25.0 + 0.01).floor() / 100.0;
-                    decision.problem_scores.insert(problem, score / course.worth_of(problem));
+                    let score = (course.worth_of(problem) * f64::from(quarters) * 25.0 + 0.01)
+                        .floor()
+                        / 100.0;
+                    decision
+                        .problem_scores
+                        .insert(problem, score / course.worth_of(problem));
                     format!("{},{score},,", course.all_problems[problem].name)
                 }
                 Change::ProblemScore { .. } => ",,,".to_owned(),
@@ -195,21 +239,33 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let Some(row) = folder.work_of(owner_of(person), &self.model) else {
             return folder.no_show(&id).map(|_| id);
         };
-        let lists_the_person = row["origin"]["members"].to_string().contains(&format!("\"{id}\""));
-        Some(if lists_the_person { id } else { row["id"].as_str()?.to_owned() })
+        let lists_the_person = row["origin"]["members"]
+            .to_string()
+            .contains(&format!("\"{id}\""));
+        Some(if lists_the_person {
+            id
+        } else {
+            row["id"].as_str()?.to_owned()
+        })
     }
 
     /// New overrides take the place of all the earlier ones.
     fn accept(&mut self, decisions: Option<BTreeMap<usize, Decision>>) {
         if let Some(decisions) = decisions {
-            self.words.extend(decisions.values().map(|decision| (decision.comment.clone(), "results.json")));
+            self.words.extend(
+                decisions
+                    .values()
+                    .map(|decision| (decision.comment.clone(), "results.json")),
+            );
             self.model.decisions = decisions;
         }
     }
 
     fn edit_grades_file(&mut self) {
         let path = self.root.join("out/grades.csv");
-        let Ok(grades) = fs::read_to_string(&path) else { return };
+        let Ok(grades) = fs::read_to_string(&path) else {
+            return;
+        };
         let words = format!("edit {}.", self.words.len());
         fs::write(path, grades + &words).unwrap();
         self.words.push((words, "grades.csv"));
@@ -220,15 +276,26 @@ impl<'a, T: Tool> Teacher<'a, T> {
     fn check(&self, before: &Model) -> Result<(), String> {
         let folder = self.folder().ok_or("there are no results")?;
         folder.agrees_with(&self.model)?;
-        for &owner in before.work.keys().filter(|owner| !self.model.work.contains_key(owner)) {
-            if folder.last_copy().is_none_or(|copy| copy.work_of(owner, before).is_none()) {
+        for &owner in before
+            .work
+            .keys()
+            .filter(|owner| !self.model.work.contains_key(owner))
+        {
+            if folder
+                .last_copy()
+                .is_none_or(|copy| copy.work_of(owner, before).is_none())
+            {
                 return Err(format!(
                     "the row of {} is gone, and not in the history",
                     before.course.id_of_owner(owner)
                 ));
             }
         }
-        match self.words.iter().find(|(words, file_name)| !folder.still_holds(words, file_name)) {
+        match self
+            .words
+            .iter()
+            .find(|(words, file_name)| !folder.still_holds(words, file_name))
+        {
             Some((words, _)) => Err(format!("the teacher's words `{words}` are lost")),
             None => Ok(()),
         }

@@ -13,7 +13,13 @@ use super::common::reader::Reader;
 use super::common::rules::{Rules, problem_of};
 use crate::problem::{About, Flaw, Imitation, Problem, ProblemLimits};
 
-fn task(rules: impl Rules, letter: char, title: &str, statement: &str, samples: &[&str]) -> Problem {
+fn task(
+    rules: impl Rules,
+    letter: char,
+    title: &str,
+    statement: &str,
+    samples: &[&str],
+) -> Problem {
     let (name, capital) = (format!("abc184-{letter}"), letter.to_ascii_uppercase());
     let about = About {
         title: format!("{title} (AtCoder ABC184 {capital})"),
@@ -23,8 +29,15 @@ fn task(rules: impl Rules, letter: char, title: &str, statement: &str, samples: 
         ),
         file_names: vec![name.clone(), letter.to_string(), title.to_owned()],
     };
-    let limits = ProblemLimits { memory_mib: 1024.0, ..ProblemLimits::default() };
-    Problem { about, limits, ..problem_of(rules, &name, samples) }
+    let limits = ProblemLimits {
+        memory_mib: 1024.0,
+        ..ProblemLimits::default()
+    };
+    Problem {
+        about,
+        limits,
+        ..problem_of(rules, &name, samples)
+    }
 }
 
 fn prints(answer: impl fmt::Display) -> Imitation {

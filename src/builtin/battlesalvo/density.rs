@@ -24,22 +24,42 @@ struct Group {
 }
 
 /// Takes the `size` likeliest of the `open` cells. Ties go to the earlier one.
-pub fn best_cells(known: &Grid<Known>, lengths: &[usize], mut open: Vec<Cell>, size: usize) -> Vec<Cell> {
-    let groups: Vec<Group> =
-        lengths.chunk_by(|a, b| a == b).map(|equal| group(known, equal[0], equal.len())).collect();
+pub fn best_cells(
+    known: &Grid<Known>,
+    lengths: &[usize],
+    mut open: Vec<Cell>,
+    size: usize,
+) -> Vec<Cell> {
+    let groups: Vec<Group> = lengths
+        .chunk_by(|a, b| a == b)
+        .map(|equal| group(known, equal[0], equal.len()))
+        .collect();
     let mut weights = vec![1.0; known.cells.len()];
     for _ in 0..ADJUSTMENTS {
         for (at, cover) in coverage(&groups, &weights).into_iter().enumerate() {
             // Neighbours adjust at once, so each goes only part of the way.
             let adjusted = weights[at] / cover.max(1e-6).sqrt();
-            weights[at] = if known.cells[at] == Known::Hit { adjusted.min(1e6) } else { adjusted.min(1.0) };
+            weights[at] = if known.cells[at] == Known::Hit {
+                adjusted.min(1e6)
+            } else {
+                adjusted.min(1.0)
+            };
         }
     }
     let mut salvo = Vec::new();
     while salvo.len() < size && !open.is_empty() {
-        let chances = Grid { rows: known.rows, columns: known.columns, cells: coverage(&groups, &weights) };
-        let best = (0..open.len())
-            .fold(0, |best, at| if chances[open[at]] > chances[open[best]] { at } else { best });
+        let chances = Grid {
+            rows: known.rows,
+            columns: known.columns,
+            cells: coverage(&groups, &weights),
+        };
+        let best = (0..open.len()).fold(0, |best, at| {
+            if chances[open[at]] > chances[open[best]] {
+                at
+            } else {
+                best
+            }
+        });
         let cell = open.remove(best);
         // The shots of a salvo land together, so those that only search should search apart.
         weights[cell.row * known.columns + cell.column] *= chances[cell].clamp(0.05, 1.0);
@@ -49,13 +69,26 @@ pub fn best_cells(known: &Grid<Known>, lengths: &[usize], mut open: Vec<Cell>, s
 }
 
 fn group(known: &Grid<Known>, length: usize, ships: usize) -> Group {
-    let placements = known
-        .all_cells()
-        .flat_map(|start| [false, true].map(|is_vertical| Ship { start, length, is_vertical }));
-    let possible =
-        placements.filter(|ship| ship.cells().all(|cell| known.contains(cell) && known[cell] != Known::Miss));
-    let cells = possible.flat_map(Ship::cells).map(|cell| cell.row * known.columns + cell.column).collect();
-    Group { ships: ships as f64, length, cells }
+    let placements = known.all_cells().flat_map(|start| {
+        [false, true].map(|is_vertical| Ship {
+            start,
+            length,
+            is_vertical,
+        })
+    });
+    let possible = placements.filter(|ship| {
+        ship.cells()
+            .all(|cell| known.contains(cell) && known[cell] != Known::Miss)
+    });
+    let cells = possible
+        .flat_map(Ship::cells)
+        .map(|cell| cell.row * known.columns + cell.column)
+        .collect();
+    Group {
+        ships: ships as f64,
+        length,
+        cells,
+    }
 }
 
 /// How many ships each cell is expected to hold.
@@ -63,8 +96,9 @@ fn coverage(groups: &[Group], weights: &[f64]) -> Vec<f64> {
     let mut cover = vec![0.0; weights.len()];
     for group in groups {
         let placements = || group.cells.chunks(group.length);
-        let likelihoods: Vec<f64> =
-            placements().map(|cells| cells.iter().map(|&at| weights[at]).product()).collect();
+        let likelihoods: Vec<f64> = placements()
+            .map(|cells| cells.iter().map(|&at| weights[at]).product())
+            .collect();
         let share = group.ships / likelihoods.iter().sum::<f64>();
         for (cells, likelihood) in placements().zip(likelihoods) {
             cells.iter().for_each(|&at| cover[at] += share * likelihood);

@@ -19,16 +19,33 @@ pub fn play(setup: &Setup, player: &mut dyn Player, keeps_replay: bool) -> Rulin
     };
     let (result, mut ruling) = match table.play(player) {
         Ok(result) => (result, Ruling::new(Verdict::Ac, "")),
-        Err(Breach { verdict, rule, spots }) => {
+        Err(Breach {
+            verdict,
+            rule,
+            spots,
+        }) => {
             let (method, reply) = player.last_exchange();
-            let round =
-                if table.round == 0 { "before round 1".to_owned() } else { format!("round {}", table.round) };
+            let round = if table.round == 0 {
+                "before round 1".to_owned()
+            } else {
+                format!("round {}", table.round)
+            };
             table.record(format!("When the game stopped ({round})"), spots);
-            let quoted = if reply.is_empty() { String::new() } else { format!("; the reply was {reply}") };
-            (GameResult::Lose, Ruling::new(verdict, format!("{round}, {method}: {rule}{quoted}")))
+            let quoted = if reply.is_empty() {
+                String::new()
+            } else {
+                format!("; the reply was {reply}")
+            };
+            (
+                GameResult::Lose,
+                Ruling::new(verdict, format!("{round}, {method}: {rule}{quoted}")),
+            )
         }
     };
-    ruling.game = Some(Game { opponent: setup.strategy.name().to_owned(), result });
+    ruling.game = Some(Game {
+        opponent: setup.strategy.name().to_owned(),
+        result,
+    });
     ruling.replay = table.replay.unwrap_or_default();
     ruling
 }
@@ -52,12 +69,19 @@ impl Table<'_> {
                 (_, 0) => return Ok(GameResult::Win),
                 _ => self.round += 1,
             }
-            let (salvo, incoming) = (self.check_salvo(&player.take_shots()?)?, self.opponent.choose_salvo());
-            let (hits, damage) = (land(&mut self.opponent.own, &salvo), land(&mut self.own, &incoming));
+            let (salvo, incoming) = (
+                self.check_salvo(&player.take_shots()?)?,
+                self.opponent.choose_salvo(),
+            );
+            let (hits, damage) = (
+                land(&mut self.opponent.own, &salvo),
+                land(&mut self.own, &incoming),
+            );
             self.opponent.note_hits(&damage);
             self.check_damage(&player.report_damage(&incoming)?, &damage)?;
             player.learn_hits(&hits)?;
-            let tally = |hits: &[Cell], shots: &[Cell]| format!("{} of {}", hits.len(), shots.len());
+            let tally =
+                |hits: &[Cell], shots: &[Cell]| format!("{} of {}", hits.len(), shots.len());
             self.record(
                 format!(
                     "Round {}: the player hit {}, the opponent {}",
@@ -71,7 +95,10 @@ impl Table<'_> {
     }
 
     fn cell(&self, point: Point) -> Option<Cell> {
-        let cell = Cell { row: point.y.try_into().ok()?, column: point.x.try_into().ok()? };
+        let cell = Cell {
+            row: point.y.try_into().ok()?,
+            column: point.x.try_into().ok()?,
+        };
         self.own.shot_at.contains(cell).then_some(cell)
     }
 
@@ -83,23 +110,44 @@ impl Table<'_> {
     }
 
     fn place(&mut self, placements: &[Placement]) -> Result<(), Breach> {
-        let mut lengths: Vec<i64> = placements.iter().map(|placement| placement.length).collect();
+        let mut lengths: Vec<i64> = placements
+            .iter()
+            .map(|placement| placement.length)
+            .collect();
         lengths.sort_by(|a, b| b.cmp(a));
-        let wanted: Vec<i64> = self.setup.lengths().into_iter().map(|length| length as i64).collect();
+        let wanted: Vec<i64> = self
+            .setup
+            .lengths()
+            .into_iter()
+            .map(|length| length as i64)
+            .collect();
         if lengths != wanted {
             return Err(Breach::of(format!(
                 "the fleet must have ships of lengths {wanted:?}, not [{}]",
                 text::list(lengths)
             )));
         }
-        for &Placement { start, length, is_vertical } in placements {
-            let ship = self.cell(start).map(|start| Ship { start, length: length as usize, is_vertical });
+        for &Placement {
+            start,
+            length,
+            is_vertical,
+        } in placements
+        {
+            let ship = self.cell(start).map(|start| Ship {
+                start,
+                length: length as usize,
+                is_vertical,
+            });
             let ship = ship.filter(|ship| self.own.shot_at.contains(ship.cell(ship.length - 1)));
-            let ship = ship
-                .ok_or_else(|| self.off_board(format!("part of the ship of length {length} at {start}")))?;
+            let ship = ship.ok_or_else(|| {
+                self.off_board(format!("part of the ship of length {length} at {start}"))
+            })?;
             if let Some(shared) = ship.cells().find(|&cell| self.own.ship_at(cell).is_some()) {
                 let breach = Breach::of(format!("two ships overlap at {}", Point::from(shared)));
-                return Err(Breach { spots: [Some(shared), None], ..breach });
+                return Err(Breach {
+                    spots: [Some(shared), None],
+                    ..breach
+                });
             }
             self.own.ships.push(ship);
         }
@@ -108,9 +156,16 @@ impl Table<'_> {
 
     fn check_salvo(&self, points: &[Point]) -> Result<Vec<Cell>, Breach> {
         let shot_at = &self.opponent.own.shot_at;
-        let (afloat, left) = (self.own.afloat(), shot_at.cells.iter().filter(|&&shot| !shot).count());
+        let (afloat, left) = (
+            self.own.afloat(),
+            shot_at.cells.iter().filter(|&&shot| !shot).count(),
+        );
         if points.len() != afloat.min(left) {
-            let reason = if left < afloat { "cell not yet fired at" } else { "ship afloat" };
+            let reason = if left < afloat {
+                "cell not yet fired at"
+            } else {
+                "ship afloat"
+            };
             let fired = text::count(points.len(), "shot");
             return Err(Breach::of(format!(
                 "the salvo has {fired} and must have {}, one for each {reason}",
@@ -119,10 +174,15 @@ impl Table<'_> {
         }
         let mut salvo = Vec::new();
         for &point in points {
-            let cell = self.cell(point).ok_or_else(|| self.off_board(format!("the shot at {point}")))?;
+            let cell = self
+                .cell(point)
+                .ok_or_else(|| self.off_board(format!("the shot at {point}")))?;
             if shot_at[cell] || salvo.contains(&cell) {
                 let breach = Breach::of(format!("the shot at {point} repeats an earlier shot"));
-                return Err(Breach { spots: [None, Some(cell)], ..breach });
+                return Err(Breach {
+                    spots: [None, Some(cell)],
+                    ..breach
+                });
             }
             salvo.push(cell);
         }
@@ -131,27 +191,41 @@ impl Table<'_> {
 
     fn check_damage(&self, reported: &[Point], damage: &[Cell]) -> Result<(), Breach> {
         let damage: Vec<Point> = damage.iter().copied().map(Point::from).collect();
-        let breach =
-            |rule, point: &Point| Err(Breach { spots: [self.cell(*point), None], ..Breach::of(rule) });
+        let breach = |rule, point: &Point| {
+            Err(Breach {
+                spots: [self.cell(*point), None],
+                ..Breach::of(rule)
+            })
+        };
         if let Some(hidden) = damage.iter().find(|hit| !reported.contains(hit)) {
-            return breach(format!("the damage report leaves out the hit at {hidden}"), hidden);
+            return breach(
+                format!("the damage report leaves out the hit at {hidden}"),
+                hidden,
+            );
         }
         match reported.iter().find(|claimed| !damage.contains(claimed)) {
-            Some(claimed) => {
-                breach(format!("the damage report lists {claimed}, where this salvo hit nothing"), claimed)
-            }
+            Some(claimed) => breach(
+                format!("the damage report lists {claimed}, where this salvo hit nothing"),
+                claimed,
+            ),
             None => Ok(()),
         }
     }
 
     fn record(&mut self, caption: String, spots: [Option<Cell>; 2]) {
-        let Some(replay) = &mut self.replay else { return };
+        let Some(replay) = &mut self.replay else {
+            return;
+        };
         let sides = [
             ("The player's ships", &self.own, spots[0]),
             ("The opponent's ships", &self.opponent.own, spots[1]),
         ];
-        let boards = sides
-            .map(|(title, waters, spot)| fleet::draw(title, &waters.marks(), spot, [fleet::from_zero; 2]));
-        replay.push(Picture { caption: format!("{caption} (X hit, o miss)"), boards: boards.into() });
+        let boards = sides.map(|(title, waters, spot)| {
+            fleet::draw(title, &waters.marks(), spot, [fleet::from_zero; 2])
+        });
+        replay.push(Picture {
+            caption: format!("{caption} (X hit, o miss)"),
+            boards: boards.into(),
+        });
     }
 }

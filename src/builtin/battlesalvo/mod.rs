@@ -15,7 +15,9 @@ use super::common::fleet::Waters;
 use super::common::reader::Reader;
 use super::common::rules::{Recipe, Rules, problem_of, samples};
 use crate::problem::shrinking::toward;
-use crate::problem::{About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, Sizes, TimeLimit};
+use crate::problem::{
+    About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, Sizes, TimeLimit,
+};
 use crate::verdict::Verdict;
 use opponent::{Computer, Fault};
 pub use referee::Transport;
@@ -32,7 +34,9 @@ pub fn problem(transport: Transport) -> Problem {
         about: About {
             title: "BattleSalvo: a player for Northeastern's CS 3500 game".to_owned(),
             statement: include_str!("statement.md").to_owned(),
-            file_names: ["battlesalvo", "player", "driver"].map(str::to_owned).into(),
+            file_names: ["battlesalvo", "player", "driver"]
+                .map(str::to_owned)
+                .into(),
         },
         limits: ProblemLimits {
             time: TimeLimit::Seconds(20.0),
@@ -61,7 +65,11 @@ impl Rules for BattleSalvo {
             "Remember every cell that you have fired at, hit or miss.",
             &[Fault::ForgetsMisses, Fault::ForgetsHits],
         ),
-        ("salvo-ignores-sunk-ships", "A ship that has sunk fires no more.", &[Fault::CountsSunkShips]),
+        (
+            "salvo-ignores-sunk-ships",
+            "A ship that has sunk fires no more.",
+            &[Fault::CountsSunkShips],
+        ),
         (
             "too-many-shots-at-the-end",
             "Late in a game there can be fewer cells left than ships.",
@@ -75,7 +83,8 @@ impl Rules for BattleSalvo {
 
     fn solve(&self, setup: &Setup, answer: &mut dyn Write) -> io::Result<()> {
         let marks = opposing_waters(setup).marks();
-        (0..marks.rows).try_for_each(|row| writeln!(answer, "{}", String::from_utf8_lossy(marks.row(row))))
+        (0..marks.rows)
+            .try_for_each(|row| writeln!(answer, "{}", String::from_utf8_lossy(marks.row(row))))
     }
 
     fn recipes(&self) -> Vec<Recipe<Setup>> {
@@ -87,14 +96,17 @@ impl Rules for BattleSalvo {
             ("largest-board-fullest-fleet", 15, 15, 15, Strategy::Density),
             ("smallest-board-smallest-fleet", 6, 6, 4, Strategy::Hunt),
         ];
-        let named = plans.into_iter().map(|(name, width, height, ships, strategy)| {
-            Recipe::new(name, move |rng| Setup::new(width, height, ships, strategy, rng))
-        });
+        let named = plans
+            .into_iter()
+            .map(|(name, width, height, ships, strategy)| {
+                Recipe::new(name, move |rng| {
+                    Setup::new(width, height, ships, strategy, rng)
+                })
+            });
         named
-            .chain(
-                (0..LONG_GAMES)
-                    .map(|style| Recipe::new("down-to-the-last-cells", move |rng| long_game(style, rng))),
-            )
+            .chain((0..LONG_GAMES).map(|style| {
+                Recipe::new("down-to-the-last-cells", move |rng| long_game(style, rng))
+            }))
             .collect()
     }
 
@@ -120,16 +132,30 @@ impl Rules for BattleSalvo {
     fn imitate(&self, faults: &[Fault], setup: &Setup) -> Imitation {
         // Whether a student's player meets its fault in this game depends on how it plays.
         let player = Computer::new(setup, Strategy::Hunt, faults, Rng::new(setup.seed, 1));
-        if breaks(setup, player) { Imitation::Breaks } else { Imitation::Unknown }
+        if breaks(setup, player) {
+            Imitation::Breaks
+        } else {
+            Imitation::Unknown
+        }
     }
 
     fn smaller(&self, setup: Setup) -> impl Iterator<Item = Setup> {
         let least = *SIDES.start() as i64;
-        let narrower =
-            toward(setup.width as i64, least).map(move |width| Setup { width: width as usize, ..setup });
-        let lower =
-            toward(setup.height as i64, least).map(move |height| Setup { height: height as usize, ..setup });
-        [Setup { counts: [1; 4], ..setup }].into_iter().chain(narrower).chain(lower)
+        let narrower = toward(setup.width as i64, least).map(move |width| Setup {
+            width: width as usize,
+            ..setup
+        });
+        let lower = toward(setup.height as i64, least).map(move |height| Setup {
+            height: height as usize,
+            ..setup
+        });
+        [Setup {
+            counts: [1; 4],
+            ..setup
+        }]
+        .into_iter()
+        .chain(narrower)
+        .chain(lower)
     }
 }
 
@@ -140,7 +166,14 @@ fn opposing_waters(setup: &Setup) -> Waters {
 /// A crowded board, with the seed whose opponent most often lets players of one style run out of cells.
 fn long_game(style: usize, rng: &mut Rng) -> Setup {
     let player = |setup: &Setup, seed: u64| {
-        let made = |strategy| Computer::new(setup, strategy, &[Fault::IgnoresCellsLeft], Rng::new(seed, 1));
+        let made = |strategy| {
+            Computer::new(
+                setup,
+                strategy,
+                &[Fault::IgnoresCellsLeft],
+                Rng::new(seed, 1),
+            )
+        };
         match style % 4 {
             0 => made(Strategy::Random),
             1 => made(Strategy::Hunt),
@@ -148,11 +181,16 @@ fn long_game(style: usize, rng: &mut Rng) -> Setup {
         }
     };
     let candidate = |_| {
-        let (width, height, ships) = rng.pick(&[(6, 6, 5), (6, 6, 6), (7, 6, 5), (6, 7, 6), (7, 7, 6)]);
+        let (width, height, ships) =
+            rng.pick(&[(6, 6, 5), (6, 6, 6), (7, 6, 5), (6, 7, 6), (7, 7, 6)]);
         Setup::new(width, height, ships, Strategy::Random, rng)
     };
     let mut setups: Vec<Setup> = (0..100).map(candidate).collect();
-    setups.sort_by_cached_key(|setup| (0..16).filter(|&seed| !breaks(setup, player(setup, seed))).count());
+    setups.sort_by_cached_key(|setup| {
+        (0..16)
+            .filter(|&seed| !breaks(setup, player(setup, seed)))
+            .count()
+    });
     setups[0]
 }
 

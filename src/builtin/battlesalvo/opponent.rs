@@ -28,14 +28,24 @@ pub struct Computer<'a> {
 impl<'a> Computer<'a> {
     pub fn new(setup: &Setup, strategy: Strategy, faults: &'a [Fault], mut rng: Rng) -> Self {
         let (mut rows, mut columns) = (setup.height, setup.width);
-        let own = Waters::new(rows, columns, free_fleet(rows, columns, &setup.lengths(), &mut rng));
+        let own = Waters::new(
+            rows,
+            columns,
+            free_fleet(rows, columns, &setup.lengths(), &mut rng),
+        );
         if faults.contains(&Fault::SwapsSides) {
             (rows, columns) = (columns, rows);
         }
         let known = Grid::new(rows, columns, Known::Nothing);
         let mut order: Vec<Cell> = known.all_cells().collect();
         rng.shuffle(&mut order);
-        Self { own, known, strategy, faults, order }
+        Self {
+            own,
+            known,
+            strategy,
+            faults,
+            order,
+        }
     }
 
     pub fn opponent(setup: &Setup) -> Self {
@@ -45,17 +55,35 @@ impl<'a> Computer<'a> {
     /// As many students play: the ships side by side from a corner, and the shots on every `stride`th diagonal.
     pub fn made_tidy(mut self, stride: usize, is_vertical: bool) -> Self {
         for (line, ship) in self.own.ships.iter_mut().enumerate() {
-            let start =
-                if is_vertical { Cell { row: 0, column: line } } else { Cell { row: line, column: 0 } };
-            *ship = Ship { start, is_vertical, ..*ship };
+            let start = if is_vertical {
+                Cell {
+                    row: 0,
+                    column: line,
+                }
+            } else {
+                Cell {
+                    row: line,
+                    column: 0,
+                }
+            };
+            *ship = Ship {
+                start,
+                is_vertical,
+                ..*ship
+            };
         }
-        self.order.sort_by_key(|cell| (cell.row + cell.column) % stride);
+        self.order
+            .sort_by_key(|cell| (cell.row + cell.column) % stride);
         self
     }
 
     pub fn choose_salvo(&mut self) -> Vec<Cell> {
         let has = |fault| self.faults.contains(&fault);
-        let size = if has(Fault::CountsSunkShips) { self.own.ships.len() } else { self.own.afloat() };
+        let size = if has(Fault::CountsSunkShips) {
+            self.own.ships.len()
+        } else {
+            self.own.afloat()
+        };
         let is_open = |cell: &Cell| match self.known[*cell] {
             Known::Nothing => true,
             Known::Miss => has(Fault::ForgetsMisses),
@@ -71,10 +99,16 @@ impl<'a> Computer<'a> {
             }
         }
         salvo.resize(
-            if has(Fault::IgnoresCellsLeft) { size } else { size.min(salvo.len()) },
+            if has(Fault::IgnoresCellsLeft) {
+                size
+            } else {
+                size.min(salvo.len())
+            },
             Cell { row: 0, column: 0 },
         );
-        salvo.iter().for_each(|&cell| self.known[cell] = Known::Miss);
+        salvo
+            .iter()
+            .for_each(|&cell| self.known[cell] = Known::Miss);
         salvo
     }
 
@@ -84,7 +118,9 @@ impl<'a> Computer<'a> {
 
     fn interest(&self, cell: Cell) -> (bool, bool) {
         (
-            self.known.beside(cell).any(|next| self.known[next] == Known::Hit),
+            self.known
+                .beside(cell)
+                .any(|next| self.known[next] == Known::Hit),
             (cell.row + cell.column).is_multiple_of(2),
         )
     }
@@ -107,7 +143,10 @@ impl Player for Computer<'_> {
     }
 
     fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach> {
-        Ok(land(&mut self.own, salvo).into_iter().map(Point::from).collect())
+        Ok(land(&mut self.own, salvo)
+            .into_iter()
+            .map(Point::from)
+            .collect())
     }
 
     fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Breach> {
@@ -131,7 +170,10 @@ mod tests {
     /// On boards and fleets drawn evenly from all that the rules allow.
     fn density_wins_of_1000_against(strategy: Strategy) -> usize {
         let wins = |&seed: &u64| {
-            let setup = Setup { strategy, ..Setup::random(100, &mut Rng::new(seed, 0)) };
+            let setup = Setup {
+                strategy,
+                ..Setup::random(100, &mut Rng::new(seed, 0))
+            };
             let mut player = Computer::new(&setup, Strategy::Density, &[], Rng::new(seed, 1));
             let ruling = super::super::game::play(&setup, &mut player, false);
             assert_eq!(ruling.verdict, Verdict::Ac, "{}", ruling.message);

@@ -5,7 +5,9 @@ use crate::builtin::common::fleet::{Cell, Waters};
 use crate::verdict::Verdict;
 
 /// A cell as a player names it, which may be anywhere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Point {
     pub x: i64,
     pub y: i64,
@@ -37,7 +39,10 @@ pub trait Player {
 
 impl From<Cell> for Point {
     fn from(cell: Cell) -> Self {
-        Self { x: cell.column as i64, y: cell.row as i64 }
+        Self {
+            x: cell.column as i64,
+            y: cell.row as i64,
+        }
     }
 }
 
@@ -49,12 +54,20 @@ impl std::fmt::Display for Point {
 
 impl Breach {
     pub fn of(rule: impl Into<String>) -> Self {
-        Self { verdict: Verdict::Wa, rule: rule.into(), spots: [None; 2] }
+        Self {
+            verdict: Verdict::Wa,
+            rule: rule.into(),
+            spots: [None; 2],
+        }
     }
 }
 
 /// Marks the shots and returns those that hit.
 pub fn land(waters: &mut Waters, salvo: &[Cell]) -> Vec<Cell> {
     salvo.iter().for_each(|&cell| waters.shot_at[cell] = true);
-    salvo.iter().copied().filter(|&cell| waters.ship_at(cell).is_some()).collect()
+    salvo
+        .iter()
+        .copied()
+        .filter(|&cell| waters.ship_at(cell).is_some())
+        .collect()
 }

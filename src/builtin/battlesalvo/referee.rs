@@ -56,22 +56,40 @@ impl Referee for SalvoReferee {
             let mut ruling = match run.ending {
                 Ending::Stopped => Ruling::new(
                     Verdict::Tle,
-                    format!("did not connect to HOST PORT within {} s", JOIN_TIME.as_secs()),
+                    format!(
+                        "did not connect to HOST PORT within {} s",
+                        JOIN_TIME.as_secs()
+                    ),
                 ),
                 _ => Ruling::new(
                     Verdict::Wa,
                     "ended without connecting to HOST PORT; if it uses standard input, grade with --transport stdio",
                 ),
             };
-            ruling.game = Some(Game { opponent: setup.strategy.name().to_owned(), result: GameResult::Lose });
-            return Ok(Played { run, ruling, run_decides_first: true });
+            ruling.game = Some(Game {
+                opponent: setup.strategy.name().to_owned(),
+                result: GameResult::Lose,
+            });
+            return Ok(Played {
+                run,
+                ruling,
+                run_decides_first: true,
+            });
         };
         let mut player = Remote::new(line, join_by);
         let ruling = super::game::play(&setup, &mut player, true);
         let has_hung_up = player.has_hung_up;
         player.end(&ruling);
-        let run = running.stop(if has_hung_up { TIME_TO_CRASH } else { Duration::ZERO })?;
+        let run = running.stop(if has_hung_up {
+            TIME_TO_CRASH
+        } else {
+            Duration::ZERO
+        })?;
         // Once the game is over, how the player leaves does not matter.
-        Ok(Played { run, ruling, run_decides_first: has_hung_up })
+        Ok(Played {
+            run,
+            ruling,
+            run_decides_first: has_hung_up,
+        })
     }
 }

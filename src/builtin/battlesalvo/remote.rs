@@ -69,14 +69,32 @@ struct Volley {
 
 impl Remote {
     pub fn new(line: Line, join_by: Instant) -> Self {
-        Self { line, join_by, unread: Vec::new(), method: "join", reply: String::new(), has_hung_up: false }
+        Self {
+            line,
+            join_by,
+            unread: Vec::new(),
+            method: "join",
+            reply: String::new(),
+            has_hung_up: false,
+        }
     }
 
     /// Tells the player how the game ended, and closes the line.
     pub fn end(mut self, ruling: &Ruling) {
-        let result = ruling.game.as_ref().map_or(GameResult::Lose, |game| game.result);
-        let reason = if ruling.verdict == Verdict::Ac { "a fleet has sunk" } else { "a rule was broken" };
-        self.send("end-game", &json!({ "result": result, "reason": reason }), Instant::now());
+        let result = ruling
+            .game
+            .as_ref()
+            .map_or(GameResult::Lose, |game| game.result);
+        let reason = if ruling.verdict == Verdict::Ac {
+            "a fleet has sunk"
+        } else {
+            "a rule was broken"
+        };
+        self.send(
+            "end-game",
+            &json!({ "result": result, "reason": reason }),
+            Instant::now(),
+        );
     }
 
     fn send(&mut self, method: &str, arguments: &Value, deadline: Instant) {
@@ -88,7 +106,11 @@ impl Remote {
     }
 
     fn exchange(&mut self, method: &'static str, arguments: &Value) -> Result<Value, Breach> {
-        let deadline = if method == "join" { self.join_by } else { Instant::now() + REPLY_TIME };
+        let deadline = if method == "join" {
+            self.join_by
+        } else {
+            Instant::now() + REPLY_TIME
+        };
         (self.method, self.reply) = (method, String::new());
         self.send(method, arguments, deadline);
         loop {
@@ -104,10 +126,20 @@ impl Remote {
             match self.line.receive(&mut self.unread, deadline) {
                 Heard::Bytes => {}
                 Heard::Silence => {
-                    let allowed = if method == "join" { JOIN_TIME } else { REPLY_TIME };
+                    let allowed = if method == "join" {
+                        JOIN_TIME
+                    } else {
+                        REPLY_TIME
+                    };
                     self.reply = text::one_line(self.unread.trim_ascii(), 200);
-                    let rule = format!("no whole reply came within {} s; is it flushed?", allowed.as_secs());
-                    return Err(Breach { verdict: Verdict::Tle, ..Breach::of(rule) });
+                    let rule = format!(
+                        "no whole reply came within {} s; is it flushed?",
+                        allowed.as_secs()
+                    );
+                    return Err(Breach {
+                        verdict: Verdict::Tle,
+                        ..Breach::of(rule)
+                    });
                 }
                 Heard::End => {
                     self.has_hung_up = true;
@@ -117,7 +149,11 @@ impl Remote {
         }
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, method: &'static str, arguments: &Value) -> Result<T, Breach> {
+    fn ask<T: DeserializeOwned>(
+        &mut self,
+        method: &'static str,
+        arguments: &Value,
+    ) -> Result<T, Breach> {
         let reply = self.exchange(method, arguments)?;
         arguments_of(&reply, method).map_err(Breach::of)
     }
@@ -138,7 +174,10 @@ fn take_value(unread: &mut Vec<u8>) -> Result<Option<Value>, String> {
         _ => {}
     }
     if unread.len() >= REPLY_LIMIT {
-        Err(format!("the reply is longer than {} KiB", REPLY_LIMIT / 1024))
+        Err(format!(
+            "the reply is longer than {} KiB",
+            REPLY_LIMIT / 1024
+        ))
     } else {
         Ok(None)
     }
@@ -149,7 +188,10 @@ fn arguments_of<T: DeserializeOwned>(reply: &Value, method: &str) -> Result<T, S
         return Err(format!("the reply's method-name must be \"{method}\""));
     }
     T::deserialize(&reply["arguments"]).map_err(|error| {
-        format!("the reply's arguments are malformed: {}", text::one_line(error.to_string(), 120))
+        format!(
+            "the reply's arguments are malformed: {}",
+            text::one_line(error.to_string(), 120)
+        )
     })
 }
 
@@ -165,8 +207,10 @@ impl Player for Remote {
             .zip(setup.counts)
             .map(|((name, _), count)| ((*name).to_owned(), count.into()))
             .collect();
-        let reply: Fleet = self
-            .ask("setup", &json!({ "width": setup.width, "height": setup.height, "fleet-spec": counts }))?;
+        let reply: Fleet = self.ask(
+            "setup",
+            &json!({ "width": setup.width, "height": setup.height, "fleet-spec": counts }),
+        )?;
         let placement = |ship: WireShip| Placement {
             start: ship.coord,
             length: ship.length,
@@ -180,7 +224,9 @@ impl Player for Remote {
     }
 
     fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach> {
-        Ok(self.ask::<Volley>("report-damage", &volley(salvo))?.coordinates)
+        Ok(self
+            .ask::<Volley>("report-damage", &volley(salvo))?
+            .coordinates)
     }
 
     fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Breach> {

@@ -58,9 +58,16 @@ impl<'a> Table<'a> {
     pub fn new(game: &Game, faults: &'a [Fault]) -> Self {
         let mut fleets = game.fleets.clone();
         if faults.contains(&OneDigitRowsInShipsToo) {
-            fleets.iter_mut().flatten().for_each(|ship| ship.start = with_one_digit(ship.start));
+            fleets
+                .iter_mut()
+                .flatten()
+                .for_each(|ship| ship.start = with_one_digit(ship.start));
         }
-        Self { waters: fleets.map(|ships| Waters::new(SIDE, SIDE, ships)), turn: 0, faults }
+        Self {
+            waters: fleets.map(|ships| Waters::new(SIDE, SIDE, ships)),
+            turn: 0,
+            faults,
+        }
     }
 
     fn has(&self, fault: Fault) -> bool {
@@ -77,9 +84,19 @@ impl<'a> Table<'a> {
         let is_cut = self.has(OneDigitRows) || self.has(OneDigitRowsInShipsToo);
         let mut cell = if is_cut { with_one_digit(typed) } else { typed };
         if self.has(ShotTransposed) {
-            cell = Cell { row: cell.column, column: cell.row };
+            cell = Cell {
+                row: cell.column,
+                column: cell.row,
+            };
         }
-        let result = self.land(cell, if self.has(FiresAtOwnFleet) { player } else { 1 - player });
+        let result = self.land(
+            cell,
+            if self.has(FiresAtOwnFleet) {
+                player
+            } else {
+                1 - player
+            },
+        );
         let goes_again = if result == "repeat" {
             self.has(RepeatKeepsTurn)
         } else {
@@ -96,14 +113,23 @@ impl<'a> Table<'a> {
         let is_repeat = std::mem::replace(&mut self.waters[owner].shot_at[cell], true)
             || (self.has(RepeatsAreShared) && self.waters[1 - owner].shot_at[cell]);
         let waters = &self.waters[owner];
-        let turned = |ship: &Ship| Ship { is_vertical: !ship.is_vertical, ..*ship }.covers(cell);
+        let turned = |ship: &Ship| {
+            Ship {
+                is_vertical: !ship.is_vertical,
+                ..*ship
+            }
+            .covers(cell)
+        };
         let struck = if self.has(DirectionsSwapped) {
             waters.ships.iter().position(turned)
         } else {
             waters.ship_at(cell)
         };
         let unnoticed = find_fault!(self.faults, NoRepeats(word) => word);
-        if let Some(word) = unnoticed.flatten().filter(|_| is_repeat && struck.is_some()) {
+        if let Some(word) = unnoticed
+            .flatten()
+            .filter(|_| is_repeat && struck.is_some())
+        {
             return word.to_owned();
         }
         let is_repeat = is_repeat && unnoticed.is_none();
@@ -114,7 +140,11 @@ impl<'a> Table<'a> {
             Some(ship) if !is_repeat && self.sinks(waters, ship) && !self.has(NoShipName) => {
                 return format!(
                     "sunk {}",
-                    NAMES[if self.has(ShipsByLength) && ship == 3 { 2 } else { ship }]
+                    NAMES[if self.has(ShipsByLength) && ship == 3 {
+                        2
+                    } else {
+                        ship
+                    }]
                 );
             }
             Some(ship) if !is_repeat && self.sinks(waters, ship) => "sunk",
@@ -125,7 +155,9 @@ impl<'a> Table<'a> {
     }
 
     fn sinks(&self, waters: &Waters, ship: usize) -> bool {
-        let mut around = waters.ships[ship].cells().flat_map(|cell| waters.shot_at.beside(cell));
+        let mut around = waters.ships[ship]
+            .cells()
+            .flat_map(|cell| waters.shot_at.beside(cell));
         let is_joined = self.has(TouchingShipsJoin)
             && around.any(|cell| waters.ship_at(cell).is_some() && !waters.shot_at[cell]);
         waters.is_sunk(ship) && !self.has(NeverSinks) && !is_joined
@@ -134,7 +166,10 @@ impl<'a> Table<'a> {
 
 /// Row 10 read as row 1.
 fn with_one_digit(cell: Cell) -> Cell {
-    Cell { row: cell.row % 9, ..cell }
+    Cell {
+        row: cell.row % 9,
+        ..cell
+    }
 }
 
 pub fn transcript(game: &Game, faults: &[Fault]) -> String {
@@ -161,21 +196,46 @@ mod tests {
     fn naive(input: &str) -> String {
         let lines: Vec<&str> = input.lines().collect();
         let cells = |(line, length): (&&str, u8)| -> Vec<String> {
-            let [_, start, direction] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
-            let (letter, row, down) =
-                (start.as_bytes()[0], start[1..].parse::<u8>().unwrap(), u8::from(direction == "V"));
+            let [_, start, direction] = line.split(' ').collect::<Vec<_>>()[..] else {
+                panic!("{line}")
+            };
+            let (letter, row, down) = (
+                start.as_bytes()[0],
+                start[1..].parse::<u8>().unwrap(),
+                u8::from(direction == "V"),
+            );
             (0..length)
-                .map(|step| format!("{}{}", char::from(letter + step * (1 - down)), row + step * down))
+                .map(|step| {
+                    format!(
+                        "{}{}",
+                        char::from(letter + step * (1 - down)),
+                        row + step * down
+                    )
+                })
                 .collect()
         };
-        let mut intact = [&lines[5..10], &lines[..5]]
-            .map(|fleet| fleet.iter().zip([5, 4, 3, 3, 2]).map(cells).collect::<Vec<_>>());
+        let mut intact = [&lines[5..10], &lines[..5]].map(|fleet| {
+            fleet
+                .iter()
+                .zip([5, 4, 3, 3, 2])
+                .map(cells)
+                .collect::<Vec<_>>()
+        });
         let mut answer = String::new();
         for (at, shot) in lines[11..].iter().enumerate() {
-            let ship = intact[at % 2].iter().position(|ship| ship.iter().any(|cell| cell == shot));
-            intact[at % 2].iter_mut().for_each(|ship| ship.retain(|cell| cell != shot));
+            let ship = intact[at % 2]
+                .iter()
+                .position(|ship| ship.iter().any(|cell| cell == shot));
+            intact[at % 2]
+                .iter_mut()
+                .for_each(|ship| ship.retain(|cell| cell != shot));
             let result = match ship {
-                _ if lines[11..11 + at].iter().skip(at % 2).step_by(2).any(|earlier| earlier == shot) => {
+                _ if lines[11..11 + at]
+                    .iter()
+                    .skip(at % 2)
+                    .step_by(2)
+                    .any(|earlier| earlier == shot) =>
+                {
                     "repeat".to_owned()
                 }
                 Some(ship) if intact[at % 2][ship].is_empty() => format!("sunk {}", NAMES[ship]),
@@ -185,7 +245,10 @@ mod tests {
             answer += &format!("{} {shot} {result}\n", at % 2 + 1);
         }
         let winner = intact.iter().position(|fleet| fleet.concat().is_empty());
-        answer + &winner.map_or("unfinished\n".to_owned(), |player| format!("winner {}\n", player + 1))
+        answer
+            + &winner.map_or("unfinished\n".to_owned(), |player| {
+                format!("winner {}\n", player + 1)
+            })
     }
 
     proptest! {

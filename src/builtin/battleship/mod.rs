@@ -24,7 +24,11 @@ pub fn problem() -> Problem {
         file_names: vec!["battleship".to_owned(), "referee".to_owned()],
     };
     let illustrator = illustrator(Battleship, Battleship::draw);
-    Problem { about, illustrator, ..problem_of(Battleship, "battleship", samples!(1, 2)) }
+    Problem {
+        about,
+        illustrator,
+        ..problem_of(Battleship, "battleship", samples!(1, 2))
+    }
 }
 
 impl Battleship {
@@ -40,15 +44,30 @@ impl Battleship {
             (None, _) => "before the first shot".to_owned(),
             (_, None) => "after the last shot".to_owned(),
             (_, Some(shot)) => {
-                format!("before shot {}, player {} at {}", fired + 1, fired % 2 + 1, cell_name(shot))
+                format!(
+                    "before shot {}, player {} at {}",
+                    fired + 1,
+                    fired % 2 + 1,
+                    cell_name(shot)
+                )
             }
         };
         let board = |owner: usize| {
-            let (title, mark) =
-                (format!("Player {}'s ships", owner + 1), shot.filter(|_| owner != fired % 2));
-            fleet::draw(&title, &table.waters[owner].marks(), mark, [fleet::from_one, column_name])
+            let (title, mark) = (
+                format!("Player {}'s ships", owner + 1),
+                shot.filter(|_| owner != fired % 2),
+            );
+            fleet::draw(
+                &title,
+                &table.waters[owner].marks(),
+                mark,
+                [fleet::from_one, column_name],
+            )
         };
-        Picture { caption: format!("The boards {moment} (X hit, o miss)"), boards: vec![board(0), board(1)] }
+        Picture {
+            caption: format!("The boards {moment} (X hit, o miss)"),
+            boards: vec![board(0), board(1)],
+        }
     }
 }
 
@@ -59,15 +78,20 @@ impl Rules for Battleship {
     const MISTAKES: &[(&str, &str, &[Fault])] = engine::MISTAKES;
 
     fn parse(&self, reader: &mut Reader) -> Result<Game, Flaw> {
-        let mut game =
-            Game { fleets: [model::parse_fleet(reader)?, model::parse_fleet(reader)?], shots: Vec::new() };
+        let mut game = Game {
+            fleets: [model::parse_fleet(reader)?, model::parse_fleet(reader)?],
+            shots: Vec::new(),
+        };
         let mut table = Table::new(&game, &[]);
         for number in 1..=reader.integer("the number of shots", 1..=model::MOST_SHOTS)? {
             let shot = model::parse_cell(reader, &format!("shot {number}"))?;
             if let Some(winner) = table.winner() {
                 return Err(reader.flaw(
                     0,
-                    format!("player {} has already won; end the shots before this one", winner + 1),
+                    format!(
+                        "player {} has already won; end the shots before this one",
+                        winner + 1
+                    ),
                 ));
             }
             table.fire(shot);
@@ -93,13 +117,24 @@ impl Rules for Battleship {
         vec![
             ("a single shot", game.shots.len() == 1),
             ("1000 shots", game.shots.len() == model::MOST_SHOTS),
-            ("the quickest win", game.shots.len() == 33 && transcript.contains("winner")),
+            (
+                "the quickest win",
+                game.shots.len() == 33 && transcript.contains("winner"),
+            ),
             ("a win for player 1", transcript.contains("winner 1")),
             ("a win for player 2", transcript.contains("winner 2")),
             ("an unfinished game", transcript.contains("unfinished")),
             ("a repeated shot", transcript.contains("repeat")),
-            ("shots at A1 and J10", transcript.contains(" A1 ") && transcript.contains(" J10 ")),
-            ("ships that touch", game.fleets.iter().any(|fleet| generate::contacts(fleet) > 0)),
+            (
+                "shots at A1 and J10",
+                transcript.contains(" A1 ") && transcript.contains(" J10 "),
+            ),
+            (
+                "ships that touch",
+                game.fleets
+                    .iter()
+                    .any(|fleet| generate::contacts(fleet) > 0),
+            ),
         ]
     }
 
@@ -119,12 +154,23 @@ impl Rules for Battleship {
         let closed_up: Vec<_> = (0..count.saturating_sub(2).min(60))
             .map(|gone| {
                 (0..count - 2)
-                    .map(|at| shots[if at >= gone && at % 2 == gone % 2 { at + 2 } else { at }])
+                    .map(|at| {
+                        shots[if at >= gone && at % 2 == gone % 2 {
+                            at + 2
+                        } else {
+                            at
+                        }]
+                    })
                     .collect()
             })
             .collect();
-        let candidates =
-            shorter.into_iter().chain(pairs.map(move |cut| without(&shots, cut))).chain(closed_up);
-        candidates.map(move |shots| Game { fleets: fleets.clone(), shots })
+        let candidates = shorter
+            .into_iter()
+            .chain(pairs.map(move |cut| without(&shots, cut)))
+            .chain(closed_up);
+        candidates.map(move |shots| Game {
+            fleets: fleets.clone(),
+            shots,
+        })
     }
 }

@@ -38,19 +38,29 @@ impl fmt::Display for Game {
             )?;
         }
         writeln!(formatter, "{}", self.shots.len())?;
-        self.shots.iter().try_for_each(|&shot| writeln!(formatter, "{}", cell_name(shot)))
+        self.shots
+            .iter()
+            .try_for_each(|&shot| writeln!(formatter, "{}", cell_name(shot)))
     }
 }
 
 pub fn parse_cell(reader: &mut Reader, what: &str) -> Result<Cell, Flaw> {
     let token = reader.token(what)?;
-    let row = std::str::from_utf8(&token[1..]).ok().and_then(|digits| digits.parse::<usize>().ok());
+    let row = std::str::from_utf8(&token[1..])
+        .ok()
+        .and_then(|digits| digits.parse::<usize>().ok());
     match (token[0].to_ascii_uppercase(), row) {
-        (letter @ b'A'..=b'J', Some(row @ 1..=SIDE)) => {
-            Ok(Cell { row: row - 1, column: usize::from(letter - b'A') })
-        }
-        _ => Err(reader
-            .flaw(0, format!("{what} must be a cell from A1 to J10, not `{}`", text::one_line(token, 24)))),
+        (letter @ b'A'..=b'J', Some(row @ 1..=SIDE)) => Ok(Cell {
+            row: row - 1,
+            column: usize::from(letter - b'A'),
+        }),
+        _ => Err(reader.flaw(
+            0,
+            format!(
+                "{what} must be a cell from A1 to J10, not `{}`",
+                text::one_line(token, 24)
+            ),
+        )),
     }
 }
 
@@ -59,11 +69,24 @@ pub fn parse_fleet(reader: &mut Reader) -> Result<Vec<Ship>, Flaw> {
     for (name, length) in NAMES.into_iter().zip(LENGTHS) {
         reader.choice("the next ship", &[name])?;
         let start = parse_cell(reader, &format!("the {name}'s cell"))?;
-        let ship = Ship { start, length, is_vertical: reader.choice("the direction", &["H", "V"])? == 1 };
-        if ship.cells().any(|cell| cell.row >= SIDE || cell.column >= SIDE) {
-            return Err(reader.flaw(0, format!("the {name} has {length} cells and runs off the grid")));
+        let ship = Ship {
+            start,
+            length,
+            is_vertical: reader.choice("the direction", &["H", "V"])? == 1,
+        };
+        if ship
+            .cells()
+            .any(|cell| cell.row >= SIDE || cell.column >= SIDE)
+        {
+            return Err(reader.flaw(
+                0,
+                format!("the {name} has {length} cells and runs off the grid"),
+            ));
         }
-        if let Some(other) = fleet.iter().position(|other| ship.cells().any(|cell| other.covers(cell))) {
+        if let Some(other) = fleet
+            .iter()
+            .position(|other| ship.cells().any(|cell| other.covers(cell)))
+        {
             return Err(reader.flaw(0, format!("the {name} overlaps the {}", NAMES[other])));
         }
         fleet.push(ship);

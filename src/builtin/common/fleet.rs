@@ -21,12 +21,23 @@ pub struct Ship {
 
 impl Ship {
     pub fn horizontal(row: usize, column: usize, length: usize) -> Self {
-        Self { start: Cell { row, column }, length, is_vertical: false }
+        Self {
+            start: Cell { row, column },
+            length,
+            is_vertical: false,
+        }
     }
 
     pub fn cell(self, step: usize) -> Cell {
-        let (down, right) = if self.is_vertical { (step, 0) } else { (0, step) };
-        Cell { row: self.start.row + down, column: self.start.column + right }
+        let (down, right) = if self.is_vertical {
+            (step, 0)
+        } else {
+            (0, step)
+        };
+        Cell {
+            row: self.start.row + down,
+            column: self.start.column + right,
+        }
     }
 
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
@@ -47,7 +58,11 @@ pub struct Grid<T> {
 
 impl<T: Clone> Grid<T> {
     pub fn new(rows: usize, columns: usize, fill: T) -> Self {
-        Self { rows, columns, cells: vec![fill; rows * columns] }
+        Self {
+            rows,
+            columns,
+            cells: vec![fill; rows * columns],
+        }
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
@@ -59,7 +74,10 @@ impl<T: Clone> Grid<T> {
     }
 
     pub fn cell_at(&self, index: usize) -> Cell {
-        Cell { row: index / self.columns, column: index % self.columns }
+        Cell {
+            row: index / self.columns,
+            column: index % self.columns,
+        }
     }
 
     pub fn all_cells(&self) -> impl Iterator<Item = Cell> + '_ {
@@ -74,7 +92,10 @@ impl<T: Clone> Grid<T> {
             (row, column + 1),
             (row + 1, column),
         ];
-        around.into_iter().map(|(row, column)| Cell { row, column }).filter(|&cell| self.contains(cell))
+        around
+            .into_iter()
+            .map(|(row, column)| Cell { row, column })
+            .filter(|&cell| self.contains(cell))
     }
 }
 
@@ -113,15 +134,22 @@ pub fn scatter(
     let mut place = |&length: &usize| {
         let ship = (0..100).find_map(|_| {
             let is_vertical = placing == Placing::Free && rng.percent(50);
-            let (height, width) = if is_vertical { (length, 1) } else { (1, length) };
+            let (height, width) = if is_vertical {
+                (length, 1)
+            } else {
+                (1, length)
+            };
             let row = margin + rng.between(0..=rows.checked_sub(height + 2 * margin)?);
             let column = margin + rng.between(0..=columns.checked_sub(width + 2 * margin)?);
-            let is_clear = |row| !taken.row(row)[column - margin..column + width + margin].contains(&true);
-            (row - margin..row + height + margin).all(is_clear).then_some(Ship {
-                start: Cell { row, column },
-                length,
-                is_vertical,
-            })
+            let is_clear =
+                |row| !taken.row(row)[column - margin..column + width + margin].contains(&true);
+            (row - margin..row + height + margin)
+                .all(is_clear)
+                .then_some(Ship {
+                    start: Cell { row, column },
+                    length,
+                    is_vertical,
+                })
         })?;
         ship.cells().for_each(|cell| taken[cell] = true);
         Some(ship)
@@ -131,9 +159,16 @@ pub fn scatter(
 
 /// A fleet for the two-player games, which have at most one ship for each row.
 pub fn free_fleet(rows: usize, columns: usize, lengths: &[usize], rng: &mut Rng) -> Vec<Ship> {
-    let one_to_a_row =
-        || lengths.iter().enumerate().map(|(row, &length)| Ship::horizontal(row, 0, length)).collect();
-    (0..200).find_map(|_| scatter(rows, columns, lengths, Placing::Free, rng)).unwrap_or_else(one_to_a_row)
+    let one_to_a_row = || {
+        lengths
+            .iter()
+            .enumerate()
+            .map(|(row, &length)| Ship::horizontal(row, 0, length))
+            .collect()
+    };
+    (0..200)
+        .find_map(|_| scatter(rows, columns, lengths, Placing::Free, rng))
+        .unwrap_or_else(one_to_a_row)
 }
 
 /// One player's side of a two-player game.
@@ -145,7 +180,10 @@ pub struct Waters {
 
 impl Waters {
     pub fn new(rows: usize, columns: usize, ships: Vec<Ship>) -> Self {
-        Self { ships, shot_at: Grid::new(rows, columns, false) }
+        Self {
+            ships,
+            shot_at: Grid::new(rows, columns, false),
+        }
     }
 
     pub fn ship_at(&self, cell: Cell) -> Option<usize> {
@@ -157,13 +195,18 @@ impl Waters {
     }
 
     pub fn afloat(&self) -> usize {
-        (0..self.ships.len()).filter(|&ship| !self.is_sunk(ship)).count()
+        (0..self.ships.len())
+            .filter(|&ship| !self.is_sunk(ship))
+            .count()
     }
 
     /// `S` is a ship, `X` a hit, `o` a miss and `.` open water.
     pub fn marks(&self) -> Grid<u8> {
         let mut marks = Grid::new(self.shot_at.rows, self.shot_at.columns, b'.');
-        self.shot_at.all_cells().filter(|&cell| self.shot_at[cell]).for_each(|cell| marks[cell] = b'o');
+        self.shot_at
+            .all_cells()
+            .filter(|&cell| self.shot_at[cell])
+            .for_each(|cell| marks[cell] = b'o');
         for cell in self.ships.iter().flat_map(|ship| ship.cells()) {
             marks[cell] = if self.shot_at[cell] { b'X' } else { b'S' };
         }
@@ -175,28 +218,44 @@ impl Waters {
 const WINDOW: (usize, usize) = (22, 26);
 
 /// Draws a grid, or the part of it around `mark` if it is large. The labels name a row and a column.
-pub fn draw(title: &str, grid: &Grid<u8>, mark: Option<Cell>, labels: [fn(usize) -> String; 2]) -> Board {
+pub fn draw(
+    title: &str,
+    grid: &Grid<u8>,
+    mark: Option<Cell>,
+    labels: [fn(usize) -> String; 2],
+) -> Board {
     let window = |centre: usize, size: usize, most: usize| -> Range<usize> {
-        let start = centre.saturating_sub(most / 2).min(size.saturating_sub(most));
+        let start = centre
+            .saturating_sub(most / 2)
+            .min(size.saturating_sub(most));
         start..size.min(start + most)
     };
     let centre = mark.unwrap_or(Cell { row: 0, column: 0 });
-    let (columns, rows) =
-        (window(centre.column, grid.columns, WINDOW.0), window(centre.row, grid.rows, WINDOW.1));
+    let (columns, rows) = (
+        window(centre.column, grid.columns, WINDOW.0),
+        window(centre.row, grid.rows, WINDOW.1),
+    );
     let mut title = title.to_owned();
-    for (name, shown, size, label) in
-        [("rows", &rows, grid.rows, labels[0]), ("columns", &columns, grid.columns, labels[1])]
-    {
+    for (name, shown, size, label) in [
+        ("rows", &rows, grid.rows, labels[0]),
+        ("columns", &columns, grid.columns, labels[1]),
+    ] {
         if shown.len() < size {
             let comma = if title.is_empty() { "" } else { ", " };
-            title += &format!("{comma}{name} {} to {} of {size}", label(shown.start), label(shown.end - 1));
+            title += &format!(
+                "{comma}{name} {} to {} of {size}",
+                label(shown.start),
+                label(shown.end - 1)
+            );
         }
     }
     Board {
         title,
         mark: mark.map(|cell| (cell.row - rows.start, cell.column - columns.start)),
         row_labels: rows.clone().map(labels[0]).collect(),
-        rows: rows.map(|row| String::from_utf8_lossy(&grid.row(row)[columns.clone()]).into_owned()).collect(),
+        rows: rows
+            .map(|row| String::from_utf8_lossy(&grid.row(row)[columns.clone()]).into_owned())
+            .collect(),
         column_labels: columns.map(labels[1]).collect(),
     }
 }

@@ -19,7 +19,12 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        Self { input, position: 0, start: 0, warnings: Vec::new() }
+        Self {
+            input,
+            position: 0,
+            start: 0,
+            warnings: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -45,8 +50,14 @@ impl<'a> Reader<'a> {
     }
 
     pub fn token(&mut self, what: impl Display) -> Result<&'a [u8], Flaw> {
-        self.next_token()
-            .ok_or_else(|| Flaw::at(self.input, self.position, None, format!("the input ends before {what}")))
+        self.next_token().ok_or_else(|| {
+            Flaw::at(
+                self.input,
+                self.position,
+                None,
+                format!("the input ends before {what}"),
+            )
+        })
     }
 
     pub fn integer<T>(&mut self, what: impl Display, range: RangeInclusive<T>) -> Result<T, Flaw>
@@ -54,19 +65,31 @@ impl<'a> Reader<'a> {
         T: std::str::FromStr + PartialOrd + Display,
     {
         let token = self.token(&what)?;
-        let value = std::str::from_utf8(token).ok().and_then(|token| token.parse().ok());
+        let value = std::str::from_utf8(token)
+            .ok()
+            .and_then(|token| token.parse().ok());
         value.filter(|value| range.contains(value)).ok_or_else(|| {
             let (least, most, found) = (range.start(), range.end(), text::one_line(token, 24));
-            self.flaw(0, format!("{what} must be a whole number from {least} to {most}, not `{found}`"))
+            self.flaw(
+                0,
+                format!("{what} must be a whole number from {least} to {most}, not `{found}`"),
+            )
         })
     }
 
     /// One of `words`, in any letter case, by its position.
     pub fn choice(&mut self, what: &str, words: &[&str]) -> Result<usize, Flaw> {
         let token = self.token(what)?;
-        let position = words.iter().position(|word| word.as_bytes().eq_ignore_ascii_case(token));
-        let complaint =
-            || format!("{what} must be {}, not `{}`", words.join(" or "), text::one_line(token, 24));
+        let position = words
+            .iter()
+            .position(|word| word.as_bytes().eq_ignore_ascii_case(token));
+        let complaint = || {
+            format!(
+                "{what} must be {}, not `{}`",
+                words.join(" or "),
+                text::one_line(token, 24)
+            )
+        };
         position.ok_or_else(|| self.flaw(0, complaint()))
     }
 
@@ -82,21 +105,32 @@ impl<'a> Reader<'a> {
         // Counting first lets the compiler check many characters at once.
         if row.iter().filter(|&&byte| !allows(byte)).count() > 0 {
             let at = row.iter().take_while(|&&byte| allows(byte)).count();
-            let character: String = String::from_utf8_lossy(&row[at..]).chars().take(1).collect();
+            let character: String = String::from_utf8_lossy(&row[at..])
+                .chars()
+                .take(1)
+                .collect();
             return Err(self.flaw(
                 at,
-                format!("{what} may hold only {alphabet}, not `{}`", text::one_line(character, 12)),
+                format!(
+                    "{what} may hold only {alphabet}, not `{}`",
+                    text::one_line(character, 12)
+                ),
             ));
         }
         if row.len() != length {
-            let rule = format!("{what} has {}, and must have {length}", text::count(row.len(), "character"));
+            let rule = format!(
+                "{what} has {}, and must have {length}",
+                text::count(row.len(), "character")
+            );
             return Err(self.flaw(row.len().min(length), rule));
         }
         Ok(row)
     }
 
     pub fn finish(&mut self) -> Result<(), Flaw> {
-        self.next_token().map_or(Ok(()), |_| Err(self.flaw(0, "the input should have ended before this")))
+        self.next_token().map_or(Ok(()), |_| {
+            Err(self.flaw(0, "the input should have ended before this"))
+        })
     }
 
     /// A flaw `offset` bytes into the last token.

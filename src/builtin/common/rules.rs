@@ -9,8 +9,9 @@ use anyhow::Result;
 use super::reader::Reader;
 use crate::cache::Key;
 use crate::problem::{
-    Expected, Flaw, Form, Generator, Illustrator, Imitation, Imitator, Invocation, Kind, Mistake, Model,
-    Parameter, Picture, Problem, Rng, Sample, Shrinker, Sizes, Smaller, Solver, Valid, Validator,
+    Expected, Flaw, Form, Generator, Illustrator, Imitation, Imitator, Invocation, Kind, Mistake,
+    Model, Parameter, Picture, Problem, Rng, Sample, Shrinker, Sizes, Smaller, Solver, Valid,
+    Validator,
 };
 
 pub trait Rules: Copy + Send + Sync + 'static {
@@ -60,7 +61,10 @@ pub struct Recipe<Input> {
 }
 
 impl<Input: 'static> Recipe<Input> {
-    pub fn new(name: &'static str, make: impl Fn(&mut Rng) -> Input + Send + Sync + 'static) -> Self {
+    pub fn new(
+        name: &'static str,
+        make: impl Fn(&mut Rng) -> Input + Send + Sync + 'static,
+    ) -> Self {
         Self::sized(name, move |_, rng| Some(make(rng)))
     }
 
@@ -68,11 +72,16 @@ impl<Input: 'static> Recipe<Input> {
         name: &'static str,
         make: impl Fn(&Sizes, &mut Rng) -> Option<Input> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, make: Box::new(make) }
+        Self {
+            name,
+            make: Box::new(make),
+        }
     }
 
     pub fn map(self, change: impl Fn(Input) -> Input + Send + Sync + 'static) -> Self {
-        Self::sized(self.name, move |sizes, rng| (self.make)(sizes, rng).map(&change))
+        Self::sized(self.name, move |sizes, rng| {
+            (self.make)(sizes, rng).map(&change)
+        })
     }
 }
 
@@ -82,7 +91,10 @@ pub fn replaced<Input>(
     replacements: impl IntoIterator<Item = (&'static str, Recipe<Input>)>,
 ) -> Vec<Recipe<Input>> {
     for (name, recipe) in replacements {
-        *recipes.iter_mut().rfind(|old| old.name == name).expect("a recipe has this name") = recipe;
+        *recipes
+            .iter_mut()
+            .rfind(|old| old.name == name)
+            .expect("a recipe has this name") = recipe;
     }
     recipes
 }
@@ -98,14 +110,26 @@ pub(in crate::builtin) use samples;
 /// The fields of the first fault that matches a pattern.
 macro_rules! find_fault {
     ($faults:expr, $pattern:pat => $value:expr) => {
-        $faults.iter().find_map(|fault| if let $pattern = *fault { Some($value) } else { None })
+        $faults.iter().find_map(|fault| {
+            if let $pattern = *fault {
+                Some($value)
+            } else {
+                None
+            }
+        })
     };
 }
 pub(in crate::builtin) use find_fault;
 
 /// A problem with every part that its rules give.
 pub fn problem_of<R: Rules>(rules: R, name: &str, samples: &[impl AsRef<[u8]>]) -> Problem {
-    let parts_with = |recipes| Arc::new(Parts { rules, name: name.to_owned(), recipes });
+    let parts_with = |recipes| {
+        Arc::new(Parts {
+            rules,
+            name: name.to_owned(),
+            recipes,
+        })
+    };
     let mut parts = parts_with(rules.recipes());
     let mut earlier_generators: Vec<Arc<dyn Generator>> = Vec::new();
     for recipes in rules.later_recipes() {
@@ -116,7 +140,10 @@ pub fn problem_of<R: Rules>(rules: R, name: &str, samples: &[impl AsRef<[u8]>]) 
         name: (*name).to_owned(),
         advice: (*advice).to_owned(),
         witness: rules.witness(name).map(written),
-        imitator: Imitator::Model { model: parts.clone(), forms: forms.len() },
+        imitator: Imitator::Model {
+            model: parts.clone(),
+            forms: forms.len(),
+        },
     };
     let sample = |(number, input): (usize, &[u8])| Sample {
         name: format!("sample-{number}"),
@@ -125,7 +152,10 @@ pub fn problem_of<R: Rules>(rules: R, name: &str, samples: &[impl AsRef<[u8]>]) 
     };
     Problem {
         name: Some(name.to_owned()),
-        samples: (1..).zip(samples.iter().map(AsRef::as_ref)).map(sample).collect(),
+        samples: (1..)
+            .zip(samples.iter().map(AsRef::as_ref))
+            .map(sample)
+            .collect(),
         mistakes: R::MISTAKES.iter().map(mistake).collect(),
         reference: Some(parts.clone()),
         generator: Some(parts.clone()),
@@ -186,18 +216,25 @@ impl<R: Rules> Solver for Parts<R> {
     }
 
     fn print(&self, input: &Invocation, output: &mut dyn Write) -> Result<()> {
-        Ok(self.rules.solve(&parse(&self.rules, &input.stdin)?, output)?)
+        Ok(self
+            .rules
+            .solve(&parse(&self.rules, &input.stdin)?, output)?)
     }
 }
 
 impl<R: Rules> Validator for Parts<R> {
     fn validate(&self, input: &[u8]) -> Result<Valid> {
         let (parsed, warnings) = parse_with_warnings(&self.rules, input)?;
-        Ok(Valid { warnings, tidied: Some(written(parsed)).filter(|tidy| tidy != input) })
+        Ok(Valid {
+            warnings,
+            tidied: Some(written(parsed)).filter(|tidy| tidy != input),
+        })
     }
 
     fn boundaries(&self, input: &[u8]) -> Vec<(&'static str, bool)> {
-        parse(&self.rules, input).map(|input| self.rules.boundaries(&input)).unwrap_or_default()
+        parse(&self.rules, input)
+            .map(|input| self.rules.boundaries(&input))
+            .unwrap_or_default()
     }
 }
 
@@ -207,7 +244,9 @@ impl<R: Rules> Generator for Parts<R> {
             Kind::Recipe(position) => (self.recipes[position].make)(sizes, rng),
             Kind::Random { size } => self.rules.random(size, sizes, rng),
         };
-        Ok(input.filter(|input| self.rules.obeys(input, sizes)).map(written))
+        Ok(input
+            .filter(|input| self.rules.obeys(input, sizes))
+            .map(written))
     }
 
     fn is_known_to_be_seeded(&self) -> bool {
@@ -233,10 +272,19 @@ impl<R: Rules> Generator for Parts<R> {
 
 impl<R: Rules> Shrinker for Parts<R> {
     fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
-        let Ok(parsed) = parse(&self.rules, input) else { return Box::new(std::iter::empty()) };
+        let Ok(parsed) = parse(&self.rules, input) else {
+            return Box::new(std::iter::empty());
+        };
         let original = written(&parsed);
-        let candidates = self.rules.smaller(parsed).map(written).filter(move |input| *input != original);
-        Box::new(candidates.map(|input| Smaller { input, is_new: true }))
+        let candidates = self
+            .rules
+            .smaller(parsed)
+            .map(written)
+            .filter(move |input| *input != original);
+        Box::new(candidates.map(|input| Smaller {
+            input,
+            is_new: true,
+        }))
     }
 
     fn key(&self) -> Result<Key> {
@@ -246,7 +294,10 @@ impl<R: Rules> Shrinker for Parts<R> {
 
 impl<R: Rules> Model for Parts<R> {
     fn imitate(&self, forms: &[Form], input: &[u8]) -> Result<Imitation> {
-        let faults: Vec<R::Fault> = forms.iter().map(|form| R::MISTAKES[form.mistake].2[form.form]).collect();
+        let faults: Vec<R::Fault> = forms
+            .iter()
+            .map(|form| R::MISTAKES[form.mistake].2[form.form])
+            .collect();
         Ok(self.rules.imitate(&faults, &parse(&self.rules, input)?))
     }
 }

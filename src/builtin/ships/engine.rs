@@ -30,12 +30,23 @@ pub struct Sea {
 impl Sea {
     pub fn new(fleet: &Fleet) -> Self {
         let grid = fleet.grid();
-        let (mut blocks, mut intact) = (Vec::with_capacity(grid.cells.len().div_ceil(BLOCK)), Vec::new());
+        let (mut blocks, mut intact) = (
+            Vec::with_capacity(grid.cells.len().div_ceil(BLOCK)),
+            Vec::new(),
+        );
         let mut carried = 0;
         for cells in grid.cells.chunks(BLOCK) {
-            let ships = cells.iter().enumerate().fold(0, |bits, (at, &ship)| bits | u64::from(ship) << at);
+            let ships = cells
+                .iter()
+                .enumerate()
+                .fold(0, |bits, (at, &ship)| bits | u64::from(ship) << at);
             let bows = ships & !(ships << 1 | carried);
-            blocks.push(Block { ships, bows, hits: 0, bows_before: intact.len() as u32 });
+            blocks.push(Block {
+                ships,
+                bows,
+                hits: 0,
+                bows_before: intact.len() as u32,
+            });
             if let Some(continued) = intact.last_mut().filter(|_| carried == 1) {
                 *continued += ships.trailing_ones();
             }
@@ -46,22 +57,37 @@ impl Sea {
             }
             carried = ships >> (BLOCK - 1);
         }
-        Self { rows: grid.rows, columns: grid.columns, blocks, intact }
+        Self {
+            rows: grid.rows,
+            columns: grid.columns,
+            blocks,
+            intact,
+        }
     }
 
     #[inline(always)]
     pub fn fire(&mut self, shot: Cell) -> Outcome {
         let index = shot.row * self.columns + shot.column;
-        let Some(ship) = self.ship_afloat_at(index) else { return Outcome::Water };
+        let Some(ship) = self.ship_afloat_at(index) else {
+            return Outcome::Water;
+        };
         let (hits, bit) = (&mut self.blocks[index / BLOCK].hits, 1 << (index % BLOCK));
         self.intact[ship] -= u32::from(*hits & bit == 0);
         *hits |= bit;
-        if self.intact[ship] == 0 { Outcome::Sunk } else { Outcome::Hit }
+        if self.intact[ship] == 0 {
+            Outcome::Sunk
+        } else {
+            Outcome::Hit
+        }
     }
 
     /// Reads what these shots will need. With no branch on the data, the waits for memory overlap.
     fn fetch(&self, shots: &[Cell]) {
-        let indices = || shots.iter().map(|shot| shot.row * self.columns + shot.column);
+        let indices = || {
+            shots
+                .iter()
+                .map(|shot| shot.row * self.columns + shot.column)
+        };
         black_box(indices().fold(0, |sum, index| sum ^ self.blocks[index / BLOCK].hits));
         black_box(
             indices()
@@ -79,7 +105,9 @@ impl Sea {
     #[inline(always)]
     fn ship_afloat_at(&self, index: usize) -> Option<usize> {
         let is_ship = self.blocks[index / BLOCK].ships >> (index % BLOCK) & 1 == 1;
-        is_ship.then(|| self.bows_up_to(index) - 1).filter(|&ship| self.intact[ship] > 0)
+        is_ship
+            .then(|| self.bows_up_to(index) - 1)
+            .filter(|&ship| self.intact[ship] > 0)
     }
 
     /// The grid as it stands.
@@ -91,7 +119,11 @@ impl Sea {
                 let bit = left.trailing_zeros() as usize;
                 let index = number * BLOCK + bit;
                 if self.ship_afloat_at(index).is_some() {
-                    grid.cells[index] = if block.hits >> bit & 1 == 1 { HIT } else { letter };
+                    grid.cells[index] = if block.hits >> bit & 1 == 1 {
+                        HIT
+                    } else {
+                        letter
+                    };
                 }
                 left &= left - 1;
             }
@@ -103,8 +135,8 @@ impl Sea {
 pub fn solve(game: &Game, words: Words, answer: &mut dyn Write) -> io::Result<()> {
     const SALVO: usize = 2048;
     let mut sea = Sea::new(game.fleet());
-    let endings =
-        [Outcome::Water, Outcome::Hit, Outcome::Sunk].map(|outcome| format!(": {}\n", words.of(outcome)));
+    let endings = [Outcome::Water, Outcome::Hit, Outcome::Sunk]
+        .map(|outcome| format!(": {}\n", words.of(outcome)));
     let (mut lines, mut digits) = (Vec::new(), itoa::Buffer::new());
     let (mut shots, mut salvo) = (game.shots(), Vec::new());
     for _ in 0..game.shot_count().div_ceil(SALVO) {
@@ -136,11 +168,17 @@ mod tests {
     /// The statement, followed word for word on the text of the input.
     fn naive(input: &str) -> String {
         let (head, shots) = input.split_once("\n\n").unwrap();
-        let mut grid: Vec<Vec<char>> = head.lines().skip(1).map(|row| row.chars().collect()).collect();
+        let mut grid: Vec<Vec<char>> = head
+            .lines()
+            .skip(1)
+            .map(|row| row.chars().collect())
+            .collect();
         let mut answer = String::new();
         for shot in shots.lines() {
-            let (row, column) =
-                (&mut grid[usize::from(shot.as_bytes()[0] - b'a')], shot[1..].parse::<usize>().unwrap());
+            let (row, column) = (
+                &mut grid[usize::from(shot.as_bytes()[0] - b'a')],
+                shot[1..].parse::<usize>().unwrap(),
+            );
             let mut word = "aigua";
             if row[column] != '.' {
                 (row[column], word) = ('T', "tocat");
@@ -153,7 +191,9 @@ mod tests {
             }
             answer += &format!("{shot}: {word}\n");
         }
-        grid.iter().fold(answer + "\n", |answer, row| answer + &String::from_iter(row) + "\n")
+        grid.iter().fold(answer + "\n", |answer, row| {
+            answer + &String::from_iter(row) + "\n"
+        })
     }
 
     proptest! {

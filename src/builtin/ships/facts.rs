@@ -29,7 +29,11 @@ impl Facts {
     pub fn of(game: &Game) -> Self {
         let (rows, columns, ships) = (game.rows(), game.columns(), game.fleet().ships());
         let lengths = || ships.iter().map(|ship| ship.length);
-        let cells = || ships.iter().flat_map(|ship| [ship.start, ship.cell(ship.length - 1)]);
+        let cells = || {
+            ships
+                .iter()
+                .flat_map(|ship| [ship.start, ship.cell(ship.length - 1)])
+        };
         let mut facts = Self {
             rows,
             columns,
@@ -37,9 +41,15 @@ impl Facts {
             shortest: lengths().min().unwrap_or(0),
             longest: lengths().max().unwrap_or(0),
             shots: game.shot_count(),
-            has_one_cell_gap: ships.windows(2).any(|pair| pair[0].cell(pair[0].length + 1) == pair[1].start),
-            has_ship_at_each_edge: [1, rows - 2].iter().all(|&row| cells().any(|cell| cell.row == row))
-                && [1, columns - 2].iter().all(|&column| cells().any(|cell| cell.column == column)),
+            has_one_cell_gap: ships
+                .windows(2)
+                .any(|pair| pair[0].cell(pair[0].length + 1) == pair[1].start),
+            has_ship_at_each_edge: [1, rows - 2]
+                .iter()
+                .all(|&row| cells().any(|cell| cell.row == row))
+                && [1, columns - 2]
+                    .iter()
+                    .all(|&column| cells().any(|cell| cell.column == column)),
             ..Self::default()
         };
         let (mut sea, mut seen) = (Sea::new(game.fleet()), BTreeSet::new());
@@ -52,7 +62,8 @@ impl Facts {
                 Outcome::Hit => &mut facts.rehits,
                 Outcome::Sunk => &mut facts.sunk,
             } += 1;
-            let is_corner = [0, rows - 1].contains(&shot.row) && [0, columns - 1].contains(&shot.column);
+            let is_corner =
+                [0, rows - 1].contains(&shot.row) && [0, columns - 1].contains(&shot.column);
             facts.corners_shot += usize::from(is_new && is_corner);
             facts.furthest_column = facts.furthest_column.max(shot.column);
         }
@@ -74,15 +85,27 @@ impl Facts {
             ("no ships", self.ships == 0),
             ("as many ships as fit", self.is_densest()),
             ("a ship of one cell", self.shortest == 1),
-            ("a ship as long as the grid allows", self.longest > 1 && self.longest == self.columns - 2),
+            (
+                "a ship as long as the grid allows",
+                self.longest > 1 && self.longest == self.columns - 2,
+            ),
             ("ships one cell apart", self.has_one_cell_gap),
-            ("ships beside all four borders", self.ships > 1 && self.has_ship_at_each_edge),
+            (
+                "ships beside all four borders",
+                self.ships > 1 && self.has_ship_at_each_edge,
+            ),
             ("a single shot", self.shots == 1),
-            ("more shots than cells", self.shots > self.rows * self.columns),
+            (
+                "more shots than cells",
+                self.shots > self.rows * self.columns,
+            ),
             ("shots at all four corners", self.corners_shot == 4),
             ("a repeated hit", self.rehits > 0),
             ("a shot at a wreck", self.wreck_shots > 0),
-            ("the whole fleet sunk", self.ships > 0 && self.sunk == self.ships),
+            (
+                "the whole fleet sunk",
+                self.ships > 0 && self.sunk == self.ships,
+            ),
         ]
     }
 }

@@ -11,17 +11,34 @@ use crate::builtin::common::rules::find_fault;
 use crate::problem::Imitation;
 
 pub fn play(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
-    if let Some(imitation) = faults.iter().find_map(|&fault| beyond_assumption(fault, game)) {
+    if let Some(imitation) = faults
+        .iter()
+        .find_map(|&fault| beyond_assumption(fault, game))
+    {
         return imitation;
     }
     let rechecks = faults.iter().any(|fault| matches!(fault, Rechecking(_)));
     let faults: &[Fault] = &faults
         .iter()
-        .map(|&fault| if let Rechecking(inner) = fault { *inner } else { fault })
+        .map(|&fault| {
+            if let Rechecking(inner) = fault {
+                *inner
+            } else {
+                fault
+            }
+        })
         .collect::<Vec<_>>();
     let fleet = game.fleet().grid();
-    let cells = fleet.cells.iter().map(|&ship| if ship { game.letter } else { WATER }).collect();
-    let grid = Grid { rows: fleet.rows, columns: fleet.columns, cells };
+    let cells = fleet
+        .cells
+        .iter()
+        .map(|&ship| if ship { game.letter } else { WATER })
+        .collect();
+    let grid = Grid {
+        rows: fleet.rows,
+        columns: fleet.columns,
+        cells,
+    };
     let mut player = Player {
         game,
         faults,
@@ -32,7 +49,9 @@ pub fn play(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
         missed: Vec::new(),
         output: String::new(),
     };
-    player.play().map_or(Imitation::Breaks, |()| Imitation::Prints(player.output.into_bytes()))
+    player.play().map_or(Imitation::Breaks, |()| {
+        Imitation::Prints(player.output.into_bytes())
+    })
 }
 
 /// An array that is a little too small, or holds only water, often goes unpunished.
@@ -47,12 +66,18 @@ fn beyond_assumption(fault: Fault, game: &Game) -> Option<Imitation> {
         NeedsShips => return (ships() == 0).then_some(Imitation::Breaks),
         // Its output would be thousands of grids.
         GridAfterEachShot => {
-            return (game.shot_count() * game.rows() * game.columns() > 1 << 20).then_some(Imitation::Breaks);
+            return (game.shot_count() * game.rows() * game.columns() > 1 << 20)
+                .then_some(Imitation::Breaks);
         }
         _ => return None,
     };
-    (size > most)
-        .then(|| if size > most + slack && ships() > 0 { Imitation::Breaks } else { Imitation::Unknown })
+    (size > most).then(|| {
+        if size > most + slack && ships() > 0 {
+            Imitation::Breaks
+        } else {
+            Imitation::Unknown
+        }
+    })
 }
 
 struct Player<'a> {
@@ -75,11 +100,19 @@ impl Player<'_> {
     /// `None` if it indexes outside the grid.
     fn play(&mut self) -> Option<()> {
         let first_grid = self.grid.clone();
-        let mut shots: Vec<Cell> = self.game.shots().skip(usize::from(self.has(DropsFirstShot))).collect();
+        let mut shots: Vec<Cell> = self
+            .game
+            .shots()
+            .skip(usize::from(self.has(DropsFirstShot)))
+            .collect();
         if self.has(RepeatsLastShot) {
             shots.extend(shots.last().copied());
         }
-        shots.truncate(shots.len().saturating_sub(usize::from(self.has(DropsLastShot))));
+        shots.truncate(
+            shots
+                .len()
+                .saturating_sub(usize::from(self.has(DropsLastShot))),
+        );
         shots.truncate(find_fault!(self.faults, ReadsShots(most) => most).unwrap_or(usize::MAX));
         if self.has(EmptyLineFirst) {
             self.output.push('\n');
@@ -91,7 +124,9 @@ impl Player<'_> {
                 None if self.has(ShotSwapped) => return None,
                 None => Some(Outcome::Water),
             };
-            outcome.into_iter().for_each(|outcome| self.say(echoed, outcome));
+            outcome
+                .into_iter()
+                .for_each(|outcome| self.say(echoed, outcome));
             if self.has(GridAfterEachShot) {
                 self.print_grid();
             }
@@ -129,12 +164,21 @@ impl Player<'_> {
             read.column %= 10;
         }
         if self.has(ShotSwapped) || self.has(ShotSwappedWithinBounds) {
-            read = Cell { row: read.column, column: read.row };
+            read = Cell {
+                row: read.column,
+                column: read.row,
+            };
         }
-        let row = read.row.checked_add_signed(find_fault!(self.faults, RowShift(by) => by).unwrap_or(0));
-        let column =
-            read.column.checked_add_signed(find_fault!(self.faults, ColumnShift(by) => by).unwrap_or(0));
-        (echoed, row.zip(column).map(|(row, column)| Cell { row, column }))
+        let row = read
+            .row
+            .checked_add_signed(find_fault!(self.faults, RowShift(by) => by).unwrap_or(0));
+        let column = read
+            .column
+            .checked_add_signed(find_fault!(self.faults, ColumnShift(by) => by).unwrap_or(0));
+        (
+            echoed,
+            row.zip(column).map(|(row, column)| Cell { row, column }),
+        )
     }
 
     /// `None` if no word is said.
@@ -149,21 +193,35 @@ impl Player<'_> {
         if let Some(is_silent) = find_fault!(self.faults, OtherLetter { is_silent } => is_silent) {
             return (!is_silent).then_some(Outcome::Water);
         }
-        let (ship, is_rehit) = (self.extent(cell, |mark| mark != WATER), self.grid[cell] == HIT);
+        let (ship, is_rehit) = (
+            self.extent(cell, |mark| mark != WATER),
+            self.grid[cell] == HIT,
+        );
         let is_wreck = !self.grid.row(cell.row)[ship.clone()].contains(&self.game.letter);
-        if let Some(outcome) = find_fault!(self.faults, WreckStays(outcome) => outcome).filter(|_| is_wreck) {
+        if let Some(outcome) =
+            find_fault!(self.faults, WreckStays(outcome) => outcome).filter(|_| is_wreck)
+        {
             return Some(outcome);
         }
         if is_rehit && (self.has(RehitIsWater) || self.has(RehitClearsCell)) {
-            self.grid[cell] = if self.has(RehitClearsCell) { WATER } else { HIT };
+            self.grid[cell] = if self.has(RehitClearsCell) {
+                WATER
+            } else {
+                HIT
+            };
             return Some(Outcome::Water);
         }
         if let Some(text) = find_fault!(self.faults, RehitSays(text) => text).filter(|_| is_rehit) {
-            self.output += &text.map(|text| shot_name(echoed) + text).unwrap_or_default();
+            self.output += &text
+                .map(|text| shot_name(echoed) + text)
+                .unwrap_or_default();
             return None;
         }
         self.grid[cell] = HIT;
-        self.hits[Cell { column: ship.start, ..cell }] += 1;
+        self.hits[Cell {
+            column: ship.start,
+            ..cell
+        }] += 1;
         if self.sinks(cell, &ship, is_rehit) {
             self.clear(cell, ship);
             if self.has(SaysHitThenSunk) {
@@ -172,7 +230,11 @@ impl Player<'_> {
             return Some(Outcome::Sunk);
         }
         if self.has(HitBecomesWater) || self.has(HitIsNotMarked) {
-            self.grid[cell] = if self.has(HitBecomesWater) { WATER } else { self.game.letter };
+            self.grid[cell] = if self.has(HitBecomesWater) {
+                WATER
+            } else {
+                self.game.letter
+            };
         }
         Some(Outcome::Hit)
     }
@@ -180,7 +242,8 @@ impl Player<'_> {
     /// The columns around a cell whose marks `belongs` takes.
     fn extent(&self, cell: Cell, belongs: impl Fn(u8) -> bool) -> Range<usize> {
         let (before, after) = self.grid.row(cell.row).split_at(cell.column);
-        let reach = |marks: &mut dyn Iterator<Item = &u8>| marks.take_while(|&&mark| belongs(mark)).count();
+        let reach =
+            |marks: &mut dyn Iterator<Item = &u8>| marks.take_while(|&&mark| belongs(mark)).count();
         cell.column - reach(&mut before.iter().rev())..cell.column + reach(&mut after.iter())
     }
 
@@ -192,10 +255,19 @@ impl Player<'_> {
                 NeverSinks => return false,
                 FirstHitSinks => return true,
                 RehitSinks if is_rehit => return true,
-                RehitCounts => return self.hits[Cell { column: ship.start, ..cell }] >= ship.len(),
+                RehitCounts => {
+                    return self.hits[Cell {
+                        column: ship.start,
+                        ..cell
+                    }] >= ship.len();
+                }
                 OneCellShipSurvives if ship.len() == 1 && !is_rehit => return false,
                 SinksOneEarly => {
-                    return row[ship.clone()].iter().filter(|&&mark| mark == letter).count() <= 1;
+                    return row[ship.clone()]
+                        .iter()
+                        .filter(|&&mark| mark == letter)
+                        .count()
+                        <= 1;
                 }
                 ChecksWholeGrid => return !self.grid.cells.contains(&letter),
                 ChecksWholeRow | ChecksAndClearsWholeRow => checked = 0..row.len(),
@@ -222,11 +294,18 @@ impl Player<'_> {
                 ChecksNeighboursClearsHits => cleared = self.extent(cell, |mark| mark == HIT),
                 LeavesEndCell(Side::Left) => cleared.start += 1,
                 LeavesEndCell(Side::Right) => cleared.end -= 1,
-                SkipsEdgeColumn(side) => cleared = without_edge(cleared, self.grid.columns, column, side),
-                ClearsRow | ClearsOnlyHits | ChecksAndClearsWholeRow => cleared = 0..self.grid.columns,
-                ClearsHitsInGrid => {
-                    self.grid.cells.iter_mut().filter(|mark| **mark == HIT).for_each(|mark| *mark = WATER)
+                SkipsEdgeColumn(side) => {
+                    cleared = without_edge(cleared, self.grid.columns, column, side)
                 }
+                ClearsRow | ClearsOnlyHits | ChecksAndClearsWholeRow => {
+                    cleared = 0..self.grid.columns
+                }
+                ClearsHitsInGrid => self
+                    .grid
+                    .cells
+                    .iter_mut()
+                    .filter(|mark| **mark == HIT)
+                    .for_each(|mark| *mark = WATER),
                 _ => {}
             }
         }
@@ -241,41 +320,60 @@ impl Player<'_> {
     }
 
     fn say(&mut self, shot: Cell, outcome: Outcome) {
-        let other = if self.words == Words::CATALAN { Words::ENGLISH } else { Words::CATALAN };
-        let words = find_fault!(self.faults, Says(words) => words).unwrap_or(if self.has(OtherWords) {
-            other
+        let other = if self.words == Words::CATALAN {
+            Words::ENGLISH
         } else {
-            self.words
-        });
+            Words::CATALAN
+        };
+        let words =
+            find_fault!(self.faults, Says(words) => words).unwrap_or(if self.has(OtherWords) {
+                other
+            } else {
+                self.words
+            });
         let word = words.of(outcome);
         let capitals =
-            find_fault!(self.faults, Capitals { all } => if all { word.len() } else { 1 }).unwrap_or(0);
-        for symbol in find_fault!(self.faults, Line(pattern) => pattern).unwrap_or("RC: W\n").chars() {
+            find_fault!(self.faults, Capitals { all } => if all { word.len() } else { 1 })
+                .unwrap_or(0);
+        for symbol in find_fault!(self.faults, Line(pattern) => pattern)
+            .unwrap_or("RC: W\n")
+            .chars()
+        {
             let _ = match symbol {
                 'R' => write!(self.output, "{}", row_name(shot.row)),
                 'U' => write!(self.output, "{}", row_name(shot.row).to_uppercase()),
                 'N' => write!(self.output, "{}", shot.row),
                 'C' => write!(self.output, "{}", shot.column),
-                'W' => write!(self.output, "{}{}", word[..capitals].to_uppercase(), &word[capitals..]),
+                'W' => write!(
+                    self.output,
+                    "{}{}",
+                    word[..capitals].to_uppercase(),
+                    &word[capitals..]
+                ),
                 other => write!(self.output, "{other}"),
             };
         }
     }
 
     fn print_grid(&mut self) {
-        self.output += &"\n".repeat(find_fault!(self.faults, EmptyLines(count) => count).unwrap_or(1));
+        self.output +=
+            &"\n".repeat(find_fault!(self.faults, EmptyLines(count) => count).unwrap_or(1));
         let (between, after) =
-            find_fault!(self.faults, GridSpacing(between, after) => (between, after)).unwrap_or(("", "\n"));
+            find_fault!(self.faults, GridSpacing(between, after) => (between, after))
+                .unwrap_or(("", "\n"));
         let (rows, columns) =
-            find_fault!(self.faults, GridLacksLast { rows, columns } => (rows, columns)).unwrap_or((0, 0));
-        let hit = find_fault!(self.faults, HitMark(mark) => mark).unwrap_or(if self.has(HidesHits) {
-            self.game.letter
-        } else {
-            HIT
-        });
+            find_fault!(self.faults, GridLacksLast { rows, columns } => (rows, columns))
+                .unwrap_or((0, 0));
+        let hit =
+            find_fault!(self.faults, HitMark(mark) => mark).unwrap_or(if self.has(HidesHits) {
+                self.game.letter
+            } else {
+                HIT
+            });
         for row in 0..self.grid.rows - rows {
             for &mark in &self.grid.row(row)[..self.grid.columns - columns] {
-                self.output.push(char::from(if mark == HIT { hit } else { mark }));
+                self.output
+                    .push(char::from(if mark == HIT { hit } else { mark }));
                 self.output += between;
             }
             self.output += after;
@@ -284,7 +382,11 @@ impl Player<'_> {
 }
 
 fn one_side(range: Range<usize>, column: usize, side: Side) -> Range<usize> {
-    if side == Side::Left { range.start.min(column)..column + 1 } else { column..range.end.max(column) }
+    if side == Side::Left {
+        range.start.min(column)..column + 1
+    } else {
+        column..range.end.max(column)
+    }
 }
 
 fn near(range: Range<usize>, column: usize, reach: usize) -> Range<usize> {

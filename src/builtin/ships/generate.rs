@@ -12,11 +12,31 @@ use crate::problem::{Parameter, Sizes};
 use crate::text;
 
 // The rules bound only the rows. The other bounds keep a case within the size of a file that we read.
-const ROWS: Parameter = Parameter { name: "rows", help: "Rows of the grid", allowed: 3..=26 };
-const COLUMNS: Parameter = Parameter { name: "cols", help: "Columns of the grid", allowed: 3..=10_000_000 };
-const SHIPS: Parameter = Parameter { name: "ships", help: "Ships in the fleet", allowed: 0..=20_000_000 };
-const LENGTH: Parameter = Parameter { name: "ship-len", help: "Cells of each ship", allowed: 1..=9_999_998 };
-const SHOTS: Parameter = Parameter { name: "shots", help: "Shots fired", allowed: 1..=20_000_000 };
+const ROWS: Parameter = Parameter {
+    name: "rows",
+    help: "Rows of the grid",
+    allowed: 3..=26,
+};
+const COLUMNS: Parameter = Parameter {
+    name: "cols",
+    help: "Columns of the grid",
+    allowed: 3..=10_000_000,
+};
+const SHIPS: Parameter = Parameter {
+    name: "ships",
+    help: "Ships in the fleet",
+    allowed: 0..=20_000_000,
+};
+const LENGTH: Parameter = Parameter {
+    name: "ship-len",
+    help: "Cells of each ship",
+    allowed: 1..=9_999_998,
+};
+const SHOTS: Parameter = Parameter {
+    name: "shots",
+    help: "Shots fired",
+    allowed: 1..=20_000_000,
+};
 pub const PARAMETERS: &[Parameter] = &[ROWS, COLUMNS, SHIPS, LENGTH, SHOTS];
 
 /// What a case would like to be. The teacher's flags overrule it.
@@ -40,7 +60,11 @@ pub fn capacity(rows: usize, columns: usize, length: usize) -> usize {
 
 /// A length with no count asks for ships too.
 fn fewest_ships(sizes: &Sizes) -> usize {
-    if sizes.is_given(&SHIPS) { *sizes.of(&SHIPS).start() } else { usize::from(sizes.is_given(&LENGTH)) }
+    if sizes.is_given(&SHIPS) {
+        *sizes.of(&SHIPS).start()
+    } else {
+        usize::from(sizes.is_given(&LENGTH))
+    }
 }
 
 pub fn check_sizes(sizes: &Sizes) -> Result<()> {
@@ -60,16 +84,30 @@ pub fn check_sizes(sizes: &Sizes) -> Result<()> {
 
 pub fn obeys(game: &Game, sizes: &Sizes) -> bool {
     let ships = game.fleet().ships();
-    [(ROWS, game.rows()), (COLUMNS, game.columns()), (SHIPS, ships.len()), (SHOTS, game.shot_count())]
-        .iter()
-        .all(|(parameter, value)| sizes.of(parameter).contains(value))
-        && ships.iter().all(|ship| sizes.of(&LENGTH).contains(&ship.length))
+    [
+        (ROWS, game.rows()),
+        (COLUMNS, game.columns()),
+        (SHIPS, ships.len()),
+        (SHOTS, game.shot_count()),
+    ]
+    .iter()
+    .all(|(parameter, value)| sizes.of(parameter).contains(value))
+        && ships
+            .iter()
+            .all(|ship| sizes.of(&LENGTH).contains(&ship.length))
 }
 
 impl Plan {
     pub fn random(size: u32, sizes: &Sizes, rng: &mut Rng) -> Self {
         let mut scaled = |parameter: &Parameter, usual| {
-            rng.scaled(if sizes.is_given(parameter) { sizes.of(parameter) } else { usual }, size)
+            rng.scaled(
+                if sizes.is_given(parameter) {
+                    sizes.of(parameter)
+                } else {
+                    usual
+                },
+                size,
+            )
         };
         let (rows, columns) = (scaled(&ROWS, 3..=26), scaled(&COLUMNS, 4..=200));
         let (ships, shots) = (scaled(&SHIPS, 1..=120), scaled(&SHOTS, 4..=800));
@@ -77,9 +115,21 @@ impl Plan {
         Self {
             rows: rows..=rows,
             columns: columns..=columns,
-            ships: if sizes.is_given(&SHIPS) { ships..=ships } else { ships..=ships.max(columns / 2) },
-            lengths: if sizes.is_given(&LENGTH) { sizes.of(&LENGTH) } else { 1..=longest },
-            shots: if sizes.is_given(&SHOTS) { shots..=shots } else { 1..=shots },
+            ships: if sizes.is_given(&SHIPS) {
+                ships..=ships
+            } else {
+                ships..=ships.max(columns / 2)
+            },
+            lengths: if sizes.is_given(&LENGTH) {
+                sizes.of(&LENGTH)
+            } else {
+                1..=longest
+            },
+            shots: if sizes.is_given(&SHOTS) {
+                shots..=shots
+            } else {
+                1..=shots
+            },
             is_packed: rng.percent(25),
             tactic: Tactic::random(rng),
         }
@@ -90,26 +140,41 @@ impl Plan {
         let mut columns = rng.between(sizes.within(&COLUMNS, self.columns.clone()));
         let (fewest, shortest_allowed) = (fewest_ships(sizes), *sizes.of(&LENGTH).start());
         while capacity(rows, columns, shortest_allowed) < fewest {
-            let grown =
-                ((rows + 2).min(*sizes.of(&ROWS).end()), (columns * 3 / 2).min(*sizes.of(&COLUMNS).end()));
+            let grown = (
+                (rows + 2).min(*sizes.of(&ROWS).end()),
+                (columns * 3 / 2).min(*sizes.of(&COLUMNS).end()),
+            );
             (rows, columns) = Some(grown).filter(|&grown| grown != (rows, columns))?;
         }
         let lengths = sizes.within(&LENGTH, self.lengths.clone());
         let shortest = (*lengths.start()).min(columns - 2).max(shortest_allowed);
-        let shortest = if capacity(rows, columns, shortest) < fewest { shortest_allowed } else { shortest };
+        let shortest = if capacity(rows, columns, shortest) < fewest {
+            shortest_allowed
+        } else {
+            shortest
+        };
         let longest = (*lengths.end()).min(columns - 2).max(shortest);
         // A fleet that fills the grid leaves every ship at its shortest.
-        let typical =
-            if self.is_packed || sizes.is_given(&SHIPS) { shortest } else { shortest.midpoint(longest) };
+        let typical = if self.is_packed || sizes.is_given(&SHIPS) {
+            shortest
+        } else {
+            shortest.midpoint(longest)
+        };
         let wanted = rng.between(sizes.within(&SHIPS, self.ships.clone()));
         let count = wanted.min(capacity(rows, columns, typical)).max(fewest);
-        let lengths: Vec<usize> = (0..count).map(|_| rng.between(shortest..=longest)).collect();
+        let lengths: Vec<usize> = (0..count)
+            .map(|_| rng.between(shortest..=longest))
+            .collect();
 
-        let scattered =
-            (!self.is_packed).then(|| scatter(rows, columns, &lengths, Placing::Apart, rng)).flatten();
-        let ships = scattered.unwrap_or_else(|| self.in_lanes(rows, columns, &lengths, shortest, rng));
+        let scattered = (!self.is_packed)
+            .then(|| scatter(rows, columns, &lengths, Placing::Apart, rng))
+            .flatten();
+        let ships =
+            scattered.unwrap_or_else(|| self.in_lanes(rows, columns, &lengths, shortest, rng));
         let fleet = Fleet::of_ships(rows, columns, &ships)?;
-        let shots = self.tactic.fire_at(&fleet, sizes.within(&SHOTS, self.shots.clone()), rng);
+        let shots = self
+            .tactic
+            .fire_at(&fleet, sizes.within(&SHOTS, self.shots.clone()), rng);
         Game::new(b'S', fleet, shots)
     }
 
@@ -124,8 +189,11 @@ impl Plan {
     ) -> Vec<Ship> {
         let lanes = (rows - 1) / 2;
         // With an even number of rows, one gap between lanes is two rows deep.
-        let deep_gap =
-            if rows.is_multiple_of(2) { rng.between(lanes.min(2) - 1..=lanes.max(2) - 1) } else { lanes };
+        let deep_gap = if rows.is_multiple_of(2) {
+            rng.between(lanes.min(2) - 1..=lanes.max(2) - 1)
+        } else {
+            lanes
+        };
         let mut ships = Vec::new();
         for lane in 0..lanes {
             let mut own: Vec<usize> = lengths.iter().copied().skip(lane).step_by(lanes).collect();
@@ -137,7 +205,13 @@ impl Plan {
             rng.shuffle(&mut own);
             let mut shifts: Vec<usize> = own
                 .iter()
-                .map(|_| if self.is_packed { rng.pick(&[0, spare]) } else { rng.between(0..=spare) })
+                .map(|_| {
+                    if self.is_packed {
+                        rng.pick(&[0, spare])
+                    } else {
+                        rng.between(0..=spare)
+                    }
+                })
                 .collect();
             shifts.sort_unstable();
             let mut column = 1;

@@ -20,7 +20,9 @@ use anyhow::Result;
 use super::common::fleet::{self, Cell};
 use super::common::reader::Reader;
 use super::common::rules::{self, Recipe, Rules, illustrator, problem_of, samples, written};
-use crate::problem::{About, Edition, Editions, Flaw, Imitation, Parameter, Picture, Problem, Rng, Sizes};
+use crate::problem::{
+    About, Edition, Editions, Flaw, Imitation, Parameter, Picture, Problem, Rng, Sizes,
+};
 use engine::Sea;
 use fault::Fault;
 use model::{Game, Words, row_name, shot_name};
@@ -33,14 +35,30 @@ pub struct Ships {
     words: Words,
 }
 
-pub const SHIPS: Ships =
-    Ships { name: "ships", remark: "S, Catalan words", letter: b'S', words: Words::CATALAN };
-pub const SHIPS_CA: Ships = Ships { name: "ships-ca", remark: "V, Catalan words", letter: b'V', ..SHIPS };
-pub const SHIPS_EN: Ships =
-    Ships { name: "ships-en", remark: "S, English words", words: Words::ENGLISH, ..SHIPS };
+pub const SHIPS: Ships = Ships {
+    name: "ships",
+    remark: "S, Catalan words",
+    letter: b'S',
+    words: Words::CATALAN,
+};
+pub const SHIPS_CA: Ships = Ships {
+    name: "ships-ca",
+    remark: "V, Catalan words",
+    letter: b'V',
+    ..SHIPS
+};
+pub const SHIPS_EN: Ships = Ships {
+    name: "ships-en",
+    remark: "S, English words",
+    words: Words::ENGLISH,
+    ..SHIPS
+};
 
-const MIXTURE: Ships =
-    Ships { name: "a mixture of ships-ca and ships-en", words: Words::ENGLISH, ..SHIPS_CA };
+const MIXTURE: Ships = Ships {
+    name: "a mixture of ships-ca and ships-en",
+    words: Words::ENGLISH,
+    ..SHIPS_CA
+};
 
 impl Ships {
     pub fn problem(self) -> Problem {
@@ -52,10 +70,14 @@ impl Ships {
         let about = About {
             title: format!("Do we play ships? (Jutge.org P84528; {})", self.remark),
             statement,
-            file_names: ["ships", self.name, "P84528", "vaixells"].map(str::to_owned).into(),
+            file_names: ["ships", self.name, "P84528", "vaixells"]
+                .map(str::to_owned)
+                .into(),
         };
-        let samples: Vec<Vec<u8>> =
-            samples!(1, 2, 3).iter().flat_map(|input| self.adopt(input.as_bytes())).collect();
+        let samples: Vec<Vec<u8>> = samples!(1, 2, 3)
+            .iter()
+            .flat_map(|input| self.adopt(input.as_bytes()))
+            .collect();
         Problem {
             about,
             illustrator: illustrator(self, Self::draw),
@@ -92,10 +114,17 @@ impl Ships {
             }
         };
         // The final board follows the answers and an empty line.
-        let on_board = spot
-            .and_then(|(line, column)| Some(Cell { row: line.checked_sub(total + 2)?, column: column - 1 }));
+        let on_board = spot.and_then(|(line, column)| {
+            Some(Cell {
+                row: line.checked_sub(total + 2)?,
+                column: column - 1,
+            })
+        });
         let mark = shot.or(on_board.filter(|&cell| grid.contains(cell)));
-        Picture { caption, boards: vec![fleet::draw("", &grid, mark, [row_name, fleet::from_zero])] }
+        Picture {
+            caption,
+            boards: vec![fleet::draw("", &grid, mark, [row_name, fleet::from_zero])],
+        }
     }
 }
 
@@ -123,7 +152,9 @@ impl Rules for Ships {
     }
 
     fn random(&self, size: u32, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
-        generate::Plan::random(size, sizes, rng).make(sizes, rng).map(|game| self.with_own_letter(game))
+        generate::Plan::random(size, sizes, rng)
+            .make(sizes, rng)
+            .map(|game| self.with_own_letter(game))
     }
 
     fn check_sizes(&self, sizes: &Sizes) -> Result<()> {
@@ -154,11 +185,22 @@ impl Editions for Ships {
                 (other.words != self.words, mistakes::OTHER_WORDS),
                 (other.letter != self.letter, mistakes::OTHER_LETTER),
             ];
-            let mistakes =
-                differences.into_iter().filter(|(differs, _)| *differs).map(|(_, name)| name).collect();
-            Edition { problem: other.problem(), mistakes, is_published: other != MIXTURE }
+            let mistakes = differences
+                .into_iter()
+                .filter(|(differs, _)| *differs)
+                .map(|(_, name)| name)
+                .collect();
+            Edition {
+                problem: other.problem(),
+                mistakes,
+                is_published: other != MIXTURE,
+            }
         };
-        [SHIPS, SHIPS_CA, SHIPS_EN, MIXTURE].into_iter().filter(|other| other != self).map(edition).collect()
+        [SHIPS, SHIPS_CA, SHIPS_EN, MIXTURE]
+            .into_iter()
+            .filter(|other| other != self)
+            .map(edition)
+            .collect()
     }
 
     fn adopt(&self, input: &[u8]) -> Result<Vec<u8>> {

@@ -22,8 +22,16 @@ pub struct Words {
 }
 
 impl Words {
-    pub const CATALAN: Self = Self { water: "aigua", hit: "tocat", sunk: "enfonsat" };
-    pub const ENGLISH: Self = Self { water: "water", hit: "hit", sunk: "sunk" };
+    pub const CATALAN: Self = Self {
+        water: "aigua",
+        hit: "tocat",
+        sunk: "enfonsat",
+    };
+    pub const ENGLISH: Self = Self {
+        water: "water",
+        hit: "hit",
+        sunk: "sunk",
+    };
 
     pub fn of(self, outcome: Outcome) -> &'static str {
         match outcome {
@@ -60,8 +68,11 @@ impl Fleet {
             }
             if let Some(column) = first_shared(cells, grid.row(row.saturating_sub(1))) {
                 let is_alone = |row| !grid.row(row)[column - 1] && !grid.row(row)[column + 1];
-                let breach =
-                    if is_alone(row) && is_alone(row - 1) { Breach::Vertical } else { Breach::Touching };
+                let breach = if is_alone(row) && is_alone(row - 1) {
+                    Breach::Vertical
+                } else {
+                    Breach::Touching
+                };
                 return Err(breach(Cell { row, column }));
             }
         }
@@ -74,7 +85,9 @@ impl Fleet {
         for cell in ships.iter().flat_map(|ship| ship.cells()) {
             grid.contains(cell).then(|| grid[cell] = true)?;
         }
-        Self::new(grid).ok().filter(|fleet| rows.min(columns) >= 3 && fleet.corner_contact().is_none())
+        Self::new(grid)
+            .ok()
+            .filter(|fleet| rows.min(columns) >= 3 && fleet.corner_contact().is_none())
     }
 
     pub fn grid(&self) -> &Grid<bool> {
@@ -85,8 +98,8 @@ impl Fleet {
     pub fn corner_contact(&self) -> Option<Cell> {
         (1..self.0.rows).find_map(|row| {
             let (cells, above) = (self.0.row(row), self.0.row(row - 1));
-            let column =
-                first_shared(cells, &above[1..]).or_else(|| Some(first_shared(&cells[1..], above)? + 1))?;
+            let column = first_shared(cells, &above[1..])
+                .or_else(|| Some(first_shared(&cells[1..], above)? + 1))?;
             Some(Cell { row, column })
         })
     }
@@ -96,7 +109,11 @@ impl Fleet {
         let (mut ships, mut index) = (Vec::new(), 0);
         for run in self.0.cells.chunk_by(|a, b| a == b) {
             if run[0] {
-                ships.push(Ship { start: self.0.cell_at(index), length: run.len(), is_vertical: false });
+                ships.push(Ship {
+                    start: self.0.cell_at(index),
+                    length: run.len(),
+                    is_vertical: false,
+                });
             }
             index += run.len();
         }
@@ -107,7 +124,9 @@ impl Fleet {
 fn first_shared(left: &[bool], right: &[bool]) -> Option<usize> {
     let both = || left.iter().zip(right).map(|(a, b)| a & b);
     // The pass without an early exit is the one that the compiler can do many cells at a time.
-    both().fold(false, |any, shared| any | shared).then(|| both().take_while(|&shared| !shared).count())
+    both()
+        .fold(false, |any, shared| any | shared)
+        .then(|| both().take_while(|&shared| !shared).count())
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,9 +141,16 @@ impl Game {
     /// `None` if there is no shot, or one is off the grid.
     pub fn new(letter: u8, fleet: Fleet, shots: impl IntoIterator<Item = Cell>) -> Option<Self> {
         let grid = fleet.grid();
-        let position = |cell| grid.contains(cell).then(|| (cell.row * grid.columns + cell.column) as u32);
+        let position = |cell| {
+            grid.contains(cell)
+                .then(|| (cell.row * grid.columns + cell.column) as u32)
+        };
         let shots: Vec<u32> = shots.into_iter().map(position).collect::<Option<_>>()?;
-        (!shots.is_empty()).then_some(Self { letter, fleet, shots })
+        (!shots.is_empty()).then_some(Self {
+            letter,
+            fleet,
+            shots,
+        })
     }
 
     pub fn fleet(&self) -> &Fleet {
@@ -145,9 +171,10 @@ impl Game {
 
     pub fn shots(&self) -> impl Iterator<Item = Cell> + '_ {
         let columns = self.columns() as u32;
-        self.shots
-            .iter()
-            .map(move |at| Cell { row: (at / columns) as usize, column: (at % columns) as usize })
+        self.shots.iter().map(move |at| Cell {
+            row: (at / columns) as usize,
+            column: (at % columns) as usize,
+        })
     }
 }
 
@@ -155,13 +182,21 @@ impl fmt::Display for Game {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{} {}", self.rows(), self.columns())?;
         for row in self.fleet.0.cells.chunks(self.columns()) {
-            let drawn: String =
-                row.iter().map(|&ship| char::from(if ship { self.letter } else { WATER })).collect();
+            let drawn: String = row
+                .iter()
+                .map(|&ship| char::from(if ship { self.letter } else { WATER }))
+                .collect();
             writeln!(formatter, "{drawn}")?;
         }
         writeln!(formatter)?;
-        self.shots()
-            .try_for_each(|shot| writeln!(formatter, "{}{}", char::from(row_letter(shot.row)), shot.column))
+        self.shots().try_for_each(|shot| {
+            writeln!(
+                formatter,
+                "{}{}",
+                char::from(row_letter(shot.row)),
+                shot.column
+            )
+        })
     }
 }
 

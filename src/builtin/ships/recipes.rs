@@ -19,21 +19,47 @@ const SMALL: Plan = Plan {
     is_packed: false,
     tactic: Tactic::PLAIN,
 };
-const MIXED: Plan =
-    Plan { ships: 6..=9, lengths: 1..=6, shots: 1..=400, tactic: Tactic::EVERYTHING, ..SMALL };
+const MIXED: Plan = Plan {
+    ships: 6..=9,
+    lengths: 1..=6,
+    shots: 1..=400,
+    tactic: Tactic::EVERYTHING,
+    ..SMALL
+};
 
 /// `earns_name` rejects a throw of the rng, or a set of size flags, that misses the point.
 fn recipe(name: &'static str, plan: Plan, earns_name: fn(&Facts) -> bool) -> Recipe<Game> {
-    Recipe::sized(name, move |sizes, rng| plan.make(sizes, rng).filter(|game| earns_name(&Facts::of(game))))
+    Recipe::sized(name, move |sizes, rng| {
+        plan.make(sizes, rng)
+            .filter(|game| earns_name(&Facts::of(game)))
+    })
 }
 
 /// A small game on a large grid. It tells a program that cannot hold the grid from one that misreads far shots.
-fn with_near_shots(name: &'static str, enlarge: fn(&Game, &mut Rng) -> (usize, usize)) -> Recipe<Game> {
+fn with_near_shots(
+    name: &'static str,
+    enlarge: fn(&Game, &mut Rng) -> (usize, usize),
+) -> Recipe<Game> {
     Recipe::sized(name, move |sizes, rng| {
-        let small = Plan { tactic: Tactic { finished: 50, ..Tactic::PLAIN }, ..SMALL }.make(sizes, rng)?;
+        let small = Plan {
+            tactic: Tactic {
+                finished: 50,
+                ..Tactic::PLAIN
+            },
+            ..SMALL
+        }
+        .make(sizes, rng)?;
         let (rows, columns) = enlarge(&small, rng);
-        let ships = [small.fleet().ships(), vec![Ship::horizontal(rows - 2, columns - 3, 2)]].concat();
-        Game::new(small.letter, Fleet::of_ships(rows, columns, &ships)?, small.shots())
+        let ships = [
+            small.fleet().ships(),
+            vec![Ship::horizontal(rows - 2, columns - 3, 2)],
+        ]
+        .concat();
+        Game::new(
+            small.letter,
+            Fleet::of_ships(rows, columns, &ships)?,
+            small.shots(),
+        )
     })
 }
 

@@ -85,22 +85,37 @@ impl Tactic {
                 attacks.push(attack);
             }
         }
-        let mut turns: Vec<usize> =
-            attacks.iter().enumerate().flat_map(|(at, shots)| vec![at; shots.len()]).collect();
+        let mut turns: Vec<usize> = attacks
+            .iter()
+            .enumerate()
+            .flat_map(|(at, shots)| vec![at; shots.len()])
+            .collect();
         if self.interleaves {
-            turns.chunks_mut(60).for_each(|stretch| rng.shuffle(stretch));
+            turns
+                .chunks_mut(60)
+                .for_each(|stretch| rng.shuffle(stretch));
         }
         let mut attacks: Vec<_> = attacks.into_iter().map(Vec::into_iter).collect();
-        let mut shots = if self.sweeps_border { border(fleet) } else { Vec::new() };
+        let mut shots = if self.sweeps_border {
+            border(fleet)
+        } else {
+            Vec::new()
+        };
         for turn in turns {
             if rng.percent(self.misses) {
                 shots.push(miss(fleet, &ships, rng));
             }
             shots.extend(attacks[turn].next());
         }
-        while shots.len() < *count.start() || (shots.len() < *count.end() && rng.percent(self.misses)) {
+        while shots.len() < *count.start()
+            || (shots.len() < *count.end() && rng.percent(self.misses))
+        {
             let repeats = self.rehits > 0 && !shots.is_empty() && rng.percent(50);
-            shots.push(if repeats { rng.pick(&shots) } else { miss(fleet, &ships, rng) });
+            shots.push(if repeats {
+                rng.pick(&shots)
+            } else {
+                miss(fleet, &ships, rng)
+            });
         }
         shots.truncate(*count.end());
         shots
@@ -110,7 +125,14 @@ impl Tactic {
         use Order::*;
         let mut steps: Vec<usize> = (0..ship.length).collect();
         let order = if self.order == Any {
-            rng.pick(&[LeftToRight, RightToLeft, OutsideIn, InsideOut, Shuffled, Shuffled])
+            rng.pick(&[
+                LeftToRight,
+                RightToLeft,
+                OutsideIn,
+                InsideOut,
+                Shuffled,
+                Shuffled,
+            ])
         } else {
             self.order
         };
@@ -125,7 +147,11 @@ impl Tactic {
         let sinks = rng.percent(self.finished);
         if !sinks {
             // Stopping one cell short tests the most.
-            let spared = if rng.percent(60) { 1 } else { rng.between(1..=ship.length.max(2) - 1) };
+            let spared = if rng.percent(60) {
+                1
+            } else {
+                rng.between(1..=ship.length.max(2) - 1)
+            };
             steps.truncate(ship.length - spared);
         }
         let mut shots = Vec::new();
@@ -136,7 +162,12 @@ impl Tactic {
             }
         }
         while sinks && rng.percent(self.wrecks) {
-            shots.push(ship.cell(rng.pick(&[0, ship.length - 1, steps[ship.length - 1], steps[0]])));
+            shots.push(ship.cell(rng.pick(&[
+                0,
+                ship.length - 1,
+                steps[ship.length - 1],
+                steps[0],
+            ])));
         }
         shots
     }
@@ -148,7 +179,9 @@ fn miss(fleet: &Fleet, ships: &[Ship], rng: &mut Rng) -> Cell {
     loop {
         let cell = if !ships.is_empty() && rng.percent(50) {
             let ship = rng.pick(ships);
-            let beside: Vec<Cell> = grid.beside(ship.cell(rng.pick(&[0, ship.length - 1]))).collect();
+            let beside: Vec<Cell> = grid
+                .beside(ship.cell(rng.pick(&[0, ship.length - 1])))
+                .collect();
             rng.pick(&beside)
         } else {
             grid.cell_at(rng.below(grid.cells.len()))

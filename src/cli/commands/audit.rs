@@ -45,8 +45,14 @@ impl Audit {
             Format::Json => session.console.emit(json(&audit)?)?,
             Format::Csv => session.console.emit(report::audit_csv(&audit)?)?,
         }
-        let is_unjudged =
-            audit.solutions.iter().any(|own| own.verdict == Verdict::Je && own.status == Agreement::Differs);
-        Ok(if is_unjudged { Status::Failed } else { Status::answer(audit.passes()) })
+        let is_unjudged = audit
+            .solutions
+            .iter()
+            .any(|own| own.verdict == Verdict::Je && own.status == Agreement::Differs);
+        Ok(if is_unjudged {
+            Status::Failed
+        } else {
+            Status::answer(audit.passes())
+        })
     }
 }

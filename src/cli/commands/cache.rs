@@ -21,8 +21,10 @@ pub struct Cache {
 impl Cache {
     pub fn run(self, session: &Session) -> Result<Status> {
         use crate::cache::Cache;
-        let (cache, location) =
-            (Cache::open(true), Cache::location().context("there is no home folder; set XDG_CACHE_HOME")?);
+        let (cache, location) = (
+            Cache::open(true),
+            Cache::location().context("there is no home folder; set XDG_CACHE_HOME")?,
+        );
         if self.clear {
             cache.clear()?;
         }

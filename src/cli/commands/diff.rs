@@ -65,9 +65,14 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, session: &Session) -> Result<Status> {
-        match (&self.program, self.expected.as_ref().zip(self.actual.as_ref())) {
+        match (
+            &self.program,
+            self.expected.as_ref().zip(self.actual.as_ref()),
+        ) {
             (_, Some((expected, actual))) => self.compare_outputs(session, expected, actual),
-            (program, None) => self.diagnose(session, program.as_deref().context("name a program")?),
+            (program, None) => {
+                self.diagnose(session, program.as_deref().context("name a program")?)
+            }
         }
     }
 
@@ -76,7 +81,11 @@ impl Diff {
         let mut class = None;
         let submissions = match &self.only {
             Some(id) => {
-                let reading = ReadOptions { only: Some(id), is_plain: self.plain, ..ReadOptions::default() };
+                let reading = ReadOptions {
+                    only: Some(id),
+                    is_plain: self.plain,
+                    ..ReadOptions::default()
+                };
                 // The class holds the unpacked download, so it must outlive its submission.
                 let class = class.insert(Class::read(program, reading, workspace)?);
                 class.keep_only(id)?;
@@ -84,7 +93,10 @@ impl Diff {
             }
             None => vec![Submission::at(program, workspace)?],
         };
-        let file = self.case.as_deref().filter(|path| path.is_file() && self.cases.is_none());
+        let file = self
+            .case
+            .as_deref()
+            .filter(|path| path.is_file() && self.cases.is_none());
         let cases = file.map_or(Cases::in_folder(self.cases.as_deref()), Cases::One);
         let coursework = session.coursework(&self.problem, cases, &self.judging)?;
         let mut secrets = vec![program.to_owned()];
@@ -94,12 +106,19 @@ impl Diff {
             return self.show_case(session, &pipeline, &submissions[0], &name.to_string_lossy());
         }
 
-        let effort = Effort { shrinking: Shrinking::Always, seeks_findings: true };
+        let effort = Effort {
+            shrinking: Shrinking::Always,
+            seeks_findings: true,
+        };
         let graded = pipeline.grade(&submissions, effort, Replay::Whole, &|_| ());
         interrupt::check()?;
         let rows = graded.into_iter().map(|graded| graded.row).collect();
-        let results =
-            Results { terms: pipeline.coursework.terms(), rows, is_complete: true, ..Results::default() };
+        let results = Results {
+            terms: pipeline.coursework.terms(),
+            rows,
+            is_complete: true,
+            ..Results::default()
+        };
         let mut marked = assess::review(&results);
         // The program is being looked into, and not marked, so lateness costs nothing.
         marked.rows[0].mark.score = marked.rows[0].mark.computed;
@@ -140,22 +159,30 @@ impl Diff {
     }
 
     fn save_smallest(&self, session: &Session, row: &Row, path: &Path) -> Result<()> {
-        let Some(smallest) = row.problems.iter().find_map(|result| result.explanation.smallest.as_ref())
+        let Some(smallest) = row
+            .problems
+            .iter()
+            .find_map(|result| result.explanation.smallest.as_ref())
         else {
-            session
-                .console
-                .warn(format!("there is no smallest failing input, so {} was not written", path.display()));
+            session.console.warn(format!(
+                "there is no smallest failing input, so {} was not written",
+                path.display()
+            ));
             return Ok(());
         };
         let is_free = !path.exists()
-            || files::read_clean(path).is_ok_and(|held| held.is_empty() || held == smallest.input.as_bytes());
+            || files::read_clean(path)
+                .is_ok_and(|held| held.is_empty() || held == smallest.input.as_bytes());
         ensure!(
             is_free || self.force,
             "{} holds something else; choose another file, or add --force",
             path.display()
         );
         files::write(path, smallest.input.as_bytes())?;
-        session.console.note(format!("saved the smallest failing input in {}", path.display()));
+        session.console.note(format!(
+            "saved the smallest failing input in {}",
+            path.display()
+        ));
         Ok(())
     }
 
@@ -164,7 +191,10 @@ impl Diff {
             !(is_standard_input(expected) && is_standard_input(actual)),
             "only one side can be standard input"
         );
-        let exercise = Exercise::open(&session.request(&self.problem).with_flags(&self.judging)?, None)?;
+        let exercise = Exercise::open(
+            &session.request(&self.problem).with_flags(&self.judging)?,
+            None,
+        )?;
         let Judging::Compare(comparison) = exercise.problem()?.judging else {
             bail!(
                 "this problem is judged by a program, which needs the input too; use `diff PROGRAM`, or choose --compare"
@@ -178,10 +208,16 @@ impl Diff {
         let (expected, actual) = (read(expected)?, read(actual)?);
         let (verdict, difference) = comparison.difference(b"", &expected, &actual).unzip();
         let verdict = verdict.unwrap_or(Verdict::Ac);
-        let message = difference.as_ref().map(Difference::headline).unwrap_or_default();
+        let message = difference
+            .as_ref()
+            .map(Difference::headline)
+            .unwrap_or_default();
         match self.output.format {
             Format::Table => {
-                let window = difference.as_ref().map(report::difference_text).unwrap_or_default();
+                let window = difference
+                    .as_ref()
+                    .map(report::difference_text)
+                    .unwrap_or_default();
                 session.console.print(&format!(
                     "{}: {}\n{window}",
                     style::verdict(verdict),

@@ -31,25 +31,50 @@ pub struct Doctor {
 
 impl Doctor {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let exercise = session.exercise(&ProblemFlags { problem: None, config: self.config }, None)?;
-        let policy = Policy { sandbox: self.sandbox, ..Policy::default() };
-        let executor = confined_executor(&session.machine, exercise.languages, policy, session.console)?;
-        let row = |kind: &str, name: &str, status: &str, detail: &str| {
-            [kind.to_owned(), name.to_owned(), status.to_owned(), text::one_line(detail, 300)]
+        let exercise = session.exercise(
+            &ProblemFlags {
+                problem: None,
+                config: self.config,
+            },
+            None,
+        )?;
+        let policy = Policy {
+            sandbox: self.sandbox,
+            ..Policy::default()
         };
-        let language_row =
-            |language: &Language| match (executor.examine(language), language.support.known_program()) {
-                (Ok(version), Some(_)) => row("language", &language.name, "ok", &version),
-                (Ok(tool), None) => row(
-                    "language",
-                    &language.name,
-                    "untried",
-                    &format!("{tool}; try a right program with `fleetgrade diff`"),
-                ),
-                (Err(error), _) => row("language", &language.name, "missing", &format!("{error:#}")),
-            };
-        let mut rows: Vec<_> =
-            executor.languages.all().par_iter().map(|language| language_row(language)).collect();
+        let executor = confined_executor(
+            &session.machine,
+            exercise.languages,
+            policy,
+            session.console,
+        )?;
+        let row = |kind: &str, name: &str, status: &str, detail: &str| {
+            [
+                kind.to_owned(),
+                name.to_owned(),
+                status.to_owned(),
+                text::one_line(detail, 300),
+            ]
+        };
+        let language_row = |language: &Language| match (
+            executor.examine(language),
+            language.support.known_program(),
+        ) {
+            (Ok(version), Some(_)) => row("language", &language.name, "ok", &version),
+            (Ok(tool), None) => row(
+                "language",
+                &language.name,
+                "untried",
+                &format!("{tool}; try a right program with `fleetgrade diff`"),
+            ),
+            (Err(error), _) => row("language", &language.name, "missing", &format!("{error:#}")),
+        };
+        let mut rows: Vec<_> = executor
+            .languages
+            .all()
+            .par_iter()
+            .map(|language| language_row(language))
+            .collect();
         interrupt::check()?;
         let confinement = executor.confinement();
         for guard in &confinement.guards {
@@ -60,18 +85,31 @@ impl Doctor {
         }
         rows.push(match confinement.facilities.fixed_addresses {
             true => row("property", "addresses", "ok", "the same on every run"),
-            false => {
-                row("property", "addresses", "missing", "random, so undefined behaviour may change a mark")
-            }
+            false => row(
+                "property",
+                "addresses",
+                "missing",
+                "random, so undefined behaviour may change a mark",
+            ),
         });
         for (name, used_for, found) in explain::tools_for_findings(&executor) {
             rows.push(match found {
                 true => row("tool", name, "ok", used_for),
-                false => row("tool", name, "missing", &format!("it does not work here, and is {used_for}")),
+                false => row(
+                    "tool",
+                    name,
+                    "missing",
+                    &format!("it does not work here, and is {used_for}"),
+                ),
             });
         }
         interrupt::check()?;
-        print_rows(session.console, self.output.format, ["kind", "name", "status", "detail"], &rows)?;
+        print_rows(
+            session.console,
+            self.output.format,
+            ["kind", "name", "status", "detail"],
+            &rows,
+        )?;
         Ok(Status::Done)
     }
 }

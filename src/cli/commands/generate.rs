@@ -49,38 +49,67 @@ pub struct Gen {
 
 impl Gen {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let request = Request { reuse: Reuse::Builds, ..session.request(&self.problem) };
+        let request = Request {
+            reuse: Reuse::Builds,
+            ..session.request(&self.problem)
+        };
         if let Some(lab) = Lab::find(&request, self.out.as_deref())? {
             return self.write_lab(session, &request, &lab);
         }
         // An earlier set in the folder names the problem, unless it is about to be replaced whatever it is.
-        let earlier =
-            self.out.as_deref().filter(|out| out.is_dir() && !(self.force && self.problem.problem.is_some()));
-        self.write(session, &Exercise::open(&request, earlier)?, self.out.as_deref())
+        let earlier = self
+            .out
+            .as_deref()
+            .filter(|out| out.is_dir() && !(self.force && self.problem.problem.is_some()));
+        self.write(
+            session,
+            &Exercise::open(&request, earlier)?,
+            self.out.as_deref(),
+        )
     }
 
     /// A set for each problem that has a generator: in the lab's own folder, unless `--out` names another.
     fn write_lab(&self, session: &Session, request: &Request, lab: &Lab) -> Result<Status> {
-        let elsewhere = self.out.as_ref().filter(|out| !files::is_same(out, &lab.folder));
+        let elsewhere = self
+            .out
+            .as_ref()
+            .filter(|out| !files::is_same(out, &lab.folder));
         for problem in &lab.problems {
             let (request, near) = lab.request(request, problem, None)?;
             let exercise = Exercise::open(&request, near.as_deref())?;
             if !exercise.names_a_problem() || exercise.problem()?.generator.is_none() {
-                session.console.note(format!("{} has no generator, and keeps its cases", problem.name));
+                session.console.note(format!(
+                    "{} has no generator, and keeps its cases",
+                    problem.name
+                ));
                 continue;
             }
-            let is_at_home = exercise.home.as_ref().is_some_and(|home| files::is_same(home, &problem.folder));
-            let in_place = if is_at_home { problem.folder.join("cases") } else { problem.folder.clone() };
+            let is_at_home = exercise
+                .home
+                .as_ref()
+                .is_some_and(|home| files::is_same(home, &problem.folder));
+            let in_place = if is_at_home {
+                problem.folder.join("cases")
+            } else {
+                problem.folder.clone()
+            };
             let out = elsewhere.map_or(in_place, |out| out.join(&problem.name));
-            self.write(session, &exercise, Some(&out)).with_context(|| format!("in {}", problem.name))?;
+            self.write(session, &exercise, Some(&out))
+                .with_context(|| format!("in {}", problem.name))?;
         }
         Ok(Status::Done)
     }
 
     fn write(&self, session: &Session, exercise: &Exercise, out: Option<&Path>) -> Result<Status> {
         let console = session.console;
-        ensure!(out.is_some() || self.count.is_none(), "--count is for a set; add --out");
-        ensure!(out.is_some() || !self.mutants, "--mutants is for a set; add --out");
+        ensure!(
+            out.is_some() || self.count.is_none(),
+            "--count is for a set; add --out"
+        );
+        ensure!(
+            out.is_some() || !self.mutants,
+            "--mutants is for a set; add --out"
+        );
         let problem = self.in_its_version(session, exercise.problem()?, out)?;
         let sizes = self.sizes.for_problem(&problem)?;
         let generator = cases::generator_of(&problem)?;
@@ -88,13 +117,19 @@ impl Gen {
             cases::check_destination(out, self.force)?;
         }
         let count = self.count.map_or(DEFAULT_COUNT, |count| count as usize);
-        let spec = SetSpec { seed: session.seed(self.seed)?, count, sizes, catches_mutants: self.mutants };
+        let spec = SetSpec {
+            seed: session.seed(self.seed)?,
+            count,
+            sizes,
+            catches_mutants: self.mutants,
+        };
         let Some(out) = out else {
             console.emit(cases::random_input(generator, &spec, 0)?)?;
             return Ok(Status::Done);
         };
 
-        let mut set = cases::compose(&problem, &spec).map_err(|error| with_input_saved(error, out))?;
+        let mut set =
+            cases::compose(&problem, &spec).map_err(|error| with_input_saved(error, out))?;
         if self.mutants {
             set.extend(cases_for_mutants(
                 session,
@@ -103,11 +138,20 @@ impl Gen {
                 spec.seed,
             )?);
         }
-        let mut warnings: Vec<String> =
-            cases::generator_warning(generator)?.map(str::to_owned).into_iter().collect();
+        let mut warnings: Vec<String> = cases::generator_warning(generator)?
+            .map(str::to_owned)
+            .into_iter()
+            .collect();
         warnings.extend(cases::checker_warning(&problem, &set));
         warnings.extend(cases::sample_warnings(&problem, &set));
-        let others = cases::write(out, &set, &problem, exercise.home.as_deref(), &spec, self.layout)?;
+        let others = cases::write(
+            out,
+            &set,
+            &problem,
+            exercise.home.as_deref(),
+            &spec,
+            self.layout,
+        )?;
         console.note(format!(
             "wrote {} of {} to {}",
             text::count(set.len(), "case"),
@@ -122,7 +166,11 @@ impl Gen {
             ));
         }
         let audited = Suite::new(problem, set).and_then(|suite| {
-            warnings.extend(pipeline::solution_warning(exercise, &session.machine, &suite)?);
+            warnings.extend(pipeline::solution_warning(
+                exercise,
+                &session.machine,
+                &suite,
+            )?);
             Audit::of(&suite, Depth::Survivors)
         });
         match audited {
@@ -134,7 +182,12 @@ impl Gen {
     }
 
     /// A set that is made again keeps its generator version, and so its cases.
-    fn in_its_version(&self, session: &Session, problem: Problem, out: Option<&Path>) -> Result<Problem> {
+    fn in_its_version(
+        &self,
+        session: &Session,
+        problem: Problem,
+        out: Option<&Path>,
+    ) -> Result<Problem> {
         if let Some(version) = self.generator_version {
             return problem.with_generator_version(version);
         }
@@ -146,8 +199,9 @@ impl Gen {
             return Ok(problem);
         };
         let (version, newest) = (earlier.generator_version, problem.generator_version());
-        let problem =
-            problem.with_generator_version(version).context("the set cannot be made again as it was")?;
+        let problem = problem
+            .with_generator_version(version)
+            .context("the set cannot be made again as it was")?;
         if version < newest {
             session.console.note(format!(
                 "keeping this set's generator version {version}; --generator-version {newest} gives newer cases of {}",
@@ -158,8 +212,14 @@ impl Gen {
     }
 }
 
-fn cases_for_mutants(session: &Session, exercise: &Exercise, suite: &Suite, seed: u64) -> Result<Vec<Case>> {
-    let (mutants, executor) = pipeline::mutants(exercise, &session.machine, suite, seed, session.console)?;
+fn cases_for_mutants(
+    session: &Session,
+    exercise: &Exercise,
+    suite: &Suite,
+    seed: u64,
+) -> Result<Vec<Case>> {
+    let (mutants, executor) =
+        pipeline::mutants(exercise, &session.machine, suite, seed, session.console)?;
     let exposed = mutants.exposed();
     let cases = explain::fewest_cases(&exposed, &executor, suite)?;
     session.console.note(format!(
@@ -173,14 +233,20 @@ fn cases_for_mutants(session: &Session, exercise: &Exercise, suite: &Suite, seed
     Ok(cases
         .into_iter()
         .zip(1..)
-        .map(|(case, number)| Case { name: format!("mutant-{number:03}"), ..case })
+        .map(|(case, number)| Case {
+            name: format!("mutant-{number:03}"),
+            ..case
+        })
         .collect())
 }
 
 /// Keeps the input that the reference failed on beside the set's folder, under a name that is no case's.
 fn with_input_saved(error: anyhow::Error, out: &Path) -> anyhow::Error {
-    let Some(Unanswered { input, .. }) = error.downcast_ref() else { return error };
-    let path = files::folder_of(out).join(format!("failed-input-{}.txt", &files::hash([input])[..8]));
+    let Some(Unanswered { input, .. }) = error.downcast_ref() else {
+        return error;
+    };
+    let path =
+        files::folder_of(out).join(format!("failed-input-{}.txt", &files::hash([input])[..8]));
     match files::write(&path, input) {
         Ok(()) => anyhow::anyhow!("{error:#}\nThe input is saved as {}", path.display()),
         Err(unsaved) => anyhow::anyhow!("{error:#}\nThe input was not saved: {unsaved:#}"),

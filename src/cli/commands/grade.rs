@@ -62,7 +62,10 @@ impl Grade {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
         let order = Order {
-            request: session.request(&self.problem).with_flags(&self.judging)?.with_flags(&self.lateness)?,
+            request: session
+                .request(&self.problem)
+                .with_flags(&self.judging)?
+                .with_flags(&self.lateness)?,
             submissions: &self.submissions,
             cases: Cases::in_folder(self.cases.as_deref()),
             out: self.out.as_deref(),
@@ -72,12 +75,23 @@ impl Grade {
             only: self.only.as_deref(),
             is_plain: self.plain,
             reveal: self.reveal,
-            edits: if self.force { Edits::Overwrite } else { Edits::Refuse },
+            edits: if self.force {
+                Edits::Overwrite
+            } else {
+                Edits::Refuse
+            },
             graded_from: self.as_for_diff()?,
         };
-        let show = |marked: &Marked| print_results(console, self.output.format, marked, report::marks_table);
-        let has_every_mark = pipeline::grade(&order, console, |total| console.progress(total), &show)?;
-        Ok(if has_every_mark { Status::Done } else { Status::Failed })
+        let show = |marked: &Marked| {
+            print_results(console, self.output.format, marked, report::marks_table)
+        };
+        let has_every_mark =
+            pipeline::grade(&order, console, |total| console.progress(total), &show)?;
+        Ok(if has_every_mark {
+            Status::Done
+        } else {
+            Status::Failed
+        })
     }
 
     /// The arguments with which `diff` judges as this command does.
@@ -89,12 +103,22 @@ impl Grade {
             ("problem", self.problem.problem.clone()),
             ("config", self.problem.config.as_ref().map(shown)),
         ];
-        flags.extend(places.into_iter().filter_map(|(flag, value)| Some((flag.to_owned(), value?.into()))));
+        flags.extend(
+            places
+                .into_iter()
+                .filter_map(|(flag, value)| Some((flag.to_owned(), value?.into()))),
+        );
         flags.insert("plain".to_owned(), self.plain.into());
         let words = flags.into_iter().flat_map(|(flag, value)| match value {
             toml::Value::Boolean(is_on) => Vec::from_iter(is_on.then(|| format!("--{flag}"))),
-            value => vec![format!("--{flag}"), value.as_str().map_or(value.to_string(), str::to_owned)],
+            value => vec![
+                format!("--{flag}"),
+                value.as_str().map_or(value.to_string(), str::to_owned),
+            ],
         });
-        Ok([shown(&self.submissions)].into_iter().chain(words).collect())
+        Ok([shown(&self.submissions)]
+            .into_iter()
+            .chain(words)
+            .collect())
     }
 }

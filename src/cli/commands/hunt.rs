@@ -48,24 +48,42 @@ pub struct Hunt {
 impl Hunt {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let coursework =
-            session.coursework(&self.problem, Cases::in_folder(self.cases.as_deref()), &self.judging)?;
-        for task in coursework.tasks.iter().filter(|task| self.add && is_hunted(task)) {
+        let coursework = session.coursework(
+            &self.problem,
+            Cases::in_folder(self.cases.as_deref()),
+            &self.judging,
+        )?;
+        for task in coursework
+            .tasks
+            .iter()
+            .filter(|task| self.add && is_hunted(task))
+        {
             files::ensure_writable(
                 task.set_folder()
                     .context("--add needs a stored set; write one with `fleetgrade gen --out`")?,
             )?;
         }
         let seed = session.seed(self.seed)?;
-        let excluded: Vec<PathBuf> =
-            coursework.own_paths().iter().flat_map(|path| path.canonicalize()).collect();
-        let reading = ReadOptions { excluded: &excluded, ..ReadOptions::default() };
+        let excluded: Vec<PathBuf> = coursework
+            .own_paths()
+            .iter()
+            .flat_map(|path| path.canonicalize())
+            .collect();
+        let reading = ReadOptions {
+            excluded: &excluded,
+            ..ReadOptions::default()
+        };
         let class = Class::read(&self.submissions, reading, session.workspace()?)?;
-        let pipeline = Pipeline::confine(coursework, std::slice::from_ref(&self.submissions), console)?;
+        let pipeline =
+            Pipeline::confine(coursework, std::slice::from_ref(&self.submissions), console)?;
         let tasks = &pipeline.coursework.tasks;
 
         let progress = console.progress(class.submissions.len() * tasks.len());
-        let catches = pipeline.hunt(&class.submissions, |task| self.spec_for(task, seed), &progress);
+        let catches = pipeline.hunt(
+            &class.submissions,
+            |task| self.spec_for(task, seed),
+            &progress,
+        );
         drop(progress);
         interrupt::check()?;
         let catches = catches?;
@@ -74,7 +92,10 @@ impl Hunt {
         for (task, catch) in tasks.iter().zip(&catches) {
             let problem = task.assigned.label.between("/", "");
             caught.extend(
-                catch.caught.iter().map(|(id, smallest)| (format!("{id}{problem}"), smallest.clone())),
+                catch
+                    .caught
+                    .iter()
+                    .map(|(id, smallest)| (format!("{id}{problem}"), smallest.clone())),
             );
         }
         print_findings(
@@ -87,7 +108,11 @@ impl Hunt {
         for (task, catch) in tasks.iter().zip(catches) {
             self.store(session, task, catch)?;
         }
-        Ok(if is_complete { Status::answer(caught.is_empty()) } else { Status::Failed })
+        Ok(if is_complete {
+            Status::answer(caught.is_empty())
+        } else {
+            Status::Failed
+        })
     }
 
     fn spec_for(&self, task: &Task, seed: u64) -> Result<Option<SetSpec>> {
@@ -95,7 +120,12 @@ impl Hunt {
             return Ok(None);
         }
         let sizes = self.sizes.for_problem(&task.suite.problem)?;
-        Ok(Some(SetSpec { seed, count: self.count as usize, sizes, ..SetSpec::default() }))
+        Ok(Some(SetSpec {
+            seed,
+            count: self.count as usize,
+            sizes,
+            ..SetSpec::default()
+        }))
     }
 
     fn store(&self, session: &Session, task: &Task, catch: Catch) -> Result<()> {
@@ -104,7 +134,10 @@ impl Hunt {
             _ if catch.cases.is_empty() => {}
             Some(folder) => {
                 let names = text::list(cases::add(folder, catch.cases)?);
-                console.note(format!("added {names} to {}; grade the class again", folder.display()));
+                console.note(format!(
+                    "added {names} to {}; grade the class again",
+                    folder.display()
+                ));
             }
             None => console.note("--add stores these cases"),
         }
@@ -142,8 +175,10 @@ fn print_findings(
         );
     }
     for (id, smallest) in found {
-        let (id, verdict) =
-            (style::paint(style::STRONG, text::one_line(id, 40)), style::verdict(smallest.failure.verdict));
+        let (id, verdict) = (
+            style::paint(style::STRONG, text::one_line(id, 40)),
+            style::verdict(smallest.failure.verdict),
+        );
         session.console.print(&format!(
             "{id} passes the set, and gets {verdict} on a fresh case.\n{}\n",
             report::smallest_text(smallest)

@@ -36,9 +36,13 @@ impl Kit {
         let (console, out) = (session.console, self.out.display());
         // What an earlier kit left may be hidden by now.
         let is_free = !self.out.exists() || files::entries(&self.out)?.is_empty();
-        ensure!(is_free, "{out} is not empty; choose another folder, or remove it");
+        ensure!(
+            is_free,
+            "{out} is not empty; choose another folder, or remove it"
+        );
         let request = session.request(&self.problem).with_flags(&self.judging)?;
-        let mut work = Coursework::open(&request, Cases::in_folder(self.cases.as_deref()), console)?;
+        let mut work =
+            Coursework::open(&request, Cases::in_folder(self.cases.as_deref()), console)?;
         let place = std::path::absolute(&self.out)?;
         let is_inside = |own: &PathBuf| place.ancestors().any(|above| files::is_same(above, own));
         ensure!(
@@ -48,7 +52,10 @@ impl Kit {
         work.settle_time_limits(console)?;
         let kit = kit::Kit::of(&work, &request, self.share_code, console)?;
         kit.write(&self.out)?;
-        let names: String = kit.names().map(|name| format!("  {}\n", text::one_line(name, 200))).collect();
+        let names: String = kit
+            .names()
+            .map(|name| format!("  {}\n", text::one_line(name, 200)))
+            .collect();
         console.note(format!("wrote these in {out}:\n{names}Students check themselves with:\n  fleetgrade diff PROGRAM --cases {out}"));
         Ok(Status::Done)
     }

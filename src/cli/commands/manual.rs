@@ -46,7 +46,11 @@ impl Man {
             own.render_options_section(&mut sections)?;
             own.render_extra_section(&mut sections)?;
             page.extend(format!(".SH \"FLEETGRADE {}\"\n", name.to_uppercase()).bytes());
-            page.extend(String::from_utf8(sections)?.replace("\n.SH ", "\n.SS ").bytes());
+            page.extend(
+                String::from_utf8(sections)?
+                    .replace("\n.SH ", "\n.SS ")
+                    .bytes(),
+            );
         }
         session
             .console

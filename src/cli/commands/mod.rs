@@ -34,26 +34,40 @@ fn is_standard_input(path: &Path) -> bool {
 /// A file, or standard input for `-`.
 fn read_argument(path: &Path) -> Result<Vec<u8>> {
     if is_standard_input(path) {
-        return files::read_within(InterruptibleStdin, 0, DATA_LIMIT).context("cannot read standard input");
+        return files::read_within(InterruptibleStdin, 0, DATA_LIMIT)
+            .context("cannot read standard input");
     }
     files::read(path, DATA_LIMIT)
 }
 
 /// How a message names a path argument.
 fn shown(path: &Path) -> String {
-    if is_standard_input(path) { "standard input".to_owned() } else { path.display().to_string() }
+    if is_standard_input(path) {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }
 
 /// The folder whose manifest and settings say what a path argument is.
 fn folder_around(path: &Path) -> Option<&Path> {
-    (!is_standard_input(path)).then(|| if path.is_dir() { path } else { files::folder_of(path) })
+    (!is_standard_input(path)).then(|| {
+        if path.is_dir() {
+            path
+        } else {
+            files::folder_of(path)
+        }
+    })
 }
 
 /// Inputs that break the default problem's rules may belong to another problem.
 fn note_assumed_problem(console: &Console, exercise: &Exercise) {
     if !exercise.names_a_problem() {
         let assumed = crate::builtin::default_problem();
-        console.note(format!("read as {}, since nothing names a problem; --problem does", assumed.label()));
+        console.note(format!(
+            "read as {}, since nothing names a problem; --problem does",
+            assumed.label()
+        ));
     }
 }
 
@@ -78,13 +92,22 @@ fn print_rows<const N: usize>(
     headings: [&str; N],
     rows: &[[String; N]],
 ) -> Result<()> {
-    let all = || [headings.map(str::to_owned)].into_iter().chain(rows.iter().cloned()).map(Vec::from);
+    let all = || {
+        [headings.map(str::to_owned)]
+            .into_iter()
+            .chain(rows.iter().cloned())
+            .map(Vec::from)
+    };
     match format {
         Format::Table => console.print(&crate::report::columns(&all().collect::<Vec<_>>(), &[])),
         Format::Csv => console.emit(crate::report::csv_of(all())?),
         Format::Json => {
-            let objects =
-                rows.iter().map(|row| headings.iter().zip(row).collect::<std::collections::BTreeMap<_, _>>());
+            let objects = rows.iter().map(|row| {
+                headings
+                    .iter()
+                    .zip(row)
+                    .collect::<std::collections::BTreeMap<_, _>>()
+            });
             console.emit(json(&objects.collect::<Vec<_>>())?)
         }
     }

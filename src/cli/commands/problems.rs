@@ -25,23 +25,45 @@ impl Problems {
         let (console, format) = (session.console, self.output.format);
         if self.name.is_none() {
             let problems = builtin::all(Transport::default());
-            let rows =
-                problems.iter().map(|problem| [problem.label().to_owned(), problem.about.title.clone()]);
-            print_rows(console, format, ["name", "title"], &rows.collect::<Vec<_>>())?;
+            let rows = problems
+                .iter()
+                .map(|problem| [problem.label().to_owned(), problem.about.title.clone()]);
+            print_rows(
+                console,
+                format,
+                ["name", "title"],
+                &rows.collect::<Vec<_>>(),
+            )?;
             return Ok(Status::Done);
         }
-        let problem =
-            session.exercise(&ProblemFlags { problem: self.name, config: None }, None)?.problem()?;
+        let problem = session
+            .exercise(
+                &ProblemFlags {
+                    problem: self.name,
+                    config: None,
+                },
+                None,
+            )?
+            .problem()?;
         let seconds = match problem.limits.time {
             TimeLimit::Seconds(seconds) => format!("{} s", text::number(seconds)),
             TimeLimit::FromSolutions { .. } => "a time that the accepted solutions set".to_owned(),
         };
-        let (about, limits) = (&problem.about, format!("{seconds} and {} MiB", problem.limits.memory_mib));
+        let (about, limits) = (
+            &problem.about,
+            format!("{seconds} and {} MiB", problem.limits.memory_mib),
+        );
         match format {
             Format::Table => console.print(&describe(&problem, &limits)?)?,
             _ => {
-                let row = [problem.label(), &about.title, &limits, &about.statement].map(str::to_owned);
-                print_rows(console, format, ["name", "title", "limits", "statement"], &[row])?;
+                let row =
+                    [problem.label(), &about.title, &limits, &about.statement].map(str::to_owned);
+                print_rows(
+                    console,
+                    format,
+                    ["name", "title", "limits", "statement"],
+                    &[row],
+                )?;
             }
         }
         Ok(Status::Done)
@@ -50,10 +72,15 @@ impl Problems {
 
 fn describe(problem: &Problem, limits: &str) -> Result<String> {
     let about = &problem.about;
-    let mut text =
-        text::printable(format!("{}\n\n{}\nLimits for each case: {limits}.\n", about.title, about.statement));
-    let has_instant_answers =
-        problem.referee().is_none() && problem.reference.as_ref().is_some_and(|own| own.is_instant());
+    let mut text = text::printable(format!(
+        "{}\n\n{}\nLimits for each case: {limits}.\n",
+        about.title, about.statement
+    ));
+    let has_instant_answers = problem.referee().is_none()
+        && problem
+            .reference
+            .as_ref()
+            .is_some_and(|own| own.is_instant());
     if has_instant_answers && let Some(sample) = problem.samples.first() {
         let answer = problem.answer(&sample.input.clone().into())?.stdout;
         text += &format!(
@@ -62,7 +89,10 @@ fn describe(problem: &Problem, limits: &str) -> Result<String> {
             text::printable(answer)
         );
     }
-    let parameters = problem.generator.as_ref().map_or(&[][..], |generator| generator.parameters());
+    let parameters = problem
+        .generator
+        .as_ref()
+        .map_or(&[][..], |generator| generator.parameters());
     if !parameters.is_empty() {
         let mut rows = vec![["gen flag", "range", "meaning"].map(str::to_owned).into()];
         rows.extend(parameters.iter().map(|own| {

@@ -54,7 +54,8 @@ pub struct Report {
 impl Report {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let exports = self.gradebook.is_some() || self.gradescope.is_some() || self.feedback_zip.is_some();
+        let exports =
+            self.gradebook.is_some() || self.gradescope.is_some() || self.feedback_zip.is_some();
         let edits = match (self.force, exports) {
             (true, _) => Edits::Overwrite,
             (false, true) => Edits::Leave,
@@ -87,7 +88,10 @@ impl Report {
             None if exports => {}
             None => {
                 print_results(console, self.output.format, &marked, report::marks_table)?;
-                console.note(format!("wrote the reports in {}", self.results_dir.display()));
+                console.note(format!(
+                    "wrote the reports in {}",
+                    self.results_dir.display()
+                ));
             }
         }
         reopened.tell_changed_marks(&marked);
@@ -98,7 +102,9 @@ impl Report {
     }
 
     fn write_feedback_zip(&self, session: &Session, marked: &Marked) -> Result<()> {
-        let Some(path) = &self.feedback_zip else { return Ok(()) };
+        let Some(path) = &self.feedback_zip else {
+            return Ok(());
+        };
         let place = path.display();
         anyhow::ensure!(
             self.force || !holds_something_else(path),
@@ -106,7 +112,10 @@ impl Report {
         );
         let zip = report::feedback_zip(marked)?;
         files::write(path, &zip.bytes)?;
-        session.console.note(format!("wrote {} to {place}", text::count(zip.files, "feedback file")));
+        session.console.note(format!(
+            "wrote {} to {place}",
+            text::count(zip.files, "feedback file")
+        ));
         session.console.warn_all(zip.warnings);
         Ok(())
     }
@@ -120,27 +129,40 @@ impl Report {
     ) -> Result<Option<Vec<u8>>> {
         if let Some(gradebook) = gradebook {
             let filled = gradebook.fill(marked)?;
-            session.console.note(format!("filled in {}", text::count(filled.marks, "mark")));
+            session
+                .console
+                .note(format!("filled in {}", text::count(filled.marks, "mark")));
             if let Some(advice) = filled.advice {
                 session.console.note(advice);
             }
             session.console.warn_all(filled.warnings);
             return Ok(Some(filled.sheet));
         }
-        let Some(id) = &self.gradescope else { return Ok(None) };
+        let Some(id) = &self.gradescope else {
+            return Ok(None);
+        };
         let owners: Vec<&Owner> = marked.rows.iter().map(|row| &row.facts.owner).collect();
         let position = find_by_id(&owners, id).with_context(|| {
-            format!("there is no result for {id}; the ids are {}", text::list(marked.ids()))
+            format!(
+                "there is no result for {id}; the ids are {}",
+                text::list(marked.ids())
+            )
         })?;
-        Ok(Some(json(&report::gradescope(marked.terms, &marked.rows[position])?)?.into_bytes()))
+        Ok(Some(
+            json(&report::gradescope(marked.terms, &marked.rows[position])?)?.into_bytes(),
+        ))
     }
 }
 
 /// Whether writing there would lose anything but an earlier zip of feedback.
 fn holds_something_else(path: &Path) -> bool {
-    let archive = std::fs::File::open(path).ok().and_then(|file| zip::ZipArchive::new(file).ok());
+    let archive = std::fs::File::open(path)
+        .ok()
+        .and_then(|file| zip::ZipArchive::new(file).ok());
     let is_ours = archive.is_some_and(|archive| {
-        archive.file_names().all(|name| name.is_ok_and(|name| name.ends_with(FEEDBACK_NAME)))
+        archive
+            .file_names()
+            .all(|name| name.is_ok_and(|name| name.ends_with(FEEDBACK_NAME)))
     });
     path.exists() && !is_ours
 }

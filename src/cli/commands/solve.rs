@@ -41,7 +41,9 @@ impl Solve {
             let exercise = session.exercise(&self.problem, folder_around(path))?;
             let outcome = match path.is_dir() {
                 true => self.solve_pairs(session, &exercise, path, &cases::find(path)?.pairs),
-                false if self.check => self.solve_pairs(session, &exercise, path, &[cases::pair_of(path)]),
+                false if self.check => {
+                    self.solve_pairs(session, &exercise, path, &[cases::pair_of(path)])
+                }
                 false => print_answer(session, &exercise.problem()?, path),
             };
             status = status.max(outcome?);
@@ -56,19 +58,32 @@ impl Solve {
         path: &Path,
         pairs: &[Pair],
     ) -> Result<Status> {
-        ensure!(!pairs.is_empty(), "{} holds no inputs, such as 1.in; check the path", path.display());
+        ensure!(
+            !pairs.is_empty(),
+            "{} holds no inputs, such as 1.in; check the path",
+            path.display()
+        );
         // A folder with no manifest gets its missing answers in the edition of those that it has.
         let answered: Vec<Case> = match exercise.names_a_problem() {
             true => Vec::new(),
-            false => {
-                pairs.iter().filter(|pair| pair.answer.is_some()).take(40).flat_map(Pair::read).collect()
-            }
+            false => pairs
+                .iter()
+                .filter(|pair| pair.answer.is_some())
+                .take(40)
+                .flat_map(Pair::read)
+                .collect(),
         };
-        let recognised = if answered.is_empty() { None } else { exercise.problem_for(&answered)? };
+        let recognised = if answered.is_empty() {
+            None
+        } else {
+            exercise.problem_for(&answered)?
+        };
         let problem = recognised.map_or_else(|| exercise.problem(), Ok)?;
         interrupt::defer();
-        let answers: Vec<Result<AnswerFile>> =
-            pairs.par_iter().map(|pair| cases::settle_answer(&problem, pair, self.writing())).collect();
+        let answers: Vec<Result<AnswerFile>> = pairs
+            .par_iter()
+            .map(|pair| cases::settle_answer(&problem, pair, self.writing()))
+            .collect();
         interrupt::check()?;
         let (mut status, mut right, mut written) = (Status::Done, 0, 0);
         for (pair, answer) in pairs.iter().zip(answers) {
@@ -110,7 +125,10 @@ fn complaint(fault: &AnswerFault, pair: &Pair) -> String {
     match fault {
         AnswerFault::InvalidInput(flaw) => flaw.to_string(),
         AnswerFault::StaleFile(path) => {
-            format!("{} is not a file that the reference writes; remove it", path.display())
+            format!(
+                "{} is not a file that the reference writes; remove it",
+                path.display()
+            )
         }
         AnswerFault::Differs => {
             format!("{file} differs from the reference answer; `solve --force` replaces it")
@@ -136,7 +154,9 @@ fn print_answer(session: &Session, problem: &Problem, path: &Path) -> Result<Sta
     {
         Ok(()) => Ok(Status::Done),
         Err(error) if error.is::<Flaw>() => {
-            session.console.error(located(error, shown(path)).to_string());
+            session
+                .console
+                .error(located(error, shown(path)).to_string());
             Ok(Status::No)
         }
         Err(error) => Err(located(error, shown(path))),

@@ -49,17 +49,28 @@ impl Validate {
             } else {
                 vec![path.clone()]
             };
-            ensure!(!inputs.is_empty(), "{} holds no inputs, such as 1.in; check the path", path.display());
-            let flaws_of = |input: &PathBuf| match problem.validate(&text::clean(read_argument(input)?)) {
-                Ok(valid) => Ok((self.strict, valid.warnings)),
-                Err(error) => error
-                    .downcast::<Flaw>()
-                    .map(|flaw| (true, vec![flaw]))
-                    .map_err(|error| located(error, shown(input))),
-            };
-            for (input, finding) in inputs.iter().zip(inputs.par_iter().map(flaws_of).collect::<Vec<_>>()) {
+            ensure!(
+                !inputs.is_empty(),
+                "{} holds no inputs, such as 1.in; check the path",
+                path.display()
+            );
+            let flaws_of =
+                |input: &PathBuf| match problem.validate(&text::clean(read_argument(input)?)) {
+                    Ok(valid) => Ok((self.strict, valid.warnings)),
+                    Err(error) => error
+                        .downcast::<Flaw>()
+                        .map(|flaw| (true, vec![flaw]))
+                        .map_err(|error| located(error, shown(input))),
+                };
+            for (input, finding) in inputs
+                .iter()
+                .zip(inputs.par_iter().map(flaws_of).collect::<Vec<_>>())
+            {
                 let (is_error, flaws) = finding?;
-                (checked, invalid) = (checked + 1, invalid + usize::from(is_error && !flaws.is_empty()));
+                (checked, invalid) = (
+                    checked + 1,
+                    invalid + usize::from(is_error && !flaws.is_empty()),
+                );
                 for flaw in flaws {
                     match (format, is_error) {
                         (Format::Table, true) => console.error(flaw.in_file(shown(input))),
@@ -89,7 +100,12 @@ impl Validate {
                 checked - invalid,
                 text::count(checked, "input")
             ))?,
-            _ => print_rows(console, format, ["file", "line", "column", "severity", "rule"], &rows)?,
+            _ => print_rows(
+                console,
+                format,
+                ["file", "line", "column", "severity", "rule"],
+                &rows,
+            )?,
         }
         Ok(Status::answer(invalid == 0))
     }

@@ -18,21 +18,45 @@ use state::{Reader, State, Task};
 
 pub fn read(description: &Description, input: &[u8], record: Record) -> Result<Vec<Event>, Flaw> {
     let count = description.names.len();
-    let (tasks, names) = (vec![Task::Nodes(&description.body.nodes)], vec![Decimal::default(); count]);
-    let state = State { tasks, at: 0, names, givers: vec![None; count] };
-    let mut reader =
-        Reader { description, input, record, state, events: Vec::new(), forks: VecDeque::new(), steps: 0 };
+    let (tasks, names) = (
+        vec![Task::Nodes(&description.body.nodes)],
+        vec![Decimal::default(); count],
+    );
+    let state = State {
+        tasks,
+        at: 0,
+        names,
+        givers: vec![None; count],
+    };
+    let mut reader = Reader {
+        description,
+        input,
+        record,
+        state,
+        events: Vec::new(),
+        forks: VecDeque::new(),
+        steps: 0,
+    };
     // The way that got farthest is most likely the one that was meant.
     let (mut reach, mut farthest, mut is_one_of_several) = (0, None::<Broken>, false);
     loop {
-        let Err(broken) = reader.run() else { return Ok(reader.events) };
+        let Err(broken) = reader.run() else {
+            return Ok(reader.events);
+        };
         let own_reach = broken.0.max(reader.state.at);
         if farthest.is_none() || own_reach > reach {
             (reach, farthest, is_one_of_several) = (own_reach, Some(broken), false);
-        } else if farthest.as_ref().is_some_and(|own| own.0 == broken.0 && own.1 != broken.1) {
+        } else if farthest
+            .as_ref()
+            .is_some_and(|own| own.0 == broken.0 && own.1 != broken.1)
+        {
             is_one_of_several = true;
         }
-        let Some((state, events)) = reader.forks.pop_back().filter(|_| reader.is_within_budget()) else {
+        let Some((state, events)) = reader
+            .forks
+            .pop_back()
+            .filter(|_| reader.is_within_budget())
+        else {
             break;
         };
         reader.state = state;
@@ -62,9 +86,17 @@ impl<'a> Reader<'a> {
                     self.node(node)?;
                 }
                 Task::Take(node, length) => self.take(node, length)?,
-                Task::Branch { site, branches, branch } => {
+                Task::Branch {
+                    site,
+                    branches,
+                    branch,
+                } => {
                     if branch + 1 < branches.len() {
-                        self.fork(Task::Branch { site, branches, branch: branch + 1 });
+                        self.fork(Task::Branch {
+                            site,
+                            branches,
+                            branch: branch + 1,
+                        });
                     }
                     self.chose(site, branch as i128, (0, branches.len() as i128 - 1));
                     self.state.tasks.push(Task::Nodes(&branches[branch].nodes));
@@ -72,12 +104,20 @@ impl<'a> Reader<'a> {
                 Task::Continue(node, series) => self.next_item(node, series)?,
                 Task::Leave(node, series) => self.leave(node, series)?,
                 Task::EndText { name: None, .. } => {}
-                Task::EndText { name: Some(name), start, .. } => {
+                Task::EndText {
+                    name: Some(name),
+                    start,
+                    ..
+                } => {
                     self.state.names[name] = Decimal::whole((self.state.at - start) as i128);
                 }
             }
         }
-        match self.rest().iter().position(|byte| !byte.is_ascii_whitespace()) {
+        match self
+            .rest()
+            .iter()
+            .position(|byte| !byte.is_ascii_whitespace())
+        {
             Some(blank) => {
                 self.state.at += blank;
                 Err(self.expected("the end of the input", None))
@@ -90,24 +130,42 @@ impl<'a> Reader<'a> {
         match node {
             Node::Literal(text) => self.literal(text)?,
             Node::LineEnd => self.line_end(None)?,
-            Node::Number(number) => self.take(node, tokens::number_length(self.rest(), number.decimals))?,
-            Node::Text { name, nodes, source } => {
-                self.state.tasks.push(Task::EndText { name: *name, start: self.state.at, source });
+            Node::Number(number) => {
+                self.take(node, tokens::number_length(self.rest(), number.decimals))?
+            }
+            Node::Text {
+                name,
+                nodes,
+                source,
+            } => {
+                self.state.tasks.push(Task::EndText {
+                    name: *name,
+                    start: self.state.at,
+                    source,
+                });
                 self.state.tasks.push(Task::Nodes(nodes));
             }
             Node::Characters(own) => {
-                let (class, (_, most)) = (self.description.class(own.site), self.range(&own.count)?);
-                let fitting =
-                    self.rest().iter().take(most).take_while(|byte| class.binary_search(byte).is_ok());
+                let (class, (_, most)) =
+                    (self.description.class(own.site), self.range(&own.count)?);
+                let fitting = self
+                    .rest()
+                    .iter()
+                    .take(most)
+                    .take_while(|byte| class.binary_search(byte).is_ok());
                 let length = fitting.count();
                 self.steps += length;
                 self.take(node, length)?;
             }
-            Node::Either { site, branches } => {
-                self.state.tasks.push(Task::Branch { site: *site, branches, branch: 0 })
-            }
+            Node::Either { site, branches } => self.state.tasks.push(Task::Branch {
+                site: *site,
+                branches,
+                branch: 0,
+            }),
             Node::Require(condition, _) if condition.holds(&self.state.names) => {}
-            Node::Require(_, source) => return Err(self.broken(self.state.at, "a condition fails", source)),
+            Node::Require(_, source) => {
+                return Err(self.broken(self.state.at, "a condition fails", source));
+            }
             Node::Repeat(_) | Node::Grid(_) | Node::Graph(_) => self.enter(node)?,
         }
         Ok(())

@@ -85,25 +85,59 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns the event's position.
-    pub(super) fn chose(&mut self, site: usize, value: i128, (low, high): (i128, i128)) -> Option<usize> {
+    pub(super) fn chose(
+        &mut self,
+        site: usize,
+        value: i128,
+        (low, high): (i128, i128),
+    ) -> Option<usize> {
         (self.record > Record::Nothing).then(|| {
-            self.events.push(Event::Chose { site, value, is_least: value == low, is_most: value == high });
+            self.events.push(Event::Chose {
+                site,
+                value,
+                is_least: value == low,
+                is_most: value == high,
+            });
             self.events.len() - 1
         })
     }
 
     pub(super) fn end_item(&mut self, governor: Option<usize>, index: usize, start: usize) {
         if let Some(governor) = governor.filter(|_| self.record == Record::Everything) {
-            self.events.push(Event::Item { governor, index, start });
+            self.events.push(Event::Item {
+                governor,
+                index,
+                start,
+            });
         }
     }
 
     /// Quotes the constraint, with the values of its names.
     pub(super) fn broken(&self, offset: usize, what: &str, source: &Quote) -> Broken {
-        let value = |&name: &usize| format!("{} is {}", self.description.names[name], self.state.names[name]);
-        let values = source.names.iter().map(value).collect::<Vec<_>>().join(", ");
-        let values = if values.is_empty() { values } else { format!(", where {values}") };
-        (offset, format!("{what}; the description has `{}`{values}", text::one_line(&source.text, 120)))
+        let value = |&name: &usize| {
+            format!(
+                "{} is {}",
+                self.description.names[name], self.state.names[name]
+            )
+        };
+        let values = source
+            .names
+            .iter()
+            .map(value)
+            .collect::<Vec<_>>()
+            .join(", ");
+        let values = if values.is_empty() {
+            values
+        } else {
+            format!(", where {values}")
+        };
+        (
+            offset,
+            format!(
+                "{what}; the description has `{}`{values}",
+                text::one_line(&source.text, 120)
+            ),
+        )
     }
 
     pub(super) fn expected(&self, what: &str, source: Option<&Quote>) -> Broken {
@@ -123,7 +157,9 @@ impl<'a> Reader<'a> {
 
     pub(super) fn range(&self, count: &Count) -> Result<(usize, usize), Broken> {
         let capped = |end: i128| usize::try_from(end).unwrap_or(usize::MAX);
-        let range = count.range(&self.state.names).map(|(low, high)| (capped(low), capped(high)));
+        let range = count
+            .range(&self.state.names)
+            .map(|(low, high)| (capped(low), capped(high)));
         range.ok_or_else(|| self.broken(self.state.at, "no count fits here", &count.bounds.source))
     }
 

@@ -43,8 +43,12 @@ impl Checked {
     /// `None` for another language, for a build that is not ours, and where the compiler has no sanitizers.
     pub fn build(graded: &Executable, more_flags: &[&str]) -> Result<Option<Self>> {
         let (program, files) = (&graded.program, graded.program.own_files());
-        let (checks, dialect) = (program.language.support.checks(), program.language.support.dialect());
-        let Some(dialect) = dialect.filter(|_| checks.is_native && !program.run_folder.is_built) else {
+        let (checks, dialect) = (
+            program.language.support.checks(),
+            program.language.support.dialect(),
+        );
+        let Some(dialect) = dialect.filter(|_| checks.is_native && !program.run_folder.is_built)
+        else {
             return Ok(None);
         };
         let plain = program.with_checks(&checks).with_flags(more_flags);
@@ -58,7 +62,11 @@ impl Checked {
         for (program, variables) in [(filled, variables), (plain, Vec::new())] {
             let executable = Executable::new(Arc::new(program), &graded.executor);
             if executable.rejection()?.is_none() {
-                return Ok(Some(Self { executable, variables, files }));
+                return Ok(Some(Self {
+                    executable,
+                    variables,
+                    files,
+                }));
             }
         }
         Ok(None)
@@ -72,19 +80,31 @@ impl Checked {
             Filling::Heap(byte) => (-1, 0, byte),
         };
         // The stack must end before the memory does, or the run is stopped with no report.
-        let stack = if probe.is_tiny() { SMALL_STACK } else { probe.limits.memory >> 10 };
+        let stack = if probe.is_tiny() {
+            SMALL_STACK
+        } else {
+            probe.limits.memory >> 10
+        };
         let mut sampling = probe.sampling_delay();
         // Other memory may send a program into a loop, which must not cost a whole time limit each time.
         if !probe.ran_away() {
             sampling.1 = (200 + 30 * probe.outcome.cpu_ms).to_string();
         }
         let launch = Launch {
-            before: ["/bin/sh", "-c", &format!("ulimit -s {stack}; exec \"$@\""), "sh"]
-                .map(str::to_owned)
-                .into(),
+            before: [
+                "/bin/sh",
+                "-c",
+                &format!("ulimit -s {stack}; exec \"$@\""),
+                "sh",
+            ]
+            .map(str::to_owned)
+            .into(),
             // Of one length in every run, or the stack would move, and a printed address with it.
             environment: vec![
-                ("ASAN_OPTIONS", format!("{ASAN_OPTIONS}:malloc_fill_byte={on_heap:03}")),
+                (
+                    "ASAN_OPTIONS",
+                    format!("{ASAN_OPTIONS}:malloc_fill_byte={on_heap:03}"),
+                ),
                 ("UBSAN_OPTIONS", "print_stacktrace=1".to_owned()),
                 ("FLEETGRADE_FILLING", format!("{on_stack:03}")),
                 ("FLEETGRADE_VARIABLE", format!("{variable:03}")),
@@ -93,7 +113,10 @@ impl Checked {
             ..Launch::default()
         };
         let rerun = probe.rerun(&self.executable.launched(launch))?;
-        Ok(CheckedRun { reports: sanitizers::reports(&rerun.stderr, &self.files), rerun })
+        Ok(CheckedRun {
+            reports: sanitizers::reports(&rerun.stderr, &self.files),
+            rerun,
+        })
     }
 }
 
@@ -109,7 +132,11 @@ impl CheckedRun {
 
     /// How far a stopped program got is chance, so its output does not count.
     pub fn is_like(&self, other: &Self) -> bool {
-        let fatal = |own: &Self| own.reports.last().map(|last| (last.defect.clone(), last.place.clone()));
+        let fatal = |own: &Self| {
+            own.reports
+                .last()
+                .map(|last| (last.defect.clone(), last.place.clone()))
+        };
         match (self.was_stopped(), other.was_stopped()) {
             (false, false) => {
                 let has_crashed = self.rerun.outcome.verdict == crate::verdict::Verdict::Re;

@@ -9,8 +9,16 @@ pub fn uncaught(stderr: &str, program: &Program) -> Option<Finding> {
     let files = program.own_files();
     let messages = program.language.messages();
     let trace = messages.trace(stderr, &|line| files.place_in(line).is_some())?;
-    let stack: Vec<Place> = trace.frames.iter().filter_map(|frame| files.place_in(frame)).collect();
-    let exception = program.cause_behind(messages.exception(trace.headline).unwrap_or(Exception::Other));
+    let stack: Vec<Place> = trace
+        .frames
+        .iter()
+        .filter_map(|frame| files.place_in(frame))
+        .collect();
+    let exception = program.cause_behind(
+        messages
+            .exception(trace.headline)
+            .unwrap_or(Exception::Other),
+    );
     let call = recursive_call(&stack).filter(|_| exception == Exception::DeepRecursion);
     let place = call.or(stack.first())?.clone();
     let defect = match exception {

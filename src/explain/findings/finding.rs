@@ -63,7 +63,12 @@ pub enum Dependence {
 
 impl Finding {
     pub(super) fn new(defect: Defect, place: Option<Place>, detail: &str) -> Self {
-        Self { defect, place, detail: crate::text::one_line(detail.trim(), 200), is_public: false }
+        Self {
+            defect,
+            place,
+            detail: crate::text::one_line(detail.trim(), 200),
+            is_public: false,
+        }
     }
 }
 
@@ -71,8 +76,14 @@ impl Findings {
     /// One to a line, and one of each defect.
     pub(super) fn add(&mut self, found: impl IntoIterator<Item = Finding>, is_public: bool) {
         for finding in found.into_iter().filter(|own| own.place.is_some()) {
-            let finding = Finding { is_public, ..finding };
-            match self.list.iter_mut().find(|own| own.place == finding.place || own.defect == finding.defect)
+            let finding = Finding {
+                is_public,
+                ..finding
+            };
+            match self
+                .list
+                .iter_mut()
+                .find(|own| own.place == finding.place || own.defect == finding.defect)
             {
                 Some(known) if is_public && !known.is_public && known.defect == finding.defect => {
                     *known = finding

@@ -25,12 +25,24 @@ pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Op
     }
     let probe = |&at: &usize| {
         let judged = &runs.suite.judged[at];
-        Probe { judged, outcome: &runs.outcomes[at], limits: tester.limits_for(judged), is_public: false }
+        Probe {
+            judged,
+            outcome: &runs.outcomes[at],
+            limits: tester.limits_for(judged),
+            is_public: false,
+        }
     };
     // A program that was stopped or crashed had no chance to free anything.
-    let counts =
-        |own: &Probe| own.outcome.verdict <= Verdict::Wa || (!is_leak && own.outcome.verdict == Verdict::Re);
-    let probes: Vec<Probe> = runs.suite.by_size.iter().map(probe).filter(counts).collect();
+    let counts = |own: &Probe| {
+        own.outcome.verdict <= Verdict::Wa || (!is_leak && own.outcome.verdict == Verdict::Re)
+    };
+    let probes: Vec<Probe> = runs
+        .suite
+        .by_size
+        .iter()
+        .map(probe)
+        .filter(counts)
+        .collect();
     let is_breach = |own: &Finding| match own.defect {
         Defect::Leak => is_leak,
         Defect::BadIndex
@@ -41,17 +53,24 @@ pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Op
         _ => false,
     };
     let cases: Vec<_> = probes.iter().map(|own| &own.judged.key).collect();
-    tester.cache().remember(&tester.key.then((construct, cases)), || {
-        // The library's checks also refuse `&v[n]`, which touches no memory.
-        let checked = || Checked::build(graded, &["-U_GLIBCXX_ASSERTIONS"]);
-        match if is_leak || probes.is_empty() { None } else { checked()? } {
-            Some(checked) => {
-                let is_own_breach = |own: &Finding| own.place.is_some() && is_breach(own);
-                first_report(&checked, &probes, is_own_breach).map(|found| found.map(|(_, finding)| finding))
+    tester
+        .cache()
+        .remember(&tester.key.then((construct, cases)), || {
+            // The library's checks also refuse `&v[n]`, which touches no memory.
+            let checked = || Checked::build(graded, &["-U_GLIBCXX_ASSERTIONS"]);
+            match if is_leak || probes.is_empty() {
+                None
+            } else {
+                checked()?
+            } {
+                Some(checked) => {
+                    let is_own_breach = |own: &Finding| own.place.is_some() && is_breach(own);
+                    first_report(&checked, &probes, is_own_breach)
+                        .map(|found| found.map(|(_, finding)| finding))
+                }
+                None => under_valgrind(graded, &probes, is_breach),
             }
-            None => under_valgrind(graded, &probes, is_breach),
-        }
-    })
+        })
 }
 
 /// The first of the probes on which the sanitizers report what is asked for.
@@ -66,9 +85,16 @@ fn first_report<'a>(
             run.has_started(),
             "the compiler's sanitizers do not start on this machine; see `fleetgrade doctor`"
         );
-        Ok(run.reports.into_iter().find(&counts).map(|finding| (probe.judged.case.name.as_str(), finding)))
+        Ok(run
+            .reports
+            .into_iter()
+            .find(&counts)
+            .map(|finding| (probe.judged.case.name.as_str(), finding)))
     };
-    probes.par_iter().find_map_first(|probe| on_probe(probe).transpose()).transpose()
+    probes
+        .par_iter()
+        .find_map_first(|probe| on_probe(probe).transpose())
+        .transpose()
 }
 
 fn under_valgrind(
@@ -81,37 +107,67 @@ fn under_valgrind(
     }
     valgrind().context("valgrind is not installed; install it")?;
     let program = &graded.program;
-    let with_lines =
-        Executable::new(std::sync::Arc::new(program.with_flags(&["-O0", "-g"])), &graded.executor);
+    let with_lines = Executable::new(
+        std::sync::Arc::new(program.with_flags(&["-O0", "-g"])),
+        &graded.executor,
+    );
     let is_ours = program.language.support.checks().is_native && !program.run_folder.is_built;
-    let executable = if is_ours && with_lines.rejection()?.is_none() { &with_lines } else { graded };
-    let quick = probes.iter().take_while(|own| own.outcome.cpu_ms <= VALGRIND_CPU).count().max(1);
+    let executable = if is_ours && with_lines.rejection()?.is_none() {
+        &with_lines
+    } else {
+        graded
+    };
+    let quick = probes
+        .iter()
+        .take_while(|own| own.outcome.cpu_ms <= VALGRIND_CPU)
+        .count()
+        .max(1);
     let (count, mut has_worked) = (quick.min(VALGRIND_CASES), false);
     for position in (0..count).map(|step| step * (quick - 1) / (count - 1).max(1)) {
-        let Some(errors) = valgrind::errors(executable, &probes[position])? else { continue };
+        let Some(errors) = valgrind::errors(executable, &probes[position])? else {
+            continue;
+        };
         has_worked = true;
         if let Some(found) = errors.into_iter().find(&counts) {
             return Ok(Some(found));
         }
     }
-    ensure!(has_worked, "valgrind could not run it to its end here; see `fleetgrade doctor`");
+    ensure!(
+        has_worked,
+        "valgrind could not run it to its end here; see `fleetgrade doctor`"
+    );
     Ok(None)
 }
 
 /// The smallest case on which sanitizers object to a solution. `None` also where there are none.
-pub fn undefined_behaviour(solution: &Executable, suite: &Suite) -> Result<Option<(String, Finding)>> {
+pub fn undefined_behaviour(
+    solution: &Executable,
+    suite: &Suite,
+) -> Result<Option<(String, Finding)>> {
     let key = solution.key()?.then(("sanitized", suite.hash()));
     let found = solution.executor.machine.cache.remember(&key, || {
-        let Some(checked) = Checked::build(solution, &[])? else { return Ok(None) };
+        let Some(checked) = Checked::build(solution, &[])? else {
+            return Ok(None);
+        };
         let limits = suite.problem.limits.for_run(1.0, 0);
         // So that it has as long as a solution which takes a tenth of the limit would need.
-        let outcome = Outcome { cpu_ms: limits.cpu.as_millis() as u64 / 10, ..Outcome::default() };
-        let probe =
-            |&at: &usize| Probe { judged: &suite.judged[at], outcome: &outcome, limits, is_public: true };
+        let outcome = Outcome {
+            cpu_ms: limits.cpu.as_millis() as u64 / 10,
+            ..Outcome::default()
+        };
+        let probe = |&at: &usize| Probe {
+            judged: &suite.judged[at],
+            outcome: &outcome,
+            limits,
+            is_public: true,
+        };
         let probes: Vec<Probe> = suite.by_size.iter().map(probe).collect();
         let is_undefined = |own: &Finding| {
             own.place.is_some()
-                && !matches!(own.defect, Defect::RunawayRecursion | Defect::HugeLocals | Defect::Exception(_))
+                && !matches!(
+                    own.defect,
+                    Defect::RunawayRecursion | Defect::HugeLocals | Defect::Exception(_)
+                )
         };
         let found = first_report(&checked, &probes, is_undefined)?;
         Ok(found.map(|(case, finding)| (case.to_owned(), finding)))

@@ -26,8 +26,16 @@ pub fn look_into(graded: &Executable, probes: &[Probe], finishes_some: bool) -> 
         }
         return Ok(findings);
     };
-    let unoptimised = Executable::new(Arc::new(graded.program.with_flags(&["-O0", "-g"])), &graded.executor);
-    let mut inquiry = Inquiry { checked: &checked, unoptimised, findings, finishes_some };
+    let unoptimised = Executable::new(
+        Arc::new(graded.program.with_flags(&["-O0", "-g"])),
+        &graded.executor,
+    );
+    let mut inquiry = Inquiry {
+        checked: &checked,
+        unoptimised,
+        findings,
+        finishes_some,
+    };
     for probe in probes {
         inquiry.follow(probe)?;
     }
@@ -54,15 +62,30 @@ pub fn look_into(graded: &Executable, probes: &[Probe], finishes_some: bool) -> 
         .iter_mut()
         .filter(|own| matches!(own.defect, Defect::NullPointer | Defect::StrayPointer))
     {
-        if let Some(warning) = told.iter().find(|own| is_format(own) && own.place == found.place) {
-            *found = Finding { is_public: true, ..warning.clone() };
+        if let Some(warning) = told
+            .iter()
+            .find(|own| is_format(own) && own.place == found.place)
+        {
+            *found = Finding {
+                is_public: true,
+                ..warning.clone()
+            };
         }
     }
-    let ampersands: Vec<Finding> =
-        told.extract_if(.., |own| own.defect == Defect::Warning(CompilerWarning::MissingAmpersand)).collect();
-    let mut ordered = Findings { dependence: findings.dependence, ..Findings::default() };
+    let ampersands: Vec<Finding> = told
+        .extract_if(.., |own| {
+            own.defect == Defect::Warning(CompilerWarning::MissingAmpersand)
+        })
+        .collect();
+    let mut ordered = Findings {
+        dependence: findings.dependence,
+        ..Findings::default()
+    };
     ordered.add(ampersands, true);
-    findings.list.into_iter().for_each(|own| ordered.add([own.clone()], own.is_public));
+    findings
+        .list
+        .into_iter()
+        .for_each(|own| ordered.add([own.clone()], own.is_public));
     ordered.add(told, true);
     Ok(ordered)
 }
@@ -83,7 +106,10 @@ impl Inquiry<'_> {
         }
         let mut garbled = None;
         // A slow program is stopped early, before any garbage could show.
-        for byte in GARBAGE.into_iter().filter(|_| probe.is_tiny() || !zeros.was_stopped()) {
+        for byte in GARBAGE
+            .into_iter()
+            .filter(|_| probe.is_tiny() || !zeros.was_stopped())
+        {
             let run = self.checked.run(probe, Filling::Everything(byte))?;
             if !run.is_like(&zeros) {
                 garbled = Some((byte, run));
@@ -93,7 +119,8 @@ impl Inquiry<'_> {
         let mut reports = zeros.reports.clone();
         // Checks make frames larger, so only a program that crashed by itself has recursed too deeply.
         let has_crashed = probe.ran_away() || probe.outcome.verdict == Verdict::Re;
-        let is_stack = |own: &Finding| matches!(own.defect, Defect::RunawayRecursion | Defect::HugeLocals);
+        let is_stack =
+            |own: &Finding| matches!(own.defect, Defect::RunawayRecursion | Defect::HugeLocals);
         if reports.iter().any(is_stack) && !has_crashed {
             return Ok(());
         }
@@ -122,31 +149,58 @@ impl Inquiry<'_> {
     /// Gives the garbage to one variable at a time, and then to the heap.
     fn blame_unset_memory(&mut self, probe: &Probe, zeros: &CheckedRun, byte: u8) -> Result<()> {
         let passes_with_zeros = zeros.rerun.outcome.verdict == Verdict::Ac;
-        if let Some(Dependence::UnsetMemory { passes_with_zeros: earlier }) = &mut self.findings.dependence {
+        if let Some(Dependence::UnsetMemory {
+            passes_with_zeros: earlier,
+        }) = &mut self.findings.dependence
+        {
             *earlier |= passes_with_zeros;
             return Ok(());
         }
         self.findings.dependence = Some(Dependence::UnsetMemory { passes_with_zeros });
         let mut blamed = 0;
-        for (position, (file, variable)) in self.checked.variables.iter().enumerate().take(MOST_VARIABLES) {
-            if blamed < 2 && !self.checked.run(probe, Filling::Variable(position, byte))?.is_like(zeros) {
+        for (position, (file, variable)) in self
+            .checked
+            .variables
+            .iter()
+            .enumerate()
+            .take(MOST_VARIABLES)
+        {
+            if blamed < 2
+                && !self
+                    .checked
+                    .run(probe, Filling::Variable(position, byte))?
+                    .is_like(zeros)
+            {
                 let (name, has_parts) = (variable.name.clone(), variable.has_parts);
-                let place = Place { file: file.clone(), line: variable.first_read.unwrap_or(variable.line) };
-                let defect = Defect::UnsetVariable { name, declared_on: variable.line, has_parts };
-                self.findings.add([Finding::new(defect, Some(place), "")], true);
+                let place = Place {
+                    file: file.clone(),
+                    line: variable.first_read.unwrap_or(variable.line),
+                };
+                let defect = Defect::UnsetVariable {
+                    name,
+                    declared_on: variable.line,
+                    has_parts,
+                };
+                self.findings
+                    .add([Finding::new(defect, Some(place), "")], true);
                 blamed += 1;
             }
         }
         if blamed == 0 && !self.checked.run(probe, Filling::Heap(byte))?.is_like(zeros) {
-            self.findings.add(under_valgrind(&self.unoptimised, probe)?, true);
+            self.findings
+                .add(under_valgrind(&self.unoptimised, probe)?, true);
         }
         Ok(())
     }
 
     fn blame_the_optimiser(&mut self, probe: &Probe, zeros: &CheckedRun) -> Result<()> {
         let result = |outcome: &crate::grade::Outcome| (outcome.verdict, outcome.fingerprint);
-        let is_as_graded = result(&zeros.rerun.outcome) == result(probe.outcome) && zeros.reports.is_empty();
-        let lacks_return = zeros.reports.iter().any(|own| own.defect == Defect::MissingReturn);
+        let is_as_graded =
+            result(&zeros.rerun.outcome) == result(probe.outcome) && zeros.reports.is_empty();
+        let lacks_return = zeros
+            .reports
+            .iter()
+            .any(|own| own.defect == Defect::MissingReturn);
         // The limits of a rerun are wider, which must not pass for the optimiser's doing.
         let is_over_a_limit = probe.ran_away()
             && !lacks_return
@@ -161,18 +215,21 @@ impl Inquiry<'_> {
         let plain = probe.rerun(&self.unoptimised)?.outcome;
         if zeros.reports.is_empty() {
             // Such as the members of an object, which no fill reaches.
-            let unset =
-                under_valgrind(&self.unoptimised, probe)?.filter(|own| own.defect == Defect::UnsetMemory);
+            let unset = under_valgrind(&self.unoptimised, probe)?
+                .filter(|own| own.defect == Defect::UnsetMemory);
             if unset.is_some() {
-                self.findings.dependence = Some(Dependence::UnsetMemory { passes_with_zeros: false });
+                self.findings.dependence = Some(Dependence::UnsetMemory {
+                    passes_with_zeros: false,
+                });
                 self.findings.add(unset, true);
                 return Ok(());
             }
         }
         let is_within_limits = u128::from(plain.cpu_ms) <= probe.limits.cpu.as_millis()
             && plain.memory_kib <= probe.limits.memory >> 10;
-        let passes_without =
-            plain.verdict == Verdict::Ac && is_within_limits && probe.outcome.verdict != Verdict::Ole;
+        let passes_without = plain.verdict == Verdict::Ac
+            && is_within_limits
+            && probe.outcome.verdict != Verdict::Ole;
         let differs = zeros.reports.is_empty()
             && !probe.ran_away()
             && result(&plain) != result(probe.outcome)
@@ -190,7 +247,9 @@ fn under_valgrind(executable: &Executable, probe: &Probe) -> Result<Option<Findi
         return Ok(None);
     }
     let errors = valgrind::errors(executable, probe)?.unwrap_or_default();
-    Ok(errors.into_iter().find(|own| own.defect != Defect::Leak && own.place.is_some()))
+    Ok(errors
+        .into_iter()
+        .find(|own| own.defect != Defect::Leak && own.place.is_some()))
 }
 
 fn telling_warnings(said: &str, files: &OwnFiles) -> Vec<Finding> {
@@ -198,7 +257,11 @@ fn telling_warnings(said: &str, files: &OwnFiles) -> Vec<Finding> {
     let warnings = languages::telling_warnings(&said).into_iter();
     warnings
         .map(|warning| {
-            Finding::new(Defect::Warning(warning.kind), files.place_in(warning.place), warning.text)
+            Finding::new(
+                Defect::Warning(warning.kind),
+                files.place_in(warning.place),
+                warning.text,
+            )
         })
         .collect()
 }

@@ -28,7 +28,11 @@ pub struct Rerun {
 impl Probe<'_> {
     pub fn is_tiny(&self) -> bool {
         let input = &self.judged.case.input;
-        let text = [String::from_utf8_lossy(&input.stdin).into_owned(), input.arguments.join(" ")].join(" ");
+        let text = [
+            String::from_utf8_lossy(&input.stdin).into_owned(),
+            input.arguments.join(" "),
+        ]
+        .join(" ");
         input.size() <= 400
             && text.split_whitespace().count() <= TINY.0
             && text
@@ -38,7 +42,10 @@ impl Probe<'_> {
 
     /// Whether the graded program was still going when a limit stopped it.
     pub fn ran_away(&self) -> bool {
-        matches!(self.outcome.verdict, Verdict::Tle | Verdict::Ole | Verdict::Mle)
+        matches!(
+            self.outcome.verdict,
+            Verdict::Tle | Verdict::Ole | Verdict::Mle
+        )
     }
 
     /// After how many milliseconds a program that runs away is asked where it is. A large input is read first.
@@ -54,7 +61,12 @@ impl Probe<'_> {
 
     /// Checks cost time and memory, so a rerun has more of both.
     pub fn rerun(&self, executable: &Executable) -> Result<Rerun> {
-        let Limits { cpu, idle, memory, output } = self.limits;
+        let Limits {
+            cpu,
+            idle,
+            memory,
+            output,
+        } = self.limits;
         let more = std::time::Duration::from_secs(3);
         let limits = Limits {
             cpu: 2 * cpu + more,
@@ -64,6 +76,10 @@ impl Probe<'_> {
         };
         let (outcome, run) = judge(executable, self.judged, limits)?;
         let stderr = String::from_utf8_lossy(&without_scratch_paths(&run.stderr)).into_owned();
-        Ok(Rerun { outcome, stdout: run.stdout, stderr })
+        Ok(Rerun {
+            outcome,
+            stdout: run.stdout,
+            stderr,
+        })
     }
 }

@@ -13,26 +13,59 @@ pub fn where_it_spins(
     finishes_some: bool,
 ) -> Option<Finding> {
     let (files, dialect) = (program.own_files(), program.language.support.dialect()?);
-    let loops: Vec<_> = files.0.iter().map(|(name, text)| (name, loops(dialect, text))).collect();
+    let loops: Vec<_> = files
+        .0
+        .iter()
+        .map(|(name, text)| (name, loops(dialect, text)))
+        .collect();
     let loops_around = |place: &Place| -> Vec<(Place, bool)> {
-        let own =
-            loops.iter().filter(|(name, _)| **name == place.file).flat_map(|(_, loops)| loops.iter().rev());
+        let own = loops
+            .iter()
+            .filter(|(name, _)| **name == place.file)
+            .flat_map(|(_, loops)| loops.iter().rev());
         let around = own.filter(|own| own.lines.contains(&place.line));
-        around.map(|own| (Place { line: *own.lines.start(), ..place.clone() }, own.plainly_ends)).collect()
+        around
+            .map(|own| {
+                (
+                    Place {
+                        line: *own.lines.start(),
+                        ..place.clone()
+                    },
+                    own.plainly_ends,
+                )
+            })
+            .collect()
     };
-    let mut samples: Vec<Vec<Place>> =
-        stderr.split("fleetgrade-sample").skip(1).map(|own| files.places_in(own)).collect();
+    let mut samples: Vec<Vec<Place>> = stderr
+        .split("fleetgrade-sample")
+        .skip(1)
+        .map(|own| files.places_in(own))
+        .collect();
     samples.retain(|stack| !stack.is_empty());
-    let open_loops: Vec<Vec<_>> =
-        samples.iter().map(|stack| stack.iter().flat_map(loops_around).collect()).collect();
+    let open_loops: Vec<Vec<_>> = samples
+        .iter()
+        .map(|stack| stack.iter().flat_map(loops_around).collect())
+        .collect();
     // The loops that were open in every sample, the innermost first.
-    let shared = || open_loops[0].iter().filter(|own| open_loops.iter().all(|others| others.contains(own)));
+    let shared = || {
+        open_loops[0]
+            .iter()
+            .filter(|own| open_loops.iter().all(|others| others.contains(own)))
+    };
     let recursive = recursive_call(samples.first()?);
-    let suspects: Vec<&Place> =
-        shared().filter(|(_, plainly_ends)| !plainly_ends).map(|(place, _)| place).collect();
-    let likeliest = suspects.first().copied().or(shared().next().map(|(place, _)| place));
+    let suspects: Vec<&Place> = shared()
+        .filter(|(_, plainly_ends)| !plainly_ends)
+        .map(|(place, _)| place)
+        .collect();
+    let likeliest = suspects
+        .first()
+        .copied()
+        .or(shared().next().map(|(place, _)| place));
     let is_flooding = probe.outcome.verdict == Verdict::Ole;
-    let defect = match (suspects.len(), recursive.is_none() && (probe.is_tiny() || is_flooding)) {
+    let defect = match (
+        suspects.len(),
+        recursive.is_none() && (probe.is_tiny() || is_flooding),
+    ) {
         (1, true) => Defect::EndlessLoop,
         (2.., true) => Defect::EndlessNest,
         (0, true) if is_flooding && likeliest.is_some() => Defect::EndlessNest,
@@ -40,5 +73,9 @@ pub fn where_it_spins(
         _ if finishes_some || recursive.is_some() => Defect::Slow,
         _ => Defect::NeverFinishes,
     };
-    Some(Finding::new(defect, recursive.or(likeliest).or(samples[0].first()).cloned(), ""))
+    Some(Finding::new(
+        defect,
+        recursive.or(likeliest).or(samples[0].first()).cloned(),
+        "",
+    ))
 }

@@ -21,24 +21,45 @@ const FAULTY: &str =
 pub fn tools_for_findings(executor: &Arc<Executor>) -> [(&'static str, &'static str, bool); 2] {
     let [sanitizers, valgrind] = try_both(executor).unwrap_or_default();
     [
-        ("sanitizers", "for findings in C and C++, and for @memory-error", sanitizers),
-        ("valgrind", "for unset memory on the heap, and for @leak", valgrind),
+        (
+            "sanitizers",
+            "for findings in C and C++, and for @memory-error",
+            sanitizers,
+        ),
+        (
+            "valgrind",
+            "for unset memory on the heap, and for @leak",
+            valgrind,
+        ),
     ]
 }
 
 fn try_both(executor: &Arc<Executor>) -> Result<[bool; 2]> {
     let folder = executor.machine.workspace()?.folder()?;
-    let file = NamedFile { name: "faulty.c".to_owned(), path: folder.join("faulty.c") };
+    let file = NamedFile {
+        name: "faulty.c".to_owned(),
+        path: folder.join("faulty.c"),
+    };
     std::fs::write(&file.path, FAULTY)?;
-    let program =
-        the_one_program(&[file], &executor.languages, Hints::default())?.ok().context("there is no C")?;
+    let program = the_one_program(&[file], &executor.languages, Hints::default())?
+        .ok()
+        .context("there is no C")?;
     let executable = Executable::new(program, executor);
-    let case = Case { name: String::new(), input: Default::default(), expected: Default::default() };
+    let case = Case {
+        name: String::new(),
+        input: Default::default(),
+        expected: Default::default(),
+    };
     let suite = Suite::new(Problem::default(), vec![case])?;
     let (outcome, limits) = (Outcome::default(), suite.problem.limits.for_run(1.0, 0));
-    let probe = Probe { judged: &suite.judged[0], outcome: &outcome, limits, is_public: true };
-    let sanitized =
-        Checked::build(&executable, &[])?.and_then(|checked| checked.run(&probe, Filling::Zeros).ok());
+    let probe = Probe {
+        judged: &suite.judged[0],
+        outcome: &outcome,
+        limits,
+        is_public: true,
+    };
+    let sanitized = Checked::build(&executable, &[])?
+        .and_then(|checked| checked.run(&probe, Filling::Zeros).ok());
     let is_right = |own: &Finding| own.defect == Defect::BadIndex && own.place.is_some();
     Ok([
         sanitized.is_some_and(|run| run.reports.iter().any(is_right)),

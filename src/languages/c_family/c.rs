@@ -20,8 +20,12 @@ impl Support for C {
     }
 
     fn defaults(&self) -> Commands {
-        Commands::new("c", "cc -O2 -std=gnu17 -pthread {sources} -o {binary} -lm", "{binary}")
-            .with_large_stack("")
+        Commands::new(
+            "c",
+            "cc -O2 -std=gnu17 -pthread {sources} -o {binary} -lm",
+            "{binary}",
+        )
+        .with_large_stack("")
     }
 
     fn known_program(&self) -> Option<&'static str> {

@@ -22,7 +22,10 @@ pub fn for_cpp() -> Checks {
 
 fn with_helper(helper_name: &'static str, fill_macro: &'static str) -> Checks {
     Checks {
-        flags: NATIVE_FLAGS.split_whitespace().chain([fill_macro]).collect(),
+        flags: NATIVE_FLAGS
+            .split_whitespace()
+            .chain([fill_macro])
+            .collect(),
         helper: Some((helper_name, include_str!("helper.c"))),
         is_native: true,
         ..Checks::default()

@@ -16,8 +16,7 @@ use crate::languages::syntax::Syntax;
 use crate::languages::usage::Dialect;
 
 /// Jutge.org's flags, under which a warning is an error.
-const P1_BUILD: &str =
-    "g++ -D_JUDGE_ -DNDEBUG -O2 -Wall -Wextra -Werror -Wno-sign-compare -Wshadow {sources} -o {binary}";
+const P1_BUILD: &str = "g++ -D_JUDGE_ -DNDEBUG -O2 -Wall -Wextra -Werror -Wno-sign-compare -Wshadow {sources} -o {binary}";
 
 pub struct Cpp;
 
@@ -27,8 +26,12 @@ impl Support for Cpp {
     }
 
     fn defaults(&self) -> Commands {
-        Commands::new("cpp cc cxx c++", "g++ -O2 -std={standard} -pthread {sources} -o {binary}", "{binary}")
-            .with_large_stack("")
+        Commands::new(
+            "cpp cc cxx c++",
+            "g++ -O2 -std={standard} -pthread {sources} -o {binary}",
+            "{binary}",
+        )
+        .with_large_stack("")
     }
 
     fn known_program(&self) -> Option<&'static str> {
@@ -42,7 +45,9 @@ impl Support for Cpp {
     fn locate(&self, found: &Path, command: &[String]) -> Result<Installation> {
         let mut installation = shared::locate(found)?;
         if command.iter().any(|word| word.contains("{standard}")) {
-            installation.placeholders.push(("{standard}", newest_standard(found)));
+            installation
+                .placeholders
+                .push(("{standard}", newest_standard(found)));
         }
         Ok(installation)
     }
@@ -83,7 +88,12 @@ impl Support for Cpp {
         shared::without_main(&Syntax::parse(tree_sitter_cpp::LANGUAGE, text))
     }
 
-    fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle> {
+    fn plan(
+        &self,
+        main: &Source,
+        files: &[&Source],
+        commands: &Commands,
+    ) -> Result<Plan, Obstacle> {
         let mut plan = shared::plan(main, files, |file| file.is_in(self) || file.is_in(&C));
         let first = plan.attempts[0].clone();
         // With folders of its own to search, a student's file could stand where a library's does.
@@ -91,11 +101,16 @@ impl Support for Cpp {
             plan.leading_includes = leading_includes(&main.text);
         }
         // `g++` takes a `.c` file for C++, which suits all but a helper that is declared `extern "C"`.
-        let (in_c, in_cpp): (Vec<String>, Vec<String>) =
-            first.sources.iter().cloned().partition(|name| name.ends_with(".c"));
+        let (in_c, in_cpp): (Vec<String>, Vec<String>) = first
+            .sources
+            .iter()
+            .cloned()
+            .partition(|name| name.ends_with(".c"));
         let mut more = Vec::new();
         if !in_c.is_empty() {
-            let as_c = ["-xc".to_owned()].into_iter().chain(in_c.iter().map(|name| format!("./{name}")));
+            let as_c = ["-xc".to_owned()]
+                .into_iter()
+                .chain(in_c.iter().map(|name| format!("./{name}")));
             more.push(Attempt {
                 sources: in_cpp,
                 flags: first.flags.iter().cloned().chain(as_c).collect(),
@@ -109,7 +124,10 @@ impl Support for Cpp {
             .rfind(|word| word.starts_with("-std="))
             .is_some_and(|word| word.contains("{standard}"))
         {
-            more.push(Attempt { concession: Some(Concession::DefaultStandard), ..first });
+            more.push(Attempt {
+                concession: Some(Concession::DefaultStandard),
+                ..first
+            });
         }
         plan.attempts.splice(1..1, more);
         Ok(plan)
@@ -117,9 +135,18 @@ impl Support for Cpp {
 }
 
 fn newest_standard(compiler: &Path) -> String {
-    let is_known =
-        |name: &&str| ask(compiler, &[&format!("-std={name}"), "-E", "-x", "c++", "/dev/null"]).is_ok();
-    ["gnu++20", "gnu++2a", "gnu++17", "gnu++14"].into_iter().find(is_known).unwrap_or("gnu++11").to_owned()
+    let is_known = |name: &&str| {
+        ask(
+            compiler,
+            &[&format!("-std={name}"), "-E", "-x", "c++", "/dev/null"],
+        )
+        .is_ok()
+    };
+    ["gnu++20", "gnu++2a", "gnu++17", "gnu++14"]
+        .into_iter()
+        .find(is_known)
+        .unwrap_or("gnu++11")
+        .to_owned()
 }
 
 /// The `#include <...>` lines that come before anything else, in order.
@@ -128,10 +155,14 @@ fn leading_includes(text: &str) -> Vec<String> {
     let mut headers = Vec::new();
     for node in syntax.top_level() {
         // A backslash or a trigraph could continue a comment over the next line.
-        if node.has_error() || syntax.text(node).contains('\\') || syntax.text(node).contains("??") {
+        if node.has_error() || syntax.text(node).contains('\\') || syntax.text(node).contains("??")
+        {
             break;
         }
-        let header = syntax.field(node, "path").strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+        let header = syntax
+            .field(node, "path")
+            .strip_prefix('<')
+            .and_then(|rest| rest.strip_suffix('>'));
         match (node.kind(), header) {
             ("comment", _) => {}
             ("preproc_include", Some(header)) => headers.push(header.to_owned()),
@@ -152,8 +183,14 @@ mod tests {
             headers("/* a **/\n// b\n#include<iostream> // c\r\n\n#include <map>\nint x;"),
             "iostream map"
         );
-        assert_eq!(headers("#include <iostream>\n#define int long\n#include <map>\n"), "iostream");
+        assert_eq!(
+            headers("#include <iostream>\n#define int long\n#include <map>\n"),
+            "iostream"
+        );
         assert_eq!(headers("// a \\\n#include <iostream>\n"), "");
-        assert_eq!(headers("/*\n#include <map>\n*/ int x; /* */\n#include <set>\n"), "");
+        assert_eq!(
+            headers("/*\n#include <map>\n*/ int x; /* */\n#include <set>\n"),
+            ""
+        );
     }
 }

@@ -18,9 +18,17 @@ impl<'a> Includes<'a> {
     pub fn among(all: &[&'a Source]) -> Self {
         let mut files: HashMap<String, Vec<&Source>> = HashMap::new();
         for file in all {
-            files.entry(file.base_name().to_lowercase()).or_default().push(file);
+            files
+                .entry(file.base_name().to_lowercase())
+                .or_default()
+                .push(file);
         }
-        Self { files, aliases: BTreeMap::new(), search_flags: BTreeSet::new(), outside: BTreeSet::new() }
+        Self {
+            files,
+            aliases: BTreeMap::new(),
+            search_flags: BTreeSet::new(),
+            outside: BTreeSet::new(),
+        }
     }
 
     /// A file, and then all that it includes.
@@ -32,7 +40,9 @@ impl<'a> Includes<'a> {
                 if included.is_none() {
                     self.outside.insert(name.clone());
                 }
-                found.extend(included.filter(|new| found.iter().all(|known| known.name != new.name)));
+                found.extend(
+                    included.filter(|new| found.iter().all(|known| known.name != new.name)),
+                );
             }
             read += 1;
         }
@@ -41,15 +51,27 @@ impl<'a> Includes<'a> {
 
     fn find(&mut self, user: &Source, written: &str) -> Option<&'a Source> {
         let meant = written.replace("\\\\", "/").replace('\\', "/");
-        let namesakes = self.files.get(&crate::text::base_name(&meant).to_lowercase())?;
+        let namesakes = self
+            .files
+            .get(&crate::text::base_name(&meant).to_lowercase())?;
         let beside = normalised(&format!("{}{meant}", user.folder()));
         let ends_so = |file: &&&Source| {
-            format!("/{}", file.name.to_lowercase()).ends_with(&format!("/{}", meant.to_lowercase()))
+            format!("/{}", file.name.to_lowercase())
+                .ends_with(&format!("/{}", meant.to_lowercase()))
         };
         let exact = namesakes.iter().find(|file| file.name == beside);
         let file = *exact
-            .or_else(|| namesakes.iter().find(|file| file.name.eq_ignore_ascii_case(&beside)))
-            .or_else(|| namesakes.iter().filter(ends_so).min_by_key(|file| distance(user, file)))?;
+            .or_else(|| {
+                namesakes
+                    .iter()
+                    .find(|file| file.name.eq_ignore_ascii_case(&beside))
+            })
+            .or_else(|| {
+                namesakes
+                    .iter()
+                    .filter(ends_so)
+                    .min_by_key(|file| distance(user, file))
+            })?;
 
         let is_beside = file.name.eq_ignore_ascii_case(&beside);
         let root = if is_beside {
@@ -63,7 +85,11 @@ impl<'a> Includes<'a> {
         }
         if !is_beside || user.text.contains(&format!("<{written}>")) {
             // Any other folder comes last, so that a student's `string.h` does not hide the system's.
-            let option = if root.ends_with("include/") { "-I" } else { "-idirafter" };
+            let option = if root.ends_with("include/") {
+                "-I"
+            } else {
+                "-idirafter"
+            };
             self.search_flags.insert(format!("{option}./{root}"));
         }
         Some(file)

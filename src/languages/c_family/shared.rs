@@ -18,10 +18,20 @@ use crate::languages::usage::Dialect;
 const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"];
 
 /// The starts of their names.
-const COURSE_HEADERS: &[&str] = &["bits/stdc++.h", "ext/pb_ds/", "atcoder/", "boost/", "cs50.h", "simpio.h"];
+const COURSE_HEADERS: &[&str] = &[
+    "bits/stdc++.h",
+    "ext/pb_ds/",
+    "atcoder/",
+    "boost/",
+    "cs50.h",
+    "simpio.h",
+];
 
-pub const C_DIALECT: Dialect =
-    Dialect { grammar: || tree_sitter_c::LANGUAGE.into(), has_overloads: false, ..CPP_DIALECT };
+pub const C_DIALECT: Dialect = Dialect {
+    grammar: || tree_sitter_c::LANGUAGE.into(),
+    has_overloads: false,
+    ..CPP_DIALECT
+};
 
 pub const CPP_DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
@@ -36,8 +46,16 @@ pub const CPP_DIALECT: Dialect = Dialect {
         ("for_range_loop", "declarator"),
         ("type_definition", "declarator"),
     ],
-    accesses: &[("field_expression", "argument", "field"), ("qualified_identifier", "scope", "name")],
-    loops: &["for_statement", "for_range_loop", "while_statement", "do_statement"],
+    accesses: &[
+        ("field_expression", "argument", "field"),
+        ("qualified_identifier", "scope", "name"),
+    ],
+    loops: &[
+        "for_statement",
+        "for_range_loop",
+        "while_statement",
+        "do_statement",
+    ],
     is_global: is_global_in_c,
     is_trial: |_, _| false,
     has_overloads: true,
@@ -45,10 +63,15 @@ pub const CPP_DIALECT: Dialect = Dialect {
 
 /// A variable outside every function that is not a constant.
 fn is_global_in_c(syntax: &Syntax, node: Node) -> bool {
-    let is_outside =
-        || node.parent().is_some_and(|own| matches!(own.kind(), "translation_unit" | "declaration_list"));
-    let is_constant =
-        || children(node).iter().any(|own| matches!(syntax.text(*own), "const" | "constexpr" | "extern"));
+    let is_outside = || {
+        node.parent()
+            .is_some_and(|own| matches!(own.kind(), "translation_unit" | "declaration_list"))
+    };
+    let is_constant = || {
+        children(node)
+            .iter()
+            .any(|own| matches!(syntax.text(*own), "const" | "constexpr" | "extern"))
+    };
     let is_prototype = || descendants(node).any(|own| own.kind() == "function_declarator");
     node.kind() == "declaration" && is_outside() && !is_constant() && !is_prototype()
 }
@@ -62,7 +85,8 @@ impl Header {
     }
 
     pub fn is_at(path: &Path) -> bool {
-        path.extension().is_some_and(|end| Self::has_extension(&end.to_string_lossy().to_lowercase()))
+        path.extension()
+            .is_some_and(|end| Self::has_extension(&end.to_string_lossy().to_lowercase()))
     }
 }
 
@@ -94,7 +118,9 @@ impl Support for Header {
             format!("fatal error: {import}: No such file"),
             format!("fatal error: '{import}' file not found"),
         ];
-        complaints.iter().any(|complaint| message.contains(complaint))
+        complaints
+            .iter()
+            .any(|complaint| message.contains(complaint))
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
@@ -109,23 +135,40 @@ impl Support for Header {
 pub fn locate(found: &Path) -> Result<Installation> {
     let version = ask(found, &["--version"])?;
     let is_gcc = version.contains("Free Software Foundation");
-    Ok(Installation { version, is_gcc, ..Installation::at(found.to_owned()) })
+    Ok(Installation {
+        version,
+        is_gcc,
+        ..Installation::at(found.to_owned())
+    })
 }
 
 pub fn outline(syntax: &Syntax, has_overloads: bool) -> Outline {
-    let included = |node| syntax.field(node, "path").trim_matches(['"', '<', '>']).to_owned();
+    let included = |node| {
+        syntax
+            .field(node, "path")
+            .trim_matches(['"', '<', '>'])
+            .to_owned()
+    };
     let imports: Vec<String> = syntax.of_kind("preproc_include").map(included).collect();
     let mut mentions = syntax.identifiers();
     for body in syntax.of_kind("preproc_arg") {
-        let words = syntax.text(body).split(|c: char| !c.is_alphanumeric() && c != '_');
+        let words = syntax
+            .text(body)
+            .split(|c: char| !c.is_alphanumeric() && c != '_');
         mentions.extend(words.map(str::to_owned));
     }
-    mentions.extend(syntax.of_kind("operator_name").map(|name| without_spaces(syntax.text(name))));
+    mentions.extend(
+        syntax
+            .of_kind("operator_name")
+            .map(|name| without_spaces(syntax.text(name))),
+    );
     let (has_main, mut defines) = (has_main(syntax), definitions(syntax, has_overloads));
     defines.retain(|symbol| has_main || symbol.name != "main");
     Outline {
         has_main,
-        is_test: imports.iter().any(|name| TEST_FRAMEWORKS.iter().any(|known| name.contains(known))),
+        is_test: imports
+            .iter()
+            .any(|name| TEST_FRAMEWORKS.iter().any(|known| name.contains(known))),
         defines,
         imports,
         mentions,
@@ -135,7 +178,8 @@ pub fn outline(syntax: &Syntax, has_overloads: bool) -> Outline {
 
 /// Goes by the tokens, since a macro or an old-fashioned `main() {` can hide the function from the parser.
 fn has_main(syntax: &Syntax) -> bool {
-    let is_token = |node: &Node| node.child_count() == 0 && node.kind() != "comment" && !node.is_missing();
+    let is_token =
+        |node: &Node| node.child_count() == 0 && node.kind() != "comment" && !node.is_missing();
     let tokens: Vec<Node> = syntax.nodes().filter(is_token).collect();
     let text_at = |at: usize| tokens.get(at).map_or("", |token| syntax.text(*token));
     (0..tokens.len()).any(|at| {
@@ -153,13 +197,17 @@ fn is_switched_off(syntax: &Syntax, node: Node) -> bool {
         return false;
     };
     let (text, name) = (syntax.text(condition), syntax.field(condition, "name"));
-    let is_defined = syntax.of_kind("preproc_def").any(|own| syntax.field(own, "name") == name);
+    let is_defined = syntax
+        .of_kind("preproc_def")
+        .any(|own| syntax.field(own, "name") == name);
     (text.starts_with("#ifdef") && !is_defined) || syntax.field(condition, "condition") == "0"
 }
 
 pub fn without_main(syntax: &Syntax) -> Option<String> {
     let is_main = |function: &Node| {
-        let name = function.child_by_field_name("declarator").map(|own| unwrap_declarator(own).0);
+        let name = function
+            .child_by_field_name("declarator")
+            .map(|own| unwrap_declarator(own).0);
         name.is_some_and(|name| name.kind() == "identifier" && syntax.text(name) == "main")
     };
     syntax.without(syntax.of_kind("function_definition").filter(is_main))
@@ -168,8 +216,11 @@ pub fn without_main(syntax: &Syntax) -> Option<String> {
 /// The functions and variables that the linker would see.
 fn definitions(syntax: &Syntax, has_overloads: bool) -> Vec<Symbol> {
     let mut symbols = Vec::new();
-    let mut pending: Vec<(String, Node)> =
-        syntax.top_level().into_iter().map(|node| (String::new(), node)).collect();
+    let mut pending: Vec<(String, Node)> = syntax
+        .top_level()
+        .into_iter()
+        .map(|node| (String::new(), node))
+        .collect();
     while let Some((scope, node)) = pending.pop() {
         let inner_scope = match node.kind() {
             "function_definition" | "declaration" => {
@@ -182,14 +233,22 @@ fn definitions(syntax: &Syntax, has_overloads: bool) -> Vec<Symbol> {
             kind if kind.starts_with("preproc_if") || kind.starts_with("preproc_el") => scope,
             _ => continue,
         };
-        pending.extend(children(node).into_iter().map(|child| (inner_scope.clone(), child)));
+        pending.extend(
+            children(node)
+                .into_iter()
+                .map(|child| (inner_scope.clone(), child)),
+        );
     }
     symbols
 }
 
 fn symbols_of(syntax: &Syntax, node: Node, scope: &str, has_overloads: bool) -> Vec<Symbol> {
     let is_function = node.kind() == "function_definition";
-    let has = |word: &str| children(node).iter().any(|child| syntax.text(*child) == word);
+    let has = |word: &str| {
+        children(node)
+            .iter()
+            .any(|child| syntax.text(*child) == word)
+    };
     let is_shared = !has("static") && !has("inline") && !has("constexpr");
     if !is_shared || (!is_function && (has("extern") || (has_overloads && has("const")))) {
         return Vec::new();
@@ -201,14 +260,23 @@ fn symbols_of(syntax: &Syntax, node: Node, scope: &str, has_overloads: bool) -> 
             return None;
         }
         let name = without_spaces(syntax.text(name));
-        let types = parameters.filter(|_| has_overloads).map(|list| parameter_types(syntax, list));
+        let types = parameters
+            .filter(|_| has_overloads)
+            .map(|list| parameter_types(syntax, list));
         Some(Symbol {
             signature: format!("{scope}{name}{}", types.unwrap_or_default()),
             // Who uses a method need not name it, as with a constructor, but does name its class.
-            name: name.rsplit("::").take(2).last().unwrap_or_default().to_owned(),
+            name: name
+                .rsplit("::")
+                .take(2)
+                .last()
+                .unwrap_or_default()
+                .to_owned(),
         })
     };
-    node.children_by_field_name("declarator", &mut node.walk()).filter_map(symbol).collect()
+    node.children_by_field_name("declarator", &mut node.walk())
+        .filter_map(symbol)
+        .collect()
 }
 
 /// The name inside a declarator such as `*f(int)`, and the parameters if it has any.
@@ -216,7 +284,12 @@ fn unwrap_declarator(mut node: Node) -> (Node, Option<Node>) {
     let mut parameters = None;
     while node.kind().ends_with("declarator") {
         parameters = parameters.or(node.child_by_field_name("parameters"));
-        let Some(inner) = node.child_by_field_name("declarator").or(node.named_child(0)) else { break };
+        let Some(inner) = node
+            .child_by_field_name("declarator")
+            .or(node.named_child(0))
+        else {
+            break;
+        };
         node = inner;
     }
     (node, parameters)
@@ -225,7 +298,10 @@ fn unwrap_declarator(mut node: Node) -> (Node, Option<Node>) {
 fn parameter_types(syntax: &Syntax, parameters: Node) -> String {
     let is_part_of_a_type =
         |node: &Node| node.child_count() == 0 && !matches!(node.kind(), "identifier" | "comment");
-    descendants(parameters).filter(is_part_of_a_type).map(|token| syntax.text(token)).collect()
+    descendants(parameters)
+        .filter(is_part_of_a_type)
+        .map(|token| syntax.text(token))
+        .collect()
 }
 
 fn without_spaces(text: &str) -> String {
@@ -234,17 +310,28 @@ fn without_spaces(text: &str) -> String {
 
 pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> bool) -> Plan {
     let mut includes = Includes::among(files);
-    let is_helper = |file: &&Source| is_linkable(file) && !file.outline().has_main && !file.outline().is_test;
-    let mut helpers =
-        nearest_first(main, files.iter().copied().filter(|file| file.name != main.name).filter(is_helper));
+    let is_helper =
+        |file: &&Source| is_linkable(file) && !file.outline().has_main && !file.outline().is_test;
+    let mut helpers = nearest_first(
+        main,
+        files
+            .iter()
+            .copied()
+            .filter(|file| file.name != main.name)
+            .filter(is_helper),
+    );
     let mut seen: HashMap<&str, Vec<&Source>> = HashMap::new();
     for &file in helpers.iter().chain([&main]) {
         seen.insert(&file.name, includes.follow(file));
     }
-    let is_included_by =
-        |user: &Source, file: &Source| seen[&*user.name][1..].iter().any(|own| own.name == file.name);
+    let is_included_by = |user: &Source, file: &Source| {
+        seen[&*user.name][1..]
+            .iter()
+            .any(|own| own.name == file.name)
+    };
     let has_its_header_in = |user: &Source, file: &Source| {
-        let is_pair = |header: &&Source| header.stem() == file.stem() && is_included_by(file, header);
+        let is_pair =
+            |header: &&Source| header.stem() == file.stem() && is_included_by(file, header);
         seen[&*user.name][1..].iter().any(is_pair)
     };
     helpers.retain(|file| !is_included_by(main, file));
@@ -252,7 +339,9 @@ pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> b
 
     let is_needed = |user: &Source, file: &Source| {
         has_its_header_in(user, file)
-            || seen[&*user.name].iter().any(|part| mentions_what_it_defines(part, file))
+            || seen[&*user.name]
+                .iter()
+                .any(|part| mentions_what_it_defines(part, file))
     };
     let lists = [
         reached(main, &helpers, is_needed),
@@ -261,8 +350,11 @@ pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> b
     ];
     // A file that another includes would be defined twice.
     let [needed, all, paired] = lists.map(|list| {
-        let included: BTreeSet<&str> =
-            list.iter().flat_map(|file| &seen[&*file.name][1..]).map(|file| &*file.name).collect();
+        let included: BTreeSet<&str> = list
+            .iter()
+            .flat_map(|file| &seen[&*file.name][1..])
+            .map(|file| &*file.name)
+            .collect();
         list.iter()
             .copied()
             .filter(|file| file.name == main.name || !included.contains(&*file.name))
@@ -312,6 +404,13 @@ mod tests {
             .map(|own| format!("{} {}", own.name, own.signature))
             .collect();
         found.sort();
-        assert_eq!(found, ["Stack Stack::~Stack()", "count count", "find a::find(constRow&)"]);
+        assert_eq!(
+            found,
+            [
+                "Stack Stack::~Stack()",
+                "count count",
+                "find a::find(constRow&)"
+            ]
+        );
     }
 }

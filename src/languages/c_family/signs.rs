@@ -19,7 +19,10 @@ pub static SIGNS: Signs = Signs {
             "error while loading shared libraries",
             "the program needs a library that this machine lacks; ask for the source",
         ),
-        ("' not found (required by", "the program needs newer system libraries; ask for the source"),
+        (
+            "' not found (required by",
+            "the program needs newer system libraries; ask for the source",
+        ),
     ],
     forgotten_header,
     ..Signs::NONE

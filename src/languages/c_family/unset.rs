@@ -20,24 +20,37 @@ pub struct BareVariable {
 pub fn with_fills(dialect: &Dialect, text: &str, first: usize) -> (String, Vec<BareVariable>) {
     let syntax = Syntax::parse((dialect.grammar)(), text);
     let (mut insertions, mut variables) = (Vec::new(), Vec::new());
-    for declaration in syntax.of_kind("declaration").filter(|own| is_automatic(&syntax, *own)) {
-        for declarator in declaration.children_by_field_name("declarator", &mut declaration.walk()) {
-            let Some(name) = bare_name(declarator) else { continue };
+    for declaration in syntax
+        .of_kind("declaration")
+        .filter(|own| is_automatic(&syntax, *own))
+    {
+        for declarator in declaration.children_by_field_name("declarator", &mut declaration.walk())
+        {
+            let Some(name) = bare_name(declarator) else {
+                continue;
+            };
             let (own, number) = (syntax.text(name), first + variables.len());
             match declaration.parent().map(|parent| parent.kind()) {
                 Some("compound_statement") => {
-                    insertions.push((declaration.end_byte(), format!(" FLEETGRADE_FILL({own}, {number})")));
+                    insertions.push((
+                        declaration.end_byte(),
+                        format!(" FLEETGRADE_FILL({own}, {number})"),
+                    ));
                 }
                 // The head of a loop has no room for a statement, but for an expression that holds one.
-                Some("for_statement") if syntax.field(declaration, "type") == "int" && name == declarator => {
-                    let value =
-                        format!(" = __extension__({{ int own; FLEETGRADE_FILL(own, {number}) own; }})");
+                Some("for_statement")
+                    if syntax.field(declaration, "type") == "int" && name == declarator =>
+                {
+                    let value = format!(
+                        " = __extension__({{ int own; FLEETGRADE_FILL(own, {number}) own; }})"
+                    );
                     insertions.push((declarator.end_byte(), value));
                 }
                 _ => continue,
             }
-            let is_plain =
-                declaration.child_by_field_name("type").is_some_and(|kind| kind.kind() != "struct_specifier");
+            let is_plain = declaration
+                .child_by_field_name("type")
+                .is_some_and(|kind| kind.kind() != "struct_specifier");
             let has_parts =
                 !is_plain || descendants(declarator).any(|node| node.kind() == "array_declarator");
             let first_read = first_read(&syntax, declaration, name).filter(|_| !has_parts);
@@ -51,13 +64,19 @@ pub fn with_fills(dialect: &Dialect, text: &str, first: usize) -> (String, Vec<B
     }
     insertions.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
     let mut filled = text.to_owned();
-    insertions.into_iter().for_each(|(at, words)| filled.insert_str(at, &words));
+    insertions
+        .into_iter()
+        .for_each(|(at, words)| filled.insert_str(at, &words));
     (filled, variables)
 }
 
 fn is_automatic(syntax: &Syntax, declaration: Node) -> bool {
-    let is_special =
-        |own: &Node| matches!(syntax.text(*own), "static" | "extern" | "register" | "const" | "thread_local");
+    let is_special = |own: &Node| {
+        matches!(
+            syntax.text(*own),
+            "static" | "extern" | "register" | "const" | "thread_local"
+        )
+    };
     !declaration.has_error()
         && !children(declaration).iter().any(is_special)
         && ancestors(declaration).any(|own| own.kind() == "function_definition")
@@ -83,16 +102,26 @@ fn first_read(syntax: &Syntax, declaration: Node, name: Node) -> Option<usize> {
     let is_read = match (parent.kind(), syntax.field(parent, "operator")) {
         ("assignment_expression", "=") => parent.child_by_field_name("left") != Some(mention),
         ("binary_expression", operator) => operator != ">>",
-        (kind, _) => ["assignment_expression", "update_expression", "return_statement"].contains(&kind),
+        (kind, _) => [
+            "assignment_expression",
+            "update_expression",
+            "return_statement",
+        ]
+        .contains(&kind),
     };
     // A branch may never have run. To add to an unset counter is a mistake even so.
-    let is_in_branch = ancestors(mention).take_while(|own| Some(*own) != declaration.parent()).any(|own| {
-        own.parent().is_some_and(|branching| {
-            matches!(branching.kind(), "if_statement" | "switch_statement" | "conditional_expression")
-                && branching.child_by_field_name("condition") != Some(own)
-        })
-    });
+    let is_in_branch = ancestors(mention)
+        .take_while(|own| Some(*own) != declaration.parent())
+        .any(|own| {
+            own.parent().is_some_and(|branching| {
+                matches!(
+                    branching.kind(),
+                    "if_statement" | "switch_statement" | "conditional_expression"
+                ) && branching.child_by_field_name("condition") != Some(own)
+            })
+        });
     let is_counted_up = parent.kind() == "update_expression"
-        || (parent.kind() == "assignment_expression" && parent.child_by_field_name("left") == Some(mention));
+        || (parent.kind() == "assignment_expression"
+            && parent.child_by_field_name("left") == Some(mention));
     (is_read && (is_counted_up || !is_in_branch)).then_some(mention.start_position().row + 1)
 }

@@ -27,33 +27,72 @@ pub struct TellingWarning<'a> {
 
 /// A warning has all the words of its row. The likeliest causes come first.
 const SIGNS: &[(&[&str], CompilerWarning)] = &[
-    (&["-Wformat", "*', but argument"], CompilerWarning::FormatMismatch),
-    (&["-Wformat", "but argument"], CompilerWarning::FormatMismatch),
-    (&["-Wformat", "expects a matching"], CompilerWarning::FormatMismatch),
-    (&["too many arguments for format"], CompilerWarning::FormatMismatch),
-    (&["assignment used as truth value"], CompilerWarning::AssignmentAsCondition),
-    (&["do not have their mathematical meaning"], CompilerWarning::ChainedComparison),
+    (
+        &["-Wformat", "*', but argument"],
+        CompilerWarning::FormatMismatch,
+    ),
+    (
+        &["-Wformat", "but argument"],
+        CompilerWarning::FormatMismatch,
+    ),
+    (
+        &["-Wformat", "expects a matching"],
+        CompilerWarning::FormatMismatch,
+    ),
+    (
+        &["too many arguments for format"],
+        CompilerWarning::FormatMismatch,
+    ),
+    (
+        &["assignment used as truth value"],
+        CompilerWarning::AssignmentAsCondition,
+    ),
+    (
+        &["do not have their mathematical meaning"],
+        CompilerWarning::ChainedComparison,
+    ),
     (&["-Wreturn-local-addr"], CompilerWarning::AddressOfLocal),
-    (&["comparison with string literal"], CompilerWarning::ComparedPointers),
-    (&["comparison between pointer and integer"], CompilerWarning::ComparedPointers),
+    (
+        &["comparison with string literal"],
+        CompilerWarning::ComparedPointers,
+    ),
+    (
+        &["comparison between pointer and integer"],
+        CompilerWarning::ComparedPointers,
+    ),
     (&["-Wsequence-point"], CompilerWarning::OrderOfEvaluation),
     (&["-Wempty-body"], CompilerWarning::MisleadingIndentation),
-    (&["-Wmisleading-indentation"], CompilerWarning::MisleadingIndentation),
+    (
+        &["-Wmisleading-indentation"],
+        CompilerWarning::MisleadingIndentation,
+    ),
     (&["-Wreturn-type", "non-void"], CompilerWarning::NoReturn),
-    (&["-Wunused-value", "value computed is not used"], CompilerWarning::NoEffect),
-    (&["-Wunused-value", "left-hand operand of comma"], CompilerWarning::NoEffect),
+    (
+        &["-Wunused-value", "value computed is not used"],
+        CompilerWarning::NoEffect,
+    ),
+    (
+        &["-Wunused-value", "left-hand operand of comma"],
+        CompilerWarning::NoEffect,
+    ),
 ];
 
 /// The likeliest cause comes first. `said` must have plain quotes.
 pub fn telling_warnings(said: &str) -> Vec<TellingWarning<'_>> {
     let mut found = Vec::new();
     for line in said.lines() {
-        let Some((place, warning)) = line.split_once(" warning: ") else { continue };
-        let Some(rank) = SIGNS.iter().position(|(words, _)| words.iter().all(|word| warning.contains(word)))
+        let Some((place, warning)) = line.split_once(" warning: ") else {
+            continue;
+        };
+        let Some(rank) = SIGNS
+            .iter()
+            .position(|(words, _)| words.iter().all(|word| warning.contains(word)))
         else {
             continue;
         };
-        let given = warning.rsplit_once("has type '").map_or("", |(_, given)| given);
+        let given = warning
+            .rsplit_once("has type '")
+            .map_or("", |(_, given)| given);
         let telling = match SIGNS[rank].1 {
             _ if rank == 0 && !given.contains(['*', '[']) && !warning.contains("'%s'") => {
                 CompilerWarning::MissingAmpersand
@@ -68,7 +107,14 @@ pub fn telling_warnings(said: &str) -> Vec<TellingWarning<'_>> {
             }
             telling => telling,
         };
-        found.push((rank, TellingWarning { kind: telling, place, text: warning }));
+        found.push((
+            rank,
+            TellingWarning {
+                kind: telling,
+                place,
+                text: warning,
+            },
+        ));
     }
     found.sort_by_key(|(rank, _)| *rank);
     found.into_iter().map(|(_, warning)| warning).collect()

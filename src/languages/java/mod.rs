@@ -48,7 +48,12 @@ const BARE_MAIN_RELEASE: u32 = 25;
 pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_java::LANGUAGE.into(),
     functions: &["method_declaration", "constructor_declaration"],
-    types: &["class_declaration", "interface_declaration", "enum_declaration", "record_declaration"],
+    types: &[
+        "class_declaration",
+        "interface_declaration",
+        "enum_declaration",
+        "record_declaration",
+    ],
     imports: &["import_declaration"],
     binders: &[
         ("variable_declarator", "name"),
@@ -60,12 +65,21 @@ pub const DIALECT: Dialect = Dialect {
         ("field_access", "object", "field"),
         ("scoped_identifier", "scope", "name"),
     ],
-    loops: &["for_statement", "enhanced_for_statement", "while_statement", "do_statement"],
+    loops: &[
+        "for_statement",
+        "enhanced_for_statement",
+        "while_statement",
+        "do_statement",
+    ],
     is_global: |syntax, node| {
         let modifiers = || node.named_child(0).map_or("", |first| syntax.text(first));
-        node.kind() == "field_declaration" && modifiers().contains("static") && !modifiers().contains("final")
+        node.kind() == "field_declaration"
+            && modifiers().contains("static")
+            && !modifiers().contains("final")
     },
-    is_trial: |syntax, node| node.kind() == "method_declaration" && syntax.field(node, "name") == "main",
+    is_trial: |syntax, node| {
+        node.kind() == "method_declaration" && syntax.field(node, "name") == "main"
+    },
     has_overloads: true,
 };
 
@@ -77,7 +91,11 @@ impl Support for Java {
     }
 
     fn defaults(&self) -> Commands {
-        Commands { time_multiplier: 2.0, memory_overhead: 192 * MIB, ..Commands::new("java", BUILD, RUN) }
+        Commands {
+            time_multiplier: 2.0,
+            memory_overhead: 192 * MIB,
+            ..Commands::new("java", BUILD, RUN)
+        }
     }
 
     fn known_program(&self) -> Option<&'static str> {
@@ -87,16 +105,25 @@ impl Support for Java {
     fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
         let home = home_of(found)?;
         let release = files::read_document(&home.join("release")).unwrap_or_default();
-        let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="));
+        let version = release
+            .lines()
+            .find_map(|line| line.strip_prefix("JAVA_VERSION="));
         // Distributions keep the JDK's settings in /etc.
         let mut readable = files::entries(Path::new("/etc")).unwrap_or_default();
         readable.retain(|path| files::name_of(path).starts_with("java"));
         let real = home.join("bin").join(files::name_of(found));
         Ok(Installation {
-            version: format!("Java {}\n{release}", version.unwrap_or_default().trim_matches('"')),
+            version: format!(
+                "Java {}\n{release}",
+                version.unwrap_or_default().trim_matches('"')
+            ),
             release: version.and_then(|own| own.trim_matches('"').split('.').next()?.parse().ok()),
             readable,
-            ..Installation::at(if real.is_absolute() && real.is_file() { real } else { found.to_owned() })
+            ..Installation::at(if real.is_absolute() && real.is_file() {
+                real
+            } else {
+                found.to_owned()
+            })
         })
     }
 
@@ -104,13 +131,28 @@ impl Support for Java {
         let unit = Unit::parse(text);
         let symbol = |node: Node| {
             let name = unit.syntax.field(node, "name").to_owned();
-            Symbol { signature: format!("{}{name}", unit.package()), name }
+            Symbol {
+                signature: format!("{}{name}", unit.package()),
+                name,
+            }
         };
-        let imported = |node| children(node).first().map_or("", |name| unit.syntax.text(*name)).to_owned();
-        let imports: Vec<String> = unit.syntax.of_kind("import_declaration").map(imported).collect();
+        let imported = |node| {
+            children(node)
+                .first()
+                .map_or("", |name| unit.syntax.text(*name))
+                .to_owned()
+        };
+        let imports: Vec<String> = unit
+            .syntax
+            .of_kind("import_declaration")
+            .map(imported)
+            .collect();
         let mut mentions = unit.syntax.identifiers();
         // A class that is loaded by reflection is named in a string.
-        let strings = unit.syntax.of_kind("string_fragment").map(|node| unit.syntax.text(node));
+        let strings = unit
+            .syntax
+            .of_kind("string_fragment")
+            .map(|node| unit.syntax.text(node));
         mentions.extend(strings.flat_map(|text| text.split('.')).map(str::to_owned));
         Outline {
             has_main: !unit.main_classes().is_empty(),
@@ -123,11 +165,15 @@ impl Support for Java {
     }
 
     fn is_course_library(&self, import: &str) -> bool {
-        COURSE_LIBRARIES.iter().any(|start| format!("{import}.").starts_with(start))
+        COURSE_LIBRARIES
+            .iter()
+            .any(|start| format!("{import}.").starts_with(start))
     }
 
     fn says_missing(&self, import: &str, message: &str) -> bool {
-        let package = import.rsplit_once('.').map_or(import, |(package, _)| package);
+        let package = import
+            .rsplit_once('.')
+            .map_or(import, |(package, _)| package);
         [import, package]
             .iter()
             .any(|name| message.contains(&format!("error: package {name} does not exist")))
@@ -136,10 +182,18 @@ impl Support for Java {
     /// `javac` wants a file named after its public class, and platforms and students rename files.
     fn required_name(&self, source: &Source, is_alone: bool) -> Option<String> {
         let unit = Unit::parse(&source.text);
-        let class = if unit.has_no_class() { "Main" } else { unit.public_class().unwrap_or(source.stem()) };
+        let class = if unit.has_no_class() {
+            "Main"
+        } else {
+            unit.public_class().unwrap_or(source.stem())
+        };
         let wanted = format!("{}{class}.java", source.folder());
         let could_clash = !is_alone && wanted != source.name;
-        Some(if could_clash { format!("{}.renamed/{class}.java", source.name) } else { wanted })
+        Some(if could_clash {
+            format!("{}.renamed/{class}.java", source.name)
+        } else {
+            wanted
+        })
     }
 
     fn signs(&self) -> Option<&'static Signs> {
@@ -147,26 +201,41 @@ impl Support for Java {
     }
 
     fn checks(&self) -> Checks {
-        let helper = Some(("FleetgradeSampler.java", include_str!("FleetgradeSampler.java")));
-        Checks { helper, sampler: vec!["FleetgradeSampler"], ..Checks::default() }
+        let helper = Some((
+            "FleetgradeSampler.java",
+            include_str!("FleetgradeSampler.java"),
+        ));
+        Checks {
+            helper,
+            sampler: vec!["FleetgradeSampler"],
+            ..Checks::default()
+        }
     }
 
     fn starts_in_class(&self, source: &Source, wanted: &str) -> bool {
-        Unit::parse(&source.text).main_classes().iter().any(|class| is_class(class, wanted))
+        Unit::parse(&source.text)
+            .main_classes()
+            .iter()
+            .any(|class| is_class(class, wanted))
     }
 
     /// A class need not be named as its file is.
     fn may_use_unnamed(&self, user: &str, read_other: &dyn Fn() -> String) -> bool {
         static DECLARATION: LazyLock<Regex> =
             LazyLock::new(|| crate::text::pattern(r"\b(?:class|interface|enum|record)\s+(\w+)"));
-        DECLARATION.captures_iter(&read_other()).any(|declared| user.contains(&declared[1]))
+        DECLARATION
+            .captures_iter(&read_other())
+            .any(|declared| user.contains(&declared[1]))
     }
 
     /// One in a loop, or in a method that is called twice, counts as two.
     fn input_readers(&self, text: &str) -> usize {
         let Unit { syntax } = Unit::parse(text);
         let calls = |name: &str| {
-            syntax.of_kind("method_invocation").filter(|own| syntax.field(*own, "name") == name).count()
+            syntax
+                .of_kind("method_invocation")
+                .filter(|own| syntax.field(*own, "name") == name)
+                .count()
         };
         let repeats = |own: Node| {
             DIALECT.loops.contains(&own.kind())
@@ -175,7 +244,9 @@ impl Support for Java {
         let readers = syntax
             .of_kind("object_creation_expression")
             .filter(|own| syntax.field(*own, "arguments").starts_with("(System.in"));
-        readers.map(|own| 1 + usize::from(ancestors(own).any(repeats))).sum()
+        readers
+            .map(|own| 1 + usize::from(ancestors(own).any(repeats)))
+            .sum()
     }
 
     /// A jar has no sources, and its classes are not where the server looks.
@@ -195,24 +266,43 @@ impl Support for Java {
             .filter(|_| Unit::parse(driver).package().is_empty())
     }
 
-    fn plan(&self, main: &Source, files: &[&Source], commands: &Commands) -> Result<Plan, Obstacle> {
+    fn plan(
+        &self,
+        main: &Source,
+        files: &[&Source],
+        commands: &Commands,
+    ) -> Result<Plan, Obstacle> {
         let others = nearest_first(main, files.iter().copied().filter(|file| file.is_in(self)));
         let root = source_root(main);
         let mut in_its_tree = others.clone();
         in_its_tree.retain(|file| source_root(file) == root);
-        let [at_home, anywhere] = [in_its_tree, others].map(|files| reached(main, &files, is_needed));
+        let [at_home, anywhere] =
+            [in_its_tree, others].map(|files| reached(main, &files, is_needed));
         let mut plan = Plan::trying(&[&at_home, &anywhere, &[main]], &[]);
         plan.placeholders = placeholders(main_class(main, commands)?, files, commands);
-        plan.imports = at_home.iter().flat_map(|file| file.outline().imports.clone()).collect();
-        plan.least_release = Unit::parse(&main.text).has_only_a_bare_main().then_some(BARE_MAIN_RELEASE);
+        plan.imports = at_home
+            .iter()
+            .flat_map(|file| file.outline().imports.clone())
+            .collect();
+        plan.least_release = Unit::parse(&main.text)
+            .has_only_a_bare_main()
+            .then_some(BARE_MAIN_RELEASE);
         Ok(plan)
     }
 }
 
 impl Java {
     /// The plan for a jar whose manifest names this class.
-    pub fn plan_for_jar(class: String, jar: &Source, files: &[&Source], commands: &Commands) -> Plan {
-        Plan { placeholders: placeholders(class, files, commands), ..Plan::trying(&[&[jar]], &[]) }
+    pub fn plan_for_jar(
+        class: String,
+        jar: &Source,
+        files: &[&Source],
+        commands: &Commands,
+    ) -> Plan {
+        Plan {
+            placeholders: placeholders(class, files, commands),
+            ..Plan::trying(&[&[jar]], &[])
+        }
     }
 }
 
@@ -222,9 +312,19 @@ fn home_of(tool: &Path) -> Result<PathBuf> {
         return Ok(home);
     }
     let prefix = if tool.ends_with("javac") { "-J" } else { "" };
-    let answer = ask(tool, &[&format!("{prefix}-XshowSettings:properties"), &format!("{prefix}-version")]);
+    let answer = ask(
+        tool,
+        &[
+            &format!("{prefix}-XshowSettings:properties"),
+            &format!("{prefix}-version"),
+        ],
+    );
     let answer = answer.unwrap_or_default();
-    Ok(answer.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).unwrap_or_default().into())
+    Ok(answer
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("java.home = "))
+        .unwrap_or_default()
+        .into())
 }
 
 fn placeholders(
@@ -233,29 +333,51 @@ fn placeholders(
     commands: &Commands,
 ) -> std::collections::BTreeMap<&'static str, Value> {
     let mut class_path = vec![BINARY.to_owned()];
-    class_path.extend(files.iter().map(|file| file.name.clone()).filter(|name| name.ends_with(".jar")));
-    class_path.extend(commands.class_path.iter().map(|path| path.display().to_string()));
-    [("{class}", Value::Text(class)), ("{classpath}", Value::Paths(class_path))].into()
+    class_path.extend(
+        files
+            .iter()
+            .map(|file| file.name.clone())
+            .filter(|name| name.ends_with(".jar")),
+    );
+    class_path.extend(
+        commands
+            .class_path
+            .iter()
+            .map(|path| path.display().to_string()),
+    );
+    [
+        ("{class}", Value::Text(class)),
+        ("{classpath}", Value::Paths(class_path)),
+    ]
+    .into()
 }
 
 /// A file's package, with a dot after each part.
 fn package_of(file: &Source) -> &str {
     let first = file.outline().defines.first();
-    first.and_then(|class| class.signature.strip_suffix(&class.name)).unwrap_or_default()
+    first
+        .and_then(|class| class.signature.strip_suffix(&class.name))
+        .unwrap_or_default()
 }
 
 /// The folder that the packages start from.
 fn source_root(file: &Source) -> &str {
-    file.folder().strip_suffix(&package_of(file).replace('.', "/")).unwrap_or(file.folder())
+    file.folder()
+        .strip_suffix(&package_of(file).replace('.', "/"))
+        .unwrap_or(file.folder())
 }
 
 fn is_needed(user: &Source, file: &Source) -> bool {
     let is_mentioned = |name: &str| user.outline().mentions.contains(name);
-    let is_in_sight =
-        package_of(user) == package_of(file) || package_of(file).split_terminator('.').all(is_mentioned);
+    let is_in_sight = package_of(user) == package_of(file)
+        || package_of(file).split_terminator('.').all(is_mentioned);
     // A file that does not parse is known by its name, and its errors are worth showing.
-    let is_used =
-        is_mentioned(file.stem()) || file.outline().defines.iter().any(|class| is_mentioned(&class.name));
+    let is_used = is_mentioned(file.stem())
+        || file
+            .outline()
+            .defines
+            .iter()
+            .any(|class| is_mentioned(&class.name));
     is_in_sight && is_used
 }
 
@@ -269,11 +391,23 @@ fn main_class(main: &Source, commands: &Commands) -> Result<String, Obstacle> {
         return Ok("Main".to_owned());
     }
     let classes = unit.main_classes();
-    let wanted = [commands.main_class.as_deref(), unit.public_class(), Some("Main")].into_iter().flatten();
-    let preferred = wanted.filter_map(|wanted| classes.iter().find(|class| is_class(class, wanted))).next();
+    let wanted = [
+        commands.main_class.as_deref(),
+        unit.public_class(),
+        Some("Main"),
+    ]
+    .into_iter()
+    .flatten();
+    let preferred = wanted
+        .filter_map(|wanted| classes.iter().find(|class| is_class(class, wanted)))
+        .next();
     match (preferred, &classes[..]) {
         (Some(class), _) | (None, [class]) if !class.is_empty() => Ok(class.clone()),
-        (_, [] | [_]) => Ok(format!("{}{}", unit.package(), unit.public_class().unwrap_or("Main"))),
+        (_, [] | [_]) => Ok(format!(
+            "{}{}",
+            unit.package(),
+            unit.public_class().unwrap_or("Main")
+        )),
         _ => Err(Obstacle::SeveralMainClasses(classes)),
     }
 }
@@ -285,15 +419,21 @@ struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     fn parse(text: &'a str) -> Self {
-        Self { syntax: Syntax::parse(tree_sitter_java::LANGUAGE, text) }
+        Self {
+            syntax: Syntax::parse(tree_sitter_java::LANGUAGE, text),
+        }
     }
 
     /// With a dot after each part.
     fn package(&self) -> String {
-        let declaration =
-            self.syntax.top_level().into_iter().find(|node| node.kind() == "package_declaration");
+        let declaration = self
+            .syntax
+            .top_level()
+            .into_iter()
+            .find(|node| node.kind() == "package_declaration");
         let name = declaration.and_then(|node| children(node).pop());
-        name.map(|name| format!("{}.", self.syntax.text(name))).unwrap_or_default()
+        name.map(|name| format!("{}.", self.syntax.text(name)))
+            .unwrap_or_default()
     }
 
     fn top_level_types(&self) -> Vec<Node<'_>> {
@@ -304,13 +444,23 @@ impl<'a> Unit<'a> {
 
     /// The class that the file must be named after.
     fn public_class(&self) -> Option<&'a str> {
-        let public = self.top_level_types().into_iter().find(|node| self.has_modifier(*node, "public"))?;
+        let public = self
+            .top_level_types()
+            .into_iter()
+            .find(|node| self.has_modifier(*node, "public"))?;
         Some(self.syntax.field(public, "name"))
     }
 
     fn has_modifier(&self, declaration: Node, word: &str) -> bool {
-        let modifiers = declaration.named_child(0).filter(|first| first.kind() == "modifiers");
-        modifiers.is_some_and(|list| self.syntax.text(list).split_whitespace().any(|own| own == word))
+        let modifiers = declaration
+            .named_child(0)
+            .filter(|first| first.kind() == "modifiers");
+        modifiers.is_some_and(|list| {
+            self.syntax
+                .text(list)
+                .split_whitespace()
+                .any(|own| own == word)
+        })
     }
 
     fn main_methods(&self) -> impl Iterator<Item = Node<'_>> {
@@ -323,13 +473,16 @@ impl<'a> Unit<'a> {
     /// A stray brace also leaves a method outside its class, but it does not parse.
     fn has_no_class(&self) -> bool {
         let top_level = self.syntax.top_level();
-        self.main_methods().any(|method| top_level.contains(&method))
+        self.main_methods()
+            .any(|method| top_level.contains(&method))
             && !top_level.iter().any(Node::has_error)
     }
 
     fn has_only_a_bare_main(&self) -> bool {
         let takes_nothing = |method: Node| {
-            method.child_by_field_name("parameters").is_some_and(|list| list.named_child_count() == 0)
+            method
+                .child_by_field_name("parameters")
+                .is_some_and(|list| list.named_child_count() == 0)
         };
         self.has_no_class()
             || (self.main_methods().next().is_some() && self.main_methods().all(takes_nothing))
@@ -359,6 +512,9 @@ mod tests {
             "package a.b; class H { String s = \"\"\"\n \" { \"\"\"; } public final class M { static class I { \
              public static void main(String[] x) { } } }",
         );
-        assert_eq!((unit.public_class(), unit.main_classes()), (Some("M"), vec!["a.b.M$I".to_owned()]));
+        assert_eq!(
+            (unit.public_class(), unit.main_classes()),
+            (Some("M"), vec!["a.b.M$I".to_owned()])
+        );
     }
 }

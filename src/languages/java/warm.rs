@@ -16,6 +16,12 @@ const OPTIONS: [&str; 7] = [
 ];
 
 pub fn start() -> WarmStart {
-    let helper = Some(("FleetgradeServer.java", include_str!("FleetgradeServer.java")));
-    WarmStart { options: OPTIONS.map(str::to_owned).into(), helper }
+    let helper = Some((
+        "FleetgradeServer.java",
+        include_str!("FleetgradeServer.java"),
+    ));
+    WarmStart {
+        options: OPTIONS.map(str::to_owned).into(),
+        helper,
+    }
 }

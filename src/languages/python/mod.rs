@@ -81,7 +81,11 @@ impl Support for Python {
 
     fn defaults(&self) -> Commands {
         let commands = Commands::new("py py3 pyw", CHECK, "python3 -B {main}");
-        Commands { flags_are_for_run: true, time_multiplier: 3.0, ..commands }
+        Commands {
+            flags_are_for_run: true,
+            time_multiplier: 3.0,
+            ..commands
+        }
     }
 
     fn known_program(&self) -> Option<&'static str> {
@@ -91,11 +95,23 @@ impl Support for Python {
     fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
         let answer = ask(found, &["-E", "-c", SURVEY])?;
         let lines: Vec<&str> = answer.lines().collect();
-        let [version, executable, prefix, user_base, user_packages, installed, ref folders @ ..] = lines[..]
+        let [
+            version,
+            executable,
+            prefix,
+            user_base,
+            user_packages,
+            installed,
+            ref folders @ ..,
+        ] = lines[..]
         else {
             bail!("{} does not answer as Python 3 does", found.display());
         };
-        let fixed = [("PYTHONUSERBASE", user_base), ("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")];
+        let fixed = [
+            ("PYTHONUSERBASE", user_base),
+            ("PYTHONHASHSEED", "0"),
+            ("PYTHONUTF8", "1"),
+        ];
         Ok(Installation {
             // Installing or upgrading a package can change a verdict.
             version: format!("{version}\n{installed}"),
@@ -115,18 +131,27 @@ impl Support for Python {
         let names_a_code_page = |line: &str| {
             line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf")
         };
-        if text.lines().take(2).any(names_a_code_page) { Recoding::Clean } else { Recoding::Utf8 }
+        if text.lines().take(2).any(names_a_code_page) {
+            Recoding::Clean
+        } else {
+            Recoding::Utf8
+        }
     }
 
     fn outline(&self, text: &str) -> Outline {
         let syntax = Syntax::parse(tree_sitter_python::LANGUAGE, text);
-        let imports: Vec<String> = syntax.nodes().flat_map(|node| imported(&syntax, node)).collect();
+        let imports: Vec<String> = syntax
+            .nodes()
+            .flat_map(|node| imported(&syntax, node))
+            .collect();
         let mentions = syntax.identifiers();
         let is_a_test = |node: Node| syntax.field(node, "name").starts_with("test");
         Outline {
             has_main: true,
             has_main_guard: mentions.contains("__name__"),
-            is_test: imports.iter().any(|name| name == "pytest" || name == "unittest")
+            is_test: imports
+                .iter()
+                .any(|name| name == "pytest" || name == "unittest")
                 && syntax.of_kind("function_definition").any(is_a_test),
             imports,
             mentions,
@@ -147,13 +172,19 @@ impl Support for Python {
     }
 
     fn checks(&self) -> Checks {
-        Checks { sampler: vec!["-c", include_str!("sampler.py")], ..Checks::default() }
+        Checks {
+            sampler: vec!["-c", include_str!("sampler.py")],
+            ..Checks::default()
+        }
     }
 
     fn calls_driver(&self, work_name: &str) -> Option<CallsDriver> {
         let quoted_name = serde_json::json!(work_name).to_string();
         let text = include_str!("calls.py").replace("\"STUDENT_FILE\"", &quoted_name);
-        Some(CallsDriver { name: "fleetgrade_calls.py", text })
+        Some(CallsDriver {
+            name: "fleetgrade_calls.py",
+            text,
+        })
     }
 
     fn runs_any_file(&self) -> bool {
@@ -188,10 +219,17 @@ impl Support for Python {
     }
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
-        let modules: HashMap<&str, &Source> =
-            files.iter().filter(|file| file.is_in(self)).map(|file| (&*file.name, *file)).collect();
+        let modules: HashMap<&str, &Source> = files
+            .iter()
+            .filter(|file| file.is_in(self))
+            .map(|file| (&*file.name, *file))
+            .collect();
         // An IDE lets `src/main.py` import `src.logic`, so the folders above are searched after its own.
-        let ends = main.folder().rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
+        let ends = main
+            .folder()
+            .rmatch_indices('/')
+            .map(|(at, _)| at + 1)
+            .chain([0]);
         let folders: Vec<&str> = ends.map(|end| &main.folder()[..end]).collect();
         let (mut sources, mut read) = (vec![main], 0);
         let (mut roots, mut imports) = (BTreeSet::new(), BTreeSet::new());
@@ -214,9 +252,15 @@ impl Support for Python {
         let always = always_imported(main);
         let mut direct = sources.clone();
         direct.retain(|file| file.name == main.name || always.contains(file.stem()));
-        let mut plan = Plan { imports, ..Plan::trying(&[&sources, &direct], &[]) };
+        let mut plan = Plan {
+            imports,
+            ..Plan::trying(&[&sources, &direct], &[])
+        };
         if !roots.is_empty() {
-            plan.environment.insert("PYTHONPATH", Value::Paths(roots.into_iter().rev().collect()));
+            plan.environment.insert(
+                "PYTHONPATH",
+                Value::Paths(roots.into_iter().rev().collect()),
+            );
         }
         Ok(plan)
     }
@@ -225,20 +269,34 @@ impl Support for Python {
 /// The last parts of the names that a file imports outside any function or condition.
 fn always_imported(file: &Source) -> BTreeSet<String> {
     let syntax = Syntax::parse(tree_sitter_python::LANGUAGE, &file.text);
-    let names = syntax.top_level().into_iter().flat_map(|statement| imported(&syntax, statement));
-    names.filter_map(|name| name.rsplit('.').next().map(str::to_owned)).collect()
+    let names = syntax
+        .top_level()
+        .into_iter()
+        .flat_map(|statement| imported(&syntax, statement));
+    names
+        .filter_map(|name| name.rsplit('.').next().map(str::to_owned))
+        .collect()
 }
 
 /// The modules that a statement may load: `from a import b` gives `a` and `a.b`.
 fn imported(syntax: &Syntax, statement: Node) -> Vec<String> {
-    if !matches!(statement.kind(), "import_statement" | "import_from_statement") {
+    if !matches!(
+        statement.kind(),
+        "import_statement" | "import_from_statement"
+    ) {
         return Vec::new();
     }
-    let package = syntax.field(statement, "module_name").trim_start_matches('.');
+    let package = syntax
+        .field(statement, "module_name")
+        .trim_start_matches('.');
     let mut modules = vec![package.to_owned()];
     for name in statement.children_by_field_name("name", &mut statement.walk()) {
         let name = syntax.text(name.child_by_field_name("name").unwrap_or(name));
-        modules.push(format!("{package}.{name}").trim_start_matches('.').to_owned());
+        modules.push(
+            format!("{package}.{name}")
+                .trim_start_matches('.')
+                .to_owned(),
+        );
     }
     modules.retain(|name| !name.is_empty());
     modules
@@ -251,7 +309,13 @@ fn find_module<'a, 'f>(
 ) -> Option<(&'f str, &'a Source)> {
     let path = name.replace('.', "/");
     folders.iter().find_map(|&folder| {
-        let names = [format!("{folder}{path}.py"), format!("{folder}{path}/__init__.py")];
-        Some((folder, *names.iter().find_map(|name| modules.get(name.as_str()))?))
+        let names = [
+            format!("{folder}{path}.py"),
+            format!("{folder}{path}/__init__.py"),
+        ];
+        Some((
+            folder,
+            *names.iter().find_map(|name| modules.get(name.as_str()))?,
+        ))
     })
 }

@@ -8,7 +8,8 @@ use crate::languages::signs::{Exception, Missing, Signs, Trace, from_last};
 use crate::text;
 
 static NO_MODULE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"No module named '([^']+)'"));
-static NO_FILE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"No such file or directory: '([^']+)'"));
+static NO_FILE: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"No such file or directory: '([^']+)'"));
 
 pub static SIGNS: Signs = Signs {
     out_of_memory: &["MemoryError"],
@@ -40,8 +41,14 @@ pub static SIGNS: Signs = Signs {
 fn trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
     const FRAME: &str = "  File \"";
     let traceback = from_last(stderr, "Traceback (most recent call last)")?;
-    let frames = traceback.lines().rev().filter(|line| line.starts_with(FRAME)).collect();
-    let headline = from_last(traceback, FRAME)?.lines().find(|line| !line.starts_with([' ', '[']))?;
+    let frames = traceback
+        .lines()
+        .rev()
+        .filter(|line| line.starts_with(FRAME))
+        .collect();
+    let headline = from_last(traceback, FRAME)?
+        .lines()
+        .find(|line| !line.starts_with([' ', '[']))?;
     Some(Trace { frames, headline })
 }
 

@@ -18,17 +18,27 @@ const QUIET_MODULES: &[&str] = &[
 
 /// `texts` are the program's files, the one that it starts in first.
 pub fn start(texts: &[String]) -> Option<WarmStart> {
-    let files: Vec<Syntax> =
-        texts.iter().map(|text| Syntax::parse(tree_sitter_python::LANGUAGE, text)).collect();
+    let files: Vec<Syntax> = texts
+        .iter()
+        .map(|text| Syntax::parse(tree_sitter_python::LANGUAGE, text))
+        .collect();
     let modules = leading_imports(files.first()?).join(" ");
-    let options = ["-c", BOOT, include_str!("server.py"), &modules].map(str::to_owned).into();
-    (!may_notice_the_heap(&files)).then_some(WarmStart { options, helper: None })
+    let options = ["-c", BOOT, include_str!("server.py"), &modules]
+        .map(str::to_owned)
+        .into();
+    (!may_notice_the_heap(&files)).then_some(WarmStart {
+        options,
+        helper: None,
+    })
 }
 
 /// A fork's objects have other addresses than a cold run's, and are collected at other times.
 fn may_notice_the_heap(files: &[Syntax]) -> bool {
-    let has =
-        |fits: fn(&Syntax, Node) -> bool| files.iter().any(|file| file.nodes().any(|node| fits(file, node)));
+    let has = |fits: fn(&Syntax, Node) -> bool| {
+        files
+            .iter()
+            .any(|file| file.nodes().any(|node| fits(file, node)))
+    };
     // A set is ordered by its members' hashes, and an object's is its address.
     has(looks_at_the_runtime) || (has(makes_a_set) && has(makes_an_object))
 }
@@ -37,7 +47,10 @@ fn looks_at_the_runtime(file: &Syntax, node: Node) -> bool {
     let is_an_address = |part| matches!(file.field(node, part), "id" | "hash");
     match node.kind() {
         "identifier" => {
-            matches!(file.text(node), "__del__" | "gc" | "weakref" | "RecursionError" | "MemoryError")
+            matches!(
+                file.text(node),
+                "__del__" | "gc" | "weakref" | "RecursionError" | "MemoryError"
+            )
         }
         "call" => is_an_address("function"),
         "keyword_argument" => file.field(node, "name") == "key" && is_an_address("value"),
@@ -58,7 +71,8 @@ fn makes_a_set(file: &Syntax, node: Node) -> bool {
 }
 
 fn makes_an_object(file: &Syntax, node: Node) -> bool {
-    node.kind() == "class_definition" || (node.kind() == "identifier" && file.text(node) == "object")
+    node.kind() == "class_definition"
+        || (node.kind() == "identifier" && file.text(node) == "object")
 }
 
 /// The quiet modules that a file imports before it does anything else.
@@ -85,7 +99,10 @@ fn leading_imports<'a>(file: &Syntax<'a>) -> Vec<&'a str> {
 }
 
 fn is_plain_string(node: &Node) -> bool {
-    node.kind() == "string" && children(*node).iter().all(|part| part.kind() != "interpolation")
+    node.kind() == "string"
+        && children(*node)
+            .iter()
+            .all(|part| part.kind() != "interpolation")
 }
 
 #[cfg(test)]
@@ -109,7 +126,9 @@ mod tests {
             ("nodes.sort(key=id)\n", None),
         ] {
             assert_eq!(
-                start(&[text.to_owned()]).map(|own| own.options[3].clone()).as_deref(),
+                start(&[text.to_owned()])
+                    .map(|own| own.options[3].clone())
+                    .as_deref(),
                 modules,
                 "{text}"
             );

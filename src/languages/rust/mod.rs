@@ -9,11 +9,14 @@ use anyhow::{Result, anyhow};
 use crate::languages::checks::Checks;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::signs::Signs;
-use crate::languages::support::{Commands, Installation, Outline, Plan, Source, Support, Value, ask};
+use crate::languages::support::{
+    Commands, Installation, Outline, Plan, Source, Support, Value, ask,
+};
 use crate::languages::syntax::{Syntax, children};
 use crate::languages::usage::Dialect;
 
-const BUILD: &str = "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
+const BUILD: &str =
+    "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
 
 pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
@@ -29,10 +32,16 @@ pub const DIALECT: Dialect = Dialect {
         ("closure_parameters", ""),
         ("field_declaration", "name"),
     ],
-    accesses: &[("field_expression", "value", "field"), ("scoped_identifier", "path", "name")],
+    accesses: &[
+        ("field_expression", "value", "field"),
+        ("scoped_identifier", "path", "name"),
+    ],
     loops: &["for_expression", "while_expression", "loop_expression"],
     is_global: |_, node| {
-        node.kind() == "static_item" && children(node).iter().any(|own| own.kind() == "mutable_specifier")
+        node.kind() == "static_item"
+            && children(node)
+                .iter()
+                .any(|own| own.kind() == "mutable_specifier")
     },
     is_trial: |_, _| false,
     has_overloads: false,
@@ -56,8 +65,13 @@ impl Support for Rust {
     fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
         let sysroot = ask(found, &["--print", "sysroot"])?;
         let real = Path::new(sysroot.lines().next().unwrap_or_default()).join("bin/rustc");
-        let real = if real.is_file() { real } else { found.to_owned() };
-        let linker = which::which("cc").map_err(|_| anyhow!("rustc links with cc; install a C compiler"))?;
+        let real = if real.is_file() {
+            real
+        } else {
+            found.to_owned()
+        };
+        let linker =
+            which::which("cc").map_err(|_| anyhow!("rustc links with cc; install a C compiler"))?;
         Ok(Installation {
             version: ask(&real, &["--version"])?,
             helpers: vec![linker],
@@ -67,8 +81,14 @@ impl Support for Rust {
 
     fn outline(&self, text: &str) -> Outline {
         let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
-        let has_main = syntax.of_kind("function_item").any(|item| syntax.field(item, "name") == "main");
-        Outline { has_main, mentions: syntax.identifiers(), ..Outline::default() }
+        let has_main = syntax
+            .of_kind("function_item")
+            .any(|item| syntax.field(item, "name") == "main");
+        Outline {
+            has_main,
+            mentions: syntax.identifiers(),
+            ..Outline::default()
+        }
     }
 
     fn signs(&self) -> Option<&'static Signs> {
@@ -76,7 +96,10 @@ impl Support for Rust {
     }
 
     fn checks(&self) -> Checks {
-        Checks { flags: vec!["-Coverflow-checks=on", "-Cdebuginfo=1", "-Cstrip=none"], ..Checks::default() }
+        Checks {
+            flags: vec!["-Coverflow-checks=on", "-Cdebuginfo=1", "-Cstrip=none"],
+            ..Checks::default()
+        }
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
@@ -101,14 +124,22 @@ impl Support for Rust {
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         let placeholders = [("{edition}", Value::Text(edition(main, files)?))].into();
-        Ok(Plan { placeholders, ..Plan::trying(&[&[main]], &[]) })
+        Ok(Plan {
+            placeholders,
+            ..Plan::trying(&[&[main]], &[])
+        })
     }
 }
 
 /// A Cargo project keeps its own edition.
 fn edition(main: &Source, files: &[&Source]) -> Result<String, Obstacle> {
-    let manifest_name = main.name.strip_suffix("src/main.rs").map(|project| format!("{project}Cargo.toml"));
-    let manifest = files.iter().find(|file| Some(&file.name) == manifest_name.as_ref());
+    let manifest_name = main
+        .name
+        .strip_suffix("src/main.rs")
+        .map(|project| format!("{project}Cargo.toml"));
+    let manifest = files
+        .iter()
+        .find(|file| Some(&file.name) == manifest_name.as_ref());
     let Some(manifest) = manifest.and_then(|file| file.text.parse::<toml::Table>().ok()) else {
         return Ok("2021".to_owned());
     };
@@ -119,8 +150,13 @@ fn edition(main: &Source, files: &[&Source]) -> Result<String, Obstacle> {
     }
     let setting = |key| manifest.get("package")?.get(key)?.as_str();
     let is_used = |name: &str| main.text.contains(&format!("{}::", name.replace('-', "_")));
-    if files.iter().any(|file| file.name.ends_with("src/lib.rs")) && setting("name").is_some_and(is_used) {
+    if files.iter().any(|file| file.name.ends_with("src/lib.rs"))
+        && setting("name").is_some_and(is_used)
+    {
         return Err(Obstacle::OwnLibraryCrate);
     }
-    Ok(setting("edition").filter(|year| year.parse::<u16>().is_ok()).unwrap_or("2015").to_owned())
+    Ok(setting("edition")
+        .filter(|year| year.parse::<u16>().is_ok())
+        .unwrap_or("2015")
+        .to_owned())
 }

@@ -19,5 +19,8 @@ pub static SIGNS: Signs = Signs {
 
 fn trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
     let panic = from_last(stderr, "panicked at ")?;
-    Some(Trace { frames: panic.lines().collect(), headline: panic.lines().nth(1)? })
+    Some(Trace {
+        frames: panic.lines().collect(),
+        headline: panic.lines().nth(1)?,
+    })
 }

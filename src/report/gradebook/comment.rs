@@ -16,10 +16,20 @@ pub fn with_feedback(cell: &str, row: &MarkedRow) -> String {
             r"\[Mark: [^\[\]]*\(fleetgrade\)\]|Mark: [\d.]+ of [\d.]+(?:, [a-z ]+\([a-z \d.]+\))?\. Passed \d+ of \d+ cases?\.(?: First failure: [a-z ]+\.)?",
         )
     });
-    let plain = short_feedback(row).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    let ours = format!("[{} (fleetgrade)]", plain.replace('[', "(").replace(']', ")"));
+    let plain = short_feedback(row)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
+    let ours = format!(
+        "[{} (fleetgrade)]",
+        plain.replace('[', "(").replace(']', ")")
+    );
     match OURS.find(cell) {
-        Some(earlier) => format!("{}{ours}{}", &cell[..earlier.start()], &cell[earlier.end()..]),
+        Some(earlier) => format!(
+            "{}{ours}{}",
+            &cell[..earlier.start()],
+            &cell[earlier.end()..]
+        ),
         None if cell.trim().is_empty() => ours,
         None => format!("{cell} {ours}"),
     }

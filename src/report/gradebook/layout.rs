@@ -9,8 +9,15 @@ use crate::sheet::{Notation, Row, Sheet};
 use crate::submission::People;
 use crate::text;
 
-const MOODLE_GRADE: &[&str] =
-    &["grade", "qualificació", "calificación", "bewertung", "note", "nota", "valutazione"];
+const MOODLE_GRADE: &[&str] = &[
+    "grade",
+    "qualificació",
+    "calificación",
+    "bewertung",
+    "note",
+    "nota",
+    "valutazione",
+];
 
 /// Blackboard's `Lab [Total Pts: 10] |664617` and Brightspace's `Lab Points Grade <Numeric MaxPoints:10>`.
 static MARK_HEADING: LazyLock<Regex> = LazyLock::new(|| {
@@ -37,48 +44,73 @@ enum MaximumIn {
 
 impl Columns {
     pub fn find(sheet: &Sheet, listed: &People, name: Option<&str>) -> Result<Self> {
-        let unknown = "this is no gradebook of Canvas, Moodle, Blackboard or Brightspace; download one";
+        let unknown =
+            "this is no gradebook of Canvas, Moodle, Blackboard or Brightspace; download one";
         let header_at = listed.header.context(unknown)?;
         let header = &sheet.rows[header_at];
         let all = 0..header.cells.len();
-        let with_maximum: Vec<usize> =
-            all.clone().filter(|&at| MARK_HEADING.is_match(header.cell(at))).collect();
+        let with_maximum: Vec<usize> = all
+            .clone()
+            .filter(|&at| MARK_HEADING.is_match(header.cell(at)))
+            .collect();
 
         let (grade, maximum, mut numeric) = if listed.is_moodle_worksheet() {
             let grade = grade_column(header, name, header.column(MOODLE_GRADE).as_slice())?;
             let maximum = header.column(&["maximum grade"]).unwrap_or(grade + 1);
             (grade, MaximumIn::Column(maximum), vec![maximum])
         } else if !with_maximum.is_empty() {
-            (grade_column(header, name, &with_maximum)?, MaximumIn::Heading(header_at), with_maximum)
+            (
+                grade_column(header, name, &with_maximum)?,
+                MaximumIn::Heading(header_at),
+                with_maximum,
+            )
         } else if header.column(&["id"]).is_some()
             && header.column(&["student", "lastname", "section"]).is_some()
         {
             let is_number = |row: usize, column: usize| {
-                Notation::default().number(sheet.rows[row].cell(column)).is_some()
+                Notation::default()
+                    .number(sheet.rows[row].cell(column))
+                    .is_some()
             };
             let has_points = |at: &usize| {
                 listed.rows.iter().all(|(row, _)| row != at)
                     && all.clone().any(|column| is_number(*at, column))
             };
             let points = (header_at + 1..sheet.rows.len()).find(has_points);
-            let points =
-                points.context("it has no `Points Possible` row to scale the marks to; export it again")?;
+            let points = points.context(
+                "it has no `Points Possible` row to scale the marks to; export it again",
+            )?;
             let assignments: Vec<usize> = all.filter(|&column| is_number(points, column)).collect();
-            (grade_column(header, name, &assignments)?, MaximumIn::Row(points), assignments)
+            (
+                grade_column(header, name, &assignments)?,
+                MaximumIn::Row(points),
+                assignments,
+            )
         } else {
             bail!(unknown);
         };
         numeric.push(grade);
-        let numbers =
-            sheet.rows[header_at + 1..].iter().flat_map(|row| numeric.iter().map(|&column| row.cell(column)));
+        let numbers = sheet.rows[header_at + 1..]
+            .iter()
+            .flat_map(|row| numeric.iter().map(|&column| row.cell(column)));
         let is_feedback = |cell: &String| {
             let heading = text::folded(cell);
-            ["comment", "coment", "komment"].iter().any(|word| heading.contains(word))
+            ["comment", "coment", "komment"]
+                .iter()
+                .any(|word| heading.contains(word))
                 && !heading.contains("submission")
         };
-        let comments =
-            header.cells.iter().rposition(is_feedback).filter(|_| matches!(maximum, MaximumIn::Column(_)));
-        Ok(Self { grade, comments, maximum, notation: Notation::of(numbers, sheet.separator) })
+        let comments = header
+            .cells
+            .iter()
+            .rposition(is_feedback)
+            .filter(|_| matches!(maximum, MaximumIn::Column(_)));
+        Ok(Self {
+            grade,
+            comments,
+            maximum,
+            notation: Notation::of(numbers, sheet.separator),
+        })
     }
 
     pub fn is_moodle(&self) -> bool {
@@ -92,7 +124,8 @@ impl Columns {
             MaximumIn::Column(column) => (row, sheet.rows[row].cell(column)),
             MaximumIn::Heading(at) => {
                 let heading = MARK_HEADING.captures(sheet.rows[at].cell(self.grade));
-                let Some(most) = heading.and_then(|own| own.name("total").or(own.name("most"))) else {
+                let Some(most) = heading.and_then(|own| own.name("total").or(own.name("most")))
+                else {
                     return Ok(None);
                 };
                 (at, most.as_str())
@@ -104,15 +137,26 @@ impl Columns {
                 sheet.place(&sheet.rows[row])
             )
         };
-        self.notation.number(found).filter(|&maximum| maximum > 0.0).with_context(complaint).map(Some)
+        self.notation
+            .number(found)
+            .filter(|&maximum| maximum > 0.0)
+            .with_context(complaint)
+            .map(Some)
     }
 }
 
 /// The column that the teacher names, with or without what the platform adds to it, or else the only likely one.
 fn grade_column(header: &Row, name: Option<&str>, likely: &[usize]) -> Result<usize> {
     fn title(heading: &str) -> &str {
-        let marked = MARK_HEADING.captures(heading).and_then(|own| own.name("title"));
-        marked.map_or(heading.rsplit_once(" (").map_or(heading, |(title, _)| title), |title| title.as_str())
+        let marked = MARK_HEADING
+            .captures(heading)
+            .and_then(|own| own.name("title"));
+        marked.map_or(
+            heading
+                .rsplit_once(" (")
+                .map_or(heading, |(title, _)| title),
+            |title| title.as_str(),
+        )
     }
     let named = |form: fn(&str) -> &str| -> Vec<usize> {
         (0..header.cells.len())

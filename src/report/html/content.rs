@@ -21,20 +21,32 @@ const FAILURE_BYTES: usize = 7 << 20;
 pub fn content(marked: &Marked) -> Result<Value> {
     let mut results = format::document_of(marked);
     let programs = marked.rows.len() * marked.terms.problems.len();
-    let mut packer =
-        PageData { programs, source_room: SOURCE_BYTES, failure_room: FAILURE_BYTES, ..PageData::default() };
+    let mut packer = PageData {
+        programs,
+        source_room: SOURCE_BYTES,
+        failure_room: FAILURE_BYTES,
+        ..PageData::default()
+    };
     let mut students = Vec::new();
-    for (mut stored, row) in std::mem::take(&mut results.submissions).into_iter().zip(&marked.rows) {
+    for (mut stored, row) in std::mem::take(&mut results.submissions)
+        .into_iter()
+        .zip(&marked.rows)
+    {
         let mut problems = Vec::new();
-        for (inner, problem) in std::mem::take(&mut stored.problems).into_iter().zip(&row.problems) {
+        for (inner, problem) in std::mem::take(&mut stored.problems)
+            .into_iter()
+            .zip(&row.problems)
+        {
             let remarks = Remarks {
                 doubts: problem.open_doubts().cloned().collect(),
                 mistakes: mistake_names(&problem.facts.explanation),
             };
             problems.push(packer.student(inner, &problem.terms.cases, remarks, Vec::new())?);
         }
-        let remarks =
-            Remarks { doubts: row.open_doubts().cloned().collect(), mistakes: all_mistake_names(row.facts) };
+        let remarks = Remarks {
+            doubts: row.open_doubts().cloned().collect(),
+            mistakes: all_mistake_names(row.facts),
+        };
         students.push(packer.student(stored, &results.cases, remarks, problems)?);
     }
     let doubts = doubt_groups(marked).into_keys().collect::<Vec<_>>();
@@ -82,10 +94,16 @@ impl PageData {
     ) -> Result<Value> {
         let results = std::mem::take(&mut shown.cases);
         // A row kept from an earlier grading may have other cases.
-        let by_name: HashMap<&str, &CaseResult> = results.iter().map(|case| (&*case.name, case)).collect();
-        let cases: Vec<_> = set.iter().map(|case| by_name.get(&*case.name).copied()).collect();
-        let verdicts: Vec<_> =
-            cases.iter().map(|own| own.map_or(String::new(), |case| case.verdict.to_string())).collect();
+        let by_name: HashMap<&str, &CaseResult> =
+            results.iter().map(|case| (&*case.name, case)).collect();
+        let cases: Vec<_> = set
+            .iter()
+            .map(|case| by_name.get(&*case.name).copied())
+            .collect();
+        let verdicts: Vec<_> = cases
+            .iter()
+            .map(|own| own.map_or(String::new(), |case| case.verdict.to_string()))
+            .collect();
 
         shown.origin = None;
         shown.doubts = remarks.doubts;
@@ -137,13 +155,22 @@ impl PageData {
             let failure = json!([case.message, case.difference, case.output, case.stderr]);
             let key = failure.to_string();
             if !self.positions.contains_key(&key) {
-                self.failure_room = self.failure_room.checked_sub(key.len()).filter(|left| *left >= floor)?;
+                self.failure_room = self
+                    .failure_room
+                    .checked_sub(key.len())
+                    .filter(|left| *left >= floor)?;
                 self.failures.push(failure);
             }
             Some(*self.positions.entry(key).or_insert(self.failures.len()))
         };
-        let place =
-            |case: &Option<&CaseResult>| case.filter(|own| !own.message.is_empty()).and_then(&mut place_of);
-        cases.iter().map(place).map(Option::unwrap_or_default).collect()
+        let place = |case: &Option<&CaseResult>| {
+            case.filter(|own| !own.message.is_empty())
+                .and_then(&mut place_of)
+        };
+        cases
+            .iter()
+            .map(place)
+            .map(Option::unwrap_or_default)
+            .collect()
     }
 }

@@ -35,13 +35,18 @@ const STYLES: [&str; 4] = [
 
 /// The scripts as one. They are modules for the linter's sake, and one file can hold only one.
 static SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    text::pattern(r"(?m)^import [^;]*;\n|^export ").replace_all(&SCRIPTS.concat(), "").into_owned()
+    text::pattern(r"(?m)^import [^;]*;\n|^export ")
+        .replace_all(&SCRIPTS.concat(), "")
+        .into_owned()
 });
 
 pub fn page(marked: &Marked) -> Result<String> {
     // Inside a script element, only `<` can end it.
-    let data = content::content(marked)?.to_string().replace('<', "\\u003c");
-    let page =
-        include_str!("page.html").replace("/* style */", &STYLES.concat()).replace("/* script */", &SCRIPT);
+    let data = content::content(marked)?
+        .to_string()
+        .replace('<', "\\u003c");
+    let page = include_str!("page.html")
+        .replace("/* style */", &STYLES.concat())
+        .replace("/* script */", &SCRIPT);
     Ok(page.replacen("/* data */", &data, 1))
 }

@@ -42,37 +42,56 @@ impl Isolation {
     pub fn enter(setup: &mut Setup) -> Result<Self> {
         // If memory does run out, the kernel should pick a job and not the teacher's editor.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
-        let process_cap = setup.namespaces && namespaces::enter(setup).context("cannot set up namespaces")?;
+        let process_cap =
+            setup.namespaces && namespaces::enter(setup).context("cannot set up namespaces")?;
         process::set_child_subreaper(Some(process::getpid()))?;
-        let tmp = if setup.namespaces { PrivateTmp::mount(setup) } else { None };
+        let tmp = if setup.namespaces {
+            PrivateTmp::mount(setup)
+        } else {
+            None
+        };
         // SAFETY: `personality` takes a plain number. Fixed addresses make a program with undefined
         // behaviour misbehave in the same way each time.
         let mut fixed_addresses = unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) } >= 0;
         if setup.confined {
             // Root's `execve` would otherwise try to gain capabilities, and that makes addresses random again.
-            let has_no_root = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT).is_ok();
+            let has_no_root =
+                thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT).is_ok();
             fixed_addresses &= has_no_root || !process::geteuid().is_root();
             let none = CapabilitySet::empty();
             // No later `execve` can win these back, even for root.
             thread::set_no_new_privs(true)?;
             thread::set_capabilities(
                 None,
-                CapabilitySets { effective: none, permitted: none, inheritable: none },
+                CapabilitySets {
+                    effective: none,
+                    permitted: none,
+                    inheritable: none,
+                },
             )?;
             process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         }
-        let landlock = if setup.landlock { paths::landlock_version() } else { 0 };
+        let landlock = if setup.landlock {
+            paths::landlock_version()
+        } else {
+            0
+        };
         let facilities = Facilities {
             namespaces: setup.namespaces,
             landlock,
             seccomp: setup.seccomp
-                && syscalls::restrict(setup.connects, landlock >= paths::GUARDS_UNIX_SOCKETS).is_ok(),
+                && syscalls::restrict(setup.connects, landlock >= paths::GUARDS_UNIX_SOCKETS)
+                    .is_ok(),
             sampling: processes::can_list(),
             process_cap,
             private_tmp: tmp.is_some(),
             fixed_addresses,
         };
-        Ok(Self { facilities, tmp, ruleset: None })
+        Ok(Self {
+            facilities,
+            tmp,
+            ruleset: None,
+        })
     }
 
     pub fn facilities(&self) -> Facilities {
@@ -84,7 +103,12 @@ impl Isolation {
             tmp.link_paths_of(job).context("cannot set up /tmp")?;
         }
         let grants = Grants::of(job, setup);
-        if self.facilities.landlock > 0 && self.ruleset.as_ref().is_none_or(|(ready, _)| *ready != grants) {
+        if self.facilities.landlock > 0
+            && self
+                .ruleset
+                .as_ref()
+                .is_none_or(|(ready, _)| *ready != grants)
+        {
             let ruleset = grants.ruleset(setup).context("cannot set up Landlock")?;
             self.ruleset = Some((grants, ruleset));
         }
@@ -94,7 +118,10 @@ impl Isolation {
     /// False if the next job could notice the last.
     pub fn clean_up(&self) -> bool {
         // Where /tmp could not be made private, its folder still stands for /dev/shm.
-        self.tmp.as_ref().map_or(!self.facilities.namespaces || is_empty("/dev/shm"), PrivateTmp::empty)
+        self.tmp.as_ref().map_or(
+            !self.facilities.namespaces || is_empty("/dev/shm"),
+            PrivateTmp::empty,
+        )
     }
 
     /// The last step before `execve`. False if it failed, with the cause in `errno`.
@@ -123,16 +150,27 @@ fn is_empty(folder: &str) -> bool {
 /// Stays valid when the file is replaced by an upgrade.
 pub fn own_executable() -> io::Result<PathBuf> {
     let link = PathBuf::from("/proc/self/exe");
-    if link.exists() { Ok(link) } else { std::env::current_exe() }
+    if link.exists() {
+        Ok(link)
+    } else {
+        std::env::current_exe()
+    }
 }
 
 /// Lives in memory, so a full disk cannot cut a program's output short.
 pub fn anonymous_file() -> io::Result<File> {
-    Ok(memfd_create("fleetgrade", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+    Ok(memfd_create(
+        "fleetgrade",
+        MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+    )?
+    .into())
 }
 
 pub fn seal(file: &File) -> io::Result<()> {
-    Ok(fcntl_add_seals(file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?)
+    Ok(fcntl_add_seals(
+        file,
+        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK,
+    )?)
 }
 
 /// Runs `become_job` in a new process. It returns only to say why it failed.
@@ -149,15 +187,25 @@ pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
         shared.failure = Some((shared.become_job)());
         127
     }
-    let mut shared = Shared { become_job, failure: None };
+    let mut shared = Shared {
+        become_job,
+        failure: None,
+    };
     let mut stack = [const { std::mem::MaybeUninit::<u128>::uninit() }; 4096];
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child has its own stack, and we do not go on until it has left our memory.
     let id = unsafe {
-        libc::clone(child_main, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut shared).cast())
+        libc::clone(
+            child_main,
+            stack.as_mut_ptr_range().end.cast(),
+            flags,
+            (&raw mut shared).cast(),
+        )
     };
     let child = Pid::from_raw(id.max(0)).ok_or_else(io::Error::last_os_error)?;
-    let Some(failure) = shared.failure else { return Ok(child) };
+    let Some(failure) = shared.failure else {
+        return Ok(child);
+    };
     process::waitpid(Some(child), WaitOptions::empty())?;
     Err(failure)
 }

@@ -25,15 +25,28 @@ pub fn enter(setup: &Setup) -> Result<bool> {
     continue_as_first_process()?;
 
     let inert = MountFlags::NOSUID | MountFlags::NODEV;
-    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
+    mount_change(
+        "/",
+        MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+    )?;
     mount("proc", "/proc", "proc", inert | MountFlags::NOEXEC, None)?;
     let process_cap = cap_processes(user.is_root());
     mount_bind(&setup.workspace, &setup.workspace)?;
     set_read_only(Path::new("/"), true)?;
     set_read_only(&setup.workspace, false)?;
     // Twice the limit, so that a job that passes the limit is seen to have done so.
-    let size = format!("size={},nr_inodes={},mode=700", 2 * SCRATCH_LIMIT, 2 * SCRATCH_FILE_LIMIT);
-    mount("tmpfs", &setup.scratch, "tmpfs", inert, CString::new(size)?.as_c_str())?;
+    let size = format!(
+        "size={},nr_inodes={},mode=700",
+        2 * SCRATCH_LIMIT,
+        2 * SCRATCH_FILE_LIMIT
+    );
+    mount(
+        "tmpfs",
+        &setup.scratch,
+        "tmpfs",
+        inert,
+        CString::new(size)?.as_c_str(),
+    )?;
     if setup.connects {
         raise_loopback()?;
     }
@@ -46,7 +59,9 @@ fn continue_as_first_process() -> io::Result<()> {
     unsafe {
         match libc::fork() {
             ..0 => Err(io::Error::last_os_error()),
-            0 => Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?),
+            0 => Ok(process::set_parent_process_death_signal(Some(
+                Signal::KILL,
+            ))?),
             child => {
                 libc::close(0);
                 libc::waitpid(child, std::ptr::null_mut(), 0);
@@ -60,21 +75,35 @@ fn continue_as_first_process() -> io::Result<()> {
 fn cap_processes(is_root: bool) -> bool {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
-    let version: Vec<u32> =
-        release.split(|c: char| !c.is_ascii_digit()).map_while(|n| n.parse().ok()).collect();
+    let version: Vec<u32> = release
+        .split(|c: char| !c.is_ascii_digit())
+        .map_while(|n| n.parse().ok())
+        .collect();
     if !is_root {
         return version >= vec![5, 14];
     }
     // Before 6.14 this file is the whole machine's. Ids under 300 are not reused.
     version >= vec![6, 14]
-        && fs::write("/proc/sys/kernel/pid_max", (300 + 2 * PROCESS_LIMIT).to_string()).is_ok()
+        && fs::write(
+            "/proc/sys/kernel/pid_max",
+            (300 + 2 * PROCESS_LIMIT).to_string(),
+        )
+        .is_ok()
 }
 
 fn set_read_only(path: &Path, read_only: bool) -> Result<()> {
     let path = CString::new(path.as_os_str().as_encoded_bytes())?;
-    let (attr_set, attr_clr) =
-        if read_only { (libc::MOUNT_ATTR_RDONLY, 0) } else { (0, libc::MOUNT_ATTR_RDONLY) };
-    let change = libc::mount_attr { attr_set, attr_clr, propagation: 0, userns_fd: 0 };
+    let (attr_set, attr_clr) = if read_only {
+        (libc::MOUNT_ATTR_RDONLY, 0)
+    } else {
+        (0, libc::MOUNT_ATTR_RDONLY)
+    };
+    let change = libc::mount_attr {
+        attr_set,
+        attr_clr,
+        propagation: 0,
+        userns_fd: 0,
+    };
     let size = size_of_val(&change);
     // SAFETY: the path and the structure outlive the call, and the size is the structure's.
     let status = unsafe {
@@ -87,7 +116,11 @@ fn set_read_only(path: &Path, read_only: bool) -> Result<()> {
             size,
         )
     };
-    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error().into()) }
+    if status == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error().into())
+    }
 }
 
 fn raise_loopback() -> io::Result<()> {
@@ -100,5 +133,9 @@ fn raise_loopback() -> io::Result<()> {
         request.ifr_ifru.ifru_flags = libc::IFF_UP as _;
         libc::ioctl(handle.as_raw_fd(), libc::SIOCSIFFLAGS as _, &request)
     };
-    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    if status == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }

@@ -83,26 +83,44 @@ impl Grants {
         if setup.namespaces {
             writable.push(setup.scratch.join("tmp"));
         }
-        Self { readable: job.readable.clone(), writable, port: job.port }
+        Self {
+            readable: job.readable.clone(),
+            writable,
+            port: job.port,
+        }
     }
 
     pub fn ruleset(&self, setup: &Setup) -> Result<OwnedFd> {
         let mut readable = Vec::new();
         // In its own process namespace, /proc shows a job nobody else.
-        let system = SYSTEM.iter().chain(setup.namespaces.then_some(&"/proc")).map(Path::new);
-        for path in system.chain(self.readable.iter().map(PathBuf::as_path)).flat_map(Path::canonicalize) {
+        let system = SYSTEM
+            .iter()
+            .chain(setup.namespaces.then_some(&"/proc"))
+            .map(Path::new);
+        for path in system
+            .chain(self.readable.iter().map(PathBuf::as_path))
+            .flat_map(Path::canonicalize)
+        {
             add_around_secrets(path, &setup.secrets, &mut readable);
         }
         let devices = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev;
-        let port = self.port.map(|port| anyhow::Ok(NetPort::new(port, AccessNet::ConnectTcp)));
+        let port = self
+            .port
+            .map(|port| anyhow::Ok(NetPort::new(port, AccessNet::ConnectTcp)));
         let ruleset = Ruleset::default()
             .handle_access(AccessFs::from_all(RIGHTS))?
             .handle_access(AccessNet::from_all(RIGHTS))?
             .scope(Scope::from_all(RIGHTS))?
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(RIGHTS)))?
-            .add_rules(path_beneath_rules(&self.writable, AccessFs::from_all(RIGHTS) & !devices))?
-            .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_file(RIGHTS)))?
+            .add_rules(path_beneath_rules(
+                &self.writable,
+                AccessFs::from_all(RIGHTS) & !devices,
+            ))?
+            .add_rules(path_beneath_rules(
+                ["/dev/null"],
+                AccessFs::from_file(RIGHTS),
+            ))?
             .add_rules(port)?;
         Option::<OwnedFd>::from(ruleset).context("the kernel made no ruleset")
     }
@@ -110,13 +128,18 @@ impl Grants {
 
 /// Landlock cannot take a right back, so a folder that holds a secret is granted entry by entry.
 fn add_around_secrets(path: PathBuf, secrets: &[PathBuf], granted: &mut Vec<PathBuf>) {
-    if !secrets.iter().any(|secret| secret.starts_with(&path) && *secret != path) {
+    if !secrets
+        .iter()
+        .any(|secret| secret.starts_with(&path) && *secret != path)
+    {
         granted.push(path);
         return;
     }
     for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
         // A link is judged by where it leads.
-        if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) && !secrets.contains(&entry.path()) {
+        if entry.file_type().is_ok_and(|kind| !kind.is_symlink())
+            && !secrets.contains(&entry.path())
+        {
             add_around_secrets(entry.path(), secrets, granted);
         }
     }
@@ -126,6 +149,13 @@ fn add_around_secrets(path: PathBuf, secrets: &[PathBuf], granted: &mut Vec<Path
 pub fn landlock_version() -> u32 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory.
-    let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) };
+    let version = unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            0usize,
+            0usize,
+            ASK_VERSION,
+        )
+    };
     u32::try_from(version).unwrap_or(0)
 }

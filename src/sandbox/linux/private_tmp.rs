@@ -34,20 +34,31 @@ impl PrivateTmp {
         if Path::new(TMP).is_symlink() {
             return None;
         }
-        mount_bind_recursive(TMP, ASIDE).and_then(|()| mount_bind(&own, TMP)).ok()?;
-        for path in [&mut setup.workspace, &mut setup.scratch].into_iter().chain(&mut setup.secrets) {
+        mount_bind_recursive(TMP, ASIDE)
+            .and_then(|()| mount_bind(&own, TMP))
+            .ok()?;
+        for path in [&mut setup.workspace, &mut setup.scratch]
+            .into_iter()
+            .chain(&mut setup.secrets)
+        {
             if let Ok(below) = path.strip_prefix(TMP) {
                 *path = Path::new(ASIDE).join(below);
             }
         }
-        Some(Self { links: BTreeSet::new() })
+        Some(Self {
+            links: BTreeSet::new(),
+        })
     }
 
     /// Makes the paths that the job was given lead where they did.
     pub fn link_paths_of(&mut self, job: &Job) -> io::Result<()> {
         let originals = job.supplies.iter().map(|(original, _)| original);
         for path in job.readable.iter().chain(&job.folder).chain(originals) {
-            let Some(name) = path.strip_prefix(TMP).ok().and_then(|below| below.iter().next()) else {
+            let Some(name) = path
+                .strip_prefix(TMP)
+                .ok()
+                .and_then(|below| below.iter().next())
+            else {
                 continue;
             };
             if self.links.insert(name.to_owned()) {
@@ -63,7 +74,10 @@ impl PrivateTmp {
             fs::read_link(Path::new(TMP).join(name))
                 .is_ok_and(|target| target == PathBuf::from(ASIDE).join(name))
         };
-        let is_ours = |path: &Path| path.file_name().is_some_and(|name| self.links.contains(name));
+        let is_ours = |path: &Path| {
+            path.file_name()
+                .is_some_and(|name| self.links.contains(name))
+        };
         self.links.iter().all(is_intact) && scratch::empty(Path::new(TMP), is_ours).is_ok()
     }
 }

@@ -9,7 +9,11 @@ use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, kill_process, kill_
 use crate::sandbox::job::{PROCESS_LIMIT, Sample};
 
 pub fn can_list() -> bool {
-    fs::exists(format!("/proc/{0}/task/{0}/children", getpid().as_raw_pid())).unwrap_or(false)
+    fs::exists(format!(
+        "/proc/{0}/task/{0}/children",
+        getpid().as_raw_pid()
+    ))
+    .unwrap_or(false)
 }
 
 /// Measures every descendant of this process.
@@ -17,10 +21,17 @@ pub fn sample(_first: Pid, memory_limit: u64) -> Sample {
     let mut sample = Sample::default();
     let (mut pending, mut seen) = (own_children(), Vec::new());
     while let Some(process) = pending.pop().filter(|_| sample.tasks <= 4 * PROCESS_LIMIT) {
-        let Some(status) = Status::read(&format!("/proc/{process}")) else { continue };
-        sample.cpu += Duration::from_secs_f64(status.ticks as f64 / clock_ticks_per_second() as f64);
+        let Some(status) = Status::read(&format!("/proc/{process}")) else {
+            continue;
+        };
+        sample.cpu +=
+            Duration::from_secs_f64(status.ticks as f64 / clock_ticks_per_second() as f64);
         sample.memory += status.resident_pages * page_size() as u64;
-        for thread in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten() {
+        for thread in fs::read_dir(format!("/proc/{process}/task"))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             let thread = thread.path().display().to_string();
             sample.tasks += 1;
             sample.busy = sample.busy || Status::read(&thread).is_some_and(|status| status.busy);
@@ -32,17 +43,26 @@ pub fn sample(_first: Pid, memory_limit: u64) -> Sample {
     // Forked processes share pages, which the quick sum counts once for each.
     if seen.len() > 1 {
         let is_plausible = sample.memory <= memory_limit || sample.tasks > PROCESS_LIMIT;
-        sample.memory =
-            if is_plausible { 0 } else { seen.iter().filter_map(|&id| proportional_size(id)).sum() };
+        sample.memory = if is_plausible {
+            0
+        } else {
+            seen.iter().filter_map(|&id| proportional_size(id)).sum()
+        };
     }
     sample
 }
 
 /// Kills this process's children and their groups. Their orphans become its children in turn.
 pub fn kill_children() -> bool {
-    let children: Vec<Pid> = own_children().into_iter().filter_map(Pid::from_raw).collect();
+    let children: Vec<Pid> = own_children()
+        .into_iter()
+        .filter_map(Pid::from_raw)
+        .collect();
     for &child in &children {
-        if let Some(group) = getpgid(Some(child)).ok().filter(|&group| group != getpgrp()) {
+        if let Some(group) = getpgid(Some(child))
+            .ok()
+            .filter(|&group| group != getpgrp())
+        {
             let _ = kill_process_group(group, Signal::KILL);
         }
         let _ = kill_process(child, Signal::KILL);
@@ -56,15 +76,24 @@ fn own_children() -> Vec<i32> {
 
 fn children(thread: &str) -> Vec<i32> {
     let listing = fs::read_to_string(format!("{thread}/children")).unwrap_or_default();
-    listing.split_whitespace().filter_map(|id| id.parse().ok()).collect()
+    listing
+        .split_whitespace()
+        .filter_map(|id| id.parse().ok())
+        .collect()
 }
 
 fn proportional_size(process: i32) -> Option<u64> {
     let Ok(summary) = fs::read_to_string(format!("/proc/{process}/smaps_rollup")) else {
         // A process that hides its map is charged in full.
-        return Some(Status::read(&format!("/proc/{process}"))?.resident_pages * page_size() as u64);
+        return Some(
+            Status::read(&format!("/proc/{process}"))?.resident_pages * page_size() as u64,
+        );
     };
-    let kibibytes = summary.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()?;
+    let kibibytes = summary
+        .lines()
+        .find_map(|line| line.strip_prefix("Pss:"))?
+        .split_whitespace()
+        .next()?;
     Some(kibibytes.parse::<u64>().ok()? * 1024)
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use libc::*;
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
-    apply_filter,
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule, apply_filter,
 };
 
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
@@ -41,8 +41,14 @@ const IGNORED: &[c_long] = &[
 ];
 
 #[cfg(target_arch = "x86_64")]
-const IGNORED_OLD_FORMS: &[c_long] =
-    &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+const IGNORED_OLD_FORMS: &[c_long] = &[
+    SYS_chmod,
+    SYS_chown,
+    SYS_lchown,
+    SYS_utime,
+    SYS_utimes,
+    SYS_futimesat,
+];
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLD_FORMS: &[c_long] = &[];
 
@@ -61,7 +67,12 @@ fn refusals(connects: bool, has_unix_sockets: bool) -> Result<Rules> {
     const SOCKET_KIND: u64 = 0xF;
     let when = |conditions: &[(u8, SeccompCmpOp, c_int)]| {
         let conditions = conditions.iter().map(|(argument, operator, value)| {
-            SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, operator.clone(), *value as u64)
+            SeccompCondition::new(
+                *argument,
+                SeccompCmpArgLen::Dword,
+                operator.clone(),
+                *value as u64,
+            )
         });
         SeccompRule::new(conditions.collect::<Result<_, _>>()?)
     };
@@ -71,19 +82,38 @@ fn refusals(connects: bool, has_unix_sockets: bool) -> Result<Rules> {
     rules.insert(SYS_openat, vec![truncating_read(2)?]);
     #[cfg(target_arch = "x86_64")]
     rules.insert(SYS_open, vec![truncating_read(1)?]);
-    rules.insert(SYS_clone, vec![when(&[(0, MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER)])?]);
+    rules.insert(
+        SYS_clone,
+        vec![when(&[(0, MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER)])?],
+    );
     rules.insert(SYS_prlimit64, vec![when(&[(0, Ne, 0)])?]);
-    let attribute_changes = [FS_IOC_SETFLAGS as c_int, 0x401C_5820 /* FS_IOC_FSSETXATTR */];
+    let attribute_changes = [
+        FS_IOC_SETFLAGS as c_int,
+        0x401C_5820, /* FS_IOC_FSSETXATTR */
+    ];
     rules.insert(
         SYS_ioctl,
-        attribute_changes.iter().map(|&code| when(&[(1, Eq, code)])).collect::<Result<_, _>>()?,
+        attribute_changes
+            .iter()
+            .map(|&code| when(&[(1, Eq, code)]))
+            .collect::<Result<_, _>>()?,
     );
     // A datagram socket can send to any address, even when it was made as one of a pair.
     let of_kind = |kind| when(&[(1, MaskedEq(SOCKET_KIND), kind)]);
-    rules.insert(SYS_socketpair, vec![of_kind(SOCK_DGRAM)?, of_kind(SOCK_RAW)?]);
-    let open_families = [(connects, AF_INET), (connects, AF_INET6), (has_unix_sockets, AF_UNIX)];
-    let other_family: Vec<_> =
-        open_families.iter().filter(|(is_open, _)| *is_open).map(|(_, family)| (0, Ne, *family)).collect();
+    rules.insert(
+        SYS_socketpair,
+        vec![of_kind(SOCK_DGRAM)?, of_kind(SOCK_RAW)?],
+    );
+    let open_families = [
+        (connects, AF_INET),
+        (connects, AF_INET6),
+        (has_unix_sockets, AF_UNIX),
+    ];
+    let other_family: Vec<_> = open_families
+        .iter()
+        .filter(|(is_open, _)| *is_open)
+        .map(|(_, family)| (0, Ne, *family))
+        .collect();
     let mut refused_sockets = Vec::new();
     if !other_family.is_empty() {
         let other_protocol = when(&[(2, Ne, 0), (2, Ne, IPPROTO_TCP)])?;
@@ -105,15 +135,24 @@ fn always(calls: &[c_long]) -> Rules {
 
 fn apply(rules: Rules, error: c_int) -> Result<()> {
     let architecture = std::env::consts::ARCH.try_into()?;
-    let filter =
-        SeccompFilter::new(rules, SeccompAction::Allow, SeccompAction::Errno(error as u32), architecture)?;
+    let filter = SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        SeccompAction::Errno(error as u32),
+        architecture,
+    )?;
     Ok(apply_filter(&BpfProgram::try_from(filter)?)?)
 }
 
 /// x86-64 has a second set of numbers for the same calls, which the lists above would miss.
 #[cfg(target_arch = "x86_64")]
 fn refuse_x32_numbers() -> Result<()> {
-    let step = |code: u32, jf, k| seccompiler::sock_filter { code: code as u16, jt: 0, jf, k };
+    let step = |code: u32, jf, k| seccompiler::sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf,
+        k,
+    };
     Ok(apply_filter(&[
         step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
         step(BPF_JMP | BPF_JGE | BPF_K, 1, 0x4000_0000),

@@ -66,7 +66,12 @@ pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
     // SAFETY: the warden has one thread, and the child leaves by `execve` or `_exit`.
     let child = match unsafe { libc::fork() } {
         0 => {
-            let _ = writer.write_all(&become_job().raw_os_error().unwrap_or(libc::EINVAL).to_le_bytes());
+            let _ = writer.write_all(
+                &become_job()
+                    .raw_os_error()
+                    .unwrap_or(libc::EINVAL)
+                    .to_le_bytes(),
+            );
             // SAFETY: ends the child without running the parent's clean-up.
             unsafe { libc::_exit(127) }
         }

@@ -90,7 +90,12 @@ impl StoredResults {
 }
 
 impl StoredSettings {
-    pub fn new(conditions: &Conditions, scheme: &Scheme, weighting: &Weighting, has_roster: bool) -> Self {
+    pub fn new(
+        conditions: &Conditions,
+        scheme: &Scheme,
+        weighting: &Weighting,
+        has_roster: bool,
+    ) -> Self {
         Self {
             conditions: conditions.clone(),
             max_score: scheme.max_score,
@@ -114,6 +119,10 @@ impl StoredSettings {
     }
 
     pub fn weighting(&self) -> Weighting {
-        Weighting { pe_credit: self.pe_credit, division: self.division.clone(), wins: self.wins.clone() }
+        Weighting {
+            pe_credit: self.pe_credit,
+            division: self.division.clone(),
+            wins: self.wins.clone(),
+        }
     }
 }

@@ -10,8 +10,13 @@ pub fn json(value: &impl Serialize) -> Result<String> {
     // In UTF-8 each such character starts with one of these bytes, and a search for them is quick.
     let mut starts = memchr::memchr2_iter(0x7F, 0xC2, json.as_bytes());
     if starts.any(|start| json[start..].starts_with(is_raw_control)) {
-        let escaped =
-            |c: char| if is_raw_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+        let escaped = |c: char| {
+            if is_raw_control(c) {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.to_string()
+            }
+        };
         json = json.chars().map(escaped).collect();
     }
     json.push('\n');

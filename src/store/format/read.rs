@@ -32,23 +32,37 @@ pub fn problem_terms(document: &StoredResults, label: ProblemLabel, points: f64)
         is_interactive: document.interactive || settings.conditions.compare == "referee",
         cases: document.cases.clone(),
         cases_place: document.cases_place.clone(),
-        basis: Basis { cases_hash: document.cases_hash.clone(), conditions: settings.conditions.clone() },
+        basis: Basis {
+            cases_hash: document.cases_hash.clone(),
+            conditions: settings.conditions.clone(),
+        },
         weighting: settings.weighting(),
         confinement: document.confinement.clone(),
     }
 }
 
 fn title(document: &StoredResults) -> Title {
-    Title { name: document.problem.clone(), place: document.problem_place.clone() }
+    Title {
+        name: document.problem.clone(),
+        place: document.problem_place.clone(),
+    }
 }
 
 /// What a row says of the hand-in as a whole, but for its notes.
 pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
     let origin = stored.origin.clone().unwrap_or_default();
     // A team's name in the file is made from its members, who may change.
-    let name = if origin.members.len() > 1 { origin.name.clone() } else { stored.name.clone() };
+    let name = if origin.members.len() > 1 {
+        origin.name.clone()
+    } else {
+        stored.name.clone()
+    };
     Row {
-        owner: Owner { id: stored.id.clone(), name, origin },
+        owner: Owner {
+            id: stored.id.clone(),
+            name,
+            origin,
+        },
         arrival: Arrival {
             is_flagged_late: stored.flagged_late.unwrap_or(stored.late),
             handed_in: stored.handed_in,
@@ -63,7 +77,10 @@ pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
 }
 
 pub fn notes(stored: &StoredRow) -> Notes {
-    Notes { for_teacher: stored.notes.clone(), for_student: stored.student_notes.clone() }
+    Notes {
+        for_teacher: stored.notes.clone(),
+        for_student: stored.student_notes.clone(),
+    }
 }
 
 /// `advice` is the advice for the mistakes of the whole class.
@@ -87,7 +104,9 @@ pub fn problem_result(
         ran_under: stored.ran_under.clone(),
         recorded_earnings: None,
     };
-    result.doubts.retain(|doubt| !doubt.kind.is_renewed_with_the_marks());
+    result
+        .doubts
+        .retain(|doubt| !doubt.kind.is_renewed_with_the_marks());
     if terms.weighting.division.is_none() {
         complete_from_first_release(&mut result, stored);
     }
@@ -124,7 +143,10 @@ fn explanation(stored: &StoredRow, advice: &BTreeMap<String, String>) -> Explana
 /// The first release did not say which notes are the student's, nor how it divided the mark.
 fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
     result.notes.for_student = stored.notes.clone();
-    result.notes.for_student.retain(|note| note.starts_with("took") || note.starts_with("left out"));
+    result
+        .notes
+        .for_student
+        .retain(|note| note.starts_with("took") || note.starts_with("left out"));
     let share = if stored.wins.is_empty() {
         stored.points / stored.max_points
     } else {
@@ -143,10 +165,18 @@ fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
 pub fn whole_override(stored: &StoredOverride, terms: &Terms, row: Option<&StoredRow>) -> Override {
     let mut whole = decision(stored, Some(terms.scheme.max_score), row);
     for (name, problem_override) in &stored.problems {
-        let highest = terms.problem_named(name).map(|problem| terms.worth_of(problem));
-        let problem_row =
-            row.and_then(|row| row.problems.iter().find(|inner| inner.problem.as_str() == name));
-        whole.problems.insert(name.clone(), decision(problem_override, highest, problem_row));
+        let highest = terms
+            .problem_named(name)
+            .map(|problem| terms.worth_of(problem));
+        let problem_row = row.and_then(|row| {
+            row.problems
+                .iter()
+                .find(|inner| inner.problem.as_str() == name)
+        });
+        whole.problems.insert(
+            name.clone(),
+            decision(problem_override, highest, problem_row),
+        );
     }
     whole
 }
@@ -174,7 +204,8 @@ fn decision(stored: &StoredOverride, highest: Option<f64>, row: Option<&StoredRo
 
     let recorded = stored.replaced.map(|replaced| replaced.computed_score);
     let computed = recorded.or(row.map(|row| row.computed_score));
-    decision.replaced =
-        computed.zip(highest.or(decision.out_of)).map(|(computed, out_of)| Replaced { computed, out_of });
+    decision.replaced = computed
+        .zip(highest.or(decision.out_of))
+        .map(|(computed, out_of)| Replaced { computed, out_of });
     decision
 }

@@ -8,11 +8,17 @@ use crate::cache::Key;
 use crate::files;
 use crate::marks::{CaseResult, Weighting};
 use crate::problem::ProblemLabel;
-use crate::results::{Basis, CaseInfo, Conditions, Marked, MarkedRow, ProblemResult, Results, Row, Terms};
+use crate::results::{
+    Basis, CaseInfo, Conditions, Marked, MarkedRow, ProblemResult, Results, Row, Terms,
+};
 use crate::submission::Owner;
 
 pub fn document_of(marked: &Marked) -> StoredResults {
-    let lone_problem = marked.terms.problems.iter().find(|problem| problem.label.name_in_lab().is_none());
+    let lone_problem = marked
+        .terms
+        .problems
+        .iter()
+        .find(|problem| problem.label.name_in_lab().is_none());
     let mut rows = Vec::new();
     for row in &marked.rows {
         let graded = match lone_problem {
@@ -30,18 +36,39 @@ pub fn document_of(marked: &Marked) -> StoredResults {
 
 fn lab_document(marked: &Marked) -> StoredResults {
     let terms = marked.terms;
-    let basis = lab_basis(terms.problems.iter().map(|problem| (&problem.label, &problem.basis)).collect());
-    let pe_credit = terms.problems.iter().map(|problem| problem.weighting.pe_credit).fold(1.0, f64::min);
-    let weighting = Weighting { pe_credit, ..Weighting::default() };
+    let basis = lab_basis(
+        terms
+            .problems
+            .iter()
+            .map(|problem| (&problem.label, &problem.basis))
+            .collect(),
+    );
+    let pe_credit = terms
+        .problems
+        .iter()
+        .map(|problem| problem.weighting.pe_credit)
+        .fold(1.0, f64::min);
+    let weighting = Weighting {
+        pe_credit,
+        ..Weighting::default()
+    };
     let mut lab = StoredResults {
         cases_hash: basis.cases_hash,
-        settings: StoredSettings::new(&basis.conditions, &terms.scheme, &weighting, terms.has_roster),
+        settings: StoredSettings::new(
+            &basis.conditions,
+            &terms.scheme,
+            &weighting,
+            terms.has_roster,
+        ),
         confinement: terms.problems[0].confinement.clone(),
         ..StoredResults::default()
     };
     for problem in &terms.problems {
         for case in &problem.cases {
-            lab.cases.push(CaseInfo { name: problem.label.qualify(&case.name), ..case.clone() });
+            lab.cases.push(CaseInfo {
+                name: problem.label.qualify(&case.name),
+                ..case.clone()
+            });
         }
         let results = write::problem_document(marked, problem);
         lab.advice.extend(results.advice.clone());
@@ -56,18 +83,32 @@ fn lab_document(marked: &Marked) -> StoredResults {
 
 /// One basis that changes with any of the problems'.
 fn lab_basis(problems: Vec<(&ProblemLabel, &Basis)>) -> Basis {
-    let each: Vec<(&str, &Conditions)> =
-        problems.iter().map(|(label, basis)| (label.as_str(), &basis.conditions)).collect();
+    let each: Vec<(&str, &Conditions)> = problems
+        .iter()
+        .map(|(label, basis)| (label.as_str(), &basis.conditions))
+        .collect();
     let conditions = Conditions {
-        time_limit: each.iter().map(|(_, conditions)| conditions.time_limit).fold(0.0, f64::max),
-        memory_limit: each.iter().map(|(_, conditions)| conditions.memory_limit).fold(0.0, f64::max),
+        time_limit: each
+            .iter()
+            .map(|(_, conditions)| conditions.time_limit)
+            .fold(0.0, f64::max),
+        memory_limit: each
+            .iter()
+            .map(|(_, conditions)| conditions.memory_limit)
+            .fold(0.0, f64::max),
         compare: "each problem's own".to_owned(),
         coursework_hash: Some(Key::of("lab", &each).into()),
         ..Conditions::default()
     };
-    let cases_hash =
-        files::hash(problems.iter().flat_map(|(label, basis)| [label.as_str(), &basis.cases_hash]));
-    Basis { cases_hash, conditions }
+    let cases_hash = files::hash(
+        problems
+            .iter()
+            .flat_map(|(label, basis)| [label.as_str(), &basis.cases_hash]),
+    );
+    Basis {
+        cases_hash,
+        conditions,
+    }
 }
 
 fn lab_row(row: &MarkedRow) -> StoredRow {
@@ -84,12 +125,19 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
             lab.points += problem.share().share.unwrap_or_default() * problem.terms.points;
         }
         lab.max_points += problem.terms.points;
-        lab.mistakes.extend(facts.explanation.mistakes.iter().cloned());
+        lab.mistakes
+            .extend(facts.explanation.mistakes.iter().cloned());
         for case in &facts.cases {
-            lab.cases.push(CaseResult { name: facts.label.qualify(&case.name), ..case.clone() });
+            lab.cases.push(CaseResult {
+                name: facts.label.qualify(&case.name),
+                ..case.clone()
+            });
         }
         lab.problems.push(write::problem_row(row, problem));
-        bases.push((&facts.label, facts.ran_under.as_ref().unwrap_or(&problem.terms.basis)));
+        bases.push((
+            &facts.label,
+            facts.ran_under.as_ref().unwrap_or(&problem.terms.basis),
+        ));
     }
     if lab.problems.iter().any(|inner| inner.ran_under.is_some()) {
         lab.ran_under = Some(lab_basis(bases));
@@ -123,14 +171,26 @@ pub fn results_of(document: &StoredResults) -> Results {
         results.rows.push(if is_lab {
             read_lab_row(stored, document, terms)
         } else {
-            read::row(stored, vec![read::problem_result(stored, &terms.problems[0], &document.advice)])
+            read::row(
+                stored,
+                vec![read::problem_result(
+                    stored,
+                    &terms.problems[0],
+                    &document.advice,
+                )],
+            )
         });
         if let Some(decision) = &stored.decision {
-            results.overrides.insert(stored.id.clone(), read::whole_override(decision, terms, Some(stored)));
+            results.overrides.insert(
+                stored.id.clone(),
+                read::whole_override(decision, terms, Some(stored)),
+            );
         }
     }
     for (id, decision) in &document.waiting_overrides {
-        results.overrides.insert(id.clone(), read::whole_override(decision, terms, None));
+        results
+            .overrides
+            .insert(id.clone(), read::whole_override(decision, terms, None));
         // Earlier releases kept no more of an absent student than this id.
         if results.absent.iter().all(|owner| owner.id != *id) {
             results.absent.push(Owner::with_id(id));
@@ -141,11 +201,18 @@ pub fn results_of(document: &StoredResults) -> Results {
 
 /// Earlier releases kept a row as it was when the lab's problems changed, and said only at its top that it was old.
 fn read_lab_row(stored: &StoredRow, document: &StoredResults, terms: &Terms) -> Row {
-    let says_which_are_old = stored.problems.iter().any(|inner| inner.ran_under.is_some());
+    let says_which_are_old = stored
+        .problems
+        .iter()
+        .any(|inner| inner.ran_under.is_some());
     let mut results = Vec::new();
     for (problem, stored_problem) in terms.problems.iter().zip(&document.problems) {
-        let is_of_problem =
-            |inner: &&StoredRow| inner.problem.as_str().eq_ignore_ascii_case(problem.label.as_str());
+        let is_of_problem = |inner: &&StoredRow| {
+            inner
+                .problem
+                .as_str()
+                .eq_ignore_ascii_case(problem.label.as_str())
+        };
         let Some(inner) = stored.problems.iter().find(is_of_problem) else {
             results.push(ProblemResult::added_later(problem));
             continue;
@@ -158,5 +225,8 @@ fn read_lab_row(stored: &StoredRow, document: &StoredResults, terms: &Terms) -> 
         }
         results.push(result);
     }
-    Row { notes: read::notes(stored), ..read::row(stored, results) }
+    Row {
+        notes: read::notes(stored),
+        ..read::row(stored, results)
+    }
 }

@@ -10,7 +10,10 @@ use crate::verdict::Verdict;
 
 /// What one problem is graded on, with no rows.
 pub fn problem_document(marked: &Marked, problem: &ProblemTerms) -> StoredResults {
-    let scheme = Scheme { max_score: marked.terms.worth_of(problem), ..Scheme::default() };
+    let scheme = Scheme {
+        max_score: marked.terms.worth_of(problem),
+        ..Scheme::default()
+    };
     let results = marked.rows.iter().flat_map(|row| &row.facts.problems);
     let of_this_problem = results.filter(|result| result.label == problem.label);
     StoredResults {
@@ -22,16 +25,27 @@ pub fn problem_document(marked: &Marked, problem: &ProblemTerms) -> StoredResult
         cases_place: problem.cases_place.clone(),
         complete: true,
         reveal: marked.terms.reveal,
-        settings: StoredSettings::new(&problem.basis.conditions, &scheme, &problem.weighting, false),
+        settings: StoredSettings::new(
+            &problem.basis.conditions,
+            &scheme,
+            &problem.weighting,
+            false,
+        ),
         confinement: problem.confinement.clone(),
         cases: problem.cases.clone(),
-        advice: of_this_problem.flat_map(|result| result.explanation.advice.clone()).collect(),
+        advice: of_this_problem
+            .flat_map(|result| result.explanation.advice.clone())
+            .collect(),
         ..StoredResults::default()
     }
 }
 
 /// Adds what is about the grading as a whole to a document that says what was graded.
-pub fn whole_document(graded: StoredResults, marked: &Marked, submissions: Vec<StoredRow>) -> StoredResults {
+pub fn whole_document(
+    graded: StoredResults,
+    marked: &Marked,
+    submissions: Vec<StoredRow>,
+) -> StoredResults {
     let terms = marked.terms;
     let mut waiting_overrides = BTreeMap::new();
     for owner in &marked.results.absent {
@@ -63,7 +77,12 @@ pub fn whole_document(graded: StoredResults, marked: &Marked, submissions: Vec<S
 
 /// What a hand-in did on one problem.
 pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
-    let MarkedProblem { facts, earned, mark, .. } = problem;
+    let MarkedProblem {
+        facts,
+        earned,
+        mark,
+        ..
+    } = problem;
     let program = facts.program.clone();
     let explanation = facts.explanation.clone();
     StoredRow {
@@ -116,7 +135,12 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
 
 /// Adds what is about the hand-in as a whole to a row that says what its programs did.
 pub fn whole_row(graded: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredRow {
-    let MarkedRow { facts, mark, lateness, .. } = row;
+    let MarkedRow {
+        facts,
+        mark,
+        lateness,
+        ..
+    } = row;
     let was_flagged = facts.arrival.is_flagged_late;
     let decision = marked.results.overrides.get(row.id());
     StoredRow {
@@ -149,23 +173,39 @@ pub fn whole_row(graded: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredR
 
 /// An override with those of its problems. One that waits has no row.
 fn whole_override(decision: &Override, terms: &Terms, row: Option<&MarkedRow>) -> StoredOverride {
-    let mut stored = stored_override(decision, Some(terms.scheme.max_score), row.map(|row| &row.mark));
+    let mut stored = stored_override(
+        decision,
+        Some(terms.scheme.max_score),
+        row.map(|row| &row.mark),
+    );
     for (name, problem_decision) in &decision.problems {
-        let highest = terms.problem_named(name).map(|problem| terms.worth_of(problem));
-        let mark = row.and_then(|row| row.problem_named(name)).map(|problem| &problem.mark);
-        stored.problems.insert(name.clone(), stored_override(problem_decision, highest, mark));
+        let highest = terms
+            .problem_named(name)
+            .map(|problem| terms.worth_of(problem));
+        let mark = row
+            .and_then(|row| row.problem_named(name))
+            .map(|problem| &problem.mark);
+        stored.problems.insert(
+            name.clone(),
+            stored_override(problem_decision, highest, mark),
+        );
     }
     stored
 }
 
 /// `highest` is `None` for a problem that is gone, and `mark` also for a student who has no row.
-fn stored_override(decision: &Override, highest: Option<f64>, mark: Option<&Mark>) -> StoredOverride {
+fn stored_override(
+    decision: &Override,
+    highest: Option<f64>,
+    mark: Option<&Mark>,
+) -> StoredOverride {
     let scaled = highest.map_or_else(|| decision.clone(), |highest| decision.on_scale(highest));
     // Where a row's own computed mark is what was replaced, nothing more needs to be said.
     let is_worth_recording = decision.score.is_some() && mark.is_none_or(Mark::has_outdated_score);
     let replaced = decision.replaced.filter(|_| is_worth_recording);
-    let other_scale =
-        decision.out_of.filter(|&out_of| Some(out_of) != highest && decision.changes_the_mark());
+    let other_scale = decision
+        .out_of
+        .filter(|&out_of| Some(out_of) != highest && decision.changes_the_mark());
     StoredOverride {
         score: scaled.score,
         comment: scaled.comment,

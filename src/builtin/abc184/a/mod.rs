@@ -18,7 +18,13 @@ fn determinant([a, b, c, d]: [i64; 4]) -> i64 {
 }
 
 pub fn problem() -> Problem {
-    super::task(Determinant, 'a', "Determinant", include_str!("statement.md"), samples!(1, 2, 3))
+    super::task(
+        Determinant,
+        'a',
+        "Determinant",
+        include_str!("statement.md"),
+        samples!(1, 2, 3),
+    )
 }
 
 impl Rules for Determinant {
@@ -65,7 +71,9 @@ impl Rules for Determinant {
             Recipe::new("largest-answer", |_| TwoPairs([MOST, -MOST, MOST, MOST])),
             Recipe::new("smallest-answer", |_| TwoPairs([-MOST, MOST, MOST, MOST])),
             Recipe::new("all-zero", |_| TwoPairs([0; 4])),
-            Recipe::new("all-negative", |rng| TwoPairs([(); 4].map(|()| rng.signed(-MOST..=-1)))),
+            Recipe::new("all-negative", |rng| {
+                TwoPairs([(); 4].map(|()| rng.signed(-MOST..=-1)))
+            }),
             Recipe::new("rows-in-proportion", |rng| {
                 let [a, b, factor] = [(); 3].map(|()| rng.signed(-10..=10));
                 TwoPairs([a, b, a * factor, b * factor])
@@ -80,14 +88,24 @@ impl Rules for Determinant {
 
     fn boundaries(&self, input: &TwoPairs) -> Vec<(&'static str, bool)> {
         vec![
-            ("the largest answer", determinant(input.0) == 2 * MOST * MOST),
-            ("the smallest answer", determinant(input.0) == -2 * MOST * MOST),
+            (
+                "the largest answer",
+                determinant(input.0) == 2 * MOST * MOST,
+            ),
+            (
+                "the smallest answer",
+                determinant(input.0) == -2 * MOST * MOST,
+            ),
             ("an answer of 0", determinant(input.0) == 0),
         ]
     }
 
     fn imitate(&self, faults: &[Self::Fault], input: &TwoPairs) -> Imitation {
-        if let [fault] = faults { prints(fault(input.0)) } else { Imitation::Unknown }
+        if let [fault] = faults {
+            prints(fault(input.0))
+        } else {
+            Imitation::Unknown
+        }
     }
 
     fn smaller(&self, input: TwoPairs) -> impl Iterator<Item = TwoPairs> {

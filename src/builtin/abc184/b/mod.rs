@@ -48,10 +48,15 @@ fn score(quiz: &Quiz, faults: &[Fault]) -> i64 {
     let has = |fault| faults.contains(&fault);
     let end = quiz.answers.len() - usize::from(has(Fault::SkipsLast));
     let mut points = quiz.start as i64;
-    for &answer in quiz.answers[..end].iter().skip(usize::from(has(Fault::SkipsFirst))) {
+    for &answer in quiz.answers[..end]
+        .iter()
+        .skip(usize::from(has(Fault::SkipsFirst)))
+    {
         if answer == b'o' {
             points += i64::from(points != 0 || !has(Fault::StuckAtZero));
-        } else if points > i64::from(has(Fault::FloorAtOne)) || has(Fault::NoFloor) || has(Fault::FloorAtEnd)
+        } else if points > i64::from(has(Fault::FloorAtOne))
+            || has(Fault::NoFloor)
+            || has(Fault::FloorAtEnd)
         {
             points -= 1;
         }
@@ -66,12 +71,26 @@ fn score(quiz: &Quiz, faults: &[Fault]) -> i64 {
 fn quiz(length: usize, start: usize, percent_right: usize, rng: &mut Rng) -> Quiz {
     Quiz {
         start,
-        answers: (0..length).map(|_| if rng.percent(percent_right) { b'o' } else { b'x' }).collect(),
+        answers: (0..length)
+            .map(|_| {
+                if rng.percent(percent_right) {
+                    b'o'
+                } else {
+                    b'x'
+                }
+            })
+            .collect(),
     }
 }
 
 pub fn problem() -> Problem {
-    super::task(Quizzes, 'b', "Quizzes", include_str!("statement.md"), samples!(1, 2, 3))
+    super::task(
+        Quizzes,
+        'b',
+        "Quizzes",
+        include_str!("statement.md"),
+        samples!(1, 2, 3),
+    )
 }
 
 impl Rules for Quizzes {
@@ -107,9 +126,15 @@ impl Rules for Quizzes {
     ];
 
     fn parse(&self, reader: &mut Reader) -> Result<Quiz, Flaw> {
-        let (length, start) = (reader.integer("N", 1..=MOST)?, reader.integer("X", 0..=MOST)?);
+        let (length, start) = (
+            reader.integer("N", 1..=MOST)?,
+            reader.integer("X", 0..=MOST)?,
+        );
         let answers = reader.row("S", length, "o and x", |byte| b"oxOX".contains(&byte))?;
-        Ok(Quiz { start, answers: answers.to_ascii_lowercase() })
+        Ok(Quiz {
+            start,
+            answers: answers.to_ascii_lowercase(),
+        })
     }
 
     fn solve(&self, quiz: &Quiz, answer: &mut dyn Write) -> io::Result<()> {
@@ -125,14 +150,21 @@ impl Rules for Quizzes {
             Recipe::new("longest-near-zero", |rng| quiz(MOST, 0, 50, rng)),
             Recipe::new("down-to-zero-and-up", |rng| {
                 let answers = [quiz(12, 0, 10, rng).answers, quiz(8, 0, 90, rng).answers].concat();
-                Quiz { start: rng.between(1..=4), answers }
+                Quiz {
+                    start: rng.between(1..=4),
+                    answers,
+                }
             }),
         ]
     }
 
     fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Quiz> {
         let length = rng.scaled(2..=MOST, size);
-        let start = if rng.percent(60) { rng.between(0..=3) } else { rng.scaled(0..=MOST, size) };
+        let start = if rng.percent(60) {
+            rng.between(0..=3)
+        } else {
+            rng.scaled(0..=MOST, size)
+        };
         Some(quiz(length, start, rng.pick(&[35, 48, 50, 60]), rng))
     }
 
@@ -149,14 +181,22 @@ impl Rules for Quizzes {
     fn imitate(&self, faults: &[Fault], quiz: &Quiz) -> Imitation {
         let overruns =
             |fault: &Fault| matches!(*fault, Fault::MostAnswers(most) if quiz.answers.len() > most);
-        if faults.iter().any(overruns) { Imitation::Breaks } else { prints(score(quiz, faults)) }
+        if faults.iter().any(overruns) {
+            Imitation::Breaks
+        } else {
+            prints(score(quiz, faults))
+        }
     }
 
     fn smaller(&self, quiz: Quiz) -> impl Iterator<Item = Quiz> {
         let Quiz { start, answers } = quiz.clone();
-        let lower = toward(start as i64, 0).map(move |start| Quiz { start: start as usize, ..quiz.clone() });
-        lower.chain(
-            stretches(answers.len()).map(move |stretch| Quiz { start, answers: without(&answers, stretch) }),
-        )
+        let lower = toward(start as i64, 0).map(move |start| Quiz {
+            start: start as usize,
+            ..quiz.clone()
+        });
+        lower.chain(stretches(answers.len()).map(move |stretch| Quiz {
+            start,
+            answers: without(&answers, stretch),
+        }))
     }
 }

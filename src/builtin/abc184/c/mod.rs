@@ -40,9 +40,16 @@ fn moves(TwoPairs(mut numbers): TwoPairs, faults: &[Fault]) -> u8 {
     let reaches = find_fault!(faults, Fault::Reaches(a, b, c) => (a, b, c));
     let (jump, two_jumps, beside_diagonal) = reaches.unwrap_or((3, 6, 3));
     let (down, right) = (numbers[2] - numbers[0], numbers[3] - numbers[1]);
-    let distance = if has(Fault::NoAbsoluteValues) { down + right } else { down.abs() + right.abs() };
-    let off_diagonal =
-        if has(Fault::MainDiagonalOnly) { (down - right).abs() } else { (down.abs() - right.abs()).abs() };
+    let distance = if has(Fault::NoAbsoluteValues) {
+        down + right
+    } else {
+        down.abs() + right.abs()
+    };
+    let off_diagonal = if has(Fault::MainDiagonalOnly) {
+        (down - right).abs()
+    } else {
+        (down.abs() - right.abs()).abs()
+    };
     let same_colour = match (down + right) % 2 {
         _ if has(Fault::ParityOfOneTerm) => down.abs() + right.abs() % 2 == 0,
         -1 => has(Fault::NegativeRemainder),
@@ -63,7 +70,13 @@ fn moves(TwoPairs(mut numbers): TwoPairs, faults: &[Fault]) -> u8 {
 }
 
 pub fn problem() -> Problem {
-    super::task(SuperRyuma, 'c', "Super Ryuma", include_str!("statement.md"), samples!(1, 2, 3, 4))
+    super::task(
+        SuperRyuma,
+        'c',
+        "Super Ryuma",
+        include_str!("statement.md"),
+        samples!(1, 2, 3, 4),
+    )
 }
 
 impl Rules for SuperRyuma {
@@ -71,14 +84,26 @@ impl Rules for SuperRyuma {
     type Fault = Fault;
 
     const MISTAKES: &[(&str, &str, &[Fault])] = &[
-        ("no-zero-moves", "Think about the nearest goal that the constraints allow.", &[Fault::NoZero]),
-        ("two-jumps-missing", "List every pair of kinds of move. One pair is missing.", &[Fault::NoTwoJumps]),
+        (
+            "no-zero-moves",
+            "Think about the nearest goal that the constraints allow.",
+            &[Fault::NoZero],
+        ),
+        (
+            "two-jumps-missing",
+            "List every pair of kinds of move. One pair is missing.",
+            &[Fault::NoTwoJumps],
+        ),
         (
             "two-slides-missing",
             "Think about which cells a bishop can ever reach, and how soon.",
             &[Fault::NoTwoSlides],
         ),
-        ("slide-and-jump-missing", "Two moves need not be of the same kind.", &[Fault::NoSlideAndJump]),
+        (
+            "slide-and-jump-missing",
+            "Two moves need not be of the same kind.",
+            &[Fault::NoSlideAndJump],
+        ),
         (
             "parity-of-one-term",
             "Check what your remainder applies to: % binds tighter than +.",
@@ -87,7 +112,11 @@ impl Rules for SuperRyuma {
         (
             "negative-differences",
             "The goal can lie in any direction. Check your signs, and remainders of negatives.",
-            &[Fault::NegativeRemainder, Fault::MainDiagonalOnly, Fault::NoAbsoluteValues],
+            &[
+                Fault::NegativeRemainder,
+                Fault::MainDiagonalOnly,
+                Fault::NoAbsoluteValues,
+            ],
         ),
         (
             "reach-off-by-one",
@@ -100,7 +129,11 @@ impl Rules for SuperRyuma {
                 Fault::Reaches(3, 6, 5),
             ],
         ),
-        ("too-few-digits", "Check that your type holds every coordinate exactly.", &[Fault::SinglePrecision]),
+        (
+            "too-few-digits",
+            "Check that your type holds every coordinate exactly.",
+            &[Fault::SinglePrecision],
+        ),
     ];
 
     fn parse(&self, reader: &mut Reader) -> Result<TwoPairs, Flaw> {
@@ -114,32 +147,58 @@ impl Rules for SuperRyuma {
     fn recipes(&self) -> Vec<Recipe<TwoPairs>> {
         let recipe = |at: usize, direction: Option<usize>| {
             let (name, along, off) = REGIONS[at];
-            Recipe::new(name, move |rng| in_region(along, off, direction.unwrap_or(rng.below(8)), rng))
+            Recipe::new(name, move |rng| {
+                in_region(along, off, direction.unwrap_or(rng.below(8)), rng)
+            })
         };
-        let regions = (0..REGIONS.len()).map(|at| recipe(at, TRIED_ALL_ROUND.contains(&at).then_some(0)));
-        let turned = (1..4).flat_map(|turns| TRIED_ALL_ROUND.map(move |at| recipe(at, Some(turns))));
+        let regions =
+            (0..REGIONS.len()).map(|at| recipe(at, TRIED_ALL_ROUND.contains(&at).then_some(0)));
+        let turned =
+            (1..4).flat_map(|turns| TRIED_ALL_ROUND.map(move |at| recipe(at, Some(turns))));
         let corners = [
             Recipe::new("corner-to-corner", |_| TwoPairs([MOST, 1, 1, MOST])),
-            Recipe::new("corner-to-beside-corner", |rng| TwoPairs([MOST, MOST, 1, 1 + rng.pick(&[3, 5])])),
+            Recipe::new("corner-to-beside-corner", |rng| {
+                TwoPairs([MOST, MOST, 1, 1 + rng.pick(&[3, 5])])
+            }),
         ];
         regions.chain(corners).chain(turned).collect()
     }
 
     fn later_recipes(&self) -> Vec<Vec<Recipe<TwoPairs>>> {
         let aimed = |name, along, off, directions: &'static [usize]| {
-            (name, Recipe::new(name, move |rng| in_region(along, off, rng.pick(directions), rng)))
+            (
+                name,
+                Recipe::new(name, move |rng| {
+                    in_region(along, off, rng.pick(directions), rng)
+                }),
+            )
         };
         let corners = "corner-to-beside-corner";
         let changes = [
-            ("far-same-colour", Recipe::new("mirrored-same-colour", |rng| mirrored::same_colour(1, rng))),
+            (
+                "far-same-colour",
+                Recipe::new("mirrored-same-colour", |rng| mirrored::same_colour(1, rng)),
+            ),
             // `corner-to-corner` goes the way of the last of these.
-            ("far-on-a-diagonal", Recipe::new("mirrored-same-colour", |rng| mirrored::same_colour(-1, rng))),
-            ("far-other-colour", Recipe::new("nearly-mirrored", mirrored::other_colour)),
-            ("far-in-a-straight-line", Recipe::new("nearly-mirrored-in-a-row", mirrored::in_a_row)),
+            (
+                "far-on-a-diagonal",
+                Recipe::new("mirrored-same-colour", |rng| mirrored::same_colour(-1, rng)),
+            ),
+            (
+                "far-other-colour",
+                Recipe::new("nearly-mirrored", mirrored::other_colour),
+            ),
+            (
+                "far-in-a-straight-line",
+                Recipe::new("nearly-mirrored-in-a-row", mirrored::in_a_row),
+            ),
             // The first sample is one off the main diagonal, so this is beside the other.
             aimed("far-one-off-a-diagonal", FAR, 1, &[1, 3, 5, 7]),
             // Five off: on each side of the main diagonal, and beside the other.
-            (corners, Recipe::new(corners, |_| TwoPairs([MOST, MOST, 1, 6]))),
+            (
+                corners,
+                Recipe::new(corners, |_| TwoPairs([MOST, MOST, 1, 6])),
+            ),
             aimed("bent-past-two-jumps", 1, 5, &[2, 4]),
             aimed("far-five-off-a-diagonal", FAR, 5, &[1, 3, 5, 7]),
         ];
@@ -153,7 +212,9 @@ impl Rules for SuperRyuma {
     }
 
     fn boundaries(&self, input: &TwoPairs) -> Vec<(&'static str, bool)> {
-        let regions = REGIONS.iter().map(|&(name, along, off)| (name, region_of(*input) == (along, off)));
+        let regions = REGIONS
+            .iter()
+            .map(|&(name, along, off)| (name, region_of(*input) == (along, off)));
         regions
             .chain([
                 ("a coordinate of 1", input.0.contains(&1)),
@@ -168,12 +229,16 @@ impl Rules for SuperRyuma {
 
     fn smaller(&self, TwoPairs(numbers): TwoPairs) -> impl Iterator<Item = TwoPairs> {
         // Moving a row and a column together keeps the goal in its region.
-        let together = [[0, 2], [1, 3], [0, 1], [2, 3], [0, 3], [1, 2]].into_iter().flat_map(move |pair| {
-            let lower = numbers[pair[0]].min(numbers[pair[1]]);
-            toward(lower, 1).map(move |goal| {
-                std::array::from_fn(|at| numbers[at] - if pair.contains(&at) { lower - goal } else { 0 })
-            })
-        });
+        let together = [[0, 2], [1, 3], [0, 1], [2, 3], [0, 3], [1, 2]]
+            .into_iter()
+            .flat_map(move |pair| {
+                let lower = numbers[pair[0]].min(numbers[pair[1]]);
+                toward(lower, 1).map(move |goal| {
+                    std::array::from_fn(|at| {
+                        numbers[at] - if pair.contains(&at) { lower - goal } else { 0 }
+                    })
+                })
+            });
         together.chain(each_toward(numbers, 1)).map(TwoPairs)
     }
 }
@@ -188,8 +253,8 @@ mod tests {
     #[test]
     fn all_961_cells_of_the_published_table_match() {
         let table = include_str!("samples/distance-table.txt").split_whitespace();
-        let ours =
-            (0..961).map(|cell| moves(TwoPairs([16, 16, 1 + cell / 31, 1 + cell % 31]), &[]).to_string());
+        let ours = (0..961)
+            .map(|cell| moves(TwoPairs([16, 16, 1 + cell / 31, 1 + cell % 31]), &[]).to_string());
         assert_eq!(ours.collect::<Vec<_>>(), table.collect::<Vec<_>>());
     }
 
@@ -204,12 +269,18 @@ mod tests {
 
     /// Tries every first move within a board that is wide enough for the goals below.
     fn by_search(down: i64, right: i64) -> u8 {
-        let is_move = |down: i64, right: i64| down.abs() == right.abs() || down.abs() + right.abs() <= 3;
+        let is_move =
+            |down: i64, right: i64| down.abs() == right.abs() || down.abs() + right.abs() <= 3;
         let mut stops = (-90..=90).flat_map(|row| (-90..=90).map(move |column| (row, column)));
         match (down, right) {
             (0, 0) => 0,
             _ if is_move(down, right) => 1,
-            _ if stops.any(|(row, column)| is_move(row, column) && is_move(down - row, right - column)) => 2,
+            _ if stops.any(|(row, column)| {
+                is_move(row, column) && is_move(down - row, right - column)
+            }) =>
+            {
+                2
+            }
             _ => 3,
         }
     }

@@ -37,7 +37,13 @@ pub const TRIED_ALL_ROUND: std::ops::Range<usize> = 1..5;
 pub fn region_of(TwoPairs([r1, c1, r2, c2]): TwoPairs) -> (i64, i64) {
     let (down, right) = ((r2 - r1).abs(), (c2 - c1).abs());
     let (along, off) = (down.min(right), (down - right).abs());
-    let class = |length: i64| if length >= FAR { FAR + length % 2 } else { length };
+    let class = |length: i64| {
+        if length >= FAR {
+            FAR + length % 2
+        } else {
+            length
+        }
+    };
     (class(along), class(off))
 }
 
@@ -45,16 +51,33 @@ pub fn region_of(TwoPairs([r1, c1, r2, c2]): TwoPairs) -> (i64, i64) {
 /// quarter turns, and 4 to 7 their mirror images.
 pub fn in_region(along: i64, off: i64, direction: usize, rng: &mut Rng) -> TwoPairs {
     let size = rng.between(1..=100) as u32;
-    let mut stretched =
-        |length| if length >= FAR { length + 2 * rng.scaled(0..=240_000_000, size) as i64 } else { length };
+    let mut stretched = |length| {
+        if length >= FAR {
+            length + 2 * rng.scaled(0..=240_000_000, size) as i64
+        } else {
+            length
+        }
+    };
     let (along, off) = (stretched(along), stretched(off));
-    let unturned = if direction < 4 { [along, along + off] } else { [along + off, along] };
+    let unturned = if direction < 4 {
+        [along, along + off]
+    } else {
+        [along + off, along]
+    };
     let steps = (0..direction % 4).fold(unturned, |[down, right], _| [right, -down]);
     let place = rng.below(3);
     let [(r1, r2), (c1, c2)] = steps.map(|step| {
         let highest = MOST - step.abs();
-        let low = [rng.signed(1..=9), highest - rng.signed(0..=9), rng.signed(1..=highest)][place];
-        if step >= 0 { (low, low + step) } else { (low - step, low) }
+        let low = [
+            rng.signed(1..=9),
+            highest - rng.signed(0..=9),
+            rng.signed(1..=highest),
+        ][place];
+        if step >= 0 {
+            (low, low + step)
+        } else {
+            (low - step, low)
+        }
     });
     TwoPairs([r1, c1, r2, c2])
 }

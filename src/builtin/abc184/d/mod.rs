@@ -40,9 +40,13 @@ fn expected_draws(Bag([gold, silver, bronze]): Bag, goal: usize, equal_chances: 
     for a in (gold..goal).rev() {
         for b in (silver..goal).rev() {
             for c in (bronze..goal).rev() {
-                let [x, y, z] = if equal_chances { [1.0; 3] } else { [a, b, c].map(|count| count as f64) };
-                draws[b][c] =
-                    1.0 + (x * draws[b][c] + y * draws[b + 1][c] + z * draws[b][c + 1]) / (x + y + z);
+                let [x, y, z] = if equal_chances {
+                    [1.0; 3]
+                } else {
+                    [a, b, c].map(|count| count as f64)
+                };
+                draws[b][c] = 1.0
+                    + (x * draws[b][c] + y * draws[b + 1][c] + z * draws[b][c + 1]) / (x + y + z);
             }
         }
     }
@@ -56,10 +60,21 @@ fn bag(ranges: [std::ops::RangeInclusive<usize>; 3], rng: &mut Rng) -> Bag {
 }
 
 pub fn problem() -> Problem {
-    let comparison = Comparison::Tokens { tolerance: Some(1e-6) };
-    let task =
-        super::task(Coins, 'd', "increment of coins", include_str!("statement.md"), samples!(1, 2, 3, 4));
-    Problem { judging: Judging::Compare(comparison.clone()), comparison, ..task }
+    let comparison = Comparison::Tokens {
+        tolerance: Some(1e-6),
+    };
+    let task = super::task(
+        Coins,
+        'd',
+        "increment of coins",
+        include_str!("statement.md"),
+        samples!(1, 2, 3, 4),
+    );
+    Problem {
+        judging: Judging::Compare(comparison.clone()),
+        comparison,
+        ..task
+    }
 }
 
 impl Rules for Coins {
@@ -107,7 +122,9 @@ impl Rules for Coins {
             Recipe::new("one-coin", |_| Bag([1, 0, 0])),
             Recipe::new("one-colour", |rng| bag([2..=98, 0..=0, 0..=0], rng)),
             Recipe::new("two-colours", |rng| bag([1..=98, 1..=98, 0..=0], rng)),
-            Recipe::new("one-draw-from-the-goal", |rng| bag([99..=99, 1..=50, 1..=50], rng)),
+            Recipe::new("one-draw-from-the-goal", |rng| {
+                bag([99..=99, 1..=50, 1..=50], rng)
+            }),
         ]
     }
 
@@ -119,7 +136,10 @@ impl Rules for Coins {
     fn boundaries(&self, Bag(counts): &Bag) -> Vec<(&'static str, bool)> {
         vec![
             ("a single coin", counts.iter().sum::<usize>() == 1),
-            ("one colour missing", counts.iter().filter(|&&count| count == 0).count() == 1),
+            (
+                "one colour missing",
+                counts.iter().filter(|&&count| count == 0).count() == 1,
+            ),
             ("the most states", *counts == [1; 3]),
             ("99 of each colour", *counts == [GOAL - 1; 3]),
         ]
@@ -137,12 +157,19 @@ impl Rules for Coins {
             };
         }
         let goal = find_fault!(faults, Fault::Goal(goal) => goal);
-        let draws = expected_draws(*bag, goal.unwrap_or(GOAL), faults.contains(&Fault::EqualChances));
+        let draws = expected_draws(
+            *bag,
+            goal.unwrap_or(GOAL),
+            faults.contains(&Fault::EqualChances),
+        );
         prints(match faults.first() {
             Some(Fault::Decimals(decimals)) => format!("{draws:.decimals$}"),
             Some(Fault::SixDigits) => {
                 let decimals = 6 - format!("{}", draws as u64).len();
-                format!("{draws:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+                format!("{draws:.decimals$}")
+                    .trim_end_matches('0')
+                    .trim_end_matches('.')
+                    .to_owned()
             }
             _ => format!("{draws:.9}"),
         })
@@ -162,10 +189,14 @@ mod tests {
     use super::*;
 
     fn by_every_order(counts: [usize; 3]) -> f64 {
-        let after =
-            |colour: usize| by_every_order(std::array::from_fn(|at| counts[at] + usize::from(at == colour)));
-        let drawn =
-            (0..3).filter(|&colour| counts[colour] > 0).map(|colour| counts[colour] as f64 * after(colour));
+        let after = |colour: usize| {
+            by_every_order(std::array::from_fn(|at| {
+                counts[at] + usize::from(at == colour)
+            }))
+        };
+        let drawn = (0..3)
+            .filter(|&colour| counts[colour] > 0)
+            .map(|colour| counts[colour] as f64 * after(colour));
         if counts.contains(&GOAL) {
             0.0
         } else {

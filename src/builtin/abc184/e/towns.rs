@@ -35,7 +35,11 @@ fn town(
     };
     let mut cells: Vec<u8> = (0..rows * columns).map(&mut mark).collect();
     (cells[0], cells[rows * columns - 1]) = (b'S', b'G');
-    Grid { rows, columns, cells }
+    Grid {
+        rows,
+        columns,
+        cells,
+    }
 }
 
 /// Walls G off, so that even a search that stops at G must visit everything.
@@ -50,7 +54,9 @@ fn winding(side: usize, rng: &mut Rng) -> Town {
     let mut grid = town(side, side, 0, 0, b"a", rng);
     for row in (1..side - 1).step_by(2) {
         let door = if row % 4 == 1 { side - 1 } else { 0 };
-        (0..side).filter(|&column| column != door).for_each(|column| grid[Cell { row, column }] = b'#');
+        (0..side)
+            .filter(|&column| column != door)
+            .for_each(|column| grid[Cell { row, column }] = b'#');
     }
     Town(grid)
 }
@@ -63,7 +69,10 @@ fn joined_at_corners(ends: [u8; 2], rng: &mut Rng) -> Town {
     let (letter, last) = (rng.pick(ALPHABET), grid.cells.len() - 1);
     (grid.cells[0], grid.cells[last]) = (letter, letter);
     for (end, first_column) in ends.into_iter().zip([0, half + 1]) {
-        grid[Cell { row: rng.between(1..=rows - 2), column: first_column + rng.below(half) }] = end;
+        grid[Cell {
+            row: rng.between(1..=rows - 2),
+            column: first_column + rng.below(half),
+        }] = end;
     }
     Town(grid)
 }
@@ -75,8 +84,12 @@ pub fn recipes() -> Vec<Recipe<Town>> {
         Recipe::new("two-cells", |rng| Town(town(1, 2, 0, 0, b"a", rng))),
         Recipe::new("no-way", |rng| shut(town(6, 7, 10, 10, b"ab", rng))),
         Recipe::new("walls-only", |rng| Town(town(12, 15, 15, 0, b"a", rng))),
-        Recipe::new("only-the-letter-z", |rng| Town(town(9, 14, 10, 10, b"z", rng))),
-        Recipe::new("largest-one-letter-no-way", |rng| shut(town(MOST, MOST, 0, 100, b"a", rng))),
+        Recipe::new("only-the-letter-z", |rng| {
+            Town(town(9, 14, 10, 10, b"z", rng))
+        }),
+        Recipe::new("largest-one-letter-no-way", |rng| {
+            shut(town(MOST, MOST, 0, 100, b"a", rng))
+        }),
         Recipe::new("longest-way", |rng| winding(MOST, rng)),
         Recipe::new("one-row", |rng| Town(town(1, MOST, 1, 2, ALPHABET, rng))),
         Recipe::new("one-column", |rng| Town(town(MOST, 1, 0, 1, ALPHABET, rng))),
@@ -85,7 +98,9 @@ pub fn recipes() -> Vec<Recipe<Town>> {
             grid.cells[990 * 1000..999_999].fill(b'.');
             Town(grid)
         }),
-        Recipe::new("largest-all-letters-no-way", |rng| shut(town(MOST, MOST, 5, 90, ALPHABET, rng))),
+        Recipe::new("largest-all-letters-no-way", |rng| {
+            shut(town(MOST, MOST, 5, 90, ALPHABET, rng))
+        }),
         Recipe::new("long-way", |rng| winding(rng.between(300..=400), rng)),
         Recipe::new("longer-way", |rng| winding(rng.between(500..=600), rng)),
     ]
@@ -95,13 +110,24 @@ pub fn recipes() -> Vec<Recipe<Town>> {
 pub fn second_recipes() -> Vec<Recipe<Town>> {
     let added = [
         Recipe::new("start-walled-in", |rng| {
-            let Town(mut grid) = shut(town(rng.between(3..=6), rng.between(3..=6), 0, 0, b"a", rng));
+            let Town(mut grid) = shut(town(
+                rng.between(3..=6),
+                rng.between(3..=6),
+                0,
+                0,
+                b"a",
+                rng,
+            ));
             let last = grid.cells.len() - 1;
             grid.cells.swap(0, last);
             Town(grid)
         }),
-        Recipe::new("teleport-to-the-first-cell", |rng| joined_at_corners(*b"GS", rng)),
-        Recipe::new("teleport-to-the-last-cell", |rng| joined_at_corners(*b"SG", rng)),
+        Recipe::new("teleport-to-the-first-cell", |rng| {
+            joined_at_corners(*b"GS", rng)
+        }),
+        Recipe::new("teleport-to-the-last-cell", |rng| {
+            joined_at_corners(*b"SG", rng)
+        }),
     ];
     recipes().into_iter().chain(added).collect()
 }
@@ -109,7 +135,14 @@ pub fn second_recipes() -> Vec<Recipe<Town>> {
 pub fn random(size: u32, rng: &mut Rng) -> Town {
     let (rows, columns) = (rng.scaled(2..=500, size), rng.scaled(3..=500, size));
     let letters = &ALPHABET[ALPHABET.len() - rng.pick(&[1, 3, 26])..];
-    let mut grid = town(rows, columns, rng.pick(&[5, 20, 35]), rng.pick(&[1, 5, 20]), letters, rng);
+    let mut grid = town(
+        rows,
+        columns,
+        rng.pick(&[5, 20, 35]),
+        rng.pick(&[1, 5, 20]),
+        letters,
+        rng,
+    );
     for corner in [0, grid.cells.len() - 1] {
         if rng.percent(50) {
             let anywhere = rng.below(grid.cells.len());

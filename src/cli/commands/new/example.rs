@@ -36,7 +36,10 @@ type File = (&'static str, &'static str);
 
 macro_rules! file {
     ($folder:literal, $name:literal) => {
-        ($name, include_str!(concat!("example/", $folder, "/", $name)))
+        (
+            $name,
+            include_str!(concat!("example/", $folder, "/", $name)),
+        )
     };
 }
 
@@ -47,7 +50,9 @@ macro_rules! students {
 }
 
 /// Those of the demo class that need no Rust.
-const DEMO: [File; 8] = students!("s01.c", "s03.c", "s05.c", "s07.c", "s08.c", "s09.c", "s11.c", "s12.c");
+const DEMO: [File; 8] = students!(
+    "s01.c", "s03.c", "s05.c", "s07.c", "s08.c", "s09.c", "s11.c", "s12.c"
+);
 
 const C: Example = Example {
     language: "c",
@@ -110,7 +115,9 @@ impl Example {
             ExampleKind::Function => self.problem(true),
             ExampleKind::Lab => self.lab(),
             ExampleKind::Described => self.described(),
-            ExampleKind::Demo => DEMO.map(|(name, text)| (name.to_owned(), text.to_owned())).into(),
+            ExampleKind::Demo => DEMO
+                .map(|(name, text)| (name.to_owned(), text.to_owned()))
+                .into(),
         }
     }
 
@@ -118,25 +125,46 @@ impl Example {
         let solution = format!("solution.{}", crate::text::split_extension(self.sum.0).1);
         let settings = include_str!("example/described.toml").replace("solution.c", &solution);
         let sample = ("sample-1.in".to_owned(), "3\n5 -2 4\n".to_owned());
-        vec![("fleetgrade.toml".to_owned(), settings), (solution, self.sum.1.to_owned()), sample]
+        vec![
+            ("fleetgrade.toml".to_owned(), settings),
+            (solution, self.sum.1.to_owned()),
+            sample,
+        ]
     }
 
     fn lab(&self) -> Files {
         let inside = |(folder, is_function)| {
-            self.problem(is_function).into_iter().map(move |(name, text)| (format!("{folder}/{name}"), text))
+            self.problem(is_function)
+                .into_iter()
+                .map(move |(name, text)| (format!("{folder}/{name}"), text))
         };
-        let settings = ("fleetgrade.toml".to_owned(), include_str!("example/lab.toml").to_owned());
-        [("ex1", false), ("ex2", true)].into_iter().flat_map(inside).chain([settings]).collect()
+        let settings = (
+            "fleetgrade.toml".to_owned(),
+            include_str!("example/lab.toml").to_owned(),
+        );
+        [("ex1", false), ("ex2", true)]
+            .into_iter()
+            .flat_map(inside)
+            .chain([settings])
+            .collect()
     }
 
     fn problem(&self, is_function: bool) -> Files {
         let ((name, function), comment) = (self.function, self.comment);
         let extension = name.rsplit('.').next().unwrap_or_default();
-        let handed_in =
-            |function: &str| if is_function { function.to_owned() } else { self.whole_program(function) };
+        let handed_in = |function: &str| {
+            if is_function {
+                function.to_owned()
+            } else {
+                self.whole_program(function)
+            }
+        };
         let wrong = |mistake: &str, advice: &str, (right, wrong): (&str, &str)| {
             let source = handed_in(&function.replace(right, wrong));
-            (format!("wrong/{mistake}.{extension}"), format!("{comment} advice: {advice}\n{source}"))
+            (
+                format!("wrong/{mistake}.{extension}"),
+                format!("{comment} advice: {advice}\n{source}"),
+            )
         };
         let mut settings = include_str!("example/fleetgrade.toml")
             .replace("solution.c", &format!("solution.{extension}"))
@@ -145,11 +173,23 @@ impl Example {
         let mut statement = include_str!("example/statement.md").to_owned();
         let mut files = vec![
             (format!("solution.{extension}"), handed_in(function)),
-            wrong("starts-from-zero", "All the numbers can be negative.", ("best = numbers[0]", "best = 0")),
-            wrong("skips-last-number", "Check how many numbers your loop reads.", self.short_loop),
+            wrong(
+                "starts-from-zero",
+                "All the numbers can be negative.",
+                ("best = numbers[0]", "best = 0"),
+            ),
+            wrong(
+                "skips-last-number",
+                "Check how many numbers your loop reads.",
+                self.short_loop,
+            ),
         ];
-        let mut as_they_are =
-            vec![self.generator, self.validator, file!(".", "sample-1.in"), file!(".", "sample-1.out")];
+        let mut as_they_are = vec![
+            self.generator,
+            self.validator,
+            file!(".", "sample-1.in"),
+            file!(".", "sample-1.out"),
+        ];
         if is_function {
             let driver = self.driver.0;
             settings += &format!(
@@ -161,13 +201,26 @@ impl Example {
             );
             as_they_are.push(self.driver);
         }
-        files.extend(as_they_are.into_iter().map(|(name, text)| (name.to_owned(), text.to_owned())));
-        files.extend([("fleetgrade.toml".to_owned(), settings), ("statement.md".to_owned(), statement)]);
+        files.extend(
+            as_they_are
+                .into_iter()
+                .map(|(name, text)| (name.to_owned(), text.to_owned())),
+        );
+        files.extend([
+            ("fleetgrade.toml".to_owned(), settings),
+            ("statement.md".to_owned(), statement),
+        ]);
         files
     }
 
     fn whole_program(&self, function: &str) -> String {
-        let kept = if self.language == "java" { format!("{}\n", self.import) } else { String::new() };
-        self.driver.1.replace(self.import, &format!("{kept}{function}"))
+        let kept = if self.language == "java" {
+            format!("{}\n", self.import)
+        } else {
+            String::new()
+        };
+        self.driver
+            .1
+            .replace(self.import, &format!("{kept}{function}"))
     }
 }

@@ -34,10 +34,17 @@ pub struct New {
 impl New {
     pub fn run(self, session: &Session) -> Result<Status> {
         let folder = self.dir.display();
-        let example = EXAMPLES.iter().find(|example| example.language.eq_ignore_ascii_case(&self.language));
-        let files = example.context("there is no example in this language")?.files(self.kind);
-        let taken: Vec<&String> =
-            files.iter().map(|(name, _)| name).filter(|name| self.dir.join(name).exists()).collect();
+        let example = EXAMPLES
+            .iter()
+            .find(|example| example.language.eq_ignore_ascii_case(&self.language));
+        let files = example
+            .context("there is no example in this language")?
+            .files(self.kind);
+        let taken: Vec<&String> = files
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| self.dir.join(name).exists())
+            .collect();
         ensure!(
             taken.is_empty() || self.force,
             "{folder} already has {}; choose another folder, or add --force",
@@ -50,7 +57,9 @@ impl New {
         batch.commit()?;
         let commands = match self.kind {
             ExampleKind::Lab => {
-                format!("gen --problem {folder}\n  fleetgrade grade {folder}/ex1/wrong --problem {folder}")
+                format!(
+                    "gen --problem {folder}\n  fleetgrade grade {folder}/ex1/wrong --problem {folder}"
+                )
             }
             ExampleKind::Demo => format!("grade {folder} --problem ships --out results"),
             ExampleKind::Described => {
@@ -62,10 +71,14 @@ impl New {
                 "gen --problem {folder} --out {folder}/cases\n  fleetgrade grade {folder}/wrong --cases {folder}/cases"
             ),
         };
-        let start = if self.kind == ExampleKind::Demo { "" } else { "; start from its fleetgrade.toml" };
-        session
-            .console
-            .note(format!("wrote an example in {folder}{start}. Try it with:\n  fleetgrade {commands}"));
+        let start = if self.kind == ExampleKind::Demo {
+            ""
+        } else {
+            "; start from its fleetgrade.toml"
+        };
+        session.console.note(format!(
+            "wrote an example in {folder}{start}. Try it with:\n  fleetgrade {commands}"
+        ));
         Ok(Status::Done)
     }
 }
