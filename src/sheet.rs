@@ -9,7 +9,7 @@ use crate::files::{self, DOCUMENT_LIMIT};
 use crate::text::{self, SavedAs};
 
 pub struct Sheet {
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
     pub separator: u8,
     path: PathBuf,
     encoding: SavedAs,
@@ -19,12 +19,12 @@ pub struct Sheet {
     quotes_every_cell: bool,
 }
 
-pub struct Row {
+pub struct SheetRow {
     pub line: usize,
     pub cells: Vec<String>,
 }
 
-impl Row {
+impl SheetRow {
     /// The cell without the spaces around it; empty if the row is shorter.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
         column
@@ -79,7 +79,7 @@ impl Sheet {
             );
         }
         let (preamble, has_crlf) = (preamble.to_owned(), body.contains("\r\n"));
-        let quoted = |row: &Row| {
+        let quoted = |row: &SheetRow| {
             format!(
                 "\"{}\"",
                 row.cells.join(&format!("\"{}\"", char::from(separator)))
@@ -100,13 +100,13 @@ impl Sheet {
     }
 
     /// `file:line` for a message.
-    pub fn place(&self, row: &Row) -> String {
+    pub fn place(&self, row: &SheetRow) -> String {
         format!("{}:{}", self.path.display(), row.line)
     }
 
     /// The header is the first row that has one of these headings; a title may stand above it.
     pub fn header(&self, headings: &[&str]) -> Option<usize> {
-        let filled = |row: &Row| {
+        let filled = |row: &SheetRow| {
             row.cells
                 .iter()
                 .filter(|cell| !cell.trim().is_empty())
@@ -143,7 +143,7 @@ impl Sheet {
 
 const END: &str = "end of the sheet";
 
-fn parse(body: &str, separator: u8, lines_before: usize) -> Vec<Row> {
+fn parse(body: &str, separator: u8, lines_before: usize) -> Vec<SheetRow> {
     let text = format!("{body}\n{END}");
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
@@ -161,7 +161,7 @@ fn parse(body: &str, separator: u8, lines_before: usize) -> Vec<Row> {
             .matches(['\r', '\n'])
             .count();
         counted = start;
-        Row {
+        SheetRow {
             line,
             cells: record.iter().map(str::to_owned).collect(),
         }
@@ -170,7 +170,7 @@ fn parse(body: &str, separator: u8, lines_before: usize) -> Vec<Row> {
 }
 
 /// The right separator splits the most rows, and into the same number of cells.
-fn regularity(rows: &[Row]) -> (usize, usize) {
+fn regularity(rows: &[SheetRow]) -> (usize, usize) {
     let mut widths: HashMap<usize, usize> = HashMap::new();
     for row in rows.iter().filter(|row| row.cells.len() > 1) {
         *widths.entry(row.cells.len()).or_default() += 1;

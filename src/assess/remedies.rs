@@ -1,6 +1,6 @@
 //! The doubts of one run in words, each with its remedy.
 
-use super::suspicions::{Lack, Suspicion};
+use super::doubt_reasons::{DoubtReason, Lack};
 use crate::compare::Fitting;
 use crate::explain::Dependence;
 use crate::grade::Risk;
@@ -9,9 +9,9 @@ use crate::program::MOST_CANDIDATES;
 use crate::results::{Doubt, DoubtKind};
 use crate::text;
 
-pub fn doubt_of(suspicion: &Suspicion, entry: &str) -> Doubt {
-    let (kind, message) = match suspicion {
-        Suspicion::Prompts(fitting) => {
+pub fn doubt_of(doubt_reason: &DoubtReason, entry: &str) -> Doubt {
+    let (kind, message) = match doubt_reason {
+        DoubtReason::Prompts(fitting) => {
             let setting = match fitting {
                 Fitting { ending: true, .. } => "`compare = \"ending\"`",
                 Fitting { numbers: true, .. } => "`compare = \"numbers\"`",
@@ -19,37 +19,37 @@ pub fn doubt_of(suspicion: &Suspicion, entry: &str) -> Doubt {
             };
             (DoubtKind::Prompts, format!("printed the answer with other text around it, such as prompts. {setting} allows that."))
         }
-        Suspicion::StrayNumbers => (
+        DoubtReason::StrayNumbers => (
             DoubtKind::Prompts,
             "passed with numbers before the answer that are neither the input's nor a prompt's. `compare = \"numbers\"` \
              or `extract` is stricter."
                 .to_owned(),
         ),
-        Suspicion::ExitCode => (
+        DoubtReason::ExitCode => (
             DoubtKind::ExitCode,
             "printed the right output, and lost the case to the exit code alone. `exit-code = \"any\"` forgives that."
                 .to_owned(),
         ),
-        Suspicion::NearLimit => (
+        DoubtReason::NearLimit => (
             DoubtKind::NearLimit,
             "lost a case to the time limit, where half as much time again would have done. --time-limit gives more."
                 .to_owned(),
         ),
-        Suspicion::Confinement => (
+        DoubtReason::Confinement => (
             DoubtKind::Confinement,
             "failed after the confinement refused something. `read` under [languages] opens a folder of yours; \
              if the source is harmless, --only with --sandbox off allows anything."
                 .to_owned(),
         ),
-        Suspicion::MissingInclude(header) => (
+        DoubtReason::MissingInclude(header) => (
             DoubtKind::MissingInclude,
             format!(
                 "did not include <{header}>, which some compilers do not need. `flags = \"-include {header}\"` under \
                  [languages.cpp] forgives that."
             ),
         ),
-        Suspicion::UndefinedBehaviour(dependence) => (DoubtKind::UndefinedBehaviour, dependence_text(*dependence)),
-        Suspicion::ChosenFile(risk) => {
+        DoubtReason::UndefinedBehaviour(dependence) => (DoubtKind::UndefinedBehaviour, dependence_text(*dependence)),
+        DoubtReason::ChosenFile(risk) => {
             let shown = |name: &str| text::one_line(name, 80);
             let risk = match risk {
                 Risk::RivalDidBetter(name) => format!("{} does better", shown(name)),

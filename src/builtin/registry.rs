@@ -41,13 +41,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::problem::{Kind, Rng, Sizes};
+    use crate::problem::{CaseKind, Rng, Sizes};
 
     static PROBLEMS: std::sync::LazyLock<Vec<Problem>> =
         std::sync::LazyLock::new(|| all(Transport::Tcp));
 
     fn small_input(problem: &Problem, seed: u64) -> Vec<u8> {
-        let kind = Kind::Random {
+        let kind = CaseKind::Random {
             size: 1 + (seed % 30) as u32,
         };
         let make = |attempt| {

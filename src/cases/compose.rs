@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::spec::SetSpec;
 use super::strengthen::strengthen;
 use super::vary::{Traits, most_varied};
-use crate::problem::{Case, Generator, Invocation, Kind, Problem, Rng, Sizes};
+use crate::problem::{Case, CaseKind, Generator, Invocation, Problem, Rng, Sizes};
 use crate::{files, text};
 
 /// The most small inputs that are solved in the search for variety, unless they reach so many bytes first.
@@ -153,7 +153,7 @@ fn add_candidates(
 ) -> Result<()> {
     let mut bytes = 0;
     for position in 0..count {
-        let kind = Kind::Random {
+        let kind = CaseKind::Random {
             size: 1 + position as u32 % 30,
         };
         if let Some(input) = generator.generate(kind, &spec.sizes, &mut spec.rng(4, position, 0))? {
@@ -228,7 +228,7 @@ fn add_named(
     let follow = |recipe: usize| {
         let attempt = |attempt| {
             generator.generate(
-                Kind::Recipe(recipe),
+                CaseKind::Recipe(recipe),
                 &spec.sizes,
                 &mut spec.rng(0, recipe, attempt),
             )
@@ -267,7 +267,7 @@ fn add_random(generator: &dyn Generator, spec: &SetSpec, inputs: &mut Inputs) ->
     };
     let make = |position: usize, attempt: usize| {
         // A small size has few inputs, so each retry asks for a larger one.
-        let kind = Kind::Random {
+        let kind = CaseKind::Random {
             size: (size_of(position) + attempt as u32).min(100),
         };
         let input = generator.generate(kind, &spec.sizes, &mut spec.rng(1, position, attempt));
@@ -318,11 +318,11 @@ pub fn random_input(generator: &dyn Generator, spec: &SetSpec, position: usize) 
     for attempt in 0..100 {
         let rng = &mut spec.rng(3, position, attempt);
         let kind = match position {
-            0 => Kind::Random { size: 50 },
+            0 => CaseKind::Random { size: 50 },
             _ if recipes > 0 && attempt == 0 && position % 4 == 3 => {
-                Kind::Recipe(position / 4 % recipes)
+                CaseKind::Recipe(position / 4 % recipes)
             }
-            _ => Kind::Random {
+            _ => CaseKind::Random {
                 size: rng.between(1..=(10 + position).min(100)) as u32,
             },
         };
@@ -340,7 +340,7 @@ pub fn generator_warning(generator: &dyn Generator) -> Result<Option<&'static st
     }
     let make = |seed| {
         generator.generate(
-            Kind::Random { size: 50 },
+            CaseKind::Random { size: 50 },
             &Sizes::default(),
             &mut Rng::new(seed, 0),
         )

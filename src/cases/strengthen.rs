@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::read::by_size;
 use super::spec::SetSpec;
-use crate::problem::{Case, Form, Generator, Judging, Kind, Problem};
+use crate::problem::{Case, CaseKind, Form, Generator, Judging, Problem};
 
 /// How many cases should catch each form of each mistake.
 const ENOUGH: usize = 3;
@@ -50,8 +50,8 @@ pub fn strengthen(
             break;
         }
         let (kind, name) = match recipes.get(number % (recipes.len() + 4)) {
-            Some(name) => (Kind::Recipe(number % (recipes.len() + 4)), *name),
-            None => (Kind::Random { size: 60 }, "random-medium"),
+            Some(name) => (CaseKind::Recipe(number % (recipes.len() + 4)), *name),
+            None => (CaseKind::Random { size: 60 }, "random-medium"),
         };
         let Some(input) = generator.generate(kind, &spec.sizes, &mut spec.rng(2, number, 0))?
         else {

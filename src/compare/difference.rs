@@ -26,13 +26,13 @@ pub struct Difference {
     pub summary: String,
     /// The two characters by name, since different characters can look alike.
     pub characters: String,
-    pub rows: Vec<Row>,
+    pub rows: Vec<DiffRow>,
     /// The row of the first difference, and the display column in its actual side.
     pub caret: (usize, usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Row {
+pub struct DiffRow {
     pub expected: Option<(usize, String)>,
     pub actual: Option<(usize, String)>,
     pub differs: bool,
@@ -58,7 +58,7 @@ impl Difference {
             .count();
         let left = Side::new(expected, mismatch.spot.expected + shared);
         let right = Side::new(actual, mismatch.spot.actual + shared);
-        let context = |back| Row {
+        let context = |back| DiffRow {
             expected: left.drawn(
                 left.before.len().checked_sub(back),
                 &left.before,
@@ -73,7 +73,7 @@ impl Difference {
             ),
             differs: false,
         };
-        let mut rows: Vec<Row> = (1..=left.before.len().max(right.before.len()))
+        let mut rows: Vec<DiffRow> = (1..=left.before.len().max(right.before.len()))
             .rev()
             .map(context)
             .collect();
@@ -81,12 +81,12 @@ impl Difference {
         for (position, (old, new, differs)) in
             align(&left.after, &right.after).into_iter().enumerate()
         {
-            let row = Row {
+            let row = DiffRow {
                 expected: left.drawn_after(old),
                 actual: right.drawn_after(new),
                 differs,
             };
-            rows.push(Row {
+            rows.push(DiffRow {
                 differs: differs || position == 0,
                 ..row
             });

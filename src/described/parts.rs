@@ -14,7 +14,7 @@ use super::tree::{Description, Quote, Role};
 use super::writer::{MOST_BYTES, Stop, write};
 use super::{lines, words};
 use crate::cache::Key;
-use crate::problem::{Flaw, Generator, Kind, Rng, Shrinker, Sizes, Smaller, Valid, Validator};
+use crate::problem::{CaseKind, Flaw, Generator, Rng, Shrinker, Sizes, Smaller, Valid, Validator};
 use crate::sandbox::interrupt;
 
 /// Past this, an input's choices take too much memory to shrink.
@@ -153,10 +153,10 @@ impl Described {
 }
 
 impl Generator for Described {
-    fn generate(&self, kind: Kind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    fn generate(&self, kind: CaseKind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let plan = match kind {
-            Kind::Recipe(position) => self.plans()[position].1,
-            Kind::Random { size } => Plan::random(size),
+            CaseKind::Recipe(position) => self.plans()[position].1,
+            CaseKind::Random { size } => Plan::random(size),
         };
         let Some(input) = self.draw(plan, rng)? else {
             return Ok(None);

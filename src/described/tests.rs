@@ -6,7 +6,7 @@ use super::events::{Record, choices};
 use super::reader::read;
 use super::shrinking::replay;
 use super::{Described, Origin, lines};
-use crate::problem::{Generator, Kind, Rng, Shrinker, Sizes, Validator};
+use crate::problem::{CaseKind, Generator, Rng, Shrinker, Sizes, Validator};
 
 const EXAMPLE: &str = "
 {n: int 1..100} {q: int 1..50}
@@ -74,8 +74,8 @@ fn damaged_description() -> impl Strategy<Value = String> {
 
 fn generated(own: &Described, recipe: usize, seed: u64) -> Option<Vec<u8>> {
     let kind = match recipe < own.recipes().len() {
-        true => Kind::Recipe(recipe),
-        false => Kind::Random {
+        true => CaseKind::Recipe(recipe),
+        false => CaseKind::Random {
             size: 1 + (seed % 100) as u32,
         },
     };

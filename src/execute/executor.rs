@@ -14,7 +14,7 @@ use super::{rejection, watched};
 use crate::cache::Key;
 use crate::files::MIB;
 use crate::languages::{Language, Languages};
-use crate::program::{Hints, Program, the_one_program};
+use crate::program::{Program, SelectionHints, the_one_program};
 use crate::sandbox::{
     Confinement, Ending, Limits, Policy, Runner, Sandbox, inherited_limits, interrupt,
 };
@@ -219,7 +219,7 @@ impl Executor {
             name: name.to_owned(),
         };
         fs::write(&file.path, text)?;
-        Ok(the_one_program(&[file], &self.languages, Hints::default())?.ok())
+        Ok(the_one_program(&[file], &self.languages, SelectionHints::default())?.ok())
     }
 
     fn run_known_program(&self, language: &Language) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Which of a student's programs counts, by what each of them does. `docs/choosing.md` has the rules in words.
 
-use super::showing::Showing;
+use super::summary::CandidateSummary;
 use crate::languages::Obstacle;
 use crate::program::{Candidates, Role, Unselected};
 use crate::verdict::Verdict;
@@ -25,7 +25,7 @@ pub enum Risk {
     TooManyToTry,
 }
 
-/// The programs of one hand-in, and how those that were tried did.
+/// The programs of one submission, and how those that were tried did.
 pub struct Contest {
     /// The likeliest first.
     contenders: Vec<Contender>,
@@ -43,7 +43,7 @@ struct Contender {
     role: Role,
     name_rank: u8,
     /// `None` until it is tried.
-    showing: Option<Showing>,
+    summary: Option<CandidateSummary>,
 }
 
 /// A contender that was tried.
@@ -53,7 +53,7 @@ struct Tried<'a> {
     name: &'a str,
     role: &'a Role,
     name_rank: u8,
-    showing: &'a Showing,
+    summary: &'a CandidateSummary,
 }
 
 /// Each in turn keeps the programs that have it, if any has.
@@ -66,15 +66,15 @@ const MERITS: [fn(&Tried) -> bool; 5] = [
 ];
 
 fn heeds_its_input(tried: &Tried) -> bool {
-    tried.showing.heeds_its_input()
+    tried.summary.heeds_its_input()
 }
 
 fn passes_something(tried: &Tried) -> bool {
-    tried.showing.passes_something()
+    tried.summary.passes_something()
 }
 
 fn shows_promise(tried: &Tried) -> bool {
-    tried.showing.passes_something() || tried.showing.is_nearly_right()
+    tried.summary.passes_something() || tried.summary.is_nearly_right()
 }
 
 fn is_a_main_program(tried: &Tried) -> bool {
@@ -83,15 +83,15 @@ fn is_a_main_program(tried: &Tried) -> bool {
 
 /// Beside a template that runs, the program that does not compile is the student's work.
 fn is_no_template(tried: &Tried) -> bool {
-    let showing = tried.showing;
-    showing.verdict != Verdict::Wa || showing.reads_input || showing.passes_something()
+    let summary = tried.summary;
+    summary.verdict != Verdict::Wa || summary.reads_input || summary.passes_something()
 }
 
 /// A module, a script or the like must earn its place.
 fn may_count(tried: &Tried) -> bool {
     match tried.role {
         Role::Program => true,
-        Role::Unasked => tried.showing.passes_all(),
+        Role::Unasked => tried.summary.passes_all(),
         _ => shows_promise(tried),
     }
 }
@@ -100,14 +100,14 @@ fn may_count(tried: &Tried) -> bool {
 fn drop_lucky_templates(left: &mut Vec<Tried>) {
     if left
         .iter()
-        .any(|tried| *tried.role == Role::Namesake && tried.showing.passes_all())
+        .any(|tried| *tried.role == Role::Namesake && tried.summary.passes_all())
     {
-        left.retain(|tried| !tried.showing.has_one_wrong_answer);
+        left.retain(|tried| !tried.summary.has_one_wrong_answer);
     }
 }
 
 fn is_an_unjudged_program(tried: &Tried) -> bool {
-    is_a_main_program(tried) && tried.showing.verdict == Verdict::Je
+    is_a_main_program(tried) && tried.summary.verdict == Verdict::Je
 }
 
 impl Contest {
@@ -119,7 +119,7 @@ impl Contest {
                 entry: candidate.program.entry().to_owned(),
                 role: candidate.role.clone(),
                 name_rank: candidate.name_rank,
-                showing: None,
+                summary: None,
             });
         }
         Self {
@@ -138,46 +138,46 @@ impl Contest {
         match self.contenders[position].role {
             Role::Program | Role::WithHelper(_) => true,
             Role::Module | Role::Script | Role::Namesake => {
-                !tried.iter().any(|tried| tried.showing.has_full_marks())
+                !tried.iter().any(|tried| tried.summary.has_full_marks())
             }
             Role::Unasked => !tried
                 .iter()
                 .any(|tried| passes_something(tried) && heeds_its_input(tried)),
             Role::WithOwnInputs => self
                 .without_own_inputs(position)
-                .is_some_and(|(_, showing)| !showing.passes_all()),
+                .is_some_and(|(_, summary)| !summary.passes_all()),
         }
     }
 
-    pub fn record(&mut self, position: usize, showing: Showing) {
+    pub fn record(&mut self, position: usize, summary: CandidateSummary) {
         if self.contenders[position].role == Role::WithOwnInputs {
-            self.replace_if_inputs_help(position, showing);
+            self.replace_if_inputs_help(position, summary);
         } else {
-            self.contenders[position].showing = Some(showing);
+            self.contenders[position].summary = Some(summary);
         }
     }
 
     /// A program with its own input files takes the place of the same one without them, if it does better.
     ///
     /// It must still heed the cases. One that reads such a file in their place may pass a few by chance.
-    fn replace_if_inputs_help(&mut self, position: usize, showing: Showing) {
+    fn replace_if_inputs_help(&mut self, position: usize, summary: CandidateSummary) {
         let Some((original, without)) = self.without_own_inputs(position) else {
             return;
         };
-        if showing.earns_more_than(&without) && (showing.reads_input || showing.passes_most()) {
+        if summary.earns_more_than(&without) && (summary.reads_input || summary.passes_most()) {
             self.contenders[position].role = self.contenders[original].role.clone();
-            self.contenders[position].showing = Some(showing);
-            self.contenders[original].showing = None;
+            self.contenders[position].summary = Some(summary);
+            self.contenders[original].summary = None;
         }
     }
 
     /// The position and the showing of the program that this one repeats with its own inputs, if that was tried.
-    fn without_own_inputs(&self, position: usize) -> Option<(usize, Showing)> {
+    fn without_own_inputs(&self, position: usize) -> Option<(usize, CandidateSummary)> {
         let mut same_program = self
             .contenders
             .iter()
             .filter(|other| other.entry == self.contenders[position].entry);
-        same_program.find_map(|other| Some((other.position, other.showing?)))
+        same_program.find_map(|other| Some((other.position, other.summary?)))
     }
 
     /// The position of the program that counts.
@@ -187,7 +187,7 @@ impl Contest {
         let chosen = finalists[0];
         let is_empty_handed = !passes_something(&chosen) || !heeds_its_input(&chosen);
         if let Some((file, obstacle)) = self.obstructed.clone()
-            && (is_empty_handed || (file == chosen.name && !chosen.showing.passes_all()))
+            && (is_empty_handed || (file == chosen.name && !chosen.summary.passes_all()))
         {
             return Err(Unselected::Obstructed { file, obstacle });
         }
@@ -223,8 +223,8 @@ impl Contest {
         let is_as_well_named =
             |other: &Contender| other.role == Role::Program && other.name_rank >= first.name_rank;
         first
-            .showing
-            .is_some_and(|showing| showing.has_full_marks())
+            .summary
+            .is_some_and(|summary| summary.has_full_marks())
             && !others.iter().any(is_as_well_named)
     }
 
@@ -233,7 +233,7 @@ impl Contest {
         left.retain(may_count);
         drop_lucky_templates(&mut left);
         // A program whose run failed through our fault may be the best, so only full marks for a rival settle it.
-        if !left.iter().any(|tried| tried.showing.has_full_marks()) {
+        if !left.iter().any(|tried| tried.summary.has_full_marks()) {
             prefer(&mut left, is_an_unjudged_program);
         }
         for merit in MERITS {
@@ -244,9 +244,9 @@ impl Contest {
             left.retain(|tried| Some(tried.name_rank) == best_name);
         }
         // Of two with one mark, the one with more right outputs gains more if spacing is forgiven later.
-        let most_passes = left.iter().map(|tried| tried.showing.passes).max();
+        let most_passes = left.iter().map(|tried| tried.summary.passes).max();
         if get_one_mark(&left) {
-            left.retain(|tried| Some(tried.showing.passes) == most_passes);
+            left.retain(|tried| Some(tried.summary.passes) == most_passes);
         }
         left
     }
@@ -262,7 +262,7 @@ impl Contest {
     }
 
     fn risk(&self, tried: &[Tried], chosen: Tried) -> Option<Risk> {
-        if chosen.showing.has_full_marks() {
+        if chosen.summary.has_full_marks() {
             return None;
         }
         let rivals = || {
@@ -270,14 +270,14 @@ impl Contest {
                 .iter()
                 .filter(|rival| rival.position != chosen.position)
         };
-        if let Some(better) = rivals().find(|rival| does_better(rival, chosen.showing)) {
+        if let Some(better) = rivals().find(|rival| does_better(rival, chosen.summary)) {
             return Some(Risk::RivalDidBetter(better.name.to_owned()));
         }
         let may_be_the_work = |rival: &Tried| {
             is_a_main_program(rival)
                 || (*rival.role == Role::Namesake && !passes_something(&chosen))
         };
-        if let Some(broken) = rivals().find(|rival| may_be_the_work(rival) && !rival.showing.ran())
+        if let Some(broken) = rivals().find(|rival| may_be_the_work(rival) && !rival.summary.ran())
         {
             return Some(Risk::RivalDidNotCompile(broken.name.to_owned()));
         }
@@ -294,34 +294,34 @@ impl Contender {
             Role::WithHelper(helper) => helper,
             _ => &self.entry,
         };
-        let showing = self.showing.as_ref()?;
+        let summary = self.summary.as_ref()?;
         Some(Tried {
             position: self.position,
             name,
             role: &self.role,
             name_rank: self.name_rank,
-            showing,
+            summary,
         })
     }
 }
 
 /// Whether a rival earns more, or would if a setting forgave it.
-fn does_better(rival: &Tried, chosen: &Showing) -> bool {
-    let showing = rival.showing;
+fn does_better(rival: &Tried, chosen: &CandidateSummary) -> bool {
+    let summary = rival.summary;
     // A program for something else may pass a few cases by chance.
-    if *rival.role == Role::Unasked && !showing.passes_most() {
+    if *rival.role == Role::Unasked && !summary.passes_most() {
         return false;
     }
-    let passes_more = showing.passes > chosen.passes && !chosen.earns_more_than(showing);
+    let passes_more = summary.passes > chosen.passes && !chosen.earns_more_than(summary);
     let could_pass_more =
-        showing.is_nearly_right() && !chosen.is_nearly_right() && 2 * chosen.passes < showing.cases;
-    showing.earns_more_than(chosen) || passes_more || could_pass_more
+        summary.is_nearly_right() && !chosen.is_nearly_right() && 2 * chosen.passes < summary.cases;
+    summary.earns_more_than(chosen) || passes_more || could_pass_more
 }
 
 fn get_one_mark(programs: &[Tried]) -> bool {
     programs
         .iter()
-        .all(|tried| tried.showing.gets_the_same_mark_as(programs[0].showing))
+        .all(|tried| tried.summary.gets_the_same_mark_as(programs[0].summary))
 }
 
 /// Keeps those that have a merit, if any has.
@@ -336,31 +336,31 @@ mod tests {
     use super::*;
 
     /// A program that reads its input and passes this many of four cases.
-    fn passing(passes: usize) -> Showing {
+    fn passing(passes: usize) -> CandidateSummary {
         let verdict = if passes == 4 {
             Verdict::Ac
         } else {
             Verdict::Wa
         };
-        Showing {
+        CandidateSummary {
             verdict,
             cases: 4,
             passes,
             reads_input: true,
             share: passes as f64 / 4.0,
-            ..Showing::default()
+            ..CandidateSummary::default()
         }
     }
 
-    fn not_run(verdict: Verdict) -> Showing {
-        Showing {
+    fn not_run(verdict: Verdict) -> CandidateSummary {
+        CandidateSummary {
             verdict,
-            ..Showing::default()
+            ..CandidateSummary::default()
         }
     }
 
     /// The file that counts and any risk, or else `JE`. A file called `main` has the better name.
-    fn outcome(programs: &[(&str, Role, Showing)]) -> String {
+    fn outcome(programs: &[(&str, Role, CandidateSummary)]) -> String {
         let mut contest = Contest {
             contenders: Vec::new(),
             untried: 0,
@@ -373,12 +373,12 @@ mod tests {
                 entry: (*name).into(),
                 role: role.clone(),
                 name_rank,
-                showing: None,
+                summary: None,
             });
         }
-        for (position, (_, _, showing)) in programs.iter().enumerate() {
+        for (position, (_, _, summary)) in programs.iter().enumerate() {
             if contest.is_worth_trying(position) {
-                contest.record(position, *showing);
+                contest.record(position, *summary);
             }
         }
         match contest.decide() {
@@ -393,7 +393,7 @@ mod tests {
         }
     }
 
-    fn between(first: (&str, Showing), second: (&str, Showing)) -> String {
+    fn between(first: (&str, CandidateSummary), second: (&str, CandidateSummary)) -> String {
         outcome(&[
             (first.0, Role::Program, first.1),
             (second.0, Role::Program, second.1),
@@ -402,7 +402,7 @@ mod tests {
 
     #[test]
     fn a_program_that_reads_beats_a_template_that_passes_by_chance() {
-        let template = Showing {
+        let template = CandidateSummary {
             reads_input: false,
             ..passing(1)
         };
@@ -416,7 +416,7 @@ mod tests {
 
     #[test]
     fn beside_a_template_the_program_that_does_not_compile_is_the_work() {
-        let template = Showing {
+        let template = CandidateSummary {
             reads_input: false,
             ..passing(0)
         };
@@ -433,7 +433,7 @@ mod tests {
 
     #[test]
     fn programs_that_pass_alike_and_get_other_marks_are_left_to_the_teacher() {
-        let penalised = Showing {
+        let penalised = CandidateSummary {
             share: 0.5,
             ..passing(4)
         };
@@ -442,7 +442,7 @@ mod tests {
 
     #[test]
     fn the_better_name_wins_with_a_doubt_if_it_costs_marks() {
-        let penalised = Showing {
+        let penalised = CandidateSummary {
             share: 0.5,
             ..passing(4)
         };
@@ -484,7 +484,7 @@ mod tests {
             ])
         };
         assert_eq!(
-            beside_copy(Showing {
+            beside_copy(CandidateSummary {
                 has_one_wrong_answer: true,
                 ..passing(1)
             }),

@@ -7,7 +7,7 @@ use crate::program::Unselected;
 use crate::verdict::Verdict;
 
 /// How far a program got.
-pub enum Standing<'a> {
+pub enum ProgramStatus<'a> {
     Unselected(Unselected),
     /// An error of the machine's, the problem's or ours.
     Fault(String),
@@ -25,7 +25,7 @@ pub struct Runs<'a> {
     pub elsewhere: Option<(Box<Runs<'a>>, &'a OtherEdition)>,
 }
 
-impl Standing<'_> {
+impl ProgramStatus<'_> {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Unselected(Unselected::NoProgram(_)) => Verdict::Ns,

@@ -94,7 +94,7 @@ fn move_into_kit(commands: &mut Commands, libraries: &mut Libraries) -> Result<(
             .moved
             .insert(name.clone(), std::mem::replace(path, name.into()));
     }
-    refuse_own_paths(build.iter().chain(&*run))
+    refuse_teacher_paths(build.iter().chain(&*run))
 }
 
 /// Only after these options is a path read as starting from the settings.
@@ -110,7 +110,7 @@ fn rename_in(words: &mut [String], original: &str, name: &str) {
     }
 }
 
-pub fn refuse_own_paths<'a>(words: impl Iterator<Item = &'a String>) -> Result<()> {
+pub fn refuse_teacher_paths<'a>(words: impl Iterator<Item = &'a String>) -> Result<()> {
     for part in words.flat_map(|word| word.split([' ', '=', ',', ':', '"', '\''])) {
         ensure!(
             part.len() < 2 || !is_teachers(Path::new(part)),

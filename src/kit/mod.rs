@@ -333,7 +333,7 @@ impl<'a> Packer<'a> {
         let exercise = &self.task.assigned.exercise;
         let (tables, libraries) =
             languages::settings(&exercise.languages, suite.problem.limits.is_multiplied)?;
-        languages::refuse_own_paths(
+        languages::refuse_teacher_paths(
             exercise
                 .recipe
                 .project

@@ -1,4 +1,4 @@
-//! Why a hand-in that may be right cannot be graded until the teacher acts.
+//! Why a submission that may be right cannot be graded until the teacher acts.
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {

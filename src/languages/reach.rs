@@ -1,4 +1,4 @@
-//! The files that an entry point reaches, where a hand-in has more than the program needs.
+//! The files that an entry point reaches, where a submission has more than the program needs.
 
 use std::collections::HashSet;
 

@@ -261,7 +261,7 @@ pub enum Recoding {
     Utf8,
 }
 
-/// One file of a hand-in.
+/// One file of a submission.
 #[derive(Clone)]
 pub struct Source {
     pub name: String,
@@ -346,7 +346,7 @@ pub struct Symbol {
     pub signature: String,
 }
 
-/// How to build and run one program. Files go by their names in the hand-in.
+/// How to build and run one program. Files go by their names in the submission.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Plan {
     /// The first that builds is taken.
@@ -357,7 +357,7 @@ pub struct Plan {
     pub aliases: BTreeMap<String, String>,
     /// The headers that the program includes before anything else, which can be precompiled.
     pub leading_includes: Vec<String>,
-    /// What it imports from outside the hand-in.
+    /// What it imports from outside the submission.
     pub imports: BTreeSet<String>,
     /// The oldest release of the language that can run it, where that may be newer than the teacher's.
     pub least_release: Option<u32>,

@@ -5,7 +5,7 @@ use super::rounding::{rescaled, rounded};
 use super::scheme::{Lateness, Scheme};
 use crate::problem::ProblemLabel;
 
-/// The mark of a whole hand-in, or of one problem in it.
+/// The mark of a whole submission, or of one problem in it.
 #[derive(Clone, Debug, Default)]
 pub struct Mark {
     /// The mark that counts. `None` while the teacher has to look.

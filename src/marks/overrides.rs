@@ -10,7 +10,7 @@ use crate::moment::Moment;
 /// How far rounding may have moved a mark, with a little to spare.
 const ROUNDING: f64 = 0.0055;
 
-/// What the teacher has decided about one hand-in. It stays as it was given, whatever scale the marks get later.
+/// What the teacher has decided about one submission. It stays as it was given, whatever scale the marks get later.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Override {
     pub score: Option<f64>,

@@ -1,11 +1,11 @@
-//! The scale of the marks, whether a hand-in is late, and what that costs.
+//! The scale of the marks, whether a submission is late, and what that costs.
 
 use super::overrides::Override;
 use super::rounding::rounded;
 use crate::moment::Moment;
 use crate::submission::Arrival;
 
-/// The terms that are about a whole hand-in, whatever its problems.
+/// The terms that are about a whole submission, whatever its problems.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scheme {
     pub max_score: f64,

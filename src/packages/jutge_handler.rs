@@ -136,7 +136,8 @@ impl Handler {
                     relative: is_on(&self.relative),
                 },
                 "external" => {
-                    return needed("external_program", &self.external_program).map(Checker::Program);
+                    return needed("external_program", &self.external_program)
+                        .map(Checker::Program);
                 }
                 other => return Err(unsupported(path, &format!("the checker `{other}`"))),
             },

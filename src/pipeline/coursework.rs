@@ -66,8 +66,11 @@ impl Coursework {
     }
 
     /// The teacher's files and folders, which are neither submissions nor for programs to read.
-    pub fn own_paths(&self) -> Vec<PathBuf> {
-        let of_problems = self.tasks.iter().flat_map(|task| task.assigned.own_paths());
+    pub fn teacher_paths(&self) -> Vec<PathBuf> {
+        let of_problems = self
+            .tasks
+            .iter()
+            .flat_map(|task| task.assigned.teacher_paths());
         self.overall
             .folder
             .iter()

@@ -6,10 +6,10 @@ use super::grader::Graded;
 use super::record::case_results;
 use super::task::Task;
 use crate::explain::{Agreement, Declared};
-use crate::grade::{Cause, Hint, Outcome, Standing};
+use crate::grade::{Cause, Hint, Outcome, ProgramStatus};
 use crate::marks::{CaseResult, Weighting};
 use crate::problem::{DeclaredSolution, Expectation, Part};
-use crate::report::standing_text;
+use crate::report::status_text;
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -20,12 +20,13 @@ pub fn declared(solution: &DeclaredSolution, graded: &Graded<()>, task: &Task) -
         parts,
         ..
     } = task;
-    let verdict = graded.standing.verdict();
-    let cases = case_results(graded.standing.outcomes(), suite);
-    let standing = standing_text(&graded.standing);
-    let standing = graded.program.as_ref().map_or(standing.clone(), |program| {
-        program.with_own_names(&standing)
-    });
+    let verdict = graded.status.verdict();
+    let cases = case_results(graded.status.outcomes(), suite);
+    let status = status_text(&graded.status);
+    let status = graded
+        .program
+        .as_ref()
+        .map_or(status.clone(), |program| program.with_own_names(&status));
     let expects = |verdict| {
         solution
             .expectations
@@ -33,32 +34,35 @@ pub fn declared(solution: &DeclaredSolution, graded: &Graded<()>, task: &Task) -
             .any(|own| own.required.contains(&verdict))
     };
     let lacks_a_library = graded
-        .standing
+        .status
         .outcomes()
         .iter()
         .any(|own| own.hint == Some(Hint::MissingLibrary));
-    let (status, message) =
-        match &*graded.standing {
-            Standing::Unselected(_) | Standing::Fault(_) => (Agreement::NotRun, standing),
-            _ if verdict != Verdict::Ac
-                && graded.program.as_ref().is_some_and(|own| own.is_python_2()) =>
+    let (status, message) = match &*graded.status {
+        ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) => (Agreement::NotRun, status),
+        _ if verdict != Verdict::Ac
+            && graded.program.as_ref().is_some_and(|own| own.is_python_2()) =>
+        {
+            (Agreement::NotRun, "it is written in Python 2".to_owned())
+        }
+        _ if lacks_a_library => (Agreement::NotRun, status),
+        _ if verdict == Verdict::Je => (Agreement::Differs, status),
+        _ if solution.expectations.is_empty() => (Agreement::NothingDeclared, String::new()),
+        ProgramStatus::Rejected(_) if expects(Verdict::Ce) => {
+            (Agreement::AsDeclared, String::new())
+        }
+        ProgramStatus::Rejected(_) => (Agreement::Differs, status),
+        ProgramStatus::Ran(..) => {
+            match solution
+                .expectations
+                .iter()
+                .find_map(|own| unmet(own, &cases, graded.status.outcomes(), parts, weighting))
             {
-                (Agreement::NotRun, "it is written in Python 2".to_owned())
+                Some(message) => (Agreement::Differs, message),
+                None => (Agreement::AsDeclared, String::new()),
             }
-            _ if lacks_a_library => (Agreement::NotRun, standing),
-            _ if verdict == Verdict::Je => (Agreement::Differs, standing),
-            _ if solution.expectations.is_empty() => (Agreement::NothingDeclared, String::new()),
-            Standing::Rejected(_) if expects(Verdict::Ce) => (Agreement::AsDeclared, String::new()),
-            Standing::Rejected(_) => (Agreement::Differs, standing),
-            Standing::Ran(..) => {
-                match solution.expectations.iter().find_map(|own| {
-                    unmet(own, &cases, graded.standing.outcomes(), parts, weighting)
-                }) {
-                    Some(message) => (Agreement::Differs, message),
-                    None => (Agreement::AsDeclared, String::new()),
-                }
-            }
-        };
+        }
+    };
     let (as_declared, points) = (
         status == Agreement::AsDeclared,
         weighting.earned(parts, &cases).points,

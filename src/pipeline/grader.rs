@@ -1,6 +1,6 @@
 //! Grades a class on one problem: each distinct program once, with builds and runs overlapping on every core.
 //!
-//! `grade_group` has the steps for one hand-in: run the candidates, assess each, choose one, and explain it.
+//! `grade_group` has the steps for one submission: run the candidates, assess each, choose one, and explain it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,9 +15,10 @@ use crate::assess::{Assessment, RunChecks};
 use crate::cache::Key;
 use crate::execute::{Executable, Executor};
 use crate::grade::{
-    Choice, Contest, EditionChoice, Runs, Showing, Standing, Tester, runs_in_its_edition,
+    CandidateSummary, Choice, Contest, EditionChoice, ProgramStatus, Runs, Tester,
+    runs_in_its_edition,
 };
-use crate::program::{Candidates, Hints, Program, candidates};
+use crate::program::{Candidates, Program, SelectionHints, candidates};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::switches::{is_disabled, trace};
 
@@ -33,7 +34,7 @@ pub struct Graded<'a, T> {
     pub program: Option<Arc<Program>>,
     pub choice: Choice,
     /// Students who handed in the same program share it.
-    pub standing: Arc<Standing<'a>>,
+    pub status: Arc<ProgramStatus<'a>>,
     pub assessment: Assessment,
     /// `None` for a program that was not run.
     pub explanation: Option<Arc<Result<T>>>,
@@ -53,7 +54,7 @@ struct Member {
 
 /// A program that was run as far as it would go. The tester keeps its build.
 pub(super) struct Run<'a> {
-    pub standing: Arc<Standing<'a>>,
+    pub status: Arc<ProgramStatus<'a>>,
     tester: Option<Tester>,
 }
 
@@ -90,7 +91,7 @@ impl<'a> Grader<'a> {
                     };
                     groups.entry(member.group_key()).or_default().push(member);
                 }
-                Err(standing) => graded.push(Graded::without_program(position, *standing)),
+                Err(status) => graded.push(Graded::without_program(position, *status)),
             }
         }
         progress(graded.len());
@@ -126,7 +127,7 @@ impl<'a> Grader<'a> {
         for (position, candidate) in candidates.programs.iter().enumerate() {
             if contest.is_worth_trying(position) {
                 let tried = self.assess(&candidate.program, self.run(&candidate.program)?);
-                contest.record(position, self.showing(&tried));
+                contest.record(position, self.summary(&tried));
                 assessed.insert(position, tried);
             }
         }
@@ -138,7 +139,10 @@ impl<'a> Grader<'a> {
             Err(cause) => {
                 interrupt::check()?;
                 let unselected = |member: &Member| {
-                    Graded::without_program(member.position, Standing::Unselected(cause.clone()))
+                    Graded::without_program(
+                        member.position,
+                        ProgramStatus::Unselected(cause.clone()),
+                    )
                 };
                 return Ok(group.iter().map(unselected).collect());
             }
@@ -164,7 +168,7 @@ impl<'a> Grader<'a> {
                 position: member.position,
                 program: Some(program.clone()),
                 choice: choice.clone(),
-                standing: chosen.run.standing.clone(),
+                status: chosen.run.status.clone(),
                 assessment,
                 explanation: explanation.clone(),
             });
@@ -173,11 +177,14 @@ impl<'a> Grader<'a> {
     }
 
     /// The programs that a portion could mean, or else how it stands with none.
-    pub(super) fn candidates(&self, portion: &Portion) -> Result<Candidates, Box<Standing<'a>>> {
+    pub(super) fn candidates(
+        &self,
+        portion: &Portion,
+    ) -> Result<Candidates, Box<ProgramStatus<'a>>> {
         if let Some(refusal) = &portion.refusal {
-            return Err(Box::new(Standing::Fault(refusal.clone())));
+            return Err(Box::new(ProgramStatus::Fault(refusal.clone())));
         }
-        let hints = Hints {
+        let hints = SelectionHints {
             problem_names: &self.task.suite.problem.about.file_names,
             entry: portion.entry.as_deref(),
             recipe: Some(self.task.recipe()),
@@ -186,8 +193,8 @@ impl<'a> Grader<'a> {
         };
         match candidates(&portion.files, &self.executor.languages, hints) {
             Ok(Ok(found)) => Ok(found),
-            Ok(Err(cause)) => Err(Box::new(Standing::Unselected(cause))),
-            Err(error) => Err(Box::new(Standing::Fault(format!("{error:#}")))),
+            Ok(Err(cause)) => Err(Box::new(ProgramStatus::Unselected(cause))),
+            Err(error) => Err(Box::new(ProgramStatus::Fault(format!("{error:#}")))),
         }
     }
 
@@ -196,7 +203,7 @@ impl<'a> Grader<'a> {
         interrupt::check()?;
         let run = self
             .build_and_run(program)
-            .unwrap_or_else(|error| Run::stopped_at(Standing::Fault(format!("{error:#}"))));
+            .unwrap_or_else(|error| Run::stopped_at(ProgramStatus::Fault(format!("{error:#}"))));
         interrupt::check()?;
         Ok(run)
     }
@@ -214,7 +221,7 @@ impl<'a> Grader<'a> {
         {
             let message =
                 format!("error: the source is larger than the problem's limit of {most} KiB");
-            return Ok(Run::stopped_at(Standing::Rejected(message)));
+            return Ok(Run::stopped_at(ProgramStatus::Rejected(message)));
         }
         let tester = Tester::new(
             Executable::new(program.clone(), self.executor),
@@ -222,7 +229,7 @@ impl<'a> Grader<'a> {
             settings.run_all,
         )?;
         if let Some(message) = tester.rejection()? {
-            return Ok(Run::stopped_at(Standing::Rejected(message.to_owned())));
+            return Ok(Run::stopped_at(ProgramStatus::Rejected(message.to_owned())));
         }
         let edition = if settings.any_edition {
             EditionChoice::Best {
@@ -233,14 +240,14 @@ impl<'a> Grader<'a> {
         };
         let runs = runs_in_its_edition(&tester, suite, edition)?;
         Ok(Run {
-            standing: Arc::new(Standing::Ran(runs)),
+            status: Arc::new(ProgramStatus::Ran(runs)),
             tester: Some(tester),
         })
     }
 
     /// The part of the mark that a program would get for this run.
     pub(super) fn final_share(&self, program: &Program, run: Run<'a>) -> f64 {
-        self.showing(&self.assess(program, run)).share
+        self.summary(&self.assess(program, run)).share
     }
 
     fn assess(&self, program: &Program, run: Run<'a>) -> Assessed<'a> {
@@ -261,11 +268,11 @@ impl<'a> Grader<'a> {
     }
 
     /// How a candidate did, with the mark that it would finally get.
-    fn showing(&self, tried: &Assessed) -> Showing {
-        let standing = &tried.run.standing;
-        let earned = self.task.share_earned(standing.outcomes());
-        Showing::of(
-            standing,
+    fn summary(&self, tried: &Assessed) -> CandidateSummary {
+        let status = &tried.run.status;
+        let earned = self.task.share_earned(status.outcomes());
+        CandidateSummary::of(
+            status,
             tried.assessment.part_left().map(|left| earned * left),
         )
     }
@@ -290,16 +297,16 @@ impl<'a> Grader<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn stopped_at(standing: Standing<'a>) -> Self {
+    fn stopped_at(status: ProgramStatus<'a>) -> Self {
         Self {
-            standing: Arc::new(standing),
+            status: Arc::new(status),
             tester: None,
         }
     }
 
     fn tester_and_runs(&self) -> Option<(&Tester, &Runs<'a>)> {
-        match (&self.tester, &*self.standing) {
-            (Some(tester), Standing::Ran(runs)) => Some((tester, runs)),
+        match (&self.tester, &*self.status) {
+            (Some(tester), ProgramStatus::Ran(runs)) => Some((tester, runs)),
             _ => None,
         }
     }
@@ -310,7 +317,7 @@ impl Member {
         &self.candidates.programs[0].program
     }
 
-    /// Equal for hand-ins of one plain program. A choice names a student's own files, so it is never shared.
+    /// Equal for submissions of one plain program. A choice names a student's own files, so it is never shared.
     fn group_key(&self) -> Key {
         let is_plain = self.candidates.programs.len() == 1 && self.candidates.obstructed.is_none();
         let is_shared = is_plain && !is_disabled("sharing");
@@ -325,12 +332,12 @@ impl Member {
 }
 
 impl<'a, T> Graded<'a, T> {
-    fn without_program(position: usize, standing: Standing<'a>) -> Self {
+    fn without_program(position: usize, status: ProgramStatus<'a>) -> Self {
         Self {
             position,
             program: None,
             choice: Choice::default(),
-            standing: Arc::new(standing),
+            status: Arc::new(status),
             assessment: Assessment::default(),
             explanation: None,
         }

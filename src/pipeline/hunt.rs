@@ -1,4 +1,4 @@
-//! Looks for fresh cases that fail the hand-ins which pass a whole set.
+//! Looks for fresh cases that fail the submissions which pass a whole set.
 
 use anyhow::{Result, bail};
 
@@ -9,7 +9,7 @@ use super::steps::Pipeline;
 use super::task::Task;
 use crate::cases::SetSpec;
 use crate::explain::{self, Hunter};
-use crate::grade::{Runs, Standing, Tester};
+use crate::grade::{ProgramStatus, Runs, Tester};
 use crate::problem::Case;
 use crate::report;
 use crate::results::Smallest;
@@ -23,9 +23,9 @@ pub struct Catch {
     pub caught: Vec<(String, Smallest)>,
     /// Few cases that fail them all.
     pub cases: Vec<Case>,
-    /// How many hand-ins pass the set.
+    /// How many submissions pass the set.
     pub passing: usize,
-    /// A warning for each hand-in with `JE`.
+    /// A warning for each submission with `JE`.
     pub untried: Vec<String>,
 }
 
@@ -70,22 +70,22 @@ fn hunt_in(
     let mut counterexamples = Vec::new();
     for student in &graded {
         let id = &submissions[student.position].owner.id;
-        match student.standing.verdict() {
+        match student.status.verdict() {
             Verdict::Ac => catch.passing += 1,
             Verdict::Je => catch.untried.push(format!(
                 "{id} was not tried (JE): {}",
-                report::standing_text(&student.standing)
+                report::status_text(&student.status)
             )),
             _ => {}
         }
         match (
             student.explanation.as_deref(),
-            &*student.standing,
+            &*student.status,
             &student.program,
         ) {
             // Here the search is the job, so its failure is the command's.
             (Some(Err(error)), ..) => bail!("the hunt could not be finished: {error:#}"),
-            (Some(Ok(Some(found))), Standing::Ran(runs), Some(program)) => {
+            (Some(Ok(Some(found))), ProgramStatus::Ran(runs), Some(program)) => {
                 catch.caught.push((
                     id.clone(),
                     record::smallest(found, &runs.suite.problem, Replay::LastRound),

@@ -1,6 +1,6 @@
 //! The steps of a grading, in their order. `grade`, `diff`, `hunt` and `audit` all come through here.
 //!
-//! `steps.rs` has the steps for a class, and `grader.rs` those for one hand-in and one problem.
+//! `steps.rs` has the steps for a class, and `grader.rs` those for one submission and one problem.
 //! `sitting.rs` puts a results folder around them.
 
 mod audit;

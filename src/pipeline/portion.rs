@@ -1,4 +1,4 @@
-//! The part of a hand-in that is graded for one problem.
+//! The part of a submission that is graded for one problem.
 
 use crate::problem::DeclaredSolution;
 use crate::submission::Note;
@@ -15,7 +15,7 @@ pub struct Portion {
     pub shared: Vec<String>,
     /// What was decided in sharing the files out.
     pub notes: Vec<Note>,
-    /// Why the hand-in's files could not be had.
+    /// Why the submission's files could not be had.
     pub refusal: Option<String>,
 }
 

@@ -1,17 +1,17 @@
-//! Puts the facts about each hand-in into words, as the results keep them. The marks come later.
+//! Puts the facts about each submission into words, as the results keep them. The marks come later.
 
 use super::grader::{Graded, Grader};
 use super::portion::Portion;
-use crate::assess::{self, Assessment, Suspicion};
+use crate::assess::{self, Assessment, DoubtReason};
 use crate::cache::Key;
 use crate::compare::Difference;
 use crate::explain::{Counterexample, Diagnosis};
-use crate::grade::{Cause, Outcome, Runs, Standing, Suite};
+use crate::grade::{Cause, Outcome, ProgramStatus, Runs, Suite};
 use crate::marks::CaseResult;
 use crate::problem::{Case, NamedBytes, Problem};
 use crate::program::Program;
 use crate::report::{
-    cause_text, choice_text, concession_text, finding_in_words, note_text, standing_text,
+    cause_text, choice_text, concession_text, finding_in_words, note_text, status_text,
 };
 use crate::results::{
     CaseExcerpt, Doubt, DoubtKind, Explanation, Failure, Notes, ProblemResult, Row, Smallest,
@@ -41,15 +41,15 @@ pub struct GradedRow {
     pub files: Vec<NamedFile>,
 }
 
-/// What one hand-in did on one problem.
+/// What one submission did on one problem.
 pub struct Recorded {
-    /// The hand-in's place in the class.
+    /// The submission's place in the class.
     position: usize,
     result: ProblemResult,
     files: Vec<NamedFile>,
 }
 
-/// A row for each hand-in that has a result for every problem.
+/// A row for each submission that has a result for every problem.
 pub fn rows(submissions: &[Submission], by_problem: Vec<Vec<Recorded>>) -> Vec<GradedRow> {
     let problems = by_problem.len();
     let blank = |submission| GradedRow {
@@ -100,20 +100,20 @@ pub fn of_problem(
     let task = grader.task;
     let mut result = ProblemResult {
         label: task.assigned.label.clone(),
-        verdict: graded.standing.verdict(),
-        message: standing_text(&graded.standing),
+        verdict: graded.status.verdict(),
+        message: status_text(&graded.status),
         total: task.suite.judged.len(),
         notes: notes_of(&portion.notes),
         ..ProblemResult::default()
     };
     let mut edition = &task.suite.problem;
-    match &*graded.standing {
-        Standing::Rejected(message) => result.program.compiler_message = message.clone(),
-        Standing::Ran(runs) => {
+    match &*graded.status {
+        ProgramStatus::Rejected(message) => result.program.compiler_message = message.clone(),
+        ProgramStatus::Ran(runs) => {
             edition = &runs.suite.problem;
             add_runs(&mut result, runs, replay);
         }
-        Standing::Unselected(_) | Standing::Fault(_) => {}
+        ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) => {}
     }
     if task.assigned.exercise.settings.any_edition {
         result.program.edition.clone_from(&edition.name);
@@ -126,9 +126,9 @@ pub fn of_problem(
         };
     };
 
-    let mut suspicions = assess::suspicions(
+    let mut doubt_reasons = assess::doubt_reasons(
         program,
-        &graded.standing,
+        &graded.status,
         &graded.choice,
         grader.executor.confinement(),
     );
@@ -136,11 +136,11 @@ pub fn of_problem(
         Some(Ok(diagnosis)) => {
             add_diagnosis(&mut result.explanation, diagnosis, program, edition, replay);
             add_advice(&mut result.explanation, &task.suite.problem);
-            suspicions.extend(
+            doubt_reasons.extend(
                 diagnosis
                     .findings
                     .dependence
-                    .map(Suspicion::UndefinedBehaviour),
+                    .map(DoubtReason::UndefinedBehaviour),
             );
         }
         // The mark stands without its explanation.
@@ -150,11 +150,11 @@ pub fn of_problem(
         )),
         None => {}
     }
-    result.doubts = suspicions
+    result.doubts = doubt_reasons
         .iter()
-        .map(|suspicion| assess::doubt_of(suspicion, program.entry()))
+        .map(|doubt_reason| assess::doubt_of(doubt_reason, program.entry()))
         .collect();
-    result.lacks = assess::lack(program, &graded.standing)
+    result.lacks = assess::lack(program, &graded.status)
         .as_ref()
         .map(assess::lack_text);
     add_program(&mut result, program);
@@ -315,10 +315,10 @@ fn add_notes_on_the_build(notes: &mut Notes, graded: &Graded<Diagnosis>, program
     if let Some(note) = choice_text(&graded.choice, program.entry()) {
         notes.add_for_both(note);
     }
-    if let Standing::Ran(Runs {
+    if let ProgramStatus::Ran(Runs {
         concession: Some(concession),
         ..
-    }) = &*graded.standing
+    }) = &*graded.status
     {
         notes.add_for_both(concession_text(*concession));
     }

@@ -1,4 +1,4 @@
-//! Shares out the files of one hand-in among the problems: by their names, and then by what they do.
+//! Shares out the files of one submission among the problems: by their names, and then by what they do.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::grader::Grader;
 use super::portion::Portion;
 use super::strays::{self, Trial};
-use crate::grade::Standing;
+use crate::grade::ProgramStatus;
 use crate::program::{Role, Unselected};
 use crate::submission::{Note, Submission};
 use crate::text::base_name;
@@ -138,10 +138,10 @@ impl<'a> HandIn<'a> {
         if self.teachers_entry(problem).is_some() || claimed.files.len() == self.whole.files.len() {
             return false;
         }
-        let standing = self.graders[problem].candidates(&claimed).err();
+        let status = self.graders[problem].candidates(&claimed).err();
         matches!(
-            standing.as_deref(),
-            Some(Standing::Unselected(Unselected::NoProgram(_)))
+            status.as_deref(),
+            Some(ProgramStatus::Unselected(Unselected::NoProgram(_)))
         )
     }
 

@@ -15,7 +15,7 @@ use crate::resolve::{Cases, Request, read_overrides};
 use crate::results::{Marked, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::store::{
-    self, Earlier, Edits, Regrade, ResultsFolder, Scope, SourcesFolder, StudentSources,
+    self, Earlier, Edits, Regrade, RegradeOptions, ResultsFolder, SourcesFolder, StudentSources,
 };
 use crate::submission::{Class, ReadOptions, Roster};
 use crate::tree::NamedFile;
@@ -116,8 +116,8 @@ impl<'a> Sitting<'a> {
         order: &'a Order<'a>,
         coursework: &Coursework,
         log: &'a dyn Log,
-    ) -> Result<(Self, Scope)> {
-        let scope = Scope {
+    ) -> Result<(Self, RegradeOptions)> {
+        let scope = RegradeOptions {
             overrides: read_overrides(order.overrides)?,
             roster: order
                 .roster
@@ -151,7 +151,7 @@ impl<'a> Sitting<'a> {
     }
 
     /// Settles who is graded and what is kept, and finds out whether the results could be written.
-    pub fn plan(&mut self, coursework: &Coursework, scope: Scope) -> Result<Regrade> {
+    pub fn plan(&mut self, coursework: &Coursework, scope: RegradeOptions) -> Result<Regrade> {
         let terms = Terms {
             graded_from: self.order.graded_from.clone(),
             ..coursework.terms()
@@ -294,7 +294,7 @@ fn read_class(
     log: &dyn Log,
 ) -> Result<Class> {
     // The teacher's own files may lie among the submissions.
-    let teachers_paths = [order.named_paths(), coursework.own_paths()].concat();
+    let teachers_paths = [order.named_paths(), coursework.teacher_paths()].concat();
     let excluded: Vec<PathBuf> = teachers_paths
         .iter()
         .flat_map(|path| path.canonicalize())

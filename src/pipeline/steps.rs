@@ -1,4 +1,4 @@
-//! The steps that take a class's hand-ins to their rows.
+//! The steps that take a class's submissions to their rows.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub struct Pipeline {
 impl Pipeline {
     /// No program will be able to read the `secrets`, nor any file of the assignment.
     pub fn confine(mut coursework: Coursework, secrets: &[PathBuf], log: &dyn Log) -> Result<Self> {
-        let secrets = [secrets, &coursework.own_paths()].concat();
+        let secrets = [secrets, &coursework.teacher_paths()].concat();
         let mut executors = Vec::new();
         for task in &mut coursework.tasks {
             executors.push(timing::prepare(task, &coursework.machine, &secrets, log)?);
@@ -42,7 +42,7 @@ impl Pipeline {
         })
     }
 
-    /// A row for each hand-in. One that an interrupt left half graded gets none. The marks come later.
+    /// A row for each submission. One that an interrupt left half graded gets none. The marks come later.
     pub fn grade(
         &self,
         submissions: &[Submission],
@@ -67,7 +67,7 @@ impl Pipeline {
         record::rows(submissions, by_problem)
     }
 
-    /// Shares out each hand-in, and does `work` for all the problems at once, each with its portions.
+    /// Shares out each submission, and does `work` for all the problems at once, each with its portions.
     pub(super) fn for_each_problem<T: Send>(
         &self,
         submissions: &[Submission],
@@ -82,7 +82,7 @@ impl Pipeline {
             .collect()
     }
 
-    /// Runs one hand-in again on the case of this name, and keeps all that it prints.
+    /// Runs one submission again on the case of this name, and keeps all that it prints.
     pub fn whole_case(&self, submission: &Submission, name: &str) -> Result<WholeCase> {
         let (problem, position) = self.find_case(name)?;
         let rerun = |tester: &Tester, runs: &Runs| {
@@ -107,7 +107,7 @@ impl Pipeline {
             Some(Err(error)) => Err(anyhow!("{error:#}")),
             None => bail!(
                 "the program was not run: {}",
-                report::standing_text(&graded.standing)
+                report::status_text(&graded.status)
             ),
         }
     }

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::grader::Grader;
 use super::portion::Portion;
-use crate::grade::Standing;
+use crate::grade::ProgramStatus;
 use crate::program::{Candidates, MOST_CANDIDATES, Unselected};
 use crate::text::{self, base_name};
 use crate::verdict::Verdict;
 
-/// How many of one hand-in's strays are tried on a problem. It is more than a lab has problems.
+/// How many of one submission's strays are tried on a problem. It is more than a lab has problems.
 pub const MOST_TRIED: usize = 8 * MOST_CANDIDATES;
 
 /// How one stray did on one problem.
@@ -85,10 +85,10 @@ pub fn try_all(graders: &[Grader], problem: usize, mut portion: Portion) -> Vec<
     for _ in 0..MOST_TRIED / MOST_CANDIDATES {
         let found = match graders[problem]
             .candidates(&portion)
-            .map_err(|standing| *standing)
+            .map_err(|status| *status)
         {
             Ok(found) => found,
-            Err(Standing::Unselected(Unselected::Obstructed { file, .. })) => {
+            Err(ProgramStatus::Unselected(Unselected::Obstructed { file, .. })) => {
                 trials.push(unknown(&file));
                 break;
             }
@@ -139,14 +139,14 @@ fn run_each(graders: &[Grader], problem: usize, found: &Candidates) -> Vec<Trial
     for program in found.programs.iter().map(|candidate| &candidate.program) {
         let Ok(run) = grader.run(program) else { break };
         let passed = run
-            .standing
+            .status
             .outcomes()
             .iter()
             .filter(|outcome| outcome.verdict.has_right_content())
             .count();
         trials.push(Trial {
             share_passed: passed as f64 / grader.task.suite.judged.len() as f64,
-            is_unknown: run.standing.verdict() == Verdict::Je,
+            is_unknown: run.status.verdict() == Verdict::Je,
             final_share: if passed > 0 {
                 grader.final_share(program, run)
             } else {

@@ -132,7 +132,7 @@ impl Task {
         let exercise = &self.assigned.exercise;
         let policy = Policy {
             sandbox: exercise.settings.sandbox.unwrap_or_default(),
-            secrets: [secrets, &self.assigned.own_paths()].concat(),
+            secrets: [secrets, &self.assigned.teacher_paths()].concat(),
             connects: self
                 .suite
                 .problem

@@ -61,13 +61,13 @@ fn slowest_solution(grader: &Grader) -> Result<f64> {
     interrupt::check()?;
     let timed = graded
         .iter()
-        .filter(|solution| !matches!(solution.standing.verdict(), Verdict::Je | Verdict::Tle));
+        .filter(|solution| !matches!(solution.status.verdict(), Verdict::Je | Verdict::Tle));
     let slowest = timed
-        .flat_map(|solution| solution.standing.outcomes())
+        .flat_map(|solution| solution.status.outcomes())
         .map(|outcome| outcome.cpu_ms)
         .max();
     slowest.map(|milliseconds| milliseconds as f64 / 1000.0).with_context(|| {
-        let mut outcomes = graded.iter().flat_map(|solution| solution.standing.outcomes());
+        let mut outcomes = graded.iter().flat_map(|solution| solution.status.outcomes());
         let fault = outcomes.find_map(|outcome| match outcome.cause.as_deref() {
             Some(Cause::Fault(fault)) => Some(format!(" ({fault})")),
             _ => None,

@@ -23,7 +23,7 @@ pub use judging::{
 pub use label::ProblemLabel;
 pub use mistakes::{Form, Imitation, Imitator, Mistake, Model, WrongSolution};
 pub use parts::{
-    Generator, Illustrator, Kind, Scoring, Shrinker, Smaller, Solver, Valid, Validator,
+    CaseKind, Generator, Illustrator, Scoring, Shrinker, Smaller, Solver, Valid, Validator,
 };
 pub use picture::{Board, Picture};
 pub use points::{Aggregation, CaseScore, Part};

@@ -60,7 +60,7 @@ pub struct Valid {
 
 pub trait Generator: Send + Sync {
     /// `None` if this draw gave no input of that kind within the sizes.
-    fn generate(&self, kind: Kind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>>;
+    fn generate(&self, kind: CaseKind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>>;
 
     /// Whether it is known to take its randomness from the seed, and from nothing else.
     fn is_known_to_be_seeded(&self) -> bool {
@@ -93,7 +93,7 @@ pub trait Generator: Send + Sync {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum CaseKind {
     /// By its position in `Generator::recipes`.
     Recipe(usize),
     /// From 1, tiny, to 100, large.

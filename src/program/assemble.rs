@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::run_folder::run_folder;
 use super::survey::Surveyed;
 use super::value::{LONE_STEM, Program, ProgramFile};
@@ -23,7 +23,7 @@ pub fn assemble_around(
 ) -> Result<Program, Obstacle> {
     let language = language_of(main)?;
     let is_needed = |file: &&Surveyed| match file.kind {
-        Kind::Leftover | Kind::Binary | Kind::Unsupported { .. } => {
+        FileKind::Leftover | FileKind::Binary | FileKind::Unsupported { .. } => {
             file.source.name == main.source.name
         }
         _ => true,
@@ -31,7 +31,7 @@ pub fn assemble_around(
     let kept: Vec<&Surveyed> = files.iter().copied().filter(is_needed).collect();
     let sources: Vec<&Source> = kept.iter().map(|file| &file.source).collect();
     let mut plan = match &main.kind {
-        Kind::Jar(_, class) => {
+        FileKind::Jar(_, class) => {
             Java::plan_for_jar(class.clone(), &main.source, &sources, &language.commands)
         }
         _ => language
@@ -124,7 +124,7 @@ fn build_with(plan: &mut Plan, driver: &Surveyed, work: &Surveyed, own: Option<P
 fn copy_of(file: &Surveyed, is_alone: bool) -> ProgramFile {
     let Source { name, support, .. } = &file.source;
     let usual_name = match (&file.kind, is_alone) {
-        (Kind::Jar(..), _) | (_, false) => name.clone(),
+        (FileKind::Jar(..), _) | (_, false) => name.clone(),
         _ => [LONE_STEM, &text::split_extension(name).1]
             .join(".")
             .trim_end_matches('.')
@@ -141,8 +141,8 @@ fn copy_of(file: &Surveyed, is_alone: bool) -> ProgramFile {
 fn language_of(main: &Surveyed) -> Result<Arc<Language>, Obstacle> {
     let main_file = ["{main}".to_owned()];
     match &main.kind {
-        Kind::Source(language) => Ok(language.clone()),
-        Kind::Script(interpreter, arguments) => {
+        FileKind::Source(language) => Ok(language.clone()),
+        FileKind::Script(interpreter, arguments) => {
             let command = [
                 &[trusted_interpreter(interpreter)?],
                 &arguments[..],
@@ -151,12 +151,12 @@ fn language_of(main: &Surveyed) -> Result<Arc<Language>, Obstacle> {
             .concat();
             Ok(Arc::new(Language::plain("script", command)))
         }
-        Kind::Jar(java, _) => {
+        FileKind::Jar(java, _) => {
             let mut already_built = Language::clone(java);
             already_built.commands.build.clear();
             Ok(Arc::new(already_built))
         }
-        Kind::Unsupported { obstacle, .. } => Err(obstacle.clone()),
+        FileKind::Unsupported { obstacle, .. } => Err(obstacle.clone()),
         _ => Ok(Arc::new(Language::plain("binary", main_file.into()))),
     }
 }

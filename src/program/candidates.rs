@@ -1,4 +1,4 @@
-//! The programs that a hand-in could mean. Their behaviour decides among them later.
+//! The programs that a submission could mean. Their behaviour decides among them later.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -37,7 +37,7 @@ pub enum Unselected {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Hints<'a> {
+pub struct SelectionHints<'a> {
     /// Names that mark a file as this problem's, such as `ships`.
     pub problem_names: &'a [String],
     /// The file that the settings name for this student.
@@ -68,7 +68,7 @@ pub struct Candidate {
 pub fn candidates(
     files: &[NamedFile],
     languages: &Languages,
-    hints: Hints,
+    hints: SelectionHints,
 ) -> Result<Result<Candidates, Unselected>> {
     let surveyed = survey(files, languages, hints)?;
     let files: Vec<&Surveyed> = surveyed.iter().collect();
@@ -81,7 +81,11 @@ pub fn candidates(
     let fitter = Fitter::new(recipe, languages, &own)?;
     if let Some(commands) = &recipe.project {
         let Some(program) = project(commands, recipe, &fitter, &own) else {
-            return Ok(Err(why_none(hidden_work(&own), &own, Hints::default())));
+            return Ok(Err(why_none(
+                hidden_work(&own),
+                &own,
+                SelectionHints::default(),
+            )));
         };
         let programs = vec![Candidate {
             program: Arc::new(program),
@@ -173,7 +177,7 @@ pub fn candidates(
 fn borrowed_stand_ins<'a>(
     asked: &[(&Surveyed, Role)],
     files: &[&'a Surveyed],
-    hints: Hints,
+    hints: SelectionHints,
     recipe: &Recipe,
 ) -> Vec<(&'a Surveyed, Role)> {
     if !recipe.has_driver() || hints.borrowed.is_empty() {
@@ -195,7 +199,11 @@ fn borrowed_stand_ins<'a>(
 }
 
 /// Reads a problem's own files, and those of the borrowed ones that they may need.
-fn survey(files: &[NamedFile], languages: &Languages, hints: Hints) -> Result<Vec<Surveyed>> {
+fn survey(
+    files: &[NamedFile],
+    languages: &Languages,
+    hints: SelectionHints,
+) -> Result<Vec<Surveyed>> {
     let (offered, own): (Vec<&NamedFile>, Vec<&NamedFile>) = files
         .iter()
         .partition(|file| hints.borrowed.contains(&file.name));
@@ -274,7 +282,7 @@ fn with_own_inputs(
 pub fn the_one_program(
     files: &[NamedFile],
     languages: &Languages,
-    hints: Hints,
+    hints: SelectionHints,
 ) -> Result<Result<Arc<Program>, Unselected>> {
     Ok(candidates(files, languages, hints)?.and_then(|found| {
         let first = &found.programs[0];
@@ -353,7 +361,7 @@ fn hidden_work(files: &[&Surveyed]) -> Option<(String, Obstacle)> {
 fn why_none(
     obstructed: Option<(String, Obstacle)>,
     files: &[&Surveyed],
-    hints: Hints,
+    hints: SelectionHints,
 ) -> Unselected {
     let names = files.iter().map(|file| file.source.name.clone()).collect();
     let unknown = || {

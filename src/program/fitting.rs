@@ -6,19 +6,19 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::assemble::{assemble, assemble_around};
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::recipe::{Driver, Recipe};
 use super::survey::Surveyed;
 use super::value::Program;
 use crate::languages::{CallsDriver, Languages, Obstacle};
 use crate::text::split_extension;
 
-/// The teacher's files, read once for a hand-in.
+/// The teacher's files, read once for a submission.
 pub struct Fitter<'a> {
     recipe: &'a Recipe,
     provided: Vec<Surveyed>,
     drivers: Vec<Surveyed>,
-    /// For those of the hand-in's languages that have a recipe of their own.
+    /// For those of the submission's languages that have a recipe of their own.
     by_language: BTreeMap<&'a str, Fitter<'a>>,
 }
 
@@ -41,7 +41,7 @@ impl<'a> Fitter<'a> {
         let has_source = handed_in.iter().any(|file| file.is_source());
         let deciding: Vec<_> = handed_in
             .iter()
-            .filter(|file| !has_source || !matches!(file.kind, Kind::Header))
+            .filter(|file| !has_source || !matches!(file.kind, FileKind::Header))
             .collect();
         let mut by_language = BTreeMap::new();
         for (name, own) in &recipe.by_language {
@@ -125,7 +125,7 @@ impl<'a> Fitter<'a> {
         Ok(program)
     }
 
-    /// A hand-in's files, with the provided ones in `folder` and in the place of the student's copies.
+    /// A submission's files, with the provided ones in `folder` and in the place of the student's copies.
     pub fn with_provided(&self, folder: &str, files: &[&Surveyed]) -> Vec<Surveyed> {
         let placed: Vec<Surveyed> = self
             .provided
@@ -218,13 +218,13 @@ impl<'a> Fitter<'a> {
                 .find(|own| own.language().is_some_and(|own| own.name == name))
         };
         let (found, name) = match &work.kind {
-            Kind::Unsupported { obstacle, .. } => return Err(obstacle.clone()),
-            Kind::Source(language) if language.name == "c" => (
+            FileKind::Unsupported { obstacle, .. } => return Err(obstacle.clone()),
+            FileKind::Source(language) if language.name == "c" => (
                 driver_in("c").or(driver_in("cpp").filter(|_| !self.recipe.joins_driver)),
                 "c",
             ),
-            Kind::Source(language) => (driver_in(&language.name), &*language.name),
-            Kind::Header => (driver_in("cpp").or(driver_in("c")), "c"),
+            FileKind::Source(language) => (driver_in(&language.name), &*language.name),
+            FileKind::Header => (driver_in("cpp").or(driver_in("c")), "c"),
             _ => (None, "a script or a binary"),
         };
         found

@@ -20,7 +20,7 @@ const UNOPENED_ARCHIVES: &[&str] = &[
 ];
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum FileKind {
     Source(Arc<Language>),
     /// A script with its interpreter's name and arguments.
     Script(String, Vec<String>),
@@ -38,7 +38,7 @@ pub enum Kind {
     Data,
 }
 
-impl Kind {
+impl FileKind {
     /// Lower ranks win: source beats the scripts that build it and the binaries built from it.
     pub fn rank(&self) -> Option<u8> {
         match self {
@@ -51,27 +51,27 @@ impl Kind {
     }
 }
 
-pub fn binary_kind(bytes: &[u8], extension: &str, languages: &Languages) -> Option<Kind> {
-    let unsupported = |obstacle| Kind::Unsupported {
+pub fn binary_kind(bytes: &[u8], extension: &str, languages: &Languages) -> Option<FileKind> {
+    let unsupported = |obstacle| FileKind::Unsupported {
         obstacle,
         is_source: false,
     };
     let foreign = |system| unsupported(Obstacle::ForeignBinary(system));
     let on_macos = cfg!(target_os = "macos");
     Some(match bytes {
-        _ if LEFTOVER_EXTENSIONS.contains(&extension) => Kind::Leftover,
+        _ if LEFTOVER_EXTENSIONS.contains(&extension) => FileKind::Leftover,
         _ if extension == "jar" => match (languages.named("java"), jar_main_class(bytes)) {
-            (Some(java), Some(class)) => Kind::Jar(java.clone(), class),
-            _ => Kind::Data,
+            (Some(java), Some(class)) => FileKind::Jar(java.clone(), class),
+            _ => FileKind::Data,
         },
         _ if extension == "class" => foreign("an unknown Java version"),
         [0x7F, b'E', b'L', b'F', ..] if on_macos => foreign("Linux"),
         [0x7F, b'E', b'L', b'F', ..] if !is_for_this_processor(bytes) => {
             foreign("another kind of processor")
         }
-        [0x7F, b'E', b'L', b'F', ..] => Kind::Binary,
+        [0x7F, b'E', b'L', b'F', ..] => FileKind::Binary,
         [0xCF | 0xCE, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, ..] if on_macos => {
-            Kind::Binary
+            FileKind::Binary
         }
         [0xCF | 0xCE, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, ..] => foreign("macOS"),
         [b'M', b'Z', ..] if bytes.contains(&0) => foreign("Windows"),
@@ -112,31 +112,31 @@ fn jar_main_class(jar: &[u8]) -> Option<String> {
         .then(|| class.to_owned())
 }
 
-pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> Kind {
+pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind {
     let source = |name| {
         languages
             .named(name)
             .cloned()
-            .map_or(Kind::Data, Kind::Source)
+            .map_or(FileKind::Data, FileKind::Source)
     };
-    let unsupported = |obstacle| Kind::Unsupported {
+    let unsupported = |obstacle| FileKind::Unsupported {
         obstacle,
         is_source: true,
     };
     match (languages.with_extension(extension), interpreter(text)) {
         _ if is_for_python_2(text) && std::path::Path::new("/usr/bin/python2").is_file() => {
-            Kind::Script("python2".to_owned(), Vec::new())
+            FileKind::Script("python2".to_owned(), Vec::new())
         }
         (Some(language), _) => source(language.support.really_in(text).unwrap_or(&language.name)),
         (None, Some((name, _))) if name.starts_with("python") => source("python"),
-        (None, Some((name, arguments))) => Kind::Script(name, arguments),
-        _ if extension == "sh" => Kind::Script("bash".to_owned(), Vec::new()),
-        _ if Header::has_extension(extension) => Kind::Header,
+        (None, Some((name, arguments))) => FileKind::Script(name, arguments),
+        _ if extension == "sh" => FileKind::Script("bash".to_owned(), Vec::new()),
+        _ if Header::has_extension(extension) => FileKind::Header,
         _ if UNLISTED_LANGUAGES.contains(&extension) => {
             unsupported(Obstacle::UnknownLanguage(extension.to_owned()))
         }
         _ if extension != "md" && looks_like_code(text) => unsupported(Obstacle::UnnamedLanguage),
-        _ => Kind::Data,
+        _ => FileKind::Data,
     }
 }
 

@@ -15,11 +15,11 @@ pub struct Place {
 }
 
 /// The student's source files, by their names in the scratch copy. A driver is none of them.
-pub struct OwnFiles(pub Vec<(String, String)>);
+pub struct StudentFiles(pub Vec<(String, String)>);
 
 impl Program {
-    pub fn own_files(&self) -> OwnFiles {
-        OwnFiles(
+    pub fn student_files(&self) -> StudentFiles {
+        StudentFiles(
             self.students_files()
                 .filter_map(|file| Some((file.name.clone(), file.text()?)))
                 .collect(),
@@ -28,7 +28,7 @@ impl Program {
 
     /// By its first line, or by a name that only that version has.
     pub fn is_python_2(&self) -> bool {
-        self.own_files()
+        self.student_files()
             .0
             .iter()
             .any(|(name, text)| name.ends_with(".py") && Python::is_version_2(text))
@@ -39,7 +39,7 @@ impl Program {
         if exception != Exception::EndOfInput {
             return exception;
         }
-        let OwnFiles(files) = self.own_files();
+        let StudentFiles(files) = self.student_files();
         let readers: usize = files
             .iter()
             .map(|(_, text)| self.language.support.input_readers(text))
@@ -78,7 +78,7 @@ impl Program {
     }
 }
 
-impl OwnFiles {
+impl StudentFiles {
     /// The place that one line of a message names, as `sum.c:4`, `(Sum.java:4)` or `"sum.py", line 4`.
     pub fn place_in(&self, said: &str) -> Option<Place> {
         self.0.iter().find_map(|(file, source)| {
@@ -132,7 +132,7 @@ mod tests {
 
     #[test]
     fn only_a_line_that_exists_in_a_file_of_the_students_is_a_place() {
-        let files = OwnFiles(
+        let files = StudentFiles(
             ["random.py", "my src/a.c", "p/Scanner.java"]
                 .map(|name| (name.into(), "1\n2\n".into()))
                 .into(),

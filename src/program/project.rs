@@ -1,9 +1,9 @@
-//! A hand-in that the student's own build makes into a program.
+//! A submission that the student's own build makes into a program.
 
 use std::sync::Arc;
 
 use super::fitting::Fitter;
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::recipe::{ProjectCommands, Recipe};
 use super::run_folder::RunFolder;
 use super::survey::Surveyed;
@@ -31,9 +31,9 @@ pub fn project(
     files.retain(|file| {
         !matches!(
             file.kind,
-            Kind::Leftover
-                | Kind::Binary
-                | Kind::Unsupported {
+            FileKind::Leftover
+                | FileKind::Binary
+                | FileKind::Unsupported {
                     is_source: false,
                     ..
                 }

@@ -1,4 +1,4 @@
-//! What the teacher adds to each hand-in, and how it is then built and run.
+//! What the teacher adds to each submission, and how it is then built and run.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::survey::Surveyed;
 use crate::files::MIB;
 use crate::text::split_extension;
 
-/// The files are copied for every run, so only this much of a hand-in is.
+/// The files are copied for every run, so only this much of a submission is.
 const WHOLE_LIMIT: (usize, u64) = (200, 2 * MIB);
-/// For the data files that the source names, which are copied from any hand-in.
+/// For the data files that the source names, which are copied from any submission.
 const NAMED_LIMIT: (usize, u64) = (1000, 16 * MIB);
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "entrada"];
@@ -37,10 +37,10 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     let has_use_for_it = is_interpreted
         || offered
             .iter()
-            .any(|(file, _)| matches!(file.kind, Kind::Data));
+            .any(|(file, _)| matches!(file.kind, FileKind::Data));
     // A large report must not keep the program from its neighbours, so the code and the small files come first.
     let mut copied = offered.clone();
-    copied.sort_by_key(|(file, _)| (matches!(file.kind, Kind::Data), file.size));
+    copied.sort_by_key(|(file, _)| (matches!(file.kind, FileKind::Data), file.size));
     let sums = copied.iter().scan(0, |sum, (file, _)| {
         *sum += file.size;
         Some(*sum)
@@ -53,7 +53,7 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     if has_use_for_it
         && left_out
             .iter()
-            .all(|(file, _)| matches!(file.kind, Kind::Data))
+            .all(|(file, _)| matches!(file.kind, FileKind::Data))
     {
         let start_in = if files.len() == 1 {
             ""
@@ -76,7 +76,7 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     let (mut count, mut bytes) = (0, 0);
     for (file, name) in offered
         .iter()
-        .filter(|(file, _)| matches!(file.kind, Kind::Data))
+        .filter(|(file, _)| matches!(file.kind, FileKind::Data))
     {
         let tails = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
         let Some(path) = [*name]
@@ -96,7 +96,7 @@ pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: 
     }
     for (_, name) in files
         .iter()
-        .filter(|(file, _)| file.is_teachers && matches!(file.kind, Kind::Data))
+        .filter(|(file, _)| file.is_teachers && matches!(file.kind, FileKind::Data))
     {
         let path = name.strip_prefix(main.source.folder()).unwrap_or(name);
         folder
@@ -149,7 +149,8 @@ fn may_name(quoted: &str, name: &str) -> bool {
 }
 
 fn quoted_paths<'a>(files: impl Iterator<Item = &'a Surveyed>) -> HashSet<&'a str> {
-    let sources = files.filter(|file| file.is_source() || matches!(file.kind, Kind::Script(..)));
+    let sources =
+        files.filter(|file| file.is_source() || matches!(file.kind, FileKind::Script(..)));
     sources
         .flat_map(|file| file.source.text.split(['"', '\'']))
         .map(|path| path.trim_start_matches("./"))
@@ -159,7 +160,7 @@ fn quoted_paths<'a>(files: impl Iterator<Item = &'a Surveyed>) -> HashSet<&'a st
 /// Many programs read such a file in place of standard input if they find it.
 fn is_a_trial_input(file: &Surveyed) -> bool {
     let extension = split_extension(file.source.base_name()).1;
-    matches!(file.kind, Kind::Data)
+    matches!(file.kind, FileKind::Data)
         && !file.is_teachers
         && ["", "txt", "dat", "in", "inp", "input"].contains(&extension.as_str())
         && (is_called(file, &INPUT_WORDS) || is_called(file, &EXAMPLE_WORDS))

@@ -1,15 +1,15 @@
-//! The files of a hand-in that could start a program, the likeliest first.
+//! The files of a submission that could start a program, the likeliest first.
 
 use std::collections::{HashMap, HashSet};
 
 use super::fitting::Fitter;
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::recipe::Recipe;
 use super::survey::Surveyed;
 use crate::languages::Source;
 use crate::text;
 
-/// How many of one hand-in's programs are tried, at the most.
+/// How many of one submission's programs are tried, at the most.
 pub const MOST_CANDIDATES: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ pub fn named_by_teacher<'a>(entry: &str, files: &[&'a Surveyed]) -> Vec<(&'a Sur
         .copied()
         .filter(|file| {
             file.is_named(entry)
-                && (file.kind.rank().is_some() || matches!(file.kind, Kind::Header))
+                && (file.kind.rank().is_some() || matches!(file.kind, FileKind::Header))
         })
         .collect();
     let is_whole_path = |file: &Surveyed| file.handed_in_as == entry.trim_start_matches("./");
@@ -60,7 +60,7 @@ pub fn asked_for<'a>(
             left.retain(|file| fits(file));
         }
     };
-    let is_header = |file: &Surveyed| fitter.has_driver() && matches!(file.kind, Kind::Header);
+    let is_header = |file: &Surveyed| fitter.has_driver() && matches!(file.kind, FileKind::Header);
     let is_code = |file: &Surveyed| file.kind.rank().is_some() || is_header(file);
     if !fitter.has_driver() {
         let can_start = |file: &Surveyed| !file.is_source() || file.source.outline().has_main;
@@ -102,8 +102,8 @@ pub fn passed_over<'a>(
     let mut programs = Vec::new();
     for (file, role) in asked_for(&others, recipe, fitter) {
         let can_start = match file.kind {
-            Kind::Source(_) => fitter.has_driver() || file.source.outline().has_main,
-            Kind::Script(..) => true,
+            FileKind::Source(_) => fitter.has_driver() || file.source.outline().has_main,
+            FileKind::Script(..) => true,
             _ => false,
         };
         if role == Role::Program && can_start {
@@ -184,7 +184,7 @@ fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
         starts.extend(
             files
                 .iter()
-                .filter(|file| matches!(file.kind, Kind::Script(..)))
+                .filter(|file| matches!(file.kind, FileKind::Script(..)))
                 .map(|&file| (file, Role::Script)),
         );
     }
@@ -231,7 +231,7 @@ pub fn name_rank(file: &Surveyed, problem_names: &[String]) -> u8 {
     let plain = |name: &str| text::folded(name).replace(' ', "");
     let stem = plain(file.source.stem());
     let is_chosen_class = match &file.kind {
-        Kind::Source(language) => language
+        FileKind::Source(language) => language
             .commands
             .main_class
             .as_ref()

@@ -1,4 +1,4 @@
-//! One file of a hand-in, read and known for what it is.
+//! One file of a submission, read and known for what it is.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::kind::{Kind, binary_kind, is_for_python_2, text_kind};
+use super::kind::{FileKind, binary_kind, is_for_python_2, text_kind};
 use crate::files::{self, DATA_LIMIT, MIB};
 use crate::languages::{Defined, Header, Language, Languages, Obstacle, Source, Support};
 use crate::text::{self, split_extension};
@@ -31,7 +31,7 @@ pub struct Surveyed {
     pub path: PathBuf,
     pub hash: String,
     pub size: u64,
-    pub kind: Kind,
+    pub kind: FileKind,
     pub is_teachers: bool,
     /// Whether its text here takes the place of the file's.
     pub is_edited: bool,
@@ -64,7 +64,7 @@ impl Surveyed {
             }
         };
         let (name, support): (String, Option<&dyn Support>) = match &kind {
-            Kind::Source(language) => {
+            FileKind::Source(language) => {
                 let known = &language.commands.extensions;
                 let extension = if known.contains(&extension) {
                     &extension
@@ -73,7 +73,7 @@ impl Surveyed {
                 };
                 (format!("{stem}.{extension}"), Some(language.support))
             }
-            Kind::Header => (file.name.clone(), Some(&Header)),
+            FileKind::Header => (file.name.clone(), Some(&Header)),
             _ => (file.name.clone(), None),
         };
         let source = Source::new(name, text, support);
@@ -99,7 +99,7 @@ impl Surveyed {
             path: PathBuf::new(),
             hash: String::new(),
             size: 0,
-            kind: Kind::Source(language.clone()),
+            kind: FileKind::Source(language.clone()),
             is_teachers: true,
             is_edited: true,
             is_shared: false,
@@ -124,7 +124,7 @@ impl Surveyed {
     }
 
     pub fn language(&self) -> Option<&Arc<Language>> {
-        if let Kind::Source(language) = &self.kind {
+        if let FileKind::Source(language) = &self.kind {
             Some(language)
         } else {
             None
@@ -134,9 +134,9 @@ impl Surveyed {
     /// The languages that it may be in, the likeliest first. A script goes by its interpreter.
     pub fn language_names(&self) -> Vec<&str> {
         match &self.kind {
-            Kind::Source(language) => vec![&language.name],
-            Kind::Header => vec!["cpp", "c"],
-            Kind::Script(interpreter, _) => vec![if interpreter == "sh" {
+            FileKind::Source(language) => vec![&language.name],
+            FileKind::Header => vec!["cpp", "c"],
+            FileKind::Script(interpreter, _) => vec![if interpreter == "sh" {
                 "bash"
             } else {
                 interpreter
@@ -178,12 +178,15 @@ impl Surveyed {
     }
 
     pub fn is_source(&self) -> bool {
-        matches!(self.kind, Kind::Source(_))
+        matches!(self.kind, FileKind::Source(_))
     }
 
     /// Whether it is text that may name other files to use.
     pub fn is_code(&self) -> bool {
-        matches!(self.kind, Kind::Source(_) | Kind::Script(..) | Kind::Header)
+        matches!(
+            self.kind,
+            FileKind::Source(_) | FileKind::Script(..) | FileKind::Header
+        )
     }
 
     /// Why this file, if it is the student's real work beside a starter or a test, could not be graded.
@@ -193,15 +196,15 @@ impl Surveyed {
         };
         match &self.kind {
             // A course's pages and settings quote code.
-            Kind::Unsupported {
+            FileKind::Unsupported {
                 obstacle: Obstacle::UnnamedLanguage,
                 ..
             } if !["", "txt"].contains(&split_extension(&self.source.name).1.as_str()) => None,
-            Kind::Unsupported {
+            FileKind::Unsupported {
                 obstacle: Obstacle::UnknownLanguage(extension),
                 ..
             } if SELDOM_THE_WORK.contains(&extension.as_str()) || is_of_a_page(extension) => None,
-            Kind::Unsupported {
+            FileKind::Unsupported {
                 obstacle:
                     obstacle @ (Obstacle::UnknownLanguage(_)
                     | Obstacle::UnnamedLanguage
@@ -209,16 +212,18 @@ impl Surveyed {
                 ..
             } => Some(obstacle.clone()),
             // Python 3 may do, and is tried first.
-            Kind::Source(_) if is_for_python_2(&self.source.text) => Some(Obstacle::NeedsPython2),
+            FileKind::Source(_) if is_for_python_2(&self.source.text) => {
+                Some(Obstacle::NeedsPython2)
+            }
             _ => None,
         }
     }
 
-    /// The same for text of an unknown kind, in a hand-in that has no program at all.
+    /// The same for text of an unknown kind, in a submission that has no program at all.
     pub fn may_be_source(&self) -> Option<Obstacle> {
         let (extension, text) = (split_extension(&self.source.name).1, &self.source.text);
         let is_text = !text.trim().is_empty() && !text.contains('\0');
-        (matches!(self.kind, Kind::Data) && is_text && !DOCUMENTS.contains(&extension.as_str()))
+        (matches!(self.kind, FileKind::Data) && is_text && !DOCUMENTS.contains(&extension.as_str()))
             .then_some(Obstacle::UnknownLanguage(extension))
     }
 

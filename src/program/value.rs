@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::recipe::{Driver, Streams};
 use super::run_folder::RunFolder;
 use super::survey::Surveyed;
@@ -72,7 +72,7 @@ impl Program {
         self.compiled().map(|file| file.handed_in_as.as_str())
     }
 
-    /// Equal for copies of one program in different folders of a hand-in.
+    /// Equal for copies of one program in different folders of a submission.
     pub(super) fn code_hash_of_build(&self) -> String {
         // With a driver, a header and its source file are two ways into one program.
         let is_built_in = self.driver.is_some()
@@ -245,7 +245,7 @@ impl ProgramFile {
             path: file.path.clone(),
             hash: file.hash.clone(),
             recoding: match (&file.kind, source.support) {
-                (Kind::Script(..), _) => Recoding::Clean,
+                (FileKind::Script(..), _) => Recoding::Clean,
                 (_, Some(support)) => support.recoding(&source.text),
                 (_, None) => Recoding::None,
             },

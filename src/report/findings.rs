@@ -7,11 +7,11 @@ use super::wording::exception_text;
 use crate::explain::{self, Defect};
 use crate::languages::CompilerWarning;
 use crate::program::Program;
-use crate::results::{Finding, FindingKind, Results};
+use crate::results::{FindingKind, Results, WordedFinding};
 use crate::text;
 
 /// `None` unless its line is one of the student's.
-pub fn finding_in_words(found: &explain::Finding, program: &Program) -> Option<Finding> {
+pub fn finding_in_words(found: &explain::Finding, program: &Program) -> Option<WordedFinding> {
     let place = found.place.as_ref()?;
     let (file, source) = program.quote(place)?;
     let (kind, cause, message) = words(&found.defect, place.line);
@@ -19,7 +19,7 @@ pub fn finding_in_words(found: &explain::Finding, program: &Program) -> Option<F
         text::one_line(source, 160),
         program.with_own_names(&found.detail),
     );
-    Some(Finding {
+    Some(WordedFinding {
         kind,
         file,
         line: place.line,
@@ -193,8 +193,8 @@ fn warning_words(telling: CompilerWarning) -> (&'static str, &'static str) {
 }
 
 /// What a tool said of a hidden case is shown only if `reveals`.
-pub fn findings_text(findings: &[Finding], reveals: bool) -> String {
-    let of_one = |own: &Finding| {
+pub fn findings_text(findings: &[WordedFinding], reveals: bool) -> String {
+    let of_one = |own: &WordedFinding| {
         let place = paint(
             STRONG,
             text::one_line(format!("{}:{}", own.file, own.line), 120),

@@ -36,5 +36,5 @@ pub use table::{columns, marks_table};
 pub use warnings::warnings;
 pub use whole_case::WholeCase;
 pub use wording::{
-    cause_text, choice_text, concession_text, note_text, standing_text, why_unselected,
+    cause_text, choice_text, concession_text, note_text, status_text, why_unselected,
 };

@@ -3,19 +3,19 @@
 use std::time::Duration;
 
 use crate::files::MIB;
-use crate::grade::{Cause, Choice, Standing};
+use crate::grade::{Cause, Choice, ProgramStatus};
 use crate::languages::{Concession, Exception, Obstacle};
 use crate::program::Unselected;
 use crate::submission::{Note, Omission};
 use crate::text;
 
 /// The first failure, or why nothing was run.
-pub fn standing_text(standing: &Standing) -> String {
-    match standing {
-        Standing::Unselected(cause) => why_unselected(cause),
-        Standing::Fault(error) => text::one_line(error, 600),
-        Standing::Rejected(message) => compiler_headline(message),
-        Standing::Ran(runs) => {
+pub fn status_text(status: &ProgramStatus) -> String {
+    match status {
+        ProgramStatus::Unselected(cause) => why_unselected(cause),
+        ProgramStatus::Fault(error) => text::one_line(error, 600),
+        ProgramStatus::Rejected(message) => compiler_headline(message),
+        ProgramStatus::Ran(runs) => {
             let cause = runs
                 .deciding_case()
                 .and_then(|position| runs.outcomes[position].cause.as_deref());

@@ -1,4 +1,4 @@
-//! What a hand-in is graded on: a list of problems, and the terms of the whole. One problem is a list of one.
+//! What a submission is graded on: a list of problems, and the terms of the whole. One problem is a list of one.
 
 use std::path::{Path, PathBuf};
 
@@ -48,7 +48,7 @@ pub struct AssignedProblem {
     pub points: f64,
     pub exercise: Exercise,
     pub rules: Vec<Rule>,
-    /// Whether every file of a hand-in is for this problem, and not only those that `submit` names.
+    /// Whether every file of a submission is for this problem, and not only those that `submit` names.
     pub claims_every_file: bool,
     /// The one input to grade on, in place of a set.
     pub single_case: Option<PathBuf>,
@@ -106,7 +106,7 @@ impl AssignedProblem {
     }
 
     /// The problem's files and folders, which are neither submissions nor for programs to read.
-    pub fn own_paths(&self) -> Vec<PathBuf> {
+    pub fn teacher_paths(&self) -> Vec<PathBuf> {
         let Exercise {
             set,
             home,

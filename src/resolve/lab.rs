@@ -1,4 +1,4 @@
-//! A lab: several problems in one hand-in, listed under `[[problems]]`.
+//! A lab: several problems in one submission, listed under `[[problems]]`.
 
 use std::path::{Path, PathBuf};
 

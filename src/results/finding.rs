@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::omission::is_default;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct WordedFinding {
     pub kind: FindingKind,
     /// As the student named it.
     pub file: String,

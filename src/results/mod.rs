@@ -1,4 +1,4 @@
-//! What a grading knows: its `Terms`, a `Row` of facts for each hand-in, and the teacher's overrides.
+//! What a grading knows: its `Terms`, a `Row` of facts for each submission, and the teacher's overrides.
 //!
 //! Start with `record.rs`. `marked.rs` adds the marks, as a view. The file format is apart, in `store/format/`.
 
@@ -17,7 +17,7 @@ mod terms;
 pub use case_info::{CaseExcerpt, CaseInfo};
 pub use doubt::{Doubt, DoubtKind};
 pub use failure::{Failure, Smallest, SourceText};
-pub use finding::{Finding, FindingKind};
+pub use finding::{FindingKind, WordedFinding};
 pub use marked::{Marked, MarkedProblem, MarkedRow};
 pub use omission::is_default;
 pub use record::{Results, owner_on_platform};

@@ -1,10 +1,10 @@
-//! The facts about one hand-in: whose it is, when it came, and what it did on each problem.
+//! The facts about one submission: whose it is, when it came, and what it did on each problem.
 
 use std::collections::BTreeMap;
 
 use super::doubt::Doubt;
 use super::failure::{Failure, Smallest, SourceText};
-use super::finding::Finding;
+use super::finding::WordedFinding;
 use super::terms::{Basis, ProblemTerms};
 use crate::marks::{Breach, CaseResult, Earned};
 use crate::problem::{Picture, ProblemLabel};
@@ -15,7 +15,7 @@ use crate::verdict::Verdict;
 pub struct Row {
     pub owner: Owner,
     pub arrival: Arrival,
-    /// About the hand-in as a whole.
+    /// About the submission as a whole.
     pub notes: Notes,
     /// The arguments for `diff`, where the row was graded from another place or with other flags than the rest.
     pub graded_from: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Notes {
     pub for_student: Vec<String>,
 }
 
-/// What one hand-in did on one problem.
+/// What one submission did on one problem.
 #[derive(Clone, Debug, Default)]
 pub struct ProblemResult {
     pub label: ProblemLabel,
@@ -79,7 +79,7 @@ pub struct Explanation {
     pub failure: Option<Failure>,
     pub smallest: Option<Smallest>,
     /// The likeliest cause first.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<WordedFinding>,
     pub mistakes: Vec<String>,
     /// Where the cases cannot tell sets of mistakes apart, each of those sets.
     pub alternatives: Vec<Vec<String>>,
@@ -141,7 +141,7 @@ impl Row {
         self.problems.iter().flat_map(|result| &result.breaches)
     }
 
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+    pub fn findings(&self) -> impl Iterator<Item = &WordedFinding> {
         self.problems
             .iter()
             .flat_map(|result| &result.explanation.findings)
@@ -163,7 +163,7 @@ impl ProblemResult {
         Self {
             label: problem.label.clone(),
             verdict: Verdict::Je,
-            message: "this problem was added after the hand-in was graded; grade it again"
+            message: "this problem was added after the submission was graded; grade it again"
                 .to_owned(),
             total: problem.cases.len(),
             ..Self::default()

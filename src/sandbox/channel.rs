@@ -13,7 +13,7 @@ use rustix::net::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::job::{Ending, Job, Usage};
+use super::job::{Ending, Job, ResourceUse};
 
 /// The first message to a warden.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ pub enum Request {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Report {
     pub ending: Ending,
-    pub usage: Usage,
+    pub usage: ResourceUse,
     /// False if the job left something that only a new warden is sure to be free of.
     pub reusable: bool,
 }

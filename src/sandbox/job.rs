@@ -70,7 +70,7 @@ pub enum Limit {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Usage {
+pub struct ResourceUse {
     pub cpu: Duration,
     pub memory: u64,
     /// How long the job was ready to run and had no core.
@@ -93,7 +93,7 @@ pub struct Sample {
 #[derive(Debug)]
 pub struct Finished {
     pub ending: Ending,
-    pub usage: Usage,
+    pub usage: ResourceUse,
     pub limits: Limits,
     /// Whether it took anything from its standard input.
     pub read_input: bool,

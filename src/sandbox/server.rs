@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::channel::Report;
-use super::job::{Ending, Job, Limits, PROCESS_LIMIT, Usage};
+use super::job::{Ending, Job, Limits, PROCESS_LIMIT, ResourceUse};
 use super::spawn::Spawn;
 use super::watch::{Outputs, Surroundings, Watch};
 use super::{scratch, system};
@@ -114,7 +114,7 @@ impl Server {
         };
         let mut watch = Watch::new(self.process, limits, &self.outputs, around);
         let (ending, forked) = match self.reply(&mut watch)? {
-            (ENDED, code) => (Ending::Exited(code), Usage::default()),
+            (ENDED, code) => (Ending::Exited(code), ResourceUse::default()),
             (FORKED, id) => {
                 let fork = Pid::from_raw(id.max(0)).context("it named no process")?;
                 let mut watch = Watch::new(fork, limits, &self.outputs, around);
@@ -137,10 +137,10 @@ impl Server {
             is_within && matches!(ending, Ending::Exited(_)),
             "it came near a limit, or crashed"
         );
-        let usage = Usage {
+        let usage = ResourceUse {
             cpu: cpu + self.time_to_start,
             memory,
-            ..Usage::default()
+            ..ResourceUse::default()
         };
         Ok(Report {
             ending,
@@ -170,7 +170,7 @@ impl Server {
     }
 
     /// Returns all that it has used.
-    fn stop_when_ready(&self, watch: &mut Watch) -> Result<Usage> {
+    fn stop_when_ready(&self, watch: &mut Watch) -> Result<ResourceUse> {
         ensure!(self.reply(watch)?.0 == READY, "it gave another reply");
         let usage = watch.stop_child().context("it ended")?;
         ensure!(

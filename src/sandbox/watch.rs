@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::channel::{Channel, Report, Setup};
 use super::job::{
-    Ending, Job, Limit, Limits, PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT, Usage,
+    Ending, Job, Limit, Limits, PROCESS_LIMIT, ResourceUse, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT,
 };
 use super::scratch;
 use super::system::{self, Isolation, SAMPLE_INTERVAL};
@@ -80,7 +80,7 @@ impl<'a> Watch<'a> {
         let Tally {
             cpu, memory, busy, ..
         } = self.tally;
-        let usage = Usage {
+        let usage = ResourceUse {
             cpu,
             memory,
             waited: busy.saturating_sub(cpu),
@@ -105,7 +105,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Stops the first process, and returns all that it has used. `None` if it has ended.
-    pub fn stop_child(&mut self) -> Option<Usage> {
+    pub fn stop_child(&mut self) -> Option<ResourceUse> {
         self.has_living_child()
             .then(|| kill_process(self.child, Signal::STOP))?
             .ok()?;
@@ -122,11 +122,11 @@ impl<'a> Watch<'a> {
     }
 
     /// What the processes that have ended used.
-    pub fn reaped(&self) -> Usage {
-        Usage {
+    pub fn reaped(&self) -> ResourceUse {
+        ResourceUse {
             cpu: self.tally.reaped_cpu,
             memory: self.tally.memory,
-            ..Usage::default()
+            ..ResourceUse::default()
         }
     }
 
@@ -293,7 +293,7 @@ impl<'a> Watch<'a> {
 }
 
 /// The id, the status and the usage that `wait4` gives.
-fn wait_for(which: i32, flags: i32) -> (i32, i32, Usage) {
+fn wait_for(which: i32, flags: i32) -> (i32, i32, ResourceUse) {
     // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
     let (id, status, used) = unsafe {
         let (mut status, mut used) = (0, std::mem::zeroed::<libc::rusage>());
@@ -309,10 +309,10 @@ fn wait_for(which: i32, flags: i32) -> (i32, i32, Usage) {
     (
         id,
         status,
-        Usage {
+        ResourceUse {
             cpu,
             memory: used.ru_maxrss as u64 * system::MAXRSS_UNIT,
-            ..Usage::default()
+            ..ResourceUse::default()
         },
     )
 }

@@ -217,7 +217,7 @@ pub fn what_is_dropped(stored: &Results, later: &Results) -> Option<String> {
     }
     let emptied = lost_programs(stored, later, &counterparts);
     if !emptied.is_empty() {
-        dropped.push(format!("these students had a program that their present hand-in lacks, which now counts as not handed in: {}", emptied.join(", ")));
+        dropped.push(format!("these students had a program that their present submission lacks, which now counts as not handed in: {}", emptied.join(", ")));
     }
     let removed = counterparts.removed();
     if !removed.is_empty() {
@@ -249,7 +249,7 @@ fn lost_rows<'a>(stored: &'a Results, later: &Results) -> Vec<&'a Owner> {
         .collect()
 }
 
-/// Each student whose work on a problem has given way to a hand-in without any, with that problem.
+/// Each student whose work on a problem has given way to a submission without any, with that problem.
 fn lost_programs(stored: &Results, later: &Results, counterparts: &Counterparts) -> Vec<String> {
     let mut lost = Vec::new();
     for (row, position) in stored.rows.iter().zip(later_rows(stored, later)) {

@@ -13,7 +13,7 @@ use crate::text;
 /// An override as the teacher wrote it.
 pub struct OverrideRow {
     pub id: String,
-    /// Empty for the whole hand-in.
+    /// Empty for the whole submission.
     pub problem: String,
     /// Where it was written, for messages.
     pub place: String,
@@ -57,7 +57,7 @@ pub fn match_overrides(
             } else {
                 let context = || {
                     format!(
-                        "{}: {} and {} have one hand-in",
+                        "{}: {} and {} have one submission",
                         row.place, first_row.id, row.id
                     )
                 };
@@ -87,7 +87,7 @@ fn owner_of(row: &OverrideRow, owners: &[&Owner]) -> Result<usize> {
     })
 }
 
-/// The row as a decision about a whole hand-in, which records the scale that it is given on.
+/// The row as a decision about a whole submission, which records the scale that it is given on.
 fn decision_in(row: &OverrideRow, terms: &Terms) -> Result<Override> {
     let OverrideRow {
         id,
@@ -116,7 +116,7 @@ fn decision_in(row: &OverrideRow, terms: &Terms) -> Result<Override> {
     let problem = terms.problem_named(name).with_context(|| {
         format!("{place}: no problem of this grading is named `{name}`; correct it, or leave the cell empty")
     })?;
-    // Lateness is about the whole hand-in, whichever problem's row gives it.
+    // Lateness is about the whole submission, whichever problem's row gives it.
     Ok(Override {
         out_of: Some(terms.scheme.max_score),
         waive_late: value.waive_late,

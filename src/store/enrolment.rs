@@ -20,7 +20,7 @@ pub struct Enrolment {
     pub still_ungraded: Vec<String>,
 }
 
-/// Gives each hand-in its members, and adds an empty one for each student on the roster who has never had any.
+/// Gives each submission its members, and adds an empty one for each student on the roster who has never had any.
 ///
 /// Each predecessor learns who they are in the class.
 pub fn enrol(
@@ -100,7 +100,7 @@ impl Enrolment {
         }
     }
 
-    /// Looks for those whom the download lacks among the earlier hand-ins.
+    /// Looks for those whom the download lacks among the earlier submissions.
     fn find_earlier_work(&mut self, attendance: &mut Attendance, predecessors: &mut [Predecessor]) {
         let mut unclaimed: Vec<&mut Predecessor> = predecessors.iter_mut().collect();
         unclaimed

@@ -14,7 +14,7 @@ use crate::text;
 pub struct Handover<'a> {
     /// By the id that they now go under.
     joined: BTreeMap<String, Override>,
-    /// Those that contradict another override of the same hand-in.
+    /// Those that contradict another override of the same submission.
     conflicting: Vec<(&'a Owner, &'a Override)>,
     /// The earlier owner of each of the others, with their id now.
     followed: Vec<(&'a Owner, &'a str)>,
@@ -59,7 +59,7 @@ impl<'a> Handover<'a> {
         register.results.overrides = self.joined;
         for (owner, decision) in self.conflicting {
             log.warn(&format!(
-        "the override for {} contradicts another one for the same hand-in; give --overrides with the one that counts",
+        "the override for {} contradicts another one for the same submission; give --overrides with the one that counts",
         text::one_line(&owner.id, 40)
     ));
             let id = register.add(owner, None);

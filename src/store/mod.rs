@@ -23,5 +23,5 @@ pub use amend::Amendment;
 pub use changes::{changed_marks, changed_terms, edited_scores};
 pub use decisions::OverrideRow;
 pub use folder::{Earlier, Edits, RESULTS, Reports, ResultsFolder, read_results};
-pub use regrade::{Regrade, Scope};
+pub use regrade::{Regrade, RegradeOptions};
 pub use sources::{SourcesFolder, StudentSources};

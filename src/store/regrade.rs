@@ -21,7 +21,7 @@ use crate::verdict::Verdict;
 
 /// What the teacher's command says beyond the terms.
 #[derive(Default)]
-pub struct Scope {
+pub struct RegradeOptions {
     pub roster: Option<Roster>,
     /// The one student to grade.
     pub only: Option<String>,
@@ -32,7 +32,7 @@ pub struct Scope {
 }
 
 pub struct Regrade {
-    scope: Scope,
+    scope: RegradeOptions,
     terms: Terms,
     /// Those of the last grading, or the present ones if there was none.
     earlier_terms: Terms,
@@ -61,12 +61,12 @@ struct Ids {
 }
 
 impl Regrade {
-    /// Leaves in `class` the hand-ins that are to be graded.
+    /// Leaves in `class` the submissions that are to be graded.
     pub fn plan(
         earlier: Option<&Results>,
         terms: Terms,
         class: &mut Class,
-        scope: Scope,
+        scope: RegradeOptions,
         log: &dyn Log,
     ) -> Result<Self> {
         let mut predecessors =
@@ -248,7 +248,7 @@ impl Regrade {
                 return;
             }
             log.warn(&format!(
-                "the work of {} has changed, and keeps the time of the earlier hand-in; `handed-in` in the overrides gives another",
+                "the work of {} has changed, and keeps the time of the earlier submission; `handed-in` in the overrides gives another",
                 text::one_line(&row.owner.id, 40)
             ));
         }
@@ -363,9 +363,9 @@ mod tests {
                 .map(|row| Submission::empty(row.owner.clone()))
                 .collect(),
         );
-        let scope = Scope {
+        let scope = RegradeOptions {
             only: only.map(str::to_owned),
-            ..Scope::default()
+            ..RegradeOptions::default()
         };
         Regrade::plan(Some(earlier), new.terms, &mut class, scope, &Silence)
             .unwrap()

@@ -17,7 +17,7 @@ use crate::{files, text};
 /// How many archives deep a file may lie.
 const NESTING_LIMIT: usize = 3;
 
-/// One hand-in: the files that a person or a team gave in.
+/// One submission: the files that a person or a team gave in.
 #[derive(Debug, Default)]
 pub struct Submission {
     pub owner: Owner,

@@ -68,7 +68,7 @@ impl Succession<'_> {
         }
     }
 
-    /// Follows owners into the hand-in that they are now a part of, even if others are followed there too.
+    /// Follows owners into the submission that they are now a part of, even if others are followed there too.
     fn by_inclusion(&mut self, is_part_of: fn(&Owner, &Owner) -> bool) {
         let everybody: Vec<usize> = (0..self.later.len()).collect();
         for old in self.without_successor() {

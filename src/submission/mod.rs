@@ -1,4 +1,4 @@
-//! From a folder or a download to a list of hand-ins, each with its owner and its files.
+//! From a folder or a download to a list of submissions, each with its owner and its files.
 //!
 //! A `Person` is a row of a sheet. An `Owner` is the person or the team behind a `Submission`.
 //! Start with `class.rs` for the files, and with `owner.rs` for the people.

@@ -1,4 +1,4 @@
-//! Whose a hand-in is: one person's, or a team's.
+//! Whose a submission is: one person's, or a team's.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,7 @@ use super::people::Person;
 use super::platform::Layout;
 use crate::text::same_id;
 
-/// The person or the team that a hand-in, and so a row of the results, belongs to.
+/// The person or the team that a submission, and so a row of the results, belongs to.
 ///
 /// The id is the download's, and the next download may give another. `identity.rs` sees through that.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ impl Owner {
         &self.origin.members
     }
 
-    /// Takes the people that a sheet gives the hand-in. A lone person's name there is better than the download's.
+    /// Takes the people that a sheet gives the submission. A lone person's name there is better than the download's.
     pub fn set_members(&mut self, members: Vec<Person>) {
         self.origin.members = members;
         if let [person] = self.members()
@@ -83,7 +83,7 @@ impl Owner {
         }
     }
 
-    /// Whether a sheet has shown that the hand-in is a team's. A team may have one member.
+    /// Whether a sheet has shown that the submission is a team's. A team may have one member.
     pub fn is_team(&self) -> bool {
         match self.members() {
             [] => false,
@@ -95,7 +95,7 @@ impl Owner {
         }
     }
 
-    /// What the download calls the hand-in.
+    /// What the download calls the submission.
     pub(super) fn called(&self) -> &str {
         self.origin.name.as_deref().unwrap_or(&self.id)
     }
@@ -116,7 +116,7 @@ impl Owner {
         }
     }
 
-    /// Whether this is the id of the hand-in or of one of its members, or once was.
+    /// Whether this is the id of the submission or of one of its members, or once was.
     pub fn is_known_as(&self, id: &str) -> bool {
         same_id(&self.id, id) || self.has_member(id) || self.had_id(id)
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::moment::Moment;
-use crate::sheet::{Row, Sheet};
+use crate::sheet::{Sheet, SheetRow};
 use crate::text;
 
 /// The best first. A student may be known by any of them.
@@ -208,7 +208,7 @@ struct Columns {
 }
 
 impl Columns {
-    fn of(header: &Row, is_moodle: bool) -> Self {
+    fn of(header: &SheetRow, is_moodle: bool) -> Self {
         let mut ids: Vec<usize> = is_moodle.then_some(0).into_iter().collect();
         ids.extend(
             ID_HEADINGS
@@ -239,7 +239,7 @@ impl Columns {
         }
     }
 
-    fn person(&self, row: &Row) -> Person {
+    fn person(&self, row: &SheetRow) -> Person {
         let words: Vec<&str> = self
             .names
             .iter()
@@ -270,7 +270,7 @@ impl Columns {
     }
 
     /// Moodle's status is like "Submitted for grading - 2 hours late - Extension granted until: DATE".
-    fn arrival(&self, row: &Row) -> Arrival {
+    fn arrival(&self, row: &SheetRow) -> Arrival {
         let status = row.cell(self.status);
         let extension = status.split(" - ").find_map(|part| {
             part.split_once(": ")
@@ -293,7 +293,7 @@ impl Columns {
 }
 
 /// A row such as `Total,25` or `Class average`. A student whose login is such a word has a name beside it.
-fn is_a_summary(row: &Row, person: &Person) -> bool {
+fn is_a_summary(row: &SheetRow, person: &Person) -> bool {
     let first_cell = row
         .cells
         .iter()

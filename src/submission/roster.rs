@@ -17,23 +17,23 @@ use crate::text;
 
 pub struct Roster {
     pub people: Vec<Person>,
-    /// What the sheet says of each person's hand-in.
+    /// What the sheet says of each person's submission.
     arrivals: Vec<Arrival>,
     pub has_header: bool,
     /// Whether it has a column that says when work came, as Moodle's worksheet does.
     pub tells_times: bool,
 }
 
-/// Who on a roster has been found with a hand-in, and who has not.
+/// Who on a roster has been found with a submission, and who has not.
 pub struct Attendance<'a> {
     pub roster: &'a Roster,
-    /// The ids of the hand-ins that belong to nobody on it.
+    /// The ids of the submissions that belong to nobody on it.
     pub strangers: Vec<String>,
-    /// The positions of the people with no hand-in, each with any reason why they may have one after all.
+    /// The positions of the people with no submission, each with any reason why they may have one after all.
     missing: BTreeMap<usize, Option<Uncertainty>>,
 }
 
-/// What a roster says of one hand-in.
+/// What a roster says of one submission.
 #[derive(Clone, Default)]
 pub struct Listing {
     pub members: Vec<Person>,
@@ -82,7 +82,7 @@ impl Roster {
         Ok(roster)
     }
 
-    /// Gives each hand-in its members and their times, and finds out who has none.
+    /// Gives each submission its members and their times, and finds out who has none.
     pub fn take_attendance(&self, submissions: &mut [Submission]) -> Result<Attendance<'_>> {
         let missing = (0..self.people.len())
             .map(|position| (position, None))
@@ -129,7 +129,7 @@ impl Roster {
 }
 
 impl Attendance<'_> {
-    /// Looks for the missing people among the owners of earlier hand-ins. `None` if nobody is there.
+    /// Looks for the missing people among the owners of earlier submissions. `None` if nobody is there.
     pub fn find_earlier(&mut self, owners: &[&Owner]) -> Option<Vec<Listing>> {
         let ownerships = self.match_missing(owners);
         let has_found_anybody = ownerships
@@ -138,7 +138,7 @@ impl Attendance<'_> {
         has_found_anybody.then(|| self.record(ownerships, owners.len()))
     }
 
-    /// An empty hand-in for each person who surely has none, under an id that is not `taken`.
+    /// An empty submission for each person who surely has none, under an id that is not `taken`.
     pub fn no_shows(&self, mut taken: HashSet<String>) -> Vec<Submission> {
         let mut no_shows = Vec::new();
         for (&position, _) in self
@@ -182,7 +182,7 @@ impl Attendance<'_> {
             .collect()
     }
 
-    /// Takes those who were found off the missing, and returns a listing for each hand-in.
+    /// Takes those who were found off the missing, and returns a listing for each submission.
     fn record(&mut self, ownerships: Vec<(usize, Ownership)>, hand_ins: usize) -> Vec<Listing> {
         let mut listings = vec![Listing::default(); hand_ins];
         for (position, ownership) in ownerships {

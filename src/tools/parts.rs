@@ -10,8 +10,8 @@ use super::cuts::cuttings;
 use super::tool::{LIMITS, Tool, last_line};
 use crate::cache::Key;
 use crate::problem::{
-    ExitCode, Expected, Flaw, Generator, Invocation, Kind, Rng, Shrinker, Sizes, Smaller, Solver,
-    Valid, Validator,
+    CaseKind, ExitCode, Expected, Flaw, Generator, Invocation, Rng, Shrinker, Sizes, Smaller,
+    Solver, Valid, Validator,
 };
 use crate::sandbox::Ending;
 use crate::text;
@@ -129,8 +129,8 @@ fn generated(tool: &Tool, seed: usize, size: u32) -> Result<Vec<u8>> {
 }
 
 impl Generator for GeneratorProgram {
-    fn generate(&self, kind: Kind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
-        let Kind::Random { size } = kind else {
+    fn generate(&self, kind: CaseKind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+        let CaseKind::Random { size } = kind else {
             return Ok(None);
         };
         generated(&self.0, rng.between(1..=i32::MAX as usize), size).map(Some)

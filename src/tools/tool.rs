@@ -17,7 +17,7 @@ use crate::files::{self, DATA_LIMIT, MIB};
 
 use crate::languages::Languages;
 use crate::problem::{ExitCode, Expected, Invocation, NamedBytes};
-use crate::program::{Hints, ProjectCommands, Recipe, the_one_program};
+use crate::program::{ProjectCommands, Recipe, SelectionHints, the_one_program};
 use crate::report;
 use crate::sandbox::{Ending, Finished, Limits, Policy, Sandbox, Wanted};
 use crate::text;
@@ -85,10 +85,10 @@ impl<'a> Tools<'a> {
         let recipe = by_scripts.as_ref().unwrap_or(recipe);
         let own_name = files::name_of(path);
         let entry = path.is_file().then_some(own_name.as_str());
-        let hints = Hints {
+        let hints = SelectionHints {
             entry,
             recipe: Some(recipe),
-            ..Hints::default()
+            ..SelectionHints::default()
         };
         let program = match the_one_program(&files_with_neighbours(path)?, self.languages, hints)? {
             Ok(program) => program,

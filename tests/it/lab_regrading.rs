@@ -88,8 +88,9 @@ fn a_kept_row_says_truly_why_it_has_no_mark_for_an_added_problem() {
         "points = 3\n[[problems]]\nname = 'ex3'\n",
     );
     let run = grade(&lab, "--only s02").exits(2);
-    run.has_verdicts("s01=JE s02=NS")
-        .says(&["no mark for s01 (JE): ex3: this problem was added after the hand-in was graded"]);
+    run.has_verdicts("s01=JE s02=NS").says(&[
+        "no mark for s01 (JE): ex3: this problem was added after the submission was graded",
+    ]);
 }
 
 #[test]
@@ -145,7 +146,7 @@ fn a_later_hand_in_that_lacks_a_program_is_named_and_the_earlier_marks_are_kept(
     std::fs::remove_file(lab.path("class/s02/ex1.sh")).unwrap();
     lab.write("class/s02/ex2.sh", PRODUCT);
     grade(&lab, "").says(&[
-        "their present hand-in lacks",
+        "their present submission lacks",
         "s02 (ex1)",
         "out/history/001",
     ]);

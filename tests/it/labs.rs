@@ -1,4 +1,4 @@
-//! Several problems in one hand-in.
+//! Several problems in one submission.
 
 use crate::coursework::recipe;
 use crate::lab::*;

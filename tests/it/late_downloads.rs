@@ -63,7 +63,7 @@ fn the_worksheets_time_stays_when_one_student_is_regraded_without_it() {
         "download.zip",
         zip(&[("S One_11_assignsubmission_file/hw.sh", HALF_RIGHT)]),
     );
-    let run = graded(&lab, "--only 11").says(&["keeps the time of the earlier hand-in"]);
+    let run = graded(&lab, "--only 11").says(&["keeps the time of the earlier submission"]);
     assert_eq!(run.column("score"), "11=40.0 12=100.0");
 }
 

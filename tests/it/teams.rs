@@ -52,7 +52,7 @@ fn an_extension_for_either_member_is_the_teams() {
 fn an_adjustment_for_each_member_is_refused_and_not_doubled() {
     with_overrides(&canvas_team(), "id,adjust\n107,-5\n108,-5\n")
         .exits(2)
-        .says(&["mine.csv:3", "107 and 108 have one hand-in"]);
+        .says(&["mine.csv:3", "107 and 108 have one submission"]);
 }
 
 #[test]

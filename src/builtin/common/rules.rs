@@ -9,9 +9,9 @@ use anyhow::Result;
 use super::reader::Reader;
 use crate::cache::Key;
 use crate::problem::{
-    Expected, Flaw, Form, Generator, Illustrator, Imitation, Imitator, Invocation, Kind, Mistake,
-    Model, Parameter, Picture, Problem, Rng, Sample, Shrinker, Sizes, Smaller, Solver, Valid,
-    Validator,
+    CaseKind, Expected, Flaw, Form, Generator, Illustrator, Imitation, Imitator, Invocation,
+    Mistake, Model, Parameter, Picture, Problem, Rng, Sample, Shrinker, Sizes, Smaller, Solver,
+    Valid, Validator,
 };
 
 pub trait Rules: Copy + Send + Sync + 'static {
@@ -239,10 +239,10 @@ impl<R: Rules> Validator for Parts<R> {
 }
 
 impl<R: Rules> Generator for Parts<R> {
-    fn generate(&self, kind: Kind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    fn generate(&self, kind: CaseKind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let input = match kind {
-            Kind::Recipe(position) => (self.recipes[position].make)(sizes, rng),
-            Kind::Random { size } => self.rules.random(size, sizes, rng),
+            CaseKind::Recipe(position) => (self.recipes[position].make)(sizes, rng),
+            CaseKind::Random { size } => self.rules.random(size, sizes, rng),
         };
         Ok(input
             .filter(|input| self.rules.obeys(input, sizes))

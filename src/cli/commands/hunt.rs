@@ -65,7 +65,7 @@ impl Hunt {
         }
         let seed = session.seed(self.seed)?;
         let excluded: Vec<PathBuf> = coursework
-            .own_paths()
+            .teacher_paths()
             .iter()
             .flat_map(|path| path.canonicalize())
             .collect();

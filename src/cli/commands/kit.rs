@@ -46,7 +46,7 @@ impl Kit {
         let place = std::path::absolute(&self.out)?;
         let is_inside = |own: &PathBuf| place.ancestors().any(|above| files::is_same(above, own));
         ensure!(
-            !work.own_paths().iter().any(is_inside),
+            !work.teacher_paths().iter().any(is_inside),
             "{out} lies inside the problem, whose cases it would double; choose a folder beside it"
         );
         work.settle_time_limits(console)?;

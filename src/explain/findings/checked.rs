@@ -10,7 +10,7 @@ use super::probe::{Probe, Rerun};
 use super::sanitizers;
 use crate::execute::{Executable, Launch};
 use crate::languages::{BareVariable, with_fills};
-use crate::program::OwnFiles;
+use crate::program::StudentFiles;
 
 const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:print_summary=0:\
     allocator_may_return_null=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:malloc_context_size=0:\
@@ -22,7 +22,7 @@ pub struct Checked {
     pub executable: Executable,
     /// Each with its file.
     pub variables: Vec<(String, BareVariable)>,
-    pub files: OwnFiles,
+    pub files: StudentFiles,
 }
 
 /// The byte that some unset memory holds. The rest holds zeros.
@@ -42,7 +42,7 @@ pub struct CheckedRun {
 impl Checked {
     /// `None` for another language, for a build that is not ours, and where the compiler has no sanitizers.
     pub fn build(graded: &Executable, more_flags: &[&str]) -> Result<Option<Self>> {
-        let (program, files) = (&graded.program, graded.program.own_files());
+        let (program, files) = (&graded.program, graded.program.student_files());
         let (checks, dialect) = (
             program.language.support.checks(),
             program.language.support.dialect(),

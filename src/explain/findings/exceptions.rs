@@ -6,7 +6,7 @@ use crate::program::{Place, Program, recursive_call};
 
 /// The exception, at the deepest line that is the student's.
 pub fn uncaught(stderr: &str, program: &Program) -> Option<Finding> {
-    let files = program.own_files();
+    let files = program.student_files();
     let messages = program.language.messages();
     let trace = messages.trace(stderr, &|line| files.place_in(line).is_some())?;
     let stack: Vec<Place> = trace

@@ -11,7 +11,7 @@ use super::spinning;
 use super::valgrind::{self, valgrind};
 use crate::execute::Executable;
 use crate::languages::{self, CompilerWarning};
-use crate::program::{OwnFiles, Place};
+use crate::program::{Place, StudentFiles};
 use crate::verdict::Verdict;
 
 /// As integers, one is large and the other is far below zero.
@@ -252,7 +252,7 @@ fn under_valgrind(executable: &Executable, probe: &Probe) -> Result<Option<Findi
         .find(|own| own.defect != Defect::Leak && own.place.is_some()))
 }
 
-fn telling_warnings(said: &str, files: &OwnFiles) -> Vec<Finding> {
+fn telling_warnings(said: &str, files: &StudentFiles) -> Vec<Finding> {
     let said = said.replace(['‘', '’'], "'");
     let warnings = languages::telling_warnings(&said).into_iter();
     warnings

@@ -2,7 +2,7 @@
 
 use super::finding::{Defect, Finding};
 use crate::languages::Exception;
-use crate::program::{OwnFiles, recursive_call};
+use crate::program::{StudentFiles, recursive_call};
 
 /// The first that fits is taken.
 const SIGNS: &[(&str, Defect)] = &[
@@ -41,7 +41,7 @@ const ABORTS: &[(&str, Defect)] = &[
 ];
 
 /// In the order in which they happened, so that a fatal one is last.
-pub fn reports(stderr: &str, files: &OwnFiles) -> Vec<Finding> {
+pub fn reports(stderr: &str, files: &StudentFiles) -> Vec<Finding> {
     let lines: Vec<&str> = stderr.lines().collect();
     let report = |at: usize| {
         let (_, headline) = lines[at]

@@ -12,7 +12,7 @@ pub fn where_it_spins(
     probe: &Probe,
     finishes_some: bool,
 ) -> Option<Finding> {
-    let (files, dialect) = (program.own_files(), program.language.support.dialect()?);
+    let (files, dialect) = (program.student_files(), program.language.support.dialect()?);
     let loops: Vec<_> = files
         .0
         .iter()

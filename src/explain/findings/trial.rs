@@ -11,7 +11,7 @@ use super::valgrind;
 use crate::execute::{Executable, Executor};
 use crate::grade::{Outcome, Suite};
 use crate::problem::{Case, Problem};
-use crate::program::{Hints, the_one_program};
+use crate::program::{SelectionHints, the_one_program};
 use crate::tree::NamedFile;
 
 const FAULTY: &str =
@@ -41,7 +41,7 @@ fn try_both(executor: &Arc<Executor>) -> Result<[bool; 2]> {
         path: folder.join("faulty.c"),
     };
     std::fs::write(&file.path, FAULTY)?;
-    let program = the_one_program(&[file], &executor.languages, Hints::default())?
+    let program = the_one_program(&[file], &executor.languages, SelectionHints::default())?
         .ok()
         .context("there is no C")?;
     let executable = Executable::new(program, executor);

@@ -34,7 +34,7 @@ pub fn errors(executable: &Executable, probe: &Probe) -> Result<Option<Vec<Findi
         .filter_map(|line| Some(line.rsplit_once("== ")?.1));
     let (said, files) = (
         said.collect::<Vec<_>>().join("\n"),
-        executable.program.own_files(),
+        executable.program.student_files(),
     );
     let error = |block: &str| {
         let defect = match block {

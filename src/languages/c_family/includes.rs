@@ -10,7 +10,7 @@ pub struct Includes<'a> {
     files: HashMap<String, Vec<&'a Source>>,
     pub aliases: BTreeMap<String, String>,
     pub search_flags: BTreeSet<String>,
-    /// The names that are no file of the hand-in.
+    /// The names that are no file of the submission.
     pub outside: BTreeSet<String>,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Includes<'a> {
     }
 }
 
-/// A path without `.` and `..`, which never climbs out of the hand-in.
+/// A path without `.` and `..`, which never climbs out of the submission.
 fn normalised(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/') {

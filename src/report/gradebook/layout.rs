@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail};
 use regex::Regex;
 
-use crate::sheet::{Notation, Row, Sheet};
+use crate::sheet::{Notation, Sheet, SheetRow};
 use crate::submission::People;
 use crate::text;
 
@@ -36,7 +36,7 @@ pub struct Columns {
 #[derive(Clone, Copy)]
 enum MaximumIn {
     /// As on Canvas.
-    Row(usize),
+    SheetRow(usize),
     /// As on Moodle.
     Column(usize),
     Heading(usize),
@@ -83,7 +83,7 @@ impl Columns {
             let assignments: Vec<usize> = all.filter(|&column| is_number(points, column)).collect();
             (
                 grade_column(header, name, &assignments)?,
-                MaximumIn::Row(points),
+                MaximumIn::SheetRow(points),
                 assignments,
             )
         } else {
@@ -120,7 +120,7 @@ impl Columns {
     /// The highest mark for a row. `None` where the sheet has left it out of the heading.
     pub fn maximum(&self, sheet: &Sheet, row: usize) -> Result<Option<f64>> {
         let (row, found) = match self.maximum {
-            MaximumIn::Row(at) => (at, sheet.rows[at].cell(self.grade)),
+            MaximumIn::SheetRow(at) => (at, sheet.rows[at].cell(self.grade)),
             MaximumIn::Column(column) => (row, sheet.rows[row].cell(column)),
             MaximumIn::Heading(at) => {
                 let heading = MARK_HEADING.captures(sheet.rows[at].cell(self.grade));
@@ -146,7 +146,7 @@ impl Columns {
 }
 
 /// The column that the teacher names, with or without what the platform adds to it, or else the only likely one.
-fn grade_column(header: &Row, name: Option<&str>, likely: &[usize]) -> Result<usize> {
+fn grade_column(header: &SheetRow, name: Option<&str>, likely: &[usize]) -> Result<usize> {
     fn title(heading: &str) -> &str {
         let marked = MARK_HEADING
             .captures(heading)

@@ -33,7 +33,7 @@ export const twins = groupBy(data.students, (student) => student.code_hash);
 
 export const isFailure = (verdict) => !["", "AC"].includes(verdict);
 
-/** A lab's problems, or else the hand-in itself. */
+/** A lab's problems, or else the submission itself. */
 export const programsOf = (student) => (student.problems.length ? student.problems : [student]);
 
 export function cause(student) {

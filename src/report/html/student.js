@@ -14,7 +14,7 @@ function adviceView(program) {
   return element("div", { className: "advice" }, element("p", {}, element("strong", {}, program.named)), advice);
 }
 
-/** What one program did, whether it is the whole hand-in or one problem of a lab. */
+/** What one program did, whether it is the whole submission or one problem of a lab. */
 function programView(student, program, view) {
   const hasRun = program.verdicts.some(Boolean);
   const showsBoards = program.final_boards && !program.failure && !program.problem;

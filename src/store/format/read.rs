@@ -48,7 +48,7 @@ fn title(document: &StoredResults) -> Title {
     }
 }
 
-/// What a row says of the hand-in as a whole, but for its notes.
+/// What a row says of the submission as a whole, but for its notes.
 pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
     let origin = stored.origin.clone().unwrap_or_default();
     // A team's name in the file is made from its members, who may change.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::marks::{Breach, CaseResult, PartResult, Wins};
 use crate::moment::Moment;
 use crate::problem::{Picture, ProblemLabel};
-use crate::results::{Basis, Doubt, Failure, Finding, Smallest, SourceText, is_default};
+use crate::results::{Basis, Doubt, Failure, Smallest, SourceText, WordedFinding, is_default};
 use crate::submission::Origin;
 use crate::verdict::Verdict;
 
@@ -77,7 +77,7 @@ pub struct StoredRow {
     pub breaches: Vec<Breach>,
     /// The likeliest cause first.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub findings: Vec<Finding>,
+    pub findings: Vec<WordedFinding>,
     /// The header, module or file for want of which it failed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lacks: Option<String>,

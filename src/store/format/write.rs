@@ -75,7 +75,7 @@ pub fn whole_document(
     }
 }
 
-/// What a hand-in did on one problem.
+/// What a submission did on one problem.
 pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
     let MarkedProblem {
         facts,
@@ -133,7 +133,7 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
     }
 }
 
-/// Adds what is about the hand-in as a whole to a row that says what its programs did.
+/// Adds what is about the submission as a whole to a row that says what its programs did.
 pub fn whole_row(graded: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredRow {
     let MarkedRow {
         facts,

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use crate::compare::{self, EarlierNumber, Fitting};
 use crate::explain::Dependence;
-use crate::grade::{Choice, Hint, Outcome, Risk, Standing};
+use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk};
 use crate::languages::Missing;
 use crate::program::Program;
 use crate::sandbox::Confinement;
 use crate::verdict::Verdict;
 
-pub enum Suspicion {
+pub enum DoubtReason {
     /// With the comparisons that would accept every such output.
     Prompts(Fitting),
     /// `ending` passed over numbers that came from nowhere.
@@ -36,13 +36,13 @@ pub enum Lack {
     },
 }
 
-pub fn suspicions(
+pub fn doubt_reasons(
     program: &Program,
-    standing: &Standing,
+    status: &ProgramStatus,
     choice: &Choice,
     confinement: &Confinement,
-) -> Vec<Suspicion> {
-    let outcomes = standing.outcomes();
+) -> Vec<DoubtReason> {
+    let outcomes = status.outcomes();
     let count = |hint| {
         outcomes
             .iter()
@@ -62,41 +62,41 @@ pub fn suspicions(
         }
     });
     let inside: Vec<Fitting> = inside.collect();
-    if passes_none && 2 * inside.len() > outcomes.len() && !gives_another_cases_answer(standing) {
+    if passes_none && 2 * inside.len() > outcomes.len() && !gives_another_cases_answer(status) {
         let (ending, numbers) = (
             inside.iter().all(|own| own.ending),
             inside.iter().all(|own| own.numbers),
         );
-        found.push(Suspicion::Prompts(Fitting { ending, numbers }));
+        found.push(DoubtReason::Prompts(Fitting { ending, numbers }));
     }
     if has_stray_numbers(outcomes) {
-        found.push(Suspicion::StrayNumbers);
+        found.push(DoubtReason::StrayNumbers);
     }
     if count(Hint::OnlyExitCode) > 0 {
-        found.push(Suspicion::ExitCode);
+        found.push(DoubtReason::ExitCode);
     }
     if count(Hint::NearLimit) > 0 {
-        found.push(Suspicion::NearLimit);
+        found.push(DoubtReason::NearLimit);
     }
-    if count(Hint::Refused) > 0 || was_refused_silently(program, standing, confinement) {
-        found.push(Suspicion::Confinement);
+    if count(Hint::Refused) > 0 || was_refused_silently(program, status, confinement) {
+        found.push(DoubtReason::Confinement);
     }
-    found.extend(choice.risk.clone().map(Suspicion::ChosenFile));
-    if let Standing::Rejected(message) = standing {
+    found.extend(choice.risk.clone().map(DoubtReason::ChosenFile));
+    if let ProgramStatus::Rejected(message) = status {
         found.extend(
             program
                 .language
                 .messages()
                 .forgotten_header(message)
-                .map(Suspicion::MissingInclude),
+                .map(DoubtReason::MissingInclude),
         );
     }
     found
 }
 
 /// `not prime` for `prime` is a wrong answer, and no prompt.
-fn gives_another_cases_answer(standing: &Standing) -> bool {
-    let Standing::Ran(runs) = standing else {
+fn gives_another_cases_answer(status: &ProgramStatus) -> bool {
+    let ProgramStatus::Ran(runs) = status else {
         return false;
     };
     let answers: HashSet<u64> = runs
@@ -124,18 +124,22 @@ fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
 }
 
 /// A compiler's refusal is in its message. C's `tmpfile` just gives null.
-fn was_refused_silently(program: &Program, standing: &Standing, confinement: &Confinement) -> bool {
+fn was_refused_silently(
+    program: &Program,
+    status: &ProgramStatus,
+    confinement: &Confinement,
+) -> bool {
     let uses_tmp = |program: &Program| {
         let has = |source: &[u8], word| memchr::memmem::find(source, word).is_some();
         program
             .sources()
             .any(|(_, source)| has(&source, b"tmpfile") || has(&source, b"/tmp/"))
     };
-    match standing {
-        Standing::Rejected(message) => message
+    match status {
+        ProgramStatus::Rejected(message) => message
             .lines()
             .any(|line| line.ends_with(": Permission denied")),
-        Standing::Ran(runs) => {
+        ProgramStatus::Ran(runs) => {
             confinement.closes_tmp()
                 && runs.outcomes.iter().any(Outcome::has_failed)
                 && uses_tmp(program)
@@ -144,10 +148,10 @@ fn was_refused_silently(program: &Program, standing: &Standing, confinement: &Co
     }
 }
 
-pub fn lack(program: &Program, standing: &Standing) -> Option<Lack> {
-    let said = match standing {
-        Standing::Rejected(message) => message,
-        Standing::Ran(runs) => {
+pub fn lack(program: &Program, status: &ProgramStatus) -> Option<Lack> {
+    let said = match status {
+        ProgramStatus::Rejected(message) => message,
+        ProgramStatus::Ran(runs) => {
             &runs
                 .outcomes
                 .iter()
@@ -159,8 +163,8 @@ pub fn lack(program: &Program, standing: &Standing) -> Option<Lack> {
     if let Some((kind, name)) = program.language.messages().missing(said) {
         return Some(Lack::Named(kind, name));
     }
-    let is_in_driver = match standing {
-        Standing::Rejected(_) => said
+    let is_in_driver = match status {
+        ProgramStatus::Rejected(_) => said
             .lines()
             .find(|line| line.contains(&program.main) || line.contains("error")),
         _ => said
@@ -168,7 +172,7 @@ pub fn lack(program: &Program, standing: &Standing) -> Option<Lack> {
             .rfind(|line| line.trim_start().starts_with("File ")),
     };
     if program.driver.as_ref().is_some_and(|own| !own.is_proven)
-        && standing
+        && status
             .outcomes()
             .iter()
             .all(|own| own.verdict == Verdict::Re)
@@ -178,7 +182,7 @@ pub fn lack(program: &Program, standing: &Standing) -> Option<Lack> {
     }
     // No known program vouches for a language that the teacher added.
     let language = &program.language;
-    let never_started = standing
+    let never_started = status
         .outcomes()
         .iter()
         .all(|own| own.verdict == Verdict::Re && !own.read_input);

@@ -1,14 +1,14 @@
 //! How one of a student's programs did, in the few facts that the choice among them needs.
 
 use super::outcome::{Hint, Outcome};
-use super::runs::Standing;
+use super::runs::ProgramStatus;
 use crate::verdict::Verdict;
 
 /// Shares that differ by less than this come from the order of a sum alone.
 const NEGLIGIBLE: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Showing {
+pub struct CandidateSummary {
     pub verdict: Verdict,
     /// How many cases it has an outcome for. It is 0 for a program that was not run.
     pub cases: usize,
@@ -23,10 +23,10 @@ pub struct Showing {
     pub share: f64,
 }
 
-impl Showing {
+impl CandidateSummary {
     /// `share` is `None` where a rule cannot be checked, so that the program could get no mark.
-    pub fn of(standing: &Standing, share: Option<f64>) -> Self {
-        let outcomes = standing.outcomes();
+    pub fn of(status: &ProgramStatus, share: Option<f64>) -> Self {
+        let outcomes = status.outcomes();
         let is_forgivable = |outcome: &&Outcome| {
             !matches!(
                 outcome.hint,
@@ -35,7 +35,7 @@ impl Showing {
         };
         Self {
             verdict: if share.is_some() {
-                standing.verdict()
+                status.verdict()
             } else {
                 Verdict::Je
             },
