@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
+/// Feeds the hasher with a file, or with every file below a folder, in a fixed order.
 fn feed(hasher: &mut DefaultHasher, path: &Path) -> io::Result<()> {
     if path.is_file() {
         hasher.write(&fs::read(path)?);
@@ -13,7 +14,10 @@ fn feed(hasher: &mut DefaultHasher, path: &Path) -> io::Result<()> {
         .map(|entry| Ok(entry?.path()))
         .collect::<io::Result<Vec<_>>>()?;
     entries.sort();
-    entries.iter().try_for_each(|entry| feed(hasher, entry))
+    for entry in entries {
+        feed(hasher, &entry)?;
+    }
+    Ok(())
 }
 
 fn main() -> io::Result<()> {

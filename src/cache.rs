@@ -3,8 +3,11 @@
 //! An entry is one file, renamed into place and led by its own checksum, so two graders, a kill
 //! or a damaged disk can only cause a miss. For the same reason no failure here is an error.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
+use std::io::ErrorKind;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
@@ -12,14 +15,15 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::files::{self, DATA_LIMIT, MIB};
+use crate::files::{self, DATA_LIMIT, HASH_LENGTH, MIB};
 
 const DEFAULT_LIMIT_MIB: u64 = 1024;
-/// One huge answer must not push a whole class out.
+/// A larger value is not kept, so that one huge answer cannot push a whole class out.
 const LARGEST_VALUE: u64 = 64 * MIB;
 
-/// Changes with any change to our source, which the version number alone does not.
-const OUR_BUILD: &str = concat!(
+/// Names this build of fleetgrade. It changes with any change to the source, which the version
+/// number alone does not, so no build is served what another build decided.
+const BUILD_ID: &str = concat!(
     env!("CARGO_PKG_VERSION"),
     "+",
     env!("FLEETGRADE_SOURCE_HASH")
@@ -30,23 +34,26 @@ const OUR_BUILD: &str = concat!(
 pub struct Key(String);
 
 impl Key {
+    /// The key for one kind of work, such as `"build"`, on these inputs.
     pub fn of(kind: &str, inputs: &impl Serialize) -> Self {
         let mut hasher = blake3::Hasher::new();
-        if rmp_serde::encode::write(&mut hasher, &(kind, inputs)).is_err() {
-            // As for a path that is not UTF-8.
+        let serialised = rmp_serde::encode::write(&mut hasher, &(kind, inputs));
+        if serialised.is_err() {
+            // Some inputs cannot be serialised, such as a path that is not UTF-8.
             return Self::unique();
         }
-        Self(hasher.finalize().to_hex()[..32].to_owned())
+        Self(hasher.finalize().to_hex()[..HASH_LENGTH].to_owned())
     }
 
-    /// Matches nothing, for work whose inputs cannot be written down.
+    /// A random key, under which nothing is ever found.
     pub fn unique() -> Self {
-        Self::of("unique", &RandomState::new().hash_one(0))
+        let random_number = RandomState::new().hash_one(0);
+        Self::of("unique", &random_number)
     }
 
-    /// The key of work that depends on this work, and on more.
-    pub fn then(&self, more: impl Serialize) -> Self {
-        Self::of(&self.0, &more)
+    /// The key for a later step, which depends on this key's work and on further inputs.
+    pub fn then(&self, further_inputs: impl Serialize) -> Self {
+        Self::of(&self.0, &further_inputs)
     }
 }
 
@@ -57,72 +64,63 @@ impl From<Key> for String {
 }
 
 pub struct Cache {
+    /// It is `None` when the cache is turned off, and then nothing is found or kept.
     folder: Option<PathBuf>,
+    /// Whether this command has added an entry.
     has_grown: AtomicBool,
 }
 
 impl Cache {
-    pub fn open(enabled: bool) -> Self {
+    pub fn open(is_enabled: bool) -> Self {
+        let folder = if is_enabled { Self::location() } else { None };
         Self {
-            folder: Self::location().filter(|_| enabled),
+            folder,
             has_grown: AtomicBool::new(false),
         }
     }
 
+    /// The cache's folder. It is `None` for a user who has no home folder.
     pub fn location() -> Option<PathBuf> {
-        let named = std::env::var_os("XDG_CACHE_HOME")
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute());
-        let usual = if cfg!(target_os = "macos") {
-            "Library/Caches"
-        } else {
-            ".cache"
-        };
-        Some(
-            named
-                .or_else(|| Some(std::env::home_dir()?.join(usual)))?
-                .join("fleetgrade"),
-        )
+        Some(user_cache_folder()?.join("fleetgrade"))
     }
 
+    /// The most bytes that the entries may take together.
     pub fn limit() -> u64 {
-        let named = std::env::var("FLEETGRADE_CACHE_MIB")
-            .ok()
-            .and_then(|value| value.parse().ok());
-        named.unwrap_or(DEFAULT_LIMIT_MIB).saturating_mul(MIB)
+        let setting = std::env::var("FLEETGRADE_CACHE_MIB").unwrap_or_default();
+        let mebibytes = setting.parse().unwrap_or(DEFAULT_LIMIT_MIB);
+        mebibytes.saturating_mul(MIB)
     }
 
     pub fn contains(&self, key: &Key) -> bool {
-        self.path(key).is_some_and(|path| path.exists())
+        self.entry_path(key).is_some_and(|path| path.exists())
     }
 
     pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
-        let path = self.path(key)?;
-        let mut checksum = files::read(&path, DATA_LIMIT).ok()?;
-        let content = checksum.split_off(checksum.len().min(32));
-        // The date only chooses what to evict.
-        let _ = fs::File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
-        (checksum == files::hash([key.0.as_bytes(), &content]).as_bytes()).then_some(content)
+        let path = self.entry_path(key)?;
+        let entry = files::read(&path, DATA_LIMIT).ok()?;
+        mark_as_used(&path);
+
+        let (stored_checksum, content) = entry.split_at_checked(HASH_LENGTH)?;
+        let is_whole = stored_checksum == checksum(key, content).as_bytes();
+        is_whole.then(|| content.to_vec())
     }
 
     pub fn put(&self, key: &Key, content: &[u8]) {
-        use std::os::unix::fs::DirBuilderExt;
-        let Some(path) = self.path(key) else { return };
-        if !self.has_grown.swap(true, Ordering::Relaxed) {
-            // Entries hold students' programs and parts of hidden answers.
-            let _ = fs::DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(files::folder_of(&path));
+        let Some(path) = self.entry_path(key) else {
+            return;
+        };
+        let had_grown = self.has_grown.swap(true, Ordering::Relaxed);
+        if !had_grown {
+            create_private_folder(files::folder_of(&path));
         }
-        let _ = files::write(
-            &path,
-            &[files::hash([key.0.as_bytes(), content]).as_bytes(), content].concat(),
-        );
+
+        let entry = [checksum(key, content).as_bytes(), content].concat();
+        let _ = files::write(&path, &entry);
     }
 
     pub fn get_value<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
-        rmp_serde::from_slice(&self.get(key)?).ok()
+        let content = self.get(key)?;
+        rmp_serde::from_slice(&content).ok()
     }
 
     pub fn put_value(&self, key: &Key, value: &impl Serialize) {
@@ -134,52 +132,60 @@ impl Cache {
         }
     }
 
-    /// The kept result of some work, or else its fresh one. A failure is never kept.
+    /// Returns the value that is kept under `key`, or else does the work and keeps its value.
+    /// An error is never kept.
     pub fn remember<T: Serialize + DeserializeOwned>(
         &self,
         key: &Key,
         work: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        if let Some(kept) = self.get_value(key) {
-            return Ok(kept);
+        if let Some(cached_value) = self.get_value(key) {
+            return Ok(cached_value);
         }
-        work().inspect(|value| self.put_value(key, value))
+        let value = work()?;
+        self.put_value(key, &value);
+        Ok(value)
     }
 
     /// The number of entries and their size in bytes.
     pub fn usage(&self) -> (usize, u64) {
         let entries = self.entries();
-        (entries.len(), entries.iter().map(|entry| entry.size).sum())
+        let total_size = entries.iter().map(|entry| entry.size).sum();
+        (entries.len(), total_size)
     }
 
     pub fn clear(&self) -> Result<()> {
-        self.entries()
-            .iter()
-            .try_for_each(|entry| match fs::remove_file(&entry.path) {
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-                other => other.with_context(|| format!("cannot remove {}", entry.path.display())),
-            })
+        for entry in self.entries() {
+            match fs::remove_file(&entry.path) {
+                // Another grader may have evicted the entry meanwhile.
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                removal => {
+                    removal.with_context(|| format!("cannot remove {}", entry.path.display()))?;
+                }
+            }
+        }
+        Ok(())
     }
 
-    fn path(&self, key: &Key) -> Option<PathBuf> {
-        Some(entry_folder(self.folder.as_ref()?).join(files::hash([OUR_BUILD, &key.0])))
+    fn entries_folder(&self) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join("entries"))
+    }
+
+    fn entry_path(&self, key: &Key) -> Option<PathBuf> {
+        let folder = self.entries_folder()?;
+        Some(folder.join(files::hash([BUILD_ID, &key.0])))
     }
 
     fn entries(&self) -> Vec<Entry> {
-        let listing = self
-            .folder
-            .iter()
-            .flat_map(|folder| fs::read_dir(entry_folder(folder)))
-            .flatten();
-        let describe = |entry: fs::DirEntry| {
-            let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
-            Some(Entry {
-                path: entry.path(),
-                size: metadata.len(),
-                used: metadata.modified().ok()?,
-            })
+        let Some(folder) = self.entries_folder() else {
+            return Vec::new();
         };
-        listing.flatten().filter_map(describe).collect()
+        let Ok(listing) = fs::read_dir(folder) else {
+            return Vec::new();
+        };
+        listing
+            .filter_map(|file| Entry::describe(&file.ok()?))
+            .collect()
     }
 }
 
@@ -190,11 +196,13 @@ impl Drop for Cache {
             return;
         }
         let mut entries = self.entries();
-        entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
-        let (mut total, limit) = (0, Self::limit());
+        entries.sort_by_key(|entry| Reverse(entry.last_used));
+
+        let limit = Self::limit();
+        let mut total_size = 0;
         for entry in entries {
-            total += entry.size;
-            if total > limit {
+            total_size += entry.size;
+            if total_size > limit {
                 let _ = fs::remove_file(entry.path);
             }
         }
@@ -204,9 +212,55 @@ impl Drop for Cache {
 struct Entry {
     path: PathBuf,
     size: u64,
-    used: SystemTime,
+    last_used: SystemTime,
 }
 
-fn entry_folder(cache: &Path) -> PathBuf {
-    cache.join("entries")
+impl Entry {
+    /// Returns `None` for anything but a plain file.
+    fn describe(file: &fs::DirEntry) -> Option<Self> {
+        let metadata = file.metadata().ok()?;
+        if !metadata.is_file() {
+            return None;
+        }
+        Some(Self {
+            path: file.path(),
+            size: metadata.len(),
+            last_used: metadata.modified().ok()?,
+        })
+    }
+}
+
+/// The folder in which all of this user's programs keep their caches.
+fn user_cache_folder() -> Option<PathBuf> {
+    if let Some(folder) = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from)
+        && folder.is_absolute()
+    {
+        return Some(folder);
+    }
+    let home = std::env::home_dir()?;
+    if cfg!(target_os = "macos") {
+        Some(home.join("Library/Caches"))
+    } else {
+        Some(home.join(".cache"))
+    }
+}
+
+/// Covers the key too, so that an entry which was copied to another name is a miss.
+fn checksum(key: &Key, content: &[u8]) -> String {
+    files::hash([key.0.as_bytes(), content])
+}
+
+/// Sets the entry's date to now. The dates only choose what to evict.
+fn mark_as_used(entry: &Path) {
+    if let Ok(file) = fs::File::open(entry) {
+        let _ = file.set_modified(SystemTime::now());
+    }
+}
+
+/// No other user may look inside, as entries hold students' programs and parts of hidden answers.
+fn create_private_folder(folder: &Path) {
+    let _ = fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder);
 }

@@ -1,13 +1,14 @@
 //! Reading within a limit, writing all or nothing, and naming content by its hash.
 
+use std::cmp::Ordering;
 use std::fs::{self, File, Permissions};
 use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::text;
 
@@ -16,60 +17,71 @@ pub const MIB: u64 = 1 << 20;
 pub const DATA_LIMIT: u64 = 1024 * MIB;
 /// The most that a settings file or a spreadsheet may hold.
 pub const DOCUMENT_LIMIT: u64 = 32 * MIB;
+/// The number of hexadecimal digits that are kept of a hash.
+pub const HASH_LENGTH: usize = 32;
 
+/// Reads a whole file, or refuses it if it has more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let attempt = || {
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        read_within(file, size, limit)
-    };
-    attempt().with_context(|| format!("cannot read {}", path.display()))
+    let cannot_read = || format!("cannot read {}", path.display());
+    let file = File::open(path).with_context(cannot_read)?;
+    let size = file.metadata().with_context(cannot_read)?.len();
+    read_within(file, size, limit).with_context(cannot_read)
 }
 
-/// Reads to the end. `expected` is the size where it is known, and 0 where it is not.
-pub fn read_within(source: impl Read, expected: u64, limit: u64) -> Result<Vec<u8>> {
-    if expected <= limit {
-        let mut bytes = Vec::with_capacity(expected as usize + 1);
-        if source.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
-            return Ok(bytes);
-        }
+/// Reads a stream to its end, or refuses it if it has more than `limit` bytes.
+/// `expected_size` is 0 where the size is not known beforehand.
+pub fn read_within(source: impl Read, expected_size: u64, limit: u64) -> Result<Vec<u8>> {
+    let too_large = || anyhow!("it is larger than the limit of {} MiB", limit / MIB);
+    if expected_size > limit {
+        return Err(too_large());
     }
-    bail!("it is larger than the limit of {} MiB", limit / MIB)
+
+    // The spare byte lets the last read find the end without growing the buffer.
+    let mut bytes = Vec::with_capacity(expected_size as usize + 1);
+    // Reading one byte past the limit shows whether the stream is too large.
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
+    }
+    Ok(bytes)
 }
 
-/// An input or an answer in its clean form, however it was saved.
+/// Reads an input or an answer, without a byte order mark and with LF line ends.
 pub fn read_clean(path: &Path) -> Result<Vec<u8>> {
     read(path, DATA_LIMIT).map(text::clean)
 }
 
-/// A settings file or a statement as text, however it was saved.
+/// Reads a settings file or a statement as text, however it was saved.
 pub fn read_document(path: &Path) -> Result<String> {
-    Ok(text::decode(&text::clean(read(path, DOCUMENT_LIMIT)?)).0)
+    let bytes = text::clean(read(path, DOCUMENT_LIMIT)?);
+    let (document, _encoding) = text::decode(&bytes);
+    Ok(document)
 }
 
-/// A YAML file. One that is missing or empty gives the default.
+/// Reads a YAML file. A file that is missing or says nothing gives the default value.
 pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    let document = if path.exists() {
-        read_document(path)?
-    } else {
-        String::new()
-    };
-    if document
-        .lines()
-        .map(str::trim)
-        .all(|line| line.is_empty() || line.starts_with('#') || line == "---")
-    {
+    if !path.exists() {
+        return Ok(T::default());
+    }
+    let document = read_document(path)?;
+    if document.lines().all(is_empty_yaml_line) {
         return Ok(T::default());
     }
     serde_saphyr::from_str(&document).map_err(|error| anyhow!("{}: {error}", path.display()))
 }
 
-/// One of our own JSON files, whose `format` may be at most `newest`.
-pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T> {
+fn is_empty_yaml_line(line: &str) -> bool {
+    let line = line.trim();
+    line.is_empty() || line.starts_with('#') || line == "---"
+}
+
+/// Reads a JSON file that fleetgrade wrote, and refuses one from a newer release.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest_format: u32) -> Result<T> {
     #[derive(serde::Deserialize)]
-    struct Head {
+    struct Version {
         format: u32,
     }
+
     let bytes = text::to_utf8(read(path, DATA_LIMIT)?);
     let damaged = || {
         format!(
@@ -77,46 +89,60 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T
             path.display()
         )
     };
-    let head: Head = serde_json::from_slice(&bytes).with_context(damaged)?;
-    check_format(path, head.format, newest)?;
+    // The version is read alone first, as the rest of a newer format may not parse.
+    let version: Version = serde_json::from_slice(&bytes).with_context(damaged)?;
+    check_format(path, version.format, newest_format)?;
     serde_json::from_slice(&bytes).with_context(damaged)
 }
 
-pub fn check_format(path: &Path, found: u32, newest: u32) -> Result<()> {
-    if found > newest {
+/// Refuses a file whose format is newer than this release can read.
+pub fn check_format(path: &Path, format: u32, newest_format: u32) -> Result<()> {
+    if format > newest_format {
         bail!(
-            "{} has format {found}, and this fleetgrade reads up to format {newest}; install a newer fleetgrade",
+            "{} has format {format}, and this fleetgrade reads up to format {newest_format}; \
+             install a newer fleetgrade",
             path.display()
         );
     }
     Ok(())
 }
 
-/// Files written beside their destinations. None replaces anything until all are whole.
+/// Several files that are written all or not at all. Each is first a draft beside its destination,
+/// and no draft replaces anything until all are whole.
 #[derive(Default)]
-pub struct Batch(Vec<(tempfile::TempPath, PathBuf)>);
+pub struct Batch {
+    drafts: Vec<Draft>,
+}
+
+struct Draft {
+    /// The temporary file, which is deleted if the batch is dropped.
+    file: TempPath,
+    destination: PathBuf,
+}
 
 impl Batch {
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let attempt = || {
-            let mut file = draft_in(folder_of(path))?;
-            file.write_all(bytes)?;
-            anyhow::Ok(file.into_temp_path())
-        };
-        let draft = attempt().with_context(|| format!("cannot write {}", path.display()))?;
-        self.0.push((draft, path.to_owned()));
+        let file = write_temporary_file(folder_of(path), bytes)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        self.drafts.push(Draft {
+            file: file.into_temp_path(),
+            destination: path.to_owned(),
+        });
         Ok(())
     }
 
+    /// Renames each draft to its destination.
     pub fn commit(self) -> Result<()> {
-        self.0.into_iter().try_for_each(|(draft, path)| {
-            draft
-                .persist(&path)
-                .map_err(|e| anyhow!("cannot write {}: {}", path.display(), e.error))
-        })
+        for Draft { file, destination } in self.drafts {
+            if let Err(failure) = file.persist(&destination) {
+                bail!("cannot write {}: {}", destination.display(), failure.error);
+            }
+        }
+        Ok(())
     }
 }
 
+/// Writes one file, whole or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut batch = Batch::default();
     batch.add(path, bytes)?;
@@ -125,47 +151,60 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Makes the folder and proves that files can be written there.
 pub fn ensure_writable(folder: &Path) -> Result<()> {
-    let probe = draft_in(folder).and_then(|mut file| file.write_all(b"\n"));
-    probe.map_err(|error| {
-        anyhow!(
+    if let Err(error) = write_temporary_file(folder, b"\n") {
+        bail!(
             "cannot write in {}: {error}; choose another folder",
             folder.display()
-        )
-    })
+        );
+    }
+    Ok(())
 }
 
-fn draft_in(folder: &Path) -> std::io::Result<NamedTempFile> {
+fn write_temporary_file(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    builder
+    let mut file = tempfile::Builder::new()
         .prefix(".fleetgrade-draft-")
+        // A temporary file is private by default, but this one will become an ordinary file.
         .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)
+        .tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    Ok(file)
 }
 
-/// The path of `name` in `folder`. A name that a student chose must come through here, so that it cannot lead out.
+/// Joins `name` to `folder`, and refuses a name such as `../x` that would lead out of the folder.
+/// Every name that a student chose must come through here.
 pub fn below(folder: &Path, name: &str) -> Result<PathBuf> {
-    let is_plain = |part: &str| !matches!(part, "" | "." | "..");
-    ensure!(
-        name.trim_end_matches('/').split('/').all(is_plain),
-        "`{}` cannot be the name of a file in {}; rename it",
-        text::one_line(name, 120),
-        folder.display()
-    );
+    let mut parts = name.trim_end_matches('/').split('/');
+    if parts.any(|part| matches!(part, "" | "." | "..")) {
+        bail!(
+            "`{}` cannot be the name of a file in {}; rename it",
+            text::one_line(name, 120),
+            folder.display()
+        );
+    }
     Ok(folder.join(name))
 }
 
+/// The folder that holds `path`, which is `.` for a bare file name.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
+    }
 }
 
 /// Whether two paths lead to one file.
-pub fn is_same(a: &Path, b: &Path) -> bool {
-    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    if first == second {
+        return true;
+    }
+    match (first.canonicalize(), second.canonicalize()) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
+    }
 }
 
+/// The last part of a path, as text.
 pub fn name_of(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()
@@ -175,34 +214,39 @@ pub fn name_of(path: &Path) -> String {
 
 /// The entries of a folder that are not hidden, in natural order.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listing =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        listing.with_context(|| format!("cannot list {}", folder.display()))?;
-    paths.retain(|path| !name_of(path).starts_with('.'));
-    paths.sort_by(|a, b| natural_order(&name_of(a), &name_of(b)));
+    let cannot_list = || format!("cannot list {}", folder.display());
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).with_context(cannot_list)? {
+        let path = entry.with_context(cannot_list)?.path();
+        if !name_of(&path).starts_with('.') {
+            paths.push(path);
+        }
+    }
+    paths.sort_by(|first, second| natural_order(&name_of(first), &name_of(second)));
     Ok(paths)
 }
 
-/// 2 before 10. Names that differ are never equal, so the order does not depend on the disk.
-pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
-    natord::compare_ignore_case(a, b).then_with(|| a.cmp(b))
+/// Orders names as people do, with `case2` before `case10`. Names that differ only in letter case
+/// still get a fixed order, so that nothing depends on how the disk lists them.
+pub fn natural_order(first: &str, second: &str) -> Ordering {
+    natord::compare_ignore_case(first, second).then_with(|| first.cmp(second))
 }
 
-/// Tells places apart without giving them away.
+/// Hashes a path, so that a stored file can tell two paths apart without revealing either.
 pub fn hash_of_path(path: &Path) -> String {
     hash([path.as_os_str().as_encoded_bytes()])
 }
 
-/// A name for a sequence of byte strings; any change to them changes it.
+/// Hashes a sequence of byte strings to hexadecimal digits.
 pub fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = blake3::Hasher::new();
     for part in parts {
-        hasher
-            .update(&(part.as_ref().len() as u64).to_le_bytes())
-            .update(part.as_ref());
+        let bytes = part.as_ref();
+        // With the lengths, `["ab", "c"]` and `["a", "bc"]` hash differently.
+        hasher.update(&(bytes.len() as u64).to_le_bytes());
+        hasher.update(bytes);
     }
-    hasher.finalize().to_hex()[..32].to_owned()
+    hasher.finalize().to_hex()[..HASH_LENGTH].to_owned()
 }
 
 #[cfg(test)]
@@ -210,14 +254,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn an_odd_name_that_stays_inside_its_folder_is_joined() {
+        let path = below(Path::new("copies"), "a/b..c\n").unwrap();
+        assert_eq!(path, Path::new("copies/a/b..c\n"));
+    }
+
+    #[test]
     fn no_name_leads_out_of_its_folder() {
-        let folder = Path::new("copies");
-        assert_eq!(
-            below(folder, "a/b..c\n").unwrap(),
-            Path::new("copies/a/b..c\n")
-        );
         for name in ["", "/", "/etc/a", "..", "a/../../b", "./a"] {
-            assert!(below(folder, name).is_err(), "{name}");
+            assert!(below(Path::new("copies"), name).is_err(), "{name}");
         }
     }
 }

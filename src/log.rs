@@ -1,13 +1,14 @@
-//! Where work below the command line tells the teacher what it noticed.
+//! How code below the command line tells the teacher what it noticed.
 
 pub trait Log {
+    /// Tells the teacher something that changes no mark.
     fn note(&self, message: &str);
 
-    /// For what bears on marks.
+    /// Tells the teacher something that may bear on marks.
     fn warn(&self, message: &str);
 }
 
-/// For work whose remarks the teacher has no use for.
+/// A log that drops every message, for work whose remarks the teacher has no use for.
 pub struct Silence;
 
 impl Log for Silence {

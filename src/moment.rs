@@ -7,15 +7,15 @@ use std::sync::LazyLock;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use crate::text;
 
-const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;
+const SECONDS_IN_A_DAY: u64 = 24 * 60 * 60;
 
-/// How the months start in the languages whose worksheets we read.
-const MONTHS: [&str; 12] = [
+/// For each month, the first letters of its name in the languages that course platforms use.
+const MONTH_PREFIXES: [&str; 12] = [
     "jan ene gen",
     "feb fev",
     "mar",
@@ -30,6 +30,22 @@ const MONTHS: [&str; 12] = [
     "dec dic des dez",
 ];
 
+/// A date in words with a time, once its letter case, accents and punctuation are gone.
+/// It matches `1 march 2026 11 58 pm`, `1 de marc de 2026 23 58` and `sep 3 2026 1159 pm`.
+static DATE_IN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(concat!(
+        // The day and the month come in either order.
+        r"(?:(?<day>\d{1,2}) (?:de |d )?(?<month>\pL{3,})",
+        r"|(?<month_first>\pL{3,}) (?<day_second>\d{1,2}))",
+        // Words such as "at" may follow the year.
+        r" (?:del? )?(?<year>\d{4}) (?:\pL+ )*",
+        // Seconds are allowed, and ignored.
+        r"(?<hour>\d{1,2}) ?(?<minute>\d\d)(?: \d\d)?",
+        r"(?: ?(?<am_or_pm>[ap]) ?m)?$",
+    ))
+});
+
+/// A date, with a time of day and an offset from UTC where those were written.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value", into = "String")]
 pub struct Moment {
@@ -39,45 +55,54 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// The days or parts of one by which it is after a deadline. A time with no zone is read in the
-    /// deadline's. `None` if it has a zone and the deadline has none.
+    /// How many days late this moment is for a deadline. Any part of a day counts as a whole day.
+    ///
+    /// A moment with no zone is read in the deadline's zone. The answer is `None` if the moment has
+    /// a zone and the deadline has none, since the two cannot then be compared.
     pub fn days_after(self, due: Self) -> Option<u32> {
-        let zone = due
-            .offset
-            .or(self.offset.is_none().then_some(Offset::UTC))?;
-        let second = |own: Self, usual: Time| {
-            let stamp = own
-                .offset
-                .unwrap_or(zone)
-                .to_timestamp(own.date.to_datetime(own.time.unwrap_or(usual)));
-            stamp.ok().map(jiff::Timestamp::as_second)
+        let zone = match (due.offset, self.offset) {
+            (Some(deadline_zone), _) => deadline_zone,
+            (None, None) => Offset::UTC,
+            (None, Some(_)) => return None,
         };
+        let handed_in = self.unix_seconds(Time::MIN, zone)?;
         // A deadline with no time lasts all of its day.
-        let late = second(self, Time::MIN)? - second(due, Time::MAX)?;
-        u32::try_from((late.max(0) + SECONDS_IN_A_DAY - 1) / SECONDS_IN_A_DAY).ok()
+        let deadline = due.unix_seconds(Time::MAX, zone)?;
+
+        let seconds_late = u64::try_from(handed_in - deadline).unwrap_or(0);
+        u32::try_from(seconds_late.div_ceil(SECONDS_IN_A_DAY)).ok()
     }
 
-    /// The same, in the other's zone if it has none of its own.
+    /// This moment, with the zone of `other` if it has no zone itself.
     pub fn in_zone_of(self, other: Option<Self>) -> Self {
+        let other_zone = other.and_then(|moment| moment.offset);
         Self {
-            offset: self.offset.or(other.and_then(|own| own.offset)),
+            offset: self.offset.or(other_zone),
             ..self
         }
     }
 
-    /// For putting one platform's times in order.
+    /// The date and time without the zone, which is enough to order the times of one platform.
     pub fn on_the_clock(self) -> DateTime {
         self.date.to_datetime(self.time.unwrap_or(Time::MIN))
     }
 
-    fn in_digits(text: &str) -> Option<Self> {
-        // Ruby writes a space before the zone.
-        let text = text
+    fn unix_seconds(self, default_time: Time, default_zone: Offset) -> Option<i64> {
+        let time = self.time.unwrap_or(default_time);
+        let zone = self.offset.unwrap_or(default_zone);
+        let timestamp = zone.to_timestamp(self.date.to_datetime(time)).ok()?;
+        Some(timestamp.as_second())
+    }
+
+    /// Parses a text such as "2026-03-01 23:58:00 +01:00".
+    fn parse_digits(text: &str) -> Option<Self> {
+        // Gradescope writes a space before the zone, which ISO 8601 does not allow.
+        let iso_text = text
             .replace(" Z", "Z")
             .replace(" UTC", "Z")
             .replace(" +", "+")
             .replace(" -", "-");
-        let pieces = Pieces::parse(&text).ok()?;
+        let pieces = Pieces::parse(&iso_text).ok()?;
         Some(Self {
             date: pieces.date(),
             time: pieces.time(),
@@ -85,45 +110,57 @@ impl Moment {
         })
     }
 
-    /// "Sunday, 1 March 2026, 11:58 PM", "1 de març de 2026, 23:58" or "Sep 3, 2026 1159 PM".
-    fn in_words(text: &str) -> Option<Self> {
-        static FORM: LazyLock<Regex> = LazyLock::new(|| {
-            text::pattern(
-                r"(?:(?<day>\d{1,2}) (?:de |d )?(?<month>\pL{3,})|(?<first>\pL{3,}) (?<second>\d{1,2})) (?:del? )?(?<year>\d{4}) (?:\pL+ )*(?<hour>\d{1,2}) ?(?<minute>\d\d)(?: \d\d)?(?: ?(?<half>[ap]) ?m)?$",
-            )
-        });
-        let folded = text::folded(text);
-        let found = FORM.captures(&folded)?;
-        let word = found.name("month").or(found.name("first"))?.as_str();
-        let month = MONTHS
-            .iter()
-            .position(|starts| starts.split(' ').any(|start| word.starts_with(start)))?;
-        let day = found
-            .name("day")
-            .or(found.name("second"))?
-            .as_str()
-            .parse()
-            .ok()?;
-        let hour: i8 = found["hour"].parse().ok()?;
-        let hour = found.name("half").map_or(hour, |half| {
-            hour % 12 + if half.as_str() == "p" { 12 } else { 0 }
-        });
-        let date = Date::new(found["year"].parse().ok()?, month as i8 + 1, day).ok()?;
+    /// Parses a text such as "Sunday, 1 March 2026, 11:58 PM" or "1 de març de 2026, 23:58".
+    fn parse_words(text: &str) -> Option<Self> {
+        let words = text::folded(text);
+        let captures = DATE_IN_WORDS.captures(&words)?;
         Some(Self {
-            date,
-            time: Some(Time::new(hour, found["minute"].parse().ok()?, 0, 0).ok()?),
+            date: captured_date(&captures)?,
+            time: Some(captured_time(&captures)?),
             offset: None,
         })
     }
+}
+
+fn captured_date(captures: &Captures) -> Option<Date> {
+    let month_name = captures.name("month").or(captures.name("month_first"))?;
+    let day_digits = captures.name("day").or(captures.name("day_second"))?;
+
+    let year = captures["year"].parse().ok()?;
+    let month = month_number(month_name.as_str())?;
+    let day = day_digits.as_str().parse().ok()?;
+    Date::new(year, month, day).ok()
+}
+
+/// Gives 1 for "january", "enero" or "gener", and so on.
+fn month_number(name: &str) -> Option<i8> {
+    for (number, prefixes) in (1..).zip(MONTH_PREFIXES) {
+        if prefixes.split(' ').any(|prefix| name.starts_with(prefix)) {
+            return Some(number);
+        }
+    }
+    None
+}
+
+fn captured_time(captures: &Captures) -> Option<Time> {
+    let written_hour: i8 = captures["hour"].parse().ok()?;
+    let hour = match captures.name("am_or_pm").map(|letter| letter.as_str()) {
+        None => written_hour,
+        Some("p") => written_hour % 12 + 12,
+        Some(_) => written_hour % 12,
+    };
+    let minute = captures["minute"].parse().ok()?;
+    Time::new(hour, minute, 0, 0).ok()
 }
 
 impl FromStr for Moment {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let read = Self::in_digits(text.trim()).or_else(|| Self::in_words(text));
-        read.ok_or_else(|| {
-            "expected a date with the year first, as in 2026-03-01T23:59:00+01:00 or 2026-03-01 23:59"
+        let moment = Self::parse_digits(text.trim()).or_else(|| Self::parse_words(text));
+        moment.ok_or_else(|| {
+            "expected a date with the year first, as in 2026-03-01T23:59:00+01:00 or \
+             2026-03-01 23:59"
                 .to_owned()
         })
     }
@@ -132,10 +169,12 @@ impl FromStr for Moment {
 impl TryFrom<toml::Value> for Moment {
     type Error = String;
 
+    /// TOML lets a date stand with quotes or without them.
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string().parse(), str::parse)
+        match value.as_str() {
+            Some(quoted_date) => quoted_date.parse(),
+            None => value.to_string().parse(),
+        }
     }
 }
 
@@ -145,16 +184,14 @@ impl fmt::Display for Moment {
         if let Some(time) = self.time {
             write!(formatter, "T{time:.0}")?;
         }
-        let Some(minutes) = self.offset.map(|offset| offset.seconds() / 60) else {
-            return Ok(());
-        };
-        write!(
-            formatter,
-            "{}{:02}:{:02}",
-            if minutes < 0 { '-' } else { '+' },
-            minutes.abs() / 60,
-            minutes.abs() % 60
-        )
+        if let Some(offset) = self.offset {
+            let total_minutes = offset.seconds() / 60;
+            let sign = if total_minutes < 0 { '-' } else { '+' };
+            let hours = total_minutes.abs() / 60;
+            let minutes = total_minutes.abs() % 60;
+            write!(formatter, "{sign}{hours:02}:{minutes:02}")?;
+        }
+        Ok(())
     }
 }
 
@@ -169,8 +206,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_platforms_times_are_read_and_one_that_could_mean_two_days_is_not() {
-        for (text, meant) in [
+    fn the_times_of_each_platform_are_read() {
+        for (text, iso_text) in [
             ("Sunday, 1 March 2026, 11:58 PM", "2026-03-01T23:58:00"),
             ("dimarts, 7 d’abril 2026, 09:05", "2026-04-07T09:05:00"),
             (
@@ -187,17 +224,16 @@ mod tests {
             ("2026-03-01 10:00:00 -08:00", "2026-03-01T10:00:00-08:00"),
             ("2026-03-01", "2026-03-01"),
         ] {
-            assert_eq!(
-                text.parse::<Moment>().map(String::from),
-                Ok(meant.to_owned()),
-                "{text}"
-            );
+            let moment: Moment = text.parse().unwrap();
+            assert_eq!(moment.to_string(), iso_text, "{text}");
         }
-        assert!(
-            ["01/03/2026 10:00", "-", "2026-02-30"]
-                .iter()
-                .all(|text| text.parse::<Moment>().is_err())
-        );
+    }
+
+    #[test]
+    fn an_ambiguous_or_impossible_date_is_refused() {
+        for text in ["01/03/2026 10:00", "-", "2026-02-30"] {
+            assert!(text.parse::<Moment>().is_err(), "{text}");
+        }
     }
 
     #[test]
@@ -210,14 +246,9 @@ mod tests {
             ("2026-03-01 23:59:59", "2026-03-01", Some(0)),
             ("2026-03-09T00:00:00Z", "2026-03-01 23:59", None),
         ] {
-            assert_eq!(
-                handed_in
-                    .parse::<Moment>()
-                    .unwrap()
-                    .days_after(due.parse().unwrap()),
-                days,
-                "{handed_in}"
-            );
+            let moment: Moment = handed_in.parse().unwrap();
+            let deadline: Moment = due.parse().unwrap();
+            assert_eq!(moment.days_after(deadline), days, "{handed_in}");
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The environment variables that let tests take the paths without a facility or a shortcut.
+//! Environment variables for tests. One turns off a kernel facility or a shortcut, so that the code
+//! which does without it gets tested. The other records which code ran.
 
 use std::io::Write;
 
@@ -8,7 +9,7 @@ pub fn is_disabled(feature: &str) -> bool {
         .is_ok_and(|list| list.split(',').any(|name| name.trim() == feature))
 }
 
-/// Adds a line to the file that `FLEETGRADE_TRACE` names, to show that a path was taken.
+/// Adds a line to the file that `FLEETGRADE_TRACE` names, to show that `event` happened.
 pub fn trace(event: &str) {
     if let Some(path) = std::env::var_os("FLEETGRADE_TRACE")
         && let Ok(mut file) = std::fs::File::options()

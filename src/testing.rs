@@ -2,17 +2,15 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// Property tests repeat exactly. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` make a longer, fresh run.
+/// The settings for property tests, with a fixed seed so that every run is the same.
+/// Set `PROPTEST_RNG_SEED` and `PROPTEST_CASES` for a fresh and longer run.
 pub fn seeded() -> Config {
-    let config = Config {
+    let mut config = Config {
         failure_persistence: None,
         ..Config::default()
     };
-    match config.rng_seed {
-        RngSeed::Random => Config {
-            rng_seed: RngSeed::Fixed(1),
-            ..config
-        },
-        RngSeed::Fixed(_) => config,
+    if matches!(config.rng_seed, RngSeed::Random) {
+        config.rng_seed = RngSeed::Fixed(1);
     }
+    config
 }

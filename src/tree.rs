@@ -1,25 +1,44 @@
-//! The files below a folder, without what editors, version control and operating systems leave there.
+//! Lists the files below a folder, without the clutter that editors, version control, build tools
+//! and operating systems leave there.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::files;
 
+/// The most levels of folders that a tree may have.
 pub const DEPTH_LIMIT: usize = 40;
+
+const CLUTTER_NAMES: &[&str] = &["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+
+/// Windows keeps notes beside a downloaded file. Copied to another system, each note becomes a file
+/// with a name such as `main.c:Zone.Identifier`.
+const WINDOWS_NOTE_SUFFIXES: &[&str] = &[
+    "Zone.Identifier",
+    "com.dropbox.attrs",
+    "com.dropbox.attributes",
+    "SmartScreen",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamedFile {
-    /// Its path from the top of the tree, with `/` between the parts.
+    /// The file's path from the top of the tree, with `/` between the parts.
     pub name: String,
+    /// Where the file is on disk.
     pub path: PathBuf,
 }
 
 impl NamedFile {
-    /// A file that cannot be read has a hash of its own, and is complained of where it is used.
+    /// Hashes the file's bytes. A file that cannot be read gets a hash that no content has, and the
+    /// error is reported later, where the file is used.
     pub fn content_hash(&self) -> String {
-        files::hash(files::read(&self.path, files::DATA_LIMIT))
+        const NO_CONTENT: [&[u8]; 0] = [];
+        match files::read(&self.path, files::DATA_LIMIT) {
+            Ok(content) => files::hash([content]),
+            Err(_) => files::hash(NO_CONTENT),
+        }
     }
 }
 
@@ -30,89 +49,90 @@ pub struct Tree {
     pub links: Vec<NamedFile>,
 }
 
-pub fn is_clutter(name: &str) -> bool {
-    const NAMES: &[&str] = &["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
-    // What Windows keeps beside a download becomes a file of its own when it is copied.
-    const STREAMS: &[&str] = &[
-        "Zone.Identifier",
-        "com.dropbox.attrs",
-        "com.dropbox.attributes",
-        "SmartScreen",
-    ];
-    (name.starts_with('.') && name != ".")
-        || name.ends_with('~')
-        || NAMES.contains(&name)
-        || STREAMS.iter().any(|end| name.ends_with(end))
-}
-
-/// Folders that a build tool fills, known by their name or by the mark that the tool leaves.
-pub fn is_build_folder(name: &str, has_neighbour: impl Fn(&str) -> bool) -> bool {
-    match name {
-        "node_modules" | "CMakeFiles" | "site-packages" => true,
-        // Students keep their own files at the top of a virtual environment too.
-        "bin" | "etc" | "include" | "Include" | "lib" | "Lib" | "lib64" | "Scripts" | "share" => {
-            has_neighbour("pyvenv.cfg")
-        }
-        "target" => has_neighbour("Cargo.toml") || has_neighbour("pom.xml"),
-        _ => name.ends_with(".dSYM"),
-    }
-}
-
 impl Tree {
-    /// Lists `root`, which may be a single file, following no link below it.
-    pub fn read(root: &Path, most_files: usize) -> Result<Self> {
-        let unreadable = || format!("cannot read {}", root.display());
-        if !root.metadata().with_context(unreadable)?.is_dir() {
-            let file = NamedFile {
+    /// Lists `root` in natural order, following no link below it. `root` may be a single file.
+    pub fn read(root: &Path, max_files: usize) -> Result<Self> {
+        let cannot_read = || format!("cannot read {}", root.display());
+        let mut tree = Self::default();
+        if !root.metadata().with_context(cannot_read)?.is_dir() {
+            tree.files.push(NamedFile {
                 name: files::name_of(root),
                 path: root.to_owned(),
-            };
-            return Ok(Self {
-                files: vec![file],
-                links: Vec::new(),
             });
+            return Ok(tree);
         }
-        let mut tree = Self::default();
-        let entries = WalkDir::new(root)
-            .min_depth(1)
-            .into_iter()
-            .filter_entry(|entry| {
-                let has_neighbour = |name: &str| entry.path().with_file_name(name).exists();
-                let is_built = !entry.file_type().is_file()
-                    && is_build_folder(&files::name_of(entry.path()), has_neighbour);
-                entry.depth() == 0 || !(is_built || is_clutter(&files::name_of(entry.path())))
-            });
-        for entry in entries {
-            let entry = entry.with_context(unreadable)?;
+
+        let walk = WalkDir::new(root).min_depth(1).into_iter();
+        for entry in walk.filter_entry(|entry| !is_left_out(entry)) {
+            let entry = entry.with_context(cannot_read)?;
             ensure!(
                 entry.depth() <= DEPTH_LIMIT,
                 "{} has folders more than {DEPTH_LIMIT} deep",
                 root.display()
             );
-            let name = entry
-                .path()
-                .strip_prefix(root)?
-                .to_string_lossy()
-                .into_owned();
-            let file = NamedFile {
-                name,
-                path: entry.path().to_owned(),
-            };
-            match entry.file_type() {
-                kind if kind.is_dir() => {}
-                kind if kind.is_file() => tree.files.push(file),
-                _ => tree.links.push(file),
-            }
-            let found = tree.files.len() + tree.links.len();
+            tree.add(&entry, root)?;
             ensure!(
-                found <= most_files,
-                "{} holds more than {most_files} files",
+                tree.files.len() + tree.links.len() <= max_files,
+                "{} holds more than {max_files} files",
                 root.display()
             );
         }
-        for files in [&mut tree.files, &mut tree.links] {
-            files.sort_by(|a, b| files::natural_order(&a.name, &b.name));
-        }
+
+        sort_by_name(&mut tree.files);
+        sort_by_name(&mut tree.links);
         Ok(tree)
+    }
+
+    fn add(&mut self, entry: &DirEntry, root: &Path) -> Result<()> {
+        let relative_path = entry.path().strip_prefix(root)?;
+        let file = NamedFile {
+            name: relative_path.to_string_lossy().into_owned(),
+            path: entry.path().to_owned(),
+        };
+        if entry.file_type().is_file() {
+            self.files.push(file);
+        } else if !entry.file_type().is_dir() {
+            self.links.push(file);
+        }
+        Ok(())
+    }
+}
+
+fn sort_by_name(named_files: &mut [NamedFile]) {
+    named_files.sort_by(|first, second| files::natural_order(&first.name, &second.name));
+}
+
+fn is_left_out(entry: &DirEntry) -> bool {
+    let is_root = entry.depth() == 0;
+    if is_root {
+        return false;
+    }
+    let name = files::name_of(entry.path());
+    let has_sibling = |sibling: &str| entry.path().with_file_name(sibling).exists();
+    let is_build_output = !entry.file_type().is_file() && is_build_folder(&name, has_sibling);
+    is_build_output || is_clutter(&name)
+}
+
+/// Whether a file or folder of this name was left by an editor or an operating system.
+pub fn is_clutter(name: &str) -> bool {
+    let is_hidden = name.starts_with('.') && name != ".";
+    let is_editor_backup = name.ends_with('~');
+    let is_windows_note = WINDOWS_NOTE_SUFFIXES
+        .iter()
+        .any(|suffix| name.ends_with(suffix));
+    is_hidden || is_editor_backup || is_windows_note || CLUTTER_NAMES.contains(&name)
+}
+
+/// Whether a build tool filled this folder. Its name may tell, or a file that stands beside it.
+pub fn is_build_folder(name: &str, has_sibling: impl Fn(&str) -> bool) -> bool {
+    match name {
+        "node_modules" | "CMakeFiles" | "site-packages" => true,
+        // Only these parts of a Python virtual environment are left out, and not all of it, because
+        // some students keep their programs at its top.
+        "bin" | "etc" | "include" | "Include" | "lib" | "Lib" | "lib64" | "Scripts" | "share" => {
+            has_sibling("pyvenv.cfg")
+        }
+        "target" => has_sibling("Cargo.toml") || has_sibling("pom.xml"),
+        _ => name.ends_with(".dSYM"),
     }
 }

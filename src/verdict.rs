@@ -9,22 +9,34 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
+    /// Accepted.
     Ac,
+    /// Presentation error: the output differs only in spacing or letter case.
     Pe,
+    /// Wrong answer.
     Wa,
+    /// Time limit exceeded.
     Tle,
+    /// Memory limit exceeded.
     Mle,
+    /// Output limit exceeded.
     Ole,
+    /// Runtime error.
     Re,
+    /// Compilation error.
     Ce,
+    /// No submission.
     Ns,
+    /// The case was not run.
     Skip,
+    /// Judge error: the fault is not the student's, so there is no mark. It is the default, so that
+    /// a verdict which was never set cannot become a zero.
     #[default]
     Je,
 }
 
 impl Verdict {
-    /// Right, or right but for spacing.
+    /// Whether the output is right, or would be with other spacing or letter case.
     pub fn has_right_content(self) -> bool {
         matches!(self, Self::Ac | Self::Pe)
     }

@@ -3,6 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
+/// The byte order mark of UTF-8.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// How a file was saved, so that it can be written back in the same way.
@@ -18,76 +19,98 @@ impl SavedAs {
     }
 
     pub fn decode(self, bytes: &[u8]) -> String {
-        self.encoding.decode(bytes).0.into_owned()
+        let (text, ..) = self.encoding.decode(bytes);
+        text.into_owned()
     }
 
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = format!("{}{text}", if self.has_bom { "\u{FEFF}" } else { "" });
+        let bom = if self.has_bom { "\u{FEFF}" } else { "" };
+        let content = format!("{bom}{text}");
         // encoding_rs reads UTF-16 and does not write it.
-        match self.encoding {
-            own if own == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            own if own == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            own => own.encode(&text).0.into_owned(),
+        if self.encoding == UTF_16LE {
+            content.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            content.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            let (bytes, ..) = self.encoding.encode(&content);
+            bytes.into_owned()
         }
     }
 }
 
-/// Reads any text file, as a browser would.
+/// Reads a text file in any encoding, as a browser would, and says how it was saved.
 pub fn decode(bytes: &[u8]) -> (String, SavedAs) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    // A few accents prove little, so the detector is told to expect Windows-1252, as on a French site.
-    let guess = detector.guess(Some(b"fr"), Utf8Detection::Allow);
-    let (text, encoding, _) = utf16_of(bytes).unwrap_or(guess).decode(bytes);
-    (
-        text.into_owned(),
-        SavedAs {
-            encoding,
-            has_bom: Encoding::for_bom(bytes).is_some(),
-        },
-    )
+    // A few accents are too little to tell code pages apart. Told that the text comes from the
+    // domain `fr`, the detector prefers Windows-1252, which most spreadsheets in the West use.
+    let detected = detector.guess(Some(b"fr"), Utf8Detection::Allow);
+    let likeliest = detect_utf16(bytes).unwrap_or(detected);
+
+    // A byte order mark overrules the guess, so the encoding that was really used is kept.
+    let (text, encoding, _had_errors) = likeliest.decode(bytes);
+    let saved_as = SavedAs {
+        encoding,
+        has_bom: Encoding::for_bom(bytes).is_some(),
+    };
+    (text.into_owned(), saved_as)
 }
 
-/// Undoes UTF-16 and a byte order mark. Other bytes stay, as they may be meant.
+/// Converts UTF-16 to UTF-8, and drops a byte order mark. Any other bytes stay as they are, since
+/// a case may hold invalid UTF-8 on purpose.
 pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
-    match Encoding::for_bom(&bytes)
-        .map(|(encoding, _)| encoding)
-        .or(utf16_of(&bytes))
-    {
-        Some(encoding) => encoding.decode(&bytes).0.into_owned().into_bytes(),
-        None => bytes,
-    }
+    let marked_encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    let Some(encoding) = marked_encoding.or(detect_utf16(&bytes)) else {
+        return bytes;
+    };
+    let (text, ..) = encoding.decode(&bytes);
+    text.into_owned().into_bytes()
 }
 
-/// Stored sets in UTF-16 with no mark must keep opening, and no library tells that encoding.
-fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [9..=13 | 32.., 0, 9..=13 | 32.., 0, ..] => Some(UTF_16LE),
-        [0, 9..=13 | 32.., 0, 9..=13 | 32.., ..] => Some(UTF_16BE),
+/// Recognises UTF-16 that has no byte order mark, by two characters that each have a zero byte.
+/// No library detects it, and case sets that were stored in it must keep opening.
+fn detect_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let is_text_byte = |byte: u8| matches!(byte, b'\t'..=b'\r' | b' '..);
+    match *bytes {
+        [first, 0, second, 0, ..] if is_text_byte(first) && is_text_byte(second) => Some(UTF_16LE),
+        [0, first, 0, second, ..] if is_text_byte(first) && is_text_byte(second) => Some(UTF_16BE),
         _ => None,
     }
 }
 
+/// Whether the bytes are UTF-8 with no control characters other than white space.
 pub fn is_text(bytes: &[u8]) -> bool {
-    std::str::from_utf8(bytes)
-        .is_ok_and(|text| text.chars().all(|c| !c.is_control() || c.is_whitespace()))
+    let Ok(text) = std::str::from_utf8(bytes) else {
+        return false;
+    };
+    text.chars()
+        .all(|character| !character.is_control() || character.is_whitespace())
 }
 
 /// The clean form of a text file: no UTF-16, no byte order mark, and LF line ends.
 pub fn clean(bytes: Vec<u8>) -> Vec<u8> {
-    let mut bytes = to_utf8(bytes);
-    if memchr::memchr(b'\r', &bytes).is_some() {
-        let mut after_return = false;
-        bytes.retain_mut(|byte| {
-            let ends_pair = after_return && *byte == b'\n';
-            after_return = *byte == b'\r';
-            if after_return {
-                *byte = b'\n';
-            }
-            !ends_pair
-        });
+    let utf8 = to_utf8(bytes);
+    let has_carriage_return = memchr::memchr(b'\r', &utf8).is_some();
+    if has_carriage_return {
+        with_lf_line_ends(&utf8)
+    } else {
+        utf8
     }
-    bytes
+}
+
+/// Turns each CRLF, and each lone CR, into LF.
+fn with_lf_line_ends(bytes: &[u8]) -> Vec<u8> {
+    let mut converted = Vec::with_capacity(bytes.len());
+    let mut follows_carriage_return = false;
+    for &byte in bytes {
+        match byte {
+            b'\r' => converted.push(b'\n'),
+            b'\n' if follows_carriage_return => {}
+            _ => converted.push(byte),
+        }
+        follows_carriage_return = byte == b'\r';
+    }
+    converted
 }
 
 #[cfg(test)]
@@ -99,18 +122,22 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn every_way_of_saving_cleans_to_the_same_bytes(text in "[a-z0-9é. \n]{0,40}", end in "\r\n|\r|\n") {
-            let saved = text.replace('\n', &end);
+        fn every_way_of_saving_cleans_to_the_same_bytes(
+            text in "[a-z0-9é. \n]{0,40}",
+            line_end in "\r\n|\r|\n",
+        ) {
+            let saved_text = text.replace('\n', &line_end);
             for encoding in [encoding_rs::UTF_8, UTF_16BE, UTF_16LE] {
-                let encoding = SavedAs { encoding, has_bom: true };
-                prop_assert_eq!(clean(encoding.encode(&saved)), text.as_bytes());
-                prop_assert_eq!(decode(&encoding.encode(&saved)), (saved.clone(), encoding));
+                let saved_as = SavedAs { encoding, has_bom: true };
+                let bytes = saved_as.encode(&saved_text);
+                prop_assert_eq!(decode(&bytes), (saved_text.clone(), saved_as));
+                prop_assert_eq!(clean(bytes), text.as_bytes());
             }
         }
     }
 
     #[test]
-    fn utf16_needs_no_mark() {
+    fn utf16_is_read_without_a_byte_order_mark() {
         assert_eq!(clean(b"3\0 \x003\0\n\0".to_vec()), b"3 3\n");
         assert_eq!(decode(b"\0i\0d").0, "id");
     }
@@ -127,12 +154,10 @@ mod tests {
             (WINDOWS_1252, "Qualificació;Vollständiger Name"),
             (WINDOWS_1251, "Идентификатор;Полное имя;Оценка"),
         ] {
-            let saved = encoding.encode(text).0;
-            let (read, saved_as) = decode(&saved);
-            assert_eq!(
-                (read.as_str(), &saved_as.encode(&read)[..]),
-                (text, &saved[..])
-            );
+            let (bytes, ..) = encoding.encode(text);
+            let (decoded_text, saved_as) = decode(&bytes);
+            assert_eq!(decoded_text, text);
+            assert_eq!(saved_as.encode(&decoded_text), &bytes[..]);
         }
     }
 }

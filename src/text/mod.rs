@@ -1,4 +1,7 @@
-//! Text as people save it, and text made safe to show.
+//! Small functions on text that every other module uses.
+//!
+//! Start with `visible.rs`, which makes a student's text safe to print. `encoding.rs` reads files
+//! however they were saved, `names.rs` compares ids and file names, and `words.rs` words messages.
 
 mod encoding;
 mod names;
@@ -10,7 +13,7 @@ pub use names::{base_name, first_number, id_key, same_id, share_a_number, split_
 pub use visible::{draw_character, excerpt, one_line, printable};
 pub use words::{count, folded, list, number, wrap};
 
-/// A regular expression that is written in our own source.
+/// Compiles a regular expression that stands in fleetgrade's source, and so is known to be valid.
 pub fn pattern(text: &'static str) -> regex::Regex {
     regex::Regex::new(text).expect("our own patterns are valid")
 }

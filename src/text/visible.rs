@@ -1,4 +1,4 @@
-//! Makes anybody's bytes safe to print: nothing in them can steer a terminal or hide.
+//! Makes any bytes safe to print, so that nothing in them can steer a terminal or go unseen.
 
 use unicode_width::UnicodeWidthChar;
 
@@ -15,58 +15,76 @@ pub fn draw_character(character: char) -> String {
 }
 
 fn is_unseen(character: char) -> bool {
-    let is_accent = ('\u{300}'..='\u{1DFF}').contains(&character) && character != '\u{61C}';
-    character.is_control()
-        || (character.is_whitespace() && character != ' ')
-        || (character.width() == Some(0) && !is_accent)
+    let is_odd_space = character.is_whitespace() && character != ' ';
+    let takes_no_room = character.width() == Some(0);
+    character.is_control() || is_odd_space || (takes_no_room && !may_be_an_accent(character))
 }
 
-/// Text of several lines, with everything but line ends and tabs made visible.
+/// Accents and vowel signs have no width, but they are seen on the letter before them.
+fn may_be_an_accent(character: char) -> bool {
+    /// This invisible mark lies among the accents, and changes the direction of the text.
+    const ARABIC_LETTER_MARK: char = '\u{61C}';
+    ('\u{300}'..='\u{1DFF}').contains(&character) && character != ARABIC_LETTER_MARK
+}
+
+/// Makes text of several lines safe to print. Line ends and tabs stay as they are.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), &['\n', '\t'])
 }
 
-/// A name or a message as one line of at most `most` characters.
-pub fn one_line(bytes: impl AsRef<[u8]>, most: usize) -> String {
+/// Makes a name or a message one safe line of at most `max_chars` characters.
+pub fn one_line(bytes: impl AsRef<[u8]>, max_chars: usize) -> String {
+    const MAX_BYTES_IN_A_CHARACTER: usize = 4;
+
+    // The text may be huge, so only enough is escaped to show whether it is too long.
     let bytes = bytes.as_ref();
-    let text = escape(
-        &bytes[..bytes.len().min(most.saturating_add(1).saturating_mul(4))],
-        &[],
-    );
-    if text.chars().count() <= most {
-        return text;
+    let enough_bytes = max_chars
+        .saturating_add(1)
+        .saturating_mul(MAX_BYTES_IN_A_CHARACTER);
+    let line = escape(&bytes[..bytes.len().min(enough_bytes)], &[]);
+    if line.chars().count() <= max_chars {
+        return line;
     }
-    text.chars()
-        .take(most.saturating_sub(1))
-        .chain(['…'])
-        .collect()
+
+    let start: String = line.chars().take(max_chars.saturating_sub(1)).collect();
+    format!("{start}…")
 }
 
-/// The start of a text, printable, with a remark where it was cut.
-pub fn excerpt(bytes: impl AsRef<[u8]>, most_lines: usize, most_bytes: usize) -> String {
+/// The start of a text, safe to print, with a remark at the end if some was cut off.
+pub fn excerpt(bytes: impl AsRef<[u8]>, max_lines: usize, max_bytes: usize) -> String {
     let bytes = bytes.as_ref();
-    let mut end = bytes.len().min(most_bytes);
-    if let Some(last_line_end) = memchr::memchr_iter(b'\n', &bytes[..end]).nth(most_lines - 1) {
+    let mut end = bytes.len().min(max_bytes);
+    let mut line_ends = memchr::memchr_iter(b'\n', &bytes[..end]);
+    if let Some(last_line_end) = line_ends.nth(max_lines - 1) {
         end = last_line_end + 1;
     }
+
     let text = printable(&bytes[..end]);
-    match bytes.len() - end {
-        0 => text,
-        left => format!("{}\n[{left} more bytes]\n", text.trim_end_matches('\n')),
+    let bytes_cut = bytes.len() - end;
+    if bytes_cut == 0 {
+        return text;
     }
+    format!(
+        "{}\n[{bytes_cut} more bytes]\n",
+        text.trim_end_matches('\n')
+    )
 }
 
-fn escape(bytes: &[u8], kept: &[char]) -> String {
+/// Escapes invalid UTF-8, and every unseen character that is not among the `exceptions`.
+fn escape(bytes: &[u8], exceptions: &[char]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            if matches!(character, ' '..='~') || kept.contains(&character) {
+            let is_plain_ascii = matches!(character, ' '..='~');
+            if is_plain_ascii || exceptions.contains(&character) {
                 text.push(character);
             } else {
                 text += &draw_character(character);
             }
         }
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+        for byte in chunk.invalid() {
+            text += &format!("\\x{byte:02X}");
+        }
     }
     text
 }

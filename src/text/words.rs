@@ -2,54 +2,54 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// "1 case", "2 cases".
+/// A number with its noun: "1 case", "2 cases".
 pub fn count(amount: usize, noun: &str) -> String {
-    format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
+    let plural_ending = if amount == 1 { "" } else { "s" };
+    format!("{amount} {noun}{plural_ending}")
 }
 
-/// "a, b, c", cut short after a dozen.
-pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    const MOST: usize = 12;
-    let mut items = items.into_iter();
-    let shown: Vec<String> = items
-        .by_ref()
-        .take(MOST)
-        .map(|item| item.to_string())
-        .collect();
-    match items.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+/// Joins names with commas. Those after the first dozen become "and 3 more".
+pub fn list(names: impl IntoIterator<Item = impl ToString>) -> String {
+    const MAX_SHOWN: usize = 12;
+    let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+    if names.len() <= MAX_SHOWN {
+        return names.join(", ");
     }
+    let (shown, hidden) = names.split_at(MAX_SHOWN);
+    format!("{} and {} more", shown.join(", "), hidden.len())
 }
 
 /// A mark or a limit with up to two decimals and no trailing zeros.
 pub fn number(value: f64) -> String {
+    // Adding zero turns -0.0 into 0.0, so that no mark is printed as "-0".
     format!("{:.2}", value + 0.0)
         .trim_end_matches('0')
         .trim_end_matches('.')
         .to_owned()
 }
 
-/// A paragraph indented by `indent` spaces and folded for an 80-column terminal.
+/// A paragraph, indented by `indent` spaces and wrapped for an 80-column terminal.
 pub fn wrap(paragraph: &str, indent: usize) -> String {
     let margin = " ".repeat(indent);
-    let options = textwrap::Options::new(79).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(
-        paragraph,
-        options.initial_indent(&margin).subsequent_indent(&margin),
-    ) + "\n"
+    let options = textwrap::Options::new(79)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .initial_indent(&margin)
+        .subsequent_indent(&margin);
+    textwrap::fill(paragraph, options) + "\n"
 }
 
 /// The words of a name or a heading, without letter case, accents or punctuation.
+/// "Número d'ID" becomes "numero d id".
 pub fn folded(text: &str) -> String {
-    let plain: String = text
+    // NFKD makes each accent a character by itself, which can then be dropped.
+    let plain_letters: String = text
         .nfkd()
-        .filter(|&c| !is_combining_mark(c))
+        .filter(|&character| !is_combining_mark(character))
         .flat_map(char::to_lowercase)
         .collect();
-    plain
-        .split(|c: char| !c.is_alphanumeric())
+    let words: Vec<&str> = plain_letters
+        .split(|character: char| !character.is_alphanumeric())
         .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+        .collect();
+    words.join(" ")
 }

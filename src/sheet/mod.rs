@@ -1,0 +1,147 @@
+//! CSV files as spreadsheets save them: rosters, gradebooks and overrides.
+//!
+//! A `Sheet` remembers how its file was saved, so that it can be written back in the same way.
+//! Start with `Sheet::read`. `rows.rs` splits the text into rows, and `numbers.rs` reads numbers.
+
+mod numbers;
+mod rows;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+pub use numbers::{Notation, number};
+pub use rows::SheetRow;
+
+use crate::files::{self, DOCUMENT_LIMIT};
+use crate::text::{self, SavedAs};
+
+/// How `.xlsx` and `.ods` files begin.
+const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+/// How `.xls` files begin.
+const OLD_EXCEL_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
+
+/// The header is looked for in this many rows from the top.
+const HEADER_SEARCH_ROWS: usize = 30;
+
+pub struct Sheet {
+    pub rows: Vec<SheetRow>,
+    pub separator: u8,
+    path: PathBuf,
+    encoding: SavedAs,
+    /// Excel's first line `sep=;` with its line end, or an empty string if the file has none.
+    preamble: String,
+    has_crlf: bool,
+    quotes_every_cell: bool,
+}
+
+impl Sheet {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = files::read(path, DOCUMENT_LIMIT)?;
+        if bytes.starts_with(ZIP_SIGNATURE) || bytes.starts_with(OLD_EXCEL_SIGNATURE) {
+            bail!(
+                "{} is a spreadsheet in its program's own format; save it as CSV",
+                path.display()
+            );
+        }
+
+        let (content, encoding) = text::decode(&bytes);
+        let (preamble, body) = content.split_at(preamble_length(&content));
+        let first_line = if preamble.is_empty() { 1 } else { 2 };
+        let table = rows::split(body, first_line);
+        if let Some(line) = table.line_of_unclosed_quote {
+            bail!(
+                "{}:{line}: a quote is opened and never closed; close it",
+                path.display()
+            );
+        }
+
+        let quotes_every_cell = match table.rows.first() {
+            Some(row) => body.starts_with(&with_every_cell_quoted(row, table.separator)),
+            None => false,
+        };
+        Ok(Self {
+            rows: table.rows,
+            separator: table.separator,
+            path: path.to_owned(),
+            encoding,
+            preamble: preamble.to_owned(),
+            has_crlf: body.contains("\r\n"),
+            quotes_every_cell,
+        })
+    }
+
+    /// Where a row stands, as `file:line` for a message.
+    pub fn place(&self, row: &SheetRow) -> String {
+        format!("{}:{}", self.path.display(), row.line)
+    }
+
+    /// The index of the header, which is the first row that has one of these headings.
+    pub fn header(&self, headings: &[&str]) -> Option<usize> {
+        // A row with one filled cell may be a title above the header, so it is the last resort.
+        let mut first_single_cell_row = None;
+        for (index, row) in self.rows.iter().enumerate().take(HEADER_SEARCH_ROWS) {
+            if row.column(headings).is_none() {
+                continue;
+            }
+            if row.filled_cell_count() != 1 {
+                return Some(index);
+            }
+            if first_single_cell_row.is_none() {
+                first_single_cell_row = Some(index);
+            }
+        }
+        first_single_cell_row
+    }
+
+    /// The file again, with the encoding, separator, quotes and line ends that it came with.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let terminator = if self.has_crlf {
+            csv::Terminator::CRLF
+        } else {
+            csv::Terminator::Any(b'\n')
+        };
+        let quote_style = if self.quotes_every_cell {
+            csv::QuoteStyle::Always
+        } else {
+            csv::QuoteStyle::Necessary
+        };
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.separator)
+            .terminator(terminator)
+            .quote_style(quote_style)
+            .flexible(true)
+            .from_writer(self.preamble.clone().into_bytes());
+        for row in &self.rows {
+            writer.write_record(&row.cells)?;
+        }
+
+        let content = String::from_utf8(writer.into_inner()?)?;
+        Ok(self.encoding.encode(&content))
+    }
+}
+
+/// The length of Excel's first line `sep=;` with its line end, or 0 if there is no such line.
+fn preamble_length(content: &str) -> usize {
+    match content.split_once('\n') {
+        Some((line, _)) if line.to_ascii_lowercase().starts_with("sep=") => line.len() + 1,
+        _ => 0,
+    }
+}
+
+/// The row as it would stand in a file that quotes every cell: `"id","name"`.
+fn with_every_cell_quoted(row: &SheetRow, separator: u8) -> String {
+    let quoted_cells: Vec<String> = row.cells.iter().map(|cell| format!("\"{cell}\"")).collect();
+    quoted_cells.join(&char::from(separator).to_string())
+}
+
+/// Puts `'` before a text that a spreadsheet would otherwise run as a formula.
+pub fn inert(text: &str) -> String {
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
+}
