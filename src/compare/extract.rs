@@ -1,4 +1,5 @@
-//! The teacher's pattern, which cuts an output down to what counts.
+//! The teacher's `extract` setting: a regular expression that picks out the parts of an output that
+//! are compared with the answer.
 
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
@@ -10,13 +11,21 @@ use crate::text;
 pub struct Pattern(Regex);
 
 impl Pattern {
-    /// The matches, or their groups if the pattern has any, one to a line.
+    /// Returns each match on a line of its own. If the pattern has capture groups, it returns what
+    /// they captured instead: `x=(\d+)` turns `x=1, x=2` into the lines `1` and `2`.
     pub fn cut(&self, output: &[u8]) -> Vec<u8> {
-        let (output, mut lines) = (text::clean(output.to_vec()), Vec::new());
-        for found in self.0.captures_iter(&output) {
-            let parts = found.iter().skip(usize::from(found.len() > 1)).flatten();
-            for part in parts.filter(|part| !part.is_empty()) {
-                lines.extend(part.as_bytes().iter().chain(b"\n"));
+        let output = text::clean(output.to_vec());
+        // Group 0 is always the whole match.
+        let has_capture_groups = self.0.captures_len() > 1;
+        let first_group = if has_capture_groups { 1 } else { 0 };
+
+        let mut lines = Vec::new();
+        for captures in self.0.captures_iter(&output) {
+            for group in captures.iter().skip(first_group).flatten() {
+                if !group.is_empty() {
+                    lines.extend_from_slice(group.as_bytes());
+                    lines.push(b'\n');
+                }
             }
         }
         lines
@@ -31,18 +40,16 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let cause = |error: regex::Error| {
-            error
-                .to_string()
-                .lines()
-                .last()
-                .unwrap_or_default()
-                .replace("error: ", "")
-        };
-        let built = RegexBuilder::new(&text).multi_line(true).build();
-        built
-            .map(Self)
-            .map_err(|error| format!("this is not a regular expression: {}", cause(error)))
+        match RegexBuilder::new(&text).multi_line(true).build() {
+            Ok(regex) => Ok(Self(regex)),
+            Err(error) => {
+                // The regex crate's message takes several lines, and the last gives the cause.
+                let message = error.to_string();
+                let last_line = message.lines().last().unwrap_or_default();
+                let cause = last_line.replace("error: ", "");
+                Err(format!("this is not a regular expression: {cause}"))
+            }
+        }
     }
 }
 

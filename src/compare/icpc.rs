@@ -1,40 +1,41 @@
-//! The default output validator of ICPC problem packages.
+//! Compares outputs as the default output validator of ICPC problem packages does: token by token,
+//! ignoring letter case and spacing unless a flag says otherwise.
 
 use anyhow::{Context, Result, bail};
 
-use super::mismatch::Spot;
-use super::numbers;
-use super::split::{Piece, first_parting, tokens};
+use super::mismatch::{Mismatch, Offsets};
+use super::numbers::{are_within_margin, parse_number};
+use super::split::{Piece, first_difference, tokens};
+use crate::verdict::Verdict;
 
+/// The validator's settings.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct IcpcRule {
     case_sensitive: bool,
     space_change_sensitive: bool,
+    /// The absolute error that is allowed in a number.
     absolute: Option<f64>,
+    /// The relative error that is allowed in a number.
     relative: Option<f64>,
 }
 
 impl IcpcRule {
+    /// Parses a package's validator flags, such as `case_sensitive float_tolerance 1e-6`.
     pub fn from_flags(flags: &[String]) -> Result<Self> {
         let mut rule = Self::default();
-        let mut flags = flags.iter();
-        while let Some(flag) = flags.next() {
-            let mut tolerance = || {
-                let value = flags
-                    .next()
-                    .and_then(|value| numbers::parse(value.as_bytes()));
-                value
-                    .filter(|&value| value >= 0.0)
-                    .with_context(|| format!("{flag} needs a number after it"))
-            };
+        let mut words = flags.iter();
+        while let Some(flag) = words.next() {
             match flag.as_str() {
                 "case_sensitive" => rule.case_sensitive = true,
                 "space_change_sensitive" => rule.space_change_sensitive = true,
-                "float_absolute_tolerance" => rule.absolute = Some(tolerance()?),
-                "float_relative_tolerance" => rule.relative = Some(tolerance()?),
+                "float_absolute_tolerance" => {
+                    rule.absolute = Some(parse_tolerance(flag, words.next())?);
+                }
+                "float_relative_tolerance" => {
+                    rule.relative = Some(parse_tolerance(flag, words.next())?);
+                }
                 "float_tolerance" => {
-                    rule.absolute = Some(tolerance()?);
-                    rule.relative = rule.absolute;
+                    rule = rule.with_tolerance(parse_tolerance(flag, words.next())?);
                 }
                 _ => bail!("the default output validator has no flag `{flag}`"),
             }
@@ -42,6 +43,7 @@ impl IcpcRule {
         Ok(rule)
     }
 
+    /// Sets both the absolute and the relative tolerance.
     pub fn with_tolerance(self, tolerance: f64) -> Self {
         Self {
             absolute: Some(tolerance),
@@ -50,45 +52,63 @@ impl IcpcRule {
         }
     }
 
-    pub(super) fn check(&self, expected: &[u8], actual: &[u8]) -> Option<Spot> {
-        let (expected, actual) = (Piece::whole(expected), Piece::whole(actual));
-        let in_tokens = first_parting(
-            (expected, tokens(expected)),
-            (actual, tokens(actual)),
-            |left, right| (!self.accepts(left.bytes, right.bytes)).then(|| left.parting(right)),
-        );
-        if in_tokens.is_some() || !self.space_change_sensitive {
-            return in_tokens;
+    /// Returns `None` if the output is accepted.
+    pub(super) fn compare(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        let expected = Piece::whole(expected);
+        let actual = Piece::whole(actual);
+        let mut offsets =
+            first_difference(expected, actual, tokens, |expected_token, actual_token| {
+                self.compare_token(expected_token, actual_token)
+            });
+        if offsets.is_none() && self.space_change_sensitive {
+            offsets = first_difference(expected, actual, gaps, Piece::difference_from);
         }
-        first_parting(
-            (expected, gaps(expected)),
-            (actual, gaps(actual)),
-            |left, right| (left.bytes != right.bytes).then(|| left.parting(right)),
-        )
+        Some(Mismatch::new(Verdict::Wa, offsets?))
     }
 
-    fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
+    fn compare_token(&self, expected: Piece, actual: Piece) -> Option<Offsets> {
+        if self.accepts_token(expected.bytes, actual.bytes) {
+            return None;
+        }
+        expected.difference_from(actual)
+    }
+
+    fn accepts_token(&self, expected: &[u8], actual: &[u8]) -> bool {
         let has_tolerance = self.absolute.is_some() || self.relative.is_some();
-        match numbers::parse(expected).filter(|_| has_tolerance) {
-            Some(wanted) => numbers::parse(actual).is_some_and(|given| {
-                let margin = self
-                    .absolute
-                    .unwrap_or(0.0)
-                    .max(self.relative.unwrap_or(0.0) * wanted.abs());
-                numbers::within(wanted, given, margin)
-            }),
-            None if self.case_sensitive => expected == actual,
-            None => expected.eq_ignore_ascii_case(actual),
+        if has_tolerance && let Some(expected_number) = parse_number(expected) {
+            let Some(actual_number) = parse_number(actual) else {
+                return false;
+            };
+            let absolute_margin = self.absolute.unwrap_or(0.0);
+            let relative_margin = self.relative.unwrap_or(0.0) * expected_number.abs();
+            let margin = absolute_margin.max(relative_margin);
+            return are_within_margin(expected_number, actual_number, margin);
+        }
+
+        if self.case_sensitive {
+            expected == actual
+        } else {
+            expected.eq_ignore_ascii_case(actual)
         }
     }
 }
 
-/// The whitespace before each token, and after the last.
+/// Parses the word that follows a tolerance flag.
+fn parse_tolerance(flag: &str, next_word: Option<&String>) -> Result<f64> {
+    next_word
+        .and_then(|word| parse_number(word.as_bytes()))
+        .filter(|&tolerance| tolerance >= 0.0)
+        .with_context(|| format!("{flag} needs a number after it"))
+}
+
+/// The whitespace before each token of a whole text, and after the last. A gap may be empty.
 fn gaps(text: Piece) -> impl Iterator<Item = Piece> {
-    let bounds = tokens(text)
-        .map(|token| (token.start, token.end()))
-        .chain([(text.end(), text.end())]);
-    bounds.scan(0, move |previous_end, (start, end)| {
-        Some(text.first(start).from(std::mem::replace(previous_end, end)))
+    // An empty token at the very end makes the trailing whitespace a gap like any other.
+    let end_marker = text.skip(text.bytes.len());
+    let mut gap_start = 0;
+    tokens(text).chain([end_marker]).map(move |token| {
+        let gap = text.take(token.start).skip(gap_start);
+        gap_start = token.end();
+        gap
     })
 }

@@ -1,27 +1,32 @@
-//! The checkers of Jutge.org.
+//! Compares outputs as the checkers of the online judge Jutge.org do.
 
-use super::mismatch::{Mismatch, Spot};
-use super::numbers;
-use super::split::{Piece, first_parting, raw_lines, tokens};
+use super::mismatch::{Mismatch, Offsets};
+use super::numbers::{are_within_margin, parse_number};
+use super::split::{Piece, first_character, first_difference, lines, tokens};
 use crate::text;
 use crate::verdict::Verdict;
 
+/// One of Jutge's checkers. `misspaced` is the verdict for an output that is right except for
+/// spacing and letter case.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum JutgeRule {
-    /// `misspaced` is the verdict of output that is right but for spacing and letter case.
+    /// The output must equal the answer.
     Standard { misspaced: Verdict },
-    /// The pieces between separators may come in any order.
+    /// The output is a list whose elements may come in any order.
     Elastic {
         separator: String,
         misspaced: Verdict,
     },
-    /// So may the pieces inside each, between its brackets.
+    /// The output is a list of bracketed lists, such as `{1,2}` on each line. The order is free at
+    /// both levels.
     DoublyElastic {
+        /// The separator of the outer list, and that of the inner lists.
         separators: [String; 2],
+        /// The opening and the closing bracket of an inner list.
         brackets: [String; 2],
         misspaced: Verdict,
     },
-    /// One number on each line.
+    /// Each line has one number, which may be off by `epsilon`.
     Epsilon { epsilon: f64, relative: bool },
 }
 
@@ -30,171 +35,236 @@ impl JutgeRule {
         misspaced: Verdict::Pe,
     };
 
-    pub(super) fn check(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
-        let (separator, misspaced) = match self {
-            Self::Standard { misspaced } => (None, *misspaced),
+    /// Returns `None` if the output is accepted.
+    pub(super) fn compare(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        match self {
+            Self::Standard { misspaced } => compare_texts(expected, actual, |answer, output| {
+                standard_verdict(answer, output, *misspaced)
+            }),
             Self::Elastic {
                 separator,
                 misspaced,
-            } => (Some(separator.as_str()), *misspaced),
-            Self::DoublyElastic { misspaced, .. } => (None, *misspaced),
+            } => compare_texts(expected, actual, |answer, output| {
+                elastic_verdict(answer, output, separator, *misspaced)
+            }),
+            Self::DoublyElastic {
+                separators,
+                brackets,
+                misspaced,
+            } => compare_texts(expected, actual, |answer, output| {
+                let answer = NestedLists::parse(answer, separators, brackets);
+                let output = NestedLists::parse(output, separators, brackets);
+                doubly_elastic_verdict(answer, output, *misspaced)
+            }),
             Self::Epsilon { epsilon, relative } => {
-                return by_epsilon(expected, actual, *epsilon, *relative);
+                compare_with_epsilon(expected, actual, *epsilon, *relative)
             }
-        };
-        let (wanted, given) = (with_line_feeds(expected), with_line_feeds(actual));
-        if wanted == given {
-            return None;
         }
-        let spot = parting(expected, actual);
-        if let Some(remark) = invalid_character(actual) {
-            return Some(Mismatch {
-                verdict: Verdict::Wa,
-                spot,
-                remark: Some(remark),
-            });
-        }
-        let same_as = |form: fn(&str) -> String| {
-            sorted_pieces(&wanted, separator, form) == sorted_pieces(&given, separator, form)
-        };
-        let verdict = if let Self::DoublyElastic {
-            separators,
-            brackets,
-            ..
-        } = self
-        {
-            let [(wanted, wanted_spacing), (given, given_spacing)] =
-                [&wanted, &given].map(|text| nested_pieces(text, separators, brackets));
-            match given.is_some() && wanted == given {
-                true if wanted_spacing == given_spacing => Verdict::Ac,
-                true => misspaced,
-                false => Verdict::Wa,
-            }
-        } else if separator.is_some() && same_as(str::to_owned) {
-            Verdict::Ac
-        } else if same_as(normalised) {
-            misspaced
-        } else {
-            Verdict::Wa
-        };
-        (verdict != Verdict::Ac).then(|| Mismatch::new(verdict, spot))
     }
 }
 
-fn with_line_feeds(bytes: &[u8]) -> String {
+/// Takes the steps that all text checkers have in common. `verdict_for` is asked only about an
+/// output that differs from the answer and has no invalid character.
+fn compare_texts(
+    expected: &[u8],
+    actual: &[u8],
+    verdict_for: impl Fn(&str, &str) -> Verdict,
+) -> Option<Mismatch> {
+    let answer = normalise_line_endings(expected);
+    let output = normalise_line_endings(actual);
+    if answer == output {
+        return None;
+    }
+
+    let offsets = locate_difference(expected, actual);
+    if let Some(remark) = describe_invalid_character(actual) {
+        return Some(Mismatch::wrong_answer_with_remark(offsets, remark));
+    }
+    match verdict_for(&answer, &output) {
+        Verdict::Ac => None,
+        verdict => Some(Mismatch::new(verdict, offsets)),
+    }
+}
+
+fn standard_verdict(answer: &str, output: &str, misspaced: Verdict) -> Verdict {
+    if normalise_spacing_and_case(answer) == normalise_spacing_and_case(output) {
+        misspaced
+    } else {
+        Verdict::Wa
+    }
+}
+
+fn elastic_verdict(answer: &str, output: &str, separator: &str, misspaced: Verdict) -> Verdict {
+    if sorted_elements(answer, separator) == sorted_elements(output, separator) {
+        Verdict::Ac
+    } else if normalised_elements(answer, separator) == normalised_elements(output, separator) {
+        misspaced
+    } else {
+        Verdict::Wa
+    }
+}
+
+fn doubly_elastic_verdict(
+    answer: Option<NestedLists>,
+    output: Option<NestedLists>,
+    misspaced: Verdict,
+) -> Verdict {
+    let (Some(answer), Some(output)) = (answer, output) else {
+        return Verdict::Wa;
+    };
+    if answer == output {
+        Verdict::Ac
+    } else if answer.lists == output.lists {
+        misspaced
+    } else {
+        Verdict::Wa
+    }
+}
+
+/// A text as the doubly elastic checker sees it.
+#[derive(PartialEq)]
+struct NestedLists {
+    /// The elements, sorted at both levels.
+    lists: Vec<Vec<String>>,
+    /// How many bytes of whitespace the text ends with.
+    trailing_whitespace: usize,
+    /// How many bytes of whitespace `tidy_lines` removed.
+    removed_whitespace: usize,
+}
+
+impl NestedLists {
+    /// Returns `None` if an inner list lacks its brackets.
+    fn parse(text: &str, separators: &[String; 2], brackets: &[String; 2]) -> Option<Self> {
+        let [outer_separator, inner_separator] = separators;
+        let [opening, closing] = brackets;
+        let tidy_text = tidy_lines(text, outer_separator);
+
+        let mut lists = Vec::new();
+        if !tidy_text.is_empty() {
+            for bracketed_list in tidy_text.split(outer_separator) {
+                let list = bracketed_list
+                    .strip_prefix(opening)?
+                    .strip_suffix(closing)?;
+                lists.push(normalised_elements(list, inner_separator));
+            }
+        }
+        lists.sort_unstable();
+        Some(Self {
+            lists,
+            trailing_whitespace: text.len() - text.trim_end().len(),
+            removed_whitespace: text.len() - tidy_text.len(),
+        })
+    }
+}
+
+/// Trims every line and removes blank lines. If a blank line is the separator, one is kept.
+fn tidy_lines(text: &str, separator: &str) -> String {
+    let trimmed_lines: Vec<&str> = text.trim().lines().map(str::trim).collect();
+    let trimmed_text = trimmed_lines.join("\n");
+    let replacement = if separator == "\n\n" { "\n\n" } else { "\n" };
+    let blank_lines = text::pattern("\n\n+");
+    blank_lines
+        .replace_all(&trimmed_text, replacement)
+        .into_owned()
+}
+
+fn sorted_elements<'a>(list: &'a str, separator: &str) -> Vec<&'a str> {
+    let mut elements: Vec<&str> = list.split(separator).collect();
+    elements.sort_unstable();
+    elements
+}
+
+/// The sorted elements of a list, each with its spacing and letter case normalised.
+fn normalised_elements(list: &str, separator: &str) -> Vec<String> {
+    let mut elements: Vec<String> = list
+        .split(separator)
+        .map(normalise_spacing_and_case)
+        .collect();
+    elements.sort_unstable();
+    elements
+}
+
+fn normalise_line_endings(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes)
         .replace("\r\n", "\n")
         .replace('\r', "\n")
 }
 
-fn normalised(piece: &str) -> String {
-    piece
-        .split_ascii_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .to_ascii_uppercase()
+fn normalise_spacing_and_case(text: &str) -> String {
+    let words: Vec<&str> = text.split_ascii_whitespace().collect();
+    words.join(" ").to_ascii_uppercase()
 }
 
-fn sorted_pieces(text: &str, separator: Option<&str>, form: fn(&str) -> String) -> Vec<String> {
-    let mut pieces: Vec<String> = match separator {
-        Some(separator) => text.split(separator).map(form).collect(),
-        None => vec![form(text)],
-    };
-    pieces.sort_unstable();
-    pieces
-}
-
-/// The sorted pieces, if each has its brackets, and the amounts of whitespace around them.
-fn nested_pieces(
-    text: &str,
-    [outer, inner]: &[String; 2],
-    [opening, closing]: &[String; 2],
-) -> (Option<Vec<Vec<String>>>, [usize; 2]) {
-    let trimmed = text
-        .trim()
-        .lines()
-        .map(str::trim)
-        .collect::<Vec<_>>()
-        .join("\n");
-    let blank_lines = if outer == "\n" { "\n+" } else { "\n\n+" };
-    let tidy = text::pattern(blank_lines)
-        .replace_all(&trimmed, if outer == "\n\n" { "\n\n" } else { "\n" });
-    let inside = |piece: &str| {
-        Some(sorted_pieces(
-            piece.strip_prefix(opening)?.strip_suffix(closing)?,
-            Some(inner),
-            normalised,
-        ))
-    };
-    let mut pieces: Option<Vec<_>> = tidy
-        .split(outer)
-        .filter(|_| !tidy.is_empty())
-        .map(inside)
-        .collect();
-    pieces.iter_mut().for_each(|own| own.sort_unstable());
-    (
-        pieces,
-        [text.len() - text.trim_end().len(), text.len() - tidy.len()],
-    )
-}
-
-fn invalid_character(actual: &[u8]) -> Option<String> {
-    let at = actual
-        .iter()
-        .position(|byte| !matches!(byte, 32..=126 | b'\n' | b'\r' | b'\t'))?;
-    let name = match actual[at..].utf8_chunks().next()?.valid().chars().next() {
-        Some(character) => format!(
-            "'{}' (U+{:04X})",
-            text::draw_character(character),
-            u32::from(character)
-        ),
-        None => format!("the byte 0x{:02X}", actual[at]),
+/// Describes the first character that Jutge does not allow, which is anything but printable ASCII,
+/// tabs and line endings.
+fn describe_invalid_character(output: &[u8]) -> Option<String> {
+    let is_allowed = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n' | b'\r' | b'\t');
+    let offset = output.iter().position(|byte| !is_allowed(byte))?;
+    let name = match first_character(&output[offset..]) {
+        Some(character) => {
+            let code_point = u32::from(character);
+            format!("'{}' (U+{code_point:04X})", text::draw_character(character))
+        }
+        None => format!("the byte 0x{:02X}", output[offset]),
     };
     Some(format!(
         "invalid character {name}, which Jutge reports as IC"
     ))
 }
 
-/// The first difference but for the kind of line end; if no line has one, a final line end is missing.
-fn parting(expected: &[u8], actual: &[u8]) -> Spot {
-    let (expected, actual) = (Piece::whole(expected), Piece::whole(actual));
-    let in_lines = first_parting(
-        (expected, raw_lines(expected)),
-        (actual, raw_lines(actual)),
-        |left, right| (left.bytes != right.bytes).then(|| left.parting(right)),
-    );
-    let last_end = |text| raw_lines(text).last().map_or(0, Piece::end);
-    in_lines.unwrap_or_else(|| Spot {
-        expected: last_end(expected),
-        actual: last_end(actual),
-    })
+/// Finds where two unequal texts first differ, ignoring the kind of line ending.
+fn locate_difference(expected: &[u8], actual: &[u8]) -> Offsets {
+    let expected = Piece::whole(expected);
+    let actual = Piece::whole(actual);
+    if let Some(offsets) = first_difference(expected, actual, lines, Piece::difference_from) {
+        return offsets;
+    }
+
+    // All lines are equal, so one text must lack its final line ending.
+    let end_of_last_line = |text| lines(text).last().map_or(0, Piece::end);
+    Offsets {
+        expected: end_of_last_line(expected),
+        actual: end_of_last_line(actual),
+    }
 }
 
-fn by_epsilon(expected: &[u8], actual: &[u8], epsilon: f64, relative: bool) -> Option<Mismatch> {
-    let number = |line: Piece| {
-        let mut tokens = tokens(line);
-        tokens
-            .next()
-            .filter(|_| tokens.next().is_none())
-            .and_then(|token| numbers::parse(token.bytes))
+fn compare_with_epsilon(
+    expected: &[u8],
+    actual: &[u8],
+    epsilon: f64,
+    is_relative: bool,
+) -> Option<Mismatch> {
+    let compare_line = |expected_line: Piece, actual_line: Piece| {
+        if let Some(expected_number) = only_number(expected_line)
+            && let Some(actual_number) = only_number(actual_line)
+        {
+            let margin = if is_relative {
+                // Jutge's relative margin is about twice `epsilon` times the answer.
+                2.0 * epsilon * expected_number.abs() / (1.0 - epsilon)
+            } else {
+                epsilon
+            };
+            if are_within_margin(expected_number, actual_number, margin) {
+                return None;
+            }
+        }
+        expected_line.difference_from(actual_line)
     };
-    let (expected, actual) = (Piece::whole(expected), Piece::whole(actual));
-    let spot = first_parting(
-        (expected, raw_lines(expected)),
-        (actual, raw_lines(actual)),
-        |left, right| {
-            let close = number(left)
-                .zip(number(right))
-                .is_some_and(|(wanted, given)| {
-                    let margin = if relative {
-                        2.0 * epsilon * wanted.abs() / (1.0 - epsilon)
-                    } else {
-                        epsilon
-                    };
-                    numbers::within(wanted, given, margin)
-                });
-            (left.bytes != right.bytes && !close).then(|| left.parting(right))
-        },
+    let offsets = first_difference(
+        Piece::whole(expected),
+        Piece::whole(actual),
+        lines,
+        compare_line,
     )?;
-    Some(Mismatch::new(Verdict::Wa, spot))
+    Some(Mismatch::new(Verdict::Wa, offsets))
+}
+
+/// The number on a line, or `None` unless the line has exactly one number and nothing else.
+fn only_number(line: Piece) -> Option<f64> {
+    let mut line_tokens = tokens(line);
+    let first_token = line_tokens.next()?;
+    if line_tokens.next().is_some() {
+        return None;
+    }
+    parse_number(first_token.bytes)
 }

@@ -1,28 +1,38 @@
-//! Where, and how gravely, an output differs.
+//! The result of a comparison that rejects a program's output.
 
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch {
-    /// `PE` or `WA`.
+    /// Either a wrong answer (WA), or a presentation error (PE) if only spacing or letter case
+    /// differs.
     pub verdict: Verdict,
-    pub spot: Spot,
+    pub offsets: Offsets,
+    /// An explanation to show in place of the usual "expected `x`, got `y`".
     pub remark: Option<String>,
 }
 
-/// Where the two sides part, as an offset into each.
+/// The position of the first difference, as a byte offset into the answer and into the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct Offsets {
     pub expected: usize,
     pub actual: usize,
 }
 
 impl Mismatch {
-    pub(super) fn new(verdict: Verdict, spot: Spot) -> Self {
+    pub(super) fn new(verdict: Verdict, offsets: Offsets) -> Self {
         Self {
             verdict,
-            spot,
+            offsets,
             remark: None,
+        }
+    }
+
+    pub(super) fn wrong_answer_with_remark(offsets: Offsets, remark: String) -> Self {
+        Self {
+            verdict: Verdict::Wa,
+            offsets,
+            remark: Some(remark),
         }
     }
 }

@@ -1,55 +1,77 @@
-//! Tokens read as numbers.
+//! Decides whether a number in a program's output is close enough to the number in the answer.
 
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-/// A finite decimal number. `nan` and `inf` are words, so they equal only themselves.
-pub fn parse(token: &[u8]) -> Option<f64> {
-    std::str::from_utf8(token)
-        .ok()?
-        .parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
+/// Matches numbers such as `12`, `-0.5` and `1.5e-3`.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").expect("our own patterns are valid")
+});
+
+/// This is just under 2^53. Above that, different integers can turn into the same float.
+const EXACT_INTEGER_LIMIT: f64 = 9e15;
+
+/// Widens a margin very slightly. Floats cannot hold most decimal fractions exactly, and an error
+/// of exactly the margin should still be accepted.
+const ROUNDING_SLACK: f64 = 1.0 + 1e-9;
+
+/// Parses a finite decimal number. `nan` and `inf` count as words, so they equal only themselves.
+pub fn parse_number(token: &[u8]) -> Option<f64> {
+    let text = std::str::from_utf8(token).ok()?;
+    let number: f64 = text.parse().ok()?;
+    number.is_finite().then_some(number)
 }
 
-/// Whether two numbers are at most `margin` apart. The slack keeps an error of exactly the margin,
-/// which binary fractions cannot represent, on the student's side.
-pub fn within(expected: f64, actual: f64, margin: f64) -> bool {
-    (expected - actual).abs() <= margin * (1.0 + 1e-9)
+pub fn are_within_margin(expected: f64, actual: f64, margin: f64) -> bool {
+    (expected - actual).abs() <= margin * ROUNDING_SLACK
 }
 
-/// Within the absolute or relative tolerance. An integer in the answer gets none.
-pub fn close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
-    let is_integer = |token: &[u8]| {
-        token
-            .iter()
-            .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'))
-    };
-    let (Some(wanted), Some(given)) = (parse(expected), parse(actual)) else {
+/// Whether both tokens are numbers, and the absolute or the relative error is within the tolerance.
+/// If the answer is written as an integer, there is no tolerance.
+pub fn are_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+    let Some(expected_number) = parse_number(expected) else {
         return false;
     };
-    if is_integer(expected) {
-        // Past 2^53, different integers share a float.
-        return wanted == given && wanted.abs() < 9e15;
+    let Some(actual_number) = parse_number(actual) else {
+        return false;
+    };
+
+    if is_written_as_integer(expected) {
+        return expected_number == actual_number && expected_number.abs() < EXACT_INTEGER_LIMIT;
     }
-    within(wanted, given, tolerance * wanted.abs().max(1.0))
+    let margin = tolerance * expected_number.abs().max(1.0);
+    are_within_margin(expected_number, actual_number, margin)
 }
 
-/// Whether two tokens differ only by the tolerance of the numbers in them, as in `(0.33,`.
-pub fn close_throughout(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
-            .expect("our own patterns are valid")
-    });
-    let mut numbers = NUMBER
-        .find_iter(expected)
-        .zip(NUMBER.find_iter(actual))
-        .map(|(a, b)| (a.as_bytes(), b.as_bytes()));
-    // `007` and `7` are one number, but as parts of a word they are two texts.
-    let is_close = |(wanted, given): (&[u8], &[u8])| {
-        wanted == given || (wanted.contains(&b'.') && close(wanted, given, tolerance))
-    };
-    close(expected, actual, tolerance)
-        || (NUMBER.split(expected).eq(NUMBER.split(actual)) && numbers.all(is_close))
+/// Like `are_close`, but the numbers may also be embedded in other text, which must then match
+/// exactly. For example, `(0.33,` is close to `(0.333,`.
+pub fn are_close_inside_words(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+    if are_close(expected, actual, tolerance) {
+        return true;
+    }
+    let has_same_text_around_numbers = NUMBER.split(expected).eq(NUMBER.split(actual));
+    if !has_same_text_around_numbers {
+        return false;
+    }
+
+    let mut number_pairs = NUMBER.find_iter(expected).zip(NUMBER.find_iter(actual));
+    number_pairs.all(|(expected_number, actual_number)| {
+        embedded_numbers_match(
+            expected_number.as_bytes(),
+            actual_number.as_bytes(),
+            tolerance,
+        )
+    })
+}
+
+/// Inside a word, only a number with a decimal point gets the tolerance: `id007` is not `id7`.
+fn embedded_numbers_match(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+    expected == actual || (expected.contains(&b'.') && are_close(expected, actual, tolerance))
+}
+
+fn is_written_as_integer(token: &[u8]) -> bool {
+    token
+        .iter()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'))
 }

@@ -1,36 +1,53 @@
-//! Finds an answer among a program's prompts and sentences.
+//! Looks at the prompts and sentences that a program prints around its answer, so that the teacher
+//! can be told when they may have changed a mark.
+//!
+//! Output is read as lexemes, which are words and numbers. Two comparisons allow extra text:
+//! `ending` looks only at the last lexemes, and `numbers` only at the numbers.
 
 use serde::{Deserialize, Serialize};
 
-use super::items::{Answers, by_ending, by_numbers, is_number, items, numbers_in, plain};
+use super::ending::{KnownAnswers, compare_ending};
+use super::lexemes::{Lexeme, canonical_text, compare_numbers, is_number, lexemes, set_of_numbers};
 
-/// Of those before an answer, the last are kept.
-const MOST_NUMBERS: usize = 32;
+const MAX_EARLIER_NUMBERS: usize = 32;
 
-/// The comparisons that would accept an output with the answer inside it.
+/// Says which of the two comparisons would accept an output.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fitting {
     pub ending: bool,
     pub numbers: bool,
 }
 
-/// `None` unless the output has all of the answer in order, and words of its own besides.
+/// If the output has the whole answer among other words, says which comparisons would accept it.
 pub fn answer_inside(expected: &[u8], actual: &[u8]) -> Option<Fitting> {
-    let mut wanted = items(expected).peekable();
-    let (has_answer, mut has_own_words) = (wanted.peek().is_some(), false);
-    for item in items(actual) {
-        if wanted
-            .next_if(|next| next.as_bytes() == item.as_bytes())
-            .is_none()
-        {
-            has_own_words |= !is_number(&item);
+    if !has_answer_among_other_words(expected, actual) {
+        return None;
+    }
+    let ending_mismatch = compare_ending(b"", expected, actual, &KnownAnswers::default(), None);
+    let is_only_numbers = lexemes(expected).all(|lexeme| is_number(&lexeme));
+    Some(Fitting {
+        ending: ending_mismatch.is_none(),
+        numbers: is_only_numbers && compare_numbers(expected, actual, None).is_none(),
+    })
+}
+
+/// Whether the output has every lexeme of the answer in order, and at least one more word.
+fn has_answer_among_other_words(expected: &[u8], actual: &[u8]) -> bool {
+    let mut answer = lexemes(expected);
+    let mut next_expected = answer.next();
+    if next_expected.is_none() {
+        return false;
+    }
+
+    let mut has_other_words = false;
+    for lexeme in lexemes(actual) {
+        if next_expected.is_some_and(|next| next.as_bytes() == lexeme.as_bytes()) {
+            next_expected = answer.next();
+        } else if !is_number(&lexeme) {
+            has_other_words = true;
         }
     }
-    (has_answer && wanted.peek().is_none() && has_own_words).then(|| Fitting {
-        ending: by_ending(b"", (expected, actual), &Answers::default(), None).is_none(),
-        numbers: items(expected).all(|item| is_number(&item))
-            && by_numbers(expected, actual, None).is_none(),
-    })
+    next_expected.is_none() && has_other_words
 }
 
 /// A number that a program printed before its answer.
@@ -40,24 +57,22 @@ pub struct EarlierNumber {
     pub is_in_input: bool,
 }
 
+/// The last few numbers before the answer in an output that ends with it, the nearest first.
 pub fn earlier_numbers(input: &[u8], expected: &[u8], actual: &[u8]) -> Vec<EarlierNumber> {
-    let mut given: Vec<_> = items(actual).collect();
-    given.truncate(given.len().saturating_sub(items(expected).count()));
-    given.retain(is_number);
-    let echoed = if given.is_empty() {
-        Default::default()
-    } else {
-        numbers_in(input)
-    };
-    let number = |text: String| EarlierNumber {
-        is_in_input: echoed.contains(&text),
-        text,
-    };
-    given
-        .iter()
-        .rev()
-        .take(MOST_NUMBERS)
-        .map(plain)
-        .map(number)
-        .collect()
+    let answer_length = lexemes(expected).count();
+    let mut before_answer: Vec<Lexeme> = lexemes(actual).collect();
+    before_answer.truncate(before_answer.len().saturating_sub(answer_length));
+    before_answer.retain(is_number);
+    if before_answer.is_empty() {
+        return Vec::new();
+    }
+
+    let input_numbers = set_of_numbers(input);
+    let mut numbers = Vec::new();
+    for &number in before_answer.iter().rev().take(MAX_EARLIER_NUMBERS) {
+        let text = canonical_text(number);
+        let is_in_input = input_numbers.contains(&text);
+        numbers.push(EarlierNumber { text, is_in_input });
+    }
+    numbers
 }

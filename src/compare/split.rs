@@ -1,8 +1,10 @@
-//! Cuts a text into lines or tokens that remember where they stood.
+//! Splits a text into lines or tokens that remember their offsets, and walks two such texts side by
+//! side to find their first difference. Nothing is copied.
 
-use super::mismatch::Spot;
+use super::mismatch::Offsets;
 use crate::text::BOM;
 
+/// A slice of a text, with its position in the whole text.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece<'a> {
     pub start: usize,
@@ -10,144 +12,180 @@ pub struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
-    pub fn whole(bytes: &'a [u8]) -> Self {
-        Self { start: 0, bytes }
+    pub fn whole(text: &'a [u8]) -> Self {
+        Self {
+            start: 0,
+            bytes: text,
+        }
     }
 
-    /// All but a byte order mark.
-    pub fn text(bytes: &'a [u8]) -> Self {
-        Self::whole(bytes).from(if bytes.starts_with(BOM) { BOM.len() } else { 0 })
+    /// The whole text, except for a byte order mark at its start.
+    pub fn without_bom(text: &'a [u8]) -> Self {
+        let bom_length = if text.starts_with(BOM) { BOM.len() } else { 0 };
+        Self::whole(text).skip(bom_length)
     }
 
     pub fn end(self) -> usize {
         self.start + self.bytes.len()
     }
 
-    pub fn from(self, offset: usize) -> Self {
+    /// The piece without its first `length` bytes.
+    pub fn skip(self, length: usize) -> Self {
         Self {
-            start: self.start + offset,
-            bytes: &self.bytes[offset..],
+            start: self.start + length,
+            bytes: &self.bytes[length..],
         }
     }
 
-    pub fn first(self, length: usize) -> Self {
+    /// The first `length` bytes of the piece.
+    pub fn take(self, length: usize) -> Self {
         Self {
             start: self.start,
             bytes: &self.bytes[..length],
         }
     }
 
-    /// The first character at which this expected piece and an actual one differ.
-    pub fn parting(self, actual: Self) -> Spot {
-        let mut shared = self
-            .bytes
-            .iter()
-            .zip(actual.bytes)
-            .take_while(|(a, b)| a == b)
-            .count();
-        while shared > 0
-            && self
-                .bytes
-                .get(shared)
-                .is_some_and(|byte| byte & 0xC0 == 0x80)
-        {
-            shared -= 1;
-        }
-        Spot {
-            expected: self.start + shared,
-            actual: actual.start + shared,
-        }
-    }
-
-    /// Where the next line starts after an offset, or else the end. With no offset, the start.
-    fn line_after(self, offset: Option<usize>) -> usize {
-        let Some(offset) = offset else {
-            return self.start;
-        };
-        memchr::memchr(b'\n', &self.bytes[offset - self.start..])
-            .map_or(self.end(), |length| offset + length + 1)
-    }
-
-    fn without_last(self, unwanted: &[u8]) -> Self {
-        self.first(
-            self.bytes
-                .iter()
-                .rposition(|byte| !unwanted.contains(byte))
-                .map_or(0, |last| last + 1),
-        )
-    }
-}
-
-pub fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
-/// Lines without their ends, which are LF, CRLF or CR.
-pub fn raw_lines(mut rest: Piece) -> impl Iterator<Item = Piece> {
-    std::iter::from_fn(move || {
-        if rest.bytes.is_empty() {
+    /// Where this piece of the answer and a piece of the output first differ, or `None` if they
+    /// are equal.
+    #[inline]
+    pub fn difference_from(self, actual: Self) -> Option<Offsets> {
+        if self.bytes == actual.bytes {
             return None;
         }
-        let length = memchr::memchr2(b'\n', b'\r', rest.bytes).unwrap_or(rest.bytes.len());
-        let line = rest.first(length);
-        let end = if rest.bytes[length..].starts_with(b"\r\n") {
-            2
-        } else {
-            1
+        Some(self.end_of_common_prefix(actual))
+    }
+
+    fn end_of_common_prefix(self, actual: Self) -> Offsets {
+        let byte_pairs = self.bytes.iter().zip(actual.bytes);
+        let mut length = byte_pairs
+            .take_while(|(expected_byte, actual_byte)| expected_byte == actual_byte)
+            .count();
+
+        // A difference inside a character is reported at the start of that character.
+        while length > 0 && length < self.bytes.len() && is_utf8_continuation(self.bytes[length]) {
+            length -= 1;
+        }
+        Offsets {
+            expected: self.start + length,
+            actual: actual.start + length,
+        }
+    }
+
+    /// Where a missing line or token should have been: at the start of the line after `last_piece`,
+    /// or at the end of this text if there is no such line. With no `last_piece`, at its start.
+    fn offset_of_missing_piece(self, last_piece: Option<Self>) -> usize {
+        let Some(last_piece) = last_piece else {
+            return self.start;
         };
-        rest = rest.from(rest.bytes.len().min(length + end));
+        let remainder = self.skip(last_piece.end() - self.start);
+        match memchr::memchr(b'\n', remainder.bytes) {
+            Some(line_feed) => remainder.start + line_feed + 1,
+            None => self.end(),
+        }
+    }
+
+    fn trim_end(self, unwanted: &[u8]) -> Self {
+        match self.bytes.iter().rposition(|byte| !unwanted.contains(byte)) {
+            Some(last_kept) => self.take(last_kept + 1),
+            None => self.take(0),
+        }
+    }
+}
+
+/// Splits both texts with `split`, and compares the pieces in pairs. Returns where `compare` first
+/// finds a difference, or where one text runs out of pieces before the other.
+pub fn first_difference<'a, Pieces: Iterator<Item = Piece<'a>>>(
+    expected: Piece<'a>,
+    actual: Piece<'a>,
+    split: impl Fn(Piece<'a>) -> Pieces,
+    compare: impl Fn(Piece<'a>, Piece<'a>) -> Option<Offsets>,
+) -> Option<Offsets> {
+    let mut expected_pieces = split(expected);
+    let mut actual_pieces = split(actual);
+    let mut last_expected = None;
+    let mut last_actual = None;
+    loop {
+        match (expected_pieces.next(), actual_pieces.next()) {
+            (Some(expected_piece), Some(actual_piece)) => {
+                if let Some(offsets) = compare(expected_piece, actual_piece) {
+                    return Some(offsets);
+                }
+                last_expected = Some(expected_piece);
+                last_actual = Some(actual_piece);
+            }
+            (Some(missing_piece), None) => {
+                return Some(Offsets {
+                    expected: missing_piece.start,
+                    actual: actual.offset_of_missing_piece(last_actual),
+                });
+            }
+            (None, Some(extra_piece)) => {
+                return Some(Offsets {
+                    expected: expected.offset_of_missing_piece(last_expected),
+                    actual: extra_piece.start,
+                });
+            }
+            (None, None) => return None,
+        }
+    }
+}
+
+/// The lines without their line endings, which may be LF, CRLF or CR.
+pub fn lines(text: Piece) -> impl Iterator<Item = Piece> {
+    let mut unread = text;
+    std::iter::from_fn(move || {
+        if unread.bytes.is_empty() {
+            return None;
+        }
+        let length = memchr::memchr2(b'\n', b'\r', unread.bytes).unwrap_or(unread.bytes.len());
+        let line = unread.take(length);
+        let ending_length = match unread.bytes[length..] {
+            [] => 0,
+            [b'\r', b'\n', ..] => 2,
+            _ => 1,
+        };
+        unread = unread.skip(length + ending_length);
         Some(line)
     })
 }
 
-/// Lines without trailing spaces, up to the last that is not empty.
-pub fn lines(text: Piece) -> impl Iterator<Item = Piece> {
-    raw_lines(text.without_last(b" \t\r\n")).map(|line| line.without_last(b" \t"))
+/// The lines without trailing spaces, and without the blank lines at the end of the text.
+pub fn trimmed_lines(text: Piece) -> impl Iterator<Item = Piece> {
+    lines(text.trim_end(b" \t\r\n")).map(|line| line.trim_end(b" \t"))
 }
 
-pub fn tokens(mut rest: Piece) -> impl Iterator<Item = Piece> {
+/// The runs of bytes between whitespace.
+pub fn tokens(text: Piece) -> impl Iterator<Item = Piece> {
+    let mut unread = text;
     std::iter::from_fn(move || {
-        rest = rest.from(rest.bytes.iter().position(|&byte| !is_space(byte))?);
-        let token = rest.first(
-            rest.bytes
-                .iter()
-                .position(|&byte| is_space(byte))
-                .unwrap_or(rest.bytes.len()),
-        );
-        rest = rest.from(token.bytes.len());
+        let token_start = unread.bytes.iter().position(|&byte| !is_space(byte))?;
+        unread = unread.skip(token_start);
+
+        let next_space = unread.bytes.iter().position(|&byte| is_space(byte));
+        let length = next_space.unwrap_or(unread.bytes.len());
+        let token = unread.take(length);
+        unread = unread.skip(length);
         Some(token)
     })
 }
 
-/// Walks the pieces of both texts until `differ` finds a spot or one side runs out.
-pub fn first_parting<'a>(
-    (expected, mut expected_pieces): (Piece<'a>, impl Iterator<Item = Piece<'a>>),
-    (actual, mut actual_pieces): (Piece<'a>, impl Iterator<Item = Piece<'a>>),
-    differ: impl Fn(Piece<'a>, Piece<'a>) -> Option<Spot>,
-) -> Option<Spot> {
-    let mut last_ends = None;
-    loop {
-        let (expected_end, actual_end) = last_ends.unzip();
-        match (expected_pieces.next(), actual_pieces.next()) {
-            (None, None) => return None,
-            (Some(left), None) => {
-                return Some(Spot {
-                    expected: left.start,
-                    actual: actual.line_after(actual_end),
-                });
-            }
-            (None, Some(right)) => {
-                return Some(Spot {
-                    expected: expected.line_after(expected_end),
-                    actual: right.start,
-                });
-            }
-            (Some(left), Some(right)) => {
-                last_ends = Some((left.end(), right.end()));
-                if let Some(spot) = differ(left, right) {
-                    return Some(spot);
-                }
-            }
-        }
-    }
+/// Whether a byte is whitespace as C's `isspace` sees it, which includes the vertical tab.
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// Whether a byte is the second or a later byte of a UTF-8 character.
+pub fn is_utf8_continuation(byte: u8) -> bool {
+    byte & 0b1100_0000 == 0b1000_0000
+}
+
+/// The character that `bytes` start with, or `None` if they do not start with valid UTF-8.
+pub fn first_character(bytes: &[u8]) -> Option<char> {
+    let longest_character = &bytes[..bytes.len().min(char::MAX_LEN_UTF8)];
+    longest_character
+        .utf8_chunks()
+        .next()?
+        .valid()
+        .chars()
+        .next()
 }

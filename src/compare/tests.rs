@@ -1,13 +1,20 @@
+//! Tests each way of comparing an output with an answer. The verdicts are `Ac` (accepted), `Pe`
+//! (presentation error: only spacing or letter case is wrong) and `Wa` (wrong answer).
+
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
-use super::*;
-use crate::verdict::Verdict::{Ac, Pe, Wa};
+use super::{Comparison, Difference, IcpcRule, JutgeRule, SIDE_WIDTH, fingerprint};
+use crate::text::BOM;
+use crate::verdict::Verdict::{self, Ac, Pe, Wa};
 
 fn verdict(comparison: &Comparison, expected: &str, actual: &str) -> Verdict {
-    comparison
-        .check(expected.as_bytes(), actual.as_bytes())
-        .map_or(Ac, |mismatch| mismatch.verdict)
+    match comparison.check(expected.as_bytes(), actual.as_bytes()) {
+        Some(mismatch) => mismatch.verdict,
+        None => Ac,
+    }
 }
 
 fn icpc(flags: &str) -> Comparison {
@@ -15,17 +22,30 @@ fn icpc(flags: &str) -> Comparison {
     Comparison::Icpc(IcpcRule::from_flags(&flags).unwrap())
 }
 
-fn elastic() -> Comparison {
+fn jutge_elastic() -> Comparison {
     Comparison::Jutge(JutgeRule::Elastic {
         separator: "\n".into(),
         misspaced: Pe,
     })
 }
 
+/// The `ending` comparison for a problem whose cases have these answers.
+fn ending(answers: &[&str]) -> Comparison {
+    let mut comparison = Comparison::Ending {
+        tolerance: None,
+        answers: Arc::default(),
+    };
+    let answer_bytes: Vec<&[u8]> = answers.iter().map(|answer| answer.as_bytes()).collect();
+    comparison.learn(&answer_bytes);
+    comparison
+}
+
 #[test]
-fn jutge_standard_and_loosy_follow_the_published_table() {
-    let loosy = Comparison::Jutge(JutgeRule::Standard { misspaced: Ac });
-    for (actual, standard, loose) in [
+fn jutges_standard_and_loose_checkers_follow_its_published_table() {
+    let standard = Comparison::Jutge(JutgeRule::STANDARD);
+    let loose = Comparison::Jutge(JutgeRule::Standard { misspaced: Ac });
+    let expected = "a1 water\nb2 sunk\n";
+    for (actual, standard_verdict, loose_verdict) in [
         ("a1 water\r\nb2 sunk\r\n", Ac, Ac),
         ("a1 water\rb2 sunk\r", Ac, Ac),
         ("a1 water\nb2 sunk", Pe, Ac),
@@ -37,21 +57,42 @@ fn jutge_standard_and_loosy_follow_the_published_table() {
         ("\u{FEFF}a1 water\nb2 sunk\n", Wa, Wa),
         ("a1 water\x0Cb2 sunk\n", Wa, Wa),
     ] {
-        let expected = "a1 water\nb2 sunk\n";
         assert_eq!(
-            verdict(&Comparison::Jutge(JutgeRule::STANDARD), expected, actual),
-            standard,
+            verdict(&standard, expected, actual),
+            standard_verdict,
             "{actual:?}"
         );
-        assert_eq!(verdict(&loosy, expected, actual), loose, "{actual:?}");
+        assert_eq!(
+            verdict(&loose, expected, actual),
+            loose_verdict,
+            "{actual:?}"
+        );
     }
 }
 
 #[test]
-fn jutge_elastic_frees_the_order_and_epsilon_the_last_digits() {
-    assert_eq!(verdict(&elastic(), "a\nb\n", "b\na\n"), Ac);
-    assert_eq!(verdict(&elastic(), "a\nb\n", "B \na\n"), Pe);
-    assert_eq!(verdict(&elastic(), "a\nb\n", "b\na\na\n"), Wa);
+fn jutges_elastic_checker_allows_any_order() {
+    assert_eq!(verdict(&jutge_elastic(), "a\nb\n", "b\na\n"), Ac);
+    assert_eq!(verdict(&jutge_elastic(), "a\nb\n", "B \na\n"), Pe);
+    assert_eq!(verdict(&jutge_elastic(), "a\nb\n", "b\na\na\n"), Wa);
+}
+
+#[test]
+fn jutges_doubly_elastic_checker_allows_any_order_at_both_levels() {
+    let comparison = Comparison::Jutge(JutgeRule::DoublyElastic {
+        separators: ["\n".into(), ",".into()],
+        brackets: ["{".into(), "}".into()],
+        misspaced: Pe,
+    });
+    let expected = "{1,2}\n{3}\n";
+    assert_eq!(verdict(&comparison, expected, "{3}\n{2,1}\n"), Ac);
+    assert_eq!(verdict(&comparison, expected, "{3}\n\n{2,1}\n"), Pe);
+    assert_eq!(verdict(&comparison, expected, "{1}\n{2,3}\n"), Wa);
+    assert_eq!(verdict(&comparison, expected, "1,2\n{3}\n"), Wa);
+}
+
+#[test]
+fn jutges_epsilon_checker_needs_one_close_number_on_each_line() {
     let epsilon = Comparison::Jutge(JutgeRule::Epsilon {
         epsilon: 0.01,
         relative: false,
@@ -63,139 +104,176 @@ fn jutge_elastic_frees_the_order_and_epsilon_the_last_digits() {
 }
 
 #[test]
-fn icpc_flags_tighten_and_loosen_the_default() {
+fn icpc_ignores_only_letter_case_and_spacing_by_default() {
     assert_eq!(verdict(&icpc(""), "Yes 1\n", " yes\n1"), Ac);
     assert_eq!(verdict(&icpc(""), "1", "1.0"), Wa);
+}
+
+#[test]
+fn icpc_flags_make_letter_case_and_spacing_count() {
     assert_eq!(verdict(&icpc("case_sensitive"), "Yes", "yes"), Wa);
-    assert_eq!(
-        verdict(&icpc("space_change_sensitive"), "a b\n", "A b\n"),
-        Ac
-    );
-    assert_eq!(verdict(&icpc("space_change_sensitive"), "a b\n", "a b"), Wa);
-    assert_eq!(
-        verdict(&icpc("float_tolerance 1e-6"), "1000000007", "1000000008"),
-        Ac
-    );
-    assert_eq!(
-        verdict(
-            &icpc("float_absolute_tolerance 1e-6"),
-            "1000000007",
-            "1000000008"
-        ),
-        Wa
-    );
+
+    let space_sensitive = icpc("space_change_sensitive");
+    assert_eq!(verdict(&space_sensitive, "a b\n", "A b\n"), Ac);
+    assert_eq!(verdict(&space_sensitive, "a b\n", "a b"), Wa);
+}
+
+#[test]
+fn an_icpc_tolerance_is_also_relative_unless_it_is_called_absolute() {
+    let either = icpc("float_tolerance 1e-6");
+    assert_eq!(verdict(&either, "1000000007", "1000000008"), Ac);
+
+    let absolute = icpc("float_absolute_tolerance 1e-6");
+    assert_eq!(verdict(&absolute, "1000000007", "1000000008"), Wa);
+}
+
+#[test]
+fn an_icpc_tolerance_needs_a_number() {
     assert!(IcpcRule::from_flags(&["float_tolerance".into()]).is_err());
 }
 
-fn outputs() -> impl Strategy<Value = Vec<u8>> {
-    let pieces = [
+#[test]
+fn an_output_may_end_with_the_answer_but_not_with_another_cases_answer() {
+    let comparison = ending(&["prime", "not prime", "yes", "no", "4", "6", "-6", "A", "A+"]);
+    for (expected, actual, right_verdict) in [
+        ("prime", "7 is prime.", Ac),
+        ("prime", "7 is not prime", Wa),
+        ("no", "yes no", Wa),
+        ("no", "Again (no/yes)? no", Ac),
+        ("no", "Answer: No", Pe),
+        ("6", "2 + 4 = 6.0", Ac),
+        ("prime", "I say if it is prime or not\nprime", Ac),
+        ("no", "yes\nno", Wa),
+        ("A+", "Grade: A+", Ac),
+        ("A+", "Grade: A-", Wa),
+        ("A", "Grade: A+", Wa),
+        ("6", "4 6", Wa),
+        ("6", "Sum: 16", Wa),
+        ("6", "Sum: -6", Wa),
+        ("6", "", Wa),
+    ] {
+        assert_eq!(
+            verdict(&comparison, expected, actual),
+            right_verdict,
+            "{actual}"
+        );
+    }
+}
+
+/// Random text that is mostly awkward fragments, with some stray bytes and long words.
+fn any_text() -> impl Strategy<Value = Vec<u8>> {
+    let fragments = vec![
         "a", "A", "1", ".5", "-", "e9", " ", "\t", "\n", "\r", "\r\n", "é", "·", "語", "\u{FEFF}",
         "\x1b",
     ];
-    let piece = prop_oneof![
-        8 => prop::sample::select(pieces.to_vec()).prop_map(|piece| piece.as_bytes().to_vec()),
+    let any_piece = prop_oneof![
+        8 => prop::sample::select(fragments).prop_map(|fragment| fragment.as_bytes().to_vec()),
         1 => any::<u8>().prop_map(|byte| vec![byte]),
         1 => Just(vec![b'x'; 40]),
     ];
-    prop::collection::vec(piece, 0..12).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(any_piece, 0..12).prop_map(|pieces| pieces.concat())
+}
+
+/// A random answer and a random output that start alike.
+fn any_answer_and_output() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
+    (any_text(), any_text(), any_text()).prop_map(|(start, answer_end, output_end)| {
+        let answer = [start.clone(), answer_end].concat();
+        let output = [start, output_end].concat();
+        (answer, output)
+    })
+}
+
+fn various_comparisons() -> [Comparison; 8] {
+    let tolerance = Some(0.1);
+    [
+        Comparison::Exact,
+        Comparison::LINES,
+        Comparison::Lines { tolerance },
+        Comparison::Tokens { tolerance },
+        Comparison::Jutge(JutgeRule::STANDARD),
+        Comparison::Jutge(JutgeRule::Epsilon {
+            epsilon: 0.1,
+            relative: true,
+        }),
+        jutge_elastic(),
+        icpc("space_change_sensitive float_tolerance 0.1"),
+    ]
+}
+
+fn assert_fits_and_is_printable(difference: &Difference) {
+    let (caret_row, caret_column) = difference.caret;
+    assert!(caret_row < difference.rows.len());
+    assert!(caret_column <= SIDE_WIDTH);
+
+    for row in &difference.rows {
+        for (_number, line) in [&row.expected, &row.actual].into_iter().flatten() {
+            assert!(line.width() <= SIDE_WIDTH, "{line:?}");
+            assert!(!line.contains(char::is_control), "{line:?}");
+        }
+    }
+}
+
+/// What the `lines` comparison looks at, written in the simplest way rather than the fastest.
+fn normalise_lines(bytes: &[u8]) -> String {
+    let without_bom = bytes.strip_prefix(BOM).unwrap_or(bytes);
+    let text: String = without_bom.iter().copied().map(char::from).collect();
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let lines: Vec<&str> = text
+        .split('\n')
+        .map(|line| line.trim_end_matches([' ', '\t']))
+        .collect();
+    lines.join("\n").trim_end_matches('\n').to_owned()
+}
+
+/// Prints each number on a line of its own, after the prompt.
+fn print_numbers(prompt: &str, numbers: &[i32]) -> String {
+    numbers
+        .iter()
+        .map(|number| format!("{prompt}{number}\n"))
+        .collect()
 }
 
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn any_mismatch_draws_within_bounds(head in outputs(), left in outputs(), right in outputs()) {
-        let (expected, actual) = ([&head[..], &left].concat(), [&head[..], &right].concat());
-        for comparison in [
-            Comparison::Exact,
-            Comparison::LINES,
-            Comparison::Lines { tolerance: Some(0.1) },
-            Comparison::Tokens { tolerance: Some(0.1) },
-            Comparison::Jutge(JutgeRule::STANDARD),
-            Comparison::Jutge(JutgeRule::Epsilon { epsilon: 0.1, relative: true }),
-            elastic(),
-            icpc("space_change_sensitive float_tolerance 0.1"),
-        ] {
-            let Some(mismatch) = comparison.check(&expected, &actual) else { continue };
-            let difference = Difference::new(&expected, &actual, &mismatch);
-            prop_assert!(difference.caret.0 < difference.rows.len() && difference.caret.1 <= SIDE_WIDTH);
-            for (_, side) in difference.rows.iter().flat_map(|row| row.expected.iter().chain(&row.actual)) {
-                prop_assert!(side.width() <= SIDE_WIDTH && !side.contains(char::is_control), "{side:?}");
+    fn every_difference_is_drawn_within_bounds((expected, actual) in any_answer_and_output()) {
+        for comparison in various_comparisons() {
+            if let Some(mismatch) = comparison.check(&expected, &actual) {
+                assert_fits_and_is_printable(&Difference::new(&expected, &actual, &mismatch));
             }
         }
     }
 
     #[test]
-    fn lines_agrees_with_its_plain_definition(head in outputs(), left in outputs(), right in outputs()) {
-        let plain = |bytes: &[u8]| {
-            let text: String = bytes.strip_prefix(BOM).unwrap_or(bytes).iter().map(|&b| char::from(b)).collect();
-            let text = text.replace("\r\n", "\n").replace('\r', "\n");
-            let lines: Vec<&str> = text.split('\n').map(|line| line.trim_end_matches([' ', '\t'])).collect();
-            lines.join("\n").trim_end_matches('\n').to_owned()
-        };
-        let (expected, actual) = ([&head[..], &left].concat(), [&head[..], &right].concat());
-        let same = plain(&expected) == plain(&actual);
-        prop_assert_eq!(Comparison::LINES.check(&expected, &actual).is_none(), same);
-        prop_assert_eq!(fingerprint(&expected) == fingerprint(&actual), same);
+    fn lines_agrees_with_its_simple_definition((expected, actual) in any_answer_and_output()) {
+        let should_match = normalise_lines(&expected) == normalise_lines(&actual);
+        prop_assert_eq!(Comparison::LINES.check(&expected, &actual).is_none(), should_match);
+        prop_assert_eq!(fingerprint(&expected) == fingerprint(&actual), should_match);
     }
-}
-
-fn ending(answers: &[&str]) -> Comparison {
-    let mut comparison = Comparison::Ending {
-        tolerance: None,
-        answers: Default::default(),
-    };
-    comparison.learn(
-        &answers
-            .iter()
-            .map(|answer| answer.as_bytes())
-            .collect::<Vec<_>>(),
-    );
-    comparison
-}
-
-#[test]
-fn an_ending_is_the_answer_unless_the_text_before_it_makes_another() {
-    let comparison = ending(&["prime", "not prime", "yes", "no", "4", "6", "-6", "A", "A+"]);
-    for (expected, actual, verdict) in [
-        ("prime", "7 is prime.", None),
-        ("prime", "7 is not prime", Some(Verdict::Wa)),
-        ("no", "yes no", Some(Verdict::Wa)),
-        ("no", "Again (no/yes)? no", None),
-        ("no", "Answer: No", Some(Verdict::Pe)),
-        ("6", "2 + 4 = 6.0", None),
-        ("prime", "I say if it is prime or not\nprime", None),
-        ("no", "yes\nno", Some(Verdict::Wa)),
-        ("A+", "Grade: A+", None),
-        ("A+", "Grade: A-", Some(Verdict::Wa)),
-        ("A", "Grade: A+", Some(Verdict::Wa)),
-        ("6", "4 6", Some(Verdict::Wa)),
-        ("6", "Sum: 16", Some(Verdict::Wa)),
-        ("6", "Sum: -6", Some(Verdict::Wa)),
-        ("6", "", Some(Verdict::Wa)),
-    ] {
-        let found = comparison.check(expected.as_bytes(), actual.as_bytes());
-        assert_eq!(found.map(|own| own.verdict), verdict, "{actual}");
-    }
-}
-
-proptest::proptest! {
-    #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn prompts_change_no_number_and_a_changed_number_always_shows(
-        numbers in proptest::collection::vec(-999_i32..999, 1..5), prompt in "[a-zé ]{0,8}: ", noise in "\\PC{0,12}",
+    fn prompts_are_ignored_but_a_wrong_or_extra_number_is_not(
+        numbers in prop::collection::vec(-999_i32..999, 1..5),
+        prompt in "[a-zé ]{0,8}: ",
+        // `\PC` is any character but a control character.
+        noise in "\\PC{0,12}",
     ) {
-        let line = |offset: i32, before: &str| numbers.iter().map(|own| format!("{before}{}\n", own + offset)).collect::<String>();
-        let expected = line(0, "");
-        for (comparison, right) in [
-            (Comparison::Numbers { tolerance: None }, line(0, &prompt)),
+        let expected = print_numbers("", &numbers);
+        let wrong_numbers: Vec<i32> = numbers.iter().map(|number| number + 1).collect();
+        let wrong_output = print_numbers(&prompt, &wrong_numbers);
+
+        for (comparison, right_output) in [
+            (Comparison::Numbers { tolerance: None }, print_numbers(&prompt, &numbers)),
             (ending(&[&expected]), format!("{prompt}{expected}")),
         ] {
-            let difference = |actual: &str| comparison.difference(b"", expected.as_bytes(), actual.as_bytes());
-            proptest::prop_assert!(difference(&right).is_none() && difference(&line(1, &prompt)).is_some());
-            let with_one_more = format!("{right}{noise} 1000");
-            proptest::prop_assert!(difference(&with_one_more).is_some());
+            let accepts = |output: &str| {
+                comparison.difference(b"", expected.as_bytes(), output.as_bytes()).is_none()
+            };
+            let with_extra_number = format!("{right_output}{noise} 1000");
+            prop_assert!(accepts(&right_output));
+            prop_assert!(!accepts(&wrong_output));
+            prop_assert!(!accepts(&with_extra_number));
         }
     }
 }

@@ -1,0 +1,184 @@
+//! The ways in which a program's output can be compared with the expected answer.
+
+use std::sync::Arc;
+
+use super::difference::Difference;
+use super::ending::{KnownAnswers, compare_ending};
+use super::extract::Pattern;
+use super::icpc::IcpcRule;
+use super::jutge::JutgeRule;
+use super::lexemes::{canonical_text, compare_numbers, lexemes, numbers};
+use super::mismatch::Mismatch;
+use super::plain_text::{compare_exactly, compare_lines, compare_tokens};
+use crate::text;
+use crate::verdict::Verdict;
+
+/// A way of comparing. A `tolerance` is the error that is allowed in numbers.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub enum Comparison {
+    /// The lines must match, apart from trailing spaces and trailing blank lines.
+    Lines { tolerance: Option<f64> },
+    /// Every byte must match.
+    Exact,
+    /// The tokens must match, whatever whitespace separates them.
+    Tokens { tolerance: Option<f64> },
+    /// Compares as one of the checkers of the online judge Jutge.org does.
+    Jutge(JutgeRule),
+    /// Compares as the default validator of ICPC problem packages does.
+    Icpc(IcpcRule),
+    /// The output must end with the answer. Prompts may come before it.
+    Ending {
+        tolerance: Option<f64>,
+        answers: Arc<KnownAnswers>,
+    },
+    /// The numbers must match, and everything else is ignored.
+    Numbers { tolerance: Option<f64> },
+    /// Applies the inner comparison to what the pattern finds in the answer and in the output.
+    Extract(Pattern, Box<Comparison>),
+}
+
+impl Default for Comparison {
+    fn default() -> Self {
+        Self::LINES
+    }
+}
+
+impl Comparison {
+    pub const LINES: Self = Self::Lines { tolerance: None };
+
+    /// Returns `None` if `actual` is accepted as the output for this input. Otherwise it returns
+    /// the verdict and the lines around the first difference.
+    pub fn difference(
+        &self,
+        input: &[u8],
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Option<(Verdict, Difference)> {
+        if let Self::Extract(pattern, inner) = self {
+            return inner.difference(input, &pattern.cut(expected), &pattern.cut(actual));
+        }
+        let mismatch = self.check_on(input, expected, actual)?;
+        let difference = Difference::new(expected, actual, &mismatch);
+        Some((mismatch.verdict, difference))
+    }
+
+    /// Returns `None` if `actual` is accepted as the output for this input, and otherwise only
+    /// where it differs. Under `Extract`, the offsets refer to the text that the pattern finds.
+    pub fn check_on(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        let mismatch = self.compare_bytes(input, expected, actual)?;
+
+        // A C program prints its string literals in the encoding that its source was saved in. So
+        // output that is not UTF-8 gets a second chance, unless it is far too long to be right.
+        let may_be_other_encoding =
+            self.compares_text() && !expected.is_ascii() && std::str::from_utf8(actual).is_err();
+        if may_be_other_encoding && actual.len() <= 2 * expected.len() {
+            let (decoded, _encoding) = text::decode(actual);
+            let matches_when_decoded = self
+                .compare_bytes(input, expected, decoded.as_bytes())
+                .is_none();
+            if matches_when_decoded {
+                return None;
+            }
+        }
+        Some(mismatch)
+    }
+
+    fn compare_bytes(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        if expected == actual {
+            return None;
+        }
+        match self {
+            Self::Exact => compare_exactly(expected, actual),
+            Self::Lines { tolerance } => compare_lines(expected, actual, *tolerance),
+            Self::Tokens { tolerance } => compare_tokens(expected, actual, *tolerance),
+            Self::Numbers { tolerance } => compare_numbers(expected, actual, *tolerance),
+            Self::Ending { tolerance, answers } => {
+                compare_ending(input, expected, actual, answers, *tolerance)
+            }
+            Self::Extract(pattern, inner) => {
+                inner.check_on(input, &pattern.cut(expected), &pattern.cut(actual))
+            }
+            Self::Jutge(rule) => rule.compare(expected, actual),
+            Self::Icpc(rule) => rule.compare(expected, actual),
+        }
+    }
+
+    /// Whether the same text in another encoding is accepted.
+    pub fn compares_text(&self) -> bool {
+        !matches!(self, Self::Exact | Self::Jutge(_) | Self::Icpc(_))
+    }
+
+    /// The part of an output that is compared, or `None` if this comparison looks at all of it.
+    pub fn what_counts(&self, output: &[u8]) -> Option<Vec<u8>> {
+        let compared_words: Vec<String> = match self {
+            Self::Ending { .. } => lexemes(output).map(canonical_text).collect(),
+            Self::Numbers { .. } => numbers(output).map(canonical_text).collect(),
+            Self::Extract(pattern, inner) => {
+                let extracted = pattern.cut(output);
+                return Some(inner.what_counts(&extracted).unwrap_or(extracted));
+            }
+            _ => return None,
+        };
+        Some(compared_words.join(" ").into_bytes())
+    }
+
+    /// The comparison for an output file with this expected content. If this comparison would
+    /// ignore all of the content, the file is compared line by line instead.
+    pub fn for_file(&self, expected: &[u8]) -> Self {
+        match self.what_counts(expected) {
+            Some(compared) if compared.is_empty() => Self::LINES,
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether judging one case also depends on the answers to the other cases.
+    pub fn learns(&self) -> bool {
+        match self {
+            Self::Ending { .. } => true,
+            Self::Extract(_, inner) => inner.learns(),
+            _ => false,
+        }
+    }
+
+    /// Gives the comparison the answers to all cases. Only `Ending` has a use for them.
+    pub fn learn(&mut self, all_answers: &[&[u8]]) {
+        match self {
+            Self::Ending { answers, .. } => *answers = Arc::new(KnownAnswers::new(all_answers)),
+            Self::Extract(pattern, inner) => {
+                let extracted: Vec<Vec<u8>> = all_answers
+                    .iter()
+                    .map(|answer| pattern.cut(answer))
+                    .collect();
+                let extracted_slices: Vec<&[u8]> = extracted.iter().map(Vec::as_slice).collect();
+                inner.learn(&extracted_slices);
+            }
+            _ => {}
+        }
+    }
+
+    /// A short description, such as `tokens, tolerance 1e-6`.
+    pub fn describe(&self) -> String {
+        let (name, tolerance) = match self {
+            Self::Lines { tolerance } => ("lines", *tolerance),
+            Self::Tokens { tolerance } => ("tokens", *tolerance),
+            Self::Ending { tolerance, .. } => ("ending", *tolerance),
+            Self::Numbers { tolerance } => ("numbers", *tolerance),
+            Self::Exact => ("exact", None),
+            Self::Jutge(_) => ("jutge", None),
+            Self::Icpc(_) => ("icpc", None),
+            Self::Extract(pattern, inner) => {
+                return format!("{}, extract '{}'", inner.describe(), pattern.as_str());
+            }
+        };
+        match tolerance {
+            Some(tolerance) => format!("{name}, tolerance {tolerance:e}"),
+            None => name.to_owned(),
+        }
+    }
+
+    /// Compares the output of a case that has no input. Returns `None` if `actual` is accepted.
+    #[cfg(test)]
+    pub fn check(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        self.check_on(b"", expected, actual)
+    }
+}

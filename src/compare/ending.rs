@@ -1,0 +1,222 @@
+//! The `ending` comparison, which accepts an output that ends with the answer: `7 is prime.` passes
+//! if the answer is `prime`. It compares lexemes, which are words and numbers.
+//!
+//! `7 is not prime` must not pass, though. So the comparison knows the answers to all cases, and
+//! rejects an output whose ending also holds another case's answer. That is called a rival answer.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::lexemes::{Lexeme, canonical_text, is_number, lexemes, lexemes_match, set_of_numbers};
+use super::mismatch::{Mismatch, Offsets};
+use crate::files;
+use crate::verdict::Verdict;
+
+/// The characters that end a prompt or a label, and so set it apart from the answer.
+const PROMPT_ENDS: &[u8] = b":=>?";
+
+/// The punctuation that can tell answers apart, as in `A+` and `3 < 5`.
+const SIGNS: &[u8] = b"+-*/<>#%^&|~";
+
+/// Returns `None` if the output ends with the expected answer, and with no rival answer.
+pub fn compare_ending(
+    input: &[u8],
+    expected: &[u8],
+    actual: &[u8],
+    known_answers: &KnownAnswers,
+    tolerance: Option<f64>,
+) -> Option<Mismatch> {
+    let answer: Vec<Lexeme> = lexemes(expected).collect();
+    if answer.is_empty() {
+        return None;
+    }
+    let output = Output::new(actual, answer.len());
+    let ending = output.ending();
+
+    for (index, &expected_lexeme) in answer.iter().enumerate() {
+        let actual_lexeme = ending.get(index);
+        if actual_lexeme.is_some_and(|&lexeme| lexemes_match(expected_lexeme, lexeme, tolerance)) {
+            continue;
+        }
+        let differs_only_in_case = lower_case(&answer) == lower_case(ending);
+        let verdict = if differs_only_in_case {
+            Verdict::Pe
+        } else {
+            Verdict::Wa
+        };
+        let offsets = Offsets {
+            expected: expected_lexeme.start(),
+            actual: actual_lexeme.map_or(actual.len(), Lexeme::start),
+        };
+        return Some(Mismatch::new(verdict, offsets));
+    }
+
+    // A sign matters only if the answer to some case has that sign.
+    let mut actual_signs = signs_after_lexemes(actual, ending);
+    actual_signs.retain(|sign| known_answers.signs.contains(sign));
+    if !known_answers.signs.is_empty() && actual_signs != signs_after_lexemes(expected, &answer) {
+        let offsets = Offsets {
+            expected: answer[0].start(),
+            actual: ending[0].start(),
+        };
+        return Some(Mismatch::new(Verdict::Wa, offsets));
+    }
+
+    check_for_rival_answer(input, &output, known_answers)
+}
+
+/// Rejects an output that ends with the right answer, if the text just before makes a rival answer.
+fn check_for_rival_answer(
+    input: &[u8],
+    output: &Output,
+    known_answers: &KnownAnswers,
+) -> Option<Mismatch> {
+    if output.ending_start == 0 {
+        return None;
+    }
+    let gap_before_ending = output.gap_before(output.ending_start);
+    if gap_before_ending
+        .iter()
+        .any(|byte| PROMPT_ENDS.contains(byte))
+    {
+        return None;
+    }
+
+    let rival_start = known_answers.find_rival(output, input)?;
+    let rival_starts_a_line = rival_start == 0 || output.gap_before(rival_start).contains(&b'\n');
+    if gap_before_ending.contains(&b'\n') && !rival_starts_a_line {
+        // What looks like a rival is only the last words of a prompt on the line before.
+        return None;
+    }
+
+    let offsets = Offsets {
+        expected: 0,
+        actual: output.lexemes[rival_start].start(),
+    };
+    let remark = "the text before the answer makes another answer of it".to_owned();
+    Some(Mismatch::wrong_answer_with_remark(offsets, remark))
+}
+
+/// A program's output, split into lexemes.
+struct Output<'a> {
+    text: &'a [u8],
+    lexemes: Vec<Lexeme<'a>>,
+    /// The index of the lexeme at which the answer should start.
+    ending_start: usize,
+}
+
+impl<'a> Output<'a> {
+    fn new(text: &'a [u8], answer_length: usize) -> Self {
+        let lexemes: Vec<Lexeme> = lexemes(text).collect();
+        let ending_start = lexemes.len().saturating_sub(answer_length);
+        Self {
+            text,
+            lexemes,
+            ending_start,
+        }
+    }
+
+    /// The last lexemes, which should be the answer.
+    fn ending(&self) -> &[Lexeme<'a>] {
+        &self.lexemes[self.ending_start..]
+    }
+
+    /// The punctuation and whitespace between the lexeme at `index` and the one before it.
+    fn gap_before(&self, index: usize) -> &[u8] {
+        &self.text[self.lexemes[index - 1].end()..self.lexemes[index].start()]
+    }
+}
+
+/// The answers to all cases of a problem.
+#[derive(Debug, Default, PartialEq)]
+pub struct KnownAnswers {
+    /// The lexemes of each answer, in lower case.
+    answers: HashSet<Vec<String>>,
+    /// The different numbers of lexemes that the answers have, other than zero.
+    lengths: BTreeSet<usize>,
+    /// Each of the `SIGNS` that some answer has.
+    signs: BTreeSet<u8>,
+    /// A hash of the answers, which stands for them when a comparison is serialised.
+    hash: String,
+}
+
+impl KnownAnswers {
+    pub fn new(answer_texts: &[&[u8]]) -> Self {
+        let mut known = Self::default();
+        for text in answer_texts {
+            let answer: Vec<Lexeme> = lexemes(text).collect();
+            known.answers.insert(lower_case(&answer));
+            known.signs.extend(signs_after_lexemes(text, &answer));
+            if !answer.is_empty() {
+                known.lengths.insert(answer.len());
+            }
+        }
+
+        let mut hashed: Vec<String> = known
+            .answers
+            .iter()
+            .map(|answer| answer.join(" "))
+            .collect();
+        hashed.sort_unstable();
+        hashed.push(format!("{:?}", known.signs));
+        known.hash = files::hash(hashed);
+        known
+    }
+
+    /// Returns the index of the lexeme at which a rival answer starts, if there is one.
+    ///
+    /// A rival either stands just before the ending, as `yes` in `yes no`, or includes the ending,
+    /// as `not prime` does. Numbers that the program only repeats from its input are no rival.
+    fn find_rival(&self, output: &Output, input: &[u8]) -> Option<usize> {
+        let ending = lower_case(output.ending());
+        let input_numbers = set_of_numbers(input);
+        let is_from_input = |&lexeme: &Lexeme| {
+            is_number(&lexeme) && input_numbers.contains(&canonical_text(lexeme))
+        };
+
+        for &length in &self.lengths {
+            for end in [output.ending_start, output.lexemes.len()] {
+                let Some(start) = end.checked_sub(length) else {
+                    continue;
+                };
+                if start >= output.ending_start {
+                    continue;
+                }
+                let before_ending = &output.lexemes[start..output.ending_start];
+                if before_ending.iter().all(is_from_input) {
+                    continue;
+                }
+                let rival = lower_case(&output.lexemes[start..end]);
+                if rival != ending && self.answers.contains(&rival) {
+                    return Some(start);
+                }
+            }
+        }
+        None
+    }
+}
+
+impl serde::Serialize for KnownAnswers {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.hash.serialize(serializer)
+    }
+}
+
+/// The `SIGNS` that follow each of the last lexemes of a text, up to the next lexeme or the end.
+fn signs_after_lexemes(text: &[u8], last_lexemes: &[Lexeme]) -> Vec<u8> {
+    let mut signs = Vec::new();
+    for (index, lexeme) in last_lexemes.iter().enumerate() {
+        let gap_end = last_lexemes
+            .get(index + 1)
+            .map_or(text.len(), Lexeme::start);
+        let gap = &text[lexeme.end()..gap_end];
+        signs.extend(gap.iter().filter(|byte| SIGNS.contains(byte)));
+    }
+    signs
+}
+
+fn lower_case(lexemes: &[Lexeme]) -> Vec<String> {
+    lexemes
+        .iter()
+        .map(|&lexeme| canonical_text(lexeme).to_lowercase())
+        .collect()
+}

@@ -1,0 +1,111 @@
+//! Compares an output with the expected answer byte by byte, line by line or token by token.
+//!
+//! Each comparison returns `None` if it accepts the output.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::mismatch::{Mismatch, Offsets};
+use super::numbers::are_close_inside_words;
+use super::split::{Piece, first_difference, tokens, trimmed_lines};
+use crate::verdict::Verdict;
+
+pub fn compare_exactly(expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    let offsets = Piece::whole(expected).difference_from(Piece::whole(actual))?;
+    Some(Mismatch::new(
+        verdict_for_unequal(expected, actual),
+        offsets,
+    ))
+}
+
+/// Ignores trailing spaces, trailing blank lines and the kind of line ending. With a tolerance,
+/// two lines that differ are compared again token by token.
+pub fn compare_lines(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -> Option<Mismatch> {
+    let compare_line = |expected_line: Piece, actual_line: Piece| {
+        let offsets = expected_line.difference_from(actual_line)?;
+        match tolerance {
+            Some(_) => first_differing_token(expected_line, actual_line, tolerance),
+            None => Some(offsets),
+        }
+    };
+    let expected_text = Piece::without_bom(expected);
+    let actual_text = Piece::without_bom(actual);
+    let offsets = first_difference(expected_text, actual_text, trimmed_lines, compare_line)?;
+    Some(Mismatch::new(
+        verdict_for_unequal(expected, actual),
+        offsets,
+    ))
+}
+
+/// Ignores the whitespace between tokens.
+pub fn compare_tokens(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -> Option<Mismatch> {
+    let expected_text = Piece::without_bom(expected);
+    let actual_text = Piece::without_bom(actual);
+    let offsets = first_differing_token(expected_text, actual_text, tolerance)?;
+    Some(Mismatch::new(Verdict::Wa, offsets))
+}
+
+/// A hash that is equal for two outputs whose lines match without a tolerance.
+pub fn fingerprint(output: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for line in trimmed_lines(Piece::without_bom(output)) {
+        line.bytes.hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+fn first_differing_token<'a>(
+    expected: Piece<'a>,
+    actual: Piece<'a>,
+    tolerance: Option<f64>,
+) -> Option<Offsets> {
+    let compare_token = |expected_token: Piece, actual_token: Piece| {
+        let offsets = expected_token.difference_from(actual_token)?;
+        if let Some(tolerance) = tolerance
+            && are_close_inside_words(expected_token.bytes, actual_token.bytes, tolerance)
+        {
+            return None;
+        }
+        Some(offsets)
+    };
+    first_difference(expected, actual, tokens, compare_token)
+}
+
+/// A presentation error (PE) if the two differ only in spacing or letter case, and otherwise a
+/// wrong answer (WA).
+fn verdict_for_unequal(expected: &[u8], actual: &[u8]) -> Verdict {
+    // The runs of digits must match too, since `12 3` and `1 23` differ in more than spacing.
+    let has_same_content = significant_characters(expected).eq(significant_characters(actual))
+        && digit_runs(expected).eq(digit_runs(actual));
+    if has_same_content {
+        Verdict::Pe
+    } else {
+        Verdict::Wa
+    }
+}
+
+fn digit_runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| !byte.is_ascii_digit())
+        .filter(|run| !run.is_empty())
+}
+
+#[derive(PartialEq)]
+enum Character {
+    Valid(char),
+    /// A byte that is not valid UTF-8.
+    Invalid(u8),
+}
+
+/// The characters of a text in lower case, without whitespace.
+fn significant_characters(text: &[u8]) -> impl Iterator<Item = Character> {
+    let chunks = Piece::without_bom(text).bytes.utf8_chunks();
+    chunks.flat_map(|chunk| {
+        let valid = chunk
+            .valid()
+            .chars()
+            .filter(|character| !character.is_whitespace())
+            .flat_map(char::to_lowercase)
+            .map(Character::Valid);
+        let invalid = chunk.invalid().iter().copied().map(Character::Invalid);
+        valid.chain(invalid)
+    })
+}

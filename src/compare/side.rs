@@ -1,0 +1,201 @@
+//! Draws one side of a side-by-side difference: the lines of either the answer or the output around
+//! the offset at which they first differ.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::split::{Piece, first_character, is_space, is_utf8_continuation, lines};
+use crate::text;
+
+/// The width of one side. Two sides, their line numbers and a gutter then fit in 80 columns.
+pub const SIDE_WIDTH: usize = 29;
+
+const MAX_LINES_BEFORE: usize = 2;
+const MAX_LINES_FROM_DIFFERENCE: usize = 8;
+/// A line is scrolled sideways unless at least this many columns are left after the difference.
+const MIN_COLUMNS_AFTER: usize = 8;
+/// The columns that stay visible to the left of the difference in a scrolled line.
+const COLUMNS_BEFORE_WHEN_SCROLLED: usize = 12;
+/// The columns that must be free for a line ending to be drawn.
+const COLUMNS_FOR_LINE_ENDING: usize = 4;
+/// A UTF-8 character has at most this many bytes. This bounds how much of a huge line is drawn.
+const MAX_CHARACTER_BYTES: usize = 4;
+/// A word of more bytes than this is not quoted.
+const MAX_WORD_BYTES: usize = 24;
+const MAX_DRAWN_WORD_LENGTH: usize = 40;
+
+/// A line's number, counted from 1, and its text as it is drawn.
+pub type NumberedLine = (usize, String);
+
+pub struct Side<'a> {
+    text: &'a [u8],
+    /// The offset of the difference in `text`.
+    offset: usize,
+    /// The offset at which the line of the difference starts.
+    line_start: usize,
+    /// The number of that line, counted from 1.
+    pub line_number: usize,
+    /// The last few lines before the line of the difference.
+    pub lines_before: Vec<&'a [u8]>,
+    /// The line of the difference, and the next few lines.
+    pub lines_from_difference: Vec<&'a [u8]>,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(text: &'a [u8], offset: usize) -> Self {
+        let previous_line_ending = memchr::memrchr2(b'\n', b'\r', &text[..offset]);
+        let line_start = previous_line_ending.map_or(0, |ending| ending + 1);
+
+        let mut line_number = 1;
+        let mut lines_before = Vec::new();
+        for line in lines(Piece::whole(&text[..line_start])) {
+            line_number += 1;
+            lines_before.push(line.bytes);
+            if lines_before.len() > MAX_LINES_BEFORE {
+                lines_before.remove(0);
+            }
+        }
+
+        let lines_from_difference = lines(Piece::whole(&text[line_start..]))
+            .take(MAX_LINES_FROM_DIFFERENCE)
+            .map(|line| line.bytes)
+            .collect();
+        Self {
+            text,
+            offset,
+            line_start,
+            line_number,
+            lines_before,
+            lines_from_difference,
+        }
+    }
+
+    /// The position of the difference in its line, in characters and counted from 1.
+    pub fn column(&self) -> usize {
+        String::from_utf8_lossy(self.line_up_to_difference())
+            .chars()
+            .count()
+            + 1
+    }
+
+    /// The display column of the difference in its line as that is drawn, counted from 0.
+    pub fn caret_column(&self) -> usize {
+        let scroll = self.scroll();
+        let ellipsis_width = if scroll > 0 { 1 } else { 0 };
+        ellipsis_width + draw(&self.line_up_to_difference()[scroll..]).width()
+    }
+
+    /// Draws the line that is `distance` lines above the difference, if there is one.
+    pub fn draw_line_before(&self, distance: usize) -> Option<NumberedLine> {
+        let index = self.lines_before.len().checked_sub(distance)?;
+        let drawn = draw_to_fit(self.lines_before[index], 0);
+        Some((self.line_number - distance, drawn))
+    }
+
+    /// Draws the line of the difference for index 0, the next line for index 1, and so on.
+    pub fn draw_line_from_difference(&self, index: usize) -> NumberedLine {
+        let mut drawn = draw_to_fit(self.lines_from_difference[index], self.scroll());
+
+        // If the difference is at the line ending, that ending is drawn too.
+        if index == 0 && drawn.width() + COLUMNS_FOR_LINE_ENDING <= SIDE_WIDTH {
+            drawn += match self.text[self.offset..] {
+                [b'\r', b'\n', ..] => "\\r↵",
+                [b'\r', ..] => "\\r",
+                [b'\n', ..] => "↵",
+                _ => "",
+            };
+        }
+        (self.line_number + index, drawn)
+    }
+
+    /// Names the character at the difference, as in `'x'` or `a space`.
+    pub fn describe_character(&self) -> String {
+        let Some(byte) = self.text.get(self.offset) else {
+            return "the end of the output".to_owned();
+        };
+        let Some(character) = first_character(&self.text[self.offset..]) else {
+            return format!("the byte 0x{byte:02X}");
+        };
+        match character {
+            '\n' if self.offset == self.line_start => "an empty line".to_owned(),
+            '\n' => "the end of the line".to_owned(),
+            '\r' => "a carriage return".to_owned(),
+            ' ' => "a space".to_owned(),
+            '\t' => "a tab".to_owned(),
+            _ if character.is_ascii_graphic() => format!("'{character}'"),
+            _ => {
+                let code_point = u32::from(character);
+                format!("'{}' (U+{code_point:04X})", text::draw_character(character))
+            }
+        }
+    }
+
+    /// Quotes the word at the difference. If there is no short word there, it names the character.
+    pub fn describe_word(&self) -> String {
+        let (before, after) = self.text.split_at(self.offset);
+        let bytes_before = count_word_bytes(before.iter().rev());
+        let bytes_after = count_word_bytes(after.iter());
+        if bytes_after == 0 || bytes_before + bytes_after > MAX_WORD_BYTES {
+            return self.describe_character();
+        }
+        let word = &self.text[self.offset - bytes_before..self.offset + bytes_after];
+        format!("`{}`", text::one_line(word, MAX_DRAWN_WORD_LENGTH))
+    }
+
+    fn line_up_to_difference(&self) -> &'a [u8] {
+        &self.text[self.line_start..self.offset]
+    }
+
+    /// How many bytes to leave out at the start of each line, so that the difference is in view.
+    fn scroll(&self) -> usize {
+        let head = self.line_up_to_difference();
+        let may_fit = head.len() <= MAX_CHARACTER_BYTES * SIDE_WIDTH;
+        if may_fit && draw(head).width() <= SIDE_WIDTH - MIN_COLUMNS_AFTER {
+            return 0;
+        }
+
+        let max_visible_bytes = MAX_CHARACTER_BYTES * COLUMNS_BEFORE_WHEN_SCROLLED;
+        for scroll in head.len().saturating_sub(max_visible_bytes)..head.len() {
+            let starts_a_character = !is_utf8_continuation(head[scroll]);
+            if starts_a_character && draw(&head[scroll..]).width() <= COLUMNS_BEFORE_WHEN_SCROLLED {
+                return scroll;
+            }
+        }
+        head.len()
+    }
+}
+
+/// Counts the bytes up to the next whitespace, and stops once there are too many to quote.
+fn count_word_bytes<'a>(bytes: impl Iterator<Item = &'a u8>) -> usize {
+    bytes
+        .take(MAX_WORD_BYTES + 1)
+        .take_while(|&&byte| !is_space(byte))
+        .count()
+}
+
+/// Draws a line from the byte `scroll` on, and cuts it off with `…` if it is wider than a side.
+/// A line that is shorter than `scroll` is drawn from its start.
+fn draw_to_fit(line: &[u8], scroll: usize) -> String {
+    let scroll = if scroll <= line.len() { scroll } else { 0 };
+    // One character more than fits is enough to show that the line must be cut off.
+    let end = line
+        .len()
+        .min(scroll + MAX_CHARACTER_BYTES * (SIDE_WIDTH + 1));
+    let ellipsis = if scroll > 0 { "…" } else { "" };
+    let mut drawn = format!("{ellipsis}{}", draw(&line[scroll..end]));
+
+    if drawn.width() > SIDE_WIDTH {
+        while drawn.width() >= SIDE_WIDTH {
+            drawn.pop();
+        }
+        drawn.push('…');
+    }
+    drawn
+}
+
+/// Makes text safe to print, and shows each space as `·`. A real `·` is escaped, so that the two
+/// cannot be confused.
+fn draw(bytes: &[u8]) -> String {
+    text::one_line(bytes, usize::MAX)
+        .replace('·', "\\u{B7}")
+        .replace(' ', "·")
+}
