@@ -7,7 +7,7 @@ use super::rules::{Code, MEMORY_CONSTRUCTS, Offence, Rule, Unreadable};
 use crate::explain::{Finding, memory_breach};
 use crate::grade::{Runs, Suite, Tester};
 use crate::languages::Defined;
-use crate::marks::{Breach, left_after};
+use crate::marks::{Breach, share_left_after_penalties};
 use crate::program::Program;
 use crate::text;
 
@@ -165,7 +165,7 @@ impl Assessment {
     /// The part of a mark that the penalties leave. `None` if one of them cannot be checked.
     pub fn part_left(&self) -> Option<f64> {
         let is_withheld = self.unchecked.iter().any(|rule| rule.withholds_the_mark);
-        (!is_withheld).then(|| left_after(&self.breaches))
+        (!is_withheld).then(|| share_left_after_penalties(&self.breaches))
     }
 
     fn add_breaches(&mut self, number: usize, rule: &Rule, offences: Vec<Offence>) {

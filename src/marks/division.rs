@@ -1,4 +1,7 @@
-//! How a mark is divided among the cases.
+//! Divides a problem's mark among its test cases.
+//!
+//! The outcome is a list of parts. A `Part` is some points and the cases that must pass to earn
+//! them. It refers to each case by its index in the list of cases.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -10,31 +13,39 @@ use serde::{Deserialize, Serialize};
 use crate::problem::Part;
 use crate::text;
 
+/// The weight of a case that no pattern matches.
+const DEFAULT_WEIGHT: f64 = 1.0;
+
+/// The rule by which a mark is divided.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "by", rename_all = "lowercase")]
 pub enum Division {
-    /// A case in a group counts only through it. Any other weighs 1, or what its longest pattern says.
+    /// The teacher's settings pick cases by glob patterns, such as `*-large`.
     Patterns {
+        /// The weight for each pattern. If several match a case, the longest counts.
         weights: BTreeMap<String, f64>,
+        /// A case in a group counts only through that group, and has no weight of its own.
         groups: Vec<Group>,
     },
-    /// A package's own parts, which refer to these cases by position.
+    /// A problem package has listed the parts itself.
     Parts {
+        /// The names of the cases that the indices in `parts` refer to.
         cases: Vec<String>,
         parts: Vec<Part>,
     },
 }
 
-/// Cases that pay only if all of them pass.
+/// Cases that earn their points only if all of them pass.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,
+    /// Glob patterns for the names of the cases.
     pub cases: Vec<String>,
     pub points: f64,
 }
 
 impl Default for Division {
-    /// Every case counts alike.
+    /// Gives every case the same weight.
     fn default() -> Self {
         Self::Patterns {
             weights: BTreeMap::new(),
@@ -44,19 +55,18 @@ impl Default for Division {
 }
 
 impl Division {
-    /// Refuses a pattern that matches none of the set's cases, since that is a typing mistake.
-    pub fn check_patterns(&self, names: &[&str]) -> Result<()> {
+    /// Refuses an empty group, and a pattern that matches no case, since that is a typing mistake.
+    pub fn check_patterns(&self, case_names: &[&str]) -> Result<()> {
         let Self::Patterns { weights, groups } = self else {
             return Ok(());
         };
-        for pattern in weights
-            .keys()
-            .chain(groups.iter().flat_map(|group| &group.cases))
-        {
+
+        let group_patterns = groups.iter().flat_map(|group| &group.cases);
+        for pattern in weights.keys().chain(group_patterns) {
             ensure!(
-                !matching(pattern, names)?.is_empty(),
+                !matching_cases(pattern, case_names)?.is_empty(),
                 "`{pattern}` matches no case; the cases are {}",
-                text::list(names)
+                text::list(case_names)
             );
         }
         for group in groups {
@@ -69,122 +79,175 @@ impl Division {
         Ok(())
     }
 
-    /// The parts of any list of cases, which for a row from an earlier grading need not be the set's.
-    pub fn parts(&self, names: &[&str]) -> Vec<Part> {
+    /// Divides the mark among the named cases. These need not be the problem's present cases: a
+    /// result that is kept from an earlier grading may have been run on others.
+    pub fn parts(&self, case_names: &[&str]) -> Vec<Part> {
         let mut parts = match self {
-            Self::Patterns { weights, groups } => by_patterns(weights, groups, names),
-            Self::Parts { cases, parts } if cases == names => return parts.clone(),
-            Self::Parts { cases, parts } => renumbered(parts, cases, names),
+            Self::Patterns { weights, groups } => parts_from_patterns(weights, groups, case_names),
+            Self::Parts { cases, parts } => {
+                if cases == case_names {
+                    return parts.clone();
+                }
+                reindex_parts(parts, cases, case_names)
+            }
         };
         parts.retain(|part| !part.cases.is_empty());
         parts
     }
 }
 
-/// A pattern matches a case's name or one of its folders.
-fn matching(pattern: &str, names: &[&str]) -> Result<Vec<usize>> {
+/// The indices of the cases that a pattern matches, by their name or by a folder in their name.
+fn matching_cases(pattern: &str, case_names: &[&str]) -> Result<Vec<usize>> {
     let glob = GlobBuilder::new(pattern)
         .case_insensitive(true)
         .build()?
         .compile_matcher();
-    let is_match =
-        |name: &str| name == pattern || Path::new(name).ancestors().any(|part| glob.is_match(part));
-    Ok((0..names.len()).filter(|&at| is_match(names[at])).collect())
-}
 
-fn by_patterns(weights: &BTreeMap<String, f64>, groups: &[Group], names: &[&str]) -> Vec<Part> {
-    let cases_of = |pattern: &String| matching(pattern, names).unwrap_or_default();
-    let mut points = vec![Some(1.0); names.len()];
-    let mut patterns: Vec<_> = weights.iter().collect();
-    patterns.sort_by_key(|(pattern, _)| (names.contains(&pattern.as_str()), pattern.len()));
-    for (pattern, weight) in patterns {
-        for at in cases_of(pattern) {
-            points[at] = Some(*weight);
+    let mut indices = Vec::new();
+    for (index, &name) in case_names.iter().enumerate() {
+        let mut name_and_folders = Path::new(name).ancestors();
+        if name == pattern || name_and_folders.any(|path| glob.is_match(path)) {
+            indices.push(index);
         }
     }
-    let mut grouped = Vec::new();
+    Ok(indices)
+}
+
+/// Makes a part for each case that is in no group, and then a part for each group.
+fn parts_from_patterns(
+    weights: &BTreeMap<String, f64>,
+    groups: &[Group],
+    case_names: &[&str],
+) -> Vec<Part> {
+    let mut is_grouped = vec![false; case_names.len()];
+    let mut group_parts = Vec::new();
     for group in groups {
-        let cases: Vec<usize> = group.cases.iter().flat_map(cases_of).collect();
-        for &at in &cases {
-            points[at] = None;
+        let mut case_indices = Vec::new();
+        for pattern in &group.cases {
+            case_indices.extend(matching_cases(pattern, case_names).unwrap_or_default());
         }
-        grouped.push(Part::of(&group.name, group.points, cases));
+        for &index in &case_indices {
+            is_grouped[index] = true;
+        }
+        group_parts.push(Part::of(&group.name, group.points, case_indices));
     }
-    let single = |(at, points): (usize, Option<f64>)| Some(Part::of(names[at], points?, vec![at]));
-    points
-        .into_iter()
-        .enumerate()
-        .filter_map(single)
-        .chain(grouped)
-        .collect()
+
+    let mut parts = Vec::new();
+    for (index, weight) in case_weights(weights, case_names).into_iter().enumerate() {
+        if !is_grouped[index] {
+            parts.push(Part::of(case_names[index], weight, vec![index]));
+        }
+    }
+    parts.extend(group_parts);
+    parts
 }
 
-fn renumbered(parts: &[Part], from: &[String], to: &[&str]) -> Vec<Part> {
-    let positions: HashMap<&str, usize> = to.iter().copied().zip(0..).collect();
-    let moved = |at: &usize| positions.get(from.get(*at)?.as_str()).copied();
-    parts
-        .iter()
-        .map(|part| Part {
-            cases: part.cases.iter().filter_map(moved).collect(),
-            needs: part.needs.iter().filter_map(moved).collect(),
-            inner: part
-                .inner
-                .as_ref()
-                .map(|(aggregation, inner)| (*aggregation, renumbered(inner, from, to))),
-            ..Part::of(&part.name, part.points, Vec::new())
-        })
-        .collect()
+/// The weight of each case. A case's exact name beats any other pattern, and a longer pattern beats
+/// a shorter one.
+fn case_weights(pattern_weights: &BTreeMap<String, f64>, case_names: &[&str]) -> Vec<f64> {
+    let mut weakest_first: Vec<&String> = pattern_weights.keys().collect();
+    weakest_first.sort_by_key(|pattern| {
+        let is_exact_name = case_names.contains(&pattern.as_str());
+        (is_exact_name, pattern.len())
+    });
+
+    let mut weights = vec![DEFAULT_WEIGHT; case_names.len()];
+    for pattern in weakest_first {
+        for index in matching_cases(pattern, case_names).unwrap_or_default() {
+            weights[index] = pattern_weights[pattern];
+        }
+    }
+    weights
+}
+
+/// Turns indices into `old_names` into indices into `new_names`. A case that is gone is left out.
+fn reindex_parts(parts: &[Part], old_names: &[String], new_names: &[&str]) -> Vec<Part> {
+    let mut new_index_by_name = HashMap::new();
+    for (index, &name) in new_names.iter().enumerate() {
+        new_index_by_name.insert(name, index);
+    }
+    let new_index = |&old_index: &usize| {
+        let name = old_names.get(old_index)?;
+        new_index_by_name.get(name.as_str()).copied()
+    };
+
+    let mut new_parts = Vec::new();
+    for part in parts {
+        let case_indices = part.cases.iter().filter_map(new_index).collect();
+        let mut new_part = Part::of(&part.name, part.points, case_indices);
+        new_part.needs = part.needs.iter().filter_map(new_index).collect();
+        if let Some((aggregation, inner_parts)) = &part.inner {
+            let new_inner_parts = reindex_parts(inner_parts, old_names, new_names);
+            new_part.inner = Some((*aggregation, new_inner_parts));
+        }
+        new_parts.push(new_part);
+    }
+    new_parts
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn listed(division: &Division, names: &[&str]) -> String {
-        let describe = |part: &Part| format!("{}={}{:?}", part.name, part.points, part.cases);
-        division
-            .parts(names)
-            .iter()
-            .map(describe)
-            .collect::<Vec<_>>()
-            .join(" ")
+    /// Describes each part as `name=points[case indices]`.
+    fn describe_parts(division: &Division, case_names: &[&str]) -> String {
+        let mut descriptions = Vec::new();
+        for part in division.parts(case_names) {
+            descriptions.push(format!("{}={}{:?}", part.name, part.points, part.cases));
+        }
+        descriptions.join(" ")
     }
 
-    #[test]
-    fn the_longest_pattern_wins_and_a_grouped_case_counts_only_through_its_group() {
-        let weights = [("*", 2.0), ("*-LARGE", 5.0), ("a", 0.0)]
-            .map(|(pattern, weight)| (pattern.to_owned(), weight));
+    fn three_weights_and_a_group() -> Division {
+        let weights = BTreeMap::from([
+            ("*".to_owned(), 2.0),
+            ("*-LARGE".to_owned(), 5.0),
+            ("a".to_owned(), 0.0),
+        ]);
         let groups = vec![Group {
             name: "g".into(),
             cases: vec!["deep".into()],
             points: 7.0,
         }];
-        let division = Division::Patterns {
-            weights: weights.into(),
-            groups,
-        };
+        Division::Patterns { weights, groups }
+    }
+
+    #[test]
+    fn a_case_counts_through_its_group_or_else_its_most_specific_pattern() {
+        let case_names = ["a", "b", "c-large", "deep/1", "deep/2"];
         assert_eq!(
-            listed(&division, &["a", "b", "c-large", "deep/1", "deep/2"]),
+            describe_parts(&three_weights_and_a_group(), &case_names),
             "a=0[0] b=2[1] c-large=5[2] g=7[3, 4]"
-        );
-        assert_eq!(listed(&division, &["b"]), "b=2[0]");
-        assert!(
-            division
-                .check_patterns(&["a", "b"])
-                .unwrap_err()
-                .to_string()
-                .contains("`*-LARGE` matches no case")
         );
     }
 
     #[test]
+    fn a_group_without_cases_makes_no_part() {
+        assert_eq!(
+            describe_parts(&three_weights_and_a_group(), &["b"]),
+            "b=2[0]"
+        );
+    }
+
+    #[test]
+    fn a_pattern_that_matches_no_case_is_refused() {
+        let division = three_weights_and_a_group();
+        let error = division.check_patterns(&["a", "b"]).unwrap_err();
+        assert!(error.to_string().contains("`*-LARGE` matches no case"));
+    }
+
+    #[test]
     fn a_packages_parts_follow_the_names_of_their_cases() {
-        let part = |name: &str, cases: &[usize]| Part::of(name, 50.0, cases.into());
-        let cases = ["a", "b", "c"].map(str::to_owned).into();
         let division = Division::Parts {
-            cases,
-            parts: vec![part("first", &[0, 1]), part("second", &[2])],
+            cases: vec!["a".into(), "b".into(), "c".into()],
+            parts: vec![
+                Part::of("first", 50.0, vec![0, 1]),
+                Part::of("second", 50.0, vec![2]),
+            ],
         };
-        assert_eq!(listed(&division, &["b", "c"]), "first=50[0] second=50[1]");
+        assert_eq!(
+            describe_parts(&division, &["b", "c"]),
+            "first=50[0] second=50[1]"
+        );
     }
 }

@@ -1,157 +1,186 @@
-//! The sum that leads from each problem's share to the mark that counts.
+//! Computes a submission's final mark from the share, from 0 to 1, that it earned on each problem.
+//!
+//! The late penalty and the teacher's override are applied here. An override can replace the mark
+//! with a score of the teacher's, and can adjust it by some points.
 
 use super::overrides::Override;
-use super::rounding::{rescaled, rounded};
+use super::rounding::{rescale, round_points};
 use super::scheme::{Lateness, Scheme};
 use crate::problem::ProblemLabel;
 
 /// The mark of a whole submission, or of one problem in it.
 #[derive(Clone, Debug, Default)]
 pub struct Mark {
-    /// The mark that counts. `None` while the teacher has to look.
+    /// The final mark. It is `None` if a problem could not be judged and the teacher has not yet
+    /// given a score.
     pub score: Option<f64>,
-    /// What the runs give, before lateness and the teacher's decisions.
+    /// The mark that the program's runs give, before lateness and overrides.
     pub computed: Option<f64>,
+    /// The highest possible mark.
     pub highest: f64,
     /// The points that lateness cost.
     pub late_deduction: f64,
-    /// The teacher's decision, on the scale of this mark.
+    /// The teacher's override, converted to the scale of this mark.
     pub decision: Option<Override>,
 }
 
 /// What one problem's cases earned, after any penalty for a broken rule.
 pub struct ProblemShare<'a> {
     pub label: &'a ProblemLabel,
-    /// What the problem is worth beside the others.
+    /// The problem's weight, relative to the other problems.
     pub points: f64,
-    /// From 0 to 1. `None` if the problem could not be judged.
+    /// The share earned, or `None` if the problem could not be judged.
     pub share: Option<f64>,
 }
 
-pub struct Reckoning {
+pub struct SubmissionMarks {
     pub total: Mark,
     pub problems: Vec<Mark>,
 }
 
-/// The total is summed from shares that are not rounded, so that thirds add up to the whole.
-pub fn reckon(
+/// Computes the mark for each problem of a submission, and the total.
+pub fn compute_marks(
     scheme: &Scheme,
     problems: &[ProblemShare],
-    decision: Option<&Override>,
+    teacher_override: Option<&Override>,
     lateness: &Lateness,
-) -> Reckoning {
-    let all_points: f64 = problems.iter().map(|problem| problem.points).sum();
-    let mut marks = Vec::new();
-    let mut counted_shares = Vec::new();
+) -> SubmissionMarks {
+    let all_points = sum_of_points(problems);
+    let mut problem_marks = Vec::new();
+    let mut computed_shares = Vec::new();
+    let mut overridden_shares = Vec::new();
     for problem in problems {
         let highest = scheme.worth_of(problem.points, all_points);
-        let computed = problem.share.map(|share| rounded(highest * share));
-        let problem_decision =
-            decision.and_then(|whole| whole.problems.get(problem.label.as_str()));
-        let mark = Mark::decided(computed, computed, highest, problem_decision, 0.0);
-        counted_shares.push(mark.share_given_by_teacher().or(problem.share));
-        marks.push(mark);
+        let computed = problem.share.map(|share| round_points(highest * share));
+        let problem_override =
+            teacher_override.and_then(|whole| whole.problems.get(problem.label.as_str()));
+        let mut mark = Mark::without_score(computed, highest, problem_override);
+        mark.set_score(computed, NO_LATE_PENALTY);
+
+        computed_shares.push(problem.share);
+        overridden_shares.push(mark.share_given_by_teacher().or(problem.share));
+        problem_marks.push(mark);
     }
 
-    let total_of = |shares: Vec<Option<f64>>| {
-        let mut points = 0.0;
-        for (problem, share) in problems.iter().zip(shares) {
-            points += share? * problem.points;
-        }
-        Some(rounded(scheme.max_score * (points / all_points)))
-    };
-    let computed = total_of(problems.iter().map(|problem| problem.share).collect());
-    let earned = total_of(counted_shares);
-    let total = Mark::decided(
-        computed,
-        earned,
-        scheme.max_score,
-        decision,
-        lateness.percent,
-    );
-    Reckoning {
+    let computed_total = total_of_shares(scheme, problems, &computed_shares);
+    let earned_total = total_of_shares(scheme, problems, &overridden_shares);
+    let mut total = Mark::without_score(computed_total, scheme.max_score, teacher_override);
+    total.set_score(earned_total, lateness.percent);
+    SubmissionMarks {
         total,
-        problems: marks,
+        problems: problem_marks,
     }
 }
 
+/// Lateness is charged on the total, and never on a single problem.
+const NO_LATE_PENALTY: f64 = 0.0;
+
+fn sum_of_points(problems: &[ProblemShare]) -> f64 {
+    problems.iter().map(|problem| problem.points).sum()
+}
+
+/// The total mark for one share of each problem, or `None` if a share is missing.
+///
+/// Only the sum is rounded, so that three thirds add up to the whole.
+fn total_of_shares(
+    scheme: &Scheme,
+    problems: &[ProblemShare],
+    shares: &[Option<f64>],
+) -> Option<f64> {
+    let mut earned_points = 0.0;
+    for (problem, &share) in problems.iter().zip(shares) {
+        earned_points += share? * problem.points;
+    }
+    let total_share = earned_points / sum_of_points(problems);
+    Some(round_points(scheme.max_score * total_share))
+}
+
 impl Mark {
-    /// Takes lateness from what was `earned`, and applies the decision. Nothing is taken from the teacher's own score.
-    fn decided(
+    /// A mark whose final score is still to be set.
+    fn without_score(
         computed: Option<f64>,
-        earned: Option<f64>,
         highest: f64,
-        decision: Option<&Override>,
-        late_percent: f64,
+        teacher_override: Option<&Override>,
     ) -> Self {
-        let decision = decision.map(|decision| decision.on_scale(highest));
-        let mut mark = Self {
+        Self {
             score: None,
             computed,
             highest,
             late_deduction: 0.0,
-            decision,
-        };
-        let mut before_adjustment = mark.teachers_score();
-        if let (None, Some(earned)) = (before_adjustment, earned) {
-            mark.late_deduction = rounded(earned - rounded(earned * (1.0 - late_percent / 100.0)));
-            before_adjustment = Some(earned - mark.late_deduction);
+            decision: teacher_override.map(|unscaled| unscaled.on_scale(highest)),
         }
-        mark.score =
-            before_adjustment.map(|score| rounded((score + mark.adjustment()).clamp(0.0, highest)));
-        mark
     }
 
-    /// The score that the teacher put in place of the computed one.
+    /// Sets the final score. It starts from the teacher's score if there is one, and otherwise from
+    /// the earned mark less the late penalty. The teacher's adjustment is added last.
+    fn set_score(&mut self, earned: Option<f64>, late_percent: f64) {
+        let unadjusted = if let Some(teachers_score) = self.teachers_score() {
+            teachers_score
+        } else if let Some(earned) = earned {
+            let after_penalty = round_points(earned * (1.0 - late_percent / 100.0));
+            self.late_deduction = round_points(earned - after_penalty);
+            earned - self.late_deduction
+        } else {
+            return;
+        };
+        let adjusted = unadjusted + self.adjustment();
+        self.score = Some(round_points(adjusted.clamp(0.0, self.highest)));
+    }
+
+    /// The score that the teacher put in place of the computed mark.
     pub fn teachers_score(&self) -> Option<f64> {
         self.decision.as_ref()?.score
     }
 
+    /// The points that the teacher added, or took away if the number is negative.
     pub fn adjustment(&self) -> f64 {
-        self.decision
-            .as_ref()
-            .map_or(0.0, |decision| decision.adjust)
+        match &self.decision {
+            Some(teacher_override) => teacher_override.adjust,
+            None => 0.0,
+        }
     }
 
+    /// The teacher's comment, which may be empty.
     pub fn comment(&self) -> &str {
-        self.decision
-            .as_ref()
-            .map_or("", |decision| &decision.comment)
+        match &self.decision {
+            Some(teacher_override) => &teacher_override.comment,
+            None => "",
+        }
     }
 
     /// Whether the computed mark has changed since the teacher's score replaced it.
     pub fn has_outdated_score(&self) -> bool {
-        self.decision
-            .as_ref()
-            .is_some_and(|decision| decision.is_outdated(self.computed, self.highest))
-    }
-
-    /// The same mark where the highest is `highest`.
-    pub fn out_of(&self, highest: f64) -> Self {
-        let scaled = |points: f64| rescaled(points, self.highest, highest);
-        Self {
-            score: self.score.map(scaled),
-            computed: self.computed.map(scaled),
-            highest,
-            late_deduction: scaled(self.late_deduction),
-            decision: self
-                .decision
-                .as_ref()
-                .map(|decision| decision.on_scale(highest)),
+        match &self.decision {
+            Some(teacher_override) => teacher_override.is_outdated(self.computed, self.highest),
+            None => false,
         }
     }
 
+    /// Converts the mark to a scale whose highest mark is `highest`.
+    pub fn out_of(&self, highest: f64) -> Self {
+        let convert = |points: f64| rescale(points, self.highest, highest);
+        let teacher_override = self.decision.as_ref();
+        Self {
+            score: self.score.map(convert),
+            computed: self.computed.map(convert),
+            highest,
+            late_deduction: convert(self.late_deduction),
+            decision: teacher_override.map(|unscaled| unscaled.on_scale(highest)),
+        }
+    }
+
+    /// The final score as a share, or `None` if no override has changed the score.
     fn share_given_by_teacher(&self) -> Option<f64> {
-        self.decision
-            .as_ref()
-            .filter(|decision| decision.changes_the_mark())?;
-        self.score.map(|score| {
-            if self.highest > 0.0 {
-                score / self.highest
-            } else {
-                0.0
-            }
-        })
+        let teacher_override = self.decision.as_ref()?;
+        if !teacher_override.changes_the_mark() {
+            return None;
+        }
+        let score = self.score?;
+        if self.highest > 0.0 {
+            Some(score / self.highest)
+        } else {
+            Some(0.0)
+        }
     }
 }
 
@@ -159,102 +188,130 @@ impl Mark {
 mod tests {
     use super::*;
 
-    /// The total of problems `a`, `b` and so on, each with its points and its share.
-    fn total(
-        problems: &[(f64, Option<f64>)],
-        decision: Option<&Override>,
+    /// A submission to up to three problems, which are labelled `a`, `b` and `c`.
+    #[derive(Default)]
+    struct Submission {
+        points: Vec<f64>,
+        shares: Vec<Option<f64>>,
+        teacher_override: Option<Override>,
         late_percent: f64,
-    ) -> Option<f64> {
-        let labels = ["a", "b", "c"].map(ProblemLabel::named);
-        let shares: Vec<ProblemShare> = problems
-            .iter()
-            .zip(&labels)
-            .map(|(&(points, share), label)| ProblemShare {
-                label,
-                points,
-                share,
-            })
-            .collect();
-        let lateness = Lateness {
-            percent: late_percent,
-            ..Lateness::default()
-        };
-        reckon(&Scheme::default(), &shares, decision, &lateness)
-            .total
-            .score
     }
 
-    fn for_problem(label: &str, score: f64, out_of: f64) -> Override {
-        let decision = Override {
-            score: Some(score),
-            out_of: Some(out_of),
-            ..Override::default()
-        };
-        Override {
-            problems: [(label.to_owned(), decision)].into(),
-            ..Override::default()
+    impl Submission {
+        /// A submission to problems of equal weight.
+        fn with_shares(shares: &[Option<f64>]) -> Self {
+            Self {
+                points: vec![1.0; shares.len()],
+                shares: shares.to_vec(),
+                ..Self::default()
+            }
         }
-    }
 
-    #[test]
-    fn a_total_is_exact_and_waits_for_every_problem() {
-        assert_eq!(
-            total(
-                &[(1.0, Some(1.0)), (1.0, Some(1.0)), (1.0, Some(0.5))],
-                None,
-                0.0
-            ),
-            Some(83.33)
-        );
-        let one_unjudged = [(1.0, Some(1.0)), (1.0, None), (1.0, Some(1.0))];
-        assert_eq!(total(&one_unjudged, None, 0.0), None);
-        assert_eq!(
-            total(&one_unjudged, Some(&for_problem("b", 33.33, 33.33)), 0.0),
-            Some(100.0)
-        );
-    }
-
-    #[test]
-    fn a_score_for_one_problem_keeps_its_share_under_other_points() {
-        let full_marks_for_a = for_problem("a", 50.0, 50.0);
-        assert_eq!(
-            total(
-                &[(3.0, Some(0.0)), (1.0, Some(0.0))],
-                Some(&full_marks_for_a),
-                0.0
-            ),
-            Some(75.0)
-        );
-    }
-
-    #[test]
-    fn an_adjustment_follows_any_score_and_keeps_the_mark_in_range() {
-        for (share, score, adjust, mark) in [
-            (Some(0.8), None, -2.5, Some(77.5)),
-            (Some(0.99), None, 5.0, Some(100.0)),
-            (Some(0.01), None, -5.0, Some(0.0)),
-            (None, None, 5.0, None),
-            (None, Some(40.0), 5.0, Some(45.0)),
-        ] {
-            let decision = Override {
-                score,
-                adjust,
+        fn override_problem(&mut self, label: &str, score: f64, out_of: f64) {
+            let problem_override = Override {
+                score: Some(score),
+                out_of: Some(out_of),
                 ..Override::default()
             };
-            assert_eq!(total(&[(1.0, share)], Some(&decision), 0.0), mark);
+            let whole = self.teacher_override.get_or_insert_default();
+            whole.problems.insert(label.to_owned(), problem_override);
+        }
+
+        /// The final mark out of 100.
+        fn total(&self) -> Option<f64> {
+            let labels = ["a", "b", "c"].map(ProblemLabel::named);
+            let mut problems = Vec::new();
+            for (index, &share) in self.shares.iter().enumerate() {
+                problems.push(ProblemShare {
+                    label: &labels[index],
+                    points: self.points[index],
+                    share,
+                });
+            }
+            let lateness = Lateness {
+                percent: self.late_percent,
+                ..Lateness::default()
+            };
+            let teacher_override = self.teacher_override.as_ref();
+            let marks = compute_marks(&Scheme::default(), &problems, teacher_override, &lateness);
+            marks.total.score
         }
     }
 
+    fn adjusted_total(share: Option<f64>, adjust: f64) -> Option<f64> {
+        let mut submission = Submission::with_shares(&[share]);
+        submission.teacher_override = Some(Override {
+            adjust,
+            ..Override::default()
+        });
+        submission.total()
+    }
+
     #[test]
-    fn lateness_takes_nothing_from_the_teachers_own_score() {
-        let decision = Override {
+    fn the_total_is_rounded_only_once() {
+        let submission = Submission::with_shares(&[Some(1.0), Some(1.0), Some(0.5)]);
+        assert_eq!(submission.total(), Some(83.33));
+    }
+
+    #[test]
+    fn there_is_no_total_until_an_unjudged_problem_gets_a_score() {
+        let mut submission = Submission::with_shares(&[Some(1.0), None, Some(1.0)]);
+        assert_eq!(submission.total(), None);
+
+        submission.override_problem("b", 33.33, 33.33);
+        assert_eq!(submission.total(), Some(100.0));
+    }
+
+    #[test]
+    fn a_problems_score_keeps_its_share_when_the_points_change() {
+        let mut submission = Submission::with_shares(&[Some(0.0), Some(0.0)]);
+        submission.override_problem("a", 50.0, 50.0);
+        submission.points = vec![3.0, 1.0];
+        assert_eq!(submission.total(), Some(75.0));
+    }
+
+    #[test]
+    fn an_adjustment_is_added_to_the_computed_mark() {
+        assert_eq!(adjusted_total(Some(0.8), -2.5), Some(77.5));
+    }
+
+    #[test]
+    fn an_adjustment_keeps_the_mark_in_range() {
+        assert_eq!(adjusted_total(Some(0.99), 5.0), Some(100.0));
+        assert_eq!(adjusted_total(Some(0.01), -5.0), Some(0.0));
+    }
+
+    #[test]
+    fn an_adjustment_alone_gives_an_unjudged_submission_no_mark() {
+        assert_eq!(adjusted_total(None, 5.0), None);
+    }
+
+    #[test]
+    fn an_adjustment_is_added_to_the_teachers_score() {
+        let mut submission = Submission::with_shares(&[None]);
+        submission.teacher_override = Some(Override {
+            score: Some(40.0),
+            adjust: 5.0,
+            ..Override::default()
+        });
+        assert_eq!(submission.total(), Some(45.0));
+    }
+
+    #[test]
+    fn lateness_takes_a_percentage_of_the_earned_mark() {
+        let mut submission = Submission::with_shares(&[Some(0.8)]);
+        submission.late_percent = 50.0;
+        assert_eq!(submission.total(), Some(40.0));
+    }
+
+    #[test]
+    fn lateness_takes_nothing_from_the_teachers_score() {
+        let mut submission = Submission::with_shares(&[Some(1.0)]);
+        submission.late_percent = 50.0;
+        submission.teacher_override = Some(Override {
             score: Some(40.0),
             ..Override::default()
-        };
-        assert_eq!(total(&[(1.0, Some(0.8))], None, 50.0), Some(40.0));
-        assert_eq!(
-            total(&[(1.0, Some(1.0))], Some(&decision), 50.0),
-            Some(40.0)
-        );
+        });
+        assert_eq!(submission.total(), Some(40.0));
     }
 }

@@ -1,7 +1,12 @@
-//! From the verdicts of the cases, a scheme and the teacher's decisions to a mark. Everything here is a pure function.
+//! Computes marks from the verdicts of the cases, the marking scheme and the teacher's overrides.
+//! Everything here is a pure function.
 //!
-//! A `Weighting` gives the share that one problem's cases earn. `reckon` in `mark.rs` takes the shares to the mark.
+//! A mark is made in two steps. First `weighting.rs` computes the share, from 0 to 1, that each
+//! problem's cases earn. Then `mark.rs` adds up the shares, and applies lateness and overrides.
+//! Start reading with `mark.rs`.
 
+mod breach;
+mod case_result;
 mod division;
 mod mark;
 mod overrides;
@@ -10,10 +15,12 @@ mod scheme;
 mod weighting;
 mod wins;
 
+pub use breach::{Breach, share_left_after_penalties};
+pub use case_result::CaseResult;
 pub use division::{Division, Group};
-pub use mark::{Mark, ProblemShare, reckon};
+pub use mark::{Mark, ProblemShare, compute_marks};
 pub use overrides::{Override, Replaced};
-pub use rounding::rescaled;
+pub use rounding::rescale;
 pub use scheme::{LateTerms, Lateness, Scheme};
-pub use weighting::{Breach, CaseResult, Earned, PartResult, Weighting, left_after};
+pub use weighting::{Earned, PartResult, Weighting};
 pub use wins::{WinShare, Wins};

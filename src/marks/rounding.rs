@@ -1,14 +1,16 @@
-//! The precision of marks.
+//! Rounds marks, and converts them from one scale to another.
 
-/// Marks have two decimals.
-pub fn rounded(score: f64) -> f64 {
-    (score * 100.0).round() / 100.0 + 0.0
+/// Rounds to two decimals, which is the precision of every mark.
+pub fn round_points(points: f64) -> f64 {
+    let rounded = (points * 100.0).round() / 100.0;
+    // Adding zero turns -0.0 into 0.0, so that no mark is printed as "-0".
+    rounded + 0.0
 }
 
-/// The same share of another highest mark.
-pub fn rescaled(points: f64, from: f64, to: f64) -> f64 {
-    if from > 0.0 {
-        rounded(points * to / from)
+/// Converts points to another scale: 7 out of 10 becomes 70 out of 100.
+pub fn rescale(points: f64, old_highest: f64, new_highest: f64) -> f64 {
+    if old_highest > 0.0 {
+        round_points(points * new_highest / old_highest)
     } else {
         0.0
     }

@@ -1,17 +1,20 @@
-//! The scale of the marks, whether a submission is late, and what that costs.
+//! The marking scheme of an assignment: its highest mark, its deadline and what lateness costs.
+//!
+//! A submission can be known to be late in two ways. Either its time is known, or the learning
+//! platform that it was downloaded from has flagged it as late.
 
 use super::overrides::Override;
-use super::rounding::rounded;
+use super::rounding::round_points;
 use crate::moment::Moment;
 use crate::submission::Arrival;
 
-/// The terms that are about a whole submission, whatever its problems.
+/// The settings that apply to a whole submission, however many problems it has.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scheme {
     pub max_score: f64,
-    /// In percent of the earned mark, taken once.
+    /// The percentage of the earned mark that a late submission loses once.
     pub late_penalty: f64,
-    /// In percent of the earned mark, for each day or part of one.
+    /// The percentage of the earned mark that is lost for each late day, or part of a day.
     pub late_per_day: f64,
     pub due: Option<Moment>,
 }
@@ -27,18 +30,19 @@ impl Default for Scheme {
     }
 }
 
+/// How late one submission is, and what that costs.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lateness {
     pub is_late: bool,
-    /// `None` unless both the time and the deadline are known.
+    /// How many days late it is, or `None` if its time or the deadline is unknown.
     pub days: Option<u32>,
-    /// Of the earned mark.
+    /// The percentage of the earned mark that is lost.
     pub percent: f64,
-    /// Whether a penalty may be due that cannot be worked out.
+    /// Whether the penalty may be wrong, because the number of late days is unknown.
     pub is_in_doubt: bool,
 }
 
-/// The terms of lateness that one command gives.
+/// The lateness settings that one command gives. A setting is `None` if the command leaves it out.
 #[derive(Clone, Copy, Default)]
 pub struct LateTerms {
     pub due: Option<Moment>,
@@ -47,48 +51,80 @@ pub struct LateTerms {
 }
 
 impl Scheme {
-    /// What a problem with these points is worth, among problems that have `all_points` together.
+    /// The highest mark for a problem with `points`, among problems with `all_points` in total.
     pub fn worth_of(&self, points: f64, all_points: f64) -> f64 {
-        rounded(self.max_score * points / all_points)
+        round_points(self.max_score * points / all_points)
     }
 
-    /// A term that is not `given` stays as it was `earlier`.
-    pub fn set_lateness(&mut self, given: LateTerms, earlier: &Self) {
-        self.due = given.due.or(earlier.due);
-        self.late_penalty = given.penalty.unwrap_or(earlier.late_penalty);
-        self.late_per_day = given.per_day.unwrap_or(earlier.late_per_day);
+    /// Takes each lateness setting from `new_terms`, or from `earlier` if `new_terms` lacks it.
+    pub fn set_lateness(&mut self, new_terms: LateTerms, earlier: &Self) {
+        self.due = new_terms.due.or(earlier.due);
+        self.late_penalty = new_terms.penalty.unwrap_or(earlier.late_penalty);
+        self.late_per_day = new_terms.per_day.unwrap_or(earlier.late_per_day);
     }
 
-    /// A known time decides before the platform's flag does, and the teacher's word before both.
+    /// Works out how late a submission is. The teacher's override counts first, then the
+    /// submission's time, and last the platform's flag.
     pub fn lateness(
         &self,
         arrival: Arrival,
-        teacher: Option<&Override>,
-        flags_lateness: bool,
+        teacher_override: Option<&Override>,
+        platform_flags_lateness: bool,
     ) -> Lateness {
-        let own_due = teacher.and_then(|own| own.due);
-        let handed_in = teacher.and_then(|own| own.handed_in).or(arrival.handed_in);
-        let days = handed_in
-            .zip(own_due.or(arrival.extension).or(self.due))
-            .and_then(|(time, due)| time.days_after(due.in_zone_of(self.due)));
-        let is_late = days.map_or(arrival.is_flagged_late, |days| days > 0);
-        let is_waived = teacher.is_some_and(|own| own.waive_late);
-        // The flag knows nothing of an extension that only the overrides grant.
-        let is_charged = is_late && !is_waived && (days.is_some() || own_due.is_none());
-        let percent =
-            (self.late_penalty + self.late_per_day * f64::from(days.unwrap_or(0))).min(100.0);
-        let is_unknown = if is_late {
-            self.late_per_day > 0.0 || own_due.is_some()
-        } else {
-            !flags_lateness
-        };
+        let no_override = Override::default();
+        let teacher_override = teacher_override.unwrap_or(&no_override);
+        let is_waived = teacher_override.waive_late;
+
+        if let Some(days) = self.days_late(arrival, teacher_override) {
+            let is_late = days > 0;
+            let is_charged = is_late && !is_waived;
+            return Lateness {
+                is_late,
+                days: Some(days),
+                percent: if is_charged {
+                    self.penalty_percent(days)
+                } else {
+                    0.0
+                },
+                is_in_doubt: false,
+            };
+        }
+
+        // Only the flag is left to go by. The platform set it without knowing of any extension in
+        // the override, so a student with such an extension is not charged.
+        let is_late = arrival.is_flagged_late;
+        let has_extension = teacher_override.due.is_some();
+        let is_charged = is_late && !is_waived && !has_extension;
+
         let has_penalty = self.late_penalty + self.late_per_day > 0.0;
+        let needs_the_time = if is_late {
+            self.late_per_day > 0.0 || has_extension
+        } else {
+            // The lack of a flag means nothing if the platform never sets one.
+            !platform_flags_lateness
+        };
         Lateness {
             is_late,
-            days,
-            percent: if is_charged { percent } else { 0.0 },
-            is_in_doubt: has_penalty && days.is_none() && !is_waived && is_unknown,
+            days: None,
+            percent: if is_charged {
+                self.penalty_percent(0)
+            } else {
+                0.0
+            },
+            is_in_doubt: has_penalty && !is_waived && needs_the_time,
         }
+    }
+
+    /// How many days after the student's deadline the work came, if both times are known.
+    fn days_late(&self, arrival: Arrival, teacher_override: &Override) -> Option<u32> {
+        let handed_in = teacher_override.handed_in.or(arrival.handed_in)?;
+        let deadline = teacher_override.due.or(arrival.extension).or(self.due)?;
+        handed_in.days_after(deadline.in_zone_of(self.due))
+    }
+
+    fn penalty_percent(&self, days_late: u32) -> f64 {
+        let percent = self.late_penalty + self.late_per_day * f64::from(days_late);
+        percent.min(100.0)
     }
 }
 
@@ -96,47 +132,98 @@ impl Scheme {
 mod tests {
     use super::*;
 
-    #[test]
-    fn penalties_add_up_to_all_of_the_mark_and_one_that_cannot_be_worked_out_is_in_doubt() {
-        let at = |text: &str| text.parse().ok();
+    fn moment(text: &str) -> Option<Moment> {
+        Some(text.parse().unwrap())
+    }
+
+    fn arrival(is_flagged_late: bool, handed_in: Option<Moment>) -> Arrival {
+        Arrival {
+            is_flagged_late,
+            handed_in,
+            extension: None,
+        }
+    }
+
+    fn flagged_late(handed_in: Option<Moment>) -> Arrival {
+        arrival(true, handed_in)
+    }
+
+    fn not_flagged(handed_in: Option<Moment>) -> Arrival {
+        arrival(false, handed_in)
+    }
+
+    fn extension_to_march_3() -> Override {
+        Override {
+            due: moment("2026-03-03"),
+            ..Override::default()
+        }
+    }
+
+    /// The lateness where work is due on 1 March, and loses 5% once and 10% for each day.
+    fn lateness(arrival: Arrival, teacher_override: &Override) -> Lateness {
         let scheme = Scheme {
             late_penalty: 5.0,
             late_per_day: 10.0,
-            due: at("2026-03-01T23:59+01:00"),
+            due: moment("2026-03-01T23:59+01:00"),
             ..Scheme::default()
         };
-        let [plain, waived] = [false, true].map(|waive_late| Override {
-            waive_late,
-            ..Override::default()
-        });
-        let extended = Override {
-            due: at("2026-03-03"),
+        let platform_flags_lateness = true;
+        scheme.lateness(arrival, Some(teacher_override), platform_flags_lateness)
+    }
+
+    #[track_caller]
+    fn assert_surely_costs(lateness: Lateness, percent: f64) {
+        assert_eq!(lateness.percent, percent);
+        assert!(!lateness.is_in_doubt);
+    }
+
+    #[test]
+    fn the_single_and_the_daily_penalty_add_up() {
+        let two_days_late = not_flagged(moment("2026-03-03 09:00"));
+        assert_surely_costs(lateness(two_days_late, &Override::default()), 25.0);
+    }
+
+    #[test]
+    fn the_penalty_is_at_most_the_whole_mark() {
+        let two_months_late = not_flagged(moment("2026-05-01 09:00"));
+        assert_surely_costs(lateness(two_months_late, &Override::default()), 100.0);
+    }
+
+    #[test]
+    fn an_extension_moves_the_deadline() {
+        let in_time = flagged_late(moment("2026-03-03 09:00"));
+        assert_surely_costs(lateness(in_time, &extension_to_march_3()), 0.0);
+
+        let one_day_late = not_flagged(moment("2026-03-04 09:00Z"));
+        assert_surely_costs(lateness(one_day_late, &extension_to_march_3()), 15.0);
+    }
+
+    #[test]
+    fn a_waiver_removes_the_penalty() {
+        let waiver = Override {
+            waive_late: true,
             ..Override::default()
         };
-        for (is_flagged_late, time, teacher, percent, is_in_doubt) in [
-            (false, "2026-03-03 09:00", &plain, 25.0, false),
-            (false, "2026-05-01 09:00", &plain, 100.0, false),
-            (true, "2026-03-03 09:00", &extended, 0.0, false),
-            (true, "2026-03-09 09:00", &waived, 0.0, false),
-            (false, "2026-03-04 09:00Z", &extended, 15.0, false),
-            (true, "", &plain, 5.0, true),
-            (true, "", &extended, 0.0, true),
-            (false, "", &plain, 0.0, false),
-        ] {
-            let found = scheme.lateness(
-                Arrival {
-                    is_flagged_late,
-                    handed_in: at(time),
-                    extension: None,
-                },
-                Some(teacher),
-                true,
-            );
-            assert_eq!(
-                (found.percent, found.is_in_doubt),
-                (percent, is_in_doubt),
-                "{time}"
-            );
-        }
+        let late = flagged_late(moment("2026-03-09 09:00"));
+        assert_surely_costs(lateness(late, &waiver), 0.0);
+    }
+
+    #[test]
+    fn a_flag_without_a_time_costs_the_single_penalty_and_is_in_doubt() {
+        let lateness = lateness(flagged_late(None), &Override::default());
+        assert_eq!(lateness.percent, 5.0);
+        assert!(lateness.is_in_doubt);
+    }
+
+    #[test]
+    fn a_flag_with_an_extension_and_no_time_costs_nothing_and_is_in_doubt() {
+        let lateness = lateness(flagged_late(None), &extension_to_march_3());
+        assert_eq!(lateness.percent, 0.0);
+        assert!(lateness.is_in_doubt);
+    }
+
+    #[test]
+    fn work_without_a_flag_or_a_time_is_on_time() {
+        assert_surely_costs(lateness(not_flagged(None), &Override::default()), 0.0);
     }
 }

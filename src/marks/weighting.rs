@@ -1,79 +1,38 @@
-//! What the cases of one problem earn.
+//! Computes the share of a problem's mark, from 0 to 1, that a program's case results earn.
+//!
+//! The mark is divided into parts. A `Part` is some points and the cases that must pass to earn
+//! them. In a problem that is a game, some of the mark may be set aside for winning.
 
 use serde::{Deserialize, Serialize};
 
+use super::case_result::CaseResult;
 use super::division::Division;
-use super::wins::{WinShare, Wins, winnings};
-use crate::compare::DifferingLine;
-use crate::problem::{CaseScore, Game, Part};
+use super::wins::{WinShare, Wins, count_winnings};
+use crate::problem::{CaseScore, Part};
 use crate::verdict::Verdict;
 
-/// How one problem's cases are paid.
+/// The settings that say what one problem's cases are worth.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weighting {
-    /// What a case earns that is right but for spacing or letter case.
+    /// The share of its points that a case earns with a presentation error (PE), which is output
+    /// that is right except for spacing or letter case.
     pub pe_credit: f64,
-    /// The first release's results do not record it.
+    /// How the mark is divided into parts. It is `None` in results from fleetgrade's first release,
+    /// which did not record it.
     pub division: Option<Division>,
+    /// The share of the mark for beating each opponent.
     pub wins: Vec<WinShare>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct CaseResult {
-    pub name: String,
-    pub verdict: Verdict,
-    pub cpu_ms: u64,
-    pub memory_kib: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game: Option<Game>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub score: Option<CaseScore>,
-    /// Why it failed, if it did.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub message: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub difference: Option<DifferingLine>,
-    /// The start of what it printed, and both ends of its standard error, if it failed.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub output: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub stderr: String,
-    /// Equal for equal wrong outputs, on a case whose answer no built-in reference confirms.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub output_hash: Option<String>,
-}
-
-/// A place where the source breaks one of the teacher's rules.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Breach {
-    /// The name or the construct.
-    pub rule: String,
-    pub file: String,
-    /// `None` for what is required and missing.
-    pub line: Option<usize>,
-    /// Which of the `[[rules]]` it is, from 1.
-    pub number: usize,
-    /// In percent of the earned mark.
-    pub penalty: f64,
-    pub message: String,
-}
-
-/// The part of a mark that breaches leave. Each rule costs its penalty once, and penalties add up.
-pub fn left_after(breaches: &[Breach]) -> f64 {
-    let lost: f64 = breaches
-        .chunk_by(|a, b| a.number == b.number)
-        .map(|rule| rule[0].penalty)
-        .sum();
-    (1.0 - lost / 100.0).max(0.0)
-}
-
+/// What a program earned on one problem.
 #[derive(Clone, Debug, Default)]
 pub struct Earned {
-    /// Of the highest mark, not rounded.
+    /// The share of the problem's highest mark. It is not rounded.
     pub share: f64,
+    /// The points earned by all parts together.
     pub points: f64,
     pub max_points: f64,
-    /// Empty where all the cases count alike.
+    /// What each part earned. The list is empty if all cases count the same.
     pub parts: Vec<PartResult>,
     pub wins: Vec<Wins>,
 }
@@ -82,6 +41,7 @@ pub struct Earned {
 pub struct PartResult {
     pub name: String,
     pub earned: f64,
+    /// The most that the part can earn.
     pub points: f64,
 }
 
@@ -96,61 +56,84 @@ impl Default for Weighting {
 }
 
 impl Weighting {
-    /// `cases` is empty for a submission that was not run.
+    /// Adds up what the case results earn. `cases` is empty for a submission that was not run.
     pub fn earned(&self, parts: &[Part], cases: &[CaseResult]) -> Earned {
-        let result = |part: &Part| PartResult {
-            name: part.name.clone(),
-            earned: self.paid(part, cases).unwrap_or(0.0),
-            points: part.points,
-        };
-        let results: Vec<PartResult> = parts.iter().map(result).collect();
-        let points = results.iter().fold(0.0, |sum, part| sum + part.earned);
-        let max_points: f64 = results.iter().map(|part| part.points).sum();
-        let games = winnings(
-            &self.wins,
-            &cases
-                .iter()
-                .map(|case| case.game.as_ref())
-                .collect::<Vec<_>>(),
-        );
-        let are_alike = parts
-            .iter()
-            .all(|part| part.points == 1.0 && part.cases.len() == 1 && part.needs.is_empty())
-            && cases.iter().all(|case| case.score.is_none());
-        let share = games.won + (1.0 - games.at_stake) * points / max_points;
+        let mut points = 0.0;
+        let mut part_results = Vec::with_capacity(parts.len());
+        for part in parts {
+            let earned = self.points_for_part(part, cases).unwrap_or(0.0);
+            points += earned;
+            part_results.push(PartResult {
+                name: part.name.clone(),
+                earned,
+                points: part.points,
+            });
+        }
+        if all_cases_count_the_same(parts, cases) {
+            part_results = Vec::new();
+        }
+
+        let max_points: f64 = parts.iter().map(|part| part.points).sum();
+        let winnings = count_winnings(&self.wins, cases);
+        let share_for_cases = 1.0 - winnings.share_at_stake;
         Earned {
-            share,
+            share: winnings.share_won + share_for_cases * points / max_points,
             points,
             max_points,
-            parts: if are_alike { Vec::new() } else { results },
-            wins: games.wins,
+            parts: part_results,
+            wins: winnings.wins,
         }
     }
 
-    /// `None` for a part whose needs are not met.
-    fn paid(&self, part: &Part, cases: &[CaseResult]) -> Option<f64> {
-        let credit = |&at: &usize| match cases.get(at).map(|case| case.verdict) {
+    /// The points that a part earns, or `None` if a case that it needs first has earned nothing.
+    ///
+    /// A part with inner parts combines their points. Any other earns what its worst case does.
+    fn points_for_part(&self, part: &Part, cases: &[CaseResult]) -> Option<f64> {
+        let has_credit = |&index: &usize| self.credit_for_verdict(cases.get(index)) > 0.0;
+        if !part.needs.iter().all(has_credit) {
+            return None;
+        }
+
+        if let Some((aggregation, inner_parts)) = &part.inner {
+            let inner_points: Vec<f64> = inner_parts
+                .iter()
+                .filter_map(|inner_part| self.points_for_part(inner_part, cases))
+                .collect();
+            return Some(aggregation.of(&inner_points).min(part.points));
+        }
+
+        let mut lowest_points = part.points;
+        for &index in &part.cases {
+            lowest_points = lowest_points.min(self.points_for_case(part, cases.get(index)));
+        }
+        Some(lowest_points)
+    }
+
+    /// The points that a part would earn if this were its only case. A checker's score counts
+    /// before the verdict.
+    fn points_for_case(&self, part: &Part, case: Option<&CaseResult>) -> f64 {
+        match case.and_then(|result| result.score) {
+            Some(CaseScore::Points(points)) => points,
+            Some(CaseScore::Share(share)) => part.points * share,
+            None => part.points * self.credit_for_verdict(case),
+        }
+    }
+
+    /// The share that a case's verdict earns. `case` is `None` if it was not run.
+    fn credit_for_verdict(&self, case: Option<&CaseResult>) -> f64 {
+        match case.map(|result| result.verdict) {
             Some(Verdict::Ac) => 1.0,
             Some(Verdict::Pe) => self.pe_credit,
             _ => 0.0,
-        };
-        let of_case = |at: &usize| match cases.get(*at).and_then(|case| case.score) {
-            Some(CaseScore::Points(points)) => points,
-            Some(CaseScore::Share(share)) => part.points * share,
-            None => part.points * credit(at),
-        };
-        let paid = match &part.inner {
-            Some((aggregation, inner)) => aggregation.of(&inner
-                .iter()
-                .filter_map(|own| self.paid(own, cases))
-                .collect::<Vec<_>>()),
-            None => part.cases.iter().map(of_case).fold(part.points, f64::min),
-        };
-        part.needs
-            .iter()
-            .all(|at| credit(at) > 0.0)
-            .then_some(paid.min(part.points))
+        }
     }
+}
+
+/// Whether every part is one case for one point, so that a list of the parts would say nothing.
+fn all_cases_count_the_same(parts: &[Part], cases: &[CaseResult]) -> bool {
+    let is_plain =
+        |part: &Part| part.points == 1.0 && part.cases.len() == 1 && part.needs.is_empty();
+    parts.iter().all(is_plain) && cases.iter().all(|case| case.score.is_none())
 }
 
 #[cfg(test)]
@@ -158,72 +141,71 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::marks::rounding::rounded;
-    use crate::problem::GameResult;
+    use crate::marks::rounding::round_points;
+    use crate::problem::{Game, GameResult};
     use Verdict::{Ac, Pe, Skip, Wa};
 
-    fn cases(verdicts: &[Verdict]) -> Vec<CaseResult> {
-        verdicts
-            .iter()
-            .map(|&verdict| CaseResult {
-                verdict,
-                ..CaseResult::default()
-            })
-            .collect()
+    fn case_results(verdicts: &[Verdict]) -> Vec<CaseResult> {
+        let case_result = |&verdict| CaseResult {
+            verdict,
+            ..CaseResult::default()
+        };
+        verdicts.iter().map(case_result).collect()
     }
 
-    fn part(points: f64, cases: &[usize]) -> Part {
-        Part::of("", points, cases.to_vec())
+    fn part(points: f64, case_indices: &[usize]) -> Part {
+        Part::of("", points, case_indices.to_vec())
+    }
+
+    fn mark_out_of_100(weighting: &Weighting, parts: &[Part], cases: &[CaseResult]) -> f64 {
+        round_points(100.0 * weighting.earned(parts, cases).share)
     }
 
     #[test]
-    fn a_part_pays_for_its_worst_case() {
+    fn a_part_earns_what_its_worst_case_does() {
         let weighting = Weighting {
             pe_credit: 0.5,
             ..Weighting::default()
         };
         let parts = [part(1.0, &[0]), part(2.0, &[1, 2])];
-        for (verdicts, score) in [
-            (&[Ac, Ac, Ac][..], 10.0),
-            (&[Ac, Ac, Pe], 6.67),
-            (&[Ac, Wa, Ac], 3.33),
-            (&[Pe, Skip, Skip], 1.67),
-            (&[], 0.0),
-        ] {
-            assert_eq!(
-                rounded(10.0 * weighting.earned(&parts, &cases(verdicts)).share),
-                score,
-                "{verdicts:?}"
-            );
-        }
+        let mark = |verdicts| mark_out_of_100(&weighting, &parts, &case_results(verdicts));
+
+        assert_eq!(mark(&[Ac, Ac, Ac]), 100.0);
+        assert_eq!(mark(&[Ac, Ac, Pe]), 66.67);
+        assert_eq!(mark(&[Ac, Wa, Ac]), 33.33);
+        assert_eq!(mark(&[Pe, Skip, Skip]), 16.67);
+        assert_eq!(mark(&[]), 0.0);
     }
 
     #[test]
-    fn wins_pay_their_share_and_an_opponent_who_was_never_met_takes_none() {
-        let wins = [("random", 0.2), ("hunt", 0.3)].map(|(name, share)| WinShare {
-            opponent: name.into(),
+    fn only_opponents_who_were_played_put_a_share_at_stake() {
+        let win_share = |opponent: &str, share| WinShare {
+            opponent: opponent.into(),
             share,
-        });
+        };
         let weighting = Weighting {
-            wins: wins.into(),
+            wins: vec![win_share("random", 0.2), win_share("hunt", 0.3)],
             ..Weighting::default()
         };
-        let mut played = cases(&[Ac, Ac]);
-        for (case, result) in played.iter_mut().zip([GameResult::Win, GameResult::Draw]) {
-            case.game = Some(Game {
-                opponent: "random".into(),
-                result,
-            });
-        }
-        assert_eq!(
-            rounded(
-                100.0
-                    * weighting
-                        .earned(&[part(1.0, &[0]), part(1.0, &[1])], &played)
-                        .share
-            ),
-            90.0
-        );
+        let game_against_random = |result| Game {
+            opponent: "random".into(),
+            result,
+        };
+        let mut cases = case_results(&[Ac, Ac]);
+        cases[0].game = Some(game_against_random(GameResult::Win));
+        cases[1].game = Some(game_against_random(GameResult::Draw));
+
+        // The cases earn 80, and winning half of the games against `random` earns 10.
+        let parts = [part(1.0, &[0]), part(1.0, &[1])];
+        assert_eq!(mark_out_of_100(&weighting, &parts, &cases), 90.0);
+    }
+
+    const CASE_COUNT: usize = 5;
+
+    fn any_part() -> impl Strategy<Value = Part> {
+        let any_points = 0.5..9.0;
+        let any_case_indices = prop::collection::vec(0..CASE_COUNT, 1..4);
+        (any_points, any_case_indices).prop_map(|(points, indices)| part(points, &indices))
     }
 
     proptest! {
@@ -231,16 +213,18 @@ mod tests {
 
         #[test]
         fn passing_one_more_case_never_lowers_a_mark_or_takes_it_past_the_maximum(
-            verdicts in prop::collection::vec(prop::sample::select(vec![Ac, Pe, Wa]), 5),
-            layout in prop::collection::vec((0.5..9.0, prop::collection::vec(0..5usize, 1..4)), 1..5),
-            mended in 0..5usize, pe_credit in 0.0..=1.0,
+            verdicts in prop::collection::vec(prop::sample::select(vec![Ac, Pe, Wa]), CASE_COUNT),
+            parts in prop::collection::vec(any_part(), 1..5),
+            case_to_pass in 0..CASE_COUNT,
+            pe_credit in 0.0..=1.0,
         ) {
             let weighting = Weighting { pe_credit, ..Weighting::default() };
-            let parts: Vec<Part> = layout.iter().map(|(points, cases)| part(*points, cases)).collect();
-            let mut results = cases(&verdicts);
-            let before = rounded(100.0 * weighting.earned(&parts, &results).share);
-            results[mended].verdict = Ac;
-            prop_assert!((before..=100.0).contains(&rounded(100.0 * weighting.earned(&parts, &results).share)));
+            let mut cases = case_results(&verdicts);
+            let mark_before = mark_out_of_100(&weighting, &parts, &cases);
+
+            cases[case_to_pass].verdict = Ac;
+            let mark_after = mark_out_of_100(&weighting, &parts, &cases);
+            prop_assert!(mark_before <= mark_after && mark_after <= 100.0);
         }
     }
 }

@@ -1,16 +1,20 @@
-//! The part of a mark that winning games gives.
+//! Computes what a program earns by winning, in a problem where each case is a game against one of
+//! the teacher's opponents. A share is a fraction of the problem's mark, from 0 to 1.
 
 use serde::{Deserialize, Serialize};
 
+use super::case_result::CaseResult;
 use crate::problem::{Game, GameResult};
 
+/// The share of the mark that is set aside for games against one opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WinShare {
     pub opponent: String,
-    /// Of the whole mark, paid in proportion to the win rate.
+    /// A program that wins half of those games earns half of this share.
     pub share: f64,
 }
 
+/// A program's record against one opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wins {
     pub opponent: String,
@@ -19,44 +23,55 @@ pub struct Wins {
     pub rate: f64,
 }
 
+/// What a program won against all opponents together.
 #[derive(Default)]
 pub struct Winnings {
     pub wins: Vec<Wins>,
-    /// The share of the mark that was at stake in games, and the share that was won.
-    pub at_stake: f64,
-    pub won: f64,
+    pub share_at_stake: f64,
+    pub share_won: f64,
 }
 
-/// A case with no game is a loss against every opponent, and an opponent who was never met puts nothing at stake.
-pub fn winnings(shares: &[WinShare], games: &[Option<&Game>]) -> Winnings {
-    let has_forfeited = games.iter().any(Option::is_none);
+/// Adds up the shares that were at stake and the shares that were won.
+///
+/// An opponent who was never played normally puts nothing at stake. But a case without a game is a
+/// forfeit, which could have been against anybody, so then every opponent's share is at stake.
+pub fn count_winnings(win_shares: &[WinShare], cases: &[CaseResult]) -> Winnings {
+    let has_forfeited = cases.iter().any(|case| case.game.is_none());
     let mut winnings = Winnings::default();
-    for WinShare { opponent, share } in shares {
-        let met: Vec<&Game> = games
-            .iter()
-            .flatten()
-            .copied()
-            .filter(|game| game.opponent == *opponent)
-            .collect();
-        if !met.is_empty() || has_forfeited {
-            winnings.at_stake += share;
-        }
-        if !met.is_empty() {
-            let (won, played) = (
-                met.iter()
-                    .filter(|game| game.result == GameResult::Win)
-                    .count(),
-                met.len(),
-            );
-            let rate = won as f64 / played as f64;
-            winnings.won += share * rate;
-            winnings.wins.push(Wins {
-                opponent: opponent.clone(),
-                won,
-                played,
-                rate,
-            });
+    for WinShare { opponent, share } in win_shares {
+        match record_against(opponent, cases) {
+            Some(record) => {
+                winnings.share_at_stake += share;
+                winnings.share_won += share * record.rate;
+                winnings.wins.push(record);
+            }
+            None if has_forfeited => winnings.share_at_stake += share,
+            None => {}
         }
     }
     winnings
+}
+
+/// Counts the games against an opponent. Returns `None` if there were none.
+fn record_against(opponent: &str, cases: &[CaseResult]) -> Option<Wins> {
+    let games: Vec<&Game> = cases
+        .iter()
+        .filter_map(|case| case.game.as_ref())
+        .filter(|game| game.opponent == opponent)
+        .collect();
+    if games.is_empty() {
+        return None;
+    }
+
+    let played = games.len();
+    let won = games
+        .iter()
+        .filter(|game| game.result == GameResult::Win)
+        .count();
+    Some(Wins {
+        opponent: opponent.to_owned(),
+        won,
+        played,
+        rate: won as f64 / played as f64,
+    })
 }

@@ -1,48 +1,44 @@
-//! What the results keep of each case.
+//! What the results record about each test case: enough to show it in a report, and to tell in a
+//! later grading whether it has changed.
 
 use serde::{Deserialize, Serialize};
 
-use super::omission::is_default;
+use super::omit_defaults::is_default;
 use crate::problem::Case;
 use crate::text;
+
+// How much of a case its excerpt keeps.
+const MAX_INPUT_LINES: usize = 40;
+const MAX_INPUT_BYTES: usize = 1200;
+const MAX_ANSWER_LINES: usize = 12;
+const MAX_ANSWER_BYTES: usize = 400;
+const MAX_ARGUMENTS_LENGTH: usize = 1200;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseInfo {
     pub name: String,
+    /// Whether students may see the case.
     pub public: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub input_hash: Option<String>,
-    /// Of the input and the answer together. Earlier releases did not record it.
+    /// A hash of the input and the answer together. Earlier releases did not record it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hash: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub excerpt: Option<CaseExcerpt>,
 }
 
-/// The start of a case, for the page.
+/// The start of a case's input and of its answer, which the HTML report shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseExcerpt {
     pub input: String,
     pub expected: String,
-    /// Quoted as in a shell.
+    /// The command-line arguments, quoted as in a shell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub arguments: String,
-    /// How many it gives the program or expects of it.
+    /// How many files the case gives to the program or expects from it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub files: usize,
-}
-
-impl CaseExcerpt {
-    pub fn of(case: &Case) -> Self {
-        let arguments =
-            shlex::try_join(case.input.arguments.iter().map(String::as_str)).unwrap_or_default();
-        Self {
-            input: text::excerpt(&case.input.stdin, 40, 1200),
-            expected: text::excerpt(&case.expected.stdout, 12, 400),
-            arguments: text::one_line(arguments, 1200),
-            files: case.input.files.len() + case.expected.files.len(),
-        }
-    }
 }
 
 impl CaseInfo {
@@ -53,6 +49,19 @@ impl CaseInfo {
             input_hash: Some(case.input.hash()),
             hash: Some(case.hash()),
             excerpt: Some(CaseExcerpt::of(case)),
+        }
+    }
+}
+
+impl CaseExcerpt {
+    pub fn of(case: &Case) -> Self {
+        let arguments = case.input.arguments.iter().map(String::as_str);
+        let quoted_arguments = shlex::try_join(arguments).unwrap_or_default();
+        Self {
+            input: text::excerpt(&case.input.stdin, MAX_INPUT_LINES, MAX_INPUT_BYTES),
+            expected: text::excerpt(&case.expected.stdout, MAX_ANSWER_LINES, MAX_ANSWER_BYTES),
+            arguments: text::one_line(quoted_arguments, MAX_ARGUMENTS_LENGTH),
+            files: case.input.files.len() + case.expected.files.len(),
         }
     }
 }

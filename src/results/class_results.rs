@@ -1,55 +1,63 @@
-//! All that is known of a class after a grading.
+//! Everything that is known about a class after a grading.
+//!
+//! An owner is the student or the team that a submission belongs to. A sheet is a list of students
+//! that was exported from a learning platform, such as Moodle.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::row::Row;
 use super::terms::Terms;
 use crate::marks::Override;
-use crate::submission::{Layout, Owner, Ownership, People, match_people};
+use crate::submission::{Layout, Origin, Owner, Ownership, People, match_people};
 use crate::verdict::Verdict;
 
-/// The facts and the teacher's decisions. It holds no mark: `Marked` makes those again each time.
+/// The facts of a grading and the teacher's overrides. It holds no marks: `Marked` computes those.
 #[derive(Clone, Debug, Default)]
 pub struct Results {
+    /// What was graded, and how it is marked.
     pub terms: Terms,
-    /// Sorted by id.
+    /// The facts about each submission, sorted by the owner's id.
     pub rows: Vec<Row>,
-    /// Those who are known and have no row now. They are remembered, so that nobody else is taken for them.
+    /// The owners who are known but have no row at present. They are remembered so that nobody
+    /// else is mistaken for them in a later grading.
     pub absent: Vec<Owner>,
-    /// The ids of those who were seen to hand in, and whose work has no row. A roster gives them no zero.
+    /// The ids of the owners who are known to have handed in work that has no row. They must not
+    /// get the zero that a student on the class roster gets for handing in nothing.
     pub ungraded: BTreeSet<String>,
-    /// By the id of a row's owner, or of an absent one.
+    /// The teacher's overrides, by the id of an owner who has a row or is absent.
     pub overrides: BTreeMap<String, Override>,
-    /// False if grading was interrupted, and some submissions have no row.
+    /// This is false if the grading was interrupted before every submission had a row.
     pub is_complete: bool,
 }
 
 impl Results {
-    /// The owners of the rows in their order, and then the absent.
+    /// The owners of the rows in their order, followed by the absent owners.
     pub fn owners(&self) -> Vec<&Owner> {
-        self.rows
-            .iter()
-            .map(|row| &row.owner)
-            .chain(&self.absent)
-            .collect()
+        let row_owners = self.rows.iter().map(|row| &row.owner);
+        row_owners.chain(&self.absent).collect()
     }
 
-    /// For each person in a platform's sheet, which row is theirs.
+    /// Finds which row belongs to each person in a sheet.
     pub fn ownerships(&self, sheet: &People) -> Vec<Ownership> {
         let owners: Vec<Owner> = self
             .rows
             .iter()
             .map(|row| owner_on_platform(row, sheet))
             .collect();
-        match_people(&sheet.people, &owners.iter().collect::<Vec<_>>())
+        let owner_refs: Vec<&Owner> = owners.iter().collect();
+        match_people(&sheet.people, &owner_refs)
     }
 }
 
-/// The first release did not record a row's platform. It is taken to be that of the sheet.
+/// A row's owner, with their origin filled in if it is missing.
+///
+/// The origin says which platform a submission came from. Fleetgrade's first release did not record
+/// it, so such a row is assumed to come from the same platform as the sheet.
 pub fn owner_on_platform(row: &Row, sheet: &People) -> Owner {
     let mut owner = row.owner.clone();
-    if owner.origin == Default::default() {
-        let is_from_a_download = owner.name.is_some() && row.verdict() != Verdict::Ns;
+    if owner.origin == Origin::default() {
+        let has_handed_in = row.verdict() != Verdict::Ns;
+        let is_from_a_download = owner.name.is_some() && has_handed_in;
         if sheet.is_moodle_worksheet() && is_from_a_download {
             owner.origin.layout = Layout::Moodle;
         }

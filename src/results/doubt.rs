@@ -1,4 +1,5 @@
-//! A reason to look at a mark before it is published. It never changes the mark.
+//! Doubts. A doubt is a reason for the teacher to look at a mark before publishing it. It never
+//! changes the mark.
 
 use std::fmt;
 
@@ -7,31 +8,45 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Doubt {
     pub kind: DoubtKind,
-    /// What the submission did, and the remedy.
+    /// Says what the submission did, and what the teacher can do about it.
     pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum DoubtKind {
+    /// A mark that the teacher gave by hand may be out of date.
     Override,
+    /// The class disagrees with the stored answer to a case.
     Answer,
+    /// The result depends on uninitialised memory or on the optimiser.
     UndefinedBehaviour,
+    /// Marks were lost only to spacing or letter case.
     Spacing,
+    /// The program printed other text around the answer.
     Prompts,
+    /// The output was right, and only the exit code was wrong.
     ExitCode,
+    /// The program would have passed with a little more time.
     NearLimit,
+    /// The source lacks a standard `#include` that some compilers do not need.
     MissingInclude,
+    /// The submission has several programs, and the wrong one may have been graded.
     ChosenFile,
+    /// The program failed after the sandbox refused it something.
     Confinement,
+    /// Several students failed for lack of the same header, module or file.
     SharedCause,
+    /// The program solves another edition of the problem.
     Edition,
+    /// One of the teacher's rules about the source could not be checked for certain.
     Rule,
 }
 
 impl DoubtKind {
-    /// Whether it depends on the marks or on the rest of the class, and so is no fact about one run.
-    pub fn is_renewed_with_the_marks(self) -> bool {
+    /// Whether such a doubt depends on the marks or on the rest of the class. If so, it is worked
+    /// out again each time that the marks are, and is not read from stored results.
+    pub fn is_recomputed_with_the_marks(self) -> bool {
         matches!(
             self,
             Self::Override | Self::Answer | Self::Spacing | Self::Edition | Self::SharedCause
@@ -40,6 +55,7 @@ impl DoubtKind {
 }
 
 impl fmt::Display for DoubtKind {
+    /// Writes the name that the kind has in JSON, such as `exit-code`.
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(formatter)
     }

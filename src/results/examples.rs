@@ -1,7 +1,7 @@
-//! Results for unit tests, made without running anything.
+//! Builds results for unit tests from short descriptions, without running any program.
 
 use super::case_info::CaseInfo;
-use super::record::Results;
+use super::class_results::Results;
 use super::row::{ProblemResult, Row};
 use super::terms::{Basis, ProblemTerms, Terms};
 use crate::marks::CaseResult;
@@ -9,10 +9,22 @@ use crate::problem::Case;
 use crate::submission::Owner;
 use crate::verdict::Verdict;
 
-/// The terms of one problem with a case for each word, which is an input and perhaps `=` and its answer.
-pub fn terms_with_cases(words: &str) -> Terms {
+/// The results of a problem with two cases. Each row is described by a student's id and the two
+/// verdicts, as in `"s01 AC WA"`.
+pub fn graded(rows: &[&str]) -> Results {
+    Results {
+        terms: terms_with_cases("a b"),
+        rows: rows.iter().copied().map(parse_row).collect(),
+        is_complete: true,
+        ..Results::default()
+    }
+}
+
+/// The terms for grading one problem. `"a b=2"` describes two cases: the input `a` with an empty
+/// answer, and the input `b` with the answer `2`.
+pub fn terms_with_cases(description: &str) -> Terms {
     let mut cases = Vec::new();
-    for (number, word) in (1..).zip(words.split(' ')) {
+    for (number, word) in (1..).zip(description.split(' ')) {
         let (input, answer) = word.split_once('=').unwrap_or((word, ""));
         let case = Case {
             name: number.to_string(),
@@ -21,8 +33,10 @@ pub fn terms_with_cases(words: &str) -> Terms {
         };
         cases.push(CaseInfo::of(&case));
     }
+
     let basis = Basis {
-        cases_hash: words.to_owned(),
+        // The description can serve as a hash, since it differs whenever the cases do.
+        cases_hash: description.to_owned(),
         ..Basis::default()
     };
     let problem = ProblemTerms {
@@ -37,19 +51,8 @@ pub fn terms_with_cases(words: &str) -> Terms {
     }
 }
 
-/// Rows on two cases, each given as "s01 AC WA".
-pub fn graded(rows: &[&str]) -> Results {
-    let rows = rows.iter().map(|line| row(line)).collect();
-    Results {
-        terms: terms_with_cases("a b"),
-        rows,
-        is_complete: true,
-        ..Results::default()
-    }
-}
-
-fn row(line: &str) -> Row {
-    let (id, verdicts) = line.split_once(' ').unwrap();
+fn parse_row(description: &str) -> Row {
+    let (id, verdicts) = description.split_once(' ').unwrap();
     let mut cases = Vec::new();
     for (number, verdict) in (1..).zip(verdicts.split(' ')) {
         let verdict = serde_json::from_value(verdict.into()).unwrap();
@@ -59,6 +62,7 @@ fn row(line: &str) -> Row {
             ..CaseResult::default()
         });
     }
+
     let first_failure = cases
         .iter()
         .map(|case| case.verdict)

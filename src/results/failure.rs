@@ -1,57 +1,64 @@
-//! A failed case, as the results keep it.
+//! What the results record about a case that a program failed.
 
 use serde::{Deserialize, Serialize};
 
-use super::omission::is_default;
+use super::omit_defaults::is_default;
 use crate::compare::Difference;
 use crate::problem::Picture;
 use crate::verdict::Verdict;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Smallest {
-    pub input: String,
-    pub expected: String,
-    pub actual: String,
-    /// False if showing it to a student could give a hidden case away.
-    pub shareable: bool,
-    pub runs: usize,
-    pub failure: Failure,
-}
-
+/// A failed case, with everything that a report needs to show it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
+    /// The name of the case.
     pub case: String,
+    /// Whether students may see the case.
     pub public: bool,
     pub verdict: Verdict,
     pub message: String,
-    /// What the student is told, where the message is for the teacher alone.
+    /// What the student is told instead, if `message` is for the teacher only.
     #[serde(default, skip_serializing_if = "is_default")]
     pub for_student: Option<String>,
     /// The start of the input.
     pub input: String,
-    /// Quoted as in a shell.
+    /// The command-line arguments, quoted as in a shell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub arguments: String,
-    /// The starts of the case's files.
+    /// The start of each file that the case gives to the program.
     #[serde(default, skip_serializing_if = "is_default")]
     pub files: Vec<SourceText>,
-    /// The file that the difference is in, unless it is in the output.
+    /// The output file that `difference` is in, or `None` for standard output.
     #[serde(default, skip_serializing_if = "is_default")]
     pub file: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub difference: Option<Difference>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stderr: String,
-    /// The starts of the output and of the answer, where there is no difference to show.
+    /// The start of the program's output, if there is no `difference` to show.
     #[serde(default, skip_serializing_if = "is_default")]
     pub output: String,
+    /// The start of the answer, if there is no `difference` to show.
     #[serde(default, skip_serializing_if = "is_default")]
     pub expected: String,
-    /// The board at the difference, or the rounds of a game.
+    /// Drawings of the failure, such as the board at the first difference or the rounds of a game.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pictures: Vec<Picture>,
 }
 
+/// The smallest input that was found on which a program fails.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Smallest {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    /// Whether a student can be shown the input without learning a hidden case from it.
+    pub shareable: bool,
+    /// How many runs of the program the search took.
+    pub runs: usize,
+    pub failure: Failure,
+}
+
+/// A file's name and its text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceText {
     pub name: String,

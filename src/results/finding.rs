@@ -1,25 +1,27 @@
-//! A line at which a program goes wrong.
+//! Findings, as the results record them. A finding is a line of a student's source code at which
+//! the program goes wrong, such as a division by zero.
 
 use serde::{Deserialize, Serialize};
 
-use super::omission::is_default;
+use super::omit_defaults::is_default;
 
+/// A finding that has been put into words for the reports.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WordedFinding {
     pub kind: FindingKind,
-    /// As the student named it.
+    /// The source file, under the name that the student gave it.
     pub file: String,
     pub line: usize,
-    /// In our own words, with nothing from any case.
+    /// What is wrong, in fleetgrade's words. It reveals nothing about any test case.
     pub message: String,
-    /// What its students have in common, in a few words.
+    /// The cause in a few words, by which a report groups students with the same finding.
     pub cause: String,
-    /// The line itself.
+    /// The text of the line.
     pub source: String,
-    /// What the tool or the exception said.
+    /// The original message of the checking tool or of the exception.
     #[serde(default, skip_serializing_if = "is_default")]
     pub detail: String,
-    /// Whether that gives no hidden case away.
+    /// Whether a student can be shown `detail` without learning a hidden case from it.
     pub public: bool,
 }
 

@@ -1,48 +1,59 @@
-//! The results with their marks. Reports are made from this view, through which no fact can be changed.
+//! A read-only view of a grading's results, with the marks computed. Every report is made from it.
+//!
+//! The view also carries doubts, which are reasons for the teacher to look at a mark before
+//! publishing it. `terms` always means the settings of the grading, and `facts` what a submission
+//! did.
 
+use super::class_results::Results;
 use super::doubt::{Doubt, DoubtKind};
-use super::record::Results;
 use super::row::{ProblemResult, Row};
 use super::terms::{ProblemTerms, Terms};
 use crate::marks::{
-    Division, Earned, Lateness, Mark, ProblemShare, Wins, left_after, reckon, rescaled,
+    Division, Earned, Lateness, Mark, ProblemShare, Wins, compute_marks, rescale,
+    share_left_after_penalties,
 };
 use crate::problem::Part;
 use crate::verdict::Verdict;
 
+/// The results of a whole class, with marks.
 pub struct Marked<'a> {
     pub results: &'a Results,
     pub terms: &'a Terms,
     pub rows: Vec<MarkedRow<'a>>,
 }
 
+/// One submission, with its marks.
 #[derive(Clone)]
 pub struct MarkedRow<'a> {
     pub facts: &'a Row,
+    /// The total mark.
     pub mark: Mark,
     pub lateness: Lateness,
     pub problems: Vec<MarkedProblem<'a>>,
-    /// The doubts of all its problems, and any about the total.
+    /// The doubts about all its problems, and any about the total.
     pub doubts: Vec<Doubt>,
 }
 
+/// What one submission did on one problem, with its mark.
 #[derive(Clone)]
 pub struct MarkedProblem<'a> {
     pub terms: &'a ProblemTerms,
     pub facts: &'a ProblemResult,
+    /// What the cases earned, before penalties and overrides.
     pub earned: Earned,
     pub mark: Mark,
     pub doubts: Vec<Doubt>,
 }
 
 impl<'a> Marked<'a> {
-    /// The marks alone. `assess::review` adds the doubts.
+    /// Computes the marks, and leaves the lists of doubts empty. `assess::review` fills those in.
     pub fn without_doubts(results: &'a Results) -> Self {
-        let markers: Vec<Marker> = results.terms.problems.iter().map(Marker::of).collect();
+        let problems = &results.terms.problems;
+        let scorers: Vec<ProblemScorer> = problems.iter().map(ProblemScorer::new).collect();
         let rows = results
             .rows
             .iter()
-            .map(|row| MarkedRow::of(row, results, &markers))
+            .map(|row| MarkedRow::new(row, results, &scorers))
             .collect();
         Self {
             results,
@@ -51,30 +62,39 @@ impl<'a> Marked<'a> {
         }
     }
 
+    /// The id of each row's student or team.
     pub fn ids(&self) -> Vec<&'a str> {
         self.rows.iter().map(MarkedRow::id).collect()
     }
 }
 
 impl<'a> MarkedRow<'a> {
-    fn of(facts: &'a Row, results: &'a Results, markers: &[Marker<'a>]) -> Self {
+    fn new(facts: &'a Row, results: &'a Results, scorers: &[ProblemScorer<'a>]) -> Self {
         let scheme = &results.terms.scheme;
-        let decision = results.overrides.get(&facts.owner.id);
-        let lateness =
-            scheme.lateness(facts.arrival, decision, facts.owner.origin.flags_lateness());
-        let mut problems: Vec<MarkedProblem> = markers
-            .iter()
-            .zip(&facts.problems)
-            .map(|(marker, result)| marker.itemise(result))
-            .collect();
+        let teacher_override = results.overrides.get(&facts.owner.id);
+        let platform_flags_lateness = facts.owner.origin.flags_lateness();
+        let lateness = scheme.lateness(facts.arrival, teacher_override, platform_flags_lateness);
+
+        let mut problems = Vec::with_capacity(scorers.len());
+        for (scorer, result) in scorers.iter().zip(&facts.problems) {
+            problems.push(MarkedProblem {
+                terms: scorer.terms,
+                facts: result,
+                earned: scorer.earnings(result),
+                // The mark is set below, once the share of every problem is known.
+                mark: Mark::default(),
+                doubts: Vec::new(),
+            });
+        }
+
         let shares: Vec<ProblemShare> = problems.iter().map(MarkedProblem::share).collect();
-        let reckoning = reckon(scheme, &shares, decision, &lateness);
-        for (problem, mark) in problems.iter_mut().zip(reckoning.problems) {
+        let marks = compute_marks(scheme, &shares, teacher_override, &lateness);
+        for (problem, mark) in problems.iter_mut().zip(marks.problems) {
             problem.mark = mark;
         }
         Self {
             facts,
-            mark: reckoning.total,
+            mark: marks.total,
             lateness,
             problems,
             doubts: Vec::new(),
@@ -91,37 +111,41 @@ impl<'a> MarkedRow<'a> {
             .find(|problem| problem.terms.label.as_str() == name)
     }
 
+    /// The record against each opponent, in all problems that are games.
     pub fn wins(&self) -> impl Iterator<Item = &Wins> {
         self.problems
             .iter()
             .flat_map(|problem| &problem.earned.wins)
     }
 
+    /// The doubts that the teacher has not settled by giving a score.
     pub fn open_doubts(&self) -> impl Iterator<Item = &Doubt> {
-        still_open(&self.doubts, &self.mark)
+        self.doubts
+            .iter()
+            .filter(|doubt| is_open(doubt, &self.mark))
     }
 
-    /// The same marks on another scale.
+    /// Converts all marks to a scale on which the highest total is `highest`.
     pub fn out_of(&self, highest: f64) -> Self {
-        let mut scaled = Self {
-            mark: self.mark.out_of(highest),
-            ..self.clone()
-        };
-        for problem in &mut scaled.problems {
-            problem.mark =
-                problem
-                    .mark
-                    .out_of(rescaled(problem.mark.highest, self.mark.highest, highest));
+        let mut converted = self.clone();
+        converted.mark = self.mark.out_of(highest);
+        for problem in &mut converted.problems {
+            let problem_highest = rescale(problem.mark.highest, self.mark.highest, highest);
+            problem.mark = problem.mark.out_of(problem_highest);
         }
-        scaled
+        converted
     }
 }
 
 impl<'a> MarkedProblem<'a> {
-    /// What it gives towards the total. A problem that could not be judged gives no share, and never a zero.
+    /// What the problem contributes to the total. After a judge error (JE) it has no share at all,
+    /// rather than a share of zero, since the student is not at fault.
     pub fn share(&self) -> ProblemShare<'a> {
-        let is_judged = self.facts.verdict != Verdict::Je;
-        let share = is_judged.then(|| self.earned.share * left_after(&self.facts.breaches));
+        let share = if self.facts.verdict == Verdict::Je {
+            None
+        } else {
+            Some(self.earned.share * share_left_after_penalties(&self.facts.breaches))
+        };
         ProblemShare {
             label: &self.terms.label,
             points: self.terms.points,
@@ -129,78 +153,59 @@ impl<'a> MarkedProblem<'a> {
         }
     }
 
+    /// The doubts that the teacher has not settled by giving a score.
     pub fn open_doubts(&self) -> impl Iterator<Item = &Doubt> {
-        still_open(&self.doubts, &self.mark)
+        self.doubts
+            .iter()
+            .filter(|doubt| is_open(doubt, &self.mark))
     }
 }
 
-/// A mark that the teacher has given is in doubt only if what it replaced has changed.
-fn still_open<'d>(doubts: &'d [Doubt], mark: &Mark) -> impl Iterator<Item = &'d Doubt> + use<'d> {
-    let is_settled = mark.teachers_score().is_some();
-    doubts
-        .iter()
-        .filter(move |doubt| !is_settled || doubt.kind == DoubtKind::Override)
+/// A score from the teacher settles every doubt, except a doubt about that score itself.
+fn is_open(doubt: &Doubt, mark: &Mark) -> bool {
+    mark.teachers_score().is_none() || doubt.kind == DoubtKind::Override
 }
 
-/// Itemises the results of one problem. It divides the mark among the cases once for the whole class.
-struct Marker<'a> {
+/// Works out what each submission earned on one problem.
+struct ProblemScorer<'a> {
     terms: &'a ProblemTerms,
     case_names: Vec<&'a str>,
-    usual_parts: Vec<Part>,
+    /// How the points are divided among those cases. This is computed once for the whole class.
+    parts: Vec<Part>,
 }
 
-impl<'a> Marker<'a> {
-    fn of(terms: &'a ProblemTerms) -> Self {
+impl<'a> ProblemScorer<'a> {
+    fn new(terms: &'a ProblemTerms) -> Self {
         let case_names: Vec<&str> = terms.cases.iter().map(|case| case.name.as_str()).collect();
-        let usual_parts = terms
-            .weighting
-            .division
-            .as_ref()
-            .map(|division| division.parts(&case_names));
+        let parts = match &terms.weighting.division {
+            Some(division) => division.parts(&case_names),
+            None => Vec::new(),
+        };
         Self {
             terms,
             case_names,
-            usual_parts: usual_parts.unwrap_or_default(),
+            parts,
         }
     }
 
-    fn itemise(&self, facts: &'a ProblemResult) -> MarkedProblem<'a> {
+    fn earnings(&self, result: &ProblemResult) -> Earned {
         let weighting = &self.terms.weighting;
-        let earned = match &weighting.division {
-            Some(division) => {
-                let other_parts = self.parts_of_other_cases(facts, division);
-                weighting.earned(
-                    other_parts.as_ref().unwrap_or(&self.usual_parts),
-                    &facts.cases,
-                )
-            }
-            None => facts.recorded_earnings.clone().unwrap_or_default(),
+        let Some(division) = &weighting.division else {
+            // Fleetgrade's first release recorded the points earned, and not how to compute them.
+            return result.recorded_earnings.clone().unwrap_or_default();
         };
-        MarkedProblem {
-            terms: self.terms,
-            facts,
-            earned,
-            mark: Mark::default(),
-            doubts: Vec::new(),
-        }
-    }
 
-    /// The parts of a result that was run on other cases than the set has now.
-    fn parts_of_other_cases(
-        &self,
-        facts: &ProblemResult,
-        division: &Division,
-    ) -> Option<Vec<Part>> {
-        let names: Vec<&str> = facts.cases.iter().map(|case| case.name.as_str()).collect();
-        if names.is_empty() || names == self.case_names {
-            return None;
+        let names_run: Vec<&str> = result.cases.iter().map(|case| case.name.as_str()).collect();
+        if names_run.is_empty() || names_run == self.case_names {
+            return weighting.earned(&self.parts, &result.cases);
         }
-        let parts = division.parts(&names);
-        let has_points = parts.iter().any(|part| part.points > 0.0);
-        Some(if has_points {
-            parts
-        } else {
-            Division::default().parts(&names)
-        })
+
+        // The result is from an earlier grading with other cases, so the points are divided among
+        // those. If the division gives them no points at all, they count equally.
+        let mut parts = division.parts(&names_run);
+        if !parts.iter().any(|part| part.points > 0.0) {
+            parts = Division::default().parts(&names_run);
+        }
+        weighting.earned(&parts, &result.cases)
     }
 }

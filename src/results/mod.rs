@@ -1,25 +1,29 @@
-//! What a grading knows: its `Terms`, a `Row` of facts for each submission, and the teacher's overrides.
+//! The results of grading a class, as they are held in memory.
 //!
-//! Start with `record.rs`. `marked.rs` adds the marks, as a view. The file format is apart, in `store/format/`.
+//! `Results` has three parts: the `Terms`, which say what was graded and how it is marked, a `Row`
+//! of facts for each submission, and the teacher's overrides. It holds no marks. `Marked` computes
+//! those from the three parts whenever they are needed.
+//!
+//! Start reading with `class_results.rs`. The format of the file on disk is in `store/format/`.
 
 mod case_info;
+mod class_results;
 mod doubt;
 #[cfg(test)]
 pub mod examples;
 mod failure;
 mod finding;
 mod marked;
-mod omission;
-mod record;
+mod omit_defaults;
 mod row;
 mod terms;
 
 pub use case_info::{CaseExcerpt, CaseInfo};
+pub use class_results::{Results, owner_on_platform};
 pub use doubt::{Doubt, DoubtKind};
 pub use failure::{Failure, Smallest, SourceText};
 pub use finding::{FindingKind, WordedFinding};
 pub use marked::{Marked, MarkedProblem, MarkedRow};
-pub use omission::is_default;
-pub use record::{Results, owner_on_platform};
+pub use omit_defaults::is_default;
 pub use row::{Explanation, GradedProgram, Notes, ProblemResult, Row};
 pub use terms::{Basis, Conditions, ProblemTerms, Terms, Title};

@@ -1,4 +1,7 @@
 //! The facts about one submission: whose it is, when it came, and what it did on each problem.
+//!
+//! The terms of a grading are its problems, cases and settings. A row can be kept from an earlier
+//! grading, so it may have been run under other terms than the present ones.
 
 use std::collections::BTreeMap;
 
@@ -11,23 +14,25 @@ use crate::problem::{Picture, ProblemLabel};
 use crate::submission::{Arrival, Layout, Owner};
 use crate::verdict::Verdict;
 
+/// One student's or team's entry in the results. It holds no mark.
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub owner: Owner,
     pub arrival: Arrival,
-    /// About the submission as a whole.
+    /// The notes about the submission as a whole.
     pub notes: Notes,
-    /// The arguments for `diff`, where the row was graded from another place or with other flags than the rest.
+    /// The arguments with which `fleetgrade diff` can run this submission again. The list is empty
+    /// unless the row was graded from another folder or with other flags than the rest.
     pub graded_from: Vec<String>,
-    /// Whether hidden cases were revealed to this student alone.
+    /// Whether the teacher revealed the hidden cases to this student in particular.
     pub is_revealed: bool,
-    /// Whether it is known to hold no file at all.
+    /// Whether the submission is known to hold no file at all.
     pub is_empty: bool,
-    /// One for each problem of the terms, in their order.
+    /// A result for each problem, in the order that the terms list them.
     pub problems: Vec<ProblemResult>,
 }
 
-/// What was chosen or left out on a student's behalf.
+/// Remarks about what fleetgrade chose for a student, such as which file to grade or leave out.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     pub for_teacher: Vec<String>,
@@ -39,72 +44,75 @@ pub struct Notes {
 pub struct ProblemResult {
     pub label: ProblemLabel,
     pub verdict: Verdict,
-    /// The first failure, or why nothing was run.
+    /// Describes the first failure, or says why nothing was run.
     pub message: String,
     /// How many cases the problem had.
     pub total: usize,
-    /// Empty if nothing was run.
+    /// The result of each case. The list is empty if nothing was run.
     pub cases: Vec<CaseResult>,
     pub notes: Notes,
-    /// The doubts that the runs raised. Those that depend on marks are added to the `MarkedProblem`.
+    /// The reasons to look at this result that its runs gave. Reasons that depend on the marks are
+    /// added later, to the `MarkedProblem`.
     pub doubts: Vec<Doubt>,
+    /// Where the source code breaks the teacher's rules.
     pub breaches: Vec<Breach>,
-    /// The header, module or file for want of which it failed.
+    /// The missing header, module or file that made the program fail.
     pub lacks: Option<String>,
     pub program: GradedProgram,
     pub explanation: Explanation,
-    /// Present if it was run on other cases, limits or settings than the terms give.
+    /// The cases, limits and settings that it was run with, if they differ from the present terms.
     pub ran_under: Option<Basis>,
-    /// The first release did not record how it divided a mark, so there the points are a fact.
+    /// The points earned, in results from fleetgrade's first release. That release did not record
+    /// how it divided a mark among the cases, so its points cannot be computed again.
     pub recorded_earnings: Option<Earned>,
 }
 
-/// The program that counted. It is empty if there was none.
+/// The program that was graded. All fields are empty if the submission had no program.
 #[derive(Clone, Debug, Default)]
 pub struct GradedProgram {
     pub language: Option<String>,
-    /// Its main file, as the student named it.
+    /// The main file, under the name that the student gave it.
     pub entry: Option<String>,
-    /// The edition that it was graded in, under `--any-edition`.
+    /// The edition (variant) of the problem that it was graded against, under `--any-edition`.
     pub edition: Option<String>,
-    /// Equal for identical programs.
+    /// A hash that is equal for identical programs.
     pub code_hash: Option<String>,
     pub compiler_message: String,
     pub sources: Vec<SourceText>,
 }
 
-/// Why a program fails. None of it bears on the mark.
+/// Why a program fails. Nothing here affects the mark.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
     pub failure: Option<Failure>,
+    /// The smallest input that was found on which the program fails.
     pub smallest: Option<Smallest>,
-    /// The likeliest cause first.
+    /// The source lines at which the program goes wrong, with the likeliest cause first.
     pub findings: Vec<WordedFinding>,
+    /// The names of the known mistakes that explain its output.
     pub mistakes: Vec<String>,
-    /// Where the cases cannot tell sets of mistakes apart, each of those sets.
+    /// Sets of mistakes that explain the output equally well, if the cases cannot tell them apart.
     pub alternatives: Vec<Vec<String>>,
     /// The advice for each of the mistakes, by its name.
     pub advice: BTreeMap<String, String>,
-    /// The other edition that the program was written for.
+    /// The edition (variant) of the problem that the program solves, if it is not the assigned one.
     pub written_for: Option<String>,
     pub is_nondeterministic: bool,
-    /// Equal for programs that fail the same cases in the same way.
+    /// A hash that is equal for programs that fail the same cases in the same way.
     pub behaviour: Option<String>,
+    /// A drawing of the boards at the end of a game.
     pub final_boards: Option<Picture>,
 }
 
 impl Row {
-    /// The first problem that could not be judged, or else the first that is not fully right.
+    /// The problem that gives the whole submission its verdict: the first with a judge error (JE),
+    /// or else the first that is not accepted (AC).
     pub fn deciding_problem(&self) -> Option<&ProblemResult> {
-        let unjudged = self
-            .problems
-            .iter()
-            .find(|result| result.verdict == Verdict::Je);
-        unjudged.or_else(|| {
-            self.problems
-                .iter()
-                .find(|result| result.verdict != Verdict::Ac)
-        })
+        let problems = &self.problems;
+        if let Some(unjudged) = problems.iter().find(|result| result.verdict == Verdict::Je) {
+            return Some(unjudged);
+        }
+        problems.iter().find(|result| result.verdict != Verdict::Ac)
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -112,7 +120,7 @@ impl Row {
             .map_or(Verdict::Ac, |result| result.verdict)
     }
 
-    /// The first failure, or why nothing was run.
+    /// Describes the first failure, or says why nothing was run.
     pub fn message(&self) -> String {
         self.deciding_problem()
             .map(|result| result.label.prefix(&result.message))
@@ -127,6 +135,7 @@ impl Row {
             .sum()
     }
 
+    /// How many cases all the problems have together.
     pub fn total(&self) -> usize {
         self.problems.iter().map(|result| result.total).sum()
     }
@@ -147,18 +156,20 @@ impl Row {
             .flat_map(|result| &result.explanation.findings)
     }
 
-    /// Whether it holds no work, and no platform says that anything was handed in.
+    /// Whether the student handed in nothing: every problem is "not submitted" (NS), and the row
+    /// did not come from a learning platform's download, which would show that something arrived.
     pub fn is_no_show(&self) -> bool {
-        self.owner.origin.layout == Layout::Plain
-            && self
-                .problems
-                .iter()
-                .all(|result| result.verdict == Verdict::Ns)
+        let is_from_a_platform = self.owner.origin.layout != Layout::Plain;
+        let has_no_work = self
+            .problems
+            .iter()
+            .all(|result| result.verdict == Verdict::Ns);
+        has_no_work && !is_from_a_platform
     }
 }
 
 impl ProblemResult {
-    /// Stands in a kept row for a problem that its assignment did not have then.
+    /// A placeholder for a problem that was added to the assignment after this row was graded.
     pub fn added_later(problem: &ProblemTerms) -> Self {
         Self {
             label: problem.label.clone(),
@@ -170,6 +181,7 @@ impl ProblemResult {
         }
     }
 
+    /// How many cases have this verdict.
     pub fn count(&self, verdict: Verdict) -> usize {
         self.cases
             .iter()

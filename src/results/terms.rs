@@ -1,9 +1,10 @@
-//! The terms of a grading: what was graded, and how it is marked.
+//! The terms of a grading: which problems and cases were graded, under which limits, and how they
+//! are marked. The results record them so that a later grading can tell what has changed.
 
 use serde::{Deserialize, Serialize};
 
 use super::case_info::CaseInfo;
-use super::omission::is_default;
+use super::omit_defaults::is_default;
 use crate::marks::{Scheme, Weighting};
 use crate::problem::{ExitCode, ProblemLabel};
 use crate::sandbox::Confinement;
@@ -11,46 +12,52 @@ use crate::sandbox::Confinement;
 #[derive(Clone, Debug, Default)]
 pub struct Terms {
     pub title: Title,
+    /// The highest mark, the deadline and the late penalties.
     pub scheme: Scheme,
-    /// Whether a roster gave rows to those who handed in nothing.
+    /// Whether a class roster was given, so that students who handed in nothing have rows too.
     pub has_roster: bool,
     /// Whether everybody's feedback may quote hidden cases.
     pub reveal: bool,
-    /// The arguments that tell `diff` where the submissions and the cases were, and how they were judged.
+    /// The arguments with which `fleetgrade diff` can run a submission again. They say where the
+    /// submissions and the cases were, and how they were judged.
     pub graded_from: Vec<String>,
-    /// There is at least one.
+    /// The problems of the assignment. There is always at least one.
     pub problems: Vec<ProblemTerms>,
 }
 
 /// What an assignment or a problem is called.
 #[derive(Clone, Debug, Default)]
 pub struct Title {
-    /// `None` for cases of no known problem.
+    /// The name, or `None` if only a folder of cases was given, and no named problem.
     pub name: Option<String>,
-    /// A hash of the folder that the name comes from. It tells apart folders of one name.
+    /// A hash of the folder that the name comes from. It tells apart folders with the same
+    /// name, such as `week1/ex1` and `week2/ex1`.
     pub place: Option<String>,
 }
 
+/// The terms for one problem of the assignment.
 #[derive(Clone, Debug, Default)]
 pub struct ProblemTerms {
     pub label: ProblemLabel,
-    /// What it is worth beside the other problems.
+    /// The problem's weight, relative to the other problems.
     pub points: f64,
     pub title: Title,
-    /// Whether a game stands in for answers.
+    /// Whether programs play against a referee, instead of printing an answer to be compared.
     pub is_interactive: bool,
     pub cases: Vec<CaseInfo>,
-    /// A hash of the folder of the cases, if they are stored. Earlier releases did not record it.
+    /// A hash of the folder that holds the cases. It is `None` if the cases were not on disk, and
+    /// in results from earlier releases.
     pub cases_place: Option<String>,
     pub basis: Basis,
     pub weighting: Weighting,
+    /// How far the sandbox could confine the programs.
     pub confinement: Confinement,
 }
 
 impl Terms {
-    /// What one of its problems is worth of the highest mark.
+    /// The highest mark for one problem, which is its part of the assignment's highest mark.
     pub fn worth_of(&self, problem: &ProblemTerms) -> f64 {
-        let all_points = self.problems.iter().map(|problem| problem.points).sum();
+        let all_points = self.problems.iter().map(|terms| terms.points).sum();
         self.scheme.worth_of(problem.points, all_points)
     }
 
@@ -61,11 +68,13 @@ impl Terms {
             .find(|problem| problem.label.as_str().eq_ignore_ascii_case(name))
     }
 
-    /// The headings of the problems' own columns.
+    /// The headings of the columns that a table of marks has for the individual problems.
     pub fn columns(&self) -> Vec<&str> {
         ProblemLabel::columns(self.problems.iter().map(|problem| &problem.label))
     }
 
+    /// Whether fleetgrade's first release wrote these terms. Only that release left out how a mark
+    /// is divided among the cases.
     pub fn is_from_first_release(&self) -> bool {
         self.problems
             .iter()
@@ -73,12 +82,14 @@ impl Terms {
     }
 }
 
-/// The terms that only running the programs again can change.
+/// The settings that affect how programs run. After a change to any of them, the programs must run
+/// again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Conditions {
     pub time_limit: f64,
     pub memory_limit: f64,
+    /// A description of how outputs were judged, such as `lines`.
     pub compare: String,
     /// Whether the time limit was the same for every language.
     #[serde(skip_serializing_if = "is_default")]
@@ -87,25 +98,28 @@ pub struct Conditions {
     pub output_limit: Option<f64>,
     #[serde(skip_serializing_if = "is_default")]
     pub exit_code: ExitCode,
+    /// Whether every case was run, even after repeated timeouts.
     #[serde(skip_serializing_if = "is_default")]
     pub run_all: bool,
+    /// Whether a program could solve any edition (variant) of the problem.
     #[serde(skip_serializing_if = "is_default")]
     pub any_edition: bool,
-    /// Of the rules, the driver and the like. It is all that earlier releases recorded of them.
+    /// A hash of the rules about the source, and of the files and commands that the teacher
+    /// provides. Earlier releases recorded only this hash, and not `recipe_hash`.
     #[serde(skip_serializing_if = "is_default")]
     pub coursework_hash: Option<String>,
-    /// Of the rules and of the whole recipe, whatever fields those have.
+    /// A hash of the rules about the source, and of every setting for what is handed in and built.
     #[serde(skip_serializing_if = "is_default")]
     pub recipe_hash: Option<String>,
-    /// Of the checker or the referee.
+    /// A hash of the teacher's checker or referee.
     #[serde(skip_serializing_if = "is_default")]
     pub judge_hash: Option<String>,
-    /// Of the languages' commands, if the settings change any.
+    /// A hash of the languages' commands, if the settings change any.
     #[serde(skip_serializing_if = "is_default")]
     pub languages_hash: Option<String>,
 }
 
-/// What programs were run on: the cases, and the conditions.
+/// Everything that a result depends on besides the student's program: the cases and the conditions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Basis {
     pub cases_hash: String,

@@ -52,7 +52,7 @@ pub fn match_overrides(
                 .or_insert((row, Override::default()));
             if text::same_id(&first_row.id, &row.id) {
                 joined
-                    .join(&decision)
+                    .merge(&decision)
                     .with_context(|| format!("{}: for {}", row.place, row.id))?;
             } else {
                 let context = || {
@@ -61,13 +61,13 @@ pub fn match_overrides(
                         row.place, first_row.id, row.id
                     )
                 };
-                joined.join_teammate(&decision).with_context(context)?;
+                joined.merge_teammate(&decision).with_context(context)?;
             }
         }
         for (position, (row, decision)) in markers_decisions {
             let joined = by_owner.entry(position).or_default();
             joined
-                .join(&decision)
+                .merge(&decision)
                 .with_context(|| format!("{}: for {}", row.place, row.id))?;
         }
     }

@@ -24,7 +24,7 @@ impl<'a> Handover<'a> {
     /// `id` is the one that the earlier owner has now. Several owners may have become one.
     pub fn add(&mut self, owner: &'a Owner, id: &'a str, decision: &'a Override) {
         let mut joined = self.joined.get(id).cloned().unwrap_or_default();
-        if joined.join_teammate(decision).is_ok() {
+        if joined.merge_teammate(decision).is_ok() {
             self.joined.insert(id.to_owned(), joined);
             self.followed.push((owner, id));
         } else {

@@ -331,7 +331,7 @@ impl Regrade {
             };
             let mut decision = decision.clone();
             if let Some(earlier_decision) = earlier_overrides.get(&id) {
-                decision.inherit(earlier_decision);
+                decision.inherit_history(earlier_decision);
             }
             register.results.overrides.insert(id, decision);
         }

@@ -106,7 +106,7 @@ pub fn problem_result(
     };
     result
         .doubts
-        .retain(|doubt| !doubt.kind.is_renewed_with_the_marks());
+        .retain(|doubt| !doubt.kind.is_recomputed_with_the_marks());
     if terms.weighting.division.is_none() {
         complete_from_first_release(&mut result, stored);
     }
