@@ -1,15 +1,19 @@
-//! Exact numbers with a fixed count of decimals, so that no machine rounds them in its own way.
+//! Exact numbers with a fixed count of decimals, so that every machine rounds them the same way.
 
 use std::cmp::Ordering;
 use std::fmt;
 
-pub const MOST_DECIMALS: u32 = 12;
-/// Beyond any integer type that an exercise uses, and with room to add and subtract.
-const MOST_UNITS: i128 = 10_i128.pow(36);
+/// The most decimals that a teacher may write in a number.
+pub const MAX_DECIMALS: u32 = 12;
+/// The most decimals that the result of a calculation may have, such as a product of two numbers.
+const MAX_RESULT_DECIMALS: u32 = 2 * MAX_DECIMALS;
+/// The limit on `units`. It is beyond any integer type that an exercise uses, and it leaves room
+/// in an `i128` to add and subtract.
+const MAX_UNITS: u128 = 10_u128.pow(36);
 
+/// A number such as 1.50, which has 150 `units` and 2 `decimals`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Decimal {
-    /// The number without its point.
     pub units: i128,
     pub decimals: u32,
 }
@@ -19,62 +23,62 @@ impl Decimal {
         Self { units, decimals: 0 }
     }
 
-    /// `None` if it is too large or too fine.
-    pub fn checked(units: Option<i128>, decimals: u32) -> Option<Self> {
-        let units = units.filter(|units| units.unsigned_abs() <= MOST_UNITS as u128)?;
-        (decimals <= 2 * MOST_DECIMALS).then_some(Self { units, decimals })
+    /// Makes a number, unless it would be too large or have too many decimals.
+    pub fn checked(units: i128, decimals: u32) -> Option<Self> {
+        let fits = units.unsigned_abs() <= MAX_UNITS && decimals <= MAX_RESULT_DECIMALS;
+        fits.then_some(Self { units, decimals })
     }
 
-    /// Reads digits, with a sign and a point if it has them.
+    /// Reads a number such as `12` or `-0.50`.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        let (sign, digits) = text
-            .strip_prefix(b"-")
-            .map_or((1, text), |digits| (-1, digits));
-        let decimals = digits
-            .iter()
-            .position(|&byte| byte == b'.')
-            .map_or(0, |at| digits.len() - at - 1);
-        let append = |sum: i128, byte: &u8| {
-            sum.checked_mul(10)?
-                .checked_add(char::from(*byte).to_digit(10)?.into())
+        let sign = if text.starts_with(b"-") { -1 } else { 1 };
+        let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+        let decimals = match unsigned.iter().position(|&byte| byte == b'.') {
+            Some(point) => unsigned[point + 1..].len(),
+            None => 0,
         };
-        let units = digits
-            .iter()
-            .filter(|&&byte| byte != b'.')
-            .try_fold(0, append);
-        Self::checked(
-            units.map(|units| sign * units),
-            u32::try_from(decimals).ok()?,
-        )
+
+        let mut units: i128 = 0;
+        for &byte in unsigned {
+            if byte != b'.' {
+                let digit = char::from(byte).to_digit(10)?;
+                units = units.checked_mul(10)?.checked_add(digit.into())?;
+            }
+        }
+        Self::checked(sign * units, u32::try_from(decimals).ok()?)
     }
 
-    /// Its units with another count of decimals, rounded down.
-    pub fn floor(self, decimals: u32) -> Option<i128> {
+    /// The units that the number has when it is rounded down to so many decimals. 1.58 gives 15
+    /// with one decimal, and 1580 with three. Returns `None` if the result is too large.
+    pub fn units_rounded_down(self, decimals: u32) -> Option<i128> {
         match decimals.cmp(&self.decimals) {
             Ordering::Equal => Some(self.units),
-            Ordering::Less => Some(self.units.div_euclid(10_i128.pow(self.decimals - decimals))),
+            Ordering::Less => {
+                let divisor = 10_i128.pow(self.decimals - decimals);
+                Some(self.units.div_euclid(divisor))
+            }
             Ordering::Greater => {
-                let units = self
-                    .units
-                    .checked_mul(10_i128.pow(decimals - self.decimals));
-                Self::checked(units, decimals).map(|own| own.units)
+                let factor = 10_i128.pow(decimals - self.decimals);
+                let scaled = Self::checked(self.units.checked_mul(factor)?, decimals)?;
+                Some(scaled.units)
             }
         }
     }
 
-    pub fn ceiling(self, decimals: u32) -> Option<i128> {
-        Self {
+    /// The units that the number has when it is rounded up to so many decimals.
+    pub fn units_rounded_up(self, decimals: u32) -> Option<i128> {
+        let negated = Self {
             units: -self.units,
             ..self
-        }
-        .floor(decimals)
-        .map(|units| -units)
+        };
+        Some(-negated.units_rounded_down(decimals)?)
     }
 
+    /// Appends the number as text. An ordinary whole number takes a fast path with no allocation.
     pub fn write(self, output: &mut Vec<u8>) {
         match i64::try_from(self.units) {
             Ok(units) if self.decimals == 0 => {
-                output.extend(itoa::Buffer::new().format(units).bytes())
+                output.extend(itoa::Buffer::new().format(units).bytes());
             }
             _ => output.extend(self.to_string().bytes()),
         }
@@ -83,11 +87,15 @@ impl Decimal {
 
 impl fmt::Display for Decimal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (unit, width) = (10_i128.pow(self.decimals), self.decimals as usize);
-        let (sign, size) = (if self.units < 0 { "-" } else { "" }, self.units.abs());
-        match width {
-            0 => write!(formatter, "{}", self.units),
-            _ => write!(formatter, "{sign}{}.{:0width$}", size / unit, size % unit),
+        if self.decimals == 0 {
+            return write!(formatter, "{}", self.units);
         }
+
+        let units_in_one = 10_i128.pow(self.decimals);
+        let sign = if self.units < 0 { "-" } else { "" };
+        let whole_part = self.units.abs() / units_in_one;
+        let fraction = self.units.abs() % units_in_one;
+        let width = self.decimals as usize;
+        write!(formatter, "{sign}{whole_part}.{fraction:0width$}")
     }
 }

@@ -1,418 +1,419 @@
-//! Makes the choices for one generated input, by a plan.
+//! Makes the random choices for one generated input, following a plan.
+//!
+//! A site is a place in the description of the input at which a number is chosen. A series is a
+//! list, a text or a repeat. When a constraint fails, the sites that it depends on are blamed, and
+//! their numbers are chosen again. What a seed gives must never change, so neither may the number
+//! or the order of the draws here.
 
-use super::edges::{self, Edge, GraphShape};
-use super::styles::{Shape, Style, uniform};
-use super::tree::{Description, Role};
-use super::writer::{Choice, Chooser, Place};
+use super::chooser::{Chooser, Question, SeriesPosition};
+use super::edges::{Edge, GraphShape, draw_edges};
+use super::interval::Interval;
+use super::plan::{DrawPlan, Focus, SizePlan};
+use super::shapes::Shape;
+use super::site_state::{SiteState, draw_site_states};
+use super::styles::{Style, draw_nudge};
+use super::tree::{Description, Site, SiteKind};
 use crate::problem::Rng;
 
-/// How many of the latest values a later one may repeat.
-const REMEMBERED: usize = 16;
+/// How many of the latest values a later value may repeat.
+const MAX_RECENT_VALUES: usize = 16;
+/// The counts of a short input.
+const SHORT_COUNTS: Interval = Interval::new(4, 9);
+/// The length to which a trial input's series are cut.
+const TRIAL_LENGTH_LIMIT: i128 = 12;
+/// After so many failed attempts, a value may move twice as far from the end of its range.
+const ATTEMPTS_PER_DOUBLING: u32 = 6;
+/// More doublings than this could overflow an `i128`.
+const MAX_DOUBLINGS: u32 = 120;
+/// The middle of the scale of sizes, which goes from 1 to 100.
+const MEDIUM_SIZE: u32 = 50;
 
-#[derive(Clone, Copy)]
-pub struct Plan {
-    pub sizes: Sizes,
-    /// `None` leaves it to chance, for each site.
-    pub values: Option<Style>,
-    pub characters: Option<Style>,
-    pub shape: Option<Shape>,
-    pub outline: Option<GraphShape>,
-    pub focus: Option<Focus>,
-    /// Whether a constraint may move values away from their style. If not, the plan gives no input.
-    pub yields: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sizes {
-    End(Style),
-    Short,
-    /// Short even where the description is not, which gives no valid input.
-    Trial,
-    Long,
-    /// From 1, tiny, to 100, large.
-    Scaled(u32),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Focus {
-    /// One of a site's values is at an end.
-    End { site: usize, end: Style },
-    /// One branch is taken nearly always.
-    Branch { site: usize, branch: usize },
-}
-
-/// How one site is drawn throughout an input.
-struct Habit {
-    style: Style,
-    shape: Shape,
-    /// The series that `values` were arranged for.
-    series: Option<usize>,
-    values: Vec<i128>,
-    last: Option<i128>,
-    /// Whether every value so far is as the shape has it. `None` before the first series.
-    is_in_shape: Option<bool>,
-    /// How many attempts in a row have blamed it.
-    strain: u32,
-}
-
-pub struct Drawing<'a> {
-    description: &'a Description,
-    plan: Plan,
+pub struct RandomChooser<'a> {
+    sites: &'a [Site],
+    plan: DrawPlan,
     rng: &'a mut Rng,
-    /// One for each site, and one more for the series that the lone values make together.
-    habits: Vec<Habit>,
+    /// A state for each site, and a last one for the series that the lone sites make together.
+    states: Vec<SiteState>,
+    /// The sites of the numbers that stand outside any list or repeat.
     lone_sites: Vec<usize>,
-    recent: Vec<i128>,
-    /// The chance, in percent, that a value or a text repeats an earlier one.
-    echo: usize,
-    has_style: bool,
-    has_outline: bool,
-    has_focus: bool,
+    /// The latest values, the newest first.
+    recent_values: Vec<i128>,
+    /// The chance that a value or a text repeats an earlier one.
+    repeat_percent: usize,
+    has_used_style: bool,
+    has_drawn_graph: bool,
+    has_met_focus: bool,
 }
 
-impl Plan {
-    pub const fn random(size: u32) -> Self {
-        let sizes = Sizes::Scaled(size);
-        Self {
-            sizes,
-            values: None,
-            characters: None,
-            shape: None,
-            outline: None,
-            focus: None,
-            yields: true,
+impl Chooser for RandomChooser<'_> {
+    fn choose_number(&mut self, question: &Question) -> i128 {
+        let state = &mut self.states[question.site];
+        if question.is_blamed {
+            state.times_blamed += 1;
+        } else {
+            state.times_blamed = 0;
+        }
+
+        let value = match self.focused_end(question) {
+            Some(end) => end,
+            None => self.choose_by_kind(question),
+        };
+
+        self.states[question.site].last_value = Some(value);
+        if self.repeat_percent > 0 && self.sites[question.site].is_value() {
+            self.recent_values.truncate(MAX_RECENT_VALUES - 1);
+            self.recent_values.insert(0, value);
+        }
+        value
+    }
+
+    fn choose_edges(&mut self, _site: usize, node_count: usize, edge_count: usize) -> Vec<Edge> {
+        self.has_drawn_graph = true;
+        let shape = match self.plan.graph_shape {
+            Some(shape) => shape,
+            None => GraphShape::random(self.rng),
+        };
+        draw_edges(shape, node_count, edge_count, self.rng)
+    }
+
+    fn is_random(&self) -> bool {
+        true
+    }
+
+    fn length_limit(&self) -> i128 {
+        match self.plan.sizes {
+            SizePlan::Trial => TRIAL_LENGTH_LIMIT,
+            _ => i128::MAX,
         }
     }
 }
 
-impl<'a> Drawing<'a> {
-    pub fn new(description: &'a Description, plan: Plan, rng: &'a mut Rng) -> Self {
-        let size = if let Sizes::Scaled(size) = plan.sizes {
-            size
-        } else {
-            20
-        };
-        let is_free = matches!(plan.sizes, Sizes::Scaled(_));
-        let shared = rng.percent(70).then(|| Style::any(size, rng));
-        let roles = description
-            .sites
-            .iter()
-            .map(|site| &site.role)
-            .chain([&Role::Cell]);
-        let habit = |role: &Role| {
-            let style = match role {
-                Role::Character { .. } => plan.characters.or((!is_free).then_some(Style::Uniform)),
-                _ => plan.values.or(shared),
-            };
-            let shape = plan
-                .shape
-                .unwrap_or_else(|| if is_free { Shape::any(rng) } else { Shape::Any });
-            let style = style.unwrap_or_else(|| Style::any(size.max(60), rng));
-            Habit {
-                style,
-                shape,
-                series: None,
-                values: Vec::new(),
-                last: None,
-                is_in_shape: None,
-                strain: 0,
-            }
-        };
-        let habits = roles.map(habit).collect();
-        let is_lone = |site: &usize| {
-            !description.sites[*site].is_repeated
-                && matches!(description.sites[*site].role, Role::Value { .. })
-        };
-        let lone_sites = (0..description.sites.len()).filter(is_lone).collect();
-        let echo = match plan.shape {
+impl<'a> RandomChooser<'a> {
+    pub fn new(description: &'a Description, plan: DrawPlan, rng: &'a mut Rng) -> Self {
+        let sites = &description.sites;
+        let states = draw_site_states(sites, &plan, rng);
+        let lone_sites = (0..sites.len())
+            .filter(|&site| sites[site].is_value() && !sites[site].is_repeated)
+            .collect();
+        let repeat_percent = match plan.shape {
             Some(Shape::Equal) => 100,
             Some(Shape::Ties) => 50,
-            _ if is_free => rng.pick(&[0, 0, 25, 50]),
+            _ if plan.is_random() => rng.pick(&[0, 0, 25, 50]),
             _ => 0,
         };
+
         Self {
-            description,
+            sites,
             plan,
             rng,
-            habits,
+            states,
             lone_sites,
-            recent: Vec::new(),
-            echo,
-            has_style: false,
-            has_outline: false,
-            has_focus: false,
+            recent_values: Vec::new(),
+            repeat_percent,
+            has_used_style: false,
+            has_drawn_graph: false,
+            has_met_focus: false,
         }
     }
 
-    /// Whether the input is what the plan's name says.
-    pub fn has_kept_to_the_plan(&self) -> bool {
-        let Plan {
-            values,
-            characters,
-            shape,
-            outline,
-            focus,
-            sizes,
-            ..
-        } = self.plan;
-        let styles = values
-            .xor(characters)
-            .filter(|_| shape.is_none() && focus.is_none());
-        let is_styled = styles.is_some() && (!matches!(sizes, Sizes::End(_)) || !self.plan.yields);
-        let has_shape = self
-            .habits
-            .iter()
-            .any(|habit| habit.is_in_shape == Some(true));
-        (self.has_style || !is_styled)
-            && (has_shape || shape.is_none())
-            && (self.has_outline || outline.is_none())
-            && (self.has_focus || focus.is_none())
+    /// Whether the finished input has everything that the plan asked for.
+    pub fn has_followed_plan(&self) -> bool {
+        let has_shape = self.states.iter().any(|state| state.is_in_shape);
+
+        let lacks_style = self.plan.requires_style() && !self.has_used_style;
+        let lacks_shape = self.plan.shape.is_some() && !has_shape;
+        let lacks_graph = self.plan.graph_shape.is_some() && !self.has_drawn_graph;
+        let lacks_focus = self.plan.focus.is_some() && !self.has_met_focus;
+        !(lacks_style || lacks_shape || lacks_graph || lacks_focus)
     }
 
-    /// Where a constraint keeps a value from the end of its range, it moves in a little further at each attempt.
-    fn eased(&mut self, end: Style, choice: &Choice) -> Option<i128> {
-        let reach = 1 << (self.habits[choice.site].strain / 6).min(120);
-        let inward = match reach > 2 * (choice.high - choice.low) {
-            true => self.rng.percent(30).then_some(0)?,
-            false => uniform(0, reach, self.rng),
+    /// Returns an end of the range, if the plan's focus wants this very number there.
+    fn focused_end(&mut self, question: &Question) -> Option<i128> {
+        let Some(Focus::AtEnd { site, end }) = self.plan.focus else {
+            return None;
         };
-        match end {
-            Style::Least(above) => Some(choice.low + above + inward),
-            Style::Most(below) => Some(choice.high - below - inward),
+        if site != question.site {
+            return None;
+        }
+
+        // In a series only one item goes to the end, and every item has the same chance.
+        let items_left = match question.position {
+            Some(_) if self.has_met_focus => return None,
+            Some(position) => position.length - position.index,
+            None => 1,
+        };
+        if self.rng.below(items_left) > 0 {
+            return None;
+        }
+
+        self.has_met_focus = true;
+        end.draw(&self.sites[site], question.allowed, self.rng)
+    }
+
+    fn choose_by_kind(&mut self, question: &Question) -> i128 {
+        let allowed = question.allowed;
+        match self.sites[question.site].kind {
+            SiteKind::Size => self.choose_size(question),
+            SiteKind::Branch { .. } => self.choose_branch(question),
+            SiteKind::Value { .. } | SiteKind::Character { .. } => self.choose_value(question),
+            SiteKind::Cell | SiteKind::Edges { .. } => {
+                let is_on_border = self.rng.percent(30);
+                if is_on_border {
+                    self.rng.pick(&[allowed.low, allowed.high])
+                } else {
+                    allowed.draw_uniformly(self.rng)
+                }
+            }
+        }
+    }
+
+    fn choose_size(&mut self, question: &Question) -> i128 {
+        let mut size_plan = self.plan.sizes;
+        if question.is_blamed {
+            let keeps_plan = match size_plan {
+                SizePlan::AtEnd(end) => match self.move_in_from_end(end, question) {
+                    Some(size) => return size,
+                    None => false,
+                },
+                _ => self.rng.percent(50),
+            };
+            if !keeps_plan {
+                size_plan = SizePlan::Scaled(self.rng.between(1..=100) as u32);
+            }
+        }
+
+        // A text can only repeat an earlier text if it has the same length.
+        if let Some(last_size) = self.states[question.site].last_value
+            && self.decide_to_repeat(question)
+        {
+            return last_size;
+        }
+        draw_size(size_plan, question.allowed, self.rng)
+    }
+
+    fn choose_branch(&mut self, question: &Question) -> i128 {
+        if question.is_blamed {
+            return question.allowed.draw_uniformly(self.rng);
+        }
+
+        // A run of one branch stops near the end, so that the other branches can show its effect.
+        if let Some(Focus::Branch { site, branch }) = self.plan.focus
+            && site == question.site
+            && !question.position.is_some_and(is_in_last_tenth)
+        {
+            self.has_met_focus = true;
+            return branch as i128;
+        }
+
+        // A site that has a shape mostly stays with its last branch, which gives runs.
+        let state = &self.states[question.site];
+        if let Some(last_branch) = state.last_value
+            && state.shape != Shape::Any
+            && self.rng.percent(80)
+        {
+            return last_branch;
+        }
+        question.allowed.draw_uniformly(self.rng)
+    }
+
+    /// Chooses a number of the input, or the index of a character.
+    fn choose_value(&mut self, question: &Question) -> i128 {
+        if let Some(value) = self.value_after_failure(question) {
+            return value;
+        }
+        if let Some(value) = self.value_from_shape(question) {
+            return value;
+        }
+        if let Some(value) = self.value_from_recent(question) {
+            return value;
+        }
+        self.draw_in_style(question)
+    }
+
+    /// May give a blamed site a value outside its style, if the plan allows that.
+    fn value_after_failure(&mut self, question: &Question) -> Option<i128> {
+        if !question.is_blamed || !self.plan.is_flexible {
+            return None;
+        }
+        let style = self.states[question.site].style;
+        if let Some(value) = self.move_in_from_end(style, question) {
+            return Some(value);
+        }
+
+        let changes_style = style.is_at_an_end() || self.rng.percent(60);
+        if !changes_style {
+            return None;
+        }
+        let other_style = Style::random(MEDIUM_SIZE, self.rng);
+        let value = other_style.draw(&self.sites[question.site], question.allowed, self.rng);
+        Some(value.unwrap_or_else(|| question.allowed.draw_uniformly(self.rng)))
+    }
+
+    /// Draws a value near an end of the range, when a constraint keeps it from the end itself. The
+    /// value may move further in with each failed attempt. Returns `None` if the style is not that
+    /// of an end, and mostly once the whole range has been tried.
+    fn move_in_from_end(&mut self, style: Style, question: &Question) -> Option<i128> {
+        let doublings = self.states[question.site].times_blamed / ATTEMPTS_PER_DOUBLING;
+        let max_distance: i128 = 1 << doublings.min(MAX_DOUBLINGS);
+        let has_tried_whole_range = max_distance > 2 * question.allowed.width();
+
+        let distance = if has_tried_whole_range {
+            let tries_end_again = self.rng.percent(30);
+            if !tries_end_again {
+                return None;
+            }
+            0
+        } else {
+            Interval::new(0, max_distance).draw_uniformly(self.rng)
+        };
+
+        match style {
+            Style::AboveLeast(offset) => Some(question.allowed.low + offset + distance),
+            Style::BelowGreatest(offset) => Some(question.allowed.high - offset - distance),
             _ => None,
         }
     }
 
-    fn size(&mut self, choice: &Choice) -> i128 {
-        let Choice {
-            site, low, high, ..
-        } = *choice;
-        let planned = self.plan.sizes;
-        let sizes = match planned {
-            _ if !choice.is_blamed => planned,
-            Sizes::End(end) if let Some(size) = self.eased(end, choice) => return size,
-            _ if !matches!(planned, Sizes::End(_)) && self.rng.percent(50) => planned,
-            _ => Sizes::Scaled(self.rng.between(1..=100) as u32),
+    /// Gives the value that was arranged for this position, if its series has a shape.
+    fn value_from_shape(&mut self, question: &Question) -> Option<i128> {
+        let (state_index, position) = match question.position {
+            Some(position) => (question.site, position),
+            None => (
+                self.lone_state_index(),
+                self.position_among_lone_sites(question.site)?,
+            ),
         };
-        match sizes {
-            // Equal words have equal lengths.
-            _ if let Some(last) = self.habits[site].last.filter(|_| self.echoes(choice)) => last,
-            Sizes::End(Style::Most(below)) => high - below,
-            Sizes::End(Style::Least(above)) => low + above,
-            Sizes::End(_) | Sizes::Short | Sizes::Trial => {
-                uniform(4.clamp(low, high), 9.clamp(low, high), self.rng)
-            }
-            Sizes::Long => uniform(low.max(high - high / 2), high, self.rng),
-            Sizes::Scaled(size) => {
-                let bits = ((high - low).max(1).ilog2() + 1) * size;
-                let reach = ((1 << bits.div_ceil(100)) - 1)
-                    .max(2 + i128::from(size) / 3)
-                    .min(high - low);
-                low + uniform(reach / 4, reach, self.rng)
-            }
-        }
-    }
-
-    fn branch(&mut self, choice: &Choice) -> i128 {
-        let is_near_the_end = choice
-            .place
-            .is_some_and(|place| 10 * place.index >= 9 * place.length);
-        let Habit { shape, last, .. } = self.habits[choice.site];
-        match (self.plan.focus, last) {
-            (Some(Focus::Branch { site, branch }), _)
-                if site == choice.site && !is_near_the_end && !choice.is_blamed =>
-            {
-                self.has_focus = true;
-                branch as i128
-            }
-            (_, Some(last)) if shape != Shape::Any && !choice.is_blamed && self.rng.percent(80) => {
-                last
-            }
-            _ => uniform(choice.low, choice.high, self.rng),
-        }
-    }
-
-    fn value(&mut self, choice: &Choice) -> i128 {
-        let (site, range) = (
-            &self.description.sites[choice.site],
-            (choice.low, choice.high),
-        );
-        if choice.is_blamed && self.plan.yields {
-            let style = self.habits[choice.site].style;
-            if let Some(value) = self.eased(style, choice) {
-                return value;
-            }
-            if matches!(style, Style::Least(_) | Style::Most(_)) || self.rng.percent(60) {
-                let drawn = Style::any(50, self.rng).draw(site, range, self.rng);
-                return drawn.unwrap_or_else(|| uniform(range.0, range.1, self.rng));
-            }
-        }
-        if let Some(value) = self.in_series(choice) {
-            return value;
-        }
-        if matches!(site.role, Role::Value { .. }) && !self.recent.is_empty() && self.echoes(choice)
-        {
-            let nudge = if self.plan.shape.is_some() {
-                0
-            } else {
-                self.rng.pick(&[0, 0, 0, 0, 1, -1])
-            };
-            let earlier = self.rng.pick(&self.recent) + nudge;
-            if (range.0..=range.1).contains(&earlier) {
-                return earlier;
-            }
-        }
-        self.styled(choice)
-    }
-
-    fn echoes(&mut self, choice: &Choice) -> bool {
-        self.echo > 0 && !choice.is_blamed && self.rng.percent(self.echo)
-    }
-
-    fn styled(&mut self, choice: &Choice) -> i128 {
-        let (site, range) = (
-            &self.description.sites[choice.site],
-            (choice.low, choice.high),
-        );
-        let drawn = self.habits[choice.site].style.draw(site, range, self.rng);
-        let is_character = matches!(site.role, Role::Character { .. });
-        self.has_style |= drawn.is_some() && is_character == self.plan.characters.is_some();
-        drawn.unwrap_or_else(|| uniform(range.0, range.1, self.rng))
-    }
-
-    /// The value that the shape of its series has for it, if the series has one.
-    fn in_series(&mut self, choice: &Choice) -> Option<i128> {
-        let (
-            at,
-            Place {
-                series,
-                index,
-                length,
-            },
-        ) = match choice.place {
-            Some(place) => (choice.site, place),
-            None => {
-                let index = self
-                    .lone_sites
-                    .iter()
-                    .position(|&site| site == choice.site)?;
-                let together = self.habits.len() - 1;
-                self.habits[together].series.take_if(|_| index == 0);
-                (
-                    together,
-                    Place {
-                        series: 0,
-                        index,
-                        length: self.lone_sites.len(),
-                    },
-                )
-            }
-        };
-        let is_text = matches!(
-            self.description.sites[choice.site].role,
-            Role::Character { .. }
-        );
-        if length < 2 || (self.habits[at].shape == Shape::Any && !(is_text && self.echo > 0)) {
+        let has_shape = self.states[state_index].shape != Shape::Any;
+        let may_repeat_text = self.sites[question.site].is_character() && self.repeat_percent > 0;
+        if position.length < 2 || !(has_shape || may_repeat_text) {
             return None;
         }
-        if self.habits[at].series.replace(series) != Some(series) {
-            let is_repeated =
-                is_text && self.habits[at].values.len() == length && self.echoes(choice);
-            if !is_repeated {
-                let mut values: Vec<i128> = (0..length).map(|_| self.styled(choice)).collect();
-                let habit = &mut self.habits[at];
-                let survives = self.description.sites[choice.site]
-                    .list
-                    .is_none_or(|list| habit.shape.survives(list));
-                habit.is_in_shape = Some(
-                    habit
-                        .shape
-                        .arrange(&mut values, (choice.low, choice.high), self.rng)
-                        && survives,
-                );
-                habit.values = values;
+
+        let is_new_series = self.states[state_index].arranged_series != Some(position.series_id);
+        if is_new_series {
+            self.states[state_index].arranged_series = Some(position.series_id);
+            self.arrange_series(state_index, position.length, question);
+        }
+
+        let state = &mut self.states[state_index];
+        match state.arranged_values.get(position.index) {
+            Some(&value) if question.allowed.contains(value) => Some(value),
+            _ => {
+                state.is_in_shape = false;
+                None
             }
         }
-        let value = self.habits[at]
-            .values
-            .get(index)
-            .copied()
-            .filter(|own| (choice.low..=choice.high).contains(own));
-        if value.is_none() {
-            self.habits[at].is_in_shape = Some(false);
+    }
+
+    fn lone_state_index(&self) -> usize {
+        self.states.len() - 1
+    }
+
+    /// Treats the lone numbers as one series, so that `a b c` can be ascending or all equal too.
+    fn position_among_lone_sites(&mut self, site: usize) -> Option<SeriesPosition> {
+        let index = self
+            .lone_sites
+            .iter()
+            .position(|&lone_site| lone_site == site)?;
+        if index == 0 {
+            // A new attempt has begun, so the values must be arranged afresh.
+            let state_index = self.lone_state_index();
+            self.states[state_index].arranged_series = None;
+        }
+        Some(SeriesPosition {
+            series_id: 0,
+            index,
+            length: self.lone_sites.len(),
+        })
+    }
+
+    /// Draws the values of a whole series and puts them into shape. A text may instead keep the
+    /// characters of the text before it.
+    fn arrange_series(&mut self, state_index: usize, length: usize, question: &Question) {
+        let site = &self.sites[question.site];
+        let has_same_length = self.states[state_index].arranged_values.len() == length;
+        if site.is_character() && has_same_length && self.decide_to_repeat(question) {
+            return;
+        }
+
+        let mut values: Vec<i128> = (0..length).map(|_| self.draw_in_style(question)).collect();
+        let state = &mut self.states[state_index];
+        let took_shape = state.shape.arrange(&mut values, question.allowed, self.rng);
+        let keeps_shape = site.list.is_none_or(|list| state.shape.survives_in(list));
+        state.is_in_shape = took_shape && keeps_shape;
+        state.arranged_values = values;
+    }
+
+    /// Sometimes repeats a recent number, or gives a neighbour of it.
+    fn value_from_recent(&mut self, question: &Question) -> Option<i128> {
+        let can_repeat = self.sites[question.site].is_value() && !self.recent_values.is_empty();
+        if !can_repeat || !self.decide_to_repeat(question) {
+            return None;
+        }
+
+        // A plan with a shape, such as all equal, needs exact repeats.
+        let nudge = if self.plan.shape.is_some() {
+            0
+        } else {
+            draw_nudge(self.rng)
+        };
+        let value = self.rng.pick(&self.recent_values) + nudge;
+        question.allowed.contains(value).then_some(value)
+    }
+
+    /// Decides at random whether this choice repeats an earlier one.
+    fn decide_to_repeat(&mut self, question: &Question) -> bool {
+        self.repeat_percent > 0 && !question.is_blamed && self.rng.percent(self.repeat_percent)
+    }
+
+    /// Draws a value in the site's style, or uniformly if the style gives no allowed value.
+    fn draw_in_style(&mut self, question: &Question) -> i128 {
+        let site = &self.sites[question.site];
+        let style = self.states[question.site].style;
+        let Some(value) = style.draw(site, question.allowed, self.rng) else {
+            return question.allowed.draw_uniformly(self.rng);
+        };
+
+        // Only a character counts for a plan about characters, and only a number for other plans.
+        let is_plan_about_characters = self.plan.character_style.is_some();
+        if site.is_character() == is_plan_about_characters {
+            self.has_used_style = true;
         }
         value
-    }
-
-    /// The end of the range, if this is the choice that the plan puts there.
-    fn focused(&mut self, choice: &Choice) -> Option<i128> {
-        let Some(Focus::End { site, end }) = self.plan.focus else {
-            return None;
-        };
-        let left = choice.place.map_or(1, |place| place.length - place.index);
-        let is_due = choice.place.is_none() || !self.has_focus;
-        if site != choice.site || !is_due || self.rng.below(left) > 0 {
-            return None;
-        }
-        self.has_focus = true;
-        end.draw(
-            &self.description.sites[site],
-            (choice.low, choice.high),
-            self.rng,
-        )
     }
 }
 
-impl Chooser for Drawing<'_> {
-    fn number(&mut self, choice: &Choice) -> i128 {
-        let role = &self.description.sites[choice.site].role;
-        let strain = &mut self.habits[choice.site].strain;
-        *strain = if choice.is_blamed { *strain + 1 } else { 0 };
-        let value = match role {
-            _ if let Some(end) = self.focused(choice) => end,
-            Role::Size => self.size(choice),
-            Role::Branch { .. } => self.branch(choice),
-            Role::Value { .. } | Role::Character { .. } => self.value(choice),
-            Role::Cell | Role::Edges { .. } if self.rng.percent(30) => {
-                self.rng.pick(&[choice.low, choice.high])
-            }
-            Role::Cell | Role::Edges { .. } => uniform(choice.low, choice.high, self.rng),
-        };
-        self.habits[choice.site].last = Some(value);
-        if self.echo > 0 && matches!(role, Role::Value { .. }) {
-            self.recent.truncate(REMEMBERED - 1);
-            self.recent.insert(0, value);
+fn is_in_last_tenth(position: SeriesPosition) -> bool {
+    10 * position.index >= 9 * position.length
+}
+
+fn draw_size(size_plan: SizePlan, allowed: Interval, rng: &mut Rng) -> i128 {
+    match size_plan {
+        SizePlan::AtEnd(Style::BelowGreatest(distance)) => allowed.high - distance,
+        SizePlan::AtEnd(Style::AboveLeast(distance)) => allowed.low + distance,
+        SizePlan::AtEnd(_) | SizePlan::Short | SizePlan::Trial => {
+            let fewest = allowed.clamp(SHORT_COUNTS.low);
+            let most = allowed.clamp(SHORT_COUNTS.high);
+            Interval::new(fewest, most).draw_uniformly(rng)
         }
-        value
-    }
-
-    fn edges(&mut self, _: usize, nodes: usize, count: usize) -> Vec<Edge> {
-        self.has_outline = true;
-        let any = [
-            GraphShape::Any,
-            GraphShape::Any,
-            GraphShape::Any,
-            GraphShape::Any,
-            GraphShape::Path,
-            GraphShape::Star,
-        ];
-        edges::drawn(
-            self.plan.outline.unwrap_or_else(|| self.rng.pick(&any)),
-            nodes,
-            count,
-            self.rng,
-        )
-    }
-
-    fn varies(&self) -> bool {
-        true
-    }
-
-    fn longest(&self) -> i128 {
-        if self.plan.sizes == Sizes::Trial {
-            12
-        } else {
-            i128::MAX
+        SizePlan::Long => {
+            let half_rounded_up = allowed.high - allowed.high / 2;
+            Interval::new(allowed.low.max(half_rounded_up), allowed.high).draw_uniformly(rng)
         }
+        SizePlan::Scaled(percent) => draw_scaled_size(percent, allowed, rng),
     }
+}
+
+/// Draws a count about `percent` of the way through its range, measured in digits and not in value.
+/// Halfway from 1 to a million is therefore about a thousand.
+fn draw_scaled_size(percent: u32, allowed: Interval, rng: &mut Rng) -> i128 {
+    let bits = (allowed.bits_of_width() * percent).div_ceil(100);
+    let distance_by_digits: i128 = (1 << bits) - 1;
+    // In a narrow range the digits alone would leave nearly every count at its least.
+    let distance_by_value = 2 + i128::from(percent) / 3;
+
+    let max_distance = distance_by_digits
+        .max(distance_by_value)
+        .min(allowed.width());
+    allowed.low + Interval::new(max_distance / 4, max_distance).draw_uniformly(rng)
 }

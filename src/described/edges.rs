@@ -1,101 +1,173 @@
-//! Graphs: what is wrong with a list of edges, the nearest list that is right, and the shapes worth trying.
+//! The edges of graphs in inputs: how to draw them at random, and how to make a list of them valid.
+//!
+//! A valid list has no loop, which joins a node to itself, and no edge twice.
 
 use std::collections::HashSet;
 
 use crate::problem::Rng;
 
-/// Between nodes that are numbered from 0.
+/// The chance that a graph of no special shape starts from a tree.
+const TREE_PERCENT: usize = 70;
+
+/// Two nodes, which are numbered from 0.
 pub type Edge = (usize, usize);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum GraphShape {
     Any,
+    /// All the nodes lie in one line.
     Path,
+    /// One node is joined to all the others.
     Star,
 }
 
-/// The edges so far, and which nodes they join.
-pub struct Network {
-    leaders: Vec<usize>,
-    edges: HashSet<Edge>,
-    pub pieces: usize,
-}
-
-impl Network {
-    pub fn new(nodes: usize) -> Self {
-        Self {
-            leaders: (0..nodes).collect(),
-            edges: HashSet::new(),
-            pieces: nodes,
-        }
-    }
-
-    /// False for a loop or a double edge, which is left out.
-    pub fn add(&mut self, (from, to): Edge) -> bool {
-        if from == to || !self.edges.insert((from.min(to), from.max(to))) {
-            return false;
-        }
-        if self.pieces > 1 && !self.joins((from, to)) {
-            let (from, to) = (self.leader(from), self.leader(to));
-            (self.leaders[from], self.pieces) = (to, self.pieces - 1);
-        }
-        true
-    }
-
-    pub fn joins(&mut self, (from, to): Edge) -> bool {
-        self.leader(from) == self.leader(to)
-    }
-
-    fn leader(&mut self, mut node: usize) -> usize {
-        while self.leaders[node] != node {
-            self.leaders[node] = self.leaders[self.leaders[node]];
-            node = self.leaders[node];
-        }
-        node
+impl GraphShape {
+    /// Draws a shape, which is most often `Any`.
+    pub fn random(rng: &mut Rng) -> Self {
+        rng.pick(&[
+            Self::Any,
+            Self::Any,
+            Self::Any,
+            Self::Any,
+            Self::Path,
+            Self::Star,
+        ])
     }
 }
 
-/// Just `count` edges, with as many of the wishes as the rules allow. Right wishes come back unchanged.
-pub fn repaired(wishes: Vec<Edge>, nodes: usize, count: usize, is_connected: bool) -> Vec<Edge> {
-    let (mut network, mut edges) = (Network::new(nodes), Vec::with_capacity(count));
-    let neighbours = (1..nodes).flat_map(|gap| (gap..nodes).map(move |to| (to - gap, to)));
-    for edge in wishes.into_iter().chain(neighbours) {
-        let is_spare = !is_connected || count - edges.len() >= network.pieces;
-        if edges.len() == count {
+/// Draws `edge_count` edges: first a tree of the given shape, as far as the edges last, and then
+/// edges between any nodes. The list may hold loops and double edges, which `repair_edges` removes.
+pub fn draw_edges(
+    shape: GraphShape,
+    node_count: usize,
+    edge_count: usize,
+    rng: &mut Rng,
+) -> Vec<Edge> {
+    let labels = shuffled_labels(shape, node_count, rng);
+    // The nearer each node is to its parent, the deeper the tree grows.
+    let max_parent_distance = rng.pick(&[2, 4, node_count]);
+    let starts_with_tree = shape != GraphShape::Any || rng.percent(TREE_PERCENT);
+
+    let mut edges = Vec::with_capacity(edge_count);
+    if starts_with_tree {
+        for child in (1..node_count).take(edge_count) {
+            let parent = match shape {
+                GraphShape::Path => child - 1,
+                GraphShape::Star => 0,
+                GraphShape::Any => {
+                    rng.between(child.saturating_sub(max_parent_distance)..=child - 1)
+                }
+            };
+            if rng.percent(50) {
+                edges.push((labels[child], labels[parent]));
+            } else {
+                edges.push((labels[parent], labels[child]));
+            }
+        }
+    }
+
+    while edges.len() < edge_count {
+        let from = rng.below(node_count);
+        let to = rng.below(node_count);
+        edges.push((from, to));
+    }
+    rng.shuffle(&mut edges);
+    edges
+}
+
+/// The nodes in a random order, so that their numbers do not give the shape away.
+fn shuffled_labels(shape: GraphShape, node_count: usize, rng: &mut Rng) -> Vec<usize> {
+    let mut labels: Vec<usize> = (0..node_count).collect();
+    if shape == GraphShape::Path && node_count > 0 {
+        // Programs often search from the first node. They go deepest if it stays at the path's end.
+        rng.shuffle(&mut labels[1..]);
+    } else {
+        rng.shuffle(&mut labels);
+    }
+    labels
+}
+
+/// Returns exactly `edge_count` valid edges. It keeps as many of the proposed edges as it can, so
+/// a list that is already valid comes back unchanged.
+pub fn repair_edges(
+    proposed_edges: Vec<Edge>,
+    node_count: usize,
+    edge_count: usize,
+    must_be_connected: bool,
+) -> Vec<Edge> {
+    let mut graph = GrowingGraph::new(node_count);
+    let mut edges = Vec::with_capacity(edge_count);
+
+    for edge in proposed_edges.into_iter().chain(all_edges(node_count)) {
+        let edges_left = edge_count - edges.len();
+        if edges_left == 0 {
             break;
-        } else if (is_spare || !network.joins(edge)) && network.add(edge) {
+        }
+        // The last few edges may all be needed to join the components.
+        let must_join_components = must_be_connected && edges_left < graph.component_count;
+        if must_join_components && graph.lies_in_one_component(edge) {
+            continue;
+        }
+        if graph.try_add(edge) {
             edges.push(edge);
         }
     }
     edges
 }
 
-/// A tree of that outline if there are edges enough, and then any edges.
-pub fn drawn(outline: GraphShape, nodes: usize, count: usize, rng: &mut Rng) -> Vec<Edge> {
-    let mut labels: Vec<usize> = (0..nodes).collect();
-    // Programs often start from node 1, where a path is deepest if it stays at the end.
-    rng.shuffle(&mut labels[usize::from(outline == GraphShape::Path).min(nodes)..]);
-    let (reach, has_tree) = (
-        rng.pick(&[2, 4, nodes]),
-        outline != GraphShape::Any || rng.percent(70),
-    );
-    let mut edges = Vec::with_capacity(count);
-    for child in (1..nodes).take(if has_tree { count } else { 0 }) {
-        let parent = match outline {
-            GraphShape::Path => child - 1,
-            GraphShape::Star => 0,
-            GraphShape::Any => rng.between(child.saturating_sub(reach)..=child - 1),
-        };
-        let (child, parent) = (labels[child], labels[parent]);
-        edges.push(if rng.percent(50) {
-            (child, parent)
-        } else {
-            (parent, child)
-        });
+/// Every possible edge, starting with those between nodes whose numbers are nearest.
+fn all_edges(node_count: usize) -> impl Iterator<Item = Edge> {
+    let edges_with_gap = move |gap: usize| (gap..node_count).map(move |to| (to - gap, to));
+    (1..node_count).flat_map(edges_with_gap)
+}
+
+/// A graph to which edges are added one by one. It tracks its components by union-find.
+pub struct GrowingGraph {
+    /// Each node's parent in the union-find forest. The root of a component is its own parent.
+    parents: Vec<usize>,
+    edges: HashSet<Edge>,
+    pub component_count: usize,
+}
+
+impl GrowingGraph {
+    pub fn new(node_count: usize) -> Self {
+        Self {
+            parents: (0..node_count).collect(),
+            edges: HashSet::new(),
+            component_count: node_count,
+        }
     }
-    while edges.len() < count {
-        edges.push((rng.below(nodes), rng.below(nodes)));
+
+    /// Adds an edge and returns true, unless the edge is a loop or is already there.
+    pub fn try_add(&mut self, (from, to): Edge) -> bool {
+        if from == to {
+            return false;
+        }
+        let is_new = self.edges.insert((from.min(to), from.max(to)));
+        if !is_new {
+            return false;
+        }
+
+        if self.component_count > 1 && !self.lies_in_one_component((from, to)) {
+            let from_root = self.find_root(from);
+            let to_root = self.find_root(to);
+            self.parents[from_root] = to_root;
+            self.component_count -= 1;
+        }
+        true
     }
-    rng.shuffle(&mut edges);
-    edges
+
+    fn lies_in_one_component(&mut self, (from, to): Edge) -> bool {
+        self.find_root(from) == self.find_root(to)
+    }
+
+    /// Finds the root of a node's component, and shortens the way there for the next search.
+    fn find_root(&mut self, mut node: usize) -> usize {
+        while self.parents[node] != node {
+            let grandparent = self.parents[self.parents[node]];
+            self.parents[node] = grandparent;
+            node = grandparent;
+        }
+        node
+    }
 }

@@ -1,36 +1,56 @@
-//! What reading an input records of the choices that make it.
+//! The record that is made while an input is read: a list of the choices that would generate it.
+//!
+//! A site is a place in the description of the input at which a number is chosen. A series is
+//! anything with a count of items: a list, a repeat, a text, or the lines of a grid or a graph.
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Record {
+/// How much is recorded while an input is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Recording {
     Nothing,
-    /// Numbers, counts and branches.
+    /// The choices of numbers, counts and branches.
     Numbers,
+    /// Every character too, and the end of every item of a series.
     Everything,
 }
 
 #[derive(Clone, Copy)]
 pub enum Event {
+    /// A value was chosen at a site.
     Chose {
         site: usize,
         value: i128,
+        /// Whether the value is the least that the description allows there.
         is_least: bool,
+        /// Whether the value is the greatest that the description allows there.
         is_most: bool,
     },
-    /// The events from `start` were one item of a series, whose length the event at `governor` decides.
-    Item {
-        governor: usize,
-        index: usize,
-        start: usize,
+    /// An item of a series has ended.
+    ItemEnded {
+        /// The index of the event that chose the length of the series.
+        count_event: usize,
+        item_index: usize,
+        /// The index of the first event that belongs to the item.
+        first_event: usize,
     },
 }
 
-/// Each choice with the position of its event, and its site.
-pub fn choices(events: &[Event]) -> impl Iterator<Item = (usize, usize, i128)> {
-    events
-        .iter()
-        .enumerate()
-        .filter_map(|(at, event)| match *event {
-            Event::Chose { site, value, .. } => Some((at, site, value)),
-            Event::Item { .. } => None,
-        })
+/// A value that was chosen at a site, with its position in the list of events.
+#[derive(Clone, Copy)]
+pub struct RecordedChoice {
+    pub event_index: usize,
+    pub site: usize,
+    pub value: i128,
+}
+
+/// Picks the choices out of a list of events.
+pub fn recorded_choices(events: &[Event]) -> impl Iterator<Item = RecordedChoice> {
+    let numbered_events = events.iter().enumerate();
+    numbered_events.filter_map(|(event_index, event)| match *event {
+        Event::Chose { site, value, .. } => Some(RecordedChoice {
+            event_index,
+            site,
+            value,
+        }),
+        Event::ItemEnded { .. } => None,
+    })
 }

@@ -1,13 +1,18 @@
-//! The arithmetic of counts and bounds, and the conditions of `@require`.
+//! Evaluates the expressions in a description of an input: counts and bounds such as `2*n`, and
+//! conditions such as `a < b`. A condition gives 1 if it holds and 0 if it does not.
 
 use super::decimal::Decimal;
 
 #[derive(Clone, Debug)]
 pub enum Expression {
     Constant(Decimal),
-    /// A number's value or a text's length, by the position of its name.
+    /// The index of a name, which stands for the value of a number or the length of a text or list.
     Name(usize),
-    Apply(Operator, Box<[Expression; 2]>),
+    Binary {
+        operator: Operator,
+        left: Box<Expression>,
+        right: Box<Expression>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,83 +36,121 @@ pub enum Operator {
 }
 
 impl Expression {
-    /// Constants are worked out at once, since bounds are evaluated for every value of a list.
-    pub fn apply(operator: Operator, left: Self, right: Self) -> Option<Self> {
-        match (&left, &right) {
-            (Self::Constant(left), Self::Constant(right)) => {
-                operator.of(*left, *right).map(Self::Constant)
-            }
-            _ => Some(Self::Apply(operator, Box::new([left, right]))),
+    /// Joins two expressions with an operator. Two constants are calculated at once, since bounds
+    /// are evaluated for every value of a list. Returns `None` if that calculation fails.
+    pub fn binary(operator: Operator, left: Self, right: Self) -> Option<Self> {
+        if let Self::Constant(left_value) = left
+            && let Self::Constant(right_value) = right
+        {
+            return operator.apply(left_value, right_value).map(Self::Constant);
         }
+        Some(Self::Binary {
+            operator,
+            left: Box::new(left),
+            right: Box::new(right),
+        })
     }
 
-    /// A condition gives 1 or 0. `None` after a division by zero, or for a number that is too large.
-    pub fn value(&self, names: &[Decimal]) -> Option<Decimal> {
+    /// Calculates the value. Returns `None` after a division by zero, or for too large a number.
+    pub fn evaluate(&self, name_values: &[Decimal]) -> Option<Decimal> {
         match self {
             Self::Constant(number) => Some(*number),
-            Self::Name(name) => Some(names[*name]),
-            Self::Apply(operator, operands) => match (operator, operands[0].value(names)?) {
-                (Operator::And, left @ Decimal { units: 0, .. }) => Some(left),
-                (Operator::Or, left) if left.units != 0 => Some(left),
-                (_, left) => operator.of(left, operands[1].value(names)?),
-            },
+            Self::Name(name) => Some(name_values[*name]),
+            Self::Binary {
+                operator,
+                left,
+                right,
+            } => {
+                let left_value = left.evaluate(name_values)?;
+                if operator.short_circuits_on(left_value) {
+                    return Some(left_value);
+                }
+                operator.apply(left_value, right.evaluate(name_values)?)
+            }
         }
     }
 
-    pub fn holds(&self, names: &[Decimal]) -> bool {
-        self.value(names).is_some_and(|truth| truth.units != 0)
+    /// Whether a condition is true. A condition that cannot be calculated is false.
+    pub fn holds(&self, name_values: &[Decimal]) -> bool {
+        self.evaluate(name_values)
+            .is_some_and(|value| value.units != 0)
     }
 
-    /// The first name that it mentions.
+    /// The leftmost name that the expression mentions.
     pub fn first_name(&self) -> Option<usize> {
         match self {
             Self::Constant(_) => None,
             Self::Name(name) => Some(*name),
-            Self::Apply(_, operands) => operands.iter().find_map(Self::first_name),
+            Self::Binary { left, right, .. } => left.first_name().or_else(|| right.first_name()),
         }
     }
 }
 
 impl Operator {
-    fn of(self, left: Decimal, right: Decimal) -> Option<Decimal> {
-        let decimals = left.decimals.max(right.decimals);
-        let (a, b) = (left.floor(decimals)?, right.floor(decimals)?);
-        let number = |units| Decimal::checked(units, decimals);
-        let truth = |holds: bool| Some(Decimal::whole(holds.into()));
+    /// Whether the left operand alone decides the result.
+    fn short_circuits_on(self, left: Decimal) -> bool {
         match self {
-            Self::Add => number(Some(a + b)),
-            Self::Subtract => number(Some(a - b)),
-            Self::Multiply => Decimal::checked(
-                left.units.checked_mul(right.units),
-                left.decimals + right.decimals,
-            ),
-            Self::Divide => number(divide_down(a.checked_mul(10_i128.pow(decimals))?, b)),
-            Self::Remainder => number(Some(a - divide_down(a, b)? * b)),
-            Self::Power => {
-                let exponent = u32::try_from(right.units)
-                    .ok()
-                    .filter(|_| right.decimals == 0)?;
-                Decimal::checked(
-                    left.units.checked_pow(exponent),
-                    left.decimals.checked_mul(exponent)?,
-                )
+            Self::And => left.units == 0,
+            Self::Or => left.units != 0,
+            _ => false,
+        }
+    }
+
+    fn apply(self, left: Decimal, right: Decimal) -> Option<Decimal> {
+        // With the same count of decimals, the two numbers can be treated as whole numbers.
+        let decimals = left.decimals.max(right.decimals);
+        let left_units = left.units_rounded_down(decimals)?;
+        let right_units = right.units_rounded_down(decimals)?;
+
+        match self {
+            Self::Add => Decimal::checked(left_units + right_units, decimals),
+            Self::Subtract => Decimal::checked(left_units - right_units, decimals),
+            Self::Multiply => {
+                let product = left.units.checked_mul(right.units)?;
+                Decimal::checked(product, left.decimals + right.decimals)
             }
-            Self::Min => number(Some(a.min(b))),
-            Self::Max => number(Some(a.max(b))),
-            Self::Less => truth(a < b),
-            Self::AtMost => truth(a <= b),
-            Self::Equal => truth(a == b),
-            Self::Unequal => truth(a != b),
-            Self::AtLeast => truth(a >= b),
-            Self::Greater => truth(a > b),
-            Self::And => truth(a != 0 && b != 0),
-            Self::Or => truth(a != 0 || b != 0),
+            Self::Divide => {
+                let dividend = left_units.checked_mul(10_i128.pow(decimals))?;
+                Decimal::checked(divide_rounding_down(dividend, right_units)?, decimals)
+            }
+            Self::Remainder => {
+                let quotient = divide_rounding_down(left_units, right_units)?;
+                Decimal::checked(left_units - quotient * right_units, decimals)
+            }
+            Self::Power => power(left, right),
+            Self::Min => Decimal::checked(left_units.min(right_units), decimals),
+            Self::Max => Decimal::checked(left_units.max(right_units), decimals),
+            Self::Less => Some(one_if(left_units < right_units)),
+            Self::AtMost => Some(one_if(left_units <= right_units)),
+            Self::Equal => Some(one_if(left_units == right_units)),
+            Self::Unequal => Some(one_if(left_units != right_units)),
+            Self::AtLeast => Some(one_if(left_units >= right_units)),
+            Self::Greater => Some(one_if(left_units > right_units)),
+            Self::And => Some(one_if(left_units != 0 && right_units != 0)),
+            Self::Or => Some(one_if(left_units != 0 || right_units != 0)),
         }
     }
 }
 
-fn divide_down(dividend: i128, divisor: i128) -> Option<i128> {
-    dividend
-        .checked_mul(divisor.signum())?
-        .checked_div_euclid(divisor.abs())
+fn one_if(condition: bool) -> Decimal {
+    Decimal::whole(if condition { 1 } else { 0 })
+}
+
+/// Raises a number to a power, which must be a whole number that is not negative.
+fn power(base: Decimal, exponent: Decimal) -> Option<Decimal> {
+    if exponent.decimals > 0 {
+        return None;
+    }
+    let times = u32::try_from(exponent.units).ok()?;
+    Decimal::checked(
+        base.units.checked_pow(times)?,
+        base.decimals.checked_mul(times)?,
+    )
+}
+
+/// Divides and rounds towards minus infinity, so that -7 / 2 and 7 / -2 are both -4.
+fn divide_rounding_down(dividend: i128, divisor: i128) -> Option<i128> {
+    // Euclidean division rounds down only for a positive divisor, so the dividend takes the sign.
+    let signed_dividend = dividend.checked_mul(divisor.signum())?;
+    signed_dividend.checked_div_euclid(divisor.abs())
 }

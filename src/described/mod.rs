@@ -1,27 +1,36 @@
 //! A few lines that describe an input, as a problem's generator, validator and shrinker.
 //!
-//! An input is a series of choices, each made at a `Site` of the description. `writer` turns choices into
-//! bytes and `reader` turns bytes back into choices, so a shrunk input is as valid as a generated one.
+//! A teacher writes a description such as `{n: int 1..100}` and `{list n int -9..9}`. An input is
+//! then a series of choices, each made at a `Site` of the description. `writer` turns choices into
+//! bytes and `reader` turns bytes back into choices, so a shrunk input is as valid as a generated
+//! one. `drawing` makes the choices at random, and `shrinking` simplifies those that were read.
+//!
+//! Start with `tree`, which is what `parser` makes of a description. Then read `parts`, which puts
+//! everything together.
 
+mod chooser;
 mod decimal;
+mod description_file;
 mod drawing;
 mod edges;
 mod events;
 mod expression;
-mod fields;
-mod lines;
+mod input_traits;
+mod interval;
+mod named_cases;
+mod parser;
 mod parts;
-mod pattern;
+mod plan;
 mod reader;
-mod recipes;
-mod scanner;
+mod shapes;
 mod shrinking;
+mod site_state;
 mod styles;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod tree;
 mod words;
 mod writer;
 
-pub use parts::{Described, Origin};
+pub use description_file::Origin;
+pub use parts::Described;

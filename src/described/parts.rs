@@ -1,174 +1,190 @@
-//! A description as the parts of a problem.
+//! Makes a teacher's description of an input act as a problem's generator, validator and shrinker.
+//!
+//! A site is a place in the description at which a number is chosen. A `DrawPlan` says what kind of
+//! input to generate, such as one whose values are all negative.
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use super::drawing::{Drawing, Plan, Sizes as PlannedSizes};
-use super::events::{Event, Record, choices};
-use super::reader::read;
-use super::recipes::{LARGEST, recipes};
-use super::scanner::Slip;
-use super::shrinking::simpler;
-use super::tree::{Description, Quote, Role};
-use super::writer::{MOST_BYTES, Stop, write};
-use super::{lines, words};
+use super::description_file::Origin;
+use super::drawing::RandomChooser;
+use super::events::{Event, Recording};
+use super::input_traits::input_traits;
+use super::named_cases::{LARGEST_INPUT, NamedCase, named_cases};
+use super::parser::{self, DescriptionError};
+use super::plan::{DrawPlan, SizePlan};
+use super::reader::read_input;
+use super::shrinking::simpler_inputs;
+use super::tree::{Description, Quote};
+use super::words;
+use super::writer::{MAX_INPUT_BYTES, WriteError, write_input};
 use crate::cache::Key;
 use crate::problem::{CaseKind, Flaw, Generator, Rng, Shrinker, Sizes, Smaller, Valid, Validator};
 use crate::sandbox::interrupt;
 
-/// Past this, an input's choices take too much memory to shrink.
-const MOST_SHRUNK_BYTES: usize = 2 << 20;
-/// How many draws show whether a description, or a recipe, can be met.
-const PROBES: u64 = 12;
-/// The order among so many of an input's first numbers is one of its traits.
-const COMPARED_NUMBERS: usize = 5;
+const MIB: usize = 1 << 20;
+/// A longer input is not shrunk, since the record of its choices would take too much memory.
+const MAX_BYTES_TO_SHRINK: usize = 2 * MIB;
+/// How many trial draws decide whether a description, or a plan, can give any input.
+const TRIAL_DRAWS: u64 = 12;
 
-/// The file that a description stands in, for messages.
-pub struct Origin {
-    pub file: String,
-    pub document: String,
-}
-
+/// A description that has been parsed, and for which an input is known to exist.
 pub struct Described {
     description: Description,
+    /// The description as the teacher wrote it.
     text: String,
-    origin: Origin,
-    /// A teacher's program with constraints of its own.
-    further: Option<Arc<dyn Validator>>,
-    recipes: OnceLock<Vec<(String, Plan)>>,
-    /// Each site with a range, and the names of its ends.
-    ends: Vec<(usize, [String; 2])>,
+    file: Origin,
+    /// A program of the teacher's that checks further constraints.
+    extra_validator: Option<Arc<dyn Validator>>,
+    /// The named cases that apply to this description. They are found when first needed.
+    named_cases: OnceLock<Vec<NamedCase>>,
+    boundary_names: Vec<BoundaryNames>,
 }
 
-impl Origin {
-    fn error(&self, text: &str, Slip { offset, message }: Slip) -> anyhow::Error {
-        let document = self.document.replace("\r\n", "\n");
-        let key = crate::text::pattern(r#"(?m)^\s*["']?input["']?\s*="#)
-            .find(&document)
-            .map_or(0, |key| key.end());
-        // A string with escapes is not in the file as it is.
-        anyhow!(match document[key..].find(text) {
-            Some(start) => Flaw::at(document.as_bytes(), key + start + offset, None, message)
-                .in_file(&self.file),
-            None => Flaw::at(text.as_bytes(), offset, None, message)
-                .in_file(format!("{}: `input`", self.file)),
-        })
-    }
+/// What an audit calls the two ends of one site's range, such as "n at its least".
+struct BoundaryNames {
+    site: usize,
+    least: String,
+    most: String,
 }
 
 impl Described {
-    pub fn new(text: &str, origin: Origin, further: Option<Arc<dyn Validator>>) -> Result<Self> {
+    /// Parses a description, and refuses it if no input can be found that meets it.
+    pub fn new(
+        text: &str,
+        file: Origin,
+        extra_validator: Option<Arc<dyn Validator>>,
+    ) -> Result<Self> {
         let text = text.replace("\r\n", "\n");
-        let description = lines::parse(&text).map_err(|slip| origin.error(&text, slip))?;
-        let ranged = description
-            .sites
-            .iter()
-            .enumerate()
-            .filter(|(_, own)| matches!(own.role, Role::Size | Role::Value { .. }));
-        let ends = ranged
-            .filter_map(|(site, own)| Some((site, own.label.as_ref()?)))
-            .map(|(site, label)| {
-                (
-                    site,
-                    ["least", "most"].map(|end| format!("{label} at its {end}")),
-                )
-            })
-            .collect();
+        let description = parser::parse(&text).map_err(|error| file.locate(&text, error))?;
+
         let described = Self {
+            boundary_names: boundary_names(&description),
             description,
             text,
-            origin,
-            further,
-            recipes: OnceLock::new(),
-            ends,
+            file,
+            extra_validator,
+            named_cases: OnceLock::new(),
         };
-        described.ensure_met().map(|()| described)
+        described.ensure_some_input_exists()?;
+        Ok(described)
     }
 
+    /// The description in English sentences, for a statement.
     pub fn in_words(&self) -> String {
         words::in_words(&self.description)
     }
 
-    /// Refuses a description for which no input can be found.
-    fn ensure_met(&self) -> Result<()> {
-        let mut unmet = None;
-        for probe in 0..PROBES {
-            let rng = &mut Rng::new(0, probe);
-            match write(
-                &self.description,
-                &mut Drawing::new(&self.description, Plan::random(1 + 3 * probe as u32), rng),
-            ) {
+    fn ensure_some_input_exists(&self) -> Result<()> {
+        let mut unmet_offset = 0;
+        for trial in 0..TRIAL_DRAWS {
+            // Each trial asks for a somewhat larger input than the last.
+            let plan = DrawPlan::random(1 + 3 * trial as u32);
+            let mut rng = Rng::new(0, trial);
+            let mut chooser = RandomChooser::new(&self.description, plan, &mut rng);
+            match write_input(&self.description, &mut chooser) {
                 Ok(_) => return Ok(()),
-                Err(Stop::Unmet(source, _)) => unmet = Some(source),
-                Err(Stop::TooLarge(source)) => return Err(self.too_large(source)),
+                Err(WriteError::Unmet { constraint, .. }) => unmet_offset = constraint.offset,
+                Err(WriteError::TooLarge(quote)) => return Err(self.too_large_error(quote)),
             }
         }
-        let message = "no input was found that meets this; loosen it, or say it in a field's bounds, as in {b: int a..9}";
-        Err(self.error(unmet.map_or(0, |source| source.offset), message.to_owned()))
+
+        let message = "no input was found that meets this; loosen it, or say it in a field's \
+                       bounds, as in {b: int a..9}";
+        Err(self.error_at(unmet_offset, message))
     }
 
-    fn error(&self, offset: usize, message: String) -> anyhow::Error {
-        self.origin.error(&self.text, Slip { offset, message })
+    fn error_at(&self, offset: usize, message: &str) -> anyhow::Error {
+        self.file
+            .locate(&self.text, DescriptionError::new(offset, message))
     }
 
-    fn too_large(&self, source: &Quote) -> anyhow::Error {
-        self.error(
-            source.offset,
-            format!(
-                "an input could pass {} MiB here; lower a count",
-                MOST_BYTES >> 20
-            ),
-        )
+    fn too_large_error(&self, quote: &Quote) -> anyhow::Error {
+        let limit = MAX_INPUT_BYTES / MIB;
+        let message = format!("an input could pass {limit} MiB here; lower a count");
+        self.error_at(quote.offset, &message)
     }
 
-    fn draw(&self, plan: Plan, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    /// Generates one input. Returns `None` if this draw breaks a constraint or misses the plan.
+    fn draw_input(&self, plan: DrawPlan, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         interrupt::check()?;
-        let mut drawing = Drawing::new(&self.description, plan, rng);
-        match write(&self.description, &mut drawing) {
-            Ok(input) => Ok(drawing.has_kept_to_the_plan().then_some(input)),
-            Err(Stop::Unmet(..)) => Ok(None),
-            Err(Stop::TooLarge(source)) => Err(self.too_large(source)),
+        let mut chooser = RandomChooser::new(&self.description, plan, rng);
+        match write_input(&self.description, &mut chooser) {
+            Ok(input) => Ok(chooser.has_followed_plan().then_some(input)),
+            Err(WriteError::Unmet { .. }) => Ok(None),
+            Err(WriteError::TooLarge(quote)) => Err(self.too_large_error(quote)),
         }
     }
 
-    /// Those that apply to this description, as short inputs show.
-    fn plans(&self) -> &[(String, Plan)] {
-        let applies = |(_, plan): &(String, Plan)| {
-            let short = Plan {
-                sizes: PlannedSizes::Trial,
-                ..*plan
-            };
-            plan.yields
-                || (0..PROBES)
-                    .any(|probe| !matches!(self.draw(short, &mut Rng::new(0, probe)), Ok(None)))
-        };
-        self.recipes.get_or_init(|| {
-            recipes(&self.description)
-                .into_iter()
-                .filter(applies)
-                .collect()
+    fn applicable_named_cases(&self) -> &[NamedCase] {
+        self.named_cases.get_or_init(|| {
+            let mut cases = named_cases(&self.description);
+            cases.retain(|case| self.can_follow(case.plan));
+            cases
         })
     }
+
+    /// Whether a plan can give an input for this description, as a few short trial inputs show.
+    fn can_follow(&self, plan: DrawPlan) -> bool {
+        if plan.is_flexible {
+            return true;
+        }
+
+        let trial_plan = DrawPlan {
+            sizes: SizePlan::Trial,
+            ..plan
+        };
+        for trial in 0..TRIAL_DRAWS {
+            match self.draw_input(trial_plan, &mut Rng::new(0, trial)) {
+                Ok(None) => {}
+                // After an error the plan is kept, so that generating its case reports the error.
+                Ok(Some(_)) | Err(_) => return true,
+            }
+        }
+        false
+    }
+
+    /// The choices of numbers, counts and branches in an input. An invalid input has none.
+    fn number_events(&self, input: &[u8]) -> Vec<Event> {
+        read_input(&self.description, input, Recording::Numbers).unwrap_or_default()
+    }
+}
+
+/// Names the ends of every size and value that has a label.
+fn boundary_names(description: &Description) -> Vec<BoundaryNames> {
+    let mut names = Vec::new();
+    for (site_index, site) in description.sites.iter().enumerate() {
+        let has_range = site.is_size() || site.is_value();
+        if has_range && let Some(label) = &site.label {
+            names.push(BoundaryNames {
+                site: site_index,
+                least: format!("{label} at its least"),
+                most: format!("{label} at its most"),
+            });
+        }
+    }
+    names
 }
 
 impl Generator for Described {
     fn generate(&self, kind: CaseKind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let plan = match kind {
-            CaseKind::Recipe(position) => self.plans()[position].1,
-            CaseKind::Random { size } => Plan::random(size),
+            CaseKind::Recipe(index) => self.applicable_named_cases()[index].plan,
+            CaseKind::Random { size } => DrawPlan::random(size),
         };
-        let Some(input) = self.draw(plan, rng)? else {
+        let Some(input) = self.draw_input(plan, rng)? else {
             return Ok(None);
         };
-        match self
-            .further
-            .as_ref()
-            .map(|further| further.validate(&input))
-        {
-            Some(Err(error)) if error.is::<Flaw>() => Ok(None),
-            Some(Err(error)) => Err(error),
-            _ => Ok(Some(input)),
+        let Some(validator) = &self.extra_validator else {
+            return Ok(Some(input));
+        };
+
+        match validator.validate(&input) {
+            Ok(_) => Ok(Some(input)),
+            // A flaw means that the validator works, and rejects this input.
+            Err(error) if error.is::<Flaw>() => Ok(None),
+            Err(error) => Err(error),
         }
     }
 
@@ -177,64 +193,35 @@ impl Generator for Described {
     }
 
     fn recipes(&self) -> Vec<&str> {
-        self.plans().iter().map(|(name, _)| name.as_str()).collect()
+        let cases = self.applicable_named_cases();
+        cases.iter().map(|case| case.name.as_str()).collect()
     }
 
+    /// Refuses a description whose largest input is too large to generate.
     fn check_sizes(&self, _: &Sizes) -> Result<()> {
-        self.draw(LARGEST, &mut Rng::new(0, 0)).map(drop)
+        self.draw_input(LARGEST_INPUT, &mut Rng::new(0, 0))?;
+        Ok(())
     }
 
     fn traits(&self, input: &[u8]) -> Option<Vec<String>> {
-        let events = read(&self.description, input, Record::Numbers).unwrap_or_default();
-        let role = |site: usize| &self.description.sites[site].role;
-        let numbers =
-            choices(&events).filter(|(_, site, _)| matches!(role(*site), Role::Value { .. }));
-        let numbers: Vec<i128> = numbers
-            .map(|(.., value)| value)
-            .take(COMPARED_NUMBERS)
-            .collect();
-        let ranks: Vec<usize> = numbers
-            .iter()
-            .map(|own| numbers.iter().filter(|other| *other < own).count())
-            .collect();
-        let mut traits = vec![format!("order {ranks:?}")];
-        for (at, own) in numbers.iter().enumerate() {
-            traits.push(format!("sign {at} {}", own.signum()));
-            traits.extend(
-                numbers[..at]
-                    .iter()
-                    .enumerate()
-                    .map(|(before, other)| format!("pair {before} {at} {:?}", other.cmp(own))),
-            );
-            // A tie matters most at the least or the greatest value.
-            let equals = numbers[..at]
-                .iter()
-                .enumerate()
-                .filter(|(_, other)| *other == own);
-            traits.extend(equals.map(|(before, _)| format!("tie {before} {at} at {}", ranks[at])));
-        }
-        let sizes = choices(&events)
-            .filter(|(_, site, _)| matches!(role(*site), Role::Size | Role::Branch { .. }));
-        traits.extend(
-            sizes
-                .take(COMPARED_NUMBERS)
-                .map(|(_, site, value)| format!("size {site} {}", value.min(6 + value % 2))),
-        );
-        Some(traits)
+        Some(input_traits(&self.description, &self.number_events(input)))
     }
 }
 
 impl Validator for Described {
     fn validate(&self, input: &[u8]) -> Result<Valid> {
-        read(&self.description, input, Record::Nothing)?;
-        self.further
-            .as_ref()
-            .map_or(Ok(Valid::default()), |further| further.validate(input))
+        read_input(&self.description, input, Recording::Nothing)?;
+        match &self.extra_validator {
+            Some(validator) => validator.validate(input),
+            None => Ok(Valid::default()),
+        }
     }
 
     fn boundaries(&self, input: &[u8]) -> Vec<(&str, bool)> {
-        let mut reached = vec![[false; 2]; self.description.sites.len()];
-        for event in read(&self.description, input, Record::Numbers).unwrap_or_default() {
+        let site_count = self.description.sites.len();
+        let mut reaches_least = vec![false; site_count];
+        let mut reaches_most = vec![false; site_count];
+        for event in self.number_events(input) {
             if let Event::Chose {
                 site,
                 is_least,
@@ -242,30 +229,37 @@ impl Validator for Described {
                 ..
             } = event
             {
-                reached[site] = [reached[site][0] || is_least, reached[site][1] || is_most];
+                reaches_least[site] |= is_least;
+                reaches_most[site] |= is_most;
             }
         }
-        self.ends
-            .iter()
-            .flat_map(|(site, names)| names.iter().map(String::as_str).zip(reached[*site]))
-            .collect()
+
+        let mut boundaries = Vec::new();
+        for names in &self.boundary_names {
+            boundaries.push((names.least.as_str(), reaches_least[names.site]));
+            boundaries.push((names.most.as_str(), reaches_most[names.site]));
+        }
+        boundaries
     }
 }
 
 impl Shrinker for Described {
     fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
-        let events = (input.len() <= MOST_SHRUNK_BYTES)
-            .then(|| read(&self.description, input, Record::Everything));
-        let Some(Ok(events)) = events else {
+        if input.len() > MAX_BYTES_TO_SHRINK {
+            return Box::new(std::iter::empty());
+        }
+        let Ok(events) = read_input(&self.description, input, Recording::Everything) else {
             return Box::new(std::iter::empty());
         };
+
         let original = input.to_vec();
-        let smaller = simpler(&self.description, events)
-            .filter(move |own| own.len() <= original.len() && *own != original);
-        Box::new(smaller.map(|input| Smaller {
-            input,
-            is_new: true,
-        }))
+        let smaller_inputs = simpler_inputs(&self.description, events)
+            .filter(move |simpler| simpler.len() <= original.len() && *simpler != original)
+            .map(|simpler| Smaller {
+                input: simpler,
+                is_new: true,
+            });
+        Box::new(smaller_inputs)
     }
 
     fn key(&self) -> Result<Key> {

@@ -1,276 +1,260 @@
-//! Ways of drawing values and of arranging a series of them. Uniform values alone find few mistakes.
+//! Ways of drawing one number or character for a generated input. Values that are drawn uniformly
+//! find few mistakes, so most styles favour values at which programs tend to go wrong.
+//!
+//! A site is a place in the description of the input at which a number is chosen. A character is
+//! chosen as an index into its class, which is the list of the allowed characters.
 
-use super::tree::{List, Role, Site};
+use std::ops::Range;
+
+use super::interval::Interval;
+use super::shapes::mirror;
+use super::tree::{Site, SiteKind};
 use crate::problem::Rng;
+
+/// How far from zero, or from the end of the range nearest to zero, a value with a given sign lies.
+const SIGNED_REACH: i128 = 99;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
-    /// So far above the least value.
-    Least(i128),
-    /// So far below the greatest.
-    Most(i128),
+    /// The value that lies so far above the least one.
+    AboveLeast(i128),
+    /// The value that lies so far below the greatest one.
+    BelowGreatest(i128),
     Exactly(i128),
     Negative,
+    /// A positive value, in a range that allows negative values too.
     Positive,
-    /// Within so many of the plainest value.
+    /// A value within this distance of the plainest one, which is zero or a character such as `a`.
     Near(i128),
-    /// The same, with no fractions.
-    Whole(i128),
+    /// Like `Near`, but a number with decimals has only zeros after its point.
+    WholeNear(i128),
     Uniform,
-    /// Short numbers are as likely as long ones.
+    /// A number whose length is random, so that short numbers are as likely as long ones.
     AnyLength,
-    /// The ends of the range and of its classes of characters, zero, one, and their neighbours.
+    /// A value at or next to an end of the range, zero or one, or a character such as `a` or `z`.
     Edges,
-    /// Round numbers, powers, squares and palindromes, and their neighbours.
+    /// A round number, a power, a square or a palindrome, or a neighbour of such a number.
     Round,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
-    Any,
-    Equal,
-    /// Two values, in any order.
-    Ties,
-    /// One value, with a few others among it.
-    Mostly,
-    Ascending,
-    Descending,
-    Mirrored,
-    NearlyMirrored,
-    GreatestLast,
-    LeastLast,
-    AlternatingSigns,
-}
-
-pub fn uniform(low: i128, high: i128, rng: &mut Rng) -> i128 {
-    let mut word = |most: i64| i128::from(rng.signed(0..=most));
-    match i64::try_from(high - low) {
-        Ok(width) => low + word(width),
-        Err(_) => low + (word(i64::MAX) << 63 | word(i64::MAX)) % (high - low + 1),
-    }
-}
-
 impl Style {
-    /// Small values come up most where `size` is small.
-    pub fn any(size: u32, rng: &mut Rng) -> Self {
-        match rng.percent(65 - size as usize / 2) {
-            true => rng.pick(&[
-                Self::Whole(2),
-                Self::Whole(5),
-                Self::Whole(9),
-                Self::Near(12),
-                Self::Near(100),
-            ]),
-            false => rng.pick(&[
-                Self::Uniform,
-                Self::Uniform,
-                Self::AnyLength,
-                Self::Edges,
-                Self::Round,
-            ]),
-        }
-    }
+    pub const LEAST: Self = Self::AboveLeast(0);
+    pub const GREATEST: Self = Self::BelowGreatest(0);
 
-    /// `None` if the range has no value of this style.
-    pub fn draw(self, site: &Site, (low, high): (i128, i128), rng: &mut Rng) -> Option<i128> {
-        let unit = if let Role::Value { unit } = site.role {
-            unit
+    const SMALL_VALUES: [Self; 5] = [
+        Self::WholeNear(2),
+        Self::WholeNear(5),
+        Self::WholeNear(9),
+        Self::Near(12),
+        Self::Near(100),
+    ];
+    /// `Uniform` is listed twice so that it is picked twice as often.
+    const ANY_VALUES: [Self; 5] = [
+        Self::Uniform,
+        Self::Uniform,
+        Self::AnyLength,
+        Self::Edges,
+        Self::Round,
+    ];
+
+    /// Draws a style for an input whose size is from 1 to 100. The smaller the size, the likelier
+    /// is a style that gives small values.
+    pub fn random(size: u32, rng: &mut Rng) -> Self {
+        let small_percent = 65 - size as usize / 2;
+        if rng.percent(small_percent) {
+            rng.pick(&Self::SMALL_VALUES)
         } else {
-            1
-        };
-        let plainest = site.plainest().clamp(low, high);
-        let within = |from: i128, to: i128, rng: &mut Rng| {
-            (from.max(low) <= to.min(high)).then(|| uniform(from.max(low), to.min(high), rng))
-        };
-        let value = match (self, &site.role) {
-            (Self::Least(above), _) => low + above,
-            (Self::Most(below), _) => high - below,
-            (Self::Uniform, _) => uniform(low, high, rng),
-            (Self::Near(reach) | Self::Whole(reach), Role::Character { .. }) => {
-                within(plainest, plainest + reach - 1, rng)?
-            }
-            (Self::Edges, Role::Character { class }) => edge_of(class, rng) as i128,
-            (Self::AnyLength | Self::Round, Role::Character { class }) => {
-                of_any_kind(class, rng) as i128
-            }
-            (_, Role::Character { .. }) => return None,
-            (Self::Exactly(value), _) => value * unit,
-            (Self::Negative, _) => within(high.min(0) - 99 * unit, -1, rng)?,
-            (Self::Positive, _) => within(1, low.max(0) + 99 * unit, rng).filter(|_| low < 0)?,
-            (Self::Near(reach), _) => {
-                within(plainest - reach * unit, plainest + reach * unit, rng)?
-            }
-            (Self::Whole(reach), _) => {
-                let (from, to) = ((low + unit - 1).div_euclid(unit), high.div_euclid(unit));
-                let (from, to) = (
-                    from.max(plainest / unit - reach),
-                    to.min(plainest / unit + reach),
-                );
-                (from <= to).then(|| unit * uniform(from, to, rng))?
-            }
-            (Self::AnyLength, _) => {
-                let reach = 1 << rng.between(1..=(high - low).max(1).ilog2() as usize + 1);
-                within(plainest - reach, plainest + reach, rng)?
-            }
-            (Self::Edges, _) => rng
-                .pick(&[
-                    low,
-                    low,
-                    low + 1,
-                    high,
-                    high,
-                    high - 1,
-                    0,
-                    unit,
-                    -unit,
-                    2 * unit,
-                ])
-                .clamp(low, high),
-            (Self::Round, _) => {
-                let near =
-                    rng.pick(&[Self::AnyLength, Self::Uniform])
-                        .draw(site, (low, high), rng)?;
-                near.signum() * (rounded(near.abs().max(1), rng) + rng.pick(&[0, 0, 0, 0, 1, -1]))
-            }
-        };
-        (low..=high).contains(&value).then_some(value)
-    }
-}
-
-/// A number of about this size with something special to it.
-fn rounded(size: i128, rng: &mut Rng) -> i128 {
-    let digits = size.ilog10();
-    match rng.below(7) {
-        0 => 1 << size.ilog2(),
-        1 => 10_i128.pow(digits),
-        2 => size.isqrt().pow(2),
-        3 => {
-            let mut text = size.to_string().into_bytes();
-            mirror(&mut text);
-            text.iter()
-                .fold(0, |sum, digit| 10 * sum + i128::from(digit - b'0'))
-        }
-        _ => size - size % 10_i128.pow(rng.between(1..=digits.max(1) as usize) as u32),
-    }
-}
-
-/// Digits, capitals, small letters, spaces and the rest are the kinds that programs tell apart.
-fn kind_of(byte: u8) -> [bool; 4] {
-    [
-        byte.is_ascii_digit(),
-        byte.is_ascii_uppercase(),
-        byte.is_ascii_lowercase(),
-        byte == b' ',
-    ]
-}
-
-/// The position of the first or last character of an unbroken stretch of one kind.
-fn edge_of(class: &[u8], rng: &mut Rng) -> usize {
-    let stretch = stretch_of(class, rng);
-    rng.pick(&[stretch.start, stretch.end - 1])
-}
-
-/// A lone space or `#` is as likely as all the letters together.
-fn of_any_kind(class: &[u8], rng: &mut Rng) -> usize {
-    let stretch = stretch_of(class, rng);
-    stretch.start + rng.below(stretch.len())
-}
-
-fn stretch_of(class: &[u8], rng: &mut Rng) -> std::ops::Range<usize> {
-    let stretches = || {
-        class
-            .chunk_by(|a, b| a + 1 == *b && kind_of(*a) == kind_of(*b))
-            .map(<[u8]>::len)
-    };
-    let chosen = rng.below(stretches().count());
-    let start = stretches().take(chosen).sum();
-    start..start + stretches().nth(chosen).unwrap_or(1)
-}
-
-fn mirror<T: Copy>(items: &mut [T]) {
-    for at in 0..items.len() / 2 {
-        items[items.len() - 1 - at] = items[at];
-    }
-}
-
-impl Shape {
-    pub fn any(rng: &mut Rng) -> Self {
-        use Shape::*;
-        let shaped = [
-            Equal,
-            Ties,
-            Ties,
-            Mostly,
-            Ascending,
-            Descending,
-            Mirrored,
-            NearlyMirrored,
-            GreatestLast,
-            LeastLast,
-        ];
-        if rng.percent(65) {
-            Any
-        } else {
-            rng.pick(&shaped)
+            rng.pick(&Self::ANY_VALUES)
         }
     }
 
-    /// Whether a list still has this shape once it is sorted, or its values are made distinct.
-    pub fn survives(
+    pub fn is_at_an_end(self) -> bool {
+        matches!(self, Self::AboveLeast(_) | Self::BelowGreatest(_))
+    }
+
+    /// Draws an allowed value in this style. Returns `None` if the draw gives no such value.
+    pub fn draw(self, site: &Site, allowed: Interval, rng: &mut Rng) -> Option<i128> {
+        let value = match self {
+            Self::AboveLeast(distance) => allowed.low + distance,
+            Self::BelowGreatest(distance) => allowed.high - distance,
+            Self::Uniform => allowed.draw_uniformly(rng),
+            _ => match &site.kind {
+                SiteKind::Character { class } => self.draw_character(site, class, allowed, rng)?,
+                _ => self.draw_number(site, allowed, rng)?,
+            },
+        };
+        allowed.contains(value).then_some(value)
+    }
+
+    /// Draws an index into `class`. The styles that only suit numbers give `None`.
+    fn draw_character(
         self,
-        List {
-            is_sorted,
-            is_distinct,
-            ..
-        }: List,
-    ) -> bool {
-        use Shape::*;
-        (!is_sorted || matches!(self, Equal | Ties | Ascending | GreatestLast))
-            && (!is_distinct || matches!(self, Ascending | Descending | AlternatingSigns))
+        site: &Site,
+        class: &[u8],
+        allowed: Interval,
+        rng: &mut Rng,
+    ) -> Option<i128> {
+        match self {
+            Self::Near(count) | Self::WholeNear(count) => {
+                let plainest = allowed.clamp(site.plainest_choice());
+                draw_from_overlap(Interval::new(plainest, plainest + count - 1), allowed, rng)
+            }
+            Self::Edges => {
+                let run = draw_run(class, rng);
+                Some(rng.pick(&[run.start, run.end - 1]) as i128)
+            }
+            // The run is drawn first, so a lone space or `#` is as likely as all letters together.
+            Self::AnyLength | Self::Round => {
+                let run = draw_run(class, rng);
+                Some((run.start + rng.below(run.len())) as i128)
+            }
+            _ => None,
+        }
     }
 
-    /// For at least two values. False if they cannot take this shape.
-    pub fn arrange(self, values: &mut [i128], (low, high): (i128, i128), rng: &mut Rng) -> bool {
-        let (first, last) = (values[0], values.len() - 1);
-        let other = values
-            .iter()
-            .copied()
-            .find(|&own| own != first)
-            .unwrap_or(first);
+    /// Draws a number without its decimal point. The caller checks that the number is allowed.
+    fn draw_number(self, site: &Site, allowed: Interval, rng: &mut Rng) -> Option<i128> {
+        // With two decimals, the number that stands for 1 is 100.
+        let unit = match site.kind {
+            SiteKind::Value { unit } => unit,
+            _ => 1,
+        };
+        let plainest = allowed.clamp(site.plainest_choice());
+
         match self {
-            Self::Any => {}
-            Self::Equal => values.fill(first),
-            Self::Ties => {
-                values.fill_with(|| rng.pick(&[first, other]));
-                values[last] = values[rng.below(last)];
+            Self::Exactly(value) => Some(value * unit),
+            Self::Negative => {
+                let lowest = allowed.high.min(0) - SIGNED_REACH * unit;
+                draw_from_overlap(Interval::new(lowest, -1), allowed, rng)
             }
-            Self::Mostly => values
-                .iter_mut()
-                .filter(|_| rng.percent(75))
-                .for_each(|own| *own = first),
-            Self::Ascending => values.sort_unstable(),
-            Self::Descending => values.sort_unstable_by(|a, b| b.cmp(a)),
-            Self::Mirrored => mirror(values),
-            Self::NearlyMirrored => {
-                mirror(values);
-                // The innermost pair is the one that a loop most often misses.
-                let inner = &mut values[values.len() / 2 - 1];
-                *inner += if *inner < high { 1 } else { -1 };
+            Self::Positive => {
+                let highest = allowed.low.max(0) + SIGNED_REACH * unit;
+                let value = draw_from_overlap(Interval::new(1, highest), allowed, rng)?;
+                let allows_negatives = allowed.low < 0;
+                allows_negatives.then_some(value)
             }
-            Self::GreatestLast | Self::LeastLast => {
-                let sign = if self == Self::GreatestLast { 1 } else { -1 };
-                let extreme = (0..=last)
-                    .max_by_key(|&at| sign * values[at])
-                    .unwrap_or(last);
-                values.swap(extreme, last);
+            Self::Near(distance) => {
+                draw_from_overlap(around(plainest, distance * unit), allowed, rng)
             }
-            Self::AlternatingSigns if low >= 0 || high <= 0 => return false,
-            Self::AlternatingSigns => {
-                for (value, sign) in values.iter_mut().zip([1, -1].into_iter().cycle()) {
-                    *value = sign * value.abs().max(1);
-                }
+            Self::WholeNear(distance) => {
+                let least_whole = (allowed.low + unit - 1).div_euclid(unit);
+                let greatest_whole = allowed.high.div_euclid(unit);
+                let allowed_wholes = Interval::new(least_whole, greatest_whole);
+                let whole =
+                    draw_from_overlap(around(plainest / unit, distance), allowed_wholes, rng)?;
+                Some(whole * unit)
             }
+            Self::AnyLength => {
+                let bits = rng.between(1..=allowed.bits_of_width() as usize);
+                draw_from_overlap(around(plainest, 1 << bits), allowed, rng)
+            }
+            Self::Edges => Some(draw_edge_number(allowed, unit, rng)),
+            Self::Round => {
+                let rough_style = rng.pick(&[Self::AnyLength, Self::Uniform]);
+                let rough = rough_style.draw(site, allowed, rng)?;
+                let special = draw_special_number(rough.abs().max(1), rng);
+                Some(rough.signum() * (special + draw_nudge(rng)))
+            }
+            // These styles are the same for numbers and characters, and `draw` handles them.
+            Self::AboveLeast(_) | Self::BelowGreatest(_) | Self::Uniform => None,
         }
-        low < high
+    }
+}
+
+/// Draws a step to a neighbouring number: 1 or -1, but most often 0.
+pub fn draw_nudge(rng: &mut Rng) -> i128 {
+    rng.pick(&[0, 0, 0, 0, 1, -1])
+}
+
+fn around(centre: i128, distance: i128) -> Interval {
+    Interval::new(centre - distance, centre + distance)
+}
+
+fn draw_from_overlap(preferred: Interval, allowed: Interval, rng: &mut Rng) -> Option<i128> {
+    Some(preferred.overlap(allowed)?.draw_uniformly(rng))
+}
+
+fn draw_edge_number(allowed: Interval, unit: i128, rng: &mut Rng) -> i128 {
+    let Interval { low, high } = allowed;
+    // Each end is listed twice so that it is picked twice as often.
+    let edges = [
+        low,
+        low,
+        low + 1,
+        high,
+        high,
+        high - 1,
+        0,
+        unit,
+        -unit,
+        2 * unit,
+    ];
+    allowed.clamp(rng.pick(&edges))
+}
+
+/// Draws a number of about this magnitude that has something special to it.
+fn draw_special_number(magnitude: i128, rng: &mut Rng) -> i128 {
+    let power_of_two = 1 << magnitude.ilog2();
+    let power_of_ten = 10_i128.pow(magnitude.ilog10());
+    // Three times in seven, the number is one that ends in zeros.
+    match rng.below(7) {
+        0 => power_of_two,
+        1 => power_of_ten,
+        2 => magnitude.isqrt().pow(2),
+        3 => palindrome_from(magnitude),
+        _ => {
+            let most_zeros = magnitude.ilog10().max(1) as usize;
+            let zeros = rng.between(1..=most_zeros) as u32;
+            magnitude - magnitude % 10_i128.pow(zeros)
+        }
+    }
+}
+
+/// Mirrors the first half of the digits, so that 12345 becomes 12321.
+fn palindrome_from(number: i128) -> i128 {
+    let mut digits = number.to_string().into_bytes();
+    mirror(&mut digits);
+
+    let mut palindrome = 0;
+    for digit in digits {
+        palindrome = 10 * palindrome + i128::from(digit - b'0');
+    }
+    palindrome
+}
+
+/// Draws one run of consecutive characters of the same kind, and returns its indices in the class.
+/// The class `[0-9a-z]` has two such runs.
+fn draw_run(class: &[u8], rng: &mut Rng) -> Range<usize> {
+    let run_lengths = || class.chunk_by(continues_run).map(|run| run.len());
+
+    let run_index = rng.below(run_lengths().count());
+    let start = run_lengths().take(run_index).sum();
+    let length = run_lengths().nth(run_index).unwrap_or(1);
+    start..start + length
+}
+
+fn continues_run(previous: &u8, next: &u8) -> bool {
+    previous + 1 == *next && CharacterKind::from_byte(*previous) == CharacterKind::from_byte(*next)
+}
+
+/// The kinds of character that programs tell apart.
+#[derive(PartialEq)]
+enum CharacterKind {
+    Digit,
+    Uppercase,
+    Lowercase,
+    Space,
+    Other,
+}
+
+impl CharacterKind {
+    fn from_byte(character: u8) -> Self {
+        match character {
+            b'0'..=b'9' => Self::Digit,
+            b'A'..=b'Z' => Self::Uppercase,
+            b'a'..=b'z' => Self::Lowercase,
+            b' ' => Self::Space,
+            _ => Self::Other,
+        }
     }
 }

@@ -1,13 +1,20 @@
-//! Properties of the whole: what is generated validates and reads back, and shrinking keeps it valid.
+//! Tests descriptions of inputs as a whole: what is generated is valid and reads back, errors say
+//! what is wrong and where, named cases are what their names say, and shrinking keeps inputs valid.
 
-use proptest::prelude::*;
+use proptest::prelude::{
+    Strategy, TestCaseError, any, prop, prop_assert, prop_assert_eq, proptest,
+};
+use proptest::sample::Index;
 
-use super::events::{Record, choices};
-use super::reader::read;
+use super::events::{Recording, recorded_choices};
+use super::parser::parse;
+use super::reader::read_input;
 use super::shrinking::replay;
-use super::{Described, Origin, lines};
+use super::words::in_words;
+use super::{Described, Origin};
 use crate::problem::{CaseKind, Generator, Rng, Shrinker, Sizes, Validator};
 
+/// A line with two counts, a line with a list, and then a line for each command.
 const EXAMPLE: &str = "
 {n: int 1..100} {q: int 1..50}
 {list n int -10^9..10^9}
@@ -18,6 +25,8 @@ const EXAMPLE: &str = "
     find {text /[a-z]{1,10}/}
   @end
 @end";
+const PERMUTATION: &str = "{n: int 5..5}\n{list n int 1..n distinct}";
+const UNEQUAL_PAIR: &str = "{a: int 1..99} {b: int 1..99}\n@require a != b";
 
 /// Lines that use every field and directive, and that can follow one another in any order.
 const PIECES: &[&str] = &[
@@ -34,321 +43,427 @@ const PIECES: &[&str] = &[
     "{tree n}",
     "{graph n n-1..2*n connected}\n=",
     "{graph n 0..9}\n=",
-    "@repeat 0..3\n{a: int 1..n} {b: int a..n+1}\n@require a < b and (b % 2 == 0 or a = 1)\n@end\n0",
+    "@repeat 0..3\n{a: int 1..n} {b: int a..n+1}\n\
+     @require a < b and (b % 2 == 0 or a = 1)\n@end\n0",
     "@repeat n\n@either\n{s: text /[xy]{1,4}/} {int 0..len(s)}\n@or\n\n@or\n@end\n;\n@end",
     "@repeat 1\n{low: real 0.00..9.00} {real low..min(9.5, low + 1)}\n@end",
 ];
 
-fn described(text: &str) -> anyhow::Result<Described> {
-    Described::new(
-        text,
-        Origin {
-            file: "f".into(),
-            document: format!("input = '''\n{text}'''"),
-        },
-        None,
-    )
+/// Matches what is put into a description to damage it: up to two of the characters that mean
+/// something in it, or a keyword such as `@end` or `len(`.
+const DESCRIPTION_DAMAGE: &str = concat!(
+    r"[{}@/\\:.^()\-+*%<=0-9a-e \né\[\],]{0,2}",
+    r"|@end|@or|\.\.|len\(|sorted|once|int |list n |min\(",
+);
+/// Matches what replaces one byte of an input to damage it.
+const INPUT_DAMAGE: &str = "[-0-9. \nSa]{0,2}";
+
+/// Opens a description as if it started on line 2 of a file named `f`.
+fn open(text: &str) -> anyhow::Result<Described> {
+    let file = Origin {
+        file: "f".into(),
+        document: format!("input = '''\n{text}'''"),
+    };
+    Described::new(text, file, None)
 }
 
 fn any_description() -> impl Strategy<Value = String> {
-    prop::collection::vec(prop::sample::select(PIECES), 1..4)
-        .prop_map(|own| format!("{{n: int 1..12}}\n{}", own.join("\n")))
+    let pieces = prop::collection::vec(prop::sample::select(PIECES), 1..4);
+    pieces.prop_map(|lines| format!("{{n: int 1..12}}\n{}", lines.join("\n")))
 }
 
-/// A description with some of its bytes dropped, doubled or replaced by others of the language.
+/// A description in which a few short stretches are replaced by other bits of the language.
 fn damaged_description() -> impl Strategy<Value = String> {
-    let word = r"[{}@/\\:.^()\-+*%<=0-9a-e \né\[\],]{0,2}|@end|@or|\.\.|len\(|sorted|once|int |list n |min\(";
-    (
-        any_description(),
-        prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, word), 1..4),
-    )
-        .prop_map(|(text, edits)| {
-            let mut characters: Vec<char> = text.chars().collect();
-            for (at, length, word) in edits {
-                let at = at.index(characters.len());
-                characters.splice(at..characters.len().min(at + length), word.chars());
-            }
-            characters.into_iter().collect()
-        })
+    let any_edit = (any::<Index>(), 0..4usize, DESCRIPTION_DAMAGE);
+    let any_edits = prop::collection::vec(any_edit, 1..4);
+    (any_description(), any_edits).prop_map(|(text, edits)| {
+        let mut characters: Vec<char> = text.chars().collect();
+        for (position, length, replacement) in edits {
+            let start = position.index(characters.len());
+            let end = characters.len().min(start + length);
+            characters.splice(start..end, replacement.chars());
+        }
+        characters.into_iter().collect()
+    })
 }
 
-fn generated(own: &Described, recipe: usize, seed: u64) -> Option<Vec<u8>> {
-    let kind = match recipe < own.recipes().len() {
-        true => CaseKind::Recipe(recipe),
-        false => CaseKind::Random {
-            size: 1 + (seed % 100) as u32,
-        },
+fn generate(described: &Described, kind: CaseKind, seed: u64) -> Option<Vec<u8>> {
+    let mut rng = Rng::new(seed, 0);
+    described.generate(kind, &Sizes::default(), &mut rng).ok()?
+}
+
+fn random_input(described: &Described, seed: u64) -> Vec<u8> {
+    let size = 1 + (seed % 100) as u32;
+    generate(described, CaseKind::Random { size }, seed).unwrap()
+}
+
+/// The input of the named case with this index if there is one, and otherwise a random input.
+fn named_or_random_input(described: &Described, case_index: usize, seed: u64) -> Vec<u8> {
+    if case_index < described.recipes().len()
+        && let Some(input) = generate(described, CaseKind::Recipe(case_index), seed)
+    {
+        return input;
+    }
+    random_input(described, seed)
+}
+
+fn named_input(text: &str, case_name: &str) -> String {
+    let described = open(text).unwrap();
+    let names = described.recipes();
+    let Some(case_index) = names.iter().position(|name| *name == case_name) else {
+        panic!("{case_name} is not among {names:?}");
     };
-    own.generate(kind, &Sizes::default(), &mut Rng::new(seed, 0))
-        .ok()?
+    let input = (0..60).find_map(|seed| generate(&described, CaseKind::Recipe(case_index), seed));
+    String::from_utf8(input.unwrap()).unwrap()
 }
 
-fn by_recipe(text: &str, name: &str) -> String {
-    let own = described(text).unwrap();
-    let recipe = own
-        .recipes()
-        .iter()
-        .position(|own| *own == name)
-        .unwrap_or_else(|| panic!("{:?}", own.recipes()));
-    String::from_utf8(
-        (0..60)
-            .find_map(|seed| generated(&own, recipe, seed))
-            .unwrap(),
-    )
-    .unwrap()
+fn has_named_case(text: &str, case_name: &str) -> bool {
+    open(text).unwrap().recipes().contains(&case_name)
+}
+
+/// The list on the second line of one of the named cases of `EXAMPLE`.
+fn example_list(case_name: &str) -> Vec<i64> {
+    let input = named_input(EXAMPLE, case_name);
+    let list_line = input.lines().nth(1).unwrap();
+    list_line
+        .split(' ')
+        .map(|word| word.parse().unwrap())
+        .collect()
+}
+
+#[track_caller]
+fn assert_description_refused(text: &str, expected_message: &str) {
+    let error = open(text).err().unwrap().to_string();
+    assert!(error.contains(expected_message), "{error}");
+}
+
+#[track_caller]
+fn assert_input_refused(text: &str, input: &str, expected_message: &str) {
+    let error = open(text)
+        .unwrap()
+        .validate(input.as_bytes())
+        .unwrap_err()
+        .to_string();
+    assert!(error.contains(expected_message), "{error}");
+}
+
+#[track_caller]
+fn assert_input_accepted(text: &str, input: &str) {
+    open(text).unwrap().validate(input.as_bytes()).unwrap();
 }
 
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn what_is_generated_validates_and_reads_back_into_its_choices(text in any_description(), recipe in 0..90usize, seed: u64) {
-        let (own, tree) = (described(&text).unwrap(), lines::parse(&text).unwrap());
-        let input = generated(&own, recipe, seed).or_else(|| generated(&own, usize::MAX, seed)).unwrap();
-        let shown = String::from_utf8_lossy(&input).into_owned();
-        let events = read(&tree, &input, Record::Everything).map_err(|flaw| TestCaseError::fail(format!("{flaw}\n{shown}")))?;
-        let again = replay(&tree, choices(&events).map(|(_, site, value)| (site, value))).unwrap();
-        prop_assert_eq!(String::from_utf8_lossy(&again), shown);
-    }
-
-    #[test]
-    fn every_shrunk_input_is_valid_and_no_longer(text in any_description(), seed: u64) {
-        let own = described(&text).unwrap();
-        let input = generated(&own, usize::MAX, seed).unwrap();
-        for smaller in own.smaller(&input).take(60) {
-            prop_assert!(smaller.input.len() <= input.len() && smaller.input != input);
-            prop_assert!(own.validate(&smaller.input).is_ok(), "{}", String::from_utf8_lossy(&smaller.input));
-        }
-    }
-
-    #[test]
-    fn a_damaged_description_is_parsed_or_refused_at_one_of_its_places(text in damaged_description()) {
-        match lines::parse(&text) {
-            Ok(tree) => prop_assert!(!super::words::in_words(&tree).contains("; then .")),
-            Err(slip) => prop_assert!(text.is_char_boundary(slip.offset) && !slip.message.is_empty()),
-        }
-    }
-
-    #[test]
-    fn a_damaged_input_is_read_or_refused_at_one_of_its_lines(
-        text in any_description(), seed: u64, at: prop::sample::Index, word in "[-0-9. \nSa]{0,2}",
+    fn a_generated_input_is_valid_and_reads_back_into_its_choices(
+        text in any_description(),
+        case_index in 0..90usize,
+        seed: u64,
     ) {
-        let own = described(&text).unwrap();
-        let mut input = generated(&own, usize::MAX, seed).unwrap();
-        let at = at.index(input.len());
-        input.splice(at..=at, word.bytes());
-        match read(&lines::parse(&text).unwrap(), &input, Record::Nothing) {
-            Ok(_) => prop_assert!(own.smaller(&input).take(9).all(|smaller| own.validate(&smaller.input).is_ok())),
-            Err(flaw) => prop_assert!(flaw.place.unwrap().0 <= input.split(|&byte| byte == b'\n').count()),
+        let description = parse(&text).unwrap();
+        let input = named_or_random_input(&open(&text).unwrap(), case_index, seed);
+        let input_text = String::from_utf8_lossy(&input);
+
+        let events = read_input(&description, &input, Recording::Everything)
+            .map_err(|flaw| TestCaseError::fail(format!("{flaw}\n{input_text}")))?;
+        let rewritten = replay(&description, recorded_choices(&events).collect()).unwrap();
+
+        prop_assert_eq!(String::from_utf8_lossy(&rewritten), input_text);
+    }
+
+    #[test]
+    fn a_shrunk_input_is_valid_and_is_not_longer(text in any_description(), seed: u64) {
+        let described = open(&text).unwrap();
+        let input = random_input(&described, seed);
+
+        for smaller in described.smaller(&input).take(60) {
+            prop_assert!(smaller.input.len() <= input.len() && smaller.input != input);
+            let is_valid = described.validate(&smaller.input).is_ok();
+            prop_assert!(is_valid, "{}", String::from_utf8_lossy(&smaller.input));
+        }
+    }
+
+    #[test]
+    fn a_damaged_description_is_parsed_or_refused_at_a_real_offset(text in damaged_description()) {
+        match parse(&text) {
+            Ok(description) => {
+                let has_empty_phrase = in_words(&description).contains("; then .");
+                prop_assert!(!has_empty_phrase);
+            }
+            Err(error) => {
+                prop_assert!(text.is_char_boundary(error.offset));
+                prop_assert!(!error.message.is_empty());
+            }
+        }
+    }
+
+    #[test]
+    fn a_damaged_input_is_read_or_refused_at_a_real_line(
+        text in any_description(),
+        seed: u64,
+        position: Index,
+        replacement in INPUT_DAMAGE,
+    ) {
+        let described = open(&text).unwrap();
+        let mut input = random_input(&described, seed);
+        let offset = position.index(input.len());
+        input.splice(offset..=offset, replacement.bytes());
+
+        match read_input(&parse(&text).unwrap(), &input, Recording::Nothing) {
+            Ok(_) => {
+                for smaller in described.smaller(&input).take(9) {
+                    prop_assert!(described.validate(&smaller.input).is_ok());
+                }
+            }
+            Err(flaw) => {
+                let (line, _column) = flaw.place.unwrap();
+                let line_count = input.split(|&byte| byte == b'\n').count();
+                prop_assert!(line <= line_count);
+            }
         }
     }
 }
 
 #[test]
-fn a_slip_gets_its_line_its_column_and_a_remedy() {
-    for (text, said) in [
-        (
-            "{n: int 1..9}\n{list m int 1..9}",
-            "f:3:7: the name `m` is not known here; give it",
-        ),
-        (
-            "{int 1..1e9}",
-            "f:2:10: a letter follows this number; write 10^9",
-        ),
-        ("{int 9..1}", "f:2:6: no number lies in this range"),
-        ("{real 0..1}", "0.00..9.99"),
-        (
-            "{text /[a-z]+/}",
-            "f:2:8: this pattern has no greatest length",
-        ),
-        (
-            "@repeat 2\n{a: int 1..2}\n@end\n{int 1..a}",
-            "a name ends with its repeat",
-        ),
-        ("x\n  @repeat 2\ny", "f:3:3: this is never closed; add @end"),
-        (
-            "{a: int 1..5}\n@require a > 5",
-            "f:3:1: no input was found that meets this",
-        ),
-        ("{list 9 int 1..5 distinct}", "f:2:1: no input was found"),
-        ("{list 10^12 int 1..5}", "could pass 64 MiB"),
-        (
-            &format!("{{int 1..{}", "(".repeat(9000)),
-            "more than 100 terms",
-        ),
-        (&"@repeat 2\n".repeat(99), "may nest 16 deep"),
-    ] {
-        let error = described(text).err().unwrap().to_string();
-        assert!(error.contains(said), "{error}");
-    }
-}
-
-#[test]
-fn an_invalid_input_is_told_the_constraint_that_it_breaks() {
-    for (text, input, said) in [
-        (
-            EXAMPLE,
-            "2 1\n5 6\nadd 3 1.00\n",
-            "3:5: 3 is out of range; the description has `{int 1..n}`, where n is 2",
-        ),
-        (
-            EXAMPLE,
-            "2 1\n5\nfind a\n",
-            "2:2: expected a space and item 2, and found the end of the line",
-        ),
-        (
-            EXAMPLE,
-            "1 1\n5\nadd 1 1.5\n",
-            "3:7: expected a number written with exactly 2 decimals",
-        ),
-        (
-            EXAMPLE,
-            "1 1\n5\nfind a\nfind b\n",
-            "4:1: expected the end of the input",
-        ),
-        (
-            "{a: int 0..9} {b: int 0..9}\n@require a+b > 0",
-            "0 0",
-            "`@require a+b > 0`, where a is 0, b is 0",
-        ),
-        (
-            "{list 3 int 1..20 sorted}",
-            "2 10 9",
-            "1:6: `9` is less than the item before it",
-        ),
-        ("{tree 4}", "1 2\n2 3\n3 1\n", "do not join all the nodes"),
-        (
-            "{graph 10^5 2}",
-            "1 2\n2 1\n",
-            "2:1: this edge is a loop, or is there twice",
-        ),
-        (
-            "{grid 2 2 /./ once \"S\"}",
-            "S.\n.S\n",
-            "2:2: this is a second `S`",
-        ),
-        ("{text /(a{1,9}){1,40}b/}", &"a".repeat(99), "was given up"),
-    ] {
-        let error = described(text)
-            .unwrap()
-            .validate(input.as_bytes())
-            .unwrap_err()
-            .to_string();
-        assert!(error.contains(said), "{error}");
-    }
-    for (text, input) in [
-        (EXAMPLE, "1 1  \n5\t\nfind a"),
-        ("{n: int 0..1} {list n int 1..2}", "0\n\n"),
-        ("{int -7/2..-10^2%97-98}", "-4"),
-    ] {
-        described(text).unwrap().validate(input.as_bytes()).unwrap();
-    }
-}
-
-#[test]
-fn a_case_is_what_its_name_says() {
-    let numbers = |name: &str| -> Vec<i64> {
-        by_recipe(EXAMPLE, name)
-            .lines()
-            .nth(1)
-            .unwrap()
-            .split(' ')
-            .map(|own| own.parse().unwrap())
-            .collect()
-    };
-    assert_eq!(numbers("all-at-most"), [1_000_000_000; 100]);
-    assert_eq!(numbers("least-sum"), [-1_000_000_000; 100]);
-    assert_eq!(numbers("all-next-to-least"), [-999_999_999; 2]);
-    assert_eq!(
-        (numbers("n-at-most").len(), numbers("n-at-least").len()),
-        (100, 1)
+fn a_name_that_is_not_in_scope_is_refused() {
+    assert_description_refused(
+        "{n: int 1..9}\n{list m int 1..9}",
+        "f:3:7: the name `m` is not known here; give it",
     );
-    assert!(numbers("all-negative").iter().all(|&own| own < 0));
-    assert!(numbers("long-ascending").is_sorted() && numbers("long-ascending").len() >= 50);
-    let differences = |name| {
-        numbers(name)
-            .iter()
-            .zip(numbers(name).iter().rev())
-            .filter(|(a, b)| a != b)
+    assert_description_refused(
+        "@repeat 2\n{a: int 1..2}\n@end\n{int 1..a}",
+        "a name ends with its repeat",
+    );
+}
+
+#[test]
+fn badly_written_bounds_are_refused_with_a_remedy() {
+    assert_description_refused(
+        "{int 1..1e9}",
+        "f:2:10: a letter follows this number; write 10^9",
+    );
+    assert_description_refused("{int 9..1}", "f:2:6: no number lies in this range");
+    assert_description_refused("{real 0..1}", "0.00..9.99");
+}
+
+#[test]
+fn a_pattern_with_no_greatest_length_is_refused() {
+    assert_description_refused(
+        "{text /[a-z]+/}",
+        "f:2:8: this pattern has no greatest length",
+    );
+}
+
+#[test]
+fn an_unclosed_block_is_refused_at_its_directive() {
+    assert_description_refused("x\n  @repeat 2\ny", "f:3:3: this is never closed; add @end");
+}
+
+#[test]
+fn a_description_that_no_input_meets_is_refused() {
+    assert_description_refused(
+        "{a: int 1..5}\n@require a > 5",
+        "f:3:1: no input was found that meets this",
+    );
+    assert_description_refused("{list 9 int 1..5 distinct}", "f:2:1: no input was found");
+}
+
+#[test]
+fn a_description_that_passes_a_limit_is_refused() {
+    assert_description_refused("{list 10^12 int 1..5}", "could pass 64 MiB");
+    let deep_brackets = format!("{{int 1..{}", "(".repeat(9000));
+    assert_description_refused(&deep_brackets, "more than 100 terms");
+    assert_description_refused(&"@repeat 2\n".repeat(99), "may nest 16 deep");
+}
+
+#[test]
+fn a_broken_constraint_is_quoted_with_the_values_of_its_names() {
+    assert_input_refused(
+        EXAMPLE,
+        "2 1\n5 6\nadd 3 1.00\n",
+        "3:5: 3 is out of range; the description has `{int 1..n}`, where n is 2",
+    );
+    assert_input_refused(
+        "{a: int 0..9} {b: int 0..9}\n@require a+b > 0",
+        "0 0",
+        "`@require a+b > 0`, where a is 0, b is 0",
+    );
+}
+
+#[test]
+fn an_input_of_the_wrong_form_is_told_what_was_expected() {
+    assert_input_refused(
+        EXAMPLE,
+        "2 1\n5\nfind a\n",
+        "2:2: expected a space and item 2, and found the end of the line",
+    );
+    assert_input_refused(
+        EXAMPLE,
+        "1 1\n5\nadd 1 1.5\n",
+        "3:7: expected a number written with exactly 2 decimals",
+    );
+    assert_input_refused(
+        EXAMPLE,
+        "1 1\n5\nfind a\nfind b\n",
+        "4:1: expected the end of the input",
+    );
+}
+
+#[test]
+fn a_sorted_list_is_compared_by_value() {
+    assert_input_refused(
+        "{list 3 int 1..20 sorted}",
+        "2 10 9",
+        "1:6: `9` is less than the item before it",
+    );
+}
+
+#[test]
+fn a_tree_must_be_connected() {
+    assert_input_refused("{tree 4}", "1 2\n2 3\n3 1\n", "do not join all the nodes");
+}
+
+#[test]
+fn a_graph_may_not_have_an_edge_twice() {
+    assert_input_refused(
+        "{graph 10^5 2}",
+        "1 2\n2 1\n",
+        "2:1: this edge is a loop, or is there twice",
+    );
+}
+
+#[test]
+fn a_grid_may_not_have_a_marker_twice() {
+    assert_input_refused(
+        "{grid 2 2 /./ once \"S\"}",
+        "S.\n.S\n",
+        "2:2: this is a second `S`",
+    );
+}
+
+#[test]
+fn endless_backtracking_is_given_up() {
+    assert_input_refused("{text /(a{1,9}){1,40}b/}", &"a".repeat(99), "was given up");
+}
+
+#[test]
+fn white_space_at_the_end_of_a_line_may_be_added_or_left_out() {
+    assert_input_accepted(EXAMPLE, "1 1  \n5\t\nfind a");
+    assert_input_accepted("{n: int 0..1} {list n int 1..2}", "0\n\n");
+}
+
+#[test]
+fn division_rounds_down_and_a_power_binds_tighter_than_a_minus() {
+    // Both bounds come to -4.
+    assert_input_accepted("{int -7/2..-10^2%97-98}", "-4");
+}
+
+#[test]
+fn the_cases_named_for_ends_are_at_those_ends() {
+    assert_eq!(example_list("all-at-most"), [1_000_000_000; 100]);
+    assert_eq!(example_list("least-sum"), [-1_000_000_000; 100]);
+    assert_eq!(example_list("all-next-to-least"), [-999_999_999; 2]);
+    assert_eq!(example_list("n-at-most").len(), 100);
+    assert_eq!(example_list("n-at-least").len(), 1);
+}
+
+#[test]
+fn all_negative_has_only_negative_values() {
+    assert!(example_list("all-negative").iter().all(|&value| value < 0));
+}
+
+#[test]
+fn long_ascending_is_long_and_sorted() {
+    let list = example_list("long-ascending");
+    assert!(list.is_sorted());
+    assert!(list.len() >= 50);
+}
+
+#[test]
+fn nearly_mirrored_differs_from_a_mirrored_list_in_one_pair() {
+    fn count_unmirrored(list: &[i64]) -> usize {
+        let opposites = list.iter().zip(list.iter().rev());
+        opposites
+            .filter(|(value, opposite)| value != opposite)
             .count()
-    };
-    assert_eq!(
-        [differences("mirrored"), differences("nearly-mirrored")],
-        [0, 2]
-    );
-    assert!(
-        by_recipe(EXAMPLE, "line-4-branch-2-run")
-            .lines()
-            .skip(2)
-            .take(20)
-            .all(|line| line.starts_with("find"))
-    );
+    }
 
-    let greatest_degree = |name| {
-        let edges = by_recipe("{n: int 20..20}\n{tree n}", name);
-        (1..=20)
-            .map(|node| {
-                edges
-                    .split_whitespace()
-                    .skip(1)
-                    .filter(|own| *own == node.to_string())
-                    .count()
-            })
-            .max()
-    };
-    assert_eq!(
-        [greatest_degree("path"), greatest_degree("star")],
-        [Some(2), Some(19)]
-    );
-    assert!(
-        by_recipe("{chars 9 /[a-zA-Z]/}", "class-edges")
-            .trim()
-            .chars()
-            .all(|own| "azAZ".contains(own))
-    );
-    assert!(
-        !described("{int 1..9}")
-            .unwrap()
-            .recipes()
-            .iter()
-            .any(|name| ["all-negative", "path", "mirrored"].contains(name))
-    );
+    assert_eq!(count_unmirrored(&example_list("mirrored")), 0);
+    assert_eq!(count_unmirrored(&example_list("nearly-mirrored")), 2);
 }
 
 #[test]
-fn constraints_neither_bend_a_name_nor_move_a_corner_far() {
-    let permutation = "{n: int 5..5}\n{list n int 1..n distinct}";
-    assert_eq!(by_recipe(permutation, "descending"), "5\n5 4 3 2 1\n");
-    let unequal = "{a: int 1..99} {b: int 1..99}\n@require a != b";
-    assert!(["1 2\n", "2 1\n"].contains(&&*by_recipe(unequal, "all-at-least")));
-    assert_eq!(
-        by_recipe("{grid 1..9 1..9 /[.]/ once \"SG\"}", "all-at-least")
-            .replace('\n', "")
-            .len(),
-        2
-    );
-    for (text, untrue) in [
-        (permutation, "all-equal"),
-        (unequal, "ties"),
-        ("{list 5 int 1..9 sorted}", "descending"),
-        ("{int 1..31}/{int 1900..2100}", "all-equal"),
-    ] {
-        assert!(
-            !described(text).unwrap().recipes().contains(&untrue),
-            "{text}"
-        );
+fn a_run_of_one_branch_starts_with_only_that_branch() {
+    let input = named_input(EXAMPLE, "line-4-branch-2-run");
+    for command in input.lines().skip(2).take(20) {
+        assert!(command.starts_with("find"));
     }
+}
+
+#[test]
+fn a_path_and_a_star_have_their_shapes() {
+    fn greatest_degree(case_name: &str) -> usize {
+        let input = named_input("{n: int 20..20}\n{tree n}", case_name);
+        let mut degrees = [0; 20];
+        for node in input.split_whitespace().skip(1) {
+            degrees[node.parse::<usize>().unwrap() - 1] += 1;
+        }
+        degrees.into_iter().max().unwrap()
+    }
+
+    assert_eq!(greatest_degree("path"), 2);
+    assert_eq!(greatest_degree("star"), 19);
+}
+
+#[test]
+fn class_edges_has_only_the_first_and_last_letters() {
+    let input = named_input("{chars 9 /[a-zA-Z]/}", "class-edges");
+    assert!(input.trim().chars().all(|letter| "azAZ".contains(letter)));
+}
+
+#[test]
+fn a_case_that_does_not_apply_is_left_out() {
+    for case_name in ["all-negative", "path", "mirrored"] {
+        assert!(!has_named_case("{int 1..9}", case_name), "{case_name}");
+    }
+}
+
+#[test]
+fn a_case_that_the_constraints_rule_out_is_left_out() {
+    assert!(!has_named_case(PERMUTATION, "all-equal"));
+    assert!(!has_named_case(UNEQUAL_PAIR, "ties"));
+    assert!(!has_named_case("{list 5 int 1..9 sorted}", "descending"));
+    assert!(!has_named_case("{int 1..31}/{int 1900..2100}", "all-equal"));
+}
+
+#[test]
+fn a_list_keeps_its_shape_when_it_is_made_distinct() {
+    assert_eq!(named_input(PERMUTATION, "descending"), "5\n5 4 3 2 1\n");
+}
+
+#[test]
+fn a_constraint_moves_values_only_a_little_from_their_ends() {
+    let pair = named_input(UNEQUAL_PAIR, "all-at-least");
+    assert!(pair == "1 2\n" || pair == "2 1\n");
+
+    let grid = named_input("{grid 1..9 1..9 /[.]/ once \"SG\"}", "all-at-least");
+    assert_eq!(grid.replace('\n', "").len(), 2);
 }
 
 #[test]
 fn shrinking_ends_at_a_list_of_one_and_values_near_zero() {
-    let own = described(EXAMPLE).unwrap();
-    let fails = |input: &[u8]| String::from_utf8_lossy(input).contains('-');
-    let mut input = by_recipe(EXAMPLE, "long-mirrored").into_bytes();
-    while let Some(smaller) = own.smaller(&input).find(|own| fails(&own.input)) {
-        input = smaller.input;
+    let described = open(EXAMPLE).unwrap();
+    let mut input = named_input(EXAMPLE, "long-mirrored").into_bytes();
+
+    // The imagined program fails on any input that has a negative number.
+    while let Some(still_failing) = described
+        .smaller(&input)
+        .find(|smaller| smaller.input.contains(&b'-'))
+    {
+        input = still_failing.input;
     }
-    assert!(
-        ["1 1\n-1\nadd 1 0.00\n", "1 1\n-1\nfind a\n"].contains(&&*String::from_utf8_lossy(&input))
-    );
+
+    let smallest = String::from_utf8_lossy(&input);
+    assert!(smallest == "1 1\n-1\nadd 1 0.00\n" || smallest == "1 1\n-1\nfind a\n");
 }

@@ -1,211 +1,272 @@
-//! A description, parsed.
+//! The syntax tree of a description, which is a teacher's few lines about the form of an input.
+//!
+//! A description has fields in braces, such as `{n: int 1..100}`, and directives, such as
+//! `@repeat n`. Nodes refer to sites and to names by their indices in the `Description`.
 
 use std::ops::Range;
 
 use super::decimal::Decimal;
 use super::expression::Expression;
+use super::interval::Interval;
+
+/// The characters that look plainest in an input, the plainest first.
+const PLAIN_CHARACTERS: &[u8] = b"aA0.";
 
 pub struct Description {
     pub body: Block,
     pub sites: Vec<Site>,
+    /// The names that the teacher gave to fields, such as the `n` of `{n: int 1..100}`.
     pub names: Vec<String>,
 }
 
-/// A place in the description at which choices are made.
+/// A place in the description at which a number is chosen: a value, a length, a branch and so on.
+/// A site inside a list or a repeat has a number chosen each time round.
 pub struct Site {
-    /// What cases and boundaries call it. The inner parts of a pattern have none.
+    /// What the site is called in the names of cases, such as the `n` of `n-at-most`. The inner
+    /// parts of a regular expression have no label.
     pub label: Option<String>,
-    pub role: Role,
+    pub kind: SiteKind,
+    /// Whether the site lies inside a list, a repeat or a regular expression.
     pub is_repeated: bool,
-    /// The list that it is an item of.
+    /// The list whose numbers are chosen at this site, if there is one.
     pub list: Option<List>,
 }
 
+/// What the number that is chosen at a site stands for.
 #[derive(PartialEq)]
-pub enum Role {
-    /// `unit` is the value of 1.
-    Value {
-        unit: i128,
-    },
-    /// It decides how long the input is.
+pub enum SiteKind {
+    /// An `int` or a `real`, without its decimal point. `unit` is the number that stands for 1,
+    /// which is 100 for a `real` with two decimals.
+    Value { unit: i128 },
+    /// A count, which decides how long the input is.
     Size,
-    /// A position in the class.
-    Character {
-        class: Vec<u8>,
-    },
-    Branch {
-        count: usize,
-    },
-    /// A row or a column of a grid.
+    /// An index into `class`, which holds the allowed characters in ascending order.
+    Character { class: Vec<u8> },
+    /// The index of one of `count` alternatives.
+    Branch { count: usize },
+    /// The index of a row or a column of a grid.
     Cell,
-    Edges {
-        is_tree: bool,
-    },
+    /// The node at one end of an edge of a graph.
+    Edges { is_tree: bool },
 }
 
-/// What is drawn again when a constraint inside it is not met.
+/// A run of nodes that is generated again as a whole when a constraint inside it is not met.
 #[derive(Default)]
 pub struct Block {
     pub nodes: Vec<Node>,
+    /// The indices of all the sites inside the block.
     pub sites: Range<usize>,
 }
 
 pub enum Node {
+    /// Text that stands for itself.
     Literal(Vec<u8>),
     LineEnd,
     Number(Number),
-    /// Its name stands for its length.
-    Text {
-        name: Option<usize>,
-        nodes: Vec<Node>,
-        source: Quote,
-    },
+    Text(Text),
     Characters(Characters),
     Repeat(Repeat),
-    Either {
-        site: usize,
-        branches: Vec<Block>,
-    },
+    Either(Either),
     Grid(Grid),
     Graph(Graph),
+    /// The condition of a `@require` line.
     Require(Expression, Quote),
 }
 
-/// A field or a line as the teacher wrote it.
+/// A field or a directive as the teacher wrote it, so that messages can show it.
 #[derive(Clone, Default)]
 pub struct Quote {
+    /// The byte of the description at which the text starts.
     pub offset: usize,
     pub text: String,
-    /// The names that it mentions.
+    /// The names that the text mentions.
     pub names: Vec<usize>,
-    /// The sites whose choices decide whether it can be met.
-    pub causes: Vec<usize>,
+    /// The sites that give those names their values, and so decide whether it can be satisfied.
+    pub deciding_sites: Vec<usize>,
 }
 
+/// The two ends of a range such as `1..2*n`. For a single number, both ends are the same.
 #[derive(Clone)]
 pub struct Bounds {
     pub low: Expression,
     pub high: Expression,
-    /// Both, as they were written.
-    pub spelt: [String; 2],
-    pub source: Quote,
+    pub low_as_written: String,
+    pub high_as_written: String,
+    pub quote: Quote,
 }
 
+/// How many there are of something, as in `n` or `1..5`.
 #[derive(Clone)]
 pub struct Count {
     pub bounds: Bounds,
-    /// Present if it is a range, from which the count is chosen.
+    /// The site at which the count is chosen. Only a count that is a range has a site.
     pub site: Option<usize>,
 }
 
+/// An `int` or a `real` field.
 pub struct Number {
     pub site: usize,
     pub name: Option<usize>,
     pub bounds: Bounds,
     pub decimals: u32,
-    /// Whether digits that are not its own may follow at once.
-    pub is_glued: bool,
+    /// Whether other digits may follow with nothing in between, as in `{int 0..99}{int 0..9}`.
+    pub may_touch_digits: bool,
 }
 
+/// A `text` or a `chars` field.
+pub struct Text {
+    /// In expressions, this name stands for the length of the text.
+    pub name: Option<usize>,
+    pub nodes: Vec<Node>,
+    pub quote: Quote,
+}
+
+/// A run of characters from one class, such as `[a-z]{1,5}`.
 pub struct Characters {
     pub site: usize,
     pub count: Count,
 }
 
+/// A `@repeat` block, a `list` field, or a repetition in a regular expression.
 pub struct Repeat {
     pub count: Count,
     pub body: Block,
-    /// Present where spaces stand between the items.
+    /// Only a `list` field has this. Its items have spaces between them.
     pub list: Option<List>,
 }
 
 #[derive(Clone, Copy)]
 pub struct List {
+    /// In expressions, this name stands for the length of the list.
     pub name: Option<usize>,
     pub is_sorted: bool,
     pub is_distinct: bool,
 }
 
-pub struct Grid {
-    pub rows: Count,
-    pub cells: Characters,
-    pub once: Vec<u8>,
-    pub once_site: usize,
+/// An `@either` block, or an alternation in a regular expression.
+pub struct Either {
+    pub site: usize,
+    pub branches: Vec<Block>,
 }
 
+pub struct Grid {
+    pub rows: Count,
+    /// The characters of one row.
+    pub cells: Characters,
+    /// The characters that occur exactly once in the grid, such as a start and a goal.
+    pub markers: Vec<u8>,
+    /// The site at which each marker's row and column are chosen.
+    pub marker_site: usize,
+}
+
+/// A `graph` or a `tree` field.
 pub struct Graph {
     pub site: usize,
-    pub nodes: Count,
-    /// `None` for a tree.
-    pub edges: Option<Count>,
+    pub node_count: Count,
+    /// A tree has no count of edges, since its nodes decide that.
+    pub edge_count: Option<Count>,
     pub is_connected: bool,
 }
 
 impl Description {
-    pub fn class(&self, site: usize) -> &[u8] {
-        if let Role::Character { class } = &self.sites[site].role {
-            class
-        } else {
-            &[]
+    /// The characters that a site chooses from. A site of another kind has none.
+    pub fn character_class(&self, site: usize) -> &[u8] {
+        match &self.sites[site].kind {
+            SiteKind::Character { class } => class,
+            _ => &[],
         }
     }
 }
 
 impl Site {
-    /// The plainest choice, whether or not the bounds allow it.
-    pub fn plainest(&self) -> i128 {
-        let Role::Character { class } = &self.role else {
+    pub fn is_value(&self) -> bool {
+        matches!(self.kind, SiteKind::Value { .. })
+    }
+
+    pub fn is_size(&self) -> bool {
+        self.kind == SiteKind::Size
+    }
+
+    pub fn is_character(&self) -> bool {
+        matches!(self.kind, SiteKind::Character { .. })
+    }
+
+    /// The choice that looks plainest, whether or not the bounds allow it. That is zero for a
+    /// number, and the index of a character such as `a` for a character.
+    pub fn plainest_choice(&self) -> i128 {
+        let SiteKind::Character { class } = &self.kind else {
             return 0;
         };
-        let position = |wanted| class.iter().position(|own| own == wanted);
-        b"aA0."
-            .iter()
-            .find_map(position)
-            .or(class.iter().position(|&own| own != b' '))
-            .unwrap_or(0) as i128
+
+        for plain in PLAIN_CHARACTERS {
+            if let Some(index) = class.iter().position(|character| character == plain) {
+                return index as i128;
+            }
+        }
+        let first_visible = class.iter().position(|&character| character != b' ');
+        first_visible.unwrap_or(0) as i128
     }
 }
 
 impl Bounds {
-    /// Both ends in units of so many decimals. `None` if nothing lies between them.
-    pub fn range(&self, names: &[Decimal], decimals: u32) -> Option<(i128, i128)> {
-        let (low, high) = (
-            self.low.value(names)?.ceiling(decimals)?,
-            self.high.value(names)?.floor(decimals)?,
-        );
-        (low <= high).then_some((low, high))
+    /// The numbers with so many decimals that lie within the bounds, without their decimal point.
+    /// With two decimals, `0.5..2` gives 50 to 200. Returns `None` if there are no such numbers.
+    pub fn interval(&self, name_values: &[Decimal], decimals: u32) -> Option<Interval> {
+        let low = self.low.evaluate(name_values)?.units_rounded_up(decimals)?;
+        let high = self
+            .high
+            .evaluate(name_values)?
+            .units_rounded_down(decimals)?;
+        (low <= high).then_some(Interval { low, high })
     }
 }
 
 impl Count {
-    pub fn range(&self, names: &[Decimal]) -> Option<(i128, i128)> {
-        self.bounds
-            .range(names, 0)
-            .filter(|(_, high)| *high >= 0)
-            .map(|(low, high)| (low.max(0), high))
+    /// The allowed counts, which are never negative. Returns `None` if no count is allowed.
+    pub fn interval(&self, name_values: &[Decimal]) -> Option<Interval> {
+        let not_negative = Interval::new(0, i128::MAX);
+        self.bounds.interval(name_values, 0)?.overlap(not_negative)
+    }
+
+    pub fn quote(&self) -> &Quote {
+        &self.bounds.quote
     }
 }
 
 impl Graph {
-    /// How many edges so many nodes can have.
-    pub fn possible_edges(&self, nodes: usize) -> (i128, i128) {
-        let (nodes, spanning) = (nodes as i128, nodes.saturating_sub(1) as i128);
-        let most = if self.edges.is_some() {
-            nodes * spanning / 2
+    /// How many edges this kind of graph can have when it has `node_count` nodes.
+    pub fn possible_edge_counts(&self, node_count: usize) -> Interval {
+        let edges_of_tree = node_count.saturating_sub(1) as i128;
+        let pairs_of_nodes = node_count as i128 * edges_of_tree / 2;
+        let is_tree = self.edge_count.is_none();
+
+        let fewest = if self.is_connected { edges_of_tree } else { 0 };
+        let most = if is_tree {
+            edges_of_tree
         } else {
-            spanning
+            pairs_of_nodes
         };
-        (if self.is_connected { spanning } else { 0 }, most)
+        Interval::new(fewest, most)
     }
 }
 
 impl Node {
-    /// What decides how many items a series has.
-    pub fn count(&self) -> Option<&Count> {
+    /// The count that decides how many items a repeat, rows a grid, or edges a graph has.
+    pub fn item_count(&self) -> Option<&Count> {
         match self {
             Self::Repeat(repeat) => Some(&repeat.count),
             Self::Grid(grid) => Some(&grid.rows),
-            Self::Graph(graph) => Some(graph.edges.as_ref().unwrap_or(&graph.nodes)),
+            Self::Graph(graph) => Some(graph.edge_count.as_ref().unwrap_or(&graph.node_count)),
+            _ => None,
+        }
+    }
+
+    /// The name that the teacher gave to a number, a text or a list.
+    pub fn name(&self) -> Option<usize> {
+        match self {
+            Self::Number(number) => number.name,
+            Self::Text(text) => text.name,
+            Self::Repeat(repeat) => repeat.list?.name,
             _ => None,
         }
     }

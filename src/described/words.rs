@@ -1,205 +1,203 @@
-//! A description in words, for a statement.
+//! Puts a description of an input into English sentences, for a problem's statement.
+//!
+//! `{n: int 1..9}` becomes "A line with n, a whole number from 1 to 9."
 
-use super::tree::{Bounds, Description, Graph, Grid, Node, Repeat};
+use super::tree::{
+    Bounds, Characters, Count, Description, Graph, Grid, List, Node, Number, Quote, Repeat, Text,
+};
 use crate::text;
 
+/// How many spaces each level of nesting is indented by.
+const INDENT_STEP: usize = 2;
+
 pub fn in_words(description: &Description) -> String {
-    block(description, &description.body.nodes, 2)
+    describe_block(description, &description.body.nodes, INDENT_STEP)
 }
 
-fn block(description: &Description, nodes: &[Node], indent: usize) -> String {
-    let (mut text, mut parts, mut conditions) = (String::new(), Vec::new(), Vec::new());
-    let sentence = |words: String| text::wrap(&words, indent);
+/// Describes a run of nodes, with a sentence for each line of the input.
+fn describe_block(description: &Description, nodes: &[Node], indent: usize) -> String {
+    let mut paragraphs = String::new();
+    // These are the phrases for the line of input that has not ended yet.
+    let mut phrases = Vec::new();
+    // A condition waits until the line that it is about has been described.
+    let mut conditions = Vec::new();
+
     for node in nodes {
         match node {
-            Node::Require(_, source) => conditions.push(
-                source
-                    .text
-                    .trim_start_matches(['@', ' ', '\t'])
-                    .get("require".len()..)
-                    .unwrap_or_default()
-                    .trim(),
-            ),
-            Node::LineEnd if parts.is_empty() => text += &sentence("An empty line.".to_owned()),
+            Node::Require(_, quote) => conditions.push(condition_as_written(quote)),
             Node::LineEnd => {
-                text += &sentence(format!(
-                    "A line with {}.",
-                    std::mem::take(&mut parts).join("; then ")
-                ))
+                paragraphs += &text::wrap(&describe_line(&phrases), indent);
+                phrases.clear();
             }
-            Node::Repeat(Repeat {
-                count,
-                body,
-                list: None,
-            }) => {
-                text += &sentence(format!("{} times:", amount(&count.bounds)));
-                text += &block(description, &body.nodes, indent + 2);
+            Node::Repeat(repeat) if repeat.list.is_none() => {
+                let heading = format!("{} times:", describe_count(&repeat.count));
+                paragraphs += &text::wrap(&heading, indent);
+                paragraphs +=
+                    &describe_block(description, &repeat.body.nodes, indent + INDENT_STEP);
             }
-            Node::Either { branches, .. } => {
-                for (at, branch) in branches.iter().enumerate() {
-                    text += &sentence(if at == 0 { "Either:" } else { "Or:" }.to_owned());
-                    text += &block(description, &branch.nodes, indent + 2);
+            Node::Either(either) => {
+                for (index, branch) in either.branches.iter().enumerate() {
+                    let heading = if index == 0 { "Either:" } else { "Or:" };
+                    paragraphs += &text::wrap(heading, indent);
+                    paragraphs += &describe_block(description, &branch.nodes, indent + INDENT_STEP);
                 }
             }
-            Node::Grid(own) => text += &sentence(grid(description, own)),
-            Node::Graph(own) => text += &sentence(graph(own)),
-            Node::Literal(space) if space == b" " => {}
-            _ => parts.push(field(description, node)),
+            Node::Grid(grid) => {
+                paragraphs += &text::wrap(&describe_grid(description, grid), indent);
+            }
+            Node::Graph(graph) => paragraphs += &text::wrap(&describe_graph(graph), indent),
+            // The space between two fields goes without saying.
+            Node::Literal(literal) if literal == b" " => {}
+            _ => phrases.push(describe_field(description, node)),
         }
-        if parts.is_empty() {
-            text.extend(
-                conditions
-                    .drain(..)
-                    .map(|condition| sentence(format!("It holds that {condition}."))),
-            );
+
+        let is_between_lines = phrases.is_empty();
+        if is_between_lines {
+            for condition in conditions.drain(..) {
+                paragraphs += &text::wrap(&format!("It holds that {condition}."), indent);
+            }
         }
     }
-    text
+    paragraphs
 }
 
-fn field(description: &Description, node: &Node) -> String {
-    let (name, what) = match node {
-        Node::Number(number) => {
-            let kind = match number.decimals {
-                0 => "a whole number".to_owned(),
-                decimals => format!(
-                    "a number with {}",
-                    text::count(decimals as usize, "decimal")
-                ),
-            };
-            (
-                number.name,
-                format!(
-                    "{kind} from {} to {}",
-                    number.bounds.spelt[0], number.bounds.spelt[1]
-                ),
-            )
+/// Takes `a < b` out of the line `@require a < b`.
+fn condition_as_written(quote: &Quote) -> &str {
+    let from_keyword = quote.text.trim_start_matches(['@', ' ', '\t']);
+    let after_keyword = from_keyword.get("require".len()..).unwrap_or_default();
+    after_keyword.trim()
+}
+
+fn describe_line(phrases: &[String]) -> String {
+    if phrases.is_empty() {
+        return "An empty line.".to_owned();
+    }
+    format!("A line with {}.", phrases.join("; then "))
+}
+
+/// Describes one part of a line, after its name if it has one.
+fn describe_field(description: &Description, node: &Node) -> String {
+    let phrase = match node {
+        Node::Number(number) => describe_number(number),
+        Node::Text(field) => describe_text(description, field),
+        Node::Repeat(repeat) if let Some(list) = repeat.list => {
+            describe_list(description, repeat, list)
         }
-        Node::Text {
-            name,
-            nodes,
-            source,
-        } => match &nodes[..] {
-            [Node::Characters(own)] => (
-                *name,
-                format!(
-                    "{} of the characters {}",
-                    amount(&own.count.bounds),
-                    class(description.class(own.site))
-                ),
-            ),
-            _ => {
-                let pattern = source
-                    .text
-                    .find('/')
-                    .zip(source.text.rfind('/'))
-                    .map(|(from, to)| &source.text[from..=to]);
-                (
-                    *name,
-                    format!("text that matches {}", pattern.unwrap_or(&source.text)),
-                )
-            }
-        },
-        Node::Repeat(Repeat {
-            count,
-            body,
-            list: Some(list),
-        }) => {
-            let distinct = if list.is_distinct { " different" } else { "" };
-            let order = if list.is_sorted {
-                " in ascending order"
-            } else {
-                ""
-            };
-            let item = field(description, &body.nodes[0]);
-            (
-                list.name,
-                format!(
-                    "{}{distinct} items{order}, each {item}",
-                    amount(&count.bounds)
-                ),
-            )
-        }
-        Node::Literal(literal) => (
-            None,
-            format!("`{}`", String::from_utf8_lossy(literal).trim()),
-        ),
-        _ => (None, String::new()),
+        Node::Literal(literal) => format!("`{}`", String::from_utf8_lossy(literal).trim()),
+        _ => String::new(),
     };
-    name.map_or(what.clone(), |name| {
-        format!("{}, {what}", description.names[name])
-    })
+    match node.name() {
+        Some(name) => format!("{}, {phrase}", description.names[name]),
+        None => phrase,
+    }
 }
 
-fn grid(
-    description: &Description,
-    Grid {
-        rows, cells, once, ..
-    }: &Grid,
-) -> String {
-    let once = if once.is_empty() {
+fn describe_number(number: &Number) -> String {
+    let kind = match number.decimals as usize {
+        0 => "a whole number".to_owned(),
+        decimals => format!("a number with {}", text::count(decimals, "decimal")),
+    };
+    let low = &number.bounds.low_as_written;
+    let high = &number.bounds.high_as_written;
+    format!("{kind} from {low} to {high}")
+}
+
+fn describe_text(description: &Description, field: &Text) -> String {
+    if let [Node::Characters(characters)] = &field.nodes[..] {
+        return describe_characters(description, characters);
+    }
+
+    let written = &field.quote.text;
+    let pattern = match (written.find('/'), written.rfind('/')) {
+        (Some(first_slash), Some(last_slash)) => &written[first_slash..=last_slash],
+        _ => written,
+    };
+    format!("text that matches {pattern}")
+}
+
+fn describe_characters(description: &Description, characters: &Characters) -> String {
+    let count = describe_count(&characters.count);
+    let class = describe_class(description.character_class(characters.site));
+    format!("{count} of the characters {class}")
+}
+
+fn describe_list(description: &Description, repeat: &Repeat, list: List) -> String {
+    let count = describe_count(&repeat.count);
+    let distinct = if list.is_distinct { " different" } else { "" };
+    let order = if list.is_sorted {
+        " in ascending order"
+    } else {
+        ""
+    };
+    let element = describe_field(description, &repeat.body.nodes[0]);
+    format!("{count}{distinct} items{order}, each {element}")
+}
+
+fn describe_grid(description: &Description, grid: &Grid) -> String {
+    let row_count = describe_count(&grid.rows);
+    let cells = describe_characters(description, &grid.cells);
+    let markers = if grid.markers.is_empty() {
         String::new()
     } else {
-        format!(", with exactly one each of {}", class(once))
+        format!(
+            ", with exactly one each of {}",
+            describe_class(&grid.markers)
+        )
     };
-    let cells = format!(
-        "{} of the characters {}",
-        amount(&cells.count.bounds),
-        class(description.class(cells.site))
-    );
-    format!("{} lines of {cells}{once}.", amount(&rows.bounds))
+    format!("{row_count} lines of {cells}{markers}.")
 }
 
-fn graph(
-    Graph {
-        nodes,
-        edges,
-        is_connected,
-        ..
-    }: &Graph,
-) -> String {
-    let nodes = format!("the nodes 1 to {}", amount(&nodes.bounds));
-    let Some(edges) = edges else {
+fn describe_graph(graph: &Graph) -> String {
+    let nodes = format!("the nodes 1 to {}", describe_count(&graph.node_count));
+    let Some(edge_count) = &graph.edge_count else {
         return format!("The edges of a tree on {nodes}, one to a line.");
     };
-    let kind = if *is_connected {
+
+    let kind = if graph.is_connected {
         "a connected graph"
     } else {
         "a graph"
     };
     format!(
         "{} edges of {kind} on {nodes}, one to a line, with no loops or double edges.",
-        amount(&edges.bounds)
+        describe_count(edge_count)
     )
 }
 
-fn amount(
-    Bounds {
-        spelt: [low, high], ..
-    }: &Bounds,
-) -> String {
-    if low == high {
-        low.clone()
-    } else {
-        format!("{low} to {high}")
+/// Gives `n` for a single count, and `1 to n` for a range.
+fn describe_count(count: &Count) -> String {
+    let Bounds {
+        low_as_written,
+        high_as_written,
+        ..
+    } = &count.bounds;
+    if low_as_written == high_as_written {
+        return low_as_written.clone();
     }
+    format!("{low_as_written} to {high_as_written}")
 }
 
-fn class(characters: &[u8]) -> String {
-    let shown = |byte: u8| {
-        if byte == b' ' {
-            "space".to_owned()
+/// Lists characters, and shortens each run of three or more, as in "space, `a` to `z`".
+fn describe_class(characters: &[u8]) -> String {
+    let mut phrases = Vec::new();
+    for run in characters.chunk_by(|previous, next| previous + 1 == *next) {
+        if run.len() >= 3 {
+            let first = describe_character(run[0]);
+            let last = describe_character(run[run.len() - 1]);
+            phrases.push(format!("{first} to {last}"));
         } else {
-            format!("`{}`", text::one_line([byte], 4))
+            phrases.extend(run.iter().copied().map(describe_character));
         }
-    };
-    let stretch = |own: &[u8]| match own {
-        [first, _, .., last] => vec![format!("{} to {}", shown(*first), shown(*last))],
-        _ => own.iter().copied().map(shown).collect(),
-    };
-    characters
-        .chunk_by(|a, b| a + 1 == *b)
-        .flat_map(stretch)
-        .collect::<Vec<_>>()
-        .join(", ")
+    }
+    phrases.join(", ")
+}
+
+fn describe_character(character: u8) -> String {
+    /// A character such as a tab is shown as an escape, which takes up to this many columns.
+    const MAX_WIDTH: usize = 4;
+
+    if character == b' ' {
+        return "space".to_owned();
+    }
+    format!("`{}`", text::one_line([character], MAX_WIDTH))
 }

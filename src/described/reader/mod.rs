@@ -1,173 +1,178 @@
-//! Turns an input back into choices, or says which constraint it breaks.
+//! Reads an input against its description. It turns the input back into the choices that would
+//! generate it, or says which constraint the input breaks.
 //!
-//! It keeps its own stack of what is left to read, since a repeat may run a million times, and copies
-//! that stack wherever there is another way to go on.
+//! The reader keeps its own stack of steps, since a repeat may run a million times. Wherever the
+//! input could be read in another way, it saves a copy of that stack as a fork, and it goes back to
+//! the latest fork after a failure.
+//!
+//! This file has the main loop. `state` has the stack and the forks, `values` reads single fields,
+//! `series` reads lists, repeats, grids and graphs, and `tokens` has the checks that need no state.
 
 mod series;
 mod state;
+mod tokens;
 mod values;
 
-use std::collections::VecDeque;
-
 use super::decimal::Decimal;
-use super::events::{Event, Record};
-use super::tokens::{self, Broken};
-use super::tree::{Description, Node};
+use super::events::{Event, Recording};
+use super::interval::Interval;
+use super::tree::{Description, Either, Node};
 use crate::problem::Flaw;
-use state::{Reader, State, Task};
+use state::{ReadResult, Reader, Step};
+use tokens::Violation;
 
-pub fn read(description: &Description, input: &[u8], record: Record) -> Result<Vec<Event>, Flaw> {
-    let count = description.names.len();
-    let (tasks, names) = (
-        vec![Task::Nodes(&description.body.nodes)],
-        vec![Decimal::default(); count],
-    );
-    let state = State {
-        tasks,
-        at: 0,
-        names,
-        givers: vec![None; count],
-    };
-    let mut reader = Reader {
-        description,
-        input,
-        record,
-        state,
-        events: Vec::new(),
-        forks: VecDeque::new(),
-        steps: 0,
-    };
-    // The way that got farthest is most likely the one that was meant.
-    let (mut reach, mut farthest, mut is_one_of_several) = (0, None::<Broken>, false);
-    loop {
-        let Err(broken) = reader.run() else {
-            return Ok(reader.events);
+pub fn read_input(
+    description: &Description,
+    input: &[u8],
+    recording: Recording,
+) -> Result<Vec<Event>, Flaw> {
+    let mut reader = Reader::new(description, input, recording);
+    let mut best_failure: Option<Failure> = None;
+
+    while let Err(violation) = reader.read_to_end() {
+        let failure = Failure {
+            progress: violation.offset.max(reader.state.offset),
+            violation,
+            has_rival: false,
         };
-        let own_reach = broken.0.max(reader.state.at);
-        if farthest.is_none() || own_reach > reach {
-            (reach, farthest, is_one_of_several) = (own_reach, Some(broken), false);
-        } else if farthest
-            .as_ref()
-            .is_some_and(|own| own.0 == broken.0 && own.1 != broken.1)
-        {
-            is_one_of_several = true;
+        let best_so_far = match best_failure {
+            Some(earlier) => earlier.better_of(failure),
+            None => failure,
+        };
+
+        let can_try_again = reader.is_within_budget() && reader.has_fork();
+        if !can_try_again {
+            return Err(best_so_far.into_flaw(&reader));
         }
-        let Some((state, events)) = reader
-            .forks
-            .pop_back()
-            .filter(|_| reader.is_within_budget())
-        else {
-            break;
-        };
-        reader.state = state;
-        reader.events.truncate(events);
+        reader.return_to_latest_fork();
+        best_failure = Some(best_so_far);
     }
-    let (offset, mut rule) = farthest.unwrap_or_default();
-    if is_one_of_several {
-        rule += "; nothing else that may stand here fits either";
+    Ok(reader.events)
+}
+
+/// How one way of reading the input failed.
+struct Failure {
+    violation: Violation,
+    /// How many bytes had been read by then.
+    progress: usize,
+    /// Whether another way of reading failed at the same byte, for a different reason.
+    has_rival: bool,
+}
+
+impl Failure {
+    /// Keeps the failure that got farther, since that way of reading is most likely the intended one.
+    fn better_of(mut self, later: Self) -> Self {
+        if later.progress > self.progress {
+            return later;
+        }
+        if later.violation.offset == self.violation.offset
+            && later.violation.message != self.violation.message
+        {
+            self.has_rival = true;
+        }
+        self
     }
-    if !reader.is_within_budget() {
-        rule += "; the search for another reading was given up, so put a sign between fields that can run together";
+
+    fn into_flaw(self, reader: &Reader) -> Flaw {
+        let mut message = self.violation.message;
+        if self.has_rival {
+            message += "; nothing else that may stand here fits either";
+        }
+        if !reader.is_within_budget() {
+            message += "; the search for another reading was given up, \
+                        so put a sign between fields that can run together";
+        }
+        let offset = self.violation.offset.min(reader.input.len());
+        Flaw::at(reader.input, offset, None, message)
     }
-    Err(Flaw::at(input, offset.min(input.len()), None, rule))
 }
 
 impl<'a> Reader<'a> {
-    fn run(&mut self) -> Result<(), Broken> {
-        while let Some(task) = self.state.tasks.pop() {
-            self.steps += 1;
-            match task {
-                _ if !self.is_within_budget() => {
-                    return Err((self.state.at, "this was not understood".to_owned()));
-                }
-                Task::Nodes([]) => {}
-                Task::Nodes([node, rest @ ..]) => {
-                    self.state.tasks.push(Task::Nodes(rest));
-                    self.node(node)?;
-                }
-                Task::Take(node, length) => self.take(node, length)?,
-                Task::Branch {
-                    site,
-                    branches,
-                    branch,
-                } => {
-                    if branch + 1 < branches.len() {
-                        self.fork(Task::Branch {
-                            site,
-                            branches,
-                            branch: branch + 1,
-                        });
-                    }
-                    self.chose(site, branch as i128, (0, branches.len() as i128 - 1));
-                    self.state.tasks.push(Task::Nodes(&branches[branch].nodes));
-                }
-                Task::Continue(node, series) => self.next_item(node, series)?,
-                Task::Leave(node, series) => self.leave(node, series)?,
-                Task::EndText { name: None, .. } => {}
-                Task::EndText {
-                    name: Some(name),
-                    start,
-                    ..
-                } => {
-                    self.state.names[name] = Decimal::whole((self.state.at - start) as i128);
-                }
+    /// Follows the current way of reading until the input ends or a constraint is broken.
+    fn read_to_end(&mut self) -> ReadResult {
+        while let Some(step) = self.state.steps.pop() {
+            self.work_done += 1;
+            if !self.is_within_budget() {
+                return Err(Violation::new(self.state.offset, "this was not understood"));
             }
+            self.take_step(step)?;
         }
-        match self
-            .rest()
-            .iter()
-            .position(|byte| !byte.is_ascii_whitespace())
-        {
-            Some(blank) => {
-                self.state.at += blank;
-                Err(self.expected("the end of the input", None))
-            }
-            None => Ok(()),
-        }
-    }
 
-    fn node(&mut self, node: &'a Node) -> Result<(), Broken> {
-        match node {
-            Node::Literal(text) => self.literal(text)?,
-            Node::LineEnd => self.line_end(None)?,
-            Node::Number(number) => {
-                self.take(node, tokens::number_length(self.rest(), number.decimals))?
-            }
-            Node::Text {
-                name,
-                nodes,
-                source,
-            } => {
-                self.state.tasks.push(Task::EndText {
-                    name: *name,
-                    start: self.state.at,
-                    source,
-                });
-                self.state.tasks.push(Task::Nodes(nodes));
-            }
-            Node::Characters(own) => {
-                let (class, (_, most)) =
-                    (self.description.class(own.site), self.range(&own.count)?);
-                let fitting = self
-                    .rest()
-                    .iter()
-                    .take(most)
-                    .take_while(|byte| class.binary_search(byte).is_ok());
-                let length = fitting.count();
-                self.steps += length;
-                self.take(node, length)?;
-            }
-            Node::Either { site, branches } => self.state.tasks.push(Task::Branch {
-                site: *site,
-                branches,
-                branch: 0,
-            }),
-            Node::Require(condition, _) if condition.holds(&self.state.names) => {}
-            Node::Require(_, source) => {
-                return Err(self.broken(self.state.at, "a condition fails", source));
-            }
-            Node::Repeat(_) | Node::Grid(_) | Node::Graph(_) => self.enter(node)?,
+        // Only white space may follow the last thing that the description asks for.
+        let first_visible = self
+            .remaining()
+            .iter()
+            .position(|byte| !byte.is_ascii_whitespace());
+        if let Some(distance) = first_visible {
+            self.state.offset += distance;
+            return Err(self.expected("the end of the input"));
         }
         Ok(())
+    }
+
+    fn take_step(&mut self, step: Step<'a>) -> ReadResult {
+        match step {
+            Step::ReadNodes([]) => {}
+            Step::ReadNodes([node, later_nodes @ ..]) => {
+                self.push_step(Step::ReadNodes(later_nodes));
+                self.read_node(node)?;
+            }
+            Step::ReadNumber { number, length } => self.read_number(number, length)?,
+            Step::ReadCharacters { characters, length } => {
+                self.read_characters(characters, length)?;
+            }
+            Step::ReadBranch { either, branch } => self.read_branch(either, branch),
+            Step::ContinueSeries(series) => self.continue_series(series)?,
+            Step::EndSeries(series) => self.end_series(series)?,
+            Step::EndText { text, start } => {
+                if let Some(name) = text.name {
+                    let length = self.state.offset - start;
+                    self.state.name_values[name] = Decimal::whole(length as i128);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_node(&mut self, node: &'a Node) -> ReadResult {
+        match node {
+            Node::Literal(literal) => self.read_literal(literal)?,
+            Node::LineEnd => self.read_line_end()?,
+            Node::Number(number) => {
+                let longest = tokens::number_length(self.remaining(), number.decimals);
+                self.read_number(number, longest)?;
+            }
+            Node::Text(text) => {
+                let start = self.state.offset;
+                self.push_step(Step::EndText { text, start });
+                self.push_step(Step::ReadNodes(&text.nodes));
+            }
+            Node::Characters(characters) => self.read_longest_run(characters)?,
+            Node::Either(either) => self.push_step(Step::ReadBranch { either, branch: 0 }),
+            Node::Require(condition, quote) => {
+                if !condition.holds(&self.state.name_values) {
+                    return Err(self.violation_here("a condition fails", quote));
+                }
+            }
+            Node::Repeat(_) | Node::Grid(_) | Node::Graph(_) => self.start_series(node)?,
+        }
+        Ok(())
+    }
+
+    /// Goes into one branch, and leaves a fork for the next branch.
+    fn read_branch(&mut self, either: &'a Either, branch: usize) {
+        let branch_count = either.branches.len();
+        if branch + 1 < branch_count {
+            self.save_fork(Step::ReadBranch {
+                either,
+                branch: branch + 1,
+            });
+        }
+        self.record_choice(
+            either.site,
+            branch as i128,
+            Interval::of_indices(branch_count),
+        );
+        self.push_step(Step::ReadNodes(&either.branches[branch].nodes));
     }
 }

@@ -1,195 +1,247 @@
-//! Reads repeats, grids and graphs, item by item.
+//! Reads the series of an input item by item: lists, repeats, the rows of grids and the edges of
+//! graphs.
+//!
+//! A series first takes as many items as it can. Wherever it could also stop, the reader saves a
+//! fork, which is another way of reading that it tries if the rest of the input does not fit. The
+//! reader records an event for each choice that it finds, so that the input can be shrunk later.
 
-use super::state::{Reader, Series, Task};
+use super::state::{Lengths, ReadResult, Reader, Series, Step};
+use super::tokens::{self, Violation};
 use crate::described::decimal::Decimal;
 use crate::described::events::Event;
-use crate::described::tokens::{self, Broken};
+use crate::described::interval::Interval;
 use crate::described::tree::{Graph, Grid, Node, Repeat};
 
+/// A graph is taken to have at most so many nodes, so that its count of edges cannot overflow.
+const MAX_NODES: usize = u32::MAX as usize;
+
 impl<'a> Reader<'a> {
-    pub(super) fn enter(&mut self, node: &'a Node) -> Result<(), Broken> {
-        let Some(count) = node.count() else {
+    pub(super) fn start_series(&mut self, node: &'a Node) -> ReadResult {
+        let Some(count) = node.item_count() else {
             return Ok(());
         };
-        let mut range = self.range(count)?;
+        let mut allowed_lengths = self.allowed_lengths(count)?;
         if let Node::Graph(graph) = node {
-            let (least, most) =
-                graph.possible_edges(self.range(&graph.nodes)?.0.min(u32::MAX as usize));
-            let own = if graph.edges.is_some() {
-                range
-            } else {
-                (0, usize::MAX)
-            };
-            range = (own.0.max(least as usize), own.1.min(most as usize));
-            if range.0 > range.1 {
-                return Err(self.broken(
-                    self.state.at,
-                    "no graph has so many edges",
-                    &count.bounds.source,
-                ));
+            allowed_lengths = self.allowed_edge_counts(graph, allowed_lengths)?;
+            if allowed_lengths.min > allowed_lengths.max {
+                return Err(self.violation_here("no graph has so many edges", count.quote()));
             }
         }
-        let governor = self.governor(count, 0, range);
+
+        // The length is not known yet. It is recorded as 0, and `end_series` corrects it.
+        let count_event = self.record_length(count, 0, allowed_lengths);
         let mut series = Series {
-            range,
-            done: 0,
-            start: self.state.at,
-            governor,
-            item_start: 0,
-            columns: (0, None),
+            node,
+            count,
+            allowed_lengths,
+            items_read: 0,
+            start_offset: self.state.offset,
+            count_event,
+            first_event_of_item: 0,
+            width: 0,
+            width_event: None,
         };
+
+        // The first row of a grid decides how wide all its rows must be.
         if let Node::Grid(grid) = node {
-            let widths = self.range(&grid.cells.count)?;
-            let width = self.cells_ahead(grid, widths.1).max(widths.0);
-            series.columns = (width, self.governor(&grid.cells.count, width, widths));
+            let allowed_widths = self.allowed_lengths(&grid.cells.count)?;
+            let first_row_width = self.count_cells_ahead(grid, allowed_widths.max);
+            series.width = first_row_width.max(allowed_widths.min);
+            series.width_event =
+                self.record_length(&grid.cells.count, series.width, allowed_widths);
         }
-        self.state.tasks.push(Task::Continue(node, series));
+        self.push_step(Step::ContinueSeries(series));
         Ok(())
     }
 
-    pub(super) fn next_item(&mut self, node: &'a Node, series: Series) -> Result<(), Broken> {
-        if series.done > 0 {
-            self.end_item(series.governor, series.done - 1, series.item_start);
-        }
-        if series.done == series.range.1
-            || (series.done >= series.range.0 && self.rest().is_empty())
-        {
-            return self.leave(node, series);
-        }
-        if series.done >= series.range.0 {
-            self.fork(Task::Leave(node, series));
-        }
-        let next = Series {
-            done: series.done + 1,
-            item_start: self.events.len(),
-            ..series
+    /// Narrows the described count of edges to what the graph's nodes make possible. A tree has no
+    /// described count of edges, so `described` is ignored for it.
+    fn allowed_edge_counts(&self, graph: &Graph, described: Lengths) -> ReadResult<Lengths> {
+        let possible = graph.possible_edge_counts(self.node_count(graph)?.min(MAX_NODES));
+        let mut allowed = Lengths {
+            min: possible.low as usize,
+            max: possible.high as usize,
         };
-        self.state.tasks.push(Task::Continue(node, next));
-        match node {
-            Node::Repeat(Repeat { body, list, .. }) => {
-                if list.is_some() && series.done > 0 {
-                    if !self.rest().starts_with(b" ") {
-                        return Err(self.expected(&format!("a space and item {}", next.done), None));
-                    }
-                    self.state.at += 1;
-                }
-                self.state.tasks.push(Task::Nodes(&body.nodes));
-                Ok(())
-            }
-            Node::Grid(grid) => self.grid_row(grid, series.columns),
-            Node::Graph(graph) => self.edge(graph),
+        if graph.edge_count.is_some() {
+            allowed.min = allowed.min.max(described.min);
+            allowed.max = allowed.max.min(described.max);
+        }
+        Ok(allowed)
+    }
+
+    fn node_count(&self, graph: &Graph) -> ReadResult<usize> {
+        // A count of nodes is never a range, so its least value is its only value.
+        Ok(self.allowed_lengths(&graph.node_count)?.min)
+    }
+
+    /// Reads the next item of a series, or ends the series if no more can follow.
+    pub(super) fn continue_series(&mut self, series: Series<'a>) -> ReadResult {
+        if series.items_read > 0 {
+            let item_index = series.items_read - 1;
+            self.record_item_end(series.count_event, item_index, series.first_event_of_item);
+        }
+
+        let must_end = series.items_read == series.allowed_lengths.max;
+        let may_end = series.items_read >= series.allowed_lengths.min;
+        if must_end || (may_end && self.remaining().is_empty()) {
+            return self.end_series(series);
+        }
+        if may_end {
+            self.save_fork(Step::EndSeries(series));
+        }
+
+        // Steps are taken from a stack, so this one comes after the item's own steps.
+        self.push_step(Step::ContinueSeries(Series {
+            items_read: series.items_read + 1,
+            first_event_of_item: self.events.len(),
+            ..series
+        }));
+        match series.node {
+            Node::Repeat(repeat) => self.start_repeat_item(repeat, series.items_read),
+            Node::Grid(grid) => self.read_grid_row(grid, series),
+            Node::Graph(graph) => self.read_edge(graph),
             _ => Ok(()),
         }
     }
 
-    /// How many of the next bytes can be a grid's cells.
-    fn cells_ahead(&self, grid: &Grid, most: usize) -> usize {
-        let class = self.description.class(grid.cells.site);
-        let fits = |byte: &&u8| class.binary_search(byte).is_ok() || grid.once.contains(byte);
-        self.rest().iter().take(most).take_while(fits).count()
-    }
-
-    fn grid_row(
-        &mut self,
-        grid: &Grid,
-        (width, governor): (usize, Option<usize>),
-    ) -> Result<(), Broken> {
-        let length = self.cells_ahead(grid, width);
-        if length < width {
-            self.state.at += length;
-            return Err(self.expected(&format!("cell {} of {width}", length + 1), None));
-        }
-        self.characters(&grid.cells, width, governor);
-        self.line_end(None)
-    }
-
-    fn edge(&mut self, graph: &Graph) -> Result<(), Broken> {
-        let nodes = self.range(&graph.nodes)?.0 as i128;
-        for is_last in [false, true] {
-            let length = tokens::number_length(self.rest(), 0);
-            let node =
-                tokens::number(&self.rest()[..length], 0).filter(|node| (1..=nodes).contains(node));
-            let node =
-                node.ok_or_else(|| self.expected(&format!("a node from 1 to {nodes}"), None))?;
-            self.chose(graph.site, node - 1, (0, nodes - 1));
-            self.state.at += length;
-            if is_last {
-                self.line_end(None)?
-            } else {
-                self.literal(b" ")?
+    fn start_repeat_item(&mut self, repeat: &'a Repeat, item_index: usize) -> ReadResult {
+        let needs_space_before = repeat.list.is_some() && item_index > 0;
+        if needs_space_before {
+            if !self.remaining().starts_with(b" ") {
+                return Err(self.expected(&format!("a space and item {}", item_index + 1)));
             }
+            self.state.offset += 1;
         }
+        self.push_step(Step::ReadNodes(&repeat.body.nodes));
         Ok(())
     }
 
-    /// Checks what holds of a series as a whole.
-    pub(super) fn leave(&mut self, node: &'a Node, series: Series) -> Result<(), Broken> {
-        let Some(count) = node.count() else {
-            return Ok(());
+    /// Counts how many of the next bytes can be cells of the grid, up to `limit`.
+    fn count_cells_ahead(&self, grid: &Grid, limit: usize) -> usize {
+        let class = self.description.character_class(grid.cells.site);
+        self.remaining()
+            .iter()
+            .take(limit)
+            .take_while(|byte| class.binary_search(byte).is_ok() || grid.markers.contains(byte))
+            .count()
+    }
+
+    fn read_grid_row(&mut self, grid: &Grid, series: Series) -> ReadResult {
+        let width = series.width;
+        let cell_count = self.count_cells_ahead(grid, width);
+        if cell_count < width {
+            self.state.offset += cell_count;
+            return Err(self.expected(&format!("cell {} of {width}", cell_count + 1)));
+        }
+        self.accept_characters(&grid.cells, width, series.width_event);
+        self.read_line_end()
+    }
+
+    fn read_edge(&mut self, graph: &Graph) -> ReadResult {
+        let node_count = self.node_count(graph)?;
+        self.read_graph_node(graph, node_count)?;
+        self.read_literal(b" ")?;
+        self.read_graph_node(graph, node_count)?;
+        self.read_line_end()
+    }
+
+    fn read_graph_node(&mut self, graph: &Graph, node_count: usize) -> ReadResult {
+        let length = tokens::number_length(self.remaining(), 0);
+        let node_number = match tokens::parse_number(&self.remaining()[..length], 0) {
+            Some(number) if (1..=node_count as i128).contains(&number) => number,
+            _ => return Err(self.expected(&format!("a node from 1 to {node_count}"))),
         };
-        if let (Some(site), Some(event)) = (count.site, series.governor) {
-            let (is_least, is_most) =
-                (series.done == series.range.0, series.done == series.range.1);
-            self.events[event] = Event::Chose {
+
+        // An input numbers its nodes from 1, and the choices number them from 0.
+        self.record_choice(
+            graph.site,
+            node_number - 1,
+            Interval::of_indices(node_count),
+        );
+        self.state.offset += length;
+        Ok(())
+    }
+
+    /// Records how long a series turned out to be, and checks what must hold of it as a whole.
+    pub(super) fn end_series(&mut self, series: Series<'a>) -> ReadResult {
+        if let Some(site) = series.count.site
+            && let Some(count_event) = series.count_event
+        {
+            self.events[count_event] = Event::Chose {
                 site,
-                value: series.done as i128,
-                is_least,
-                is_most,
+                value: series.items_read as i128,
+                is_least: series.items_read == series.allowed_lengths.min,
+                is_most: series.items_read == series.allowed_lengths.max,
             };
         }
-        let whole = self
+
+        let end_offset = self.state.offset.min(self.input.len());
+        let bytes = self
             .input
-            .get(series.start..self.state.at.min(self.input.len()))
+            .get(series.start_offset..end_offset)
             .unwrap_or_default();
-        let broken = match node {
-            Node::Repeat(Repeat {
-                list: Some(list),
-                body,
-                ..
-            }) => {
-                if let Some(name) = list.name {
-                    self.state.names[name] = Decimal::whole(series.done as i128);
-                }
-                self.steps += if list.is_sorted || list.is_distinct {
-                    whole.len()
-                } else {
-                    0
-                };
-                tokens::disorder(whole, *list, matches!(body.nodes[..], [Node::Number(_)]))
-            }
-            Node::Grid(grid) => self.place_once(grid, whole),
+        let check = match series.node {
+            Node::Repeat(repeat) => self.end_repeat(repeat, series.items_read, bytes),
+            Node::Grid(grid) => self.find_markers(grid, bytes),
             Node::Graph(graph) => {
-                self.steps += whole.len();
-                tokens::graph_fault(whole, self.range(&graph.nodes)?.0, graph.is_connected)
+                self.work_done += bytes.len();
+                tokens::check_edges(bytes, self.node_count(graph)?, graph.is_connected)
             }
-            _ => None,
+            _ => Ok(()),
         };
-        broken.map_or(Ok(()), |(at, what)| {
-            Err(self.broken(series.start + at, &what, &count.bounds.source))
+
+        // The checks count their offsets from the start of the series.
+        check.map_err(|violation| {
+            let offset = series.start_offset + violation.offset;
+            self.violation_at(offset, &violation.message, series.count.quote())
         })
     }
 
-    fn place_once(&mut self, grid: &Grid, cells: &[u8]) -> Option<Broken> {
-        for &character in &grid.once {
-            let mut places = memchr::memchr_iter(character, cells);
-            let at = match (places.next(), places.next()) {
-                (Some(at), None) => at,
-                (None, _) => {
-                    return Some((0, format!("the grid has no `{}`", char::from(character))));
-                }
-                (_, Some(again)) => {
-                    return Some((
-                        again,
-                        format!("this is a second `{}`", char::from(character)),
-                    ));
-                }
-            };
-            let mut rows = cells[..at].rsplit(|&byte| byte == b'\n');
-            let column = rows.next().unwrap_or_default().len();
-            for position in [rows.count(), column] {
-                self.chose(grid.once_site, position as i128, (0, 0));
-            }
+    /// If the repeat is a list, notes its length and checks that it is sorted or distinct as asked.
+    fn end_repeat(&mut self, repeat: &Repeat, length: usize, bytes: &[u8]) -> ReadResult {
+        let Some(list) = repeat.list else {
+            return Ok(());
+        };
+        if let Some(name) = list.name {
+            self.state.name_values[name] = Decimal::whole(length as i128);
         }
-        None
+        if !list.is_sorted && !list.is_distinct {
+            return Ok(());
+        }
+
+        self.work_done += bytes.len();
+        let holds_numbers = matches!(repeat.body.nodes[..], [Node::Number(_)]);
+        tokens::check_list(bytes, list, holds_numbers)
+    }
+
+    /// Checks that each of a grid's markers, such as a start `S`, occurs exactly once, and records
+    /// its row and column.
+    fn find_markers(&mut self, grid: &Grid, cells: &[u8]) -> ReadResult {
+        for &marker in &grid.markers {
+            let shown = char::from(marker);
+            let mut occurrences = memchr::memchr_iter(marker, cells);
+            let Some(offset) = occurrences.next() else {
+                return Err(Violation::new(0, format!("the grid has no `{shown}`")));
+            };
+            if let Some(second_offset) = occurrences.next() {
+                return Err(Violation::new(
+                    second_offset,
+                    format!("this is a second `{shown}`"),
+                ));
+            }
+
+            let before_marker = &cells[..offset];
+            let row = memchr::memchr_iter(b'\n', before_marker).count();
+            let column = before_marker
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte != b'\n')
+                .count();
+            // Nothing asks whether a marker lies at the end of its range, so any range will do.
+            let unused_range = Interval::new(0, 0);
+            self.record_choice(grid.marker_site, row as i128, unused_range);
+            self.record_choice(grid.marker_site, column as i128, unused_range);
+        }
+        Ok(())
     }
 }

@@ -1,178 +1,279 @@
-//! Where a reading stands, the other ways that it could go on, and how it says what is wrong.
+//! The state of the reader that checks an input against its description: what is left to read, the
+//! other ways in which it could be read, and the events recorded so far. It also words the errors.
+//!
+//! A site is a place in the description at which a number is chosen. The reader records an event
+//! for each such choice, so that the input can be shrunk by changing them.
 
 use std::collections::VecDeque;
 
+use super::tokens::{Violation, describe_start};
 use crate::described::decimal::Decimal;
-use crate::described::events::{Event, Record};
-use crate::described::tokens::{Broken, found};
-use crate::described::tree::{Block, Count, Description, Node, Quote};
+use crate::described::events::{Event, Recording};
+use crate::described::interval::Interval;
+use crate::described::tree::{Characters, Count, Description, Either, Node, Number, Quote, Text};
 use crate::text;
 
-/// How many of the latest other ways are kept.
-const MOST_FORKS: usize = 10_000;
-/// The steps that reading may take: so many, and so many more for each byte.
-const BUDGET: (usize, usize) = (2_000_000, 30);
+/// Only so many of the latest forks are kept.
+const MAX_FORKS: usize = 10_000;
+/// The reader gives up after this much work, plus `WORK_PER_BYTE` for each byte of the input.
+const BASE_WORK: usize = 2_000_000;
+const WORK_PER_BYTE: usize = 30;
+/// A message quotes at most so many characters of the description.
+const MAX_QUOTE_WIDTH: usize = 120;
 
-#[derive(Clone, Copy)]
-pub enum Task<'a> {
-    Nodes(&'a [Node]),
-    /// A number or characters, in just so many bytes.
-    Take(&'a Node, usize),
-    Branch {
-        site: usize,
-        branches: &'a [Block],
-        branch: usize,
-    },
-    Continue(&'a Node, Series),
-    Leave(&'a Node, Series),
-    EndText {
-        name: Option<usize>,
-        start: usize,
-        source: &'a Quote,
-    },
-}
-
-/// A repeat, a grid or a graph that is being read.
-#[derive(Clone, Copy)]
-pub struct Series {
-    pub range: (usize, usize),
-    pub done: usize,
-    /// Where it starts in the input.
-    pub start: usize,
-    /// The event of its count, and the first of its latest item.
-    pub governor: Option<usize>,
-    pub item_start: usize,
-    /// A grid's width, and the event that decides it.
-    pub columns: (usize, Option<usize>),
-}
-
-#[derive(Clone)]
-pub struct State<'a> {
-    pub tasks: Vec<Task<'a>>,
-    pub at: usize,
-    pub names: Vec<Decimal>,
-    /// The event that gave each name.
-    pub givers: Vec<Option<usize>>,
-}
+pub type ReadResult<T = ()> = Result<T, Violation>;
 
 pub struct Reader<'a> {
     pub description: &'a Description,
     pub input: &'a [u8],
-    pub record: Record,
+    pub recording: Recording,
     pub state: State<'a>,
     pub events: Vec<Event>,
-    /// Each with the number of events before it.
-    pub forks: VecDeque<(State<'a>, usize)>,
-    pub steps: usize,
+    /// The other ways of reading that have not been tried yet, the latest last.
+    forks: VecDeque<Fork<'a>>,
+    /// The steps taken and the bytes scanned, over all the ways of reading together.
+    pub work_done: usize,
+}
+
+/// How far one way of reading has got.
+#[derive(Clone)]
+pub struct State<'a> {
+    /// What is left to do, as a stack: the last step is taken first.
+    pub steps: Vec<Step<'a>>,
+    /// The byte of the input that is read next.
+    pub offset: usize,
+    /// The latest value of each name in the description.
+    pub name_values: Vec<Decimal>,
+    /// For each name of a number, the index of the event that recorded its latest value.
+    pub name_events: Vec<Option<usize>>,
+}
+
+/// A saved state from which the input could be read in another way.
+struct Fork<'a> {
+    state: State<'a>,
+    /// How many events had been recorded when the state was saved.
+    event_count: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    ReadNodes(&'a [Node]),
+    /// Reads a number from exactly `length` bytes.
+    ReadNumber {
+        number: &'a Number,
+        length: usize,
+    },
+    /// Reads exactly `length` characters.
+    ReadCharacters {
+        characters: &'a Characters,
+        length: usize,
+    },
+    ReadBranch {
+        either: &'a Either,
+        branch: usize,
+    },
+    /// Reads the next item of a series, or ends the series.
+    ContinueSeries(Series<'a>),
+    EndSeries(Series<'a>),
+    /// Notes the length of the text that began at the byte `start`.
+    EndText {
+        text: &'a Text,
+        start: usize,
+    },
+}
+
+/// A list, a repeat, a grid or a graph that is being read. A grid's items are its rows, and a
+/// graph's items are its edges.
+#[derive(Clone, Copy)]
+pub struct Series<'a> {
+    pub node: &'a Node,
+    /// The count in the description that decides how many items there are.
+    pub count: &'a Count,
+    pub allowed_lengths: Lengths,
+    pub items_read: usize,
+    /// The byte of the input at which the series starts.
+    pub start_offset: usize,
+    /// The index of the event that chose the number of items.
+    pub count_event: Option<usize>,
+    /// The index of the first event of the latest item.
+    pub first_event_of_item: usize,
+    /// The width of a grid. Any other series has a width of 0.
+    pub width: usize,
+    /// The index of the event that chose the width of a grid.
+    pub width_event: Option<usize>,
+}
+
+/// How many items or characters there may be.
+#[derive(Clone, Copy)]
+pub struct Lengths {
+    pub min: usize,
+    pub max: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn is_within_budget(&self) -> bool {
-        self.steps <= BUDGET.0 + BUDGET.1 * self.input.len()
+    pub fn new(description: &'a Description, input: &'a [u8], recording: Recording) -> Self {
+        let name_count = description.names.len();
+        let state = State {
+            steps: vec![Step::ReadNodes(&description.body.nodes)],
+            offset: 0,
+            name_values: vec![Decimal::default(); name_count],
+            name_events: vec![None; name_count],
+        };
+        Self {
+            description,
+            input,
+            recording,
+            state,
+            events: Vec::new(),
+            forks: VecDeque::new(),
+            work_done: 0,
+        }
     }
 
-    pub(super) fn rest(&self) -> &'a [u8] {
-        self.input.get(self.state.at..).unwrap_or_default()
+    pub fn is_within_budget(&self) -> bool {
+        self.work_done <= BASE_WORK + WORK_PER_BYTE * self.input.len()
     }
 
-    pub(super) fn fork(&mut self, other_way: Task<'a>) {
+    /// The part of the input that has not been read yet.
+    pub fn remaining(&self) -> &'a [u8] {
+        self.input.get(self.state.offset..).unwrap_or_default()
+    }
+
+    pub fn push_step(&mut self, step: Step<'a>) {
+        self.state.steps.push(step);
+    }
+
+    /// Saves the current state with another next step, to be tried if this way of reading fails.
+    pub fn save_fork(&mut self, other_step: Step<'a>) {
         let mut state = self.state.clone();
-        state.tasks.push(other_way);
-        if self.forks.len() == MOST_FORKS {
+        state.steps.push(other_step);
+
+        if self.forks.len() == MAX_FORKS {
             self.forks.pop_front();
         }
-        self.forks.push_back((state, self.events.len()));
+        self.forks.push_back(Fork {
+            state,
+            event_count: self.events.len(),
+        });
     }
 
-    /// Returns the event's position.
-    pub(super) fn chose(
-        &mut self,
-        site: usize,
-        value: i128,
-        (low, high): (i128, i128),
-    ) -> Option<usize> {
-        (self.record > Record::Nothing).then(|| {
-            self.events.push(Event::Chose {
-                site,
-                value,
-                is_least: value == low,
-                is_most: value == high,
-            });
-            self.events.len() - 1
+    pub fn has_fork(&self) -> bool {
+        !self.forks.is_empty()
+    }
+
+    /// Undoes everything since the latest fork was saved.
+    pub fn return_to_latest_fork(&mut self) {
+        if let Some(fork) = self.forks.pop_back() {
+            self.state = fork.state;
+            self.events.truncate(fork.event_count);
+        }
+    }
+
+    /// The lengths that a count allows, given the values of the names so far.
+    pub fn allowed_lengths(&self, count: &Count) -> ReadResult<Lengths> {
+        let Some(allowed) = count.interval(&self.state.name_values) else {
+            return Err(self.violation_here("no count fits here", count.quote()));
+        };
+        Ok(Lengths {
+            min: usize::try_from(allowed.low).unwrap_or(usize::MAX),
+            max: usize::try_from(allowed.high).unwrap_or(usize::MAX),
         })
     }
 
-    pub(super) fn end_item(&mut self, governor: Option<usize>, index: usize, start: usize) {
-        if let Some(governor) = governor.filter(|_| self.record == Record::Everything) {
-            self.events.push(Event::Item {
-                governor,
-                index,
-                start,
+    /// Records a choice and returns the index of its event, unless nothing is being recorded.
+    pub fn record_choice(&mut self, site: usize, value: i128, allowed: Interval) -> Option<usize> {
+        if self.recording == Recording::Nothing {
+            return None;
+        }
+        self.events.push(Event::Chose {
+            site,
+            value,
+            is_least: value == allowed.low,
+            is_most: value == allowed.high,
+        });
+        Some(self.events.len() - 1)
+    }
+
+    /// Returns the index of the event that decides a length. A range such as `1..5` is a choice of
+    /// its own, which is recorded now. A count such as `n` was decided when `n` was read.
+    pub fn record_length(
+        &mut self,
+        count: &Count,
+        length: usize,
+        allowed: Lengths,
+    ) -> Option<usize> {
+        if let Some(site) = count.site {
+            let interval = Interval::new(allowed.min as i128, allowed.max as i128);
+            return self.record_choice(site, length as i128, interval);
+        }
+        let name = count.bounds.low.first_name()?;
+        self.state.name_events[name]
+    }
+
+    /// Records the end of an item, so that shrinking can remove it. An item of a series whose length
+    /// no event chose cannot be removed.
+    pub fn record_item_end(
+        &mut self,
+        count_event: Option<usize>,
+        item_index: usize,
+        first_event: usize,
+    ) {
+        if self.recording == Recording::Everything
+            && let Some(count_event) = count_event
+        {
+            self.events.push(Event::ItemEnded {
+                count_event,
+                item_index,
+                first_event,
             });
         }
     }
 
-    /// Quotes the constraint, with the values of its names.
-    pub(super) fn broken(&self, offset: usize, what: &str, source: &Quote) -> Broken {
-        let value = |&name: &usize| {
-            format!(
-                "{} is {}",
-                self.description.names[name], self.state.names[name]
-            )
-        };
-        let values = source
-            .names
-            .iter()
-            .map(value)
-            .collect::<Vec<_>>()
-            .join(", ");
-        let values = if values.is_empty() {
-            values
-        } else {
-            format!(", where {values}")
-        };
-        (
-            offset,
-            format!(
-                "{what}; the description has `{}`{values}",
-                text::one_line(&source.text, 120)
-            ),
+    /// Words an error, and quotes the constraint with the values of the names that it mentions.
+    pub fn violation_at(&self, offset: usize, complaint: &str, constraint: &Quote) -> Violation {
+        let quoted = text::one_line(&constraint.text, MAX_QUOTE_WIDTH);
+        let mut message = format!("{complaint}; the description has `{quoted}`");
+
+        let mut values = Vec::new();
+        for &name in &constraint.names {
+            let value = self.state.name_values[name];
+            values.push(format!("{} is {value}", self.description.names[name]));
+        }
+        if !values.is_empty() {
+            message += &format!(", where {}", values.join(", "));
+        }
+        Violation { offset, message }
+    }
+
+    pub fn violation_here(&self, complaint: &str, constraint: &Quote) -> Violation {
+        self.violation_at(self.state.offset, complaint, constraint)
+    }
+
+    /// Says what should come next, and quotes the constraint that asks for it.
+    pub fn expected_by(&self, expectation: &str, constraint: &Quote) -> Violation {
+        self.violation_here(&self.mismatch_complaint(expectation), constraint)
+    }
+
+    /// Says what should come next, and quotes the text or the series that is being read, if any.
+    pub fn expected(&self, expectation: &str) -> Violation {
+        match self.innermost_open_quote() {
+            Some(constraint) => self.expected_by(expectation, constraint),
+            None => Violation::new(self.state.offset, self.mismatch_complaint(expectation)),
+        }
+    }
+
+    fn mismatch_complaint(&self, expectation: &str) -> String {
+        format!(
+            "expected {expectation}, and found {}",
+            describe_start(self.remaining())
         )
     }
 
-    pub(super) fn expected(&self, what: &str, source: Option<&Quote>) -> Broken {
-        let what = format!("expected {what}, and found {}", found(self.rest()));
-        let enclosing = || {
-            self.state.tasks.iter().rev().find_map(|task| match task {
-                Task::EndText { source, .. } => Some(*source),
-                Task::Continue(node, _) => Some(&node.count()?.bounds.source),
-                _ => None,
-            })
-        };
-        match source.or_else(enclosing) {
-            Some(source) => self.broken(self.state.at, &what, source),
-            None => (self.state.at, what),
-        }
-    }
-
-    pub(super) fn range(&self, count: &Count) -> Result<(usize, usize), Broken> {
-        let capped = |end: i128| usize::try_from(end).unwrap_or(usize::MAX);
-        let range = count
-            .range(&self.state.names)
-            .map(|(low, high)| (capped(low), capped(high)));
-        range.ok_or_else(|| self.broken(self.state.at, "no count fits here", &count.bounds.source))
-    }
-
-    /// The event that decides a count, which is new if the count is a range.
-    pub(super) fn governor(
-        &mut self,
-        count: &Count,
-        value: usize,
-        (low, high): (usize, usize),
-    ) -> Option<usize> {
-        match count.site {
-            Some(site) => self.chose(site, value as i128, (low as i128, high as i128)),
-            None => self.state.givers[count.bounds.low.first_name()?],
-        }
+    fn innermost_open_quote(&self) -> Option<&'a Quote> {
+        self.state.steps.iter().rev().find_map(|step| match step {
+            Step::EndText { text, .. } => Some(&text.quote),
+            Step::ContinueSeries(series) => Some(series.count.quote()),
+            _ => None,
+        })
     }
 }

@@ -1,122 +1,168 @@
-//! Reads fixed text, numbers and characters.
+//! Reads the single values of an input: fixed text, line ends, numbers and runs of characters.
+//!
+//! A field first takes as many bytes as it can. If it could also be shorter, the reader saves a
+//! fork, which is another way of reading that it tries if the rest of the input does not fit.
 
-use super::state::{Reader, Task};
+use super::state::{ReadResult, Reader, Step};
+use super::tokens;
 use crate::described::decimal::Decimal;
-use crate::described::events::Record;
-use crate::described::tokens::{self, Broken};
-use crate::described::tree::{Characters, Node, Number, Quote};
+use crate::described::events::Recording;
+use crate::described::interval::Interval;
+use crate::described::tree::{Characters, Number};
 use crate::text;
 
+/// A message shows at most so many characters of the fixed text that was expected.
+const MAX_LITERAL_WIDTH: usize = 40;
+
 impl<'a> Reader<'a> {
-    pub(super) fn literal(&mut self, text: &[u8]) -> Result<(), Broken> {
-        let (rest, trimmed) = (self.rest(), text.trim_ascii_end());
-        // Editors drop the space before an empty list.
-        let ends_line = || {
-            rest.starts_with(trimmed) && tokens::line_end_length(&rest[trimmed.len()..]).is_some()
-        };
-        self.state.at += match text {
-            _ if rest.starts_with(text) => text.len(),
-            _ if ends_line() => trimmed.len(),
-            b" " => return Err(self.expected("a space", None)),
-            _ => return Err(self.expected(&format!("`{}`", text::one_line(text, 40)), None)),
-        };
-        Ok(())
-    }
-
-    pub(super) fn line_end(&mut self, source: Option<&Quote>) -> Result<(), Broken> {
-        let Some(length) =
-            tokens::line_end_length(self.rest()).filter(|_| self.state.at <= self.input.len())
-        else {
-            self.state.at += self.rest().iter().take_while(|&&byte| byte == b' ').count();
-            return Err(self.expected("the end of the line", source));
-        };
-        self.state.at += length;
-        Ok(())
-    }
-
-    pub(super) fn take(&mut self, node: &'a Node, length: usize) -> Result<(), Broken> {
-        match node {
-            Node::Number(number) => {
-                if number.is_glued && length > 1 {
-                    self.fork(Task::Take(node, length - 1));
-                }
-                self.number(number, length)
-            }
-            Node::Characters(own) => {
-                let range = self.range(&own.count)?;
-                if length < range.0 {
-                    self.state.at += length;
-                    let more = format!(
-                        "{} of the class",
-                        text::count(range.0 - length, "more character")
-                    );
-                    return Err(self.expected(&more, Some(&own.count.bounds.source)));
-                }
-                if length > range.0 {
-                    self.fork(Task::Take(node, length - 1));
-                }
-                let governor = self.governor(&own.count, length, range);
-                self.characters(own, length, governor);
-                Ok(())
-            }
-            _ => Ok(()),
+    pub(super) fn read_literal(&mut self, literal: &[u8]) -> ReadResult {
+        if self.remaining().starts_with(literal) {
+            self.state.offset += literal.len();
+            return Ok(());
         }
+
+        // Editors drop a space at the end of a line, such as the space before an empty list.
+        let trimmed = literal.trim_ascii_end();
+        if let Some(after_literal) = self.remaining().strip_prefix(trimmed)
+            && tokens::line_end_length(after_literal).is_some()
+        {
+            self.state.offset += trimmed.len();
+            return Ok(());
+        }
+
+        if literal == b" " {
+            return Err(self.expected("a space"));
+        }
+        let shown = text::one_line(literal, MAX_LITERAL_WIDTH);
+        Err(self.expected(&format!("`{shown}`")))
     }
 
-    pub(super) fn number(&mut self, number: &Number, length: usize) -> Result<(), Broken> {
-        let (
-            Number {
-                decimals, bounds, ..
-            },
-            start,
-        ) = (number, self.state.at);
-        let Some(units) = tokens::number(&self.rest()[..length], *decimals) else {
-            let kind = match decimals {
-                0 if length > 1 => "a whole number with no leading zero".to_owned(),
-                0 => "a whole number".to_owned(),
-                _ => format!(
-                    "a number written with exactly {}",
-                    text::count(*decimals as usize, "decimal")
-                ),
-            };
-            return Err(self.expected(&kind, Some(&bounds.source)));
+    pub(super) fn read_line_end(&mut self) -> ReadResult {
+        // The end of the input may stand in for one line end, which moves the offset past the end.
+        let is_past_end = self.state.offset > self.input.len();
+        if !is_past_end && let Some(length) = tokens::line_end_length(self.remaining()) {
+            self.state.offset += length;
+            return Ok(());
+        }
+
+        // The error points at what follows any spaces, since spaces alone would be allowed.
+        let spaces = self
+            .remaining()
+            .iter()
+            .take_while(|&&byte| byte == b' ')
+            .count();
+        self.state.offset += spaces;
+        Err(self.expected("the end of the line"))
+    }
+
+    /// Reads a number from exactly `length` bytes, and checks it against its bounds.
+    pub(super) fn read_number(&mut self, number: &'a Number, length: usize) -> ReadResult {
+        if number.may_touch_digits && length > 1 {
+            self.save_fork(Step::ReadNumber {
+                number,
+                length: length - 1,
+            });
+        }
+
+        let decimals = number.decimals;
+        let bounds = &number.bounds;
+        let start = self.state.offset;
+        let Some(units) = tokens::parse_number(&self.remaining()[..length], decimals) else {
+            return Err(self.expected_by(&describe_number(decimals, length), &bounds.quote));
         };
-        let value = Decimal {
-            units,
-            decimals: *decimals,
+        let value = Decimal { units, decimals };
+        self.state.offset += length;
+
+        let allowed = match bounds.interval(&self.state.name_values, decimals) {
+            Some(allowed) if allowed.contains(units) => allowed,
+            _ => {
+                let complaint = format!("{value} is out of range");
+                return Err(self.violation_at(start, &complaint, &bounds.quote));
+            }
         };
-        self.state.at += length;
-        let range = bounds
-            .range(&self.state.names, *decimals)
-            .filter(|(low, high)| (*low..=*high).contains(&units));
-        let range = range.ok_or_else(|| {
-            self.broken(start, &format!("{value} is out of range"), &bounds.source)
-        })?;
-        let event = self.chose(number.site, units, range);
+
+        let event = self.record_choice(number.site, units, allowed);
         if let Some(name) = number.name {
-            (self.state.names[name], self.state.givers[name]) = (value, event);
+            self.state.name_values[name] = value;
+            self.state.name_events[name] = event;
         }
         Ok(())
     }
 
-    /// Moves past characters that have been checked.
-    pub(super) fn characters(
+    /// Reads as many characters of a class as there are, up to the most that the count allows.
+    pub(super) fn read_longest_run(&mut self, characters: &'a Characters) -> ReadResult {
+        let class = self.description.character_class(characters.site);
+        let allowed = self.allowed_lengths(&characters.count)?;
+        let length = self
+            .remaining()
+            .iter()
+            .take(allowed.max)
+            .take_while(|byte| class.binary_search(byte).is_ok())
+            .count();
+        self.work_done += length;
+        self.read_characters(characters, length)
+    }
+
+    /// Reads exactly `length` characters, which are already known to belong to the class.
+    pub(super) fn read_characters(
+        &mut self,
+        characters: &'a Characters,
+        length: usize,
+    ) -> ReadResult {
+        let allowed = self.allowed_lengths(&characters.count)?;
+        if length < allowed.min {
+            self.state.offset += length;
+            let missing = text::count(allowed.min - length, "more character");
+            let expectation = format!("{missing} of the class");
+            return Err(self.expected_by(&expectation, characters.count.quote()));
+        }
+        if length > allowed.min {
+            self.save_fork(Step::ReadCharacters {
+                characters,
+                length: length - 1,
+            });
+        }
+
+        let count_event = self.record_length(&characters.count, length, allowed);
+        self.accept_characters(characters, length, count_event);
+        Ok(())
+    }
+
+    /// Moves past characters that have been checked, and records each one if shrinking needs that.
+    /// `count_event` is the index of the event that chose how many there are.
+    pub(super) fn accept_characters(
         &mut self,
         characters: &Characters,
         length: usize,
-        governor: Option<usize>,
+        count_event: Option<usize>,
     ) {
-        if self.record == Record::Everything {
-            let (site, class) = (characters.site, self.description.class(characters.site));
-            for (index, byte) in self.rest()[..length].iter().enumerate() {
-                let position = class
-                    .binary_search(byte)
-                    .map_or(self.description.sites[site].plainest(), |at| at as i128);
-                self.chose(site, position, (0, class.len() as i128 - 1));
-                self.end_item(governor, index, self.events.len() - 1);
+        if self.recording == Recording::Everything {
+            let site = characters.site;
+            let class = self.description.character_class(site);
+            for (index, byte) in self.remaining()[..length].iter().enumerate() {
+                let choice = match class.binary_search(byte) {
+                    Ok(index_in_class) => index_in_class as i128,
+                    // This is a grid's marker, such as `S`, which was written over a plain cell.
+                    Err(_) => self.description.sites[site].plainest_choice(),
+                };
+                let event_index = self.events.len();
+                self.record_choice(site, choice, Interval::of_indices(class.len()));
+                self.record_item_end(count_event, index, event_index);
             }
-            self.steps += length;
+            self.work_done += length;
         }
-        self.state.at += length;
+        self.state.offset += length;
+    }
+}
+
+/// Says what kind of number was expected, where `token_length` bytes could not be read as one.
+fn describe_number(decimals: u32, token_length: usize) -> String {
+    if decimals > 0 {
+        let count = text::count(decimals as usize, "decimal");
+        format!("a number written with exactly {count}")
+    } else if token_length > 1 {
+        "a whole number with no leading zero".to_owned()
+    } else {
+        "a whole number".to_owned()
     }
 }

@@ -1,0 +1,420 @@
+//! Parses the fields of a description of an input, which stand in braces, as in `{n: int 1..9}`.
+//!
+//! A site is a place in the description at which a number is chosen. Its label, which is made from
+//! the field's name, appears in the names of cases, as in `n-at-most` or `word-length-at-least`.
+
+use super::error::{ParseResult, fail_at};
+use super::pattern::TextPattern;
+use super::scanner::starts_with_digit;
+use super::state::{Meaning, Name, Parser};
+use crate::described::expression::Expression;
+use crate::described::tree::{
+    Block, Bounds, Characters, Count, Graph, Grid, List, Node, Number, Repeat, SiteKind, Text,
+};
+
+/// The kinds of field that a list may hold.
+const LIST_ITEM_KINDS: [&str; 4] = ["int", "real", "text", "chars"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum NumberKind {
+    Int,
+    Real,
+}
+
+#[derive(Clone, Copy)]
+enum GraphKind {
+    Tree,
+    General,
+}
+
+/// Bounds as they were read: a range such as `1..n`, or a single number.
+struct ParsedBounds {
+    bounds: Bounds,
+    is_range: bool,
+    /// The most decimals that any number or name in the bounds has.
+    decimals: u32,
+}
+
+impl<'a> Parser<'a> {
+    /// Parses a field from its opening brace. `default_label` is used if the field has no name.
+    pub(super) fn parse_field(&mut self, default_label: &str) -> ParseResult<Node> {
+        self.start_field(field_length(self.scanner.remaining()));
+        self.scanner.take("{");
+        let name = self.parse_field_name()?;
+        // The name is only added once the field is complete, but its index is already known.
+        let name_index = name.is_some().then_some(self.names.len());
+        let first_site = self.sites.len();
+
+        let mut node = self.parse_field_body(name.unwrap_or(default_label), name_index)?;
+        let remedy = "close the field, and write numbers with no commas or spaces inside";
+        self.scanner.expect("}", remedy)?;
+
+        if let Node::Number(number) = &mut node {
+            let after_field = self.scanner.remaining();
+            number.may_touch_digits =
+                after_field.starts_with('{') || starts_with_digit(after_field);
+        }
+        if let Some(name) = name {
+            self.add_name(name, &node, first_site);
+        }
+        Ok(node)
+    }
+
+    /// Parses the `n:` at the start of a field, if it is there.
+    fn parse_field_name(&mut self) -> ParseResult<Option<&'a str>> {
+        let start = self.scanner.skip_spaces();
+        let word = self.scanner.take_word();
+        if word.is_empty() || !self.scanner.take(":") {
+            self.scanner.offset = start;
+            return Ok(None);
+        }
+
+        if self.find_name_in_scope(word).is_some() {
+            return fail_at(
+                start,
+                &format!("the name `{word}` is taken; choose another"),
+            );
+        }
+        Ok(Some(word))
+    }
+
+    /// Brings the name of the field that was just parsed into scope.
+    fn add_name(&mut self, name: &str, field: &Node, first_site_of_field: usize) {
+        let meaning = match field {
+            Node::Number(number) => Meaning::Number {
+                site: number.site,
+                decimals: number.decimals,
+            },
+            Node::Grid(_) | Node::Graph(_) => Meaning::Label,
+            _ => Meaning::Length,
+        };
+        // The value depends on the names that the field mentions, and on the field's own choices.
+        let mut deciding_sites = self.current_quote().deciding_sites;
+        deciding_sites.extend(first_site_of_field..self.sites.len());
+
+        self.names.push(Name {
+            text: name.to_owned(),
+            meaning,
+            deciding_sites,
+            is_in_scope: true,
+        });
+    }
+
+    /// Parses the kind of a field and all that follows it, as in `int 1..9`.
+    fn parse_field_body(&mut self, label: &str, name: Option<usize>) -> ParseResult<Node> {
+        let start = self.scanner.skip_spaces();
+        match self.scanner.take_word().to_lowercase().as_str() {
+            "int" => self.parse_number(NumberKind::Int, label, name),
+            "real" => self.parse_number(NumberKind::Real, label, name),
+            "text" => self.parse_text(label, name),
+            "chars" => self.parse_chars(label, name),
+            "list" => self.parse_list(label, name),
+            "grid" => self.parse_grid(label),
+            "tree" => self.parse_graph(GraphKind::Tree, label, start),
+            "graph" => self.parse_graph(GraphKind::General, label, start),
+            _ => fail_at(
+                start,
+                "expected int, real, text, chars, grid, list, tree or graph here; \
+                 a brace that stands for itself is \\{",
+            ),
+        }
+    }
+
+    /// Parses how many there are of something. A range gets a site with this label.
+    pub(super) fn parse_count(&mut self, label: String) -> ParseResult<Count> {
+        let start = self.scanner.skip_spaces();
+        let earlier_mentions = self.current.mentioned_names.len();
+        let ParsedBounds {
+            bounds,
+            is_range,
+            decimals,
+        } = self.parse_bounds()?;
+        if decimals > 0 {
+            return fail_at(start, "a count is a whole number; take out the decimals");
+        }
+
+        // A number that a count mentions decides the input's length, so it is a size from now on.
+        for &name in &self.current.mentioned_names[earlier_mentions..] {
+            if let Meaning::Number { site, .. } = self.names[name].meaning {
+                self.sites[site].kind = SiteKind::Size;
+            }
+        }
+
+        let mut count = Count { bounds, site: None };
+        if is_range {
+            count.site = Some(self.add_site(Some(label), SiteKind::Size));
+        }
+        let is_constant = count.quote().names.is_empty();
+        if is_constant && count.interval(&[]).is_none() {
+            let message = "no count lies in this range; write the smaller end first, from 0 up";
+            return fail_at(start, message);
+        }
+        Ok(count)
+    }
+
+    fn parse_bounds(&mut self) -> ParseResult<ParsedBounds> {
+        self.current.most_decimals = 0;
+        let (low, low_as_written) = self.parse_bound()?;
+        let is_range = self.scanner.take("..");
+        let (high, high_as_written) = if is_range {
+            self.parse_bound()?
+        } else {
+            (low.clone(), low_as_written.clone())
+        };
+
+        let quote = self.current_quote();
+        Ok(ParsedBounds {
+            bounds: Bounds {
+                low,
+                high,
+                low_as_written,
+                high_as_written,
+                quote,
+            },
+            is_range,
+            decimals: self.current.most_decimals,
+        })
+    }
+
+    /// Parses one end of a range, and returns it with its text.
+    fn parse_bound(&mut self) -> ParseResult<(Expression, String)> {
+        let start = self.scanner.skip_spaces();
+        let expression = self.parse_sum()?;
+        let as_written = &self.scanner.text[start..self.scanner.offset];
+        Ok((expression, as_written.to_owned()))
+    }
+
+    fn parse_number(
+        &mut self,
+        kind: NumberKind,
+        label: &str,
+        name: Option<usize>,
+    ) -> ParseResult<Node> {
+        let start = self.scanner.skip_spaces();
+        let parsed = self.parse_bounds()?;
+        if !parsed.is_range {
+            self.scanner
+                .expect("..", "a range is written as in 1..100")?;
+        }
+
+        let is_constant = parsed.bounds.quote.names.is_empty();
+        if kind == NumberKind::Int && is_constant && parsed.decimals > 0 {
+            return fail_at(
+                start,
+                "an `int` has no decimals; write `real`, or take them out",
+            );
+        }
+        if kind == NumberKind::Real && parsed.decimals == 0 {
+            let message = "the bounds of a `real` show its decimals; write them as in 0.00..9.99";
+            return fail_at(start, message);
+        }
+
+        let decimals = match kind {
+            NumberKind::Int => 0,
+            NumberKind::Real => parsed.decimals,
+        };
+        if is_constant && parsed.bounds.interval(&[], decimals).is_none() {
+            return fail_at(
+                start,
+                "no number lies in this range; write the smaller end first",
+            );
+        }
+
+        let unit = 10_i128.pow(decimals);
+        Ok(Node::Number(Number {
+            site: self.add_site(Some(label.to_owned()), SiteKind::Value { unit }),
+            name,
+            bounds: parsed.bounds,
+            decimals,
+            may_touch_digits: false,
+        }))
+    }
+
+    /// Parses the rest of `{text /[a-z]{1,5}/}`.
+    fn parse_text(&mut self, label: &str, name: Option<usize>) -> ParseResult<Node> {
+        let pattern = TextPattern::parse(self.scanner.take_pattern()?)?;
+        let quote = self.current_quote();
+        let nodes = pattern.to_nodes(&quote, label, &mut self.sites)?;
+        Ok(Node::Text(Text { name, nodes, quote }))
+    }
+
+    /// Parses the rest of `{chars 5 /[a-z]/}`.
+    fn parse_chars(&mut self, label: &str, name: Option<usize>) -> ParseResult<Node> {
+        let characters = self.parse_count_and_class(format!("{label}-length"))?;
+        Ok(Node::Text(Text {
+            name,
+            nodes: vec![Node::Characters(characters)],
+            quote: self.current_quote(),
+        }))
+    }
+
+    /// Parses a count and a class of characters, as in `5 /[a-z]/`.
+    fn parse_count_and_class(&mut self, count_label: String) -> ParseResult<Characters> {
+        let count = self.parse_count(count_label)?;
+        let pattern = TextPattern::parse(self.scanner.take_pattern()?)?;
+        let class = pattern.to_character_class()?;
+        let site = self.add_site(None, SiteKind::Character { class });
+        Ok(Characters { site, count })
+    }
+
+    /// Parses the rest of `{list n int 1..9 sorted distinct}`. The item may have braces of its own.
+    fn parse_list(&mut self, label: &str, name: Option<usize>) -> ParseResult<Node> {
+        let count = self.parse_count(format!("{label}-length"))?;
+        let has_braces = self.scanner.take("{");
+        let item_start = self.scanner.skip_spaces();
+        let body = self.parse_list_item(label)?;
+        if has_braces {
+            self.scanner.expect("}", "close the item")?;
+        }
+
+        // The two keywords may come in either order.
+        let is_sorted_first = self.scanner.take_keyword("sorted");
+        let is_distinct = self.scanner.take_keyword("distinct");
+        let is_sorted_last = self.scanner.take_keyword("sorted");
+        let is_sorted = is_sorted_first || is_sorted_last;
+        if (is_sorted || is_distinct) && self.may_hold_a_space(&body.nodes) {
+            let message = "items that may hold a space cannot be told apart; \
+                           take it out of the pattern";
+            return fail_at(item_start, message);
+        }
+
+        let list = Some(List {
+            name,
+            is_sorted,
+            is_distinct,
+        });
+        if let [Node::Number(number)] = &body.nodes[..] {
+            self.sites[number.site].list = list;
+        }
+        Ok(Node::Repeat(Repeat { count, body, list }))
+    }
+
+    fn parse_list_item(&mut self, list_label: &str) -> ParseResult<Block> {
+        let kind = self.scanner.peek_word().to_lowercase();
+        if !LIST_ITEM_KINDS.contains(&kind.as_str()) {
+            let message = "expected int, real, text or chars here; for lines of lists, use @repeat";
+            return fail_at(self.scanner.offset, message);
+        }
+
+        let first_site = self.sites.len();
+        self.open_repeats += 1;
+        let node = self.parse_field_body(&format!("{list_label}-item"), None)?;
+        self.open_repeats -= 1;
+        Ok(Block {
+            nodes: vec![node],
+            sites: first_site..self.sites.len(),
+        })
+    }
+
+    fn may_hold_a_space(&self, nodes: &[Node]) -> bool {
+        nodes.iter().any(|node| match node {
+            Node::Literal(literal) => literal.contains(&b' '),
+            Node::Characters(characters) => match &self.sites[characters.site].kind {
+                SiteKind::Character { class } => class.contains(&b' '),
+                _ => false,
+            },
+            Node::Text(text) => self.may_hold_a_space(&text.nodes),
+            Node::Repeat(repeat) => self.may_hold_a_space(&repeat.body.nodes),
+            Node::Either(either) => either
+                .branches
+                .iter()
+                .any(|branch| self.may_hold_a_space(&branch.nodes)),
+            _ => false,
+        })
+    }
+
+    /// Parses the rest of `{grid 3 4 /[.#]/ once "SG"}`.
+    fn parse_grid(&mut self, label: &str) -> ParseResult<Node> {
+        let rows = self.parse_count(format!("{label}-rows"))?;
+        let cells = self.parse_count_and_class(format!("{label}-columns"))?;
+        let markers = if self.scanner.take_keyword("once") {
+            self.parse_markers(cells.site)?
+        } else {
+            Vec::new()
+        };
+        let marker_site = self.add_site(None, SiteKind::Cell);
+        Ok(Node::Grid(Grid {
+            rows,
+            cells,
+            markers,
+            marker_site,
+        }))
+    }
+
+    /// Parses the `"SG"` after `once`, and takes those characters out of the other cells' class.
+    fn parse_markers(&mut self, cell_site: usize) -> ParseResult<Vec<u8>> {
+        self.scanner
+            .expect("\"", "write the characters as in once \"SG\"")?;
+        let start = self.scanner.offset;
+        let quoted = self
+            .scanner
+            .remaining()
+            .split('"')
+            .next()
+            .unwrap_or_default();
+        self.scanner.offset += quoted.len();
+        self.scanner.expect("\"", "close the quote")?;
+
+        let mut markers = Vec::new();
+        for marker in quoted.bytes() {
+            if !marker.is_ascii_graphic() || markers.contains(&marker) {
+                let message = "these must be different ASCII characters, with no space; \
+                               correct them";
+                return fail_at(start, message);
+            }
+            markers.push(marker);
+        }
+
+        if let SiteKind::Character { class } = &mut self.sites[cell_site].kind {
+            class.retain(|character| !markers.contains(character));
+            if class.is_empty() {
+                return fail_at(
+                    start,
+                    "nothing is left for the other cells; widen the class",
+                );
+            }
+        }
+        Ok(markers)
+    }
+
+    /// Parses the rest of `{tree n}` or `{graph n m connected}`, whose keyword is at `start`.
+    fn parse_graph(&mut self, kind: GraphKind, label: &str, start: usize) -> ParseResult<Node> {
+        let node_count = self.parse_count(format!("{label}-nodes"))?;
+        let is_range = node_count.site.is_some();
+        if is_range {
+            let message = "the edges do not show how many nodes there are; name that number first";
+            return fail_at(start, message);
+        }
+
+        let edge_count = match kind {
+            GraphKind::Tree => None,
+            GraphKind::General => Some(self.parse_count(format!("{label}-edges"))?),
+        };
+        let is_tree = edge_count.is_none();
+        let is_connected = self.scanner.take_keyword("connected") || is_tree;
+        let site = self.add_site(None, SiteKind::Edges { is_tree });
+        Ok(Node::Graph(Graph {
+            site,
+            node_count,
+            edge_count,
+            is_connected,
+        }))
+    }
+}
+
+/// The length of the field at the start of a text, up to its closing brace or else the text's end.
+/// It only counts braces, which is exact enough to quote the field and to label it.
+pub fn field_length(text: &str) -> usize {
+    let mut open_braces = 0;
+    for (index, byte) in text.bytes().enumerate() {
+        match byte {
+            b'{' => open_braces += 1,
+            b'}' => open_braces -= 1,
+            _ => {}
+        }
+        if open_braces == 0 {
+            return index + 1;
+        }
+    }
+    text.len()
+}

@@ -1,0 +1,76 @@
+//! Says what kind of input to generate from a description: how long, and with what sort of values.
+//!
+//! A site is a place in the description at which a number is chosen, such as a field or a count.
+
+use super::edges::GraphShape;
+use super::shapes::Shape;
+use super::styles::Style;
+
+/// What one generated input should be like. Whatever is `None` is left to chance.
+#[derive(Clone, Copy)]
+pub struct DrawPlan {
+    pub sizes: SizePlan,
+    pub value_style: Option<Style>,
+    pub character_style: Option<Style>,
+    /// How the values of each list or text are arranged, for example in ascending order.
+    pub shape: Option<Shape>,
+    pub graph_shape: Option<GraphShape>,
+    pub focus: Option<Focus>,
+    /// Whether values may leave their style in order to meet a constraint. A plan that is not
+    /// flexible gives no input when its style and a constraint conflict.
+    pub is_flexible: bool,
+}
+
+/// How the counts are chosen, which decide how long the input is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SizePlan {
+    /// Every count is at or near one end of its range. The style says which end.
+    AtEnd(Style),
+    /// Every count is a handful, as far as its range allows.
+    Short,
+    /// Every count is a handful, even if its range does not allow that. The input may then be
+    /// invalid, and only serves to find out quickly whether the rest of the plan can be followed.
+    Trial,
+    /// Every count is at least half of its maximum.
+    Long,
+    /// The counts are random, on a scale from 1, which is tiny, to 100, which is large.
+    Scaled(u32),
+}
+
+/// One site that gets special treatment while the rest of the input is ordinary.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Focus {
+    /// One of the site's values is at an end of its range. The style says which end.
+    AtEnd { site: usize, end: Style },
+    /// The site nearly always takes this branch.
+    Branch { site: usize, branch: usize },
+}
+
+impl DrawPlan {
+    /// A plan that leaves everything to chance but the size, which goes from 1 to 100.
+    pub const fn random(size: u32) -> Self {
+        Self {
+            sizes: SizePlan::Scaled(size),
+            value_style: None,
+            character_style: None,
+            shape: None,
+            graph_shape: None,
+            focus: None,
+            is_flexible: true,
+        }
+    }
+
+    /// Whether the plan is for a random case, and not for a case that tests one named thing.
+    pub fn is_random(&self) -> bool {
+        matches!(self.sizes, SizePlan::Scaled(_))
+    }
+
+    /// Whether a style is the point of the plan, as in `all-negative`. An input in which no choice
+    /// has that style then does not deserve the name.
+    pub fn requires_style(&self) -> bool {
+        let has_exactly_one_style = self.value_style.is_some() != self.character_style.is_some();
+        let has_other_point = self.shape.is_some() || self.focus.is_some();
+        let is_about_ends = matches!(self.sizes, SizePlan::AtEnd(_)) && self.is_flexible;
+        has_exactly_one_style && !has_other_point && !is_about_ends
+    }
+}

@@ -1,0 +1,89 @@
+//! What is remembered about each site while one random input is generated.
+//!
+//! A site is a place in the description of the input at which a number is chosen. It keeps one
+//! style and one shape throughout an input, since uniform noise finds few mistakes.
+
+use super::plan::{DrawPlan, SizePlan};
+use super::shapes::Shape;
+use super::styles::Style;
+use super::tree::Site;
+use crate::problem::Rng;
+
+/// The chance that all the numbers of an input are drawn in one style.
+const SHARED_STYLE_PERCENT: usize = 70;
+/// The size, on a scale from 1 to 100, for which styles are drawn when the plan names no size.
+const DEFAULT_SIZE: u32 = 20;
+/// A site's own style is drawn as for an input of at least this size, so that it favours small
+/// values less than a shared style does.
+const MIN_SIZE_FOR_SEPARATE_STYLE: u32 = 60;
+
+pub struct SiteState {
+    /// How each value is drawn.
+    pub style: Style,
+    /// How the values of each list, text or repeat are arranged.
+    pub shape: Shape,
+    /// The values for a whole series, which are drawn and arranged when the series starts.
+    pub arranged_values: Vec<i128>,
+    /// The id of the series that `arranged_values` belong to.
+    pub arranged_series: Option<usize>,
+    /// Whether the latest series has been given its shape, and has kept to it so far.
+    pub is_in_shape: bool,
+    pub last_value: Option<i128>,
+    /// How many choices in a row were made again because the site was blamed for a failure.
+    pub times_blamed: u32,
+}
+
+/// Gives each site its style and shape. The list ends with one extra state, for the series that
+/// the numbers outside any list or repeat make together.
+pub fn draw_site_states(sites: &[Site], plan: &DrawPlan, rng: &mut Rng) -> Vec<SiteState> {
+    let size = match plan.sizes {
+        SizePlan::Scaled(size) => size,
+        _ => DEFAULT_SIZE,
+    };
+    let shared_style = if rng.percent(SHARED_STYLE_PERCENT) {
+        Some(Style::random(size, rng))
+    } else {
+        None
+    };
+
+    let number_style = plan.value_style.or(shared_style);
+    let character_style = match plan.character_style {
+        None if !plan.is_random() => Some(Style::Uniform),
+        planned_style => planned_style,
+    };
+
+    let mut states = Vec::with_capacity(sites.len() + 1);
+    for site in sites {
+        let fixed_style = if site.is_character() {
+            character_style
+        } else {
+            number_style
+        };
+        states.push(draw_state(fixed_style, plan, size, rng));
+    }
+    states.push(draw_state(number_style, plan, size, rng));
+    states
+}
+
+/// Makes one site's state, and draws the shape and the style unless they are already fixed.
+fn draw_state(fixed_style: Option<Style>, plan: &DrawPlan, size: u32, rng: &mut Rng) -> SiteState {
+    let shape = match plan.shape {
+        Some(shape) => shape,
+        None if plan.is_random() => Shape::random(rng),
+        None => Shape::Any,
+    };
+    let style = match fixed_style {
+        Some(style) => style,
+        None => Style::random(size.max(MIN_SIZE_FOR_SEPARATE_STYLE), rng),
+    };
+
+    SiteState {
+        style,
+        shape,
+        arranged_values: Vec::new(),
+        arranged_series: None,
+        is_in_shape: false,
+        last_value: None,
+        times_blamed: 0,
+    }
+}

@@ -1,0 +1,261 @@
+//! Writes the parts of an input that are series of items: texts, lists, repeats, grids and graphs.
+//!
+//! A site is a place in the description of the input at which a number is chosen. A site that is
+//! blamed for a failed attempt is likelier to get a different number the next time.
+
+use std::collections::HashSet;
+
+use super::state::{MAX_ATTEMPTS, WriteError, WriteResult, Writer};
+use crate::described::chooser::{Chooser, SeriesPosition};
+use crate::described::decimal::Decimal;
+use crate::described::edges::repair_edges;
+use crate::described::tree::{Block, Characters, Graph, Grid, List, Node, Number, Quote, Repeat};
+
+impl<'a, C: Chooser> Writer<'a, '_, C> {
+    /// Calls `write_item` once for each item of a series, and keeps track of the position in it.
+    fn write_series(
+        &mut self,
+        length: usize,
+        quote: &'a Quote,
+        mut write_item: impl FnMut(&mut Self) -> WriteResult<'a>,
+    ) -> WriteResult<'a> {
+        let outer_position = self.position;
+        // The count of steps only grows, so no other series has this id.
+        let series_id = self.steps;
+        // The steps are counted up front, since a chooser may draw all the values at the first item.
+        self.steps += length;
+
+        for index in 0..length {
+            // A single item, such as one character, counts as an item of the series around it.
+            self.position = if length == 1 {
+                outer_position
+            } else {
+                Some(SeriesPosition {
+                    series_id,
+                    index,
+                    length,
+                })
+            };
+            write_item(self)?;
+            self.ensure_within_limits(quote)?;
+        }
+        self.position = outer_position;
+        Ok(())
+    }
+
+    pub(super) fn write_characters(
+        &mut self,
+        characters: &'a Characters,
+        length: usize,
+    ) -> WriteResult<'a> {
+        let class = self.description.character_class(characters.site);
+        self.write_series(length, characters.count.quote(), |writer| {
+            let index = writer.choose_index(characters.site, class.len());
+            writer.output.push(class[index]);
+            Ok(())
+        })
+    }
+
+    pub(super) fn write_repeat(&mut self, repeat: &'a Repeat) -> WriteResult<'a> {
+        let length = self.choose_count(&repeat.count)?;
+        match repeat.list {
+            Some(list) => self.write_list(repeat, list, length),
+            None => self.write_series(length, repeat.count.quote(), |writer| {
+                writer.write_block(&repeat.body)
+            }),
+        }
+    }
+
+    fn write_list(&mut self, repeat: &'a Repeat, list: List, length: usize) -> WriteResult<'a> {
+        self.set_name(list.name, Decimal::whole(length as i128));
+        if length == 0 {
+            return Ok(());
+        }
+
+        match &repeat.body.nodes[..] {
+            [Node::Number(number)] => self.write_numbers(number, list, length)?,
+            _ => self.write_words(repeat, list, length)?,
+        }
+        // This removes the space after the last item.
+        self.output.pop();
+        self.ensure_within_limits(repeat.count.quote())
+    }
+
+    /// Writes a list of numbers, with a space after each.
+    fn write_numbers(&mut self, number: &'a Number, list: List, length: usize) -> WriteResult<'a> {
+        let quote = &number.bounds.quote;
+        let allowed = self.allowed_values(number)?;
+        let different_values = allowed.width() + 1;
+        if list.is_distinct && different_values < length as i128 {
+            return Err(WriteError::unmet(quote));
+        }
+        // Each number takes at least a digit and a space.
+        self.ensure_room_for(2 * length as i128, quote)?;
+
+        let mut values = Vec::with_capacity(length);
+        self.write_series(length, quote, |writer| {
+            values.push(writer.choose(number.site, allowed));
+            Ok(())
+        })?;
+        if list.is_distinct {
+            make_distinct(&mut values, allowed.high);
+        }
+        if list.is_sorted {
+            values.sort_unstable();
+        }
+
+        let decimals = number.decimals;
+        for units in values {
+            Decimal { units, decimals }.write(&mut self.output);
+            self.output.push(b' ');
+            self.ensure_within_limits(quote)?;
+        }
+        Ok(())
+    }
+
+    /// Writes a list of texts, with a space after each.
+    fn write_words(&mut self, repeat: &'a Repeat, list: List, length: usize) -> WriteResult<'a> {
+        let list_start = self.output.len();
+        let mut earlier_words = HashSet::new();
+        self.write_series(length, repeat.count.quote(), |writer| {
+            if list.is_distinct {
+                writer.write_new_word(repeat, &mut earlier_words)?;
+            } else {
+                writer.write_nodes(&repeat.body.nodes)?;
+            }
+            writer.output.push(b' ');
+            Ok(())
+        })?;
+
+        if list.is_sorted {
+            let unsorted = self.output.split_off(list_start);
+            let mut words: Vec<&[u8]> = unsorted.split_inclusive(|&byte| byte == b' ').collect();
+            words.sort_unstable_by_key(|word| word.strip_suffix(b" "));
+            self.output.extend(words.concat());
+        }
+        Ok(())
+    }
+
+    /// Writes one item of a list, and tries again until it differs from all the earlier items.
+    fn write_new_word(
+        &mut self,
+        repeat: &'a Repeat,
+        earlier_words: &mut HashSet<Vec<u8>>,
+    ) -> WriteResult<'a> {
+        let word_start = self.output.len();
+        for attempt in 0..MAX_ATTEMPTS {
+            self.output.truncate(word_start);
+            if attempt == 0 {
+                self.write_nodes(&repeat.body.nodes)?;
+            } else {
+                self.write_with_all_sites_blamed(&repeat.body)?;
+            }
+
+            let is_new = earlier_words.insert(self.output[word_start..].to_vec());
+            if is_new {
+                return Ok(());
+            }
+        }
+        Err(WriteError::unmet(repeat.count.quote()))
+    }
+
+    fn write_with_all_sites_blamed(&mut self, block: &'a Block) -> WriteResult<'a> {
+        for site in block.sites.clone() {
+            self.blame_counts[site] += 1;
+        }
+        let result = self.write_nodes(&block.nodes);
+        for site in block.sites.clone() {
+            self.blame_counts[site] -= 1;
+        }
+        result
+    }
+
+    pub(super) fn write_grid(&mut self, grid: &'a Grid) -> WriteResult<'a> {
+        let rows = self.choose_count(&grid.rows)?;
+        let columns = self.choose_count(&grid.cells.count)?;
+        let cell_count = rows * columns;
+        let quote = grid.cells.count.quote();
+        // A marker is a character that must occur exactly once, so each needs a cell.
+        if cell_count < grid.markers.len() {
+            return Err(WriteError::unmet(quote)
+                .also_blaming(grid.cells.count.site)
+                .also_blaming(grid.rows.site));
+        }
+        self.ensure_room_for(cell_count as i128, quote)?;
+
+        let grid_start = self.output.len();
+        self.write_series(rows, quote, |writer| {
+            writer.write_characters(&grid.cells, columns)?;
+            writer.output.push(b'\n');
+            Ok(())
+        })?;
+
+        let mut taken_cells = Vec::new();
+        for &marker in &grid.markers {
+            let row = self.choose_index(grid.marker_site, rows);
+            let column = self.choose_index(grid.marker_site, columns);
+            let mut cell = row * columns + column;
+            while taken_cells.contains(&cell) {
+                cell = (cell + 1) % cell_count;
+            }
+            taken_cells.push(cell);
+
+            let line_ends_before_cell = cell / columns;
+            self.output[grid_start + cell + line_ends_before_cell] = marker;
+        }
+        Ok(())
+    }
+
+    pub(super) fn write_graph(&mut self, graph: &'a Graph) -> WriteResult<'a> {
+        let node_count = self.choose_count(&graph.node_count)?;
+        let possible = graph.possible_edge_counts(node_count);
+        let edge_count = match &graph.edge_count {
+            Some(count) => self.choose_count_within(count, possible)?,
+            None => possible.high as usize,
+        };
+
+        // Even a node that is never written takes memory, so it counts towards the limit.
+        let number_count = (2 * edge_count).max(node_count);
+        let bytes_per_number = node_count.to_string().len() + 1;
+        self.ensure_room_for(
+            (number_count * bytes_per_number) as i128,
+            graph.node_count.quote(),
+        )?;
+        self.steps += node_count + edge_count;
+
+        let proposed_edges = self
+            .chooser
+            .choose_edges(graph.site, node_count, edge_count);
+        for (from, to) in repair_edges(proposed_edges, node_count, edge_count, graph.is_connected) {
+            // An input numbers its nodes from 1.
+            Decimal::whole(from as i128 + 1).write(&mut self.output);
+            self.output.push(b' ');
+            Decimal::whole(to as i128 + 1).write(&mut self.output);
+            self.output.push(b'\n');
+        }
+        Ok(())
+    }
+}
+
+/// Moves equal values apart, as little as it takes, keeping their order and never passing `highest`.
+fn make_distinct(values: &mut [i128], highest: i128) {
+    let mut indices_by_value: Vec<usize> = (0..values.len()).collect();
+    // In a descending list, the later of two equal values must end up as the smaller.
+    if values.is_sorted_by(|earlier, later| earlier >= later) {
+        indices_by_value.reverse();
+    }
+    indices_by_value.sort_by_key(|&index| values[index]);
+
+    // Going up, each value is pushed above the one before it.
+    for pair in indices_by_value.windows(2) {
+        let next_free = values[pair[0]] + 1;
+        values[pair[1]] = values[pair[1]].max(next_free);
+    }
+
+    // Going down, the values that were pushed too high are brought back.
+    let mut ceiling = highest;
+    for &index in indices_by_value.iter().rev() {
+        values[index] = values[index].min(ceiling);
+        ceiling -= 1;
+    }
+}

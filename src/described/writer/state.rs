@@ -1,0 +1,149 @@
+//! The state of an input that is being written, and the basic steps of writing it.
+//!
+//! A site is a place in the description of the input at which a number is chosen.
+
+use crate::described::chooser::{Chooser, Question, SeriesPosition};
+use crate::described::decimal::Decimal;
+use crate::described::interval::Interval;
+use crate::described::tree::{Count, Description, Number, Quote};
+
+/// A generated input may have 64 MiB.
+pub const MAX_INPUT_BYTES: usize = 64 << 20;
+/// Steps are limited as well as bytes, since a block that writes nothing may be repeated too.
+const MAX_STEPS: usize = 2 * MAX_INPUT_BYTES;
+/// How often a part of the input is tried again when it breaks a constraint.
+pub const MAX_ATTEMPTS: usize = 1000;
+
+pub type WriteResult<'a, T = ()> = Result<T, WriteError<'a>>;
+
+pub enum WriteError<'a> {
+    /// The choices so far leave no way to meet a constraint.
+    Unmet {
+        constraint: &'a Quote,
+        /// The sites at which other choices might help.
+        blamed_sites: Vec<usize>,
+    },
+    /// The quoted field or directive would make the input too large.
+    TooLarge(&'a Quote),
+}
+
+impl<'a> WriteError<'a> {
+    /// An error for a constraint that is not met, which blames the sites that it depends on.
+    pub fn unmet(constraint: &'a Quote) -> Self {
+        Self::Unmet {
+            constraint,
+            blamed_sites: constraint.deciding_sites.clone(),
+        }
+    }
+
+    /// Blames one more site, whose choice led the writer to the constraint that failed.
+    pub fn also_blaming(mut self, site: Option<usize>) -> Self {
+        if let Self::Unmet { blamed_sites, .. } = &mut self
+            && let Some(site) = site
+        {
+            blamed_sites.push(site);
+        }
+        self
+    }
+}
+
+pub struct Writer<'a, 'c, C> {
+    pub description: &'a Description,
+    pub chooser: &'c mut C,
+    pub output: Vec<u8>,
+    /// The latest value of each name in the description.
+    pub name_values: Vec<Decimal>,
+    /// For each site, how many of the blocks that are being tried again blame it.
+    pub blame_counts: Vec<usize>,
+    /// Where the writer is in the innermost list, text or repeat.
+    pub position: Option<SeriesPosition>,
+    /// A measure of the work so far, which grows with every choice.
+    pub steps: usize,
+}
+
+impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
+    pub fn new(description: &'a Description, chooser: &'c mut C) -> Self {
+        Self {
+            description,
+            chooser,
+            output: Vec::new(),
+            name_values: vec![Decimal::default(); description.names.len()],
+            blame_counts: vec![0; description.sites.len()],
+            position: None,
+            steps: 0,
+        }
+    }
+
+    /// Asks the chooser for a number, and moves its answer into the allowed range.
+    pub fn choose(&mut self, site: usize, allowed: Interval) -> i128 {
+        self.steps += 1;
+        let question = Question {
+            site,
+            allowed,
+            position: self.position,
+            is_blamed: self.blame_counts[site] > 0,
+        };
+        allowed.clamp(self.chooser.choose_number(&question))
+    }
+
+    /// Chooses an index into something that has `length` items.
+    pub fn choose_index(&mut self, site: usize, length: usize) -> usize {
+        self.choose(site, Interval::of_indices(length)) as usize
+    }
+
+    pub fn choose_count(&mut self, count: &'a Count) -> WriteResult<'a, usize> {
+        self.choose_count_within(count, Interval::new(0, i128::MAX))
+    }
+
+    /// Chooses a count that the description allows, and that also lies in `possible`.
+    pub fn choose_count_within(
+        &mut self,
+        count: &'a Count,
+        possible: Interval,
+    ) -> WriteResult<'a, usize> {
+        let Some(mut described) = count.interval(&self.name_values) else {
+            return Err(WriteError::unmet(count.quote()));
+        };
+        // A chooser's limit on lengths overrules the description, but not what is possible.
+        let length_limit = self.chooser.length_limit();
+        described.low = described.low.min(length_limit);
+        let Some(allowed) = described.overlap(possible) else {
+            return Err(WriteError::unmet(count.quote()));
+        };
+
+        let chosen = match count.site {
+            Some(site) => self.choose(site, allowed),
+            None => allowed.low,
+        };
+        let limited = chosen.min(length_limit.max(possible.low));
+        self.ensure_room_for(limited, count.quote())?;
+        Ok(limited as usize)
+    }
+
+    /// The values that a number may have, given the values of the names so far.
+    pub fn allowed_values(&self, number: &'a Number) -> WriteResult<'a, Interval> {
+        let allowed = number.bounds.interval(&self.name_values, number.decimals);
+        allowed.ok_or_else(|| WriteError::unmet(&number.bounds.quote))
+    }
+
+    /// Remembers the value of a field for later expressions, if the field has a name.
+    pub fn set_name(&mut self, name: Option<usize>, value: Decimal) {
+        if let Some(name) = name {
+            self.name_values[name] = value;
+        }
+    }
+
+    /// Fails if the input would be too large with so many more bytes.
+    pub fn ensure_room_for(&self, more_bytes: i128, quote: &'a Quote) -> WriteResult<'a> {
+        let total_bytes = self.output.len() as i128 + more_bytes;
+        if total_bytes > MAX_INPUT_BYTES as i128 || self.steps > MAX_STEPS {
+            return Err(WriteError::TooLarge(quote));
+        }
+        Ok(())
+    }
+
+    /// Fails if the input has grown too large.
+    pub fn ensure_within_limits(&self, quote: &'a Quote) -> WriteResult<'a> {
+        self.ensure_room_for(0, quote)
+    }
+}
