@@ -1,26 +1,46 @@
+//! The cache and the other shortcuts save time, and never change a result.
+
+use std::collections::BTreeSet;
 use std::process::Stdio;
 
 use crate::lab::*;
 
-/// Its wrong answer is new on every run, so an equal message can only come from the cache.
-const RANDOM: &str = "#include <stdio.h>\n#include \"more.h\"\nint main(void) { unsigned long n; \
-                      return fread(&n, 8, 1, fopen(\"/dev/urandom\", \"r\")) != 1 || printf(\"%lu\\n\", n) < 0; }\n";
+/// This program's wrong answer is new on every run, so an equal message can only come from the cache.
+const PRINTS_A_RANDOM_NUMBER: &str = r#"
+#include <stdio.h>
+#include "more.h"
+int main(void) {
+    unsigned long number;
+    if (fread(&number, 8, 1, fopen("/dev/urandom", "r")) != 1) return 1;
+    printf("%lu\n", number);
+}
+"#;
 
-fn lab() -> Lab {
+/// Where the cache keeps its entries, in a test's folder.
+const ENTRIES: &str = "cache/fleetgrade/entries";
+
+fn with_random_program() -> Lab {
     let lab = Lab::new().with_ok_cases(1);
-    lab.write("class/s01/main.c", RANDOM);
+    lab.write("class/s01/main.c", PRINTS_A_RANDOM_NUMBER);
     lab.write("class/s01/more.h", "");
     lab
 }
 
 #[test]
-fn every_change_that_matters_gives_a_fresh_result_and_a_date_does_not() {
-    let lab = lab();
-    lab.shell("printf '#!/bin/sh\\nexec cc \"$@\"\\n' > mycc; chmod +x mycc");
-    let mut seen = vec![lab.grade("").column("message")];
+fn a_new_date_on_a_file_keeps_the_cached_result() {
+    let lab = with_random_program();
+    let first_message = lab.grade("").column("message");
     lab.shell("touch class/s01/main.c cases/1.in");
-    assert_eq!(lab.grade("").column("message"), seen[0]);
-    let with_own_compiler = "printf \"[languages.c]\\nbuild = '../mycc {sources} -o {binary}'\\n\" > cases/fleetgrade.toml";
+    assert_eq!(lab.grade("").column("message"), first_message);
+}
+
+#[test]
+fn every_change_that_matters_gives_a_fresh_result() {
+    let lab = with_random_program();
+    lab.shell("printf '#!/bin/sh\\nexec cc \"$@\"\\n' > mycc; chmod +x mycc");
+    let mut earlier_messages = vec![lab.grade("").column("message")];
+
+    let use_another_compiler = "printf \"[languages.c]\\nbuild = '../mycc {sources} -o {binary}'\\n\" > cases/fleetgrade.toml";
     for (change, flags) in [
         ("echo >> class/s01/main.c", ""),
         ("echo '// x' > class/s01/more.h", ""),
@@ -30,7 +50,7 @@ fn every_change_that_matters_gives_a_fresh_result_and_a_date_does_not() {
             "printf \"[languages.c]\\nflags = '-O0'\\n\" > cases/fleetgrade.toml",
             "",
         ),
-        (with_own_compiler, ""),
+        (use_another_compiler, ""),
         ("echo '# upgraded' >> mycc", ""),
         ("", "--time-limit 1"),
         ("", "--memory-limit 100"),
@@ -43,53 +63,71 @@ fn every_change_that_matters_gives_a_fresh_result_and_a_date_does_not() {
     ] {
         lab.shell(change);
         let message = lab.grade(flags).has_verdicts("s01=WA").column("message");
-        assert!(!seen.contains(&message), "stale after `{change}{flags}`");
-        seen.push(message);
+        assert!(
+            !earlier_messages.contains(&message),
+            "stale after `{change}{flags}`"
+        );
+        earlier_messages.push(message);
     }
 }
 
 #[test]
-fn a_damaged_entry_is_only_a_miss_and_two_graders_can_share_the_cache() {
-    let lab = lab();
-    let graders = [(); 2].map(|()| {
+fn two_graders_can_share_the_cache() {
+    let lab = with_random_program();
+    let start_grader = || {
         lab.command("grade class --cases cases --format json")
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
             .unwrap()
-    });
-    for grader in graders {
+    };
+    for grader in [start_grader(), start_grader()] {
         Run::from(grader.wait_with_output().unwrap())
             .exits(0)
             .has_verdicts("s01=WA");
     }
-    for damage in [
-        |bytes: &[u8]| bytes[..bytes.len() / 2].to_vec(),
-        |bytes: &[u8]| {
-            String::from_utf8_lossy(bytes)
-                .replace("WA", "AC")
-                .into_bytes()
-        },
-    ] {
-        let entries = lab.files("cache/fleetgrade/entries");
-        assert!(!entries.is_empty());
-        entries.iter().for_each(|(name, bytes)| {
-            lab.write(&format!("cache/fleetgrade/entries/{name}"), damage(bytes))
-        });
-        lab.grade("").exits(0).has_verdicts("s01=WA");
+}
+
+#[test]
+fn an_entry_that_is_cut_short_is_only_a_miss() {
+    let lab = with_random_program();
+    let cached_message = lab.grade("").column("message");
+    for (name, bytes) in lab.files(ENTRIES) {
+        lab.write(&format!("{ENTRIES}/{name}"), &bytes[..bytes.len() / 2]);
     }
+    let regrade = lab.grade("").exits(0).has_verdicts("s01=WA");
+    assert_ne!(regrade.column("message"), cached_message);
+}
+
+#[test]
+fn an_entry_with_a_changed_verdict_is_only_a_miss() {
+    let lab = with_random_program();
+    lab.grade("").has_verdicts("s01=WA");
+
+    // Only the verdict's two letters change. The entry still parses, so only its checksum can tell.
+    let stored_verdict = regex::bytes::Regex::new("(?s-u)(verdict.)WA").unwrap();
+    let mut changed_entries = 0;
+    for (name, bytes) in lab.files(ENTRIES) {
+        if stored_verdict.is_match(&bytes) {
+            let forged = stored_verdict.replace_all(&bytes, b"${1}AC");
+            lab.write(&format!("{ENTRIES}/{name}"), forged);
+            changed_entries += 1;
+        }
+    }
+    assert!(changed_entries > 0);
+    lab.grade("").exits(0).has_verdicts("s01=WA");
 }
 
 #[test]
 fn the_cache_keeps_to_its_limit() {
-    let mut lab = lab();
+    let mut lab = with_random_program();
     lab.environment.push(("FLEETGRADE_CACHE_MIB", "0".into()));
     lab.grade("").exits(0);
-    assert!(lab.files("cache/fleetgrade/entries").is_empty());
+    assert!(lab.files(ENTRIES).is_empty());
 }
 
 #[test]
-fn je_is_not_cached() {
+fn a_judge_error_is_not_cached() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", SAYS_OK);
     lab.write(
@@ -108,7 +146,8 @@ fn je_is_not_cached() {
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[test]
 fn an_interrupted_grade_resumes() {
-    let (lab, name) = (lab(), unique_name('r'));
+    let lab = with_random_program();
+    let name = unique_name('r');
     lab.write(
         "class/s02.c",
         fixture("runaway/runaway.c", &["SLEEPS", &format!("NAME {name:?}")]),
@@ -138,56 +177,64 @@ fn no_shortcut_changes_a_verdict_or_a_compilers_message() {
     if lacks(&["g++"]) {
         return;
     }
-    let says_ok = "int main() { std::cout << \"ok\\n\"; }\n";
-    let runs = [
-        "",
+    let with_every_shortcut = grade_cpp_class_without("");
+    for shortcuts in [
         "headers",
         "linker,sharing,reuse",
         "headers,linker,sharing,reuse",
-    ]
-    .map(|off| {
-        let lab = Lab::new().with_ok_cases(2).disabling(off).tracing();
-        for (id, code) in [
-            "",
-            "",
-            "#include <map>\nstd::map<int, int> m;",
-            "std::map<int, int> lacks_its_include;",
-            "using namespace std;\nint set, queue; int f() { return set + queue; }",
-            "#define vector int\nvector x;",
-            "#include <set>\nusing namespace std;\nint set; int f() { return set; }",
-        ]
-        .iter()
-        .enumerate()
-        {
-            lab.write(
-                &format!("class/s{id}.cpp"),
-                format!("#include <iostream>\n{code}\n{says_ok}"),
-            );
-        }
-        lab.write(
-            "class/s7.cpp",
-            format!("#define cout cerr\n#include <cstdio>\n{says_ok}"),
+    ] {
+        let run = grade_cpp_class_without(shortcuts);
+        assert_eq!(run.grid(), with_every_shortcut.grid());
+        assert_eq!(
+            run.column("compiler_message"),
+            with_every_shortcut.column("compiler_message")
         );
-        let run = lab
-            .grade("")
-            .has_verdicts("s0=AC s1=AC s2=AC s3=CE s4=AC s5=AC s6=CE s7=CE");
-        let taken = lab.take_trace();
-        for shortcut in ["headers", "linker", "sharing", "reuse"] {
-            let is_offered =
-                shortcut != "linker" || std::path::Path::new("/usr/bin/ld.gold").exists();
-            assert_eq!(
-                taken.contains(shortcut),
-                is_offered && !off.contains(shortcut),
-                "{shortcut} with `{off}` off"
-            );
-        }
-        (run.grid(), run.column("compiler_message"))
-    });
-    assert!(runs.iter().all(|run| *run == runs[0]));
+    }
+}
+
+/// Grades programs that a precompiled header could change, and checks which shortcuts were taken.
+fn grade_cpp_class_without(disabled_shortcuts: &str) -> Run {
+    let lab = Lab::new()
+        .with_ok_cases(2)
+        .disabling(disabled_shortcuts)
+        .tracing();
+    let main = "int main() { std::cout << \"ok\\n\"; }\n";
+    let declarations = [
+        "",
+        "",
+        "#include <map>\nstd::map<int, int> m;",
+        "std::map<int, int> lacks_its_include;",
+        "using namespace std;\nint set, queue; int f() { return set + queue; }",
+        "#define vector int\nvector x;",
+        "#include <set>\nusing namespace std;\nint set; int f() { return set; }",
+    ];
+    for (number, code) in declarations.iter().enumerate() {
+        let program = format!("#include <iostream>\n{code}\n{main}");
+        lab.write(&format!("class/s{number}.cpp"), program);
+    }
+    lab.write(
+        "class/s7.cpp",
+        format!("#define cout cerr\n#include <cstdio>\n{main}"),
+    );
+    let run = lab
+        .grade("")
+        .has_verdicts("s0=AC s1=AC s2=AC s3=CE s4=AC s5=AC s6=CE s7=CE");
+
+    let taken_shortcuts = lab.take_trace();
+    let has_fast_linker = std::path::Path::new("/usr/bin/ld.gold").exists();
+    for shortcut in ["headers", "linker", "sharing", "reuse"] {
+        let is_available = shortcut != "linker" || has_fast_linker;
+        assert_eq!(
+            taken_shortcuts.contains(shortcut),
+            is_available && !disabled_shortcuts.contains(shortcut),
+            "{shortcut} with `{disabled_shortcuts}` off"
+        );
+    }
+    run
 }
 
 #[test]
-fn a_warm_regrade_of_a_teachers_problem_runs_nothing_until_one_of_its_programs_changes() {
+fn a_regrade_runs_nothing_until_one_of_the_teachers_programs_changes() {
     let lab = Lab::new().tracing();
     lab.run("new week").exits(0);
     lab.write("week/check.sh", "#!/bin/sh\ncmp -s $2 $3\n");
@@ -199,10 +246,12 @@ fn a_warm_regrade_of_a_teachers_problem_runs_nothing_until_one_of_its_programs_c
     lab.run("gen --problem week --seed 5 --count 8 --out cases")
         .exits(0);
     lab.shell("cp -r week/wrong class");
-    let cold = lab.grade("--out out").exits(0).says(&["starts-from-zero"]);
+
+    let first_grading = lab.grade("--out out").exits(0).says(&["starts-from-zero"]);
     assert!(lab.take_trace().contains("run"));
-    assert_eq!(lab.grade("--out out").stdout, cold.stdout);
-    assert_eq!(lab.take_trace(), Default::default());
+    assert_eq!(lab.grade("--out out").stdout, first_grading.stdout);
+    assert_eq!(lab.take_trace(), BTreeSet::new());
+
     lab.write("week/validator.c", "int main(void) { return 1; }\n");
     lab.grade("").exits(2).says(&["validator.c rejects it"]);
 }

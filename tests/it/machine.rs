@@ -5,6 +5,7 @@
 use crate::choosing::{SUM_C, SUM_PY, doubts, summing};
 use crate::lab::*;
 
+/// Grades in a shell that has first run `preparation`. `shell` is the command that starts the shell.
 fn grade_after(lab: &Lab, preparation: &str, shell: &[&str]) -> Run {
     let script = format!("{preparation}; exec \"$0\" grade class --cases cases --format json");
     let mut command = lab.program(shell[0]);
@@ -41,7 +42,7 @@ fn a_full_disk_gives_no_mark_and_is_not_cached() {
         .args(["-rm", "mount", "-t", "tmpfs", "none", "tmp"])
         .output();
     if skips_unless(
-        can_mount.is_ok_and(|own| own.status.success()),
+        can_mount.is_ok_and(|output| output.status.success()),
         "a mount namespace",
     ) {
         return;
@@ -69,7 +70,9 @@ fn the_cache_follows_a_header_in_a_large_folder() {
             SUM_C.replace("a + b", "ADD(a, b)")
         ),
     )]);
-    (0..1001).for_each(|number| lab.write(&format!("include/other{number}.h"), ""));
+    for number in 0..1001 {
+        lab.write(&format!("include/other{number}.h"), "");
+    }
     let include = lab.path("include").display().to_string();
     for setting in [
         format!("flags = '-I{include}'"),
@@ -110,6 +113,7 @@ fn the_cache_follows_the_modules_that_a_checker_imports() {
             "cases/check.py",
             format!("import {module}\nraise SystemExit({module}.RULING)\n"),
         );
+        // The two texts differ in length, so that Python does not reuse its compiled module.
         for (ruling, verdict) in [("1", "s01=WA"), ("0 ", "s01=AC")] {
             lab.write(
                 &format!("{folder}/{module}.py"),
@@ -126,16 +130,16 @@ fn addresses_are_the_same_in_every_run_or_doctor_says_that_they_are_not() {
         let lab = lab.with_ok_cases(1);
         lab.write(
             "class/s01.c",
-            "#include <stdio.h>\nint main(void) { int own; printf(\"%p\\n\", &own); }\n",
+            "#include <stdio.h>\nint main(void) { int local; printf(\"%p\\n\", &local); }\n",
         );
-        let printed = || plain(&lab.grade("--no-cache").row("s01")["failure"]["message"]);
-        let is_fixed = printed() == printed();
-        assert_eq!(
-            is_fixed,
-            !lab.run("doctor")
-                .stdout
-                .contains("random, so undefined behaviour")
-        );
+        let printed_address = || plain(&lab.grade("--no-cache").row("s01")["failure"]["message"]);
+        let first_address = printed_address();
+        let second_address = printed_address();
+        let doctor_warns = lab
+            .run("doctor")
+            .stdout
+            .contains("random, so undefined behaviour");
+        assert_eq!(doctor_warns, first_address != second_address);
     }
 }
 
@@ -173,7 +177,7 @@ fn programs_may_use_what_their_standard_libraries_do() {
 }
 
 #[test]
-fn a_shell_may_build_and_a_students_file_name_stays_text() {
+fn a_students_file_name_stays_text_in_a_build_by_a_shell() {
     let lab = summing(&[("s01/a b'; exit 3; '$(false).c", SUM_C)]);
     for shell in ["sh", "bash"] {
         let build = format!("build = ['{shell}', '-c', 'cc {{main}} -o {{binary}}']");
@@ -197,7 +201,7 @@ fn an_added_language_with_a_bad_command_is_a_shared_cause() {
 }
 
 #[test]
-fn a_sanitizer_works() {
+fn a_build_with_the_address_sanitizer_runs_and_catches_a_bad_write() {
     let past_the_end = SUM_C.replace(
         "int a, b;",
         "int a, b; char *p = __builtin_malloc(1); gets_past(p);",

@@ -1,4 +1,7 @@
-//! The real binary and real compilers, one module for each topic.
+//! Tests of the real binary with real compilers, one module for each topic.
+//!
+//! Start with `lab.rs`, which gives each test a folder and runs commands in it. `browser.rs` drives
+//! Chromium for the tests of the page.
 
 mod atcoder;
 mod browser;

@@ -1,25 +1,34 @@
 //! The manual says what the program does.
 
+use std::fs;
+use std::path::PathBuf;
+
 use crate::coursework::recipe;
 use crate::lab::*;
 
-/// The blocks of a page that are fenced as `kind`.
+/// The code blocks of a page whose fence names the language `kind`, such as `sh` or `toml`.
 pub fn blocks(page: &str, kind: &str) -> Vec<String> {
-    let (text, fence) = (source(page), format!("```{kind}\n"));
-    text.split(&fence)
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap().to_owned())
-        .collect()
+    let text = source(page);
+    let opening_fence = format!("```{kind}\n");
+    let mut blocks = Vec::new();
+    for after_fence in text.split(&opening_fence).skip(1) {
+        let (block, _) = after_fence.split_once("```").unwrap();
+        blocks.push(block.to_owned());
+    }
+    blocks
 }
 
-/// `diff` answers a failing program with 1. What would install or build fleetgrade is left out.
+/// Shell functions that let a page's commands run as they stand. `fleetgrade` and `cargo run` call
+/// the binary under test, and installing does nothing. Exit code 1 from `diff` is no error, since it
+/// only says that the student's program fails.
 const PRELUDE: &str = r#"
 fleetgrade() { "$BINARY" "$@" || [ "$? $1" = "1 diff" ]; }
 cargo() { if [ "$1" = run ]; then shift 3; fleetgrade "$@"; fi; }
 pip() { :; }
 "#;
 
-/// Runs a page's shell blocks in a folder with a checkout's demo, and checks the output that the page shows.
+/// Runs a page's shell blocks, and checks that they print each line that its `text` blocks show.
+/// Returns all that they printed.
 pub fn follow(page: &str) -> String {
     let mut lab = Lab::new();
     lab.environment.push(("BINARY", BINARY.to_owned()));
@@ -34,14 +43,11 @@ pub fn follow(page: &str) -> String {
         ));
     }
     let printed = lab.shell(&format!("{PRELUDE}{script}")).stdout;
-    for line in blocks(page, "text")
-        .iter()
-        .flat_map(|block| block.lines())
-        .filter(|line| *line != "...")
-    {
+    let shown_output = blocks(page, "text").concat();
+    for shown_line in shown_output.lines().filter(|line| *line != "...") {
         assert!(
-            printed.lines().any(|own| own == line),
-            "{page} shows `{line}`, which is not in:\n{printed}"
+            printed.lines().any(|line| line == shown_line),
+            "{page} shows `{shown_line}`, which is not in:\n{printed}"
         );
     }
     printed
@@ -61,13 +67,20 @@ fn the_first_assignment_can_be_followed() {
     }
 }
 
-/// The tests of coursework try the other recipes.
+/// The recipes that are not tried in this file are tried in `coursework.rs`.
 #[test]
-fn the_recipes_can_be_followed() {
+fn the_commands_of_the_recipes_can_be_followed() {
     if lacks(&["python3"]) {
         return;
     }
     assert!(follow("docs/recipes.md").contains("50 of 50 cases passed"));
+}
+
+#[test]
+fn the_recipes_for_comparing_tell_right_from_wrong() {
+    if lacks(&["python3"]) {
+        return;
+    }
     for (name, answer, right, wrong) in [
         ("decimals", "0.3333333", "0.333333", "0.33"),
         ("checker", "a b", "b a", "a a"),
@@ -83,6 +96,13 @@ fn the_recipes_can_be_followed() {
         lab.write("class/s02.sh", format!("echo {wrong}"));
         lab.grade("").has_verdicts("s01=AC s02=WA");
     }
+}
+
+#[test]
+fn the_recipe_for_a_described_input_generates_cases() {
+    if lacks(&["python3"]) {
+        return;
+    }
     let lab = Lab::new();
     lab.write(
         "sums/fleetgrade.toml",
@@ -97,33 +117,41 @@ fn the_recipes_can_be_followed() {
 
 #[test]
 fn every_link_in_the_manual_leads_to_a_page_and_a_heading() {
-    let link = regex::Regex::new(r"\]\(([\w./-]*)(?:#([\w-]+))?\)").unwrap();
-    let pages = std::fs::read_dir(in_repository("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    for page in pages
-        .chain([in_repository("README.md")])
-        .filter(|path| path.extension().unwrap() == "md")
-    {
-        for found in link.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
-            let target = if found[1].is_empty() {
-                page.clone()
-            } else {
-                page.with_file_name(&found[1])
+    // It matches the end of a link such as `[Marks](marks.md#late-work)`.
+    let link_pattern =
+        regex::Regex::new(r"\]\((?<file>[\w./-]*)(?:#(?<anchor>[\w-]+))?\)").unwrap();
+    for page in pages_of_the_manual() {
+        let text = fs::read_to_string(&page).unwrap();
+        for link in link_pattern.captures_iter(&text) {
+            let target = match &link["file"] {
+                "" => page.clone(),
+                file => page.with_file_name(file),
             };
-            let text =
-                String::from_utf8_lossy(&std::fs::read(&target).expect(&found[0])).to_lowercase();
-            let has_heading = |anchor: regex::Match| {
-                text.contains(&format!("# {}\n", anchor.as_str().replace('-', " ")))
+            let target_bytes = fs::read(&target).expect(&link[0]);
+            let Some(anchor) = link.name("anchor") else {
+                continue;
             };
+            let heading = format!("# {}\n", anchor.as_str().replace('-', " "));
+            let target_text = String::from_utf8_lossy(&target_bytes).to_lowercase();
             assert!(
-                found.get(2).is_none_or(has_heading),
+                target_text.contains(&heading),
                 "{} in {}",
-                &found[0],
+                &link[0],
                 page.display()
             );
         }
     }
+}
+
+fn pages_of_the_manual() -> Vec<PathBuf> {
+    let mut pages = vec![in_repository("README.md")];
+    for entry in fs::read_dir(in_repository("docs")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().unwrap() == "md" {
+            pages.push(path);
+        }
+    }
+    pages
 }
 
 #[test]
@@ -153,34 +181,47 @@ fn the_settings_in_the_manual_parse() {
 }
 
 #[test]
-fn every_help_has_an_example_and_every_command_is_in_the_man_page_and_completions() {
+fn every_commands_help_has_an_example() {
     let lab = Lab::new();
-    let help = lab.run("--help").exits(0).stdout;
-    let listed = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
-    assert_eq!(commands.len(), 15);
-    let (man, completions) = (
-        lab.run("man").exits(0).stdout,
-        lab.run("completions bash").exits(0).stdout,
-    );
-    for command in commands {
+    for command in command_names(&lab) {
         lab.run(&format!("{command} --help"))
             .exits(0)
             .says(&["Example", &format!("fleetgrade {command}")]);
-        assert!(
-            man.contains(&format!("FLEETGRADE {}", command.to_uppercase()))
-                && completions.contains(command)
-        );
     }
-    lab.run("problems ships-ca")
+}
+
+#[test]
+fn every_command_is_in_the_man_page_and_the_completions() {
+    let lab = Lab::new();
+    let man_page = lab.run("man").exits(0).stdout;
+    let completions = lab.run("completions bash").exits(0).stdout;
+    for command in command_names(&lab) {
+        assert!(man_page.contains(&format!("FLEETGRADE {}", command.to_uppercase())));
+        assert!(completions.contains(&command));
+    }
+}
+
+#[test]
+fn a_problems_description_has_its_rules_its_flags_and_a_sample() {
+    Lab::new()
+        .run("problems ships-ca")
         .exits(0)
         .says(&["`V` is a cell", "--ship-len", ".VV."]);
+}
+
+/// The commands that `--help` lists, without `help` itself.
+fn command_names(lab: &Lab) -> Vec<String> {
+    let help = lab.run("--help").exits(0).stdout;
+    let (_, after_heading) = help.split_once("Commands:\n").unwrap();
+    let mut names = Vec::new();
+    for line in after_heading.lines().take_while(|line| !line.is_empty()) {
+        // A description that is too long goes on in a line with a deeper indent.
+        let is_continuation = line.starts_with("   ");
+        let first_word = line.split_whitespace().next().unwrap();
+        if !is_continuation && first_word != "help" {
+            names.push(first_word.to_owned());
+        }
+    }
+    assert_eq!(names.len(), 15);
+    names
 }

@@ -1,17 +1,20 @@
+//! From verdicts to marks: weights, credit, lateness, overrides, and what the reports then say.
+
 use crate::downloads::{HALF_RIGHT, RIGHT, canvas};
 use crate::lab::*;
 
+/// One student, `s01`, who passes the cases `a1` and `b1` and fails `a2`.
 fn with_second_of_three_failing() -> Lab {
     let lab = Lab::new();
-    [("a1", "x"), ("a2", "y"), ("b1", "x")]
-        .iter()
-        .for_each(|(name, input)| lab.case(name, input, "x"));
+    lab.case("a1", "x", "x");
+    lab.case("a2", "y", "x");
+    lab.case("b1", "x", "x");
     lab.write("class/s01.sh", ECHOES);
     lab
 }
 
 #[test]
-fn weights_groups_and_jutges_scores_are_itemised() {
+fn jutges_scores_divide_the_mark_until_the_settings_give_groups_or_weights() {
     let lab = with_second_of_three_failing();
     lab.write(
         "cases/scores.yml",
@@ -49,7 +52,7 @@ fn marks_lost_to_spacing_alone_are_counted_and_can_be_credited() {
 }
 
 #[test]
-fn after_a_correction_the_case_counts_the_override_stays_and_changes_are_listed() {
+fn a_corrected_case_changes_the_computed_marks_and_leaves_an_override() {
     let lab = with_second_of_three_failing();
     lab.write("class/s02.sh", "#!/bin/sh\necho x\n");
     lab.write("class/s03.sh", SAYS_OK);
@@ -109,6 +112,12 @@ fn an_override_waives_lateness_and_settles_a_je() {
         run.column("score"),
         "101=100.0 102=100.0 103=50.0 104=60.0 105=0.0"
     );
+}
+
+#[test]
+fn diff_finds_one_student_in_a_download() {
+    let lab = Lab::new().with_ok_cases(2);
+    lab.write("download.zip", canvas());
     lab.run("diff download.zip --only 103 --cases cases")
         .exits(1)
         .says(&["103: WA", "expected `ok`, got `no`"]);
@@ -117,13 +126,11 @@ fn an_override_waives_lateness_and_settles_a_je() {
 #[test]
 fn only_regrades_one_student_and_keeps_the_other_rows() {
     let lab = Lab::new().with_ok_cases(2);
-    ["s01", "s02"]
-        .iter()
-        .for_each(|id| lab.write(&format!("class/{id}.sh"), HALF_RIGHT));
+    lab.write("class/s01.sh", HALF_RIGHT);
+    lab.write("class/s02.sh", HALF_RIGHT);
     lab.grade("--out out").exits(0);
-    ["s01", "s02"]
-        .iter()
-        .for_each(|id| lab.write(&format!("class/{id}.sh"), RIGHT));
+    lab.write("class/s01.sh", RIGHT);
+    lab.write("class/s02.sh", RIGHT);
     lab.grade("--out out --only s02")
         .exits(0)
         .has_verdicts("s01=WA s02=AC");
@@ -156,16 +163,16 @@ fn feedback_never_holds_a_hidden_case_and_the_teachers_report_does() {
     );
     lab.write("class/s02.sh", "#!/bin/sh\ncat >&2; exit 1\n");
     lab.grade("--out out").has_verdicts("s01=WA s02=RE");
-    for (id, other) in [("s01", "s02"), ("s02", "s01")] {
-        let told = lab.read(&format!("out/feedback/{id}.txt"))
-            + &lab
-                .run(&format!("report out --gradescope {id}"))
-                .exits(0)
-                .stdout;
-        assert!(
-            told.contains("hidden") && !told.contains("MARKER42") && !told.contains(other),
-            "{told}"
-        );
+    for (id, other_id) in [("s01", "s02"), ("s02", "s01")] {
+        let feedback = lab.read(&format!("out/feedback/{id}.txt"));
+        let for_gradescope = lab
+            .run(&format!("report out --gradescope {id}"))
+            .exits(0)
+            .stdout;
+        let shown_to_student = feedback + &for_gradescope;
+        assert!(shown_to_student.contains("hidden"), "{shown_to_student}");
+        assert!(!shown_to_student.contains("MARKER42"), "{shown_to_student}");
+        assert!(!shown_to_student.contains(other_id), "{shown_to_student}");
     }
     assert!(lab.read("out/report.html").contains("MARKER42"));
 }
@@ -174,6 +181,7 @@ fn feedback_never_holds_a_hidden_case_and_the_teachers_report_does() {
 fn a_hidden_case_that_is_already_smallest_stays_out_of_the_feedback() {
     let lab = Lab::new();
     lab.write("class/s07.c", source("demo/class/s07.c"));
+    // The first input shrinks to the second, so only for the first may the smallest input be shown.
     for (input, is_shown) in [
         ("3 5\n.....\n..SS.\n.....\n\nb2\nb2\n", true),
         ("3 4\n....\n.SS.\n....\n\nb1\nb1\n", false),
@@ -209,7 +217,7 @@ fn a_regrade_that_leaves_out_the_late_penalty_says_so() {
 }
 
 #[test]
-fn markers_adjustments_add_up_after_lateness_and_what_is_ambiguous_is_refused() {
+fn the_adjustments_of_two_markers_add_up_after_lateness() {
     let lab = with_second_of_three_failing();
     lab.write(
         "a.csv",
@@ -221,8 +229,13 @@ fn markers_adjustments_add_up_after_lateness_and_what_is_ambiguous_is_refused() 
         .row("s01");
     assert_eq!([&row["computed_score"], &row["score"]], [66.67, 57.0]);
     assert_eq!(row["override"]["comment"], "Style.\nTests.");
+}
+
+#[test]
+fn overrides_that_could_mean_two_marks_are_refused() {
+    let lab = with_second_of_three_failing();
     lab.write("b.csv", "id,score\ns01,60\n");
-    for (sheet, said) in [
+    for (sheet, complaint) in [
         ("id,score\ns01,+2\n", "adjust"),
         ("id,score\ns01,1\nS01,2\n", "has a row already"),
         ("id,score\ns01,70\n", "another `score`"),
@@ -230,15 +243,15 @@ fn markers_adjustments_add_up_after_lateness_and_what_is_ambiguous_is_refused() 
         lab.write("a.csv", sheet);
         lab.grade("--overrides a.csv --overrides b.csv")
             .exits(2)
-            .says(&[said]);
+            .says(&[complaint]);
     }
 }
 
 #[test]
 fn a_score_whose_computed_mark_has_since_changed_is_a_doubt() {
     let lab = with_second_of_three_failing();
-    lab.write("own.csv", "id,score\ns01,70\n");
-    assert!(lab.grade("--out out --overrides own.csv").row("s01")["doubts"][0].is_null());
+    lab.write("mine.csv", "id,score\ns01,70\n");
+    assert!(lab.grade("--out out --overrides mine.csv").row("s01")["doubts"][0].is_null());
     lab.write("cases/fleetgrade.toml", "[weights]\na2 = 0\n");
     assert_eq!(
         lab.grade("--out out").row("s01")["doubts"][0]["kind"],

@@ -1,5 +1,8 @@
+//! A problem that the teacher writes: its solution, generator, validator and checker.
+
 use crate::lab::*;
 
+/// The example problem that `new` writes, in the folder `week`.
 fn example() -> Lab {
     let lab = Lab::new();
     lab.run("new week").exits(0);
@@ -19,38 +22,40 @@ fn problem(generator: &str, solution: &str) -> Lab {
 }
 
 #[test]
+fn new_does_not_overwrite_a_problem_without_force() {
+    example().run("new week").exits(2).says(&["--force"]);
+}
+
+#[test]
 fn new_gen_audit_grade_diff_and_hunt_work_in_a_row() {
     let lab = example();
-    lab.run("new week").exits(2).says(&["--force"]);
-    assert!(
-        !lab.run("gen --problem week --seed 5 --out week/cases")
-            .exits(0)
-            .stderr
-            .contains("warning")
-    );
+
+    let generation = lab
+        .run("gen --problem week --seed 5 --out week/cases")
+        .exits(0);
+    assert!(!generation.stderr.contains("warning"));
     lab.run("validate week/cases").exits(0);
     lab.run("solve --check week/cases").exits(0);
     lab.run("audit week/cases")
         .exits(0)
         .says(&["starts-from-zero", "skips-last-number"]);
-    lab.shell("mkdir class; cp week/solution.c class/s01.c; sed 's/largest/best/g' week/wrong/starts-from-zero.c > class/s02.c");
+
+    lab.shell("mkdir class; cp week/solution.c class/s01.c");
+    lab.shell("sed 's/largest/best/g' week/wrong/starts-from-zero.c > class/s02.c");
     let run = lab
         .run("grade class --problem week --format json")
         .exits(0)
         .has_verdicts("s01=AC s02=WA");
-    assert_eq!(
-        (run.column("mistakes"), run.column("total")),
-        (
-            r#"s01=[] s02=["starts-from-zero"]"#.into(),
-            "s01=50 s02=50".into()
-        )
-    );
+    assert_eq!(run.column("mistakes"), r#"s01=[] s02=["starts-from-zero"]"#);
+    assert_eq!(run.column("total"), "s01=50 s02=50");
     lab.run("diff class/s02.c --cases week/cases")
         .exits(1)
         .says(&[
             "All the numbers can be negative",
             "Smallest failing input 1 -1 line",
         ]);
+
+    // The sample alone misses the mistake, until `hunt` adds a case that shows it.
     lab.shell("mkdir few; cp week/sample-1.* few");
     lab.run("audit few --problem week").exits(1);
     lab.run("hunt class --problem week --cases few --seed 1 --count 30 --add")
@@ -69,7 +74,7 @@ fn an_input_that_the_validator_rejects_stops_the_grading() {
 }
 
 #[test]
-fn a_cutting_of_a_hidden_case_stays_out_of_the_feedback() {
+fn an_input_shrunk_from_a_hidden_case_stays_out_of_the_feedback() {
     let lab = Lab::new();
     lab.case("hidden", "a\nMARKER42\nb\n", "ok\n");
     lab.write(
@@ -86,7 +91,7 @@ fn a_cutting_of_a_hidden_case_stays_out_of_the_feedback() {
 }
 
 #[test]
-fn a_reference_that_crashes_fails_generation_with_the_case_and_seed() {
+fn a_solution_that_crashes_fails_generation_with_the_case_and_seed() {
     let lab = problem(
         "echo $1 $2",
         "read seed size; [ $size != 100 ] || kill -SEGV $$; echo $seed",
@@ -96,13 +101,8 @@ fn a_reference_that_crashes_fails_generation_with_the_case_and_seed() {
         .exits(2)
         .says(&["005-random-large", "seed 9", "SIGSEGV"]);
     assert!(!lab.path("set").exists());
-    let saved = run
-        .stderr
-        .split("The input is saved as ")
-        .nth(1)
-        .unwrap()
-        .trim();
-    assert!(lab.read(saved).ends_with(" 100\n"));
+    let (_, saved_input) = run.stderr.split_once("The input is saved as ").unwrap();
+    assert!(lab.read(saved_input.trim()).ends_with(" 100\n"));
 }
 
 #[test]
@@ -161,14 +161,13 @@ fn checkers_of_each_convention_decide_and_their_failures_are_je() {
         lab.write("cases/check.sh", format!("#!/bin/sh\n{checker}\n"));
         lab.write("class/s01.sh", ECHOES);
         lab.write("class/s02.sh", SAYS_OK);
-        lab.grade("")
-            .exits(if verdicts.contains("JE") { 2 } else { 0 })
-            .has_verdicts(verdicts);
+        let exit_code = if verdicts.contains("JE") { 2 } else { 0 };
+        lab.grade("").exits(exit_code).has_verdicts(verdicts);
     }
 }
 
 #[test]
-fn a_checker_that_rejects_the_reference_solution_gets_a_warning() {
+fn a_checker_that_rejects_the_solution_gets_a_warning() {
     let lab = problem("echo $1", "cat");
     let checker = "checker = 'check.sh'\nchecker-convention = 'testlib'\n";
     lab.write(
@@ -182,13 +181,8 @@ fn a_checker_that_rejects_the_reference_solution_gets_a_warning() {
             "gen --problem week --seed 1 --count 3 --out cases",
             "grade class --cases cases",
         ] {
-            assert_eq!(
-                lab.run(command)
-                    .exits(0)
-                    .stderr
-                    .contains("rejects the reference solution"),
-                warns
-            );
+            let stderr = lab.run(command).exits(0).stderr;
+            assert_eq!(stderr.contains("rejects the reference solution"), warns);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::lab::*;
 
+/// The start of a `problem.yaml` in the newest version of the format.
 const CURRENT: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n";
-const ECHOES: &str = "#!/bin/sh\ncat\n";
 
 /// Each case's input and answer are its number. `s01` echoes, and `s02` fails case 2.
 fn package(description: &str, cases: &[&str], files: &[(&str, &str)]) -> Lab {
@@ -11,16 +11,13 @@ fn package(description: &str, cases: &[&str], files: &[(&str, &str)]) -> Lab {
     lab.write("package/problem.yaml", description);
     lab.write("package/.timelimit", "1\n");
     for name in cases {
-        for end in ["in", "ans"] {
-            lab.write(
-                &format!("package/data/{name}.{end}"),
-                format!("{}\n", name.rsplit('/').next().unwrap()),
-            );
-        }
+        let (_group, number) = name.rsplit_once('/').unwrap();
+        lab.write(&format!("package/data/{name}.in"), format!("{number}\n"));
+        lab.write(&format!("package/data/{name}.ans"), format!("{number}\n"));
     }
-    files
-        .iter()
-        .for_each(|(name, text)| lab.write(&format!("package/{name}"), text));
+    for (name, text) in files {
+        lab.write(&format!("package/{name}"), text);
+    }
     lab.write("class/s01.sh", ECHOES);
     lab.write("class/s02.sh", "#!/bin/sh\nsed s/2/x/\n");
     lab
@@ -31,7 +28,7 @@ fn grade(lab: &Lab) -> Run {
 }
 
 #[test]
-fn only_sample_and_secret_hold_cases_and_a_zip_of_the_package_opens() {
+fn only_sample_and_secret_hold_cases() {
     let lab = package(
         CURRENT,
         &[
@@ -44,18 +41,17 @@ fn only_sample_and_secret_hold_cases_and_a_zip_of_the_package_opens() {
         &[],
     );
     assert_eq!(grade(&lab).column("total"), "s01=3 s02=3");
-    let entries = [
-        ("problem.yaml", CURRENT),
-        ("data/secret/1.in", "1"),
-        ("data/secret/1.ans", "1"),
-    ];
-    let entries = entries.map(|(name, text)| (format!("echo/{name}"), text.as_bytes()));
-    lab.write(
-        "echo.zip",
-        zip(&entries
-            .each_ref()
-            .map(|(name, bytes)| (name.as_str(), *bytes))),
-    );
+}
+
+#[test]
+fn a_zip_of_a_package_opens() {
+    let lab = package(CURRENT, &[], &[]);
+    let archive = zip(&[
+        ("echo/problem.yaml", CURRENT.as_bytes()),
+        ("echo/data/secret/1.in", b"1"),
+        ("echo/data/secret/1.ans", b"1"),
+    ]);
+    lab.write("echo.zip", archive);
     let run = lab
         .run("grade class --problem echo.zip --format json")
         .has_verdicts("s01=AC s02=AC");
@@ -63,7 +59,7 @@ fn only_sample_and_secret_hold_cases_and_a_zip_of_the_package_opens() {
 }
 
 #[test]
-fn the_default_grader_takes_the_least_the_most_or_the_mean_of_groups_also_in_the_2023_draft() {
+fn the_default_grader_takes_the_least_the_most_or_the_mean_of_groups() {
     let cases = ["secret/a/1", "secret/a/2", "secret/b/3", "secret/b/4"];
     let summed = "grader_flags: sum\n";
     for (flag, score) in [("min", 50), ("max", 100), ("avg", 75)] {
@@ -87,47 +83,57 @@ fn the_default_grader_takes_the_least_the_most_or_the_mean_of_groups_also_in_the
     }
 }
 
+/// Writes an output validator that must be built by its script, and that accepts every output.
+/// It writes `right_score` into `score_file`, or `wrong_score` if the output is `x`.
+fn add_scoring_validator(
+    lab: &Lab,
+    folder: &str,
+    score_file: &str,
+    right_score: &str,
+    wrong_score: &str,
+) {
+    let judge = format!(
+        "#!/bin/sh\n\
+         read output\n\
+         if [ $output = x ]; then score={wrong_score}; else score={right_score}; fi\n\
+         echo $score >$3{score_file}\n\
+         exit 42\n"
+    );
+    let build = "#!/bin/sh\ncp judge.txt judge; chmod +x judge\n";
+    let run = "#!/bin/sh\nexec \"$(dirname \"$0\")/judge\" \"$@\"\n";
+    lab.write(&format!("package/{folder}/judge.txt"), judge);
+    lab.write(&format!("package/{folder}/build"), build);
+    lab.write(&format!("package/{folder}/run"), run);
+}
+
 #[test]
-fn a_validators_score_is_credit_within_a_case_and_its_scripts_find_what_they_build() {
-    let validator = |folder: &str, file: &str, scores: &str| {
-        let judge = format!(
-            "#!/bin/sh\nset -- $3 {scores}\nread n\n[ $n = x ] && echo $3 >$1{file} || echo $2 >$1{file}\nexit 42\n"
-        );
-        [
-            ("judge.txt", judge),
-            (
-                "build",
-                "#!/bin/sh\ncp judge.txt judge; chmod +x judge\n".into(),
-            ),
-            (
-                "run",
-                "#!/bin/sh\nexec \"$(dirname \"$0\")/judge\" \"$@\"\n".into(),
-            ),
-        ]
-        .map(|(name, text)| (format!("package/{folder}/{name}"), text))
-    };
+fn a_validators_multiplier_is_credit_within_a_case() {
     let lab = package(
         &format!("{CURRENT}type: scoring\n"),
         &["secret/1", "secret/2"],
         &[],
     );
-    validator("output_validator", "score_multiplier.txt", "1 0.5")
-        .iter()
-        .for_each(|(name, text)| lab.write(name, text));
+    add_scoring_validator(&lab, "output_validator", "score_multiplier.txt", "1", "0.5");
     assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=75.0");
-    lab.write("package/problem.yaml", CURRENT);
+}
+
+#[test]
+fn a_score_in_a_pass_or_fail_problem_gives_no_mark() {
+    let lab = package(CURRENT, &["secret/1", "secret/2"], &[]);
+    add_scoring_validator(&lab, "output_validator", "score_multiplier.txt", "1", "0.5");
     grade(&lab)
         .has_verdicts("s01=JE s02=JE")
         .says(&["does not allow"]);
+}
 
+#[test]
+fn a_legacy_validators_scores_count_against_the_range() {
     let lab = package(
         "type: scoring\nvalidation: custom score\n",
         &["secret/1", "secret/2"],
         &[("data/testdata.yaml", "range: 0 20\n")],
     );
-    validator("output_validators/own", "score.txt", "9 2")
-        .iter()
-        .for_each(|(name, text)| lab.write(name, text));
+    add_scoring_validator(&lab, "output_validators/check", "score.txt", "9", "2");
     assert_eq!(grade(&lab).column("score"), "s01=90.0 s02=55.0");
 }
 
@@ -139,7 +145,7 @@ fn testlibs_points_are_a_share_of_the_case_and_other_words_are_none() {
         "cases/fleetgrade.toml",
         "checker = 'check.sh'\nchecker-convention = 'testlib'\n",
     );
-    for (said, code, verdict, score) in [
+    for (message, code, verdict, score) in [
         ("a log line\\npartially correct (0) none", 0, "WA", 0.0),
         ("partially correct (40) some", 40, "WA", 40.0),
         ("points 0.25 some", 7, "WA", 25.0),
@@ -148,15 +154,12 @@ fn testlibs_points_are_a_share_of_the_case_and_other_words_are_none() {
         lab.write(
             "cases/check.sh",
             format!(
-                "#!/bin/sh\ncmp -s \"$2\" \"$3\" || exit 1\nprintf '{said}\\n' >&2\nexit {code}\n"
+                "#!/bin/sh\ncmp -s \"$2\" \"$3\" || exit 1\nprintf '{message}\\n' >&2\nexit {code}\n"
             ),
         );
         let row = lab.grade("").row("s01");
-        assert_eq!(
-            (plain(&row["verdict"]).as_str(), row["score"].as_f64()),
-            (verdict, Some(score)),
-            "{said}"
-        );
+        assert_eq!(row["verdict"], verdict, "{message}");
+        assert_eq!(row["score"], score, "{message}");
     }
 }
 
@@ -165,12 +168,15 @@ fn a_program_gets_its_arguments_its_files_and_the_included_ones_with_their_const
     let description = format!("{CURRENT}constants: {{n: {{value: 1, word: one}}}}\n");
     let files = [
         ("data/secret/test_group.yaml", "args: [given]\n"),
-        ("data/secret/1.files/own.txt", "file\n"),
+        ("data/secret/1.files/case.txt", "file\n"),
         ("data/secret/1.ans", "given file 1 one\n"),
         ("include/default/more.txt", "{{n}} {{n.word}}\n"),
     ];
     let lab = package(&description, &["secret/1"], &files);
-    lab.write("class/s01.sh", "#!/bin/sh\necho $1; cat own.txt more.txt\n");
+    lab.write(
+        "class/s01.sh",
+        "#!/bin/sh\necho $1; cat case.txt more.txt\n",
+    );
     grade(&lab).has_verdicts("s01=AC s02=WA");
 }
 
@@ -247,7 +253,7 @@ fn audit_checks_every_expectation_and_tells_what_it_could_not() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|own| plain(&own["status"]))
+        .map(|solution| plain(&solution["status"]))
         .collect();
     assert_eq!(
         statuses.join(" "),
@@ -289,15 +295,14 @@ fn each_language_gets_its_own_included_files_and_its_included_main_starts_the_pr
 #[test]
 fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
     let lab = package(CURRENT, &[], &[]);
-    let zip_with_link_to = |original: &str| {
-        let entries = [
-            ("problem.yaml", CURRENT),
-            ("data/sample/1.in", "2"),
-            ("data/sample/1.ans", "2"),
-            ("data/secret/1.ans", "2"),
-        ];
-        let plain = std::io::Cursor::new(zip(&entries.map(|(name, text)| (name, text.as_bytes()))));
-        let mut writer = ::zip::ZipWriter::new_append(plain).unwrap();
+    let grade_with_link_to = |original: &str| {
+        let without_link = zip(&[
+            ("problem.yaml", CURRENT.as_bytes()),
+            ("data/sample/1.in", b"2"),
+            ("data/sample/1.ans", b"2"),
+            ("data/secret/1.ans", b"2"),
+        ]);
+        let mut writer = ::zip::ZipWriter::new_append(std::io::Cursor::new(without_link)).unwrap();
         writer
             .add_symlink(
                 "data/secret/1.in",
@@ -309,15 +314,15 @@ fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
         lab.run("grade class --problem echo.zip --format json")
     };
     assert_eq!(
-        zip_with_link_to("../sample/1.in")
+        grade_with_link_to("../sample/1.in")
             .has_verdicts("s01=AC s02=WA")
             .column("total"),
         "s01=2 s02=2"
     );
-    zip_with_link_to(lab.path("class/s01.sh").to_str().unwrap())
+    grade_with_link_to(lab.path("class/s01.sh").to_str().unwrap())
         .exits(2)
         .says(&["data/secret/1.in leads out of it"]);
-    zip_with_link_to(".").exits(2).says(&["in a circle"]);
+    grade_with_link_to(".").exits(2).says(&["in a circle"]);
 }
 
 #[test]
@@ -340,7 +345,7 @@ fn a_group_that_always_accepts_breaks_nothing_at_any_depth() {
 }
 
 #[test]
-fn what_a_package_gets_wrong_is_named() {
+fn each_mistake_in_a_package_is_named() {
     let files = [("data/secret/a/test_group.yaml", "max_score: 30\n")];
     let lab = package(
         &format!("{CURRENT}type: scoring\n"),
@@ -367,7 +372,7 @@ fn what_a_package_gets_wrong_is_named() {
 
 #[test]
 fn constants_reach_an_output_validator() {
-    let files = [("output_validators/own/run", "#!/bin/sh\nexit {{code}}\n")];
+    let files = [("output_validators/check/run", "#!/bin/sh\nexit {{code}}\n")];
     let lab = package(
         &format!("{CURRENT}constants: {{code: 43}}\n"),
         &["secret/1"],

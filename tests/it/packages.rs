@@ -1,5 +1,8 @@
+//! ICPC problem packages, in the legacy format and the current one.
+
 use crate::lab::*;
 
+/// The package `halves` of the fixtures, with a class of its accepted and its wrong solution.
 fn halves() -> Lab {
     let lab = Lab::new();
     lab.shell(&format!(
@@ -51,7 +54,7 @@ fn a_legacy_package_has_its_flags_its_validators_folder_and_a_derived_time_limit
 }
 
 #[test]
-fn scoring_groups_divide_the_mark_in_both_formats() {
+fn scoring_groups_divide_the_mark() {
     let lab = halves();
     lab.shell("cd package/data/secret; mkdir a b; mv 1.* a; mv 2.* 3.* b");
     lab.write(
@@ -66,10 +69,13 @@ fn scoring_groups_divide_the_mark_in_both_formats() {
         "max_score: 70\nscore_aggregation: sum\n",
     );
     assert_eq!(grade(&lab).column("score"), "halves=100.0 rounds=65.0");
+}
 
-    lab.shell(
-        "cd package; rm data/secret/*/*.yaml; mkdir output_validators; mv output_validator output_validators",
-    );
+#[test]
+fn scoring_groups_divide_the_mark_in_the_legacy_format() {
+    let lab = halves();
+    lab.shell("cd package/data/secret; mkdir a b; mv 1.* a; mv 2.* 3.* b");
+    lab.shell("cd package; mkdir output_validators; mv output_validator output_validators");
     lab.write(
         "package/problem.yaml",
         "type: scoring\nvalidation: custom\n",
@@ -103,7 +109,7 @@ fn a_feature_that_we_lack_is_refused_by_name() {
             "`2031-01`",
         ),
         ("problem.yaml", "limits: {threads: 2}\n", "`threads`"),
-        ("graders/own.py", "", "custom graders"),
+        ("graders/grader.py", "", "custom graders"),
         (
             "data/secret/1.yaml",
             "static_validation_score: 1\n",
@@ -134,17 +140,15 @@ fn an_interactive_packages_validator_is_the_referee() {
         "package/output_validator/run",
         "#!/bin/sh\ncat $1; read reply; [ \"$reply\" = 42 ] && exit 42; exit 43\n",
     );
-    for (id, script) in [
+    let scripts = [
         "read n; echo $((2 * n))",
         "echo 1; sleep 30",
         "read n; read more",
         "exit 3",
         "read n; echo 42; exit 3",
         "exit 0",
-    ]
-    .iter()
-    .enumerate()
-    {
+    ];
+    for (id, script) in scripts.iter().enumerate() {
         lab.write(&format!("class/s{id}.sh"), format!("#!/bin/sh\n{script}\n"));
     }
     grade(&lab)
@@ -176,13 +180,13 @@ fn failing_the_first_group(description: &str) -> Lab {
 }
 
 #[test]
-fn a_group_needs_what_the_groups_that_it_requires_need() {
+fn a_required_group_passes_on_its_requirements() {
     let lab = failing_the_first_group("problem_format_version: 2025-09\n");
     let settings = |group, more| {
         lab.write(
             &format!("package/data/secret/{group}/test_group.yaml"),
             format!("max_score: 10\n{more}"),
-        )
+        );
     };
     settings("a", "");
     settings("b", "");

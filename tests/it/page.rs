@@ -1,5 +1,7 @@
 //! report.html in a real browser.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use crate::browser::{Browser, ENTER, ESCAPE};
@@ -8,96 +10,113 @@ use crate::lab::*;
 
 const TOOLS: &[&str] = &["chromium", "chromedriver", "pdftotext"];
 
+/// The ids in the table of students, from top to bottom.
 fn ids(browser: &Browser) -> String {
     browser.texts("#students tbody th")
 }
 
-/// Each student prints their own number, which is wrong on all three cases but for the third student's 17.
+/// A class in which student 1 always prints 15, student 2 prints 16, and so on. Only 17 is the answer
+/// to any case. A comment in each source, such as `student7x`, tells the sources apart.
 fn numbered_class(size: usize) -> Lab {
     let lab = summing(&[]);
     for number in 1..=size {
         lab.write(
             &format!("class/s{number:03}.sh"),
-            format!("#!/bin/sh\necho {} # own{number}x\n", number + 14),
+            format!("#!/bin/sh\necho {} # student{number}x\n", number + 14),
         );
     }
     lab
 }
 
-#[test]
-fn the_page_sorts_searches_and_opens_by_keyboard_and_markup_stays_text() {
-    if lacks(TOOLS) {
-        return;
-    }
+const MARKUP: &str = "</script><img src=x onerror=window.ran=1>";
+
+/// Five graded students: s01 is right, s02 has markup in their name and their output, s03 and s04
+/// have the same wrong program, and s05 crashes.
+fn graded_ships_class() -> Lab {
     let lab = Lab::new().with_ships_samples();
-    let markup = "</script><img src=x onerror=window.ran=1>";
     lab.write("class/s01.c", source("demo/class/s01.c"));
     lab.write(
         "class/s02.sh",
-        format!("#!/bin/sh\necho '<b id=out>x'; echo '{markup}' >&2\n"),
+        format!("#!/bin/sh\necho '<b id=out>x'; echo '{MARKUP}' >&2\n"),
     );
     lab.write("class/s03.c", source("demo/class/s07.c"));
     lab.write("class/s04.c", source("demo/class/s07.c"));
     lab.write("class/s05.sh", "#!/bin/sh\nexit 3\n");
     lab.write(
         "roster.csv",
-        format!("id,name\ns01,S Łúno\ns02,{markup}\ns03,S Tres\ns04,\ns05,\n"),
+        format!("id,name\ns01,S Łúno\ns02,{MARKUP}\ns03,S Tres\ns04,\ns05,\n"),
     );
     lab.grade("--out out --roster roster.csv").exits(0);
-    let browser = Browser::open(&lab, "out/report.html");
-    browser.press("#students thead .mark button", ENTER);
-    assert_eq!(ids(&browser), "s02 s05 s03 s04 s01");
+    lab
+}
 
-    browser.press("#students tbody a", ENTER);
+#[test]
+fn a_students_markup_stays_text() {
+    if lacks(TOOLS) {
+        return;
+    }
+    let lab = graded_ships_class();
+    let browser = Browser::open(&lab, "out/report.html");
+    browser.press("#students tbody tr:nth-child(2) a", ENTER);
     assert!(
         browser
             .texts("#student .difference")
             .contains("<b·id=out>x")
-            && browser.texts("#student pre").contains(markup)
     );
-    assert!(browser.texts("#students td").contains(markup));
-    assert_eq!(
-        browser.evaluate("window.ran || document.querySelector('img, #out')"),
-        "null"
-    );
-    browser.press("#student a", ESCAPE);
+    assert!(browser.texts("#student pre").contains(MARKUP));
+    assert!(browser.texts("#students td").contains(MARKUP));
 
-    for (search, found) in [("luno", "s01"), ("RE", "s05"), ("crashed", "s05")] {
-        browser.press("#search", search);
-        assert_eq!(ids(&browser), found);
-        browser.press("#clear", ENTER);
-    }
-    browser.press("#search", "s01");
-    browser.press("#groups a", ENTER);
-    assert_eq!(ids(&browser), "s03 s04");
-    browser.press("#students tbody a", ENTER);
-    let opened = browser.texts("#student");
-    assert!(
-        ["rehit-counts-twice", "copying): s04", "calloc"]
-            .iter()
-            .all(|phrase| opened.contains(phrase)),
-        "{opened}"
-    );
-    assert_eq!(browser.texts("#student .board .marked"), "T T");
-    browser.press("#student a", ESCAPE);
-    browser.press("#clear", ENTER);
-    assert_eq!(browser.texts("#shown"), "5 of 5");
-    assert_eq!(
-        browser.evaluate("performance.getEntriesByType('resource').length"),
-        "0"
-    );
+    let effect_of_markup = browser.evaluate("window.ran || document.querySelector('img, #out')");
+    assert_eq!(effect_of_markup, "null");
+    let files_fetched = browser.evaluate("performance.getEntriesByType('resource').length");
+    assert_eq!(files_fetched, "0");
 }
 
 #[test]
-fn back_and_reload_keep_the_place_and_a_later_case_opens_whole() {
+fn the_keyboard_alone_can_sort_search_and_open_a_student() {
+    if lacks(TOOLS) {
+        return;
+    }
+    let lab = graded_ships_class();
+    let browser = Browser::open(&lab, "out/report.html");
+    browser.press("#students thead .mark button", ENTER);
+    assert_eq!(ids(&browser), "s02 s05 s03 s04 s01");
+
+    for (search, matching_ids) in [("luno", "s01"), ("RE", "s05"), ("crashed", "s05")] {
+        browser.press("#search", search);
+        assert_eq!(ids(&browser), matching_ids);
+        browser.press("#clear", ENTER);
+    }
+
+    // Choosing a group of students replaces the search.
+    browser.press("#search", "s01");
+    browser.press("#groups a", ENTER);
+    assert_eq!(ids(&browser), "s03 s04");
+
+    browser.press("#students tbody a", ENTER);
+    let student_view = browser.texts("#student");
+    for phrase in ["rehit-counts-twice", "copying): s04", "calloc"] {
+        assert!(student_view.contains(phrase), "{student_view}");
+    }
+    assert_eq!(browser.texts("#student .board .marked"), "T T");
+
+    browser.press("#student a", ESCAPE);
+    browser.press("#clear", ENTER);
+    assert_eq!(browser.texts("#shown"), "5 of 5");
+    let files_fetched = browser.evaluate("performance.getEntriesByType('resource').length");
+    assert_eq!(files_fetched, "0");
+}
+
+#[test]
+fn back_and_reload_keep_the_place() {
     if lacks(TOOLS) {
         return;
     }
     let lab = numbered_class(12);
     lab.case("4", "1 1\n".repeat(50) + "the-end\n", "2\n");
-    lab.write("own.csv", "id,adjust,handed-in\ns003,2,2026-03-02\n");
+    lab.write("mine.csv", "id,adjust,handed-in\ns003,2,2026-03-02\n");
     lab.grade(
-        "--out out --overrides own.csv --due 2026-03-01 --late-per-day 20 --compare exact --time-limit 1.5",
+        "--out out --overrides mine.csv --due 2026-03-01 --late-per-day 20 --compare exact --time-limit 1.5",
     )
     .exits(0);
     let browser = Browser::open(&lab, "out/report.html");
@@ -114,6 +133,7 @@ fn back_and_reload_keep_the_place_and_a_later_case_opens_whole() {
     assert_eq!(browser.texts(".case[open] .panes pre"), "30 12\n 42\n 17\n");
     assert_eq!(browser.texts(".reckoning .number"), "25 −5 +2 22");
 
+    // The page has no room for all of case 4, so it gives a command that shows the case whole.
     let command = browser.texts(".case[data-case='4'] > pre");
     assert!(command.contains("--compare exact"), "{command}");
     let whole = lab
@@ -146,68 +166,65 @@ fn a_student_prints_alone_and_the_class_in_full() {
     lab.write("class/s131.sh", lab.read("class/s007.sh"));
     lab.grade("--out out --no-shrink").exits(0);
     let browser = Browser::open(&lab, "out/report.html");
-    let named = |pdf: &str| {
+    let students_in = |pdf: &str| {
         (1..=131)
             .filter(|number| pdf.contains(&format!("s{number:03}")))
             .collect::<Vec<_>>()
     };
-    assert_eq!(named(&browser.printed(&lab)).len(), 131);
+    assert_eq!(students_in(&browser.printed(&lab)).len(), 131);
     browser.press("#students tbody tr:nth-child(7) a", ENTER);
     let pdf = browser.printed(&lab);
-    assert_eq!(named(&pdf), [7]);
+    assert_eq!(students_in(&pdf), [7]);
     assert!(
-        pdf.contains("own7x") && pdf.matches("Actual output").count() >= 3,
+        pdf.contains("student7x") && pdf.matches("Actual output").count() >= 3,
         "{pdf}"
     );
 }
 
 #[test]
-fn counts_agree_with_the_csv_and_doubts_and_findings_lead_to_their_lines() {
+fn the_count_of_a_mistake_agrees_with_the_csv() {
     if lacks(TOOLS) {
         return;
     }
-    let unset =
-        "#include <stdio.h>\nint main(void) {\nint sum;\nsum += 1;\nprintf(\"%d\\n\", sum);\n}\n";
     let lab = numbered_class(3);
-    lab.write("class/s004.c", unset);
     lab.grade("--out out").exits(0);
     let mut results: serde_json::Value =
         serde_json::from_str(&lab.read("out/results.json")).unwrap();
-    for (at, mistakes) in [
-        json!(["shared"]),
-        json!(["shared", "a"]),
-        json!(["b", "c", "d", "e", "f", "g", "h", "i", "shared"]),
-    ]
-    .into_iter()
-    .enumerate()
-    {
-        results["submissions"][at]["mistakes"] = mistakes;
-    }
+    let rows = &mut results["submissions"];
+    rows[0]["mistakes"] = json!(["shared"]);
+    rows[1]["mistakes"] = json!(["shared", "a"]);
+    rows[2]["mistakes"] = json!(["b", "c", "d", "e", "f", "g", "h", "i", "shared"]);
     lab.write("out/results.json", results.to_string());
     lab.run("report out --force").exits(0);
-    let browser = Browser::open(&lab, "out/report.html");
-    let in_csv = lab.read("out/grades.csv").matches("shared").count();
-    assert_eq!(
-        [
-            in_csv.to_string(),
-            browser.texts("#groups li[title=shared] > :last-child")
-        ],
-        ["3", "3"]
-    );
-    assert_eq!(browser.texts("#groups summary"), "3 more");
 
+    let browser = Browser::open(&lab, "out/report.html");
+    assert_eq!(lab.read("out/grades.csv").matches("shared").count(), 3);
+    assert_eq!(browser.texts("#groups li[title=shared] > :last-child"), "3");
+    assert_eq!(browser.texts("#groups summary"), "2 more");
+}
+
+#[test]
+fn a_finding_leads_to_its_line_and_the_page_fits_a_phone() {
+    if lacks(TOOLS) {
+        return;
+    }
+    let uses_an_unset_variable =
+        "#include <stdio.h>\nint main(void) {\nint sum;\nsum += 1;\nprintf(\"%d\\n\", sum);\n}\n";
+    let lab = numbered_class(3);
+    lab.write("class/s004.c", uses_an_unset_variable);
+    lab.grade("--out out").exits(0);
+    let browser = Browser::open(&lab, "out/report.html");
     browser.press("#concerns a:last-of-type", ENTER);
     assert_eq!(browser.texts("#student h1, .flagged th"), "s004 4");
+
     browser.call(
         "POST",
         "/window/rect",
         json!({ "width": 380, "height": 700 }),
     );
     browser.press("#student a", ESCAPE);
-    assert_eq!(
-        browser.evaluate("document.documentElement.scrollWidth <= innerWidth"),
-        "true"
-    );
+    let fits = browser.evaluate("document.documentElement.scrollWidth <= innerWidth");
+    assert_eq!(fits, "true");
 }
 
 #[test]
@@ -217,14 +234,15 @@ fn a_thousand_students_by_a_hundred_cases_fit_in_20_mb_and_can_be_searched() {
     }
     let lab = Lab::new();
     // Cases with one content are run once, and fill the page all the same.
-    let [input, answer] = ["in", "out"].map(|end| source(&format!("cases/ships/sample-1.{end}")));
-    (1..=100).for_each(|number| {
+    let input = source("cases/ships/sample-1.in");
+    let answer = source("cases/ships/sample-1.out");
+    for number in 1..=100 {
         lab.case(
             &format!("{number:03}-a-name-of-the-usual-length"),
             &input,
             &answer,
-        )
-    });
+        );
+    }
     let long = source("demo/class/s07.c") + &"// <a long comment>\n".repeat(1500);
     // Scripts, since a thousand builds would take minutes. Each differs in its source and in its output.
     for id in 1..=1000 {
@@ -234,13 +252,8 @@ fn a_thousand_students_by_a_hundred_cases_fit_in_20_mb_and_can_be_searched() {
         );
     }
     let rows = lab.grade("--out out --no-shrink").exits(0).rows();
-    assert_eq!(
-        rows.iter()
-            .map(|row| plain(&row["behaviour"]))
-            .collect::<std::collections::BTreeSet<_>>()
-            .len(),
-        1000
-    );
+    let behaviours: BTreeSet<String> = rows.iter().map(|row| plain(&row["behaviour"])).collect();
+    assert_eq!(behaviours.len(), 1000);
     assert!(lab.read("out/report.html").len() < 20_000_000);
     let browser = Browser::open(&lab, "out/report.html");
     println!(
@@ -255,7 +268,8 @@ fn a_thousand_students_by_a_hundred_cases_fit_in_20_mb_and_can_be_searched() {
 
 #[test]
 fn a_board_is_drawn_around_its_difference() {
-    let (lab, water) = (Lab::new(), ".".repeat(1000));
+    let lab = Lab::new();
+    let water = ".".repeat(1000);
     lab.write(
         "wide.in",
         format!("3 1000\n{water}\n{water}\n{water}\n\na0\n"),
@@ -271,11 +285,8 @@ fn a_board_is_drawn_around_its_difference() {
         .run("diff s01.sh --case wide.in --no-shrink --format json")
         .row("s01");
     let board = &row["failure"]["pictures"][0]["boards"][0];
-    assert_eq!(
-        [
-            &board["mark"][0],
-            &board["column_labels"][board["mark"][1].as_u64().unwrap() as usize]
-        ],
-        [&json!(1), &json!("898")]
-    );
+    let marked_row = &board["mark"][0];
+    let marked_column = board["mark"][1].as_u64().unwrap() as usize;
+    assert_eq!(marked_row, 1);
+    assert_eq!(board["column_labels"][marked_column], "898");
 }

@@ -2,9 +2,11 @@
 
 use crate::downloads::{HALF_RIGHT, RIGHT};
 use crate::lab::*;
+use crate::manual::blocks;
 
 const LATE: &str = "--due 2026-03-01T23:59:00+01:00 --late-per-day 10";
 
+/// Two cases whose answer is `ok`, and a `download.zip` with these files.
 pub fn with_download(entries: &[(&str, &[u8])]) -> Lab {
     let lab = Lab::new().with_ok_cases(2);
     lab.write("download.zip", zip(entries));
@@ -17,12 +19,13 @@ pub fn graded(lab: &Lab, flags: &str) -> Run {
     ))
 }
 
-/// The sheet, with these marks for its `@`s.
+/// A sheet has `@` where a mark goes. This fills those places in order, and leaves the rest empty.
 pub fn marked(sheet: &str, marks: &[&str]) -> String {
-    marks
-        .iter()
-        .fold(sheet.to_owned(), |sheet, mark| sheet.replacen('@', mark, 1))
-        .replace('@', "")
+    let mut filled_sheet = sheet.to_owned();
+    for mark in marks {
+        filled_sheet = filled_sheet.replacen('@', mark, 1);
+    }
+    filled_sheet.replace('@', "")
 }
 
 /// Grades with the sheet as the roster, and then fills it.
@@ -32,20 +35,29 @@ fn filled(lab: &Lab, sheet: &str, flags: &str) -> String {
     lab.run("report out --gradebook sheet.csv").exits(0).stdout
 }
 
-/// Each entry's name and text.
-fn feedback_zip(lab: &Lab) -> Vec<(String, String)> {
+struct FeedbackFile {
+    name: String,
+    text: String,
+}
+
+/// Writes the zip of feedback for the platform, and reads its files back.
+fn feedback_zip(lab: &Lab) -> Vec<FeedbackFile> {
     lab.run("report out --feedback-zip back.zip").exits(0);
     let mut archive =
         zip::ZipArchive::new(std::fs::File::open(lab.path("back.zip")).unwrap()).unwrap();
-    let count = archive.len();
-    let entry = |at| {
-        let file = archive.by_index(at).unwrap();
-        (
-            file.name().unwrap().to_string(),
-            std::io::read_to_string(file).unwrap(),
-        )
-    };
-    (0..count).map(entry).collect()
+    let mut files = Vec::new();
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).unwrap();
+        let name = entry.name().unwrap().to_string();
+        let text = std::io::read_to_string(entry).unwrap();
+        files.push(FeedbackFile { name, text });
+    }
+    files
+}
+
+/// The numbers among the parts of a name: 1001 and 5001 for `teama_1001_5001_main.sh`.
+fn numbers_in(name: &str) -> Vec<u32> {
+    name.split('_').flat_map(str::parse).collect()
 }
 
 #[test]
@@ -75,19 +87,15 @@ fn canvas_goes_round_with_a_late_student_a_no_show_and_a_group() {
         marked(sheet, &["10", "10", "8", "0"])
     );
 
-    let entries = feedback_zip(&lab);
-    let numbers = |name: &str| -> Vec<u32> {
-        assert!(!name.rsplit('_').next().unwrap().starts_with("link"));
-        name.split('_').flat_map(str::parse).collect()
-    };
-    assert_eq!(
-        entries
-            .iter()
-            .map(|(name, _)| numbers(name))
-            .collect::<Vec<_>>(),
-        [[1001, 5001], [1003, 5003]]
-    );
-    assert!(entries[1].1.contains("Canvas calls it link-list.sh") && entries[1].1.contains("80"));
+    let files = feedback_zip(&lab);
+    let numbers: Vec<Vec<u32>> = files.iter().map(|file| numbers_in(&file.name)).collect();
+    assert_eq!(numbers, [[1001, 5001], [1003, 5003]]);
+    // Canvas takes a file whose last part starts with `link` for a submitted address.
+    for file in &files {
+        assert!(!file.name.rsplit('_').next().unwrap().starts_with("link"));
+    }
+    assert!(files[1].text.contains("Canvas calls it link-list.sh"));
+    assert!(files[1].text.contains("80"));
 }
 
 #[test]
@@ -109,20 +117,21 @@ fn moodle_goes_round_with_a_late_team_a_no_show_and_a_team_whose_number_is_a_str
     );
     lab.run("report out --gradebook sheet.csv")
         .says(&["Allow updating records"]);
-    let mut entries = feedback_zip(&lab);
-    entries.sort_by_key(|(name, _)| name.split('_').nth(1).unwrap().to_owned());
-    for ((name, text), (number, mark)) in
-        entries
-            .iter()
-            .zip([(11, 50), (12, 50), (13, 80), (15, 100)])
+
+    let mut files = feedback_zip(&lab);
+    assert_eq!(files.len(), 4);
+    files.sort_by_key(|file| numbers_in(&file.name));
+    let participants_and_marks = [(11, 50), (12, 50), (13, 80), (15, 100)];
+    for (FeedbackFile { name, text }, (participant, mark)) in
+        files.iter().zip(participants_and_marks)
     {
+        let (_student_name, ending) = name.split_once('_').unwrap();
         assert_eq!(
-            name.split_once('_').unwrap().1,
-            format!("{number}_assignsubmission_file/feedback.txt")
+            ending,
+            format!("{participant}_assignsubmission_file/feedback.txt")
         );
         assert!(text.contains(&format!("{mark} of 100")), "{name}: {text}");
     }
-    assert_eq!(entries.len(), 4);
 }
 
 #[test]
@@ -184,14 +193,7 @@ fn gradescopes_export_gives_each_member_of_a_team_a_row_and_a_time() {
 
 #[test]
 fn the_gradescope_recipe_grades_any_file_name_and_gives_no_score_without_its_guards() {
-    let manual = source("docs/platforms.md");
-    let recipe = manual
-        .split("```bash\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
+    let recipe = &blocks("docs/platforms.md", "bash")[0];
     let run_recipe = |lab: Lab| {
         std::fs::create_dir_all(lab.path("source")).unwrap();
         std::fs::create_dir_all(lab.path("results")).unwrap();
@@ -214,11 +216,12 @@ fn the_gradescope_recipe_grades_any_file_name_and_gives_no_score_without_its_gua
 }
 
 #[test]
-fn canvas_names_are_read_by_the_roster_where_they_are_ambiguous_and_keep_what_the_source_opens() {
+fn ambiguous_canvas_names_are_settled_by_the_roster() {
     let long = format!("fours_44_5004_{}.sh", "long".repeat(70));
     let lab = with_download(&[
         ("ones_42_5001_20261234_lab.sh", RIGHT),
         ("team_101_77_5002_hw.sh", HALF_RIGHT),
+        // This program opens `factor-1.txt`, so that `-1` is not one that Canvas added.
         ("threes_43_5003_hw.sh", b"#!/bin/sh\ncat factor-1.txt\n"),
         ("threes_43_5009_factor-1.txt", b"ok\n"),
         (&long, RIGHT),
@@ -231,7 +234,8 @@ fn canvas_names_are_read_by_the_roster_where_they_are_ambiguous_and_keep_what_th
         graded(&lab, "--roster roster.csv").column("score"),
         "42=100.0 43=100.0 44=100.0 77=50.0"
     );
-    // The registrar's ids, and given names first.
+
+    // This roster has other ids than Canvas, so the students are matched by name.
     lab.write(
         "roster.csv",
         "id,name\n9001,S One\n9003,S Three\n9004,S Four\n",
@@ -255,7 +259,7 @@ fn anonymous_names_give_nobody_a_zero() {
 }
 
 #[test]
-fn a_no_shows_zero_stays_off_a_stranger_with_that_number_and_a_doubtful_name_gets_none() {
+fn a_no_shows_zero_stays_off_a_stranger_with_the_same_number() {
     let lab = with_download(&[("S One_11_assignsubmission_file/hw.sh", RIGHT)]);
     let sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,S One,@,10\nParticipant 13,S Three,@,10\n";
     lab.write("sheet.csv", marked(sheet, &[]));
@@ -265,7 +269,10 @@ fn a_no_shows_zero_stays_off_a_stranger_with_that_number_and_a_doubtful_name_get
         lab.run("report out --gradebook sheet.csv").stdout,
         marked(sheet, &["10"])
     );
+}
 
+#[test]
+fn a_student_whose_name_may_be_on_a_submission_gets_no_zero() {
     for (file, roster) in [
         (
             "onetwo_1001_5001_hw.sh",
@@ -292,25 +299,28 @@ fn a_newer_worksheet_brings_its_extensions_and_its_teams() {
         ("Red_5_assignsubmission_file/hw.sh", RIGHT),
         ("Blue_6_assignsubmission_file/hw.sh", HALF_RIGHT),
     ]);
-    let sheet = |status: &str, team: &str| {
-        let rows = [(11, "", "Red"), (12, "", team), (13, status, "Blue")].map(|(id, status, team)| {
-            format!("Participant {id},S {id},{status},{team},@,100,\"Monday, 2 March 2026, 9:00 AM\"\n")
-        });
-        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission)\n"
-            .to_owned()
-            + &rows.concat()
-    };
+    let first_sheet = worksheet("Red", "");
     assert_eq!(
-        filled(&lab, &sheet("", "Red"), LATE),
-        marked(&sheet("", "Red"), &["90", "90", "45"])
+        filled(&lab, &first_sheet, LATE),
+        marked(&first_sheet, &["90", "90", "45"])
     );
-    let newer = sheet(
-        "\"Submitted - Extension granted until: Friday, 6 March 2026, 11:59 PM\"",
-        "Blue",
-    );
-    lab.write("sheet.csv", marked(&newer, &[]));
+
+    let extension = "\"Submitted - Extension granted until: Friday, 6 March 2026, 11:59 PM\"";
+    let newer_sheet = worksheet("Blue", extension);
+    lab.write("sheet.csv", marked(&newer_sheet, &[]));
     assert_eq!(
         lab.run("report out --gradebook sheet.csv").stdout,
-        marked(&newer, &["90", "50", "50"])
+        marked(&newer_sheet, &["90", "50", "50"])
     );
+}
+
+/// A Moodle worksheet of three students who all handed in a day late.
+fn worksheet(team_of_12: &str, status_of_13: &str) -> String {
+    let time = "\"Monday, 2 March 2026, 9:00 AM\"";
+    format!(
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission)\n\
+         Participant 11,S 11,,Red,@,100,{time}\n\
+         Participant 12,S 12,,{team_of_12},@,100,{time}\n\
+         Participant 13,S 13,{status_of_13},Blue,@,100,{time}\n"
+    )
 }

@@ -5,7 +5,8 @@ use crate::lab::*;
 
 #[test]
 fn the_demo_class_gets_its_marks_with_a_warning() {
-    let (class, cases) = (in_repository("demo/class"), in_repository("cases/ships"));
+    let class = in_repository("demo/class");
+    let cases = in_repository("cases/ships");
     let run = Lab::new()
         .run(&format!("grade {class:?} --cases {cases:?} --out results"))
         .exits(0);
@@ -20,13 +21,11 @@ fn the_demo_class_gets_its_marks_with_a_warning() {
 #[test]
 fn work_is_told_from_sleep() {
     let lab = Lab::new().with_ok_cases(1).disabling("sharing");
-    // Together they take far longer than one may sleep.
-    (1..=16).for_each(|id| {
-        lab.write(
-            &format!("class/s{id:02}.c"),
-            fixture("runaway/runaway.c", &["WORKS 0.6"]),
-        )
-    });
+    // Sharing the cores, each of these takes far longer on the clock than a program may sleep.
+    for number in 1..=16 {
+        let busy_program = fixture("runaway/runaway.c", &["WORKS 0.6"]);
+        lab.write(&format!("class/s{number:02}.c"), busy_program);
+    }
     lab.write("class/s17.sh", "#!/bin/sh\nsleep 20\n");
     lab.write("class/s18.c", fixture("runaway/runaway.c", &["LOOPS"]));
     let run = lab

@@ -8,9 +8,8 @@ use crate::lab::*;
 /// Two students with half of the marks, of whom the teacher gives s01 80.
 fn graded_with_an_override() -> Lab {
     let lab = Lab::new().with_ok_cases(2);
-    ["s01", "s02"]
-        .iter()
-        .for_each(|id| lab.write(&format!("class/{id}.sh"), HALF_RIGHT));
+    lab.write("class/s01.sh", HALF_RIGHT);
+    lab.write("class/s02.sh", HALF_RIGHT);
     lab.write("mine.csv", "id,score,comment\ns01,80,Week one only\n");
     assert_eq!(
         lab.grade("--out out --overrides mine.csv")
@@ -28,13 +27,14 @@ fn stored_scores(lab: &Lab, folder: &str) -> String {
 }
 
 #[test]
-fn an_override_survives_corrected_cases_and_never_reaches_next_weeks_work() {
+fn an_override_stays_with_its_problem_through_corrections_and_other_weeks() {
     let lab = graded_with_an_override();
     lab.write("cases/2.out", "no\n");
     lab.case("3", "3\n", "no\n");
     assert_eq!(lab.grade("--out out").column("score"), "s01=80.0 s02=100.0");
     assert!(!lab.path("out/history").exists());
 
+    // Next week's cases, graded into the same folder, get none of the override.
     for name in ["1", "2", "3"] {
         lab.write(&format!("week2/{name}.in"), format!("another {name}\n"));
         lab.write(&format!("week2/{name}.out"), "ok\n");
@@ -43,11 +43,11 @@ fn an_override_survives_corrected_cases_and_never_reaches_next_weeks_work() {
         .run("grade class --cases week2 --out out --format json")
         .says(&["another problem", "out/history/001"]);
     assert_eq!(next.column("score"), "s01=0.0 s02=0.0");
-    assert!(
-        !next.stderr.contains("no mark changed")
-            && !lab.read("out/feedback/s01.txt").contains("Week one")
-    );
+    assert!(!next.stderr.contains("no mark changed"));
+    assert!(!lab.read("out/feedback/s01.txt").contains("Week one"));
     assert_eq!(stored_scores(&lab, "out/history/001"), "s01=80.0 s02=100.0");
+
+    // Going back to the first week brings the override back.
     let back = lab
         .grade("--out out")
         .says(&["keeping 1 override from out/history/001"]);
@@ -91,13 +91,18 @@ fn a_late_batch_keeps_the_other_rows_in_the_history_and_their_overrides_for_late
 }
 
 #[test]
-fn whatever_force_or_new_overrides_replace_is_kept() {
+fn overrides_that_are_replaced_are_kept_in_the_history() {
     let lab = graded_with_an_override();
     lab.write("mine.csv", "id,score\ns02,60\n");
     lab.run("report out --overrides mine.csv")
         .exits(0)
         .says(&["overrides of s01 are replaced"]);
     assert_eq!(stored_scores(&lab, "out/history/001"), "s01=80.0 s02=50.0");
+}
+
+#[test]
+fn whatever_force_replaces_is_kept_in_the_history() {
+    let lab = graded_with_an_override();
     let newer = lab
         .read("out/results.json")
         .replacen("\"format\": 1", "\"format\": 2", 1);
@@ -106,7 +111,7 @@ fn whatever_force_or_new_overrides_replace_is_kept() {
         ("results.json", &newer),
         ("feedback/s02.txt", "my own words"),
     ];
-    for (number, (name, content)) in (2..).zip(spoilt) {
+    for (number, (name, content)) in (1..).zip(spoilt) {
         lab.write(&format!("out/{name}"), content);
         lab.grade("--out out").exits(2);
         lab.grade("--out out --force")
@@ -120,9 +125,8 @@ fn whatever_force_or_new_overrides_replace_is_kept() {
 fn marking_terms_apply_to_every_row_and_run_nothing() {
     let lab = Lab::new().with_ok_cases(2).tracing();
     let misspaced = "#!/bin/sh\nread n; [ $n = 1 ] && echo ok || echo OK\n";
-    ["s01", "s02"]
-        .iter()
-        .for_each(|id| lab.write(&format!("class/{id}.sh"), misspaced));
+    lab.write("class/s01.sh", misspaced);
+    lab.write("class/s02.sh", misspaced);
     lab.grade("--out out").exits(0);
     assert!(lab.take_trace().contains("run"));
     assert_eq!(
@@ -189,10 +193,8 @@ fn an_override_that_goes_into_a_gradebook_is_saved() {
         .exits(0)
         .says(&["s02,70", "feedback/s01.txt"]);
     assert_eq!(lab.run("report out --gradescope s02").json()["score"], 70.0);
-    assert!(
-        lab.read("out/grades.csv").contains("s02,,WA,70")
-            && lab.read("out/feedback/s01.txt") == "my own words"
-    );
+    assert!(lab.read("out/grades.csv").contains("s02,,WA,70"));
+    assert!(lab.read("out/feedback/s01.txt") == "my own words");
 }
 
 #[test]
@@ -210,21 +212,19 @@ fn a_score_that_is_edited_in_the_results_is_reported_and_does_not_count() {
     assert_eq!(run.column("score"), "s01=80.0 s02=50.0");
     assert!(lab.read("out/feedback/s02.txt").contains("Mark: 50 of 100"));
     lab.run("report out --overrides mine.csv").exits(0);
-    assert!(
-        lab.read("out/history/001/results.json").contains("950")
-            && !lab.read("out/results.json").contains("950.0")
-    );
+    assert!(lab.read("out/history/001/results.json").contains("950"));
+    assert!(!lab.read("out/results.json").contains("950.0"));
 }
 
 #[test]
 fn a_second_grading_into_one_folder_waits_for_the_first() {
     let lab = graded_with_an_override();
-    ["s01", "s02"].iter().for_each(|id| {
+    for id in ["s01", "s02"] {
         lab.write(
             &format!("class/{id}.sh"),
             format!("#!/bin/sh\nsleep 0.3; echo ok # {id}\n"),
-        )
-    });
+        );
+    }
     let graders = ["s01", "s02"].map(|id| {
         let mut command = lab.command(&format!("grade class --cases cases --out out --only {id}"));
         command
@@ -298,9 +298,8 @@ fn an_override_edited_out_of_range_does_not_count() {
 #[test]
 fn regrading_one_student_with_one_term_of_lateness_keeps_the_others() {
     let lab = Lab::new().with_ok_cases(1);
-    ["s01", "s02"]
-        .iter()
-        .for_each(|id| lab.write(&format!("class/{id}.sh"), SAYS_OK));
+    lab.write("class/s01.sh", SAYS_OK);
+    lab.write("class/s02.sh", SAYS_OK);
     lab.write("times.csv", "id,handed-in\ns02,2026-03-03T12:00:00Z\n");
     let first =
         lab.grade("--out out --overrides times.csv --due 2026-03-01T23:59:00Z --late-per-day 10");

@@ -6,13 +6,19 @@ const ACCEPTS_ALL: &str = "#!/bin/sh\nexit 0\n";
 const CHECKER: &str = "checker = 'check.sh'\nchecker-convention = 'testlib'\n";
 
 #[test]
-fn a_checker_is_used_from_config_and_beside_a_built_in_problem() {
+fn a_checker_is_used_from_a_config_file() {
     let lab = Lab::new().with_ships_samples();
     lab.write("class/s01.sh", SAYS_OK);
     lab.grade("").has_verdicts("s01=WA");
     lab.write("term/check.sh", ACCEPTS_ALL);
     lab.write("term/week3.toml", CHECKER);
     lab.grade("--config term/week3.toml").has_verdicts("s01=AC");
+}
+
+#[test]
+fn a_checker_beside_a_built_in_problem_judges_until_a_flag_says_otherwise() {
+    let lab = Lab::new().with_ships_samples();
+    lab.write("class/s01.sh", SAYS_OK);
     lab.write("cases/check.sh", ACCEPTS_ALL);
     lab.write(
         "cases/fleetgrade.toml",
@@ -28,7 +34,7 @@ fn a_checker_is_used_from_config_and_beside_a_built_in_problem() {
 }
 
 #[test]
-fn the_file_beside_the_cases_wins_over_the_problems_even_with_false() {
+fn false_beside_the_cases_wins_over_true_in_the_problems_settings() {
     let lab = Lab::new().with_ok_cases(6);
     lab.write(
         "week/fleetgrade.toml",
@@ -55,13 +61,8 @@ fn a_checker_beside_a_generated_set_is_added_to_the_sets_problem() {
             .run(&format!("grade class {source} --format json"))
             .has_verdicts("s01=AC")
             .json();
-        assert_eq!(
-            (
-                plain(&results["problem"]),
-                plain(&results["settings"]["time_limit"])
-            ),
-            ("week".into(), "1.0".into())
-        );
+        assert_eq!(results["problem"], "week");
+        assert_eq!(plain(&results["settings"]["time_limit"]), "1.0");
     }
 }
 

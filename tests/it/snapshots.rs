@@ -3,38 +3,40 @@
 use crate::downloads::canvas;
 use crate::lab::*;
 
+/// Compares a text with its snapshot, without the parts that differ from machine to machine.
 #[track_caller]
-fn assert_seen(name: &str, seen: String) {
-    let varying = vec![
-        (r#""(cpu_ms|memory_kib)": \d+"#, r#""$1": 0"#),
-        (r#""cases_place": "\w+""#, r#""cases_place": """#),
-        (r#"(?s)"guards": \[.*?\]"#, r#""guards": []"#),
-        (r"warning: this machine has no guard .*\n", ""),
-    ];
-    insta::with_settings!({ filters => varying, prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!(name, seen);
-    });
+fn assert_matches_snapshot(name: &str, text: String) {
+    let mut settings = insta::Settings::clone_current();
+    settings.add_filter(r#""(cpu_ms|memory_kib)": \d+"#, r#""$1": 0"#);
+    settings.add_filter(r#""cases_place": "\w+""#, r#""cases_place": """#);
+    settings.add_filter(r#"(?s)"guards": \[.*?\]"#, r#""guards": []"#);
+    settings.add_filter(r"warning: this machine has no guard .*\n", "");
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(name, text));
 }
 
-/// Each command, with what it printed and its exit code.
+/// Runs each command, and gives it with what it printed and its exit code.
 fn transcript(lab: &Lab, commands: &[&str]) -> String {
-    let entry = |command: &&str| {
-        let Run {
-            code,
-            stdout,
-            stderr,
-        } = lab.run(command);
-        format!(
-            "$ fleetgrade {command}\n{stdout}{stderr}[exit {}]\n\n",
-            code.unwrap()
-        )
-    };
-    commands.iter().map(entry).collect()
+    let mut transcript = String::new();
+    for command in commands {
+        let run = lab.run(command);
+        transcript += &format!("$ fleetgrade {command}\n");
+        transcript += &run.stdout;
+        transcript += &run.stderr;
+        transcript += &format!("[exit {}]\n\n", run.code.unwrap());
+    }
+    transcript
 }
 
+/// Every file of a folder, each under its name.
 fn contents(lab: &Lab, folder: &str) -> String {
-    let entry = |(name, bytes)| format!("==> {name}\n{}\n", String::from_utf8(bytes).unwrap());
-    lab.files(folder).into_iter().map(entry).collect()
+    let mut contents = String::new();
+    for (name, bytes) in lab.files(folder) {
+        let text = String::from_utf8(bytes).unwrap();
+        contents += &format!("==> {name}\n{text}\n");
+    }
+    contents
 }
 
 #[test]
@@ -51,10 +53,10 @@ fn the_demo_class() {
         "diff class --only s07 --cases cases",
         "audit cases",
     ];
-    assert_seen("demo-commands", transcript(&lab, &commands));
+    assert_matches_snapshot("demo-commands", transcript(&lab, &commands));
     // The words of a panic change with Rust's version.
     lab.shell("rm out/feedback/s10.txt");
-    assert_seen("demo-feedback", contents(&lab, "out/feedback"));
+    assert_matches_snapshot("demo-feedback", contents(&lab, "out/feedback"));
 }
 
 #[test]
@@ -71,13 +73,13 @@ fn a_download_with_weights_lateness_and_overrides() {
         "grade download.zip --cases cases --roster roster.csv --overrides mine.csv --out out",
         "report out --gradescope 103",
     ];
-    assert_seen("download-commands", transcript(&lab, &commands));
-    assert_seen("download-feedback", contents(&lab, "out/feedback"));
-    assert_seen("download-json", lab.read("out/results.json"));
+    assert_matches_snapshot("download-commands", transcript(&lab, &commands));
+    assert_matches_snapshot("download-feedback", contents(&lab, "out/feedback"));
+    assert_matches_snapshot("download-json", lab.read("out/results.json"));
 }
 
 #[test]
-fn a_problem_of_ones_own() {
+fn a_problem_that_the_teacher_writes() {
     let commands = [
         "new week",
         "problems week",
@@ -86,23 +88,27 @@ fn a_problem_of_ones_own() {
         "grade week/wrong --problem week",
         "diff week/wrong/starts-from-zero.c --cases week/cases",
     ];
-    assert_seen("own-problem", transcript(&Lab::new(), &commands));
+    assert_matches_snapshot("own-problem", transcript(&Lab::new(), &commands));
 }
 
 #[test]
 fn the_help() {
-    let commands =
-        "gen solve validate grade diff audit hunt report problems new doctor cache completions man";
-    let commands: Vec<String> = [""]
-        .into_iter()
-        .chain(commands.split(' '))
-        .map(|command| format!("{command} --help"))
-        .collect();
-    assert_seen(
-        "help",
-        transcript(
-            &Lab::new(),
-            &commands.iter().map(|line| line.trim()).collect::<Vec<_>>(),
-        ),
-    );
+    let commands = [
+        "--help",
+        "gen --help",
+        "solve --help",
+        "validate --help",
+        "grade --help",
+        "diff --help",
+        "audit --help",
+        "hunt --help",
+        "report --help",
+        "problems --help",
+        "new --help",
+        "doctor --help",
+        "cache --help",
+        "completions --help",
+        "man --help",
+    ];
+    assert_matches_snapshot("help", transcript(&Lab::new(), &commands));
 }

@@ -1,3 +1,5 @@
+//! `solve` and `validate`, on the problem of ships.
+
 use crate::lab::*;
 
 const SAMPLE: &str = "src/builtin/ships/samples/sample-1";
@@ -16,7 +18,8 @@ fn solve_reproduces_the_published_samples_byte_for_byte() {
 
 #[test]
 fn an_input_saved_another_way_gets_the_same_answer() {
-    let (lab, input) = (Lab::new(), source(&format!("{SAMPLE}.in")));
+    let lab = Lab::new();
+    let input = source(&format!("{SAMPLE}.in"));
     let (grid, shots) = input.split_once("\n\n").unwrap();
     for saved in [
         input.replace('\n', "\r\n").into_bytes(),
@@ -26,12 +29,8 @@ fn an_input_saved_another_way_gets_the_same_answer() {
         format!("{grid}\n{}", shots.replace('\n', " ").to_uppercase()).into_bytes(),
     ] {
         lab.write("game.in", saved);
-        let solved = Run::from(
-            lab.command("solve")
-                .stdin(std::fs::File::open(lab.path("game.in")).unwrap())
-                .output()
-                .unwrap(),
-        );
+        let stdin = std::fs::File::open(lab.path("game.in")).unwrap();
+        let solved = Run::from(lab.command("solve").stdin(stdin).output().unwrap());
         assert_eq!(solved.exits(0).stdout, source(&format!("{SAMPLE}.out")));
     }
 }
@@ -88,15 +87,10 @@ fn every_broken_rule_is_located_and_nothing_is_printed() {
         ("", "1:1", "the input ends"),
     ] {
         lab.write("bad.in", input);
-        let place = format!("bad.in:{place}:");
-        assert_eq!(
-            lab.run("solve bad.in")
-                .exits(1)
-                .says(&[&place, rule])
-                .stdout,
-            ""
-        );
-        lab.run("validate bad.in").exits(1).says(&[&place, rule]);
+        let location = format!("bad.in:{place}:");
+        let solved = lab.run("solve bad.in").exits(1).says(&[&location, rule]);
+        assert_eq!(solved.stdout, "");
+        lab.run("validate bad.in").exits(1).says(&[&location, rule]);
     }
 }
 
@@ -141,11 +135,9 @@ fn inputs_of_another_exercise_are_said_to_be_read_as_ships() {
         lab.run(&format!("{command} cases"))
             .exits(1)
             .says(&["read as ships", "--problem"]);
-        assert!(
-            !lab.run(&format!("{command} cases --problem ships"))
-                .exits(1)
-                .stderr
-                .contains("read as")
-        );
+        let told_the_problem = lab
+            .run(&format!("{command} cases --problem ships"))
+            .exits(1);
+        assert!(!told_the_problem.stderr.contains("read as"));
     }
 }

@@ -11,7 +11,7 @@ fn class_of_two() -> Lab {
 }
 
 #[test]
-fn sources_holds_the_graded_files_alone_and_never_replaces_the_teachers() {
+fn sources_holds_the_graded_files_of_the_present_class() {
     let lab = Lab::new().with_ok_cases(1);
     for (name, text) in [
         ("s01/hw.sh", RIGHT),
@@ -22,15 +22,21 @@ fn sources_holds_the_graded_files_alone_and_never_replaces_the_teachers() {
     }
     let run = lab.grade("--sources src").exits(0);
     assert_eq!(run.row("s01")["code_hash"], run.row("s02")["code_hash"]);
-    assert!(lab.path("src/s01/hw.sh").exists() && !lab.path("src/s01/notes.txt").exists());
+    assert!(lab.path("src/s01/hw.sh").exists());
+    assert!(!lab.path("src/s01/notes.txt").exists());
     std::fs::remove_dir_all(lab.path("class/s02")).unwrap();
     lab.grade("--sources src").exits(0);
     assert!(!lab.path("src/s02").exists());
+}
+
+#[test]
+fn sources_refuses_a_folder_among_the_submissions_or_with_other_files() {
+    let lab = class_of_two();
     lab.grade("--sources class/src")
         .exits(2)
         .says(&["outside the submissions"]);
-    lab.write("own/keep.txt", "x");
-    lab.grade("--sources own")
+    lab.write("mine/keep.txt", "x");
+    lab.grade("--sources mine")
         .exits(2)
         .says(&["name a new folder"]);
 }
@@ -38,7 +44,8 @@ fn sources_holds_the_graded_files_alone_and_never_replaces_the_teachers() {
 #[test]
 fn a_line_break_in_a_files_name_deletes_nothing_of_the_teachers() {
     let lab = class_of_two();
-    // The name of the test's own folder starts with a dot, and nothing below such a folder counts as handed in.
+    // The file's path becomes part of a name in a zip. The test's usual folder will not do for that,
+    // since its name starts with a dot and hidden folders are left out of a submission.
     let teachers_folder = tempfile::Builder::new()
         .prefix("teacher")
         .tempdir()

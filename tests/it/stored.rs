@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::lab::*;
 
+/// A test folder that starts as a copy of one of the fixtures.
 fn stored(fixture: &str) -> Lab {
     let lab = Lab::new();
     lab.shell(&format!(
@@ -23,9 +24,9 @@ fn lost_from(before: &Value, now: &Value, place: &str) -> Vec<String> {
                 lost.extend(lost_from(value, &now[name], &format!("{place}.{name}")));
             }
         }
-        (Value::Array(items), Value::Array(items_now)) if items.len() == items_now.len() => {
-            for (index, item) in items.iter().enumerate() {
-                lost.extend(lost_from(item, &now[index], &format!("{place}[{index}]")));
+        (Value::Array(values), Value::Array(values_now)) if values.len() == values_now.len() => {
+            for (index, value) in values.iter().enumerate() {
+                lost.extend(lost_from(value, &now[index], &format!("{place}[{index}]")));
             }
         }
         _ if before == now => {}
@@ -34,6 +35,7 @@ fn lost_from(before: &Value, now: &Value, place: &str) -> Vec<String> {
     lost
 }
 
+/// The stored results give these marks, and have lost nothing but the `meant_changes`.
 #[track_caller]
 fn assert_opens_whole(lab: &Lab, scores: &str, meant_changes: &[&str]) {
     let before: Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
@@ -115,7 +117,7 @@ fn the_sets_of_23e7ccd_are_made_again_byte_for_byte() {
 }
 
 #[test]
-fn stored_files_of_format_1_open_and_newer_ones_are_refused() {
+fn stored_files_of_format_1_open() {
     let lab = stored("format-1");
     let before: Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
     let reread = lab.run("report out --format json").exits(0);
@@ -127,6 +129,11 @@ fn stored_files_of_format_1_open_and_newer_ones_are_refused() {
             .column("computed_score"),
         reread.column("computed_score")
     );
+}
+
+#[test]
+fn stored_files_of_a_newer_format_are_refused() {
+    let lab = stored("format-1");
     for (file, command) in [
         ("out/results.json", "report out"),
         ("cases/manifest.json", "audit cases"),

@@ -26,7 +26,7 @@ fn with_overrides(lab: &Lab, sheet: &str) -> Run {
 }
 
 #[test]
-fn a_teams_row_says_that_it_is_one_and_an_override_says_whom_it_changes() {
+fn an_override_for_one_member_says_that_it_changes_the_team() {
     let run = with_overrides(&canvas_team(), "id,score\n107,70\n");
     let run = run.says(&["the override for 107 changes all of Reds, a team of 2: 107, 108"]);
     assert_eq!(run.column("name"), "107=Reds, a team of 2 109=S Nine");
@@ -75,10 +75,8 @@ fn a_team_keeps_its_one_row_and_its_adjustment_when_another_member_uploads() {
         );
         let run = graded(&lab, flags).says(&["108: 20 -> 95"]);
         assert_eq!(run.column("score"), "108=95.0 109=100.0", "{flags}");
-        assert!(
-            !lab.path("out/feedback/107.txt").exists() && !lab.path("out/history").exists(),
-            "{flags}"
-        );
+        assert!(!lab.path("out/feedback/107.txt").exists(), "{flags}");
+        assert!(!lab.path("out/history").exists(), "{flags}");
     }
 }
 
@@ -96,6 +94,8 @@ fn a_folder_or_a_repository_with_a_groups_name_is_its_members() {
             .grade("--roster roster.csv --out out")
             .has_verdicts(&format!("109=NS {folder}=WA"));
         assert!(!run.stderr.contains("match nobody"), "{}", run.stderr);
+
+        // Each `@` stands where a mark will go.
         let sheet = "Student,ID,Section,Week\nPoints Possible,,,10\nS Seven,107,A,@\nS Eight,108,A,@\nS Nine,109,A,@\n";
         lab.write("sheet.csv", sheet.replace('@', ""));
         assert_eq!(

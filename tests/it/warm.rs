@@ -1,67 +1,59 @@
-//! Programs that would tell a warm process from a cold one get the same verdicts from both.
+//! A warm run starts the interpreter once for many cases, and a cold run starts it for each case.
+//! Programs that could tell the two apart must get the same verdicts from both.
 #![cfg(all(target_os = "linux", not(feature = "portable")))]
 
 use crate::lab::*;
 
-/// The path that a program must take.
+use Route::{Cold, Refuted, Stopped, Warm};
+
+/// How fleetgrade runs a program.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Path {
+enum Route {
     Warm,
     Cold,
-    /// Warm up to a case that it cannot vouch for.
+    /// It runs warm until a case does something that a warm run cannot judge, and then cold.
     Stopped,
-    /// Warm at first, until a cold run contradicts that.
+    /// It runs warm at first, until a cold run gives another result.
     Refuted,
 }
-use Path::{Cold, Refuted, Stopped, Warm};
 
-/// Each of six cases has its number as its input, and `ok` as its answer.
-fn probe(file: &str, settings: &str, programs: &[(&str, Path, String)]) {
+/// The verdict that a program must get on the third case, the route that it must take, and its source.
+type Probe = (&'static str, Route, String);
+
+/// Grades each program on six cases, with warm runs and without them. Each case has its number as its
+/// input and `ok` as its answer, and each program must pass all but perhaps the third.
+fn assert_warm_equals_cold(file_name: &str, settings: &str, probes: &[Probe]) {
     let lab = Lab::new().with_ok_cases(6).tracing();
     lab.write("cases/fleetgrade.toml", settings);
-    for (at, (_, _, text)) in programs.iter().enumerate() {
-        lab.write(&format!("class/s{at:02}/{file}"), text);
+    let mut expected_grid = Vec::new();
+    for (index, (third_verdict, _, program)) in probes.iter().enumerate() {
+        lab.write(&format!("class/s{index:02}/{file_name}"), program);
+        expected_grid.push(["AC", "AC", third_verdict, "AC", "AC", "AC"]);
     }
-    for (at, (expected, path, text)) in programs.iter().enumerate() {
-        let id = format!("s{at:02}");
+
+    for (index, (_, route, program)) in probes.iter().enumerate() {
+        let id = format!("s{index:02}");
         let row = lab.grade(&format!("--only {id}")).row(&id);
-        let trace = lab.take_trace();
-        let taken = [
-            ("warm-refuted", Refuted),
-            ("warm-stopped", Stopped),
-            ("warm", Warm),
-        ]
-        .into_iter()
-        .find(|(event, _)| trace.contains(*event));
-        assert_eq!(
-            (
-                verdicts(&row).join(" "),
-                taken.map_or(Cold, |(_, path)| path)
-            ),
-            (six(expected), *path),
-            "{text}"
-        );
+        assert_eq!(verdicts(&row), expected_grid[index], "{program}");
+        assert_eq!(route_taken(&lab), *route, "{program}");
     }
-    let lab = lab.disabling("warm");
-    let cold: Vec<String> = lab
-        .grade("--no-cache")
-        .grid()
-        .iter()
-        .map(|row| row.join(" "))
-        .collect();
-    assert_eq!(
-        cold,
-        programs
-            .iter()
-            .map(|(expected, ..)| six(expected))
-            .collect::<Vec<_>>()
-    );
-    assert!(!lab.take_trace().contains("warm"));
+
+    let cold_lab = lab.disabling("warm");
+    assert_eq!(cold_lab.grade("--no-cache").grid(), expected_grid);
+    assert!(!cold_lab.take_trace().contains("warm"));
 }
 
-/// The verdict of the third case, among passes.
-fn six(third: &str) -> String {
-    format!("AC AC {third} AC AC AC")
+fn route_taken(lab: &Lab) -> Route {
+    let trace = lab.take_trace();
+    if trace.contains("warm-refuted") {
+        Refuted
+    } else if trace.contains("warm-stopped") {
+        Stopped
+    } else if trace.contains("warm") {
+        Warm
+    } else {
+        Cold
+    }
 }
 
 #[test]
@@ -105,11 +97,11 @@ fn python_ends_as_it_would_cold_and_remembers_nothing() {
                 .into(),
         ),
         ("WA", Cold, "class A:\n    def __del__(self): print('late')\na = input() == '3' and A()\nprint('ok')\n".into()),
-        // It sees the server's frames below its own.
+        // This program finds out that it runs warm, since the server's frames are on its stack.
         ("WA", Refuted, "import sys\nn = int(input())\nis_warm = sys._getframe().f_back is not None\n\
              print('ok' if (n != 5 if is_warm else n != 3) else 'no')\n".into()),
     ];
-    probe(
+    assert_warm_equals_cold(
         "main.py",
         "time-limit = 0.4\nmemory-limit = 64\n",
         &programs,
@@ -168,14 +160,18 @@ fn java_ends_as_it_would_cold_and_remembers_nothing() {
             on_third("try { byte[] most = new byte[140 << 20]; } catch (OutOfMemoryError full) {}"),
         ),
     ];
-    probe("Main.java", "time-limit = 5\n", &programs);
+    assert_warm_equals_cold("Main.java", "time-limit = 5\n", &programs);
 }
 
-#[test]
-fn arguments_files_calls_and_neighbours_reach_a_warm_process() {
-    if lacks(&["python3"]) {
-        return;
-    }
+/// A program that writes its arguments and the names of its `.txt` files into the file `copy`.
+const LISTS_ITS_INPUTS: &str = "\
+import glob, sys
+with open('copy', 'w') as copy:
+    print(sys.argv[1:], glob.glob('*.txt'), file=copy)
+";
+
+/// Five cases that `LISTS_ITS_INPUTS` passes, each with arguments and a file.
+fn with_arguments_and_files() -> Lab {
     let lab = Lab::new().tracing();
     for number in 1..=5 {
         lab.write(&format!("cases/{number}.args"), format!("'é {number}' ''"));
@@ -186,35 +182,68 @@ fn arguments_files_calls_and_neighbours_reach_a_warm_process() {
         );
         lab.write(&format!("cases/{number}.out"), "");
     }
-    let copies = "import glob, sys\nwith open('copy', 'w') as copy:\n    print(sys.argv[1:], glob.glob('*.txt'), file=copy)\n";
-    lab.write("class/s01/src/main.py", format!("import helper\n{copies}"));
     lab.write("class/s01/src/helper.py", "");
     lab.write("class/s01/notes.md", "");
-    lab.grade("").has_verdicts("s01=AC");
-    assert!(lab.take_trace().contains("warm"));
+    lab
+}
 
+#[test]
+fn arguments_files_and_the_students_modules_reach_a_warm_process() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = with_arguments_and_files();
     lab.write(
         "class/s01/src/main.py",
-        format!("import fractions\nfractions.own\n{copies}"),
+        format!("import helper\n{LISTS_ITS_INPUTS}"),
     );
-    lab.write("class/s01/src/fractions.py", "own = 1\n");
     lab.grade("").has_verdicts("s01=AC");
-    lab.write("class/s01/src/main.py", copies);
+    assert!(lab.take_trace().contains("warm"));
+}
+
+#[test]
+fn a_program_whose_module_hides_one_of_pythons_runs_cold() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = with_arguments_and_files();
+    lab.write("class/s01/src/fractions.py", "mark = 1\n");
+    lab.write(
+        "class/s01/src/main.py",
+        format!("import fractions\nfractions.mark\n{LISTS_ITS_INPUTS}"),
+    );
+    lab.grade("").has_verdicts("s01=AC");
+    assert!(!lab.take_trace().contains("warm"));
+}
+
+#[test]
+fn a_program_runs_cold_under_the_teachers_run_command() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = with_arguments_and_files();
+    lab.write("class/s01/src/main.py", LISTS_ITS_INPUTS);
     lab.write(
         "cases/fleetgrade.toml",
         "[languages.python]\nrun = 'python3 -O {main}'\n",
     );
     lab.grade("").has_verdicts("s01=AC");
     assert!(!lab.take_trace().contains("warm"));
+}
 
+#[test]
+fn warm_calls_keep_no_state_from_case_to_case() {
+    if lacks(&["python3"]) {
+        return;
+    }
     let lab = Lab::new().tracing();
-    (1..=5).for_each(|number| {
+    for number in 1..=5 {
         lab.case(
             &number.to_string(),
             format!("add({number})\n"),
             format!("[{number}]\n"),
-        )
-    });
+        );
+    }
     lab.write("cases/fleetgrade.toml", "calls = true\n");
     lab.write(
         "class/s01.py",
