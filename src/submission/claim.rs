@@ -1,74 +1,41 @@
-//! The entries of a download that are one student's, not yet opened.
+//! A claim is a submission that has not been opened yet: an id, and the entries that belong to it.
+//!
+//! This file also makes the claims of a plain folder, whose entries are named after the students.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::archive;
+use super::arrival::Arrival;
 use super::note::Note;
 use super::owner::Origin;
-use super::people::Arrival;
 use crate::tree::NamedFile;
 use crate::{files, text};
 
+/// The entries of a folder or a download that belong to one student or team.
 #[derive(Debug, Default)]
 pub struct Claim {
     pub id: String,
     pub origin: Origin,
     pub arrival: Arrival,
     pub notes: Vec<Note>,
-    /// Files and folders, under the student's own names.
+    /// The files and folders, each under the name that the student gave it.
     pub entries: Vec<NamedFile>,
 }
 
-/// What a student hands in beside a program, such as a report.
-#[rustfmt::skip]
-const DOCUMENTS: &[&str] = &[
-    "csv", "doc", "docx", "gif", "htm", "html", "jpeg", "jpg", "md", "mp4", "odp", "ods", "odt", "pages", "pdf", "png",
-    "ppt", "pptx", "rtf", "svg", "tex", "txt", "xls", "xlsx",
+/// The extensions of files that a student may hand in beside a program, such as a report.
+const DOCUMENT_EXTENSIONS: &[&str] = &[
+    "csv", "doc", "docx", "gif", "htm", "html", "jpeg", "jpg", "md", "mp4", "odp", "ods", "odt",
+    "pages", "pdf", "png", "ppt", "pptx", "rtf", "svg", "tex", "txt", "xls", "xlsx",
 ];
 
-/// Each entry is a submission, named without its extension. A document joins the program of its name.
-///
-/// Two programs of one name are two submissions, which keep their extensions.
-pub fn plain(entries: &[PathBuf]) -> Vec<Claim> {
-    let mut namesakes: BTreeMap<String, Vec<&PathBuf>> = BTreeMap::new();
-    for path in entries {
-        namesakes.entry(stem_of(path)).or_default().push(path);
-    }
-    let mut claims = Vec::new();
-    for path in entries {
-        let stem = stem_of(path);
-        let Some(paths) = namesakes.remove(&stem) else {
-            continue;
-        };
-        let (documents, programs): (Vec<&PathBuf>, Vec<&PathBuf>) =
-            paths.iter().partition(|path| is_a_document(path));
-        if programs.len() > 1 {
-            for program in programs {
-                claims.push(Claim::of(
-                    files::name_of(program),
-                    &[&[program], &documents[..]].concat(),
-                ));
-            }
-            continue;
-        }
-        let mut claim = Claim::of(stem, &paths);
-        if paths.len() > 1 {
-            // Earlier releases gave each of them a row, under its whole name.
-            claim.origin.former_ids = paths.iter().map(|path| files::name_of(path)).collect();
-        }
-        claims.push(claim);
-    }
-    with_distinct_ids(claims)
-}
-
 impl Claim {
-    fn of(id: String, paths: &[&PathBuf]) -> Self {
+    fn new(id: String, paths: &[&Path]) -> Self {
         let entries = paths
             .iter()
-            .map(|&path| NamedFile {
+            .map(|path| NamedFile {
                 name: files::name_of(path),
-                path: path.clone(),
+                path: path.to_path_buf(),
             })
             .collect();
         Self {
@@ -79,35 +46,83 @@ impl Claim {
     }
 }
 
+/// Makes a claim of each entry, whose id is the entry's name without its extension.
+///
+/// A document joins the program of the same name, so `s01.c` and `s01.pdf` are one claim, `s01`.
+/// Two programs of the same name are two claims, which keep their extensions: `s01.c` and `s01.py`.
+pub fn plain_claims(entries: &[PathBuf]) -> Vec<Claim> {
+    let mut paths_by_stem: BTreeMap<String, Vec<&Path>> = BTreeMap::new();
+    for path in entries {
+        paths_by_stem.entry(stem_of(path)).or_default().push(path);
+    }
+
+    // Going through the entries again keeps their order. Each stem is taken out when first met.
+    let mut claims = Vec::new();
+    for path in entries {
+        let stem = stem_of(path);
+        if let Some(paths) = paths_by_stem.remove(&stem) {
+            claims.extend(claims_for_stem(stem, &paths));
+        }
+    }
+    with_distinct_ids(claims)
+}
+
+/// Makes the claims for the entries whose names differ only in their extensions.
+fn claims_for_stem(stem: String, paths: &[&Path]) -> Vec<Claim> {
+    let (documents, programs): (Vec<&Path>, Vec<&Path>) =
+        paths.iter().partition(|path| is_a_document(path));
+
+    if programs.len() > 1 {
+        let mut claims = Vec::new();
+        for program in programs {
+            let mut program_and_documents = vec![program];
+            program_and_documents.extend(&documents);
+            claims.push(Claim::new(files::name_of(program), &program_and_documents));
+        }
+        return claims;
+    }
+
+    let mut claim = Claim::new(stem, paths);
+    if paths.len() > 1 {
+        // Earlier releases graded each of these entries separately, with its whole name as the id.
+        claim.origin.former_ids = paths.iter().map(|path| files::name_of(path)).collect();
+    }
+    vec![claim]
+}
+
+/// A file's name without its extension, or a folder's whole name.
 fn stem_of(path: &Path) -> String {
-    match files::name_of(path) {
-        name if path.is_dir() => name,
-        name if archive::is_archive(&name) => archive::stem(&name).to_owned(),
-        _ => path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned(),
+    let name = files::name_of(path);
+    if path.is_dir() {
+        name
+    } else if archive::is_archive(&name) {
+        archive::stem(&name).to_owned()
+    } else {
+        let stem = path.file_stem().unwrap_or_default();
+        stem.to_string_lossy().into_owned()
     }
 }
 
 fn is_a_document(path: &Path) -> bool {
-    path.is_file() && DOCUMENTS.contains(&text::split_extension(&files::name_of(path)).1.as_str())
+    let (_, extension) = text::split_extension(&files::name_of(path));
+    path.is_file() && DOCUMENT_EXTENSIONS.contains(&extension.as_str())
 }
 
+/// Changes the id of each claim that has the same id as an earlier claim.
 pub fn with_distinct_ids(mut claims: Vec<Claim>) -> Vec<Claim> {
-    let mut taken = HashSet::new();
+    let mut taken_ids = HashSet::new();
     for claim in &mut claims {
-        claim.id = unused_id(&claim.id, &mut taken);
+        claim.id = unused_id(&claim.id, &mut taken_ids);
     }
     claims
 }
 
-/// The id with as many `+` after it as it takes to be a new one. It is then taken too.
-pub fn unused_id(wanted: &str, taken: &mut HashSet<String>) -> String {
-    let mut id = wanted.to_owned();
-    while !taken.insert(id.clone()) {
+/// Appends `+` to `preferred_id` until it is not in `taken_ids`, and then adds it to them.
+pub fn unused_id(preferred_id: &str, taken_ids: &mut HashSet<String>) -> String {
+    let mut id = preferred_id.to_owned();
+    while taken_ids.contains(&id) {
         id.push('+');
     }
+    taken_ids.insert(id.clone());
     id
 }

@@ -1,86 +1,97 @@
-//! A whole class: the layout of its folder or download, and its submissions.
+//! Reads the submissions of a whole class from a folder or from a course platform's download.
+//!
+//! This takes two steps. First the entries are grouped by name into a `Claim` for each student or
+//! team. Then each claim's folders and archives are opened, which gives a `Submission`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::archive;
-use super::claim::{self, Claim};
-use super::gather::{self, Submission};
-use super::layout;
+use super::archive::{self, Budget};
+use super::claim::Claim;
+use super::gather::Submission;
+use super::layout::{self, Grouping};
 use super::note::Note;
 use super::owner::{Owner, find_by_id_or_name};
-use super::people::Person;
+use super::person::Person;
 use super::platform::Layout;
 use crate::files;
 use crate::sandbox::{Folder, Workspace};
 use crate::text::{self, same_id};
 use crate::tree::is_clutter;
 
+/// Everybody's submissions, sorted by id.
 pub struct Class {
     pub layout: Layout,
     pub submissions: Vec<Submission>,
-    /// About the download as a whole.
+    /// The notes that concern the download as a whole.
     pub notes: Vec<Note>,
-    _unpacked: Option<Folder>,
+    /// The temporary folder of the unpacked download. It is deleted when this is dropped.
+    _unpacked_folder: Option<Folder>,
 }
 
 /// How a folder or a download is to be read.
 #[derive(Clone, Copy, Default)]
 pub struct ReadOptions<'a> {
-    /// The teacher's own paths, such as the results, which may lie among the submissions.
+    /// Paths that are no submissions although they may lie among them, such as the results folder.
     pub excluded: &'a [PathBuf],
-    /// The others are then listed but not opened.
+    /// The id of the only submission to open. The others are then listed without their files.
     pub only: Option<&'a str>,
-    /// The students of a roster.
+    /// The students on the roster, if there is one.
     pub known: &'a [Person],
-    /// Whether each entry is one student's, whatever the names look like.
+    /// Whether to take each entry for one student's submission, whatever the names look like.
     pub is_plain: bool,
 }
 
+/// Where a folder of submissions came from.
+#[derive(Clone, Copy, PartialEq)]
+enum FolderKind {
+    Ordinary,
+    UnpackedDownload,
+}
+
 impl Class {
-    pub fn read(path: &Path, reading: ReadOptions, workspace: &Workspace) -> Result<Self> {
+    /// Reads a folder, an archive, or a single file as a class of one.
+    pub fn read(path: &Path, options: ReadOptions, workspace: &Workspace) -> Result<Self> {
         let metadata = path
             .metadata()
             .with_context(|| format!("cannot open the submissions {}", path.display()))?;
-        let (mut notes, mut unpacked) = (Vec::new(), None);
-        let (layout, mut claims) = if metadata.is_dir() {
-            claims_in(path, reading, false)?
+
+        let mut notes = Vec::new();
+        let mut unpacked_folder = None;
+        let grouping = if metadata.is_dir() {
+            group_entries(path, FolderKind::Ordinary, options)?
         } else if archive::is_archive(&files::name_of(path)) {
-            let folder = unpacked.insert(workspace.folder()?);
-            let outcome = archive::unpack(path, folder, &mut archive::Budget::DOWNLOAD.clone());
-            notes = outcome
+            let folder = unpacked_folder.insert(workspace.folder()?);
+            let mut budget = Budget::DOWNLOAD;
+            notes = archive::unpack(path, folder, &mut budget)
                 .with_context(|| format!("cannot unpack {}; download it again", path.display()))?;
-            claims_in(folder, reading, true)?
+            group_entries(folder, FolderKind::UnpackedDownload, options)?
         } else {
-            (Layout::Plain, claim::plain(&[path.canonicalize()?]))
+            Grouping::plain(&[path.canonicalize()?])
         };
+
+        let Grouping { layout, mut claims } = grouping;
         ensure!(
             !claims.is_empty(),
             "{} holds no submissions; check the path",
             path.display()
         );
-        claims.sort_by(|a, b| a.id.cmp(&b.id));
-        // A name may be one that only the roster knows.
-        let only = reading
-            .only
-            .filter(|id| claims.iter().any(|claim| same_id(id, &claim.id)));
-        let open = |claim: Claim| match only {
-            Some(id) if !same_id(id, &claim.id) => gather::submission(
-                Claim {
-                    entries: Vec::new(),
-                    ..claim
-                },
-                workspace,
-            ),
-            _ => gather::submission(claim, workspace),
-        };
+        claims.sort_by(|first, second| first.id.cmp(&second.id));
+        if let Some(id) = options.only {
+            clear_entries_of_others(&mut claims, id);
+        }
+
+        let submissions = claims
+            .into_par_iter()
+            .map(|claim| Submission::from_claim(claim, workspace))
+            .collect();
         Ok(Self {
             layout,
-            submissions: claims.into_par_iter().map(open).collect(),
+            submissions,
             notes,
-            _unpacked: unpacked,
+            _unpacked_folder: unpacked_folder,
         })
     }
 
@@ -90,7 +101,7 @@ impl Class {
             layout: Layout::Plain,
             submissions,
             notes: Vec::new(),
-            _unpacked: None,
+            _unpacked_folder: None,
         }
     }
 
@@ -101,52 +112,75 @@ impl Class {
             .collect()
     }
 
-    /// Leaves out all but one student, who may be given by id or by name.
-    pub fn keep_only(&mut self, wanted: &str) -> Result<()> {
+    /// Removes every submission but that of one student or team.
+    pub fn keep_only(&mut self, id_or_name: &str) -> Result<()> {
         let owners = self.owners();
-        let Some(position) = find_by_id_or_name(&owners, wanted) else {
+        let Some(index) = find_by_id_or_name(&owners, id_or_name) else {
             let ids = text::list(owners.iter().map(|owner| text::one_line(&owner.id, 40)));
-            bail!("--only {wanted} names no single submission; the ids are {ids}");
+            bail!("--only {id_or_name} names no single submission; the ids are {ids}");
         };
-        self.submissions = vec![self.submissions.swap_remove(position)];
+        self.submissions = vec![self.submissions.swap_remove(index)];
         Ok(())
     }
 }
 
-fn claims_in(
-    folder: &Path,
-    reading: ReadOptions,
-    is_unpacked: bool,
-) -> Result<(Layout, Vec<Claim>)> {
-    let is_excluded = |path: &Path| {
-        !path.is_symlink()
-            && path
-                .canonicalize()
-                .is_ok_and(|real| reading.excluded.contains(&real))
-    };
-    let mut entries = files::entries(folder)?;
-    entries.retain(|path| !is_clutter(&files::name_of(path)) && !is_excluded(path));
-    if reading.is_plain {
-        return Ok((Layout::Plain, claim::plain(&entries)));
+/// Empties every claim that does not have this id, to save the work of opening it.
+///
+/// If no claim has the id, all are kept whole: it may be a name that only the roster knows.
+fn clear_entries_of_others(claims: &mut [Claim], id: &str) {
+    if !claims.iter().any(|claim| same_id(id, &claim.id)) {
+        return;
     }
-    let own = layout::recognise(folder, &entries, reading.known)?;
-    // Zipping a folder, or unpacking a zip, wraps everything in one more folder.
-    if let ([wrapper], Layout::Plain) = (&entries[..], own.0)
+    for claim in claims {
+        if !same_id(id, &claim.id) {
+            claim.entries.clear();
+        }
+    }
+}
+
+/// Recognises the layout of a folder, and groups its entries by student or team.
+fn group_entries(folder: &Path, kind: FolderKind, options: ReadOptions) -> Result<Grouping> {
+    let mut entries = files::entries(folder)?;
+    entries.retain(|path| !is_clutter(&files::name_of(path)) && !is_excluded(path, options));
+    if options.is_plain {
+        return Ok(Grouping::plain(&entries));
+    }
+
+    let grouping = layout::recognise(folder, &entries, options.known)?;
+
+    // Zipping a folder, or unpacking a zip, often wraps everything in one more folder.
+    if grouping.layout == Layout::Plain
+        && let [wrapper] = &entries[..]
         && wrapper.is_dir()
         && !wrapper.is_symlink()
     {
-        let inner = claims_in(wrapper, reading, false)?;
-        // One student's own files can look like these.
-        let is_telling = inner
-            .1
-            .iter()
-            .filter(|own| own.origin.layout == inner.0)
-            .count()
-            > 1
-            || !matches!(inner.0, Layout::Canvas | Layout::Repositories);
-        if is_unpacked || (inner.0 != Layout::Plain && is_telling) {
-            return Ok(inner);
+        let inner_grouping = group_entries(wrapper, FolderKind::Ordinary, options)?;
+        if kind == FolderKind::UnpackedDownload || is_surely_a_class(&inner_grouping) {
+            return Ok(inner_grouping);
         }
     }
-    Ok(own)
+    Ok(grouping)
+}
+
+fn is_excluded(path: &Path, options: ReadOptions) -> bool {
+    !path.is_symlink()
+        && path
+            .canonicalize()
+            .is_ok_and(|real_path| options.excluded.contains(&real_path))
+}
+
+/// Whether a folder with this grouping holds a class, and not the files of a single student.
+fn is_surely_a_class(grouping: &Grouping) -> bool {
+    match grouping.layout {
+        Layout::Plain => false,
+        // One student's files can look like these layouts, so it takes two submissions to be sure.
+        Layout::Canvas | Layout::Repositories => {
+            let claims_in_layout = grouping
+                .claims
+                .iter()
+                .filter(|claim| claim.origin.layout == grouping.layout);
+            claims_in_layout.count() > 1
+        }
+        Layout::Moodle | Layout::Blackboard | Layout::Brightspace | Layout::Gradescope => true,
+    }
 }

@@ -1,23 +1,22 @@
-//! Opens one student's folders and archives into a flat list of files.
+//! Opens one student's or team's folders and archives, and gathers a flat list of their files.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::archive::{self, Budget};
+use super::arrival::Arrival;
 use super::claim::{self, Claim};
-
 use super::note::{Note, Omission};
 use super::owner::Owner;
-use super::people::Arrival;
 use crate::sandbox::{Folder, Workspace};
 use crate::tree::{NamedFile, Tree};
 use crate::{files, text};
 
-/// How many archives deep a file may lie.
+/// A file may lie inside at most this many archives.
 const NESTING_LIMIT: usize = 3;
 
-/// One submission: the files that a person or a team gave in.
+/// The files that one student or team handed in.
 #[derive(Debug, Default)]
 pub struct Submission {
     pub owner: Owner,
@@ -25,35 +24,48 @@ pub struct Submission {
     /// What was chosen or left out on the student's behalf.
     pub notes: Vec<Note>,
     pub files: Vec<NamedFile>,
-    /// Why the files could not be had. The teacher must look.
+    /// Why the files could not be read, if so. The teacher must then look at the submission.
     pub refusal: Option<String>,
-    _unpacked: Vec<Folder>,
+    /// The temporary folders of the unpacked archives. They are deleted when this is dropped.
+    unpacked_folders: Vec<Folder>,
 }
 
 impl Submission {
-    /// One file, folder or archive that the teacher names.
+    /// Opens a single file, folder or archive that the teacher names.
     pub fn at(path: &Path, workspace: &Workspace) -> Result<Self> {
-        let real = path
+        let real_path = path
             .canonicalize()
             .with_context(|| format!("cannot open the program {}", path.display()))?;
-        let claim = claim::plain(&[real])
+        let claim = claim::plain_claims(&[real_path])
             .pop()
             .context("there is no program here")?;
-        Ok(submission(claim, workspace))
+        Ok(Self::from_claim(claim, workspace))
     }
 
-    /// The teacher may name a file as the download does.
-    pub fn own_name_of<'a>(&'a self, entry: &'a str) -> &'a str {
-        let is_meant = |file: &&NamedFile| {
-            format!("_{}", files::name_of(&file.path)).ends_with(&format!("_{entry}"))
+    /// Opens the entries of a download that belong to one owner. If that fails, the submission has
+    /// no files, and `refusal` says why.
+    pub(super) fn from_claim(claim: Claim, workspace: &Workspace) -> Self {
+        let mut submission = Self {
+            owner: Owner {
+                id: claim.id,
+                name: claim.origin.name.clone(),
+                origin: claim.origin,
+            },
+            arrival: claim.arrival,
+            notes: claim.notes,
+            ..Self::default()
         };
-        let is_as_downloaded =
-            self.owner.origin.upload.is_some() && self.files.iter().all(|file| file.name != entry);
-        self.files
-            .iter()
-            .filter(|_| is_as_downloaded)
-            .find(is_meant)
-            .map_or(entry, |file| &file.name)
+
+        let mut gatherer = Gatherer {
+            submission: &mut submission,
+            budget: Budget::SUBMISSION,
+            workspace,
+        };
+        if let Err(error) = gatherer.add_entries(claim.entries) {
+            submission.files.clear();
+            submission.refusal = Some(text::one_line(format!("{error:#}"), 400));
+        }
+        submission
     }
 
     pub fn empty(owner: Owner) -> Self {
@@ -62,136 +74,148 @@ impl Submission {
             ..Self::default()
         }
     }
-}
 
-pub fn submission(claim: Claim, workspace: &Workspace) -> Submission {
-    let Claim {
-        id,
-        origin,
-        arrival,
-        notes,
-        entries,
-    } = claim;
-    let mut gatherer = Gatherer {
-        submission: Submission {
-            owner: Owner {
-                id,
-                name: origin.name.clone(),
-                origin,
-            },
-            arrival,
-            notes,
-            ..Submission::default()
-        },
-        budget: Budget::SUBMISSION,
-        workspace,
-    };
-    let is_alone = entries.len() == 1;
-    let outcome = entries
-        .into_iter()
-        .try_for_each(|entry| gatherer.add_entry(entry, is_alone));
-    let mut submission = gatherer.submission;
-    if let Err(error) = outcome {
-        submission.files.clear();
-        submission.refusal = Some(text::one_line(format!("{error:#}"), 400));
+    /// Translates the teacher's name for a file into the name that it has in this submission.
+    ///
+    /// Canvas renames files, so the teacher may write `leeann_12_345_Main-1.java` or `Main-1.java`
+    /// for the student's `Main.java`. Any other name is returned unchanged.
+    pub fn own_name_of<'a>(&'a self, teachers_name: &'a str) -> &'a str {
+        let is_from_canvas = self.owner.origin.upload.is_some();
+        let is_already_right = self.files.iter().any(|file| file.name == teachers_name);
+        if !is_from_canvas || is_already_right {
+            return teachers_name;
+        }
+
+        let ending = format!("_{teachers_name}");
+        for file in &self.files {
+            let downloaded_name = files::name_of(&file.path);
+            if downloaded_name == teachers_name || downloaded_name.ends_with(&ending) {
+                return &file.name;
+            }
+        }
+        teachers_name
     }
-    submission
 }
 
+/// Adds files to a submission, and unpacks the archives among them.
+///
+/// In its methods, `archive_depth` is the number of archives that a file or folder lies inside.
 struct Gatherer<'a> {
-    submission: Submission,
+    submission: &'a mut Submission,
     budget: Budget,
     workspace: &'a Workspace,
 }
 
 impl Gatherer<'_> {
-    fn add_entry(&mut self, entry: NamedFile, is_alone: bool) -> Result<()> {
-        let kind = entry.path.symlink_metadata()?.file_type();
-        if kind.is_dir() {
-            return self.add_folder(&entry.path, "", 0, true);
-        }
-        if !kind.is_file() {
-            bail!(
-                "{} is a link or a special file, which could lead anywhere; put a real copy in its place",
+    fn add_entries(&mut self, entries: Vec<NamedFile>) -> Result<()> {
+        let archive_depth = 0;
+        let is_only_file = entries.len() == 1;
+        for entry in entries {
+            let file_type = entry.path.symlink_metadata()?.file_type();
+            if file_type.is_dir() {
+                self.add_folder(&entry.path, "", archive_depth)?;
+                continue;
+            }
+
+            ensure!(
+                file_type.is_file(),
+                "{} is a link or a special file, which could lead anywhere; put a real copy in \
+                 its place",
                 entry.name
             );
-        }
-        self.budget.spend(entry.path.metadata()?.len())?;
-        self.add_file(entry, 0, is_alone)
-    }
-
-    fn add_folder(
-        &mut self,
-        folder: &Path,
-        prefix: &str,
-        depth: usize,
-        is_uncounted: bool,
-    ) -> Result<()> {
-        let Tree { mut files, links } = Tree::read(folder, Budget::SUBMISSION.files)?;
-        let root = folder.canonicalize()?;
-        for link in links {
-            match link
-                .path
-                .canonicalize()
-                .ok()
-                .filter(|target| target.starts_with(&root) && target.is_file())
-            {
-                Some(path) => files.push(NamedFile { path, ..link }),
-                None => self
-                    .submission
-                    .notes
-                    .push(Note::LeftOut(link.name, Omission::LinkToElsewhere)),
-            }
-        }
-        let is_alone = files.len() == 1;
-        for file in files {
-            if is_uncounted {
-                self.budget.spend(file.path.metadata()?.len())?;
-            }
-            self.add_file(
-                NamedFile {
-                    name: format!("{prefix}{}", file.name),
-                    ..file
-                },
-                depth,
-                is_alone && prefix.is_empty(),
-            )?;
+            self.budget.spend(entry.path.metadata()?.len())?;
+            self.add_file(entry, archive_depth, is_only_file)?;
         }
         Ok(())
     }
 
-    fn add_file(&mut self, file: NamedFile, depth: usize, is_alone: bool) -> Result<()> {
-        // The name comes from a platform's label. It becomes a path in the scratch copy, and an archive's becomes a folder.
+    /// Adds every file below `folder`, and puts `prefix` before the name of each.
+    fn add_folder(&mut self, folder: &Path, prefix: &str, archive_depth: usize) -> Result<()> {
+        let files = self.list_files(folder)?;
+        let is_only_file = files.len() == 1 && prefix.is_empty();
+        for mut file in files {
+            // A file that comes out of an archive was counted when it was unpacked.
+            if archive_depth == 0 {
+                self.budget.spend(file.path.metadata()?.len())?;
+            }
+            file.name.insert_str(0, prefix);
+            self.add_file(file, archive_depth, is_only_file)?;
+        }
+        Ok(())
+    }
+
+    /// Lists the files below `folder`. A link counts as a file if it leads to a file in the folder.
+    /// Any other link is left out with a note.
+    fn list_files(&mut self, folder: &Path) -> Result<Vec<NamedFile>> {
+        let Tree { mut files, links } = Tree::read(folder, Budget::SUBMISSION.max_files)?;
+        let root = folder.canonicalize()?;
+        for link in links {
+            if let Ok(destination) = link.path.canonicalize()
+                && destination.starts_with(&root)
+                && destination.is_file()
+            {
+                files.push(NamedFile {
+                    name: link.name,
+                    path: destination,
+                });
+            } else {
+                let note = Note::LeftOut(link.name, Omission::LinkToElsewhere);
+                self.submission.notes.push(note);
+            }
+        }
+        Ok(files)
+    }
+
+    /// Adds a file, or the files inside it if it is an archive.
+    ///
+    /// The file `main.c` in `hw.zip` is named `hw.zip/main.c`. If the archive is the only file that
+    /// was handed in, the name is just `main.c`.
+    fn add_file(
+        &mut self,
+        file: NamedFile,
+        archive_depth: usize,
+        is_only_file: bool,
+    ) -> Result<()> {
+        // The name may be cut out of a longer name in the download, and is later used as a path.
         ensure!(
             !matches!(file.name.as_str(), "" | "." | ".."),
             "{} has no usable name; rename it",
             file.path.display()
         );
-        if !archive::is_archive(&file.name) && !archive::is_unnamed_archive(&file.name, &file.path)
-        {
+
+        let is_archive = archive::is_archive(&file.name)
+            || archive::is_archive_without_extension(&file.name, &file.path);
+        if !is_archive {
             self.submission.files.push(file);
             return Ok(());
         }
-        ensure!(
-            depth < NESTING_LIMIT,
-            "{} lies more than {NESTING_LIMIT} archives deep; unpack it into a folder",
-            file.name
-        );
-        let folder = self.workspace.folder()?;
-        let notes = archive::unpack(&file.path, &folder, &mut self.budget);
-        self.submission.notes.extend(notes.with_context(|| {
-            format!(
-                "cannot unpack {} (ask for it again, or unpack it into a folder)",
-                file.name
-            )
-        })?);
-        let prefix = if is_alone {
+
+        let prefix = if is_only_file {
             String::new()
         } else {
             format!("{}/", file.name)
         };
-        let outcome = self.add_folder(&folder, &prefix, depth + 1, false);
-        self.submission._unpacked.push(folder);
-        outcome
+        self.add_archive(&file, &prefix, archive_depth)
+    }
+
+    fn add_archive(&mut self, file: &NamedFile, prefix: &str, archive_depth: usize) -> Result<()> {
+        ensure!(
+            archive_depth < NESTING_LIMIT,
+            "{} lies more than {NESTING_LIMIT} archives deep; unpack it into a folder",
+            file.name
+        );
+
+        let folder = self.workspace.folder()?;
+        let notes = archive::unpack(&file.path, &folder, &mut self.budget).with_context(|| {
+            format!(
+                "cannot unpack {} (ask for it again, or unpack it into a folder)",
+                file.name
+            )
+        })?;
+        self.submission.notes.extend(notes);
+
+        let result = self.add_folder(&folder, prefix, archive_depth + 1);
+        self.submission.unpacked_folders.push(folder);
+        result
     }
 }

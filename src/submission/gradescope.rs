@@ -1,4 +1,7 @@
-//! Gradescope's export: a folder for each submission, and one file that says whose each is.
+//! Reads Gradescope's export, which has a folder for each submission, and one metadata file that
+//! says whose each folder is.
+//!
+//! The result is a list of claims. A `Claim` is a submission that has not been opened yet.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,21 +10,87 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::claim::{Claim, plain, with_distinct_ids};
+use super::claim::{Claim, plain_claims, with_distinct_ids};
 use super::owner::Origin;
-use super::people::{Arrival, Person};
+use super::person::Person;
 use super::platform::Layout;
 use crate::files;
+use crate::moment::Moment;
 
-pub const METADATA: &str = "submission_metadata.yml";
+pub const METADATA_FILE: &str = "submission_metadata.yml";
 
+/// Makes a claim for each student. The members of a team each get a claim to the team's folder.
+pub fn read_claims(folder: &Path, paths: &[PathBuf]) -> Result<Vec<Claim>> {
+    let metadata_path = folder.join(METADATA_FILE);
+    let metadata = read_metadata(&metadata_path)?;
+
+    let mut claims = Vec::new();
+    for path in paths {
+        if *path == metadata_path {
+            continue;
+        }
+        match metadata.get(&files::name_of(path)) {
+            Some(entry) if !entry.submitters.is_empty() => {
+                for submitter in &entry.submitters {
+                    claims.push(claim_of_submitter(path, submitter, entry.handed_in()));
+                }
+            }
+            _ => claims.push(claim_named_after(path)),
+        }
+    }
+    Ok(with_distinct_ids(claims))
+}
+
+/// Reads the metadata file, which has an entry under the name of each submission's folder.
+fn read_metadata(path: &Path) -> Result<BTreeMap<String, Entry>> {
+    let bytes = files::read_clean(path)?;
+    // The file holds the results of every earlier attempt, so it may pass the parser's usual limits.
+    let options = serde_saphyr::options! { budget: None };
+    serde_saphyr::from_str_with_options(&String::from_utf8_lossy(&bytes), options).map_err(
+        |error| {
+            let file_name = files::name_of(path);
+            anyhow!("{file_name}: {error}; export the submissions again")
+        },
+    )
+}
+
+fn claim_of_submitter(path: &Path, submitter: &Submitter, handed_in: Option<Moment>) -> Claim {
+    let person = submitter.to_person();
+
+    let mut claim = claim_named_after(path);
+    if !person.id().is_empty() {
+        claim.id = person.id().to_owned();
+    }
+    claim.origin = Origin {
+        layout: Layout::Gradescope,
+        name: submitter.name.clone(),
+        members: vec![person],
+        ..Origin::default()
+    };
+    claim.arrival.handed_in = handed_in;
+    claim
+}
+
+/// Makes a claim to one file or folder, whose name serves as the id.
+fn claim_named_after(path: &Path) -> Claim {
+    plain_claims(&[path.to_owned()]).remove(0)
+}
+
+/// What the metadata file says of one submission.
 #[derive(Deserialize)]
 struct Entry {
     #[serde(rename = ":submitters", default)]
     submitters: Vec<Submitter>,
-    /// Some versions write an object, with the time under `utc`.
     #[serde(rename = ":created_at", default)]
     created_at: Value,
+}
+
+impl Entry {
+    fn handed_in(&self) -> Option<Moment> {
+        // Some versions of Gradescope write the time itself, and others an object with a key `utc`.
+        let time = self.created_at.get("utc").unwrap_or(&self.created_at);
+        time.as_str()?.parse().ok()
+    }
 }
 
 #[derive(Deserialize)]
@@ -29,71 +98,22 @@ struct Submitter {
     #[serde(rename = ":name")]
     name: Option<String>,
     #[serde(rename = ":sid")]
-    sid: Option<String>,
+    student_id: Option<String>,
     #[serde(rename = ":email")]
     email: Option<String>,
 }
 
-/// One for each student, so the members of a team each have its folder.
-pub fn claims(folder: &Path, entries: &[PathBuf]) -> Result<Vec<Claim>> {
-    let path = folder.join(METADATA);
-    // It holds the results of every earlier attempt, which the parser's usual limits do not allow for.
-    let options = serde_saphyr::options! { budget: None };
-    let listed: BTreeMap<String, Entry> = serde_saphyr::from_str_with_options(
-        &String::from_utf8_lossy(&files::read_clean(&path)?),
-        options,
-    )
-    .map_err(|error| {
-        anyhow!(
-            "{}: {error}; export the submissions again",
-            files::name_of(&path)
-        )
-    })?;
-    let mut claims = Vec::new();
-    for path in entries.iter().filter(|own| **own != path) {
-        let unowned = || plain(std::slice::from_ref(path)).remove(0);
-        let Some(entry) = listed
-            .get(&files::name_of(path))
-            .filter(|own| !own.submitters.is_empty())
-        else {
-            claims.push(unowned());
-            continue;
-        };
-        let handed_in = entry
-            .created_at
-            .get("utc")
-            .unwrap_or(&entry.created_at)
-            .as_str()
-            .and_then(|own| own.parse().ok());
-        for Submitter { name, sid, email } in &entry.submitters {
-            let ids = [sid, email]
-                .into_iter()
-                .flatten()
-                .filter(|id| !id.is_empty())
-                .cloned()
-                .collect();
-            let person = Person {
-                ids,
-                name: name.clone().unwrap_or_default(),
-                ..Person::default()
-            };
-            claims.push(Claim {
-                id: Some(person.id().to_owned())
-                    .filter(|id| !id.is_empty())
-                    .unwrap_or(unowned().id),
-                origin: Origin {
-                    layout: Layout::Gradescope,
-                    name: name.clone(),
-                    members: vec![person],
-                    ..Origin::default()
-                },
-                arrival: Arrival {
-                    handed_in,
-                    ..Arrival::default()
-                },
-                ..unowned()
-            });
+impl Submitter {
+    fn to_person(&self) -> Person {
+        let mut ids = vec![
+            self.student_id.clone().unwrap_or_default(),
+            self.email.clone().unwrap_or_default(),
+        ];
+        ids.retain(|id| !id.is_empty());
+        Person {
+            ids,
+            name: self.name.clone().unwrap_or_default(),
+            ..Person::default()
         }
     }
-    Ok(with_distinct_ids(claims))
 }

@@ -1,144 +1,178 @@
-//! Who is who from one grading to the next, where a new download or a new roster gives other ids.
+//! Recognises the same student or team from one grading to the next.
+//!
+//! An `Owner` is the student or team behind a submission. A new download or a new roster may give
+//! an owner another id. The owner in the later grading is the *successor* of the earlier one.
 
 use std::collections::HashMap;
 
+use super::matching::{Ownership, match_people};
 use super::names;
 use super::owner::Owner;
-use super::people::Person;
+use super::person::Person;
 use super::platform::Layout;
-use super::who::{Ownership, ids_of, is_one_person, match_people};
 use crate::text::same_id;
 
-/// For each of the `earlier` owners, the position of the `later` one who is the same person or team.
+/// For each of the `earlier` owners, the index of its successor in `later`, if it has one.
 ///
-/// Several may have one successor, as when two students who had handed in nothing now hand in together.
+/// Several owners may have the same successor, as when two students who had handed in nothing now
+/// hand in together.
 pub fn successors(earlier: &[&Owner], later: &[&Owner]) -> Vec<Option<usize>> {
-    let mut succession = Succession {
+    let mut search = SuccessorSearch {
         earlier,
         later,
-        found: vec![None; earlier.len()],
+        successors: vec![None; earlier.len()],
     };
-    succession.by_id(|old, new| old.called() == new.called());
-    succession.by_likeness(is_same_team);
-    succession.by_id(|_, _| true);
-    succession.by_inclusion(|old, new| new.had_id(&old.id));
-    succession.by_inclusion(|old, new| matches!(old.members(), [person] if new.includes(person)));
-    succession.by_likeness(|old, new| same_id(&old.id, &new.id) && !are_strangers(old, new));
-    succession.found
+
+    // The surest evidence comes first. Each step looks only at owners with no successor yet.
+    search.pair_equal_ids_if(have_same_name_in_download);
+    search.pair_unambiguous(is_same_team);
+    search.pair_equal_ids_if(|_, _| true);
+    search.follow_into(|old, new| new.had_id(&old.id));
+    search.follow_into(is_now_a_member);
+    search.pair_unambiguous(have_same_id_in_any_spelling);
+    search.successors
 }
 
-struct Succession<'a> {
+/// A condition on an earlier owner and a later owner, in that order.
+type Relation = fn(&Owner, &Owner) -> bool;
+
+struct SuccessorSearch<'a> {
     earlier: &'a [&'a Owner],
     later: &'a [&'a Owner],
-    found: Vec<Option<usize>>,
+    /// The successor that has been found so far for each earlier owner, as an index into `later`.
+    successors: Vec<Option<usize>>,
 }
 
-impl Succession<'_> {
-    /// Pairs owners with the very same id, who also meet `condition`.
-    fn by_id(&mut self, condition: fn(&Owner, &Owner) -> bool) {
-        let mut free_by_id = HashMap::new();
-        for position in self.without_predecessor() {
-            free_by_id.insert(self.later[position].id.as_str(), position);
+impl SuccessorSearch<'_> {
+    /// Pairs owners who have exactly the same id, and who also meet `condition`.
+    fn pair_equal_ids_if(&mut self, condition: Relation) {
+        let mut new_index_by_id = HashMap::new();
+        for new_index in self.unpaired_later() {
+            new_index_by_id.insert(self.later[new_index].id.as_str(), new_index);
         }
-        for old_position in self.without_successor() {
-            let old = self.earlier[old_position];
-            let Some(&new_position) = free_by_id.get(old.id.as_str()) else {
+
+        for old_index in self.unpaired_earlier() {
+            let old = self.earlier[old_index];
+            let Some(&new_index) = new_index_by_id.get(old.id.as_str()) else {
                 continue;
             };
-            let new = self.later[new_position];
-            if condition(old, new) && !are_strangers(old, new) {
-                self.found[old_position] = Some(new_position);
+            let new = self.later[new_index];
+            if condition(old, new) && !share_id_by_chance(old, new) {
+                self.successors[old_index] = Some(new_index);
             }
         }
     }
 
-    /// Pairs owners who are alike, where neither is like anybody else who is left.
-    fn by_likeness(&mut self, are_alike: fn(&Owner, &Owner) -> bool) {
-        let old_positions = self.without_successor();
-        let new_positions = self.without_predecessor();
-        for &old in &old_positions {
-            let is_like_old = |new: usize| are_alike(self.earlier[old], self.later[new]);
-            let Some(new) = the_only(&new_positions, is_like_old) else {
+    /// Pairs two owners who are alike, unless either of them is like another unpaired owner too.
+    fn pair_unambiguous(&mut self, are_alike: Relation) {
+        let old_indices = self.unpaired_earlier();
+        let new_indices = self.unpaired_later();
+        for &old_index in &old_indices {
+            let is_like_old = |index| are_alike(self.earlier[old_index], self.later[index]);
+            let Some(new_index) = only_match(&new_indices, is_like_old) else {
                 continue;
             };
-            let is_like_new = |other: usize| are_alike(self.earlier[other], self.later[new]);
-            if the_only(&old_positions, is_like_new).is_some() {
-                self.found[old] = Some(new);
+            let is_like_new = |index| are_alike(self.earlier[index], self.later[new_index]);
+            if only_match(&old_indices, is_like_new).is_some() {
+                self.successors[old_index] = Some(new_index);
             }
         }
     }
 
-    /// Follows owners into the submission that they are now a part of, even if others are followed there too.
-    fn by_inclusion(&mut self, is_part_of: fn(&Owner, &Owner) -> bool) {
-        let everybody: Vec<usize> = (0..self.later.len()).collect();
-        for old in self.without_successor() {
-            self.found[old] = the_only(&everybody, |new| {
-                is_part_of(self.earlier[old], self.later[new])
-            });
+    /// Pairs each earlier owner with the only later owner that it has become a part of, even if
+    /// that later owner is somebody else's successor already.
+    fn follow_into(&mut self, is_part_of: Relation) {
+        let new_indices: Vec<usize> = (0..self.later.len()).collect();
+        for old_index in self.unpaired_earlier() {
+            let includes_old = |index| is_part_of(self.earlier[old_index], self.later[index]);
+            self.successors[old_index] = only_match(&new_indices, includes_old);
         }
     }
 
-    fn without_successor(&self) -> Vec<usize> {
+    /// The indices of the earlier owners who have no successor yet.
+    fn unpaired_earlier(&self) -> Vec<usize> {
         (0..self.earlier.len())
-            .filter(|&position| self.found[position].is_none())
+            .filter(|&index| self.successors[index].is_none())
             .collect()
     }
 
-    fn without_predecessor(&self) -> Vec<usize> {
+    /// The indices of the later owners who are nobody's successor yet.
+    fn unpaired_later(&self) -> Vec<usize> {
         (0..self.later.len())
-            .filter(|&position| !self.found.contains(&Some(position)))
+            .filter(|&index| !self.successors.contains(&Some(index)))
             .collect()
     }
 }
 
-fn the_only(positions: &[usize], fits: impl Fn(usize) -> bool) -> Option<usize> {
-    let mut fitting = positions.iter().copied().filter(|&position| fits(position));
-    fitting.next().filter(|_| fitting.next().is_none())
+/// The index that meets the condition, or `None` if none or several do.
+fn only_match(indices: &[usize], condition: impl Fn(usize) -> bool) -> Option<usize> {
+    let mut matches = indices.iter().copied().filter(|&index| condition(index));
+    let first_match = matches.next()?;
+    let is_unique = matches.next().is_none();
+    is_unique.then_some(first_match)
 }
 
-/// A team is the same team whoever uploads. It is known by its name, or after a renaming by its members.
+fn have_same_name_in_download(old: &Owner, new: &Owner) -> bool {
+    old.downloaded_name_or_id() == new.downloaded_name_or_id()
+}
+
+/// Whether the ids differ at most as `S01` and `s01` do, and mean the same owner.
+fn have_same_id_in_any_spelling(old: &Owner, new: &Owner) -> bool {
+    same_id(&old.id, &new.id) && !share_id_by_chance(old, new)
+}
+
+/// Whether `old` was a single student, who is now a member of `new`.
+fn is_now_a_member(old: &Owner, new: &Owner) -> bool {
+    matches!(old.members(), [person] if new.includes(person))
+}
+
+/// Whether two owners are the same team. A team's id may depend on which member uploaded, so a team
+/// is recognised by its name, or by its members if it has been renamed.
 fn is_same_team(old: &Owner, new: &Owner) -> bool {
-    if !old.seems_a_team() && !new.seems_a_team() {
+    if !seems_a_team(old) && !seems_a_team(new) {
         return false;
     }
-    let is_same_name = |one: &str, other: &str| names::squashed(one) == names::squashed(other);
-    let are_known_teams = old.is_team() && new.is_team();
-    let have_same_members = || {
-        old.members().len() == new.members().len()
-            && old.members().iter().all(|person| new.includes(person))
-    };
-    is_same_name(old.called(), new.called())
-        || (are_known_teams
-            && (is_same_name(old.team_name(), new.team_name()) || have_same_members()))
+    if is_same_team_name(old.downloaded_name_or_id(), new.downloaded_name_or_id()) {
+        return true;
+    }
+
+    let are_listed_as_teams = old.is_team() && new.is_team();
+    are_listed_as_teams
+        && (is_same_team_name(old.team_name(), new.team_name()) || have_same_members(old, new))
 }
 
-/// Whether two owners only happen to share an id, as a team's number on Moodle may equal a student's.
-fn are_strangers(one: &Owner, other: &Owner) -> bool {
-    let could_have_handed_in =
-        |people: &[Person], work: &Owner| match_people(people, &[work]).contains(&Ownership::Of(0));
-    let is_on_one_platform = one.origin.layout == other.origin.layout;
-    let knows_nobody = one.members().is_empty() && other.members().is_empty();
-    if is_on_one_platform || knows_nobody {
+/// Whether a roster shows the owner to be a team, or its name in a platform's download suggests so.
+fn seems_a_team(owner: &Owner) -> bool {
+    let is_named_by_platform = matches!(owner.origin.layout, Layout::Canvas | Layout::Moodle);
+    owner.is_team()
+        || (is_named_by_platform && names::looks_like_a_team(owner.downloaded_name_or_id()))
+}
+
+fn is_same_team_name(old_name: &str, new_name: &str) -> bool {
+    names::squashed(old_name) == names::squashed(new_name)
+}
+
+fn have_same_members(old: &Owner, new: &Owner) -> bool {
+    old.members().len() == new.members().len()
+        && old.members().iter().all(|person| new.includes(person))
+}
+
+/// Whether two owners with the same id are nevertheless different people. For example, a team's
+/// number on Moodle may equal a student's id on the roster.
+fn share_id_by_chance(old: &Owner, new: &Owner) -> bool {
+    let are_from_same_platform = old.origin.layout == new.origin.layout;
+    let no_member_is_known = old.members().is_empty() && new.members().is_empty();
+    if are_from_same_platform || no_member_is_known {
         return false;
     }
-    !could_have_handed_in(one.members(), other) && !could_have_handed_in(other.members(), one)
+    !anybody_matches(old.members(), new) && !anybody_matches(new.members(), old)
 }
 
-impl Owner {
-    /// Whether this person, as any sheet lists them, is one of its members.
-    pub fn includes(&self, person: &Person) -> bool {
-        let ids = ids_of(person, None);
-        let shares_an_id = |member: &Person| ids_of(member, None).iter().any(|id| ids.contains(id));
-        self.members().iter().any(|member| {
-            member == person || (shares_an_id(member) && is_one_person(member, person))
-        })
-    }
-
-    /// Without a sheet, only the name in a platform's download can show that.
-    fn seems_a_team(&self) -> bool {
-        let is_named_by_platform = matches!(self.origin.layout, Layout::Canvas | Layout::Moodle);
-        self.is_team() || (is_named_by_platform && names::looks_like_a_team(self.called()))
-    }
+/// Whether any of the people would be taken for the owner, if there were no other submission.
+fn anybody_matches(people: &[Person], owner: &Owner) -> bool {
+    match_people(people, &[owner])
+        .iter()
+        .any(|ownership| matches!(ownership, Ownership::Of(_)))
 }
 
 #[cfg(test)]
@@ -155,7 +189,7 @@ mod tests {
         }
     }
 
-    fn from(layout: Layout, id: &str, name: &str, members: Vec<Person>) -> Owner {
+    fn downloaded(layout: Layout, id: &str, name: &str, members: Vec<Person>) -> Owner {
         let origin = Origin {
             layout,
             name: Some(name.into()),
@@ -168,76 +202,86 @@ mod tests {
         }
     }
 
+    /// A member of the team Reds who is on the roster, but has handed in nothing.
     fn no_show(id: &str) -> Owner {
         let mut owner = Owner::with_id(id);
         owner.set_members(vec![person(id, "Reds")]);
         owner
     }
 
-    fn reds(uploader: &str) -> Owner {
-        from(
-            Layout::Canvas,
-            uploader,
-            "reds",
-            vec![person("107", "Reds"), person("108", "Reds")],
-        )
+    /// The team of the students 107 and 108. Canvas gives it the id of the member who uploaded.
+    fn reds_uploaded_by(id: &str) -> Owner {
+        let members = vec![person("107", "Reds"), person("108", "Reds")];
+        downloaded(Layout::Canvas, id, "reds", members)
     }
 
     #[test]
-    fn a_team_is_the_same_whoever_uploads_even_if_no_roster_says_so_now() {
-        assert_eq!(successors(&[&reds("107")], &[&reds("108")]), [Some(0)]);
-        let unlisted = from(Layout::Canvas, "108", "reds", Vec::new());
-        assert_eq!(successors(&[&reds("107")], &[&unlisted]), [Some(0)]);
+    fn a_team_is_the_same_whoever_uploads() {
+        let old = reds_uploaded_by("107");
+        let new = reds_uploaded_by("108");
+        assert_eq!(successors(&[&old], &[&new]), [Some(0)]);
     }
 
     #[test]
-    fn a_team_does_not_leave_with_the_member_who_uploaded() {
-        let alone = from(
+    fn a_team_is_recognised_by_name_when_no_roster_lists_its_members() {
+        let old = reds_uploaded_by("107");
+        let new = downloaded(Layout::Canvas, "108", "reds", Vec::new());
+        assert_eq!(successors(&[&old], &[&new]), [Some(0)]);
+    }
+
+    #[test]
+    fn a_team_is_not_succeeded_by_the_uploader_who_left_it() {
+        let old_team = reds_uploaded_by("107");
+        let leaver = downloaded(
             Layout::Canvas,
             "107",
             "n107student",
             vec![person("107", "")],
         );
-        let rest = from(Layout::Canvas, "108", "reds", vec![person("108", "Reds")]);
-        assert_eq!(successors(&[&reds("107")], &[&alone, &rest]), [Some(1)]);
+        let new_team = downloaded(Layout::Canvas, "108", "reds", vec![person("108", "Reds")]);
+        assert_eq!(successors(&[&old_team], &[&leaver, &new_team]), [Some(1)]);
     }
 
     #[test]
     fn students_who_had_handed_in_nothing_are_followed_into_their_team() {
-        assert_eq!(
-            successors(&[&no_show("107"), &no_show("108")], &[&reds("107")]),
-            [Some(0), Some(0)]
-        );
+        let earlier = [&no_show("107"), &no_show("108")];
+        let team = reds_uploaded_by("107");
+        assert_eq!(successors(&earlier, &[&team]), [Some(0), Some(0)]);
     }
 
     #[test]
-    fn namesakes_are_not_one_person() {
-        let [one, other] = ["1", "2"].map(|id| from(Layout::Canvas, id, "ones", Vec::new()));
-        assert_eq!(successors(&[&one], &[&other]), [None]);
+    fn namesakes_with_different_ids_are_different_people() {
+        let old = downloaded(Layout::Canvas, "1", "ones", Vec::new());
+        let new = downloaded(Layout::Canvas, "2", "ones", Vec::new());
+        assert_eq!(successors(&[&old], &[&new]), [None]);
     }
 
     #[test]
     fn a_teams_number_on_moodle_is_not_the_student_with_that_number() {
-        let team = from(
-            Layout::Moodle,
-            "13",
-            "Blues",
-            vec![person("11", "Blues"), person("12", "Blues")],
-        );
-        let renumbered = Owner {
+        let student = no_show("13");
+        let members = vec![person("11", "Blues"), person("12", "Blues")];
+        let team = downloaded(Layout::Moodle, "13", "Blues", members);
+        let renumbered_student = Owner {
             id: "13+".into(),
             ..no_show("13")
         };
         assert_eq!(
-            successors(&[&no_show("13")], &[&team, &renumbered]),
+            successors(&[&student], &[&team, &renumbered_student]),
             [Some(1)]
         );
     }
 
     #[test]
-    fn another_spelling_of_an_id_is_followed_unless_it_was_somebody_elses() {
-        let [upper, lower] = ["S01", "s01"].map(Owner::with_id);
+    fn an_id_is_followed_into_another_letter_case() {
+        let upper = Owner::with_id("S01");
+        let lower = Owner::with_id("s01");
         assert_eq!(successors(&[&upper], &[&lower]), [Some(0)]);
+    }
+
+    #[test]
+    fn an_id_is_not_followed_into_a_spelling_that_somebody_else_had() {
+        let upper = Owner::with_id("S01");
+        let lower = Owner::with_id("s01");
         assert_eq!(successors(&[&upper, &lower], &[&lower]), [None, Some(0)]);
     }
 }

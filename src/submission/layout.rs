@@ -1,239 +1,203 @@
-//! Recognises a folder's layout, and groups its entries by student.
+//! Recognises which course platform a folder was downloaded from, and groups its entries by owner.
+//!
+//! The *layout* is the platform's way of naming the entries. A *label* is what one entry's name
+//! says. A *claim* is the entries that belong to one student or team.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::claim::{Claim, plain, with_distinct_ids};
+use super::claim::{Claim, plain_claims, with_distinct_ids};
 use super::note::Note;
-use super::owner::Origin;
-use super::people::{Arrival, Person};
+use super::person::Person;
 use super::platform::{self, Label, Layout};
-use super::{archive, gradescope, names};
-use crate::tree::NamedFile;
-use crate::{files, text};
+use super::platform_claim::{LabelledEntry, make_claim};
+use super::{gradescope, names};
+use crate::files;
 
-type Labelled<'a> = Vec<(Label, &'a PathBuf)>;
+/// The layouts that are recognised by the names of their entries, in the order in which they are
+/// tried. Canvas comes last, because its names are the least distinctive.
+const NAMED_LAYOUTS: [Layout; 4] = [
+    Layout::Moodle,
+    Layout::Blackboard,
+    Layout::Brightspace,
+    Layout::Canvas,
+];
 
-/// The students that are `known` from a roster settle which number in a Canvas name is the user's.
-pub fn recognise(
-    folder: &Path,
-    entries: &[PathBuf],
-    known: &[Person],
-) -> Result<(Layout, Vec<Claim>)> {
-    if folder.join(gradescope::METADATA).is_file() {
-        return Ok((Layout::Gradescope, gradescope::claims(folder, entries)?));
-    }
-    let names: HashMap<&str, &str> = known
-        .iter()
-        .map(|own| (own.id(), own.name.as_str()))
-        .collect();
-    for layout in [
-        Layout::Moodle,
-        Layout::Blackboard,
-        Layout::Brightspace,
-        Layout::Canvas,
-    ] {
-        let (mut students, mut strays) = (BTreeMap::<String, Labelled>::new(), Vec::new());
-        for entry in entries {
-            let name = files::name_of(entry);
-            let label = match layout {
-                Layout::Moodle => platform::moodle(&name),
-                Layout::Brightspace if name == "index.html" => continue,
-                Layout::Brightspace => platform::brightspace(&name),
-                _ if entry.is_dir() => None,
-                Layout::Blackboard => platform::blackboard(&name),
-                _ => likeliest(platform::canvas(&name), &names),
-            };
-            match label {
-                Some(label) => students
-                    .entry(label.id.clone())
-                    .or_default()
-                    .push((label, entry)),
-                None => strays.push(entry.clone()),
-            }
+/// A folder's layout, and its entries grouped by owner.
+pub struct Grouping {
+    pub layout: Layout,
+    pub claims: Vec<Claim>,
+}
+
+impl Grouping {
+    /// Takes each entry for one student's submission.
+    pub fn plain(entries: &[PathBuf]) -> Self {
+        Self {
+            layout: Layout::Plain,
+            claims: plain_claims(entries),
         }
-        // Two names under one id mean that the numbers are something else, such as a date.
-        let is_coherent = students
-            .values()
-            .all(|own| own.iter().all(|(label, _)| label.name == own[0].0.name));
-        if !students.is_empty()
-            && (layout != Layout::Canvas || (2 * strays.len() <= entries.len() && is_coherent))
-        {
-            let ids: Vec<String> = students.keys().cloned().collect();
-            let mut claims: Vec<Claim> = students
-                .into_values()
-                .map(|own| claim(layout, own, &ids))
-                .collect();
-            for mut stray in plain(&strays) {
-                stray.notes.push(Note::StrayName(layout));
-                claims.push(stray);
-            }
-            return Ok((layout, with_distinct_ids(claims)));
+    }
+}
+
+/// The name of each student on the roster, by their id.
+type RosterNames<'a> = HashMap<&'a str, &'a str>;
+
+/// Groups the `entries` of `folder`. The roster helps where a Canvas name can be read in two ways.
+pub fn recognise(folder: &Path, entries: &[PathBuf], roster: &[Person]) -> Result<Grouping> {
+    if folder.join(gradescope::METADATA_FILE).is_file() {
+        return Ok(Grouping {
+            layout: Layout::Gradescope,
+            claims: gradescope::read_claims(folder, entries)?,
+        });
+    }
+
+    let roster_names: RosterNames = roster
+        .iter()
+        .map(|person| (person.id(), person.name.as_str()))
+        .collect();
+    for layout in NAMED_LAYOUTS {
+        if let Some(claims) = claims_in_layout(layout, entries, &roster_names) {
+            return Ok(Grouping { layout, claims });
         }
     }
     Ok(repositories_or_plain(folder, entries))
 }
 
-/// Of the ways to read a Canvas name, the one that the roster bears out, or else the first.
-fn likeliest(mut readings: Vec<Label>, names: &HashMap<&str, &str>) -> Option<Label> {
-    let merit = |label: &Label| {
-        names
-            .get(&*label.id)
-            .map(|name| names::agrees(name, label.name.as_deref().unwrap_or_default()))
-    };
-    readings.sort_by_key(|label| std::cmp::Reverse(merit(label)));
-    let rival = readings
-        .get(1)
-        .filter(|rival| merit(rival) == merit(&readings[0]))
-        .map(|rival| rival.id.clone());
-    readings.into_iter().next().map(|label| Label {
-        other_id: rival,
-        ..label
-    })
+/// Groups the entries as `layout` names them. Returns `None` if their names do not fit the layout.
+fn claims_in_layout(
+    layout: Layout,
+    entries: &[PathBuf],
+    roster_names: &RosterNames,
+) -> Option<Vec<Claim>> {
+    let mut entries_by_id: BTreeMap<String, Vec<LabelledEntry>> = BTreeMap::new();
+    let mut unlabelled_paths = Vec::new();
+    for path in entries {
+        // Brightspace adds this table of contents to its download.
+        if layout == Layout::Brightspace && files::name_of(path) == "index.html" {
+            continue;
+        }
+        if let Some(label) = read_label(layout, path, roster_names) {
+            let entries_of_owner = entries_by_id.entry(label.id.clone()).or_default();
+            entries_of_owner.push(LabelledEntry { label, path });
+        } else {
+            unlabelled_paths.push(path.clone());
+        }
+    }
+
+    if entries_by_id.is_empty() {
+        return None;
+    }
+    // Ordinary names can look like Canvas's, as `ann_2026_01_lab.c` does. So most entries must fit,
+    // and two names under one id mean that the number is something else, such as a year.
+    if layout == Layout::Canvas {
+        let are_most_unlabelled = 2 * unlabelled_paths.len() > entries.len();
+        let any_id_has_two_names = entries_by_id.values().any(|group| has_two_names(group));
+        if are_most_unlabelled || any_id_has_two_names {
+            return None;
+        }
+    }
+
+    let all_ids: Vec<String> = entries_by_id.keys().cloned().collect();
+    let mut claims: Vec<Claim> = entries_by_id
+        .into_values()
+        .map(|entries_of_owner| make_claim(layout, entries_of_owner, &all_ids))
+        .collect();
+    for mut stray_claim in plain_claims(&unlabelled_paths) {
+        stray_claim.notes.push(Note::StrayName(layout));
+        claims.push(stray_claim);
+    }
+    Some(with_distinct_ids(claims))
 }
 
-fn repositories_or_plain(folder: &Path, entries: &[PathBuf]) -> (Layout, Vec<Claim>) {
-    let mut claims = plain(entries);
-    let slug = files::name_of(&folder.canonicalize().unwrap_or_default())
-        .strip_suffix("submissions")
-        .map(str::to_owned);
-    let slug = slug.filter(|slug| {
-        slug.ends_with('-') && claims.iter().any(|claim| claim.id.starts_with(slug))
-    });
-    if slug.is_none()
-        && 2 * entries
-            .iter()
-            .filter(|entry| entry.join(".git").exists())
-            .count()
-            <= entries.len()
-    {
-        return (Layout::Plain, claims);
-    }
-    for claim in &mut claims {
-        claim.id = slug
-            .as_ref()
-            .and_then(|slug| claim.id.strip_prefix(slug))
-            .unwrap_or(&claim.id)
-            .to_owned();
-        claim.origin.layout = Layout::Repositories;
-    }
-    (Layout::Repositories, with_distinct_ids(claims))
-}
-
-fn claim(layout: Layout, mut own: Labelled, all_ids: &[String]) -> Claim {
-    own.sort_by_key(|(label, _)| std::cmp::Reverse(label.time.map(|time| time.on_the_clock())));
-    let Label {
-        id, name, other_id, ..
-    } = own[0].0.clone();
-    let mut claim = Claim {
-        id,
-        origin: Origin {
-            layout,
-            name,
-            other_id,
-            ..Origin::default()
-        },
-        ..Claim::default()
-    };
+fn read_label(layout: Layout, path: &Path, roster_names: &RosterNames) -> Option<Label> {
+    let name = files::name_of(path);
     match layout {
-        Layout::Canvas => {
-            // Feedback goes back under the name of one upload, and reads best under that of a source file.
-            let uploads = own.iter().filter_map(|(label, path)| {
-                Some(((label.upload.clone()?, label.file.clone()), path))
-            });
-            let is_text = |path: &Path| {
-                files::read(path, files::MIB).is_ok_and(|bytes| text::is_text(&bytes))
-            };
-            claim.origin.upload = uploads
-                .min_by_key(|((_, file), path)| (!is_text(path), !archive::is_archive(file)))
-                .map(|(own, _)| own);
-            undo_canvas_renaming(&mut own);
+        Layout::Moodle => platform::parse_moodle(&name),
+        Layout::Brightspace => platform::parse_brightspace(&name),
+        // The downloads of Blackboard and Canvas hold only files.
+        Layout::Blackboard if !path.is_dir() => platform::parse_blackboard(&name),
+        Layout::Canvas if !path.is_dir() => {
+            likeliest_reading(platform::parse_canvas(&name), roster_names)
         }
-        Layout::Blackboard => {
-            name_from_receipt(&own, &mut claim, all_ids);
-            own.retain(|(label, _)| !label.file.is_empty());
-            keep_latest(&mut own, &mut claim, |_| None);
-        }
-        // There each upload may add to the earlier ones.
-        Layout::Brightspace => keep_latest(&mut own, &mut claim, |label| Some(label.file.clone())),
-        _ => {}
-    }
-    let handed_in = own.first().and_then(|(label, _)| label.time);
-    claim.arrival = Arrival {
-        is_flagged_late: own.iter().any(|(label, _)| label.is_late),
-        handed_in,
-        extension: None,
-    };
-    claim.entries = own
-        .into_iter()
-        .map(|(label, path)| NamedFile {
-            name: label.file,
-            path: path.clone(),
-        })
-        .collect();
-    claim
-}
-
-/// A download holds one attempt, so a suffix stays where it tells two files apart, or the source uses it.
-fn undo_canvas_renaming(own: &mut Labelled) {
-    let texts: Vec<String> = own
-        .iter()
-        .flat_map(|(_, path)| files::read_document(path))
-        .collect();
-    let bare: Vec<String> = own
-        .iter()
-        .map(|(label, _)| platform::without_canvas_suffix(&label.file))
-        .collect();
-    let mut taken = HashSet::new();
-    for ((label, _), name) in own.iter_mut().zip(&bare) {
-        let is_used = texts.iter().any(|text| text.contains(&label.file));
-        if !is_used && bare.iter().filter(|other| *other == name).count() == 1 {
-            label.file.clone_from(name);
-        }
-        while !taken.insert(label.file.clone()) {
-            label.file.insert(0, '+');
-        }
+        _ => None,
     }
 }
 
-fn name_from_receipt(own: &Labelled, claim: &mut Claim, all_ids: &[String]) {
-    let receipts = own
-        .iter()
-        .filter(|(label, _)| label.file.is_empty())
-        .flat_map(|(_, path)| files::read_document(path));
-    let student = receipts
-        .filter_map(|receipt| platform::blackboard_student(&receipt))
-        .next();
-    // Both the title and a username may hold underscores. The title is what all the names share.
-    let is_title = |end: &usize| all_ids.iter().all(|id| id.starts_with(&claim.id[..*end]));
-    let title_end = claim
-        .id
-        .match_indices('_')
-        .map(|(at, _)| at + 1)
-        .rfind(is_title)
-        .unwrap_or(0);
-    claim.id = match &student {
-        Some((_, username)) if claim.id.ends_with(&format!("_{username}")) => username.clone(),
-        _ => claim.id[title_end..].to_owned(),
-    };
-    claim.origin.name = student.map(|(name, _)| name);
+fn has_two_names(entries: &[LabelledEntry]) -> bool {
+    let first_name = &entries[0].label.name;
+    entries.iter().any(|entry| entry.label.name != *first_name)
 }
 
-/// Of the entries that have one key, keeps those of the latest time. They are sorted so already.
-fn keep_latest(own: &mut Labelled, claim: &mut Claim, key: fn(&Label) -> Option<String>) {
-    let (mut latest, mut others) = (HashMap::new(), Vec::new());
-    own.retain(|(label, _)| {
-        let is_kept = *latest.entry(key(label)).or_insert(label.time) == label.time;
-        others.extend((!is_kept).then(|| label.attempt.clone()));
-        is_kept
-    });
-    others.dedup();
-    if let Some((label, _)) = own.first().filter(|_| !others.is_empty()) {
-        claim.notes.push(Note::TookLatestAttempt {
-            date: label.attempt.clone(),
-            others,
-        });
+/// How well the roster supports one reading of a Canvas name, from worst to best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum RosterSupport {
+    UnknownId,
+    IdOnly,
+    IdAndName,
+}
+
+fn roster_support(label: &Label, roster_names: &RosterNames) -> RosterSupport {
+    let downloaded_name = label.name.as_deref().unwrap_or_default();
+    match roster_names.get(label.id.as_str()) {
+        Some(name) if names::agrees(name, downloaded_name) => RosterSupport::IdAndName,
+        Some(_) => RosterSupport::IdOnly,
+        None => RosterSupport::UnknownId,
     }
+}
+
+/// Chooses the reading of a Canvas name that the roster supports best. In a tie the first reading
+/// wins, and keeps the id of the second as its `other_id`.
+fn likeliest_reading(mut readings: Vec<Label>, roster_names: &RosterNames) -> Option<Label> {
+    readings.sort_by_key(|label| Reverse(roster_support(label, roster_names)));
+
+    let mut best_first = readings.into_iter();
+    let mut best = best_first.next()?;
+    if let Some(runner_up) = best_first.next()
+        && roster_support(&runner_up, roster_names) == roster_support(&best, roster_names)
+    {
+        best.other_id = Some(runner_up.id);
+    }
+    Some(best)
+}
+
+/// Groups entries whose names follow no platform: cloned Git repositories, or else a plain folder.
+fn repositories_or_plain(folder: &Path, entries: &[PathBuf]) -> Grouping {
+    let mut grouping = Grouping::plain(entries);
+    let prefix = assignment_prefix(folder, &grouping.claims);
+    if prefix.is_none() && !are_mostly_repositories(entries) {
+        return grouping;
+    }
+
+    for claim in &mut grouping.claims {
+        claim.origin.layout = Layout::Repositories;
+        if let Some(prefix) = &prefix
+            && let Some(login) = claim.id.strip_prefix(prefix)
+        {
+            claim.id = login.to_owned();
+        }
+    }
+    Grouping {
+        layout: Layout::Repositories,
+        claims: with_distinct_ids(grouping.claims),
+    }
+}
+
+/// GitHub Classroom clones repositories such as `lab1-ann` into a folder `lab1-submissions`.
+/// Returns the prefix `lab1-` if the folder and at least one claim are named like that.
+fn assignment_prefix(folder: &Path, claims: &[Claim]) -> Option<String> {
+    let folder_name = files::name_of(&folder.canonicalize().unwrap_or_default());
+    let prefix = folder_name.strip_suffix("submissions")?;
+    let is_used = prefix.ends_with('-') && claims.iter().any(|claim| claim.id.starts_with(prefix));
+    is_used.then(|| prefix.to_owned())
+}
+
+fn are_mostly_repositories(entries: &[PathBuf]) -> bool {
+    let repository_count = entries
+        .iter()
+        .filter(|entry| entry.join(".git").exists())
+        .count();
+    2 * repository_count > entries.len()
 }

@@ -1,32 +1,42 @@
-//! From a folder or a download to a list of submissions, each with its owner and its files.
+//! Turns a folder, or a download from a course platform, into a list of submissions.
 //!
-//! A `Person` is a row of a sheet. An `Owner` is the person or the team behind a `Submission`.
-//! Start with `class.rs` for the files, and with `owner.rs` for the people.
+//! A `Submission` is the files that one `Owner` handed in. An owner is a student or a team. A
+//! `Person` is a student as a sheet lists them, where a sheet is a roster or a gradebook.
+//!
+//! For the files, start with `class.rs`. It has `layout.rs` group the download's entries by owner,
+//! and `gather.rs` open them. For the people, start with `owner.rs`, and then read `matching/`.
 
 mod archive;
+mod arrival;
 mod claim;
 mod class;
+mod columns;
 mod gather;
 mod gradescope;
 mod identity;
 mod layout;
+mod matching;
 mod names;
 mod note;
 mod owner;
 mod people;
+mod person;
 mod platform;
+mod platform_claim;
 mod roster;
-mod who;
 
 pub use archive::unpack_whole;
+pub use arrival::Arrival;
 pub use claim::unused_id;
 pub use class::{Class, ReadOptions};
+pub use columns::ID_HEADINGS;
 pub use gather::Submission;
 pub use identity::successors;
+pub use matching::{Ownership, Uncertainty, match_people};
 pub use names::looks_like_a_person;
 pub use note::{Note, Omission};
 pub use owner::{Origin, Owner, find_by_id};
-pub use people::{Arrival, ID_HEADINGS, Numbering, People, Person};
+pub use people::People;
+pub use person::{Numbering, Person};
 pub use platform::Layout;
 pub use roster::{Attendance, Roster};
-pub use who::{Ownership, Uncertainty, match_people};

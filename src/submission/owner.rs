@@ -1,46 +1,51 @@
-//! Whose a submission is: one person's, or a team's.
+//! The owner of a submission, who is a student or a team, and how to find an owner by id or name.
+//!
+//! What is known of an owner comes from the course platform's download, and from any sheet that
+//! lists the class, such as a roster or a gradebook.
 
 use serde::{Deserialize, Serialize};
 
 use super::names;
-use super::people::Person;
+use super::person::{Numbering, Person};
 use super::platform::Layout;
 use crate::text::same_id;
 
-/// The person or the team that a submission, and so a row of the results, belongs to.
-///
-/// The id is the download's, and the next download may give another. `identity.rs` sees through that.
+/// The student or the team that a submission, and so a row of the results, belongs to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Owner {
+    /// The id in the download. The next download may give the same owner another id.
     pub id: String,
+    /// The best name that is known, from a sheet or else from the download.
     pub name: Option<String>,
     pub origin: Origin,
 }
 
-/// What the download said of a submission, which the way back to its platform needs.
+/// Where a submission came from. This is needed to send marks and feedback back to the platform.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Origin {
     pub layout: Layout,
+    /// The owner's name as the download spells it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Canvas's number for one of its files, and that file's name.
+    /// On Canvas, the number and the name of one of the uploaded files.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upload: Option<(String, String)>,
-    /// Another number in a Canvas name that could have been the user's.
+    /// A second number that may be the owner's id, if a Canvas file name can be read in two ways.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other_id: Option<String>,
-    /// Those whom a sheet or the download has shown it to belong to.
+    /// The students that the submission belongs to, as far as a sheet or the download shows.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<Person>,
-    /// The ids that it had in earlier gradings, which the teacher's files may still use.
+    /// The ids that the owner had in earlier gradings, which the teacher's files may still use.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub former_ids: Vec<String>,
 }
 
 impl Origin {
-    /// Whether the platform would have said so, had it been late.
+    /// Whether the platform marks late submissions in its download, so that an unmarked submission
+    /// is known to be on time.
     pub fn flags_lateness(&self) -> bool {
         self.layout == Layout::Canvas
     }
@@ -54,25 +59,12 @@ impl Owner {
         }
     }
 
-    /// Remembers the ids of an earlier owner who is the same person or team.
-    pub fn remember_ids_of(&mut self, predecessor: &Self) {
-        for id in predecessor
-            .origin
-            .former_ids
-            .iter()
-            .chain([&predecessor.id])
-        {
-            if !same_id(id, &self.id) && !self.had_id(id) {
-                self.origin.former_ids.push(id.clone());
-            }
-        }
-    }
-
     pub fn members(&self) -> &[Person] {
         &self.origin.members
     }
 
-    /// Takes the people that a sheet gives the submission. A lone person's name there is better than the download's.
+    /// Records the people that a sheet gives for the submission. A single student takes their name
+    /// from the sheet, which spells it better than the download does.
     pub fn set_members(&mut self, members: Vec<Person>) {
         self.origin.members = members;
         if let [person] = self.members()
@@ -83,32 +75,60 @@ impl Owner {
         }
     }
 
-    /// Whether a sheet has shown that the submission is a team's. A team may have one member.
+    /// Whether a sheet has shown that the owner is a team. A team may have a single member, if the
+    /// submission is named after the team.
     pub fn is_team(&self) -> bool {
         match self.members() {
             [] => false,
             [person] => {
                 !person.team.is_empty()
-                    && names::squashed(&person.team) == names::squashed(self.called())
+                    && names::squashed(&person.team)
+                        == names::squashed(self.downloaded_name_or_id())
             }
             _ => true,
         }
     }
 
-    /// What the download calls the submission.
-    pub(super) fn called(&self) -> &str {
-        self.origin.name.as_deref().unwrap_or(&self.id)
+    /// Whether this person is a member. The person may come from another sheet than the members.
+    pub fn includes(&self, person: &Person) -> bool {
+        self.members().iter().any(|member| {
+            member == person || (member.shares_an_id_with(person) && member.is_same_person(person))
+        })
     }
 
-    /// The sheet's name for the team, or else the download's.
-    pub(super) fn team_name(&self) -> &str {
-        let mut listed = self.members().iter().map(|person| person.team.as_str());
-        listed
-            .find(|team| !team.is_empty())
-            .unwrap_or(self.called())
+    /// Whether a member has this id.
+    pub fn has_member(&self, id: &str) -> bool {
+        self.members()
+            .iter()
+            .flat_map(|person| &person.ids)
+            .any(|member_id| same_id(member_id, id))
     }
 
-    /// The name in reports. It says so where several people share the mark.
+    /// Whether this is the owner's id, a member's id, or an id that the owner once had.
+    pub fn is_known_as(&self, id: &str) -> bool {
+        same_id(&self.id, id) || self.has_member(id) || self.had_id(id)
+    }
+
+    /// Whether the owner had this id in an earlier grading.
+    pub(super) fn had_id(&self, id: &str) -> bool {
+        self.origin.former_ids.iter().any(|former| former == id)
+    }
+
+    /// Adds to the former ids all the ids that the same student or team had in an earlier grading.
+    pub fn remember_ids_of(&mut self, predecessor: &Self) {
+        for id in &predecessor.origin.former_ids {
+            self.remember_id(id);
+        }
+        self.remember_id(&predecessor.id);
+    }
+
+    fn remember_id(&mut self, id: &str) {
+        if !same_id(id, &self.id) && !self.had_id(id) {
+            self.origin.former_ids.push(id.to_owned());
+        }
+    }
+
+    /// The name to show in reports, such as "Ann Lee" or "Reds, a team of 3".
     pub fn shown_name(&self) -> Option<String> {
         match self.members().len() {
             0 | 1 => self.name.clone(),
@@ -116,64 +136,101 @@ impl Owner {
         }
     }
 
-    /// Whether this is the id of the submission or of one of its members, or once was.
-    pub fn is_known_as(&self, id: &str) -> bool {
-        same_id(&self.id, id) || self.has_member(id) || self.had_id(id)
-    }
-
-    pub(super) fn had_id(&self, id: &str) -> bool {
-        self.origin.former_ids.iter().any(|former| former == id)
-    }
-
-    pub fn has_member(&self, id: &str) -> bool {
+    /// The team's name in the sheet, or else in the download.
+    pub(super) fn team_name(&self) -> &str {
         self.members()
             .iter()
-            .flat_map(|person| &person.ids)
-            .any(|known| same_id(known, id))
+            .map(|person| person.team.as_str())
+            .find(|team| !team.is_empty())
+            .unwrap_or(self.downloaded_name_or_id())
     }
 
-    fn is_named(&self, wanted: &str) -> bool {
-        let mut known: Vec<&str> = self.name.as_deref().into_iter().collect();
+    /// The owner's name in the download, which is empty if the download gives none.
+    pub(super) fn downloaded_name(&self) -> &str {
+        self.origin.name.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn downloaded_name_or_id(&self) -> &str {
+        self.origin.name.as_deref().unwrap_or(&self.id)
+    }
+
+    /// Whether Canvas has hidden the owner's name, and replaced their id with a random one.
+    pub(super) fn is_anonymous_on_canvas(&self) -> bool {
+        self.origin.layout == Layout::Canvas && self.downloaded_name().is_empty()
+    }
+
+    /// The platform that gave the owner its id, if the id is a Canvas or a Moodle number.
+    pub(super) fn numbering(&self) -> Option<Numbering> {
+        match self.origin.layout {
+            Layout::Canvas => Some(Numbering::Canvas),
+            Layout::Moodle => Some(Numbering::Moodle),
+            _ => None,
+        }
+    }
+
+    /// What follows each hyphen in the id: `lab-1-ann` gives `1-ann` and `ann`.
+    pub(super) fn id_endings_after_hyphens(&self) -> Vec<&str> {
+        self.id
+            .match_indices('-')
+            .map(|(hyphen_index, _)| &self.id[hyphen_index + 1..])
+            .collect()
+    }
+
+    /// Whether this is the name of the owner, or a member's name or id, in any usual spelling.
+    fn is_named(&self, name: &str) -> bool {
+        let mut known_names: Vec<&str> = Vec::new();
+        if let Some(owner_name) = &self.name {
+            known_names.push(owner_name);
+        }
         for person in self.members() {
-            known.push(&person.name);
-            known.extend(person.ids.iter().map(String::as_str));
+            known_names.push(&person.name);
+            known_names.extend(person.ids.iter().map(String::as_str));
         }
         if self.is_team() {
-            known.push(self.team_name());
+            known_names.push(self.team_name());
         }
-        known
+
+        // `is_same` lets only its second name be run together, so both orders are tried.
+        known_names
             .into_iter()
-            .any(|name| names::is_same(name, wanted) || names::is_same(wanted, name))
+            .any(|known_name| names::is_same(known_name, name) || names::is_same(name, known_name))
     }
 }
 
-/// A way in which a word of the teacher's may mean an owner.
-type Meaning = fn(&Owner, &str) -> bool;
+/// Tests whether an id or a name that the teacher wrote refers to an owner.
+type Matcher = fn(&Owner, &str) -> bool;
 
-/// The surest first.
-const BY_ID: [Meaning; 4] = [
+/// The ways in which an id can refer to an owner, the surest first.
+const ID_MATCHERS: [Matcher; 4] = [
     |owner, id| owner.id == id,
     |owner, id| same_id(&owner.id, id),
     Owner::has_member,
     Owner::had_id,
 ];
 
-/// The position of the one owner that an id means. A member's id means their team.
+/// The index of the only owner that an id refers to. A member's id refers to their team.
 pub fn find_by_id(owners: &[&Owner], id: &str) -> Option<usize> {
-    find(owners, id, &BY_ID)
+    find_only_match(owners, id, &ID_MATCHERS)
 }
 
-/// As `find_by_id`, but a person's or a team's name will do too.
-pub fn find_by_id_or_name(owners: &[&Owner], wanted: &str) -> Option<usize> {
-    find(owners, wanted, &[&BY_ID[..], &[Owner::is_named]].concat())
+/// Like `find_by_id`, but also accepts the name of a student or a team.
+pub fn find_by_id_or_name(owners: &[&Owner], id_or_name: &str) -> Option<usize> {
+    let mut matchers = ID_MATCHERS.to_vec();
+    matchers.push(Owner::is_named);
+    find_only_match(owners, id_or_name, &matchers)
 }
 
-/// The first meaning that fits anybody decides, and it must fit one alone.
-fn find(owners: &[&Owner], wanted: &str, meanings: &[Meaning]) -> Option<usize> {
-    for meaning in meanings {
-        let mut fitting = (0..owners.len()).filter(|&position| meaning(owners[position], wanted));
-        if let Some(first) = fitting.next() {
-            return fitting.next().is_none().then_some(first);
+/// Tries the matchers in order, until one matches any owner. Returns that owner's index, or `None`
+/// if the matcher matches several.
+fn find_only_match(owners: &[&Owner], id_or_name: &str, matchers: &[Matcher]) -> Option<usize> {
+    for matcher in matchers {
+        let matching_indices: Vec<usize> = (0..owners.len())
+            .filter(|&index| matcher(owners[index], id_or_name))
+            .collect();
+        match matching_indices[..] {
+            [] => {}
+            [only_index] => return Some(only_index),
+            _ => return None,
         }
     }
     None

@@ -1,4 +1,4 @@
-//! The file names that course platforms write.
+//! Parses the names that course platforms give to the files and folders in their downloads.
 
 use std::sync::LazyLock;
 
@@ -9,9 +9,11 @@ use super::names::looks_like_a_team;
 use crate::moment::Moment;
 use crate::text::pattern;
 
+/// How the submissions in a folder or a download are arranged and named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
+    /// Each student has one file or folder, which is named after them.
     #[default]
     Plain,
     Canvas,
@@ -19,6 +21,7 @@ pub enum Layout {
     Blackboard,
     Brightspace,
     Gradescope,
+    /// Each student has a cloned Git repository.
     Repositories,
 }
 
@@ -36,143 +39,197 @@ impl Layout {
     }
 }
 
-/// What one entry's name says.
+/// What the name of one file or folder in a download says.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {
-    /// For Blackboard, the assignment's title and the username together.
+    /// The id of the student or team. On Blackboard it still starts with the assignment's title.
     pub id: String,
+    /// A second number that may be the id, if a Canvas name can be read in two ways.
+    pub other_id: Option<String>,
+    /// The name of the student or team.
     pub name: Option<String>,
     pub is_late: bool,
-    /// The attempt's time as the name has it, and what that means.
-    pub attempt: String,
+    /// When the attempt was handed in, exactly as the name spells it.
+    pub date_text: String,
+    /// `date_text` parsed.
     pub time: Option<Moment>,
-    /// Canvas's number for the file, and another number that could be the user's.
-    pub upload: Option<String>,
-    pub other_id: Option<String>,
-    /// The student's own name for the file. Empty for a folder or a receipt.
+    /// Canvas's number for the file.
+    pub upload_number: Option<String>,
+    /// The name that the student gave the file. It is empty for a folder or a Blackboard receipt.
     pub file: String,
 }
 
-fn group(found: &Captures, name: &str) -> String {
-    found.name(name).map_or("", |part| part.as_str()).to_owned()
-}
+/// Matches `anon_x7Qb2_4567_main.c`, with or without `LATE_` before it.
+static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?s)^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)",
+        r"_(?:(?<upload>[0-9]+)_)?(?<file>.+)$",
+    ))
+});
 
-/// Each way to read the name, the likeliest first. A group's name may end in a number, and a file's start with one.
-pub fn canvas(entry: &str) -> Vec<Label> {
-    static ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?s)^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)_(?:(?<upload>[0-9]+)_)?(?<file>.+)$",
-        )
-    });
-    static NAMED: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?s)^(?<name>[\w-]*?)(?<late>_LATE|_late)?_(?<id>[0-9]+)_(?:(?<upload>[0-9]+)_(?<file>.+)|(?<page>(?:text|link)\.html))$",
-        )
-    });
-    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?s)^(?<name>[\w-]*?_(?<end>[0-9]+))(?<late>_LATE|_late)?_(?<id>[0-9]+)_(?<upload>[0-9]+)_(?<file>.+)$",
-        )
-    });
-    let label = |found: &Captures| Label {
-        id: group(found, "id"),
-        name: Some(group(found, "name")).filter(|name| !name.is_empty()),
-        is_late: found.name("late").is_some(),
-        upload: found
-            .name("upload")
-            .map(|number| number.as_str().to_owned()),
-        file: group(found, "file") + &group(found, "page"),
-        ..Label::default()
-    };
-    if let Some(found) = ANONYMOUS.captures(entry) {
-        return vec![label(&found)];
+/// Matches `leeann_123_4567_main.c` and `leeann_LATE_123_4567_main.c`. An answer that was typed
+/// into Canvas is a page with no upload number: `leeann_123_text.html`.
+static CANVAS_NAMED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?s)^(?<name>[\w-]*?)(?<late>_LATE|_late)?_(?<id>[0-9]+)",
+        r"_(?:(?<upload>[0-9]+)_(?<file>.+)|(?<page>(?:text|link)\.html))$",
+    ))
+});
+
+/// Matches `team_2_123_4567_main.c`, where the name `team_2` itself ends in a number.
+static CANVAS_NAME_WITH_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?s)^(?<name>[\w-]*?_(?<number>[0-9]+))(?<late>_LATE|_late)?_(?<id>[0-9]+)",
+        r"_(?<upload>[0-9]+)_(?<file>.+)$",
+    ))
+});
+
+/// Returns each way to read a Canvas name, the likeliest first.
+///
+/// A team's name may end in a number, and a file's name may start with one. So `a_2_123_45_b.c` is
+/// either the file `45_b.c` by `a` with the id 2, or the file `b.c` by `a_2` with the id 123.
+pub fn parse_canvas(entry_name: &str) -> Vec<Label> {
+    if let Some(captures) = CANVAS_ANONYMOUS.captures(entry_name) {
+        return vec![canvas_label(&captures)];
     }
-    let mut readings: Vec<Label> = NAMED.captures(entry).iter().map(label).collect();
-    if let Some(found) = NUMBERED.captures(entry).filter(|found| {
-        readings
-            .iter()
-            .all(|own| own.id != found["id"] && !own.is_late)
-    }) {
-        let ends_the_name = found["end"].len() == 1 || looks_like_a_team(&found["name"]);
-        readings.insert(
-            if ends_the_name { 0 } else { readings.len() },
-            label(&found),
-        );
+
+    let mut readings = Vec::new();
+    if let Some(captures) = CANVAS_NAMED.captures(entry_name) {
+        readings.push(canvas_label(&captures));
+    }
+    let Some(captures) = CANVAS_NAME_WITH_NUMBER.captures(entry_name) else {
+        return readings;
+    };
+
+    // The word LATE shows where the name ends, and a reading with the same id adds nothing.
+    let numbered_reading = canvas_label(&captures);
+    if let Some(usual_reading) = readings.first()
+        && (usual_reading.is_late || usual_reading.id == numbered_reading.id)
+    {
+        return readings;
+    }
+
+    let number_seems_part_of_name =
+        captures["number"].len() == 1 || looks_like_a_team(&captures["name"]);
+    if number_seems_part_of_name {
+        readings.insert(0, numbered_reading);
+    } else {
+        readings.push(numbered_reading);
     }
     readings
 }
 
-/// A name without the `-1` or `-uuid` that Canvas adds when a student has used the name before.
-pub fn without_canvas_suffix(file: &str) -> String {
-    static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"^(.+)-(?:[1-9][0-9]?|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})((?:\.[[:alnum:]+]+)*)$",
-        )
-    });
-    SUFFIX.replace(file, "$1$2").into_owned()
+fn canvas_label(captures: &Captures) -> Label {
+    let file = capture(captures, "file").or(capture(captures, "page"));
+    Label {
+        id: captures["id"].to_owned(),
+        name: capture(captures, "name").filter(|name| !name.is_empty()),
+        is_late: captures.name("late").is_some(),
+        upload_number: capture(captures, "upload"),
+        file: file.unwrap_or_default(),
+        ..Label::default()
+    }
 }
 
-pub fn moodle(entry: &str) -> Option<Label> {
+/// Removes the `-1` or `-UUID` that Canvas adds to a file's name when the student has used the name
+/// before: `Main-1.java` becomes `Main.java`.
+pub fn without_canvas_suffix(file_name: &str) -> String {
+    static SUFFIXED_NAME: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(concat!(
+            r"^(?<stem>.+)",
+            // A number from 1 to 99, or a UUID.
+            r"-(?:[1-9][0-9]?|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})",
+            r"(?<extensions>(?:\.[[:alnum:]+]+)*)$",
+        ))
+    });
+    SUFFIXED_NAME
+        .replace(file_name, "${stem}${extensions}")
+        .into_owned()
+}
+
+/// Parses `Ann Lee_123_assignsubmission_file_main.c`, or a folder's name, which lacks the `main.c`.
+pub fn parse_moodle(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?s)^(?<name>.+?)(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
     });
-    let found = NAME.captures(entry)?;
+    let captures = NAME.captures(entry_name)?;
+    let name = captures["name"].to_owned();
     Some(Label {
-        // The default team's folder has no number.
-        id: found.name("id").or(found.name("name"))?.as_str().to_owned(),
-        name: Some(group(&found, "name")),
-        file: group(&found, "file"),
+        // The folder of Moodle's default team has no number, so its name serves as the id.
+        id: capture(&captures, "id").unwrap_or(name.clone()),
+        name: Some(name),
+        file: capture(&captures, "file").unwrap_or_default(),
         ..Label::default()
     })
 }
 
-pub fn blackboard(entry: &str) -> Option<Label> {
+/// Parses `Lab 1_alee_attempt_2026-01-02-13-04-05_main.c`. The receipt that Blackboard writes for
+/// the attempt has `.txt` in place of `_main.c`.
+pub fn parse_blackboard(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?s)^(?<id>.+?_.+?)_attempt_(?<date>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?<file>.+))$",
-        )
+        pattern(concat!(
+            r"(?s)^(?<id>.+?_.+?)_attempt_",
+            r"(?<date>(?<day>[0-9]{4}-[0-9]{2}-[0-9]{2})-(?<clock>[0-9]{2}-[0-9]{2}-[0-9]{2}))",
+            r"(?:\.txt|_(?<file>.+))$",
+        ))
     });
-    let found = NAME.captures(entry)?;
-    let (day, time) = found["date"].split_at(10);
+    let captures = NAME.captures(entry_name)?;
+    let iso_time = format!(
+        "{}T{}",
+        &captures["day"],
+        captures["clock"].replace('-', ":")
+    );
     Some(Label {
-        id: group(&found, "id"),
-        time: format!("{day}T{}", time[1..].replace('-', ":"))
-            .parse()
-            .ok(),
-        attempt: group(&found, "date"),
-        file: group(&found, "file"),
+        id: captures["id"].to_owned(),
+        date_text: captures["date"].to_owned(),
+        time: iso_time.parse().ok(),
+        file: capture(&captures, "file").unwrap_or_default(),
         ..Label::default()
     })
 }
 
-pub fn brightspace(entry: &str) -> Option<Label> {
+/// The student that a Blackboard receipt names.
+pub struct BlackboardStudent {
+    pub name: String,
+    pub username: String,
+}
+
+/// Parses the first line of a Blackboard receipt, which is like `Name: Ann Lee (alee)`.
+pub fn parse_blackboard_receipt(receipt: &str) -> Option<BlackboardStudent> {
+    let first_line = receipt.lines().next()?;
+    let (_label, student) = first_line.split_once(':')?;
+    let (name, username) = student.trim().strip_suffix(')')?.rsplit_once('(')?;
+    Some(BlackboardStudent {
+        name: name.trim().to_owned(),
+        username: username.to_owned(),
+    })
+}
+
+/// Parses `123-456 - Ann Lee - Jan 2, 2026 304 PM - main.c`, or a folder's name, which lacks the
+/// `main.c`.
+pub fn parse_brightspace(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?s)^(?<id>[0-9]+)-[0-9]+ - (?<name>.+?) ?- (?<date>[^-]{5,24}? [0-9]{4} [0-9]{1,2}[_: ]?[0-9]{2}(?: ?[APap][Mm])?)(?: - (?<file>.+))?$",
-        )
+        pattern(concat!(
+            r"(?s)^(?<id>[0-9]+)-[0-9]+ - (?<name>.+?) ?- ",
+            // The day in any language, the year, and then the time.
+            r"(?<date>[^-]{5,24}? [0-9]{4} [0-9]{1,2}[_: ]?[0-9]{2}(?: ?[APap][Mm])?)",
+            r"(?: - (?<file>.+))?$",
+        ))
     });
-    let found = NAME.captures(entry)?;
+    let captures = NAME.captures(entry_name)?;
     Some(Label {
-        id: group(&found, "id"),
-        name: Some(group(&found, "name")),
-        attempt: group(&found, "date"),
-        time: found["date"].parse().ok(),
-        file: group(&found, "file"),
+        id: captures["id"].to_owned(),
+        name: capture(&captures, "name"),
+        date_text: captures["date"].to_owned(),
+        time: captures["date"].parse().ok(),
+        file: capture(&captures, "file").unwrap_or_default(),
         ..Label::default()
     })
 }
 
-/// The full name and the username in the receipt of a Blackboard attempt.
-pub fn blackboard_student(receipt: &str) -> Option<(String, String)> {
-    let (name, username) = receipt
-        .lines()
-        .next()?
-        .split_once(':')?
-        .1
-        .trim()
-        .strip_suffix(')')?
-        .rsplit_once('(')?;
-    Some((name.trim().to_owned(), username.to_owned()))
+/// The text of a named group, if the group took part in the match.
+fn capture(captures: &Captures, group: &str) -> Option<String> {
+    Some(captures.name(group)?.as_str().to_owned())
 }
 
 #[cfg(test)]
@@ -181,42 +238,71 @@ mod tests {
 
     use super::*;
 
+    /// Gives a few letters, which may end in a digit as a team's name does.
+    const NAME: &str = "[b-kñ]{1,9}(_?[0-9])?";
+    const ID: &str = "[0-9]{3,7}";
     const FILE: &str = r"[a-zé0-9_ ()-]{1,12}\.[a-z]{1,3}";
+    /// Gives the pieces of the platforms' names in any order, mixed with arbitrary characters.
+    const JUMBLED_NAME: &str = concat!(
+        r"(_|LATE|anon|attempt|assignsubmission|file|2026-01-02-03-04-05",
+        r"|[0-9]{1,30}|-|\.txt|text\.html|.){0,12}",
+    );
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn what_a_platform_writes_is_read_back(name in "[b-kñ]{1,9}(_?[0-9])?", id in "[0-9]{3,7}", file in FILE, is_late: bool) {
+        fn a_canvas_name_is_read_back(name in NAME, id in ID, file in FILE, is_late: bool) {
             let late = if is_late { "_LATE" } else { "" };
-            let label = canvas(&format!("{name}{late}_{id}_4567_{file}")).remove(0);
-            prop_assert_eq!((label.name, &label.id, label.is_late, &label.file), (Some(name.clone()), &id, is_late, &file));
-            let label = moodle(&format!("{name} x_{id}_assignsubmission_file_{file}")).unwrap();
-            prop_assert_eq!((label.name, &label.id, &label.file), (Some(format!("{name} x")), &id, &file));
-            let label = blackboard(&format!("Lab_1_{name}_attempt_2026-01-02-03-04-05_{file}")).unwrap();
-            prop_assert_eq!((label.id, label.file), (format!("Lab_1_{name}"), file));
+            let label = parse_canvas(&format!("{name}{late}_{id}_4567_{file}")).remove(0);
+            prop_assert_eq!(label.name, Some(name));
+            prop_assert_eq!(label.id, id);
+            prop_assert_eq!(label.is_late, is_late);
+            prop_assert_eq!(label.file, file);
         }
 
         #[test]
-        fn any_name_gives_no_label_or_one_made_of_its_parts(
-            entry in r"(_|LATE|anon|attempt|assignsubmission|file|2026-01-02-03-04-05|[0-9]{1,30}|-|\.txt|text\.html|.){0,12}",
-        ) {
-            for label in [moodle(&entry), blackboard(&entry), brightspace(&entry)].into_iter().flatten().chain(canvas(&entry)) {
-                prop_assert!(!label.id.is_empty() && entry.contains(&label.id) && entry.ends_with(&label.file));
+        fn a_moodle_name_is_read_back(first_name in NAME, id in ID, file in FILE) {
+            let name = format!("{first_name} x");
+            let label = parse_moodle(&format!("{name}_{id}_assignsubmission_file_{file}")).unwrap();
+            prop_assert_eq!(label.name, Some(name));
+            prop_assert_eq!(label.id, id);
+            prop_assert_eq!(label.file, file);
+        }
+
+        #[test]
+        fn a_blackboard_name_is_read_back(username in NAME, file in FILE) {
+            let entry_name = format!("Lab_1_{username}_attempt_2026-01-02-03-04-05_{file}");
+            let label = parse_blackboard(&entry_name).unwrap();
+            prop_assert_eq!(label.id, format!("Lab_1_{username}"));
+            prop_assert_eq!(label.file, file);
+        }
+
+        #[test]
+        fn every_label_is_made_of_parts_of_the_name(entry_name in JUMBLED_NAME) {
+            let mut labels = parse_canvas(&entry_name);
+            labels.extend(parse_moodle(&entry_name));
+            labels.extend(parse_blackboard(&entry_name));
+            labels.extend(parse_brightspace(&entry_name));
+
+            for label in labels {
+                prop_assert!(!label.id.is_empty());
+                prop_assert!(entry_name.contains(&label.id));
+                prop_assert!(entry_name.ends_with(&label.file));
                 prop_assert!(without_canvas_suffix(&label.file).len() <= label.file.len());
             }
         }
     }
 
     #[test]
-    fn the_canvas_suffix_goes_wherever_it_stands() {
-        for (renamed, own) in [
-            ("Main-1.java", "Main.java"),
-            ("hw-2.tar.gz", "hw.tar.gz"),
-            ("hw.tar-2.gz", "hw.tar.gz"),
-        ] {
-            assert_eq!(without_canvas_suffix(renamed), own);
-        }
+    fn a_canvas_suffix_is_removed_before_any_extension() {
+        assert_eq!(without_canvas_suffix("Main-1.java"), "Main.java");
+        assert_eq!(without_canvas_suffix("hw-2.tar.gz"), "hw.tar.gz");
+        assert_eq!(without_canvas_suffix("hw.tar-2.gz"), "hw.tar.gz");
+    }
+
+    #[test]
+    fn a_number_of_three_digits_is_not_a_canvas_suffix() {
         assert_eq!(without_canvas_suffix("abc-184.py"), "abc-184.py");
     }
 }

@@ -1,39 +1,43 @@
-//! The class list: who should have handed something in.
+//! The roster, which is the teacher's list of the class, and who on it has handed something in.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::arrival::Arrival;
 use super::claim::unused_id;
 use super::gather::Submission;
+use super::matching::{Ownership, Uncertainty, match_people};
 use super::note::Note;
 use super::owner::Owner;
-use super::people::{Arrival, People, Person};
-use super::who::{Ownership, Uncertainty, match_people};
+use super::people::People;
+use super::person::Person;
 use crate::log::Log;
 use crate::sheet::Sheet;
 use crate::text;
 
+/// The students who should have handed something in.
 pub struct Roster {
     pub people: Vec<Person>,
-    /// What the sheet says of each person's submission.
+    /// When each person's work arrived according to the sheet, in the order of `people`.
     arrivals: Vec<Arrival>,
     pub has_header: bool,
-    /// Whether it has a column that says when work came, as Moodle's worksheet does.
+    /// Whether the sheet has a column that says when work arrived, as Moodle's worksheet does.
     pub tells_times: bool,
 }
 
-/// Who on a roster has been found with a submission, and who has not.
+/// The result of comparing a roster with the submissions.
 pub struct Attendance<'a> {
     pub roster: &'a Roster,
-    /// The ids of the submissions that belong to nobody on it.
+    /// The ids of the submissions that belong to nobody on the roster.
     pub strangers: Vec<String>,
-    /// The positions of the people with no submission, each with any reason why they may have one after all.
+    /// The people for whom no submission was found, by their index on the roster. The value is the
+    /// reason why the person may have handed in after all, or `None` if they surely have not.
     missing: BTreeMap<usize, Option<Uncertainty>>,
 }
 
-/// What a roster says of one submission.
+/// What a roster says of one submission: whose it is, and when it arrived.
 #[derive(Clone, Default)]
 pub struct Listing {
     pub members: Vec<Person>,
@@ -41,17 +45,19 @@ pub struct Listing {
 }
 
 impl Roster {
+    /// Reads a roster from a CSV file. A student who is listed twice is kept once.
     pub fn read(path: &Path, log: &dyn Log) -> Result<Self> {
         let sheet = Sheet::read(path)?;
         let listed = People::of(&sheet);
-        for &position in listed.summaries.iter().rev() {
-            let row = &sheet.rows[position];
-            let shown = text::one_line(row.cells.join(" ").trim(), 60);
+        for &row_index in &listed.summary_rows {
+            let row = &sheet.rows[row_index];
+            let row_text = text::one_line(row.cells.join(" ").trim(), 60);
             log.note(&format!(
-                "{}: passed over the row `{shown}`, which is no student",
+                "{}: passed over the row `{row_text}`, which is no student",
                 sheet.place(row)
             ));
         }
+
         let mut roster = Self {
             people: Vec::new(),
             arrivals: Vec::new(),
@@ -59,21 +65,23 @@ impl Roster {
             tells_times: listed.tells_times,
         };
         let mut names_by_id: HashMap<String, String> = HashMap::new();
-        for (person, (row, arrival)) in listed.people.into_iter().zip(listed.rows) {
+        for (person, (row_index, arrival)) in listed.people.into_iter().zip(listed.rows) {
+            let id = text::id_key(person.id());
             let name = text::folded(&person.name);
-            if let Some(earlier_name) = names_by_id.insert(text::id_key(person.id()), name.clone())
-            {
-                let place = sheet.place(&sheet.rows[row]);
+            if let Some(earlier_name) = names_by_id.get(&id) {
                 ensure!(
-                    earlier_name == name,
-                    "{place}: the id {} is given to two students; correct one",
+                    *earlier_name == name,
+                    "{}: the id {} is given to two students; correct one",
+                    sheet.place(&sheet.rows[row_index]),
                     person.id()
                 );
                 continue;
             }
+            names_by_id.insert(id, name);
             roster.people.push(person);
             roster.arrivals.push(arrival);
         }
+
         ensure!(
             !roster.people.is_empty(),
             "{} lists no students; it needs a column headed `id`",
@@ -82,44 +90,40 @@ impl Roster {
         Ok(roster)
     }
 
-    /// Gives each submission its members and their times, and finds out who has none.
+    /// Gives each submission its members and its time of arrival from the roster, and finds out who
+    /// has no submission.
     pub fn take_attendance(&self, submissions: &mut [Submission]) -> Result<Attendance<'_>> {
-        let missing = (0..self.people.len())
-            .map(|position| (position, None))
-            .collect();
+        // Everybody is missing until a submission is found for them.
         let mut attendance = Attendance {
             roster: self,
             strangers: Vec::new(),
-            missing,
+            missing: (0..self.people.len()).map(|index| (index, None)).collect(),
         };
         let owners: Vec<&Owner> = submissions
             .iter()
             .map(|submission| &submission.owner)
             .collect();
-        let ownerships = attendance.match_missing(&owners);
-        let listings = attendance.record(ownerships, owners.len());
+        let ownerships = attendance.match_missing_people(&owners);
+        let listings = attendance.record_matches(ownerships, owners.len());
+
+        let has_found_anybody = attendance.missing.len() < self.people.len();
         ensure!(
-            self.has_header || attendance.missing.len() < self.people.len(),
-            "the roster has no heading such as `id` or `name`, and no row that matches a submission; is it the right file?"
+            self.has_header || has_found_anybody,
+            "the roster has no heading such as `id` or `name`, and no row that matches a \
+             submission; is it the right file?"
         );
 
-        let members = listings.iter().flat_map(|listing| &listing.members);
-        let found_ids: HashSet<String> = members
+        let matched_ids: HashSet<String> = listings
+            .iter()
+            .flat_map(|listing| &listing.members)
             .flat_map(|person| &person.ids)
             .map(|id| text::id_key(id))
             .collect();
         for (submission, listing) in submissions.iter_mut().zip(listings) {
-            // `s01.c` and `s01.py` are both s01's.
-            let stem = submission
-                .owner
-                .id
-                .rsplit_once('.')
-                .map(|(stem, _)| text::id_key(stem));
-            let is_a_second_entry = stem.is_some_and(|stem| found_ids.contains(&stem));
             if !listing.members.is_empty() {
                 submission.arrival.learn(listing.arrival);
                 submission.owner.set_members(listing.members);
-            } else if !is_a_second_entry {
+            } else if !is_second_submission(&submission.owner, &matched_ids) {
                 attendance.strangers.push(submission.owner.id.clone());
                 submission.notes.push(Note::NotOnRoster);
             }
@@ -128,76 +132,87 @@ impl Roster {
     }
 }
 
+/// Whether a submission is named after a student who has been matched with another submission.
+/// For example, `s01.c` and `s01.py` are two submissions, and both are by the student s01.
+fn is_second_submission(owner: &Owner, matched_ids: &HashSet<String>) -> bool {
+    let Some((stem, _extension)) = owner.id.rsplit_once('.') else {
+        return false;
+    };
+    matched_ids.contains(&text::id_key(stem))
+}
+
 impl Attendance<'_> {
-    /// Looks for the missing people among the owners of earlier submissions. `None` if nobody is there.
+    /// Looks for the missing people among the owners of an earlier grading's submissions. Returns a
+    /// listing for each owner, or `None` if none of the missing people is among them.
     pub fn find_earlier(&mut self, owners: &[&Owner]) -> Option<Vec<Listing>> {
-        let ownerships = self.match_missing(owners);
+        let ownerships = self.match_missing_people(owners);
         let has_found_anybody = ownerships
-            .iter()
-            .any(|(_, ownership)| matches!(ownership, Ownership::Of(_)));
-        has_found_anybody.then(|| self.record(ownerships, owners.len()))
+            .values()
+            .any(|ownership| matches!(ownership, Ownership::Of(_)));
+        if !has_found_anybody {
+            return None;
+        }
+        Some(self.record_matches(ownerships, owners.len()))
     }
 
-    /// An empty submission for each person who surely has none, under an id that is not `taken`.
-    pub fn no_shows(&self, mut taken: HashSet<String>) -> Vec<Submission> {
+    /// Makes an empty submission for each person who has surely handed in nothing. None of them
+    /// gets an id that is in `taken_ids`.
+    pub fn no_shows(&self, mut taken_ids: HashSet<String>) -> Vec<Submission> {
         let mut no_shows = Vec::new();
-        for (&position, _) in self
-            .missing
-            .iter()
-            .filter(|(_, uncertainty)| uncertainty.is_none())
-        {
-            let person = &self.roster.people[position];
-            let mut owner = Owner::with_id(&unused_id(person.id(), &mut taken));
+        for (&person_index, uncertainty) in &self.missing {
+            if uncertainty.is_some() {
+                continue;
+            }
+            let person = &self.roster.people[person_index];
+            let mut owner = Owner::with_id(&unused_id(person.id(), &mut taken_ids));
             owner.set_members(vec![person.clone()]);
             no_shows.push(Submission::empty(owner));
         }
         no_shows
     }
 
-    /// The ids of the people who get no row, since they may have handed in after all.
+    /// The ids of the missing people who may have handed in after all, grouped by the reason. They
+    /// get no row in the results.
     pub fn uncertain(&self) -> BTreeMap<Uncertainty, Vec<&str>> {
         let mut ids_by_reason: BTreeMap<Uncertainty, Vec<&str>> = BTreeMap::new();
-        for (&position, &uncertainty) in &self.missing {
+        for (&person_index, &uncertainty) in &self.missing {
             if let Some(reason) = uncertainty {
-                ids_by_reason
-                    .entry(reason)
-                    .or_default()
-                    .push(self.roster.people[position].id());
+                let id = self.roster.people[person_index].id();
+                ids_by_reason.entry(reason).or_default().push(id);
             }
         }
         ids_by_reason
     }
 
-    /// Each missing person's position on the roster, with what they own among `owners`.
-    fn match_missing(&self, owners: &[&Owner]) -> Vec<(usize, Ownership)> {
-        let people: Vec<Person> = self
-            .missing
-            .keys()
-            .map(|&position| self.roster.people[position].clone())
+    /// Finds which of `owners` each missing person is. The keys are indices on the roster.
+    fn match_missing_people(&self, owners: &[&Owner]) -> BTreeMap<usize, Ownership> {
+        let indices: Vec<usize> = self.missing.keys().copied().collect();
+        let people: Vec<Person> = indices
+            .iter()
+            .map(|&index| self.roster.people[index].clone())
             .collect();
-        self.missing
-            .keys()
-            .copied()
-            .zip(match_people(&people, owners))
-            .collect()
+        let ownerships = match_people(&people, owners);
+        indices.into_iter().zip(ownerships).collect()
     }
 
-    /// Takes those who were found off the missing, and returns a listing for each submission.
-    fn record(&mut self, ownerships: Vec<(usize, Ownership)>, hand_ins: usize) -> Vec<Listing> {
-        let mut listings = vec![Listing::default(); hand_ins];
-        for (position, ownership) in ownerships {
+    /// Removes the people who were found from `missing`, and returns a listing for each submission.
+    fn record_matches(
+        &mut self,
+        ownerships: BTreeMap<usize, Ownership>,
+        submission_count: usize,
+    ) -> Vec<Listing> {
+        let mut listings = vec![Listing::default(); submission_count];
+        for (person_index, ownership) in ownerships {
             match ownership {
-                Ownership::Of(hand_in) => {
-                    self.missing.remove(&position);
-                    listings[hand_in]
-                        .members
-                        .push(self.roster.people[position].clone());
-                    listings[hand_in]
-                        .arrival
-                        .learn(self.roster.arrivals[position]);
+                Ownership::Of(submission_index) => {
+                    self.missing.remove(&person_index);
+                    let person = self.roster.people[person_index].clone();
+                    let listing = &mut listings[submission_index];
+                    listing.members.push(person);
+                    listing.arrival.learn(self.roster.arrivals[person_index]);
                 }
                 Ownership::Unknown(reason) => {
-                    self.missing.insert(position, Some(reason));
+                    self.missing.insert(person_index, Some(reason));
                 }
                 Ownership::Absent => {}
             }

@@ -1,0 +1,217 @@
+//! The rules that pair a student in a sheet with a submission by an id.
+//!
+//! An equal id is not always enough. Platforms number their users and teams themselves, and such a
+//! number may equal the id that the university's registrar gave to somebody else.
+//!
+//! A submission is represented by its `Owner`, which has the id and the name from the download. A
+//! *candidate* is the index of a person who may be that owner.
+
+use std::collections::BTreeSet;
+
+use super::pairing::{Lookup, Pair, Pairing};
+use crate::submission::names;
+use crate::submission::owner::Owner;
+use crate::submission::person::{Numbering, Person, moodle_participant_number};
+use crate::submission::platform::Layout;
+use crate::text;
+
+/// Pairs people with the submissions that already list them as members, as a Gradescope export or
+/// an earlier grading's results do.
+pub fn pair_known_members(pairing: &mut Pairing) {
+    let people_by_id = unpaired_people_by_id(pairing, None);
+
+    let mut proposals = Vec::new();
+    for (owner_index, owner) in pairing.unpaired_owners() {
+        for member in owner.members() {
+            let people_sharing_an_id: BTreeSet<usize> = member
+                .id_keys(None)
+                .iter()
+                .flat_map(|id| people_by_id.get(id))
+                .collect();
+            let candidates: Vec<usize> = people_sharing_an_id
+                .into_iter()
+                .filter(|&index| pairing.people[index].is_same_person(member))
+                .collect();
+            if let [person_index] = candidates[..] {
+                proposals.push(Pair {
+                    person_index,
+                    owner_index,
+                });
+            }
+        }
+    }
+    pairing.add_unambiguous(&proposals);
+}
+
+/// Pairs each submission with the person who has its id.
+pub fn pair_by_whole_id(pairing: &mut Pairing) {
+    let directory = Directory::new(pairing);
+
+    let mut proposals = Vec::new();
+    for (owner_index, owner) in pairing.unpaired_owners() {
+        if owner.is_anonymous_on_canvas() {
+            continue;
+        }
+        if let [person_index] = directory.candidates_for(owner)[..] {
+            proposals.push(Pair {
+                person_index,
+                owner_index,
+            });
+        }
+    }
+    pairing.add_unambiguous(&proposals);
+}
+
+/// Pairs each submission with the person whose id is a part of the submission's id.
+pub fn pair_by_part_of_id(pairing: &mut Pairing) {
+    let people_by_id = unpaired_people_by_id(pairing, None);
+
+    let unpaired_owners: Vec<(usize, &Owner)> = pairing.unpaired_owners().collect();
+    for (owner_index, owner) in unpaired_owners {
+        let candidates: Vec<usize> = parts_of_id(owner)
+            .into_iter()
+            .flat_map(|part| people_by_id.get(&text::id_key(part)))
+            .collect();
+        if let [person_index] = candidates[..] {
+            pairing.add(Pair {
+                person_index,
+                owner_index,
+            });
+        }
+    }
+}
+
+/// The parts of a submission's id that may be a student's id.
+fn parts_of_id(owner: &Owner) -> Vec<&str> {
+    match owner.origin.layout {
+        // A repository is named `assignment-login`.
+        Layout::Repositories => owner.id_endings_after_hyphens(),
+        // The id `s01.c` keeps its extension if there is also an `s01.py`.
+        Layout::Plain => match owner.id.rsplit_once('.') {
+            Some((stem, _extension)) => vec![stem],
+            None => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// Indexes the unpaired people by those of their ids that can occur in a download from `platform`.
+fn unpaired_people_by_id(pairing: &Pairing, platform: Option<Numbering>) -> Lookup<String> {
+    let mut people_by_id = Lookup::new();
+    for (index, person) in pairing.unpaired_people() {
+        for id in person.id_keys(platform) {
+            people_by_id.insert(id, index);
+        }
+    }
+    people_by_id
+}
+
+/// The unpaired people, indexed by their ids and by their names.
+struct Directory<'a> {
+    people: &'a [Person],
+    by_canvas_id: Lookup<String>,
+    by_moodle_id: Lookup<String>,
+    by_any_id: Lookup<String>,
+    by_letters_of_name: Lookup<Vec<char>>,
+}
+
+impl<'a> Directory<'a> {
+    fn new(pairing: &Pairing<'a>) -> Self {
+        let mut by_letters_of_name = Lookup::new();
+        for (index, person) in pairing.unpaired_people() {
+            by_letters_of_name.insert(names::sorted_letters(&person.name), index);
+        }
+        Self {
+            people: pairing.people,
+            by_canvas_id: unpaired_people_by_id(pairing, Some(Numbering::Canvas)),
+            by_moodle_id: unpaired_people_by_id(pairing, Some(Numbering::Moodle)),
+            by_any_id: unpaired_people_by_id(pairing, None),
+            by_letters_of_name,
+        }
+    }
+
+    /// The people who have the owner's id, without those who seem to have it only by chance.
+    fn candidates_for(&self, owner: &Owner) -> Vec<usize> {
+        let mut candidates = self.people_with_id_of(owner);
+        match owner.origin.layout {
+            Layout::Moodle => {
+                candidates.retain(|&index| may_own_moodle_number(&self.people[index], owner));
+            }
+            Layout::Canvas => self.narrow_on_canvas(&mut candidates, owner),
+            // The number in a Brightspace download is not one that its sheets have.
+            Layout::Brightspace => candidates.clear(),
+            Layout::Plain | Layout::Blackboard | Layout::Gradescope | Layout::Repositories => {
+                // One student's login may equal another's number. Their first id then decides.
+                if candidates.len() > 1 {
+                    candidates.retain(|&index| text::same_id(self.people[index].id(), &owner.id));
+                }
+                candidates.retain(|&index| !contradicts_members(&self.people[index], owner));
+            }
+        }
+        candidates
+    }
+
+    fn people_with_id_of(&self, owner: &Owner) -> Vec<usize> {
+        let people_by_id = match owner.numbering() {
+            Some(Numbering::Canvas) => &self.by_canvas_id,
+            Some(Numbering::Moodle) => &self.by_moodle_id,
+            None => &self.by_any_id,
+        };
+
+        let mut people = people_by_id.get(&text::id_key(&owner.id));
+        if let Some(other_id) = &owner.origin.other_id {
+            people.extend(people_by_id.get(&text::id_key(other_id)));
+        }
+        people
+    }
+
+    /// Uses the name in a Canvas download to choose among the people who have its number.
+    fn narrow_on_canvas(&self, candidates: &mut Vec<usize>, owner: &Owner) {
+        let name = owner.downloaded_name();
+        let has_the_name = |&index: &usize| names::agrees(&self.people[index].name, name);
+
+        if candidates.iter().any(has_the_name) {
+            candidates.retain(has_the_name);
+            return;
+        }
+
+        // If somebody else has the name, a registrar's id equals the Canvas number only by chance.
+        let possible_namesakes = self.by_letters_of_name.get(&names::sorted_letters(name));
+        if possible_namesakes.iter().any(has_the_name) {
+            candidates.retain(|&index| self.people[index].numbered_by.is_some());
+        }
+    }
+}
+
+/// Whether a Moodle submission that has this person's number may be theirs.
+///
+/// The number may also be a team's, so the names must agree. Where there are no names to compare,
+/// it is enough that nothing suggests a team.
+fn may_own_moodle_number(person: &Person, owner: &Owner) -> bool {
+    let name = owner.downloaded_name();
+    if names::agrees(&person.name, name) {
+        return true;
+    }
+
+    let has_no_name_to_compare = person.name.is_empty() || is_moodle_placeholder(name);
+    let suggests_a_team = !person.team.is_empty() || names::looks_like_a_team(name);
+    has_no_name_to_compare && !suggests_a_team
+}
+
+/// Whether a name is the word "Participant", which Moodle writes for everybody in blind marking.
+fn is_moodle_placeholder(name: &str) -> bool {
+    let with_any_number = format!("{name} 0");
+    moodle_participant_number(&with_any_number).is_some()
+}
+
+/// Whether the person's id is a platform's number, and the owner is known to be somebody of another
+/// name. The owner's id is then a registrar's id that equals the number by chance.
+fn contradicts_members(person: &Person, owner: &Owner) -> bool {
+    if person.numbered_by.is_none() || person.name.is_empty() {
+        return false;
+    }
+    owner
+        .members()
+        .iter()
+        .any(|member| !member.name.is_empty() && !person.is_same_person(member))
+}

@@ -1,0 +1,128 @@
+//! One student as a sheet lists them. A sheet is a roster or a course platform's gradebook.
+
+use serde::{Deserialize, Serialize};
+
+use super::names;
+use crate::text;
+
+/// A student in a sheet.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Person {
+    /// Every id in the student's row, such as a number, a login and an email address. The best id
+    /// comes first.
+    pub ids: Vec<String>,
+    pub name: String,
+    /// The name of the student's team, which is empty if the sheet gives none.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub team: String,
+    /// The platform that assigned the first id, if the sheet shows that it is a platform's number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub numbered_by: Option<Numbering>,
+}
+
+/// A platform that numbers its users. One platform's number means nothing on another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Numbering {
+    Canvas,
+    Moodle,
+}
+
+impl Person {
+    /// The best id, or the name if the person has no id.
+    pub fn id(&self) -> &str {
+        self.ids.first().unwrap_or(&self.name)
+    }
+
+    /// The ids under which the person may appear in a download, in the form in which ids are
+    /// compared. `platform` is the platform that numbered the download, if any did.
+    pub(super) fn id_keys(&self, platform: Option<Numbering>) -> Vec<String> {
+        let usable_ids = match (self.numbered_by, platform) {
+            // The sheet has the very numbers that the download uses, so no other id is needed.
+            (Some(of_sheet), Some(of_download)) if of_sheet == of_download => &self.ids[..1],
+            (Some(_), Some(_)) => self.ids_without_platform_number(),
+            _ => &self.ids,
+        };
+        comparison_keys(usable_ids)
+    }
+
+    fn ids_without_platform_number(&self) -> &[String] {
+        if self.numbered_by.is_some() {
+            &self.ids[1..]
+        } else {
+            &self.ids
+        }
+    }
+
+    pub(super) fn shares_an_id_with(&self, other: &Self) -> bool {
+        have_common_id(&self.ids, &other.ids)
+    }
+
+    /// Whether two people who share an id are really the same student. They may come from sheets
+    /// that number students in different ways, and so share the id by chance.
+    pub(super) fn is_same_person(&self, other: &Self) -> bool {
+        let names_agree = names::agrees(&self.name, &other.name);
+
+        let have_same_numbering =
+            self.numbered_by.is_some() && self.numbered_by == other.numbered_by;
+        if have_same_numbering {
+            let lacks_a_name = self.name.is_empty() || other.name.is_empty();
+            return self.id() == other.id() && (names_agree || lacks_a_name);
+        }
+
+        names_agree
+            || have_common_id(
+                self.ids_without_platform_number(),
+                other.ids_without_platform_number(),
+            )
+    }
+}
+
+fn have_common_id(first_ids: &[String], second_ids: &[String]) -> bool {
+    let second_keys = comparison_keys(second_ids);
+    comparison_keys(first_ids)
+        .iter()
+        .any(|key| second_keys.contains(key))
+}
+
+/// Puts ids into the form in which they are compared. An email address also gives its login, so
+/// `Ann@uni.edu` gives both `ann@uni.edu` and `ann`.
+fn comparison_keys(ids: &[String]) -> Vec<String> {
+    let mut keys = Vec::new();
+    for id in ids {
+        keys.push(text::id_key(id));
+        if let Some((login, _domain)) = id.split_once('@') {
+            keys.push(text::id_key(login));
+        }
+    }
+    keys
+}
+
+/// How the word "Participant" starts in each of Moodle's languages.
+const PARTICIPANT_WORDS: &[&str] = &[
+    "particip",
+    "partecip",
+    "teilnehmer",
+    "deelnemer",
+    "deltag",
+    "deltak",
+    "uczestnik",
+    "osallistuja",
+    "участник",
+];
+
+/// Reads the number in an identifier from Moodle's worksheet: "Participant 12" gives "12".
+pub(super) fn moodle_participant_number(cell: &str) -> Option<&str> {
+    let word = cell.trim_end_matches(|character: char| character.is_ascii_digit());
+    let number = &cell[word.len()..];
+    if number.is_empty() {
+        return None;
+    }
+
+    let lowercase_word = word.to_lowercase();
+    let is_participant = PARTICIPANT_WORDS
+        .iter()
+        .any(|start| lowercase_word.starts_with(start));
+    is_participant.then_some(number)
+}
