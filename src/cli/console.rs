@@ -1,81 +1,77 @@
-//! Results go to standard output; progress, notes, warnings and errors go to standard error.
+//! Writes a command's output. Results go to standard output, while progress, notes, warnings and
+//! errors go to standard error.
 
 use std::io::{self, ErrorKind, Write};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::flags::GlobalFlags;
+use super::flags::GlobalArgs;
 use crate::log::Log;
 use crate::report::style::{BAD, DOUBTFUL, paint};
 use crate::text;
+
+const PROGRESS_TEMPLATE: &str = "[{bar:40}] {pos}/{len} submissions, {elapsed}";
+const PROGRESS_REDRAW_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Console {
     is_quiet: bool,
 }
 
 impl Console {
-    pub fn new(flags: &GlobalFlags) -> Self {
-        match flags.color {
+    pub fn new(args: &GlobalArgs) -> Self {
+        match args.color {
             ColorChoice::Auto => {}
             ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
             ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
         }
         Self {
-            is_quiet: flags.quiet,
+            is_quiet: args.quiet,
         }
     }
 
-    /// Prints text that may hold our own colours.
+    /// Prints text for a person to read. Its colours are removed if colour is off.
     pub fn print(&self, text: &str) -> Result<()> {
-        write_result(anstream::stdout(), text.as_bytes())
+        write_output(anstream::stdout(), text.as_bytes())
     }
 
-    /// Prints data, byte for byte.
-    pub fn emit(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        write_result(io::stdout(), bytes.as_ref())
+    /// Prints data, such as JSON or CSV, byte for byte.
+    pub fn print_raw(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        write_output(io::stdout(), bytes.as_ref())
     }
 
     pub fn note(&self, message: impl AsRef<str>) {
         if !self.is_quiet {
-            tell("", message.as_ref());
+            write_message("", message.as_ref());
         }
     }
 
-    /// Warnings bear on marks, so `--quiet` keeps them.
+    /// Prints a warning. Warnings may affect marks, so they are printed even with `--quiet`.
     pub fn warn(&self, message: impl AsRef<str>) {
-        tell(&paint(DOUBTFUL.bold(), "warning: "), message.as_ref());
+        write_message(&paint(DOUBTFUL.bold(), "warning: "), message.as_ref());
     }
 
     pub fn warn_all(&self, messages: impl IntoIterator<Item = impl AsRef<str>>) {
-        messages.into_iter().for_each(|message| self.warn(message));
+        for message in messages {
+            self.warn(message);
+        }
     }
 
     pub fn error(&self, message: impl AsRef<str>) {
-        tell(&paint(BAD.bold(), "error: "), message.as_ref());
+        write_message(&paint(BAD.bold(), "error: "), message.as_ref());
     }
 
-    /// A function that moves a bar on by so many steps. The bar goes when the function is dropped.
-    pub fn progress(&self, total: usize) -> impl Fn(usize) + Sync + use<> {
-        let bar = self.progress_bar(total);
+    /// Shows a progress bar if standard error is a terminal. Returns a function that advances the
+    /// bar by a number of steps. Dropping that function clears the bar.
+    pub fn start_progress(&self, total_steps: usize) -> impl Fn(usize) + Sync + use<> {
+        let bar = if self.is_quiet {
+            ProgressBar::hidden()
+        } else {
+            progress_bar(total_steps)
+        };
         move |steps| bar.inc(steps as u64)
-    }
-
-    /// It is drawn only on a terminal.
-    fn progress_bar(&self, total: usize) -> ProgressBar {
-        if self.is_quiet {
-            return ProgressBar::hidden();
-        }
-        let style = ProgressStyle::with_template("[{bar:40}] {pos}/{len} submissions, {elapsed}");
-        let bar = ProgressBar::new(total as u64).with_finish(ProgressFinish::AndClear);
-        bar.set_style(
-            style
-                .unwrap_or_else(|_| ProgressStyle::default_bar())
-                .progress_chars("=> "),
-        );
-        bar.enable_steady_tick(std::time::Duration::from_millis(500));
-        bar
     }
 }
 
@@ -89,19 +85,28 @@ impl Log for Console {
     }
 }
 
-/// A reader that has gone is no error, and the command still ends with its own exit code.
-fn write_result(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
-    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+fn progress_bar(total_steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template(PROGRESS_TEMPLATE)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .progress_chars("=> ");
+    let bar = ProgressBar::new(total_steps as u64).with_finish(ProgressFinish::AndClear);
+    bar.set_style(style);
+    bar.enable_steady_tick(PROGRESS_REDRAW_INTERVAL);
+    bar
+}
+
+fn write_output(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
+    let write_result = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    match write_result {
+        // A reader such as `head` may close the pipe early. The command then still ends normally.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write to standard output"),
+        _ => write_result.context("cannot write to standard output"),
     }
 }
 
-/// Messages quote file names, which students choose.
-fn tell(label: &str, message: &str) {
-    let _ = writeln!(
-        anstream::stderr(),
-        "{label}{}",
-        text::printable(message.trim_end())
-    );
+fn write_message(prefix: &str, message: &str) {
+    // A message may quote a student's file name, which could hold terminal escape codes.
+    let safe_message = text::printable(message.trim_end());
+    // If standard error cannot be written, there is nowhere to report that.
+    let _ = writeln!(anstream::stderr(), "{prefix}{safe_message}");
 }

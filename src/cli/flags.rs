@@ -1,22 +1,27 @@
-//! The flags that several commands share.
+//! The groups of flags that several commands share. The comment on each field is its help text.
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Arg, ArgMatches, Args, ColorChoice, Command, FromArgMatches, ValueEnum};
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use clap::{ArgGroup, Args, ColorChoice, ValueEnum};
+use serde::de::DeserializeOwned;
+use serde::de::value::{self, StringDeserializer};
 
-use crate::builtin::{self, Transport};
+use crate::builtin::Transport;
 use crate::marks::LateTerms;
 use crate::moment::Moment;
-use crate::problem::{Parameter, Problem, Sizes, Span};
-use crate::resolve::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds, late_terms};
+use crate::resolve::{CompareMode, Fraction, MaxScore, Mebibytes, Percent, Seconds, late_terms};
 use crate::sandbox::Sandbox;
 
+/// A high display order, which puts the global flags last in each command's help.
+const LAST_IN_HELP: usize = 900;
+
+const COMPARE_MODES: &[&str] = &["lines", "exact", "tokens", "jutge", "ending", "numbers"];
+pub const SANDBOX_MODES: &[&str] = &["auto", "require", "off"];
+
 #[derive(Args)]
-#[command(next_help_heading = "Everywhere", next_display_order = 900)]
-pub struct GlobalFlags {
+#[command(next_help_heading = "Everywhere", next_display_order = LAST_IN_HELP)]
+pub struct GlobalArgs {
     /// How many things to do at once [default: the available cores]
     #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub jobs: Option<u16>,
@@ -39,14 +44,14 @@ pub enum Format {
 }
 
 #[derive(Args)]
-pub struct FormatFlag {
+pub struct FormatArgs {
     /// How to print the results
     #[arg(long, default_value = "table", ignore_case = true)]
     pub format: Format,
 }
 
 #[derive(Args, Default)]
-pub struct ProblemFlags {
+pub struct ProblemArgs {
     /// A built-in problem, or a problem's folder [default: what the cases' manifest names, else ships]
     #[arg(long, value_name = "NAME|DIR")]
     pub problem: Option<String>,
@@ -55,11 +60,12 @@ pub struct ProblemFlags {
     pub config: Option<PathBuf>,
 }
 
-/// Flags that `fleetgrade.toml` has keys for.
+/// Flags that are also settings. Each is serialised to the key of the same name in
+/// `fleetgrade.toml`.
 #[derive(Args, Default, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[command(next_help_heading = "Judging")]
-pub struct JudgingFlags {
+pub struct JudgingArgs {
     /// CPU time for each case, the same for every language [default: the problem's]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<Seconds>,
@@ -70,8 +76,8 @@ pub struct JudgingFlags {
     #[arg(long, value_name = "MIB")]
     output_limit: Option<Mebibytes>,
     /// How outputs are compared [default: the problem's]
-    #[arg(long, value_name = "MODE", value_parser = one_of::<Mode>(&["lines", "exact", "tokens", "jutge", "ending", "numbers"]))]
-    compare: Option<Mode>,
+    #[arg(long, value_name = "MODE", value_parser = enum_parser::<CompareMode>(COMPARE_MODES))]
+    compare: Option<CompareMode>,
     /// The absolute or relative error that a decimal number may have
     #[arg(long, value_name = "X")]
     tolerance: Option<Fraction>,
@@ -82,10 +88,10 @@ pub struct JudgingFlags {
     #[arg(long, value_name = "FRACTION")]
     pe_credit: Option<Fraction>,
     /// Whether programs are confined; `require` refuses if a guard is missing [default: auto]
-    #[arg(long, value_name = "WHEN", value_parser = one_of::<Sandbox>(&["auto", "require", "off"]))]
+    #[arg(long, value_name = "WHEN", value_parser = enum_parser::<Sandbox>(SANDBOX_MODES))]
     sandbox: Option<Sandbox>,
     /// How a battlesalvo player reaches the referee [default: tcp]
-    #[arg(long, value_name = "HOW", value_parser = one_of::<Transport>(&["tcp", "stdio"]))]
+    #[arg(long, value_name = "HOW", value_parser = enum_parser::<Transport>(&["tcp", "stdio"]))]
     transport: Option<Transport>,
     /// Run every case, even after timeouts on the five smallest
     #[arg(long)]
@@ -104,7 +110,7 @@ pub struct JudgingFlags {
 #[derive(Args, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[command(next_help_heading = "Lateness")]
-pub struct LatenessFlags {
+pub struct LatenessArgs {
     /// The deadline, as in 2026-03-01T23:59:00+01:00
     #[arg(long, value_name = "TIME")]
     due: Option<Moment>,
@@ -116,100 +122,28 @@ pub struct LatenessFlags {
     late_per_day: Option<Percent>,
 }
 
-impl LatenessFlags {
-    pub fn terms(&self) -> LateTerms {
+impl LatenessArgs {
+    pub fn late_terms(&self) -> LateTerms {
         late_terms(self.due, self.late_penalty, self.late_per_day)
     }
 }
 
-/// A flag whose values are spelt as the settings file spells them.
-pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+/// Makes a command need `--cases` or `--problem`. The teacher may give both.
+pub fn cases_or_problem_required() -> ArgGroup {
+    ArgGroup::new("exercise")
+        .args(["cases", "problem"])
+        .required(true)
+        .multiple(true)
+}
+
+/// Parses a flag whose value is one of `names`. Serde turns the name into an enum, so that the flag
+/// and the settings file spell each value alike.
+pub fn enum_parser<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names)
-        .try_map(|name| T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)))
+    PossibleValuesParser::new(names).try_map(deserialize_name::<T>)
 }
 
-/// One flag for each parameter that a built-in problem declares.
-pub struct SizeFlags(Sizes);
-
-fn parameters_of(problem: &Problem) -> &'static [Parameter] {
-    problem
-        .generator
-        .as_ref()
-        .map_or(&[], |generator| generator.parameters())
-}
-
-/// Each with the name of the first problem that has it.
-fn parameters() -> Vec<(String, &'static Parameter)> {
-    let mut all: Vec<(String, &Parameter)> = Vec::new();
-    for problem in builtin::all(Transport::default()) {
-        for parameter in parameters_of(&problem) {
-            if all.iter().all(|(_, known)| known.name != parameter.name) {
-                all.push((problem.label().to_owned(), parameter));
-            }
-        }
-    }
-    all
-}
-
-impl SizeFlags {
-    pub fn for_problem(&self, problem: &Problem) -> Result<Sizes> {
-        for (name, span) in &self.0.0 {
-            let Some(Parameter { allowed, .. }) = parameters_of(problem)
-                .iter()
-                .find(|parameter| parameter.name == *name)
-            else {
-                bail!(
-                    "{} takes no --{name}; see `fleetgrade problems {0}`",
-                    problem.label()
-                );
-            };
-            if !allowed.contains(&span.least) || !allowed.contains(&span.most) {
-                bail!(
-                    "--{name} {span} is out of range; {} allows {}..{}",
-                    problem.label(),
-                    allowed.start(),
-                    allowed.end()
-                );
-            }
-        }
-        if let Some(generator) = &problem.generator {
-            generator.check_sizes(&self.0)?;
-        }
-        Ok(self.0.clone())
-    }
-}
-
-impl Args for SizeFlags {
-    fn augment_args(command: Command) -> Command {
-        command.args(parameters().into_iter().map(|(problem, parameter)| {
-            let flag = Arg::new(parameter.name)
-                .long(parameter.name)
-                .value_name("N|MIN..MAX")
-                .help_heading("Sizes");
-            flag.help(format!("{} ({problem})", parameter.help))
-                .value_parser(clap::value_parser!(Span))
-        }))
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
-}
-
-impl FromArgMatches for SizeFlags {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |(_, parameter): (_, &Parameter)| {
-            Some((parameter.name, *matches.get_one(parameter.name)?))
-        };
-        Ok(Self(Sizes(
-            parameters().into_iter().filter_map(given).collect(),
-        )))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        *self = Self::from_arg_matches(matches)?;
-        Ok(())
-    }
+fn deserialize_name<T: DeserializeOwned>(name: String) -> Result<T, value::Error> {
+    T::deserialize(StringDeserializer::new(name))
 }

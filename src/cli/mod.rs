@@ -1,22 +1,32 @@
-//! Arguments, progress and exit codes. Each command has a file in `commands/`.
+//! The command line: parses the arguments, runs one command, and turns its result into an exit code.
+//!
+//! Each command has a file in `commands/`. Start with `commands/grade.rs`. The other files here
+//! hold what the commands share.
 
 mod commands;
 mod console;
 mod flags;
+mod inputs;
+mod output;
 mod session;
+mod size_flags;
 mod status;
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::sandbox::interrupt;
-use commands::*;
 use console::Console;
-use flags::GlobalFlags;
+use flags::GlobalArgs;
+use session::Session;
 use status::Status;
+
+/// A worker thread needs a deep stack. While it waits for one program's cases it starts on another
+/// program, so many programs' frames can pile up.
+const WORKER_STACK_BYTES: usize = 64 * 1024 * 1024;
 
 /// Generate test cases, grade a class's programs in parallel, and see why each one fails.
 #[derive(Parser)]
@@ -36,78 +46,89 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    global: GlobalFlags,
+    global: GlobalArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Gen(generate::Gen),
-    Solve(solve::Solve),
-    Validate(validate::Validate),
-    Grade(grade::Grade),
-    Diff(diff::Diff),
-    Audit(audit::Audit),
-    Hunt(hunt::Hunt),
-    Report(report::Report),
-    Problems(problems::Problems),
-    New(new::New),
-    Kit(kit::Kit),
-    Doctor(doctor::Doctor),
-    Cache(cache::Cache),
-    Completions(manual::Completions),
-    Man(manual::Man),
+    Gen(commands::generate::GenArgs),
+    Solve(commands::solve::SolveArgs),
+    Validate(commands::validate::ValidateArgs),
+    Grade(commands::grade::GradeArgs),
+    Diff(commands::diff::DiffArgs),
+    Audit(commands::audit::AuditArgs),
+    Hunt(commands::hunt::HuntArgs),
+    Report(commands::report::ReportArgs),
+    Problems(commands::problems::ProblemsArgs),
+    New(commands::new::NewArgs),
+    Kit(commands::kit::KitArgs),
+    Doctor(commands::doctor::DoctorArgs),
+    Cache(commands::cache::CacheArgs),
+    Completions(commands::manual::CompletionsArgs),
+    Man(commands::manual::ManArgs),
 }
 
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
     let console = Console::new(&global);
-    match run(command, &global, &console) {
-        _ if interrupt::happened() => {
-            console.note("interrupted");
-            ExitCode::from(interrupt::EXIT_CODE)
-        }
-        Ok(status) => ExitCode::from(status as u8),
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+    let result = run(command, &global, &console);
+
+    if interrupt::happened() {
+        console.note("interrupted");
+        return ExitCode::from(interrupt::EXIT_CODE);
+    }
+    let status = match result {
+        Ok(status) => status,
+        // A reader such as `head` may close the pipe early, which is not a failure.
+        Err(error) if is_broken_pipe(&error) => Status::Done,
         Err(error) => {
             console.error(format!("{error:#}"));
-            ExitCode::from(Status::Failed as u8)
+            Status::Failed
         }
+    };
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command, global: &GlobalArgs, console: &Console) -> Result<Status> {
+    interrupt::install()?;
+    start_worker_threads(global.jobs)?;
+
+    let uses_cache = !global.no_cache;
+    let session = &Session::new(console, uses_cache);
+    match command {
+        Command::Gen(args) => args.run(session),
+        Command::Solve(args) => args.run(session),
+        Command::Validate(args) => args.run(session),
+        Command::Grade(args) => args.run(session),
+        Command::Diff(args) => args.run(session),
+        Command::Audit(args) => args.run(session),
+        Command::Hunt(args) => args.run(session),
+        Command::Report(args) => args.run(session),
+        Command::Problems(args) => args.run(session),
+        Command::New(args) => args.run(session),
+        Command::Kit(args) => args.run(session),
+        Command::Doctor(args) => args.run(session),
+        Command::Cache(args) => args.run(session),
+        Command::Completions(args) => args.run(session, Cli::command()),
+        Command::Man(args) => args.run(session, &Cli::command()),
     }
 }
 
-fn run(command: Command, global: &GlobalFlags, console: &Console) -> Result<Status> {
-    interrupt::install()?;
-    let jobs = global.jobs.map_or_else(
-        || std::thread::available_parallelism().map_or(1, usize::from),
-        usize::from,
-    );
-    // A worker that waits for its cases takes up other programs meanwhile, each on top of the last.
+fn start_worker_threads(jobs_flag: Option<u16>) -> Result<()> {
+    let thread_count = match jobs_flag {
+        Some(jobs) => usize::from(jobs),
+        None => std::thread::available_parallelism().map_or(1, usize::from),
+    };
     rayon::ThreadPoolBuilder::new()
-        .num_threads(jobs)
-        .stack_size(64 << 20)
+        .num_threads(thread_count)
+        .stack_size(WORKER_STACK_BYTES)
         .build_global()?;
-    let session = &session::Session::new(console, !global.no_cache);
-    match command {
-        Command::Gen(command) => command.run(session),
-        Command::Solve(command) => command.run(session),
-        Command::Validate(command) => command.run(session),
-        Command::Grade(command) => command.run(session),
-        Command::Diff(command) => command.run(session),
-        Command::Audit(command) => command.run(session),
-        Command::Hunt(command) => command.run(session),
-        Command::Report(command) => command.run(session),
-        Command::Problems(command) => command.run(session),
-        Command::New(command) => command.run(session),
-        Command::Kit(command) => command.run(session),
-        Command::Doctor(command) => command.run(session),
-        Command::Cache(command) => command.run(session),
-        Command::Completions(command) => command.run(session, Cli::command()),
-        Command::Man(command) => command.run(session, &Cli::command()),
+    Ok(())
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    match error.downcast_ref::<io::Error>() {
+        Some(io_error) => io_error.kind() == ErrorKind::BrokenPipe,
+        None => false,
     }
 }

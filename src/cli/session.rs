@@ -1,4 +1,4 @@
-//! What one command works with: the console and the machine.
+//! What every command works with: the console for its output, and the machine that runs programs.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,12 +6,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::console::Console;
-use super::flags::{JudgingFlags, ProblemFlags};
+use super::flags::{JudgingArgs, ProblemArgs};
 use crate::cache::Cache;
 use crate::execute::Machine;
-use crate::pipeline::Coursework;
+use crate::pipeline::LoadedAssignment;
 use crate::problem::Rng;
-use crate::resolve::{Cases, Exercise, Request};
+use crate::resolve::{CaseSelection, Exercise, Request};
 use crate::sandbox::Workspace;
 use crate::tools::Reuse;
 
@@ -28,51 +28,60 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The scratch space in which downloads are unpacked and programs are built.
     pub fn workspace(&self) -> Result<&Arc<Workspace>> {
         self.machine.workspace()
     }
 
-    /// The given seed, or a fresh one that the teacher is told.
-    pub fn seed(&self, given: Option<u64>) -> Result<u64> {
-        if let Some(seed) = given {
+    /// Returns the value of `--seed`. If there is none, draws a seed and tells the teacher.
+    pub fn choose_seed(&self, seed_flag: Option<u64>) -> Result<u64> {
+        if let Some(seed) = seed_flag {
             return Ok(seed);
         }
-        Rng::fresh_seed().inspect(|seed| self.console.note(format!("using --seed {seed}")))
+        let seed = Rng::fresh_seed()?;
+        self.console.note(format!("using --seed {seed}"));
+        Ok(seed)
     }
 
-    pub fn request(&self, flags: &ProblemFlags) -> Request<'_> {
-        let (problem, config) = (flags.problem.clone(), flags.config.clone());
+    /// A request to open the problem that the flags name.
+    pub fn request(&self, problem_args: &ProblemArgs) -> Request<'_> {
         Request {
             machine: &self.machine,
-            problem,
-            config,
-            flags: Default::default(),
+            problem: problem_args.problem.clone(),
+            config: problem_args.config.clone(),
+            flags: toml::Table::new(),
             reuse: Reuse::BuildsAndRuns,
-            inherited: Vec::new(),
+            inherited_layers: Vec::new(),
         }
     }
 
-    /// For a command whose job is to run the problem's own programs.
-    pub fn exercise(&self, flags: &ProblemFlags, near: Option<&Path>) -> Result<Exercise> {
-        Exercise::open(
-            &Request {
-                reuse: Reuse::Builds,
-                ..self.request(flags)
-            },
-            near,
-        )
+    /// A request for a command whose very job is to run the teacher's programs, such as `gen`.
+    /// Those programs' builds may come from the cache, but their outputs may not.
+    pub fn request_with_fresh_runs(&self, problem_args: &ProblemArgs) -> Request<'_> {
+        Request {
+            reuse: Reuse::Builds,
+            ..self.request(problem_args)
+        }
     }
 
-    pub fn coursework(
+    /// Opens one problem with its settings, but reads no cases. `context_folder` holds the files
+    /// that the command is about, and may name the problem.
+    pub fn open_exercise(
         &self,
-        flags: &ProblemFlags,
-        cases: Cases,
-        judging: &JudgingFlags,
-    ) -> Result<Coursework> {
-        Coursework::open(
-            &self.request(flags).with_flags(judging)?,
-            cases,
-            self.console,
-        )
+        problem_args: &ProblemArgs,
+        context_folder: Option<&Path>,
+    ) -> Result<Exercise> {
+        Exercise::open(&self.request_with_fresh_runs(problem_args), context_folder)
+    }
+
+    /// Opens the assignment that the flags name, and reads or generates its cases.
+    pub fn load_assignment(
+        &self,
+        problem_args: &ProblemArgs,
+        cases: CaseSelection,
+        judging_args: &JudgingArgs,
+    ) -> Result<LoadedAssignment> {
+        let request = self.request(problem_args).with_flags(judging_args)?;
+        LoadedAssignment::load(&request, cases, self.console)
     }
 }

@@ -1,15 +1,17 @@
-//! Exit codes.
+//! The exit codes with which a command can end.
 
-/// How a command ended, as its exit code.
+/// The variants are ordered from the best to the worst, so `max` gives the worse of two.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,
-    No = 1,
+    /// The command asked a question, such as "is this input valid?", and the answer is no.
+    AnswerIsNo = 1,
+    /// The command could not do its job.
     Failed = 2,
 }
 
 impl Status {
-    pub fn answer(is_yes: bool) -> Self {
-        if is_yes { Self::Done } else { Self::No }
+    pub fn from_answer(is_yes: bool) -> Self {
+        if is_yes { Self::Done } else { Self::AnswerIsNo }
     }
 }

@@ -1,4 +1,7 @@
-//! What a kit must never hold, even where the teacher's settings would bring it in.
+//! Recognises the files that must never get into a kit, the folder that students are given.
+//!
+//! The secrets are the hidden cases, the teacher's solutions and generator, and the settings. They
+//! are refused even where a setting such as `provide` would bring them in.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,149 +10,192 @@ use anyhow::{Result, bail};
 
 use crate::cases::{self, Manifest, SETTINGS_FILE};
 use crate::files::{self, DATA_LIMIT};
-use crate::pipeline::Task;
+use crate::pipeline::LoadedProblem;
+use crate::problem::Case;
+use crate::resolve::Exercise;
 use crate::text;
 use crate::tools::files_of;
 use crate::tree::NamedFile;
 
-const HIDDEN: &str = "part of a hidden case";
+/// What a message calls a secret, such as "your solution".
+type Description = &'static str;
 
-/// Each with the words for what it is.
+const HIDDEN_CASE: Description = "part of a hidden case";
+
+#[derive(Default)]
 pub struct Secrets {
-    places: Vec<(PathBuf, &'static str)>,
-    /// By the hash of their clean text, since a copy is as bad.
-    contents: HashMap<String, &'static str>,
+    /// The canonical paths of secret files and folders.
+    paths: Vec<(PathBuf, Description)>,
+    /// The hashes of secret contents. They catch a copy that lies at another path.
+    content_hashes: HashMap<String, Description>,
+}
+
+struct SecretProgram {
+    files: Vec<NamedFile>,
+    description: Description,
 }
 
 impl Secrets {
-    pub fn of(task: &Task) -> Result<Self> {
-        let (exercise, settings) = (&task.assigned.exercise, &task.assigned.exercise.settings);
-        let mut places = Vec::new();
-        for set in exercise
-            .set
-            .iter()
-            .chain(&settings.path("extra-cases", &settings.extra_cases))
-        {
-            for pair in cases::find(set)?
-                .pairs
-                .into_iter()
-                .filter(|pair| !pair.is_public())
-            {
-                places.extend(pair.paths().map(|path| (path.clone(), HIDDEN)));
+    pub fn collect(problem: &LoadedProblem) -> Result<Self> {
+        let mut secrets = Self::default();
+        if let Some(folder) = problem.set_folder() {
+            secrets.add_hidden_case_files(folder)?;
+        }
+        if let Some(folder) = problem.settings().extra_cases_path() {
+            secrets.add_hidden_case_files(&folder)?;
+        }
+        for path in problem.settings().files() {
+            if path.extension().unwrap_or_default() == "toml" {
+                secrets.add_path(path, "your settings");
             }
         }
-        places.extend(
-            settings
-                .origins
-                .values()
-                .flatten()
-                .filter(|path| path.extension().is_some_and(|end| end == "toml"))
-                .map(|path| (path.clone(), "your settings")),
-        );
 
-        let mut programs: Vec<_> = task
-            .suite
-            .problem
-            .solutions
-            .iter()
-            .map(|own| (own.files.clone(), "a solution"))
-            .collect();
-        for (key, value, what) in [
-            ("solution", &settings.solution, "your solution"),
-            (
-                "wrong-solutions",
-                &settings.wrong_solutions,
-                "a wrong solution",
-            ),
-            ("generator", &settings.generator, "your generator"),
-        ] {
-            programs.extend(
-                settings
-                    .path(key, value)
-                    .map(|path| files_of(&path))
-                    .transpose()?
-                    .map(|files| (files, what)),
-            );
-        }
-        let mut contents = hidden_texts(task);
-        for (files, what) in programs {
-            // A solution shares its headers, its data and the provided modules with the students' programs.
-            let is_code = |name: &str| {
-                exercise
-                    .languages
-                    .with_extension(&text::split_extension(name).1)
-                    .is_some()
-            };
-            let mut code: Vec<_> = files
-                .iter()
-                .filter(|file| {
-                    files.len() == 1 || is_code(&file.name) || file.name.ends_with(".sh")
-                })
-                .collect();
-            let is_provided = |file: &&NamedFile| {
-                exercise
-                    .recipe
-                    .provided
-                    .iter()
-                    .any(|own| own.name == file.name)
-            };
-            if !code.iter().all(is_provided) {
-                code.retain(|file| !is_provided(file));
-            }
-            for file in code {
-                contents
-                    .extend(hash_of(files::read(&file.path, DATA_LIMIT)?).map(|hash| (hash, what)));
+        secrets.add_hidden_case_contents(problem);
+        for program in secret_programs(problem)? {
+            for file in secret_files(&program.files, problem.exercise()) {
+                let bytes = files::read(&file.path, DATA_LIMIT)?;
+                if let Some(hash) = content_hash(&bytes) {
+                    secrets.content_hashes.insert(hash, program.description);
+                }
             }
         }
-        let places = places
-            .into_iter()
-            .filter_map(|(path, what)| Some((path.canonicalize().ok()?, what)))
-            .collect();
-        Ok(Self { places, contents })
+        Ok(secrets)
     }
 
-    pub fn refuse(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let (real, name) = (path.canonicalize()?, files::name_of(path));
-        let is_manifest = name == "manifest.json"
-            && Manifest::read(files::folder_of(path)).is_ok_and(|own| own.is_some());
-        let by_name =
-            (is_manifest || name == SETTINGS_FILE).then_some("a record of your seed or settings");
-        let by_place = self
-            .places
-            .iter()
-            .find(|(place, _)| real.starts_with(place))
-            .map(|(_, what)| *what);
-        let by_content = hash_of(bytes.to_vec()).and_then(|hash| self.contents.get(&hash).copied());
-        if let Some(what) = by_name.or(by_place).or(by_content) {
+    /// Fails if the file at `path`, which holds `bytes`, is a secret.
+    pub fn refuse_if_secret(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        if let Some(description) = self.identify(path, bytes)? {
             bail!(
-                "a kit would hold {}, which is {what}; keep it out of `provide` and `statement`, and out of your checker's reach",
+                "a kit would hold {}, which is {description}; keep it out of `provide` and \
+                 `statement`, and out of your checker's reach",
                 path.display()
             );
         }
         Ok(())
     }
+
+    fn identify(&self, path: &Path, bytes: &[u8]) -> Result<Option<Description>> {
+        let canonical_path = path.canonicalize()?;
+        if is_manifest(path) || files::name_of(path) == SETTINGS_FILE {
+            return Ok(Some("a record of your seed or settings"));
+        }
+        for (secret_path, description) in &self.paths {
+            if canonical_path.starts_with(secret_path) {
+                return Ok(Some(description));
+            }
+        }
+        match content_hash(bytes) {
+            Some(hash) => Ok(self.content_hashes.get(&hash).copied()),
+            None => Ok(None),
+        }
+    }
+
+    fn add_path(&mut self, path: &Path, description: Description) {
+        if let Ok(canonical_path) = path.canonicalize() {
+            self.paths.push((canonical_path, description));
+        }
+    }
+
+    fn add_hidden_case_files(&mut self, folder: &Path) -> Result<()> {
+        for case_files in cases::find(folder)?.pairs {
+            if !case_files.is_public() {
+                for path in case_files.paths() {
+                    self.add_path(path, HIDDEN_CASE);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the hidden cases' inputs and answers, except any that a public case has too.
+    fn add_hidden_case_contents(&mut self, problem: &LoadedProblem) {
+        let mut public_hashes = HashSet::new();
+        let mut hidden_hashes = HashSet::new();
+        for case in problem.suite.cases() {
+            if case.is_public() {
+                public_hashes.extend(input_and_answer_hashes(case));
+            } else {
+                hidden_hashes.extend(input_and_answer_hashes(case));
+            }
+        }
+        for hash in hidden_hashes.difference(&public_hashes) {
+            self.content_hashes.insert(hash.clone(), HIDDEN_CASE);
+        }
+    }
 }
 
-/// The inputs and answers that no public case has too.
-fn hidden_texts(task: &Task) -> HashMap<String, &'static str> {
-    let texts_of = |is_public: bool| {
-        let cases = task
-            .suite
-            .cases()
-            .filter(move |case| case.is_public() == is_public);
-        cases
-            .flat_map(|case| [&case.input.stdin, &case.expected.stdout])
-            .filter_map(|text| hash_of(text.clone()))
-    };
-    let public: HashSet<String> = texts_of(true).collect();
-    texts_of(false)
-        .filter(|hash| !public.contains(hash))
-        .map(|hash| (hash, HIDDEN))
+fn secret_programs(problem: &LoadedProblem) -> Result<Vec<SecretProgram>> {
+    let mut programs = Vec::new();
+    for solution in &problem.definition().solutions {
+        programs.push(SecretProgram {
+            files: solution.files.clone(),
+            description: "a solution",
+        });
+    }
+
+    let settings = problem.settings();
+    let programs_in_settings = [
+        (settings.solution_path(), "your solution"),
+        (settings.wrong_solutions_path(), "a wrong solution"),
+        (settings.generator_path(), "your generator"),
+    ];
+    for (optional_path, description) in programs_in_settings {
+        if let Some(path) = optional_path {
+            programs.push(SecretProgram {
+                files: files_of(&path)?,
+                description,
+            });
+        }
+    }
+    Ok(programs)
+}
+
+/// Picks the files of a teacher's program that are secret. Its headers, its data and the modules
+/// that are provided to students are not, since students' programs use them too.
+fn secret_files<'a>(program_files: &'a [NamedFile], exercise: &Exercise) -> Vec<&'a NamedFile> {
+    let mut source_files: Vec<&NamedFile> = program_files.iter().collect();
+    if source_files.len() > 1 {
+        source_files.retain(|file| is_source_code(file, exercise));
+    }
+
+    // If every source file is provided, then the teacher has provided the whole program by mistake.
+    let is_wholly_provided = source_files.iter().all(|file| is_provided(file, exercise));
+    if !is_wholly_provided {
+        source_files.retain(|file| !is_provided(file, exercise));
+    }
+    source_files
+}
+
+fn is_source_code(file: &NamedFile, exercise: &Exercise) -> bool {
+    let (_, extension) = text::split_extension(&file.name);
+    exercise.languages.with_extension(&extension).is_some() || file.name.ends_with(".sh")
+}
+
+fn is_provided(file: &NamedFile, exercise: &Exercise) -> bool {
+    let mut provided_files = exercise.recipe.provided.iter();
+    provided_files.any(|provided_file| provided_file.name == file.name)
+}
+
+/// Whether this is the file in which `fleetgrade gen` recorded the seed of a case set.
+fn is_manifest(path: &Path) -> bool {
+    files::name_of(path) == "manifest.json"
+        && matches!(Manifest::read(files::folder_of(path)), Ok(Some(_)))
+}
+
+fn input_and_answer_hashes(case: &Case) -> Vec<String> {
+    [&case.input.stdin, &case.expected.stdout]
+        .into_iter()
+        .filter_map(|bytes| content_hash(bytes))
         .collect()
 }
 
-/// `None` for an empty file, which gives nothing away.
-fn hash_of(bytes: Vec<u8>) -> Option<String> {
-    let text = text::clean(bytes);
-    (!text.trim_ascii().is_empty()).then(|| files::hash([text.trim_ascii()]))
+/// A hash that ignores line endings, and white space at either end. A blank file has no hash, since
+/// it gives nothing away.
+fn content_hash(bytes: &[u8]) -> Option<String> {
+    let clean_text = text::clean(bytes.to_vec());
+    let trimmed_text = clean_text.trim_ascii();
+    if trimmed_text.is_empty() {
+        return None;
+    }
+    Some(files::hash([trimmed_text]))
 }

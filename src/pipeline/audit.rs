@@ -1,15 +1,18 @@
-//! How good an assignment's cases are: the mistakes, mutants and declared solutions that they tell apart.
+//! Measures how good an assignment's cases are, by trying wrong programs on them.
+//!
+//! The wrong programs are the problem's known mistakes, the solutions that come with a problem
+//! package, and mutants: copies of the teacher's solution with one small change each.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::coursework::Coursework;
-use super::declared::declared;
+use super::declared::check_declared_solution;
 use super::grader::Grader;
+use super::loaded_assignment::LoadedAssignment;
+use super::loaded_problem::LoadedProblem;
 use super::portion::Portion;
-use super::solution::{mutants, solution_warning};
-use super::task::Task;
+use super::solution::{try_mutants, undefined_behaviour_warning};
 use super::timing;
 use crate::execute::Machine;
 use crate::explain::{Audit, Declared, Depth};
@@ -17,57 +20,72 @@ use crate::log::Log;
 use crate::report;
 use crate::sandbox::interrupt;
 
-/// It is fixed, so that an audit repeats.
+/// The seed of the search for inputs that expose mutants. It is fixed so that an audit repeats.
 const SEARCH_SEED: u64 = 0;
 
-pub fn audit(mut coursework: Coursework, tries_mutants: bool, log: &dyn Log) -> Result<Audit> {
-    let machine = &coursework.machine;
-    let has_solution = |task: &Task| task.assigned.exercise.settings.solution.is_some();
-    // A problem with only stored answers is passed over. If all are so, asking for mutants is an error.
-    let none_has_a_solution = !coursework.tasks.iter().any(has_solution);
-    let mut audits = Vec::new();
-    for task in &mut coursework.tasks {
-        let exercise = &task.assigned.exercise;
-        let mut audit = Audit::of(&task.suite, Depth::Full)?;
-        if let Some(warning) = solution_warning(exercise, machine, &task.suite)? {
+pub fn audit(
+    mut assignment: LoadedAssignment,
+    wants_mutants: bool,
+    log: &dyn Log,
+) -> Result<Audit> {
+    let machine = &assignment.machine;
+    let any_has_solution = assignment.problems.iter().any(has_solution);
+
+    let mut problem_audits = Vec::new();
+    for problem in &mut assignment.problems {
+        let exercise = problem.exercise();
+        let suite = &problem.suite;
+        let mut problem_audit = Audit::of(suite, Depth::Full)?;
+        if let Some(warning) = undefined_behaviour_warning(exercise, machine, suite)? {
             log.warn(&warning);
         }
-        if tries_mutants && (has_solution(task) || none_has_a_solution) {
-            let (mutants, _) = mutants(exercise, machine, &task.suite, SEARCH_SEED, log)?;
-            audit.mutants = Some(report::mutant_audit(&mutants));
+
+        // A problem with no solution to mutate is skipped. But if no problem has one, the teacher
+        // should get the error from `try_mutants`.
+        let skips_mutants = any_has_solution && !has_solution(problem);
+        if wants_mutants && !skips_mutants {
+            let (mutants, _) = try_mutants(exercise, machine, suite, SEARCH_SEED, log)?;
+            problem_audit.mutants = Some(report::mutant_audit(&mutants));
         }
-        audit.solutions = grade_declared_solutions(task, machine, log)?;
-        audits.push(audit);
+
+        problem_audit.solutions = grade_declared_solutions(problem, machine, log)?;
+        problem_audits.push(problem_audit);
     }
-    let labels = coursework.tasks.iter().map(|task| &task.assigned.label);
-    Ok(Audit::joined(
-        coursework.title().name.unwrap_or_default(),
-        labels.zip(audits),
-    ))
+
+    let name = assignment.title().name.unwrap_or_default();
+    let labels = assignment.problems.iter().map(LoadedProblem::label);
+    Ok(Audit::joined(name, labels.zip(problem_audits)))
 }
 
+fn has_solution(problem: &LoadedProblem) -> bool {
+    problem.settings().solution.is_some()
+}
+
+/// Grades the solutions that come with a package, and compares each with what the package declares.
 fn grade_declared_solutions(
-    task: &mut Task,
+    problem: &mut LoadedProblem,
     machine: &Arc<Machine>,
     log: &dyn Log,
 ) -> Result<Vec<Declared>> {
-    if task.suite.problem.solutions.is_empty() {
+    if problem.definition().solutions.is_empty() {
         return Ok(Vec::new());
     }
-    // A package declares its verdicts for every case.
-    task.assigned.exercise.settings.run_all = true;
-    let executor = timing::prepare(task, machine, &[], log)?;
-    let solutions = &task.suite.problem.solutions;
-    let portions: Vec<Portion> = solutions.iter().map(Portion::of_solution).collect();
-    let graded = Grader {
-        task,
+    // What a package declares is about every case, so no case may be skipped after a timeout.
+    problem.assigned.exercise.settings.run_all = true;
+    let executor = timing::prepare_to_run(problem, machine, &[], log)?;
+
+    let solutions = &problem.definition().solutions;
+    let portions: Vec<Portion> = solutions.iter().map(Portion::from_solution).collect();
+    let grader = Grader {
+        problem,
         executor: &executor,
-    }
-    .grade(&portions, &|_, _| Ok(()), &|_| ());
+    };
+    let graded_portions = grader.grade_for_verdicts(&portions);
     interrupt::check()?;
+
     Ok(solutions
         .iter()
-        .zip(&graded)
-        .map(|(solution, graded)| declared(solution, graded, task))
+        .zip(&graded_portions)
+        .map(|(solution, graded)| check_declared_solution(solution, graded, problem))
         .collect())
 }

@@ -1,5 +1,6 @@
-//! The confinement that the settings ask for, and what the teacher is told where it falls short.
+//! Sets up the sandbox for students' programs, and tells the teacher where it falls short.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -10,34 +11,42 @@ use crate::languages::Languages;
 use crate::log::Log;
 use crate::sandbox::{Policy, Sandbox};
 
-/// An executor whose programs can read none of the policy's secrets, nor anything else of the teacher's or ours.
+/// Makes an executor whose programs can read neither the policy's secrets, nor the teacher's other
+/// files, nor fleetgrade itself.
 pub fn confined_executor(
     machine: &Arc<Machine>,
     languages: Languages,
     mut policy: Policy,
     log: &dyn Log,
 ) -> Result<Arc<Executor>> {
-    let places = [
-        Cache::location(),
-        std::env::home_dir(),
-        std::env::current_dir().ok(),
-        std::env::current_exe().ok(),
-    ];
-    policy.secrets.extend(
-        places
-            .into_iter()
-            .flatten()
-            .chain(which::which_all("fleetgrade").into_iter().flatten()),
-    );
+    policy.secrets.extend(always_hidden_paths());
     let executor = Executor::new(machine, languages, &policy)?;
-    let missing = executor.confinement().missing().join(", ");
+
+    let unguarded = executor.confinement().missing().join(", ");
     match policy.sandbox {
         Sandbox::Off => log.warn("--sandbox off: the programs can do anything that you can"),
-        _ if missing.is_empty() => {}
-        Sandbox::Require => bail!("--sandbox require: this machine has no guard for {missing}; see `fleetgrade doctor`"),
-        Sandbox::Auto => log.warn(&format!(
-            "this machine has no guard for {missing}, so programs are not fully confined; see `fleetgrade doctor`"
+        Sandbox::Require if !unguarded.is_empty() => bail!(
+            "--sandbox require: this machine has no guard for {unguarded}; see `fleetgrade doctor`"
+        ),
+        Sandbox::Auto if !unguarded.is_empty() => log.warn(&format!(
+            "this machine has no guard for {unguarded}, so programs are not fully confined; see \
+             `fleetgrade doctor`"
         )),
+        Sandbox::Require | Sandbox::Auto => {}
     }
     Ok(executor)
+}
+
+/// The paths that no program may read, whatever the assignment. Every copy of fleetgrade is among
+/// them, since it can solve the built-in problems.
+fn always_hidden_paths() -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    paths.extend(Cache::location());
+    paths.extend(std::env::home_dir());
+    paths.extend(std::env::current_dir().ok());
+    paths.extend(std::env::current_exe().ok());
+    if let Ok(installed_copies) = which::which_all("fleetgrade") {
+        paths.extend(installed_copies);
+    }
+    paths
 }

@@ -1,155 +1,216 @@
-//! One of a package's own solutions, beside what the package says of it.
+//! Checks that a solution which comes with a problem package behaves as the package declares.
+//!
+//! A package sorts its solutions into kinds such as "accepted" or "too slow". Each kind gives
+//! expectations: which verdicts the solution may get, which it must get, and how many points.
 
 use std::path::Path;
 
-use super::grader::Graded;
+use super::grader::GradedPortion;
+use super::loaded_problem::LoadedProblem;
 use super::record::case_results;
-use super::task::Task;
 use crate::explain::{Agreement, Declared};
 use crate::grade::{Cause, Hint, Outcome, ProgramStatus};
-use crate::marks::{CaseResult, Weighting};
+use crate::marks::CaseResult;
 use crate::problem::{DeclaredSolution, Expectation, Part};
 use crate::report::status_text;
 use crate::text;
 use crate::verdict::Verdict;
 
-pub fn declared(solution: &DeclaredSolution, graded: &Graded<()>, task: &Task) -> Declared {
-    let Task {
-        suite,
-        weighting,
-        parts,
-        ..
-    } = task;
-    let verdict = graded.status.verdict();
-    let cases = case_results(graded.status.outcomes(), suite);
-    let status = status_text(&graded.status);
-    let status = graded
-        .program
-        .as_ref()
-        .map_or(status.clone(), |program| program.with_own_names(&status));
-    let expects = |verdict| {
-        solution
-            .expectations
-            .iter()
-            .any(|own| own.required.contains(&verdict))
+/// How far points may be outside the declared range, to allow for rounding.
+const POINTS_TOLERANCE: f64 = 1e-6;
+
+/// How many characters of a declared checker's message are quoted.
+const QUOTED_MESSAGE_WIDTH: usize = 60;
+
+pub fn check_declared_solution(
+    solution: &DeclaredSolution,
+    graded: &GradedPortion<()>,
+    problem: &LoadedProblem,
+) -> Declared {
+    let outcomes = graded.status.outcomes();
+    let results = SolutionResults {
+        problem,
+        outcomes,
+        cases: case_results(outcomes, &problem.suite),
     };
-    let lacks_a_library = graded
-        .status
-        .outcomes()
-        .iter()
-        .any(|own| own.hint == Some(Hint::MissingLibrary));
-    let (status, message) = match &*graded.status {
-        ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) => (Agreement::NotRun, status),
-        _ if verdict != Verdict::Ac
-            && graded.program.as_ref().is_some_and(|own| own.is_python_2()) =>
-        {
-            (Agreement::NotRun, "it is written in Python 2".to_owned())
-        }
-        _ if lacks_a_library => (Agreement::NotRun, status),
-        _ if verdict == Verdict::Je => (Agreement::Differs, status),
-        _ if solution.expectations.is_empty() => (Agreement::NothingDeclared, String::new()),
-        ProgramStatus::Rejected(_) if expects(Verdict::Ce) => {
-            (Agreement::AsDeclared, String::new())
-        }
-        ProgramStatus::Rejected(_) => (Agreement::Differs, status),
-        ProgramStatus::Ran(..) => {
-            match solution
-                .expectations
-                .iter()
-                .find_map(|own| unmet(own, &cases, graded.status.outcomes(), parts, weighting))
-            {
-                Some(message) => (Agreement::Differs, message),
-                None => (Agreement::AsDeclared, String::new()),
-            }
-        }
-    };
-    let (as_declared, points) = (
-        status == Agreement::AsDeclared,
-        weighting.earned(parts, &cases).points,
-    );
+    let (agreement, message) = find_agreement(solution, graded, &results);
+    let earned = problem
+        .weighting
+        .earned(&problem.mark_parts, &results.cases);
     Declared {
         name: solution.name.clone(),
-        verdict,
-        as_declared,
-        status,
+        verdict: graded.status.verdict(),
+        as_declared: agreement == Agreement::AsDeclared,
+        status: agreement,
         message,
-        points,
+        points: earned.points,
     }
 }
 
-fn unmet(
-    expectation: &Expectation,
-    all: &[CaseResult],
-    outcomes: &[Outcome],
-    parts: &[Part],
-    weighting: &Weighting,
-) -> Option<String> {
-    let Expectation {
-        permitted,
-        required,
-        ..
-    } = expectation;
-    let pattern = expectation
-        .cases
-        .as_ref()
-        .map(|glob| glob.compile_matcher());
-    let is_meant = |case: &CaseResult| {
-        pattern.as_ref().is_none_or(|own| {
-            Path::new(&case.name)
-                .ancestors()
-                .any(|name| own.is_match(name))
-        })
-    };
-    let cases = || all.iter().filter(|case| is_meant(case));
-    if let Some(stray) =
-        cases().find(|case| !permitted.is_empty() && !permitted.contains(&case.verdict))
-    {
-        return Some(format!(
-            "{} on {} is not permitted",
-            stray.verdict, stray.name
-        ));
+/// Decides whether the solution agrees with its declaration. The text says why not, and is empty
+/// if there is nothing to say.
+fn find_agreement(
+    solution: &DeclaredSolution,
+    graded: &GradedPortion<()>,
+    results: &SolutionResults,
+) -> (Agreement, String) {
+    let verdict = graded.status.verdict();
+    let mut status_message = status_text(&graded.status);
+    if let Some(program) = &graded.program {
+        status_message = program.with_own_names(&status_message);
     }
-    if let Some(verdict) = required
-        .first()
-        .filter(|_| cases().all(|case| !required.contains(&case.verdict)))
-    {
-        return Some(format!("no case gives {verdict}"));
+
+    if let ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) = *graded.status {
+        return (Agreement::NotRun, status_message);
     }
-    let is_said = |wanted: &str| {
-        let mut causes = all
-            .iter()
-            .zip(outcomes)
-            .filter(|(case, _)| is_meant(case))
-            .map(|(_, own)| own.cause.as_deref());
-        causes.any(
-            |cause| matches!(cause, Some(Cause::Ruled { message, .. }) if message.contains(wanted)),
-        )
-    };
-    if let Some(message) = expectation
-        .message
-        .as_ref()
-        .filter(|wanted| !is_said(wanted))
+    if verdict != Verdict::Ac
+        && let Some(program) = &graded.program
+        && program.is_python_2()
     {
-        return Some(format!(
-            "on no case does the checker's last line say `{}`",
-            text::one_line(message, 60)
-        ));
+        return (Agreement::NotRun, "it is written in Python 2".to_owned());
     }
-    let meant: Vec<Part> = parts
+    if results.lacks_a_library() {
+        return (Agreement::NotRun, status_message);
+    }
+    if verdict == Verdict::Je {
+        return (Agreement::Differs, status_message);
+    }
+    if solution.expectations.is_empty() {
+        return (Agreement::NothingDeclared, String::new());
+    }
+
+    let fails_to_compile = matches!(*graded.status, ProgramStatus::Rejected(_));
+    if fails_to_compile {
+        if expects_compile_error(solution) {
+            return (Agreement::AsDeclared, String::new());
+        }
+        return (Agreement::Differs, status_message);
+    }
+
+    for expectation in &solution.expectations {
+        if let Some(violation) = results.find_violation(expectation) {
+            return (Agreement::Differs, violation);
+        }
+    }
+    (Agreement::AsDeclared, String::new())
+}
+
+fn expects_compile_error(solution: &DeclaredSolution) -> bool {
+    solution
+        .expectations
         .iter()
-        .filter(|part| part.cases.iter().all(|&at| is_meant(&all[at])))
-        .cloned()
-        .collect();
-    let earned = weighting.earned(&meant, all);
-    let is_outside =
-        |(least, most): (f64, f64)| !(least - 1e-6..=most + 1e-6).contains(&earned.points);
-    (expectation.points.is_some_and(is_outside)
-        || (expectation.is_partial && earned.points >= earned.max_points))
-        .then(|| {
-            format!(
-                "it earns {} of {} points",
-                text::number(earned.points),
-                text::number(earned.max_points)
-            )
-        })
+        .any(|expectation| expectation.required.contains(&Verdict::Ce))
+}
+
+/// What a solution did on each case. `outcomes` and `cases` both have an entry for each case.
+struct SolutionResults<'a> {
+    problem: &'a LoadedProblem,
+    outcomes: &'a [Outcome],
+    cases: Vec<CaseResult>,
+}
+
+impl SolutionResults<'_> {
+    fn lacks_a_library(&self) -> bool {
+        self.outcomes
+            .iter()
+            .any(|outcome| outcome.hint == Some(Hint::MissingLibrary))
+    }
+
+    /// Describes the first way in which the results break an expectation, if they do.
+    fn find_violation(&self, expectation: &Expectation) -> Option<String> {
+        let covered_cases = self.cases_covered_by(expectation);
+        self.find_verdict_violation(expectation, &covered_cases)
+            .or_else(|| self.find_message_violation(expectation, &covered_cases))
+            .or_else(|| self.find_points_violation(expectation, &covered_cases))
+    }
+
+    /// The indices, in order, of the cases that an expectation is about. Its glob may match a case,
+    /// or a folder of cases. With no glob it is about every case.
+    fn cases_covered_by(&self, expectation: &Expectation) -> Vec<usize> {
+        let all_indices = 0..self.cases.len();
+        let Some(glob) = &expectation.cases else {
+            return all_indices.collect();
+        };
+        let matcher = glob.compile_matcher();
+        all_indices
+            .filter(|&index| {
+                let case_path = Path::new(&self.cases[index].name);
+                case_path.ancestors().any(|path| matcher.is_match(path))
+            })
+            .collect()
+    }
+
+    /// Every case must get a permitted verdict, and some case a required one. An empty list of
+    /// verdicts asks for nothing.
+    fn find_verdict_violation(
+        &self,
+        expectation: &Expectation,
+        covered_cases: &[usize],
+    ) -> Option<String> {
+        let permitted = &expectation.permitted;
+        for &index in covered_cases {
+            let case = &self.cases[index];
+            if !permitted.is_empty() && !permitted.contains(&case.verdict) {
+                return Some(format!(
+                    "{} on {} is not permitted",
+                    case.verdict, case.name
+                ));
+            }
+        }
+
+        let required = &expectation.required;
+        let has_required_verdict = covered_cases
+            .iter()
+            .any(|&index| required.contains(&self.cases[index].verdict));
+        if required.is_empty() || has_required_verdict {
+            return None;
+        }
+        Some(format!("no case gives {}", required[0]))
+    }
+
+    /// On some case the checker must print the expected message.
+    fn find_message_violation(
+        &self,
+        expectation: &Expectation,
+        covered_cases: &[usize],
+    ) -> Option<String> {
+        let expected_message = expectation.message.as_deref()?;
+        for &index in covered_cases {
+            if let Some(Cause::Ruled { message, .. }) = self.outcomes[index].cause.as_deref()
+                && message.contains(expected_message)
+            {
+                return None;
+            }
+        }
+        Some(format!(
+            "on no case does the checker's last line say `{}`",
+            text::one_line(expected_message, QUOTED_MESSAGE_WIDTH)
+        ))
+    }
+
+    /// The points must be as declared. Only those parts of the mark count whose cases are all
+    /// covered by the expectation.
+    fn find_points_violation(
+        &self,
+        expectation: &Expectation,
+        covered_cases: &[usize],
+    ) -> Option<String> {
+        let is_covered = |index: &usize| covered_cases.binary_search(index).is_ok();
+        let mut covered_parts: Vec<Part> = self.problem.mark_parts.clone();
+        covered_parts.retain(|part| part.cases.iter().all(is_covered));
+        let earned = self.problem.weighting.earned(&covered_parts, &self.cases);
+
+        let is_in_range = expectation.points.is_none_or(|(least, most)| {
+            (least - POINTS_TOLERANCE..=most + POINTS_TOLERANCE).contains(&earned.points)
+        });
+        let should_have_lost_points = expectation.is_partial && earned.points >= earned.max_points;
+        if is_in_range && !should_have_lost_points {
+            return None;
+        }
+        Some(format!(
+            "it earns {} of {} points",
+            text::number(earned.points),
+            text::number(earned.max_points)
+        ))
+    }
 }

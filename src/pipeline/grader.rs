@@ -1,6 +1,9 @@
-//! Grades a class on one problem: each distinct program once, with builds and runs overlapping on every core.
+//! Grades a class on one problem. Each distinct program is graded once, and builds and runs overlap
+//! on every core.
 //!
-//! `grade_group` has the steps for one submission: run the candidates, assess each, choose one, and explain it.
+//! A portion is the part of a submission that is for this problem. Its files may make several
+//! programs, which are its candidates. `grade_group` has the steps for one portion: run the
+//! candidates, check each against the teacher's rules, choose the one that counts, and examine it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,337 +12,315 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::loaded_problem::LoadedProblem;
 use super::portion::Portion;
-use super::task::Task;
+use super::program_run::ProgramRun;
 use crate::assess::{Assessment, RunChecks};
 use crate::cache::Key;
-use crate::execute::{Executable, Executor};
-use crate::grade::{
-    CandidateSummary, Choice, Contest, EditionChoice, ProgramStatus, Runs, Tester,
-    runs_in_its_edition,
-};
+use crate::execute::Executor;
+use crate::grade::{CandidateSummary, Choice, Contest, ProgramStatus, Runs, Tester};
 use crate::program::{Candidates, Program, SelectionHints, candidates};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::switches::{is_disabled, trace};
 
 pub struct Grader<'a> {
-    pub task: &'a Task,
+    pub problem: &'a LoadedProblem,
     pub executor: &'a Arc<Executor>,
 }
 
-/// The facts about one portion. `T` is whatever the caller finds out about its program while that is still built.
-pub struct Graded<'a, T> {
-    /// Its place among the portions.
-    pub position: usize,
+/// The facts about one portion. `T` is whatever the caller learned by examining its program.
+pub struct GradedPortion<'a, T> {
+    pub portion_index: usize,
+    /// The candidate that counts, or `None` if there was no program to grade.
     pub program: Option<Arc<Program>>,
+    /// How that candidate was chosen.
     pub choice: Choice,
-    /// Students who handed in the same program share it.
+    /// What the program did. Students who handed in the same program point to the same status.
     pub status: Arc<ProgramStatus<'a>>,
+    /// How the program keeps to the teacher's rules.
     pub assessment: Assessment,
-    /// `None` for a program that was not run.
-    pub explanation: Option<Arc<Result<T>>>,
+    /// What the caller's `Examine` function returned, or `None` if the program never ran.
+    pub examination: Option<Arc<Result<T>>>,
 }
 
-/// Looks into the program that counts.
-pub type Explain<'e, T> = dyn Fn(&Tester, &Runs) -> Result<T> + Sync + 'e;
+/// A function that examines the program which counts, while that program is still built. It may,
+/// for example, look for the cause of a failure.
+pub type Examine<'e, T> = dyn Fn(&Tester, &Runs) -> Result<T> + Sync + 'e;
 
-/// Is told each time that this many more portions are done.
+/// A function that is called as the work goes on, with the number of portions just finished.
 pub type Progress<'p> = dyn Fn(usize) + Sync + 'p;
 
-/// One of the students who handed in the same programs, with their own copies of them.
-struct Member {
-    position: usize,
+/// The candidates of one portion. Portions with the same program form a group, and are graded once.
+struct PortionCandidates {
+    portion_index: usize,
     candidates: Candidates,
 }
 
-/// A program that was run as far as it would go. The tester keeps its build.
-pub(super) struct Run<'a> {
-    pub status: Arc<ProgramStatus<'a>>,
-    tester: Option<Tester>,
+/// One piece of work for a worker thread.
+enum WorkItem<'g> {
+    /// Precompile the header with this index, which speeds up the builds that include it.
+    BuildHeader(usize),
+    GradeGroup(&'g [PortionCandidates]),
 }
 
-/// A candidate that was run and checked against the rules.
-struct Assessed<'a> {
-    run: Run<'a>,
+/// A candidate that was run, and checked against the teacher's rules.
+struct AssessedRun<'a> {
+    run: ProgramRun<'a>,
+    /// The results of the extra runs that some rules need, such as a check for memory leaks.
     checks: RunChecks,
     assessment: Assessment,
 }
 
 impl<'a> Grader<'a> {
-    /// The facts about each portion, in their order. After an interrupt, only about those that were finished.
+    /// Grades the portions, and returns them in the same order. After an interrupt, only those that
+    /// were finished are returned.
     pub fn grade<T: Send + Sync>(
         &self,
         portions: &[Portion],
-        explain: &Explain<T>,
+        examine: &Examine<T>,
         progress: &Progress,
-    ) -> Vec<Graded<'a, T>> {
-        let surveys: Vec<_> = portions
+    ) -> Vec<GradedPortion<'a, T>> {
+        let candidates_by_portion: Vec<_> = portions
             .par_iter()
-            .map(|portion| self.candidates(portion))
+            .map(|portion| self.find_candidates(portion))
             .collect();
         if interrupt::happened() {
             return Vec::new();
         }
+
         let mut graded = Vec::new();
-        let mut groups: BTreeMap<Key, Vec<Member>> = BTreeMap::new();
-        for (position, survey) in surveys.into_iter().enumerate() {
-            match survey {
+        let mut groups_by_key: BTreeMap<Key, Vec<PortionCandidates>> = BTreeMap::new();
+        for (portion_index, search_result) in candidates_by_portion.into_iter().enumerate() {
+            match search_result {
                 Ok(candidates) => {
-                    let member = Member {
-                        position,
+                    let member = PortionCandidates {
+                        portion_index,
                         candidates,
                     };
-                    groups.entry(member.group_key()).or_default().push(member);
+                    let group = groups_by_key.entry(member.group_key()).or_default();
+                    group.push(member);
                 }
-                Err(status) => graded.push(Graded::without_program(position, *status)),
+                Err(status) => graded.push(GradedPortion::without_program(portion_index, *status)),
             }
         }
         progress(graded.len());
 
-        let mut groups: Vec<Vec<Member>> = groups.into_values().collect();
-        let headers = self.plan_headers(&mut groups);
-        let do_job = |job: usize| {
-            let Some(group) = job.checked_sub(headers).map(|position| &groups[position]) else {
-                self.executor.build_header(job);
-                return Vec::new();
-            };
-            let members = self.grade_group(group, explain).unwrap_or_default();
-            progress(members.len());
-            members
-        };
-        graded.par_extend(
-            (0..headers + groups.len())
-                .par_bridge()
-                .flat_map_iter(do_job),
-        );
-        graded.sort_by_key(|student| student.position);
+        // `par_bridge` hands the work to the threads in its order, which `plan_work` has chosen.
+        let mut groups: Vec<_> = groups_by_key.into_values().collect();
+        let work_queue = self.plan_work(&mut groups).into_iter().par_bridge();
+        graded.par_extend(work_queue.flat_map_iter(|work| self.do_work(work, examine, progress)));
+
+        graded.sort_by_key(|portion| portion.portion_index);
         graded
     }
 
+    /// Grades portions for their verdicts alone, with no examination and no progress to show.
+    pub fn grade_for_verdicts(&self, portions: &[Portion]) -> Vec<GradedPortion<'a, ()>> {
+        let examine_nothing = |_: &Tester, _: &Runs| Ok(());
+        self.grade(portions, &examine_nothing, &ignore_progress)
+    }
+
+    /// Orders the work so that threads seldom wait for a precompiled header. The headers go first,
+    /// then the groups that need none, and last the groups that need the slowest header.
+    fn plan_work<'g>(&self, groups: &'g mut [Vec<PortionCandidates>]) -> Vec<WorkItem<'g>> {
+        let programs: Vec<&Program> = groups
+            .iter()
+            .map(|group| group[0].likeliest_program())
+            .collect();
+        let header_count = self.executor.plan_headers(&programs);
+
+        // The header with index 0 is the slowest to build.
+        groups.sort_by_cached_key(|group| {
+            let header_index = self.executor.header_of(group[0].likeliest_program());
+            let slowest_header_last = header_index.map(Reverse);
+            (slowest_header_last, group[0].portion_index)
+        });
+
+        let mut work_queue: Vec<WorkItem> = (0..header_count).map(WorkItem::BuildHeader).collect();
+        for group in groups {
+            work_queue.push(WorkItem::GradeGroup(group));
+        }
+        work_queue
+    }
+
+    /// Does one piece of work, and returns the portions that it finished.
+    fn do_work<T>(
+        &self,
+        work: WorkItem,
+        examine: &Examine<T>,
+        progress: &Progress,
+    ) -> Vec<GradedPortion<'a, T>> {
+        match work {
+            WorkItem::BuildHeader(header_index) => {
+                self.executor.build_header(header_index);
+                Vec::new()
+            }
+            WorkItem::GradeGroup(group) => {
+                // A group that is interrupted gives no results.
+                let graded = self.grade_group(group, examine).unwrap_or_default();
+                progress(graded.len());
+                graded
+            }
+        }
+    }
+
+    /// Grades the first portion of a group, and gives the result to every member.
     fn grade_group<T>(
         &self,
-        group: &[Member],
-        explain: &Explain<T>,
-    ) -> Result<Vec<Graded<'a, T>>, Interrupted> {
+        group: &[PortionCandidates],
+        examine: &Examine<T>,
+    ) -> Result<Vec<GradedPortion<'a, T>>, Interrupted> {
         let candidates = &group[0].candidates;
         let mut contest = Contest::of(candidates);
-        let mut assessed = BTreeMap::new();
-        for (position, candidate) in candidates.programs.iter().enumerate() {
-            if contest.is_worth_trying(position) {
-                let tried = self.assess(&candidate.program, self.run(&candidate.program)?);
-                contest.record(position, self.summary(&tried));
-                assessed.insert(position, tried);
+        let mut runs_by_candidate = BTreeMap::new();
+        for (candidate_index, candidate) in candidates.programs.iter().enumerate() {
+            if contest.is_worth_trying(candidate_index) {
+                let run = self.run_program(&candidate.program)?;
+                let assessed = self.assess(&candidate.program, run);
+                contest.record(candidate_index, self.summarize(&assessed));
+                runs_by_candidate.insert(candidate_index, assessed);
             }
         }
         if group.len() > 1 {
             trace("sharing");
         }
-        let (winner, choice) = match contest.decide() {
+
+        let (winner_index, choice) = match contest.decide() {
             Ok(decision) => decision,
-            Err(cause) => {
+            Err(reason) => {
                 interrupt::check()?;
-                let unselected = |member: &Member| {
-                    Graded::without_program(
-                        member.position,
-                        ProgramStatus::Unselected(cause.clone()),
-                    )
-                };
-                return Ok(group.iter().map(unselected).collect());
+                let without_winner = group.iter().map(|member| {
+                    let status = ProgramStatus::Unselected(reason.clone());
+                    GradedPortion::without_program(member.portion_index, status)
+                });
+                return Ok(without_winner.collect());
             }
         };
-
-        let chosen = &assessed[&winner];
-        let explanation = chosen
-            .run
-            .tester_and_runs()
-            .map(|(tester, runs)| Arc::new(explain(tester, runs)));
+        let winner = &runs_by_candidate[&winner_index];
+        let tester_and_runs = winner.run.tester_and_runs();
+        let examination = tester_and_runs.map(|(tester, runs)| Arc::new(examine(tester, runs)));
         interrupt::check()?;
+
         let mut graded = Vec::new();
-        for member in group {
-            let program = &member.candidates.programs[winner].program;
-            // A breach names the student's own file, and others in the group may call theirs otherwise.
-            let assessment = match chosen.run.tester_and_runs() {
-                Some((_, runs)) if !graded.is_empty() => {
-                    self.task.assessor.assess(program, runs, &chosen.checks)
+        for (member_index, member) in group.iter().enumerate() {
+            let program = &member.candidates.programs[winner_index].program;
+            // A breach of a rule names the student's file, and each member may call that file
+            // something else. So the members after the first are assessed again.
+            let assessment = match tester_and_runs {
+                Some((_, runs)) if member_index > 0 => {
+                    self.problem.assessor.assess(program, runs, &winner.checks)
                 }
-                _ => chosen.assessment.clone(),
+                _ => winner.assessment.clone(),
             };
-            graded.push(Graded {
-                position: member.position,
+            graded.push(GradedPortion {
+                portion_index: member.portion_index,
                 program: Some(program.clone()),
                 choice: choice.clone(),
-                status: chosen.run.status.clone(),
+                status: winner.run.status.clone(),
                 assessment,
-                explanation: explanation.clone(),
+                examination: examination.clone(),
             });
         }
         Ok(graded)
     }
 
-    /// The programs that a portion could mean, or else how it stands with none.
-    pub(super) fn candidates(
+    /// The programs that a portion's files could make. The error says why there are none.
+    pub(super) fn find_candidates(
         &self,
         portion: &Portion,
     ) -> Result<Candidates, Box<ProgramStatus<'a>>> {
         if let Some(refusal) = &portion.refusal {
             return Err(Box::new(ProgramStatus::Fault(refusal.clone())));
         }
+
         let hints = SelectionHints {
-            problem_names: &self.task.suite.problem.about.file_names,
-            entry: portion.entry.as_deref(),
-            recipe: Some(self.task.recipe()),
-            borrowed: &portion.borrowed,
-            shared: &portion.shared,
+            problem_names: &self.problem.definition().about.file_names,
+            entry: portion.entry_file.as_deref(),
+            recipe: Some(self.problem.recipe()),
+            borrowed: &portion.import_only_files,
+            shared: &portion.common_files,
         };
         match candidates(&portion.files, &self.executor.languages, hints) {
-            Ok(Ok(found)) => Ok(found),
-            Ok(Err(cause)) => Err(Box::new(ProgramStatus::Unselected(cause))),
+            Ok(Ok(candidates)) => Ok(candidates),
+            Ok(Err(reason)) => Err(Box::new(ProgramStatus::Unselected(reason))),
             Err(error) => Err(Box::new(ProgramStatus::Fault(format!("{error:#}")))),
         }
     }
 
-    /// An error of ours or of the machine's becomes a fault, and so `JE`.
-    pub(super) fn run(&self, program: &Arc<Program>) -> Result<Run<'a>, Interrupted> {
-        interrupt::check()?;
-        let run = self
-            .build_and_run(program)
-            .unwrap_or_else(|error| Run::stopped_at(ProgramStatus::Fault(format!("{error:#}"))));
-        interrupt::check()?;
-        Ok(run)
+    pub(super) fn run_program(
+        &self,
+        program: &Arc<Program>,
+    ) -> Result<ProgramRun<'a>, Interrupted> {
+        ProgramRun::perform(program, self.problem, self.executor)
     }
 
-    fn build_and_run(&self, program: &Arc<Program>) -> Result<Run<'a>> {
-        let suite = &self.task.suite;
-        let settings = &self.task.assigned.exercise.settings;
-        let size_kib =
-            || program.sources().map(|(_, text)| text.len()).sum::<usize>() as f64 / 1024.0;
-        if let Some(most) = suite
-            .problem
-            .limits
-            .code_kib
-            .filter(|most| size_kib() > *most)
-        {
-            let message =
-                format!("error: the source is larger than the problem's limit of {most} KiB");
-            return Ok(Run::stopped_at(ProgramStatus::Rejected(message)));
-        }
-        let tester = Tester::new(
-            Executable::new(program.clone(), self.executor),
-            suite.problem.limits,
-            settings.run_all,
-        )?;
-        if let Some(message) = tester.rejection()? {
-            return Ok(Run::stopped_at(ProgramStatus::Rejected(message.to_owned())));
-        }
-        let edition = if settings.any_edition {
-            EditionChoice::Best {
-                misspaced: self.task.weighting.pe_credit,
-            }
-        } else {
-            EditionChoice::Own
-        };
-        let runs = runs_in_its_edition(&tester, suite, edition)?;
-        Ok(Run {
-            status: Arc::new(ProgramStatus::Ran(runs)),
-            tester: Some(tester),
-        })
+    /// The share of the mark that a program would get for this run, after any penalties.
+    pub(super) fn share_of_mark(&self, program: &Program, run: ProgramRun<'a>) -> f64 {
+        let assessed = self.assess(program, run);
+        self.summarize(&assessed).share
     }
 
-    /// The part of the mark that a program would get for this run.
-    pub(super) fn final_share(&self, program: &Program, run: Run<'a>) -> f64 {
-        self.summary(&self.assess(program, run)).share
-    }
-
-    fn assess(&self, program: &Program, run: Run<'a>) -> Assessed<'a> {
+    fn assess(&self, program: &Program, run: ProgramRun<'a>) -> AssessedRun<'a> {
         let Some((tester, runs)) = run.tester_and_runs() else {
-            return Assessed {
+            return AssessedRun {
                 run,
                 checks: RunChecks::default(),
                 assessment: Assessment::default(),
             };
         };
-        let checks = self.task.assessor.check_runs(tester, runs);
-        let assessment = self.task.assessor.assess(program, runs, &checks);
-        Assessed {
+        let checks = self.problem.assessor.check_runs(tester, runs);
+        let assessment = self.problem.assessor.assess(program, runs, &checks);
+        AssessedRun {
             run,
             checks,
             assessment,
         }
     }
 
-    /// How a candidate did, with the mark that it would finally get.
-    fn summary(&self, tried: &Assessed) -> CandidateSummary {
-        let status = &tried.run.status;
-        let earned = self.task.share_earned(status.outcomes());
-        CandidateSummary::of(
-            status,
-            tried.assessment.part_left().map(|left| earned * left),
-        )
-    }
-
-    /// Returns how many headers are to be precompiled. The groups that wait for the slowest of them go last.
-    fn plan_headers(&self, groups: &mut [Vec<Member>]) -> usize {
-        let programs: Vec<&Program> = groups
-            .iter()
-            .map(|group| group[0].likeliest_program())
-            .collect();
-        let headers = self.executor.plan_headers(&programs);
-        groups.sort_by_cached_key(|group| {
-            (
-                self.executor
-                    .header_of(group[0].likeliest_program())
-                    .map(Reverse),
-                group[0].position,
-            )
-        });
-        headers
+    /// Sums up how a candidate did, for comparing it with the others.
+    fn summarize(&self, assessed: &AssessedRun) -> CandidateSummary {
+        let status = &assessed.run.status;
+        let share_earned = self.problem.share_earned(status.outcomes());
+        let penalty_factor = assessed.assessment.part_left();
+        let share_of_mark = penalty_factor.map(|factor| share_earned * factor);
+        CandidateSummary::of(status, share_of_mark)
     }
 }
 
-impl<'a> Run<'a> {
-    fn stopped_at(status: ProgramStatus<'a>) -> Self {
-        Self {
-            status: Arc::new(status),
-            tester: None,
-        }
-    }
+/// A `Progress` function that shows nothing.
+pub fn ignore_progress(_portions_finished: usize) {}
 
-    fn tester_and_runs(&self) -> Option<(&Tester, &Runs<'a>)> {
-        match (&self.tester, &*self.status) {
-            (Some(tester), ProgramStatus::Ran(runs)) => Some((tester, runs)),
-            _ => None,
-        }
-    }
-}
-
-impl Member {
+impl PortionCandidates {
     fn likeliest_program(&self) -> &Program {
         &self.candidates.programs[0].program
     }
 
-    /// Equal for submissions of one plain program. A choice names a student's own files, so it is never shared.
+    /// A key that is equal for portions which can be graded as one.
+    ///
+    /// A portion with several candidates always has a group to itself, since the record of the
+    /// choice among them names that student's files.
     fn group_key(&self) -> Key {
-        let is_plain = self.candidates.programs.len() == 1 && self.candidates.obstructed.is_none();
-        let is_shared = is_plain && !is_disabled("sharing");
-        Key::of(
-            "group",
-            &(
-                self.likeliest_program(),
-                (!is_shared).then_some(self.position),
-            ),
-        )
+        let has_nothing_to_choose =
+            self.candidates.programs.len() == 1 && self.candidates.obstructed.is_none();
+        let may_join_others = has_nothing_to_choose && !is_disabled("sharing");
+        let unique_tag = if may_join_others {
+            None
+        } else {
+            Some(self.portion_index)
+        };
+        Key::of("group", &(self.likeliest_program(), unique_tag))
     }
 }
 
-impl<'a, T> Graded<'a, T> {
-    fn without_program(position: usize, status: ProgramStatus<'a>) -> Self {
+impl<'a, T> GradedPortion<'a, T> {
+    fn without_program(portion_index: usize, status: ProgramStatus<'a>) -> Self {
         Self {
-            position,
+            portion_index,
             program: None,
             choice: Choice::default(),
             status: Arc::new(status),
             assessment: Assessment::default(),
-            explanation: None,
+            examination: None,
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Looks for fresh cases that fail the submissions which pass a whole set.
+//! Hunts for fresh random cases that fail the submissions which pass a whole case set.
 
 use anyhow::{Result, bail};
 
+use super::failure::{Replay, describe_counterexample};
 use super::grader::{Grader, Progress};
+use super::loaded_problem::LoadedProblem;
 use super::portion::Portion;
-use super::record::{self, Replay};
 use super::steps::Pipeline;
-use super::task::Task;
 use crate::cases::SetSpec;
 use crate::explain::{self, Hunter};
 use crate::grade::{ProgramStatus, Runs, Tester};
@@ -18,83 +18,95 @@ use crate::verdict::Verdict;
 
 /// What the hunt found for one problem.
 #[derive(Default)]
-pub struct Catch {
-    /// The id of each student who fails a fresh case, with a small one that shows it.
-    pub caught: Vec<(String, Smallest)>,
-    /// Few cases that fail them all.
-    pub cases: Vec<Case>,
-    /// How many submissions pass the set.
-    pub passing: usize,
-    /// A warning for each submission with `JE`.
-    pub untried: Vec<String>,
+pub struct HuntResult {
+    pub caught: Vec<CaughtSubmission>,
+    /// A few cases that together fail all the caught submissions.
+    pub new_cases: Vec<Case>,
+    /// How many submissions pass the existing case set.
+    pub passing_count: usize,
+    /// A warning for each submission that could not be judged, and so was not tried.
+    pub untried_warnings: Vec<String>,
+}
+
+/// A submission that passes the case set, and fails a fresh case.
+pub struct CaughtSubmission {
+    pub owner_id: String,
+    /// The smallest failing input that was found.
+    pub smallest: Smallest,
 }
 
 impl Pipeline {
-    /// A catch for each problem. `spec_for` says which fresh cases to try, or `None` to pass a problem over.
+    /// Hunts in each problem. `fresh_cases_for` says what cases to generate for a problem, or gives
+    /// `None` to skip that problem.
     pub fn hunt(
         &self,
         submissions: &[Submission],
-        spec_for: impl Fn(&Task) -> Result<Option<SetSpec>> + Sync,
+        fresh_cases_for: impl Fn(&LoadedProblem) -> Result<Option<SetSpec>> + Sync,
         progress: &Progress,
-    ) -> Result<Vec<Catch>> {
-        let catches = self.for_each_problem(submissions, |grader, portions| {
-            match spec_for(grader.task)? {
-                Some(spec) => hunt_in(grader, &spec, submissions, portions, progress),
-                None => Ok(Catch::default()),
-            }
-        });
-        catches.into_iter().collect()
+    ) -> Result<Vec<HuntResult>> {
+        let results =
+            self.for_each_problem(submissions, |grader, portions| {
+                match fresh_cases_for(grader.problem)? {
+                    Some(spec) => hunt_in_problem(grader, &spec, submissions, portions, progress),
+                    None => Ok(HuntResult::default()),
+                }
+            });
+        results.into_iter().collect()
     }
 }
 
-fn hunt_in(
+/// `portions` holds, for each submission, the files that are for the grader's problem.
+fn hunt_in_problem(
     grader: &Grader,
     spec: &SetSpec,
     submissions: &[Submission],
     portions: &[Portion],
     progress: &Progress,
-) -> Result<Catch> {
-    let suite = &grader.task.suite;
+) -> Result<HuntResult> {
+    let suite = &grader.problem.suite;
     let hunter = Hunter::new(suite, spec)?;
-    let search = |tester: &Tester, runs: &Runs| {
-        let passes_all = runs.count(Verdict::Ac) == runs.outcomes.len();
-        if passes_all {
+    let search_if_passing = |tester: &Tester, runs: &Runs| {
+        let passes_every_case = runs.count(Verdict::Ac) == runs.outcomes.len();
+        if passes_every_case {
             hunter.search(tester, runs.suite)
         } else {
             Ok(None)
         }
     };
-    let graded = grader.grade(portions, &search, progress);
+    let graded_portions = grader.grade(portions, &search_if_passing, progress);
 
-    let mut catch = Catch::default();
+    let mut result = HuntResult::default();
     let mut counterexamples = Vec::new();
-    for student in &graded {
-        let id = &submissions[student.position].owner.id;
-        match student.status.verdict() {
-            Verdict::Ac => catch.passing += 1,
-            Verdict::Je => catch.untried.push(format!(
-                "{id} was not tried (JE): {}",
-                report::status_text(&student.status)
-            )),
-            _ => {}
-        }
-        match (
-            student.explanation.as_deref(),
-            &*student.status,
-            &student.program,
-        ) {
-            // Here the search is the job, so its failure is the command's.
-            (Some(Err(error)), ..) => bail!("the hunt could not be finished: {error:#}"),
-            (Some(Ok(Some(found))), ProgramStatus::Ran(runs), Some(program)) => {
-                catch.caught.push((
-                    id.clone(),
-                    record::smallest(found, &runs.suite.problem, Replay::LastRound),
-                ));
-                counterexamples.push((program, found));
+    for graded in &graded_portions {
+        let owner_id = &submissions[graded.portion_index].owner.id;
+        match graded.status.verdict() {
+            Verdict::Ac => result.passing_count += 1,
+            Verdict::Je => {
+                let reason = report::status_text(&graded.status);
+                let warning = format!("{owner_id} was not tried (JE): {reason}");
+                result.untried_warnings.push(warning);
             }
             _ => {}
         }
+
+        let counterexample = match graded.examination.as_deref() {
+            Some(Ok(Some(counterexample))) => counterexample,
+            // Searching is the whole job of this command, so a failed search fails the command.
+            Some(Err(error)) => bail!("the hunt could not be finished: {error:#}"),
+            Some(Ok(None)) | None => continue,
+        };
+        if let ProgramStatus::Ran(runs) = &*graded.status
+            && let Some(program) = &graded.program
+        {
+            let problem = &runs.suite.problem;
+            result.caught.push(CaughtSubmission {
+                owner_id: owner_id.clone(),
+                smallest: describe_counterexample(counterexample, problem, Replay::LastRound),
+            });
+            counterexamples.push((program, counterexample));
+        }
     }
-    catch.cases = explain::fewest_cases(&counterexamples, grader.executor, suite)?;
-    Ok(catch)
+
+    result.new_cases = explain::fewest_cases(&counterexamples, grader.executor, suite)?;
+    Ok(result)
 }

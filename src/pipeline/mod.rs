@@ -1,36 +1,41 @@
-//! The steps of a grading, in their order. `grade`, `diff`, `hunt` and `audit` all come through here.
+//! The steps of a grading, in their order. The commands `grade`, `report`, `diff`, `hunt` and
+//! `audit` all come through here.
 //!
-//! `steps.rs` has the steps for a class, and `grader.rs` those for one submission and one problem.
-//! `sitting.rs` puts a results folder around them.
+//! Start with `grading.rs`, which is one whole `grade` command from the download to the results
+//! folder. Then `steps.rs` has the steps for a class, and `grader.rs` those for one problem.
 
 mod audit;
 mod confinement;
-mod coursework;
 mod declared;
+mod failure;
 mod grader;
+mod grading;
 mod hunt;
+mod loaded_assignment;
+mod loaded_problem;
 mod portion;
+mod program_run;
 mod record;
 mod reopened;
 mod reports;
-mod share_out;
-mod sitting;
+mod rows;
 mod solution;
+mod split;
 mod steps;
 mod strays;
 mod suite;
-mod task;
 #[cfg(test)]
 mod third_law;
 mod timing;
 
 pub use audit::audit;
 pub use confinement::confined_executor;
-pub use coursework::Coursework;
-pub use hunt::Catch;
-pub use record::Replay;
-pub use reopened::Reopened;
-pub use sitting::{Order, grade};
-pub use solution::{mutants, solution_warning};
+pub use failure::Replay;
+pub use grader::ignore_progress;
+pub use grading::{GradingOptions, grade_class};
+pub use hunt::{CaughtSubmission, HuntResult};
+pub use loaded_assignment::LoadedAssignment;
+pub use loaded_problem::LoadedProblem;
+pub use reopened::ReopenedResults;
+pub use solution::{try_mutants, undefined_behaviour_warning};
 pub use steps::Pipeline;
-pub use task::Task;

@@ -1,4 +1,4 @@
-//! The part of a submission that is graded for one problem.
+//! A portion: the part of a submission that is graded for one problem.
 
 use crate::problem::DeclaredSolution;
 use crate::submission::Note;
@@ -7,28 +7,28 @@ use crate::tree::NamedFile;
 #[derive(Clone, Default)]
 pub struct Portion {
     pub files: Vec<NamedFile>,
-    /// The file that the program starts in, where the teacher or a trial has settled that.
-    pub entry: Option<String>,
-    /// The names of the files that are other problems', and are here only to be imported.
-    pub borrowed: Vec<String>,
-    /// The names of its own files that other problems may use too.
-    pub shared: Vec<String>,
-    /// What was decided in sharing the files out.
+    /// The name of the file that the program starts in, if that is already known.
+    pub entry_file: Option<String>,
+    /// The names of the files that belong to other problems. This problem's program may import
+    /// them, but cannot start in one.
+    pub import_only_files: Vec<String>,
+    /// The names of the files that belong to this problem, and that other problems may use too.
+    pub common_files: Vec<String>,
+    /// What was decided when the submission's files were split among the problems.
     pub notes: Vec<Note>,
-    /// Why the submission's files could not be had.
+    /// Why the submission could not be read, if it could not.
     pub refusal: Option<String>,
 }
 
 impl Portion {
-    pub fn of_solution(solution: &DeclaredSolution) -> Self {
-        // An entry point may be a class's name, which the usual choice finds.
-        let entry = solution
-            .entry
-            .clone()
-            .filter(|name| solution.files.iter().any(|file| file.name == *name));
+    /// Treats a solution that comes with a problem package as if a student had handed it in.
+    pub fn from_solution(solution: &DeclaredSolution) -> Self {
+        // A package may give the name of a class as the entry point. That is no file's name, so it
+        // is left out, and the program is found in the usual way.
+        let is_file_name = |name: &String| solution.files.iter().any(|file| file.name == *name);
         Self {
             files: solution.files.clone(),
-            entry,
+            entry_file: solution.entry.clone().filter(is_file_name),
             ..Self::default()
         }
     }

@@ -1,86 +1,93 @@
-//! Puts the facts about each submission into words, as the results keep them. The marks come later.
+//! Puts what a submission did on one problem into words, as the results store it.
+//!
+//! A portion is the part of a submission that is graded for one problem. Its record holds only
+//! facts; the mark is worked out from them later. A doubt is a reason for the teacher to look at a
+//! mark, and a finding is a line of source at which a program goes wrong.
 
-use super::grader::{Graded, Grader};
+use super::failure::{Replay, describe_counterexample, describe_failure};
+use super::grader::{GradedPortion, Grader};
+use super::loaded_problem::LoadedProblem;
 use super::portion::Portion;
 use crate::assess::{self, Assessment, DoubtReason};
 use crate::cache::Key;
 use crate::compare::Difference;
-use crate::explain::{Counterexample, Diagnosis};
+use crate::explain::Diagnosis;
 use crate::grade::{Cause, Outcome, ProgramStatus, Runs, Suite};
 use crate::marks::CaseResult;
-use crate::problem::{Case, NamedBytes, Problem};
+use crate::problem::{Case, Problem};
 use crate::program::Program;
 use crate::report::{
     cause_text, choice_text, concession_text, finding_in_words, note_text, status_text,
 };
-use crate::results::{
-    CaseExcerpt, Doubt, DoubtKind, Explanation, Failure, Notes, ProblemResult, Row, Smallest,
-    SourceText,
-};
-use crate::submission::{Note, Submission};
+use crate::results::{Doubt, DoubtKind, Explanation, Notes, ProblemResult, SourceText};
+use crate::submission::Note;
 use crate::tree::NamedFile;
 use crate::verdict::Verdict;
 use crate::{files, text};
 
-/// How much of a submission's source is kept for the report.
-const SOURCE_BYTES: usize = 24 * 1024;
-const MOST_SOURCES: usize = 40;
-const MOST_SHOWN_FILES: usize = 4;
-const MOST_SHOWN_BYTES: usize = 32 * 1024;
+// How much of a program's source is kept for the report, in all.
+const MAX_SOURCE_BYTES: usize = 24 * 1024;
+const MAX_SOURCE_FILES: usize = 40;
 
-/// How much of a game that failed is shown.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Replay {
-    LastRound,
-    Whole,
-}
+const MAX_NOTE_WIDTH: usize = 400;
+const BEHAVIOUR_HASH_DIGITS: usize = 12;
 
-pub struct GradedRow {
-    pub row: Row,
-    /// The student's files that were graded, each under its problem. They last as long as the class is open.
+/// What one submission did on one problem.
+pub struct PortionRecord {
+    pub submission_index: usize,
+    pub result: ProblemResult,
+    /// The files that were graded, each named under the problem, as in `ex1/main.c`.
     pub files: Vec<NamedFile>,
 }
 
-/// What one submission did on one problem.
-pub struct Recorded {
-    /// The submission's place in the class.
-    position: usize,
-    result: ProblemResult,
-    files: Vec<NamedFile>,
-}
-
-/// A row for each submission that has a result for every problem.
-pub fn rows(submissions: &[Submission], by_problem: Vec<Vec<Recorded>>) -> Vec<GradedRow> {
-    let problems = by_problem.len();
-    let blank = |submission| GradedRow {
-        row: row_without_results(submission),
-        files: Vec::new(),
+pub fn record_portion(
+    grader: &Grader,
+    portion: &Portion,
+    graded: &GradedPortion<Diagnosis>,
+    replay: Replay,
+) -> PortionRecord {
+    let problem = grader.problem;
+    let mut result = ProblemResult {
+        label: problem.label().clone(),
+        verdict: graded.status.verdict(),
+        message: status_text(&graded.status),
+        total: problem.case_count(),
+        notes: word_notes(&portion.notes),
+        ..ProblemResult::default()
     };
-    let mut rows: Vec<GradedRow> = submissions.iter().map(blank).collect();
-    for Recorded {
-        position,
+    match &*graded.status {
+        ProgramStatus::Rejected(message) => result.program.compiler_message = message.clone(),
+        ProgramStatus::Ran(runs) => add_runs(&mut result, runs, replay),
+        ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) => {}
+    }
+    if problem.settings().any_edition {
+        result.program.edition = judged_edition(problem, &graded.status).name.clone();
+    }
+
+    let mut files = Vec::new();
+    if let Some(program) = &graded.program {
+        add_doubts(&mut result, grader, graded, program);
+        add_diagnosis(&mut result, problem, graded, program, replay);
+        add_source(&mut result, program);
+        restore_file_names(&mut result, program);
+        add_build_notes(&mut result.notes, graded, program);
+        add_assessment(&mut result, &graded.assessment, program);
+
+        files = program.graded_files();
+        for file in &mut files {
+            file.name = problem.label().qualify(&file.name);
+        }
+    }
+
+    PortionRecord {
+        submission_index: graded.portion_index,
         result,
         files,
-    } in by_problem.into_iter().flatten()
-    {
-        rows[position].row.problems.push(result);
-        rows[position].files.extend(files);
-    }
-    rows.retain(|graded| graded.row.problems.len() == problems);
-    rows
-}
-
-pub fn row_without_results(submission: &Submission) -> Row {
-    Row {
-        owner: submission.owner.clone(),
-        arrival: submission.arrival,
-        notes: notes_of(&submission.notes),
-        is_empty: submission.files.is_empty() && submission.refusal.is_none(),
-        ..Row::default()
     }
 }
 
-fn notes_of(notes: &[Note]) -> Notes {
+/// Words notes for the teacher, who sees them all, and for the student, who sees some.
+pub fn word_notes(notes: &[Note]) -> Notes {
     Notes {
         for_teacher: notes.iter().map(note_text).collect(),
         for_student: notes
@@ -91,94 +98,20 @@ fn notes_of(notes: &[Note]) -> Notes {
     }
 }
 
-pub fn of_problem(
-    grader: &Grader,
-    portion: &Portion,
-    graded: &Graded<Diagnosis>,
-    replay: Replay,
-) -> Recorded {
-    let task = grader.task;
-    let mut result = ProblemResult {
-        label: task.assigned.label.clone(),
-        verdict: graded.status.verdict(),
-        message: status_text(&graded.status),
-        total: task.suite.judged.len(),
-        notes: notes_of(&portion.notes),
-        ..ProblemResult::default()
-    };
-    let mut edition = &task.suite.problem;
-    match &*graded.status {
-        ProgramStatus::Rejected(message) => result.program.compiler_message = message.clone(),
-        ProgramStatus::Ran(runs) => {
-            edition = &runs.suite.problem;
-            add_runs(&mut result, runs, replay);
-        }
-        ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) => {}
-    }
-    if task.assigned.exercise.settings.any_edition {
-        result.program.edition.clone_from(&edition.name);
-    }
-    let Some(program) = &graded.program else {
-        return Recorded {
-            position: graded.position,
-            result,
-            files: Vec::new(),
-        };
-    };
-
-    let mut doubt_reasons = assess::doubt_reasons(
-        program,
-        &graded.status,
-        &graded.choice,
-        grader.executor.confinement(),
-    );
-    match graded.explanation.as_deref() {
-        Some(Ok(diagnosis)) => {
-            add_diagnosis(&mut result.explanation, diagnosis, program, edition, replay);
-            add_advice(&mut result.explanation, &task.suite.problem);
-            doubt_reasons.extend(
-                diagnosis
-                    .findings
-                    .dependence
-                    .map(DoubtReason::UndefinedBehaviour),
-            );
-        }
-        // The mark stands without its explanation.
-        Some(Err(error)) => result.notes.for_teacher.push(text::one_line(
-            format!("no diagnosis, since {error:#}"),
-            400,
-        )),
-        None => {}
-    }
-    result.doubts = doubt_reasons
+/// Turns the outcome of each case into the form that the results store.
+pub fn case_results(outcomes: &[Outcome], suite: &Suite) -> Vec<CaseResult> {
+    outcomes
         .iter()
-        .map(|doubt_reason| assess::doubt_of(doubt_reason, program.entry()))
-        .collect();
-    result.lacks = assess::lack(program, &graded.status)
-        .as_ref()
-        .map(assess::lack_text);
-    add_program(&mut result, program);
-    add_notes_on_the_build(&mut result.notes, graded, program);
-    add_assessment(&mut result, &graded.assessment, program);
-
-    let under_problem = |file: NamedFile| NamedFile {
-        name: result.label.qualify(&file.name),
-        ..file
-    };
-    let files = program
-        .graded_files()
-        .into_iter()
-        .map(under_problem)
-        .collect();
-    Recorded {
-        position: graded.position,
-        result,
-        files,
-    }
+        .zip(suite.cases())
+        .map(|(outcome, case)| case_result(outcome, case, suite))
+        .collect()
 }
 
-pub(super) fn case_results(outcomes: &[Outcome], suite: &Suite) -> Vec<CaseResult> {
-    let result = |(outcome, case): (&Outcome, &Case)| CaseResult {
+fn case_result(outcome: &Outcome, case: &Case, suite: &Suite) -> CaseResult {
+    // If many students give the same wrong answer, the teacher's answer may be the wrong one. A
+    // hash of the output is kept so that this can be noticed.
+    let needs_output_hash = outcome.verdict == Verdict::Wa && suite.is_open_to_doubt(case);
+    CaseResult {
         name: case.name.clone(),
         verdict: outcome.verdict,
         cpu_ms: outcome.cpu_ms,
@@ -189,84 +122,138 @@ pub(super) fn case_results(outcomes: &[Outcome], suite: &Suite) -> Vec<CaseResul
         difference: outcome.difference().map(Difference::differing_line),
         output: outcome.output.clone(),
         stderr: outcome.stderr.clone(),
-        output_hash: (outcome.verdict == Verdict::Wa && suite.is_open_to_doubt(case))
-            .then(|| format!("{:x}", outcome.fingerprint)),
-    };
-    outcomes.iter().zip(suite.cases()).map(result).collect()
+        output_hash: needs_output_hash.then(|| format!("{:x}", outcome.fingerprint)),
+    }
 }
 
+/// The edition (variant) of the problem that the program was judged in.
+fn judged_edition<'a>(problem: &'a LoadedProblem, status: &ProgramStatus<'a>) -> &'a Problem {
+    match status {
+        ProgramStatus::Ran(runs) => &runs.suite.problem,
+        _ => problem.definition(),
+    }
+}
+
+/// Adds the result of each case, and describes the failure that decides the verdict.
 fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
-    let Runs {
-        suite,
-        outcomes,
-        elsewhere,
-        ..
-    } = runs;
+    let suite = runs.suite;
+    let outcomes = &runs.outcomes;
     result.cases = case_results(outcomes, suite);
-    let mut causes = outcomes
-        .iter()
-        .filter_map(|outcome| outcome.cause.as_deref());
-    if let Some(Cause::Undefined(name)) = causes.find(|cause| matches!(cause, Cause::Undefined(_)))
-    {
-        result.notes.for_student.push(format!(
-            "found no `{name}` in your file; check its spelling"
-        ));
+    if let Some(name) = first_undefined_name(outcomes) {
+        let note = format!("found no `{name}` in your file; check its spelling");
+        result.notes.for_student.push(note);
     }
 
     let explanation = &mut result.explanation;
-    if let Some((runs_there, edition)) = elsewhere
-        && edition.is_published
+    if let Some((runs_in_other_edition, other_edition)) = &runs.elsewhere
+        && other_edition.is_published
     {
-        explanation
-            .written_for
-            .clone_from(&runs_there.suite.problem.name);
+        explanation.written_for = runs_in_other_edition.suite.problem.name.clone();
     }
-    let deciding = runs.deciding_case();
-    explanation.final_boards = outcomes[deciding.unwrap_or(0)].replay.last().cloned();
-    if let Some(position) = deciding {
-        explanation.failure = Some(failure(
-            &suite.problem,
-            &suite.judged[position].case,
-            &outcomes[position],
-            replay,
-        ));
-        let behaviour_on = |outcome: &Outcome| {
-            String::from(Key::of("behaviour", &(outcome.way(), outcome.fingerprint)))
-        };
-        explanation.behaviour =
-            Some(files::hash(outcomes.iter().map(behaviour_on))[..12].to_owned());
+
+    // A game is shown as it ended on the failed case, or else on the first case.
+    let failed_case_index = runs.deciding_case();
+    let shown_outcome = &outcomes[failed_case_index.unwrap_or(0)];
+    explanation.final_boards = shown_outcome.replay.last().cloned();
+
+    if let Some(case_index) = failed_case_index {
+        let case = &suite.judged[case_index].case;
+        let failure = describe_failure(&suite.problem, case, &outcomes[case_index], replay);
+        explanation.failure = Some(failure);
+        explanation.behaviour = Some(behaviour_hash(outcomes));
     }
 }
 
-fn add_diagnosis(
-    explanation: &mut Explanation,
-    diagnosis: &Diagnosis,
-    program: &Program,
-    problem: &Problem,
-    replay: Replay,
-) {
-    for name in diagnosis.explanations.iter().flatten() {
-        if !explanation.mistakes.contains(name) {
-            explanation.mistakes.push(name.clone());
+/// The first name that a case asked for, such as a function's, and that the program lacks.
+fn first_undefined_name(outcomes: &[Outcome]) -> Option<&str> {
+    for outcome in outcomes {
+        if let Some(Cause::Undefined(name)) = outcome.cause.as_deref() {
+            return Some(name);
         }
     }
-    if diagnosis.explanations.len() > 1 {
-        explanation.alternatives = diagnosis.explanations.clone();
+    None
+}
+
+/// A hash that is equal for programs which fail the same cases in the same way.
+fn behaviour_hash(outcomes: &[Outcome]) -> String {
+    let case_hashes = outcomes.iter().map(|outcome| {
+        let key = Key::of("behaviour", &(outcome.way(), outcome.fingerprint));
+        String::from(key)
+    });
+    files::hash(case_hashes)[..BEHAVIOUR_HASH_DIGITS].to_owned()
+}
+
+/// Adds the doubts about the mark, and anything that the program needed and did not find.
+fn add_doubts(
+    result: &mut ProblemResult,
+    grader: &Grader,
+    graded: &GradedPortion<Diagnosis>,
+    program: &Program,
+) {
+    let confinement = grader.executor.confinement();
+    let mut reasons = assess::doubt_reasons(program, &graded.status, &graded.choice, confinement);
+    if let Some(Ok(diagnosis)) = graded.examination.as_deref()
+        && let Some(dependence) = diagnosis.findings.dependence
+    {
+        reasons.push(DoubtReason::UndefinedBehaviour(dependence));
     }
+    result.doubts = reasons
+        .iter()
+        .map(|reason| assess::doubt_of(reason, program.entry()))
+        .collect();
+
+    if let Some(lack) = assess::lack(program, &graded.status) {
+        result.lacks = Some(assess::lack_text(&lack));
+    }
+}
+
+/// Adds what is known of why the program fails.
+fn add_diagnosis(
+    result: &mut ProblemResult,
+    problem: &LoadedProblem,
+    graded: &GradedPortion<Diagnosis>,
+    program: &Program,
+    replay: Replay,
+) {
+    let diagnosis = match graded.examination.as_deref() {
+        Some(Ok(diagnosis)) => diagnosis,
+        // The mark stands even if the diagnosis failed.
+        Some(Err(error)) => {
+            let note = text::one_line(format!("no diagnosis, since {error:#}"), MAX_NOTE_WIDTH);
+            result.notes.for_teacher.push(note);
+            return;
+        }
+        None => return,
+    };
+
+    let explanation = &mut result.explanation;
+    add_mistakes(explanation, diagnosis, problem.definition());
     explanation.is_nondeterministic = diagnosis.nondeterministic;
-    explanation.smallest = diagnosis
-        .smallest
-        .as_ref()
-        .map(|found| smallest(found, problem, replay));
+    if let Some(counterexample) = &diagnosis.smallest {
+        let edition = judged_edition(problem, &graded.status);
+        explanation.smallest = Some(describe_counterexample(counterexample, edition, replay));
+    }
     explanation.findings = diagnosis
         .findings
         .list
         .iter()
-        .filter_map(|found| finding_in_words(found, program))
+        .filter_map(|finding| finding_in_words(finding, program))
         .collect();
 }
 
-fn add_advice(explanation: &mut Explanation, problem: &Problem) {
+/// Names the problem's known mistakes that the program makes, with the advice for each.
+fn add_mistakes(explanation: &mut Explanation, diagnosis: &Diagnosis, problem: &Problem) {
+    // Each of these sets of mistakes would explain the program's output by itself.
+    let mistake_sets = &diagnosis.explanations;
+    for name in mistake_sets.iter().flatten() {
+        if !explanation.mistakes.contains(name) {
+            explanation.mistakes.push(name.clone());
+        }
+    }
+    if mistake_sets.len() > 1 {
+        explanation.alternatives = mistake_sets.clone();
+    }
+
     for mistake in &problem.mistakes {
         if explanation.mistakes.contains(&mistake.name) {
             explanation
@@ -276,179 +263,87 @@ fn add_advice(explanation: &mut Explanation, problem: &Problem) {
     }
 }
 
-fn add_program(result: &mut ProblemResult, program: &Program) {
+fn add_source(result: &mut ProblemResult, program: &Program) {
     result.program.language = Some(program.language.name.clone());
     result.program.entry = Some(program.entry().to_owned());
     result.program.code_hash = Some(program.code_hash());
-    let mut room = SOURCE_BYTES;
-    for (name, content) in program.sources().take(MOST_SOURCES) {
+
+    let max_lines = usize::MAX;
+    let mut bytes_left = MAX_SOURCE_BYTES;
+    for (name, content) in program.sources().take(MAX_SOURCE_FILES) {
         result.program.sources.push(SourceText {
             name,
-            text: text::excerpt(&content, usize::MAX, room),
+            text: text::excerpt(&content, max_lines, bytes_left),
         });
-        room = room.saturating_sub(content.len());
-    }
-
-    // The tools' messages name the files as the scratch copy does.
-    let mut messages = vec![&mut result.message, &mut result.program.compiler_message];
-    messages.extend(result.cases.iter_mut().map(|case| &mut case.stderr));
-    messages.extend(
-        result
-            .explanation
-            .failure
-            .iter_mut()
-            .map(|failure| &mut failure.stderr),
-    );
-    messages.extend(
-        result
-            .explanation
-            .smallest
-            .iter_mut()
-            .map(|smallest| &mut smallest.failure.stderr),
-    );
-    for message in messages {
-        *message = program.with_own_names(message);
+        bytes_left = bytes_left.saturating_sub(content.len());
     }
 }
 
-fn add_notes_on_the_build(notes: &mut Notes, graded: &Graded<Diagnosis>, program: &Program) {
+/// Puts the student's file names back into the messages of compilers and crashes. Those messages
+/// come from a scratch copy of the program, in which a file may have another name.
+fn restore_file_names(result: &mut ProblemResult, program: &Program) {
+    let restore = |message: &mut String| *message = program.with_own_names(message);
+
+    restore(&mut result.message);
+    restore(&mut result.program.compiler_message);
+    for case in &mut result.cases {
+        restore(&mut case.stderr);
+    }
+    if let Some(failure) = &mut result.explanation.failure {
+        restore(&mut failure.stderr);
+    }
+    if let Some(smallest) = &mut result.explanation.smallest {
+        restore(&mut smallest.failure.stderr);
+    }
+}
+
+/// Notes which program was chosen if there were several, and any unusual way of building it.
+fn add_build_notes(notes: &mut Notes, graded: &GradedPortion<Diagnosis>, program: &Program) {
     if let Some(note) = choice_text(&graded.choice, program.entry()) {
         notes.add_for_both(note);
     }
-    if let ProgramStatus::Ran(Runs {
-        concession: Some(concession),
-        ..
-    }) = &*graded.status
+    if let ProgramStatus::Ran(runs) = &*graded.status
+        && let Some(concession) = runs.concession
     {
-        notes.add_for_both(concession_text(*concession));
+        notes.add_for_both(concession_text(concession));
     }
 }
 
-/// A rule with a penalty that cannot be checked leaves the problem with no mark.
+/// Adds how the program keeps to the teacher's rules about its source.
 fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: &Program) {
     result.breaches.clone_from(&assessment.breaches);
+
     let findings = &mut result.explanation.findings;
-    for finding in assessment
-        .findings
-        .iter()
-        .filter_map(|found| finding_in_words(found, program))
-    {
-        if findings.iter().all(|known| known.kind != finding.kind) {
-            findings.push(finding);
+    for finding in &assessment.findings {
+        if let Some(worded) = finding_in_words(finding, program)
+            && findings.iter().all(|earlier| earlier.kind != worded.kind)
+        {
+            findings.push(worded);
         }
     }
+
     for subject in &assessment.forgiven {
         let message = format!(
-            "got no penalty for `{subject}`, which is imported by a file that another problem uses too. If this problem's code needs it, take the points with --overrides."
+            "got no penalty for `{subject}`, which is imported by a file that another problem uses \
+             too. If this problem's code needs it, take the points with --overrides."
         );
         result.doubts.push(Doubt {
             kind: DoubtKind::Rule,
             message,
         });
     }
+
     for rule in &assessment.unchecked {
-        let cause = format!(
+        let message = format!(
             "rule {} cannot be checked, since {}",
             rule.number, rule.cause
         );
+        // If the rule's penalty could change the mark, the problem gets a judge error and no mark.
         if rule.withholds_the_mark {
             result.verdict = Verdict::Je;
-            result.message = format!("{cause}, or give this mark with --overrides");
+            result.message = format!("{message}, or give this mark with --overrides");
         } else {
-            result.notes.for_teacher.push(cause);
+            result.notes.for_teacher.push(message);
         }
-    }
-}
-
-pub fn smallest(found: &Counterexample, problem: &Problem, replay: Replay) -> Smallest {
-    let Counterexample {
-        case,
-        outcome,
-        output,
-        ..
-    } = found;
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Smallest {
-        input: text(&case.input.stdin),
-        expected: text(&case.expected.stdout),
-        actual: text(&output[..output.len().min(MOST_SHOWN_BYTES)]),
-        shareable: found.shareable,
-        runs: found.runs,
-        failure: failure(problem, case, outcome, replay),
-    }
-}
-
-pub(super) fn failure(
-    problem: &Problem,
-    case: &Case,
-    outcome: &Outcome,
-    replay: Replay,
-) -> Failure {
-    let hidden_rounds = if replay == Replay::Whole {
-        0
-    } else {
-        outcome.replay.len().saturating_sub(1)
-    };
-    let mut pictures = outcome.replay[hidden_rounds..].to_vec();
-    if let Some(illustrator) = &problem.illustrator {
-        let spot = outcome
-            .difference()
-            .map(|difference| (difference.expected_line, difference.column));
-        pictures.extend(illustrator.draw(&case.input.stdin, spot));
-    }
-    let is_ruled = matches!(outcome.cause.as_deref(), Some(Cause::Ruled { .. }))
-        && problem.referee().is_none();
-    let (cause, excerpt) = (outcome.cause.as_deref(), CaseExcerpt::of(case));
-    Failure {
-        case: case.name.clone(),
-        public: case.is_public(),
-        verdict: outcome.verdict,
-        message: cause.map(cause_text).unwrap_or_default(),
-        for_student: if let Some(Cause::Ruled { for_student, .. }) = cause {
-            for_student.clone()
-        } else {
-            None
-        },
-        input: excerpt.input,
-        arguments: excerpt.arguments,
-        files: case
-            .input
-            .files
-            .iter()
-            .take(MOST_SHOWN_FILES)
-            .map(shown_file)
-            .collect(),
-        file: if let Some(Cause::FileDiffers(name, _)) = cause {
-            Some(text::one_line(name, 80))
-        } else {
-            None
-        },
-        difference: outcome.difference().cloned(),
-        stderr: outcome.stderr.clone(),
-        output: if is_ruled || outcome.verdict == Verdict::Ole {
-            outcome.output.clone()
-        } else {
-            String::new()
-        },
-        expected: if is_ruled {
-            excerpt.expected
-        } else {
-            String::new()
-        },
-        pictures,
-    }
-}
-
-fn shown_file(file: &NamedBytes) -> SourceText {
-    let text = match text::is_text(&file.bytes) {
-        true => text::excerpt(&file.bytes, 20, 600),
-        false => format!(
-            "({} that are not text)",
-            text::count(file.bytes.len(), "byte")
-        ),
-    };
-    SourceText {
-        name: text::one_line(&file.name, 80),
-        text,
     }
 }

@@ -1,61 +1,67 @@
-//! A results folder that is opened again, to amend its marks or write its reports with no program run.
+//! Opens a results folder again, to amend its marks or to rewrite its reports. No program is run.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::reports::reports_of;
+use super::reports::render_reports;
 use crate::log::Log;
 use crate::results::{Marked, Results};
 use crate::store::format::{StoredResults, results_of};
 use crate::store::{self, Amendment, Edits, ResultsFolder};
 
-pub struct Reopened<'a> {
+pub struct ReopenedResults<'a> {
     folder: ResultsFolder<'a>,
-    saved: Results,
+    /// The results as they were read from the folder.
+    saved_results: Results,
+    /// Whether `amend` changed anything.
     is_amended: bool,
     log: &'a dyn Log,
 }
 
-impl<'a> Reopened<'a> {
-    pub fn open(path: &Path, edits: Edits, log: &'a dyn Log) -> Result<Self> {
-        let file = path.join(store::RESULTS);
+impl<'a> ReopenedResults<'a> {
+    /// Reads the results. `edits` says what to do about a report that the teacher has edited.
+    pub fn open(folder_path: &Path, edits: Edits, log: &'a dyn Log) -> Result<Self> {
+        let results_path = folder_path.join(store::RESULTS);
         ensure!(
-            file.exists(),
+            results_path.exists(),
             "there is no {}; name a folder that `fleetgrade grade --out` wrote",
-            file.display()
+            results_path.display()
         );
-        let folder = ResultsFolder::open(path, edits, log)?;
-        let document = StoredResults::read(&file)?;
-        let saved = results_of(&document);
-        if !saved.is_complete {
+        let folder = ResultsFolder::open(folder_path, edits, log)?;
+        let document = StoredResults::read(&results_path)?;
+        let saved_results = results_of(&document);
+
+        if !saved_results.is_complete {
             log.warn("these results are from an interrupted grading, so some students are missing");
         }
-        for warning in store::edited_scores(&document, &Marked::without_doubts(&saved)) {
+        let recomputed_marks = Marked::without_doubts(&saved_results);
+        for warning in store::edited_scores(&document, &recomputed_marks) {
             log.warn(&warning);
         }
+
         Ok(Self {
             folder,
-            saved,
+            saved_results,
             is_amended: false,
             log,
         })
     }
 
-    /// The results as the amendment leaves them. Nothing is written yet.
-    pub fn amended_by(&mut self, amendment: &Amendment) -> Result<Results> {
-        let amended = amendment.applied_to(&self.saved, self.log)?;
-        self.is_amended = amended.is_some();
-        Ok(amended.unwrap_or_else(|| self.saved.clone()))
+    /// Returns the results with an amendment, such as new overrides, applied. Nothing is written.
+    pub fn amend(&mut self, amendment: &Amendment) -> Result<Results> {
+        let amended_results = amendment.applied_to(&self.saved_results, self.log)?;
+        self.is_amended = amended_results.is_some();
+        Ok(amended_results.unwrap_or_else(|| self.saved_results.clone()))
     }
 
     pub fn is_amended(&self) -> bool {
         self.is_amended
     }
 
-    /// Writes the reports, and the results too if they are amended.
+    /// Writes the reports, and the results too if they were amended.
     pub fn write(&mut self, marked: &Marked) -> Result<()> {
-        let reports = reports_of(marked)?;
+        let reports = render_reports(marked)?;
         if self.is_amended {
             self.folder.save(marked, reports)
         } else {
@@ -63,12 +69,11 @@ impl<'a> Reopened<'a> {
         }
     }
 
-    pub fn tell_changed_marks(&self, marked: &Marked) {
+    /// Tells the teacher which marks the amendment changed.
+    pub fn log_changed_marks(&self, new_marks: &Marked) {
         if self.is_amended {
-            self.log.note(&store::changed_marks(
-                &Marked::without_doubts(&self.saved),
-                marked,
-            ));
+            let old_marks = Marked::without_doubts(&self.saved_results);
+            self.log.note(&store::changed_marks(&old_marks, new_marks));
         }
     }
 }

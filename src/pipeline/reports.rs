@@ -1,4 +1,4 @@
-//! The reports that a results folder holds.
+//! Renders the reports that a results folder holds.
 
 use anyhow::Result;
 
@@ -6,7 +6,8 @@ use crate::report;
 use crate::results::Marked;
 use crate::store::Reports;
 
-pub fn reports_of(marked: &Marked) -> Result<Reports> {
+/// Renders `grades.csv`, `report.html` and each student's feedback. Nothing is written yet.
+pub fn render_reports(marked: &Marked) -> Result<Reports> {
     Ok(Reports {
         grades: report::grades_csv(marked)?,
         page: report::page(marked)?,

@@ -1,4 +1,8 @@
-//! The checks on a teacher's `solution` itself: its mutants, and its runs under sanitizers.
+//! Checks that use the source of the teacher's solution: running it under sanitizers, and trying
+//! mutants of it.
+//!
+//! A mutant is a copy of the solution with one small change. Good cases fail most mutants. An
+//! exercise is a problem with the teacher's settings, and a suite is a problem with its cases.
 
 use std::sync::Arc;
 
@@ -14,61 +18,69 @@ use crate::resolve::Exercise;
 use crate::sandbox::Policy;
 use crate::tools::{Reuse, Tool, Tools};
 
-fn solution(exercise: &Exercise, machine: &Arc<Machine>) -> Result<Option<Arc<Tool>>> {
-    let tools = Tools::new(machine, &exercise.languages, Reuse::BuildsAndRuns);
-    let path = exercise
-        .settings
-        .path("solution", &exercise.settings.solution);
-    path.map(|path| tools.open_as_handed_in("solution", &path, &exercise.recipe))
-        .transpose()
-}
-
-/// A warning if the answers to these cases may rest on undefined behaviour.
-pub fn solution_warning(
+/// Runs the solution under sanitizers. Returns a warning if it has undefined behaviour on a case,
+/// since the answers that it gave may then be wrong.
+pub fn undefined_behaviour_warning(
     exercise: &Exercise,
     machine: &Arc<Machine>,
     suite: &Suite,
 ) -> Result<Option<String>> {
-    let Some(tool) = solution(exercise, machine)? else {
+    let Some(solution) = open_solution(exercise, machine)? else {
         return Ok(None);
     };
-    let Some((case, found)) = explain::undefined_behaviour(&tool.executable, suite)? else {
+    let executable = &solution.executable;
+    let Some((case_name, finding)) = explain::undefined_behaviour(executable, suite)? else {
         return Ok(None);
     };
-    let Some(finding) = report::finding_in_words(&found, &tool.executable.program) else {
+    let Some(worded) = report::finding_in_words(&finding, &executable.program) else {
         return Ok(None);
     };
-    let said = format!(
+
+    let details = format!(
         "{}:{}: {} {}",
-        finding.file, finding.line, finding.message, finding.detail
+        worded.file, worded.line, worded.message, worded.detail
     );
     Ok(Some(format!(
-        "{} has undefined behaviour on {case}, so its answers may be wrong; mend it. {}",
-        tool.title,
-        said.trim_end()
+        "{} has undefined behaviour on {case_name}, so its answers may be wrong; mend it. {}",
+        solution.title,
+        details.trim_end()
     )))
 }
 
-/// Unlike the solution, its mutants are confined: nobody has read them. Also gives what runs them.
-pub fn mutants(
+/// Makes mutants of the solution, and runs them on the suite. The executor is returned too, so
+/// that the caller can run them again.
+pub fn try_mutants(
     exercise: &Exercise,
     machine: &Arc<Machine>,
     suite: &Suite,
     seed: u64,
     log: &dyn Log,
 ) -> Result<(Mutants, Arc<Executor>)> {
-    let tool = solution(exercise, machine)?.context(
+    let solution = open_solution(exercise, machine)?.context(
         "--mutants changes a solution's source; name one as `solution` in fleetgrade.toml",
     )?;
-    let secrets = exercise.set.iter().chain(&exercise.home).cloned().collect();
+
+    // The solution is trusted, but nobody has read its mutants, so they are confined.
+    let mut secrets = Vec::new();
+    secrets.extend(exercise.set_folder.clone());
+    secrets.extend(exercise.problem_folder.clone());
     let policy = Policy {
         sandbox: exercise.settings.sandbox.unwrap_or_default(),
         secrets,
         connects: false,
     };
     let executor = confined_executor(machine, exercise.languages.clone(), policy, log)?;
-    Ok((
-        Mutants::of(&tool.executable.program, &executor, suite, seed)?,
-        executor,
-    ))
+
+    let mutants = Mutants::of(&solution.executable.program, &executor, suite, seed)?;
+    Ok((mutants, executor))
+}
+
+/// Opens the program that the setting `solution` names, if there is one.
+fn open_solution(exercise: &Exercise, machine: &Arc<Machine>) -> Result<Option<Arc<Tool>>> {
+    let tools = Tools::new(machine, &exercise.languages, Reuse::BuildsAndRuns);
+    let Some(path) = exercise.settings.solution_path() else {
+        return Ok(None);
+    };
+    let solution = tools.open_as_handed_in("solution", &path, &exercise.recipe)?;
+    Ok(Some(solution))
 }

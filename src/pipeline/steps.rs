@@ -1,16 +1,21 @@
-//! The steps that take a class's submissions to their rows.
+//! The steps that take a class's submissions to their rows in the results.
+//!
+//! Each submission is split into portions, one for each problem. Then each problem's grader grades
+//! its portions, and the outcomes are recorded and joined into rows.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::coursework::Coursework;
-use super::grader::{Grader, Progress};
+use super::failure::{Replay, describe_failure};
+use super::grader::{Grader, Progress, ignore_progress};
+use super::loaded_assignment::LoadedAssignment;
 use super::portion::Portion;
-use super::record::{self, GradedRow, Replay};
-use super::share_out::share_out;
+use super::record::{PortionRecord, record_portion};
+use super::rows::{GradedRow, join_into_rows};
+use super::split::split_submissions;
 use super::timing;
 use crate::execute::Executor;
 use crate::explain::{Effort, Explainer};
@@ -21,28 +26,43 @@ use crate::submission::Submission;
 use crate::text;
 use crate::verdict::Verdict;
 
-/// A coursework whose programs can be run, in confinement.
+/// An assignment together with the sandboxes in which students' programs are run for it.
 pub struct Pipeline {
-    pub coursework: Coursework,
-    /// One for each task.
+    pub assignment: LoadedAssignment,
+    /// An executor for each of the assignment's problems.
     executors: Vec<Arc<Executor>>,
 }
 
+/// Where a case is in an assignment.
+struct CaseLocation {
+    problem_index: usize,
+    case_index: usize,
+}
+
 impl Pipeline {
-    /// No program will be able to read the `secrets`, nor any file of the assignment.
-    pub fn confine(mut coursework: Coursework, secrets: &[PathBuf], log: &dyn Log) -> Result<Self> {
-        let secrets = [secrets, &coursework.teacher_paths()].concat();
+    /// Sets up the sandboxes. No program will be able to read the `secrets`, nor any file of the
+    /// assignment.
+    pub fn new(
+        mut assignment: LoadedAssignment,
+        secrets: &[PathBuf],
+        log: &dyn Log,
+    ) -> Result<Self> {
+        let secrets = [secrets, &assignment.teacher_paths()].concat();
         let mut executors = Vec::new();
-        for task in &mut coursework.tasks {
-            executors.push(timing::prepare(task, &coursework.machine, &secrets, log)?);
+        for problem in &mut assignment.problems {
+            let executor = timing::prepare_to_run(problem, &assignment.machine, &secrets, log)?;
+            executors.push(executor);
         }
         Ok(Self {
-            coursework,
+            assignment,
             executors,
         })
     }
 
-    /// A row for each submission. One that an interrupt left half graded gets none. The marks come later.
+    /// Grades the submissions, and returns a row of facts for each. The marks are worked out later.
+    /// A submission that an interrupt left half graded gets no row.
+    ///
+    /// `effort` says how hard to look for the cause of each failure.
     pub fn grade(
         &self,
         submissions: &[Submission],
@@ -50,61 +70,45 @@ impl Pipeline {
         replay: Replay,
         progress: &Progress,
     ) -> Vec<GradedRow> {
-        let by_problem = self.for_each_problem(submissions, |grader, portions| {
-            let explainer = Explainer::new(grader.task.effort(effort));
-            let graded = grader.grade(
-                portions,
-                &|tester, runs| explainer.explain(tester, runs),
-                progress,
-            );
-            graded
-                .iter()
-                .map(|student| {
-                    record::of_problem(grader, &portions[student.position], student, replay)
-                })
-                .collect()
+        let records_by_problem = self.for_each_problem(submissions, |grader, portions| {
+            grade_problem(grader, portions, effort, replay, progress)
         });
-        record::rows(submissions, by_problem)
+        join_into_rows(submissions, records_by_problem)
     }
 
-    /// Shares out each submission, and does `work` for all the problems at once, each with its portions.
+    /// Splits the submissions, and calls `work` with each problem's grader and portions. The
+    /// problems are worked on in parallel.
     pub(super) fn for_each_problem<T: Send>(
         &self,
         submissions: &[Submission],
         work: impl Fn(&Grader, &[Portion]) -> T + Sync,
     ) -> Vec<T> {
         let graders = self.graders();
-        let portions = share_out(&graders, submissions);
+        let portions_by_problem = split_submissions(&graders, submissions);
         graders
             .par_iter()
-            .zip(&portions)
+            .zip(&portions_by_problem)
             .map(|(grader, portions)| work(grader, portions))
             .collect()
     }
 
-    /// Runs one submission again on the case of this name, and keeps all that it prints.
-    pub fn whole_case(&self, submission: &Submission, name: &str) -> Result<WholeCase> {
-        let (problem, position) = self.find_case(name)?;
-        let rerun = |tester: &Tester, runs: &Runs| {
-            let judged = &runs.suite.judged[position];
-            let (outcome, run) = judge(&tester.executable, judged, tester.limits_for(judged))?;
-            let failure =
-                || record::failure(&runs.suite.problem, &judged.case, &outcome, Replay::Whole);
-            Ok(WholeCase::new(
-                &judged.case,
-                (outcome.verdict != Verdict::Ac).then(failure),
-                [&run.stdout, &run.stderr],
-            ))
-        };
+    /// Grades one submission, and runs it again on one case to keep all that it prints there.
+    pub fn run_whole_case(&self, submission: &Submission, case_name: &str) -> Result<WholeCase> {
+        let location = self.find_case(case_name)?;
         let graders = self.graders();
-        let portions = share_out(&graders, std::slice::from_ref(submission));
-        let graded = graders[problem]
-            .grade(&portions[problem], &rerun, &|_| ())
+        let portions_by_problem = split_submissions(&graders, std::slice::from_ref(submission));
+
+        let grader = &graders[location.problem_index];
+        let portions = &portions_by_problem[location.problem_index];
+        let rerun = |tester: &Tester, runs: &Runs| rerun_case(tester, runs, location.case_index);
+        let graded = grader
+            .grade(portions, &rerun, &ignore_progress)
             .pop()
             .context("nothing was run")?;
-        match graded.explanation.as_deref() {
-            Some(Ok(whole)) => Ok(whole.clone()),
-            Some(Err(error)) => Err(anyhow!("{error:#}")),
+
+        match graded.examination.as_deref() {
+            Some(Ok(whole_case)) => Ok(whole_case.clone()),
+            Some(Err(error)) => bail!("{error:#}"),
             None => bail!(
                 "the program was not run: {}",
                 report::status_text(&graded.status)
@@ -113,29 +117,61 @@ impl Pipeline {
     }
 
     fn graders(&self) -> Vec<Grader<'_>> {
-        self.coursework
-            .tasks
+        self.assignment
+            .problems
             .iter()
             .zip(&self.executors)
-            .map(|(task, executor)| Grader { task, executor })
+            .map(|(problem, executor)| Grader { problem, executor })
             .collect()
     }
 
-    /// The position of the problem that has a case of this name, and the case's position in it.
-    fn find_case(&self, name: &str) -> Result<(usize, usize)> {
-        let mut names = Vec::new();
-        for (problem, task) in self.coursework.tasks.iter().enumerate() {
-            for (position, case) in task.suite.cases().enumerate() {
-                let qualified = task.assigned.label.qualify(&case.name);
-                if qualified == name {
-                    return Ok((problem, position));
+    /// Finds a case by its name, which with several problems has the form `ex1/sample`.
+    fn find_case(&self, name: &str) -> Result<CaseLocation> {
+        let mut all_names = Vec::new();
+        for (problem_index, problem) in self.assignment.problems.iter().enumerate() {
+            for (case_index, case) in problem.suite.cases().enumerate() {
+                let qualified_name = problem.label().qualify(&case.name);
+                if qualified_name == name {
+                    return Ok(CaseLocation {
+                        problem_index,
+                        case_index,
+                    });
                 }
-                names.push(qualified);
+                all_names.push(qualified_name);
             }
         }
         bail!(
             "no case is named `{name}`, and a file is taken only without --cases; the cases are {}",
-            text::list(names)
+            text::list(all_names)
         )
     }
+}
+
+/// Grades a class on one problem, explains each failure, and records the results.
+fn grade_problem(
+    grader: &Grader,
+    portions: &[Portion],
+    effort: Effort,
+    replay: Replay,
+    progress: &Progress,
+) -> Vec<PortionRecord> {
+    let explainer = Explainer::new(grader.problem.restrict_effort(effort));
+    let explain = |tester: &Tester, runs: &Runs| explainer.explain(tester, runs);
+    grader
+        .grade(portions, &explain, progress)
+        .iter()
+        .map(|graded| record_portion(grader, &portions[graded.portion_index], graded, replay))
+        .collect()
+}
+
+fn rerun_case(tester: &Tester, runs: &Runs, case_index: usize) -> Result<WholeCase> {
+    let judged_case = &runs.suite.judged[case_index];
+    let limits = tester.limits_for(judged_case);
+    let (outcome, run) = judge(&tester.executable, judged_case, limits)?;
+
+    let case = &judged_case.case;
+    let has_failed = outcome.verdict != Verdict::Ac;
+    let failure =
+        has_failed.then(|| describe_failure(&runs.suite.problem, case, &outcome, Replay::Whole));
+    Ok(WholeCase::new(case, failure, [&run.stdout, &run.stderr]))
 }

@@ -1,298 +1,343 @@
-//! Files that no problem claims by name, tried on the problems that have no file.
+//! Finds the problem that a stray file solves, by running the file on the problem's cases.
+//!
+//! In an assignment of several problems, a stray is a student's file whose name matches no problem,
+//! such as `final version.py`. Strays are tried on the problems that have no file yet. `graders`
+//! always has one grader for each problem, and a portion is the files offered to one problem.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::grader::Grader;
 use super::portion::Portion;
-use crate::grade::ProgramStatus;
-use crate::program::{Candidates, MOST_CANDIDATES, Unselected};
+use crate::grade::{CandidateSummary, ProgramStatus};
+use crate::program::{MOST_CANDIDATES, Program, Unselected};
+use crate::sandbox::interrupt::Interrupted;
 use crate::text::{self, base_name};
 use crate::verdict::Verdict;
 
-/// How many of one submission's strays are tried on a problem. It is more than a lab has problems.
-pub const MOST_TRIED: usize = 8 * MOST_CANDIDATES;
+/// A portion's programs are found in batches of `MOST_CANDIDATES`. This many batches are tried.
+const MAX_BATCHES: usize = 8;
 
-/// How one stray did on one problem.
+/// How many of a submission's strays are tried on one problem. No assignment has so many problems.
+pub const MAX_STRAYS_TRIED: usize = MAX_BATCHES * MOST_CANDIDATES;
+
+/// How well one file fits one problem.
 #[derive(Clone, Debug, Default)]
-pub struct Trial {
-    pub problem: usize,
-    pub file: String,
+pub struct FileFit {
+    pub problem_index: usize,
+    pub file_name: String,
+    /// The share of the cases that the file passes.
     share_passed: f64,
-    /// The part of the mark that it would get.
-    final_share: f64,
-    has_its_number: bool,
-    has_anothers_number: bool,
-    /// It could not be run, so it may be anything.
-    is_unknown: bool,
-    /// What it defines of the functions that the problem calls.
+    /// The share of the problem's mark that the file would get, after any penalties.
+    share_of_mark: f64,
+    /// Whether the file's name has this problem's number, as `q3.py` has for `ex3`.
+    has_problem_number: bool,
+    has_other_problem_number: bool,
+    /// Whether the file could not be judged, in which case it may solve any problem.
+    is_unjudged: bool,
+    /// The functions that the file defines and the problem's driver calls.
     entry_points: BTreeSet<String>,
 }
 
-impl Trial {
-    fn of(graders: &[Grader], problem: usize, file: &str) -> Self {
-        let mut numbered = (0..graders.len()).filter(|&other| has_number_of(&graders[other], file));
+impl FileFit {
+    /// What the file's name alone says.
+    fn from_name(graders: &[Grader], problem_index: usize, file_name: &str) -> Self {
+        let has_other_problem_number = graders
+            .iter()
+            .enumerate()
+            .any(|(index, grader)| index != problem_index && has_problem_number(grader, file_name));
         Self {
-            problem,
-            file: file.to_owned(),
-            has_its_number: has_number_of(&graders[problem], file),
-            has_anothers_number: numbered.any(|other| other != problem),
+            problem_index,
+            file_name: file_name.to_owned(),
+            has_problem_number: has_problem_number(&graders[problem_index], file_name),
+            has_other_problem_number,
             ..Self::default()
         }
     }
 
-    pub fn passes_all(&self) -> bool {
+    fn unjudged(graders: &[Grader], problem_index: usize, file_name: &str) -> Self {
+        Self {
+            is_unjudged: true,
+            ..Self::from_name(graders, problem_index, file_name)
+        }
+    }
+
+    pub fn passes_all_cases(&self) -> bool {
         self.share_passed == 1.0
     }
 
-    /// A second copy of another exercise may pass a few cases by chance.
+    /// Whether the file was probably written for this problem.
     fn is_plausible(&self) -> bool {
-        let has_any_merit =
-            self.share_passed > 0.0 || self.is_unknown || !self.entry_points.is_empty();
-        self.has_its_number
-            || self.share_passed > 0.5
-            || (has_any_merit && !self.has_anothers_number)
+        if self.has_problem_number || self.share_passed > 0.5 {
+            return true;
+        }
+        // A second attempt at another problem may pass a few cases by chance.
+        if self.has_other_problem_number {
+            return false;
+        }
+        self.share_passed > 0.0 || self.is_unjudged || !self.entry_points.is_empty()
     }
 
-    /// One file may hold the functions of several problems.
-    fn has_other_functions_than(&self, other: &Self) -> bool {
+    /// Whether there is good evidence that a file which serves another problem serves this one too.
+    fn is_convincing_as_second_use(&self) -> bool {
+        self.passes_all_cases() || !self.has_other_problem_number
+    }
+
+    /// Whether this problem calls a function of the file that the other problem does not.
+    fn adds_functions_to(&self, other: &Self) -> bool {
         !self.entry_points.is_subset(&other.entry_points)
     }
+
+    /// Sorts the better fit first: by cases passed, then by the problem's number, then by the mark.
+    fn cmp_best_first(&self, other: &Self) -> Ordering {
+        let by_cases_passed = self.share_passed.total_cmp(&other.share_passed);
+        let by_number = self.has_problem_number.cmp(&other.has_problem_number);
+        let by_mark = self.share_of_mark.total_cmp(&other.share_of_mark);
+        by_cases_passed.then(by_number).then(by_mark).reverse()
+    }
 }
 
-pub fn has_number_of(grader: &Grader, file: &str) -> bool {
-    text::share_a_number(grader.task.assigned.label.as_str(), base_name(file))
+/// Whether a file's name and the name of the grader's problem have the same number.
+pub fn has_problem_number(grader: &Grader, file_name: &str) -> bool {
+    text::share_a_number(grader.problem.label().as_str(), base_name(file_name))
 }
 
-/// The file that a problem has by name, with the functions that it has for it. Nothing is run.
-pub fn named(graders: &[Grader], problem: usize, portion: &Portion) -> Option<Trial> {
-    let found = graders[problem].candidates(portion).ok()?;
-    let program = &found.programs[0].program;
-    let entry_points = graders[problem].task.assessor.entry_points(program);
-    Some(Trial {
-        entry_points,
-        ..Trial::of(graders, problem, program.entry())
+/// Describes the file that a problem already has by name, without running it.
+pub fn fit_of_named_file(
+    graders: &[Grader],
+    problem_index: usize,
+    portion: &Portion,
+) -> Option<FileFit> {
+    let grader = &graders[problem_index];
+    let candidates = grader.find_candidates(portion).ok()?;
+    let likeliest_program = &candidates.programs[0].program;
+    Some(FileFit {
+        entry_points: grader.problem.assessor.entry_points(likeliest_program),
+        ..FileFit::from_name(graders, problem_index, likeliest_program.entry())
     })
 }
 
 /// Tries each program of a portion on one problem.
-pub fn try_all(graders: &[Grader], problem: usize, mut portion: Portion) -> Vec<Trial> {
-    let unknown = |file: &str| Trial {
-        is_unknown: true,
-        ..Trial::of(graders, problem, file)
-    };
-    let mut trials = Vec::new();
-    // The candidates come a few at a time, so those that were tried make way for the next.
-    for _ in 0..MOST_TRIED / MOST_CANDIDATES {
-        let found = match graders[problem]
-            .candidates(&portion)
-            .map_err(|status| *status)
-        {
-            Ok(found) => found,
-            Err(ProgramStatus::Unselected(Unselected::Obstructed { file, .. })) => {
-                trials.push(unknown(&file));
+pub fn try_programs(
+    graders: &[Grader],
+    problem_index: usize,
+    mut portion: Portion,
+) -> Vec<FileFit> {
+    let grader = &graders[problem_index];
+    let mut fits = Vec::new();
+    for _ in 0..MAX_BATCHES {
+        let batch = match grader.find_candidates(&portion) {
+            Ok(candidates) => candidates,
+            Err(status) => {
+                if let ProgramStatus::Unselected(Unselected::Obstructed { file, .. }) = *status {
+                    fits.push(FileFit::unjudged(graders, problem_index, &file));
+                }
                 break;
             }
-            Err(_) => break,
         };
-        trials.extend(run_each(graders, problem, &found));
-        if found.untried == 0 {
-            trials.extend(found.obstructed.iter().map(|(file, _)| unknown(file)));
+
+        for candidate in &batch.programs {
+            let program = &candidate.program;
+            let entry_points = grader.problem.assessor.entry_points(program);
+            let Ok(fit) = try_program(graders, problem_index, program, entry_points) else {
+                break;
+            };
+            fits.push(fit);
+        }
+
+        if batch.untried == 0 {
+            if let Some((file_name, _)) = &batch.obstructed {
+                fits.push(FileFit::unjudged(graders, problem_index, file_name));
+            }
             break;
         }
-        portion.borrowed.extend(
-            found
-                .programs
-                .iter()
-                .map(|candidate| candidate.program.entry().to_owned()),
-        );
+        // A file that is only for importing starts no program, so the next batch has other files.
+        for candidate in &batch.programs {
+            let file_name = candidate.program.entry().to_owned();
+            portion.import_only_files.push(file_name);
+        }
     }
-    trials
+    fits
 }
 
-/// Tries a file that is `settled` for another problem, but only if it has this problem's functions too.
-pub fn try_for_other_functions(
+/// Tries a file that already serves another problem, as `existing_fit` says, on this problem too.
+/// It is run only if it defines further functions that this problem's driver calls.
+pub fn try_for_second_problem(
     graders: &[Grader],
-    problem: usize,
-    settled: &Trial,
-    portion: Portion,
-) -> Vec<Trial> {
-    let grader = &graders[problem];
-    if !grader.task.recipe().has_driver() {
+    problem_index: usize,
+    existing_fit: &FileFit,
+    portion: &Portion,
+) -> Vec<FileFit> {
+    let grader = &graders[problem_index];
+    if !grader.problem.recipe().has_driver() {
         return Vec::new();
     }
-    let Ok(mut found) = grader.candidates(&portion) else {
+    let Ok(candidates) = grader.find_candidates(portion) else {
         return Vec::new();
     };
-    found.programs.retain(|candidate| {
-        !grader
-            .task
-            .assessor
-            .entry_points(&candidate.program)
-            .is_subset(&settled.entry_points)
-    });
-    run_each(graders, problem, &found)
-}
 
-fn run_each(graders: &[Grader], problem: usize, found: &Candidates) -> Vec<Trial> {
-    let grader = &graders[problem];
-    let mut trials = Vec::new();
-    for program in found.programs.iter().map(|candidate| &candidate.program) {
-        let Ok(run) = grader.run(program) else { break };
-        let passed = run
-            .status
-            .outcomes()
-            .iter()
-            .filter(|outcome| outcome.verdict.has_right_content())
-            .count();
-        trials.push(Trial {
-            share_passed: passed as f64 / grader.task.suite.judged.len() as f64,
-            is_unknown: run.status.verdict() == Verdict::Je,
-            final_share: if passed > 0 {
-                grader.final_share(program, run)
-            } else {
-                0.0
-            },
-            entry_points: grader.task.assessor.entry_points(program),
-            ..Trial::of(graders, problem, program.entry())
-        });
+    let mut fits = Vec::new();
+    for candidate in &candidates.programs {
+        let program = &candidate.program;
+        let entry_points = grader.problem.assessor.entry_points(program);
+        if entry_points.is_subset(&existing_fit.entry_points) {
+            continue;
+        }
+        let Ok(fit) = try_program(graders, problem_index, program, entry_points) else {
+            break;
+        };
+        fits.push(fit);
     }
-    trials
+    fits
 }
 
-/// Adds at most one file for each problem to those that are `taken`. A file goes where it passes the most.
-pub fn best_matches(trials: &[Trial], mut taken: Vec<Trial>) -> Vec<Trial> {
-    let mut ranked: Vec<&Trial> = trials.iter().collect();
-    ranked.sort_by(|one, other| {
-        let by_passes = other.share_passed.total_cmp(&one.share_passed);
-        by_passes
-            .then(other.has_its_number.cmp(&one.has_its_number))
-            .then(other.final_share.total_cmp(&one.final_share))
-    });
-    // A file serves a second problem at once only on good evidence. Otherwise the free files go first.
+fn try_program(
+    graders: &[Grader],
+    problem_index: usize,
+    program: &Arc<Program>,
+    entry_points: BTreeSet<String>,
+) -> Result<FileFit, Interrupted> {
+    let grader = &graders[problem_index];
+    let run = grader.run_program(program)?;
+    let is_unjudged = run.status.verdict() == Verdict::Je;
+    let cases_passed = CandidateSummary::of(&run.status, None).passes;
+
+    // Checking the rules may need more runs, which a program that passes nothing is not worth.
+    let share_of_mark = if cases_passed > 0 {
+        grader.share_of_mark(program, run)
+    } else {
+        0.0
+    };
+    Ok(FileFit {
+        share_passed: cases_passed as f64 / grader.problem.case_count() as f64,
+        share_of_mark,
+        is_unjudged,
+        entry_points,
+        ..FileFit::from_name(graders, problem_index, program.entry())
+    })
+}
+
+/// Chooses at most one file for each problem, taking the best of `fits` first. Returns the fits
+/// that were `chosen` already, followed by the new ones.
+pub fn choose_best_fits(fits: &[FileFit], mut chosen: Vec<FileFit>) -> Vec<FileFit> {
+    let mut best_first: Vec<&FileFit> = fits.iter().collect();
+    best_first.sort_by(|first, second| first.cmp_best_first(second));
+
+    // In the first round a file serves a second problem only on good evidence, so that the unused
+    // files get their chance.
     for is_last_round in [false, true] {
-        for &trial in &ranked {
-            let takers: Vec<&Trial> = taken
-                .iter()
-                .filter(|other| other.file == trial.file)
-                .collect();
-            let may_be_shared = is_last_round || trial.passes_all() || !trial.has_anothers_number;
-            let fits = match takers[..] {
-                [] => trial.is_plausible(),
-                _ => {
-                    may_be_shared
-                        && takers
-                            .iter()
-                            .all(|other| trial.has_other_functions_than(other))
-                }
-            };
-            if fits && taken.iter().all(|other| other.problem != trial.problem) {
-                taken.push(trial.clone());
+        for &fit in &best_first {
+            let allows_second_use = is_last_round || fit.is_convincing_as_second_use();
+            if can_be_chosen(fit, &chosen, allows_second_use) {
+                chosen.push(fit.clone());
             }
         }
     }
-    taken
+    chosen
+}
+
+fn can_be_chosen(fit: &FileFit, chosen: &[FileFit], allows_second_use: bool) -> bool {
+    let problem_has_a_file = chosen
+        .iter()
+        .any(|other| other.problem_index == fit.problem_index);
+    if problem_has_a_file {
+        return false;
+    }
+
+    let other_uses: Vec<&FileFit> = chosen
+        .iter()
+        .filter(|other| other.file_name == fit.file_name)
+        .collect();
+    if other_uses.is_empty() {
+        return fit.is_plausible();
+    }
+    // One file may hold the functions of several problems.
+    allows_second_use && other_uses.iter().all(|other| fit.adds_functions_to(other))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn trial(file: &str, problem: usize, share_passed: f64) -> Trial {
-        Trial {
-            problem,
-            file: file.to_owned(),
+    fn fit(file_name: &str, problem_index: usize, share_passed: f64) -> FileFit {
+        FileFit {
+            problem_index,
+            file_name: file_name.to_owned(),
             share_passed,
-            final_share: share_passed,
-            ..Trial::default()
+            share_of_mark: share_passed,
+            ..FileFit::default()
         }
     }
 
-    fn defining(function: &str, trial: Trial) -> Trial {
-        Trial {
-            entry_points: [function.to_owned()].into(),
-            ..trial
-        }
+    fn with_function(function: &str, mut file_fit: FileFit) -> FileFit {
+        file_fit.entry_points.insert(function.to_owned());
+        file_fit
     }
 
-    /// Each match as `problem=file`.
-    fn matched(trials: &[Trial]) -> String {
-        let mut pairs: Vec<String> = best_matches(trials, Vec::new())
+    /// The fits that are chosen, each written as `problem=file`.
+    fn choices(fits: &[FileFit]) -> String {
+        let mut pairs: Vec<String> = choose_best_fits(fits, Vec::new())
             .iter()
-            .map(|trial| format!("{}={}", trial.problem, trial.file))
+            .map(|chosen| format!("{}={}", chosen.problem_index, chosen.file_name))
             .collect();
         pairs.sort();
         pairs.join(" ")
     }
 
     #[test]
-    fn a_file_goes_to_the_one_problem_where_it_passes_the_most() {
-        assert_eq!(matched(&[trial("a", 0, 0.5), trial("a", 1, 1.0)]), "1=a");
+    fn a_file_goes_to_the_problem_where_it_passes_the_most() {
+        assert_eq!(choices(&[fit("a", 0, 0.5), fit("a", 1, 1.0)]), "1=a");
     }
 
     #[test]
     fn a_file_that_passes_nothing_goes_only_to_the_problem_with_its_number() {
-        assert_eq!(
-            matched(&[
-                trial("a", 0, 0.0),
-                Trial {
-                    has_its_number: true,
-                    ..trial("a", 1, 0.0)
-                }
-            ]),
-            "1=a"
-        );
+        let mut numbered = fit("a", 1, 0.0);
+        numbered.has_problem_number = true;
+        assert_eq!(choices(&[fit("a", 0, 0.0), numbered]), "1=a");
     }
 
     #[test]
     fn a_file_with_another_problems_number_must_pass_more_than_half() {
-        let numbered = |share| Trial {
-            has_anothers_number: true,
-            ..trial("a", 0, share)
+        let misnumbered = |share_passed| FileFit {
+            has_other_problem_number: true,
+            ..fit("a", 0, share_passed)
         };
-        assert_eq!(matched(&[numbered(0.5)]), "");
-        assert_eq!(matched(&[numbered(0.75)]), "0=a");
+        assert_eq!(choices(&[misnumbered(0.5)]), "");
+        assert_eq!(choices(&[misnumbered(0.75)]), "0=a");
     }
 
     #[test]
-    fn of_two_files_that_pass_alike_the_one_with_the_better_mark_is_taken() {
-        assert_eq!(
-            matched(&[
-                Trial {
-                    final_share: 0.5,
-                    ..trial("a", 0, 1.0)
-                },
-                trial("b", 0, 1.0)
-            ]),
-            "0=b"
-        );
+    fn the_better_mark_decides_between_files_that_pass_alike() {
+        let mut penalised = fit("a", 0, 1.0);
+        penalised.share_of_mark = 0.5;
+        assert_eq!(choices(&[penalised, fit("b", 0, 1.0)]), "0=b");
     }
 
     #[test]
-    fn a_helper_in_another_problems_file_does_not_displace_the_file_with_the_number() {
-        let helper = Trial {
-            has_anothers_number: true,
-            ..defining("sort", trial("q4", 3, 0.6))
-        };
-        let numbered = Trial {
-            has_its_number: true,
-            ..defining("sort", trial("q3", 3, 0.3))
-        };
-        assert_eq!(
-            matched(&[defining("top", trial("q4", 4, 1.0)), helper, numbered]),
-            "3=q3 4=q4"
-        );
+    fn a_helper_in_another_problems_file_does_not_displace_the_numbered_file() {
+        // Problem 3 asks for `sort`. The file q4 solves problem 4, and has a helper `sort` too.
+        let q4_on_problem_4 = with_function("top", fit("q4", 4, 1.0));
+        let mut q4_on_problem_3 = with_function("sort", fit("q4", 3, 0.6));
+        q4_on_problem_3.has_other_problem_number = true;
+        let mut q3_on_problem_3 = with_function("sort", fit("q3", 3, 0.3));
+        q3_on_problem_3.has_problem_number = true;
+
+        let fits = [q4_on_problem_4, q4_on_problem_3, q3_on_problem_3];
+        assert_eq!(choices(&fits), "3=q3 4=q4");
     }
 
     #[test]
-    fn a_file_serves_two_problems_only_with_a_function_for_each() {
-        let first = defining("add", trial("a", 0, 1.0));
-        assert_eq!(
-            matched(&[first.clone(), defining("mul", trial("a", 1, 0.0))]),
-            "0=a 1=a"
-        );
-        assert_eq!(
-            matched(&[first, defining("add", trial("a", 1, 0.5))]),
-            "0=a"
-        );
+    fn a_file_with_a_function_for_each_of_two_problems_serves_both() {
+        let first = with_function("add", fit("a", 0, 1.0));
+        let second = with_function("mul", fit("a", 1, 0.0));
+        assert_eq!(choices(&[first, second]), "0=a 1=a");
+    }
+
+    #[test]
+    fn a_file_with_one_function_serves_one_problem() {
+        let first = with_function("add", fit("a", 0, 1.0));
+        let second = with_function("add", fit("a", 1, 0.5));
+        assert_eq!(choices(&[first, second]), "0=a");
     }
 }

@@ -1,4 +1,7 @@
-//! Reads or generates an exercise's cases, and checks that they belong to its problem.
+//! Reads or generates a problem's cases, and checks that they belong to the problem.
+//!
+//! The result is a suite: the problem with its cases, in memory. An exercise is a problem with the
+//! teacher's settings, and a manifest records what problem a stored case set was made for.
 
 use std::path::Path;
 
@@ -12,35 +15,43 @@ use crate::problem::{self, About, Case, Judging, Problem};
 use crate::resolve::Exercise;
 use crate::results::ProblemTerms;
 
-/// The default set of the newest generator, unless the `earlier` results were made on that of an older one.
-pub fn generated_suite(
+/// Generates the problem's default cases with the newest version of its generator.
+///
+/// If an earlier grading used the cases of an older version, those are generated instead, so that
+/// a regrade does not change the cases.
+pub fn generate_suite(
     exercise: &Exercise,
-    earlier: Option<&ProblemTerms>,
+    earlier_terms: Option<&ProblemTerms>,
     log: &dyn Log,
 ) -> Result<Suite> {
     let problem = exercise.problem()?;
-    let newest = default_suite(problem.clone(), log)?;
-    let Some(earlier) = earlier.filter(|terms| {
-        terms.title.name == problem.name && terms.basis.cases_hash != newest.hash()
-    }) else {
-        return Ok(newest);
+    let newest_suite = generate_default_suite(problem.clone(), log)?;
+    let Some(earlier_terms) = earlier_terms else {
+        return Ok(newest_suite);
     };
-    for version in (1..problem.generator_version()).rev() {
-        let suite = default_suite(problem.clone().with_generator_version(version)?, log)?;
-        if suite.hash() == earlier.basis.cases_hash {
+    let earlier_hash = &earlier_terms.basis.cases_hash;
+    if earlier_terms.title.name != problem.name || *earlier_hash == newest_suite.hash() {
+        return Ok(newest_suite);
+    }
+
+    let newest_version = problem.generator_version();
+    for version in (1..newest_version).rev() {
+        let older_problem = problem.clone().with_generator_version(version)?;
+        let older_suite = generate_default_suite(older_problem, log)?;
+        if older_suite.hash() == *earlier_hash {
             log.note(&format!(
-                "keeping the earlier results' cases of {}, from generator version {version}; for those of \
-                 version {}, grade into another folder, or make a set with `gen` and name it with --cases",
+                "keeping the earlier results' cases of {}, from generator version {version}; for \
+                 those of version {newest_version}, grade into another folder, or make a set with \
+                 `gen` and name it with --cases",
                 problem.label(),
-                problem.generator_version()
             ));
-            return Ok(suite);
+            return Ok(older_suite);
         }
     }
-    Ok(newest)
+    Ok(newest_suite)
 }
 
-fn default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
+fn generate_default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
     let cases = cases::compose(&problem, &SetSpec::default())?;
     if let Some(warning) = cases::vet_answers(&problem, &cases)? {
         log.warn(&warning);
@@ -48,79 +59,82 @@ fn default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
     Suite::new(problem, cases)
 }
 
-pub fn stored_suite(exercise: &Exercise, folder: &Path, log: &dyn Log) -> Result<Suite> {
-    let (manifest, found) = (Manifest::read(folder)?, cases::find(folder)?);
+/// Reads the case set that is stored in a folder.
+pub fn read_suite(exercise: &Exercise, folder: &Path, log: &dyn Log) -> Result<Suite> {
+    let manifest = Manifest::read(folder)?;
+    let case_files = cases::find(folder)?;
+    let mut lost_files_warning = None;
     if let Some(manifest) = &manifest {
         manifest.refuse_half_written(folder)?;
+        lost_files_warning = manifest.losses(folder);
     }
-    for warning in found
-        .warnings
-        .iter()
-        .chain(&manifest.as_ref().and_then(|own| own.losses(folder)))
-    {
+    for warning in &case_files.warnings {
         log.warn(warning);
     }
-    let needs_answers = exercise
-        .named
-        .as_ref()
-        .is_none_or(|problem| problem.referee().is_none());
-    let cases = cases::read(folder, &found.pairs, needs_answers)?;
-    let problem = problem_of(exercise, &cases)?;
-    if let Some(manifest) = manifest
-        .as_ref()
-        .filter(|own| own.problem == problem.label())
-    {
-        cases::refuse_stale_answers(&problem, manifest, folder, &cases, &found.pairs)?;
+    if let Some(warning) = lost_files_warning {
+        log.warn(&warning);
     }
-    vetted(
-        exercise,
-        problem,
-        manifest.as_ref(),
-        cases,
-        &found.pairs,
-        log,
-    )
+
+    // The referee of an interactive problem judges without answer files.
+    let needs_answers = match &exercise.named_problem {
+        Some(problem) => problem.referee().is_none(),
+        None => true,
+    };
+    let pairs = &case_files.pairs;
+    let cases = cases::read(folder, pairs, needs_answers)?;
+
+    let problem = problem_for_cases(exercise, &cases)?;
+    if let Some(manifest) = &manifest
+        && manifest.problem == problem.label()
+    {
+        cases::refuse_stale_answers(&problem, manifest, folder, &cases, pairs)?;
+    }
+    checked_suite(exercise, problem, manifest.as_ref(), cases, pairs, log)
 }
 
-/// One input, which the reference solves if it has no answer.
-pub fn suite_of_one(exercise: &Exercise, input: &Path, log: &dyn Log) -> Result<Suite> {
+/// Makes a suite of one input file. If there is no answer file, the solution gives the answer.
+pub fn read_single_case(exercise: &Exercise, input: &Path, log: &dyn Log) -> Result<Suite> {
     let pair = cases::pair_of(input);
-    let mut cases = vec![pair.read()?];
+    let mut case = pair.read()?;
     if pair.answer.is_none() {
         let problem = exercise.problem()?;
         if problem.referee().is_none() {
-            cases[0].expected = problem
-                .answer(&cases[0].input)
+            case.expected = problem
+                .answer(&case.input)
                 .map_err(|error| problem::located(error, input.display()))?;
         }
     }
+
+    let cases = vec![case];
     let manifest = Manifest::read(files::folder_of(input))?;
-    vetted(
-        exercise,
-        problem_of(exercise, &cases)?,
-        manifest.as_ref(),
-        cases,
-        &[pair],
-        log,
-    )
+    let problem = problem_for_cases(exercise, &cases)?;
+    checked_suite(exercise, problem, manifest.as_ref(), cases, &[pair], log)
 }
 
-/// Finds out before anybody is graded whether the teacher's driver or commands work.
-pub fn try_reference(exercise: &Exercise, suite: &Suite, log: &dyn Log) -> Result<()> {
+/// Runs the teacher's solution on the smallest case. This shows, before anybody is graded, whether
+/// the teacher's driver, provided files and build commands work.
+pub fn try_solution(exercise: &Exercise, suite: &Suite, log: &dyn Log) -> Result<()> {
     let recipe = &exercise.recipe;
-    let is_coursework =
+    let has_something_to_try =
         recipe.has_driver() || recipe.project.is_some() || !recipe.provided.is_empty();
-    if !is_coursework || exercise.settings.solution.is_none() {
+    if !has_something_to_try || exercise.settings.solution.is_none() {
         return Ok(());
     }
-    let JudgedCase { case, judging, .. } = &suite.judged[suite.by_size[0]];
-    let solved = suite.problem.case_like(case, case.input.clone()).with_context(|| {
-        format!(
-            "the reference solution fails on {} with your driver, files or commands; nobody was graded",
-            case.name
-        )
-    })?;
-    if judging.rejects_run(case, &solved.expected).unwrap_or(false) {
+
+    let smallest_case_index = suite.by_size[0];
+    let JudgedCase { case, judging, .. } = &suite.judged[smallest_case_index];
+    let solved_case = suite
+        .problem
+        .case_like(case, case.input.clone())
+        .with_context(|| {
+            format!(
+                "the reference solution fails on {} with your driver, files or commands; nobody \
+                 was graded",
+                case.name
+            )
+        })?;
+
+    if let Ok(true) = judging.rejects_run(case, &solved_case.expected) {
         log.warn(&format!(
             "the reference solution gets {} wrong; see why with `fleetgrade solve --check`",
             case.name
@@ -129,25 +143,25 @@ pub fn try_reference(exercise: &Exercise, suite: &Suite, log: &dyn Log) -> Resul
     Ok(())
 }
 
-/// Cases of no known problem are only compared.
-fn problem_of(exercise: &Exercise, cases: &[Case]) -> Result<Problem> {
-    if let Some(problem) = exercise.problem_for(cases)? {
+/// The problem that the cases belong to. Cases of no known problem get a bare one, which knows
+/// only how to judge an output.
+fn problem_for_cases(exercise: &Exercise, cases: &[Case]) -> Result<Problem> {
+    if let Some(problem) = exercise.problem_for_cases(cases)? {
         return Ok(problem);
     }
-    let name = exercise.settings.name.clone();
-    let about = About {
-        file_names: name.iter().cloned().collect(),
-        ..About::default()
-    };
-    let bare = exercise.named.clone().unwrap_or_default();
-    exercise.with_settings(Problem {
-        name,
-        about,
-        ..bare
-    })
+
+    let mut bare_problem = exercise.named_problem.clone().unwrap_or_default();
+    bare_problem.name.clone_from(&exercise.settings.name);
+    bare_problem.about = About::default();
+    if let Some(name) = &exercise.settings.name {
+        bare_problem.about.file_names = vec![name.clone()];
+    }
+    exercise.apply_settings(bare_problem)
 }
 
-fn vetted(
+/// Checks the cases that were read from files, and makes a suite of them. `pairs` has the paths of
+/// each case's files.
+fn checked_suite(
     exercise: &Exercise,
     problem: Problem,
     manifest: Option<&Manifest>,
@@ -157,70 +171,98 @@ fn vetted(
 ) -> Result<Suite> {
     if let Judging::Compare(comparison) = &problem.judging
         && comparison.compares_text()
-        && let Some(saved_as) = cases::recode(&mut cases)
+        && let Some(encoding) = cases::recode(&mut cases)
     {
         log.warn(&format!(
             "some case files are not UTF-8, and are read as {}; --compare exact keeps their bytes",
-            saved_as.name()
+            encoding.name()
         ));
     }
-    let for_built_in =
-        manifest.filter(|manifest| manifest.problem_folder.is_none() && exercise.home.is_none());
-    if let Some(other) = for_built_in
-        .map(|manifest| &manifest.problem)
-        .filter(|name| *name != problem.label())
+
+    if let Some(manifest) = manifest
+        && is_for_another_built_in_problem(manifest, exercise, &problem)
     {
-        let mut editions = problem
-            .editions
-            .iter()
-            .flat_map(|editions| editions.others());
-        ensure!(
-            editions.any(|edition| edition.problem.label() == other),
-            "these cases were made for {other}, and not for {}; check --problem and --cases",
-            problem.label()
-        );
-        cases::vet(&problem, &mut cases, pairs)?;
-        log.note(&format!(
-            "the cases of {other} are rewritten for {}",
-            problem.label()
-        ));
-        cases = cases
-            .iter()
-            .map(|case| cases::adopt(&problem, case))
-            .collect::<Result<_>>()?;
+        cases = rewrite_from_edition(&manifest.problem, &problem, cases, pairs, log)?;
     } else {
-        cases::vet(&problem, &mut cases, pairs)?
-            .iter()
-            .for_each(|warning| log.warn(warning));
+        for warning in cases::vet(&problem, &mut cases, pairs)? {
+            log.warn(&warning);
+        }
     }
+
     if let Some(warning) = cases::vet_answers(&problem, &cases)? {
         log.warn(&warning);
     }
-    if let Some(manifest) = manifest.filter(|_| exercise.is_lost) {
-        check_without_problem(exercise, manifest, &problem, log)?;
+    if let Some(manifest) = manifest
+        && exercise.is_problem_lost
+    {
+        check_set_of_lost_problem(exercise, manifest, &problem, log)?;
     }
     Suite::new(problem, cases)
 }
 
-/// A set that was moved away from its problem can be graded if it is still judged in the same way.
-fn check_without_problem(
+fn is_for_another_built_in_problem(
+    manifest: &Manifest,
+    exercise: &Exercise,
+    problem: &Problem,
+) -> bool {
+    let are_both_built_in = manifest.problem_folder.is_none() && exercise.problem_folder.is_none();
+    are_both_built_in && manifest.problem != problem.label()
+}
+
+/// Rewrites cases that were made for `other_name`, which must be an edition of `problem`. Editions
+/// are variants of one problem that write their inputs and answers differently.
+fn rewrite_from_edition(
+    other_name: &str,
+    problem: &Problem,
+    mut cases: Vec<Case>,
+    pairs: &[Pair],
+    log: &dyn Log,
+) -> Result<Vec<Case>> {
+    let name = problem.label();
+    let is_an_edition = problem
+        .editions
+        .iter()
+        .flat_map(|editions| editions.others())
+        .any(|edition| edition.problem.label() == other_name);
+    ensure!(
+        is_an_edition,
+        "these cases were made for {other_name}, and not for {name}; check --problem and --cases"
+    );
+
+    // The warnings are ignored, since they are about inputs that are about to be rewritten.
+    cases::vet(problem, &mut cases, pairs)?;
+    log.note(&format!(
+        "the cases of {other_name} are rewritten for {name}"
+    ));
+    cases
+        .iter()
+        .map(|case| cases::adopt(problem, case))
+        .collect()
+}
+
+/// Warns about a case set that was moved away from its problem. The set is refused if it would now
+/// be judged in another way, unless the teacher chose that way.
+fn check_set_of_lost_problem(
     exercise: &Exercise,
     manifest: &Manifest,
-    now: &Problem,
+    substitute_problem: &Problem,
     log: &dyn Log,
 ) -> Result<()> {
-    let lost = format!(
+    let explanation = format!(
         "these cases were made for the problem {}, which is no longer beside them",
         manifest.problem
     );
-    if let Some(before) = &manifest.judged_by
-        && *before != now.judging.describe()
+    if let Some(original_judging) = &manifest.judged_by
+        && *original_judging != substitute_problem.judging.describe()
         && exercise.settings.compare.is_none()
     {
-        bail!("{lost}, and which judges them by {before}; name its folder with --problem");
+        bail!(
+            "{explanation}, and which judges them by {original_judging}; name its folder with \
+             --problem"
+        );
     }
     log.warn(&format!(
-        "{lost}, so its limits and weights do not apply; name its folder with --problem"
+        "{explanation}, so its limits and weights do not apply; name its folder with --problem"
     ));
     Ok(())
 }

@@ -1,4 +1,8 @@
-//! The third law on every step of a command but the running of programs, so that thousands of sequences are quick.
+//! Tests the project's third law: no sequence of commands loses a mark or a word of the teacher's.
+//!
+//! `tests/law` plays random sequences of commands, and compares the results folder with a model.
+//! Here each command takes all its real steps except running programs, so that thousands of
+//! sequences are quick.
 
 #[path = "../../tests/law/mod.rs"]
 mod law;
@@ -7,22 +11,54 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::record::{self, GradedRow, Replay};
-use super::reopened::Reopened;
-use super::sitting::{Order, Sitting};
-use super::task::Task;
+use super::failure::{Replay, describe_failure};
+use super::grading::{Grading, GradingOptions};
+use super::loaded_problem::LoadedProblem;
+use super::record::case_results;
+use super::reopened::ReopenedResults;
+use super::rows::GradedRow;
+use crate::assess;
 use crate::cache::Cache;
 use crate::execute::Machine;
 use crate::grade::Outcome;
 use crate::log::Silence;
-use crate::resolve::{Cases, Request, read_overrides};
-use crate::results::ProblemResult;
+use crate::marks::LateTerms;
+use crate::resolve::{CaseSelection, Request, read_overrides};
+use crate::results::{Marked, ProblemResult};
 use crate::store::{Amendment, Edits};
 use crate::submission::Submission;
 use crate::tools::Reuse;
 use crate::verdict::Verdict;
 use law::{Command, Platform, Tool};
 
+/// How many random sequences each test plays by default.
+const SEQUENCES: u32 = 60;
+
+#[test]
+fn no_sequence_of_commands_on_folders_loses_anything() {
+    law::holds(&WithoutProcesses, Platform::Folders, SEQUENCES);
+}
+
+#[test]
+fn no_sequence_of_commands_confuses_ids_that_differ_in_case() {
+    law::holds(
+        &WithoutProcesses,
+        Platform::FoldersThatDifferInCase,
+        SEQUENCES,
+    );
+}
+
+#[test]
+fn no_sequence_of_commands_on_canvas_downloads_loses_anything() {
+    law::holds(&WithoutProcesses, Platform::Canvas, SEQUENCES);
+}
+
+#[test]
+fn no_sequence_of_commands_on_moodle_downloads_loses_anything() {
+    law::holds(&WithoutProcesses, Platform::Moodle, SEQUENCES);
+}
+
+/// Carries out the law's commands in this process, on the files under the folder `root`.
 struct WithoutProcesses;
 
 impl Tool for WithoutProcesses {
@@ -37,78 +73,84 @@ impl Tool for WithoutProcesses {
     }
 }
 
-/// The steps of `sitting::grade`, with `pretend_to_run` in the place of the pipeline.
+/// Takes the steps of `grade_class`, with `pretend_to_run` in place of running the programs.
 fn grade(root: &Path, command: &Command) -> Result<()> {
-    let machine = Machine::new(Cache::open(false));
-    let [download, course, out, roster] =
-        ["download", "course", "out", "roster.csv"].map(|name| root.join(name));
-    let order = Order {
+    let uses_cache = false;
+    let machine = Machine::new(Cache::open(uses_cache));
+    let roster_file = root.join("roster.csv");
+    let options = GradingOptions {
         request: Request {
             machine: &machine,
             problem: None,
             config: None,
             flags: toml::Table::new(),
             reuse: Reuse::Builds,
-            inherited: Vec::new(),
+            inherited_layers: Vec::new(),
         },
-        submissions: &download,
-        cases: Cases::Folder(&course),
-        out: Some(&out),
-        roster: command.has_roster.then_some(&roster),
-        overrides: &overrides_files(root, command),
-        sources: None,
-        only: command.only.as_deref(),
-        is_plain: false,
-        reveal: command.reveals,
+        submissions: &root.join("download"),
+        cases: CaseSelection::Folder(&root.join("course")),
+        results_folder: Some(&root.join("out")),
+        roster_file: command.has_roster.then_some(&roster_file),
+        overrides_files: &overrides_files(root, command),
+        sources_folder: None,
+        only_student: command.only.as_deref(),
+        is_plain_layout: false,
+        reveals_hidden_cases: command.reveals,
         edits: edits(command),
-        graded_from: Vec::new(),
+        diff_arguments: Vec::new(),
     };
-    let coursework = order.open_coursework(&Silence)?;
-    let (mut sitting, scope) = Sitting::open(&order, &coursework, &Silence)?;
-    let regrade = sitting.plan(&coursework, scope)?;
-    let mut graded = Vec::new();
-    for submission in &sitting.class.submissions {
-        if !command
-            .unfinished
-            .iter()
-            .flatten()
-            .any(|id| *id == submission.owner.id)
-        {
-            let mut row = record::row_without_results(submission);
-            row.problems = coursework
-                .tasks
-                .iter()
-                .map(|task| pretend_to_run(submission, task))
-                .collect();
-            graded.push(GradedRow {
-                row,
-                files: Vec::new(),
-            });
+    let assignment = options.load_assignment(&Silence)?;
+    let (mut grading, regrade_options) = Grading::open(&options, &assignment, &Silence)?;
+    let regrade = grading.plan(&assignment, regrade_options)?;
+
+    let mut rows = Vec::new();
+    for submission in &grading.class.submissions {
+        if is_left_unfinished(submission, command) {
+            continue;
         }
+        let mut graded = GradedRow::without_results(submission);
+        for problem in &assignment.problems {
+            graded
+                .row
+                .problems
+                .push(pretend_to_run(submission, problem));
+        }
+        rows.push(graded);
     }
-    sitting.finish(regrade, graded, command.unfinished.is_some(), &|_| Ok(()))?;
+
+    let is_interrupted = command.unfinished.is_some();
+    let show_nothing = |_: &Marked| Ok(());
+    grading.finish(regrade, rows, is_interrupted, &show_nothing)?;
     Ok(())
 }
 
+/// Whether the command is interrupted before this submission is graded.
+fn is_left_unfinished(submission: &Submission, command: &Command) -> bool {
+    match &command.unfinished {
+        Some(ids) => ids.contains(&submission.owner.id),
+        None => false,
+    }
+}
+
 fn report(root: &Path, command: &Command) -> Result<()> {
-    let mut reopened = Reopened::open(&root.join("out"), edits(command), &Silence)?;
+    let mut reopened = ReopenedResults::open(&root.join("out"), edits(command), &Silence)?;
     let overrides = read_overrides(&overrides_files(root, command))?;
     let amendment = Amendment {
-        lateness: Default::default(),
+        lateness: LateTerms::default(),
         reveal: false,
         sheet: None,
         overrides: overrides.as_deref(),
     };
-    let results = reopened.amended_by(&amendment)?;
-    reopened.write(&crate::assess::review(&results))
+    let results = reopened.amend(&amendment)?;
+    reopened.write(&assess::review(&results))
 }
 
 fn overrides_files(root: &Path, command: &Command) -> Vec<PathBuf> {
-    command
-        .has_overrides
-        .then(|| root.join("overrides.csv"))
-        .into_iter()
-        .collect()
+    if command.has_overrides {
+        vec![root.join("overrides.csv")]
+    } else {
+        Vec::new()
+    }
 }
 
 fn edits(command: &Command) -> Edits {
@@ -119,70 +161,42 @@ fn edits(command: &Command) -> Edits {
     }
 }
 
-/// The law's programs spell out what they print, with a letter for each case.
-fn pretend_to_run(submission: &Submission, task: &Task) -> ProblemResult {
-    let label = task.assigned.label.clone();
+/// Judges a program by reading it. Each of the law's programs has a line such as `outputs=aab`,
+/// with the one letter that it would print on each case.
+fn pretend_to_run(submission: &Submission, problem: &LoadedProblem) -> ProblemResult {
     let mut result = ProblemResult {
-        label,
+        label: problem.label().clone(),
         verdict: Verdict::Ns,
-        total: task.suite.judged.len(),
+        total: problem.case_count(),
         ..ProblemResult::default()
     };
-    let is_its_file =
-        |name: &str| task.assigned.claims_every_file || task.recipe().submit.matches(name);
-    let Some(file) = submission.files.iter().find(|file| is_its_file(&file.name)) else {
+    let mut files = submission.files.iter();
+    let Some(file) = files.find(|file| problem.claims_file(&file.name)) else {
         return result;
     };
-    let program = std::fs::read_to_string(&file.path).unwrap();
-    let outputs = program
+    let source = std::fs::read_to_string(&file.path).unwrap();
+    let printed_letters = source
         .lines()
         .find_map(|line| line.strip_prefix("outputs="))
         .unwrap();
 
     result.verdict = Verdict::Ac;
     let mut outcomes = Vec::new();
-    for (case, output) in task.suite.cases().zip(outputs.bytes()) {
-        let verdict = if case.expected.stdout[0] == output {
-            Verdict::Ac
-        } else {
-            Verdict::Wa
-        };
+    for (case, letter) in problem.suite.cases().zip(printed_letters.bytes()) {
+        let is_right = case.expected.stdout[0] == letter;
         let outcome = Outcome {
-            verdict,
+            verdict: if is_right { Verdict::Ac } else { Verdict::Wa },
             ..Outcome::default()
         };
-        if verdict == Verdict::Wa {
-            result.verdict = verdict;
-            result.explanation.failure = Some(record::failure(
-                &task.suite.problem,
-                case,
-                &outcome,
-                Replay::LastRound,
-            ));
+        if !is_right {
+            let failure = describe_failure(problem.definition(), case, &outcome, Replay::LastRound);
+            result.verdict = Verdict::Wa;
+            result.explanation.failure = Some(failure);
         }
         outcomes.push(outcome);
     }
-    result.cases = record::case_results(&outcomes, &task.suite);
-    result.program.code_hash = Some(outputs.to_owned());
+
+    result.cases = case_results(&outcomes, &problem.suite);
+    result.program.code_hash = Some(printed_letters.to_owned());
     result
-}
-
-#[test]
-fn no_sequence_of_commands_on_folders_loses_anything() {
-    law::holds(&WithoutProcesses, Platform::Folders, 60);
-}
-
-#[test]
-fn no_sequence_of_commands_confuses_ids_that_differ_in_case() {
-    law::holds(&WithoutProcesses, Platform::FoldersThatDifferInCase, 60);
-}
-
-#[test]
-fn no_sequence_of_commands_on_canvas_downloads_loses_anything() {
-    law::holds(&WithoutProcesses, Platform::Canvas, 60);
-}
-
-#[test]
-fn no_sequence_of_commands_on_moodle_downloads_loses_anything() {
-    law::holds(&WithoutProcesses, Platform::Moodle, 60);
 }

@@ -1,13 +1,16 @@
-//! The time limit of a problem that takes it from its accepted solutions.
+//! Gets a problem ready to run programs, which may mean measuring its time limit.
+//!
+//! An ICPC package may have no fixed time limit. The limit then follows from the time that the
+//! package's accepted solutions take on this machine.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
-use super::grader::Grader;
+use super::grader::{GradedPortion, Grader};
+use super::loaded_problem::LoadedProblem;
 use super::portion::Portion;
-use super::task::Task;
 use crate::execute::{Executor, Machine};
 use crate::grade::Cause;
 use crate::log::Log;
@@ -16,65 +19,79 @@ use crate::sandbox::interrupt;
 use crate::text;
 use crate::verdict::Verdict;
 
-/// Sets up a task's confinement, and then its time limit if it has none yet.
-pub fn prepare(
-    task: &mut Task,
+/// Makes the problem's executor, whose programs cannot read the `secrets`. Then gives the problem a
+/// time limit, if it has none yet.
+pub fn prepare_to_run(
+    problem: &mut LoadedProblem,
     machine: &Arc<Machine>,
     secrets: &[PathBuf],
     log: &dyn Log,
 ) -> Result<Arc<Executor>> {
-    let executor = task.executor(machine, secrets, log)?;
-    if let TimeLimit::FromSolutions {
+    let executor = problem.create_executor(machine, secrets, log)?;
+    let TimeLimit::FromSolutions {
         factor,
         margin,
         step,
-    } = task.suite.problem.limits.time
-    {
-        let slowest = slowest_solution(&Grader {
-            task,
-            executor: &executor,
-        })?;
-        let seconds = ((slowest * factor + margin) / step).ceil().max(1.0) * step;
-        task.suite.problem.limits.time = TimeLimit::Seconds(seconds);
-        let seconds = text::number(seconds);
-        log.note(&format!(
-            "the accepted solutions give a time limit of {seconds} s; --time-limit sets another"
-        ));
-    }
+    } = problem.definition().limits.time
+    else {
+        return Ok(executor);
+    };
+
+    let grader = Grader {
+        problem,
+        executor: &executor,
+    };
+    let unrounded_seconds = slowest_solution_seconds(&grader)? * factor + margin;
+    // The limit is rounded up to a whole number of steps, and is at least one step.
+    let seconds = (unrounded_seconds / step).ceil().max(1.0) * step;
+
+    problem.suite.problem.limits.time = TimeLimit::Seconds(seconds);
+    log.note(&format!(
+        "the accepted solutions give a time limit of {} s; --time-limit sets another",
+        text::number(seconds)
+    ));
     Ok(executor)
 }
 
-/// The most seconds that an accepted solution takes on a case.
-fn slowest_solution(grader: &Grader) -> Result<f64> {
-    let accepted = grader
-        .task
-        .suite
-        .problem
-        .solutions
+/// The longest time that any accepted solution takes on any case.
+fn slowest_solution_seconds(grader: &Grader) -> Result<f64> {
+    let solutions = &grader.problem.definition().solutions;
+    let accepted_solutions: Vec<Portion> = solutions
         .iter()
-        .filter(|solution| solution.sets_time_limit);
-    let graded = grader.grade(
-        &accepted.map(Portion::of_solution).collect::<Vec<_>>(),
-        &|_, _| Ok(()),
-        &|_| (),
-    );
+        .filter(|solution| solution.sets_time_limit)
+        .map(Portion::from_solution)
+        .collect();
+    let graded_solutions = grader.grade_for_verdicts(&accepted_solutions);
     interrupt::check()?;
-    let timed = graded
+
+    // A solution that could not be judged, or that timed out, says nothing about the time needed.
+    let slowest_ms = graded_solutions
         .iter()
-        .filter(|solution| !matches!(solution.status.verdict(), Verdict::Je | Verdict::Tle));
-    let slowest = timed
-        .flat_map(|solution| solution.status.outcomes())
+        .filter(|graded| !matches!(graded.status.verdict(), Verdict::Je | Verdict::Tle))
+        .flat_map(|graded| graded.status.outcomes())
         .map(|outcome| outcome.cpu_ms)
         .max();
-    slowest.map(|milliseconds| milliseconds as f64 / 1000.0).with_context(|| {
-        let mut outcomes = graded.iter().flat_map(|solution| solution.status.outcomes());
-        let fault = outcomes.find_map(|outcome| match outcome.cause.as_deref() {
-            Some(Cause::Fault(fault)) => Some(format!(" ({fault})")),
-            _ => None,
-        });
-        format!(
-            "this problem takes its time limit from its accepted solutions, and none of them runs{}; give --time-limit",
-            fault.unwrap_or_default()
-        )
-    })
+    let Some(slowest_ms) = slowest_ms else {
+        let reason = match first_fault(&graded_solutions) {
+            Some(fault) => format!(" ({fault})"),
+            None => String::new(),
+        };
+        bail!(
+            "this problem takes its time limit from its accepted solutions, and none of them \
+             runs{reason}; give --time-limit"
+        );
+    };
+    Ok(slowest_ms as f64 / 1000.0)
+}
+
+/// The first error that kept a case from being judged.
+fn first_fault(graded_solutions: &[GradedPortion<()>]) -> Option<String> {
+    for graded in graded_solutions {
+        for outcome in graded.status.outcomes() {
+            if let Some(Cause::Fault(fault)) = outcome.cause.as_deref() {
+                return Some(fault.clone());
+            }
+        }
+    }
+    None
 }

@@ -1,12 +1,14 @@
-//! What a submission is graded on: a list of problems, and the terms of the whole. One problem is a list of one.
+//! What a submission is graded on: a list of problems, and the details that apply to them all.
+//!
+//! A single problem is a list of one. A lab is a list of several, and `lab.rs` opens both kinds.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::exercise::{Exercise, Request};
-use super::recipe::rules;
-use super::scheme::scheme;
+use super::rules::source_rules;
+use super::scheme::marking_scheme;
 use super::settings::Settings;
 use crate::assess::Rule;
 use crate::cases::SETTINGS_FILE;
@@ -15,127 +17,129 @@ use crate::marks::{LateTerms, Scheme};
 use crate::problem::{Problem, ProblemLabel};
 use crate::results::Title;
 
-/// The cases that a command names.
-#[derive(Clone, Copy)]
-pub enum Cases<'a> {
-    /// The problem's own set.
-    Default,
-    Folder(&'a Path),
-    One(&'a Path),
-}
-
 pub struct Assignment {
-    pub overall: Overall,
+    pub details: AssignmentDetails,
     pub problems: Vec<AssignedProblem>,
 }
 
-/// What is about the assignment as a whole.
-pub struct Overall {
-    /// By default it is its first problem's.
+/// What applies to the assignment as a whole, and not to any one problem.
+pub struct AssignmentDetails {
+    /// `None` means that the assignment takes the title of its first problem.
     pub title: Option<Title>,
     pub scheme: Scheme,
-    /// The terms of lateness that were given, unlike the defaults in `scheme`.
+    /// The deadline and the penalties that the teacher gave. `scheme` has them too, but with
+    /// defaults in place of those that were not given.
     pub late_terms: LateTerms,
-    /// A folder of the teacher's besides those of the problems.
-    pub folder: Option<PathBuf>,
-    /// The settings that a student needs besides those of each problem.
-    pub students_settings: toml::Table,
+    /// The folder of a lab, which belongs to the teacher as the problems' folders do.
+    pub lab_folder: Option<PathBuf>,
+    /// The settings that students need to check their work, besides those of each problem.
+    pub settings_for_students: toml::Table,
 }
 
-pub struct AssignedProblem {
-    pub label: ProblemLabel,
-    /// What it is worth beside the other problems.
-    pub points: f64,
-    pub exercise: Exercise,
-    pub rules: Vec<Rule>,
-    /// Whether every file of a submission is for this problem, and not only those that `submit` names.
-    pub claims_every_file: bool,
-    /// The one input to grade on, in place of a set.
-    pub single_case: Option<PathBuf>,
-    /// The name of the settings file, unless it is the usual one.
-    config_name: Option<String>,
-}
-
-impl<'a> Cases<'a> {
-    pub fn in_folder(folder: Option<&'a Path>) -> Self {
-        folder.map_or(Self::Default, Self::Folder)
-    }
-}
-
-impl Overall {
-    pub(super) fn of(settings: &Settings) -> Self {
+impl AssignmentDetails {
+    pub(super) fn from_settings(settings: &Settings) -> Self {
         Self {
             title: None,
-            scheme: scheme(settings),
+            scheme: marking_scheme(settings),
             late_terms: settings.late_terms(),
-            folder: None,
-            students_settings: toml::Table::new(),
+            lab_folder: None,
+            settings_for_students: toml::Table::new(),
         }
     }
 }
 
+/// The cases that a command asks for.
+#[derive(Clone, Copy)]
+pub enum CaseSelection<'a> {
+    /// The set that the problem has, or that it generates by default.
+    Default,
+    Folder(&'a Path),
+    SingleInput(&'a Path),
+}
+
+impl<'a> CaseSelection<'a> {
+    pub fn folder_or_default(folder: Option<&'a Path>) -> Self {
+        folder.map_or(Self::Default, Self::Folder)
+    }
+}
+
+/// One problem of an assignment. Its cases are not read yet.
+pub struct AssignedProblem {
+    pub label: ProblemLabel,
+    /// What the problem is worth, relative to the other problems.
+    pub points: f64,
+    /// The problem itself, with its settings.
+    pub exercise: Exercise,
+    /// What a student's source must or must not use.
+    pub rules: Vec<Rule>,
+    /// Whether every file of a submission is for this problem, and not only the files that the
+    /// setting `submit` names.
+    pub claims_every_file: bool,
+    /// The one input file to grade on, in place of a case set.
+    pub single_input: Option<PathBuf>,
+    /// The name of the settings file that `--config` gave, unless it is `fleetgrade.toml`.
+    config_file_name: Option<String>,
+}
+
 impl AssignedProblem {
-    /// The problem as it is when it stands alone.
-    pub(super) fn open(request: &Request, cases: Cases) -> Result<Self> {
-        let mut single_case = None;
+    /// Opens a problem as if it were the whole assignment. A lab then adjusts the result.
+    pub(super) fn open(request: &Request, cases: CaseSelection) -> Result<Self> {
+        let mut single_input = None;
         let exercise = match cases {
-            Cases::Default => Exercise::with_set(request, None)?,
-            Cases::Folder(folder) => Exercise::with_set(request, Some(folder))?,
-            Cases::One(input) => {
-                single_case = Some(input.to_owned());
+            CaseSelection::Default => Exercise::open_with_set(request, None)?,
+            CaseSelection::Folder(folder) => Exercise::open_with_set(request, Some(folder))?,
+            CaseSelection::SingleInput(input) => {
+                single_input = Some(input.to_owned());
                 let mut exercise = Exercise::open(request, Some(files::folder_of(input)))?;
-                // They name cases of the set, which are not there.
+                // Weights and groups name cases of the whole set, which is not being used.
                 exercise.settings.weights.clear();
                 exercise.settings.groups.clear();
                 exercise
             }
         };
+
+        let config_file_name = request.config.as_deref().map(files::name_of);
         Ok(Self {
             label: ProblemLabel::default(),
             points: 1.0,
-            rules: rules(&exercise.settings)?,
+            rules: source_rules(&exercise.settings)?,
             exercise,
             claims_every_file: true,
-            single_case,
-            config_name: request
-                .config
-                .as_deref()
-                .map(files::name_of)
-                .filter(|name| name != SETTINGS_FILE),
+            single_input,
+            config_file_name: config_file_name.filter(|name| name != SETTINGS_FILE),
         })
     }
 
-    /// The problem's files and folders, which are neither submissions nor for programs to read.
+    /// The problem's files and folders. They are not submissions, and no program may read them.
     pub fn teacher_paths(&self) -> Vec<PathBuf> {
-        let Exercise {
-            set,
-            home,
-            settings,
-            ..
-        } = &self.exercise;
-        set.iter()
-            .chain(home)
-            .chain(settings.origins.values().flatten())
-            .cloned()
-            .collect()
+        let settings_files = self.exercise.settings.files();
+
+        let mut paths = Vec::new();
+        paths.extend(self.exercise.set_folder.clone());
+        paths.extend(self.exercise.problem_folder.clone());
+        paths.extend(settings_files.cloned());
+        paths
     }
 
-    /// What it is called, once its cases have shown which `problem` it is.
+    /// The title under which results are stored. The caller passes `problem`, since sometimes only
+    /// the cases show which problem this is.
     pub fn title(&self, problem: &Problem) -> Title {
         let mut title = Title {
             name: problem.name.clone(),
             place: None,
         };
-        let Exercise { home, settings, .. } = &self.exercise;
-        if let Some(home) = home
-            && settings.name.is_none()
-            && files::name_of(home).starts_with(problem.label())
+
+        // Two problems that are named after their folders may have the same name. A hash of the
+        // path tells them apart.
+        if let Some(folder) = &self.exercise.problem_folder
+            && self.exercise.settings.name.is_none()
+            && files::name_of(folder).starts_with(problem.label())
         {
-            let place = self
-                .config_name
-                .as_ref()
-                .map_or(home.clone(), |name| home.join(name));
-            title.place = Some(files::hash_of_path(&place));
+            let path = match &self.config_file_name {
+                Some(file_name) => folder.join(file_name),
+                None => folder.clone(),
+            };
+            title.place = Some(files::hash_of_path(&path));
         }
         title
     }

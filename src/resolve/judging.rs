@@ -1,80 +1,89 @@
-//! The comparison that the teacher chose, in place of the problem's own judging.
+//! Applies the settings `compare`, `tolerance` and `extract` to a problem's way of judging.
+//!
+//! A problem judges a program by comparing its output with an answer, by running a checker on the
+//! output, or by playing against the program. These three settings are about comparing.
+
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::settings::Settings;
-use super::values::Mode;
+use super::values::CompareMode;
 use crate::compare::{Comparison, JutgeRule};
 use crate::problem::Judging;
 
-/// The problem's own judging, unless the teacher chose a comparison or a tolerance.
-pub fn overruled(own: Judging, settings: &Settings) -> Result<Judging> {
-    match (with_comparison(own, settings)?, &settings.extract) {
-        (judging, None) => Ok(judging),
-        (Judging::Compare(rest), Some(pattern)) => Ok(Judging::Compare(Comparison::Extract(
-            pattern.clone(),
-            Box::new(rest),
-        ))),
-        _ => bail!(
-            "this problem is judged by a program, which takes no `extract`; remove it, or add `compare`"
+/// Returns `judging` unchanged if the teacher gave none of the three settings.
+pub fn apply_judging_settings(mut judging: Judging, settings: &Settings) -> Result<Judging> {
+    if settings.compare.is_some() || settings.tolerance.is_some() {
+        let mut comparison = choose_comparison(judging, settings.compare)?;
+        if let Some(tolerance) = settings.tolerance {
+            comparison = with_tolerance(comparison, tolerance.0)?;
+        }
+        judging = Judging::Compare(comparison);
+    }
+
+    let Some(pattern) = &settings.extract else {
+        return Ok(judging);
+    };
+    let Judging::Compare(comparison) = judging else {
+        bail!(
+            "this problem is judged by a program, which takes no `extract`; remove it, or add \
+             `compare`"
+        );
+    };
+    let extracting = Comparison::Extract(pattern.clone(), Box::new(comparison));
+    Ok(Judging::Compare(extracting))
+}
+
+/// The comparison that `mode` names, or else the one that the problem already has.
+fn choose_comparison(judging: Judging, mode: Option<CompareMode>) -> Result<Comparison> {
+    match (judging, mode) {
+        (Judging::Play(_), _) => bail!(
+            "this problem is interactive, so nothing is compared; drop --compare and --tolerance"
         ),
+        (Judging::Check(_), None) => bail!(
+            "this problem has a checker, which takes no --tolerance; add --compare to replace it"
+        ),
+        (Judging::Compare(comparison), None) => Ok(comparison),
+        (replaced, Some(mode)) => Ok(comparison_for(mode, tolerance_to_keep(&replaced))),
     }
 }
 
-fn with_comparison(own: Judging, settings: &Settings) -> Result<Judging> {
-    let own_tolerance = match &own {
+/// The problem's tolerance for decimal numbers, which stays when the teacher chooses another mode.
+fn tolerance_to_keep(judging: &Judging) -> Option<f64> {
+    match judging {
         Judging::Compare(Comparison::Lines { tolerance } | Comparison::Tokens { tolerance }) => {
             *tolerance
         }
         _ => None,
-    };
-    let chosen = match (settings.compare, own) {
-        (None, own) if settings.tolerance.is_none() => return Ok(own),
-        (_, Judging::Play(_)) => {
-            bail!(
-                "this problem is interactive, so nothing is compared; drop --compare and --tolerance"
-            )
-        }
-        (None, Judging::Check(_)) => {
-            bail!(
-                "this problem has a checker, which takes no --tolerance; add --compare to replace it"
-            )
-        }
-        (None, Judging::Compare(comparison)) => comparison,
-        (Some(Mode::Lines), _) => Comparison::Lines {
-            tolerance: own_tolerance,
+    }
+}
+
+fn comparison_for(mode: CompareMode, tolerance: Option<f64>) -> Comparison {
+    match mode {
+        CompareMode::Lines => Comparison::Lines { tolerance },
+        CompareMode::Tokens => Comparison::Tokens { tolerance },
+        CompareMode::Ending => Comparison::Ending {
+            tolerance,
+            answers: Arc::default(),
         },
-        (Some(Mode::Tokens), _) => Comparison::Tokens {
-            tolerance: own_tolerance,
-        },
-        (Some(Mode::Ending), _) => Comparison::Ending {
-            tolerance: own_tolerance,
-            answers: Default::default(),
-        },
-        (Some(Mode::Numbers), _) => Comparison::Numbers {
-            tolerance: own_tolerance,
-        },
-        (Some(Mode::Exact), _) => Comparison::Exact,
-        (Some(Mode::Jutge), _) => Comparison::Jutge(JutgeRule::STANDARD),
-    };
-    Ok(Judging::Compare(
-        match (chosen, settings.tolerance.map(|tolerance| tolerance.0)) {
-            (comparison, None) => comparison,
-            (Comparison::Lines { .. }, tolerance) => Comparison::Lines { tolerance },
-            (Comparison::Tokens { .. }, tolerance) => Comparison::Tokens { tolerance },
-            (Comparison::Ending { answers, .. }, tolerance) => {
-                Comparison::Ending { tolerance, answers }
-            }
-            (Comparison::Numbers { .. }, tolerance) => Comparison::Numbers { tolerance },
-            (Comparison::Icpc(rule), Some(tolerance)) => {
-                Comparison::Icpc(rule.with_tolerance(tolerance))
-            }
-            (other, _) => {
-                bail!(
-                    "--tolerance does not go with --compare {}; use lines or tokens",
-                    other.describe()
-                )
-            }
-        },
-    ))
+        CompareMode::Numbers => Comparison::Numbers { tolerance },
+        CompareMode::Exact => Comparison::Exact,
+        CompareMode::Jutge => Comparison::Jutge(JutgeRule::STANDARD),
+    }
+}
+
+fn with_tolerance(comparison: Comparison, allowed_error: f64) -> Result<Comparison> {
+    let tolerance = Some(allowed_error);
+    match comparison {
+        Comparison::Lines { .. } => Ok(Comparison::Lines { tolerance }),
+        Comparison::Tokens { .. } => Ok(Comparison::Tokens { tolerance }),
+        Comparison::Ending { answers, .. } => Ok(Comparison::Ending { tolerance, answers }),
+        Comparison::Numbers { .. } => Ok(Comparison::Numbers { tolerance }),
+        Comparison::Icpc(rule) => Ok(Comparison::Icpc(rule.with_tolerance(allowed_error))),
+        other => bail!(
+            "--tolerance does not go with --compare {}; use lines or tokens",
+            other.describe()
+        ),
+    }
 }

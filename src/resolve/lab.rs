@@ -1,13 +1,16 @@
-//! A lab: several problems in one submission, listed under `[[problems]]`.
+//! Opens an assignment, which is either a single problem or a lab.
+//!
+//! A lab is several problems that are handed in together. Its settings file lists them under
+//! `[[problems]]`, and each problem inherits the lab's other settings.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::assignment::{AssignedProblem, Assignment, Cases, Overall};
+use super::assignment::{AssignedProblem, Assignment, AssignmentDetails, CaseSelection};
 use super::exercise::Request;
 use super::layers::{Layer, Layers};
-use super::settings::Settings;
+use super::settings::{ProblemSettings, Settings};
 use super::source::ProblemSource;
 use crate::cases;
 use crate::files;
@@ -15,9 +18,10 @@ use crate::problem::ProblemLabel;
 use crate::program::Submit;
 use crate::results::Title;
 
-const MOST_PROBLEMS: usize = 100;
-/// These are about the whole, and its problems do not inherit them.
-const LABS_OWN: &[&str] = &[
+const MAX_PROBLEMS: usize = 100;
+
+/// The keys that are about the lab as a whole. Its problems do not inherit them.
+const LAB_ONLY_KEYS: &[&str] = &[
     "problems",
     "name",
     "statement",
@@ -26,8 +30,9 @@ const LABS_OWN: &[&str] = &[
     "late-per-day",
     "due",
 ];
-/// These could only be one problem's.
-const ONE_PROBLEMS: &[&str] = &[
+
+/// The keys that make sense only for a single problem. A lab may not set them.
+const PROBLEM_ONLY_KEYS: &[&str] = &[
     "problem",
     "solution",
     "submit",
@@ -37,239 +42,290 @@ const ONE_PROBLEMS: &[&str] = &[
     "wrong-solutions",
 ];
 
-pub struct Lab {
-    pub folder: PathBuf,
-    pub problems: Vec<LabProblem>,
-    /// The lab's file and the flags.
-    settings: Settings,
-    layer: Layer,
-}
-
-pub struct LabProblem {
-    pub name: String,
-    pub points: f64,
-    /// Its own folder in the lab's.
-    pub folder: PathBuf,
-    /// What `--problem` would be, where the folder holds only its cases.
-    pub named: Option<String>,
-    submit: Vec<String>,
-}
-
 impl Assignment {
-    /// The lab that the request names, or else its one problem.
-    pub fn open(request: &Request, cases: Cases) -> Result<Self> {
-        let sets = if let Cases::Folder(folder) = cases {
-            Some(folder)
-        } else {
-            None
+    /// Opens the lab that the request names, or else its single problem.
+    pub fn open(request: &Request, cases: CaseSelection) -> Result<Self> {
+        let cases_folder = match cases {
+            CaseSelection::Folder(folder) => Some(folder),
+            _ => None,
         };
-        let Some(lab) = Lab::find(request, sets)? else {
+        let Some(lab) = Lab::find(request, cases_folder)? else {
             let problem = AssignedProblem::open(request, cases)?;
             return Ok(Self {
-                overall: Overall::of(&problem.exercise.settings),
+                details: AssignmentDetails::from_settings(&problem.exercise.settings),
                 problems: vec![problem],
             });
         };
         ensure!(
-            !matches!(cases, Cases::One(_)),
+            !matches!(cases, CaseSelection::SingleInput(_)),
             "--case is for one problem; name its folder with --problem"
         );
+
         let mut problems = Vec::new();
-        for listed in &lab.problems {
-            problems.push(
-                lab.assign(request, listed, sets)
-                    .with_context(|| format!("in {}", listed.name))?,
-            );
+        for lab_problem in &lab.problems {
+            let problem = lab
+                .open_problem(request, lab_problem, cases_folder)
+                .with_context(|| format!("in {}", lab_problem.name))?;
+            problems.push(problem);
         }
         Ok(Self {
-            overall: lab.overall(),
+            details: lab.details(),
             problems,
         })
     }
 }
 
+pub struct Lab {
+    pub folder: PathBuf,
+    pub problems: Vec<LabProblem>,
+    /// The lab's settings file, merged with the flags.
+    settings: Settings,
+    /// The part of the lab's settings file that its problems inherit.
+    inherited_layer: Layer,
+}
+
+/// One entry under `[[problems]]`.
+pub struct LabProblem {
+    pub name: String,
+    pub points: f64,
+    /// The subfolder of the lab that has this problem's name.
+    pub folder: PathBuf,
+    /// The value for `--problem`, if the problem is defined elsewhere and `folder` holds at most
+    /// its cases and settings.
+    problem_flag: Option<String>,
+    /// Glob patterns for the students' files that belong to this problem.
+    submit_patterns: Vec<String>,
+}
+
 impl Lab {
-    /// The lab that the flags name, if they name one.
-    pub fn find(request: &Request, cases: Option<&Path>) -> Result<Option<Self>> {
-        let config = request.config.as_deref().map(Layer::read).transpose()?;
-        let own = request
-            .problem
-            .as_deref()
-            .map(Path::new)
-            .or(cases)
-            .map(Layer::beside)
-            .transpose()?
-            .flatten();
-        let is_lab = |layer: &&Layer| !layer.settings.problems.is_empty();
-        let Some(layer) = config.iter().chain(&own).find(is_lab).cloned() else {
-            return Ok(None);
+    /// Reads the lab that `--config`, `--problem` or the folder of cases names, if any does.
+    pub fn find(request: &Request, cases_folder: Option<&Path>) -> Result<Option<Self>> {
+        let config_layer = request.config.as_deref().map(Layer::read).transpose()?;
+        let problem_folder = request.problem.as_deref().map(Path::new);
+        let folder_layer = match problem_folder.or(cases_folder) {
+            Some(folder) => Layer::read_in_folder(folder)?,
+            None => None,
         };
-        let file = layer.path.clone().unwrap_or_default();
-        let flags = Layer::of_flags(request.flags.clone())?;
-        let settings = Layers(
-            [flags]
-                .into_iter()
-                .chain(config)
-                .chain([layer.clone()])
-                .collect(),
-        )
-        .merged()?;
+        let lab_layer = match (&config_layer, folder_layer) {
+            (Some(layer), _) if is_lab(layer) => layer.clone(),
+            (_, Some(layer)) if is_lab(&layer) => layer,
+            _ => return Ok(None),
+        };
+
+        let mut layers = Layers::from_flags(&request.flags)?;
+        if let Some(layer) = config_layer {
+            layers.add_farthest(layer);
+        }
+        layers.add_farthest(lab_layer.clone());
+        let settings = layers.merge()?;
+
+        let lab_file = lab_layer.path.clone().unwrap_or_default();
+        let folder = lab_layer.folder().to_owned();
         let problems =
-            problems_of(&settings, layer.folder()).with_context(|| file.display().to_string())?;
-        let folder = layer.folder().to_owned();
+            listed_problems(&settings, &folder).with_context(|| lab_file.display().to_string())?;
         Ok(Some(Self {
             folder,
             problems,
             settings,
-            layer: layer.without(LABS_OWN)?,
+            inherited_layer: lab_layer.without_keys(LAB_ONLY_KEYS)?,
         }))
     }
 
-    fn overall(&self) -> Overall {
-        let real_folder = self.folder.canonicalize().unwrap_or_default();
-        let title = match &self.settings.name {
-            Some(name) => Title {
-                name: Some(name.clone()),
-                place: None,
-            },
-            None => Title {
-                name: Some(files::name_of(&real_folder)),
-                place: Some(files::hash_of_path(&real_folder)),
-            },
-        };
-        let mut listed = Vec::new();
-        for LabProblem { name, submit, .. } in &self.problems {
-            let (name, submit) = (name.clone(), submit.clone());
-            listed.push(toml::toml! { name = name submit = submit });
+    fn details(&self) -> AssignmentDetails {
+        let mut problem_tables = Vec::new();
+        for problem in &self.problems {
+            let mut table = toml::Table::new();
+            table.insert("name".to_owned(), problem.name.clone().into());
+            table.insert("submit".to_owned(), problem.submit_patterns.clone().into());
+            problem_tables.push(table);
         }
-        Overall {
-            title: Some(title),
-            folder: Some(self.folder.clone()),
-            students_settings: toml::toml! { problems = listed },
-            ..Overall::of(&self.settings)
+
+        AssignmentDetails {
+            title: Some(self.title()),
+            lab_folder: Some(self.folder.clone()),
+            settings_for_students: toml::toml! { problems = problem_tables },
+            ..AssignmentDetails::from_settings(&self.settings)
         }
     }
 
-    fn assign(
+    /// The lab's `name`, or else the name of its folder.
+    fn title(&self) -> Title {
+        if let Some(name) = &self.settings.name {
+            return Title {
+                name: Some(name.clone()),
+                place: None,
+            };
+        }
+        let canonical_folder = self.folder.canonicalize().unwrap_or_default();
+        Title {
+            name: Some(files::name_of(&canonical_folder)),
+            place: Some(files::hash_of_path(&canonical_folder)),
+        }
+    }
+
+    fn open_problem(
         &self,
-        whole: &Request,
-        listed: &LabProblem,
-        sets: Option<&Path>,
+        lab_request: &Request,
+        lab_problem: &LabProblem,
+        lab_cases_folder: Option<&Path>,
     ) -> Result<AssignedProblem> {
-        let (request, set) = self.request(whole, listed, sets)?;
-        let mut problem = AssignedProblem::open(&request, Cases::in_folder(set.as_deref()))?;
-        problem.label = ProblemLabel::named(&listed.name);
-        problem.points = listed.points;
+        let (request, cases_folder) =
+            self.request_for(lab_request, lab_problem, lab_cases_folder)?;
+        let cases = CaseSelection::folder_or_default(cases_folder.as_deref());
+
+        let mut problem = AssignedProblem::open(&request, cases)?;
+        problem.label = ProblemLabel::named(&lab_problem.name);
+        problem.points = lab_problem.points;
         problem.claims_every_file = false;
 
-        // Besides what its own `submit` names, it has the files that the lab gives it, or else those of its name.
-        let name = globset::escape(&listed.name);
-        let by_name = [name.clone(), format!("{name}.*")];
-        let from_lab = if listed.submit.is_empty() {
-            &by_name
-        } else {
-            &listed.submit[..]
-        };
-        let submit = &mut problem.exercise.recipe.submit;
-        *submit = Submit::new([submit.patterns(), from_lab].concat()).context("in its `submit`")?;
+        // A file belongs to the problem if either the problem's settings or the lab's say so.
+        let recipe = &mut problem.exercise.recipe;
+        let mut patterns = recipe.submit.patterns().to_vec();
+        patterns.extend(lab_problem.file_patterns());
+        recipe.submit = Submit::new(patterns).context("in its `submit`")?;
         Ok(problem)
     }
 
-    /// The request for one problem, and its folder of cases if it has any. `sets` has a folder for each problem.
-    pub fn request<'a>(
+    /// Turns the request for the whole lab into a request for one problem. Also returns the folder
+    /// of that problem's cases, if there is one.
+    ///
+    /// `lab_cases_folder` is the value of `--cases`, which may hold a subfolder for each problem.
+    pub fn request_for<'a>(
         &self,
-        whole: &Request<'a>,
+        lab_request: &Request<'a>,
         problem: &LabProblem,
-        sets: Option<&Path>,
+        lab_cases_folder: Option<&Path>,
     ) -> Result<(Request<'a>, Option<PathBuf>)> {
         let mut request = Request {
-            problem: problem.named.clone(),
+            problem: problem.problem_flag.clone(),
             config: None,
-            inherited: Vec::new(),
-            ..whole.clone()
+            inherited_layers: self.inherited_layers(lab_request)?,
+            ..lab_request.clone()
         };
-        request.flags.retain(|key, _| !LABS_OWN.contains(&key));
-        if let Some(path) = &whole.config {
-            request
-                .inherited
-                .push(Layer::read(path)?.without(LABS_OWN)?);
+        request.flags.retain(|key, _| !LAB_ONLY_KEYS.contains(&key));
+
+        // The cases may be kept apart from the problem's folder, which must then be named.
+        if let Some(parent) = lab_cases_folder {
+            let cases_folder = parent.join(&problem.name);
+            if cases_folder.is_dir() && !files::is_same(&cases_folder, &problem.folder) {
+                if request.problem.is_none() {
+                    request.problem = Some(problem.folder.display().to_string());
+                }
+                return Ok((request, Some(cases_folder)));
+            }
         }
-        if request
-            .inherited
-            .iter()
-            .all(|own| own.path != self.layer.path)
-        {
-            request.inherited.push(self.layer.clone());
+
+        if problem.problem_flag.is_none() || holds_cases(&problem.folder) {
+            return Ok((request, Some(problem.folder.clone())));
         }
-        let elsewhere = sets
-            .map(|sets| sets.join(&problem.name))
-            .filter(|set| set.is_dir());
-        if let Some(set) = elsewhere.filter(|set| !files::is_same(set, &problem.folder)) {
-            request
-                .problem
-                .get_or_insert(problem.folder.display().to_string());
-            return Ok((request, Some(set)));
-        }
-        let has_cases = problem.named.is_none()
-            || cases::find(&problem.folder).is_ok_and(|own| !own.pairs.is_empty());
-        if !has_cases && Layer::beside(&problem.folder)?.is_some() {
+
+        // The problem and its cases come from elsewhere, but its folder may still have settings.
+        if Layer::read_in_folder(&problem.folder)?.is_some() {
             request.config = Some(problem.folder.join(cases::SETTINGS_FILE));
         }
-        Ok((request, has_cases.then(|| problem.folder.clone())))
+        Ok((request, None))
+    }
+
+    /// The settings that each problem inherits: those of `--config`, and then the lab's file.
+    fn inherited_layers(&self, lab_request: &Request) -> Result<Vec<Layer>> {
+        let mut layers = Vec::new();
+        if let Some(path) = &lab_request.config {
+            layers.push(Layer::read(path)?.without_keys(LAB_ONLY_KEYS)?);
+        }
+        let config_is_the_labs_file = layers
+            .iter()
+            .any(|layer| layer.path == self.inherited_layer.path);
+        if !config_is_the_labs_file {
+            layers.push(self.inherited_layer.clone());
+        }
+        Ok(layers)
     }
 }
 
-fn problems_of(settings: &Settings, base: &Path) -> Result<Vec<LabProblem>> {
+impl LabProblem {
+    fn new(entry: &ProblemSettings, lab_folder: &Path) -> Result<Self> {
+        let name = entry.name.clone();
+        let folder = lab_folder.join(&name);
+        ensure!(
+            entry.problem.is_some() || folder.is_dir(),
+            "there is no folder {} for the problem {name}; make it, or name a `problem`",
+            folder.display()
+        );
+
+        let problem_flag = entry
+            .problem
+            .as_deref()
+            .map(|problem| as_problem_flag(problem, lab_folder));
+        Ok(Self {
+            name,
+            points: entry.points.map_or(1.0, |points| points.0),
+            folder,
+            problem_flag,
+            submit_patterns: entry.submit.0.clone(),
+        })
+    }
+
+    /// The patterns for this problem's files. For a problem `ex1` they default to `ex1` and `ex1.*`.
+    fn file_patterns(&self) -> Vec<String> {
+        if !self.submit_patterns.is_empty() {
+            return self.submit_patterns.clone();
+        }
+        let name = globset::escape(&self.name);
+        vec![name.clone(), format!("{name}.*")]
+    }
+}
+
+fn is_lab(layer: &Layer) -> bool {
+    !layer.settings.problems.is_empty()
+}
+
+fn holds_cases(folder: &Path) -> bool {
+    cases::find(folder).is_ok_and(|case_files| !case_files.pairs.is_empty())
+}
+
+/// Checks the entries under `[[problems]]`, and returns them.
+fn listed_problems(settings: &Settings, lab_folder: &Path) -> Result<Vec<LabProblem>> {
     ensure!(
-        settings.problems.len() <= MOST_PROBLEMS,
-        "a lab has at most {MOST_PROBLEMS} problems; split it"
+        settings.problems.len() <= MAX_PROBLEMS,
+        "a lab has at most {MAX_PROBLEMS} problems; split it"
     );
-    for key in ONE_PROBLEMS {
+    for key in PROBLEM_ONLY_KEYS {
         ensure!(
             !settings.origins.contains_key(*key),
             "`{key}` belongs to one problem; move it to that one's own settings"
         );
     }
+
     let mut problems: Vec<LabProblem> = Vec::new();
-    for listed in &settings.problems {
-        let (name, folder) = (listed.name.clone(), base.join(&listed.name));
-        let is_plain = !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\']);
+    for entry in &settings.problems {
+        let name = &entry.name;
         ensure!(
-            is_plain,
+            is_plain_folder_name(name),
             "`{name}` cannot be a folder's name; choose another"
         );
-        ensure!(
-            problems
-                .iter()
-                .all(|own| !own.name.eq_ignore_ascii_case(&name)),
-            "two problems are named {name}; rename one"
-        );
-        ensure!(
-            listed.problem.is_some() || folder.is_dir(),
-            "there is no folder {} for the problem {name}; make it, or name a `problem`",
-            folder.display()
-        );
-        let named = listed
-            .problem
-            .as_ref()
-            .map(|name| match ProblemSource::named(name, base) {
-                ProblemSource::Folder(path) | ProblemSource::Archive(path) => {
-                    path.display().to_string()
-                }
-                _ => name.clone(),
-            });
-        let points = listed.points.map_or(1.0, |points| points.0);
-        problems.push(LabProblem {
-            name,
-            points,
-            folder,
-            named,
-            submit: listed.submit.0.clone(),
-        });
+        let is_duplicate = problems
+            .iter()
+            .any(|earlier| earlier.name.eq_ignore_ascii_case(name));
+        ensure!(!is_duplicate, "two problems are named {name}; rename one");
+        problems.push(LabProblem::new(entry, lab_folder)?);
     }
+
     ensure!(
-        problems.iter().any(|own| own.points > 0.0),
+        problems.iter().any(|problem| problem.points > 0.0),
         "no problem is worth any points; give one some"
     );
     Ok(problems)
+}
+
+fn is_plain_folder_name(name: &str) -> bool {
+    !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\'])
+}
+
+/// Rewrites an entry's `problem` for use as `--problem`. A path in the entry starts from the lab's
+/// folder, and a path in the flag from the current folder.
+fn as_problem_flag(problem: &str, lab_folder: &Path) -> String {
+    match ProblemSource::from_name(problem, lab_folder) {
+        ProblemSource::Folder(path) | ProblemSource::Archive(path) => path.display().to_string(),
+        _ => problem.to_owned(),
+    }
 }

@@ -1,5 +1,9 @@
-//! The flags and each settings file are layers. A key comes from the nearest layer that has it.
+//! Reads settings files, and merges them with the command line's flags.
+//!
+//! The flags are one layer, and each file is another. Layers are ordered from the nearest to the
+//! command (the flags) to the farthest. A key takes its value from the nearest layer that sets it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,33 +14,38 @@ use crate::cases::SETTINGS_FILE;
 use crate::files;
 use crate::languages::Languages;
 
-const FORMAT: u32 = 1;
+/// The newest `format` of a settings file that this release can read.
+const NEWEST_FORMAT: u32 = 1;
 
-/// Keys that answer one question: a nearer layer with the first sets aside the others of farther layers.
-const REPLACES: &[(&str, &[&str])] = &[
+/// Keys that are alternatives. A layer that sets the key on the left discards whatever farther
+/// layers gave for the keys on the right.
+const KEYS_REPLACED_BY: &[(&str, &[&str])] = &[
     ("weights", &["weights", "groups"]),
     ("groups", &["weights", "groups"]),
     ("checker", &["compare", "tolerance", "extract"]),
     ("compare", &["checker", "checker-convention"]),
 ];
 
+/// The settings of one file, or of the flags.
 #[derive(Clone)]
 pub struct Layer {
-    /// `None` for the flags.
+    /// The file that was read, or `None` for the flags.
     pub path: Option<PathBuf>,
     /// What this layer alone says.
     pub settings: Settings,
+    /// The same settings as raw TOML, which is the form in which layers are merged.
     table: Table,
 }
 
 impl Layer {
-    /// A switch that is off was not given.
-    pub fn of_flags(mut table: Table) -> Result<Self> {
-        table.retain(|_, value| value.as_bool() != Some(false));
-        Self::of_table(None, table)
+    /// Turns flags into a layer. A switch that is off is left out, so that it cannot override a
+    /// file.
+    pub fn from_flags(mut flags: Table) -> Result<Self> {
+        flags.retain(|_, value| value.as_bool() != Some(false));
+        Self::from_table(None, flags)
     }
 
-    pub fn of_table(path: Option<PathBuf>, table: Table) -> Result<Self> {
+    pub fn from_table(path: Option<PathBuf>, table: Table) -> Result<Self> {
         Ok(Self {
             path,
             settings: table.clone().try_into()?,
@@ -48,40 +57,35 @@ impl Layer {
         Self::parse(path, &files::read_document(path)?)
     }
 
-    /// The settings file in a folder, if it has one.
-    pub fn beside(folder: &Path) -> Result<Option<Self>> {
+    /// Reads the folder's `fleetgrade.toml`, if it has one.
+    pub fn read_in_folder(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(SETTINGS_FILE);
-        path.exists().then(|| Self::read(&path)).transpose()
+        if !path.exists() {
+            return Ok(None);
+        }
+        Ok(Some(Self::read(&path)?))
     }
 
     fn parse(path: &Path, document: &str) -> Result<Self> {
-        let locate = |error: toml::de::Error| {
-            let before = document
-                .get(..error.span().map_or(0, |span| span.start))
-                .unwrap_or_default();
-            let line = before.matches('\n').count() + 1;
-            let remedy = match error.message().contains("escape") {
-                true => "put text with backslashes in single quotes",
-                false => "correct or remove that line",
-            };
-            anyhow!(
-                "{}:{line}: {}; {remedy}",
-                path.display(),
-                error.message().trim_end()
-            )
-        };
-        // A newer format may have keys that this one would call unknown.
-        let mut table: Table = document.parse().map_err(locate)?;
+        let explain = |error| explain_toml_error(&error, path, document);
+
+        // The format is checked before the keys, since a newer format may have keys that this
+        // release would report as unknown.
+        let mut table: Table = document.parse().map_err(explain)?;
         if let Some(format) = table.get("format").and_then(Value::as_integer) {
-            files::check_format(path, u32::try_from(format).unwrap_or(u32::MAX), FORMAT)?;
+            let format = u32::try_from(format).unwrap_or(u32::MAX);
+            files::check_format(path, format, NEWEST_FORMAT)?;
         }
-        let settings: Settings = toml::from_str(document).map_err(locate)?;
+
+        let settings: Settings = toml::from_str(document).map_err(explain)?;
+        let sets_comparison = settings.compare.is_some() || settings.tolerance.is_some();
         ensure!(
-            settings.checker.is_none()
-                || (settings.compare.is_none() && settings.tolerance.is_none()),
+            settings.checker.is_none() || !sets_comparison,
             "{}: a `checker` replaces `compare` and `tolerance`; keep one or the other",
             path.display()
         );
+
+        // A heading with nothing under it, such as `[weights]`, sets nothing.
         table.retain(|_, value| !value.as_table().is_some_and(Table::is_empty));
         Ok(Self {
             path: Some(path.to_owned()),
@@ -90,69 +94,121 @@ impl Layer {
         })
     }
 
-    pub fn without(mut self, keys: &[&str]) -> Result<Self> {
+    pub fn without_keys(mut self, keys: &[&str]) -> Result<Self> {
         self.table.retain(|key, _| !keys.contains(&key));
-        Ok(Self {
-            settings: self.table.clone().try_into()?,
-            ..self
-        })
+        Self::from_table(self.path, self.table)
     }
 
-    /// Where its paths start from.
+    /// The folder that this layer's relative paths start from.
     pub fn folder(&self) -> &Path {
         self.path.as_deref().map_or(Path::new(""), files::folder_of)
     }
+
+    fn is_same_file(&self, other: &Self) -> bool {
+        match (&self.path, &other.path) {
+            (Some(path), Some(other_path)) => files::is_same(path, other_path),
+            _ => false,
+        }
+    }
 }
 
-/// The nearest first.
-pub struct Layers(pub Vec<Layer>);
+/// Words a parse error as `FILE:LINE: what is wrong; what to do`.
+fn explain_toml_error(error: &toml::de::Error, path: &Path, document: &str) -> anyhow::Error {
+    let offset = error.span().map_or(0, |span| span.start);
+    let text_before = document.get(..offset).unwrap_or_default();
+    let line = text_before.matches('\n').count() + 1;
+
+    let message = error.message().trim_end();
+    let remedy = if message.contains("escape") {
+        "put text with backslashes in single quotes"
+    } else {
+        "correct or remove that line"
+    };
+    anyhow!("{}:{line}: {message}; {remedy}", path.display())
+}
+
+/// All the layers that apply to one problem.
+pub struct Layers {
+    nearest_first: Vec<Layer>,
+}
 
 impl Layers {
-    pub fn has(&self, layer: &Layer) -> bool {
-        let is_it = |own: &Layer| {
-            own.path
-                .as_ref()
-                .zip(layer.path.as_ref())
-                .is_some_and(|(a, b)| files::is_same(a, b))
-        };
-        self.0.iter().any(is_it)
-    }
-
-    pub fn merged(&self) -> Result<Settings> {
-        let (mut merged, mut origins) = (Table::new(), std::collections::BTreeMap::new());
-        for layer in self.0.iter().rev() {
-            for (_, replaced) in REPLACES
-                .iter()
-                .filter(|(key, _)| layer.table.contains_key(*key))
-            {
-                merged.retain(|key, _| !replaced.contains(&key));
-            }
-            for (key, value) in layer.table.clone() {
-                origins.insert(key.clone(), layer.path.clone());
-                match (merged.get_mut(&key), value) {
-                    (Some(Value::Table(farther)), Value::Table(nearer)) => farther.extend(nearer),
-                    (_, value) => drop(merged.insert(key, value)),
-                }
-            }
-        }
-        origins.retain(|key, _| merged.contains_key(key));
-        Ok(Settings {
-            origins,
-            table: merged.clone(),
-            ..merged.try_into()?
+    /// Starts with the flags, which are always the nearest layer.
+    pub fn from_flags(flags: &Table) -> Result<Self> {
+        Ok(Self {
+            nearest_first: vec![Layer::from_flags(flags.clone())?],
         })
     }
 
-    /// Each layer changes the table in turn, since flags add up and paths start from their own file.
+    /// Adds a layer that every existing layer overrides.
+    pub fn add_farthest(&mut self, layer: Layer) {
+        self.nearest_first.push(layer);
+    }
+
+    /// Adds a layer that only the flags override.
+    pub fn add_after_flags(&mut self, layer: Layer) {
+        self.nearest_first.insert(1, layer);
+    }
+
+    /// Whether one of the layers was read from the same file as `other`.
+    pub fn contains(&self, other: &Layer) -> bool {
+        self.nearest_first
+            .iter()
+            .any(|layer| layer.is_same_file(other))
+    }
+
+    /// Merges the layers, and records which file gave each key.
+    pub fn merge(&self) -> Result<Settings> {
+        let mut merged = Table::new();
+        let mut origins = BTreeMap::new();
+        for layer in self.farthest_first() {
+            remove_replaced_keys(&mut merged, layer);
+            for (key, value) in layer.table.clone() {
+                origins.insert(key.clone(), layer.path.clone());
+                merge_value(&mut merged, key, value);
+            }
+        }
+        origins.retain(|key, _| merged.contains_key(key));
+
+        let mut settings: Settings = merged.clone().try_into()?;
+        settings.origins = origins;
+        settings.table = merged;
+        Ok(settings)
+    }
+
+    /// The languages, as each layer in turn changes them. These settings are not merged as the
+    /// others are, since compiler flags add up, and each path starts from the file that gave it.
     pub fn languages(&self) -> Result<Languages> {
         let mut languages = Languages::default();
-        for layer in self.0.iter().rev() {
-            let file = || layer.path.clone().unwrap_or_default().display().to_string();
+        for layer in self.farthest_first() {
             languages
                 .change(&layer.settings.languages, layer.folder())
-                .with_context(file)?;
+                .with_context(|| layer.path.clone().unwrap_or_default().display().to_string())?;
         }
         Ok(languages)
+    }
+
+    fn farthest_first(&self) -> impl Iterator<Item = &Layer> {
+        self.nearest_first.iter().rev()
+    }
+}
+
+/// Removes the keys for which the nearer layer sets an alternative.
+fn remove_replaced_keys(merged: &mut Table, nearer_layer: &Layer) {
+    for (replacing_key, replaced_keys) in KEYS_REPLACED_BY {
+        if nearer_layer.table.contains_key(*replacing_key) {
+            merged.retain(|key, _| !replaced_keys.contains(&key));
+        }
+    }
+}
+
+/// Sets a key. Two tables, such as two `[entries]`, are joined; any other value is replaced.
+fn merge_value(merged: &mut Table, key: String, nearer_value: Value) {
+    match (merged.get_mut(&key), nearer_value) {
+        (Some(Value::Table(farther)), Value::Table(nearer)) => farther.extend(nearer),
+        (_, value) => {
+            merged.insert(key, value);
+        }
     }
 }
 
@@ -160,68 +216,73 @@ impl Layers {
 mod tests {
     use super::*;
 
-    fn merged(flags: &str, near: &str, far: &str) -> Settings {
-        let file = |path: &str, text| Layer::parse(Path::new(path), text).unwrap();
-        let flags = Layer::of_flags(flags.parse().unwrap()).unwrap();
-        Layers(vec![
-            flags,
-            file("cases/fleetgrade.toml", near),
-            file("week/fleetgrade.toml", far),
-        ])
-        .merged()
-        .unwrap()
+    /// Merges flags, a file in `cases/` and a farther file in `week/`, each given as TOML.
+    fn merge(flags: &str, near_file: &str, far_file: &str) -> Settings {
+        let parse = |path: &str, text| Layer::parse(Path::new(path), text).unwrap();
+        let mut layers = Layers::from_flags(&flags.parse().unwrap()).unwrap();
+        layers.add_farthest(parse("cases/fleetgrade.toml", near_file));
+        layers.add_farthest(parse("week/fleetgrade.toml", far_file));
+        layers.merge().unwrap()
     }
 
     #[test]
-    fn the_nearest_layer_wins_even_when_it_says_false() {
-        let far = "run-all = true\nno-shrink = true\ntime-limit = 3\nmax-score = 10";
-        let settings = merged(
-            "no-shrink = false\ntime-limit = 1",
-            "run-all = false\ntime-limit = 2",
-            far,
-        );
-        assert_eq!((settings.run_all, settings.no_shrink), (false, true));
-        assert_eq!(
-            (
-                settings.time_limit.unwrap().0,
-                settings.max_score.unwrap().0
-            ),
-            (1.0, 10.0)
-        );
-        assert!(settings.is_from_flags("time-limit") && !settings.is_from_flags("max-score"));
+    fn the_nearest_layer_wins() {
+        let settings = merge("time-limit = 1", "time-limit = 2", "time-limit = 3");
+        assert_eq!(settings.time_limit.unwrap().0, 1.0);
+        assert!(settings.is_from_flags("time-limit"));
+    }
+
+    #[test]
+    fn a_key_that_only_the_farthest_layer_sets_is_kept() {
+        let settings = merge("time-limit = 1", "time-limit = 2", "max-score = 10");
+        assert_eq!(settings.max_score.unwrap().0, 10.0);
+        assert!(!settings.is_from_flags("max-score"));
+    }
+
+    #[test]
+    fn a_nearer_file_can_turn_a_switch_off() {
+        assert!(!merge("", "run-all = false", "run-all = true").run_all);
+    }
+
+    #[test]
+    fn a_flag_that_is_off_does_not_override_a_file() {
+        assert!(merge("no-shrink = false", "", "no-shrink = true").no_shrink);
     }
 
     #[test]
     fn a_path_starts_from_the_file_that_gave_it() {
-        let settings = merged(
-            "",
-            "checker = 'check.c'",
-            "solution = 'solution.c'\nchecker = 'old.c'",
-        );
-        assert_eq!(
-            settings.path("checker", &settings.checker).unwrap(),
-            Path::new("cases/check.c")
-        );
-        assert_eq!(
-            settings.path("solution", &settings.solution).unwrap(),
-            Path::new("week/solution.c")
-        );
+        let far_file = "solution = 'solution.c'\nchecker = 'old.c'";
+        let settings = merge("", "checker = 'check.c'", far_file);
+
+        let checker = settings.checker_path().unwrap();
+        let solution = settings.solution_path().unwrap();
+        assert_eq!(checker, Path::new("cases/check.c"));
+        assert_eq!(solution, Path::new("week/solution.c"));
     }
 
     #[test]
-    fn a_nearer_answer_to_one_question_replaces_all_of_a_farther_one() {
-        let checked = "checker = 'check.c'";
-        assert!(merged("", checked, "tolerance = 0.1").tolerance.is_none());
-        assert!(merged("compare = 'tokens'", "", checked).checker.is_none());
-        let far = "[weights]\na = 2\n[[groups]]\nname = 'g'\ncases = ['b']\npoints = 1\n[entries]\ns01 = 'a.c'";
-        let settings = merged("", "[weights]\nc = 3\n[entries]\ns02 = 'b.c'", far);
-        assert_eq!(
-            (
-                settings.weights.len(),
-                settings.groups.len(),
-                settings.entries.len()
-            ),
-            (1, 0, 2)
-        );
+    fn a_nearer_checker_discards_a_farther_tolerance() {
+        let settings = merge("", "checker = 'check.c'", "tolerance = 0.1");
+        assert!(settings.tolerance.is_none());
+    }
+
+    #[test]
+    fn a_nearer_comparison_discards_a_farther_checker() {
+        let settings = merge("compare = 'tokens'", "", "checker = 'check.c'");
+        assert!(settings.checker.is_none());
+    }
+
+    #[test]
+    fn nearer_weights_discard_farther_weights_and_groups() {
+        let far_file = "[weights]\na = 2\n[[groups]]\nname = 'g'\ncases = ['b']\npoints = 1";
+        let settings = merge("", "[weights]\nc = 3", far_file);
+        assert_eq!(settings.weights.len(), 1);
+        assert_eq!(settings.groups.len(), 0);
+    }
+
+    #[test]
+    fn the_entries_of_two_files_are_joined() {
+        let settings = merge("", "[entries]\ns02 = 'b.c'", "[entries]\ns01 = 'a.c'");
+        assert_eq!(settings.entries.len(), 2);
     }
 }

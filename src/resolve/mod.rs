@@ -1,25 +1,29 @@
-//! Settings, flags and packages to an `Assignment`. It is the only reader of `fleetgrade.toml`, and runs nothing.
+//! Turns flags, settings files and problem packages into an `Assignment`: the problems to grade on.
 //!
-//! Start with `assignment.rs` for the result, and with `exercise.rs` for how one problem is found.
+//! This folder is the only reader of `fleetgrade.toml`, and it runs no programs. Start with
+//! `assignment.rs` for the result, and then read `exercise.rs` for how one problem is found.
+//! `settings.rs` lists the keys, and `layers.rs` merges them.
 
 mod assignment;
+mod case_set;
+mod chain;
 mod exercise;
 mod judging;
 mod lab;
 mod layers;
 mod overrides;
-mod own_parts;
 mod recipe;
+mod rules;
 mod scheme;
 mod settings;
 mod source;
-mod stored_cases;
+mod teacher_parts;
 mod values;
 
-pub use assignment::{AssignedProblem, Assignment, Cases, Overall};
+pub use assignment::{AssignedProblem, Assignment, AssignmentDetails, CaseSelection};
 pub use exercise::{Exercise, Request};
-pub use lab::Lab;
+pub use lab::{Lab, LabProblem};
 pub use overrides::read_overrides;
 pub use scheme::weighting;
-pub use settings::late_terms;
-pub use values::{Fraction, MaxScore, Mebibytes, Mode, Percent, Seconds};
+pub use settings::{Settings, late_terms};
+pub use values::{CompareMode, Fraction, MaxScore, Mebibytes, Percent, Seconds};

@@ -1,153 +1,216 @@
-//! Reads the teacher's file of overrides.
+//! Reads the CSV files in which a teacher overrides marks.
+//!
+//! Each row names a student, and gives a score, an adjustment, a comment or another deadline.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::marks::Override;
-use crate::sheet::{self, Sheet};
+use crate::moment::Moment;
+use crate::sheet::{self, Sheet, SheetRow};
 use crate::store::OverrideRow;
 use crate::submission::ID_HEADINGS;
 use crate::{files, text};
 
-const FORMAT: u32 = 1;
+/// The newest `format` of an overrides file that this release can read.
+const NEWEST_FORMAT: u32 = 1;
+
+// The headings that each column may have. Messages call a column by its first heading.
 const SCORE: &[&str] = &["score", "mark", "grade"];
 const COMMENT: &[&str] = &["comment", "comments"];
-const WAIVER: &[&str] = &["waive-late", "waive"];
+const WAIVE_LATE: &[&str] = &["waive-late", "waive"];
 const PROBLEM: &[&str] = &["problem"];
 const ADJUST: &[&str] = &["adjust"];
 const DUE: &[&str] = &["due"];
 const HANDED_IN: &[&str] = &["handed-in"];
-const OTHERS: &[&str] = &["name", "format"];
+const FORMAT: &[&str] = &["format"];
+/// A column of students' names is allowed for the teacher's convenience, and is not read.
+const NAME: &[&str] = &["name"];
 
-/// The rows of several markers' files. `None` if there are no files.
+const ALL_COLUMNS: &[&[&str]] = &[
+    ID_HEADINGS,
+    SCORE,
+    COMMENT,
+    WAIVE_LATE,
+    PROBLEM,
+    ADJUST,
+    DUE,
+    HANDED_IN,
+    FORMAT,
+    NAME,
+];
+
+const COLUMNS_HELP: &str =
+    "the columns are id, and any of score, adjust, comment, due, handed-in, waive-late and problem";
+
+/// The typographic minus sign, which some spreadsheets write in place of a hyphen.
+const UNICODE_MINUS: char = '−';
+
+/// Reads the rows of all the files, of which each marker may have one. `None` if there are no files.
 pub fn read_overrides(paths: &[PathBuf]) -> Result<Option<Vec<OverrideRow>>> {
+    if paths.is_empty() {
+        return Ok(None);
+    }
+
     let mut rows = Vec::new();
-    for (at, path) in paths.iter().enumerate() {
-        let is_again = paths[..at]
+    for (file_index, path) in paths.iter().enumerate() {
+        rows.extend(read_file(path, file_index)?);
+
+        let earlier_paths = &paths[..file_index];
+        let is_repeated = earlier_paths
             .iter()
-            .any(|earlier| crate::files::is_same(earlier, path));
-        rows.extend(read_one(path, at)?);
+            .any(|earlier| files::is_same(earlier, path));
         ensure!(
-            !is_again,
+            !is_repeated,
             "{} is given twice, which would double its adjustments; give it once",
             path.display()
         );
     }
-    Ok((!paths.is_empty()).then_some(rows))
+    Ok(Some(rows))
 }
 
-fn read_one(path: &Path, file: usize) -> Result<Vec<OverrideRow>> {
+fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
     let sheet = Sheet::read(path)?;
-    let usage = "the columns are id, and any of score, adjust, comment, due, handed-in, waive-late and problem";
-    let header_at = sheet
+    let header_index = sheet
         .header(ID_HEADINGS)
-        .with_context(|| format!("{} has no header; {usage}", path.display()))?;
-    let (header, rows) = (&sheet.rows[header_at], &sheet.rows[header_at + 1..]);
+        .with_context(|| format!("{} has no header; {COLUMNS_HELP}", path.display()))?;
+    let header = &sheet.rows[header_index];
+    let rows = &sheet.rows[header_index + 1..];
+
     for row in rows {
-        files::check_format(
-            path,
-            row.cell(header.column(&["format"]))
-                .parse()
-                .unwrap_or(FORMAT),
-            FORMAT,
-        )?;
+        let format_cell = row.cell(header.column(FORMAT));
+        let format = format_cell.parse().unwrap_or(NEWEST_FORMAT);
+        files::check_format(path, format, NEWEST_FORMAT)?;
     }
-    let known = [
-        ID_HEADINGS,
-        SCORE,
-        COMMENT,
-        WAIVER,
-        PROBLEM,
-        ADJUST,
-        DUE,
-        HANDED_IN,
-        OTHERS,
-    ]
-    .concat();
-    let is_known = |cell: &&String| {
-        cell.trim().is_empty()
-            || known
-                .iter()
-                .any(|name| text::folded(name) == text::folded(cell))
-    };
-    if let Some(unknown) = header.cells.iter().find(|cell| !is_known(cell)) {
-        bail!(
-            "{}: `{unknown}` is not a column of an overrides file; {usage}",
+    for heading in &header.cells {
+        ensure!(
+            heading.trim().is_empty() || is_known_heading(heading),
+            "{}: `{heading}` is not a column of an overrides file; {COLUMNS_HELP}",
             sheet.place(header)
         );
     }
-    let mut entries: Vec<OverrideRow> = Vec::new();
+
+    let mut overrides = Vec::new();
     for row in rows.iter().filter(|row| !row.is_empty()) {
-        let (place, cell) = (sheet.place(row), |headings| {
-            row.cell(header.column(headings))
-        });
-        let id = cell(ID_HEADINGS).to_owned();
-        let surplus = row
-            .cells
-            .iter()
-            .skip(header.cells.len())
-            .any(|cell| !cell.trim().is_empty());
-        ensure!(
-            !surplus,
-            "{place}: this row has more cells than the header; put quotes around a cell with a separator"
-        );
-        ensure!(
-            !cell(SCORE)
-                .trim_start_matches('\'')
-                .starts_with(['+', '-', '−']),
-            "{place}: a score of `{}` would replace the whole mark; to add or take points, use a column `adjust`",
-            cell(SCORE)
-        );
-        let given = |headings| Some(cell(headings)).filter(|text| !text.is_empty());
-        let number = |headings: &'static [&'static str]| {
-            // A spreadsheet needs a quote before `+2`, or it sees a formula.
-            let read = |text: &str| sheet::number(&text.trim_start_matches('\'').replace('−', "-"));
-            let complaint = |text| {
-                format!(
-                    "{place}: the {} `{text}` is not a number; correct it",
-                    headings[0]
-                )
-            };
-            given(headings)
-                .map(|text| read(text).with_context(|| complaint(text)))
-                .transpose()
+        let reader = RowReader {
+            header,
+            row,
+            place: sheet.place(row),
         };
-        let moment = |headings: &'static [&'static str]| {
-            given(headings)
-                .map(|text| {
-                    text.parse()
-                        .map_err(|cause| anyhow!("{place}: in `{}`, {cause}", headings[0]))
-                })
-                .transpose()
-        };
-        let (score, adjust, due, handed_in) = (
-            number(SCORE)?,
-            number(ADJUST)?.unwrap_or(0.0),
-            moment(DUE)?,
-            moment(HANDED_IN)?,
-        );
-        let waive_late = match text::folded(cell(WAIVER)).as_str() {
-            "" | "no" | "n" | "false" | "0" => false,
-            "yes" | "y" | "true" | "1" | "x" => true,
-            other => bail!("{place}: waive-late must be yes or no, not `{other}`"),
-        };
-        let comment = cell(COMMENT).replace("\r\n", "\n");
-        entries.push(OverrideRow {
-            id,
-            value: Override {
-                score,
-                adjust,
-                due,
-                handed_in,
-                comment,
-                waive_late,
-                ..Override::default()
-            },
-            problem: cell(PROBLEM).to_owned(),
-            place,
-            file,
-        });
+        overrides.push(reader.read(file_index)?);
     }
-    Ok(entries)
+    Ok(overrides)
+}
+
+/// Whether this is the heading of one of the columns, whatever its letter case.
+fn is_known_heading(heading: &str) -> bool {
+    ALL_COLUMNS
+        .concat()
+        .iter()
+        .any(|known_heading| text::folded(known_heading) == text::folded(heading))
+}
+
+/// Reads the cells of one row by their headings.
+struct RowReader<'a> {
+    header: &'a SheetRow,
+    row: &'a SheetRow,
+    /// The file and the line, for messages.
+    place: String,
+}
+
+impl RowReader<'_> {
+    fn read(self, file_index: usize) -> Result<OverrideRow> {
+        self.refuse_extra_cells()?;
+        self.refuse_signed_score()?;
+
+        let value = Override {
+            score: self.number(SCORE)?,
+            adjust: self.number(ADJUST)?.unwrap_or(0.0),
+            due: self.moment(DUE)?,
+            handed_in: self.moment(HANDED_IN)?,
+            waive_late: self.waives_lateness()?,
+            comment: self.cell(COMMENT).replace("\r\n", "\n"),
+            ..Override::default()
+        };
+        Ok(OverrideRow {
+            id: self.cell(ID_HEADINGS).to_owned(),
+            value,
+            problem: self.cell(PROBLEM).to_owned(),
+            place: self.place,
+            file: file_index,
+        })
+    }
+
+    fn refuse_extra_cells(&self) -> Result<()> {
+        let mut extra_cells = self.row.cells.iter().skip(self.header.cells.len());
+        ensure!(
+            extra_cells.all(|cell| cell.trim().is_empty()),
+            "{}: this row has more cells than the header; put quotes around a cell with a separator",
+            self.place
+        );
+        Ok(())
+    }
+
+    /// Refuses a score such as `+2`, which was surely meant as an adjustment.
+    fn refuse_signed_score(&self) -> Result<()> {
+        let score = self.cell(SCORE);
+        ensure!(
+            !without_leading_quote(score).starts_with(['+', '-', UNICODE_MINUS]),
+            "{}: a score of `{score}` would replace the whole mark; to add or take points, use a \
+             column `adjust`",
+            self.place
+        );
+        Ok(())
+    }
+
+    fn cell(&self, headings: &[&str]) -> &str {
+        self.row.cell(self.header.column(headings))
+    }
+
+    /// The number in a column, or `None` if the cell is empty.
+    fn number(&self, headings: &[&str]) -> Result<Option<f64>> {
+        let cell = self.cell(headings);
+        if cell.is_empty() {
+            return Ok(None);
+        }
+        let plain_text = without_leading_quote(cell).replace(UNICODE_MINUS, "-");
+        let number = sheet::number(&plain_text).with_context(|| {
+            let column = headings[0];
+            format!(
+                "{}: the {column} `{cell}` is not a number; correct it",
+                self.place
+            )
+        })?;
+        Ok(Some(number))
+    }
+
+    /// The date and time in a column, or `None` if the cell is empty.
+    fn moment(&self, headings: &[&str]) -> Result<Option<Moment>> {
+        let cell = self.cell(headings);
+        if cell.is_empty() {
+            return Ok(None);
+        }
+        let column = headings[0];
+        match cell.parse() {
+            Ok(moment) => Ok(Some(moment)),
+            Err(cause) => Err(anyhow!("{}: in `{column}`, {cause}", self.place)),
+        }
+    }
+
+    fn waives_lateness(&self) -> Result<bool> {
+        match text::folded(self.cell(WAIVE_LATE)).as_str() {
+            "" | "no" | "n" | "false" | "0" => Ok(false),
+            "yes" | "y" | "true" | "1" | "x" => Ok(true),
+            other => bail!(
+                "{}: waive-late must be yes or no, not `{other}`",
+                self.place
+            ),
+        }
+    }
+}
+
+/// Turns `'+2` into `+2`. Teachers type the quote so that a spreadsheet does not see a formula.
+fn without_leading_quote(cell: &str) -> &str {
+    cell.trim_start_matches('\'')
 }

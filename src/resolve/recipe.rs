@@ -1,92 +1,107 @@
-//! The settings that say what is handed in, built and run, and the rules about its source.
+//! Reads the recipe from the settings: what students hand in, what the teacher adds to it, and
+//! how the result is built and run.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::settings::{RuleSettings, Settings};
-use crate::assess::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
+use super::settings::Settings;
 use crate::languages::{Languages, Words};
 use crate::program::{ProjectCommands, Recipe, Streams, Submit};
 use crate::tree::{NamedFile, Tree};
 use crate::{files, text};
 
-const MOST_PROVIDED: usize = 1000;
+/// How many files one path under `provide` may hold.
+const MAX_PROVIDED_FILES: usize = 1000;
 
-pub fn recipe(settings: &Settings, languages: &Languages) -> Result<Recipe> {
-    let within = |key: &'static str| move || format!("{}: in `{key}`", settings.origin(key));
+const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ";", "<", ">"];
+
+pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe> {
+    let blame = |key: &str| format!("{}: in `{key}`", settings.describe_origin(key));
+
+    let submit = Submit::new(settings.submit.0.clone()).with_context(|| blame("submit"))?;
+    let provided = provided_files(settings).with_context(|| blame("provide"))?;
+    let drivers = driver_files(settings, languages).with_context(|| blame("driver"))?;
+    let project = project_commands(settings).with_context(|| blame("build"))?;
+    let input_file =
+        checked_file_name(settings.input_file.as_deref()).with_context(|| blame("input-file"))?;
+    let output_file =
+        checked_file_name(settings.output_file.as_deref()).with_context(|| blame("output-file"))?;
+
     let recipe = Recipe {
-        submit: Submit::new(settings.submit.0.clone()).with_context(within("submit"))?,
-        provided: provided(settings).with_context(within("provide"))?,
-        drivers: drivers(settings, languages).with_context(within("driver"))?,
-        proven_extension: settings
-            .solution
-            .as_ref()
-            .map(|path| text::split_extension(&files::name_of(path)).1),
+        submit,
+        provided,
+        drivers,
+        proven_extension: solution_extension(settings),
         joins_driver: settings.join_driver,
         calls: settings.calls,
-        project: project(settings).with_context(within("build"))?,
+        project,
         streams: Streams {
-            input_file: stream(&settings.input_file).with_context(within("input-file"))?,
-            output_file: stream(&settings.output_file).with_context(within("output-file"))?,
+            input_file,
+            output_file,
         },
-        by_language: Default::default(),
+        by_language: BTreeMap::new(),
     };
     ensure!(
         recipe.project.is_none() || !recipe.has_driver(),
-        "{}: `build` and `run` start the student's own program, so they take no `driver` or `calls`; name the \
-         driver under `provide` instead",
-        settings.origin("run")
+        "{}: `build` and `run` start the student's own program, so they take no `driver` or \
+         `calls`; name the driver under `provide` instead",
+        settings.describe_origin("run")
     );
     Ok(recipe)
 }
 
-fn existing(settings: &Settings, key: &str, name: &str) -> Result<PathBuf> {
-    let path = settings.path(key, &Some(name.into())).unwrap_or_default();
-    ensure!(
-        path.exists(),
-        "cannot find {}; correct its name",
-        path.display()
-    );
-    Ok(path)
+/// The extension of the teacher's solution. The driver for that language is known to work.
+fn solution_extension(settings: &Settings) -> Option<String> {
+    let file_name = files::name_of(settings.solution.as_ref()?);
+    let (_, extension) = text::split_extension(&file_name);
+    Some(extension)
 }
 
-/// A folder keeps its name, and so does a file, without the way to it.
-fn provided(settings: &Settings) -> Result<Vec<NamedFile>> {
+/// The teacher's files that are put beside each student's.
+///
+/// Only the last part of each path is kept: `lib/list.h` is provided as `list.h`, and the folder
+/// `week/data` as `data/...`.
+fn provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
     let mut provided = Vec::new();
     for name in &settings.provide.0 {
-        let path = existing(settings, "provide", name)?;
-        let prefix = if path.is_dir() {
+        let path = existing_path(settings, "provide", name)?;
+        let folder_prefix = if path.is_dir() {
             files::name_of(&path.canonicalize()?) + "/"
         } else {
             String::new()
         };
-        let Tree { files, links } = Tree::read(&path, MOST_PROVIDED)?;
-        let all = files
-            .into_iter()
-            .chain(links)
-            .filter(|file| file.path.is_file());
-        provided.extend(all.map(|file| NamedFile {
-            name: format!("{prefix}{}", file.name),
-            ..file
-        }));
+
+        let tree = Tree::read(&path, MAX_PROVIDED_FILES)?;
+        for mut file in tree.files.into_iter().chain(tree.links) {
+            if file.path.is_file() {
+                file.name = format!("{folder_prefix}{}", file.name);
+                provided.push(file);
+            }
+        }
     }
     Ok(provided)
 }
 
-fn drivers(settings: &Settings, languages: &Languages) -> Result<Vec<NamedFile>> {
-    let (mut drivers, mut taken) = (Vec::new(), Vec::new());
+/// The teacher's drivers, at most one for each language. A driver holds `main`, and calls the
+/// student's functions.
+fn driver_files(settings: &Settings, languages: &Languages) -> Result<Vec<NamedFile>> {
+    let mut drivers = Vec::new();
+    let mut languages_with_a_driver = Vec::new();
     for name in &settings.driver.0 {
-        let path = existing(settings, "driver", name)?;
-        let Some(language) = languages.with_extension(&text::split_extension(name).1) else {
+        let path = existing_path(settings, "driver", name)?;
+        let (_, extension) = text::split_extension(name);
+        let Some(language) = languages.with_extension(&extension) else {
             bail!("{name} is not a source file of a known language; name the file that holds main");
         };
         ensure!(
-            !taken.contains(&&language.name),
+            !languages_with_a_driver.contains(&language.name),
             "there are two drivers in {}; keep one",
             language.name
         );
-        taken.push(&language.name);
+
+        languages_with_a_driver.push(language.name.clone());
         drivers.push(NamedFile {
             name: files::name_of(&path),
             path,
@@ -95,70 +110,54 @@ fn drivers(settings: &Settings, languages: &Languages) -> Result<Vec<NamedFile>>
     Ok(drivers)
 }
 
-fn project(settings: &Settings) -> Result<Option<ProjectCommands>> {
-    let words = |own: &Option<Words>| own.as_ref().map(Words::split).transpose();
-    match (
-        words(&settings.build)?,
-        words(&settings.run)?.filter(|run| !run.is_empty()),
-    ) {
-        (None, None) => Ok(None),
-        (Some(_), None) => bail!("a build needs `run` too, such as run = \"./prog\"; add it"),
-        (build, Some(run)) => {
-            let build = build.unwrap_or_default();
-            let is_shells =
-                |word: &String| ["&&", "||", "|", ";", "<", ">"].contains(&word.as_str());
-            ensure!(
-                !build.iter().chain(&run).any(is_shells),
-                "no shell is involved; write [\"sh\", \"-c\", \"...\"]"
-            );
-            Ok(Some(ProjectCommands { build, run }))
-        }
-    }
+/// Resolves a path that the setting `key` lists, and checks that it exists.
+fn existing_path(settings: &Settings, key: &str, name: &str) -> Result<PathBuf> {
+    let path = settings.resolve_path(key, Path::new(name));
+    ensure!(
+        path.exists(),
+        "cannot find {}; correct its name",
+        path.display()
+    );
+    Ok(path)
 }
 
-fn stream(name: &Option<String>) -> Result<Option<String>> {
-    let Some(name) = name.as_ref().map(|name| name.trim_start_matches("./")) else {
+/// The commands `build` and `run`, for a submission that is a whole project such as a Makefile's.
+fn project_commands(settings: &Settings) -> Result<Option<ProjectCommands>> {
+    let build = settings.build.as_ref().map(Words::split).transpose()?;
+    let run = settings.run.as_ref().map(Words::split).transpose()?;
+
+    let run = run.unwrap_or_default();
+    if run.is_empty() {
+        ensure!(
+            build.is_none(),
+            "a build needs `run` too, such as run = \"./prog\"; add it"
+        );
+        return Ok(None);
+    }
+
+    let build = build.unwrap_or_default();
+    for word in build.iter().chain(&run) {
+        ensure!(
+            !SHELL_OPERATORS.contains(&word.as_str()),
+            "no shell is involved; write [\"sh\", \"-c\", \"...\"]"
+        );
+    }
+    Ok(Some(ProjectCommands { build, run }))
+}
+
+/// Checks that `input-file` or `output-file` names a file inside the program's folder, and removes
+/// any leading `./`.
+fn checked_file_name(name: Option<&str>) -> Result<Option<String>> {
+    let Some(name) = name else {
         return Ok(None);
     };
-    let is_below = Path::new(name)
+    let name = name.trim_start_matches("./");
+    let stays_inside = Path::new(name)
         .components()
-        .all(|part| matches!(part, Component::Normal(_)));
+        .all(|component| matches!(component, Component::Normal(_)));
     ensure!(
-        is_below && !name.is_empty(),
+        stays_inside && !name.is_empty(),
         "`{name}` is not inside the program's folder; give a plain name"
     );
     Ok(Some(name.to_owned()))
-}
-
-pub fn rules(settings: &Settings) -> Result<Vec<Rule>> {
-    let rule = |own: &RuleSettings| {
-        let subjects = || own.forbid.0.iter().chain(&own.require.0);
-        let file = settings.origin("rules");
-        ensure!(
-            subjects().next().is_some(),
-            "{file}: a rule needs `forbid` or `require`; add one"
-        );
-        for subject in subjects() {
-            let is_name = !subject.is_empty()
-                && subject
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "_.:/+".contains(c));
-            ensure!(
-                is_name
-                    || CONSTRUCTS.contains(&subject.as_str())
-                    || (MEMORY_CONSTRUCTS.contains(&subject.as_str())
-                        && !own.require.0.contains(subject)),
-                "{file}: a rule cannot check `{subject}`; give a name, or one of {}, or forbid {}",
-                text::list(CONSTRUCTS),
-                MEMORY_CONSTRUCTS.join(" or ")
-            );
-        }
-        Ok(Rule {
-            forbid: own.forbid.0.clone(),
-            require: own.require.0.clone(),
-            penalty: own.penalty.map_or(0.0, |penalty| penalty.0),
-            message: own.message.clone(),
-        })
-    };
-    settings.rules.iter().map(rule).collect()
 }

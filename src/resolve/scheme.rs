@@ -1,6 +1,4 @@
-//! The scheme of marks that the settings and the problem's own files give.
-
-use std::path::Path;
+//! Works out from the settings how marks are given: for the whole assignment, and for each case.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -11,23 +9,36 @@ use crate::packages::jutge_parts;
 use crate::problem::Problem;
 use crate::text;
 
-pub fn scheme(settings: &Settings) -> Scheme {
+const DEFAULT_MAX_SCORE: f64 = 100.0;
+
+/// The percentages under `[wins]` must add up to less than this: 100, with room for rounding.
+const WIN_PERCENT_LIMIT: f64 = 100.01;
+
+/// The full mark, the deadline and the penalties for lateness.
+pub fn marking_scheme(settings: &Settings) -> Scheme {
     Scheme {
-        max_score: settings.max_score.map_or(100.0, |score| score.0),
-        late_penalty: settings.late_penalty.map_or(0.0, |penalty| penalty.0),
-        late_per_day: settings.late_per_day.map_or(0.0, |penalty| penalty.0),
+        max_score: settings
+            .max_score
+            .map_or(DEFAULT_MAX_SCORE, |score| score.0),
+        late_penalty: settings.late_penalty.map_or(0.0, |percent| percent.0),
+        late_per_day: settings.late_per_day.map_or(0.0, |percent| percent.0),
         due: settings.due,
     }
 }
 
-/// How the cases with these `names` are paid.
-pub fn weighting(exercise: &Exercise, problem: &Problem, names: &[&str]) -> Result<Weighting> {
+/// What each of a problem's cases is worth.
+pub fn weighting(exercise: &Exercise, problem: &Problem, case_names: &[&str]) -> Result<Weighting> {
     let settings = &exercise.settings;
-    let division = division(problem, names, settings, exercise.set.as_deref())?;
+    let division = match division_from_problem_files(exercise, problem, case_names)? {
+        Some(division) => division,
+        None => division_from_settings(settings, case_names)?,
+    };
+    let parts = division.parts(case_names);
     ensure!(
-        division.parts(names).iter().any(|part| part.points > 0.0),
+        parts.iter().any(|part| part.points > 0.0),
         "no case is worth any points; give one a weight"
     );
+
     Ok(Weighting {
         pe_credit: settings.pe_credit.map_or(0.0, |credit| credit.0),
         division: Some(division),
@@ -35,80 +46,88 @@ pub fn weighting(exercise: &Exercise, problem: &Problem, names: &[&str]) -> Resu
     })
 }
 
-/// The settings divide the mark if they have weights or groups, or else the files beside the cases do.
-fn division(
+/// How the files beside the stored cases divide the mark, as those of an ICPC package or of a
+/// Jutge.org problem may. `None` if they do not, or if the settings have weights or groups.
+fn division_from_problem_files(
+    exercise: &Exercise,
     problem: &Problem,
-    names: &[&str],
-    settings: &Settings,
-    set: Option<&Path>,
-) -> Result<Division> {
-    if let Some(folder) = set.filter(|_| settings.weights.is_empty() && settings.groups.is_empty())
-    {
-        let parts = match &problem.scoring {
-            Some(scoring) => Some(scoring.parts(names)?),
-            None => jutge_parts(folder, names)?,
-        };
-        if let Some(parts) = parts {
-            return Ok(Division::Parts {
-                cases: names.iter().map(|&name| name.to_owned()).collect(),
-                parts,
-            });
-        }
+    case_names: &[&str],
+) -> Result<Option<Division>> {
+    let Some(set_folder) = &exercise.set_folder else {
+        return Ok(None);
+    };
+    if !exercise.settings.weights.is_empty() || !exercise.settings.groups.is_empty() {
+        return Ok(None);
     }
-    let group = |own: &super::settings::GroupSettings| Group {
-        name: own.name.clone(),
-        cases: own.cases.clone(),
-        points: own.points.0,
+
+    let parts = match &problem.scoring {
+        Some(scoring) => Some(scoring.parts(case_names)?),
+        None => jutge_parts(set_folder, case_names)?,
     };
-    let division = Division::Patterns {
-        weights: settings
-            .weights
-            .iter()
-            .map(|(pattern, weight)| (pattern.clone(), weight.0))
-            .collect(),
-        groups: settings.groups.iter().map(group).collect(),
-    };
-    let key = if settings.weights.is_empty() {
+    Ok(parts.map(|parts| Division::Parts {
+        cases: case_names.iter().map(|&name| name.to_owned()).collect(),
+        parts,
+    }))
+}
+
+/// How `[weights]` and `[[groups]]` divide the mark. Their patterns are checked against the cases.
+fn division_from_settings(settings: &Settings, case_names: &[&str]) -> Result<Division> {
+    let weights = settings
+        .weights
+        .iter()
+        .map(|(pattern, weight)| (pattern.clone(), weight.0))
+        .collect();
+    let groups = settings
+        .groups
+        .iter()
+        .map(|group| Group {
+            name: group.name.clone(),
+            cases: group.cases.clone(),
+            points: group.points.0,
+        })
+        .collect();
+    let division = Division::Patterns { weights, groups };
+
+    let key_to_blame = if settings.weights.is_empty() {
         "groups"
     } else {
         "weights"
     };
     division
-        .check_patterns(names)
-        .with_context(|| settings.origin(key))?;
+        .check_patterns(case_names)
+        .with_context(|| settings.describe_origin(key_to_blame))?;
     Ok(division)
 }
 
+/// For a problem that is a game: the share of the mark that wins against each opponent earn.
 fn win_shares(problem: &Problem, settings: &Settings) -> Result<Vec<WinShare>> {
-    let known = problem
-        .referee()
-        .map_or(&[][..], |referee| referee.opponents());
-    let file = settings.origin("wins");
-    if let Some(unknown) = settings
-        .wins
-        .keys()
-        .find(|name| !known.contains(&name.as_str()))
-    {
-        bail!(
-            "{file}: [wins] names `{unknown}`, and this problem's opponents are: {}",
-            text::list(known)
-        );
-    }
-    ensure!(
-        settings.wins.values().map(|percent| percent.0).sum::<f64>() < 100.01,
-        "{file}: [wins] adds up to over 100"
-    );
-    let share = |name: &str| {
-        settings
-            .wins
-            .get(name)
-            .map_or(0.0, |percent| percent.0 / 100.0)
+    let opponents = match problem.referee() {
+        Some(referee) => referee.opponents(),
+        None => &[],
     };
-    Ok(known
-        .iter()
-        .map(|&name| WinShare {
-            opponent: name.to_owned(),
-            share: share(name),
-        })
-        .collect())
+
+    let origin = settings.describe_origin("wins");
+    for name in settings.wins.keys() {
+        if !opponents.contains(&name.as_str()) {
+            bail!(
+                "{origin}: [wins] names `{name}`, and this problem's opponents are: {}",
+                text::list(opponents)
+            );
+        }
+    }
+    let total_percent: f64 = settings.wins.values().map(|percent| percent.0).sum();
+    ensure!(
+        total_percent < WIN_PERCENT_LIMIT,
+        "{origin}: [wins] adds up to over 100"
+    );
+
+    let mut shares = Vec::new();
+    for &opponent in opponents {
+        let percent = settings.wins.get(opponent).map_or(0.0, |percent| percent.0);
+        shares.push(WinShare {
+            opponent: opponent.to_owned(),
+            share: percent / 100.0,
+        });
+    }
+    Ok(shares)
 }

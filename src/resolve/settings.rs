@@ -1,11 +1,15 @@
 //! The keys of `fleetgrade.toml`. A flag of the same name sets the same key.
+//!
+//! `docs/settings.md` describes each key for teachers.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::values::{self, Fraction, MaxScore, Mebibytes, Mode, Names, Percent, Points, Seconds};
+use super::values::{
+    self, CompareMode, Fraction, MaxScore, Mebibytes, Names, Percent, Points, Seconds,
+};
 use crate::builtin::Transport;
 use crate::compare::Pattern;
 use crate::files;
@@ -16,31 +20,45 @@ use crate::problem::{ExitCode, Problem};
 use crate::sandbox::Sandbox;
 use crate::tools::Convention;
 
+/// The settings of one file, or of several files and the flags once they are merged.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
+    /// The version of the file's format. It is checked elsewhere, and is here only to be accepted.
     #[serde(rename = "format")]
     pub(super) _format: Option<u32>,
+    /// A built-in problem or another folder, which these settings build on.
     pub problem: Option<String>,
+
+    // How programs are run and judged.
     pub time_limit: Option<Seconds>,
     pub memory_limit: Option<Mebibytes>,
     pub output_limit: Option<Mebibytes>,
     #[serde(deserialize_with = "values::in_any_case")]
-    pub compare: Option<Mode>,
+    pub compare: Option<CompareMode>,
     pub tolerance: Option<Fraction>,
+    /// Picks out the parts of an output that are compared.
     pub extract: Option<Pattern>,
     pub exit_code: Option<ExitCode>,
     #[serde(deserialize_with = "values::in_any_case")]
     pub sandbox: Option<Sandbox>,
+    /// How a program that plays a game talks to the referee.
     #[serde(deserialize_with = "values::in_any_case")]
     pub transport: Option<Transport>,
+    /// Whether every case is run, even after the smallest ones time out.
     pub run_all: bool,
+    /// Whether a program may be written for another edition (variant) of the problem.
     pub any_edition: bool,
+    /// Turns off the search for a smallest failing input.
     pub no_shrink: bool,
+    /// Turns off the search for the lines at which a program goes wrong.
     pub no_findings: bool,
+    /// Whether the students' feedback may quote hidden cases.
     pub reveal: bool,
 
+    // How marks are given.
     pub max_score: Option<MaxScore>,
+    /// What a case earns for a presentation error: output that is right but for spacing or case.
     pub pe_credit: Option<Fraction>,
     pub late_penalty: Option<Percent>,
     pub late_per_day: Option<Percent>,
@@ -48,31 +66,39 @@ pub struct Settings {
     /// The weight of the cases that each pattern names.
     pub weights: BTreeMap<String, Points>,
     pub groups: Vec<GroupSettings>,
-    /// The part of the mark that wins against each opponent give.
+    /// For a game, the percentage of the mark that wins against each opponent earn.
     pub wins: BTreeMap<String, Percent>,
 
-    /// Each student's entry file, where there are several programs.
+    /// The file to grade, by student id, for a student who handed in several programs.
     pub entries: BTreeMap<String, String>,
     pub languages: BTreeMap<String, LanguageSettings>,
 
+    // What is handed in, and how it is built and run.
+    /// Patterns for the names of the files that students hand in.
     pub submit: Names,
+    /// The teacher's files, which are put beside each student's.
     pub provide: Names,
+    /// The teacher's source files that hold `main`, and call the student's functions.
     pub driver: Names,
+    /// Whether the driver and the student's source are joined into one file.
     pub join_driver: bool,
+    /// Whether each case's input is code that calls the student's functions.
     pub calls: bool,
     pub build: Option<Words>,
     pub run: Option<Words>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub rules: Vec<RuleSettings>,
-    /// Those of a lab.
+    /// The problems of a lab, which is an assignment of several problems.
     pub problems: Vec<ProblemSettings>,
 
+    // The parts of a problem that the teacher wrote.
     pub name: Option<String>,
     pub statement: Option<PathBuf>,
     pub solution: Option<PathBuf>,
-    /// The description of the input.
+    /// A description of the input, from which inputs are generated and validated.
     pub input: Option<String>,
+    /// A folder of cases that are added to every generated set.
     pub extra_cases: Option<PathBuf>,
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
@@ -81,7 +107,7 @@ pub struct Settings {
     pub checker_convention: Option<Convention>,
     pub wrong_solutions: Option<PathBuf>,
 
-    /// Every key as it was given.
+    /// All the keys as raw TOML. It is filled in when settings are merged.
     #[serde(skip)]
     pub table: toml::Table,
     /// The file that gave each key, or `None` for a flag.
@@ -89,7 +115,7 @@ pub struct Settings {
     pub origins: BTreeMap<String, Option<PathBuf>>,
 }
 
-/// Cases that pay only if all of them pass.
+/// One entry under `[[groups]]`: cases that earn their points only if all of them pass.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroupSettings {
@@ -98,6 +124,7 @@ pub struct GroupSettings {
     pub points: Points,
 }
 
+/// One entry under `[[rules]]`: what a student's source must or must not use.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RuleSettings {
@@ -107,6 +134,7 @@ pub struct RuleSettings {
     pub message: String,
 }
 
+/// One entry under `[[problems]]`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemSettings {
@@ -118,17 +146,12 @@ pub struct ProblemSettings {
 }
 
 impl Settings {
-    /// Whether they name any of a problem's own programs.
+    /// Whether the settings name any of a problem's programs, or an `input` that stands in for some.
     pub fn has_programs(&self) -> bool {
-        [
-            &self.solution,
-            &self.checker,
-            &self.validator,
-            &self.generator,
-        ]
-        .iter()
-        .any(|path| path.is_some())
-            || self.input.is_some()
+        self.solution.is_some()
+            || self.checker.is_some()
+            || self.validator.is_some()
+            || self.has_generator()
     }
 
     pub fn has_generator(&self) -> bool {
@@ -140,66 +163,98 @@ impl Settings {
     }
 
     pub fn is_from_flags(&self, key: &str) -> bool {
-        self.origins.get(key).is_some_and(Option::is_none)
+        self.origins.contains_key(key) && self.file_that_sets(key).is_none()
     }
 
-    /// Where a key was given, as a message names it.
-    pub fn origin(&self, key: &str) -> String {
-        self.file_of(key)
-            .map_or("the command line".to_owned(), |file| {
-                file.display().to_string()
-            })
+    /// The settings file that gave a key. `None` if a flag gave it, or if nothing did.
+    pub fn file_that_sets(&self, key: &str) -> Option<&Path> {
+        self.origins.get(key)?.as_deref()
     }
 
-    /// The path that is a key's value, which starts from the folder of the key's own file.
-    pub fn path(&self, key: &str, value: &Option<PathBuf>) -> Option<PathBuf> {
-        Some(
-            self.file_of(key)
-                .map_or(Path::new(""), files::folder_of)
-                .join(value.as_ref()?),
-        )
+    /// The settings files that gave any key. A file is listed once for each of its keys.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.origins.values().flatten()
     }
 
-    /// The keys that are given and do nothing for this problem.
-    pub fn without_effect(&self, problem: &Problem) -> Vec<&'static str> {
+    /// Says where a key was given, for a message.
+    pub fn describe_origin(&self, key: &str) -> String {
+        match self.file_that_sets(key) {
+            Some(file) => file.display().to_string(),
+            None => "the command line".to_owned(),
+        }
+    }
+
+    /// Joins a path that is the value of `key` to the folder of the file that gave the key.
+    pub fn resolve_path(&self, key: &str, path: &Path) -> PathBuf {
+        match self.file_that_sets(key) {
+            Some(file) => files::folder_of(file).join(path),
+            None => path.to_owned(),
+        }
+    }
+
+    pub fn statement_path(&self) -> Option<PathBuf> {
+        Some(self.resolve_path("statement", self.statement.as_ref()?))
+    }
+
+    pub fn solution_path(&self) -> Option<PathBuf> {
+        Some(self.resolve_path("solution", self.solution.as_ref()?))
+    }
+
+    pub fn extra_cases_path(&self) -> Option<PathBuf> {
+        Some(self.resolve_path("extra-cases", self.extra_cases.as_ref()?))
+    }
+
+    pub fn generator_path(&self) -> Option<PathBuf> {
+        Some(self.resolve_path("generator", self.generator.as_ref()?))
+    }
+
+    pub fn validator_path(&self) -> Option<PathBuf> {
+        Some(self.resolve_path("validator", self.validator.as_ref()?))
+    }
+
+    pub fn checker_path(&self) -> Option<PathBuf> {
+        Some(self.resolve_path("checker", self.checker.as_ref()?))
+    }
+
+    pub fn wrong_solutions_path(&self) -> Option<PathBuf> {
+        Some(self.resolve_path("wrong-solutions", self.wrong_solutions.as_ref()?))
+    }
+
+    /// The keys that are given, but do nothing for this problem.
+    pub fn keys_without_effect(&self, problem: &Problem) -> Vec<&'static str> {
         let has_opponents = problem
             .referee()
             .is_some_and(|referee| !referee.opponents().is_empty());
-        let keys = [
-            ("transport", self.transport.is_some() && !has_opponents),
-            (
-                "any-edition",
-                self.any_edition && problem.editions.is_none(),
-            ),
-            (
-                "checker-convention",
-                self.checker_convention.is_some() && self.checker.is_none(),
-            ),
-            (
-                "extra-cases",
-                self.extra_cases.is_some() && problem.generator.is_none(),
-            ),
-            ("name", self.name.is_some() && self.name != problem.name),
-        ];
-        keys.into_iter()
-            .filter(|(_, is_idle)| *is_idle)
-            .map(|(key, _)| key)
-            .collect()
-    }
 
-    pub fn file_of(&self, key: &str) -> Option<&Path> {
-        self.origins.get(key)?.as_deref()
+        let mut keys = Vec::new();
+        if self.transport.is_some() && !has_opponents {
+            keys.push("transport");
+        }
+        if self.any_edition && problem.editions.is_none() {
+            keys.push("any-edition");
+        }
+        if self.checker_convention.is_some() && self.checker.is_none() {
+            keys.push("checker-convention");
+        }
+        if self.extra_cases.is_some() && problem.generator.is_none() {
+            keys.push("extra-cases");
+        }
+        if self.name.is_some() && self.name != problem.name {
+            keys.push("name");
+        }
+        keys
     }
 }
 
+/// Gathers the deadline and the penalties for lateness, each only if the teacher gave it.
 pub fn late_terms(
     due: Option<Moment>,
     penalty: Option<Percent>,
-    per_day: Option<Percent>,
+    penalty_per_day: Option<Percent>,
 ) -> LateTerms {
     LateTerms {
         due,
         penalty: penalty.map(|percent| percent.0),
-        per_day: per_day.map(|percent| percent.0),
+        per_day: penalty_per_day.map(|percent| percent.0),
     }
 }

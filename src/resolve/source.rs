@@ -1,4 +1,6 @@
-//! Which problem is meant.
+//! Decides which problem a command is about, and where that problem is to be read from.
+//!
+//! A manifest is the file in which `fleetgrade gen` records what problem a case set was made for.
 
 use std::path::{Path, PathBuf};
 
@@ -8,78 +10,87 @@ use crate::cases::Manifest;
 use crate::packages::is_package;
 
 pub enum ProblemSource {
+    /// A problem that comes with fleetgrade, by its name.
     BuiltIn(String),
     Folder(PathBuf),
-    /// A zipped package.
+    /// A zipped problem package.
     Archive(PathBuf),
-    /// Settings that only judge some cases, and may serve every week of a course.
+    /// No particular problem. The settings only say how to judge, and may serve a whole course.
     Nameless,
-    /// The manifest's problem is no longer where the manifest says.
+    /// The problem that a manifest names is no longer where the manifest says.
     Lost,
 }
 
 impl ProblemSource {
-    /// The first of these names the problem: the flag, the settings, the folder of cases, its manifest.
+    /// Finds the problem, or gives `None` if nothing names one. `--problem` decides first, then
+    /// the settings file, and then the folder of cases or its manifest.
     pub fn find(
-        flag: Option<&str>,
-        file: Option<&Layer>,
-        cases: Option<&Path>,
+        problem_flag: Option<&str>,
+        settings_file: Option<&Layer>,
+        cases_folder: Option<&Path>,
         manifest: Option<&Manifest>,
     ) -> Option<Self> {
-        if let Some(name) = flag {
-            return Some(Self::named(name, Path::new("")));
+        if let Some(name) = problem_flag {
+            return Some(Self::from_name(name, Path::new("")));
         }
-        if let Some((file, name)) =
-            file.and_then(|file| Some((file, file.settings.problem.as_ref()?)))
+        if let Some(file) = settings_file
+            && let Some(name) = &file.settings.problem
         {
-            return Some(Self::named(name, file.folder()));
+            return Some(Self::from_name(name, file.folder()));
         }
-        let from_manifest = manifest
-            .zip(cases)
-            .map(|(manifest, folder)| Self::of_manifest(manifest, folder));
-        let from_folder = cases
-            .filter(|folder| describes_problem(folder))
-            .map(|own| Self::Folder(own.into()));
-        let Some(file) = file.filter(|file| file.settings.has_programs()) else {
-            return from_folder.or(from_manifest);
-        };
-        // Another solution makes another problem. A checker or the like is added to the cases' own.
-        if file.settings.solution.is_some() || cases.is_none() {
-            return Some(Self::Folder(file.folder().to_owned()));
-        }
-        from_manifest
-            .filter(|source| !matches!(source, Self::Lost))
-            .or(from_folder)
-            .or(Some(Self::Nameless))
-    }
 
-    /// A built-in name wins over a folder that happens to share it; `./ships` names the folder.
-    pub fn named(name: &str, base: &Path) -> Self {
-        let folder = base.join(name);
-        match builtin::named(name, Transport::default()) {
-            Err(_) if folder.is_dir() => Self::Folder(folder),
-            Err(_)
-                if folder.is_file()
-                    && folder
-                        .extension()
-                        .is_some_and(|end| end == "zip" || end == "kpp") =>
-            {
-                Self::Archive(folder)
-            }
-            _ => Self::BuiltIn(name.to_owned()),
+        let from_manifest = match (manifest, cases_folder) {
+            (Some(manifest), Some(folder)) => Some(Self::from_manifest(manifest, folder)),
+            _ => None,
+        };
+        let from_cases_folder = match cases_folder {
+            Some(folder) if describes_problem(folder) => Some(Self::Folder(folder.to_owned())),
+            _ => None,
+        };
+        let file_with_programs = match settings_file {
+            Some(file) if file.settings.has_programs() => file,
+            _ => return from_cases_folder.or(from_manifest),
+        };
+
+        // Settings that name a solution define a problem by themselves.
+        if file_with_programs.settings.solution.is_some() || cases_folder.is_none() {
+            return Some(Self::Folder(file_with_programs.folder().to_owned()));
+        }
+        // Any other program, such as a checker, is added to the problem of the cases.
+        match from_manifest {
+            None | Some(Self::Lost) => from_cases_folder.or(Some(Self::Nameless)),
+            Some(source) => Some(source),
         }
     }
 
-    fn of_manifest(manifest: &Manifest, set: &Path) -> Self {
-        let Some(way) = &manifest.problem_folder else {
-            return Self::named(&manifest.problem, set);
+    /// Reads `name` as a built-in problem's name, or else as a path that starts from `base_folder`.
+    /// So `ships` is the built-in problem, and `./ships` is a folder.
+    pub fn from_name(name: &str, base_folder: &Path) -> Self {
+        let is_built_in = builtin::named(name, Transport::default()).is_ok();
+        let path = base_folder.join(name);
+        if !is_built_in && path.is_dir() {
+            return Self::Folder(path);
+        }
+        if !is_built_in && is_zipped_package(&path) {
+            return Self::Archive(path);
+        }
+        // A name that is unknown is reported when the built-in problem is opened.
+        Self::BuiltIn(name.to_owned())
+    }
+
+    fn from_manifest(manifest: &Manifest, set_folder: &Path) -> Self {
+        let Some(relative_path) = &manifest.problem_folder else {
+            return Self::from_name(&manifest.problem, set_folder);
         };
-        let folder = set.join(way);
-        // Settings that do not parse are worth their own error.
-        let names_another = Layer::beside(&folder).map_or(true, |own| {
-            own.is_some_and(|own| own.settings.problem.is_some())
-        });
-        if describes_problem(&folder) || names_another {
+        let folder = set_folder.join(relative_path);
+
+        let is_worth_opening = match Layer::read_in_folder(&folder) {
+            Ok(Some(file)) => file.settings.problem.is_some(),
+            Ok(None) => false,
+            // Opening the folder will report why its settings do not parse.
+            Err(_) => true,
+        };
+        if describes_problem(&folder) || is_worth_opening {
             Self::Folder(folder)
         } else {
             Self::Lost
@@ -87,8 +98,16 @@ impl ProblemSource {
     }
 }
 
+/// Whether the path is a `.zip` file, or a `.kpp` file (a Kattis problem package).
+fn is_zipped_package(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    path.is_file() && (extension == "zip" || extension == "kpp")
+}
+
 /// Whether the folder says anything about its problem, beyond holding cases.
 fn describes_problem(folder: &Path) -> bool {
-    is_package(folder)
-        || Layer::beside(folder).is_ok_and(|own| own.is_some_and(|own| own.settings.has_programs()))
+    if is_package(folder) {
+        return true;
+    }
+    matches!(Layer::read_in_folder(folder), Ok(Some(file)) if file.settings.has_programs())
 }

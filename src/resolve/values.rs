@@ -1,10 +1,12 @@
-//! Values that are checked alike whether a flag or the settings file gives them.
+//! The types of settings' values. Each is checked alike whether a flag or a file gives it.
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
 
-macro_rules! bounded {
-    ($name:ident, $range:expr, $what:literal) => {
+/// Defines a wrapper of `f64` that refuses numbers outside `$range`, with a message such as
+/// "expected seconds from 0.01 to 3600".
+macro_rules! bounded_number {
+    ($name:ident, $range:expr, $description:literal) => {
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(try_from = "f64")]
         pub struct $name(pub f64);
@@ -13,18 +15,16 @@ macro_rules! bounded {
             type Error = String;
 
             fn try_from(value: f64) -> Result<Self, String> {
-                let complaint = || {
-                    format!(
-                        "expected {} from {} to {}",
-                        $what,
-                        $range.start(),
-                        $range.end()
-                    )
-                };
-                $range
-                    .contains(&value)
-                    .then_some(Self(value))
-                    .ok_or_else(complaint)
+                let range = $range;
+                if range.contains(&value) {
+                    return Ok(Self(value));
+                }
+                Err(format!(
+                    "expected {} from {} to {}",
+                    $description,
+                    range.start(),
+                    range.end()
+                ))
             }
         }
 
@@ -32,22 +32,25 @@ macro_rules! bounded {
             type Err = String;
 
             fn from_str(text: &str) -> Result<Self, String> {
-                text.parse().unwrap_or(f64::NAN).try_into()
+                // NaN is in no range, so text that is not a number gets the same message.
+                let value = text.parse().unwrap_or(f64::NAN);
+                Self::try_from(value)
             }
         }
     };
 }
 
-bounded!(Seconds, 0.01..=3600.0, "seconds");
-bounded!(Mebibytes, 0.001..=1_048_576.0, "MiB");
-bounded!(Fraction, 0.0..=1.0, "a number");
-bounded!(Percent, 0.0..=100.0, "a percentage");
-bounded!(Points, 0.0..=1e9, "a number");
-bounded!(MaxScore, 0.01..=1e9, "a number");
+bounded_number!(Seconds, 0.01..=3600.0, "seconds");
+bounded_number!(Mebibytes, 0.001..=1_048_576.0, "MiB");
+bounded_number!(Fraction, 0.0..=1.0, "a number");
+bounded_number!(Percent, 0.0..=100.0, "a percentage");
+bounded_number!(Points, 0.0..=1e9, "a number");
+bounded_number!(MaxScore, 0.01..=1e9, "a number");
 
+/// The value of `compare`: how a program's output is compared with the expected answer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+pub enum CompareMode {
     Lines,
     Exact,
     Tokens,
@@ -56,35 +59,31 @@ pub enum Mode {
     Numbers,
 }
 
-/// One name, or a list of them.
+/// A list of names. A settings file may write a list of one as a plain string.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(from = "OneOrMore")]
+#[serde(from = "StringOrList")]
 pub struct Names(pub Vec<String>);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a string or a list of strings")]
-enum OneOrMore {
-    One(String),
-    More(Vec<String>),
+enum StringOrList {
+    String(String),
+    List(Vec<String>),
 }
 
-impl From<OneOrMore> for Names {
-    fn from(given: OneOrMore) -> Self {
-        match given {
-            OneOrMore::One(name) => Self(vec![name]),
-            OneOrMore::More(names) => Self(names),
+impl From<StringOrList> for Names {
+    fn from(value: StringOrList) -> Self {
+        match value {
+            StringOrList::String(name) => Self(vec![name]),
+            StringOrList::List(names) => Self(names),
         }
     }
 }
 
-/// One of the words of an enum, whatever its letter case.
+/// Deserializes an enum from a variant's name in any letter case, so `Exact` means `exact`.
 pub fn in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    word: D,
+    deserializer: D,
 ) -> Result<Option<T>, D::Error> {
-    T::deserialize(
-        String::deserialize(word)?
-            .to_lowercase()
-            .into_deserializer(),
-    )
-    .map(Some)
+    let lowercase_name = String::deserialize(deserializer)?.to_lowercase();
+    T::deserialize(lowercase_name.into_deserializer()).map(Some)
 }

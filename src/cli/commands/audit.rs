@@ -1,13 +1,15 @@
+//! The `audit` command, which measures how good a case set is by trying wrong programs on it.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags};
+use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::Agreement;
-use crate::resolve::Cases;
+use crate::explain::{Agreement, Declared};
+use crate::resolve::CaseSelection;
 use crate::store::format::json;
 use crate::verdict::Verdict;
 use crate::{pipeline, report};
@@ -17,7 +19,7 @@ use crate::{pipeline, report};
 #[command(after_help = "Examples:
   fleetgrade audit cases
   fleetgrade audit --problem icpc-package")]
-pub struct Audit {
+pub struct AuditArgs {
     /// The folder of cases [default: the problem's own set]
     #[arg(value_name = "CASES")]
     folder: Option<PathBuf>,
@@ -28,31 +30,35 @@ pub struct Audit {
     #[arg(long)]
     mutants: bool,
     #[command(flatten)]
-    problem: ProblemFlags,
+    problem: ProblemArgs,
     #[command(flatten)]
-    output: FormatFlag,
+    output: FormatArgs,
     #[command(flatten)]
-    judging: JudgingFlags,
+    judging: JudgingArgs,
 }
 
-impl Audit {
+impl AuditArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let cases = Cases::in_folder(self.folder.as_deref().or(self.cases.as_deref()));
-        let coursework = session.coursework(&self.problem, cases, &self.judging)?;
-        let audit = pipeline::audit(coursework, self.mutants, session.console)?;
+        let console = session.console;
+        let cases_folder = self.folder.or(self.cases);
+        let cases = CaseSelection::folder_or_default(cases_folder.as_deref());
+        let assignment = session.load_assignment(&self.problem, cases, &self.judging)?;
+        let audit = pipeline::audit(assignment, self.mutants, console)?;
+
         match self.output.format {
-            Format::Table => session.console.print(&report::audit_text(&audit))?,
-            Format::Json => session.console.emit(json(&audit)?)?,
-            Format::Csv => session.console.emit(report::audit_csv(&audit)?)?,
+            Format::Table => console.print(&report::audit_text(&audit))?,
+            Format::Json => console.print_raw(json(&audit)?)?,
+            Format::Csv => console.print_raw(report::audit_csv(&audit)?)?,
         }
-        let is_unjudged = audit
-            .solutions
-            .iter()
-            .any(|own| own.verdict == Verdict::Je && own.status == Agreement::Differs);
-        Ok(if is_unjudged {
-            Status::Failed
-        } else {
-            Status::answer(audit.passes())
-        })
+
+        if audit.solutions.iter().any(has_judge_error) {
+            return Ok(Status::Failed);
+        }
+        Ok(Status::from_answer(audit.passes()))
     }
+}
+
+/// Whether one of a problem package's solutions was run, but could not be judged.
+fn has_judge_error(solution: &Declared) -> bool {
+    solution.verdict == Verdict::Je && solution.status == Agreement::Differs
 }

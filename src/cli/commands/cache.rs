@@ -1,6 +1,9 @@
+//! The `cache` command, which shows how full the cache is, and can empty it.
+
 use anyhow::{Context, Result};
 use clap::Args;
 
+use crate::cache::Cache;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::files::MIB;
@@ -12,29 +15,29 @@ use crate::text;
   fleetgrade cache --clear
 
 XDG_CACHE_HOME moves the cache, and FLEETGRADE_CACHE_MIB sets its limit.")]
-pub struct Cache {
+pub struct CacheArgs {
     /// Remove every entry
     #[arg(long)]
     clear: bool,
 }
 
-impl Cache {
+impl CacheArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        use crate::cache::Cache;
-        let (cache, location) = (
-            Cache::open(true),
-            Cache::location().context("there is no home folder; set XDG_CACHE_HOME")?,
-        );
+        // This command is about the cache, so it opens the cache even with `--no-cache`.
+        let is_enabled = true;
+        let cache = Cache::open(is_enabled);
+        let location = Cache::location().context("there is no home folder; set XDG_CACHE_HOME")?;
         if self.clear {
             cache.clear()?;
         }
-        let (entries, bytes) = cache.usage();
-        let used = text::number(bytes as f64 / MIB as f64);
+
+        let (file_count, used_bytes) = cache.usage();
+        let used_mib = text::number(used_bytes as f64 / MIB as f64);
+        let limit_mib = Cache::limit() / MIB;
         session.console.print(&format!(
-            "{}: {}, {used} of {} MiB\n",
+            "{}: {}, {used_mib} of {limit_mib} MiB\n",
             location.display(),
-            text::count(entries, "file"),
-            Cache::limit() / MIB
+            text::count(file_count, "file"),
         ))?;
         Ok(Status::Done)
     }

@@ -1,115 +1,131 @@
+//! The `doctor` command, which tries the compilers, the sandbox and the tools of this machine.
+//!
+//! It prints a table with one row for each thing that it tried. A guard is one protection that the
+//! sandbox gives, such as keeping programs off the network.
+
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
 
-use super::print_rows;
-use crate::cli::flags::{FormatFlag, ProblemFlags, one_of};
+use crate::cli::flags::{FormatArgs, ProblemArgs, SANDBOX_MODES, enum_parser};
+use crate::cli::output::print_rows;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain;
+use crate::execute::Executor;
 use crate::languages::Language;
 use crate::pipeline::confined_executor;
-use crate::sandbox::{Policy, Sandbox, interrupt};
-use crate::text;
+use crate::sandbox::{Confinement, Policy, Sandbox, interrupt};
+use crate::{explain, text};
+
+const HEADINGS: [&str; 4] = ["kind", "name", "status", "detail"];
+const MAX_DETAIL_WIDTH: usize = 300;
+
+/// A row of the table, with a cell for each of the `HEADINGS`.
+type Row = [String; 4];
 
 /// Show the compilers and the confinement that this machine offers
 #[derive(Args)]
 #[command(after_help = "Example:
   fleetgrade doctor --config cases/fleetgrade.toml")]
-pub struct Doctor {
+pub struct DoctorArgs {
     /// Also try the languages and flags of these settings
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// The confinement to try
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = one_of::<Sandbox>(&["auto", "require", "off"]))]
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = enum_parser::<Sandbox>(SANDBOX_MODES))]
     sandbox: Sandbox,
     #[command(flatten)]
-    output: FormatFlag,
+    output: FormatArgs,
 }
 
-impl Doctor {
+impl DoctorArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let exercise = session.exercise(
-            &ProblemFlags {
-                problem: None,
-                config: self.config,
-            },
-            None,
-        )?;
+        let console = session.console;
+        let problem_args = ProblemArgs {
+            problem: None,
+            config: self.config,
+        };
+        let context_folder = None;
+        let languages = session
+            .open_exercise(&problem_args, context_folder)?
+            .languages;
         let policy = Policy {
             sandbox: self.sandbox,
             ..Policy::default()
         };
-        let executor = confined_executor(
-            &session.machine,
-            exercise.languages,
-            policy,
-            session.console,
-        )?;
-        let row = |kind: &str, name: &str, status: &str, detail: &str| {
-            [
-                kind.to_owned(),
-                name.to_owned(),
-                status.to_owned(),
-                text::one_line(detail, 300),
-            ]
-        };
-        let language_row = |language: &Language| match (
-            executor.examine(language),
-            language.support.known_program(),
-        ) {
-            (Ok(version), Some(_)) => row("language", &language.name, "ok", &version),
-            (Ok(tool), None) => row(
-                "language",
-                &language.name,
-                "untried",
-                &format!("{tool}; try a right program with `fleetgrade diff`"),
-            ),
-            (Err(error), _) => row("language", &language.name, "missing", &format!("{error:#}")),
-        };
-        let mut rows: Vec<_> = executor
+        let executor = confined_executor(&session.machine, languages, policy, console)?;
+
+        let mut rows: Vec<Row> = executor
             .languages
             .all()
             .par_iter()
-            .map(|language| language_row(language))
+            .map(|language| language_row(&executor, language))
             .collect();
         interrupt::check()?;
-        let confinement = executor.confinement();
-        for guard in &confinement.guards {
-            rows.push(match &guard.mechanism {
-                Some(mechanism) => row("guard", &guard.name, "ok", mechanism),
-                None => row("guard", &guard.name, "missing", "see docs/confinement.md"),
-            });
-        }
-        rows.push(match confinement.facilities.fixed_addresses {
-            true => row("property", "addresses", "ok", "the same on every run"),
-            false => row(
-                "property",
-                "addresses",
-                "missing",
-                "random, so undefined behaviour may change a mark",
-            ),
-        });
-        for (name, used_for, found) in explain::tools_for_findings(&executor) {
-            rows.push(match found {
-                true => row("tool", name, "ok", used_for),
-                false => row(
-                    "tool",
-                    name,
-                    "missing",
-                    &format!("it does not work here, and is {used_for}"),
-                ),
-            });
-        }
+        rows.extend(sandbox_rows(executor.confinement()));
+        rows.extend(tool_rows(&executor));
         interrupt::check()?;
-        print_rows(
-            session.console,
-            self.output.format,
-            ["kind", "name", "status", "detail"],
-            &rows,
-        )?;
+
+        print_rows(console, self.output.format, HEADINGS, &rows)?;
         Ok(Status::Done)
     }
+}
+
+fn language_row(executor: &Executor, language: &Language) -> Row {
+    // A language that the teacher defined has no test program, so its commands cannot be tried.
+    let has_test_program = language.support.known_program().is_some();
+    let (status, detail) = match executor.examine(language) {
+        Ok(version) if has_test_program => ("ok", version),
+        Ok(tool) => (
+            "untried",
+            format!("{tool}; try a right program with `fleetgrade diff`"),
+        ),
+        Err(error) => ("missing", format!("{error:#}")),
+    };
+    row("language", &language.name, status, &detail)
+}
+
+/// A row for each guard, and one that says whether memory addresses are the same on every run.
+fn sandbox_rows(confinement: &Confinement) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for guard in &confinement.guards {
+        rows.push(match &guard.mechanism {
+            Some(mechanism) => row("guard", &guard.name, "ok", mechanism),
+            None => row("guard", &guard.name, "missing", "see docs/confinement.md"),
+        });
+    }
+
+    if confinement.facilities.fixed_addresses {
+        rows.push(row("property", "addresses", "ok", "the same on every run"));
+    } else {
+        let detail = "random, so undefined behaviour may change a mark";
+        rows.push(row("property", "addresses", "missing", detail));
+    }
+    rows
+}
+
+/// A row for each tool that helps to find the line at which a program goes wrong.
+fn tool_rows(executor: &Arc<Executor>) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (name, purpose, is_working) in explain::tools_for_findings(executor) {
+        if is_working {
+            rows.push(row("tool", name, "ok", purpose));
+        } else {
+            let detail = format!("it does not work here, and is {purpose}");
+            rows.push(row("tool", name, "missing", &detail));
+        }
+    }
+    rows
+}
+
+fn row(kind: &str, name: &str, status: &str, detail: &str) -> Row {
+    [
+        kind.to_owned(),
+        name.to_owned(),
+        status.to_owned(),
+        text::one_line(detail, MAX_DETAIL_WIDTH),
+    ]
 }

@@ -1,25 +1,33 @@
+//! The `gen` command, which writes a set of cases with their answers, or prints one random input.
+//!
+//! An exercise is a problem with the teacher's settings, and a lab is an assignment of several
+//! problems. A mutant is a copy of the teacher's solution with one small change.
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
 use crate::cases::{self, CaseNaming, DEFAULT_COUNT, Manifest, SetSpec, Unanswered};
-use crate::cli::flags::{ProblemFlags, SizeFlags, one_of};
+use crate::cli::flags::{ProblemArgs, enum_parser};
 use crate::cli::session::Session;
+use crate::cli::size_flags::SizeArgs;
 use crate::cli::status::Status;
 use crate::explain::{self, Audit, Depth};
 use crate::grade::Suite;
 use crate::problem::{Case, Problem};
-use crate::resolve::{Exercise, Lab, Request};
-use crate::tools::Reuse;
+use crate::resolve::{Exercise, Lab, LabProblem, Request};
 use crate::{files, pipeline, report, text};
+
+/// How many digits of its hash go into the file name of an input that the solution failed on.
+const FAILED_INPUT_HASH_DIGITS: usize = 8;
 
 /// Write a set of cases with their answers, or print one random input
 #[derive(Args)]
 #[command(after_help = "Examples:
   fleetgrade gen --out cases
   fleetgrade gen --out small --seed 7 --count 20 --rows 3..8 --ship-len 1..3")]
-pub struct Gen {
+pub struct GenArgs {
     /// The folder for the set; without it, one input is printed
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -33,7 +41,7 @@ pub struct Gen {
     #[arg(long, value_name = "N")]
     generator_version: Option<u32>,
     /// How the files are named: NAME.in and NAME.out, or as a judge expects them
-    #[arg(long, default_value = "flat", value_parser = one_of::<CaseNaming>(&["flat", "jutge", "icpc"]))]
+    #[arg(long, default_value = "flat", value_parser = enum_parser::<CaseNaming>(&["flat", "jutge", "icpc"]))]
     layout: CaseNaming,
     /// Add cases that catch small automatic changes to the reference solution
     #[arg(long)]
@@ -42,176 +50,211 @@ pub struct Gen {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    problem: ProblemFlags,
+    problem: ProblemArgs,
     #[command(flatten)]
-    sizes: SizeFlags,
+    sizes: SizeArgs,
 }
 
-impl Gen {
+impl GenArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let request = Request {
-            reuse: Reuse::Builds,
-            ..session.request(&self.problem)
-        };
+        let request = session.request_with_fresh_runs(&self.problem);
         if let Some(lab) = Lab::find(&request, self.out.as_deref())? {
-            return self.write_lab(session, &request, &lab);
-        }
-        // An earlier set in the folder names the problem, unless it is about to be replaced whatever it is.
-        let earlier = self
-            .out
-            .as_deref()
-            .filter(|out| out.is_dir() && !(self.force && self.problem.problem.is_some()));
-        self.write(
-            session,
-            &Exercise::open(&request, earlier)?,
-            self.out.as_deref(),
-        )
-    }
-
-    /// A set for each problem that has a generator: in the lab's own folder, unless `--out` names another.
-    fn write_lab(&self, session: &Session, request: &Request, lab: &Lab) -> Result<Status> {
-        let elsewhere = self
-            .out
-            .as_ref()
-            .filter(|out| !files::is_same(out, &lab.folder));
-        for problem in &lab.problems {
-            let (request, near) = lab.request(request, problem, None)?;
-            let exercise = Exercise::open(&request, near.as_deref())?;
-            if !exercise.names_a_problem() || exercise.problem()?.generator.is_none() {
-                session.console.note(format!(
-                    "{} has no generator, and keeps its cases",
-                    problem.name
-                ));
-                continue;
-            }
-            let is_at_home = exercise
-                .home
-                .as_ref()
-                .is_some_and(|home| files::is_same(home, &problem.folder));
-            let in_place = if is_at_home {
-                problem.folder.join("cases")
-            } else {
-                problem.folder.clone()
-            };
-            let out = elsewhere.map_or(in_place, |out| out.join(&problem.name));
-            self.write(session, &exercise, Some(&out))
-                .with_context(|| format!("in {}", problem.name))?;
+            self.generate_for_lab(session, &request, &lab)?;
+        } else {
+            let exercise = Exercise::open(&request, self.folder_of_earlier_set())?;
+            self.generate(session, &exercise, self.out.as_deref())?;
         }
         Ok(Status::Done)
     }
 
-    fn write(&self, session: &Session, exercise: &Exercise, out: Option<&Path>) -> Result<Status> {
-        let console = session.console;
-        ensure!(
-            out.is_some() || self.count.is_none(),
-            "--count is for a set; add --out"
-        );
-        ensure!(
-            out.is_some() || !self.mutants,
-            "--mutants is for a set; add --out"
-        );
-        let problem = self.in_its_version(session, exercise.problem()?, out)?;
-        let sizes = self.sizes.for_problem(&problem)?;
-        let generator = cases::generator_of(&problem)?;
-        if let Some(out) = out {
-            cases::check_destination(out, self.force)?;
+    /// The folder of `--out`, if a set that is already there should say which problem is meant.
+    fn folder_of_earlier_set(&self) -> Option<&Path> {
+        let replaces_any_set = self.force && self.problem.problem.is_some();
+        if replaces_any_set {
+            return None;
         }
-        let count = self.count.map_or(DEFAULT_COUNT, |count| count as usize);
+        self.out.as_deref().filter(|folder| folder.is_dir())
+    }
+
+    /// Writes a set for each of the lab's problems that has a generator.
+    fn generate_for_lab(&self, session: &Session, lab_request: &Request, lab: &Lab) -> Result<()> {
+        // This is settled before any set is written, since writing may create the folder.
+        let separate_parent = match &self.out {
+            Some(folder) if !files::is_same(folder, &lab.folder) => Some(folder),
+            _ => None,
+        };
+
+        for lab_problem in &lab.problems {
+            let name = &lab_problem.name;
+            let lab_cases_folder = None;
+            let (request, context_folder) =
+                lab.request_for(lab_request, lab_problem, lab_cases_folder)?;
+            let exercise = Exercise::open(&request, context_folder.as_deref())?;
+            if !exercise.names_a_problem() || exercise.problem()?.generator.is_none() {
+                let note = format!("{name} has no generator, and keeps its cases");
+                session.console.note(note);
+                continue;
+            }
+
+            let set_folder = match separate_parent {
+                Some(parent) => parent.join(name),
+                None => set_folder_inside_lab(lab_problem, &exercise),
+            };
+            self.generate(session, &exercise, Some(&set_folder))
+                .with_context(|| format!("in {name}"))?;
+        }
+        Ok(())
+    }
+
+    /// Writes a set into `set_folder`. With no folder, prints one random input.
+    fn generate(
+        &self,
+        session: &Session,
+        exercise: &Exercise,
+        set_folder: Option<&Path>,
+    ) -> Result<()> {
+        if set_folder.is_none() {
+            ensure!(self.count.is_none(), "--count is for a set; add --out");
+            ensure!(!self.mutants, "--mutants is for a set; add --out");
+        }
+        let problem = self.choose_generator_version(session, exercise.problem()?, set_folder)?;
+        let sizes = self.sizes.checked_for(&problem)?;
+        let generator = cases::generator_of(&problem)?;
+        if let Some(folder) = set_folder {
+            cases::check_destination(folder, self.force)?;
+        }
+
         let spec = SetSpec {
-            seed: session.seed(self.seed)?,
-            count,
+            seed: session.choose_seed(self.seed)?,
+            count: self.count.map_or(DEFAULT_COUNT, |count| count as usize),
             sizes,
             catches_mutants: self.mutants,
         };
-        let Some(out) = out else {
-            console.emit(cases::random_input(generator, &spec, 0)?)?;
-            return Ok(Status::Done);
-        };
-
-        let mut set =
-            cases::compose(&problem, &spec).map_err(|error| with_input_saved(error, out))?;
-        if self.mutants {
-            set.extend(cases_for_mutants(
-                session,
-                exercise,
-                &Suite::new(problem.clone(), set.clone())?,
-                spec.seed,
-            )?);
+        if let Some(folder) = set_folder {
+            return self.write_set(session, exercise, problem, &spec, folder);
         }
-        let mut warnings: Vec<String> = cases::generator_warning(generator)?
-            .map(str::to_owned)
-            .into_iter()
-            .collect();
+        let case_index = 0;
+        let input = cases::random_input(generator, &spec, case_index)?;
+        session.console.print_raw(input)
+    }
+
+    fn write_set(
+        &self,
+        session: &Session,
+        exercise: &Exercise,
+        problem: Problem,
+        spec: &SetSpec,
+        folder: &Path,
+    ) -> Result<()> {
+        let mut set =
+            cases::compose(&problem, spec).map_err(|error| save_failed_input(error, folder))?;
+        if self.mutants {
+            let suite = Suite::new(problem.clone(), set.clone())?;
+            set.extend(cases_for_mutants(session, exercise, &suite, spec.seed)?);
+        }
+
+        let mut warnings = Vec::new();
+        if let Some(warning) = cases::generator_warning(cases::generator_of(&problem)?)? {
+            warnings.push(warning.to_owned());
+        }
         warnings.extend(cases::checker_warning(&problem, &set));
         warnings.extend(cases::sample_warnings(&problem, &set));
-        let others = cases::write(
-            out,
-            &set,
-            &problem,
-            exercise.home.as_deref(),
-            &spec,
-            self.layout,
-        )?;
-        console.note(format!(
+
+        let problem_folder = exercise.problem_folder.as_deref();
+        let foreign_cases =
+            cases::write(folder, &set, &problem, problem_folder, spec, self.layout)?;
+        session.console.note(format!(
             "wrote {} of {} to {}",
             text::count(set.len(), "case"),
             problem.label(),
-            out.display()
+            folder.display()
         ));
-        if !others.is_empty() {
+        if !foreign_cases.is_empty() {
             warnings.push(format!(
                 "{} also holds cases that gen did not write: {}",
-                files::name_of(out),
-                text::list(others)
+                files::name_of(folder),
+                text::list(foreign_cases)
             ));
         }
-        let audited = Suite::new(problem, set).and_then(|suite| {
-            warnings.extend(pipeline::solution_warning(
-                exercise,
-                &session.machine,
-                &suite,
-            )?);
-            Audit::of(&suite, Depth::Survivors)
-        });
-        match audited {
-            Ok(audit) => warnings.extend(report::audit_warnings(&audit)),
-            Err(error) => warnings.push(format!("the set could not be audited: {error:#}")),
+
+        // The set is written by now, so an audit that fails is only worth a warning.
+        if let Err(error) = add_audit_warnings(&mut warnings, session, exercise, problem, set) {
+            warnings.push(format!("the set could not be audited: {error:#}"));
         }
-        console.warn_all(warnings);
-        Ok(Status::Done)
+        session.console.warn_all(warnings);
+        Ok(())
     }
 
-    /// A set that is made again keeps its generator version, and so its cases.
-    fn in_its_version(
+    /// Gives the problem the generator version to use. A set that is generated again from the same
+    /// seed keeps its version, so that its cases stay the same.
+    fn choose_generator_version(
         &self,
         session: &Session,
         problem: Problem,
-        out: Option<&Path>,
+        set_folder: Option<&Path>,
     ) -> Result<Problem> {
         if let Some(version) = self.generator_version {
             return problem.with_generator_version(version);
         }
-        // A manifest that cannot be read is for `check_destination` to refuse.
-        let earlier = out.and_then(|out| Manifest::read(out).ok()?);
-        let Some(earlier) =
-            earlier.filter(|own| own.problem == problem.label() && Some(own.seed) == self.seed)
-        else {
+        let Some(earlier_version) = self.version_of_earlier_set(&problem, set_folder) else {
             return Ok(problem);
         };
-        let (version, newest) = (earlier.generator_version, problem.generator_version());
-        let problem = problem
-            .with_generator_version(version)
+
+        let newest_version = problem.generator_version();
+        let earlier_problem = problem
+            .with_generator_version(earlier_version)
             .context("the set cannot be made again as it was")?;
-        if version < newest {
+        if earlier_version < newest_version {
             session.console.note(format!(
-                "keeping this set's generator version {version}; --generator-version {newest} gives newer cases of {}",
-                problem.label()
+                "keeping this set's generator version {earlier_version}; --generator-version \
+                 {newest_version} gives newer cases of {}",
+                earlier_problem.label()
             ));
         }
-        Ok(problem)
+        Ok(earlier_problem)
+    }
+
+    /// The generator version of the set in the folder, if that set has this problem and this seed.
+    fn version_of_earlier_set(&self, problem: &Problem, set_folder: Option<&Path>) -> Option<u32> {
+        // A manifest that cannot be read is reported later, by `cases::check_destination`.
+        let Ok(Some(manifest)) = Manifest::read(set_folder?) else {
+            return None;
+        };
+        let is_same_set = manifest.problem == problem.label() && Some(manifest.seed) == self.seed;
+        is_same_set.then_some(manifest.generator_version)
     }
 }
 
+/// Where a lab's problem keeps its set. If the problem's folder also defines the problem, the set
+/// goes into a subfolder.
+fn set_folder_inside_lab(lab_problem: &LabProblem, exercise: &Exercise) -> PathBuf {
+    if let Some(defining_folder) = &exercise.problem_folder
+        && files::is_same(defining_folder, &lab_problem.folder)
+    {
+        return lab_problem.folder.join("cases");
+    }
+    lab_problem.folder.clone()
+}
+
+/// Warns of undefined behaviour in the solution, and of known mistakes that the set does not catch.
+fn add_audit_warnings(
+    warnings: &mut Vec<String>,
+    session: &Session,
+    exercise: &Exercise,
+    problem: Problem,
+    set: Vec<Case>,
+) -> Result<()> {
+    let suite = Suite::new(problem, set)?;
+    let solution_warning =
+        pipeline::undefined_behaviour_warning(exercise, &session.machine, &suite)?;
+    warnings.extend(solution_warning);
+
+    let audit = Audit::of(&suite, Depth::Survivors)?;
+    warnings.extend(report::audit_warnings(&audit));
+    Ok(())
+}
+
+/// Finds a few more cases, which fail mutants that pass all the cases of `suite`.
 fn cases_for_mutants(
     session: &Session,
     exercise: &Exercise,
@@ -219,36 +262,38 @@ fn cases_for_mutants(
     seed: u64,
 ) -> Result<Vec<Case>> {
     let (mutants, executor) =
-        pipeline::mutants(exercise, &session.machine, suite, seed, session.console)?;
-    let exposed = mutants.exposed();
-    let cases = explain::fewest_cases(&exposed, &executor, suite)?;
+        pipeline::try_mutants(exercise, &session.machine, suite, seed, session.console)?;
+    // A survivor passes the whole set. It is exposed if the search found an input that it fails.
+    let exposed_survivors = mutants.exposed();
+    let mut added_cases = explain::fewest_cases(&exposed_survivors, &executor, suite)?;
+    for (index, case) in added_cases.iter_mut().enumerate() {
+        case.name = format!("mutant-{:03}", index + 1);
+    }
+
+    let caught_by_set = mutants.tried - mutants.survivors.len();
+    let caught_by_added_cases = exposed_survivors.len();
+    let never_caught = mutants.survivors.len() - caught_by_added_cases;
     session.console.note(format!(
-        "of {}, the set catches {}, and {} catch {} more; {} may be right, and `audit --mutants` shows them",
+        "of {}, the set catches {caught_by_set}, and {} catch {caught_by_added_cases} more; \
+         {never_caught} may be right, and `audit --mutants` shows them",
         text::count(mutants.tried, "mutant"),
-        mutants.tried - mutants.survivors.len(),
-        text::count(cases.len(), "added case"),
-        exposed.len(),
-        mutants.survivors.len() - exposed.len()
+        text::count(added_cases.len(), "added case"),
     ));
-    Ok(cases
-        .into_iter()
-        .zip(1..)
-        .map(|(case, number)| Case {
-            name: format!("mutant-{number:03}"),
-            ..case
-        })
-        .collect())
+    Ok(added_cases)
 }
 
-/// Keeps the input that the reference failed on beside the set's folder, under a name that is no case's.
-fn with_input_saved(error: anyhow::Error, out: &Path) -> anyhow::Error {
+/// If the error is that the solution failed on an input, saves that input beside the set's folder.
+/// Returns the error, with a line that says where the input is.
+fn save_failed_input(error: anyhow::Error, set_folder: &Path) -> anyhow::Error {
     let Some(Unanswered { input, .. }) = error.downcast_ref() else {
         return error;
     };
-    let path =
-        files::folder_of(out).join(format!("failed-input-{}.txt", &files::hash([input])[..8]));
+    // The name ends in `.txt` so that the file is never taken for a case.
+    let hash = files::hash([input]);
+    let file_name = format!("failed-input-{}.txt", &hash[..FAILED_INPUT_HASH_DIGITS]);
+    let path = files::folder_of(set_folder).join(file_name);
     match files::write(&path, input) {
-        Ok(()) => anyhow::anyhow!("{error:#}\nThe input is saved as {}", path.display()),
-        Err(unsaved) => anyhow::anyhow!("{error:#}\nThe input was not saved: {unsaved:#}"),
+        Ok(()) => anyhow!("{error:#}\nThe input is saved as {}", path.display()),
+        Err(write_error) => anyhow!("{error:#}\nThe input was not saved: {write_error:#}"),
     }
 }

@@ -1,31 +1,37 @@
+//! The `grade` command, which grades a whole class. `pipeline::grade_class` does the work.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{ArgGroup, Args};
+use clap::Args;
+use toml::{Table, Value};
 
-use super::print_results;
-use crate::cli::flags::{FormatFlag, JudgingFlags, LatenessFlags, ProblemFlags};
+use crate::cli::flags::{
+    FormatArgs, JudgingArgs, LatenessArgs, ProblemArgs, cases_or_problem_required,
+};
+use crate::cli::output::print_results;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::pipeline::{self, Order};
+use crate::pipeline::{self, GradingOptions};
 use crate::report;
-use crate::resolve::Cases;
+use crate::resolve::CaseSelection;
 use crate::results::Marked;
 use crate::store::Edits;
 
 /// Grade a folder or a course platform's download, in parallel
 #[derive(Args)]
-#[command(group = ArgGroup::new("exercise").args(["cases", "problem"]).required(true).multiple(true), after_help = "Examples:
+#[command(group = cases_or_problem_required())]
+#[command(after_help = "Examples:
   fleetgrade grade submissions --cases cases
   fleetgrade grade download.zip --cases cases --roster class.csv --out results")]
-pub struct Grade {
+pub struct GradeArgs {
     /// A folder with one entry for each student, or a course platform's download
     submissions: PathBuf,
     /// The folder of cases [default: the problem's own set]
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     #[command(flatten)]
-    problem: ProblemFlags,
+    problem: ProblemArgs,
     /// Also write results.json, grades.csv, report.html and feedback/ here
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -51,74 +57,85 @@ pub struct Grade {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    output: FormatFlag,
+    output: FormatArgs,
     #[command(flatten)]
-    lateness: LatenessFlags,
+    lateness: LatenessArgs,
     #[command(flatten)]
-    judging: JudgingFlags,
+    judging: JudgingArgs,
 }
 
-impl Grade {
+impl GradeArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let order = Order {
-            request: session
-                .request(&self.problem)
-                .with_flags(&self.judging)?
-                .with_flags(&self.lateness)?,
-            submissions: &self.submissions,
-            cases: Cases::in_folder(self.cases.as_deref()),
-            out: self.out.as_deref(),
-            roster: self.roster.as_deref(),
-            overrides: &self.overrides,
-            sources: self.sources.as_deref(),
-            only: self.only.as_deref(),
-            is_plain: self.plain,
-            reveal: self.reveal,
-            edits: if self.force {
-                Edits::Overwrite
-            } else {
-                Edits::Refuse
-            },
-            graded_from: self.as_for_diff()?,
-        };
-        let show = |marked: &Marked| {
+        let options = self.grading_options(session)?;
+        let start_progress = |total_steps| console.start_progress(total_steps);
+        let show_marks = |marked: &Marked| {
             print_results(console, self.output.format, marked, report::marks_table)
         };
-        let has_every_mark =
-            pipeline::grade(&order, console, |total| console.progress(total), &show)?;
-        Ok(if has_every_mark {
-            Status::Done
+
+        let has_every_mark = pipeline::grade_class(&options, console, start_progress, &show_marks)?;
+        if has_every_mark {
+            Ok(Status::Done)
         } else {
-            Status::Failed
+            Ok(Status::Failed)
+        }
+    }
+
+    fn grading_options<'a>(&'a self, session: &'a Session) -> Result<GradingOptions<'a>> {
+        let request = session
+            .request(&self.problem)
+            .with_flags(&self.judging)?
+            .with_flags(&self.lateness)?;
+        let edits = if self.force {
+            Edits::Overwrite
+        } else {
+            Edits::Refuse
+        };
+        Ok(GradingOptions {
+            request,
+            submissions: &self.submissions,
+            cases: CaseSelection::folder_or_default(self.cases.as_deref()),
+            results_folder: self.out.as_deref(),
+            roster_file: self.roster.as_deref(),
+            overrides_files: &self.overrides,
+            sources_folder: self.sources.as_deref(),
+            only_student: self.only.as_deref(),
+            is_plain_layout: self.plain,
+            reveals_hidden_cases: self.reveal,
+            edits,
+            diff_arguments: self.diff_arguments()?,
         })
     }
 
-    /// The arguments with which `diff` judges as this command does.
-    fn as_for_diff(&self) -> Result<Vec<String>> {
-        let mut flags = toml::Table::try_from(&self.judging)?;
-        let shown = |path: &PathBuf| path.display().to_string();
-        let places = [
-            ("cases", self.cases.as_ref().map(shown)),
-            ("problem", self.problem.problem.clone()),
-            ("config", self.problem.config.as_ref().map(shown)),
-        ];
-        flags.extend(
-            places
-                .into_iter()
-                .filter_map(|(flag, value)| Some((flag.to_owned(), value?.into()))),
-        );
+    /// The arguments with which `fleetgrade diff` would judge as this command does. The report
+    /// shows them, so that the teacher can look into one submission.
+    fn diff_arguments(&self) -> Result<Vec<String>> {
+        let mut arguments = vec![self.submissions.display().to_string()];
+        for (name, value) in self.flags_shared_with_diff()? {
+            let flag = format!("--{name}");
+            match value {
+                Value::Boolean(false) => {}
+                Value::Boolean(true) => arguments.push(flag),
+                Value::String(text) => arguments.extend([flag, text]),
+                number => arguments.extend([flag, number.to_string()]),
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// The values of the flags that `diff` takes too, by the flags' names.
+    fn flags_shared_with_diff(&self) -> Result<Table> {
+        let mut flags = Table::try_from(&self.judging)?;
+        if let Some(folder) = &self.cases {
+            flags.insert("cases".to_owned(), folder.display().to_string().into());
+        }
+        if let Some(name) = &self.problem.problem {
+            flags.insert("problem".to_owned(), name.clone().into());
+        }
+        if let Some(file) = &self.problem.config {
+            flags.insert("config".to_owned(), file.display().to_string().into());
+        }
         flags.insert("plain".to_owned(), self.plain.into());
-        let words = flags.into_iter().flat_map(|(flag, value)| match value {
-            toml::Value::Boolean(is_on) => Vec::from_iter(is_on.then(|| format!("--{flag}"))),
-            value => vec![
-                format!("--{flag}"),
-                value.as_str().map_or(value.to_string(), str::to_owned),
-            ],
-        });
-        Ok([shown(&self.submissions)]
-            .into_iter()
-            .chain(words)
-            .collect())
+        Ok(flags)
     }
 }

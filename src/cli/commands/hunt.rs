@@ -1,26 +1,35 @@
+//! The `hunt` command, which tries fresh random cases on the submissions that pass the whole set.
+//!
+//! A submission that fails a fresh case is caught. The cases that catch submissions can be added
+//! to the set.
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::print_rows;
 use crate::cases::{self, SetSpec};
-use crate::cli::flags::{Format, FormatFlag, JudgingFlags, ProblemFlags, SizeFlags};
+use crate::cli::console::Console;
+use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs};
+use crate::cli::output::print_rows;
 use crate::cli::session::Session;
+use crate::cli::size_flags::SizeArgs;
 use crate::cli::status::Status;
-use crate::pipeline::{Catch, Pipeline, Task};
+use crate::pipeline::{CaughtSubmission, HuntResult, LoadedAssignment, LoadedProblem, Pipeline};
+use crate::problem::Case;
 use crate::report::{self, style};
-use crate::resolve::Cases;
-use crate::results::Smallest;
+use crate::resolve::CaseSelection;
 use crate::sandbox::interrupt;
 use crate::submission::{Class, ReadOptions};
 use crate::{files, text};
+
+const MAX_ID_WIDTH: usize = 40;
 
 /// Look for new cases that fail submissions which pass the whole set
 #[derive(Args)]
 #[command(after_help = "Example:
   fleetgrade hunt submissions --cases cases --add")]
-pub struct Hunt {
+pub struct HuntArgs {
     /// A folder with one entry for each student, or a course platform's download
     submissions: PathBuf,
     /// The folder of cases [default: the problem's own set]
@@ -36,157 +45,187 @@ pub struct Hunt {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    problem: ProblemFlags,
+    problem: ProblemArgs,
     #[command(flatten)]
-    output: FormatFlag,
+    output: FormatArgs,
     #[command(flatten)]
-    sizes: SizeFlags,
+    sizes: SizeArgs,
     #[command(flatten)]
-    judging: JudgingFlags,
+    judging: JudgingArgs,
 }
 
-impl Hunt {
+impl HuntArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let coursework = session.coursework(
-            &self.problem,
-            Cases::in_folder(self.cases.as_deref()),
-            &self.judging,
-        )?;
-        for task in coursework
-            .tasks
-            .iter()
-            .filter(|task| self.add && is_hunted(task))
-        {
-            files::ensure_writable(
-                task.set_folder()
-                    .context("--add needs a stored set; write one with `fleetgrade gen --out`")?,
-            )?;
+        let cases = CaseSelection::folder_or_default(self.cases.as_deref());
+        let assignment = session.load_assignment(&self.problem, cases, &self.judging)?;
+        if self.add {
+            ensure_sets_are_writable(&assignment)?;
         }
-        let seed = session.seed(self.seed)?;
-        let excluded: Vec<PathBuf> = coursework
-            .teacher_paths()
-            .iter()
-            .flat_map(|path| path.canonicalize())
-            .collect();
-        let reading = ReadOptions {
-            excluded: &excluded,
-            ..ReadOptions::default()
-        };
-        let class = Class::read(&self.submissions, reading, session.workspace()?)?;
-        let pipeline =
-            Pipeline::confine(coursework, std::slice::from_ref(&self.submissions), console)?;
-        let tasks = &pipeline.coursework.tasks;
+        let seed = session.choose_seed(self.seed)?;
+        let class = self.read_class(session, &assignment)?;
+        let secrets = [self.submissions.clone()];
+        let pipeline = Pipeline::new(assignment, &secrets, console)?;
 
-        let progress = console.progress(class.submissions.len() * tasks.len());
-        let catches = pipeline.hunt(
-            &class.submissions,
-            |task| self.spec_for(task, seed),
-            &progress,
-        );
-        drop(progress);
-        interrupt::check()?;
-        let catches = catches?;
-
-        let mut caught = Vec::new();
-        for (task, catch) in tasks.iter().zip(&catches) {
-            let problem = task.assigned.label.between("/", "");
-            caught.extend(
-                catch
-                    .caught
-                    .iter()
-                    .map(|(id, smallest)| (format!("{id}{problem}"), smallest.clone())),
-            );
-        }
-        print_findings(
-            session,
-            self.output.format,
-            &caught,
-            catches.iter().map(|catch| catch.passing).sum(),
-        )?;
-        let is_complete = catches.iter().all(|catch| catch.untried.is_empty());
-        for (task, catch) in tasks.iter().zip(catches) {
-            self.store(session, task, catch)?;
-        }
-        Ok(if is_complete {
-            Status::answer(caught.is_empty())
+        let problems = &pipeline.assignment.problems;
+        let results = self.hunt(console, &pipeline, &class, seed)?;
+        let caught = all_caught(problems, &results);
+        if self.output.format == Format::Table {
+            let passing_count = results.iter().map(|result| result.passing_count).sum();
+            print_as_text(console, &caught, passing_count)?;
         } else {
-            Status::Failed
-        })
+            print_as_rows(console, self.output.format, &caught)?;
+        }
+
+        let has_untried_submissions = results
+            .iter()
+            .any(|result| !result.untried_warnings.is_empty());
+        for (problem, result) in problems.iter().zip(results) {
+            self.store_new_cases(console, problem, result.new_cases)?;
+            console.warn_all(result.untried_warnings);
+        }
+        if has_untried_submissions {
+            return Ok(Status::Failed);
+        }
+        Ok(Status::from_answer(caught.is_empty()))
     }
 
-    fn spec_for(&self, task: &Task, seed: u64) -> Result<Option<SetSpec>> {
-        if !is_hunted(task) {
+    fn read_class(&self, session: &Session, assignment: &LoadedAssignment) -> Result<Class> {
+        // The teacher's files may lie among the submissions, and must not be taken for a student's.
+        let teacher_paths: Vec<PathBuf> = assignment
+            .teacher_paths()
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        let read_options = ReadOptions {
+            excluded: &teacher_paths,
+            ..ReadOptions::default()
+        };
+        Class::read(&self.submissions, read_options, session.workspace()?)
+    }
+
+    /// Hunts with a progress bar, and returns a result for each problem.
+    fn hunt(
+        &self,
+        console: &Console,
+        pipeline: &Pipeline,
+        class: &Class,
+        seed: u64,
+    ) -> Result<Vec<HuntResult>> {
+        let total_steps = class.submissions.len() * pipeline.assignment.problems.len();
+        let progress = console.start_progress(total_steps);
+        let fresh_cases_for = |problem: &LoadedProblem| self.fresh_cases_for(problem, seed);
+        let results = pipeline.hunt(&class.submissions, fresh_cases_for, &progress);
+        // An interrupt is reported in place of any error that the interrupt caused.
+        interrupt::check()?;
+        results
+    }
+
+    /// Says what cases to generate for a problem. Returns `None` if the problem is skipped.
+    fn fresh_cases_for(&self, problem: &LoadedProblem, seed: u64) -> Result<Option<SetSpec>> {
+        if is_skipped(problem) {
             return Ok(None);
         }
-        let sizes = self.sizes.for_problem(&task.suite.problem)?;
         Ok(Some(SetSpec {
             seed,
             count: self.count as usize,
-            sizes,
+            sizes: self.sizes.checked_for(problem.definition())?,
             ..SetSpec::default()
         }))
     }
 
-    fn store(&self, session: &Session, task: &Task, catch: Catch) -> Result<()> {
-        let console = session.console;
-        match task.set_folder().filter(|_| self.add) {
-            _ if catch.cases.is_empty() => {}
-            Some(folder) => {
-                let names = text::list(cases::add(folder, catch.cases)?);
+    /// Adds the cases to the problem's set if `--add` was given, and otherwise suggests that flag.
+    fn store_new_cases(
+        &self,
+        console: &Console,
+        problem: &LoadedProblem,
+        new_cases: Vec<Case>,
+    ) -> Result<()> {
+        if new_cases.is_empty() {
+            return Ok(());
+        }
+        match problem.set_folder() {
+            Some(folder) if self.add => {
+                let names = cases::add(folder, new_cases)?;
                 console.note(format!(
-                    "added {names} to {}; grade the class again",
+                    "added {} to {}; grade the class again",
+                    text::list(names),
                     folder.display()
                 ));
             }
-            None => console.note("--add stores these cases"),
+            _ => console.note("--add stores these cases"),
         }
-        console.warn_all(catch.untried);
         Ok(())
     }
 }
 
-/// A lab's problem may have only cases that were written by hand. A problem alone must have a generator.
-fn is_hunted(task: &Task) -> bool {
-    task.assigned.label.name_in_lab().is_none() || task.suite.problem.generator.is_some()
+/// In a lab (an assignment of several problems), a problem that has no generator is skipped. A
+/// single problem is never skipped, so that the teacher gets an error about the missing generator.
+fn is_skipped(problem: &LoadedProblem) -> bool {
+    let is_in_lab = problem.label().name_in_lab().is_some();
+    is_in_lab && problem.definition().generator.is_none()
 }
 
-fn print_findings(
-    session: &Session,
-    format: Format,
-    found: &[(String, Smallest)],
-    passing: usize,
-) -> Result<()> {
-    if format != Format::Table {
-        let cells = |(id, own): &(String, Smallest)| {
-            [
-                id.clone(),
-                own.failure.verdict.to_string(),
-                own.failure.message.clone(),
-                own.input.clone(),
-                own.expected.clone(),
-            ]
-        };
-        return print_rows(
-            session.console,
-            format,
-            ["id", "verdict", "message", "input", "expected"],
-            &found.iter().map(cells).collect::<Vec<_>>(),
-        );
+/// Checks before the long work that `--add` will be able to store the new cases.
+fn ensure_sets_are_writable(assignment: &LoadedAssignment) -> Result<()> {
+    for problem in &assignment.problems {
+        if !is_skipped(problem) {
+            let folder = problem
+                .set_folder()
+                .context("--add needs a stored set; write one with `fleetgrade gen --out`")?;
+            files::ensure_writable(folder)?;
+        }
     }
-    for (id, smallest) in found {
-        let (id, verdict) = (
-            style::paint(style::STRONG, text::one_line(id, 40)),
-            style::verdict(smallest.failure.verdict),
-        );
-        session.console.print(&format!(
-            "{id} passes the set, and gets {verdict} on a fresh case.\n{}\n",
-            report::smallest_text(smallest)
+    Ok(())
+}
+
+/// The caught submissions of all the problems. In a lab each id names its problem, as in `s07/ex1`.
+fn all_caught(problems: &[LoadedProblem], results: &[HuntResult]) -> Vec<CaughtSubmission> {
+    let mut caught = Vec::new();
+    for (problem, result) in problems.iter().zip(results) {
+        let problem_suffix = problem.label().between("/", "");
+        for submission in &result.caught {
+            caught.push(CaughtSubmission {
+                owner_id: format!("{}{problem_suffix}", submission.owner_id),
+                smallest: submission.smallest.clone(),
+            });
+        }
+    }
+    caught
+}
+
+fn print_as_text(
+    console: &Console,
+    caught: &[CaughtSubmission],
+    passing_count: usize,
+) -> Result<()> {
+    for submission in caught {
+        let plain_id = text::one_line(&submission.owner_id, MAX_ID_WIDTH);
+        let id = style::paint(style::STRONG, plain_id);
+        let verdict = style::verdict(submission.smallest.failure.verdict);
+        let failing_case = report::smallest_text(&submission.smallest);
+        console.print(&format!(
+            "{id} passes the set, and gets {verdict} on a fresh case.\n{failing_case}\n"
         ))?;
     }
-    session.console.print(&format!(
+    console.print(&format!(
         "Fresh cases fail {} of the {} that passed the set.\n",
-        found.len(),
-        text::count(passing, "submission")
+        caught.len(),
+        text::count(passing_count, "submission")
     ))
+}
+
+fn print_as_rows(console: &Console, format: Format, caught: &[CaughtSubmission]) -> Result<()> {
+    let headings = ["id", "verdict", "message", "input", "expected"];
+    let mut rows = Vec::new();
+    for CaughtSubmission { owner_id, smallest } in caught {
+        rows.push([
+            owner_id.clone(),
+            smallest.failure.verdict.to_string(),
+            smallest.failure.message.clone(),
+            smallest.input.clone(),
+            smallest.expected.clone(),
+        ]);
+    }
+    print_rows(console, format, headings, &rows)
 }

@@ -1,21 +1,27 @@
-use std::path::PathBuf;
+//! The `kit` command, which writes a folder with which students can check their programs.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::{ArgGroup, Args};
+use clap::Args;
 
-use crate::cli::flags::{JudgingFlags, ProblemFlags};
+use crate::cli::flags::{JudgingArgs, ProblemArgs, cases_or_problem_required};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::pipeline::Coursework;
-use crate::resolve::Cases;
-use crate::{files, kit, text};
+use crate::kit::Kit;
+use crate::pipeline::LoadedAssignment;
+use crate::resolve::CaseSelection;
+use crate::{files, text};
+
+const MAX_PATH_WIDTH: usize = 200;
 
 /// Write a folder with which students can try their programs on the public cases
 #[derive(Args)]
-#[command(group = ArgGroup::new("exercise").args(["cases", "problem"]).required(true).multiple(true), after_help = "Examples:
+#[command(group = cases_or_problem_required())]
+#[command(after_help = "Examples:
   fleetgrade kit --problem week3 --out week3-kit
   fleetgrade kit --cases cases --out kit --share-code")]
-pub struct Kit {
+pub struct KitArgs {
     /// A new or empty folder for the kit
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -26,37 +32,53 @@ pub struct Kit {
     #[arg(long)]
     share_code: bool,
     #[command(flatten)]
-    problem: ProblemFlags,
+    problem: ProblemArgs,
     #[command(flatten)]
-    judging: JudgingFlags,
+    judging: JudgingArgs,
 }
 
-impl Kit {
+impl KitArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let (console, out) = (session.console, self.out.display());
-        // What an earlier kit left may be hidden by now.
-        let is_free = !self.out.exists() || files::entries(&self.out)?.is_empty();
+        let console = session.console;
+        let folder = self.out.display();
+
+        // An earlier kit is never updated in place, since it may hold a case that is hidden by now.
+        let is_new_or_empty = !self.out.exists() || files::entries(&self.out)?.is_empty();
         ensure!(
-            is_free,
-            "{out} is not empty; choose another folder, or remove it"
+            is_new_or_empty,
+            "{folder} is not empty; choose another folder, or remove it"
         );
+
         let request = session.request(&self.problem).with_flags(&self.judging)?;
-        let mut work =
-            Coursework::open(&request, Cases::in_folder(self.cases.as_deref()), console)?;
-        let place = std::path::absolute(&self.out)?;
-        let is_inside = |own: &PathBuf| place.ancestors().any(|above| files::is_same(above, own));
+        let cases = CaseSelection::folder_or_default(self.cases.as_deref());
+        let mut assignment = LoadedAssignment::load(&request, cases, console)?;
         ensure!(
-            !work.teacher_paths().iter().any(is_inside),
-            "{out} lies inside the problem, whose cases it would double; choose a folder beside it"
+            !is_inside_assignment(&self.out, &assignment)?,
+            "{folder} lies inside the problem, whose cases it would double; choose a folder beside it"
         );
-        work.settle_time_limits(console)?;
-        let kit = kit::Kit::of(&work, &request, self.share_code, console)?;
+
+        assignment.measure_time_limits(console)?;
+        let kit = Kit::build(&assignment, &request, self.share_code, console)?;
         kit.write(&self.out)?;
-        let names: String = kit
-            .names()
-            .map(|name| format!("  {}\n", text::one_line(name, 200)))
-            .collect();
-        console.note(format!("wrote these in {out}:\n{names}Students check themselves with:\n  fleetgrade diff PROGRAM --cases {out}"));
+
+        let mut note = format!("wrote these in {folder}:\n");
+        for path in kit.file_paths() {
+            note += &format!("  {}\n", text::one_line(path, MAX_PATH_WIDTH));
+        }
+        note += "Students check themselves with:\n";
+        note += &format!("  fleetgrade diff PROGRAM --cases {folder}");
+        console.note(note);
         Ok(Status::Done)
     }
+}
+
+fn is_inside_assignment(folder: &Path, assignment: &LoadedAssignment) -> Result<bool> {
+    let absolute_folder = std::path::absolute(folder)?;
+    for teacher_path in assignment.teacher_paths() {
+        let mut ancestors = absolute_folder.ancestors();
+        if ancestors.any(|ancestor| files::is_same(ancestor, &teacher_path)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -1,6 +1,10 @@
+//! The commands `completions` and `man`. Both turn clap's description of the command line into a
+//! file for another program: a shell script, or a manual page in roff.
+
 use anyhow::Result;
 use clap::{Args, Command};
 use clap_complete::Shell;
+use clap_mangen::Man;
 
 use crate::cli::session::Session;
 use crate::cli::status::Status;
@@ -9,7 +13,7 @@ use crate::cli::status::Status;
 #[derive(Args)]
 #[command(after_help = "Example:
   fleetgrade completions bash > ~/.local/share/bash-completion/completions/fleetgrade")]
-pub struct Completions {
+pub struct CompletionsArgs {
     /// The shell
     shell: Shell,
 }
@@ -18,43 +22,56 @@ pub struct Completions {
 #[derive(Args)]
 #[command(after_help = "Example:
   fleetgrade man | man -l -")]
-pub struct Man {}
+pub struct ManArgs {}
 
-impl Completions {
-    pub fn run(self, session: &Session, mut whole: Command) -> Result<Status> {
+impl CompletionsArgs {
+    pub fn run(self, session: &Session, mut root_command: Command) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut whole, "fleetgrade", &mut script);
-        session.console.emit(script).map(|()| Status::Done)
+        clap_complete::generate(self.shell, &mut root_command, "fleetgrade", &mut script);
+        session.console.print_raw(script)?;
+        Ok(Status::Done)
     }
 }
 
-impl Man {
-    /// One page for all the commands, where the usual layout would refer to a page for each.
-    pub fn run(self, session: &Session, whole: &Command) -> Result<Status> {
-        let mut page = Vec::new();
-        let top = clap_mangen::Man::new(whole.clone());
-        top.render_title(&mut page)?;
-        top.render_name_section(&mut page)?;
-        top.render_synopsis_section(&mut page)?;
-        top.render_options_section(&mut page)?;
-        top.render_extra_section(&mut page)?;
-        for command in whole.get_subcommands() {
-            let (name, mut sections) = (command.get_name(), Vec::new());
-            let own = clap_mangen::Man::new(command.clone().bin_name(format!("fleetgrade {name}")));
-            own.render_synopsis_section(&mut sections)?;
-            own.render_description_section(&mut sections)?;
-            own.render_options_section(&mut sections)?;
-            own.render_extra_section(&mut sections)?;
-            page.extend(format!(".SH \"FLEETGRADE {}\"\n", name.to_uppercase()).bytes());
-            page.extend(
-                String::from_utf8(sections)?
-                    .replace("\n.SH ", "\n.SS ")
-                    .bytes(),
-            );
+impl ManArgs {
+    /// Prints a single page that covers every command. By default, clap_mangen would refer the
+    /// reader to a separate page for each.
+    pub fn run(self, session: &Session, root_command: &Command) -> Result<Status> {
+        let mut page = render_opening(root_command)?;
+        for subcommand in root_command.get_subcommands() {
+            page += &render_subcommand(subcommand)?;
         }
-        session
-            .console
-            .emit(String::from_utf8(page)?.replace(" EXTRA\n", " EXAMPLES\n"))
-            .map(|()| Status::Done)
+
+        // The examples in each command's help arrive under the heading "EXTRA".
+        let final_page = page.replace(" EXTRA\n", " EXAMPLES\n");
+        session.console.print_raw(final_page)?;
+        Ok(Status::Done)
     }
+}
+
+fn render_opening(root_command: &Command) -> Result<String> {
+    let manual = Man::new(root_command.clone());
+    let mut roff = Vec::new();
+    manual.render_title(&mut roff)?;
+    manual.render_name_section(&mut roff)?;
+    manual.render_synopsis_section(&mut roff)?;
+    manual.render_options_section(&mut roff)?;
+    manual.render_extra_section(&mut roff)?;
+    Ok(String::from_utf8(roff)?)
+}
+
+/// Renders one command as a section of the page.
+fn render_subcommand(subcommand: &Command) -> Result<String> {
+    let name = subcommand.get_name();
+    let manual = Man::new(subcommand.clone().bin_name(format!("fleetgrade {name}")));
+    let mut roff = Vec::new();
+    manual.render_synopsis_section(&mut roff)?;
+    manual.render_description_section(&mut roff)?;
+    manual.render_options_section(&mut roff)?;
+    manual.render_extra_section(&mut roff)?;
+
+    // In roff, `.SH` starts a section and `.SS` starts a subsection.
+    let heading = format!(".SH \"FLEETGRADE {}\"\n", name.to_uppercase());
+    let subsections = String::from_utf8(roff)?.replace("\n.SH ", "\n.SS ");
+    Ok(heading + &subsections)
 }

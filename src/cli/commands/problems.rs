@@ -1,108 +1,117 @@
+//! The `problems` command, which lists the built-in problems or describes one problem.
+
 use anyhow::Result;
 use clap::Args;
 
-use super::print_rows;
 use crate::builtin::{self, Transport};
-use crate::cli::flags::{Format, FormatFlag, ProblemFlags};
+use crate::cli::console::Console;
+use crate::cli::flags::{Format, FormatArgs, ProblemArgs};
+use crate::cli::output::{print_rows, render_rows};
 use crate::cli::session::Session;
+use crate::cli::size_flags::generator_parameters;
 use crate::cli::status::Status;
-use crate::problem::{Problem, TimeLimit};
-use crate::{report, text};
+use crate::problem::{Invocation, Problem, ProblemLimits, TimeLimit};
+use crate::text;
 
 /// List the built-in problems, or print one's statement and parameters
 #[derive(Args)]
 #[command(after_help = "Example:
   fleetgrade problems ships")]
-pub struct Problems {
+pub struct ProblemsArgs {
     /// A built-in problem, or a problem's folder
     name: Option<String>,
     #[command(flatten)]
-    output: FormatFlag,
+    output: FormatArgs,
 }
 
-impl Problems {
+impl ProblemsArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let (console, format) = (session.console, self.output.format);
+        let format = self.output.format;
         if self.name.is_none() {
-            let problems = builtin::all(Transport::default());
-            let rows = problems
-                .iter()
-                .map(|problem| [problem.label().to_owned(), problem.about.title.clone()]);
-            print_rows(
-                console,
-                format,
-                ["name", "title"],
-                &rows.collect::<Vec<_>>(),
-            )?;
+            list_built_in_problems(session.console, format)?;
             return Ok(Status::Done);
         }
-        let problem = session
-            .exercise(
-                &ProblemFlags {
-                    problem: self.name,
-                    config: None,
-                },
-                None,
-            )?
-            .problem()?;
-        let seconds = match problem.limits.time {
-            TimeLimit::Seconds(seconds) => format!("{} s", text::number(seconds)),
-            TimeLimit::FromSolutions { .. } => "a time that the accepted solutions set".to_owned(),
+
+        let problem_args = ProblemArgs {
+            problem: self.name,
+            config: None,
         };
-        let (about, limits) = (
-            &problem.about,
-            format!("{seconds} and {} MiB", problem.limits.memory_mib),
-        );
-        match format {
-            Format::Table => console.print(&describe(&problem, &limits)?)?,
-            _ => {
-                let row =
-                    [problem.label(), &about.title, &limits, &about.statement].map(str::to_owned);
-                print_rows(
-                    console,
-                    format,
-                    ["name", "title", "limits", "statement"],
-                    &[row],
-                )?;
-            }
-        }
+        let context_folder = None;
+        let exercise = session.open_exercise(&problem_args, context_folder)?;
+        print_problem(session.console, format, &exercise.problem()?)?;
         Ok(Status::Done)
     }
 }
 
-fn describe(problem: &Problem, limits: &str) -> Result<String> {
-    let about = &problem.about;
-    let mut text = text::printable(format!(
-        "{}\n\n{}\nLimits for each case: {limits}.\n",
-        about.title, about.statement
-    ));
-    let has_instant_answers = problem.referee().is_none()
-        && problem
-            .reference
-            .as_ref()
-            .is_some_and(|own| own.is_instant());
-    if has_instant_answers && let Some(sample) = problem.samples.first() {
-        let answer = problem.answer(&sample.input.clone().into())?.stdout;
-        text += &format!(
-            "\nSample input\n{}\nSample output\n{}",
-            text::printable(&sample.input),
-            text::printable(answer)
-        );
+fn list_built_in_problems(console: &Console, format: Format) -> Result<()> {
+    let mut rows = Vec::new();
+    for problem in builtin::all(Transport::default()) {
+        rows.push([problem.label().to_owned(), problem.about.title]);
     }
-    let parameters = problem
-        .generator
+    print_rows(console, format, ["name", "title"], &rows)
+}
+
+fn print_problem(console: &Console, format: Format, problem: &Problem) -> Result<()> {
+    let title = &problem.about.title;
+    let statement = &problem.about.statement;
+    let limits = describe_limits(&problem.limits);
+
+    if format == Format::Table {
+        let introduction = format!("{title}\n\n{statement}\nLimits for each case: {limits}.\n");
+        let mut page = text::printable(introduction);
+        page += &render_sample(problem)?;
+        page += &render_size_flags(problem);
+        return console.print(&page);
+    }
+
+    let headings = ["name", "title", "limits", "statement"];
+    let row = [problem.label(), title, &limits, statement].map(str::to_owned);
+    print_rows(console, format, headings, &[row])
+}
+
+fn describe_limits(limits: &ProblemLimits) -> String {
+    let time = match limits.time {
+        TimeLimit::Seconds(seconds) => format!("{} s", text::number(seconds)),
+        TimeLimit::FromSolutions { .. } => "a time that the accepted solutions set".to_owned(),
+    };
+    format!("{time} and {} MiB", limits.memory_mib)
+}
+
+/// Shows the first sample with its answer. Gives no text if the answer would need a program of the
+/// teacher's to be built and run, or if the problem is interactive.
+fn render_sample(problem: &Problem) -> Result<String> {
+    let has_built_in_solver = problem
+        .reference
         .as_ref()
-        .map_or(&[][..], |generator| generator.parameters());
-    if !parameters.is_empty() {
-        let mut rows = vec![["gen flag", "range", "meaning"].map(str::to_owned).into()];
-        rows.extend(parameters.iter().map(|own| {
-            vec![
-                format!("--{}", own.name),
-                format!("{}..{}", own.allowed.start(), own.allowed.end()),
-                own.help.to_owned(),
-            ]
-        }));
-        text += &format!("\n{}", report::columns(&rows, &[]));
+        .is_some_and(|solver| solver.is_instant());
+    if !has_built_in_solver || problem.referee().is_some() {
+        return Ok(String::new());
     }
-    Ok(text)
+    let Some(sample) = problem.samples.first() else {
+        return Ok(String::new());
+    };
+
+    let answer = problem.answer(&Invocation::from(sample.input.clone()))?;
+    Ok(format!(
+        "\nSample input\n{}\nSample output\n{}",
+        text::printable(&sample.input),
+        text::printable(answer.stdout)
+    ))
+}
+
+/// A table of the flags that `fleetgrade gen` takes for this problem, if it takes any.
+fn render_size_flags(problem: &Problem) -> String {
+    let mut rows = Vec::new();
+    for parameter in generator_parameters(problem) {
+        let allowed = &parameter.allowed;
+        rows.push([
+            format!("--{}", parameter.name),
+            format!("{}..{}", allowed.start(), allowed.end()),
+            parameter.help.to_owned(),
+        ]);
+    }
+    if rows.is_empty() {
+        return String::new();
+    }
+    format!("\n{}", render_rows(["gen flag", "range", "meaning"], &rows))
 }

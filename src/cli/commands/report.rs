@@ -1,13 +1,21 @@
+//! The `report` command, which works from saved results and runs no programs.
+//!
+//! It can amend the marks, for example with new overrides. It then either rewrites the reports in
+//! the results folder, or exports the marks for a course platform.
+
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
+use zip::ZipArchive;
 
-use super::print_results;
-use crate::cli::flags::{FormatFlag, LatenessFlags};
+use crate::cli::console::Console;
+use crate::cli::flags::{FormatArgs, LatenessArgs};
+use crate::cli::output::print_results;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::pipeline::Reopened;
+use crate::pipeline::ReopenedResults;
 use crate::report::{self, FEEDBACK_NAME, Gradebook};
 use crate::resolve::read_overrides;
 use crate::results::Marked;
@@ -21,7 +29,7 @@ use crate::{assess, files, text};
 #[command(after_help = "Examples:
   fleetgrade report results --overrides mine.csv
   fleetgrade report results --gradebook downloaded.csv > filled.csv")]
-pub struct Report {
+pub struct ReportArgs {
     /// The folder that `grade --out` wrote
     results_dir: PathBuf,
     /// Fill in this sheet from Canvas, Moodle, Blackboard or Brightspace, and print it
@@ -46,123 +54,121 @@ pub struct Report {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    output: FormatFlag,
+    output: FormatArgs,
     #[command(flatten)]
-    lateness: LatenessFlags,
+    lateness: LatenessArgs,
 }
 
-impl Report {
+impl ReportArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let exports =
-            self.gradebook.is_some() || self.gradescope.is_some() || self.feedback_zip.is_some();
-        let edits = match (self.force, exports) {
-            (true, _) => Edits::Overwrite,
-            (false, true) => Edits::Leave,
-            (false, false) => Edits::Refuse,
+        let mut reopened = ReopenedResults::open(&self.results_dir, self.edits(), console)?;
+        let gradebook = match &self.gradebook {
+            Some(path) => Some(Gradebook::read(path, self.column.as_deref())?),
+            None => None,
         };
-        let mut reopened = Reopened::open(&self.results_dir, edits, console)?;
-        let gradebook = self
-            .gradebook
-            .as_deref()
-            .map(|path| Gradebook::read(path, self.column.as_deref()))
-            .transpose()?;
         let overrides = read_overrides(&self.overrides)?;
         let amendment = Amendment {
-            lateness: self.lateness.terms(),
+            lateness: self.lateness.late_terms(),
             reveal: self.reveal,
             sheet: gradebook.as_ref().map(Gradebook::people),
             overrides: overrides.as_deref(),
         };
-        let results = reopened.amended_by(&amendment)?;
+        let results = reopened.amend(&amendment)?;
         let marked = assess::review(&results);
 
-        // An export that fails must leave the results as they were.
-        let exported = self.export(session, &marked, gradebook)?;
-        self.write_feedback_zip(session, &marked)?;
-        if reopened.is_amended() || !exports {
+        // The exports are made first, so that one which fails leaves the results as they were.
+        let export_to_print = match (gradebook, &self.gradescope) {
+            (Some(sheet), _) => Some(fill_gradebook(console, sheet, &marked)?),
+            (None, Some(student_id)) => Some(gradescope_json(&marked, student_id)?),
+            (None, None) => None,
+        };
+        if let Some(path) = &self.feedback_zip {
+            self.write_feedback_zip(console, &marked, path)?;
+        }
+        if reopened.is_amended() || !self.is_exporting() {
             reopened.write(&marked)?;
         }
-        match exported {
-            Some(bytes) => console.emit(bytes)?,
-            None if exports => {}
-            None => {
-                print_results(console, self.output.format, &marked, report::marks_table)?;
-                console.note(format!(
-                    "wrote the reports in {}",
-                    self.results_dir.display()
-                ));
-            }
+
+        if let Some(bytes) = export_to_print {
+            console.print_raw(bytes)?;
         }
-        reopened.tell_changed_marks(&marked);
+        if !self.is_exporting() {
+            print_results(console, self.output.format, &marked, report::marks_table)?;
+            let folder = self.results_dir.display();
+            console.note(format!("wrote the reports in {folder}"));
+        }
+        reopened.log_changed_marks(&marked);
+        // These warnings are about the whole class, and Gradescope asks about one student.
         if self.gradescope.is_none() {
             console.warn_all(report::warnings(&marked));
         }
         Ok(Status::Done)
     }
 
-    fn write_feedback_zip(&self, session: &Session, marked: &Marked) -> Result<()> {
-        let Some(path) = &self.feedback_zip else {
-            return Ok(());
-        };
-        let place = path.display();
-        anyhow::ensure!(
-            self.force || !holds_something_else(path),
-            "{place} holds something else; choose another file, or add --force"
+    fn is_exporting(&self) -> bool {
+        self.gradebook.is_some() || self.gradescope.is_some() || self.feedback_zip.is_some()
+    }
+
+    /// What to do about a report that the teacher has edited by hand.
+    fn edits(&self) -> Edits {
+        if self.force {
+            Edits::Overwrite
+        } else if self.is_exporting() {
+            Edits::Leave
+        } else {
+            Edits::Refuse
+        }
+    }
+
+    fn write_feedback_zip(&self, console: &Console, marked: &Marked, path: &Path) -> Result<()> {
+        let shown_path = path.display();
+        ensure!(
+            self.force || !path.exists() || is_feedback_zip(path),
+            "{shown_path} holds something else; choose another file, or add --force"
         );
         let zip = report::feedback_zip(marked)?;
         files::write(path, &zip.bytes)?;
-        session.console.note(format!(
-            "wrote {} to {place}",
-            text::count(zip.files, "feedback file")
-        ));
-        session.console.warn_all(zip.warnings);
-        Ok(())
-    }
 
-    /// The filled gradebook or Gradescope's file, if either is asked for.
-    fn export(
-        &self,
-        session: &Session,
-        marked: &Marked,
-        gradebook: Option<Gradebook>,
-    ) -> Result<Option<Vec<u8>>> {
-        if let Some(gradebook) = gradebook {
-            let filled = gradebook.fill(marked)?;
-            session
-                .console
-                .note(format!("filled in {}", text::count(filled.marks, "mark")));
-            if let Some(advice) = filled.advice {
-                session.console.note(advice);
-            }
-            session.console.warn_all(filled.warnings);
-            return Ok(Some(filled.sheet));
-        }
-        let Some(id) = &self.gradescope else {
-            return Ok(None);
-        };
-        let owners: Vec<&Owner> = marked.rows.iter().map(|row| &row.facts.owner).collect();
-        let position = find_by_id(&owners, id).with_context(|| {
-            format!(
-                "there is no result for {id}; the ids are {}",
-                text::list(marked.ids())
-            )
-        })?;
-        Ok(Some(
-            json(&report::gradescope(marked.terms, &marked.rows[position])?)?.into_bytes(),
-        ))
+        let feedback_files = text::count(zip.files, "feedback file");
+        console.note(format!("wrote {feedback_files} to {shown_path}"));
+        console.warn_all(zip.warnings);
+        Ok(())
     }
 }
 
-/// Whether writing there would lose anything but an earlier zip of feedback.
-fn holds_something_else(path: &Path) -> bool {
-    let archive = std::fs::File::open(path)
-        .ok()
-        .and_then(|file| zip::ZipArchive::new(file).ok());
-    let is_ours = archive.is_some_and(|archive| {
-        archive
-            .file_names()
-            .all(|name| name.is_ok_and(|name| name.ends_with(FEEDBACK_NAME)))
-    });
-    path.exists() && !is_ours
+/// Returns the course platform's sheet with the marks filled in.
+fn fill_gradebook(console: &Console, gradebook: Gradebook, marked: &Marked) -> Result<Vec<u8>> {
+    let filled = gradebook.fill(marked)?;
+    console.note(format!("filled in {}", text::count(filled.marks, "mark")));
+    if let Some(advice) = filled.advice {
+        console.note(advice);
+    }
+    console.warn_all(filled.warnings);
+    Ok(filled.sheet)
+}
+
+fn gradescope_json(marked: &Marked, student_id: &str) -> Result<Vec<u8>> {
+    let owners: Vec<&Owner> = marked.rows.iter().map(|row| &row.facts.owner).collect();
+    let Some(row_index) = find_by_id(&owners, student_id) else {
+        bail!(
+            "there is no result for {student_id}; the ids are {}",
+            text::list(marked.ids())
+        );
+    };
+    let document = report::gradescope(marked.terms, &marked.rows[row_index])?;
+    Ok(json(&document)?.into_bytes())
+}
+
+/// Whether the file is a zip that holds only feedback, and so can be replaced without loss.
+fn is_feedback_zip(path: &Path) -> bool {
+    let Ok(file) = File::open(path) else {
+        return false;
+    };
+    let Ok(archive) = ZipArchive::new(file) else {
+        return false;
+    };
+    archive
+        .file_names()
+        .all(|entry| matches!(entry, Ok(name) if name.ends_with(FEEDBACK_NAME)))
 }

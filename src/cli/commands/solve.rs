@@ -1,26 +1,35 @@
-use std::io::{BufWriter, Write};
+//! The `solve` command, which prints the right answer to an input, or writes or checks answer files.
+//!
+//! The answers come from the problem's reference solution. A `Pair` holds the paths of one case's
+//! input and answer, and an exercise is a problem with the teacher's settings.
+
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::{folder_around, note_assumed_problem, read_argument, shown};
 use crate::cases::{self, AnswerFault, AnswerFile, Pair, Writing};
-use crate::cli::flags::ProblemFlags;
+use crate::cli::console::Console;
+use crate::cli::flags::ProblemArgs;
+use crate::cli::inputs::{context_folder, input_name, note_if_problem_was_assumed, read_input};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::problem::{Case, Flaw, Problem, located};
+use crate::problem::{Case, Flaw, Invocation, Problem, located};
 use crate::resolve::Exercise;
 use crate::sandbox::interrupt;
 use crate::text;
+
+/// How many answered cases are read in order to recognise which problem they belong to.
+const MAX_CASES_FOR_RECOGNITION: usize = 40;
 
 /// Print the reference answer to an input, or write a folder's missing answers
 #[derive(Args)]
 #[command(after_help = "Examples:
   fleetgrade solve game.in
   fleetgrade solve --check cases")]
-pub struct Solve {
+pub struct SolveArgs {
     /// Input files, or folders of cases; `-` is standard input
     #[arg(value_name = "PATH", default_value = "-")]
     paths: Vec<PathBuf>,
@@ -31,29 +40,31 @@ pub struct Solve {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    problem: ProblemFlags,
+    problem: ProblemArgs,
 }
 
-impl Solve {
+impl SolveArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let mut status = Status::Done;
+        let console = session.console;
+        let mut worst_status = Status::Done;
         for path in &self.paths {
-            let exercise = session.exercise(&self.problem, folder_around(path))?;
-            let outcome = match path.is_dir() {
-                true => self.solve_pairs(session, &exercise, path, &cases::find(path)?.pairs),
-                false if self.check => {
-                    self.solve_pairs(session, &exercise, path, &[cases::pair_of(path)])
-                }
-                false => print_answer(session, &exercise.problem()?, path),
+            let exercise = session.open_exercise(&self.problem, context_folder(path))?;
+            let status = if path.is_dir() {
+                self.update_answer_files(console, &exercise, path, &cases::find(path)?.pairs)?
+            } else if self.check {
+                self.update_answer_files(console, &exercise, path, &[cases::pair_of(path)])?
+            } else {
+                print_answer(console, &exercise.problem()?, path)?
             };
-            status = status.max(outcome?);
+            worst_status = worst_status.max(status);
         }
-        Ok(status)
+        Ok(worst_status)
     }
 
-    fn solve_pairs(
+    /// Checks the answer file of each case under `path`, and writes those that the flags allow.
+    fn update_answer_files(
         &self,
-        session: &Session,
+        console: &Console,
         exercise: &Exercise,
         path: &Path,
         pairs: &[Pair],
@@ -63,102 +74,120 @@ impl Solve {
             "{} holds no inputs, such as 1.in; check the path",
             path.display()
         );
-        // A folder with no manifest gets its missing answers in the edition of those that it has.
-        let answered: Vec<Case> = match exercise.names_a_problem() {
-            true => Vec::new(),
-            false => pairs
-                .iter()
-                .filter(|pair| pair.answer.is_some())
-                .take(40)
-                .flat_map(Pair::read)
-                .collect(),
-        };
-        let recognised = if answered.is_empty() {
-            None
-        } else {
-            exercise.problem_for(&answered)?
-        };
-        let problem = recognised.map_or_else(|| exercise.problem(), Ok)?;
+        let problem = problem_for_pairs(exercise, pairs)?;
+
+        // From here on, Ctrl-C does not end the process at once, so no file is left half written.
         interrupt::defer();
-        let answers: Vec<Result<AnswerFile>> = pairs
+        let answer_files: Vec<Result<AnswerFile>> = pairs
             .par_iter()
-            .map(|pair| cases::settle_answer(&problem, pair, self.writing()))
+            .map(|pair| cases::settle_answer(&problem, pair, self.answers_to_write()))
             .collect();
         interrupt::check()?;
-        let (mut status, mut right, mut written) = (Status::Done, 0, 0);
-        for (pair, answer) in pairs.iter().zip(answers) {
-            match answer {
-                Ok(AnswerFile::Right) => right += 1,
-                Ok(AnswerFile::Written) => written += 1,
+
+        let mut status = Status::Done;
+        let mut right_count = 0;
+        let mut written_count = 0;
+        for (pair, answer_file) in pairs.iter().zip(answer_files) {
+            match answer_file {
+                Ok(AnswerFile::Right) => right_count += 1,
+                Ok(AnswerFile::Written) => written_count += 1,
                 Ok(AnswerFile::Wrong(fault)) => {
-                    session.console.error(complaint(&fault, pair));
-                    status = status.max(Status::No);
+                    console.error(describe_fault(&fault, pair));
+                    status = status.max(Status::AnswerIsNo);
                 }
                 Err(error) => {
-                    session.console.error(format!("{error:#}"));
+                    console.error(format!("{error:#}"));
                     status = Status::Failed;
                 }
             }
         }
-        if right + written == 0 {
-            note_assumed_problem(session.console, exercise);
+
+        if right_count == 0 && written_count == 0 {
+            note_if_problem_was_assumed(console, exercise);
         }
-        session.console.note(format!(
-            "{}: {}, {right} right already, {written} written",
+        console.note(format!(
+            "{}: {}, {right_count} right already, {written_count} written",
             path.display(),
             text::count(pairs.len(), "answer")
         ));
         Ok(status)
     }
 
-    fn writing(&self) -> Writing {
-        match (self.check, self.force) {
-            (true, _) => Writing::Nothing,
-            (_, true) => Writing::All,
-            _ => Writing::Missing,
+    fn answers_to_write(&self) -> Writing {
+        if self.check {
+            Writing::Nothing
+        } else if self.force {
+            Writing::All
+        } else {
+            Writing::Missing
         }
     }
 }
 
-fn complaint(fault: &AnswerFault, pair: &Pair) -> String {
-    let file = pair.answer.as_ref().unwrap_or(&pair.usual_answer).display();
+/// The problem to solve. If nothing names a problem, the existing answers may show which variant of
+/// the default problem is meant, so that the new answers match them.
+fn problem_for_pairs(exercise: &Exercise, pairs: &[Pair]) -> Result<Problem> {
+    if !exercise.names_a_problem() {
+        let answered_cases: Vec<Case> = pairs
+            .iter()
+            .filter(|pair| pair.answer.is_some())
+            .take(MAX_CASES_FOR_RECOGNITION)
+            .filter_map(|pair| pair.read().ok())
+            .collect();
+        if !answered_cases.is_empty()
+            && let Some(problem) = exercise.problem_for_cases(&answered_cases)?
+        {
+            return Ok(problem);
+        }
+    }
+    exercise.problem()
+}
+
+fn describe_fault(fault: &AnswerFault, pair: &Pair) -> String {
+    let answer_file = pair.answer.as_ref().unwrap_or(&pair.usual_answer).display();
     match fault {
         AnswerFault::InvalidInput(flaw) => flaw.to_string(),
-        AnswerFault::StaleFile(path) => {
-            format!(
-                "{} is not a file that the reference writes; remove it",
-                path.display()
-            )
-        }
+        AnswerFault::StaleFile(path) => format!(
+            "{} is not a file that the reference writes; remove it",
+            path.display()
+        ),
         AnswerFault::Differs => {
-            format!("{file} differs from the reference answer; `solve --force` replaces it")
+            format!("{answer_file} differs from the reference answer; `solve --force` replaces it")
         }
-        AnswerFault::Missing => format!("{file} is missing; `solve` on its folder writes it"),
+        AnswerFault::Missing => {
+            format!("{answer_file} is missing; `solve` on its folder writes it")
+        }
         AnswerFault::ExtrasDiffer => format!(
-            "{file} is missing, and the case's exit code or files differ from the reference; `solve --force` replaces them"
+            "{answer_file} is missing, and the case's exit code or files differ from the \
+             reference; `solve --force` replaces them"
         ),
     }
 }
 
-fn print_answer(session: &Session, problem: &Problem, path: &Path) -> Result<Status> {
-    let pair = cases::pair_of(path);
-    let input = match pair.extras.input() {
-        Some(_) => pair.read()?.input,
-        None => text::clean(read_argument(path)?).into(),
+fn print_answer(console: &Console, problem: &Problem, input_path: &Path) -> Result<Status> {
+    let pair = cases::pair_of(input_path);
+    let has_arguments_or_files = pair.extras.input().is_some();
+    let input = if has_arguments_or_files {
+        pair.read()?.input
+    } else {
+        Invocation::from(text::clean(read_input(input_path)?))
     };
-    let mut output = BufWriter::new(std::io::stdout().lock());
-    match problem
-        .solver()
-        .and_then(|solver| solver.print(&input, &mut output))
-        .and_then(|()| Ok(output.flush()?))
-    {
-        Ok(()) => Ok(Status::Done),
-        Err(error) if error.is::<Flaw>() => {
-            session
-                .console
-                .error(located(error, shown(path)).to_string());
-            Ok(Status::No)
-        }
-        Err(error) => Err(located(error, shown(path))),
+
+    let Err(error) = solve_to_stdout(problem, &input) else {
+        return Ok(Status::Done);
+    };
+    let is_input_invalid = error.is::<Flaw>();
+    let located_error = located(error, input_name(input_path));
+    if is_input_invalid {
+        console.error(located_error.to_string());
+        return Ok(Status::AnswerIsNo);
     }
+    Err(located_error)
+}
+
+fn solve_to_stdout(problem: &Problem, input: &Invocation) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    problem.solver()?.print(input, &mut stdout)?;
+    stdout.flush()?;
+    Ok(())
 }

@@ -1,21 +1,30 @@
-use std::path::PathBuf;
+//! The `validate` command, which checks that inputs keep to their problem's rules.
+//!
+//! A flaw is a place where an input breaks a rule. It is either an error or only a warning.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::{folder_around, note_assumed_problem, print_rows, read_argument, shown};
-use crate::cli::flags::{Format, FormatFlag, ProblemFlags};
+use crate::cases::{self, Pair};
+use crate::cli::console::Console;
+use crate::cli::flags::{Format, FormatArgs, ProblemArgs};
+use crate::cli::inputs::{context_folder, input_name, note_if_problem_was_assumed, read_input};
+use crate::cli::output::print_rows;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::problem::{Flaw, located};
-use crate::{cases, text};
+use crate::problem::{Flaw, Problem, located};
+use crate::text;
+
+const HEADINGS: [&str; 5] = ["file", "line", "column", "severity", "rule"];
 
 /// Check inputs against the problem's rules
 #[derive(Args)]
 #[command(after_help = "Example:
   fleetgrade validate --strict cases")]
-pub struct Validate {
+pub struct ValidateArgs {
     /// Input files, or folders of cases; `-` is standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
@@ -23,90 +32,135 @@ pub struct Validate {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    problem: ProblemFlags,
+    problem: ProblemArgs,
     #[command(flatten)]
-    output: FormatFlag,
+    output: FormatArgs,
 }
 
-impl Validate {
+/// The outcome of validating one input.
+struct CheckedInput {
+    name: String,
+    flaws: Vec<Flaw>,
+    /// If the input is valid, its flaws are warnings. Otherwise they are errors.
+    is_valid: bool,
+}
+
+impl ValidateArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let (console, format) = (session.console, self.output.format);
-        let (mut rows, mut checked, mut invalid) = (Vec::new(), 0, 0);
+        let mut inputs = Vec::new();
         for path in &self.paths {
-            let exercise = session.exercise(&self.problem, folder_around(path))?;
-            let (problem, invalid_before) = (exercise.problem()?, invalid);
-            ensure!(
-                problem.validator.is_some(),
-                "this problem has no validator; describe its `input`, or name a `validator`, in its fleetgrade.toml"
-            );
-            let inputs = if path.is_dir() {
-                cases::find(path)?
-                    .pairs
-                    .into_iter()
-                    .filter(cases::Pair::has_stdin)
-                    .map(|pair| pair.input)
-                    .collect()
-            } else {
-                vec![path.clone()]
-            };
-            ensure!(
-                !inputs.is_empty(),
-                "{} holds no inputs, such as 1.in; check the path",
-                path.display()
-            );
-            let flaws_of =
-                |input: &PathBuf| match problem.validate(&text::clean(read_argument(input)?)) {
-                    Ok(valid) => Ok((self.strict, valid.warnings)),
-                    Err(error) => error
-                        .downcast::<Flaw>()
-                        .map(|flaw| (true, vec![flaw]))
-                        .map_err(|error| located(error, shown(input))),
-                };
-            for (input, finding) in inputs
-                .iter()
-                .zip(inputs.par_iter().map(flaws_of).collect::<Vec<_>>())
-            {
-                let (is_error, flaws) = finding?;
-                (checked, invalid) = (
-                    checked + 1,
-                    invalid + usize::from(is_error && !flaws.is_empty()),
-                );
-                for flaw in flaws {
-                    match (format, is_error) {
-                        (Format::Table, true) => console.error(flaw.in_file(shown(input))),
-                        (Format::Table, false) => console.warn(flaw.in_file(shown(input))),
-                        _ => {}
-                    }
-                    let [line, column] = flaw
-                        .place
-                        .map(|(line, column)| [line, column].map(|at| at.to_string()))
-                        .unwrap_or_default();
-                    rows.push([
-                        shown(input),
-                        line,
-                        column,
-                        if is_error { "error" } else { "warning" }.to_owned(),
-                        flaw.rule,
-                    ]);
-                }
-            }
-            if invalid - invalid_before == inputs.len() {
-                note_assumed_problem(console, &exercise);
-            }
+            inputs.extend(self.check_path(session, path)?);
         }
-        match format {
-            Format::Table => console.print(&format!(
-                "{} of {} valid\n",
-                checked - invalid,
-                text::count(checked, "input")
-            ))?,
-            _ => print_rows(
-                console,
-                format,
-                ["file", "line", "column", "severity", "rule"],
-                &rows,
-            )?,
+
+        let valid_count = inputs.iter().filter(|input| input.is_valid).count();
+        if self.output.format == Format::Table {
+            let total = text::count(inputs.len(), "input");
+            let summary = format!("{valid_count} of {total} valid\n");
+            session.console.print(&summary)?;
+        } else {
+            let rows = flaw_rows(&inputs);
+            print_rows(session.console, self.output.format, HEADINGS, &rows)?;
         }
-        Ok(Status::answer(invalid == 0))
+        Ok(Status::from_answer(valid_count == inputs.len()))
     }
+
+    /// Checks the input or the folder of inputs that one argument names.
+    fn check_path(&self, session: &Session, path: &Path) -> Result<Vec<CheckedInput>> {
+        let exercise = session.open_exercise(&self.problem, context_folder(path))?;
+        let problem = exercise.problem()?;
+        ensure!(
+            problem.validator.is_some(),
+            "this problem has no validator; describe its `input`, or name a `validator`, in its \
+             fleetgrade.toml"
+        );
+
+        let results: Vec<Result<CheckedInput>> = find_input_files(path)?
+            .par_iter()
+            .map(|input_path| self.check_input(&problem, input_path))
+            .collect();
+        let mut inputs = Vec::new();
+        for result in results {
+            let input = result?;
+            if self.output.format == Format::Table {
+                print_flaws(session.console, &input);
+            }
+            inputs.push(input);
+        }
+
+        if inputs.iter().all(|input| !input.is_valid) {
+            note_if_problem_was_assumed(session.console, &exercise);
+        }
+        Ok(inputs)
+    }
+
+    fn check_input(&self, problem: &Problem, path: &Path) -> Result<CheckedInput> {
+        let name = input_name(path);
+        let bytes = text::clean(read_input(path)?);
+        match problem.validate(&bytes) {
+            Ok(accepted) => Ok(CheckedInput {
+                name,
+                is_valid: accepted.warnings.is_empty() || !self.strict,
+                flaws: accepted.warnings,
+            }),
+            Err(error) => match error.downcast::<Flaw>() {
+                Ok(flaw) => Ok(CheckedInput {
+                    name,
+                    is_valid: false,
+                    flaws: vec![flaw],
+                }),
+                Err(validator_error) => Err(located(validator_error, name)),
+            },
+        }
+    }
+}
+
+fn find_input_files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let input_files: Vec<PathBuf> = cases::find(path)?
+        .pairs
+        .into_iter()
+        .filter(Pair::has_stdin)
+        .map(|case_files| case_files.input)
+        .collect();
+    ensure!(
+        !input_files.is_empty(),
+        "{} holds no inputs, such as 1.in; check the path",
+        path.display()
+    );
+    Ok(input_files)
+}
+
+fn print_flaws(console: &Console, input: &CheckedInput) {
+    for flaw in &input.flaws {
+        let message = flaw.in_file(&input.name);
+        if input.is_valid {
+            console.warn(message);
+        } else {
+            console.error(message);
+        }
+    }
+}
+
+/// A row for each flaw, with a cell for each of the `HEADINGS`.
+fn flaw_rows(inputs: &[CheckedInput]) -> Vec<[String; 5]> {
+    let mut rows = Vec::new();
+    for input in inputs {
+        let severity = if input.is_valid { "warning" } else { "error" };
+        for flaw in &input.flaws {
+            let (line, column) = match flaw.place {
+                Some((line, column)) => (line.to_string(), column.to_string()),
+                None => (String::new(), String::new()),
+            };
+            rows.push([
+                input.name.clone(),
+                line,
+                column,
+                severity.to_owned(),
+                flaw.rule.clone(),
+            ]);
+        }
+    }
+    rows
 }

@@ -1,226 +1,184 @@
-//! The files that `new` writes. Each language has one function and one driver, and the rest is made of them.
+//! Puts together the files that `fleetgrade new` writes.
+//!
+//! A template has one language's pieces: a function `largest`, and a driver whose `main` calls that
+//! function. The whole programs and the wrong solutions are made from those two by editing them.
 
 use serde::Deserialize;
 
-/// Each file's name, and what it holds.
-pub type Files = Vec<(String, String)>;
+use super::templates::{
+    DEMO_SUBMISSIONS, Edit, EmbeddedFile, SAMPLE_ANSWER, SAMPLE_INPUT, Template,
+};
+use crate::cases::SETTINGS_FILE;
+use crate::text;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ExampleKind {
+    /// A problem for which students hand in a whole program.
     Program,
+    /// A problem for which students hand in one function.
     Function,
+    /// An assignment of two problems, one of each kind above.
     Lab,
+    /// A problem whose settings describe its input, so that it needs no generator or validator.
     Described,
-    /// A class that has solved ships.
+    /// A class's submissions for the built-in problem `ships`.
     Demo,
 }
 
-pub struct Example {
-    pub language: &'static str,
-    function: File,
-    driver: File,
-    /// The solution of the described example.
-    sum: File,
-    /// The driver's line that brings in the function.
-    import: &'static str,
-    /// Where a language has none, these are in C, whose compiler every machine here has.
-    generator: File,
-    validator: File,
-    comment: &'static str,
-    /// What a wrong solution has in place of the function's loop.
-    short_loop: (&'static str, &'static str),
+/// What students hand in for a problem.
+#[derive(Clone, Copy, PartialEq)]
+enum SubmissionForm {
+    WholeProgram,
+    FunctionOnly,
 }
 
-type File = (&'static str, &'static str);
-
-macro_rules! file {
-    ($folder:literal, $name:literal) => {
-        (
-            $name,
-            include_str!(concat!("example/", $folder, "/", $name)),
-        )
-    };
+pub struct ExampleFile {
+    /// The path inside the example's folder.
+    pub name: String,
+    pub text: String,
 }
 
-macro_rules! students {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../../demo/class/", $name)))),*]
-    };
-}
-
-/// Those of the demo class that need no Rust.
-const DEMO: [File; 8] = students!(
-    "s01.c", "s03.c", "s05.c", "s07.c", "s08.c", "s09.c", "s11.c", "s12.c"
-);
-
-const C: Example = Example {
-    language: "c",
-    function: file!("c", "largest.c"),
-    driver: file!("c", "driver.c"),
-    sum: file!("c", "sum.c"),
-    import: "int largest(const int numbers[], int count);\n",
-    generator: file!("c", "generator.c"),
-    validator: file!("c", "validator.c"),
-    comment: "//",
-    short_loop: ("i < count", "i < count - 1"),
-};
-
-pub const EXAMPLES: [Example; 5] = [
-    C,
-    Example {
-        language: "cpp",
-        function: file!("cpp", "largest.cpp"),
-        driver: file!("cpp", "driver.cpp"),
-        sum: file!("cpp", "sum.cpp"),
-        import: "#include <vector>\n\nint largest(const std::vector<int> &numbers);\n",
-        short_loop: ("i < numbers.size()", "i < numbers.size() - 1"),
-        ..C
-    },
-    Example {
-        language: "python",
-        function: file!("python", "largest.py"),
-        driver: file!("python", "driver.py"),
-        sum: file!("python", "sum.py"),
-        import: "from largest import largest\n",
-        generator: file!("python", "generator.py"),
-        validator: file!("python", "validator.py"),
-        comment: "#",
-        short_loop: ("in numbers:", "in numbers[:-1]:"),
-    },
-    Example {
-        language: "java",
-        function: file!("java", "Largest.java"),
-        driver: file!("java", "Driver.java"),
-        sum: file!("java", "Sum.java"),
-        import: "import java.util.Scanner;\n",
-        short_loop: ("i < numbers.length", "i < numbers.length - 1"),
-        ..C
-    },
-    Example {
-        language: "rust",
-        function: file!("rust", "largest.rs"),
-        driver: file!("rust", "driver.rs"),
-        sum: file!("rust", "sum.rs"),
-        import: "include!(\"largest.rs\");\n",
-        short_loop: ("in numbers {", "in &numbers[..numbers.len() - 1] {"),
-        ..C
-    },
-];
-
-impl Example {
-    pub fn files(&self, kind: ExampleKind) -> Files {
-        match kind {
-            ExampleKind::Program => self.problem(false),
-            ExampleKind::Function => self.problem(true),
-            ExampleKind::Lab => self.lab(),
-            ExampleKind::Described => self.described(),
-            ExampleKind::Demo => DEMO
-                .map(|(name, text)| (name.to_owned(), text.to_owned()))
-                .into(),
+impl ExampleFile {
+    fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            text: text.into(),
         }
     }
 
-    fn described(&self) -> Files {
-        let solution = format!("solution.{}", crate::text::split_extension(self.sum.0).1);
-        let settings = include_str!("example/described.toml").replace("solution.c", &solution);
-        let sample = ("sample-1.in".to_owned(), "3\n5 -2 4\n".to_owned());
-        vec![
-            ("fleetgrade.toml".to_owned(), settings),
-            (solution, self.sum.1.to_owned()),
-            sample,
-        ]
+    fn copy_of(file: EmbeddedFile) -> Self {
+        Self::new(file.name, file.text)
     }
+}
 
-    fn lab(&self) -> Files {
-        let inside = |(folder, is_function)| {
-            self.problem(is_function)
-                .into_iter()
-                .map(move |(name, text)| (format!("{folder}/{name}"), text))
-        };
-        let settings = (
-            "fleetgrade.toml".to_owned(),
-            include_str!("example/lab.toml").to_owned(),
-        );
-        [("ex1", false), ("ex2", true)]
-            .into_iter()
-            .flat_map(inside)
-            .chain([settings])
-            .collect()
+/// A wrong solution that comes with the example.
+struct Mistake {
+    name: &'static str,
+    /// What a student who makes this mistake is told.
+    advice: &'static str,
+    edit: Edit,
+}
+
+pub fn example_files(template: &Template, kind: ExampleKind) -> Vec<ExampleFile> {
+    match kind {
+        ExampleKind::Program => problem_files(template, SubmissionForm::WholeProgram),
+        ExampleKind::Function => problem_files(template, SubmissionForm::FunctionOnly),
+        ExampleKind::Lab => lab_files(template),
+        ExampleKind::Described => described_problem_files(template),
+        ExampleKind::Demo => DEMO_SUBMISSIONS.map(ExampleFile::copy_of).into(),
     }
+}
 
-    fn problem(&self, is_function: bool) -> Files {
-        let ((name, function), comment) = (self.function, self.comment);
-        let extension = name.rsplit('.').next().unwrap_or_default();
-        let handed_in = |function: &str| {
-            if is_function {
-                function.to_owned()
-            } else {
-                self.whole_program(function)
-            }
-        };
-        let wrong = |mistake: &str, advice: &str, (right, wrong): (&str, &str)| {
-            let source = handed_in(&function.replace(right, wrong));
-            (
-                format!("wrong/{mistake}.{extension}"),
-                format!("{comment} advice: {advice}\n{source}"),
-            )
-        };
-        let mut settings = include_str!("example/fleetgrade.toml")
-            .replace("solution.c", &format!("solution.{extension}"))
-            .replace("generator.c", self.generator.0)
-            .replace("validator.c", self.validator.0);
-        let mut statement = include_str!("example/statement.md").to_owned();
-        let mut files = vec![
-            (format!("solution.{extension}"), handed_in(function)),
-            wrong(
-                "starts-from-zero",
-                "All the numbers can be negative.",
-                ("best = numbers[0]", "best = 0"),
-            ),
-            wrong(
-                "skips-last-number",
-                "Check how many numbers your loop reads.",
-                self.short_loop,
-            ),
-        ];
-        let mut as_they_are = vec![
-            self.generator,
-            self.validator,
-            file!(".", "sample-1.in"),
-            file!(".", "sample-1.out"),
-        ];
-        if is_function {
-            let driver = self.driver.0;
-            settings += &format!(
-                "\n# Students hand in the function alone. The driver holds main, and calls it.\nsubmit = \"{name}\"\n\
-                 driver = \"{driver}\"\n"
-            );
-            statement += &format!(
-                "\nWrite only the function `largest`, in {name}. Reading and printing are done for you.\n"
-            );
-            as_they_are.push(self.driver);
+fn described_problem_files(template: &Template) -> Vec<ExampleFile> {
+    let solution_name = in_language("solution", template);
+    let settings = include_str!("example/described.toml").replace("solution.c", &solution_name);
+    vec![
+        ExampleFile::new(SETTINGS_FILE, settings),
+        ExampleFile::new(solution_name, template.sum_solution.text),
+        ExampleFile::new("sample-1.in", "3\n5 -2 4\n"),
+    ]
+}
+
+fn lab_files(template: &Template) -> Vec<ExampleFile> {
+    let problems = [
+        ("ex1", SubmissionForm::WholeProgram),
+        ("ex2", SubmissionForm::FunctionOnly),
+    ];
+    let mut files = Vec::new();
+    for (folder, form) in problems {
+        for file in problem_files(template, form) {
+            let path = format!("{folder}/{}", file.name);
+            files.push(ExampleFile::new(path, file.text));
         }
-        files.extend(
-            as_they_are
-                .into_iter()
-                .map(|(name, text)| (name.to_owned(), text.to_owned())),
+    }
+    let settings = include_str!("example/lab.toml");
+    files.push(ExampleFile::new(SETTINGS_FILE, settings));
+    files
+}
+
+fn problem_files(template: &Template, form: SubmissionForm) -> Vec<ExampleFile> {
+    let solution_name = in_language("solution", template);
+    // The settings are written for C, and get the file names of the template's language.
+    let mut settings = include_str!("example/fleetgrade.toml")
+        .replace("solution.c", &solution_name)
+        .replace("generator.c", template.generator.name)
+        .replace("validator.c", template.validator.name);
+    let mut statement = include_str!("example/statement.md").to_owned();
+
+    let solution = as_submitted(template.function.text, template, form);
+    let mut files = vec![ExampleFile::new(solution_name, solution)];
+    for mistake in mistakes(template) {
+        files.push(wrong_solution(&mistake, template, form));
+    }
+    files.push(ExampleFile::copy_of(template.generator));
+    files.push(ExampleFile::copy_of(template.validator));
+    files.push(ExampleFile::copy_of(SAMPLE_INPUT));
+    files.push(ExampleFile::copy_of(SAMPLE_ANSWER));
+
+    if form == SubmissionForm::FunctionOnly {
+        let function_file = template.function.name;
+        settings +=
+            "\n# Students hand in the function alone. The driver holds main, and calls it.\n";
+        settings += &format!("submit = \"{function_file}\"\n");
+        settings += &format!("driver = \"{}\"\n", template.driver.name);
+        statement += &format!(
+            "\nWrite only the function `largest`, in {function_file}. Reading and printing are \
+             done for you.\n"
         );
-        files.extend([
-            ("fleetgrade.toml".to_owned(), settings),
-            ("statement.md".to_owned(), statement),
-        ]);
-        files
+        files.push(ExampleFile::copy_of(template.driver));
     }
 
-    fn whole_program(&self, function: &str) -> String {
-        let kept = if self.language == "java" {
-            format!("{}\n", self.import)
-        } else {
-            String::new()
-        };
-        self.driver
-            .1
-            .replace(self.import, &format!("{kept}{function}"))
+    files.push(ExampleFile::new(SETTINGS_FILE, settings));
+    files.push(ExampleFile::new("statement.md", statement));
+    files
+}
+
+fn mistakes(template: &Template) -> [Mistake; 2] {
+    [
+        Mistake {
+            name: "starts-from-zero",
+            advice: "All the numbers can be negative.",
+            edit: Edit {
+                right: "best = numbers[0]",
+                wrong: "best = 0",
+            },
+        },
+        Mistake {
+            name: "skips-last-number",
+            advice: "Check how many numbers your loop reads.",
+            edit: template.skip_last_number,
+        },
+    ]
+}
+
+fn wrong_solution(mistake: &Mistake, template: &Template, form: SubmissionForm) -> ExampleFile {
+    let Edit { right, wrong } = mistake.edit;
+    let wrong_function = template.function.text.replace(right, wrong);
+    let source = as_submitted(&wrong_function, template, form);
+
+    let advice_comment = format!("{} advice: {}", template.comment_marker, mistake.advice);
+    let path = format!("wrong/{}", in_language(mistake.name, template));
+    ExampleFile::new(path, format!("{advice_comment}\n{source}"))
+}
+
+/// The source that a student would hand in, who had written this function.
+fn as_submitted(function: &str, template: &Template, form: SubmissionForm) -> String {
+    if form == SubmissionForm::FunctionOnly {
+        return function.to_owned();
     }
+    let placeholder = template.function_placeholder;
+    // Java's placeholder is an import that the driver needs, so that import is kept.
+    let replacement = if template.language == "java" {
+        format!("{placeholder}\n{function}")
+    } else {
+        function.to_owned()
+    };
+    template.driver.text.replace(placeholder, &replacement)
+}
+
+/// Adds the language's extension to a name, so that `solution` becomes `solution.py`.
+fn in_language(stem: &str, template: &Template) -> String {
+    let (_, extension) = text::split_extension(template.function.name);
+    format!("{stem}.{extension}")
 }

@@ -1,0 +1,228 @@
+//! The `diff` command, which judges one program and explains how it fails.
+//!
+//! With `--expected` and `--actual` it runs no program and only compares two outputs. `outputs.rs`
+//! has that form of the command.
+
+mod outputs;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs};
+use crate::cli::output::print_results;
+use crate::cli::session::Session;
+use crate::cli::status::Status;
+use crate::explain::{Effort, Shrinking};
+use crate::pipeline::{Pipeline, Replay, ignore_progress};
+use crate::resolve::CaseSelection;
+use crate::results::{Marked, Results, Row};
+use crate::sandbox::interrupt;
+use crate::store::format::json;
+use crate::submission::{Class, ReadOptions, Submission};
+use crate::verdict::Verdict;
+use crate::{assess, files, report};
+use outputs::compare_outputs;
+
+/// Only one program is examined, so every way of explaining its failure is worth the time.
+const FULL_EFFORT: Effort = Effort {
+    shrinking: Shrinking::Always,
+    seeks_findings: true,
+};
+
+/// Show where one program's output differs, name its mistake and shrink the input
+#[derive(Args)]
+#[command(after_help = "Examples:
+  fleetgrade diff s07.cpp --cases cases
+  fleetgrade diff download.zip --only 4711 --cases cases
+  fleetgrade diff download.zip --only 4711 --cases cases --case sample-2
+  ./a.out < 1.in | fleetgrade diff --expected 1.out --actual -")]
+pub struct DiffArgs {
+    /// A source file, a folder, an archive or a binary; with --only, the whole class
+    #[arg(required_unless_present = "expected", conflicts_with = "expected")]
+    program: Option<PathBuf>,
+    /// The folder of cases [default: the problem's own set]
+    #[arg(long, value_name = "DIR", conflicts_with = "expected")]
+    cases: Option<PathBuf>,
+    /// One input, which the reference solves if it has no answer; or the name of a case, to show it whole
+    #[arg(long, value_name = "FILE|NAME", conflicts_with = "expected")]
+    case: Option<PathBuf>,
+    /// The student to pick from a class's folder or download
+    #[arg(long, value_name = "ID", conflicts_with = "expected")]
+    only: Option<String>,
+    /// With --only: take each entry for one student, even if its name looks like a platform's
+    #[arg(long, requires = "only")]
+    plain: bool,
+    /// Keep the smallest failing input in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["expected", "no_shrink"])]
+    save: Option<PathBuf>,
+    /// Let --save replace a file
+    #[arg(long)]
+    force: bool,
+    /// Compare two outputs instead: the right one; `-` is standard input
+    #[arg(long, value_name = "FILE", requires = "actual")]
+    expected: Option<PathBuf>,
+    /// The output to compare with --expected
+    #[arg(long, value_name = "FILE", requires = "expected")]
+    actual: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    output: FormatArgs,
+    #[command(flatten)]
+    judging: JudgingArgs,
+}
+
+impl DiffArgs {
+    pub fn run(self, session: &Session) -> Result<Status> {
+        if let (Some(expected), Some(actual)) = (&self.expected, &self.actual) {
+            let request = session.request(&self.problem).with_flags(&self.judging)?;
+            let format = self.output.format;
+            return compare_outputs(session.console, format, &request, expected, actual);
+        }
+
+        let path = self.program.as_deref().context("name a program")?;
+        let workspace = session.workspace()?;
+        let Some(student_id) = &self.only else {
+            return self.judge(session, path, &[Submission::at(path, workspace)?]);
+        };
+
+        let read_options = ReadOptions {
+            only: Some(student_id),
+            is_plain: self.plain,
+            ..ReadOptions::default()
+        };
+        let mut class = Class::read(path, read_options, workspace)?;
+        class.keep_only(student_id)?;
+        self.judge(session, path, &class.submissions)
+    }
+
+    /// Judges the one submission in `submissions`, which was read from `source_path`.
+    fn judge(
+        &self,
+        session: &Session,
+        source_path: &Path,
+        submissions: &[Submission],
+    ) -> Result<Status> {
+        let console = session.console;
+        let mut secrets = vec![source_path.to_owned()];
+        let mut cases = CaseSelection::folder_or_default(self.cases.as_deref());
+        let mut case_name = None;
+
+        // The value of `--case` is either an input file or the name of a case in the set.
+        if let Some(case) = &self.case {
+            if case.is_file() && self.cases.is_none() {
+                cases = CaseSelection::SingleInput(case);
+                secrets.push(files::folder_of(case).to_owned());
+            } else {
+                case_name = Some(case.to_string_lossy());
+            }
+        }
+
+        let assignment = session.load_assignment(&self.problem, cases, &self.judging)?;
+        let pipeline = Pipeline::new(assignment, &secrets, console)?;
+        match case_name {
+            Some(name) => self.show_whole_case(console, &pipeline, &submissions[0], &name),
+            None => self.diagnose(console, &pipeline, submissions),
+        }
+    }
+
+    /// Runs the one submission on every case, and prints why it fails.
+    fn diagnose(
+        &self,
+        console: &Console,
+        pipeline: &Pipeline,
+        submissions: &[Submission],
+    ) -> Result<Status> {
+        let graded_rows = pipeline.grade(submissions, FULL_EFFORT, Replay::Whole, &ignore_progress);
+        interrupt::check()?;
+        let results = Results {
+            terms: pipeline.assignment.terms(),
+            rows: graded_rows.into_iter().map(|graded| graded.row).collect(),
+            is_complete: true,
+            ..Results::default()
+        };
+
+        // This command gives no real mark, so the score is shown without any penalty for lateness.
+        let mut marked = assess::review(&results);
+        let mark = &mut marked.rows[0].mark;
+        mark.score = mark.computed;
+        print_results(console, self.output.format, &marked, render_diagnosis)?;
+
+        let row = &results.rows[0];
+        if let Some(path) = &self.save {
+            self.save_smallest_input(console, row, path)?;
+        }
+        match row.verdict() {
+            Verdict::Je => bail!("no verdict could be given: {}", row.message()),
+            verdict => Ok(Status::from_answer(verdict == Verdict::Ac)),
+        }
+    }
+
+    /// Prints the whole input, answer and output of one case.
+    fn show_whole_case(
+        &self,
+        console: &Console,
+        pipeline: &Pipeline,
+        submission: &Submission,
+        case_name: &str,
+    ) -> Result<Status> {
+        ensure!(
+            self.save.is_none() && self.output.format != Format::Csv,
+            "a case is shown whole as text or JSON, and not saved"
+        );
+        // An interrupt is reported in place of any error that the interrupt caused.
+        let run_result = pipeline.run_whole_case(submission, case_name);
+        interrupt::check()?;
+        let whole_case = run_result?;
+
+        match self.output.format {
+            Format::Json => console.print_raw(json(&whole_case)?)?,
+            _ => console.print(&whole_case.text())?,
+        }
+        ensure!(
+            whole_case.verdict != Verdict::Je,
+            "no verdict could be given"
+        );
+        Ok(Status::from_answer(whole_case.verdict == Verdict::Ac))
+    }
+
+    fn save_smallest_input(&self, console: &Console, row: &Row, path: &Path) -> Result<()> {
+        let shown_path = path.display();
+        let Some(input) = smallest_failing_input(row) else {
+            console.warn(format!(
+                "there is no smallest failing input, so {shown_path} was not written"
+            ));
+            return Ok(());
+        };
+        ensure!(
+            self.force || can_overwrite_without_loss(path, input),
+            "{shown_path} holds something else; choose another file, or add --force"
+        );
+        files::write(path, input.as_bytes())?;
+        console.note(format!("saved the smallest failing input in {shown_path}"));
+        Ok(())
+    }
+}
+
+fn render_diagnosis(marked: &Marked) -> String {
+    report::diagnosis_text(&marked.rows[0])
+}
+
+fn smallest_failing_input(row: &Row) -> Option<&str> {
+    for result in &row.problems {
+        if let Some(smallest) = &result.explanation.smallest {
+            return Some(&smallest.input);
+        }
+    }
+    None
+}
+
+fn can_overwrite_without_loss(path: &Path, new_text: &str) -> bool {
+    match files::read_clean(path) {
+        Ok(old_bytes) => old_bytes.is_empty() || old_bytes == new_text.as_bytes(),
+        Err(_) => !path.exists(),
+    }
+}

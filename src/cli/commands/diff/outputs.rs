@@ -1,0 +1,91 @@
+//! `fleetgrade diff --expected FILE --actual FILE`, which compares two outputs and runs no program.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::cli::console::Console;
+use crate::cli::flags::Format;
+use crate::cli::inputs::{is_standard_input, read_input};
+use crate::cli::output::print_rows;
+use crate::cli::status::Status;
+use crate::compare::{Comparison, Difference};
+use crate::problem::Judging;
+use crate::report::{self, style};
+use crate::resolve::{Exercise, Request};
+use crate::store::format::json;
+use crate::text;
+use crate::verdict::Verdict;
+
+/// Compares two outputs in the way that the requested problem does, and prints the verdict.
+pub fn compare_outputs(
+    console: &Console,
+    format: Format,
+    request: &Request,
+    expected_path: &Path,
+    actual_path: &Path,
+) -> Result<Status> {
+    ensure!(
+        !(is_standard_input(expected_path) && is_standard_input(actual_path)),
+        "only one side can be standard input"
+    );
+    let context_folder = None;
+    let problem = Exercise::open(request, context_folder)?.problem()?;
+    let Judging::Compare(comparison) = problem.judging else {
+        bail!(
+            "this problem is judged by a program, which needs the input too; use `diff PROGRAM`, \
+             or choose --compare"
+        );
+    };
+
+    let expected = read_output(expected_path, &comparison)?;
+    let actual = read_output(actual_path, &comparison)?;
+    let no_input = b"";
+    let (verdict, difference) = match comparison.difference(no_input, &expected, &actual) {
+        Some((verdict, difference)) => (verdict, Some(difference)),
+        None => (Verdict::Ac, None),
+    };
+
+    print_verdict(console, format, verdict, difference.as_ref())?;
+    Ok(Status::from_answer(verdict == Verdict::Ac))
+}
+
+/// Reads an output as UTF-8, since a shell on Windows saves it as UTF-16. A comparison of exact
+/// bytes gets the file as it is.
+fn read_output(path: &Path, comparison: &Comparison) -> Result<Vec<u8>> {
+    let bytes = read_input(path)?;
+    match comparison {
+        Comparison::Exact | Comparison::Jutge(_) => Ok(bytes),
+        _ => Ok(text::to_utf8(bytes)),
+    }
+}
+
+fn print_verdict(
+    console: &Console,
+    format: Format,
+    verdict: Verdict,
+    difference: Option<&Difference>,
+) -> Result<()> {
+    let message = difference.map(Difference::headline).unwrap_or_default();
+    match format {
+        Format::Table => {
+            let coloured_verdict = style::verdict(verdict);
+            let meaning = verdict.meaning();
+            let differing_lines = difference.map(report::difference_text).unwrap_or_default();
+            console.print(&format!("{coloured_verdict}: {meaning}\n{differing_lines}"))
+        }
+        Format::Json => {
+            let document = serde_json::json!({
+                "format": 1,
+                "verdict": verdict,
+                "message": message,
+                "difference": difference,
+            });
+            console.print_raw(json(&document)?)
+        }
+        Format::Csv => {
+            let row = [verdict.to_string(), message];
+            print_rows(console, format, ["verdict", "message"], &[row])
+        }
+    }
+}

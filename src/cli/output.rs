@@ -1,0 +1,67 @@
+//! Prints results in the format that `--format` asks for: a table, JSON or CSV.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::console::Console;
+use super::flags::Format;
+use crate::report;
+use crate::results::Marked;
+use crate::store::format::{document_of, json};
+
+/// Prints a grading's marks. `render_table` gives the text for the format `table`.
+pub fn print_results(
+    console: &Console,
+    format: Format,
+    marked: &Marked,
+    render_table: impl FnOnce(&Marked) -> String,
+) -> Result<()> {
+    match format {
+        Format::Table => console.print(&render_table(marked)),
+        Format::Json => console.print_raw(json(&document_of(marked))?),
+        Format::Csv => console.print_raw(report::grades_csv(marked)?),
+    }
+}
+
+/// Prints rows of text under their headings. In JSON, each row is an object keyed by the headings.
+pub fn print_rows<const COLUMNS: usize>(
+    console: &Console,
+    format: Format,
+    headings: [&str; COLUMNS],
+    rows: &[[String; COLUMNS]],
+) -> Result<()> {
+    match format {
+        Format::Table => console.print(&render_rows(headings, rows)),
+        Format::Csv => console.print_raw(report::csv_of(with_heading_row(headings, rows))?),
+        Format::Json => {
+            let mut objects = Vec::new();
+            for row in rows {
+                let cells_by_heading: BTreeMap<_, _> = headings.iter().zip(row).collect();
+                objects.push(cells_by_heading);
+            }
+            console.print_raw(json(&objects)?)
+        }
+    }
+}
+
+/// Lays out rows of text under their headings, in aligned columns.
+pub fn render_rows<const COLUMNS: usize>(
+    headings: [&str; COLUMNS],
+    rows: &[[String; COLUMNS]],
+) -> String {
+    let numeric_columns = [];
+    report::columns(&with_heading_row(headings, rows), &numeric_columns)
+}
+
+fn with_heading_row<const COLUMNS: usize>(
+    headings: [&str; COLUMNS],
+    rows: &[[String; COLUMNS]],
+) -> Vec<Vec<String>> {
+    let heading_row = headings.map(str::to_owned).to_vec();
+    let mut all_rows = vec![heading_row];
+    for row in rows {
+        all_rows.push(row.to_vec());
+    }
+    all_rows
+}

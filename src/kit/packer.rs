@@ -1,0 +1,306 @@
+//! Gathers the files and the settings of one problem for a kit.
+//!
+//! A kit is a folder with which students can try their programs on the public cases. A package is
+//! a problem in the format of ICPC or of Jutge.org.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use toml::{Table, Value, toml};
+
+use super::languages::language_settings;
+use super::libraries::{self, Libraries, refuse_teacher_paths};
+use super::secrets::Secrets;
+use crate::builtin::{self, Transport};
+use crate::files::{self, DATA_LIMIT};
+use crate::log::Log;
+use crate::pipeline::LoadedProblem;
+use crate::problem::{Judging, Problem};
+use crate::tools::files_in_use;
+use crate::tree::NamedFile;
+use crate::{cases, text};
+
+/// The settings that affect a verdict and name no file of the teacher's. They are copied unchanged.
+const COPIED_KEYS: &[&str] = &[
+    "compare",
+    "tolerance",
+    "extract",
+    "exit-code",
+    "transport",
+    "run-all",
+    "any-edition",
+    "submit",
+    "join-driver",
+    "calls",
+    "build",
+    "run",
+    "input-file",
+    "output-file",
+    "rules",
+    "checker-convention",
+];
+
+/// One problem's part of a kit.
+#[derive(Default)]
+pub struct PackedProblem {
+    pub contents_by_path: BTreeMap<String, Vec<u8>>,
+    /// The keys for the problem's `fleetgrade.toml`.
+    pub settings: Table,
+}
+
+pub fn pack_problem(
+    problem: &LoadedProblem,
+    may_share_code: bool,
+    log: &dyn Log,
+) -> Result<PackedProblem> {
+    let secrets = Secrets::collect(problem)?;
+    let needed_code = teacher_code_needed(problem);
+    ensure!(
+        needed_code.is_empty() || may_share_code,
+        "a kit would need your {}; add --share-code if students may read it",
+        needed_code.join(" and ")
+    );
+
+    let mut packer = Packer {
+        problem,
+        secrets,
+        packed: PackedProblem::default(),
+    };
+    packer.add_public_cases()?;
+    packer.add_settings();
+    packer.add_teacher_files()?;
+    packer.add_languages(log)?;
+    packer.add_statement()?;
+
+    if let Judging::Compare(comparison) = &problem.definition().judging
+        && comparison.learns()
+    {
+        log.warn(
+            "`ending` also refuses a hidden case's answer before the right one, which a kit cannot \
+             know",
+        );
+    }
+    Ok(packer.packed)
+}
+
+/// Names the kinds of the teacher's programs without which the problem cannot be judged.
+fn teacher_code_needed(problem: &LoadedProblem) -> Vec<&'static str> {
+    let definition = problem.definition();
+    let recipe = problem.recipe();
+    let has_driver_for_some_language = recipe
+        .by_language
+        .values()
+        .any(|language_recipe| !language_recipe.drivers.is_empty());
+
+    let mut kinds = Vec::new();
+    if !recipe.drivers.is_empty() || has_driver_for_some_language {
+        kinds.push("driver");
+    }
+    if matches!(definition.judging, Judging::Check(_)) {
+        kinds.push("checker");
+    }
+    if definition.referee().is_some() && !is_built_in(definition) {
+        kinds.push("interactor");
+    }
+    kinds
+}
+
+/// Whether the problem comes with fleetgrade, so that students have it already. The name alone does
+/// not settle that, since a teacher may give a problem the name of a built-in one.
+fn is_built_in(problem: &Problem) -> bool {
+    let has_built_in_solver = problem
+        .reference
+        .as_ref()
+        .is_some_and(|solver| solver.is_instant());
+    let has_built_in_opponents = problem
+        .referee()
+        .is_some_and(|referee| !referee.opponents().is_empty());
+    (has_built_in_solver || has_built_in_opponents)
+        && builtin::named(problem.label(), Transport::default()).is_ok()
+}
+
+struct Packer<'a> {
+    problem: &'a LoadedProblem,
+    /// What must not get into the kit. Every file that is copied is checked against it.
+    secrets: Secrets,
+    packed: PackedProblem,
+}
+
+impl Packer<'_> {
+    fn add_public_cases(&mut self) -> Result<()> {
+        let folder_prefix = match &self.problem.exercise().package {
+            Some(package) => package.case_prefix(),
+            None => "",
+        };
+        let is_interactive = self.problem.definition().referee().is_some();
+
+        for case in self.problem.suite.cases().filter(|case| case.is_public()) {
+            let has_answer = !is_interactive || !case.expected.stdout.is_empty();
+            for (name, bytes) in cases::files_for(case, has_answer)? {
+                self.add_file(format!("{folder_prefix}{name}"), bytes);
+            }
+        }
+        ensure!(
+            !self.packed.contents_by_path.is_empty(),
+            "no case is public; add one whose name starts with `sample`, and run `gen` again if \
+             the set is generated"
+        );
+        Ok(())
+    }
+
+    fn add_settings(&mut self) {
+        let definition = self.problem.definition();
+        for &key in COPIED_KEYS {
+            if let Some(value) = self.problem.settings().table.get(key) {
+                self.set(key, value.clone());
+            }
+        }
+
+        if is_built_in(definition) {
+            self.set("problem", definition.label());
+        } else if let Some(name) = &definition.name {
+            self.set("name", name.as_str());
+        }
+
+        self.set("time-limit", definition.limits.seconds());
+        self.set("memory-limit", definition.limits.memory_mib);
+        if let Some(mebibytes) = definition.limits.output_mib {
+            self.set("output-limit", mebibytes);
+        }
+        // A package's scoring gives no points for samples, and a kit has only samples.
+        if definition.scoring.is_some() {
+            self.set("weights", toml! { "*" = 1 });
+        }
+    }
+
+    /// Adds the files that judging needs: the package's, the provided files, drivers and checker.
+    fn add_teacher_files(&mut self) -> Result<()> {
+        let exercise = self.problem.exercise();
+        if let Some(package) = &exercise.package {
+            let top_folder = "";
+            self.copy_files(top_folder, &package.files_for_judging()?)?;
+        }
+        self.add_files_of_setting("provide", "provided", &exercise.recipe.provided)?;
+        self.add_files_of_setting("driver", "driver", &exercise.recipe.drivers)?;
+        self.add_checker()
+    }
+
+    /// Copies the files that the setting `key` names into `folder`, and points the setting there.
+    fn add_files_of_setting(&mut self, key: &str, folder: &str, files: &[NamedFile]) -> Result<()> {
+        if files.is_empty() || self.is_set_by_package(key) {
+            return Ok(());
+        }
+        self.copy_files(folder, files)?;
+
+        // The setting lists a subfolder once, and not each of the files in that subfolder.
+        let mut listed_paths = Vec::new();
+        for file in files {
+            let first_component = file.name.split('/').next().unwrap_or_default();
+            listed_paths.push(format!("{folder}/{first_component}"));
+        }
+        listed_paths.dedup();
+        self.set(key, listed_paths);
+        Ok(())
+    }
+
+    fn is_set_by_package(&self, key: &str) -> bool {
+        let Some(package) = &self.problem.exercise().package else {
+            return false;
+        };
+        let (package_settings_file, _) = package.settings();
+        self.problem.settings().file_that_sets(key) == Some(&package_settings_file)
+    }
+
+    fn add_checker(&mut self) -> Result<()> {
+        let Some(path) = self.problem.settings().checker_path() else {
+            return Ok(());
+        };
+        ensure!(
+            self.problem.exercise().package.is_none(),
+            "a kit cannot hold both a package and a `checker` of yours; remove one"
+        );
+
+        self.copy_files("checker", &files_in_use(&path)?)?;
+        let path_in_kit = if path.is_dir() {
+            "checker".to_owned()
+        } else {
+            format!("checker/{}", files::name_of(&path))
+        };
+        self.set("checker", path_in_kit);
+        Ok(())
+    }
+
+    /// Adds the teacher's changes to the languages, and the libraries that those changes name.
+    fn add_languages(&mut self, log: &dyn Log) -> Result<()> {
+        let languages = &self.problem.exercise().languages;
+        let uses_time_multipliers = self.problem.definition().limits.is_multiplied;
+        let mut libraries = Libraries::default();
+        let settings = language_settings(languages, uses_time_multipliers, &mut libraries)?;
+        if let Some(project) = &self.problem.recipe().project {
+            refuse_teacher_paths(&project.build)?;
+            refuse_teacher_paths(&project.run)?;
+        }
+
+        for path in libraries.left_out {
+            log.warn(&format!(
+                "your students' programs may read {}, which a kit does not hold; name what they \
+                 need under `provide`",
+                path.display()
+            ));
+        }
+        for (path_in_kit, source) in libraries.sources_by_kit_path {
+            let folder = if source.is_dir() {
+                &path_in_kit
+            } else {
+                path_in_kit.trim_end_matches(text::base_name(&path_in_kit))
+            };
+            self.copy_files(folder, &libraries::files_to_copy(&source)?)?;
+        }
+
+        if !settings.is_empty() {
+            self.set("languages", settings);
+        }
+        Ok(())
+    }
+
+    fn add_statement(&mut self) -> Result<()> {
+        if let Some(path) = self.problem.settings().statement_path() {
+            let bytes = files::read(&path, DATA_LIMIT)?;
+            self.secrets.refuse_if_secret(&path, &bytes)?;
+
+            let (_, extension) = text::split_extension(&files::name_of(&path));
+            let languages = &self.problem.exercise().languages;
+            ensure!(
+                languages.with_extension(&extension).is_none(),
+                "a kit would hold {} as the statement, and it is source code; name a text file as \
+                 `statement`",
+                path.display()
+            );
+        }
+
+        let statement = &self.problem.definition().about.statement;
+        if !statement.is_empty() {
+            self.add_file("statement.md".to_owned(), statement.clone().into_bytes());
+        }
+        Ok(())
+    }
+
+    fn copy_files(&mut self, folder: &str, files: &[NamedFile]) -> Result<()> {
+        for file in files {
+            let bytes = files::read(&file.path, DATA_LIMIT)?;
+            self.secrets.refuse_if_secret(&file.path, &bytes)?;
+            let path_in_kit = Path::new(folder).join(&file.name);
+            self.add_file(path_in_kit.display().to_string(), bytes);
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path_in_kit: String, bytes: Vec<u8>) {
+        self.packed.contents_by_path.insert(path_in_kit, bytes);
+    }
+
+    fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.packed.settings.insert(key.to_owned(), value.into());
+    }
+}

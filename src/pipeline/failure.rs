@@ -1,0 +1,124 @@
+//! Describes one failed case in the form that the results store and the reports show.
+
+use crate::explain::Counterexample;
+use crate::grade::{Cause, Outcome};
+use crate::problem::{Case, NamedBytes, Picture, Problem};
+use crate::report::cause_text;
+use crate::results::{CaseExcerpt, Failure, Smallest, SourceText};
+use crate::text;
+use crate::verdict::Verdict;
+
+// How much of a case's input files is shown.
+const MAX_INPUT_FILES: usize = 4;
+const MAX_INPUT_FILE_LINES: usize = 20;
+const MAX_INPUT_FILE_BYTES: usize = 600;
+
+const MAX_FILE_NAME_WIDTH: usize = 80;
+const MAX_OUTPUT_BYTES: usize = 32 * 1024;
+
+/// How much of a failed game is shown, for a problem in which the program plays a game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replay {
+    LastRound,
+    Whole,
+}
+
+pub fn describe_failure(
+    problem: &Problem,
+    case: &Case,
+    outcome: &Outcome,
+    replay: Replay,
+) -> Failure {
+    let cause = outcome.cause.as_deref();
+    let checker_message_for_student = match cause {
+        Some(Cause::Ruled { for_student, .. }) => for_student.clone(),
+        _ => None,
+    };
+    let differing_file = match cause {
+        Some(Cause::FileDiffers(name, _)) => Some(text::one_line(name, MAX_FILE_NAME_WIDTH)),
+        _ => None,
+    };
+
+    // A checker points to no differing line, so the output and the answer are shown instead.
+    let case_excerpt = CaseExcerpt::of(case);
+    let is_rejected_by_checker =
+        matches!(cause, Some(Cause::Ruled { .. })) && problem.referee().is_none();
+    let exceeds_output_limit = outcome.verdict == Verdict::Ole;
+    let output = if is_rejected_by_checker || exceeds_output_limit {
+        outcome.output.clone()
+    } else {
+        String::new()
+    };
+    let expected = if is_rejected_by_checker {
+        case_excerpt.expected
+    } else {
+        String::new()
+    };
+
+    let input_files = case.input.files.iter().take(MAX_INPUT_FILES);
+    Failure {
+        case: case.name.clone(),
+        public: case.is_public(),
+        verdict: outcome.verdict,
+        message: cause.map(cause_text).unwrap_or_default(),
+        for_student: checker_message_for_student,
+        input: case_excerpt.input,
+        arguments: case_excerpt.arguments,
+        files: input_files.map(input_file_excerpt).collect(),
+        file: differing_file,
+        difference: outcome.difference().cloned(),
+        stderr: outcome.stderr.clone(),
+        output,
+        expected,
+        pictures: pictures(problem, case, outcome, replay),
+    }
+}
+
+/// Describes the smallest failing input that was found for a program.
+pub fn describe_counterexample(
+    counterexample: &Counterexample,
+    problem: &Problem,
+    replay: Replay,
+) -> Smallest {
+    let case = &counterexample.case;
+    let output = &counterexample.output;
+    let start_of_output = &output[..output.len().min(MAX_OUTPUT_BYTES)];
+    Smallest {
+        input: String::from_utf8_lossy(&case.input.stdin).into_owned(),
+        expected: String::from_utf8_lossy(&case.expected.stdout).into_owned(),
+        actual: String::from_utf8_lossy(start_of_output).into_owned(),
+        shareable: counterexample.shareable,
+        runs: counterexample.runs,
+        failure: describe_failure(problem, case, &counterexample.outcome, replay),
+    }
+}
+
+/// The rounds of a game, and a drawing of the input if the problem can make one.
+fn pictures(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) -> Vec<Picture> {
+    let first_round_shown = match replay {
+        Replay::Whole => 0,
+        Replay::LastRound => outcome.replay.len().saturating_sub(1),
+    };
+    let mut pictures = outcome.replay[first_round_shown..].to_vec();
+
+    if let Some(illustrator) = &problem.illustrator {
+        let line_and_column = outcome
+            .difference()
+            .map(|difference| (difference.expected_line, difference.column));
+        pictures.extend(illustrator.draw(&case.input.stdin, line_and_column));
+    }
+    pictures
+}
+
+fn input_file_excerpt(file: &NamedBytes) -> SourceText {
+    let excerpt = if text::is_text(&file.bytes) {
+        text::excerpt(&file.bytes, MAX_INPUT_FILE_LINES, MAX_INPUT_FILE_BYTES)
+    } else {
+        let size = text::count(file.bytes.len(), "byte");
+        format!("({size} that are not text)")
+    };
+    SourceText {
+        name: text::one_line(&file.name, MAX_FILE_NAME_WIDTH),
+        text: excerpt,
+    }
+}

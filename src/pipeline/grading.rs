@@ -1,0 +1,380 @@
+//! One whole `grade` command, from the students' download to the results folder.
+//!
+//! Every grading is treated as a regrade: if the results folder already holds results, the
+//! overrides and the rows that are not graded again are carried over from them.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::failure::Replay;
+use super::loaded_assignment::LoadedAssignment;
+use super::loaded_problem::LoadedProblem;
+use super::reports::render_reports;
+use super::rows::GradedRow;
+use super::steps::Pipeline;
+use crate::explain::{Effort, Shrinking};
+use crate::log::Log;
+use crate::resolve::{CaseSelection, Request, read_overrides};
+use crate::results::{Marked, Results, Terms};
+use crate::sandbox::interrupt;
+use crate::store::{
+    self, Earlier, Edits, Regrade, RegradeOptions, ResultsFolder, SourcesFolder, StudentSources,
+};
+use crate::submission::{Class, ReadOptions, Roster};
+use crate::tree::NamedFile;
+use crate::{assess, files, report, text};
+
+/// How many characters of a student's id a note shows.
+const MAX_ID_WIDTH: usize = 40;
+
+/// Grades a class and saves the results. Returns whether everybody has a mark.
+///
+/// `start_progress` is given the number of steps, and returns a function to call as steps finish.
+/// `show_marks` is called even if the results cannot be saved.
+pub fn grade_class<P: Fn(usize) + Sync>(
+    options: &GradingOptions,
+    log: &dyn Log,
+    start_progress: impl FnOnce(usize) -> P,
+    show_marks: &dyn Fn(&Marked) -> Result<()>,
+) -> Result<bool> {
+    let assignment = options.load_assignment(log)?;
+    let (mut grading, regrade_options) = Grading::open(options, &assignment, log)?;
+    let pipeline = Pipeline::new(assignment, &options.paths(), log)?;
+    let regrade = grading.plan(&pipeline.assignment, regrade_options)?;
+
+    let submissions = &grading.class.submissions;
+    let progress = start_progress(submissions.len() * pipeline.assignment.problems.len());
+    let rows = pipeline.grade(submissions, options.effort(), Replay::LastRound, &progress);
+    // This clears the progress bar.
+    drop(progress);
+
+    grading.finish(regrade, rows, interrupt::happened(), show_marks)
+}
+
+/// What the teacher asks for on the command line.
+pub struct GradingOptions<'a> {
+    /// The flags that name the assignment and change its settings.
+    pub request: Request<'a>,
+    /// The folder or the download that holds the submissions.
+    pub submissions: &'a Path,
+    pub cases: CaseSelection<'a>,
+    pub results_folder: Option<&'a Path>,
+    pub roster_file: Option<&'a Path>,
+    pub overrides_files: &'a [PathBuf],
+    /// Where to copy each student's graded files, for a plagiarism checker.
+    pub sources_folder: Option<&'a Path>,
+    /// The id or the name of the one student to grade.
+    pub only_student: Option<&'a str>,
+    /// Whether each entry among the submissions is one student's, even if the names look like
+    /// those that a course platform gives.
+    pub is_plain_layout: bool,
+    pub reveals_hidden_cases: bool,
+    /// What to do about a report that the teacher has edited.
+    pub edits: Edits,
+    /// The arguments with which `fleetgrade diff` would judge as this command does.
+    pub diff_arguments: Vec<String>,
+}
+
+impl GradingOptions<'_> {
+    pub(super) fn load_assignment(&self, log: &dyn Log) -> Result<LoadedAssignment> {
+        LoadedAssignment::load_for_regrade(&self.request, self.cases, &|| self.earlier_terms(), log)
+    }
+
+    /// What the earlier results were graded on. Results that cannot be read give `None` here, and
+    /// are dealt with when the results folder is opened.
+    fn earlier_terms(&self) -> Option<Terms> {
+        let results = store::read_results(self.results_folder?).ok()?;
+        Some(results.terms)
+    }
+
+    /// The paths that the options name, other than those of the problem and its cases.
+    fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.submissions.to_owned()];
+        paths.extend(self.results_folder.map(Path::to_owned));
+        paths.extend(self.roster_file.map(Path::to_owned));
+        paths.extend(self.sources_folder.map(Path::to_owned));
+        paths.extend(self.request.config.clone());
+        paths.extend_from_slice(self.overrides_files);
+        paths
+    }
+
+    /// How hard to look for the causes of failures. With no reports to show them, not at all.
+    fn effort(&self) -> Effort {
+        if self.results_folder.is_some() {
+            Effort {
+                shrinking: Shrinking::ExceptTimeouts,
+                seeks_findings: true,
+            }
+        } else {
+            Effort {
+                shrinking: Shrinking::Off,
+                seeks_findings: false,
+            }
+        }
+    }
+}
+
+/// A grading in progress. It keeps the class and the output folders open while the programs run.
+pub(super) struct Grading<'a> {
+    options: &'a GradingOptions<'a>,
+    log: &'a dyn Log,
+    pub class: Class,
+    results_folder: Option<ResultsFolder<'a>>,
+    sources_folder: Option<SourcesFolder<'a>>,
+    /// The results of the last grading, once `plan` has read them.
+    earlier: Option<Earlier>,
+}
+
+impl<'a> Grading<'a> {
+    /// Reads every file that the options name, so that a bad one stops the command before the long
+    /// work. The second value returned is for `plan`.
+    pub fn open(
+        options: &'a GradingOptions<'a>,
+        assignment: &LoadedAssignment,
+        log: &'a dyn Log,
+    ) -> Result<(Self, RegradeOptions)> {
+        let overrides = read_overrides(options.overrides_files)?;
+        let roster = match options.roster_file {
+            Some(path) => Some(Roster::read(path, log)?),
+            None => None,
+        };
+
+        let mut sources_folder = None;
+        if let Some(path) = options.sources_folder {
+            let folder = SourcesFolder::open(path, options.submissions, options.edits, log)?;
+            sources_folder = Some(folder);
+        }
+        let mut results_folder = None;
+        if let Some(path) = options.results_folder {
+            files::ensure_writable(path)?;
+            results_folder = Some(ResultsFolder::open(path, options.edits, log)?);
+        }
+
+        let grading = Self {
+            options,
+            log,
+            class: read_class(options, assignment, roster.as_ref(), log)?,
+            results_folder,
+            sources_folder,
+            earlier: None,
+        };
+        let regrade_options = RegradeOptions {
+            overrides,
+            roster,
+            only: options.only_student.map(str::to_owned),
+            lateness: assignment.details.late_terms,
+            reveal: options.reveals_hidden_cases,
+        };
+        Ok((grading, regrade_options))
+    }
+
+    /// Decides who is graded and what is kept from the earlier results. Also checks that the
+    /// results can be written, before any program is run.
+    pub fn plan(
+        &mut self,
+        assignment: &LoadedAssignment,
+        regrade_options: RegradeOptions,
+    ) -> Result<Regrade> {
+        let terms = Terms {
+            graded_from: self.options.diff_arguments.clone(),
+            ..assignment.terms()
+        };
+        if let Some(folder) = &self.results_folder {
+            self.earlier = folder.earlier(&terms);
+        }
+        let earlier_results = self.earlier.as_ref().map(|earlier| &earlier.results);
+        let class = &mut self.class;
+        let regrade = Regrade::plan(earlier_results, terms, class, regrade_options, self.log)?;
+
+        self.warn_of_unknown_ids_in_entries(assignment, &regrade);
+        if let Some(folder) = &self.results_folder {
+            folder.check(&regrade.ids())?;
+        }
+        if let Some(folder) = &self.sources_folder {
+            let owners = self.class.owners();
+            let ids: Vec<&str> = owners.iter().map(|owner| owner.id.as_str()).collect();
+            folder.check(&ids)?;
+        }
+        Ok(regrade)
+    }
+
+    /// Warns if the setting `[entries]` names a file for a student who is not in the class.
+    fn warn_of_unknown_ids_in_entries(&self, assignment: &LoadedAssignment, regrade: &Regrade) {
+        for problem in &assignment.problems {
+            for id in problem.settings().entries.keys() {
+                let is_in_class = regrade.class().iter().any(|owner| owner.is_known_as(id));
+                if !is_in_class {
+                    let warning = format!("[entries] names {id}, who is not here");
+                    self.log.warn(&warning);
+                }
+            }
+        }
+    }
+
+    /// Works out the marks, saves them and shows them. Returns whether everybody has a mark.
+    pub fn finish(
+        mut self,
+        regrade: Regrade,
+        graded_rows: Vec<GradedRow>,
+        is_interrupted: bool,
+        show_marks: &dyn Fn(&Marked) -> Result<()>,
+    ) -> Result<bool> {
+        let mut rows = Vec::new();
+        let mut files_by_id = HashMap::new();
+        for GradedRow { row, files } in graded_rows {
+            files_by_id.insert(row.owner.id.clone(), files);
+            rows.push(row);
+        }
+        let results = regrade.finish(rows, is_interrupted, self.log);
+        self.log_inherited_overrides(&results);
+        let marked = assess::review(&results);
+
+        // An error in saving is held back until the marks have been shown.
+        let save_result = self.save(&marked, is_interrupted);
+        show_marks(&marked)?;
+        if let Some(note) = save_result? {
+            self.log.note(&note);
+        }
+
+        if !is_interrupted {
+            self.log_changes_since_earlier_results(&marked);
+        }
+        for warning in report::warnings(&marked) {
+            self.log.warn(&warning);
+        }
+        if !is_interrupted && let Some(folder) = self.sources_folder {
+            write_sources(folder, &marked, files_by_id)?;
+        }
+        Ok(marked.rows.iter().all(|row| row.mark.score.is_some()))
+    }
+
+    /// Saves the results, if there is a results folder. Returns a note that says what was written.
+    fn save(&mut self, marked: &Marked, is_interrupted: bool) -> Result<Option<String>> {
+        let Some(folder) = &mut self.results_folder else {
+            return Ok(None);
+        };
+        let note = if is_interrupted {
+            let file = folder.save_partial(marked)?;
+            format!("the marks that were finished are in {}", file.display())
+        } else {
+            folder.save(marked, render_reports(marked)?)?;
+            let page = folder.path.join("report.html");
+            format!(
+                "wrote {}, grades.csv, results.json and feedback/",
+                page.display()
+            )
+        };
+        Ok(Some(note))
+    }
+
+    /// Says how many overrides are kept from the earlier results, if the teacher gave no new ones.
+    /// An override for a student who has no row is not counted, since it gets a warning instead.
+    fn log_inherited_overrides(&self, results: &Results) {
+        let Some(earlier) = &self.earlier else {
+            return;
+        };
+        let override_count = results
+            .rows
+            .iter()
+            .filter(|row| results.overrides.contains_key(&row.owner.id))
+            .count();
+        if !self.options.overrides_files.is_empty() || override_count == 0 {
+            return;
+        }
+
+        let overrides = text::count(override_count, "override");
+        let source = match &earlier.copy {
+            Some(path) => path.display().to_string(),
+            None => "the earlier results".to_owned(),
+        };
+        self.log.note(&format!("keeping {overrides} from {source}"));
+    }
+
+    /// Says which marks have changed, and warns of changes to the cases, limits or weights.
+    fn log_changes_since_earlier_results(&self, marked: &Marked) {
+        let Some(earlier) = &self.earlier else {
+            return;
+        };
+        if earlier.results.rows.is_empty() {
+            return;
+        }
+
+        let earlier_marks = Marked::without_doubts(&earlier.results);
+        self.log.note(&store::changed_marks(&earlier_marks, marked));
+        for change in store::changed_terms(&earlier.results.terms, marked.terms) {
+            self.log.warn(&change);
+        }
+    }
+}
+
+/// Reads the submissions, and tells the teacher what was found.
+fn read_class(
+    options: &GradingOptions,
+    assignment: &LoadedAssignment,
+    roster: Option<&Roster>,
+    log: &dyn Log,
+) -> Result<Class> {
+    // The teacher's files may lie among the submissions, and must not be taken for a student's.
+    let teacher_paths = [options.paths(), assignment.teacher_paths()].concat();
+    let excluded: Vec<PathBuf> = teacher_paths
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    let read_options = ReadOptions {
+        excluded: &excluded,
+        only: options.only_student,
+        known: match roster {
+            Some(roster) => &roster.people,
+            None => &[],
+        },
+        is_plain: options.is_plain_layout,
+    };
+    let workspace = assignment.machine.workspace()?;
+    let class = Class::read(options.submissions, read_options, workspace)?;
+
+    log.note(&describe_work(&class, assignment));
+    for submission in &class.submissions {
+        for note in &submission.notes {
+            let id = text::one_line(&submission.owner.id, MAX_ID_WIDTH);
+            log.note(&format!("{id}: {}", report::note_text(note)));
+        }
+    }
+    interrupt::check()?;
+    for note in &class.notes {
+        log.warn(&report::note_text(note));
+    }
+    Ok(class)
+}
+
+/// A line such as "30 submissions (layout: Canvas), 50 cases of ships".
+fn describe_work(class: &Class, assignment: &LoadedAssignment) -> String {
+    let submissions = text::count(class.submissions.len(), "submission");
+    let layout = class.layout.describe();
+    let case_count = assignment
+        .problems
+        .iter()
+        .map(LoadedProblem::case_count)
+        .sum();
+    let cases = text::count(case_count, "case");
+    match assignment.title().name {
+        Some(name) => format!("{submissions} (layout: {layout}), {cases} of {name}"),
+        None => format!("{submissions} (layout: {layout}), {cases} judged by comparison alone"),
+    }
+}
+
+/// Copies each student's graded files into the sources folder. A student whose row was kept from
+/// an earlier grading is not in `files_by_id`, and keeps the copies that were made then.
+fn write_sources(
+    folder: SourcesFolder,
+    marked: &Marked,
+    mut files_by_id: HashMap<String, Vec<NamedFile>>,
+) -> Result<()> {
+    let mut students = Vec::new();
+    for id in marked.ids() {
+        let files = files_by_id.remove(id);
+        students.push(StudentSources { id, files });
+    }
+    folder.write(&students)
+}

@@ -1,0 +1,110 @@
+//! An assignment whose cases have been read or generated, so that it is ready to grade on.
+//!
+//! An assignment's terms are what a results folder records of it: the problems, their cases and
+//! how they are marked.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::loaded_problem::LoadedProblem;
+use super::timing;
+use crate::execute::Machine;
+use crate::log::Log;
+use crate::resolve::{Assignment, AssignmentDetails, CaseSelection, Request};
+use crate::results::{Terms, Title};
+
+pub struct LoadedAssignment {
+    pub details: AssignmentDetails,
+    /// There is always at least one problem.
+    pub problems: Vec<LoadedProblem>,
+    pub(super) machine: Arc<Machine>,
+}
+
+impl LoadedAssignment {
+    pub fn load(request: &Request, cases: CaseSelection, log: &dyn Log) -> Result<Self> {
+        let no_earlier_terms = || None;
+        Self::load_for_regrade(request, cases, &no_earlier_terms, log)
+    }
+
+    /// Loads an assignment that may have been graded before. Cases that are generated then stay as
+    /// they were in that grading, even if the generator has a newer version now.
+    pub(super) fn load_for_regrade(
+        request: &Request,
+        cases: CaseSelection,
+        read_earlier_terms: &dyn Fn() -> Option<Terms>,
+        log: &dyn Log,
+    ) -> Result<Self> {
+        let assignment = Assignment::open(request, cases)?;
+
+        // Earlier results are slow to read, and matter here only if some cases are generated.
+        let generates_cases = assignment
+            .problems
+            .iter()
+            .any(|problem| problem.exercise.set_folder.is_none());
+        let earlier_terms = if generates_cases {
+            read_earlier_terms()
+        } else {
+            None
+        };
+
+        let mut problems = Vec::new();
+        for assigned in assignment.problems {
+            let label = assigned.label.clone();
+            let earlier_problem_terms = earlier_terms
+                .as_ref()
+                .and_then(|terms| terms.problem_named(label.as_str()));
+            let problem = LoadedProblem::load(assigned, earlier_problem_terms, log)
+                .map_err(|error| label.locate(error))?;
+            problems.push(problem);
+        }
+
+        Ok(Self {
+            details: assignment.details,
+            problems,
+            machine: request.machine.clone(),
+        })
+    }
+
+    pub fn title(&self) -> Title {
+        match &self.details.title {
+            Some(title) => title.clone(),
+            None => self.problems[0].title(),
+        }
+    }
+
+    /// The teacher's files and folders. They are not submissions, and no program may read them.
+    pub fn teacher_paths(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        paths.extend(self.details.lab_folder.clone());
+        for problem in &self.problems {
+            paths.extend(problem.assigned.teacher_paths());
+        }
+        paths
+    }
+
+    /// Works out the time limit of each problem that takes its limit from its accepted solutions.
+    pub fn measure_time_limits(&mut self, log: &dyn Log) -> Result<()> {
+        for problem in &mut self.problems {
+            if problem.needs_time_limit_measured() {
+                timing::prepare_to_run(problem, &self.machine, &[], log)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn terms(&self) -> Terms {
+        let reveals_hidden_cases = self
+            .problems
+            .iter()
+            .all(|problem| problem.settings().reveal);
+        Terms {
+            title: self.title(),
+            scheme: self.details.scheme.clone(),
+            reveal: reveals_hidden_cases,
+            problems: self.problems.iter().map(LoadedProblem::terms).collect(),
+            ..Terms::default()
+        }
+    }
+}

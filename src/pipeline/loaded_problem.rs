@@ -1,0 +1,272 @@
+//! One problem of an assignment, with its cases in memory.
+//!
+//! A problem's terms are what a results folder records of it. A regrade compares them with the
+//! earlier ones to see whether programs must be run again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::confinement::confined_executor;
+use super::suite::{generate_suite, read_single_case, read_suite, try_solution};
+use crate::assess::Assessor;
+use crate::cache::Key;
+use crate::execute::{Executor, Machine};
+use crate::explain::{Effort, Shrinking};
+use crate::files;
+use crate::grade::{Outcome, Suite};
+use crate::languages::Languages;
+use crate::log::Log;
+use crate::marks::{CaseResult, Weighting};
+use crate::problem::{Judging, Part, Problem, ProblemLabel, TimeLimit};
+use crate::program::Recipe;
+use crate::resolve::{self, AssignedProblem, Exercise, Settings};
+use crate::results::{Basis, CaseInfo, Conditions, ProblemTerms, Title};
+use crate::sandbox::{Confinement, Policy};
+use crate::tree::NamedFile;
+
+pub struct LoadedProblem {
+    /// The problem as the flags and the settings describe it.
+    pub assigned: AssignedProblem,
+    /// The problem's definition and its cases.
+    pub suite: Suite,
+    /// What each case is worth.
+    pub(super) weighting: Weighting,
+    /// The parts into which `weighting` divides the mark, each with its cases and its points.
+    pub(super) mark_parts: Vec<Part>,
+    /// Checks a program against the teacher's rules about its source.
+    pub(super) assessor: Assessor,
+    /// The guards that students' programs run under. It is empty until `create_executor` is called.
+    confinement: Confinement,
+}
+
+impl LoadedProblem {
+    /// Reads or generates the cases, and looks for faults in the teacher's setup before anybody is
+    /// graded.
+    pub(super) fn load(
+        assigned: AssignedProblem,
+        earlier_terms: Option<&ProblemTerms>,
+        log: &dyn Log,
+    ) -> Result<Self> {
+        let exercise = &assigned.exercise;
+        let suite = match (&assigned.single_input, &exercise.set_folder) {
+            (Some(input), _) => read_single_case(exercise, input, log)?,
+            (None, Some(folder)) => read_suite(exercise, folder, log)?,
+            (None, None) => generate_suite(exercise, earlier_terms, log)?,
+        };
+        warn_about_setup(&suite.problem, &exercise.settings, log);
+
+        let case_names: Vec<&str> = suite.cases().map(|case| case.name.as_str()).collect();
+        let weighting = resolve::weighting(exercise, &suite.problem, &case_names)?;
+        let division = weighting.division.clone().unwrap_or_default();
+        let mark_parts = division.parts(&case_names);
+
+        try_solution(exercise, &suite, log)?;
+        let assessor = Assessor::new(assigned.rules.clone(), &suite, exercise.recipe.calls);
+        Ok(Self {
+            assigned,
+            suite,
+            weighting,
+            mark_parts,
+            assessor,
+            confinement: Confinement::default(),
+        })
+    }
+
+    /// The problem's limits, its way of judging and its other parts.
+    pub fn definition(&self) -> &Problem {
+        &self.suite.problem
+    }
+
+    pub fn label(&self) -> &ProblemLabel {
+        &self.assigned.label
+    }
+
+    pub fn exercise(&self) -> &Exercise {
+        &self.assigned.exercise
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.exercise().settings
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.exercise().recipe
+    }
+
+    /// The folder of the case set, or `None` if the cases were generated.
+    pub fn set_folder(&self) -> Option<&Path> {
+        self.exercise().set_folder.as_deref()
+    }
+
+    pub(super) fn case_count(&self) -> usize {
+        self.suite.judged.len()
+    }
+
+    pub(super) fn title(&self) -> Title {
+        self.assigned.title(self.definition())
+    }
+
+    /// Whether a student's file of this name is meant for this problem.
+    pub(super) fn claims_file(&self, file_name: &str) -> bool {
+        self.assigned.claims_every_file || self.recipe().submit.matches(file_name)
+    }
+
+    pub(super) fn needs_time_limit_measured(&self) -> bool {
+        matches!(
+            self.definition().limits.time,
+            TimeLimit::FromSolutions { .. }
+        )
+    }
+
+    /// Takes the work that a command would do to explain failures, and leaves out whatever this
+    /// problem's settings turn off.
+    pub(super) fn restrict_effort(&self, mut effort: Effort) -> Effort {
+        if self.settings().no_shrink {
+            effort.shrinking = Shrinking::Off;
+        }
+        if self.settings().no_findings {
+            effort.seeks_findings = false;
+        }
+        effort
+    }
+
+    /// The share of the mark that these outcomes earn, before any penalty.
+    pub(super) fn share_earned(&self, outcomes: &[Outcome]) -> f64 {
+        // Only these three fields of a case's result bear on its points.
+        let case_results: Vec<CaseResult> = outcomes
+            .iter()
+            .map(|outcome| CaseResult {
+                verdict: outcome.verdict,
+                game: outcome.game.clone(),
+                score: outcome.score,
+                ..CaseResult::default()
+            })
+            .collect();
+        self.weighting.earned(&self.mark_parts, &case_results).share
+    }
+
+    /// Makes an executor whose programs can read neither the `secrets` nor this problem's files,
+    /// and records how well it confines them.
+    pub(super) fn create_executor(
+        &mut self,
+        machine: &Arc<Machine>,
+        secrets: &[PathBuf],
+        log: &dyn Log,
+    ) -> Result<Arc<Executor>> {
+        let referee = self.definition().referee();
+        let policy = Policy {
+            sandbox: self.settings().sandbox.unwrap_or_default(),
+            secrets: [secrets, &self.assigned.teacher_paths()].concat(),
+            connects: referee.is_some_and(|referee| referee.uses_network()),
+        };
+
+        let languages = self.exercise().languages.clone();
+        let executor = confined_executor(machine, languages, policy, log)?;
+        self.confinement = executor.confinement().clone();
+        Ok(executor)
+    }
+
+    pub(super) fn terms(&self) -> ProblemTerms {
+        let canonical_set_folder = self
+            .set_folder()
+            .and_then(|folder| folder.canonicalize().ok());
+        ProblemTerms {
+            label: self.label().clone(),
+            points: self.assigned.points,
+            title: self.title(),
+            is_interactive: self.definition().referee().is_some(),
+            cases: self.suite.cases().map(CaseInfo::of).collect(),
+            cases_place: canonical_set_folder.as_deref().map(files::hash_of_path),
+            basis: Basis {
+                cases_hash: self.suite.hash(),
+                conditions: self.conditions(),
+            },
+            weighting: self.weighting.clone(),
+            confinement: self.confinement.clone(),
+        }
+    }
+
+    /// Everything besides the cases that can change a program's verdicts.
+    fn conditions(&self) -> Conditions {
+        let problem = self.definition();
+        let recipe_key = Key::of("recipe", &(self.recipe(), &self.assigned.rules));
+        Conditions {
+            time_limit: problem.limits.seconds(),
+            memory_limit: problem.limits.memory_mib,
+            compare: self.suite.judged[0].judging.describe(),
+            flat_time: !problem.limits.is_multiplied,
+            output_limit: problem.limits.output_mib,
+            exit_code: problem.exit_code,
+            run_all: self.settings().run_all,
+            any_edition: self.settings().any_edition,
+            coursework_hash: self.coursework_hash(),
+            recipe_hash: Some(recipe_key.into()),
+            judge_hash: self.judge_hash(),
+            languages_hash: self.languages_hash(),
+        }
+    }
+
+    /// A hash of the checker or the referee, if the problem has one.
+    fn judge_hash(&self) -> Option<String> {
+        match &self.definition().judging {
+            Judging::Compare(_) => None,
+            // If the program cannot be read, the error is reported later as everybody's verdict.
+            judging => judging.key().ok().map(String::from),
+        }
+    }
+
+    /// A hash of the languages' commands, if the settings change any of them.
+    fn languages_hash(&self) -> Option<String> {
+        let key = self.exercise().languages.key();
+        if key == Languages::default().key() {
+            return None;
+        }
+        Some(key.into())
+    }
+
+    /// A hash of the rules and of the older fields of the recipe. `None` if none of them is set.
+    ///
+    /// Results that earlier releases stored are compared with this hash, so what goes into it must
+    /// never change. `recipe_hash` covers any new field.
+    fn coursework_hash(&self) -> Option<String> {
+        let recipe = self.recipe();
+        let rules = &self.assigned.rules;
+        let streams = &recipe.streams;
+        let teacher_files = recipe.provided.iter().chain(&recipe.drivers);
+        let file_hashes: Vec<String> = teacher_files.map(NamedFile::content_hash).collect();
+        let commands = recipe
+            .project
+            .as_ref()
+            .map(|project| (&project.build, &project.run));
+
+        let is_nothing_set = file_hashes.is_empty()
+            && !recipe.calls
+            && commands.is_none()
+            && rules.is_empty()
+            && streams.input_file.is_none()
+            && streams.output_file.is_none();
+        if is_nothing_set {
+            return None;
+        }
+        let hashed_fields = (file_hashes, recipe.calls, commands, streams, rules);
+        Some(Key::of("coursework", &hashed_fields).into())
+    }
+}
+
+/// Warns of the problem's known shortcomings, and of settings that do nothing.
+fn warn_about_setup(problem: &Problem, settings: &Settings, log: &dyn Log) {
+    for caveat in &problem.caveats {
+        log.warn(caveat);
+    }
+    if let Some(validator) = &problem.validator {
+        for caveat in validator.caveats() {
+            log.warn(&caveat);
+        }
+    }
+    for key in settings.keys_without_effect(problem) {
+        let origin = settings.describe_origin(key);
+        log.warn(&format!("{origin}: `{key}` has no effect on this problem"));
+    }
+}

@@ -1,0 +1,96 @@
+//! Builds one program, and runs it on the cases of one problem.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::loaded_problem::LoadedProblem;
+use crate::execute::{Executable, Executor};
+use crate::grade::{EditionChoice, ProgramStatus, Runs, Tester, runs_in_its_edition};
+use crate::program::Program;
+use crate::sandbox::interrupt::{self, Interrupted};
+
+/// A program that was built and run, as far as it would go.
+pub struct ProgramRun<'a> {
+    pub status: Arc<ProgramStatus<'a>>,
+    /// Keeps the program's build, so that it can be tried on more inputs. `None` if it never ran.
+    tester: Option<Tester>,
+}
+
+impl<'a> ProgramRun<'a> {
+    /// Builds and runs a program. An error of fleetgrade's or of the machine's does not stop the
+    /// grading: it becomes this program's status, and gives the verdict `JE` (judge error).
+    pub fn perform(
+        program: &Arc<Program>,
+        problem: &'a LoadedProblem,
+        executor: &Arc<Executor>,
+    ) -> Result<Self, Interrupted> {
+        interrupt::check()?;
+        let run = match Self::build_and_run(program, problem, executor) {
+            Ok(run) => run,
+            Err(error) => Self::not_run(ProgramStatus::Fault(format!("{error:#}"))),
+        };
+        interrupt::check()?;
+        Ok(run)
+    }
+
+    fn build_and_run(
+        program: &Arc<Program>,
+        problem: &'a LoadedProblem,
+        executor: &Arc<Executor>,
+    ) -> Result<Self> {
+        let limits = problem.definition().limits;
+        if let Some(max_kib) = limits.code_kib
+            && source_size_kib(program) > max_kib
+        {
+            let message =
+                format!("error: the source is larger than the problem's limit of {max_kib} KiB");
+            return Ok(Self::not_run(ProgramStatus::Rejected(message)));
+        }
+
+        let executable = Executable::new(program.clone(), executor);
+        let tester = Tester::new(executable, limits, problem.settings().run_all)?;
+        if let Some(compiler_message) = tester.rejection()? {
+            let status = ProgramStatus::Rejected(compiler_message.to_owned());
+            return Ok(Self::not_run(status));
+        }
+
+        let runs = runs_in_its_edition(&tester, &problem.suite, edition_choice(problem))?;
+        Ok(Self {
+            status: Arc::new(ProgramStatus::Ran(runs)),
+            tester: Some(tester),
+        })
+    }
+
+    fn not_run(status: ProgramStatus<'a>) -> Self {
+        Self {
+            status: Arc::new(status),
+            tester: None,
+        }
+    }
+
+    /// The built program and what it did on each case, or `None` if it never ran.
+    pub fn tester_and_runs(&self) -> Option<(&Tester, &Runs<'a>)> {
+        match (&self.tester, &*self.status) {
+            (Some(tester), ProgramStatus::Ran(runs)) => Some((tester, runs)),
+            _ => None,
+        }
+    }
+}
+
+fn source_size_kib(program: &Program) -> f64 {
+    let bytes: usize = program.sources().map(|(_, text)| text.len()).sum();
+    bytes as f64 / 1024.0
+}
+
+/// Which edition (variant) of the problem a program is judged in. With `any-edition` it is the one
+/// where the program does best.
+fn edition_choice(problem: &LoadedProblem) -> EditionChoice {
+    if problem.settings().any_edition {
+        EditionChoice::Best {
+            misspaced: problem.weighting.pe_credit,
+        }
+    } else {
+        EditionChoice::Own
+    }
+}

@@ -1,0 +1,377 @@
+//! Splits each submission's files among the problems of an assignment.
+//!
+//! A problem first claims the files whose names match it. A file that no problem claims is a stray,
+//! and goes to the problem whose cases it passes. A problem is unfilled while it has no program.
+//! The files that a problem finally gets are its portion. `graders` has a grader for each problem.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::grader::Grader;
+use super::portion::Portion;
+use super::strays::{self, FileFit};
+use crate::grade::ProgramStatus;
+use crate::program::{Role, Unselected};
+use crate::submission::{Note, Submission};
+use crate::text::base_name;
+use crate::tree::NamedFile;
+
+/// Returns a list for each problem, which holds a portion of each submission.
+pub fn split_submissions(graders: &[Grader], submissions: &[Submission]) -> Vec<Vec<Portion>> {
+    let portions_by_submission: Vec<Vec<Portion>> = submissions
+        .par_iter()
+        .map(|submission| Splitter::new(graders, submission).split())
+        .collect();
+
+    let mut portions_by_problem = vec![Vec::new(); graders.len()];
+    for portions in portions_by_submission {
+        for (problem_index, portion) in portions.into_iter().enumerate() {
+            portions_by_problem[problem_index].push(portion);
+        }
+    }
+    portions_by_problem
+}
+
+/// Splits one submission.
+#[derive(Clone)]
+struct Splitter<'a> {
+    graders: &'a [Grader<'a>],
+    submission: &'a Submission,
+    /// For each of the submission's files, the indices of the problems that claim it.
+    claims: Vec<Vec<usize>>,
+}
+
+impl<'a> Splitter<'a> {
+    fn new(graders: &'a [Grader<'a>], submission: &'a Submission) -> Self {
+        let claims = submission
+            .files
+            .iter()
+            .map(|file| problems_claiming_file(graders, file))
+            .collect();
+        Self {
+            graders,
+            submission,
+            claims,
+        }
+    }
+
+    /// Returns a portion for each problem.
+    fn split(mut self) -> Vec<Portion> {
+        let unfilled_by_name: Vec<usize> = (0..self.graders.len())
+            .filter(|&problem_index| self.is_unfilled(problem_index))
+            .collect();
+
+        // A stray such as `q3.py` that passes all of problem 3 is not tried on any other problem,
+        // which saves most of the runs.
+        let numbered_fits = self.perfect_fits_by_number(&unfilled_by_name);
+        let mut settled_fits = strays::choose_best_fits(&numbered_fits, Vec::new());
+        let unfilled_by_number = self.claim_files(&settled_fits, &unfilled_by_name);
+
+        // A problem that asks for functions may find them in a file named for another problem.
+        if self.any_has_driver(&unfilled_by_number) {
+            settled_fits.extend(self.fits_of_named_files(&unfilled_by_name));
+        }
+
+        let tried_fits = self.try_remaining_files(&unfilled_by_number, &settled_fits);
+        let mut chosen_fits = strays::choose_best_fits(&tried_fits, settled_fits);
+        chosen_fits.retain(|fit| unfilled_by_name.contains(&fit.problem_index));
+        let unfilled_at_last = self.claim_files(&chosen_fits, &unfilled_by_number);
+
+        let mut portions = Vec::new();
+        for problem_index in 0..self.graders.len() {
+            let portion = if let Some(fit) = fit_for_problem(&chosen_fits, problem_index) {
+                self.portion_for_fit(fit)
+            } else if unfilled_at_last.contains(&problem_index) {
+                self.portion_without_program(problem_index, &tried_fits, &chosen_fits)
+            } else {
+                self.portion_by_name(problem_index)
+            };
+            portions.push(portion);
+        }
+        self.keep_only_truly_common_files(&mut portions);
+        portions
+    }
+
+    /// Whether the files that a problem claims make no program, while the submission has other
+    /// files that might. A problem for which the teacher named a file is never unfilled.
+    fn is_unfilled(&self, problem_index: usize) -> bool {
+        let claimed = self.portion_of_claimed_files(problem_index);
+        let claims_every_file = claimed.files.len() == self.submission.files.len();
+        if self.entry_named_by_teacher(problem_index).is_some() || claims_every_file {
+            return false;
+        }
+        match self.graders[problem_index].find_candidates(&claimed) {
+            Ok(_) => false,
+            Err(status) => matches!(*status, ProgramStatus::Unselected(Unselected::NoProgram(_))),
+        }
+    }
+
+    /// The file that the problem's `[entries]` names for this student, under any of their ids.
+    fn entry_named_by_teacher(&self, problem_index: usize) -> Option<&str> {
+        let entries = &self.graders[problem_index].problem.settings().entries;
+        let owner = &self.submission.owner;
+        let id = if entries.contains_key(&owner.id) {
+            &owner.id
+        } else {
+            entries.keys().find(|id| owner.is_known_as(id))?
+        };
+        Some(self.submission.own_name_of(&entries[id]))
+    }
+
+    fn any_has_driver(&self, problem_indices: &[usize]) -> bool {
+        problem_indices
+            .iter()
+            .any(|&index| self.graders[index].problem.recipe().has_driver())
+    }
+
+    /// Tries each stray on the unfilled problems whose number is in its name. Returns the fits in
+    /// which every case passes.
+    fn perfect_fits_by_number(&self, unfilled: &[usize]) -> Vec<FileFit> {
+        // The strays are tried in a copy of the splitter, where those problems claim them.
+        let mut tentative = self.clone();
+        let mut attempts = Vec::new();
+        for (file_index, file) in self.submission.files.iter().enumerate() {
+            let is_stray = self.claims[file_index].is_empty();
+            for &problem_index in unfilled {
+                let grader = &self.graders[problem_index];
+                if is_stray && strays::has_problem_number(grader, &file.name) {
+                    tentative.claims[file_index].push(problem_index);
+                    attempts.push((problem_index, &file.name));
+                }
+            }
+        }
+        attempts.truncate(strays::MAX_STRAYS_TRIED);
+
+        let mut fits = Vec::new();
+        for (problem_index, file_name) in attempts {
+            let portion = tentative.portion_with_entry(file_name, problem_index);
+            fits.extend(strays::try_programs(self.graders, problem_index, portion));
+        }
+        fits.retain(FileFit::passes_all_cases);
+        fits
+    }
+
+    /// Describes the files of the problems that found their program by name.
+    fn fits_of_named_files(&self, unfilled_by_name: &[usize]) -> Vec<FileFit> {
+        let mut fits = Vec::new();
+        for problem_index in 0..self.graders.len() {
+            if unfilled_by_name.contains(&problem_index) {
+                continue;
+            }
+            let portion = self.portion_by_name(problem_index);
+            if let Some(fit) = strays::fit_of_named_file(self.graders, problem_index, &portion) {
+                fits.push(fit);
+            }
+        }
+        fits
+    }
+
+    /// Tries the strays on each unfilled problem. A file that is settled for another problem is
+    /// tried too, if it defines the functions that the unfilled problem asks for.
+    fn try_remaining_files(&self, unfilled: &[usize], settled_fits: &[FileFit]) -> Vec<FileFit> {
+        let graders = self.graders;
+        let mut fits = Vec::new();
+        for &problem_index in unfilled {
+            let with_strays = self.portion_of_all_files(problem_index);
+            fits.extend(strays::try_programs(graders, problem_index, with_strays));
+
+            for settled_fit in settled_fits {
+                let portion = self.portion_with_entry(&settled_fit.file_name, problem_index);
+                let second_uses =
+                    strays::try_for_second_problem(graders, problem_index, settled_fit, &portion);
+                fits.extend(second_uses);
+            }
+        }
+        fits
+    }
+
+    /// Lets each unfilled problem claim the file of its fit. Returns the problems that have no fit.
+    fn claim_files(&mut self, fits: &[FileFit], unfilled: &[usize]) -> Vec<usize> {
+        for fit in fits {
+            if !unfilled.contains(&fit.problem_index) {
+                continue;
+            }
+            for (file, claimants) in self.submission.files.iter().zip(&mut self.claims) {
+                if file.name == fit.file_name {
+                    claimants.push(fit.problem_index);
+                }
+            }
+        }
+
+        let mut still_unfilled = unfilled.to_vec();
+        still_unfilled.retain(|&problem_index| fit_for_problem(fits, problem_index).is_none());
+        still_unfilled
+    }
+
+    /// Stops treating a file as common if no other problem's program really uses it. The teacher's
+    /// rules are lenient with a common file, and should apply in full to a private helper.
+    fn keep_only_truly_common_files(&self, portions: &mut [Portion]) {
+        let has_rules = self
+            .graders
+            .iter()
+            .any(|grader| grader.problem.assessor.has_rules());
+        let has_common_files = portions
+            .iter()
+            .any(|portion| !portion.common_files.is_empty());
+        if !has_rules || !has_common_files {
+            return;
+        }
+
+        let files_used_by_problem: Vec<HashSet<String>> = self
+            .graders
+            .iter()
+            .zip(portions.iter())
+            .map(|(grader, portion)| files_used(grader, portion))
+            .collect();
+        for (problem_index, portion) in portions.iter_mut().enumerate() {
+            portion.common_files.retain(|file_name| {
+                is_used_by_another_problem(file_name, problem_index, &files_used_by_problem)
+            });
+        }
+    }
+
+    /// The portion of a problem that needs no stray.
+    fn portion_by_name(&self, problem_index: usize) -> Portion {
+        if let Some(entry_file) = self.entry_named_by_teacher(problem_index) {
+            return self.portion_with_entry(entry_file, problem_index);
+        }
+        let recipe = self.graders[problem_index].problem.recipe();
+        if recipe.project.is_some() {
+            self.portion_of_claimed_files(problem_index)
+        } else {
+            self.portion_of_all_files(problem_index)
+        }
+    }
+
+    fn portion_of_claimed_files(&self, problem_index: usize) -> Portion {
+        let mut files = Vec::new();
+        for (file, claimants) in self.submission.files.iter().zip(&self.claims) {
+            if claimants.contains(&problem_index) {
+                files.push(file.clone());
+            }
+        }
+        self.new_portion(files)
+    }
+
+    /// A portion with every file. Those that belong to other problems may only be imported.
+    fn portion_of_all_files(&self, problem_index: usize) -> Portion {
+        let mut portion = self.new_portion(self.submission.files.clone());
+        for (file, claimants) in self.submission.files.iter().zip(&self.claims) {
+            let is_stray = claimants.is_empty();
+            if !is_stray && !claimants.contains(&problem_index) {
+                portion.import_only_files.push(file.name.clone());
+            } else if is_stray || claimants.len() > 1 {
+                portion.common_files.push(file.name.clone());
+            }
+        }
+        portion
+    }
+
+    /// A portion with every file, whose program starts in `entry_file`.
+    fn portion_with_entry(&self, entry_file: &str, problem_index: usize) -> Portion {
+        let mut portion = self.portion_of_all_files(problem_index);
+        portion.entry_file = Some(entry_file.to_owned());
+
+        let entry_path = entry_file.trim_start_matches("./");
+        let can_start_there = portion.files.iter().any(|file| {
+            Path::new(&file.name).ends_with(entry_path)
+                && !portion.import_only_files.contains(&file.name)
+        });
+        // If the entry file is another problem's, the other problems' files become common ones.
+        if !can_start_there {
+            portion.common_files.append(&mut portion.import_only_files);
+        }
+        portion
+    }
+
+    /// The portion of a problem whose file was found by running it. A note says so.
+    fn portion_for_fit(&self, fit: &FileFit) -> Portion {
+        let problem_label = self.graders[fit.problem_index].problem.label();
+        let mut portion = self.portion_with_entry(&fit.file_name, fit.problem_index);
+        portion.notes.push(Note::TookForProblem {
+            file: fit.file_name.clone(),
+            problem: problem_label.as_str().to_owned(),
+        });
+        portion
+    }
+
+    /// The portion of a problem that no file fits. Its notes list the files that were tried on the
+    /// problem and that no problem took.
+    fn portion_without_program(
+        &self,
+        problem_index: usize,
+        tried_fits: &[FileFit],
+        chosen_fits: &[FileFit],
+    ) -> Portion {
+        let mut portion = self.portion_of_claimed_files(problem_index);
+        for fit in tried_fits {
+            if fit.problem_index != problem_index {
+                continue;
+            }
+            let is_file_taken = chosen_fits
+                .iter()
+                .any(|chosen| chosen.file_name == fit.file_name);
+            let note = Note::DoesNotFit(fit.file_name.clone());
+            if !is_file_taken && !portion.notes.contains(&note) {
+                portion.notes.push(note);
+            }
+        }
+        portion
+    }
+
+    fn new_portion(&self, files: Vec<NamedFile>) -> Portion {
+        Portion {
+            files,
+            refusal: self.submission.refusal.clone(),
+            ..Portion::default()
+        }
+    }
+}
+
+fn fit_for_problem(fits: &[FileFit], problem_index: usize) -> Option<&FileFit> {
+    fits.iter().find(|fit| fit.problem_index == problem_index)
+}
+
+/// The names of the files in the programs that are likely to count for a portion.
+fn files_used(grader: &Grader, portion: &Portion) -> HashSet<String> {
+    let Ok(candidates) = grader.find_candidates(portion) else {
+        return HashSet::new();
+    };
+    candidates
+        .programs
+        .iter()
+        .filter(|candidate| candidate.role != Role::Unasked)
+        .flat_map(|candidate| candidate.program.graded_files())
+        .map(|file| file.name)
+        .collect()
+}
+
+fn is_used_by_another_problem(
+    file_name: &str,
+    problem_index: usize,
+    files_used_by_problem: &[HashSet<String>],
+) -> bool {
+    files_used_by_problem
+        .iter()
+        .enumerate()
+        .any(|(index, files)| index != problem_index && files.contains(file_name))
+}
+
+/// The indices of the problems that claim a file. The file's name counts before its folder's, so
+/// `ex1/ex2.py` goes to the problem `ex2`.
+fn problems_claiming_file(graders: &[Grader], file: &NamedFile) -> Vec<usize> {
+    let by_base_name = problems_claiming_name(graders, base_name(&file.name));
+    if by_base_name.is_empty() {
+        problems_claiming_name(graders, &file.name)
+    } else {
+        by_base_name
+    }
+}
+
+fn problems_claiming_name(graders: &[Grader], name: &str) -> Vec<usize> {
+    (0..graders.len())
+        .filter(|&index| graders[index].problem.claims_file(name))
+        .collect()
+}

@@ -1,0 +1,50 @@
+//! Finds the case set that is stored in a problem's folder.
+//!
+//! A set that `fleetgrade gen` wrote is a subfolder with a manifest. Cases that the teacher wrote
+//! lie in the problem's folder, and are either public (samples) or hidden from students.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::cases::{self, Manifest};
+use crate::{files, text};
+
+/// The folder whose cases are to be used, or `None` if the cases are to be generated afresh.
+///
+/// `extra_cases_folder` holds cases that are added to a generated set, so those do not count as a
+/// set by themselves.
+pub fn find_case_set(
+    problem_folder: &Path,
+    can_generate: bool,
+    extra_cases_folder: Option<&Path>,
+) -> Result<Option<PathBuf>> {
+    let mut generated_sets = files::entries(problem_folder)?;
+    generated_sets.retain(|folder| matches!(Manifest::read(folder), Ok(Some(_))));
+
+    match &generated_sets[..] {
+        [only_set] => Ok(Some(only_set.clone())),
+        [] => {
+            if has_hidden_cases(problem_folder, extra_cases_folder)? || !can_generate {
+                Ok(Some(problem_folder.to_owned()))
+            } else {
+                Ok(None)
+            }
+        }
+        several_sets => bail!(
+            "the problem has several case sets: {}; choose one with --cases",
+            text::list(several_sets.iter().map(|folder| folder.display()))
+        ),
+    }
+}
+
+/// Whether the problem's folder has a hidden case that is not one of the extra cases.
+fn has_hidden_cases(problem_folder: &Path, extra_cases_folder: Option<&Path>) -> Result<bool> {
+    for pair in cases::find(problem_folder)?.pairs {
+        let is_extra = extra_cases_folder.is_some_and(|folder| pair.input.starts_with(folder));
+        if !pair.is_public() && !is_extra {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,198 @@
+//! Follows the setting `problem` from folder to folder, and opens the problem at the end.
+//!
+//! A folder's settings may say `problem = "../week1"` or `problem = "ships"`, to reuse another
+//! problem with changes. The folders that lead to the problem in this way are its chain.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::case_set::find_case_set;
+use super::layers::{Layer, Layers};
+use super::settings::Settings;
+use super::source::ProblemSource;
+use super::teacher_parts::add_teacher_parts;
+use crate::execute::Machine;
+use crate::packages::{self, Package};
+use crate::problem::{About, Problem};
+use crate::program::Recipe;
+use crate::tools::Tools;
+use crate::{builtin, cases, files};
+
+const MAX_FOLDERS_IN_CHAIN: usize = 8;
+
+/// The ending of a Jutge.org problem's folder, as in `gcd.pbm`.
+const JUTGE_FOLDER_SUFFIX: &str = ".pbm";
+
+pub struct ProblemChain {
+    /// The canonical path of the folder where the chain starts, which counts as the problem's.
+    pub first_folder: Option<PathBuf>,
+    pub end: ChainEnd,
+}
+
+/// What finally defines the problem.
+pub enum ChainEnd {
+    /// Nothing names a problem.
+    Unknown,
+    /// The settings only say how to judge, and describe no particular problem.
+    Nameless,
+    /// The cases were made for a problem whose folder is no longer beside them.
+    Lost,
+    BuiltIn(String),
+    /// An ICPC or Jutge.org package, and its folder.
+    Package(Package, PathBuf),
+    Folder(PathBuf),
+}
+
+impl ProblemChain {
+    /// Follows the chain that starts at `source`, and adds each folder's settings to `layers`.
+    pub fn follow(
+        mut source: Option<ProblemSource>,
+        layers: &mut Layers,
+        machine: &Machine,
+    ) -> Result<Self> {
+        let mut visited_folders: Vec<PathBuf> = Vec::new();
+        let end = loop {
+            let folder = match source {
+                None => break ChainEnd::Unknown,
+                Some(ProblemSource::Nameless) => break ChainEnd::Nameless,
+                Some(ProblemSource::Lost) => break ChainEnd::Lost,
+                Some(ProblemSource::BuiltIn(name)) => break ChainEnd::BuiltIn(name),
+                Some(ProblemSource::Folder(folder)) => folder,
+                Some(ProblemSource::Archive(path)) => packages::unpacked(&path, machine)?,
+            };
+            let canonical_folder = folder
+                .canonicalize()
+                .with_context(|| format!("cannot open {}", folder.display()))?;
+            let folder_layer = Layer::read_in_folder(&folder)?;
+
+            let is_second_visit = visited_folders.contains(&canonical_folder);
+            visited_folders.push(canonical_folder.clone());
+            ensure!(
+                visited_folders.len() <= MAX_FOLDERS_IN_CHAIN,
+                "more than {MAX_FOLDERS_IN_CHAIN} folders name one another as their `problem`"
+            );
+
+            let mut next_problem = None;
+            let mut has_programs = false;
+            if let Some(layer) = folder_layer {
+                next_problem = layer.settings.problem.clone();
+                has_programs = layer.settings.has_programs();
+                if !layers.contains(&layer) {
+                    layers.add_farthest(layer);
+                }
+            }
+
+            if let Some(name) = next_problem
+                && !is_second_visit
+            {
+                source = Some(ProblemSource::from_name(&name, &folder));
+            } else if packages::is_package(&canonical_folder) && !has_programs {
+                let package = Package::read(&canonical_folder, machine)?;
+                let (settings_path, settings_table) = package.settings();
+                layers.add_farthest(Layer::from_table(Some(settings_path), settings_table)?);
+                break ChainEnd::Package(package, canonical_folder);
+            } else {
+                break ChainEnd::Folder(canonical_folder);
+            }
+        };
+
+        Ok(Self {
+            first_folder: visited_folders.first().cloned(),
+            end,
+        })
+    }
+
+    /// The folder of the case set, or `None` if the cases are to be generated.
+    ///
+    /// A `requested_folder` is the answer, unless it is the problem's folder. The set is then
+    /// looked for inside it, as it is when no folder is requested.
+    pub fn find_case_set(
+        &self,
+        requested_folder: Option<&Path>,
+        layers: &Layers,
+    ) -> Result<Option<PathBuf>> {
+        let Some(problem_folder) = &self.first_folder else {
+            return Ok(requested_folder.map(Path::to_owned));
+        };
+        if let Some(folder) = requested_folder {
+            let is_problem_folder = folder
+                .canonicalize()
+                .is_ok_and(|canonical| canonical == *problem_folder);
+            if !is_problem_folder {
+                return Ok(Some(folder.to_owned()));
+            }
+        }
+
+        let settings = layers.merge()?;
+        let can_generate = matches!(self.end, ChainEnd::BuiltIn(_)) || settings.has_generator();
+        let extra_cases_folder = settings
+            .extra_cases_path()
+            .and_then(|path| path.canonicalize().ok());
+        let folder_to_search = match &self.end {
+            ChainEnd::Package(package, folder) if folder == problem_folder => package.case_folder(),
+            _ => problem_folder.clone(),
+        };
+        find_case_set(
+            &folder_to_search,
+            can_generate,
+            extra_cases_folder.as_deref(),
+        )
+    }
+
+    /// Opens the problem, with the programs that the settings add. `None` if nothing names one.
+    pub fn open_problem(
+        &self,
+        settings: &Settings,
+        recipe: &Recipe,
+        tools: &Tools,
+    ) -> Result<Option<Problem>> {
+        let mut problem = match &self.end {
+            ChainEnd::Unknown => return Ok(None),
+            ChainEnd::Nameless | ChainEnd::Lost => Problem::default(),
+            ChainEnd::BuiltIn(name) => {
+                builtin::named(name, settings.transport.unwrap_or_default())?
+            }
+            ChainEnd::Package(package, folder) => {
+                package.open(empty_problem(folder, settings), recipe, tools)?
+            }
+            ChainEnd::Folder(folder) if settings.has_programs() => empty_problem(folder, settings),
+            // A folder that holds only cases does not give its name to the problem.
+            ChainEnd::Folder(folder) => Problem {
+                name: settings.name.clone(),
+                ..empty_problem(folder, settings)
+            },
+        };
+
+        add_teacher_parts(&mut problem, settings, recipe, tools)?;
+        if settings.has_generator() {
+            problem.earlier_generators.clear();
+        }
+        if let ChainEnd::Folder(folder) = &self.end
+            && problem.generator.is_some()
+        {
+            problem.samples = cases::samples_in(folder)?;
+        }
+        Ok(Some(problem))
+    }
+}
+
+/// A problem that has only a name so far: the setting `name`, or else the name of its folder.
+fn empty_problem(folder: &Path, settings: &Settings) -> Problem {
+    let name = match &settings.name {
+        Some(name) => name.clone(),
+        None => files::name_of(folder)
+            .trim_end_matches(JUTGE_FOLDER_SUFFIX)
+            .to_owned(),
+    };
+    let about = About {
+        title: name.clone(),
+        file_names: vec![name.clone()],
+        ..About::default()
+    };
+    Problem {
+        name: Some(name),
+        about,
+        ..Problem::default()
+    }
+}

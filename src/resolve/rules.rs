@@ -1,0 +1,58 @@
+//! Reads the `[[rules]]` of the settings, which say what a student's source must or must not use.
+//!
+//! What a rule forbids or requires is its subject. That is either a name, such as `qsort`, or one
+//! of a fixed list of constructs, such as `@recursion`.
+
+use anyhow::{Result, ensure};
+
+use super::settings::{RuleSettings, Settings};
+use crate::assess::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
+use crate::text;
+
+/// The punctuation that a name may have, as in `std::sort`, `java.util` or `bits/stdc++.h`.
+const NAME_PUNCTUATION: &str = "_.:/+";
+
+pub fn source_rules(settings: &Settings) -> Result<Vec<Rule>> {
+    let origin = settings.describe_origin("rules");
+    settings
+        .rules
+        .iter()
+        .map(|rule| checked_rule(rule, &origin))
+        .collect()
+}
+
+/// Checks one rule. `origin` names its settings file, for the messages.
+fn checked_rule(rule: &RuleSettings, origin: &str) -> Result<Rule> {
+    let forbidden = &rule.forbid.0;
+    let required = &rule.require.0;
+    ensure!(
+        !forbidden.is_empty() || !required.is_empty(),
+        "{origin}: a rule needs `forbid` or `require`; add one"
+    );
+
+    for subject in forbidden.iter().chain(required) {
+        let is_construct = CONSTRUCTS.contains(&subject.as_str());
+        // A memory fault can be forbidden, but not required.
+        let is_forbidden_memory_fault =
+            MEMORY_CONSTRUCTS.contains(&subject.as_str()) && !required.contains(subject);
+        ensure!(
+            is_name(subject) || is_construct || is_forbidden_memory_fault,
+            "{origin}: a rule cannot check `{subject}`; give a name, or one of {}, or forbid {}",
+            text::list(CONSTRUCTS),
+            MEMORY_CONSTRUCTS.join(" or ")
+        );
+    }
+
+    Ok(Rule {
+        forbid: forbidden.clone(),
+        require: required.clone(),
+        penalty: rule.penalty.map_or(0.0, |percent| percent.0),
+        message: rule.message.clone(),
+    })
+}
+
+fn is_name(subject: &str) -> bool {
+    let is_allowed =
+        |character: char| character.is_alphanumeric() || NAME_PUNCTUATION.contains(character);
+    !subject.is_empty() && subject.chars().all(is_allowed)
+}

@@ -1,0 +1,174 @@
+//! Gives a problem the parts and limits that the teacher's settings name.
+//!
+//! A part is something such as a solution, a generator of inputs or a checker of outputs. A part
+//! from the settings replaces the one that the problem already had.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::settings::Settings;
+use crate::described::{Described, Origin};
+use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit, Validator};
+use crate::program::Recipe;
+use crate::tools::{
+    CHECKER_TIME, CheckerProgram, GeneratorProgram, Scores, ShrinkingByPrograms, SolutionProgram,
+    Tool, Tools, ValidatorPrograms, wrong_solutions,
+};
+use crate::{cases, files};
+
+/// The exit codes with which a validator accepts an input. ICPC's validators use 42.
+const ACCEPTING_EXIT_CODES: &[i32] = &[0, 42];
+
+pub fn add_teacher_parts(
+    problem: &mut Problem,
+    settings: &Settings,
+    recipe: &Recipe,
+    tools: &Tools,
+) -> Result<()> {
+    let solution = match settings.solution_path() {
+        Some(path) => Some(tools.open_as_handed_in("solution", &path, recipe)?),
+        None => None,
+    };
+    let generator = open_tool(tools, "generator", settings.generator_path())?;
+    let validator = open_tool(tools, "validator", settings.validator_path())?;
+    let input_description = set_input_parts(problem, settings, generator, validator)?;
+
+    if let Some(tool) = solution {
+        set_solution(problem, settings, tool);
+    }
+    if let Some(tool) = open_tool(tools, "checker", settings.checker_path())? {
+        set_checker(problem, settings, tool)?;
+    }
+    if let Some(folder) = settings.wrong_solutions_path() {
+        let limits = apply_limits(problem.limits, settings);
+        let exit_code = settings.exit_code.unwrap_or_default();
+        let mistakes = wrong_solutions(&folder, &limits, exit_code, recipe, tools)?;
+        problem.mistakes.extend(mistakes);
+    }
+    if let Some(folder) = settings.extra_cases_path() {
+        problem.extra_cases = cases::extra_cases_in(&folder, problem)?;
+    }
+
+    if let Some(path) = settings.statement_path() {
+        problem.about.statement = files::read_document(&path)?;
+    }
+    if let Some(description) = input_description {
+        problem.about.statement += &format!("\nInput\n{}", description.in_words());
+    }
+    Ok(())
+}
+
+/// Opens one of the teacher's programs, if the settings give a path for `key`.
+fn open_tool(tools: &Tools, key: &str, path: Option<PathBuf>) -> Result<Option<Arc<Tool>>> {
+    match path {
+        Some(path) => Ok(Some(tools.open(key, &path)?)),
+        None => Ok(None),
+    }
+}
+
+/// Sets the parts that generate, validate and shrink inputs.
+///
+/// They come from the teacher's programs, or from the setting `input`, which describes an input
+/// and can do all three jobs. Returns that description, if there is one.
+fn set_input_parts(
+    problem: &mut Problem,
+    settings: &Settings,
+    generator: Option<Arc<Tool>>,
+    validator: Option<Arc<Tool>>,
+) -> Result<Option<Arc<Described>>> {
+    let mut teacher_validator = None;
+    if let Some(tool) = &validator {
+        problem.validator = Some(Arc::new(ValidatorPrograms {
+            tools: vec![tool.clone()],
+            accepting: ACCEPTING_EXIT_CODES,
+            are_optional: false,
+        }));
+        teacher_validator = problem.validator.clone();
+    }
+
+    let input_description = match (&settings.input, settings.file_that_sets("input")) {
+        (Some(text), Some(file)) => Some(parse_input_description(text, file, teacher_validator)?),
+        _ => None,
+    };
+    if let Some(description) = &input_description {
+        problem.generator = Some(description.clone());
+        problem.validator = Some(description.clone());
+        problem.shrinker = Some(description.clone());
+    }
+
+    if let Some(tool) = &generator {
+        problem.generator = Some(Arc::new(GeneratorProgram(tool.clone())));
+    }
+    if input_description.is_none() && (generator.is_some() || validator.is_some()) {
+        problem.shrinker = Some(Arc::new(ShrinkingByPrograms::new(generator, validator)));
+    }
+    Ok(input_description)
+}
+
+/// Parses the setting `input`. A valid input must then satisfy the teacher's validator too.
+fn parse_input_description(
+    text: &str,
+    settings_file: &Path,
+    teacher_validator: Option<Arc<dyn Validator>>,
+) -> Result<Arc<Described>> {
+    let origin = Origin {
+        file: settings_file.display().to_string(),
+        document: files::read_document(settings_file)?,
+    };
+    Ok(Arc::new(Described::new(text, origin, teacher_validator)?))
+}
+
+fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) {
+    problem.reference = Some(Arc::new(SolutionProgram {
+        tool,
+        validator: problem.validator.clone(),
+        exit_code: settings.exit_code.unwrap_or_default(),
+    }));
+
+    // These parts described the answers of the solution that has just been replaced.
+    problem.mistakes = Vec::new();
+    problem.editions = None;
+    problem.illustrator = None;
+}
+
+fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> Result<()> {
+    let convention = settings.checker_convention.with_context(|| {
+        format!(
+            "{}: a checker needs `checker-convention`: \"kattis\", \"testlib\" or \"jutge\"",
+            settings.describe_origin("checker")
+        )
+    })?;
+    ensure!(
+        problem.referee().is_none(),
+        "this problem is interactive, so it takes no `checker`; remove it"
+    );
+
+    problem.judging = Judging::Check(Arc::new(CheckerProgram {
+        tools: vec![tool],
+        convention,
+        arguments: Vec::new(),
+        scores: Scores::Allowed,
+        time: CHECKER_TIME,
+    }));
+    problem.judging_by_name.clear();
+    Ok(())
+}
+
+/// Replaces each of a problem's limits for which the settings give a value.
+pub fn apply_limits(mut limits: ProblemLimits, settings: &Settings) -> ProblemLimits {
+    if let Some(seconds) = settings.time_limit {
+        limits.time = TimeLimit::Seconds(seconds.0);
+        // Slower languages get a multiple of a time limit from a file. `--time-limit` is the same
+        // for every language.
+        limits.is_multiplied = !settings.is_from_flags("time-limit");
+    }
+    if let Some(mebibytes) = settings.memory_limit {
+        limits.memory_mib = mebibytes.0;
+    }
+    if let Some(mebibytes) = settings.output_limit {
+        limits.output_mib = Some(mebibytes.0);
+    }
+    limits
+}
