@@ -1,97 +1,125 @@
-//! The third law on the real binary. `FLEETGRADE_LAW_BINARY` names another one, such as an earlier release.
+//! Checks the third law on the real binary: no sequence of commands loses a mark, or anything that
+//! the teacher wrote. `tests/law/` makes the sequences and checks their results.
+//!
+//! Set `FLEETGRADE_LAW_BINARY` to check another binary, such as an earlier release.
 
+use std::fs;
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Output, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::lab::{BINARY, wait_until};
 use crate::law::{self, Command, Platform, Tool};
 
-struct Binary;
-
-impl Binary {
-    fn run(root: &Path, arguments: &str, command: &Command) -> Result<(), String> {
-        let mut process = std::process::Command::new(
-            std::env::var_os("FLEETGRADE_LAW_BINARY").unwrap_or(BINARY.into()),
-        );
-        process
-            .args(arguments.split(' '))
-            .args(flags(command))
-            .current_dir(root);
-        let trace = root.join("trace");
-        process
-            .env("XDG_CACHE_HOME", root.join("cache"))
-            .env("FLEETGRADE_TRACE", &trace);
-        std::fs::write(&trace, "").unwrap();
-        let child = process
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        if command.unfinished.is_some() {
-            wait_until("a program runs", || {
-                std::fs::read_to_string(&trace).unwrap().contains("run")
-            });
-            kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-        }
-        let output = child.wait_with_output().unwrap();
-        let said = String::from_utf8_lossy(&output.stderr);
-        let has_worked = match output.status.code() {
-            Some(130) => command.unfinished.is_some(),
-            Some(2) => said.contains("no mark for") && !said.contains("error: "),
-            code => code == Some(0),
-        };
-        if has_worked {
-            Ok(())
-        } else {
-            Err(said.into_owned())
-        }
-    }
-}
-
-fn flags(command: &Command) -> Vec<&str> {
-    let mut flags = Vec::new();
-    for (is_given, words) in [
-        (command.has_roster, "--roster roster.csv"),
-        (command.has_overrides, "--overrides overrides.csv"),
-        (command.reveals, "--reveal"),
-        (command.forces, "--force"),
-    ] {
-        flags.extend(words.split(' ').filter(|_| is_given));
-    }
-    flags.extend(command.only.iter().flat_map(|id| ["--only", id]));
-    flags
-}
-
-impl Tool for Binary {
-    const STOPS_AT_WILL: bool = false;
-
-    fn grade(&self, root: &Path, command: &Command) -> Result<(), String> {
-        Self::run(root, "grade download --cases course --out out", command)
-    }
-
-    fn report(&self, root: &Path, command: &Command) -> Result<(), String> {
-        Self::run(root, "report out", command)
-    }
-}
+/// How many random sequences each test plays. They are few because real programs run in each.
+const SEQUENCE_COUNT: u32 = 4;
+const EXIT_CODE_INTERRUPTED: i32 = 130;
+const EXIT_CODE_ERROR_OR_MISSING_MARK: i32 = 2;
 
 #[test]
 fn no_sequence_of_commands_on_folders_loses_anything() {
-    law::holds(&Binary, Platform::Folders, 4);
+    law::holds(&RealBinary, Platform::Folders, SEQUENCE_COUNT);
 }
 
 #[test]
 fn no_sequence_of_commands_confuses_ids_that_differ_in_case() {
-    law::holds(&Binary, Platform::FoldersThatDifferInCase, 4);
+    law::holds(
+        &RealBinary,
+        Platform::FoldersThatDifferInCase,
+        SEQUENCE_COUNT,
+    );
 }
 
 #[test]
 fn no_sequence_of_commands_on_canvas_downloads_loses_anything() {
-    law::holds(&Binary, Platform::Canvas, 4);
+    law::holds(&RealBinary, Platform::Canvas, SEQUENCE_COUNT);
 }
 
 #[test]
 fn no_sequence_of_commands_on_moodle_downloads_loses_anything() {
-    law::holds(&Binary, Platform::Moodle, 4);
+    law::holds(&RealBinary, Platform::Moodle, SEQUENCE_COUNT);
+}
+
+/// Carries out each command by starting fleetgrade as a process.
+struct RealBinary;
+
+impl Tool for RealBinary {
+    const STOPS_AT_WILL: bool = false;
+
+    fn grade(&self, root: &Path, command: &Command) -> Result<(), String> {
+        run_fleetgrade(root, "grade download --cases course --out out", command)
+    }
+
+    fn report(&self, root: &Path, command: &Command) -> Result<(), String> {
+        run_fleetgrade(root, "report out", command)
+    }
+}
+
+/// Runs fleetgrade in `root`, and interrupts it if the command asks for that. The error is what
+/// fleetgrade printed on stderr.
+fn run_fleetgrade(root: &Path, arguments: &str, command: &Command) -> Result<(), String> {
+    // fleetgrade writes `run` to the trace file whenever it starts a program.
+    let trace_path = root.join("trace");
+    fs::write(&trace_path, "").unwrap();
+
+    let binary = std::env::var_os("FLEETGRADE_LAW_BINARY").unwrap_or(BINARY.into());
+    let child = std::process::Command::new(binary)
+        .args(arguments.split(' '))
+        .args(flags_for(command))
+        .current_dir(root)
+        .env("XDG_CACHE_HOME", root.join("cache"))
+        .env("FLEETGRADE_TRACE", &trace_path)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+
+    let must_interrupt = command.unfinished.is_some();
+    if must_interrupt {
+        wait_until("a program runs", || {
+            fs::read_to_string(&trace_path).unwrap().contains("run")
+        });
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    }
+    check_ending(&child.wait_with_output().unwrap(), must_interrupt)
+}
+
+/// Checks that fleetgrade did its job. Leaving a student without a mark counts as doing its job,
+/// because the model expects that after a problem is added.
+fn check_ending(output: &Output, was_interrupted: bool) -> Result<(), String> {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let did_its_job = match output.status.code() {
+        Some(0) => true,
+        Some(EXIT_CODE_INTERRUPTED) => was_interrupted,
+        Some(EXIT_CODE_ERROR_OR_MISSING_MARK) => {
+            stderr.contains("no mark for") && !stderr.contains("error: ")
+        }
+        _ => false,
+    };
+    if did_its_job {
+        Ok(())
+    } else {
+        Err(stderr.into_owned())
+    }
+}
+
+fn flags_for(command: &Command) -> Vec<&str> {
+    let mut flags = Vec::new();
+    if command.has_roster {
+        flags.extend(["--roster", "roster.csv"]);
+    }
+    if command.has_overrides {
+        flags.extend(["--overrides", "overrides.csv"]);
+    }
+    if command.reveals {
+        flags.push("--reveal");
+    }
+    if command.forces {
+        flags.push("--force");
+    }
+    if let Some(id) = &command.only {
+        flags.extend(["--only", id]);
+    }
+    flags
 }

@@ -1,242 +1,296 @@
-//! The assignment and the class, and their files as a platform would give them.
+//! A small simulated course: an assignment, five students and their submissions. It writes their
+//! files as a learning platform would give them.
+//!
+//! An "owner" is whoever hands in a submission. People and owners are both numbered from 0. People
+//! 0 to 2 work alone, and are owners 0 to 2. People 3 and 4 form a team, which is owner 3.
 
 use std::fs;
 use std::path::Path;
 
-pub const CASES: usize = 4;
-pub const MOST_PROBLEMS: usize = 3;
-pub const PEOPLE: usize = 5;
-/// Three students alone, and a team of the last two.
-pub const OWNERS: usize = 4;
+/// How many cases each problem has.
+pub const CASE_COUNT: usize = 4;
+pub const MAX_PROBLEM_COUNT: usize = 3;
+pub const PERSON_COUNT: usize = 5;
+pub const OWNER_COUNT: usize = 4;
+/// The team's number as an owner.
 pub const TEAM: usize = 3;
-/// The part of the mark that lateness leaves.
-pub const LEFT_WHEN_LATE: f64 = 0.5;
+/// The numbers of the two people in the team.
+pub const TEAM_MEMBERS: [usize; 2] = [3, 4];
+/// The share of the mark that a late submission keeps. It matches `late-penalty` in the settings.
+pub const SHARE_KEPT_WHEN_LATE: f64 = 0.5;
 
-const NAMES: [&str; PEOPLE] = ["S One", "S Two", "S Three", "S Four", "S Five"];
+const PERSON_NAMES: [&str; PERSON_COUNT] = ["S One", "S Two", "S Three", "S Four", "S Five"];
+const TEAM_NAME: &str = "Team A";
 
+/// The assignment and the submissions, as they are at one moment.
+#[derive(Clone)]
+pub struct Course {
+    pub platform: Platform,
+    kind: AssignmentKind,
+    pub max_score: u32,
+    /// Every problem that the assignment can have. Only the first `problem_count` are in it now.
+    pub all_problems: Vec<Problem>,
+    pub problem_count: usize,
+    /// Each owner's latest submission, if they have handed in.
+    pub submissions: [Option<Submission>; OWNER_COUNT],
+}
+
+/// Where the download of submissions comes from, which decides how its files are named.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Platform {
-    /// A folder for each student, and one for the team.
+    /// The download has a folder for each student, and one for the team.
     Folders,
-    /// Folders too, of which `S01` and `s01` are two students. No roster can list both.
+    /// The same, but `S01` and `s01` are two different students. No roster can list both.
     FoldersThatDifferInCase,
-    /// The team's files are named after whoever uploaded them, and a name says if it is late.
+    /// The team's files are named after whoever uploaded them, and a name says if the file is late.
     Canvas,
-    /// Only the worksheet has the times.
+    /// Only the roster, which Moodle calls a worksheet, says when each submission came.
     Moodle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AssignmentKind {
+    SingleProblem,
+    /// An assignment of several problems.
+    Lab,
 }
 
 #[derive(Clone)]
 pub struct Problem {
     pub name: String,
     pub points: u32,
-    /// Whether each case's answer is `b`, and not `a`.
-    pub answers: [bool; CASES],
+    /// The right answer to each case, which is `a` or `b`.
+    pub answers: [char; CASE_COUNT],
 }
 
-#[derive(Clone, Copy)]
-pub struct HandIn {
-    pub answers: u16,
+#[derive(Clone, Copy, Debug)]
+pub struct Submission {
+    /// One bit for each case of each problem, lowest first. The program prints `b` on a case whose
+    /// bit is set, and `a` on any other.
+    pub output_bits: u16,
     pub is_late: bool,
+    /// Whether the team's second member uploaded it. This means nothing for a student alone.
     pub is_by_second_member: bool,
 }
 
-#[derive(Clone)]
-pub struct Course {
-    pub platform: Platform,
-    pub is_lab: bool,
-    pub max_score: u32,
-    /// Those past `problem_count` are not in the assignment now.
-    pub all_problems: Vec<Problem>,
-    pub problem_count: usize,
-    pub hand_ins: [Option<HandIn>; OWNERS],
+impl Submission {
+    /// Returns the letter that the program for a problem prints on each case.
+    pub fn outputs(self, problem_index: usize) -> [char; CASE_COUNT] {
+        std::array::from_fn(|case_index| {
+            let bit = 1 << (problem_index * CASE_COUNT + case_index);
+            if self.output_bits & bit == 0 {
+                'a'
+            } else {
+                'b'
+            }
+        })
+    }
 }
 
 pub fn owner_of(person: usize) -> usize {
-    person.min(TEAM)
-}
-
-impl HandIn {
-    /// Whether its program for a problem prints `b` on each case.
-    pub fn outputs(self, problem: usize) -> [bool; CASES] {
-        std::array::from_fn(|case| self.answers >> (problem * CASES + case) & 1 == 1)
+    if TEAM_MEMBERS.contains(&person) {
+        TEAM
+    } else {
+        person
     }
 }
 
 impl Course {
-    /// The first two students have handed in.
-    pub fn new(platform: Platform, is_lab: bool) -> Self {
-        let problem = |number: usize| Problem {
-            name: format!("ex{number}"),
-            points: 1,
-            answers: [false, true, false, true],
-        };
-        let handed_in = |answers, is_late| {
-            Some(HandIn {
-                answers,
-                is_late,
-                is_by_second_member: false,
+    /// Returns a course in which two students have handed in, one on time and one late.
+    pub fn new(platform: Platform, kind: AssignmentKind) -> Self {
+        let all_problems = (1..=MAX_PROBLEM_COUNT)
+            .map(|number| Problem {
+                name: format!("ex{number}"),
+                points: 1,
+                answers: ['a', 'b', 'a', 'b'],
             })
+            .collect();
+        let problem_count = match kind {
+            AssignmentKind::SingleProblem => 1,
+            AssignmentKind::Lab => 2,
+        };
+
+        // Each hex digit is one problem, and `A` passes all of its cases.
+        let on_time = Submission {
+            output_bits: 0x0AB,
+            is_late: false,
+            is_by_second_member: false,
+        };
+        let late = Submission {
+            output_bits: 0xA2A,
+            is_late: true,
+            is_by_second_member: false,
         };
         Self {
             platform,
-            is_lab,
+            kind,
             max_score: 100,
-            all_problems: (1..=MOST_PROBLEMS).map(problem).collect(),
-            problem_count: if is_lab { 2 } else { 1 },
-            hand_ins: [handed_in(0x0AB, false), handed_in(0xA2A, true), None, None],
+            all_problems,
+            problem_count,
+            submissions: [Some(on_time), Some(late), None, None],
         }
     }
 
+    pub fn is_lab(&self) -> bool {
+        self.kind == AssignmentKind::Lab
+    }
+
+    /// Returns the problems that are in the assignment now.
     pub fn problems(&self) -> &[Problem] {
         &self.all_problems[..self.problem_count]
     }
 
-    /// What a problem is worth of the highest mark, as the reports round it.
-    pub fn worth_of(&self, problem: usize) -> f64 {
-        let all_points: u32 = self.problems().iter().map(|problem| problem.points).sum();
-        (100.0 * f64::from(self.max_score * self.all_problems[problem].points)
-            / f64::from(all_points))
-        .round()
-            / 100.0
+    /// Returns the highest score for one problem, rounded to hundredths as the reports round it.
+    pub fn max_score_of_problem(&self, problem_index: usize) -> f64 {
+        let points = self.all_problems[problem_index].points;
+        let total_points: u32 = self.problems().iter().map(|problem| problem.points).sum();
+        let hundredths = 100.0 * f64::from(self.max_score * points) / f64::from(total_points);
+        hundredths.round() / 100.0
     }
 
     pub fn id_of_person(&self, person: usize) -> String {
-        match (self.platform, person) {
-            (Platform::FoldersThatDifferInCase, 0) => "S01".to_owned(),
-            (Platform::FoldersThatDifferInCase, _) => format!("s0{person}"),
-            (Platform::Folders, _) => format!("s0{}", person + 1),
-            (Platform::Canvas | Platform::Moodle, _) => format!("10{}", person + 1),
+        match self.platform {
+            Platform::FoldersThatDifferInCase if person == 0 => "S01".to_owned(),
+            Platform::FoldersThatDifferInCase => format!("s0{person}"),
+            Platform::Folders => format!("s0{}", person + 1),
+            Platform::Canvas | Platform::Moodle => format!("10{}", person + 1),
         }
     }
 
-    /// The id that a download gives an owner now.
+    /// Returns the id that a download gives an owner now.
     pub fn id_of_owner(&self, owner: usize) -> String {
-        let is_by_second_member =
-            self.hand_ins[TEAM].is_some_and(|hand_in| hand_in.is_by_second_member);
+        if owner != TEAM {
+            return self.id_of_person(owner);
+        }
         match self.platform {
-            _ if owner != TEAM => self.id_of_person(owner),
-            Platform::Canvas => self.id_of_person(TEAM + usize::from(is_by_second_member)),
+            Platform::Canvas => self.id_of_person(self.uploader_for_team()),
+            // Moodle numbers its groups apart from its students.
             Platform::Moodle => "7".to_owned(),
             Platform::Folders | Platform::FoldersThatDifferInCase => "team-a".to_owned(),
         }
     }
 
-    /// Writes `course`, `roster.csv`, and a `download` with the work of those who are `present`.
-    pub fn write(&self, root: &Path, present: &[usize], programs_hang: bool) {
+    fn uploader_for_team(&self) -> usize {
+        let [first_member, second_member] = TEAM_MEMBERS;
+        match self.submissions[TEAM] {
+            Some(submission) if submission.is_by_second_member => second_member,
+            _ => first_member,
+        }
+    }
+
+    /// Writes `course/` and `roster.csv`, and a `download/` with the submissions of these owners.
+    pub fn write_files(&self, root: &Path, owners_in_download: &[usize], programs_hang: bool) {
         for folder in ["course", "download"] {
             let _ = fs::remove_dir_all(root.join(folder));
         }
-        let write = |name: &str, content: &str| {
-            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-            fs::write(root.join(name), content).unwrap();
-        };
-        write("course/fleetgrade.toml", &self.settings());
-        write("roster.csv", &self.roster());
-        for (number, problem) in self.problems().iter().enumerate() {
-            let folder = if self.is_lab {
-                format!("course/{}", problem.name)
+        write_file(&root.join("course/fleetgrade.toml"), &self.settings());
+        write_file(&root.join("roster.csv"), &self.roster());
+        self.write_cases(&root.join("course"));
+        for &owner in owners_in_download {
+            self.write_submission(&root.join("download"), owner, programs_hang);
+        }
+    }
+
+    fn write_cases(&self, course_folder: &Path) {
+        for (problem_index, problem) in self.problems().iter().enumerate() {
+            let folder = if self.is_lab() {
+                course_folder.join(&problem.name)
             } else {
-                "course".to_owned()
+                course_folder.to_owned()
             };
-            for case in 0..CASES {
-                write(
-                    &format!("{folder}/{case}.in"),
-                    &format!("{} {number}\n", case + 1),
-                );
-                write(
-                    &format!("{folder}/{case}.out"),
-                    &format!("{}\n", letter(problem.answers[case])),
-                );
+            for (case_index, answer) in problem.answers.iter().enumerate() {
+                let input = format!("{} {problem_index}\n", case_index + 1);
+                let answer_line = format!("{answer}\n");
+                write_file(&folder.join(format!("{case_index}.in")), &input);
+                write_file(&folder.join(format!("{case_index}.out")), &answer_line);
             }
         }
-        for &owner in present {
-            let hand_in = self.hand_ins[owner].unwrap();
-            for number in 0..if self.is_lab { MOST_PROBLEMS } else { 1 } {
-                let outputs: String = hand_in.outputs(number).into_iter().map(letter).collect();
-                let pause = if programs_hang { "sleep 3\n" } else { "" };
-                let program = format!(
-                    "#!/bin/sh\noutputs={outputs}\n{pause}read case problem\necho $outputs | cut -c $case\n"
-                );
-                write(
-                    &format!(
-                        "download/{}ex{}.sh",
-                        self.start_of_name(owner, number),
-                        number + 1
-                    ),
-                    &program,
-                );
+    }
+
+    /// Writes an owner's programs. In a lab, there is one for every problem that may be added too.
+    fn write_submission(&self, download_folder: &Path, owner: usize, programs_hang: bool) {
+        let submission = self.submissions[owner].unwrap();
+        let program_count = if self.is_lab() { MAX_PROBLEM_COUNT } else { 1 };
+        let pause = if programs_hang { "sleep 3\n" } else { "" };
+
+        for problem_index in 0..program_count {
+            // The script reads a case's number, and prints the letter at that place in `outputs`.
+            let outputs = String::from_iter(submission.outputs(problem_index));
+            let script = format!(
+                "#!/bin/sh\n\
+                 outputs={outputs}\n\
+                 {pause}\
+                 read case problem\n\
+                 echo $outputs | cut -c $case\n"
+            );
+            let prefix = self.file_name_prefix(owner, problem_index);
+            let file_name = format!("{prefix}ex{}.sh", problem_index + 1);
+            write_file(&download_folder.join(file_name), &script);
+        }
+    }
+
+    /// Returns what the platform puts before the name of an owner's file.
+    fn file_name_prefix(&self, owner: usize, file_index: usize) -> String {
+        let id = self.id_of_owner(owner);
+        let name = if owner == TEAM {
+            TEAM_NAME
+        } else {
+            PERSON_NAMES[owner]
+        };
+        match self.platform {
+            Platform::Folders | Platform::FoldersThatDifferInCase => format!("{id}/"),
+            Platform::Moodle => format!("{name}_{id}_assignsubmission_file/"),
+            // An example is `stwo_LATE_102_5010_`.
+            Platform::Canvas => {
+                let short_name = name.to_lowercase().replace(' ', "");
+                let is_late = self.submissions[owner].unwrap().is_late;
+                let late_flag = if is_late { "_LATE" } else { "" };
+                let upload_number = format!("50{owner}{file_index}");
+                format!("{short_name}{late_flag}_{id}_{upload_number}_")
             }
         }
     }
 
     fn settings(&self) -> String {
         let mut settings = format!(
-            "max-score = {}\nlate-penalty = 50\ndue = 2026-03-01\nno-findings = true\n",
+            "max-score = {}\n\
+             late-penalty = 50\n\
+             due = 2026-03-01\n\
+             no-findings = true\n",
             self.max_score
         );
-        for problem in self.problems().iter().filter(|_| self.is_lab) {
-            settings += &format!(
-                "[[problems]]\nname = '{}'\npoints = {}\n",
-                problem.name, problem.points
-            );
+        if self.is_lab() {
+            for Problem { name, points, .. } in self.problems() {
+                settings += &format!("[[problems]]\nname = '{name}'\npoints = {points}\n");
+            }
         }
         settings
     }
 
     fn roster(&self) -> String {
-        let mut roster = match self.platform {
-            Platform::Moodle => {
-                "Identifier,Full name,Group,Last modified (submission)\n".to_owned()
-            }
-            _ => "id,name,group\n".to_owned(),
-        };
-        for (person, name) in NAMES.iter().enumerate() {
+        let mut roster = String::from(match self.platform {
+            Platform::Moodle => "Identifier,Full name,Group,Last modified (submission)\n",
+            _ => "id,name,group\n",
+        });
+        for (person, name) in PERSON_NAMES.iter().enumerate() {
             let id = self.id_of_person(person);
-            let team = if owner_of(person) == TEAM {
-                "Team A"
-            } else {
-                ""
-            };
-            let time = match self.hand_ins[owner_of(person)] {
-                Some(HandIn { is_late: true, .. }) => "2026-03-02 09:00",
+            let owner = owner_of(person);
+            let team = if owner == TEAM { TEAM_NAME } else { "" };
+            let submission_time = match self.submissions[owner] {
+                Some(submission) if submission.is_late => "2026-03-02 09:00",
                 Some(_) => "2026-02-27 09:00",
                 None => "-",
             };
             roster += &match self.platform {
-                Platform::Moodle => format!("Participant {id},{name},{team},{time}\n"),
+                Platform::Moodle => format!("Participant {id},{name},{team},{submission_time}\n"),
                 _ => format!("{id},{name},{team}\n"),
             };
         }
         roster
     }
-
-    /// What the platform puts before the name of an owner's file.
-    fn start_of_name(&self, owner: usize, file_number: usize) -> String {
-        let id = self.id_of_owner(owner);
-        let name = if owner == TEAM {
-            "Team A"
-        } else {
-            NAMES[owner]
-        };
-        match self.platform {
-            Platform::Folders | Platform::FoldersThatDifferInCase => format!("{id}/"),
-            Platform::Moodle => format!("{name}_{id}_assignsubmission_file/"),
-            Platform::Canvas => {
-                let flag = if self.hand_ins[owner].unwrap().is_late {
-                    "_LATE"
-                } else {
-                    ""
-                };
-                format!(
-                    "{}{flag}_{id}_50{owner}{file_number}_",
-                    name.to_lowercase().replace(' ', "")
-                )
-            }
-        }
-    }
 }
 
-fn letter(is_b: bool) -> char {
-    if is_b { 'b' } else { 'a' }
+fn write_file(path: &Path, content: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
 }

@@ -1,27 +1,32 @@
-//! Reads a results folder as a teacher's script would, and holds it against the model.
+//! Reads a results folder as a teacher's script would, and checks it against the model.
+//!
+//! A "row" is one entry of `submissions` in `results.json`. An "owner" is the student or the team
+//! that hands in. A "no-show" is a student who handed in nothing, and whose row has the verdict
+//! `NS`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::course::{TEAM, owner_of};
-use super::model::Model;
+use super::course::{TEAM, TEAM_MEMBERS, owner_of};
+use super::model::{GradedSubmission, Model};
 
-/// The reports round each problem's mark, the total and the deduction.
-const ROUNDING: f64 = 0.025;
+/// How far a mark may be from the model's. The reports round each problem's mark, the total and
+/// the deduction for lateness, and the model rounds nothing.
+const MARK_TOLERANCE: f64 = 0.025;
 
-pub struct Folder {
+pub struct ResultsFolder {
     path: PathBuf,
     rows: Vec<Value>,
     is_complete: bool,
 }
 
-impl Folder {
-    /// `None` before the first grading.
+impl ResultsFolder {
+    /// Returns `None` before the first grading.
     pub fn read(path: &Path) -> Option<Self> {
-        let mut results: Value =
-            serde_json::from_slice(&fs::read(path.join("results.json")).ok()?).unwrap();
+        let json = fs::read(path.join("results.json")).ok()?;
+        let mut results: Value = serde_json::from_slice(&json).unwrap();
         let rows = std::mem::take(results["submissions"].as_array_mut().unwrap());
         Some(Self {
             path: path.to_owned(),
@@ -30,59 +35,39 @@ impl Folder {
         })
     }
 
-    /// The row of an owner's work. The team's may go by either member's id.
-    pub fn work_of(&self, owner: usize, model: &Model) -> Option<&Value> {
-        let mut ids = vec![model.course.id_of_owner(owner)];
-        if owner == TEAM {
-            ids.extend([TEAM, TEAM + 1].map(|person| model.course.id_of_person(person)));
-        }
-        self.rows
-            .iter()
-            .find(|row| row["verdict"] != "NS" && ids.iter().any(|id| row["id"] == *id))
-    }
-
-    pub fn no_show(&self, id: &str) -> Option<&Value> {
-        self.rows
-            .iter()
-            .find(|row| row["verdict"] == "NS" && row["id"] == id)
-    }
-
-    pub fn agrees_with(&self, model: &Model) -> Result<(), String> {
-        for (&owner, work) in &model.work {
+    /// Returns an error that describes the first way in which the folder differs from the model.
+    pub fn check_against(&self, model: &Model) -> Result<(), String> {
+        for (&owner, submission) in &model.submissions {
             let id = model.course.id_of_owner(owner);
-            let row = self
-                .work_of(owner, model)
-                .ok_or(format!("{id} has no row for their work"))?;
+            let Some(row) = self.submission_row(owner, model) else {
+                return Err(format!("{id} has no row for their work"));
+            };
             check_mark(row, owner, model)?;
+            check_override(row, owner, model)?;
             if model.is_complete {
-                let feedback = fs::read_to_string(
-                    self.path
-                        .join(format!("feedback/{}.txt", self.stem_of(row))),
-                )
-                .unwrap();
-                let shows_a_hidden_case = feedback.contains("The case ");
-                if shows_a_hidden_case != model.shows_a_hidden_case(work) {
-                    return Err(format!(
-                        "whether the feedback of {id} shows a hidden case is {shows_a_hidden_case}"
-                    ));
-                }
+                self.check_feedback(row, submission, model)?;
             }
         }
+
         for &person in &model.no_shows {
             let id = model.course.id_of_person(person);
-            let row = self
-                .no_show(&id)
-                .ok_or(format!("{id} has no row as a no-show"))?;
-            // While a team has no work, its override may stand with either member or wait.
-            if owner_of(person) != TEAM {
-                check_mark(row, person, model)?;
+            let Some(row) = self.no_show_row(&id) else {
+                return Err(format!("{id} has no row as a no-show"));
+            };
+            // While the team has no submission, its override may be on either member's row, or on
+            // no row yet. So only students who work alone are checked.
+            let owner = owner_of(person);
+            if owner != TEAM {
+                check_mark(row, owner, model)?;
+                check_override(row, owner, model)?;
             }
         }
-        let expected_rows = model.work.len() + model.no_shows.len();
-        if self.rows.len() != expected_rows {
-            let ids: Vec<&Value> = self.rows.iter().map(|row| &row["id"]).collect();
+
+        let expected_row_count = model.submissions.len() + model.no_shows.len();
+        if self.rows.len() != expected_row_count {
+            let ids: Vec<&str> = self.rows.iter().map(id_of_row).collect();
             return Err(format!(
-                "there should be {expected_rows} rows, and there are {ids:?}"
+                "there should be {expected_row_count} rows, and there are {ids:?}"
             ));
         }
         if self.is_complete != model.is_complete {
@@ -91,58 +76,114 @@ impl Folder {
         Ok(())
     }
 
-    /// The newest copy in the history.
-    pub fn last_copy(&self) -> Option<Self> {
-        let copies = fs::read_dir(self.path.join("history"))
-            .ok()?
-            .map(|entry| entry.unwrap().path());
-        Self::read(&copies.max()?)
+    /// Finds the row of an owner's submission. The team's row may have either member's id.
+    pub fn submission_row(&self, owner: usize, model: &Model) -> Option<&Value> {
+        let mut possible_ids = vec![model.course.id_of_owner(owner)];
+        if owner == TEAM {
+            for member in TEAM_MEMBERS {
+                possible_ids.push(model.course.id_of_person(member));
+            }
+        }
+        self.rows
+            .iter()
+            .filter(|row| !is_no_show(row))
+            .find(|row| possible_ids.iter().any(|id| id == id_of_row(row)))
     }
 
-    /// Whether these words stand in a file of this name, here or in the history.
-    pub fn still_holds(&self, words: &str, file_name: &str) -> bool {
-        let copies = fs::read_dir(self.path.join("history"))
-            .into_iter()
-            .flatten()
-            .map(|entry| entry.unwrap().path());
-        let mut folders = [self.path.clone()].into_iter().chain(copies);
-        folders.any(|folder| {
-            fs::read_to_string(folder.join(file_name)).is_ok_and(|text| text.contains(words))
+    pub fn no_show_row(&self, id: &str) -> Option<&Value> {
+        self.rows
+            .iter()
+            .find(|row| is_no_show(row) && id_of_row(row) == id)
+    }
+
+    /// Reads the newest of the earlier results that `history/` keeps.
+    pub fn newest_history_copy(&self) -> Option<Self> {
+        // The copies are numbered `001`, `002` and so on.
+        let newest = self.history_folders().into_iter().max()?;
+        Self::read(&newest)
+    }
+
+    /// Returns whether a file of this name contains the text, in this folder or in its history.
+    pub fn preserves(&self, text: &str, file_name: &str) -> bool {
+        let mut folders = vec![self.path.clone()];
+        folders.extend(self.history_folders());
+        folders.iter().any(|folder| {
+            fs::read_to_string(folder.join(file_name)).is_ok_and(|content| content.contains(text))
         })
     }
 
-    /// Of two ids that differ in letter case alone, the second has a `+` in its file's name.
-    fn stem_of(&self, row: &Value) -> String {
-        let id = row["id"].as_str().unwrap();
-        let first_alike = self
+    fn history_folders(&self) -> Vec<PathBuf> {
+        match fs::read_dir(self.path.join("history")) {
+            Ok(entries) => entries.map(|entry| entry.unwrap().path()).collect(),
+            Err(_) => Vec::new(),
+        }
+    }
+
+    /// Checks that a student's feedback quotes a hidden case exactly when the model says it should.
+    fn check_feedback(
+        &self,
+        row: &Value,
+        submission: &GradedSubmission,
+        model: &Model,
+    ) -> Result<(), String> {
+        let feedback = fs::read_to_string(self.feedback_path(row)).unwrap();
+        let quotes_a_case = feedback.contains("The case ");
+        let should_quote_a_case = model.feedback_quotes_hidden_case(submission);
+
+        let id = id_of_row(row);
+        if quotes_a_case && !should_quote_a_case {
+            return Err(format!("the feedback of {id} shows a hidden case"));
+        }
+        if !quotes_a_case && should_quote_a_case {
+            return Err(format!("the feedback of {id} lacks the revealed case"));
+        }
+        Ok(())
+    }
+
+    /// Returns the path of a row's feedback. If two ids differ only in letter case, the second gets
+    /// a `+` in its file name.
+    fn feedback_path(&self, row: &Value) -> PathBuf {
+        let id = id_of_row(row);
+        let first_with_similar_id = self
             .rows
             .iter()
-            .find(|other| other["id"].as_str().unwrap().eq_ignore_ascii_case(id));
-        if first_alike == Some(row) {
-            id.to_owned()
-        } else {
-            format!("{id}+")
+            .find(|other_row| id_of_row(other_row).eq_ignore_ascii_case(id));
+        let is_first = first_with_similar_id == Some(row);
+        let suffix = if is_first { "" } else { "+" };
+        self.path.join(format!("feedback/{id}{suffix}.txt"))
+    }
+}
+
+pub fn id_of_row(row: &Value) -> &str {
+    row["id"].as_str().unwrap()
+}
+
+fn is_no_show(row: &Value) -> bool {
+    row["verdict"] == "NS"
+}
+
+fn check_mark(row: &Value, owner: usize, model: &Model) -> Result<(), String> {
+    let actual = row["score"].as_f64();
+    let expected = model.mark(owner);
+    match (actual, expected) {
+        (Some(actual), Some(expected)) if (actual - expected).abs() < MARK_TOLERANCE => Ok(()),
+        (None, None) => Ok(()),
+        _ => {
+            let id = id_of_row(row);
+            Err(format!("{id} has {actual:?}, and should have {expected:?}"))
         }
     }
 }
 
-fn check_mark(row: &Value, owner: usize, model: &Model) -> Result<(), String> {
-    let id = &row["id"];
-    let found = row["score"].as_f64();
-    let expected = model.mark(owner);
-    let is_right = match found.zip(expected) {
-        Some((found, expected)) => (found - expected).abs() < ROUNDING,
-        None => found == expected,
-    };
-    if !is_right {
-        return Err(format!("{id} has {found:?}, and should have {expected:?}"));
-    }
-    let stored = row["override"].to_string();
-    match model.decisions.get(&owner) {
-        Some(decision) if !stored.contains(&decision.comment) => {
-            Err(format!("{id} has lost the comment {}", decision.comment))
+/// Checks that a row has its owner's override, which is known by its comment, and no other.
+fn check_override(row: &Value, owner: usize, model: &Model) -> Result<(), String> {
+    let id = id_of_row(row);
+    let stored = &row["override"];
+    match model.overrides.get(&owner) {
+        Some(expected) if !stored.to_string().contains(&expected.comment) => {
+            Err(format!("{id} has lost the comment {}", expected.comment))
         }
-        None if stored != "null" => {
+        None if !stored.is_null() => {
             Err(format!("{id} has an override that is not theirs: {stored}"))
         }
         _ => Ok(()),

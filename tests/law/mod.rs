@@ -1,10 +1,12 @@
-//! The third law: no sequence of commands loses a mark or a word of the teacher's.
+//! Checks the third law: no sequence of commands loses a mark, or anything that the teacher wrote.
 //!
-//! A random sequence of `Step`s is played on a `Course`'s files and one results folder. After each
-//! command the folder must agree with the `Model`, which is all that the manual promises in a page of code.
+//! A simulated teacher (`teacher.rs`) plays a random sequence of steps (`steps.rs`) on the files of
+//! a small course (`course.rs`). After each command, the results folder (`folder.rs`) must agree
+//! with a model (`model.rs`), which is all that the manual promises in a page of code. Start
+//! reading at `Teacher::play`.
 //!
-//! Two tests share this folder. `src/pipeline/third_law.rs` runs thousands of sequences with no process, and
-//! `tests/it/third_law.rs` runs a few through the real binary.
+//! Two tests share this folder. `src/pipeline/third_law.rs` plays thousands of sequences without
+//! starting a process, and `tests/it/third_law.rs` plays a few through the real binary.
 
 mod course;
 mod folder;
@@ -17,60 +19,71 @@ use std::path::Path;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 
 pub use course::Platform;
+use course::{AssignmentKind, Course};
 use teacher::Teacher;
 
-/// A `grade` or `report` command, on files with fixed names in one folder.
-#[derive(Debug, Default)]
-pub struct Command {
-    pub has_roster: bool,
-    pub has_overrides: bool,
-    pub only: Option<String>,
-    pub reveals: bool,
-    pub forces: bool,
-    /// Present if it is to be interrupted, with the ids that are not finished by then.
-    pub unfinished: Option<Vec<String>>,
-}
-
-/// fleetgrade, in one form or another. An error is a command that did not do its job.
-pub trait Tool {
-    /// Whether an interrupt can leave exactly the chosen students unfinished. If not, their programs hang.
-    const STOPS_AT_WILL: bool;
-
-    /// Grades `download` on `course` into `out`, with `roster.csv` and `overrides.csv`.
-    fn grade(&self, root: &Path, command: &Command) -> Result<(), String>;
-
-    fn report(&self, root: &Path, command: &Command) -> Result<(), String>;
-}
-
-/// Plays this many sequences for a single problem and as many for a lab, unless `FLEETGRADE_LAW_SEQUENCES` says otherwise.
+/// Checks the law on random sequences of steps, and panics with a shrunk sequence if it fails.
 ///
-/// The seed is fixed, unless `PROPTEST_RNG_SEED` gives one. A failing sequence is shrunk before it is shown.
-pub fn holds(tool: &impl Tool, platform: Platform, usual_sequences: u32) {
-    let asked_for = std::env::var("FLEETGRADE_LAW_SEQUENCES")
-        .ok()
-        .map(|count| count.parse().unwrap());
+/// It plays `default_sequence_count` sequences on a single problem, and as many on a lab, which is
+/// an assignment of several problems. `FLEETGRADE_LAW_SEQUENCES` gives another count. The seed is
+/// fixed, unless `PROPTEST_RNG_SEED` gives one.
+pub fn holds(tool: &impl Tool, platform: Platform, default_sequence_count: u32) {
+    let sequence_count = match std::env::var("FLEETGRADE_LAW_SEQUENCES") {
+        Ok(count) => count.parse().unwrap(),
+        Err(_) => default_sequence_count,
+    };
     let mut config = Config {
-        cases: asked_for.unwrap_or(usual_sequences),
+        cases: sequence_count,
         failure_persistence: None,
         max_shrink_iters: 400,
         ..Config::default()
     };
     if config.rng_seed == RngSeed::Random {
+        // Each platform gets a different fixed seed.
         config.rng_seed = RngSeed::Fixed(platform as u64);
     }
+
     let mut failures = Vec::new();
-    for is_lab in [false, true] {
-        let outcome = TestRunner::new(config.clone()).run(&steps::sequence(), |sequence| {
+    for kind in [AssignmentKind::SingleProblem, AssignmentKind::Lab] {
+        let result = TestRunner::new(config.clone()).run(&steps::sequence(), |sequence| {
             let root = tempfile::tempdir().unwrap();
-            Teacher::new(tool, root.path(), platform, is_lab)
-                .play(&sequence)
-                .map_err(TestCaseError::fail)
+            let mut teacher = Teacher::new(tool, root.path(), Course::new(platform, kind));
+            teacher.play(&sequence).map_err(TestCaseError::fail)
         });
-        failures.extend(
-            outcome
-                .err()
-                .map(|failure| format!("{platform:?}, lab: {is_lab}: {failure}")),
-        );
+        if let Err(failure) = result {
+            failures.push(format!("{platform:?}, {kind:?}: {failure}"));
+        }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+/// A way to run fleetgrade's commands on the files in a folder `root`. A method returns an error if
+/// the command did not do its job.
+pub trait Tool {
+    /// Whether an interrupt can leave exactly the chosen students unfinished. If it cannot, every
+    /// student's program is made to hang, so that the interrupt comes before any has finished.
+    const STOPS_AT_WILL: bool;
+
+    /// Grades the submissions in `download/` on the assignment in `course/`, into `out/`.
+    fn grade(&self, root: &Path, command: &Command) -> Result<(), String>;
+
+    /// Writes the reports in `out/` again, without grading.
+    fn report(&self, root: &Path, command: &Command) -> Result<(), String>;
+}
+
+/// The options of one `grade` or `report` command.
+#[derive(Debug, Default)]
+pub struct Command {
+    /// Whether to pass `--roster roster.csv`.
+    pub has_roster: bool,
+    /// Whether to pass `--overrides overrides.csv`.
+    pub has_overrides: bool,
+    /// The id to pass to `--only`.
+    pub only: Option<String>,
+    /// Whether to pass `--reveal`, which lets the feedback quote hidden cases.
+    pub reveals: bool,
+    /// Whether to pass `--force`, which overwrites a report that the teacher has edited.
+    pub forces: bool,
+    /// If the command is to be interrupted, the ids that are not yet graded at that moment.
+    pub unfinished: Option<Vec<String>>,
 }

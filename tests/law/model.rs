@@ -1,187 +1,261 @@
-//! What each student should have, by the manual's rules alone.
+//! Works out what a results folder should hold, from the manual's rules alone.
+//!
+//! An "owner" is the student or the team that hands in, and owners and people are known by their
+//! numbers. A "row" is one entry of the results. A "share" is a fraction from 0 to 1.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::course::{CASES, Course, LEFT_WHEN_LATE, PEOPLE, Platform, owner_of};
+use super::course::{CASE_COUNT, Course, PERSON_COUNT, Platform, SHARE_KEPT_WHEN_LATE, owner_of};
 
 /// What a results folder should hold.
 #[derive(Clone)]
 pub struct Model {
     /// The course as it was at the last grading.
     pub course: Course,
-    /// By owner.
-    pub work: BTreeMap<usize, Work>,
-    /// The owners who have been in a download, whether or not their work has a row.
-    seen: BTreeSet<usize>,
+    /// The submissions that have a row, by owner.
+    pub submissions: BTreeMap<usize, GradedSubmission>,
+    /// The owners who have ever been in a download, whether or not they have a row now.
+    owners_seen: BTreeSet<usize>,
     /// The people who have a row for handing in nothing.
     pub no_shows: BTreeSet<usize>,
-    /// By owner, whether or not they have a row.
-    pub decisions: BTreeMap<usize, Decision>,
+    /// The teacher's overrides, by owner, whether or not that owner has a row.
+    pub overrides: BTreeMap<usize, Override>,
+    /// This is false while the results are those of an interrupted grading.
     pub is_complete: bool,
-    pub is_revealed_to_all: bool,
+    /// Whether everybody's feedback may quote hidden cases.
+    is_revealed_to_all: bool,
 }
 
 #[derive(Clone)]
-pub struct Work {
-    /// For each problem that it was graded on, what its program printed and how many cases that passed.
-    results: Vec<([bool; CASES], usize)>,
-    /// `None` while nothing has said when it came.
+pub struct GradedSubmission {
+    /// One result for each problem that the submission was graded on.
+    results: Vec<ProblemResult>,
+    /// `None` while neither a download nor a roster has said when the submission came.
     is_late: Option<bool>,
-    pub is_revealed: bool,
+    /// Whether the teacher has revealed hidden cases to this owner in particular.
+    is_revealed: bool,
 }
 
-/// Its points are shares of a highest mark, since that may change.
+#[derive(Clone)]
+struct ProblemResult {
+    /// The letter that the program printed on each case.
+    outputs: [char; CASE_COUNT],
+    passed_count: usize,
+}
+
+/// What the teacher has decided about one owner's mark. Amounts are kept as shares of the highest
+/// score, because the highest score may change later.
 #[derive(Clone, Default)]
-pub struct Decision {
-    pub score: Option<f64>,
-    pub problem_scores: BTreeMap<usize, f64>,
-    pub adjust: f64,
+pub struct Override {
+    /// Replaces the share that the owner earned.
+    pub share: Option<f64>,
+    /// Replaces the shares of single problems, by problem index.
+    pub problem_shares: BTreeMap<usize, f64>,
+    /// Is added to the share, and may be negative.
+    pub adjustment: f64,
     pub waives_lateness: bool,
     pub comment: String,
 }
 
-/// A grading, as far as the model cares.
-pub struct Sitting {
-    /// The owners in the download.
-    pub present: Vec<usize>,
-    /// Those of them whose programs were run to the end.
-    pub graded: Vec<usize>,
+/// What happens in one `grade` command, as far as the model cares.
+pub struct Grading {
+    pub owners_in_download: Vec<usize>,
+    /// The owners in the download whose programs are run to the end.
+    pub owners_graded: Vec<usize>,
     pub has_roster: bool,
-    pub is_for_one: bool,
+    /// Whether the command has `--only`.
+    pub is_for_one_owner: bool,
     pub reveals: bool,
     pub is_interrupted: bool,
 }
 
 impl Model {
+    /// Returns the model before the first grading.
     pub fn empty(course: &Course) -> Self {
         Self {
             course: course.clone(),
-            work: BTreeMap::new(),
-            seen: BTreeSet::new(),
+            submissions: BTreeMap::new(),
+            owners_seen: BTreeSet::new(),
             no_shows: BTreeSet::new(),
-            decisions: BTreeMap::new(),
+            overrides: BTreeMap::new(),
             is_complete: true,
             is_revealed_to_all: false,
         }
     }
 
-    pub fn grade(&mut self, course: &Course, sitting: &Sitting) {
-        let lacks_earlier_work = self
-            .seen
+    /// Changes the model as a grading should change the results folder.
+    pub fn apply_grading(&mut self, course: &Course, grading: &Grading) {
+        // A partial grading is meant to add to the earlier results, and not to replace them.
+        let download_lacks_an_earlier_owner = self
+            .owners_seen
             .iter()
-            .any(|owner| !sitting.present.contains(owner));
-        self.seen.extend(&sitting.present);
-        let is_partial = sitting.is_for_one || (sitting.has_roster && lacks_earlier_work);
-        let keeps_rows = is_partial || (sitting.is_interrupted && !self.is_complete);
-        self.course = course.clone();
-        self.is_complete = !sitting.is_interrupted && (self.is_complete || !keeps_rows);
-        self.is_revealed_to_all =
-            (sitting.reveals && !sitting.is_for_one) || (is_partial && self.is_revealed_to_all);
+            .any(|owner| !grading.owners_in_download.contains(owner));
+        let is_partial =
+            grading.is_for_one_owner || (grading.has_roster && download_lacks_an_earlier_owner);
+        let is_interrupted_again = grading.is_interrupted && !self.is_complete;
+        let keeps_earlier_rows = is_partial || is_interrupted_again;
 
-        for (&owner, work) in &mut self.work {
-            work.results.truncate(course.problem_count);
-            if sitting.has_roster && !sitting.present.contains(&owner) {
-                work.is_late = work.is_late.or(lateness_told(course, owner, true));
+        self.course = course.clone();
+        self.owners_seen.extend(&grading.owners_in_download);
+
+        if grading.is_interrupted {
+            self.is_complete = false;
+        } else if !keeps_earlier_rows {
+            self.is_complete = true;
+        }
+
+        if grading.reveals && !grading.is_for_one_owner {
+            self.is_revealed_to_all = true;
+        } else if !is_partial {
+            self.is_revealed_to_all = false;
+        }
+
+        self.update_earlier_submissions(grading);
+        for &owner in &grading.owners_graded {
+            let mut submission = self.grade_submission(owner, grading);
+            let earlier = self.submissions.get(&owner);
+            if is_partial && earlier.is_some_and(|earlier| earlier.is_revealed) {
+                submission.is_revealed = true;
+            }
+            self.submissions.insert(owner, submission);
+        }
+        if !keeps_earlier_rows {
+            self.submissions
+                .retain(|owner, _| grading.owners_graded.contains(owner));
+        }
+        self.update_no_shows(grading, keeps_earlier_rows);
+    }
+
+    /// Drops the results of a problem that was removed. A roster can also say that a submission was
+    /// late, even though the download lacks that submission.
+    fn update_earlier_submissions(&mut self, grading: &Grading) {
+        for (&owner, submission) in &mut self.submissions {
+            submission.results.truncate(self.course.problem_count);
+
+            let is_only_on_roster =
+                grading.has_roster && !grading.owners_in_download.contains(&owner);
+            if is_only_on_roster && submission.is_late.is_none() {
+                submission.is_late = reported_lateness(&self.course, owner, grading);
             }
         }
-        for &owner in &sitting.graded {
-            let mut work = self.run(owner, sitting);
-            work.is_revealed |= is_partial
-                && self
-                    .work
-                    .get(&owner)
-                    .is_some_and(|earlier| earlier.is_revealed);
-            self.work.insert(owner, work);
-        }
-        self.work
-            .retain(|owner, _| keeps_rows || sitting.graded.contains(owner));
+    }
 
-        let is_in_download = |person: &usize| sitting.present.contains(&owner_of(*person));
-        if !sitting.is_for_one {
-            self.no_shows
-                .retain(|person| keeps_rows && is_in_download(person));
-            let never_seen = (0..PEOPLE).filter(|&person| !self.seen.contains(&owner_of(person)));
-            self.no_shows
-                .extend(never_seen.filter(|_| sitting.has_roster));
+    fn update_no_shows(&mut self, grading: &Grading, keeps_earlier_rows: bool) {
+        if !grading.is_for_one_owner {
+            // A no-show who is in this download keeps that row until their submission is graded.
+            // All other no-shows are found afresh, which needs a roster.
+            self.no_shows.retain(|&person| {
+                keeps_earlier_rows && grading.owners_in_download.contains(&owner_of(person))
+            });
+            if grading.has_roster {
+                let people_never_seen = (0..PERSON_COUNT)
+                    .filter(|&person| !self.owners_seen.contains(&owner_of(person)));
+                self.no_shows.extend(people_never_seen);
+            }
         }
         self.no_shows
-            .retain(|&person| !self.work.contains_key(&owner_of(person)));
+            .retain(|&person| !self.submissions.contains_key(&owner_of(person)));
     }
 
-    fn run(&self, owner: usize, sitting: &Sitting) -> Work {
-        let hand_in = self.course.hand_ins[owner].unwrap();
+    fn grade_submission(&self, owner: usize, grading: &Grading) -> GradedSubmission {
+        let submission = self.course.submissions[owner].unwrap();
         let mut results = Vec::new();
-        for (number, problem) in self.course.problems().iter().enumerate() {
-            let outputs = hand_in.outputs(number);
-            results.push((
+        for (problem_index, problem) in self.course.problems().iter().enumerate() {
+            let outputs = submission.outputs(problem_index);
+            let passed_count = (0..CASE_COUNT)
+                .filter(|&case_index| outputs[case_index] == problem.answers[case_index])
+                .count();
+            results.push(ProblemResult {
                 outputs,
-                (0..CASES)
-                    .filter(|&case| outputs[case] == problem.answers[case])
-                    .count(),
-            ));
+                passed_count,
+            });
         }
-        let has_same_code = |earlier: &Work| {
-            earlier
-                .results
-                .iter()
-                .zip(&results)
-                .all(|(old, new)| old.0 == new.0)
-        };
-        let earlier = self
-            .work
-            .get(&owner)
-            .filter(|earlier| sitting.is_for_one || has_same_code(earlier));
-        let is_late = lateness_told(&self.course, owner, sitting.has_roster)
-            .or(earlier.and_then(|work| work.is_late));
-        Work {
+
+        // If nothing says when the submission came, the earlier row's time may still apply.
+        let mut is_late = reported_lateness(&self.course, owner, grading);
+        if is_late.is_none()
+            && let Some(earlier) = self.submissions.get(&owner)
+            && (grading.is_for_one_owner || are_same_programs(&earlier.results, &results))
+        {
+            is_late = earlier.is_late;
+        }
+
+        GradedSubmission {
             results,
             is_late,
-            is_revealed: sitting.reveals && sitting.is_for_one,
+            is_revealed: grading.reveals && grading.is_for_one_owner,
         }
     }
 
-    /// The mark of an owner's work, or else of their handing in nothing. `None` if a problem has no mark.
+    /// Returns an owner's mark, whether or not they handed in. It is `None` if one of the problems
+    /// was added after the submission was graded, and no override makes up for that.
     pub fn mark(&self, owner: usize) -> Option<f64> {
-        let decision = self.decisions.get(&owner).cloned().unwrap_or_default();
-        let share = decision
-            .score
-            .or_else(|| self.share_earned(owner, &decision))?;
-        Some(f64::from(self.course.max_score) * (share + decision.adjust).clamp(0.0, 1.0))
+        let owners_override = self.overrides.get(&owner).cloned().unwrap_or_default();
+        let share = match owners_override.share {
+            Some(share) => share,
+            None => self.share_earned(owner, &owners_override)?,
+        };
+        let adjusted_share = (share + owners_override.adjustment).clamp(0.0, 1.0);
+        Some(f64::from(self.course.max_score) * adjusted_share)
     }
 
-    /// Whether the feedback should quote a hidden case.
-    pub fn shows_a_hidden_case(&self, work: &Work) -> bool {
-        (self.is_revealed_to_all || work.is_revealed)
-            && work.results.iter().any(|&(_, passed)| passed < CASES)
-    }
-
-    fn share_earned(&self, owner: usize, decision: &Decision) -> Option<f64> {
-        let work = self.work.get(&owner);
-        let mut points = 0.0;
-        let mut all_points = 0.0;
-        for (number, problem) in self.course.problems().iter().enumerate() {
-            let computed = match work {
-                Some(work) => work
-                    .results
-                    .get(number)
-                    .map(|&(_, passed)| passed as f64 / CASES as f64),
-                None => Some(0.0),
+    /// Returns the share of all problems' points that an owner earned, after any late penalty.
+    fn share_earned(&self, owner: usize, owners_override: &Override) -> Option<f64> {
+        let mut points_earned = 0.0;
+        let mut total_points = 0.0;
+        for (problem_index, problem) in self.course.problems().iter().enumerate() {
+            let problem_share = match owners_override.problem_shares.get(&problem_index) {
+                Some(&share) => share,
+                None => self.share_of_cases_passed(owner, problem_index)?,
             };
-            points += f64::from(problem.points)
-                * decision.problem_scores.get(&number).copied().or(computed)?;
-            all_points += f64::from(problem.points);
+            points_earned += f64::from(problem.points) * problem_share;
+            total_points += f64::from(problem.points);
         }
-        let is_charged =
-            work.is_some_and(|work| work.is_late == Some(true)) && !decision.waives_lateness;
-        Some(points / all_points * if is_charged { LEFT_WHEN_LATE } else { 1.0 })
+        let share = points_earned / total_points;
+
+        let submission = self.submissions.get(&owner);
+        let is_late = submission.is_some_and(|submission| submission.is_late == Some(true));
+        if is_late && !owners_override.waives_lateness {
+            Some(share * SHARE_KEPT_WHEN_LATE)
+        } else {
+            Some(share)
+        }
+    }
+
+    /// Returns `None` if the owner's submission was never graded on this problem.
+    fn share_of_cases_passed(&self, owner: usize, problem_index: usize) -> Option<f64> {
+        let Some(submission) = self.submissions.get(&owner) else {
+            return Some(0.0);
+        };
+        let result = submission.results.get(problem_index)?;
+        Some(result.passed_count as f64 / CASE_COUNT as f64)
+    }
+
+    pub fn feedback_quotes_hidden_case(&self, submission: &GradedSubmission) -> bool {
+        let is_revealed = self.is_revealed_to_all || submission.is_revealed;
+        let fails_a_case = submission
+            .results
+            .iter()
+            .any(|result| result.passed_count < CASE_COUNT);
+        is_revealed && fails_a_case
     }
 }
 
-/// Whether the work is late, if the download or the roster says.
-fn lateness_told(course: &Course, owner: usize, has_roster: bool) -> Option<bool> {
-    let is_told =
-        course.platform == Platform::Canvas || (course.platform == Platform::Moodle && has_roster);
-    course.hand_ins[owner]
-        .filter(|_| is_told)
-        .map(|hand_in| hand_in.is_late)
+/// Returns whether an owner's submission is late, or `None` if the grading's files do not say.
+fn reported_lateness(course: &Course, owner: usize, grading: &Grading) -> Option<bool> {
+    let is_reported = match course.platform {
+        Platform::Canvas => true,
+        Platform::Moodle => grading.has_roster,
+        Platform::Folders | Platform::FoldersThatDifferInCase => false,
+    };
+    if !is_reported {
+        return None;
+    }
+    course.submissions[owner].map(|submission| submission.is_late)
+}
+
+/// Returns whether two gradings ran the same programs, on the problems that both had. These
+/// programs differ only in what they print.
+fn are_same_programs(old_results: &[ProblemResult], new_results: &[ProblemResult]) -> bool {
+    std::iter::zip(old_results, new_results).all(|(old, new)| old.outputs == new.outputs)
 }

@@ -1,22 +1,26 @@
-//! What may happen in a week, and random sequences of it.
+//! The things that may happen in a week of a course, and random sequences of them.
+//!
+//! An "owner" is the student or the team that hands in. Owners, people, problems and cases are all
+//! known by their numbers, from 0.
 
 use proptest::prelude::*;
 
-use super::course::{CASES, MOST_PROBLEMS, OWNERS, PEOPLE};
+use super::course::{CASE_COUNT, MAX_PROBLEM_COUNT, OWNER_COUNT, PERSON_COUNT, Submission};
 
 #[derive(Clone, Debug)]
 pub enum Step {
-    /// A student or the team hands in, perhaps again. Each bit of `answers` is what a program prints on one case.
+    /// An owner hands in, perhaps not for the first time.
     HandIn {
         owner: usize,
-        answers: u16,
-        is_late: bool,
-        is_by_second_member: bool,
+        submission: Submission,
     },
-    Grade(Grading),
+    /// The teacher runs `grade`.
+    Grade(GradeOptions),
+    /// The teacher runs `report`, perhaps with a new file of overrides.
     Report {
-        overrides: Option<Vec<Wish>>,
+        overrides: Option<Vec<OverrideRequest>>,
     },
+    /// The teacher changes the answer to one case.
     CorrectCase {
         problem: usize,
         case: usize,
@@ -26,41 +30,49 @@ pub enum Step {
         points: u32,
     },
     SetMaxScore(u32),
-    /// Changes the letter case of its name.
+    /// The teacher changes a problem's name from `ex1` to `EX1`, or back.
     RenameProblem(usize),
     AddOrRemoveLastProblem,
+    /// The teacher writes a note into the report `grades.csv` by hand.
     EditGradesFile,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Grading {
-    /// The owners whom the download lacks, though they may have handed in.
-    pub left_out: Vec<usize>,
+pub struct GradeOptions {
+    /// The owners whom the download lacks, even if they have handed in.
+    pub owners_left_out: Vec<usize>,
     pub has_roster: bool,
+    /// The owner to pass to `--only`.
     pub only: Option<usize>,
-    pub overrides: Option<Vec<Wish>>,
+    pub overrides: Option<Vec<OverrideRequest>>,
     pub reveals: bool,
-    /// Present for an interrupt, with the owners who are not finished by then.
-    pub unfinished: Option<Vec<usize>>,
+    /// If the grading is to be interrupted, the owners who are not yet graded at that moment.
+    pub unfinished_owners: Option<Vec<usize>>,
 }
 
-/// A row that the teacher wants in the overrides. It is left out if the person has no row to look at.
+/// A line that the teacher wants in the file of overrides. The line is left out if the results do
+/// not list the person, because the teacher would then have no mark to change.
 #[derive(Clone, Debug)]
-pub struct Wish {
+pub struct OverrideRequest {
     pub person: usize,
     pub change: Change,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Change {
-    /// In quarters of the highest mark.
-    Score(u32),
+    /// Sets the mark to some quarters of the highest score.
+    Score {
+        quarters: u32,
+    },
+    /// Sets one problem's score to some quarters of that problem's highest score.
     ProblemScore {
         problem: usize,
         quarters: u32,
     },
-    /// In tenths of the highest mark.
-    Adjust(i32),
+    /// Adds or takes away some tenths of the highest score.
+    Adjust {
+        tenths: i32,
+    },
     WaiveLateness,
 }
 
@@ -69,59 +81,72 @@ pub fn sequence() -> impl Strategy<Value = Vec<Step>> {
 }
 
 fn step() -> impl Strategy<Value = Step> {
-    let hand_in = (0..OWNERS, any::<u16>(), any::<bool>(), any::<bool>()).prop_map(
-        |(owner, answers, is_late, is_by_second_member)| Step::HandIn {
-            owner,
-            answers,
-            is_late,
-            is_by_second_member,
-        },
-    );
+    let report = prop::option::weighted(0.8, override_requests())
+        .prop_map(|overrides| Step::Report { overrides });
+    let correct_case = (0..MAX_PROBLEM_COUNT, 0..CASE_COUNT)
+        .prop_map(|(problem, case)| Step::CorrectCase { problem, case });
+    let set_points = (0..MAX_PROBLEM_COUNT, 1..4u32)
+        .prop_map(|(problem, points)| Step::SetPoints { problem, points });
+
+    // Each number says how often the step is drawn, compared with the others.
     prop_oneof![
-        10 => grading().prop_map(Step::Grade),
-        5 => hand_in,
-        3 => prop::option::weighted(0.8, wishes()).prop_map(|overrides| Step::Report { overrides }),
-        2 => (0..MOST_PROBLEMS, 0..CASES).prop_map(|(problem, case)| Step::CorrectCase { problem, case }),
-        2 => (0..MOST_PROBLEMS, 1..4u32).prop_map(|(problem, points)| Step::SetPoints { problem, points }),
+        10 => grade_options().prop_map(Step::Grade),
+        5 => hand_in(),
+        3 => report,
+        2 => correct_case,
+        2 => set_points,
         1 => prop::sample::select(vec![100, 10, 7]).prop_map(Step::SetMaxScore),
-        1 => (0..MOST_PROBLEMS).prop_map(Step::RenameProblem),
+        1 => (0..MAX_PROBLEM_COUNT).prop_map(Step::RenameProblem),
         1 => Just(Step::AddOrRemoveLastProblem),
         1 => Just(Step::EditGradesFile),
     ]
 }
 
-fn grading() -> impl Strategy<Value = Grading> {
-    let some_owners = || prop::collection::vec(0..OWNERS, 1..4);
-    (
-        prop::option::weighted(0.35, some_owners()),
-        any::<bool>(),
-        prop::option::weighted(0.3, 0..OWNERS),
-        prop::option::weighted(0.25, wishes()),
-        prop::bool::weighted(0.15),
-        prop::option::weighted(0.12, some_owners()),
-    )
-        .prop_map(
-            |(left_out, has_roster, only, overrides, reveals, unfinished)| Grading {
-                left_out: left_out.unwrap_or_default(),
-                has_roster,
-                only,
-                overrides,
-                reveals,
-                unfinished,
-            },
-        )
+prop_compose! {
+    fn hand_in()(
+        owner in 0..OWNER_COUNT,
+        output_bits in any::<u16>(),
+        is_late in any::<bool>(),
+        is_by_second_member in any::<bool>(),
+    ) -> Step {
+        let submission = Submission { output_bits, is_late, is_by_second_member };
+        Step::HandIn { owner, submission }
+    }
 }
 
-fn wishes() -> impl Strategy<Value = Vec<Wish>> {
+prop_compose! {
+    fn grade_options()(
+        owners_left_out in prop::option::weighted(0.35, a_few_owners()),
+        has_roster in any::<bool>(),
+        only in prop::option::weighted(0.3, 0..OWNER_COUNT),
+        overrides in prop::option::weighted(0.25, override_requests()),
+        reveals in prop::bool::weighted(0.15),
+        unfinished_owners in prop::option::weighted(0.12, a_few_owners()),
+    ) -> GradeOptions {
+        GradeOptions {
+            owners_left_out: owners_left_out.unwrap_or_default(),
+            has_roster,
+            only,
+            overrides,
+            reveals,
+            unfinished_owners,
+        }
+    }
+}
+
+fn a_few_owners() -> impl Strategy<Value = Vec<usize>> {
+    prop::collection::vec(0..OWNER_COUNT, 1..4)
+}
+
+fn override_requests() -> impl Strategy<Value = Vec<OverrideRequest>> {
     let change = prop_oneof![
-        (0..=4u32).prop_map(Change::Score),
-        (0..MOST_PROBLEMS, 0..=4u32)
+        (0..=4u32).prop_map(|quarters| Change::Score { quarters }),
+        (0..MAX_PROBLEM_COUNT, 0..=4u32)
             .prop_map(|(problem, quarters)| Change::ProblemScore { problem, quarters }),
-        (-3..=3).prop_map(Change::Adjust),
+        (-3..=3).prop_map(|tenths| Change::Adjust { tenths }),
         Just(Change::WaiveLateness),
     ];
-    prop::collection::vec(
-        (0..PEOPLE, change).prop_map(|(person, change)| Wish { person, change }),
-        1..5,
-    )
+    let request =
+        (0..PERSON_COUNT, change).prop_map(|(person, change)| OverrideRequest { person, change });
+    prop::collection::vec(request, 1..5)
 }

@@ -1,311 +1,367 @@
-//! Plays a sequence of steps on the files and on the model alike, and looks at the folder after each command.
+//! A simulated teacher, who plays each step on the real files and on the model alike, and compares
+//! the results folder with the model after each command.
+//!
+//! An "owner" is the student or the team that hands in. A "row" is one entry of the results. An
+//! "override" is a change that the teacher makes to a mark.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::course::{Course, HandIn, MOST_PROBLEMS, OWNERS, Platform, TEAM, owner_of};
-use super::folder::Folder;
-use super::model::{Decision, Model, Sitting};
-use super::steps::{Change, Grading, Step, Wish};
+use super::course::{
+    Course, MAX_PROBLEM_COUNT, OWNER_COUNT, Platform, TEAM, TEAM_MEMBERS, owner_of,
+};
+use super::folder::{ResultsFolder, id_of_row};
+use super::model::{Grading, Model, Override};
+use super::steps::{Change, GradeOptions, OverrideRequest, Step};
 use super::{Command, Tool};
+
+type OverridesByOwner = BTreeMap<usize, Override>;
 
 pub struct Teacher<'a, T> {
     tool: &'a T,
+    /// The folder that holds the course's files, and the results folder `out/`.
     root: &'a Path,
     course: Course,
     model: Model,
-    /// All that the teacher has written into the folder, each with the name of the file that must hold it.
-    words: Vec<(String, &'static str)>,
+    /// Everything that the teacher has written into the results folder.
+    notes: Vec<Note>,
+    /// fleetgrade overwrites an edited report only with `--force`.
     has_edited_a_report: bool,
-    /// Whether the team's members have had rows of their own since a roster last showed the team's work to be theirs.
+    /// This is true while the team's members have separate rows for handing in nothing. Only a
+    /// roster can show that a later submission of the team replaces those rows.
     needs_roster_for_team: bool,
 }
 
+/// A text that the teacher wrote, and that must never be lost.
+struct Note {
+    text: String,
+    /// The file that must contain the text, either in the results folder or in its history.
+    file_name: &'static str,
+}
+
 impl<'a, T: Tool> Teacher<'a, T> {
-    pub fn new(tool: &'a T, root: &'a Path, platform: Platform, is_lab: bool) -> Self {
-        let course = Course::new(platform, is_lab);
-        let model = Model::empty(&course);
+    pub fn new(tool: &'a T, root: &'a Path, course: Course) -> Self {
         Self {
             tool,
             root,
+            model: Model::empty(&course),
             course,
-            model,
-            words: Vec::new(),
+            notes: Vec::new(),
             has_edited_a_report: false,
             needs_roster_for_team: false,
         }
     }
 
+    /// Takes the steps in order. The error says how the results first differed from the model.
     pub fn play(&mut self, steps: &[Step]) -> Result<(), String> {
-        // Only a grading that has both can show that `S01` and `s01` are two students.
+        // Only a grading that has both `S01` and `s01` can show that they are two students.
         if self.course.platform == Platform::FoldersThatDifferInCase {
-            self.grade(&Grading::default())?;
+            self.grade(&GradeOptions::default())?;
         }
-        for (number, step) in (1..).zip(steps) {
-            self.take(step)
-                .map_err(|failure| format!("after step {number}, {failure}"))?;
+        for (index, step) in steps.iter().enumerate() {
+            self.take_step(step)
+                .map_err(|failure| format!("after step {}, {failure}", index + 1))?;
         }
         Ok(())
     }
 
-    fn take(&mut self, step: &Step) -> Result<(), String> {
+    fn take_step(&mut self, step: &Step) -> Result<(), String> {
         let course = &mut self.course;
-        match *step {
-            Step::Grade(ref grading) => return self.grade(grading),
-            Step::Report { ref overrides } => return self.report(overrides.as_deref()),
-            Step::HandIn {
-                owner,
-                answers,
-                is_late,
-                is_by_second_member,
-            } => {
-                course.hand_ins[owner] = Some(HandIn {
-                    answers,
-                    is_late,
-                    is_by_second_member,
-                });
-            }
+        match step.clone() {
+            Step::Grade(options) => self.grade(&options)?,
+            Step::Report { overrides } => self.report(overrides.as_deref())?,
+            Step::HandIn { owner, submission } => course.submissions[owner] = Some(submission),
             Step::CorrectCase { problem, case } => {
-                course.all_problems[problem].answers[case] ^= true
+                let answer = &mut course.all_problems[problem].answers[case];
+                *answer = if *answer == 'a' { 'b' } else { 'a' };
             }
             Step::SetPoints { problem, points } => course.all_problems[problem].points = points,
-            Step::SetMaxScore(highest) => course.max_score = highest,
+            Step::SetMaxScore(max_score) => course.max_score = max_score,
             Step::RenameProblem(problem) => {
                 let name = &mut course.all_problems[problem].name;
-                *name = if name.starts_with('e') {
+                *name = if name.starts_with("ex") {
                     name.to_uppercase()
                 } else {
                     name.to_lowercase()
                 };
             }
-            Step::AddOrRemoveLastProblem if course.is_lab => {
-                course.problem_count = if course.problem_count == MOST_PROBLEMS {
-                    MOST_PROBLEMS - 1
-                } else {
-                    MOST_PROBLEMS
-                };
+            Step::AddOrRemoveLastProblem => {
+                if course.problem_count == MAX_PROBLEM_COUNT {
+                    course.problem_count -= 1;
+                } else if course.is_lab() {
+                    course.problem_count += 1;
+                }
             }
-            Step::AddOrRemoveLastProblem => {}
             Step::EditGradesFile => self.edit_grades_file(),
         }
         Ok(())
     }
 
-    fn grade(&mut self, grading: &Grading) -> Result<(), String> {
-        let Some(sitting) = self.sitting_for(grading) else {
+    fn grade(&mut self, options: &GradeOptions) -> Result<(), String> {
+        let Some(grading) = self.plan_grading(options) else {
             return Ok(());
         };
-        let course = self.course.clone();
-        course.write(
-            self.root,
-            &sitting.present,
-            sitting.is_interrupted && !T::STOPS_AT_WILL,
-        );
-        let decisions = grading
-            .overrides
-            .as_ref()
-            .and_then(|wishes| self.write_overrides(wishes, &course));
-        let unfinished = sitting
-            .present
-            .iter()
-            .filter(|owner| !sitting.graded.contains(owner));
+        let programs_hang = grading.is_interrupted && !T::STOPS_AT_WILL;
+        self.course
+            .write_files(self.root, &grading.owners_in_download, programs_hang);
+        let new_overrides = self.write_overrides(options.overrides.as_deref(), &self.course);
+
+        // An interrupted grading must not replace complete results.
+        let should_change_nothing = grading.is_interrupted && self.has_complete_results();
         let command = Command {
-            has_roster: sitting.has_roster,
-            has_overrides: decisions.is_some(),
-            only: grading.only.map(|owner| course.id_of_owner(owner)),
-            reveals: sitting.reveals,
+            has_roster: grading.has_roster,
+            has_overrides: new_overrides.is_some(),
+            only: options.only.map(|owner| self.course.id_of_owner(owner)),
+            reveals: grading.reveals,
             forces: self.has_edited_a_report,
-            unfinished: sitting
-                .is_interrupted
-                .then(|| unfinished.map(|&owner| course.id_of_owner(owner)).collect()),
+            unfinished: self.unfinished_ids(&grading),
         };
-        let leaves_the_results_alone = sitting.is_interrupted && self.has_complete_results();
         self.tool.grade(self.root, &command)?;
 
-        let before = self.model.clone();
-        if !leaves_the_results_alone {
-            self.model.grade(&course, &sitting);
-            self.accept(decisions);
-            self.has_edited_a_report &= sitting.is_interrupted;
-            self.needs_roster_for_team &= !sitting.graded.contains(&TEAM);
-            self.needs_roster_for_team |= self.model.no_shows.contains(&TEAM);
+        let earlier_model = self.model.clone();
+        if !should_change_nothing {
+            self.record_grading(&grading);
+            self.record_overrides(new_overrides);
         }
-        self.check(&before)
+        self.check_results(&earlier_model)
     }
 
-    /// `None` for a grading that makes no sense now, such as one of an empty download.
-    fn sitting_for(&self, grading: &Grading) -> Option<Sitting> {
-        let is_present = |owner: &usize| {
-            self.course.hand_ins[*owner].is_some() && !grading.left_out.contains(owner)
-        };
-        let present: Vec<usize> = (0..OWNERS).filter(is_present).collect();
-        let mut graded = present.clone();
-        graded.retain(|&owner| grading.only.is_none_or(|only| only == owner));
-        if graded.is_empty() {
+    /// Works out who is graded with these options. Returns `None` if there is nobody to grade.
+    fn plan_grading(&self, options: &GradeOptions) -> Option<Grading> {
+        let owners_in_download: Vec<usize> = (0..OWNER_COUNT)
+            .filter(|&owner| self.course.submissions[owner].is_some())
+            .filter(|owner| !options.owners_left_out.contains(owner))
+            .collect();
+        let mut owners_graded = owners_in_download.clone();
+        if let Some(only_owner) = options.only {
+            owners_graded.retain(|&owner| owner == only_owner);
+        }
+        if owners_graded.is_empty() {
             return None;
         }
-        let unfinished = grading
-            .unfinished
-            .as_ref()
-            .filter(|_| T::STOPS_AT_WILL || self.has_complete_results());
-        graded.retain(|owner| unfinished.is_none_or(|unfinished| !unfinished.contains(owner)));
-        let wants_roster =
-            grading.has_roster || (self.needs_roster_for_team && present.contains(&TEAM));
-        Some(Sitting {
-            present,
-            graded,
-            has_roster: wants_roster && self.course.platform != Platform::FoldersThatDifferInCase,
-            is_for_one: grading.only.is_some(),
-            reveals: grading.reveals,
-            is_interrupted: unfinished.is_some(),
+
+        // A tool that cannot choose where it stops is interrupted only when that should change
+        // nothing, because the model could not tell which rows to expect.
+        let can_interrupt = T::STOPS_AT_WILL || self.has_complete_results();
+        let mut is_interrupted = false;
+        if can_interrupt && let Some(unfinished_owners) = &options.unfinished_owners {
+            is_interrupted = true;
+            owners_graded.retain(|owner| !unfinished_owners.contains(owner));
+        }
+
+        let needs_roster = self.needs_roster_for_team && owners_in_download.contains(&TEAM);
+        let can_have_roster = self.course.platform != Platform::FoldersThatDifferInCase;
+        Some(Grading {
+            owners_in_download,
+            owners_graded,
+            has_roster: can_have_roster && (options.has_roster || needs_roster),
+            is_for_one_owner: options.only.is_some(),
+            reveals: options.reveals,
+            is_interrupted,
         })
     }
 
-    fn report(&mut self, wishes: Option<&[Wish]>) -> Result<(), String> {
-        if self.folder().is_none() {
+    /// Returns the ids that an interrupt leaves ungraded, or `None` if there is no interrupt.
+    fn unfinished_ids(&self, grading: &Grading) -> Option<Vec<String>> {
+        if !grading.is_interrupted {
+            return None;
+        }
+        let ids = grading
+            .owners_in_download
+            .iter()
+            .filter(|owner| !grading.owners_graded.contains(owner))
+            .map(|&owner| self.course.id_of_owner(owner))
+            .collect();
+        Some(ids)
+    }
+
+    fn record_grading(&mut self, grading: &Grading) {
+        self.model.apply_grading(&self.course, grading);
+
+        // Only a grading that runs to its end writes the reports again.
+        if !grading.is_interrupted {
+            self.has_edited_a_report = false;
+        }
+        if grading.owners_graded.contains(&TEAM) {
+            self.needs_roster_for_team = false;
+        }
+        if self.model.no_shows.contains(&TEAM_MEMBERS[0]) {
+            self.needs_roster_for_team = true;
+        }
+    }
+
+    fn report(&mut self, requests: Option<&[OverrideRequest]>) -> Result<(), String> {
+        if self.read_results().is_none() {
             return Ok(());
         }
-        let decisions = wishes.and_then(|wishes| self.write_overrides(wishes, &self.model.course));
+        // `report` knows the course only as it was at the last grading.
+        let new_overrides = self.write_overrides(requests, &self.model.course);
         let command = Command {
-            has_overrides: decisions.is_some(),
+            has_overrides: new_overrides.is_some(),
             forces: self.has_edited_a_report,
             ..Command::default()
         };
         self.tool.report(self.root, &command)?;
+
         self.has_edited_a_report = false;
-        self.accept(decisions);
-        self.check(&self.model)
+        self.record_overrides(new_overrides);
+        self.check_results(&self.model)
     }
 
-    /// Writes a row for each owner that the teacher can see in the results. `None` if there is no such owner.
+    /// Writes `overrides.csv`, with the first request for each owner whom the results list. Returns
+    /// what those lines mean, or `None` if there are no such lines.
     fn write_overrides(
         &self,
-        wishes: &[Wish],
+        requests: Option<&[OverrideRequest]>,
         course: &Course,
-    ) -> Option<BTreeMap<usize, Decision>> {
-        let folder = self.folder()?;
-        let highest = f64::from(course.max_score);
-        let mut sheet = "id,problem,score,adjust,waive-late,comment\n".to_owned();
-        let mut decisions = BTreeMap::new();
-        for &Wish { person, change } in wishes {
-            let owner = owner_of(person);
-            let Some(id) = self
-                .id_in_results(&folder, person)
-                .filter(|_| !decisions.contains_key(&owner))
-            else {
+    ) -> Option<OverridesByOwner> {
+        let requests = requests?;
+        let results = self.read_results()?;
+
+        let mut csv = "id,problem,score,adjust,waive-late,comment\n".to_owned();
+        let mut overrides = OverridesByOwner::new();
+        for request in requests {
+            let owner = owner_of(request.person);
+            if overrides.contains_key(&owner) {
+                continue;
+            }
+            let Some(id) = self.id_in_results(&results, request.person) else {
                 continue;
             };
-            let mut decision = Decision {
-                comment: format!("remark {} on {owner}.", self.words.len()),
-                ..Decision::default()
-            };
-            let cells = match change {
-                Change::Score(quarters) => {
-                    decision.score = Some(f64::from(quarters) / 4.0);
-                    format!(",{},,", highest * f64::from(quarters) / 4.0)
-                }
-                Change::ProblemScore { problem, quarters }
-                    if course.is_lab && problem < course.problem_count =>
-                {
-                    let score = (course.worth_of(problem) * f64::from(quarters) * 25.0 + 0.01)
-                        .floor()
-                        / 100.0;
-                    decision
-                        .problem_scores
-                        .insert(problem, score / course.worth_of(problem));
-                    format!("{},{score},,", course.all_problems[problem].name)
-                }
-                Change::ProblemScore { .. } => ",,,".to_owned(),
-                Change::Adjust(tenths) => {
-                    decision.adjust = f64::from(tenths) / 10.0;
-                    format!(",,{},", highest * f64::from(tenths) / 10.0)
-                }
-                Change::WaiveLateness => {
-                    decision.waives_lateness = true;
-                    ",,,yes".to_owned()
-                }
-            };
-            sheet += &format!("{id},{cells},{}\n", decision.comment);
-            decisions.insert(owner, decision);
-        }
-        fs::write(self.root.join("overrides.csv"), sheet).unwrap();
-        (!decisions.is_empty()).then_some(decisions)
-    }
 
-    /// A person's own id if the results have it, or else the id of their team's row.
-    fn id_in_results(&self, folder: &Folder, person: usize) -> Option<String> {
-        let id = self.course.id_of_person(person);
-        let Some(row) = folder.work_of(owner_of(person), &self.model) else {
-            return folder.no_show(&id).map(|_| id);
-        };
-        let lists_the_person = row["origin"]["members"]
-            .to_string()
-            .contains(&format!("\"{id}\""));
-        Some(if lists_the_person {
-            id
+            // The count of notes makes each comment differ from all earlier ones.
+            let comment = format!("remark {} on {owner}.", self.notes.len());
+            let (cells, meaning) = express_change(request.change, course);
+            csv += &format!("{id},{cells},{comment}\n");
+            overrides.insert(owner, Override { comment, ..meaning });
+        }
+        fs::write(self.root.join("overrides.csv"), csv).unwrap();
+
+        if overrides.is_empty() {
+            None
         } else {
-            row["id"].as_str()?.to_owned()
-        })
-    }
-
-    /// New overrides take the place of all the earlier ones.
-    fn accept(&mut self, decisions: Option<BTreeMap<usize, Decision>>) {
-        if let Some(decisions) = decisions {
-            self.words.extend(
-                decisions
-                    .values()
-                    .map(|decision| (decision.comment.clone(), "results.json")),
-            );
-            self.model.decisions = decisions;
+            Some(overrides)
         }
     }
 
+    /// Returns the id by which the teacher would name a person: the person's id if the results show
+    /// it, or else the id of their team's row. Returns `None` if the results show neither.
+    fn id_in_results(&self, results: &ResultsFolder, person: usize) -> Option<String> {
+        let person_id = self.course.id_of_person(person);
+        let Some(row) = results.submission_row(owner_of(person), &self.model) else {
+            let has_no_show_row = results.no_show_row(&person_id).is_some();
+            return has_no_show_row.then_some(person_id);
+        };
+
+        let members_json = row["origin"]["members"].to_string();
+        if members_json.contains(&format!("\"{person_id}\"")) {
+            Some(person_id)
+        } else {
+            Some(id_of_row(row).to_owned())
+        }
+    }
+
+    /// Records a new file of overrides, if there is one. It replaces all the earlier overrides.
+    fn record_overrides(&mut self, new_overrides: Option<OverridesByOwner>) {
+        let Some(new_overrides) = new_overrides else {
+            return;
+        };
+        for new_override in new_overrides.values() {
+            self.notes.push(Note {
+                text: new_override.comment.clone(),
+                file_name: "results.json",
+            });
+        }
+        self.model.overrides = new_overrides;
+    }
+
+    /// Adds a note to the end of `grades.csv`, if that report exists.
     fn edit_grades_file(&mut self) {
         let path = self.root.join("out/grades.csv");
         let Ok(grades) = fs::read_to_string(&path) else {
             return;
         };
-        let words = format!("edit {}.", self.words.len());
-        fs::write(path, grades + &words).unwrap();
-        self.words.push((words, "grades.csv"));
+        let text = format!("edit {}.", self.notes.len());
+        fs::write(path, grades + &text).unwrap();
+
+        self.notes.push(Note {
+            text,
+            file_name: "grades.csv",
+        });
         self.has_edited_a_report = true;
     }
 
-    /// `before` is the model as it was before the last command.
-    fn check(&self, before: &Model) -> Result<(), String> {
-        let folder = self.folder().ok_or("there are no results")?;
-        folder.agrees_with(&self.model)?;
-        for &owner in before
-            .work
-            .keys()
-            .filter(|owner| !self.model.work.contains_key(owner))
-        {
-            if folder
-                .last_copy()
-                .is_none_or(|copy| copy.work_of(owner, before).is_none())
-            {
-                return Err(format!(
-                    "the row of {} is gone, and not in the history",
-                    before.course.id_of_owner(owner)
-                ));
+    /// Checks that the results agree with the model, and that the last command lost nothing.
+    /// `earlier_model` is the model as it was before that command.
+    fn check_results(&self, earlier_model: &Model) -> Result<(), String> {
+        let results = self.read_results().ok_or("there are no results")?;
+        results.check_against(&self.model)?;
+
+        for &owner in earlier_model.submissions.keys() {
+            if self.model.submissions.contains_key(&owner) {
+                continue;
+            }
+            let is_in_history = results
+                .newest_history_copy()
+                .is_some_and(|copy| copy.submission_row(owner, earlier_model).is_some());
+            if !is_in_history {
+                let id = earlier_model.course.id_of_owner(owner);
+                return Err(format!("the row of {id} is gone, and not in the history"));
             }
         }
-        match self
-            .words
-            .iter()
-            .find(|(words, file_name)| !folder.still_holds(words, file_name))
-        {
-            Some((words, _)) => Err(format!("the teacher's words `{words}` are lost")),
-            None => Ok(()),
+
+        for Note { text, file_name } in &self.notes {
+            if !results.preserves(text, file_name) {
+                return Err(format!("the teacher's words `{text}` are lost"));
+            }
         }
+        Ok(())
     }
 
-    fn folder(&self) -> Option<Folder> {
-        Folder::read(&self.root.join("out"))
+    fn read_results(&self) -> Option<ResultsFolder> {
+        ResultsFolder::read(&self.root.join("out"))
     }
 
     fn has_complete_results(&self) -> bool {
         self.model.is_complete && self.root.join("out/results.json").exists()
     }
+}
+
+/// Returns a change in two forms: as the cells `problem,score,adjust,waive-late` of the file of
+/// overrides, and as the model's override, which has no comment yet.
+fn express_change(change: Change, course: &Course) -> (String, Override) {
+    let max_score = f64::from(course.max_score);
+    let mut meaning = Override::default();
+    let cells = match change {
+        Change::Score { quarters } => {
+            meaning.share = Some(f64::from(quarters) / 4.0);
+            let score = max_score * f64::from(quarters) / 4.0;
+            format!(",{score},,")
+        }
+        Change::ProblemScore { problem, quarters }
+            if course.is_lab() && problem < course.problem_count =>
+        {
+            // The score is rounded down to hundredths, so that it never passes the highest score.
+            // The 0.01 keeps a floating-point error from costing a whole hundredth.
+            let problem_max_score = course.max_score_of_problem(problem);
+            let hundredths = problem_max_score * f64::from(quarters) * 25.0;
+            let score = (hundredths + 0.01).floor() / 100.0;
+            let share = score / problem_max_score;
+            meaning.problem_shares.insert(problem, share);
+            format!("{},{score},,", course.all_problems[problem].name)
+        }
+        // The assignment has no such problem to name, so the line has only its comment.
+        Change::ProblemScore { .. } => ",,,".to_owned(),
+        Change::Adjust { tenths } => {
+            meaning.adjustment = f64::from(tenths) / 10.0;
+            let adjustment = max_score * f64::from(tenths) / 10.0;
+            format!(",,{adjustment},")
+        }
+        Change::WaiveLateness => {
+            meaning.waives_lateness = true;
+            ",,,yes".to_owned()
+        }
+    };
+    (cells, meaning)
 }
