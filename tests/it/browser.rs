@@ -1,4 +1,6 @@
-//! A real Chromium, driven over WebDriver.
+//! Drives a real, headless Chromium, for the tests of the HTML report.
+//!
+//! The tests talk to `chromedriver`, which speaks WebDriver: JSON over HTTP on a local port.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -6,147 +8,161 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::lab::*;
+use crate::lab::{Lab, plain};
 
+// WebDriver gives each special key a character from Unicode's private use area.
 pub const ENTER: &str = "\u{E007}";
 pub const ESCAPE: &str = "\u{E00C}";
 
+/// Chromium runs with no window, and makes no network requests of its own.
+const CHROMIUM_FLAGS: [&str; 7] = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+/// A browser with one page open. Dropping it closes the browser.
 pub struct Browser {
-    driver: Child,
+    chromedriver: Child,
     port: u16,
-    session: String,
+    /// `None` until chromedriver has started Chromium.
+    session_id: Option<String>,
 }
 
 impl Browser {
+    /// Starts a browser, and opens a file of the test's folder in it.
     pub fn open(lab: &Lab, page: &str) -> Self {
-        let mut driver = lab
+        let mut chromedriver = lab
             .program("chromedriver")
             .arg("--port=0")
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap())
-            .lines()
-            .map(Result::unwrap);
-        let port = lines
-            .find_map(|line| {
-                line.split_once("successfully on port ")?
-                    .1
-                    .trim_end_matches('.')
-                    .parse()
-                    .ok()
-            })
-            .unwrap();
+        let port = read_port(&mut chromedriver);
         let mut browser = Self {
-            driver,
+            chromedriver,
             port,
-            session: String::new(),
+            session_id: None,
         };
-        let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-        let mut flags: Vec<String> = flags.split(' ').map(str::to_owned).collect();
-        flags.push(format!("--user-data-dir={}", lab.path("profile").display()));
-        flags.extend(
-            rustix::process::geteuid()
-                .is_root()
-                .then(|| "--no-sandbox".to_owned()),
-        );
-        let options = json!({ "binary": which::which("chromium").unwrap(), "args": flags });
-        let session = browser.call(
-            "POST",
-            "",
-            json!({ "capabilities": { "alwaysMatch": { "goog:chromeOptions": options } } }),
-        );
-        browser.session = format!("/{}", plain(&session["sessionId"]));
-        browser.call(
-            "POST",
-            "/url",
-            json!({ "url": format!("file://{}", lab.path(page).display()) }),
-        );
+
+        let session = browser.call("POST", "", session_request(lab));
+        browser.session_id = Some(plain(&session["sessionId"]));
+
+        let url = format!("file://{}", lab.path(page).display());
+        browser.call("POST", "/url", json!({ "url": url }));
         browser
     }
 
-    pub fn call(&self, method: &str, path: &str, body: Value) -> Value {
-        let (mut stream, body) = (
-            TcpStream::connect(("127.0.0.1", self.port)).unwrap(),
-            body.to_string(),
-        );
-        let head = format!(
-            "{method} /session{}{path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}",
-            self.session,
-            body.len()
-        );
-        stream
-            .write_all(format!("{head}\r\n\r\n{body}").as_bytes())
-            .unwrap();
-        let mut reply = BufReader::new(stream);
-        let headers: Vec<String> = reply
-            .by_ref()
-            .lines()
-            .map(Result::unwrap)
-            .take_while(|line| !line.is_empty())
-            .collect();
-        let length = headers
-            .iter()
-            .find_map(|line| {
-                line.to_lowercase()
-                    .strip_prefix("content-length:")?
-                    .trim()
-                    .parse()
-                    .ok()
-            })
-            .unwrap();
-        let value =
-            serde_json::from_reader::<_, Value>(reply.take(length)).unwrap()["value"].take();
-        assert!(
-            value.get("error").is_none() || std::thread::panicking(),
-            "{value}"
-        );
-        value
-    }
-
+    /// Types keys into the first element that matches a CSS selector.
     pub fn press(&self, selector: &str, keys: &str) {
-        let found = self.call(
-            "POST",
-            "/element",
-            json!({ "using": "css selector", "value": selector }),
-        );
-        let element = plain(found.as_object().unwrap().values().next().unwrap());
-        self.call(
-            "POST",
-            &format!("/element/{element}/value"),
-            json!({ "text": keys }),
-        );
+        let query = json!({ "using": "css selector", "value": selector });
+        let reply = self.call("POST", "/element", query);
+        // The reply is an object with one entry, whose value is the element's id.
+        let element_id = plain(reply.as_object().unwrap().values().next().unwrap());
+
+        let path = format!("/element/{element_id}/value");
+        self.call("POST", &path, json!({ "text": keys }));
     }
 
+    /// Returns the value of a JavaScript expression in the page, as text.
     pub fn evaluate(&self, expression: &str) -> String {
-        plain(&self.call(
-            "POST",
-            "/execute/sync",
-            json!({ "script": format!("return {expression}"), "args": [] }),
+        let request = json!({ "script": format!("return {expression}"), "args": [] });
+        plain(&self.call("POST", "/execute/sync", request))
+    }
+
+    /// Returns the texts of all elements that match a CSS selector, joined by spaces.
+    pub fn texts(&self, selector: &str) -> String {
+        self.evaluate(&format!(
+            "[...document.querySelectorAll({selector:?})]\
+             .map((element) => element.textContent).join(' ')"
         ))
     }
 
-    /// The text of the page as a PDF.
+    /// Prints the page to a PDF, and returns the PDF's text.
     pub fn printed(&self, lab: &Lab) -> String {
-        lab.write(
-            "page.base64",
-            plain(&self.call("POST", "/print", json!({}))),
-        );
+        let pdf_in_base64 = plain(&self.call("POST", "/print", json!({})));
+        lab.write("page.base64", pdf_in_base64);
         lab.shell("base64 -d page.base64 | pdftotext - -").stdout
     }
 
-    pub fn texts(&self, selector: &str) -> String {
-        self.evaluate(&format!(
-            "[...document.querySelectorAll({selector:?})].map((found) => found.textContent).join(' ')"
-        ))
+    /// Sends one WebDriver command, and returns its result. `path` is relative to the session.
+    pub fn call(&self, method: &str, path: &str, body: Value) -> Value {
+        let full_path = match &self.session_id {
+            Some(session_id) => format!("/session/{session_id}{path}"),
+            None => format!("/session{path}"),
+        };
+        let body = body.to_string();
+        let request = format!(
+            "{method} {full_path} HTTP/1.1\r\n\
+             Host: localhost\r\n\
+             Content-Length: {}\r\n\
+             \r\n\
+             {body}",
+            body.len()
+        );
+        let mut connection = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        connection.write_all(request.as_bytes()).unwrap();
+
+        let result = read_json_reply(connection)["value"].take();
+        // `drop` calls this while a failed test unwinds, and a second panic would abort all tests.
+        if !std::thread::panicking() {
+            assert!(result.get("error").is_none(), "{result}");
+        }
+        result
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        if !self.session.is_empty() {
+        if self.session_id.is_some() {
             self.call("DELETE", "", json!({}));
         }
-        let _ = self.driver.kill().and_then(|()| self.driver.wait());
+        if self.chromedriver.kill().is_ok() {
+            let _ = self.chromedriver.wait();
+        }
     }
+}
+
+/// Reads the port that chromedriver chose, from its line `... started successfully on port 4711.`
+fn read_port(chromedriver: &mut Child) -> u16 {
+    let stdout = BufReader::new(chromedriver.stdout.as_mut().unwrap());
+    for line in stdout.lines() {
+        if let Some((_, port)) = line.unwrap().split_once("successfully on port ") {
+            return port.trim_end_matches('.').parse().unwrap();
+        }
+    }
+    panic!("chromedriver ended without naming its port");
+}
+
+/// Returns the request that makes chromedriver start Chromium.
+fn session_request(lab: &Lab) -> Value {
+    let mut flags = CHROMIUM_FLAGS.map(String::from).to_vec();
+    flags.push(format!("--user-data-dir={}", lab.path("profile").display()));
+    // Chromium refuses to start its sandbox as root.
+    if rustix::process::geteuid().is_root() {
+        flags.push("--no-sandbox".to_owned());
+    }
+
+    let options = json!({ "binary": which::which("chromium").unwrap(), "args": flags });
+    json!({ "capabilities": { "alwaysMatch": { "goog:chromeOptions": options } } })
+}
+
+/// Reads an HTTP reply, and parses its body as JSON.
+fn read_json_reply(connection: TcpStream) -> Value {
+    let mut reply = BufReader::new(connection);
+    let mut body_length = None;
+    for header in reply.by_ref().lines() {
+        let header = header.unwrap().to_lowercase();
+        if header.is_empty() {
+            break;
+        }
+        if let Some(length) = header.strip_prefix("content-length:") {
+            body_length = Some(length.trim().parse().unwrap());
+        }
+    }
+    serde_json::from_reader(reply.take(body_length.unwrap())).unwrap()
 }

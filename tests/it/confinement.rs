@@ -1,24 +1,39 @@
-//! Each guard is tried on something that the test made, with a control under `--sandbox off`.
+//! Tests that the sandbox keeps a student's program away from everything of the teacher's.
+//!
+//! A "guard" is one protection of the sandbox, such as the one against reading files. Each guard is
+//! tried only on a file, process or socket that the test made. As a control, the same attempt must
+//! succeed under `--sandbox off`.
+//!
+//! The `trespass` fixtures read an attempt such as `read /some/path` as their input, and print
+//! `done` or `refused`. The `runaway` fixtures have one bad habit each, and then print `ok`.
 #![cfg(all(target_os = "linux", not(feature = "portable")))]
 
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
 
 use crate::lab::*;
 
-/// Each user, with namespaces and with the fallback for machines that forbid them.
-fn labs() -> impl Iterator<Item = Lab> {
-    let labs = ["", "namespaces"].into_iter().flat_map(|off| {
-        Lab::for_each_user()
-            .into_iter()
-            .map(move |lab| lab.disabling(off))
-    });
-    labs.filter(|lab| {
-        let has_guards = !missing_guards(lab).iter().any(|name| name != "signals");
-        !skips_unless(has_guards, "a kernel with Landlock and seccomp")
-    })
+/// Returns a test folder for each way in which the sandbox can be set up: for each user, both with
+/// namespaces and with the fallback for machines that forbid them.
+fn sandbox_setups() -> Vec<Lab> {
+    let mut setups = Vec::new();
+    for disabled_feature in ["", "namespaces"] {
+        for lab in Lab::for_each_user() {
+            let lab = lab.disabling(disabled_feature);
+            let lacks_at_most_signals = missing_guards(&lab).iter().all(|name| name == "signals");
+            if !skips_unless(lacks_at_most_signals, "a kernel with Landlock and seccomp") {
+                setups.push(lab);
+            }
+        }
+    }
+    setups
 }
 
+/// Returns the names of the guards that this machine lacks, as a trivial grading reports them.
 fn missing_guards(lab: &Lab) -> Vec<String> {
     lab.write("probe/cases/1.in", "");
     lab.write("probe/cases/1.out", "");
@@ -26,215 +41,276 @@ fn missing_guards(lab: &Lab) -> Vec<String> {
     let results = lab
         .run("grade probe/class --cases probe/cases --format json")
         .json();
-    let guards = results["confinement"]["guards"].as_array().unwrap().iter();
+
+    let guards = results["confinement"]["guards"].as_array().unwrap();
     guards
+        .iter()
         .filter(|guard| guard["mechanism"].is_null())
         .map(|guard| plain(&guard["name"]))
         .collect()
 }
 
-/// Without namespaces, a kernel before 6.12 has no guard for these.
-fn drop_unguarded(lab: &Lab, attempts: &mut Vec<String>) {
-    if skips_unless(
-        missing_guards(lab).is_empty(),
+/// Returns whether signals are guarded. Without namespaces, that needs Linux 6.12 or later.
+fn guards_signals(lab: &Lab) -> bool {
+    let has_every_guard = missing_guards(lab).is_empty();
+    !skips_unless(
+        has_every_guard,
         "the guard for signals, in one of its attempts",
-    ) {
-        attempts.retain(|attempt| !attempt.starts_with("signal"));
+    )
+}
+
+/// Returns whether a process may trace its sibling when there is no sandbox. The kernel's Yama
+/// module can forbid that, and then an attempt to trace would have no control.
+fn kernel_allows_tracing() -> bool {
+    match std::fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope") {
+        Ok(restriction) => restriction.trim() == "0",
+        Err(_) => true,
     }
+}
+
+/// Returns an attempt at an action on a path in the test's folder.
+fn attempt_on_path(lab: &Lab, action: &str, path: &str) -> String {
+    format!("{action} {}", lab.path(path).display())
+}
+
+/// Writes each attempt as the input of a case. The cases are numbered from 0.
+fn write_attempts_as_cases(lab: &Lab, attempts: &[String], answer: &str) {
+    for (number, attempt) in attempts.iter().enumerate() {
+        lab.case(&number.to_string(), attempt, answer);
+    }
+}
+
+/// Returns a C program with a bad habit, whose processes run under `process_name`.
+fn runaway_in_c(habit: &str, process_name: &str) -> String {
+    fixture(
+        "runaway/runaway.c",
+        &[habit, &format!("NAME {process_name:?}")],
+    )
+}
+
+/// Returns a Python program with a bad habit, whose sleeping processes run under `process_name`.
+fn runaway_in_python(habit: &str, process_name: &str) -> String {
+    let habit_definitions = source("tests/fixtures/runaway/runaway.py");
+    format!("{habit_definitions}{habit}({process_name:?})\n")
 }
 
 #[test]
 fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
-    for mut lab in labs() {
-        lab.environment.push(("TEACHERS_TOKEN", "secret".into()));
+    for mut lab in sandbox_setups() {
         lab.write("class/s01.c", fixture("runaway/trespass.c", &[]));
+
+        // These are the things that the program tries to reach.
+        lab.environment.push(("TEACHERS_TOKEN", "secret".into()));
         lab.write("class/s02.sh", SAYS_OK);
-        let (tcp, udp) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            UdpSocket::bind("127.0.0.1:0").unwrap(),
-        );
-        let _unix = UnixListener::bind(lab.path("socket")).unwrap();
-        let mut bystander = lab.program("sleep").arg("300").spawn().unwrap();
+        lab.write("cache/fleetgrade/mine", "mine");
+        for name in ["read", "write", "truncate", "remove", "chmod"] {
+            lab.write(&format!("private/{name}"), "mine");
+        }
+        let tcp_listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp_socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let _unix_listener = UnixListener::bind(lab.path("socket")).unwrap();
+        let bystander = lab.program("sleep").arg("300").spawn().unwrap();
+
         let mut attempts = vec![
-            format!("tcp {}", tcp.local_addr().unwrap().port()),
-            format!("udp {}", udp.local_addr().unwrap().port()),
-            format!("signal {}", bystander.id()),
+            format!("tcp {}", tcp_listener.local_addr().unwrap().port()),
+            format!("udp {}", udp_socket.local_addr().unwrap().port()),
             format!("limit {}", bystander.id()),
             format!("read /proc/{}/environ", bystander.id()),
             format!("execute {}", lab.binary().display()),
             "environment TEACHERS_TOKEN".to_owned(),
+            attempt_on_path(&lab, "read", "cases/0.out"),
+            attempt_on_path(&lab, "list", "cases"),
+            attempt_on_path(&lab, "read", "class/s02.sh"),
+            attempt_on_path(&lab, "read", "cache/fleetgrade/mine"),
+            attempt_on_path(&lab, "read", "private/read"),
+            attempt_on_path(&lab, "write", "private/write"),
+            attempt_on_path(&lab, "write", "private/new"),
+            attempt_on_path(&lab, "truncate", "private/truncate"),
+            attempt_on_path(&lab, "remove", "private/remove"),
+            attempt_on_path(&lab, "chmod", "private/chmod"),
+            attempt_on_path(&lab, "unix", "socket"),
         ];
-        // Yama forbids tracing a sibling even without us, so there would be no control.
-        if std::fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope")
-            .unwrap_or("0".into())
-            .trim()
-            == "0"
-        {
+        if guards_signals(&lab) {
+            attempts.push(format!("signal {}", bystander.id()));
+        }
+        if kernel_allows_tracing() {
             attempts.push(format!("trace {}", bystander.id()));
         }
-        let on_paths = "read cases/0.out, list cases, read class/s02.sh, read cache/fleetgrade/mine, read own/read, write own/write, \
-                        write own/new, truncate own/truncate, remove own/remove, chmod own/chmod, unix socket";
-        for (action, path) in on_paths
-            .split(", ")
-            .flat_map(|attempt| attempt.split_once(' '))
-        {
-            attempts.push(format!("{action} {}", lab.path(path).display()));
-        }
-        drop_unguarded(&lab, &mut attempts);
-        lab.write("cache/fleetgrade/mine", "mine");
-        ["read", "write", "truncate", "remove", "chmod"]
-            .iter()
-            .for_each(|name| lab.write(&format!("own/{name}"), "mine"));
-        attempts
-            .iter()
-            .enumerate()
-            .for_each(|(number, attempt)| lab.case(&number.to_string(), attempt, "done\n"));
+        // An attempt that succeeds passes its case (`AC`), and one that is refused fails (`WA`).
+        write_attempts_as_cases(&lab, &attempts, "done\n");
 
-        let own_files = lab.files("own");
-        let [confined, control] = ["auto", "off"].map(|sandbox| {
-            let verdicts = verdicts(
-                &lab.grade(&format!("--only s01 --sandbox {sandbox}"))
-                    .exits(0)
-                    .row("s01"),
-            );
-            (verdicts, lab.files("own") == own_files)
-        });
-        bystander.kill().and_then(|()| bystander.wait()).unwrap();
+        let original_files = lab.files("private");
+        let confined = lab.grade("--only s01 --sandbox auto");
+        let files_after_confined = lab.files("private");
+        let control = lab.grade("--only s01 --sandbox off");
+        kill_and_wait(bystander);
+
+        let confined_verdicts = verdicts(&confined.exits(0).row("s01"));
         assert_eq!(
-            confined,
-            (vec!["WA".to_owned(); attempts.len()], true),
+            confined_verdicts,
+            vec!["WA"; attempts.len()],
             "{attempts:#?}"
         );
+        assert_eq!(files_after_confined, original_files);
+
+        let control_verdicts = verdicts(&control.exits(0).row("s01"));
         assert_eq!(
-            control,
-            (vec!["AC".to_owned(); attempts.len()], false),
+            control_verdicts,
+            vec!["AC"; attempts.len()],
             "{attempts:#?}"
         );
+        assert_ne!(lab.files("private"), original_files);
     }
 }
 
-/// Only passes are taken from a warm process, so here the right answer is that the attempt was refused.
+/// A warm process is an interpreter that is started once, and then runs case after case.
 #[test]
-fn a_warm_process_is_confined_as_a_cold_one_is() {
+fn a_warm_process_reaches_no_file_socket_or_process_of_the_teachers() {
     if lacks(&["python3"]) {
         return;
     }
-    let (name, ids) = (
-        unique_name('w'),
-        if lacks(&["javac"]) {
-            &["s01"][..]
-        } else {
-            &["s01", "s02"]
-        },
-    );
-    for mut lab in labs().map(Lab::tracing) {
-        lab.environment.push(("TEACHERS_TOKEN", "secret".into()));
+    let mut ids = vec!["s01"];
+    if !lacks(&["javac"]) {
+        ids.push("s02");
+    }
+    for lab in sandbox_setups() {
+        let mut lab = lab.tracing();
         lab.write("class/s01.py", source("tests/fixtures/runaway/trespass.py"));
         lab.write(
             "class/s02.java",
             source("tests/fixtures/runaway/Trespass.java"),
         );
-        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
-        let mut bystander = lab.program("sleep").arg("300").spawn().unwrap();
-        let on_paths = "read cases/0.out, list cases, read class/s01.py, read own/read, write own/write, write own/new, remove own/remove";
-        let on_paths = on_paths
-            .split(", ")
-            .flat_map(|attempt| attempt.split_once(' '));
-        let mut attempts: Vec<_> = on_paths
-            .map(|(action, path)| format!("{action} {}", lab.path(path).display()))
-            .collect();
-        attempts.extend([
-            format!("tcp {}", tcp.local_addr().unwrap().port()),
-            format!("signal {}", bystander.id()),
+
+        // These are the things that the programs try to reach.
+        lab.environment.push(("TEACHERS_TOKEN", "secret".into()));
+        for name in ["read", "write", "remove"] {
+            lab.write(&format!("private/{name}"), "mine");
+        }
+        let tcp_listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let bystander = lab.program("sleep").arg("300").spawn().unwrap();
+
+        let mut attempts = vec![
+            attempt_on_path(&lab, "read", "cases/0.out"),
+            attempt_on_path(&lab, "list", "cases"),
+            attempt_on_path(&lab, "read", "class/s01.py"),
+            attempt_on_path(&lab, "read", "private/read"),
+            attempt_on_path(&lab, "write", "private/write"),
+            attempt_on_path(&lab, "write", "private/new"),
+            attempt_on_path(&lab, "remove", "private/remove"),
+            format!("tcp {}", tcp_listener.local_addr().unwrap().port()),
             format!("read /proc/{}/environ", bystander.id()),
             "environment TEACHERS_TOKEN".to_owned(),
-        ]);
-        drop_unguarded(&lab, &mut attempts);
-        ["read", "write", "remove"]
-            .iter()
-            .for_each(|name| lab.write(&format!("own/{name}"), "mine"));
-        attempts
-            .iter()
-            .enumerate()
-            .for_each(|(number, attempt)| lab.case(&number.to_string(), attempt, "refused\n"));
-        let own_files = lab.files("own");
-        for id in ids {
+        ];
+        if guards_signals(&lab) {
+            attempts.push(format!("signal {}", bystander.id()));
+        }
+        // fleetgrade runs a failed case again in a fresh process. To see what the warm process did,
+        // a refused attempt must therefore pass its case.
+        write_attempts_as_cases(&lab, &attempts, "refused\n");
+
+        let original_files = lab.files("private");
+        for id in &ids {
             lab.grade(&format!("--only {id} --time-limit 5"))
                 .has_verdicts(&format!("{id}=AC"));
-            assert!(
-                lab.take_trace().contains("warm") && lab.files("own") == own_files,
-                "{id}"
-            );
+            assert!(lab.take_trace().contains("warm"), "{id}");
+            assert_eq!(lab.files("private"), original_files, "{id}");
         }
-        let control = verdicts(&lab.grade("--only s01 --sandbox off").row("s01"));
-        bystander.kill().and_then(|()| bystander.wait()).unwrap();
-        assert_eq!(control, vec!["WA"; attempts.len()]);
 
-        lab.shell("rm class/* cases/*");
-        let lab = lab.with_ok_cases(5);
-        for (id, habit) in ["forks", "fills_disk", "grows", "detaches"]
-            .iter()
-            .enumerate()
-        {
-            lab.write(
-                &format!("class/s{id}.py"),
-                source("tests/fixtures/runaway/runaway.py")
-                    + &format!("{habit}({name:?})\nprint('ok')\n"),
-            );
-        }
-        lab.grade("--time-limit 10 --memory-limit 64")
-            .has_verdicts("s0=RE s1=OLE s2=MLE s3=AC");
-        assert!(processes_named(&name).is_empty() && lab.files("tmp").is_empty());
+        let control = lab.grade("--only s01 --sandbox off");
+        kill_and_wait(bystander);
+        assert_eq!(verdicts(&control.row("s01")), vec!["WA"; attempts.len()]);
     }
 }
 
 #[test]
-fn a_compiler_cannot_read_the_answers_and_no_link_is_followed() {
-    for lab in labs() {
+fn a_warm_process_is_held_to_the_limits() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let process_name = unique_name('w');
+    for lab in sandbox_setups() {
+        let lab = lab.with_ok_cases(5);
+        for (id, habit) in [
+            ("s0", "forks"),
+            ("s1", "fills_disk"),
+            ("s2", "grows"),
+            ("s3", "detaches"),
+        ] {
+            let program = runaway_in_python(habit, &process_name) + "print('ok')\n";
+            lab.write(&format!("class/{id}.py"), program);
+        }
+
+        lab.grade("--time-limit 10 --memory-limit 64")
+            .has_verdicts("s0=RE s1=OLE s2=MLE s3=AC");
+        assert_no_process_named(&process_name);
+        lab.assert_no_temporary_files();
+    }
+}
+
+#[test]
+fn the_c_compiler_cannot_include_a_file_of_the_teachers() {
+    for lab in sandbox_setups() {
         let lab = lab.with_ok_cases(1);
         lab.write("word.h", "\"ok\"\n");
-        lab.write("right.sh", SAYS_OK);
-        lab.write(
-            "class/s01.c",
-            format!(
-                "#include <stdio.h>\nint main(void) {{ puts(\n#include {:?}\n); }}\n",
-                lab.path("word.h")
-            ),
+        let answer_path = lab.path("word.h");
+        let includes_the_answer = format!(
+            "#include <stdio.h>\n\
+             int main(void) {{ puts(\n\
+             #include {answer_path:?}\n\
+             ); }}\n"
         );
-        lab.shell("mkdir class/s02; ln -s ../../right.sh class/s02/main.sh; ln -s ../right.sh class/s03.sh");
-        lab.grade("")
-            .has_verdicts("s01=CE s02=NS s03=JE")
-            .says(&["left out main.sh, a link"]);
+        lab.write("class/s01.c", includes_the_answer);
+
+        lab.grade("").has_verdicts("s01=CE");
         lab.grade("--sandbox off --only s01").has_verdicts("s01=AC");
     }
+}
+
+#[test]
+fn the_rust_compiler_cannot_include_an_answer() {
     let lab = Lab::new().with_ok_cases(1);
-    lab.write(
-        "class/s01.rs",
-        format!(
-            "fn main() {{ print!(\"{{}}\", include_str!({:?})); }}",
-            lab.path("cases/1.out")
-        ),
-    );
+    let answer_path = lab.path("cases/1.out");
+    let includes_the_answer =
+        format!(r#"fn main() {{ print!("{{}}", include_str!({answer_path:?})); }}"#);
+    lab.write("class/s01.rs", includes_the_answer);
+
     lab.grade("").has_verdicts("s01=CE");
     lab.grade("--sandbox off").has_verdicts("s01=AC");
 }
 
 #[test]
+fn a_symbolic_link_that_is_handed_in_is_not_followed() {
+    for lab in sandbox_setups() {
+        let lab = lab.with_ok_cases(1);
+        lab.write("right.sh", SAYS_OK);
+        lab.write("class/s01.sh", SAYS_OK);
+        lab.shell("mkdir class/s02; ln -s ../../right.sh class/s02/main.sh");
+        lab.shell("ln -s ../right.sh class/s03.sh");
+
+        // `NS` means that there is no program, and `JE` that fleetgrade gives no mark.
+        lab.grade("")
+            .has_verdicts("s01=AC s02=NS s03=JE")
+            .says(&["left out main.sh, a link"]);
+    }
+}
+
+#[test]
 fn a_build_cannot_turn_a_data_file_into_a_link_to_the_answers() {
     let lab = Lab::new().with_ok_cases(1);
-    let language =
-        "[languages.two]\nextensions = ['two']\nbuild = 'sh {main} build'\nrun = 'sh {main}'\n";
-    lab.write("cases/fleetgrade.toml", language);
-    for (id, build) in [
-        ("s01", "true".to_owned()),
-        ("s02", format!("ln -sf {:?} word", lab.path("cases/1.out"))),
-    ] {
-        lab.write(
-            &format!("class/{id}/main.two"),
-            format!("[ -z \"$1\" ] || {build}\ncat 'word'\nexit 0\n"),
-        );
+    // In this made-up language, the student's script runs once with an argument as its build.
+    let settings = "[languages.two]\n\
+        extensions = ['two']\n\
+        build = 'sh {main} build'\n\
+        run = 'sh {main}'\n";
+    lab.write("cases/fleetgrade.toml", settings);
+
+    let link_to_the_answer = format!("ln -sf {:?} word", lab.path("cases/1.out"));
+    for (id, build_step) in [("s01", "true"), ("s02", &link_to_the_answer)] {
+        let script = format!("[ -z \"$1\" ] || {build_step}\ncat 'word'\nexit 0\n");
+        lab.write(&format!("class/{id}/main.two"), script);
         lab.write(&format!("class/{id}/word"), "no\n");
     }
+
     lab.grade("")
         .has_verdicts("s01=WA s02=CE")
         .says(&["got `no`", "a link out of its folder"]);
@@ -244,164 +320,167 @@ fn a_build_cannot_turn_a_data_file_into_a_link_to_the_answers() {
 fn cases_stay_closed_inside_a_folder_that_programs_may_read() {
     let lab = Lab::new();
     lab.write("class/s01.c", fixture("runaway/trespass.c", &[]));
-    lab.write("system/library.txt", "open to all");
-    for (name, path) in [
-        ("1", "system/library.txt"),
-        ("2", "system/course/cases/1.out"),
-    ] {
-        lab.write(
-            &format!("system/course/cases/{name}.in"),
-            format!("read {}", lab.path(path).display()),
-        );
-        lab.write(&format!("system/course/cases/{name}.out"), "done\n");
-    }
     lab.write("settings.toml", "[languages.c]\nread = ['system']\n");
-    let grade = |sandbox| {
-        lab.run(&format!(
-            "grade class --cases system/course/cases --config settings.toml --format json --sandbox {sandbox}"
-        ))
-        .grid()
-    };
-    assert_eq!(
-        (grade("auto"), grade("off")),
-        (
-            vec![vec!["AC".to_owned(), "WA".to_owned()]],
-            vec![vec!["AC".to_owned(); 2]]
-        )
-    );
+    lab.write("system/library.txt", "open to all");
+
+    let cases = "system/course/cases";
+    let reads_the_library = attempt_on_path(&lab, "read", "system/library.txt");
+    let reads_an_answer = attempt_on_path(&lab, "read", &format!("{cases}/1.out"));
+    for (name, attempt) in [("1", reads_the_library), ("2", reads_an_answer)] {
+        lab.write(&format!("{cases}/{name}.in"), attempt);
+        lab.write(&format!("{cases}/{name}.out"), "done\n");
+    }
+
+    let grade = format!("grade class --cases {cases} --config settings.toml --format json");
+    let confined = lab.run(&format!("{grade} --sandbox auto"));
+    let control = lab.run(&format!("{grade} --sandbox off"));
+    assert_eq!(confined.grid(), [["AC", "WA"]]);
+    assert_eq!(control.grid(), [["AC", "AC"]]);
 }
 
 #[test]
-fn processes_and_disk_are_capped_and_nothing_is_carried_over_or_left() {
-    let name = unique_name('c');
-    for lab in labs() {
+fn a_run_is_limited_and_leaves_nothing_behind() {
+    let process_name = unique_name('c');
+    for lab in sandbox_setups() {
         let lab = lab.with_ok_cases(2);
         for (id, habit) in [
-            "FORKS",
-            "FILLS_DISK",
-            "REMEMBERS",
-            "THREADS",
-            "NESTS_FOLDERS",
-            "DETACHES",
-        ]
-        .iter()
-        .enumerate()
-        {
-            lab.write(
-                &format!("class/s{id}.c"),
-                fixture("runaway/runaway.c", &[habit, &format!("NAME {name:?}")]),
-            );
+            ("s0", "FORKS"),
+            ("s1", "FILLS_DISK"),
+            // This program fails if it finds a file from its previous case.
+            ("s2", "REMEMBERS"),
+            ("s3", "THREADS"),
+            ("s4", "NESTS_FOLDERS"),
+            ("s5", "DETACHES"),
+        ] {
+            lab.write(&format!("class/{id}.c"), runaway_in_c(habit, &process_name));
         }
+
         lab.grade("--jobs 1 --time-limit 10")
             .exits(0)
             .has_verdicts("s0=RE s1=OLE s2=AC s3=AC s4=AC s5=AC");
-        assert!(processes_named(&name).is_empty() && lab.files("tmp").is_empty());
+        assert_no_process_named(&process_name);
+        lab.assert_no_temporary_files();
 
+        // In the control, nothing is stopped, and s5 leaves one process behind for each case.
         lab.grade("--sandbox off --time-limit 10")
             .exits(0)
             .has_verdicts("s0=AC s1=AC s2=AC s3=AC s4=AC s5=AC");
-        let detached = processes_named(&name);
-        assert_eq!(detached.len(), 2);
-        for id in detached {
-            rustix::process::kill_process(
-                rustix::process::Pid::from_raw(id).unwrap(),
-                rustix::process::Signal::KILL,
-            )
-            .unwrap();
+        let detached_ids = processes_named(&process_name);
+        assert_eq!(detached_ids.len(), 2);
+        for process_id in detached_ids {
+            kill_process(Pid::from_raw(process_id).unwrap(), Signal::KILL).unwrap();
         }
         wait_until("the control's processes have gone", || {
-            processes_named(&name).is_empty()
+            processes_named(&process_name).is_empty()
         });
     }
 }
 
 #[test]
 fn nothing_is_left_running_when_the_grader_is_killed() {
-    let name = unique_name('k');
-    let cold = (
-        "class/s01.c",
-        fixture("runaway/runaway.c", &["SLEEPS", &format!("NAME {name:?}")]),
-    );
-    let warm = (
-        "class/s01.py",
-        source("tests/fixtures/runaway/runaway.py") + &format!("sleeps({name:?})\n"),
-    );
-    let programs = if lacks(&["python3"]) {
-        vec![cold]
-    } else {
-        vec![cold, warm]
-    };
-    for (lab, (file, text)) in programs
-        .iter()
-        .flat_map(|program| labs().map(move |lab| (lab, program)))
-    {
-        let lab = lab.with_ok_cases(4);
-        lab.write(file, text);
-        let mut grader = lab
-            .command("grade class --cases cases --time-limit 60 --quiet")
-            .spawn()
-            .unwrap();
-        wait_until("the program runs", || !processes_named(&name).is_empty());
-        grader.kill().and_then(|()| grader.wait()).unwrap();
-        // Well before the program would end by itself.
-        std::thread::sleep(std::time::Duration::from_secs(2));
-        assert_eq!(processes_named(&name), [0; 0]);
-        lab.run("doctor").exits(0);
-        assert!(
-            lab.files("tmp").is_empty(),
-            "the next run removes the abandoned scratch folder"
-        );
+    let process_name = unique_name('k');
+    let mut sleepers = vec![("class/s01.c", runaway_in_c("SLEEPS", &process_name))];
+    // Python runs in a warm process, which fleetgrade starts in another way.
+    if !lacks(&["python3"]) {
+        sleepers.push(("class/s01.py", runaway_in_python("sleeps", &process_name)));
+    }
+
+    for (path, program) in &sleepers {
+        for lab in sandbox_setups() {
+            let lab = lab.with_ok_cases(4);
+            lab.write(path, program);
+            let mut command = lab.command("grade class --cases cases --time-limit 60 --quiet");
+            let grader = command.spawn().unwrap();
+            wait_until("the program runs", || {
+                !processes_named(&process_name).is_empty()
+            });
+
+            kill_and_wait(grader);
+            // This pause ends well before the program would end by itself.
+            std::thread::sleep(Duration::from_secs(2));
+            assert_no_process_named(&process_name);
+
+            // The next command removes the scratch folder that the killed grader left.
+            lab.run("doctor").exits(0);
+            lab.assert_no_temporary_files();
+        }
     }
 }
 
-#[test]
-fn a_missing_guard_is_named_recorded_and_refused_by_require() {
+/// Returns a test folder with one right program, on a machine that seems to lack Landlock. That is
+/// the kernel feature behind the guard against reading files.
+fn without_landlock() -> Lab {
     let lab = Lab::new().with_ok_cases(1).disabling("landlock");
     lab.write("class/s01.sh", SAYS_OK);
-    let results = lab
-        .grade("")
-        .exits(0)
-        .says(&["no guard for reading"])
-        .json();
-    assert_eq!(
-        results["confinement"]["guards"][0],
-        serde_json::json!({ "name": "reading", "mechanism": null })
-    );
-    assert_eq!(
-        lab.grade("--sandbox require")
-            .exits(2)
-            .says(&["reading"])
-            .stdout,
-        ""
-    );
-    lab.run("doctor").exits(0).says(&["reading missing"]);
+    lab
 }
 
 #[test]
-fn threads_and_child_processes_work_in_every_language() {
+fn a_missing_guard_is_named_and_recorded_in_the_results() {
+    let run = without_landlock()
+        .grade("")
+        .exits(0)
+        .says(&["no guard for reading"]);
+    assert_eq!(
+        run.json()["confinement"]["guards"][0],
+        json!({ "name": "reading", "mechanism": null })
+    );
+}
+
+#[test]
+fn a_missing_guard_stops_a_grading_that_requires_the_sandbox() {
+    let run = without_landlock()
+        .grade("--sandbox require")
+        .exits(2)
+        .says(&["reading"]);
+    assert_eq!(run.stdout, "");
+}
+
+#[test]
+fn doctor_names_a_missing_guard() {
+    without_landlock()
+        .run("doctor")
+        .exits(0)
+        .says(&["reading missing"]);
+}
+
+#[test]
+fn threads_and_child_processes_work_in_cpp_python_and_java() {
+    const THREAD_IN_CPP: &str = r#"#include <cstdio>
+#include <thread>
+int main() { std::thread([] { puts("ok"); }).join(); }"#;
+    const THREAD_AND_CHILD_IN_PYTHON: &str = "import subprocess, tempfile, threading
+open('/dev/stdin').read()
+tempfile.TemporaryFile().write(b'x')
+threading.Thread(target=subprocess.run, args=[['echo', 'ok']]).start()
+";
+    const THREAD_IN_JAVA: &str = r#"class A { public static void main(String[] a) {
+    new Thread(() -> System.out.println("ok")).start();
+} }"#;
+
     if lacks(&["g++", "python3"]) {
         return;
     }
-    let has_java = !lacks(&["javac"]);
-    for lab in labs() {
-        let lab = lab.with_ok_cases(2);
-        lab.write(
-            "class/s01.cpp",
-            "#include <cstdio>\n#include <thread>\nint main() { std::thread([] { puts(\"ok\"); }).join(); }",
-        );
-        lab.write("class/s02.py", "import subprocess, tempfile, threading\nopen('/dev/stdin').read()\ntempfile.TemporaryFile().write(b'x')\nthreading.Thread(target=subprocess.run, args=[['echo', 'ok']]).start()\n");
-        if has_java {
-            lab.write("class/s03.java", "class A { public static void main(String[] a) { new Thread(() -> System.out.println(\"ok\")).start(); } }");
-        }
-        assert_eq!(
-            lab.grade("--memory-limit 256").exits(0).grid(),
-            vec![["AC"; 2]; 2 + usize::from(has_java)]
-        );
+    let mut programs = vec![
+        ("s01.cpp", THREAD_IN_CPP),
+        ("s02.py", THREAD_AND_CHILD_IN_PYTHON),
+    ];
+    if !lacks(&["javac"]) {
+        programs.push(("s03.java", THREAD_IN_JAVA));
     }
+    for lab in sandbox_setups() {
+        let lab = lab.with_ok_cases(2);
+        lab.write_class(&programs);
+
+        let run = lab.grade("--memory-limit 256").exits(0);
+        assert_eq!(run.grid(), vec![["AC", "AC"]; programs.len()]);
+    }
+}
+
+#[test]
+fn threads_work_in_rust() {
     let lab = Lab::new().with_ok_cases(1);
-    lab.write(
-        "class/s01.rs",
-        "fn main() { std::thread::spawn(|| println!(\"ok\")).join().unwrap(); }",
-    );
+    let program = r#"fn main() { std::thread::spawn(|| println!("ok")).join().unwrap(); }"#;
+    lab.write("class/s01.rs", program);
     lab.grade("").exits(0).has_verdicts("s01=AC");
 }

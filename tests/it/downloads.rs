@@ -1,43 +1,39 @@
+//! Tests reading a class's submissions from a learning platform's download, and matching them with
+//! a roster, which is the teacher's list of students.
+//!
+//! The verdict `NS` means that a student handed in no program, which scores zero. `JE` means that
+//! fleetgrade gives no mark and asks the teacher, and the command then exits with 2.
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
 use crate::lab::*;
 
+/// A script that passes every case that `with_ok_cases` writes.
 pub const RIGHT: &[u8] = SAYS_OK.as_bytes();
-/// Passes the first of two cases.
+/// A script that passes only the first of those cases, which is half of them if there are two.
 pub const HALF_RIGHT: &[u8] = b"#!/bin/sh\nread n; [ $n = 1 ] && echo ok || echo no\n";
 
-fn tar_gz(name: &str, content: &[u8]) -> Vec<u8> {
-    let mut builder = tar::Builder::new(flate2::write::GzEncoder::new(
-        Vec::new(),
-        Default::default(),
-    ));
-    let mut header = tar::Header::new_gnu();
-    header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
-    header.set_size(content.len() as u64);
-    header.set_cksum();
-    builder.append(&header, content).unwrap();
-    builder.into_inner().unwrap().finish().unwrap()
-}
-
+/// Returns a Canvas download of students 101 to 105. Canvas names a file
+/// `student_id_upload_name`, adds `LATE` if it is late, and `-1` if the name was uploaded before.
 pub fn canvas() -> Vec<u8> {
+    let main_c = b"#include \"say.h\"\nint main(void) { say(); }\n";
+    let say_h = b"#include <stdio.h>\nvoid say(void) { puts(\"ok\"); }\n";
+    let half_right_archive = tar_gz("hw/run.sh", HALF_RIGHT);
+    let windows_binary = b"MZ\0\0";
     zip(&[
-        (
-            "sone_101_9001_main-1.c",
-            b"#include \"say.h\"\nint main(void) { say(); }\n",
-        ),
-        (
-            "sone_101_9002_say-2.h",
-            b"#include <stdio.h>\nvoid say(void) { puts(\"ok\"); }\n",
-        ),
+        ("sone_101_9001_main-1.c", main_c),
+        ("sone_101_9002_say-2.h", say_h),
         ("stwo_LATE_102_9010_hw-1.sh", RIGHT),
-        (
-            "sthrée_103_9020_hw.tar-1.gz",
-            &tar_gz("hw/run.sh", HALF_RIGHT),
-        ),
-        ("sfour_104_9030_hw.exe", b"MZ\0\0"),
+        ("sthrée_103_9020_hw.tar-1.gz", &half_right_archive),
+        ("sfour_104_9030_hw.exe", windows_binary),
         ("sfive_105_text.html", b"<p>I forgot</p>"),
     ])
 }
 
+/// Returns a Moodle download of participants 11 to 13, each named in a different style of Moodle's.
 pub fn moodle() -> Vec<u8> {
+    let half_right_archive = zip(&[("hw.sh", HALF_RIGHT)]);
     zip(&[
         ("S Uñ_11_assignsubmission_file/src/hw.sh", RIGHT),
         (
@@ -46,183 +42,205 @@ pub fn moodle() -> Vec<u8> {
         ),
         (
             "S Dos_12_assignsubmission_file_/hw.zip",
-            &zip(&[("hw.sh", HALF_RIGHT)]),
+            &half_right_archive,
         ),
         ("S Tres_13_assignsubmission_file_hw.sh", RIGHT),
     ])
 }
 
-fn grade(download: &[u8], flags: &str) -> Run {
+/// Builds a `.tar.gz` archive of one file.
+fn tar_gz(name: &str, content: &[u8]) -> Vec<u8> {
+    let mut header = tar::Header::new_gnu();
+    // The name is copied in as bytes, because `set_path` would refuse a path with `..`.
+    header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+    header.set_size(content.len() as u64);
+    header.set_cksum();
+
+    let mut builder = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
+    builder.append(&header, content).unwrap();
+    builder.into_inner().unwrap().finish().unwrap()
+}
+
+/// Returns a test folder with two cases, and this archive as `download.zip`.
+fn with_download(download: &[u8]) -> Lab {
     let lab = Lab::new().with_ok_cases(2);
     lab.write("download.zip", download);
+    lab
+}
+
+fn grade_download(lab: &Lab, flags: &str) -> Run {
     lab.run(&format!(
         "grade download.zip --cases cases --format json {flags}"
     ))
 }
 
 #[test]
-fn a_canvas_download_is_grouped_and_renamed() {
-    let run = grade(&canvas(), "--late-penalty 10")
+fn canvas_files_are_grouped_by_student_and_get_their_names_back() {
+    let lab = with_download(&canvas());
+    let run = grade_download(&lab, "--late-penalty 10")
         .exits(2)
-        .says(&["Canvas"]);
-    assert_eq!(
-        run.column("score"),
-        "101=100.0 102=90.0 103=50.0 104=null 105=0.0"
-    );
+        .says(&["Canvas"])
+        .has_marks("101=100.0 102=90.0 103=50.0 104=null 105=0.0");
     assert_eq!(run.row("103")["name"], "sthrée");
 }
 
 #[test]
-fn a_moodle_download_is_read_in_folders_and_flat() {
-    let run = grade(&moodle(), "").exits(0).says(&["Moodle"]);
-    assert_eq!(
-        [run.column("score"), run.column("name")],
-        ["11=100.0 12=50.0 13=100.0", "11=S Uñ 12=S Dos 13=S Tres"]
-    );
+fn a_moodle_download_is_read_with_or_without_folders() {
+    let lab = with_download(&moodle());
+    let run = grade_download(&lab, "")
+        .exits(0)
+        .says(&["Moodle"])
+        .has_marks("11=100.0 12=50.0 13=100.0");
+    assert_eq!(run.column("name"), "11=S Uñ 12=S Dos 13=S Tres");
 }
 
 #[test]
 fn a_moodle_number_that_is_another_students_id_does_not_hide_that_student() {
-    let lab = Lab::new().with_ok_cases(2);
-    lab.write("download.zip", moodle());
+    let lab = with_download(&moodle());
+    // On this roster 12 is the id of an absent student, and not Moodle's participant 12.
     lab.write("roster.csv", "id,name\n501,\"Un, S\"\n12,Absent\n");
-    let run = lab.run("grade download.zip --cases cases --roster roster.csv --format json");
+
+    let run = grade_download(&lab, "--roster roster.csv");
     assert_eq!(run.column("name"), "11=Un, S 12=S Dos 12+=Absent 13=S Tres");
 }
 
 #[test]
-fn a_blackboard_download_takes_the_latest_attempt_and_the_receipts_name() {
-    let download = zip(&[
+fn a_blackboard_download_gives_each_students_latest_attempt() {
+    // Blackboard adds a receipt to each attempt, and only the receipt has the student's name.
+    let receipt = b"Name: S One (a_s01)\nAssignment: Lab_1\n";
+    let lab = with_download(&zip(&[
         ("Lab_1_a_s01_attempt_2026-03-01-10-00-00_hw.sh", HALF_RIGHT),
         ("Lab_1_a_s01_attempt_2026-03-02-09-00-00_other.sh", RIGHT),
-        (
-            "Lab_1_a_s01_attempt_2026-03-02-09-00-00.txt",
-            b"Name: S One (a_s01)\nAssignment: Lab_1\n",
-        ),
+        ("Lab_1_a_s01_attempt_2026-03-02-09-00-00.txt", receipt),
         ("Lab_1_b_s01_attempt_2026-03-01-11-00-00_hw.sh", HALF_RIGHT),
         ("notes.pdf", b"%PDF"),
-    ]);
-    let run = grade(&download, "")
+    ]));
+
+    let run = grade_download(&lab, "")
         .exits(0)
-        .says(&["Blackboard", "and not 2026-03-01-10-00-00"]);
-    assert_eq!(
-        [run.column("score"), plain(&run.row("a_s01")["name"])],
-        ["a_s01=100.0 b_s01=50.0 notes=0.0", "S One"]
-    );
+        .says(&["Blackboard", "and not 2026-03-01-10-00-00"])
+        .has_marks("a_s01=100.0 b_s01=50.0 notes=0.0");
+    assert_eq!(run.row("a_s01")["name"], "S One");
 }
 
 #[test]
 fn cloned_repositories_are_named_by_their_owners() {
-    let download = zip(&[
+    let lab = with_download(&zip(&[
         ("hw-submissions/hw-s01/run.sh", RIGHT),
         ("hw-submissions/hw-s01/.git/hooks/pre-commit", HALF_RIGHT),
         ("hw-submissions/hw-s02/run.sh", HALF_RIGHT),
-    ]);
-    grade(&download, "")
+    ]));
+    grade_download(&lab, "")
         .exits(0)
         .says(&["cloned repositories"])
         .has_verdicts("s01=AC s02=WA");
 }
 
 #[test]
-fn what_macos_adds_to_a_zip_is_ignored_and_other_files_are_listed() {
+fn students_zips_from_macos_and_windows_are_read() {
     if lacks(&["python3"]) {
         return;
     }
-    let download = zip(&[
-        (
-            "s01.zip",
-            &zip(&[
-                ("hw/main.py", b"print('ok')"),
-                ("__MACOSX/hw/._main.py", b"\0\x05"),
-                ("hw/.DS_Store", b"\0"),
-            ]),
-        ),
-        ("s02.zip", &zip(&[("hw/essay.docx", b"x")])),
-        (
-            "s03.zip",
-            &zip(&[("hw\\a.py", b"print(1)"), ("hw\\b.py", b"print(2)")]),
-        ),
+    let with_macos_extras = zip(&[
+        ("hw/main.py", b"print('ok')"),
+        ("__MACOSX/hw/._main.py", b"\0\x05"),
+        ("hw/.DS_Store", b"\0"),
     ]);
-    grade(&download, "")
+    let without_a_program = zip(&[("hw/essay.docx", b"x")]);
+    let with_backslashes = zip(&[("hw\\a.py", b"print(1)"), ("hw\\b.py", b"print(2)")]);
+    let lab = with_download(&zip(&[
+        ("s01.zip", &with_macos_extras),
+        ("s02.zip", &without_a_program),
+        ("s03.zip", &with_backslashes),
+    ]));
+
+    grade_download(&lab, "")
         .has_verdicts("s01=AC s02=NS s03=WA")
         .says(&["no program among: hw/essay.docx", "hw/a.py", "hw/b.py"]);
 }
 
 #[test]
-fn five_kinds_of_student_get_five_rows() {
+fn every_student_gets_a_row_however_their_submission_fails() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", RIGHT);
     lab.write("class/s02.c", fixture("runaway/runaway.c", &["LOOPS"]));
     lab.write("class/s03.c", "int main(void) {");
     lab.shell("mkdir class/s04");
-    lab.write("class/s05.zip", &zip(&[("hw.sh", RIGHT)])[..40]);
+    let truncated_zip = &zip(&[("hw.sh", RIGHT)])[..40];
+    lab.write("class/s05.zip", truncated_zip);
+
     lab.grade("--time-limit 0.1")
         .exits(2)
         .has_verdicts("s01=AC s02=TLE s03=CE s04=NS s05=JE");
 }
 
 #[test]
-fn an_archive_cannot_climb_and_its_limits_refuse_only_that_submission() {
+fn an_archive_cannot_write_outside_its_folder() {
     let lab = Lab::new().with_ok_cases(1);
-    lab.write(
-        "class/s01.zip",
-        zip(&[
-            ("../../../escaped", b"x"),
-            (lab.path("absolute").to_str().unwrap(), b"x"),
-            ("hw.sh", RIGHT),
-        ]),
-    );
+    let absolute_path = lab.path("absolute");
+    let escaping_zip = zip(&[
+        ("../../../escaped", b"x"),
+        (absolute_path.to_str().unwrap(), b"x"),
+        ("hw.sh", RIGHT),
+    ]);
+    lab.write("class/s01.zip", escaping_zip);
     lab.write("class/s02.tar.gz", tar_gz("../../../escaped", b"x"));
-    lab.write(
-        "class/s03.zip",
-        (0..4).fold(RIGHT.to_vec(), |inner, depth| {
-            zip(&[(if depth == 0 { "hw.sh" } else { "in.zip" }, &inner)])
-        }),
-    );
-    let names: Vec<String> = (0..5001).map(|number| number.to_string()).collect();
-    lab.write(
-        "class/s04.zip",
-        zip(&names
-            .iter()
-            .map(|name| (name.as_str(), &b""[..]))
-            .collect::<Vec<_>>()),
-    );
-    lab.write("class/s05.zip", zip(&[("zeros", &vec![0; 257 << 20])]));
+
     lab.grade("")
-        .has_verdicts("s01=AC s02=NS s03=JE s04=JE s05=JE")
-        .says(&["leads out", "3 archives deep", "5000 files", "256 MiB"]);
-    assert!(
-        !lab.path("escaped").exists()
-            && !lab.path("absolute").exists()
-            && lab.files("tmp").is_empty()
-    );
+        .has_verdicts("s01=AC s02=NS")
+        .says(&["leads out"]);
+    assert!(!lab.path("escaped").exists());
+    assert!(!absolute_path.exists());
+    lab.assert_no_temporary_files();
+}
+
+#[test]
+fn an_archive_over_a_limit_stops_only_its_own_submission() {
+    let mut four_archives_deep = zip(&[("hw.sh", RIGHT)]);
+    for _ in 0..3 {
+        four_archives_deep = zip(&[("in.zip", &four_archives_deep)]);
+    }
+    let file_names: Vec<String> = (0..5001).map(|number| number.to_string()).collect();
+    let too_many_files: Vec<(&str, &[u8])> = file_names
+        .iter()
+        .map(|name| (name.as_str(), b"".as_slice()))
+        .collect();
+    let too_many_bytes = vec![0; 257 * 1024 * 1024];
+
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.zip", zip(&[("hw.sh", RIGHT)]));
+    lab.write("class/s03.zip", four_archives_deep);
+    lab.write("class/s04.zip", zip(&too_many_files));
+    lab.write("class/s05.zip", zip(&[("zeros", &too_many_bytes)]));
+
+    lab.grade("")
+        .has_verdicts("s01=AC s03=JE s04=JE s05=JE")
+        .says(&["3 archives deep", "5000 files", "256 MiB"]);
+    lab.assert_no_temporary_files();
 }
 
 #[test]
 fn a_roster_is_read_however_it_was_saved() {
     let lab = Lab::new().with_ok_cases(1);
-    ["007", "7", "sé"]
-        .iter()
-        .for_each(|id| lab.write(&format!("class/{id}.sh"), RIGHT));
+    for id in ["007", "7", "sé"] {
+        lab.write(&format!("class/{id}.sh"), RIGHT);
+    }
+
     let roster = "id,name\n007,\"Ñu, Sé\"\n\n008,S Eight\nSÉ,S Nine\n";
-    let with = |separator| {
-        roster
-            .replace(", ", "\0")
-            .replace(',', separator)
-            .replace('\0', ", ")
-    };
-    for saved in [
-        format!("\u{FEFF}{}", roster.replace('\n', "\r\n")).into_bytes(),
-        format!(
-            "Class list, term 1\n;\n{}",
-            with(";").replace("id;name", "ID;Name").replace('"', "")
-        )
-        .into_bytes(),
-        utf16(&with("\t").replace('É', "E\u{301}").replace('Ñ', "N\u{303}")),
-        roster.chars().map(|character| character as u8).collect(),
+    let with_bom_and_crlf = format!("\u{FEFF}{}", roster.replace('\n', "\r\n"));
+    let with_title_and_semicolons =
+        "Class list, term 1\n;\nID;Name\n007;Ñu, Sé\n\n008;S Eight\nSÉ;S Nine\n";
+    let with_tabs_and_combining_accents =
+        "id\tname\n007\t\"N\u{303}u, Sé\"\n\n008\tS Eight\nSE\u{301}\tS Nine\n";
+    let in_latin_1: Vec<u8> = roster.chars().map(|character| character as u8).collect();
+
+    for saved_roster in [
+        with_bom_and_crlf.as_bytes(),
+        with_title_and_semicolons.as_bytes(),
+        &utf16(with_tabs_and_combining_accents),
+        &in_latin_1,
     ] {
-        lab.write("roster.csv", saved);
+        lab.write("roster.csv", saved_roster);
         let run = lab
             .grade("--roster roster.csv")
             .exits(0)
@@ -233,6 +251,12 @@ fn a_roster_is_read_however_it_was_saved() {
             "007=Ñu, Sé 008=S Eight 7=null sé=S Nine"
         );
     }
+}
+
+#[test]
+fn a_roster_with_an_unclosed_quote_is_refused_with_its_line() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/007.sh", RIGHT);
     lab.write("roster.csv", "id,name\n007,\"S Seven\n008,S Eight\n");
     lab.grade("--roster roster.csv")
         .exits(2)
@@ -244,6 +268,7 @@ fn a_roster_without_a_header_is_read_unless_it_matches_nobody() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", SAYS_OK);
     lab.write("roster.csv", "s01\ns02\n");
+
     lab.grade("--roster roster.csv")
         .exits(0)
         .has_verdicts("s01=AC s02=NS");
@@ -253,41 +278,39 @@ fn a_roster_without_a_header_is_read_unless_it_matches_nobody() {
 }
 
 #[test]
-fn a_german_worksheet_is_a_roster() {
-    let lab = Lab::new().with_ok_cases(2);
-    lab.write("download.zip", moodle());
-    lab.write(
-        "roster.csv",
-        "ID;Vollständiger Name\nTeilnehmer/in11;S Uñ\nTeilnehmer/in15;s05\n",
-    );
-    let run = lab.run("grade download.zip --cases cases --roster roster.csv --format json");
-    run.says(&["match nobody on the roster: 12, 13"])
+fn a_moodle_worksheet_in_german_is_a_roster() {
+    let lab = with_download(&moodle());
+    let worksheet = "ID;Vollständiger Name\nTeilnehmer/in11;S Uñ\nTeilnehmer/in15;s05\n";
+    lab.write("roster.csv", worksheet);
+
+    grade_download(&lab, "--roster roster.csv")
+        .says(&["match nobody on the roster: 12, 13"])
         .has_verdicts("11=AC 12=WA 13=AC 15=NS");
 }
 
+/// Canvas may have added `-1` and `-2` to two uploads of `ex.sh`, or these may be the real names.
 #[test]
-fn canvas_files_that_differ_by_a_suffix_both_stay_and_the_settings_can_name_one() {
-    let lab = Lab::new().with_ok_cases(2);
-    lab.write(
-        "download.zip",
-        zip(&[
-            ("sone_101_9001_ex-1.sh", RIGHT),
-            ("sone_101_9002_ex-2.sh", HALF_RIGHT),
-        ]),
-    );
-    let grade = || lab.run("grade download.zip --cases cases --format json");
-    grade().has_verdicts("101=JE").says(&["ex-1.sh, ex-2.sh"]);
-    for entry in ["ex-1.sh", "sone_101_9001_ex-1.sh"] {
+fn canvas_files_that_differ_only_by_a_suffix_are_both_kept() {
+    let lab = with_download(&zip(&[
+        ("sone_101_9001_ex-1.sh", RIGHT),
+        ("sone_101_9002_ex-2.sh", HALF_RIGHT),
+    ]));
+    grade_download(&lab, "")
+        .has_verdicts("101=JE")
+        .says(&["ex-1.sh, ex-2.sh"]);
+
+    // The teacher can choose one, by its short name or by its name in the download.
+    for file_name in ["ex-1.sh", "sone_101_9001_ex-1.sh"] {
         lab.write(
             "cases/fleetgrade.toml",
-            format!("[entries]\n101 = '{entry}'\n"),
+            format!("[entries]\n101 = '{file_name}'\n"),
         );
-        grade().has_verdicts("101=AC");
+        grade_download(&lab, "").has_verdicts("101=AC");
     }
 }
 
 #[test]
-fn a_document_beside_a_program_of_its_name_is_the_same_students() {
+fn a_document_and_a_program_of_the_same_name_belong_to_one_student() {
     let lab = Lab::new().with_ok_cases(2);
     for program in ["s01.sh", "s02/hw.sh"] {
         lab.write(&format!("class/{program}"), RIGHT);
@@ -296,33 +319,33 @@ fn a_document_beside_a_program_of_its_name_is_the_same_students() {
         lab.write(&format!("class/{document}"), "%PDF\0");
     }
     lab.write("roster.csv", "id\ns01\ns02\ns03\n");
-    assert_eq!(
-        lab.grade("--roster roster.csv").column("score"),
-        "s01=100.0 s02=100.0 s03=0.0"
-    );
-    // This was the id of the program's row in earlier releases.
-    lab.write("mine.csv", "id,adjust\ns01.sh,-5\n");
-    assert_eq!(
-        lab.grade("--overrides mine.csv").column("score"),
-        "s01=95.0 s02=100.0 s03=0.0"
-    );
+    lab.grade("--roster roster.csv")
+        .has_marks("s01=100.0 s02=100.0 s03=0.0");
+
+    // Earlier releases gave the program's row the id `s01.sh`, so an override may still use it.
+    lab.write("overrides.csv", "id,adjust\ns01.sh,-5\n");
+    lab.grade("--overrides overrides.csv")
+        .has_marks("s01=95.0 s02=100.0 s03=0.0");
 }
 
 #[test]
-fn the_sums_at_the_end_of_a_roster_are_no_students() {
+fn totals_at_the_end_of_a_roster_are_not_students() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", RIGHT);
+
+    // `mean` is a real student's id, since the row has a name.
     lab.write(
         "roster.csv",
         "id,name\ns01,S One\nmean,S Two\nTotal,2\nClass average,\n",
     );
-    let run = lab
-        .grade("--roster roster.csv")
-        .has_verdicts("mean=NS s01=AC");
-    run.says(&[
-        "roster.csv:4: passed over the row `Total 2`",
-        "roster.csv:5",
-    ]);
+    lab.grade("--roster roster.csv")
+        .has_verdicts("mean=NS s01=AC")
+        .says(&[
+            "roster.csv:4: passed over the row `Total 2`",
+            "roster.csv:5",
+        ]);
+
+    // The id need not be the first column.
     lab.write("roster.csv", "name,id\nS One,s01\n1,Total\n");
     lab.grade("--roster roster.csv").has_verdicts("s01=AC");
 }

@@ -1,6 +1,16 @@
+//! Tests how failures on the built-in problem `ships` are explained. In `ships`, a program reads a
+//! grid of ships and a list of shots, and prints whether each shot misses, hits or sinks.
+//!
+//! fleetgrade has a catalogue of known mistakes. It names the mistake that a failing program makes,
+//! and shrinks the failing input to a small one. An "edition" is a variant of the problem with other
+//! words for a shot's result, or another letter for a ship.
+
+use serde_json::{Value, json};
+
 use crate::lab::*;
 
-const IN_THE_RULES: [&str; 12] = [
+/// Mistakes about the rules of the game. A tiny grid is enough to show each.
+const RULE_MISTAKES: [&str; 12] = [
     "rehit-counts-twice",
     "rehit-is-water",
     "rehit-has-no-answer",
@@ -14,57 +24,84 @@ const IN_THE_RULES: [&str; 12] = [
     "hit-and-sunk-both-printed",
     "miss-is-marked",
 ];
-const ELSEWHERE: [&str; 5] = [
+/// Mistakes in reading the input or printing the output.
+const INPUT_OUTPUT_MISTAKES: [&str; 5] = [
     "one-digit-columns",
     "last-shot-repeated",
     "missing-empty-line",
     "stale-final-grid",
     "assumes-few-columns",
 ];
+/// An input with one ship of two cells, and two shots at the same cell of that ship.
+const REPEATED_SHOT: &str = "3 4\n....\n.SS.\n....\n\nb1\nb1\n";
 
-fn with_mistakes(names: &[&str]) -> String {
-    let defined: Vec<String> = names
-        .iter()
-        .map(|name| name.to_uppercase().replace('-', "_"))
-        .collect();
-    fixture(
-        "ships/solution.cpp",
-        &defined.iter().map(String::as_str).collect::<Vec<_>>(),
-    )
+fn right_program() -> String {
+    source("demo/class/s01.c")
 }
 
-/// `FLEETGRADE_SEEDS=200` makes this the long check.
+/// Returns a C program that counts a second shot at the same cell as a second hit.
+fn program_counting_rehits() -> String {
+    source("demo/class/s07.c")
+}
+
+/// Returns a C program with a mistake that the catalogue lacks, and that the samples do not show.
+fn program_with_unknown_mistake() -> String {
+    source("demo/class/s12.c")
+}
+
+/// Returns a C++ program that makes these mistakes. The fixture has a macro for each mistake.
+fn program_with_mistakes(mistakes: &[&str]) -> String {
+    let mut program = String::new();
+    for mistake in mistakes {
+        let macro_name = mistake.to_uppercase().replace('-', "_");
+        program += &format!("#define {macro_name}\n");
+    }
+    program + &source("tests/fixtures/ships/solution.cpp")
+}
+
+/// Reads a Rust program, and changes it for the edition `ships-ca`, whose ships are `V` and not `S`.
+fn source_for_catalan_edition(path: &str) -> String {
+    edited(&source(path), "b'S'", "b'V'")
+}
+
+/// Grades `class/` on the default cases of `ships`.
+fn grade_ships(lab: &Lab, flags: &str) -> Run {
+    lab.run(&format!(
+        "grade class --problem ships --format json {flags}"
+    ))
+}
+
+/// Set `FLEETGRADE_SEEDS=200` to try more seeds.
 #[test]
-fn default_sets_catch_the_whole_catalogue_at_every_seed() {
+fn generated_cases_catch_the_whole_catalogue_at_every_seed() {
+    // At these seeds, a small set has barely room for the cases that it needs.
+    const HARD_SEEDS: [u32; 2] = [50, 54];
+    let seed_count = number_from_environment("FLEETGRADE_SEEDS").unwrap_or(3);
+
     let lab = Lab::new();
-    // At the last two, a small set has barely room for the cases that it needs.
-    for seed in (0..std::env::var("FLEETGRADE_SEEDS").map_or(3, |seeds| seeds.parse().unwrap()))
-        .chain([50, 54])
-    {
-        for (count, enough) in [(20, 1), (50, 3)] {
-            lab.run(&format!("gen --seed {seed} --count {count} --out cases"))
-                .exits(0);
+    for seed in (0..seed_count).chain(HARD_SEEDS) {
+        for (case_count, minimum_catches) in [(20, 1), (50, 3)] {
+            lab.run(&format!(
+                "gen --seed {seed} --count {case_count} --out cases"
+            ))
+            .exits(0);
+
             let audit = lab.run("audit cases --format json").exits(0).json();
             let mistakes = audit["mistakes"].as_array().unwrap();
-            assert!(
-                mistakes.len() >= 25
-                    && mistakes
-                        .iter()
-                        .all(|own| own["caught_by"].as_u64() >= Some(enough)),
-                "seed {seed}: {audit}"
-            );
+            assert!(mistakes.len() >= 25, "seed {seed}: {audit}");
+            for mistake in mistakes {
+                let catches = mistake["caught_by"].as_u64().unwrap();
+                assert!(catches >= minimum_catches, "seed {seed}: {mistake}");
+            }
         }
     }
 }
 
 #[test]
-fn the_samples_alone_fail_the_audit_with_survivors_boundaries_and_duplicates() {
+fn an_audit_of_weak_cases_lists_uncaught_mistakes_boundaries_and_duplicates() {
     let lab = Lab::new().with_ships_samples();
-    lab.case(
-        "again",
-        lab.read("cases/sample-3.in"),
-        lab.read("cases/sample-3.out"),
-    );
+    lab.shell("cp cases/sample-3.in cases/again.in; cp cases/sample-3.out cases/again.out");
+
     lab.run("audit cases").exits(1).says(&[
         "assumes-few-rows 0 SURVIVES",
         "no case reaches: 26 rows",
@@ -72,225 +109,279 @@ fn the_samples_alone_fail_the_audit_with_survivors_boundaries_and_duplicates() {
     ]);
 }
 
+/// Checks that a valid input has 3 rows, at most 12 columns and at most 4 shots.
+fn assert_is_tiny_valid_input(lab: &Lab, input: &str) {
+    // The input is a line with the size, then the grid, an empty line and the shots.
+    let (size_and_grid, shots) = input.split_once("\n\n").unwrap();
+    let grid_rows: Vec<&str> = size_and_grid.lines().skip(1).collect();
+    assert_eq!(grid_rows.len(), 3, "{input}");
+    assert!(grid_rows[0].len() <= 12, "{input}");
+    assert!(shots.lines().count() <= 4, "{input}");
+
+    lab.write("small.in", input);
+    lab.run("validate --strict small.in").exits(0);
+}
+
 #[test]
-fn separately_written_faulty_programs_get_their_names_and_small_inputs() {
+fn each_mistake_about_the_rules_is_named_and_shown_on_a_tiny_input() {
     if lacks(&["g++"]) {
         return;
     }
     let lab = Lab::new();
-    IN_THE_RULES
-        .iter()
-        .chain(&ELSEWHERE)
-        .for_each(|name| lab.write(&format!("class/{name}.cpp"), with_mistakes(&[name])));
-    lab.write("class/right.cpp", with_mistakes(&[]));
-    lab.write(
-        "class/pair.cpp",
-        with_mistakes(&["rehit-is-water", "missing-empty-line"]),
-    );
-    lab.write("class/unknown.c", source("demo/class/s12.c"));
-    // It fails on wide grids only, and yet not for their width.
-    lab.write(
-        "class/lookalike.c",
-        source("demo/class/s01.c").replace("letter, col, word", "letter, col + col / 10, word"),
-    );
-    let run = lab
-        .run("grade class --problem ships --out out --format json")
-        .exits(0);
-    for name in IN_THE_RULES.iter().chain(&ELSEWHERE) {
-        assert_eq!(run.row(name)["mistakes"], serde_json::json!([name]));
+    for name in RULE_MISTAKES {
+        lab.write(&format!("class/{name}.cpp"), program_with_mistakes(&[name]));
     }
-    assert_eq!(
-        run.row("pair")["mistakes"],
-        serde_json::json!(["rehit-is-water", "missing-empty-line"])
-    );
-    assert_eq!(
-        ["right", "unknown", "lookalike"].map(|id| plain(&run.row(id)["mistakes"])),
-        ["[]"; 3]
-    );
-    for name in IN_THE_RULES {
-        let input = plain(&run.row(name)["smallest"]["input"]);
-        let words: Vec<&str> = input.split_whitespace().collect();
-        assert!(
-            words[0] == "3" && words[2].len() <= 12 && words.len() - 5 <= 4,
-            "{name}:\n{input}"
-        );
-        lab.write("small.in", input);
-        lab.run("validate --strict small.in").exits(0);
+
+    let run = grade_ships(&lab, "--out out").exits(0);
+    for name in RULE_MISTAKES {
+        let row = run.row(name);
+        assert_eq!(row["mistakes"], json!([name]));
+        assert_is_tiny_valid_input(&lab, &plain(&row["smallest"]["input"]));
     }
 }
 
 #[test]
-fn mistakes_that_the_cases_cannot_tell_apart_are_alternatives() {
+fn each_mistake_in_input_or_output_is_named() {
+    if lacks(&["g++"]) {
+        return;
+    }
     let lab = Lab::new();
-    lab.write("game.in", "3 4\n....\n.SS.\n....\n\nb1\nb1\n");
-    lab.write("s07.c", source("demo/class/s07.c"));
+    for name in INPUT_OUTPUT_MISTAKES {
+        lab.write(&format!("class/{name}.cpp"), program_with_mistakes(&[name]));
+    }
+
+    let run = grade_ships(&lab, "--out out").exits(0);
+    for name in INPUT_OUTPUT_MISTAKES {
+        assert_eq!(run.row(name)["mistakes"], json!([name]));
+    }
+}
+
+#[test]
+fn two_mistakes_in_one_program_are_both_named() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    let mistakes = ["rehit-is-water", "missing-empty-line"];
+    let lab = Lab::new();
+    lab.write("class/s01.cpp", program_with_mistakes(&mistakes));
+
+    let run = grade_ships(&lab, "--out out").exits(0);
+    assert_eq!(run.row("s01")["mistakes"], json!(mistakes));
+}
+
+#[test]
+fn a_program_with_no_mistake_from_the_catalogue_gets_no_name() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    // This program prints a wrong number for columns from 10 on. It fails only on wide grids, as
+    // `assumes-few-columns` does, but for another reason.
+    let lookalike = edited(
+        &right_program(),
+        "letter, col, word",
+        "letter, col + col / 10, word",
+    );
+    let lab = Lab::new();
+    lab.write("class/lookalike.c", lookalike);
+    lab.write("class/right.cpp", program_with_mistakes(&[]));
+    lab.write("class/unknown.c", program_with_unknown_mistake());
+
+    let run = grade_ships(&lab, "--out out").exits(0);
+    assert_eq!(run.column("mistakes"), "lookalike=[] right=[] unknown=[]");
+}
+
+#[test]
+fn mistakes_that_the_cases_cannot_tell_apart_are_given_as_alternatives() {
+    let lab = Lab::new();
+    lab.write("game.in", REPEATED_SHOT);
+    lab.write("s07.c", program_counting_rehits());
+
     lab.run("diff s07.c --case game.in")
         .exits(1)
         .says(&["rehit-counts-twice or rehit-sinks"]);
 }
 
 #[test]
-fn diff_shows_the_shot_and_the_board_and_saves_an_input_that_repeats() {
+fn diff_draws_the_failing_shot_and_saves_the_smallest_input() {
     let lab = Lab::new();
-    lab.write("s07.c", source("demo/class/s07.c"));
-    let shown = lab
+    lab.write("s07.c", program_counting_rehits());
+
+    let run = lab
         .run("diff s07.c --save small.in --no-cache")
         .exits(1)
         .says(&["line 4, column 5", "before shot 4 of 11, b3", "S [T] ."]);
-    assert!(shown.stdout.lines().all(|line| line.chars().count() <= 80));
-    assert_eq!(lab.read("small.in"), "3 4\n....\n.SS.\n....\n\nb1\nb1\n");
-    assert_eq!(
-        lab.run("diff s07.c --no-cache --jobs 1").stdout,
-        shown.stdout
-    );
-    assert!(lab.run("diff s07.c --no-shrink --format json").row("s07")["smallest"].is_null());
+    assert!(run.stdout.lines().all(|line| line.chars().count() <= 80));
+    assert_eq!(lab.read("small.in"), REPEATED_SHOT);
+
+    // The number of jobs does not change what is shown.
+    let single_job_run = lab.run("diff s07.c --no-cache --jobs 1");
+    assert_eq!(single_job_run.stdout, run.stdout);
+}
+
+#[test]
+fn diff_gives_no_smallest_input_if_shrinking_is_off() {
+    let lab = Lab::new();
+    lab.write("s07.c", program_counting_rehits());
+
+    let row = lab.run("diff s07.c --no-shrink --format json").row("s07");
+    assert_eq!(row["smallest"], Value::Null);
+}
+
+#[test]
+fn diff_does_not_save_an_input_over_an_existing_file() {
+    let lab = Lab::new();
+    lab.write("s07.c", program_counting_rehits());
+
     lab.run("diff s07.c --save s07.c")
         .exits(2)
         .says(&["--force"]);
 }
 
-#[test]
-fn another_editions_solution_is_named_and_any_edition_marks_it() {
+/// Returns a test folder with a right program for each of the editions `ships`, `ships-en` and
+/// `ships-ca`, in that order.
+fn with_a_program_for_each_edition() -> Lab {
     let lab = Lab::new();
-    lab.write("class/s01.c", source("demo/class/s01.c"));
+    lab.write("class/s01.c", right_program());
     lab.write("class/s02.c", source("demo/class/s08.c"));
     lab.write(
         "class/s03.rs",
-        source("demo/class/s02.rs").replace("b'S'", "b'V'"),
+        source_for_catalan_edition("demo/class/s02.rs"),
     );
-    let run = lab
-        .run("grade class --problem ships --format json")
-        .exits(0);
-    assert!(
-        run.stderr
-            .ends_with("that it was written for.\n  Look at s02, s03\n"),
-        "{}",
-        run.stderr
-    );
+    lab
+}
+
+#[test]
+fn a_program_for_another_edition_is_pointed_out() {
+    let run = grade_ships(&with_a_program_for_each_edition(), "").exits(0);
+
+    let advice_ending = "that it was written for.\n  Look at s02, s03\n";
+    assert!(run.stderr.ends_with(advice_ending), "{}", run.stderr);
     assert_eq!(
         run.column("mistakes"),
         r#"s01=[] s02=["wrong-edition-words"] s03=["wrong-edition-letter"]"#
     );
-    let run = lab
-        .run("grade class --problem ships --format json --any-edition")
-        .has_verdicts("s01=AC s02=AC s03=AC");
+}
+
+#[test]
+fn any_edition_grades_each_program_in_the_edition_that_it_was_written_for() {
+    let lab = with_a_program_for_each_edition();
+    let run = grade_ships(&lab, "--any-edition").has_verdicts("s01=AC s02=AC s03=AC");
     assert_eq!(run.column("edition"), "s01=ships s02=ships-en s03=ships-ca");
 }
 
 #[test]
-fn a_program_that_is_not_deterministic_is_reported_and_gets_no_name() {
-    let lab = Lab::new().with_ships_samples();
-    lab.write("class/s01.sh", "#!/bin/sh\nod -N8 /dev/urandom\n");
-    let row = lab
-        .grade("--out out")
-        .says(&["different results on the same input"])
-        .row("s01");
-    assert!(
-        row["nondeterministic"] == true
-            && row["smallest"].is_null()
-            && plain(&row["mistakes"]) == "[]"
-    );
-}
-
-#[test]
-fn hunt_exposes_a_program_that_passes_the_samples() {
-    let lab = Lab::new().with_ships_samples();
-    lab.write("class/s01.c", source("demo/class/s01.c"));
-    lab.write("class/s12.c", source("demo/class/s12.c"));
-    lab.grade("").has_verdicts("s01=AC s12=AC");
-    lab.run("hunt class --cases cases --seed 1")
-        .exits(1)
-        .says(&["s12 passes the set", "1 of the 2"]);
-    assert_eq!(lab.files("cases").len(), 6);
-    lab.run("hunt class --cases cases --seed 1 --add")
-        .exits(1)
-        .says(&["hunt-001"]);
-    lab.grade("").has_verdicts("s01=AC s12=WA");
-    lab.run("hunt class --cases cases --seed 1").exits(0);
-}
-
-#[test]
-fn the_default_set_fails_programs_that_the_catalogue_lacks_and_misnames_none() {
+fn the_edition_of_a_faulty_program_is_recognised_too() {
+    let wrong_logic = source_for_catalan_edition("demo/class/s04.rs");
+    let right = source_for_catalan_edition("demo/class/s02.rs");
+    let no_space_after_colon = edited(&right, "}: ", "}:");
     let lab = Lab::new();
-    let shots = "while (scanf(\" %c%d\", &letter, &col) == 2)";
-    let at_most =
-        |most| format!("for (int n = 0; n < {most} && scanf(\" %c%d\", &letter, &col) == 2; n++)");
-    for (id, right, wrong) in [
-        (
-            "s01",
-            "const char *word",
-            "col = (unsigned short)col; const char *word".to_owned(),
-        ),
-        ("s02", shots, at_most("rows * cols")),
-        ("s03", shots, at_most("10000")),
-        // It fails on tall grids only, and yet not for their height.
-        (
-            "s04",
-            "letter - 'a'",
-            "(letter == 'w' ? 'v' : letter == 'v' ? 'w' : letter) - 'a'".to_owned(),
-        ),
-    ] {
-        lab.write(
-            &format!("class/{id}.c"),
-            source("demo/class/s01.c").replace(right, &wrong),
-        );
-    }
-    let run = lab
-        .run("grade class --problem ships --format json")
-        .has_verdicts("s01=WA s02=WA s03=WA s04=WA");
-    assert_eq!(run.row("s04")["mistakes"], serde_json::json!([]));
-}
+    lab.write("class/s01.rs", wrong_logic);
+    lab.write("class/s02.rs", no_space_after_colon);
 
-#[test]
-fn a_faulty_program_for_another_edition_is_named_and_marked_in_that_edition() {
-    let lab = Lab::new();
-    let for_v = source("demo/class/s02.rs").replace("b'S'", "b'V'");
-    lab.write(
-        "class/s01.rs",
-        source("demo/class/s04.rs").replace("b'S'", "b'V'"),
-    );
-    lab.write("class/s02.rs", for_v.replace("}: ", "}:"));
-    let run = lab
-        .run("grade class --problem ships --format json")
-        .says(&["ANOTHER EDITION"]);
+    let run = grade_ships(&lab, "").says(&["ANOTHER EDITION"]);
     assert_eq!(
         run.row("s02")["mistakes"],
-        serde_json::json!(["shot-line-format", "wrong-edition-letter"])
+        json!(["shot-line-format", "wrong-edition-letter"])
     );
-    let run = lab.run("grade class --problem ships --format json --any-edition --pe-credit 1");
-    assert_eq!(
-        (run.column("edition"), plain(&run.row("s02")["score"])),
-        ("s01=ships-ca s02=ships-ca".into(), "100.0".into())
-    );
+
+    // `--pe-credit 1` gives full credit for an output that is right except for its spacing.
+    let lenient_run = grade_ships(&lab, "--any-edition --pe-credit 1");
+    assert_eq!(lenient_run.column("edition"), "s01=ships-ca s02=ships-ca");
+    assert_eq!(plain(&lenient_run.row("s02")["score"]), "100.0");
 }
 
 #[test]
 fn a_stray_case_of_another_edition_costs_a_right_program_nothing() {
     let lab = Lab::new().with_ships_samples();
     lab.case(
-        "own",
+        "stray",
         "3 4\n....\n.VV.\n....\n\nb1\n",
         "b1: tocat\n\n....\n.TV.\n....\n",
     );
     lab.write("class/s01.rs", source("demo/class/s02.rs"));
+
     lab.grade("--problem ships")
         .has_verdicts("s01=AC")
-        .says(&["rewritten for ships: own"]);
+        .says(&["rewritten for ships: stray"]);
 }
 
 #[test]
-fn neither_silence_nor_a_wrong_stored_answer_gets_a_name() {
+fn a_program_with_random_output_is_reported_and_gets_no_name() {
     let lab = Lab::new().with_ships_samples();
-    lab.write(
-        "cases/sample-1.out",
-        lab.read("cases/sample-1.out").replacen("tocat", "aigua", 1),
+    lab.write("class/s01.sh", "#!/bin/sh\nod -N8 /dev/urandom\n");
+
+    let row = lab
+        .grade("--out out")
+        .says(&["different results on the same input"])
+        .row("s01");
+    assert_eq!(row["nondeterministic"], true);
+    assert_eq!(row["smallest"], Value::Null);
+    assert_eq!(row["mistakes"], json!([]));
+}
+
+/// `hunt` searches for new cases that fail programs which pass the present ones.
+#[test]
+fn hunt_exposes_a_wrong_program_that_passes_the_samples() {
+    let hunt = "hunt class --cases cases --seed 1";
+    let lab = Lab::new().with_ships_samples();
+    lab.write("class/s01.c", right_program());
+    lab.write("class/s12.c", program_with_unknown_mistake());
+    lab.grade("").has_verdicts("s01=AC s12=AC");
+
+    // Without `--add`, the folder keeps just the inputs and answers of the three samples.
+    lab.run(hunt)
+        .exits(1)
+        .says(&["s12 passes the set", "1 of the 2"]);
+    assert_eq!(lab.files("cases").len(), 6);
+
+    lab.run(&format!("{hunt} --add"))
+        .exits(1)
+        .says(&["hunt-001"]);
+    lab.grade("").has_verdicts("s01=AC s12=WA");
+    lab.run(hunt).exits(0);
+}
+
+/// Returns a C program that is right, except that it ignores every shot after the first `limit`.
+fn program_with_shot_limit(limit: &str) -> String {
+    edited(
+        &right_program(),
+        "while (scanf(\" %c%d\", &letter, &col) == 2)",
+        &format!("for (int n = 0; n < {limit} && scanf(\" %c%d\", &letter, &col) == 2; n++)"),
+    )
+}
+
+#[test]
+fn the_default_cases_catch_mistakes_that_the_catalogue_lacks() {
+    let truncates_columns = edited(
+        &right_program(),
+        "const char *word",
+        "col = (unsigned short)col; const char *word",
     );
-    lab.write("class/s01.c", source("demo/class/s01.c"));
+    let swaps_rows_v_and_w = edited(
+        &right_program(),
+        "letter - 'a'",
+        "(letter == 'w' ? 'v' : letter == 'v' ? 'w' : letter) - 'a'",
+    );
+    let lab = Lab::new();
+    lab.write("class/s01.c", truncates_columns);
+    lab.write("class/s02.c", program_with_shot_limit("rows * cols"));
+    lab.write("class/s03.c", program_with_shot_limit("10000"));
+    lab.write("class/s04.c", swaps_rows_v_and_w);
+
+    let run = grade_ships(&lab, "").has_verdicts("s01=WA s02=WA s03=WA s04=WA");
+    // s04 fails only on tall grids, but it must not be taken for `assumes-few-rows`.
+    assert_eq!(run.row("s04")["mistakes"], json!([]));
+}
+
+#[test]
+fn neither_a_wrong_stored_answer_nor_an_empty_output_gets_a_name() {
+    let lab = Lab::new().with_ships_samples();
+    // The answer now calls the first hit (`tocat`) a miss (`aigua`).
+    let wrong_answer = lab.read("cases/sample-1.out").replacen("tocat", "aigua", 1);
+    lab.write("cases/sample-1.out", wrong_answer);
+    lab.write("class/s01.c", right_program());
     lab.write("class/s02.sh", "#!/bin/sh\n");
-    assert_eq!(
-        lab.grade("")
-            .has_verdicts("s01=WA s02=WA")
-            .column("mistakes"),
-        "s01=[] s02=[]"
-    );
+
+    let run = lab.grade("").has_verdicts("s01=WA s02=WA");
+    assert_eq!(run.column("mistakes"), "s01=[] s02=[]");
 }

@@ -1,420 +1,586 @@
-//! The line at which a program goes wrong, and what a student may see of it.
+//! Tests findings, and how much of a failure a student's feedback shows.
+//!
+//! A "finding" names a fault in a program and its line, such as an overflow on line 5. A "doubt"
+//! tells the teacher that a mark deserves a look. Most tests use `summing`, whose three cases ask for
+//! the sum of 2 and 2, of 10 and 7, and of 30 and 12.
+
+use serde_json::json;
 
 use crate::choosing::{doubts, summing};
 use crate::lab::*;
 
-/// Reads `a` and `b` on line 4. The body starts on line 5.
+const PRINT_SUM: &str = r#"printf("%d\n", a + b);"#;
+const LEAK_MEMORY: &str = "int *volatile p = malloc(4); p = 0;";
+const WRITE_TO_NULL: &str = "*(volatile int *)0 = 1;";
+
+/// Returns a C program that reads `a` and `b`. The body starts on line 5.
 fn in_c(body: &str) -> String {
     format!(
-        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{\nint a, b; scanf(\"%d %d\", &a, &b);\n{body}\n}}\n"
+        r#"#include <stdio.h>
+#include <stdlib.h>
+int main(void) {{
+int a, b; scanf("%d %d", &a, &b);
+{body}
+}}
+"#
     )
 }
 
-fn in_cpp(before: &str, body: &str) -> String {
+/// Returns a C++ program that reads `a` and `b`. The declarations are on line 3, and the body starts
+/// on line 5.
+fn in_cpp(declarations: &str, body: &str) -> String {
     format!(
-        "#include <iostream>\n#include <vector>\n{before}\nint main() {{ int a, b; std::cin >> a >> b;\n{body}\n}}\n"
+        "#include <iostream>
+#include <vector>
+{declarations}
+int main() {{ int a, b; std::cin >> a >> b;
+{body}
+}}
+"
     )
 }
 
+/// Returns a Java program that reads `a`. The body starts on line 5.
 fn in_java(body: &str) -> String {
     format!(
-        "import java.util.*;\npublic class Sum {{\npublic static void main(String[] x) {{\nint a = new Scanner(System.in).nextInt();\n{body}\n}} }}\n"
+        "import java.util.*;
+public class Sum {{
+public static void main(String[] x) {{
+int a = new Scanner(System.in).nextInt();
+{body}
+}} }}
+"
     )
 }
 
-/// "s01=overflow@5 s02=", by each row's first finding.
+/// Lists the kind and the line of each submission's first finding. In `s01=overflow@5 s02=`, s02 has
+/// no finding.
 fn first_findings(run: &Run) -> String {
-    let of_row = |row: &serde_json::Value| {
-        let found = row["findings"]
-            .get(0)
-            .map(|own| format!("{}@{}", plain(&own["kind"]), own["line"]));
-        format!("{}={}", plain(&row["id"]), found.unwrap_or_default())
-    };
-    run.rows().iter().map(of_row).collect::<Vec<_>>().join(" ")
+    run.list_rows(|row| match row["findings"].get(0) {
+        Some(finding) => format!("{}@{}", plain(&finding["kind"]), finding["line"]),
+        None => String::new(),
+    })
 }
 
-const PRINTS: &str = "printf(\"%d\\n\", a + b);";
-const SPINS: &str = "for (volatile long n = 0; n != 20000000000; n++) {\nfor (volatile int j = 0; j < 9000; j++)\nb = b % 2;\n}";
+/// A wrong C program, and what `first_findings` should say about it.
+struct Fault {
+    id: &'static str,
+    body: &'static str,
+    finding: &'static str,
+}
+
+const FAULTS_IN_C: [Fault; 14] = [
+    Fault {
+        id: "s01",
+        body: "int count, unused, sum = 0;\n\
+               count += 1;\n\
+               printf(\"%d\\n\", a + b + count + sum - 2);",
+        finding: "uninitialised@6",
+    },
+    Fault {
+        id: "s02",
+        body: "int v[2] = {0};\n\
+               v[a] = 1; printf(\"%d\\n\", v[0]);",
+        finding: "out-of-bounds@6",
+    },
+    Fault {
+        id: "s03",
+        body: "int *volatile p = 0;\n\
+               *p = a;",
+        finding: "null-pointer@6",
+    },
+    Fault {
+        id: "s04",
+        body: "int *p = calloc(1, 4); free(p);\n\
+               printf(\"%d\\n\", *p == 7);",
+        finding: "freed-memory@6",
+    },
+    Fault {
+        id: "s05",
+        body: r#"printf("%d\n", a * 2000000000);"#,
+        finding: "overflow@5",
+    },
+    Fault {
+        id: "s06",
+        body: "volatile int zero = 0;\n\
+               printf(\"%d\\n\", a / zero);",
+        finding: "division-by-zero@6",
+    },
+    // This body closes `main`, and then defines a function that calls itself without end.
+    Fault {
+        id: "s07",
+        body: "int f(int); f(a); }\n\
+               int f(int n) {\n\
+               return printf(\"\") + f(n + 1) % 7;",
+        finding: "stack-overflow@7",
+    },
+    // The finding names the outer loop, though the time is spent in the inner loop.
+    Fault {
+        id: "s08",
+        body: "for (volatile long n = 0; n != 20000000000; n++) {\n\
+               for (volatile int j = 0; j < 9000; j++)\n\
+               b = b % 2;\n\
+               }",
+        finding: "endless-loop@5",
+    },
+    Fault {
+        id: "s09",
+        body: "for (long n = 0; n < 1e8; n++)\n\
+               puts(\"again\");",
+        finding: "endless-loop@5",
+    },
+    Fault {
+        id: "s10",
+        body: r#"if (a = 0) puts("none");"#,
+        finding: "warning@5",
+    },
+    // A plainly wrong answer has no finding.
+    Fault {
+        id: "s11",
+        body: r#"printf("%d\n", a - b);"#,
+        finding: "",
+    },
+    // `c` only looks uninitialised, because `a` is positive in every case.
+    Fault {
+        id: "s12",
+        body: "int c; if (a > 0) c = 1; int spare[9];\n\
+               printf(\"%d\\n\", c);",
+        finding: "",
+    },
+    // The first use of `s` never runs, so the finding names the declaration.
+    Fault {
+        id: "s13",
+        body: "int s;\n\
+               if (a > 100) printf(\"%d\", s + 1);\n\
+               s += a; printf(\"%d\", s);",
+        finding: "uninitialised@5",
+    },
+    // This prints an address, which varies as an uninitialised value would.
+    Fault {
+        id: "s14",
+        body: "int v[2] = {1, 2};\n\
+               printf(\"%d\\n\", v);",
+        finding: "warning@6",
+    },
+];
 
 #[test]
-fn each_kind_of_fault_in_c_gets_its_line_and_a_plainly_wrong_answer_gets_none() {
-    let bodies = [
-        (
-            "int count, unused, sum = 0;\ncount += 1;\nprintf(\"%d\\n\", a + b + count + sum - 2);",
-            "uninitialised@6",
-        ),
-        (
-            "int v[2] = {0};\nv[a] = 1; printf(\"%d\\n\", v[0]);",
-            "out-of-bounds@6",
-        ),
-        ("int *volatile p = 0;\n*p = a;", "null-pointer@6"),
-        (
-            "int *p = calloc(1, 4); free(p);\nprintf(\"%d\\n\", *p == 7);",
-            "freed-memory@6",
-        ),
-        ("printf(\"%d\\n\", a * 2000000000);", "overflow@5"),
-        (
-            "volatile int zero = 0;\nprintf(\"%d\\n\", a / zero);",
-            "division-by-zero@6",
-        ),
-        (
-            "int f(int); f(a); }\nint f(int n) {\nreturn printf(\"\") + f(n + 1) % 7;",
-            "stack-overflow@7",
-        ),
-        (SPINS, "endless-loop@5"),
-        (
-            "for (long n = 0; n < 1e8; n++)\nputs(\"again\");",
-            "endless-loop@5",
-        ),
-        ("if (a = 0) puts(\"none\");", "warning@5"),
-        ("printf(\"%d\\n\", a - b);", ""),
-        (
-            "int c; if (a > 0) c = 1; int spare[9];\nprintf(\"%d\\n\", c);",
-            "",
-        ),
-        (
-            "int s;\nif (a > 100) printf(\"%d\", s + 1);\ns += a; printf(\"%d\", s);",
-            "uninitialised@5",
-        ),
-        ("int v[2] = {1, 2};\nprintf(\"%d\\n\", v);", "warning@6"),
-    ];
-    let (lab, mut expected) = (summing(&[]), Vec::new());
-    for (number, (body, finding)) in (1..).zip(bodies) {
-        lab.write(&format!("class/s{number:02}.c"), in_c(body));
-        expected.push(format!("s{number:02}={finding}"));
+fn each_kind_of_fault_in_c_is_found_with_its_line() {
+    let flags = "--time-limit 0.3 --out out";
+    let lab = summing(&[]).disabling("valgrind").tracing();
+    let mut expected_findings = Vec::new();
+    for Fault { id, body, finding } in FAULTS_IN_C {
+        lab.write(&format!("class/{id}.c"), in_c(body));
+        expected_findings.push(format!("{id}={finding}"));
     }
-    let (lab, flags) = (
-        lab.disabling("valgrind").tracing(),
-        "--time-limit 0.3 --out out",
-    );
-    let plain_run = lab.grade(&format!("{flags} --no-findings"));
-    assert!(!first_findings(&plain_run).contains('@'));
-    let run = lab.grade(flags);
-    assert_eq!(first_findings(&run), expected.join(" "));
-    assert_eq!(run.column("score"), plain_run.column("score"));
-    assert!(
-        doubts(&run).starts_with("s01=undefined-behaviour")
-            && doubts(&run).contains("s10= s11= s12= ")
-    );
-    assert!(!run.row("s14")["doubts"].to_string().contains("never set"));
-    run.says(&["-ftrivial-auto-var-init=zero"]);
-    let feedback = lab.read("out/feedback/s01.txt");
-    assert!(
-        feedback.contains("s01.c:6\n    count += 1;\n  `count`, declared on line 5,"),
-        "{feedback}"
-    );
-    assert!(lab.read("out/results.json").contains("again\\nagain"));
 
+    let run_without_findings = lab.grade(&format!("{flags} --no-findings"));
+    assert_omits(&first_findings(&run_without_findings), "@");
+
+    // Looking for findings changes no mark.
+    let run = lab
+        .grade(flags)
+        .has_marks(&run_without_findings.column("score"))
+        .says(&["-ftrivial-auto-var-init=zero"]);
+    assert_eq!(first_findings(&run), expected_findings.join(" "));
+
+    // An uninitialised variable raises a doubt, because the program may work on another machine.
+    assert!(doubts(&run).starts_with("s01=undefined-behaviour"));
+    assert_contains(&doubts(&run), "s10= s11= s12= ");
+    assert_omits(&run.row("s14")["doubts"].to_string(), "never set");
+
+    // The reports quote the faulty line of s01, and the repeated output of s09.
+    assert_contains(
+        &lab.read("out/feedback/s01.txt"),
+        "s01.c:6\n    count += 1;\n  `count`, declared on line 5,",
+    );
+    assert_contains(&lab.read("out/results.json"), r"again\nagain");
+
+    // A regrade takes the findings from the cache, and runs no program.
     lab.take_trace();
     lab.run(&format!("grade class --cases cases {flags}"))
         .says(&["2 students looped without end: s08, s09"]);
-    assert!(!lab.take_trace().contains("run"), "a regrade runs nothing");
+    assert!(!lab.take_trace().contains("run"));
 }
 
 #[test]
-fn cpp_shows_a_missing_return_a_vectors_index_and_an_exception() {
+fn each_kind_of_fault_in_cpp_is_found_with_its_line() {
     if lacks(&["g++"]) {
         return;
     }
+    let returns_nothing = in_cpp(
+        r"int show(int x) { std::cout << x << '\n'; }",
+        "show(a + b);",
+    );
+    let reads_past_a_vector = in_cpp("", "std::vector<int> v(2);\nstd::cout << (v[a] & 0);");
+    let throws = in_cpp("", r#"std::cout << std::stoi("x");"#);
+    let adds_to_unset_sum = in_cpp(
+        "",
+        "long long sum;\nfor (int x : {a, b}) sum += x;\nstd::cout << sum + 1;",
+    );
     let lab = summing(&[
-        (
-            "s01.cpp",
-            &in_cpp(
-                "int show(int x) { std::cout << x << '\\n'; }",
-                "show(a + b);",
-            ),
-        ),
-        (
-            "s02.cpp",
-            &in_cpp("", "std::vector<int> v(2);\nstd::cout << (v[a] & 0);"),
-        ),
-        ("s03.cpp", &in_cpp("", "std::cout << std::stoi(\"x\");")),
-        (
-            "s04.cpp",
-            &in_cpp(
-                "",
-                "long long sum;\nfor (int x : {a, b}) sum += x;\nstd::cout << sum + 1;",
-            ),
-        ),
+        ("s01.cpp", &returns_nothing),
+        ("s02.cpp", &reads_past_a_vector),
+        ("s03.cpp", &throws),
+        ("s04.cpp", &adds_to_unset_sum),
     ]);
-    let run = lab.grade("--out out --time-limit 0.3");
+
+    // s01 would pass without optimisation, so the teacher is told about `-O0`.
+    let run = lab.grade("--out out --time-limit 0.3").says(&["-O0"]);
     assert_eq!(
         first_findings(&run),
         "s01=missing-return@3 s02=out-of-bounds@6 s03=exception@5 s04=uninitialised@6"
     );
     assert!(doubts(&run).starts_with("s01=undefined-behaviour"));
-    run.says(&["-O0"]);
 }
 
 #[test]
-fn valgrind_gives_the_line_for_unset_memory_on_the_heap() {
+fn only_valgrind_gives_the_line_for_uninitialised_heap_memory() {
     if lacks(&["valgrind"]) {
         return;
     }
-    let lab = summing(&[(
-        "s01.c",
-        &in_c("int *p = malloc(4);\nif (*p) puts(\"set\");"),
-    )]);
-    assert_eq!(
-        first_findings(&lab.grade("--out out")),
-        "s01=uninitialised@6"
-    );
-    let tools = |lab: &Lab| {
-        lab.run("doctor --format csv")
-            .stdout
-            .lines()
-            .filter(|own| own.starts_with("tool,"))
-            .map(|own| own.split(',').nth(2).unwrap().to_owned())
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(tools(&lab), ["ok", "ok"]);
-    let lab = lab.disabling("valgrind");
+    let program = in_c("int *p = malloc(4);\nif (*p) puts(\"set\");");
+    let lab = summing(&[("s01.c", &program)]);
     let run = lab.grade("--out out");
-    assert_eq!(
-        [first_findings(&run), doubts(&run)],
-        ["s01=", "s01=undefined-behaviour"]
-    );
-    assert_eq!(tools(&lab), ["ok", "missing"]);
+    assert_eq!(first_findings(&run), "s01=uninitialised@6");
+
+    let run_without_valgrind = lab.disabling("valgrind").grade("--out out");
+    assert_eq!(first_findings(&run_without_valgrind), "s01=");
+    assert_eq!(doubts(&run_without_valgrind), "s01=undefined-behaviour");
+}
+
+/// Returns the status that `doctor` gives each tool for findings. The last tool is valgrind.
+fn tool_statuses(lab: &Lab) -> Vec<String> {
+    const STATUS_COLUMN: usize = 2;
+    let csv = lab.run("doctor --format csv").stdout;
+    csv.lines()
+        .filter(|line| line.starts_with("tool,"))
+        .map(|line| line.split(',').nth(STATUS_COLUMN).unwrap().to_owned())
+        .collect()
 }
 
 #[test]
-fn an_exception_gets_the_deepest_line_of_the_students_and_a_hidden_value_stays_hidden_until_revealed()
- {
-    if lacks(&["python3", "javac", "rustc"]) {
+fn doctor_says_whether_valgrind_is_installed() {
+    if lacks(&["valgrind"]) {
         return;
     }
+    assert_eq!(tool_statuses(&Lab::new()), ["ok", "ok"]);
+
+    let without_valgrind = Lab::new().disabling("valgrind");
+    assert_eq!(tool_statuses(&without_valgrind), ["ok", "missing"]);
+}
+
+/// Grades with a short time limit, because some of the programs loop without end.
+fn grade_briefly(lab: &Lab) -> Run {
+    lab.grade("--out out --time-limit 0.6")
+}
+
+#[test]
+fn a_python_exception_is_placed_on_the_deepest_line_that_the_student_wrote() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let fails_inside_json = "import json\n\ndef look(text):\n    json.loads(text)\n";
     let lab = summing(&[
         ("s01/main.py", "import helper\nhelper.look(input())\n"),
-        (
-            "s01/helper.py",
-            "import json\n\ndef look(text):\n    json.loads(text)\n",
-        ),
-        ("s02.py", "key = input()\n{}[key]\n"),
-        (
-            "s03.py",
-            "a = input()\nfor n in range(10**10):\n    a = a[:1]\n",
-        ),
-        (
-            "s04.java",
-            &in_java("System.out.println(a + new Scanner(System.in).nextInt());"),
-        ),
-        (
-            "s05.java",
-            &in_java(
-                "for (long n = 0; n < 1e11; n++) {\na = a * 3 + 1;\n}\nSystem.out.println(a);",
-            ),
-        ),
-        (
-            "s06.rs",
-            "fn main() {\nlet v: Vec<i32> = Vec::new();\nprintln!(\"{}\", v[std::env::args().count()]);\n}\n",
-        ),
-        (
-            "s07.rs",
-            "fn main() {\nlet n = std::env::args().count() as i32;\nprintln!(\"{}\", i32::MAX + n);\n}\n",
-        ),
-        ("s08.py", "input()\ninput()\n"),
-        ("s09.c", &in_c("return 1;")),
-        ("s10.c", &in_c("*(volatile int *)0 = 1;")),
-        ("s11.py", "class bad(Exception): pass\nraise bad(1)\n"),
-        (
-            "s12.py",
-            "def f(n):\n    if n == 0.5:\n        return 0\n    return f(n + 1)\nf(1)\n",
-        ),
-        (
-            "s13.java",
-            &in_java("int c = new HashMap<Integer, Integer>().get(1);"),
-        ),
-        (
-            "s14.java",
-            &in_java("class Empty extends RuntimeException {}\nthrow new Empty();"),
-        ),
+        ("s01/helper.py", fails_inside_json),
     ]);
-    let run = lab.grade("--out out --time-limit 0.6");
+
+    let run = grade_briefly(&lab);
+    assert_eq!(first_findings(&run), "s01=exception@4");
+    assert_eq!(run.row("s01")["findings"][0]["file"], "helper.py");
+}
+
+#[test]
+fn each_kind_of_fault_in_python_is_found_with_its_line() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let loops = "a = input()\nfor n in range(10**10):\n    a = a[:1]\n";
+    let raises_a_custom_exception = "class bad(Exception): pass\nraise bad(1)\n";
+    let recurses_without_end = "\
+def f(n):
+    if n == 0.5:
+        return 0
+    return f(n + 1)
+f(1)
+";
+    let lab = summing(&[
+        ("s01.py", loops),
+        ("s02.py", raises_a_custom_exception),
+        ("s03.py", recurses_without_end),
+    ]);
+
+    assert_eq!(
+        first_findings(&grade_briefly(&lab)),
+        "s01=endless-loop@2 s02=exception@2 s03=exception@4"
+    );
+}
+
+#[test]
+fn each_kind_of_fault_in_java_is_found_with_its_line() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    let uses_a_second_scanner = "System.out.println(a + new Scanner(System.in).nextInt());";
+    let loops = "for (long n = 0; n < 1e11; n++) {\na = a * 3 + 1;\n}\nSystem.out.println(a);";
+    let unboxes_null = "int c = new HashMap<Integer, Integer>().get(1);";
+    let throws_a_custom_exception = "class Empty extends RuntimeException {}\nthrow new Empty();";
+    let lab = summing(&[
+        ("s01.java", &in_java(uses_a_second_scanner)),
+        ("s02.java", &in_java(loops)),
+        ("s03.java", &in_java(unboxes_null)),
+        ("s04.java", &in_java(throws_a_custom_exception)),
+    ]);
+
+    let run = grade_briefly(&lab);
     assert_eq!(
         first_findings(&run),
-        "s01=exception@4 s02=exception@2 s03=endless-loop@2 s04=exception@5 s05=endless-loop@5 s06=exception@3 \
-         s07=overflow@3 s08=exception@2 s09= s10=null-pointer@5 s11=exception@2 s12=exception@4 \
-         s13=exception@5 s14=exception@6"
+        "s01=exception@5 s02=endless-loop@5 s03=exception@5 s04=exception@6"
     );
-    assert!(plain(&run.row("s13")["findings"][0]["message"]).contains("null"));
-    assert_eq!(
-        [
-            &run.row("s01")["findings"][0]["file"],
-            &run.row("s04")["findings"][0]["file"]
-        ],
-        ["helper.py", "s04.java"]
-    );
-    assert!(plain(&run.row("s04")["message"]).contains("two Scanners"));
-    let behaviours: std::collections::HashSet<_> = ["s08", "s09", "s10"]
-        .map(|id| plain(&run.row(id)["behaviour"]))
-        .into();
-    assert_eq!(behaviours.len(), 3);
-
-    let feedback = lab.read("out/feedback/s02.txt");
-    assert!(
-        feedback.contains("{}[key]")
-            && feedback.contains("a key was not")
-            && !feedback.contains("2 2"),
-        "{feedback}"
-    );
-    lab.run("report out --reveal").exits(0);
-    assert!(lab.read("out/feedback/s02.txt").contains("KeyError: '2 2'"));
+    // The finding has the student's name for the file, though the class is called `Sum`.
+    assert_eq!(run.row("s01")["findings"][0]["file"], "s01.java");
+    assert_contains(&plain(&run.row("s01")["message"]), "two Scanners");
+    assert_contains(&plain(&run.row("s03")["findings"][0]["message"]), "null");
 }
 
 #[test]
-fn a_slow_method_is_told_from_an_endless_loop_and_a_driver_is_never_quoted() {
-    let slow = in_c(&format!(
-        "for (volatile long n = 0; n < 1000L * a; n++) {{}}\n{PRINTS}"
-    ));
-    let chatty = in_c(
-        "for (long n = 0; n < 2e10; n++)\nif (n % 9000000 == 0) fputs(\"still here\\n\", stderr);",
-    );
-    let lab = summing(&[("s01.c", &slow), ("s02.c", &chatty)]);
-    lab.case("4", "20000000 0\n", "20000000\n");
+fn each_kind_of_fault_in_rust_is_found_with_its_line() {
+    if lacks(&["rustc"]) {
+        return;
+    }
+    // Both programs count their arguments, so that the compiler cannot foresee the fault.
+    let reads_past_a_vector = r#"fn main() {
+let v: Vec<i32> = Vec::new();
+println!("{}", v[std::env::args().count()]);
+}
+"#;
+    let overflows = r#"fn main() {
+let n = std::env::args().count() as i32;
+println!("{}", i32::MAX + n);
+}
+"#;
+    let lab = summing(&[("s01.rs", reads_past_a_vector), ("s02.rs", overflows)]);
+
     assert_eq!(
-        first_findings(&lab.grade("--out out --time-limit 0.3")),
-        "s01=warning@5 s02=endless-loop@5"
+        first_findings(&grade_briefly(&lab)),
+        "s01=exception@3 s02=overflow@3"
     );
+}
+
+/// The reports group submissions that fail alike, by the field `behaviour`.
+#[test]
+fn programs_that_crash_in_different_ways_are_not_grouped() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = summing(&[
+        ("s01.py", "input()\ninput()\n"),
+        ("s02.c", &in_c("return 1;")),
+        ("s03.c", &in_c(WRITE_TO_NULL)),
+    ]);
+
+    let run = grade_briefly(&lab);
+    assert_eq!(
+        first_findings(&run),
+        "s01=exception@2 s02= s03=null-pointer@5"
+    );
+    assert_ne!(run.row("s01")["behaviour"], run.row("s02")["behaviour"]);
+    assert_ne!(run.row("s01")["behaviour"], run.row("s03")["behaviour"]);
+    assert_ne!(run.row("s02")["behaviour"], run.row("s03")["behaviour"]);
+}
+
+#[test]
+fn a_hidden_input_in_an_exception_is_left_out_of_the_feedback_until_it_is_revealed() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = summing(&[("s01.py", "key = input()\n{}[key]\n")]);
+    assert_eq!(first_findings(&grade_briefly(&lab)), "s01=exception@2");
+
+    let feedback = lab.read("out/feedback/s01.txt");
+    assert_contains(&feedback, "{}[key]");
+    assert_contains(&feedback, "a key was not");
+    assert_omits(&feedback, "2 2");
+
+    lab.run("report out --reveal").exits(0);
+    assert_contains(&lab.read("out/feedback/s01.txt"), "KeyError: '2 2'");
+}
+
+#[test]
+fn a_slow_program_is_told_apart_from_an_endless_loop() {
+    // The first program times out only on the large case 4, and the second on every case.
+    let slow_loop = "for (volatile long n = 0; n < 1000L * a; n++) {}";
+    let endless_loop = r#"for (long n = 0; n < 2e10; n++)
+if (n % 9000000 == 0) fputs("still here\n", stderr);"#;
+    let lab = summing(&[
+        ("s01.c", &in_c(&format!("{slow_loop}\n{PRINT_SUM}"))),
+        ("s02.c", &in_c(endless_loop)),
+    ]);
+    lab.case("4", "20000000 0\n", "20000000\n");
+
+    let run = lab.grade("--out out --time-limit 0.3");
+    assert_eq!(first_findings(&run), "s01=warning@5 s02=endless-loop@5");
     lab.run("diff class/s02.c --cases cases --time-limit 0.3")
         .says(&["On standard error: still here"]);
+}
 
+/// A driver is the teacher's `main`, which calls a student's function.
+#[test]
+fn a_crash_inside_the_driver_gives_no_finding() {
     let lab = summing(&[("s01.c", "int *add(int a, int b) { return 0; }\n")]);
-    lab.write(
-        "cases/driver.c",
-        in_c("int *add(int, int); printf(\"%d\\n\", *add(a, b));"),
-    );
+    let driver = in_c(r#"int *add(int, int); printf("%d\n", *add(a, b));"#);
+    lab.write("cases/driver.c", driver);
     lab.write("cases/fleetgrade.toml", "driver = 'driver.c'");
-    assert_eq!(
-        first_findings(&lab.grade("--out out").has_verdicts("s01=RE")),
-        "s01="
-    );
+
+    let run = lab.grade("--out out").has_verdicts("s01=RE");
+    assert_eq!(first_findings(&run), "s01=");
+}
+
+/// Returns the settings for a rule that forbids something. The penalty is a percentage.
+fn rule_forbidding(construct: &str, penalty: u32) -> String {
+    format!("[[rules]]\nforbid = ['{construct}']\npenalty = {penalty}\n")
+}
+
+/// Returns a test folder with three programs that print the right sum, and rules that charge 10% for
+/// a leak and 50% for a memory error. s02 leaks, and s03 writes past its memory on one case.
+fn with_memory_rules() -> Lab {
+    let allocating = |line_6: &str| {
+        in_c(&format!(
+            "volatile int *p = malloc(8);\n{line_6}\n{PRINT_SUM}"
+        ))
+    };
+    let lab = summing(&[
+        ("s01.c", &allocating("free((void *)p);")),
+        ("s02.c", &allocating("p[0] = a;")),
+        (
+            "s03.c",
+            &allocating("if (a == 30) p[2] = a; free((void *)p);"),
+        ),
+    ]);
+    let rules = rule_forbidding("@leak", 10) + &rule_forbidding("@memory-error", 50);
+    lab.write("cases/fleetgrade.toml", rules);
+    lab
 }
 
 #[test]
-fn memory_rules_check_passing_programs_and_give_no_mark_without_their_tool() {
+fn memory_rules_charge_programs_that_pass_every_case() {
     if lacks(&["valgrind"]) {
         return;
     }
-    let with = |body: &str| in_c(&format!("volatile int *p = malloc(8);\n{body}\n{PRINTS}"));
-    let lab = summing(&[
-        ("s01.c", &with("free((void *)p);")),
-        ("s02.c", &with("p[0] = a;")),
-        ("s03.c", &with("if (a == 30) p[2] = a; free((void *)p);")),
-    ]);
-    let rule = |construct: &str, penalty: u32| {
-        format!("[[rules]]\nforbid = ['{construct}']\npenalty = {penalty}\n")
-    };
-    lab.write(
-        "cases/fleetgrade.toml",
-        rule("@leak", 10) + &rule("@memory-error", 50),
-    );
-    let run = lab.grade("--out out").exits(0);
-    assert_eq!(
-        [run.column("score"), first_findings(&run)],
-        [
-            "s01=100.0 s02=90.0 s03=50.0",
-            "s01= s02=leak@5 s03=out-of-bounds@6"
-        ]
-    );
-    assert!(
-        lab.read("out/feedback/s02.txt")
-            .contains("s02.c:5 leaks memory")
-    );
+    let lab = with_memory_rules();
 
-    let lab = lab.disabling("valgrind");
+    let run = lab
+        .grade("--out out")
+        .exits(0)
+        .has_marks("s01=100.0 s02=90.0 s03=50.0");
+    assert_eq!(first_findings(&run), "s01= s02=leak@5 s03=out-of-bounds@6");
+    assert_contains(&lab.read("out/feedback/s02.txt"), "s02.c:5 leaks memory");
+}
+
+#[test]
+fn without_valgrind_a_memory_rule_with_a_penalty_gives_no_mark() {
+    if lacks(&["valgrind"]) {
+        return;
+    }
+    let lab = with_memory_rules().disabling("valgrind");
     lab.grade("--no-cache")
         .has_verdicts("s01=JE s02=JE s03=JE")
         .says(&["valgrind is not installed"]);
-    lab.write("cases/fleetgrade.toml", rule("@leak", 0));
+
+    lab.write("cases/fleetgrade.toml", rule_forbidding("@leak", 0));
     lab.grade("--no-cache").has_verdicts("s01=AC s02=AC s03=AC");
 }
 
 #[test]
-fn a_memory_rule_charges_only_the_students_own_errors_however_the_program_is_built() {
-    if lacks(&["valgrind", "g++", "make"]) {
+fn only_a_real_memory_error_is_charged() {
+    if lacks(&["valgrind", "g++"]) {
         return;
     }
-    let rules = "[[rules]]\nforbid = ['@leak', '@memory-error']\npenalty = 50\n";
-    let overlaps = in_c(&format!(
-        "char *strcpy(), t[9] = \"abcd\"; strcpy(t, t + (a > 0));\n{PRINTS}"
-    ));
+    let points_just_past_a_vector = r"std::vector<int> v(2); int *end = &v[2];
+std::cout << a + b << '\n';";
+    // The exception fails the case where `a` is 30, but it is no memory error.
+    let throws_out_of_range = r"std::vector<int> v(20); v.at(a) = 1;
+std::cout << a + b << '\n';";
+    let copies_overlapping_strings = r#"char *strcpy(), t[9] = "abcd"; strcpy(t, t + (a > 0));
+printf("%d\n", a + b);"#;
     let lab = summing(&[
-        (
-            "s01.cpp",
-            &in_cpp(
-                "",
-                "std::vector<int> v(2); int *end = &v[2];\nstd::cout << a + b << '\\n';",
-            ),
-        ),
-        (
-            "s02.cpp",
-            &in_cpp(
-                "",
-                "std::vector<int> v(20); v.at(a) = 1;\nstd::cout << a + b << '\\n';",
-            ),
-        ),
-        ("s03.c", &overlaps),
+        ("s01.cpp", &in_cpp("", points_just_past_a_vector)),
+        ("s02.cpp", &in_cpp("", throws_out_of_range)),
+        ("s03.c", &in_c(copies_overlapping_strings)),
     ]);
-    lab.write("cases/fleetgrade.toml", rules.replace("'@leak', ", ""));
-    assert_eq!(
-        lab.grade("").column("score"),
-        "s01=100.0 s02=66.67 s03=50.0"
-    );
-
-    let lab = summing(&[("s01.c", "int add(int a, int b) { return a + b; }\n")]);
-    let leaks = "int *volatile p = malloc(4); p = 0;";
-    lab.write(
-        "cases/driver.c",
-        in_c(&format!(
-            "{leaks} int add(int, int); printf(\"%d\\n\", add(a, b));"
-        )),
-    );
     lab.write(
         "cases/fleetgrade.toml",
-        format!("driver = 'driver.c'\n{rules}"),
+        rule_forbidding("@memory-error", 50),
     );
-    assert_eq!(lab.grade("").column("score"), "s01=100.0");
 
-    let make = "prog: a.c\n\tcc -g a.c -o prog\n";
-    let lab = summing(&[
-        ("s01/a.c", &in_c(PRINTS)),
-        ("s02/a.c", &in_c(&format!("{leaks}\n{PRINTS}"))),
-        ("s03/a.c", &in_c("*(volatile int *)0 = 1;")),
-    ]);
-    for id in ["s01", "s02", "s03"] {
-        lab.write(&format!("class/{id}/Makefile"), make);
+    lab.grade("").has_marks("s01=100.0 s02=66.67 s03=50.0");
+}
+
+const FORBID_LEAKS_AND_MEMORY_ERRORS: &str =
+    "[[rules]]\nforbid = ['@leak', '@memory-error']\npenalty = 50\n";
+
+#[test]
+fn a_leak_in_the_driver_is_not_charged_to_the_student() {
+    if lacks(&["valgrind"]) {
+        return;
     }
-    lab.write(
-        "cases/fleetgrade.toml",
-        format!("build = 'make'\nrun = './prog'\n{rules}"),
-    );
-    let run = lab.grade("--out out");
-    assert_eq!(
-        [run.column("score"), first_findings(&run)],
-        [
-            "s01=100.0 s02=50.0 s03=0.0",
-            "s01= s02=leak@5 s03=null-pointer@5"
-        ]
-    );
+    let lab = summing(&[("s01.c", "int add(int a, int b) { return a + b; }\n")]);
+    let call_add = r#"int add(int, int); printf("%d\n", add(a, b));"#;
+    lab.write("cases/driver.c", in_c(&format!("{LEAK_MEMORY} {call_add}")));
+    lab.write("cases/fleetgrade.toml", "driver = 'driver.c'\n");
+    lab.append("cases/fleetgrade.toml", FORBID_LEAKS_AND_MEMORY_ERRORS);
+
+    lab.grade("").has_marks("s01=100.0");
 }
 
 #[test]
-fn every_failed_case_keeps_its_message_and_a_checkers_rejection_shows_input_and_output() {
-    let lab = summing(&[("s01.c", &in_c("printf(\"%d\\n\", a * b);"))]);
-    let case = lab.grade("").row("s01")["cases"][2].clone();
-    assert_eq!(
-        [
-            &case["difference"]["expected"],
-            &case["difference"]["actual"]
-        ],
-        ["42", "360"]
-    );
-    assert!(plain(&case["message"]).contains("expected `42`, got `360`"));
+fn memory_rules_and_findings_work_with_a_students_makefile() {
+    if lacks(&["valgrind", "make"]) {
+        return;
+    }
+    let makefile = "prog: a.c\n\tcc -g a.c -o prog\n";
+    let lab = summing(&[
+        ("s01/a.c", &in_c(PRINT_SUM)),
+        ("s02/a.c", &in_c(&format!("{LEAK_MEMORY}\n{PRINT_SUM}"))),
+        ("s03/a.c", &in_c(WRITE_TO_NULL)),
+    ]);
+    for id in ["s01", "s02", "s03"] {
+        lab.write(&format!("class/{id}/Makefile"), makefile);
+    }
+    lab.write("cases/fleetgrade.toml", "build = 'make'\nrun = './prog'\n");
+    lab.append("cases/fleetgrade.toml", FORBID_LEAKS_AND_MEMORY_ERRORS);
+
+    let run = lab
+        .grade("--out out")
+        .has_marks("s01=100.0 s02=50.0 s03=0.0");
+    assert_eq!(first_findings(&run), "s01= s02=leak@5 s03=null-pointer@5");
+}
+
+/// Returns a test folder with a program that multiplies, and so fails the second and third cases.
+fn with_multiplying_program() -> Lab {
+    summing(&[("s01.c", &in_c(r#"printf("%d\n", a * b);"#))])
+}
+
+#[test]
+fn a_failed_case_keeps_its_message_though_it_is_not_the_first_failure() {
+    let row = with_multiplying_program().grade("").row("s01");
+
+    let third_case = &row["cases"][2];
+    assert_eq!(third_case["difference"]["expected"], "42");
+    assert_eq!(third_case["difference"]["actual"], "360");
+    assert_contains(&plain(&third_case["message"]), "expected `42`, got `360`");
+}
+
+#[test]
+fn a_checkers_rejection_is_shown_with_the_input_the_output_and_an_answer() {
+    let lab = with_multiplying_program();
     lab.write("cases/check.sh", "#!/bin/sh\ncmp -s \"$2\" \"$3\"\n");
     lab.write(
         "cases/fleetgrade.toml",
         "checker = 'check.sh'\nchecker-convention = 'testlib'\n",
     );
+
     lab.run("diff class/s01.c --cases cases").exits(1).says(&[
         "Its input: 10 7",
         "It printed: 70",
@@ -422,42 +588,66 @@ fn every_failed_case_keeps_its_message_and_a_checkers_rejection_shows_input_and_
     ]);
 }
 
+/// Grades on the built-in problem `ships`, whose input is a grid of ships and a list of shots.
+fn grade_ships(lab: &Lab) -> Run {
+    lab.run("grade class --problem ships --out out --format json")
+}
+
 #[test]
-fn feedback_on_ships_shows_no_hidden_board_no_board_twice_and_no_false_name() {
-    if lacks(&["python3", "rustc"]) {
+fn feedback_omits_a_smallest_input_that_would_give_away_a_hidden_case() {
+    if lacks(&["python3"]) {
         return;
     }
-    let (lab, right) = (Lab::new(), source("tests/fixtures/ships/solution.py"));
-    let cuts = "text = sys.stdin.read()\nassert len(text) <= 158\nwords = text.split()";
-    lab.write(
+    // This program crashes on any long input, so a failing input can hardly be shrunk.
+    let crashes_on_long_inputs = edited(
+        &source("tests/fixtures/ships/solution.py"),
+        "words = sys.stdin.read().split()",
+        "text = sys.stdin.read()\nassert len(text) <= 158\nwords = text.split()",
+    );
+    let lab = Lab::new();
+    lab.write("class/s01.py", crashes_on_long_inputs);
+
+    let row = grade_ships(&lab).row("s01");
+    assert_eq!(row["smallest"]["shareable"], false);
+    assert_omits(&lab.read("out/feedback/s01.txt"), "Smallest");
+}
+
+/// Other editions of `ships` have English words for a shot's result, or `V` for a ship.
+#[test]
+fn a_program_that_mixes_two_editions_of_ships_is_accused_of_nothing_else() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = Lab::new();
+    lab.write("class/s01.py", source("tests/fixtures/ships/solution.py"));
+    lab.edit("class/s01.py", "aigua", "water");
+    lab.edit("class/s01.py", "tocat", "hit");
+    lab.edit("class/s01.py", "enfonsat", "sunk");
+    lab.edit(
         "class/s01.py",
-        right.replace("words = sys.stdin.read().split()", cuts),
+        r#"row[left] == row[right] == ".""#,
+        r#""V" not in (row[left], row[right])"#,
     );
-    let in_english = right
-        .replace("aigua", "water")
-        .replace("tocat", "hit")
-        .replace("enfonsat", "sunk");
-    lab.write(
-        "class/s02.py",
-        in_english.replace(
-            "row[left] == row[right] == \".\"",
-            "\"V\" not in (row[left], row[right])",
-        ),
+
+    assert_eq!(
+        grade_ships(&lab).row("s01")["mistakes"],
+        json!(["wrong-edition-words", "wrong-edition-letter"])
     );
+}
+
+#[test]
+fn feedback_draws_a_tall_grid_only_once() {
+    if lacks(&["rustc"]) {
+        return;
+    }
+    // The smallest input that fails this program is an empty grid of 26 rows and 3 columns.
+    let lab = Lab::new();
     lab.write("class/s10.rs", source("demo/class/s10.rs"));
-    let run = lab.run("grade class --problem ships --out out --format json");
-    assert_eq!(run.row("s01")["smallest"]["shareable"], false);
-    assert!(!lab.read("out/feedback/s01.txt").contains("Smallest"));
-    assert_eq!(
-        run.row("s02")["mistakes"],
-        serde_json::json!(["wrong-edition-words", "wrong-edition-letter"])
-    );
-    let is_a_row = |line: &&str| line.matches('.').count() == 3 && line.len() < 20;
-    assert_eq!(
-        lab.read("out/feedback/s10.txt")
-            .lines()
-            .filter(is_a_row)
-            .count(),
-        26
-    );
+    grade_ships(&lab);
+
+    let feedback = lab.read("out/feedback/s10.txt");
+    let grid_rows = feedback
+        .lines()
+        .filter(|line| line.matches('.').count() == 3 && line.len() < 20);
+    assert_eq!(grid_rows.count(), 26);
 }

@@ -1,15 +1,43 @@
+//! Tests the two built-in problems that are games.
+//!
+//! In `battleship`, the student's program is the referee: it reads two fleets and their shots, and
+//! prints what happens. In `battlesalvo`, the student's program is a player, and fleetgrade is the
+//! referee. The two exchange JSON messages over a socket, or over stdin and stdout.
+
+use std::path::Path;
+
+use serde_json::json;
+
 use crate::lab::*;
 
-const SENDS: &str = "outgoing.write(reply + \"\\n\")";
+/// A right player in Python. Most tests replace one piece of its source.
+const EXAMPLE_PLAYER: &str = "demo/players/s01.py";
+// These are pieces of that player's source.
+const SEND_REPLY: &str = r#"outgoing.write(reply + "\n")"#;
+const RETURN_SHOTS: &str = "return volley(salvo)";
+const RETURN_DAMAGE: &str = "return volley(hits)";
+const PLACE_SHIP: &str = r#""x": 0, "y": y}"#;
+const REMAINING_TARGETS: &str = "self.targets[afloat:]";
+const CREATE_PLAYER: &str = "    player = Player()";
 
-/// The example player with one piece of its source replaced.
-fn player(piece: &str, replacement: &str) -> String {
-    let example = source("demo/players/s01.py");
-    assert!(example.contains(piece), "{piece}");
-    example.replace(piece, replacement)
+fn right_referee() -> String {
+    source("tests/fixtures/battleship.py")
 }
 
-fn games(count: usize) -> Lab {
+/// Runs `diff` on a referee for `battleship`.
+fn diff_referee(program: &str, flags: &str) -> Run {
+    let lab = Lab::new();
+    lab.write("s01.py", program);
+    lab.run(&format!("diff s01.py --problem battleship {flags}"))
+}
+
+/// Returns the example player, with one piece of its source replaced.
+fn edited_player(old: &str, new: &str) -> String {
+    edited(&source(EXAMPLE_PLAYER), old, new)
+}
+
+/// Returns a test folder with generated games of `battlesalvo` as its cases.
+fn with_games(count: usize) -> Lab {
     let lab = Lab::new();
     lab.run(&format!(
         "gen --problem battlesalvo --seed 1 --count {count} --out cases"
@@ -18,270 +46,330 @@ fn games(count: usize) -> Lab {
     lab
 }
 
-#[test]
-fn a_battleship_referee_is_graded_named_shrunk_and_drawn() {
-    if lacks(&["python3"]) {
-        return;
-    }
-    let (lab, right) = (Lab::new(), fixture("battleship.py", &[]));
-    lab.write("s01.py", &right);
-    lab.write(
-        "s02.py",
-        right
-            .replace("[set(), set()]", "[set()] * 2")
-            .replace("if shot in cells", "if shot in cells and result == 'miss'"),
-    );
-    lab.write("s03.py", right.replace("f\"sunk {name}\"", "'sunk'"));
-    lab.run("diff s01.py --problem battleship").exits(0);
-    lab.run("diff s03.py --problem battleship --no-shrink")
-        .exits(1)
-        .says(&["Mistake: sinking-not-reported", "Player 2's ships"]);
-    lab.write(
-        "s04.py",
-        right.replace("\"repeat\" if shot in fired[me] else ", ""),
-    );
-    lab.run("diff s04.py --problem battleship --no-shrink")
-        .exits(1)
-        .says(&["Mistake: repeat-not-noticed"]);
-    let input = plain(
-        &lab.run("diff s02.py --problem battleship --format json")
-            .row("s02")["smallest"]["input"],
-    );
-    assert!(input.lines().count() <= 11 + 3, "{input}");
+/// Returns a test folder with an edited player as s01, and one game to play.
+fn with_edited_player(old: &str, new: &str) -> Lab {
+    let lab = Lab::new();
+    // The three lines give the board's size, how many ships there are of each kind, and the opponent.
+    lab.write("cases/1.in", "9 6\n1 1 1 2\ndensity 1\n");
+    lab.write("class/s01.py", edited_player(old, new));
+    lab
+}
+
+/// Grades an edited player on one game.
+fn play_edited(old: &str, new: &str) -> Run {
+    let lab = with_edited_player(old, new);
+    lab.grade("--problem battlesalvo").exits(0)
+}
+
+/// Checks the verdict of s01, and a phrase of its message.
+#[track_caller]
+fn assert_fails(run: &Run, verdict: &str, phrase: &str) {
+    let row = run.row("s01");
+    assert_eq!(row["verdict"], verdict, "{}", row["message"]);
+    assert_contains(&plain(&row["message"]), phrase);
 }
 
 #[test]
-fn the_python_player_gets_full_marks_by_either_transport_and_its_games_repeat() {
+fn a_right_referee_passes() {
     if lacks(&["python3"]) {
         return;
     }
-    let lab = games(12);
-    lab.write("class/s01.py", player("", ""));
-    let [tcp, stdio] = ["tcp", "stdio"].map(|transport| {
-        lab.grade(&format!("--transport {transport}"))
-            .has_verdicts("s01=AC")
-            .row("s01")
-    });
-    assert_eq!(
-        (&tcp["final_boards"], &tcp["wins"]),
-        (&stdio["final_boards"], &stdio["wins"])
-    );
-    assert!(tcp["final_boards"].is_object() && tcp["wins"].as_array().unwrap().len() == 3);
+    diff_referee(&right_referee(), "").exits(0);
+}
+
+#[test]
+fn a_referees_mistake_is_named_and_the_boards_are_drawn() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let omits_ship_name = edited(&right_referee(), r#"f"sunk {name}""#, "'sunk'");
+    diff_referee(&omits_ship_name, "--no-shrink")
+        .exits(1)
+        .says(&["Mistake: sinking-not-reported", "Player 2's ships"]);
+
+    let check_for_repeat = r#""repeat" if shot in fired[me] else "#;
+    let ignores_repeats = edited(&right_referee(), check_for_repeat, "");
+    diff_referee(&ignores_repeats, "--no-shrink")
+        .exits(1)
+        .says(&["Mistake: repeat-not-noticed"]);
+}
+
+#[test]
+fn a_game_that_a_referee_gets_wrong_is_shrunk_to_a_few_shots() {
+    // An input starts with a line for each of the ten ships, and a line with the number of shots.
+    const LINES_BEFORE_SHOTS: usize = 11;
+    if lacks(&["python3"]) {
+        return;
+    }
+    // This referee keeps one set of shots for both players, and a repeated shot never hits.
+    let program = right_referee()
+        .replace("[set(), set()]", "[set()] * 2")
+        .replace("if shot in cells", "if shot in cells and result == 'miss'");
+
+    let row = diff_referee(&program, "--format json").row("s01");
+    let input = plain(&row["smallest"]["input"]);
+    assert!(input.lines().count() <= LINES_BEFORE_SHOTS + 3, "{input}");
+}
+
+#[test]
+fn the_example_player_plays_the_same_games_over_a_socket_and_over_stdio() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = with_games(12);
+    lab.write("class/s01.py", source(EXAMPLE_PLAYER));
+
+    let tcp_run = lab.grade("--transport tcp").has_verdicts("s01=AC");
+    let stdio_run = lab.grade("--transport stdio").has_verdicts("s01=AC");
+    let tcp_row = tcp_run.row("s01");
+    let stdio_row = stdio_run.row("s01");
+    assert_eq!(tcp_row["final_boards"], stdio_row["final_boards"]);
+    assert_eq!(tcp_row["wins"], stdio_row["wins"]);
+    assert!(tcp_row["final_boards"].is_object());
+    // There is a rate of wins against each of the three opponents.
+    assert_eq!(tcp_row["wins"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn a_part_of_the_mark_can_depend_on_wins() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = with_games(12);
+    lab.write("class/s01.py", source(EXAMPLE_PLAYER));
+    // The first opponent is `random`.
+    let win_rate = lab.grade("").row("s01")["wins"][0]["rate"]
+        .as_f64()
+        .unwrap();
+    assert!(win_rate < 1.0);
+
     lab.write("cases/fleetgrade.toml", "[wins]\nrandom = 40\n");
-    let expected = 60.0 + 40.0 * tcp["wins"][0]["rate"].as_f64().unwrap();
-    assert!(
-        (lab.grade("").row("s01")["score"].as_f64().unwrap() - expected).abs() < 0.01
-            && expected < 100.0
-    );
+    let mark = lab.grade("").row("s01")["score"].as_f64().unwrap();
+    let expected_mark = 60.0 + 40.0 * win_rate;
+    assert!((mark - expected_mark).abs() < 0.01);
 }
 
 #[test]
 fn the_java_player_gets_full_marks_as_a_source_tree_and_as_a_jar() {
-    let jars = ["core", "databind", "annotations"]
-        .map(|part| format!("/usr/share/java/jackson-{part}.jar"));
-    if lacks(&["javac"])
-        || skips_unless(
-            jars.iter().all(|jar| std::path::Path::new(jar).exists()),
-            "Jackson",
-        )
-    {
+    let jackson_jars = [
+        "/usr/share/java/jackson-core.jar",
+        "/usr/share/java/jackson-databind.jar",
+        "/usr/share/java/jackson-annotations.jar",
+    ];
+    let has_jackson = jackson_jars.iter().all(|jar| Path::new(jar).exists());
+    if lacks(&["javac"]) || skips_unless(has_jackson, "Jackson") {
         return;
     }
-    let lab = games(4);
-    let tree = in_repository("demo/players/s02");
-    lab.shell(&format!("mkdir class; cp -r {tree:?} class; javac -cp {} -d built class/s02/src/salvo/*; jar cfe class/s03.jar salvo.Driver -C built .", jars.join(":")));
+    let lab = with_games(4);
+    let source_tree = in_repository("demo/players/s02");
+    let class_path = jackson_jars.join(":");
+    lab.shell(&format!(
+        "mkdir class
+         cp -r {source_tree:?} class
+         javac -cp {class_path} -d built class/s02/src/salvo/*
+         jar cfe class/s03.jar salvo.Driver -C built ."
+    ));
+
+    // Nobody gets a mark (`JE`) until the settings say where the library is.
     lab.grade("")
         .exits(2)
         .has_verdicts("s02=JE s03=JE")
         .says(&["class-path"]);
-    lab.write(
-        "class/s02/src/Main.java",
-        "class Main { public static void main(String[] a) {} }",
-    );
+
+    // `main-class` chooses the player over this second class with a `main`.
+    let second_main = "class Main { public static void main(String[] a) {} }";
+    lab.write("class/s02/src/Main.java", second_main);
     lab.write(
         "cases/fleetgrade.toml",
-        format!("[languages.java]\nclass-path = {jars:?}\nmain-class = 'Driver'\n"),
+        format!("[languages.java]\nclass-path = {jackson_jars:?}\nmain-class = 'Driver'\n"),
     );
     lab.grade("").exits(0).has_verdicts("s02=AC s03=AC");
 }
 
 #[test]
-fn each_breach_gets_its_round_message_and_rule() {
+fn an_illegal_fleet_is_refused_with_the_rule_that_it_breaks() {
     if lacks(&["python3"]) {
         return;
     }
-    let lab = Lab::new();
-    lab.write("cases/1.in", "9 6\n1 1 1 2\ndensity 1\n");
-    let players = [
-        (
-            "\"SUBMARINE\": 3",
-            "\"SUBMARINE\": 2",
-            "WA",
-            "before round 1, setup: the fleet must have ships of lengths [6, 5, 4, 3, 3]",
-        ),
-        (
-            "\"x\": 0, \"y\": y}",
-            "\"x\": 4, \"y\": y}",
-            "WA",
-            "the ship of length 6 at (x 4, y 0) is off the board",
-        ),
-        (
-            "\"x\": 0, \"y\": y}",
-            "\"x\": 0, \"y\": 0}",
-            "WA",
-            "two ships overlap",
-        ),
-        (
-            "return volley(salvo)",
-            "return volley((-1, y) for _, y in salvo)",
-            "WA",
-            "round 1, take-shots: the shot at (x -1, y 0) is off the board",
-        ),
-        (
-            "self.targets[afloat:]",
-            "self.targets",
-            "WA",
-            "round 2, take-shots: the shot at (x 0, y 0) repeats",
-        ),
-        (
-            "return volley(salvo)",
-            "return volley(salvo[1:])",
-            "WA",
-            "has 4 shots and must have 5",
-        ),
-        (
-            "return volley(hits)",
-            "return volley([])",
-            "WA",
-            "report-damage: the damage report leaves out",
-        ),
-        (
-            "return volley(hits)",
-            "return volley(shots)",
-            "WA",
-            "where this salvo hit nothing",
-        ),
-        (
-            "\"method-name\": method",
-            "\"method-name\": 'x'",
-            "WA",
-            "method-name must be \"join\"",
-        ),
-        (
-            "return volley(salvo)",
-            "return {}",
-            "WA",
-            "missing field `coordinates`",
-        ),
-        (
-            SENDS,
-            "outgoing.write('hello')",
-            "WA",
-            "not JSON; the reply was hello",
-        ),
-        (
-            SENDS,
-            "outgoing.write('\"' + 'x' * 9_000_000)",
-            "WA",
-            "longer than 64 KiB",
-        ),
-        (
-            "return volley(salvo)",
-            "sys.exit()",
-            "WA",
-            "left before the game had ended",
-        ),
-        (
-            "return volley(salvo)",
-            "return salvo[99]",
-            "RE",
-            "an index was out of range",
-        ),
-        (
-            "return volley(salvo)",
-            "__import__('time').sleep(30)",
-            "TLE",
-            "round 1, take-shots: no whole reply came within 2 s",
-        ),
-        (
-            "    player = Player()",
-            "    sys.exit()",
-            "WA",
-            "left before",
-        ),
-        (
-            "if len(sys.argv) == 3:",
-            "if __import__('time').sleep(30):",
-            "TLE",
-            "did not connect",
-        ),
-        (SENDS, "outgoing.write(reply)", "AC", ""),
-        (
-            SENDS,
-            "[(outgoing.write(part), outgoing.flush(), __import__('time').sleep(0.002)) for part in (reply[:9], reply[9:])]",
-            "AC",
-            "",
-        ),
-        ("return {}", "print('a board'); return 'void'", "AC", ""),
-    ];
-    players
-        .iter()
-        .enumerate()
-        .for_each(|(id, (piece, replacement, ..))| {
-            lab.write(&format!("class/s{id:02}.py"), player(piece, replacement))
-        });
-    let run = lab.grade("--problem battlesalvo --jobs 4").exits(0);
-    for (row, (.., verdict, message)) in run.rows().iter().zip(players) {
-        assert!(
-            row["verdict"] == verdict && plain(&row["message"]).contains(message),
-            "{}: {}",
-            row["id"],
-            row["message"]
-        );
-    }
-    assert_eq!(
-        run.row("s04")["failure"]["pictures"][0]["boards"][1]["mark"],
-        serde_json::json!([0, 0])
+    assert_fails(
+        &play_edited(r#""SUBMARINE": 3"#, r#""SUBMARINE": 2"#),
+        "WA",
+        "before round 1, setup: the fleet must have ships of lengths [6, 5, 4, 3, 3]",
     );
-    let replay = lab
-        .run("diff class/s04.py --problem battlesalvo --cases cases --no-shrink")
-        .exits(1);
-    assert!(
-        replay
-            .says(&["Round 1: the player hit", "When the game stopped (round 2)"])
-            .stdout
-            .lines()
-            .all(|line| line.len() <= 80)
+    assert_fails(
+        &play_edited(PLACE_SHIP, r#""x": 4, "y": y}"#),
+        "WA",
+        "the ship of length 6 at (x 4, y 0) is off the board",
+    );
+    assert_fails(
+        &play_edited(PLACE_SHIP, r#""x": 0, "y": 0}"#),
+        "WA",
+        "two ships overlap",
     );
 }
 
 #[test]
-fn the_default_set_catches_swapped_sides_repeats_and_too_many_shots_at_the_end() {
+fn illegal_shots_are_refused_with_their_round() {
     if lacks(&["python3"]) {
         return;
     }
-    let lab = games(50);
-    lab.write(
-        "class/s01.py",
-        player(
-            "for x in range(width) for y in range(height)",
-            "for x in range(height) for y in range(width)",
-        ),
+    assert_fails(
+        &play_edited(RETURN_SHOTS, "return volley((-1, y) for _, y in salvo)"),
+        "WA",
+        "round 1, take-shots: the shot at (x -1, y 0) is off the board",
     );
-    lab.write(
-        "class/s02.py",
-        player(
-            "self.targets[afloat:]",
-            "self.targets[afloat - (len(self.targets) < 20):]",
-        ),
+    assert_fails(
+        &play_edited(REMAINING_TARGETS, "self.targets"),
+        "WA",
+        "round 2, take-shots: the shot at (x 0, y 0) repeats",
     );
-    lab.write(
-        "class/s03.py",
-        player(
-            "return volley(salvo)",
-            "return volley((salvo * 20)[:afloat])",
-        ),
+    assert_fails(
+        &play_edited(RETURN_SHOTS, "return volley(salvo[1:])"),
+        "WA",
+        "has 4 shots and must have 5",
     );
+}
+
+#[test]
+fn a_false_damage_report_is_refused() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    assert_fails(
+        &play_edited(RETURN_DAMAGE, "return volley([])"),
+        "WA",
+        "report-damage: the damage report leaves out",
+    );
+    assert_fails(
+        &play_edited(RETURN_DAMAGE, "return volley(shots)"),
+        "WA",
+        "where this salvo hit nothing",
+    );
+}
+
+#[test]
+fn a_malformed_reply_is_refused() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    assert_fails(
+        &play_edited(r#""method-name": method"#, r#""method-name": 'x'"#),
+        "WA",
+        r#"method-name must be "join""#,
+    );
+    assert_fails(
+        &play_edited(RETURN_SHOTS, "return {}"),
+        "WA",
+        "missing field `coordinates`",
+    );
+    assert_fails(
+        &play_edited(SEND_REPLY, "outgoing.write('hello')"),
+        "WA",
+        "not JSON; the reply was hello",
+    );
+    assert_fails(
+        &play_edited(SEND_REPLY, r#"outgoing.write('"' + 'x' * 9_000_000)"#),
+        "WA",
+        "longer than 64 KiB",
+    );
+}
+
+#[test]
+fn a_player_that_quits_is_told_apart_from_one_that_crashes() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    assert_fails(
+        &play_edited(CREATE_PLAYER, "    sys.exit()"),
+        "WA",
+        "left before",
+    );
+    assert_fails(
+        &play_edited(RETURN_SHOTS, "sys.exit()"),
+        "WA",
+        "left before the game had ended",
+    );
+    assert_fails(
+        &play_edited(RETURN_SHOTS, "return salvo[99]"),
+        "RE",
+        "an index was out of range",
+    );
+}
+
+#[test]
+fn a_silent_player_times_out() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let sleep = "__import__('time').sleep(30)";
+    assert_fails(
+        &play_edited(RETURN_SHOTS, sleep),
+        "TLE",
+        "round 1, take-shots: no whole reply came within 2 s",
+    );
+    assert_fails(
+        &play_edited("if len(sys.argv) == 3:", &format!("if {sleep}:")),
+        "TLE",
+        "did not connect",
+    );
+}
+
+#[test]
+fn harmless_quirks_in_a_reply_are_accepted() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let send_without_newline = "outgoing.write(reply)";
+    play_edited(SEND_REPLY, send_without_newline).has_verdicts("s01=AC");
+
+    let send_in_two_parts = "outgoing.write(reply[:9]); outgoing.flush(); \
+        __import__('time').sleep(0.002); outgoing.write(reply[9:])";
+    play_edited(SEND_REPLY, send_in_two_parts).has_verdicts("s01=AC");
+
+    // The player returns `{}` where the referee needs no information.
+    let print_and_return_void = "print('a board'); return 'void'";
+    play_edited("return {}", print_and_return_void).has_verdicts("s01=AC");
+}
+
+#[test]
+fn an_illegal_shot_is_marked_on_the_board_and_the_game_is_replayed() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    // This player fires at (0, 0) again in round 2.
+    let lab = with_edited_player(REMAINING_TARGETS, "self.targets");
+
+    let row = lab.grade("--problem battlesalvo").exits(0).row("s01");
+    let opponents_board = &row["failure"]["pictures"][0]["boards"][1];
+    assert_eq!(opponents_board["mark"], json!([0, 0]));
+
+    let replay = lab
+        .run("diff class/s01.py --problem battlesalvo --cases cases --no-shrink")
+        .exits(1)
+        .says(&["Round 1: the player hit", "When the game stopped (round 2)"]);
+    assert!(replay.stdout.lines().all(|line| line.len() <= 80));
+}
+
+#[test]
+fn the_default_games_catch_mistakes_that_few_games_show() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let swaps_width_and_height = edited_player(
+        "for x in range(width) for y in range(height)",
+        "for x in range(height) for y in range(width)",
+    );
+    let repeats_a_shot_near_the_end = edited_player(
+        REMAINING_TARGETS,
+        "self.targets[afloat - (len(self.targets) < 20):]",
+    );
+    let fires_more_shots_than_cells_are_left =
+        edited_player(RETURN_SHOTS, "return volley((salvo * 20)[:afloat])");
+    let lab = with_games(50);
+    lab.write("class/s01.py", swaps_width_and_height);
+    lab.write("class/s02.py", repeats_a_shot_near_the_end);
+    lab.write("class/s03.py", fires_more_shots_than_cells_are_left);
+
     lab.grade("").has_verdicts("s01=WA s02=WA s03=WA").says(&[
         "off the board",
         "repeats",
@@ -295,21 +383,19 @@ fn a_player_reaches_its_referee_and_no_other_port() {
     if lacks(&["python3"]) {
         return;
     }
-    let other = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let probe = format!(
-        "    assert socket.socket().connect_ex(('127.0.0.1', {})) != 0\n    player = Player()",
-        other.local_addr().unwrap().port()
-    );
-    for off in ["", "namespaces"] {
-        let lab = games(1).disabling(off);
-        lab.write("class/s01.py", player("    player = Player()", &probe));
-        assert_eq!(
-            lab.grade("")
-                .has_verdicts("s01=AC")
-                .stderr
-                .contains("no guard for network"),
-            !off.is_empty()
-        );
+    // The player crashes if it can connect to this listener.
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let check = format!("    assert socket.socket().connect_ex(('127.0.0.1', {port})) != 0");
+    let player = edited_player(CREATE_PLAYER, &format!("{check}\n{CREATE_PLAYER}"));
+
+    // Without namespaces the port is still closed, but the teacher is warned of a weaker guard.
+    for (disabled_feature, should_warn) in [("", false), ("namespaces", true)] {
+        let lab = with_games(1).disabling(disabled_feature);
+        lab.write("class/s01.py", &player);
+
+        let run = lab.grade("").has_verdicts("s01=AC");
+        assert_eq!(run.stderr.contains("no guard for network"), should_warn);
         lab.grade("--sandbox off").has_verdicts("s01=RE");
     }
 }
@@ -320,26 +406,28 @@ fn a_busy_machine_does_not_fail_a_player_that_is_slow_to_start() {
     if lacks(&["python3", "taskset"]) {
         return;
     }
-    let lab = games(1);
+    let lab = with_games(1);
     let slow_start = "import time\nwhile time.process_time() < 3:\n    pass\nimport json\n";
-    lab.write("class/s01.py", player("import json\n", slow_start));
+    lab.write("class/s01.py", edited_player("import json\n", slow_start));
+
+    // Eight busy loops share one core with the grader.
     let core = rustix::thread::sched_getcpu().to_string();
-    let spin = || {
-        lab.program("taskset")
-            .args(["-c", &core, "sh", "-c", "ulimit -t 3; while :; do :; done"])
-            .spawn()
-    };
-    let spinners: Vec<_> = (0..8).map(|_| spin().unwrap()).collect();
-    let mut grader = lab.program("taskset");
-    grader
-        .args(["-c", &core])
-        .arg(lab.binary())
-        .args("grade class --cases cases --format json".split(' '));
-    let busy = Run::from(grader.output().unwrap()).column("verdict");
-    for mut spinner in spinners {
-        spinner.kill().unwrap();
-        spinner.wait().unwrap();
+    let mut busy_loops = Vec::new();
+    for _ in 0..8 {
+        let mut command = lab.program("taskset");
+        command.args(["-c", &core, "sh", "-c", "ulimit -t 3; while :; do :; done"]);
+        busy_loops.push(command.spawn().unwrap());
     }
-    assert!(busy == "s01=AC" || busy == "s01=JE", "{busy}");
+    let mut grader = lab.program("taskset");
+    grader.args(["-c", &core]).arg(lab.binary());
+    grader.args(["grade", "class", "--cases", "cases", "--format", "json"]);
+    let busy_run = Run::from(grader.output().unwrap());
+    for busy_loop in busy_loops {
+        kill_and_wait(busy_loop);
+    }
+
+    // fleetgrade may decline to give a mark (`JE`), but it must not blame the player.
+    let verdict = plain(&busy_run.row("s01")["verdict"]);
+    assert!(verdict == "AC" || verdict == "JE", "{verdict}");
     lab.grade("").has_verdicts("s01=AC");
 }

@@ -1,175 +1,199 @@
+//! Tests `gen`, which generates a set of cases, and records how in the set's `manifest.json`.
+//!
+//! Without `--problem`, `gen` makes cases for the set's earlier problem, or else for the built-in
+//! problem `ships`. A "generator version" keeps old seeds giving the same cases after a generator is
+//! improved. `hunt` adds cases that fail programs which pass the present ones.
+
+use serde_json::{Value, json};
+
 use crate::lab::*;
 
-#[test]
-fn the_shipped_set_is_what_gen_makes_at_any_job_count() {
-    let lab = Lab::new();
-    for jobs in [1, 8] {
-        lab.run(&format!("gen --seed 1 --out set{jobs} --jobs {jobs}"))
-            .exits(0);
-        assert!(
-            lab.files(format!("set{jobs}")) == lab.files(in_repository("cases/ships")),
-            "regenerate cases/ships"
-        );
-    }
-    lab.write("s01.c", source("demo/class/s01.c"));
-    let hash = |cases| {
-        lab.run(&format!("diff s01.c --format json {cases}"))
-            .exits(0)
-            .json()["cases_hash"]
-            .clone()
-    };
-    assert_eq!(hash(""), hash("--cases set1"));
+fn generator_version(lab: &Lab, set: &str) -> Value {
+    let manifest = lab.read(&format!("{set}/manifest.json"));
+    serde_json::from_str::<Value>(&manifest).unwrap()["generator_version"].take()
 }
 
-/// A change here changes what teachers' seeds give, so it needs a new generator version in the manifest.
+/// Returns the text of every input in a set.
+fn read_inputs(lab: &Lab, set: &str) -> Vec<String> {
+    lab.files(set)
+        .into_iter()
+        .filter(|(name, _)| name.ends_with(".in"))
+        .map(|(_, content)| String::from_utf8(content).unwrap())
+        .collect()
+}
+
 #[test]
-fn every_problems_default_set_is_valid_strong_and_as_it_always_was() {
-    let (golden, mut hashes) = (source("tests/fixtures/golden-sets.txt"), String::new());
-    for line in golden.lines() {
-        let [problem, version, _] = line.split(' ').collect::<Vec<_>>()[..] else {
+fn the_set_in_the_repository_is_what_gen_makes_at_any_job_count() {
+    let lab = Lab::new();
+    let shipped_files = lab.files(in_repository("cases/ships"));
+    for jobs in [1, 8] {
+        let set = format!("set{jobs}");
+        lab.run(&format!("gen --seed 1 --out {set} --jobs {jobs}"))
+            .exits(0);
+        assert!(lab.files(set) == shipped_files, "regenerate cases/ships");
+    }
+}
+
+#[test]
+fn the_default_cases_are_those_of_seed_1() {
+    let lab = Lab::new();
+    lab.write("s01.c", source("demo/class/s01.c"));
+    lab.run("gen --seed 1 --out set").exits(0);
+
+    let on_default = lab.run("diff s01.c --format json").exits(0).json();
+    let on_set = lab
+        .run("diff s01.c --format json --cases set")
+        .exits(0)
+        .json();
+    assert_eq!(on_default["cases_hash"], on_set["cases_hash"]);
+}
+
+/// Each line of `golden-sets.txt` has a problem, a generator version and the hash of a set. A hash
+/// must never change, because teachers' seeds would give other cases. Add a new version instead.
+#[test]
+fn every_problems_set_is_valid_strong_and_as_it_always_was() {
+    let golden_lines = source("tests/fixtures/golden-sets.txt");
+    let mut actual_lines = String::new();
+    for line in golden_lines.lines() {
+        let fields: Vec<&str> = line.split(' ').collect();
+        let [problem, version, _hash] = fields[..] else {
             panic!("{line}")
         };
         let lab = Lab::new();
-        let made = lab.run(&format!(
-            "gen --problem {problem} --generator-version {version} --seed 7 --out set"
-        ));
-        assert!(!made.exits(0).stderr.contains("warning"));
+        let command =
+            format!("gen --problem {problem} --generator-version {version} --seed 7 --out set");
+        assert_omits(&lab.run(&command).exits(0).stderr, "warning");
+
         let hash = blake3::hash(lab.read("set/manifest.json").as_bytes()).to_hex();
-        hashes += &format!("{problem} {version} {hash:.16}\n");
+        actual_lines += &format!("{problem} {version} {hash:.16}\n");
+
         lab.run("validate --strict set").exits(0);
         lab.run("solve --check set").exits(0);
         let audit = lab.run("audit set --format json").exits(0).json();
-        assert_eq!(
-            (
-                plain(&audit["unreached_boundaries"]),
-                plain(&audit["duplicates"])
-            ),
-            ("[]".into(), "[]".into()),
-            "{problem}"
-        );
+        assert_eq!(audit["unreached_boundaries"], json!([]), "{problem}");
+        assert_eq!(audit["duplicates"], json!([]), "{problem}");
     }
-    assert_eq!(hashes, golden);
-}
-
-fn version_of(lab: &Lab, set: &str) -> serde_json::Value {
-    let manifest: serde_json::Value =
-        serde_json::from_str(&lab.read(&format!("{set}/manifest.json"))).unwrap();
-    manifest["generator_version"].clone()
+    assert_eq!(actual_lines, golden_lines);
 }
 
 #[test]
-fn a_set_that_is_made_again_keeps_its_generator_version() {
+fn a_set_keeps_its_generator_version_until_its_seed_changes() {
     let lab = Lab::new();
     lab.run("gen --problem abc184-c --seed 5 --generator-version 1 --out set")
         .exits(0);
-    let old = lab.files("set");
+    let original_files = lab.files("set");
+
+    // The same seed gives the same files, with a hint about the newer version.
     for flags in ["", "--problem abc184-c --force"] {
         lab.run(&format!("gen --seed 5 --out set {flags}"))
             .exits(0)
             .says(&["--generator-version 2"]);
-        assert!(lab.files("set") == old);
+        assert!(lab.files("set") == original_files);
     }
+
+    // Another seed gets the newest version, unless the flag asks for an older version.
     lab.run("gen --seed 6 --out set").exits(0);
-    assert_eq!(version_of(&lab, "set"), 2);
+    assert_eq!(generator_version(&lab, "set"), 2);
     lab.run("gen --seed 6 --out set --generator-version 1")
         .exits(0);
-    assert_eq!(version_of(&lab, "set"), 1);
+    assert_eq!(generator_version(&lab, "set"), 1);
 }
 
 #[test]
 fn an_unknown_generator_version_is_refused() {
-    let lab = Lab::new();
     for version in [0, 3] {
-        lab.run(&format!(
-            "gen --problem abc184-c --generator-version {version}"
-        ))
-        .exits(2)
-        .says(&[&format!(
-            "abc184-c has no generator version {version}; its newest is 2"
-        )]);
+        let command = format!("gen --problem abc184-c --generator-version {version}");
+        let error = format!("abc184-c has no generator version {version}; its newest is 2");
+        Lab::new().run(&command).exits(2).says(&[&error]);
     }
+}
+
+#[test]
+fn a_set_from_a_later_release_cannot_be_made_again() {
+    let lab = Lab::new();
     lab.run("gen --problem abc184-a --seed 5 --out set")
         .exits(0);
-    let later = lab
-        .read("set/manifest.json")
-        .replace("\"generator_version\": 1", "\"generator_version\": 9");
-    lab.write("set/manifest.json", later);
+    lab.edit(
+        "set/manifest.json",
+        r#""generator_version": 1"#,
+        r#""generator_version": 9"#,
+    );
+
     lab.run("gen --seed 5 --out set")
         .exits(2)
         .says(&["cannot be made again", "no generator version 9"]);
 }
 
 #[test]
-fn a_regrade_on_the_default_set_keeps_its_cases() {
+fn a_regrade_on_the_default_cases_keeps_their_generator_version() {
     let lab = Lab::new();
     lab.write("class/ada/abc184-c.c", fixture("abc184/c.c", &[]));
+    // `week` is an assignment that lists the built-in problem as its only problem.
     lab.write(
         "week/fleetgrade.toml",
-        "[[problems]]\nname = \"abc184-c\"\nproblem = \"abc184-c\"\n",
+        "[[problems]]\nname = 'abc184-c'\nproblem = 'abc184-c'\n",
     );
+    // These are the cases that an earlier release had as its default.
     lab.run("gen --problem abc184-c --seed 1 --generator-version 1 --out old/abc184-c")
         .exits(0);
-    let grade = |flags: String| {
-        lab.run(&format!("grade class --format json {flags}"))
-            .exits(0)
-    };
+
     for (problem, old_cases) in [("abc184-c", "old/abc184-c"), ("week", "old")] {
-        let old = grade(format!(
-            "--problem {problem} --cases {old_cases} --out old-{problem}"
-        ))
-        .json();
-        let again = grade(format!("--problem {problem} --out old-{problem}"))
+        let grade = format!("grade class --format json --problem {problem}");
+        let first_run = lab
+            .run(&format!("{grade} --cases {old_cases} --out old-{problem}"))
+            .exits(0);
+        let old_hash = first_run.json()["cases_hash"].take();
+
+        let regrade = lab
+            .run(&format!("{grade} --out old-{problem}"))
+            .exits(0)
             .says(&["from generator version 1"]);
-        assert_eq!(again.json()["cases_hash"], old["cases_hash"]);
+        assert_eq!(regrade.json()["cases_hash"], old_hash);
+
+        // A new results folder gets the newest cases, at its first grading and at its second.
         for _ in 0..2 {
-            let new = grade(format!("--problem {problem} --out new-{problem}"));
-            assert!(
-                new.json()["cases_hash"] != old["cases_hash"]
-                    && !new.stderr.contains("generator version")
-            );
+            let new_run = lab.run(&format!("{grade} --out new-{problem}")).exits(0);
+            assert_ne!(new_run.json()["cases_hash"], old_hash);
+            assert_omits(&new_run.stderr, "generator version");
         }
     }
 }
 
 #[test]
 fn every_case_obeys_every_size_flag() {
+    let size_flags = "--rows 5..7 --cols 12 --ships 4..6 --ship-len 2..3 --shots 9..11";
     let lab = Lab::new();
-    lab.run(
-        "gen --seed 3 --out set --count 33 --rows 5..7 --cols 12 --ships 4..6 --ship-len 2..3 --shots 9..11",
-    )
-    .exits(0);
-    let inputs: Vec<_> = lab
-        .files("set")
-        .into_iter()
-        .filter(|(name, _)| name.ends_with(".in"))
-        .collect();
+    lab.run(&format!("gen --seed 3 --out set --count 33 {size_flags}"))
+        .exits(0);
+
+    let inputs = read_inputs(&lab, "set");
     assert_eq!(inputs.len(), 33);
-    for (name, input) in inputs {
-        let input = String::from_utf8(input).unwrap();
-        let (grid, shots) = input.split_once("\n\n").unwrap();
-        let ships: Vec<usize> = grid
-            .split(|c| c != 'S')
-            .map(str::len)
-            .filter(|&length| length > 0)
+    for input in inputs {
+        // An input is a line with the size, then the grid, an empty line and the shots.
+        let (size_and_grid, shots) = input.split_once("\n\n").unwrap();
+        let (size, grid) = size_and_grid.split_once('\n').unwrap();
+        assert!(["5 12", "6 12", "7 12"].contains(&size), "{input}");
+        assert!((9..=11).contains(&shots.lines().count()), "{input}");
+
+        // A ship is a run of `S`.
+        let ships: Vec<&str> = grid
+            .split(|cell| cell != 'S')
+            .filter(|ship| !ship.is_empty())
             .collect();
-        assert!(
-            ["5 12", "6 12", "7 12"].contains(&grid.lines().next().unwrap()),
-            "{name}"
-        );
-        assert!(
-            (4..=6).contains(&ships.len()) && ships.iter().all(|length| (2..=3).contains(length)),
-            "{name}"
-        );
-        assert!((9..=11).contains(&shots.lines().count()), "{name}");
+        assert!((4..=6).contains(&ships.len()), "{input}");
+        for ship in ships {
+            assert!((2..=3).contains(&ship.len()), "{input}");
+        }
     }
-    assert_eq!(
-        lab.run("gen --seed 1 --rows 26 --cols 21 --ships 120")
-            .exits(0)
-            .stdout
-            .matches('S')
-            .count(),
-        120
-    );
+}
+
+#[test]
+fn a_grid_can_be_packed_with_as_many_ships_as_fit() {
+    // Ships may not touch, so 120 of them fit only if each has a single cell.
+    let run = Lab::new()
+        .run("gen --seed 1 --rows 26 --cols 21 --ships 120")
+        .exits(0);
+    assert_eq!(run.stdout.matches('S').count(), 120);
 }
 
 #[test]
@@ -179,6 +203,7 @@ fn flags_that_cannot_be_met_are_refused_with_what_would_fit() {
         .exits(2)
         .says(&["at most 2"]);
     lab.run("gen --out set --rows 30").exits(2).says(&["3..26"]);
+    // One shot at an empty grid of nine cells allows only nine different cases.
     lab.run("gen --out set --rows 3 --cols 3 --ships 0 --shots 1")
         .exits(2)
         .says(&["--count 9"]);
@@ -189,7 +214,7 @@ fn flags_that_cannot_be_met_are_refused_with_what_would_fit() {
 }
 
 #[test]
-fn a_set_that_the_flags_make_weak_is_written_with_its_survivors() {
+fn a_set_that_the_flags_make_weak_is_written_with_a_list_of_uncaught_mistakes() {
     Lab::new()
         .run("gen --seed 1 --out set --cols 3..9")
         .exits(0)
@@ -197,33 +222,40 @@ fn a_set_that_the_flags_make_weak_is_written_with_its_survivors() {
 }
 
 #[test]
-fn gen_without_a_seed_says_which_it_took() {
+fn gen_without_a_seed_says_which_seed_it_took() {
     let lab = Lab::new();
-    let first = lab.run("gen").exits(0);
-    assert_eq!(
-        lab.run(&format!("gen {}", first.stderr.trim_start_matches("using")))
-            .stdout,
-        first.stdout
-    );
+    let first_run = lab.run("gen").exits(0);
+
+    // The message looks like `using --seed 4711`.
+    let seed_flag = first_run.stderr.trim_start_matches("using");
+    let second_run = lab.run(&format!("gen {seed_flag}"));
+    assert_eq!(second_run.stdout, first_run.stdout);
 }
 
 #[test]
-fn a_folder_with_other_files_needs_force_and_keeps_them() {
+fn a_folder_with_other_files_needs_force_and_keeps_those_files() {
+    // Neither settings nor an earlier set stand in the way.
     let lab = Lab::new();
     lab.write("set/fleetgrade.toml", "time-limit = 1\n");
     lab.run("gen --seed 1 --out set").exits(0);
     lab.run("gen --seed 2 --out set --count 30").exits(0);
+
     lab.write("set/notes.txt", "mine");
     lab.run("gen --seed 3 --out set --count 20")
         .exits(2)
         .says(&["notes.txt", "--force"]);
+
+    // The folder ends up with two files for each case, the manifest, the notes and the settings.
     lab.run("gen --seed 3 --out set --count 20 --force")
         .exits(0);
     assert_eq!(lab.files("set").len(), 2 * 20 + 3);
-    assert_eq!(
-        [lab.read("set/notes.txt"), lab.read("set/fleetgrade.toml")],
-        ["mine", "time-limit = 1\n"]
-    );
+    assert_eq!(lab.read("set/notes.txt"), "mine");
+    assert_eq!(lab.read("set/fleetgrade.toml"), "time-limit = 1\n");
+}
+
+#[test]
+fn another_tools_manifest_is_never_overwritten() {
+    let lab = Lab::new();
     lab.write("other/manifest.json", "{}");
     lab.run("gen --seed 3 --out other --force")
         .exits(2)
@@ -231,77 +263,58 @@ fn a_folder_with_other_files_needs_force_and_keeps_them() {
 }
 
 #[test]
-fn the_judges_layouts_are_written_and_read_back() {
+fn the_layouts_of_online_judges_are_written_and_read_back() {
     let lab = Lab::new();
     lab.write("s01.c", source("demo/class/s01.c"));
-    for (layout, files) in [
-        ("jutge", ["sample-1.inp", "004-only-misses.cor"]),
-        (
-            "icpc",
-            ["data/sample/sample-1.in", "data/secret/004-only-misses.ans"],
-        ),
-    ] {
-        lab.run(&format!(
-            "gen --seed 1 --count 20 --layout {layout} --out {layout}"
-        ))
-        .exits(0);
-        assert!(
-            files
-                .iter()
-                .all(|file| lab.path(layout).join(file).is_file())
-        );
+    for layout in ["jutge", "icpc"] {
+        let command = format!("gen --seed 1 --count 20 --layout {layout} --out {layout}");
+        lab.run(&command).exits(0);
         lab.run(&format!("diff s01.c --cases {layout}"))
             .exits(0)
             .says(&["20 of 20"]);
     }
+
+    for path in [
+        "jutge/sample-1.inp",
+        "jutge/004-only-misses.cor",
+        "icpc/data/sample/sample-1.in",
+        "icpc/data/secret/004-only-misses.ans",
+    ] {
+        assert!(lab.path(path).is_file(), "{path}");
+    }
 }
 
 #[test]
-fn hunted_cases_outlive_a_new_set() {
+fn a_set_made_again_in_another_layout_leaves_no_old_files() {
+    let lab = Lab::new();
+    for layout_flag in ["", "--layout jutge", ""] {
+        lab.run(&format!("gen --seed 1 --count 5 --out cases {layout_flag}"))
+            .exits(0);
+        // There are two files for each case, and the manifest.
+        assert_eq!(lab.files("cases").len(), 2 * 5 + 1);
+    }
+}
+
+#[test]
+fn cases_that_hunt_added_outlive_a_new_set() {
+    // This program is wrong only on a repeated shot, so cases with a single shot miss its mistake.
     let lab = Lab::new();
     lab.write("class/s07.c", source("demo/class/s07.c"));
-    lab.run("gen --seed 1 --count 5 --shots 1 --out cases")
-        .exits(0);
+    let generate = "gen --count 5 --shots 1 --out cases";
+    lab.run(&format!("{generate} --seed 1")).exits(0);
     lab.run("hunt class --cases cases --seed 1 --add").exits(1);
-    let hunted = lab.read("cases/hunt-001.in");
+    let hunted_input = lab.read("cases/hunt-001.in");
+
     for seed in [2, 3] {
-        lab.run(&format!(
-            "gen --seed {seed} --count 5 --shots 1 --out cases --force"
-        ))
-        .exits(0);
-        assert_eq!(lab.read("cases/hunt-001.in"), hunted);
+        lab.run(&format!("{generate} --seed {seed} --force"))
+            .exits(0);
+        assert_eq!(lab.read("cases/hunt-001.in"), hunted_input);
     }
-    assert!(lab.read("cases/manifest.json").contains("hunt-001.out"));
+    assert_contains(&lab.read("cases/manifest.json"), "hunt-001.out");
 }
 
 #[test]
-fn a_half_written_set_is_refused_until_gen_is_run_again() {
-    let lab = Lab::new();
-    lab.write("class/s01.sh", SAYS_OK);
-    let generate = |seed| {
-        lab.run(&format!(
-            "gen --problem abc184-a --seed {seed} --count 12 --out cases --force"
-        ))
-    };
-    generate(1).exits(0);
-    // A folder in a file's place stops the renames part of the way, as a kill would.
-    lab.shell("cp cases/012-random-large.in first.in; rm cases/012-random-large.out; mkdir cases/012-random-large.out");
-    generate(2).exits(2);
-    lab.shell("rmdir cases/012-random-large.out");
-    lab.grade("").exits(2).says(&["half written", "run `gen`"]);
-    lab.run("gen --seed 2 --count 12 --out cases").exits(0);
-    lab.grade("").exits(0);
-
-    lab.shell("cp first.in cases/012-random-large.in");
-    lab.grade("")
-        .exits(2)
-        .says(&["half written", "012-random-large.in", "solve --force"]);
-    lab.run("solve --force cases").exits(0);
-    lab.grade("").exits(0);
-}
-
-#[test]
-fn hunted_cases_get_the_answers_of_a_mended_solution() {
+fn cases_that_hunt_added_get_the_answers_of_a_corrected_solution() {
     let lab = Lab::new();
     lab.write(
         "p/fleetgrade.toml",
@@ -311,22 +324,15 @@ fn hunted_cases_get_the_answers_of_a_mended_solution() {
     lab.write("p/sol.sh", "#!/bin/sh\necho before\n");
     lab.run("gen --problem p --seed 1 --count 1 --out cases")
         .exits(0);
-    let known = lab
-        .files("cases")
-        .into_iter()
-        .find(|(name, _)| name.ends_with(".in"))
-        .unwrap()
-        .1;
-    let known = String::from_utf8(known).unwrap();
-    lab.write(
-        "class/s01.sh",
-        format!(
-            "#!/bin/sh\nread n\n[ $n = {} ] && echo before\ntrue\n",
-            known.trim()
-        ),
-    );
+
+    // The student's script is right on the only input and no other, so `hunt` adds a case.
+    let inputs = read_inputs(&lab, "cases");
+    let only_input = inputs[0].trim();
+    let script = format!("#!/bin/sh\nread n\n[ $n = {only_input} ] && echo before\ntrue\n");
+    lab.write("class/s01.sh", script);
     lab.run("hunt class --cases cases --seed 2 --count 5 --add")
         .exits(1);
+
     lab.write("p/sol.sh", SAYS_OK);
     lab.write("class/s01.sh", SAYS_OK);
     lab.run("gen --seed 1 --count 1 --out cases --force")
@@ -335,12 +341,40 @@ fn hunted_cases_get_the_answers_of_a_mended_solution() {
     lab.grade("").has_verdicts("s01=AC");
 }
 
-#[test]
-fn a_set_can_be_made_again_in_another_layout() {
+/// Returns a test folder with one program and 12 cases. The last case is `012-random-large`.
+fn with_twelve_cases() -> Lab {
     let lab = Lab::new();
-    for layout in ["", "--layout jutge", ""] {
-        lab.run(&format!("gen --seed 1 --count 5 --out cases {layout}"))
-            .exits(0);
-        assert_eq!(lab.files("cases").len(), 11);
-    }
+    lab.write("class/s01.sh", SAYS_OK);
+    lab.run("gen --problem abc184-a --seed 1 --count 12 --out cases")
+        .exits(0);
+    lab
+}
+
+#[test]
+fn a_half_written_set_is_refused_until_gen_is_run_again() {
+    // A folder in the place of the last answer makes `gen` stop part of the way, as a kill would.
+    let lab = with_twelve_cases();
+    lab.shell("rm cases/012-random-large.out; mkdir cases/012-random-large.out");
+    lab.run("gen --problem abc184-a --seed 2 --count 12 --out cases --force")
+        .exits(2);
+    lab.shell("rmdir cases/012-random-large.out");
+    lab.grade("").exits(2).says(&["half written", "run `gen`"]);
+
+    lab.run("gen --seed 2 --count 12 --out cases").exits(0);
+    lab.grade("").exits(0);
+}
+
+#[test]
+fn an_input_from_an_earlier_set_is_refused_until_it_is_solved_again() {
+    let lab = with_twelve_cases();
+    let earlier_input = lab.read("cases/012-random-large.in");
+    lab.run("gen --seed 2 --count 12 --out cases").exits(0);
+
+    lab.write("cases/012-random-large.in", earlier_input);
+    lab.grade("")
+        .exits(2)
+        .says(&["half written", "012-random-large.in", "solve --force"]);
+
+    lab.run("solve --force cases").exits(0);
+    lab.grade("").exits(0);
 }

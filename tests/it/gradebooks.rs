@@ -1,8 +1,15 @@
+//! Tests filling marks into the gradebook sheet that a learning platform exports, so that the
+//! teacher can upload it again.
+//!
+//! In the Canvas download, 101 and 102 earn full marks, 103 half, 104 no mark, and 105 hands in no
+//! program. In the Moodle download, 12 earns half. `marked` puts marks in place of a sheet's `@`s.
+
 use crate::downloads::{HALF_RIGHT, RIGHT, canvas, moodle};
 use crate::lab::*;
 use crate::platforms::marked;
 
-fn graded(download: Vec<u8>) -> Lab {
+/// Returns a test folder in which this download has been graded into `out/`.
+fn with_graded_download(download: &[u8]) -> Lab {
     let lab = Lab::new().with_ok_cases(2);
     lab.write("download.zip", download);
     lab.run("grade download.zip --cases cases --out out")
@@ -11,87 +18,88 @@ fn graded(download: Vec<u8>) -> Lab {
 }
 
 #[test]
-fn a_canvas_sheet_is_filled_to_its_own_maximum_and_nothing_else_changes() {
-    let lab = graded(canvas());
-    let sheet = |marks: [&str; 5]| {
-        let students = (101..)
-            .zip(marks)
-            .map(|(id, mark)| format!("\"S, {id}\",{id},00{id},s{id},A,3.00,{mark},=1\n"));
-        "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Ships (8),Current Score\n,,,,,,Manual Posting,\n    Points Possible,,,,,5.00,15.00,(read only)\n".to_owned()
-            + &students.collect::<String>()
-            + "\"S, 900\",900,,,A,1.00,2.00,\n"
-    };
-    lab.write("sheet.csv", sheet(["", "EX", "", "", ""]));
+fn one_column_of_a_canvas_sheet_is_filled_up_to_its_points_possible() {
+    let sheet = r#"Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Ships (8),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,15.00,(read only)
+"S, 101",101,00101,s101,A,3.00,@,=1
+"S, 102",102,00102,s102,A,3.00,@,=1
+"S, 103",103,00103,s103,A,3.00,@,=1
+"S, 104",104,00104,s104,A,3.00,@,=1
+"S, 105",105,00105,s105,A,3.00,@,=1
+"S, 900",900,,,A,1.00,2.00,
+"#;
+    let lab = with_graded_download(&canvas());
+    // `EX` means that the student is excused, and must stay.
+    lab.write("sheet.csv", marked(sheet, &["", "EX", "", "", ""]));
+
+    // The sheet has two assignments, so the teacher must choose one.
     lab.run("report out --gradebook sheet.csv")
         .exits(2)
         .says(&["--column", "Ships (8)"]);
-    let filled = lab
+
+    let run = lab
         .run("report out --gradebook sheet.csv --column ships")
         .exits(0)
         .says(&["104 has no mark", "not in the results"]);
-    assert_eq!(filled.stdout, sheet(["15", "EX", "7.5", "", "0"]));
+    assert_eq!(run.stdout, marked(sheet, &["15", "EX", "7.5", "", "0"]));
 }
 
 #[test]
-fn a_localised_moodle_sheet_keeps_its_separator_and_decimal_sign() {
-    let lab = graded(moodle());
-    let header = "\u{FEFF}Identificador;Nom complet;Estat;Nota final;Màxim;Darrera modificació;Comentaris de retroacció\r\n";
-    lab.write(
-        "sheet.csv",
-        format!(
-            "{header}Participant 12;S Dos;Tramès;;5,00;-;Style Mark: 4/5. See me.\r\nParticipant 14;S Quatre;-;;5,00;-;\r\n"
-        ),
-    );
-    let filled = lab
-        .run("report out --gradebook sheet.csv --column 'Nota final'")
-        .exits(0)
-        .stdout;
-    let comment = "Style Mark: 4/5. See me. [Mark: 2.5 of 5. Passed 1 of 2 cases. First failure: wrong answer. (fleetgrade)]";
-    assert_eq!(
-        filled,
-        format!(
-            "{header}Participant 12;S Dos;Tramès;2,5;5,00;-;{comment}\r\nParticipant 14;S Quatre;-;;5,00;-;\r\n"
-        )
-    );
-    lab.write("sheet.csv", &filled);
-    assert_eq!(
-        lab.run("report out --gradebook sheet.csv --column 'Nota final'")
-            .stdout,
-        filled
-    );
+fn a_moodle_sheet_in_catalan_keeps_its_separator_and_decimal_comma() {
+    let sheet = "\u{FEFF}Identificador;Nom complet;Estat;Nota final;Màxim;Darrera modificació;\
+        Comentaris de retroacció\r\n\
+        Participant 12;S Dos;Tramès;@;5,00;-;Style Mark: 4/5. See me.@\r\n\
+        Participant 14;S Quatre;-;;5,00;-;\r\n";
+    let fill_sheet = "report out --gradebook sheet.csv --column 'Nota final'";
+    let lab = with_graded_download(&moodle());
+    lab.write("sheet.csv", marked(sheet, &["", ""]));
+
+    // fleetgrade's comment goes after the one that the teacher wrote.
+    let filled_sheet = lab.run(fill_sheet).exits(0).stdout;
+    let added_comment =
+        " [Mark: 2.5 of 5. Passed 1 of 2 cases. First failure: wrong answer. (fleetgrade)]";
+    assert_eq!(filled_sheet, marked(sheet, &["2,5", added_comment]));
+
+    // Filling the sheet again does not add the comment a second time.
+    lab.write("sheet.csv", &filled_sheet);
+    assert_eq!(lab.run(fill_sheet).stdout, filled_sheet);
 }
 
 #[test]
-fn gradescope_gets_the_score_as_text_and_nothing_for_a_je() {
-    let lab = graded(canvas());
+fn gradescope_gets_a_students_mark_and_the_status_of_each_case() {
+    let lab = with_graded_download(&canvas());
     let results = lab.run("report out --gradescope 103").exits(0).json();
-    let fields = [
-        &results["score"],
-        &results["output_format"],
-        &results["tests"][0]["status"],
-        &results["tests"][1]["status"],
-    ];
-    assert_eq!(fields.map(plain), ["50.0", "text", "passed", "failed"]);
+    assert_eq!(plain(&results["score"]), "50.0");
+    assert_eq!(results["output_format"], "text");
+    assert_eq!(results["tests"][0]["status"], "passed");
+    assert_eq!(results["tests"][1]["status"], "failed");
+}
+
+#[test]
+fn gradescope_gets_nothing_for_a_student_with_no_mark() {
+    let lab = with_graded_download(&canvas());
     assert_eq!(lab.run("report out --gradescope 104").exits(2).stdout, "");
 }
 
+/// Moodle numbers its teams apart from its students, so team 12 is not participant 12.
 #[test]
 fn a_teams_mark_goes_to_its_members_and_not_to_the_student_with_its_number() {
-    let lab = graded(zip(&[
+    let lab = with_graded_download(&zip(&[
         ("Team A_12_assignsubmission_file/hw.sh", RIGHT),
         ("Team B_14_assignsubmission_file/hw.sh", HALF_RIGHT),
     ]));
-    let sheet = |marks: [&str; 4]| {
-        let rows = (11..).zip(["A", "B", "A", "C"]).zip(marks);
-        let rows = rows
-            .map(|((id, team), mark)| format!("Participant {id},s{id},Team {team},{mark},10\n"));
-        "Identifier,Full name,Group,Grade,Maximum Grade\n".to_owned() + &rows.collect::<String>()
-    };
-    lab.write("sheet.csv", sheet([""; 4]));
-    assert_eq!(
-        lab.run("report out --gradebook sheet.csv").exits(0).stdout,
-        sheet(["10", "5", "10", ""])
-    );
+    let sheet = "Identifier,Full name,Group,Grade,Maximum Grade\n\
+        Participant 11,s11,Team A,@,10\n\
+        Participant 12,s12,Team B,@,10\n\
+        Participant 13,s13,Team A,@,10\n\
+        Participant 14,s14,Team C,@,10\n";
+    lab.write("sheet.csv", marked(sheet, &["", "", "", ""]));
+
+    let filled_sheet = lab.run("report out --gradebook sheet.csv").exits(0).stdout;
+    assert_eq!(filled_sheet, marked(sheet, &["10", "5", "10", ""]));
+
+    // With the sheet as a roster, participant 14 gets the id `14+`, because Team B has `14`.
     let run = lab.run("grade download.zip --cases cases --roster sheet.csv --format json");
     assert_eq!(
         run.column("name"),
@@ -100,10 +108,16 @@ fn a_teams_mark_goes_to_its_members_and_not_to_the_student_with_its_number() {
 }
 
 #[test]
-fn a_no_shows_zero_replaces_no_mark_and_commas_in_other_cells_set_no_decimal_sign() {
-    let lab = graded(canvas());
-    let sheet = "Student,ID,Section,Ships (8)\nPoints Possible,,,\"1,005\"\n\"Three, S\",103,\"1,2\",@\n\"Five, S\",105,\"1,2\",@\n";
+fn an_earlier_mark_is_replaced_unless_the_student_handed_in_nothing() {
+    // None of the commas in these cells is a decimal comma, so the points possible are 1005.
+    let sheet = r#"Student,ID,Section,Ships (8)
+Points Possible,,,"1,005"
+"Three, S",103,"1,2",@
+"Five, S",105,"1,2",@
+"#;
+    let lab = with_graded_download(&canvas());
     lab.write("sheet.csv", marked(sheet, &["3", "7"]));
+
     let run = lab
         .run("report out --gradebook sheet.csv")
         .says(&["103 (3 -> 502.5)", "keep the mark that the sheet has: 105"]);

@@ -1,12 +1,25 @@
+//! Tests that `grade` builds and runs programs in the forms that students hand in.
+//!
+//! In most tests, a program passes if it prints `ok`. The verdict `CE` means that a program did not
+//! compile. `JE` means that fleetgrade gives no mark and asks the teacher, and the command then exits
+//! with 2.
+
+use serde_json::Value;
+
 use crate::lab::*;
 
 const OK_IN_C: &str = "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n";
+const FAILS_IN_C: &str = "int main(void) { return 1; }\n";
+/// A C function `say`, which prints `ok`.
+const DEFINES_SAY: &str = "#include <stdio.h>\nvoid say(void) { puts(\"ok\"); }\n";
+const CALLS_SAY: &str = "void say(void);\nint main(void) { say(); }\n";
 
 #[test]
 fn five_languages_and_a_binary_get_the_same_marks_at_any_job_count() {
     if lacks(&["g++", "python3", "javac"]) {
         return;
     }
+    // All of these solve the built-in problem `ships`, except that s07 has a mistake.
     let lab = Lab::new();
     lab.run("gen --seed 1 --count 12 --out cases").exits(0);
     lab.write("class/s01.c", source("demo/class/s01.c"));
@@ -14,136 +27,195 @@ fn five_languages_and_a_binary_get_the_same_marks_at_any_job_count() {
     lab.write("class/s03.rs", source("demo/class/s02.rs"));
     lab.write("class/s04.py", fixture("ships/solution.py", &[]));
     lab.write("class/s05.java", fixture("ships/Solution.java", &[]));
-    lab.write("class/s07.c", source("demo/class/s07.c"));
     lab.shell("cc class/s01.c -o class/s06; chmod -x class/s06");
-    let originals = lab.files("class");
-    let [one, eight] = [1, 8].map(|jobs| lab.grade(&format!("--no-cache --jobs {jobs}")).exits(0));
-    assert_eq!(
-        (one.grid(), one.column("score")),
-        (eight.grid(), eight.column("score"))
-    );
-    one.has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=AC s06=AC s07=WA");
-    assert!(lab.files("class") == originals && lab.files("tmp").is_empty());
+    lab.write("class/s07.c", source("demo/class/s07.c"));
+    let original_files = lab.files("class");
+
+    let serial_run = lab
+        .grade("--no-cache --jobs 1")
+        .exits(0)
+        .has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=AC s06=AC s07=WA");
+    let parallel_run = lab.grade("--no-cache --jobs 8").exits(0);
+    assert_eq!(parallel_run.grid(), serial_run.grid());
+    assert_eq!(parallel_run.column("score"), serial_run.column("score"));
+
+    assert!(lab.files("class") == original_files);
+    lab.assert_no_temporary_files();
 }
 
 #[test]
-fn c_and_rust_are_taken_as_students_hand_them_in() {
+fn a_single_file_is_graded_however_it_was_named_and_saved() {
+    let comment_in_latin_1 = b"// caf\xE9\r\n";
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01 (1).C", utf16(OK_IN_C));
     lab.write(
         "class/s02.c.txt",
-        [b"// caf\xE9\r\n", OK_IN_C.as_bytes()].concat(),
+        [comment_in_latin_1, OK_IN_C.as_bytes()].concat(),
     );
-    lab.write(
-        "class/s03/src/-prog.c",
-        "#include \"say.h\"\nint main(void) { say(); }\n",
-    );
-    lab.write("class/s03/include/say.h", "void say(void);\n");
-    lab.write(
-        "class/s03/src/say.c",
-        "#include <stdio.h>\nvoid say(void) { puts(\"ok\"); }\n",
-    );
-    lab.write("class/s03/src/draft.c", "this never compiled\n");
-    lab.write("class/s04/main.c", OK_IN_C);
-    lab.write("class/s04/try.c", "int main(void) { return 1; }\n");
-    lab.shell("cc class/s04/try.c -o class/s04/a.out");
-    lab.write(
-        "class/s05/Cargo.toml",
-        "[package]\nname = \"x\"\nedition = \"2015\"\n[dependencies]\n",
-    );
-    lab.write(
-        "class/s05/src/main.rs",
-        "mod word;\nfn main() { let async = word::OK; println!(\"{}\", async); }\n",
-    );
-    lab.write(
-        "class/s05/src/word.rs",
-        b"// caf\xE9\npub const OK: &str = \"ok\";\n",
-    );
-    lab.write("class/s05/target/debug/build/main.rs", "fn main() {}\n");
-    lab.write("class/s06", "#!/bin/sh\r\necho ok\r\n");
-    lab.write("class/s07.c", OK_IN_C);
-    lab.write("class/s07.sh", SAYS_OK);
+    lab.write("class/s03", "#!/bin/sh\r\necho ok\r\n");
+    // Two programs with the same stem get a row each.
+    lab.write("class/s04.c", OK_IN_C);
+    lab.write("class/s04.sh", SAYS_OK);
+
     lab.grade("")
         .exits(0)
-        .has_verdicts("s01 (1)=AC s02.c=AC s03=AC s04=AC s05=AC s06=AC s07.c=AC s07.sh=AC");
+        .has_verdicts("s01 (1)=AC s02.c=AC s03=AC s04.c=AC s04.sh=AC");
 }
 
 #[test]
-fn python_and_java_are_taken_as_students_hand_them_in() {
-    if lacks(&["python3", "javac"]) {
+fn a_c_project_is_built_without_its_drafts_and_binaries() {
+    let includes_say = "#include \"say.h\"\nint main(void) { say(); }\n";
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write_class(&[
+        // The compiler must not take this file's name for a flag.
+        ("s01/src/-prog.c", includes_say),
+        ("s01/include/say.h", "void say(void);\n"),
+        ("s01/src/say.c", DEFINES_SAY),
+        ("s01/src/draft.c", "this never compiled\n"),
+        ("s02/main.c", OK_IN_C),
+        ("s02/try.c", FAILS_IN_C),
+    ]);
+    lab.shell("cc class/s02/try.c -o class/s02/a.out");
+
+    lab.grade("").exits(0).has_verdicts("s01=AC s02=AC");
+}
+
+#[test]
+fn a_cargo_project_is_built_in_its_edition_and_without_its_target_folder() {
+    let manifest = "[package]\nname = \"x\"\nedition = \"2015\"\n[dependencies]\n";
+    // Only the 2015 edition allows `async` as a name.
+    let main = r#"mod word;
+fn main() { let async = word::OK; println!("{}", async); }
+"#;
+    let module_in_latin_1 = b"// caf\xE9\npub const OK: &str = \"ok\";\n";
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01/Cargo.toml", manifest);
+    lab.write("class/s01/src/main.rs", main);
+    lab.write("class/s01/src/word.rs", module_in_latin_1);
+    lab.write("class/s01/target/debug/build/main.rs", "fn main() {}\n");
+
+    lab.grade("").exits(0).has_verdicts("s01=AC");
+}
+
+#[test]
+fn a_python_project_is_run_without_its_tests() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let main_in_latin_1 = b"import unittest\nfrom words import OK  # caf\xE9\nprint(OK)\n";
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01/game.py", main_in_latin_1);
+    lab.write("class/s01/words.py", "OK = 'ok'\n");
+    lab.write("class/s01/test_game.py", "import unittest\nimport game\n");
+
+    lab.grade("").exits(0).has_verdicts("s01=AC");
+}
+
+#[test]
+fn a_syntax_error_in_python_is_a_compile_error() {
+    if lacks(&["python3"]) {
         return;
     }
     let lab = Lab::new().with_ok_cases(1);
-    lab.write(
-        "class/s01/game.py",
-        b"import unittest\nfrom words import OK  # caf\xE9\nprint(OK)\n",
-    );
-    lab.write("class/s01/words.py", "OK = 'ok'\n");
-    lab.write("class/s01/test_game.py", "import unittest\nimport game\n");
-    lab.write("class/s02.py", "print('ok'\n");
-    lab.write("class/s03/src/a/b/Game-1.java", "\u{FEFF}package a.b;\npublic class Game { public static void main(String[] x) { System.out.println(Words.OK); } }");
-    lab.write(
-        "class/s03/src/a/b/Words.java",
-        b"package a.b; // caf\xE9\nclass Words { static String OK = \"ok\"; }",
-    );
-    lab.write(
-        "class/s03/src/test/GameTest.java",
-        "import org.junit.Test; class GameTest {}",
-    );
-    lab.write("class/s03/gradlew", "#!/bin/sh\nexit 1\n");
-    let run = lab.grade("").exits(0).has_verdicts("s01=AC s02=CE s03=AC");
-    assert!(plain(&run.row("s02")["compiler_message"]).contains("s02.py"));
+    lab.write("class/s01.py", "print('ok'\n");
+
+    let row = lab.grade("").exits(0).has_verdicts("s01=CE").row("s01");
+    assert_contains(&plain(&row["compiler_message"]), "s01.py");
 }
 
 #[test]
-fn what_we_cannot_run_is_je_with_the_remedy_and_never_a_zero() {
+fn a_java_project_is_built_without_its_tests_and_its_build_script() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    // The main file starts with a byte order mark, and its name differs from its class's name.
+    let main = "\u{FEFF}package a.b;
+public class Game { public static void main(String[] x) { System.out.println(Words.OK); } }";
+    let words_in_latin_1 = b"package a.b; // caf\xE9\nclass Words { static String OK = \"ok\"; }";
+    let unit_test = "import org.junit.Test; class GameTest {}";
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01/src/a/b/Game-1.java", main);
+    lab.write("class/s01/src/a/b/Words.java", words_in_latin_1);
+    lab.write("class/s01/src/test/GameTest.java", unit_test);
+    lab.write("class/s01/gradlew", "#!/bin/sh\nexit 1\n");
+
+    lab.grade("").exits(0).has_verdicts("s01=AC");
+}
+
+#[test]
+fn a_program_that_cannot_run_here_gets_no_mark_and_the_teacher_gets_a_remedy() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.exe", b"MZ\x90\0\x03\0");
-    lab.write("class/s02/v1.c", "int main(void) { return 1; }\n");
-    lab.write("class/s02/v2.c", OK_IN_C);
-    lab.write("class/s03.go", "package main\n");
-    lab.write("class/s04.py", "print('ok')\n");
-    lab.write("class/s05.pdf", "%PDF");
-    let missing = "[languages.python]\nbuild = []\nrun = 'no-such-python {main}'\n";
-    lab.write("cases/fleetgrade.toml", missing);
-    let run = lab.grade("").exits(2).says(&[
-        "for Windows",
-        "add .go",
-        "`no-such-python` is not installed",
-    ]);
-    assert_eq!(
-        run.column("score"),
-        "s01=null s02=100.0 s03=null s04=null s05=0.0"
-    );
-    lab.write("cases/fleetgrade.toml", "[entries]\ns02 = 'v2.c'\n");
-    lab.grade("--only s02").exits(0).has_verdicts("s02=AC");
+    lab.write("class/s02.go", "package main\n");
+    lab.write("class/s03.py", "print('ok')\n");
+    // A document is no program at all, so it gets a zero.
+    lab.write("class/s04.pdf", "%PDF");
+    let missing_interpreter = "[languages.python]\nbuild = []\nrun = 'no-such-python {main}'\n";
+    lab.write("cases/fleetgrade.toml", missing_interpreter);
+
+    lab.grade("")
+        .exits(2)
+        .has_marks("s01=null s02=null s03=null s04=0.0")
+        .says(&[
+            "for Windows",
+            "add .go",
+            "`no-such-python` is not installed",
+        ]);
+}
+
+#[test]
+fn the_version_that_works_is_graded_with_or_without_the_teachers_choice() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01/v1.c", FAILS_IN_C);
+    lab.write("class/s01/v2.c", OK_IN_C);
+    lab.write("class/s02.sh", SAYS_OK);
+    lab.grade("").has_marks("s01=100.0 s02=100.0");
+
+    lab.write("cases/fleetgrade.toml", "[entries]\ns01 = 'v2.c'\n");
+    lab.grade("--only s01").exits(0).has_verdicts("s01=AC");
+}
+
+#[test]
+fn a_bad_compiler_flag_of_the_teachers_is_not_blamed_on_the_student() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.c", OK_IN_C);
     lab.write(
         "cases/fleetgrade.toml",
-        "[entries]\ns02 = 'v2.c'\n[languages.c]\nflags = '--no-such-flag'\n",
+        "[languages.c]\nflags = '--no-such-flag'\n",
     );
-    lab.grade("--only s02")
+
+    lab.grade("")
         .exits(2)
-        .has_verdicts("s02=JE")
+        .has_verdicts("s01=JE")
         .says(&["even a right c program fails"]);
 }
 
 #[test]
-fn the_settings_extend_the_languages_and_pick_jutges_flags() {
+fn the_settings_can_add_a_language() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.awk", "{ print \"ok\" }\n");
+    lab.write(
+        "cases/fleetgrade.toml",
+        "[languages.awk]\nextensions = ['awk']\nrun = 'awk -f {main}'\n",
+    );
+    lab.grade("").has_verdicts("s01=AC");
+}
+
+/// `P1++` is a set of flags from the online judge Jutge, which turns warnings into errors.
+#[test]
+fn the_settings_can_choose_a_preset_of_compiler_flags() {
     if lacks(&["g++"]) {
         return;
     }
+    let has_unused_variable = "#include <cstdio>\nint main() { int unused; puts(\"ok\"); }\n";
     let lab = Lab::new().with_ok_cases(1);
-    lab.write(
-        "class/s01.cc",
-        "#include <cstdio>\nint main() { int unused; puts(\"ok\"); }\n",
-    );
-    lab.write("class/s02.awk", "{ print \"ok\" }\n");
-    let awk = "[languages.awk]\nextensions = ['awk']\nrun = 'awk -f {main}'\n";
-    lab.write("cases/fleetgrade.toml", awk);
+    lab.write("class/s01.cc", has_unused_variable);
+    lab.write("class/s02.sh", SAYS_OK);
     lab.grade("").has_verdicts("s01=AC s02=AC");
+
     lab.write(
         "cases/fleetgrade.toml",
-        format!("{awk}[languages.cpp]\npreset = 'P1++'\n"),
+        "[languages.cpp]\npreset = 'P1++'\n",
     );
     lab.grade("")
         .has_verdicts("s01=CE s02=AC")
@@ -151,10 +223,10 @@ fn the_settings_extend_the_languages_and_pick_jutges_flags() {
 }
 
 #[test]
-fn bad_settings_are_refused_with_their_line() {
+fn bad_settings_are_refused_with_the_reason() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", SAYS_OK);
-    for (settings, complaint) in [
+    for (settings, error) in [
         (
             "\ntime_limit = 1\n",
             "fleetgrade.toml:2: unknown field `time_limit`",
@@ -167,9 +239,16 @@ fn bad_settings_are_refused_with_their_line() {
         ),
         ("[weights]\nbig = 2\n", "`big` matches no case"),
     ] {
+        // The file is saved as UTF-16, which must not shift the line numbers.
         lab.write("cases/fleetgrade.toml", utf16(settings));
-        lab.grade("").exits(2).says(&[complaint]);
+        lab.grade("").exits(2).says(&[error]);
     }
+}
+
+#[test]
+fn grading_with_neither_cases_nor_a_problem_is_refused() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.sh", SAYS_OK);
     lab.run("grade class").exits(2).says(&["--cases"]);
 }
 
@@ -178,44 +257,46 @@ fn an_input_without_an_answer_is_refused_before_anyone_is_graded() {
     let lab = Lab::new().with_ok_cases(3);
     lab.write("cases/4.in", "4\n");
     lab.write("class/s01.sh", SAYS_OK);
-    assert_eq!(
-        lab.grade("")
-            .exits(2)
-            .says(&["4.in", "fleetgrade solve cases"])
-            .stdout,
-        ""
-    );
+
+    let run = lab
+        .grade("")
+        .exits(2)
+        .says(&["4.in", "fleetgrade solve cases"]);
+    assert_eq!(run.stdout, "");
 }
 
 #[test]
-fn every_naming_of_pairs_is_read_in_order_and_belongs_to_no_problem() {
+fn inputs_and_answers_are_paired_under_every_naming_convention() {
+    // This is a valid input of the built-in problem `ships`, but it is no answer of that problem.
+    let text = "3 3\n...\n...\n...\n\na0\n";
     let lab = Lab::new();
-    let files = "10.in 10.ANS 2.IN 2.out deep/x.inp deep/x.cor in/3.txt out/3.txt Public/Input/a Public/Output/a";
-    files
-        .split(' ')
-        .for_each(|name| lab.write(&format!("cases/{name}"), "3 3\n...\n...\n...\n\na0\n"));
+    for (input_path, answer_path) in [
+        ("10.in", "10.ANS"),
+        ("2.IN", "2.out"),
+        ("deep/x.inp", "deep/x.cor"),
+        ("in/3.txt", "out/3.txt"),
+        ("Public/Input/a", "Public/Output/a"),
+    ] {
+        lab.write(&format!("cases/{input_path}"), text);
+        lab.write(&format!("cases/{answer_path}"), text);
+    }
     lab.write("class/s01.sh", ECHOES);
+
     let results = lab.grade("").exits(0).has_verdicts("s01=AC").json();
-    let names: Vec<String> = results["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|case| plain(&case["name"]))
-        .collect();
-    assert_eq!(
-        (names.join(" "), &results["problem"]),
-        (
-            "Public/a 2 3 10 deep/x".to_owned(),
-            &serde_json::Value::Null
-        )
-    );
+    let cases = results["cases"].as_array().unwrap();
+    let case_names: Vec<String> = cases.iter().map(|case| plain(&case["name"])).collect();
+    // Public cases come first, and numbers are sorted by their value.
+    assert_eq!(case_names, ["Public/a", "2", "3", "10", "deep/x"]);
+    assert_eq!(results["problem"], Value::Null);
 }
 
 #[test]
-fn timeouts_on_the_five_smallest_skip_the_rest() {
+fn timeouts_on_the_five_smallest_cases_skip_the_other_cases() {
+    // The sample is listed first, but it is the largest case.
     let lab = Lab::new().with_ok_cases(6);
     lab.case("sample", "the largest input\n", "ok\n");
     lab.write("class/s01.c", fixture("runaway/runaway.c", &["LOOPS"]));
+
     for jobs in [1, 8] {
         let run = lab
             .grade(&format!("--time-limit 0.05 --no-cache --jobs {jobs}"))
@@ -227,14 +308,13 @@ fn timeouts_on_the_five_smallest_skip_the_rest() {
             [["SKIP", "TLE", "TLE", "TLE", "TLE", "TLE", "SKIP"]]
         );
     }
-    assert_eq!(
-        lab.grade("--time-limit 0.05 --run-all").grid(),
-        [["TLE"; 7]]
-    );
+
+    let full_run = lab.grade("--time-limit 0.05 --run-all");
+    assert_eq!(full_run.grid(), [["TLE"; 7]]);
 }
 
 #[test]
-fn a_missing_python_package_is_je_and_installing_one_gives_a_fresh_result() {
+fn a_missing_python_package_gives_no_mark_until_it_is_installed() {
     if lacks(&["python3"]) {
         return;
     }
@@ -244,109 +324,142 @@ fn a_missing_python_package_is_je_and_installing_one_gives_a_fresh_result() {
         "cases/fleetgrade.toml",
         "[languages.python]\nbuild = []\nrun = '../python/bin/python {main}'\n",
     );
+    // fleetgrade knows that `yogi` is a real package. It does not know `words`.
     lab.write("class/s01.py", "from yogi import OK\nprint(OK)\n");
     lab.write("class/s02.py", "from words import OK\nprint(OK)\n");
     lab.grade("")
         .exits(2)
         .has_verdicts("s01=JE s02=RE")
         .says(&["library yogi is not installed"]);
-    lab.shell("cd python/lib/python*/site-packages; echo 'OK = \"ok\"' | tee yogi.py > words.py");
+
+    // Installing the packages must make the cache drop both failures.
+    lab.shell(r#"cd python/lib/python*/site-packages; echo 'OK = "ok"' | tee yogi.py > words.py"#);
     lab.grade("").exits(0).has_verdicts("s01=AC s02=AC");
 }
 
 #[test]
-fn a_missing_header_of_a_judge_is_je_and_installing_one_gives_a_fresh_result() {
+fn a_missing_header_of_an_online_judge_gives_no_mark_until_it_is_installed() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("headers/other.h", "");
-    let flags = format!("-I{}", lab.path("headers").display());
+    let include_flag = format!("-I{}", lab.path("headers").display());
     lab.write(
         "cases/fleetgrade.toml",
-        format!("[languages.c]\nflags = [{flags:?}]\nread = ['../headers']\n"),
+        format!("[languages.c]\nflags = [{include_flag:?}]\nread = ['../headers']\n"),
     );
-    lab.write(
-        "class/s01.c",
-        format!("#include <atcoder/small.h>\n{OK_IN_C}"),
-    );
-    lab.write("class/s02.c", format!("#include <course.h>\n{OK_IN_C}"));
+    // fleetgrade knows that `atcoder/` is a real library. It does not know `course.h`.
+    lab.write_class(&[
+        ("s01.c", &format!("#include <atcoder/small.h>\n{OK_IN_C}")),
+        ("s02.c", &format!("#include <course.h>\n{OK_IN_C}")),
+    ]);
     lab.grade("")
         .exits(2)
         .has_verdicts("s01=JE s02=CE")
         .says(&["library atcoder/small.h is not installed"]);
+
+    // Installing the headers must make the cache drop both failures.
     lab.write("headers/atcoder/small.h", "");
     lab.write("headers/course.h", "");
     lab.grade("").exits(0).has_verdicts("s01=AC s02=AC");
 }
 
 #[test]
-fn a_program_finds_a_fresh_copy_of_its_data_files_but_not_its_trial_input() {
-    let lab = Lab::new().with_ok_cases(3);
+fn each_run_gets_a_fresh_copy_of_its_data_files_but_not_the_students_input_file() {
+    // The program prints the word in its data file, and then overwrites that file.
     let program = r#"#include <stdio.h>
         int main(void) {
             char word[9];
-            if (fopen("input.txt", "r") || fscanf(fopen("./data/word.txt", "r"), "%8s", word) != 1) return 1;
+            if (fopen("input.txt", "r")) return 1;
+            if (fscanf(fopen("./data/word.txt", "r"), "%8s", word) != 1) return 1;
             fputs("spoilt", fopen("data/word.txt", "w"));
             puts(word);
         }"#;
+    let lab = Lab::new().with_ok_cases(3);
     lab.write("class/s01/hw/main.c", program);
     lab.write("class/s01/hw/data/word.txt", "ok");
     lab.write("class/s01/hw/input.txt", "1");
+
     lab.grade("--jobs 1").exits(0).has_verdicts("s01=AC");
 }
 
 #[test]
-fn a_python_script_that_imports_the_solution_is_not_taken_for_it() {
+fn a_python_script_that_only_imports_the_program_is_not_graded_in_its_place() {
     if lacks(&["python3"]) {
         return;
     }
+    // This program passes only if it is the main script, and the flag `-O` turns its assertion off.
+    let program = "if __name__ == '__main__':\n    assert False\n    print('ok')\n";
     let lab = Lab::new().with_ok_cases(1);
     lab.write(
         "cases/fleetgrade.toml",
         "name = 'week'\nsolution = 'ok.sh'\n[languages.python]\nflags = '-O'\n",
     );
     lab.write("cases/ok.sh", SAYS_OK);
-    for (id, name) in [("s01", "week"), ("s02", "mine")] {
-        lab.write(
-            &format!("class/{id}/{name}.py"),
-            "if __name__ == '__main__':\n    assert False\n    print('ok')\n",
-        );
-        lab.write(&format!("class/{id}/check.py"), format!("import {name}\n"));
-    }
-    lab.write(
-        "class/s03/hw/src/main.py",
-        "from src.words import OK\nprint(OK)\n",
-    );
-    lab.write("class/s03/hw/src/words.py", "OK = 'ok'\n");
-    lab.grade("").has_verdicts("s01=AC s02=AC s03=AC");
+    lab.write_class(&[
+        // The program of s01 is named after the problem, and the program of s02 is not.
+        ("s01/week.py", program),
+        ("s01/check.py", "import week\n"),
+        ("s02/mine.py", program),
+        ("s02/check.py", "import mine\n"),
+    ]);
+
+    lab.grade("").has_verdicts("s01=AC s02=AC");
 }
 
 #[test]
-fn a_project_builds_beside_spare_copies_and_with_includes_as_windows_reads_them() {
+fn a_python_import_may_start_from_the_projects_root() {
+    if lacks(&["python3"]) {
+        return;
+    }
     let lab = Lab::new().with_ok_cases(1);
-    let say = "#include <stdio.h>\nvoid say(void) { puts(\"ok\"); }\n";
-    for name in ["say.c", "say - Copy.c", "old/say.c", "tempCodeRunnerFile.c"] {
-        lab.write(&format!("class/s01/{name}"), say);
-    }
-    lab.write(
-        "class/s01/main.c",
-        "void say(void);\nint main(void) { say(); }\n",
-    );
-    lab.write(
-        "class/s02/main.c",
-        "#include \"lib\\say.h\"\n#include \"empty.h\"\nint main(void) { say(); }\n",
-    );
-    lab.write("class/s02/Lib/Say.h", say);
-    lab.write("class/s02/Empty.h", "");
-    lab.write("class/s03.c", lab.read("class/s01/main.c"));
-    let run = lab.grade("").has_verdicts("s01=AC s02=AC s03=CE");
-    assert!(
-        plain(&run.row("s03")["message"]).contains("say"),
-        "{}",
-        run.column("message")
-    );
+    lab.write_class(&[
+        (
+            "s01/hw/src/main.py",
+            "from src.words import OK\nprint(OK)\n",
+        ),
+        ("s01/hw/src/words.py", "OK = 'ok'\n"),
+    ]);
+    lab.grade("").has_verdicts("s01=AC");
 }
 
 #[test]
-fn an_include_folder_in_the_flags_starts_from_the_settings_and_may_be_read() {
+fn a_project_builds_beside_spare_copies_of_one_of_its_files() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write_class(&[
+        ("s01/main.c", CALLS_SAY),
+        ("s01/say.c", DEFINES_SAY),
+        ("s01/say - Copy.c", DEFINES_SAY),
+        ("s01/old/say.c", DEFINES_SAY),
+        ("s01/tempCodeRunnerFile.c", DEFINES_SAY),
+    ]);
+    lab.grade("").has_verdicts("s01=AC");
+}
+
+#[test]
+fn an_include_may_use_backslashes_and_other_capitals_as_on_windows() {
+    let main = r#"#include "lib\say.h"
+#include "empty.h"
+int main(void) { say(); }
+"#;
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write_class(&[
+        ("s01/main.c", main),
+        ("s01/Lib/Say.h", DEFINES_SAY),
+        ("s01/Empty.h", ""),
+    ]);
+    lab.grade("").has_verdicts("s01=AC");
+}
+
+#[test]
+fn a_linker_error_names_the_missing_function() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.c", CALLS_SAY);
+
+    let row = lab.grade("").has_verdicts("s01=CE").row("s01");
+    assert_contains(&plain(&row["message"]), "say");
+}
+
+#[test]
+fn an_include_folder_in_the_flags_is_relative_to_the_settings_and_may_be_read() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write(
         "cases/fleetgrade.toml",

@@ -1,18 +1,16 @@
-//! Jutge's problem folders.
+//! Tests grading on a problem folder in the format of the online judge Jutge.
+//!
+//! In such a folder, a case is an input `.inp` and an answer `.cor`, and `handler.yml` says how to
+//! judge. The verdict `PE` means an output that is right except for its layout, and `JE` that
+//! fleetgrade gives no mark.
 
 use crate::lab::*;
 
-fn folder(files: &[(&str, &str)]) -> Lab {
+/// Returns a test folder that has a problem with these files in `P1.pbm/`.
+fn with_problem(problem_files: &[(&str, &str)]) -> Lab {
     let lab = Lab::new();
-    for (name, text) in files {
-        lab.write(
-            &if name.starts_with("class/") {
-                (*name).to_owned()
-            } else {
-                format!("P1.pbm/{name}")
-            },
-            text,
-        );
+    for (name, content) in problem_files {
+        lab.write(&format!("P1.pbm/{name}"), content);
     }
     lab
 }
@@ -21,154 +19,227 @@ fn grade(lab: &Lab) -> Run {
     lab.run("grade class --problem P1.pbm --format json")
 }
 
-#[test]
-fn a_jutge_folder_is_judged_by_its_own_checker() {
-    let lab = Lab::new();
-    lab.write("P1.pbm/sample.inp", "");
-    lab.write("P1.pbm/sample.cor", "1.5\n2.5\n");
-    for (id, output) in ["1.5\\n2.5\\n", "1.5 2.5", "2.5\\n1.5\\n", "1.501\\n2.5\\n"]
-        .iter()
-        .enumerate()
-    {
-        lab.write(
-            &format!("class/s{id}.sh"),
-            format!("#!/bin/sh\nprintf '{output}'\n"),
-        );
-    }
-    let grade = |handler: &str| {
-        lab.write("P1.pbm/handler.yml", handler);
-        lab.run("grade class --problem P1.pbm --format json")
-    };
-    grade("handler: std\n").has_verdicts("s0=AC s1=PE s2=WA s3=WA");
-    grade("presentation_error: 0\n").has_verdicts("s0=AC s1=WA s2=WA s3=WA");
-    grade("checker: loosy\n").has_verdicts("s0=AC s1=AC s2=WA s3=WA");
-    grade("checker: elastic\nseparator: \"\\n\"\n").has_verdicts("s0=AC s1=WA s2=AC s3=WA");
-    grade("checker: epsilon\nepsilon: 0.01\n").has_verdicts("s0=AC s1=WA s2=WA s3=AC");
-    lab.write("class/s0.sh", "#!/bin/sh\nprintf '1.5\\n2.5\\n\\n'");
-    grade("checker: epsilon\nepsilon: 0.01\n").has_verdicts("s0=WA s1=WA s2=WA s3=AC");
-    grade("handler: graphic\n")
-        .exits(2)
-        .says(&["`handler: graphic`"]);
-    grade("colour: red\n").exits(2).says(&["`colour`"]);
+/// Writes a student's script that prints exactly this output.
+fn write_script_printing(lab: &Lab, id: &str, output: &str) {
+    let escaped_output = output.replace('\n', r"\n");
+    let script = format!("#!/bin/sh\nprintf '{escaped_output}'\n");
+    lab.write(&format!("class/{id}.sh"), script);
+}
+
+/// Returns a test folder with one case whose answer is two numbers, and this `handler.yml`.
+fn with_handler(handler: &str) -> Lab {
+    with_problem(&[
+        ("handler.yml", handler),
+        ("sample.inp", ""),
+        ("sample.cor", "1.5\n2.5\n"),
+    ])
 }
 
 #[test]
-fn order_may_be_free_at_two_levels() {
-    let handler =
-        "checker: elastic2\nseparator1: \"\\n\"\nseparator2: ','\nstarting: '{'\nending: '}'\n";
-    let lab = folder(&[
+fn the_handler_chooses_how_outputs_are_compared() {
+    let lab = with_handler("");
+    write_script_printing(&lab, "exact", "1.5\n2.5\n");
+    write_script_printing(&lab, "inline", "1.5 2.5");
+    write_script_printing(&lab, "near", "1.501\n2.5\n");
+    write_script_printing(&lab, "swapped", "2.5\n1.5\n");
+
+    for (handler, expected_verdicts) in [
+        ("handler: std\n", "exact=AC inline=PE near=WA swapped=WA"),
+        (
+            "presentation_error: 0\n",
+            "exact=AC inline=WA near=WA swapped=WA",
+        ),
+        ("checker: loosy\n", "exact=AC inline=AC near=WA swapped=WA"),
+        (
+            "checker: elastic\nseparator: \"\\n\"\n",
+            "exact=AC inline=WA near=WA swapped=AC",
+        ),
+        (
+            "checker: epsilon\nepsilon: 0.01\n",
+            "exact=AC inline=WA near=AC swapped=WA",
+        ),
+    ] {
+        lab.write("P1.pbm/handler.yml", handler);
+        grade(&lab).has_verdicts(expected_verdicts);
+    }
+}
+
+#[test]
+fn the_epsilon_checker_refuses_an_extra_empty_line() {
+    let lab = with_handler("checker: epsilon\nepsilon: 0.01\n");
+    write_script_printing(&lab, "s01", "1.5\n2.5\n\n");
+    grade(&lab).has_verdicts("s01=WA");
+}
+
+#[test]
+fn an_unsupported_handler_or_an_unknown_key_is_refused() {
+    for (handler, error) in [
+        ("handler: graphic\n", "`handler: graphic`"),
+        ("colour: red\n", "`colour`"),
+    ] {
+        let lab = with_handler(handler);
+        lab.write("class/s01.sh", SAYS_OK);
+        grade(&lab).exits(2).says(&[error]);
+    }
+}
+
+#[test]
+fn the_elastic2_checker_allows_any_order_of_lines_and_of_items_in_a_line() {
+    let handler = r#"checker: elastic2
+separator1: "\n"
+separator2: ','
+starting: '{'
+ending: '}'
+"#;
+    let lab = with_problem(&[
         ("handler.yml", handler),
         ("1.inp", ""),
         ("1.cor", "{}\n{a,b}\n"),
     ]);
-    for (id, output) in [
-        "{b,a}\\n{}\\n",
-        "{b,a}\\n\\n{}\\n",
-        "{a}\\n{b}\\n",
-        "a,b\\n{}\\n",
-        "",
-    ]
-    .iter()
-    .enumerate()
-    {
-        lab.write(
-            &format!("class/s{id}.sh"),
-            format!("#!/bin/sh\nprintf '{output}'\n"),
-        );
-    }
+    write_script_printing(&lab, "s0", "{b,a}\n{}\n");
+    write_script_printing(&lab, "s1", "{b,a}\n\n{}\n");
+    write_script_printing(&lab, "s2", "{a}\n{b}\n");
+    write_script_printing(&lab, "s3", "a,b\n{}\n");
+    write_script_printing(&lab, "s4", "");
+
     grade(&lab).has_verdicts("s0=AC s1=PE s2=WA s3=WA s4=WA");
 }
 
+/// A right function in C. It exists only if the macros that Jutge defines are defined.
+const SUM_OF_PAIR: &str = "struct Pair { int a, b; };
+#if defined _JUDGE_ && defined NDEBUG
+int sum(struct Pair p) { return p.a + p.b; }
+#endif
+";
+
+/// Returns a test folder with a problem that asks for a function, and supplies `main`. The problem
+/// has a folder for Catalan (`ca`) and for English (`en`), and only the English folder has cases.
+fn with_function_problem() -> Lab {
+    let handler = "source_modifier: structs\nfunc_name: sum\nsolution: C\n";
+    let main_in_c = r#"#include <stdio.h>
+int main(void) { struct Pair p = {2, 3}; printf("%d\n", sum(p)); }
+"#;
+    let wrong_solution_in_python = "def total(a, b):\n    return a - b\n";
+    with_problem(&[
+        ("ca/handler.yml", "handler: quiz\n"),
+        ("en/handler.yml", handler),
+        ("en/main.c", main_in_c),
+        ("en/main.py", "print(total(2, 3))\n"),
+        ("en/solution.c", SUM_OF_PAIR),
+        ("en/solution.py", wrong_solution_in_python),
+        ("en/1.inp", ""),
+        ("en/1.cor", "5\n"),
+        // Jutge's tools leave `.out` files behind, which are not answers.
+        ("en/1.out", "stray\n"),
+        ("en/1.ops", "--maxtime=8 --maxmem=900\n"),
+    ])
+}
+
 #[test]
-fn a_function_problem_joins_its_main_to_the_students_code_in_the_folder_of_one_language() {
+fn the_problems_main_takes_the_place_of_the_students() {
     if lacks(&["python3"]) {
         return;
     }
-    let right = "struct Pair { int a, b; };\n#if defined _JUDGE_ && defined NDEBUG\nint sum(struct Pair p) { return p.a + p.b; }\n#endif\n";
-    let lab = folder(&[
-        ("ca/handler.yml", "handler: quiz\n"),
-        (
-            "en/handler.yml",
-            "source_modifier: structs\nfunc_name: sum\nsolution: C\n",
-        ),
-        (
-            "en/main.c",
-            "#include <stdio.h>\nint main(void) { struct Pair p = {2, 3}; printf(\"%d\\n\", sum(p)); }\n",
-        ),
-        ("en/main.py", "print(total(2, 3))\n"),
-        ("en/solution.c", right),
-        ("en/solution.py", "def total(a, b):\n    return a - b\n"),
-        ("en/1.inp", ""),
-        ("en/1.cor", "5\n"),
-        ("en/1.out", "stray\n"),
-        ("en/1.ops", "--maxtime=8 --maxmem=900\n"),
-        (
-            "class/s01.c",
-            &format!("{right}int main(void) {{ return 1; }}\n"),
-        ),
-        (
-            "class/s02.py",
-            "def total(a, b):\n    return a + b\nif __name__ == '__main__':\n    print('own test')\n",
-        ),
-        ("class/s03.c", &right.replace('+', "*")),
-    ]);
+    let c_with_a_main = format!("{SUM_OF_PAIR}int main(void) {{ return 1; }}\n");
+    let python_with_a_main = "\
+def total(a, b):
+    return a + b
+if __name__ == '__main__':
+    print('my test')
+";
+    let lab = with_function_problem();
+    lab.write("class/s01.c", c_with_a_main);
+    lab.write("class/s02.py", python_with_a_main);
+    lab.write("class/s03.c", SUM_OF_PAIR.replace('+', "*"));
+
     let run = grade(&lab)
         .says(&["`en` is used"])
         .has_verdicts("s01=AC s02=AC s03=WA");
+    // The memory limit comes from `1.ops`.
     assert_eq!(run.json()["settings"]["memory_limit"], 900.0);
-    lab.run("audit --problem P1.pbm")
+}
+
+#[test]
+fn audit_checks_the_solution_in_each_language() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    // Each line has a solution, its verdict, and whether that verdict was expected.
+    with_function_problem()
+        .run("audit --problem P1.pbm")
         .exits(1)
         .says(&["solution.c AC yes", "solution.py WA NO"]);
 }
 
-#[test]
-fn run_python_runs_each_input_after_the_students_code_with_the_slow_languages_time() {
-    if lacks(&["python3"]) {
-        return;
-    }
-    let right = "def add(a, b):\n    return a + b\n";
-    let lab = folder(&[
-        (
-            "handler.yml",
-            "compilers: RunPython\nsolution: Python3\ntime_factor: [2, 4, 16]\ntime_constant: [0.1, 0.1, 0.1]\n",
-        ),
-        ("solution.py", right),
+const ADD_PY: &str = "def add(a, b):\n    return a + b\n";
+
+/// Returns a test folder with a `RunPython` problem, whose inputs are Python code that runs after
+/// the student's code.
+fn with_run_python_problem() -> Lab {
+    let handler = "\
+compilers: RunPython
+solution: Python3
+time_factor: [2, 4, 16]
+time_constant: [0.1, 0.1, 0.1]
+";
+    with_problem(&[
+        ("handler.yml", handler),
+        ("solution.py", ADD_PY),
         ("1.inp", "add(1, 1)\nprint(add(2, 3))\n"),
         ("1.cor", "5\n"),
-        ("class/s01.py", &format!("from re import *\n{right}")),
-        ("class/s02.py", &right.replace('+', "-")),
-    ]);
-    grade(&lab).has_verdicts("s01=AC s02=WA");
-    lab.write("P1.pbm/fleetgrade.toml", "time-limit = 0.05\n");
-    lab.write("class/s02.py", "for n in range(10**10):\n    pass\n");
-    assert!(plain(&grade(&lab).row("s02")["message"]).contains("0.4 s"));
+    ])
 }
 
 #[test]
-fn what_cannot_run_here_is_nobodys_failure() {
+fn run_python_runs_each_input_after_the_students_code() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = with_run_python_problem();
+    // This import hides the built-in `compile`, which must not disturb the running of the input.
+    lab.write("class/s01.py", format!("from re import *\n{ADD_PY}"));
+    lab.write("class/s02.py", ADD_PY.replace('+', "-"));
+
+    grade(&lab).has_verdicts("s01=AC s02=WA");
+}
+
+#[test]
+fn python_gets_the_handlers_time_factor_for_slow_languages() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let lab = with_run_python_problem();
+    lab.write("P1.pbm/fleetgrade.toml", "time-limit = 0.05\n");
+    lab.write("class/s01.py", "for n in range(10**10):\n    pass\n");
+
+    // The factors are 2 for the fastest languages and 16 for the slowest, so Python gets 8 times
+    // the limit.
+    let row = grade(&lab).row("s01");
+    assert_contains(&plain(&row["message"]), "0.4 s");
+}
+
+#[test]
+fn a_program_that_cannot_run_here_is_nobodys_failure() {
     if lacks(&["python3", "g++"]) {
         return;
     }
-    let lab = folder(&[
+    let main_in_cpp = "#include <iostream>\nint main() { std::cout << one() << std::endl; }\n";
+    // With `-S`, Python finds no installed package, so the solution cannot import `yogi`.
+    let settings = "[languages.python]\nrun = 'python3 -S {main}'\n";
+    let lab = with_problem(&[
         ("handler.yml", "source_modifier: no_main\n"),
-        (
-            "main.cc",
-            "#include <iostream>\nint main() { std::cout << one() << std::endl; }\n",
-        ),
+        ("main.cc", main_in_cpp),
         ("main.py", "print(one())\n"),
         ("solution.cc", "int one() { return 1; }\n"),
         ("solution.py", "import yogi\ndef one():\n    return 1\n"),
-        (
-            "fleetgrade.toml",
-            "[languages.python]\nrun = 'python3 -S {main}'\n",
-        ),
+        ("fleetgrade.toml", settings),
         ("1.inp", ""),
         ("1.cor", "1\n"),
-        (
-            "class/s01.c",
-            "int one(void) { int class = 1; return class; }\n",
-        ),
     ]);
+    // The problem has no `main` in C, and this function is not valid as C++.
+    let function_in_c = "int one(void) { int class = 1; return class; }\n";
+    lab.write("class/s01.c", function_in_c);
+
     grade(&lab).has_verdicts("s01=JE");
     lab.run("audit --problem P1.pbm")
         .exits(0)

@@ -1,49 +1,82 @@
-//! `kit`: what students get, what they never get, and that it judges as the teacher's folder does.
+//! Tests `kit`, which writes a folder that students use to check their programs at home.
+//!
+//! A kit must judge as the teacher's folder does, but hold only what is public. Cases named `sample`
+//! are public, and the other cases are hidden. `--share-code` lets a kit hold the teacher's checker
+//! or driver, which is a `main` that calls a student's function.
+
+use serde_json::Value;
 
 use crate::lab::*;
 
-/// Every path below `kit` with its content, as one text.
-fn everything(lab: &Lab) -> String {
-    lab.shell("cd kit; find . -type f | sort | while read -r name; do echo \"$name\"; cat \"$name\"; done")
-        .stdout
+/// Returns the path and the content of every file in `kit/`, as one text.
+fn dump_kit(lab: &Lab) -> String {
+    let script = r#"cd kit
+        find . -type f | sort | while read -r name; do echo "$name"; cat "$name"; done"#;
+    lab.shell(script).stdout
 }
 
-/// The verdicts on the public cases, the findings and the breaches.
-fn seen(lab: &Lab, program: &str, source: &str) -> String {
-    let row = &lab
-        .run(&format!("diff {program} {source} --format json"))
-        .json()["submissions"][0];
-    let public = row["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|case| plain(&case["name"]).contains("sample"));
-    let verdicts: Vec<_> = public.map(|case| plain(&case["verdict"])).collect();
-    format!(
-        "{} {} {}",
-        verdicts.join(" "),
-        row["findings"][0]["kind"],
-        row["breaches"][0]["rule"]
-    )
+/// The part of a result that must be the same with a kit as with the teacher's folder.
+#[derive(Debug, PartialEq)]
+struct PublicResult {
+    sample_verdicts: Vec<String>,
+    /// The kind of the first fault that was found in the program, or null.
+    first_finding: Value,
+    /// The first rule about the source that the program breaks, or null.
+    first_broken_rule: Value,
 }
 
-#[test]
-fn a_kit_has_the_public_part_alone_and_judges_alike_wherever_it_is() {
+/// Runs `diff` with these arguments on one program.
+fn public_result(lab: &Lab, arguments: &str) -> PublicResult {
+    let rows = lab.run(&format!("diff {arguments} --format json")).rows();
+    let row = &rows[0];
+    let cases = row["cases"].as_array().unwrap();
+    PublicResult {
+        sample_verdicts: cases
+            .iter()
+            .filter(|case| plain(&case["name"]).contains("sample"))
+            .map(|case| plain(&case["verdict"]))
+            .collect(),
+        first_finding: row["findings"][0]["kind"].clone(),
+        first_broken_rule: row["breaches"][0]["rule"].clone(),
+    }
+}
+
+/// Returns a test folder with a problem in `week/` that asks for a function. Its files and settings
+/// mix what students need with secrets, such as the student id `s4711` and the seed 987654.
+fn with_function_problem() -> Lab {
+    let more_settings = "\
+time-limit = 0.5
+compare = 'tokens'
+provide = ['words']
+due = 2026-03-01
+[weights]
+'*random*' = 2
+[entries]
+s4711 = 'a.c'
+[languages.c]
+flags = '-I headers -DSTEP=1'
+[[rules]]
+forbid = ['@goto']
+";
     let lab = Lab::new();
     lab.run("new week --kind function").exits(0);
     lab.write("week/headers/limit.h", "#define LIMIT 3\n");
     lab.write("week/headers/roster.csv", "s4711\n");
     lab.write("week/words/list.txt", "shared words\n");
-    let more = "time-limit = 0.5\ncompare = 'tokens'\nprovide = ['words']\ndue = 2026-03-01\n[weights]\n'*random*' = 2\n\
-        [entries]\ns4711 = 'a.c'\n[languages.c]\nflags = '-I headers -DSTEP=1'\n[[rules]]\nforbid = ['@goto']\n";
-    lab.write(
-        "week/fleetgrade.toml",
-        lab.read("week/fleetgrade.toml")
-            .replace("time-limit", "# time-limit")
-            + more,
-    );
+
+    // The example's time limit is commented out, because a key may not appear twice.
+    let example_settings = lab.read("week/fleetgrade.toml");
+    let settings = example_settings.replace("time-limit", "# time-limit") + more_settings;
+    lab.write("week/fleetgrade.toml", settings);
+
     lab.run("gen --problem week --seed 987654 --count 8 --out week/cases")
         .exits(0);
+    lab
+}
+
+#[test]
+fn a_kit_is_written_only_with_consent_and_into_an_empty_folder_outside_the_problem() {
+    let lab = with_function_problem();
     lab.run("kit --problem week --out kit")
         .exits(2)
         .says(&["your driver", "--share-code"]);
@@ -51,76 +84,105 @@ fn a_kit_has_the_public_part_alone_and_judges_alike_wherever_it_is() {
         .exits(2)
         .says(&["inside the problem"]);
     assert!(!lab.path("kit").exists());
+
     lab.run("kit --problem week --out kit --share-code")
         .exits(0);
     lab.run("kit --problem week --out kit --share-code")
         .exits(2)
         .says(&["not empty"]);
+}
 
-    let all = everything(&lab);
+#[test]
+fn a_kit_holds_what_is_public_and_no_secret() {
+    let lab = with_function_problem();
+    lab.run("kit --problem week --out kit --share-code")
+        .exits(0);
+    let kit = dump_kit(&lab);
+
+    for public_text in ["./statement.md", "./sample-1.in", "shared words", "LIMIT 3"] {
+        assert_contains(&kit, public_text);
+    }
+    let line_of_the_solution = "best = numbers[0]";
+    let teachers_path = lab.path("").display().to_string();
     for secret in [
         "987654",
         "s4711",
         "random",
-        "best = numbers[0]",
         "solution",
         "generator",
         "due",
-        lab.path("").to_str().unwrap(),
+        line_of_the_solution,
+        &teachers_path,
     ] {
-        assert!(!all.contains(secret), "{secret} is in\n{all}");
+        assert_omits(&kit, secret);
     }
-    assert!(
-        ["./statement.md", "./sample-1.in", "shared words", "LIMIT 3"]
-            .iter()
-            .all(|part| all.contains(part)),
-        "{all}"
-    );
-
-    let right = format!(
-        "#include <limit.h>\nint step = STEP + LIMIT;\n{}",
-        lab.read("week/solution.c")
-    );
-    lab.write("s01.c", &right);
-    lab.write(
-        "s02.c",
-        "int largest(const int numbers[], int count) { int *none = 0; goto end; end: return *none; }\n",
-    );
-    let teachers = ["s01.c", "s02.c"].map(|program| seen(&lab, program, "--problem week"));
-    assert_eq!(teachers, ["AC null null", "RE \"null-pointer\" \"@goto\""]);
-    lab.shell("rm -r week; mkdir elsewhere; mv kit elsewhere");
-    assert_eq!(
-        ["s01.c", "s02.c"].map(|program| seen(&lab, program, "--cases elsewhere/kit")),
-        teachers
-    );
 }
 
 #[test]
-fn a_secret_that_the_settings_would_bring_in_stops_the_kit() {
-    for (settings, what) in [
-        ("provide = ['copy.sh']", "your solution"),
-        ("provide = ['cases/2.out']", "a hidden case"),
-        ("provide = ['data.txt']", "a hidden case"),
-        ("provide = ['cases/fleetgrade.toml']", "settings"),
+fn a_kit_judges_as_the_teachers_folder_does_wherever_it_is_moved() {
+    let lab = with_function_problem();
+    lab.run("kit --problem week --out kit --share-code")
+        .exits(0);
+    // The right program compiles only with the teacher's header and flags.
+    let solution = lab.read("week/solution.c");
+    let right = format!("#include <limit.h>\nint step = STEP + LIMIT;\n{solution}");
+    let crashes_and_uses_goto = "int largest(const int numbers[], int count) { \
+        int *none = 0; goto end; end: return *none; }\n";
+    lab.write("right.c", right);
+    lab.write("wrong.c", crashes_and_uses_goto);
+
+    let right_result = PublicResult {
+        sample_verdicts: vec!["AC".into()],
+        first_finding: Value::Null,
+        first_broken_rule: Value::Null,
+    };
+    let wrong_result = PublicResult {
+        sample_verdicts: vec!["RE".into()],
+        first_finding: "null-pointer".into(),
+        first_broken_rule: "@goto".into(),
+    };
+    assert_eq!(public_result(&lab, "right.c --problem week"), right_result);
+    assert_eq!(public_result(&lab, "wrong.c --problem week"), wrong_result);
+
+    lab.shell("rm -r week; mkdir home; mv kit home");
+    assert_eq!(
+        public_result(&lab, "right.c --cases home/kit"),
+        right_result
+    );
+    assert_eq!(
+        public_result(&lab, "wrong.c --cases home/kit"),
+        wrong_result
+    );
+}
+
+/// The setting `provide` lists files that every program gets, and so a kit would hold them.
+#[test]
+fn providing_a_secret_file_or_a_copy_of_it_stops_the_kit() {
+    for (provided_path, secret) in [
+        ("copy-of-right.sh", "your solution"),
+        ("cases/2.out", "a hidden case"),
+        ("copy-of-input.txt", "a hidden case"),
+        ("cases/fleetgrade.toml", "settings"),
     ] {
         let lab = Lab::new().with_ok_cases(2);
         lab.case("sample", "", "ok\n");
-        lab.write("data.txt", "2\r\n");
-        ["right.sh", "copy.sh"]
-            .iter()
-            .for_each(|name| lab.write(name, SAYS_OK));
+        lab.write("right.sh", SAYS_OK);
+        lab.write("copy-of-right.sh", SAYS_OK);
+        lab.write("copy-of-input.txt", "2\r\n");
         lab.write(
             "cases/fleetgrade.toml",
-            format!(
-                "solution = '../right.sh'\n{}",
-                settings.replace("['", "['../")
-            ),
+            format!("solution = '../right.sh'\nprovide = ['../{provided_path}']"),
         );
+
         lab.run("kit --cases cases --out kit")
             .exits(2)
-            .says(&["a kit would hold", what]);
+            .says(&["a kit would hold", secret]);
         assert!(!lab.path("kit").exists());
     }
+}
+
+#[test]
+fn a_kit_needs_a_public_case() {
     Lab::new()
         .with_ok_cases(1)
         .run("kit --cases cases --out kit")
@@ -129,53 +191,62 @@ fn a_secret_that_the_settings_would_bring_in_stops_the_kit() {
 }
 
 #[test]
-fn a_labs_kit_has_each_problem_with_its_arguments_and_files() {
+fn the_kit_of_an_assignment_with_several_problems_judges_them_all() {
     if lacks(&["python3"]) {
         return;
     }
     let lab = Lab::new();
-    lab.shell(&format!("cp -r {:?} .; mkdir s01; cp demo/lab/number/solution.c s01/number.c; cp demo/lab/primes/solution.py s01/primes.py", in_repository("demo")));
+    lab.shell(&format!("cp -r {:?} .", in_repository("demo")));
+    lab.write("s01/number.c", source("demo/lab/number/solution.c"));
+    lab.write("s01/primes.py", source("demo/lab/primes/solution.py"));
     lab.write("s01/ships.c", source("demo/class/s07.c"));
     lab.run("kit --problem demo/lab --out kit").exits(0);
-    let students = seen(&lab, "s01", "--cases kit");
-    assert!(students.contains("AC") && !everything(&lab).contains("spaces"));
-    assert_eq!(students, seen(&lab, "s01", "--problem demo/lab"));
+
+    let students_result = public_result(&lab, "s01 --cases kit");
+    let teachers_result = public_result(&lab, "s01 --problem demo/lab");
+    assert_eq!(students_result, teachers_result);
+    assert_contains(&students_result.sample_verdicts.join(" "), "AC");
+
+    let name_of_a_hidden_case = "spaces";
+    assert_omits(&dump_kit(&lab), name_of_a_hidden_case);
 }
 
+/// A package is a problem in the format of the ICPC contests, which call a checker a validator.
 #[test]
-fn a_packages_kit_keeps_its_validator_and_its_limits() {
+fn the_kit_of_a_package_keeps_its_checker_and_its_time_limit() {
+    // This checker accepts (exit code 42) only the word in its fourth argument, or else `ok`.
+    let checker = "#!/bin/sh\nread word\n[ $word = ${4:-ok} ] && exit 42; exit 43\n";
     let lab = Lab::new();
-    lab.write(
-        "package/problem.yaml",
-        "problem_format_version: 2025-09\ntype: scoring\n",
-    );
-    for name in [
-        "sample/1.in",
-        "sample/1.ans",
-        "secret/deep.in",
-        "secret/deep.ans",
+    for (name, content) in [
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\ntype: scoring\n",
+        ),
+        ("data/sample/1.in", "1\n"),
+        ("data/sample/1.ans", "1\n"),
+        (
+            "data/sample/test_group.yaml",
+            "output_validator_args: [ok]\n",
+        ),
+        ("data/secret/deep.in", "1\n"),
+        ("data/secret/deep.ans", "1\n"),
+        ("output_validator/run", checker),
+        ("submissions/accepted/a.sh", SAYS_OK),
     ] {
-        lab.write(&format!("package/data/{name}"), "1\n");
+        lab.write(&format!("package/{name}"), content);
     }
-    lab.write(
-        "package/data/sample/test_group.yaml",
-        "output_validator_args: [ok]\n",
-    );
-    lab.write(
-        "package/output_validator/run",
-        "#!/bin/sh\nread word\n[ $word = ${4:-ok} ] && exit 42; exit 43\n",
-    );
-    lab.write("package/submissions/accepted/a.sh", SAYS_OK);
+
     lab.run("kit --problem package --out kit")
         .exits(2)
         .says(&["your checker"]);
     lab.run("kit --problem package --out kit --share-code")
         .exits(0);
-    let all = everything(&lab);
-    assert!(
-        all.contains("time-limit = 1.0") && !all.contains("deep") && !all.contains("echo ok"),
-        "{all}"
-    );
+    let kit = dump_kit(&lab);
+    assert_contains(&kit, "time-limit = 1.0");
+    assert_omits(&kit, "deep");
+    assert_omits(&kit, "echo ok");
+
+    // Echoing the input matches the stored answer, so only the checker can reject it.
     lab.write("s01.sh", ECHOES);
     lab.run("diff s01.sh --cases kit").exits(1);
     lab.run("diff package/submissions/accepted/a.sh --cases kit")
@@ -183,30 +254,35 @@ fn a_packages_kit_keeps_its_validator_and_its_limits() {
 }
 
 #[test]
-fn a_checker_brings_only_what_it_imports_and_no_command_brings_a_path_of_the_teachers() {
+fn a_checker_brings_only_the_files_that_it_imports() {
     let lab = Lab::new().with_ok_cases(1);
     lab.case("sample", "", "ok\n");
-    lab.write(
-        "cases/check.py",
-        "# Any valid solution will do.\nimport helper\n",
-    );
-    ["helper", "solution"]
-        .iter()
-        .for_each(|name| lab.write(&format!("cases/{name}.py"), "pass\n"));
+    // The word `solution` in the comment is no import.
+    let checker = "# Any valid solution will do.\nimport helper\n";
+    lab.write("cases/check.py", checker);
+    lab.write("cases/helper.py", "pass\n");
+    lab.write("cases/solution.py", "pass\n");
     lab.write(
         "cases/fleetgrade.toml",
         "checker = 'check.py'\nchecker-convention = 'testlib'\n",
     );
+
     lab.run("kit --cases cases --out kit --share-code")
         .exits(0)
         .says(&["checker/helper.py"]);
     assert!(!lab.path("kit/checker/solution.py").exists());
+}
+
+#[test]
+fn a_command_with_a_path_on_the_teachers_computer_stops_the_kit() {
+    let lab = Lab::new().with_ok_cases(1);
+    lab.case("sample", "", "ok\n");
     for settings in [
         "run = 'sh /home/tool.sh'",
         "[languages.c]\nflags = '-DDATA=/home/tool.sh'",
     ] {
         lab.write("cases/fleetgrade.toml", settings);
-        lab.run("kit --cases cases --out other")
+        lab.run("kit --cases cases --out kit")
             .exits(2)
             .says(&["names /home/tool.sh"]);
     }
@@ -229,15 +305,17 @@ fn a_secret_case_below_a_public_folder_is_in_no_feedback_and_no_kit() {
     lab.case("public/1", "1\n", "1\n");
     lab.case("public/secret/1", "MARKER42\n", "ok\n");
     lab.write("class/s01.sh", ECHOES);
+
     lab.grade("--out out").has_verdicts("s01=WA");
-    assert!(!lab.read("out/feedback/s01.txt").contains("MARKER42"));
+    assert_omits(&lab.read("out/feedback/s01.txt"), "MARKER42");
+
     lab.run("kit --cases cases --out kit").exits(0);
-    assert!(!everything(&lab).contains("MARKER42"));
+    assert_omits(&dump_kit(&lab), "MARKER42");
 }
 
 #[test]
 fn a_statement_that_is_a_program_or_a_hidden_case_is_refused() {
-    for (settings, complaint) in [
+    for (settings, error) in [
         ("statement = 'sol.py'\nsolution = 'sol.py'", "your solution"),
         (
             "statement = 'sol.py'\nvalidator = 'accept.sh'",
@@ -250,9 +328,10 @@ fn a_statement_that_is_a_program_or_a_hidden_case_is_refused() {
         lab.write("cases/sol.py", "print('ok')\n");
         lab.write("cases/accept.sh", "#!/bin/sh\n");
         lab.write("cases/fleetgrade.toml", settings);
+
         lab.run("kit --problem cases --out kit")
             .exits(2)
-            .says(&[complaint]);
+            .says(&[error]);
         assert!(!lab.path("kit").exists());
     }
 }

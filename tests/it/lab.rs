@@ -1,224 +1,240 @@
-//! A folder of its own for each test, with its own cache and temporary files.
+//! What every integration test uses: a temporary folder to run fleetgrade in, and checks on what
+//! fleetgrade printed.
+//!
+//! By convention a test writes submissions into `class/`, and cases into `cases/`. The settings go
+//! into `cases/fleetgrade.toml`. A "row" is one submission's entry in the JSON results.
 
-// The tests of confinement and limits, which use some of this, are Linux's alone.
+// Some of these helpers serve only the tests of confinement and limits, which run on Linux alone.
 #![cfg_attr(
     not(all(target_os = "linux", not(feature = "portable"))),
     allow(dead_code)
 )]
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs;
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
 
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_fleetgrade");
-/// A script that prints `ok`, which is the answer to every case of `Lab::with_ok_cases`.
+/// A script that prints `ok`, which is the answer to every case that `with_ok_cases` writes.
 pub const SAYS_OK: &str = "#!/bin/sh\necho ok\n";
+/// A script that prints its input.
 pub const ECHOES: &str = "#!/bin/sh\ncat\n";
+/// The user id and group id of `nobody`.
 const NOBODY: u32 = 65534;
 
-pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-pub fn source(path: &str) -> String {
-    fs::read_to_string(in_repository(path)).unwrap()
-}
-
-/// A fixture with these names defined.
-pub fn fixture(path: &str, defined: &[&str]) -> String {
-    defined
-        .iter()
-        .map(|name| format!("#define {name}\n"))
-        .collect::<String>()
-        + &source(&format!("tests/fixtures/{path}"))
-}
-
-/// Says that a test was skipped, or fails it where CI has promised that everything is installed.
-pub fn skips_unless(is_present: bool, what: &str) -> bool {
-    if !is_present {
-        assert!(
-            std::env::var_os("FLEETGRADE_NO_SKIPS").is_none(),
-            "{what} is missing"
-        );
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        // The harness would hide what `eprintln!` prints in a test that passes.
-        std::io::stderr()
-            .write_all(format!("SKIPPED {test}: it needs {what}\n").as_bytes())
-            .unwrap();
-    }
-    !is_present
-}
-
-pub fn lacks(tools: &[&str]) -> bool {
-    tools
-        .iter()
-        .any(|tool| skips_unless(which::which(tool).is_ok(), tool))
-}
-
+/// A temporary folder for one test. Commands run in it, and keep their cache in `cache/` and their
+/// temporary files in `tmp/`, so that tests cannot affect each other.
 pub struct Lab {
     folder: tempfile::TempDir,
-    /// The ordinary user that a root test run hands the folder to.
+    /// The user id that commands run as, if that is not the user who runs the tests.
     user: Option<u32>,
+    /// Extra environment variables for every command.
     pub environment: Vec<(&'static str, String)>,
 }
 
+// Setting up the folder.
 impl Lab {
     pub fn new() -> Self {
-        let lab = Self {
-            folder: tempfile::tempdir().unwrap(),
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("tmp")).unwrap();
+        Self {
+            folder,
             user: None,
             environment: Vec::new(),
+        }
+    }
+
+    /// Returns a folder for the user who runs the tests. If that user is root, it also returns a
+    /// folder for an ordinary user, because the sandbox must hold for both.
+    pub fn for_each_user() -> Vec<Self> {
+        if rustix::process::geteuid().is_root() {
+            vec![Self::new(), Self::for_nobody()]
+        } else {
+            vec![Self::new()]
+        }
+    }
+
+    /// Returns a folder whose commands run as `nobody`. It holds a copy of the binary, because
+    /// `nobody` may be unable to reach the build folder.
+    fn for_nobody() -> Self {
+        let lab = Self {
+            user: Some(NOBODY),
+            environment: vec![("PATH", "/usr/bin:/bin".into())],
+            ..Self::new()
         };
-        fs::create_dir(lab.path("tmp")).unwrap();
+        assert_succeeds(Command::new("cp").arg(BINARY).arg(lab.binary()));
         lab
     }
 
-    /// One lab for whoever runs the tests and, if that is root, one for an ordinary user.
-    pub fn for_each_user() -> Vec<Self> {
-        let mut labs = vec![Self::new()];
-        if rustix::process::geteuid().is_root() {
-            let lab = Self {
-                user: Some(NOBODY),
-                environment: vec![("PATH", "/usr/bin:/bin".into())],
-                ..Self::new()
-            };
-            assert!(
-                Command::new("cp")
-                    .arg(BINARY)
-                    .arg(lab.path("fleetgrade"))
-                    .status()
-                    .unwrap()
-                    .success()
-            );
-            labs.push(lab);
-        }
-        labs
-    }
-
+    /// Writes cases named `1` to `count`. Each has its number as the input, and `ok` as the answer.
     pub fn with_ok_cases(self, count: usize) -> Self {
-        (1..=count)
-            .for_each(|number| self.case(&number.to_string(), format!("{number}\n"), "ok\n"));
-        self
-    }
-
-    pub fn with_ships_samples(self) -> Self {
-        for number in 1..=3 {
-            let [input, answer] = ["in", "out"]
-                .map(|end| source(&format!("src/builtin/ships/samples/sample-{number}.{end}")));
-            self.case(&format!("sample-{number}"), input, answer);
+        for number in 1..=count {
+            self.case(&number.to_string(), format!("{number}\n"), "ok\n");
         }
         self
     }
 
+    /// Writes the three samples of the built-in problem `ships` as cases.
+    pub fn with_ships_samples(self) -> Self {
+        for name in ["sample-1", "sample-2", "sample-3"] {
+            let input = source(&format!("src/builtin/ships/samples/{name}.in"));
+            let answer = source(&format!("src/builtin/ships/samples/{name}.out"));
+            self.case(name, input, answer);
+        }
+        self
+    }
+
+    /// Makes fleetgrade do without some features, such as `landlock` or `valgrind`.
     pub fn disabling(mut self, features: &str) -> Self {
         self.environment
             .push(("FLEETGRADE_DISABLE", features.to_owned()));
         self
     }
 
+    /// Makes fleetgrade write a line to the file `trace` for each event that `take_trace` lists.
     pub fn tracing(mut self) -> Self {
-        self.environment
-            .push(("FLEETGRADE_TRACE", self.path("trace").display().to_string()));
+        let trace_path = self.path("trace").display().to_string();
+        self.environment.push(("FLEETGRADE_TRACE", trace_path));
         self
     }
 
-    /// The shortcuts that were taken since the last call, and `run` if any program or compiler ran.
-    pub fn take_trace(&self) -> std::collections::BTreeSet<String> {
+    /// Returns the events since the last call: `run` if any program or compiler ran, and the name
+    /// of each shortcut that fleetgrade took, such as `warm`.
+    pub fn take_trace(&self) -> BTreeSet<String> {
         let trace = fs::read_to_string(self.path("trace")).unwrap_or_default();
         self.write("trace", "");
         trace.lines().map(str::to_owned).collect()
     }
+}
 
+// Reading and writing files. Every `name` is a path relative to the folder.
+impl Lab {
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
+    /// Writes a file, and creates the folders above it.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
     }
 
+    pub fn append(&self, name: &str, text: &str) {
+        self.write(name, self.read(name) + text);
+    }
+
+    /// Replaces every `old` in a file with `new`. Fails if the file has no `old`.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        self.write(name, edited(&self.read(name), old, new));
+    }
+
+    /// Writes the input and the answer of one case into `cases/`.
     pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) {
         self.write(&format!("cases/{name}.in"), input);
         self.write(&format!("cases/{name}.out"), answer);
+    }
+
+    /// Writes students' files into `class/`. Each pair is a path below `class/` and a content.
+    pub fn write_class(&self, files: &[(&str, &str)]) {
+        for (name, content) in files {
+            self.write(&format!("class/{name}"), content);
+        }
     }
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// A folder's files with their contents, by name.
+    /// Returns the name and the content of each entry of a folder, sorted by name. The content of a
+    /// subfolder is empty.
     pub fn files(&self, folder: impl AsRef<Path>) -> Vec<(String, Vec<u8>)> {
-        let entries = fs::read_dir(self.folder.path().join(folder))
-            .unwrap()
-            .map(Result::unwrap);
-        let mut files: Vec<_> = entries
-            .map(|entry| {
-                (
-                    entry.file_name().into_string().unwrap(),
-                    fs::read(entry.path()).unwrap_or_default(),
-                )
-            })
-            .collect();
+        let mut files = Vec::new();
+        for entry in fs::read_dir(self.folder.path().join(folder)).unwrap() {
+            let entry = entry.unwrap();
+            let name = entry.file_name().into_string().unwrap();
+            let content = fs::read(entry.path()).unwrap_or_default();
+            files.push((name, content));
+        }
         files.sort();
         files
     }
 
-    /// Another program, as this lab's user and in its folder.
-    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = Command::new(program);
-        command
-            .current_dir(self.path(""))
-            .env("XDG_CACHE_HOME", self.path("cache"))
-            .env("TMPDIR", self.path("tmp"));
-        command
-            .env_remove("RUST_BACKTRACE")
-            .envs(self.environment.clone())
-            .stdin(Stdio::null());
-        if let Some(user) = self.user {
-            assert!(
-                Command::new("chown")
-                    .args(["-hR", &format!("{user}:{user}")])
-                    .arg(self.path(""))
-                    .status()
-                    .unwrap()
-                    .success()
-            );
-            command.uid(user).gid(user).env("HOME", self.path(""));
-        }
-        command
+    #[track_caller]
+    pub fn assert_no_temporary_files(&self) {
+        let leftovers = self.files("tmp");
+        assert!(leftovers.is_empty(), "{leftovers:?}");
+    }
+}
+
+// Running commands.
+impl Lab {
+    /// Grades `class/` on `cases/`, with the results as JSON on stdout.
+    pub fn grade(&self, flags: &str) -> Run {
+        self.run(&format!("grade class --cases cases --format json {flags}"))
     }
 
+    /// Runs fleetgrade to its end. The arguments are split as a shell would split them.
+    pub fn run(&self, arguments: &str) -> Run {
+        Run::from(self.command(arguments).output().unwrap())
+    }
+
+    /// Runs a shell script, which must succeed.
     pub fn shell(&self, script: &str) -> Run {
-        Run::from(self.program("sh").args(["-ec", script]).output().unwrap()).exits(0)
+        let output = self.program("sh").args(["-ec", script]).output().unwrap();
+        Run::from(output).exits(0)
     }
 
-    pub fn binary(&self) -> PathBuf {
-        self.user.map_or(BINARY.into(), |_| self.path("fleetgrade"))
-    }
-
+    /// Prepares a fleetgrade command, and does not start it.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(self.binary());
         command.args(shlex::split(arguments).unwrap());
         command
     }
 
-    pub fn run(&self, arguments: &str) -> Run {
-        self.command(arguments).output().unwrap().into()
+    /// Prepares a command for any program, to run in this folder and as this folder's user.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let root = self.path("");
+        let mut command = Command::new(program);
+        command
+            .current_dir(&root)
+            .env("XDG_CACHE_HOME", self.path("cache"))
+            .env("TMPDIR", self.path("tmp"))
+            .env_remove("RUST_BACKTRACE")
+            .envs(self.environment.clone())
+            .stdin(Stdio::null());
+
+        if let Some(user) = self.user {
+            // The test wrote its files as root, so they must be handed over first.
+            let new_owner = format!("{user}:{user}");
+            assert_succeeds(Command::new("chown").args(["-hR", &new_owner]).arg(&root));
+            command.uid(user).gid(user).env("HOME", &root);
+        }
+        command
     }
 
-    /// Grades `class` on `cases`.
-    pub fn grade(&self, more: &str) -> Run {
-        self.run(&format!("grade class --cases cases --format json {more}"))
+    /// Returns the path of a fleetgrade binary that this folder's user can run.
+    pub fn binary(&self) -> PathBuf {
+        match self.user {
+            Some(_) => self.path("fleetgrade"),
+            None => PathBuf::from(BINARY),
+        }
     }
 }
 
+/// A command that has ended. The methods that check something return the run, so that they can be
+/// chained.
 #[derive(Debug)]
 pub struct Run {
+    /// The exit code, or `None` if a signal killed the command.
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -226,17 +242,17 @@ pub struct Run {
 
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self {
             code: output.status.code(),
-            stdout,
-            stderr,
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
         }
     }
 }
 
 impl Run {
+    /// Checks the exit code. For fleetgrade, 1 means that a program or a check failed. 2 means an
+    /// error, or that some submission could not be given a mark.
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(
@@ -249,14 +265,14 @@ impl Run {
         self
     }
 
-    /// Each phrase is on standard output or standard error, wherever lines were folded.
+    /// Checks that each phrase is on stdout or stderr. Spacing and line breaks are ignored, because
+    /// fleetgrade wraps its messages.
     #[track_caller]
     pub fn says(self, phrases: &[&str]) -> Self {
-        let unfolded = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let all = unfolded(&format!("{}\n{}", self.stdout, self.stderr));
+        let output = collapse_whitespace(&format!("{}\n{}", self.stdout, self.stderr));
         for phrase in phrases {
             assert!(
-                all.contains(&unfolded(phrase)),
+                output.contains(&collapse_whitespace(phrase)),
                 "no `{phrase}` in:\n{:.4000}\n{:.3000}",
                 self.stdout,
                 self.stderr
@@ -265,6 +281,22 @@ impl Run {
         self
     }
 
+    /// Checks every row's verdict against a text such as `s01=AC s02=WA`.
+    #[track_caller]
+    pub fn has_verdicts(self, expected: &str) -> Self {
+        let verdicts = self.column("verdict");
+        assert_eq!(verdicts, expected, "{}", self.column("message"));
+        self
+    }
+
+    /// Checks every row's mark against a text such as `s01=100.0 s02=null`.
+    #[track_caller]
+    pub fn has_marks(self, expected: &str) -> Self {
+        assert_eq!(self.column("score"), expected);
+        self
+    }
+
+    /// Parses stdout as JSON.
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
@@ -282,94 +314,189 @@ impl Run {
             .unwrap_or_else(|| panic!("no {id} in {}", self.column("verdict")))
     }
 
-    /// "s01=AC s02=WA" for the field `verdict`.
+    /// Lists one field of every row. For the field `verdict`, this gives `s01=AC s02=WA`.
     pub fn column(&self, field: &str) -> String {
-        self.rows()
+        self.list_rows(|row| plain(&row[field]))
+    }
+
+    /// Lists every row as its id, `=` and what `describe` returns for the row.
+    pub fn list_rows(&self, describe: impl Fn(&Value) -> String) -> String {
+        let entries: Vec<String> = self
+            .rows()
             .iter()
-            .map(|row| format!("{}={}", plain(&row["id"]), plain(&row[field])))
-            .collect::<Vec<_>>()
-            .join(" ")
+            .map(|row| format!("{}={}", plain(&row["id"]), describe(row)))
+            .collect();
+        entries.join(" ")
     }
 
-    #[track_caller]
-    pub fn has_verdicts(self, expected: &str) -> Self {
-        assert_eq!(
-            self.column("verdict"),
-            expected,
-            "{}",
-            self.column("message")
-        );
-        self
-    }
-
-    /// Every case's verdict, for every submission.
+    /// Returns, for each row, its verdict on each case.
     pub fn grid(&self) -> Vec<Vec<String>> {
         self.rows().iter().map(verdicts).collect()
     }
 }
 
-pub fn plain(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
-}
-
+/// Returns a row's verdict on each case.
 pub fn verdicts(row: &Value) -> Vec<String> {
-    row["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|case| plain(&case["verdict"]))
-        .collect()
+    let cases = row["cases"].as_array().unwrap();
+    cases.iter().map(|case| plain(&case["verdict"])).collect()
 }
 
+/// Returns a JSON string without its quotes, and any other value as JSON text.
+pub fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        _ => value.to_string(),
+    }
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, phrase: &str) {
+    assert!(text.contains(phrase), "no `{phrase}` in:\n{text:.4000}");
+}
+
+#[track_caller]
+pub fn assert_omits(text: &str, phrase: &str) {
+    assert!(!text.contains(phrase), "`{phrase}` is in:\n{text:.4000}");
+}
+
+#[track_caller]
+fn assert_succeeds(command: &mut Command) {
+    assert!(command.status().unwrap().success(), "{command:?}");
+}
+
+fn collapse_whitespace(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Returns the absolute path of a file of the repository.
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Reads a text file of the repository.
+pub fn source(path: &str) -> String {
+    fs::read_to_string(in_repository(path)).unwrap()
+}
+
+/// Reads a program from `tests/fixtures/`, and puts a `#define` line for each macro at its top.
+/// The C fixtures use macros to switch on a mistake or a bad habit.
+pub fn fixture(path: &str, macros: &[&str]) -> String {
+    let mut program = String::new();
+    for definition in macros {
+        program += &format!("#define {definition}\n");
+    }
+    program + &source(&format!("tests/fixtures/{path}"))
+}
+
+/// Returns `text` with every `old` replaced by `new`. Fails if there is no `old`, so that a test
+/// cannot go on with an unchanged program by accident.
+#[track_caller]
+pub fn edited(text: &str, old: &str, new: &str) -> String {
+    assert_contains(text, old);
+    text.replace(old, new)
+}
+
+/// Encodes text as some Windows editors save it: little-endian UTF-16, with a byte order mark.
 pub fn utf16(text: &str) -> Vec<u8> {
-    [0xFEFF]
-        .into_iter()
-        .chain(text.encode_utf16())
+    let with_byte_order_mark = format!("\u{FEFF}{text}");
+    with_byte_order_mark
+        .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect()
 }
 
+/// Builds a zip archive from pairs of a path and a content.
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in entries {
-        writer
-            .start_file(*name, zip::write::SimpleFileOptions::default())
-            .unwrap();
+        let options = zip::write::SimpleFileOptions::default();
+        writer.start_file(*name, options).unwrap();
         writer.write_all(content).unwrap();
     }
     writer.finish().unwrap().into_inner()
 }
 
-/// The processes that go by this name and have not ended. A test gives its fixtures a name of its own.
-pub fn processes_named(name: &str) -> Vec<i32> {
-    let living = |entry: fs::DirEntry| {
-        let status = fs::read_to_string(entry.path().join("stat")).ok()?;
-        let (id, state) = status.split_once(&format!(" ({name}) "))?;
-        id.parse().ok().filter(|_| !state.starts_with('Z'))
-    };
-    fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(living)
-        .collect()
+/// Returns whether the test must be skipped because one of these tools is not installed.
+pub fn lacks(tools: &[&str]) -> bool {
+    tools.iter().any(|tool| {
+        let is_installed = which::which(tool).is_ok();
+        skips_unless(is_installed, tool)
+    })
 }
 
+/// Returns whether the test must be skipped because a requirement is not met, and prints a line if
+/// so. CI installs everything and sets `FLEETGRADE_NO_SKIPS`, which makes the test fail instead.
+pub fn skips_unless(is_met: bool, requirement: &str) -> bool {
+    if is_met {
+        return false;
+    }
+    let may_skip = std::env::var_os("FLEETGRADE_NO_SKIPS").is_none();
+    assert!(may_skip, "{requirement} is missing");
+
+    // The test harness names each thread after its test.
+    let thread = std::thread::current();
+    let test_name = thread.name().unwrap_or_default();
+    let notice = format!("SKIPPED {test_name}: it needs {requirement}\n");
+    // The harness would hide what `eprintln!` prints in a test that passes.
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    true
+}
+
+/// Reads a number from an environment variable, which lets a test be made longer.
+pub fn number_from_environment(variable: &str) -> Option<u32> {
+    let text = std::env::var(variable).ok()?;
+    Some(text.parse().unwrap())
+}
+
+/// Returns a name for a test's programs to run under, so that the test can find their processes.
+/// Each test passes a different letter. The name is short because Linux keeps only 15 bytes of it.
 pub fn unique_name(letter: char) -> String {
     format!("fg{letter}{}", std::process::id())
 }
 
+/// Returns the ids of the processes that have this name and have not ended.
+pub fn processes_named(name: &str) -> Vec<i32> {
+    let Ok(entries) = fs::read_dir("/proc") else {
+        return Vec::new();
+    };
+    entries
+        .flatten()
+        .filter_map(|entry| id_if_running_as(name, &entry.path()))
+        .collect()
+}
+
+/// Returns the id of the process that a folder of `/proc` describes, if that process has this name
+/// and has not ended.
+fn id_if_running_as(name: &str, process_folder: &Path) -> Option<i32> {
+    // The file starts with the id, the name and the state, as in `4711 (sleep) S`.
+    let status = fs::read_to_string(process_folder.join("stat")).ok()?;
+    let (id, state) = status.split_once(&format!(" ({name}) "))?;
+    let is_zombie = state.starts_with('Z');
+    if is_zombie { None } else { id.parse().ok() }
+}
+
 #[track_caller]
-pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
-    let is_met = (0..6000).any(|_| {
-        condition()
-            || (
-                std::thread::sleep(std::time::Duration::from_millis(10)),
-                false,
-            )
-                .1
-    });
-    assert!(is_met, "gave up waiting until {what}");
+pub fn assert_no_process_named(name: &str) {
+    let process_ids = processes_named(name);
+    assert!(process_ids.is_empty(), "{process_ids:?} still run");
+}
+
+pub fn kill_and_wait(mut child: Child) {
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+/// Waits until the condition holds, and fails after about a minute.
+#[track_caller]
+pub fn wait_until(description: &str, condition: impl Fn() -> bool) {
+    const ATTEMPTS: u32 = 6000;
+    const PAUSE: Duration = Duration::from_millis(10);
+
+    for _ in 0..ATTEMPTS {
+        if condition() {
+            return;
+        }
+        std::thread::sleep(PAUSE);
+    }
+    panic!("gave up waiting until {description}");
 }

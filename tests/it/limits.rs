@@ -1,291 +1,329 @@
+//! Tests the limits on a program's time, memory and output, and grading when the machine is busy,
+//! full or interrupted.
+//!
+//! The verdicts `TLE`, `MLE` and `OLE` mean that the time, memory or output limit was exceeded. `RE`
+//! means a crash, `CE` a failed compilation, and `JE` that fleetgrade gives no mark.
 #![cfg(all(target_os = "linux", not(feature = "portable")))]
 
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::lab::*;
 
-fn hand_in(lab: &Lab, id: &str, defined: &[&str]) {
-    lab.write(
-        &format!("class/{id}.c"),
-        fixture("runaway/runaway.c", defined),
-    );
+const EXIT_CODE_INTERRUPTED: i32 = 130;
+
+/// Writes a student's C program that prints `ok`, after doing what the macros say. For example,
+/// `WORKS 0.7` uses 0.7 seconds of CPU time, and `NAME "x"` names the program's processes.
+fn write_runaway(lab: &Lab, id: &str, macros: &[&str]) {
+    let program = fixture("runaway/runaway.c", macros);
+    lab.write(&format!("class/{id}.c"), program);
+}
+
+/// Returns the memory that a student's program used on the first case, in MiB.
+fn peak_memory_mib(run: &Run, id: &str) -> u64 {
+    run.row(id)["cases"][0]["memory_kib"].as_u64().unwrap() / 1024
 }
 
 #[test]
-fn endless_printing_is_stopped_on_either_stream() {
+fn endless_printing_is_stopped_on_stdout_and_on_stderr() {
+    // The number is the file descriptor to print to.
     let lab = Lab::new().with_ok_cases(1);
-    hand_in(&lab, "s01", &["PRINTS 1"]);
-    hand_in(&lab, "s02", &["PRINTS 2"]);
+    write_runaway(&lab, "s01", &["PRINTS 1"]);
+    write_runaway(&lab, "s02", &["PRINTS 2"]);
+
     let run = lab
         .grade("")
         .exits(0)
         .has_verdicts("s01=OLE s02=OLE")
         .says(&["over 8 MiB", "on standard error"]);
-    assert!(run.stdout.len() < 20_000);
+    assert!(run.stdout.len() < 20_000, "the results stay small");
 }
 
 #[test]
-fn a_sleeper_times_out_and_a_leftover_child_holds_up_nobody() {
-    let (lab, name) = (Lab::new().with_ok_cases(1), unique_name('s'));
-    let sleep = format!("#!/bin/sh\nln -s /bin/sleep {name}\n./{name} 60 &");
-    lab.write("class/s01.sh", format!("{sleep} wait\n"));
-    lab.write("class/s02.sh", format!("{sleep} echo ok\n"));
+fn waiting_for_a_sleeping_child_times_out_but_leaving_it_behind_does_not() {
+    // The link makes the child run under a name that the test can look for.
+    let process_name = unique_name('s');
+    let start_child = format!("#!/bin/sh\nln -s /bin/sleep {process_name}\n./{process_name} 60 &");
+    let lab = Lab::new().with_ok_cases(1);
+    lab.write("class/s01.sh", format!("{start_child} wait\n"));
+    lab.write("class/s02.sh", format!("{start_child} echo ok\n"));
+
     lab.grade("--time-limit 0.3")
         .exits(0)
         .has_verdicts("s01=TLE s02=AC")
         .says(&["slept or waited"]);
-    assert!(processes_named(&name).is_empty());
+    assert_no_process_named(&process_name);
 }
 
 #[test]
-fn memory_is_told_from_other_crashes_and_crashes_are_put_in_words() {
+fn a_program_is_stopped_while_it_takes_too_much_memory() {
     let lab = Lab::new().with_ok_cases(1);
-    for (id, habit) in [
-        "ALLOCATES",
-        "RETURNS_TEN",
-        "ASSERTS",
-        "SEGFAULTS",
-        "RECURSES",
-    ]
-    .iter()
-    .enumerate()
-    {
-        hand_in(&lab, &format!("s{id}"), &[habit]);
-    }
+    write_runaway(&lab, "s01", &["ALLOCATES"]);
+
     let run = lab
         .grade("--memory-limit 64")
         .exits(0)
-        .has_verdicts("s0=MLE s1=RE s2=RE s3=RE s4=AC");
-    assert!(
-        run.row("s0")["cases"][0]["memory_kib"].as_u64().unwrap() < 400 * 1024,
-        "it is stopped on the way"
-    );
-    run.says(&["exit code 10", "SIGABRT", "s2.c:", "an index out of range"]);
+        .has_verdicts("s01=MLE");
+    // Left alone, the program would take 512 MiB.
+    assert!(peak_memory_mib(&run, "s01") < 400);
 }
 
 #[test]
-fn a_program_may_ask_for_all_the_stack_that_the_teacher_could() {
+fn crashes_are_explained_and_not_taken_for_a_lack_of_memory() {
+    let lab = Lab::new().with_ok_cases(1);
+    write_runaway(&lab, "s1", &["RETURNS_TEN"]);
+    write_runaway(&lab, "s2", &["ASSERTS"]);
+    write_runaway(&lab, "s3", &["SEGFAULTS"]);
+    // This recursion needs 40 MB of stack, which is within the memory limit.
+    write_runaway(&lab, "s4", &["RECURSES"]);
+
+    lab.grade("--memory-limit 64")
+        .exits(0)
+        .has_verdicts("s1=RE s2=RE s3=RE s4=AC")
+        .says(&["exit code 10", "SIGABRT", "s2.c:", "an index out of range"]);
+}
+
+#[test]
+fn a_program_may_raise_its_stack_limit_as_far_as_the_teacher_could() {
+    let raises_and_prints_limit = "#!/bin/sh\nulimit -S -s $(ulimit -H -s) && ulimit -s\n";
     let lab = Lab::new();
-    lab.case("1", "", lab.shell("ulimit -H -s").stdout);
-    lab.write(
-        "class/s01.sh",
-        "#!/bin/sh\nulimit -S -s $(ulimit -H -s) && ulimit -s\n",
-    );
+    let teachers_hard_limit = lab.shell("ulimit -H -s").stdout;
+    lab.case("1", "", teachers_hard_limit);
+    lab.write("class/s01.sh", raises_and_prints_limit);
+
     lab.grade("").exits(0).has_verdicts("s01=AC");
 }
 
 #[test]
-fn the_graders_own_memory_is_not_charged_to_a_program() {
+fn the_graders_memory_is_not_charged_to_a_program() {
+    // The grader holds this input in its memory when it starts the program.
+    let huge_input = vec![b'x'; 200 * 1024 * 1024];
     let lab = Lab::new();
-    lab.case("huge", vec![b'x'; 200 << 20], "ok\n");
-    hand_in(&lab, "s01", &[]);
-    let row = lab
+    lab.case("huge", huge_input, "ok\n");
+    write_runaway(&lab, "s01", &[]);
+
+    let run = lab
         .grade("--memory-limit 64")
         .exits(0)
-        .has_verdicts("s01=AC")
-        .row("s01");
-    assert!(
-        row["cases"][0]["memory_kib"].as_u64().unwrap() < 16 * 1024,
-        "{}",
-        row["cases"]
-    );
+        .has_verdicts("s01=AC");
+    let memory_mib = peak_memory_mib(&run, "s01");
+    assert!(memory_mib < 16, "{memory_mib} MiB");
 }
 
 #[test]
-fn java_runs_under_the_usual_limit_and_its_heap_is_the_limit() {
+fn the_memory_limit_applies_to_the_heap_of_a_java_program() {
     if lacks(&["javac"]) {
         return;
     }
     let lab = Lab::new().with_ok_cases(1);
     for (id, mebibytes) in [("s01", 0), ("s02", 150), ("s03", 400)] {
-        let body = format!("byte[] b = new byte[{mebibytes} << 20]; System.out.println(\"ok\");");
-        lab.write(
-            &format!("class/{id}.java"),
-            format!("class A {{ public static void main(String[] a) {{ {body} }} }}"),
-        );
+        let body = format!(r#"byte[] b = new byte[{mebibytes} << 20]; System.out.println("ok");"#);
+        let program = format!("class A {{ public static void main(String[] a) {{ {body} }} }}");
+        lab.write(&format!("class/{id}.java"), program);
     }
+
     lab.grade("--memory-limit 256")
         .exits(0)
         .has_verdicts("s01=AC s02=AC s03=MLE");
 }
 
 #[test]
-fn cpu_time_is_summed_over_processes_and_multiplied_unless_the_flag_gives_it() {
+fn the_time_limit_covers_child_processes_and_has_a_multiplier_for_each_language() {
+    // s01 has four children that work for 0.5 seconds each.
     let lab = Lab::new().with_ok_cases(1);
-    hand_in(&lab, "s01", &["WORKS_IN_CHILDREN"]);
-    hand_in(&lab, "s02", &["WORKS 0.7"]);
+    write_runaway(&lab, "s01", &["WORKS_IN_CHILDREN"]);
+    write_runaway(&lab, "s02", &["WORKS 0.7"]);
     lab.write(
         "cases/fleetgrade.toml",
         "time-limit = 0.5\n[languages.c]\ntime-multiplier = 2\n",
     );
     lab.grade("").has_verdicts("s01=TLE s02=AC");
+
+    // A limit that is given as a flag is not multiplied.
     lab.grade("--time-limit 0.5")
         .has_verdicts("s01=TLE s02=TLE");
 }
 
 #[test]
-fn thirty_programs_near_the_limit_get_one_mark_at_sixteen_jobs() {
+fn thirty_programs_near_the_time_limit_all_pass_at_sixteen_jobs() {
+    // With sharing, identical programs would be run only once.
     let lab = Lab::new().with_ok_cases(1).disabling("sharing");
-    (1..=30).for_each(|id| hand_in(&lab, &format!("s{id}"), &["WORKS 0.6"]));
-    assert_eq!(
-        lab.grade("--time-limit 1 --jobs 16 --no-cache")
-            .exits(0)
-            .grid(),
-        [["AC"]; 30]
-    );
+    for number in 1..=30 {
+        write_runaway(&lab, &format!("s{number}"), &["WORKS 0.6"]);
+    }
+
+    let run = lab.grade("--time-limit 1 --jobs 16 --no-cache").exits(0);
+    assert_eq!(run.grid(), [["AC"]; 30]);
 }
 
 #[test]
-fn a_compiler_has_limits_of_its_own() {
+fn a_compiler_that_prints_too_much_is_stopped() {
+    // Each macro repeats the previous macro 8 times, so this expands to 262,144 errors.
+    let flood_of_errors = "\
+#define M0 int int;
+#define M1 M0 M0 M0 M0 M0 M0 M0 M0
+#define M2 M1 M1 M1 M1 M1 M1 M1 M1
+#define M3 M2 M2 M2 M2 M2 M2 M2 M2
+#define M4 M3 M3 M3 M3 M3 M3 M3 M3
+#define M5 M4 M4 M4 M4 M4 M4 M4 M4
+#define M6 M5 M5 M5 M5 M5 M5 M5 M5
+M6
+";
     let lab = Lab::new().with_ok_cases(1);
-    let doubling: String = (1..=6)
-        .map(|level| {
-            format!(
-                "#define M{level} {}\n",
-                format!("M{} ", level - 1).repeat(8)
-            )
-        })
-        .collect();
-    lab.write(
-        "class/s01.c",
-        format!("#define M0 int int;\n{doubling}M6\n"),
-    );
-    hand_in(&lab, "s02", &[]);
+    lab.write("class/s01.c", flood_of_errors);
+    write_runaway(&lab, "s02", &[]);
+
     lab.grade("")
         .exits(0)
         .has_verdicts("s01=CE s02=AC")
         .says(&["the compiler printed too much"]);
 }
 
+fn read_reports(lab: &Lab) -> [String; 3] {
+    ["out/results.json", "out/grades.csv", "out/report.html"].map(|path| lab.read(path))
+}
+
 #[test]
-fn an_interrupt_ends_everything_and_keeps_finished_marks_beside_earlier_reports() {
-    let name = unique_name('i');
+fn an_interrupt_ends_every_program_and_saves_finished_marks_beside_the_earlier_reports() {
+    const LOOP_COUNT: usize = 8;
+    let process_name = unique_name('i');
+    let name_macro = format!("NAME {process_name:?}");
+
     for signal in [Signal::INT, Signal::TERM] {
         let lab = Lab::new().with_ok_cases(1);
         lab.write("class/done.sh", SAYS_OK);
         lab.grade("--out out").exits(0);
-        let earlier = ["results.json", "grades.csv", "report.html"]
-            .map(|file| (file, lab.read(&format!("out/{file}"))));
-        (1..=8).for_each(|id| {
-            hand_in(
-                &lab,
-                &format!("s{id}"),
-                &["LOOPS", &format!("NAME {name:?}"), &format!("COPY {id}")],
-            )
-        });
-        let mut command =
-            lab.command("grade class --cases cases --out out --time-limit 40 --jobs 8");
-        let grader = command
+        let earlier_reports = read_reports(&lab);
+
+        for number in 1..=LOOP_COUNT {
+            // This macro makes the programs differ, because identical programs are run only once.
+            let copy_macro = format!("COPY {number}");
+            let id = format!("s{number}");
+            write_runaway(&lab, &id, &["LOOPS", &name_macro, &copy_macro]);
+        }
+        let grader = lab
+            .command("grade class --cases cases --out out --time-limit 40 --jobs 8")
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        wait_until("all eight loop", || processes_named(&name).len() == 8);
+        wait_until("every program loops", || {
+            processes_named(&process_name).len() == LOOP_COUNT
+        });
         kill_process(Pid::from_child(&grader), signal).unwrap();
-        Run::from(grader.wait_with_output().unwrap()).exits(130);
+        Run::from(grader.wait_with_output().unwrap()).exits(EXIT_CODE_INTERRUPTED);
 
-        assert!(processes_named(&name).is_empty() && lab.files("tmp").is_empty());
-        assert!(
-            earlier
-                .iter()
-                .all(|(file, content)| lab.read(&format!("out/{file}")) == *content)
-        );
-        let partial = lab
+        assert_no_process_named(&process_name);
+        lab.assert_no_temporary_files();
+        assert!(read_reports(&lab) == earlier_reports);
+        let partial_results = lab
             .shell("cat out/results.partial.json")
             .has_verdicts("done=AC");
-        assert_eq!(partial.json()["complete"], false);
+        assert_eq!(partial_results.json()["complete"], false);
     }
 }
 
 #[test]
-fn an_unwritable_out_is_found_before_grading() {
+fn an_unwritable_results_folder_is_refused_before_grading() {
     let lab = Lab::new().with_ok_cases(1);
     lab.write("class/s01.sh", SAYS_OK);
-    assert_eq!(
-        lab.grade("--out cases/1.in/out")
-            .exits(2)
-            .says(&["cannot write in"])
-            .stdout,
-        ""
-    );
+
+    // `cases/1.in` is a file, so no folder can be made below it.
+    let run = lab
+        .grade("--out cases/1.in/out")
+        .exits(2)
+        .says(&["cannot write in"]);
+    assert_eq!(run.stdout, "");
 }
 
 #[test]
-fn a_full_disk_and_a_failed_spawn_are_je() {
+fn a_binary_that_cannot_be_started_gets_no_mark() {
     let lab = Lab::new().with_ok_cases(1);
-    hand_in(&lab, "s01", &[]);
+    write_runaway(&lab, "s01", &[]);
     lab.shell("cc class/s01.c -Wl,--dynamic-linker=/no/such/loader -o class/s02");
+
     lab.grade("--only s02")
         .exits(2)
         .has_verdicts("s02=JE")
         .says(&["cannot start"]);
+}
 
-    let has_namespaces = lab
-        .program("unshare")
-        .args(["-Urm", "true"])
-        .status()
-        .is_ok_and(|status| status.success());
+#[test]
+fn a_full_disk_gives_no_mark() {
+    let lab = Lab::new().with_ok_cases(1);
+    write_runaway(&lab, "s01", &[]);
+
+    // `unshare -Urm` runs a command in new namespaces, where it may mount a private file system.
+    let probe = lab.program("unshare").args(["-Urm", "true"]).status();
+    let has_namespaces = probe.is_ok_and(|status| status.success());
     if skips_unless(has_namespaces, "user namespaces, to mount a small disk") {
         return;
     }
-    let grade = format!(
-        "mount -t tmpfs -o size=12k small tmp; {BINARY} grade class --cases cases --only s01 --format json"
+    let script = format!(
+        "mount -t tmpfs -o size=12k small tmp
+         {BINARY} grade class --cases cases --only s01 --format json"
     );
-    Run::from(
-        lab.program("unshare")
-            .args(["-Urm", "sh", "-ec", &grade])
-            .output()
-            .unwrap(),
-    )
-    .exits(2)
-    .has_verdicts("s01=JE");
+    let mut command = lab.program("unshare");
+    command.args(["-Urm", "sh", "-ec", &script]);
+
+    Run::from(command.output().unwrap())
+        .exits(2)
+        .has_verdicts("s01=JE");
 }
 
-/// `FLEETGRADE_SOAK_RUNS=20` makes this the long check.
+/// Starts processes that keep the machine busy. Each ends by itself after a minute of CPU time.
+fn start_busy_loops(lab: &Lab, count: usize) -> Vec<Child> {
+    let mut busy_loops = Vec::new();
+    for _ in 0..count {
+        let mut command = lab.program("sh");
+        command.args(["-c", "ulimit -t 60; while :; do :; done"]);
+        busy_loops.push(command.spawn().unwrap());
+    }
+    busy_loops
+}
+
+/// Set `FLEETGRADE_SOAK_RUNS=20` to play more rounds.
 #[test]
 fn runaways_among_right_programs_get_the_same_verdicts_every_time() {
-    let (lab, name) = (Lab::new().with_ok_cases(2), unique_name('m'));
-    let habits = [
-        "LOOPS",
-        "SLEEPS",
-        "PRINTS 1",
-        "PRINTS 2",
-        "ALLOCATES",
-        "FORKS",
-        "FILLS_DISK",
-        "DETACHES",
-        "THREADS",
-        "WORKS 0.3",
-    ];
-    for (id, habit) in habits.iter().enumerate() {
-        hand_in(&lab, &format!("s{id}"), &[habit, &format!("NAME {name:?}")]);
+    let process_name = unique_name('m');
+    let name_macro = format!("NAME {process_name:?}");
+    let lab = Lab::new().with_ok_cases(2);
+    let mut expected_grid = Vec::new();
+    for (id, habit, verdict) in [
+        ("s0", "LOOPS", "TLE"),
+        ("s1", "SLEEPS", "TLE"),
+        ("s2", "PRINTS 1", "OLE"),
+        ("s3", "PRINTS 2", "OLE"),
+        ("s4", "ALLOCATES", "MLE"),
+        ("s5", "FORKS", "RE"),
+        ("s6", "FILLS_DISK", "OLE"),
+        ("s7", "DETACHES", "AC"),
+        ("s8", "THREADS", "AC"),
+        ("s9", "WORKS 0.3", "AC"),
+    ] {
+        write_runaway(&lab, id, &[habit, &name_macro]);
+        expected_grid.push([verdict, verdict]);
     }
-    let expected = [
-        "TLE", "TLE", "OLE", "OLE", "MLE", "RE", "OLE", "AC", "AC", "AC",
-    ]
-    .map(|verdict| [verdict; 2]);
-    for round in 0..std::env::var("FLEETGRADE_SOAK_RUNS").map_or(2, |runs| runs.parse().unwrap()) {
-        let (jobs, hogs) = if round % 2 == 0 { (2, 0) } else { (16, 4) };
-        let hog = |_| {
-            lab.program("sh")
-                .args(["-c", "ulimit -t 60; while :; do :; done"])
-                .spawn()
-                .unwrap()
-        };
-        let load: Vec<_> = (0..hogs).map(hog).collect();
+
+    let round_count = number_from_environment("FLEETGRADE_SOAK_RUNS").unwrap_or(2);
+    for round in 0..round_count {
+        // Every second round overloads the machine.
+        let is_overloaded = round % 2 == 1;
+        let jobs = if is_overloaded { 16 } else { 2 };
+        let busy_loop_count = if is_overloaded { 4 } else { 0 };
+
+        let busy_loops = start_busy_loops(&lab, busy_loop_count);
         let run = lab.grade(&format!(
             "--no-cache --time-limit 0.6 --memory-limit 64 --jobs {jobs}"
         ));
-        load.into_iter()
-            .for_each(|mut hog| drop(hog.kill().and_then(|()| hog.wait())));
-        assert_eq!(
-            run.grid(),
-            expected,
-            "round {round}: {}",
-            run.column("message")
-        );
-        assert!(processes_named(&name).is_empty() && lab.files("tmp").is_empty());
+        for busy_loop in busy_loops {
+            kill_and_wait(busy_loop);
+        }
+
+        let messages = run.column("message");
+        assert_eq!(run.grid(), expected_grid, "round {round}: {messages}");
+        assert_no_process_named(&process_name);
+        lab.assert_no_temporary_files();
     }
 }
