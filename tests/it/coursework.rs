@@ -396,9 +396,9 @@ fn the_example_lab_that_new_writes_works_in_every_language() {
             ("starts-from-zero", "wrong/starts-from-zero"),
         ] {
             for problem in ["ex1", "ex2"] {
-                let folder = format!("class/{id}/{problem}");
+                let destination = format!("class/{id}/{problem}");
                 lab.shell(&format!(
-                    "mkdir -p {folder}; cp lab/{problem}/{program}.* {folder}"
+                    "mkdir -p {destination}; cp lab/{problem}/{program}.* {destination}"
                 ));
             }
         }

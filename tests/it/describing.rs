@@ -69,21 +69,21 @@ fn the_described_example_is_short_and_works_in_every_language() {
         ("java", "javac"),
         ("rust", "rustc"),
     ] {
-        let folder = language;
+        let problem = language;
         lab.run(&format!(
-            "new {folder} --kind described --language {language}"
+            "new {problem} --kind described --language {language}"
         ))
         .exits(0);
 
         let mut line_count = 0;
-        for (_, content) in lab.files(folder) {
+        for (_, content) in lab.files(problem) {
             line_count += content.iter().filter(|&&byte| byte == b'\n').count();
         }
         assert!(line_count < 15, "{language}: {line_count} lines");
 
         if !lacks(&[tool]) {
             let run = lab
-                .run(&format!("solve one.in --problem {folder}"))
+                .run(&format!("solve one.in --problem {problem}"))
                 .exits(0);
             assert_eq!(run.stdout, "2000000000\n");
         }

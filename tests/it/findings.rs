@@ -1,8 +1,8 @@
 //! Tests findings, and how much of a failure a student's feedback shows.
 //!
 //! A "finding" names a fault in a program and its line, such as an overflow on line 5. A "doubt"
-//! tells the teacher that a mark deserves a look. Most tests use `summing`, whose three cases ask for
-//! the sum of 2 and 2, of 10 and 7, and of 30 and 12.
+//! tells the teacher that a mark deserves a look. Most tests have three cases, which ask for the sum
+//! of 2 and 2, of 10 and 7, and of 30 and 12.
 
 use serde_json::json;
 

@@ -2,7 +2,7 @@
 //! teacher can upload it again.
 //!
 //! In the Canvas download, 101 and 102 earn full marks, 103 half, 104 no mark, and 105 hands in no
-//! program. In the Moodle download, 12 earns half. `marked` puts marks in place of a sheet's `@`s.
+//! program. In the Moodle download, 12 earns half. An `@` in a sheet is a placeholder for a mark.
 
 use crate::downloads::{HALF_RIGHT, RIGHT, canvas, moodle};
 use crate::lab::*;

@@ -2,7 +2,7 @@
 //!
 //! A "download" is a zip of submissions from a learning platform, and a "roster" is the teacher's
 //! list of students. A "row" is one entry of the results. The verdict `NS` means that a student
-//! handed in nothing, which scores zero. `graded` grades `download.zip` into `out/`.
+//! handed in nothing, which scores zero. Each test grades `download.zip` into `out/`.
 
 use crate::downloads::{HALF_RIGHT, RIGHT};
 use crate::lab::*;
