@@ -1,26 +1,28 @@
-//! What can change in saved results with no program run again.
+//! Changes saved results in the ways that need no program to be run again.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::decisions::{OverrideRow, match_overrides};
+use super::override_rows::{OverrideRow, match_overrides};
 use crate::log::Log;
 use crate::marks::LateTerms;
-use crate::results::{Results, owner_on_platform};
-use crate::submission::{Arrival, Numbering, Owner, Ownership, People, Person};
+use crate::results::{Results, Row, owner_on_platform};
+use crate::submission::{Numbering, Ownership, People, Person};
 
+/// The changes that one command asks for.
 pub struct Amendment<'a> {
     pub lateness: LateTerms,
+    /// Whether the feedback may now quote hidden cases.
     pub reveal: bool,
-    /// The people in a platform's sheet that is to be filled.
+    /// The students in a learning platform's gradebook that the command fills in.
     pub sheet: Option<&'a People>,
-    /// They replace all the earlier ones.
+    /// New overrides, which replace all the earlier ones.
     pub overrides: Option<&'a [OverrideRow]>,
 }
 
 impl Amendment<'_> {
-    /// `None` if it changes nothing.
+    /// Returns the amended results, or `None` if the amendment changes nothing.
     pub fn applied_to(&self, saved: &Results, log: &dyn Log) -> Result<Option<Results>> {
         let mut results = saved.clone();
         results
@@ -30,16 +32,23 @@ impl Amendment<'_> {
         results.terms.reveal |= self.reveal;
         let mut has_changed = results.terms.scheme != saved.terms.scheme
             || results.terms.reveal != saved.terms.reveal;
-        if let Some(worksheet) = self.sheet.filter(|sheet| sheet.is_moodle_worksheet()) {
-            learn_from(worksheet, &mut results);
-            has_changed |= who_and_when(&results, worksheet) != who_and_when(saved, worksheet);
+
+        if let Some(worksheet) = self.sheet
+            && worksheet.is_moodle_worksheet()
+        {
+            remove_outdated_members(&mut results, worksheet);
+            add_members_and_times(&mut results, worksheet);
+            for (row, saved_row) in results.rows.iter().zip(&saved.rows) {
+                has_changed |= !has_same_owner_and_time(row, saved_row, worksheet);
+            }
         }
-        if let Some(rows) = self.overrides {
+
+        if let Some(override_rows) = self.overrides {
             let owners = results.owners();
-            let matched = match_overrides(rows, &owners, &results.terms, log)?;
-            results.overrides = matched
+            let by_owner_index = match_overrides(override_rows, &owners, &results.terms, log)?;
+            results.overrides = by_owner_index
                 .into_iter()
-                .map(|(position, decision)| (owners[position].id.clone(), decision))
+                .map(|(index, teacher_override)| (owners[index].id.clone(), teacher_override))
                 .collect();
             has_changed = true;
         }
@@ -47,54 +56,62 @@ impl Amendment<'_> {
     }
 }
 
-/// Moodle's worksheet has what its download lacks: the members of each team, and the times.
-fn learn_from(worksheet: &People, results: &mut Results) {
-    forget_outdated_members(worksheet, results);
-    for (position, ownership) in results.ownerships(worksheet).into_iter().enumerate() {
-        let Ownership::Of(row_position) = ownership else {
+/// Copies from Moodle's grading worksheet what its download of submissions lacks: the members of
+/// each team, and the times at which work was handed in.
+fn add_members_and_times(results: &mut Results, worksheet: &People) {
+    for (person_index, ownership) in results.ownerships(worksheet).into_iter().enumerate() {
+        let Ownership::Of(row_index) = ownership else {
             continue;
         };
-        let person = &worksheet.people[position];
-        let row = &mut results.rows[row_position];
+        let row = &mut results.rows[row_index];
         row.owner = owner_on_platform(row, worksheet);
+
+        // The worksheet's entry replaces an older entry for the same person, and any member who
+        // has no number from a platform.
+        let person = &worksheet.people[person_index];
         let members = &mut row.owner.origin.members;
         if !members.contains(person) {
             members.retain(|member| member.numbered_by.is_some() && member.id() != person.id());
             members.push(person.clone());
         }
-        let (_, arrival) = worksheet.rows[position];
+
+        let (_sheet_row, arrival) = worksheet.rows[person_index];
         row.arrival.learn(arrival);
     }
 }
 
-/// Forgets those whom an earlier worksheet gave another number or team than this one does.
-fn forget_outdated_members(worksheet: &People, results: &mut Results) {
-    let by_id: HashMap<&str, &Person> = worksheet
-        .people
-        .iter()
-        .map(|person| (person.id(), person))
-        .collect();
-    let names: HashSet<&str> = worksheet
-        .people
-        .iter()
-        .map(|person| person.name.as_str())
-        .collect();
-    let is_outdated = |member: &Person| match by_id.get(member.id()) {
-        Some(now) => now.name != member.name || (!now.team.is_empty() && now.team != member.team),
-        None => names.contains(member.name.as_str()),
-    };
+/// Removes the members to whom an earlier worksheet gave another number or team than this one does.
+fn remove_outdated_members(results: &mut Results, worksheet: &People) {
+    let mut people_by_id: HashMap<&str, &Person> = HashMap::new();
+    let mut names: HashSet<&str> = HashSet::new();
+    for person in &worksheet.people {
+        people_by_id.insert(person.id(), person);
+        names.insert(&person.name);
+    }
+
     for row in &mut results.rows {
-        row.owner
-            .origin
-            .members
-            .retain(|member| member.numbered_by != Some(Numbering::Moodle) || !is_outdated(member));
+        let members = &mut row.owner.origin.members;
+        members.retain(|member| !is_outdated(member, &people_by_id, &names));
     }
 }
 
-fn who_and_when(results: &Results, worksheet: &People) -> Vec<(Owner, Arrival)> {
-    results
-        .rows
-        .iter()
-        .map(|row| (owner_on_platform(row, worksheet), row.arrival))
-        .collect()
+fn is_outdated(
+    member: &Person,
+    worksheet_people: &HashMap<&str, &Person>,
+    worksheet_names: &HashSet<&str>,
+) -> bool {
+    if member.numbered_by != Some(Numbering::Moodle) {
+        return false;
+    }
+    let Some(listed) = worksheet_people.get(member.id()) else {
+        // If the name is still there, the member now has another number.
+        return worksheet_names.contains(member.name.as_str());
+    };
+    let is_in_another_team = !listed.team.is_empty() && listed.team != member.team;
+    listed.name != member.name || is_in_another_team
+}
+
+fn has_same_owner_and_time(row: &Row, saved_row: &Row, worksheet: &People) -> bool {
+    owner_on_platform(row, worksheet) == owner_on_platform(saved_row, worksheet)
+        && row.arrival == saved_row.arrival
 }

@@ -1,28 +1,36 @@
-//! Who is in the class, from the download, the roster and the earlier rows together.
+//! Works out who is in the class, from three sources: the download of submissions, the teacher's
+//! roster, and the last grading.
+//!
+//! A no-show is a student on the roster who handed in nothing, and gets a zero. A student who is
+//! missing from this download but handed in earlier must not be mistaken for one. A predecessor is
+//! a student or team as the last grading knew them, and their successor is the same one now.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::naming::printable_id;
 use super::predecessor::Predecessor;
 use crate::log::Log;
-
 use crate::submission::{Attendance, Class, Owner, Roster, Uncertainty, successors};
 use crate::text;
 
+/// The length at which an id is cut off in a list that the teacher must act on.
+const MAX_LISTED_ID_LENGTH: usize = 60;
+
+/// Says who is in the download, and who is missing from it though they handed in earlier.
 #[derive(Default)]
 pub struct Enrolment {
     /// How many of the class's submissions are from the download. The no-shows come after them.
-    pub hand_ins: usize,
-    /// The ids of the earlier rows whose students are on the roster, and not in this download.
-    pub left_out: Vec<String>,
-    /// The ids of the others whom this download lacks, though an earlier one had their work.
-    pub still_ungraded: Vec<String>,
+    downloaded_count: usize,
+    /// The ids of the missing students whose earlier work has a row in the results.
+    missing_with_row: Vec<String>,
+    /// The ids of the missing students whose earlier work has no row.
+    missing_without_row: Vec<String>,
 }
 
-/// Gives each submission its members, and adds an empty one for each student on the roster who has never had any.
-///
-/// Each predecessor learns who they are in the class.
+/// Gives each submission in `class` its members, and adds an empty submission for each no-show. It
+/// also sets the successor of each predecessor.
 pub fn enrol(
     class: &mut Class,
     roster: Option<&Roster>,
@@ -30,35 +38,30 @@ pub fn enrol(
     log: &dyn Log,
 ) -> Result<Enrolment> {
     let mut enrolment = Enrolment {
-        hand_ins: class.submissions.len(),
+        downloaded_count: class.submissions.len(),
         ..Enrolment::default()
     };
+
     if let Some(roster) = roster {
         let mut attendance = roster.take_attendance(&mut class.submissions)?;
-        find_successors(predecessors, class);
-        enrolment.find_earlier_work(&mut attendance, predecessors);
-        let mut taken: HashSet<String> = class
-            .owners()
-            .into_iter()
-            .map(|owner| owner.id.clone())
-            .collect();
-        taken.extend(
-            enrolment
-                .left_out
-                .iter()
-                .chain(&enrolment.still_ungraded)
-                .cloned(),
-        );
-        class.submissions.extend(attendance.no_shows(taken));
-        tell_attendance(&attendance, log);
+        set_successors(predecessors, class);
+        enrolment.find_missing_students(&mut attendance, predecessors);
+
+        let mut taken_ids = HashSet::new();
+        taken_ids.extend(class.owners().iter().map(|owner| owner.id.clone()));
+        taken_ids.extend(enrolment.missing_with_row.clone());
+        taken_ids.extend(enrolment.missing_without_row.clone());
+        class.submissions.extend(attendance.no_shows(taken_ids));
+        warn_about_attendance(&attendance, log);
     }
 
-    find_successors(predecessors, class);
+    // With a roster this is a second pass, which can also match the no-shows that were just added.
+    set_successors(predecessors, class);
     for predecessor in predecessors {
-        let Some(position) = predecessor.successor else {
+        let Some(class_index) = predecessor.successor else {
             continue;
         };
-        let owner = &mut class.submissions[position].owner;
+        let owner = &mut class.submissions[class_index].owner;
         owner.remember_ids_of(&predecessor.owner);
         if roster.is_none() && owner.members().is_empty() {
             owner.set_members(predecessor.owner.members().to_vec());
@@ -67,77 +70,92 @@ pub fn enrol(
     Ok(enrolment)
 }
 
-fn find_successors(predecessors: &mut [Predecessor], class: &Class) {
-    let owners: Vec<&Owner> = predecessors
+fn set_successors(predecessors: &mut [Predecessor], class: &Class) {
+    let earlier_owners: Vec<&Owner> = predecessors
         .iter()
         .map(|predecessor| &predecessor.owner)
         .collect();
-    let found = successors(&owners, &class.owners());
-    for (predecessor, successor) in predecessors.iter_mut().zip(found) {
-        predecessor.successor = successor;
+    let class_indices = successors(&earlier_owners, &class.owners());
+    for (predecessor, class_index) in predecessors.iter_mut().zip(class_indices) {
+        predecessor.successor = class_index;
     }
 }
 
 impl Enrolment {
-    /// Whether the download lacks somebody on the roster who is known to have handed in.
-    pub fn is_partial(&self) -> bool {
-        !self.left_out.is_empty() || !self.still_ungraded.is_empty()
+    /// Whether the submission at this index in the class is from the download, and not a no-show's.
+    pub fn is_in_download(&self, class_index: usize) -> bool {
+        class_index < self.downloaded_count
     }
 
-    /// Names those whom the download lacks.
-    pub fn tell(&self, log: &dyn Log) {
-        if !self.left_out.is_empty() {
-            let ids = text::list(self.left_out.iter().map(|id| text::one_line(id, 40)));
+    /// Whether the download lacks somebody on the roster who is known to have handed in.
+    pub fn has_missing_students(&self) -> bool {
+        !self.missing_with_row.is_empty() || !self.missing_without_row.is_empty()
+    }
+
+    pub fn warn_about_missing_students(&self, log: &dyn Log) {
+        if !self.missing_with_row.is_empty() {
+            let ids = text::list(self.missing_with_row.iter().map(|id| printable_id(id)));
             log.warn(&format!(
                 "these students are not in this download, and keep the rows that they had: {ids}"
             ));
         }
-        if !self.still_ungraded.is_empty() {
+        if !self.missing_without_row.is_empty() {
             log.warn(&format!(
-                "these students get no row and no zero, since an earlier download had their work; grade that one again into this folder: {}",
-                every_id(&self.still_ungraded)
+                "these students get no row and no zero, since an earlier download had their work; \
+                 grade that one again into this folder: {}",
+                list_every_id(&self.missing_without_row)
             ));
         }
     }
 
-    /// Looks for those whom the download lacks among the earlier submissions.
-    fn find_earlier_work(&mut self, attendance: &mut Attendance, predecessors: &mut [Predecessor]) {
-        let mut unclaimed: Vec<&mut Predecessor> = predecessors.iter_mut().collect();
-        unclaimed
-            .retain(|predecessor| predecessor.successor.is_none() && predecessor.has_handed_in);
-        let owners: Vec<&Owner> = unclaimed
+    /// Records the students who are on the roster and handed in earlier, but are not in this
+    /// download. Their predecessors get the roster's latest members and times.
+    fn find_missing_students(
+        &mut self,
+        attendance: &mut Attendance,
+        predecessors: &mut [Predecessor],
+    ) {
+        let not_in_download: Vec<&mut Predecessor> = predecessors
+            .iter_mut()
+            .filter(|predecessor| predecessor.has_handed_in && predecessor.successor.is_none())
+            .collect();
+        let owners: Vec<&Owner> = not_in_download
             .iter()
             .map(|predecessor| &predecessor.owner)
             .collect();
-        let listings = attendance.find_earlier(&owners).unwrap_or_default();
+        let roster_listings = attendance.find_earlier(&owners).unwrap_or_default();
 
-        for (predecessor, listing) in unclaimed.into_iter().zip(listings) {
-            if listing.members.is_empty() {
+        for (predecessor, listing) in not_in_download.into_iter().zip(roster_listings) {
+            let is_on_roster = !listing.members.is_empty();
+            if !is_on_roster {
                 continue;
             }
             predecessor.owner.set_members(listing.members);
             let id = predecessor.owner.id.clone();
-            match predecessor.row.as_mut().filter(|row| !row.is_no_show()) {
-                Some(row) => {
-                    row.arrival.learn(listing.arrival);
-                    self.left_out.push(id);
-                }
-                None => self.still_ungraded.push(id),
+            if let Some(row) = &mut predecessor.row
+                && !row.is_no_show()
+            {
+                row.arrival.learn(listing.arrival);
+                self.missing_with_row.push(id);
+            } else {
+                self.missing_without_row.push(id);
             }
         }
     }
 }
 
-fn tell_attendance(attendance: &Attendance, log: &dyn Log) {
+/// Tells the teacher where the roster and the download could not be matched for certain.
+fn warn_about_attendance(attendance: &Attendance, log: &dyn Log) {
     if !attendance.roster.has_header {
         log.warn(
-            "the roster has no heading such as `id` or `name`, so every row is read as an id and a name",
+            "the roster has no heading such as `id` or `name`, so every row is read as an id and a \
+             name",
         );
     }
     if !attendance.strangers.is_empty() {
         log.warn(&format!(
             "these submissions match nobody on the roster: {}",
-            every_id(&attendance.strangers)
+            list_every_id(&attendance.strangers)
         ));
     }
     for (uncertainty, ids) in attendance.uncertain() {
@@ -152,15 +170,16 @@ fn tell_attendance(attendance: &Attendance, log: &dyn Log) {
         };
         log.warn(&format!(
             "these students get no row and no zero, since {reason}: {}",
-            every_id(&ids)
+            list_every_id(&ids)
         ));
     }
 }
 
-/// The teacher must look at each of them, so the list is never cut short.
-fn every_id(ids: &[impl AsRef<[u8]>]) -> String {
-    ids.iter()
-        .map(|id| text::one_line(id, 60))
-        .collect::<Vec<_>>()
-        .join(", ")
+/// Lists all the ids, however many there are, since the teacher must look at each of them.
+fn list_every_id(ids: &[impl AsRef<[u8]>]) -> String {
+    let printable_ids: Vec<String> = ids
+        .iter()
+        .map(|id| text::one_line(id, MAX_LISTED_ID_LENGTH))
+        .collect();
+    printable_ids.join(", ")
 }

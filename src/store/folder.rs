@@ -1,23 +1,29 @@
-//! The folder of results and reports. One command at a time writes it, and nothing in it is ever lost.
+//! Reads and writes the folder that holds a grading's results and reports.
+//!
+//! Nothing in the folder is ever lost. A ledger records the hash of each file that fleetgrade
+//! wrote, which shows when the teacher has edited one. Before an edit or a mark would be
+//! overwritten, the files are backed up in the folder's history.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::changes::what_is_dropped;
+use super::file_stems::file_stems;
 use super::format::{self, StoredResults};
 use super::history::History;
-use super::ledger::{Ledger, hash_on_disk};
-use super::lineage::is_same_assignment;
+use super::ledger::{Edits, Ledger, hash_on_disk};
+use super::lock::lock_folder;
+use super::losses::describe_losses;
+use super::same_assignment::is_same_assignment;
 use crate::files::{self, Batch};
 use crate::log::Log;
 use crate::results::{Marked, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::text;
 
+// The names of the files and subfolders.
 pub const RESULTS: &str = "results.json";
 const PARTIAL_RESULTS: &str = "results.partial.json";
 const GRADES: &str = "grades.csv";
@@ -25,32 +31,6 @@ const PAGE: &str = "report.html";
 const FEEDBACK: &str = "feedback";
 const LEDGER: &str = ".fleetgrade-written.json";
 const HISTORY: &str = "history";
-const LOCK: &str = ".fleetgrade-lock";
-
-/// What to do about a file that the teacher has edited.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Edits {
-    Refuse,
-    /// Leaves it as it is, for a command whose job is something else.
-    Leave,
-    /// Overwrites it, after a copy in the history.
-    Overwrite,
-}
-
-/// The texts that go into the folder beside the results.
-pub struct Reports {
-    pub grades: String,
-    pub page: String,
-    /// One for each row, in their order.
-    pub feedback: Vec<String>,
-}
-
-/// The last grading of an assignment.
-pub struct Earlier {
-    pub results: Results,
-    /// The copy in the history that it comes from, if the folder has been used for something else since.
-    pub copy: Option<PathBuf>,
-}
 
 pub struct ResultsFolder<'a> {
     pub path: PathBuf,
@@ -59,182 +39,243 @@ pub struct ResultsFolder<'a> {
     ledger: Ledger,
     edits: Edits,
     log: &'a dyn Log,
+    /// Keeps other commands out of the folder until this value is dropped.
     _lock: Option<File>,
 }
 
-/// The results in a folder, or in a copy in its history.
+/// The texts that are written beside the results.
+pub struct Reports {
+    /// The table of marks, as CSV.
+    pub grades: String,
+    /// The HTML report.
+    pub page: String,
+    /// The feedback for each student, in the order of the rows of the results.
+    pub feedback: Vec<String>,
+}
+
+/// The last grading of an assignment.
+pub struct Earlier {
+    pub results: Results,
+    /// The backup that the results were read from, if `results.json` no longer has them.
+    pub copy: Option<PathBuf>,
+}
+
+/// The content of each file to write, by its path relative to the folder.
+type FileContents = BTreeMap<String, String>;
+
+/// Reads the `results.json` of a results folder, or of a backup in its history.
 pub fn read_results(folder: &Path) -> Result<Results> {
-    Ok(format::results_of(&StoredResults::read(
-        &folder.join(RESULTS),
-    )?))
+    let document = StoredResults::read(&folder.join(RESULTS))?;
+    Ok(format::results_of(&document))
 }
 
 impl<'a> ResultsFolder<'a> {
-    /// Waits until no other command has the folder open.
+    /// Opens the folder, after waiting until no other command has it open.
     pub fn open(path: &Path, edits: Edits, log: &'a dyn Log) -> Result<Self> {
-        let _lock = lock(path, log)?;
-        let mut stored = path
-            .join(RESULTS)
-            .exists()
-            .then(|| read_results(path))
-            .transpose();
-        let mut ledger = Ledger::read(&path.join(LEDGER));
-        if edits == Edits::Overwrite {
-            stored = Ok(stored.unwrap_or_default());
-            ledger = Ok(ledger.unwrap_or_default());
+        let lock = lock_folder(path, log)?;
+
+        // A damaged file is no obstacle if the teacher has asked to overwrite edits.
+        let mut stored = None;
+        if path.join(RESULTS).exists() {
+            match read_results(path) {
+                Ok(results) => stored = Some(results),
+                Err(_) if edits == Edits::Overwrite => {}
+                Err(error) => return Err(error),
+            }
         }
+        let ledger = match Ledger::read(&path.join(LEDGER)) {
+            Ok(ledger) => ledger,
+            Err(_) if edits == Edits::Overwrite => Ledger::default(),
+            Err(error) => return Err(error),
+        };
+
         Ok(Self {
             path: path.to_owned(),
-            stored: stored?,
-            ledger: ledger?,
+            stored,
+            ledger,
             edits,
             log,
-            _lock,
+            _lock: lock,
         })
     }
 
-    /// The last grading in this folder of the assignment with these terms.
+    /// Finds the last grading of the assignment that `terms` describe. It is in the history if the
+    /// folder has since been used for another assignment.
     pub fn earlier(&self, terms: &Terms) -> Option<Earlier> {
-        if let Some(stored) = self
-            .stored
-            .as_ref()
-            .filter(|stored| is_same_assignment(stored, terms))
+        if let Some(stored) = &self.stored
+            && is_same_assignment(stored, terms)
         {
             return Some(Earlier {
                 results: stored.clone(),
                 copy: None,
             });
         }
-        for (_, copy) in History::of(&self.path, HISTORY).copies() {
-            let Ok(mut results) = read_results(&copy) else {
+
+        for backup in self.history().backups_newest_first() {
+            let Ok(mut results) = read_results(&backup.path) else {
                 continue;
             };
             if !is_same_assignment(&results, terms) {
                 continue;
             }
-            // Where the results are gone, later gradings may have left no copy, so the rows may be out of date.
+            // If `results.json` is gone, it may have held later marks than any backup. The backup's
+            // rows may then be out of date.
             if self.stored.is_none() {
-                let with_work = results.rows.iter().filter(|row| !row.is_no_show());
-                results
-                    .ungraded
-                    .extend(with_work.map(|row| row.owner.id.clone()));
-                results
-                    .absent
-                    .extend(results.rows.drain(..).map(|row| row.owner));
+                discard_rows(&mut results);
             }
             return Some(Earlier {
                 results,
-                copy: Some(copy),
+                copy: Some(backup.path),
             });
         }
         None
     }
 
-    /// Finds out before the long work whether these students' reports could be written.
+    /// Checks that the reports for these students can be written. This is called before grading, so
+    /// that the teacher does not wait for results that cannot be saved.
     pub fn check(&self, ids: &[&str]) -> Result<()> {
-        if self.path.join(FEEDBACK).exists() {
-            files::ensure_writable(&self.path.join(FEEDBACK))?;
+        let feedback_folder = self.path.join(FEEDBACK);
+        if feedback_folder.exists() {
+            files::ensure_writable(&feedback_folder)?;
         }
-        let names = [RESULTS, GRADES, PAGE]
-            .map(str::to_owned)
+
+        let mut names = vec![RESULTS.to_owned(), GRADES.to_owned(), PAGE.to_owned()];
+        names.extend(feedback_file_names(ids));
+        let edited: Vec<String> = names
             .into_iter()
-            .chain(feedback_names(ids));
-        self.refuse(
-            &names
-                .filter(|name| self.is_edited(name))
-                .collect::<Vec<_>>(),
-        )
+            .filter(|name| self.is_edited(name))
+            .collect();
+        self.fail_if_edits_are_refused(&edited)
     }
 
-    /// Writes the results and all their reports, or none of them.
+    /// Writes the results and all their reports. If anything fails, none of them is written.
     pub fn save(&mut self, marked: &Marked, reports: Reports) -> Result<()> {
-        let mut contents = reports.by_file_name(marked);
-        contents.insert(
-            RESULTS.to_owned(),
-            format::json(&format::document_of(marked))?,
-        );
-        self.write(contents, Some(marked.results))
+        let mut contents = reports.into_file_contents(marked);
+        contents.insert(RESULTS.to_owned(), results_json(marked)?);
+        self.write_safely(contents, Some(marked.results))
     }
 
-    /// Writes the reports of the stored results again, and leaves `results.json` as it is.
+    /// Writes the reports for the stored results again, and leaves `results.json` as it is.
     pub fn renew_reports(&mut self, marked: &Marked, reports: Reports) -> Result<()> {
-        self.write(reports.by_file_name(marked), None)
+        self.write_safely(reports.into_file_contents(marked), None)
     }
 
-    /// Keeps what an interrupted grading finished, beside any complete results. Returns the file.
+    /// Saves what an interrupted grading finished, and returns the file's path. Complete results
+    /// are never replaced by this: the partial results then go into a second file.
     pub fn save_partial(&mut self, marked: &Marked) -> Result<PathBuf> {
-        let is_free = !self.path.join(RESULTS).exists()
-            || self
-                .stored
-                .as_ref()
-                .is_some_and(|stored| !stored.is_complete);
-        let name = if is_free { RESULTS } else { PARTIAL_RESULTS };
-        self.keep_history(is_free.then_some(marked.results), self.is_edited(name))?;
-        self.commit(&[(name.to_owned(), format::json(&format::document_of(marked))?)].into())?;
+        let stored_is_partial = self
+            .stored
+            .as_ref()
+            .is_some_and(|stored| !stored.is_complete);
+        let (name, new_results) = if stored_is_partial || !self.path.join(RESULTS).exists() {
+            (RESULTS, Some(marked.results))
+        } else {
+            (PARTIAL_RESULTS, None)
+        };
+
+        let overwrites_edits = self.is_edited(name);
+        self.back_up_if_needed(new_results, overwrites_edits)?;
+        let contents = FileContents::from([(name.to_owned(), results_json(marked)?)]);
+        self.write_with_ledger(&contents)?;
         Ok(self.path.join(name))
     }
 
-    /// `replacement` is what takes the place of the stored results, if anything does.
-    fn write(
+    /// Writes files, after dealing with the teacher's edits and making any backup that is needed.
+    /// `new_results` is given if the files include a new `results.json`.
+    fn write_safely(
         &mut self,
-        mut contents: BTreeMap<String, String>,
-        replacement: Option<&Results>,
+        mut contents: FileContents,
+        new_results: Option<&Results>,
     ) -> Result<()> {
+        // From here on, Ctrl-C must wait until the files are written.
         interrupt::defer();
         let obsolete = self.obsolete_files(&contents);
-        let mut edited: Vec<String> = contents.keys().cloned().collect();
-        edited.retain(|name| self.would_undo_edit(name, &contents[name]));
-        // An edit to the results is never used, so it does not stand in the way of its remedy.
-        let results_were_edited = edited.iter().any(|name| name == RESULTS);
-        edited.retain(|name| name != RESULTS);
-        self.refuse(&edited)?;
-        if self.edits == Edits::Leave && !edited.is_empty() {
-            self.log.warn(&format!(
-                "these files were edited, and keep their earlier marks: {}",
-                text::list(&edited)
-            ));
-            contents.retain(|name, _| !edited.contains(name));
-            edited.clear();
+        let overwrites_edits = self.resolve_edits(&mut contents)?;
+        self.back_up_if_needed(new_results, overwrites_edits)?;
+
+        for name in &obsolete {
+            self.ledger.hashes.remove(name);
         }
-        self.keep_history(replacement, results_were_edited || !edited.is_empty())?;
-        self.ledger
-            .hashes
-            .retain(|name, _| !obsolete.contains(name));
-        self.commit(&contents)?;
-        for name in obsolete {
-            // It names a student who is no longer in the results, and does no harm if it stays.
-            let _ = std::fs::remove_file(files::below(&self.path, &name)?);
+        self.write_with_ledger(&contents)?;
+        for name in &obsolete {
+            // A failure is ignored, since an obsolete file does no harm if it stays.
+            let _ = std::fs::remove_file(files::below(&self.path, name)?);
         }
         Ok(())
     }
 
-    fn keep_history(&self, replacement: Option<&Results>, overwrites_edits: bool) -> Result<()> {
-        let loss = match (replacement, &self.stored) {
-            (Some(results), Some(stored)) => what_is_dropped(stored, results),
-            (Some(_), None) if self.path.join(RESULTS).exists() => {
-                Some("the earlier results.json cannot be read".to_owned())
+    /// Applies the `edits` policy, by failing or by taking edited files out of `contents`. Returns
+    /// whether an edit will still be overwritten.
+    fn resolve_edits(&self, contents: &mut FileContents) -> Result<bool> {
+        let mut results_were_edited = false;
+        let mut edited_reports = Vec::new();
+        for (name, content) in contents.iter() {
+            if !self.would_undo_edit(name, content) {
+                continue;
             }
-            _ => None,
+            // A mark that was edited in `results.json` never counts, and the teacher is told to
+            // give an override instead. So such an edit must not stop the override being saved.
+            if name == RESULTS {
+                results_were_edited = true;
+            } else {
+                edited_reports.push(name.clone());
+            }
+        }
+        if edited_reports.is_empty() {
+            return Ok(results_were_edited);
+        }
+
+        self.fail_if_edits_are_refused(&edited_reports)?;
+        if self.edits == Edits::Leave {
+            self.log.warn(&format!(
+                "these files were edited, and keep their earlier marks: {}",
+                text::list(&edited_reports)
+            ));
+            contents.retain(|name, _| !edited_reports.contains(name));
+            return Ok(results_were_edited);
+        }
+        Ok(true)
+    }
+
+    /// Backs up the folder's files and tells the teacher, if marks or edits are about to be lost.
+    fn back_up_if_needed(
+        &self,
+        new_results: Option<&Results>,
+        overwrites_edits: bool,
+    ) -> Result<()> {
+        let losses = new_results.and_then(|results| self.losses_if_replaced_by(results));
+        let reason = match losses {
+            Some(losses) => losses,
+            None if overwrites_edits => "some files were edited".to_owned(),
+            None => return Ok(()),
         };
-        let Some(reason) = loss.or(overwrites_edits.then(|| "some files were edited".to_owned()))
-        else {
-            return Ok(());
-        };
-        let mut names = [RESULTS, PARTIAL_RESULTS, GRADES, PAGE, LEDGER]
-            .map(str::to_owned)
-            .to_vec();
+
+        let mut names =
+            Vec::from([RESULTS, PARTIAL_RESULTS, GRADES, PAGE, LEDGER].map(String::from));
         for path in files::entries(&self.path.join(FEEDBACK)).unwrap_or_default() {
             names.push(format!("{FEEDBACK}/{}", files::name_of(&path)));
         }
-        let kept = History::of(&self.path, HISTORY).keep(names)?;
+        let backup = self.history().back_up(&names)?;
         self.log.warn(&format!(
             "{reason}. The earlier reports are kept in {}",
-            kept.display()
+            backup.display()
         ));
         Ok(())
     }
 
-    fn commit(&mut self, contents: &BTreeMap<String, String>) -> Result<()> {
+    /// Says what would be lost, if anything, by replacing `results.json` with these results.
+    fn losses_if_replaced_by(&self, new_results: &Results) -> Option<String> {
+        match &self.stored {
+            Some(stored) => describe_losses(stored, new_results),
+            None if self.path.join(RESULTS).exists() => {
+                Some("the earlier results.json cannot be read".to_owned())
+            }
+            None => None,
+        }
+    }
+
+    /// Writes the files that have changed, and the updated ledger, in one all-or-nothing batch.
+    fn write_with_ledger(&mut self, contents: &FileContents) -> Result<()> {
         let mut batch = Batch::default();
         for (name, content) in contents {
             let path = files::below(&self.path, name)?;
@@ -244,107 +285,84 @@ impl<'a> ResultsFolder<'a> {
             }
             self.ledger.hashes.insert(name.clone(), hash);
         }
-        batch.add(
-            &self.path.join(LEDGER),
-            format::json(&self.ledger)?.as_bytes(),
-        )?;
+
+        let ledger_json = format::json(&self.ledger)?;
+        batch.add(&self.path.join(LEDGER), ledger_json.as_bytes())?;
         batch.commit()
     }
 
-    /// The files that we wrote earlier, that nobody has edited, and that these contents make obsolete.
-    fn obsolete_files(&self, contents: &BTreeMap<String, String>) -> Vec<String> {
-        let is_obsolete = |name: &&String| {
+    /// The files to remove once `contents` are written: feedback for students who are no longer in
+    /// the results, and partial results that have been superseded. An edited file is never removed.
+    fn obsolete_files(&self, contents: &FileContents) -> Vec<String> {
+        let mut obsolete = Vec::new();
+        for name in self.ledger.hashes.keys() {
+            if contents.contains_key(name) {
+                continue;
+            }
             let is_feedback = Path::new(name).parent() == Some(Path::new(FEEDBACK));
-            let is_superseded = *name == PARTIAL_RESULTS && contents.contains_key(RESULTS);
-            (is_feedback || is_superseded) && !contents.contains_key(*name) && !self.is_edited(name)
-        };
-        self.ledger
-            .hashes
-            .keys()
-            .filter(is_obsolete)
-            .cloned()
-            .collect()
+            let is_superseded = name == PARTIAL_RESULTS && contents.contains_key(RESULTS);
+            if (is_feedback || is_superseded) && !self.is_edited(name) {
+                obsolete.push(name.clone());
+            }
+        }
+        obsolete
     }
 
     fn is_edited(&self, name: &str) -> bool {
         self.ledger.is_edited(&self.path, name)
     }
 
-    fn would_undo_edit(&self, name: &str, content: &str) -> bool {
-        self.is_edited(name) && hash_on_disk(&self.path.join(name)) != Some(files::hash([content]))
+    fn would_undo_edit(&self, name: &str, new_content: &str) -> bool {
+        self.is_edited(name)
+            && hash_on_disk(&self.path.join(name)) != Some(files::hash([new_content]))
     }
 
-    fn refuse(&self, edited: &[String]) -> Result<()> {
+    fn fail_if_edits_are_refused(&self, edited: &[String]) -> Result<()> {
         ensure!(
             edited.is_empty() || self.edits != Edits::Refuse,
-            "in {}, these files were edited or are not fleetgrade's: {}. Nothing was overwritten. Put your own \
-             marks in a file for --overrides, choose another folder, or add --force",
+            "in {}, these files were edited or are not fleetgrade's: {}. Nothing was overwritten. \
+             Put your own marks in a file for --overrides, choose another folder, or add --force",
             self.path.display(),
             text::list(edited)
         );
         Ok(())
     }
+
+    fn history(&self) -> History {
+        History::new(&self.path, HISTORY)
+    }
 }
 
 impl Reports {
-    fn by_file_name(self, marked: &Marked) -> BTreeMap<String, String> {
-        // Without the mark, Excel reads the file in the system's own encoding and garbles accents.
-        let grades = format!("\u{FEFF}{}", self.grades);
-        let mut contents =
-            BTreeMap::from([(GRADES.to_owned(), grades), (PAGE.to_owned(), self.page)]);
-        contents.extend(feedback_names(&marked.ids()).into_iter().zip(self.feedback));
+    fn into_file_contents(self, marked: &Marked) -> FileContents {
+        let mut contents = FileContents::new();
+        // Without a byte order mark, Excel assumes the system's encoding and garbles accents.
+        contents.insert(GRADES.to_owned(), format!("\u{FEFF}{}", self.grades));
+        contents.insert(PAGE.to_owned(), self.page);
+
+        let feedback_names = feedback_file_names(&marked.ids());
+        contents.extend(feedback_names.into_iter().zip(self.feedback));
         contents
     }
 }
 
-/// `None` for a folder that cannot be written, and so needs no lock.
-fn lock(folder: &Path, log: &dyn Log) -> Result<Option<File>> {
-    let Ok(file) = File::options()
-        .append(true)
-        .create(true)
-        .open(folder.join(LOCK))
-    else {
-        return Ok(None);
-    };
-    for attempt in 0_u64.. {
-        match file.try_lock() {
-            Ok(()) => break,
-            Err(std::fs::TryLockError::WouldBlock) => {}
-            Err(error) => {
-                return Err(error).with_context(|| {
-                    format!("cannot lock {}; choose another folder", folder.display())
-                });
-            }
+/// Removes every row, but remembers the students, their overrides, and who had handed in work.
+fn discard_rows(results: &mut Results) {
+    for row in results.rows.drain(..) {
+        if !row.is_no_show() {
+            results.ungraded.insert(row.owner.id.clone());
         }
-        if attempt == 0 {
-            log.note(&format!(
-                "waiting for another fleetgrade to finish with {}",
-                folder.display()
-            ));
-        }
-        interrupt::check()?;
-        std::thread::sleep(Duration::from_millis(50));
+        results.absent.push(row.owner);
     }
-    Ok(Some(file))
 }
 
-fn feedback_names(ids: &[&str]) -> Vec<String> {
+fn results_json(marked: &Marked) -> Result<String> {
+    format::json(&format::document_of(marked))
+}
+
+fn feedback_file_names(ids: &[&str]) -> Vec<String> {
     file_stems(ids)
         .into_iter()
         .map(|stem| format!("{FEEDBACK}/{stem}.txt"))
         .collect()
-}
-
-/// A name for each id, distinct even on a disk that ignores letter case.
-pub(super) fn file_stems(ids: &[&str]) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let name = |id: &&str| {
-        let mut stem = id.replace(|c: char| c.is_control() || matches!(c, '/' | '\\'), "_");
-        stem.truncate(stem.floor_char_boundary(200));
-        while stem.trim_matches('.').is_empty() || !taken.insert(stem.to_lowercase()) {
-            stem.push('+');
-        }
-        stem
-    };
-    ids.iter().map(name).collect()
 }

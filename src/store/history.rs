@@ -1,4 +1,5 @@
-//! Numbered copies of a folder's files, made before a command would drop anything from them.
+//! A folder's history: numbered backups of its files, in subfolders such as `history/001`. A backup
+//! is made before a command overwrites anything that would otherwise be lost.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,66 +9,68 @@ use anyhow::{Context, Result};
 use crate::files;
 
 pub struct History {
-    /// The folder whose files are copied.
-    origin: PathBuf,
-    /// The folder that holds the numbered copies.
+    /// The folder whose files are backed up.
+    original_folder: PathBuf,
+    /// The folder that holds the numbered backups.
     path: PathBuf,
 }
 
+pub struct Backup {
+    number: u64,
+    pub path: PathBuf,
+}
+
 impl History {
-    /// The history of `origin`, in its subfolder of this name.
-    pub fn of(origin: &Path, name: &str) -> Self {
+    pub fn new(original_folder: &Path, subfolder_name: &str) -> Self {
         Self {
-            origin: origin.to_owned(),
-            path: origin.join(name),
+            original_folder: original_folder.to_owned(),
+            path: original_folder.join(subfolder_name),
         }
     }
 
-    /// The copies with their numbers, the newest first.
-    pub fn copies(&self) -> Vec<(u64, PathBuf)> {
-        let mut copies = Vec::new();
-        for path in files::entries(&self.path)
-            .unwrap_or_default()
-            .into_iter()
-            .rev()
-        {
+    pub fn backups_newest_first(&self) -> Vec<Backup> {
+        let mut backups = Vec::new();
+        let sorted_entries = files::entries(&self.path).unwrap_or_default();
+        for path in sorted_entries.into_iter().rev() {
             if let Ok(number) = files::name_of(&path).parse() {
-                copies.push((number, path));
+                backups.push(Backup { number, path });
             }
         }
-        copies
+        backups
     }
 
-    /// Copies those of the named files that exist, and returns where to.
-    pub fn keep(&self, names: impl IntoIterator<Item = String>) -> Result<PathBuf> {
-        let number = self
-            .copies()
-            .first()
-            .map_or(1, |(newest, _)| newest.saturating_add(1));
-        let kept = self.path.join(format!("{number:03}"));
-        self.copy_to(&kept, names).with_context(|| {
+    /// Copies the named files into a new backup, and returns its path. Missing files are skipped.
+    pub fn back_up(&self, file_names: &[String]) -> Result<PathBuf> {
+        let number = match self.backups_newest_first().first() {
+            Some(newest) => newest.number.saturating_add(1),
+            None => 1,
+        };
+        let destination = self.path.join(format!("{number:03}"));
+        self.copy_files(file_names, &destination).with_context(|| {
             format!(
                 "cannot keep the earlier files in {}; nothing was overwritten",
-                kept.display()
+                destination.display()
             )
         })?;
-        Ok(kept)
+        Ok(destination)
     }
 
-    /// The copy gets its name only once it is whole.
-    fn copy_to(&self, destination: &Path, names: impl IntoIterator<Item = String>) -> Result<()> {
+    /// Copies into a temporary folder and then renames it, so that no backup is ever incomplete.
+    fn copy_files(&self, file_names: &[String], destination: &Path) -> Result<()> {
         fs::create_dir_all(&self.path)?;
         let draft = tempfile::Builder::new()
             .prefix(".fleetgrade-draft-")
             .tempdir_in(&self.path)?;
-        for name in names {
-            let original = files::below(&self.origin, &name)?;
+
+        for name in file_names {
+            let original = files::below(&self.original_folder, name)?;
             if original.is_file() {
-                let copy = draft.path().join(&name);
+                let copy = draft.path().join(name);
                 fs::create_dir_all(files::folder_of(&copy))?;
                 fs::copy(original, copy)?;
             }
         }
-        Ok(fs::rename(draft.path(), destination)?)
+        fs::rename(draft.path(), destination)?;
+        Ok(())
     }
 }

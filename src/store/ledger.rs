@@ -1,4 +1,5 @@
-//! The record of what fleetgrade wrote in a folder, by which it knows the teacher's edits.
+//! The ledger, which records the hash of each file that fleetgrade wrote in a folder. A file with
+//! any other content has been edited by the teacher, and must not be silently overwritten.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,39 +9,60 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::{self, DATA_LIMIT};
 
-const FORMAT: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub struct Ledger {
     format: u32,
+    /// The hash of each file's content, by the file's path relative to the folder.
     pub hashes: BTreeMap<String, String>,
+}
+
+/// What to do about a file that the teacher has edited.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Edits {
+    /// Stop with an error, and write nothing.
+    Refuse,
+    /// Leave that file as it is. This suits a command whose main job is not to write the reports.
+    Leave,
+    /// Keep a copy of the file in the folder's history, and then overwrite it.
+    Overwrite,
 }
 
 impl Default for Ledger {
     fn default() -> Self {
         Self {
-            format: FORMAT,
+            format: FORMAT_VERSION,
             hashes: BTreeMap::new(),
         }
     }
 }
 
 impl Ledger {
+    /// Reads a ledger file. If there is no such file, the ledger is empty.
     pub fn read(path: &Path) -> Result<Self> {
         if path.exists() {
-            files::read_versioned(path, FORMAT)
+            files::read_versioned(path, FORMAT_VERSION)
         } else {
             Ok(Self::default())
         }
     }
 
-    /// Whether the file exists and is not as we left it.
+    /// Whether a file exists and is not as fleetgrade left it. An unreadable file counts as edited.
     pub fn is_edited(&self, folder: &Path, name: &str) -> bool {
         let path = folder.join(name);
-        path.exists() && hash_on_disk(&path).is_none_or(|hash| self.hashes.get(name) != Some(&hash))
+        if !path.exists() {
+            return false;
+        }
+        match hash_on_disk(&path) {
+            Some(hash) => self.hashes.get(name) != Some(&hash),
+            None => true,
+        }
     }
 }
 
+/// The hash of a file's content, or `None` if the file cannot be read.
 pub fn hash_on_disk(path: &Path) -> Option<String> {
-    Some(files::hash([files::read(path, DATA_LIMIT).ok()?]))
+    let content = files::read(path, DATA_LIMIT).ok()?;
+    Some(files::hash([content]))
 }

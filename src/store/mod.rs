@@ -1,27 +1,38 @@
-//! The results folder: its files, its lock and its history, and what a regrade keeps of the last grading.
+//! Keeps results on disk from one command to the next, without losing a mark or a teacher's edit.
+//! No other module writes or removes anything in a results folder.
 //!
-//! Only this folder writes or removes anything there. Start with `regrade.rs` for the rules, and with
-//! `folder.rs` for the files. `format/` is the released JSON.
+//! - `folder.rs` reads and writes the folder, and keeps a copy of whatever it would overwrite.
+//! - `regrade.rs` decides what a new grading takes over from the last one.
+//! - `format/` is the format of `results.json`.
+//!
+//! Start reading with `folder.rs`, and then `regrade.rs`.
 
 mod amend;
-mod changes;
-mod counterparts;
-mod decisions;
+mod changed_marks;
+mod changed_terms;
+mod earlier_overrides;
 mod enrolment;
+mod file_stems;
 mod folder;
 pub mod format;
-mod handover;
 mod history;
 mod ledger;
-mod lineage;
+mod lock;
+mod losses;
+mod naming;
+mod override_rows;
 mod predecessor;
-mod register;
+mod problem_map;
 mod regrade;
+mod results_builder;
+mod same_assignment;
 mod sources;
 
 pub use amend::Amendment;
-pub use changes::{changed_marks, changed_terms, edited_scores};
-pub use decisions::OverrideRow;
-pub use folder::{Earlier, Edits, RESULTS, Reports, ResultsFolder, read_results};
+pub use changed_marks::{changed_marks, edited_scores};
+pub use changed_terms::changed_terms;
+pub use folder::{Earlier, RESULTS, Reports, ResultsFolder, read_results};
+pub use ledger::Edits;
+pub use override_rows::OverrideRow;
 pub use regrade::{Regrade, RegradeOptions};
 pub use sources::{SourcesFolder, StudentSources};

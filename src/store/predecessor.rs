@@ -1,47 +1,55 @@
-//! What the last grading knew of each person or team.
+//! What the last grading knew about each student or team.
+//!
+//! A student can have another id in the next download, so the two are told apart: the predecessor
+//! is the student as the last grading knew them, and the successor is the same student now.
 
-use super::counterparts::Counterparts;
+use super::problem_map::ProblemMap;
 use crate::marks::Override;
 use crate::results::{Results, Row, Terms};
 use crate::submission::Owner;
 
 pub struct Predecessor {
     pub owner: Owner,
-    /// With a result for each of the present problems. `None` for one of the absent.
+    /// Their row in the earlier results, if they had one.
     pub row: Option<Row>,
-    pub decision: Option<Override>,
-    /// Whether they were seen to hand in, even if that work has no row.
+    pub teacher_override: Option<Override>,
+    /// Whether they are known to have handed in work, even if that work has no row.
     pub has_handed_in: bool,
-    /// The position of the same person or team in the present class.
+    /// The index of the same student or team in the present class.
     pub successor: Option<usize>,
 }
 
 impl Predecessor {
-    /// Everybody in the earlier results, carried over to the problems of `terms`. None has a successor yet.
-    pub fn all_in(earlier: &Results, terms: &Terms) -> Vec<Self> {
-        let counterparts = Counterparts::between(&earlier.terms, terms);
-        let predecessor = |owner: &Owner, row: Option<&Row>| Self {
-            owner: owner.clone(),
-            row: row.map(|row| counterparts.carry_row(row)),
-            decision: earlier
-                .overrides
-                .get(&owner.id)
-                .map(|decision| counterparts.carry_override(decision)),
-            has_handed_in: earlier.ungraded.contains(&owner.id)
-                || row.is_some_and(|row| !row.is_no_show()),
-            successor: None,
-        };
-        let with_rows = earlier
-            .rows
-            .iter()
-            .map(|row| predecessor(&row.owner, Some(row)));
-        with_rows
-            .chain(earlier.absent.iter().map(|owner| predecessor(owner, None)))
-            .collect()
+    /// Lists everybody in the earlier results. Their rows and overrides are converted to the
+    /// problems of `present_terms`. None of them has a successor yet.
+    pub fn list_from(earlier: &Results, present_terms: &Terms) -> Vec<Self> {
+        let problem_map = ProblemMap::new(&earlier.terms, present_terms);
+        let mut predecessors = Vec::new();
+        for row in &earlier.rows {
+            let mut predecessor = Self::without_row(&row.owner, earlier, &problem_map);
+            predecessor.row = Some(problem_map.convert_row(row));
+            predecessor.has_handed_in |= !row.is_no_show();
+            predecessors.push(predecessor);
+        }
+        for owner in &earlier.absent {
+            predecessors.push(Self::without_row(owner, earlier, &problem_map));
+        }
+        predecessors
     }
 
-    /// Their row, unless it is for handing in nothing.
-    pub fn work(&self) -> Option<&Row> {
+    fn without_row(owner: &Owner, earlier: &Results, problem_map: &ProblemMap) -> Self {
+        let teacher_override = earlier.overrides.get(&owner.id);
+        Self {
+            owner: owner.clone(),
+            row: None,
+            teacher_override: teacher_override.map(|stored| problem_map.convert_override(stored)),
+            has_handed_in: earlier.ungraded.contains(&owner.id),
+            successor: None,
+        }
+    }
+
+    /// Their row, unless it only records that they handed in nothing.
+    pub fn row_with_work(&self) -> Option<&Row> {
         self.row.as_ref().filter(|row| !row.is_no_show())
     }
 }

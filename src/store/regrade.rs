@@ -1,93 +1,105 @@
-//! What a grading takes over from the last one of the same assignment: rows, times and overrides.
+//! Decides what a grading takes over from the last grading of the same assignment: rows, times of
+//! handing in, and the teacher's overrides.
 //!
 //! `Regrade::plan` settles who is who before any program runs, and refuses a bad override then.
 //! `Regrade::finish` joins the new rows to the earlier ones, and cannot fail.
+//!
+//! An owner is the student or team that a submission belongs to. A predecessor is an owner as the
+//! last grading knew them, and their successor is the same owner in the present class. A no-show is
+//! a student on the roster who handed in nothing.
 
 use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::decisions::{OverrideRow, match_overrides};
+use super::earlier_overrides::EarlierOverrides;
 use super::enrolment::{Enrolment, enrol};
-use super::handover::Handover;
+use super::naming::printable_id;
+use super::override_rows::{OverrideRow, match_overrides};
 use super::predecessor::Predecessor;
-use super::register::Register;
+use super::results_builder::ResultsBuilder;
 use crate::log::Log;
 use crate::marks::{LateTerms, Override};
 use crate::results::{Results, Row, Terms};
-use crate::submission::{Class, Owner, Roster};
-use crate::text;
+use crate::submission::{Arrival, Class, Owner, Roster};
 use crate::verdict::Verdict;
 
-/// What the teacher's command says beyond the terms.
-#[derive(Default)]
-pub struct RegradeOptions {
-    pub roster: Option<Roster>,
-    /// The one student to grade.
-    pub only: Option<String>,
-    /// They replace all the earlier ones.
-    pub overrides: Option<Vec<OverrideRow>>,
-    pub lateness: LateTerms,
-    pub reveal: bool,
-}
-
 pub struct Regrade {
-    scope: RegradeOptions,
+    options: RegradeOptions,
+    /// The problems, cases and marking scheme that this command gives.
     terms: Terms,
-    /// Those of the last grading, or the present ones if there was none.
+    /// The terms of the last grading, or the present terms if there was none.
     earlier_terms: Terms,
-    was_complete: bool,
+    /// This is false if the last grading was interrupted.
+    earlier_was_complete: bool,
     predecessors: Vec<Predecessor>,
     /// Everybody in the download or on the roster, even if only one of them is graded.
     class: Vec<Owner>,
     enrolment: Enrolment,
-    /// The overrides that this command gives.
-    given: Option<Vec<(Addressee, Override)>>,
+    /// The overrides that this command gives, matched with their owners.
+    new_overrides: Option<Vec<(OwnerIndex, Override)>>,
 }
 
-/// Whom an override is for, by their position.
+/// The options of the teacher's command that affect a regrade.
+#[derive(Default)]
+pub struct RegradeOptions {
+    pub roster: Option<Roster>,
+    /// The id of the only student to grade.
+    pub only: Option<String>,
+    /// New overrides, which replace all the earlier ones.
+    pub overrides: Option<Vec<OverrideRow>>,
+    pub lateness: LateTerms,
+    /// Whether the feedback may quote hidden cases. With `only`, this applies to that student.
+    pub reveal: bool,
+}
+
 #[derive(Clone, Copy)]
-enum Addressee {
+enum OwnerIndex {
+    /// An index into `Regrade::class`.
     InClass(usize),
-    /// One of the predecessors, who is not in the class.
-    Earlier(usize),
+    /// An index into `Regrade::predecessors`, for somebody who is not in the class.
+    Predecessor(usize),
 }
 
-/// The id under which each owner stands in the new results.
-struct Ids {
-    of_predecessors: Vec<String>,
-    /// `None` for a no-show who has no place there.
-    of_class: Vec<Option<String>>,
+/// The id that each owner has in the new results.
+struct NewIds {
+    /// An id for each of `Regrade::predecessors`.
+    predecessors: Vec<String>,
+    /// An id for each of `Regrade::class`, or `None` for a no-show who is not in the results.
+    class: Vec<Option<String>>,
 }
 
 impl Regrade {
-    /// Leaves in `class` the submissions that are to be graded.
+    /// Matches the class with the earlier results, and leaves in `class` the submissions to grade.
     pub fn plan(
         earlier: Option<&Results>,
         terms: Terms,
         class: &mut Class,
-        scope: RegradeOptions,
+        options: RegradeOptions,
         log: &dyn Log,
     ) -> Result<Self> {
-        let mut predecessors =
-            earlier.map_or_else(Vec::new, |results| Predecessor::all_in(results, &terms));
-        let enrolment = enrol(class, scope.roster.as_ref(), &mut predecessors, log)?;
+        let mut predecessors = match earlier {
+            Some(results) => Predecessor::list_from(results, &terms),
+            None => Vec::new(),
+        };
+        let enrolment = enrol(class, options.roster.as_ref(), &mut predecessors, log)?;
         let mut regrade = Self {
-            scope,
+            options,
             earlier_terms: earlier.map_or(&terms, |results| &results.terms).clone(),
             terms,
-            was_complete: earlier.is_none_or(|results| results.is_complete),
+            earlier_was_complete: earlier.is_none_or(|results| results.is_complete),
             predecessors,
             class: class.owners().into_iter().cloned().collect(),
             enrolment,
-            given: None,
+            new_overrides: None,
         };
-        if let Some(rows) = &regrade.scope.overrides {
-            regrade.given = Some(regrade.address(rows, log)?);
+
+        if let Some(override_rows) = &regrade.options.overrides {
+            regrade.new_overrides = Some(regrade.match_new_overrides(override_rows, log)?);
         }
-        match &regrade.scope.only {
-            Some(wanted) => class.keep_only(wanted)?,
-            None => regrade.tell_what_is_kept(log),
+        match &regrade.options.only {
+            Some(id) => class.keep_only(id)?,
+            None => regrade.warn_about_what_is_kept(log),
         }
         Ok(regrade)
     }
@@ -96,113 +108,116 @@ impl Regrade {
         &self.class
     }
 
-    /// The ids that may have a row afterwards.
+    /// The ids of everybody who may have a row in the new results.
     pub fn ids(&self) -> Vec<&str> {
-        let with_rows = self
-            .predecessors
-            .iter()
-            .filter(|predecessor| predecessor.row.is_some());
-        let kept = with_rows
-            .filter(|_| self.is_partial())
-            .map(|predecessor| &predecessor.owner);
-        let mut ids: Vec<&str> = self
-            .class
-            .iter()
-            .chain(kept)
-            .map(|owner| owner.id.as_str())
-            .collect();
+        let mut ids: Vec<&str> = self.class.iter().map(|owner| owner.id.as_str()).collect();
+        for predecessor in &self.predecessors {
+            if self.is_partial() && predecessor.row.is_some() {
+                ids.push(&predecessor.owner.id);
+            }
+        }
         ids.sort_unstable();
         ids.dedup();
         ids
     }
 
-    /// `graded` lacks some of the planned rows after an interrupt.
-    pub fn finish(self, mut graded: Vec<Row>, is_interrupted: bool, log: &dyn Log) -> Results {
-        // An interrupted grading goes on top of one that was interrupted too, since it replaces that one's file.
-        let keeps_rows = self.is_partial() || (is_interrupted && !self.was_complete);
-        self.recall(&mut graded, log);
-        let mut register = Register::of(Results {
+    /// Makes the new results. If the grading was interrupted, `new_rows` lacks some students.
+    pub fn finish(self, mut new_rows: Vec<Row>, is_interrupted: bool, log: &dyn Log) -> Results {
+        // One interrupted grading overwrites the file of another, so it must keep that one's rows.
+        let keeps_earlier_rows =
+            self.is_partial() || (is_interrupted && !self.earlier_was_complete);
+        let builds_on_incomplete_results = keeps_earlier_rows && !self.earlier_was_complete;
+
+        self.complete_new_rows(&mut new_rows, log);
+        let mut builder = ResultsBuilder::new(Results {
             terms: self.final_terms(),
-            is_complete: !is_interrupted && (!keeps_rows || self.was_complete),
-            rows: graded,
+            is_complete: !is_interrupted && !builds_on_incomplete_results,
+            rows: new_rows,
             ..Results::default()
         });
-        let of_predecessors: Vec<String> = self
-            .predecessors
-            .iter()
-            .map(|predecessor| self.place_predecessor(predecessor, keeps_rows, &mut register))
-            .collect();
-        let of_class = (0..self.class.len())
-            .map(|position| self.place_in_class(position, &of_predecessors, &mut register))
-            .collect();
-        self.settle_overrides(
-            &Ids {
-                of_predecessors,
-                of_class,
-            },
-            &mut register,
-            log,
-        );
 
-        let mut results = register.results;
+        let mut ids = NewIds {
+            predecessors: Vec::new(),
+            class: Vec::new(),
+        };
+        for predecessor in &self.predecessors {
+            let id = self.add_predecessor(predecessor, keeps_earlier_rows, &mut builder);
+            ids.predecessors.push(id);
+        }
+        for class_index in 0..self.class.len() {
+            let id = self.add_class_member(class_index, &ids.predecessors, &mut builder);
+            ids.class.push(id);
+        }
+        self.add_overrides(&ids, &mut builder, log);
+
+        let mut results = builder.results;
         results
             .rows
-            .sort_by(|one, other| one.owner.id.cmp(&other.owner.id));
+            .sort_by(|row, other| row.owner.id.cmp(&other.owner.id));
         results
     }
 
-    /// Whether it grades a part of the class, and so keeps the other rows and the terms that it does not give.
+    /// Whether only part of the class is graded. The other students then keep their rows, and a
+    /// setting that the command leaves out stays as it was.
     fn is_partial(&self) -> bool {
-        self.scope.only.is_some() || self.enrolment.is_partial()
+        self.options.only.is_some() || self.enrolment.has_missing_students()
     }
 
-    /// The teacher has not asked for a partial grading here, so they hear what follows from it.
-    fn tell_what_is_kept(&self, log: &dyn Log) {
-        self.enrolment.tell(log);
-        let terms = self.final_terms();
-        if terms.scheme != self.terms.scheme {
-            log.warn("the download lacks some students, so the earlier terms of lateness still apply; --late-penalty 0 --late-per-day 0 removes them");
+    /// Explains the effects of a partial grading that the teacher did not ask for.
+    fn warn_about_what_is_kept(&self, log: &dyn Log) {
+        self.enrolment.warn_about_missing_students(log);
+        let final_terms = self.final_terms();
+        if final_terms.scheme != self.terms.scheme {
+            log.warn(
+                "the download lacks some students, so the earlier terms of lateness still apply; \
+                 --late-penalty 0 --late-per-day 0 removes them",
+            );
         }
-        if terms.reveal && !self.scope.reveal {
+        if final_terms.reveal && !self.options.reveal {
             log.warn(
                 "the download lacks some students, so the hidden cases stay revealed, as they were",
             );
         }
     }
 
-    fn address(&self, rows: &[OverrideRow], log: &dyn Log) -> Result<Vec<(Addressee, Override)>> {
+    /// Finds the owner of each new override, in the class or else among the predecessors.
+    fn match_new_overrides(
+        &self,
+        override_rows: &[OverrideRow],
+        log: &dyn Log,
+    ) -> Result<Vec<(OwnerIndex, Override)>> {
         let mut owners: Vec<&Owner> = self.class.iter().collect();
-        let mut addressees: Vec<Addressee> = (0..owners.len()).map(Addressee::InClass).collect();
-        for (
-            position,
-            Predecessor {
-                owner, successor, ..
-            },
-        ) in self.predecessors.iter().enumerate()
-        {
-            // Of two with one id, the teacher means the one in the class.
-            let is_hidden = self.class.iter().any(|present| present.id == owner.id);
-            if successor.is_none() && !is_hidden {
-                owners.push(owner);
-                addressees.push(Addressee::Earlier(position));
+        let mut owner_indices: Vec<OwnerIndex> =
+            (0..owners.len()).map(OwnerIndex::InClass).collect();
+        for (index, predecessor) in self.predecessors.iter().enumerate() {
+            // If two owners have the same id, the teacher means the one in the class.
+            let id_is_in_class = self
+                .class
+                .iter()
+                .any(|owner| owner.id == predecessor.owner.id);
+            if predecessor.successor.is_none() && !id_is_in_class {
+                owners.push(&predecessor.owner);
+                owner_indices.push(OwnerIndex::Predecessor(index));
             }
         }
-        let matched = match_overrides(rows, &owners, &self.terms, log)?;
-        Ok(matched
-            .into_iter()
-            .map(|(position, decision)| (addressees[position], decision))
-            .collect())
+
+        let mut matched = Vec::new();
+        for (index, new_override) in match_overrides(override_rows, &owners, &self.terms, log)? {
+            matched.push((owner_indices[index], new_override));
+        }
+        Ok(matched)
     }
 
+    /// The terms that the new results record.
     fn final_terms(&self) -> Terms {
         let mut terms = self.terms.clone();
-        terms.has_roster = self.scope.roster.is_some();
-        terms.reveal |= self.scope.reveal && self.scope.only.is_none();
+        terms.has_roster = self.options.roster.is_some();
+        terms.reveal |= self.options.reveal && self.options.only.is_none();
         if self.is_partial() {
             let earlier = &self.earlier_terms;
             terms
                 .scheme
-                .set_lateness(self.scope.lateness, &earlier.scheme);
+                .set_lateness(self.options.lateness, &earlier.scheme);
             terms.has_roster |= earlier.has_roster;
             terms.reveal |= earlier.reveal;
             terms.graded_from.clone_from(&earlier.graded_from);
@@ -210,141 +225,158 @@ impl Regrade {
         terms
     }
 
-    /// Gives the new rows what only an earlier command knew of them.
-    fn recall(&self, graded: &mut [Row], log: &dyn Log) {
-        let mut earlier_work: HashMap<&str, &Row> = HashMap::new();
+    /// Adds to the new rows what running the programs does not show: whether hidden cases are
+    /// revealed to the student, where the row was graded from, and when the work was handed in.
+    fn complete_new_rows(&self, new_rows: &mut [Row], log: &dyn Log) {
+        let mut earlier_rows_by_present_id: HashMap<&str, &Row> = HashMap::new();
         for predecessor in &self.predecessors {
-            if let Some((position, row)) = predecessor.successor.zip(predecessor.work()) {
-                earlier_work.insert(&self.class[position].id, row);
+            if let Some(class_index) = predecessor.successor
+                && let Some(earlier_row) = predecessor.row_with_work()
+            {
+                earlier_rows_by_present_id.insert(&self.class[class_index].id, earlier_row);
             }
         }
-        for row in graded {
-            row.is_revealed = self.scope.reveal && self.scope.only.is_some();
+
+        for row in new_rows {
+            row.is_revealed = self.options.reveal && self.options.only.is_some();
             if self.is_partial() && self.terms.graded_from != self.earlier_terms.graded_from {
                 row.graded_from.clone_from(&self.terms.graded_from);
             }
-            if let Some(predecessor) = earlier_work.get(row.owner.id.as_str()) {
-                row.is_revealed |= self.is_partial() && predecessor.is_revealed;
-                self.recall_time(row, predecessor, log);
+            if let Some(earlier_row) = earlier_rows_by_present_id.get(row.owner.id.as_str()) {
+                row.is_revealed |= self.is_partial() && earlier_row.is_revealed;
+                self.keep_earlier_time(row, earlier_row, log);
             }
         }
     }
 
-    /// A time stays with the work until a sheet or a download gives another.
-    fn recall_time(&self, row: &mut Row, predecessor: &Row, log: &dyn Log) {
-        let is_told_afresh = row.arrival.handed_in.is_some()
+    /// Gives a row the earlier time of handing in, unless the download or the roster gives one.
+    fn keep_earlier_time(&self, row: &mut Row, earlier_row: &Row, log: &dyn Log) {
+        let roster = self.options.roster.as_ref();
+        let has_new_time = row.arrival.handed_in.is_some()
             || row.owner.origin.flags_lateness()
-            || self
-                .scope
-                .roster
-                .as_ref()
-                .is_some_and(|roster| roster.tells_times);
-        if is_told_afresh || predecessor.arrival == Default::default() {
+            || roster.is_some_and(|sheet| sheet.tells_times);
+        if has_new_time || earlier_row.arrival == Arrival::default() {
             return;
         }
-        if has_other_code(row, predecessor) {
-            // In a new download, other code was handed in at another time. Under --only the teacher may have mended it.
-            if self.scope.only.is_none() {
+
+        if code_has_changed(row, earlier_row) {
+            // In a new download, different code must have been handed in at a different time. But
+            // under `--only`, it may be the teacher who has corrected the code.
+            if self.options.only.is_none() {
                 return;
             }
             log.warn(&format!(
-                "the work of {} has changed, and keeps the time of the earlier submission; `handed-in` in the overrides gives another",
-                text::one_line(&row.owner.id, 40)
+                "the work of {} has changed, and keeps the time of the earlier submission; \
+                 `handed-in` in the overrides gives another",
+                printable_id(&row.owner.id)
             ));
         }
-        row.arrival = predecessor.arrival;
+        row.arrival = earlier_row.arrival;
     }
 
-    /// Keeps a predecessor who has no new row, with their row or among the absent. Returns their id now.
-    fn place_predecessor(
+    /// Adds a predecessor to the results, unless they have a new row. Returns their id there.
+    fn add_predecessor(
         &self,
         predecessor: &Predecessor,
-        keeps_rows: bool,
-        register: &mut Register,
+        keeps_earlier_rows: bool,
+        builder: &mut ResultsBuilder,
     ) -> String {
-        let successor = predecessor.successor.map(|position| &self.class[position]);
-        if let Some(graded) = successor.filter(|successor| register.has_new_row(successor)) {
-            return graded.id.clone();
+        if let Some(class_index) = predecessor.successor
+            && builder.has_new_row(&self.class[class_index])
+        {
+            return self.class[class_index].id.clone();
         }
-        // A roster has just said who is a no-show, unless one student alone is graded.
-        let is_withdrawn =
-            predecessor.work().is_none() && successor.is_none() && self.scope.only.is_none();
-        let kept_row = predecessor
-            .row
-            .as_ref()
-            .filter(|_| keeps_rows && !is_withdrawn);
-        let id = register.add(&predecessor.owner, kept_row);
+
+        // An earlier no-show who is no longer on the roster has left the course, and loses their
+        // zero. Grading a single student says nothing about that.
+        let has_withdrawn = predecessor.row_with_work().is_none()
+            && predecessor.successor.is_none()
+            && self.options.only.is_none();
+        let kept_row = if keeps_earlier_rows && !has_withdrawn {
+            predecessor.row.as_ref()
+        } else {
+            None
+        };
+        let id = match kept_row {
+            Some(row) => builder.add_with_earlier_row(&predecessor.owner, row),
+            None => builder.add_absent(&predecessor.owner),
+        };
 
         let is_in_download = predecessor
             .successor
-            .is_some_and(|position| position < self.enrolment.hand_ins);
-        if (predecessor.has_handed_in || is_in_download) && kept_row.is_none_or(Row::is_no_show) {
-            register.results.ungraded.insert(id.clone());
+            .is_some_and(|class_index| self.enrolment.is_in_download(class_index));
+        let has_work = predecessor.has_handed_in || is_in_download;
+        let work_has_a_row = kept_row.is_some_and(|row| !row.is_no_show());
+        if has_work && !work_has_a_row {
+            builder.results.ungraded.insert(id.clone());
         }
         id
     }
 
-    /// The id of one of the class. If they are new and were not graded, they join the absent.
-    fn place_in_class(
+    /// Returns the id that an owner in the class has in the results. A newcomer who handed in work
+    /// but was not graded is first added as absent. A new no-show who was not graded gets no id.
+    fn add_class_member(
         &self,
-        position: usize,
-        predecessors_ids: &[String],
-        register: &mut Register,
+        class_index: usize,
+        predecessor_ids: &[String],
+        builder: &mut ResultsBuilder,
     ) -> Option<String> {
-        let owner = &self.class[position];
-        if register.has_new_row(owner) {
+        let owner = &self.class[class_index];
+        if builder.has_new_row(owner) {
             return Some(owner.id.clone());
         }
-        if let Some(predecessor) = self
-            .predecessors
-            .iter()
-            .position(|earlier| earlier.successor == Some(position))
-        {
-            return Some(predecessors_ids[predecessor].clone());
+        for (predecessor, id) in self.predecessors.iter().zip(predecessor_ids) {
+            if predecessor.successor == Some(class_index) {
+                return Some(id.clone());
+            }
         }
-        if position >= self.enrolment.hand_ins {
+        if !self.enrolment.is_in_download(class_index) {
             return None;
         }
-        let id = register.add(owner, None);
-        register.results.ungraded.insert(id.clone());
+
+        let id = builder.add_absent(owner);
+        builder.results.ungraded.insert(id.clone());
         Some(id)
     }
 
-    /// The overrides that this command gives, or else the earlier ones.
-    fn settle_overrides(&self, ids: &Ids, register: &mut Register, log: &dyn Log) {
-        let mut handover = Handover::default();
-        for (predecessor, id) in self.predecessors.iter().zip(&ids.of_predecessors) {
-            if let Some(decision) = &predecessor.decision {
-                handover.add(&predecessor.owner, id, decision);
+    /// Adds the overrides that this command gives, or the earlier ones if it gives none.
+    fn add_overrides(&self, ids: &NewIds, builder: &mut ResultsBuilder, log: &dyn Log) {
+        let mut earlier_overrides = EarlierOverrides::default();
+        for (predecessor, id) in self.predecessors.iter().zip(&ids.predecessors) {
+            if let Some(teacher_override) = &predecessor.teacher_override {
+                earlier_overrides.add(&predecessor.owner, id, teacher_override);
             }
         }
-        let Some(given) = &self.given else {
-            return handover.apply(register, log);
+        let Some(new_overrides) = &self.new_overrides else {
+            earlier_overrides.apply(builder, log);
+            return;
         };
-        let earlier_overrides = handover.joined();
-        for (addressee, decision) in given {
-            let id = match *addressee {
-                Addressee::Earlier(position) => ids.of_predecessors[position].clone(),
-                Addressee::InClass(position) => ids.of_class[position]
-                    .clone()
-                    .unwrap_or_else(|| register.add(&self.class[position], None)),
+
+        for (owner_index, mut new_override) in new_overrides.iter().cloned() {
+            let id = match owner_index {
+                OwnerIndex::Predecessor(index) => ids.predecessors[index].clone(),
+                OwnerIndex::InClass(index) => match &ids.class[index] {
+                    Some(id) => id.clone(),
+                    None => builder.add_absent(&self.class[index]),
+                },
             };
-            let mut decision = decision.clone();
-            if let Some(earlier_decision) = earlier_overrides.get(&id) {
-                decision.inherit_history(earlier_decision);
+            if let Some(earlier_override) = earlier_overrides.by_present_id.get(&id) {
+                new_override.inherit_history(earlier_override);
             }
-            register.results.overrides.insert(id, decision);
+            builder.results.overrides.insert(id, new_override);
         }
     }
 }
 
-/// A problem that could not be judged says nothing of the code.
-fn has_other_code(row: &Row, predecessor: &Row) -> bool {
-    let mut pairs = row.problems.iter().zip(&predecessor.problems);
-    pairs.any(|(new, old)| {
-        ![new.verdict, old.verdict].contains(&Verdict::Je)
-            && new.program.code_hash != old.program.code_hash
-    })
+/// Whether any problem has different code. A result with a judge error (JE) says nothing about it.
+fn code_has_changed(row: &Row, earlier_row: &Row) -> bool {
+    for (new, earlier) in row.problems.iter().zip(&earlier_row.problems) {
+        let both_were_judged = new.verdict != Verdict::Je && earlier.verdict != Verdict::Je;
+        if both_were_judged && new.program.code_hash != earlier.program.code_hash {
+            return true;
+        }
+    }
+    false
 }
 
 #[cfg(test)]
@@ -355,66 +387,80 @@ mod tests {
     use crate::results::examples::graded;
     use crate::submission::Submission;
 
-    /// Grades the students of `new` again, into a folder that held `earlier`.
-    fn regraded(earlier: &Results, new: Results, only: Option<&str>) -> Results {
-        let mut class = Class::of(
-            new.rows
-                .iter()
-                .map(|row| Submission::empty(row.owner.clone()))
-                .collect(),
-        );
-        let scope = RegradeOptions {
+    /// Saves the rows of `new` over `earlier`, as a grading would. `only` is the `--only` option.
+    fn regrade(earlier: &Results, new: Results, only: Option<&str>) -> Results {
+        let submissions = new
+            .rows
+            .iter()
+            .map(|row| Submission::empty(row.owner.clone()));
+        let mut class = Class::of(submissions.collect());
+        let options = RegradeOptions {
             only: only.map(str::to_owned),
             ..RegradeOptions::default()
         };
-        Regrade::plan(Some(earlier), new.terms, &mut class, scope, &Silence)
-            .unwrap()
-            .finish(new.rows, false, &Silence)
+        let plan = Regrade::plan(Some(earlier), new.terms, &mut class, options, &Silence).unwrap();
+        let is_interrupted = false;
+        plan.finish(new.rows, is_interrupted, &Silence)
     }
 
     fn scores(results: &Results) -> Vec<Option<f64>> {
-        Marked::without_doubts(results)
-            .rows
-            .iter()
-            .map(|row| row.mark.score)
-            .collect()
+        let marked = Marked::without_doubts(results);
+        marked.rows.iter().map(|row| row.mark.score).collect()
     }
 
-    fn which_are_stale(results: &Results) -> Vec<bool> {
+    /// The ids of the rows that were run with other limits than the results now give.
+    fn stale_ids(results: &Results) -> Vec<&str> {
         results
             .rows
             .iter()
-            .map(|row| row.problems[0].ran_under.is_some())
+            .filter(|row| row.problems[0].ran_under.is_some())
+            .map(|row| row.owner.id.as_str())
             .collect()
     }
 
     #[test]
-    fn kept_rows_are_marked_on_the_new_terms_and_record_other_limits_until_those_come_back() {
-        let mut new = graded(&["s01 AC PE"]);
-        new.terms.problems[0].weighting.pe_credit = 1.0;
-        new.terms.problems[0].basis.conditions.time_limit = 9.0;
-        let second = regraded(&graded(&["s01 AC PE", "s02 AC PE"]), new, Some("s01"));
-        assert_eq!(scores(&second), [Some(100.0); 2]);
-        assert_eq!(which_are_stale(&second), [false, true]);
+    fn a_kept_row_is_marked_on_the_new_terms() {
+        let first = graded(&["s01 AC PE", "s02 AC PE"]);
+        let mut with_credit = graded(&["s01 AC PE"]);
+        with_credit.terms.problems[0].weighting.pe_credit = 1.0;
 
-        let third = regraded(&second, graded(&["s03 AC AC"]), Some("s03"));
-        assert_eq!(which_are_stale(&third), [true, false, false]);
+        let second = regrade(&first, with_credit, Some("s01"));
+        assert_eq!(scores(&second), [Some(100.0), Some(100.0)]);
     }
 
     #[test]
-    fn an_override_waits_for_its_student_and_follows_the_scale() {
+    fn a_kept_row_is_stale_until_its_limits_come_back() {
+        let first = graded(&["s01 AC PE", "s02 AC PE"]);
+        let mut with_more_time = graded(&["s01 AC PE"]);
+        with_more_time.terms.problems[0].basis.conditions.time_limit = 9.0;
+
+        let second = regrade(&first, with_more_time, Some("s01"));
+        assert_eq!(second.rows.len(), 2);
+        assert_eq!(stale_ids(&second), ["s02"]);
+
+        let third = regrade(&second, graded(&["s03 AC AC"]), Some("s03"));
+        assert_eq!(third.rows.len(), 3);
+        assert_eq!(stale_ids(&third), ["s01"]);
+    }
+
+    #[test]
+    fn an_override_waits_for_its_student_and_is_rescaled() {
         let mut first = graded(&["s01 WA WA", "s02 WA WA"]);
-        let decision = Override {
+        let forty_percent = Override {
             score: Some(40.0),
             out_of: Some(100.0),
             ..Override::default()
         };
-        first.overrides.insert("s02".to_owned(), decision);
-        let without = regraded(&first, graded(&["s01 WA WA"]), None);
-        assert_eq!(scores(&without), [Some(0.0)]);
+        first.overrides.insert("s02".to_owned(), forty_percent);
 
-        let mut back = graded(&["S02 WA WA"]);
-        back.terms.scheme.max_score = 10.0;
-        assert_eq!(scores(&regraded(&without, back, None)), [Some(4.0)]);
+        let without_s02 = regrade(&first, graded(&["s01 WA WA"]), None);
+        assert_eq!(scores(&without_s02), [Some(0.0)]);
+
+        let mut out_of_ten = graded(&["S02 WA WA"]);
+        out_of_ten.terms.scheme.max_score = 10.0;
+        assert_eq!(
+            scores(&regrade(&without_s02, out_of_ten, None)),
+            [Some(4.0)]
+        );
     }
 }

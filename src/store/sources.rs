@@ -1,7 +1,9 @@
-//! A folder with each student's graded files, for a tool that looks for copying.
+//! Fills the folder that `--sources` names with a copy of each student's graded files, for a tool
+//! that looks for plagiarism.
 //!
-//! Students choose the names of these files. So the record of what we wrote is JSON, each name is
-//! checked to lie below the folder, and a file is removed only while it has the content that we gave it.
+//! A ledger records the hash of each copy, which shows when the teacher has edited one. Students
+//! choose the names of these files, so the names are not trusted: the ledger is JSON, each name is
+//! checked to lie inside the folder, and a file is removed only if its hash is the recorded one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -9,26 +11,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::folder::{Edits, file_stems};
+use super::file_stems::file_stems;
 use super::history::History;
-use super::ledger::{Ledger, hash_on_disk};
+use super::ledger::{Edits, Ledger, hash_on_disk};
 use crate::files::{self, Batch, DATA_LIMIT};
 use crate::log::Log;
 use crate::text;
 use crate::tree::NamedFile;
 
 const LEDGER: &str = ".fleetgrade-sources.json";
-/// Earlier releases left this list of names. A student could add lines to it, so it is never read.
-const EARLIER_MARKER: &str = ".fleetgrade-sources";
-/// It is hidden, so that `DIR/*` names students alone.
+/// Earlier releases listed their copies in this plain-text file. A student could add lines to it
+/// through a file name, so it is never read. It only shows that fleetgrade filled the folder.
+const OLD_LIST_OF_COPIES: &str = ".fleetgrade-sources";
+/// The subfolder for backups. It is hidden, so that `DIR/*` in a shell matches only students.
 const HISTORY: &str = ".history";
 
-/// One student's part of the folder.
-pub struct StudentSources<'a> {
-    pub id: &'a str,
-    /// `None` for a student who was not graded this time, and whose earlier copies stay.
-    pub files: Option<Vec<NamedFile>>,
-}
+const MAX_PRINTED_NAME_LENGTH: usize = 120;
 
 pub struct SourcesFolder<'a> {
     path: PathBuf,
@@ -37,8 +35,15 @@ pub struct SourcesFolder<'a> {
     log: &'a dyn Log,
 }
 
+/// The files to copy for one student.
+pub struct StudentSources<'a> {
+    pub id: &'a str,
+    /// This is `None` for a student who was not graded this time. Their earlier copies stay.
+    pub files: Option<Vec<NamedFile>>,
+}
+
 impl<'a> SourcesFolder<'a> {
-    /// Finds out before the long work whether the folder is ours to fill.
+    /// Checks that fleetgrade may fill the folder. This is called before grading, to fail early.
     pub fn open(path: &Path, submissions: &Path, edits: Edits, log: &'a dyn Log) -> Result<Self> {
         ensure!(
             !std::path::absolute(path)?.starts_with(std::path::absolute(submissions)?),
@@ -46,12 +51,15 @@ impl<'a> SourcesFolder<'a> {
             path.display()
         );
         files::ensure_writable(path)?;
-        let is_ours = path.join(LEDGER).exists() || path.join(EARLIER_MARKER).exists();
+
+        let was_filled_before =
+            path.join(LEDGER).exists() || path.join(OLD_LIST_OF_COPIES).exists();
         ensure!(
-            is_ours || files::entries(path)?.is_empty(),
+            was_filled_before || files::entries(path)?.is_empty(),
             "{} holds files that --sources did not write; name a new folder",
             path.display()
         );
+
         let ledger = Ledger::read(&path.join(LEDGER))?;
         Ok(Self {
             path: path.to_owned(),
@@ -61,112 +69,128 @@ impl<'a> SourcesFolder<'a> {
         })
     }
 
-    /// Finds out before the long work whether a copy that belongs to one of these students was edited.
+    /// Checks that no copy of these students' files was edited. This too is called before grading.
     pub fn check(&self, ids: &[&str]) -> Result<()> {
-        let stems: BTreeSet<String> = file_stems(ids).into_iter().collect();
-        let mut edited: Vec<&String> = self.ledger.hashes.keys().collect();
-        edited.retain(|name| {
-            stems.contains(stem_of(name)) && self.ledger.is_edited(&self.path, name)
-        });
-        self.refuse(&edited)
+        let student_folders: BTreeSet<String> = file_stems(ids).into_iter().collect();
+        let mut edited = Vec::new();
+        for name in self.ledger.hashes.keys() {
+            if student_folders.contains(student_folder_of(name)) && self.is_edited(name) {
+                edited.push(name.clone());
+            }
+        }
+        self.fail_unless_edits_may_be_overwritten(&edited)
     }
 
+    /// Copies the students' files into the folder, and removes the copies that are now obsolete.
     pub fn write(mut self, students: &[StudentSources]) -> Result<()> {
         let ids: Vec<&str> = students.iter().map(|student| student.id).collect();
-        let mut originals = BTreeMap::new();
-        let mut untouched_stems = BTreeSet::new();
-        for (student, stem) in students.iter().zip(file_stems(&ids)) {
+        let mut originals_by_copy_name = BTreeMap::new();
+        let mut folders_to_leave = BTreeSet::new();
+        for (student, folder) in students.iter().zip(file_stems(&ids)) {
             let Some(files) = &student.files else {
-                untouched_stems.insert(stem);
+                folders_to_leave.insert(folder);
                 continue;
             };
             for file in files {
-                originals.insert(format!("{stem}/{}", file.name), file.path.as_path());
+                let copy_name = format!("{folder}/{}", file.name);
+                originals_by_copy_name.insert(copy_name, file.path.as_path());
             }
         }
-        self.protect_edits(&originals)?;
+        self.protect_edits(&originals_by_copy_name)?;
 
-        let mut obsolete: Vec<String> = self.ledger.hashes.keys().cloned().collect();
-        obsolete.retain(|name| {
-            !originals.contains_key(name) && !untouched_stems.contains(stem_of(name))
-        });
-        // They go first, since an earlier file may have the name that a folder now needs.
-        for name in obsolete {
-            self.remove_unless_edited(&name)?;
+        // Obsolete copies are removed first, since one may have the name that a folder now needs.
+        let earlier_names: Vec<String> = self.ledger.hashes.keys().cloned().collect();
+        for name in earlier_names {
+            let is_still_needed = originals_by_copy_name.contains_key(&name)
+                || folders_to_leave.contains(student_folder_of(&name));
+            if !is_still_needed {
+                self.remove_unless_edited(&name)?;
+            }
         }
 
         let mut batch = Batch::default();
-        for (name, original) in originals {
+        for (name, original) in originals_by_copy_name {
             let content = files::read(original, DATA_LIMIT)?;
             batch.add(&files::below(&self.path, &name)?, &content)?;
             self.ledger.hashes.insert(name, files::hash([content]));
         }
-        batch.add(
-            &self.path.join(LEDGER),
-            &serde_json::to_vec_pretty(&self.ledger)?,
-        )?;
+        let ledger_json = serde_json::to_vec_pretty(&self.ledger)?;
+        batch.add(&self.path.join(LEDGER), &ledger_json)?;
         batch.commit()
     }
 
-    /// Refuses to write over what may be the teacher's own words, or else keeps a copy of them.
-    fn protect_edits(&self, originals: &BTreeMap<String, &Path>) -> Result<()> {
-        let mut edited = Vec::new();
-        for (name, original) in originals {
+    /// Refuses to overwrite copies that the teacher has edited, or else backs them up.
+    fn protect_edits(&self, originals_by_copy_name: &BTreeMap<String, &Path>) -> Result<()> {
+        let mut possibly_edited = Vec::new();
+        for (name, original) in originals_by_copy_name {
             let copy = files::below(&self.path, name)?;
-            let differs = copy.is_file() && hash_on_disk(&copy) != hash_on_disk(original);
-            if differs && self.ledger.is_edited(&self.path, name) {
-                edited.push(name);
+            let would_change = copy.is_file() && hash_on_disk(&copy) != hash_on_disk(original);
+            if would_change && self.is_edited(name) {
+                possibly_edited.push(name.clone());
             }
         }
-        if edited.is_empty() {
+        if possibly_edited.is_empty() {
             return Ok(());
         }
-        // Earlier releases recorded no hashes, so their copies cannot be told from edited ones.
-        let has_unrecorded_copies = self.path.join(EARLIER_MARKER).exists();
-        let mut surely_edited = edited.clone();
-        surely_edited
-            .retain(|name| !has_unrecorded_copies || self.ledger.hashes.contains_key(*name));
-        self.refuse(&surely_edited)?;
 
-        let kept = History::of(&self.path, HISTORY).keep(edited.into_iter().cloned())?;
+        // Earlier releases recorded no hashes, so all their copies look edited. Such copies are
+        // backed up, but they are no reason to refuse.
+        let mut surely_edited = possibly_edited.clone();
+        if self.path.join(OLD_LIST_OF_COPIES).exists() {
+            surely_edited.retain(|name| self.ledger.hashes.contains_key(name));
+        }
+        self.fail_unless_edits_may_be_overwritten(&surely_edited)?;
+
+        let backup = History::new(&self.path, HISTORY).back_up(&possibly_edited)?;
         self.log.warn(&format!(
             "--sources replaces copies that may be edited. They are kept in {}",
-            kept.display()
+            backup.display()
         ));
         Ok(())
     }
 
+    /// Takes a copy out of the ledger, and deletes it unless the teacher has edited it.
     fn remove_unless_edited(&mut self, name: &str) -> Result<()> {
         let copy = files::below(&self.path, name)?;
-        if copy.is_file() && !self.ledger.is_edited(&self.path, name) {
+        if copy.is_file() && !self.is_edited(name) {
             fs::remove_file(&copy)
                 .with_context(|| format!("cannot remove the earlier {}", copy.display()))?;
-            for folder in copy
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != self.path)
-            {
-                // This fails for a folder that is not empty, as it should.
-                let _ = fs::remove_dir(folder);
-            }
+            self.remove_empty_parents(&copy);
         }
         self.ledger.hashes.remove(name);
         Ok(())
     }
 
-    fn refuse(&self, edited: &[&String]) -> Result<()> {
+    fn remove_empty_parents(&self, file: &Path) {
+        for parent in file.ancestors().skip(1) {
+            if parent == self.path {
+                break;
+            }
+            // This fails for a folder that is not empty, as it should.
+            let _ = fs::remove_dir(parent);
+        }
+    }
+
+    fn is_edited(&self, name: &str) -> bool {
+        self.ledger.is_edited(&self.path, name)
+    }
+
+    fn fail_unless_edits_may_be_overwritten(&self, edited: &[String]) -> Result<()> {
+        let printable_names = edited
+            .iter()
+            .map(|name| text::one_line(name, MAX_PRINTED_NAME_LENGTH));
         ensure!(
             edited.is_empty() || self.edits == Edits::Overwrite,
-            "in {}, these files were edited or are not fleetgrade's: {}. No copy was overwritten. Move them \
-             away, name a new folder for --sources, or add --force",
+            "in {}, these files were edited or are not fleetgrade's: {}. No copy was overwritten. \
+             Move them away, name a new folder for --sources, or add --force",
             self.path.display(),
-            text::list(edited.iter().map(|name| text::one_line(name, 120)))
+            text::list(printable_names)
         );
         Ok(())
     }
 }
 
-/// The student's folder in a copy's name.
-fn stem_of(name: &str) -> &str {
-    name.split('/').next().unwrap_or_default()
+/// The student's folder in the name of a copy: `ann/src/main.c` gives `ann`.
+fn student_folder_of(copy_name: &str) -> &str {
+    copy_name.split('/').next().unwrap_or_default()
 }

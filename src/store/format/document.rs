@@ -1,4 +1,7 @@
-//! The top of `results.json`.
+//! The top level of `results.json`. The field names here are the released format.
+//!
+//! A lab is an assignment of several problems. Its file nests a document of the same shape for each
+//! problem.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -16,42 +19,56 @@ use crate::submission::Owner;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct StoredResults {
+    /// The version of the format.
     pub format: u32,
+    /// The name of the assignment or problem.
     pub problem: Option<String>,
+    /// A hash of the folder that the name comes from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub problem_place: Option<String>,
+    /// Whether programs played against a referee.
     #[serde(default, skip_serializing_if = "is_default")]
     pub interactive: bool,
     pub cases_hash: String,
+    /// A hash of the folder that holds the cases.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cases_place: Option<String>,
+    /// This is false if the grading was interrupted.
     pub complete: bool,
+    /// Whether the feedback may quote hidden cases.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reveal: bool,
+    /// The arguments with which `fleetgrade diff` can run a submission again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub graded_from: Vec<String>,
     pub settings: StoredSettings,
+    /// How far the sandbox could confine the programs.
     pub confinement: Confinement,
     pub cases: Vec<CaseInfo>,
-    /// For each mistake that some row names.
+    /// The advice for each known mistake that some student made, by the mistake's name.
     pub advice: BTreeMap<String, String>,
+    /// The problems of a lab. The list is empty for a single problem.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<StoredProblem>,
     pub submissions: Vec<StoredRow>,
-    /// The overrides of students who have no row, for when they have one again.
+    /// The teacher's overrides for students who have no row, kept until they have one again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub waiting_overrides: BTreeMap<String, StoredOverride>,
+    /// The students and teams who are known but have no row.
     #[serde(default, skip_serializing_if = "is_default")]
     pub absent: Vec<Owner>,
+    /// The ids of those who handed in work that has no row.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ungraded: BTreeSet<String>,
 }
 
+/// One problem of a lab.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredProblem {
     pub name: String,
     pub points: f64,
-    /// What it is graded on. Its rows are inside the students'.
+    /// The problem's cases and settings. It lists no submissions: each student's result for the
+    /// problem is nested in that student's row.
     pub results: StoredResults,
 }
 
@@ -60,16 +77,19 @@ pub struct StoredSettings {
     #[serde(flatten)]
     pub conditions: Conditions,
     pub max_score: f64,
+    /// The share of its points that a case earns if only spacing or letter case is wrong.
     pub pe_credit: f64,
     pub late_penalty: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub late_per_day: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub due: Option<Moment>,
+    /// How the mark is divided among the cases. The first release did not record it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub division: Option<Division>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub wins: Vec<WinShare>,
+    /// Whether a class roster was given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub roster: bool,
 }
@@ -77,12 +97,14 @@ pub struct StoredSettings {
 impl StoredResults {
     pub const FORMAT: u32 = 1;
 
+    /// Reads a `results.json`, and refuses numbers with which no mark can be computed.
     pub fn read(path: &Path) -> Result<Self> {
         let document: Self = files::read_versioned(path, Self::FORMAT)?;
-        let has_sound_points = document.problems.iter().all(|problem| problem.points > 0.0);
+        let has_positive_points = document.problems.iter().all(|problem| problem.points > 0.0);
         ensure!(
-            document.settings.max_score >= 0.0 && has_sound_points,
-            "{}: a `max_score` or a problem's `points` is out of range; undo the edit, or grade into a new folder",
+            document.settings.max_score >= 0.0 && has_positive_points,
+            "{}: a `max_score` or a problem's `points` is out of range; undo the edit, or grade \
+             into a new folder",
             path.display()
         );
         Ok(document)

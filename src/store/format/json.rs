@@ -1,24 +1,45 @@
-//! JSON text that is safe to print.
+//! Writes JSON that is safe to print on a terminal.
 
 use anyhow::Result;
 use serde::Serialize;
 
-/// JSON escapes only some control characters. This escapes them all, since it may go to a terminal.
+/// The control character DEL.
+const DELETE: u8 = 0x7F;
+/// The first byte in UTF-8 of each of the control characters U+0080 to U+009F.
+const HIGH_CONTROL_FIRST_BYTE: u8 = 0xC2;
+
+/// Serialises a value as indented JSON with a final newline.
+///
+/// JSON itself escapes only the control characters below U+0020. This escapes the others too, since
+/// text from students could otherwise send commands to the teacher's terminal.
 pub fn json(value: &impl Serialize) -> Result<String> {
-    let mut json = serde_json::to_string_pretty(value)?;
-    let is_raw_control = |character: char| character.is_control() && character != '\n';
-    // In UTF-8 each such character starts with one of these bytes, and a search for them is quick.
-    let mut starts = memchr::memchr2_iter(0x7F, 0xC2, json.as_bytes());
-    if starts.any(|start| json[start..].starts_with(is_raw_control)) {
-        let escaped = |c: char| {
-            if is_raw_control(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.to_string()
-            }
-        };
-        json = json.chars().map(escaped).collect();
+    let mut text = serde_json::to_string_pretty(value)?;
+    if has_unescaped_controls(&text) {
+        text = escape_controls(&text);
     }
-    json.push('\n');
-    Ok(json)
+    text.push('\n');
+    Ok(text)
+}
+
+/// Searches by byte, which is much quicker on a large document than decoding every character.
+fn has_unescaped_controls(text: &str) -> bool {
+    let mut offsets = memchr::memchr2_iter(DELETE, HIGH_CONTROL_FIRST_BYTE, text.as_bytes());
+    offsets.any(|offset| text[offset..].starts_with(needs_escaping))
+}
+
+fn escape_controls(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if needs_escaping(character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+/// A raw newline is part of the indentation, so it stays.
+fn needs_escaping(character: char) -> bool {
+    character.is_control() && character != '\n'
 }

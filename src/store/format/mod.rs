@@ -1,7 +1,9 @@
-//! `results.json` as it is released. Fields are only ever added, and none is renamed or removed.
+//! The format of `results.json`. Teachers' scripts and old results folders depend on it, so fields
+//! are only ever added, and none is renamed or removed.
 //!
-//! `write.rs` and `read.rs` map one problem's parts to and from the working types. `shape.rs` puts them
-//! together, and alone knows that a single problem is written flat and a lab nested.
+//! `document.rs` and `row.rs` list the fields; start reading there. `write.rs` and `read.rs`
+//! convert the parts of a file from and to the types that the rest of fleetgrade uses. `shape.rs`
+//! puts those parts together, flat for a single problem and nested for several.
 
 mod document;
 mod json;

@@ -1,4 +1,7 @@
-//! From the parts of `results.json` to the working types. Marks are not read, since they are made again.
+//! Converts the parts of `results.json` to the types that the rest of fleetgrade uses.
+//!
+//! The stored marks are not read, since marks are always computed again from the cases. Files from
+//! fleetgrade's first release lack some fields, which are filled in here.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +14,7 @@ use crate::results::{
 };
 use crate::submission::{Arrival, Owner};
 
+/// Reads the settings of the whole assignment.
 pub fn terms(document: &StoredResults, problems: Vec<ProblemTerms>) -> Terms {
     Terms {
         title: title(document),
@@ -22,13 +26,14 @@ pub fn terms(document: &StoredResults, problems: Vec<ProblemTerms>) -> Terms {
     }
 }
 
+/// Reads the cases and the settings of one problem.
 pub fn problem_terms(document: &StoredResults, label: ProblemLabel, points: f64) -> ProblemTerms {
     let settings = &document.settings;
     ProblemTerms {
         label,
         points,
         title: title(document),
-        // The first release had no field for this.
+        // The first release had no `interactive` field, and named the comparison `referee` instead.
         is_interactive: document.interactive || settings.conditions.compare == "referee",
         cases: document.cases.clone(),
         cases_place: document.cases_place.clone(),
@@ -48,10 +53,11 @@ fn title(document: &StoredResults) -> Title {
     }
 }
 
-/// What a row says of the submission as a whole, but for its notes.
+/// Reads what a row says about the submission as a whole. The notes are left empty, since with a
+/// single problem they belong to its result.
 pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
     let origin = stored.origin.clone().unwrap_or_default();
-    // A team's name in the file is made from its members, who may change.
+    // The stored name of a team is made from its members, who may change, so it is not read.
     let name = if origin.members.len() > 1 {
         origin.name.clone()
     } else {
@@ -83,7 +89,8 @@ pub fn notes(stored: &StoredRow) -> Notes {
     }
 }
 
-/// `advice` is the advice for the mistakes of the whole class.
+/// Reads what a submission did on one problem. `advice` has the advice for each known mistake that
+/// anybody in the class made, by the mistake's name.
 pub fn problem_result(
     stored: &StoredRow,
     terms: &ProblemTerms,
@@ -104,10 +111,12 @@ pub fn problem_result(
         ran_under: stored.ran_under.clone(),
         recorded_earnings: None,
     };
+
     result
         .doubts
         .retain(|doubt| !doubt.kind.is_recomputed_with_the_marks());
-    if terms.weighting.division.is_none() {
+    let is_from_first_release = terms.weighting.division.is_none();
+    if is_from_first_release {
         complete_from_first_release(&mut result, stored);
     }
     result
@@ -124,15 +133,20 @@ fn program(stored: &StoredRow) -> GradedProgram {
     }
 }
 
-fn explanation(stored: &StoredRow, advice: &BTreeMap<String, String>) -> Explanation {
-    let advice_for = |mistake: &String| Some((mistake.clone(), advice.get(mistake)?.clone()));
+fn explanation(stored: &StoredRow, class_advice: &BTreeMap<String, String>) -> Explanation {
+    let mut advice = BTreeMap::new();
+    for mistake in &stored.mistakes {
+        if let Some(text) = class_advice.get(mistake) {
+            advice.insert(mistake.clone(), text.clone());
+        }
+    }
     Explanation {
         failure: stored.failure.clone(),
         smallest: stored.smallest.clone(),
         findings: stored.findings.clone(),
         mistakes: stored.mistakes.clone(),
         alternatives: stored.alternatives.clone(),
-        advice: stored.mistakes.iter().filter_map(advice_for).collect(),
+        advice,
         written_for: stored.written_for.clone(),
         is_nondeterministic: stored.nondeterministic,
         behaviour: stored.behaviour.clone(),
@@ -140,13 +154,19 @@ fn explanation(stored: &StoredRow, advice: &BTreeMap<String, String>) -> Explana
     }
 }
 
-/// The first release did not say which notes are the student's, nor how it divided the mark.
+/// Fills in what the first release did not record: which notes are meant for the student, and how
+/// the mark was divided among the cases. For the latter, the stored points are taken as they are.
 fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
-    result.notes.for_student = stored.notes.clone();
-    result
+    // Students were shown the notes about which of their files were taken or left out.
+    let is_for_student = |note: &&String| note.starts_with("took") || note.starts_with("left out");
+    result.notes.for_student = stored
         .notes
-        .for_student
-        .retain(|note| note.starts_with("took") || note.starts_with("left out"));
+        .iter()
+        .filter(is_for_student)
+        .cloned()
+        .collect();
+
+    // The points leave out what winning games earned, which only the rounded mark includes.
     let share = if stored.wins.is_empty() {
         stored.points / stored.max_points
     } else {
@@ -161,28 +181,34 @@ fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
     });
 }
 
-/// An override with those of its problems. One that waits has no row.
+/// Reads an override together with its parts for single problems. `row` is `None` for a student who
+/// has no row.
 pub fn whole_override(stored: &StoredOverride, terms: &Terms, row: Option<&StoredRow>) -> Override {
-    let mut whole = decision(stored, Some(terms.scheme.max_score), row);
-    for (name, problem_override) in &stored.problems {
-        let highest = terms
-            .problem_named(name)
-            .map(|problem| terms.worth_of(problem));
-        let problem_row = row.and_then(|row| {
-            row.problems
-                .iter()
-                .find(|inner| inner.problem.as_str() == name)
-        });
-        whole.problems.insert(
-            name.clone(),
-            decision(problem_override, highest, problem_row),
-        );
+    let mut whole = single_override(stored, Some(terms.scheme.max_score), row);
+    for (name, stored_part) in &stored.problems {
+        let problem = terms.problem_named(name);
+        let highest = problem.map(|problem_terms| terms.worth_of(problem_terms));
+        let problem_row = row.and_then(|outer_row| nested_row(outer_row, name));
+        let part = single_override(stored_part, highest, problem_row);
+        whole.problems.insert(name.clone(), part);
     }
     whole
 }
 
-fn decision(stored: &StoredOverride, highest: Option<f64>, row: Option<&StoredRow>) -> Override {
-    let mut decision = Override {
+fn nested_row<'a>(row: &'a StoredRow, problem_name: &str) -> Option<&'a StoredRow> {
+    row.problems
+        .iter()
+        .find(|nested| nested.problem.as_str() == problem_name)
+}
+
+/// Reads an override without its parts. `highest` is the highest mark that it applies to, which is
+/// `None` if its problem has been removed.
+fn single_override(
+    stored: &StoredOverride,
+    highest: Option<f64>,
+    row: Option<&StoredRow>,
+) -> Override {
+    let mut teacher_override = Override {
         score: stored.score,
         adjust: stored.adjust,
         out_of: highest,
@@ -193,19 +219,38 @@ fn decision(stored: &StoredOverride, highest: Option<f64>, row: Option<&StoredRo
         handed_in: stored.handed_in,
         ..Override::default()
     };
-    if let Some(given) = stored.as_given {
-        decision.score = given.score;
-        decision.adjust = given.adjust;
-        decision.out_of = Some(given.out_of);
+    // The teacher's original numbers are more exact than the converted ones.
+    if let Some(original) = stored.as_given {
+        teacher_override.score = original.score;
+        teacher_override.adjust = original.adjust;
+        teacher_override.out_of = Some(original.out_of);
     }
-    // Only an edit to the file gives a score out of range.
-    let range = 0.0..=decision.out_of.unwrap_or(f64::INFINITY);
-    decision.score.take_if(|score| !range.contains(score));
 
-    let recorded = stored.replaced.map(|replaced| replaced.computed_score);
-    let computed = recorded.or(row.map(|row| row.computed_score));
-    decision.replaced = computed
-        .zip(highest.or(decision.out_of))
-        .map(|(computed, out_of)| Replaced { computed, out_of });
-    decision
+    // A score that is out of range can come only from an edit to the file, and is ignored.
+    let valid_scores = 0.0..=teacher_override.out_of.unwrap_or(f64::INFINITY);
+    if teacher_override
+        .score
+        .is_some_and(|score| !valid_scores.contains(&score))
+    {
+        teacher_override.score = None;
+    }
+
+    if let Some(out_of) = highest.or(teacher_override.out_of) {
+        teacher_override.replaced = replaced_mark(stored, row, out_of);
+    }
+    teacher_override
+}
+
+/// The computed mark that an override replaced. Unless the override records another, it is the
+/// computed mark of its row.
+fn replaced_mark(
+    stored: &StoredOverride,
+    row: Option<&StoredRow>,
+    out_of: f64,
+) -> Option<Replaced> {
+    let computed = match stored.replaced {
+        Some(replaced) => replaced.computed_score,
+        None => row?.computed_score,
+    };
+    Some(Replaced { computed, out_of })
 }

@@ -1,5 +1,10 @@
-//! The two shapes of `results.json`. A single problem is written flat. A lab has a document for each problem
-//! under `problems`, a row for each inside every student's row, and sums of them all at the top.
+//! Converts whole results to and from `results.json`, which has two shapes.
+//!
+//! A single problem is written flat. A lab, which is an assignment of several problems, is nested:
+//! it has a document for each problem under `problems`, and a row for each problem inside every
+//! student's row. Its top level sums up all problems, so it can be read like a single problem.
+//!
+//! A `Basis` is what a result depends on besides the program: the cases, limits and settings.
 
 use super::document::{StoredProblem, StoredResults, StoredSettings};
 use super::row::StoredRow;
@@ -9,108 +14,101 @@ use crate::files;
 use crate::marks::{CaseResult, Weighting};
 use crate::problem::ProblemLabel;
 use crate::results::{
-    Basis, CaseInfo, Conditions, Marked, MarkedRow, ProblemResult, Results, Row, Terms,
+    Basis, CaseInfo, Conditions, Marked, MarkedRow, ProblemResult, ProblemTerms, Results, Row,
+    Terms,
 };
 use crate::submission::Owner;
 
+/// Converts results with their marks to the document that is saved as `results.json`.
 pub fn document_of(marked: &Marked) -> StoredResults {
-    let lone_problem = marked
-        .terms
-        .problems
+    // Only the problems of a lab have names of their own.
+    let problems = &marked.terms.problems;
+    let single_problem = problems
         .iter()
         .find(|problem| problem.label.name_in_lab().is_none());
+
     let mut rows = Vec::new();
     for row in &marked.rows {
-        let graded = match lone_problem {
+        let partial_row = match single_problem {
             Some(_) => write::problem_row(row, &row.problems[0]),
             None => lab_row(row),
         };
-        rows.push(write::whole_row(graded, marked, row));
+        rows.push(write::whole_row(partial_row, marked, row));
     }
-    let graded = match lone_problem {
+
+    let partial_document = match single_problem {
         Some(problem) => write::problem_document(marked, problem),
         None => lab_document(marked),
     };
-    write::whole_document(graded, marked, rows)
+    write::whole_document(partial_document, marked, rows)
 }
 
+/// A document with the cases and settings of a lab's problems, both nested and summed up.
 fn lab_document(marked: &Marked) -> StoredResults {
     let terms = marked.terms;
-    let basis = lab_basis(
-        terms
-            .problems
-            .iter()
-            .map(|problem| (&problem.label, &problem.basis))
-            .collect(),
-    );
-    let pe_credit = terms
-        .problems
-        .iter()
-        .map(|problem| problem.weighting.pe_credit)
-        .fold(1.0, f64::min);
-    let weighting = Weighting {
-        pe_credit,
-        ..Weighting::default()
-    };
     let mut lab = StoredResults {
-        cases_hash: basis.cases_hash,
-        settings: StoredSettings::new(
-            &basis.conditions,
-            &terms.scheme,
-            &weighting,
-            terms.has_roster,
-        ),
         confinement: terms.problems[0].confinement.clone(),
         ..StoredResults::default()
     };
+    let mut bases = Vec::new();
+    let mut lowest_pe_credit: f64 = 1.0;
     for problem in &terms.problems {
+        bases.push((&problem.label, &problem.basis));
+        lowest_pe_credit = lowest_pe_credit.min(problem.weighting.pe_credit);
         for case in &problem.cases {
             lab.cases.push(CaseInfo {
                 name: problem.label.qualify(&case.name),
                 ..case.clone()
             });
         }
-        let results = write::problem_document(marked, problem);
-        lab.advice.extend(results.advice.clone());
+
+        let nested_document = write::problem_document(marked, problem);
+        lab.advice.extend(nested_document.advice.clone());
         lab.problems.push(StoredProblem {
             name: problem.label.as_str().to_owned(),
             points: problem.points,
-            results,
+            results: nested_document,
         });
     }
+
+    let basis = combine_bases(&bases);
+    let weighting = Weighting {
+        pe_credit: lowest_pe_credit,
+        ..Weighting::default()
+    };
+    lab.settings = StoredSettings::new(
+        &basis.conditions,
+        &terms.scheme,
+        &weighting,
+        terms.has_roster,
+    );
+    lab.cases_hash = basis.cases_hash;
     lab
 }
 
-/// One basis that changes with any of the problems'.
-fn lab_basis(problems: Vec<(&ProblemLabel, &Basis)>) -> Basis {
-    let each: Vec<(&str, &Conditions)> = problems
-        .iter()
-        .map(|(label, basis)| (label.as_str(), &basis.conditions))
-        .collect();
-    let conditions = Conditions {
-        time_limit: each
-            .iter()
-            .map(|(_, conditions)| conditions.time_limit)
-            .fold(0.0, f64::max),
-        memory_limit: each
-            .iter()
-            .map(|(_, conditions)| conditions.memory_limit)
-            .fold(0.0, f64::max),
+/// Makes one basis for a whole lab, whose hashes change whenever any problem's basis does.
+fn combine_bases(bases: &[(&ProblemLabel, &Basis)]) -> Basis {
+    let mut conditions = Conditions {
         compare: "each problem's own".to_owned(),
-        coursework_hash: Some(Key::of("lab", &each).into()),
         ..Conditions::default()
     };
-    let cases_hash = files::hash(
-        problems
-            .iter()
-            .flat_map(|(label, basis)| [label.as_str(), &basis.cases_hash]),
-    );
+    let mut named_conditions = Vec::new();
+    let mut names_and_case_hashes = Vec::new();
+    for (label, basis) in bases {
+        conditions.time_limit = conditions.time_limit.max(basis.conditions.time_limit);
+        conditions.memory_limit = conditions.memory_limit.max(basis.conditions.memory_limit);
+        named_conditions.push((label.as_str(), &basis.conditions));
+        names_and_case_hashes.extend([label.as_str(), &basis.cases_hash]);
+    }
+
+    conditions.coursework_hash = Some(Key::of("lab", &named_conditions).into());
     Basis {
-        cases_hash,
+        cases_hash: files::hash(names_and_case_hashes),
         conditions,
     }
 }
 
+/// A row with what a submission did on a lab's problems, both nested and summed up.
 fn lab_row(row: &MarkedRow) -> StoredRow {
     let mut lab = StoredRow {
         nondeterministic: row.facts.is_nondeterministic(),
@@ -118,115 +116,125 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
         breaches: row.facts.breaches().cloned().collect(),
         ..StoredRow::default()
     };
+    let every_problem_was_judged = row.mark.computed.is_some();
     let mut bases = Vec::new();
     for problem in &row.problems {
-        let facts = problem.facts;
-        if row.mark.computed.is_some() {
-            lab.points += problem.share().share.unwrap_or_default() * problem.terms.points;
+        if every_problem_was_judged {
+            let share = problem.share().share.unwrap_or_default();
+            lab.points += share * problem.terms.points;
         }
         lab.max_points += problem.terms.points;
-        lab.mistakes
-            .extend(facts.explanation.mistakes.iter().cloned());
-        for case in &facts.cases {
+
+        let result = problem.facts;
+        lab.mistakes.extend_from_slice(&result.explanation.mistakes);
+        for case in &result.cases {
             lab.cases.push(CaseResult {
-                name: facts.label.qualify(&case.name),
+                name: result.label.qualify(&case.name),
                 ..case.clone()
             });
         }
         lab.problems.push(write::problem_row(row, problem));
-        bases.push((
-            &facts.label,
-            facts.ran_under.as_ref().unwrap_or(&problem.terms.basis),
-        ));
+
+        let basis_of_run = result.ran_under.as_ref().unwrap_or(&problem.terms.basis);
+        bases.push((&result.label, basis_of_run));
     }
-    if lab.problems.iter().any(|inner| inner.ran_under.is_some()) {
-        lab.ran_under = Some(lab_basis(bases));
+
+    if has_stale_problem(&lab) {
+        lab.ran_under = Some(combine_bases(&bases));
     }
     lab
 }
 
-/// The facts and the decisions in a document of any release.
+/// Whether a nested row says that it was run on another basis than the present one.
+fn has_stale_problem(row: &StoredRow) -> bool {
+    row.problems.iter().any(|nested| nested.ran_under.is_some())
+}
+
+/// Reads the results in a document from any release of fleetgrade.
 pub fn results_of(document: &StoredResults) -> Results {
-    let is_lab = !document.problems.is_empty();
-    let mut problems = Vec::new();
-    for problem in &document.problems {
-        problems.push(read::problem_terms(
-            &problem.results,
-            ProblemLabel::named(&problem.name),
-            problem.points,
-        ));
-    }
-    if !is_lab {
-        problems.push(read::problem_terms(document, ProblemLabel::default(), 1.0));
-    }
+    let terms = read::terms(document, read_problems(document));
     let mut results = Results {
-        terms: read::terms(document, problems),
         absent: document.absent.clone(),
         ungraded: document.ungraded.clone(),
         is_complete: document.complete,
         ..Results::default()
     };
-    let terms = &results.terms;
-    for stored in &document.submissions {
-        results.rows.push(if is_lab {
-            read_lab_row(stored, document, terms)
-        } else {
-            read::row(
-                stored,
-                vec![read::problem_result(
-                    stored,
-                    &terms.problems[0],
-                    &document.advice,
-                )],
-            )
-        });
-        if let Some(decision) = &stored.decision {
-            results.overrides.insert(
-                stored.id.clone(),
-                read::whole_override(decision, terms, Some(stored)),
-            );
+
+    for stored_row in &document.submissions {
+        results.rows.push(read_row(stored_row, document, &terms));
+        if let Some(stored_override) = &stored_row.teacher_override {
+            let teacher_override = read::whole_override(stored_override, &terms, Some(stored_row));
+            results
+                .overrides
+                .insert(stored_row.id.clone(), teacher_override);
         }
     }
-    for (id, decision) in &document.waiting_overrides {
-        results
-            .overrides
-            .insert(id.clone(), read::whole_override(decision, terms, None));
-        // Earlier releases kept no more of an absent student than this id.
-        if results.absent.iter().all(|owner| owner.id != *id) {
+
+    for (id, stored_override) in &document.waiting_overrides {
+        let teacher_override = read::whole_override(stored_override, &terms, None);
+        results.overrides.insert(id.clone(), teacher_override);
+        // Earlier releases had no list of absent students, and kept only the id of the override.
+        if !results.absent.iter().any(|owner| owner.id == *id) {
             results.absent.push(Owner::with_id(id));
         }
     }
+    results.terms = terms;
     results
 }
 
-/// Earlier releases kept a row as it was when the lab's problems changed, and said only at its top that it was old.
-fn read_lab_row(stored: &StoredRow, document: &StoredResults, terms: &Terms) -> Row {
-    let says_which_are_old = stored
-        .problems
-        .iter()
-        .any(|inner| inner.ran_under.is_some());
+fn is_lab(document: &StoredResults) -> bool {
+    !document.problems.is_empty()
+}
+
+fn read_problems(document: &StoredResults) -> Vec<ProblemTerms> {
+    if !is_lab(document) {
+        let points = 1.0;
+        return vec![read::problem_terms(
+            document,
+            ProblemLabel::default(),
+            points,
+        )];
+    }
+
+    let mut problems = Vec::new();
+    for problem in &document.problems {
+        let label = ProblemLabel::named(&problem.name);
+        problems.push(read::problem_terms(&problem.results, label, problem.points));
+    }
+    problems
+}
+
+fn read_row(stored_row: &StoredRow, document: &StoredResults, terms: &Terms) -> Row {
+    if !is_lab(document) {
+        let result = read::problem_result(stored_row, &terms.problems[0], &document.advice);
+        return read::row(stored_row, vec![result]);
+    }
+
     let mut results = Vec::new();
     for (problem, stored_problem) in terms.problems.iter().zip(&document.problems) {
-        let is_of_problem = |inner: &&StoredRow| {
-            inner
-                .problem
-                .as_str()
-                .eq_ignore_ascii_case(problem.label.as_str())
-        };
-        let Some(inner) = stored.problems.iter().find(is_of_problem) else {
+        // Earlier releases left a row as it was when a problem was added to the lab.
+        let Some(nested_row) = find_nested_row(stored_row, problem.label.as_str()) else {
             results.push(ProblemResult::added_later(problem));
             continue;
         };
         let mut advice = document.advice.clone();
         advice.extend(stored_problem.results.advice.clone());
-        let mut result = read::problem_result(inner, problem, &advice);
-        if !says_which_are_old {
-            result.ran_under.clone_from(&stored.ran_under);
+        let mut result = read::problem_result(nested_row, problem, &advice);
+
+        // Earlier releases marked only the outer row as stale, which then goes for every problem.
+        if !has_stale_problem(stored_row) {
+            result.ran_under.clone_from(&stored_row.ran_under);
         }
         results.push(result);
     }
     Row {
-        notes: read::notes(stored),
-        ..read::row(stored, results)
+        notes: read::notes(stored_row),
+        ..read::row(stored_row, results)
     }
+}
+
+fn find_nested_row<'a>(row: &'a StoredRow, problem_name: &str) -> Option<&'a StoredRow> {
+    row.problems
+        .iter()
+        .find(|nested| nested.problem.as_str().eq_ignore_ascii_case(problem_name))
 }

@@ -1,4 +1,7 @@
-//! From the working types to the parts of `results.json`.
+//! Converts results with their marks to the parts of `results.json`.
+//!
+//! Both the document and each student's row are built in two steps. A `problem_` function fills in
+//! the fields about one problem, and a `whole_` function adds those about the whole assignment.
 
 use std::collections::BTreeMap;
 
@@ -6,16 +9,25 @@ use super::document::{StoredResults, StoredSettings};
 use super::row::{GivenPoints, StoredOverride, StoredReplaced, StoredRow};
 use crate::marks::{Mark, Override, Scheme};
 use crate::results::{Marked, MarkedProblem, MarkedRow, ProblemTerms, Terms};
+use crate::submission::Origin;
 use crate::verdict::Verdict;
 
-/// What one problem is graded on, with no rows.
+/// A document with the cases and the settings of one problem, and no rows.
 pub fn problem_document(marked: &Marked, problem: &ProblemTerms) -> StoredResults {
     let scheme = Scheme {
         max_score: marked.terms.worth_of(problem),
         ..Scheme::default()
     };
-    let results = marked.rows.iter().flat_map(|row| &row.facts.problems);
-    let of_this_problem = results.filter(|result| result.label == problem.label);
+    // A roster is recorded only for the whole assignment.
+    let has_roster = false;
+
+    let mut advice = BTreeMap::new();
+    for result in marked.rows.iter().flat_map(|row| &row.facts.problems) {
+        if result.label == problem.label {
+            advice.extend(result.explanation.advice.clone());
+        }
+    }
+
     StoredResults {
         format: StoredResults::FORMAT,
         problem: problem.title.name.clone(),
@@ -29,31 +41,32 @@ pub fn problem_document(marked: &Marked, problem: &ProblemTerms) -> StoredResult
             &problem.basis.conditions,
             &scheme,
             &problem.weighting,
-            false,
+            has_roster,
         ),
         confinement: problem.confinement.clone(),
         cases: problem.cases.clone(),
-        advice: of_this_problem
-            .flat_map(|result| result.explanation.advice.clone())
-            .collect(),
+        advice,
         ..StoredResults::default()
     }
 }
 
-/// Adds what is about the grading as a whole to a document that says what was graded.
+/// Completes `partial`, which has the cases and their settings, with the rows and the fields about
+/// the whole assignment.
 pub fn whole_document(
-    graded: StoredResults,
+    partial: StoredResults,
     marked: &Marked,
     submissions: Vec<StoredRow>,
 ) -> StoredResults {
     let terms = marked.terms;
     let mut waiting_overrides = BTreeMap::new();
     for owner in &marked.results.absent {
-        if let Some(decision) = marked.results.overrides.get(&owner.id) {
-            waiting_overrides.insert(owner.id.clone(), whole_override(decision, terms, None));
+        if let Some(teacher_override) = marked.results.overrides.get(&owner.id) {
+            let stored = whole_override(teacher_override, terms, None);
+            waiting_overrides.insert(owner.id.clone(), stored);
         }
     }
-    let settings = &graded.settings;
+
+    let settings = &partial.settings;
     StoredResults {
         format: StoredResults::FORMAT,
         problem: terms.title.name.clone(),
@@ -71,11 +84,11 @@ pub fn whole_document(
         waiting_overrides,
         absent: marked.results.absent.clone(),
         ungraded: marked.results.ungraded.clone(),
-        ..graded
+        ..partial
     }
 }
 
-/// What a submission did on one problem.
+/// A row that says what a submission did on one problem.
 pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
     let MarkedProblem {
         facts,
@@ -85,6 +98,7 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
     } = problem;
     let program = facts.program.clone();
     let explanation = facts.explanation.clone();
+    let teacher_override = mark.decision.as_ref();
     StoredRow {
         id: row.id().to_owned(),
         name: row.facts.owner.shown_name(),
@@ -100,10 +114,8 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
         late: row.facts.arrival.is_flagged_late,
         handed_in: row.facts.arrival.handed_in,
         extension: row.facts.arrival.extension,
-        decision: mark
-            .decision
-            .as_ref()
-            .map(|decision| stored_override(decision, Some(mark.highest), Some(mark))),
+        teacher_override: teacher_override
+            .map(|part| single_override(part, Some(mark.highest), Some(mark))),
         message: facts.message.clone(),
         mistakes: explanation.mistakes,
         alternatives: explanation.alternatives,
@@ -133,8 +145,9 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
     }
 }
 
-/// Adds what is about the submission as a whole to a row that says what its programs did.
-pub fn whole_row(graded: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredRow {
+/// Completes `partial`, which says what the programs did, with the fields about the whole
+/// submission.
+pub fn whole_row(partial: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredRow {
     let MarkedRow {
         facts,
         mark,
@@ -142,7 +155,8 @@ pub fn whole_row(graded: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredR
         ..
     } = row;
     let was_flagged = facts.arrival.is_flagged_late;
-    let decision = marked.results.overrides.get(row.id());
+    let has_origin = facts.owner.origin != Origin::default();
+    let teacher_override = marked.results.overrides.get(row.id());
     StoredRow {
         id: row.id().to_owned(),
         name: facts.owner.shown_name(),
@@ -158,70 +172,84 @@ pub fn whole_row(graded: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredR
         extension: facts.arrival.extension,
         days_late: lateness.days.unwrap_or(0),
         late_deduction: mark.late_deduction,
-        origin: (facts.owner.origin != Default::default()).then(|| facts.owner.origin.clone()),
-        decision: decision.map(|decision| whole_override(decision, marked.terms, Some(row))),
+        origin: has_origin.then(|| facts.owner.origin.clone()),
+        teacher_override: teacher_override
+            .map(|whole| whole_override(whole, marked.terms, Some(row))),
         reveal: facts.is_revealed,
         empty: facts.is_empty,
         message: facts.message(),
-        notes: [&facts.notes.for_teacher[..], &graded.notes].concat(),
-        student_notes: [&facts.notes.for_student[..], &graded.student_notes].concat(),
+        notes: [facts.notes.for_teacher.clone(), partial.notes].concat(),
+        student_notes: [facts.notes.for_student.clone(), partial.student_notes].concat(),
         doubts: row.doubts.clone(),
         graded_from: facts.graded_from.clone(),
-        ..graded
+        ..partial
     }
 }
 
-/// An override with those of its problems. One that waits has no row.
-fn whole_override(decision: &Override, terms: &Terms, row: Option<&MarkedRow>) -> StoredOverride {
-    let mut stored = stored_override(
-        decision,
-        Some(terms.scheme.max_score),
-        row.map(|row| &row.mark),
-    );
-    for (name, problem_decision) in &decision.problems {
+/// Converts an override together with its parts for single problems. `row` is `None` for a student
+/// who has no row.
+fn whole_override(whole: &Override, terms: &Terms, row: Option<&MarkedRow>) -> StoredOverride {
+    let total_mark = row.map(|marked_row| &marked_row.mark);
+    let mut stored = single_override(whole, Some(terms.scheme.max_score), total_mark);
+    for (name, part) in &whole.problems {
         let highest = terms
             .problem_named(name)
             .map(|problem| terms.worth_of(problem));
-        let mark = row
-            .and_then(|row| row.problem_named(name))
-            .map(|problem| &problem.mark);
-        stored.problems.insert(
-            name.clone(),
-            stored_override(problem_decision, highest, mark),
-        );
+        let marked_problem = row.and_then(|marked_row| marked_row.problem_named(name));
+        let mark = marked_problem.map(|problem| &problem.mark);
+        stored
+            .problems
+            .insert(name.clone(), single_override(part, highest, mark));
     }
     stored
 }
 
-/// `highest` is `None` for a problem that is gone, and `mark` also for a student who has no row.
-fn stored_override(
-    decision: &Override,
+/// Converts an override without its parts. `mark` is the mark that it applies to, if there is one,
+/// and `highest` is the highest possible mark, which is `None` if the problem has been removed.
+fn single_override(
+    original: &Override,
     highest: Option<f64>,
     mark: Option<&Mark>,
 ) -> StoredOverride {
-    let scaled = highest.map_or_else(|| decision.clone(), |highest| decision.on_scale(highest));
-    // Where a row's own computed mark is what was replaced, nothing more needs to be said.
-    let is_worth_recording = decision.score.is_some() && mark.is_none_or(Mark::has_outdated_score);
-    let replaced = decision.replaced.filter(|_| is_worth_recording);
-    let other_scale = decision
-        .out_of
-        .filter(|&out_of| Some(out_of) != highest && decision.changes_the_mark());
-    StoredOverride {
+    let scaled = match highest {
+        Some(highest) => original.on_scale(highest),
+        None => original.clone(),
+    };
+    let mut stored = StoredOverride {
         score: scaled.score,
         comment: scaled.comment,
         waive_late: scaled.waive_late,
         adjust: scaled.adjust,
         due: scaled.due,
         handed_in: scaled.handed_in,
-        replaced: replaced.map(|replaced| StoredReplaced {
-            computed_score: replaced.on_scale(scaled.out_of.unwrap_or(replaced.out_of)),
-        }),
-        as_given: other_scale.map(|out_of| GivenPoints {
-            score: decision.score,
-            adjust: decision.adjust,
-            out_of,
-        }),
-        first_out_of: decision.first_out_of,
+        replaced: None,
+        as_given: None,
+        first_out_of: original.first_out_of,
         problems: BTreeMap::new(),
+    };
+
+    // The mark that a score replaced needs no record while the row still shows that computed mark.
+    let row_shows_replaced_mark = mark.is_some_and(|present| !present.has_outdated_score());
+    if let Some(replaced) = original.replaced
+        && original.score.is_some()
+        && !row_shows_replaced_mark
+    {
+        let out_of = scaled.out_of.unwrap_or(replaced.out_of);
+        stored.replaced = Some(StoredReplaced {
+            computed_score: replaced.on_scale(out_of),
+        });
     }
+
+    // If the numbers were converted to another highest mark, the originals are stored too.
+    if let Some(out_of) = original.out_of
+        && Some(out_of) != highest
+        && original.changes_the_mark()
+    {
+        stored.as_given = Some(GivenPoints {
+            score: original.score,
+            adjust: original.adjust,
+            out_of,
+        });
+    }
+    stored
 }

@@ -1,0 +1,102 @@
+//! Tells the teacher which marks have changed since the results were last saved.
+
+use super::format::StoredResults;
+use super::naming::printable_id;
+use crate::results::{Marked, Results};
+use crate::submission::successors;
+use crate::text;
+
+const NO_ROW: &str = "no row";
+
+/// A message with a line such as `s01: 50 -> 100` for each mark that differs between two gradings.
+pub fn changed_marks(earlier: &Marked, later: &Marked) -> String {
+    let later_indices = later_row_indices(earlier.results, later.results);
+    let mut lines = Vec::new();
+    for (later_index, row) in later.rows.iter().enumerate() {
+        let earlier_index = later_indices
+            .iter()
+            .position(|&index| index == Some(later_index));
+        let old_mark = match earlier_index {
+            Some(index) => mark_text(earlier.rows[index].mark.score),
+            None => NO_ROW.to_owned(),
+        };
+        let new_mark = mark_text(row.mark.score);
+        if old_mark != new_mark {
+            lines.push(change_line(row.id(), &old_mark, &new_mark));
+        }
+    }
+    for (row, later_index) in earlier.rows.iter().zip(later_indices) {
+        if later_index.is_none() {
+            lines.push(change_line(row.id(), &mark_text(row.mark.score), NO_ROW));
+        }
+    }
+
+    if lines.is_empty() {
+        return "no mark changed".to_owned();
+    }
+    format!(
+        "{} changed:\n  {}",
+        text::count(lines.len(), "mark"),
+        lines.join("\n  ")
+    )
+}
+
+/// A warning for each score in `results.json` that differs from the recomputed mark, which happens
+/// when the teacher edits that file by hand.
+pub fn edited_scores(stored: &StoredResults, marked: &Marked) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (stored_row, row) in stored.submissions.iter().zip(&marked.rows) {
+        let stored_mark = mark_text(stored_row.score);
+        let recomputed_mark = mark_text(row.mark.score);
+        if stored_mark != recomputed_mark {
+            warnings.push(format!(
+                "results.json gives {} {stored_mark}, and the reports give {recomputed_mark}, \
+                 which comes from the runs. An edit there does not count; put your own marks in a \
+                 file for --overrides",
+                printable_id(row.id())
+            ));
+        }
+    }
+    warnings
+}
+
+/// For each earlier row, the index of the later row of the same student or team, if there is one.
+pub fn later_row_indices(earlier: &Results, later: &Results) -> Vec<Option<usize>> {
+    // `owners` lists the owners of the rows first, and then the owners who have no row.
+    let later_owner_indices = successors(&earlier.owners(), &later.owners());
+    later_owner_indices[..earlier.rows.len()]
+        .iter()
+        .map(|owner_index| owner_index.filter(|&index| index < later.rows.len()))
+        .collect()
+}
+
+fn mark_text(score: Option<f64>) -> String {
+    match score {
+        Some(score) => text::number(score),
+        None => "no mark".to_owned(),
+    }
+}
+
+fn change_line(id: &str, old_mark: &str, new_mark: &str) -> String {
+    format!("{}: {old_mark} -> {new_mark}", printable_id(id))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::examples::graded;
+
+    #[test]
+    fn changed_marks_include_rows_that_came_and_went() {
+        let earlier = graded(&["s01 AC WA", "s02 AC AC"]);
+        let later = graded(&["s01 AC AC", "s03 JE AC"]);
+        let message = changed_marks(
+            &Marked::without_doubts(&earlier),
+            &Marked::without_doubts(&later),
+        );
+        assert_eq!(
+            message,
+            "3 marks changed:\n  s01: 50 -> 100\n  s03: no row -> no mark\n  s02: 100 -> no row"
+        );
+    }
+}

@@ -1,0 +1,167 @@
+//! Tells the teacher which settings differ between two gradings of an assignment, so that a
+//! forgotten flag does not change the marks unnoticed.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value};
+
+use super::format::StoredSettings;
+use super::problem_map::{ProblemMap, ProblemPair};
+use crate::results::{ProblemTerms, Terms};
+
+/// A warning for each setting that differs. It names the problem, unless the same change applies
+/// to all of them.
+pub fn changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
+    let pairs = ProblemMap::new(earlier, later).pairs();
+    let changes_by_problem: Vec<Vec<String>> = pairs
+        .iter()
+        .map(|pair| changed_settings(earlier, later, pair))
+        .collect();
+
+    let mut warnings = Vec::new();
+    for (pair, changes) in pairs.iter().zip(&changes_by_problem) {
+        for change in changes {
+            let applies_to_all = changes_by_problem
+                .iter()
+                .all(|others| others.contains(change));
+            let warning = if applies_to_all {
+                change.clone()
+            } else {
+                pair.later.label.prefix(change)
+            };
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+    }
+
+    let has_same_problems =
+        pairs.len() == earlier.problems.len() && pairs.len() == later.problems.len();
+    let has_same_points = pairs
+        .iter()
+        .all(|pair| pair.earlier.points == pair.later.points);
+    if !has_same_problems || !has_same_points {
+        warnings.push("the earlier marks had other problems, or other points for them".to_owned());
+    }
+    warnings
+}
+
+/// Describes each setting of one problem that has changed. The settings are compared as JSON
+/// fields, so that a new setting cannot be forgotten here.
+fn changed_settings(earlier: &Terms, later: &Terms, problem: &ProblemPair) -> Vec<String> {
+    let old_settings = settings_as_json(earlier, problem.earlier);
+    let new_settings = settings_as_json(later, problem.later);
+
+    // The first release recorded few settings, so a field that it lacks is no sign of a change.
+    let mut names: BTreeSet<&str> = old_settings.keys().map(String::as_str).collect();
+    if !earlier.is_from_first_release() {
+        names.extend(new_settings.keys().map(String::as_str));
+    }
+
+    // Earlier releases did not record `recipe_hash`. It also changes whenever `coursework_hash`
+    // does, and one warning is enough for that.
+    let coursework_has_changed =
+        old_settings.get("coursework_hash") != new_settings.get("coursework_hash");
+    if !old_settings.contains_key("recipe_hash") || coursework_has_changed {
+        names.remove("recipe_hash");
+    }
+
+    let mut changes = Vec::new();
+    for name in names {
+        let old_value = old_settings.get(name).unwrap_or(&Value::Null);
+        let new_value = new_settings.get(name).unwrap_or(&Value::Null);
+        if old_value != new_value {
+            changes.push(describe_change(name, old_value, new_value));
+        }
+    }
+    changes
+}
+
+fn settings_as_json(terms: &Terms, problem: &ProblemTerms) -> Map<String, Value> {
+    let settings = StoredSettings::new(
+        &problem.basis.conditions,
+        &terms.scheme,
+        &problem.weighting,
+        terms.has_roster,
+    );
+    match serde_json::to_value(settings) {
+        Ok(Value::Object(fields)) => fields,
+        _ => Map::new(),
+    }
+}
+
+/// Describes a change to the JSON field `name`. A value is null if the setting was not given.
+fn describe_change(name: &str, old_value: &Value, new_value: &Value) -> String {
+    let message = match name {
+        "division" => "the earlier marks had other weights or groups",
+        "coursework_hash" => "the earlier marks had other rules, provided files or commands",
+        "recipe_hash" => {
+            "the earlier marks had other settings for what is handed in and built, such as `submit`"
+        }
+        "judge_hash" => "the earlier marks had another checker or referee",
+        "languages_hash" => "the earlier marks had other [languages]",
+        "wins" => "the earlier marks had other [wins]",
+        "flat_time" if old_value.is_null() => {
+            "the earlier marks gave slower languages more time, and --time-limit does not"
+        }
+        "flat_time" => {
+            "the earlier marks had one --time-limit for every language, and these have not"
+        }
+        _ => return describe_changed_flag(name, old_value, new_value),
+    };
+    message.to_owned()
+}
+
+/// Describes a change to a field that is named after its flag, as `max_score` is `--max-score`.
+fn describe_changed_flag(name: &str, old_value: &Value, new_value: &Value) -> String {
+    let flag = if name == "exit_code" {
+        // This one has no flag, and can be set only in the settings file.
+        "exit-code".to_owned()
+    } else {
+        format!("--{}", name.replace('_', "-"))
+    };
+
+    // A switch is stored only when it is on, so a boolean always means that it was given.
+    if old_value.is_boolean() {
+        format!("the earlier marks had {flag}, and these have not")
+    } else if new_value.is_boolean() {
+        format!("these marks have {flag}, and the earlier ones had not")
+    } else {
+        format!(
+            "the earlier marks had {flag} {}, and these have {}",
+            value_text(old_value),
+            value_text(new_value)
+        )
+    }
+}
+
+fn value_text(value: &Value) -> String {
+    match value {
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Value::String(word) => word.clone(),
+        _ => "none".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::examples::graded;
+
+    #[test]
+    fn every_setting_that_differs_is_named_by_its_flag() {
+        let mut earlier = graded(&[]).terms;
+        let mut later = earlier.clone();
+        earlier.scheme.max_score = 10.0;
+        earlier.has_roster = true;
+        later.problems[0].basis.conditions.output_limit = Some(0.5);
+        assert_eq!(
+            changed_terms(&earlier, &later),
+            [
+                "the earlier marks had --max-score 10, and these have 100",
+                "the earlier marks had --output-limit none, and these have 0.5",
+                "the earlier marks had --roster, and these have not",
+            ]
+        );
+    }
+}

@@ -1,0 +1,46 @@
+//! Locks a results folder, so that only one fleetgrade command writes to it at a time.
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::log::Log;
+use crate::sandbox::interrupt;
+
+const LOCK_FILE: &str = ".fleetgrade-lock";
+const RETRY_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Waits for the folder's lock, which is then held until the returned file is dropped.
+///
+/// Returns `None` for a folder that cannot be written to, since that needs no lock.
+pub fn lock_folder(folder: &Path, log: &dyn Log) -> Result<Option<File>> {
+    let path = folder.join(LOCK_FILE);
+    let Ok(file) = File::options().append(true).create(true).open(path) else {
+        return Ok(None);
+    };
+
+    // This polls instead of blocking, so that Ctrl-C can end the wait.
+    let mut has_announced_wait = false;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => {}
+            Err(error) => {
+                return Err(error).with_context(|| {
+                    format!("cannot lock {}; choose another folder", folder.display())
+                });
+            }
+        }
+        if !has_announced_wait {
+            log.note(&format!(
+                "waiting for another fleetgrade to finish with {}",
+                folder.display()
+            ));
+            has_announced_wait = true;
+        }
+        interrupt::check()?;
+        std::thread::sleep(RETRY_INTERVAL);
+    }
+}

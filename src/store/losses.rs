@@ -1,0 +1,175 @@
+//! Finds what would be lost if new results replaced the stored ones: a student's row, a program, a
+//! problem or one of the teacher's overrides. A mark that only changes is not a loss.
+//!
+//! An owner is the student or the team that a submission belongs to.
+
+use super::changed_marks::later_row_indices;
+use super::naming::{list_ids, printable_id};
+use super::problem_map::{ProblemMap, ProblemPair};
+use super::same_assignment::{is_same_assignment, most_answers_differ};
+use crate::results::Results;
+use crate::submission::{Owner, successors};
+use crate::text;
+use crate::verdict::Verdict;
+
+/// Describes the losses for the teacher. Returns `None` if nothing would be lost.
+pub fn describe_losses(stored: &Results, later: &Results) -> Option<String> {
+    if !is_same_assignment(stored, &later.terms) {
+        let name_in_brackets = match &stored.terms.title.name {
+            Some(name) => format!(" ({name})"),
+            None => String::new(),
+        };
+        return Some(format!(
+            "the folder held the marks of another problem{name_in_brackets}, whose rows and \
+             overrides do not apply"
+        ));
+    }
+
+    let problem_map = ProblemMap::new(&stored.terms, &later.terms);
+    let possible_losses = [
+        lost_rows(stored, later),
+        lost_programs(stored, later, &problem_map),
+        lost_problems(&problem_map),
+        possibly_misplaced_overrides(stored, &problem_map),
+        lost_overrides(stored, later, &problem_map),
+    ];
+    let losses: Vec<String> = possible_losses.into_iter().flatten().collect();
+    if losses.is_empty() {
+        return None;
+    }
+    Some(losses.join(", and "))
+}
+
+fn lost_rows(stored: &Results, later: &Results) -> Option<String> {
+    let mut owners: Vec<&Owner> = Vec::new();
+    for (row, later_index) in stored.rows.iter().zip(later_row_indices(stored, later)) {
+        if later_index.is_none() {
+            owners.push(&row.owner);
+        }
+    }
+    if owners.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "these students no longer have a row: {}; --only ID grades one student and keeps the others",
+        list_ids(&owners)
+    ))
+}
+
+/// Names the students who had a program for a problem, which is now "not submitted" (NS).
+fn lost_programs(stored: &Results, later: &Results, problem_map: &ProblemMap) -> Option<String> {
+    let problem_pairs = problem_map.pairs();
+    let mut students = Vec::new();
+    for (row, later_index) in stored.rows.iter().zip(later_row_indices(stored, later)) {
+        let Some(later_index) = later_index else {
+            continue;
+        };
+        for pair in &problem_pairs {
+            let old_result = &row.problems[pair.earlier_index];
+            let new_result = &later.rows[later_index].problems[pair.later_index];
+            if old_result.verdict != Verdict::Ns && new_result.verdict == Verdict::Ns {
+                let problem_in_brackets = new_result.label.between(" (", ")");
+                students.push(printable_id(&row.owner.id) + &problem_in_brackets);
+            }
+        }
+    }
+    if students.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "these students had a program that their present submission lacks, which now counts as not \
+         handed in: {}",
+        students.join(", ")
+    ))
+}
+
+fn lost_problems(problem_map: &ProblemMap) -> Option<String> {
+    let removed = problem_map.removed_problems();
+    if removed.is_empty() {
+        return None;
+    }
+    let names = text::list(removed.iter().map(|problem| problem.label.as_str()));
+    Some(format!("the marks for {names} no longer count"))
+}
+
+/// Warns if the overrides may be passing to a different problem.
+///
+/// When most answers change, the folder of the cases tells a corrected problem from a different
+/// one. Earlier releases did not record that folder, so with their results it cannot be known.
+fn possibly_misplaced_overrides(stored: &Results, problem_map: &ProblemMap) -> Option<String> {
+    let may_be_another_problem = |pair: &ProblemPair| {
+        pair.earlier.cases_place.is_none()
+            && most_answers_differ(&pair.earlier.cases, &pair.later.cases)
+    };
+    if stored.overrides.is_empty() || !problem_map.pairs().iter().any(may_be_another_problem) {
+        return None;
+    }
+    let warning = "most answers have changed; if this is another problem, the earlier overrides \
+                   must not apply, so grade it into a new folder";
+    Some(warning.to_owned())
+}
+
+/// Names the owners whose later override no longer says everything that the stored one did.
+fn lost_overrides(stored: &Results, later: &Results, problem_map: &ProblemMap) -> Option<String> {
+    let stored_owners = stored.owners();
+    let later_owners = later.owners();
+    let later_indices = successors(&stored_owners, &later_owners);
+
+    let mut owners: Vec<&Owner> = Vec::new();
+    for (owner, later_index) in stored_owners.into_iter().zip(later_indices) {
+        let Some(stored_override) = stored.overrides.get(&owner.id) else {
+            continue;
+        };
+        if let Some(index) = later_index
+            && let Some(later_override) = later.overrides.get(&later_owners[index].id)
+            && later_override.includes(&problem_map.convert_override(stored_override))
+        {
+            continue;
+        }
+        owners.push(owner);
+    }
+    if owners.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the earlier overrides of {} are replaced",
+        list_ids(&owners)
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::marks::Override;
+    use crate::results::examples::graded;
+
+    #[test]
+    fn a_changed_mark_is_no_loss() {
+        let stored = graded(&["s01 WA WA", "s02 WA WA"]);
+        let later = graded(&["s01 AC AC", "s02 AC AC"]);
+        assert_eq!(describe_losses(&stored, &later), None);
+    }
+
+    #[test]
+    fn a_missing_row_is_a_loss() {
+        let stored = graded(&["s01 WA WA", "s02 WA WA"]);
+        let losses = describe_losses(&stored, &graded(&["s01 WA WA"])).unwrap();
+        assert!(losses.contains("no longer have a row: s02"));
+    }
+
+    #[test]
+    fn a_missing_override_is_a_loss() {
+        let mut stored = graded(&["s01 WA WA", "s02 WA WA"]);
+        let teacher_override = Override {
+            score: Some(40.0),
+            ..Override::default()
+        };
+        stored.overrides.insert("s02".to_owned(), teacher_override);
+
+        let later = graded(&["s01 AC AC", "s02 AC AC"]);
+        assert_eq!(
+            describe_losses(&stored, &later).unwrap(),
+            "the earlier overrides of s02 are replaced"
+        );
+    }
+}

@@ -1,0 +1,194 @@
+//! Matches each row of the teacher's overrides files with its owner, which is the student or the
+//! team that a submission belongs to. Several rows for one owner are merged into one override.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, ensure};
+
+use super::naming::{describe_owner, list_ids};
+use crate::log::Log;
+use crate::marks::Override;
+use crate::results::Terms;
+use crate::submission::{Owner, find_by_id};
+use crate::text;
+
+/// One row of an overrides file, as the teacher wrote it.
+pub struct OverrideRow {
+    /// The id of a student or of a team.
+    pub id: String,
+    /// The name of a problem. It is empty if the row is about the whole submission.
+    pub problem: String,
+    /// The row's file and position, for error messages.
+    pub place: String,
+    /// The index of the row's file. There may be several files, as when several teachers mark.
+    pub file: usize,
+    pub value: Override,
+}
+
+/// Returns each owner's override, by the owner's index in `owners`.
+///
+/// Fails on a row that matches nobody, a score that is out of range, or rows that contradict.
+pub fn match_overrides(
+    rows: &[OverrideRow],
+    owners: &[&Owner],
+    terms: &Terms,
+    log: &dyn Log,
+) -> Result<BTreeMap<usize, Override>> {
+    let mut by_owner: BTreeMap<usize, Override> = BTreeMap::new();
+    let mut warnings = BTreeSet::new();
+    for rows_of_file in rows.chunk_by(|row, next| row.file == next.file) {
+        for (owner_index, rows_of_owner) in match_file(rows_of_file, owners, terms, &mut warnings)?
+        {
+            let MergedRows { first_row, merged } = rows_of_owner;
+            let owners_override = by_owner.entry(owner_index).or_default();
+            owners_override
+                .merge(&merged)
+                .with_context(|| first_row.error_context())?;
+        }
+    }
+
+    for warning in warnings {
+        log.warn(&warning);
+    }
+    Ok(by_owner)
+}
+
+/// Merges the rows of one file for each owner, and returns them by the owner's index.
+fn match_file<'a>(
+    rows: &'a [OverrideRow],
+    owners: &[&Owner],
+    terms: &Terms,
+    warnings: &mut BTreeSet<String>,
+) -> Result<BTreeMap<usize, MergedRows<'a>>> {
+    let mut by_owner = BTreeMap::new();
+    let mut subjects_seen = BTreeSet::new();
+    for row in rows {
+        let owner_index = row.find_owner(owners)?;
+        let row_override = row.to_override(terms)?;
+
+        let subject = (
+            owner_index,
+            text::id_key(&row.id),
+            row.problem.to_lowercase(),
+        );
+        let is_new_subject = subjects_seen.insert(subject);
+        ensure!(
+            is_new_subject,
+            "{}: {} has a row already; keep one",
+            row.place,
+            row.id
+        );
+
+        if let Some(warning) = warning_about_id(&row.id, owners[owner_index], owners) {
+            warnings.insert(warning);
+        }
+        let rows_of_owner = by_owner.entry(owner_index).or_insert(MergedRows {
+            first_row: row,
+            merged: Override::default(),
+        });
+        rows_of_owner.add(row, &row_override)?;
+    }
+    Ok(by_owner)
+}
+
+/// All the rows that one file has for one owner.
+struct MergedRows<'a> {
+    first_row: &'a OverrideRow,
+    merged: Override,
+}
+
+impl MergedRows<'_> {
+    fn add(&mut self, row: &OverrideRow, row_override: &Override) -> Result<()> {
+        let first_id = &self.first_row.id;
+        if text::same_id(first_id, &row.id) {
+            return self
+                .merged
+                .merge(row_override)
+                .with_context(|| row.error_context());
+        }
+        // Another id for the same owner is that of a teammate.
+        self.merged.merge_teammate(row_override).with_context(|| {
+            format!(
+                "{}: {first_id} and {} have one submission",
+                row.place, row.id
+            )
+        })
+    }
+}
+
+impl OverrideRow {
+    fn find_owner(&self, owners: &[&Owner]) -> Result<usize> {
+        find_by_id(owners, &self.id).with_context(|| {
+            format!(
+                "{}: the override for `{}` matches nobody; the ids are {}",
+                self.place,
+                self.id,
+                list_ids(owners)
+            )
+        })
+    }
+
+    /// Turns the row into an override for a whole submission, even if it is about one problem.
+    fn to_override(&self, terms: &Terms) -> Result<Override> {
+        if self.problem.is_empty() {
+            return self.value_out_of(terms.scheme.max_score);
+        }
+
+        let problem = terms.problem_named(&self.problem).with_context(|| {
+            format!(
+                "{}: no problem of this grading is named `{}`; correct it, or leave the cell empty",
+                self.place, self.problem
+            )
+        })?;
+        let label = problem.label.as_str().to_owned();
+        let problem_override = self.value_out_of(terms.worth_of(problem))?;
+        Ok(Override {
+            out_of: Some(terms.scheme.max_score),
+            problems: BTreeMap::from([(label, problem_override)]),
+            // Lateness applies to the whole submission, whichever problem's row gives it.
+            waive_late: self.value.waive_late,
+            due: self.value.due,
+            handed_in: self.value.handed_in,
+            ..Override::default()
+        })
+    }
+
+    /// The row's value, with a record that its numbers are out of `highest`. Fails if the score is
+    /// not in that range.
+    fn value_out_of(&self, highest: f64) -> Result<Override> {
+        if let Some(score) = self.value.score {
+            ensure!(
+                (0.0..=highest).contains(&score),
+                "{}: the score of {} must be from 0 to {}",
+                self.place,
+                self.id,
+                text::number(highest)
+            );
+        }
+        Ok(Override {
+            out_of: Some(highest),
+            ..self.value.clone()
+        })
+    }
+
+    fn error_context(&self) -> String {
+        format!("{}: for {}", self.place, self.id)
+    }
+}
+
+/// A warning, if an id reaches a whole team or could also mean a student other than `owner`.
+fn warning_about_id(id: &str, owner: &Owner, all_owners: &[&Owner]) -> Option<String> {
+    let is_team = owner.members().len() > 1;
+    let is_also_another_students =
+        !owner.has_member(id) && all_owners.iter().any(|other| other.has_member(id));
+    if !is_team && !is_also_another_students {
+        return None;
+    }
+
+    let mut warning = format!("the override for {id} changes {}", describe_owner(owner));
+    if is_also_another_students {
+        warning += ". That number is also another student's; use another id of theirs if you \
+                    meant them";
+    }
+    Some(warning)
+}

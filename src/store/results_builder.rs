@@ -1,0 +1,70 @@
+//! Adds the students who were not graded this time to the results of a regrade. Each of them either
+//! keeps an earlier row, or is listed as absent.
+//!
+//! An owner is the student or the team that a submission belongs to.
+
+use std::collections::HashSet;
+
+use crate::results::{Results, Row};
+use crate::submission::{Owner, unused_id};
+
+/// Makes sure that ids stay distinct, and that nobody is in two rows.
+pub struct ResultsBuilder {
+    pub results: Results,
+    /// The owners of the rows that were graded this time.
+    graded_owners: Vec<Owner>,
+    taken_ids: HashSet<String>,
+}
+
+impl ResultsBuilder {
+    /// Starts from results that hold only the newly graded rows.
+    pub fn new(results: Results) -> Self {
+        let graded_owners: Vec<Owner> = results.rows.iter().map(|row| row.owner.clone()).collect();
+        let taken_ids = graded_owners.iter().map(|owner| owner.id.clone()).collect();
+        Self {
+            results,
+            graded_owners,
+            taken_ids,
+        }
+    }
+
+    pub fn has_new_row(&self, owner: &Owner) -> bool {
+        self.graded_owners
+            .iter()
+            .any(|graded| graded.id == owner.id)
+    }
+
+    /// Adds an owner with their earlier row. Returns their id, which changes if it was taken.
+    pub fn add_with_earlier_row(&mut self, owner: &Owner, row: &Row) -> String {
+        let owner = self.make_distinct(owner);
+        let id = owner.id.clone();
+        self.results.rows.push(Row {
+            owner,
+            ..row.clone()
+        });
+        id
+    }
+
+    /// Adds an owner without a row. Returns their id, which changes if it was taken.
+    pub fn add_absent(&mut self, owner: &Owner) -> String {
+        let owner = self.make_distinct(owner);
+        let id = owner.id.clone();
+        self.results.absent.push(owner);
+        id
+    }
+
+    /// Copies an owner under an unused id. A team loses any member who has a new row.
+    fn make_distinct(&mut self, owner: &Owner) -> Owner {
+        let mut distinct = owner.clone();
+        distinct.id = unused_id(&owner.id, &mut self.taken_ids);
+        if owner.is_team() {
+            for graded in &self.graded_owners {
+                distinct
+                    .origin
+                    .members
+                    .retain(|member| !graded.includes(member));
+            }
+        }
+        distinct
+    }
+}

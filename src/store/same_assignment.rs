@@ -1,0 +1,277 @@
+//! Decides whether two gradings are of the same assignment.
+//!
+//! The teacher's overrides must survive a corrected test case, and must never reach next week's
+//! work in the same results folder. The evidence is in each grading's terms: the assignment's name,
+//! its folder, and the hashes of its cases.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use crate::problem::Invocation;
+use crate::results::{CaseInfo, ProblemTerms, Results, Terms};
+
+/// How the stored text of an input ends if it was cut short.
+const TRUNCATION_NOTE_END: &str = " more bytes]\n";
+
+/// Identical cases decide first, then the assignments' names, and last how many inputs they have
+/// in common.
+pub fn is_same_assignment(earlier_results: &Results, later: &Terms) -> bool {
+    let earlier = &earlier_results.terms;
+    if case_set_hashes(earlier).eq(case_set_hashes(later)) {
+        return true;
+    }
+
+    let inputs = InputCounts::new(earlier_results, later);
+    let is_in_another_folder;
+    if earlier.title.name.is_some() && later.title.name.is_some() {
+        if earlier.title.name != later.title.name {
+            return false;
+        }
+        // Two weeks may each have a folder `ex1`, so a name decides only within the same folder.
+        is_in_another_folder = name_is_from_another_folder(earlier, later, &inputs);
+        if !is_in_another_folder {
+            return true;
+        }
+    } else {
+        is_in_another_folder = cases_are_in_another_folder(earlier, later);
+    }
+
+    let has_most_inputs_in_common = 2 * inputs.in_common > inputs.earlier.min(inputs.later);
+    // Two weeks can have a single input, such as `1 2`, in common by chance.
+    let is_chance = inputs.in_common == 1 && !case_names(earlier).eq(case_names(later));
+    if !has_most_inputs_in_common || is_chance {
+        return false;
+    }
+    !is_in_another_folder || !most_answers_differ(cases(earlier), cases(later))
+}
+
+/// Whether two problems with the same name are different problems.
+///
+/// Within one folder, the teacher may have corrected every answer. But other answers to the same
+/// inputs in another folder mean another task, such as a product instead of a sum.
+pub fn is_another_problem(earlier: &ProblemTerms, later: &ProblemTerms) -> bool {
+    let is_in_another_folder =
+        earlier.cases_place.is_some() && earlier.cases_place != later.cases_place;
+    is_in_another_folder && most_answers_differ(&earlier.cases, &later.cases)
+}
+
+/// Whether the answer has changed for most of the inputs that both lists of cases have.
+pub fn most_answers_differ<'a>(
+    earlier: impl IntoIterator<Item = &'a CaseInfo>,
+    later: impl IntoIterator<Item = &'a CaseInfo>,
+) -> bool {
+    let mut earlier_by_input: HashMap<&Option<String>, Vec<&CaseInfo>> = HashMap::new();
+    for case in earlier {
+        earlier_by_input
+            .entry(&case.input_hash)
+            .or_default()
+            .push(case);
+    }
+
+    let mut compared = 0;
+    let mut differing = 0;
+    for case in later {
+        let Some(with_same_input) = earlier_by_input.get(&case.input_hash) else {
+            continue;
+        };
+        compared += 1;
+        if !with_same_input.iter().any(|old| has_same_answer(old, case)) {
+            differing += 1;
+        }
+    }
+    2 * differing > compared
+}
+
+/// Earlier releases recorded only the start of an answer, or nothing. As much as is known counts.
+fn has_same_answer(earlier: &CaseInfo, later: &CaseInfo) -> bool {
+    if earlier.hash.is_some() {
+        earlier.hash == later.hash
+    } else if earlier.excerpt.is_some() {
+        earlier.excerpt == later.excerpt
+    } else {
+        true
+    }
+}
+
+/// How many distinct inputs each grading is known to have, and how many of them both have.
+struct InputCounts {
+    earlier: usize,
+    later: usize,
+    in_common: usize,
+}
+
+impl InputCounts {
+    fn new(earlier: &Results, later: &Terms) -> Self {
+        let mut earlier_inputs = recorded_input_hashes(&earlier.terms);
+        if earlier_inputs.is_empty() {
+            earlier_inputs = failed_input_hashes(earlier);
+        }
+        let later_inputs = recorded_input_hashes(later);
+        Self {
+            earlier: earlier_inputs.len(),
+            later: later_inputs.len(),
+            in_common: earlier_inputs.intersection(&later_inputs).count(),
+        }
+    }
+}
+
+/// Whether two assignments with the same name got that name from different folders.
+fn name_is_from_another_folder(earlier: &Terms, later: &Terms, inputs: &InputCounts) -> bool {
+    match (&earlier.title.place, &later.title.place) {
+        (Some(earlier_folder), Some(later_folder)) => earlier_folder != later_folder,
+        // The first release recorded no folder. Several inputs that are all gone suggest another.
+        (None, Some(_)) => {
+            earlier.is_from_first_release() && inputs.earlier > 1 && inputs.in_common == 0
+        }
+        (_, None) => false,
+    }
+}
+
+fn cases_are_in_another_folder(earlier: &Terms, later: &Terms) -> bool {
+    let earlier_folder = &earlier.problems[0].cases_place;
+    if earlier_folder.is_some() {
+        return *earlier_folder != later.problems[0].cases_place;
+    }
+    // Earlier releases recorded the folder only as it was typed on the command line.
+    cases_argument(earlier) != cases_argument(later)
+}
+
+/// The path after `--cases` in the recorded command line.
+fn cases_argument(terms: &Terms) -> Option<&Path> {
+    let arguments = &terms.graded_from;
+    let flag_index = arguments
+        .iter()
+        .position(|argument| argument == "--cases")?;
+    arguments.get(flag_index + 1).map(Path::new)
+}
+
+fn cases(terms: &Terms) -> impl Iterator<Item = &CaseInfo> {
+    terms.problems.iter().flat_map(|problem| &problem.cases)
+}
+
+/// For each problem, the hash of all its cases together.
+fn case_set_hashes(terms: &Terms) -> impl Iterator<Item = &String> {
+    terms
+        .problems
+        .iter()
+        .map(|problem| &problem.basis.cases_hash)
+}
+
+fn case_names(terms: &Terms) -> impl Iterator<Item = &String> {
+    cases(terms).map(|case| &case.name)
+}
+
+fn recorded_input_hashes(terms: &Terms) -> HashSet<String> {
+    cases(terms)
+        .filter_map(|case| case.input_hash.clone())
+        .collect()
+}
+
+/// Hashes the inputs of the students' first failures, where those are stored in full. They are the
+/// only inputs that the first release recorded.
+fn failed_input_hashes(results: &Results) -> HashSet<String> {
+    let mut hashes = HashSet::new();
+    for result in results.rows.iter().flat_map(|row| &row.problems) {
+        if let Some(failure) = &result.explanation.failure
+            && !failure.input.ends_with(TRUNCATION_NOTE_END)
+        {
+            let input = Invocation::from(failure.input.clone().into_bytes());
+            hashes.insert(input.hash());
+        }
+    }
+    hashes
+}
+
+#[cfg(test)]
+mod tests {
+    //! Cases are written as `"a b=2"`: the input `a` with no answer, and `b` with the answer `2`.
+
+    use super::*;
+    use crate::results::examples::terms_with_cases;
+
+    fn is_same(earlier: Terms, later: Terms) -> bool {
+        let earlier_results = Results {
+            terms: earlier,
+            ..Results::default()
+        };
+        is_same_assignment(&earlier_results, &later)
+    }
+
+    /// Terms as the first release recorded them, with no folder and no division of the mark.
+    fn unnamed(cases: &str) -> Terms {
+        let mut terms = terms_with_cases(cases);
+        terms.problems[0].weighting.division = None;
+        terms
+    }
+
+    fn named(name: &str, cases: &str) -> Terms {
+        let mut terms = unnamed(cases);
+        terms.title.name = Some(name.to_owned());
+        terms
+    }
+
+    /// An assignment that has the name `ex1` from a subfolder of `folder`.
+    fn ex1_in(folder: &str, cases: &str) -> Terms {
+        let mut terms = terms_with_cases(cases);
+        terms.title.name = Some("ex1".to_owned());
+        terms.title.place = Some(folder.to_owned());
+        terms
+    }
+
+    fn cases_in(folder: &str, cases: &str) -> Terms {
+        let mut terms = terms_with_cases(cases);
+        terms.problems[0].cases_place = Some(folder.to_owned());
+        terms
+    }
+
+    #[test]
+    fn identical_cases_are_the_same_assignment_under_any_name_or_folder() {
+        assert!(is_same(named("sum", "a b c"), named("renamed", "a b c")));
+        assert!(is_same(ex1_in("here", "a b c"), ex1_in("moved", "a b c")));
+    }
+
+    #[test]
+    fn the_name_decides_when_the_cases_differ() {
+        assert!(is_same(named("ships", "a b c"), named("ships", "x y z")));
+        assert!(is_same(ex1_in("week1", "a b c"), ex1_in("week1", "x y z")));
+        assert!(!is_same(named("sum", "a b c"), named("product", "a b c d")));
+    }
+
+    #[test]
+    fn the_same_name_in_another_folder_is_not_enough() {
+        assert!(!is_same(ex1_in("week1", "a b c"), ex1_in("week2", "x y z")));
+        assert!(!is_same(
+            ex1_in("week1", "a=1 b=2 c=3"),
+            ex1_in("week2", "a=1 b=5 c=6")
+        ));
+    }
+
+    #[test]
+    fn a_name_from_the_first_release_needs_an_input_in_common() {
+        assert!(is_same(named("ex1", "a b c"), ex1_in("week1", "a y z")));
+        assert!(!is_same(named("ex1", "a b c"), ex1_in("week2", "x y z")));
+    }
+
+    #[test]
+    fn without_a_name_most_inputs_must_be_the_same() {
+        assert!(is_same(unnamed("a b c"), unnamed("a b z")));
+        assert!(is_same(
+            unnamed("a b c"),
+            named("named-later", "a b c d e f g h")
+        ));
+        assert!(!is_same(unnamed("a b c d"), unnamed("a b y z")));
+    }
+
+    #[test]
+    fn a_single_input_in_common_is_chance() {
+        assert!(!is_same(unnamed("a"), unnamed("a b c d e f")));
+    }
+
+    #[test]
+    fn most_answers_may_change_only_in_the_same_folder() {
+        let earlier = || cases_in("week1", "a=1 b=2 c=3 d=4");
+        assert!(is_same(earlier(), cases_in("week1", "a=5 b=6 c=7 d=8")));
+        assert!(is_same(earlier(), cases_in("moved", "a=1 b=2 c=7 d=8")));
+        assert!(!is_same(earlier(), cases_in("week2", "a=1 b=6 c=7 d=8")));
+    }
+}
