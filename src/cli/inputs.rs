@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::console::Console;
 use crate::builtin;
 use crate::files::{self, DATA_LIMIT};
-use crate::resolve::Exercise;
+use crate::resolve::ProblemSetup;
 use crate::sandbox::InterruptibleStdin;
 
 pub fn is_standard_input(path: &Path) -> bool {
@@ -46,8 +46,8 @@ pub fn context_folder(path: &Path) -> Option<&Path> {
 
 /// Tells the teacher if the inputs were read as those of the default problem. A command calls this
 /// when every input fails, since the inputs then probably belong to another problem.
-pub fn note_if_problem_was_assumed(console: &Console, exercise: &Exercise) {
-    if !exercise.names_a_problem() {
+pub fn note_if_problem_was_assumed(console: &Console, setup: &ProblemSetup) {
+    if !setup.names_a_problem() {
         console.note(format!(
             "read as {}, since nothing names a problem; --problem does",
             builtin::default_problem().label()

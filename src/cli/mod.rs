@@ -1,4 +1,4 @@
-//! The command line: parses the arguments, runs one command, and turns its result into an exit code.
+//! The command line: parses the arguments, runs one command, and returns an exit code.
 //!
 //! Each command has a file in `commands/`. Start with `commands/grade.rs`. The other files here
 //! hold what the commands share.

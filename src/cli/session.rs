@@ -11,7 +11,7 @@ use crate::cache::Cache;
 use crate::execute::Machine;
 use crate::pipeline::LoadedAssignment;
 use crate::problem::Rng;
-use crate::resolve::{CaseSelection, Exercise, Request};
+use crate::resolve::{CaseSelection, ProblemRequest, ProblemSetup};
 use crate::sandbox::Workspace;
 use crate::tools::Reuse;
 
@@ -44,8 +44,8 @@ impl<'a> Session<'a> {
     }
 
     /// A request to open the problem that the flags name.
-    pub fn request(&self, problem_args: &ProblemArgs) -> Request<'_> {
-        Request {
+    pub fn request(&self, problem_args: &ProblemArgs) -> ProblemRequest<'_> {
+        ProblemRequest {
             machine: &self.machine,
             problem: problem_args.problem.clone(),
             config: problem_args.config.clone(),
@@ -57,8 +57,8 @@ impl<'a> Session<'a> {
 
     /// A request for a command whose very job is to run the teacher's programs, such as `gen`.
     /// Those programs' builds may come from the cache, but their outputs may not.
-    pub fn request_with_fresh_runs(&self, problem_args: &ProblemArgs) -> Request<'_> {
-        Request {
+    pub fn request_with_fresh_runs(&self, problem_args: &ProblemArgs) -> ProblemRequest<'_> {
+        ProblemRequest {
             reuse: Reuse::Builds,
             ..self.request(problem_args)
         }
@@ -66,12 +66,12 @@ impl<'a> Session<'a> {
 
     /// Opens one problem with its settings, but reads no cases. `context_folder` holds the files
     /// that the command is about, and may name the problem.
-    pub fn open_exercise(
+    pub fn open_problem_setup(
         &self,
         problem_args: &ProblemArgs,
         context_folder: Option<&Path>,
-    ) -> Result<Exercise> {
-        Exercise::open(&self.request_with_fresh_runs(problem_args), context_folder)
+    ) -> Result<ProblemSetup> {
+        ProblemSetup::open(&self.request_with_fresh_runs(problem_args), context_folder)
     }
 
     /// Opens the assignment that the flags name, and reads or generates its cases.

@@ -21,7 +21,7 @@ use crate::grade::{JudgedCase, Suite};
 use crate::log::{Log, Silence};
 use crate::pipeline::LoadedAssignment;
 use crate::problem::Case;
-use crate::resolve::{CaseSelection, Request};
+use crate::resolve::{CaseSelection, ProblemRequest};
 use packer::pack_problem;
 
 /// The `format` that a kit's settings files declare.
@@ -46,7 +46,7 @@ impl Kit {
     /// `may_share_code` allows the kit to hold the teacher's driver or checker.
     pub fn build(
         assignment: &LoadedAssignment,
-        request: &Request,
+        request: &ProblemRequest,
         may_share_code: bool,
         log: &dyn Log,
     ) -> Result<Self> {
@@ -97,10 +97,10 @@ impl Kit {
 
     /// Opens a scratch copy of the kit as a student would, and checks that its cases are exactly
     /// the teacher's public cases.
-    fn verify(&self, original: &LoadedAssignment, teacher_request: &Request) -> Result<()> {
+    fn verify(&self, original: &LoadedAssignment, teacher_request: &ProblemRequest) -> Result<()> {
         let scratch_folder = teacher_request.machine.workspace()?.folder()?;
         self.write(&scratch_folder)?;
-        let student_request = Request {
+        let student_request = ProblemRequest {
             problem: None,
             config: None,
             flags: Table::new(),

@@ -129,7 +129,7 @@ struct Packer<'a> {
 
 impl Packer<'_> {
     fn add_public_cases(&mut self) -> Result<()> {
-        let folder_prefix = match &self.problem.exercise().package {
+        let folder_prefix = match &self.problem.setup().package {
             Some(package) => package.case_prefix(),
             None => "",
         };
@@ -176,13 +176,13 @@ impl Packer<'_> {
 
     /// Adds the files that judging needs: the package's, the provided files, drivers and checker.
     fn add_teacher_files(&mut self) -> Result<()> {
-        let exercise = self.problem.exercise();
-        if let Some(package) = &exercise.package {
+        let setup = self.problem.setup();
+        if let Some(package) = &setup.package {
             let top_folder = "";
             self.copy_files(top_folder, &package.files_for_judging()?)?;
         }
-        self.add_files_of_setting("provide", "provided", &exercise.recipe.provided)?;
-        self.add_files_of_setting("driver", "driver", &exercise.recipe.drivers)?;
+        self.add_files_of_setting("provide", "provided", &setup.recipe.provided)?;
+        self.add_files_of_setting("driver", "driver", &setup.recipe.drivers)?;
         self.add_checker()
     }
 
@@ -205,7 +205,7 @@ impl Packer<'_> {
     }
 
     fn is_set_by_package(&self, key: &str) -> bool {
-        let Some(package) = &self.problem.exercise().package else {
+        let Some(package) = &self.problem.setup().package else {
             return false;
         };
         let (package_settings_file, _) = package.settings();
@@ -217,7 +217,7 @@ impl Packer<'_> {
             return Ok(());
         };
         ensure!(
-            self.problem.exercise().package.is_none(),
+            self.problem.setup().package.is_none(),
             "a kit cannot hold both a package and a `checker` of yours; remove one"
         );
 
@@ -233,7 +233,7 @@ impl Packer<'_> {
 
     /// Adds the teacher's changes to the languages, and the libraries that those changes name.
     fn add_languages(&mut self, log: &dyn Log) -> Result<()> {
-        let languages = &self.problem.exercise().languages;
+        let languages = &self.problem.setup().languages;
         let uses_time_multipliers = self.problem.definition().limits.is_multiplied;
         let mut libraries = Libraries::default();
         let settings = language_settings(languages, uses_time_multipliers, &mut libraries)?;
@@ -270,7 +270,7 @@ impl Packer<'_> {
             self.secrets.refuse_if_secret(&path, &bytes)?;
 
             let (_, extension) = text::split_extension(&files::name_of(&path));
-            let languages = &self.problem.exercise().languages;
+            let languages = &self.problem.setup().languages;
             ensure!(
                 languages.with_extension(&extension).is_none(),
                 "a kit would hold {} as the statement, and it is source code; name a text file as \

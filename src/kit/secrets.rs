@@ -12,7 +12,7 @@ use crate::cases::{self, Manifest, SETTINGS_FILE};
 use crate::files::{self, DATA_LIMIT};
 use crate::pipeline::LoadedProblem;
 use crate::problem::Case;
-use crate::resolve::Exercise;
+use crate::resolve::ProblemSetup;
 use crate::text;
 use crate::tools::files_of;
 use crate::tree::NamedFile;
@@ -52,7 +52,7 @@ impl Secrets {
 
         secrets.add_hidden_case_contents(problem);
         for program in secret_programs(problem)? {
-            for file in secret_files(&program.files, problem.exercise()) {
+            for file in secret_files(&program.files, problem.setup()) {
                 let bytes = files::read(&file.path, DATA_LIMIT)?;
                 if let Some(hash) = content_hash(&bytes) {
                     secrets.content_hashes.insert(hash, program.description);
@@ -152,27 +152,27 @@ fn secret_programs(problem: &LoadedProblem) -> Result<Vec<SecretProgram>> {
 
 /// Picks the files of a teacher's program that are secret. Its headers, its data and the modules
 /// that are provided to students are not, since students' programs use them too.
-fn secret_files<'a>(program_files: &'a [NamedFile], exercise: &Exercise) -> Vec<&'a NamedFile> {
+fn secret_files<'a>(program_files: &'a [NamedFile], setup: &ProblemSetup) -> Vec<&'a NamedFile> {
     let mut source_files: Vec<&NamedFile> = program_files.iter().collect();
     if source_files.len() > 1 {
-        source_files.retain(|file| is_source_code(file, exercise));
+        source_files.retain(|file| is_source_code(file, setup));
     }
 
     // If every source file is provided, then the teacher has provided the whole program by mistake.
-    let is_wholly_provided = source_files.iter().all(|file| is_provided(file, exercise));
+    let is_wholly_provided = source_files.iter().all(|file| is_provided(file, setup));
     if !is_wholly_provided {
-        source_files.retain(|file| !is_provided(file, exercise));
+        source_files.retain(|file| !is_provided(file, setup));
     }
     source_files
 }
 
-fn is_source_code(file: &NamedFile, exercise: &Exercise) -> bool {
+fn is_source_code(file: &NamedFile, setup: &ProblemSetup) -> bool {
     let (_, extension) = text::split_extension(&file.name);
-    exercise.languages.with_extension(&extension).is_some() || file.name.ends_with(".sh")
+    setup.languages.with_extension(&extension).is_some() || file.name.ends_with(".sh")
 }
 
-fn is_provided(file: &NamedFile, exercise: &Exercise) -> bool {
-    let mut provided_files = exercise.recipe.provided.iter();
+fn is_provided(file: &NamedFile, setup: &ProblemSetup) -> bool {
+    let mut provided_files = setup.recipe.provided.iter();
     provided_files.any(|provided_file| provided_file.name == file.name)
 }
 

@@ -33,10 +33,10 @@ pub fn audit(
 
     let mut problem_audits = Vec::new();
     for problem in &mut assignment.problems {
-        let exercise = problem.exercise();
+        let setup = problem.setup();
         let suite = &problem.suite;
         let mut problem_audit = Audit::of(suite, Depth::Full)?;
-        if let Some(warning) = undefined_behaviour_warning(exercise, machine, suite)? {
+        if let Some(warning) = undefined_behaviour_warning(setup, machine, suite)? {
             log.warn(&warning);
         }
 
@@ -44,7 +44,7 @@ pub fn audit(
         // should get the error from `try_mutants`.
         let skips_mutants = any_has_solution && !has_solution(problem);
         if wants_mutants && !skips_mutants {
-            let (mutants, _) = try_mutants(exercise, machine, suite, SEARCH_SEED, log)?;
+            let (mutants, _) = try_mutants(setup, machine, suite, SEARCH_SEED, log)?;
             problem_audit.mutants = Some(report::mutant_audit(&mutants));
         }
 
@@ -71,7 +71,7 @@ fn grade_declared_solutions(
         return Ok(Vec::new());
     }
     // What a package declares is about every case, so no case may be skipped after a timeout.
-    problem.assigned.exercise.settings.run_all = true;
+    problem.assigned.setup.settings.run_all = true;
     let executor = timing::prepare_to_run(problem, machine, &[], log)?;
 
     let solutions = &problem.definition().solutions;

@@ -105,10 +105,14 @@ impl<'a> Grader<'a> {
         }
         progress(graded.len());
 
-        // `par_bridge` hands the work to the threads in its order, which `plan_work` has chosen.
         let mut groups: Vec<_> = groups_by_key.into_values().collect();
-        let work_queue = self.plan_work(&mut groups).into_iter().par_bridge();
-        graded.par_extend(work_queue.flat_map_iter(|work| self.do_work(work, examine, progress)));
+        let work_queue = self.plan_work(&mut groups);
+        // Unlike `par_iter`, `par_bridge` starts the pieces of work in the order of the queue.
+        let graded_in_groups = work_queue
+            .into_iter()
+            .par_bridge()
+            .flat_map_iter(|work| self.do_work(work, examine, progress));
+        graded.par_extend(graded_in_groups);
 
         graded.sort_by_key(|portion| portion.portion_index);
         graded
@@ -129,7 +133,8 @@ impl<'a> Grader<'a> {
             .collect();
         let header_count = self.executor.plan_headers(&programs);
 
-        // The header with index 0 is the slowest to build.
+        // Header 0 is the slowest to build, so the indices are reversed to put its groups last. A
+        // group with no header has the key `None`, which sorts first.
         groups.sort_by_cached_key(|group| {
             let header_index = self.executor.header_of(group[0].likeliest_program());
             let slowest_header_last = header_index.map(Reverse);
@@ -182,6 +187,7 @@ impl<'a> Grader<'a> {
             }
         }
         if group.len() > 1 {
+            // This lets the tests see that one run was shared among several students.
             trace("sharing");
         }
 
@@ -197,20 +203,19 @@ impl<'a> Grader<'a> {
             }
         };
         let winner = &runs_by_candidate[&winner_index];
-        let tester_and_runs = winner.run.tester_and_runs();
-        let examination = tester_and_runs.map(|(tester, runs)| Arc::new(examine(tester, runs)));
+        let mut examination = None;
+        if let Some((tester, runs)) = winner.run.tester_and_runs() {
+            examination = Some(Arc::new(examine(tester, runs)));
+        }
         interrupt::check()?;
 
         let mut graded = Vec::new();
         for (member_index, member) in group.iter().enumerate() {
             let program = &member.candidates.programs[winner_index].program;
-            // A breach of a rule names the student's file, and each member may call that file
-            // something else. So the members after the first are assessed again.
-            let assessment = match tester_and_runs {
-                Some((_, runs)) if member_index > 0 => {
-                    self.problem.assessor.assess(program, runs, &winner.checks)
-                }
-                _ => winner.assessment.clone(),
+            let assessment = if member_index == 0 {
+                winner.assessment.clone()
+            } else {
+                self.assess_copy(program, winner)
             };
             graded.push(GradedPortion {
                 portion_index: member.portion_index,
@@ -222,6 +227,17 @@ impl<'a> Grader<'a> {
             });
         }
         Ok(graded)
+    }
+
+    /// Checks another student's copy of a program against the rules, without running the copy.
+    ///
+    /// The original's assessment cannot be reused. A breach of a rule names the student's file, and
+    /// this student may have given the file another name.
+    fn assess_copy(&self, copy: &Program, original: &AssessedRun) -> Assessment {
+        match original.run.tester_and_runs() {
+            Some((_, runs)) => self.problem.assessor.assess(copy, runs, &original.checks),
+            None => original.assessment.clone(),
+        }
     }
 
     /// The programs that a portion's files could make. The error says why there are none.
@@ -303,6 +319,7 @@ impl PortionCandidates {
         let has_nothing_to_choose =
             self.candidates.programs.len() == 1 && self.candidates.obstructed.is_none();
         let may_join_others = has_nothing_to_choose && !is_disabled("sharing");
+        // The portion's index makes the key unique, and so keeps the portion out of other groups.
         let unique_tag = if may_join_others {
             None
         } else {

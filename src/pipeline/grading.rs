@@ -16,7 +16,7 @@ use super::rows::GradedRow;
 use super::steps::Pipeline;
 use crate::explain::{Effort, Shrinking};
 use crate::log::Log;
-use crate::resolve::{CaseSelection, Request, read_overrides};
+use crate::resolve::{CaseSelection, ProblemRequest, read_overrides};
 use crate::results::{Marked, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::store::{
@@ -56,7 +56,7 @@ pub fn grade_class<P: Fn(usize) + Sync>(
 /// What the teacher asks for on the command line.
 pub struct GradingOptions<'a> {
     /// The flags that name the assignment and change its settings.
-    pub request: Request<'a>,
+    pub request: ProblemRequest<'a>,
     /// The folder or the download that holds the submissions.
     pub submissions: &'a Path,
     pub cases: CaseSelection<'a>,

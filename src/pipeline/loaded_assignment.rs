@@ -12,7 +12,7 @@ use super::loaded_problem::LoadedProblem;
 use super::timing;
 use crate::execute::Machine;
 use crate::log::Log;
-use crate::resolve::{Assignment, AssignmentDetails, CaseSelection, Request};
+use crate::resolve::{Assignment, AssignmentDetails, CaseSelection, ProblemRequest};
 use crate::results::{Terms, Title};
 
 pub struct LoadedAssignment {
@@ -23,7 +23,7 @@ pub struct LoadedAssignment {
 }
 
 impl LoadedAssignment {
-    pub fn load(request: &Request, cases: CaseSelection, log: &dyn Log) -> Result<Self> {
+    pub fn load(request: &ProblemRequest, cases: CaseSelection, log: &dyn Log) -> Result<Self> {
         let no_earlier_terms = || None;
         Self::load_for_regrade(request, cases, &no_earlier_terms, log)
     }
@@ -31,7 +31,7 @@ impl LoadedAssignment {
     /// Loads an assignment that may have been graded before. Cases that are generated then stay as
     /// they were in that grading, even if the generator has a newer version now.
     pub(super) fn load_for_regrade(
-        request: &Request,
+        request: &ProblemRequest,
         cases: CaseSelection,
         read_earlier_terms: &dyn Fn() -> Option<Terms>,
         log: &dyn Log,
@@ -42,7 +42,7 @@ impl LoadedAssignment {
         let generates_cases = assignment
             .problems
             .iter()
-            .any(|problem| problem.exercise.set_folder.is_none());
+            .any(|problem| problem.setup.set_folder.is_none());
         let earlier_terms = if generates_cases {
             read_earlier_terms()
         } else {

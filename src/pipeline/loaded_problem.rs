@@ -21,7 +21,7 @@ use crate::log::Log;
 use crate::marks::{CaseResult, Weighting};
 use crate::problem::{Judging, Part, Problem, ProblemLabel, TimeLimit};
 use crate::program::Recipe;
-use crate::resolve::{self, AssignedProblem, Exercise, Settings};
+use crate::resolve::{self, AssignedProblem, ProblemSetup, Settings};
 use crate::results::{Basis, CaseInfo, Conditions, ProblemTerms, Title};
 use crate::sandbox::{Confinement, Policy};
 use crate::tree::NamedFile;
@@ -49,21 +49,21 @@ impl LoadedProblem {
         earlier_terms: Option<&ProblemTerms>,
         log: &dyn Log,
     ) -> Result<Self> {
-        let exercise = &assigned.exercise;
-        let suite = match (&assigned.single_input, &exercise.set_folder) {
-            (Some(input), _) => read_single_case(exercise, input, log)?,
-            (None, Some(folder)) => read_suite(exercise, folder, log)?,
-            (None, None) => generate_suite(exercise, earlier_terms, log)?,
+        let setup = &assigned.setup;
+        let suite = match (&assigned.single_input, &setup.set_folder) {
+            (Some(input), _) => read_single_case(setup, input, log)?,
+            (None, Some(folder)) => read_suite(setup, folder, log)?,
+            (None, None) => generate_suite(setup, earlier_terms, log)?,
         };
-        warn_about_setup(&suite.problem, &exercise.settings, log);
+        warn_about_setup(&suite.problem, &setup.settings, log);
 
         let case_names: Vec<&str> = suite.cases().map(|case| case.name.as_str()).collect();
-        let weighting = resolve::weighting(exercise, &suite.problem, &case_names)?;
+        let weighting = resolve::weighting(setup, &suite.problem, &case_names)?;
         let division = weighting.division.clone().unwrap_or_default();
         let mark_parts = division.parts(&case_names);
 
-        try_solution(exercise, &suite, log)?;
-        let assessor = Assessor::new(assigned.rules.clone(), &suite, exercise.recipe.calls);
+        try_solution(setup, &suite, log)?;
+        let assessor = Assessor::new(assigned.rules.clone(), &suite, setup.recipe.calls);
         Ok(Self {
             assigned,
             suite,
@@ -83,21 +83,21 @@ impl LoadedProblem {
         &self.assigned.label
     }
 
-    pub fn exercise(&self) -> &Exercise {
-        &self.assigned.exercise
+    pub fn setup(&self) -> &ProblemSetup {
+        &self.assigned.setup
     }
 
     pub fn settings(&self) -> &Settings {
-        &self.exercise().settings
+        &self.setup().settings
     }
 
     pub fn recipe(&self) -> &Recipe {
-        &self.exercise().recipe
+        &self.setup().recipe
     }
 
     /// The folder of the case set, or `None` if the cases were generated.
     pub fn set_folder(&self) -> Option<&Path> {
-        self.exercise().set_folder.as_deref()
+        self.setup().set_folder.as_deref()
     }
 
     pub(super) fn case_count(&self) -> usize {
@@ -162,7 +162,7 @@ impl LoadedProblem {
             connects: referee.is_some_and(|referee| referee.uses_network()),
         };
 
-        let languages = self.exercise().languages.clone();
+        let languages = self.setup().languages.clone();
         let executor = confined_executor(machine, languages, policy, log)?;
         self.confinement = executor.confinement().clone();
         Ok(executor)
@@ -219,14 +219,15 @@ impl LoadedProblem {
 
     /// A hash of the languages' commands, if the settings change any of them.
     fn languages_hash(&self) -> Option<String> {
-        let key = self.exercise().languages.key();
+        let key = self.setup().languages.key();
         if key == Languages::default().key() {
             return None;
         }
         Some(key.into())
     }
 
-    /// A hash of the rules and of the older fields of the recipe. `None` if none of them is set.
+    /// A hash of the rules and of the older fields of the recipe. Returns `None` if none of them is
+    /// set.
     ///
     /// Results that earlier releases stored are compared with this hash, so what goes into it must
     /// never change. `recipe_hash` covers any new field.

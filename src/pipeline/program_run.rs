@@ -13,7 +13,8 @@ use crate::sandbox::interrupt::{self, Interrupted};
 /// A program that was built and run, as far as it would go.
 pub struct ProgramRun<'a> {
     pub status: Arc<ProgramStatus<'a>>,
-    /// Keeps the program's build, so that it can be tried on more inputs. `None` if it never ran.
+    /// Keeps the program's build, so that it can be tried on more inputs. It is `None` if it never
+    /// ran.
     tester: Option<Tester>,
 }
 

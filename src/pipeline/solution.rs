@@ -1,8 +1,8 @@
 //! Checks that use the source of the teacher's solution: running it under sanitizers, and trying
 //! mutants of it.
 //!
-//! A mutant is a copy of the solution with one small change. Good cases fail most mutants. An
-//! exercise is a problem with the teacher's settings, and a suite is a problem with its cases.
+//! A mutant is a copy of the solution with one small change. Good cases fail most mutants. A
+//! suite is a problem with its cases.
 
 use std::sync::Arc;
 
@@ -14,18 +14,18 @@ use crate::explain::{self, Mutants};
 use crate::grade::Suite;
 use crate::log::Log;
 use crate::report;
-use crate::resolve::Exercise;
+use crate::resolve::ProblemSetup;
 use crate::sandbox::Policy;
 use crate::tools::{Reuse, Tool, Tools};
 
 /// Runs the solution under sanitizers. Returns a warning if it has undefined behaviour on a case,
 /// since the answers that it gave may then be wrong.
 pub fn undefined_behaviour_warning(
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     machine: &Arc<Machine>,
     suite: &Suite,
 ) -> Result<Option<String>> {
-    let Some(solution) = open_solution(exercise, machine)? else {
+    let Some(solution) = open_solution(setup, machine)? else {
         return Ok(None);
     };
     let executable = &solution.executable;
@@ -50,37 +50,37 @@ pub fn undefined_behaviour_warning(
 /// Makes mutants of the solution, and runs them on the suite. The executor is returned too, so
 /// that the caller can run them again.
 pub fn try_mutants(
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     machine: &Arc<Machine>,
     suite: &Suite,
     seed: u64,
     log: &dyn Log,
 ) -> Result<(Mutants, Arc<Executor>)> {
-    let solution = open_solution(exercise, machine)?.context(
+    let solution = open_solution(setup, machine)?.context(
         "--mutants changes a solution's source; name one as `solution` in fleetgrade.toml",
     )?;
 
     // The solution is trusted, but nobody has read its mutants, so they are confined.
     let mut secrets = Vec::new();
-    secrets.extend(exercise.set_folder.clone());
-    secrets.extend(exercise.problem_folder.clone());
+    secrets.extend(setup.set_folder.clone());
+    secrets.extend(setup.problem_folder.clone());
     let policy = Policy {
-        sandbox: exercise.settings.sandbox.unwrap_or_default(),
+        sandbox: setup.settings.sandbox.unwrap_or_default(),
         secrets,
         connects: false,
     };
-    let executor = confined_executor(machine, exercise.languages.clone(), policy, log)?;
+    let executor = confined_executor(machine, setup.languages.clone(), policy, log)?;
 
     let mutants = Mutants::of(&solution.executable.program, &executor, suite, seed)?;
     Ok((mutants, executor))
 }
 
 /// Opens the program that the setting `solution` names, if there is one.
-fn open_solution(exercise: &Exercise, machine: &Arc<Machine>) -> Result<Option<Arc<Tool>>> {
-    let tools = Tools::new(machine, &exercise.languages, Reuse::BuildsAndRuns);
-    let Some(path) = exercise.settings.solution_path() else {
+fn open_solution(setup: &ProblemSetup, machine: &Arc<Machine>) -> Result<Option<Arc<Tool>>> {
+    let tools = Tools::new(machine, &setup.languages, Reuse::BuildsAndRuns);
+    let Some(path) = setup.settings.solution_path() else {
         return Ok(None);
     };
-    let solution = tools.open_as_handed_in("solution", &path, &exercise.recipe)?;
+    let solution = tools.open_as_handed_in("solution", &path, &setup.recipe)?;
     Ok(Some(solution))
 }

@@ -1,8 +1,9 @@
 //! Splits each submission's files among the problems of an assignment.
 //!
-//! A problem first claims the files whose names match it. A file that no problem claims is a stray,
-//! and goes to the problem whose cases it passes. A problem is unfilled while it has no program.
-//! The files that a problem finally gets are its portion. `graders` has a grader for each problem.
+//! A problem first claims the files whose names match it, and is "unfilled" if they make no
+//! program. A file that no problem claims is a "stray". Strays are run on the unfilled problems,
+//! and a "fit" records how well one file did on one problem. The files that a problem finally gets
+//! are its "portion".
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -37,6 +38,7 @@ pub fn split_submissions(graders: &[Grader], submissions: &[Submission]) -> Vec<
 /// Splits one submission.
 #[derive(Clone)]
 struct Splitter<'a> {
+    /// There is a grader for each problem, and a `problem_index` is an index into this list.
     graders: &'a [Grader<'a>],
     submission: &'a Submission,
     /// For each of the submission's files, the indices of the problems that claim it.
@@ -59,38 +61,41 @@ impl<'a> Splitter<'a> {
 
     /// Returns a portion for each problem.
     fn split(mut self) -> Vec<Portion> {
-        let unfilled_by_name: Vec<usize> = (0..self.graders.len())
+        // Step 1: see which problems have no program among the files that they claim by name.
+        let unfilled_after_names: Vec<usize> = (0..self.graders.len())
             .filter(|&problem_index| self.is_unfilled(problem_index))
             .collect();
 
-        // A stray such as `q3.py` that passes all of problem 3 is not tried on any other problem,
-        // which saves most of the runs.
-        let numbered_fits = self.perfect_fits_by_number(&unfilled_by_name);
-        let mut settled_fits = strays::choose_best_fits(&numbered_fits, Vec::new());
-        let unfilled_by_number = self.claim_files(&settled_fits, &unfilled_by_name);
+        // Step 2: give a stray such as `q3.py` to problem 3 if it passes every case there. That
+        // file need not be tried on the other problems, which saves most of the runs.
+        let numbered_fits = self.perfect_fits_by_number(&unfilled_after_names);
+        let mut accepted_fits = strays::choose_best_fits(&numbered_fits, Vec::new());
+        let unfilled_after_numbers = self.claim_files(&accepted_fits, &unfilled_after_names);
 
-        // A problem that asks for functions may find them in a file named for another problem.
-        if self.any_has_driver(&unfilled_by_number) {
-            settled_fits.extend(self.fits_of_named_files(&unfilled_by_name));
+        // Step 3: try the other strays on every problem that is still unfilled. If such a problem
+        // asks for functions, they may also be in a file that is named for another problem.
+        if self.any_has_driver(&unfilled_after_numbers) {
+            accepted_fits.extend(self.fits_of_named_files(&unfilled_after_names));
         }
+        let tried_fits = self.try_remaining_files(&unfilled_after_numbers, &accepted_fits);
 
-        let tried_fits = self.try_remaining_files(&unfilled_by_number, &settled_fits);
-        let mut chosen_fits = strays::choose_best_fits(&tried_fits, settled_fits);
-        chosen_fits.retain(|fit| unfilled_by_name.contains(&fit.problem_index));
-        let unfilled_at_last = self.claim_files(&chosen_fits, &unfilled_by_number);
+        // Step 4: choose the best file for each problem that had no program after step 1.
+        let mut chosen_fits = strays::choose_best_fits(&tried_fits, accepted_fits);
+        chosen_fits.retain(|fit| unfilled_after_names.contains(&fit.problem_index));
+        let unfilled_at_end = self.claim_files(&chosen_fits, &unfilled_after_numbers);
 
         let mut portions = Vec::new();
         for problem_index in 0..self.graders.len() {
             let portion = if let Some(fit) = fit_for_problem(&chosen_fits, problem_index) {
                 self.portion_for_fit(fit)
-            } else if unfilled_at_last.contains(&problem_index) {
+            } else if unfilled_at_end.contains(&problem_index) {
                 self.portion_without_program(problem_index, &tried_fits, &chosen_fits)
             } else {
                 self.portion_by_name(problem_index)
             };
             portions.push(portion);
         }
-        self.keep_only_truly_common_files(&mut portions);
+        self.prune_common_files(&mut portions);
         portions
     }
 
@@ -120,6 +125,8 @@ impl<'a> Splitter<'a> {
         Some(self.submission.own_name_of(&entries[id]))
     }
 
+    /// Whether any of the problems has a driver: a `main` of the teacher's that calls the student's
+    /// functions.
     fn any_has_driver(&self, problem_indices: &[usize]) -> bool {
         problem_indices
             .iter()
@@ -129,7 +136,8 @@ impl<'a> Splitter<'a> {
     /// Tries each stray on the unfilled problems whose number is in its name. Returns the fits in
     /// which every case passes.
     fn perfect_fits_by_number(&self, unfilled: &[usize]) -> Vec<FileFit> {
-        // The strays are tried in a copy of the splitter, where those problems claim them.
+        // To be tried on a problem, a stray must be claimed by it. Those trial claims are made in a
+        // copy of the splitter, so that they do not last.
         let mut tentative = self.clone();
         let mut attempts = Vec::new();
         for (file_index, file) in self.submission.files.iter().enumerate() {
@@ -154,10 +162,10 @@ impl<'a> Splitter<'a> {
     }
 
     /// Describes the files of the problems that found their program by name.
-    fn fits_of_named_files(&self, unfilled_by_name: &[usize]) -> Vec<FileFit> {
+    fn fits_of_named_files(&self, unfilled_after_names: &[usize]) -> Vec<FileFit> {
         let mut fits = Vec::new();
         for problem_index in 0..self.graders.len() {
-            if unfilled_by_name.contains(&problem_index) {
+            if unfilled_after_names.contains(&problem_index) {
                 continue;
             }
             let portion = self.portion_by_name(problem_index);
@@ -168,19 +176,19 @@ impl<'a> Splitter<'a> {
         fits
     }
 
-    /// Tries the strays on each unfilled problem. A file that is settled for another problem is
+    /// Tries the strays on each unfilled problem. A file that was accepted for another problem is
     /// tried too, if it defines the functions that the unfilled problem asks for.
-    fn try_remaining_files(&self, unfilled: &[usize], settled_fits: &[FileFit]) -> Vec<FileFit> {
+    fn try_remaining_files(&self, unfilled: &[usize], accepted_fits: &[FileFit]) -> Vec<FileFit> {
         let graders = self.graders;
         let mut fits = Vec::new();
         for &problem_index in unfilled {
             let with_strays = self.portion_of_all_files(problem_index);
             fits.extend(strays::try_programs(graders, problem_index, with_strays));
 
-            for settled_fit in settled_fits {
-                let portion = self.portion_with_entry(&settled_fit.file_name, problem_index);
+            for accepted_fit in accepted_fits {
+                let portion = self.portion_with_entry(&accepted_fit.file_name, problem_index);
                 let second_uses =
-                    strays::try_for_second_problem(graders, problem_index, settled_fit, &portion);
+                    strays::try_for_second_problem(graders, problem_index, accepted_fit, &portion);
                 fits.extend(second_uses);
             }
         }
@@ -205,9 +213,11 @@ impl<'a> Splitter<'a> {
         still_unfilled
     }
 
-    /// Stops treating a file as common if no other problem's program really uses it. The teacher's
-    /// rules are lenient with a common file, and should apply in full to a private helper.
-    fn keep_only_truly_common_files(&self, portions: &mut [Portion]) {
+    /// Removes from each portion's `common_files` any file that no other problem's program uses.
+    ///
+    /// The teacher's rules about the source are lenient with a file that several problems share.
+    /// They should apply in full to a file that only one problem uses.
+    fn prune_common_files(&self, portions: &mut [Portion]) {
         let has_rules = self
             .graders
             .iter()
@@ -255,7 +265,8 @@ impl<'a> Splitter<'a> {
         self.new_portion(files)
     }
 
-    /// A portion with every file. Those that belong to other problems may only be imported.
+    /// A portion with every file. A file that only other problems claim is marked as import-only. A
+    /// stray, or a file that several problems claim, is marked as common to the problems.
     fn portion_of_all_files(&self, problem_index: usize) -> Portion {
         let mut portion = self.new_portion(self.submission.files.clone());
         for (file, claimants) in self.submission.files.iter().zip(&self.claims) {
@@ -279,7 +290,8 @@ impl<'a> Splitter<'a> {
             Path::new(&file.name).ends_with(entry_path)
                 && !portion.import_only_files.contains(&file.name)
         });
-        // If the entry file is another problem's, the other problems' files become common ones.
+        // A program cannot start in an import-only file. So if the entry file belongs to another
+        // problem, the import-only files are all treated as common to the problems instead.
         if !can_start_there {
             portion.common_files.append(&mut portion.import_only_files);
         }

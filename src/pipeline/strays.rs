@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::grader::Grader;
 use super::portion::Portion;
-use crate::grade::{CandidateSummary, ProgramStatus};
+use crate::grade::ProgramStatus;
 use crate::program::{MOST_CANDIDATES, Program, Unselected};
 use crate::sandbox::interrupt::Interrupted;
 use crate::text::{self, base_name};
@@ -19,7 +19,7 @@ use crate::verdict::Verdict;
 /// A portion's programs are found in batches of `MOST_CANDIDATES`. This many batches are tried.
 const MAX_BATCHES: usize = 8;
 
-/// How many of a submission's strays are tried on one problem. No assignment has so many problems.
+/// The most strays of one submission that are tried on one problem.
 pub const MAX_STRAYS_TRIED: usize = MAX_BATCHES * MOST_CANDIDATES;
 
 /// How well one file fits one problem.
@@ -41,7 +41,7 @@ pub struct FileFit {
 }
 
 impl FileFit {
-    /// What the file's name alone says.
+    /// Makes a fit from the file's name alone, without running the file.
     fn from_name(graders: &[Grader], problem_index: usize, file_name: &str) -> Self {
         let has_other_problem_number = graders
             .iter()
@@ -130,6 +130,7 @@ pub fn try_programs(
         let batch = match grader.find_candidates(&portion) {
             Ok(candidates) => candidates,
             Err(status) => {
+                // An obstructed file cannot be run here, perhaps for want of a compiler.
                 if let ProgramStatus::Unselected(Unselected::Obstructed { file, .. }) = *status {
                     fits.push(FileFit::unjudged(graders, problem_index, &file));
                 }
@@ -152,7 +153,7 @@ pub fn try_programs(
             }
             break;
         }
-        // A file that is only for importing starts no program, so the next batch has other files.
+        // Marking this batch's files as import-only keeps them out of the next batch.
         for candidate in &batch.programs {
             let file_name = candidate.program.entry().to_owned();
             portion.import_only_files.push(file_name);
@@ -201,7 +202,11 @@ fn try_program(
     let grader = &graders[problem_index];
     let run = grader.run_program(program)?;
     let is_unjudged = run.status.verdict() == Verdict::Je;
-    let cases_passed = CandidateSummary::of(&run.status, None).passes;
+    let outcomes = run.status.outcomes();
+    let cases_passed = outcomes
+        .iter()
+        .filter(|outcome| outcome.verdict.has_right_content())
+        .count();
 
     // Checking the rules may need more runs, which a program that passes nothing is not worth.
     let share_of_mark = if cases_passed > 0 {
@@ -224,14 +229,20 @@ pub fn choose_best_fits(fits: &[FileFit], mut chosen: Vec<FileFit>) -> Vec<FileF
     let mut best_first: Vec<&FileFit> = fits.iter().collect();
     best_first.sort_by(|first, second| first.cmp_best_first(second));
 
-    // In the first round a file serves a second problem only on good evidence, so that the unused
-    // files get their chance.
-    for is_last_round in [false, true] {
-        for &fit in &best_first {
-            let allows_second_use = is_last_round || fit.is_convincing_as_second_use();
-            if can_be_chosen(fit, &chosen, allows_second_use) {
-                chosen.push(fit.clone());
-            }
+    // At first a file may serve a second problem only on good evidence, so that the unused files
+    // get their chance.
+    for &fit in &best_first {
+        let allows_second_use = fit.is_convincing_as_second_use();
+        if can_be_chosen(fit, &chosen, allows_second_use) {
+            chosen.push(fit.clone());
+        }
+    }
+
+    // A problem that still has no file may now take one that already serves another problem.
+    let allows_second_use = true;
+    for &fit in &best_first {
+        if can_be_chosen(fit, &chosen, allows_second_use) {
+            chosen.push(fit.clone());
         }
     }
     chosen

@@ -1,7 +1,7 @@
 //! Reads or generates a problem's cases, and checks that they belong to the problem.
 //!
-//! The result is a suite: the problem with its cases, in memory. An exercise is a problem with the
-//! teacher's settings, and a manifest records what problem a stored case set was made for.
+//! The result is a suite: the problem with its cases, in memory. A manifest is the file that
+//! records what problem a stored case set was made for.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::files;
 use crate::grade::{JudgedCase, Suite};
 use crate::log::Log;
 use crate::problem::{self, About, Case, Judging, Problem};
-use crate::resolve::Exercise;
+use crate::resolve::ProblemSetup;
 use crate::results::ProblemTerms;
 
 /// Generates the problem's default cases with the newest version of its generator.
@@ -20,11 +20,11 @@ use crate::results::ProblemTerms;
 /// If an earlier grading used the cases of an older version, those are generated instead, so that
 /// a regrade does not change the cases.
 pub fn generate_suite(
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     earlier_terms: Option<&ProblemTerms>,
     log: &dyn Log,
 ) -> Result<Suite> {
-    let problem = exercise.problem()?;
+    let problem = setup.problem()?;
     let newest_suite = generate_default_suite(problem.clone(), log)?;
     let Some(earlier_terms) = earlier_terms else {
         return Ok(newest_suite);
@@ -60,7 +60,7 @@ fn generate_default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
 }
 
 /// Reads the case set that is stored in a folder.
-pub fn read_suite(exercise: &Exercise, folder: &Path, log: &dyn Log) -> Result<Suite> {
+pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<Suite> {
     let manifest = Manifest::read(folder)?;
     let case_files = cases::find(folder)?;
     let mut lost_files_warning = None;
@@ -76,28 +76,28 @@ pub fn read_suite(exercise: &Exercise, folder: &Path, log: &dyn Log) -> Result<S
     }
 
     // The referee of an interactive problem judges without answer files.
-    let needs_answers = match &exercise.named_problem {
+    let needs_answers = match &setup.named_problem {
         Some(problem) => problem.referee().is_none(),
         None => true,
     };
     let pairs = &case_files.pairs;
     let cases = cases::read(folder, pairs, needs_answers)?;
 
-    let problem = problem_for_cases(exercise, &cases)?;
+    let problem = problem_for_cases(setup, &cases)?;
     if let Some(manifest) = &manifest
         && manifest.problem == problem.label()
     {
         cases::refuse_stale_answers(&problem, manifest, folder, &cases, pairs)?;
     }
-    checked_suite(exercise, problem, manifest.as_ref(), cases, pairs, log)
+    checked_suite(setup, problem, manifest.as_ref(), cases, pairs, log)
 }
 
 /// Makes a suite of one input file. If there is no answer file, the solution gives the answer.
-pub fn read_single_case(exercise: &Exercise, input: &Path, log: &dyn Log) -> Result<Suite> {
+pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Result<Suite> {
     let pair = cases::pair_of(input);
     let mut case = pair.read()?;
     if pair.answer.is_none() {
-        let problem = exercise.problem()?;
+        let problem = setup.problem()?;
         if problem.referee().is_none() {
             case.expected = problem
                 .answer(&case.input)
@@ -107,17 +107,17 @@ pub fn read_single_case(exercise: &Exercise, input: &Path, log: &dyn Log) -> Res
 
     let cases = vec![case];
     let manifest = Manifest::read(files::folder_of(input))?;
-    let problem = problem_for_cases(exercise, &cases)?;
-    checked_suite(exercise, problem, manifest.as_ref(), cases, &[pair], log)
+    let problem = problem_for_cases(setup, &cases)?;
+    checked_suite(setup, problem, manifest.as_ref(), cases, &[pair], log)
 }
 
 /// Runs the teacher's solution on the smallest case. This shows, before anybody is graded, whether
 /// the teacher's driver, provided files and build commands work.
-pub fn try_solution(exercise: &Exercise, suite: &Suite, log: &dyn Log) -> Result<()> {
-    let recipe = &exercise.recipe;
+pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Result<()> {
+    let recipe = &setup.recipe;
     let has_something_to_try =
         recipe.has_driver() || recipe.project.is_some() || !recipe.provided.is_empty();
-    if !has_something_to_try || exercise.settings.solution.is_none() {
+    if !has_something_to_try || setup.settings.solution.is_none() {
         return Ok(());
     }
 
@@ -145,24 +145,24 @@ pub fn try_solution(exercise: &Exercise, suite: &Suite, log: &dyn Log) -> Result
 
 /// The problem that the cases belong to. Cases of no known problem get a bare one, which knows
 /// only how to judge an output.
-fn problem_for_cases(exercise: &Exercise, cases: &[Case]) -> Result<Problem> {
-    if let Some(problem) = exercise.problem_for_cases(cases)? {
+fn problem_for_cases(setup: &ProblemSetup, cases: &[Case]) -> Result<Problem> {
+    if let Some(problem) = setup.problem_for_cases(cases)? {
         return Ok(problem);
     }
 
-    let mut bare_problem = exercise.named_problem.clone().unwrap_or_default();
-    bare_problem.name.clone_from(&exercise.settings.name);
+    let mut bare_problem = setup.named_problem.clone().unwrap_or_default();
+    bare_problem.name.clone_from(&setup.settings.name);
     bare_problem.about = About::default();
-    if let Some(name) = &exercise.settings.name {
+    if let Some(name) = &setup.settings.name {
         bare_problem.about.file_names = vec![name.clone()];
     }
-    exercise.apply_settings(bare_problem)
+    setup.apply_settings(bare_problem)
 }
 
 /// Checks the cases that were read from files, and makes a suite of them. `pairs` has the paths of
 /// each case's files.
 fn checked_suite(
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     problem: Problem,
     manifest: Option<&Manifest>,
     mut cases: Vec<Case>,
@@ -180,7 +180,7 @@ fn checked_suite(
     }
 
     if let Some(manifest) = manifest
-        && is_for_another_built_in_problem(manifest, exercise, &problem)
+        && is_for_another_built_in_problem(manifest, setup, &problem)
     {
         cases = rewrite_from_edition(&manifest.problem, &problem, cases, pairs, log)?;
     } else {
@@ -193,19 +193,19 @@ fn checked_suite(
         log.warn(&warning);
     }
     if let Some(manifest) = manifest
-        && exercise.is_problem_lost
+        && setup.is_problem_lost
     {
-        check_set_of_lost_problem(exercise, manifest, &problem, log)?;
+        check_set_of_lost_problem(setup, manifest, &problem, log)?;
     }
     Suite::new(problem, cases)
 }
 
 fn is_for_another_built_in_problem(
     manifest: &Manifest,
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     problem: &Problem,
 ) -> bool {
-    let are_both_built_in = manifest.problem_folder.is_none() && exercise.problem_folder.is_none();
+    let are_both_built_in = manifest.problem_folder.is_none() && setup.problem_folder.is_none();
     are_both_built_in && manifest.problem != problem.label()
 }
 
@@ -243,7 +243,7 @@ fn rewrite_from_edition(
 /// Warns about a case set that was moved away from its problem. The set is refused if it would now
 /// be judged in another way, unless the teacher chose that way.
 fn check_set_of_lost_problem(
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     manifest: &Manifest,
     substitute_problem: &Problem,
     log: &dyn Log,
@@ -254,7 +254,7 @@ fn check_set_of_lost_problem(
     );
     if let Some(original_judging) = &manifest.judged_by
         && *original_judging != substitute_problem.judging.describe()
-        && exercise.settings.compare.is_none()
+        && setup.settings.compare.is_none()
     {
         bail!(
             "{explanation}, and which judges them by {original_judging}; name its folder with \

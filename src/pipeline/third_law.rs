@@ -23,7 +23,7 @@ use crate::execute::Machine;
 use crate::grade::Outcome;
 use crate::log::Silence;
 use crate::marks::LateTerms;
-use crate::resolve::{CaseSelection, Request, read_overrides};
+use crate::resolve::{CaseSelection, ProblemRequest, read_overrides};
 use crate::results::{Marked, ProblemResult};
 use crate::store::{Amendment, Edits};
 use crate::submission::Submission;
@@ -79,7 +79,7 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
     let machine = Machine::new(Cache::open(uses_cache));
     let roster_file = root.join("roster.csv");
     let options = GradingOptions {
-        request: Request {
+        request: ProblemRequest {
             machine: &machine,
             problem: None,
             config: None,
@@ -110,10 +110,8 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
         }
         let mut graded = GradedRow::without_results(submission);
         for problem in &assignment.problems {
-            graded
-                .row
-                .problems
-                .push(pretend_to_run(submission, problem));
+            let result = pretend_to_run(submission, problem);
+            graded.row.problems.push(result);
         }
         rows.push(graded);
     }

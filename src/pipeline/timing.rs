@@ -28,6 +28,7 @@ pub fn prepare_to_run(
     log: &dyn Log,
 ) -> Result<Arc<Executor>> {
     let executor = problem.create_executor(machine, secrets, log)?;
+    // The limit is the slowest solution's time, times `factor`, plus `margin`.
     let TimeLimit::FromSolutions {
         factor,
         margin,

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::exercise::{Exercise, Request};
 use super::rules::source_rules;
 use super::scheme::marking_scheme;
 use super::settings::Settings;
+use super::setup::{ProblemRequest, ProblemSetup};
 use crate::assess::Rule;
 use crate::cases::SETTINGS_FILE;
 use crate::files;
@@ -69,7 +69,7 @@ pub struct AssignedProblem {
     /// What the problem is worth, relative to the other problems.
     pub points: f64,
     /// The problem itself, with its settings.
-    pub exercise: Exercise,
+    pub setup: ProblemSetup,
     /// What a student's source must or must not use.
     pub rules: Vec<Rule>,
     /// Whether every file of a submission is for this problem, and not only the files that the
@@ -83,18 +83,18 @@ pub struct AssignedProblem {
 
 impl AssignedProblem {
     /// Opens a problem as if it were the whole assignment. A lab then adjusts the result.
-    pub(super) fn open(request: &Request, cases: CaseSelection) -> Result<Self> {
+    pub(super) fn open(request: &ProblemRequest, cases: CaseSelection) -> Result<Self> {
         let mut single_input = None;
-        let exercise = match cases {
-            CaseSelection::Default => Exercise::open_with_set(request, None)?,
-            CaseSelection::Folder(folder) => Exercise::open_with_set(request, Some(folder))?,
+        let setup = match cases {
+            CaseSelection::Default => ProblemSetup::open_with_set(request, None)?,
+            CaseSelection::Folder(folder) => ProblemSetup::open_with_set(request, Some(folder))?,
             CaseSelection::SingleInput(input) => {
                 single_input = Some(input.to_owned());
-                let mut exercise = Exercise::open(request, Some(files::folder_of(input)))?;
+                let mut setup = ProblemSetup::open(request, Some(files::folder_of(input)))?;
                 // Weights and groups name cases of the whole set, which is not being used.
-                exercise.settings.weights.clear();
-                exercise.settings.groups.clear();
-                exercise
+                setup.settings.weights.clear();
+                setup.settings.groups.clear();
+                setup
             }
         };
 
@@ -102,8 +102,8 @@ impl AssignedProblem {
         Ok(Self {
             label: ProblemLabel::default(),
             points: 1.0,
-            rules: source_rules(&exercise.settings)?,
-            exercise,
+            rules: source_rules(&setup.settings)?,
+            setup,
             claims_every_file: true,
             single_input,
             config_file_name: config_file_name.filter(|name| name != SETTINGS_FILE),
@@ -112,11 +112,11 @@ impl AssignedProblem {
 
     /// The problem's files and folders. They are not submissions, and no program may read them.
     pub fn teacher_paths(&self) -> Vec<PathBuf> {
-        let settings_files = self.exercise.settings.files();
+        let settings_files = self.setup.settings.files();
 
         let mut paths = Vec::new();
-        paths.extend(self.exercise.set_folder.clone());
-        paths.extend(self.exercise.problem_folder.clone());
+        paths.extend(self.setup.set_folder.clone());
+        paths.extend(self.setup.problem_folder.clone());
         paths.extend(settings_files.cloned());
         paths
     }
@@ -131,8 +131,8 @@ impl AssignedProblem {
 
         // Two problems that are named after their folders may have the same name. A hash of the
         // path tells them apart.
-        if let Some(folder) = &self.exercise.problem_folder
-            && self.exercise.settings.name.is_none()
+        if let Some(folder) = &self.setup.problem_folder
+            && self.setup.settings.name.is_none()
             && files::name_of(folder).starts_with(problem.label())
         {
             let path = match &self.config_file_name {

@@ -83,6 +83,7 @@ impl ProblemChain {
                 }
             }
 
+            // A folder that is met a second time ends the chain, which would otherwise be a loop.
             if let Some(name) = next_problem
                 && !is_second_visit
             {
@@ -105,8 +106,8 @@ impl ProblemChain {
 
     /// The folder of the case set, or `None` if the cases are to be generated.
     ///
-    /// A `requested_folder` is the answer, unless it is the problem's folder. The set is then
-    /// looked for inside it, as it is when no folder is requested.
+    /// Usually this is `requested_folder`. But if no folder is requested, or if the problem's
+    /// folder is requested, then the problem's folder is searched for a set.
     pub fn find_case_set(
         &self,
         requested_folder: Option<&Path>,
@@ -140,7 +141,8 @@ impl ProblemChain {
         )
     }
 
-    /// Opens the problem, with the programs that the settings add. `None` if nothing names one.
+    /// Opens the problem, with the programs that the settings add. Returns `None` if nothing names
+    /// one.
     pub fn open_problem(
         &self,
         settings: &Settings,

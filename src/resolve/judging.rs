@@ -17,7 +17,7 @@ pub fn apply_judging_settings(mut judging: Judging, settings: &Settings) -> Resu
     if settings.compare.is_some() || settings.tolerance.is_some() {
         let mut comparison = choose_comparison(judging, settings.compare)?;
         if let Some(tolerance) = settings.tolerance {
-            comparison = with_tolerance(comparison, tolerance.0)?;
+            comparison = with_tolerance(comparison, tolerance.value())?;
         }
         judging = Judging::Compare(comparison);
     }

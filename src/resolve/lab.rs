@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::assignment::{AssignedProblem, Assignment, AssignmentDetails, CaseSelection};
-use super::exercise::Request;
 use super::layers::{Layer, Layers};
 use super::settings::{ProblemSettings, Settings};
+use super::setup::ProblemRequest;
 use super::source::ProblemSource;
+use super::values::Points;
 use crate::cases;
 use crate::files;
 use crate::problem::ProblemLabel;
@@ -44,7 +45,7 @@ const PROBLEM_ONLY_KEYS: &[&str] = &[
 
 impl Assignment {
     /// Opens the lab that the request names, or else its single problem.
-    pub fn open(request: &Request, cases: CaseSelection) -> Result<Self> {
+    pub fn open(request: &ProblemRequest, cases: CaseSelection) -> Result<Self> {
         let cases_folder = match cases {
             CaseSelection::Folder(folder) => Some(folder),
             _ => None,
@@ -52,7 +53,7 @@ impl Assignment {
         let Some(lab) = Lab::find(request, cases_folder)? else {
             let problem = AssignedProblem::open(request, cases)?;
             return Ok(Self {
-                details: AssignmentDetails::from_settings(&problem.exercise.settings),
+                details: AssignmentDetails::from_settings(&problem.setup.settings),
                 problems: vec![problem],
             });
         };
@@ -99,7 +100,7 @@ pub struct LabProblem {
 
 impl Lab {
     /// Reads the lab that `--config`, `--problem` or the folder of cases names, if any does.
-    pub fn find(request: &Request, cases_folder: Option<&Path>) -> Result<Option<Self>> {
+    pub fn find(request: &ProblemRequest, cases_folder: Option<&Path>) -> Result<Option<Self>> {
         let config_layer = request.config.as_deref().map(Layer::read).transpose()?;
         let problem_folder = request.problem.as_deref().map(Path::new);
         let folder_layer = match problem_folder.or(cases_folder) {
@@ -165,7 +166,7 @@ impl Lab {
 
     fn open_problem(
         &self,
-        lab_request: &Request,
+        lab_request: &ProblemRequest,
         lab_problem: &LabProblem,
         lab_cases_folder: Option<&Path>,
     ) -> Result<AssignedProblem> {
@@ -179,7 +180,7 @@ impl Lab {
         problem.claims_every_file = false;
 
         // A file belongs to the problem if either the problem's settings or the lab's say so.
-        let recipe = &mut problem.exercise.recipe;
+        let recipe = &mut problem.setup.recipe;
         let mut patterns = recipe.submit.patterns().to_vec();
         patterns.extend(lab_problem.file_patterns());
         recipe.submit = Submit::new(patterns).context("in its `submit`")?;
@@ -192,11 +193,11 @@ impl Lab {
     /// `lab_cases_folder` is the value of `--cases`, which may hold a subfolder for each problem.
     pub fn request_for<'a>(
         &self,
-        lab_request: &Request<'a>,
+        lab_request: &ProblemRequest<'a>,
         problem: &LabProblem,
         lab_cases_folder: Option<&Path>,
-    ) -> Result<(Request<'a>, Option<PathBuf>)> {
-        let mut request = Request {
+    ) -> Result<(ProblemRequest<'a>, Option<PathBuf>)> {
+        let mut request = ProblemRequest {
             problem: problem.problem_flag.clone(),
             config: None,
             inherited_layers: self.inherited_layers(lab_request)?,
@@ -227,7 +228,7 @@ impl Lab {
     }
 
     /// The settings that each problem inherits: those of `--config`, and then the lab's file.
-    fn inherited_layers(&self, lab_request: &Request) -> Result<Vec<Layer>> {
+    fn inherited_layers(&self, lab_request: &ProblemRequest) -> Result<Vec<Layer>> {
         let mut layers = Vec::new();
         if let Some(path) = &lab_request.config {
             layers.push(Layer::read(path)?.without_keys(LAB_ONLY_KEYS)?);
@@ -258,14 +259,14 @@ impl LabProblem {
             .map(|problem| as_problem_flag(problem, lab_folder));
         Ok(Self {
             name,
-            points: entry.points.map_or(1.0, |points| points.0),
+            points: entry.points.map_or(1.0, Points::value),
             folder,
             problem_flag,
-            submit_patterns: entry.submit.0.clone(),
+            submit_patterns: entry.submit.to_vec(),
         })
     }
 
-    /// The patterns for this problem's files. For a problem `ex1` they default to `ex1` and `ex1.*`.
+    /// The patterns for this problem's files. For a problem `ex1` the default is `ex1` and `ex1.*`.
     fn file_patterns(&self) -> Vec<String> {
         if !self.submit_patterns.is_empty() {
             return self.submit_patterns.clone();

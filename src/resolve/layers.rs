@@ -228,14 +228,14 @@ mod tests {
     #[test]
     fn the_nearest_layer_wins() {
         let settings = merge("time-limit = 1", "time-limit = 2", "time-limit = 3");
-        assert_eq!(settings.time_limit.unwrap().0, 1.0);
+        assert_eq!(settings.time_limit.unwrap().value(), 1.0);
         assert!(settings.is_from_flags("time-limit"));
     }
 
     #[test]
     fn a_key_that_only_the_farthest_layer_sets_is_kept() {
         let settings = merge("time-limit = 1", "time-limit = 2", "max-score = 10");
-        assert_eq!(settings.max_score.unwrap().0, 10.0);
+        assert_eq!(settings.max_score.unwrap().value(), 10.0);
         assert!(!settings.is_from_flags("max-score"));
     }
 

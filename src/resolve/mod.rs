@@ -1,13 +1,12 @@
 //! Turns flags, settings files and problem packages into an `Assignment`: the problems to grade on.
 //!
 //! This folder is the only reader of `fleetgrade.toml`, and it runs no programs. Start with
-//! `assignment.rs` for the result, and then read `exercise.rs` for how one problem is found.
+//! `assignment.rs` for the result, and then read `setup.rs` for how one problem is found.
 //! `settings.rs` lists the keys, and `layers.rs` merges them.
 
 mod assignment;
 mod case_set;
 mod chain;
-mod exercise;
 mod judging;
 mod lab;
 mod layers;
@@ -16,14 +15,15 @@ mod recipe;
 mod rules;
 mod scheme;
 mod settings;
+mod setup;
 mod source;
 mod teacher_parts;
 mod values;
 
 pub use assignment::{AssignedProblem, Assignment, AssignmentDetails, CaseSelection};
-pub use exercise::{Exercise, Request};
 pub use lab::{Lab, LabProblem};
 pub use overrides::read_overrides;
 pub use scheme::weighting;
 pub use settings::{Settings, late_terms};
+pub use setup::{ProblemRequest, ProblemSetup};
 pub use values::{CompareMode, Fraction, MaxScore, Mebibytes, Percent, Seconds};

@@ -47,7 +47,8 @@ const COLUMNS_HELP: &str =
 /// The typographic minus sign, which some spreadsheets write in place of a hyphen.
 const UNICODE_MINUS: char = '−';
 
-/// Reads the rows of all the files, of which each marker may have one. `None` if there are no files.
+/// Reads the rows of all the files. There may be several files, one from each person who marks.
+/// Returns `None` if no file is given.
 pub fn read_overrides(paths: &[PathBuf]) -> Result<Option<Vec<OverrideRow>>> {
     if paths.is_empty() {
         return Ok(None);

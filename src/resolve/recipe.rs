@@ -20,7 +20,7 @@ const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ";", "<", ">"];
 pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe> {
     let blame = |key: &str| format!("{}: in `{key}`", settings.describe_origin(key));
 
-    let submit = Submit::new(settings.submit.0.clone()).with_context(|| blame("submit"))?;
+    let submit = Submit::new(settings.submit.to_vec()).with_context(|| blame("submit"))?;
     let provided = provided_files(settings).with_context(|| blame("provide"))?;
     let drivers = driver_files(settings, languages).with_context(|| blame("driver"))?;
     let project = project_commands(settings).with_context(|| blame("build"))?;
@@ -65,7 +65,7 @@ fn solution_extension(settings: &Settings) -> Option<String> {
 /// `week/data` as `data/...`.
 fn provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
     let mut provided = Vec::new();
-    for name in &settings.provide.0 {
+    for name in settings.provide.as_slice() {
         let path = existing_path(settings, "provide", name)?;
         let folder_prefix = if path.is_dir() {
             files::name_of(&path.canonicalize()?) + "/"
@@ -89,7 +89,7 @@ fn provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
 fn driver_files(settings: &Settings, languages: &Languages) -> Result<Vec<NamedFile>> {
     let mut drivers = Vec::new();
     let mut languages_with_a_driver = Vec::new();
-    for name in &settings.driver.0 {
+    for name in settings.driver.as_slice() {
         let path = existing_path(settings, "driver", name)?;
         let (_, extension) = text::split_extension(name);
         let Some(language) = languages.with_extension(&extension) else {

@@ -6,6 +6,7 @@
 use anyhow::{Result, ensure};
 
 use super::settings::{RuleSettings, Settings};
+use super::values::Percent;
 use crate::assess::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
 use crate::text;
 
@@ -23,8 +24,8 @@ pub fn source_rules(settings: &Settings) -> Result<Vec<Rule>> {
 
 /// Checks one rule. `origin` names its settings file, for the messages.
 fn checked_rule(rule: &RuleSettings, origin: &str) -> Result<Rule> {
-    let forbidden = &rule.forbid.0;
-    let required = &rule.require.0;
+    let forbidden = rule.forbid.as_slice();
+    let required = rule.require.as_slice();
     ensure!(
         !forbidden.is_empty() || !required.is_empty(),
         "{origin}: a rule needs `forbid` or `require`; add one"
@@ -44,9 +45,9 @@ fn checked_rule(rule: &RuleSettings, origin: &str) -> Result<Rule> {
     }
 
     Ok(Rule {
-        forbid: forbidden.clone(),
-        require: required.clone(),
-        penalty: rule.penalty.map_or(0.0, |percent| percent.0),
+        forbid: forbidden.to_vec(),
+        require: required.to_vec(),
+        penalty: rule.penalty.map_or(0.0, Percent::value),
         message: rule.message.clone(),
     })
 }

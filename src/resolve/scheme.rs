@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::exercise::Exercise;
 use super::settings::Settings;
+use super::setup::ProblemSetup;
+use super::values::{Fraction, MaxScore, Percent};
 use crate::marks::{Division, Group, Scheme, Weighting, WinShare};
 use crate::packages::jutge_parts;
 use crate::problem::Problem;
@@ -19,17 +20,21 @@ pub fn marking_scheme(settings: &Settings) -> Scheme {
     Scheme {
         max_score: settings
             .max_score
-            .map_or(DEFAULT_MAX_SCORE, |score| score.0),
-        late_penalty: settings.late_penalty.map_or(0.0, |percent| percent.0),
-        late_per_day: settings.late_per_day.map_or(0.0, |percent| percent.0),
+            .map_or(DEFAULT_MAX_SCORE, MaxScore::value),
+        late_penalty: settings.late_penalty.map_or(0.0, Percent::value),
+        late_per_day: settings.late_per_day.map_or(0.0, Percent::value),
         due: settings.due,
     }
 }
 
 /// What each of a problem's cases is worth.
-pub fn weighting(exercise: &Exercise, problem: &Problem, case_names: &[&str]) -> Result<Weighting> {
-    let settings = &exercise.settings;
-    let division = match division_from_problem_files(exercise, problem, case_names)? {
+pub fn weighting(
+    setup: &ProblemSetup,
+    problem: &Problem,
+    case_names: &[&str],
+) -> Result<Weighting> {
+    let settings = &setup.settings;
+    let division = match division_from_problem_files(setup, problem, case_names)? {
         Some(division) => division,
         None => division_from_settings(settings, case_names)?,
     };
@@ -40,23 +45,23 @@ pub fn weighting(exercise: &Exercise, problem: &Problem, case_names: &[&str]) ->
     );
 
     Ok(Weighting {
-        pe_credit: settings.pe_credit.map_or(0.0, |credit| credit.0),
+        pe_credit: settings.pe_credit.map_or(0.0, Fraction::value),
         division: Some(division),
         wins: win_shares(problem, settings)?,
     })
 }
 
 /// How the files beside the stored cases divide the mark, as those of an ICPC package or of a
-/// Jutge.org problem may. `None` if they do not, or if the settings have weights or groups.
+/// Jutge.org problem may. Returns `None` if they do not, or if the settings have weights or groups.
 fn division_from_problem_files(
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     problem: &Problem,
     case_names: &[&str],
 ) -> Result<Option<Division>> {
-    let Some(set_folder) = &exercise.set_folder else {
+    let Some(set_folder) = &setup.set_folder else {
         return Ok(None);
     };
-    if !exercise.settings.weights.is_empty() || !exercise.settings.groups.is_empty() {
+    if !setup.settings.weights.is_empty() || !setup.settings.groups.is_empty() {
         return Ok(None);
     }
 
@@ -75,7 +80,7 @@ fn division_from_settings(settings: &Settings, case_names: &[&str]) -> Result<Di
     let weights = settings
         .weights
         .iter()
-        .map(|(pattern, weight)| (pattern.clone(), weight.0))
+        .map(|(pattern, weight)| (pattern.clone(), weight.value()))
         .collect();
     let groups = settings
         .groups
@@ -83,7 +88,7 @@ fn division_from_settings(settings: &Settings, case_names: &[&str]) -> Result<Di
         .map(|group| Group {
             name: group.name.clone(),
             cases: group.cases.clone(),
-            points: group.points.0,
+            points: group.points.value(),
         })
         .collect();
     let division = Division::Patterns { weights, groups };
@@ -115,7 +120,7 @@ fn win_shares(problem: &Problem, settings: &Settings) -> Result<Vec<WinShare>> {
             );
         }
     }
-    let total_percent: f64 = settings.wins.values().map(|percent| percent.0).sum();
+    let total_percent: f64 = settings.wins.values().map(|percent| percent.value()).sum();
     ensure!(
         total_percent < WIN_PERCENT_LIMIT,
         "{origin}: [wins] adds up to over 100"
@@ -123,7 +128,10 @@ fn win_shares(problem: &Problem, settings: &Settings) -> Result<Vec<WinShare>> {
 
     let mut shares = Vec::new();
     for &opponent in opponents {
-        let percent = settings.wins.get(opponent).map_or(0.0, |percent| percent.0);
+        let percent = settings
+            .wins
+            .get(opponent)
+            .map_or(0.0, |percent| percent.value());
         shares.push(WinShare {
             opponent: opponent.to_owned(),
             share: percent / 100.0,

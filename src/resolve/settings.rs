@@ -146,7 +146,8 @@ pub struct ProblemSettings {
 }
 
 impl Settings {
-    /// Whether the settings name any of a problem's programs, or an `input` that stands in for some.
+    /// Whether the settings name any of a problem's programs. The key `input` counts too, since it
+    /// does the jobs of a generator and a validator.
     pub fn has_programs(&self) -> bool {
         self.solution.is_some()
             || self.checker.is_some()
@@ -166,7 +167,7 @@ impl Settings {
         self.origins.contains_key(key) && self.file_that_sets(key).is_none()
     }
 
-    /// The settings file that gave a key. `None` if a flag gave it, or if nothing did.
+    /// The settings file that gave a key. Returns `None` if a flag gave it, or if nothing did.
     pub fn file_that_sets(&self, key: &str) -> Option<&Path> {
         self.origins.get(key)?.as_deref()
     }
@@ -254,7 +255,7 @@ pub fn late_terms(
 ) -> LateTerms {
     LateTerms {
         due,
-        penalty: penalty.map(|percent| percent.0),
-        per_day: penalty_per_day.map(|percent| percent.0),
+        penalty: penalty.map(Percent::value),
+        per_day: penalty_per_day.map(Percent::value),
     }
 }

@@ -159,16 +159,16 @@ fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> R
 /// Replaces each of a problem's limits for which the settings give a value.
 pub fn apply_limits(mut limits: ProblemLimits, settings: &Settings) -> ProblemLimits {
     if let Some(seconds) = settings.time_limit {
-        limits.time = TimeLimit::Seconds(seconds.0);
+        limits.time = TimeLimit::Seconds(seconds.value());
         // Slower languages get a multiple of a time limit from a file. `--time-limit` is the same
         // for every language.
         limits.is_multiplied = !settings.is_from_flags("time-limit");
     }
     if let Some(mebibytes) = settings.memory_limit {
-        limits.memory_mib = mebibytes.0;
+        limits.memory_mib = mebibytes.value();
     }
     if let Some(mebibytes) = settings.output_limit {
-        limits.output_mib = Some(mebibytes.0);
+        limits.output_mib = Some(mebibytes.value());
     }
     limits
 }

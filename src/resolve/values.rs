@@ -9,7 +9,13 @@ macro_rules! bounded_number {
     ($name:ident, $range:expr, $description:literal) => {
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(try_from = "f64")]
-        pub struct $name(pub f64);
+        pub struct $name(f64);
+
+        impl $name {
+            pub fn value(self) -> f64 {
+                self.0
+            }
+        }
 
         impl TryFrom<f64> for $name {
             type Error = String;
@@ -62,7 +68,17 @@ pub enum CompareMode {
 /// A list of names. A settings file may write a list of one as a plain string.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "StringOrList")]
-pub struct Names(pub Vec<String>);
+pub struct Names(Vec<String>);
+
+impl Names {
+    pub fn as_slice(&self) -> &[String] {
+        &self.0
+    }
+
+    pub fn to_vec(&self) -> Vec<String> {
+        self.0.clone()
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a string or a list of strings")]

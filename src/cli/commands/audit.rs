@@ -30,7 +30,7 @@ pub struct AuditArgs {
     #[arg(long)]
     mutants: bool,
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem_args: ProblemArgs,
     #[command(flatten)]
     output: FormatArgs,
     #[command(flatten)]
@@ -42,7 +42,7 @@ impl AuditArgs {
         let console = session.console;
         let cases_folder = self.folder.or(self.cases);
         let cases = CaseSelection::folder_or_default(cases_folder.as_deref());
-        let assignment = session.load_assignment(&self.problem, cases, &self.judging)?;
+        let assignment = session.load_assignment(&self.problem_args, cases, &self.judging)?;
         let audit = pipeline::audit(assignment, self.mutants, console)?;
 
         match self.output.format {

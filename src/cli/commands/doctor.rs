@@ -50,7 +50,7 @@ impl DoctorArgs {
         };
         let context_folder = None;
         let languages = session
-            .open_exercise(&problem_args, context_folder)?
+            .open_problem_setup(&problem_args, context_folder)?
             .languages;
         let policy = Policy {
             sandbox: self.sandbox,

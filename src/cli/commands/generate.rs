@@ -1,7 +1,7 @@
 //! The `gen` command, which writes a set of cases with their answers, or prints one random input.
 //!
-//! An exercise is a problem with the teacher's settings, and a lab is an assignment of several
-//! problems. A mutant is a copy of the teacher's solution with one small change.
+//! A lab is an assignment of several problems. A mutant is a copy of the teacher's solution with
+//! one small change.
 
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,7 @@ use crate::cli::status::Status;
 use crate::explain::{self, Audit, Depth};
 use crate::grade::Suite;
 use crate::problem::{Case, Problem};
-use crate::resolve::{Exercise, Lab, LabProblem, Request};
+use crate::resolve::{Lab, LabProblem, ProblemRequest, ProblemSetup};
 use crate::{files, pipeline, report, text};
 
 /// How many digits of its hash go into the file name of an input that the solution failed on.
@@ -50,26 +50,26 @@ pub struct GenArgs {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem_args: ProblemArgs,
     #[command(flatten)]
     sizes: SizeArgs,
 }
 
 impl GenArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let request = session.request_with_fresh_runs(&self.problem);
+        let request = session.request_with_fresh_runs(&self.problem_args);
         if let Some(lab) = Lab::find(&request, self.out.as_deref())? {
             self.generate_for_lab(session, &request, &lab)?;
         } else {
-            let exercise = Exercise::open(&request, self.folder_of_earlier_set())?;
-            self.generate(session, &exercise, self.out.as_deref())?;
+            let setup = ProblemSetup::open(&request, self.folder_of_earlier_set())?;
+            self.generate(session, &setup, self.out.as_deref())?;
         }
         Ok(Status::Done)
     }
 
     /// The folder of `--out`, if a set that is already there should say which problem is meant.
     fn folder_of_earlier_set(&self) -> Option<&Path> {
-        let replaces_any_set = self.force && self.problem.problem.is_some();
+        let replaces_any_set = self.force && self.problem_args.problem.is_some();
         if replaces_any_set {
             return None;
         }
@@ -77,7 +77,12 @@ impl GenArgs {
     }
 
     /// Writes a set for each of the lab's problems that has a generator.
-    fn generate_for_lab(&self, session: &Session, lab_request: &Request, lab: &Lab) -> Result<()> {
+    fn generate_for_lab(
+        &self,
+        session: &Session,
+        lab_request: &ProblemRequest,
+        lab: &Lab,
+    ) -> Result<()> {
         // This is settled before any set is written, since writing may create the folder.
         let separate_parent = match &self.out {
             Some(folder) if !files::is_same(folder, &lab.folder) => Some(folder),
@@ -89,8 +94,8 @@ impl GenArgs {
             let lab_cases_folder = None;
             let (request, context_folder) =
                 lab.request_for(lab_request, lab_problem, lab_cases_folder)?;
-            let exercise = Exercise::open(&request, context_folder.as_deref())?;
-            if !exercise.names_a_problem() || exercise.problem()?.generator.is_none() {
+            let setup = ProblemSetup::open(&request, context_folder.as_deref())?;
+            if !setup.names_a_problem() || setup.problem()?.generator.is_none() {
                 let note = format!("{name} has no generator, and keeps its cases");
                 session.console.note(note);
                 continue;
@@ -98,9 +103,9 @@ impl GenArgs {
 
             let set_folder = match separate_parent {
                 Some(parent) => parent.join(name),
-                None => set_folder_inside_lab(lab_problem, &exercise),
+                None => set_folder_inside_lab(lab_problem, &setup),
             };
-            self.generate(session, &exercise, Some(&set_folder))
+            self.generate(session, &setup, Some(&set_folder))
                 .with_context(|| format!("in {name}"))?;
         }
         Ok(())
@@ -110,14 +115,14 @@ impl GenArgs {
     fn generate(
         &self,
         session: &Session,
-        exercise: &Exercise,
+        setup: &ProblemSetup,
         set_folder: Option<&Path>,
     ) -> Result<()> {
         if set_folder.is_none() {
             ensure!(self.count.is_none(), "--count is for a set; add --out");
             ensure!(!self.mutants, "--mutants is for a set; add --out");
         }
-        let problem = self.choose_generator_version(session, exercise.problem()?, set_folder)?;
+        let problem = self.choose_generator_version(session, setup.problem()?, set_folder)?;
         let sizes = self.sizes.checked_for(&problem)?;
         let generator = cases::generator_of(&problem)?;
         if let Some(folder) = set_folder {
@@ -131,7 +136,7 @@ impl GenArgs {
             catches_mutants: self.mutants,
         };
         if let Some(folder) = set_folder {
-            return self.write_set(session, exercise, problem, &spec, folder);
+            return self.write_set(session, setup, problem, &spec, folder);
         }
         let case_index = 0;
         let input = cases::random_input(generator, &spec, case_index)?;
@@ -141,7 +146,7 @@ impl GenArgs {
     fn write_set(
         &self,
         session: &Session,
-        exercise: &Exercise,
+        setup: &ProblemSetup,
         problem: Problem,
         spec: &SetSpec,
         folder: &Path,
@@ -150,7 +155,7 @@ impl GenArgs {
             cases::compose(&problem, spec).map_err(|error| save_failed_input(error, folder))?;
         if self.mutants {
             let suite = Suite::new(problem.clone(), set.clone())?;
-            set.extend(cases_for_mutants(session, exercise, &suite, spec.seed)?);
+            set.extend(cases_for_mutants(session, setup, &suite, spec.seed)?);
         }
 
         let mut warnings = Vec::new();
@@ -160,7 +165,7 @@ impl GenArgs {
         warnings.extend(cases::checker_warning(&problem, &set));
         warnings.extend(cases::sample_warnings(&problem, &set));
 
-        let problem_folder = exercise.problem_folder.as_deref();
+        let problem_folder = setup.problem_folder.as_deref();
         let foreign_cases =
             cases::write(folder, &set, &problem, problem_folder, spec, self.layout)?;
         session.console.note(format!(
@@ -178,7 +183,7 @@ impl GenArgs {
         }
 
         // The set is written by now, so an audit that fails is only worth a warning.
-        if let Err(error) = add_audit_warnings(&mut warnings, session, exercise, problem, set) {
+        if let Err(error) = add_audit_warnings(&mut warnings, session, setup, problem, set) {
             warnings.push(format!("the set could not be audited: {error:#}"));
         }
         session.console.warn_all(warnings);
@@ -227,8 +232,8 @@ impl GenArgs {
 
 /// Where a lab's problem keeps its set. If the problem's folder also defines the problem, the set
 /// goes into a subfolder.
-fn set_folder_inside_lab(lab_problem: &LabProblem, exercise: &Exercise) -> PathBuf {
-    if let Some(defining_folder) = &exercise.problem_folder
+fn set_folder_inside_lab(lab_problem: &LabProblem, setup: &ProblemSetup) -> PathBuf {
+    if let Some(defining_folder) = &setup.problem_folder
         && files::is_same(defining_folder, &lab_problem.folder)
     {
         return lab_problem.folder.join("cases");
@@ -240,13 +245,12 @@ fn set_folder_inside_lab(lab_problem: &LabProblem, exercise: &Exercise) -> PathB
 fn add_audit_warnings(
     warnings: &mut Vec<String>,
     session: &Session,
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     problem: Problem,
     set: Vec<Case>,
 ) -> Result<()> {
     let suite = Suite::new(problem, set)?;
-    let solution_warning =
-        pipeline::undefined_behaviour_warning(exercise, &session.machine, &suite)?;
+    let solution_warning = pipeline::undefined_behaviour_warning(setup, &session.machine, &suite)?;
     warnings.extend(solution_warning);
 
     let audit = Audit::of(&suite, Depth::Survivors)?;
@@ -257,12 +261,12 @@ fn add_audit_warnings(
 /// Finds a few more cases, which fail mutants that pass all the cases of `suite`.
 fn cases_for_mutants(
     session: &Session,
-    exercise: &Exercise,
+    setup: &ProblemSetup,
     suite: &Suite,
     seed: u64,
 ) -> Result<Vec<Case>> {
     let (mutants, executor) =
-        pipeline::try_mutants(exercise, &session.machine, suite, seed, session.console)?;
+        pipeline::try_mutants(setup, &session.machine, suite, seed, session.console)?;
     // A survivor passes the whole set. It is exposed if the search found an input that it fails.
     let exposed_survivors = mutants.exposed();
     let mut added_cases = explain::fewest_cases(&exposed_survivors, &executor, suite)?;

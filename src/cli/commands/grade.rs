@@ -31,7 +31,7 @@ pub struct GradeArgs {
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem_args: ProblemArgs,
     /// Also write results.json, grades.csv, report.html and feedback/ here
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -83,7 +83,7 @@ impl GradeArgs {
 
     fn grading_options<'a>(&'a self, session: &'a Session) -> Result<GradingOptions<'a>> {
         let request = session
-            .request(&self.problem)
+            .request(&self.problem_args)
             .with_flags(&self.judging)?
             .with_flags(&self.lateness)?;
         let edits = if self.force {
@@ -129,10 +129,10 @@ impl GradeArgs {
         if let Some(folder) = &self.cases {
             flags.insert("cases".to_owned(), folder.display().to_string().into());
         }
-        if let Some(name) = &self.problem.problem {
+        if let Some(name) = &self.problem_args.problem {
             flags.insert("problem".to_owned(), name.clone().into());
         }
-        if let Some(file) = &self.problem.config {
+        if let Some(file) = &self.problem_args.config {
             flags.insert("config".to_owned(), file.display().to_string().into());
         }
         flags.insert("plain".to_owned(), self.plain.into());

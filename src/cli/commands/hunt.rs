@@ -45,7 +45,7 @@ pub struct HuntArgs {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem_args: ProblemArgs,
     #[command(flatten)]
     output: FormatArgs,
     #[command(flatten)]
@@ -58,7 +58,7 @@ impl HuntArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
         let cases = CaseSelection::folder_or_default(self.cases.as_deref());
-        let assignment = session.load_assignment(&self.problem, cases, &self.judging)?;
+        let assignment = session.load_assignment(&self.problem_args, cases, &self.judging)?;
         if self.add {
             ensure_sets_are_writable(&assignment)?;
         }

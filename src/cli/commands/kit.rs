@@ -32,7 +32,7 @@ pub struct KitArgs {
     #[arg(long)]
     share_code: bool,
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem_args: ProblemArgs,
     #[command(flatten)]
     judging: JudgingArgs,
 }
@@ -49,7 +49,9 @@ impl KitArgs {
             "{folder} is not empty; choose another folder, or remove it"
         );
 
-        let request = session.request(&self.problem).with_flags(&self.judging)?;
+        let request = session
+            .request(&self.problem_args)
+            .with_flags(&self.judging)?;
         let cases = CaseSelection::folder_or_default(self.cases.as_deref());
         let mut assignment = LoadedAssignment::load(&request, cases, console)?;
         ensure!(

@@ -37,8 +37,8 @@ impl ProblemsArgs {
             config: None,
         };
         let context_folder = None;
-        let exercise = session.open_exercise(&problem_args, context_folder)?;
-        print_problem(session.console, format, &exercise.problem()?)?;
+        let setup = session.open_problem_setup(&problem_args, context_folder)?;
+        print_problem(session.console, format, &setup.problem()?)?;
         Ok(Status::Done)
     }
 }

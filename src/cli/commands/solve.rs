@@ -1,7 +1,7 @@
-//! The `solve` command, which prints the right answer to an input, or writes or checks answer files.
+//! The `solve` command, which prints the answer to an input, or writes or checks answer files.
 //!
 //! The answers come from the problem's reference solution. A `Pair` holds the paths of one case's
-//! input and answer, and an exercise is a problem with the teacher's settings.
+//! input and answer.
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ use crate::cli::inputs::{context_folder, input_name, note_if_problem_was_assumed
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::problem::{Case, Flaw, Invocation, Problem, located};
-use crate::resolve::Exercise;
+use crate::resolve::ProblemSetup;
 use crate::sandbox::interrupt;
 use crate::text;
 
@@ -40,7 +40,7 @@ pub struct SolveArgs {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem_args: ProblemArgs,
 }
 
 impl SolveArgs {
@@ -48,13 +48,13 @@ impl SolveArgs {
         let console = session.console;
         let mut worst_status = Status::Done;
         for path in &self.paths {
-            let exercise = session.open_exercise(&self.problem, context_folder(path))?;
+            let setup = session.open_problem_setup(&self.problem_args, context_folder(path))?;
             let status = if path.is_dir() {
-                self.update_answer_files(console, &exercise, path, &cases::find(path)?.pairs)?
+                self.update_answer_files(console, &setup, path, &cases::find(path)?.pairs)?
             } else if self.check {
-                self.update_answer_files(console, &exercise, path, &[cases::pair_of(path)])?
+                self.update_answer_files(console, &setup, path, &[cases::pair_of(path)])?
             } else {
-                print_answer(console, &exercise.problem()?, path)?
+                print_answer(console, &setup.problem()?, path)?
             };
             worst_status = worst_status.max(status);
         }
@@ -65,7 +65,7 @@ impl SolveArgs {
     fn update_answer_files(
         &self,
         console: &Console,
-        exercise: &Exercise,
+        setup: &ProblemSetup,
         path: &Path,
         pairs: &[Pair],
     ) -> Result<Status> {
@@ -74,7 +74,7 @@ impl SolveArgs {
             "{} holds no inputs, such as 1.in; check the path",
             path.display()
         );
-        let problem = problem_for_pairs(exercise, pairs)?;
+        let problem = problem_for_pairs(setup, pairs)?;
 
         // From here on, Ctrl-C does not end the process at once, so no file is left half written.
         interrupt::defer();
@@ -103,7 +103,7 @@ impl SolveArgs {
         }
 
         if right_count == 0 && written_count == 0 {
-            note_if_problem_was_assumed(console, exercise);
+            note_if_problem_was_assumed(console, setup);
         }
         console.note(format!(
             "{}: {}, {right_count} right already, {written_count} written",
@@ -126,8 +126,8 @@ impl SolveArgs {
 
 /// The problem to solve. If nothing names a problem, the existing answers may show which variant of
 /// the default problem is meant, so that the new answers match them.
-fn problem_for_pairs(exercise: &Exercise, pairs: &[Pair]) -> Result<Problem> {
-    if !exercise.names_a_problem() {
+fn problem_for_pairs(setup: &ProblemSetup, pairs: &[Pair]) -> Result<Problem> {
+    if !setup.names_a_problem() {
         let answered_cases: Vec<Case> = pairs
             .iter()
             .filter(|pair| pair.answer.is_some())
@@ -135,12 +135,12 @@ fn problem_for_pairs(exercise: &Exercise, pairs: &[Pair]) -> Result<Problem> {
             .filter_map(|pair| pair.read().ok())
             .collect();
         if !answered_cases.is_empty()
-            && let Some(problem) = exercise.problem_for_cases(&answered_cases)?
+            && let Some(problem) = setup.problem_for_cases(&answered_cases)?
         {
             return Ok(problem);
         }
     }
-    exercise.problem()
+    setup.problem()
 }
 
 fn describe_fault(fault: &AnswerFault, pair: &Pair) -> String {

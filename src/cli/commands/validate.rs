@@ -32,7 +32,7 @@ pub struct ValidateArgs {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem_args: ProblemArgs,
     #[command(flatten)]
     output: FormatArgs,
 }
@@ -66,8 +66,8 @@ impl ValidateArgs {
 
     /// Checks the input or the folder of inputs that one argument names.
     fn check_path(&self, session: &Session, path: &Path) -> Result<Vec<CheckedInput>> {
-        let exercise = session.open_exercise(&self.problem, context_folder(path))?;
-        let problem = exercise.problem()?;
+        let setup = session.open_problem_setup(&self.problem_args, context_folder(path))?;
+        let problem = setup.problem()?;
         ensure!(
             problem.validator.is_some(),
             "this problem has no validator; describe its `input`, or name a `validator`, in its \
@@ -88,7 +88,7 @@ impl ValidateArgs {
         }
 
         if inputs.iter().all(|input| !input.is_valid) {
-            note_if_problem_was_assumed(session.console, &exercise);
+            note_if_problem_was_assumed(session.console, &setup);
         }
         Ok(inputs)
     }

@@ -68,7 +68,7 @@ pub struct DiffArgs {
     #[arg(long, value_name = "FILE", requires = "expected")]
     actual: Option<PathBuf>,
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem_args: ProblemArgs,
     #[command(flatten)]
     output: FormatArgs,
     #[command(flatten)]
@@ -78,7 +78,9 @@ pub struct DiffArgs {
 impl DiffArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         if let (Some(expected), Some(actual)) = (&self.expected, &self.actual) {
-            let request = session.request(&self.problem).with_flags(&self.judging)?;
+            let request = session
+                .request(&self.problem_args)
+                .with_flags(&self.judging)?;
             let format = self.output.format;
             return compare_outputs(session.console, format, &request, expected, actual);
         }
@@ -121,7 +123,7 @@ impl DiffArgs {
             }
         }
 
-        let assignment = session.load_assignment(&self.problem, cases, &self.judging)?;
+        let assignment = session.load_assignment(&self.problem_args, cases, &self.judging)?;
         let pipeline = Pipeline::new(assignment, &secrets, console)?;
         match case_name {
             Some(name) => self.show_whole_case(console, &pipeline, &submissions[0], &name),

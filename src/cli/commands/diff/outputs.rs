@@ -12,7 +12,7 @@ use crate::cli::status::Status;
 use crate::compare::{Comparison, Difference};
 use crate::problem::Judging;
 use crate::report::{self, style};
-use crate::resolve::{Exercise, Request};
+use crate::resolve::{ProblemRequest, ProblemSetup};
 use crate::store::format::json;
 use crate::text;
 use crate::verdict::Verdict;
@@ -21,7 +21,7 @@ use crate::verdict::Verdict;
 pub fn compare_outputs(
     console: &Console,
     format: Format,
-    request: &Request,
+    request: &ProblemRequest,
     expected_path: &Path,
     actual_path: &Path,
 ) -> Result<Status> {
@@ -30,7 +30,7 @@ pub fn compare_outputs(
         "only one side can be standard input"
     );
     let context_folder = None;
-    let problem = Exercise::open(request, context_folder)?.problem()?;
+    let problem = ProblemSetup::open(request, context_folder)?.problem()?;
     let Judging::Compare(comparison) = problem.judging else {
         bail!(
             "this problem is judged by a program, which needs the input too; use `diff PROGRAM`, \

@@ -1,6 +1,6 @@
 //! Finds one problem, and gathers everything that the flags and the settings files say about it.
 //!
-//! The result is an `Exercise`. Settings come in layers: the flags, and then one layer for each
+//! The result is a `ProblemSetup`. Settings come in layers: the flags, and then one layer for each
 //! file, of which the earlier override the later.
 
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ use crate::program::Recipe;
 use crate::tools::{Reuse, Tools};
 
 /// One problem, together with its settings and the places where its files are.
-pub struct Exercise {
+pub struct ProblemSetup {
     pub settings: Settings,
     pub languages: Languages,
     /// What students hand in, and how it is built and run.
@@ -34,7 +34,7 @@ pub struct Exercise {
     /// The problem's folder. A built-in problem has none.
     pub problem_folder: Option<PathBuf>,
     /// The problem that the flags or files name, before the settings' limits and comparison are
-    /// applied to it. `None` if nothing names a problem.
+    /// applied to it. It is `None` if nothing names a problem.
     pub named_problem: Option<Problem>,
     /// The folder of the case set, or `None` if the cases are to be generated.
     pub set_folder: Option<PathBuf>,
@@ -46,7 +46,7 @@ pub struct Exercise {
 
 /// What the command line says about the problem.
 #[derive(Clone)]
-pub struct Request<'a> {
+pub struct ProblemRequest<'a> {
     pub machine: &'a Arc<Machine>,
     /// The value of `--problem`.
     pub problem: Option<String>,
@@ -60,7 +60,7 @@ pub struct Request<'a> {
     pub inherited_layers: Vec<Layer>,
 }
 
-impl Request<'_> {
+impl ProblemRequest<'_> {
     /// Adds a struct of flags, whose fields are named as the keys in `fleetgrade.toml` are.
     pub fn with_flags(mut self, flags: &impl Serialize) -> Result<Self> {
         self.flags.extend(toml::Table::try_from(flags)?);
@@ -75,22 +75,25 @@ enum CaseSetSearch {
     Find,
 }
 
-impl Exercise {
+impl ProblemSetup {
     /// Opens the problem without looking for its case set.
     ///
     /// `context_folder` holds the files that the command is about. Its settings file applies, and
     /// its manifest may name the problem.
-    pub fn open(request: &Request, context_folder: Option<&Path>) -> Result<Self> {
+    pub fn open(request: &ProblemRequest, context_folder: Option<&Path>) -> Result<Self> {
         Self::resolve(request, context_folder, CaseSetSearch::Skip)
     }
 
     /// Opens the problem, and finds its case set: in `cases_folder`, or else in the problem's.
-    pub(super) fn open_with_set(request: &Request, cases_folder: Option<&Path>) -> Result<Self> {
+    pub(super) fn open_with_set(
+        request: &ProblemRequest,
+        cases_folder: Option<&Path>,
+    ) -> Result<Self> {
         Self::resolve(request, cases_folder, CaseSetSearch::Find)
     }
 
     fn resolve(
-        request: &Request,
+        request: &ProblemRequest,
         context_folder: Option<&Path>,
         search: CaseSetSearch,
     ) -> Result<Self> {
@@ -160,7 +163,7 @@ impl Exercise {
     }
 
     /// The named problem, or else the built-in problem that these cases turn out to belong to, with
-    /// the settings applied. `None` if there is neither.
+    /// the settings applied. Returns `None` if there is neither.
     pub fn problem_for_cases(&self, cases: &[Case]) -> Result<Option<Problem>> {
         let problem = match &self.named_problem {
             Some(problem) if problem.name.is_some() => Some(problem.clone()),
@@ -188,7 +191,7 @@ impl Exercise {
 
 /// Finds where the problem is defined, and collects the settings that are met on the way there.
 fn find_problem_and_layers(
-    request: &Request,
+    request: &ProblemRequest,
     context_folder: Option<&Path>,
 ) -> Result<(ProblemChain, Layers)> {
     let manifest = match context_folder {
