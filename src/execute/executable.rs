@@ -1,56 +1,39 @@
-//! A program that can be run. It is built when it is first needed, which the cache often spares.
+//! A program that can be run. It is built only when a run needs it, so a program whose outcomes are
+//! all in the cache is never built.
 
-use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::command::ScratchCopy;
 use super::executor::{Build, Executor};
-use super::machine::{Once, Timed};
-use super::toolchain::installation;
+use super::machine::RunResult;
+use super::once::OnceResult;
+use super::scratch_copy::ScratchCopy;
+use super::staged_input::StagedInput;
+use super::toolchain::paths_needed_by;
 use crate::cache::Key;
 use crate::languages::Concession;
 use crate::problem::Invocation;
-use crate::program::{Program, Streams};
-use crate::sandbox::{Finished, Folder, Job, Limits, Runner, Wanted, interrupt};
+use crate::program::Program;
+use crate::sandbox::{Finished, Job, Limits, Runner, Wanted, interrupt};
 
 pub struct Executable {
     pub program: Arc<Program>,
     pub executor: Arc<Executor>,
-    key: Once<Key>,
-    build: Arc<Once<Build>>,
+    key: OnceResult<Key>,
+    build: Arc<OnceResult<Build>>,
     launch: Launch,
 }
 
-/// An unusual way of starting a program, to look into it.
+/// An unusual way of starting a program, such as under a debugging tool. The default adds nothing.
 #[derive(Default)]
 pub struct Launch {
-    /// A command that starts the program's own.
+    /// A command to put in front of the program's command, such as `valgrind` with its options.
     pub before: Vec<String>,
-    /// They go before the last word of the program's command, which names it.
+    /// Options for the interpreter. They go before the command's last word, which is the program.
     pub options: Vec<String>,
     pub environment: Vec<(&'static str, String)>,
-}
-
-impl Launch {
-    pub(super) fn applied(&self, mut job: Job) -> Job {
-        let last = job.arguments.len() - 1;
-        job.arguments.splice(last..last, self.options.clone());
-        job.arguments.splice(..0, self.before.clone());
-        job.readable.extend(
-            self.before
-                .first()
-                .map(|tool| installation(tool.as_ref()))
-                .unwrap_or_default(),
-        );
-        job.environment.extend(
-            self.environment
-                .iter()
-                .map(|(name, value)| ((*name).to_owned(), value.clone())),
-        );
-        job
-    }
 }
 
 impl Executable {
@@ -58,13 +41,13 @@ impl Executable {
         Self {
             program,
             executor: executor.clone(),
-            key: Once::default(),
-            build: Arc::default(),
+            key: OnceResult::new(),
+            build: Arc::new(OnceResult::new()),
             launch: Launch::default(),
         }
     }
 
-    /// The same build, started in another way. Its key does not cover that.
+    /// The same build, started in another way. The cache key does not cover the launch.
     pub fn launched(&self, launch: Launch) -> Self {
         Self {
             build: self.build.clone(),
@@ -73,165 +56,125 @@ impl Executable {
         }
     }
 
-    /// Changes with the program, its tools and the confinement.
+    /// A cache key that changes with the program, its tools and the confinement.
     pub fn key(&self) -> Result<&Key> {
-        self.key.get(|| self.executor.key(&self.program))
+        self.key.get_or_init(|| self.executor.key(&self.program))
     }
 
-    /// Builds the program, and returns the compiler's message if it does not compile.
-    pub fn rejection(&self) -> Result<Option<&str>> {
-        Ok(match self.build()? {
-            Build::Ready(..) => None,
-            Build::Rejected(message) => Some(message),
-        })
-    }
-
-    /// Runs the program to its end, and brings back the `wanted` files. An error is never its fault.
+    /// Runs the program to its end, and brings back the `wanted` files. An error is never the
+    /// program's fault.
     pub fn run(&self, invocation: &Invocation, limits: Limits, wanted: Wanted) -> Result<Finished> {
-        self.with_invocation(invocation, wanted, |complete, stdin| {
-            self.run_with(limits, |runner, job| runner.run(&complete(job), stdin))
-        })
+        let input = self.stage_input(invocation, wanted)?;
+        let finished = self.run_with(limits, |runner, job| {
+            runner.run(&input.add_to(job), input.stdin)
+        })?;
+        Ok(input.complete(finished))
     }
 
-    /// Gives `run` the standard input, and a function that adds the rest of the invocation to a job.
-    pub(super) fn with_invocation(
-        &self,
-        invocation: &Invocation,
-        mut wanted: Wanted,
-        run: impl FnOnce(&dyn Fn(Job) -> Job, &[u8]) -> Result<Finished>,
-    ) -> Result<Finished> {
-        let Streams {
-            input_file,
-            output_file,
-        } = &self.program.streams;
-        let mut given: Vec<(&str, &[u8])> = invocation
-            .files
-            .iter()
-            .map(|own| (&*own.name, &*own.bytes))
-            .collect();
-        given.extend(input_file.as_deref().map(|name| (name, &*invocation.stdin)));
-        let stdin = if input_file.is_some() {
-            &[]
-        } else {
-            &*invocation.stdin
-        };
-        match (output_file, &mut wanted) {
-            (Some(name), Wanted::Named(names)) => names.push(name.clone()),
-            (Some(name), Wanted::Nothing) => wanted = Wanted::Named(vec![name.clone()]),
-            _ => {}
-        }
-        let laid_out = self.lay_out(&given)?;
-        let start_in = &self.program.run_folder.start_in;
-        let complete = |mut job: Job| {
-            job.arguments.extend_from_slice(&invocation.arguments);
-            // A copy of the right output that was handed in proves nothing.
-            if let Wanted::Named(names) = &wanted {
-                job.supplies.retain(|(_, path)| {
-                    names
-                        .iter()
-                        .all(|name| *path != format!("{start_in}{name}"))
-                });
-            }
-            for (folder, (at, (name, _))) in laid_out.iter().cycle().zip(given.iter().enumerate()) {
-                job.supplies
-                    .push((folder.join(at.to_string()), format!("{start_in}{name}")));
-            }
-            Job {
-                wanted: wanted.clone(),
-                ..job
-            }
-        };
-        let mut finished = run(&complete, stdin)?;
-        finished.linked_stack = self.program.language.commands.linked_stack();
-        // Nothing shows whether a file was read.
-        finished.read_input |= input_file.is_some();
-        if let Some(name) = output_file {
-            let written = finished.files.iter().find(|(own, _)| own == name);
-            finished.stdout = written.map(|(_, bytes)| bytes.to_vec()).unwrap_or_default();
-        }
-        Ok(finished)
-    }
-
-    /// Lets `run` start the program in its own way, and again if the machine may have spoilt the run.
-    pub fn run_with<T: Timed>(
+    /// Lets the caller start the program in its own way, as a game's referee does. `run` gets the
+    /// program's job. It is called again if a busy machine may have spoilt the first run.
+    pub fn run_with<T: RunResult>(
         &self,
         limits: Limits,
         run: impl Fn(&Runner, Job) -> Result<T>,
     ) -> Result<T> {
-        let copy = self.copy()?;
-        self.executor.machine.run_fairly(limits, |limits| {
-            run(
-                &self.executor.runner,
-                self.launch.applied(copy.run_job(limits)),
-            )
+        let copy = self.scratch_copy()?;
+        self.executor.machine.run_fairly(limits, |lenient_limits| {
+            let job = self.launch.apply_to(copy.run_job(lenient_limits));
+            run(&self.executor.runner, job)
         })
     }
 
-    /// For a program that takes part in another's run. It must have been built before that began.
+    /// Returns the runner and the job for a program that takes part in another program's run, as a
+    /// referee does. This program must have been built before that run began.
     pub fn job(&self, limits: Limits) -> Result<(&Runner, Job)> {
-        Ok((&self.executor.runner, self.copy()?.run_job(limits)))
+        let job = self.scratch_copy()?.run_job(limits);
+        Ok((&self.executor.runner, job))
     }
 
-    /// An error if a right program in this one's language fails here too.
-    pub fn prove_language(&self) -> Result<()> {
-        self.executor
-            .machine
-            .sharing_cores(|| self.executor.prove(&self.program.language))
+    /// Builds the program, and returns the compiler's message if it does not compile.
+    pub fn rejection(&self) -> Result<Option<&str>> {
+        match self.build()? {
+            Build::Ready(..) => Ok(None),
+            Build::Rejected(message) => Ok(Some(message)),
+        }
     }
 
-    /// An error if the program's message is of a library that courses provide, and this machine lacks.
-    pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
-        self.copy()?.rule_out_missing_libraries(message)
-    }
-
-    /// Builds the program, and says if that took an unusual way.
+    /// Builds the program, and returns the unusual way of building that it needed, if any.
     pub fn concession(&self) -> Result<Option<Concession>> {
-        Ok(if let Build::Ready(_, remarks) = self.build()? {
-            remarks.concession
-        } else {
-            None
-        })
+        match self.build()? {
+            Build::Ready(_, remarks) => Ok(remarks.concession),
+            Build::Rejected(_) => Ok(None),
+        }
     }
 
+    /// Builds the program, and returns the compiler's warnings.
     pub fn warnings(&self) -> Result<&str> {
-        Ok(if let Build::Ready(_, remarks) = self.build()? {
-            &remarks.warnings
-        } else {
-            ""
-        })
+        match self.build()? {
+            Build::Ready(_, remarks) => Ok(&remarks.warnings),
+            Build::Rejected(_) => Ok(""),
+        }
     }
 
-    fn build(&self) -> Result<&Build> {
-        let build = self.build.get(|| {
-            self.executor
-                .machine
-                .sharing_cores(|| self.executor.build(&self.program))
-        });
-        interrupt::check()?;
-        build
+    /// Fails if even a correct program in this language does not work on this machine.
+    pub fn ensure_language_works(&self) -> Result<()> {
+        let executor = &self.executor;
+        executor
+            .machine
+            .with_shared_cores(|| executor.ensure_language_works(&self.program.language))
     }
 
-    pub(super) fn copy(&self) -> Result<&ScratchCopy> {
+    /// Fails if the program's error message is about a library that courses usually provide, and
+    /// that this machine lacks.
+    pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
+        self.scratch_copy()?.rule_out_missing_libraries(message)
+    }
+
+    pub(super) fn stage_input<'a>(
+        &'a self,
+        invocation: &'a Invocation,
+        wanted: Wanted,
+    ) -> Result<StagedInput<'a>> {
+        let workspace = self.executor.runner.workspace();
+        StagedInput::new(&self.program, invocation, wanted, workspace)
+    }
+
+    /// The built program in its temporary folder. Fails if the program does not compile.
+    pub(super) fn scratch_copy(&self) -> Result<&ScratchCopy> {
         match self.build()? {
             Build::Ready(copy, _) => Ok(copy),
             Build::Rejected(message) => {
-                bail!(
-                    "it does not compile:\n{}",
-                    self.program.with_own_names(message)
-                )
+                let message = self.program.with_own_names(message);
+                bail!("it does not compile:\n{message}")
             }
         }
     }
 
-    /// The invocation's files, by their positions, where the warden can copy them from.
-    fn lay_out(&self, given: &[(&str, &[u8])]) -> Result<Option<Folder>> {
-        if given.is_empty() {
-            return Ok(None);
+    fn build(&self) -> Result<&Build> {
+        let executor = &self.executor;
+        let build = self.build.get_or_init(|| {
+            executor
+                .machine
+                .with_shared_cores(|| executor.build(&self.program))
+        });
+        // If Ctrl-C cut the build short, the interrupt is the error to report.
+        interrupt::check()?;
+        build
+    }
+}
+
+impl Launch {
+    pub(super) fn apply_to(&self, mut job: Job) -> Job {
+        let last_index = job.arguments.len() - 1;
+        let (interpreter, program) = job.arguments.split_at(last_index);
+        job.arguments = [&self.before, interpreter, &self.options, program].concat();
+
+        if let Some(tool) = self.before.first() {
+            job.readable.extend(paths_needed_by(Path::new(tool)));
         }
-        let folder = self.executor.runner.workspace().folder()?;
-        for (at, (_, bytes)) in given.iter().enumerate() {
-            fs::write(folder.join(at.to_string()), bytes).context("cannot write a case's files")?;
+        for (name, value) in &self.environment {
+            job.environment.push(((*name).to_owned(), value.clone()));
         }
-        Ok(Some(folder))
+        job
     }
 }

@@ -1,15 +1,17 @@
-//! Builds programs under one policy of confinement, or restores them from the cache.
+//! Builds programs in the sandbox, or restores their builds from the cache. All the programs of one
+//! executor are confined in the same way.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::build::{self, Compiled, LIMITS, Remarks};
-use super::command::ScratchCopy;
-use super::headers::{self, Precompiled};
-use super::machine::{Machine, OncePerKey};
+use super::build::{self, BUILD_LIMITS, Compiled, Remarks};
+use super::headers::{self, PrecompiledHeader};
+use super::machine::Machine;
+use super::once::OncePerKey;
+use super::scratch_copy::ScratchCopy;
 use super::{rejection, watched};
 use crate::cache::Key;
 use crate::files::MIB;
@@ -22,32 +24,41 @@ use crate::switches::is_disabled;
 use crate::text;
 use crate::tree::NamedFile;
 
-pub enum Build {
-    Ready(ScratchCopy, Remarks),
-    /// The program's own fault, with the compiler's message.
-    Rejected(String),
-}
+/// The limits for the small program that shows whether a language works on this machine.
+const SELF_TEST_LIMITS: Limits = Limits {
+    memory: 256 * MIB,
+    ..BUILD_LIMITS
+};
+/// How many characters of that program's output are quoted if it fails.
+const MAX_QUOTED_LENGTH: usize = 300;
 
 pub struct Executor {
     pub machine: Arc<Machine>,
     pub languages: Languages,
     pub(super) runner: Runner,
-    proofs: OncePerKey<()>,
+    /// For each language, whether a correct program in it works on this machine.
+    self_tests: OncePerKey<()>,
+    /// The builds of the grader's own helper programs.
     helpers: OncePerKey<Arc<ScratchCopy>>,
-    headers: OnceLock<Vec<Precompiled>>,
+    headers: OnceLock<Vec<PrecompiledHeader>>,
+}
+
+pub enum Build {
+    Ready(ScratchCopy, Remarks),
+    /// The program is at fault, and this is the compiler's message.
+    Rejected(String),
 }
 
 impl Executor {
     pub fn new(machine: &Arc<Machine>, languages: Languages, policy: &Policy) -> Result<Arc<Self>> {
         let runner = Runner::new(machine.workspace()?.clone(), policy)?;
-        let (proofs, helpers, headers) = Default::default();
         Ok(Arc::new(Self {
             machine: machine.clone(),
             languages,
             runner,
-            proofs,
-            helpers,
-            headers,
+            self_tests: OncePerKey::new(),
+            helpers: OncePerKey::new(),
+            headers: OnceLock::new(),
         }))
     }
 
@@ -55,74 +66,89 @@ impl Executor {
         self.runner.confinement()
     }
 
-    /// The version of a language's tools, once they have built and run a program.
+    /// Checks that a language's tools can build and run a program, and returns their version. A
+    /// tool that prints no version is named by its path.
     pub fn examine(&self, language: &Language) -> Result<String> {
         let toolchain = self.machine.toolchain(language)?;
-        self.machine.sharing_cores(|| self.prove(language))?;
-        let command = toolchain.build.first().or(toolchain.run.first());
-        Ok(toolchain
-            .version
-            .lines()
-            .next()
-            .or(command.map(String::as_str))
-            .unwrap_or_default()
-            .to_owned())
+        self.machine
+            .with_shared_cores(|| self.ensure_language_works(language))?;
+
+        if let Some(version) = toolchain.version.lines().next() {
+            return Ok(version.to_owned());
+        }
+        let tool = toolchain.build.first().or(toolchain.run.first());
+        Ok(tool.cloned().unwrap_or_default())
     }
 
-    /// Chooses the headers to precompile for these programs, and returns how many there are.
+    /// Chooses the headers to precompile for these programs, and returns how many there are. Only
+    /// the first call chooses.
     pub fn plan_headers(&self, programs: &[&Program]) -> usize {
-        let is_unbuilt = |program: &&Program| {
-            let is_cached = |key: Key| self.machine.cache.contains(&key.then("compiled"));
-            !program.plan.leading_includes.is_empty()
-                && self.key(program).is_ok_and(|key| !is_cached(key))
-        };
-        let choose = || {
-            let unbuilt: Vec<&Program> = programs.iter().copied().filter(is_unbuilt).collect();
-            let first = unbuilt.first().filter(|_| !is_disabled("headers"))?;
-            Some(headers::choose(
-                &unbuilt,
-                &self.machine.toolchain(&first.language).ok()?,
-            ))
-        };
         self.headers
-            .get_or_init(|| choose().unwrap_or_default())
+            .get_or_init(|| self.choose_headers(programs))
             .len()
     }
 
-    pub fn build_header(&self, position: usize) {
+    /// Builds the planned header at this index.
+    pub fn build_header(&self, index: usize) {
         if let Some(headers) = self.headers.get() {
             self.machine
-                .sharing_cores(|| headers[position].file(&self.runner, LIMITS));
+                .with_shared_cores(|| headers[index].file(&self.runner, BUILD_LIMITS));
         }
     }
 
-    /// The position of the planned header that a program will use.
+    /// The index of the planned header that a program will use.
     pub fn header_of(&self, program: &Program) -> Option<usize> {
         headers::best_for(self.headers.get()?, program)
     }
 
-    /// Changes with anything that could change what the program is built into.
+    fn choose_headers(&self, programs: &[&Program]) -> Vec<PrecompiledHeader> {
+        let unbuilt: Vec<&Program> = programs
+            .iter()
+            .copied()
+            .filter(|program| {
+                !program.plan.leading_includes.is_empty() && self.needs_compiling(program)
+            })
+            .collect();
+        if unbuilt.is_empty() || is_disabled("headers") {
+            return Vec::new();
+        }
+
+        match self.machine.toolchain(&unbuilt[0].language) {
+            Ok(toolchain) => headers::choose(&unbuilt, &toolchain),
+            Err(_) => Vec::new(),
+        }
+    }
+
+    fn needs_compiling(&self, program: &Program) -> bool {
+        self.key(program)
+            .is_ok_and(|key| !self.machine.cache.contains(&key.then("compiled")))
+    }
+
+    /// A cache key that changes with anything that could change the program's build.
     pub(super) fn key(&self, program: &Program) -> Result<Key> {
         let toolchain = self.machine.toolchain(&program.language)?;
-        let mut outside: Vec<_> = program
+        let confinement = self.confinement();
+
+        // A build also depends on files outside the program, such as the packages that it imports.
+        let mut outside_paths: Vec<_> = program
             .plan
             .imports
             .iter()
-            .flat_map(|name| toolchain.installed(name))
+            .flat_map(|name| toolchain.package_paths(name))
             .collect();
-        let confinement = self.confinement();
         if confinement.sandbox == Sandbox::Off {
-            outside.extend(watched::named_outside(program));
+            outside_paths.extend(watched::outside_paths(program));
         }
-        let states: Vec<Key> = outside
+        let outside_keys: Vec<Key> = outside_paths
             .iter()
-            .map(|path| self.machine.state_of(path))
+            .map(|path| self.machine.content_key(path))
             .collect::<Result<_>>()?;
+
         let surroundings = (
             confinement,
             confinement.facilities,
             inherited_limits(),
-            states,
+            outside_keys,
         );
         Ok(Key::of(
             "program",
@@ -131,138 +157,167 @@ impl Executor {
     }
 
     pub(super) fn build(&self, program: &Arc<Program>) -> Result<Build> {
-        let copy = self.copy(program.clone())?;
+        let copy = self.copy_to_scratch(program.clone())?;
         let compiled = if copy.toolchain.build.is_empty() {
             Compiled::Built(Remarks::default())
         } else {
-            self.compile_or_restore(&copy)?
+            self.restore_or_compile(&copy)?
         };
-        Ok(ready(copy, compiled))
+        Ok(Build::new(copy, compiled))
     }
 
-    /// Proves that a right program in this language builds and runs here. Until then, no failure in
-    /// that language can be blamed on a student.
-    pub(super) fn prove(&self, language: &Language) -> Result<()> {
-        let proof = self.proofs.get(Key::of("proof", language), || {
-            self.run_known_program(language)
-        });
-        interrupt::check()?;
-        proof.map_err(|cause| {
-            anyhow::anyhow!(
-                "even a right {} program fails here: {cause}; see `fleetgrade doctor`",
-                language.name
-            )
-        })
-    }
-
-    fn copy(&self, program: Arc<Program>) -> Result<ScratchCopy> {
+    fn copy_to_scratch(&self, program: Arc<Program>) -> Result<ScratchCopy> {
         let toolchain = self.machine.toolchain(&program.language)?;
-        ScratchCopy::make(program, toolchain, self.runner.workspace())
+        ScratchCopy::create(program, toolchain, self.runner.workspace())
     }
 
-    fn compile_or_restore(&self, copy: &ScratchCopy) -> Result<Compiled> {
-        let (cache, key) = (&self.machine.cache, self.key(&copy.program)?);
-        match (
-            cache.get_value(&key.then("compiled")),
-            cache.get(&key.then("files")),
-        ) {
-            (Some(rejected @ Compiled::Rejected(_)), _) => return Ok(rejected),
-            (Some(built), Some(archive)) => {
-                tar::Archive::new(&archive[..])
-                    .unpack(&*copy.folder)
-                    .context("cannot write a build to scratch")?;
-                return Ok(built);
-            }
-            _ => {}
+    fn restore_or_compile(&self, copy: &ScratchCopy) -> Result<Compiled> {
+        let key = self.key(&copy.program)?;
+        if let Some(compiled) = self.restore_from_cache(copy, &key)? {
+            return Ok(compiled);
         }
-        let header = self
-            .header_of(&copy.program)
-            .and_then(|at| self.headers.get()?[at].file(&self.runner, LIMITS));
+
+        let header = self.header_file_for(&copy.program);
         let compiled = build::compile(copy, &self.runner, header.as_deref())?;
-        if let Compiled::Rejected(message) = &compiled {
-            self.prove(&copy.program.language)?;
-            if rejection::lacks_a_file(message) {
-                return Ok(compiled);
+
+        let cache = &self.machine.cache;
+        match &compiled {
+            Compiled::Built(_) => cache.put(&key.then("files"), &archive_folder(&copy.folder)?),
+            Compiled::Rejected(message) => {
+                self.ensure_language_works(&copy.program.language)?;
+                // The teacher may install the missing file, so this failure is not cached.
+                if rejection::lacks_a_file(message) {
+                    return Ok(compiled);
+                }
             }
-        } else {
-            let mut archive = tar::Builder::new(Vec::new());
-            archive.follow_symlinks(false);
-            archive.append_dir_all(".", &*copy.folder)?;
-            cache.put(&key.then("files"), &archive.into_inner()?);
         }
         cache.put_value(&key.then("compiled"), &compiled);
         Ok(compiled)
     }
 
-    /// A program of our own, which is built once.
+    /// Returns the compiler's cached answer, and unpacks the built files into the copy's folder.
+    fn restore_from_cache(&self, copy: &ScratchCopy, key: &Key) -> Result<Option<Compiled>> {
+        let cache = &self.machine.cache;
+        let compiled = cache.get_value(&key.then("compiled"));
+        let archive = cache.get(&key.then("files"));
+
+        if let Some(Compiled::Built(_)) = compiled {
+            let Some(archive) = archive else {
+                return Ok(None);
+            };
+            tar::Archive::new(&archive[..])
+                .unpack(&*copy.folder)
+                .context("cannot write a build to scratch")?;
+        }
+        Ok(compiled)
+    }
+
+    fn header_file_for(&self, program: &Program) -> Option<PathBuf> {
+        let index = self.header_of(program)?;
+        self.headers.get()?[index].file(&self.runner, BUILD_LIMITS)
+    }
+
+    /// Builds one of the grader's own helper programs from its source. Each is built only once.
     pub(super) fn helper(
         &self,
         language: &Language,
-        name: &str,
-        text: &str,
+        file_name: &str,
+        source: &str,
     ) -> Result<Arc<ScratchCopy>> {
-        self.helpers.get(Key::of("helper", &(language, name)), || {
-            let original = self.runner.workspace().folder()?;
+        let key = Key::of("helper", &(language, file_name));
+        self.helpers.get_or_init(key, || {
+            let folder = self.runner.workspace().folder()?;
             let program = self
-                .program_of(&original, name, text)?
+                .write_program(&folder, file_name, source)?
                 .context("it is no program")?;
-            match self.machine.sharing_cores(|| self.build(&program))? {
+            match self.machine.with_shared_cores(|| self.build(&program))? {
                 Build::Ready(copy, _) => Ok(Arc::new(copy)),
                 Build::Rejected(message) => bail!(message),
             }
         })
     }
 
-    fn program_of(&self, folder: &Path, name: &str, text: &str) -> Result<Option<Arc<Program>>> {
-        let file = NamedFile {
-            path: folder.join(name),
-            name: name.to_owned(),
-        };
-        fs::write(&file.path, text)?;
-        Ok(the_one_program(&[file], &self.languages, SelectionHints::default())?.ok())
+    /// Checks that a correct program in this language builds and runs here. Until that is known, no
+    /// failure in the language can be blamed on a student.
+    pub(super) fn ensure_language_works(&self, language: &Language) -> Result<()> {
+        let key = Key::of("proof", language);
+        let result = self
+            .self_tests
+            .get_or_init(key, || self.run_self_test(language));
+        interrupt::check()?;
+
+        let name = &language.name;
+        result.map_err(|cause| {
+            anyhow!("even a right {name} program fails here: {cause}; see `fleetgrade doctor`")
+        })
     }
 
-    fn run_known_program(&self, language: &Language) -> Result<()> {
+    /// Builds and runs a program that should print `ok`, if the language has such a program.
+    fn run_self_test(&self, language: &Language) -> Result<()> {
         let Some(source) = language.support.known_program() else {
             return Ok(());
         };
-        let original = self.runner.workspace().folder()?;
-        let name = format!("Main.{}", language.commands.extensions[0]);
-        let Some(program) = self.program_of(&original, &name, source)? else {
+        let folder = self.runner.workspace().folder()?;
+        let file_name = format!("Main.{}", language.commands.extensions[0]);
+        let Some(program) = self.write_program(&folder, &file_name, source)? else {
             return Ok(());
         };
-        let copy = self.copy(program)?;
+
+        let copy = self.copy_to_scratch(program)?;
         let compiled = build::compile(&copy, &self.runner, None)?;
-        let copy = match ready(copy, compiled) {
-            Build::Ready(copy, _) => copy,
-            Build::Rejected(message) => bail!("{}", text::one_line(message.trim(), 300)),
+        let built_copy = match Build::new(copy, compiled) {
+            Build::Ready(built_copy, _) => built_copy,
+            Build::Rejected(message) => {
+                bail!("{}", text::one_line(message.trim(), MAX_QUOTED_LENGTH))
+            }
         };
-        let finished = self.runner.run(
-            &copy.run_job(Limits {
-                memory: 256 * MIB,
-                ..LIMITS
-            }),
-            b"",
-        )?;
-        let said = text::one_line(
-            [finished.stdout.trim_ascii(), finished.stderr.trim_ascii()].concat(),
-            300,
-        );
+
+        let finished = self
+            .runner
+            .run(&built_copy.run_job(SELF_TEST_LIMITS), b"")?;
+        let output = [finished.stdout.trim_ascii(), finished.stderr.trim_ascii()].concat();
         ensure!(
             finished.ending == Ending::SUCCESS && finished.stdout == b"ok\n",
-            "it {} ({said})",
-            finished.ending.describe()
+            "it {} ({})",
+            finished.ending.describe(),
+            text::one_line(output, MAX_QUOTED_LENGTH)
         );
         Ok(())
     }
+
+    /// Writes a source file into `folder`, and returns the program that the file makes, if any.
+    fn write_program(
+        &self,
+        folder: &Path,
+        file_name: &str,
+        source: &str,
+    ) -> Result<Option<Arc<Program>>> {
+        let file = NamedFile {
+            path: folder.join(file_name),
+            name: file_name.to_owned(),
+        };
+        fs::write(&file.path, source)?;
+        let selection = the_one_program(&[file], &self.languages, SelectionHints::default())?;
+        Ok(selection.ok())
+    }
 }
 
-fn ready(mut copy: ScratchCopy, compiled: Compiled) -> Build {
-    match compiled {
-        Compiled::Rejected(message) => Build::Rejected(message),
-        Compiled::Built(remarks) => match build::finish(&mut copy) {
-            Some(message) => Build::Rejected(message),
-            None => Build::Ready(copy, remarks),
-        },
+impl Build {
+    fn new(mut copy: ScratchCopy, compiled: Compiled) -> Self {
+        match compiled {
+            Compiled::Rejected(message) => Self::Rejected(message),
+            Compiled::Built(remarks) => match build::make_runnable(&mut copy) {
+                Ok(()) => Self::Ready(copy, remarks),
+                Err(message) => Self::Rejected(message),
+            },
+        }
     }
+}
+
+/// Packs a folder into a tar archive. Links are stored as links.
+fn archive_folder(folder: &Path) -> Result<Vec<u8>> {
+    let mut archive = tar::Builder::new(Vec::new());
+    archive.follow_symlinks(false);
+    archive.append_dir_all(".", folder)?;
+    Ok(archive.into_inner()?)
 }

@@ -1,5 +1,9 @@
-//! Precompiled headers. One stands in only for the includes that a program starts with, in its order.
+//! Chooses and builds precompiled C++ headers, which make a class's programs compile faster.
+//!
+//! A header is a list of `#include` lines. It serves only the programs that start with exactly
+//! those lines in that order, so it cannot change what a program means.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -7,130 +11,149 @@ use std::sync::{Arc, OnceLock};
 use super::placeholders;
 use super::toolchain::Toolchain;
 use crate::program::Program;
-use crate::sandbox::{Ending, Folder, Job, Limits, Runner};
+use crate::sandbox::{Ending, Folder, Limits, Runner};
 
-/// Building a header costs about what this many uses of it save.
+/// Building a header costs about as much time as this many uses of it save.
 const USES_TO_REPAY: usize = 4;
-/// A longer list saves less over its own start, so it needs more uses.
-const USES_TO_EXTEND: usize = 12;
-/// Each takes up to 150 MB of the scratch disk.
-const MOST_HEADERS: usize = 8;
+/// A header needs this many uses if a shorter header would serve more programs. The longer header
+/// then saves only the time of its extra includes.
+const USES_TO_REPAY_LONGER_HEADER: usize = 12;
+/// The number of headers is limited because each takes up to 150 MB of the scratch disk.
+const MAX_HEADERS: usize = 8;
+const FILE_NAME: &str = "start.h";
+const PRECOMPILED_FILE_NAME: &str = "start.h.gch";
 
-pub struct Precompiled {
+pub struct PrecompiledHeader {
+    /// The names of the included files, such as `iostream`.
     includes: Vec<String>,
     toolchain: Arc<Toolchain>,
-    built: OnceLock<Option<Folder>>,
+    /// The folder of the built header, or `None` if the build failed.
+    folder: OnceLock<Option<Folder>>,
 }
 
-/// The headers that repay their building for these programs, the slowest to build first.
-pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Precompiled> {
-    // With folders of its own to search, a student's file could stand where a library's does.
-    if !toolchain.is_gcc
-        || toolchain
-            .build
-            .iter()
-            .any(|word| word.to_lowercase().starts_with("-i"))
-    {
+/// Chooses the headers that are worth building for these programs. The slowest to build are first.
+pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<PrecompiledHeader> {
+    // With an option such as `-I`, a student's file could take the place of a library's header.
+    let has_include_option = toolchain
+        .build
+        .iter()
+        .any(|word| word.to_lowercase().starts_with("-i"));
+    if !toolchain.is_gcc || has_include_option {
         return Vec::new();
     }
-    let mut uses: BTreeMap<&[String], usize> = BTreeMap::new();
-    for includes in programs
-        .iter()
-        .map(|program| &program.plan.leading_includes)
-    {
-        (1..=includes.len()).for_each(|length| *uses.entry(&includes[..length]).or_default() += 1);
-    }
+
+    let use_counts = count_uses(programs);
+    let mut longest_first: Vec<&[String]> = use_counts.keys().copied().collect();
+    longest_first.sort_by_key(|includes| Reverse(includes.len()));
+
     let mut chosen: Vec<&[String]> = Vec::new();
-    let mut by_length: Vec<&[String]> = uses.keys().copied().collect();
-    by_length.sort_by_key(|includes| std::cmp::Reverse(includes.len()));
-    for includes in by_length {
-        let serves = |header: &[String], program: &Program| {
-            program.plan.leading_includes.starts_with(header)
-        };
-        let unserved = programs
+    for includes in longest_first {
+        let newly_served = programs
             .iter()
-            .filter(|p| serves(includes, p) && !chosen.iter().any(|c| serves(c, p)))
+            .filter(|program| serves(includes, program))
+            .filter(|program| !chosen.iter().any(|longer| serves(longer, program)))
             .count();
-        let has_rivals = uses[includes] < uses[&includes[..1]];
-        let is_heavy = includes
-            .iter()
-            .any(|name| !name.ends_with(".h") || name.starts_with("bits/"));
-        if is_heavy
-            && unserved
-                >= if has_rivals {
-                    USES_TO_EXTEND
-                } else {
-                    USES_TO_REPAY
-                }
-        {
+        let first_include_alone = &includes[..1];
+        let shorter_serves_more = use_counts[first_include_alone] > use_counts[includes];
+        let uses_needed = if shorter_serves_more {
+            USES_TO_REPAY_LONGER_HEADER
+        } else {
+            USES_TO_REPAY
+        };
+        if includes.iter().any(|name| is_slow_to_compile(name)) && newly_served >= uses_needed {
             chosen.push(includes);
         }
     }
+
+    // Headers that start with the whole library come first, and then the most used.
     chosen.sort_by_key(|includes| {
         (
-            !includes[0].starts_with("bits/"),
-            std::cmp::Reverse(uses[includes]),
+            Reverse(is_whole_library(&includes[0])),
+            Reverse(use_counts[includes]),
         )
     });
-    let header = |includes: &[String]| Precompiled {
-        includes: includes.to_vec(),
-        toolchain: toolchain.clone(),
-        built: OnceLock::new(),
-    };
-    chosen.into_iter().take(MOST_HEADERS).map(header).collect()
+    chosen.truncate(MAX_HEADERS);
+    chosen
+        .into_iter()
+        .map(|includes| PrecompiledHeader {
+            includes: includes.to_vec(),
+            toolchain: toolchain.clone(),
+            folder: OnceLock::new(),
+        })
+        .collect()
 }
 
-/// The position of the longest header that a program starts with.
-pub fn best_for(headers: &[Precompiled], program: &Program) -> Option<usize> {
-    let fits = |at: &usize| {
-        program
-            .plan
-            .leading_includes
-            .starts_with(&headers[*at].includes)
-    };
+/// The index of the longest header that serves the program.
+pub fn best_for(headers: &[PrecompiledHeader], program: &Program) -> Option<usize> {
     (0..headers.len())
-        .filter(fits)
-        .max_by_key(|&at| headers[at].includes.len())
+        .filter(|&index| serves(&headers[index].includes, program))
+        .max_by_key(|&index| headers[index].includes.len())
 }
 
-impl Precompiled {
-    /// The file to pass to `-include`. It is built on the first call; `None` if that failed.
+/// Counts the programs that start with each list of includes. A program that includes `iostream`
+/// and then `vector` counts for both `[iostream]` and `[iostream, vector]`.
+fn count_uses<'a>(programs: &[&'a Program]) -> BTreeMap<&'a [String], usize> {
+    let mut use_counts = BTreeMap::new();
+    for program in programs {
+        let includes = &program.plan.leading_includes;
+        for length in 1..=includes.len() {
+            *use_counts.entry(&includes[..length]).or_default() += 1;
+        }
+    }
+    use_counts
+}
+
+fn serves(includes: &[String], program: &Program) -> bool {
+    program.plan.leading_includes.starts_with(includes)
+}
+
+/// Whether this is a C++ header such as `vector`, and not a C header such as `stdio.h`.
+fn is_slow_to_compile(include: &str) -> bool {
+    !include.ends_with(".h") || is_whole_library(include)
+}
+
+/// Whether this is a header such as `bits/stdc++.h`, which includes the whole standard library.
+fn is_whole_library(include: &str) -> bool {
+    include.starts_with("bits/")
+}
+
+impl PrecompiledHeader {
+    /// The file to pass to `-include`, or `None` if its build failed. The first call builds it.
     pub fn file(&self, runner: &Runner, limits: Limits) -> Option<PathBuf> {
-        Some(
-            self.built
-                .get_or_init(|| self.build(runner, limits))
-                .as_ref()?
-                .join("start.h"),
-        )
+        let folder = self.folder.get_or_init(|| self.build(runner, limits));
+        Some(folder.as_ref()?.join(FILE_NAME))
     }
 
     fn build(&self, runner: &Runner, limits: Limits) -> Option<Folder> {
         let folder = runner.workspace().folder().ok()?;
-        let text: String = self
+        let source: String = self
             .includes
             .iter()
             .map(|name| format!("#include <{name}>\n"))
             .collect();
-        std::fs::write(folder.join("start.h"), text).ok()?;
-        let as_header = ["-c", "-xc++-header", "start.h"]
-            .map(str::to_owned)
-            .to_vec();
-        let mut values = vec![
-            ("{sources}", as_header.clone()),
-            ("{main}", as_header),
-            ("{binary}", vec!["start.h.gch".to_owned()]),
+        std::fs::write(folder.join(FILE_NAME), source).ok()?;
+
+        let mut job = self.toolchain.job(self.build_command(), limits);
+        job.folder = Some(folder.to_owned());
+        let finished = runner.run(&job, b"").ok()?;
+        (finished.ending == Ending::SUCCESS).then_some(folder)
+    }
+
+    /// The command that builds programs, with this header in the place of their sources.
+    fn build_command(&self) -> Vec<String> {
+        let header_arguments = vec![
+            "-c".to_owned(),
+            "-xc++-header".to_owned(),
+            FILE_NAME.to_owned(),
         ];
-        values.extend(
-            self.toolchain
-                .placeholders
-                .iter()
-                .map(|(name, word)| (*name, vec![word.clone()])),
-        );
-        let command = placeholders::expand(&self.toolchain.build, &values);
-        let job = Job {
-            folder: Some(folder.to_owned()),
-            ..self.toolchain.job(command, limits)
-        };
-        (runner.run(&job, b"").ok()?.ending == Ending::SUCCESS).then_some(folder)
+        let mut values = vec![
+            ("{sources}", header_arguments.clone()),
+            ("{main}", header_arguments),
+            ("{binary}", vec![PRECOMPILED_FILE_NAME.to_owned()]),
+        ];
+        for (placeholder, word) in &self.toolchain.placeholders {
+            values.push((*placeholder, vec![word.clone()]));
+        }
+        placeholders::expand(&self.toolchain.build, &values)
     }
 }

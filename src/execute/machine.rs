@@ -1,44 +1,53 @@
-//! What all the programs of one command share: the cache, the workspace, the toolchains and the cores.
+//! What all the programs of one command share: the cache, the temporary workspace, the toolchains
+//! and the CPU cores.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
+use super::once::{OncePerKey, OnceResult};
 use super::toolchain::Toolchain;
 use super::watched;
 use crate::cache::{Cache, Key};
 use crate::languages::Language;
 use crate::sandbox::{Ending, Finished, Limit, Limits, Workspace};
 
-/// Sharing a core's caches with other runs can cost this much more CPU time, so a run among others
-/// may go on for so long, and is repeated alone if it ends between the limit and there.
-const LEEWAY: (f64, Duration) = (1.5, Duration::from_millis(100));
+/// A run costs more CPU time when it shares a core's caches with other runs. So a run is not ended
+/// until it has used `limit * LEEWAY_FACTOR + LEEWAY_MARGIN`. A run that passes its limit but ends
+/// within this leeway is repeated alone.
+const LEEWAY_FACTOR: f64 = 1.5;
+const LEEWAY_MARGIN: Duration = Duration::from_millis(100);
 /// A run that waited longer than this for a core was on a loaded machine.
 const NOTICEABLE_WAIT: Duration = Duration::from_millis(250);
+/// A run was starved if it waited for a core for longer than `STARVING_WAIT`, and also for longer
+/// than its CPU time divided by `STARVING_WAIT_DIVISOR`.
+const STARVING_WAIT: Duration = Duration::from_millis(500);
+const STARVING_WAIT_DIVISOR: u32 = 5;
 
 pub struct Machine {
     pub cache: Cache,
-    workspace: Once<Arc<Workspace>>,
+    workspace: OnceResult<Arc<Workspace>>,
     toolchains: OncePerKey<Arc<Toolchain>>,
-    states: OncePerKey<Key>,
-    /// Every build and run shares this, and a repeat holds it alone.
+    content_keys: OncePerKey<Key>,
+    /// Every build and run holds this lock for reading. A run that is repeated alone holds it for
+    /// writing, so that nothing else runs meanwhile.
     cores: RwLock<()>,
 }
 
-/// A run whose timing may have to be doubted.
-pub trait Timed {
-    fn run(&self) -> &Finished;
+/// The result of running a program, either by itself or in a game against a referee.
+pub trait RunResult {
+    fn finished(&self) -> &Finished;
 
-    /// Whether a referee gave up waiting for the program.
-    fn was_silent(&self) -> bool {
+    /// Whether a referee gave up waiting for the program's reply.
+    fn missed_a_deadline(&self) -> bool {
         false
     }
 }
 
-impl Timed for Finished {
-    fn run(&self) -> &Finished {
+impl RunResult for Finished {
+    fn finished(&self) -> &Finished {
         self
     }
 }
@@ -47,111 +56,83 @@ impl Machine {
     pub fn new(cache: Cache) -> Arc<Self> {
         Arc::new(Self {
             cache,
-            workspace: Once::default(),
-            toolchains: OncePerKey::default(),
-            states: OncePerKey::default(),
+            workspace: OnceResult::new(),
+            toolchains: OncePerKey::new(),
+            content_keys: OncePerKey::new(),
             cores: RwLock::new(()),
         })
     }
 
-    /// It is made when it is first needed.
+    /// The temporary folder for all builds and runs. The first call creates it.
     pub fn workspace(&self) -> Result<&Arc<Workspace>> {
-        self.workspace.get(|| Workspace::create().map(Arc::new))
+        self.workspace
+            .get_or_init(|| Workspace::create().map(Arc::new))
     }
 
     pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
-        self.toolchains.get(Key::of("toolchain", language), || {
-            Toolchain::find(language).map(Arc::new)
-        })
+        let key = Key::of("toolchain", language);
+        self.toolchains
+            .get_or_init(key, || Toolchain::find(language).map(Arc::new))
     }
 
-    /// Changes with anything at or below a path of the teacher's.
-    pub(super) fn state_of(&self, path: &std::path::Path) -> Result<Key> {
-        self.states
-            .get(Key::of("path", &path), || Ok(watched::state_of(path)))
+    /// A cache key that changes with anything at or below one of the teacher's paths.
+    pub(super) fn content_key(&self, path: &Path) -> Result<Key> {
+        let key = Key::of("path", &path);
+        self.content_keys
+            .get_or_init(key, || Ok(watched::content_key(path)))
     }
 
-    /// Does work that must not disturb a repeat. The work must not come here again.
-    pub(super) fn sharing_cores<T>(&self, work: impl FnOnce() -> T) -> T {
+    /// Does `work` beside other builds and runs, but never while a run is being repeated alone.
+    /// `work` must not call this function again, or it may deadlock.
+    pub(super) fn with_shared_cores<T>(&self, work: impl FnOnce() -> T) -> T {
         let _shared = self.cores.read().unwrap_or_else(PoisonError::into_inner);
         work()
     }
 
-    /// A busy machine must not cost a mark, so a run that it may have spoilt is repeated alone.
-    pub(super) fn run_fairly<T: Timed>(
+    /// Does a run. A busy machine must not cost a mark, so a run that the load may have spoilt is
+    /// repeated alone.
+    pub(super) fn run_fairly<T: RunResult>(
         &self,
         limits: Limits,
         run: impl Fn(Limits) -> Result<T>,
     ) -> Result<T> {
         let lenient = Limits {
-            cpu: limits.cpu.mul_f64(LEEWAY.0) + LEEWAY.1,
+            cpu: limits.cpu.mul_f64(LEEWAY_FACTOR) + LEEWAY_MARGIN,
             ..limits
         };
-        let first = self.sharing_cores(|| run(lenient))?;
-        if !is_doubtful(&first, &limits) {
+        let first = self.with_shared_cores(|| run(lenient))?;
+        if !may_be_spoilt_by_load(&first, &limits) {
             return Ok(first);
         }
+
         let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
-        // With the leeway again, to see whether a little more time would have done.
+        // The repeat has the leeway too, to show whether a little more time would have been enough.
         let repeat = run(lenient)?;
-        let usage = repeat.run().usage;
-        let was_starved = repeat.was_silent()
-            && usage.waited > 2 * NOTICEABLE_WAIT
-            && usage.waited > usage.cpu / 5;
         ensure!(
-            !was_starved,
+            !was_starved(&repeat),
             "the machine is too busy to time a reply; grade again when it is less busy"
         );
         Ok(repeat)
     }
 }
 
-fn is_doubtful(timed: &impl Timed, limits: &Limits) -> bool {
-    let Finished { ending, usage, .. } = timed.run();
+fn may_be_spoilt_by_load(result: &impl RunResult, limits: &Limits) -> bool {
+    let Finished { ending, usage, .. } = result.finished();
     let was_loaded = usage.waited > NOTICEABLE_WAIT;
     match *ending {
-        // The kill may have been the system's, when the runs together took all its memory.
-        Ending::Over(Limit::Starvation) | Ending::Signalled(libc::SIGKILL) => true,
-        Ending::Over(limit) => limit == Limit::Idle && was_loaded,
-        _ => usage.cpu > limits.cpu || (timed.was_silent() && was_loaded),
+        Ending::Over(Limit::Starvation) => true,
+        // The system may have killed the run because all the runs together took all its memory.
+        Ending::Signalled(libc::SIGKILL) => true,
+        Ending::Over(Limit::Idle) => was_loaded,
+        Ending::Over(_) => false,
+        _ => usage.cpu > limits.cpu || (result.missed_a_deadline() && was_loaded),
     }
 }
 
-/// Work that may fail, done once however many threads ask.
-pub(super) struct Once<T>(OnceLock<Result<T, String>>);
-
-impl<T> Default for Once<T> {
-    fn default() -> Self {
-        Self(OnceLock::new())
-    }
-}
-
-impl<T> Once<T> {
-    pub fn get(&self, work: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let result = self
-            .0
-            .get_or_init(|| work().map_err(|error| format!("{error:#}")));
-        result.as_ref().map_err(|message| anyhow!(message.clone()))
-    }
-}
-
-pub(super) struct OncePerKey<T>(Mutex<HashMap<Key, Arc<Once<T>>>>);
-
-impl<T> Default for OncePerKey<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T: Clone> OncePerKey<T> {
-    pub fn get(&self, key: Key, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let once = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone();
-        once.get(work).cloned()
-    }
+/// Whether a program missed a referee's deadline while it spent much of its time without a core.
+fn was_starved(result: &impl RunResult) -> bool {
+    let usage = result.finished().usage;
+    let waited_long = usage.waited > STARVING_WAIT;
+    let waited_for_much_of_run = usage.waited > usage.cpu / STARVING_WAIT_DIVISOR;
+    result.missed_a_deadline() && waited_long && waited_for_much_of_run
 }

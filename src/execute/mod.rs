@@ -1,19 +1,24 @@
-//! Builds, runs and caches a program, the student's and the teacher's alike.
+//! Builds, runs and caches programs, whether they are a student's or the teacher's.
+//!
+//! Start with `executable.rs`, a program that can be run. `executor.rs` builds it or restores its
+//! build from the cache, and `machine.rs` holds what all programs share and keeps timings fair.
 
 mod build;
-mod command;
 mod executable;
 mod executor;
 mod headers;
 mod machine;
+mod once;
 mod placeholders;
 mod rejection;
+mod scratch_copy;
+mod staged_input;
 mod toolchain;
 mod warm;
 mod watched;
 
-pub use command::MissingLibrary;
 pub use executable::{Executable, Launch};
 pub use executor::Executor;
-pub use machine::{Machine, Timed};
-pub use warm::Warm;
+pub use machine::{Machine, RunResult};
+pub use scratch_copy::MissingLibrary;
+pub use warm::WarmExecutable;

@@ -1,61 +1,94 @@
-//! Fills in a command's `{placeholders}`. A student's file name stays text, even inside a shell's script.
+//! Fills in the placeholders of a command, such as `{main}` in `python3 {main}`.
+//!
+//! The values include students' file names. Inside a shell script they are quoted, so that a file
+//! name can never be run as code.
 
 use std::path::Path;
 
-/// Each placeholder with its words.
+/// Each placeholder, with the words that replace it.
 pub type Values<'a> = [(&'a str, Vec<String>)];
 
-pub fn is_shell(tool: &str) -> bool {
-    ["sh", "bash", "dash", "zsh"]
-        .iter()
-        .any(|name| Path::new(tool).ends_with(name))
-}
+const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh"];
 
+/// Fills in a command. A placeholder that is a whole argument becomes one argument for each of its
+/// words. A placeholder inside a longer argument is replaced there.
 pub fn expand(command: &[String], values: &Values) -> Vec<String> {
-    let mut words = Vec::new();
-    for (at, word) in command.iter().enumerate() {
-        let follows_c =
-            at > 0 && command[at - 1].starts_with('-') && command[at - 1].ends_with('c');
-        let is_script = follows_c && command[..at].iter().any(|earlier| is_shell(earlier));
-        match values.iter().find(|(name, _)| name == word) {
-            Some((_, own)) if !is_script => words.extend_from_slice(own),
-            _ => words.push(fill(word, values, is_script)),
+    let mut expanded = Vec::new();
+    for (index, argument) in command.iter().enumerate() {
+        if is_followed_by_script(&command[..index]) {
+            expanded.push(fill(argument, values, ArgumentKind::ShellScript));
+        } else if let Some((_, words)) = values.iter().find(|(name, _)| name == argument) {
+            expanded.extend_from_slice(words);
+        } else {
+            expanded.push(fill(argument, values, ArgumentKind::Plain));
         }
     }
-    words
+    expanded
 }
 
-/// Goes through the word once, so that what was filled in is never read for more.
-fn fill(mut rest: &str, values: &Values, is_script: bool) -> String {
-    let (mut filled, mut open_quote) = (String::new(), None);
-    while let Some(next) = rest.chars().next() {
-        if let Some((name, words)) = values.iter().find(|(name, _)| rest.starts_with(name)) {
-            filled += &if is_script {
-                quoted(words, open_quote)
-            } else {
-                words.join(" ")
+pub fn is_shell(tool: &str) -> bool {
+    SHELLS.iter().any(|name| Path::new(tool).ends_with(name))
+}
+
+#[derive(Clone, Copy)]
+enum ArgumentKind {
+    Plain,
+    ShellScript,
+}
+
+/// Whether the next argument after these is a script, as it is after `sh -c` or `bash -ec`.
+fn is_followed_by_script(arguments: &[String]) -> bool {
+    let ends_with_c_option = arguments
+        .last()
+        .is_some_and(|option| option.starts_with('-') && option.ends_with('c'));
+    ends_with_c_option && arguments.iter().any(|word| is_shell(word))
+}
+
+/// Replaces the placeholders inside one argument. It makes a single pass, so a value that itself
+/// looks like a placeholder is left alone.
+fn fill(argument: &str, values: &Values, kind: ArgumentKind) -> String {
+    let mut filled = String::new();
+    let mut unread = argument;
+    let mut open_quote = None;
+
+    while let Some(character) = unread.chars().next() {
+        if let Some((name, words)) = values.iter().find(|(name, _)| unread.starts_with(name)) {
+            let replacement = match kind {
+                ArgumentKind::Plain => words.join(" "),
+                ArgumentKind::ShellScript => quote_for_shell(words, open_quote),
             };
-            rest = &rest[name.len()..];
+            filled += &replacement;
+            unread = &unread[name.len()..];
             continue;
         }
+
+        // Inside single quotes, a backslash escapes nothing.
         let is_escaped = filled.ends_with('\\') && open_quote != Some('\'');
-        if matches!(next, '"' | '\'') && !is_escaped && open_quote.is_none_or(|open| open == next) {
-            open_quote = open_quote.xor(Some(next));
+        if matches!(character, '"' | '\'') && !is_escaped {
+            if open_quote.is_none() {
+                open_quote = Some(character);
+            } else if open_quote == Some(character) {
+                open_quote = None;
+            }
         }
-        filled.push(next);
-        rest = &rest[next.len_utf8()..];
+        filled.push(character);
+        unread = &unread[character.len_utf8()..];
     }
     filled
 }
 
-/// Steps out of the teacher's own quotes, and back in after the words.
-fn quoted(words: &[String], open_quote: Option<char>) -> String {
-    let quote = open_quote.map(String::from).unwrap_or_default();
-    let words: Vec<String> = words
+/// Puts each word in single quotes. If the script has a quote open at this point, that quote is
+/// closed before the words and opened again after them.
+fn quote_for_shell(words: &[String], open_quote: Option<char>) -> String {
+    let quoted_words: Vec<String> = words
         .iter()
         .map(|word| format!("'{}'", word.replace('\'', r"'\''")))
         .collect();
-    format!("{quote}{}{quote}", words.join(" "))
+    let joined = quoted_words.join(" ");
+    match open_quote {
+        Some(quote) => format!("{quote}{joined}{quote}"),
+        None => joined,
+    }
 }
 
 #[cfg(test)]
@@ -64,16 +97,27 @@ mod tests {
 
     use super::*;
 
+    /// Generates file names from characters that a shell treats specially, and from a placeholder.
+    const AWKWARD_NAME: &str = r#"(\{binary\}|[a-z '"$`;\\*é]){1,8}"#;
+    /// Generates a single quote, a double quote or nothing.
+    const OPTIONAL_QUOTE: &str = "['\"]?";
+
     proptest! {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn a_name_is_one_word_of_a_script_however_the_teacher_quoted_it(
-            name in r#"(\{binary\}|[a-z '"$`;\\*é]){1,8}"#, quote in "['\"]?",
+        fn a_file_name_stays_one_word_of_a_script_however_the_teacher_quoted_it(
+            name in AWKWARD_NAME,
+            quote in OPTIONAL_QUOTE,
         ) {
-            let command = ["sh", "-c", &format!("cc {quote}{{main}}{quote} -o {{binary}}")].map(str::to_owned);
-            let expanded = expand(&command, &[("{main}", vec![name.clone()]), ("{binary}", vec!["out".into()])]);
-            prop_assert_eq!(shlex::split(&expanded[2]).unwrap(), ["cc", &name, "-o", "out"]);
+            let script = format!("cc {quote}{{main}}{quote} -o {{binary}}");
+            let command = ["sh".to_owned(), "-c".to_owned(), script];
+            let values = [("{main}", vec![name.clone()]), ("{binary}", vec!["out".into()])];
+
+            let expanded = expand(&command, &values);
+
+            let script_words = shlex::split(&expanded[2]).unwrap();
+            prop_assert_eq!(script_words, ["cc", &name, "-o", "out"]);
         }
     }
 }

@@ -1,13 +1,13 @@
-//! Reads a failed build, and tells a student's error from the machine's.
+//! Reads the output of a failed build, and tells a student's error from a fault of the machine.
 
 use anyhow::{Result, bail};
 
-use super::command::ScratchCopy;
+use super::scratch_copy::ScratchCopy;
 use crate::sandbox::{Ending, Finished, Limit, without_scratch_paths};
 use crate::text;
 
-/// What a compiler's driver says when the fault is not in the source, and what the teacher can do.
-const DRIVER_FAULTS: &[(&str, &str)] = &[
+/// What a compiler says when the fault is not in the source, each with advice for the teacher.
+const MACHINE_FAULTS: &[(&str, &str)] = &[
     (
         "Resource temporarily unavailable",
         "the machine could start no more processes; grade again",
@@ -17,45 +17,55 @@ const DRIVER_FAULTS: &[(&str, &str)] = &[
         "the system killed the compiler; grade again with fewer --jobs",
     ),
 ];
+/// What a compiler says when it cannot find or open a header or a library.
+const MISSING_FILE_SIGNS: &[&str] = &[
+    "No such file",
+    "file not found",
+    "Permission denied",
+    "cannot find -l",
+];
 
-/// What the student is shown. An error means that the fault is not theirs.
-pub fn message(finished: &Finished, copy: &ScratchCopy) -> Result<String> {
-    let said = without_scratch_paths(&[&finished.stderr[..], &finished.stdout].concat());
-    // A line about the source starts with a file and a line number, or is indented.
-    let is_the_drivers = |line: &&str| {
-        line.split_once(": ")
-            .is_some_and(|(tool, _)| !tool.contains([':', ' ', '.']))
-    };
-    for line in String::from_utf8_lossy(&said)
-        .lines()
-        .filter(is_the_drivers)
-    {
-        if let Some((_, remedy)) = DRIVER_FAULTS.iter().find(|(sign, _)| line.contains(sign)) {
-            bail!("the build failed because {remedy}");
-        }
-    }
-    copy.rule_out_missing_libraries(&said)?;
-    let excerpt = text::excerpt(&said, 40, 4000);
-    match finished.ending {
+/// How much of the compiler's output a student is shown.
+const SHOWN_LINES: usize = 40;
+const SHOWN_BYTES: usize = 4000;
+
+/// The message that the student is shown. An error means that the student is not at fault.
+pub fn message(build: &Finished, copy: &ScratchCopy) -> Result<String> {
+    let output = without_scratch_paths(&[&build.stderr[..], &build.stdout].concat());
+    rule_out_machine_faults(&String::from_utf8_lossy(&output))?;
+    copy.rule_out_missing_libraries(&output)?;
+
+    let excerpt = text::excerpt(&output, SHOWN_LINES, SHOWN_BYTES);
+    let what_happened = build.ending.describe();
+    match build.ending {
         Ending::Exited(_) => Ok(excerpt),
         Ending::Over(Limit::Starvation) | Ending::Signalled(_) | Ending::Stopped => {
-            bail!("the compiler {}; grade again", finished.ending.describe())
+            bail!("the compiler {what_happened}; grade again")
         }
-        Ending::Over(_) => Ok(format!(
-            "error: the compiler {}\n{excerpt}",
-            finished.ending.describe()
-        )),
+        Ending::Over(_) => Ok(format!("error: the compiler {what_happened}\n{excerpt}")),
     }
 }
 
-/// Whether installing something could mend the build. The cache's key does not cover the system's headers.
+/// Whether the compiler missed a file, so that installing something could mend the build. Such a
+/// failure must not be cached, because cache keys do not cover the system's headers.
 pub fn lacks_a_file(message: &str) -> bool {
-    [
-        "No such file",
-        "file not found",
-        "Permission denied",
-        "cannot find -l",
-    ]
-    .iter()
-    .any(|sign| message.contains(sign))
+    MISSING_FILE_SIGNS.iter().any(|sign| message.contains(sign))
+}
+
+fn rule_out_machine_faults(output: &str) -> Result<()> {
+    for line in output.lines().filter(|line| is_about_the_tool(line)) {
+        for (sign, advice) in MACHINE_FAULTS {
+            if line.contains(sign) {
+                bail!("the build failed because {advice}");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether a line starts with a tool's name, as `g++: fatal error` does. A line about the source
+/// starts with a file name, as `main.c:3: error` does, or is indented.
+fn is_about_the_tool(line: &str) -> bool {
+    line.split_once(": ")
+        .is_some_and(|(prefix, _)| !prefix.contains([':', ' ', '.']))
 }

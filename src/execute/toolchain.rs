@@ -1,4 +1,5 @@
-//! A language's tools as this machine has them: where they really are, and what they must read.
+//! A language's compiler and interpreter as this machine has them: where they really are, which
+//! files they must be allowed to read, and which environment they need.
 
 use std::path::{Path, PathBuf};
 
@@ -6,14 +7,15 @@ use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use super::placeholders::is_shell;
-use super::watched::state_of;
+use super::watched;
 use crate::cache::Key;
 use crate::files;
 use crate::languages::{Installation, Language};
-use crate::sandbox::{Job, Limits};
+use crate::sandbox::{Job, Limits, Wanted};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-/// The parts of an installation that its programs use. The rest of its folder may be the teacher's.
+/// The entries of an installation's folder that its tools use. Any other entry may be a private
+/// file of the teacher's.
 const INSTALLED_PARTS: &[&str] = &[
     "bin",
     "lib",
@@ -25,25 +27,32 @@ const INSTALLED_PARTS: &[&str] = &[
     "release",
     "pyvenv.cfg",
 ];
+/// Besides the shells, these tools only start another tool.
+const WRAPPERS: &[&str] = &["env", "make", "nice", "stdbuf", "timeout"];
 
 #[derive(Default, Serialize)]
 pub struct Toolchain {
-    /// The language's commands, with each tool's real path.
+    /// The command that builds a program, with the tool's real path. It may be empty.
     pub build: Vec<String>,
+    /// The command that runs a program, with the tool's real path.
     pub run: Vec<String>,
+    /// The paths that the sandbox must let the tools read.
     readable: Vec<PathBuf>,
     environment: Vec<(String, String)>,
-    /// What the compiler or interpreter says of itself.
+    /// The text that the compiler or interpreter prints as its version.
     pub version: String,
     pub is_gcc: bool,
+    /// The number of the language's release, such as 21 for Java 21.
     pub release: Option<u32>,
-    /// Whether `build` starts a shell or the like, which takes no compiler's flags.
+    /// Whether `build` starts a wrapper such as a shell or `make`, which takes no compiler flags.
     pub builds_through_wrapper: bool,
+    /// The placeholders in the commands whose values depend on the installation.
     pub placeholders: Vec<(&'static str, String)>,
+    /// The folders in which the language looks for installed packages.
     library_folders: Vec<PathBuf>,
-    /// The teacher's own files that its programs can read.
+    /// The teacher's own libraries that programs can read. A change to them changes `identity`.
     watched: Vec<PathBuf>,
-    /// Changes when a tool or a library on the class path does.
+    /// A cache key that changes whenever a tool, a watched library or a field above does.
     pub identity: Option<Key>,
 }
 
@@ -51,158 +60,29 @@ impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
         let commands = &language.commands;
         let libraries = [&commands.read[..], &commands.class_path].concat();
-        let (mut build, mut run) = (commands.build.clone(), commands.run.clone());
-        let builds_through_wrapper = build.first().is_some_and(|tool| is_wrapper(tool));
         let mut toolchain = Self {
             readable: libraries.clone(),
             watched: libraries,
-            builds_through_wrapper,
+            builds_through_wrapper: commands.build.first().is_some_and(|tool| is_wrapper(tool)),
             ..Self::default()
         };
-        let usual = language.support.defaults();
-        let mut tools = Vec::new();
-        for (name, support) in language.borrowed_tools() {
-            let found = which::which(&name)
-                .map_err(|_| anyhow!("`{name}` is not installed or not on PATH; install it"))?;
-            tools.extend(toolchain.add(Installation {
-                is_gcc: false,
-                ..support.locate(&found, &[name])?
-            }));
-        }
-        // The real tool, and not a version manager's shim.
-        for name in build
-            .first_mut()
-            .into_iter()
-            .chain(run.first_mut())
-            .filter(|name| !name.contains('/'))
-        {
-            let beside = tools
-                .iter()
-                .map(|tool| tool.with_file_name(&name))
-                .find(|path| path.is_file());
-            *name = beside.map_or(name.clone(), |path| path.display().to_string());
-        }
-        tools.extend(toolchain.locate(&mut build, usual.build.first(), language)?);
-        match (commands.build.first(), run.first_mut()) {
-            (Some(compiler), Some(interpreter))
-                if compiler == interpreter && !compiler.contains('/') =>
-            {
-                *interpreter = build[0].clone()
-            }
-            _ => tools.extend(toolchain.locate(&mut run, usual.run.first(), language)?),
-        }
-        (toolchain.build, toolchain.run) = (build, run);
 
-        let folders = tools
-            .iter()
-            .map(|path| files::folder_of(path).display().to_string());
-        toolchain.set(
-            "PATH",
-            &folders
-                .chain([SYSTEM_PATH.to_owned()])
-                .collect::<Vec<_>>()
-                .join(":"),
-        );
-        toolchain.set("LANG", "C.UTF-8");
-        toolchain.set("CCACHE_DISABLE", "1");
-        // The search for leaks traces the process, which the confinement forbids.
-        toolchain.set("ASAN_OPTIONS", "detect_leaks=0");
-        let linked: Vec<&str> = commands
-            .build
-            .iter()
-            .filter_map(|word| word.strip_prefix("-L/").map(|_| &word[2..]))
-            .collect();
-        if !linked.is_empty() {
-            toolchain.set("LD_LIBRARY_PATH", &linked.join(":"));
+        let tools = toolchain.locate_tools(language)?;
+        toolchain.set_up_environment(&tools, &commands.build);
+        for tool in &tools {
+            toolchain.readable.extend(paths_needed_by(tool));
         }
-        toolchain
-            .readable
-            .extend(tools.iter().flat_map(|path| installation(path)));
 
-        let contents: Vec<Key> = tools
+        let content_keys: Vec<Key> = tools
             .iter()
             .chain(&toolchain.watched)
-            .map(|path| state_of(path))
+            .map(|path| watched::content_key(path))
             .collect();
-        toolchain.identity = Some(Key::of("toolchain", &(&toolchain, contents)));
+        toolchain.identity = Some(Key::of("toolchain", &(&toolchain, content_keys)));
         Ok(toolchain)
     }
 
-    /// Puts the real tool into a command, and returns it with those that it starts. A wrapper is
-    /// taken to start the language's `usual` tool.
-    fn locate(
-        &mut self,
-        command: &mut [String],
-        usual: Option<&String>,
-        language: &Language,
-    ) -> Result<Vec<PathBuf>> {
-        let is_the_students =
-            |name: &str| name.contains('{') || (name.contains('/') && !name.starts_with('/'));
-        let Some(name) = command.first().filter(|name| !is_the_students(name)) else {
-            return Ok(Vec::new());
-        };
-        let found = which::which(name).map_err(|_| {
-            anyhow!(
-                "`{name}` is not installed or not on PATH; install it, or name another under [languages.{}] in \
-                 fleetgrade.toml",
-                language.name
-            )
-        })?;
-        let found = std::path::absolute(found)?;
-        if !is_wrapper(name) {
-            let installation = language.support.locate(&found, command)?;
-            command[0] = installation.executable.display().to_string();
-            return Ok(self.add(installation));
-        }
-        command[0] = found.display().to_string();
-        let wrapped = usual.and_then(|name| {
-            language
-                .support
-                .locate(&which::which(name).ok()?, command)
-                .ok()
-        });
-        let mut tools = wrapped
-            .map(|own| {
-                self.add(Installation {
-                    is_gcc: false,
-                    ..own
-                })
-            })
-            .unwrap_or_default();
-        tools.push(found);
-        Ok(tools)
-    }
-
-    /// Returns the installation's tools.
-    fn add(&mut self, installation: Installation) -> Vec<PathBuf> {
-        for (name, value) in &installation.environment {
-            self.set(name, value);
-        }
-        if self.version.is_empty() {
-            (self.is_gcc, self.release) = (installation.is_gcc, installation.release);
-        }
-        self.version += &installation.version;
-        self.placeholders.extend(installation.placeholders);
-        self.readable.extend(installation.readable);
-        self.library_folders.extend(installation.library_folders);
-        self.watched.extend(installation.teachers_libraries);
-        [vec![installation.executable], installation.helpers].concat()
-    }
-
-    /// Where an import of this name is installed, for a language that has folders of packages.
-    pub fn installed(&self, name: &str) -> Vec<PathBuf> {
-        let places = self
-            .library_folders
-            .iter()
-            .flat_map(|folder| [folder.join(name), folder.join(format!("{name}.py"))]);
-        places.filter(|path| path.exists()).collect()
-    }
-
-    fn set(&mut self, name: &str, value: &str) {
-        self.environment.push((name.to_owned(), value.to_owned()));
-    }
-
-    /// A command that runs with these tools' environment, and may read their files.
+    /// A job that runs a command in the tools' environment, and may read the tools' files.
     pub fn job(&self, arguments: Vec<String>, limits: Limits) -> Job {
         Job {
             arguments,
@@ -211,43 +91,215 @@ impl Toolchain {
             folder: None,
             supplies: Vec::new(),
             start_in: String::new(),
-            wanted: Default::default(),
+            wanted: Wanted::Nothing,
             port: None,
             limits,
         }
     }
+
+    /// The paths at which a package of this name is installed, in a language with package folders.
+    pub fn package_paths(&self, name: &str) -> Vec<PathBuf> {
+        self.library_folders
+            .iter()
+            .flat_map(|folder| [folder.join(name), folder.join(format!("{name}.py"))])
+            .filter(|path| path.exists())
+            .collect()
+    }
+
+    /// Fills in `build` and `run`, and returns the path of every tool that they start.
+    fn locate_tools(&mut self, language: &Language) -> Result<Vec<PathBuf>> {
+        let commands = &language.commands;
+        let defaults = language.support.defaults();
+        let mut build = commands.build.clone();
+        let mut run = commands.run.clone();
+
+        let mut tools = self.locate_borrowed_tools(language)?;
+        prefer_tool_beside(&tools, &mut build);
+        prefer_tool_beside(&tools, &mut run);
+
+        tools.extend(self.locate_command(&mut build, defaults.build.first(), language)?);
+        let one_tool_builds_and_runs = commands
+            .build
+            .first()
+            .is_some_and(|compiler| run.first() == Some(compiler) && !compiler.contains('/'));
+        if one_tool_builds_and_runs {
+            run[0].clone_from(&build[0]);
+        } else {
+            tools.extend(self.locate_command(&mut run, defaults.run.first(), language)?);
+        }
+
+        self.build = build;
+        self.run = run;
+        Ok(tools)
+    }
+
+    /// Locates the tools of other languages that this language's commands use.
+    fn locate_borrowed_tools(&mut self, language: &Language) -> Result<Vec<PathBuf>> {
+        let mut tools = Vec::new();
+        for (name, support) in language.borrowed_tools() {
+            let path = which::which(&name)
+                .map_err(|_| anyhow!("`{name}` is not installed or not on PATH; install it"))?;
+            let installation = support.locate(&path, &[name])?;
+            tools.extend(self.add_indirect_installation(installation));
+        }
+        Ok(tools)
+    }
+
+    /// Replaces a command's first word with the tool's real path. Returns that path and the paths
+    /// of the tools that it starts. A wrapper is assumed to start the language's `default_tool`.
+    fn locate_command(
+        &mut self,
+        command: &mut [String],
+        default_tool: Option<&String>,
+        language: &Language,
+    ) -> Result<Vec<PathBuf>> {
+        let Some(name) = command.first() else {
+            return Ok(Vec::new());
+        };
+        if is_students_file(name) {
+            return Ok(Vec::new());
+        }
+
+        let path = which::which(name).map_err(|_| {
+            anyhow!(
+                "`{name}` is not installed or not on PATH; install it, or name another under \
+                 [languages.{}] in fleetgrade.toml",
+                language.name
+            )
+        })?;
+        let path = std::path::absolute(path)?;
+
+        if !is_wrapper(name) {
+            let installation = language.support.locate(&path, command)?;
+            command[0] = installation.executable.display().to_string();
+            return Ok(self.add_installation(installation));
+        }
+
+        command[0] = path.display().to_string();
+        let mut tools = Vec::new();
+        if let Some(wrapped_name) = default_tool
+            && let Ok(wrapped_path) = which::which(wrapped_name)
+            && let Ok(installation) = language.support.locate(&wrapped_path, command)
+        {
+            tools = self.add_indirect_installation(installation);
+        }
+        tools.push(path);
+        Ok(tools)
+    }
+
+    /// Takes in what an installation needs, and returns the paths of its tools.
+    fn add_installation(&mut self, installation: Installation) -> Vec<PathBuf> {
+        for (name, value) in &installation.environment {
+            self.set_variable(name, value);
+        }
+
+        let is_first_with_version = self.version.is_empty();
+        if is_first_with_version {
+            self.is_gcc = installation.is_gcc;
+            self.release = installation.release;
+        }
+        self.version += &installation.version;
+        self.placeholders.extend(installation.placeholders);
+        self.readable.extend(installation.readable);
+        self.library_folders.extend(installation.library_folders);
+        self.watched.extend(installation.teachers_libraries);
+
+        let mut tools = vec![installation.executable];
+        tools.extend(installation.helpers);
+        tools
+    }
+
+    /// Adds an installation whose tool is started by another tool. It never counts as GCC, because
+    /// options for GCC would not reach it.
+    fn add_indirect_installation(&mut self, mut installation: Installation) -> Vec<PathBuf> {
+        installation.is_gcc = false;
+        self.add_installation(installation)
+    }
+
+    fn set_up_environment(&mut self, tools: &[PathBuf], build_command: &[String]) {
+        let mut search_path: Vec<String> = tools
+            .iter()
+            .map(|tool| files::folder_of(tool).display().to_string())
+            .collect();
+        search_path.push(SYSTEM_PATH.to_owned());
+        self.set_variable("PATH", &search_path.join(":"));
+        self.set_variable("LANG", "C.UTF-8");
+        self.set_variable("CCACHE_DISABLE", "1");
+        // The search for leaks traces the process, which the sandbox forbids.
+        self.set_variable("ASAN_OPTIONS", "detect_leaks=0");
+
+        // A library that is linked from `-L/some/folder` must also be found when the program runs.
+        let linked_folders: Vec<&str> = build_command
+            .iter()
+            .filter_map(|word| word.strip_prefix("-L"))
+            .filter(|folder| folder.starts_with('/'))
+            .collect();
+        if !linked_folders.is_empty() {
+            self.set_variable("LD_LIBRARY_PATH", &linked_folders.join(":"));
+        }
+    }
+
+    fn set_variable(&mut self, name: &str, value: &str) {
+        self.environment.push((name.to_owned(), value.to_owned()));
+    }
 }
 
-/// What a tool outside the system's folders needs: itself, and the libraries installed beside it.
-pub fn installation(tool: &Path) -> Vec<PathBuf> {
+/// If the command starts with a bare name, and a file of that name lies beside one of `tools`, uses
+/// that file. It is the real tool, whereas PATH may lead to a version manager's shim.
+fn prefer_tool_beside(tools: &[PathBuf], command: &mut [String]) {
+    let Some(name) = command.first_mut() else {
+        return;
+    };
+    if name.contains('/') {
+        return;
+    }
+
+    let neighbour = tools
+        .iter()
+        .map(|tool| tool.with_file_name(&name))
+        .find(|path| path.is_file());
+    if let Some(path) = neighbour {
+        *name = path.display().to_string();
+    }
+}
+
+/// The paths that a tool needs to read: the tool itself and, if it is installed outside the
+/// system's folders, the libraries that were installed with it.
+pub fn paths_needed_by(tool: &Path) -> Vec<PathBuf> {
     let mut paths = vec![tool.to_owned()];
-    for place in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
-        let (folder, prefix) = (
-            files::folder_of(&place),
-            files::folder_of(files::folder_of(&place)),
-        );
-        let is_system = ["/", "/usr"]
-            .iter()
-            .any(|system| prefix == Path::new(system));
-        let is_home = std::env::home_dir().is_some_and(|home| home == prefix);
-        if folder.ends_with("bin") && prefix.join("lib").is_dir() && !is_system && !is_home {
-            let is_used =
-                |name: &str| INSTALLED_PARTS.contains(&name) || name.ends_with("-linux-gnu");
-            paths.extend(
-                files::entries(prefix)
-                    .into_iter()
-                    .flatten()
-                    .filter(|part| is_used(&files::name_of(part))),
-            );
-        }
+    paths.extend(installed_parts(tool));
+    if let Ok(real_tool) = tool.canonicalize() {
+        paths.extend(installed_parts(&real_tool));
     }
     paths
 }
 
-/// Whether the tool only starts another.
+/// For a tool such as `/opt/jdk/bin/java`, lists the parts of `/opt/jdk` that it may use.
+fn installed_parts(tool: &Path) -> Vec<PathBuf> {
+    let tool_folder = files::folder_of(tool);
+    let prefix = files::folder_of(tool_folder);
+    let is_installation = tool_folder.ends_with("bin") && prefix.join("lib").is_dir();
+    let is_system = prefix == Path::new("/") || prefix == Path::new("/usr");
+    let is_home = std::env::home_dir().is_some_and(|home| home == prefix);
+    if !is_installation || is_system || is_home {
+        return Vec::new();
+    }
+
+    let mut parts = files::entries(prefix).unwrap_or_default();
+    parts.retain(|part| {
+        let name = files::name_of(part);
+        INSTALLED_PARTS.contains(&name.as_str()) || name.ends_with("-linux-gnu")
+    });
+    parts
+}
+
+/// Whether a command's first word is the student's own program, as in `{binary}` or `./main`.
+fn is_students_file(word: &str) -> bool {
+    let is_relative_path = word.contains('/') && !word.starts_with('/');
+    word.contains('{') || is_relative_path
+}
+
+/// Whether the tool only starts another tool.
 fn is_wrapper(tool: &str) -> bool {
-    is_shell(tool)
-        || ["env", "make", "nice", "stdbuf", "timeout"]
-            .iter()
-            .any(|name| Path::new(tool).ends_with(name))
+    is_shell(tool) || WRAPPERS.iter().any(|name| Path::new(tool).ends_with(name))
 }

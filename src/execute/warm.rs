@@ -1,97 +1,129 @@
-//! A program whose interpreter is started once for many cases.
+//! Runs a program warm: its interpreter is started once, and then runs case after case. An ordinary
+//! run, which starts a new process, is called cold.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::executable::{Executable, Launch};
+use super::scratch_copy::ScratchCopy;
 use crate::files::MIB;
 use crate::languages::BINARY;
 use crate::problem::Invocation;
 use crate::sandbox::{Finished, Limits, Wanted, WarmProcess};
 use crate::switches::is_disabled;
 
-/// Beside a longer case the start costs little, and cold runs can use every core.
-const LONGEST_CASE: Duration = Duration::from_secs(1);
+/// A case that takes longer than this is run cold. The interpreter's start is then a small part of
+/// the cost, and cold runs can use every core.
+const MAX_WARM_TIME: Duration = Duration::from_secs(1);
+/// A warm run gets a quarter of the time, and half of the memory and output, of a cold run.
+const TIME_DIVISOR: u32 = 4;
+const SIZE_DIVISOR: u64 = 2;
 
-/// An error from it says nothing of the program: it only means that the case must be run cold.
-pub struct Warm<'a> {
+/// A program whose interpreter is running. An error from its methods says nothing about the
+/// program. It only means that the case must be run cold.
+pub struct WarmExecutable<'a> {
     executable: &'a Executable,
     process: WarmProcess<'a>,
 }
 
-impl<'a> Warm<'a> {
+impl<'a> WarmExecutable<'a> {
     pub fn start(executable: &'a Executable, limits: Limits) -> Result<Self> {
         let Executable {
             program, executor, ..
         } = executable;
         let language = &program.language;
-        let is_started_as_usual = language.commands.run == language.support.defaults().run;
+        let has_default_command = language.commands.run == language.support.defaults().run;
         ensure!(
-            is_started_as_usual && !is_disabled("warm"),
+            has_default_command && !is_disabled("warm"),
             "the settings start it in another way"
         );
-        let start = language
+        let warm_start = language
             .support
             .warm_start(&|| program.texts())
             .context("it has no warm start")?;
 
-        let copy = executable.copy()?;
-        let helper = start
-            .helper
-            .map(|(name, text)| executor.helper(language, name, text))
-            .transpose()?;
-        let built = |folder: &std::path::Path| folder.join(BINARY).display().to_string();
-        let fill = |word: &String| match (word.as_str(), &helper) {
-            ("{binary}", _) => built(&copy.folder),
-            ("{helper}", Some(helper)) => built(&helper.folder),
-            _ => word.replace("{memory}", &(far_from(limits).memory / MIB).to_string()),
+        let copy = executable.scratch_copy()?;
+        // Some languages need a small helper program that loads and runs the student's code.
+        let helper = match warm_start.helper {
+            Some((file_name, source)) => Some(executor.helper(language, file_name, source)?),
+            None => None,
         };
+
+        let options = warm_start
+            .options
+            .iter()
+            .map(|option| fill_in_option(option, copy, helper.as_deref(), limits))
+            .collect();
         let launch = Launch {
-            options: start.options.iter().map(fill).collect(),
+            options,
             ..Launch::default()
         };
-        let mut job = launch.applied(copy.run_job(limits));
-        job.limits = far_from(job.limits);
-        job.readable
-            .extend(helper.map(|helper| helper.folder.to_owned()));
+        let mut job = launch.apply_to(copy.run_job(limits));
+        job.limits = warm_limits(job.limits);
+        if let Some(helper) = helper {
+            job.readable.push(helper.folder.to_owned());
+        }
+
         let process = executor
             .machine
-            .sharing_cores(|| WarmProcess::start(&executor.runner, &job))?;
+            .with_shared_cores(|| WarmProcess::start(&executor.runner, &job))?;
         Ok(Self {
             executable,
             process,
         })
     }
 
+    /// Runs one case, and brings back the `wanted` files.
     pub fn run(
         &mut self,
         invocation: &Invocation,
         limits: Limits,
         wanted: Wanted,
     ) -> Result<Finished> {
-        let Self {
-            executable,
-            process,
-        } = self;
-        executable.with_invocation(invocation, wanted, |complete, stdin| {
-            let mut job = executable.copy()?.run_job(limits);
-            job.limits = far_from(job.limits);
-            job.arguments.clear();
-            executable
-                .executor
-                .machine
-                .sharing_cores(|| process.run(&complete(job), stdin))
-        })
+        let input = self.executable.stage_input(invocation, wanted)?;
+
+        let mut job = self.executable.scratch_copy()?.run_job(limits);
+        job.limits = warm_limits(job.limits);
+        // The interpreter is already running, so it gets only the case's own arguments.
+        job.arguments.clear();
+        let job = input.add_to(job);
+
+        let machine = &self.executable.executor.machine;
+        let finished = machine.with_shared_cores(|| self.process.run(&job, input.stdin))?;
+        Ok(input.complete(finished))
     }
 }
 
-/// The limits that a warm run must keep to.
-fn far_from(limits: Limits) -> Limits {
+/// Fills in the placeholder in one of the interpreter's options.
+fn fill_in_option(
+    option: &str,
+    copy: &ScratchCopy,
+    helper: Option<&ScratchCopy>,
+    limits: Limits,
+) -> String {
+    match (option, helper) {
+        ("{binary}", _) => binary_path(&copy.folder),
+        ("{helper}", Some(helper)) => binary_path(&helper.folder),
+        _ => {
+            let memory_mib = warm_limits(limits).memory / MIB;
+            option.replace("{memory}", &memory_mib.to_string())
+        }
+    }
+}
+
+fn binary_path(folder: &Path) -> String {
+    folder.join(BINARY).display().to_string()
+}
+
+/// The limits for a warm run. They are far below the real limits, so that a case which passes warm
+/// would also pass cold.
+fn warm_limits(limits: Limits) -> Limits {
     Limits {
-        cpu: (limits.cpu / 4).min(LONGEST_CASE),
-        idle: (limits.idle / 4).min(LONGEST_CASE),
-        memory: limits.memory / 2,
-        output: limits.output / 2,
+        cpu: (limits.cpu / TIME_DIVISOR).min(MAX_WARM_TIME),
+        idle: (limits.idle / TIME_DIVISOR).min(MAX_WARM_TIME),
+        memory: limits.memory / SIZE_DIVISOR,
+        output: limits.output / SIZE_DIVISOR,
     }
 }

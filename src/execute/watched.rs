@@ -1,5 +1,7 @@
-//! Notices changes to the teacher's files and folders that a build or a run can read.
+//! Notices changes to the teacher's files and folders that a build or a run can read, so that the
+//! cache gives no stale results.
 
+use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -11,74 +13,98 @@ use crate::cache::Key;
 use crate::files::{self, MIB};
 use crate::program::Program;
 
-/// Up to here a folder is known by its content. A larger one is known by its files' sizes and dates.
-const CONTENT_LIMIT: (usize, u64) = (1000, 64 * MIB);
-const MOST_FILES: usize = 100_000;
+/// Within these two limits, a folder's files are hashed by their content. In a larger folder, only
+/// their sizes and dates are hashed.
+const MAX_FILES_TO_READ: usize = 1000;
+const MAX_BYTES_TO_READ: u64 = 64 * MIB;
+/// A folder with more entries than this is not even listed.
+const MAX_ENTRIES_TO_LIST: usize = 100_000;
 
-/// Changes with anything at or below the path. For what cannot be listed it matches nothing, so nothing is cached.
-pub fn state_of(path: &Path) -> Key {
-    let entries = WalkDir::new(path)
-        .follow_links(true)
-        .into_iter()
-        .filter_entry(|entry| {
-            !matches!(
-                files::name_of(entry.path()).as_str(),
-                "__pycache__" | ".git"
-            )
-        });
-    let mut listing = Vec::new();
-    for (count, entry) in entries.flatten().enumerate() {
-        if count == MOST_FILES {
-            return Key::unique();
-        }
-        listing.extend(
-            std::fs::metadata(entry.path())
-                .ok()
-                .filter(|own| own.is_file())
-                .map(|own| (entry.into_path(), own)),
-        );
-    }
-    listing.sort_by(|a, b| a.0.cmp(&b.0));
-    let bytes: u64 = listing.iter().map(|(_, metadata)| metadata.len()).sum();
-    let is_small = listing.len() <= CONTENT_LIMIT.0 && bytes <= CONTENT_LIMIT.1;
-    let states = listing.iter().map(|(path, own)| {
-        let state = match is_small {
-            true => files::read(path, CONTENT_LIMIT.1).unwrap_or_default(),
-            false => [own.len() as i64, own.ctime(), own.ctime_nsec()]
-                .map(i64::to_le_bytes)
-                .concat(),
+const IGNORED_NAMES: &[&str] = &["__pycache__", ".git"];
+const SYSTEM_FOLDERS: &[&str] = &["/dev", "/proc", "/sys", "/usr", "/bin", "/lib"];
+
+/// Matches an absolute path in source code. Group 1 is a quoted path, as in `open("/data/in.txt")`,
+/// and group 2 is a bare one, as in `cat </data/in.txt`.
+static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"["'](/[^"'\n]+)["']|[\s=<](/[^\s"';)|]+)"#).expect("our own patterns are valid")
+});
+
+/// A cache key that changes with anything at or below the path. For a folder that is too large to
+/// list, the key is new each time, so that nothing is taken from the cache.
+pub fn content_key(root: &Path) -> Key {
+    let Some(listing) = list_files(root) else {
+        return Key::unique();
+    };
+    let total_bytes: u64 = listing.iter().map(|(_, metadata)| metadata.len()).sum();
+    let is_small = listing.len() <= MAX_FILES_TO_READ && total_bytes <= MAX_BYTES_TO_READ;
+
+    let file_hashes = listing.iter().map(|(path, metadata)| {
+        let state = if is_small {
+            files::read(path, MAX_BYTES_TO_READ).unwrap_or_default()
+        } else {
+            size_and_date(metadata)
         };
         files::hash([path.as_os_str().as_encoded_bytes(), &state])
     });
-    Key::of("state", &files::hash(states))
+    Key::of("state", &files::hash(file_hashes))
 }
 
-/// What a program that is not confined can read beyond its own files: the paths that its source
-/// spells out, and the search paths that it inherits.
-pub fn named_outside(program: &Program) -> Vec<PathBuf> {
-    static PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"["'](/[^"'\n]+)["']|[\s=<](/[^\s"';)|]+)"#)
-            .expect("our own patterns are valid")
-    });
-    const SYSTEM: &[&str] = &["/dev", "/proc", "/sys", "/usr", "/bin", "/lib"];
+/// The files at or below `root`, sorted by path, or `None` if there are too many.
+fn list_files(root: &Path) -> Option<Vec<(PathBuf, Metadata)>> {
+    let entries = WalkDir::new(root)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(|entry| !IGNORED_NAMES.contains(&files::name_of(entry.path()).as_str()))
+        .filter_map(Result::ok);
+
+    let mut listing = Vec::new();
+    for (count, entry) in entries.enumerate() {
+        if count == MAX_ENTRIES_TO_LIST {
+            return None;
+        }
+        if let Ok(metadata) = fs::metadata(entry.path())
+            && metadata.is_file()
+        {
+            listing.push((entry.into_path(), metadata));
+        }
+    }
+    listing.sort_by(|(first_path, _), (second_path, _)| first_path.cmp(second_path));
+    Some(listing)
+}
+
+fn size_and_date(metadata: &Metadata) -> Vec<u8> {
+    [
+        metadata.len().to_le_bytes(),
+        metadata.ctime().to_le_bytes(),
+        metadata.ctime_nsec().to_le_bytes(),
+    ]
+    .concat()
+}
+
+/// The paths that a program may read beyond its own files when it runs without the sandbox. They
+/// are the absolute paths in its source, and the search paths that it inherits.
+pub fn outside_paths(program: &Program) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = Vec::new();
     for (_, source) in program.sources() {
-        let named = PATH
-            .captures_iter(&source)
-            .filter_map(|found| found.get(1).or(found.get(2)));
-        paths
-            .extend(named.map(|path| String::from_utf8_lossy(path.as_bytes()).into_owned().into()));
+        for captures in ABSOLUTE_PATH.captures_iter(&source) {
+            if let Some(path) = captures.get(1).or(captures.get(2)) {
+                paths.push(String::from_utf8_lossy(path.as_bytes()).into_owned().into());
+            }
+        }
     }
     for variable in ["PYTHONPATH", "CLASSPATH", "CPATH"] {
-        paths.extend(
-            std::env::var_os(variable)
-                .iter()
-                .flat_map(std::env::split_paths),
-        );
+        if let Some(search_path) = std::env::var_os(variable) {
+            paths.extend(std::env::split_paths(&search_path));
+        }
     }
-    // `/` and the folders just below it are named in passing, as in a comment's `//`.
-    paths.retain(|path| {
-        path.components().count() > 2 && SYSTEM.iter().all(|system| !path.starts_with(system))
-    });
+
+    paths.retain(|path| is_worth_watching(path));
     paths
+}
+
+fn is_worth_watching(path: &Path) -> bool {
+    // The root and the folders just below it match by accident, as in a comment's `//`.
+    let is_near_root = path.components().count() <= 2;
+    let is_system = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
+    !is_near_root && !is_system
 }

@@ -1,0 +1,209 @@
+//! A program's files, copied to a temporary folder, and the jobs that build and run them there. A
+//! job is a command for the sandbox, with its files and limits.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::placeholders;
+use super::toolchain::Toolchain;
+use crate::files::MIB;
+use crate::languages::{Attempt, BINARY, Concession, Value};
+use crate::program::Program;
+use crate::sandbox::{Folder, Job, Limits, Workspace};
+
+/// The largest value that the placeholder `{stack}` takes.
+const MAX_STACK_MIB: u64 = 1024;
+
+pub struct ScratchCopy {
+    pub program: Arc<Program>,
+    pub toolchain: Arc<Toolchain>,
+    pub folder: Folder,
+    /// The files that the student's own build, such as a Makefile, left in the folder.
+    pub built_files: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the library {name} is not installed; install it or name it under [languages.{language}], or \
+     give this mark with --overrides"
+)]
+pub struct MissingLibrary {
+    name: String,
+    language: String,
+}
+
+impl ScratchCopy {
+    pub fn create(
+        program: Arc<Program>,
+        toolchain: Arc<Toolchain>,
+        workspace: &Workspace,
+    ) -> Result<Self> {
+        let folder = workspace.folder()?;
+        program.copy_to(&folder)?;
+        Ok(Self {
+            program,
+            toolchain,
+            folder,
+            built_files: Vec::new(),
+        })
+    }
+
+    /// The job that makes one attempt to build the program.
+    pub fn build_job(&self, attempt: &Attempt, limits: Limits) -> Job {
+        let mut template = self.toolchain.build.clone();
+        if attempt.concession == Some(Concession::DefaultStandard) {
+            template.retain(|word| !word.contains("{standard}"));
+        }
+
+        // Paths are relative, so that the compiler's messages name files as the student did.
+        let base = Path::new("");
+        let mut command = self.expand(&template, base, &self.program.main, attempt, limits);
+        if !self.toolchain.builds_through_wrapper {
+            command.extend_from_slice(&attempt.flags);
+        }
+
+        let mut job = self.toolchain.job(command, limits);
+        job.folder = Some(self.folder.to_owned());
+        job
+    }
+
+    /// The job that runs the built program in a fresh folder.
+    pub fn run_job(&self, limits: Limits) -> Job {
+        let Program {
+            plan,
+            run_folder,
+            language,
+            ..
+        } = &*self.program;
+        let sources = self.source_paths_for_run();
+        let command = self.expand(
+            &self.toolchain.run,
+            &self.folder,
+            &sources.main_file,
+            &plan.attempts[0],
+            limits,
+        );
+
+        let memory = limits.memory + language.commands.memory_overhead;
+        let mut job = self.toolchain.job(command, Limits { memory, ..limits });
+        job.readable.push(self.folder.to_owned());
+        job.start_in.clone_from(&run_folder.start_in);
+
+        for (name, value) in &plan.environment {
+            let text = value_as_text(value, Path::new(&sources.top_folder));
+            job.environment.push(((*name).to_owned(), text));
+        }
+        for (destination, name) in &run_folder.files {
+            job.supplies
+                .push((self.folder.join(name), destination.clone()));
+        }
+        for name in &self.built_files {
+            job.supplies.push((self.folder.join(name), name.clone()));
+        }
+        job
+    }
+
+    /// Says where a run finds the sources. If all of them are copied into the run's fresh folder,
+    /// it uses those copies, so that a program can write files beside its source.
+    fn source_paths_for_run(&self) -> SourcePaths {
+        let Program {
+            run_folder, main, ..
+        } = &*self.program;
+        if run_folder.is_whole
+            && let Some(name) = main.strip_prefix(&run_folder.start_in)
+        {
+            // The run starts in `start_in`, so from `src/app/` the top folder is `../../.`.
+            let depth = run_folder.start_in.matches('/').count();
+            return SourcePaths {
+                main_file: format!("./{name}"),
+                top_folder: "../".repeat(depth) + ".",
+            };
+        }
+        SourcePaths {
+            main_file: path_argument(&self.folder, main),
+            top_folder: self.folder.display().to_string(),
+        }
+    }
+
+    /// Fails if an error message shows that the program imports a library that courses usually
+    /// provide, and that this machine lacks.
+    pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
+        let language = &self.program.language;
+        let message = String::from_utf8_lossy(message);
+        for name in &self.program.plan.imports {
+            let is_missing = language.support.is_course_library(name)
+                && language.support.says_missing(name, &message)
+                && self.toolchain.package_paths(name).is_empty();
+            if is_missing {
+                bail!(MissingLibrary {
+                    name: name.clone(),
+                    language: language.name.clone()
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills in the placeholders of a command. The program's files are named from `base`.
+    fn expand(
+        &self,
+        template: &[String],
+        base: &Path,
+        main_file: &str,
+        attempt: &Attempt,
+        limits: Limits,
+    ) -> Vec<String> {
+        let memory_mib = limits.memory / MIB;
+        let mut values = vec![
+            ("{binary}", vec![path_argument(base, BINARY)]),
+            ("{folder}", vec![path_argument(base, ".")]),
+            ("{main}", vec![path_argument(Path::new(""), main_file)]),
+            ("{memory}", vec![memory_mib.to_string()]),
+            ("{stack}", vec![memory_mib.min(MAX_STACK_MIB).to_string()]),
+        ];
+        for (placeholder, value) in &self.program.plan.placeholders {
+            values.push((*placeholder, vec![value_as_text(value, base)]));
+        }
+        for (placeholder, word) in &self.toolchain.placeholders {
+            values.push((*placeholder, vec![word.clone()]));
+        }
+        let sources = attempt
+            .sources
+            .iter()
+            .map(|name| path_argument(base, name))
+            .collect();
+        values.push(("{sources}", sources));
+
+        placeholders::expand(template, &values)
+    }
+}
+
+/// Where a running program finds its sources.
+struct SourcePaths {
+    main_file: String,
+    top_folder: String,
+}
+
+/// Joins a path for use as an argument. A path such as `-o.c` or `@list` gets `./` in front, so
+/// that no tool takes it for an option or for a file of options.
+fn path_argument(base: &Path, name: &str) -> String {
+    let path = base.join(name).display().to_string();
+    if path.starts_with(['-', '@']) {
+        format!("./{path}")
+    } else {
+        path
+    }
+}
+
+/// Spells out a value. Several paths are joined with colons, as in a class path.
+fn value_as_text(value: &Value, base: &Path) -> String {
+    match value {
+        Value::Text(text) => text.clone(),
+        Value::Paths(names) => {
+            let paths: Vec<String> = names.iter().map(|name| path_argument(base, name)).collect();
+            paths.join(":")
+        }
+    }
+}

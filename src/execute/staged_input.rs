@@ -1,0 +1,117 @@
+//! Gets the input of one case ready for a run: its stdin, its arguments and its files.
+//!
+//! Some problems have the program read its input from a named file instead of stdin, or write its
+//! answer to a named file instead of stdout. This module hides that from the rest of the grader.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::problem::Invocation;
+use crate::program::Program;
+use crate::sandbox::{Finished, Folder, Job, Wanted, Workspace};
+
+pub struct StagedInput<'a> {
+    pub stdin: &'a [u8],
+    program: &'a Program,
+    arguments: &'a [String],
+    /// The files to bring back after the run.
+    wanted: Wanted,
+    /// For each input file, where it is stored now and the name by which the program opens it.
+    files: Vec<(PathBuf, &'a str)>,
+    /// The temporary folder that stores the input files. It is removed when this is dropped.
+    _folder: Option<Folder>,
+}
+
+impl<'a> StagedInput<'a> {
+    pub fn new(
+        program: &'a Program,
+        invocation: &'a Invocation,
+        mut wanted: Wanted,
+        workspace: &Workspace,
+    ) -> Result<Self> {
+        let mut stdin: &[u8] = &invocation.stdin;
+        let mut contents: Vec<(&str, &[u8])> = invocation
+            .files
+            .iter()
+            .map(|file| (&*file.name, &*file.bytes))
+            .collect();
+        if let Some(input_file) = &program.streams.input_file {
+            contents.push((input_file, stdin));
+            stdin = &[];
+        }
+
+        if let Some(output_file) = &program.streams.output_file {
+            match &mut wanted {
+                Wanted::Named(names) => names.push(output_file.clone()),
+                Wanted::Nothing => wanted = Wanted::Named(vec![output_file.clone()]),
+                Wanted::Changed => {}
+            }
+        }
+
+        let mut files = Vec::new();
+        let mut storage = None;
+        if !contents.is_empty() {
+            let folder = workspace.folder()?;
+            for (index, (name, bytes)) in contents.into_iter().enumerate() {
+                let path = folder.join(index.to_string());
+                fs::write(&path, bytes).context("cannot write a case's files")?;
+                files.push((path, name));
+            }
+            storage = Some(folder);
+        }
+
+        Ok(Self {
+            stdin,
+            program,
+            arguments: &invocation.arguments,
+            wanted,
+            files,
+            _folder: storage,
+        })
+    }
+
+    /// Adds the case's arguments and files to a job that runs the program.
+    pub fn add_to(&self, mut job: Job) -> Job {
+        job.arguments.extend_from_slice(self.arguments);
+
+        // The run must write the wanted files itself, so copies that were handed in are left out.
+        if let Wanted::Named(names) = &self.wanted {
+            for name in names {
+                let wanted_path = self.path_in_run(name);
+                job.supplies
+                    .retain(|(_, destination)| *destination != wanted_path);
+            }
+        }
+        for (stored_path, name) in &self.files {
+            job.supplies
+                .push((stored_path.clone(), self.path_in_run(name)));
+        }
+
+        job.wanted = self.wanted.clone();
+        job
+    }
+
+    /// Fills in the facts about a finished run that the sandbox could not know. If the answer was
+    /// to go to a named file, that file's content replaces the run's `stdout`.
+    pub fn complete(&self, mut finished: Finished) -> Finished {
+        finished.linked_stack = self.program.language.commands.linked_stack();
+
+        let streams = &self.program.streams;
+        // Nothing shows whether a file was read, so the program gets the benefit of the doubt.
+        if streams.input_file.is_some() {
+            finished.read_input = true;
+        }
+        if let Some(output_file) = &streams.output_file {
+            let written = finished.files.iter().find(|(name, _)| name == output_file);
+            finished.stdout = written.map(|(_, bytes)| bytes.to_vec()).unwrap_or_default();
+        }
+        finished
+    }
+
+    /// The path, below the run's folder, of a file that the program opens by this name.
+    fn path_in_run(&self, name: &str) -> String {
+        format!("{}{name}", self.program.run_folder.start_in)
+    }
+}
