@@ -1,507 +1,364 @@
-//! Which of a student's programs counts, by what each of them does. `docs/choosing.md` has the rules in words.
+//! The preferences that choose among a student's candidates. A candidate is one of several programs
+//! that the student's files could make. `docs/choosing.md` has the same rules in words.
+//!
+//! Several preferences guard against a template, which is a starter file that was handed in
+//! untouched beside the student's real program.
 
 use super::summary::CandidateSummary;
-use crate::languages::Obstacle;
-use crate::program::{Candidates, Role, Unselected};
+use crate::program::Role;
 use crate::verdict::Verdict;
 
-/// What was chosen among a student's files. Each program goes by its main file.
-#[derive(Clone, Debug, Default)]
-pub struct Choice {
-    pub rivals: Vec<String>,
-    /// How many more were not tried.
-    pub untried: usize,
-    /// The helper that was taken in place of its twin.
-    pub helper: Option<String>,
-    pub risk: Option<Risk>,
-}
-
-/// How a choice may have cost marks.
-#[derive(Clone, Debug)]
-pub enum Risk {
-    RivalDidBetter(String),
-    RivalDidNotCompile(String),
-    RivalCannotRun(String),
-    TooManyToTry,
-}
-
-/// The programs of one submission, and how those that were tried did.
-pub struct Contest {
-    /// The likeliest first.
-    contenders: Vec<Contender>,
-    /// How many more programs there were.
-    untried: usize,
-    /// What may be the student's real work, and cannot be run here.
-    obstructed: Option<(String, Obstacle)>,
-}
-
-struct Contender {
-    /// Its place among the candidates.
-    position: usize,
-    /// Its main file.
-    entry: String,
-    role: Role,
-    name_rank: u8,
-    /// `None` until it is tried.
-    summary: Option<CandidateSummary>,
-}
-
-/// A contender that was tried.
-#[derive(Clone, Copy)]
-struct Tried<'a> {
-    position: usize,
-    name: &'a str,
-    role: &'a Role,
-    name_rank: u8,
-    summary: &'a CandidateSummary,
-}
-
-/// Each in turn keeps the programs that have it, if any has.
-const MERITS: [fn(&Tried) -> bool; 5] = [
-    heeds_its_input,
-    passes_something,
-    shows_promise,
-    is_a_main_program,
-    is_no_template,
+/// The preferences, from the strongest to the weakest. Each removes candidates from the shortlist.
+const PREFERENCES: [fn(&mut Shortlist); 10] = [
+    drop_unproven_files,
+    drop_lucky_templates,
+    prefer_unjudged_main_programs,
+    prefer_programs_that_heed_input,
+    prefer_programs_that_pass_something,
+    prefer_promising_programs,
+    prefer_main_programs,
+    prefer_anything_to_a_template,
+    prefer_the_best_name,
+    prefer_the_most_passes,
 ];
 
-fn heeds_its_input(tried: &Tried) -> bool {
-    tried.summary.heeds_its_input()
+/// A candidate that has been built and run, or that failed in the attempt.
+#[derive(Clone, Copy)]
+pub struct TestedCandidate<'a> {
+    /// The candidate's index among all the candidates.
+    pub index: usize,
+    /// The file by which reports name the candidate.
+    pub name: &'a str,
+    /// What kind of file the candidate starts from, such as a main program or a module.
+    pub role: &'a Role,
+    /// How well the file's name fits the problem. Higher is better.
+    pub name_rank: u8,
+    pub summary: &'a CandidateSummary,
 }
 
-fn passes_something(tried: &Tried) -> bool {
-    tried.summary.passes_something()
+/// The candidates that may still be chosen.
+struct Shortlist<'a> {
+    candidates: Vec<TestedCandidate<'a>>,
+    /// Whether the student has more candidates than the grader is willing to test.
+    has_untested: bool,
 }
 
-fn shows_promise(tried: &Tried) -> bool {
-    tried.summary.passes_something() || tried.summary.is_nearly_right()
+/// Applies every preference, and returns the candidates that are left.
+pub fn finalists<'a>(
+    tested: &[TestedCandidate<'a>],
+    has_untested: bool,
+) -> Vec<TestedCandidate<'a>> {
+    let mut shortlist = Shortlist {
+        candidates: tested.to_vec(),
+        has_untested,
+    };
+    for apply_preference in PREFERENCES {
+        apply_preference(&mut shortlist);
+    }
+    shortlist.candidates
 }
 
-fn is_a_main_program(tried: &Tried) -> bool {
-    *tried.role == Role::Program
+pub fn all_get_same_mark(candidates: &[TestedCandidate]) -> bool {
+    candidates.iter().all(|candidate| {
+        let first = candidates[0].summary;
+        candidate.summary.gets_the_same_mark_as(first)
+    })
 }
 
-/// Beside a template that runs, the program that does not compile is the student's work.
-fn is_no_template(tried: &Tried) -> bool {
-    let summary = tried.summary;
-    summary.verdict != Verdict::Wa || summary.reads_input || summary.passes_something()
-}
-
-/// A module, a script or the like must earn its place.
-fn may_count(tried: &Tried) -> bool {
-    match tried.role {
+/// A main program may always count. Any other file must first show that it solves the problem.
+fn drop_unproven_files(shortlist: &mut Shortlist) {
+    shortlist.keep(|candidate| match candidate.role {
         Role::Program => true,
-        Role::Unasked => tried.summary.passes_all(),
-        _ => shows_promise(tried),
+        // This file's name is nothing like the name that the teacher asked for.
+        Role::Unasked => candidate.summary.passes_all(),
+        _ => shows_promise(candidate),
+    });
+}
+
+/// A template that always prints `0` can pass a case by chance. Such a template gives way to a
+/// correct namesake, which is a file with a similar name such as `sum (1).py`.
+fn drop_lucky_templates(shortlist: &mut Shortlist) {
+    if shortlist.any(is_correct_namesake) {
+        shortlist.keep(|candidate| !candidate.summary.has_one_wrong_answer);
     }
 }
 
-/// A template such as `return 0` passes a case by chance. It gives way to a copy under a like name that is right.
-fn drop_lucky_templates(left: &mut Vec<Tried>) {
-    if left
-        .iter()
-        .any(|tried| *tried.role == Role::Namesake && tried.summary.passes_all())
-    {
-        left.retain(|tried| !tried.summary.has_one_wrong_answer);
+/// A program that the grader failed to judge may be the best, so it gives way only to full marks.
+fn prefer_unjudged_main_programs(shortlist: &mut Shortlist) {
+    let has_perfect_candidate = shortlist.any(|candidate| candidate.summary.has_full_marks());
+    if !has_perfect_candidate {
+        shortlist.prefer(is_unjudged_main_program);
     }
 }
 
-fn is_an_unjudged_program(tried: &Tried) -> bool {
-    is_a_main_program(tried) && tried.summary.verdict == Verdict::Je
+fn prefer_programs_that_heed_input(shortlist: &mut Shortlist) {
+    shortlist.prefer(|candidate| candidate.summary.heeds_its_input());
 }
 
-impl Contest {
-    pub fn of(candidates: &Candidates) -> Self {
-        let mut contenders = Vec::new();
-        for (position, candidate) in candidates.programs.iter().enumerate() {
-            contenders.push(Contender {
-                position,
-                entry: candidate.program.entry().to_owned(),
-                role: candidate.role.clone(),
-                name_rank: candidate.name_rank,
-                summary: None,
-            });
-        }
-        Self {
-            contenders,
-            untried: candidates.untried,
-            obstructed: candidates.obstructed.clone(),
-        }
-    }
+fn prefer_programs_that_pass_something(shortlist: &mut Shortlist) {
+    shortlist.prefer(|candidate| candidate.summary.passes_something());
+}
 
-    /// Whether the program at this position could change the decision, given those that were tried before it.
-    pub fn is_worth_trying(&self, position: usize) -> bool {
-        if self.is_settled_by_the_first() {
-            return false;
-        }
-        let tried = self.tried();
-        match self.contenders[position].role {
-            Role::Program | Role::WithHelper(_) => true,
-            Role::Module | Role::Script | Role::Namesake => {
-                !tried.iter().any(|tried| tried.summary.has_full_marks())
-            }
-            Role::Unasked => !tried
-                .iter()
-                .any(|tried| passes_something(tried) && heeds_its_input(tried)),
-            Role::WithOwnInputs => self
-                .without_own_inputs(position)
-                .is_some_and(|(_, summary)| !summary.passes_all()),
-        }
-    }
+/// If no program passes anything, a program that is nearly right wins.
+fn prefer_promising_programs(shortlist: &mut Shortlist) {
+    shortlist.prefer(shows_promise);
+}
 
-    pub fn record(&mut self, position: usize, summary: CandidateSummary) {
-        if self.contenders[position].role == Role::WithOwnInputs {
-            self.replace_if_inputs_help(position, summary);
-        } else {
-            self.contenders[position].summary = Some(summary);
-        }
-    }
+fn prefer_main_programs(shortlist: &mut Shortlist) {
+    shortlist.prefer(is_main_program);
+}
 
-    /// A program with its own input files takes the place of the same one without them, if it does better.
-    ///
-    /// It must still heed the cases. One that reads such a file in their place may pass a few by chance.
-    fn replace_if_inputs_help(&mut self, position: usize, summary: CandidateSummary) {
-        let Some((original, without)) = self.without_own_inputs(position) else {
-            return;
-        };
-        if summary.earns_more_than(&without) && (summary.reads_input || summary.passes_most()) {
-            self.contenders[position].role = self.contenders[original].role.clone();
-            self.contenders[position].summary = Some(summary);
-            self.contenders[original].summary = None;
-        }
-    }
+/// Even a program that does not compile is more likely than a template to be the student's work.
+fn prefer_anything_to_a_template(shortlist: &mut Shortlist) {
+    shortlist.prefer(|candidate| !looks_like_template(candidate));
+}
 
-    /// The position and the showing of the program that this one repeats with its own inputs, if that was tried.
-    fn without_own_inputs(&self, position: usize) -> Option<(usize, CandidateSummary)> {
-        let mut same_program = self
-            .contenders
-            .iter()
-            .filter(|other| other.entry == self.contenders[position].entry);
-        same_program.find_map(|other| Some((other.position, other.summary?)))
-    }
-
-    /// The position of the program that counts.
-    pub fn decide(&self) -> Result<(usize, Choice), Unselected> {
-        let tried = self.tried();
-        let finalists = self.finalists(tried.clone());
-        let chosen = finalists[0];
-        let is_empty_handed = !passes_something(&chosen) || !heeds_its_input(&chosen);
-        if let Some((file, obstacle)) = self.obstructed.clone()
-            && (is_empty_handed || (file == chosen.name && !chosen.summary.passes_all()))
-        {
-            return Err(Unselected::Obstructed { file, obstacle });
-        }
-        if !get_one_mark(&finalists) || (is_empty_handed && self.untried > 0) {
-            let named = if self.untried > 0 { &tried } else { &finalists };
-            return Err(Unselected::SeveralPrograms(
-                named.iter().map(|tried| tried.name.to_owned()).collect(),
-            ));
-        }
-        let choice = Choice {
-            rivals: self.rivals_of(&self.contenders[chosen.position]),
-            untried: self.untried,
-            helper: if let Role::WithHelper(name) = chosen.role {
-                Some(name.clone())
-            } else {
-                None
-            },
-            risk: self.risk(&tried, chosen),
-        };
-        Ok((chosen.position, choice))
-    }
-
-    fn tried(&self) -> Vec<Tried<'_>> {
-        self.contenders
-            .iter()
-            .filter_map(Contender::as_tried)
-            .collect()
-    }
-
-    /// Whether the program with the best name has full marks, and no other has as good a name.
-    fn is_settled_by_the_first(&self) -> bool {
-        let (first, others) = (&self.contenders[0], &self.contenders[1..]);
-        let is_as_well_named =
-            |other: &Contender| other.role == Role::Program && other.name_rank >= first.name_rank;
-        first
-            .summary
-            .is_some_and(|summary| summary.has_full_marks())
-            && !others.iter().any(is_as_well_named)
-    }
-
-    /// The programs that no rule tells apart. The first of them is as good as any.
-    fn finalists<'a>(&self, mut left: Vec<Tried<'a>>) -> Vec<Tried<'a>> {
-        left.retain(may_count);
-        drop_lucky_templates(&mut left);
-        // A program whose run failed through our fault may be the best, so only full marks for a rival settle it.
-        if !left.iter().any(|tried| tried.summary.has_full_marks()) {
-            prefer(&mut left, is_an_unjudged_program);
-        }
-        for merit in MERITS {
-            prefer(&mut left, merit);
-        }
-        if !get_one_mark(&left) && self.untried == 0 {
-            let best_name = left.iter().map(|tried| tried.name_rank).max();
-            left.retain(|tried| Some(tried.name_rank) == best_name);
-        }
-        // Of two with one mark, the one with more right outputs gains more if spacing is forgiven later.
-        let most_passes = left.iter().map(|tried| tried.summary.passes).max();
-        if get_one_mark(&left) {
-            left.retain(|tried| Some(tried.summary.passes) == most_passes);
-        }
-        left
-    }
-
-    fn rivals_of(&self, chosen: &Contender) -> Vec<String> {
-        let is_rival =
-            |other: &&Contender| other.role == Role::Program && other.entry != chosen.entry;
-        self.contenders
-            .iter()
-            .filter(is_rival)
-            .map(|rival| rival.entry.clone())
-            .collect()
-    }
-
-    fn risk(&self, tried: &[Tried], chosen: Tried) -> Option<Risk> {
-        if chosen.summary.has_full_marks() {
-            return None;
-        }
-        let rivals = || {
-            tried
-                .iter()
-                .filter(|rival| rival.position != chosen.position)
-        };
-        if let Some(better) = rivals().find(|rival| does_better(rival, chosen.summary)) {
-            return Some(Risk::RivalDidBetter(better.name.to_owned()));
-        }
-        let may_be_the_work = |rival: &Tried| {
-            is_a_main_program(rival)
-                || (*rival.role == Role::Namesake && !passes_something(&chosen))
-        };
-        if let Some(broken) = rivals().find(|rival| may_be_the_work(rival) && !rival.summary.ran())
-        {
-            return Some(Risk::RivalDidNotCompile(broken.name.to_owned()));
-        }
-        if let Some((file, _)) = &self.obstructed {
-            return Some(Risk::RivalCannotRun(file.clone()));
-        }
-        (self.untried > 0).then_some(Risk::TooManyToTry)
+/// The file's name decides between different marks, unless an untested candidate could be better.
+fn prefer_the_best_name(shortlist: &mut Shortlist) {
+    if !all_get_same_mark(&shortlist.candidates) && !shortlist.has_untested {
+        shortlist.keep_highest(|candidate| candidate.name_rank);
     }
 }
 
-impl Contender {
-    fn as_tried(&self) -> Option<Tried<'_>> {
-        let name = match &self.role {
-            Role::WithHelper(helper) => helper,
-            _ => &self.entry,
-        };
-        let summary = self.summary.as_ref()?;
-        Some(Tried {
-            position: self.position,
-            name,
-            role: &self.role,
-            name_rank: self.name_rank,
-            summary,
-        })
+/// Among equal marks, the program with the most right outputs wins. That program gains the most if
+/// the teacher later forgives wrong spacing.
+fn prefer_the_most_passes(shortlist: &mut Shortlist) {
+    if all_get_same_mark(&shortlist.candidates) {
+        shortlist.keep_highest(|candidate| candidate.summary.passes);
     }
 }
 
-/// Whether a rival earns more, or would if a setting forgave it.
-fn does_better(rival: &Tried, chosen: &CandidateSummary) -> bool {
-    let summary = rival.summary;
-    // A program for something else may pass a few cases by chance.
-    if *rival.role == Role::Unasked && !summary.passes_most() {
-        return false;
+impl Shortlist<'_> {
+    fn any(&self, has_merit: fn(&TestedCandidate) -> bool) -> bool {
+        self.candidates.iter().any(has_merit)
     }
-    let passes_more = summary.passes > chosen.passes && !chosen.earns_more_than(summary);
-    let could_pass_more =
-        summary.is_nearly_right() && !chosen.is_nearly_right() && 2 * chosen.passes < summary.cases;
-    summary.earns_more_than(chosen) || passes_more || could_pass_more
+
+    fn keep(&mut self, has_merit: fn(&TestedCandidate) -> bool) {
+        self.candidates.retain(has_merit);
+    }
+
+    /// Keeps only the candidates that have a merit. If no candidate has it, all are kept.
+    fn prefer(&mut self, has_merit: fn(&TestedCandidate) -> bool) {
+        if self.any(has_merit) {
+            self.keep(has_merit);
+        }
+    }
+
+    fn keep_highest<T: Ord>(&mut self, score: fn(&TestedCandidate) -> T) {
+        if let Some(highest) = self.candidates.iter().map(score).max() {
+            self.candidates
+                .retain(|candidate| score(candidate) == highest);
+        }
+    }
 }
 
-fn get_one_mark(programs: &[Tried]) -> bool {
-    programs
-        .iter()
-        .all(|tried| tried.summary.gets_the_same_mark_as(programs[0].summary))
+fn is_correct_namesake(candidate: &TestedCandidate) -> bool {
+    *candidate.role == Role::Namesake && candidate.summary.passes_all()
 }
 
-/// Keeps those that have a merit, if any has.
-fn prefer(left: &mut Vec<Tried>, has_merit: fn(&Tried) -> bool) {
-    if left.iter().any(has_merit) {
-        left.retain(has_merit);
-    }
+fn is_main_program(candidate: &TestedCandidate) -> bool {
+    *candidate.role == Role::Program
+}
+
+fn is_unjudged_main_program(candidate: &TestedCandidate) -> bool {
+    is_main_program(candidate) && candidate.summary.verdict == Verdict::Je
+}
+
+fn shows_promise(candidate: &TestedCandidate) -> bool {
+    candidate.summary.passes_something() || candidate.summary.is_nearly_right()
+}
+
+/// Whether the candidate runs, but reads nothing and gets nothing right.
+fn looks_like_template(candidate: &TestedCandidate) -> bool {
+    let summary = candidate.summary;
+    summary.verdict == Verdict::Wa && !summary.reads_input && !summary.passes_something()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grade::summary::examples::{not_run, passing, penalised, template_passing};
 
-    /// A program that reads its input and passes this many of four cases.
-    fn passing(passes: usize) -> CandidateSummary {
-        let verdict = if passes == 4 {
-            Verdict::Ac
-        } else {
-            Verdict::Wa
-        };
-        CandidateSummary {
-            verdict,
-            cases: 4,
-            passes,
-            reads_input: true,
-            share: passes as f64 / 4.0,
-            ..CandidateSummary::default()
-        }
+    /// A candidate's name, its role and how it did. The name `main` ranks above any other.
+    type Entry = (&'static str, Role, CandidateSummary);
+
+    fn program(name: &'static str, summary: CandidateSummary) -> Entry {
+        (name, Role::Program, summary)
     }
 
-    fn not_run(verdict: Verdict) -> CandidateSummary {
-        CandidateSummary {
-            verdict,
-            ..CandidateSummary::default()
-        }
-    }
-
-    /// The file that counts and any risk, or else `JE`. A file called `main` has the better name.
-    fn outcome(programs: &[(&str, Role, CandidateSummary)]) -> String {
-        let mut contest = Contest {
-            contenders: Vec::new(),
-            untried: 0,
-            obstructed: None,
-        };
-        for (position, (name, role, _)) in programs.iter().enumerate() {
-            let name_rank = u8::from(*name == "main");
-            contest.contenders.push(Contender {
-                position,
-                entry: (*name).into(),
-                role: role.clone(),
+    fn shortlist_of(entries: &[Entry]) -> Shortlist<'_> {
+        let mut candidates = Vec::new();
+        for (index, (name, role, summary)) in entries.iter().enumerate() {
+            let name_rank = match *name {
+                "main" => 1,
+                _ => 0,
+            };
+            candidates.push(TestedCandidate {
+                index,
+                name,
+                role,
                 name_rank,
-                summary: None,
+                summary,
             });
         }
-        for (position, (_, _, summary)) in programs.iter().enumerate() {
-            if contest.is_worth_trying(position) {
-                contest.record(position, *summary);
-            }
-        }
-        match contest.decide() {
-            Ok((
-                position,
-                Choice {
-                    risk: Some(risk), ..
-                },
-            )) => format!("{} {risk:?}", programs[position].0),
-            Ok((position, _)) => programs[position].0.to_owned(),
-            Err(_) => "JE".to_owned(),
+        Shortlist {
+            candidates,
+            has_untested: false,
         }
     }
 
-    fn between(first: (&str, CandidateSummary), second: (&str, CandidateSummary)) -> String {
-        outcome(&[
-            (first.0, Role::Program, first.1),
-            (second.0, Role::Program, second.1),
-        ])
+    /// Applies one preference, and returns the names of the candidates that are left.
+    fn survivors(apply_preference: fn(&mut Shortlist), entries: &[Entry]) -> Vec<&str> {
+        let mut shortlist = shortlist_of(entries);
+        apply_preference(&mut shortlist);
+        shortlist
+            .candidates
+            .iter()
+            .map(|candidate| candidate.name)
+            .collect()
     }
 
     #[test]
-    fn a_program_that_reads_beats_a_template_that_passes_by_chance() {
-        let template = CandidateSummary {
-            reads_input: false,
+    fn only_a_main_program_counts_without_passing_anything() {
+        let entries = [
+            program("a", passing(0)),
+            ("wrong", Role::Module, passing(0)),
+            ("partial", Role::Module, passing(1)),
+        ];
+        assert_eq!(survivors(drop_unproven_files, &entries), ["a", "partial"]);
+    }
+
+    #[test]
+    fn a_file_with_an_unrelated_name_must_pass_everything() {
+        let entries = [
+            ("partial", Role::Unasked, passing(3)),
+            ("right", Role::Unasked, passing(4)),
+        ];
+        assert_eq!(survivors(drop_unproven_files, &entries), ["right"]);
+    }
+
+    #[test]
+    fn a_constant_answer_gives_way_only_to_a_correct_namesake() {
+        let constant_answer = CandidateSummary {
+            has_one_wrong_answer: true,
             ..passing(1)
         };
-        assert_eq!(between(("main", template), ("work", passing(2))), "work");
+        let with_correct_copy = [
+            program("sum", constant_answer),
+            ("copy", Role::Namesake, passing(4)),
+        ];
+        let with_wrong_copy = [
+            program("sum", constant_answer),
+            ("copy", Role::Namesake, passing(3)),
+        ];
+
+        assert_eq!(
+            survivors(drop_lucky_templates, &with_correct_copy),
+            ["copy"]
+        );
+        assert_eq!(
+            survivors(drop_lucky_templates, &with_wrong_copy),
+            ["sum", "copy"]
+        );
     }
 
     #[test]
-    fn a_program_that_passes_something_beats_a_better_name() {
-        assert_eq!(between(("main", passing(0)), ("work", passing(1))), "work");
+    fn an_unjudged_program_beats_a_partial_mark() {
+        let entries = [program("a", not_run(Verdict::Je)), program("b", passing(3))];
+        assert_eq!(survivors(prefer_unjudged_main_programs, &entries), ["a"]);
     }
 
     #[test]
-    fn beside_a_template_the_program_that_does_not_compile_is_the_work() {
-        let template = CandidateSummary {
-            reads_input: false,
+    fn an_unjudged_program_does_not_beat_full_marks() {
+        let entries = [program("a", not_run(Verdict::Je)), program("b", passing(4))];
+        assert_eq!(
+            survivors(prefer_unjudged_main_programs, &entries),
+            ["a", "b"]
+        );
+    }
+
+    #[test]
+    fn a_program_that_reads_its_input_wins() {
+        let entries = [program("a", template_passing(2)), program("b", passing(0))];
+        assert_eq!(survivors(prefer_programs_that_heed_input, &entries), ["b"]);
+    }
+
+    #[test]
+    fn a_program_that_passes_a_case_wins() {
+        let entries = [program("a", passing(0)), program("b", passing(1))];
+        assert_eq!(
+            survivors(prefer_programs_that_pass_something, &entries),
+            ["b"]
+        );
+    }
+
+    #[test]
+    fn a_preference_that_no_candidate_meets_keeps_all() {
+        let entries = [program("a", passing(0)), program("b", passing(0))];
+        assert_eq!(
+            survivors(prefer_programs_that_pass_something, &entries),
+            ["a", "b"]
+        );
+    }
+
+    #[test]
+    fn a_program_whose_failures_can_be_forgiven_wins() {
+        let nearly_right = CandidateSummary {
+            forgivable_failures: 3,
             ..passing(0)
         };
-        assert_eq!(
-            between(("main", template), ("work", not_run(Verdict::Ce))),
-            "work"
-        );
+        let entries = [program("a", passing(0)), program("b", nearly_right)];
+        assert_eq!(survivors(prefer_promising_programs, &entries), ["b"]);
     }
 
     #[test]
-    fn any_will_do_among_programs_with_one_mark() {
-        assert_eq!(between(("a", passing(2)), ("b", passing(2))), "a");
+    fn a_main_program_beats_a_module() {
+        let entries = [("lib", Role::Module, passing(4)), program("a", passing(1))];
+        assert_eq!(survivors(prefer_main_programs, &entries), ["a"]);
     }
 
     #[test]
-    fn programs_that_pass_alike_and_get_other_marks_are_left_to_the_teacher() {
-        let penalised = CandidateSummary {
-            share: 0.5,
-            ..passing(4)
-        };
-        assert_eq!(between(("a", penalised), ("b", passing(4))), "JE");
+    fn a_program_that_does_not_compile_beats_a_template() {
+        let entries = [
+            program("a", template_passing(0)),
+            program("b", not_run(Verdict::Ce)),
+        ];
+        assert_eq!(survivors(prefer_anything_to_a_template, &entries), ["b"]);
     }
 
     #[test]
-    fn the_better_name_wins_with_a_doubt_if_it_costs_marks() {
-        let penalised = CandidateSummary {
-            share: 0.5,
-            ..passing(4)
-        };
-        assert_eq!(
-            between(("main", penalised), ("b", passing(4))),
-            r#"main RivalDidBetter("b")"#
-        );
-        assert_eq!(between(("main", passing(3)), ("b", penalised)), "main");
+    fn the_best_name_decides_between_different_marks() {
+        let entries = [program("a", passing(3)), program("main", passing(2))];
+        assert_eq!(survivors(prefer_the_best_name, &entries), ["main"]);
     }
 
     #[test]
-    fn a_program_that_could_not_be_judged_gives_way_only_to_full_marks() {
-        assert_eq!(between(("a", not_run(Verdict::Je)), ("b", passing(4))), "b");
-        assert!(between(("a", not_run(Verdict::Je)), ("b", passing(3))).starts_with("a "));
+    fn the_name_does_not_decide_between_equal_marks() {
+        let entries = [program("a", passing(2)), program("main", passing(2))];
+        assert_eq!(survivors(prefer_the_best_name, &entries), ["a", "main"]);
     }
 
     #[test]
-    fn a_file_of_another_name_replaces_a_template_only_if_it_is_right() {
-        let beside_template = |role, passes| {
-            outcome(&[
-                ("sum", Role::Program, passing(0)),
-                ("other", role, passing(passes)),
-            ])
-        };
-        assert_eq!(beside_template(Role::Namesake, 3), "other");
-        assert_eq!(
-            beside_template(Role::Unasked, 3),
-            r#"sum RivalDidBetter("other")"#
-        );
-        assert_eq!(beside_template(Role::Unasked, 4), "other");
+    fn the_name_does_not_decide_while_some_candidates_are_untested() {
+        let entries = [program("a", passing(3)), program("main", passing(2))];
+        let mut shortlist = shortlist_of(&entries);
+        shortlist.has_untested = true;
+
+        prefer_the_best_name(&mut shortlist);
+
+        assert_eq!(shortlist.candidates.len(), 2);
     }
 
     #[test]
-    fn a_right_namesake_beats_a_template_that_passes_by_chance_and_no_real_attempt() {
-        let beside_copy = |named| {
-            outcome(&[
-                ("sum", Role::Program, named),
-                ("copy", Role::Namesake, passing(4)),
-            ])
-        };
-        assert_eq!(
-            beside_copy(CandidateSummary {
-                has_one_wrong_answer: true,
-                ..passing(1)
-            }),
-            "copy"
-        );
-        assert_eq!(beside_copy(passing(1)), r#"sum RivalDidBetter("copy")"#);
+    fn the_most_passes_decide_between_equal_marks() {
+        // Both programs earn half of the mark.
+        let entries = [program("a", passing(2)), program("b", penalised())];
+        assert_eq!(survivors(prefer_the_most_passes, &entries), ["b"]);
     }
 
     #[test]
-    fn a_module_counts_only_where_no_program_passes_anything() {
-        let with_module = |program| {
-            outcome(&[
-                ("main", Role::Program, program),
-                ("lib", Role::Module, passing(4)),
-            ])
-        };
-        assert_eq!(with_module(passing(0)), "lib");
-        assert_eq!(with_module(passing(1)), r#"main RivalDidBetter("lib")"#);
+    fn the_passes_do_not_decide_between_different_marks() {
+        let entries = [program("a", passing(2)), program("b", passing(3))];
+        assert_eq!(survivors(prefer_the_most_passes, &entries), ["a", "b"]);
     }
 }

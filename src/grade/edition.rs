@@ -1,6 +1,8 @@
 //! Finds the edition of a problem that a program was written for.
 //!
-//! A program for another edition can do anything on this one's inputs, so only running it there tells.
+//! The editions of a problem pose the same task with different formats of input or output. A
+//! program for one edition can do anything on the inputs of another, so the only way to tell is to
+//! run it on the cases of each.
 
 use super::runs::Runs;
 use super::suite::Suite;
@@ -8,80 +10,131 @@ use super::tester::Tester;
 use crate::sandbox::interrupt::Interrupted;
 use crate::verdict::Verdict;
 
-/// Another edition gets a full trial if it mends one of this many failures, the smallest.
-const PROBES: usize = 5;
-/// Fewer cases than this can be mended by chance.
-const GAINS: usize = 3;
+/// How many of the smallest failed cases are tried in another edition. The whole suite is run in
+/// that edition only if one of them passes there.
+const FAILURES_TO_TRY: usize = 5;
+/// How many more cases a program must pass in another edition. Fewer could be chance.
+const CONVINCING_GAIN: usize = 3;
 
-/// Which edition's runs count.
+/// Which edition's runs count for the mark.
 #[derive(Clone, Copy, PartialEq)]
 pub enum EditionChoice {
+    /// The edition that the teacher set counts.
     Own,
-    /// The one with the most passes, where a case that spacing alone lost counts for this much.
+    /// The published edition with the most passes counts.
     Best {
+        /// The share of a pass that a case earns if only its spacing is wrong.
         misspaced: f64,
     },
 }
 
+/// Runs a program on the suite and, if it fails there, on the suite's other editions. Returns the
+/// runs that count.
 pub fn runs_in_its_edition<'a>(
     tester: &Tester,
     suite: &'a Suite,
     choice: EditionChoice,
 ) -> Result<Runs<'a>, Interrupted> {
-    let mut best = tester.runs_on(suite)?;
-    if near_passes(&best) == best.outcomes.len() {
-        return Ok(best);
+    let runs = tester.run_suite(suite)?;
+    if is_all_right(&runs) {
+        return Ok(runs);
     }
-    for edition in suite.editions() {
-        let to_beat = best
-            .elsewhere
-            .as_ref()
-            .map_or(0, |(other, _)| near_passes(other));
-        if let EditionChoice::Best { misspaced } = choice {
-            let merit = |runs: &Runs| {
-                let [right, nearly] =
-                    [Verdict::Ac, Verdict::Pe].map(|verdict| runs.count(verdict) as f64);
-                (right + misspaced * nearly, nearly)
-            };
-            let other = edition
-                .is_published
-                .then(|| tester.runs_on(&edition.suite))
-                .transpose()?;
-            best = other
-                .filter(|other| merit(other) > merit(&best))
-                .unwrap_or(best);
-        } else if to_beat < best.outcomes.len() && is_mended_in(&edition.suite, &best, tester)? {
-            let other = tester.runs_on(&edition.suite)?;
-            if is_plainly_better(&other, &best) && near_passes(&other) > to_beat {
-                best.elsewhere = Some((Box::new(other), edition));
-            }
-        }
+
+    match choice {
+        EditionChoice::Own => note_intended_edition(tester, runs),
+        EditionChoice::Best { misspaced } => pick_best_edition(tester, runs, misspaced),
     }
-    Ok(best)
 }
 
-fn near_passes(runs: &Runs) -> usize {
+/// If the program was plainly written for another edition, records that in `runs.elsewhere`.
+fn note_intended_edition<'a>(tester: &Tester, mut runs: Runs<'a>) -> Result<Runs<'a>, Interrupted> {
+    let mut count_to_beat = 0;
+    for edition in runs.suite.other_editions() {
+        let can_be_beaten = count_to_beat < runs.outcomes.len();
+        if !can_be_beaten || !mends_a_failure(&edition.suite, &runs, tester)? {
+            continue;
+        }
+
+        let other_runs = tester.run_suite(&edition.suite)?;
+        let right_count = count_right(&other_runs);
+        if is_plainly_better(&other_runs, &runs) && right_count > count_to_beat {
+            count_to_beat = right_count;
+            runs.elsewhere = Some((Box::new(other_runs), edition));
+        }
+    }
+    Ok(runs)
+}
+
+fn pick_best_edition<'a>(
+    tester: &Tester,
+    runs: Runs<'a>,
+    misspaced_share: f64,
+) -> Result<Runs<'a>, Interrupted> {
+    let editions = runs.suite.other_editions();
+    let mut best_runs = runs;
+    for edition in editions.iter().filter(|edition| edition.is_published) {
+        let other_runs = tester.run_suite(&edition.suite)?;
+        if Merit::new(&other_runs, misspaced_share) > Merit::new(&best_runs, misspaced_share) {
+            best_runs = other_runs;
+        }
+    }
+    Ok(best_runs)
+}
+
+/// How well a program did in one edition. The first field decides, and the second breaks a tie.
+#[derive(PartialEq, PartialOrd)]
+struct Merit {
+    weighted_passes: f64,
+    misspaced_count: usize,
+}
+
+impl Merit {
+    fn new(runs: &Runs, misspaced_share: f64) -> Self {
+        let pass_count = runs.count(Verdict::Ac);
+        let misspaced_count = runs.count(Verdict::Pe);
+        Self {
+            weighted_passes: pass_count as f64 + misspaced_share * misspaced_count as f64,
+            misspaced_count,
+        }
+    }
+}
+
+/// How many outputs are right, apart from their spacing.
+fn count_right(runs: &Runs) -> usize {
     runs.count(Verdict::Ac) + runs.count(Verdict::Pe)
 }
 
-fn is_mended_in(edition: &Suite, own: &Runs, tester: &Tester) -> Result<bool, Interrupted> {
-    let is_wrong = |at: &&usize| matches!(own.outcomes[**at].verdict, Verdict::Wa | Verdict::Re);
-    for &at in own.suite.by_size.iter().filter(is_wrong).take(PROBES) {
-        if tester
-            .outcome(&edition.judged[at])?
-            .verdict
-            .has_right_content()
-        {
+fn is_all_right(runs: &Runs) -> bool {
+    count_right(runs) == runs.outcomes.len()
+}
+
+/// Whether one of the smallest cases that failed in `runs` comes out right in another edition.
+fn mends_a_failure(edition: &Suite, runs: &Runs, tester: &Tester) -> Result<bool, Interrupted> {
+    let failed_indices = runs
+        .suite
+        .by_size
+        .iter()
+        .filter(|&&index| matches!(runs.outcomes[index].verdict, Verdict::Wa | Verdict::Re));
+    for &index in failed_indices.take(FAILURES_TO_TRY) {
+        let outcome = tester.outcome(&edition.judged[index])?;
+        if outcome.verdict.has_right_content() {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-/// It loses no case, and gains either all the rest or too many for chance.
-fn is_plainly_better(other: &Runs, own: &Runs) -> bool {
-    let mut pairs = other.outcomes.iter().zip(&own.outcomes);
-    pairs.all(|(other, own)| other.verdict.has_right_content() || !own.verdict.has_right_content())
-        && (near_passes(other) == other.outcomes.len()
-            || near_passes(other) >= near_passes(own) + GAINS)
+/// Whether `other_runs` lose no case that `runs` got right, and gain either all of the remaining
+/// cases or too many to be chance.
+fn is_plainly_better(other_runs: &Runs, runs: &Runs) -> bool {
+    let loses_a_case =
+        runs.outcomes
+            .iter()
+            .zip(&other_runs.outcomes)
+            .any(|(outcome, other_outcome)| {
+                outcome.verdict.has_right_content() && !other_outcome.verdict.has_right_content()
+            });
+    let gains_enough =
+        is_all_right(other_runs) || count_right(other_runs) >= count_right(runs) + CONVINCING_GAIN;
+    !loses_a_case && gains_enough
 }

@@ -1,4 +1,5 @@
-//! How a run's ending becomes a verdict.
+//! Reads how a run ended (its exit code, a signal, or a limit that it passed), and says what that
+//! means for the verdict.
 
 use anyhow::{Result, bail};
 
@@ -9,7 +10,15 @@ use crate::sandbox::{Ending, Finished, Limit, Limits};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// The verdict and cause of a run that fails whatever it printed. An error is the machine's fault.
+/// An excerpt of stderr is cut if it has more lines than this.
+const MAX_STDERR_LINES: usize = 12;
+/// How many lines a cut excerpt keeps from the start, and how many from the end.
+const STDERR_HEAD_LINES: usize = 5;
+const STDERR_TAIL_LINES: usize = 6;
+const MAX_LINE_LENGTH: usize = 160;
+
+/// The verdict and cause of a run that fails whatever it printed, or `None` if its output decides.
+/// An error means that the machine is at fault.
 pub fn failure(
     program: &Program,
     run: &Finished,
@@ -17,113 +26,112 @@ pub fn failure(
     exit_code: ExitCode,
 ) -> Result<Option<(Verdict, Cause)>> {
     let ending = run.ending;
-    let over_memory = (
-        Verdict::Mle,
-        Cause::OverMemory {
-            bytes: limits.memory,
-        },
-    );
-    Ok(Some(match ending {
+    let is_over_time = run.usage.cpu > limits.cpu || ending == Ending::Over(Limit::Cpu);
+    let plain_cause = Cause::Ended {
+        ending,
+        exception: None,
+    };
+
+    let failure = match ending {
         Ending::Over(Limit::Starvation) => {
             bail!(
                 "the program {}; grade again when the machine is less busy",
                 ending.describe()
             )
         }
-        Ending::Over(Limit::Memory) => over_memory,
-        Ending::Over(Limit::Output | Limit::ErrorOutput) => (
-            Verdict::Ole,
-            Cause::OverOutput {
-                ending,
-                bytes: limits.output,
-            },
-        ),
-        Ending::Over(Limit::Scratch) => (
-            Verdict::Ole,
-            Cause::Ended {
-                ending,
-                exception: None,
-            },
-        ),
-        Ending::Over(Limit::Processes) => (
-            Verdict::Re,
-            Cause::Ended {
-                ending,
-                exception: None,
-            },
-        ),
-        Ending::Over(Limit::Idle) => (Verdict::Tle, Cause::Slept(limits.idle)),
-        _ if run.usage.cpu > limits.cpu || ending == Ending::Over(Limit::Cpu) => {
-            (Verdict::Tle, Cause::OverTime(limits.cpu))
+        Ending::Over(Limit::Memory) => out_of_memory(limits),
+        Ending::Over(Limit::Output | Limit::ErrorOutput) => {
+            let bytes = limits.output;
+            (Verdict::Ole, Cause::OverOutput { ending, bytes })
         }
+        Ending::Over(Limit::Scratch) => (Verdict::Ole, plain_cause),
+        Ending::Over(Limit::Processes) => (Verdict::Re, plain_cause),
+        Ending::Over(Limit::Idle) => (Verdict::Tle, Cause::Slept(limits.idle)),
+        _ if is_over_time => (Verdict::Tle, Cause::OverTime(limits.cpu)),
         Ending::Exited(code) if exit_code.allows(code) => return Ok(None),
         Ending::Stopped => return Ok(None),
-        _ => {
-            let stderr = String::from_utf8_lossy(&run.stderr);
-            let messages = program.language.messages();
-            if messages.ran_out_of_memory(&stderr) {
-                over_memory
-            } else {
-                (
-                    Verdict::Re,
-                    Cause::Ended {
-                        ending,
-                        exception: messages.exception(&stderr),
-                    },
-                )
-            }
-        }
-    }))
+        _ => crash(program, run, limits),
+    };
+    Ok(Some(failure))
 }
 
-/// An error if a program that was handed in ready built says that it cannot start on this machine.
+/// The verdict and cause of a crash, as far as the program's stderr shows them.
+fn crash(program: &Program, run: &Finished, limits: &Limits) -> (Verdict, Cause) {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let messages = program.language.messages();
+    if messages.ran_out_of_memory(&stderr) {
+        return out_of_memory(limits);
+    }
+
+    let cause = Cause::Ended {
+        ending: run.ending,
+        exception: messages.exception(&stderr),
+    };
+    (Verdict::Re, cause)
+}
+
+fn out_of_memory(limits: &Limits) -> (Verdict, Cause) {
+    let bytes = limits.memory;
+    (Verdict::Mle, Cause::OverMemory { bytes })
+}
+
+/// Fails if the student handed in a binary or a jar, and its stderr says that it was built for
+/// another kind of machine.
 pub fn rule_out_foreign_builds(program: &Program, run: &Finished) -> Result<()> {
-    let is_binary = run.stdout.is_empty() && program.language.name == "binary";
+    let is_silent_binary = run.stdout.is_empty() && program.language.name == "binary";
     let has_jar = program.language.name == "java" && program.has_file_ending_in(".jar");
-    if run.ending != Ending::SUCCESS
-        && (is_binary || has_jar)
-        && let Some(remedy) = program
-            .language
-            .messages()
-            .foreign_build_remedy(&String::from_utf8_lossy(&run.stderr))
-    {
+    let may_be_foreign = is_silent_binary || has_jar;
+    if run.ending == Ending::SUCCESS || !may_be_foreign {
+        return Ok(());
+    }
+
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    if let Some(remedy) = program.language.messages().foreign_build_remedy(&stderr) {
         bail!("{remedy}");
     }
     Ok(())
 }
 
-/// Both ends of standard error: a traceback ends with its cause, and Java's begins with it.
+/// The first and last lines of stderr. Both ends matter: a Python traceback ends with its cause,
+/// and a Java stack trace begins with it.
 pub fn stderr_excerpt(stderr: &[u8]) -> String {
+    if stderr.trim_ascii().is_empty() {
+        return String::new();
+    }
+
     let lines: Vec<&[u8]> = stderr
         .trim_ascii_end()
         .split(|&byte| byte == b'\n')
         .collect();
-    let shown = |lines: &[&[u8]]| {
-        lines
-            .iter()
-            .map(|line| text::one_line(line, 160).replace("\\t", "    ") + "\n")
-            .collect::<String>()
-    };
-    match lines.len() {
-        _ if stderr.trim_ascii().is_empty() => String::new(),
-        ..=12 => shown(&lines),
-        count => format!(
-            "{}[...]\n{}",
-            shown(&lines[..5]),
-            shown(&lines[count - 6..])
-        ),
+    if lines.len() <= MAX_STDERR_LINES {
+        return printable(&lines);
     }
+
+    let head = printable(&lines[..STDERR_HEAD_LINES]);
+    let tail = printable(&lines[lines.len() - STDERR_TAIL_LINES..]);
+    format!("{head}[...]\n{tail}")
 }
 
-/// The function or class that the teacher's driver or calls asked for in vain.
+/// Joins the lines, with long lines cut, control characters escaped and tabs turned into spaces.
+fn printable(lines: &[&[u8]]) -> String {
+    lines
+        .iter()
+        .map(|line| text::one_line(line, MAX_LINE_LENGTH).replace("\\t", "    ") + "\n")
+        .collect()
+}
+
+/// The function or class that the teacher's code needs and the student did not define. The
+/// teacher's code is a driver, or a list of calls in the case's input.
 pub fn undefined_name(program: &Program, case: &Case, run: &Finished) -> Option<String> {
     let driver = program.driver.as_ref()?;
-    let name = program
-        .language
-        .messages()
-        .undefined_name(&String::from_utf8_lossy(&run.stderr))?;
-    // Any other name is the student's own slip, and a forged one could spell out a hidden input.
-    let is_called =
-        memchr::memmem::find(&case.input.stdin, format!("{name}(").as_bytes()).is_some();
-    (driver.mentions.contains(&name) || (driver.is_calls && is_called)).then_some(name)
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let name = program.language.messages().undefined_name(&stderr)?;
+
+    // A name that the teacher's code does not use is the student's own slip. It is not reported,
+    // because a program could forge such a message to spell out a hidden input.
+    let call = format!("{name}(");
+    let is_called_by_case =
+        driver.is_calls && memchr::memmem::find(&case.input.stdin, call.as_bytes()).is_some();
+    let is_needed = driver.mentions.contains(&name) || is_called_by_case;
+    is_needed.then_some(name)
 }

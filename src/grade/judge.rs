@@ -1,214 +1,183 @@
 //! Runs one program on one case, and decides the verdict.
+//!
+//! Most cases give the program an input and then look at its output. In a game, the program talks
+//! to a referee, which gives the ruling.
 
 use anyhow::Result;
 
 use super::ending;
-
-use super::outcome::{Cause, Hint, Outcome, fingerprint};
+use super::outcome::{Cause, Hint, Outcome};
+use super::output::{apply_ruling, judge_output};
 use super::suite::JudgedCase;
-use crate::compare::{self, Comparison, Fitting};
-use crate::execute::{Executable, Timed, Warm};
-use crate::problem::{Case, ExitCode, FileFault, Judging, NamedBytes, Played, Referee, Ruling};
+use crate::compare;
+use crate::execute::{Executable, RunResult, WarmExecutable};
+use crate::problem::{Case, ExitCode, Judging, Played, Referee};
 use crate::program::Program;
 use crate::sandbox::{Ending, Finished, Limits, Sandbox, Wanted, without_scratch_paths};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// The lines and bytes that are kept of a wrong output.
-const SHOWN_OUTPUT: (usize, usize) = (12, 400);
+/// How much of a wrong output is kept to be shown.
+const SHOWN_OUTPUT_LINES: usize = 12;
+const SHOWN_OUTPUT_BYTES: usize = 400;
+/// A timeout is near the limit if the program finished within this multiple of the limit.
+const NEAR_LIMIT_FACTOR: f64 = 1.5;
 
-/// The outcome, and the run itself. An error is never the program's fault.
+/// Runs the case, and returns its outcome and the run itself. An error is never the program's
+/// fault.
 pub fn judge(
     executable: &Executable,
     judged: &JudgedCase,
     limits: Limits,
 ) -> Result<(Outcome, Finished)> {
-    let (mut outcome, run) = match &judged.judging {
-        Judging::Play(referee) => play(executable, &**referee, &judged.case, limits)?,
-        _ => {
-            let run = executable.run(&judged.case.input, limits, wanted(&judged.case))?;
-            (check(&executable.program, &run, judged, &limits)?, run)
-        }
+    let case = &judged.case;
+    let (mut outcome, run) = if let Judging::Play(referee) = &judged.judging {
+        play_game(executable, referee.as_ref(), case, limits)?
+    } else {
+        let run = executable.run(&case.input, limits, files_to_collect(case))?;
+        let outcome = judge_run(&executable.program, &run, judged, &limits)?;
+        (outcome, run)
     };
+
     if outcome.has_failed() {
+        // Each of these checks returns an error if the failure is not the student's fault.
         run.rule_out_the_machine()?;
         executable.rule_out_missing_libraries(&run.stderr)?;
         ending::rule_out_foreign_builds(&executable.program, &run)?;
-        if executable.executor.confinement().sandbox != Sandbox::Off
-            && executable
-                .program
-                .language
-                .messages()
-                .says_not_allowed(&String::from_utf8_lossy(&run.stderr))
-        {
-            outcome.hint.get_or_insert(Hint::Refused);
-        }
-        outcome.stderr = ending::stderr_excerpt(&without_scratch_paths(&run.stderr));
-        outcome.output = text::excerpt(&run.stdout, SHOWN_OUTPUT.0, SHOWN_OUTPUT.1);
-        if let Some(Cause::Ended {
-            exception: Some(exception),
-            ..
-        }) = outcome.cause.as_deref_mut()
-        {
-            *exception = executable.program.cause_behind(*exception);
-        }
+        add_failure_details(&mut outcome, executable, &run);
     }
     Ok((outcome, run))
 }
 
-/// The outcome of a warm run, without what would explain a failure. An error means that only a cold run can tell.
+/// Runs the case in an interpreter that is already running. The outcome has none of the details
+/// that explain a failure. An error means that only an ordinary run can judge this case.
 pub fn judge_warm(
-    warm: &mut Warm,
+    warm: &mut WarmExecutable,
     program: &Program,
     judged: &JudgedCase,
     limits: Limits,
 ) -> Result<Outcome> {
-    let run = warm.run(&judged.case.input, limits, wanted(&judged.case))?;
-    check(program, &run, judged, &limits)
+    let run = warm.run(&judged.case.input, limits, files_to_collect(&judged.case))?;
+    judge_run(program, &run, judged, &limits)
 }
 
-fn wanted(case: &Case) -> Wanted {
-    let names: Vec<String> = case
-        .expected
-        .files
-        .iter()
-        .map(|file| file.name.clone())
-        .collect();
-    if names.is_empty() {
-        Wanted::Nothing
-    } else {
-        Wanted::Named(names)
+fn files_to_collect(case: &Case) -> Wanted {
+    let expected_files = &case.expected.files;
+    if expected_files.is_empty() {
+        return Wanted::Nothing;
+    }
+    Wanted::Named(
+        expected_files
+            .iter()
+            .map(|file| file.name.clone())
+            .collect(),
+    )
+}
+
+/// Adds what a reader needs to understand a failure, such as excerpts of stdout and stderr.
+fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Finished) {
+    let program = &executable.program;
+    let is_confined = executable.executor.confinement().sandbox != Sandbox::Off;
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    if is_confined && program.language.messages().says_not_allowed(&stderr) {
+        outcome.hint.get_or_insert(Hint::Refused);
+    }
+
+    outcome.stderr = ending::stderr_excerpt(&without_scratch_paths(&run.stderr));
+    outcome.output = text::excerpt(&run.stdout, SHOWN_OUTPUT_LINES, SHOWN_OUTPUT_BYTES);
+
+    // The source may show a more exact reason for an exception than its name does.
+    if let Some(Cause::Ended { exception, .. }) = outcome.cause.as_deref_mut()
+        && let Some(thrown) = exception
+    {
+        *thrown = program.cause_behind(*thrown);
     }
 }
 
-fn accepted(run: &Finished) -> Outcome {
-    let (cpu_ms, memory_kib) = (run.usage.cpu.as_millis() as u64, run.usage.memory / 1024);
-    Outcome {
-        verdict: Verdict::Ac,
-        cpu_ms,
-        memory_kib,
-        read_input: run.read_input,
-        ..Outcome::default()
-    }
-}
-
-fn check(
+/// Judges a finished run: by how it ended if that was a failure, and otherwise by its output.
+fn judge_run(
     program: &Program,
     run: &Finished,
     judged: &JudgedCase,
     limits: &Limits,
 ) -> Result<Outcome> {
-    let Some((verdict, mut cause)) = ending::failure(program, run, limits, judged.exit_code)?
-    else {
-        return check_output(program, run, judged);
+    let failure = ending::failure(program, run, limits, judged.exit_code)?;
+    let Some((verdict, mut cause)) = failure else {
+        return judge_output(program, run, judged);
     };
-    let mut outcome = accepted(run);
-    // A checker that fails on the output of a crash changes nothing.
-    let is_right =
-        || check_output(program, run, judged).is_ok_and(|own| own.verdict == Verdict::Ac);
-    match (verdict, run.ending) {
-        (Verdict::Re, _) if let Some(name) = ending::undefined_name(program, &judged.case, run) => {
-            cause = Cause::Undefined(name);
-        }
-        (Verdict::Re, Ending::Exited(actual)) if let Some(expected) = judged.case.expected.exit => {
-            if matches!(
-                cause,
-                Cause::Ended {
-                    exception: None,
-                    ..
-                }
-            ) {
-                cause = Cause::OtherExitCode { actual, expected };
-            }
-        }
-        // A program that crashes at once has also printed the right nothing.
-        (Verdict::Re, Ending::Exited(code)) if judged.case.expected.size() > 0 && is_right() => {
-            (outcome.hint, cause) = (Some(Hint::OnlyExitCode), Cause::WrongExitCode(code));
-        }
-        (Verdict::Tle, Ending::Exited(code))
-            if judged.exit_code.allows(code)
-                && run.usage.cpu <= limits.cpu.mul_f64(1.5)
-                && is_right() =>
-        {
-            outcome.hint = Some(Hint::NearLimit);
-        }
-        _ => {}
-    }
-    outcome.fail(verdict, cause);
-    Ok(outcome)
-}
 
-fn check_output(program: &Program, run: &Finished, judged: &JudgedCase) -> Result<Outcome> {
-    let (JudgedCase { case, judging, .. }, mut outcome) = (judged, accepted(run));
-    let written: Vec<NamedBytes> = run
-        .files
-        .iter()
-        .map(|(name, bytes)| NamedBytes {
-            name: name.clone(),
-            bytes: bytes.to_vec(),
-        })
-        .collect();
-    let output_file = program.streams.output_file.as_ref();
-    match judging {
-        _ if let Some(name) =
-            output_file.filter(|name| written.iter().all(|file| file.name != **name)) =>
-        {
-            outcome.fail(Verdict::Wa, Cause::NotWritten(name.clone()));
-        }
-        Judging::Check(checker) => follow(&checker.check(case, &run.stdout)?, &mut outcome),
-        Judging::Compare(comparison) => {
-            compare_output(comparison, case, &run.stdout, output_file, &mut outcome)
-        }
-        Judging::Play(_) => {}
-    }
-    // A wrong file must not hide behind an output that is only misspaced.
-    if outcome.verdict != Verdict::Wa
-        && let Some(FileFault { name, difference }) = judging.file_fault(case, &written)
+    let mut outcome = Outcome::measured(run);
+    if verdict == Verdict::Re
+        && let Some(exact_cause) = more_exact_cause(program, run, judged, &cause)
     {
-        match difference {
-            Some((verdict, difference)) => {
-                outcome.fail(verdict, Cause::FileDiffers(name, difference))
-            }
-            None => outcome.fail(Verdict::Wa, Cause::NotWritten(name)),
+        if matches!(exact_cause, Cause::WrongExitCode(_)) {
+            outcome.hint = Some(Hint::OnlyExitCode);
         }
+        cause = exact_cause;
     }
-    if outcome.has_failed() {
-        outcome.fingerprint = fingerprint(case, &run.stdout, &written);
+    if verdict == Verdict::Tle && is_right_but_just_too_slow(program, run, judged, limits) {
+        outcome.hint = Some(Hint::NearLimit);
     }
+
+    outcome.fail(verdict, cause);
     Ok(outcome)
 }
 
-fn compare_output(
-    comparison: &Comparison,
-    case: &Case,
-    output: &[u8],
-    file: Option<&String>,
-    outcome: &mut Outcome,
-) {
-    let (input, expected) = (&case.input.stdin, &case.expected.stdout);
-    let Some((verdict, difference)) = comparison.difference(input, expected, output) else {
-        if matches!(comparison, Comparison::Ending { .. }) {
-            let given = [input, case.input.arguments.join(" ").as_bytes()].join(&b' ');
-            outcome.earlier_numbers = compare::earlier_numbers(&given, expected, output);
-        }
-        return;
-    };
-    // Where the teacher has allowed for prompts, only a sentence after the answer is still in doubt.
-    if verdict == Verdict::Wa && !matches!(comparison, Comparison::Extract(..)) {
-        let is_hedge =
-            |own: &Fitting| own.ending && matches!(comparison, Comparison::Ending { .. });
-        outcome.hint = compare::answer_inside(expected, output)
-            .filter(|own| !is_hedge(own))
-            .map(Hint::AnswerInside);
+/// A cause that explains a runtime error better than `cause` does, if there is one.
+fn more_exact_cause(
+    program: &Program,
+    run: &Finished,
+    judged: &JudgedCase,
+    cause: &Cause,
+) -> Option<Cause> {
+    let case = &judged.case;
+    if let Some(name) = ending::undefined_name(program, case, run) {
+        return Some(Cause::Undefined(name));
     }
-    let cause = match file {
-        Some(name) => Cause::FileDiffers(name.clone(), difference),
-        None => Cause::Differs(difference),
+    let Ending::Exited(actual) = run.ending else {
+        return None;
     };
-    outcome.fail(verdict, cause);
+
+    if let Some(expected) = case.expected.exit {
+        let threw_nothing = matches!(
+            cause,
+            Cause::Ended {
+                exception: None,
+                ..
+            }
+        );
+        return threw_nothing.then_some(Cause::OtherExitCode { actual, expected });
+    }
+
+    // Where no output is expected, even a program that crashes at once has the right output.
+    let expects_output = case.expected.size() > 0;
+    if expects_output && has_right_output(program, run, judged) {
+        return Some(Cause::WrongExitCode(actual));
+    }
+    None
 }
 
-fn play(
+fn is_right_but_just_too_slow(
+    program: &Program,
+    run: &Finished,
+    judged: &JudgedCase,
+    limits: &Limits,
+) -> bool {
+    let Ending::Exited(code) = run.ending else {
+        return false;
+    };
+    judged.exit_code.allows(code)
+        && run.usage.cpu <= limits.cpu.mul_f64(NEAR_LIMIT_FACTOR)
+        && has_right_output(program, run, judged)
+}
+
+/// Whether a run that has already failed printed the right output. If the teacher's checker breaks
+/// on that output, the answer is simply no.
+fn has_right_output(program: &Program, run: &Finished, judged: &JudgedCase) -> bool {
+    judge_output(program, run, judged).is_ok_and(|outcome| outcome.verdict == Verdict::Ac)
+}
+
+fn play_game(
     executable: &Executable,
     referee: &dyn Referee,
     case: &Case,
@@ -220,43 +189,35 @@ fn play(
         ruling,
         run_decides_first,
     } = executable.run_with(limits, |runner, player| referee.play(case, runner, &player))?;
-    let mut outcome = Outcome {
-        fingerprint: compare::fingerprint(ruling.message.as_bytes()),
-        ..accepted(&run)
-    };
-    follow(&ruling, &mut outcome);
-    (outcome.game, outcome.replay) = (ruling.game, ruling.replay);
-    if (run_decides_first || run.usage.cpu > limits.cpu)
+
+    let mut outcome = Outcome::measured(&run);
+    outcome.fingerprint = compare::fingerprint(ruling.message.as_bytes());
+    apply_ruling(&ruling, &mut outcome);
+    outcome.game = ruling.game;
+    outcome.replay = ruling.replay;
+
+    let ending_overrides_ruling = run_decides_first || run.usage.cpu > limits.cpu;
+    if ending_overrides_ruling
         && let Some((verdict, cause)) =
             ending::failure(&executable.program, &run, &limits, ExitCode::default())?
     {
         outcome.fail(verdict, cause);
     }
+
+    // If the game went well, only the picture of its last round is kept.
     if !outcome.has_failed() {
-        outcome
-            .replay
-            .drain(..outcome.replay.len().saturating_sub(1));
+        let last_round = outcome.replay.len().saturating_sub(1);
+        outcome.replay.drain(..last_round);
     }
     Ok((outcome, run))
 }
 
-fn follow(ruling: &Ruling, outcome: &mut Outcome) {
-    if ruling.verdict != Verdict::Ac {
-        let cause = Cause::Ruled {
-            message: ruling.message.clone(),
-            for_student: ruling.for_student.clone(),
-        };
-        outcome.fail(ruling.verdict, cause);
-    }
-    outcome.score = ruling.score;
-}
-
-impl Timed for Played {
-    fn run(&self) -> &Finished {
+impl RunResult for Played {
+    fn finished(&self) -> &Finished {
         &self.run
     }
 
-    fn was_silent(&self) -> bool {
+    fn missed_a_deadline(&self) -> bool {
         self.ruling.verdict == Verdict::Tle
     }
 }

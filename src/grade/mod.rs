@@ -1,19 +1,24 @@
-//! What one program does on each case, and which of a student's programs counts. It gives no marks.
+//! Finds out what a program does on each case, and which of a student's programs counts. Marks are
+//! not worked out here.
 //!
-//! Start with `tester.rs`, which tries a program on a `Suite`, and `judge.rs`, which decides one verdict.
+//! Start with `tester.rs`, which runs a program on a `Suite` (a problem with its cases), and
+//! `judge.rs`, which decides the verdict of one case. `contest.rs` picks among several programs,
+//! by the preferences in `choice.rs`.
 
 mod choice;
+mod contest;
 mod edition;
 mod ending;
 mod judge;
 mod outcome;
+mod output;
 mod runs;
 mod suite;
 mod summary;
 mod tester;
 mod warm;
 
-pub use choice::{Choice, Contest, Risk};
+pub use contest::{Choice, Contest, Risk};
 pub use edition::{EditionChoice, runs_in_its_edition};
 pub use judge::judge;
 pub use outcome::{Cause, Hint, Outcome, fingerprint};

@@ -1,4 +1,5 @@
-//! What one program did on one case.
+//! An outcome records what one program did on one case: the verdict, the time and memory that the
+//! program used, and the cause of any failure.
 
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::compare::{self, Difference, EarlierNumber, Fitting};
 use crate::languages::Exception;
 use crate::problem::{Case, CaseScore, Game, NamedBytes, Picture};
-use crate::sandbox::Ending;
+use crate::sandbox::{Ending, Finished};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,27 +17,31 @@ pub struct Outcome {
     pub verdict: Verdict,
     pub cpu_ms: u64,
     pub memory_kib: u64,
-    /// Equal for equal outputs.
+    /// A hash of the output, by which two failures can be compared. It is 0 where none was taken.
     pub fingerprint: u64,
+    /// Whether the program read anything from stdin.
     pub read_input: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
-    /// What `ending` passed over.
+    /// Where only the end of the output is compared, these are the numbers printed before that end.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub earlier_numbers: Vec<EarlierNumber>,
-    /// Why it failed, if it did.
+    /// Why the case failed, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Box<Cause>>,
+    /// An excerpt of stderr, if the case failed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
-    /// The start of what it printed, if it failed.
+    /// The start of stdout, if the case failed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
+    /// The score that the teacher's checker or a game's referee gave, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<CaseScore>,
+    /// How the game went, if the case is a game.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<Game>,
-    /// Every round of a game that failed, and the last of any other.
+    /// Pictures of a game: every round if the case failed, and otherwise only the last round.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub replay: Vec<Picture>,
 }
@@ -44,54 +49,68 @@ pub struct Outcome {
 /// A sign that a failure is not what it seems.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Hint {
-    /// The output is right.
+    /// The output is right, and only the exit code is wrong.
     OnlyExitCode,
-    /// The output is right, and came within half as much time again.
+    /// The output is right, and came within 1.5 times the time limit.
     NearLimit,
+    /// The right answer is in the output among other words, and a looser comparison may accept it.
     AnswerInside(Fitting),
-    /// The program says that it was refused something.
+    /// The program's stderr says that it was refused something, probably by the sandbox.
     Refused,
-    /// This machine lacks a library that courses provide.
+    /// This machine lacks a library that courses usually provide.
     MissingLibrary,
 }
 
+/// Why a case failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Cause {
+    /// The output differs from the expected output.
     Differs(Difference),
+    /// The file of this name differs from the expected file.
     FileDiffers(String, Difference),
+    /// The program did not write the file of this name.
     NotWritten(String),
-    /// A function or class that the teacher's code asked for.
+    /// The teacher's code needs a function or class of this name, and the student defined none.
     Undefined(String),
-    /// The case expects another.
-    OtherExitCode {
-        actual: i32,
-        expected: u8,
-    },
-    /// A checker's or a referee's own words, and others for the student if those are for the teacher alone.
+    /// The case expects a particular exit code, and the program ended with another.
+    OtherExitCode { actual: i32, expected: u8 },
+    /// The teacher's checker or a game's referee rejected the output.
     Ruled {
         message: String,
+        /// What the student is told, where `message` is for the teacher alone.
         for_student: Option<String>,
     },
+    /// The program used more CPU time than this limit.
     OverTime(Duration),
+    /// The program slept or waited for longer than this limit.
     Slept(Duration),
-    OverMemory {
-        bytes: u64,
-    },
-    OverOutput {
-        ending: Ending,
-        bytes: u64,
-    },
+    /// The program used more memory than this limit.
+    OverMemory { bytes: u64 },
+    /// The program printed more than this limit. `ending` says on which stream.
+    OverOutput { ending: Ending, bytes: u64 },
+    /// The program crashed, or was stopped by one of the other limits.
     Ended {
         ending: Ending,
         exception: Option<Exception>,
     },
-    /// The output is right.
+    /// The output is right, but the program ended with this exit code.
     WrongExitCode(i32),
-    /// An error of the machine's, the problem's or ours.
+    /// The machine, the problem or the grader failed, with this message.
     Fault(String),
 }
 
 impl Outcome {
+    /// An outcome with the run's measurements. It is a pass until `fail` is called.
+    pub(super) fn measured(run: &Finished) -> Self {
+        Self {
+            verdict: Verdict::Ac,
+            cpu_ms: run.usage.cpu.as_millis() as u64,
+            memory_kib: run.usage.memory / 1024,
+            read_input: run.read_input,
+            ..Self::default()
+        }
+    }
+
     pub fn skipped() -> Self {
         Self {
             verdict: Verdict::Skip,
@@ -100,22 +119,30 @@ impl Outcome {
     }
 
     pub fn fail(&mut self, verdict: Verdict, cause: Cause) {
+        self.verdict = verdict;
+        self.cause = Some(Box::new(cause));
         self.score = None;
-        (self.verdict, self.cause) = (verdict, Some(Box::new(cause)));
     }
 
     pub fn has_failed(&self) -> bool {
         !matches!(self.verdict, Verdict::Ac | Verdict::Skip)
     }
 
-    /// Equal for two failures of one kind, whatever was printed.
+    /// The verdict, and the kind of crash if there was a crash. Two outcomes that fail in the same
+    /// way give equal values, whatever the program printed.
     pub fn way(&self) -> (Verdict, Option<(Ending, Option<Exception>)>) {
-        match self.cause.as_deref() {
-            Some(Cause::Ended { ending, exception }) => (self.verdict, Some((*ending, *exception))),
-            _ => (self.verdict, None),
+        (self.verdict, self.crash())
+    }
+
+    /// How the program ended and what it threw, if it crashed.
+    fn crash(&self) -> Option<(Ending, Option<Exception>)> {
+        match self.cause.as_deref()? {
+            Cause::Ended { ending, exception } => Some((*ending, *exception)),
+            _ => None,
         }
     }
 
+    /// Where the output or a written file differs from what was expected.
     pub fn difference(&self) -> Option<&Difference> {
         match self.cause.as_deref()? {
             Cause::Differs(difference) | Cause::FileDiffers(_, difference) => Some(difference),
@@ -124,12 +151,19 @@ impl Outcome {
     }
 }
 
-/// Equal for two runs whose outputs, and those of their files that the case expects, are.
-pub fn fingerprint(case: &Case, stdout: &[u8], written: &[NamedBytes]) -> u64 {
-    let counted = written
-        .iter()
-        .filter(|file| case.expected.files.iter().any(|own| own.name == file.name));
-    counted.fold(compare::fingerprint(stdout), |sum, file| {
-        sum.rotate_left(7) ^ compare::fingerprint(&file.bytes)
-    })
+/// Hashes a run's stdout together with the written files that the case expects.
+pub fn fingerprint(case: &Case, stdout: &[u8], written_files: &[NamedBytes]) -> u64 {
+    let mut hash = compare::fingerprint(stdout);
+    for file in written_files {
+        let is_expected = case
+            .expected
+            .files
+            .iter()
+            .any(|expected| expected.name == file.name);
+        if is_expected {
+            // The rotation makes the hash depend on which file holds which content.
+            hash = hash.rotate_left(7) ^ compare::fingerprint(&file.bytes);
+        }
+    }
+    hash
 }

@@ -1,4 +1,4 @@
-//! The facts about one program.
+//! What became of one program: whether it could be run, and what it did on each case.
 
 use super::outcome::Outcome;
 use super::suite::{OtherEdition, Suite};
@@ -8,55 +8,61 @@ use crate::verdict::Verdict;
 
 /// How far a program got.
 pub enum ProgramStatus<'a> {
+    /// No program could be selected from the student's files.
     Unselected(Unselected),
-    /// An error of the machine's, the problem's or ours.
+    /// The machine, the problem or the grader failed, with this message.
     Fault(String),
-    /// With the compiler's message.
+    /// The compiler rejected the program, with this message.
     Rejected(String),
     Ran(Runs<'a>),
 }
 
-/// What one program did on each case of one suite.
+/// What one program did on each case of a suite, which is a problem with its cases.
 pub struct Runs<'a> {
     pub suite: &'a Suite,
+    /// One outcome for each case, in the suite's order.
     pub outcomes: Vec<Outcome>,
+    /// The unusual way of building that the program needed, if any.
     pub concession: Option<Concession>,
-    /// How it did in the other edition that it was written for.
+    /// If the program was written for another edition of the problem, this holds its runs on that
+    /// edition's cases, and the edition.
     pub elsewhere: Option<(Box<Runs<'a>>, &'a OtherEdition)>,
 }
 
 impl ProgramStatus<'_> {
+    /// The verdict of the program as a whole.
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Unselected(Unselected::NoProgram(_)) => Verdict::Ns,
             Self::Unselected(_) | Self::Fault(_) => Verdict::Je,
             Self::Rejected(_) => Verdict::Ce,
-            Self::Ran(runs) => runs
-                .deciding_case()
-                .map_or(Verdict::Ac, |at| runs.outcomes[at].verdict),
+            Self::Ran(runs) => match runs.deciding_case() {
+                Some(index) => runs.outcomes[index].verdict,
+                None => Verdict::Ac,
+            },
         }
     }
 
-    /// Empty if nothing was run.
+    /// The outcome of each case. The list is empty if the program was not run.
     pub fn outcomes(&self) -> &[Outcome] {
-        if let Self::Ran(runs) = self {
-            &runs.outcomes
-        } else {
-            &[]
+        match self {
+            Self::Ran(runs) => &runs.outcomes,
+            _ => &[],
         }
     }
 }
 
 impl Runs<'_> {
-    /// The first case that could not be judged, or else the first that failed.
+    /// The index of the first case that could not be judged, or else of the first that failed.
     pub fn deciding_case(&self) -> Option<usize> {
-        let unjudged = self
+        let first_unjudged = self
             .outcomes
             .iter()
             .position(|outcome| outcome.verdict == Verdict::Je);
-        unjudged.or_else(|| self.outcomes.iter().position(Outcome::has_failed))
+        first_unjudged.or_else(|| self.outcomes.iter().position(Outcome::has_failed))
     }
 
+    /// How many cases got this verdict.
     pub fn count(&self, verdict: Verdict) -> usize {
         self.outcomes
             .iter()

@@ -1,4 +1,7 @@
-//! A problem's cases, ready for programs to be tried on.
+//! A suite: a problem with its cases, in memory and ready for programs to be run on.
+//!
+//! Some problems come in several editions, which pose the same task with another format of input
+//! or output. A suite can be rewritten for each of them.
 
 use std::sync::OnceLock;
 
@@ -7,120 +10,117 @@ use anyhow::{Result, ensure};
 use crate::cache::Key;
 use crate::cases;
 use crate::files;
-use crate::problem::{Case, Edition, ExitCode, Invocation, Judging, Problem};
-
-pub struct JudgedCase {
-    pub case: Case,
-    pub judging: Judging,
-    pub exit_code: ExitCode,
-    /// Changes with any of these.
-    pub key: Key,
-}
-
-impl JudgedCase {
-    fn new(case: Case, judging: &Judging, exit_code: ExitCode) -> Result<Self> {
-        let exit_code = case.expected.exit.map_or(exit_code, ExitCode::Is);
-        Ok(Self {
-            key: judging.key()?.then((case.hash(), exit_code)),
-            case,
-            exit_code,
-            judging: judging.clone(),
-        })
-    }
-}
-
-pub struct OtherEdition {
-    pub suite: Suite,
-    /// The mistakes that a solution to it amounts to.
-    pub mistakes: Vec<&'static str>,
-    pub is_published: bool,
-}
+use crate::problem::{Case, ExitCode, Invocation, Judging, Problem};
 
 pub struct Suite {
     pub problem: Problem,
     pub judged: Vec<JudgedCase>,
-    /// The positions of the cases, from the smallest input up.
+    /// The indices of the cases, from the smallest input up.
     pub by_size: Vec<usize>,
-    editions: OnceLock<Vec<OtherEdition>>,
-    /// The cases whose stored answers differ from a built-in reference's.
-    contradicted: OnceLock<Vec<String>>,
+    /// The suite as rewritten for each other edition. It is made on first use.
+    other_editions: OnceLock<Vec<OtherEdition>>,
+    /// The names of the cases whose stored answer differs from the built-in solution's answer. They
+    /// are looked for on first use.
+    contradicted_cases: OnceLock<Vec<String>>,
+}
+
+/// A case, together with the way in which a run on it is judged.
+pub struct JudgedCase {
+    pub case: Case,
+    pub judging: Judging,
+    /// The exit codes that a program may end with.
+    pub exit_code: ExitCode,
+    /// A cache key that changes whenever one of the fields above does.
+    pub key: Key,
+}
+
+/// The same suite in another edition of its problem.
+pub struct OtherEdition {
+    pub suite: Suite,
+    /// The names of the mistakes that a student makes by solving this edition instead.
+    pub mistakes: Vec<&'static str>,
+    /// False for a mixture of editions, which may explain a failure but never earns a mark.
+    pub is_published: bool,
 }
 
 impl Suite {
     pub fn new(mut problem: Problem, cases: Vec<Case>) -> Result<Self> {
-        let answers: Vec<&[u8]> = cases.iter().map(|case| &*case.expected.stdout).collect();
-        for judging in problem
-            .judging_by_name
-            .values_mut()
-            .chain([&mut problem.judging])
-        {
-            if let Judging::Compare(comparison) = judging {
-                comparison.learn(&answers);
-            }
-        }
+        show_answers_to_comparisons(&mut problem, &cases);
         let by_size = cases::by_size(&cases);
-        let judge = |mut case: Case| {
+
+        let mut judged_cases = Vec::new();
+        for mut case in cases {
             if let Some(arguments) = problem.arguments_of(&case.name) {
                 case.input.arguments.clone_from(arguments);
             }
             let judging = problem.judging_of(&case.name);
-            JudgedCase::new(case, judging, problem.exit_code)
-        };
-        let judged = cases.into_iter().map(judge).collect::<Result<_>>()?;
+            judged_cases.push(JudgedCase::new(case, judging, problem.exit_code)?);
+        }
+
         Ok(Self {
             problem,
-            judged,
+            judged: judged_cases,
             by_size,
-            editions: OnceLock::new(),
-            contradicted: OnceLock::new(),
+            other_editions: OnceLock::new(),
+            contradicted_cases: OnceLock::new(),
         })
     }
 
-    /// A new input, named and judged as the stored case `like` is.
-    pub fn case_like(&self, like: &JudgedCase, input: Invocation) -> Result<JudgedCase> {
-        let mut case = self.problem.case_like(&like.case, input)?;
+    /// Makes a case for a new input. It is named and judged like the stored case `model`.
+    pub fn case_like(&self, model: &JudgedCase, input: Invocation) -> Result<JudgedCase> {
+        let mut case = self.problem.case_like(&model.case, input)?;
+        let model_files = &model.case.expected.files;
         case.expected.files.retain(|file| {
-            like.case
-                .expected
-                .files
+            model_files
                 .iter()
-                .any(|own| own.name == file.name)
+                .any(|model_file| model_file.name == file.name)
         });
-        // Such a case would pass anything.
-        let is_void = matches!(&like.judging, Judging::Compare(comparison)
-            if comparison.what_counts(&case.expected.stdout).is_some_and(|own| own.is_empty()));
+
+        let passes_any_program =
+            ignores_all_of(&model.judging, &case.expected.stdout) && case.expected.is_plain();
         ensure!(
-            !is_void || !case.expected.is_plain(),
+            !passes_any_program,
             "the comparison leaves nothing of the answer"
         );
-        JudgedCase::new(case, &like.judging, self.problem.exit_code)
+
+        JudgedCase::new(case, &model.judging, self.problem.exit_code)
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         self.judged.iter().map(|judged| &judged.case)
     }
 
-    /// Whether the case's answer may be wrong, for all we know.
+    /// The cases from the smallest input up.
+    pub fn smallest_first(&self) -> impl Iterator<Item = &JudgedCase> {
+        self.by_size.iter().map(|&index| &self.judged[index])
+    }
+
+    /// Whether the case's stored answer could be wrong. Only a built-in solution can confirm an
+    /// answer, and a game has no answers.
     pub fn is_open_to_doubt(&self, case: &Case) -> bool {
-        let is_ours = self
+        let is_game = self.problem.referee().is_some();
+        if is_game {
+            return false;
+        }
+
+        let has_built_in_solution = self
             .problem
             .reference
             .as_ref()
-            .is_some_and(|own| own.is_instant());
-        let contradicted = || {
+            .is_some_and(|solution| solution.is_instant());
+        !has_built_in_solution || self.contradicted_cases().contains(&case.name)
+    }
+
+    fn contradicted_cases(&self) -> &[String] {
+        self.contradicted_cases.get_or_init(|| {
             self.cases()
                 .filter(|case| !cases::agrees(&self.problem, case))
                 .map(|case| case.name.clone())
                 .collect()
-        };
-        self.problem.referee().is_none()
-            && (!is_ours
-                || self
-                    .contradicted
-                    .get_or_init(contradicted)
-                    .contains(&case.name))
+        })
     }
 
+    /// A hash of the names and contents of all the cases.
     pub fn hash(&self) -> String {
         files::hash(
             self.cases()
@@ -128,48 +128,88 @@ impl Suite {
         )
     }
 
-    /// The same suite in each other edition.
-    pub(super) fn editions(&self) -> &[OtherEdition] {
-        // Rewriting fails only on an invalid input, and the cases have been vetted.
-        let rewrite = |Edition {
-                           problem,
-                           mistakes,
-                           is_published,
-                       }| {
-            Some(OtherEdition {
-                suite: self.in_edition(problem).ok()?,
-                mistakes,
-                is_published,
-            })
-        };
-        let others = || {
-            self.problem
-                .editions
-                .iter()
-                .flat_map(|editions| editions.others())
-        };
-        self.editions
-            .get_or_init(|| others().filter_map(rewrite).collect())
+    pub(super) fn other_editions(&self) -> &[OtherEdition] {
+        self.other_editions
+            .get_or_init(|| self.rewrite_for_other_editions())
     }
 
-    fn in_edition(&self, problem: Problem) -> Result<Self> {
-        let mut judged = Vec::new();
+    fn rewrite_for_other_editions(&self) -> Vec<OtherEdition> {
+        let Some(editions) = &self.problem.editions else {
+            return Vec::new();
+        };
+
+        let mut rewritten = Vec::new();
+        for edition in editions.others() {
+            // Rewriting fails only on an invalid input, and the cases have been validated.
+            if let Ok(suite) = self.rewrite_for(edition.problem) {
+                rewritten.push(OtherEdition {
+                    suite,
+                    mistakes: edition.mistakes,
+                    is_published: edition.is_published,
+                });
+            }
+        }
+        rewritten
+    }
+
+    fn rewrite_for(&self, edition: Problem) -> Result<Self> {
+        let mut judged_cases = Vec::new();
         for JudgedCase { case, judging, .. } in &self.judged {
-            // A stored answer that is not the reference's cannot be rewritten, and counts in every edition.
-            let is_teachers = judging.rejects(case, &self.problem.answer(&case.input)?.stdout)?;
-            let case = if is_teachers {
+            // A stored answer that differs from the solution's answer cannot be rewritten, so such
+            // a case counts unchanged in every edition.
+            let solution_answer = self.problem.answer(&case.input)?;
+            let differs_from_solution = judging.rejects(case, &solution_answer.stdout)?;
+            let rewritten = if differs_from_solution {
                 case.clone()
             } else {
-                cases::adopt(&problem, case)?
+                cases::adopt(&edition, case)?
             };
-            judged.push(JudgedCase::new(case, judging, self.problem.exit_code)?);
+            judged_cases.push(JudgedCase::new(rewritten, judging, self.problem.exit_code)?);
         }
+
         Ok(Self {
-            problem,
-            judged,
+            problem: edition,
+            judged: judged_cases,
             by_size: self.by_size.clone(),
-            editions: OnceLock::new(),
-            contradicted: OnceLock::new(),
+            other_editions: OnceLock::new(),
+            contradicted_cases: OnceLock::new(),
         })
     }
+}
+
+impl JudgedCase {
+    fn new(case: Case, judging: &Judging, default_exit_code: ExitCode) -> Result<Self> {
+        let exit_code = case.expected.exit.map_or(default_exit_code, ExitCode::Is);
+        let key = judging.key()?.then((case.hash(), exit_code));
+        Ok(Self {
+            case,
+            judging: judging.clone(),
+            exit_code,
+            key,
+        })
+    }
+}
+
+/// Lets each of the problem's comparisons learn what the expected outputs look like.
+fn show_answers_to_comparisons(problem: &mut Problem, cases: &[Case]) {
+    let answers: Vec<&[u8]> = cases.iter().map(|case| &*case.expected.stdout).collect();
+    let judgings = problem
+        .judging_by_name
+        .values_mut()
+        .chain([&mut problem.judging]);
+    for judging in judgings {
+        if let Judging::Compare(comparison) = judging {
+            comparison.learn(&answers);
+        }
+    }
+}
+
+/// Whether the judging compares only a part of the output, and that part of `answer` is empty.
+fn ignores_all_of(judging: &Judging, answer: &[u8]) -> bool {
+    let Judging::Compare(comparison) = judging else {
+        return false;
+    };
+    comparison
+        .what_counts(answer)
+        .is_some_and(|compared_part| compared_part.is_empty())
 }

@@ -1,4 +1,8 @@
-//! Tries one program on cases. It is built only if a case has no outcome in the cache.
+//! Runs one program on cases, and caches the outcomes. The program is built only if some case has
+//! no outcome in the cache.
+//!
+//! A cold run starts a new process for its case. A warm run reuses an interpreter that is already
+//! running, which is quicker but must be checked against some cold runs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,183 +28,134 @@ use crate::verdict::Verdict;
 
 /// A program that times out on this many of the smallest inputs is not run on the rest.
 const TIMEOUTS_TO_GIVE_UP: usize = 5;
-
-/// What the cache keeps of one program.
-#[derive(Default, Serialize, Deserialize)]
-struct Record {
-    concession: Option<Concession>,
-    /// By the key of their case.
-    outcomes: BTreeMap<Key, Outcome>,
-    taken_warm: BTreeSet<Key>,
-}
+/// Threads take one case at a time, so that a slow case holds up no other case.
+const CASES_PER_TASK: usize = 1;
 
 pub struct Tester {
     pub executable: Executable,
-    /// Changes with the program, its tools, the confinement and the limits.
+    /// A cache key that changes with the program, its tools, the confinement and the limits.
     pub key: Key,
     limits: ProblemLimits,
     /// Whether every case is run, even after timeouts on the smallest.
-    runs_all: bool,
-    record: Mutex<Record>,
-    has_news: AtomicBool,
-    /// Only the first suite is tried warm, so that a disagreement comes before any use of its passes.
+    runs_every_case: bool,
+    cached: Mutex<CachedOutcomes>,
+    has_unsaved_outcomes: AtomicBool,
+    /// Whether warm runs have been tried. Only the first suite is run warm. Otherwise a cold run on
+    /// a later suite could discredit warm passes that have already been used.
     has_tried_warm: AtomicBool,
 }
 
+/// What the cache keeps about one program.
+#[derive(Default, Serialize, Deserialize)]
+struct CachedOutcomes {
+    /// The unusual way of building that the program needed, if any.
+    concession: Option<Concession>,
+    /// Each outcome, under the key of its case.
+    outcomes: BTreeMap<Key, Outcome>,
+    /// The keys of the cases whose outcome came from a warm run.
+    taken_warm: BTreeSet<Key>,
+}
+
 impl Tester {
-    pub fn new(executable: Executable, limits: ProblemLimits, runs_all: bool) -> Result<Self> {
+    pub fn new(
+        executable: Executable,
+        limits: ProblemLimits,
+        runs_every_case: bool,
+    ) -> Result<Self> {
         let key = executable.key()?.then(("outcomes", limits));
-        let record = Mutex::new(
-            executable
-                .executor
-                .machine
-                .cache
-                .get_value(&key)
-                .unwrap_or_default(),
-        );
-        let (has_news, has_tried_warm) = Default::default();
+        let cache = &executable.executor.machine.cache;
+        let cached = cache.get_value(&key).unwrap_or_default();
         Ok(Self {
             executable,
             key,
             limits,
-            runs_all,
-            record,
-            has_news,
-            has_tried_warm,
+            runs_every_case,
+            cached: Mutex::new(cached),
+            has_unsaved_outcomes: AtomicBool::new(false),
+            has_tried_warm: AtomicBool::new(false),
         })
     }
 
-    pub fn cache(&self) -> &Cache {
-        &self.executable.executor.machine.cache
+    /// Runs the program on the suite's cases in parallel. The smallest few go first, and if they
+    /// all time out, the others may be skipped.
+    pub fn run_suite<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
+        self.collect_warm_passes(suite)?;
+
+        let case_count = suite.judged.len();
+        let mut outcomes = vec![Outcome::skipped(); case_count];
+        let first_batch_size = TIMEOUTS_TO_GIVE_UP.min(case_count);
+        let (smallest, larger) = suite.by_size.split_at(first_batch_size);
+
+        self.fill_in_outcomes(suite, smallest, &mut outcomes)?;
+        let all_timed_out = smallest
+            .iter()
+            .all(|&index| outcomes[index].verdict == Verdict::Tle);
+        if self.runs_every_case || !all_timed_out {
+            self.fill_in_outcomes(suite, larger, &mut outcomes)?;
+        }
+
+        Ok(Runs {
+            suite,
+            outcomes,
+            concession: self.cached().concession,
+            elsewhere: None,
+        })
+    }
+
+    fn fill_in_outcomes(
+        &self,
+        suite: &Suite,
+        case_indices: &[usize],
+        outcomes: &mut [Outcome],
+    ) -> Result<(), Interrupted> {
+        let new_outcomes: Vec<Outcome> = case_indices
+            .par_iter()
+            .with_max_len(CASES_PER_TASK)
+            .map(|&index| self.outcome(&suite.judged[index]))
+            .collect::<Result<_, _>>()?;
+        for (&index, outcome) in case_indices.iter().zip(new_outcomes) {
+            outcomes[index] = outcome;
+        }
+        Ok(())
+    }
+
+    /// The program's outcome on one case, from the cache or else from a cold run.
+    ///
+    /// A fault of the grader or of the machine becomes a judge error (`JE`), which is never cached.
+    pub fn outcome(&self, judged: &JudgedCase) -> Result<Outcome, Interrupted> {
+        if let Some(outcome) = self.cached().outcomes.get(&judged.key) {
+            return Ok(outcome.clone());
+        }
+
+        let result = self.run(judged);
+        interrupt::check()?;
+        Ok(match result {
+            // What the sandbox refuses depends on the machine, so such an outcome is not cached.
+            Ok((outcome, _)) if outcome.hint == Some(Hint::Refused) => outcome,
+            Ok((outcome, _)) => self.remember(judged, outcome),
+            Err(error) => judge_error(&error),
+        })
+    }
+
+    /// Runs the case whatever the cache holds. Returns the outcome and the program's stdout.
+    pub fn run(&self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
+        let (outcome, run) = judge(&self.executable, judged, self.limits_for(judged))?;
+        if outcome.verdict == Verdict::Re {
+            self.executable.ensure_language_works()?;
+        }
+        Ok((outcome, run.stdout))
     }
 
     /// The compiler's message, if the program does not compile.
     pub fn rejection(&self) -> Result<Option<&str>> {
         // Only a program that compiled has outcomes.
-        if !self.record().outcomes.is_empty() {
+        if !self.cached().outcomes.is_empty() {
             return Ok(None);
         }
+
         let concession = self.executable.concession()?;
-        self.record().concession = concession;
+        self.cached().concession = concession;
         self.executable.rejection()
-    }
-
-    pub fn runs_on<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
-        self.settle_warm(suite)?;
-        let mut outcomes = vec![Outcome::skipped(); suite.judged.len()];
-        let (smallest, rest) = suite
-            .by_size
-            .split_at(TIMEOUTS_TO_GIVE_UP.min(suite.judged.len()));
-        for stage in [smallest, rest] {
-            let run = |&at: &usize| Ok((at, self.outcome(&suite.judged[at])?));
-            for (at, outcome) in stage
-                .par_iter()
-                .with_max_len(1)
-                .map(run)
-                .collect::<Result<Vec<_>, _>>()?
-            {
-                outcomes[at] = outcome;
-            }
-            if !self.runs_all
-                && smallest
-                    .iter()
-                    .all(|&at| outcomes[at].verdict == Verdict::Tle)
-            {
-                break;
-            }
-        }
-        Ok(Runs {
-            suite,
-            outcomes,
-            concession: self.record().concession,
-            elsewhere: None,
-        })
-    }
-
-    /// Keeps the passes of a warm process, if cold runs bear it out.
-    fn settle_warm(&self, suite: &Suite) -> Result<(), Interrupted> {
-        // A time limit must come from cold runs.
-        if matches!(self.limits.time, TimeLimit::FromSolutions { .. })
-            || self.has_tried_warm.swap(true, Ordering::Relaxed)
-        {
-            return Ok(());
-        }
-        let cases = suite.by_size.iter().map(|&at| &suite.judged[at]);
-        let untried = cases.filter(|judged| !self.record().outcomes.contains_key(&judged.key));
-        let untried: Vec<_> = untried
-            .map(|judged| (judged, self.limits_for(judged)))
-            .collect();
-        let (checked, passes): (Vec<_>, Vec<_>) = warm::runs(&self.executable, &untried)
-            .into_iter()
-            .partition(|run| run.is_checked);
-        let agrees = |run: &WarmRun| Ok(run.agrees_with(&self.outcome(run.judged)?));
-        if checked
-            .par_iter()
-            .with_max_len(1)
-            .map(agrees)
-            .collect::<Result<Vec<_>, _>>()?
-            .contains(&false)
-        {
-            trace("warm-refuted");
-            let Record {
-                outcomes,
-                taken_warm,
-                ..
-            } = &mut *self.record();
-            outcomes.retain(|key, _| !taken_warm.remove(key));
-            return Ok(());
-        }
-        for WarmRun {
-            judged, outcome, ..
-        } in passes
-        {
-            trace("warm");
-            self.keep(judged, outcome);
-            self.record().taken_warm.insert(judged.key.clone());
-        }
-        Ok(())
-    }
-
-    fn keep(&self, judged: &JudgedCase, outcome: Outcome) -> Outcome {
-        self.has_news.store(true, Ordering::Relaxed);
-        self.record()
-            .outcomes
-            .entry(judged.key.clone())
-            .or_insert(outcome)
-            .clone()
-    }
-
-    /// A fault of ours or of the machine's becomes `JE`, which is never kept.
-    pub fn outcome(&self, judged: &JudgedCase) -> Result<Outcome, Interrupted> {
-        if let Some(known) = self.record().outcomes.get(&judged.key) {
-            return Ok(known.clone());
-        }
-        let fresh = self.run(judged);
-        interrupt::check()?;
-        Ok(match fresh {
-            // What a guard refused depends on the machine.
-            Ok((outcome, _)) if outcome.hint == Some(Hint::Refused) => outcome,
-            Ok((outcome, _)) => self.keep(judged, outcome),
-            Err(error) => {
-                let cause = Some(Box::new(Cause::Fault(format!("{error:#}"))));
-                let hint = error.is::<MissingLibrary>().then_some(Hint::MissingLibrary);
-                Outcome {
-                    verdict: Verdict::Je,
-                    cause,
-                    hint,
-                    ..Outcome::default()
-                }
-            }
-        })
-    }
-
-    /// Runs the case afresh, and returns the program's output too.
-    pub fn run(&self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
-        let (outcome, run) = judge(&self.executable, judged, self.limits_for(judged))?;
-        if outcome.verdict == Verdict::Re {
-            self.executable.prove_language()?;
-        }
-        Ok((outcome, run.stdout))
     }
 
     pub fn limits_for(&self, judged: &JudgedCase) -> Limits {
@@ -208,16 +163,94 @@ impl Tester {
         self.limits.for_run(multiplier, judged.case.expected.size())
     }
 
-    fn record(&self) -> MutexGuard<'_, Record> {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn cache(&self) -> &Cache {
+        &self.executable.executor.machine.cache
+    }
+
+    /// Runs the uncached cases warm, and caches the passes if cold runs of some cases agree.
+    fn collect_warm_passes(&self, suite: &Suite) -> Result<(), Interrupted> {
+        // A time limit that is derived from the solutions must be measured on cold runs.
+        if matches!(self.limits.time, TimeLimit::FromSolutions { .. }) {
+            return Ok(());
+        }
+        let had_tried_warm = self.has_tried_warm.swap(true, Ordering::Relaxed);
+        if had_tried_warm {
+            return Ok(());
+        }
+
+        let uncached_cases: Vec<(&JudgedCase, Limits)> = suite
+            .smallest_first()
+            .filter(|judged| !self.cached().outcomes.contains_key(&judged.key))
+            .map(|judged| (judged, self.limits_for(judged)))
+            .collect();
+        let warm_runs = warm::run_cases(&self.executable, &uncached_cases);
+        let (runs_to_check, passes): (Vec<_>, Vec<_>) =
+            warm_runs.into_iter().partition(|run| run.needs_cold_check);
+
+        if !self.cold_runs_agree_with(&runs_to_check)? {
+            trace("warm-refuted");
+            self.cached().forget_warm_outcomes();
+            return Ok(());
+        }
+
+        for pass in passes {
+            trace("warm");
+            self.remember(pass.judged, pass.outcome);
+            self.cached().taken_warm.insert(pass.judged.key.clone());
+        }
+        Ok(())
+    }
+
+    fn cold_runs_agree_with(&self, warm_runs: &[WarmRun]) -> Result<bool, Interrupted> {
+        let cold_outcomes: Vec<Outcome> = warm_runs
+            .par_iter()
+            .with_max_len(CASES_PER_TASK)
+            .map(|run| self.outcome(run.judged))
+            .collect::<Result<_, _>>()?;
+        Ok(warm_runs
+            .iter()
+            .zip(&cold_outcomes)
+            .all(|(warm_run, cold_outcome)| warm_run.agrees_with(cold_outcome)))
+    }
+
+    /// Caches an outcome and returns it. If the case already has an outcome, the earlier one wins.
+    fn remember(&self, judged: &JudgedCase, outcome: Outcome) -> Outcome {
+        self.has_unsaved_outcomes.store(true, Ordering::Relaxed);
+        self.cached()
+            .outcomes
+            .entry(judged.key.clone())
+            .or_insert(outcome)
+            .clone()
+    }
+
+    fn cached(&self) -> MutexGuard<'_, CachedOutcomes> {
+        self.cached.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Drop for Tester {
-    /// Also after an interrupt, which is how grading resumes.
+    /// Saves the outcomes. This also happens after an interrupt, so that grading can resume.
     fn drop(&mut self) {
-        if *self.has_news.get_mut() {
-            self.cache().put_value(&self.key, &*self.record());
+        if *self.has_unsaved_outcomes.get_mut() {
+            self.cache().put_value(&self.key, &*self.cached());
         }
+    }
+}
+
+impl CachedOutcomes {
+    fn forget_warm_outcomes(&mut self) {
+        for key in std::mem::take(&mut self.taken_warm) {
+            self.outcomes.remove(&key);
+        }
+    }
+}
+
+/// The outcome of a case that could not be judged.
+fn judge_error(error: &anyhow::Error) -> Outcome {
+    Outcome {
+        verdict: Verdict::Je,
+        cause: Some(Box::new(Cause::Fault(format!("{error:#}")))),
+        hint: error.is::<MissingLibrary>().then_some(Hint::MissingLibrary),
+        ..Outcome::default()
     }
 }

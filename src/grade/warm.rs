@@ -1,45 +1,52 @@
-//! Tries cases in a warm process, and says which of them must be run cold before its passes can count.
+//! Runs cases warm, and says which of them must also be run cold before the passes can count.
 //!
-//! Only passes are ever taken from it, so every failure that a student is shown comes from a cold run.
+//! A warm run reuses an interpreter that is already running, and a cold run starts a new process.
+//! Only passes are taken from warm runs, so every failure that a student sees is from a cold run.
 
 use std::time::Duration;
 
 use super::judge::judge_warm;
 use super::outcome::Outcome;
 use super::suite::JudgedCase;
-use crate::execute::{Executable, Warm};
+use crate::execute::{Executable, WarmExecutable};
 use crate::problem::Judging;
 use crate::sandbox::Limits;
 use crate::switches::trace;
 use crate::verdict::Verdict;
 
-/// With fewer cases, the start and the check cost what they would save.
-const FEWEST_CASES: usize = 4;
-/// A program that passes none of this many of the smallest cases will gain little.
+/// With fewer cases than this, starting the interpreter and checking it cost more than they save.
+const MIN_CASES: usize = 4;
+/// A program that fails this many of the smallest cases in a row will gain little from warm runs.
 const FAILURES_TO_GIVE_UP: usize = 8;
-/// A pass that takes a smaller share of the time limit cannot be near it when it is run cold.
-const NOTICEABLE_SHARE: u32 = 8;
+/// A warm pass is slow if it takes more than the time limit divided by this number. A quicker pass
+/// cannot come near the limit when it is run cold.
+const SLOW_PASS_DIVISOR: u32 = 8;
 
 pub struct WarmRun<'a> {
     pub judged: &'a JudgedCase,
     pub outcome: Outcome,
     time_limit: Duration,
-    /// Whether a cold run must agree with it.
-    pub is_checked: bool,
+    /// Whether a cold run of the same case must agree with this run.
+    pub needs_cold_check: bool,
 }
 
-/// The cases come from the smallest up. The runs end at the first that a warm run cannot vouch for.
-pub fn runs<'a>(executable: &Executable, cases: &[(&'a JudgedCase, Limits)]) -> Vec<WarmRun<'a>> {
+/// Runs the cases warm, in the order given, which must be from the smallest up. It stops at the
+/// first case that only a cold run can judge.
+pub fn run_cases<'a>(
+    executable: &Executable,
+    cases: &[(&'a JudgedCase, Limits)],
+) -> Vec<WarmRun<'a>> {
     let is_game = cases
         .iter()
         .any(|(judged, _)| matches!(judged.judging, Judging::Play(_)));
-    let worth_it = cases
-        .first()
-        .filter(|_| cases.len() >= FEWEST_CASES && !is_game);
-    let Some(mut warm) = worth_it.and_then(|(_, limits)| Warm::start(executable, *limits).ok())
-    else {
+    if cases.len() < MIN_CASES || is_game {
+        return Vec::new();
+    }
+    let (_, first_limits) = cases[0];
+    let Ok(mut warm) = WarmExecutable::start(executable, first_limits) else {
         return Vec::new();
     };
+
     let mut runs: Vec<WarmRun> = Vec::new();
     for &(judged, limits) in cases {
         let Ok(outcome) = judge_warm(&mut warm, &executable.program, judged, limits) else {
@@ -48,40 +55,54 @@ pub fn runs<'a>(executable: &Executable, cases: &[(&'a JudgedCase, Limits)]) -> 
         };
         runs.push(WarmRun {
             judged,
-            is_checked: !is_full_pass(&outcome),
+            needs_cold_check: !is_full_pass(&outcome),
             outcome,
             time_limit: limits.cpu,
         });
-        if runs.len() == FAILURES_TO_GIVE_UP && runs.iter().all(|run| run.is_checked) {
+        if runs.len() == FAILURES_TO_GIVE_UP && runs.iter().all(|run| !is_full_pass(&run.outcome)) {
             break;
         }
     }
-    let passes = || runs.iter().enumerate().filter(|(_, run)| !run.is_checked);
-    let slow =
-        passes().filter(|(_, run)| time_of(&run.outcome) > run.time_limit / NOTICEABLE_SHARE);
-    let slowest = slow.max_by_key(|(_, run)| run.outcome.cpu_ms);
-    for at in [passes().next_back(), slowest]
-        .map(|found| found.map(|(at, _)| at))
-        .into_iter()
-        .flatten()
-    {
-        runs[at].is_checked = true;
-    }
+
+    mark_passes_to_check(&mut runs);
     runs
 }
 
-impl WarmRun<'_> {
-    pub fn agrees_with(&self, cold: &Outcome) -> bool {
-        let facts = |own: &Outcome| (own.verdict, own.fingerprint, own.score);
-        facts(cold) == facts(&self.outcome) && time_of(cold) <= self.time_limit / 2
+/// Asks for a cold check of the last pass, and of the slowest pass if that one is slow.
+fn mark_passes_to_check(runs: &mut [WarmRun]) {
+    if let Some(last_pass) = runs.iter_mut().rfind(|run| is_full_pass(&run.outcome)) {
+        last_pass.needs_cold_check = true;
+    }
+
+    let slowest_pass = runs
+        .iter_mut()
+        .filter(|run| is_full_pass(&run.outcome) && run.is_slow())
+        .max_by_key(|run| run.outcome.cpu_ms);
+    if let Some(slowest_pass) = slowest_pass {
+        slowest_pass.needs_cold_check = true;
     }
 }
 
-/// A checker's score may be less than all.
+impl WarmRun<'_> {
+    /// Whether a cold run had the same result, and stayed well within the time limit.
+    pub fn agrees_with(&self, cold: &Outcome) -> bool {
+        let warm = &self.outcome;
+        let has_same_result = cold.verdict == warm.verdict
+            && cold.fingerprint == warm.fingerprint
+            && cold.score == warm.score;
+        has_same_result && cpu_time(cold) <= self.time_limit / 2
+    }
+
+    fn is_slow(&self) -> bool {
+        cpu_time(&self.outcome) > self.time_limit / SLOW_PASS_DIVISOR
+    }
+}
+
+/// Whether the case passed without a checker's score, which might be only partial credit.
 fn is_full_pass(outcome: &Outcome) -> bool {
     outcome.verdict == Verdict::Ac && outcome.score.is_none()
 }
 
-fn time_of(outcome: &Outcome) -> Duration {
+fn cpu_time(outcome: &Outcome) -> Duration {
     Duration::from_millis(outcome.cpu_ms)
 }
