@@ -9,8 +9,8 @@ use super::format::StoredSettings;
 use super::problem_map::{ProblemMap, ProblemPair};
 use crate::results::{ProblemTerms, Terms};
 
-/// A warning for each setting that differs. It names the problem, unless the same change applies
-/// to all of them.
+/// A warning for each setting that differs. A warning names its problem, unless the same change
+/// applies to every problem.
 pub fn changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
     let pairs = ProblemMap::new(earlier, later).pairs();
     let changes_by_problem: Vec<Vec<String>> = pairs
@@ -23,7 +23,7 @@ pub fn changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
         for change in changes {
             let applies_to_all = changes_by_problem
                 .iter()
-                .all(|others| others.contains(change));
+                .all(|problem_changes| problem_changes.contains(change));
             let warning = if applies_to_all {
                 change.clone()
             } else {
@@ -115,7 +115,7 @@ fn describe_change(name: &str, old_value: &Value, new_value: &Value) -> String {
 /// Describes a change to a field that is named after its flag, as `max_score` is `--max-score`.
 fn describe_changed_flag(name: &str, old_value: &Value, new_value: &Value) -> String {
     let flag = if name == "exit_code" {
-        // This one has no flag, and can be set only in the settings file.
+        // This setting has no flag, and can be set only in the settings file.
         "exit-code".to_owned()
     } else {
         format!("--{}", name.replace('_', "-"))

@@ -14,7 +14,7 @@ use crate::text;
 
 #[derive(Default)]
 pub struct EarlierOverrides<'a> {
-    /// The overrides by their owners' present ids. Those of new teammates are merged into one.
+    /// The overrides by their owners' present ids. The overrides of new teammates are merged.
     pub by_present_id: BTreeMap<String, Override>,
     /// The earlier owner of each override in `by_present_id`, and that owner's present id.
     carried: Vec<(&'a Owner, &'a str)>,
@@ -88,7 +88,8 @@ fn warn_if_owner_changed(earlier: &Owner, present: &Owner, log: &dyn Log) {
     }
 }
 
-/// The ids of those who left or joined a team. The list is empty if its members are unknown now.
+/// The ids of the students who left or joined a team. The list is empty if its present members are
+/// unknown.
 fn members_who_left_or_joined(earlier: &Owner, present: &Owner) -> Vec<String> {
     if !earlier.is_team() || present.members().is_empty() {
         return Vec::new();

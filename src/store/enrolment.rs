@@ -2,8 +2,10 @@
 //! roster, and the last grading.
 //!
 //! A no-show is a student on the roster who handed in nothing, and gets a zero. A student who is
-//! missing from this download but handed in earlier must not be mistaken for one. A predecessor is
-//! a student or team as the last grading knew them, and their successor is the same one now.
+//! missing from this download but handed in earlier must not be mistaken for a no-show.
+//!
+//! A predecessor is a student or team as the last grading knew them. Their successor is the same
+//! student or team in the present class.
 
 use std::collections::HashSet;
 
@@ -29,8 +31,8 @@ pub struct Enrolment {
     missing_without_row: Vec<String>,
 }
 
-/// Gives each submission in `class` its members, and adds an empty submission for each no-show. It
-/// also sets the successor of each predecessor.
+/// Gives each submission in `class` its members, and adds an empty submission for each no-show.
+/// Also sets the successor of each predecessor.
 pub fn enrol(
     class: &mut Class,
     roster: Option<&Roster>,

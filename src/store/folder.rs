@@ -204,8 +204,9 @@ impl<'a> ResultsFolder<'a> {
         Ok(())
     }
 
-    /// Applies the `edits` policy, by failing or by taking edited files out of `contents`. Returns
-    /// whether an edit will still be overwritten.
+    /// Deals with the files that the teacher has edited, as `self.edits` says. This either fails,
+    /// or takes those files out of `contents`, or leaves them in. Returns whether an edit will be
+    /// overwritten.
     fn resolve_edits(&self, contents: &mut FileContents) -> Result<bool> {
         let mut results_were_edited = false;
         let mut edited_reports = Vec::new();
@@ -214,7 +215,7 @@ impl<'a> ResultsFolder<'a> {
                 continue;
             }
             // A mark that was edited in `results.json` never counts, and the teacher is told to
-            // give an override instead. So such an edit must not stop the override being saved.
+            // give an override instead. That edit must not then block the saving of the override.
             if name == RESULTS {
                 results_were_edited = true;
             } else {

@@ -93,14 +93,7 @@ fn lost_problems(problem_map: &ProblemMap) -> Option<String> {
 }
 
 /// Warns if the overrides may be passing to a different problem.
-///
-/// When most answers change, the folder of the cases tells a corrected problem from a different
-/// one. Earlier releases did not record that folder, so with their results it cannot be known.
 fn possibly_misplaced_overrides(stored: &Results, problem_map: &ProblemMap) -> Option<String> {
-    let may_be_another_problem = |pair: &ProblemPair| {
-        pair.earlier.cases_place.is_none()
-            && most_answers_differ(&pair.earlier.cases, &pair.later.cases)
-    };
     if stored.overrides.is_empty() || !problem_map.pairs().iter().any(may_be_another_problem) {
         return None;
     }
@@ -109,7 +102,14 @@ fn possibly_misplaced_overrides(stored: &Results, problem_map: &ProblemMap) -> O
     Some(warning.to_owned())
 }
 
-/// Names the owners whose later override no longer says everything that the stored one did.
+/// If most answers have changed, only the folder of the cases shows whether the problem was
+/// corrected or replaced. Earlier releases did not record that folder.
+fn may_be_another_problem(pair: &ProblemPair) -> bool {
+    let is_folder_unknown = pair.earlier.cases_place.is_none();
+    is_folder_unknown && most_answers_differ(&pair.earlier.cases, &pair.later.cases)
+}
+
+/// Names the owners whose later override no longer says everything that the stored override did.
 fn lost_overrides(stored: &Results, later: &Results, problem_map: &ProblemMap) -> Option<String> {
     let stored_owners = stored.owners();
     let later_owners = later.owners();

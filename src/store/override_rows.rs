@@ -37,8 +37,8 @@ pub fn match_overrides(
     let mut by_owner: BTreeMap<usize, Override> = BTreeMap::new();
     let mut warnings = BTreeSet::new();
     for rows_of_file in rows.chunk_by(|row, next| row.file == next.file) {
-        for (owner_index, rows_of_owner) in match_file(rows_of_file, owners, terms, &mut warnings)?
-        {
+        let rows_by_owner = match_file(rows_of_file, owners, terms, &mut warnings)?;
+        for (owner_index, rows_of_owner) in rows_by_owner {
             let MergedRows { first_row, merged } = rows_of_owner;
             let owners_override = by_owner.entry(owner_index).or_default();
             owners_override
@@ -66,6 +66,7 @@ fn match_file<'a>(
         let owner_index = row.find_owner(owners)?;
         let row_override = row.to_override(terms)?;
 
+        // A file may have only one row for each student and problem.
         let subject = (
             owner_index,
             text::id_key(&row.id),
@@ -106,7 +107,7 @@ impl MergedRows<'_> {
                 .merge(row_override)
                 .with_context(|| row.error_context());
         }
-        // Another id for the same owner is that of a teammate.
+        // If another id leads to the same owner, the row is for a teammate.
         self.merged.merge_teammate(row_override).with_context(|| {
             format!(
                 "{}: {first_id} and {} have one submission",
@@ -180,7 +181,7 @@ impl OverrideRow {
 fn warning_about_id(id: &str, owner: &Owner, all_owners: &[&Owner]) -> Option<String> {
     let is_team = owner.members().len() > 1;
     let is_also_another_students =
-        !owner.has_member(id) && all_owners.iter().any(|other| other.has_member(id));
+        !owner.has_member(id) && all_owners.iter().any(|candidate| candidate.has_member(id));
     if !is_team && !is_also_another_students {
         return None;
     }

@@ -165,8 +165,8 @@ fn has_same_name_and_task(earlier: &ProblemTerms, later: &ProblemTerms) -> bool 
     has_same_name(earlier, later) && !is_another_problem(earlier, later)
 }
 
-/// Gives a result the later problem's label. If a change to the basis could have changed the
-/// result, it also records the basis that it was really run on.
+/// Gives a result the later problem's label. If the basis has changed in a way that could change
+/// the result, the result also records the basis that it was really run on.
 fn convert_result(
     result: &ProblemResult,
     earlier: &ProblemTerms,
@@ -194,7 +194,8 @@ fn basis_of_run(result: &ProblemResult, earlier: &ProblemTerms, later: &ProblemT
     let mut basis = result.ran_under.as_ref().unwrap_or(&earlier.basis).clone();
     let present = &later.basis.conditions;
 
-    // Only the first release recorded no division of the mark. It recorded just three conditions.
+    // Results from the first release can be recognised by their lack of a `division`. That release
+    // recorded only the three conditions that are kept here.
     let is_from_first_release = earlier.weighting.division.is_none();
     if is_from_first_release {
         basis.conditions = Conditions {

@@ -83,9 +83,13 @@ impl Regrade {
             None => Vec::new(),
         };
         let enrolment = enrol(class, options.roster.as_ref(), &mut predecessors, log)?;
+        let earlier_terms = match earlier {
+            Some(results) => results.terms.clone(),
+            None => terms.clone(),
+        };
         let mut regrade = Self {
             options,
-            earlier_terms: earlier.map_or(&terms, |results| &results.terms).clone(),
+            earlier_terms,
             terms,
             earlier_was_complete: earlier.is_none_or(|results| results.is_complete),
             predecessors,
@@ -123,9 +127,10 @@ impl Regrade {
 
     /// Makes the new results. If the grading was interrupted, `new_rows` lacks some students.
     pub fn finish(self, mut new_rows: Vec<Row>, is_interrupted: bool, log: &dyn Log) -> Results {
-        // One interrupted grading overwrites the file of another, so it must keep that one's rows.
-        let keeps_earlier_rows =
-            self.is_partial() || (is_interrupted && !self.earlier_was_complete);
+        // If the last grading was interrupted too, its file is overwritten, so its rows must be
+        // kept.
+        let is_interrupted_again = is_interrupted && !self.earlier_was_complete;
+        let keeps_earlier_rows = self.is_partial() || is_interrupted_again;
         let builds_on_incomplete_results = keeps_earlier_rows && !self.earlier_was_complete;
 
         self.complete_new_rows(&mut new_rows, log);
@@ -153,7 +158,7 @@ impl Regrade {
         let mut results = builder.results;
         results
             .rows
-            .sort_by(|row, other| row.owner.id.cmp(&other.owner.id));
+            .sort_by(|left, right| left.owner.id.cmp(&right.owner.id));
         results
     }
 
@@ -212,7 +217,8 @@ impl Regrade {
     fn final_terms(&self) -> Terms {
         let mut terms = self.terms.clone();
         terms.has_roster = self.options.roster.is_some();
-        terms.reveal |= self.options.reveal && self.options.only.is_none();
+        let reveals_to_whole_class = self.options.reveal && self.options.only.is_none();
+        terms.reveal |= reveals_to_whole_class;
         if self.is_partial() {
             let earlier = &self.earlier_terms;
             terms
@@ -238,7 +244,9 @@ impl Regrade {
         }
 
         for row in new_rows {
+            // With `--only`, `--reveal` applies to this row and not to the whole class.
             row.is_revealed = self.options.reveal && self.options.only.is_some();
+            // A partial grading keeps the earlier command line, so a row records any that differs.
             if self.is_partial() && self.terms.graded_from != self.earlier_terms.graded_from {
                 row.graded_from.clone_from(&self.terms.graded_from);
             }
@@ -249,12 +257,12 @@ impl Regrade {
         }
     }
 
-    /// Gives a row the earlier time of handing in, unless the download or the roster gives one.
+    /// Gives a row the earlier time of handing in, unless the download or roster gives a time.
     fn keep_earlier_time(&self, row: &mut Row, earlier_row: &Row, log: &dyn Log) {
         let roster = self.options.roster.as_ref();
         let has_new_time = row.arrival.handed_in.is_some()
             || row.owner.origin.flags_lateness()
-            || roster.is_some_and(|sheet| sheet.tells_times);
+            || roster.is_some_and(|given_roster| given_roster.tells_times);
         if has_new_time || earlier_row.arrival == Arrival::default() {
             return;
         }
@@ -288,7 +296,7 @@ impl Regrade {
         }
 
         // An earlier no-show who is no longer on the roster has left the course, and loses their
-        // zero. Grading a single student says nothing about that.
+        // zero. With `--only`, no student is taken to have left.
         let has_withdrawn = predecessor.row_with_work().is_none()
             && predecessor.successor.is_none()
             && self.options.only.is_none();
@@ -339,7 +347,7 @@ impl Regrade {
         Some(id)
     }
 
-    /// Adds the overrides that this command gives, or the earlier ones if it gives none.
+    /// Adds the overrides that this command gives, or else the earlier overrides.
     fn add_overrides(&self, ids: &NewIds, builder: &mut ResultsBuilder, log: &dyn Log) {
         let mut earlier_overrides = EarlierOverrides::default();
         for (predecessor, id) in self.predecessors.iter().zip(&ids.predecessors) {
@@ -368,7 +376,7 @@ impl Regrade {
     }
 }
 
-/// Whether any problem has different code. A result with a judge error (JE) says nothing about it.
+/// Whether any problem has different code. A result with a judge error (JE) is ignored.
 fn code_has_changed(row: &Row, earlier_row: &Row) -> bool {
     for (new, earlier) in row.problems.iter().zip(&earlier_row.problems) {
         let both_were_judged = new.verdict != Verdict::Je && earlier.verdict != Verdict::Je;

@@ -13,8 +13,8 @@ use crate::results::{CaseInfo, ProblemTerms, Results, Terms};
 /// How the stored text of an input ends if it was cut short.
 const TRUNCATION_NOTE_END: &str = " more bytes]\n";
 
-/// Identical cases decide first, then the assignments' names, and last how many inputs they have
-/// in common.
+/// Two gradings with identical cases are of the same assignment. Otherwise the assignments' names
+/// decide. If the names cannot decide, the gradings must have most of their inputs in common.
 pub fn is_same_assignment(earlier_results: &Results, later: &Terms) -> bool {
     let earlier = &earlier_results.terms;
     if case_set_hashes(earlier).eq(case_set_hashes(later)) {
@@ -42,7 +42,9 @@ pub fn is_same_assignment(earlier_results: &Results, later: &Terms) -> bool {
     if !has_most_inputs_in_common || is_chance {
         return false;
     }
-    !is_in_another_folder || !most_answers_differ(cases(earlier), cases(later))
+    // The same inputs with other answers in another folder mean another task.
+    let is_another_task = is_in_another_folder && most_answers_differ(cases(earlier), cases(later));
+    !is_another_task
 }
 
 /// Whether two problems with the same name are different problems.
@@ -82,7 +84,8 @@ pub fn most_answers_differ<'a>(
     2 * differing > compared
 }
 
-/// Earlier releases recorded only the start of an answer, or nothing. As much as is known counts.
+/// Compares as much of the answer as was recorded. Earlier releases recorded only its start, or
+/// nothing.
 fn has_same_answer(earlier: &CaseInfo, later: &CaseInfo) -> bool {
     if earlier.hash.is_some() {
         earlier.hash == later.hash
@@ -119,7 +122,8 @@ impl InputCounts {
 fn name_is_from_another_folder(earlier: &Terms, later: &Terms, inputs: &InputCounts) -> bool {
     match (&earlier.title.place, &later.title.place) {
         (Some(earlier_folder), Some(later_folder)) => earlier_folder != later_folder,
-        // The first release recorded no folder. Several inputs that are all gone suggest another.
+        // The first release recorded no folder. The folder is taken to differ if there were several
+        // inputs and none of them is left.
         (None, Some(_)) => {
             earlier.is_from_first_release() && inputs.earlier > 1 && inputs.in_common == 0
         }
@@ -167,8 +171,8 @@ fn recorded_input_hashes(terms: &Terms) -> HashSet<String> {
         .collect()
 }
 
-/// Hashes the inputs of the students' first failures, where those are stored in full. They are the
-/// only inputs that the first release recorded.
+/// Hashes the inputs of the students' first failures, if they are stored in full. The first
+/// release recorded no other inputs.
 fn failed_input_hashes(results: &Results) -> HashSet<String> {
     let mut hashes = HashSet::new();
     for result in results.rows.iter().flat_map(|row| &row.problems) {

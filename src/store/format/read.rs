@@ -155,18 +155,19 @@ fn explanation(stored: &StoredRow, class_advice: &BTreeMap<String, String>) -> E
 }
 
 /// Fills in what the first release did not record: which notes are meant for the student, and how
-/// the mark was divided among the cases. For the latter, the stored points are taken as they are.
+/// the mark was divided among the cases. Since the division is unknown, the stored points are
+/// taken as they are.
 fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
     // Students were shown the notes about which of their files were taken or left out.
-    let is_for_student = |note: &&String| note.starts_with("took") || note.starts_with("left out");
     result.notes.for_student = stored
         .notes
         .iter()
-        .filter(is_for_student)
+        .filter(|note| note.starts_with("took") || note.starts_with("left out"))
         .cloned()
         .collect();
 
-    // The points leave out what winning games earned, which only the rounded mark includes.
+    // The stored points leave out what winning games earned. So if there were games, the share
+    // must come from the stored mark, though that is rounded.
     let share = if stored.wins.is_empty() {
         stored.points / stored.max_points
     } else {
@@ -241,7 +242,7 @@ fn single_override(
     teacher_override
 }
 
-/// The computed mark that an override replaced. Unless the override records another, it is the
+/// The computed mark that an override replaced. If the override records no such mark, this is the
 /// computed mark of its row.
 fn replaced_mark(
     stored: &StoredOverride,

@@ -221,7 +221,7 @@ fn read_row(stored_row: &StoredRow, document: &StoredResults, terms: &Terms) -> 
         advice.extend(stored_problem.results.advice.clone());
         let mut result = read::problem_result(nested_row, problem, &advice);
 
-        // Earlier releases marked only the outer row as stale, which then goes for every problem.
+        // Earlier releases marked only the outer row as stale, so that applies to every problem.
         if !has_stale_problem(stored_row) {
             result.ran_under.clone_from(&stored_row.ran_under);
         }

@@ -204,8 +204,8 @@ fn whole_override(whole: &Override, terms: &Terms, row: Option<&MarkedRow>) -> S
     stored
 }
 
-/// Converts an override without its parts. `mark` is the mark that it applies to, if there is one,
-/// and `highest` is the highest possible mark, which is `None` if the problem has been removed.
+/// Converts an override without its parts. `highest` is the highest possible mark, or `None` if the
+/// problem has been removed. `mark` is the mark that the override applies to, if there is one.
 fn single_override(
     original: &Override,
     highest: Option<f64>,
@@ -228,7 +228,8 @@ fn single_override(
         problems: BTreeMap::new(),
     };
 
-    // The mark that a score replaced needs no record while the row still shows that computed mark.
+    // The teacher's score replaces a computed mark. That mark is stored only if the row no longer
+    // shows it.
     let row_shows_replaced_mark = mark.is_some_and(|present| !present.has_outdated_score());
     if let Some(replaced) = original.replaced
         && original.score.is_some()
