@@ -1,4 +1,7 @@
-//! How good a case set is: the mistakes that it catches, and the boundaries that it reaches.
+//! Measures how good a case set is: which known mistakes it catches, and which boundaries of the
+//! valid inputs it reaches. The field names here are those of the audit's JSON output.
+//!
+//! A form is one way of making a mistake. A form survives if a program with it passes every case.
 
 use std::collections::BTreeMap;
 
@@ -10,11 +13,16 @@ use crate::grade::Suite;
 use crate::problem::{Form, Invocation, ProblemLabel};
 use crate::verdict::Verdict;
 
+const FORMAT_VERSION: u32 = 1;
+/// Two cases may have the same answer by chance.
+const MIN_CASES_TO_CALL_ALIKE: usize = 3;
+
+/// Says how thorough an audit is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// Counts every case that catches each mistake.
+    /// The audit counts every case that catches each mistake.
     Full,
-    /// Only finds out which mistakes survive.
+    /// The audit only finds out which mistakes survive, which is quicker.
     Survivors,
 }
 
@@ -22,47 +30,58 @@ pub enum Depth {
 pub struct Audit {
     pub format: u32,
     pub problem: String,
+    /// The number of cases in the set.
     pub cases: usize,
     pub mistakes: Vec<Caught>,
+    /// The names of the mistakes that have a surviving form.
     pub survivors: Vec<String>,
+    /// The extremes of the valid inputs, such as the largest size, that no case reaches.
     pub unreached_boundaries: Vec<String>,
-    /// Groups of cases with the same input.
+    /// Each list has the names of cases with the same input.
     pub duplicates: Vec<Vec<String>>,
+    /// Whether every case has the same answer, so that printing a constant would pass.
     pub answers_all_alike: bool,
     pub solutions: Vec<Declared>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutants: Option<MutantAudit>,
 }
 
-#[derive(Default, Serialize)]
-pub struct MutantAudit {
-    pub possible: usize,
-    pub tried: usize,
-    /// How many fresh inputs each survivor was tried on, if there is a generator.
-    pub searched: Option<usize>,
-    pub survivors: Vec<SurvivingMutant>,
-}
-
-#[derive(Serialize)]
-pub struct SurvivingMutant {
-    pub file: String,
-    pub line: usize,
-    pub source: String,
-    pub change: String,
-    /// One that tells it from the reference.
-    pub input: Option<String>,
-}
-
+/// Says how well the cases catch one known mistake.
 #[derive(Serialize)]
 pub struct Caught {
     pub name: String,
-    /// How many cases catch the form of the mistake that the fewest do.
+    /// How many cases catch the mistake in the form that is hardest to catch.
     pub caught_by: usize,
     pub forms: usize,
     pub surviving_forms: usize,
 }
 
-/// One of a package's own solutions, beside what the package says of it.
+/// Says how well the cases catch mutants. A mutant is the teacher's solution with one small change.
+#[derive(Default, Serialize)]
+pub struct MutantAudit {
+    /// How many mutants could be made.
+    pub possible: usize,
+    /// How many mutants were compiled and run.
+    pub tried: usize,
+    /// How many fresh inputs each survivor was tried on, if the problem has a generator.
+    pub searched: Option<usize>,
+    pub survivors: Vec<SurvivingMutant>,
+}
+
+/// A mutant that passes every case.
+#[derive(Serialize)]
+pub struct SurvivingMutant {
+    pub file: String,
+    pub line: usize,
+    /// The text of the line before the change.
+    pub source: String,
+    pub change: String,
+    /// An input on which the mutant is wrong. If there is none, the change may be harmless.
+    pub input: Option<String>,
+}
+
+/// The result of a sample solution from a problem package. The package declares which verdict each
+/// of its solutions should get.
 #[derive(Serialize)]
 pub struct Declared {
     pub name: String,
@@ -73,147 +92,202 @@ pub struct Declared {
     pub points: f64,
 }
 
+/// Says whether a package's solution got the verdict that the package declares.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Agreement {
     AsDeclared,
     Differs,
-    /// We lack its language or a tool for it.
+    /// The solution's language, or a tool for that language, is not available here.
     NotRun,
     NothingDeclared,
 }
 
 impl Audit {
+    /// Audits the cases of one problem. The caller fills in `solutions` and `mutants`.
     pub fn of(suite: &Suite, depth: Depth) -> Result<Self> {
-        let problem = &suite.problem;
-        let catches = |form: Form| {
-            let mut caught = 0;
-            for judged in suite.by_size.iter().map(|&at| &suite.judged[at]) {
-                let behaviour = suite.problem.imitate(&[form], &judged.case.input)?;
-                caught += usize::from(judged.judging.catches(&judged.case, &behaviour)?);
-                if caught > 0 && depth == Depth::Survivors {
-                    break;
-                }
-            }
-            Ok((form.mistake, caught))
-        };
-        let counts = problem
-            .forms()
-            .into_par_iter()
-            .map(catches)
-            .collect::<Result<Vec<_>>>()?;
-        let caught = |forms: &[(usize, usize)]| Caught {
-            name: problem.mistakes[forms[0].0].name.clone(),
-            caught_by: forms.iter().map(|(_, caught)| *caught).min().unwrap_or(0),
-            forms: forms.len(),
-            surviving_forms: forms.iter().filter(|(_, caught)| *caught == 0).count(),
-        };
-        let mistakes: Vec<Caught> = counts.chunk_by(|a, b| a.0 == b.0).map(caught).collect();
-
-        let boundaries = |input: &[u8]| {
-            problem
-                .validator
-                .as_ref()
-                .map(|own| own.boundaries(input))
-                .unwrap_or_default()
-        };
-        let reached: Vec<_> = suite
-            .judged
-            .par_iter()
-            .map(|judged| boundaries(&judged.case.input.stdin))
+        let mistakes = audit_mistakes(suite, depth)?;
+        let survivors = mistakes
+            .iter()
+            .filter(|mistake| mistake.caught_by == 0)
+            .map(|mistake| mistake.name.clone())
             .collect();
-        let is_unreached = |at: &usize| {
-            reached
-                .iter()
-                .all(|own| own.get(*at).is_none_or(|(_, reached)| !reached))
-        };
-        let mut by_input: BTreeMap<&Invocation, Vec<String>> = BTreeMap::new();
-        suite.cases().for_each(|case| {
-            by_input
-                .entry(&case.input)
-                .or_default()
-                .push(case.name.clone())
-        });
         Ok(Self {
-            format: 1,
-            problem: problem.label().to_owned(),
+            format: FORMAT_VERSION,
+            problem: suite.problem.label().to_owned(),
             cases: suite.judged.len(),
-            survivors: mistakes
-                .iter()
-                .filter(|mistake| mistake.caught_by == 0)
-                .map(|mistake| mistake.name.clone())
-                .collect(),
             mistakes,
-            unreached_boundaries: (0..reached[0].len())
-                .filter(is_unreached)
-                .map(|at| reached[0][at].0.to_owned())
-                .collect(),
-            duplicates: by_input
-                .into_values()
-                .filter(|names| names.len() > 1)
-                .collect(),
-            answers_all_alike: problem.referee().is_none()
-                && suite.judged.len() > 2
-                && suite
-                    .cases()
-                    .all(|case| case.expected == suite.judged[0].case.expected),
+            survivors,
+            unreached_boundaries: unreached_boundaries(suite),
+            duplicates: cases_with_same_input(suite),
+            answers_all_alike: are_all_answers_alike(suite),
             solutions: Vec::new(),
             mutants: None,
         })
     }
 
-    /// The audits of an assignment's problems as one, with each name under its problem's.
-    pub fn joined<'a>(name: String, parts: impl Iterator<Item = (&'a ProblemLabel, Self)>) -> Self {
-        let mut all = Self {
-            format: 1,
-            problem: name,
+    /// Combines the audits of an assignment's problems into one audit.
+    pub fn joined<'a>(
+        assignment_name: String,
+        audits: impl Iterator<Item = (&'a ProblemLabel, Self)>,
+    ) -> Self {
+        let mut combined = Self {
+            format: FORMAT_VERSION,
+            problem: assignment_name,
             ..Self::default()
         };
-        for (problem, part) in parts {
-            let named = |name: &String| problem.qualify(name);
-            all.cases += part.cases;
-            all.answers_all_alike |= part.answers_all_alike;
-            all.mistakes
-                .extend(part.mistakes.into_iter().map(|own| Caught {
-                    name: named(&own.name),
-                    ..own
-                }));
-            all.survivors.extend(part.survivors.iter().map(named));
-            all.unreached_boundaries.extend(part.unreached_boundaries);
-            if let Some(own) = part.mutants {
-                let sum = all.mutants.get_or_insert_default();
-                (sum.possible, sum.tried) = (sum.possible + own.possible, sum.tried + own.tried);
-                sum.searched = sum.searched.or(own.searched);
-                sum.survivors
-                    .extend(own.survivors.into_iter().map(|own| SurvivingMutant {
-                        file: named(&own.file),
-                        ..own
-                    }));
-            }
-            all.duplicates.extend(
-                part.duplicates
-                    .iter()
-                    .map(|names| names.iter().map(named).collect()),
-            );
-            all.solutions
-                .extend(part.solutions.into_iter().map(|own| Declared {
-                    name: named(&own.name),
-                    ..own
-                }));
+        for (label, mut audit) in audits {
+            audit.qualify_names(label);
+            combined.append(audit);
         }
-        all
+        combined
     }
 
+    /// Whether the cases catch every program that is known to be wrong, and every package solution
+    /// gets its declared verdict.
     pub fn passes(&self) -> bool {
-        self.survivors.is_empty()
-            && self
-                .mutants
-                .iter()
-                .flat_map(|own| &own.survivors)
-                .all(|own| own.input.is_none())
-            && self
-                .solutions
-                .iter()
-                .all(|solution| solution.status != Agreement::Differs)
+        let misses_a_wrong_mutant = self
+            .mutants
+            .as_ref()
+            .is_some_and(MutantAudit::has_wrong_survivor);
+        let contradicts_the_package = self
+            .solutions
+            .iter()
+            .any(|solution| solution.status == Agreement::Differs);
+        self.survivors.is_empty() && !misses_a_wrong_mutant && !contradicts_the_package
     }
+
+    /// Puts the problem's label before the name of each mistake, case, solution and file.
+    fn qualify_names(&mut self, label: &ProblemLabel) {
+        for mistake in &mut self.mistakes {
+            mistake.name = label.qualify(&mistake.name);
+        }
+        for mistake_name in &mut self.survivors {
+            *mistake_name = label.qualify(mistake_name);
+        }
+        for case_name in self.duplicates.iter_mut().flatten() {
+            *case_name = label.qualify(case_name);
+        }
+        for solution in &mut self.solutions {
+            solution.name = label.qualify(&solution.name);
+        }
+        if let Some(mutants) = &mut self.mutants {
+            for survivor in &mut mutants.survivors {
+                survivor.file = label.qualify(&survivor.file);
+            }
+        }
+    }
+
+    fn append(&mut self, audit: Self) {
+        self.cases += audit.cases;
+        self.mistakes.extend(audit.mistakes);
+        self.survivors.extend(audit.survivors);
+        self.unreached_boundaries.extend(audit.unreached_boundaries);
+        self.duplicates.extend(audit.duplicates);
+        self.answers_all_alike |= audit.answers_all_alike;
+        self.solutions.extend(audit.solutions);
+        if let Some(mutants) = audit.mutants {
+            let total = self.mutants.get_or_insert_default();
+            total.possible += mutants.possible;
+            total.tried += mutants.tried;
+            total.searched = total.searched.or(mutants.searched);
+            total.survivors.extend(mutants.survivors);
+        }
+    }
+}
+
+impl MutantAudit {
+    fn has_wrong_survivor(&self) -> bool {
+        self.survivors.iter().any(|mutant| mutant.input.is_some())
+    }
+}
+
+/// How many cases catch one form of a mistake.
+struct FormCatches {
+    mistake_index: usize,
+    case_count: usize,
+}
+
+fn audit_mistakes(suite: &Suite, depth: Depth) -> Result<Vec<Caught>> {
+    let all_forms: Vec<FormCatches> = suite
+        .problem
+        .forms()
+        .into_par_iter()
+        .map(|form| count_catching_cases(suite, form, depth))
+        .collect::<Result<_>>()?;
+
+    let mut mistakes = Vec::new();
+    for forms in all_forms.chunk_by(|form, next| form.mistake_index == next.mistake_index) {
+        let mistake = &suite.problem.mistakes[forms[0].mistake_index];
+        mistakes.push(Caught {
+            name: mistake.name.clone(),
+            caught_by: forms.iter().map(|form| form.case_count).min().unwrap_or(0),
+            forms: forms.len(),
+            surviving_forms: forms.iter().filter(|form| form.case_count == 0).count(),
+        });
+    }
+    Ok(mistakes)
+}
+
+fn count_catching_cases(suite: &Suite, form: Form, depth: Depth) -> Result<FormCatches> {
+    let mut case_count = 0;
+    for &case_index in &suite.by_size {
+        let judged = &suite.judged[case_index];
+        let wrong_behaviour = suite.problem.imitate(&[form], &judged.case.input)?;
+        if judged.judging.catches(&judged.case, &wrong_behaviour)? {
+            case_count += 1;
+            if depth == Depth::Survivors {
+                break;
+            }
+        }
+    }
+    Ok(FormCatches {
+        mistake_index: form.mistake,
+        case_count,
+    })
+}
+
+fn unreached_boundaries(suite: &Suite) -> Vec<String> {
+    let Some(validator) = &suite.problem.validator else {
+        return Vec::new();
+    };
+    // For each case, the validator lists the same boundaries, and says which the input reaches.
+    let boundaries_by_case: Vec<Vec<(&str, bool)>> = suite
+        .judged
+        .par_iter()
+        .map(|judged| validator.boundaries(&judged.case.input.stdin))
+        .collect();
+
+    let mut unreached = Vec::new();
+    for (index, &(name, _)) in boundaries_by_case[0].iter().enumerate() {
+        let is_reached = boundaries_by_case
+            .iter()
+            .filter_map(|boundaries| boundaries.get(index))
+            .any(|&(_name, is_reached_by_case)| is_reached_by_case);
+        if !is_reached {
+            unreached.push(name.to_owned());
+        }
+    }
+    unreached
+}
+
+fn cases_with_same_input(suite: &Suite) -> Vec<Vec<String>> {
+    let mut names_by_input: BTreeMap<&Invocation, Vec<String>> = BTreeMap::new();
+    for case in suite.cases() {
+        let names = names_by_input.entry(&case.input).or_default();
+        names.push(case.name.clone());
+    }
+    names_by_input
+        .into_values()
+        .filter(|names| names.len() > 1)
+        .collect()
+}
+
+fn are_all_answers_alike(suite: &Suite) -> bool {
+    // A game against a referee has no stored answers.
+    if suite.problem.referee().is_some() || suite.judged.len() < MIN_CASES_TO_CALL_ALIKE {
+        return false;
+    }
+    let first_answer = &suite.judged[0].case.expected;
+    suite.cases().all(|case| case.expected == *first_answer)
 }

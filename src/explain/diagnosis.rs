@@ -1,67 +1,70 @@
-//! Looks into a program while it is still built.
+//! Works out why a program fails. This runs the program again, so its build must still exist.
 
 use anyhow::Result;
 
-use super::findings::{Findings, findings};
-use super::naming::Namer;
-
-use super::shrink::{Counterexample, Shrinking, Shrunk, smallest_failure};
+use super::counterexample::Counterexample;
+use super::findings::{Findings, find_faulty_lines};
+use super::naming::MistakeNamer;
+use super::shrink::{Shrinking, shrink_first_failure};
 use crate::grade::{Outcome, Runs, Tester};
 use crate::sandbox::interrupt;
 
 #[derive(Clone, Default)]
 pub struct Diagnosis {
-    /// Each set of mistakes that would do just what the program did.
+    /// Each list names known mistakes that together would do just what the program did.
     pub explanations: Vec<Vec<String>>,
+    /// Whether the program gave different results on the same input.
     pub nondeterministic: bool,
+    /// The smallest input that was found on which the program fails.
     pub smallest: Option<Counterexample>,
+    /// The source lines at which the program goes wrong.
     pub findings: Findings,
 }
 
-/// How far a command looks into failures.
+/// Says which of the slow steps of a diagnosis are taken.
 #[derive(Clone, Copy)]
 pub struct Effort {
     pub shrinking: Shrinking,
+    /// Whether to look for the source lines at which the program goes wrong.
     pub seeks_findings: bool,
 }
 
 pub struct Explainer {
-    namer: Namer,
+    mistake_namer: MistakeNamer,
     effort: Effort,
 }
 
 impl Explainer {
     pub fn new(effort: Effort) -> Self {
         Self {
-            namer: Namer::default(),
+            mistake_namer: MistakeNamer::default(),
             effort,
         }
     }
 
+    /// Diagnoses the program that `tester` runs. The diagnosis is empty if no case failed.
     pub fn explain(&self, tester: &Tester, runs: &Runs) -> Result<Diagnosis> {
+        let mut diagnosis = Diagnosis::default();
         if !runs.outcomes.iter().any(Outcome::has_failed) {
-            return Ok(Diagnosis::default());
+            return Ok(diagnosis);
         }
-        let Shrunk {
-            smallest,
-            is_erratic,
-        } = smallest_failure(tester, runs, self.effort.shrinking)?;
-        let explanations = if is_erratic {
-            Vec::new()
-        } else {
-            self.namer.name(tester, runs)?
-        };
-        let found = self
-            .effort
-            .seeks_findings
-            .then(|| findings(tester, runs, smallest.as_ref()));
+
+        let shrunk = shrink_first_failure(tester, runs, self.effort.shrinking)?;
+        diagnosis.smallest = shrunk.smallest;
+        diagnosis.nondeterministic = shrunk.is_erratic;
+
+        // Output that changes from run to run could match a known mistake only by chance.
+        if !diagnosis.nondeterministic {
+            diagnosis.explanations = self.mistake_namer.name_mistakes(tester, runs)?;
+        }
+
+        if self.effort.seeks_findings {
+            // If a debugging tool fails, there are simply no findings.
+            let findings = find_faulty_lines(tester, runs, diagnosis.smallest.as_ref());
+            diagnosis.findings = findings.unwrap_or_default();
+        }
+        // The error that was ignored above may have come from Ctrl-C, which must stop the grading.
         interrupt::check()?;
-        let findings = found.and_then(Result::ok).unwrap_or_default();
-        Ok(Diagnosis {
-            explanations,
-            nondeterministic: is_erratic,
-            smallest,
-            findings,
-        })
+        Ok(diagnosis)
     }
 }

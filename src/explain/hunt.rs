@@ -1,178 +1,110 @@
-//! Looks for fresh cases that fail programs which pass the whole set.
+//! Hunts for bugs that the case set misses, by trying programs on freshly generated cases.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::shrink::{Counterexample, shrink};
+use super::counterexample::Counterexample;
+use super::shrink::shrink;
 use crate::cases::{self, SetSpec};
-use crate::execute::{Executable, Executor};
-use crate::grade::{JudgedCase, Suite, Tester};
-use crate::problem::Case;
-use crate::program::Program;
+use crate::grade::{JudgedCase, Outcome, Suite, Tester};
+use crate::problem::{Generator, Invocation};
 use crate::verdict::Verdict;
 
-/// The fresh cases are held in memory; past this, large ones are passed over.
-const MOST_BYTES: usize = 256 << 20;
-/// A program is tried on no more of the others' cases once so many have taken the whole time limit.
-const MOST_TIMEOUTS: usize = 2;
+/// The fresh cases are held in memory. The largest are dropped to keep their inputs within 256 MiB.
+const MAX_TOTAL_INPUT_BYTES: usize = 256 * 1024 * 1024;
 
 pub struct Hunter {
-    fresh: Vec<JudgedCase>,
+    /// The cases to try, from the smallest input to the largest.
+    fresh_cases: Vec<JudgedCase>,
 }
 
 impl Hunter {
+    /// Generates the fresh cases. An input that the suite already has is left out.
     pub fn new(suite: &Suite, spec: &SetSpec) -> Result<Self> {
         let generator = cases::generator_of(&suite.problem)?;
-        let make = |position| {
-            let input = cases::random_input(generator, spec, position)?;
-            let mut judged =
-                suite.case_like(&suite.judged[suite.judged.len() - 1], input.into())?;
-            judged.case.name = format!("fresh case {position}");
-            anyhow::Ok(judged)
-        };
-        let with_context = |position| {
-            make(position)
-                .with_context(|| format!("cannot make fresh case {position} of seed {}", spec.seed))
-        };
-        let mut fresh = (1..=spec.count)
+        let mut generated: Vec<JudgedCase> = (1..=spec.count)
             .into_par_iter()
-            .map(with_context)
-            .collect::<Result<Vec<_>>>()?;
-        fresh.sort_by_key(|judged| judged.case.input.size());
-        let (mut bytes, mut seen) = (
-            0,
-            suite
-                .cases()
-                .map(|case| case.input.hash())
-                .collect::<BTreeSet<_>>(),
-        );
-        fresh.retain(|judged| {
-            bytes += judged.case.input.size();
-            bytes <= MOST_BYTES && seen.insert(judged.case.input.hash())
-        });
-        Ok(Self { fresh })
+            .map(|number| {
+                generate_case(suite, generator, spec, number).with_context(|| {
+                    format!("cannot make fresh case {number} of seed {}", spec.seed)
+                })
+            })
+            .collect::<Result<_>>()?;
+        generated.sort_by_key(|judged| judged.case.input.size());
+
+        let mut input_hashes: BTreeSet<String> =
+            suite.cases().map(|case| case.input.hash()).collect();
+        let mut total_bytes = 0;
+        let mut fresh_cases = Vec::new();
+        for judged in generated {
+            total_bytes += judged.case.input.size();
+            if total_bytes > MAX_TOTAL_INPUT_BYTES {
+                break;
+            }
+            let is_new_input = input_hashes.insert(judged.case.input.hash());
+            if is_new_input {
+                fresh_cases.push(judged);
+            }
+        }
+        Ok(Self { fresh_cases })
     }
 
-    /// A fresh case that the program fails, shrunk. The first failure ends the search, so a program
-    /// that loops costs one time limit.
+    /// Finds a fresh case that the program fails, and shrinks it if possible. The search ends at
+    /// the first failure, so a program that never ends costs only one time limit.
     pub fn search(&self, tester: &Tester, suite: &Suite) -> Result<Option<Counterexample>> {
-        for judged in &self.fresh {
-            let kept = tester.outcome(judged)?;
-            // Shrinking a timeout would end at an input on the edge of the limit, which is unfair to keep.
-            let (outcome, output) = match kept.verdict {
-                Verdict::Ac => continue,
-                Verdict::Tle => (kept, Vec::new()),
-                _ => tester.run(judged)?,
-            };
-            if outcome.verdict > Verdict::Ac
-                && outcome.verdict != Verdict::Tle
-                && let Some(smallest) = shrink(tester, suite, judged, &outcome)?.smallest
-            {
-                return Ok(Some(smallest));
+        for judged in &self.fresh_cases {
+            let first_outcome = tester.outcome(judged)?;
+            if first_outcome.verdict == Verdict::Ac {
+                continue;
+            }
+            // A timeout is not shrunk. That would end at an input on the edge of the time limit,
+            // which would be an unfair case to keep.
+            if first_outcome.verdict == Verdict::Tle {
+                return Ok(Some(unshrunk(judged, first_outcome, Vec::new())));
+            }
+
+            // The first outcome does not include the whole output, so the case is run again.
+            let (outcome, output) = tester.run(judged)?;
+            if !matches!(outcome.verdict, Verdict::Ac | Verdict::Tle) {
+                let shrunk = shrink(tester, suite, judged, &outcome)?;
+                if shrunk.smallest.is_some() {
+                    return Ok(shrunk.smallest);
+                }
             }
             if outcome.has_failed() {
-                return Ok(Some(Counterexample {
-                    case: judged.case.clone(),
-                    outcome,
-                    output,
-                    shareable: false,
-                    runs: 0,
-                }));
+                return Ok(Some(unshrunk(judged, outcome, output)));
             }
         }
         Ok(None)
     }
 }
 
-/// Few of the found cases that still fail every one of the programs, in the suite's own edition.
-pub fn fewest_cases(
-    found: &[(&Arc<Program>, &Counterexample)],
-    executor: &Arc<Executor>,
+/// Makes a case for this input, which is judged in the same way as the suite's last case.
+pub fn new_case(suite: &Suite, input: Invocation) -> Result<JudgedCase> {
+    let last_case = &suite.judged[suite.judged.len() - 1];
+    suite.case_like(last_case, input)
+}
+
+fn generate_case(
     suite: &Suite,
-) -> Result<Vec<Case>> {
-    let mut cases: Vec<JudgedCase> = Vec::new();
-    let mut own_cases = Vec::new();
-    for (_, counterexample) in found {
-        let input = cases::adopt(&suite.problem, &counterexample.case)?.input;
-        own_cases.push(
-            cases
-                .iter()
-                .position(|known| known.case.input == input)
-                .unwrap_or(cases.len()),
-        );
-        if own_cases.last() == Some(&cases.len()) {
-            cases.push(suite.case_like(&suite.judged[suite.judged.len() - 1], input)?);
-        }
-    }
-    let failed_by = |((program, _), own): (&(&Arc<Program>, _), usize)| {
-        let tester = Tester::new(
-            Executable::new((*program).clone(), executor),
-            suite.problem.limits,
-            true,
-        )?;
-        let (mut failed, mut timeouts) = (BTreeSet::from([own]), 0);
-        for at in (0..cases.len()).filter(|&at| at != own) {
-            let verdict = if timeouts < MOST_TIMEOUTS {
-                tester.outcome(&cases[at])?.verdict
-            } else {
-                break;
-            };
-            timeouts += usize::from(verdict == Verdict::Tle);
-            failed.extend((verdict != Verdict::Ac && verdict != Verdict::Je).then_some(at));
-        }
-        anyhow::Ok(failed)
-    };
-    let failures = found
-        .par_iter()
-        .zip(own_cases)
-        .map(failed_by)
-        .collect::<Result<Vec<_>>>()?;
-    Ok(cover(failures)
-        .into_iter()
-        .map(|at| cases[at].case.clone())
-        .collect())
+    generator: &dyn Generator,
+    spec: &SetSpec,
+    number: usize,
+) -> Result<JudgedCase> {
+    let stdin = cases::random_input(generator, spec, number)?;
+    let mut judged = new_case(suite, Invocation::from(stdin))?;
+    judged.case.name = format!("fresh case {number}");
+    Ok(judged)
 }
 
-/// Few numbers, such that each set has one of them: always the one that most of the rest have.
-fn cover(sets: Vec<BTreeSet<usize>>) -> Vec<usize> {
-    let (mut left, mut chosen): (Vec<&BTreeSet<usize>>, Vec<usize>) =
-        (sets.iter().collect(), Vec::new());
-    loop {
-        let numbers: BTreeSet<usize> = left.iter().copied().flatten().copied().collect();
-        let best = numbers
-            .into_iter()
-            .rev()
-            .max_by_key(|own| left.iter().filter(|set| set.contains(own)).count());
-        let Some(best) = best else { break };
-        left.retain(|set| !set.contains(&best));
-        chosen.push(best);
-    }
-    // Later choices may have made an early one needless.
-    for own in chosen.clone() {
-        if sets.iter().all(|set| {
-            chosen
-                .iter()
-                .any(|other| *other != own && set.contains(other))
-        }) {
-            chosen.retain(|other| *other != own);
-        }
-    }
-    chosen
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_case_that_later_ones_make_needless_is_left_out() {
-        let sets: [&[usize]; 6] = [&[0, 1], &[0, 1], &[0, 2], &[0, 2], &[1], &[2]];
-        assert_eq!(
-            cover(sets.map(|set| set.iter().copied().collect()).into()),
-            [1, 2]
-        );
+fn unshrunk(judged: &JudgedCase, outcome: Outcome, output: Vec<u8>) -> Counterexample {
+    Counterexample {
+        case: judged.case.clone(),
+        outcome,
+        output,
+        shareable: false,
+        runs: 0,
     }
 }

@@ -1,21 +1,32 @@
-//! What a case set can catch, why a program fails, and on how small an input.
+//! Explains why a program fails, and measures what a case set can catch. No case's verdict is
+//! changed here.
+//!
+//! For a failing program, start reading with `diagnosis.rs`. It shrinks the failing input
+//! (`shrink.rs`), recognises known mistakes (`naming.rs`) and finds the faulty line (`findings/`).
+//!
+//! For a case set, start with `audit.rs`. `hunt.rs` and `mutants.rs` look for cases that are
+//! missing.
 
 mod audit;
+mod counterexample;
+mod cover;
 mod diagnosis;
-
 mod findings;
+mod fit;
 mod hunt;
 mod mutants;
 mod naming;
-
+mod prediction;
 mod shrink;
+mod simpler_inputs;
 
 pub use audit::{Agreement, Audit, Declared, Depth, MutantAudit, SurvivingMutant};
+pub use counterexample::Counterexample;
+pub use cover::fewest_cases;
 pub use diagnosis::{Diagnosis, Effort, Explainer};
-
 pub use findings::{
     Defect, Dependence, Finding, memory_breach, tools_for_findings, undefined_behaviour,
 };
-pub use hunt::{Hunter, fewest_cases};
+pub use hunt::Hunter;
 pub use mutants::Mutants;
-pub use shrink::{Counterexample, Shrinking};
+pub use shrink::Shrinking;

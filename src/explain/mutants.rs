@@ -1,12 +1,16 @@
-//! Tries small changes to the reference solution on a set, and hunts for inputs that tell the survivors from it.
+//! Tests a case set with mutants. A mutant is the teacher's solution with one small change, such as
+//! `<` in place of `<=`.
+//!
+//! A mutant that passes every case is a survivor. Each survivor is then tried on fresh inputs. If
+//! it fails one of those, the case set has a gap.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
+use super::counterexample::Counterexample;
 use super::hunt::Hunter;
-use super::shrink::Counterexample;
 use crate::cases::SetSpec;
 use crate::execute::{Executable, Executor};
 use crate::grade::{Cause, Suite, Tester};
@@ -14,142 +18,191 @@ use crate::languages::{Change, Mutation, mutations};
 use crate::program::Program;
 use crate::verdict::Verdict;
 
-const MOST_MUTANTS: usize = 120;
-/// How many fresh inputs each survivor is tried on.
-const SEARCHED: usize = 200;
+/// Each mutant must be compiled, so only a sample of them is tried.
+const MAX_MUTANTS: usize = 120;
+const FRESH_INPUTS_PER_SURVIVOR: usize = 200;
 
+/// The results of trying the mutants of one solution.
 #[derive(Default)]
 pub struct Mutants {
+    /// How many mutants could be made.
     pub possible: usize,
-    /// Those that compile.
+    /// How many mutants were compiled and run.
     pub tried: usize,
-    /// `None` if the problem has no generator.
+    /// How many fresh inputs each survivor was tried on, if the problem has a generator.
     pub searched: Option<usize>,
     pub survivors: Vec<Survivor>,
 }
 
 pub struct Survivor {
     pub program: Arc<Program>,
+    /// The number of the changed line, counted from 1.
     pub line: usize,
-    /// That line, as the teacher wrote it.
+    /// The text of that line, as the teacher wrote it.
     pub source: String,
     pub change: Change,
+    /// A fresh case that this mutant fails, if one was found.
     pub told_apart_by: Option<Counterexample>,
 }
 
-enum Fate {
+enum MutantResult {
     DoesNotCompile,
     Caught,
     Survives(Box<Survivor>),
 }
 
+/// Holds what is needed to try each mutant of one solution.
+struct MutantTester<'a> {
+    executor: &'a Arc<Executor>,
+    suite: &'a Suite,
+    solution_source: &'a str,
+    /// There is no hunter if the problem has no generator of fresh inputs.
+    hunter: Option<&'a Hunter>,
+}
+
 impl Mutants {
+    /// Makes mutants of the solution and tries them on the suite. `seed` decides the fresh inputs.
     pub fn of(
-        reference: &Arc<Program>,
+        solution: &Arc<Program>,
         executor: &Arc<Executor>,
         suite: &Suite,
         seed: u64,
     ) -> Result<Self> {
-        let tester = |program| {
-            Tester::new(
-                Executable::new(program, executor),
-                suite.problem.limits,
-                false,
-            )
-        };
-        if let Some(case) = first_failure(&tester(reference.clone())?, suite)? {
-            bail!(
-                "the solution itself fails {case} when it is graded, so its mutants would prove nothing; see why with \
-                 `fleetgrade diff`"
-            );
-        }
-        let dialect = reference.language.support.dialect();
-        let dialect =
-            dialect.context("--mutants needs a solution in C, C++, Python, Java or Rust")?;
-        let text = reference.main_source()?;
-        let (mutations, possible) = mutations(dialect, &text, MOST_MUTANTS);
-        let programs: Vec<Arc<Program>> = mutations
-            .iter()
-            .map(|own| Arc::new(reference.with_main_source(own.text.clone())))
-            .collect();
-        executor.plan_headers(&programs.iter().map(Arc::as_ref).collect::<Vec<_>>());
-        let spec = SetSpec {
-            seed,
-            count: SEARCHED,
-            ..SetSpec::default()
-        };
-        let hunter = suite
-            .problem
-            .generator
-            .as_ref()
-            .map(|_| Hunter::new(suite, &spec))
-            .transpose()?;
+        ensure_solution_passes(solution, executor, suite)?;
+        let dialect = solution
+            .language
+            .support
+            .dialect()
+            .context("--mutants needs a solution in C, C++, Python, Java or Rust")?;
+        let solution_source = solution.main_source()?;
+        let (chosen_mutations, possible_count) = mutations(dialect, &solution_source, MAX_MUTANTS);
+        let programs = mutated_programs(solution, &chosen_mutations, executor);
 
-        let try_one = |(mutation, program): (Mutation, Arc<Program>)| {
-            let tester = tester(program.clone())?;
-            if tester.rejection()?.is_some() {
-                return Ok(Fate::DoesNotCompile);
-            }
-            if first_failure(&tester, suite)?.is_some() {
-                return Ok(Fate::Caught);
-            }
-            let told_apart_by = hunter
-                .as_ref()
-                .map(|own| own.search(&tester, suite))
-                .transpose()?
-                .flatten();
-            let source = text
-                .lines()
-                .nth(mutation.line - 1)
-                .unwrap_or_default()
-                .trim()
-                .to_owned();
-            anyhow::Ok(Fate::Survives(Box::new(Survivor {
-                program,
-                line: mutation.line,
-                source,
-                change: mutation.change,
-                told_apart_by,
-            })))
+        let hunter = hunter_if_possible(suite, seed)?;
+        let mutant_tester = MutantTester {
+            executor,
+            suite,
+            solution_source: &solution_source,
+            hunter: hunter.as_ref(),
         };
-        let fates = mutations
+        // Mutants differ greatly in how long they take, so each is handed to a thread by itself.
+        let results: Vec<MutantResult> = chosen_mutations
             .into_par_iter()
             .zip(programs)
             .with_max_len(1)
-            .map(try_one)
-            .collect::<Result<Vec<_>>>()?;
-        let tried = fates
-            .iter()
-            .filter(|fate| !matches!(fate, Fate::DoesNotCompile))
-            .count();
-        let survivors = fates.into_iter().filter_map(|fate| {
-            if let Fate::Survives(own) = fate {
-                Some(*own)
-            } else {
-                None
+            .map(|(mutation, program)| mutant_tester.try_mutant(mutation, program))
+            .collect::<Result<_>>()?;
+
+        let mut mutants = Self {
+            possible: possible_count,
+            searched: hunter.is_some().then_some(FRESH_INPUTS_PER_SURVIVOR),
+            ..Self::default()
+        };
+        for result in results {
+            match result {
+                MutantResult::DoesNotCompile => {}
+                MutantResult::Caught => mutants.tried += 1,
+                MutantResult::Survives(survivor) => {
+                    mutants.tried += 1;
+                    mutants.survivors.push(*survivor);
+                }
             }
-        });
-        Ok(Self {
-            possible,
-            tried,
-            searched: hunter.map(|_| SEARCHED),
-            survivors: survivors.collect(),
-        })
+        }
+        Ok(mutants)
     }
 
-    /// Each survivor that an input tells from the reference, with that input.
+    /// The survivors that fail a fresh case, each with that case.
     pub fn exposed(&self) -> Vec<(&Arc<Program>, &Counterexample)> {
-        self.survivors
-            .iter()
-            .filter_map(|own| Some((&own.program, own.told_apart_by.as_ref()?)))
-            .collect()
+        let mut wrong_survivors = Vec::new();
+        for survivor in &self.survivors {
+            if let Some(counterexample) = &survivor.told_apart_by {
+                wrong_survivors.push((&survivor.program, counterexample));
+            }
+        }
+        wrong_survivors
     }
 }
 
-/// The smallest case that the program fails. Larger ones are not run.
-fn first_failure<'a>(tester: &Tester, suite: &'a Suite) -> Result<Option<&'a str>> {
-    for judged in suite.by_size.iter().map(|&at| &suite.judged[at]) {
+impl MutantTester<'_> {
+    fn try_mutant(&self, mutation: Mutation, program: Arc<Program>) -> Result<MutantResult> {
+        let tester = tester_for(&program, self.executor, self.suite)?;
+        if tester.rejection()?.is_some() {
+            return Ok(MutantResult::DoesNotCompile);
+        }
+        if smallest_failed_case(&tester, self.suite)?.is_some() {
+            return Ok(MutantResult::Caught);
+        }
+
+        let counterexample = match self.hunter {
+            Some(hunter) => hunter.search(&tester, self.suite)?,
+            None => None,
+        };
+        let original_line = self.solution_source.lines().nth(mutation.line - 1);
+        let survivor = Survivor {
+            program,
+            line: mutation.line,
+            source: original_line.unwrap_or_default().trim().to_owned(),
+            change: mutation.change,
+            told_apart_by: counterexample,
+        };
+        Ok(MutantResult::Survives(Box::new(survivor)))
+    }
+}
+
+fn ensure_solution_passes(
+    solution: &Arc<Program>,
+    executor: &Arc<Executor>,
+    suite: &Suite,
+) -> Result<()> {
+    let tester = tester_for(solution, executor, suite)?;
+    if let Some(case_name) = smallest_failed_case(&tester, suite)? {
+        bail!(
+            "the solution itself fails {case_name} when it is graded, so its mutants would prove \
+             nothing; see why with `fleetgrade diff`"
+        );
+    }
+    Ok(())
+}
+
+/// Makes a program for each mutation, and has the executor precompile the headers that they share.
+fn mutated_programs(
+    solution: &Program,
+    mutations: &[Mutation],
+    executor: &Executor,
+) -> Vec<Arc<Program>> {
+    let programs: Vec<Arc<Program>> = mutations
+        .iter()
+        .map(|mutation| Arc::new(solution.with_main_source(mutation.text.clone())))
+        .collect();
+    let borrowed_programs: Vec<&Program> = programs.iter().map(Arc::as_ref).collect();
+    executor.plan_headers(&borrowed_programs);
+    programs
+}
+
+fn hunter_if_possible(suite: &Suite, seed: u64) -> Result<Option<Hunter>> {
+    if suite.problem.generator.is_none() {
+        return Ok(None);
+    }
+    let spec = SetSpec {
+        seed,
+        count: FRESH_INPUTS_PER_SURVIVOR,
+        ..SetSpec::default()
+    };
+    Ok(Some(Hunter::new(suite, &spec)?))
+}
+
+fn tester_for(program: &Arc<Program>, executor: &Arc<Executor>, suite: &Suite) -> Result<Tester> {
+    let executable = Executable::new(program.clone(), executor);
+    let runs_all_cases = false;
+    Tester::new(executable, suite.problem.limits, runs_all_cases)
+}
+
+/// The name of the smallest case that the program fails. Larger cases are not run.
+fn smallest_failed_case<'a>(tester: &Tester, suite: &'a Suite) -> Result<Option<&'a str>> {
+    for &case_index in &suite.by_size {
+        let judged = &suite.judged[case_index];
         let outcome = tester.outcome(judged)?;
+        // A fault is an error of the grader or the machine, which says nothing about the program.
         if let Some(Cause::Fault(error)) = outcome.cause.as_deref() {
             bail!("{error}");
         }

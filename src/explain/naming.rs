@@ -1,278 +1,239 @@
-//! Names a mistake when a program does on every case just what that mistake does. It never guesses.
+//! Names a program's mistakes, if it does on every case just what known mistakes would do. If
+//! nothing fits, nothing is named.
+//!
+//! A form is one way of making a mistake. Single forms are tried first, and then pairs of forms.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use crate::cache::Key;
+use super::fit::{Fit, FitMeter};
+use super::prediction::{Prediction, Predictor};
 use crate::compare;
-use crate::grade::{Outcome, Runs, Suite, Tester, fingerprint};
-use crate::problem::{Form, Imitation};
+use crate::grade::{Outcome, Runs, Suite, Tester};
+use crate::problem::{Form, Invocation, Problem};
 use crate::verdict::Verdict;
 
-/// On how many cases a program must fail as a mistake would, where its outputs cannot be predicted.
-const CONFIRMATIONS: usize = 3;
+/// On an input of at most this many bytes, it is quick to try every pair of forms.
+const SMALL_INPUT_BYTES: usize = 400;
 
-/// Every pair of forms can be tried on an input of this many bytes.
-const SMALL_INPUT: usize = 400;
+/// The names of one or more mistakes that together explain what a program did.
+type Explanation = Vec<String>;
 
-/// What a faulty program does on one case.
-#[derive(Clone, Copy, PartialEq)]
-enum Prediction {
-    Passes,
-    Prints(u64),
-    Breaks,
-    TooSlow,
-    Unknown,
-}
-
-/// How well an explanation fits. A later kind beats an earlier one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    None,
-    /// It fails where it should, with outputs that nobody could predict.
-    Cases,
-    Outputs,
-}
-
-/// An edition, and what a program did on each of its cases.
-type Behaviour = (String, Vec<(Verdict, u64)>);
-type Explanations = Vec<Vec<String>>;
-
-/// Remembers its work, since students repeat each other's mistakes.
+/// Caches its results, since students repeat each other's mistakes.
 #[derive(Default)]
-pub struct Namer {
-    predictions: Mutex<HashMap<(Key, Form), Prediction>>,
-    explanations: Mutex<HashMap<Behaviour, Explanations>>,
+pub struct MistakeNamer {
+    predictor: Predictor,
+    cache: Mutex<HashMap<Behaviour, Vec<Explanation>>>,
 }
 
-impl Namer {
-    /// Each set of mistakes that explains the runs.
-    pub fn name(&self, tester: &Tester, runs: &Runs) -> Result<Explanations> {
-        let Some((there, edition)) = &runs.elsewhere else {
-            return confirmed(self.explanations(runs)?, tester, runs.suite);
+/// Programs with equal behaviour have the same explanations.
+#[derive(PartialEq, Eq, Hash)]
+struct Behaviour {
+    problem_name: String,
+    /// For each case, the verdict and a hash of the output.
+    results: Vec<(Verdict, u64)>,
+}
+
+/// A single form or a pair of forms, and how well it fits.
+struct Hypothesis {
+    forms: Vec<Form>,
+    fit: Fit,
+}
+
+impl MistakeNamer {
+    /// Returns the explanations that fit best. There are several if the cases cannot tell them
+    /// apart.
+    pub fn name_mistakes(&self, tester: &Tester, runs: &Runs) -> Result<Vec<Explanation>> {
+        let Some((runs_in_other_edition, other_edition)) = &runs.elsewhere else {
+            let explanations = self.search_with_cache(runs)?;
+            return remove_disproved(explanations, tester, runs.suite);
         };
-        let has_failed = there.outcomes.iter().any(Outcome::has_failed);
-        let mut explanations = if has_failed {
-            self.explanations(there)?
+
+        // The program was written for another edition (variant) of the problem. Its mistakes are
+        // those that it makes in that edition, and the differences between the editions.
+        let outcomes = &runs_in_other_edition.outcomes;
+        let mut explanations = if outcomes.iter().any(Outcome::has_failed) {
+            self.search_with_cache(runs_in_other_edition)?
         } else {
-            vec![Vec::new()]
+            vec![Explanation::new()]
         };
-        for names in &mut explanations {
-            names.extend(edition.mistakes.iter().map(|&name| name.to_owned()));
+        for explanation in &mut explanations {
+            explanation.extend(other_edition.mistakes.iter().map(|&name| name.to_owned()));
         }
         Ok(explanations)
     }
 
-    fn explanations(
-        &self,
-        Runs {
-            suite, outcomes, ..
-        }: &Runs,
-    ) -> Result<Explanations> {
-        let behaviour: Vec<_> = outcomes
-            .iter()
-            .map(|outcome| (outcome.verdict, outcome.fingerprint))
-            .collect();
-        let key = (suite.problem.label().to_owned(), behaviour);
-        let remembered = || {
-            self.explanations
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
+    fn search_with_cache(&self, runs: &Runs) -> Result<Vec<Explanation>> {
+        let behaviour = Behaviour {
+            problem_name: runs.suite.problem.label().to_owned(),
+            results: runs
+                .outcomes
+                .iter()
+                .map(|outcome| (outcome.verdict, outcome.fingerprint))
+                .collect(),
         };
-        let known = remembered().get(&key).cloned();
-        let explanations = known.map_or_else(|| self.search(suite, outcomes), Ok)?;
-        remembered().insert(key, explanations.clone());
+        if let Some(cached) = self.lock_cache().get(&behaviour) {
+            return Ok(cached.clone());
+        }
+        let explanations = self.search(runs.suite, &runs.outcomes)?;
+        self.lock_cache().insert(behaviour, explanations.clone());
         Ok(explanations)
     }
 
-    fn search(&self, suite: &Suite, outcomes: &[Outcome]) -> Result<Explanations> {
+    fn lock_cache(&self) -> MutexGuard<'_, HashMap<Behaviour, Vec<Explanation>>> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn search(&self, suite: &Suite, outcomes: &[Outcome]) -> Result<Vec<Explanation>> {
         let problem = &suite.problem;
-        // A player's moves are its own, so no model of ours can match them.
-        if problem.referee().is_some()
-            || outcomes
-                .iter()
-                .any(|outcome| matches!(outcome.verdict, Verdict::Skip | Verdict::Je))
-        {
+        if !can_be_explained(problem, outcomes) {
             return Ok(Vec::new());
         }
-        // Small failing cases rule out the most explanations for the least work.
-        let mut order = suite.by_size.clone();
-        let first_failure = order
-            .iter()
-            .position(|&at| outcomes[at].has_failed())
-            .unwrap_or(0);
-        let fails_small = suite.judged[order[first_failure]].case.input.size() <= SMALL_INPUT;
-        if fails_small {
-            order[..=first_failure].rotate_right(1);
-        }
 
-        // Mistakes can add up to printing nothing, or cancel out where a stored answer is the wrong one.
-        let prints_nothing = outcomes
+        // A small case that fails rules out the most forms for the least work, so it goes first.
+        let mut case_order = suite.by_size.clone();
+        let failure_position = case_order
             .iter()
-            .all(|outcome| outcome.fingerprint == compare::fingerprint(b""));
-        if prints_nothing || self.fit(suite, outcomes, &order, &[])? == Fit::Outputs {
+            .position(|&case_index| outcomes[case_index].has_failed())
+            .unwrap_or(0);
+        let smallest_failure = &suite.judged[case_order[failure_position]].case;
+        let fails_a_small_case = smallest_failure.input.size() <= SMALL_INPUT_BYTES;
+        if fails_a_small_case {
+            let case_index = case_order.remove(failure_position);
+            case_order.insert(0, case_index);
+        }
+        let meter = FitMeter {
+            predictor: &self.predictor,
+            suite,
+            outcomes,
+            case_order,
+        };
+
+        // If a program without any mistake fits, then it is the stored answers that are wrong.
+        if meter.measure(&[])? == Fit::SameOutputs {
             return Ok(Vec::new());
         }
 
         let mut forms = problem.forms();
-        let fit = |forms: &[Form]| Ok((self.fit(suite, outcomes, &order, forms)?, forms.to_vec()));
-        let mut fits = forms
-            .iter()
-            .map(|&form| fit(&[form]))
-            .collect::<Result<Vec<_>>>()?;
-        if fits.iter().all(|(fit, _)| *fit != Fit::Outputs) {
-            if !fails_small {
-                // Two faults seldom hide each other on every smaller case.
-                let passes = |at: &usize, form: Form| {
-                    self.predict(suite, *at, &[form])
-                        .is_ok_and(|own| own == Prediction::Passes)
-                };
-                forms.retain(|&form| order[..first_failure].iter().all(|at| passes(at, form)));
+        let mut hypotheses = measure_single_forms(&meter, &forms)?;
+        if best_fit(&hypotheses) != Fit::SameOutputs {
+            if !fails_a_small_case {
+                // Trying every pair on a large input is slow. Two mistakes seldom cancel out on all
+                // the smaller cases, so each form of a pair should pass those cases by itself.
+                let smaller_cases = &suite.by_size[..failure_position];
+                forms.retain(|&form| self.passes_all(form, suite, smaller_cases));
             }
-            let pairs = forms.iter().flat_map(|&a| {
-                forms
-                    .iter()
-                    .filter(move |b| a.mistake < b.mistake)
-                    .map(move |&b| [a, b])
-            });
-            for pair in pairs {
-                fits.extend(Some(fit(&pair)?).filter(|(fit, _)| *fit == Fit::Outputs));
-            }
+            hypotheses.extend(find_exact_pairs(&meter, &forms)?);
         }
-        let best = fits
-            .iter()
-            .map(|(fit, _)| *fit)
-            .max()
-            .filter(|&best| best != Fit::None);
-        let names = |forms: &[Form]| {
-            forms
-                .iter()
-                .map(|form| problem.mistakes[form.mistake].name.clone())
-                .collect()
-        };
-        let mut explanations: Explanations = fits
-            .iter()
-            .filter(|(fit, _)| Some(*fit) == best)
-            .map(|(_, forms)| names(forms))
-            .collect();
-        explanations.sort();
-        explanations.dedup();
-        Ok(explanations)
+        Ok(best_explanations(problem, &hypotheses))
     }
 
-    fn fit(
-        &self,
-        suite: &Suite,
-        outcomes: &[Outcome],
-        order: &[usize],
-        forms: &[Form],
-    ) -> Result<Fit> {
-        // A teacher's wrong solution is run and not modelled, so its crash is as exact as its output.
-        let is_observed = forms
-            .iter()
-            .any(|form| !suite.problem.mistakes[form.mistake].is_modelled());
-        let (mut matches, mut confirmations, mut unexplained) = (0, 0, 0);
-        for &at in order {
-            let Outcome {
-                verdict,
-                fingerprint,
-                ..
-            } = outcomes[at];
-            match (self.predict(suite, at, forms)?, verdict) {
-                (Prediction::Passes, Verdict::Ac) => {}
-                (Prediction::Prints(own), Verdict::Wa | Verdict::Pe) if own == fingerprint => {
-                    matches += 1
-                }
-                (Prediction::Breaks, Verdict::Re) | (Prediction::TooSlow, Verdict::Tle)
-                    if is_observed =>
-                {
-                    matches += 1
-                }
-                _ if forms.len() > 1 => return Ok(Fit::None),
-                (Prediction::Breaks, Verdict::Wa | Verdict::Pe | Verdict::Re | Verdict::Ole)
-                | (Prediction::TooSlow, Verdict::Tle | Verdict::Mle) => confirmations += 1,
-                (Prediction::Unknown, Verdict::Ac) => {}
-                (Prediction::Unknown, _) => unexplained += 1,
-                _ => return Ok(Fit::None),
-            }
-        }
-        if confirmations + unexplained == 0 {
-            return Ok(if matches > 0 { Fit::Outputs } else { Fit::None });
-        }
-        // A few failures can lie where a mistake breaks by chance, and so can failing nearly everything.
-        let passes = outcomes
-            .iter()
-            .filter(|outcome| outcome.verdict == Verdict::Ac)
-            .count();
-        let is_telling = matches > 1
-            || (matches + confirmations >= CONFIRMATIONS && 8 * passes >= outcomes.len());
-        Ok(
-            if is_telling && unexplained <= 6 * (matches + confirmations) {
-                Fit::Cases
-            } else {
-                Fit::None
-            },
-        )
-    }
-
-    fn predict(&self, suite: &Suite, at: usize, forms: &[Form]) -> Result<Prediction> {
-        let (judged, case) = (&suite.judged[at], &suite.judged[at].case);
-        let remembered = || {
-            self.predictions
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        // There are too many pairs to remember, and few get past their first case.
-        let key = if let [form] = forms {
-            Some((judged.key.clone(), *form))
-        } else {
-            None
-        };
-        if let Some(known) = key.as_ref().and_then(|key| remembered().get(key).copied()) {
-            return Ok(known);
-        }
-        let behaviour = suite.problem.imitate(forms, &case.input)?;
-        let prediction = match &behaviour {
-            Imitation::Does(run) if run.exit != case.expected.exit.filter(|&code| code != 0) => {
-                Prediction::Breaks
-            }
-            Imitation::Prints(_) if case.expected.exit.is_some_and(|code| code != 0) => {
-                Prediction::Breaks
-            }
-            Imitation::Prints(_) | Imitation::Does(_)
-                if !judged.judging.catches(case, &behaviour)? =>
-            {
-                Prediction::Passes
-            }
-            Imitation::Prints(output) => Prediction::Prints(compare::fingerprint(output)),
-            Imitation::Does(run) => Prediction::Prints(fingerprint(case, &run.stdout, &run.files)),
-            Imitation::Breaks => Prediction::Breaks,
-            Imitation::TooSlow => Prediction::TooSlow,
-            Imitation::Unknown => Prediction::Unknown,
-        };
-        remembered().extend(key.map(|key| (key, prediction)));
-        Ok(prediction)
+    fn passes_all(&self, form: Form, suite: &Suite, case_indices: &[usize]) -> bool {
+        case_indices.iter().all(|&case_index| {
+            let judged = &suite.judged[case_index];
+            let prediction = self.predictor.predict(&suite.problem, judged, &[form]);
+            matches!(prediction, Ok(Prediction::Passes))
+        })
     }
 }
 
-/// Drops a mistake whose witness the program passes, since it is then slow for another reason.
-fn confirmed(explanations: Explanations, tester: &Tester, suite: &Suite) -> Result<Explanations> {
-    let mut kept = Vec::new();
-    for names in explanations {
-        let mistakes = suite
-            .problem
-            .mistakes
-            .iter()
-            .filter(|own| names.contains(&own.name));
-        let mut is_refuted = false;
-        for input in mistakes.filter_map(|own| own.witness.clone()) {
-            is_refuted |= !tester
-                .outcome(&suite.case_like(&suite.judged[0], input.into())?)?
-                .has_failed();
-        }
-        kept.extend((!is_refuted).then_some(names));
+fn can_be_explained(problem: &Problem, outcomes: &[Outcome]) -> bool {
+    // In a game against a referee, the program chooses its moves, so they cannot be predicted.
+    let is_game = problem.referee().is_some();
+    let has_unjudged_case = outcomes
+        .iter()
+        .any(|outcome| matches!(outcome.verdict, Verdict::Skip | Verdict::Je));
+    // Some mistakes add up to printing nothing, but an empty program has not made those mistakes.
+    let empty_output = compare::fingerprint(b"");
+    let prints_nothing = outcomes
+        .iter()
+        .all(|outcome| outcome.fingerprint == empty_output);
+    !is_game && !has_unjudged_case && !prints_nothing
+}
+
+fn measure_single_forms(meter: &FitMeter, forms: &[Form]) -> Result<Vec<Hypothesis>> {
+    let mut hypotheses = Vec::new();
+    for &form in forms {
+        hypotheses.push(Hypothesis {
+            forms: vec![form],
+            fit: meter.measure(&[form])?,
+        });
     }
-    Ok(kept)
+    Ok(hypotheses)
+}
+
+/// Finds the pairs of forms, of two different mistakes, that predict every output exactly.
+fn find_exact_pairs(meter: &FitMeter, forms: &[Form]) -> Result<Vec<Hypothesis>> {
+    let mut hypotheses = Vec::new();
+    for &first in forms {
+        for &second in forms.iter().filter(|form| form.mistake > first.mistake) {
+            let fit = meter.measure(&[first, second])?;
+            if fit == Fit::SameOutputs {
+                hypotheses.push(Hypothesis {
+                    forms: vec![first, second],
+                    fit,
+                });
+            }
+        }
+    }
+    Ok(hypotheses)
+}
+
+fn best_fit(hypotheses: &[Hypothesis]) -> Fit {
+    let fits = hypotheses.iter().map(|hypothesis| hypothesis.fit);
+    fits.max().unwrap_or(Fit::Mismatch)
+}
+
+fn best_explanations(problem: &Problem, hypotheses: &[Hypothesis]) -> Vec<Explanation> {
+    let best = best_fit(hypotheses);
+    if best == Fit::Mismatch {
+        return Vec::new();
+    }
+    let mut explanations: Vec<Explanation> = hypotheses
+        .iter()
+        .filter(|hypothesis| hypothesis.fit == best)
+        .map(|hypothesis| mistake_names(problem, &hypothesis.forms))
+        .collect();
+    // Two forms of one mistake give the same explanation.
+    explanations.sort();
+    explanations.dedup();
+    explanations
+}
+
+fn mistake_names(problem: &Problem, forms: &[Form]) -> Explanation {
+    forms
+        .iter()
+        .map(|form| problem.mistakes[form.mistake].name.clone())
+        .collect()
+}
+
+/// Removes the explanations that a witness disproves. A mistake's witness is an input that every
+/// program with the mistake fails. A program that passes it only resembles the mistake, for example
+/// by being slow for another reason.
+fn remove_disproved(
+    explanations: Vec<Explanation>,
+    tester: &Tester,
+    suite: &Suite,
+) -> Result<Vec<Explanation>> {
+    let mut remaining = Vec::new();
+    for explanation in explanations {
+        let mut is_disproved = false;
+        for mistake in &suite.problem.mistakes {
+            if explanation.contains(&mistake.name)
+                && let Some(witness) = &mistake.witness
+            {
+                let input = Invocation::from(witness.clone());
+                let witness_case = suite.case_like(&suite.judged[0], input)?;
+                if !tester.outcome(&witness_case)?.has_failed() {
+                    is_disproved = true;
+                }
+            }
+        }
+        if !is_disproved {
+            remaining.push(explanation);
+        }
+    }
+    Ok(remaining)
 }

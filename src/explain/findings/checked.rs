@@ -1,150 +1,245 @@
-//! The checked build of a C or C++ program. Each run says what its unset memory holds, so that one build
-//! shows whether the result depends on any, and on which variable.
+//! The checked build of a C or C++ program, which has the compiler's sanitizers turned on.
+//!
+//! In this build, each run chooses the byte that fills uninitialised ("unset") memory. Comparing
+//! runs with different fillings shows whether the result depends on unset memory, and on which
+//! variable.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::finding::Finding;
-use super::probe::{Probe, Rerun};
+use super::finding::{Defect, Finding};
+use super::probe::{Probe, Rerun, SAMPLING_DELAY_VARIABLE};
 use super::sanitizers;
+use super::stack_samples::SAMPLE_MARKER;
 use crate::execute::{Executable, Launch};
 use crate::languages::{BareVariable, with_fills};
-use crate::program::StudentFiles;
+use crate::program::{Place, Program, StudentFiles};
+use crate::verdict::Verdict;
 
-const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:print_summary=0:\
-    allocator_may_return_null=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:malloc_context_size=0:\
-    max_malloc_fill_size=16777216:stack_trace_format='#%n %s:%l'";
-/// In KiB. Recursion on a tiny input that passes this has no end.
-const SMALL_STACK: u64 = 16 << 10;
+/// The options for AddressSanitizer, which are joined with colons.
+const ASAN_OPTIONS: [&str; 11] = [
+    // Leaks are left to Valgrind.
+    "detect_leaks=0",
+    // Aborts and illegal instructions get a stack trace too.
+    "handle_abort=1",
+    "handle_sigill=1",
+    "print_legend=0",
+    "print_summary=0",
+    // The next three options tolerate what the graded build tolerates.
+    "allocator_may_return_null=1",
+    "alloc_dealloc_mismatch=0",
+    "new_delete_type_mismatch=0",
+    "malloc_context_size=0",
+    // The first 16 MiB of each allocation are filled.
+    "max_malloc_fill_size=16777216",
+    // A frame is printed as `#0 sum.c:4`.
+    "stack_trace_format='#%n %s:%l'",
+];
 
-pub struct Checked {
+/// A checked build prints this on standard error once the sanitizers have started.
+const START_MARKER: &str = "fleetgrade-checking";
+/// Recursion that fills this much stack on a tiny input is endless.
+const TINY_INPUT_STACK_KIB: u64 = 16 * 1024;
+/// This number in place of a variable's index fills every variable.
+const ALL_VARIABLES: i64 = -1;
+
+// A filling may send a program that normally ends into an endless loop. To save waiting for the
+// time limit, such a run is stopped after this many times the graded run's time, plus a margin.
+const MAX_SLOWDOWN: u64 = 30;
+const STOP_MARGIN_MS: u64 = 200;
+
+pub struct CheckedBuild {
     pub executable: Executable,
-    /// Each with its file.
-    pub variables: Vec<(String, BareVariable)>,
+    /// The local variables that are declared without a value, and so can be filled one at a time.
+    pub variables: Vec<FillableVariable>,
     pub files: StudentFiles,
 }
 
-/// The byte that some unset memory holds. The rest holds zeros.
+pub struct FillableVariable {
+    pub file_name: String,
+    pub declaration: BareVariable,
+}
+
+/// Says which unset memory is filled with which byte. All other unset memory holds zeros.
 #[derive(Clone, Copy)]
 pub enum Filling {
     Zeros,
     Everything(u8),
-    Variable(usize, u8),
+    /// The index is into `CheckedBuild::variables`.
+    OneVariable {
+        index: usize,
+        byte: u8,
+    },
     Heap(u8),
 }
 
 pub struct CheckedRun {
     pub rerun: Rerun,
+    /// The errors that the sanitizers reported, in order. A fatal error is last.
     pub reports: Vec<Finding>,
 }
 
-impl Checked {
-    /// `None` for another language, for a build that is not ours, and where the compiler has no sanitizers.
-    pub fn build(graded: &Executable, more_flags: &[&str]) -> Result<Option<Self>> {
-        let (program, files) = (&graded.program, graded.program.student_files());
-        let (checks, dialect) = (
-            program.language.support.checks(),
-            program.language.support.dialect(),
-        );
-        let Some(dialect) = dialect.filter(|_| checks.is_native && !program.run_folder.is_built)
-        else {
+impl CheckedBuild {
+    /// Builds the graded program again with checks. Returns `None` if the program is not C or C++,
+    /// if it has a build command of its own, or if the compiler has no sanitizers.
+    pub fn build(graded: &Executable, extra_flags: &[&str]) -> Result<Option<Self>> {
+        let program = &graded.program;
+        let support = &program.language.support;
+        let Some(dialect) = support.dialect() else {
             return Ok(None);
         };
-        let plain = program.with_checks(&checks).with_flags(more_flags);
-        let (mut filled, mut variables) = (plain.clone(), Vec::new());
-        for (name, text) in &files.0 {
-            let (text, own) = with_fills(dialect, text, variables.len());
-            variables.extend(own.into_iter().map(|variable| (name.clone(), variable)));
-            filled = filled.with_source(name, text);
+        if !can_be_rebuilt(program) {
+            return Ok(None);
         }
-        // Our reading of a declaration may be wrong, and then the file does not compile.
-        for (program, variables) in [(filled, variables), (plain, Vec::new())] {
-            let executable = Executable::new(Arc::new(program), &graded.executor);
-            if executable.rejection()?.is_none() {
-                return Ok(Some(Self {
-                    executable,
-                    variables,
-                    files,
-                }));
+        let with_sanitizers = program
+            .with_checks(&support.checks())
+            .with_flags(extra_flags);
+
+        // Each file is rewritten, so that it fills a variable where that variable is declared.
+        let files = program.student_files();
+        let mut rewritten = with_sanitizers.clone();
+        let mut variables = Vec::new();
+        let StudentFiles(sources) = &files;
+        for (file_name, source) in sources {
+            let first_index = variables.len();
+            let (new_source, declarations) = with_fills(dialect, source, first_index);
+            rewritten = rewritten.with_source(file_name, new_source);
+            for declaration in declarations {
+                variables.push(FillableVariable {
+                    file_name: file_name.clone(),
+                    declaration,
+                });
             }
         }
-        Ok(None)
+
+        let mut executable = Executable::new(Arc::new(rewritten), &graded.executor);
+        if !compiles(&executable)? {
+            // The rewriting may have misread a declaration. The original files still get
+            // sanitizers.
+            executable = Executable::new(Arc::new(with_sanitizers), &graded.executor);
+            variables.clear();
+            if !compiles(&executable)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Self {
+            executable,
+            variables,
+            files,
+        }))
     }
 
     pub fn run(&self, probe: &Probe, filling: Filling) -> Result<CheckedRun> {
-        let (variable, on_stack, on_heap) = match filling {
-            Filling::Zeros => (-1, 0, 0),
-            Filling::Everything(byte) => (-1, byte, byte),
-            Filling::Variable(position, byte) => (position as i64, byte, 0),
-            Filling::Heap(byte) => (-1, 0, byte),
-        };
-        // The stack must end before the memory does, or the run is stopped with no report.
-        let stack = if probe.is_tiny() {
-            SMALL_STACK
-        } else {
-            probe.limits.memory >> 10
-        };
-        let mut sampling = probe.sampling_delay();
-        // Other memory may send a program into a loop, which must not cost a whole time limit each time.
-        if !probe.ran_away() {
-            sampling.1 = (200 + 30 * probe.outcome.cpu_ms).to_string();
-        }
+        let mut environment = filling.environment();
+        environment.push((SAMPLING_DELAY_VARIABLE, stop_delay_ms(probe).to_string()));
         let launch = Launch {
-            before: [
-                "/bin/sh",
-                "-c",
-                &format!("ulimit -s {stack}; exec \"$@\""),
-                "sh",
-            ]
-            .map(str::to_owned)
-            .into(),
-            // Of one length in every run, or the stack would move, and a printed address with it.
-            environment: vec![
-                (
-                    "ASAN_OPTIONS",
-                    format!("{ASAN_OPTIONS}:malloc_fill_byte={on_heap:03}"),
-                ),
-                ("UBSAN_OPTIONS", "print_stacktrace=1".to_owned()),
-                ("FLEETGRADE_FILLING", format!("{on_stack:03}")),
-                ("FLEETGRADE_VARIABLE", format!("{variable:03}")),
-                sampling,
-            ],
+            before: command_that_limits_stack(probe),
+            environment,
             ..Launch::default()
         };
         let rerun = probe.rerun(&self.executable.launched(launch))?;
-        Ok(CheckedRun {
-            reports: sanitizers::reports(&rerun.stderr, &self.files),
-            rerun,
-        })
+        let reports = sanitizers::parse_reports(&rerun.stderr, &self.files);
+        Ok(CheckedRun { rerun, reports })
+    }
+}
+
+impl Filling {
+    /// The environment variables that make a checked build use this filling.
+    fn environment(self) -> Vec<(&'static str, String)> {
+        let stack_byte = match self {
+            Self::Everything(byte) | Self::OneVariable { byte, .. } => byte,
+            Self::Zeros | Self::Heap(_) => 0,
+        };
+        let heap_byte = match self {
+            Self::Everything(byte) | Self::Heap(byte) => byte,
+            Self::Zeros | Self::OneVariable { .. } => 0,
+        };
+        let variable_index = match self {
+            Self::OneVariable { index, .. } => index as i64,
+            _ => ALL_VARIABLES,
+        };
+
+        // The numbers are padded to three digits, so that the environment always has the same size.
+        // Otherwise the stack would move, and a program that prints an address would seem to
+        // differ.
+        let fixed_options = ASAN_OPTIONS.join(":");
+        let asan_options = format!("{fixed_options}:malloc_fill_byte={heap_byte:03}");
+        vec![
+            ("ASAN_OPTIONS", asan_options),
+            ("UBSAN_OPTIONS", "print_stacktrace=1".to_owned()),
+            ("FLEETGRADE_FILLING", format!("{stack_byte:03}")),
+            ("FLEETGRADE_VARIABLE", format!("{variable_index:03}")),
+        ]
     }
 }
 
 impl CheckedRun {
-    /// False if the sanitizers could not start.
-    pub fn has_started(&self) -> bool {
-        self.rerun.stderr.contains("fleetgrade-checking")
+    pub fn sanitizers_started(&self) -> bool {
+        self.rerun.stderr.contains(START_MARKER)
     }
 
+    /// Whether the program ran for so long that it printed samples of its stack and was stopped.
     pub fn was_stopped(&self) -> bool {
-        self.rerun.stderr.contains("fleetgrade-sample")
+        self.rerun.stderr.contains(SAMPLE_MARKER)
     }
 
-    /// How far a stopped program got is chance, so its output does not count.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let fatal = |own: &Self| {
-            own.reports
-                .last()
-                .map(|last| (last.defect.clone(), last.place.clone()))
-        };
-        match (self.was_stopped(), other.was_stopped()) {
-            (false, false) => {
-                let has_crashed = self.rerun.outcome.verdict == crate::verdict::Verdict::Re;
-                self.rerun.stdout == other.rerun.stdout
-                    && self.rerun.outcome.verdict == other.rerun.outcome.verdict
-                    && (!has_crashed || fatal(self) == fatal(other))
-            }
-            (own, others) => own == others,
+    pub fn behaves_like(&self, other_run: &Self) -> bool {
+        // How far a stopped program got is chance, so its output is not compared.
+        if self.was_stopped() || other_run.was_stopped() {
+            return self.was_stopped() && other_run.was_stopped();
         }
+        let verdict = self.rerun.outcome.verdict;
+        if verdict != other_run.rerun.outcome.verdict || self.rerun.stdout != other_run.rerun.stdout
+        {
+            return false;
+        }
+        let has_crashed = verdict == Verdict::Re;
+        !has_crashed || self.last_error() == other_run.last_error()
     }
+
+    fn last_error(&self) -> Option<(&Defect, Option<&Place>)> {
+        let report = self.reports.last()?;
+        Some((&report.defect, report.place.as_ref()))
+    }
+}
+
+/// Whether this is C or C++ that fleetgrade compiles itself, and so can compile with other flags.
+pub fn can_be_rebuilt(program: &Program) -> bool {
+    let has_custom_build = program.run_folder.is_built;
+    program.language.support.checks().is_native && !has_custom_build
+}
+
+/// The graded program, to be built without optimisation and with line numbers for Valgrind.
+pub fn unoptimised_build(graded: &Executable) -> Executable {
+    let program = graded.program.with_flags(&["-O0", "-g"]);
+    Executable::new(Arc::new(program), &graded.executor)
+}
+
+/// Builds the executable if that has not been done yet, and says whether the build succeeded.
+pub fn compiles(executable: &Executable) -> Result<bool> {
+    let compile_error = executable.rejection()?;
+    Ok(compile_error.is_none())
+}
+
+/// The milliseconds after which a checked run prints samples of its stack and stops.
+fn stop_delay_ms(probe: &Probe) -> u64 {
+    if probe.hit_a_limit() {
+        probe.sampling_delay_ms()
+    } else {
+        MAX_SLOWDOWN * probe.graded_outcome.cpu_ms + STOP_MARGIN_MS
+    }
+}
+
+/// A shell command that limits the stack and then starts the program. The stack must overflow
+/// before the memory limit is reached, or else the run is killed without a report.
+fn command_that_limits_stack(probe: &Probe) -> Vec<String> {
+    let stack_kib = if probe.is_tiny() {
+        TINY_INPUT_STACK_KIB
+    } else {
+        probe.limits.memory / 1024
+    };
+    let script = format!("ulimit -s {stack_kib}; exec \"$@\"");
+    // The last word is the script's `$0`. The program's command follows it, and becomes `$@`.
+    Vec::from(["/bin/sh", "-c", &script, "sh"].map(str::to_owned))
 }

@@ -1,29 +1,39 @@
-//! Finds the student's line in the trace of an uncaught exception or a panic.
+//! Finds the student's line in the stack trace of an uncaught exception or a panic.
 
 use super::finding::{Defect, Finding};
 use crate::languages::Exception;
 use crate::program::{Place, Program, recursive_call};
 
-/// The exception, at the deepest line that is the student's.
-pub fn uncaught(stderr: &str, program: &Program) -> Option<Finding> {
+/// Returns the exception that `stderr` reports, at the innermost line that the student wrote.
+pub fn find_uncaught_exception(stderr: &str, program: &Program) -> Option<Finding> {
     let files = program.student_files();
-    let messages = program.language.messages();
-    let trace = messages.trace(stderr, &|line| files.place_in(line).is_some())?;
-    let stack: Vec<Place> = trace
+    let message_parser = program.language.messages();
+    let is_students_frame = |frame: &str| files.place_in(frame).is_some();
+    let trace = message_parser.trace(stderr, &is_students_frame)?;
+    let students_frames: Vec<Place> = trace
         .frames
         .iter()
         .filter_map(|frame| files.place_in(frame))
         .collect();
-    let exception = program.cause_behind(
-        messages
-            .exception(trace.headline)
-            .unwrap_or(Exception::Other),
-    );
-    let call = recursive_call(&stack).filter(|_| exception == Exception::DeepRecursion);
-    let place = call.or(stack.first())?.clone();
-    let defect = match exception {
-        Exception::IntegerOverflow => Defect::Overflow,
-        other => Defect::Exception(other),
+
+    let reported_exception = message_parser
+        .exception(trace.headline)
+        .unwrap_or(Exception::Other);
+    // The source may show a more exact cause, such as two readers that compete for the input.
+    let exception = program.cause_behind(reported_exception);
+
+    // When recursion overflows the stack, the recursive call matters more than the innermost line.
+    let mut place = students_frames.first()?;
+    if exception == Exception::DeepRecursion
+        && let Some(call) = recursive_call(&students_frames)
+    {
+        place = call;
+    }
+
+    let defect = if exception == Exception::IntegerOverflow {
+        Defect::Overflow
+    } else {
+        Defect::Exception(exception)
     };
-    Some(Finding::new(defect, Some(place), trace.headline))
+    Some(Finding::new(defect, Some(place.clone())).with_detail(trace.headline))
 }

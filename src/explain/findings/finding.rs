@@ -1,13 +1,17 @@
-//! What the search can find.
+//! A finding is a line at which a program goes wrong. Its defect says what is wrong there.
 
 use serde::{Deserialize, Serialize};
 
 use crate::languages::{CompilerWarning, Exception};
 use crate::program::Place;
+use crate::text;
 
+const MAX_DETAIL_LENGTH: usize = 200;
+
+/// All that was found out about one program.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Findings {
-    /// The likeliest cause first.
+    /// The likeliest cause of the failure comes first.
     pub list: Vec<Finding>,
     pub dependence: Option<Dependence>,
 }
@@ -15,82 +19,109 @@ pub struct Findings {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
     pub defect: Defect,
-    /// `None` only for a breach of a rule in a build that we have no lines for.
+    /// The student's file and line. This is `None` if the tool named no line of the student's.
     pub place: Option<Place>,
-    /// What the tool or the exception said, which may hold values from the case.
+    /// The message of the tool or the exception, which may quote values from the case.
     pub detail: String,
-    /// Whether a student may see that.
+    /// Whether the student may see `detail`. A detail from a hidden case is not public.
     pub is_public: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Defect {
+    /// A variable is read before it is given a value.
     UnsetVariable {
         name: String,
+        /// The line of the variable's declaration.
         declared_on: usize,
+        /// Whether the variable is an array or a structure.
         has_parts: bool,
     },
+    /// Other memory, such as a block from `malloc`, is read before it is given a value.
     UnsetMemory,
     BadIndex,
     NullPointer,
+    /// A pointer that points to no valid memory is used.
     StrayPointer,
+    /// Memory is used after it was freed, or is freed twice.
     FreedMemory,
+    /// The source and the destination of a copy overlap.
     Overlap,
+    /// An integer overflows.
     Overflow,
     DivisionByZero,
     MissingReturn,
+    /// Recursion overflows the stack.
     RunawayRecursion,
+    /// Local variables overflow the stack.
     HugeLocals,
-    /// It does not end even on a tiny input.
+    /// This loop does not end, even on a tiny input.
     EndlessLoop,
-    /// Either this loop or one around it does not.
+    /// Either this loop or a loop around it does not end.
     EndlessNest,
-    /// It finishes no case, and none of them is tiny.
+    /// The program finishes no case. No case is tiny, so the program may be endless or only slow.
     NeverFinishes,
-    /// It finishes other cases.
+    /// The program spends too long here, but finishes other cases.
     Slow,
     Exception(Exception),
     Leak,
     Warning(CompilerWarning),
 }
 
-/// What the program's result depends on, besides its input.
+/// Says what a program's result depends on besides its input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Dependence {
-    UnsetMemory { passes_with_zeros: bool },
-    Optimiser { passes_without: bool },
+    UnsetMemory {
+        /// Whether the program passed a failed case once unset memory held zeros.
+        passes_with_zeros: bool,
+    },
+    Optimiser {
+        /// Whether the program passed a failed case once it was built without optimisation.
+        passes_without: bool,
+    },
 }
 
 impl Finding {
-    pub(super) fn new(defect: Defect, place: Option<Place>, detail: &str) -> Self {
+    pub(super) fn new(defect: Defect, place: Option<Place>) -> Self {
         Self {
             defect,
             place,
-            detail: crate::text::one_line(detail.trim(), 200),
+            detail: String::new(),
             is_public: false,
         }
+    }
+
+    pub(super) fn with_detail(mut self, detail: &str) -> Self {
+        self.detail = text::one_line(detail.trim(), MAX_DETAIL_LENGTH);
+        self
     }
 }
 
 impl Findings {
-    /// One to a line, and one of each defect.
-    pub(super) fn add(&mut self, found: impl IntoIterator<Item = Finding>, is_public: bool) {
-        for finding in found.into_iter().filter(|own| own.place.is_some()) {
-            let finding = Finding {
-                is_public,
-                ..finding
-            };
-            match self
-                .list
-                .iter_mut()
-                .find(|own| own.place == finding.place || own.defect == finding.defect)
-            {
-                Some(known) if is_public && !known.is_public && known.defect == finding.defect => {
-                    *known = finding
-                }
-                Some(_) => {}
-                None => self.list.push(finding),
-            }
+    /// Adds a finding, unless it has no line, or its line or its defect is already in the list.
+    pub(super) fn add(&mut self, mut finding: Finding, is_public: bool) {
+        if finding.place.is_none() {
+            return;
         }
+        finding.is_public = is_public;
+
+        let similar_finding = self
+            .list
+            .iter_mut()
+            .find(|listed| listed.place == finding.place || listed.defect == finding.defect);
+        let Some(listed) = similar_finding else {
+            self.list.push(finding);
+            return;
+        };
+        // Of two findings with the same defect, the public finding tells the student more.
+        if listed.defect == finding.defect && finding.is_public && !listed.is_public {
+            *listed = finding;
+        }
+    }
+
+    /// Adds a finding that quotes nothing from a hidden case.
+    pub(super) fn add_public(&mut self, finding: Finding) {
+        let is_public = true;
+        self.add(finding, is_public);
     }
 }

@@ -1,178 +1,236 @@
-//! Checked runs of programs that may well pass: for the rules `@memory-error` and `@leak`, and for a
-//! teacher's own solution.
+//! Looks for memory errors in C and C++ programs that may well pass every case.
+//!
+//! This serves the rules `@memory-error` and `@leak`, and the warning about undefined behaviour in
+//! a teacher's solution. A probe is a case on which the program is run again under a checking tool.
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::checked::{Checked, Filling};
+use super::checked::{CheckedBuild, Filling, can_be_rebuilt, compiles, unoptimised_build};
 use super::finding::{Defect, Finding};
-use super::probe::Probe;
-use super::valgrind::{self, valgrind};
+use super::probe::{Probe, base_limits};
+use super::valgrind;
+use crate::cache::Key;
 use crate::execute::Executable;
 use crate::grade::{Outcome, Runs, Suite, Tester};
+use crate::sandbox::interrupt;
 use crate::verdict::Verdict;
 
-/// Valgrind takes half a second to start, so it sees only so many cases, from the smallest up.
-const VALGRIND_CASES: usize = 5;
-/// In milliseconds. A case that takes longer than this would take too long under it.
-const VALGRIND_CPU: u64 = 100;
+/// Valgrind takes half a second to start, so it is run on only this many cases.
+const MAX_VALGRIND_CASES: usize = 5;
+/// This flag turns off the C++ library's assertions. They refuse `&v[v.size()]`, which touches no
+/// memory and so is no memory error.
+const NO_LIBRARY_ASSERTIONS: &str = "-U_GLIBCXX_ASSERTIONS";
 
-/// Where the program breaks the rule `@memory-error` or `@leak`. An error means that we cannot tell.
+#[derive(Clone, Copy, PartialEq)]
+enum MemoryRule {
+    NoLeaks,
+    NoMemoryErrors,
+}
+
+impl MemoryRule {
+    /// Whether a case with this verdict can show a breach.
+    fn applies_to(self, verdict: Verdict) -> bool {
+        match verdict {
+            Verdict::Ac | Verdict::Pe | Verdict::Wa => true,
+            // A program that crashed had no chance to free its memory.
+            Verdict::Re => self == Self::NoMemoryErrors,
+            _ => false,
+        }
+    }
+
+    fn is_breached_by(self, finding: &Finding) -> bool {
+        match finding.defect {
+            Defect::Leak => self == Self::NoLeaks,
+            Defect::BadIndex
+            | Defect::NullPointer
+            | Defect::StrayPointer
+            | Defect::FreedMemory
+            | Defect::Overlap => self == Self::NoMemoryErrors,
+            _ => false,
+        }
+    }
+}
+
+/// Finds where a program breaches the rule that `construct` names, which is `@memory-error` or
+/// `@leak`. An error means that the rule could not be checked.
 pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Option<Finding>> {
-    let (graded, is_leak) = (&tester.executable, construct == "@leak");
+    let graded = &tester.executable;
     if !graded.program.is_native() {
         return Ok(None);
     }
-    let probe = |&at: &usize| {
-        let judged = &runs.suite.judged[at];
-        Probe {
-            judged,
-            outcome: &runs.outcomes[at],
-            limits: tester.limits_for(judged),
-            is_public: false,
+    let rule = if construct == "@leak" {
+        MemoryRule::NoLeaks
+    } else {
+        MemoryRule::NoMemoryErrors
+    };
+
+    let mut probes = Vec::new();
+    for &case_index in &runs.suite.by_size {
+        let judged = &runs.suite.judged[case_index];
+        let graded_outcome = &runs.outcomes[case_index];
+        if rule.applies_to(graded_outcome.verdict) {
+            probes.push(Probe {
+                judged,
+                graded_outcome,
+                limits: tester.limits_for(judged),
+                is_public: false,
+            });
         }
-    };
-    // A program that was stopped or crashed had no chance to free anything.
-    let counts = |own: &Probe| {
-        own.outcome.verdict <= Verdict::Wa || (!is_leak && own.outcome.verdict == Verdict::Re)
-    };
-    let probes: Vec<Probe> = runs
-        .suite
-        .by_size
-        .iter()
-        .map(probe)
-        .filter(counts)
-        .collect();
-    let is_breach = |own: &Finding| match own.defect {
-        Defect::Leak => is_leak,
-        Defect::BadIndex
-        | Defect::NullPointer
-        | Defect::StrayPointer
-        | Defect::FreedMemory
-        | Defect::Overlap => !is_leak,
-        _ => false,
-    };
-    let cases: Vec<_> = probes.iter().map(|own| &own.judged.key).collect();
+    }
+
+    let case_keys: Vec<&Key> = probes.iter().map(|probe| &probe.judged.key).collect();
+    let cache_key = tester.key.then((construct, case_keys));
     tester
         .cache()
-        .remember(&tester.key.then((construct, cases)), || {
-            // The library's checks also refuse `&v[n]`, which touches no memory.
-            let checked = || Checked::build(graded, &["-U_GLIBCXX_ASSERTIONS"]);
-            match if is_leak || probes.is_empty() {
-                None
-            } else {
-                checked()?
-            } {
-                Some(checked) => {
-                    let is_own_breach = |own: &Finding| own.place.is_some() && is_breach(own);
-                    first_report(&checked, &probes, is_own_breach)
-                        .map(|found| found.map(|(_, finding)| finding))
-                }
-                None => under_valgrind(graded, &probes, is_breach),
-            }
-        })
+        .remember(&cache_key, || search_for_breach(rule, graded, &probes))
 }
 
-/// The first of the probes on which the sanitizers report what is asked for.
-fn first_report<'a>(
-    checked: &Checked,
-    probes: &[Probe<'a>],
-    counts: impl Fn(&Finding) -> bool + Sync,
-) -> Result<Option<(&'a str, Finding)>> {
-    let on_probe = |probe: &Probe<'a>| {
-        let run = checked.run(probe, Filling::Zeros)?;
-        ensure!(
-            run.has_started(),
-            "the compiler's sanitizers do not start on this machine; see `fleetgrade doctor`"
-        );
-        Ok(run
-            .reports
-            .into_iter()
-            .find(&counts)
-            .map(|finding| (probe.judged.case.name.as_str(), finding)))
-    };
-    probes
-        .par_iter()
-        .find_map_first(|probe| on_probe(probe).transpose())
-        .transpose()
-}
-
-fn under_valgrind(
+/// Uses the compiler's sanitizers where possible, since they are much quicker than Valgrind. Only
+/// Valgrind is used for leaks.
+fn search_for_breach(
+    rule: MemoryRule,
     graded: &Executable,
     probes: &[Probe],
-    counts: impl Fn(&Finding) -> bool,
 ) -> Result<Option<Finding>> {
     if probes.is_empty() {
         return Ok(None);
     }
-    valgrind().context("valgrind is not installed; install it")?;
-    let program = &graded.program;
-    let with_lines = Executable::new(
-        std::sync::Arc::new(program.with_flags(&["-O0", "-g"])),
-        &graded.executor,
+    if rule == MemoryRule::NoMemoryErrors
+        && let Some(checked) = CheckedBuild::build(graded, &[NO_LIBRARY_ASSERTIONS])?
+    {
+        let report = first_sanitizer_report(&checked, probes, |error| rule.is_breached_by(error))?;
+        return Ok(report.map(|(_case_name, finding)| finding));
+    }
+    search_with_valgrind(rule, graded, probes)
+}
+
+/// Finds the first probe on which the sanitizers report a relevant error at a line of the program.
+/// Returns the name of that probe's case, and the error.
+fn first_sanitizer_report(
+    checked: &CheckedBuild,
+    probes: &[Probe],
+    is_relevant: impl Fn(&Finding) -> bool + Sync,
+) -> Result<Option<(String, Finding)>> {
+    // The probes run in parallel. The earliest probe that gives a report or an error decides.
+    let first_result = probes
+        .par_iter()
+        .map(|probe| sanitizer_report(checked, probe, &is_relevant))
+        .find_first(|result| !matches!(result, Ok(None)));
+    first_result.unwrap_or(Ok(None))
+}
+
+fn sanitizer_report(
+    checked: &CheckedBuild,
+    probe: &Probe,
+    is_relevant: impl Fn(&Finding) -> bool,
+) -> Result<Option<(String, Finding)>> {
+    let run = checked.run(probe, Filling::Zeros)?;
+    ensure!(
+        run.sanitizers_started(),
+        "the compiler's sanitizers do not start on this machine; see `fleetgrade doctor`"
     );
-    let is_ours = program.language.support.checks().is_native && !program.run_folder.is_built;
-    let executable = if is_ours && with_lines.rejection()?.is_none() {
-        &with_lines
+    for report in run.reports {
+        if report.place.is_some() && is_relevant(&report) {
+            return Ok(Some((probe.judged.case.name.clone(), report)));
+        }
+    }
+    Ok(None)
+}
+
+fn search_with_valgrind(
+    rule: MemoryRule,
+    graded: &Executable,
+    probes: &[Probe],
+) -> Result<Option<Finding>> {
+    valgrind::installed_path().context("valgrind is not installed; install it")?;
+    let with_line_numbers = unoptimised_build(graded);
+    let executable = if can_be_rebuilt(&graded.program) && compiles(&with_line_numbers)? {
+        &with_line_numbers
     } else {
         graded
     };
-    let quick = probes
-        .iter()
-        .take_while(|own| own.outcome.cpu_ms <= VALGRIND_CPU)
-        .count()
-        .max(1);
-    let (count, mut has_worked) = (quick.min(VALGRIND_CASES), false);
-    for position in (0..count).map(|step| step * (quick - 1) / (count - 1).max(1)) {
-        let Some(errors) = valgrind::errors(executable, &probes[position])? else {
+
+    let mut has_finished_a_run = false;
+    for probe_index in probes_for_valgrind(probes) {
+        let Some(errors) = valgrind::run(executable, &probes[probe_index])? else {
             continue;
         };
-        has_worked = true;
-        if let Some(found) = errors.into_iter().find(&counts) {
-            return Ok(Some(found));
+        has_finished_a_run = true;
+        if let Some(breach) = errors.into_iter().find(|error| rule.is_breached_by(error)) {
+            return Ok(Some(breach));
         }
     }
     ensure!(
-        has_worked,
+        has_finished_a_run,
         "valgrind could not run it to its end here; see `fleetgrade doctor`"
     );
     Ok(None)
 }
 
-/// The smallest case on which sanitizers object to a solution. `None` also where there are none.
+/// Chooses the indices of a few probes, spread evenly over the quick probes at the start of the
+/// list. The first probe is always chosen. Nine quick probes give 0, 2, 4, 6 and 8.
+fn probes_for_valgrind(probes: &[Probe]) -> Vec<usize> {
+    let quick_count = probes
+        .iter()
+        .take_while(|probe| valgrind::is_quick_enough(probe))
+        .count();
+    if quick_count <= 1 {
+        return vec![0];
+    }
+    let last_index = quick_count - 1;
+    let step_count = quick_count.min(MAX_VALGRIND_CASES) - 1;
+    (0..=step_count)
+        .map(|step| step * last_index / step_count)
+        .collect()
+}
+
+/// Finds the smallest case on which the sanitizers report undefined behaviour in a solution, and
+/// returns the case's name with the report. Returns `None` too if there are no sanitizers.
 pub fn undefined_behaviour(
     solution: &Executable,
     suite: &Suite,
 ) -> Result<Option<(String, Finding)>> {
-    let key = solution.key()?.then(("sanitized", suite.hash()));
-    let found = solution.executor.machine.cache.remember(&key, || {
-        let Some(checked) = Checked::build(solution, &[])? else {
-            return Ok(None);
-        };
-        let limits = suite.problem.limits.for_run(1.0, 0);
-        // So that it has as long as a solution which takes a tenth of the limit would need.
-        let outcome = Outcome {
-            cpu_ms: limits.cpu.as_millis() as u64 / 10,
-            ..Outcome::default()
-        };
-        let probe = |&at: &usize| Probe {
-            judged: &suite.judged[at],
-            outcome: &outcome,
+    let cache_key = solution.key()?.then(("sanitized", suite.hash()));
+    let cache = &solution.executor.machine.cache;
+    let result = cache.remember(&cache_key, || run_solution_with_sanitizers(solution, suite));
+    interrupt::check()?;
+    // If a sanitizer fails, only a warning is lost. Errors are not cached, so it is tried next
+    // time.
+    Ok(result.unwrap_or_default())
+}
+
+fn run_solution_with_sanitizers(
+    solution: &Executable,
+    suite: &Suite,
+) -> Result<Option<(String, Finding)>> {
+    let Some(checked) = CheckedBuild::build(solution, &[])? else {
+        return Ok(None);
+    };
+    // The time that a checked run gets depends on the time of the graded run. The solution has no
+    // graded run, so it is assumed to take a tenth of the time limit.
+    let limits = base_limits(&suite.problem);
+    let assumed_outcome = Outcome {
+        cpu_ms: limits.cpu.as_millis() as u64 / 10,
+        ..Outcome::default()
+    };
+
+    let mut probes = Vec::new();
+    for &case_index in &suite.by_size {
+        probes.push(Probe {
+            judged: &suite.judged[case_index],
+            graded_outcome: &assumed_outcome,
             limits,
             is_public: true,
-        };
-        let probes: Vec<Probe> = suite.by_size.iter().map(probe).collect();
-        let is_undefined = |own: &Finding| {
-            own.place.is_some()
-                && !matches!(
-                    own.defect,
-                    Defect::RunawayRecursion | Defect::HugeLocals | Defect::Exception(_)
-                )
-        };
-        let found = first_report(&checked, &probes, is_undefined)?;
-        Ok(found.map(|(case, finding)| (case.to_owned(), finding)))
-    });
-    crate::sandbox::interrupt::check()?;
-    // A sanitizer that fails costs only this warning, and is tried again next time.
-    Ok(found.unwrap_or_default())
+        });
+    }
+    first_sanitizer_report(&checked, &probes, is_undefined_behaviour)
+}
+
+/// An exception is well defined, and a stack overflow may come from the sanitizers' larger frames.
+fn is_undefined_behaviour(report: &Finding) -> bool {
+    !matches!(
+        report.defect,
+        Defect::RunawayRecursion | Defect::HugeLocals | Defect::Exception(_)
+    )
 }

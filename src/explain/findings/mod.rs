@@ -1,19 +1,29 @@
-//! Reruns a failing program in ways that show the line at which it goes wrong. Nothing here changes the
-//! graded build, and where a tool is missing or fails there is simply no finding.
+//! Finds the source line at which a failing program goes wrong, by running it again under debugging
+//! tools. Such a line, with what is wrong there, is a finding.
+//!
+//! Nothing here changes the graded build. If a tool is missing or fails, there is simply no
+//! finding.
+//!
+//! Start reading with `search.rs`. It passes C and C++ to `native.rs`, and the other languages to
+//! `managed.rs`.
 
 mod checked;
+mod compiler_warnings;
 mod exceptions;
 mod finding;
-mod memory_rules;
+mod managed;
+mod memory_checks;
 mod native;
+mod optimiser;
 mod probe;
 mod sanitizers;
 mod search;
-mod spinning;
-mod trial;
+mod stack_samples;
+mod tool_check;
+mod unset_memory;
 mod valgrind;
 
 pub use finding::{Defect, Dependence, Finding, Findings};
-pub use memory_rules::{memory_breach, undefined_behaviour};
-pub use search::findings;
-pub use trial::tools_for_findings;
+pub use memory_checks::{memory_breach, undefined_behaviour};
+pub use search::find_faulty_lines;
+pub use tool_check::tools_for_findings;

@@ -1,21 +1,44 @@
-//! One failure that is looked into.
+//! A probe is a case on which a program is run again under a debugging tool.
+
+use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::execute::Executable;
 use crate::files::MIB;
 use crate::grade::{JudgedCase, Outcome, judge};
+use crate::problem::Problem;
 use crate::sandbox::{Limits, without_scratch_paths};
 use crate::verdict::Verdict;
 
-/// No reasonable method is slow on so few words, with no number of more digits than this among them.
-const TINY: (usize, usize) = (30, 3);
+// An input within all three of these limits is tiny.
+const MAX_TINY_BYTES: usize = 400;
+const MAX_TINY_WORDS: usize = 30;
+const MAX_TINY_DIGITS: usize = 3;
+
+/// This environment variable gives the milliseconds after which a program starts to print samples
+/// of its call stack. Zero turns the sampling off.
+pub const SAMPLING_DELAY_VARIABLE: &str = "FLEETGRADE_SAMPLE_MS";
+/// A tiny input is read at once, so the sampling can start early.
+const TINY_INPUT_DELAY_MS: u64 = 60;
+/// A slow program must first get past reading its large input.
+const TIMEOUT_DELAY_MS: u64 = 600;
+/// The samples must be taken before the program reaches the memory or output limit again.
+const OTHER_LIMIT_DELAY_MS: u64 = 150;
+
+// Debugging tools cost time and memory, so a rerun gets twice the usual limits and this much more.
+const EXTRA_CPU_TIME: Duration = Duration::from_secs(3);
+const EXTRA_MEMORY: u64 = 512 * MIB;
+/// A tool's report must not be cut off by the output limit.
+const MIN_OUTPUT_LIMIT: u64 = 64 * MIB;
 
 pub struct Probe<'a> {
     pub judged: &'a JudgedCase,
-    /// That of the graded build.
-    pub outcome: &'a Outcome,
+    /// What the program did on this case when it was graded.
+    pub graded_outcome: &'a Outcome,
+    /// The limits that the program had when it was graded.
     pub limits: Limits,
+    /// Whether the student may see values from this case.
     pub is_public: bool,
 }
 
@@ -26,60 +49,68 @@ pub struct Rerun {
 }
 
 impl Probe<'_> {
+    /// Whether the input is so small that no reasonable algorithm is slow on it.
     pub fn is_tiny(&self) -> bool {
         let input = &self.judged.case.input;
-        let text = [
-            String::from_utf8_lossy(&input.stdin).into_owned(),
-            input.arguments.join(" "),
-        ]
-        .join(" ");
-        input.size() <= 400
-            && text.split_whitespace().count() <= TINY.0
-            && text
-                .split(|own: char| !own.is_ascii_digit() && own != '.')
-                .all(|number| number.find('.').unwrap_or(number.len()) <= TINY.1)
+        if input.size() > MAX_TINY_BYTES {
+            return false;
+        }
+        let stdin = String::from_utf8_lossy(&input.stdin);
+        let text = format!("{stdin} {}", input.arguments.join(" "));
+        text.split_whitespace().count() <= MAX_TINY_WORDS && has_only_small_numbers(&text)
     }
 
-    /// Whether the graded program was still going when a limit stopped it.
-    pub fn ran_away(&self) -> bool {
+    /// Whether the graded run was stopped by the time, output or memory limit.
+    pub fn hit_a_limit(&self) -> bool {
         matches!(
-            self.outcome.verdict,
+            self.graded_outcome.verdict,
             Verdict::Tle | Verdict::Ole | Verdict::Mle
         )
     }
 
-    /// After how many milliseconds a program that runs away is asked where it is. A large input is read first.
-    pub fn sampling_delay(&self) -> (&'static str, String) {
-        let delay = match self.outcome.verdict {
-            _ if !self.ran_away() => 0,
-            _ if self.is_tiny() => 60,
-            Verdict::Tle => 600,
-            _ => 150,
-        };
-        ("FLEETGRADE_SAMPLE_MS", delay.to_string())
+    /// The value for `SAMPLING_DELAY_VARIABLE`. Only a program that hit a limit is sampled.
+    pub fn sampling_delay_ms(&self) -> u64 {
+        if !self.hit_a_limit() {
+            0
+        } else if self.is_tiny() {
+            TINY_INPUT_DELAY_MS
+        } else if self.graded_outcome.verdict == Verdict::Tle {
+            TIMEOUT_DELAY_MS
+        } else {
+            OTHER_LIMIT_DELAY_MS
+        }
     }
 
-    /// Checks cost time and memory, so a rerun has more of both.
+    /// Runs an executable on this case, with wider limits than the graded run had.
     pub fn rerun(&self, executable: &Executable) -> Result<Rerun> {
-        let Limits {
-            cpu,
-            idle,
-            memory,
-            output,
-        } = self.limits;
-        let more = std::time::Duration::from_secs(3);
-        let limits = Limits {
-            cpu: 2 * cpu + more,
-            idle,
-            memory: 2 * memory + 512 * MIB,
-            output: output.max(64 * MIB),
+        let wider_limits = Limits {
+            cpu: 2 * self.limits.cpu + EXTRA_CPU_TIME,
+            idle: self.limits.idle,
+            memory: 2 * self.limits.memory + EXTRA_MEMORY,
+            output: self.limits.output.max(MIN_OUTPUT_LIMIT),
         };
-        let (outcome, run) = judge(executable, self.judged, limits)?;
-        let stderr = String::from_utf8_lossy(&without_scratch_paths(&run.stderr)).into_owned();
+        let (outcome, run) = judge(executable, self.judged, wider_limits)?;
+        let stderr = without_scratch_paths(&run.stderr);
         Ok(Rerun {
             outcome,
+            stderr: String::from_utf8_lossy(&stderr).into_owned(),
             stdout: run.stdout,
-            stderr,
         })
     }
+}
+
+/// A problem's limits, with nothing added for a slow language or a long answer.
+pub fn base_limits(problem: &Problem) -> Limits {
+    let time_multiplier = 1.0;
+    let answer_size = 0;
+    problem.limits.for_run(time_multiplier, answer_size)
+}
+
+/// Only the digits before a decimal point count, so `3.14159` is small and `1000` is not.
+fn has_only_small_numbers(text: &str) -> bool {
+    let mut numbers = text.split(|character: char| !character.is_ascii_digit() && character != '.');
+    numbers.all(|number| {
+        let whole_part = number.split('.').next().unwrap_or_default();
+        whole_part.len() <= MAX_TINY_DIGITS
+    })
 }

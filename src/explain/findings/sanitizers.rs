@@ -1,11 +1,25 @@
-//! Reads the reports of AddressSanitizer and UndefinedBehaviorSanitizer.
+//! Parses the reports of AddressSanitizer and UndefinedBehaviorSanitizer, which look like this:
+//!
+//! ```text
+//! ==12==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x502000000011
+//! READ of size 1 at 0x502000000011 thread T0
+//! #0 sum.c:4
+//!
+//! sum.c:7:12: runtime error: division by zero
+//! #0 sum.c:7
+//! ```
 
 use super::finding::{Defect, Finding};
 use crate::languages::Exception;
-use crate::program::{StudentFiles, recursive_call};
+use crate::program::{Place, StudentFiles, recursive_call};
 
-/// The first that fits is taken.
-const SIGNS: &[(&str, Defect)] = &[
+/// A report has at most this many lines of description between its first line and its stack trace.
+const MAX_DESCRIPTION_LINES: usize = 4;
+/// The reason for an abort is looked for in this many lines before the report.
+const LINES_BEFORE_ABORT: usize = 5;
+
+/// The defect that each phrase in a report's headline means. The first phrase that matches counts.
+const HEADLINE_PHRASES: &[(&str, Defect)] = &[
     ("use-after-", Defect::FreedMemory),
     ("double-free", Defect::FreedMemory),
     ("attempting free", Defect::StrayPointer),
@@ -27,8 +41,8 @@ const SIGNS: &[(&str, Defect)] = &[
     ("unknown-crash", Defect::StrayPointer),
 ];
 
-/// What a program said just before it aborted.
-const ABORTS: &[(&str, Defect)] = &[
+/// The defect that each phrase means, if the program printed the phrase just before it aborted.
+const ABORT_PHRASES: &[(&str, Defect)] = &[
     ("std::out_of_range", Defect::Exception(Exception::BadIndex)),
     ("size()' failed", Defect::BadIndex),
     ("empty()' failed", Defect::BadIndex),
@@ -40,54 +54,80 @@ const ABORTS: &[(&str, Defect)] = &[
     ("Assertion", Defect::Exception(Exception::FailedAssertion)),
 ];
 
-/// In the order in which they happened, so that a fatal one is last.
-pub fn reports(stderr: &str, files: &StudentFiles) -> Vec<Finding> {
+/// Returns the reported errors in the order in which they happened, so a fatal error is last.
+pub fn parse_reports(stderr: &str, files: &StudentFiles) -> Vec<Finding> {
     let lines: Vec<&str> = stderr.lines().collect();
-    let report = |at: usize| {
-        let (_, headline) = lines[at]
-            .split_once("ERROR: AddressSanitizer: ")
-            .or(lines[at].split_once(": runtime error: "))?;
-        // As in `&v[0]` of an empty vector, where nothing is touched.
-        if headline.starts_with("reference binding") {
-            return None;
+    (0..lines.len())
+        .filter_map(|line_index| parse_report_at(&lines, line_index, files))
+        .collect()
+}
+
+/// Parses the report that starts at this line. Returns `None` if no known report starts there.
+fn parse_report_at(lines: &[&str], start: usize, files: &StudentFiles) -> Option<Finding> {
+    let first_line = lines[start];
+    let headline = headline_in(first_line)?;
+    // `&v[0]` on an empty vector is reported in this way, though it touches no memory.
+    if headline.starts_with("reference binding") {
+        return None;
+    }
+
+    let description_length = lines[start + 1..]
+        .iter()
+        .take(MAX_DESCRIPTION_LINES)
+        .take_while(|line| !is_stack_frame(line))
+        .count();
+    let stack_start = start + 1 + description_length;
+    let students_frames: Vec<Place> = lines[stack_start..]
+        .iter()
+        .take_while(|line| is_stack_frame(line))
+        .filter_map(|frame| files.place_in(frame))
+        .collect();
+    let innermost_frame = students_frames.first().cloned();
+    let place = files.place_in(first_line).or(innermost_frame);
+
+    if headline.starts_with("ABRT") {
+        let text_before = lines[start.saturating_sub(LINES_BEFORE_ABORT)..start].join(" ");
+        let defect = defect_named_in(&text_before, ABORT_PHRASES)?;
+        return Some(Finding::new(defect, place));
+    }
+
+    // The zero page is the memory at and just after address 0.
+    let is_in_zero_page = lines[start..stack_start].concat().contains("zero page");
+    // Only the headlines of UndefinedBehaviorSanitizer are plain enough to show to a student.
+    let is_headline_readable = first_line.contains("runtime error");
+    Some(match defect_named_in(headline, HEADLINE_PHRASES)? {
+        Defect::StrayPointer if is_in_zero_page => Finding::new(Defect::NullPointer, place),
+        Defect::RunawayRecursion => explain_stack_overflow(&students_frames, place),
+        defect if is_headline_readable => Finding::new(defect, place).with_detail(headline),
+        defect => Finding::new(defect, place),
+    })
+}
+
+/// The part of a report's first line that says what went wrong.
+fn headline_in(line: &str) -> Option<&str> {
+    let (_prefix, headline) = line
+        .split_once("ERROR: AddressSanitizer: ")
+        .or_else(|| line.split_once(": runtime error: "))?;
+    Some(headline)
+}
+
+fn is_stack_frame(line: &str) -> bool {
+    line.trim_start().starts_with('#')
+}
+
+fn defect_named_in(text: &str, phrases: &[(&str, Defect)]) -> Option<Defect> {
+    for (phrase, defect) in phrases {
+        if text.contains(phrase) {
+            return Some(defect.clone());
         }
-        let is_frame = |line: &&&str| line.trim_start().starts_with('#');
-        let preamble = lines[at + 1..]
-            .iter()
-            .take(4)
-            .take_while(|line| !is_frame(line))
-            .count();
-        let stack = lines[at + 1 + preamble..].iter().take_while(is_frame);
-        let places: Vec<_> = stack.filter_map(|frame| files.place_in(frame)).collect();
-        let deepest = files.place_in(lines[at]).or(places.first().cloned());
-        let sign_in = |signs: &[(&str, Defect)], said: &str| {
-            Some(
-                signs
-                    .iter()
-                    .find(|(sign, _)| said.contains(sign))?
-                    .1
-                    .clone(),
-            )
-        };
-        if headline.starts_with("ABRT") {
-            let last_words = lines[at.saturating_sub(5)..at].join(" ");
-            return Some(Finding::new(sign_in(ABORTS, &last_words)?, deepest, ""));
-        }
-        let detail = if lines[at].contains("runtime error") {
-            headline
-        } else {
-            ""
-        };
-        Some(match sign_in(SIGNS, headline)? {
-            Defect::StrayPointer if lines[at..=at + preamble].concat().contains("zero page") => {
-                Finding::new(Defect::NullPointer, deepest, "")
-            }
-            Defect::RunawayRecursion => match recursive_call(&places) {
-                Some(call) => Finding::new(Defect::RunawayRecursion, Some(call.clone()), ""),
-                None => Finding::new(Defect::HugeLocals, deepest, ""),
-            },
-            defect => Finding::new(defect, deepest, detail),
-        })
-    };
-    (0..lines.len()).filter_map(report).collect()
+    }
+    None
+}
+
+/// A stack that overflows without any recursion must hold huge local variables.
+fn explain_stack_overflow(stack: &[Place], innermost_place: Option<Place>) -> Finding {
+    match recursive_call(stack) {
+        Some(call) => Finding::new(Defect::RunawayRecursion, Some(call.clone())),
+        None => Finding::new(Defect::HugeLocals, innermost_place),
+    }
 }

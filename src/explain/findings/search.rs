@@ -1,157 +1,164 @@
-//! Chooses the failures to look into, and the way to look that suits the language.
-
-use std::sync::Arc;
+//! Chooses the failures on which a program is run again, and the tools that suit its language.
+//!
+//! Each chosen failure is a probe. A finding is a line at which the program goes wrong.
 
 use anyhow::Result;
 
 use super::finding::Findings;
 use super::probe::Probe;
-use super::valgrind::valgrind;
-use super::{exceptions, native, spinning};
-use crate::execute::{Executable, Launch};
-use crate::explain::shrink::Counterexample;
-use crate::grade::{Runs, Tester};
+use super::{managed, native, valgrind};
+use crate::cache::Key;
+use crate::explain::counterexample::Counterexample;
+use crate::grade::{JudgedCase, Runs, Suite, Tester};
 use crate::verdict::Verdict;
 
-const MOST_WAYS: usize = 4;
-const MOST_FINDINGS: usize = 3;
+/// Each case costs several slow runs.
+const MAX_CHOSEN_CASES: usize = 4;
+/// A longer list would hide the likeliest cause.
+const MAX_FINDINGS: usize = 3;
 
-/// Looks at the shrunk input, and at one case for each distinct way in which the program fails.
-pub fn findings(
+/// Investigates the shrunk input, if there is one, and one case for each kind of failure.
+pub fn find_faulty_lines(
     tester: &Tester,
     runs: &Runs,
     smallest: Option<&Counterexample>,
 ) -> Result<Findings> {
-    let Runs {
-        suite, outcomes, ..
-    } = runs;
-    let is_telling = |verdict| {
-        !matches!(
-            verdict,
-            Verdict::Ac | Verdict::Pe | Verdict::Skip | Verdict::Je
-        )
-    };
-    let mut failed: Vec<usize> = suite
-        .by_size
-        .iter()
-        .copied()
-        .filter(|&at| is_telling(outcomes[at].verdict))
-        .collect();
-    // What a public case shows can be quoted. A timeout says most on the smallest input.
-    failed.sort_by_key(|&at| {
-        outcomes[at].verdict == Verdict::Tle || !suite.judged[at].case.is_public()
-    });
-    let mut ways: Vec<usize> = Vec::new();
-    for at in failed {
-        if ways.len() < MOST_WAYS
-            && ways
-                .iter()
-                .all(|&known| outcomes[known].way() != outcomes[at].way())
-        {
-            ways.push(at);
-        }
-    }
-    // A crash or a loop is a likelier cause than what lies behind a wrong answer.
-    ways.sort_by_key(|&at| outcomes[at].verdict == Verdict::Wa);
-    let smallest = smallest.filter(|own| is_telling(own.outcome.verdict));
-    let finishes_some = outcomes
-        .iter()
-        .any(|own| !matches!(own.verdict, Verdict::Tle | Verdict::Skip));
-    let cases: Vec<_> = ways
-        .iter()
-        .map(|&at| (&suite.judged[at].key, suite.judged[at].case.is_public()))
-        .collect();
-    let shrunk = smallest.map(|own| (own.case.hash(), own.shareable));
-    let key = tester
-        .key
-        .then(("findings", cases, shrunk, finishes_some, valgrind()));
-
-    tester.cache().remember(&key, || {
-        let start = smallest.and_then(|own| {
-            suite
-                .judged
-                .iter()
-                .find(|judged| judged.case.name == own.case.name)
-        });
-        let shrunk = smallest
-            .zip(start)
-            .filter(|(own, start)| own.case.input != start.case.input);
-        let shrunk = shrunk.and_then(|(own, start)| {
-            Some((suite.case_like(start, own.case.input.clone()).ok()?, own))
-        });
-        let probe = |judged, outcome, is_public| Probe {
-            judged,
-            outcome,
-            limits: tester.limits_for(judged),
-            is_public,
-        };
-        let of_shrunk = shrunk
+    let search = Search {
+        tester,
+        runs,
+        case_indices: choose_cases(runs),
+        shrunk: smallest.filter(|example| may_show_a_defect(example.outcome.verdict)),
+        finishes_some_case: runs
+            .outcomes
             .iter()
-            .map(|(judged, own)| probe(judged, &own.outcome, own.shareable));
-        let of_ways = ways.iter().map(|&at| {
-            probe(
-                &suite.judged[at],
-                &outcomes[at],
-                suite.judged[at].case.is_public(),
-            )
-        });
-        let probes: Vec<Probe> = of_shrunk.chain(of_ways).collect();
-        let mut findings = match tester.executable.program.is_native() {
-            _ if probes.is_empty() => Findings::default(),
-            true => native::look_into(&tester.executable, &probes, finishes_some)?,
-            false => look_into_managed(&tester.executable, &probes, finishes_some)?,
-        };
-        findings.list.truncate(MOST_FINDINGS);
-        Ok(findings)
-    })
+            .any(|outcome| !matches!(outcome.verdict, Verdict::Tle | Verdict::Skip)),
+    };
+    tester
+        .cache()
+        .remember(&search.cache_key(), || search.run())
 }
 
-/// For a language that checks its own indices and references.
-fn look_into_managed(
-    graded: &Executable,
-    probes: &[Probe],
-    finishes_some: bool,
-) -> Result<Findings> {
-    let (program, mut findings) = (&graded.program, Findings::default());
-    let checks = program.language.support.checks();
-    let checked = Executable::new(Arc::new(program.with_checks(&checks)), &graded.executor);
-    for probe in probes {
-        let has_thrown = program
-            .language
-            .messages()
-            .has_uncaught_error(&probe.outcome.stderr)
-            || probe.outcome.verdict == Verdict::Re;
-        if probe.ran_away()
-            && !has_thrown
-            && !checks.sampler.is_empty()
-            && checked.rejection()?.is_none()
+struct Search<'a> {
+    tester: &'a Tester,
+    runs: &'a Runs<'a>,
+    /// The indices of the suite's cases that are investigated.
+    case_indices: Vec<usize>,
+    /// The smallest failing input that was found.
+    shrunk: Option<&'a Counterexample>,
+    /// This is false if the program timed out on every case that was run.
+    finishes_some_case: bool,
+}
+
+impl Search<'_> {
+    fn cache_key(&self) -> Key {
+        let mut cases = Vec::new();
+        for &case_index in &self.case_indices {
+            let judged = &self.runs.suite.judged[case_index];
+            cases.push((&judged.key, judged.case.is_public()));
+        }
+        let shrunk_case = self
+            .shrunk
+            .map(|example| (example.case.hash(), example.shareable));
+        self.tester.key.then((
+            "findings",
+            cases,
+            shrunk_case,
+            self.finishes_some_case,
+            valgrind::installed_path(),
+        ))
+    }
+
+    fn run(&self) -> Result<Findings> {
+        let suite = self.runs.suite;
+        let shrunk_case = self.shrunk.and_then(|example| case_from(example, suite));
+
+        let mut probes = Vec::new();
+        if let Some(example) = self.shrunk
+            && let Some(judged) = &shrunk_case
         {
-            let options = checks.sampler.iter().map(|&word| word.to_owned()).collect();
-            let launch = Launch {
-                options,
-                environment: vec![probe.sampling_delay()],
-                ..Launch::default()
-            };
-            let stderr = probe.rerun(&checked.launched(launch))?.stderr;
-            findings.add(
-                spinning::where_it_spins(&stderr, program, probe, finishes_some),
-                true,
-            );
-        } else if !checks.flags.is_empty() && !probe.ran_away() && checked.rejection()?.is_none() {
-            let launch = Launch {
-                environment: vec![("RUST_BACKTRACE", "1".to_owned())],
-                ..Launch::default()
-            };
-            findings.add(
-                exceptions::uncaught(&probe.rerun(&checked.launched(launch))?.stderr, program),
-                probe.is_public,
-            );
-        } else if has_thrown {
-            findings.add(
-                exceptions::uncaught(&probe.rerun(graded)?.stderr, program),
-                probe.is_public,
-            );
+            probes.push(Probe {
+                judged,
+                graded_outcome: &example.outcome,
+                limits: self.tester.limits_for(judged),
+                is_public: example.shareable,
+            });
+        }
+        for &case_index in &self.case_indices {
+            let judged = &suite.judged[case_index];
+            probes.push(Probe {
+                judged,
+                graded_outcome: &self.runs.outcomes[case_index],
+                limits: self.tester.limits_for(judged),
+                is_public: judged.case.is_public(),
+            });
+        }
+        if probes.is_empty() {
+            return Ok(Findings::default());
+        }
+
+        let graded = &self.tester.executable;
+        let mut findings = if graded.program.is_native() {
+            native::investigate(graded, &probes, self.finishes_some_case)?
+        } else {
+            managed::investigate(graded, &probes, self.finishes_some_case)?
+        };
+        findings.list.truncate(MAX_FINDINGS);
+        Ok(findings)
+    }
+}
+
+/// Chooses one case for each kind of failure, and returns the indices of those cases.
+fn choose_cases(runs: &Runs) -> Vec<usize> {
+    let outcomes = &runs.outcomes;
+
+    // Public cases are preferred, since their values can be shown to the student. For a timeout,
+    // only the size matters, since the smallest input shows best whether a loop is endless.
+    let mut preferred_cases = Vec::new();
+    let mut other_cases = Vec::new();
+    for &case_index in &runs.suite.by_size {
+        let verdict = outcomes[case_index].verdict;
+        if !may_show_a_defect(verdict) {
+            continue;
+        }
+        if runs.suite.judged[case_index].case.is_public() && verdict != Verdict::Tle {
+            preferred_cases.push(case_index);
+        } else {
+            other_cases.push(case_index);
         }
     }
-    Ok(findings)
+
+    let mut chosen_cases = Vec::new();
+    let mut failure_kinds = Vec::new();
+    for case_index in preferred_cases.into_iter().chain(other_cases) {
+        let failure_kind = outcomes[case_index].way();
+        if chosen_cases.len() < MAX_CHOSEN_CASES && !failure_kinds.contains(&failure_kind) {
+            failure_kinds.push(failure_kind);
+            chosen_cases.push(case_index);
+        }
+    }
+
+    // Wrong answers are moved to the end, since a crash or an endless loop is a likelier cause.
+    chosen_cases.sort_by_key(|&case_index| outcomes[case_index].verdict == Verdict::Wa);
+    chosen_cases
+}
+
+/// A pass, a spacing error, a skipped case and an error of the grader point to no faulty line.
+fn may_show_a_defect(verdict: Verdict) -> bool {
+    !matches!(
+        verdict,
+        Verdict::Ac | Verdict::Pe | Verdict::Skip | Verdict::Je
+    )
+}
+
+/// Turns a shrunk input into a case that can be run. Returns `None` if shrinking changed nothing.
+fn case_from(shrunk: &Counterexample, suite: &Suite) -> Option<JudgedCase> {
+    // A shrunk case keeps the name of the case that it was made from.
+    let original = suite
+        .judged
+        .iter()
+        .find(|judged| judged.case.name == shrunk.case.name)?;
+    if original.case.input == shrunk.case.input {
+        return None;
+    }
+    suite.case_like(original, shrunk.case.input.clone()).ok()
 }

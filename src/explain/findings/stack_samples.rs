@@ -1,81 +1,131 @@
-//! Turns samples of a program that would not end into the loop that it was in.
+//! Finds the loop in which a program was stuck, from samples of its call stack.
+//!
+//! A program that hit a limit is run again with a sampler, which prints the stack a few times on
+//! standard error. A loop that is active in every sample is where the time goes.
 
 use super::finding::{Defect, Finding};
 use super::probe::Probe;
-use crate::languages::loops;
-use crate::program::{Place, Program, recursive_call};
+use crate::languages;
+use crate::program::{Place, Program, StudentFiles, recursive_call};
 use crate::verdict::Verdict;
 
-pub fn where_it_spins(
+/// The sampler prints this line before each sample.
+pub const SAMPLE_MARKER: &str = "fleetgrade-sample";
+
+/// The student's lines on the call stack, with the innermost first.
+type Stack = Vec<Place>;
+
+/// A loop in the student's source code.
+struct SourceLoop {
+    start: Place,
+    last_line: usize,
+    /// Whether the loop obviously ends, as a loop over a range does.
+    plainly_ends: bool,
+}
+
+/// Returns the loop or the recursive call that the samples in `stderr` point to.
+/// `finishes_some_case` is false if the program timed out on every case.
+pub fn find_busy_loop(
     stderr: &str,
     program: &Program,
     probe: &Probe,
-    finishes_some: bool,
+    finishes_some_case: bool,
 ) -> Option<Finding> {
-    let (files, dialect) = (program.student_files(), program.language.support.dialect()?);
-    let loops: Vec<_> = files
-        .0
+    let files = program.student_files();
+    let all_loops = loops_innermost_first(program, &files)?;
+    let samples = parse_samples(stderr, &files);
+    let first_sample = samples.first()?;
+
+    let mut active_loops = loops_active_in(first_sample, &all_loops);
+    for sample in &samples {
+        let loops_in_sample = loops_active_in(sample, &all_loops);
+        active_loops.retain(|source_loop| source_loop.is_among(&loops_in_sample));
+    }
+    let suspect_loops: Vec<&SourceLoop> = active_loops
         .iter()
-        .map(|(name, text)| (name, loops(dialect, text)))
-        .collect();
-    let loops_around = |place: &Place| -> Vec<(Place, bool)> {
-        let own = loops
-            .iter()
-            .filter(|(name, _)| **name == place.file)
-            .flat_map(|(_, loops)| loops.iter().rev());
-        let around = own.filter(|own| own.lines.contains(&place.line));
-        around
-            .map(|own| {
-                (
-                    Place {
-                        line: *own.lines.start(),
-                        ..place.clone()
-                    },
-                    own.plainly_ends,
-                )
-            })
-            .collect()
-    };
-    let mut samples: Vec<Vec<Place>> = stderr
-        .split("fleetgrade-sample")
-        .skip(1)
-        .map(|own| files.places_in(own))
-        .collect();
-    samples.retain(|stack| !stack.is_empty());
-    let open_loops: Vec<Vec<_>> = samples
-        .iter()
-        .map(|stack| stack.iter().flat_map(loops_around).collect())
-        .collect();
-    // The loops that were open in every sample, the innermost first.
-    let shared = || {
-        open_loops[0]
-            .iter()
-            .filter(|own| open_loops.iter().all(|others| others.contains(own)))
-    };
-    let recursive = recursive_call(samples.first()?);
-    let suspects: Vec<&Place> = shared()
-        .filter(|(_, plainly_ends)| !plainly_ends)
-        .map(|(place, _)| place)
-        .collect();
-    let likeliest = suspects
-        .first()
         .copied()
-        .or(shared().next().map(|(place, _)| place));
-    let is_flooding = probe.outcome.verdict == Verdict::Ole;
-    let defect = match (
-        suspects.len(),
-        recursive.is_none() && (probe.is_tiny() || is_flooding),
-    ) {
-        (1, true) => Defect::EndlessLoop,
-        (2.., true) => Defect::EndlessNest,
-        (0, true) if is_flooding && likeliest.is_some() => Defect::EndlessNest,
-        _ if probe.outcome.verdict != Verdict::Tle => return None,
-        _ if finishes_some || recursive.is_some() => Defect::Slow,
+        .filter(|source_loop| !source_loop.plainly_ends)
+        .collect();
+    let likeliest_loop = suspect_loops.first().or(active_loops.first());
+    let recursion = recursive_call(first_sample);
+
+    // A loop must be endless if it is slow on a tiny input, or if it prints without end.
+    let verdict = probe.graded_outcome.verdict;
+    let floods_output = verdict == Verdict::Ole;
+    let is_endless = recursion.is_none() && (probe.is_tiny() || floods_output);
+    let defect = match suspect_loops.len() {
+        1 if is_endless => Defect::EndlessLoop,
+        2.. if is_endless => Defect::EndlessNest,
+        // Every active loop looks as if it ends, but the output shows that one of them does not.
+        0 if is_endless && floods_output && !active_loops.is_empty() => Defect::EndlessNest,
+        _ if verdict != Verdict::Tle => return None,
+        _ if finishes_some_case || recursion.is_some() => Defect::Slow,
         _ => Defect::NeverFinishes,
     };
-    Some(Finding::new(
-        defect,
-        recursive.or(likeliest).or(samples[0].first()).cloned(),
-        "",
-    ))
+
+    let place = if let Some(call) = recursion {
+        call
+    } else if let Some(source_loop) = likeliest_loop {
+        &source_loop.start
+    } else {
+        &first_sample[0]
+    };
+    Some(Finding::new(defect, Some(place.clone())))
+}
+
+/// Parses each sample that has a line of the student's.
+fn parse_samples(stderr: &str, files: &StudentFiles) -> Vec<Stack> {
+    // The text before the first marker is not a sample.
+    let sample_texts = stderr.split(SAMPLE_MARKER).skip(1);
+    sample_texts
+        .map(|sample_text| files.places_in(sample_text))
+        .filter(|stack| !stack.is_empty())
+        .collect()
+}
+
+/// Lists the loops in the student's files. Returns `None` if the language cannot be parsed.
+fn loops_innermost_first(program: &Program, files: &StudentFiles) -> Option<Vec<SourceLoop>> {
+    let dialect = program.language.support.dialect()?;
+    let StudentFiles(sources) = files;
+    let mut all_loops = Vec::new();
+    for (file_name, source) in sources {
+        let outermost_first = languages::loops(dialect, source);
+        for parsed_loop in outermost_first.into_iter().rev() {
+            all_loops.push(SourceLoop {
+                start: Place {
+                    file: file_name.clone(),
+                    line: *parsed_loop.lines.start(),
+                },
+                last_line: *parsed_loop.lines.end(),
+                plainly_ends: parsed_loop.plainly_ends,
+            });
+        }
+    }
+    Some(all_loops)
+}
+
+/// The loops around each line of a stack, with the innermost first.
+fn loops_active_in<'a>(stack: &[Place], all_loops: &'a [SourceLoop]) -> Vec<&'a SourceLoop> {
+    let mut active_loops = Vec::new();
+    for place in stack {
+        for source_loop in all_loops {
+            if source_loop.contains(place) {
+                active_loops.push(source_loop);
+            }
+        }
+    }
+    active_loops
+}
+
+impl SourceLoop {
+    fn contains(&self, place: &Place) -> bool {
+        place.file == self.start.file && (self.start.line..=self.last_line).contains(&place.line)
+    }
+
+    /// Samples give only line numbers, so loops of one kind that start on one line count as equal.
+    fn is_among(&self, loops: &[&Self]) -> bool {
+        loops
+            .iter()
+            .any(|listed| listed.start == self.start && listed.plainly_ends == self.plainly_ends)
+    }
 }

@@ -1,68 +1,92 @@
-//! Tries the tools of the search on a program with known faults.
+//! Checks for `fleetgrade doctor` that the sanitizers and Valgrind work inside the sandbox, by
+//! trying them on a program with a known fault.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::checked::{Checked, Filling};
-use super::finding::{Defect, Finding};
-use super::probe::Probe;
+use super::checked::{CheckedBuild, Filling};
+use super::finding::Defect;
+use super::probe::{Probe, base_limits};
 use super::valgrind;
 use crate::execute::{Executable, Executor};
 use crate::grade::{Outcome, Suite};
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Expected, Invocation, Problem};
 use crate::program::{SelectionHints, the_one_program};
 use crate::tree::NamedFile;
 
-const FAULTY: &str =
-    "#include <stdlib.h>\nint main(void) { volatile char *own = malloc(1); return own[1] & 0; }\n";
+const FAULTY_FILE_NAME: &str = "faulty.c";
+/// This program reads past the end of an allocation.
+const FAULTY_SOURCE: &str = "\
+#include <stdlib.h>
+int main(void) { volatile char *bytes = malloc(1); return bytes[1] & 0; }
+";
 
-/// Each tool, what it is for, and whether it works here in confinement.
+#[derive(Default)]
+struct WorkingTools {
+    sanitizers: bool,
+    valgrind: bool,
+}
+
+/// Returns each tool's name, what the tool is used for, and whether it works on this machine.
 pub fn tools_for_findings(executor: &Arc<Executor>) -> [(&'static str, &'static str, bool); 2] {
-    let [sanitizers, valgrind] = try_both(executor).unwrap_or_default();
+    let working = try_tools(executor).unwrap_or_default();
     [
         (
             "sanitizers",
             "for findings in C and C++, and for @memory-error",
-            sanitizers,
+            working.sanitizers,
         ),
         (
             "valgrind",
             "for unset memory on the heap, and for @leak",
-            valgrind,
+            working.valgrind,
         ),
     ]
 }
 
-fn try_both(executor: &Arc<Executor>) -> Result<[bool; 2]> {
+fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
     let folder = executor.machine.workspace()?.folder()?;
     let file = NamedFile {
-        name: "faulty.c".to_owned(),
-        path: folder.join("faulty.c"),
+        name: FAULTY_FILE_NAME.to_owned(),
+        path: folder.join(FAULTY_FILE_NAME),
     };
-    std::fs::write(&file.path, FAULTY)?;
-    let program = the_one_program(&[file], &executor.languages, SelectionHints::default())?
-        .ok()
-        .context("there is no C")?;
+    std::fs::write(&file.path, FAULTY_SOURCE)?;
+    let selection = the_one_program(&[file], &executor.languages, SelectionHints::default())?;
+    let program = selection.ok().context("there is no C")?;
     let executable = Executable::new(program, executor);
-    let case = Case {
+
+    let empty_case = Case {
         name: String::new(),
-        input: Default::default(),
-        expected: Default::default(),
+        input: Invocation::default(),
+        expected: Expected::default(),
     };
-    let suite = Suite::new(Problem::default(), vec![case])?;
-    let (outcome, limits) = (Outcome::default(), suite.problem.limits.for_run(1.0, 0));
+    let suite = Suite::new(Problem::default(), vec![empty_case])?;
     let probe = Probe {
         judged: &suite.judged[0],
-        outcome: &outcome,
-        limits,
+        graded_outcome: &Outcome::default(),
+        limits: base_limits(&suite.problem),
         is_public: true,
     };
-    let sanitized = Checked::build(&executable, &[])?
-        .and_then(|checked| checked.run(&probe, Filling::Zeros).ok());
-    let is_right = |own: &Finding| own.defect == Defect::BadIndex && own.place.is_some();
-    Ok([
-        sanitized.is_some_and(|run| run.reports.iter().any(is_right)),
-        matches!(valgrind::errors(&executable, &probe), Ok(Some(_))),
-    ])
+    Ok(WorkingTools {
+        sanitizers: sanitizers_find_the_fault(&executable, &probe)?,
+        valgrind: valgrind_finishes(&executable, &probe),
+    })
+}
+
+fn sanitizers_find_the_fault(executable: &Executable, probe: &Probe) -> Result<bool> {
+    let Some(checked) = CheckedBuild::build(executable, &[])? else {
+        return Ok(false);
+    };
+    let Ok(run) = checked.run(probe, Filling::Zeros) else {
+        return Ok(false);
+    };
+    Ok(run
+        .reports
+        .iter()
+        .any(|report| report.defect == Defect::BadIndex && report.place.is_some()))
+}
+
+fn valgrind_finishes(executable: &Executable, probe: &Probe) -> bool {
+    matches!(valgrind::run(executable, probe), Ok(Some(_errors)))
 }

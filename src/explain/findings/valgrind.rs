@@ -1,4 +1,7 @@
-//! Valgrind, where it is installed. It sees unset memory anywhere, and leaks, and needs no build of ours.
+//! Runs a program under Valgrind, and parses the errors that Valgrind reports.
+//!
+//! Valgrind is slow, but it sees leaks and any use of uninitialised memory, and it needs no special
+//! build. A probe is the case on which the program is run.
 
 use std::path::PathBuf;
 
@@ -7,53 +10,115 @@ use anyhow::{Context, Result};
 use super::finding::{Defect, Finding};
 use super::probe::Probe;
 use crate::execute::{Executable, Launch};
+use crate::program::StudentFiles;
 use crate::switches::is_disabled;
 
-const OPTIONS: &str = "--vgdb=no --trace-children=yes --leak-check=full --show-leak-kinds=definite --fullpath-after= --num-callers=10";
+const OPTIONS: [&str; 6] = [
+    "--vgdb=no",
+    "--trace-children=yes",
+    "--leak-check=full",
+    "--show-leak-kinds=definite",
+    // The empty value makes Valgrind print the whole path of each source file.
+    "--fullpath-after=",
+    "--num-callers=10",
+];
 
-pub fn valgrind() -> Option<PathBuf> {
-    which::which("valgrind")
-        .ok()
-        .filter(|_| !is_disabled("valgrind"))
+/// A case that takes longer than this by itself would take too long under Valgrind.
+const MAX_CPU_MS: u64 = 100;
+
+pub fn installed_path() -> Option<PathBuf> {
+    if is_disabled("valgrind") {
+        return None;
+    }
+    which::which("valgrind").ok()
 }
 
-/// Its errors in turn. `None` if it did not get to the program's end.
-pub fn errors(executable: &Executable, probe: &Probe) -> Result<Option<Vec<Finding>>> {
-    let tool = valgrind().context("valgrind is not installed")?;
-    let before = [tool.display().to_string()]
+pub fn is_quick_enough(probe: &Probe) -> bool {
+    probe.graded_outcome.cpu_ms <= MAX_CPU_MS
+}
+
+/// Returns the first error at a line of the student's. A leak is skipped, since it fails no case.
+/// Nothing is run if Valgrind is missing or the case would take too long.
+pub fn first_error(executable: &Executable, probe: &Probe) -> Result<Option<Finding>> {
+    if installed_path().is_none() || probe.hit_a_limit() || !is_quick_enough(probe) {
+        return Ok(None);
+    }
+    let errors = run(executable, probe)?.unwrap_or_default();
+    Ok(errors
         .into_iter()
-        .chain(OPTIONS.split(' ').map(str::to_owned))
-        .collect();
-    let rerun = probe.rerun(&executable.launched(Launch {
-        before,
+        .find(|error| error.defect != Defect::Leak && error.place.is_some()))
+}
+
+/// Returns the reported errors in order, or `None` if Valgrind did not reach the program's end.
+pub fn run(executable: &Executable, probe: &Probe) -> Result<Option<Vec<Finding>>> {
+    let valgrind_path = installed_path().context("valgrind is not installed")?;
+    let mut command = vec![valgrind_path.display().to_string()];
+    command.extend(OPTIONS.map(str::to_owned));
+    let launch = Launch {
+        before: command,
         ..Launch::default()
-    }))?;
-    let said = rerun
-        .stderr
-        .lines()
-        .filter_map(|line| Some(line.rsplit_once("== ")?.1));
-    let (said, files) = (
-        said.collect::<Vec<_>>().join("\n"),
-        executable.program.student_files(),
-    );
-    let error = |block: &str| {
-        let defect = match block {
-            _ if block.contains("are definitely lost in") => Defect::Leak,
-            _ if block.contains("uninitialised value") => Defect::UnsetMemory,
-            _ if !block.contains("Invalid ") => return None,
-            _ if block.contains(" free'd\n") && block.contains("inside a block") => {
-                Defect::FreedMemory
-            }
-            _ if block.contains("Address 0x0 ") => Defect::NullPointer,
-            _ if block.contains("a block of size") => Defect::BadIndex,
-            _ => Defect::StrayPointer,
-        };
-        let place = files.places_in(block).into_iter().next();
-        // Where the build has lines and none is the student's, the driver did it.
-        let has_lines = block.contains(" main (") && !block.contains(" main (in ");
-        (place.is_some() || !has_lines).then(|| Finding::new(defect, place, ""))
     };
-    Ok(said
-        .contains("ERROR SUMMARY")
-        .then(|| said.split("\n\n").filter_map(error).collect()))
+    let rerun = probe.rerun(&executable.launched(launch))?;
+
+    let log = valgrind_log_in(&rerun.stderr);
+    if !log.contains("ERROR SUMMARY") {
+        return Ok(None);
+    }
+    let files = executable.program.student_files();
+    let errors = log
+        .split("\n\n")
+        .filter_map(|paragraph| parse_error(paragraph, &files))
+        .collect();
+    Ok(Some(errors))
+}
+
+/// Takes Valgrind's lines from standard error, without their prefix such as `==1234== `.
+fn valgrind_log_in(stderr: &str) -> String {
+    let mut log_lines = Vec::new();
+    for line in stderr.lines() {
+        if let Some((_prefix, message)) = line.rsplit_once("== ") {
+            log_lines.push(message);
+        }
+    }
+    log_lines.join("\n")
+}
+
+fn parse_error(paragraph: &str, files: &StudentFiles) -> Option<Finding> {
+    let defect = defect_described_in(paragraph)?;
+    let innermost_place = files.places_in(paragraph).into_iter().next();
+
+    // A frame reads `main (sum.c:4)` if the build has line numbers, and `main (in ./sum)` if not.
+    let has_line_numbers = paragraph.contains(" main (") && !paragraph.contains(" main (in ");
+    let is_in_teachers_code = has_line_numbers && innermost_place.is_none();
+    if is_in_teachers_code {
+        return None;
+    }
+    Some(Finding::new(defect, innermost_place))
+}
+
+fn defect_described_in(paragraph: &str) -> Option<Defect> {
+    if paragraph.contains("are definitely lost in") {
+        Some(Defect::Leak)
+    } else if paragraph.contains("uninitialised value") {
+        Some(Defect::UnsetMemory)
+    } else if paragraph.contains("Invalid ") {
+        Some(kind_of_invalid_access(paragraph))
+    } else {
+        None
+    }
+}
+
+/// Valgrind describes the address, as in `Address 0x4a4 is 0 bytes inside a block of size 4
+/// free'd`.
+fn kind_of_invalid_access(paragraph: &str) -> Defect {
+    if paragraph.contains("inside a block") && paragraph.contains(" free'd\n") {
+        Defect::FreedMemory
+    } else if paragraph.contains("Address 0x0 ") {
+        Defect::NullPointer
+    } else if paragraph.contains("a block of size") {
+        // The address is just before or after an allocated block.
+        Defect::BadIndex
+    } else {
+        Defect::StrayPointer
+    }
 }

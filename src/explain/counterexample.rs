@@ -1,0 +1,20 @@
+//! A counterexample is a case that shows a program to be wrong.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grade::Outcome;
+use crate::problem::Case;
+
+/// A case that a program fails, and what the program did on that case.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub case: Case,
+    pub outcome: Outcome,
+    /// The program's standard output, which may be cut short.
+    #[serde(with = "serde_bytes")]
+    pub output: Vec<u8>,
+    /// This is false if showing the case to a student could give a hidden case away.
+    pub shareable: bool,
+    /// How many runs of the program it took to shrink the case.
+    pub runs: usize,
+}

@@ -1,0 +1,158 @@
+//! Chooses a few cases that together fail all of several wrong programs.
+//!
+//! Each program comes with a counterexample, which is a case that it fails. One counterexample
+//! often fails other programs too, so not all of them need to be added to the case set.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::counterexample::Counterexample;
+use super::hunt::new_case;
+use crate::cases;
+use crate::execute::{Executable, Executor};
+use crate::grade::{JudgedCase, Suite, Tester};
+use crate::problem::Case;
+use crate::program::Program;
+use crate::verdict::Verdict;
+
+/// Timeouts are slow, so a program is tried on no further cases after this many.
+const MAX_TIMEOUTS: usize = 2;
+
+/// The indices of the cases that one program fails.
+type FailedCases = BTreeSet<usize>;
+
+struct WrongProgram<'a> {
+    program: &'a Arc<Program>,
+    /// The index of the case that was made from this program's counterexample.
+    counterexample_index: usize,
+}
+
+/// Returns a small selection of the counterexamples that still fails every program.
+pub fn fewest_cases(
+    counterexamples: &[(&Arc<Program>, &Counterexample)],
+    executor: &Arc<Executor>,
+    suite: &Suite,
+) -> Result<Vec<Case>> {
+    let mut distinct_cases: Vec<JudgedCase> = Vec::new();
+    let mut wrong_programs = Vec::new();
+    for &(program, counterexample) in counterexamples {
+        // The counterexample may be for another edition of the problem, with another input format.
+        let input = cases::adopt(&suite.problem, &counterexample.case)?.input;
+        let existing_index = distinct_cases
+            .iter()
+            .position(|judged| judged.case.input == input);
+        let counterexample_index = if let Some(index) = existing_index {
+            index
+        } else {
+            distinct_cases.push(new_case(suite, input)?);
+            distinct_cases.len() - 1
+        };
+        wrong_programs.push(WrongProgram {
+            program,
+            counterexample_index,
+        });
+    }
+
+    let failures: Vec<FailedCases> = wrong_programs
+        .par_iter()
+        .map(|wrong| find_failed_cases(wrong, &distinct_cases, executor, suite))
+        .collect::<Result<_>>()?;
+    let chosen_cases = choose_cases(&failures)
+        .into_iter()
+        .map(|index| distinct_cases[index].case.clone())
+        .collect();
+    Ok(chosen_cases)
+}
+
+fn find_failed_cases(
+    wrong: &WrongProgram,
+    cases: &[JudgedCase],
+    executor: &Arc<Executor>,
+    suite: &Suite,
+) -> Result<FailedCases> {
+    let executable = Executable::new(wrong.program.clone(), executor);
+    let runs_all_cases = true;
+    let tester = Tester::new(executable, suite.problem.limits, runs_all_cases)?;
+
+    let mut failed_cases = FailedCases::from([wrong.counterexample_index]);
+    let mut timeouts = 0;
+    for (index, judged) in cases.iter().enumerate() {
+        if index == wrong.counterexample_index {
+            continue;
+        }
+        let verdict = tester.outcome(judged)?.verdict;
+        // A judge error (JE) is not the program's fault.
+        if verdict != Verdict::Ac && verdict != Verdict::Je {
+            failed_cases.insert(index);
+        }
+        if verdict == Verdict::Tle {
+            timeouts += 1;
+        }
+        if timeouts == MAX_TIMEOUTS {
+            break;
+        }
+    }
+    Ok(failed_cases)
+}
+
+/// Chooses cases greedily, until each program fails a chosen case. `failures` has one set for each
+/// program.
+fn choose_cases(failures: &[FailedCases]) -> Vec<usize> {
+    let mut chosen = Vec::new();
+    let mut uncaught: Vec<&FailedCases> = failures.iter().collect();
+    while let Some(best_case) = most_often_failed_case(&uncaught) {
+        chosen.push(best_case);
+        uncaught.retain(|failed_cases| !failed_cases.contains(&best_case));
+    }
+
+    // Later choices may have made an earlier choice needless.
+    for candidate in chosen.clone() {
+        let mut without_candidate = chosen.clone();
+        without_candidate.retain(|&case| case != candidate);
+        if catches_every_program(&without_candidate, failures) {
+            chosen = without_candidate;
+        }
+    }
+    chosen
+}
+
+/// The case that the most programs fail. In a tie, the case with the lowest index wins.
+fn most_often_failed_case(failures: &[&FailedCases]) -> Option<usize> {
+    let mut candidates = FailedCases::new();
+    for failed_cases in failures {
+        candidates.extend(failed_cases.iter());
+    }
+    candidates.into_iter().max_by_key(|&case| {
+        let failing_programs = failures.iter().filter(|failed| failed.contains(&case));
+        (failing_programs.count(), Reverse(case))
+    })
+}
+
+fn catches_every_program(cases: &[usize], failures: &[FailedCases]) -> bool {
+    failures
+        .iter()
+        .all(|failed_cases| cases.iter().any(|case| failed_cases.contains(case)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_that_later_choices_make_needless_is_left_out() {
+        // Case 0 is chosen first, since four programs fail it. Cases 1 and 2 are needed anyway.
+        let failures = [
+            FailedCases::from([0, 1]),
+            FailedCases::from([0, 1]),
+            FailedCases::from([0, 2]),
+            FailedCases::from([0, 2]),
+            FailedCases::from([1]),
+            FailedCases::from([2]),
+        ];
+        assert_eq!(choose_cases(&failures), [1, 2]);
+    }
+}

@@ -1,0 +1,80 @@
+//! Adds the C or C++ compiler's warnings to the findings from running a program. A finding is a
+//! line at which the program goes wrong. Only warnings that often explain a failure are used.
+
+use super::finding::{Defect, Dependence, Finding, Findings};
+use crate::languages::{self, CompilerWarning};
+use crate::program::StudentFiles;
+
+/// The warning for `scanf("%d", n)`, where `&n` was meant.
+const MISSING_AMPERSAND: Defect = Defect::Warning(CompilerWarning::MissingAmpersand);
+/// The warning for a format such as `%d` with an argument of another type.
+const FORMAT_MISMATCH: Defect = Defect::Warning(CompilerWarning::FormatMismatch);
+
+/// Returns the findings and the warnings in one list, with the likeliest cause first.
+pub fn merge_with_warnings(
+    from_runs: Findings,
+    compiler_output: &str,
+    files: &StudentFiles,
+) -> Findings {
+    let warnings = parse_warnings(compiler_output, files, from_runs.dependence);
+    let mut merged = Findings {
+        list: Vec::new(),
+        dependence: from_runs.dependence,
+    };
+
+    // A missing `&` is almost certainly the cause, so it goes first.
+    for warning in &warnings {
+        if warning.defect == MISSING_AMPERSAND {
+            merged.add_public(warning.clone());
+        }
+    }
+    for finding in from_runs.list {
+        if let Some(warning) = format_warning_behind(&finding, &warnings) {
+            merged.add_public(warning.clone());
+        } else {
+            let is_public = finding.is_public;
+            merged.add(finding, is_public);
+        }
+    }
+    for warning in warnings {
+        if warning.defect != MISSING_AMPERSAND {
+            merged.add_public(warning);
+        }
+    }
+    merged
+}
+
+fn parse_warnings(
+    compiler_output: &str,
+    files: &StudentFiles,
+    dependence: Option<Dependence>,
+) -> Vec<Finding> {
+    let depends_on_optimiser = matches!(dependence, Some(Dependence::Optimiser { .. }));
+    let with_plain_quotes = compiler_output.replace(['‘', '’'], "'");
+
+    let mut warnings = Vec::new();
+    for warning in languages::telling_warnings(&with_plain_quotes) {
+        let defect = match warning.kind {
+            // In C, a missing return value does harm only if the caller uses it. A result that
+            // depends on the optimiser is the sign of that.
+            CompilerWarning::NoReturn if depends_on_optimiser => Defect::MissingReturn,
+            CompilerWarning::NoReturn => continue,
+            kind => Defect::Warning(kind),
+        };
+        let place = files.place_in(warning.place);
+        warnings.push(Finding::new(defect, place).with_detail(warning.text));
+    }
+    warnings
+}
+
+/// A wrong `scanf` or `printf` format explains a crash on its line better than "bad pointer" does.
+fn format_warning_behind<'a>(finding: &Finding, warnings: &'a [Finding]) -> Option<&'a Finding> {
+    if !matches!(finding.defect, Defect::NullPointer | Defect::StrayPointer) {
+        return None;
+    }
+    warnings.iter().find(|warning| {
+        let is_about_format =
+            warning.defect == MISSING_AMPERSAND || warning.defect == FORMAT_MISMATCH;
+        is_about_format && warning.place == finding.place
+    })
+}

@@ -1,0 +1,89 @@
+//! Finds the faulty lines of a program in a memory-safe language, such as Python, Java or Rust.
+//!
+//! Such a language checks its indices and references itself, so a stack trace shows most faults. A
+//! probe is a failed case on which the program is run again.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::checked::compiles;
+use super::exceptions::find_uncaught_exception;
+use super::finding::Findings;
+use super::probe::{Probe, SAMPLING_DELAY_VARIABLE};
+use super::stack_samples::find_busy_loop;
+use crate::execute::{Executable, Launch};
+use crate::program::Program;
+use crate::verdict::Verdict;
+
+/// Reruns the program on each probe. `finishes_some_case` is false if every case timed out.
+pub fn investigate(
+    graded: &Executable,
+    probes: &[Probe],
+    finishes_some_case: bool,
+) -> Result<Findings> {
+    let program = &graded.program;
+    let checks = program.language.support.checks();
+    let can_sample_stack = !checks.sampler.is_empty();
+    // Rust, for example, has compiler flags that turn an integer overflow into a panic.
+    let has_checking_flags = !checks.flags.is_empty();
+    let checked = Executable::new(Arc::new(program.with_checks(&checks)), &graded.executor);
+
+    let mut findings = Findings::default();
+    for probe in probes {
+        let has_crashed = has_crashed(program, probe);
+        if probe.hit_a_limit() && !has_crashed && can_sample_stack && compiles(&checked)? {
+            let stderr = stderr_with_stack_samples(&checked, &checks.sampler, probe)?;
+            if let Some(finding) = find_busy_loop(&stderr, program, probe, finishes_some_case) {
+                findings.add_public(finding);
+            }
+            continue;
+        }
+
+        let stderr = if has_checking_flags && !probe.hit_a_limit() && compiles(&checked)? {
+            stderr_with_backtrace(&checked, probe)?
+        } else if has_crashed {
+            probe.rerun(graded)?.stderr
+        } else {
+            continue;
+        };
+        if let Some(finding) = find_uncaught_exception(&stderr, program) {
+            findings.add(finding, probe.is_public);
+        }
+    }
+    Ok(findings)
+}
+
+/// A program may throw an exception and still get another verdict than a runtime error (RE).
+fn has_crashed(program: &Program, probe: &Probe) -> bool {
+    let outcome = probe.graded_outcome;
+    let message_parser = program.language.messages();
+    message_parser.has_uncaught_error(&outcome.stderr) || outcome.verdict == Verdict::Re
+}
+
+fn stderr_with_stack_samples(
+    checked: &Executable,
+    sampler_options: &[&str],
+    probe: &Probe,
+) -> Result<String> {
+    let delay_ms = probe.sampling_delay_ms();
+    let launch = Launch {
+        options: sampler_options
+            .iter()
+            .map(|&word| word.to_owned())
+            .collect(),
+        environment: vec![(SAMPLING_DELAY_VARIABLE, delay_ms.to_string())],
+        ..Launch::default()
+    };
+    let rerun = probe.rerun(&checked.launched(launch))?;
+    Ok(rerun.stderr)
+}
+
+fn stderr_with_backtrace(checked: &Executable, probe: &Probe) -> Result<String> {
+    let launch = Launch {
+        environment: vec![("RUST_BACKTRACE", "1".to_owned())],
+        ..Launch::default()
+    };
+    let rerun = probe.rerun(&checked.launched(launch))?;
+    Ok(rerun.stderr)
+}

@@ -1,0 +1,100 @@
+//! Finds out whether a C or C++ program's result depends on the compiler's optimiser. That is a
+//! sign of undefined behaviour, with which the program may well work on the student's machine.
+//!
+//! Three builds are compared on a probe, which is a case that the program failed. They are the
+//! graded build, the checked build with sanitizers, and a build without optimisation.
+
+use anyhow::Result;
+
+use super::checked::{CheckedRun, compiles};
+use super::finding::{Defect, Dependence, Findings};
+use super::probe::Probe;
+use super::valgrind;
+use crate::execute::Executable;
+use crate::grade::Outcome;
+use crate::verdict::Verdict;
+
+/// If the checked run differs from the graded run, finds the reason and records it in `findings`.
+pub fn check_optimiser(
+    unoptimised: &Executable,
+    probe: &Probe,
+    checked_run: &CheckedRun,
+    findings: &mut Findings,
+) -> Result<()> {
+    let is_already_explained = findings.dependence.is_some();
+    if is_already_explained || !suggests_optimiser(probe, checked_run) || !compiles(unoptimised)? {
+        return Ok(());
+    }
+    let unoptimised_outcome = probe.rerun(unoptimised)?.outcome;
+    let sanitizers_are_silent = checked_run.reports.is_empty();
+
+    // The true cause may be unset memory that only Valgrind sees, such as an object's members.
+    if sanitizers_are_silent
+        && let Some(error) = valgrind::first_error(unoptimised, probe)?
+        && error.defect == Defect::UnsetMemory
+    {
+        findings.dependence = Some(Dependence::UnsetMemory {
+            passes_with_zeros: false,
+        });
+        findings.add_public(error);
+        return Ok(());
+    }
+
+    let differs_without_optimiser = sanitizers_are_silent
+        && !probe.hit_a_limit()
+        && differs_repeatably(unoptimised, probe, &unoptimised_outcome)?;
+    let passes_without = passes_within_graded_limits(probe, &unoptimised_outcome);
+    if differs_without_optimiser || passes_without || reports_missing_return(checked_run) {
+        findings.dependence = Some(Dependence::Optimiser { passes_without });
+    }
+    Ok(())
+}
+
+/// Whether the checked run differs from the graded run in a way that the optimiser could explain.
+fn suggests_optimiser(probe: &Probe, checked_run: &CheckedRun) -> bool {
+    // An optimiser may turn a function that lacks a `return` into anything, even an endless loop.
+    if reports_missing_return(checked_run) {
+        return true;
+    }
+    let has_reports = !checked_run.reports.is_empty();
+    let has_other_result = !has_same_result(&checked_run.rerun.outcome, probe.graded_outcome);
+    if !probe.hit_a_limit() {
+        return has_reports || has_other_result;
+    }
+    // The checked run has wider limits, which alone may let it finish. So a difference counts only
+    // if the input is tiny and the checked run finished cleanly.
+    let finished_cleanly = !checked_run.was_stopped() && !has_reports;
+    has_other_result && probe.is_tiny() && finished_cleanly
+}
+
+/// Whether the unoptimised build differs from the graded build, and does the same on a second run.
+fn differs_repeatably(
+    unoptimised: &Executable,
+    probe: &Probe,
+    first_outcome: &Outcome,
+) -> Result<bool> {
+    if has_same_result(first_outcome, probe.graded_outcome) {
+        return Ok(false);
+    }
+    let second_outcome = probe.rerun(unoptimised)?.outcome;
+    Ok(has_same_result(first_outcome, &second_outcome))
+}
+
+/// A rerun has wider limits than the graded run, so its verdict alone is not enough.
+fn passes_within_graded_limits(probe: &Probe, outcome: &Outcome) -> bool {
+    let is_within_time = u128::from(outcome.cpu_ms) <= probe.limits.cpu.as_millis();
+    let is_within_memory = outcome.memory_kib <= probe.limits.memory / 1024;
+    let may_exceed_output_limit = probe.graded_outcome.verdict == Verdict::Ole;
+    outcome.verdict == Verdict::Ac && is_within_time && is_within_memory && !may_exceed_output_limit
+}
+
+fn reports_missing_return(run: &CheckedRun) -> bool {
+    run.reports
+        .iter()
+        .any(|report| report.defect == Defect::MissingReturn)
+}
+
+/// Whether two runs have the same verdict and the same output.
+fn has_same_result(first: &Outcome, second: &Outcome) -> bool {
+    first.verdict == second.verdict && first.fingerprint == second.fingerprint
+}

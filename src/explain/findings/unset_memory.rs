@@ -1,0 +1,77 @@
+//! Finds which uninitialised ("unset") memory a C or C++ program's result depends on.
+//!
+//! The program is run with garbage in one variable at a time, and zeros in all other unset memory.
+//! If the result changes, that variable is read before it is set.
+
+use anyhow::Result;
+
+use super::checked::{CheckedBuild, CheckedRun, FillableVariable, Filling};
+use super::finding::{Defect, Finding};
+use super::probe::Probe;
+use super::valgrind;
+use crate::execute::Executable;
+use crate::program::Place;
+
+/// Each variable that is tried costs one run.
+const MAX_VARIABLES_TRIED: usize = 60;
+const MAX_VARIABLES_REPORTED: usize = 2;
+
+pub struct UnsetMemorySearch<'a> {
+    /// The build in which unset memory can be filled.
+    pub checked: &'a CheckedBuild,
+    /// The build for Valgrind, which has no sanitizers.
+    pub unoptimised: &'a Executable,
+    /// The case on which the program is run.
+    pub probe: &'a Probe<'a>,
+    /// The run in which all unset memory held zeros.
+    pub zeros_run: &'a CheckedRun,
+    /// A byte that is known to change the result when all unset memory holds it.
+    pub garbage_byte: u8,
+}
+
+impl UnsetMemorySearch<'_> {
+    /// Finds the lines that read unset variables. If no variable matters, it tries the heap.
+    pub fn find_unset_reads(&self) -> Result<Vec<Finding>> {
+        let byte = self.garbage_byte;
+        let mut findings = Vec::new();
+        let variables = self.checked.variables.iter().take(MAX_VARIABLES_TRIED);
+        for (index, variable) in variables.enumerate() {
+            if self.changes_result(Filling::OneVariable { index, byte })? {
+                findings.push(unset_variable_finding(variable));
+            }
+            if findings.len() == MAX_VARIABLES_REPORTED {
+                break;
+            }
+        }
+
+        // Only Valgrind can tell which line reads unset memory on the heap.
+        if findings.is_empty()
+            && self.changes_result(Filling::Heap(byte))?
+            && let Some(error) = valgrind::first_error(self.unoptimised, self.probe)?
+        {
+            findings.push(error);
+        }
+        Ok(findings)
+    }
+
+    fn changes_result(&self, filling: Filling) -> Result<bool> {
+        let run = self.checked.run(self.probe, filling)?;
+        Ok(!run.behaves_like(self.zeros_run))
+    }
+}
+
+/// Places the finding where the variable is first read if that is known, or else at its
+/// declaration.
+fn unset_variable_finding(variable: &FillableVariable) -> Finding {
+    let declaration = &variable.declaration;
+    let defect = Defect::UnsetVariable {
+        name: declaration.name.clone(),
+        declared_on: declaration.line,
+        has_parts: declaration.has_parts,
+    };
+    let place = Place {
+        file: variable.file_name.clone(),
+        line: declaration.first_read.unwrap_or(declaration.line),
+    };
+    Finding::new(defect, Some(place))
+}

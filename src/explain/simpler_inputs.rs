@@ -1,0 +1,86 @@
+//! Proposes simpler versions of a failing input, for the search that shrinks it.
+//!
+//! An invocation is all that a program is given: standard input, arguments and files. A proposal
+//! may be invalid. Proposals are made lazily, since the search stops at the first that still fails.
+
+use crate::problem::shrinking::{stretches, without};
+use crate::problem::{Invocation, Problem};
+use crate::program::Program;
+use crate::text;
+
+pub struct SimplerInput {
+    pub input: Invocation,
+    /// Whether the input is made up afresh, so that it quotes nothing of the failing input.
+    pub is_new: bool,
+}
+
+/// Lists the proposals of the problem's shrinker, and then the results of removing lines.
+pub fn simpler_inputs<'a>(
+    original: &'a Invocation,
+    problem: &'a Problem,
+    program: &Program,
+) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
+    let mut proposals: Box<dyn Iterator<Item = SimplerInput>> = Box::new(std::iter::empty());
+    if let Some(shrinker) = &problem.shrinker {
+        let smaller_stdins = shrinker.smaller(&original.stdin);
+        proposals = Box::new(smaller_stdins.map(|smaller| SimplerInput {
+            input: with_stdin(original, smaller.input),
+            // The arguments and files are kept, so the input is new only if there are none.
+            is_new: smaller.is_new && original.is_plain(),
+        }));
+    }
+
+    // If each line of the input is a function call, any line can be left out.
+    let stdin_is_calls = program
+        .driver
+        .as_ref()
+        .is_some_and(|driver| driver.is_calls);
+    if stdin_is_calls {
+        proposals = Box::new(proposals.chain(with_fewer_stdin_lines(original)));
+    }
+
+    let with_shorter_files = (0..original.files.len())
+        .flat_map(|file_index| with_fewer_lines_in_file(original, file_index));
+    Box::new(proposals.chain(with_shorter_files))
+}
+
+fn with_fewer_stdin_lines(original: &Invocation) -> impl Iterator<Item = SimplerInput> {
+    shortened_texts(&original.stdin).map(|stdin| SimplerInput {
+        input: with_stdin(original, stdin),
+        is_new: false,
+    })
+}
+
+fn with_fewer_lines_in_file(
+    original: &Invocation,
+    file_index: usize,
+) -> impl Iterator<Item = SimplerInput> {
+    shortened_texts(&original.files[file_index].bytes).map(move |content| {
+        let mut input = original.clone();
+        input.files[file_index].bytes = content;
+        SimplerInput {
+            input,
+            is_new: false,
+        }
+    })
+}
+
+/// Lists the text with half of its lines removed, then a quarter, and so on down to single lines.
+/// Binary data has no lines, and gives an empty list.
+fn shortened_texts(content: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let lines: Vec<&[u8]> = if text::is_text(content) {
+        content.split_inclusive(|&byte| byte == b'\n').collect()
+    } else {
+        Vec::new()
+    };
+    stretches(lines.len())
+        .map(move |removed_range| without(&lines, removed_range).concat())
+        .filter(|shortened| !shortened.is_empty())
+}
+
+fn with_stdin(original: &Invocation, stdin: Vec<u8>) -> Invocation {
+    Invocation {
+        stdin,
+        ..original.clone()
+    }
+}
