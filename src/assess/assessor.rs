@@ -1,9 +1,14 @@
-//! Checks one program against the teacher's rules.
+//! Checks one program against the teacher's rules, such as "no loops" or "no memory leaks".
+//!
+//! A breach is a place where the program does not keep to a rule. A finding is a line at which a
+//! memory checker saw the program go wrong. A driver is the teacher's code that calls the program.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::rules::{Code, MEMORY_CONSTRUCTS, Offence, Rule, Unreadable};
+use super::rules::{BreachSite, MEMORY_CONSTRUCTS, Rule};
+use super::source_check::{ParsedProgram, SyntaxError};
+use super::symbols::is_name_character;
 use crate::explain::{Finding, memory_breach};
 use crate::grade::{Runs, Suite, Tester};
 use crate::languages::Defined;
@@ -11,50 +16,73 @@ use crate::marks::{Breach, share_left_after_penalties};
 use crate::program::Program;
 use crate::text;
 
-/// For each rule.
-const MOST_BREACHES: usize = 20;
+/// A longer list would not help the student.
+const MAX_BREACHES_PER_CHECK: usize = 20;
+const MAX_PRINTED_NAME_LENGTH: usize = 80;
 
 pub struct Assessor {
     rules: Vec<Rule>,
-    /// Every word in the cases, for a problem whose inputs are calls.
-    names_in_calls: BTreeSet<String>,
+    /// If each input is a list of calls, such as `add(1, 2)`, this has every word in the inputs.
+    /// Otherwise it is empty.
+    words_in_calls: BTreeSet<String>,
 }
 
-/// For each forbidden construct that only checked runs show: what they showed, or why we cannot tell.
+/// The results of running a program under a memory checker.
 #[derive(Default)]
-pub struct RunChecks(BTreeMap<&'static str, Result<Option<Finding>, String>>);
+pub struct RunChecks {
+    /// There is an entry for `@leak` and for `@memory-error` if a rule forbids that construct.
+    by_construct: BTreeMap<&'static str, MemoryCheck>,
+}
 
+enum MemoryCheck {
+    Passed,
+    Breached(Finding),
+    Impossible { cause: String },
+}
+
+/// How a program fares under the rules.
 #[derive(Clone, Default)]
 pub struct Assessment {
     pub breaches: Vec<Breach>,
-    /// What the checked runs showed.
+    /// The errors and leaks that the memory checker found.
     pub findings: Vec<Finding>,
     pub unchecked: Vec<UncheckedRule>,
-    /// What is forbidden and was not charged, since it may be there for another problem.
+    /// The forbidden imports that cost nothing, since they may be there for another problem.
     pub forgiven: Vec<String>,
 }
 
+/// A rule that could not be checked.
 #[derive(Clone)]
 pub struct UncheckedRule {
-    /// Which of the rules it is, from 1.
+    /// The rule's position in the settings, counted from 1.
     pub number: usize,
     pub cause: String,
-    /// Whether its penalty could change the mark, which is then not given.
+    /// Whether the rule's penalty could change the mark. If so, no mark is given.
     pub withholds_the_mark: bool,
+}
+
+/// One rule, as it applies to one program.
+struct AppliedRule<'a> {
+    rule: &'a Rule,
+    /// The rule's position in the settings, counted from 1.
+    number: usize,
+    /// Whether the rule has a penalty and the program has marks to lose.
+    can_cost_marks: bool,
 }
 
 impl Assessor {
     pub fn new(rules: Vec<Rule>, suite: &Suite, inputs_are_calls: bool) -> Self {
-        let mut names_in_calls = BTreeSet::new();
-        for case in suite.cases().filter(|_| inputs_are_calls) {
-            let calls = String::from_utf8_lossy(&case.input.stdin);
-            let words =
-                calls.split(|character: char| !character.is_alphanumeric() && character != '_');
-            names_in_calls.extend(words.map(str::to_owned));
+        let mut words_in_calls = BTreeSet::new();
+        if inputs_are_calls {
+            for case in suite.cases() {
+                let calls = String::from_utf8_lossy(&case.input.stdin);
+                let words = calls.split(|character| !is_name_character(character));
+                words_in_calls.extend(words.map(str::to_owned));
+            }
         }
         Self {
             rules,
-            names_in_calls,
+            words_in_calls,
         }
     }
 
@@ -62,163 +90,162 @@ impl Assessor {
         !self.rules.is_empty()
     }
 
-    /// The names by which the teacher's code enters a program. A whole program has none.
-    fn called_names<'a>(&'a self, program: &'a Program) -> &'a BTreeSet<String> {
-        match &program.driver {
-            Some(driver) if !driver.is_calls => &driver.mentions,
-            _ => &self.names_in_calls,
-        }
-    }
-
-    /// The functions and classes in the student's main file that the teacher's code asks for.
+    /// The functions and classes in the student's main file that the teacher's code calls.
     pub fn entry_points(&self, program: &Program) -> BTreeSet<String> {
-        let called = self.called_names(program);
-        if called.is_empty() {
+        let called_names = self.called_names(program);
+        if called_names.is_empty() {
             return BTreeSet::new();
         }
-        let main_file = program
-            .usage()
-            .into_iter()
-            .next()
-            .and_then(|file| file.usage)
-            .unwrap_or_default();
-        let offered = main_file
-            .definitions
-            .into_iter()
-            .filter(|defined| defined.within.is_none() && defined.kind != Defined::Variable);
-        offered
-            .map(|defined| defined.name)
-            .filter(|name| called.contains(name))
-            .collect()
-    }
+        let main_file = program.usage().into_iter().next();
+        let Some(usage) = main_file.and_then(|file| file.usage) else {
+            return BTreeSet::new();
+        };
 
-    /// Makes the checked runs that the rules need. Students with one program share them.
-    pub fn check_runs(&self, tester: &Tester, runs: &Runs) -> RunChecks {
-        let mut checks = RunChecks::default();
-        for construct in MEMORY_CONSTRUCTS {
-            if self.rules.iter().any(|rule| rule.forbids(construct)) {
-                let shown =
-                    memory_breach(construct, tester, runs).map_err(|error| format!("{error:#}"));
-                checks.0.insert(construct, shown);
+        let mut entry_points = BTreeSet::new();
+        for definition in usage.definitions {
+            let is_top_level = definition.within.is_none();
+            let is_callable = definition.kind != Defined::Variable;
+            if is_top_level && is_callable && called_names.contains(&definition.name) {
+                entry_points.insert(definition.name);
             }
         }
-        checks
+        entry_points
+    }
+
+    /// Runs the program under a memory checker, if a rule needs that. This is separate from
+    /// `assess`, so that students with identical programs can share the slow runs.
+    pub fn check_runs(&self, tester: &Tester, runs: &Runs) -> RunChecks {
+        let mut by_construct = BTreeMap::new();
+        for construct in MEMORY_CONSTRUCTS {
+            if !self.rules.iter().any(|rule| rule.forbids(construct)) {
+                continue;
+            }
+            let check = match memory_breach(construct, tester, runs) {
+                Ok(None) => MemoryCheck::Passed,
+                Ok(Some(finding)) => MemoryCheck::Breached(finding),
+                Err(error) => MemoryCheck::Impossible {
+                    cause: format!("{error:#}"),
+                },
+            };
+            by_construct.insert(construct, check);
+        }
+        RunChecks { by_construct }
     }
 
     pub fn assess(&self, program: &Program, runs: &Runs, checks: &RunChecks) -> Assessment {
-        let code = LazyCell::new(|| Code::of(program, self.called_names(program)));
+        // The program is parsed only once, and only if a rule is about its source code.
+        let parsed = LazyCell::new(|| ParsedProgram::parse(program, self.called_names(program)));
         let has_marks_to_lose = runs
             .outcomes
             .iter()
             .any(|outcome| outcome.verdict.has_right_content() || outcome.score.is_some());
+
         let mut assessment = Assessment::default();
-        for (number, rule) in (1..).zip(&self.rules) {
-            let mut results = Vec::new();
-            let about_source = rule.without(&MEMORY_CONSTRUCTS);
-            if !about_source.forbid.is_empty() || !about_source.require.is_empty() {
-                results.push(offences_in_source(
-                    &code,
-                    &about_source,
-                    self.called_names(program),
-                ));
-                let possible = code
-                    .as_ref()
-                    .ok()
-                    .and_then(|code| code.possible_offence(rule));
-                assessment.forgiven.extend(
-                    possible
-                        .filter(|_| rule.penalty > 0.0 && has_marks_to_lose)
-                        .map(|offence| offence.subject),
-                );
-            }
-            for (construct, shown) in checks
-                .0
-                .iter()
-                .filter(|(construct, _)| rule.forbids(construct))
-            {
-                assessment.findings.extend(shown.clone().ok().flatten());
-                results.push(
-                    shown
-                        .clone()
-                        .map(|found| offences_in_runs(construct, found, program)),
-                );
-            }
-            for result in results {
-                match result {
-                    Ok(offences) => assessment.add_breaches(number, rule, offences),
-                    Err(cause) => {
-                        let withholds_the_mark = rule.penalty > 0.0 && has_marks_to_lose;
-                        assessment.unchecked.push(UncheckedRule {
-                            number,
-                            cause,
-                            withholds_the_mark,
-                        });
-                    }
+        for (index, rule) in self.rules.iter().enumerate() {
+            let applied = AppliedRule {
+                rule,
+                number: index + 1,
+                can_cost_marks: rule.penalty > 0.0 && has_marks_to_lose,
+            };
+            if rule.is_about_source() {
+                match &*parsed {
+                    Ok(source) => assessment.check_source(&applied, source),
+                    Err(error) => assessment.add_unchecked(&applied, describe_syntax_error(error)),
                 }
             }
+            assessment.check_memory(&applied, checks, program);
         }
         assessment
+    }
+
+    /// The names that the teacher's code may call. There are none for a program that runs alone.
+    fn called_names<'a>(&'a self, program: &'a Program) -> &'a BTreeSet<String> {
+        match &program.driver {
+            Some(driver) if !driver.is_calls => &driver.mentions,
+            _ => &self.words_in_calls,
+        }
     }
 }
 
 impl Assessment {
-    /// The part of a mark that the penalties leave. `None` if one of them cannot be checked.
+    /// The share of the mark that the penalties leave, from 0 to 1. It is `None` if a rule that
+    /// could change the mark was not checked.
     pub fn part_left(&self) -> Option<f64> {
-        let is_withheld = self.unchecked.iter().any(|rule| rule.withholds_the_mark);
-        (!is_withheld).then(|| share_left_after_penalties(&self.breaches))
+        if self.unchecked.iter().any(|rule| rule.withholds_the_mark) {
+            return None;
+        }
+        Some(share_left_after_penalties(&self.breaches))
     }
 
-    fn add_breaches(&mut self, number: usize, rule: &Rule, offences: Vec<Offence>) {
-        for Offence {
-            subject,
-            file,
-            line,
-        } in offences.into_iter().take(MOST_BREACHES)
+    fn check_source(&mut self, applied: &AppliedRule, source: &ParsedProgram) {
+        match source.breaches_of(applied.rule) {
+            Ok(sites) => {
+                for site in sites.into_iter().take(MAX_BREACHES_PER_CHECK) {
+                    self.add_breach(applied, site);
+                }
+            }
+            Err(error) => self.add_unchecked(applied, describe_syntax_error(&error)),
+        }
+        if applied.can_cost_marks
+            && let Some(import_name) = source.forgiven_import(applied.rule)
         {
-            let message = rule.message.clone();
-            self.breaches.push(Breach {
-                rule: subject,
-                file,
-                line,
-                number,
-                penalty: rule.penalty,
-                message,
-            });
+            self.forgiven.push(import_name);
         }
     }
+
+    fn check_memory(&mut self, applied: &AppliedRule, checks: &RunChecks, program: &Program) {
+        for (construct, check) in &checks.by_construct {
+            if !applied.rule.forbids(construct) {
+                continue;
+            }
+            match check {
+                MemoryCheck::Passed => {}
+                MemoryCheck::Breached(finding) => {
+                    self.findings.push(finding.clone());
+                    self.add_breach(applied, memory_breach_site(construct, finding, program));
+                }
+                MemoryCheck::Impossible { cause } => self.add_unchecked(applied, cause.clone()),
+            }
+        }
+    }
+
+    fn add_breach(&mut self, applied: &AppliedRule, site: BreachSite) {
+        self.breaches.push(Breach {
+            rule: site.subject,
+            file: site.file,
+            line: site.line,
+            number: applied.number,
+            penalty: applied.rule.penalty,
+            message: applied.rule.message.clone(),
+        });
+    }
+
+    fn add_unchecked(&mut self, applied: &AppliedRule, cause: String) {
+        self.unchecked.push(UncheckedRule {
+            number: applied.number,
+            cause,
+            withholds_the_mark: applied.can_cost_marks,
+        });
+    }
 }
 
-fn offences_in_source(
-    code: &Result<Code, Unreadable>,
-    rule: &Rule,
-    called: &BTreeSet<String>,
-) -> Result<Vec<Offence>, String> {
-    let offences = code
-        .as_ref()
-        .map_err(Unreadable::clone)
-        .and_then(|code| code.offences(rule, called));
-    offences.map_err(|Unreadable(name)| {
-        format!(
-            "the syntax of {} cannot be read; mend it",
-            text::one_line(name, 80)
-        )
-    })
+fn describe_syntax_error(error: &SyntaxError) -> String {
+    let file_name = text::one_line(&error.file_name, MAX_PRINTED_NAME_LENGTH);
+    format!("the syntax of {file_name} cannot be read; mend it")
 }
 
-fn offences_in_runs(construct: &str, found: Option<Finding>, program: &Program) -> Vec<Offence> {
-    let Some(found) = found else {
-        return Vec::new();
-    };
-    let mut offence = Offence {
+/// Places the breach at the finding's line, or in the program's main file if that line is unknown.
+fn memory_breach_site(construct: &str, finding: &Finding, program: &Program) -> BreachSite {
+    let mut site = BreachSite {
         subject: construct.to_owned(),
         file: program.entry().to_owned(),
         line: None,
     };
-    if let Some(place) = &found.place
-        && let Some((file, _)) = program.quote(place)
+    if let Some(place) = &finding.place
+        && let Some((file_name, _line_text)) = program.quote(place)
     {
-        offence.file = file;
-        offence.line = Some(place.line);
+        site.file = file_name;
+        site.line = Some(place.line);
     }
-    vec![offence]
+    site
 }

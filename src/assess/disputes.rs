@@ -1,4 +1,6 @@
-//! Cases on which the class outvotes the stored answer.
+//! Finds the cases whose stored answer is probably wrong, by letting the class's programs vote.
+//!
+//! An answer is disputed if more programs agree on one other output than on the stored answer.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,68 +10,94 @@ use crate::results::{Doubt, DoubtKind, ProblemResult, Results};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// A wrong solution spoils many answers, and the first few show it.
-const MOST_FOR_A_ROW: usize = 3;
+/// A wrong solution of the teacher's spoils many answers, and the first few are enough to show it.
+const MAX_DISPUTES_PER_RESULT: usize = 3;
+/// A single program cannot dispute an answer.
+const MIN_AGREEING_PROGRAMS: usize = 2;
+const MAX_PRINTED_NAME_LENGTH: usize = 60;
 
-/// The ballot of each case, by its problem and its name.
-pub struct Votes<'a>(HashMap<(&'a str, &'a str), Ballot<'a>>);
+pub struct Votes<'a> {
+    by_case: HashMap<CaseId<'a>, Tally<'a>>,
+}
 
-/// The distinct programs that accept a stored answer, and those that agree on each other output.
+#[derive(PartialEq, Eq, Hash)]
+struct CaseId<'a> {
+    problem: &'a str,
+    name: &'a str,
+}
+
+/// Programs are identified by the hash of their code, so that copies get only one vote together.
+type Programs<'a> = HashSet<&'a str>;
+
+/// The votes on one case.
 #[derive(Default)]
-struct Ballot<'a> {
-    accepting: HashSet<&'a str>,
-    by_output: HashMap<&'a str, HashSet<&'a str>>,
+struct Tally<'a> {
+    for_stored_answer: Programs<'a>,
+    /// The programs that printed something else, by the hash of their output.
+    for_other_output: HashMap<&'a str, Programs<'a>>,
 }
 
 impl<'a> Votes<'a> {
-    pub fn of(results: &'a Results) -> Self {
-        let mut ballots: HashMap<(&str, &str), Ballot> = HashMap::new();
-        for result in results
-            .rows
-            .iter()
-            .flat_map(|row| &row.problems)
-            .filter(|result| is_a_witness(result))
-        {
-            let Some(program) = result.program.code_hash.as_deref() else {
-                continue;
-            };
-            for case in &result.cases {
-                let ballot = ballots
-                    .entry((result.label.as_str(), &case.name))
-                    .or_default();
-                if case.verdict.has_right_content() {
-                    ballot.accepting.insert(program);
-                } else if let Some(output) = &case.output_hash {
-                    ballot.by_output.entry(output).or_default().insert(program);
-                }
+    pub fn count(results: &'a Results) -> Self {
+        let mut votes = Self {
+            by_case: HashMap::new(),
+        };
+        for result in results.rows.iter().flat_map(|row| &row.problems) {
+            if may_vote(result) {
+                votes.add(result);
             }
         }
-        Self(ballots)
+        votes
     }
 
-    /// A doubt about each case that was lost to an answer which is probably wrong.
+    fn add(&mut self, result: &'a ProblemResult) {
+        let Some(code_hash) = &result.program.code_hash else {
+            return;
+        };
+        for case in &result.cases {
+            let case_id = CaseId {
+                problem: result.label.as_str(),
+                name: &case.name,
+            };
+            let tally = self.by_case.entry(case_id).or_default();
+            if case.verdict.has_right_content() {
+                tally.for_stored_answer.insert(code_hash);
+            } else if let Some(output_hash) = &case.output_hash {
+                let programs = tally.for_other_output.entry(output_hash).or_default();
+                programs.insert(code_hash);
+            }
+        }
+    }
+
+    /// Returns a doubt for the teacher about each case that a program lost to a disputed answer.
     pub fn disputed_answers(&self, result: &ProblemResult) -> Vec<Doubt> {
-        let wrong = result
+        result
             .cases
             .iter()
-            .filter(|case| case.verdict == Verdict::Wa);
-        wrong
-            .filter_map(|case| self.dispute(&result.label, case))
-            .take(MOST_FOR_A_ROW)
+            .filter(|case| case.verdict == Verdict::Wa)
+            .filter_map(|case| self.doubt_if_disputed(&result.label, case))
+            .take(MAX_DISPUTES_PER_RESULT)
             .collect()
     }
 
-    fn dispute(&self, problem: &ProblemLabel, case: &CaseResult) -> Option<Doubt> {
-        let ballot = self.0.get(&(problem.as_str(), &case.name))?;
-        let agreeing = ballot.by_output.get(case.output_hash.as_deref()?)?.len();
-        let accepting = ballot.accepting.len();
-        if agreeing < 2 || agreeing <= accepting {
+    fn doubt_if_disputed(&self, problem: &ProblemLabel, case: &CaseResult) -> Option<Doubt> {
+        let case_id = CaseId {
+            problem: problem.as_str(),
+            name: &case.name,
+        };
+        let tally = self.by_case.get(&case_id)?;
+        let output_hash = case.output_hash.as_deref()?;
+        let agreeing_count = tally.for_other_output.get(output_hash)?.len();
+        let accepting_count = tally.for_stored_answer.len();
+        if agreeing_count < MIN_AGREEING_PROGRAMS || agreeing_count <= accepting_count {
             return None;
         }
+
+        let case_name = text::one_line(&case.name, MAX_PRINTED_NAME_LENGTH);
         let message = format!(
-            "lost {} with an output on which {agreeing} different programs agree, while {accepting} accept the \
-             stored answer ({}). Check that answer, and the solution that gave it.",
-            text::one_line(&case.name, 60),
+            "lost {case_name} with an output on which {agreeing_count} different programs agree, \
+             while {accepting_count} accept the stored answer ({}). Check that answer, and the \
+             solution that gave it.",
             case.message
         );
         Some(Doubt {
@@ -79,7 +107,8 @@ impl<'a> Votes<'a> {
     }
 }
 
-/// A program has a say if it passes most cases and has no known mistake.
-fn is_a_witness(result: &ProblemResult) -> bool {
-    2 * result.count(Verdict::Ac) > result.total && result.explanation.mistakes.is_empty()
+/// A program may vote if it passes most cases and makes no known mistake.
+fn may_vote(result: &ProblemResult) -> bool {
+    let passes_most_cases = 2 * result.count(Verdict::Ac) > result.total;
+    passes_most_cases && result.explanation.mistakes.is_empty()
 }

@@ -1,41 +1,39 @@
-//! Why one submission's mark deserves a look. A plainly wrong program raises no doubt.
+//! Finds reasons why the teacher should look at one program's mark before publishing it.
+//!
+//! Each reason is a sign that the mark may be unfair. A plainly wrong program gives no reason.
 
 use std::collections::HashSet;
 
 use crate::compare::{self, EarlierNumber, Fitting};
 use crate::explain::Dependence;
 use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk};
-use crate::languages::Missing;
 use crate::program::Program;
 use crate::sandbox::Confinement;
 use crate::verdict::Verdict;
 
 pub enum DoubtReason {
-    /// With the comparisons that would accept every such output.
+    /// The program prints the right answers with other text, such as `Enter a number:`. The value
+    /// says which ways of comparing would accept all of its outputs.
     Prompts(Fitting),
-    /// `ending` passed over numbers that came from nowhere.
+    /// The program passed because only the end of its output is compared, but it printed
+    /// unexplained numbers before the answer.
     StrayNumbers,
+    /// The program lost a case only because of its exit code.
     ExitCode,
+    /// The program printed the right output a little after the time limit.
     NearLimit,
+    /// The sandbox refused the program something.
     Confinement,
+    /// The submission has several programs, and the wrong program may have been graded.
     ChosenFile(Risk),
-    /// A standard header that the student's compiler included for them.
+    /// The program forgot this standard header, which the student's compiler may not have needed.
     MissingInclude(String),
+    /// The program's result depends on unset memory or on the optimiser.
     UndefinedBehaviour(Dependence),
 }
 
-/// What a submission failed for want of. It matters when others lack the same.
-pub enum Lack {
-    Named(Missing, String),
-    /// No reference has shown that the driver for this language works.
-    WorkingDriver(String),
-    /// The language's own command fails, with this message.
-    WorkingCommand {
-        language: String,
-        message: String,
-    },
-}
-
+/// Finds the reasons that show in a program's build and runs. `choice` says how this program was
+/// chosen among the programs in the submission.
 pub fn doubt_reasons(
     program: &Program,
     status: &ProgramStatus,
@@ -43,154 +41,135 @@ pub fn doubt_reasons(
     confinement: &Confinement,
 ) -> Vec<DoubtReason> {
     let outcomes = status.outcomes();
-    let count = |hint| {
-        outcomes
-            .iter()
-            .filter(|outcome| outcome.hint == Some(hint))
-            .count()
-    };
-    // Prompts are printed on every case, so a program that passes one has none.
-    let passes_none = outcomes
-        .iter()
-        .all(|outcome| outcome.verdict != Verdict::Ac);
-    let mut found = Vec::new();
-    let inside = outcomes.iter().filter_map(|own| {
-        if let Some(Hint::AnswerInside(fit)) = own.hint {
-            Some(fit)
-        } else {
-            None
-        }
-    });
-    let inside: Vec<Fitting> = inside.collect();
-    if passes_none && 2 * inside.len() > outcomes.len() && !gives_another_cases_answer(status) {
-        let (ending, numbers) = (
-            inside.iter().all(|own| own.ending),
-            inside.iter().all(|own| own.numbers),
-        );
-        found.push(DoubtReason::Prompts(Fitting { ending, numbers }));
+    let mut reasons = Vec::new();
+    if let Some(comparisons) = comparisons_that_forgive_prompts(status) {
+        reasons.push(DoubtReason::Prompts(comparisons));
     }
     if has_stray_numbers(outcomes) {
-        found.push(DoubtReason::StrayNumbers);
+        reasons.push(DoubtReason::StrayNumbers);
     }
-    if count(Hint::OnlyExitCode) > 0 {
-        found.push(DoubtReason::ExitCode);
+    if has_hint(outcomes, Hint::OnlyExitCode) {
+        reasons.push(DoubtReason::ExitCode);
     }
-    if count(Hint::NearLimit) > 0 {
-        found.push(DoubtReason::NearLimit);
+    if has_hint(outcomes, Hint::NearLimit) {
+        reasons.push(DoubtReason::NearLimit);
     }
-    if count(Hint::Refused) > 0 || was_refused_silently(program, status, confinement) {
-        found.push(DoubtReason::Confinement);
+    if has_hint(outcomes, Hint::Refused) || may_have_been_refused(program, status, confinement) {
+        reasons.push(DoubtReason::Confinement);
     }
-    found.extend(choice.risk.clone().map(DoubtReason::ChosenFile));
-    if let ProgramStatus::Rejected(message) = status {
-        found.extend(
-            program
-                .language
-                .messages()
-                .forgotten_header(message)
-                .map(DoubtReason::MissingInclude),
-        );
+    if let Some(risk) = &choice.risk {
+        reasons.push(DoubtReason::ChosenFile(risk.clone()));
     }
-    found
+    if let ProgramStatus::Rejected(compiler_message) = status {
+        let message_parser = program.language.messages();
+        if let Some(header) = message_parser.forgotten_header(compiler_message) {
+            reasons.push(DoubtReason::MissingInclude(header));
+        }
+    }
+    reasons
 }
 
-/// `not prime` for `prime` is a wrong answer, and no prompt.
-fn gives_another_cases_answer(status: &ProgramStatus) -> bool {
+fn has_hint(outcomes: &[Outcome], hint: Hint) -> bool {
+    outcomes.iter().any(|outcome| outcome.hint == Some(hint))
+}
+
+/// Says which ways of comparing would accept the program's outputs, if it seems to print prompts.
+/// Returns `None` if it does not seem to print any.
+fn comparisons_that_forgive_prompts(status: &ProgramStatus) -> Option<Fitting> {
+    let outcomes = status.outcomes();
+    // Prompts are printed on every case, so a program that passes a case prints none.
+    if outcomes.iter().any(is_accepted) {
+        return None;
+    }
+
+    let mut count_with_answer_inside = 0;
+    let mut accepts_all = Fitting {
+        ending: true,
+        numbers: true,
+    };
+    for outcome in outcomes {
+        if let Some(Hint::AnswerInside(accepts_this)) = outcome.hint {
+            count_with_answer_inside += 1;
+            accepts_all.ending &= accepts_this.ending;
+            accepts_all.numbers &= accepts_this.numbers;
+        }
+    }
+
+    let most_outputs_contain_the_answer = 2 * count_with_answer_inside > outcomes.len();
+    if !most_outputs_contain_the_answer || prints_answer_of_another_case(status) {
+        return None;
+    }
+    Some(accepts_all)
+}
+
+/// The output `not prime` contains the answer `prime`, but `not` is no prompt. Such a wrong answer
+/// is recognised by being the right answer to another case.
+fn prints_answer_of_another_case(status: &ProgramStatus) -> bool {
     let ProgramStatus::Ran(runs) = status else {
         return false;
     };
-    let answers: HashSet<u64> = runs
+    let answer_fingerprints: HashSet<u64> = runs
         .suite
         .cases()
         .map(|case| compare::fingerprint(&case.expected.stdout))
         .collect();
     runs.outcomes
         .iter()
-        .any(|own| own.hint.is_some() && answers.contains(&own.fingerprint))
+        .any(|outcome| outcome.hint.is_some() && answer_fingerprints.contains(&outcome.fingerprint))
 }
 
+/// Whether an accepted output has a number before the answer that is neither from the input nor
+/// part of a prompt. A number counts as part of a prompt if every accepted output has it.
 fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
-    let passed = || outcomes.iter().filter(|own| own.verdict == Verdict::Ac);
-    let is_in_a_prompt = |number: &EarlierNumber| {
-        passed().all(|own| {
-            own.earlier_numbers
-                .iter()
-                .any(|other| other.text == number.text)
-        })
-    };
-    passed()
-        .flat_map(|own| &own.earlier_numbers)
-        .any(|number| !number.is_in_input && !is_in_a_prompt(number))
+    let accepted: Vec<&Outcome> = outcomes
+        .iter()
+        .filter(|outcome| is_accepted(outcome))
+        .collect();
+    accepted
+        .iter()
+        .flat_map(|outcome| &outcome.earlier_numbers)
+        .any(|number| !number.is_in_input && !is_in_every_output(number, &accepted))
 }
 
-/// A compiler's refusal is in its message. C's `tmpfile` just gives null.
-fn was_refused_silently(
+fn is_in_every_output(number: &EarlierNumber, outcomes: &[&Outcome]) -> bool {
+    outcomes.iter().all(|outcome| {
+        let printed_numbers = &outcome.earlier_numbers;
+        printed_numbers
+            .iter()
+            .any(|printed| printed.text == number.text)
+    })
+}
+
+fn is_accepted(outcome: &Outcome) -> bool {
+    outcome.verdict == Verdict::Ac
+}
+
+/// Looks for signs that the sandbox refused something, where no run reported a refusal.
+fn may_have_been_refused(
     program: &Program,
     status: &ProgramStatus,
     confinement: &Confinement,
 ) -> bool {
-    let uses_tmp = |program: &Program| {
-        let has = |source: &[u8], word| memchr::memmem::find(source, word).is_some();
-        program
-            .sources()
-            .any(|(_, source)| has(&source, b"tmpfile") || has(&source, b"/tmp/"))
-    };
     match status {
-        ProgramStatus::Rejected(message) => message
+        ProgramStatus::Rejected(compiler_message) => compiler_message
             .lines()
             .any(|line| line.ends_with(": Permission denied")),
+        // If `/tmp` is closed, C's `tmpfile` returns a null pointer and prints no message.
         ProgramStatus::Ran(runs) => {
             confinement.closes_tmp()
                 && runs.outcomes.iter().any(Outcome::has_failed)
-                && uses_tmp(program)
+                && uses_temporary_files(program)
         }
         _ => false,
     }
 }
 
-pub fn lack(program: &Program, status: &ProgramStatus) -> Option<Lack> {
-    let said = match status {
-        ProgramStatus::Rejected(message) => message,
-        ProgramStatus::Ran(runs) => {
-            &runs
-                .outcomes
-                .iter()
-                .find(|outcome| outcome.verdict == Verdict::Re)?
-                .stderr
-        }
-        _ => return None,
-    };
-    if let Some((kind, name)) = program.language.messages().missing(said) {
-        return Some(Lack::Named(kind, name));
-    }
-    let is_in_driver = match status {
-        ProgramStatus::Rejected(_) => said
-            .lines()
-            .find(|line| line.contains(&program.main) || line.contains("error")),
-        _ => said
-            .lines()
-            .rfind(|line| line.trim_start().starts_with("File ")),
-    };
-    if program.driver.as_ref().is_some_and(|own| !own.is_proven)
-        && status
-            .outcomes()
-            .iter()
-            .all(|own| own.verdict == Verdict::Re)
-        && is_in_driver.is_some_and(|line| line.contains(crate::text::base_name(&program.main)))
-    {
-        return Some(Lack::WorkingDriver(program.language.name.clone()));
-    }
-    // No known program vouches for a language that the teacher added.
-    let language = &program.language;
-    let never_started = status
-        .outcomes()
-        .iter()
-        .all(|own| own.verdict == Verdict::Re && !own.read_input);
-    let is_unproven =
-        language.support.known_program().is_none() && !language.commands.extensions.is_empty();
-    let message = said.lines().next().unwrap_or_default().to_owned();
-    (is_unproven && never_started).then(|| Lack::WorkingCommand {
-        language: language.name.clone(),
-        message,
-    })
+fn uses_temporary_files(program: &Program) -> bool {
+    program
+        .sources()
+        .any(|(_file, source)| contains(&source, b"tmpfile") || contains(&source, b"/tmp/"))
+}
+
+fn contains(source: &[u8], word: &[u8]) -> bool {
+    memchr::memmem::find(source, word).is_some()
 }

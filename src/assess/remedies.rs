@@ -1,70 +1,73 @@
-//! The doubts of one run in words, each with its remedy.
+//! Puts each reason to doubt a mark into words for the teacher, with the setting that remedies it.
+//!
+//! A message is shown after the ids of the students that it is about, so it starts with a verb.
 
-use super::doubt_reasons::{DoubtReason, Lack};
+use super::doubt_reasons::DoubtReason;
 use crate::compare::Fitting;
 use crate::explain::Dependence;
 use crate::grade::Risk;
-use crate::languages::Missing;
 use crate::program::MOST_CANDIDATES;
 use crate::results::{Doubt, DoubtKind};
 use crate::text;
 
-pub fn doubt_of(doubt_reason: &DoubtReason, entry: &str) -> Doubt {
-    let (kind, message) = match doubt_reason {
-        DoubtReason::Prompts(fitting) => {
-            let setting = match fitting {
-                Fitting { ending: true, .. } => "`compare = \"ending\"`",
-                Fitting { numbers: true, .. } => "`compare = \"numbers\"`",
-                _ => "A pattern in `extract`",
-            };
-            (DoubtKind::Prompts, format!("printed the answer with other text around it, such as prompts. {setting} allows that."))
+const MAX_PRINTED_NAME_LENGTH: usize = 80;
+
+const STRAY_NUMBERS_MESSAGE: &str = "\
+    passed with numbers before the answer that are neither the input's nor a prompt's. \
+    `compare = \"numbers\"` or `extract` is stricter.";
+const EXIT_CODE_MESSAGE: &str = "\
+    printed the right output, and lost the case to the exit code alone. \
+    `exit-code = \"any\"` forgives that.";
+const NEAR_LIMIT_MESSAGE: &str = "\
+    lost a case to the time limit, where half as much time again would have done. \
+    --time-limit gives more.";
+const CONFINEMENT_MESSAGE: &str = "\
+    failed after the confinement refused something. `read` under [languages] opens a folder of \
+    yours; if the source is harmless, --only with --sandbox off allows anything.";
+
+/// Describes a reason for doubt. `graded_file` is the main file of the program that was graded.
+pub fn doubt_of(reason: &DoubtReason, graded_file: &str) -> Doubt {
+    let (kind, message) = match reason {
+        DoubtReason::Prompts(comparisons) => (DoubtKind::Prompts, prompts_message(*comparisons)),
+        DoubtReason::StrayNumbers => (DoubtKind::Prompts, STRAY_NUMBERS_MESSAGE.to_owned()),
+        DoubtReason::ExitCode => (DoubtKind::ExitCode, EXIT_CODE_MESSAGE.to_owned()),
+        DoubtReason::NearLimit => (DoubtKind::NearLimit, NEAR_LIMIT_MESSAGE.to_owned()),
+        DoubtReason::Confinement => (DoubtKind::Confinement, CONFINEMENT_MESSAGE.to_owned()),
+        DoubtReason::MissingInclude(header) => {
+            (DoubtKind::MissingInclude, missing_include_message(header))
         }
-        DoubtReason::StrayNumbers => (
-            DoubtKind::Prompts,
-            "passed with numbers before the answer that are neither the input's nor a prompt's. `compare = \"numbers\"` \
-             or `extract` is stricter."
-                .to_owned(),
+        DoubtReason::UndefinedBehaviour(dependence) => (
+            DoubtKind::UndefinedBehaviour,
+            undefined_behaviour_message(*dependence),
         ),
-        DoubtReason::ExitCode => (
-            DoubtKind::ExitCode,
-            "printed the right output, and lost the case to the exit code alone. `exit-code = \"any\"` forgives that."
-                .to_owned(),
+        DoubtReason::ChosenFile(risk) => (
+            DoubtKind::ChosenFile,
+            chosen_file_message(graded_file, risk),
         ),
-        DoubtReason::NearLimit => (
-            DoubtKind::NearLimit,
-            "lost a case to the time limit, where half as much time again would have done. --time-limit gives more."
-                .to_owned(),
-        ),
-        DoubtReason::Confinement => (
-            DoubtKind::Confinement,
-            "failed after the confinement refused something. `read` under [languages] opens a folder of yours; \
-             if the source is harmless, --only with --sandbox off allows anything."
-                .to_owned(),
-        ),
-        DoubtReason::MissingInclude(header) => (
-            DoubtKind::MissingInclude,
-            format!(
-                "did not include <{header}>, which some compilers do not need. `flags = \"-include {header}\"` under \
-                 [languages.cpp] forgives that."
-            ),
-        ),
-        DoubtReason::UndefinedBehaviour(dependence) => (DoubtKind::UndefinedBehaviour, dependence_text(*dependence)),
-        DoubtReason::ChosenFile(risk) => {
-            let shown = |name: &str| text::one_line(name, 80);
-            let risk = match risk {
-                Risk::RivalDidBetter(name) => format!("{} does better", shown(name)),
-                Risk::RivalDidNotCompile(name) => format!("{} does not compile", shown(name)),
-                Risk::RivalCannotRun(name) => format!("{} cannot be run here", shown(name)),
-                Risk::TooManyToTry => format!("only {MOST_CANDIDATES} of the programs were tried"),
-            };
-            (DoubtKind::ChosenFile, format!("had {} graded, and {risk}. [entries] names the file that counts.", shown(entry)))
-        }
     };
     Doubt { kind, message }
 }
 
-fn dependence_text(dependence: Dependence) -> String {
-    let (what, flag, does_forgive) = match dependence {
+fn prompts_message(accepting_comparisons: Fitting) -> String {
+    let setting = if accepting_comparisons.ending {
+        "`compare = \"ending\"`"
+    } else if accepting_comparisons.numbers {
+        "`compare = \"numbers\"`"
+    } else {
+        "A pattern in `extract`"
+    };
+    format!("printed the answer with other text around it, such as prompts. {setting} allows that.")
+}
+
+fn missing_include_message(header: &str) -> String {
+    format!(
+        "did not include <{header}>, which some compilers do not need. \
+         `flags = \"-include {header}\"` under [languages.cpp] forgives that."
+    )
+}
+
+fn undefined_behaviour_message(dependence: Dependence) -> String {
+    let (cause, compiler_flag, passes_with_flag) = match dependence {
         Dependence::UnsetMemory { passes_with_zeros } => (
             "memory that was never set",
             "-ftrivial-auto-var-init=zero",
@@ -72,29 +75,31 @@ fn dependence_text(dependence: Dependence) -> String {
         ),
         Dependence::Optimiser { passes_without } => ("the optimiser", "-O0", passes_without),
     };
-    let effect = if does_forgive {
+    let effect = if passes_with_flag {
         "forgives that"
     } else {
         "often forgives that, but did not pass the case that was tried"
     };
     format!(
-        "gave a result that depends on {what}, and may differ on the student's machine. `flags = \"{flag}\"` under [languages] {effect}."
+        "gave a result that depends on {cause}, and may differ on the student's machine. \
+         `flags = \"{compiler_flag}\"` under [languages] {effect}."
     )
 }
 
-pub fn lack_text(lack: &Lack) -> String {
-    let shown = |name: &str| text::one_line(name, 120);
-    match lack {
-        Lack::Named(Missing::Header, name) => format!("the header {}", shown(name)),
-        Lack::Named(Missing::Module, name) => format!("the module {}", shown(name)),
-        Lack::Named(Missing::File, name) => format!("the file {}", shown(name)),
-        Lack::Named(Missing::Tool, name) => format!("the tool {}", shown(name)),
-        Lack::WorkingDriver(language) => format!("a driver in {language} that is known to work"),
-        Lack::WorkingCommand { language, message } => {
-            format!(
-                "a working command under [languages.{language}] ({})",
-                shown(message)
-            )
-        }
-    }
+/// A rival is another program in the same submission, which could have been graded instead.
+fn chosen_file_message(graded_file: &str, risk: &Risk) -> String {
+    let risk_text = match risk {
+        Risk::RivalDidBetter(rival) => format!("{} does better", printable_name(rival)),
+        Risk::RivalDidNotCompile(rival) => format!("{} does not compile", printable_name(rival)),
+        Risk::RivalCannotRun(rival) => format!("{} cannot be run here", printable_name(rival)),
+        Risk::TooManyToTry => format!("only {MOST_CANDIDATES} of the programs were tried"),
+    };
+    format!(
+        "had {} graded, and {risk_text}. [entries] names the file that counts.",
+        printable_name(graded_file)
+    )
+}
+
+fn printable_name(file_name: &str) -> String {
+    text::one_line(file_name, MAX_PRINTED_NAME_LENGTH)
 }

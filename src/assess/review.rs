@@ -1,60 +1,81 @@
-//! The doubts that depend on the marks or on the rest of the class, and so are renewed with the marks.
+//! Computes the marks of a class, and adds the doubts about them. A doubt is a reason for the
+//! teacher to look at a mark before publishing it.
+//!
+//! Some doubts are stored with the results. The doubts in this file depend on the marks or on the
+//! rest of the class, so they are found again each time.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::disputes::Votes;
 use crate::marks::Mark;
-use crate::results::{Doubt, DoubtKind, Marked, MarkedProblem, Results};
+use crate::results::{Doubt, DoubtKind, Marked, MarkedProblem, ProblemResult, Results};
 use crate::text;
 use crate::verdict::Verdict;
 
-const SPACING: &str = "lost marks to spacing or letter case alone (PE). --pe-credit 1 forgives that, and a fraction forgives part.";
-const EDITION: &str = "lost marks for solving ANOTHER EDITION of the problem. --any-edition marks each in the edition that it was written for.";
-const OVERRIDE: &str = "kept your own mark, though the computed one has changed since you gave it. `report --overrides` confirms or replaces it.";
+const SPACING_MESSAGE: &str = "\
+    lost marks to spacing or letter case alone (PE). \
+    --pe-credit 1 forgives that, and a fraction forgives part.";
+const EDITION_MESSAGE: &str = "\
+    lost marks for solving ANOTHER EDITION of the problem. \
+    --any-edition marks each in the edition that it was written for.";
+const OUTDATED_OVERRIDE_MESSAGE: &str = "\
+    kept your own mark, though the computed one has changed since you gave it. \
+    `report --overrides` confirms or replaces it.";
 
-/// The results with their marks and all their doubts.
+/// Returns the results with their marks and all their doubts.
 pub fn review(results: &Results) -> Marked<'_> {
-    let class = ClassEvidence::of(results);
+    let evidence = ClassEvidence::gather(results);
     let mut marked = Marked::without_doubts(results);
     for row in &mut marked.rows {
         for problem in &mut row.problems {
-            problem.doubts = problem.facts.doubts.clone();
-            problem.doubts.extend(outdated_override(&problem.mark));
-            if problem
-                .mark
-                .computed
-                .is_some_and(|computed| computed < problem.mark.highest)
-            {
-                problem
-                    .doubts
-                    .extend(class.doubts_about_lost_marks(problem));
-            }
-            let opening = problem.terms.label.between("(on ", ") ");
+            problem.doubts = doubts_about_problem(problem, &evidence);
+
+            // The student's row repeats these doubts. With several problems, a prefix such as
+            // `(on ex1) ` says which problem is meant.
+            let prefix = problem.terms.label.between("(on ", ") ");
             for doubt in problem.open_doubts() {
                 row.doubts.push(Doubt {
                     kind: doubt.kind,
-                    message: format!("{opening}{}", doubt.message),
+                    message: format!("{prefix}{}", doubt.message),
                 });
             }
         }
-        row.doubts.extend(outdated_override(&row.mark));
+        if let Some(doubt) = doubt_about_override(&row.mark) {
+            row.doubts.push(doubt);
+        }
     }
     marked
 }
 
-fn outdated_override(mark: &Mark) -> Option<Doubt> {
-    let first_out_of = mark
-        .decision
-        .as_ref()
-        .and_then(|decision| decision.first_out_of);
-    let message = match first_out_of {
-        Some(first) => format!(
-            "got your own numbers out of {}, and they were first given out of {}. `report --overrides` confirms or replaces them.",
+fn doubts_about_problem(problem: &MarkedProblem, evidence: &ClassEvidence) -> Vec<Doubt> {
+    let mark = &problem.mark;
+    let mut doubts = problem.facts.doubts.clone();
+    if let Some(doubt) = doubt_about_override(mark) {
+        doubts.push(doubt);
+    }
+    let has_lost_marks = mark.computed.is_some_and(|score| score < mark.highest);
+    if has_lost_marks {
+        doubts.extend(evidence.doubts_about_lost_marks(problem.facts));
+    }
+    doubts
+}
+
+/// Returns a doubt if the teacher's override was given out of another highest mark, or if the
+/// computed mark has changed since the override was given.
+fn doubt_about_override(mark: &Mark) -> Option<Doubt> {
+    let message = if let Some(teacher_override) = &mark.decision
+        && let Some(earlier_highest) = teacher_override.first_out_of
+    {
+        format!(
+            "got your own numbers out of {}, and they were first given out of {}. \
+             `report --overrides` confirms or replaces them.",
             text::number(mark.highest),
-            text::number(first)
-        ),
-        None if mark.has_outdated_score() => OVERRIDE.to_owned(),
-        None => return None,
+            text::number(earlier_highest)
+        )
+    } else if mark.has_outdated_score() {
+        OUTDATED_OVERRIDE_MESSAGE.to_owned()
+    } else {
+        return None;
     };
     Some(Doubt {
         kind: DoubtKind::Override,
@@ -62,56 +83,54 @@ fn outdated_override(mark: &Mark) -> Option<Doubt> {
     })
 }
 
-/// What the class as a whole shows.
+/// What the results of the whole class show.
 struct ClassEvidence<'a> {
+    /// How many programs agree with each case's stored answer, and with each other output.
     votes: Votes<'a>,
-    /// The ids of the students who failed for want of each header, module or file.
-    lacking: HashMap<&'a str, BTreeSet<&'a str>>,
+    /// For each missing header, module or file, the ids of the students who failed for lack of it.
+    students_by_lack: HashMap<&'a str, BTreeSet<&'a str>>,
 }
 
 impl<'a> ClassEvidence<'a> {
-    fn of(results: &'a Results) -> Self {
-        let mut lacking: HashMap<&str, BTreeSet<&str>> = HashMap::new();
+    fn gather(results: &'a Results) -> Self {
+        let mut students_by_lack: HashMap<&str, BTreeSet<&str>> = HashMap::new();
         for row in &results.rows {
-            for lack in row
-                .problems
-                .iter()
-                .filter_map(|result| result.lacks.as_deref())
-            {
-                lacking.entry(lack).or_default().insert(&row.owner.id);
+            for result in &row.problems {
+                if let Some(lack) = &result.lacks {
+                    let students = students_by_lack.entry(lack).or_default();
+                    students.insert(&row.owner.id);
+                }
             }
         }
         Self {
-            votes: Votes::of(results),
-            lacking,
+            votes: Votes::count(results),
+            students_by_lack,
         }
     }
 
-    fn doubts_about_lost_marks(&self, problem: &MarkedProblem) -> Vec<Doubt> {
-        let result = problem.facts;
+    fn doubts_about_lost_marks(&self, result: &ProblemResult) -> Vec<Doubt> {
         let mut doubts = self.votes.disputed_answers(result);
-        if result.count(Verdict::Pe) > 0
-            && result
-                .cases
-                .iter()
-                .all(|case| case.verdict.has_right_content())
-        {
+        if fails_only_on_spacing(result) {
             doubts.push(Doubt {
                 kind: DoubtKind::Spacing,
-                message: SPACING.to_owned(),
+                message: SPACING_MESSAGE.to_owned(),
             });
         }
-        if result.explanation.written_for.is_some() {
+
+        let solves_another_edition = result.explanation.written_for.is_some();
+        if solves_another_edition {
             doubts.push(Doubt {
                 kind: DoubtKind::Edition,
-                message: EDITION.to_owned(),
+                message: EDITION_MESSAGE.to_owned(),
             });
         }
+
         if let Some(lack) = result.lacks.as_deref()
-            && self.lacking[lack].len() > 1
+            && self.students_by_lack[lack].len() > 1
         {
             let message = format!(
-                "failed for lack of {lack}. If the course provides it, make it available and grade again."
+                "failed for lack of {lack}. If the course provides it, make it available and grade \
+                 again."
             );
             doubts.push(Doubt {
                 kind: DoubtKind::SharedCause,
@@ -122,43 +141,53 @@ impl<'a> ClassEvidence<'a> {
     }
 }
 
+/// A presentation error (PE) is an output that is wrong only in spacing or letter case.
+fn fails_only_on_spacing(result: &ProblemResult) -> bool {
+    let all_content_is_right = result
+        .cases
+        .iter()
+        .all(|case| case.verdict.has_right_content());
+    all_content_is_right && result.count(Verdict::Pe) > 0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::results::examples::graded;
 
-    fn kinds(results: &Results) -> Vec<String> {
-        let rows = review(results).rows;
-        rows.iter()
-            .map(|row| {
-                row.doubts
-                    .iter()
-                    .map(|doubt| doubt.kind.to_string())
-                    .collect()
-            })
-            .collect()
+    /// The kinds of the doubts in each row, as one string for each row.
+    fn doubt_kinds(results: &Results) -> Vec<String> {
+        let mut kinds_by_row = Vec::new();
+        for row in review(results).rows {
+            let kinds = row.doubts.iter().map(|doubt| doubt.kind.to_string());
+            kinds_by_row.push(kinds.collect());
+        }
+        kinds_by_row
     }
 
     #[test]
-    fn a_lack_is_a_doubt_only_when_it_is_shared_and_spacing_only_while_it_costs_marks() {
-        let mut results = graded(&[
-            "s01 RE RE",
-            "s02 RE RE",
-            "s03 RE RE",
-            "s04 PE AC",
-            "s05 PE WA",
-        ]);
-        for (row, lack) in results.rows.iter_mut().zip(["a", "a", "b"]) {
+    fn a_lack_is_a_doubt_only_if_students_share_it() {
+        let mut results = graded(&["s01 RE RE", "s02 RE RE", "s03 RE RE"]);
+        for (row, lack) in results.rows.iter_mut().zip(["numpy", "numpy", "scipy"]) {
             row.problems[0].lacks = Some(lack.to_owned());
         }
-        assert_eq!(
-            kinds(&results),
-            ["shared-cause", "shared-cause", "", "spacing", ""]
-        );
+        assert_eq!(doubt_kinds(&results), ["shared-cause", "shared-cause", ""]);
+
+        // Full credit for spacing has no bearing on this doubt.
         results.terms.problems[0].weighting.pe_credit = 1.0;
-        assert_eq!(
-            kinds(&results),
-            ["shared-cause", "shared-cause", "", "", ""]
-        );
+        assert_eq!(doubt_kinds(&results), ["shared-cause", "shared-cause", ""]);
+    }
+
+    #[test]
+    fn spacing_is_a_doubt_only_if_nothing_else_is_wrong() {
+        let results = graded(&["s01 PE AC", "s02 PE WA"]);
+        assert_eq!(doubt_kinds(&results), ["spacing", ""]);
+    }
+
+    #[test]
+    fn spacing_is_no_doubt_if_it_costs_no_marks() {
+        let mut results = graded(&["s01 PE AC", "s02 PE WA"]);
+        results.terms.problems[0].weighting.pe_credit = 1.0;
+        assert_eq!(doubt_kinds(&results), ["", ""]);
     }
 }

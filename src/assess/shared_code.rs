@@ -1,212 +1,250 @@
-//! The part of a shared file that one problem uses. The rest is other problems' code, which its rules leave alone.
+//! Finds the part of a shared file that one problem's program needs.
+//!
+//! A student may keep the code for several problems in one file. A rule for one problem, such as
+//! "do not use `sum`", must not punish the code that is there for another problem.
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::call_graph::is_called_implicitly;
+use super::symbols::{ParsedFile, enclosing_functions};
 use crate::languages::{Defined, Definition, Statement, Usage, Use};
 
-/// The language calls these on an object without the student's code naming them.
-const IMPLICIT_METHODS: &[&str] = &[
-    "run",
-    "compare",
-    "compareTo",
-    "equals",
-    "toString",
-    "fmt",
-    "next",
-    "drop",
-];
-
-pub struct CodeFile {
+/// An import in a shared file that does not list the names it brings in, such as `#include` or
+/// `import *`. Nothing shows which problem's code needs such an import.
+pub struct WildcardImport {
+    /// The name of the header or module.
     pub name: String,
-    pub usage: Usage,
-    pub is_shared: bool,
 }
 
-pub fn is_called_implicitly(name: &str) -> bool {
-    IMPLICIT_METHODS.contains(&name) || name.starts_with("__") || name.starts_with("operator")
-}
-
-/// A name in an import of a shared file, such as a header's. Nothing tells which problem's code needs it.
-pub struct OpenImport {
-    pub file: String,
-    pub used: Use,
-}
-
-/// Drops from the shared files every use that neither the other files nor the `called` names lead to.
+/// Removes from the shared files every use of a name that this program does not lead to. The search
+/// starts from the program's other files, and from the names that the teacher's code calls.
 ///
-/// Returns the dropped ones that may be needed all the same.
-pub fn keep_what_is_needed(files: &mut [CodeFile], called: &BTreeSet<String>) -> Vec<OpenImport> {
-    let mut needed_names: HashSet<String> = called.iter().cloned().collect();
-    // A driver's `main` is its own.
-    needed_names.remove("main");
-    for file in files.iter().filter(|file| !file.is_shared) {
-        let from_outside = file
-            .usage
-            .uses
-            .iter()
-            .filter(|used| !is_bound_in(&file.usage, used));
-        needed_names.extend(from_outside.map(|used| used.name.clone()));
-    }
-    // Each round may find more names, in what the last one showed to be needed.
-    loop {
-        let known = needed_names.len();
-        let reach = Reach::of(files, &needed_names);
-        let mut found = Vec::new();
-        for file in files.iter().filter(|file| file.is_shared) {
-            let needed = reach.needed_uses(&file.usage);
-            let uses = file
-                .usage
-                .uses
-                .iter()
-                .zip(needed)
-                .filter(|(used, is_needed)| *is_needed && !is_local(&file.usage, used));
-            found.extend(uses.map(|(used, _)| used.name.clone()));
-            let aliases = file.usage.imports.iter().flat_map(|import| &import.aliases);
-            found.extend(
-                aliases
-                    .filter(|(_, alias)| needed_names.contains(alias))
-                    .map(|(name, _)| name.clone()),
-            );
-        }
-        needed_names.extend(found);
-        if needed_names.len() == known {
-            break;
-        }
-    }
-    let reach = Reach::of(files, &needed_names);
-    let mut open_imports = Vec::new();
+/// Returns the removed imports that the program may need all the same.
+pub fn remove_other_problems_code(
+    files: &mut [ParsedFile],
+    called_names: &BTreeSet<String>,
+) -> Vec<WildcardImport> {
+    let needs = Needs::find(files, called_names);
+    let mut wildcard_imports = Vec::new();
     for file in files.iter_mut().filter(|file| file.is_shared) {
-        let needed = reach.needed_uses(&file.usage);
-        let is_any_needed = needed.contains(&true);
-        for (used, is_needed) in std::mem::take(&mut file.usage.uses).into_iter().zip(needed) {
+        let needed_flags = needs.flag_needed_uses(&file.usage);
+        let is_file_needed = needed_flags.contains(&true);
+        let all_uses = std::mem::take(&mut file.usage.uses);
+        for (name_use, is_needed) in all_uses.into_iter().zip(needed_flags) {
             if is_needed {
-                file.usage.uses.push(used);
-            } else if is_any_needed && is_in_an_open_import(&file.usage, &used) {
-                open_imports.push(OpenImport {
-                    file: file.name.clone(),
-                    used,
+                file.usage.uses.push(name_use);
+            } else if is_file_needed && is_in_wildcard_import(&file.usage, &name_use) {
+                wildcard_imports.push(WildcardImport {
+                    name: name_use.name,
                 });
             }
         }
     }
-    open_imports
+    wildcard_imports
 }
 
-fn is_in_an_open_import(usage: &Usage, used: &Use) -> bool {
-    usage
-        .imports
-        .iter()
-        .any(|import| import.is_open && used.statement == Some(import.statement))
+/// What a program needs from the shared files.
+struct Needs {
+    names: HashSet<String>,
+    /// Whether one of `names` is a class in a shared file. If not, a name such as `append` must
+    /// mean a library's method, even if a class in a shared file has a method of that name.
+    includes_shared_class: bool,
 }
 
-/// What a set of names leads to.
-struct Reach<'a> {
-    names: &'a HashSet<String>,
-    /// Without a class of the shared files, a name such as `append` cannot mean a method of theirs.
-    has_a_type: bool,
-}
-
-impl<'a> Reach<'a> {
-    fn of(files: &[CodeFile], names: &'a HashSet<String>) -> Self {
-        let mut definitions = files
+impl Needs {
+    fn find(files: &[ParsedFile], called_names: &BTreeSet<String>) -> Self {
+        let shared_files: Vec<&Usage> = files
             .iter()
             .filter(|file| file.is_shared)
-            .flat_map(|file| &file.usage.definitions);
-        Self {
-            names,
-            has_a_type: definitions
-                .any(|defined| defined.kind == Defined::Type && names.contains(&defined.name)),
+            .map(|file| &file.usage)
+            .collect();
+        let mut needs = Self {
+            names: directly_needed_names(files, called_names),
+            includes_shared_class: false,
+        };
+
+        // Needed code uses further names, so the search repeats until it finds no new name.
+        loop {
+            needs.includes_shared_class = shared_files
+                .iter()
+                .any(|usage| needs.names_a_class_in(usage));
+            let mut further_names = Vec::new();
+            for usage in &shared_files {
+                further_names.extend(needs.names_used_by_needed_code(usage));
+            }
+
+            let earlier_count = needs.names.len();
+            needs.names.extend(further_names);
+            if needs.names.len() == earlier_count {
+                return needs;
+            }
         }
     }
 
-    /// For each use in a file, whether it is needed.
-    fn needed_uses(&self, usage: &Usage) -> Vec<bool> {
-        let is_in_a_needed_function = |used: &Use| {
-            enclosing(usage, used)
-                .last()
-                .is_some_and(|outermost| self.leads_to(&usage.definitions[outermost]))
-        };
-        let of_other_functions = usage
-            .uses
-            .iter()
-            .filter(|used| used.within.is_some() && !is_in_a_needed_function(used));
-        let others_names: HashSet<&str> =
-            of_other_functions.map(|used| used.name.as_str()).collect();
-        let statements = self.statements_of_variables(usage);
-        let imports = self.needed_imports(usage);
-
-        let is_needed = |used: &Use| match used.statement {
-            _ if used.within.is_some() => is_in_a_needed_function(used),
-            // One import may list names for several problems.
-            Some(statement) if imports.contains(&statement) => {
-                self.names.contains(&used.name) || !others_names.contains(&*used.name)
-            }
-            Some(statement) => statements.contains(&statement) && used.is_value,
-            None => false,
-        };
-        usage.uses.iter().map(is_needed).collect()
+    fn names_a_class_in(&self, usage: &Usage) -> bool {
+        usage.definitions.iter().any(|definition| {
+            definition.kind == Defined::Type && self.names.contains(&definition.name)
+        })
     }
 
-    /// The statements that define or name a needed variable of the file, and so may give it its value.
-    fn statements_of_variables(&self, usage: &Usage) -> HashSet<Statement> {
+    fn names_used_by_needed_code(&self, usage: &Usage) -> Vec<String> {
+        let mut names = Vec::new();
+        for (name_use, is_needed) in usage.uses.iter().zip(self.flag_needed_uses(usage)) {
+            if is_needed && !is_local_name(usage, name_use) {
+                names.push(name_use.name.clone());
+            }
+        }
+        // After `from builtins import max as top`, code that needs `top` needs `max`.
+        for import in &usage.imports {
+            for (original_name, alias) in &import.aliases {
+                if self.names.contains(alias) {
+                    names.push(original_name.clone());
+                }
+            }
+        }
+        names
+    }
+
+    /// Says for each of `usage.uses` whether the program needs it.
+    fn flag_needed_uses(&self, usage: &Usage) -> Vec<bool> {
+        let names_for_other_problems = self.names_in_unneeded_functions(usage);
+        let needed_imports = self.needed_imports(usage);
+        let variable_statements = self.statements_about_needed_variables(usage);
+
+        let mut flags = Vec::new();
+        for name_use in &usage.uses {
+            let is_needed = if name_use.within.is_some() {
+                self.is_in_needed_function(usage, name_use)
+            } else if is_in_any_of(&needed_imports, name_use) {
+                // One import may list names for several problems, as `from math import sin, log`
+                // does. A name is left out if only the other problems' functions use it.
+                self.names.contains(&name_use.name)
+                    || !names_for_other_problems.contains(&name_use.name)
+            } else {
+                name_use.is_value && is_in_any_of(&variable_statements, name_use)
+            };
+            flags.push(is_needed);
+        }
+        flags
+    }
+
+    fn names_in_unneeded_functions<'a>(&self, usage: &'a Usage) -> HashSet<&'a String> {
+        let mut names = HashSet::new();
+        for name_use in &usage.uses {
+            let is_in_a_function = name_use.within.is_some();
+            if is_in_a_function && !self.is_in_needed_function(usage, name_use) {
+                names.insert(&name_use.name);
+            }
+        }
+        names
+    }
+
+    /// The import statements that list a needed name.
+    fn needed_imports(&self, usage: &Usage) -> HashSet<Statement> {
         let mut statements = HashSet::new();
-        let mut variables = HashSet::new();
-        for defined in &usage.definitions {
-            if defined.kind == Defined::Variable
-                && defined.within.is_none()
-                && self.names.contains(&defined.name)
-            {
-                statements.extend(defined.statement);
-                variables.insert(&defined.name);
+        for import in &usage.imports {
+            let is_wildcard = import.is_open;
+            if !is_wildcard && import.names.iter().any(|name| self.names.contains(name)) {
+                statements.insert(import.statement);
             }
         }
-        let mentions = usage
-            .uses
-            .iter()
-            .filter(|used| variables.contains(&used.name));
-        statements.extend(mentions.filter_map(|used| used.statement));
         statements
     }
 
-    fn needed_imports(&self, usage: &Usage) -> HashSet<Statement> {
-        let listing = usage.imports.iter().filter(|import| !import.is_open);
-        let needed =
-            listing.filter(|import| import.names.iter().any(|name| self.names.contains(name)));
-        needed.map(|import| import.statement).collect()
+    /// The top-level statements that define or mention a needed global variable. Any of them may
+    /// give the variable its value, as `TABLE.append(1)` does.
+    fn statements_about_needed_variables(&self, usage: &Usage) -> HashSet<Statement> {
+        let mut statements = HashSet::new();
+        let mut variable_names = HashSet::new();
+        for definition in &usage.definitions {
+            let is_global = definition.kind == Defined::Variable && definition.within.is_none();
+            if is_global && self.names.contains(&definition.name) {
+                variable_names.insert(&definition.name);
+                if let Some(statement) = definition.statement {
+                    statements.insert(statement);
+                }
+            }
+        }
+        for name_use in &usage.uses {
+            if variable_names.contains(&name_use.name)
+                && let Some(statement) = name_use.statement
+            {
+                statements.insert(statement);
+            }
+        }
+        statements
     }
 
-    fn leads_to(&self, function: &Definition) -> bool {
+    fn is_in_needed_function(&self, usage: &Usage, name_use: &Use) -> bool {
+        match enclosing_functions(usage, name_use).last() {
+            Some(outermost_index) => self.includes_function(&usage.definitions[outermost_index]),
+            None => false,
+        }
+    }
+
+    fn includes_function(&self, function: &Definition) -> bool {
         let is_named = self.names.contains(&function.name);
-        match function.kind {
-            Defined::Method => {
-                self.has_a_type && (is_named || is_called_implicitly(&function.name))
-            }
-            _ => is_named,
+        if function.kind == Defined::Method {
+            self.includes_shared_class && (is_named || is_called_implicitly(&function.name))
+        } else {
+            is_named
         }
     }
 }
 
-/// The positions of the functions around a use, from the innermost out.
-fn enclosing<'a>(usage: &'a Usage, used: &Use) -> impl Iterator<Item = usize> + use<'a> {
-    std::iter::successors(used.within, |&position| usage.definitions[position].within)
+/// The names that the teacher's code calls, and that the unshared files take from elsewhere.
+fn directly_needed_names(files: &[ParsedFile], called_names: &BTreeSet<String>) -> HashSet<String> {
+    let mut names: HashSet<String> = called_names.iter().cloned().collect();
+    // Where the teacher's code says `main`, it defines that function and does not call it.
+    names.remove("main");
+    for file in files.iter().filter(|file| !file.is_shared) {
+        for name_use in &file.usage.uses {
+            if !is_defined_in_same_file(&file.usage, name_use) {
+                names.insert(name_use.name.clone());
+            }
+        }
+    }
+    names
 }
 
-/// Whether a bare name is a variable or a function of one of the functions around it.
-fn is_local(usage: &Usage, used: &Use) -> bool {
-    let is_around = |function: usize| enclosing(usage, used).any(|position| position == function);
-    used.qualifier.is_none()
-        && usage
-            .definitions
-            .iter()
-            .any(|defined| defined.name == used.name && defined.within.is_some_and(is_around))
+fn is_in_any_of(statements: &HashSet<Statement>, name_use: &Use) -> bool {
+    name_use
+        .statement
+        .is_some_and(|statement| statements.contains(&statement))
 }
 
-/// Whether a bare name means something of its own file.
-fn is_bound_in(usage: &Usage, used: &Use) -> bool {
-    let is_at_the_top =
-        |defined: &Definition| defined.name == used.name && defined.within.is_none();
-    is_local(usage, used)
-        || (used.qualifier.is_none() && usage.definitions.iter().any(is_at_the_top))
+fn is_in_wildcard_import(usage: &Usage, name_use: &Use) -> bool {
+    usage
+        .imports
+        .iter()
+        .any(|import| import.is_open && name_use.statement == Some(import.statement))
+}
+
+/// Whether an unqualified name is defined inside one of the functions around its use.
+fn is_local_name(usage: &Usage, name_use: &Use) -> bool {
+    if name_use.qualifier.is_some() {
+        return false;
+    }
+    for definition in &usage.definitions {
+        if definition.name == name_use.name
+            && let Some(defining_function) = definition.within
+            && enclosing_functions(usage, name_use).any(|index| index == defining_function)
+        {
+            return true;
+        }
+    }
+    false
+}
+
+fn is_defined_in_same_file(usage: &Usage, name_use: &Use) -> bool {
+    if name_use.qualifier.is_some() {
+        return false;
+    }
+    let is_defined_at_top_level = usage
+        .definitions
+        .iter()
+        .any(|definition| definition.name == name_use.name && definition.within.is_none());
+    is_defined_at_top_level || is_local_name(usage, name_use)
 }
 
 #[cfg(test)]
@@ -214,59 +252,84 @@ mod tests {
     use super::*;
     use crate::languages::Languages;
 
-    const SHARED: &str = "def add(a, b):\n    return helper(a) + b\ndef helper(a):\n    return abs(a)\n\
-        def avg(xs):\n    return sum(xs)\nclass Box:\n    def append(self):\n        max(1, 2)\nLEAST = min(1, 2)\n\
-        TABLE = []\nTABLE.append(abs(1))\nprint(avg([1]))\n\
-        from math import fsum, sqrt\nfrom builtins import max as top\n\
-        def exact(xs):\n    return fsum(xs)\ndef root(x):\n    return sqrt(x)\ndef biggest(xs):\n    return top(xs)\n";
+    /// The shared file, which the tests import as `ex1`.
+    const SHARED_SOURCE: &str = "\
+def add(a, b):
+    return helper(a) + b
+def helper(a):
+    return abs(a)
+def avg(xs):
+    return sum(xs)
+class Box:
+    def append(self):
+        max(1, 2)
+LEAST = min(1, 2)
+TABLE = []
+TABLE.append(abs(1))
+print(avg([1]))
+from math import fsum, sqrt
+from builtins import max as top
+def exact(xs):
+    return fsum(xs)
+def root(x):
+    return sqrt(x)
+def biggest(xs):
+    return top(xs)
+";
+    const LIBRARY_NAMES: [&str; 7] = ["abs", "sum", "max", "min", "math", "fsum", "sqrt"];
 
-    /// The built-ins in the shared file that count for a program with this source.
-    fn counted_for(source: &str) -> String {
-        let dialect = Languages::default()
-            .named("python")
-            .unwrap()
-            .support
-            .dialect()
-            .unwrap();
-        let file = |text, is_shared| CodeFile {
+    fn parse_python(source: &str) -> ParsedFile {
+        let languages = Languages::default();
+        let dialect = languages.named("python").unwrap().support.dialect();
+        let is_called_by_driver = false;
+        ParsedFile {
             name: String::new(),
-            usage: dialect.usage(text, false).unwrap(),
-            is_shared,
-        };
-        let mut files = [file(source, false), file(SHARED, true)];
-        keep_what_is_needed(&mut files, &BTreeSet::new());
-        let names = files[1].usage.uses.iter().map(|used| used.name.as_str());
-        let mut counted: Vec<&str> = names
-            .filter(|name| ["abs", "sum", "max", "min", "math", "fsum", "sqrt"].contains(name))
+            usage: dialect.unwrap().usage(source, is_called_by_driver).unwrap(),
+            is_shared: false,
+        }
+    }
+
+    /// The library names in the shared file that a program with this source needs.
+    fn needed_by(source: &str) -> String {
+        let mut shared_file = parse_python(SHARED_SOURCE);
+        shared_file.is_shared = true;
+        let mut files = [parse_python(source), shared_file];
+        remove_other_problems_code(&mut files, &BTreeSet::new());
+
+        let remaining_uses = &files[1].usage.uses;
+        let mut names: Vec<&str> = remaining_uses
+            .iter()
+            .map(|name_use| name_use.name.as_str())
+            .filter(|name| LIBRARY_NAMES.contains(name))
             .collect();
-        counted.dedup();
-        counted.join(" ")
+        names.dedup();
+        names.join(" ")
     }
 
     #[test]
-    fn only_what_a_program_leads_to_counts() {
-        assert_eq!(counted_for("from ex1 import add\nprint(add(1, 2))"), "abs");
+    fn only_the_code_that_a_program_leads_to_is_needed() {
+        assert_eq!(needed_by("from ex1 import add\nprint(add(1, 2))"), "abs");
         assert_eq!(
-            counted_for("import ex1\nprint(ex1.avg([ex1.LEAST]))"),
+            needed_by("import ex1\nprint(ex1.avg([ex1.LEAST]))"),
             "sum min"
         );
-        assert_eq!(counted_for("from ex1 import Box\nBox().append()"), "max");
+        assert_eq!(needed_by("from ex1 import Box\nBox().append()"), "max");
     }
 
     #[test]
-    fn a_variable_needs_only_the_statements_that_name_it() {
-        assert_eq!(counted_for("from ex1 import LEAST\nprint(LEAST)"), "min");
-        assert_eq!(counted_for("from ex1 import TABLE\nprint(TABLE)"), "abs");
+    fn a_variable_needs_only_the_statements_that_mention_it() {
+        assert_eq!(needed_by("from ex1 import LEAST\nprint(LEAST)"), "min");
+        assert_eq!(needed_by("from ex1 import TABLE\nprint(TABLE)"), "abs");
     }
 
     #[test]
-    fn an_import_counts_where_a_name_that_it_brings_is_needed() {
-        assert_eq!(counted_for("import ex1\nex1.exact([])"), "math fsum");
-        assert_eq!(counted_for("import ex1\nex1.biggest([])"), "max");
+    fn an_import_is_needed_if_a_name_that_it_lists_is_needed() {
+        assert_eq!(needed_by("import ex1\nex1.exact([])"), "math fsum");
+        assert_eq!(needed_by("import ex1\nex1.biggest([])"), "max");
     }
 
     #[test]
-    fn a_name_of_the_programs_own_leads_nowhere() {
-        assert_eq!(counted_for("import ex1\navg = 1\n[].append(avg)"), "");
+    fn a_name_that_the_program_defines_itself_needs_no_shared_code() {
+        assert_eq!(needed_by("import ex1\navg = 1\n[].append(avg)"), "");
     }
 }

@@ -1,0 +1,157 @@
+//! Follows the calls between a student's functions, to find recursion and code that never runs.
+//!
+//! A mention is one use of a name in the code. A qualifier is the text before a name's `.` or `::`.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::symbols::{DefinitionId, Mention, Symbols};
+use crate::languages::Defined;
+
+/// The language or its library calls these methods without the student's code naming them.
+const IMPLICIT_METHODS: &[&str] = &[
+    "run",
+    "compare",
+    "compareTo",
+    "equals",
+    "toString",
+    "fmt",
+    "next",
+    "drop",
+];
+
+/// Says which calls to follow. Without types, it can be unclear which function a call goes to.
+#[derive(Clone, Copy)]
+pub enum Calls {
+    /// Only the calls whose target is clear are followed.
+    Certain,
+    /// Every call that might happen is followed.
+    Possible,
+}
+
+/// Whether a function can run without being named, as `toString`, `__init__` and `operator<` can.
+pub fn is_called_implicitly(name: &str) -> bool {
+    IMPLICIT_METHODS.contains(&name) || name.starts_with("__") || name.starts_with("operator")
+}
+
+/// Whether a mention leads back to the function that it is in, directly or through other functions.
+pub fn is_recursive(symbols: &Symbols, mention: Mention, calls: Calls) -> bool {
+    let Some(caller) = mention.enclosing_function() else {
+        return false;
+    };
+    let mut to_visit = callees(symbols, mention, calls);
+    let mut visited = HashSet::new();
+    while let Some(function) = to_visit.pop() {
+        if function == caller {
+            return true;
+        }
+        let is_first_visit = visited.insert(function);
+        if is_first_visit {
+            for inner_mention in symbols.mentions_in_function(function) {
+                to_visit.extend(callees(symbols, inner_mention, calls));
+            }
+        }
+    }
+    false
+}
+
+/// The functions that can run when the teacher's code calls `called_names`, or the program starts.
+///
+/// A function counts as soon as it is named, since it may be passed on and called later.
+pub fn reachable_functions(
+    symbols: &Symbols,
+    called_names: &BTreeSet<String>,
+) -> HashSet<DefinitionId> {
+    let mut names_to_visit: Vec<&String> = Vec::new();
+    for name in symbols.defined_names() {
+        if called_names.contains(name) || name == "main" || is_called_implicitly(name) {
+            names_to_visit.push(name);
+        }
+    }
+    // Code at the top level of a file runs when the program starts.
+    for mention in symbols.all_mentions() {
+        if mention.enclosing_function().is_none() && mention.name_use.is_value {
+            names_to_visit.push(&mention.name_use.name);
+        }
+    }
+
+    let mut reachable = HashSet::new();
+    while let Some(name) = names_to_visit.pop() {
+        for &function in symbols.definitions_named(name) {
+            let is_first_visit = reachable.insert(function);
+            if is_first_visit {
+                let mentions = symbols.mentions_in_function(function);
+                names_to_visit.extend(mentions.map(|mention| &mention.name_use.name));
+            }
+        }
+    }
+    reachable
+}
+
+/// The student's functions that a mention calls.
+fn callees(symbols: &Symbols, mention: Mention, calls: Calls) -> Vec<DefinitionId> {
+    // `super().pop()` calls the parent class's method, and not the `pop` that it is written in.
+    let qualifier = mention.name_use.qualifier.as_deref();
+    if matches!(qualifier, Some("super" | "super()")) {
+        return Vec::new();
+    }
+    match calls {
+        Calls::Certain => certain_callees(symbols, mention),
+        Calls::Possible => possible_callees(symbols, mention),
+    }
+}
+
+fn certain_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
+    if !mention.is_call() {
+        return Vec::new();
+    }
+    let mut functions = symbols.resolve(mention);
+    functions.retain(|&id| is_callable(symbols, id));
+
+    let is_target_clear = match mention.name_use.qualifier.as_deref() {
+        None | Some("this" | "self" | "Self") => true,
+        // `Stack::new()` is clear, unless several types have a `new`.
+        Some(qualifier) => is_type_name(symbols, qualifier) && functions.len() == 1,
+    };
+    if is_target_clear {
+        functions
+    } else {
+        Vec::new()
+    }
+}
+
+fn possible_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
+    let mut targets = symbols.resolve(mention);
+
+    // A function that is only named, as in `map(step, items)`, may be called too. That does not
+    // hold if a variable hides the function.
+    let may_be_variable = targets
+        .iter()
+        .any(|&id| symbols.kind_of(id) == Defined::Variable);
+    if may_be_variable && !mention.is_call() {
+        return Vec::new();
+    }
+
+    // The type of `tail` in `tail.length()` is unknown, so the call may go to any `length` method.
+    if mention.is_call() && mention.name_use.qualifier.is_some() {
+        for &id in symbols.definitions_named(&mention.name_use.name) {
+            if symbols.kind_of(id) == Defined::Method {
+                targets.push(id);
+            }
+        }
+    }
+    targets.retain(|&id| is_callable(symbols, id));
+    targets
+}
+
+fn is_callable(symbols: &Symbols, id: DefinitionId) -> bool {
+    matches!(symbols.kind_of(id), Defined::Function | Defined::Method)
+}
+
+/// Whether the student defined this name, and never as a variable.
+fn is_type_name(symbols: &Symbols, name: &str) -> bool {
+    let is_ever_a_variable = symbols
+        .definitions_named(name)
+        .iter()
+        .any(|&id| symbols.kind_of(id) == Defined::Variable);
+    symbols.is_defined(name) && !is_ever_a_variable
+}

@@ -1,0 +1,121 @@
+//! Finds out whether a program failed for lack of something, such as a header or a module.
+//!
+//! If several students lack the same thing, the fault is probably in the teacher's set-up. A driver
+//! is the teacher's code that calls a student's functions.
+
+use crate::grade::ProgramStatus;
+use crate::languages::Missing;
+use crate::program::Program;
+use crate::text;
+use crate::verdict::Verdict;
+
+const MAX_PRINTED_LENGTH: usize = 120;
+
+pub enum Lack {
+    /// An error message names a header, module, file or tool that is missing.
+    Named { kind: Missing, name: String },
+    /// The error is in the driver, and no solution of the teacher's has shown that driver to work.
+    WorkingDriver { language: String },
+    /// The command that the teacher gave for a language fails with this message.
+    WorkingCommand { language: String, message: String },
+}
+
+/// Returns what the program lacked, if its compile error or its first crash shows that.
+pub fn lack(program: &Program, status: &ProgramStatus) -> Option<Lack> {
+    let error_text = first_error_text(status)?;
+    let language = &program.language;
+    if let Some((kind, name)) = language.messages().missing(error_text) {
+        return Some(Lack::Named { kind, name });
+    }
+    if fails_in_untested_driver(program, status, error_text) {
+        return Some(Lack::WorkingDriver {
+            language: language.name.clone(),
+        });
+    }
+    if is_in_teacher_defined_language(program) && never_starts(status) {
+        return Some(Lack::WorkingCommand {
+            language: language.name.clone(),
+            message: error_text.lines().next().unwrap_or_default().to_owned(),
+        });
+    }
+    None
+}
+
+/// Describes a lack in words that can follow "failed for lack of".
+pub fn lack_text(lack: &Lack) -> String {
+    match lack {
+        Lack::Named { kind, name } => {
+            let noun = match kind {
+                Missing::Header => "header",
+                Missing::Module => "module",
+                Missing::File => "file",
+                Missing::Tool => "tool",
+            };
+            format!("the {noun} {}", text::one_line(name, MAX_PRINTED_LENGTH))
+        }
+        Lack::WorkingDriver { language } => {
+            format!("a driver in {language} that is known to work")
+        }
+        Lack::WorkingCommand { language, message } => format!(
+            "a working command under [languages.{language}] ({})",
+            text::one_line(message, MAX_PRINTED_LENGTH)
+        ),
+    }
+}
+
+/// The compiler's message, or else the standard error of the first run that crashed.
+fn first_error_text<'a>(status: &'a ProgramStatus) -> Option<&'a str> {
+    match status {
+        ProgramStatus::Rejected(compiler_message) => Some(compiler_message),
+        ProgramStatus::Ran(runs) => {
+            let first_crash = runs
+                .outcomes
+                .iter()
+                .find(|outcome| outcome.verdict == Verdict::Re)?;
+            Some(&first_crash.stderr)
+        }
+        _ => None,
+    }
+}
+
+fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_text: &str) -> bool {
+    let Some(driver) = &program.driver else {
+        return false;
+    };
+    let always_crashes = status
+        .outcomes()
+        .iter()
+        .all(|outcome| outcome.verdict == Verdict::Re);
+    if driver.is_proven || !always_crashes {
+        return false;
+    }
+
+    // In a program that has a driver, the driver is the main file.
+    let driver_path = &program.main;
+    let line_with_location = if matches!(status, ProgramStatus::Rejected(_)) {
+        error_text
+            .lines()
+            .find(|line| line.contains(driver_path) || line.contains("error"))
+    } else {
+        // Python's traceback ends with the innermost frame, such as `File "driver.py", line 3`.
+        error_text
+            .lines()
+            .rfind(|line| line.trim_start().starts_with("File "))
+    };
+    line_with_location.is_some_and(|line| line.contains(text::base_name(driver_path)))
+}
+
+/// The tools of a built-in language are tested on a known program. A language from the settings
+/// has no such program, so its commands may be wrong.
+fn is_in_teacher_defined_language(program: &Program) -> bool {
+    let language = &program.language;
+    language.support.known_program().is_none() && !language.commands.extensions.is_empty()
+}
+
+/// Whether the program does not compile, or crashes on every case before it reads any input.
+fn never_starts(status: &ProgramStatus) -> bool {
+    status
+        .outcomes()
+        .iter()
+        .all(|outcome| outcome.verdict == Verdict::Re && !outcome.read_input)
+}
