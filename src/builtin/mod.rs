@@ -1,4 +1,7 @@
-//! The built-in problems. Each folder gives a `Problem`.
+//! The problems that come with fleetgrade. Each folder but `common` defines one problem or family.
+//!
+//! A problem implements the `Rules` trait of `common/rules.rs`, and is listed in `registry.rs`.
+//! Start with that trait, and then read `abc184/a`, which is the smallest problem.
 
 mod abc184;
 mod battlesalvo;

@@ -1,12 +1,13 @@
-//! The built-in problems.
+//! The list of built-in problems, and how to find one by name.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
 use super::battlesalvo::{self, Transport};
 use super::{abc184, battleship, ships};
 use crate::problem::Problem;
 use crate::text;
 
+/// Every built-in problem. `transport` says how a BattleSalvo player talks to its referee.
 pub fn all(transport: Transport) -> Vec<Problem> {
     vec![
         ships::SHIPS.problem(),
@@ -23,83 +24,141 @@ pub fn all(transport: Transport) -> Vec<Problem> {
     ]
 }
 
-/// The problem that is meant when nothing names one.
+/// The problem to use when the teacher names none.
 pub fn default_problem() -> Problem {
     ships::SHIPS.problem()
 }
 
+/// Finds the built-in problem with this name, in any letter case.
 pub fn named(name: &str, transport: Transport) -> Result<Problem> {
     let problems = all(transport);
-    problems.iter().find(|problem| problem.label().eq_ignore_ascii_case(name)).cloned().ok_or_else(|| {
-        let names = text::list(problems.iter().map(Problem::label));
-        anyhow!("`{name}` is neither a built-in problem nor a folder; the built-in problems are {names}")
-    })
+    for problem in &problems {
+        if problem.label().eq_ignore_ascii_case(name) {
+            return Ok(problem.clone());
+        }
+    }
+
+    let names = text::list(problems.iter().map(Problem::label));
+    bail!("`{name}` is neither a built-in problem nor a folder; the built-in problems are {names}")
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::LazyLock;
+
     use proptest::prelude::*;
+    use proptest::sample::Index;
 
     use super::*;
-    use crate::problem::{CaseKind, Rng, Sizes};
+    use crate::problem::{CaseKind, Flaw, Invocation, Rng, Sizes};
 
-    static PROBLEMS: std::sync::LazyLock<Vec<Problem>> =
-        std::sync::LazyLock::new(|| all(Transport::Tcp));
+    static PROBLEMS: LazyLock<Vec<Problem>> = LazyLock::new(|| all(Transport::Tcp));
 
     fn small_input(problem: &Problem, seed: u64) -> Vec<u8> {
-        let kind = CaseKind::Random {
-            size: 1 + (seed % 30) as u32,
-        };
-        let make = |attempt| {
-            problem
-                .generator
-                .as_ref()
+        let generator = problem.generator.as_ref().unwrap();
+        let size = 1 + (seed % 30) as u32;
+        let kind = CaseKind::Random { size };
+
+        let mut attempt = 0;
+        loop {
+            let mut rng = Rng::new(seed, attempt);
+            if let Some(input) = generator
+                .generate(kind, &Sizes::default(), &mut rng)
                 .unwrap()
-                .generate(kind, &Sizes::default(), &mut Rng::new(seed, attempt))
-                .unwrap()
-        };
-        (0..).find_map(make).unwrap()
+            {
+                return input;
+            }
+            attempt += 1;
+        }
     }
 
-    fn edits() -> impl Strategy<Value = Vec<(prop::sample::Index, usize, Vec<u8>)>> {
-        let word = prop_oneof![
-            prop::collection::vec(any::<u8>(), 0..3),
-            "[ \n.SVTGa-z0-9#+-]{0,4}|[0-9]{5,25}|\u{A0}".prop_map(String::into_bytes),
-        ];
-        prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, word), 1..4)
+    /// Damage to an input: a few bytes at some position are replaced with other bytes.
+    #[derive(Debug)]
+    struct Edit {
+        position: Index,
+        removed_length: usize,
+        inserted: Vec<u8>,
+    }
+
+    impl Edit {
+        fn apply(self, input: &mut Vec<u8>) {
+            let start = self.position.index(input.len() + 1);
+            let end = input.len().min(start + self.removed_length);
+            input.splice(start..end, self.inserted);
+        }
+    }
+
+    fn random_edits() -> impl Strategy<Value = Vec<Edit>> {
+        let arbitrary_bytes = prop::collection::vec(any::<u8>(), 0..3);
+        // This matches a few characters that inputs use, a long number, or a no-break space.
+        let plausible_text = "[ \n.SVTGa-z0-9#+-]{0,4}|[0-9]{5,25}|\u{A0}";
+        let insertion = prop_oneof![arbitrary_bytes, plausible_text.prop_map(String::into_bytes)];
+
+        let edit = (any::<Index>(), 0..6usize, insertion).prop_map(
+            |(position, removed_length, inserted)| Edit {
+                position,
+                removed_length,
+                inserted,
+            },
+        );
+        prop::collection::vec(edit, 1..4)
+    }
+
+    /// Checks that a valid input can be solved, drawn and shrunk. `tidy_input` is the same input
+    /// with standard spacing.
+    fn assert_usable(problem: &Problem, input: &[u8], tidy_input: &[u8], answer_line: usize) {
+        let answer = problem.answer(&Invocation::from(input.to_vec())).unwrap();
+        let tidy_answer = problem
+            .answer(&Invocation::from(tidy_input.to_vec()))
+            .unwrap();
+        assert_eq!(answer, tidy_answer);
+
+        if let Some(illustrator) = &problem.illustrator {
+            let answer_column = 2;
+            let picture = illustrator.draw(input, Some((answer_line, answer_column)));
+            assert!(picture.is_some());
+        }
+
+        let shrinker = problem.shrinker.as_ref().unwrap();
+        for candidate in shrinker.smaller(input).take(20) {
+            assert_ne!(candidate.input, tidy_input);
+        }
     }
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn generated_inputs_are_valid_and_tidy(problem in 0..PROBLEMS.len(), seed: u64) {
-            let problem = &PROBLEMS[problem];
+        fn generated_inputs_are_valid_and_tidy(problem_index in 0..PROBLEMS.len(), seed: u64) {
+            let problem = &PROBLEMS[problem_index];
+
             let valid = problem.validate(&small_input(problem, seed)).unwrap();
-            prop_assert!(valid.warnings.is_empty() && valid.tidied.is_none());
+
+            prop_assert!(valid.warnings.is_empty());
+            prop_assert!(valid.tidied.is_none());
         }
 
         #[test]
-        fn a_damaged_input_is_refused_with_its_place_or_wholly_usable(
-            problem in 0..PROBLEMS.len(), seed: u64, edits in edits(),
+        fn a_damaged_input_is_either_refused_with_a_place_or_fully_usable(
+            problem_index in 0..PROBLEMS.len(),
+            seed: u64,
+            edits in random_edits(),
         ) {
-            let problem = &PROBLEMS[problem];
+            let problem = &PROBLEMS[problem_index];
             let mut input = small_input(problem, seed);
-            for (at, removed, inserted) in edits {
-                let at = at.index(input.len() + 1);
-                input.splice(at..input.len().min(at + removed), inserted);
+            for edit in edits {
+                edit.apply(&mut input);
             }
+
             match problem.validate(&input) {
-                Err(error) => prop_assert!(error.downcast::<crate::problem::Flaw>().unwrap().place.is_some()),
+                Err(error) => {
+                    let flaw = error.downcast::<Flaw>().unwrap();
+                    prop_assert!(flaw.place.is_some());
+                }
                 Ok(valid) => {
-                    let tidy = valid.tidied.unwrap_or(input.clone());
-                    let answer = |input: &Vec<u8>| problem.answer(&input.clone().into()).unwrap();
-                    prop_assert_eq!(answer(&input), answer(&tidy));
-                    if let Some(illustrator) = &problem.illustrator {
-                        prop_assert!(illustrator.draw(&input, Some((1 + seed as usize % 9, 2))).is_some());
-                    }
-                    let shrinker = problem.shrinker.as_ref().unwrap();
-                    prop_assert!(shrinker.smaller(&input).take(20).all(|smaller| smaller.input != tidy));
+                    let tidy_input = valid.tidied.unwrap_or(input.clone());
+                    let answer_line = 1 + seed as usize % 9;
+                    assert_usable(problem, &input, &tidy_input, answer_line);
                 }
             }
         }

@@ -1,43 +1,126 @@
-//! One case: how a program is started, and what it must do.
+//! One test case: how a program is started, and what the program must then do.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{files, text};
 
+/// Words in a case's name that let students see the case.
 const PUBLIC_WORDS: [&str; 2] = ["sample", "public"];
+/// Words in a case's name that hide the case from students.
 const HIDDEN_WORDS: [&str; 3] = ["secret", "hidden", "private"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Case {
+    /// The name includes the folders that hold the case, as in `secret/large-1`.
     pub name: String,
     pub input: Invocation,
     pub expected: Expected,
 }
 
+/// Everything that a program is given for one run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Invocation {
     #[serde(with = "serde_bytes")]
     pub stdin: Vec<u8>,
     pub arguments: Vec<String>,
-    /// They are put in the program's folder.
+    /// Files that are put in the program's folder before it starts.
     pub files: Vec<NamedBytes>,
 }
 
+/// Everything that a correct program produces in one run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Expected {
     #[serde(with = "serde_bytes")]
     pub stdout: Vec<u8>,
-    /// Where it is not the problem's usual one.
+    /// The exit code, if this case needs a different code from the rest of the problem.
     pub exit: Option<u8>,
-    /// Those that the program writes.
+    /// Files that the program must write.
     pub files: Vec<NamedBytes>,
 }
 
+/// A file held in memory.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NamedBytes {
     pub name: String,
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
+}
+
+impl Case {
+    /// Whether students may see this case.
+    pub fn is_public(&self) -> bool {
+        is_public(&self.name)
+    }
+
+    /// A hash of the input and the expected result.
+    ///
+    /// Stored results contain this hash, so it must never change for a case that has only standard
+    /// input and standard output.
+    pub fn hash(&self) -> String {
+        let streams_hash = files::hash([&self.input.stdin, &self.expected.stdout]);
+        if self.input.is_plain() && self.expected.is_plain() {
+            return streams_hash;
+        }
+
+        // Stored hashes depend on this exact spelling of the exit code.
+        let exit_code = match self.expected.exit {
+            Some(code) => format!("Some({code})"),
+            None => "None".to_owned(),
+        };
+        let files_hash = files::hash(names_and_contents(&self.expected.files));
+        files::hash([streams_hash, self.input.hash(), exit_code, files_hash])
+    }
+}
+
+/// Whether students may see the case with this name.
+///
+/// A case is public if its name, or the name of a folder that holds it, starts with a public word,
+/// and no part of the name hides it. So `samples/1` is public, and `secret/sample-1` is not.
+pub fn is_public(case_name: &str) -> bool {
+    let mut has_public_part = false;
+    for part in case_name.to_lowercase().split('/') {
+        // Before the public part, only an exact word hides the case, because a folder such as
+        // `secret-santa` may just be the problem's name.
+        let hides_case = if has_public_part {
+            starts_with_any(part, &HIDDEN_WORDS)
+        } else {
+            HIDDEN_WORDS.contains(&part)
+        };
+        if hides_case {
+            return false;
+        }
+        if starts_with_any(part, &PUBLIC_WORDS) {
+            has_public_part = true;
+        }
+    }
+    has_public_part
+}
+
+fn starts_with_any(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| name.starts_with(word))
+}
+
+impl Invocation {
+    /// Whether the program gets only standard input, with no arguments or files.
+    pub fn is_plain(&self) -> bool {
+        self.arguments.is_empty() && self.files.is_empty()
+    }
+
+    /// The total size in bytes.
+    pub fn size(&self) -> usize {
+        let arguments_size: usize = self.arguments.iter().map(String::len).sum();
+        self.stdin.len() + arguments_size + total_size(&self.files)
+    }
+
+    pub fn hash(&self) -> String {
+        // The count marks where the arguments end and the files begin.
+        let argument_count = self.arguments.len().to_le_bytes();
+
+        let mut parts: Vec<&[u8]> = vec![&self.stdin, &argument_count];
+        parts.extend(self.arguments.iter().map(String::as_bytes));
+        parts.extend(names_and_contents(&self.files));
+        files::hash(parts)
+    }
 }
 
 impl From<Vec<u8>> for Invocation {
@@ -46,6 +129,18 @@ impl From<Vec<u8>> for Invocation {
             stdin,
             ..Self::default()
         }
+    }
+}
+
+impl Expected {
+    /// Whether only standard output is expected, with no special exit code and no files.
+    pub fn is_plain(&self) -> bool {
+        self.exit.is_none() && self.files.is_empty()
+    }
+
+    /// The total size in bytes.
+    pub fn size(&self) -> usize {
+        self.stdout.len() + total_size(&self.files)
     }
 }
 
@@ -58,100 +153,24 @@ impl From<Vec<u8>> for Expected {
     }
 }
 
-impl Expected {
-    /// Whether it is standard output and no more.
-    pub fn is_plain(&self) -> bool {
-        self.exit.is_none() && self.files.is_empty()
-    }
-
-    pub fn size(&self) -> usize {
-        self.stdout.len()
-            + self
-                .files
-                .iter()
-                .map(|file| file.bytes.len())
-                .sum::<usize>()
-    }
-}
-
 impl NamedBytes {
-    /// Text gets its clean form, and any other file stays as it is.
+    /// Makes a file, normalising the encoding and line endings of text. Binary data is unchanged.
     pub fn cleaned(name: String, bytes: Vec<u8>) -> Self {
-        let is_binary = !text::is_text(&text::to_utf8(bytes.clone()));
-        Self {
-            name,
-            bytes: if is_binary { bytes } else { text::clean(bytes) },
-        }
+        let is_text = text::is_text(&text::to_utf8(bytes.clone()));
+        let bytes = if is_text { text::clean(bytes) } else { bytes };
+        Self { name, bytes }
     }
 }
 
-impl Invocation {
-    /// Whether it is standard input and no more.
-    pub fn is_plain(&self) -> bool {
-        self.arguments.is_empty() && self.files.is_empty()
-    }
-
-    /// In bytes.
-    pub fn size(&self) -> usize {
-        let arguments: usize = self.arguments.iter().map(String::len).sum();
-        self.stdin.len()
-            + arguments
-            + self
-                .files
-                .iter()
-                .map(|file| file.bytes.len())
-                .sum::<usize>()
-    }
-
-    pub fn hash(&self) -> String {
-        let mut parts = vec![&self.stdin[..]];
-        let count = self.arguments.len().to_le_bytes();
-        parts.push(&count);
-        parts.extend(self.arguments.iter().map(String::as_bytes));
-        parts.extend(
-            self.files
-                .iter()
-                .flat_map(|file| [file.name.as_bytes(), &file.bytes]),
-        );
-        files::hash(parts)
-    }
+fn total_size(files: &[NamedBytes]) -> usize {
+    files.iter().map(|file| file.bytes.len()).sum()
 }
 
-impl Case {
-    pub fn is_public(&self) -> bool {
-        is_public(&self.name)
-    }
-
-    /// Stored results hold this, so for a plain input and answer it must stay as it is.
-    pub fn hash(&self) -> String {
-        let plain = files::hash([&self.input.stdin, &self.expected.stdout]);
-        if self.input.is_plain() && self.expected.is_plain() {
-            return plain;
-        }
-        let exit = self
-            .expected
-            .exit
-            .map_or("None".to_owned(), |code| format!("Some({code})"));
-        let written = self
-            .expected
-            .files
-            .iter()
-            .flat_map(|file| [file.name.as_bytes(), &file.bytes]);
-        files::hash([plain, self.input.hash(), exit, files::hash(written)])
-    }
-}
-/// A case is public if its name or a folder's says so, and none of them says the opposite.
-pub fn is_public(case_name: &str) -> bool {
-    let starts_as = |part: &str, words: &[&str]| words.iter().any(|word| part.starts_with(word));
-    let mut is_public = false;
-    for part in case_name.to_lowercase().split('/') {
-        // Above the public part, a folder such as `secret-santa` may be the problem's name.
-        if HIDDEN_WORDS.contains(&part) || (is_public && starts_as(part, &HIDDEN_WORDS)) {
-            return false;
-        }
-        is_public |= starts_as(part, &PUBLIC_WORDS);
-    }
-    is_public
+/// Each file's name followed by its content, for hashing.
+fn names_and_contents(files: &[NamedBytes]) -> impl Iterator<Item = &[u8]> {
+    files
+        .iter()
+        .flat_map(|file| [file.name.as_bytes(), &file.bytes])
 }
 
 #[cfg(test)]
@@ -159,23 +178,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_word_that_hides_a_case_beats_one_that_shows_it() {
-        for name in [
-            "sample-1",
-            "Public/1",
-            "ex1/samples/2",
-            "secret-santa/sample-1",
-        ] {
-            assert!(is_public(name), "{name}");
-        }
-        for name in [
-            "1",
-            "secret/sample-1",
-            "public/secret/1",
-            "public/Hidden-2",
-            "private/public/1",
-        ] {
-            assert!(!is_public(name), "{name}");
-        }
+    fn a_public_word_in_any_part_of_the_name_shows_a_case() {
+        assert!(is_public("sample-1"));
+        assert!(is_public("Public/1"));
+        assert!(is_public("ex1/samples/2"));
+    }
+
+    #[test]
+    fn a_case_is_hidden_by_default() {
+        assert!(!is_public("1"));
+    }
+
+    #[test]
+    fn a_hidden_word_beats_a_public_word() {
+        assert!(!is_public("secret/sample-1"));
+        assert!(!is_public("public/secret/1"));
+        assert!(!is_public("public/Hidden-2"));
+        assert!(!is_public("private/public/1"));
+    }
+
+    #[test]
+    fn a_problem_name_that_starts_with_a_hidden_word_hides_nothing() {
+        assert!(is_public("secret-santa/sample-1"));
     }
 }

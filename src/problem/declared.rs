@@ -1,4 +1,6 @@
-//! A package's own solutions, and what it says of them.
+//! The example solutions that come with a problem package, and how the package says each will do.
+//!
+//! A package may include wrong solutions too, with a claim such as "this exceeds the time limit".
 
 use globset::Glob;
 
@@ -9,27 +11,12 @@ use crate::verdict::Verdict;
 pub struct DeclaredSolution {
     pub name: String,
     pub files: Vec<NamedFile>,
+    /// The file or class at which the program starts, if the package names one.
     pub entry: Option<String>,
-    /// All of them must hold.
+    /// The package's claims about this solution, all of which must hold.
     pub expectations: Vec<Expectation>,
+    /// Whether this solution's running time is used to work out the problem's time limit.
     pub sets_time_limit: bool,
-}
-
-/// An empty list of verdicts asks for nothing.
-#[derive(Clone, Debug, Default)]
-pub struct Expectation {
-    /// The cases or folders of cases that it is about, unless it is about all.
-    pub cases: Option<Glob>,
-    /// Every case gets one of these verdicts,
-    pub permitted: Vec<Verdict>,
-    /// and some case gets one of these.
-    pub required: Vec<Verdict>,
-    /// The least and the most.
-    pub points: Option<(f64, f64)>,
-    /// Part of what the checker says on some case.
-    pub message: Option<String>,
-    /// It earns less than all the points.
-    pub is_partial: bool,
 }
 
 impl DeclaredSolution {
@@ -42,4 +29,21 @@ impl DeclaredSolution {
             sets_time_limit: false,
         }
     }
+}
+
+/// One claim about how a solution does on the cases.
+#[derive(Clone, Debug, Default)]
+pub struct Expectation {
+    /// The cases or folders of cases that the claim is about. `None` means all cases.
+    pub cases: Option<Glob>,
+    /// Every case must get one of these verdicts. An empty list permits any verdict.
+    pub permitted: Vec<Verdict>,
+    /// At least one case must get one of these verdicts. An empty list requires nothing.
+    pub required: Vec<Verdict>,
+    /// The minimum and the maximum points that the solution may earn.
+    pub points: Option<(f64, f64)>,
+    /// Text that must appear in the checker's message for at least one case.
+    pub message: Option<String>,
+    /// Whether the solution must earn less than full points.
+    pub is_partial: bool,
 }

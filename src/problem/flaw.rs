@@ -1,4 +1,4 @@
-//! A broken or doubtful rule, at a place in an input.
+//! An error or a warning about a case's input, which points at the offending place.
 
 use std::fmt;
 
@@ -6,18 +6,22 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::text;
 
-const SHOWN_WIDTH: usize = 76;
+/// Quoted lines are trimmed to this many columns.
+const QUOTE_WIDTH: usize = 76;
 
+/// A rule of the problem's statement that an input breaks, or may break.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub struct Flaw {
-    /// The line and column, from 1, where they are known.
+    /// The line and the column, both counted from 1, if they are known.
     pub place: Option<(usize, usize)>,
+    /// What is wrong, in words.
     pub rule: String,
-    /// The offending lines, drawn.
+    /// The offending lines, with a caret under the place. It is empty if the place is unknown.
     quote: String,
 }
 
 impl Flaw {
+    /// Makes a flaw whose place is unknown.
     pub fn new(rule: String) -> Self {
         Self {
             place: None,
@@ -26,47 +30,36 @@ impl Flaw {
         }
     }
 
-    /// A flaw at a byte of the input. `earlier` is a byte of a line above that takes part in it.
+    /// Makes a flaw that points at the byte at `offset` in the input.
+    ///
+    /// If an earlier line is involved too, `quote_from` is the offset of any byte in that line, and
+    /// the quote starts there.
     pub fn at(
         input: &[u8],
         offset: usize,
-        earlier: Option<usize>,
+        quote_from: Option<usize>,
         rule: impl Into<String>,
     ) -> Self {
-        let (line, start) = line_at(input, offset);
-        let (first_line, first_start) = line_at(input, earlier.unwrap_or(offset));
-        let end =
-            memchr::memchr(b'\n', &input[offset..]).map_or(input.len(), |length| offset + length);
-        let [before, after] =
-            [first_start..offset, offset..end].map(|part| text::printable(&input[part]));
-        let caret = AnnotationKind::Primary.span(before.len()..before.len());
-        let lines = Snippet::source(before + &after)
-            .line_start(first_line)
-            .fold(false)
-            .annotation(caret);
-        let group = Group::with_level(Level::ERROR).element(lines);
-        let quote = Renderer::plain().term_width(SHOWN_WIDTH).render(&[group]);
+        let line = Line::containing(input, offset);
+        let column = offset - line.start + 1;
+
+        let first_quoted_line = Line::containing(input, quote_from.unwrap_or(offset));
+        let quote = quote_with_caret(input, &first_quoted_line, offset);
+
         Self {
-            place: Some((line, offset - start + 1)),
+            place: Some((line.number, column)),
             rule: rule.into(),
             quote: format!("\n{quote}"),
         }
     }
 
-    /// The flaw as a compiler would report it: `file:line:column: rule`, then the lines.
+    /// Words the flaw as a compiler would: `file:line:column: rule`, and then the quoted lines.
     pub fn in_file(&self, file: impl fmt::Display) -> String {
-        format!(
-            "{file}:{}{self}",
-            if self.place.is_some() { "" } else { " " }
-        )
-    }
-}
-
-/// Puts the name of the input's file into an error from validating or solving it.
-pub fn located(error: anyhow::Error, file: impl fmt::Display) -> anyhow::Error {
-    match error.downcast::<Flaw>() {
-        Ok(flaw) => anyhow::anyhow!(flaw.in_file(file)),
-        Err(other) => other.context(file.to_string()),
+        if self.place.is_some() {
+            format!("{file}:{self}")
+        } else {
+            format!("{file}: {self}")
+        }
     }
 }
 
@@ -79,11 +72,50 @@ impl fmt::Display for Flaw {
     }
 }
 
-/// The number of the line that holds a byte, and where that line starts.
-fn line_at(input: &[u8], offset: usize) -> (usize, usize) {
-    let start = memchr::memrchr(b'\n', &input[..offset]).map_or(0, |end| end + 1);
-    (
-        memchr::memchr_iter(b'\n', &input[..start]).count() + 1,
-        start,
-    )
+/// Adds the name of an input's file to an error that came from validating or solving the input.
+pub fn located(error: anyhow::Error, file: impl fmt::Display) -> anyhow::Error {
+    match error.downcast::<Flaw>() {
+        Ok(flaw) => anyhow::anyhow!(flaw.in_file(file)),
+        Err(other_error) => other_error.context(file.to_string()),
+    }
+}
+
+/// A line of an input.
+struct Line {
+    /// The line's number, counted from 1.
+    number: usize,
+    /// The offset of the line's first byte.
+    start: usize,
+}
+
+impl Line {
+    fn containing(input: &[u8], offset: usize) -> Self {
+        let start = match memchr::memrchr(b'\n', &input[..offset]) {
+            Some(previous_newline) => previous_newline + 1,
+            None => 0,
+        };
+        let earlier_lines = memchr::memchr_iter(b'\n', &input[..start]).count();
+        Self {
+            number: earlier_lines + 1,
+            start,
+        }
+    }
+}
+
+/// Quotes the input from `first_line` to the line that holds `offset`, with a caret under `offset`.
+fn quote_with_caret(input: &[u8], first_line: &Line, offset: usize) -> String {
+    let line_end = match memchr::memchr(b'\n', &input[offset..]) {
+        Some(distance) => offset + distance,
+        None => input.len(),
+    };
+    let before_caret = text::printable(&input[first_line.start..offset]);
+    let after_caret = text::printable(&input[offset..line_end]);
+
+    let caret = AnnotationKind::Primary.span(before_caret.len()..before_caret.len());
+    let snippet = Snippet::source(before_caret + &after_caret)
+        .line_start(first_line.number)
+        .fold(false)
+        .annotation(caret);
+    let group = Group::with_level(Level::ERROR).element(snippet);
+    Renderer::plain().term_width(QUOTE_WIDTH).render(&[group])
 }

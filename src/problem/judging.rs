@@ -1,4 +1,4 @@
-//! How a problem decides a case.
+//! How a problem decides whether a program passes a case.
 
 use std::sync::Arc;
 
@@ -15,10 +15,14 @@ use crate::sandbox::{Finished, Job, Runner};
 use crate::text;
 use crate::verdict::Verdict;
 
+/// The three ways of deciding a case.
 #[derive(Clone)]
 pub enum Judging {
+    /// The program's output is compared with the stored answer.
     Compare(Comparison),
+    /// A checker reads the program's output and rules on it.
     Check(Arc<dyn Checker>),
+    /// A referee talks with the running program and rules on the conversation.
     Play(Arc<dyn Referee>),
 }
 
@@ -29,7 +33,7 @@ impl Default for Judging {
 }
 
 impl Judging {
-    /// Changes with anything here that could change a verdict.
+    /// A cache key that changes whenever this way of judging could give a different verdict.
     pub fn key(&self) -> Result<Key> {
         match self {
             Self::Compare(comparison) => Ok(Key::of("comparison", comparison)),
@@ -46,51 +50,70 @@ impl Judging {
         }
     }
 
-    /// Whether this output fails the case. A game is not decided by an output.
+    /// Whether a program that prints `output` fails the case.
     pub fn rejects(&self, case: &Case, output: &[u8]) -> Result<bool> {
-        Ok(match self {
-            Self::Compare(comparison) => comparison
-                .check_on(&case.input.stdin, &case.expected.stdout, output)
-                .is_some(),
-            Self::Check(checker) => checker.check(case, output)?.verdict != Verdict::Ac,
-            Self::Play(_) => false,
-        })
+        match self {
+            Self::Compare(comparison) => {
+                let mismatch =
+                    comparison.check_on(&case.input.stdin, &case.expected.stdout, output);
+                Ok(mismatch.is_some())
+            }
+            Self::Check(checker) => {
+                let ruling = checker.check(case, output)?;
+                Ok(ruling.verdict != Verdict::Ac)
+            }
+            // An output alone cannot decide a game.
+            Self::Play(_) => Ok(false),
+        }
     }
 
-    /// The same for a run's exit code and files too.
+    /// Whether a run fails the case by its exit code, its files or its output.
     pub fn rejects_run(&self, case: &Case, run: &Expected) -> Result<bool> {
-        Ok(run.exit.unwrap_or(0) != case.expected.exit.unwrap_or(0)
-            || self.file_fault(case, &run.files).is_some()
-            || self.rejects(case, &run.stdout)?)
+        let has_wrong_exit_code = run.exit.unwrap_or(0) != case.expected.exit.unwrap_or(0);
+        if has_wrong_exit_code || self.file_fault(case, &run.files).is_some() {
+            return Ok(true);
+        }
+        self.rejects(case, &run.stdout)
     }
 
-    /// The first of the expected files that is missing or differs.
-    pub fn file_fault(&self, case: &Case, written: &[NamedBytes]) -> Option<FileFault> {
-        case.expected.files.iter().find_map(|expected| {
-            let name = expected.name.clone();
-            let Some(actual) = written.iter().find(|file| file.name == name) else {
+    /// Finds the first expected file that the program did not write, or wrote wrongly.
+    pub fn file_fault(&self, case: &Case, written_files: &[NamedBytes]) -> Option<FileFault> {
+        for expected in &case.expected.files {
+            let Some(actual) = written_files.iter().find(|file| file.name == expected.name) else {
                 return Some(FileFault {
-                    name,
+                    name: expected.name.clone(),
                     difference: None,
                 });
             };
-            let comparison = match self {
-                _ if !text::is_text(&expected.bytes) => Comparison::Exact,
-                Self::Compare(comparison) => comparison.for_file(&expected.bytes),
-                _ => Comparison::LINES,
-            };
-            Some(FileFault {
-                name,
-                difference: Some(comparison.difference(b"", &expected.bytes, &actual.bytes)?),
-            })
-        })
+
+            let comparison = self.comparison_for_file(&expected.bytes);
+            let no_input = b"";
+            let difference = comparison.difference(no_input, &expected.bytes, &actual.bytes);
+            if difference.is_some() {
+                return Some(FileFault {
+                    name: expected.name.clone(),
+                    difference,
+                });
+            }
+        }
+        None
     }
 
-    /// Whether a program that behaves so is sure to fail the case.
+    fn comparison_for_file(&self, expected_content: &[u8]) -> Comparison {
+        if !text::is_text(expected_content) {
+            return Comparison::Exact;
+        }
+        match self {
+            Self::Compare(comparison) => comparison.for_file(expected_content),
+            Self::Check(_) | Self::Play(_) => Comparison::LINES,
+        }
+    }
+
+    /// Whether a wrong program with this behaviour is sure to fail the case.
     pub fn catches(&self, case: &Case, behaviour: &Imitation) -> Result<bool> {
         match behaviour {
             Imitation::Prints(output) if case.expected.is_plain() => self.rejects(case, output),
-            Imitation::Prints(output) => self.rejects_run(case, &output.clone().into()),
+            Imitation::Prints(output) => self.rejects_run(case, &Expected::from(output.clone())),
             Imitation::Does(run) => self.rejects_run(case, run),
             Imitation::Breaks | Imitation::TooSlow => Ok(true),
             Imitation::Unknown => Ok(false),
@@ -98,13 +121,14 @@ impl Judging {
     }
 }
 
+/// An expected file that is missing or wrong.
 pub struct FileFault {
     pub name: String,
-    /// `None` if the file was not written.
+    /// How the file differs from the expected content, or `None` if it was not written at all.
     pub difference: Option<(Verdict, Difference)>,
 }
 
-/// The exit codes that are no crash.
+/// Which exit codes count as a normal end, and not as a crash.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "an exit code from 0 to 255, or \"any\"")]
 pub enum ExitCode {
@@ -112,6 +136,7 @@ pub enum ExitCode {
     Any(AnyCode),
 }
 
+/// The word "any" in the settings. An untagged enum needs a separate type to read a fixed word.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AnyCode {
     #[serde(rename = "any", alias = "Any", alias = "ANY")]
@@ -133,13 +158,21 @@ impl ExitCode {
     }
 }
 
-/// An error from a checker or a referee is its own fault, and so never a student's verdict.
+/// Rules on a program's output, for problems that have more than one right answer.
+///
+/// An `Err` means that the checker itself failed, so it must never count against a student.
 pub trait Checker: Send + Sync {
+    /// A cache key that changes whenever a ruling could change.
     fn key(&self) -> Result<Key>;
+
     fn check(&self, case: &Case, output: &[u8]) -> Result<Ruling>;
 }
 
+/// Talks with a running program, called the player, and rules on how it behaved.
+///
+/// An `Err` means that the referee itself failed, so it must never count against a student.
 pub trait Referee: Send + Sync {
+    /// A cache key that changes whenever a ruling could change.
     fn key(&self) -> Result<Key>;
 
     /// Does the slow work, such as a build, that must not happen while a player is being timed.
@@ -149,33 +182,37 @@ pub trait Referee: Send + Sync {
 
     fn play(&self, case: &Case, runner: &Runner, player: &Job) -> Result<Played>;
 
-    /// Whether players reach it by TCP.
+    /// Whether players connect to the referee by TCP.
     fn uses_network(&self) -> bool {
         false
     }
 
-    /// Those whom a player can earn marks by beating.
+    /// The names of the opponents that a player can earn points by beating.
     fn opponents(&self) -> &'static [&'static str] {
         &[]
     }
 }
 
+/// How a player's process ended, and what the referee ruled.
 pub struct Played {
     pub run: Finished,
     pub ruling: Ruling,
-    /// Whether a crash or a passed limit of the player's comes before the ruling.
+    /// If true, a player that crashed or exceeded a limit fails for that reason, whatever the
+    /// ruling says.
     pub run_decides_first: bool,
 }
 
+/// What a checker or a referee says about one case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
-    /// What the student is told, where the message is for the teacher alone.
+    /// What the student is told, if `message` is meant only for the teacher.
     pub for_student: Option<String>,
+    /// Partial credit for the case.
     pub score: Option<CaseScore>,
     pub game: Option<Game>,
-    /// The game, round by round.
+    /// A picture of each round of the game.
     pub replay: Vec<Picture>,
 }
 
@@ -192,6 +229,7 @@ impl Ruling {
     }
 }
 
+/// Whom the student's player faced, and how the game ended for the player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Game {
     pub opponent: String,

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A problem's name in a lab. A problem that is the whole assignment has none, and adds nothing to any text.
+/// The name of a problem in a lab, which is an assignment of several problems.
+///
+/// A problem that is the whole assignment has no name, and its label adds nothing to any text. So
+/// code that words things through a label works for both kinds of assignment.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ProblemLabel(Option<String>);
 
@@ -11,34 +14,36 @@ impl ProblemLabel {
         Self(Some(name.to_owned()))
     }
 
-    /// Only what lays a lab out in its own way needs this. All else uses the methods below.
+    /// The name, or `None` outside a lab. Use this only where a lab needs a different layout, and
+    /// prefer the other methods everywhere else.
     pub fn name_in_lab(&self) -> Option<&str> {
         self.0.as_deref()
     }
 
+    /// The name, or an empty string outside a lab.
     pub fn as_str(&self) -> &str {
         self.0.as_deref().unwrap_or_default()
     }
 
-    /// The name between two texts, or nothing at all where there is no name.
+    /// Puts the name between two texts. Outside a lab, the whole result is empty.
     pub fn between(&self, before: &str, after: &str) -> String {
-        self.0
-            .as_ref()
-            .map(|name| format!("{before}{name}{after}"))
-            .unwrap_or_default()
+        match &self.0 {
+            Some(name) => format!("{before}{name}{after}"),
+            None => String::new(),
+        }
     }
 
-    /// A case or a file under its problem, as in `ex1/sample`.
+    /// Puts the problem's name before the name of a case or a file, as in `ex1/sample`.
     pub fn qualify(&self, name: &str) -> String {
         self.between("", "/") + name
     }
 
-    /// A message about this problem, as in `ex1: did not compile`.
+    /// Puts the problem's name before a message, as in `ex1: did not compile`.
     pub fn prefix(&self, message: &str) -> String {
         self.between("", ": ") + message
     }
 
-    /// Says which problem an error is in.
+    /// Adds the problem's name to an error, as in `in ex1`.
     pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
         match &self.0 {
             Some(name) => error.context(format!("in {name}")),
@@ -46,11 +51,9 @@ impl ProblemLabel {
         }
     }
 
-    /// The headings of the columns that these problems get beside the total.
+    /// The headings for a table of marks that has a column for each problem. Outside a lab there
+    /// are none, because the total is the only column.
     pub fn columns<'a>(labels: impl IntoIterator<Item = &'a Self>) -> Vec<&'a str> {
-        labels
-            .into_iter()
-            .filter_map(|label| label.0.as_deref())
-            .collect()
+        labels.into_iter().filter_map(Self::name_in_lab).collect()
     }
 }

@@ -1,4 +1,7 @@
 //! The known ways of getting a problem wrong.
+//!
+//! Each mistake can be imitated: given an input, fleetgrade predicts what a program with that
+//! mistake would do. This shows which cases catch the mistake, and which students have made it.
 
 use std::sync::Arc;
 
@@ -10,53 +13,16 @@ use super::case::{Expected, Invocation};
 #[derive(Clone)]
 pub struct Mistake {
     pub name: String,
+    /// A hint for a student who has made the mistake.
     pub advice: String,
     pub imitator: Imitator,
-    /// An input that this mistake fails, and that programs which only resemble it pass.
+    /// An input that confirms the diagnosis. A program with this mistake fails on it, and a program
+    /// that only has similar symptoms passes.
     pub witness: Option<Vec<u8>>,
 }
 
-/// What shows how a program with the mistake behaves.
-#[derive(Clone)]
-pub enum Imitator {
-    /// One model serves all of a problem's modelled mistakes, which come first in its list.
-    Model {
-        model: Arc<dyn Model>,
-        forms: usize,
-    },
-    Program(Arc<dyn WrongSolution>),
-}
-
-pub trait Model: Send + Sync {
-    /// What a program with all of these faults does on an input.
-    fn imitate(&self, forms: &[Form], input: &[u8]) -> Result<Imitation>;
-}
-
-pub trait WrongSolution: Send + Sync {
-    fn imitate(&self, input: &Invocation) -> Result<Imitation>;
-}
-
-/// One way of making one mistake, by positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Form {
-    pub mistake: usize,
-    pub form: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Imitation {
-    Prints(#[serde(with = "serde_bytes")] Vec<u8>),
-    /// It also writes files, or ends with an exit code of its own.
-    Does(Expected),
-    /// It fails, and what it prints is anybody's guess, as after writing past an array.
-    Breaks,
-    TooSlow,
-    /// It may pass or fail.
-    Unknown,
-}
-
 impl Mistake {
-    /// In how many natural ways it is imitated.
+    /// The number of forms of this mistake. A form is one particular way of making it.
     pub fn forms(&self) -> usize {
         match self.imitator {
             Imitator::Model { forms, .. } => forms,
@@ -67,4 +33,53 @@ impl Mistake {
     pub fn is_modelled(&self) -> bool {
         matches!(self.imitator, Imitator::Model { .. })
     }
+}
+
+/// The code that imitates a mistake.
+#[derive(Clone)]
+pub enum Imitator {
+    /// A built-in model. All of a problem's modelled mistakes share one model, and come first in
+    /// the problem's list of mistakes.
+    Model {
+        model: Arc<dyn Model>,
+        /// The number of forms of this mistake that the model knows.
+        forms: usize,
+    },
+    /// A wrong program that the teacher wrote.
+    Program(Arc<dyn WrongSolution>),
+}
+
+/// A solution into which any combination of mistakes can be injected.
+pub trait Model: Send + Sync {
+    /// Predicts what a program does on an input if it makes all of these mistakes at once.
+    fn imitate(&self, forms: &[Form], input: &[u8]) -> Result<Imitation>;
+}
+
+/// A program that makes one mistake.
+pub trait WrongSolution: Send + Sync {
+    fn imitate(&self, input: &Invocation) -> Result<Imitation>;
+}
+
+/// One particular way of making a mistake. For example, "off by one" has two forms: one too many,
+/// and one too few.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Form {
+    /// An index into the problem's mistakes.
+    pub mistake: usize,
+    /// An index into the forms of that mistake.
+    pub form: usize,
+}
+
+/// What a program with a mistake does on one input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Imitation {
+    /// The program prints these bytes and ends normally.
+    Prints(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// The program prints, and also writes files or ends with a special exit code.
+    Does(Expected),
+    /// The program fails with unpredictable output, as after writing past the end of an array.
+    Breaks,
+    TooSlow,
+    /// The program may pass or fail.
+    Unknown,
 }

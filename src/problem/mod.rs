@@ -1,10 +1,15 @@
-//! What a problem is: a value made of parts. This folder knows no problem in particular, and no files.
+//! What a problem is: a programming exercise with its limits, its way of judging, and optional
+//! parts such as a solution and an input generator.
+//!
+//! This folder has only types and traits. It knows no particular problem, and reads no files.
+//! Start with `Problem` in `value.rs`, then read `case.rs`, `judging.rs` and `parts.rs`.
 
 mod case;
 mod declared;
 mod flaw;
 mod judging;
 mod label;
+mod limits;
 mod mistakes;
 mod parts;
 mod picture;
@@ -21,6 +26,7 @@ pub use judging::{
     Checker, ExitCode, FileFault, Game, GameResult, Judging, Played, Referee, Ruling,
 };
 pub use label::ProblemLabel;
+pub use limits::{ProblemLimits, TimeLimit};
 pub use mistakes::{Form, Imitation, Imitator, Mistake, Model, WrongSolution};
 pub use parts::{
     CaseKind, Generator, Illustrator, Scoring, Shrinker, Smaller, Solver, Valid, Validator,
@@ -29,4 +35,4 @@ pub use picture::{Board, Picture};
 pub use points::{Aggregation, CaseScore, Part};
 pub use rng::Rng;
 pub use sizes::{Parameter, Sizes, Span};
-pub use value::{About, Edition, Editions, Problem, ProblemLimits, Sample, TimeLimit};
+pub use value::{About, Edition, Editions, Problem, Sample};

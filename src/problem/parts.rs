@@ -1,4 +1,6 @@
-//! The parts that a problem may have. Inputs and answers reach them in their clean form.
+//! The traits for the optional parts of a problem, such as its solution and its input generator.
+//!
+//! Inputs and answers reach these parts with their encoding and line endings already normalised.
 
 use std::io::Write;
 
@@ -12,114 +14,136 @@ use super::rng::Rng;
 use super::sizes::{Parameter, Sizes};
 use crate::cache::Key;
 
-/// The reference solution. It refuses an invalid input with a `Flaw`.
+/// The teacher's solution, which gives the right answer for an input.
 pub trait Solver: Send + Sync {
+    /// Computes the answer. For an invalid input, the error holds a `Flaw`.
     fn solve(&self, input: &Invocation) -> Result<Expected>;
 
-    /// For a case whose `stored` answer may show that an exit code and files belong to it.
+    /// Computes an answer of the same shape as a stored answer. The stored answer shows whether
+    /// an exit code and output files are part of the case.
     fn solve_like(&self, input: &Invocation, _stored: &Expected) -> Result<Expected> {
         self.solve(input)
     }
 
-    /// Changes with anything that could change an answer.
+    /// A cache key that changes whenever an answer could change.
     fn key(&self) -> Result<Key>;
 
-    /// Whether it is cheap enough to check every stored answer before each grading.
+    /// Whether solving is cheap enough to check every stored answer before each grading.
     fn is_instant(&self) -> bool {
         false
     }
 
-    /// Writes the answer's standard output, which may be too large to hold.
+    /// Writes the answer's standard output to a stream, since it may be too large for memory.
     fn print(&self, input: &Invocation, output: &mut dyn Write) -> Result<()> {
-        Ok(output.write_all(&self.solve(input)?.stdout)?)
+        let answer = self.solve(input)?;
+        output.write_all(&answer.stdout)?;
+        Ok(())
     }
 }
 
+/// Checks that an input keeps the constraints of the problem's statement.
 pub trait Validator: Send + Sync {
-    /// A broken rule is a `Flaw` inside the error.
+    /// Checks one input. If the input breaks a constraint, the error holds a `Flaw`.
     fn validate(&self, input: &[u8]) -> Result<Valid>;
 
-    /// What it leaves unchecked on this machine. Finding that out may build a program.
+    /// Notes on what cannot be checked on this machine. Calling this may build a program.
     fn caveats(&self) -> Vec<String> {
         Vec::new()
     }
 
-    /// Each boundary of the constraints, and whether the input reaches it.
+    /// Names each extreme that the constraints allow, such as "N = 1", and says whether the input
+    /// reaches it.
     fn boundaries(&self, _input: &[u8]) -> Vec<(&str, bool)> {
         Vec::new()
     }
 }
 
+/// What a validator has to say about an input that it accepts.
 #[derive(Debug, Default)]
 pub struct Valid {
-    /// What is valid under some readings of the statement only.
+    /// Places where the input is valid under only some readings of the statement.
     pub warnings: Vec<Flaw>,
-    /// The input laid out as the statement has it, where the file is laid out otherwise.
+    /// The input with the spacing that the statement prescribes, if the file is spaced differently.
     pub tidied: Option<Vec<u8>>,
 }
 
+/// Makes inputs. `Sizes` holds the bounds that the teacher asked for, such as `--rows 3..10`.
 pub trait Generator: Send + Sync {
-    /// `None` if this draw gave no input of that kind within the sizes.
+    /// Makes one input. Returns `None` if these random numbers gave no input of the requested kind
+    /// and sizes, in which case the caller may try again.
     fn generate(&self, kind: CaseKind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>>;
 
-    /// Whether it is known to take its randomness from the seed, and from nothing else.
+    /// Whether the generator is known to take all of its randomness from the seed.
     fn is_known_to_be_seeded(&self) -> bool {
         false
     }
 
-    /// The names of the cases that it makes on purpose, the most telling first.
+    /// The names of the cases that each test one thing on purpose, such as `largest-answer`. The
+    /// most useful cases come first.
     fn recipes(&self) -> Vec<&str> {
         Vec::new()
     }
 
+    /// The size flags that this generator understands.
     fn parameters(&self) -> &'static [Parameter] {
         &[]
     }
 
-    /// Refuses sizes that no input can have, and says what would fit.
+    /// Refuses sizes that no input can have, with an error that says what would fit.
     fn check_sizes(&self, _sizes: &Sizes) -> Result<()> {
         Ok(())
     }
 
+    /// Whether an input is within the sizes.
     fn obeys(&self, _input: &[u8], _sizes: &Sizes) -> bool {
         true
     }
 
-    /// What sets an input apart, if the generator knows nothing of answers and so its small cases are
-    /// to be chosen for variety.
+    /// Lists the features that set an input apart from other inputs.
+    ///
+    /// A generator that knows nothing about the answers implements this, so that its small cases
+    /// can be chosen for variety. Other generators return `None`.
     fn traits(&self, _input: &[u8]) -> Option<Vec<String>> {
         None
     }
 }
 
+/// Which input a generator is asked to make.
 #[derive(Clone, Copy, Debug)]
 pub enum CaseKind {
-    /// By its position in `Generator::recipes`.
+    /// The case at this index in the generator's list of named cases.
     Recipe(usize),
-    /// From 1, tiny, to 100, large.
+    /// A random case, whose size goes from 1 (tiny) to 100 (large).
     Random { size: u32 },
 }
 
+/// Simplifies an input, so that a student can be shown a small case that their program fails.
 pub trait Shrinker: Send + Sync {
-    /// Simpler inputs, the boldest first. Some may be invalid.
+    /// Lists simpler inputs, starting with the biggest simplifications. Some may be invalid.
     fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a>;
 
-    /// Changes with anything that could change those inputs.
+    /// A cache key that changes whenever the list of simpler inputs could change.
     fn key(&self) -> Result<Key>;
 }
 
+/// One simpler input that a shrinker proposes.
 pub struct Smaller {
     pub input: Vec<u8>,
-    /// False if it is a cutting that may quote the input it came from.
+    /// True if the input was written afresh. False if it was cut out of the original's text, and so
+    /// may reveal part of the original.
     pub is_new: bool,
 }
 
+/// Draws an input, such as a game's board.
 pub trait Illustrator: Send + Sync {
-    /// The input as it stands when the answer reaches a line and a column, both from 1, or at its start.
-    fn draw(&self, input: &[u8], spot: Option<(usize, usize)>) -> Option<Picture>;
+    /// Draws the state of the input at one point in the answer.
+    ///
+    /// `answer_position` is a line and a column of the answer, both counted from 1. With `None`,
+    /// the input is drawn as it starts.
+    fn draw(&self, input: &[u8], answer_position: Option<(usize, usize)>) -> Option<Picture>;
 }
 
-/// How a package's own files divide the mark.
+/// Divides the points among the cases, as the files of a problem package prescribe.
 pub trait Scoring: Send + Sync {
     fn parts(&self, case_names: &[&str]) -> Result<Vec<Part>>;
 }

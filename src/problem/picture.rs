@@ -1,7 +1,8 @@
-//! Boards as data, for the terminal and the HTML report to draw.
+//! Pictures of game boards, as data that both the terminal and the HTML report can draw.
 
 use serde::{Deserialize, Serialize};
 
+/// One or more boards with a shared caption.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Picture {
     pub caption: String,
@@ -13,8 +14,8 @@ pub struct Board {
     pub title: String,
     pub column_labels: Vec<String>,
     pub row_labels: Vec<String>,
-    /// One ASCII character for each cell.
+    /// A string for each row, with one ASCII character for each cell.
     pub rows: Vec<String>,
-    /// The row and column of the cell in question.
+    /// The row and the column of a cell to highlight.
     pub mark: Option<(usize, usize)>,
 }

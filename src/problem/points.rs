@@ -1,40 +1,26 @@
-//! What cases are worth.
+//! How a problem's points are divided among its cases.
 
 use serde::{Deserialize, Serialize};
 
-/// Points that are paid as for the worst of some cases, or else as its inner parts say.
+/// A group of cases that is worth some points, such as a subtask of a contest problem.
+///
+/// A part earns as much as its worst case does, unless it has inner parts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     pub name: String,
     pub points: f64,
-    /// By their positions in the set.
+    /// The part's cases, as indices into the case set.
     pub cases: Vec<usize>,
-    /// Unless these pass, it counts as not judged.
+    /// The indices of cases that must pass first. If any fails, this part counts as not judged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs: Vec<usize>,
+    /// The smaller parts that make up this part, and how their points are combined.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inner: Option<(Aggregation, Vec<Part>)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Aggregation {
-    Sum,
-    Min,
-    Max,
-    Avg,
-}
-
-/// What a checker gives for one case, where that is neither all nor nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum CaseScore {
-    /// From 0 to 1.
-    Share(f64),
-    Points(f64),
-}
-
 impl Part {
+    /// Makes a part that depends on no other cases and has no inner parts.
     pub fn of(name: &str, points: f64, cases: Vec<usize>) -> Self {
         Self {
             name: name.to_owned(),
@@ -46,20 +32,44 @@ impl Part {
     }
 }
 
+/// A way to combine several scores into one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Aggregation {
+    Sum,
+    Min,
+    Max,
+    Avg,
+}
+
 impl Aggregation {
-    /// Zero for no scores.
+    /// Combines the scores. An empty list gives zero.
     pub fn of(self, scores: &[f64]) -> f64 {
-        let combined = scores.iter().copied().reduce(|one, other| match self {
-            Self::Sum | Self::Avg => one + other,
-            Self::Min => one.min(other),
-            Self::Max => one.max(other),
-        });
-        combined.map_or(0.0, |own| {
-            if self == Self::Avg {
-                own / scores.len() as f64
-            } else {
-                own
-            }
-        })
+        let Some((&first_score, later_scores)) = scores.split_first() else {
+            return 0.0;
+        };
+
+        let mut combined = first_score;
+        for &score in later_scores {
+            combined = match self {
+                Self::Sum | Self::Avg => combined + score,
+                Self::Min => combined.min(score),
+                Self::Max => combined.max(score),
+            };
+        }
+
+        if self == Self::Avg {
+            combined /= scores.len() as f64;
+        }
+        combined
     }
+}
+
+/// The partial credit that a checker gives for one case.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CaseScore {
+    /// A fraction of the case's points, from 0 to 1.
+    Share(f64),
+    Points(f64),
 }

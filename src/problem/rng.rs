@@ -1,59 +1,86 @@
 //! Random choices that are the same on every machine.
+//!
+//! A seed must always give the same cases, so no method may change which numbers it draws.
 
 use std::ops::RangeInclusive;
 
-use rand::rngs::ChaCha8Rng;
+use rand::rngs::{ChaCha8Rng, SysRng};
 use rand::{RngExt, SeedableRng};
 
-/// Only 64-bit integers are ever sampled: `usize` and floating-point functions differ between machines.
+/// Fresh seeds have at most twelve digits, so that they are easy to type.
+const FRESH_SEED_BOUND: u64 = 1_000_000_000_000;
+
+/// A seeded source of random choices.
+///
+/// It samples only 64-bit integers, because `usize` and floating-point functions differ between
+/// machines.
 pub struct Rng(ChaCha8Rng);
 
 impl Rng {
-    /// Each `stream` of a seed is independent of the others, so cases can be made in any order.
+    /// Starts one stream of a seed. Streams are independent of each other, so cases that each have
+    /// a stream can be made in any order.
     pub fn new(seed: u64, stream: u64) -> Self {
+        // The generator's key is the seed, then the stream, and then zeros.
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         key[8..16].copy_from_slice(&stream.to_le_bytes());
         Self(ChaCha8Rng::from_seed(key))
     }
 
-    /// A seed that is short enough to type, for a teacher who gave none.
+    /// Chooses an unpredictable seed, for a teacher who gave none.
     pub fn fresh_seed() -> anyhow::Result<u64> {
-        Ok(ChaCha8Rng::try_from_rng(&mut rand::rngs::SysRng)?.random_range(0..1_000_000_000_000))
+        let mut source = ChaCha8Rng::try_from_rng(&mut SysRng)?;
+        Ok(source.random_range(0..FRESH_SEED_BOUND))
     }
 
+    /// Draws an unsigned number from the range.
     pub fn between(&mut self, range: RangeInclusive<usize>) -> usize {
-        self.0
-            .random_range(*range.start() as u64..=*range.end() as u64) as usize
+        let min = *range.start() as u64;
+        let max = *range.end() as u64;
+        self.0.random_range(min..=max) as usize
     }
 
+    /// Draws a signed number from the range.
     pub fn signed(&mut self, range: RangeInclusive<i64>) -> i64 {
         self.0.random_range(range)
     }
 
+    /// Draws a number from `0..bound`.
     pub fn below(&mut self, bound: usize) -> usize {
         self.between(0..=bound - 1)
     }
 
+    /// Returns true `chance` times out of 100.
     pub fn percent(&mut self, chance: usize) -> bool {
         self.below(100) < chance
     }
 
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
     }
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.between(0..=last));
+    pub fn shuffle<T>(&mut self, values: &mut [T]) {
+        for last_index in (1..values.len()).rev() {
+            let other_index = self.between(0..=last_index);
+            values.swap(last_index, other_index);
         }
     }
 
-    /// A number about `size` percent of the way through the range, counted in digits and not in value.
+    /// Draws a number about `size` percent of the way through the range, on a logarithmic scale.
+    ///
+    /// For example, size 50 in `0..=1_000_000` gives a number from 341 to 1023.
     pub fn scaled(&mut self, range: RangeInclusive<usize>, size: u32) -> usize {
+        // This limit keeps the shift below from overflowing.
+        const MAX_BITS: u32 = 62;
+
+        // Count the bits in the width of the range, and keep `size` percent of that many bits.
         let width = (range.end() - range.start()) as u64;
-        let bits = (u64::BITS - width.leading_zeros()) * size.min(100);
-        let reach = width.min((1 << bits.div_ceil(100).min(62)) - 1) as usize;
-        range.start() + self.between(reach / 3..=reach)
+        let width_bits = u64::BITS - width.leading_zeros();
+        let scaled_bits = (width_bits * size.min(100)).div_ceil(100).min(MAX_BITS);
+
+        // Draw from the upper two thirds of the numbers that fit in those bits.
+        let scaled_width: u64 = (1 << scaled_bits) - 1;
+        let max_offset = scaled_width.min(width) as usize;
+        range.start() + self.between(max_offset / 3..=max_offset)
     }
 }

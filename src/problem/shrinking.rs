@@ -1,36 +1,59 @@
-//! The steps that shrinkers share.
+//! Building blocks for shrinkers, which simplify a failing input by making its lists shorter and
+//! its numbers smaller.
 
+use std::iter::successors;
 use std::ops::Range;
 
-/// Stretches of `0..length` to try leaving out: halves, then quarters, down to single items.
+/// Lists the ranges to try removing from a list: its halves, then its quarters, and so on down to
+/// single elements. Ranges of one width go from the end of the list to its start.
+///
+/// A length of 4 gives `2..4`, `0..2`, `3..4`, `2..3`, `1..2` and `0..1`.
 pub fn stretches(length: usize) -> impl Iterator<Item = Range<usize>> {
-    let widths = std::iter::successors((length > 0).then(|| length.div_ceil(2)), |&width| {
-        (width > 1).then(|| width.div_ceil(2))
-    });
-    widths.flat_map(move |width| {
-        (0..length)
-            .step_by(width)
-            .rev()
-            .map(move |start| start..length.min(start + width))
+    halving_widths(length).into_iter().flat_map(move |width| {
+        let starts = (0..length).step_by(width).rev();
+        starts.map(move |start| start..length.min(start + width))
     })
 }
 
-pub fn without<T: Clone>(items: &[T], stretch: Range<usize>) -> Vec<T> {
-    [&items[..stretch.start], &items[stretch.end..]].concat()
+/// Halves `length` again and again, rounding up: 10 gives 5, 3, 2 and 1.
+fn halving_widths(length: usize) -> Vec<usize> {
+    if length == 0 {
+        return Vec::new();
+    }
+
+    let mut width = length.div_ceil(2);
+    let mut widths = vec![width];
+    while width > 1 {
+        width = width.div_ceil(2);
+        widths.push(width);
+    }
+    widths
 }
 
-/// Numbers between `goal` and `value`: the goal itself, then ever closer to the value.
+/// Copies a list, leaving out the elements in the range `removed`.
+pub fn without<T: Clone>(list: &[T], removed: Range<usize>) -> Vec<T> {
+    [&list[..removed.start], &list[removed.end..]].concat()
+}
+
+/// Lists the numbers to try in place of `value`: first the goal, then ever closer to the value.
+///
+/// A value of 8 and a goal of 0 give 0, 4, 6 and 7.
 pub fn toward(value: i64, goal: i64) -> impl Iterator<Item = i64> {
-    let steps = std::iter::successors(Some(value - goal), |step| Some(step / 2));
-    steps
-        .take_while(|&step| step != 0)
-        .map(move |step| value - step)
+    let halving_distances = successors(Some(value - goal), |distance| Some(distance / 2));
+    halving_distances
+        .take_while(|&distance| distance != 0)
+        .map(move |distance| value - distance)
 }
 
-/// The numbers with one of them moved towards `goal`.
-pub fn each_toward<const N: usize>(numbers: [i64; N], goal: i64) -> impl Iterator<Item = [i64; N]> {
-    (0..N).flat_map(move |at| {
-        toward(numbers[at], goal)
-            .map(move |value| std::array::from_fn(|i| if i == at { value } else { numbers[i] }))
-    })
+/// Lists copies of `numbers`, in each of which a single number has moved towards `goal`.
+pub fn with_one_number_moved<const N: usize>(numbers: [i64; N], goal: i64) -> Vec<[i64; N]> {
+    let mut copies = Vec::new();
+    for index in 0..N {
+        for moved_number in toward(numbers[index], goal) {
+            let mut copy = numbers;
+            copy[index] = moved_number;
+            copies.push(copy);
+        }
+    }
+    copies
 }

@@ -1,10 +1,11 @@
-//! The size flags that a problem declares for `gen`, and their values.
+//! The size flags of the `gen` command, such as `--rows 3..10`, which bound the generated inputs.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+/// A size flag that a problem offers.
 #[derive(Debug)]
 pub struct Parameter {
     pub name: &'static str,
@@ -12,7 +13,51 @@ pub struct Parameter {
     pub allowed: RangeInclusive<usize>,
 }
 
-/// `N` or `MIN..MAX`, with both ends included.
+/// The size flags that the teacher gave, by name.
+#[derive(Clone, Debug, Default)]
+pub struct Sizes(pub BTreeMap<&'static str, Span>);
+
+impl Sizes {
+    pub fn is_given(&self, parameter: &Parameter) -> bool {
+        self.0.contains_key(parameter.name)
+    }
+
+    /// The range that the teacher asked for or, without the flag, all that the problem allows.
+    pub fn range(&self, parameter: &Parameter) -> RangeInclusive<usize> {
+        match self.0.get(parameter.name) {
+            Some(span) => span.least..=span.most,
+            None => parameter.allowed.clone(),
+        }
+    }
+
+    /// The range that the teacher asked for or, without the flag, `default`.
+    pub fn range_or(
+        &self,
+        parameter: &Parameter,
+        default: RangeInclusive<usize>,
+    ) -> RangeInclusive<usize> {
+        if self.is_given(parameter) {
+            self.range(parameter)
+        } else {
+            default
+        }
+    }
+
+    /// Narrows the flag's range to its overlap with `preferred`. If the two do not overlap, the
+    /// flag wins and its whole range is returned.
+    pub fn narrowed_range(
+        &self,
+        parameter: &Parameter,
+        preferred: &RangeInclusive<usize>,
+    ) -> RangeInclusive<usize> {
+        let allowed = self.range(parameter);
+        let start = *allowed.start().max(preferred.start());
+        let end = *allowed.end().min(preferred.end());
+        if start <= end { start..=end } else { allowed }
+    }
+}
+
+/// The value of a size flag. It is written `N` or `MIN..MAX`, and includes both ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
     pub least: usize,
@@ -23,52 +68,33 @@ impl FromStr for Span {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (least, most) = text.split_once("..").unwrap_or((text, text));
-        match (
-            least.trim().parse(),
-            most.trim_start_matches('=').trim().parse(),
-        ) {
-            (Ok(least), Ok(most)) if least <= most => Ok(Self { least, most }),
-            (Ok(least), Ok(most)) => {
-                Err(format!("the smaller number comes first: {most}..{least}"))
-            }
-            _ => Err("expected a whole number or a range such as 3..10".to_owned()),
+        // A single number is both ends of the range.
+        let (least_text, most_text) = text.split_once("..").unwrap_or((text, text));
+        // Rust's spelling, `3..=10`, is accepted too.
+        let most_text = most_text.trim_start_matches('=');
+
+        let least = parse_bound(least_text)?;
+        let most = parse_bound(most_text)?;
+        if least > most {
+            return Err(format!("the smaller number comes first: {most}..{least}"));
         }
+        Ok(Self { least, most })
     }
+}
+
+fn parse_bound(text: &str) -> Result<usize, String> {
+    text.trim()
+        .parse()
+        .map_err(|_| "expected a whole number or a range such as 3..10".to_owned())
 }
 
 impl fmt::Display for Span {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self { least, most } if least == most => write!(formatter, "{least}"),
-            Self { least, most } => write!(formatter, "{least}..{most}"),
+        let Self { least, most } = self;
+        if least == most {
+            write!(formatter, "{least}")
+        } else {
+            write!(formatter, "{least}..{most}")
         }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Sizes(pub BTreeMap<&'static str, Span>);
-
-impl Sizes {
-    pub fn is_given(&self, parameter: &Parameter) -> bool {
-        self.0.contains_key(parameter.name)
-    }
-
-    /// What the flag asks for, or else all that the problem allows.
-    pub fn of(&self, parameter: &Parameter) -> RangeInclusive<usize> {
-        self.0
-            .get(parameter.name)
-            .map_or(parameter.allowed.clone(), |span| span.least..=span.most)
-    }
-
-    /// The part of `preferred` that the flag allows, or else all that the flag allows.
-    pub fn within(
-        &self,
-        parameter: &Parameter,
-        preferred: RangeInclusive<usize>,
-    ) -> RangeInclusive<usize> {
-        let allowed = self.of(parameter);
-        let shared = *allowed.start().max(preferred.start())..=*allowed.end().min(preferred.end());
-        if shared.is_empty() { allowed } else { shared }
     }
 }

@@ -1,108 +1,152 @@
-//! The chance that each cell holds a ship, given the hits and misses so far.
+//! Chooses shots in BattleSalvo by estimating the chance that each cell holds a ship.
 //!
-//! Nobody is told what sank, so the usual count of placements would keep firing beside finished
-//! ships. Here each cell has a weight instead, and a placement is as likely as the product of its
-//! cells' weights. The weights are adjusted until every hit is covered once and no cell twice.
+//! The usual method counts the placements of ships that cover each cell. But here a player is not
+//! told when a ship sinks, so that method would keep firing beside sunk ships. Instead each cell has
+//! a weight, and a placement is as likely as the product of its cells' weights. The weights are
+//! adjusted until about one ship covers each hit, and at most one ship covers any other cell.
 
-use crate::builtin::common::fleet::{Cell, Grid, Ship};
+use crate::builtin::common::fleet::Ship;
+use crate::builtin::common::grid::{Cell, Grid};
 
-const ADJUSTMENTS: usize = 12;
+const ADJUSTMENT_ROUNDS: usize = 12;
+/// This floor prevents a division by zero at a cell that no placement covers.
+const MIN_COVERAGE: f64 = 1e-6;
+/// A hit's weight may grow large, to draw placements onto the hit.
+const MAX_WEIGHT_OF_HIT: f64 = 1e6;
+/// Every cell starts with this weight, and only a hit may go above it.
+const NEUTRAL_WEIGHT: f64 = 1.0;
+/// Choosing a cell for a salvo multiplies its weight by at least this factor.
+const MIN_FACTOR_WHEN_CHOSEN: f64 = 0.05;
 
-/// What a player knows of a cell of the other side.
+/// What a player knows about a cell of the opponent's board.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Known {
-    Nothing,
+pub enum Knowledge {
+    Unknown,
     Miss,
     Hit,
 }
 
-/// The placements of the ships of one length, as indices into the grid.
-struct Group {
-    ships: f64,
-    length: usize,
-    cells: Vec<usize>,
-}
-
-/// Takes the `size` likeliest of the `open` cells. Ties go to the earlier one.
-pub fn best_cells(
-    known: &Grid<Known>,
-    lengths: &[usize],
-    mut open: Vec<Cell>,
-    size: usize,
+/// Chooses the `salvo_size` candidates that are most likely to hold a ship. A tie goes to the
+/// earlier candidate. `ship_lengths` must be sorted.
+pub fn likeliest_cells(
+    knowledge: &Grid<Knowledge>,
+    ship_lengths: &[usize],
+    mut candidates: Vec<Cell>,
+    salvo_size: usize,
 ) -> Vec<Cell> {
-    let groups: Vec<Group> = lengths
-        .chunk_by(|a, b| a == b)
-        .map(|equal| group(known, equal[0], equal.len()))
-        .collect();
-    let mut weights = vec![1.0; known.cells.len()];
-    for _ in 0..ADJUSTMENTS {
-        for (at, cover) in coverage(&groups, &weights).into_iter().enumerate() {
-            // Neighbours adjust at once, so each goes only part of the way.
-            let adjusted = weights[at] / cover.max(1e-6).sqrt();
-            weights[at] = if known.cells[at] == Known::Hit {
-                adjusted.min(1e6)
-            } else {
-                adjusted.min(1.0)
-            };
-        }
-    }
-    let mut salvo = Vec::new();
-    while salvo.len() < size && !open.is_empty() {
-        let chances = Grid {
-            rows: known.rows,
-            columns: known.columns,
-            cells: coverage(&groups, &weights),
-        };
-        let best = (0..open.len()).fold(0, |best, at| {
-            if chances[open[at]] > chances[open[best]] {
-                at
-            } else {
-                best
-            }
+    let mut groups = Vec::new();
+    for equal_lengths in ship_lengths.chunk_by(usize::eq) {
+        let length = equal_lengths[0];
+        groups.push(ShipGroup {
+            ship_count: equal_lengths.len(),
+            length,
+            placement_cells: possible_placements(knowledge, length),
         });
-        let cell = open.remove(best);
-        // The shots of a salvo land together, so those that only search should search apart.
-        weights[cell.row * known.columns + cell.column] *= chances[cell].clamp(0.05, 1.0);
+    }
+    let mut weights = fit_weights(knowledge, &groups);
+
+    let mut salvo = Vec::new();
+    while salvo.len() < salvo_size && !candidates.is_empty() {
+        let chances = Grid {
+            rows: knowledge.rows,
+            columns: knowledge.columns,
+            cells: expected_coverage(&groups, &weights),
+        };
+        let best_index = index_of_likeliest(&candidates, &chances);
+        let cell = candidates.remove(best_index);
         salvo.push(cell);
+
+        // The shots of a salvo land together, so guess that an unlikely shot will miss. That sends
+        // the next shot of the salvo to another part of the board.
+        let factor = chances[cell].clamp(MIN_FACTOR_WHEN_CHOSEN, 1.0);
+        weights[knowledge.index_of(cell)] *= factor;
     }
     salvo
 }
 
-fn group(known: &Grid<Known>, length: usize, ships: usize) -> Group {
-    let placements = known.all_cells().flat_map(|start| {
-        [false, true].map(|is_vertical| Ship {
-            start,
-            length,
-            is_vertical,
-        })
-    });
-    let possible = placements.filter(|ship| {
-        ship.cells()
-            .all(|cell| known.contains(cell) && known[cell] != Known::Miss)
-    });
-    let cells = possible
-        .flat_map(Ship::cells)
-        .map(|cell| cell.row * known.columns + cell.column)
-        .collect();
-    Group {
-        ships: ships as f64,
-        length,
-        cells,
-    }
+/// All the ships of one length, and the places where such a ship could lie.
+struct ShipGroup {
+    ship_count: usize,
+    length: usize,
+    /// The cell indices of every possible placement. Each run of `length` indices is one placement.
+    placement_cells: Vec<usize>,
 }
 
-/// How many ships each cell is expected to hold.
-fn coverage(groups: &[Group], weights: &[f64]) -> Vec<f64> {
-    let mut cover = vec![0.0; weights.len()];
-    for group in groups {
-        let placements = || group.cells.chunks(group.length);
-        let likelihoods: Vec<f64> = placements()
-            .map(|cells| cells.iter().map(|&at| weights[at]).product())
-            .collect();
-        let share = group.ships / likelihoods.iter().sum::<f64>();
-        for (cells, likelihood) in placements().zip(likelihoods) {
-            cells.iter().for_each(|&at| cover[at] += share * likelihood);
+/// Lists the cell indices of each placement that lies on the board and covers no miss.
+fn possible_placements(knowledge: &Grid<Knowledge>, length: usize) -> Vec<usize> {
+    let mut cell_indices = Vec::new();
+    for start in knowledge.all_cells() {
+        for is_vertical in [false, true] {
+            let ship = Ship {
+                start,
+                length,
+                is_vertical,
+            };
+            let is_possible = ship
+                .cells()
+                .all(|cell| knowledge.contains(cell) && knowledge[cell] != Knowledge::Miss);
+            if is_possible {
+                cell_indices.extend(ship.cells().map(|cell| knowledge.index_of(cell)));
+            }
         }
     }
-    cover
+    cell_indices
+}
+
+/// Finds a weight for each cell, by moving the cell's expected coverage towards one ship.
+fn fit_weights(knowledge: &Grid<Knowledge>, groups: &[ShipGroup]) -> Vec<f64> {
+    let mut weights = vec![NEUTRAL_WEIGHT; knowledge.cells.len()];
+    for _ in 0..ADJUSTMENT_ROUNDS {
+        let coverages = expected_coverage(groups, &weights);
+        for (index, coverage) in coverages.into_iter().enumerate() {
+            // Neighbouring cells are adjusted at the same time, so a full correction would
+            // overshoot. The square root makes the correction smaller.
+            let correction = coverage.max(MIN_COVERAGE).sqrt();
+            let max_weight = if knowledge.cells[index] == Knowledge::Hit {
+                MAX_WEIGHT_OF_HIT
+            } else {
+                NEUTRAL_WEIGHT
+            };
+            weights[index] = (weights[index] / correction).min(max_weight);
+        }
+    }
+    weights
+}
+
+/// For each cell, the expected number of ships that cover it.
+fn expected_coverage(groups: &[ShipGroup], weights: &[f64]) -> Vec<f64> {
+    let mut coverages = vec![0.0; weights.len()];
+    for group in groups {
+        let placements = group.placement_cells.chunks(group.length);
+        let likelihoods: Vec<f64> = placements
+            .clone()
+            .map(|placement| placement_likelihood(placement, weights))
+            .collect();
+
+        // The group's ships are shared out among the placements, in proportion to likelihood.
+        let total_likelihood: f64 = likelihoods.iter().sum();
+        let ships_per_likelihood = group.ship_count as f64 / total_likelihood;
+        for (placement, likelihood) in placements.zip(likelihoods) {
+            for &index in placement {
+                coverages[index] += ships_per_likelihood * likelihood;
+            }
+        }
+    }
+    coverages
+}
+
+#[inline(always)]
+fn placement_likelihood(cell_indices: &[usize], weights: &[f64]) -> f64 {
+    cell_indices.iter().map(|&index| weights[index]).product()
+}
+
+fn index_of_likeliest(candidates: &[Cell], chances: &Grid<f64>) -> usize {
+    let mut best_index = 0;
+    for (index, &cell) in candidates.iter().enumerate() {
+        let best_cell = candidates[best_index];
+        if chances[cell] > chances[best_cell] {
+            best_index = index;
+        }
+    }
+    best_index
 }

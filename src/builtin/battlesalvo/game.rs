@@ -1,231 +1,206 @@
-//! The rules of one game between a player, who is checked, and our opponent.
+//! Plays one game of BattleSalvo between a player, whose every reply is checked, and the computer.
+//!
+//! In each round, both sides fire a salvo of shots at once. The player passes the case if it keeps
+//! the rules to the end, whether it wins or loses.
 
-use super::opponent::Computer;
-use super::player::{Breach, Placement, Player, Point, land};
+use super::checks::{check_damage_report, check_salvo, place_fleet};
+use super::computer::Computer;
+use super::player::{Breach, Exchange, Highlights, Player, land_salvo};
 use super::setup::Setup;
-use crate::builtin::common::fleet::{self, Cell, Ship, Waters};
+use crate::builtin::common::drawing::{Labels, draw_board, number_from_zero};
+use crate::builtin::common::fleet::Waters;
 use crate::problem::{Game, GameResult, Picture, Ruling};
-use crate::text;
 use crate::verdict::Verdict;
 
-pub fn play(setup: &Setup, player: &mut dyn Player, keeps_replay: bool) -> Ruling {
-    let own = Waters::new(setup.height, setup.width, Vec::new());
-    let mut table = Table {
+const LABELS: Labels = Labels {
+    row: number_from_zero,
+    column: number_from_zero,
+};
+
+/// Whether a picture is drawn of each round.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replay {
+    Record,
+    Skip,
+}
+
+pub fn play_game(setup: &Setup, player: &mut dyn Player, replay: Replay) -> Ruling {
+    let mut state = GameState {
         setup,
-        own,
+        player_board: Waters::new(setup.height, setup.width, Vec::new()),
         opponent: Computer::opponent(setup),
         round: 0,
-        replay: keeps_replay.then(Vec::new),
+        replay,
+        pictures: Vec::new(),
     };
-    let (result, mut ruling) = match table.play(player) {
+
+    let (result, mut ruling) = match state.play_to_end(player) {
         Ok(result) => (result, Ruling::new(Verdict::Ac, "")),
-        Err(Breach {
-            verdict,
-            rule,
-            spots,
-        }) => {
-            let (method, reply) = player.last_exchange();
-            let round = if table.round == 0 {
-                "before round 1".to_owned()
-            } else {
-                format!("round {}", table.round)
-            };
-            table.record(format!("When the game stopped ({round})"), spots);
-            let quoted = if reply.is_empty() {
-                String::new()
-            } else {
-                format!("; the reply was {reply}")
-            };
-            (
-                GameResult::Lose,
-                Ruling::new(verdict, format!("{round}, {method}: {rule}{quoted}")),
-            )
+        Err(breach) => {
+            let ruling = state.rule_on_breach(&breach, &player.last_exchange());
+            (GameResult::Lose, ruling)
         }
     };
     ruling.game = Some(Game {
-        opponent: setup.strategy.name().to_owned(),
+        opponent: setup.opponent_strategy.name().to_owned(),
         result,
     });
-    ruling.replay = table.replay.unwrap_or_default();
+    ruling.replay = state.pictures;
     ruling
 }
 
-struct Table<'a> {
-    setup: &'a Setup,
-    /// The player's.
-    own: Waters,
-    opponent: Computer<'a>,
-    round: usize,
-    replay: Option<Vec<Picture>>,
+/// Whether a computer player that imitates a student breaks a rule in this game.
+pub fn breaks_a_rule(setup: &Setup, mut player: Computer) -> bool {
+    let ruling = play_game(setup, &mut player, Replay::Skip);
+    ruling.verdict != Verdict::Ac
 }
 
-impl Table<'_> {
-    fn play(&mut self, player: &mut dyn Player) -> Result<GameResult, Breach> {
-        self.place(&player.place(self.setup)?)?;
+struct GameState<'a> {
+    setup: &'a Setup,
+    /// The referee's record of the player's ships, and of the shots that were fired at them.
+    player_board: Waters,
+    opponent: Computer<'a>,
+    /// The current round, counted from 1. It is 0 while the ships are being placed.
+    round: usize,
+    replay: Replay,
+    pictures: Vec<Picture>,
+}
+
+impl GameState<'_> {
+    fn play_to_end(&mut self, player: &mut dyn Player) -> Result<GameResult, Breach> {
+        let placements = player.place_ships(self.setup)?;
+        place_fleet(self.setup, &placements, &mut self.player_board)?;
         loop {
-            match (self.own.afloat(), self.opponent.own.afloat()) {
-                (0, 0) => return Ok(GameResult::Draw),
-                (0, _) => return Ok(GameResult::Lose),
-                (_, 0) => return Ok(GameResult::Win),
-                _ => self.round += 1,
+            if let Some(result) = self.result_for_player() {
+                return Ok(result);
             }
-            let (salvo, incoming) = (
-                self.check_salvo(&player.take_shots()?)?,
-                self.opponent.choose_salvo(),
-            );
-            let (hits, damage) = (
-                land(&mut self.opponent.own, &salvo),
-                land(&mut self.own, &incoming),
-            );
-            self.opponent.note_hits(&damage);
-            self.check_damage(&player.report_damage(&incoming)?, &damage)?;
-            player.learn_hits(&hits)?;
-            let tally =
-                |hits: &[Cell], shots: &[Cell]| format!("{} of {}", hits.len(), shots.len());
-            self.record(
-                format!(
-                    "Round {}: the player hit {}, the opponent {}",
-                    self.round,
-                    tally(&hits, &salvo),
-                    tally(&damage, &incoming)
-                ),
-                [None; 2],
-            );
+            self.play_round(player)?;
         }
     }
 
-    fn cell(&self, point: Point) -> Option<Cell> {
-        let cell = Cell {
-            row: point.y.try_into().ok()?,
-            column: point.x.try_into().ok()?,
-        };
-        self.own.shot_at.contains(cell).then_some(cell)
+    /// Returns `None` while both sides have a ship afloat.
+    fn result_for_player(&self) -> Option<GameResult> {
+        let player_ships = self.player_board.afloat_count();
+        let opponent_ships = self.opponent.board.afloat_count();
+        match (player_ships, opponent_ships) {
+            (0, 0) => Some(GameResult::Draw),
+            (0, _) => Some(GameResult::Lose),
+            (_, 0) => Some(GameResult::Win),
+            _ => None,
+        }
     }
 
-    fn off_board(&self, what: String) -> Breach {
-        Breach::of(format!(
-            "{what} is off the board, which is {} wide and {} high",
-            self.setup.width, self.setup.height
-        ))
-    }
+    fn play_round(&mut self, player: &mut dyn Player) -> Result<(), Breach> {
+        self.round += 1;
 
-    fn place(&mut self, placements: &[Placement]) -> Result<(), Breach> {
-        let mut lengths: Vec<i64> = placements
-            .iter()
-            .map(|placement| placement.length)
-            .collect();
-        lengths.sort_by(|a, b| b.cmp(a));
-        let wanted: Vec<i64> = self
-            .setup
-            .lengths()
-            .into_iter()
-            .map(|length| length as i64)
-            .collect();
-        if lengths != wanted {
-            return Err(Breach::of(format!(
-                "the fleet must have ships of lengths {wanted:?}, not [{}]",
-                text::list(lengths)
-            )));
-        }
-        for &Placement {
-            start,
-            length,
-            is_vertical,
-        } in placements
-        {
-            let ship = self.cell(start).map(|start| Ship {
-                start,
-                length: length as usize,
-                is_vertical,
-            });
-            let ship = ship.filter(|ship| self.own.shot_at.contains(ship.cell(ship.length - 1)));
-            let ship = ship.ok_or_else(|| {
-                self.off_board(format!("part of the ship of length {length} at {start}"))
-            })?;
-            if let Some(shared) = ship.cells().find(|&cell| self.own.ship_at(cell).is_some()) {
-                let breach = Breach::of(format!("two ships overlap at {}", Point::from(shared)));
-                return Err(Breach {
-                    spots: [Some(shared), None],
-                    ..breach
-                });
-            }
-            self.own.ships.push(ship);
-        }
+        // Both sides choose their salvos before either salvo lands.
+        let shots = player.take_shots()?;
+        let ships_afloat = self.player_board.afloat_count();
+        let player_salvo = check_salvo(self.setup, &shots, ships_afloat, &self.opponent.board)?;
+        let opponent_salvo = self.opponent.choose_salvo();
+
+        let player_hits = land_salvo(&mut self.opponent.board, &player_salvo);
+        let opponent_hits = land_salvo(&mut self.player_board, &opponent_salvo);
+        self.opponent.record_hits(&opponent_hits);
+
+        let reported_hits = player.report_damage(&opponent_salvo)?;
+        check_damage_report(self.setup, &reported_hits, &opponent_hits)?;
+        player.learn_hits(&player_hits)?;
+
+        let player_tally = format!("{} of {}", player_hits.len(), player_salvo.len());
+        let opponent_tally = format!("{} of {}", opponent_hits.len(), opponent_salvo.len());
+        let caption = format!(
+            "Round {}: the player hit {player_tally}, the opponent {opponent_tally}",
+            self.round
+        );
+        self.record_picture(&caption, Highlights::default());
         Ok(())
     }
 
-    fn check_salvo(&self, points: &[Point]) -> Result<Vec<Cell>, Breach> {
-        let shot_at = &self.opponent.own.shot_at;
-        let (afloat, left) = (
-            self.own.afloat(),
-            shot_at.cells.iter().filter(|&&shot| !shot).count(),
+    /// Records a last picture, and makes a ruling that says when and how the player broke a rule.
+    fn rule_on_breach(&mut self, breach: &Breach, exchange: &Exchange) -> Ruling {
+        let moment = if self.round == 0 {
+            "before round 1".to_owned()
+        } else {
+            format!("round {}", self.round)
+        };
+        self.record_picture(
+            &format!("When the game stopped ({moment})"),
+            breach.highlights,
         );
-        if points.len() != afloat.min(left) {
-            let reason = if left < afloat {
-                "cell not yet fired at"
-            } else {
-                "ship afloat"
-            };
-            let fired = text::count(points.len(), "shot");
-            return Err(Breach::of(format!(
-                "the salvo has {fired} and must have {}, one for each {reason}",
-                afloat.min(left)
-            )));
+
+        let mut message = format!("{moment}, {}: {}", exchange.method, breach.message);
+        if !exchange.reply.is_empty() {
+            message += &format!("; the reply was {}", exchange.reply);
         }
-        let mut salvo = Vec::new();
-        for &point in points {
-            let cell = self
-                .cell(point)
-                .ok_or_else(|| self.off_board(format!("the shot at {point}")))?;
-            if shot_at[cell] || salvo.contains(&cell) {
-                let breach = Breach::of(format!("the shot at {point} repeats an earlier shot"));
-                return Err(Breach {
-                    spots: [None, Some(cell)],
-                    ..breach
-                });
-            }
-            salvo.push(cell);
-        }
-        Ok(salvo)
+        Ruling::new(breach.verdict, message)
     }
 
-    fn check_damage(&self, reported: &[Point], damage: &[Cell]) -> Result<(), Breach> {
-        let damage: Vec<Point> = damage.iter().copied().map(Point::from).collect();
-        let breach = |rule, point: &Point| {
-            Err(Breach {
-                spots: [self.cell(*point), None],
-                ..Breach::of(rule)
-            })
-        };
-        if let Some(hidden) = damage.iter().find(|hit| !reported.contains(hit)) {
-            return breach(
-                format!("the damage report leaves out the hit at {hidden}"),
-                hidden,
-            );
-        }
-        match reported.iter().find(|claimed| !damage.contains(claimed)) {
-            Some(claimed) => breach(
-                format!("the damage report lists {claimed}, where this salvo hit nothing"),
-                claimed,
-            ),
-            None => Ok(()),
-        }
-    }
-
-    fn record(&mut self, caption: String, spots: [Option<Cell>; 2]) {
-        let Some(replay) = &mut self.replay else {
+    fn record_picture(&mut self, caption: &str, highlights: Highlights) {
+        if self.replay == Replay::Skip {
             return;
-        };
-        let sides = [
-            ("The player's ships", &self.own, spots[0]),
-            ("The opponent's ships", &self.opponent.own, spots[1]),
-        ];
-        let boards = sides.map(|(title, waters, spot)| {
-            fleet::draw(title, &waters.marks(), spot, [fleet::from_zero; 2])
-        });
-        replay.push(Picture {
+        }
+
+        let player_side = draw_board(
+            "The player's ships",
+            &self.player_board.symbols(),
+            highlights.on_player_board,
+            LABELS,
+        );
+        let opponent_side = draw_board(
+            "The opponent's ships",
+            &self.opponent.board.symbols(),
+            highlights.on_opponent_board,
+            LABELS,
+        );
+        self.pictures.push(Picture {
             caption: format!("{caption} (X hit, o miss)"),
-            boards: boards.into(),
+            boards: vec![player_side, opponent_side],
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use super::*;
+    use crate::builtin::battlesalvo::setup::Strategy;
+    use crate::problem::Rng;
+
+    /// Plays the density strategy against an opponent, on any board and fleet that the rules allow.
+    fn density_wins(opponent_strategy: Strategy, seed: u64) -> bool {
+        let largest_size = 100;
+        let mut setup = Setup::random(largest_size, &mut Rng::new(seed, 0));
+        setup.opponent_strategy = opponent_strategy;
+        let no_faults = &[];
+        let mut player = Computer::student(&setup, Strategy::Density, no_faults, seed);
+
+        let ruling = play_game(&setup, &mut player, Replay::Skip);
+
+        assert_eq!(ruling.verdict, Verdict::Ac, "{}", ruling.message);
+        ruling.game.unwrap().result == GameResult::Win
+    }
+
+    fn density_wins_in_1000_games(opponent_strategy: Strategy) -> usize {
+        let seeds = (0..1000).into_par_iter();
+        let win_count = seeds
+            .filter(|&seed| density_wins(opponent_strategy, seed))
+            .count();
+        println!(
+            "density won {win_count} of 1000 against {}",
+            opponent_strategy.name()
+        );
+        win_count
+    }
+
+    #[test]
+    fn density_beats_random_in_95_percent_of_games() {
+        assert!(density_wins_in_1000_games(Strategy::Random) >= 950);
+    }
+
+    #[test]
+    fn density_beats_hunt_in_most_games() {
+        assert!(density_wins_in_1000_games(Strategy::Hunt) > 500);
     }
 }

@@ -1,8 +1,14 @@
-//! BattleSalvo as an interactive problem: the student writes a player, and we referee.
+//! BattleSalvo, an interactive problem. It is a game like Battleship, in which both sides fire a
+//! salvo of shots in each round. The student writes a player, and fleetgrade is the referee.
+//!
+//! Start with `statement.md` and `game.rs`. A case's input is the `Setup` of one game. `computer.rs`
+//! is the opponent, and `referee.rs` and `remote/` run the student's program and talk to it.
 
+mod checks;
+mod computer;
 mod density;
 mod game;
-mod opponent;
+mod named_cases;
 mod player;
 mod referee;
 mod remote;
@@ -11,190 +17,137 @@ mod setup;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use super::common::fleet::Waters;
+use super::common::assemble::assemble_problem;
+use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
-use super::common::rules::{Recipe, Rules, problem_of, samples};
+use super::common::rules::{KnownMistake, Rules, samples};
 use crate::problem::shrinking::toward;
 use crate::problem::{
     About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, Sizes, TimeLimit,
 };
-use crate::verdict::Verdict;
-use opponent::{Computer, Fault};
+use computer::{Computer, Fault};
+use referee::SalvoReferee;
 pub use referee::Transport;
-use setup::{SIDES, Setup, Strategy};
-
-/// Whether a game reaches a salvo with fewer cells than ships depends on the player, so a set has many tries.
-const LONG_GAMES: usize = 16;
-
-#[derive(Clone, Copy)]
-pub struct BattleSalvo;
+use setup::{MIN_SIDE, SMALLEST_FLEET, Setup, Strategy};
 
 pub fn problem(transport: Transport) -> Problem {
+    let about = About {
+        title: "BattleSalvo: a player for Northeastern's CS 3500 game".to_owned(),
+        statement: include_str!("statement.md").to_owned(),
+        file_names: ["battlesalvo", "player", "driver"]
+            .map(str::to_owned)
+            .into(),
+    };
+    let limits = ProblemLimits {
+        time: TimeLimit::Seconds(20.0),
+        memory_mib: 512.0,
+        // This is generous, because students' programs often print their boards after every round.
+        output_mib: Some(64.0),
+        ..ProblemLimits::default()
+    };
     Problem {
-        about: About {
-            title: "BattleSalvo: a player for Northeastern's CS 3500 game".to_owned(),
-            statement: include_str!("statement.md").to_owned(),
-            file_names: ["battlesalvo", "player", "driver"]
-                .map(str::to_owned)
-                .into(),
-        },
-        limits: ProblemLimits {
-            time: TimeLimit::Seconds(20.0),
-            memory_mib: 512.0,
-            // Clients print their boards after every round.
-            output_mib: Some(64.0),
-            ..ProblemLimits::default()
-        },
-        judging: Judging::Play(Arc::new(referee::SalvoReferee { transport })),
-        ..problem_of(BattleSalvo, "battlesalvo", samples!(1, 2))
+        about,
+        limits,
+        judging: Judging::Play(Arc::new(SalvoReferee { transport })),
+        ..assemble_problem(SalvoRules, "battlesalvo", samples!(1, 2))
     }
 }
 
-impl Rules for BattleSalvo {
+#[derive(Clone, Copy)]
+struct SalvoRules;
+
+impl Rules for SalvoRules {
     type Input = Setup;
     type Fault = Fault;
 
-    const MISTAKES: &[(&str, &str, &[Fault])] = &[
-        (
-            "width-and-height-swapped",
-            "x runs along the width and y along the height. Try an oblong board.",
-            &[Fault::SwapsSides],
-        ),
-        (
-            "repeats-a-shot",
-            "Remember every cell that you have fired at, hit or miss.",
-            &[Fault::ForgetsMisses, Fault::ForgetsHits],
-        ),
-        (
-            "salvo-ignores-sunk-ships",
-            "A ship that has sunk fires no more.",
-            &[Fault::CountsSunkShips],
-        ),
-        (
-            "too-many-shots-at-the-end",
-            "Late in a game there can be fewer cells left than ships.",
-            &[Fault::IgnoresCellsLeft],
-        ),
+    const MISTAKES: &[KnownMistake<Fault>] = &[
+        KnownMistake {
+            name: "width-and-height-swapped",
+            advice: "x runs along the width and y along the height. Try an oblong board.",
+            faults: &[Fault::SwapsWidthAndHeight],
+        },
+        KnownMistake {
+            name: "repeats-a-shot",
+            advice: "Remember every cell that you have fired at, hit or miss.",
+            faults: &[Fault::ForgetsMisses, Fault::ForgetsHits],
+        },
+        KnownMistake {
+            name: "salvo-ignores-sunk-ships",
+            advice: "A ship that has sunk fires no more.",
+            faults: &[Fault::CountsSunkShips],
+        },
+        KnownMistake {
+            name: "too-many-shots-at-the-end",
+            advice: "Late in a game there can be fewer cells left than ships.",
+            faults: &[Fault::IgnoresCellsLeft],
+        },
     ];
 
     fn parse(&self, reader: &mut Reader) -> Result<Setup, Flaw> {
         Setup::parse(reader)
     }
 
+    /// A game has no single right answer, so the answer file shows the opponent's fleet instead.
     fn solve(&self, setup: &Setup, answer: &mut dyn Write) -> io::Result<()> {
-        let marks = opposing_waters(setup).marks();
-        (0..marks.rows)
-            .try_for_each(|row| writeln!(answer, "{}", String::from_utf8_lossy(marks.row(row))))
+        let symbols = Computer::opponent(setup).board.symbols();
+        for row in 0..symbols.rows {
+            writeln!(answer, "{}", String::from_utf8_lossy(symbols.row(row)))?;
+        }
+        Ok(())
     }
 
-    fn recipes(&self) -> Vec<Recipe<Setup>> {
-        let plans = [
-            ("smallest-board-fullest-fleet", 6, 6, 6, Strategy::Random),
-            ("wide-board", 15, 6, 5, Strategy::Hunt),
-            ("tall-board", 6, 15, 5, Strategy::Density),
-            ("largest-board-smallest-fleet", 15, 15, 4, Strategy::Random),
-            ("largest-board-fullest-fleet", 15, 15, 15, Strategy::Density),
-            ("smallest-board-smallest-fleet", 6, 6, 4, Strategy::Hunt),
-        ];
-        let named = plans
-            .into_iter()
-            .map(|(name, width, height, ships, strategy)| {
-                Recipe::new(name, move |rng| {
-                    Setup::new(width, height, ships, strategy, rng)
-                })
-            });
-        named
-            .chain((0..LONG_GAMES).map(|style| {
-                Recipe::new("down-to-the-last-cells", move |rng| long_game(style, rng))
-            }))
-            .collect()
+    fn case_makers(&self) -> Vec<CaseMaker<Setup>> {
+        named_cases::case_makers()
     }
 
-    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Setup> {
+    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Setup> {
         Some(Setup::random(size, rng))
     }
 
     fn boundaries(&self, setup: &Setup) -> Vec<(&'static str, bool)> {
-        let (sides, ships) = ((setup.width, setup.height), setup.lengths().len());
+        let width_and_height = (setup.width, setup.height);
+        let ship_count = setup.ship_lengths().len();
+        let opponent = setup.opponent_strategy;
         vec![
-            ("6 x 6", sides == (6, 6)),
-            ("15 x 15", sides == (15, 15)),
-            ("15 wide and 6 high", sides == (15, 6)),
-            ("6 wide and 15 high", sides == (6, 15)),
-            ("4 ships", ships == 4),
-            ("15 ships", ships == 15),
-            ("the random opponent", setup.strategy == Strategy::Random),
-            ("the hunt opponent", setup.strategy == Strategy::Hunt),
-            ("the density opponent", setup.strategy == Strategy::Density),
+            ("6 x 6", width_and_height == (6, 6)),
+            ("15 x 15", width_and_height == (15, 15)),
+            ("15 wide and 6 high", width_and_height == (15, 6)),
+            ("6 wide and 15 high", width_and_height == (6, 15)),
+            ("4 ships", ship_count == 4),
+            ("15 ships", ship_count == 15),
+            ("the random opponent", opponent == Strategy::Random),
+            ("the hunt opponent", opponent == Strategy::Hunt),
+            ("the density opponent", opponent == Strategy::Density),
         ]
     }
 
     fn imitate(&self, faults: &[Fault], setup: &Setup) -> Imitation {
-        // Whether a student's player meets its fault in this game depends on how it plays.
-        let player = Computer::new(setup, Strategy::Hunt, faults, Rng::new(setup.seed, 1));
-        if breaks(setup, player) {
+        let player = Computer::student(setup, Strategy::Hunt, faults, setup.seed);
+        if game::breaks_a_rule(setup, player) {
             Imitation::Breaks
         } else {
+            // A real student plays differently, and so the fault might still show in this game.
             Imitation::Unknown
         }
     }
 
-    fn smaller(&self, setup: Setup) -> impl Iterator<Item = Setup> {
-        let least = *SIDES.start() as i64;
-        let narrower = toward(setup.width as i64, least).map(move |width| Setup {
-            width: width as usize,
+    fn simpler_inputs(&self, setup: Setup) -> impl Iterator<Item = Setup> {
+        let mut candidates = vec![Setup {
+            ship_counts: SMALLEST_FLEET,
             ..setup
-        });
-        let lower = toward(setup.height as i64, least).map(move |height| Setup {
-            height: height as usize,
-            ..setup
-        });
-        [Setup {
-            counts: [1; 4],
-            ..setup
-        }]
-        .into_iter()
-        .chain(narrower)
-        .chain(lower)
-    }
-}
-
-fn opposing_waters(setup: &Setup) -> Waters {
-    Computer::opponent(setup).own
-}
-
-/// A crowded board, with the seed whose opponent most often lets players of one style run out of cells.
-fn long_game(style: usize, rng: &mut Rng) -> Setup {
-    let player = |setup: &Setup, seed: u64| {
-        let made = |strategy| {
-            Computer::new(
-                setup,
-                strategy,
-                &[Fault::IgnoresCellsLeft],
-                Rng::new(seed, 1),
-            )
-        };
-        match style % 4 {
-            0 => made(Strategy::Random),
-            1 => made(Strategy::Hunt),
-            tidy => made(Strategy::Random).made_tidy(2 + style / 4 % 2, tidy == 3),
+        }];
+        for width in toward(setup.width as i64, MIN_SIDE as i64) {
+            candidates.push(Setup {
+                width: width as usize,
+                ..setup
+            });
         }
-    };
-    let candidate = |_| {
-        let (width, height, ships) =
-            rng.pick(&[(6, 6, 5), (6, 6, 6), (7, 6, 5), (6, 7, 6), (7, 7, 6)]);
-        Setup::new(width, height, ships, Strategy::Random, rng)
-    };
-    let mut setups: Vec<Setup> = (0..100).map(candidate).collect();
-    setups.sort_by_cached_key(|setup| {
-        (0..16)
-            .filter(|&seed| !breaks(setup, player(setup, seed)))
-            .count()
-    });
-    setups[0]
-}
-
-/// Whether a player of ours breaks a rule in this game.
-fn breaks(setup: &Setup, mut player: Computer) -> bool {
-    game::play(setup, &mut player, false).verdict != Verdict::Ac
+        for height in toward(setup.height as i64, MIN_SIDE as i64) {
+            candidates.push(Setup {
+                height: height as usize,
+                ..setup
+            });
+        }
+        candidates.into_iter()
+    }
 }

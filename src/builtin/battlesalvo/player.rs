@@ -1,40 +1,47 @@
-//! What a game asks of a player, ours or a student's.
+//! What a game of BattleSalvo asks of a player, who may be a student's program or the computer.
+//!
+//! In each round, both players fire a salvo, which is one shot for each of their ships afloat.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use super::setup::Setup;
-use crate::builtin::common::fleet::{Cell, Waters};
+use crate::builtin::common::fleet::Waters;
+use crate::builtin::common::grid::Cell;
 use crate::verdict::Verdict;
 
-/// A cell as a player names it, which may be anywhere.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
+/// A player whose replies have not yet been checked against the rules. A method returns a `Breach`
+/// if the player gives no usable reply.
+pub trait Player {
+    fn place_ships(&mut self, setup: &Setup) -> Result<Vec<Placement>, Breach>;
+
+    /// Asks for the player's next salvo.
+    fn take_shots(&mut self) -> Result<Vec<Point>, Breach>;
+
+    /// Shows the player the opponent's salvo, and asks which of its shots hit.
+    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach>;
+
+    /// Tells the player which shots of its last salvo hit.
+    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Breach>;
+
+    /// The latest request and its reply, for quoting in a message.
+    fn last_exchange(&self) -> Exchange<'_>;
+}
+
+#[derive(Default)]
+pub struct Exchange<'a> {
+    /// The name of the request, such as `take-shots`.
+    pub method: &'a str,
+    /// The player's reply, which is empty if none came.
+    pub reply: &'a str,
+}
+
+/// A position as a player gives it, which may be off the board. `x` is the column and `y` the row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Point {
     pub x: i64,
     pub y: i64,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Placement {
-    pub start: Point,
-    pub length: i64,
-    pub is_vertical: bool,
-}
-
-/// A broken rule, or a silence.
-pub struct Breach {
-    pub verdict: Verdict,
-    pub rule: String,
-    /// Where it happened, on the player's board and on the opponent's.
-    pub spots: [Option<Cell>; 2],
-}
-
-pub trait Player {
-    fn place(&mut self, setup: &Setup) -> Result<Vec<Placement>, Breach>;
-    fn take_shots(&mut self) -> Result<Vec<Point>, Breach>;
-    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach>;
-    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Breach>;
-    /// The name of the last request, and the reply to it.
-    fn last_exchange(&self) -> (&str, &str);
 }
 
 impl From<Cell> for Point {
@@ -46,28 +53,58 @@ impl From<Cell> for Point {
     }
 }
 
-impl std::fmt::Display for Point {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Point {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "(x {}, y {})", self.x, self.y)
     }
 }
 
+pub fn to_points(cells: &[Cell]) -> Vec<Point> {
+    cells.iter().copied().map(Point::from).collect()
+}
+
+/// A ship as a player gives it, which may break the rules.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    /// The ship's top left cell.
+    pub start: Point,
+    pub length: i64,
+    pub is_vertical: bool,
+}
+
+/// Something that a player did wrong, which ends the game.
+pub struct Breach {
+    pub verdict: Verdict,
+    pub message: String,
+    pub highlights: Highlights,
+}
+
+/// The cells to highlight in a picture of the two boards.
+#[derive(Clone, Copy, Default)]
+pub struct Highlights {
+    pub on_player_board: Option<Cell>,
+    pub on_opponent_board: Option<Cell>,
+}
+
 impl Breach {
-    pub fn of(rule: impl Into<String>) -> Self {
+    /// Makes a breach that counts as a wrong answer, and that points at no cell.
+    pub fn new(message: impl Into<String>) -> Self {
         Self {
             verdict: Verdict::Wa,
-            rule: rule.into(),
-            spots: [None; 2],
+            message: message.into(),
+            highlights: Highlights::default(),
         }
     }
 }
 
-/// Marks the shots and returns those that hit.
-pub fn land(waters: &mut Waters, salvo: &[Cell]) -> Vec<Cell> {
-    salvo.iter().for_each(|&cell| waters.shot_at[cell] = true);
-    salvo
-        .iter()
-        .copied()
-        .filter(|&cell| waters.ship_at(cell).is_some())
-        .collect()
+/// Records a salvo on the board that it is fired at, and returns the shots that hit a ship.
+pub fn land_salvo(board: &mut Waters, salvo: &[Cell]) -> Vec<Cell> {
+    let mut hits = Vec::new();
+    for &shot in salvo {
+        board.shot_at[shot] = true;
+        if board.has_ship_at(shot) {
+            hits.push(shot);
+        }
+    }
+    hits
 }

@@ -1,22 +1,24 @@
-//! Starts a student's player, reaches it by the chosen transport, and plays one game.
+//! The referee of BattleSalvo. It starts a student's program, connects to it, and plays one game.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::remote::{JOIN_TIME, Remote};
-use super::setup::{OPPONENTS, Setup};
+use super::game::{Replay, play_game};
+use super::remote::{JOIN_TIME, RemotePlayer};
+use super::setup::{Setup, Strategy};
 use crate::builtin::common::reader::Reader;
 use crate::cache::Key;
 use crate::problem::{Case, Game, GameResult, Played, Referee, Ruling};
-use crate::sandbox::{Ending, Job, Line, Runner};
+use crate::sandbox::{Ending, Finished, Job, Line, Runner};
 use crate::verdict::Verdict;
 
-/// A player that has hung up may be in the middle of crashing, and the crash is the better explanation.
+/// A program that has closed its connection gets this long to end by itself. It may be in the
+/// middle of crashing, and the crash would explain the failure better.
 const TIME_TO_CRASH: Duration = Duration::from_secs(1);
 
-/// How a player reaches the referee.
+/// How a student's program talks to the referee.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Transport {
@@ -39,57 +41,66 @@ impl Referee for SalvoReferee {
     }
 
     fn opponents(&self) -> &'static [&'static str] {
-        OPPONENTS
+        Strategy::NAMES
     }
 
-    fn play(&self, case: &Case, runner: &Runner, player: &Job) -> Result<Played> {
+    fn play(&self, case: &Case, runner: &Runner, job: &Job) -> Result<Played> {
         let setup = Setup::parse(&mut Reader::new(&case.input.stdin))?;
-        let join_by = Instant::now() + JOIN_TIME;
-        let (running, line) = match self.transport {
-            Transport::Tcp => Line::by_tcp(runner, player, join_by)?,
+        let join_deadline = Instant::now() + JOIN_TIME;
+
+        let (process, connection) = match self.transport {
+            Transport::Tcp => Line::by_tcp(runner, job, join_deadline)?,
             Transport::Stdio => {
-                Line::by_pipes(runner, player).map(|(running, line)| (running, Some(line)))?
+                let (process, pipes) = Line::by_pipes(runner, job)?;
+                (process, Some(pipes))
             }
         };
-        let Some(line) = line else {
-            let run = running.stop(Duration::ZERO)?;
-            let mut ruling = match run.ending {
-                Ending::Stopped => Ruling::new(
-                    Verdict::Tle,
-                    format!(
-                        "did not connect to HOST PORT within {} s",
-                        JOIN_TIME.as_secs()
-                    ),
-                ),
-                _ => Ruling::new(
-                    Verdict::Wa,
-                    "ended without connecting to HOST PORT; if it uses standard input, grade with --transport stdio",
-                ),
-            };
-            ruling.game = Some(Game {
-                opponent: setup.strategy.name().to_owned(),
-                result: GameResult::Lose,
-            });
+        let Some(connection) = connection else {
+            let run = process.stop(Duration::ZERO)?;
             return Ok(Played {
+                ruling: ruling_for_no_connection(&setup, &run),
                 run,
-                ruling,
                 run_decides_first: true,
             });
         };
-        let mut player = Remote::new(line, join_by);
-        let ruling = super::game::play(&setup, &mut player, true);
-        let has_hung_up = player.has_hung_up;
-        player.end(&ruling);
-        let run = running.stop(if has_hung_up {
+
+        let mut player = RemotePlayer::new(connection, join_deadline);
+        let ruling = play_game(&setup, &mut player, Replay::Record);
+        let has_left_early = player.has_left_early;
+        player.end_game(&ruling);
+
+        let grace_period = if has_left_early {
             TIME_TO_CRASH
         } else {
             Duration::ZERO
-        })?;
-        // Once the game is over, how the player leaves does not matter.
+        };
+        let run = process.stop(grace_period)?;
         Ok(Played {
             run,
             ruling,
-            run_decides_first: has_hung_up,
+            // How the program ends matters only if it left before the game was over.
+            run_decides_first: has_left_early,
         })
     }
+}
+
+/// Rules on a program that never connected to the referee. The game counts as lost.
+fn ruling_for_no_connection(setup: &Setup, run: &Finished) -> Ruling {
+    let was_still_running = matches!(run.ending, Ending::Stopped);
+    let mut ruling = if was_still_running {
+        let seconds = JOIN_TIME.as_secs();
+        Ruling::new(
+            Verdict::Tle,
+            format!("did not connect to HOST PORT within {seconds} s"),
+        )
+    } else {
+        let message = "ended without connecting to HOST PORT; if it uses standard input, grade \
+                       with --transport stdio";
+        Ruling::new(Verdict::Wa, message)
+    };
+    ruling.game = Some(Game {
+        opponent: setup.opponent_strategy.name().to_owned(),
+        result: GameResult::Lose,
+    });
+    ruling
 }

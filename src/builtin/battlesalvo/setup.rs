@@ -1,130 +1,173 @@
-//! A case: one seeded game.
+//! The set-up of one game of BattleSalvo: the board, the fleet, and the computer opponent.
+//!
+//! A set-up is the input of a case. Only the referee reads it, and the student's program never does.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use crate::builtin::common::reader::Reader;
 use crate::problem::{Flaw, Rng};
 
-pub const SIDES: RangeInclusive<usize> = 6..=15;
-pub const KINDS: [(&str, usize); 4] = [
-    ("CARRIER", 6),
-    ("BATTLESHIP", 5),
-    ("DESTROYER", 4),
-    ("SUBMARINE", 3),
+/// The bounds on the board's width and on its height.
+pub const MIN_SIDE: usize = 6;
+pub const MAX_SIDE: usize = 15;
+
+pub struct ShipKind {
+    pub name: &'static str,
+    pub length: usize,
+}
+
+pub const SHIP_KINDS: [ShipKind; 4] = [
+    ShipKind {
+        name: "CARRIER",
+        length: 6,
+    },
+    ShipKind {
+        name: "BATTLESHIP",
+        length: 5,
+    },
+    ShipKind {
+        name: "DESTROYER",
+        length: 4,
+    },
+    ShipKind {
+        name: "SUBMARINE",
+        length: 3,
+    },
 ];
+/// Every fleet has at least one ship of each kind.
+pub const SMALLEST_FLEET: [usize; 4] = [1; 4];
+pub const MIN_SHIPS: usize = 4;
+/// The largest board takes 15 ships, of which at least 3 are of the other kinds.
+const MAX_SHIPS_OF_ONE_KIND: usize = 12;
 
-pub const OPPONENTS: &[&str] = &["random", "hunt", "density"];
+/// Generated seeds have at most nine digits.
+const SEED_BOUND: usize = 1_000_000_000;
 
+/// How a computer player chooses its shots.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
     Random,
-    /// Fires in a pattern that no ship can hide from, and then beside its hits.
+    /// The player fires beside its hits, and otherwise in a chessboard pattern.
     Hunt,
-    /// Fires where the most ways to lay out the fleet put a ship.
+    /// The player fires at the cells that are most likely to hold a ship.
     Density,
 }
 
 impl Strategy {
-    pub const ALL: [Self; 3] = [Self::Random, Self::Hunt, Self::Density];
+    const ALL: [Self; 3] = [Self::Random, Self::Hunt, Self::Density];
+    /// The name of each strategy, in the order of the variants.
+    pub const NAMES: &[&str] = &["random", "hunt", "density"];
 
     pub fn name(self) -> &'static str {
-        OPPONENTS[self as usize]
+        Self::NAMES[self as usize]
     }
+}
+
+/// The size of a game's board and of its fleet.
+#[derive(Clone, Copy)]
+pub struct GameSize {
+    pub width: usize,
+    pub height: usize,
+    pub ships: usize,
 }
 
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub width: usize,
     pub height: usize,
-    /// In the order of `KINDS`.
-    pub counts: [usize; 4],
-    pub strategy: Strategy,
+    /// How many ships of each kind each player has, in the order of `SHIP_KINDS`.
+    pub ship_counts: [usize; 4],
+    pub opponent_strategy: Strategy,
+    /// The seed from which the opponent places its ships and chooses its shots.
     pub seed: u64,
 }
 
 impl Setup {
-    pub fn new(
-        width: usize,
-        height: usize,
-        ships: usize,
-        strategy: Strategy,
-        rng: &mut Rng,
-    ) -> Self {
-        let mut counts = [1; 4];
-        (KINDS.len()..ships).for_each(|_| counts[rng.below(KINDS.len())] += 1);
+    /// Makes a set-up of a given size, with random kinds of ships and a random seed.
+    pub fn with_size(size: GameSize, opponent_strategy: Strategy, rng: &mut Rng) -> Self {
+        let mut ship_counts = SMALLEST_FLEET;
+        for _ in MIN_SHIPS..size.ships {
+            let kind_index = rng.below(SHIP_KINDS.len());
+            ship_counts[kind_index] += 1;
+        }
         Self {
-            width,
-            height,
-            counts,
-            strategy,
-            seed: rng.below(1_000_000_000) as u64,
+            width: size.width,
+            height: size.height,
+            ship_counts,
+            opponent_strategy,
+            seed: rng.below(SEED_BOUND) as u64,
         }
     }
 
+    /// Makes a random set-up, whose `size` goes from 1 (tiny) to 100 (large).
     pub fn random(size: u32, rng: &mut Rng) -> Self {
-        let longest = (*SIDES.end()).min(7 + size as usize / 10);
-        let (width, height) = (rng.between(6..=longest), rng.between(6..=longest));
-        Self::new(
-            width,
-            height,
-            rng.between(4..=width.min(height)),
-            rng.pick(&Strategy::ALL),
+        // The longest side starts at 7, and grows by one cell for every 10 steps of the size.
+        let longest_side = MAX_SIDE.min(7 + size as usize / 10);
+        let width = rng.between(MIN_SIDE..=longest_side);
+        let height = rng.between(MIN_SIDE..=longest_side);
+        let ships = rng.between(MIN_SHIPS..=max_ships(width, height));
+        let strategy = rng.pick(&Strategy::ALL);
+        Self::with_size(
+            GameSize {
+                width,
+                height,
+                ships,
+            },
+            strategy,
             rng,
         )
     }
 
     pub fn parse(reader: &mut Reader) -> Result<Self, Flaw> {
-        let (width, height) = (
-            reader.integer("the width", SIDES)?,
-            reader.integer("the height", SIDES)?,
-        );
-        let mut counts = [0; 4];
-        for (count, (name, _)) in counts.iter_mut().zip(KINDS) {
-            *count = reader.integer(format_args!("the number of {name} ships"), 1..=12)?;
+        let width = reader.integer("the width", MIN_SIDE..=MAX_SIDE)?;
+        let height = reader.integer("the height", MIN_SIDE..=MAX_SIDE)?;
+
+        let mut ship_counts = [0; 4];
+        for (index, kind) in SHIP_KINDS.iter().enumerate() {
+            let what = format!("the number of {} ships", kind.name);
+            ship_counts[index] = reader.integer(what, 1..=MAX_SHIPS_OF_ONE_KIND)?;
         }
-        if counts.iter().sum::<usize>() > width.min(height) {
-            return Err(reader.flaw(
-                0,
-                format!(
-                    "a {width} x {height} board takes at most {} ships",
-                    width.min(height)
-                ),
-            ));
+        let ship_total: usize = ship_counts.iter().sum();
+        let ship_limit = max_ships(width, height);
+        if ship_total > ship_limit {
+            let message = format!("a {width} x {height} board takes at most {ship_limit} ships");
+            return Err(reader.flaw(message));
         }
-        let strategy = Strategy::ALL[reader.choice("the opponent", OPPONENTS)?];
+
+        let strategy_index = reader.word_index("the opponent", Strategy::NAMES)?;
+        let seed = reader.integer("the seed", 0..=u64::MAX)?;
         Ok(Self {
             width,
             height,
-            counts,
-            strategy,
-            seed: reader.integer("the seed", 0..=u64::MAX)?,
+            ship_counts,
+            opponent_strategy: Strategy::ALL[strategy_index],
+            seed,
         })
     }
 
-    /// Every ship's length, the longest first.
-    pub fn lengths(&self) -> Vec<usize> {
-        KINDS
-            .iter()
-            .zip(self.counts)
-            .flat_map(|(&(_, length), count)| vec![length; count])
-            .collect()
+    /// The length of every ship in a fleet, with the longest first.
+    pub fn ship_lengths(&self) -> Vec<usize> {
+        let mut lengths = Vec::new();
+        for (kind, count) in SHIP_KINDS.iter().zip(self.ship_counts) {
+            lengths.extend(std::iter::repeat_n(kind.length, count));
+        }
+        lengths
     }
+}
+
+/// The most ships that the rules allow on a board of this size.
+fn max_ships(width: usize, height: usize) -> usize {
+    width.min(height)
 }
 
 impl fmt::Display for Setup {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            width,
-            height,
-            counts: [a, b, c, d],
-            strategy,
-            seed,
-        } = self;
+        let [carriers, battleships, destroyers, submarines] = self.ship_counts;
+        writeln!(formatter, "{} {}", self.width, self.height)?;
         writeln!(
             formatter,
-            "{width} {height}\n{a} {b} {c} {d}\n{} {seed}",
-            strategy.name()
-        )
+            "{carriers} {battleships} {destroyers} {submarines}"
+        )?;
+        writeln!(formatter, "{} {}", self.opponent_strategy.name(), self.seed)
     }
 }

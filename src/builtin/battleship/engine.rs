@@ -1,71 +1,83 @@
-//! The referee, and the faults that it can be given. With none, it is the reference.
+//! The solution to the Battleship problem: a referee that says what each shot does, and who wins.
+//!
+//! Students' bugs, called faults, can be injected. With no faults, the referee is correct. The
+//! players are 0 and 1. A repeat is a shot at a cell that the same player has fired at before.
 
-use super::model::{Game, NAMES, SIDE, cell_name};
-use crate::builtin::common::fleet::{Cell, Ship, Waters};
+use std::fmt;
+
+use super::mistakes::{Fault, RepeatAtShip};
+use super::model::{GRID_SIDE, Game, SHIP_NAMES, cell_name, opponent_of, player_number};
+use crate::builtin::common::fleet::{Ship, Waters};
+use crate::builtin::common::grid::Cell;
 use crate::builtin::common::rules::find_fault;
-use Fault::*;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fault {
-    RepeatedMissIsMiss,
-    RepeatedHitIsHit,
-    RepeatedHitIsMiss,
-    /// Never says `repeat`. At a ship it says this, or else what the state of the ship suggests.
-    NoRepeats(Option<&'static str>),
-    RepeatsAreShared,
-    SharedRepeatsDoNoHarm,
-    HitEarnsTurn,
-    RepeatKeepsTurn,
-    FiresAtOwnFleet,
-    OneDigitRows,
-    OneDigitRowsInShipsToo,
-    ShotTransposed,
-    DirectionsSwapped,
-    TouchingShipsJoin,
-    ShipsByLength,
-    NeverSinks,
-    NoShipName,
-    WinnerSwapped,
-    NeverUnfinished,
-    NoLastLine,
+const NO_FAULTS: &[Fault] = &[];
+
+/// The right answer: a line such as `1 C7 hit` for each shot, and a last line on who won.
+pub fn right_answer(game: &Game) -> String {
+    answer_with_faults(game, NO_FAULTS)
 }
 
-#[rustfmt::skip]
-pub const MISTAKES: &[(&str, &str, &[Fault])] = &[
-    ("repeat-not-noticed", "Any cell that a player has fired at before is a repeat, whatever was there.",
-     &[RepeatedMissIsMiss, RepeatedHitIsHit, RepeatedHitIsMiss, NoRepeats(None), NoRepeats(Some("hit")), NoRepeats(Some("miss"))]),
-    ("players-share-shots", "Each player fires at a grid of their own. Check whose shots you remember where.",
-     &[RepeatsAreShared, SharedRepeatsDoNoHarm]),
-    ("turns-not-alternating", "The players take turns, whatever a shot does.", &[HitEarnsTurn, RepeatKeepsTurn]),
-    ("fires-at-own-fleet", "Check whose ships each shot is aimed at.", &[FiresAtOwnFleet]),
-    ("one-digit-rows", "One row has a number of two digits.", &[OneDigitRows, OneDigitRowsInShipsToo]),
-    ("rows-and-columns-swapped", "Here the letter is the column. Check the shots, and which way H and V run.",
-     &[ShotTransposed, DirectionsSwapped]),
-    ("touching-ships-joined", "Ships may touch, so a neighbouring cell can belong to another ship.", &[TouchingShipsJoin]),
-    ("ships-told-apart-by-length", "Two of the ships have the same length.", &[ShipsByLength]),
-    ("sinking-not-reported", "Reread what is printed for a shot that sinks a ship.", &[NeverSinks, NoShipName]),
-    ("wrong-last-line", "Check all three ways in which the output can end.", &[WinnerSwapped, NeverUnfinished, NoLastLine]),
-];
+/// What a referee with these faults prints for the game.
+pub fn answer_with_faults(game: &Game, faults: &[Fault]) -> String {
+    let mut state = GameState::with_faults(&game.fleets, faults);
+    let mut answer = String::new();
+    for &shot in &game.shots {
+        let shooter = player_number(state.next_player);
+        let result = state.fire(shot);
+        answer += &format!("{shooter} {} {result}\n", cell_name(shot));
+    }
+    answer += &state.last_line();
+    answer
+}
 
-pub struct Table<'a> {
-    /// By their owner.
-    pub waters: [Waters; 2],
-    pub turn: usize,
+/// What the referee says about one shot.
+#[derive(Clone, Copy)]
+pub enum ShotResult {
+    Repeat,
+    Miss,
+    Hit,
+    Sunk { ship_name: &'static str },
+    SunkWithoutName,
+}
+
+impl fmt::Display for ShotResult {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Repeat => write!(formatter, "repeat"),
+            Self::Miss => write!(formatter, "miss"),
+            Self::Hit => write!(formatter, "hit"),
+            Self::Sunk { ship_name } => write!(formatter, "sunk {ship_name}"),
+            Self::SunkWithoutName => write!(formatter, "sunk"),
+        }
+    }
+}
+
+/// A game in progress.
+pub struct GameState<'a> {
+    /// Each player's ships, and the shots that have been fired at those ships.
+    pub boards: [Waters; 2],
+    /// The player who fires the next shot.
+    pub next_player: usize,
     faults: &'a [Fault],
 }
 
-impl<'a> Table<'a> {
-    pub fn new(game: &Game, faults: &'a [Fault]) -> Self {
-        let mut fleets = game.fleets.clone();
-        if faults.contains(&OneDigitRowsInShipsToo) {
-            fleets
-                .iter_mut()
-                .flatten()
-                .for_each(|ship| ship.start = with_one_digit(ship.start));
+impl<'a> GameState<'a> {
+    /// Starts a game with a correct referee.
+    pub fn new(fleets: &[Vec<Ship>; 2]) -> Self {
+        Self::with_faults(fleets, NO_FAULTS)
+    }
+
+    fn with_faults(fleets: &[Vec<Ship>; 2], faults: &'a [Fault]) -> Self {
+        let mut fleets_as_read = fleets.clone();
+        if faults.contains(&Fault::OneDigitRowsInShipsToo) {
+            for ship in fleets_as_read.iter_mut().flatten() {
+                ship.start = misread_row_ten(ship.start);
+            }
         }
         Self {
-            waters: fleets.map(|ships| Waters::new(SIDE, SIDE, ships)),
-            turn: 0,
+            boards: fleets_as_read.map(|ships| Waters::new(GRID_SIDE, GRID_SIDE, ships)),
+            next_player: 0,
             faults,
         }
     }
@@ -75,114 +87,169 @@ impl<'a> Table<'a> {
     }
 
     pub fn winner(&self) -> Option<usize> {
-        (0..2).find(|&player| self.waters[1 - player].afloat() == 0)
+        (0..2).find(|&player| self.boards[opponent_of(player)].afloat_count() == 0)
     }
 
-    /// Plays the next shot and returns its line.
-    pub fn fire(&mut self, typed: Cell) -> String {
-        let player = self.turn;
-        let is_cut = self.has(OneDigitRows) || self.has(OneDigitRowsInShipsToo);
-        let mut cell = if is_cut { with_one_digit(typed) } else { typed };
-        if self.has(ShotTransposed) {
-            cell = Cell {
-                row: cell.column,
-                column: cell.row,
+    fn last_line(&self) -> String {
+        let Some(mut winner) = self.winner() else {
+            if self.has(Fault::NeverUnfinished) {
+                return "winner 2\n".to_owned();
+            }
+            if self.has(Fault::NoLastLine) {
+                return String::new();
+            }
+            return "unfinished\n".to_owned();
+        };
+
+        if self.has(Fault::WinnerSwapped) {
+            winner = opponent_of(winner);
+        }
+        format!("winner {}\n", player_number(winner))
+    }
+
+    /// Fires the next player's shot, and passes the turn on.
+    pub fn fire(&mut self, shot: Cell) -> ShotResult {
+        let shooter = self.next_player;
+        let target_player = if self.has(Fault::FiresAtOwnFleet) {
+            shooter
+        } else {
+            opponent_of(shooter)
+        };
+        let result = self.land_shot(self.shot_as_read(shot), target_player);
+
+        let keeps_turn = match result {
+            ShotResult::Repeat => self.has(Fault::RepeatKeepsTurn),
+            ShotResult::Miss => false,
+            ShotResult::Hit | ShotResult::Sunk { .. } | ShotResult::SunkWithoutName => {
+                self.has(Fault::HitEarnsTurn)
+            }
+        };
+        if !keeps_turn {
+            self.next_player = opponent_of(shooter);
+        }
+        result
+    }
+
+    /// The cell that the referee takes a shot to be at.
+    fn shot_as_read(&self, mut shot: Cell) -> Cell {
+        if self.has(Fault::OneDigitRows) || self.has(Fault::OneDigitRowsInShipsToo) {
+            shot = misread_row_ten(shot);
+        }
+        if self.has(Fault::ShotTransposed) {
+            shot = shot.transposed();
+        }
+        shot
+    }
+
+    /// Records a shot on the target player's board, and says what the shot did.
+    fn land_shot(&mut self, cell: Cell, target_player: usize) -> ShotResult {
+        let was_shot_on_this_board = self.boards[target_player].shot_at[cell];
+        let was_shot_on_other_board = self.boards[opponent_of(target_player)].shot_at[cell];
+        if was_shot_on_other_board && self.has(Fault::SharedRepeatsDoNoHarm) {
+            return ShotResult::Repeat;
+        }
+        self.boards[target_player].shot_at[cell] = true;
+
+        let board = &self.boards[target_player];
+        let is_shared_repeat = was_shot_on_other_board && self.has(Fault::RepeatsAreShared);
+        if was_shot_on_this_board || is_shared_repeat {
+            self.result_of_repeat(board, cell)
+        } else {
+            self.result_of_first_shot(board, cell)
+        }
+    }
+
+    fn result_of_first_shot(&self, board: &Waters, cell: Cell) -> ShotResult {
+        let Some(ship_index) = self.ship_index_at(board, cell) else {
+            return ShotResult::Miss;
+        };
+        if !self.is_sunk(board, board.ships[ship_index]) {
+            return ShotResult::Hit;
+        }
+        if self.has(Fault::NoShipName) {
+            return ShotResult::SunkWithoutName;
+        }
+
+        let mut ship_name = SHIP_NAMES[ship_index];
+        if self.has(Fault::NamesShipsByLength) && ship_name == "submarine" {
+            ship_name = "destroyer";
+        }
+        ShotResult::Sunk { ship_name }
+    }
+
+    fn result_of_repeat(&self, board: &Waters, cell: Cell) -> ShotResult {
+        let is_at_ship = self.ship_index_at(board, cell).is_some();
+
+        if let Some(reaction) =
+            find_fault!(self.faults, Fault::NeverSaysRepeat(reaction) => reaction)
+        {
+            if !is_at_ship {
+                return ShotResult::Miss;
+            }
+            return match reaction {
+                RepeatAtShip::LikeFirstShot => self.result_of_first_shot(board, cell),
+                RepeatAtShip::Hit => ShotResult::Hit,
+                RepeatAtShip::Miss => ShotResult::Miss,
             };
         }
-        let result = self.land(
-            cell,
-            if self.has(FiresAtOwnFleet) {
-                player
-            } else {
-                1 - player
-            },
-        );
-        let goes_again = if result == "repeat" {
-            self.has(RepeatKeepsTurn)
-        } else {
-            result != "miss" && self.has(HitEarnsTurn)
-        };
-        self.turn = if goes_again { player } else { 1 - player };
-        format!("{} {} {result}\n", player + 1, cell_name(typed))
+
+        if !is_at_ship && self.has(Fault::RepeatedMissIsMiss) {
+            return ShotResult::Miss;
+        }
+        if is_at_ship && self.has(Fault::RepeatedHitIsHit) {
+            return ShotResult::Hit;
+        }
+        if is_at_ship && self.has(Fault::RepeatedHitIsMiss) {
+            return ShotResult::Miss;
+        }
+        ShotResult::Repeat
     }
 
-    fn land(&mut self, cell: Cell, owner: usize) -> String {
-        if self.has(SharedRepeatsDoNoHarm) && self.waters[1 - owner].shot_at[cell] {
-            return "repeat".to_owned();
-        }
-        let is_repeat = std::mem::replace(&mut self.waters[owner].shot_at[cell], true)
-            || (self.has(RepeatsAreShared) && self.waters[1 - owner].shot_at[cell]);
-        let waters = &self.waters[owner];
-        let turned = |ship: &Ship| {
-            Ship {
-                is_vertical: !ship.is_vertical,
-                ..*ship
-            }
-            .covers(cell)
-        };
-        let struck = if self.has(DirectionsSwapped) {
-            waters.ships.iter().position(turned)
+    /// The index of the ship that the referee thinks is at this cell.
+    fn ship_index_at(&self, board: &Waters, cell: Cell) -> Option<usize> {
+        if self.has(Fault::DirectionsSwapped) {
+            board
+                .ships
+                .iter()
+                .position(|&ship| with_other_direction(ship).covers(cell))
         } else {
-            waters.ship_at(cell)
-        };
-        let unnoticed = find_fault!(self.faults, NoRepeats(word) => word);
-        if let Some(word) = unnoticed
-            .flatten()
-            .filter(|_| is_repeat && struck.is_some())
-        {
-            return word.to_owned();
+            board.ship_index_at(cell)
         }
-        let is_repeat = is_repeat && unnoticed.is_none();
-        let word = match struck {
-            None if !is_repeat || self.has(RepeatedMissIsMiss) => "miss",
-            Some(_) if is_repeat && self.has(RepeatedHitIsHit) => "hit",
-            Some(_) if is_repeat && self.has(RepeatedHitIsMiss) => "miss",
-            Some(ship) if !is_repeat && self.sinks(waters, ship) && !self.has(NoShipName) => {
-                return format!(
-                    "sunk {}",
-                    NAMES[if self.has(ShipsByLength) && ship == 3 {
-                        2
-                    } else {
-                        ship
-                    }]
-                );
-            }
-            Some(ship) if !is_repeat && self.sinks(waters, ship) => "sunk",
-            Some(_) if !is_repeat => "hit",
-            _ => "repeat",
-        };
-        word.to_owned()
     }
 
-    fn sinks(&self, waters: &Waters, ship: usize) -> bool {
-        let mut around = waters.ships[ship]
-            .cells()
-            .flat_map(|cell| waters.shot_at.beside(cell));
-        let is_joined = self.has(TouchingShipsJoin)
-            && around.any(|cell| waters.ship_at(cell).is_some() && !waters.shot_at[cell]);
-        waters.is_sunk(ship) && !self.has(NeverSinks) && !is_joined
+    /// Whether the referee thinks that this ship has sunk.
+    fn is_sunk(&self, board: &Waters, ship: Ship) -> bool {
+        if self.has(Fault::NeverSinks) {
+            return false;
+        }
+        if self.has(Fault::TouchingShipsJoin) && touches_intact_cell(board, ship) {
+            return false;
+        }
+        board.is_sunk(ship)
     }
 }
 
-/// Row 10 read as row 1.
-fn with_one_digit(cell: Cell) -> Cell {
-    Cell {
-        row: cell.row % 9,
-        ..cell
+/// Whether some cell of the ship is beside a ship's cell that has not been hit.
+fn touches_intact_cell(board: &Waters, ship: Ship) -> bool {
+    let mut neighbours = ship.cells().flat_map(|cell| board.shot_at.neighbours(cell));
+    neighbours.any(|cell| board.has_ship_at(cell) && !board.shot_at[cell])
+}
+
+fn with_other_direction(ship: Ship) -> Ship {
+    Ship {
+        is_vertical: !ship.is_vertical,
+        ..ship
     }
 }
 
-pub fn transcript(game: &Game, faults: &[Fault]) -> String {
-    let mut table = Table::new(game, faults);
-    let lines: String = game.shots.iter().map(|&shot| table.fire(shot)).collect();
-    let last = match table.winner() {
-        Some(player) if table.has(WinnerSwapped) => format!("winner {}\n", 2 - player),
-        Some(player) => format!("winner {}\n", player + 1),
-        None if table.has(NeverUnfinished) => "winner 2\n".to_owned(),
-        None if table.has(NoLastLine) => String::new(),
-        None => "unfinished\n".to_owned(),
-    };
-    lines + &last
+/// Moves a cell in the statement's row 10 to row 1, as a program does that reads only one digit.
+fn misread_row_ten(cell: Cell) -> Cell {
+    let is_in_row_ten = cell.row == GRID_SIDE - 1;
+    if is_in_row_ten {
+        Cell::new(0, cell.column)
+    } else {
+        cell
+    }
 }
 
 #[cfg(test)]
@@ -190,74 +257,109 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::builtin::battleship::generate::random_game;
     use crate::problem::Rng;
 
-    /// The statement, followed on the text of the input with sets of cell names.
-    fn naive(input: &str) -> String {
-        let lines: Vec<&str> = input.lines().collect();
-        let cells = |(line, length): (&&str, u8)| -> Vec<String> {
-            let [_, start, direction] = line.split(' ').collect::<Vec<_>>()[..] else {
-                panic!("{line}")
-            };
-            let (letter, row, down) = (
-                start.as_bytes()[0],
-                start[1..].parse::<u8>().unwrap(),
-                u8::from(direction == "V"),
-            );
-            (0..length)
-                .map(|step| {
-                    format!(
-                        "{}{}",
-                        char::from(letter + step * (1 - down)),
-                        row + step * down
-                    )
-                })
-                .collect()
-        };
-        let mut intact = [&lines[5..10], &lines[..5]].map(|fleet| {
-            fleet
-                .iter()
-                .zip([5, 4, 3, 3, 2])
-                .map(cells)
-                .collect::<Vec<_>>()
-        });
-        let mut answer = String::new();
-        for (at, shot) in lines[11..].iter().enumerate() {
-            let ship = intact[at % 2]
-                .iter()
-                .position(|ship| ship.iter().any(|cell| cell == shot));
-            intact[at % 2]
-                .iter_mut()
-                .for_each(|ship| ship.retain(|cell| cell != shot));
-            let result = match ship {
-                _ if lines[11..11 + at]
-                    .iter()
-                    .skip(at % 2)
-                    .step_by(2)
-                    .any(|earlier| earlier == shot) =>
-                {
-                    "repeat".to_owned()
-                }
-                Some(ship) if intact[at % 2][ship].is_empty() => format!("sunk {}", NAMES[ship]),
-                Some(_) => "hit".to_owned(),
-                None => "miss".to_owned(),
-            };
-            answer += &format!("{} {shot} {result}\n", at % 2 + 1);
+    /// One player's progress, held as the names of cells.
+    struct NaivePlayer {
+        /// For each of the opponent's ships, the cells that have not been hit.
+        target_ships: Vec<Vec<String>>,
+        earlier_shots: Vec<String>,
+    }
+
+    impl NaivePlayer {
+        fn new(opponent_ship_lines: &[&str]) -> Self {
+            let mut target_ships = Vec::new();
+            for (line, length) in opponent_ship_lines.iter().zip([5, 4, 3, 3, 2]) {
+                target_ships.push(cell_names_of_ship(line, length));
+            }
+            Self {
+                target_ships,
+                earlier_shots: Vec::new(),
+            }
         }
-        let winner = intact.iter().position(|fleet| fleet.concat().is_empty());
+
+        fn fire(&mut self, shot: String) -> String {
+            if self.earlier_shots.contains(&shot) {
+                return "repeat".to_owned();
+            }
+            self.earlier_shots.push(shot.clone());
+
+            let Some(index) = self
+                .target_ships
+                .iter()
+                .position(|ship| ship.contains(&shot))
+            else {
+                return "miss".to_owned();
+            };
+            self.target_ships[index].retain(|cell| *cell != shot);
+            if self.target_ships[index].is_empty() {
+                format!("sunk {}", SHIP_NAMES[index])
+            } else {
+                "hit".to_owned()
+            }
+        }
+
+        fn has_won(&self) -> bool {
+            self.target_ships.iter().all(Vec::is_empty)
+        }
+    }
+
+    /// The line `patrol A1 H` with a length of 2 gives `A1` and `B1`.
+    fn cell_names_of_ship(line: &str, length: u8) -> Vec<String> {
+        let words: Vec<&str> = line.split(' ').collect();
+        let [_name, start, direction] = words[..] else {
+            panic!("{line}")
+        };
+        let mut letter = start.as_bytes()[0];
+        let mut row: u8 = start[1..].parse().unwrap();
+
+        let mut names = Vec::new();
+        for _ in 0..length {
+            names.push(format!("{}{row}", char::from(letter)));
+            if direction == "V" {
+                row += 1;
+            } else {
+                letter += 1;
+            }
+        }
+        names
+    }
+
+    /// Follows the statement word for word, working on the text of the input.
+    fn naive_answer(input: &str) -> String {
+        let lines: Vec<&str> = input.lines().collect();
+        let first_fleet = &lines[..5];
+        let second_fleet = &lines[5..10];
+        // Line 10 has the number of shots.
+        let shots = &lines[11..];
+
+        let mut players = [
+            NaivePlayer::new(second_fleet),
+            NaivePlayer::new(first_fleet),
+        ];
+        let mut answer = String::new();
+        for (shot_index, &shot) in shots.iter().enumerate() {
+            let player = shot_index % 2;
+            let result = players[player].fire(shot.to_owned());
+            answer += &format!("{} {shot} {result}\n", player + 1);
+        }
+
+        match players.iter().position(NaivePlayer::has_won) {
+            Some(winner) => answer += &format!("winner {}\n", winner + 1),
+            None => answer += "unfinished\n",
+        }
         answer
-            + &winner.map_or("unfinished\n".to_owned(), |player| {
-                format!("winner {}\n", player + 1)
-            })
     }
 
     proptest! {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn the_referee_agrees_with_a_naive_one(seed: u64, size in 1..=100u32) {
-            let game = super::super::generate::random(size, &mut Rng::new(seed, 0));
-            prop_assert_eq!(transcript(&game, &[]), naive(&game.to_string()));
+        fn the_referee_agrees_with_a_naive_referee(seed: u64, size in 1..=100u32) {
+            let game = random_game(size, &mut Rng::new(seed, 0));
+
+            prop_assert_eq!(right_answer(&game), naive_answer(&game.to_string()));
         }
     }
 }

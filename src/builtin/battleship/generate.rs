@@ -1,199 +1,186 @@
-//! Games between two players of chosen skill.
+//! Generates games of Battleship, by simulating two players who can see each other's ships and who
+//! hit or miss with chosen chances.
 
-use super::engine::Table;
-use super::model::{Game, LENGTHS, MOST_SHOTS, SIDE};
-use crate::builtin::common::fleet::{Cell, Ship, free_fleet};
-use crate::builtin::common::rules::Recipe;
+use super::engine::GameState;
+use super::model::{GRID_SIDE, Game, MAX_SHOTS, SHIP_LENGTHS, opponent_of};
+use crate::builtin::common::case_maker::CaseMaker;
+use crate::builtin::common::fleet::{Ship, Waters, random_fleet};
+use crate::builtin::common::grid::Cell;
 use crate::problem::Rng;
 
-/// The numbers but for `shots` are percentages.
+/// A fleet of touching ships has at least this many pairs of touching cells.
+const MIN_CONTACTS_WHEN_TOUCHING: usize = 4;
+/// The chance that a player who is going to hit picks a ship that is already damaged.
+const FOLLOW_UP_PERCENT: usize = 80;
+
+/// A description of a game to simulate.
 #[derive(Clone, Copy)]
 struct Plan {
-    shots: usize,
-    /// How often each player's fresh shot hits.
-    aim: [usize; 2],
-    repeats: usize,
-    /// How often a player fires at the cell that the other has just named.
-    echoes: usize,
+    /// The game stops after this many shots, unless a player has won before.
+    max_shots: usize,
+    /// For each player, the chance that a shot at a new cell hits.
+    hit_percents: [usize; 2],
+    /// The chance that a player fires at a cell for a second time.
+    repeat_percent: usize,
+    /// The chance that a player fires at the cell that the other player has just named.
+    echo_percent: usize,
     has_touching_ships: bool,
 }
 
 const PLAIN: Plan = Plan {
-    shots: MOST_SHOTS,
-    aim: [60, 60],
-    repeats: 0,
-    echoes: 0,
+    max_shots: MAX_SHOTS,
+    hit_percents: [60, 60],
+    repeat_percent: 0,
+    echo_percent: 0,
     has_touching_ships: false,
 };
 
-pub fn recipes() -> Vec<Recipe<Game>> {
-    let plans = [
-        (
-            "only-misses",
-            Plan {
-                shots: 8,
-                aim: [0, 0],
-                ..PLAIN
-            },
-        ),
-        (
-            "first-hits",
-            Plan {
-                shots: 2,
-                aim: [100, 100],
-                ..PLAIN
-            },
-        ),
-        (
-            "player-1-wins",
-            Plan {
-                aim: [80, 30],
-                ..PLAIN
-            },
-        ),
-        (
-            "player-2-wins",
-            Plan {
-                aim: [30, 80],
-                ..PLAIN
-            },
-        ),
-        (
-            "touching-ships",
-            Plan {
-                has_touching_ships: true,
-                ..PLAIN
-            },
-        ),
-        (
-            "repeated-shots",
-            Plan {
-                shots: 40,
-                repeats: 40,
-                ..PLAIN
-            },
-        ),
-        (
-            "same-cells-for-both",
-            Plan {
-                shots: 20,
-                echoes: 60,
-                ..PLAIN
-            },
-        ),
-        (
-            "quickest-win",
-            Plan {
-                aim: [100, 100],
-                ..PLAIN
-            },
-        ),
-        (
-            "one-hit-short-of-a-win",
-            Plan {
-                shots: 32,
-                aim: [100, 100],
-                ..PLAIN
-            },
-        ),
-        ("single-shot", Plan { shots: 1, ..PLAIN }),
-        (
-            "every-cell",
-            Plan {
-                aim: [0, 0],
-                ..PLAIN
-            },
-        ),
-        (
-            "longest-game",
-            Plan {
-                aim: [5, 5],
-                repeats: 92,
-                ..PLAIN
-            },
-        ),
-    ];
-    plans
-        .into_iter()
-        .map(|(name, plan)| Recipe::new(name, move |rng| plan.play(rng)))
-        .collect()
+/// Lists the named cases, each of which tests one thing on purpose.
+#[rustfmt::skip]
+pub fn case_makers() -> Vec<CaseMaker<Game>> {
+    vec![
+        planned("only-misses", Plan { max_shots: 8, hit_percents: [0, 0], ..PLAIN }),
+        planned("first-hits", Plan { max_shots: 2, hit_percents: [100, 100], ..PLAIN }),
+        planned("player-1-wins", Plan { hit_percents: [80, 30], ..PLAIN }),
+        planned("player-2-wins", Plan { hit_percents: [30, 80], ..PLAIN }),
+        planned("touching-ships", Plan { has_touching_ships: true, ..PLAIN }),
+        planned("repeated-shots", Plan { max_shots: 40, repeat_percent: 40, ..PLAIN }),
+        planned("same-cells-for-both", Plan { max_shots: 20, echo_percent: 60, ..PLAIN }),
+        planned("quickest-win", Plan { hit_percents: [100, 100], ..PLAIN }),
+        planned("one-hit-short-of-a-win", Plan { max_shots: 32, hit_percents: [100, 100], ..PLAIN }),
+        planned("single-shot", Plan { max_shots: 1, ..PLAIN }),
+        planned("every-cell", Plan { hit_percents: [0, 0], ..PLAIN }),
+        planned("longest-game", Plan { hit_percents: [5, 5], repeat_percent: 92, ..PLAIN }),
+    ]
 }
 
-pub fn random(size: u32, rng: &mut Rng) -> Game {
+fn planned(name: &'static str, plan: Plan) -> CaseMaker<Game> {
+    CaseMaker::new(name, move |rng| plan.make_game(rng))
+}
+
+/// Makes a random game, whose `size` goes from 1 (tiny) to 100 (large).
+pub fn random_game(size: u32, rng: &mut Rng) -> Game {
     let plan = Plan {
-        shots: rng.scaled(2..=250, size),
-        aim: [rng.between(30..=90), rng.between(30..=90)],
-        repeats: rng.pick(&[0, 0, 10, 25]),
-        echoes: rng.pick(&[0, 10]),
+        max_shots: rng.scaled(2..=250, size),
+        hit_percents: [rng.between(30..=90), rng.between(30..=90)],
+        repeat_percent: rng.pick(&[0, 0, 10, 25]),
+        echo_percent: rng.pick(&[0, 10]),
         has_touching_ships: rng.percent(40),
     };
-    plan.play(rng)
-}
-
-/// How many pairs of cells of different ships share a side.
-pub fn contacts(fleet: &[Ship]) -> usize {
-    let pairs = fleet
-        .iter()
-        .enumerate()
-        .flat_map(|(at, a)| fleet[..at].iter().map(move |b| (a, b)));
-    let cell_pairs = pairs.flat_map(|(a, b)| {
-        a.cells()
-            .flat_map(|one| b.cells().map(move |other| (one, other)))
-    });
-    cell_pairs
-        .filter(|(a, b)| a.row.abs_diff(b.row) + a.column.abs_diff(b.column) == 1)
-        .count()
+    plan.make_game(rng)
 }
 
 impl Plan {
-    fn fleet(self, rng: &mut Rng) -> Vec<Ship> {
+    fn make_game(self, rng: &mut Rng) -> Game {
+        let fleets = [self.make_fleet(rng), self.make_fleet(rng)];
+        let mut state = GameState::new(&fleets);
+        let mut shots: Vec<Cell> = Vec::new();
+        while shots.len() < self.max_shots && state.winner().is_none() {
+            let previous_shot = shots.last().copied();
+            let shot = self.choose_shot(&state, previous_shot, rng);
+            state.fire(shot);
+            shots.push(shot);
+        }
+        Game { fleets, shots }
+    }
+
+    /// Draws fleets until the ships of a fleet touch, or keep apart, as the plan asks.
+    fn make_fleet(self, rng: &mut Rng) -> Vec<Ship> {
         loop {
-            let fleet = free_fleet(SIDE, SIDE, &LENGTHS, rng);
-            if if self.has_touching_ships {
-                contacts(&fleet) >= 4
+            let fleet = random_fleet(GRID_SIDE, GRID_SIDE, &SHIP_LENGTHS, rng);
+            let contacts = count_contacts(&fleet);
+            let fits_plan = if self.has_touching_ships {
+                contacts >= MIN_CONTACTS_WHEN_TOUCHING
             } else {
-                contacts(&fleet) == 0
-            } {
+                contacts == 0
+            };
+            if fits_plan {
                 return fleet;
             }
         }
     }
 
-    fn play(self, rng: &mut Rng) -> Game {
-        let mut game = Game {
-            fleets: [self.fleet(rng), self.fleet(rng)],
-            shots: Vec::new(),
-        };
-        let mut table = Table::new(&game, &[]);
-        while game.shots.len() < self.shots && table.winner().is_none() {
-            let waters = &table.waters[1 - table.turn];
-            let those = |keep: &dyn Fn(Cell) -> bool| {
-                waters
-                    .shot_at
-                    .all_cells()
-                    .filter(|&cell| keep(cell))
-                    .collect::<Vec<_>>()
-            };
-            let (tried, water) = (
-                those(&|cell| waters.shot_at[cell]),
-                those(&|cell| !waters.shot_at[cell] && waters.ship_at(cell).is_none()),
-            );
-            let intact = those(&|cell| !waters.shot_at[cell] && waters.ship_at(cell).is_some());
-            let is_damaged =
-                |ship: usize| waters.ships[ship].cells().any(|cell| waters.shot_at[cell]);
-            let in_damaged = those(&|cell| {
-                !waters.shot_at[cell] && waters.ship_at(cell).is_some_and(is_damaged)
-            });
-            let shot = match game.shots.last() {
-                Some(&last) if rng.percent(self.echoes) => last,
-                _ if !tried.is_empty() && rng.percent(self.repeats) => rng.pick(&tried),
-                _ if !water.is_empty() && !rng.percent(self.aim[table.turn]) => rng.pick(&water),
-                _ if !in_damaged.is_empty() && rng.percent(80) => rng.pick(&in_damaged),
-                _ => rng.pick(&intact),
-            };
-            table.fire(shot);
-            game.shots.push(shot);
+    fn choose_shot(self, state: &GameState, previous_shot: Option<Cell>, rng: &mut Rng) -> Cell {
+        if let Some(shot) = previous_shot
+            && rng.percent(self.echo_percent)
+        {
+            return shot;
         }
-        game
+
+        let shooter = state.next_player;
+        let targets = Targets::on_board(&state.boards[opponent_of(shooter)]);
+        if !targets.already_shot.is_empty() && rng.percent(self.repeat_percent) {
+            return rng.pick(&targets.already_shot);
+        }
+
+        let will_hit = targets.water.is_empty() || rng.percent(self.hit_percents[shooter]);
+        if !will_hit {
+            return rng.pick(&targets.water);
+        }
+        if !targets.intact_in_damaged_ships.is_empty() && rng.percent(FOLLOW_UP_PERCENT) {
+            return rng.pick(&targets.intact_in_damaged_ships);
+        }
+        rng.pick(&targets.intact)
     }
+}
+
+/// The cells of a board, grouped by what a shot at them would do.
+#[derive(Default)]
+struct Targets {
+    already_shot: Vec<Cell>,
+    /// The cells of water that have not been shot at.
+    water: Vec<Cell>,
+    /// The ships' cells that have not been hit.
+    intact: Vec<Cell>,
+    /// The cells of `intact` whose ship has been hit somewhere else.
+    intact_in_damaged_ships: Vec<Cell>,
+}
+
+impl Targets {
+    fn on_board(board: &Waters) -> Self {
+        let mut targets = Self::default();
+        for cell in board.shot_at.all_cells() {
+            if board.shot_at[cell] {
+                targets.already_shot.push(cell);
+                continue;
+            }
+            let Some(ship_index) = board.ship_index_at(cell) else {
+                targets.water.push(cell);
+                continue;
+            };
+
+            targets.intact.push(cell);
+            let ship = board.ships[ship_index];
+            let is_damaged = ship.cells().any(|ship_cell| board.shot_at[ship_cell]);
+            if is_damaged {
+                targets.intact_in_damaged_ships.push(cell);
+            }
+        }
+        targets
+    }
+}
+
+/// Counts the pairs of cells that share a side but belong to different ships.
+pub fn count_contacts(fleet: &[Ship]) -> usize {
+    let mut contacts = 0;
+    for (index, &ship) in fleet.iter().enumerate() {
+        for &earlier_ship in &fleet[..index] {
+            contacts += count_contacts_between(ship, earlier_ship);
+        }
+    }
+    contacts
+}
+
+fn count_contacts_between(first_ship: Ship, second_ship: Ship) -> usize {
+    let mut contacts = 0;
+    for first_cell in first_ship.cells() {
+        for second_cell in second_ship.cells() {
+            let rows_apart = first_cell.row.abs_diff(second_cell.row);
+            let columns_apart = first_cell.column.abs_diff(second_cell.column);
+            if rows_apart + columns_apart == 1 {
+                contacts += 1;
+            }
+        }
+    }
+    contacts
 }

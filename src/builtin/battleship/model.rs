@@ -1,95 +1,59 @@
-//! A game, and how it is read and written.
+//! The data of a game of Battleship: two fleets on 10 x 10 grids, and the shots that are fired.
+//!
+//! In the code the players are 0 and 1. The statement calls them 1 and 2.
 
 use std::fmt;
 
-use crate::builtin::common::fleet::{Cell, Ship};
-use crate::builtin::common::reader::Reader;
-use crate::problem::Flaw;
-use crate::text;
+use crate::builtin::common::fleet::Ship;
+use crate::builtin::common::grid::Cell;
 
-pub const SIDE: usize = 10;
-pub const MOST_SHOTS: usize = 1000;
-pub const NAMES: [&str; 5] = ["carrier", "battleship", "destroyer", "submarine", "patrol"];
-pub const LENGTHS: [usize; 5] = [5, 4, 3, 3, 2];
+/// The number of rows, and of columns, in each grid.
+pub const GRID_SIDE: usize = 10;
+pub const MAX_SHOTS: usize = 1000;
+pub const SHIP_NAMES: [&str; 5] = ["carrier", "battleship", "destroyer", "submarine", "patrol"];
+/// The length of each ship in `SHIP_NAMES`.
+pub const SHIP_LENGTHS: [usize; 5] = [5, 4, 3, 3, 2];
 
 #[derive(Clone)]
 pub struct Game {
-    /// Each in the order of `NAMES`.
+    /// Each player's ships, in the order of `SHIP_NAMES`.
     pub fleets: [Vec<Ship>; 2],
+    /// The players take turns, so player 0 fires the shots at the even indices.
     pub shots: Vec<Cell>,
-}
-
-pub fn column_name(column: usize) -> String {
-    char::from(b'A' + column as u8).to_string()
-}
-
-pub fn cell_name(cell: Cell) -> String {
-    format!("{}{}", column_name(cell.column), cell.row + 1)
 }
 
 impl fmt::Display for Game {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, ship) in self.fleets.iter().flat_map(|fleet| NAMES.iter().zip(fleet)) {
-            writeln!(
-                formatter,
-                "{name} {} {}",
-                cell_name(ship.start),
-                if ship.is_vertical { 'V' } else { 'H' }
-            )?;
+        for fleet in &self.fleets {
+            for (name, ship) in SHIP_NAMES.iter().zip(fleet) {
+                let direction = if ship.is_vertical { 'V' } else { 'H' };
+                writeln!(formatter, "{name} {} {direction}", cell_name(ship.start))?;
+            }
         }
+
         writeln!(formatter, "{}", self.shots.len())?;
-        self.shots
-            .iter()
-            .try_for_each(|&shot| writeln!(formatter, "{}", cell_name(shot)))
+        for &shot in &self.shots {
+            writeln!(formatter, "{}", cell_name(shot))?;
+        }
+        Ok(())
     }
 }
 
-pub fn parse_cell(reader: &mut Reader, what: &str) -> Result<Cell, Flaw> {
-    let token = reader.token(what)?;
-    let row = std::str::from_utf8(&token[1..])
-        .ok()
-        .and_then(|digits| digits.parse::<usize>().ok());
-    match (token[0].to_ascii_uppercase(), row) {
-        (letter @ b'A'..=b'J', Some(row @ 1..=SIDE)) => Ok(Cell {
-            row: row - 1,
-            column: usize::from(letter - b'A'),
-        }),
-        _ => Err(reader.flaw(
-            0,
-            format!(
-                "{what} must be a cell from A1 to J10, not `{}`",
-                text::one_line(token, 24)
-            ),
-        )),
-    }
+pub fn opponent_of(player: usize) -> usize {
+    1 - player
 }
 
-pub fn parse_fleet(reader: &mut Reader) -> Result<Vec<Ship>, Flaw> {
-    let mut fleet: Vec<Ship> = Vec::new();
-    for (name, length) in NAMES.into_iter().zip(LENGTHS) {
-        reader.choice("the next ship", &[name])?;
-        let start = parse_cell(reader, &format!("the {name}'s cell"))?;
-        let ship = Ship {
-            start,
-            length,
-            is_vertical: reader.choice("the direction", &["H", "V"])? == 1,
-        };
-        if ship
-            .cells()
-            .any(|cell| cell.row >= SIDE || cell.column >= SIDE)
-        {
-            return Err(reader.flaw(
-                0,
-                format!("the {name} has {length} cells and runs off the grid"),
-            ));
-        }
-        if let Some(other) = fleet
-            .iter()
-            .position(|other| ship.cells().any(|cell| other.covers(cell)))
-        {
-            return Err(reader.flaw(0, format!("the {name} overlaps the {}", NAMES[other])));
-        }
-        fleet.push(ship);
-    }
-    Ok(fleet)
+/// The number by which the statement knows a player.
+pub fn player_number(player: usize) -> usize {
+    player + 1
+}
+
+/// The letter that names a column. Column 0 is `A`.
+pub fn column_name(column: usize) -> String {
+    char::from(b'A' + column as u8).to_string()
+}
+
+/// Writes a cell as the statement does, such as `C7`.
+pub fn cell_name(cell: Cell) -> String {
+    format!("{}{}", column_name(cell.column), cell.row + 1)
 }

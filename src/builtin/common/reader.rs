@@ -1,19 +1,25 @@
-//! Reads an input token by token, however it is spaced, and says where it is wrong.
+//! Reads a case's input token by token, however it is spaced.
+//!
+//! Errors are `Flaw`s, which point at the offending place. A method's `what` argument names the
+//! expected value for these messages, as in "the number of rows".
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use crate::problem::Flaw;
 use crate::text;
 
-/// Text that is pasted from a web page is indented with these.
+/// This counts as white space, because text that is pasted from a web page is indented with it.
 const NO_BREAK_SPACE: &[u8] = "\u{A0}".as_bytes();
 
 pub struct Reader<'a> {
     input: &'a [u8],
-    position: usize,
-    /// Where the last token began.
-    start: usize,
+    /// The offset of the first byte of the token that was read last.
+    token_start: usize,
+    /// The offset just after the token that was read last.
+    token_end: usize,
+    /// Places where the input is accepted but doubtful. A problem's parser adds to this list.
     pub warnings: Vec<Flaw>,
 }
 
@@ -21,128 +27,165 @@ impl<'a> Reader<'a> {
     pub fn new(input: &'a [u8]) -> Self {
         Self {
             input,
-            position: 0,
-            start: 0,
+            token_start: 0,
+            token_end: 0,
             warnings: Vec::new(),
         }
     }
 
+    /// Reads the next token, or returns `None` at the end of the input. A token is never empty.
     #[inline(always)]
     pub fn next_token(&mut self) -> Option<&'a [u8]> {
-        let (input, mut at) = (self.input, self.position);
-        let space_at = |at: usize| match input[at] {
-            b'!'..=b'~' => 0,
-            b' ' | b'\t'..=b'\r' => 1,
-            _ => 2 * usize::from(input[at..].starts_with(NO_BREAK_SPACE)),
-        };
-        while let Some(width @ 1..) = (at < input.len()).then(|| space_at(at)) {
-            at += width;
+        let input = self.input;
+
+        let mut start = self.token_end;
+        loop {
+            if start >= input.len() {
+                return None;
+            }
+            match space_length_at(input, start) {
+                Some(length) => start += length,
+                None => break,
+            }
         }
-        if at == input.len() {
-            return None;
+
+        let mut end = start;
+        while end < input.len() && space_length_at(input, end).is_none() {
+            end += 1;
         }
-        self.start = at;
-        while at < input.len() && space_at(at) == 0 {
-            at += 1;
-        }
-        self.position = at;
-        Some(&input[self.start..at])
+
+        self.token_start = start;
+        self.token_end = end;
+        Some(&input[start..end])
     }
 
+    /// Reads a token that must be there.
     pub fn token(&mut self, what: impl Display) -> Result<&'a [u8], Flaw> {
         self.next_token().ok_or_else(|| {
-            Flaw::at(
-                self.input,
-                self.position,
-                None,
-                format!("the input ends before {what}"),
-            )
+            let message = format!("the input ends before {what}");
+            Flaw::at(self.input, self.token_end, None, message)
         })
     }
 
+    /// Reads an integer that must be in `range`.
     pub fn integer<T>(&mut self, what: impl Display, range: RangeInclusive<T>) -> Result<T, Flaw>
     where
-        T: std::str::FromStr + PartialOrd + Display,
+        T: FromStr + PartialOrd + Display,
     {
         let token = self.token(&what)?;
-        let value = std::str::from_utf8(token)
-            .ok()
-            .and_then(|token| token.parse().ok());
-        value.filter(|value| range.contains(value)).ok_or_else(|| {
-            let (least, most, found) = (range.start(), range.end(), text::one_line(token, 24));
-            self.flaw(
-                0,
-                format!("{what} must be a whole number from {least} to {most}, not `{found}`"),
-            )
-        })
+        if let Some(number) = parse_number(token)
+            && range.contains(&number)
+        {
+            return Ok(number);
+        }
+
+        Err(self.flaw(format!(
+            "{what} must be a whole number from {} to {}, not `{}`",
+            range.start(),
+            range.end(),
+            token_for_message(token)
+        )))
     }
 
-    /// One of `words`, in any letter case, by its position.
-    pub fn choice(&mut self, what: &str, words: &[&str]) -> Result<usize, Flaw> {
+    /// Reads one of `words`, in any letter case, and returns the word's index.
+    pub fn word_index(&mut self, what: &str, words: &[&str]) -> Result<usize, Flaw> {
         let token = self.token(what)?;
-        let position = words
-            .iter()
-            .position(|word| word.as_bytes().eq_ignore_ascii_case(token));
-        let complaint = || {
-            format!(
-                "{what} must be {}, not `{}`",
-                words.join(" or "),
-                text::one_line(token, 24)
-            )
-        };
-        position.ok_or_else(|| self.flaw(0, complaint()))
+        for (index, word) in words.iter().enumerate() {
+            if word.as_bytes().eq_ignore_ascii_case(token) {
+                return Ok(index);
+            }
+        }
+
+        Err(self.flaw(format!(
+            "{what} must be {}, not `{}`",
+            words.join(" or "),
+            token_for_message(token)
+        )))
     }
 
-    /// A token of exactly `length` characters, each of which `allows` takes. `alphabet` names them.
+    /// Reads a token of exactly `length` characters, such as a row of a grid.
+    ///
+    /// Every byte must satisfy `is_allowed`. `alphabet` describes the allowed bytes for messages.
     pub fn row(
         &mut self,
         what: &str,
         length: usize,
         alphabet: &str,
-        allows: impl Fn(u8) -> bool,
+        is_allowed: impl Fn(u8) -> bool,
     ) -> Result<&'a [u8], Flaw> {
         let row = self.token(what)?;
-        // Counting first lets the compiler check many characters at once.
-        if row.iter().filter(|&&byte| !allows(byte)).count() > 0 {
-            let at = row.iter().take_while(|&&byte| allows(byte)).count();
-            let character: String = String::from_utf8_lossy(&row[at..])
-                .chars()
-                .take(1)
-                .collect();
-            return Err(self.flaw(
-                at,
-                format!(
-                    "{what} may hold only {alphabet}, not `{}`",
-                    text::one_line(character, 12)
-                ),
-            ));
+
+        // Counting is faster than searching, because the compiler can check many bytes at once.
+        let bad_byte_count = row.iter().filter(|&&byte| !is_allowed(byte)).count();
+        if bad_byte_count > 0 {
+            let bad_offset = row.iter().take_while(|&&byte| is_allowed(byte)).count();
+            let character = first_character_for_message(&row[bad_offset..]);
+            let message = format!("{what} may hold only {alphabet}, not `{character}`");
+            return Err(self.flaw_inside_token(bad_offset, message));
         }
+
         if row.len() != length {
-            let rule = format!(
-                "{what} has {}, and must have {length}",
-                text::count(row.len(), "character")
-            );
-            return Err(self.flaw(row.len().min(length), rule));
+            let actual_length = text::count(row.len(), "character");
+            let message = format!("{what} has {actual_length}, and must have {length}");
+            return Err(self.flaw_inside_token(row.len().min(length), message));
         }
         Ok(row)
     }
 
-    pub fn finish(&mut self) -> Result<(), Flaw> {
-        self.next_token().map_or(Ok(()), |_| {
-            Err(self.flaw(0, "the input should have ended before this"))
-        })
+    /// Checks that no token is left.
+    pub fn expect_end(&mut self) -> Result<(), Flaw> {
+        match self.next_token() {
+            Some(_) => Err(self.flaw("the input should have ended before this")),
+            None => Ok(()),
+        }
     }
 
-    /// A flaw `offset` bytes into the last token.
-    pub fn flaw(&self, offset: usize, rule: impl Into<String>) -> Flaw {
-        Flaw::at(self.input, self.start + offset, None, rule)
+    /// Makes a flaw that points at the token that was read last.
+    pub fn flaw(&self, message: impl Into<String>) -> Flaw {
+        self.flaw_inside_token(0, message)
+    }
+
+    /// Makes a flaw that points `offset` bytes into the token that was read last.
+    pub fn flaw_inside_token(&self, offset: usize, message: impl Into<String>) -> Flaw {
+        Flaw::at(self.input, self.token_start + offset, None, message)
     }
 
     pub fn token_start(&self) -> usize {
-        self.start
+        self.token_start
     }
 
     pub fn input(&self) -> &'a [u8] {
         self.input
     }
+}
+
+/// If a white space character starts at `offset`, returns its length in bytes.
+#[inline(always)]
+fn space_length_at(input: &[u8], offset: usize) -> Option<usize> {
+    match input[offset] {
+        // Visible ASCII is by far the commonest, so it is tested first.
+        b'!'..=b'~' => None,
+        // The range holds tab, line feed, vertical tab, form feed and carriage return.
+        b' ' | b'\t'..=b'\r' => Some(1),
+        _ if input[offset..].starts_with(NO_BREAK_SPACE) => Some(NO_BREAK_SPACE.len()),
+        _ => None,
+    }
+}
+
+pub fn parse_number<T: FromStr>(digits: &[u8]) -> Option<T> {
+    let text = std::str::from_utf8(digits).ok()?;
+    text.parse().ok()
+}
+
+/// Shortens a token and makes it safe to print.
+pub fn token_for_message(token: &[u8]) -> String {
+    const MAX_WIDTH: usize = 24;
+    text::one_line(token, MAX_WIDTH)
+}
+
+/// Makes the first character of `bytes` safe to print. It may come out as an escape sequence.
+fn first_character_for_message(bytes: &[u8]) -> String {
+    const MAX_WIDTH: usize = 12;
+    let character: String = String::from_utf8_lossy(bytes).chars().take(1).collect();
+    text::one_line(character, MAX_WIDTH)
 }

@@ -1,229 +1,230 @@
-//! Makes a game from a plan and the teacher's size flags. Fleets are valid by construction.
+//! Generates a game of ships from a plan and from the teacher's size flags (`Sizes`).
+//!
+//! Ships are horizontal, and touch neither each other nor the border. So at most every other row
+//! can hold ships, and such a row is called a lane.
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, bail};
-
-use super::model::{Fleet, Game};
+use super::model::{Fleet, Game, fleet_capacity, lane_count};
 use super::shots::Tactic;
-use crate::builtin::common::fleet::{Placing, Ship, scatter};
-use crate::problem::Rng;
-use crate::problem::{Parameter, Sizes};
-use crate::text;
+use super::size_flags::{
+    COLUMNS, ROWS, SHIP_COUNT, SHIP_LENGTH, SHOT_COUNT, min_ship_count, min_ship_length,
+};
+use crate::builtin::common::fleet::{Placing, Ship, scatter_ships};
+use crate::problem::{Rng, Sizes};
 
-// The rules bound only the rows. The other bounds keep a case within the size of a file that we read.
-const ROWS: Parameter = Parameter {
-    name: "rows",
-    help: "Rows of the grid",
-    allowed: 3..=26,
-};
-const COLUMNS: Parameter = Parameter {
-    name: "cols",
-    help: "Columns of the grid",
-    allowed: 3..=10_000_000,
-};
-const SHIPS: Parameter = Parameter {
-    name: "ships",
-    help: "Ships in the fleet",
-    allowed: 0..=20_000_000,
-};
-const LENGTH: Parameter = Parameter {
-    name: "ship-len",
-    help: "Cells of each ship",
-    allowed: 1..=9_999_998,
-};
-const SHOTS: Parameter = Parameter {
-    name: "shots",
-    help: "Shots fired",
-    allowed: 1..=20_000_000,
-};
-pub const PARAMETERS: &[Parameter] = &[ROWS, COLUMNS, SHIPS, LENGTH, SHOTS];
-
-/// What a case would like to be. The teacher's flags overrule it.
+/// The preferred shape of a game. Where a size flag disagrees with the plan, the flag wins.
 #[derive(Clone)]
 pub struct Plan {
     pub rows: RangeInclusive<usize>,
     pub columns: RangeInclusive<usize>,
-    /// The grid's capacity caps this.
+    /// The number of ships. A game gets fewer if this many do not fit.
     pub ships: RangeInclusive<usize>,
-    pub lengths: RangeInclusive<usize>,
+    pub ship_lengths: RangeInclusive<usize>,
     pub shots: RangeInclusive<usize>,
-    /// Whether ships lie in tight rows from border to border, or anywhere.
+    /// If true, ships are packed tightly against the borders. If false, they may lie anywhere.
     pub is_packed: bool,
     pub tactic: Tactic,
 }
 
-/// The most ships of one length that fit: each takes its cells and the water to its right and below.
-pub fn capacity(rows: usize, columns: usize, length: usize) -> usize {
-    (rows - 1) / 2 * ((columns - 1) / (length + 1))
+#[derive(Clone, Copy, PartialEq)]
+struct GridSize {
+    rows: usize,
+    columns: usize,
 }
 
-/// A length with no count asks for ships too.
-fn fewest_ships(sizes: &Sizes) -> usize {
-    if sizes.is_given(&SHIPS) {
-        *sizes.of(&SHIPS).start()
-    } else {
-        usize::from(sizes.is_given(&LENGTH))
+impl GridSize {
+    /// The most ships of this length that fit.
+    fn capacity(self, ship_length: usize) -> usize {
+        fleet_capacity(self.rows, self.columns, ship_length)
     }
-}
-
-pub fn check_sizes(sizes: &Sizes) -> Result<()> {
-    let (rows, columns) = (*sizes.of(&ROWS).end(), *sizes.of(&COLUMNS).end());
-    let (ships, length) = (fewest_ships(sizes), *sizes.of(&LENGTH).start());
-    let room = capacity(rows, columns, length);
-    if ships > room {
-        let needed = ships.div_ceil((rows - 1) / 2) * (length + 1) + 1;
-        bail!(
-            "{} of length {length} cannot fit on {rows} x {columns}, which holds at most {room}; ask for fewer or \
-             shorter ships, or for --cols {needed}",
-            text::count(ships, "ship")
-        );
-    }
-    Ok(())
-}
-
-pub fn obeys(game: &Game, sizes: &Sizes) -> bool {
-    let ships = game.fleet().ships();
-    [
-        (ROWS, game.rows()),
-        (COLUMNS, game.columns()),
-        (SHIPS, ships.len()),
-        (SHOTS, game.shot_count()),
-    ]
-    .iter()
-    .all(|(parameter, value)| sizes.of(parameter).contains(value))
-        && ships
-            .iter()
-            .all(|ship| sizes.of(&LENGTH).contains(&ship.length))
 }
 
 impl Plan {
+    /// Makes the plan for a random case, whose `size` goes from 1 (tiny) to 100 (large).
     pub fn random(size: u32, sizes: &Sizes, rng: &mut Rng) -> Self {
-        let mut scaled = |parameter: &Parameter, usual| {
-            rng.scaled(
-                if sizes.is_given(parameter) {
-                    sizes.of(parameter)
-                } else {
-                    usual
-                },
-                size,
-            )
+        let rows = rng.scaled(sizes.range_or(&ROWS, 3..=26), size);
+        let columns = rng.scaled(sizes.range_or(&COLUMNS, 4..=200), size);
+        let min_ships = rng.scaled(sizes.range_or(&SHIP_COUNT, 1..=120), size);
+        let max_shots = rng.scaled(sizes.range_or(&SHOT_COUNT, 4..=800), size);
+        let max_ship_length = rng.pick(&[2, 4, 4, 6, 6, 12, 40]);
+
+        // A count that comes from a flag is used exactly. Otherwise the count may vary.
+        let max_ships = if sizes.is_given(&SHIP_COUNT) {
+            min_ships
+        } else {
+            min_ships.max(columns / 2)
         };
-        let (rows, columns) = (scaled(&ROWS, 3..=26), scaled(&COLUMNS, 4..=200));
-        let (ships, shots) = (scaled(&SHIPS, 1..=120), scaled(&SHOTS, 4..=800));
-        let longest = rng.pick(&[2, 4, 4, 6, 6, 12, 40]);
+        let min_shots = if sizes.is_given(&SHOT_COUNT) {
+            max_shots
+        } else {
+            1
+        };
+
         Self {
             rows: rows..=rows,
             columns: columns..=columns,
-            ships: if sizes.is_given(&SHIPS) {
-                ships..=ships
-            } else {
-                ships..=ships.max(columns / 2)
-            },
-            lengths: if sizes.is_given(&LENGTH) {
-                sizes.of(&LENGTH)
-            } else {
-                1..=longest
-            },
-            shots: if sizes.is_given(&SHOTS) {
-                shots..=shots
-            } else {
-                1..=shots
-            },
+            ships: min_ships..=max_ships,
+            ship_lengths: sizes.range_or(&SHIP_LENGTH, 1..=max_ship_length),
+            shots: min_shots..=max_shots,
             is_packed: rng.percent(25),
             tactic: Tactic::random(rng),
         }
     }
 
-    pub fn make(&self, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
-        let mut rows = rng.between(sizes.within(&ROWS, self.rows.clone()));
-        let mut columns = rng.between(sizes.within(&COLUMNS, self.columns.clone()));
-        let (fewest, shortest_allowed) = (fewest_ships(sizes), *sizes.of(&LENGTH).start());
-        while capacity(rows, columns, shortest_allowed) < fewest {
-            let grown = (
-                (rows + 2).min(*sizes.of(&ROWS).end()),
-                (columns * 3 / 2).min(*sizes.of(&COLUMNS).end()),
-            );
-            (rows, columns) = Some(grown).filter(|&grown| grown != (rows, columns))?;
-        }
-        let lengths = sizes.within(&LENGTH, self.lengths.clone());
-        let shortest = (*lengths.start()).min(columns - 2).max(shortest_allowed);
-        let shortest = if capacity(rows, columns, shortest) < fewest {
-            shortest_allowed
-        } else {
-            shortest
+    /// Makes a game. Returns `None` if the ships that the flags demand do not fit.
+    pub fn make_game(&self, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+        let grid = self.choose_grid_size(sizes, rng)?;
+        let ships = self.make_ships(grid, sizes, rng);
+        let fleet = Fleet::from_ships(grid.rows, grid.columns, &ships)?;
+
+        let shot_count = sizes.narrowed_range(&SHOT_COUNT, &self.shots);
+        let shots = self.tactic.make_shots(&fleet, shot_count, rng);
+        let ship_letter = b'S';
+        Game::new(ship_letter, fleet, &shots)
+    }
+
+    /// Draws a size for the grid, and enlarges it until the ships that the flags demand fit.
+    fn choose_grid_size(&self, sizes: &Sizes, rng: &mut Rng) -> Option<GridSize> {
+        let mut grid = GridSize {
+            rows: rng.between(sizes.narrowed_range(&ROWS, &self.rows)),
+            columns: rng.between(sizes.narrowed_range(&COLUMNS, &self.columns)),
         };
-        let longest = (*lengths.end()).min(columns - 2).max(shortest);
-        // A fleet that fills the grid leaves every ship at its shortest.
-        let typical = if self.is_packed || sizes.is_given(&SHIPS) {
+
+        let max_rows = *sizes.range(&ROWS).end();
+        let max_columns = *sizes.range(&COLUMNS).end();
+        while grid.capacity(min_ship_length(sizes)) < min_ship_count(sizes) {
+            // Each step adds one lane, and makes the grid half as wide again.
+            let larger_grid = GridSize {
+                rows: (grid.rows + 2).min(max_rows),
+                columns: (grid.columns * 3 / 2).min(max_columns),
+            };
+            if larger_grid == grid {
+                return None;
+            }
+            grid = larger_grid;
+        }
+        Some(grid)
+    }
+
+    fn make_ships(&self, grid: GridSize, sizes: &Sizes, rng: &mut Rng) -> Vec<Ship> {
+        let (shortest, longest) = self.feasible_ship_lengths(grid, sizes).into_inner();
+
+        // Where the number of ships matters most, fit as many as the shortest length allows.
+        let typical_length = if self.is_packed || sizes.is_given(&SHIP_COUNT) {
             shortest
         } else {
             shortest.midpoint(longest)
         };
-        let wanted = rng.between(sizes.within(&SHIPS, self.ships.clone()));
-        let count = wanted.min(capacity(rows, columns, typical)).max(fewest);
+        let preferred_count = rng.between(sizes.narrowed_range(&SHIP_COUNT, &self.ships));
+        let count = preferred_count
+            .min(grid.capacity(typical_length))
+            .max(min_ship_count(sizes));
         let lengths: Vec<usize> = (0..count)
             .map(|_| rng.between(shortest..=longest))
             .collect();
 
-        let scattered = (!self.is_packed)
-            .then(|| scatter(rows, columns, &lengths, Placing::Apart, rng))
-            .flatten();
-        let ships =
-            scattered.unwrap_or_else(|| self.in_lanes(rows, columns, &lengths, shortest, rng));
-        let fleet = Fleet::of_ships(rows, columns, &ships)?;
-        let shots = self
-            .tactic
-            .fire_at(&fleet, sizes.within(&SHOTS, self.shots.clone()), rng);
-        Game::new(b'S', fleet, shots)
+        if !self.is_packed
+            && let Some(ships) =
+                scatter_ships(grid.rows, grid.columns, &lengths, Placing::Apart, rng)
+        {
+            return ships;
+        }
+        self.place_in_lanes(grid, &lengths, shortest, rng)
     }
 
-    /// Deals the ships to every other row, shortening those that do not fit. This reaches the grid's capacity.
-    fn in_lanes(
+    /// Adjusts the plan's range of ship lengths to the grid and to the flags.
+    fn feasible_ship_lengths(&self, grid: GridSize, sizes: &Sizes) -> RangeInclusive<usize> {
+        let preferred = sizes.narrowed_range(&SHIP_LENGTH, &self.ship_lengths);
+        let inner_width = grid.columns - 2;
+
+        let mut shortest = inner_width
+            .min(*preferred.start())
+            .max(min_ship_length(sizes));
+        if grid.capacity(shortest) < min_ship_count(sizes) {
+            shortest = min_ship_length(sizes);
+        }
+        let longest = inner_width.min(*preferred.end()).max(shortest);
+        shortest..=longest
+    }
+
+    /// Deals the ships out to the lanes like cards. Unlike scattering, this can fill the grid to
+    /// its capacity. A ship that does not fit is shortened, but never below `shortest`.
+    fn place_in_lanes(
         &self,
-        rows: usize,
-        columns: usize,
+        grid: GridSize,
         lengths: &[usize],
         shortest: usize,
         rng: &mut Rng,
     ) -> Vec<Ship> {
-        let lanes = (rows - 1) / 2;
-        // With an even number of rows, one gap between lanes is two rows deep.
-        let deep_gap = if rows.is_multiple_of(2) {
-            rng.between(lanes.min(2) - 1..=lanes.max(2) - 1)
-        } else {
-            lanes
-        };
+        let rows = choose_lane_rows(grid.rows, rng);
         let mut ships = Vec::new();
-        for lane in 0..lanes {
-            let mut own: Vec<usize> = lengths.iter().copied().skip(lane).step_by(lanes).collect();
-            let mut spare = columns - 1 - own.len() * (shortest + 1);
-            for length in &mut own {
-                *length = (*length).min(shortest + spare);
-                spare -= *length - shortest;
-            }
-            rng.shuffle(&mut own);
-            let mut shifts: Vec<usize> = own
+        for (lane, &row) in rows.iter().enumerate() {
+            // With three lanes, lane 0 gets ships 0, 3, 6 and so on.
+            let mut lane_lengths: Vec<usize> = lengths
                 .iter()
-                .map(|_| {
-                    if self.is_packed {
-                        rng.pick(&[0, spare])
-                    } else {
-                        rng.between(0..=spare)
-                    }
-                })
+                .copied()
+                .skip(lane)
+                .step_by(rows.len())
+                .collect();
+            let spare_columns = shorten_to_fit(&mut lane_lengths, grid.columns, shortest);
+            rng.shuffle(&mut lane_lengths);
+
+            // Each ship moves right from where tight packing would put it. The shifts are sorted,
+            // so no ship runs into the next.
+            let mut shifts: Vec<usize> = (0..lane_lengths.len())
+                .map(|_| self.random_shift(spare_columns, rng))
                 .collect();
             shifts.sort_unstable();
-            let mut column = 1;
-            for (length, shift) in own.into_iter().zip(shifts) {
-                ships.push(Ship::horizontal(
-                    1 + 2 * lane + usize::from(lane >= deep_gap),
-                    column + shift,
-                    length,
-                ));
-                column += length + 1;
+
+            let mut packed_column = 1;
+            for (length, shift) in lane_lengths.into_iter().zip(shifts) {
+                ships.push(Ship::horizontal(row, packed_column + shift, length));
+                packed_column += length + 1;
             }
         }
         ships
     }
+
+    fn random_shift(&self, spare_columns: usize, rng: &mut Rng) -> usize {
+        if self.is_packed {
+            // The ship goes as far left or as far right as it can.
+            rng.pick(&[0, spare_columns])
+        } else {
+            rng.between(0..=spare_columns)
+        }
+    }
+}
+
+/// Chooses the row of each lane. These are rows 1, 3, 5 and so on, except that a grid with an even
+/// number of rows has one row to spare, so some of its lanes move down by one.
+fn choose_lane_rows(row_count: usize, rng: &mut Rng) -> Vec<usize> {
+    let lanes = lane_count(row_count);
+    let mut rows: Vec<usize> = (0..lanes).map(|lane| 1 + 2 * lane).collect();
+
+    if row_count.is_multiple_of(2) {
+        // The spare row goes between two lanes if there are two, so that ships reach both borders.
+        let first_moved_lane = if lanes == 1 {
+            rng.between(0..=1)
+        } else {
+            rng.between(1..=lanes - 1)
+        };
+        for row in &mut rows[first_moved_lane..] {
+            *row += 1;
+        }
+    }
+    rows
+}
+
+/// Shortens the ships of one lane until they fit, and returns the number of columns to spare.
+fn shorten_to_fit(lengths: &mut [usize], columns: usize, shortest: usize) -> usize {
+    // A lane needs water at its start, and after each ship.
+    let min_columns = 1 + lengths.len() * (shortest + 1);
+    let mut spare_columns = columns - min_columns;
+    for length in lengths {
+        let extra_cells = (*length - shortest).min(spare_columns);
+        *length = shortest + extra_cells;
+        spare_columns -= extra_cells;
+    }
+    spare_columns
 }

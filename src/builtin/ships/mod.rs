@@ -1,4 +1,11 @@
-//! Jutge.org's P84528, "Do we play ships?", in its three editions.
+//! Jutge.org's problem P84528, "Do we play ships?". A program reads a grid of ships and a list of
+//! shots, says what each shot does, and prints the final grid.
+//!
+//! The problem is published in three editions, which differ in the letter that draws a ship and in
+//! the language of the answers.
+//!
+//! Start with `statement.md` and `model.rs`. `engine.rs` is the solution, `generate.rs` makes games,
+//! and `faulty/` imitates the students' mistakes that `mistakes.rs` lists.
 
 mod engine;
 mod facts;
@@ -7,53 +14,60 @@ mod faulty;
 mod generate;
 mod mistakes;
 mod model;
+mod named_cases;
 mod parse;
-mod recipes;
+mod picture;
 mod shots;
 mod shrink;
+mod size_flags;
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::common::fleet::{self, Cell};
+use super::common::assemble::{assemble_problem, illustrator, parse_input, to_bytes};
+use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
-use super::common::rules::{self, Recipe, Rules, illustrator, problem_of, samples, written};
+use super::common::rules::{KnownMistake, Rules, samples};
 use crate::problem::{
     About, Edition, Editions, Flaw, Imitation, Parameter, Picture, Problem, Rng, Sizes,
 };
-use engine::Sea;
+use facts::Facts;
 use fault::Fault;
-use model::{Game, Words, row_name, shot_name};
+use generate::Plan;
+use model::{Game, Words};
 
+/// One edition of the problem.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Ships {
     name: &'static str,
-    remark: &'static str,
-    letter: u8,
+    /// The end of the title, which tells this edition from the others.
+    title_note: &'static str,
+    ship_letter: u8,
     words: Words,
 }
 
 pub const SHIPS: Ships = Ships {
     name: "ships",
-    remark: "S, Catalan words",
-    letter: b'S',
+    title_note: "S, Catalan words",
+    ship_letter: b'S',
     words: Words::CATALAN,
 };
 pub const SHIPS_CA: Ships = Ships {
     name: "ships-ca",
-    remark: "V, Catalan words",
-    letter: b'V',
-    ..SHIPS
+    title_note: "V, Catalan words",
+    ship_letter: b'V',
+    words: Words::CATALAN,
 };
 pub const SHIPS_EN: Ships = Ships {
     name: "ships-en",
-    remark: "S, English words",
+    title_note: "S, English words",
+    ship_letter: b'S',
     words: Words::ENGLISH,
-    ..SHIPS
 };
 
+/// This edition was never published, but a student who mixes up two editions may have solved it.
 const MIXTURE: Ships = Ships {
     name: "a mixture of ships-ca and ships-en",
     words: Words::ENGLISH,
@@ -62,69 +76,56 @@ const MIXTURE: Ships = Ships {
 
 impl Ships {
     pub fn problem(self) -> Problem {
-        let statement = include_str!("statement.md")
-            .replace("{letter}", &char::from(self.letter).to_string())
-            .replace("{water}", self.words.water)
-            .replace("{hit}", self.words.hit)
-            .replace("{sunk}", self.words.sunk);
         let about = About {
-            title: format!("Do we play ships? (Jutge.org P84528; {})", self.remark),
-            statement,
+            title: format!("Do we play ships? (Jutge.org P84528; {})", self.title_note),
+            statement: self.statement(),
+            // "Vaixells" is Catalan for "ships".
             file_names: ["ships", self.name, "P84528", "vaixells"]
                 .map(str::to_owned)
                 .into(),
         };
+        // The samples are rewritten with this edition's ship letter.
         let samples: Vec<Vec<u8>> = samples!(1, 2, 3)
             .iter()
-            .flat_map(|input| self.adopt(input.as_bytes()))
+            .filter_map(|input| self.adopt(input.as_bytes()).ok())
             .collect();
+
         Problem {
             about,
-            illustrator: illustrator(self, Self::draw),
+            illustrator: Some(illustrator(self, Self::draw)),
             editions: Some(Arc::new(self)),
-            ..problem_of(self, self.name, &samples)
+            ..assemble_problem(self, self.name, &samples)
         }
     }
 
-    fn with_own_letter(self, mut game: Game) -> Game {
-        game.letter = self.letter;
+    fn statement(self) -> String {
+        include_str!("statement.md")
+            .replace("{letter}", &char::from(self.ship_letter).to_string())
+            .replace("{water}", self.words.water)
+            .replace("{hit}", self.words.hit)
+            .replace("{sunk}", self.words.sunk)
+    }
+
+    /// Redraws a game's ships with this edition's letter.
+    fn with_edition_letter(self, mut game: Game) -> Game {
+        game.ship_letter = self.ship_letter;
         game
     }
 
-    fn draw(&self, game: &Game, spot: Option<(usize, usize)>) -> Picture {
-        let answer_line = spot.map(|(line, _)| line);
-        let total = game.shot_count();
-        let fired = answer_line.map_or(0, |line| total.min(line - 1));
-        let mut sea = Sea::new(game.fleet());
-        for shot in game.shots().take(fired) {
-            sea.fire(shot);
+    fn draw(&self, game: &Game, answer_position: Option<(usize, usize)>) -> Picture {
+        picture::draw_game(game, self.words, answer_position)
+    }
+
+    /// The mistakes that a student makes by solving another edition instead of this edition.
+    fn mistakes_of_solving(self, other_edition: Self) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        if other_edition.words != self.words {
+            names.push(mistakes::OTHER_WORDS);
         }
-        let grid = sea.grid(game.letter);
-        let shot: Option<Cell> = answer_line.and_then(|_| game.shots().nth(fired));
-        let caption = match (answer_line, shot) {
-            (None, _) => "The board before the first shot".to_owned(),
-            (_, None) => "The board after the last shot".to_owned(),
-            (_, Some(shot)) => {
-                let word = self.words.of(sea.fire(shot));
-                format!(
-                    "The board before shot {} of {total}, {}, which is {word}",
-                    fired + 1,
-                    shot_name(shot)
-                )
-            }
-        };
-        // The final board follows the answers and an empty line.
-        let on_board = spot.and_then(|(line, column)| {
-            Some(Cell {
-                row: line.checked_sub(total + 2)?,
-                column: column - 1,
-            })
-        });
-        let mark = shot.or(on_board.filter(|&cell| grid.contains(cell)));
-        Picture {
-            caption,
-            boards: vec![fleet::draw("", &grid, mark, [row_name, fleet::from_zero])],
+        if other_edition.ship_letter != self.ship_letter {
+            names.push(mistakes::OTHER_LETTER);
         }
+        names
     }
 }
 
@@ -132,78 +133,70 @@ impl Rules for Ships {
     type Input = Game;
     type Fault = Fault;
 
-    const MISTAKES: &[(&str, &str, &[Fault])] = mistakes::CATALOGUE;
-    const PARAMETERS: &[Parameter] = generate::PARAMETERS;
+    const MISTAKES: &[KnownMistake<Fault>] = mistakes::MISTAKES;
+    const PARAMETERS: &[Parameter] = size_flags::PARAMETERS;
 
     fn parse(&self, reader: &mut Reader) -> Result<Game, Flaw> {
-        parse::game(reader, self.letter)
+        parse::parse_game(reader, self.ship_letter)
     }
 
     fn solve(&self, game: &Game, answer: &mut dyn Write) -> io::Result<()> {
         engine::solve(game, self.words, answer)
     }
 
-    fn recipes(&self) -> Vec<Recipe<Game>> {
+    fn case_makers(&self) -> Vec<CaseMaker<Game>> {
         let edition = *self;
-        recipes::all()
-            .into_iter()
-            .map(|recipe| recipe.map(move |game| edition.with_own_letter(game)))
-            .collect()
+        let mut makers = Vec::new();
+        for maker in named_cases::case_makers() {
+            makers.push(maker.map(move |game| edition.with_edition_letter(game)));
+        }
+        makers
     }
 
-    fn random(&self, size: u32, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
-        generate::Plan::random(size, sizes, rng)
-            .make(sizes, rng)
-            .map(|game| self.with_own_letter(game))
+    fn random_input(&self, size: u32, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+        let plan = Plan::random(size, sizes, rng);
+        let game = plan.make_game(sizes, rng)?;
+        Some(self.with_edition_letter(game))
     }
 
     fn check_sizes(&self, sizes: &Sizes) -> Result<()> {
-        generate::check_sizes(sizes)
+        size_flags::check_fleet_fits(sizes)
     }
 
-    fn obeys(&self, game: &Game, sizes: &Sizes) -> bool {
-        generate::obeys(game, sizes)
+    fn fits_sizes(&self, game: &Game, sizes: &Sizes) -> bool {
+        size_flags::game_fits_sizes(game, sizes)
     }
 
     fn boundaries(&self, game: &Game) -> Vec<(&'static str, bool)> {
-        facts::Facts::of(game).boundaries()
+        Facts::measure(game).boundaries()
     }
 
     fn imitate(&self, faults: &[Fault], game: &Game) -> Imitation {
-        faulty::play(game, self.words, faults)
+        faulty::imitate(game, self.words, faults)
     }
 
-    fn smaller(&self, game: Game) -> impl Iterator<Item = Game> {
-        shrink::smaller(&game)
+    fn simpler_inputs(&self, game: Game) -> impl Iterator<Item = Game> {
+        shrink::simpler_games(&game)
     }
 }
 
 impl Editions for Ships {
     fn others(&self) -> Vec<Edition> {
-        let edition = |other: Ships| {
-            let differences = [
-                (other.words != self.words, mistakes::OTHER_WORDS),
-                (other.letter != self.letter, mistakes::OTHER_LETTER),
-            ];
-            let mistakes = differences
-                .into_iter()
-                .filter(|(differs, _)| *differs)
-                .map(|(_, name)| name)
-                .collect();
-            Edition {
-                problem: other.problem(),
-                mistakes,
-                is_published: other != MIXTURE,
+        let mut other_editions = Vec::new();
+        for edition in [SHIPS, SHIPS_CA, SHIPS_EN, MIXTURE] {
+            if edition != *self {
+                other_editions.push(Edition {
+                    problem: edition.problem(),
+                    mistakes: self.mistakes_of_solving(edition),
+                    is_published: edition != MIXTURE,
+                });
             }
-        };
-        [SHIPS, SHIPS_CA, SHIPS_EN, MIXTURE]
-            .into_iter()
-            .filter(|other| other != self)
-            .map(edition)
-            .collect()
+        }
+        other_editions
     }
 
     fn adopt(&self, input: &[u8]) -> Result<Vec<u8>> {
-        Ok(written(self.with_own_letter(rules::parse(self, input)?)))
+        let game = parse_input(self, input)?;
+        Ok(to_bytes(self.with_edition_letter(game)))
     }
 }

@@ -1,19 +1,277 @@
-//! A fleet and a game. One that exists obeys the rules.
+//! The data of a game of ships: a fleet on a grid, and the shots that are fired at it.
+//!
+//! Ships are horizontal, and touch neither each other nor the border. The constructors enforce
+//! these rules, so every `Fleet` and every `Game` is valid.
 
 use std::fmt;
 
-use crate::builtin::common::fleet::{Cell, Grid, Ship};
+use crate::builtin::common::fleet::Ship;
+use crate::builtin::common::grid::{Cell, Grid};
 
+/// The symbol for a cell of water.
 pub const WATER: u8 = b'.';
+/// The symbol for a ship's cell that has been hit.
 pub const HIT: u8 = b'T';
 
+/// One input of the problem. It has at least one shot, and every shot is inside the grid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Game {
+    /// The symbol for an intact cell of a ship, which is `S` or `V`.
+    pub ship_letter: u8,
+    fleet: Fleet,
+    /// Each shot as an index into the grid's cells, so that millions of shots take little memory.
+    shot_indices: Vec<u32>,
+}
+
+impl Game {
+    /// Returns `None` if there is no shot, or if a shot is outside the grid.
+    pub fn new(ship_letter: u8, fleet: Fleet, shots: &[Cell]) -> Option<Self> {
+        let (&first_shot, later_shots) = shots.split_first()?;
+        if !shots.iter().all(|&shot| fleet.grid.contains(shot)) {
+            return None;
+        }
+
+        let mut game = Self::with_first_shot(ship_letter, fleet, first_shot);
+        for &shot in later_shots {
+            game.add_shot(shot);
+        }
+        Some(game)
+    }
+
+    /// Starts a game. The shot must be inside the grid.
+    pub fn with_first_shot(ship_letter: u8, fleet: Fleet, shot: Cell) -> Self {
+        let mut game = Self {
+            ship_letter,
+            fleet,
+            shot_indices: Vec::new(),
+        };
+        game.add_shot(shot);
+        game
+    }
+
+    /// Adds a shot, which must be inside the grid.
+    #[inline(always)]
+    pub fn add_shot(&mut self, shot: Cell) {
+        assert!(self.fleet.grid.contains(shot));
+        self.shot_indices
+            .push(self.fleet.grid.index_of(shot) as u32);
+    }
+
+    pub fn fleet(&self) -> &Fleet {
+        &self.fleet
+    }
+
+    pub fn rows(&self) -> usize {
+        self.fleet.grid.rows
+    }
+
+    pub fn columns(&self) -> usize {
+        self.fleet.grid.columns
+    }
+
+    pub fn shot_count(&self) -> usize {
+        self.shot_indices.len()
+    }
+
+    pub fn shots(&self) -> impl Iterator<Item = Cell> + '_ {
+        let columns = self.columns() as u32;
+        self.shot_indices.iter().map(move |index| Cell {
+            row: (index / columns) as usize,
+            column: (index % columns) as usize,
+        })
+    }
+
+    /// The symbol that a cell has before the first shot.
+    pub fn starting_symbol(&self, has_ship: bool) -> u8 {
+        if has_ship { self.ship_letter } else { WATER }
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "{} {}", self.rows(), self.columns())?;
+        for row in self.fleet.grid.cells.chunks(self.columns()) {
+            let line: String = row
+                .iter()
+                .map(|&has_ship| char::from(self.starting_symbol(has_ship)))
+                .collect();
+            writeln!(formatter, "{line}")?;
+        }
+
+        writeln!(formatter)?;
+        for shot in self.shots() {
+            let letter = char::from(row_letter(shot.row));
+            writeln!(formatter, "{letter}{}", shot.column)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fleet {
+    /// True for each cell that belongs to a ship.
+    grid: Grid<bool>,
+}
+
+/// Why a grid is not a valid fleet.
+#[derive(Debug, PartialEq)]
+pub enum PlacementError {
+    OnBorder(Cell),
+    /// This cell and the cell above it form a vertical ship.
+    Vertical(Cell),
+    /// This cell's ship touches a ship in the row above.
+    Touching(Cell),
+}
+
+impl Fleet {
+    /// Checks the grid from top to bottom. Ships that meet only at a corner are accepted.
+    pub fn new(grid: Grid<bool>) -> Result<Self, PlacementError> {
+        for row in 0..grid.rows {
+            check_border(&grid, row)?;
+            if row > 0 {
+                check_row_above(&grid, row)?;
+            }
+        }
+        Ok(Self { grid })
+    }
+
+    /// Builds a fleet that is valid under every reading of the statement. Returns `None` if the
+    /// ships break a rule, or even meet at a corner.
+    pub fn from_ships(rows: usize, columns: usize, ships: &[Ship]) -> Option<Self> {
+        const MIN_SIDE: usize = 3;
+        if rows < MIN_SIDE || columns < MIN_SIDE {
+            return None;
+        }
+
+        let mut grid = Grid::new(rows, columns, false);
+        for cell in ships.iter().flat_map(|ship| ship.cells()) {
+            if !grid.contains(cell) {
+                return None;
+            }
+            grid[cell] = true;
+        }
+
+        let fleet = Self::new(grid).ok()?;
+        fleet.corner_contact().is_none().then_some(fleet)
+    }
+
+    /// The grid, which is true for each cell that belongs to a ship.
+    pub fn grid(&self) -> &Grid<bool> {
+        &self.grid
+    }
+
+    /// Finds a ship's cell that meets a ship in the row above at a corner.
+    pub fn corner_contact(&self) -> Option<Cell> {
+        for row in 1..self.grid.rows {
+            let cells = self.grid.row(row);
+            let cells_above = self.grid.row(row - 1);
+
+            // Compare each cell with the cell above and to its right.
+            if let Some(column) = first_true_in_both(cells, &cells_above[1..]) {
+                return Some(Cell::new(row, column));
+            }
+            // Compare each cell with the cell above and to its left.
+            if let Some(column_above) = first_true_in_both(&cells[1..], cells_above) {
+                return Some(Cell::new(row, column_above + 1));
+            }
+        }
+        None
+    }
+
+    /// Lists the ships from top to bottom, and from left to right.
+    pub fn ships(&self) -> Vec<Ship> {
+        let mut ships = Vec::new();
+        let mut run_start = 0;
+        // The border is water, so a run of ship cells never wraps round to the next row.
+        for run in self.grid.cells.chunk_by(bool::eq) {
+            let is_ship = run[0];
+            if is_ship {
+                let Cell { row, column } = self.grid.cell_at(run_start);
+                ships.push(Ship::horizontal(row, column, run.len()));
+            }
+            run_start += run.len();
+        }
+        ships
+    }
+}
+
+/// Checks that no ship in this row lies on the border.
+fn check_border(grid: &Grid<bool>, row: usize) -> Result<(), PlacementError> {
+    let cells = grid.row(row);
+    let is_border_row = row == 0 || row == grid.rows - 1;
+    let offending_column = if is_border_row {
+        cells.iter().position(|&has_ship| has_ship)
+    } else {
+        let border_columns = [0, grid.columns - 1];
+        border_columns.into_iter().find(|&column| cells[column])
+    };
+
+    match offending_column {
+        Some(column) => Err(PlacementError::OnBorder(Cell { row, column })),
+        None => Ok(()),
+    }
+}
+
+/// Checks that no ship cell in this row has a ship cell directly above it.
+fn check_row_above(grid: &Grid<bool>, row: usize) -> Result<(), PlacementError> {
+    let cells = grid.row(row);
+    let cells_above = grid.row(row - 1);
+    let Some(column) = first_true_in_both(cells, cells_above) else {
+        return Ok(());
+    };
+
+    let cell = Cell { row, column };
+    if has_water_on_both_sides(cells, column) && has_water_on_both_sides(cells_above, column) {
+        Err(PlacementError::Vertical(cell))
+    } else {
+        Err(PlacementError::Touching(cell))
+    }
+}
+
+fn has_water_on_both_sides(has_ship: &[bool], column: usize) -> bool {
+    !has_ship[column - 1] && !has_ship[column + 1]
+}
+
+/// Finds the first index at which both slices are true.
+fn first_true_in_both(first_slice: &[bool], second_slice: &[bool]) -> Option<usize> {
+    let mut true_in_both = first_slice
+        .iter()
+        .zip(second_slice)
+        .map(|(first, second)| first & second);
+
+    // Usually there is no such index. A loop with no early exit shows that fastest, because the
+    // compiler can make it test many cells at once.
+    let mut has_match = false;
+    for is_match in true_in_both.clone() {
+        has_match |= is_match;
+    }
+    if !has_match {
+        return None;
+    }
+    true_in_both.position(|is_match| is_match)
+}
+
+/// The most ships of one length that fit on a grid.
+pub fn fleet_capacity(rows: usize, columns: usize, length: usize) -> usize {
+    // Leaving out the left border, each ship takes its cells and one cell of water to its right.
+    let ships_per_lane = (columns - 1) / (length + 1);
+    lane_count(rows) * ships_per_lane
+}
+
+/// The most rows that can hold ships at once. Such a row, called a lane, needs a row of water above
+/// and below it.
+pub fn lane_count(rows: usize) -> usize {
+    (rows - 1) / 2
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outcome {
+pub enum ShotResult {
     Water,
     Hit,
     Sunk,
 }
 
+/// The word that the answer prints for each result of a shot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Words {
     pub water: &'static str,
@@ -33,173 +291,16 @@ impl Words {
         sunk: "sunk",
     };
 
-    pub fn of(self, outcome: Outcome) -> &'static str {
-        match outcome {
-            Outcome::Water => self.water,
-            Outcome::Hit => self.hit,
-            Outcome::Sunk => self.sunk,
+    pub fn word_for(self, result: ShotResult) -> &'static str {
+        match result {
+            ShotResult::Water => self.water,
+            ShotResult::Hit => self.hit,
+            ShotResult::Sunk => self.sunk,
         }
     }
 }
 
-/// True where a ship is.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fleet(Grid<bool>);
-
-#[derive(Debug, PartialEq)]
-pub enum Breach {
-    OnBorder(Cell),
-    /// This cell and the one above it are a ship of their own.
-    Vertical(Cell),
-    /// This cell's ship touches the one above it.
-    Touching(Cell),
-}
-
-impl Fleet {
-    pub fn new(grid: Grid<bool>) -> Result<Self, Breach> {
-        for row in 0..grid.rows {
-            let (cells, last) = (grid.row(row), grid.columns - 1);
-            let on_border = match row {
-                _ if row == 0 || row == grid.rows - 1 => cells.iter().position(|&ship| ship),
-                _ => [0, last].into_iter().find(|&column| cells[column]),
-            };
-            if let Some(column) = on_border {
-                return Err(Breach::OnBorder(Cell { row, column }));
-            }
-            if let Some(column) = first_shared(cells, grid.row(row.saturating_sub(1))) {
-                let is_alone = |row| !grid.row(row)[column - 1] && !grid.row(row)[column + 1];
-                let breach = if is_alone(row) && is_alone(row - 1) {
-                    Breach::Vertical
-                } else {
-                    Breach::Touching
-                };
-                return Err(breach(Cell { row, column }));
-            }
-        }
-        Ok(Self(grid))
-    }
-
-    /// `None` if the ships break a rule, or meet at a corner, which not every reading allows.
-    pub fn of_ships(rows: usize, columns: usize, ships: &[Ship]) -> Option<Self> {
-        let mut grid = Grid::new(rows, columns, false);
-        for cell in ships.iter().flat_map(|ship| ship.cells()) {
-            grid.contains(cell).then(|| grid[cell] = true)?;
-        }
-        Self::new(grid)
-            .ok()
-            .filter(|fleet| rows.min(columns) >= 3 && fleet.corner_contact().is_none())
-    }
-
-    pub fn grid(&self) -> &Grid<bool> {
-        &self.0
-    }
-
-    /// A ship's cell that meets a ship in the row above at a corner.
-    pub fn corner_contact(&self) -> Option<Cell> {
-        (1..self.0.rows).find_map(|row| {
-            let (cells, above) = (self.0.row(row), self.0.row(row - 1));
-            let column = first_shared(cells, &above[1..])
-                .or_else(|| Some(first_shared(&cells[1..], above)? + 1))?;
-            Some(Cell { row, column })
-        })
-    }
-
-    /// In reading order.
-    pub fn ships(&self) -> Vec<Ship> {
-        let (mut ships, mut index) = (Vec::new(), 0);
-        for run in self.0.cells.chunk_by(|a, b| a == b) {
-            if run[0] {
-                ships.push(Ship {
-                    start: self.0.cell_at(index),
-                    length: run.len(),
-                    is_vertical: false,
-                });
-            }
-            index += run.len();
-        }
-        ships
-    }
-}
-
-fn first_shared(left: &[bool], right: &[bool]) -> Option<usize> {
-    let both = || left.iter().zip(right).map(|(a, b)| a & b);
-    // The pass without an early exit is the one that the compiler can do many cells at a time.
-    both()
-        .fold(false, |any, shared| any | shared)
-        .then(|| both().take_while(|&shared| !shared).count())
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Game {
-    pub letter: u8,
-    fleet: Fleet,
-    /// Positions in the grid, which keeps millions of shots small.
-    shots: Vec<u32>,
-}
-
-impl Game {
-    /// `None` if there is no shot, or one is off the grid.
-    pub fn new(letter: u8, fleet: Fleet, shots: impl IntoIterator<Item = Cell>) -> Option<Self> {
-        let grid = fleet.grid();
-        let position = |cell| {
-            grid.contains(cell)
-                .then(|| (cell.row * grid.columns + cell.column) as u32)
-        };
-        let shots: Vec<u32> = shots.into_iter().map(position).collect::<Option<_>>()?;
-        (!shots.is_empty()).then_some(Self {
-            letter,
-            fleet,
-            shots,
-        })
-    }
-
-    pub fn fleet(&self) -> &Fleet {
-        &self.fleet
-    }
-
-    pub fn rows(&self) -> usize {
-        self.fleet.0.rows
-    }
-
-    pub fn columns(&self) -> usize {
-        self.fleet.0.columns
-    }
-
-    pub fn shot_count(&self) -> usize {
-        self.shots.len()
-    }
-
-    pub fn shots(&self) -> impl Iterator<Item = Cell> + '_ {
-        let columns = self.columns() as u32;
-        self.shots.iter().map(move |at| Cell {
-            row: (at / columns) as usize,
-            column: (at % columns) as usize,
-        })
-    }
-}
-
-impl fmt::Display for Game {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(formatter, "{} {}", self.rows(), self.columns())?;
-        for row in self.fleet.0.cells.chunks(self.columns()) {
-            let drawn: String = row
-                .iter()
-                .map(|&ship| char::from(if ship { self.letter } else { WATER }))
-                .collect();
-            writeln!(formatter, "{drawn}")?;
-        }
-        writeln!(formatter)?;
-        self.shots().try_for_each(|shot| {
-            writeln!(
-                formatter,
-                "{}{}",
-                char::from(row_letter(shot.row)),
-                shot.column
-            )
-        })
-    }
-}
-
+/// The letter that names a row. Row 0 is `a`.
 pub fn row_letter(row: usize) -> u8 {
     b'a' + row as u8
 }
@@ -208,6 +309,7 @@ pub fn row_name(row: usize) -> String {
     char::from(row_letter(row)).to_string()
 }
 
+/// Writes a shot as the statement does, such as `b3`.
 pub fn shot_name(shot: Cell) -> String {
     format!("{}{}", row_name(shot.row), shot.column)
 }

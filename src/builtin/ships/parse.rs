@@ -1,145 +1,230 @@
-//! Reads an input, however it is spaced, and names the first rule that it breaks.
+//! Reads an input of the ships problem, and reports the first rule that it breaks.
+//!
+//! An input has the numbers of rows and columns, then a grid of water (`.`) and ships (`S` or `V`),
+//! and then shots such as `b3`. Spacing and letter case do not matter.
 
-use super::model::{Breach, Fleet, Game, WATER, row_name};
-use crate::builtin::common::fleet::{Cell, Grid};
-use crate::builtin::common::reader::Reader;
+use super::model::{Fleet, Game, PlacementError, WATER, row_name};
+use crate::builtin::common::grid::{Cell, Grid};
+use crate::builtin::common::reader::{Reader, token_for_message};
 use crate::problem::Flaw;
-use crate::text;
 
-/// `usual_letter` is for a grid with no ships to show its own.
-pub fn game(reader: &mut Reader, usual_letter: u8) -> Result<Game, Flaw> {
-    let (fleet, letter) = fleet(reader)?;
-    let (rows, columns) = (fleet.grid().rows, fleet.grid().columns);
-    let mut flaw = None;
-    let shots = std::iter::from_fn(|| {
-        shot(reader, rows, columns)?
-            .map_err(|found| flaw = Some(found))
-            .ok()
-    });
-    let game = Game::new(letter.unwrap_or(usual_letter), fleet, shots);
-    match (flaw, game) {
-        (Some(flaw), _) => Err(flaw),
-        (None, Some(game)) => Ok(game),
-        (None, None) => Err(reader.flaw(
-            columns,
-            "there are no shots after the grid; add at least one, such as a0",
-        )),
+/// This keeps a column's number well within 32 bits.
+const MAX_COLUMNS: usize = u32::MAX as usize / 4;
+/// Setting this bit turns an ASCII capital into its lower-case letter.
+const LOWER_CASE_BIT: u8 = 0x20;
+// These say where the row's letter and the column's digits start in a shot such as `b3`.
+const ROW_OFFSET: usize = 0;
+const COLUMN_OFFSET: usize = 1;
+
+/// Reads a whole game. `default_letter` becomes the ship letter if the grid has no ship.
+pub fn parse_game(reader: &mut Reader, default_letter: u8) -> Result<Game, Flaw> {
+    let ParsedGrid {
+        grid,
+        ship_letter,
+        row_offsets,
+    } = parse_grid(reader)?;
+    let Grid { rows, columns, .. } = grid;
+    let fleet = check_fleet(reader, grid, &row_offsets)?;
+    let ship_letter = ship_letter.unwrap_or(default_letter);
+
+    let Some(first_token) = reader.next_token() else {
+        // The last token was the grid's last row, so this points just after the grid.
+        let message = "there are no shots after the grid; add at least one, such as a0";
+        return Err(reader.flaw_inside_token(columns, message));
+    };
+    let first_shot = parse_shot(reader, first_token, rows, columns)?;
+
+    let mut game = Game::with_first_shot(ship_letter, fleet, first_shot);
+    while let Some(token) = reader.next_token() {
+        game.add_shot(parse_shot(reader, token, rows, columns)?);
     }
+    Ok(game)
 }
 
-fn fleet(reader: &mut Reader) -> Result<(Fleet, Option<u8>), Flaw> {
+/// A grid whose ships have not yet been checked.
+struct ParsedGrid {
+    /// True for each cell that belongs to a ship.
+    grid: Grid<bool>,
+    /// The capital letter that draws the ships, if there are any.
+    ship_letter: Option<u8>,
+    /// The byte offset of each row in the input, for pointing at a cell.
+    row_offsets: Vec<usize>,
+}
+
+fn parse_grid(reader: &mut Reader) -> Result<ParsedGrid, Flaw> {
     let rows = reader.integer("the number of rows", 3..=26)?;
-    let columns = reader.integer("the number of columns", 3..=u32::MAX as usize / 4)?;
-    let input = reader.input();
-    if columns > input.len() {
-        let rule = format!(
-            "the header claims {columns} columns, but the whole input has {} bytes",
-            input.len()
-        );
-        return Err(reader.flaw(0, rule));
+    let columns = reader.integer("the number of columns", 3..=MAX_COLUMNS)?;
+    let input_size = reader.input().len();
+    if columns > input_size {
+        return Err(reader.flaw(format!(
+            "the header claims {columns} columns, but the whole input has {input_size} bytes"
+        )));
     }
-    let (mut cells, mut starts, mut letter) = (Vec::new(), Vec::new(), None);
+
+    let mut cells = Vec::new();
+    let mut row_offsets = Vec::new();
+    let mut ship_letter = None;
     for row in 0..rows {
         let what = format!("row {} of the {rows} x {columns} grid", row_name(row));
-        let allows = |byte: u8| (byte == WATER) | (byte | 0x20 == b's') | (byte | 0x20 == b'v');
-        let drawn = reader.row(&what, columns, "`.` and the ship letter, S or V", allows)?;
-        starts.push(reader.token_start());
-        cells.extend(drawn.iter().map(|&byte| byte != WATER));
-        letter = letter.or_else(|| {
-            drawn
-                .iter()
-                .find(|&&byte| byte != WATER)
-                .map(u8::to_ascii_uppercase)
-        });
-        let other = if letter == Some(b'S') { b'V' } else { b'S' };
-        if let Some(column) = memchr::memchr2(other, other | 0x20, drawn) {
-            return Err(reader.flaw(
-                column,
-                "the grid mixes the ship letters S and V; use one of them",
-            ));
+        let alphabet = "`.` and the ship letter, S or V";
+        let symbols = reader.row(&what, columns, alphabet, is_grid_symbol)?;
+        row_offsets.push(reader.token_start());
+        cells.extend(symbols.iter().map(|&symbol| symbol != WATER));
+
+        if ship_letter.is_none() {
+            let first_ship_symbol = symbols.iter().find(|&&symbol| symbol != WATER);
+            ship_letter = first_ship_symbol.map(u8::to_ascii_uppercase);
+        }
+        let wrong_letter = if ship_letter == Some(b'S') {
+            b'V'
+        } else {
+            b'S'
+        };
+        if let Some(column) =
+            memchr::memchr2(wrong_letter, wrong_letter.to_ascii_lowercase(), symbols)
+        {
+            let message = "the grid mixes the ship letters S and V; use one of them";
+            return Err(reader.flaw_inside_token(column, message));
         }
     }
-    let flaw_at = |cell: Cell, with_row_above: bool, rule: &str| {
-        Flaw::at(
-            input,
-            starts[cell.row] + cell.column,
-            with_row_above.then(|| starts[cell.row - 1]),
-            rule,
-        )
-    };
-    let fleet = Fleet::new(Grid {
-        rows,
-        columns,
-        cells,
+
+    Ok(ParsedGrid {
+        grid: Grid {
+            rows,
+            columns,
+            cells,
+        },
+        ship_letter,
+        row_offsets,
     })
-    .map_err(|breach| match breach {
-        Breach::OnBorder(cell) => flaw_at(
-            cell,
-            false,
-            "a ship touches the border; leave water all around the grid",
-        ),
-        Breach::Vertical(cell) => {
-            flaw_at(cell, true, "a ship is vertical; ships must be horizontal")
-        }
-        Breach::Touching(cell) => flaw_at(cell, true, "two ships touch; leave water between them"),
-    })?;
-    if let Some(cell) = fleet.corner_contact() {
-        let doubt = "two ships meet at a corner, which the statement may count as touching";
-        reader.warnings.push(flaw_at(cell, true, doubt));
-    }
-    Ok((fleet, letter))
 }
 
+/// Whether a byte is water or a ship letter. It uses `|` and not `||`, because code without
+/// branches lets the compiler check many bytes at once.
 #[inline(always)]
-fn shot(reader: &mut Reader, rows: usize, columns: usize) -> Option<Result<Cell, Flaw>> {
-    const LEADING_ZERO: &str =
-        "a column has a leading zero, and correct solutions differ in how they echo it";
-    let token = reader.next_token()?;
-    let (letter, digits) = (token[0].to_ascii_lowercase(), &token[1..]);
-    let add_digit = |number: usize, digit: &u8| {
-        digit
-            .is_ascii_digit()
-            .then(|| (number * 10 + usize::from(digit - b'0')).min(columns))
+fn is_grid_symbol(byte: u8) -> bool {
+    let lower_case = byte | LOWER_CASE_BIT;
+    let is_water = byte == WATER;
+    let is_letter_s = lower_case == b's';
+    let is_letter_v = lower_case == b'v';
+    is_water | is_letter_s | is_letter_v
+}
+
+/// Checks where the ships lie, and warns if two of them meet at a corner.
+fn check_fleet(
+    reader: &mut Reader,
+    grid: Grid<bool>,
+    row_offsets: &[usize],
+) -> Result<Fleet, Flaw> {
+    let input = reader.input();
+    let offset_of = |cell: Cell| row_offsets[cell.row] + cell.column;
+    let flaw_quoting_row_above = |cell: Cell, message: &str| {
+        let row_above = row_offsets[cell.row - 1];
+        Flaw::at(input, offset_of(cell), Some(row_above), message)
     };
-    let column = digits
-        .iter()
-        .try_fold(0, add_digit)
-        .filter(|_| letter.is_ascii_lowercase() && !digits.is_empty());
-    let cell = column.map(|column| Cell {
-        row: usize::from(letter - b'a'),
-        column,
-    });
-    if let Some(cell) = cell.filter(|cell| cell.row < rows && cell.column < columns) {
-        if matches!(digits, [b'0', _, ..])
-            && reader
-                .warnings
-                .iter()
-                .all(|warning| warning.rule != LEADING_ZERO)
-        {
-            reader.warnings.push(reader.flaw(1, LEADING_ZERO));
+
+    let fleet = match Fleet::new(grid) {
+        Ok(fleet) => fleet,
+        Err(PlacementError::OnBorder(cell)) => {
+            let message = "a ship touches the border; leave water all around the grid";
+            return Err(Flaw::at(input, offset_of(cell), None, message));
         }
-        return Some(Ok(cell));
+        Err(PlacementError::Vertical(cell)) => {
+            let message = "a ship is vertical; ships must be horizontal";
+            return Err(flaw_quoting_row_above(cell, message));
+        }
+        Err(PlacementError::Touching(cell)) => {
+            let message = "two ships touch; leave water between them";
+            return Err(flaw_quoting_row_above(cell, message));
+        }
+    };
+
+    if let Some(cell) = fleet.corner_contact() {
+        let message = "two ships meet at a corner, which the statement may count as touching";
+        reader.warnings.push(flaw_quoting_row_above(cell, message));
     }
-    let shown = text::one_line(token, 24);
-    Some(Err(match cell {
-        Some(cell) => {
-            let bounds = format!(
-                "rows a to {} and columns 0 to {}",
-                row_name(rows - 1),
-                columns - 1
-            );
-            reader.flaw(
-                usize::from(cell.row < rows),
-                format!("the shot {shown} is off the grid, which has {bounds}"),
-            )
+    Ok(fleet)
+}
+
+/// Parses the token that the reader has just read, such as `b3`, as a shot inside the grid.
+#[inline(always)]
+fn parse_shot(
+    reader: &mut Reader,
+    token: &[u8],
+    rows: usize,
+    columns: usize,
+) -> Result<Cell, Flaw> {
+    let letter = token[ROW_OFFSET].to_ascii_lowercase();
+    let digits = &token[COLUMN_OFFSET..];
+    if !letter.is_ascii_lowercase() || digits.is_empty() {
+        return Err(not_a_shot(reader, token, rows));
+    }
+
+    let mut column = 0;
+    for &digit in digits {
+        if !digit.is_ascii_digit() {
+            return Err(not_a_shot(reader, token, rows));
         }
-        None if letter == WATER => reader.flaw(
-            0,
-            format!("the grid has more than the {rows} rows that the header gives"),
-        ),
-        None => reader.flaw(
-            0,
-            format!("`{shown}` is not a shot; write a row letter and a column number, such as b3"),
-        ),
-    }))
+        column = column * 10 + usize::from(digit - b'0');
+        // This cap prevents overflow, and leaves a number that is too large outside the grid.
+        column = column.min(columns);
+    }
+
+    let row = usize::from(letter - b'a');
+    if row >= rows {
+        return Err(shot_off_grid(reader, token, ROW_OFFSET, rows, columns));
+    }
+    if column >= columns {
+        return Err(shot_off_grid(reader, token, COLUMN_OFFSET, rows, columns));
+    }
+
+    if digits.len() > 1 && digits[0] == b'0' {
+        warn_once_of_leading_zero(reader);
+    }
+    Ok(Cell { row, column })
+}
+
+#[cold]
+fn not_a_shot(reader: &Reader, token: &[u8], rows: usize) -> Flaw {
+    let looks_like_grid_row = token[0] == WATER;
+    if looks_like_grid_row {
+        return reader.flaw(format!(
+            "the grid has more than the {rows} rows that the header gives"
+        ));
+    }
+    reader.flaw(format!(
+        "`{}` is not a shot; write a row letter and a column number, such as b3",
+        token_for_message(token)
+    ))
+}
+
+/// Makes the flaw for a shot outside the grid, pointing `offset` bytes into the shot.
+#[cold]
+fn shot_off_grid(
+    reader: &Reader,
+    token: &[u8],
+    offset: usize,
+    rows: usize,
+    columns: usize,
+) -> Flaw {
+    let message = format!(
+        "the shot {} is off the grid, which has rows a to {} and columns 0 to {}",
+        token_for_message(token),
+        row_name(rows - 1),
+        columns - 1
+    );
+    reader.flaw_inside_token(offset, message)
+}
+
+#[cold]
+fn warn_once_of_leading_zero(reader: &mut Reader) {
+    let message = "a column has a leading zero, and correct solutions differ in how they echo it";
+    let has_warned = reader
+        .warnings
+        .iter()
+        .any(|warning| warning.rule == message);
+    if !has_warned {
+        let warning = reader.flaw_inside_token(COLUMN_OFFSET, message);
+        reader.warnings.push(warning);
+    }
 }

@@ -1,207 +1,270 @@
-//! Shots that play the game. Uniform ones would almost never sink a ship.
+//! Generates the shots of a game of ships.
+//!
+//! Uniformly random shots would almost never sink a ship. So the generator plans an attack on each
+//! chosen ship, which is a list of shots at that ship, and then mixes the attacks with misses.
 
+use std::collections::VecDeque;
+use std::iter::repeat_n;
 use std::ops::RangeInclusive;
 
 use super::model::Fleet;
-use crate::builtin::common::fleet::{Cell, Ship};
+use crate::builtin::common::fleet::Ship;
+use crate::builtin::common::grid::Cell;
 use crate::problem::Rng;
+
+/// Attacks are interleaved within groups of this many shots, so only a few ships are under attack
+/// at a time.
+const INTERLEAVING_WINDOW: usize = 60;
+
+/// A style of shooting.
+#[derive(Clone, Copy)]
+pub struct Tactic {
+    /// The chance that a ship is attacked.
+    pub attack_percent: usize,
+    /// The chance that an attack sinks its ship.
+    pub sink_percent: usize,
+    /// The chance that a hit is followed by a rehit, which is a shot at a cell already hit.
+    pub rehit_percent: usize,
+    /// The chance of another shot at a wreck, which is a ship that has sunk.
+    pub wreck_percent: usize,
+    /// The chance that a miss comes before a shot.
+    pub miss_percent: usize,
+    pub order: HitOrder,
+    /// Whether several ships are under attack at once.
+    pub interleaves: bool,
+    /// Whether the game opens with shots at the corners and along the border.
+    pub sweeps_border: bool,
+}
 
 /// The order in which a ship's cells are hit.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Order {
+pub enum HitOrder {
     LeftToRight,
     RightToLeft,
     OutsideIn,
     InsideOut,
     Shuffled,
-    /// One of the others, chosen for each ship.
+    /// One of the other orders is chosen for each ship.
     Any,
-}
-
-/// The numbers are percentages.
-#[derive(Clone, Copy)]
-pub struct Tactic {
-    /// Of the ships, how many are attacked.
-    pub attacked: usize,
-    /// Of those, how many are sunk.
-    pub finished: usize,
-    /// How often a hit is followed by one on a cell already hit.
-    pub rehits: usize,
-    /// How often a wreck is shot at again.
-    pub wrecks: usize,
-    /// How often a shot is preceded by a miss.
-    pub misses: usize,
-    pub order: Order,
-    /// Whether several ships are under attack at once.
-    pub interleaves: bool,
-    /// Whether the corners and the middle of each border are shot at too.
-    pub sweeps_border: bool,
 }
 
 impl Tactic {
     /// Sinks every ship and does nothing else.
     pub const PLAIN: Self = Self {
-        attacked: 100,
-        finished: 100,
-        rehits: 0,
-        wrecks: 0,
-        misses: 0,
-        order: Order::Any,
+        attack_percent: 100,
+        sink_percent: 100,
+        rehit_percent: 0,
+        wreck_percent: 0,
+        miss_percent: 0,
+        order: HitOrder::Any,
         interleaves: false,
         sweeps_border: false,
     };
-    pub const EVERYTHING: Self = Self {
-        attacked: 90,
-        finished: 65,
-        rehits: 25,
-        wrecks: 50,
-        misses: 20,
+    /// Fires some shots of every kind.
+    pub const VARIED: Self = Self {
+        attack_percent: 90,
+        sink_percent: 65,
+        rehit_percent: 25,
+        wreck_percent: 50,
+        miss_percent: 20,
         interleaves: true,
         ..Self::PLAIN
     };
 
     pub fn random(rng: &mut Rng) -> Self {
         Self {
-            attacked: rng.pick(&[60, 90, 100]),
-            finished: rng.pick(&[40, 70, 100]),
-            rehits: rng.pick(&[0, 15, 40]),
-            wrecks: rng.pick(&[0, 30, 70]),
-            misses: rng.pick(&[5, 20, 40]),
+            attack_percent: rng.pick(&[60, 90, 100]),
+            sink_percent: rng.pick(&[40, 70, 100]),
+            rehit_percent: rng.pick(&[0, 15, 40]),
+            wreck_percent: rng.pick(&[0, 30, 70]),
+            miss_percent: rng.pick(&[5, 20, 40]),
             interleaves: rng.percent(60),
             ..Self::PLAIN
         }
     }
 
-    pub fn fire_at(&self, fleet: &Fleet, count: RangeInclusive<usize>, rng: &mut Rng) -> Vec<Cell> {
+    /// Generates the shots of a whole game. Their number is within `shot_count`.
+    pub fn make_shots(
+        &self,
+        fleet: &Fleet,
+        shot_count: RangeInclusive<usize>,
+        rng: &mut Rng,
+    ) -> Vec<Cell> {
+        let (min_shots, max_shots) = shot_count.into_inner();
         let mut ships = fleet.ships();
         rng.shuffle(&mut ships);
-        let mut planned = 0;
-        let mut attacks: Vec<Vec<Cell>> = Vec::new();
-        for &ship in &ships {
-            // Attacks that the count would cut short sink nothing, so there are no more than fit.
-            if planned + planned * self.misses / 100 < *count.end() && rng.percent(self.attacked) {
-                let attack = self.attack(ship, rng);
-                planned += attack.len();
-                attacks.push(attack);
+        let mut attacks = self.plan_attacks(&ships, max_shots, rng);
+
+        let mut shots = Vec::new();
+        if self.sweeps_border {
+            shots = border_shots(fleet);
+        }
+        for attack_index in self.firing_order(&attacks, rng) {
+            if rng.percent(self.miss_percent) {
+                shots.push(random_miss(fleet, &ships, rng));
+            }
+            if let Some(shot) = attacks[attack_index].pop_front() {
+                shots.push(shot);
             }
         }
-        let mut turns: Vec<usize> = attacks
-            .iter()
-            .enumerate()
-            .flat_map(|(at, shots)| vec![at; shots.len()])
-            .collect();
-        if self.interleaves {
-            turns
-                .chunks_mut(60)
-                .for_each(|stretch| rng.shuffle(stretch));
-        }
-        let mut attacks: Vec<_> = attacks.into_iter().map(Vec::into_iter).collect();
-        let mut shots = if self.sweeps_border {
-            border(fleet)
-        } else {
-            Vec::new()
-        };
-        for turn in turns {
-            if rng.percent(self.misses) {
-                shots.push(miss(fleet, &ships, rng));
+
+        // Pad the game to its minimum length, and by chance a little further.
+        while shots.len() < max_shots {
+            let needs_more = shots.len() < min_shots;
+            if !needs_more && !rng.percent(self.miss_percent) {
+                break;
             }
-            shots.extend(attacks[turn].next());
-        }
-        while shots.len() < *count.start()
-            || (shots.len() < *count.end() && rng.percent(self.misses))
-        {
-            let repeats = self.rehits > 0 && !shots.is_empty() && rng.percent(50);
-            shots.push(if repeats {
+            let can_repeat = self.rehit_percent > 0 && !shots.is_empty();
+            let shot = if can_repeat && rng.percent(50) {
                 rng.pick(&shots)
             } else {
-                miss(fleet, &ships, rng)
-            });
+                random_miss(fleet, &ships, rng)
+            };
+            shots.push(shot);
         }
-        shots.truncate(*count.end());
+        shots.truncate(max_shots);
         shots
     }
 
-    fn attack(&self, ship: Ship, rng: &mut Rng) -> Vec<Cell> {
-        use Order::*;
-        let mut steps: Vec<usize> = (0..ship.length).collect();
-        let order = if self.order == Any {
-            rng.pick(&[
-                LeftToRight,
-                RightToLeft,
-                OutsideIn,
-                InsideOut,
-                Shuffled,
-                Shuffled,
-            ])
-        } else {
-            self.order
-        };
-        match order {
-            OutsideIn | InsideOut => steps.sort_by_key(|&step| step.min(ship.length - 1 - step)),
-            Shuffled => rng.shuffle(&mut steps),
-            _ => {}
-        }
-        if matches!(order, RightToLeft | InsideOut) {
-            steps.reverse();
-        }
-        let sinks = rng.percent(self.finished);
-        if !sinks {
-            // Stopping one cell short tests the most.
-            let spared = if rng.percent(60) {
-                1
-            } else {
-                rng.between(1..=ship.length.max(2) - 1)
-            };
-            steps.truncate(ship.length - spared);
-        }
-        let mut shots = Vec::new();
-        for (done, &step) in steps.iter().enumerate() {
-            shots.push(ship.cell(step));
-            while done + 1 < ship.length && rng.percent(self.rehits) {
-                shots.push(ship.cell(rng.pick(&steps[..=done])));
+    /// Chooses the ships to attack, and plans the shots at each of them.
+    fn plan_attacks(&self, ships: &[Ship], max_shots: usize, rng: &mut Rng) -> Vec<VecDeque<Cell>> {
+        let mut attacks = Vec::new();
+        let mut planned_shots = 0;
+        for &ship in ships {
+            // An attack that is cut short sinks nothing, so stop once the game is full.
+            let expected_misses = planned_shots * self.miss_percent / 100;
+            if planned_shots + expected_misses >= max_shots {
+                break;
+            }
+            if rng.percent(self.attack_percent) {
+                let attack = self.plan_attack(ship, rng);
+                planned_shots += attack.len();
+                attacks.push(VecDeque::from(attack));
             }
         }
-        while sinks && rng.percent(self.wrecks) {
-            shots.push(ship.cell(rng.pick(&[
-                0,
-                ship.length - 1,
-                steps[ship.length - 1],
-                steps[0],
-            ])));
+        attacks
+    }
+
+    /// For each planned shot in turn, gives the index of the attack that it is taken from.
+    fn firing_order(&self, attacks: &[VecDeque<Cell>], rng: &mut Rng) -> Vec<usize> {
+        let mut attack_indices = Vec::new();
+        for (attack_index, attack) in attacks.iter().enumerate() {
+            attack_indices.extend(repeat_n(attack_index, attack.len()));
+        }
+        if self.interleaves {
+            for window in attack_indices.chunks_mut(INTERLEAVING_WINDOW) {
+                rng.shuffle(window);
+            }
+        }
+        attack_indices
+    }
+
+    /// Plans all the shots at one ship.
+    fn plan_attack(&self, ship: Ship, rng: &mut Rng) -> Vec<Cell> {
+        let mut targets = self.order.arrange_cells(ship, rng);
+        let sinks_ship = rng.percent(self.sink_percent);
+        if !sinks_ship {
+            targets.truncate(ship.length - spared_cell_count(ship, rng));
+        }
+
+        let mut shots = Vec::new();
+        for (index, &target) in targets.iter().enumerate() {
+            shots.push(target);
+            let cells_hit = &targets[..=index];
+            let is_afloat = cells_hit.len() < ship.length;
+            while is_afloat && rng.percent(self.rehit_percent) {
+                shots.push(rng.pick(cells_hit));
+            }
+        }
+
+        if sinks_ship {
+            let first_hit = targets[0];
+            let sinking_hit = targets[ship.length - 1];
+            let wreck_targets = [ship.start, ship.last_cell(), sinking_hit, first_hit];
+            while rng.percent(self.wreck_percent) {
+                shots.push(rng.pick(&wreck_targets));
+            }
         }
         shots
     }
 }
 
-/// A shot at water, often right beside a ship, where an index that is off by one would hit.
-fn miss(fleet: &Fleet, ships: &[Ship], rng: &mut Rng) -> Cell {
+impl HitOrder {
+    /// Lists a ship's cells in this order.
+    fn arrange_cells(self, ship: Ship, rng: &mut Rng) -> Vec<Cell> {
+        let mut offsets: Vec<usize> = (0..ship.length).collect();
+        let distance_to_nearer_end = |&offset: &usize| offset.min(ship.length - 1 - offset);
+        match self {
+            Self::LeftToRight => {}
+            Self::RightToLeft => offsets.reverse(),
+            Self::OutsideIn => offsets.sort_by_key(distance_to_nearer_end),
+            Self::InsideOut => {
+                offsets.sort_by_key(distance_to_nearer_end);
+                offsets.reverse();
+            }
+            Self::Shuffled => rng.shuffle(&mut offsets),
+            Self::Any => return Self::random(rng).arrange_cells(ship, rng),
+        }
+        offsets
+            .into_iter()
+            .map(|offset| ship.cell(offset))
+            .collect()
+    }
+
+    /// Chooses an order. A shuffle is twice as likely as each of the others.
+    fn random(rng: &mut Rng) -> Self {
+        rng.pick(&[
+            Self::LeftToRight,
+            Self::RightToLeft,
+            Self::OutsideIn,
+            Self::InsideOut,
+            Self::Shuffled,
+            Self::Shuffled,
+        ])
+    }
+}
+
+/// Chooses how many cells stay intact in a ship that is attacked but not sunk.
+fn spared_cell_count(ship: Ship, rng: &mut Rng) -> usize {
+    // Stopping one cell short of sinking catches the most mistakes.
+    if rng.percent(60) {
+        return 1;
+    }
+    let max_spared = (ship.length - 1).max(1);
+    rng.between(1..=max_spared)
+}
+
+/// Chooses a cell of water. It is often beside a ship, where an index that is off by one would hit.
+fn random_miss(fleet: &Fleet, ships: &[Ship], rng: &mut Rng) -> Cell {
     let grid = fleet.grid();
     loop {
         let cell = if !ships.is_empty() && rng.percent(50) {
             let ship = rng.pick(ships);
-            let beside: Vec<Cell> = grid
-                .beside(ship.cell(rng.pick(&[0, ship.length - 1])))
-                .collect();
-            rng.pick(&beside)
+            let ship_end = rng.pick(&[ship.start, ship.last_cell()]);
+            let neighbours: Vec<Cell> = grid.neighbours(ship_end).collect();
+            rng.pick(&neighbours)
         } else {
             grid.cell_at(rng.below(grid.cells.len()))
         };
-        if !grid[cell] {
+
+        let has_ship = grid[cell];
+        if !has_ship {
             return cell;
         }
     }
 }
 
-fn border(fleet: &Fleet) -> Vec<Cell> {
-    let (bottom, right) = (fleet.grid().rows - 1, fleet.grid().columns - 1);
-    let places = [
-        (0, 0),
-        (bottom, right),
-        (0, right),
-        (bottom, 0),
-        (0, right / 2),
-        (bottom / 2, right),
-        (bottom / 2, 0),
-    ];
-    places.map(|(row, column)| Cell { row, column }).into()
+/// The four corners, and then the middles of the top, right and left borders.
+fn border_shots(fleet: &Fleet) -> Vec<Cell> {
+    let last_row = fleet.grid().rows - 1;
+    let last_column = fleet.grid().columns - 1;
+    vec![
+        Cell::new(0, 0),
+        Cell::new(last_row, last_column),
+        Cell::new(0, last_column),
+        Cell::new(last_row, 0),
+        Cell::new(0, last_column / 2),
+        Cell::new(last_row / 2, last_column),
+        Cell::new(last_row / 2, 0),
+    ]
 }

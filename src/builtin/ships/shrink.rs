@@ -1,13 +1,90 @@
-//! Simpler games: fewer shots, ships, rows and columns, and shorter ships.
+//! Simplifies a game of ships, to find a small game on which a student's program still fails.
+//!
+//! Every ship is horizontal, and the outermost rows and columns must stay water.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::model::{Fleet, Game};
-use crate::builtin::common::fleet::{Cell, Ship};
+use crate::builtin::common::fleet::Ship;
+use crate::builtin::common::grid::Cell;
 use crate::problem::shrinking::{stretches, without};
 
-/// A game in pieces, which need not fit together.
+/// At most this many ships are tried as the only ship of a game.
+const MAX_LONE_SHIPS: usize = 12;
+/// This many cuts to the shots, which are the halves and the quarters, are tried early.
+const EARLY_SHOT_CUTS: usize = 6;
+
+/// Lists valid games that are simpler than `game`, starting with the biggest simplifications.
+pub fn simpler_games(game: &Game) -> impl Iterator<Item = Game> + use<> {
+    let ship_letter = game.ship_letter;
+    let original = Draft {
+        rows: game.rows(),
+        columns: game.columns(),
+        ships: game.fleet().ships(),
+        shots: game.shots().collect(),
+    };
+    changes_to_try(&original)
+        .filter_map(move |change| original.apply(change).into_game(ship_letter))
+}
+
+/// One way to simplify a game. The numbers are indices of ships, shots, rows or columns.
+enum Change {
+    KeepOnlyShip(usize),
+    KeepOnlyRow(usize),
+    RemoveShots(Range<usize>),
+    RemoveShips(Range<usize>),
+    RemoveRows(Range<usize>),
+    RemoveColumns(Range<usize>),
+    RemoveFirstCellOfShip(usize),
+    RemoveLastCellOfShip(usize),
+    /// Puts this shot and the next shot in the order of their cells. That may allow a removal which
+    /// the old order prevented.
+    SortShotPair(usize),
+}
+
+fn changes_to_try(draft: &Draft) -> impl Iterator<Item = Change> + use<> {
+    let ship_count = draft.ships.len();
+    let shot_count = draft.shots.len();
+
+    // A ship or a row that is already the only one is not tried alone again.
+    let lone_ships = if ship_count > 1 {
+        0..ship_count.min(MAX_LONE_SHIPS)
+    } else {
+        0..0
+    };
+    let lone_rows = if draft.rows > 3 {
+        1..draft.rows - 1
+    } else {
+        0..0
+    };
+    let shorter_ships = (0..ship_count).flat_map(|index| {
+        [
+            Change::RemoveFirstCellOfShip(index),
+            Change::RemoveLastCellOfShip(index),
+        ]
+    });
+    let big_shot_cuts = stretches(shot_count).take(EARLY_SHOT_CUTS);
+    let shot_pairs = 0..shot_count.saturating_sub(1);
+
+    // Most faults show on one ship or in one row, so trying those first saves most of the runs.
+    lone_ships
+        .map(Change::KeepOnlyShip)
+        .chain(lone_rows.map(Change::KeepOnlyRow))
+        .chain(big_shot_cuts.map(Change::RemoveShots))
+        .chain(stretches(ship_count).map(Change::RemoveShips))
+        .chain(ranges_inside_border(draft.rows).map(Change::RemoveRows))
+        .chain(ranges_inside_border(draft.columns).map(Change::RemoveColumns))
+        .chain(stretches(shot_count).map(Change::RemoveShots))
+        .chain(shorter_ships)
+        .chain(shot_pairs.map(Change::SortShotPair))
+}
+
+/// Lists ranges of rows or columns to remove. No range includes the first or the last.
+fn ranges_inside_border(count: usize) -> impl Iterator<Item = Range<usize>> {
+    stretches(count - 2).map(|range| range.start + 1..range.end + 1)
+}
+
+/// A game that is being edited, and so may be invalid.
 #[derive(Clone)]
 struct Draft {
     rows: usize,
@@ -16,160 +93,107 @@ struct Draft {
     shots: Vec<Cell>,
 }
 
-pub fn smaller(game: &Game) -> impl Iterator<Item = Game> + use<> {
-    let (rows, columns, letter) = (game.rows(), game.columns(), game.letter);
-    let draft = Rc::new(Draft {
-        rows,
-        columns,
-        ships: game.fleet().ships(),
-        shots: game.shots().collect(),
-    });
-    let (ships, shots) = (draft.ships.len(), draft.shots.len());
-    let cuts = |length, cut: fn(&Draft, Range<usize>) -> Draft| {
-        let draft = draft.clone();
-        stretches(length).map(move |stretch| cut(&draft, stretch))
-    };
-    let each = |count: usize, make: fn(&Draft, usize) -> Draft| {
-        let draft = draft.clone();
-        (0..count).map(move |position| make(&draft, position))
-    };
-    let fewer_shots = |draft: &Draft, stretch| Draft {
-        shots: without(&draft.shots, stretch),
-        ..draft.clone()
-    };
-    let fewer_ships = |draft: &Draft, stretch| Draft {
-        ships: without(&draft.ships, stretch),
-        ..draft.clone()
-    };
-    // Most faults show on one ship, or in one row, and trying those first saves most of the runs.
-    each(if ships > 1 { ships.min(12) } else { 0 }, Draft::only_ship)
-        .chain(each(if rows > 3 { rows - 2 } else { 0 }, |draft, row| {
-            draft.only_row(row + 1)
-        }))
-        .chain(cuts(shots, fewer_shots).take(6))
-        .chain(cuts(ships, fewer_ships))
-        .chain(cuts(rows - 2, |draft, stretch| {
-            draft.without_rows(stretch.start + 1..stretch.end + 1)
-        }))
-        .chain(cuts(columns - 2, |draft, stretch| {
-            draft.without_columns(stretch.start + 1..stretch.end + 1)
-        }))
-        .chain(cuts(shots, fewer_shots))
-        .chain(each(2 * ships, |draft, end| {
-            draft.with_shorter_ship(end / 2, end % 2)
-        }))
-        .chain(each(shots.saturating_sub(1), Draft::with_shots_swapped))
-        .filter_map(move |draft| {
-            Game::new(
-                letter,
-                Fleet::of_ships(draft.rows, draft.columns, &draft.ships)?,
-                draft.shots,
-            )
-        })
-}
-
 impl Draft {
-    fn only_ship(&self, position: usize) -> Self {
-        let ship = self.ships[position];
-        let shots = self
-            .shots
-            .iter()
-            .copied()
-            .filter(|&shot| ship.covers(shot))
-            .collect();
-        let alone = Self {
-            ships: vec![ship],
-            shots,
-            ..*self
-        }
-        .only_row(ship.start.row);
-        let end = ship.start.column + ship.length;
-        alone
-            .without_columns(end..self.columns - 1)
-            .without_columns(1..ship.start.column)
+    /// Returns `None` if the draft breaks a rule.
+    fn into_game(self, ship_letter: u8) -> Option<Game> {
+        let fleet = Fleet::from_ships(self.rows, self.columns, &self.ships)?;
+        Game::new(ship_letter, fleet, &self.shots)
     }
 
-    fn only_row(&self, row: usize) -> Self {
-        self.without_rows(row + 1..self.rows - 1)
-            .without_rows(1..row)
-    }
-
-    fn without_rows(&self, cut: Range<usize>) -> Self {
-        let moved = |cell: Cell| {
-            Some(Cell {
-                row: closed_up(cell.row, &cut)?,
-                ..cell
-            })
-        };
-        Self {
-            rows: self.rows - cut.len(),
-            columns: self.columns,
-            ships: self
-                .ships
-                .iter()
-                .filter_map(|&ship| {
-                    Some(Ship {
-                        start: moved(ship.start)?,
-                        ..ship
-                    })
-                })
-                .collect(),
-            shots: self.shots.iter().copied().filter_map(moved).collect(),
-        }
-    }
-
-    fn without_columns(&self, cut: Range<usize>) -> Self {
-        let moved = |cell: Cell| {
-            Some(Cell {
-                column: closed_up(cell.column, &cut)?,
-                ..cell
-            })
-        };
-        let shortened = |ship: &Ship| {
-            let mut cells = ship.cells().filter_map(moved);
-            Some(Ship {
-                start: cells.next()?,
-                length: cells.count() + 1,
-                ..*ship
-            })
-        };
-        Self {
-            rows: self.rows,
-            columns: self.columns - cut.len(),
-            ships: self.ships.iter().filter_map(shortened).collect(),
-            shots: self.shots.iter().copied().filter_map(moved).collect(),
-        }
-    }
-
-    /// Takes the first cell off a ship if `end` is 0, or else the last, and leaves the columns where they are.
-    fn with_shorter_ship(&self, position: usize, end: usize) -> Self {
-        let (mut draft, ship) = (self.clone(), self.ships[position]);
-        draft.ships[position] = Ship {
-            start: ship.cell(1 - end),
-            length: ship.length - 1,
-            ..ship
-        };
-        draft
-            .shots
-            .retain(|&shot| !ship.covers(shot) || draft.ships[position].covers(shot));
-        draft
-    }
-
-    /// Puts two shots in reading order, which can free a cut that their order blocked.
-    fn with_shots_swapped(&self, first: usize) -> Self {
+    /// Returns a changed copy of the draft.
+    fn apply(&self, change: Change) -> Self {
         let mut draft = self.clone();
-        draft.shots[first..first + 2].sort();
+        match change {
+            Change::KeepOnlyShip(index) => draft.keep_only_ship(self.ships[index]),
+            Change::KeepOnlyRow(row) => draft.keep_only_row(row),
+            Change::RemoveShots(range) => draft.shots = without(&self.shots, range),
+            Change::RemoveShips(range) => draft.ships = without(&self.ships, range),
+            Change::RemoveRows(range) => draft.remove_rows(range),
+            Change::RemoveColumns(range) => draft.remove_columns(range),
+            Change::RemoveFirstCellOfShip(index) => {
+                draft.remove_shots_at(self.ships[index].start);
+                draft.ships[index].start.column += 1;
+                draft.ships[index].length -= 1;
+            }
+            Change::RemoveLastCellOfShip(index) => {
+                draft.remove_shots_at(self.ships[index].last_cell());
+                draft.ships[index].length -= 1;
+            }
+            Change::SortShotPair(index) => draft.shots[index..index + 2].sort(),
+        }
         draft
+    }
+
+    fn remove_shots_at(&mut self, cell: Cell) {
+        self.shots.retain(|&shot| shot != cell);
+    }
+
+    /// Cuts the game down to one ship, the shots at that ship, and a border of water.
+    fn keep_only_ship(&mut self, ship: Ship) {
+        self.ships = vec![ship];
+        self.shots.retain(|&shot| ship.covers(shot));
+        self.keep_only_row(ship.start.row);
+
+        let column_after_ship = ship.start.column + ship.length;
+        self.remove_columns(column_after_ship..self.columns - 1);
+        self.remove_columns(1..ship.start.column);
+    }
+
+    /// Cuts the game down to one row between the top and the bottom border.
+    fn keep_only_row(&mut self, row: usize) {
+        self.remove_rows(row + 1..self.rows - 1);
+        self.remove_rows(1..row);
+    }
+
+    /// Removes rows, along with their ships and shots. Later rows move up.
+    fn remove_rows(&mut self, removed: Range<usize>) {
+        self.rows -= removed.len();
+
+        self.ships.retain(|ship| !removed.contains(&ship.start.row));
+        for ship in &mut self.ships {
+            ship.start.row = index_after_removal(ship.start.row, &removed);
+        }
+
+        self.shots.retain(|shot| !removed.contains(&shot.row));
+        for shot in &mut self.shots {
+            shot.row = index_after_removal(shot.row, &removed);
+        }
+    }
+
+    /// Removes columns, along with their ship cells and shots. Later columns move left.
+    fn remove_columns(&mut self, removed: Range<usize>) {
+        self.columns -= removed.len();
+
+        self.ships = self
+            .ships
+            .iter()
+            .filter_map(|&ship| ship_without_columns(ship, &removed))
+            .collect();
+
+        self.shots.retain(|shot| !removed.contains(&shot.column));
+        for shot in &mut self.shots {
+            shot.column = index_after_removal(shot.column, &removed);
+        }
     }
 }
 
-/// Where a row or column lies once `cut` is gone; `None` if it was in the cut.
-fn closed_up(position: usize, cut: &Range<usize>) -> Option<usize> {
-    (!cut.contains(&position)).then(|| {
-        if position < cut.start {
-            position
-        } else {
-            position - cut.len()
-        }
-    })
+/// What is left of a ship once some columns are removed, or `None` if nothing is left.
+fn ship_without_columns(ship: Ship, removed: &Range<usize>) -> Option<Ship> {
+    let remaining_cells = ship.cells().filter(|cell| !removed.contains(&cell.column));
+    let first_cell = remaining_cells.clone().next()?;
+    let column = index_after_removal(first_cell.column, removed);
+    Some(Ship::horizontal(
+        first_cell.row,
+        column,
+        remaining_cells.count(),
+    ))
+}
+
+/// The new index of a row or a column that lies outside the removed range.
+fn index_after_removal(index: usize, removed: &Range<usize>) -> usize {
+    if index < removed.start {
+        index
+    } else {
+        index - removed.len()
+    }
 }

@@ -1,114 +1,181 @@
-//! A: the determinant of a 2 x 2 matrix.
+//! Problem A of AtCoder Beginner Contest 184: print the determinant of a 2 x 2 matrix.
 
+use std::fmt;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
-use super::{TwoPairs, prints};
+use super::contest::{Publication, contest_problem, prints_line};
+use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{Recipe, Rules, samples};
-use crate::problem::shrinking::each_toward;
+use crate::builtin::common::rules::{KnownMistake, Rules, samples};
+use crate::problem::shrinking::with_one_number_moved;
 use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
 
-const MOST: i64 = 100;
-
-#[derive(Clone, Copy)]
-pub struct Determinant;
-
-fn determinant([a, b, c, d]: [i64; 4]) -> i64 {
-    a * d - b * c
-}
+const MIN_ENTRY: i64 = -100;
+const MAX_ENTRY: i64 = 100;
 
 pub fn problem() -> Problem {
-    super::task(
-        Determinant,
-        'a',
-        "Determinant",
-        include_str!("statement.md"),
-        samples!(1, 2, 3),
-    )
+    let publication = Publication {
+        letter: 'a',
+        title: "Determinant",
+        statement: include_str!("statement.md"),
+        sample_inputs: samples!(1, 2, 3),
+    };
+    contest_problem(DeterminantRules, publication)
 }
 
-impl Rules for Determinant {
-    type Input = TwoPairs;
-    type Fault = fn([i64; 4]) -> i64;
+/// The four entries of a matrix, row by row. The statement calls them a, b, c and d.
+#[derive(Clone, Copy)]
+struct Matrix([i64; 4]);
 
-    const MISTAKES: &[(&str, &str, &[Self::Fault])] = &[
-        (
-            "wrong-sign",
-            "Check which product is subtracted from which.",
-            &[|matrix| -determinant(matrix), |[a, b, c, d]| a * d + b * c],
-        ),
-        (
-            "wrong-pairs",
-            "Check which entries are multiplied together, and the order in which you read them.",
-            &[|[a, b, c, d]| a * b - c * d, |[a, b, c, d]| a * c - b * d],
-        ),
-        (
-            "never-negative",
-            "A determinant can be negative, and so can the entries.",
-            &[
-                |matrix| determinant(matrix).abs(),
-                |matrix| determinant(matrix.map(i64::abs)),
-                |matrix| i64::from(determinant(matrix) as u32),
+impl Matrix {
+    fn random(entry_range: RangeInclusive<i64>, rng: &mut Rng) -> Self {
+        let mut entries = [0; 4];
+        for entry in &mut entries {
+            *entry = rng.signed(entry_range.clone());
+        }
+        Self(entries)
+    }
+
+    /// Makes a matrix whose bottom row is a multiple of its top row, so its determinant is 0.
+    fn with_proportional_rows(rng: &mut Rng) -> Self {
+        let top_left = rng.signed(-10..=10);
+        let top_right = rng.signed(-10..=10);
+        let factor = rng.signed(-10..=10);
+        Self([top_left, top_right, top_left * factor, top_right * factor])
+    }
+
+    fn determinant(self) -> i64 {
+        let [top_left, top_right, bottom_left, bottom_right] = self.0;
+        top_left * bottom_right - top_right * bottom_left
+    }
+}
+
+impl fmt::Display for Matrix {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [top_left, top_right, bottom_left, bottom_right] = self.0;
+        writeln!(formatter, "{top_left} {top_right}")?;
+        writeln!(formatter, "{bottom_left} {bottom_right}")
+    }
+}
+
+/// One exact way in which a student's program is wrong.
+#[derive(Clone, Copy)]
+enum Fault {
+    SubtractsBackwards,
+    AddsProducts,
+    MultipliesAlongRows,
+    MultipliesAlongColumns,
+    DropsSignOfAnswer,
+    DropsSignsOfEntries,
+    UnsignedAnswer,
+    EightBitAnswer,
+}
+
+/// The number that a program with this fault prints.
+fn faulty_determinant(matrix: Matrix, fault: Fault) -> i64 {
+    let [top_left, top_right, bottom_left, bottom_right] = matrix.0;
+    match fault {
+        Fault::SubtractsBackwards => -matrix.determinant(),
+        Fault::AddsProducts => top_left * bottom_right + top_right * bottom_left,
+        Fault::MultipliesAlongRows => top_left * top_right - bottom_left * bottom_right,
+        Fault::MultipliesAlongColumns => top_left * bottom_left - top_right * bottom_right,
+        Fault::DropsSignOfAnswer => matrix.determinant().abs(),
+        Fault::DropsSignsOfEntries => Matrix(matrix.0.map(i64::abs)).determinant(),
+        Fault::UnsignedAnswer => i64::from(matrix.determinant() as u32),
+        Fault::EightBitAnswer => i64::from(matrix.determinant() as i8),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct DeterminantRules;
+
+impl Rules for DeterminantRules {
+    type Input = Matrix;
+    type Fault = Fault;
+
+    const MISTAKES: &[KnownMistake<Fault>] = &[
+        KnownMistake {
+            name: "wrong-sign",
+            advice: "Check which product is subtracted from which.",
+            faults: &[Fault::SubtractsBackwards, Fault::AddsProducts],
+        },
+        KnownMistake {
+            name: "wrong-pairs",
+            advice: "Check which entries are multiplied together, and the order in which you read \
+                     them.",
+            faults: &[Fault::MultipliesAlongRows, Fault::MultipliesAlongColumns],
+        },
+        KnownMistake {
+            name: "never-negative",
+            advice: "A determinant can be negative, and so can the entries.",
+            faults: &[
+                Fault::DropsSignOfAnswer,
+                Fault::DropsSignsOfEntries,
+                Fault::UnsignedAnswer,
             ],
-        ),
-        (
-            "overflow",
-            "Work out the largest possible answer, and check that your type holds it.",
-            &[|matrix| i64::from(determinant(matrix) as i8)],
-        ),
+        },
+        KnownMistake {
+            name: "overflow",
+            advice: "Work out the largest possible answer, and check that your type holds it.",
+            faults: &[Fault::EightBitAnswer],
+        },
     ];
 
-    fn parse(&self, reader: &mut Reader) -> Result<TwoPairs, Flaw> {
-        TwoPairs::parse(reader, ["a", "b", "c", "d"], -MOST..=MOST)
+    fn parse(&self, reader: &mut Reader) -> Result<Matrix, Flaw> {
+        Ok(Matrix([
+            reader.integer("a", MIN_ENTRY..=MAX_ENTRY)?,
+            reader.integer("b", MIN_ENTRY..=MAX_ENTRY)?,
+            reader.integer("c", MIN_ENTRY..=MAX_ENTRY)?,
+            reader.integer("d", MIN_ENTRY..=MAX_ENTRY)?,
+        ]))
     }
 
-    fn solve(&self, input: &TwoPairs, answer: &mut dyn Write) -> io::Result<()> {
-        writeln!(answer, "{}", determinant(input.0))
+    fn solve(&self, matrix: &Matrix, answer: &mut dyn Write) -> io::Result<()> {
+        writeln!(answer, "{}", matrix.determinant())
     }
 
-    fn recipes(&self) -> Vec<Recipe<TwoPairs>> {
+    fn case_makers(&self) -> Vec<CaseMaker<Matrix>> {
         vec![
-            Recipe::new("largest-answer", |_| TwoPairs([MOST, -MOST, MOST, MOST])),
-            Recipe::new("smallest-answer", |_| TwoPairs([-MOST, MOST, MOST, MOST])),
-            Recipe::new("all-zero", |_| TwoPairs([0; 4])),
-            Recipe::new("all-negative", |rng| {
-                TwoPairs([(); 4].map(|()| rng.signed(-MOST..=-1)))
+            CaseMaker::new("largest-answer", |_| {
+                Matrix([MAX_ENTRY, MIN_ENTRY, MAX_ENTRY, MAX_ENTRY])
             }),
-            Recipe::new("rows-in-proportion", |rng| {
-                let [a, b, factor] = [(); 3].map(|()| rng.signed(-10..=10));
-                TwoPairs([a, b, a * factor, b * factor])
+            CaseMaker::new("smallest-answer", |_| {
+                Matrix([MIN_ENTRY, MAX_ENTRY, MAX_ENTRY, MAX_ENTRY])
             }),
+            CaseMaker::new("all-zero", |_| Matrix([0; 4])),
+            CaseMaker::new("all-negative", |rng| Matrix::random(MIN_ENTRY..=-1, rng)),
+            CaseMaker::new("rows-in-proportion", Matrix::with_proportional_rows),
         ]
     }
 
-    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<TwoPairs> {
-        let reach = MOST.min(i64::from(size) + 2);
-        Some(TwoPairs([(); 4].map(|()| rng.signed(-reach..=reach))))
+    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Matrix> {
+        let max_magnitude = MAX_ENTRY.min(i64::from(size) + 2);
+        Some(Matrix::random(-max_magnitude..=max_magnitude, rng))
     }
 
-    fn boundaries(&self, input: &TwoPairs) -> Vec<(&'static str, bool)> {
+    fn boundaries(&self, matrix: &Matrix) -> Vec<(&'static str, bool)> {
+        let max_determinant = 2 * MAX_ENTRY * MAX_ENTRY;
+        let determinant = matrix.determinant();
         vec![
-            (
-                "the largest answer",
-                determinant(input.0) == 2 * MOST * MOST,
-            ),
-            (
-                "the smallest answer",
-                determinant(input.0) == -2 * MOST * MOST,
-            ),
-            ("an answer of 0", determinant(input.0) == 0),
+            ("the largest answer", determinant == max_determinant),
+            ("the smallest answer", determinant == -max_determinant),
+            ("an answer of 0", determinant == 0),
         ]
     }
 
-    fn imitate(&self, faults: &[Self::Fault], input: &TwoPairs) -> Imitation {
-        if let [fault] = faults {
-            prints(fault(input.0))
-        } else {
-            Imitation::Unknown
+    fn imitate(&self, faults: &[Fault], matrix: &Matrix) -> Imitation {
+        // Each fault replaces the whole formula, so faults cannot be combined.
+        match faults {
+            [fault] => prints_line(faulty_determinant(*matrix, *fault)),
+            _ => Imitation::Unknown,
         }
     }
 
-    fn smaller(&self, input: TwoPairs) -> impl Iterator<Item = TwoPairs> {
-        each_toward(input.0, 0).map(TwoPairs)
+    fn simpler_inputs(&self, matrix: Matrix) -> impl Iterator<Item = Matrix> {
+        let simplest_entry = 0;
+        with_one_number_moved(matrix.0, simplest_entry)
+            .into_iter()
+            .map(Matrix)
     }
 }

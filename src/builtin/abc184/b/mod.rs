@@ -1,202 +1,245 @@
-//! B: a score that never goes below zero.
+//! Problem B of AtCoder Beginner Contest 184: print the score of a quiz, which never goes below
+//! zero. The input has N, the number of answers; X, the starting points; and S, the answers.
+//!
+//! This file reads, generates and simplifies inputs. `quiz.rs` is the solution.
 
-use std::fmt;
+mod quiz;
+
 use std::io::{self, Write};
 
-use super::prints;
+use super::contest::{Publication, contest_problem, prints_line};
+use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{Recipe, Rules, samples};
+use crate::builtin::common::rules::{KnownMistake, Rules, samples};
 use crate::problem::shrinking::{stretches, toward, without};
 use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
+use quiz::{Fault, Quiz, RIGHT_ANSWER, WRONG_ANSWER};
 
-const MOST: usize = 200_000;
-
-#[derive(Clone, Copy)]
-pub struct Quizzes;
-
-#[derive(Clone)]
-pub struct Quiz {
-    start: usize,
-    answers: Vec<u8>,
-}
-
-impl fmt::Display for Quiz {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            formatter,
-            "{} {}\n{}",
-            self.answers.len(),
-            self.start,
-            String::from_utf8_lossy(&self.answers)
-        )
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fault {
-    NoFloor,
-    FloorAtEnd,
-    FloorAtOne,
-    StuckAtZero,
-    SkipsFirst,
-    SkipsLast,
-    Short,
-    MostAnswers(usize),
-}
-
-fn score(quiz: &Quiz, faults: &[Fault]) -> i64 {
-    let has = |fault| faults.contains(&fault);
-    let end = quiz.answers.len() - usize::from(has(Fault::SkipsLast));
-    let mut points = quiz.start as i64;
-    for &answer in quiz.answers[..end]
-        .iter()
-        .skip(usize::from(has(Fault::SkipsFirst)))
-    {
-        if answer == b'o' {
-            points += i64::from(points != 0 || !has(Fault::StuckAtZero));
-        } else if points > i64::from(has(Fault::FloorAtOne))
-            || has(Fault::NoFloor)
-            || has(Fault::FloorAtEnd)
-        {
-            points -= 1;
-        }
-    }
-    match points {
-        _ if has(Fault::Short) => i64::from(points as i16),
-        ..0 if has(Fault::FloorAtEnd) => 0,
-        _ => points,
-    }
-}
-
-fn quiz(length: usize, start: usize, percent_right: usize, rng: &mut Rng) -> Quiz {
-    Quiz {
-        start,
-        answers: (0..length)
-            .map(|_| {
-                if rng.percent(percent_right) {
-                    b'o'
-                } else {
-                    b'x'
-                }
-            })
-            .collect(),
-    }
-}
+const MAX_ANSWERS: usize = 200_000;
+const MAX_STARTING_POINTS: usize = 200_000;
 
 pub fn problem() -> Problem {
-    super::task(
-        Quizzes,
-        'b',
-        "Quizzes",
-        include_str!("statement.md"),
-        samples!(1, 2, 3),
-    )
+    let publication = Publication {
+        letter: 'b',
+        title: "Quizzes",
+        statement: include_str!("statement.md"),
+        sample_inputs: samples!(1, 2, 3),
+    };
+    contest_problem(QuizRules, publication)
 }
 
-impl Rules for Quizzes {
+#[derive(Clone, Copy)]
+struct QuizRules;
+
+impl Rules for QuizRules {
     type Input = Quiz;
     type Fault = Fault;
 
-    const MISTAKES: &[(&str, &str, &[Fault])] = &[
-        (
-            "goes-below-zero",
-            "Reread what a wrong answer does to a player with no points, at any moment.",
-            &[Fault::NoFloor, Fault::FloorAtEnd],
-        ),
-        (
-            "floor-misplaced",
-            "Check what happens at one point and at none.",
-            &[Fault::FloorAtOne, Fault::StuckAtZero],
-        ),
-        (
-            "answer-skipped",
-            "Check the first and last values of your loop.",
-            &[Fault::SkipsFirst, Fault::SkipsLast],
-        ),
-        (
-            "overflow",
-            "Work out the largest possible score, and check that your type holds it.",
-            &[Fault::Short],
-        ),
-        (
-            "assumes-few-answers",
-            "Check how long S can be.",
-            &[Fault::MostAnswers(1000), Fault::MostAnswers(100_000)],
-        ),
+    const MISTAKES: &[KnownMistake<Fault>] = &[
+        KnownMistake {
+            name: "goes-below-zero",
+            advice: "Reread what a wrong answer does to a player with no points, at any moment.",
+            faults: &[Fault::NoFloor, Fault::FloorAtEnd],
+        },
+        KnownMistake {
+            name: "floor-misplaced",
+            advice: "Check what happens at one point and at none.",
+            faults: &[Fault::FloorAtOne, Fault::StuckAtZero],
+        },
+        KnownMistake {
+            name: "answer-skipped",
+            advice: "Check the first and last values of your loop.",
+            faults: &[Fault::SkipsFirstAnswer, Fault::SkipsLastAnswer],
+        },
+        KnownMistake {
+            name: "overflow",
+            advice: "Work out the largest possible score, and check that your type holds it.",
+            faults: &[Fault::SixteenBitScore],
+        },
+        KnownMistake {
+            name: "assumes-few-answers",
+            advice: "Check how long S can be.",
+            faults: &[Fault::MaxAnswers(1000), Fault::MaxAnswers(100_000)],
+        },
     ];
 
     fn parse(&self, reader: &mut Reader) -> Result<Quiz, Flaw> {
-        let (length, start) = (
-            reader.integer("N", 1..=MOST)?,
-            reader.integer("X", 0..=MOST)?,
-        );
-        let answers = reader.row("S", length, "o and x", |byte| b"oxOX".contains(&byte))?;
+        let answer_count = reader.integer("N", 1..=MAX_ANSWERS)?;
+        let starting_points = reader.integer("X", 0..=MAX_STARTING_POINTS)?;
+        let answers = reader.row("S", answer_count, "o and x", |byte| b"oxOX".contains(&byte))?;
         Ok(Quiz {
-            start,
+            starting_points,
             answers: answers.to_ascii_lowercase(),
         })
     }
 
     fn solve(&self, quiz: &Quiz, answer: &mut dyn Write) -> io::Result<()> {
-        writeln!(answer, "{}", score(quiz, &[]))
+        let no_faults = &[];
+        writeln!(answer, "{}", quiz.final_score(no_faults))
     }
 
-    fn recipes(&self) -> Vec<Recipe<Quiz>> {
-        vec![
-            Recipe::new("one-right-answer", |rng| quiz(1, 0, 100, rng)),
-            Recipe::new("one-wrong-answer", |rng| quiz(1, 1, 0, rng)),
-            Recipe::new("largest-score", |rng| quiz(MOST, MOST, 100, rng)),
-            Recipe::new("longest-fall", |rng| quiz(MOST, MOST, 0, rng)),
-            Recipe::new("longest-near-zero", |rng| quiz(MOST, 0, 50, rng)),
-            Recipe::new("down-to-zero-and-up", |rng| {
-                let answers = [quiz(12, 0, 10, rng).answers, quiz(8, 0, 90, rng).answers].concat();
-                Quiz {
-                    start: rng.between(1..=4),
-                    answers,
-                }
-            }),
-        ]
+    fn case_makers(&self) -> Vec<CaseMaker<Quiz>> {
+        let mut makers = Vec::new();
+        for case in PLANNED_CASES {
+            makers.push(CaseMaker::new(case.name, move |rng| Quiz {
+                starting_points: case.starting_points,
+                answers: case.answers.draw(rng),
+            }));
+        }
+        makers.push(CaseMaker::new("down-to-zero-and-up", down_to_zero_and_up));
+        makers
     }
 
-    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Quiz> {
-        let length = rng.scaled(2..=MOST, size);
-        let start = if rng.percent(60) {
+    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Quiz> {
+        let count = rng.scaled(2..=MAX_ANSWERS, size);
+        // Most quizzes start near zero, where the rule against negative scores matters.
+        let starting_points = if rng.percent(60) {
             rng.between(0..=3)
         } else {
-            rng.scaled(0..=MOST, size)
+            rng.scaled(0..=MAX_STARTING_POINTS, size)
         };
-        Some(quiz(length, start, rng.pick(&[35, 48, 50, 60]), rng))
+        let right_percent = rng.pick(&[35, 48, 50, 60]);
+
+        let answers = AnswerPlan {
+            count,
+            right_percent,
+        }
+        .draw(rng);
+        Some(Quiz {
+            starting_points,
+            answers,
+        })
     }
 
     fn boundaries(&self, quiz: &Quiz) -> Vec<(&'static str, bool)> {
+        let no_faults = &[];
+        let max_score = (MAX_STARTING_POINTS + MAX_ANSWERS) as i64;
         vec![
             ("N = 1", quiz.answers.len() == 1),
-            ("N = 200000", quiz.answers.len() == MOST),
-            ("X = 0", quiz.start == 0),
-            ("X = 200000", quiz.start == MOST),
-            ("the largest score", score(quiz, &[]) == 2 * MOST as i64),
+            ("N = 200000", quiz.answers.len() == MAX_ANSWERS),
+            ("X = 0", quiz.starting_points == 0),
+            ("X = 200000", quiz.starting_points == MAX_STARTING_POINTS),
+            (
+                "the largest score",
+                quiz.final_score(no_faults) == max_score,
+            ),
         ]
     }
 
     fn imitate(&self, faults: &[Fault], quiz: &Quiz) -> Imitation {
-        let overruns =
-            |fault: &Fault| matches!(*fault, Fault::MostAnswers(most) if quiz.answers.len() > most);
-        if faults.iter().any(overruns) {
-            Imitation::Breaks
-        } else {
-            prints(score(quiz, faults))
+        for &fault in faults {
+            if let Fault::MaxAnswers(limit) = fault
+                && quiz.answers.len() > limit
+            {
+                return Imitation::Breaks;
+            }
         }
+        prints_line(quiz.final_score(faults))
     }
 
-    fn smaller(&self, quiz: Quiz) -> impl Iterator<Item = Quiz> {
-        let Quiz { start, answers } = quiz.clone();
-        let lower = toward(start as i64, 0).map(move |start| Quiz {
-            start: start as usize,
-            ..quiz.clone()
-        });
-        lower.chain(stretches(answers.len()).map(move |stretch| Quiz {
-            start,
-            answers: without(&answers, stretch),
-        }))
+    fn simpler_inputs(&self, quiz: Quiz) -> impl Iterator<Item = Quiz> {
+        with_lower_start(quiz.clone()).chain(with_fewer_answers(quiz))
     }
+}
+
+/// A description of a random run of answers.
+#[derive(Clone, Copy)]
+struct AnswerPlan {
+    count: usize,
+    /// The chance that each answer is right.
+    right_percent: usize,
+}
+
+impl AnswerPlan {
+    fn draw(self, rng: &mut Rng) -> Vec<u8> {
+        let mut answers = Vec::with_capacity(self.count);
+        for _ in 0..self.count {
+            let is_right = rng.percent(self.right_percent);
+            answers.push(if is_right { RIGHT_ANSWER } else { WRONG_ANSWER });
+        }
+        answers
+    }
+}
+
+/// A case that has a fixed start, and whose answers are drawn from a plan.
+struct PlannedCase {
+    name: &'static str,
+    starting_points: usize,
+    answers: AnswerPlan,
+}
+
+const PLANNED_CASES: [PlannedCase; 5] = [
+    PlannedCase {
+        name: "one-right-answer",
+        starting_points: 0,
+        answers: AnswerPlan {
+            count: 1,
+            right_percent: 100,
+        },
+    },
+    PlannedCase {
+        name: "one-wrong-answer",
+        starting_points: 1,
+        answers: AnswerPlan {
+            count: 1,
+            right_percent: 0,
+        },
+    },
+    PlannedCase {
+        name: "largest-score",
+        starting_points: MAX_STARTING_POINTS,
+        answers: AnswerPlan {
+            count: MAX_ANSWERS,
+            right_percent: 100,
+        },
+    },
+    PlannedCase {
+        name: "longest-fall",
+        starting_points: MAX_STARTING_POINTS,
+        answers: AnswerPlan {
+            count: MAX_ANSWERS,
+            right_percent: 0,
+        },
+    },
+    PlannedCase {
+        name: "longest-near-zero",
+        starting_points: 0,
+        answers: AnswerPlan {
+            count: MAX_ANSWERS,
+            right_percent: 50,
+        },
+    },
+];
+
+/// Makes a quiz whose score falls to zero, stays there for a while, and then rises.
+fn down_to_zero_and_up(rng: &mut Rng) -> Quiz {
+    let mostly_wrong = AnswerPlan {
+        count: 12,
+        right_percent: 10,
+    };
+    let mostly_right = AnswerPlan {
+        count: 8,
+        right_percent: 90,
+    };
+
+    let mut answers = mostly_wrong.draw(rng);
+    answers.extend(mostly_right.draw(rng));
+    Quiz {
+        starting_points: rng.between(1..=4),
+        answers,
+    }
+}
+
+fn with_lower_start(quiz: Quiz) -> impl Iterator<Item = Quiz> {
+    toward(quiz.starting_points as i64, 0).map(move |lower_points| Quiz {
+        starting_points: lower_points as usize,
+        answers: quiz.answers.clone(),
+    })
+}
+
+fn with_fewer_answers(quiz: Quiz) -> impl Iterator<Item = Quiz> {
+    stretches(quiz.answers.len()).map(move |removed| Quiz {
+        starting_points: quiz.starting_points,
+        answers: without(&quiz.answers, removed),
+    })
 }

@@ -1,296 +1,198 @@
-//! C: the fewest moves for a piece that slides diagonally or jumps a short way.
+//! Problem C of AtCoder Beginner Contest 184: count the moves that a piece needs from one cell to
+//! another, if it can slide along a diagonal or jump a short way.
+//!
+//! Start with `moves.rs`, which is the solution. `regions.rs` and `mirrored.rs` make the inputs that
+//! `named_cases.rs` lists.
 
+mod journey;
 mod mirrored;
+mod moves;
+mod named_cases;
 mod regions;
 
 use std::io::{self, Write};
 
-use super::{TwoPairs, prints};
+use super::contest::{Publication, contest_problem, prints_line};
+use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{Recipe, Rules, find_fault, replaced, samples};
-use crate::problem::shrinking::{each_toward, toward};
+use crate::builtin::common::rules::{KnownMistake, Rules, samples};
+use crate::problem::shrinking::{toward, with_one_number_moved};
 use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
-use regions::{FAR, MOST, REGIONS, TRIED_ALL_ROUND, in_region, region_of};
+use journey::{Journey, MAX_COORDINATE};
+use moves::{Fault, Reach, TRUE_REACH, fewest_moves};
+use named_cases::NAMED_REGIONS;
+use regions::{DIRECTION_COUNT, FAR_EVEN, FAR_ODD, Region};
 
-#[derive(Clone, Copy)]
-pub struct SuperRyuma;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fault {
-    NoZero,
-    NoTwoJumps,
-    NoTwoSlides,
-    NoSlideAndJump,
-    /// `rows + columns % 2 == 0`.
-    ParityOfOneTerm,
-    /// `(rows + columns) % 2 == 1` for "odd", which a negative sum fails.
-    NegativeRemainder,
-    MainDiagonalOnly,
-    NoAbsoluteValues,
-    /// The greatest distance for one jump, for two, and from a diagonal.
-    Reaches(i64, i64, i64),
-    SinglePrecision,
-}
-
-fn moves(TwoPairs(mut numbers): TwoPairs, faults: &[Fault]) -> u8 {
-    let has = |fault| faults.contains(&fault);
-    if has(Fault::SinglePrecision) {
-        numbers = numbers.map(|number| number as f32 as i64);
-    }
-    let reaches = find_fault!(faults, Fault::Reaches(a, b, c) => (a, b, c));
-    let (jump, two_jumps, beside_diagonal) = reaches.unwrap_or((3, 6, 3));
-    let (down, right) = (numbers[2] - numbers[0], numbers[3] - numbers[1]);
-    let distance = if has(Fault::NoAbsoluteValues) {
-        down + right
-    } else {
-        down.abs() + right.abs()
-    };
-    let off_diagonal = if has(Fault::MainDiagonalOnly) {
-        (down - right).abs()
-    } else {
-        (down.abs() - right.abs()).abs()
-    };
-    let same_colour = match (down + right) % 2 {
-        _ if has(Fault::ParityOfOneTerm) => down.abs() + right.abs() % 2 == 0,
-        -1 => has(Fault::NegativeRemainder),
-        remainder => remainder == 0,
-    };
-    if (down, right) == (0, 0) && !has(Fault::NoZero) {
-        0
-    } else if off_diagonal == 0 || distance <= jump {
-        1
-    } else if (same_colour && !has(Fault::NoTwoSlides))
-        || (distance <= two_jumps && !has(Fault::NoTwoJumps))
-        || (off_diagonal <= beside_diagonal && !has(Fault::NoSlideAndJump))
-    {
-        2
-    } else {
-        3
-    }
-}
+const MIN_COORDINATE: i64 = 1;
 
 pub fn problem() -> Problem {
-    super::task(
-        SuperRyuma,
-        'c',
-        "Super Ryuma",
-        include_str!("statement.md"),
-        samples!(1, 2, 3, 4),
-    )
+    let publication = Publication {
+        letter: 'c',
+        title: "Super Ryuma",
+        statement: include_str!("statement.md"),
+        sample_inputs: samples!(1, 2, 3, 4),
+    };
+    contest_problem(JourneyRules, publication)
 }
 
-impl Rules for SuperRyuma {
-    type Input = TwoPairs;
+#[derive(Clone, Copy)]
+struct JourneyRules;
+
+impl Rules for JourneyRules {
+    type Input = Journey;
     type Fault = Fault;
 
-    const MISTAKES: &[(&str, &str, &[Fault])] = &[
-        (
-            "no-zero-moves",
-            "Think about the nearest goal that the constraints allow.",
-            &[Fault::NoZero],
-        ),
-        (
-            "two-jumps-missing",
-            "List every pair of kinds of move. One pair is missing.",
-            &[Fault::NoTwoJumps],
-        ),
-        (
-            "two-slides-missing",
-            "Think about which cells a bishop can ever reach, and how soon.",
-            &[Fault::NoTwoSlides],
-        ),
-        (
-            "slide-and-jump-missing",
-            "Two moves need not be of the same kind.",
-            &[Fault::NoSlideAndJump],
-        ),
-        (
-            "parity-of-one-term",
-            "Check what your remainder applies to: % binds tighter than +.",
-            &[Fault::ParityOfOneTerm],
-        ),
-        (
-            "negative-differences",
-            "The goal can lie in any direction. Check your signs, and remainders of negatives.",
-            &[
+    const MISTAKES: &[KnownMistake<Fault>] = &[
+        KnownMistake {
+            name: "no-zero-moves",
+            advice: "Think about the nearest goal that the constraints allow.",
+            faults: &[Fault::ForgetsZeroMoves],
+        },
+        KnownMistake {
+            name: "two-jumps-missing",
+            advice: "List every pair of kinds of move. One pair is missing.",
+            faults: &[Fault::ForgetsTwoJumps],
+        },
+        KnownMistake {
+            name: "two-slides-missing",
+            advice: "Think about which cells a bishop can ever reach, and how soon.",
+            faults: &[Fault::ForgetsTwoSlides],
+        },
+        KnownMistake {
+            name: "slide-and-jump-missing",
+            advice: "Two moves need not be of the same kind.",
+            faults: &[Fault::ForgetsSlideAndJump],
+        },
+        KnownMistake {
+            name: "parity-of-one-term",
+            advice: "Check what your remainder applies to: % binds tighter than +.",
+            faults: &[Fault::ParityOfOneTerm],
+        },
+        KnownMistake {
+            name: "negative-differences",
+            advice: "The goal can lie in any direction. Check your signs, and remainders of \
+                     negatives.",
+            faults: &[
                 Fault::NegativeRemainder,
                 Fault::MainDiagonalOnly,
                 Fault::NoAbsoluteValues,
             ],
-        ),
-        (
-            "reach-off-by-one",
-            "Check each bound on a distance: is it < or <=?",
-            &[
-                Fault::Reaches(2, 6, 3),
-                Fault::Reaches(4, 6, 3),
-                Fault::Reaches(3, 7, 3),
-                Fault::Reaches(3, 6, 2),
-                Fault::Reaches(3, 6, 5),
+        },
+        KnownMistake {
+            name: "reach-off-by-one",
+            advice: "Check each bound on a distance: is it < or <=?",
+            faults: &[
+                Fault::WrongReach(Reach {
+                    one_jump: 2,
+                    ..TRUE_REACH
+                }),
+                Fault::WrongReach(Reach {
+                    one_jump: 4,
+                    ..TRUE_REACH
+                }),
+                Fault::WrongReach(Reach {
+                    two_jumps: 7,
+                    ..TRUE_REACH
+                }),
+                Fault::WrongReach(Reach {
+                    slide_and_jump: 2,
+                    ..TRUE_REACH
+                }),
+                Fault::WrongReach(Reach {
+                    slide_and_jump: 5,
+                    ..TRUE_REACH
+                }),
             ],
-        ),
-        (
-            "too-few-digits",
-            "Check that your type holds every coordinate exactly.",
-            &[Fault::SinglePrecision],
-        ),
+        },
+        KnownMistake {
+            name: "too-few-digits",
+            advice: "Check that your type holds every coordinate exactly.",
+            faults: &[Fault::SinglePrecision],
+        },
     ];
 
-    fn parse(&self, reader: &mut Reader) -> Result<TwoPairs, Flaw> {
-        TwoPairs::parse(reader, ["r1", "c1", "r2", "c2"], 1..=MOST)
+    fn parse(&self, reader: &mut Reader) -> Result<Journey, Flaw> {
+        Ok(Journey {
+            start_row: reader.integer("r1", MIN_COORDINATE..=MAX_COORDINATE)?,
+            start_column: reader.integer("c1", MIN_COORDINATE..=MAX_COORDINATE)?,
+            goal_row: reader.integer("r2", MIN_COORDINATE..=MAX_COORDINATE)?,
+            goal_column: reader.integer("c2", MIN_COORDINATE..=MAX_COORDINATE)?,
+        })
     }
 
-    fn solve(&self, input: &TwoPairs, answer: &mut dyn Write) -> io::Result<()> {
-        writeln!(answer, "{}", moves(*input, &[]))
+    fn solve(&self, journey: &Journey, answer: &mut dyn Write) -> io::Result<()> {
+        let no_faults = &[];
+        writeln!(answer, "{}", fewest_moves(*journey, no_faults))
     }
 
-    fn recipes(&self) -> Vec<Recipe<TwoPairs>> {
-        let recipe = |at: usize, direction: Option<usize>| {
-            let (name, along, off) = REGIONS[at];
-            Recipe::new(name, move |rng| {
-                in_region(along, off, direction.unwrap_or(rng.below(8)), rng)
-            })
+    fn case_makers(&self) -> Vec<CaseMaker<Journey>> {
+        named_cases::version_1()
+    }
+
+    fn later_case_makers(&self) -> Vec<Vec<CaseMaker<Journey>>> {
+        vec![named_cases::version_2()]
+    }
+
+    fn random_input(&self, _size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Journey> {
+        // A count that is listed twice is twice as likely.
+        let region = Region {
+            diagonal_steps: rng.pick(&[0, 0, 1, 2, 3, 7, FAR_EVEN, FAR_ODD, FAR_ODD]),
+            straight_steps: rng.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR_EVEN, FAR_ODD]),
         };
-        let regions =
-            (0..REGIONS.len()).map(|at| recipe(at, TRIED_ALL_ROUND.contains(&at).then_some(0)));
-        let turned =
-            (1..4).flat_map(|turns| TRIED_ALL_ROUND.map(move |at| recipe(at, Some(turns))));
-        let corners = [
-            Recipe::new("corner-to-corner", |_| TwoPairs([MOST, 1, 1, MOST])),
-            Recipe::new("corner-to-beside-corner", |rng| {
-                TwoPairs([MOST, MOST, 1, 1 + rng.pick(&[3, 5])])
-            }),
-        ];
-        regions.chain(corners).chain(turned).collect()
+        let direction = rng.below(DIRECTION_COUNT);
+        Some(region.random_journey(direction, rng))
     }
 
-    fn later_recipes(&self) -> Vec<Vec<Recipe<TwoPairs>>> {
-        let aimed = |name, along, off, directions: &'static [usize]| {
-            (
-                name,
-                Recipe::new(name, move |rng| {
-                    in_region(along, off, rng.pick(directions), rng)
-                }),
-            )
-        };
-        let corners = "corner-to-beside-corner";
-        let changes = [
-            (
-                "far-same-colour",
-                Recipe::new("mirrored-same-colour", |rng| mirrored::same_colour(1, rng)),
-            ),
-            // `corner-to-corner` goes the way of the last of these.
-            (
-                "far-on-a-diagonal",
-                Recipe::new("mirrored-same-colour", |rng| mirrored::same_colour(-1, rng)),
-            ),
-            (
-                "far-other-colour",
-                Recipe::new("nearly-mirrored", mirrored::other_colour),
-            ),
-            (
-                "far-in-a-straight-line",
-                Recipe::new("nearly-mirrored-in-a-row", mirrored::in_a_row),
-            ),
-            // The first sample is one off the main diagonal, so this is beside the other.
-            aimed("far-one-off-a-diagonal", FAR, 1, &[1, 3, 5, 7]),
-            // Five off: on each side of the main diagonal, and beside the other.
-            (
-                corners,
-                Recipe::new(corners, |_| TwoPairs([MOST, MOST, 1, 6])),
-            ),
-            aimed("bent-past-two-jumps", 1, 5, &[2, 4]),
-            aimed("far-five-off-a-diagonal", FAR, 5, &[1, 3, 5, 7]),
-        ];
-        vec![replaced(self.recipes(), changes)]
+    fn boundaries(&self, journey: &Journey) -> Vec<(&'static str, bool)> {
+        let journey_region = Region::of_journey(*journey);
+        let mut boundaries = Vec::new();
+        for &(name, region) in NAMED_REGIONS {
+            boundaries.push((name, region == journey_region));
+        }
+
+        let coordinates = journey.coordinates();
+        boundaries.push(("a coordinate of 1", coordinates.contains(&MIN_COORDINATE)));
+        boundaries.push((
+            "a coordinate of 10^9",
+            coordinates.contains(&MAX_COORDINATE),
+        ));
+        boundaries
     }
 
-    fn random(&self, _: u32, _: &Sizes, rng: &mut Rng) -> Option<TwoPairs> {
-        let along = rng.pick(&[0, 0, 1, 2, 3, 7, FAR, FAR + 1, FAR + 1]);
-        let off = rng.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR, FAR + 1]);
-        Some(in_region(along, off, rng.below(8), rng))
+    fn imitate(&self, faults: &[Fault], journey: &Journey) -> Imitation {
+        prints_line(fewest_moves(*journey, faults))
     }
 
-    fn boundaries(&self, input: &TwoPairs) -> Vec<(&'static str, bool)> {
-        let regions = REGIONS
-            .iter()
-            .map(|&(name, along, off)| (name, region_of(*input) == (along, off)));
-        regions
-            .chain([
-                ("a coordinate of 1", input.0.contains(&1)),
-                ("a coordinate of 10^9", input.0.contains(&MOST)),
-            ])
-            .collect()
-    }
-
-    fn imitate(&self, faults: &[Fault], input: &TwoPairs) -> Imitation {
-        prints(moves(*input, faults))
-    }
-
-    fn smaller(&self, TwoPairs(numbers): TwoPairs) -> impl Iterator<Item = TwoPairs> {
-        // Moving a row and a column together keeps the goal in its region.
-        let together = [[0, 2], [1, 3], [0, 1], [2, 3], [0, 3], [1, 2]]
-            .into_iter()
-            .flat_map(move |pair| {
-                let lower = numbers[pair[0]].min(numbers[pair[1]]);
-                toward(lower, 1).map(move |goal| {
-                    std::array::from_fn(|at| {
-                        numbers[at] - if pair.contains(&at) { lower - goal } else { 0 }
-                    })
-                })
-            });
-        together.chain(each_toward(numbers, 1)).map(TwoPairs)
+    fn simpler_inputs(&self, journey: Journey) -> impl Iterator<Item = Journey> {
+        let mut candidates = with_two_coordinates_lowered(journey.coordinates());
+        candidates.extend(with_one_number_moved(journey.coordinates(), MIN_COORDINATE));
+        candidates.into_iter().map(Journey::from_coordinates)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
+/// Lists copies of a journey's coordinates, in each of which two coordinates are lowered by the
+/// same amount. Such a change often leaves the number of moves as it was.
+fn with_two_coordinates_lowered(coordinates: [i64; 4]) -> Vec<[i64; 4]> {
+    let [start_row, start_column, goal_row, goal_column] = [0, 1, 2, 3];
+    let index_pairs = [
+        (start_row, goal_row),
+        (start_column, goal_column),
+        (start_row, start_column),
+        (goal_row, goal_column),
+        (start_row, goal_column),
+        (start_column, goal_row),
+    ];
 
-    use super::*;
-    use crate::problem::Rng;
-
-    #[test]
-    fn all_961_cells_of_the_published_table_match() {
-        let table = include_str!("samples/distance-table.txt").split_whitespace();
-        let ours = (0..961)
-            .map(|cell| moves(TwoPairs([16, 16, 1 + cell / 31, 1 + cell % 31]), &[]).to_string());
-        assert_eq!(ours.collect::<Vec<_>>(), table.collect::<Vec<_>>());
-    }
-
-    #[test]
-    fn two_straight_jumps_are_tried_in_all_four_directions() {
-        let steps = |direction| {
-            let TwoPairs([r1, c1, r2, c2]) = in_region(0, 5, direction, &mut Rng::new(1, 0));
-            (r2 - r1, c2 - c1)
-        };
-        assert_eq!([0, 1, 2, 3].map(steps), [(0, 5), (5, 0), (0, -5), (-5, 0)]);
-    }
-
-    /// Tries every first move within a board that is wide enough for the goals below.
-    fn by_search(down: i64, right: i64) -> u8 {
-        let is_move =
-            |down: i64, right: i64| down.abs() == right.abs() || down.abs() + right.abs() <= 3;
-        let mut stops = (-90..=90).flat_map(|row| (-90..=90).map(move |column| (row, column)));
-        match (down, right) {
-            (0, 0) => 0,
-            _ if is_move(down, right) => 1,
-            _ if stops.any(|(row, column)| {
-                is_move(row, column) && is_move(down - row, right - column)
-            }) =>
-            {
-                2
-            }
-            _ => 3,
+    let mut copies = Vec::new();
+    for (first_index, second_index) in index_pairs {
+        let lower_value = i64::min(coordinates[first_index], coordinates[second_index]);
+        for new_value in toward(lower_value, MIN_COORDINATE) {
+            let reduction = lower_value - new_value;
+            let mut copy = coordinates;
+            copy[first_index] -= reduction;
+            copy[second_index] -= reduction;
+            copies.push(copy);
         }
     }
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn the_cases_agree_with_a_search(start in 50..MOST - 50, down in -40..=40i64, right in -40..=40i64) {
-            prop_assert_eq!(moves(TwoPairs([start, 50, start + down, 50 + right]), &[]), by_search(down, right));
-        }
-    }
+    copies
 }

@@ -1,83 +1,159 @@
-//! Where the goal lies from the start.
+//! Sorts the journeys of a piece on a grid into regions, and makes a random journey in a region.
+//!
+//! Every journey can be seen as some diagonal steps followed by some straight steps. The two counts
+//! are the journey's region, and they decide how many moves the piece needs.
 
-use crate::builtin::abc184::TwoPairs;
+use super::journey::{Journey, MAX_COORDINATE, Offset};
 use crate::problem::Rng;
 
-pub const MOST: i64 = 1_000_000_000;
+/// In a region, this count stands for any even number of steps from 1000 up.
+pub const FAR_EVEN: i64 = 1000;
+/// In a region, this count stands for any odd number of steps from 1001 up.
+pub const FAR_ODD: i64 = 1001;
 
-/// The regions of the distance table and the edges between them. Each is named by how far the goal
-/// is along a diagonal, and how far it is off that diagonal; `FAR` is any long way
-/// that is even, and `FAR + 1` any that is odd.
-pub const FAR: i64 = 1000;
-pub const REGIONS: &[(&str, i64, i64)] = &[
-    ("same-cell", 0, 0),
-    ("two-straight-jumps", 0, 5),
-    ("longest-straight-jump", 0, 3),
-    ("far-on-a-diagonal", FAR, 0),
-    ("far-three-off-a-diagonal", FAR, 3),
-    ("far-five-off-a-diagonal", FAR, 5),
-    ("far-same-colour", FAR, FAR),
-    ("far-other-colour", FAR, FAR + 1),
-    ("just-past-two-jumps", 0, 7),
-    ("just-past-one-jump", 0, 4),
-    ("knights-jump", 1, 1),
-    ("far-one-off-a-diagonal", FAR, 1),
-    ("bent-past-two-jumps", 1, 5),
-    ("bent-past-one-jump", 1, 2),
-    ("near-on-a-diagonal", 2, 0),
-    ("near-three-off-a-diagonal", 2, 3),
-    ("far-four-off-a-diagonal", FAR + 1, 4),
-    ("far-in-a-straight-line", 0, FAR + 1),
-    ("next-cell", 0, 1),
-    ("longest-two-jumps", 0, 6),
-];
-/// One rule alone decides each of these, so a slip in one of its signs shows in only one direction.
-pub const TRIED_ALL_ROUND: std::ops::Range<usize> = 1..5;
+/// Directions 0 to 3 are that many quarter turns, and directions 4 to 7 are their mirror images.
+pub const DIRECTION_COUNT: usize = 8;
+const TURN_COUNT: usize = 4;
 
-pub fn region_of(TwoPairs([r1, c1, r2, c2]): TwoPairs) -> (i64, i64) {
-    let (down, right) = ((r2 - r1).abs(), (c2 - c1).abs());
-    let (along, off) = (down.min(right), (down - right).abs());
-    let class = |length: i64| {
-        if length >= FAR {
-            FAR + length % 2
-        } else {
-            length
-        }
-    };
-    (class(along), class(off))
+#[derive(Clone, Copy, PartialEq)]
+pub struct Region {
+    pub diagonal_steps: i64,
+    pub straight_steps: i64,
 }
 
-/// A goal in the region, from a start at small, large or any coordinates. The directions 0 to 3 are
-/// quarter turns, and 4 to 7 their mirror images.
-pub fn in_region(along: i64, off: i64, direction: usize, rng: &mut Rng) -> TwoPairs {
-    let size = rng.between(1..=100) as u32;
-    let mut stretched = |length| {
-        if length >= FAR {
-            length + 2 * rng.scaled(0..=240_000_000, size) as i64
-        } else {
-            length
+impl Region {
+    pub const fn new(diagonal_steps: i64, straight_steps: i64) -> Self {
+        Self {
+            diagonal_steps,
+            straight_steps,
         }
-    };
-    let (along, off) = (stretched(along), stretched(off));
-    let unturned = if direction < 4 {
-        [along, along + off]
+    }
+
+    pub fn of_journey(journey: Journey) -> Self {
+        let rows_apart = journey.offset().down.abs();
+        let columns_apart = journey.offset().right.abs();
+        Self {
+            diagonal_steps: classify_count(rows_apart.min(columns_apart)),
+            straight_steps: classify_count((rows_apart - columns_apart).abs()),
+        }
+    }
+
+    /// Makes a journey in this region and this direction, at a random place on the grid.
+    pub fn random_journey(self, direction: usize, rng: &mut Rng) -> Journey {
+        let size = rng.between(1..=100) as u32;
+        let diagonal_steps = draw_count(self.diagonal_steps, size, rng);
+        let straight_steps = draw_count(self.straight_steps, size, rng);
+        let offset = offset_in_direction(diagonal_steps, straight_steps, direction);
+
+        let area = rng.pick(&[Area::NearFirstCell, Area::NearLastCell, Area::Anywhere]);
+        let start_row = draw_start(offset.down, area, rng);
+        let start_column = draw_start(offset.right, area, rng);
+        Journey::with_offset(start_row, start_column, offset)
+    }
+}
+
+/// Replaces a large count of steps with `FAR_EVEN` or `FAR_ODD`.
+fn classify_count(steps: i64) -> i64 {
+    if steps < FAR_EVEN {
+        steps
+    } else if steps % 2 == 0 {
+        FAR_EVEN
     } else {
-        [along + off, along]
-    };
-    let steps = (0..direction % 4).fold(unturned, |[down, right], _| [right, -down]);
-    let place = rng.below(3);
-    let [(r1, r2), (c1, c2)] = steps.map(|step| {
-        let highest = MOST - step.abs();
-        let low = [
-            rng.signed(1..=9),
-            highest - rng.signed(0..=9),
-            rng.signed(1..=highest),
-        ][place];
-        if step >= 0 {
-            (low, low + step)
-        } else {
-            (low - step, low)
+        FAR_ODD
+    }
+}
+
+/// Replaces `FAR_EVEN` or `FAR_ODD` with a random count that it stands for. The count grows with
+/// `size`, which goes from 1 to 100.
+fn draw_count(steps: i64, size: u32, rng: &mut Rng) -> i64 {
+    // With this limit, two far counts together still fit on the grid.
+    const MAX_EXTRA_PAIRS: usize = 240_000_000;
+
+    if steps < FAR_EVEN {
+        return steps;
+    }
+    let extra_pairs = rng.scaled(0..=MAX_EXTRA_PAIRS, size) as i64;
+    steps + 2 * extra_pairs
+}
+
+fn offset_in_direction(diagonal_steps: i64, straight_steps: i64, direction: usize) -> Offset {
+    let short_side = diagonal_steps;
+    let long_side = diagonal_steps + straight_steps;
+    let is_mirrored = direction >= TURN_COUNT;
+    let mut offset = if is_mirrored {
+        Offset {
+            down: long_side,
+            right: short_side,
         }
-    });
-    TwoPairs([r1, c1, r2, c2])
+    } else {
+        Offset {
+            down: short_side,
+            right: long_side,
+        }
+    };
+
+    let quarter_turns = direction % TURN_COUNT;
+    for _ in 0..quarter_turns {
+        offset = Offset {
+            down: offset.right,
+            right: -offset.down,
+        };
+    }
+    offset
+}
+
+/// The part of the grid in which a journey is placed.
+#[derive(Clone, Copy)]
+enum Area {
+    NearFirstCell,
+    NearLastCell,
+    Anywhere,
+}
+
+/// Draws the start's row or column, so that it is still on the grid after `change` is added.
+fn draw_start(change: i64, area: Area, rng: &mut Rng) -> i64 {
+    let max_lower_end = MAX_COORDINATE - change.abs();
+
+    // All three numbers are drawn though only one is used, because a seed must keep its cases.
+    let near_first = rng.signed(1..=9);
+    let near_last = max_lower_end - rng.signed(0..=9);
+    let anywhere = rng.signed(1..=max_lower_end);
+    let lower_end = match area {
+        Area::NearFirstCell => near_first,
+        Area::NearLastCell => near_last,
+        Area::Anywhere => anywhere,
+    };
+
+    let starts_at_lower_end = change >= 0;
+    if starts_at_lower_end {
+        lower_end
+    } else {
+        lower_end + change.abs()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_four_directions_are_right_down_left_and_up() {
+        let region = Region {
+            diagonal_steps: 0,
+            straight_steps: 5,
+        };
+
+        let offsets = [0, 1, 2, 3].map(|direction| {
+            let journey = region.random_journey(direction, &mut Rng::new(1, 0));
+            journey.offset()
+        });
+
+        let expected_offsets = [
+            Offset { down: 0, right: 5 },
+            Offset { down: 5, right: 0 },
+            Offset { down: 0, right: -5 },
+            Offset { down: -5, right: 0 },
+        ];
+        assert_eq!(offsets, expected_offsets);
+    }
 }

@@ -1,215 +1,202 @@
-//! D: the expected draws until one colour has 100 coins.
+//! Problem D of AtCoder Beginner Contest 184: a bag holds coins of three colours, and each draw adds
+//! a coin of the colour drawn. Print the expected number of draws until one colour has 100 coins.
+//!
+//! This file reads and generates inputs, and imitates mistakes. `bag.rs` is the solution.
 
-use std::fmt;
+mod bag;
+
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
-use super::prints;
+use super::contest::{Publication, contest_problem, prints_line};
+use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{Recipe, Rules, find_fault, samples};
+use crate::builtin::common::rules::{KnownMistake, Rules, find_fault, samples};
 use crate::compare::Comparison;
-use crate::problem::shrinking::each_toward;
+use crate::problem::shrinking::with_one_number_moved;
 use crate::problem::{Flaw, Imitation, Judging, Problem, Rng, Sizes};
+use bag::{Bag, Chances, GOAL};
 
-const GOAL: usize = 100;
-
-#[derive(Clone, Copy)]
-pub struct Coins;
-
-#[derive(Clone, Copy)]
-pub struct Bag([usize; 3]);
-
-impl fmt::Display for Bag {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(formatter, "{} {} {}", self.0[0], self.0[1], self.0[2])
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fault {
-    Decimals(usize),
-    /// What C++ streams print by default.
-    SixDigits,
-    EqualChances,
-    Goal(usize),
-    NoMemory,
-}
-
-/// Works back from the goal, keeping one layer of the table.
-fn expected_draws(Bag([gold, silver, bronze]): Bag, goal: usize, equal_chances: bool) -> f64 {
-    let mut draws = vec![vec![0.0; goal + 1]; goal + 1];
-    for a in (gold..goal).rev() {
-        for b in (silver..goal).rev() {
-            for c in (bronze..goal).rev() {
-                let [x, y, z] = if equal_chances {
-                    [1.0; 3]
-                } else {
-                    [a, b, c].map(|count| count as f64)
-                };
-                draws[b][c] = 1.0
-                    + (x * draws[b][c] + y * draws[b + 1][c] + z * draws[b][c + 1]) / (x + y + z);
-            }
-        }
-    }
-    draws[silver][bronze]
-}
-
-fn bag(ranges: [std::ops::RangeInclusive<usize>; 3], rng: &mut Rng) -> Bag {
-    let mut counts = ranges.map(|range| rng.between(range));
-    rng.shuffle(&mut counts);
-    Bag(counts)
-}
+/// An input has at most this many coins of each colour.
+const MAX_COUNT: usize = GOAL - 1;
+const ALLOWED_ERROR: f64 = 1e-6;
 
 pub fn problem() -> Problem {
-    let comparison = Comparison::Tokens {
-        tolerance: Some(1e-6),
+    let publication = Publication {
+        letter: 'd',
+        title: "increment of coins",
+        statement: include_str!("statement.md"),
+        sample_inputs: samples!(1, 2, 3, 4),
     };
-    let task = super::task(
-        Coins,
-        'd',
-        "increment of coins",
-        include_str!("statement.md"),
-        samples!(1, 2, 3, 4),
-    );
+    let comparison = Comparison::Tokens {
+        tolerance: Some(ALLOWED_ERROR),
+    };
     Problem {
         judging: Judging::Compare(comparison.clone()),
         comparison,
-        ..task
+        ..contest_problem(CoinRules, publication)
     }
 }
 
-impl Rules for Coins {
+/// One exact way in which a student's program is wrong.
+#[derive(Clone, Copy, PartialEq)]
+enum Fault {
+    /// The answer is printed with only this many decimals.
+    Decimals(usize),
+    /// The answer is printed with six significant digits, as C++ streams do by default.
+    SixDigits,
+    ColoursEquallyLikely,
+    /// The drawing stops at this many coins.
+    Goal(usize),
+    /// The program recurses without remembering the bags that it has solved.
+    NoMemoisation,
+}
+
+#[derive(Clone, Copy)]
+struct CoinRules;
+
+impl Rules for CoinRules {
     type Input = Bag;
     type Fault = Fault;
 
-    const MISTAKES: &[(&str, &str, &[Fault])] = &[
-        (
-            "too-few-digits",
-            "Your value is right but rounded. Compare the digits that you print with the allowed error.",
-            &[Fault::SixDigits, Fault::Decimals(2), Fault::Decimals(4)],
-        ),
-        (
-            "colours-equally-likely",
-            "It is a coin that is drawn at random, not a colour.",
-            &[Fault::EqualChances],
-        ),
-        (
-            "goal-off-by-one",
-            "Check at how many coins the drawing stops.",
-            &[Fault::Goal(GOAL - 1), Fault::Goal(GOAL + 1)],
-        ),
-        (
-            "repeats-work",
-            "Many orders of draws lead to the same bag. Count how often you solve each.",
-            &[Fault::NoMemory],
-        ),
+    const MISTAKES: &[KnownMistake<Fault>] = &[
+        KnownMistake {
+            name: "too-few-digits",
+            advice: "Your value is right but rounded. Compare the digits that you print with the \
+                     allowed error.",
+            faults: &[Fault::SixDigits, Fault::Decimals(2), Fault::Decimals(4)],
+        },
+        KnownMistake {
+            name: "colours-equally-likely",
+            advice: "It is a coin that is drawn at random, not a colour.",
+            faults: &[Fault::ColoursEquallyLikely],
+        },
+        KnownMistake {
+            name: "goal-off-by-one",
+            advice: "Check at how many coins the drawing stops.",
+            faults: &[Fault::Goal(GOAL - 1), Fault::Goal(GOAL + 1)],
+        },
+        KnownMistake {
+            name: "repeats-work",
+            advice: "Many orders of draws lead to the same bag. Count how often you solve each.",
+            faults: &[Fault::NoMemoisation],
+        },
     ];
 
     fn parse(&self, reader: &mut Reader) -> Result<Bag, Flaw> {
-        let mut count = |name| reader.integer(name, 0..=GOAL - 1);
-        match [count("A")?, count("B")?, count("C")?] {
-            [0, 0, 0] => Err(reader.flaw(0, "the bag must hold at least one coin")),
-            counts => Ok(Bag(counts)),
+        let counts = [
+            reader.integer("A", 0..=MAX_COUNT)?,
+            reader.integer("B", 0..=MAX_COUNT)?,
+            reader.integer("C", 0..=MAX_COUNT)?,
+        ];
+        if counts == [0, 0, 0] {
+            return Err(reader.flaw("the bag must hold at least one coin"));
         }
+        Ok(Bag { counts })
     }
 
     fn solve(&self, bag: &Bag, answer: &mut dyn Write) -> io::Result<()> {
-        writeln!(answer, "{:.9}", expected_draws(*bag, GOAL, false))
+        let draws = bag.expected_draws(GOAL, Chances::EqualPerCoin);
+        writeln!(answer, "{draws:.9}")
     }
 
-    fn recipes(&self) -> Vec<Recipe<Bag>> {
+    fn case_makers(&self) -> Vec<CaseMaker<Bag>> {
         vec![
-            Recipe::new("one-coin-of-each", |_| Bag([1; 3])),
-            Recipe::new("one-coin", |_| Bag([1, 0, 0])),
-            Recipe::new("one-colour", |rng| bag([2..=98, 0..=0, 0..=0], rng)),
-            Recipe::new("two-colours", |rng| bag([1..=98, 1..=98, 0..=0], rng)),
-            Recipe::new("one-draw-from-the-goal", |rng| {
-                bag([99..=99, 1..=50, 1..=50], rng)
+            CaseMaker::new("one-coin-of-each", |_| Bag { counts: [1, 1, 1] }),
+            CaseMaker::new("one-coin", |_| Bag { counts: [1, 0, 0] }),
+            CaseMaker::new("one-colour", |rng| random_bag([2..=98, 0..=0, 0..=0], rng)),
+            CaseMaker::new("two-colours", |rng| {
+                random_bag([1..=98, 1..=98, 0..=0], rng)
+            }),
+            CaseMaker::new("one-draw-from-the-goal", |rng| {
+                random_bag([99..=99, 1..=50, 1..=50], rng)
             }),
         ]
     }
 
-    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Bag> {
-        let fewest = 96usize.saturating_sub(size as usize).max(1);
-        Some(bag([fewest..=98, fewest..=98, fewest..=fewest + 3], rng))
+    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Bag> {
+        // A larger case has an emptier bag, because an emptier bag takes more work to solve.
+        let min_count = 96usize.saturating_sub(size as usize).max(1);
+        let count_ranges = [min_count..=98, min_count..=98, min_count..=min_count + 3];
+        Some(random_bag(count_ranges, rng))
     }
 
-    fn boundaries(&self, Bag(counts): &Bag) -> Vec<(&'static str, bool)> {
+    fn boundaries(&self, bag: &Bag) -> Vec<(&'static str, bool)> {
+        let coin_count: usize = bag.counts.iter().sum();
+        let missing_colours = bag.counts.iter().filter(|&&count| count == 0).count();
         vec![
-            ("a single coin", counts.iter().sum::<usize>() == 1),
-            (
-                "one colour missing",
-                counts.iter().filter(|&&count| count == 0).count() == 1,
-            ),
-            ("the most states", *counts == [1; 3]),
-            ("99 of each colour", *counts == [GOAL - 1; 3]),
+            ("a single coin", coin_count == 1),
+            ("one colour missing", missing_colours == 1),
+            ("the most states", bag.counts == [1, 1, 1]),
+            ("99 of each colour", bag.counts == [MAX_COUNT; 3]),
         ]
     }
 
     fn imitate(&self, faults: &[Fault], bag: &Bag) -> Imitation {
-        if faults.contains(&Fault::NoMemory) {
-            let mut counts = bag.0;
-            counts.sort_unstable();
-            // Two colours that are each 20 short give over 10^11 orders of draws.
-            return if counts[1] > 0 && counts[2] <= GOAL - 20 {
-                Imitation::TooSlow
-            } else {
-                Imitation::Unknown
-            };
+        if faults.contains(&Fault::NoMemoisation) {
+            return imitate_plain_recursion(*bag);
         }
-        let goal = find_fault!(faults, Fault::Goal(goal) => goal);
-        let draws = expected_draws(
-            *bag,
-            goal.unwrap_or(GOAL),
-            faults.contains(&Fault::EqualChances),
-        );
-        prints(match faults.first() {
+
+        let goal = find_fault!(faults, Fault::Goal(goal) => goal).unwrap_or(GOAL);
+        let chances = if faults.contains(&Fault::ColoursEquallyLikely) {
+            Chances::EqualPerColour
+        } else {
+            Chances::EqualPerCoin
+        };
+        let draws = bag.expected_draws(goal, chances);
+
+        let printed_number = match faults.first() {
             Some(Fault::Decimals(decimals)) => format!("{draws:.decimals$}"),
-            Some(Fault::SixDigits) => {
-                let decimals = 6 - format!("{}", draws as u64).len();
-                format!("{draws:.decimals$}")
-                    .trim_end_matches('0')
-                    .trim_end_matches('.')
-                    .to_owned()
-            }
+            Some(Fault::SixDigits) => with_six_significant_digits(draws),
             _ => format!("{draws:.9}"),
-        })
+        };
+        prints_line(printed_number)
     }
 
-    /// A fuller bag is a simpler one: fewer draws are left.
-    fn smaller(&self, bag: Bag) -> impl Iterator<Item = Bag> {
-        each_toward(bag.0.map(|count| count as i64), GOAL as i64 - 1)
-            .map(|counts| Bag(counts.map(|count| count as usize)))
+    /// A fuller bag counts as simpler, because fewer draws are left.
+    fn simpler_inputs(&self, bag: Bag) -> impl Iterator<Item = Bag> {
+        let signed_counts = bag.counts.map(|count| count as i64);
+        let candidates = with_one_number_moved(signed_counts, MAX_COUNT as i64);
+        candidates.into_iter().map(|counts| Bag {
+            counts: counts.map(|count| count as usize),
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    fn by_every_order(counts: [usize; 3]) -> f64 {
-        let after = |colour: usize| {
-            by_every_order(std::array::from_fn(|at| {
-                counts[at] + usize::from(at == colour)
-            }))
-        };
-        let drawn = (0..3)
-            .filter(|&colour| counts[colour] > 0)
-            .map(|colour| counts[colour] as f64 * after(colour));
-        if counts.contains(&GOAL) {
-            0.0
-        } else {
-            1.0 + drawn.sum::<f64>() / counts.iter().sum::<usize>() as f64
-        }
+/// Draws a count from each range, and gives the counts to the colours in a random order.
+fn random_bag(count_ranges: [RangeInclusive<usize>; 3], rng: &mut Rng) -> Bag {
+    let mut counts = [0; 3];
+    for (index, range) in count_ranges.into_iter().enumerate() {
+        counts[index] = rng.between(range);
     }
+    rng.shuffle(&mut counts);
+    Bag { counts }
+}
 
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
+/// Predicts whether a program that follows every order of draws runs out of time.
+fn imitate_plain_recursion(bag: Bag) -> Imitation {
+    // Two colours that each lack this many coins can be drawn in over 10^11 orders.
+    const HOPELESS_SHORTFALL: usize = 20;
 
-        #[test]
-        fn the_table_agrees_with_trying_every_order(a in 96..GOAL, b in 96..GOAL, c in prop_oneof![0..1usize, 96..GOAL]) {
-            prop_assert!((expected_draws(Bag([a, c, b]), GOAL, false) - by_every_order([a, c, b])).abs() < 1e-9);
-        }
+    let colour_count = bag.counts.iter().filter(|&&count| count > 0).count();
+    let is_far_from_goal = bag
+        .counts
+        .iter()
+        .all(|&count| count <= GOAL - HOPELESS_SHORTFALL);
+    if colour_count >= 2 && is_far_from_goal {
+        Imitation::TooSlow
+    } else {
+        Imitation::Unknown
     }
+}
+
+/// Formats a number as a C++ stream does by default: 91.835008202 becomes `91.835`.
+fn with_six_significant_digits(number: f64) -> String {
+    let whole_digits = (number as u64).to_string().len();
+    let decimals = 6 - whole_digits;
+    let rounded = format!("{number:.decimals$}");
+    rounded
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_owned()
 }

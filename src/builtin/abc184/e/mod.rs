@@ -1,202 +1,153 @@
-//! E: the shortest way through a grid with teleporters.
+//! Problem E of AtCoder Beginner Contest 184: find the shortest way through a town, which is a grid
+//! with walls and teleporters.
+//!
+//! Start with `town.rs`, which is the input, and `search.rs`, which is the solution.
 
+mod generate;
 mod search;
-mod towns;
+mod shrink;
+mod town;
 
 use std::io::{self, Write};
 
-use crate::builtin::common::fleet::{self, Grid};
+use super::contest::{Publication, contest_problem, prints_line};
+use crate::builtin::common::assemble::illustrator;
+use crate::builtin::common::case_maker::CaseMaker;
+use crate::builtin::common::drawing::{Labels, draw_board, number_from_one};
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{Recipe, Rules, illustrator, samples};
-use crate::problem::shrinking::{stretches, without};
+use crate::builtin::common::rules::{KnownMistake, Rules, samples};
 use crate::problem::{Flaw, Imitation, Picture, Problem, Rng, Sizes, TimeLimit};
 use search::{Fault, search};
-use towns::{MOST, Town};
+use town::{MAX_SIDE, Town};
 
-#[derive(Clone, Copy)]
-pub struct ThirdAvenue;
+/// A program that goes through fewer cells than this is surely within the time limit.
+const SURELY_FAST_WORK: u64 = 10_000_000;
+/// A program that goes through this many cells is surely over the time limit.
+const SURELY_SLOW_WORK: u64 = 30_000_000_000;
 
 pub fn problem() -> Problem {
-    let mut task = super::task(
-        ThirdAvenue,
-        'e',
-        "Third Avenue",
-        include_str!("statement.md"),
-        samples!(1, 2, 3),
-    );
-    task.limits.time = TimeLimit::Seconds(3.0);
-    Problem {
-        illustrator: illustrator(ThirdAvenue, ThirdAvenue::draw),
-        ..task
-    }
+    let publication = Publication {
+        letter: 'e',
+        title: "Third Avenue",
+        statement: include_str!("statement.md"),
+        sample_inputs: samples!(1, 2, 3),
+    };
+    let mut problem = contest_problem(TownRules, publication);
+    problem.limits.time = TimeLimit::Seconds(3.0);
+    problem.illustrator = Some(illustrator(TownRules, TownRules::draw));
+    problem
 }
 
-impl ThirdAvenue {
-    fn draw(&self, town: &Town, _: Option<(usize, usize)>) -> Picture {
-        let board = fleet::draw("", &town.0, None, [fleet::from_one; 2]);
+#[derive(Clone, Copy)]
+struct TownRules;
+
+impl TownRules {
+    fn draw(&self, town: &Town, _answer_position: Option<(usize, usize)>) -> Picture {
+        let title = "";
+        let highlight = None;
+        let labels = Labels {
+            row: number_from_one,
+            column: number_from_one,
+        };
         Picture {
             caption: "The town".to_owned(),
-            boards: vec![board],
+            boards: vec![draw_board(title, &town.grid, highlight, labels)],
         }
     }
 }
 
-impl Rules for ThirdAvenue {
+impl Rules for TownRules {
     type Input = Town;
     type Fault = Fault;
 
-    const MISTAKES: &[(&str, &str, &[Fault])] = &[
-        (
-            "no-teleports",
-            "The letters are more than open cells.",
-            &[Fault::NoTeleports],
-        ),
-        (
-            "last-letter-ignored",
-            "Check both ends of your range of letters.",
-            &[Fault::Ignores(b'z')],
-        ),
-        (
-            "teleport-is-free",
-            "Check how many steps a teleport takes.",
-            &[Fault::FreeTeleports],
-        ),
-        (
-            "unreachable-not-reported",
-            "Check what you print when there is no way.",
-            &[
-                Fault::Unreachable(0),
-                Fault::Unreachable(1_000_000_000),
-                Fault::Unreachable(i32::MAX as i64),
+    const MISTAKES: &[KnownMistake<Fault>] = &[
+        KnownMistake {
+            name: "no-teleports",
+            advice: "The letters are more than open cells.",
+            faults: &[Fault::NoTeleports],
+        },
+        KnownMistake {
+            name: "last-letter-ignored",
+            advice: "Check both ends of your range of letters.",
+            faults: &[Fault::IgnoresLetter(b'z')],
+        },
+        KnownMistake {
+            name: "teleport-is-free",
+            advice: "Check how many steps a teleport takes.",
+            faults: &[Fault::FreeTeleports],
+        },
+        KnownMistake {
+            name: "unreachable-not-reported",
+            advice: "Check what you print when there is no way.",
+            faults: &[
+                Fault::PrintsForNoWay(0),
+                Fault::PrintsForNoWay(1_000_000_000),
+                Fault::PrintsForNoWay(i32::MAX as i64),
             ],
-        ),
-        (
-            "diagonal-steps",
-            "A step goes only to a cell that shares a side.",
-            &[Fault::Diagonals],
-        ),
-        (
-            "overflow",
-            "Work out how long a way can be, and check that your type holds it.",
-            &[Fault::Short],
-        ),
-        (
-            "teleports-rescanned",
-            "Count how often you go through the cells of one letter.",
-            &[Fault::Rescans],
-        ),
+        },
+        KnownMistake {
+            name: "diagonal-steps",
+            advice: "A step goes only to a cell that shares a side.",
+            faults: &[Fault::DiagonalSteps],
+        },
+        KnownMistake {
+            name: "overflow",
+            advice: "Work out how long a way can be, and check that your type holds it.",
+            faults: &[Fault::SixteenBitAnswer],
+        },
+        KnownMistake {
+            name: "teleports-rescanned",
+            advice: "Count how often you go through the cells of one letter.",
+            faults: &[Fault::RescansTeleporters],
+        },
     ];
 
     fn parse(&self, reader: &mut Reader) -> Result<Town, Flaw> {
-        let (rows, columns) = (
-            reader.integer("H", 1..=MOST)?,
-            reader.integer("W", 1..=MOST)?,
-        );
-        let (mut cells, mut seen) = (Vec::new(), Vec::new());
-        for row in 1..=rows {
-            let allows = |byte| matches!(byte, b'S' | b'G' | b'.' | b'#' | b'a'..=b'z');
-            let drawn = reader.row(
-                &format!("row {row}"),
-                columns,
-                "S, G, `.`, `#` and a to z",
-                allows,
-            )?;
-            for column in memchr::memchr2_iter(b'S', b'G', drawn) {
-                if seen.contains(&drawn[column]) {
-                    return Err(reader.flaw(
-                        column,
-                        format!("there is a second {}", char::from(drawn[column])),
-                    ));
-                }
-                seen.push(drawn[column]);
-            }
-            cells.extend(drawn);
-        }
-        if seen.len() < 2 {
-            return Err(reader.flaw(columns, "the grid needs one S and one G"));
-        }
-        Ok(Town(Grid {
-            rows,
-            columns,
-            cells,
-        }))
+        Town::parse(reader)
     }
 
     fn solve(&self, town: &Town, answer: &mut dyn Write) -> io::Result<()> {
-        writeln!(answer, "{}", search(&town.0, &[]).steps)
+        let no_faults = &[];
+        writeln!(answer, "{}", search(&town.grid, no_faults).answer)
     }
 
-    fn recipes(&self) -> Vec<Recipe<Town>> {
-        towns::recipes()
+    fn case_makers(&self) -> Vec<CaseMaker<Town>> {
+        generate::version_1_cases()
     }
 
-    fn later_recipes(&self) -> Vec<Vec<Recipe<Town>>> {
-        vec![towns::second_recipes()]
+    fn later_case_makers(&self) -> Vec<Vec<CaseMaker<Town>>> {
+        vec![generate::version_2_cases()]
     }
 
-    fn random(&self, size: u32, _: &Sizes, rng: &mut Rng) -> Option<Town> {
-        Some(towns::random(size, rng))
+    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Town> {
+        Some(generate::random_town(size, rng))
     }
 
-    fn boundaries(&self, Town(grid): &Town) -> Vec<(&'static str, bool)> {
+    fn boundaries(&self, town: &Town) -> Vec<(&'static str, bool)> {
+        let grid = &town.grid;
+        let has_every_letter = (b'a'..=b'z').all(|letter| grid.cells.contains(&letter));
         vec![
             ("H = 1", grid.rows == 1),
             ("W = 1", grid.columns == 1),
-            ("H = W = 2000", grid.cells.len() == MOST * MOST),
-            (
-                "all 26 letters",
-                (b'a'..=b'z').all(|letter| grid.cells.contains(&letter)),
-            ),
+            ("H = W = 2000", grid.cells.len() == MAX_SIDE * MAX_SIDE),
+            ("all 26 letters", has_every_letter),
         ]
     }
 
     fn imitate(&self, faults: &[Fault], town: &Town) -> Imitation {
-        let found = search(&town.0, faults);
-        match found.rescanned {
-            _ if !faults.contains(&Fault::Rescans) => super::prints(found.steps),
-            ..10_000_000 => super::prints(found.steps),
-            10_000_000..30_000_000_000 => Imitation::Unknown,
-            _ => Imitation::TooSlow,
+        let result = search(&town.grid, faults);
+        if faults.contains(&Fault::RescansTeleporters) {
+            if result.rescan_work >= SURELY_SLOW_WORK {
+                return Imitation::TooSlow;
+            }
+            if result.rescan_work >= SURELY_FAST_WORK {
+                return Imitation::Unknown;
+            }
         }
+        prints_line(result.answer)
     }
 
-    fn smaller(&self, Town(grid): Town) -> impl Iterator<Item = Town> {
-        let (by_rows, by_columns) = (grid.clone(), grid.clone());
-        let fewer_rows = stretches(grid.rows).map(move |cut| {
-            let cells = without(
-                &by_rows.cells,
-                cut.start * by_rows.columns..cut.end * by_rows.columns,
-            );
-            Grid {
-                rows: by_rows.rows - cut.len(),
-                columns: by_rows.columns,
-                cells,
-            }
-        });
-        let fewer_columns = stretches(grid.columns).map(move |cut| {
-            let cells = by_columns
-                .cells
-                .chunks(by_columns.columns)
-                .flat_map(|row| without(row, cut.clone()))
-                .collect();
-            Grid {
-                rows: by_columns.rows,
-                columns: by_columns.columns - cut.len(),
-                cells,
-            }
-        });
-        let plainer = stretches(grid.cells.len()).map(move |stretch| {
-            let mut plain = grid.clone();
-            plain.cells[stretch]
-                .iter_mut()
-                .filter(|cell| !cell.is_ascii_uppercase())
-                .for_each(|cell| *cell = b'.');
-            plain
-        });
-        fewer_rows
-            .chain(fewer_columns)
-            .chain(plainer)
-            .filter(|grid| !grid.cells.is_empty())
-            .map(Town)
+    fn simpler_inputs(&self, town: Town) -> impl Iterator<Item = Town> {
+        shrink::simpler_towns(town)
     }
 }

@@ -1,88 +1,157 @@
-//! A breadth-first search that uses each letter once, and can be given faults.
+//! Finds the fewest steps from the start to the goal of a town, by a breadth-first search. A step
+//! goes to a neighbouring cell, or teleports between two cells with the same lower-case letter.
+//!
+//! Students' bugs, called faults, can be injected. With no faults, the result is right.
 
 use std::collections::VecDeque;
 
-use crate::builtin::common::fleet::{Cell, Grid};
+use super::town::{GOAL, START, WALL};
+use crate::builtin::common::grid::{Cell, Grid};
 use crate::builtin::common::rules::find_fault;
 
+/// The answer when the goal cannot be reached.
+const NO_WAY: i64 = -1;
+const BYTE_VALUE_COUNT: usize = 256;
+
+/// One exact way in which a student's program is wrong.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
     NoTeleports,
-    Ignores(u8),
+    IgnoresLetter(u8),
+    /// A teleport does not count as a step.
     FreeTeleports,
-    Unreachable(i64),
-    Diagonals,
-    Short,
-    Rescans,
+    /// This number is printed when the goal cannot be reached.
+    PrintsForNoWay(i64),
+    DiagonalSteps,
+    SixteenBitAnswer,
+    /// At every teleporter, the program goes through all the cells of that letter again.
+    RescansTeleporters,
 }
 
-pub struct Found {
-    pub steps: i64,
-    /// The cells that a search would look at if it went through a letter's list at every visit.
-    pub rescanned: u64,
+pub struct SearchResult {
+    /// The number that the program prints.
+    pub answer: i64,
+    /// How many cells a program with `Fault::RescansTeleporters` would go through.
+    pub rescan_work: u64,
 }
 
-pub fn search(town: &Grid<u8>, faults: &[Fault]) -> Found {
-    let has = |fault| faults.contains(&fault);
-    let mut with_mark: Vec<Vec<u32>> = vec![Vec::new(); 256];
-    for (index, &mark) in town
-        .cells
-        .iter()
-        .enumerate()
-        .filter(|(_, mark)| mark.is_ascii_alphabetic())
-    {
-        with_mark[usize::from(mark)].push(index as u32);
-    }
-    let counts: Vec<u64> = with_mark.iter().map(|cells| cells.len() as u64).collect();
-    let start = town.cell_at(with_mark[usize::from(b'S')][0] as usize);
-    let mut steps = Grid::new(town.rows, town.columns, u32::MAX);
-    steps[start] = 0;
-    let (mut queue, mut rescanned) = (VecDeque::from([start]), 0);
-    while let Some(cell) = queue.pop_front() {
-        let (mark, so_far) = (town[cell], steps[cell]);
-        if mark == b'G' {
-            return Found {
-                steps: if has(Fault::Short) {
-                    i64::from(so_far as i16)
-                } else {
-                    so_far.into()
-                },
-                rescanned,
+pub fn search(grid: &Grid<u8>, faults: &[Fault]) -> SearchResult {
+    let mut cells_by_letter = index_letters(grid);
+    let letter_counts: Vec<usize> = cells_by_letter.iter().map(Vec::len).collect();
+    let start_index = cells_by_letter[usize::from(START)][0];
+
+    let walks_diagonally = faults.contains(&Fault::DiagonalSteps);
+    let mut frontier = Frontier::new(grid, grid.cell_at(start_index as usize));
+    let mut rescan_work = 0;
+
+    while let Some(cell) = frontier.queue.pop_front() {
+        let symbol = grid[cell];
+        let distance = frontier.distances[cell];
+        if symbol == GOAL {
+            let answer = printed_distance(distance, faults);
+            return SearchResult {
+                answer,
+                rescan_work,
             };
         }
-        let mut reach = |next: Cell, cost: u32| {
-            if town[next] != b'#' && so_far + cost < steps[next] {
-                steps[next] = so_far + cost;
-                if cost == 0 {
-                    queue.push_front(next)
-                } else {
-                    queue.push_back(next)
-                }
-            }
-        };
-        town.beside(cell).for_each(|next| reach(next, 1));
-        if has(Fault::Diagonals) {
-            let above_and_below = town.beside(cell).filter(|next| next.row != cell.row);
-            let corners = above_and_below.flat_map(|next| {
-                town.beside(next)
-                    .filter(move |corner| corner.row == next.row)
-            });
-            corners.for_each(|next| reach(next, 1));
+
+        for neighbour in cell.cells_at_sides() {
+            frontier.offer_at_back(neighbour, distance + 1);
         }
-        if mark.is_ascii_lowercase() && !has(Fault::NoTeleports) && !has(Fault::Ignores(mark)) {
-            rescanned += counts[usize::from(mark)];
-            for index in std::mem::take(&mut with_mark[usize::from(mark)]) {
-                reach(
-                    town.cell_at(index as usize),
-                    u32::from(!has(Fault::FreeTeleports)),
-                );
+        if walks_diagonally {
+            for neighbour in cell.cells_at_corners() {
+                frontier.offer_at_back(neighbour, distance + 1);
+            }
+        }
+
+        if is_teleporter(symbol, faults) {
+            rescan_work += letter_counts[usize::from(symbol)] as u64;
+            // Taking the list empties it, because a letter is worth using only once.
+            let destinations = std::mem::take(&mut cells_by_letter[usize::from(symbol)]);
+            for destination_index in destinations {
+                let destination = grid.cell_at(destination_index as usize);
+                if faults.contains(&Fault::FreeTeleports) {
+                    frontier.offer_at_front(destination, distance);
+                } else {
+                    frontier.offer_at_back(destination, distance + 1);
+                }
             }
         }
     }
-    let printed = find_fault!(faults, Fault::Unreachable(value) => value);
-    Found {
-        steps: printed.unwrap_or(-1),
-        rescanned,
+
+    let faulty_answer = find_fault!(faults, Fault::PrintsForNoWay(number) => number);
+    SearchResult {
+        answer: faulty_answer.unwrap_or(NO_WAY),
+        rescan_work,
+    }
+}
+
+/// Lists the indices of the cells that hold each letter. The lists are indexed by the letter's byte.
+fn index_letters(grid: &Grid<u8>) -> Vec<Vec<u32>> {
+    let mut cells_by_letter = vec![Vec::new(); BYTE_VALUE_COUNT];
+    for (index, &symbol) in grid.cells.iter().enumerate() {
+        if symbol.is_ascii_alphabetic() {
+            cells_by_letter[usize::from(symbol)].push(index as u32);
+        }
+    }
+    cells_by_letter
+}
+
+/// The cells that the search has reached, and the order in which it will go on from them.
+struct Frontier<'a> {
+    grid: &'a Grid<u8>,
+    /// The fewest steps found so far to each cell, or `u32::MAX` for a cell not yet reached.
+    distances: Grid<u32>,
+    queue: VecDeque<Cell>,
+}
+
+impl<'a> Frontier<'a> {
+    fn new(grid: &'a Grid<u8>, start: Cell) -> Self {
+        let mut distances = Grid::new(grid.rows, grid.columns, u32::MAX);
+        distances[start] = 0;
+        Self {
+            grid,
+            distances,
+            queue: VecDeque::from([start]),
+        }
+    }
+
+    /// Puts a cell at the back of the queue, if this is the shortest way to it so far.
+    #[inline(always)]
+    fn offer_at_back(&mut self, cell: Cell, distance: u32) {
+        if self.is_shorter_way(cell, distance) {
+            self.distances[cell] = distance;
+            self.queue.push_back(cell);
+        }
+    }
+
+    /// Puts a cell at the front of the queue, if this is the shortest way to it so far.
+    fn offer_at_front(&mut self, cell: Cell, distance: u32) {
+        if self.is_shorter_way(cell, distance) {
+            self.distances[cell] = distance;
+            self.queue.push_front(cell);
+        }
+    }
+
+    /// Whether the cell can be entered, and `distance` beats the best way to it so far.
+    #[inline(always)]
+    fn is_shorter_way(&self, cell: Cell, distance: u32) -> bool {
+        self.grid.contains(cell) && self.grid[cell] != WALL && distance < self.distances[cell]
+    }
+}
+
+#[inline(always)]
+fn is_teleporter(symbol: u8, faults: &[Fault]) -> bool {
+    symbol.is_ascii_lowercase()
+        && !faults.contains(&Fault::NoTeleports)
+        && !faults.contains(&Fault::IgnoresLetter(symbol))
+}
+
+fn printed_distance(distance: u32, faults: &[Fault]) -> i64 {
+    if faults.contains(&Fault::SixteenBitAnswer) {
+        i64::from(distance as i16)
+    } else {
+        i64::from(distance)
     }
 }
 
@@ -91,27 +160,38 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::builtin::abc184::e::generate::random_town;
     use crate::problem::Rng;
 
+    fn is_within_one_step(grid: &Grid<u8>, from: Cell, to: Cell) -> bool {
+        let walking_distance = from.row.abs_diff(to.row) + from.column.abs_diff(to.column);
+        let can_walk = walking_distance <= 1 && grid[to] != b'#';
+        let can_teleport = grid[from].is_ascii_lowercase() && grid[from] == grid[to];
+        can_walk || can_teleport
+    }
+
     /// Grows the set of reached cells one step at a time, looking at every pair of cells.
-    fn by_every_pair(town: &Grid<u8>) -> i64 {
-        let is_step = |from: Cell, to: Cell| {
-            let walks = from.row.abs_diff(to.row) + from.column.abs_diff(to.column) <= 1
-                && town[to] != b'#';
-            walks || (town[from].is_ascii_lowercase() && town[from] == town[to])
-        };
-        let mut reached: Vec<Cell> = town
+    fn naive_answer(grid: &Grid<u8>) -> i64 {
+        let mut reached_cells: Vec<Cell> = grid
             .all_cells()
-            .filter(|&cell| town[cell] == b'S')
+            .filter(|&cell| grid[cell] == b'S')
             .collect();
-        for steps in 0..=town.cells.len() {
-            if reached.iter().any(|&cell| town[cell] == b'G') {
+
+        for steps in 0..=grid.cells.len() {
+            if reached_cells.iter().any(|&cell| grid[cell] == b'G') {
                 return steps as i64;
             }
-            reached = town
-                .all_cells()
-                .filter(|&to| reached.iter().any(|&from| is_step(from, to)))
-                .collect();
+
+            let mut next_cells = Vec::new();
+            for to in grid.all_cells() {
+                if reached_cells
+                    .iter()
+                    .any(|&from| is_within_one_step(grid, from, to))
+                {
+                    next_cells.push(to);
+                }
+            }
+            reached_cells = next_cells;
         }
         -1
     }
@@ -121,8 +201,12 @@ mod tests {
 
         #[test]
         fn the_search_agrees_with_looking_at_every_pair(seed: u64, size in 1..=30u32) {
-            let town = super::super::towns::random(size, &mut Rng::new(seed, 0)).0;
-            prop_assert_eq!(search(&town, &[]).steps, by_every_pair(&town));
+            let town = random_town(size, &mut Rng::new(seed, 0));
+            let no_faults = &[];
+
+            let result = search(&town.grid, no_faults);
+
+            prop_assert_eq!(result.answer, naive_answer(&town.grid));
         }
     }
 }

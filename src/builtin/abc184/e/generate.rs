@@ -1,0 +1,230 @@
+//! Generates towns, which are grids with a start, a goal, walls and teleporters. A teleporter is a
+//! lower-case letter, and leads to every other cell with that letter.
+
+use super::town::{GOAL, MAX_SIDE, OPEN_GROUND, START, Town, WALL};
+use crate::builtin::common::case_maker::CaseMaker;
+use crate::builtin::common::grid::{Cell, Grid};
+use crate::problem::Rng;
+
+const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
+
+/// A description of a town whose walls and teleporters are scattered at random.
+#[derive(Clone, Copy)]
+struct Plan {
+    rows: usize,
+    columns: usize,
+    /// The chance that a cell is a wall.
+    wall_percent: usize,
+    /// The chance that a cell is a teleporter.
+    teleporter_percent: usize,
+    /// The letters that the teleporters are chosen from.
+    letters: &'static [u8],
+}
+
+impl Plan {
+    /// A plan with no walls and no teleporters.
+    fn empty(rows: usize, columns: usize) -> Self {
+        Self {
+            rows,
+            columns,
+            wall_percent: 0,
+            teleporter_percent: 0,
+            letters: ALPHABET,
+        }
+    }
+
+    /// Makes a town with the start in the first cell, and the goal in the last cell.
+    fn make_town(self, rng: &mut Rng) -> Town {
+        let cell_count = self.rows * self.columns;
+        let mut cells = Vec::with_capacity(cell_count);
+        for _ in 0..cell_count {
+            cells.push(self.random_symbol(rng));
+        }
+        cells[0] = START;
+        cells[cell_count - 1] = GOAL;
+
+        let grid = Grid {
+            rows: self.rows,
+            columns: self.columns,
+            cells,
+        };
+        Town { grid }
+    }
+
+    /// Makes a town whose goal is walled in. Even a search that stops at the goal must then visit
+    /// every cell that it can reach.
+    fn make_town_with_no_way(self, rng: &mut Rng) -> Town {
+        let mut town = self.make_town(rng);
+        let goal = Cell::new(self.rows - 1, self.columns - 1);
+        let beside_goal: Vec<Cell> = town.grid.neighbours(goal).collect();
+        for cell in beside_goal {
+            town.grid[cell] = WALL;
+        }
+        town
+    }
+
+    fn random_symbol(self, rng: &mut Rng) -> u8 {
+        let roll = rng.below(100);
+        if roll < self.wall_percent {
+            WALL
+        } else if roll < self.wall_percent + self.teleporter_percent {
+            rng.pick(self.letters)
+        } else {
+            OPEN_GROUND
+        }
+    }
+}
+
+/// Makes a random town, whose `size` goes from 1 (tiny) to 100 (large).
+pub fn random_town(size: u32, rng: &mut Rng) -> Town {
+    let rows = rng.scaled(2..=500, size);
+    let columns = rng.scaled(3..=500, size);
+    let letter_count = rng.pick(&[1, 3, 26]);
+    let plan = Plan {
+        rows,
+        columns,
+        wall_percent: rng.pick(&[5, 20, 35]),
+        teleporter_percent: rng.pick(&[1, 5, 20]),
+        letters: &ALPHABET[ALPHABET.len() - letter_count..],
+    };
+    let mut town = plan.make_town(rng);
+
+    // The start and the goal each leave their corner half of the time.
+    let cell_count = rows * columns;
+    for corner_index in [0, cell_count - 1] {
+        if rng.percent(50) {
+            let new_index = rng.below(cell_count);
+            town.grid.cells.swap(corner_index, new_index);
+        }
+    }
+    town
+}
+
+/// The named cases of generator version 1, each of which tests one thing on purpose.
+#[rustfmt::skip]
+pub fn version_1_cases() -> Vec<CaseMaker<Town>> {
+    let largest = Plan::empty(MAX_SIDE, MAX_SIDE);
+    vec![
+        planned("two-cells", Plan::empty(1, 2)),
+        planned_with_no_way(
+            "no-way",
+            Plan { wall_percent: 10, teleporter_percent: 10, letters: b"ab", ..Plan::empty(6, 7) },
+        ),
+        planned("walls-only", Plan { wall_percent: 15, ..Plan::empty(12, 15) }),
+        planned(
+            "only-the-letter-z",
+            Plan { wall_percent: 10, teleporter_percent: 10, letters: b"z", ..Plan::empty(9, 14) },
+        ),
+        planned_with_no_way(
+            "largest-one-letter-no-way",
+            Plan { teleporter_percent: 100, letters: b"a", ..largest },
+        ),
+        CaseMaker::new("longest-way", |rng| winding_corridor(MAX_SIDE, rng)),
+        planned(
+            "one-row",
+            Plan { wall_percent: 1, teleporter_percent: 2, ..Plan::empty(1, MAX_SIDE) },
+        ),
+        planned("one-column", Plan { teleporter_percent: 1, ..Plan::empty(MAX_SIDE, 1) }),
+        CaseMaker::new("goal-far-behind-one-letter", goal_far_behind_one_letter),
+        planned_with_no_way(
+            "largest-all-letters-no-way",
+            Plan { wall_percent: 5, teleporter_percent: 90, ..largest },
+        ),
+        CaseMaker::new("long-way", |rng| winding_corridor(rng.between(300..=400), rng)),
+        CaseMaker::new("longer-way", |rng| winding_corridor(rng.between(500..=600), rng)),
+    ]
+}
+
+/// The named cases of generator version 2. It adds what version 1 lacks: a start that is walled
+/// in, and teleporters in the first and the last cell.
+pub fn version_2_cases() -> Vec<CaseMaker<Town>> {
+    let mut makers = version_1_cases();
+    makers.extend([
+        CaseMaker::new("start-walled-in", start_walled_in),
+        CaseMaker::new("teleport-to-the-first-cell", |rng| {
+            halves_joined_by_teleporters(GOAL, START, rng)
+        }),
+        CaseMaker::new("teleport-to-the-last-cell", |rng| {
+            halves_joined_by_teleporters(START, GOAL, rng)
+        }),
+    ]);
+    makers
+}
+
+fn planned(name: &'static str, plan: Plan) -> CaseMaker<Town> {
+    CaseMaker::new(name, move |rng| plan.make_town(rng))
+}
+
+fn planned_with_no_way(name: &'static str, plan: Plan) -> CaseMaker<Town> {
+    CaseMaker::new(name, move |rng| plan.make_town_with_no_way(rng))
+}
+
+/// Makes a square town whose only way winds from side to side. Every other row is a wall, with a
+/// gap at its right end and at its left end in turn.
+fn winding_corridor(side: usize, rng: &mut Rng) -> Town {
+    let mut town = Plan::empty(side, side).make_town(rng);
+    let wall_rows = (1..side - 1).step_by(2);
+    for (wall_index, row) in wall_rows.enumerate() {
+        let gap_column = if wall_index % 2 == 0 { side - 1 } else { 0 };
+        for column in 0..side {
+            if column != gap_column {
+                town.grid[Cell { row, column }] = WALL;
+            }
+        }
+    }
+    town
+}
+
+/// Makes a town that is full of one letter, but for some rows of open ground around the goal.
+fn goal_far_behind_one_letter(rng: &mut Rng) -> Town {
+    let side = 1000;
+    let open_rows = 10;
+    let plan = Plan {
+        teleporter_percent: 100,
+        letters: b"q",
+        ..Plan::empty(side, side)
+    };
+    let mut town = plan.make_town(rng);
+
+    let first_open_index = (side - open_rows) * side;
+    let goal_index = side * side - 1;
+    town.grid.cells[first_open_index..goal_index].fill(OPEN_GROUND);
+    town
+}
+
+fn start_walled_in(rng: &mut Rng) -> Town {
+    let rows = rng.between(3..=6);
+    let columns = rng.between(3..=6);
+    let mut town = Plan::empty(rows, columns).make_town_with_no_way(rng);
+
+    // The goal is the cell that is walled in, so swap the start and the goal.
+    let start_index = 0;
+    let goal_index = rows * columns - 1;
+    town.grid.cells.swap(start_index, goal_index);
+    town
+}
+
+/// Makes a town that a wall splits into a left and a right half. The only way across is a pair of
+/// teleporters in the first and the last cell. One half gets the start, and the other the goal.
+fn halves_joined_by_teleporters(left_symbol: u8, right_symbol: u8, rng: &mut Rng) -> Town {
+    let rows = rng.between(3..=6);
+    let half_width = rng.between(2..=5);
+    let wall_column = half_width;
+    let columns = 2 * half_width + 1;
+
+    let mut town = Plan::empty(rows, columns).make_town(rng);
+    for row in 0..rows {
+        town.grid[Cell::new(row, wall_column)] = WALL;
+    }
+
+    let letter = rng.pick(ALPHABET);
+    town.grid[Cell::TOP_LEFT] = letter;
+    town.grid[Cell::new(rows - 1, columns - 1)] = letter;
+
+    for (symbol, first_column) in [(left_symbol, 0), (right_symbol, wall_column + 1)] {
+        let row = rng.between(1..=rows - 2);
+        let column = first_column + rng.below(half_width);
+        town.grid[Cell { row, column }] = symbol;
+    }
+    town
+}

@@ -1,0 +1,214 @@
+//! The computer's BattleSalvo player. It is the opponent of a student's program. Given students'
+//! bugs, called faults, it also imitates such a program.
+//!
+//! A salvo is the shots that a player fires in one round, one for each of its ships afloat.
+
+use std::cmp::Reverse;
+
+use super::density::{self, Knowledge};
+use super::player::{Breach, Exchange, Placement, Player, Point, land_salvo, to_points};
+use super::setup::{Setup, Strategy};
+use crate::builtin::common::fleet::{Waters, random_fleet};
+use crate::builtin::common::grid::{Cell, Grid};
+use crate::problem::Rng;
+
+// The two sides of a game take their random numbers from different streams of a seed.
+const OPPONENT_STREAM: u64 = 0;
+const STUDENT_STREAM: u64 = 1;
+
+/// One exact way in which a student's player is wrong.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fault {
+    /// The player swaps the width and the height when it aims.
+    SwapsWidthAndHeight,
+    ForgetsMisses,
+    ForgetsHits,
+    /// The player fires a shot for each of its ships, even for those that have sunk.
+    CountsSunkShips,
+    /// The player fires a full salvo even when too few cells are left to fire at.
+    IgnoresCellsLeft,
+}
+
+/// An orderly way of playing, which many students choose.
+#[derive(Clone, Copy)]
+pub struct TidyHabits {
+    /// The ships lie side by side from the top left corner, all vertical or all horizontal.
+    pub has_vertical_ships: bool,
+    /// The player first fires along diagonals that are this many cells apart.
+    pub diagonal_spacing: usize,
+}
+
+pub struct Computer<'a> {
+    /// This player's ships, and the shots that have been fired at them.
+    pub board: Waters,
+    /// What this player knows about the other player's board.
+    knowledge: Grid<Knowledge>,
+    strategy: Strategy,
+    faults: &'a [Fault],
+    /// Every cell, in the order in which equally good targets are fired at. The order is fixed at
+    /// the start, so a seed that gives a long game against one player does so against others too.
+    firing_order: Vec<Cell>,
+}
+
+impl<'a> Computer<'a> {
+    /// Makes the opponent that the set-up describes.
+    pub fn opponent(setup: &Setup) -> Self {
+        let no_faults = &[];
+        let rng = Rng::new(setup.seed, OPPONENT_STREAM);
+        Self::new(setup, setup.opponent_strategy, no_faults, rng)
+    }
+
+    /// Makes a player that takes the place of a student's program.
+    pub fn student(setup: &Setup, strategy: Strategy, faults: &'a [Fault], seed: u64) -> Self {
+        Self::new(setup, strategy, faults, Rng::new(seed, STUDENT_STREAM))
+    }
+
+    fn new(setup: &Setup, strategy: Strategy, faults: &'a [Fault], mut rng: Rng) -> Self {
+        let ships = random_fleet(setup.height, setup.width, &setup.ship_lengths(), &mut rng);
+        let board = Waters::new(setup.height, setup.width, ships);
+
+        let knowledge = if faults.contains(&Fault::SwapsWidthAndHeight) {
+            Grid::new(setup.width, setup.height, Knowledge::Unknown)
+        } else {
+            Grid::new(setup.height, setup.width, Knowledge::Unknown)
+        };
+        let mut firing_order: Vec<Cell> = knowledge.all_cells().collect();
+        rng.shuffle(&mut firing_order);
+
+        Self {
+            board,
+            knowledge,
+            strategy,
+            faults,
+            firing_order,
+        }
+    }
+
+    /// Rearranges the ships and the firing order to follow the habits.
+    pub fn with_habits(mut self, habits: TidyHabits) -> Self {
+        for (index, ship) in self.board.ships.iter_mut().enumerate() {
+            ship.is_vertical = habits.has_vertical_ships;
+            ship.start = if habits.has_vertical_ships {
+                Cell {
+                    row: 0,
+                    column: index,
+                }
+            } else {
+                Cell {
+                    row: index,
+                    column: 0,
+                }
+            };
+        }
+        self.firing_order
+            .sort_by_key(|cell| (cell.row + cell.column) % habits.diagonal_spacing);
+        self
+    }
+
+    fn has(&self, fault: Fault) -> bool {
+        self.faults.contains(&fault)
+    }
+
+    pub fn choose_salvo(&mut self) -> Vec<Cell> {
+        let salvo_size = if self.has(Fault::CountsSunkShips) {
+            self.board.ships.len()
+        } else {
+            self.board.afloat_count()
+        };
+
+        let mut salvo = self.best_targets(salvo_size);
+        if self.has(Fault::IgnoresCellsLeft) {
+            // The player fills up a short salvo with a cell that it has already fired at.
+            salvo.resize(salvo_size, Cell::TOP_LEFT);
+        }
+
+        // Each shot counts as a miss until `record_hits` says otherwise.
+        for &shot in &salvo {
+            self.knowledge[shot] = Knowledge::Miss;
+        }
+        salvo
+    }
+
+    pub fn record_hits(&mut self, hits: &[Cell]) {
+        for &hit in hits {
+            self.knowledge[hit] = Knowledge::Hit;
+        }
+    }
+
+    /// Chooses `count` cells to fire at, or fewer if not that many are left.
+    fn best_targets(&self, count: usize) -> Vec<Cell> {
+        let mut targets: Vec<Cell> = self
+            .firing_order
+            .iter()
+            .copied()
+            .filter(|&cell| self.seems_untried(cell))
+            .collect();
+
+        match self.strategy {
+            Strategy::Random => {}
+            Strategy::Hunt => targets.sort_by_key(|&cell| Reverse(self.hunting_priority(cell))),
+            Strategy::Density => {
+                let lengths: Vec<usize> = self.board.ships.iter().map(|ship| ship.length).collect();
+                targets = density::likeliest_cells(&self.knowledge, &lengths, targets, count);
+            }
+        }
+        targets.truncate(count);
+        targets
+    }
+
+    /// Whether the player believes that it has not yet fired at this cell.
+    fn seems_untried(&self, cell: Cell) -> bool {
+        match self.knowledge[cell] {
+            Knowledge::Unknown => true,
+            Knowledge::Miss => self.has(Fault::ForgetsMisses),
+            Knowledge::Hit => self.has(Fault::ForgetsHits),
+        }
+    }
+
+    fn hunting_priority(&self, cell: Cell) -> HuntingPriority {
+        let mut neighbours = self.knowledge.neighbours(cell);
+        HuntingPriority {
+            is_beside_hit: neighbours.any(|neighbour| self.knowledge[neighbour] == Knowledge::Hit),
+            is_on_chessboard_pattern: (cell.row + cell.column).is_multiple_of(2),
+        }
+    }
+}
+
+/// How much a hunting player wants to fire at a cell. The first field counts most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct HuntingPriority {
+    is_beside_hit: bool,
+    /// Firing at every other cell is enough to find every ship.
+    is_on_chessboard_pattern: bool,
+}
+
+impl Player for Computer<'_> {
+    fn place_ships(&mut self, _setup: &Setup) -> Result<Vec<Placement>, Breach> {
+        let placements = self.board.ships.iter().map(|ship| Placement {
+            start: Point::from(ship.start),
+            length: ship.length as i64,
+            is_vertical: ship.is_vertical,
+        });
+        Ok(placements.collect())
+    }
+
+    fn take_shots(&mut self) -> Result<Vec<Point>, Breach> {
+        let salvo = self.choose_salvo();
+        Ok(to_points(&salvo))
+    }
+
+    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach> {
+        let hits = land_salvo(&mut self.board, salvo);
+        Ok(to_points(&hits))
+    }
+
+    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Breach> {
+        self.record_hits(hits);
+        Ok(())
+    }
+
+    /// The computer exchanges no messages, so there is nothing to quote.
+    fn last_exchange(&self) -> Exchange<'_> {
+        Exchange::default()
+    }
+}

@@ -1,0 +1,110 @@
+//! The named cases of BattleSalvo, each of which tests one thing on purpose.
+//!
+//! Some cases are long games. In a long game, a player ends up with fewer cells left to fire at
+//! than it has ships, and so must fire a shorter salvo. Many students forget that rule.
+
+use super::computer::{Computer, Fault, TidyHabits};
+use super::game::breaks_a_rule;
+use super::setup::{GameSize, Setup, Strategy};
+use crate::builtin::common::case_maker::CaseMaker;
+use crate::problem::Rng;
+
+/// A long game is chosen as the best of this many random set-ups.
+const CANDIDATE_COUNT: usize = 100;
+/// Each candidate set-up is tried against this many players.
+const TRIAL_COUNT: u64 = 16;
+
+/// A way in which a student's program may play.
+#[derive(Clone, Copy)]
+enum Style {
+    Random,
+    Hunt,
+    Tidy(TidyHabits),
+}
+
+/// Whether a game becomes long depends on how the student plays. So a case set has two long games
+/// for each entry in this list.
+#[rustfmt::skip]
+const STYLES: [Style; 8] = [
+    Style::Random,
+    Style::Hunt,
+    Style::Tidy(TidyHabits { has_vertical_ships: false, diagonal_spacing: 2 }),
+    Style::Tidy(TidyHabits { has_vertical_ships: true, diagonal_spacing: 2 }),
+    Style::Random,
+    Style::Hunt,
+    Style::Tidy(TidyHabits { has_vertical_ships: false, diagonal_spacing: 3 }),
+    Style::Tidy(TidyHabits { has_vertical_ships: true, diagonal_spacing: 3 }),
+];
+
+/// Small boards with many ships, on which a player is most likely to run out of cells.
+#[rustfmt::skip]
+const CROWDED_SIZES: [GameSize; 5] = [
+    GameSize { width: 6, height: 6, ships: 5 },
+    GameSize { width: 6, height: 6, ships: 6 },
+    GameSize { width: 7, height: 6, ships: 5 },
+    GameSize { width: 6, height: 7, ships: 6 },
+    GameSize { width: 7, height: 7, ships: 6 },
+];
+
+pub fn case_makers() -> Vec<CaseMaker<Setup>> {
+    let mut makers = extreme_sizes();
+    for style in STYLES.repeat(2) {
+        makers.push(CaseMaker::new("down-to-the-last-cells", move |rng| {
+            long_game(style, rng)
+        }));
+    }
+    makers
+}
+
+#[rustfmt::skip]
+fn extreme_sizes() -> Vec<CaseMaker<Setup>> {
+    vec![
+        sized("smallest-board-fullest-fleet", GameSize { width: 6, height: 6, ships: 6 }, Strategy::Random),
+        sized("wide-board", GameSize { width: 15, height: 6, ships: 5 }, Strategy::Hunt),
+        sized("tall-board", GameSize { width: 6, height: 15, ships: 5 }, Strategy::Density),
+        sized("largest-board-smallest-fleet", GameSize { width: 15, height: 15, ships: 4 }, Strategy::Random),
+        sized("largest-board-fullest-fleet", GameSize { width: 15, height: 15, ships: 15 }, Strategy::Density),
+        sized("smallest-board-smallest-fleet", GameSize { width: 6, height: 6, ships: 4 }, Strategy::Hunt),
+    ]
+}
+
+fn sized(name: &'static str, size: GameSize, opponent_strategy: Strategy) -> CaseMaker<Setup> {
+    CaseMaker::new(name, move |rng| {
+        Setup::with_size(size, opponent_strategy, rng)
+    })
+}
+
+/// Draws many crowded set-ups, and chooses the set-up in which players of this style most often run
+/// out of cells.
+fn long_game(style: Style, rng: &mut Rng) -> Setup {
+    let mut candidates = Vec::new();
+    for _ in 0..CANDIDATE_COUNT {
+        let size = rng.pick(&CROWDED_SIZES);
+        candidates.push(Setup::with_size(size, Strategy::Random, rng));
+    }
+    candidates
+        .into_iter()
+        .min_by_key(|setup| count_short_games(setup, style))
+        .expect("there is at least one candidate")
+}
+
+/// Counts the trial games that end before the player runs out of cells.
+fn count_short_games(setup: &Setup, style: Style) -> usize {
+    // A player with this fault breaks a rule exactly when it runs out of cells.
+    let faults = &[Fault::IgnoresCellsLeft];
+
+    let mut short_games = 0;
+    for seed in 0..TRIAL_COUNT {
+        let player = match style {
+            Style::Random => Computer::student(setup, Strategy::Random, faults, seed),
+            Style::Hunt => Computer::student(setup, Strategy::Hunt, faults, seed),
+            Style::Tidy(habits) => {
+                Computer::student(setup, Strategy::Random, faults, seed).with_habits(habits)
+            }
+        };
+        if !breaks_a_rule(setup, player) {
+            short_games += 1;
+        }
+    }
+    short_games
+}

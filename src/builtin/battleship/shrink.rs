@@ -1,0 +1,71 @@
+//! Simplifies a game of Battleship, to find a short game on which a student's program still fails.
+//!
+//! The players take turns, so a shot's position in the list decides who fires it. Every change here
+//! leaves each remaining shot with the player who fired it.
+
+use std::ops::Range;
+
+use super::model::Game;
+use crate::builtin::common::grid::Cell;
+use crate::problem::shrinking::{stretches, without};
+
+/// Only this many shots, from the start of the game, are tried for removal one at a time.
+const MAX_SINGLE_REMOVALS: usize = 60;
+
+/// One way to shorten the list of shots.
+enum Change {
+    /// Removes the shots at these indices, which are an even number or reach the end of the list.
+    RemoveRange(Range<usize>),
+    /// Removes the shot at this index.
+    RemoveOne(usize),
+}
+
+/// Lists games with fewer shots, starting with the biggest simplifications.
+pub fn simpler_games(game: Game) -> impl Iterator<Item = Game> {
+    changes_to_try(game.shots.len())
+        .into_iter()
+        .map(move |change| {
+            let shots = match change {
+                Change::RemoveRange(indices) => without(&game.shots, indices),
+                Change::RemoveOne(index) => without_one_shot(&game.shots, index),
+            };
+            Game {
+                fleets: game.fleets.clone(),
+                shots,
+            }
+        })
+}
+
+fn changes_to_try(shot_count: usize) -> Vec<Change> {
+    let second_half = shot_count / 2..shot_count;
+    let last_shot = shot_count - 1..shot_count;
+    let mut changes = vec![
+        Change::RemoveRange(second_half),
+        Change::RemoveRange(last_shot),
+    ];
+
+    // A round is two shots in a row. Rounds are counted from the first shot, then from the second.
+    for first_index in [0, 1] {
+        let round_count = (shot_count - first_index) / 2;
+        for rounds in stretches(round_count) {
+            let start = first_index + 2 * rounds.start;
+            let end = first_index + 2 * rounds.end;
+            changes.push(Change::RemoveRange(start..end));
+        }
+    }
+
+    let removable_count = shot_count.saturating_sub(2).min(MAX_SINGLE_REMOVALS);
+    changes.extend((0..removable_count).map(Change::RemoveOne));
+    changes
+}
+
+/// Removes one shot, and moves each later shot of the same player one turn earlier. The other player
+/// loses their last shot, so that the turns still alternate.
+fn without_one_shot(shots: &[Cell], removed_index: usize) -> Vec<Cell> {
+    let new_count = shots.len() - 2;
+    let mut new_shots = shots[..new_count].to_vec();
+    for index in (removed_index..new_count).step_by(2) {
+        new_shots[index] = shots[index + 2];
+    }
+    new_shots
+}

@@ -1,0 +1,60 @@
+//! Makers of named cases. A named case, such as `largest-answer`, tests one thing on purpose.
+
+use crate::problem::{Rng, Sizes};
+
+type MakeInput<Input> = dyn Fn(&Sizes, &mut Rng) -> Option<Input> + Send + Sync;
+
+/// The name of a case, and a function that makes an input to fit the name.
+pub struct CaseMaker<Input> {
+    pub name: &'static str,
+    make_input: Box<MakeInput<Input>>,
+}
+
+impl<Input: 'static> CaseMaker<Input> {
+    /// Wraps a function that always makes an input, and ignores the teacher's size flags.
+    pub fn new(
+        name: &'static str,
+        make_input: impl Fn(&mut Rng) -> Input + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_sizes(name, move |_sizes, rng| Some(make_input(rng)))
+    }
+
+    /// Wraps a function that follows the teacher's size flags, and returns `None` if it fails.
+    pub fn with_sizes(
+        name: &'static str,
+        make_input: impl Fn(&Sizes, &mut Rng) -> Option<Input> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name,
+            make_input: Box::new(make_input),
+        }
+    }
+
+    pub fn make(&self, sizes: &Sizes, rng: &mut Rng) -> Option<Input> {
+        (self.make_input)(sizes, rng)
+    }
+
+    /// Returns a maker that applies `change` to every input that this maker gives.
+    pub fn map(self, change: impl Fn(Input) -> Input + Send + Sync + 'static) -> Self {
+        Self::with_sizes(self.name, move |sizes, rng| {
+            let input = self.make(sizes, rng)?;
+            Some(change(input))
+        })
+    }
+}
+
+/// Replaces the last maker that is called `old_name`.
+///
+/// A case set has room for only so many named cases, so a new version of a generator may have to
+/// give up an old case for each case that it adds.
+pub fn replace_last<Input>(
+    makers: &mut [CaseMaker<Input>],
+    old_name: &str,
+    new_maker: CaseMaker<Input>,
+) {
+    let index = makers
+        .iter()
+        .rposition(|maker| maker.name == old_name)
+        .expect("a case maker has this name");
+    makers[index] = new_maker;
+}

@@ -1,0 +1,88 @@
+//! The flags with which a teacher bounds the generated games of ships, such as `--rows 5..10`.
+
+use anyhow::{Result, bail};
+
+use super::model::{Game, fleet_capacity, lane_count};
+use crate::problem::{Parameter, Sizes};
+use crate::text;
+
+pub const PARAMETERS: &[Parameter] = &[ROWS, COLUMNS, SHIP_COUNT, SHIP_LENGTH, SHOT_COUNT];
+
+// The statement limits only the rows. The other limits keep a case's file small enough to read.
+pub const ROWS: Parameter = Parameter {
+    name: "rows",
+    help: "Rows of the grid",
+    allowed: 3..=26,
+};
+pub const COLUMNS: Parameter = Parameter {
+    name: "cols",
+    help: "Columns of the grid",
+    allowed: 3..=10_000_000,
+};
+pub const SHIP_COUNT: Parameter = Parameter {
+    name: "ships",
+    help: "Ships in the fleet",
+    allowed: 0..=20_000_000,
+};
+pub const SHIP_LENGTH: Parameter = Parameter {
+    name: "ship-len",
+    help: "Cells of each ship",
+    allowed: 1..=9_999_998,
+};
+pub const SHOT_COUNT: Parameter = Parameter {
+    name: "shots",
+    help: "Shots fired",
+    allowed: 1..=20_000_000,
+};
+
+/// The fewest ships that the flags allow.
+pub fn min_ship_count(sizes: &Sizes) -> usize {
+    if sizes.is_given(&SHIP_COUNT) {
+        *sizes.range(&SHIP_COUNT).start()
+    } else if sizes.is_given(&SHIP_LENGTH) {
+        // A teacher who gives a length for the ships wants at least one ship.
+        1
+    } else {
+        0
+    }
+}
+
+/// The shortest ship that the flags allow.
+pub fn min_ship_length(sizes: &Sizes) -> usize {
+    *sizes.range(&SHIP_LENGTH).start()
+}
+
+/// Checks that the smallest fleet that the flags allow fits on the largest grid that they allow.
+pub fn check_fleet_fits(sizes: &Sizes) -> Result<()> {
+    let rows = *sizes.range(&ROWS).end();
+    let columns = *sizes.range(&COLUMNS).end();
+    let ship_count = min_ship_count(sizes);
+    let length = min_ship_length(sizes);
+
+    let capacity = fleet_capacity(rows, columns, length);
+    if ship_count <= capacity {
+        return Ok(());
+    }
+
+    // A lane is a row that holds ships. It starts with water, and has water after each ship.
+    let ships_per_lane = ship_count.div_ceil(lane_count(rows));
+    let needed_columns = 1 + ships_per_lane * (length + 1);
+    bail!(
+        "{} of length {length} cannot fit on {rows} x {columns}, which holds at most {capacity}; \
+         ask for fewer or shorter ships, or for --cols {needed_columns}",
+        text::count(ship_count, "ship")
+    )
+}
+
+pub fn game_fits_sizes(game: &Game, sizes: &Sizes) -> bool {
+    let ships = game.fleet().ships();
+    let allowed_lengths = sizes.range(&SHIP_LENGTH);
+
+    sizes.range(&ROWS).contains(&game.rows())
+        && sizes.range(&COLUMNS).contains(&game.columns())
+        && sizes.range(&SHIP_COUNT).contains(&ships.len())
+        && sizes.range(&SHOT_COUNT).contains(&game.shot_count())
+        && ships
+            .iter()
+            .all(|ship| allowed_lengths.contains(&ship.length))
+}
