@@ -1,170 +1,183 @@
-//! An audit for a terminal, and as CSV.
+//! Reports an audit, as text for a terminal and as CSV.
+//!
+//! An *audit* measures how good a set of cases is, by running wrong programs on it. These are known
+//! *mistakes*, and *mutants*, which are the teacher's solution with one small change. A wrong
+//! program *survives* if no case catches it.
 
 use anyhow::Result;
 
-use super::data::csv_of;
+use super::columns::columns;
 use super::mutants::mutants_text;
-use super::style::{self, BAD, GOOD, paint};
-use super::table::columns;
+use super::phrases::short_name;
+use super::safe_csv::csv_of;
+use super::style::{self, BAD, GOOD, paint, paragraph};
 use crate::explain::{Agreement, Audit};
 use crate::text;
 
 pub fn audit_text(audit: &Audit) -> String {
     let mut sections = Vec::new();
     if !audit.mistakes.is_empty() {
-        let mut rows = vec![vec![
-            "mistake".to_owned(),
-            "caught by".to_owned(),
-            String::new(),
-        ]];
-        rows.extend(audit.mistakes.iter().map(|mistake| {
-            let remark = match mistake.surviving_forms {
-                0 => String::new(),
-                all if all == mistake.forms => paint(BAD, "SURVIVES"),
-                some => paint(
-                    BAD,
-                    format!("SURVIVES in {some} of its {} forms", mistake.forms),
-                ),
-            };
-            vec![
-                text::one_line(&mistake.name, 60),
-                mistake.caught_by.to_string(),
-                remark,
-            ]
-        }));
-        sections.push(columns(&rows, &[1]));
+        sections.push(mistakes_table(audit));
     }
     if !audit.solutions.is_empty() {
-        let mut rows = vec![
-            ["solution", "verdict", "as declared"]
-                .map(str::to_owned)
-                .into(),
-        ];
-        rows.extend(audit.solutions.iter().map(|solution| {
-            let remark = match solution.status {
-                Agreement::AsDeclared => paint(GOOD, "yes"),
-                Agreement::Differs => paint(BAD, format!("NO: {}", solution.message)),
-                Agreement::NotRun => format!("not run: {}", solution.message),
-                Agreement::NothingDeclared => "nothing declared".to_owned(),
-            };
-            vec![
-                text::one_line(&solution.name, 60),
-                style::verdict(solution.verdict),
-                remark,
-            ]
-        }));
-        sections.push(columns(&rows, &[]));
+        sections.push(solutions_table(audit));
     }
-    sections.extend(
-        audit
-            .mutants
-            .as_ref()
-            .map(|own| mutants_text(own).trim_start().to_owned()),
-    );
-    let mut findings = Vec::new();
-    if !audit.unreached_boundaries.is_empty() {
-        findings.push(format!(
-            "Boundaries that no case reaches: {}.",
-            audit.unreached_boundaries.join("; ")
-        ));
+    if let Some(mutants) = &audit.mutants {
+        sections.push(mutants_text(mutants).trim_start().to_owned());
     }
-    findings.extend(
-        audit
-            .duplicates
-            .iter()
-            .map(|names| format!("Duplicates, with the same input: {}.", text::list(names))),
-    );
-    findings.extend(
-        audit
-            .answers_all_alike
-            .then(|| "The answers are all the same.".to_owned()),
-    );
-    let cases = text::count(audit.cases, "case");
-    findings.push(match (audit.mistakes.len(), &audit.survivors[..]) {
-        (0, _) if audit.mutants.is_some() => format!("The set has {cases}."),
-        (0, _) => format!("This problem lists no mistakes to try the {cases} on."),
-        (known, []) => format!("Every known mistake ({known}) is caught by the set of {cases}."),
-        (known, survivors) => {
-            format!(
-                "{} of {known} survive the set of {cases}: {}.",
-                survivors.len(),
-                survivors.join(", ")
-            )
-        }
-    });
-    sections.push(
-        findings
-            .iter()
-            .map(|finding| text::wrap(&text::printable(finding), 0))
-            .collect(),
-    );
+    sections.push(conclusions_text(audit));
     sections.join("\n")
 }
 
-pub fn audit_csv(audit: &Audit) -> Result<String> {
-    let header = ["kind", "name", "result", "ok"].map(str::to_owned).into();
-    let row = |kind: &str, name: &str, result: String, is_fine: bool| {
-        vec![
-            kind.to_owned(),
-            name.to_owned(),
-            result,
-            is_fine.to_string(),
-        ]
-    };
-    let mistakes = audit.mistakes.iter().map(|own| {
-        row(
-            "mistake",
-            &own.name,
-            own.caught_by.to_string(),
-            own.caught_by > 0,
-        )
-    });
-    let solutions = audit.solutions.iter().map(|own| {
-        row(
-            "solution",
-            &own.name,
-            own.verdict.to_string(),
-            own.as_declared,
-        )
-    });
-    let mutants = audit.mutants.iter().flat_map(|own| &own.survivors);
-    let mutants = mutants.map(|own| {
-        row(
-            "mutant",
-            &format!("{}:{}", own.file, own.line),
-            own.change.clone(),
-            own.input.is_none(),
-        )
-    });
-    csv_of(
-        [header]
-            .into_iter()
-            .chain(mistakes)
-            .chain(solutions)
-            .chain(mutants),
-    )
+/// Says how many cases catch each mistake. A mistake may be tried in several forms, which are
+/// different ways of making it.
+fn mistakes_table(audit: &Audit) -> String {
+    const CAUGHT_BY_COLUMN: usize = 1;
+
+    let mut rows = vec![owned_cells(&["mistake", "caught by", ""])];
+    for mistake in &audit.mistakes {
+        let surviving_forms = mistake.surviving_forms;
+        let all_forms = mistake.forms;
+        let remark = if surviving_forms == 0 {
+            String::new()
+        } else if surviving_forms == all_forms {
+            paint(BAD, "SURVIVES")
+        } else {
+            paint(
+                BAD,
+                format!("SURVIVES in {surviving_forms} of its {all_forms} forms"),
+            )
+        };
+        rows.push(vec![
+            short_name(&mistake.name),
+            mistake.caught_by.to_string(),
+            remark,
+        ]);
+    }
+    columns(&rows, &[CAUGHT_BY_COLUMN])
 }
 
-/// What is weak about the set, for a command whose job is something else.
+/// Says whether each solution in a problem package gets the verdict that the package declares.
+fn solutions_table(audit: &Audit) -> String {
+    let mut rows = vec![owned_cells(&["solution", "verdict", "as declared"])];
+    for solution in &audit.solutions {
+        let remark = match solution.status {
+            Agreement::AsDeclared => paint(GOOD, "yes"),
+            Agreement::Differs => paint(BAD, format!("NO: {}", solution.message)),
+            Agreement::NotRun => format!("not run: {}", solution.message),
+            Agreement::NothingDeclared => "nothing declared".to_owned(),
+        };
+        rows.push(vec![
+            short_name(&solution.name),
+            style::verdict(solution.verdict),
+            remark,
+        ]);
+    }
+    let right_aligned = [];
+    columns(&rows, &right_aligned)
+}
+
+fn conclusions_text(audit: &Audit) -> String {
+    let mut sentences = Vec::new();
+    if !audit.unreached_boundaries.is_empty() {
+        let boundaries = audit.unreached_boundaries.join("; ");
+        sentences.push(format!("Boundaries that no case reaches: {boundaries}."));
+    }
+    for case_names in &audit.duplicates {
+        let names = text::list(case_names);
+        sentences.push(format!("Duplicates, with the same input: {names}."));
+    }
+    if audit.answers_all_alike {
+        sentences.push("The answers are all the same.".to_owned());
+    }
+    sentences.push(summary_sentence(audit));
+
+    sentences
+        .iter()
+        .map(|sentence| paragraph(&text::printable(sentence)))
+        .collect()
+}
+
+fn summary_sentence(audit: &Audit) -> String {
+    let cases = text::count(audit.cases, "case");
+    let mistake_count = audit.mistakes.len();
+    if mistake_count == 0 && audit.mutants.is_some() {
+        format!("The set has {cases}.")
+    } else if mistake_count == 0 {
+        format!("This problem lists no mistakes to try the {cases} on.")
+    } else if audit.survivors.is_empty() {
+        format!("Every known mistake ({mistake_count}) is caught by the set of {cases}.")
+    } else {
+        let survivor_count = audit.survivors.len();
+        let survivors = audit.survivors.join(", ");
+        format!("{survivor_count} of {mistake_count} survive the set of {cases}: {survivors}.")
+    }
+}
+
+/// Writes a row for each mistake, each solution and each surviving mutant.
+pub fn audit_csv(audit: &Audit) -> Result<String> {
+    let mut rows = vec![owned_cells(&["kind", "name", "result", "ok"])];
+    for mistake in &audit.mistakes {
+        let is_caught = mistake.caught_by > 0;
+        rows.push(csv_row(
+            "mistake",
+            &mistake.name,
+            &mistake.caught_by.to_string(),
+            is_caught,
+        ));
+    }
+    for solution in &audit.solutions {
+        let result = solution.verdict.to_string();
+        rows.push(csv_row(
+            "solution",
+            &solution.name,
+            &result,
+            solution.as_declared,
+        ));
+    }
+    if let Some(mutants) = &audit.mutants {
+        for mutant in &mutants.survivors {
+            let place = format!("{}:{}", mutant.file, mutant.line);
+            // A mutant has an input only if one was found on which it is wrong.
+            let may_be_right = mutant.input.is_none();
+            rows.push(csv_row("mutant", &place, &mutant.change, may_be_right));
+        }
+    }
+    csv_of(rows)
+}
+
+fn csv_row(kind: &str, name: &str, result: &str, is_ok: bool) -> Vec<String> {
+    owned_cells(&[kind, name, result, &is_ok.to_string()])
+}
+
+fn owned_cells(cells: &[&str]) -> Vec<String> {
+    cells.iter().map(|&cell| cell.to_owned()).collect()
+}
+
+/// Lists only the weaknesses of the set. `fleetgrade gen` prints these after it has made a set.
 pub fn audit_warnings(audit: &Audit) -> Vec<String> {
-    let repeated: usize = audit.duplicates.iter().map(|names| names.len() - 1).sum();
-    let warnings = [
-        (!audit.survivors.is_empty()).then(|| {
-            format!(
-                "these mistakes survive the set: {}. More cases or wider sizes would catch them",
-                audit.survivors.join(", ")
-            )
-        }),
-        (repeated > 0).then(|| {
-            format!(
-                "the set has {}; check that the generator uses its seed",
-                text::count(repeated, "duplicate")
-            )
-        }),
-        audit.answers_all_alike.then(|| {
+    let mut warnings = Vec::new();
+    if !audit.survivors.is_empty() {
+        warnings.push(format!(
+            "these mistakes survive the set: {}. More cases or wider sizes would catch them",
+            audit.survivors.join(", ")
+        ));
+    }
+
+    // In each group of cases with the same input, all but the first are duplicates.
+    let duplicate_count: usize = audit.duplicates.iter().map(|group| group.len() - 1).sum();
+    if duplicate_count > 0 {
+        warnings.push(format!(
+            "the set has {}; check that the generator uses its seed",
+            text::count(duplicate_count, "duplicate")
+        ));
+    }
+
+    if audit.answers_all_alike {
+        warnings.push(
             "the answers are all the same, so a program that prints that alone gets full marks"
-                .to_owned()
-        }),
-    ];
-    warnings.into_iter().flatten().collect()
+                .to_owned(),
+        );
+    }
+    warnings
 }

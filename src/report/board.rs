@@ -1,74 +1,126 @@
-//! Draws boards in plain characters, within 80 columns.
+//! Draws game boards in plain characters, side by side and within 80 columns:
+//!
+//! ```text
+//!    1  2  3
+//! a  .  X  .
+//! b  . [S] .
+//! ```
 
-use super::style::{FAINT, STRONG, paint, plain};
+use super::style::{FAINT, STRONG, indented_paragraph, paint, plain};
 use crate::problem::{Board, Picture};
-use crate::text;
 
+/// The space to the left of each board.
 const GAP: &str = "    ";
 
+/// A wide cell leaves room for brackets around a marked cell. A narrow cell saves space.
+const WIDE_CELL: usize = 3;
+const NARROW_CELL: usize = 2;
+/// Wide cells fit on a line only if all the boards together have at most this many columns.
+const MAX_WIDE_COLUMNS: usize = 22;
+
+/// Draws a picture's caption, and under it the picture's boards.
 pub fn picture_text(picture: &Picture) -> String {
-    let columns: usize = picture
+    let total_columns: usize = picture
         .boards
         .iter()
         .map(|board| board.column_labels.len())
         .sum();
-    // Brackets around the marked cell need a space on each side of it.
-    let cell_width = if columns <= 22 { 3 } else { 2 };
-    let boards: Vec<Vec<String>> = picture
+    let cell_width = if total_columns <= MAX_WIDE_COLUMNS {
+        WIDE_CELL
+    } else {
+        NARROW_CELL
+    };
+
+    let drawings: Vec<Vec<String>> = picture
         .boards
         .iter()
-        .map(|board| lines(board, cell_width))
+        .map(|board| draw_board(board, cell_width))
         .collect();
-    let mut drawn = text::wrap(&format!("{}:", picture.caption), 2);
-    for at in 0..boards.iter().map(Vec::len).max().unwrap_or(0) {
-        let mut line = String::new();
-        for board in &boards {
-            let own = board.get(at).map_or("", String::as_str);
-            let width = board
-                .iter()
-                .map(|line| plain(line).len())
-                .max()
-                .unwrap_or(0);
-            line += &format!("{GAP}{own}{}", " ".repeat(width - plain(own).len()));
-        }
-        drawn += line.trim_end();
-        drawn.push('\n');
-    }
-    drawn
+    indented_paragraph(&format!("{}:", picture.caption)) + &side_by_side(&drawings)
 }
 
-fn lines(board: &Board, cell_width: usize) -> Vec<String> {
-    let margin = board.row_labels.iter().map(String::len).max().unwrap_or(0);
-    let label = |label: &String| {
-        format!(
-            "{:>cell_width$}",
-            &label[label.len().saturating_sub(cell_width - 1)..]
-        )
-    };
-    let ruler: String = board.column_labels.iter().map(label).collect();
-    let mut lines: Vec<String> = Some(board.title.clone())
-        .into_iter()
-        .filter(|title| !title.is_empty())
-        .collect();
-    lines.push(paint(FAINT, format!("{:margin$}{ruler}", "")));
-    for (row, (label, cells)) in board.row_labels.iter().zip(&board.rows).enumerate() {
-        let mut line: String = cells
-            .chars()
-            .map(|cell| format!("{cell:>cell_width$}"))
-            .collect::<String>()
-            + " ";
-        if let Some((_, column)) = board.mark.filter(|mark| mark.0 == row) {
-            let at = (column + 1) * cell_width - 1;
-            line.replace_range(
-                at - 1..=at + 1,
-                &paint(STRONG, format!("[{}]", &line[at..=at])),
-            );
+/// Joins drawings, each of which is a list of lines, from left to right.
+fn side_by_side(drawings: &[Vec<String>]) -> String {
+    let height = drawings.iter().map(Vec::len).max().unwrap_or(0);
+
+    let mut output = String::new();
+    for line_index in 0..height {
+        let mut joined_line = String::new();
+        for drawing in drawings {
+            let line = drawing.get(line_index).map_or("", String::as_str);
+            let padding = " ".repeat(drawing_width(drawing) - visible_length(line));
+            joined_line += &format!("{GAP}{line}{padding}");
         }
-        lines.push(format!(
-            "{}{}",
-            paint(FAINT, format!("{label:>margin$}")),
-            line.trim_end()
-        ));
+        output += joined_line.trim_end();
+        output.push('\n');
+    }
+    output
+}
+
+fn drawing_width(lines: &[String]) -> usize {
+    lines
+        .iter()
+        .map(|line| visible_length(line))
+        .max()
+        .unwrap_or(0)
+}
+
+/// The length of a line without its colour codes.
+fn visible_length(line: &str) -> usize {
+    plain(line).len()
+}
+
+/// Draws one board as a list of lines: its title, its column labels, and its rows.
+fn draw_board(board: &Board, cell_width: usize) -> Vec<String> {
+    let row_label_width = board.row_labels.iter().map(String::len).max().unwrap_or(0);
+
+    let mut lines = Vec::new();
+    if !board.title.is_empty() {
+        lines.push(board.title.clone());
+    }
+
+    let mut column_labels = " ".repeat(row_label_width);
+    for label in &board.column_labels {
+        column_labels += &fit_column_label(label, cell_width);
+    }
+    lines.push(paint(FAINT, column_labels));
+
+    for (row_index, (label, symbols)) in board.row_labels.iter().zip(&board.rows).enumerate() {
+        let mut cells = draw_cells(symbols, cell_width);
+        if let Some((marked_row, marked_column)) = board.mark
+            && marked_row == row_index
+        {
+            put_brackets_around(&mut cells, marked_column, cell_width);
+        }
+        let painted_label = paint(FAINT, format!("{label:>row_label_width$}"));
+        lines.push(painted_label + cells.trim_end());
     }
     lines
+}
+
+/// Aligns a label to the right of its cell. A long label loses its start, so that a space remains
+/// before it: `12` becomes `2` in a narrow cell.
+fn fit_column_label(label: &str, cell_width: usize) -> String {
+    let max_length = cell_width - 1;
+    let excess_length = label.len().saturating_sub(max_length);
+    let ending = &label[excess_length..];
+    format!("{ending:>cell_width$}")
+}
+
+/// Puts each symbol at the right of its cell. A space at the end leaves room for a closing bracket.
+fn draw_cells(symbols: &str, cell_width: usize) -> String {
+    let mut cells = String::new();
+    for symbol in symbols.chars() {
+        cells += &format!("{symbol:>cell_width$}");
+    }
+    cells.push(' ');
+    cells
+}
+
+/// Replaces the spaces on both sides of one cell's symbol with brackets.
+fn put_brackets_around(cells: &mut String, column: usize, cell_width: usize) {
+    let cell_end = (column + 1) * cell_width;
+    let symbol_index = cell_end - 1;
+    let bracketed = paint(STRONG, format!("[{}]", &cells[symbol_index..cell_end]));
+    cells.replace_range(symbol_index - 1..=symbol_index + 1, &bracketed);
 }

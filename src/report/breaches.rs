@@ -1,51 +1,57 @@
-//! The rules that a program breaks, in words.
+//! Describes breaches. A *breach* is a place where a student's program breaks one of the teacher's
+//! rules, such as "do not use `sorted`" or "use recursion".
 
-use super::style::heading;
+use super::phrases::short_file_name;
+use super::style::{heading, indented_paragraph};
 use crate::marks::Breach;
 use crate::text;
 
-/// "sum.py:3 uses `sorted`".
+/// Describes one breach, as in "sum.py:3 uses `sorted`" or "sum.py does not use recursion".
 pub fn breach_text(breach: &Breach) -> String {
-    let file = text::one_line(&breach.file, 80);
-    let place = breach
-        .line
-        .map_or(file.clone(), |line| format!("{file}:{line}"));
-    let subject = match breach.rule.as_str() {
-        "@leak" => return format!("{place} leaks memory"),
-        "@memory-error" => return format!("{place} has a memory error"),
-        "@loop" => "a loop".to_owned(),
-        "@global" => "a global variable".to_owned(),
-        "@recursion" => "recursion".to_owned(),
-        name => format!("`{}`", name.trim_start_matches('@')),
+    let file = short_file_name(&breach.file);
+    // A breach has no line if something that the rule requires is missing.
+    let (place, verb) = match breach.line {
+        Some(line) => (format!("{file}:{line}"), "uses"),
+        None => (file, "does not use"),
     };
-    format!(
-        "{place} {} {subject}",
-        if breach.line.is_some() {
-            "uses"
-        } else {
-            "does not use"
-        }
-    )
+
+    // A rule that starts with `@` is about a kind of construct or error. Any other is about a name.
+    match breach.rule.as_str() {
+        "@leak" => format!("{place} leaks memory"),
+        "@memory-error" => format!("{place} has a memory error"),
+        "@loop" => format!("{place} {verb} a loop"),
+        "@global" => format!("{place} {verb} a global variable"),
+        "@recursion" => format!("{place} {verb} recursion"),
+        name => format!("{place} {verb} `{}`", name.trim_start_matches('@')),
+    }
 }
 
-pub fn breaches_text(all: &[Breach]) -> String {
-    let of_rule = |breaches: &[Breach]| {
-        let Breach {
-            penalty, message, ..
-        } = &breaches[0];
-        let cost = if *penalty > 0.0 {
-            format!(", which costs {}% of the mark", text::number(*penalty))
-        } else {
-            String::new()
-        };
-        let lines = breaches
-            .iter()
-            .map(breach_text)
-            .chain(Some(text::printable(message)).filter(|own| !own.is_empty()));
-        heading(&format!("A rule is broken{cost}"))
-            + &lines.map(|line| text::wrap(&line, 2)).collect::<String>()
-    };
-    all.chunk_by(|a, b| a.number == b.number)
-        .map(of_rule)
+/// Writes a section for each broken rule. The breaches of one rule must stand next to each other.
+pub fn breaches_text(breaches: &[Breach]) -> String {
+    breaches
+        .chunk_by(|first, second| first.number == second.number)
+        .map(broken_rule_text)
         .collect()
+}
+
+/// Lists the breaches of a single rule, with the rule's penalty and the teacher's message.
+fn broken_rule_text(breaches: &[Breach]) -> String {
+    // Every breach of a rule carries the same penalty and message.
+    let Breach {
+        penalty, message, ..
+    } = &breaches[0];
+
+    let mut title = "A rule is broken".to_owned();
+    if *penalty > 0.0 {
+        title += &format!(", which costs {}% of the mark", text::number(*penalty));
+    }
+
+    let mut output = heading(&title);
+    for breach in breaches {
+        output += &indented_paragraph(&breach_text(breach));
+    }
+    if !message.is_empty() {
+        output += &indented_paragraph(&text::printable(message));
+    }
+    output
 }

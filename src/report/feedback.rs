@@ -1,228 +1,116 @@
-//! What a student is told. Of a hidden case it gives only the name and the verdict, until they are revealed.
+//! Writes the feedback that a student receives, in a full form and as a single paragraph.
+//!
+//! A *lab* is an assignment of several problems. Its feedback gives the total mark, and then has a
+//! section for each problem. `problem_feedback.rs` explains what went wrong in one problem.
 
-use super::breaches::{breach_text, breaches_text};
-use super::failure::{failure_on, mistakes_text, smallest_text, unrun_text};
-use super::findings::findings_text;
+use super::breaches::breach_text;
+use super::findings::HiddenCases;
 use super::mark_sentences::MarkSentences;
-use super::style::{self, heading, indented};
-use super::table::all_mistake_names;
-use crate::marks::{CaseResult, Earned, Mark};
-use crate::results::{
-    DoubtKind, Failure, MarkedProblem, MarkedRow, Notes, ProblemResult, Smallest, Terms,
-};
+use super::mistakes::{advice_for, all_mistake_names};
+use super::phrases::{score_or, short_file_name};
+use super::problem_feedback::{notes_text, problem_feedback};
+use super::style::{self, heading, indented_paragraph};
+use crate::marks::Mark;
+use crate::results::{MarkedRow, Row, Terms};
 use crate::text;
 use crate::verdict::Verdict;
 
+const MAX_TITLE_CHARS: usize = 200;
+
+/// Writes the full feedback for one submission, as plain text. `terms` describes the assignment.
 pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
-    let name = row
-        .facts
-        .owner
-        .shown_name()
-        .map(|name| format!(" ({name})"))
-        .unwrap_or_default();
-    let assignment = terms
-        .title
-        .name
-        .as_ref()
-        .map(|title| format!(" on {title}"))
-        .unwrap_or_default();
-    let mut text =
-        text::one_line(format!("Feedback{assignment} for {}{name}", row.id()), 200) + "\n\n";
-    text += &MarkSentences::of_row(row).paragraph();
-    text += &comment_text(&row.mark);
+    let hidden_cases = if terms.reveal || row.facts.is_revealed {
+        HiddenCases::Revealed
+    } else {
+        HiddenCases::Secret
+    };
+
+    let mut output = title(terms, row) + "\n\n";
+    output += &MarkSentences::for_submission(row).paragraph();
+    output += &teachers_comment(&row.mark);
+
+    // The details of a judge error (JE) are for the teacher alone, since they may quote the
+    // teacher's checker or a hidden case.
     if row.facts.verdict() != Verdict::Je {
-        text += &notes_text(&row.facts.notes);
+        output += &notes_text(&row.facts.notes);
     }
     for problem in &row.problems {
         if let Some(name) = problem.terms.label.name_in_lab() {
-            text += &format!("\n{name}\n{}\n", "=".repeat(name.chars().count()));
-            text += &MarkSentences::of_problem(problem).paragraph();
-            text += &comment_text(&problem.mark);
+            let underline = "=".repeat(name.chars().count());
+            output += &format!("\n{name}\n{underline}\n");
+            output += &MarkSentences::for_problem(problem).paragraph();
+            output += &teachers_comment(&problem.mark);
         }
-        // The cause of a JE is the teacher's to see, and may quote a checker or a hidden case.
         if problem.facts.verdict != Verdict::Je {
-            text += &account(problem, terms.reveal || row.facts.is_revealed);
+            output += &problem_feedback(problem, hidden_cases);
         }
     }
-    style::plain(&text)
+    style::plain(&output)
 }
 
-/// One paragraph, for a gradebook's comments column.
+/// A line such as "Feedback on Lab 1 for s01 (Ann Lee)".
+fn title(terms: &Terms, row: &MarkedRow) -> String {
+    let mut line = "Feedback".to_owned();
+    if let Some(assignment_name) = &terms.title.name {
+        line += &format!(" on {assignment_name}");
+    }
+    line += &format!(" for {}", row.id());
+    if let Some(owner_name) = row.facts.owner.shown_name() {
+        line += &format!(" ({owner_name})");
+    }
+    text::one_line(line, MAX_TITLE_CHARS)
+}
+
+fn teachers_comment(mark: &Mark) -> String {
+    if mark.comment().is_empty() {
+        return String::new();
+    }
+    heading("From your teacher") + &indented_paragraph(&text::printable(mark.comment()))
+}
+
+/// Writes the feedback as one paragraph, for the comments column of a gradebook.
 pub fn short_feedback(row: &MarkedRow) -> String {
-    let facts = row.facts;
-    let mut sentences = vec![MarkSentences::of_row(row).text()];
+    let mut sentences = vec![MarkSentences::for_submission(row).text()];
     for problem in &row.problems {
-        let Some(name) = problem.terms.label.name_in_lab() else {
-            continue;
-        };
-        let score = problem
-            .mark
-            .score
-            .map_or("none yet".to_owned(), text::number);
-        sentences.push(format!(
-            "{name}: {score} of {}.",
-            text::number(problem.mark.highest)
-        ));
-        sentences.push(text::printable(problem.mark.comment()));
-    }
-    let mistakes = all_mistake_names(facts);
-    match facts.verdict() {
-        Verdict::Ac | Verdict::Je => {}
-        verdict if mistakes.is_empty() => {
-            sentences.push(format!("First failure: {}.", verdict.meaning()))
+        if let Some(name) = problem.terms.label.name_in_lab() {
+            let score = score_or(problem.mark.score, "none yet");
+            let max_score = text::number(problem.mark.highest);
+            sentences.push(format!("{name}: {score} of {max_score}."));
+            sentences.push(text::printable(problem.mark.comment()));
         }
-        _ => sentences.push(format!("Mistake: {mistakes}.")),
     }
-    for explanation in facts.problems.iter().map(|result| &result.explanation) {
-        sentences.extend(
-            explanation
-                .mistakes
-                .iter()
-                .filter_map(|name| explanation.advice.get(name).cloned()),
-        );
-    }
-    if let Some(finding) = facts.findings().next() {
-        sentences.push(format!(
-            "{}:{}: {}",
-            text::one_line(&finding.file, 80),
-            finding.line,
-            finding.message
-        ));
-    }
-    if let Some(breach) = facts.breaches().next() {
-        sentences.push(format!("A rule is broken: {}.", breach_text(breach)));
-    }
+    sentences.extend(what_went_wrong(row.facts));
     sentences.push(text::printable(row.mark.comment()));
+
     sentences.retain(|sentence| !sentence.is_empty());
     sentences.join(" ")
 }
 
-/// How the mark for one problem came about.
-fn account(problem: &MarkedProblem, reveals: bool) -> String {
-    let result = problem.facts;
-    let mut text = notes_text(&result.notes);
-    text += &points_text(&problem.earned);
-    text += &failed_cases(result);
-    if result
-        .doubts
-        .iter()
-        .any(|doubt| doubt.kind == DoubtKind::ExitCode)
-    {
-        text += &text::wrap(
-            "On some of these the output was right, and only the exit code was not. End with `return 0`, and with no uncaught error.",
-            2,
-        );
-    }
-    text += &findings_text(&result.explanation.findings, reveals);
-    text += &breaches_text(&result.breaches);
-    text += &mistakes_text(&result.explanation);
-    text + &input_to_try(problem, reveals)
-}
+/// Says in a few sentences why a submission lost marks.
+fn what_went_wrong(row: &Row) -> Vec<String> {
+    let mut sentences = Vec::new();
 
-fn comment_text(mark: &Mark) -> String {
-    match mark.comment() {
-        "" => String::new(),
-        comment => heading("From your teacher") + &text::wrap(&text::printable(comment), 2),
-    }
-}
-
-fn notes_text(notes: &Notes) -> String {
-    notes
-        .for_student
-        .iter()
-        .map(|note| text::wrap(&format!("Note: the grader {note}"), 0))
-        .collect()
-}
-
-/// Empty where all the cases count alike.
-fn points_text(earned: &Earned) -> String {
-    if earned.parts.is_empty() {
-        return String::new();
-    }
-    let mut text = heading(&format!(
-        "Points: {} of {}",
-        text::number(earned.points),
-        text::number(earned.max_points)
-    ));
-    for part in &earned.parts {
-        text += &format!(
-            "  {}: {} of {}\n",
-            part.name,
-            text::number(part.earned),
-            text::number(part.points)
-        );
-    }
-    text
-}
-
-/// A shrunk or public input with what went wrong on it, or why nothing was run.
-fn input_to_try(problem: &MarkedProblem, reveals: bool) -> String {
-    let explanation = &problem.facts.explanation;
-    if let Some(smallest) = explanation
-        .smallest
-        .as_ref()
-        .filter(|smallest| smallest.shareable || reveals)
-    {
-        let mut text = smallest_text(&Smallest {
-            failure: as_told_to_student(&smallest.failure),
-            ..smallest.clone()
-        });
-        if !problem.terms.is_interactive
-            && !smallest.expected.is_empty()
-            && smallest.failure.difference.is_some()
-        {
-            text += &heading("Its right output");
-            text += &indented(&text::excerpt(&smallest.expected, 40, 2000));
-        }
-        return text;
-    }
-    match &explanation.failure {
-        Some(failure) if failure.public || reveals => {
-            let kind = if failure.public { "public " } else { "" };
-            heading(&format!("The {kind}case {}", failure.case))
-                + &failure_on(&failure.input, &as_told_to_student(failure))
-        }
-        Some(_) => String::new(),
-        None => unrun_text(problem.facts),
-    }
-}
-
-fn as_told_to_student(failure: &Failure) -> Failure {
-    Failure {
-        message: failure
-            .for_student
-            .as_ref()
-            .unwrap_or(&failure.message)
-            .clone(),
-        ..failure.clone()
-    }
-}
-
-fn failed_cases(result: &ProblemResult) -> String {
-    let mut failed: Vec<&CaseResult> = result
-        .cases
-        .iter()
-        .filter(|case| case.verdict != Verdict::Ac)
-        .collect();
-    if failed.is_empty() {
-        return String::new();
-    }
-    failed.sort_by_key(|case| case.verdict);
-    let mut text = heading("What failed");
-    for cases in failed.chunk_by(|one, other| one.verdict == other.verdict) {
-        let verdict = cases[0].verdict;
-        let reason = if verdict == Verdict::Skip {
-            ", since the program ran out of time on the five smallest"
+    let has_failed = !matches!(row.verdict(), Verdict::Ac | Verdict::Je);
+    if has_failed {
+        let mistakes = all_mistake_names(row);
+        if mistakes.is_empty() {
+            sentences.push(format!("First failure: {}.", row.verdict().meaning()));
         } else {
-            ""
-        };
-        let names = text::list(cases.iter().map(|case| text::one_line(&case.name, 60)));
-        text += &text::wrap(
-            &format!("{}{reason} ({}): {names}", verdict.meaning(), cases.len()),
-            2,
-        );
+            sentences.push(format!("Mistake: {mistakes}."));
+        }
     }
-    text
+    for result in &row.problems {
+        sentences.extend(advice_for(&result.explanation));
+    }
+
+    if let Some(finding) = row.findings().next() {
+        let file = short_file_name(&finding.file);
+        sentences.push(format!("{file}:{}: {}", finding.line, finding.message));
+    }
+    if let Some(breach) = row.breaches().next() {
+        sentences.push(format!("A rule is broken: {}.", breach_text(breach)));
+    }
+    sentences
 }
 
 #[cfg(test)]
@@ -233,17 +121,27 @@ mod tests {
     use crate::results::examples::graded;
 
     #[test]
-    fn the_feedback_says_how_the_mark_came_about_and_never_why_there_is_none() {
+    fn feedback_explains_each_mark_but_not_a_judge_error() {
+        // Each row is an id, and then the verdict of each case.
         let mut results = graded(&["s01 AC WA", "s02 AC WA", "s03 JE AC"]);
+
+        // s01 is late.
         results.terms.scheme.late_penalty = 10.0;
         results.rows[0].arrival.is_flagged_late = true;
-        results.rows[2].problems[0].message = "the checker quoted a hidden case".to_owned();
-        let decision = Override {
+
+        // s02 has the teacher's score. The comment holds the code that clears a terminal.
+        let teachers_override = Override {
             score: Some(75.0),
             comment: "One slip.\u{1b}[2J".into(),
             ..Override::default()
         };
-        results.overrides.insert("s02".to_owned(), decision);
+        results
+            .overrides
+            .insert("s02".to_owned(), teachers_override);
+
+        // s03 has a judge error, whose message must stay secret.
+        results.rows[2].problems[0].message = "the checker quoted a hidden case".to_owned();
+
         let marked = Marked::without_doubts(&results);
         let texts: Vec<String> = marked
             .rows

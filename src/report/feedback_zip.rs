@@ -1,144 +1,216 @@
-//! The feedback as one zip, named as Moodle's or Canvas's bulk upload wants it.
+//! Packs everybody's feedback into one zip file, for the bulk upload of Moodle or Canvas.
+//!
+//! Both platforms decide who receives a file by a number in the file's name.
 
 use std::io::{Cursor, Write};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::feedback::feedback;
+use super::phrases::{short_file_name, short_id, short_name};
 use crate::results::{Marked, MarkedRow};
-use crate::submission::{Layout, Numbering, Owner, looks_like_a_person};
+use crate::submission::{Layout, Numbering, Origin, Owner, Person, looks_like_a_person};
 use crate::text;
 
 pub const FEEDBACK_NAME: &str = "feedback.txt";
 
+/// How the teacher can tell fleetgrade the Moodle number of each student.
+const WORKSHEET_REMEDY: &str =
+    "give Moodle's worksheet as --gradebook here, or as --roster when grading";
+
 pub struct FeedbackZip {
     pub bytes: Vec<u8>,
+    /// The number of files in the zip.
     pub files: usize,
     pub warnings: Vec<String>,
 }
 
+struct ZipEntry {
+    path: String,
+    content: Vec<u8>,
+}
+
+/// The platform that the zip is for, and where the students' numbers come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Destination {
+    /// Moodle's grading worksheet has given the number of each student.
+    MoodleWithWorksheet,
+    /// Only the numbers in Moodle's download are known. A team's number there is no student's.
+    MoodleWithoutWorksheet,
+    Canvas,
+}
+
 pub fn feedback_zip(marked: &Marked) -> Result<FeedbackZip> {
-    let origins = || marked.rows.iter().map(|row| &row.facts.owner.origin);
-    let has = |layout| origins().any(|origin| origin.layout == layout);
-    let knows_participants = origins()
-        .flat_map(|own| &own.members)
-        .any(|own| own.numbered_by == Some(Numbering::Moodle));
+    let destination = choose_destination(marked)?;
     let mut warnings = Vec::new();
-    if has(Layout::Moodle) && !knows_participants {
-        let remedy = "give Moodle's worksheet as --gradebook here, or as --roster when grading";
-        let mut from_moodle = origins().filter(|own| own.layout == Layout::Moodle);
-        ensure!(
-            from_moodle.all(
-                |own| own.members.len() == 1 && own.members[0].team.is_empty()
-                    || own.name.as_deref().is_some_and(looks_like_a_person)
-            ),
-            "these may be teams, whose numbers would reach other students; {remedy}"
-        );
+    if destination == Destination::MoodleWithoutWorksheet {
         warnings.push(format!(
-            "every submission is taken for one student's. If teams handed in, do not upload this; {remedy}"
+            "every submission is taken for one student's. If teams handed in, do not upload this; \
+             {WORKSHEET_REMEDY}"
         ));
-    } else if !has(Layout::Moodle) && !has(Layout::Canvas) {
-        bail!(
-            "--feedback-zip is for a download from Moodle or Canvas; grade one again, or hand out the files in feedback/"
-        );
     }
-    let (mut entries, mut left_out) = (Vec::new(), Vec::new());
-    // The sheet may keep a mark for a no-show, which "0 of 100" would contradict.
-    let has_nothing_to_be_told =
-        |row: &MarkedRow| row.facts.is_no_show() && row.mark.decision.is_none();
-    for row in marked
-        .rows
-        .iter()
-        .filter(|row| !has_nothing_to_be_told(row))
-    {
-        let text = feedback(marked.terms, row);
+
+    let mut entries = Vec::new();
+    let mut unreachable_ids = Vec::new();
+    for row in marked.rows.iter().filter(|row| should_get_feedback(row)) {
+        let feedback_text = feedback(marked.terms, row);
         let owner = &row.facts.owner;
-        let own = if has(Layout::Moodle) {
-            for_moodle(owner, knows_participants, &text)
-        } else {
-            for_canvas(owner, &text)?
+        let entries_of_owner = match destination {
+            Destination::MoodleWithWorksheet => entries_for_moodle_members(owner, &feedback_text),
+            Destination::MoodleWithoutWorksheet => entries_for_moodle_owner(owner, &feedback_text),
+            Destination::Canvas => entries_for_canvas(owner, &feedback_text)?,
         };
-        left_out.extend(own.is_empty().then(|| text::one_line(row.id(), 40)));
-        entries.extend(own);
+        if entries_of_owner.is_empty() {
+            unreachable_ids.push(short_id(row.id()));
+        }
+        entries.extend(entries_of_owner);
     }
+
     ensure!(
         !entries.is_empty(),
         "no submission has a number under which its platform would take feedback"
     );
-    if !left_out.is_empty() {
+    if !unreachable_ids.is_empty() {
         warnings.push(format!(
             "the platform has no place for feedback to {}; it is in feedback/",
-            left_out.join(", ")
+            unreachable_ids.join(", ")
         ));
     }
     Ok(FeedbackZip {
-        bytes: zipped(&entries)?,
+        bytes: write_zip(&entries)?,
         files: entries.len(),
         warnings,
     })
 }
 
-/// A folder for each participant. The number in a team's own folder is nobody's.
-fn for_moodle(owner: &Owner, knows_participants: bool, text: &str) -> Vec<(String, Vec<u8>)> {
-    let origin = &owner.origin;
-    let participants = origin
-        .members
+/// Recognises the platform from where the submissions came from.
+fn choose_destination(marked: &Marked) -> Result<Destination> {
+    let origins: Vec<&Origin> = marked
+        .rows
         .iter()
-        .filter(|own| own.numbered_by == Some(Numbering::Moodle));
-    let mut owners: Vec<(&str, &str)> = participants
-        .map(|own| (own.name.as_str(), own.id()))
+        .map(|row| &row.facts.owner.origin)
         .collect();
-    if !knows_participants && origin.layout == Layout::Moodle {
-        owners.push((origin.name.as_deref().unwrap_or_default(), &owner.id));
+
+    if !origins.iter().any(|origin| origin.layout == Layout::Moodle) {
+        ensure!(
+            origins.iter().any(|origin| origin.layout == Layout::Canvas),
+            "--feedback-zip is for a download from Moodle or Canvas; grade one again, or hand out \
+             the files in feedback/"
+        );
+        return Ok(Destination::Canvas);
     }
-    let entry = |(name, number)| {
-        (
-            format!(
-                "{}_{number}_assignsubmission_file/{FEEDBACK_NAME}",
-                label(name, " ")
-            ),
-            text.into(),
-        )
-    };
-    owners.into_iter().map(entry).collect()
+
+    let mut all_members = origins.iter().flat_map(|origin| &origin.members);
+    if all_members.any(has_moodle_number) {
+        return Ok(Destination::MoodleWithWorksheet);
+    }
+
+    let may_have_teams = origins
+        .iter()
+        .any(|origin| origin.layout == Layout::Moodle && !seems_one_student(origin));
+    ensure!(
+        !may_have_teams,
+        "these may be teams, whose numbers would reach other students; {WORKSHEET_REMEDY}"
+    );
+    Ok(Destination::MoodleWithoutWorksheet)
 }
 
-/// Canvas shows the file under the name of the student's own upload.
-fn for_canvas(owner: &Owner, text: &str) -> Result<Vec<(String, Vec<u8>)>> {
-    let named = owner.origin.name.as_ref().zip(owner.origin.upload.as_ref());
-    let Some((name, (number, file))) = named else {
+fn has_moodle_number(person: &Person) -> bool {
+    person.numbered_by == Some(Numbering::Moodle)
+}
+
+/// Whether the roster or the name suggests that a submission is by one student, and not by a team.
+fn seems_one_student(origin: &Origin) -> bool {
+    let is_listed_alone = matches!(&origin.members[..], [person] if person.team.is_empty());
+    is_listed_alone || origin.name.as_deref().is_some_and(looks_like_a_person)
+}
+
+/// A student who handed in nothing gets feedback only if the teacher has overridden their mark. The
+/// platform may already hold a mark for them, which "Mark: 0 of 100" would contradict.
+fn should_get_feedback(row: &MarkedRow) -> bool {
+    let has_override = row.mark.decision.is_some();
+    has_override || !row.facts.is_no_show()
+}
+
+/// Addresses a copy of the feedback to each student of a submission whose Moodle number is known.
+fn entries_for_moodle_members(owner: &Owner, feedback_text: &str) -> Vec<ZipEntry> {
+    owner
+        .members()
+        .iter()
+        .filter(|member| has_moodle_number(member))
+        .map(|member| moodle_entry(&member.name, member.id(), feedback_text))
+        .collect()
+}
+
+/// Addresses the feedback to the number that the submission has in Moodle's download, if any.
+fn entries_for_moodle_owner(owner: &Owner, feedback_text: &str) -> Vec<ZipEntry> {
+    if owner.origin.layout != Layout::Moodle {
+        return Vec::new();
+    }
+    let name = owner.origin.name.as_deref().unwrap_or_default();
+    vec![moodle_entry(name, &owner.id, feedback_text)]
+}
+
+fn moodle_entry(student_name: &str, number: &str, feedback_text: &str) -> ZipEntry {
+    let name = letters_only(student_name, " ");
+    ZipEntry {
+        path: format!("{name}_{number}_assignsubmission_file/{FEEDBACK_NAME}"),
+        content: feedback_text.into(),
+    }
+}
+
+/// Addresses the feedback to one of the files that the student uploaded to Canvas, if any is known.
+///
+/// Canvas shows the feedback under the name of that upload. So if the upload is a zip file, the
+/// feedback must be a zip file too.
+fn entries_for_canvas(owner: &Owner, feedback_text: &str) -> Result<Vec<ZipEntry>> {
+    let Some(owner_name) = &owner.origin.name else {
         return Ok(Vec::new());
     };
-    let content = match text::split_extension(file).1.as_str() {
-        "zip" => zipped(&[(FEEDBACK_NAME.to_owned(), text.into())])?,
-        _ => format!(
-            "This is your feedback, in plain text. Canvas calls it {}, after your upload.\n\n{text}",
-            text::one_line(file, 80)
-        )
-        .into(),
+    let Some((upload_number, upload_name)) = &owner.origin.upload else {
+        return Ok(Vec::new());
     };
-    Ok(vec![(
-        format!("{}_{}_{number}_{FEEDBACK_NAME}", label(name, ""), owner.id),
-        content,
-    )])
+
+    let (_, extension) = text::split_extension(upload_name);
+    let content = if extension == "zip" {
+        write_zip(&[ZipEntry {
+            path: FEEDBACK_NAME.to_owned(),
+            content: feedback_text.into(),
+        }])?
+    } else {
+        let introduction = format!(
+            "This is your feedback, in plain text. Canvas calls it {}, after your upload.",
+            short_file_name(upload_name)
+        );
+        format!("{introduction}\n\n{feedback_text}").into_bytes()
+    };
+
+    let name = letters_only(owner_name, "");
+    let path = format!("{name}_{}_{upload_number}_{FEEDBACK_NAME}", owner.id);
+    Ok(vec![ZipEntry { path, content }])
 }
 
-/// Both platforms split a name at underscores, and look for numbers among the pieces.
-fn label(name: &str, space: &str) -> String {
+/// Keeps only the words of a person's name, and joins them with `separator`.
+///
+/// Both platforms split a file's name at underscores, and look for numbers among the pieces. A
+/// digit or an underscore in the person's name would mislead them.
+fn letters_only(name: &str, separator: &str) -> String {
     let words: Vec<&str> = name
-        .split(|own: char| !own.is_alphabetic())
+        .split(|character: char| !character.is_alphabetic())
         .filter(|word| !word.is_empty())
         .collect();
-    Some(text::one_line(words.join(space), 60).replace('…', ""))
-        .filter(|own| !own.is_empty())
-        .unwrap_or("student".to_owned())
+    if words.is_empty() {
+        return "student".to_owned();
+    }
+    // A name that gets shortened ends in an ellipsis, which is no letter.
+    short_name(&words.join(separator)).replace('…', "")
 }
 
-fn zipped(entries: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
+fn write_zip(entries: &[ZipEntry]) -> Result<Vec<u8>> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in entries {
-        writer.start_file(name, zip::write::SimpleFileOptions::default())?;
-        writer.write_all(content)?;
+    for entry in entries {
+        writer.start_file(&entry.path, zip::write::SimpleFileOptions::default())?;
+        writer.write_all(&entry.content)?;
     }
     Ok(writer.finish()?.into_inner())
 }

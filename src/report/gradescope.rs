@@ -1,4 +1,4 @@
-//! The results.json that Gradescope's autograder reads.
+//! Writes the `results.json` that Gradescope expects from an autograder, for one submission.
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
@@ -7,8 +7,11 @@ use super::feedback::feedback;
 use crate::results::{MarkedRow, Terms};
 use crate::verdict::Verdict;
 
+/// Gives the score, the feedback and the result of each case. `terms` describes the assignment.
+///
+/// This fails if a judge error (JE) left the submission without a mark. Gradescope would turn any
+/// file into a score, whereas without a file it reports that the autograder failed.
 pub fn gradescope(terms: &Terms, row: &MarkedRow) -> Result<Value> {
-    // Any results file gives a score there. With none, Gradescope reports that the autograder failed.
     let Some(score) = row.mark.score else {
         bail!(
             "{} has no mark (JE), so there is nothing to send: {}",
@@ -16,13 +19,15 @@ pub fn gradescope(terms: &Terms, row: &MarkedRow) -> Result<Value> {
             row.facts.message()
         )
     };
+
     let mut tests = Vec::new();
     for result in &row.facts.problems {
         for case in &result.cases {
+            let has_passed = case.verdict == Verdict::Ac;
             tests.push(json!({
                 "name": result.label.qualify(&case.name),
                 "name_format": "text",
-                "status": if case.verdict == Verdict::Ac { "passed" } else { "failed" },
+                "status": if has_passed { "passed" } else { "failed" },
                 "output": case.verdict.meaning(),
                 "output_format": "text",
                 "visibility": "visible",

@@ -1,111 +1,124 @@
-//! The sentences that tell a student their mark, and how the computed one became it.
+//! The sentences that tell a student their mark, and why it differs from what the cases gave. For
+//! example: "Mark: 75 of 100, set by your teacher (the cases gave 50). Passed 1 of 2 cases."
 
-use super::table::win_rates;
+use super::phrases::win_rates;
+use super::style;
 use crate::marks::Mark;
 use crate::results::{MarkedProblem, MarkedRow};
 use crate::text;
 use crate::verdict::Verdict;
 
+const NO_MARK_YET: &str = "Mark: none yet. Your teacher needs to look at this submission; it does \
+                           not count as a zero.";
+
+/// The facts that the sentences are made from.
 pub struct MarkSentences<'a> {
     mark: &'a Mark,
     verdict: Verdict,
-    passed: usize,
-    total: usize,
-    wins: String,
+    passed_cases: usize,
+    total_cases: usize,
+    /// How often the program won against each opponent. It is empty unless the problem is a game.
+    win_rates: String,
     days_late: u32,
-    /// Whether the teacher changed the mark of a problem inside this one.
-    has_decisions_within: bool,
+    /// Whether this is a total, and the teacher has changed the mark of a problem that is in it.
+    has_overridden_problem: bool,
 }
 
 impl<'a> MarkSentences<'a> {
-    pub fn of_row(row: &'a MarkedRow) -> Self {
+    /// Describes the total mark of a submission.
+    pub fn for_submission(row: &'a MarkedRow) -> Self {
+        let has_overridden_problem = row
+            .problems
+            .iter()
+            .any(|problem| problem.mark.score != problem.mark.computed);
         Self {
             mark: &row.mark,
             verdict: row.facts.verdict(),
-            passed: row.facts.count(Verdict::Ac),
-            total: row.facts.total(),
-            wins: win_rates(row.wins()),
+            passed_cases: row.facts.count(Verdict::Ac),
+            total_cases: row.facts.total(),
+            win_rates: win_rates(row.wins()),
             days_late: row.lateness.days.unwrap_or(0),
-            has_decisions_within: row
-                .problems
-                .iter()
-                .any(|problem| problem.mark.score != problem.mark.computed),
+            has_overridden_problem,
         }
     }
 
-    pub fn of_problem(problem: &'a MarkedProblem) -> Self {
+    /// Describes the mark for one of several problems. Lateness affects only the total.
+    pub fn for_problem(problem: &'a MarkedProblem) -> Self {
         Self {
             mark: &problem.mark,
             verdict: problem.facts.verdict,
-            passed: problem.facts.count(Verdict::Ac),
-            total: problem.facts.total,
-            wins: win_rates(&problem.earned.wins),
+            passed_cases: problem.facts.count(Verdict::Ac),
+            total_cases: problem.facts.total,
+            win_rates: win_rates(&problem.earned.wins),
             days_late: 0,
-            has_decisions_within: false,
+            has_overridden_problem: false,
         }
     }
 
+    /// The sentences, wrapped into lines.
     pub fn paragraph(&self) -> String {
-        text::wrap(&self.text(), 0)
+        style::paragraph(&self.text())
     }
 
+    /// The sentences, on one line.
     pub fn text(&self) -> String {
         let Some(score) = self.mark.score else {
-            return "Mark: none yet. Your teacher needs to look at this submission; it does not count as a zero.".to_owned();
+            return NO_MARK_YET.to_owned();
         };
-        let mut text = format!(
-            "Mark: {} of {}",
-            text::number(score),
-            text::number(self.mark.highest)
-        );
-        let steps = self.steps();
-        for step in &steps {
-            text += &format!(", {step}");
-        }
-        if let Some(computed) = self.mark.computed.filter(|_| !steps.is_empty()) {
-            text += &format!(" (the cases gave {})", text::number(computed));
-        }
-        text.push('.');
+
+        let mut output = self.score_sentence(score);
+        // After a judge error (JE), the number of passed cases says nothing about the program.
         if self.verdict != Verdict::Je {
-            text += &format!(
-                " Passed {} of {}.",
-                self.passed,
-                text::count(self.total, "case")
-            );
+            let total = text::count(self.total_cases, "case");
+            output += &format!(" Passed {} of {total}.", self.passed_cases);
         }
-        if !self.wins.is_empty() {
-            text += &format!(" Wins: {}.", self.wins);
+        if !self.win_rates.is_empty() {
+            output += &format!(" Wins: {}.", self.win_rates);
         }
-        text
+        output
     }
 
-    /// What made the mark differ from the computed one.
-    fn steps(&self) -> Vec<String> {
-        let mut steps = Vec::new();
-        if self.mark.teachers_score().is_some() {
-            steps.push("set by your teacher".to_owned());
+    fn score_sentence(&self, score: f64) -> String {
+        let max_score = text::number(self.mark.highest);
+        let mut sentence = format!("Mark: {} of {max_score}", text::number(score));
+
+        let changes = self.changes();
+        if !changes.is_empty() {
+            sentence += &format!(", {}", changes.join(", "));
+            if let Some(computed_score) = self.mark.computed {
+                sentence += &format!(" (the cases gave {})", text::number(computed_score));
+            }
         }
-        if self.has_decisions_within {
-            steps.push("with your teacher's own marks".to_owned());
+        sentence + "."
+    }
+
+    /// A phrase for each thing that made the mark differ from what the cases gave.
+    fn changes(&self) -> Vec<String> {
+        let mut changes = Vec::new();
+        if self.mark.teachers_score().is_some() {
+            changes.push("set by your teacher".to_owned());
+        }
+        if self.has_overridden_problem {
+            changes.push("with your teacher's own marks".to_owned());
         }
         if self.mark.late_deduction > 0.0 {
-            let days = match self.days_late {
-                0 => String::new(),
-                days => format!(" of {}", text::count(days as usize, "day")),
-            };
-            steps.push(format!(
-                "after the penalty for lateness{days}, which took {}",
-                text::number(self.mark.late_deduction)
-            ));
+            changes.push(self.late_penalty_phrase());
         }
+
         let adjustment = self.mark.adjustment();
         if adjustment != 0.0 {
+            let points = text::number(adjustment.abs());
             let verb = if adjustment > 0.0 { "added" } else { "taken" };
-            steps.push(format!(
-                "with {} {verb} by your teacher",
-                text::number(adjustment.abs())
-            ));
+            changes.push(format!("with {points} {verb} by your teacher"));
         }
-        steps
+        changes
+    }
+
+    fn late_penalty_phrase(&self) -> String {
+        let mut phrase = "after the penalty for lateness".to_owned();
+        if self.days_late > 0 {
+            phrase += &format!(" of {}", text::count(self.days_late as usize, "day"));
+        }
+        phrase + &format!(", which took {}", text::number(self.mark.late_deduction))
     }
 }

@@ -1,21 +1,30 @@
-//! Words and pictures: a table, CSV, the page, feedback and gradebooks.
+//! Puts the results of a grading into words: the table of marks, CSV files, the HTML page, the
+//! students' feedback, and the files that course platforms import.
 //!
-//! Everything here is a function from marked results or typed facts to text. It can change no verdict and
-//! write no file. Start with `feedback.rs`.
+//! Everything here is a function from results to text. Nothing here changes a verdict or writes a
+//! file. Start with `feedback.rs` for what students read, and with `table.rs` for what teachers read.
 
 mod audit;
 mod board;
 mod breaches;
-mod data;
+mod columns;
+mod diagnosis;
+mod difference;
 mod failure;
 mod feedback;
 mod feedback_zip;
 mod findings;
 mod gradebook;
+mod grades_csv;
 mod gradescope;
 mod html;
 mod mark_sentences;
+mod mistakes;
 mod mutants;
+mod phrases;
+mod problem_feedback;
+mod remarks;
+mod safe_csv;
 pub mod style;
 mod table;
 mod warnings;
@@ -23,18 +32,22 @@ mod whole_case;
 mod wording;
 
 pub use audit::{audit_csv, audit_text, audit_warnings};
-pub use data::{csv_of, grades_csv};
-pub use failure::{diagnosis_text, difference_text, smallest_text};
+pub use columns::columns;
+pub use diagnosis::diagnosis_text;
+pub use difference::difference_text;
+pub use failure::smallest_text;
 pub use feedback::feedback;
 pub use feedback_zip::{FEEDBACK_NAME, feedback_zip};
-pub use findings::finding_in_words;
 pub use gradebook::Gradebook;
+pub use grades_csv::grades_csv;
 pub use gradescope::gradescope;
 pub use html::page;
 pub use mutants::mutant_audit;
-pub use table::{columns, marks_table};
+pub use safe_csv::csv_of;
+pub use table::marks_table;
 pub use warnings::warnings;
 pub use whole_case::WholeCase;
 pub use wording::{
-    cause_text, choice_text, concession_text, note_text, status_text, why_unselected,
+    cause_text, choice_text, concession_text, finding_in_words, note_text, status_text,
+    why_unselected,
 };

@@ -1,77 +1,103 @@
-//! The mutants that survive a set, in words.
+//! Reports the mutants that survive a set of cases.
+//!
+//! A *mutant* is the teacher's solution with one small change, such as `<` for `<=`. It *survives*
+//! if it passes every case. Then either the change is harmless, or the set lacks a case.
 
-use super::style::{BAD, heading, indented, paint};
+use super::style::{BAD, heading, indented, paint, paragraph};
 use crate::explain::{MutantAudit, Mutants, SurvivingMutant};
 use crate::languages::Change;
 use crate::text;
 
+const MAX_TITLE_CHARS: usize = 160;
+const MAX_SOURCE_LINE_CHARS: usize = 100;
+const MAX_INPUT_LINES: usize = 12;
+const MAX_INPUT_BYTES: usize = 600;
+
+/// Converts the result of trying mutants into the form that is printed, with each change in words.
 pub fn mutant_audit(mutants: &Mutants) -> MutantAudit {
-    let survivors = mutants.survivors.iter().map(|own| SurvivingMutant {
-        file: own.program.entry().to_owned(),
-        line: own.line,
-        source: own.source.clone(),
-        change: match &own.change {
-            Change::Replaced { before, after } if after.is_empty() => format!("without `{before}`"),
-            Change::Replaced { before, after } => format!("`{after}` for `{before}`"),
-            Change::Dropped => "without this statement".to_owned(),
-            Change::Narrowed => "32 bits for every 64-bit integer".to_owned(),
-        },
-        input: own
-            .told_apart_by
-            .as_ref()
-            .map(|found| String::from_utf8_lossy(&found.case.input.stdin).into_owned()),
-    });
+    let mut survivors = Vec::new();
+    for survivor in &mutants.survivors {
+        let failing_input = survivor.told_apart_by.as_ref().map(|counterexample| {
+            String::from_utf8_lossy(&counterexample.case.input.stdin).into_owned()
+        });
+        survivors.push(SurvivingMutant {
+            file: survivor.program.entry().to_owned(),
+            line: survivor.line,
+            source: survivor.source.clone(),
+            change: change_text(&survivor.change),
+            input: failing_input,
+        });
+    }
     MutantAudit {
         possible: mutants.possible,
         tried: mutants.tried,
         searched: mutants.searched,
-        survivors: survivors.collect(),
+        survivors,
     }
 }
 
+fn change_text(change: &Change) -> String {
+    match change {
+        Change::Replaced { before, after } if after.is_empty() => format!("without `{before}`"),
+        Change::Replaced { before, after } => format!("`{after}` for `{before}`"),
+        Change::Dropped => "without this statement".to_owned(),
+        Change::Narrowed => "32 bits for every 64-bit integer".to_owned(),
+    }
+}
+
+/// Lists the surviving mutants, and says whether they are really wrong.
 pub fn mutants_text(audit: &MutantAudit) -> String {
-    let mut text = heading(&format!(
+    let mut output = heading(&format!(
         "{} of {} survive the set ({} changes are possible)",
         audit.survivors.len(),
         text::count(audit.tried, "mutant"),
         audit.possible
     ));
-    for own in &audit.survivors {
-        text += &format!(
-            "  {}\n",
-            text::one_line(format!("{}:{}: {}", own.file, own.line, own.change), 160)
-        );
-        text += &indented(&text::one_line(&own.source, 100));
-        if let Some(input) = &own.input {
-            text += &format!(
-                "    {}\n",
-                paint(BAD, "is WRONG on this input, which the set lacks:")
-            );
-            text += &indented(&indented(&text::excerpt(input, 12, 600)));
-        }
+    for survivor in &audit.survivors {
+        output += &survivor_text(survivor);
     }
-    let told = audit
+    if !audit.survivors.is_empty() {
+        output += &paragraph(&search_conclusion(audit));
+    }
+    output
+}
+
+fn survivor_text(survivor: &SurvivingMutant) -> String {
+    let title = format!("{}:{}: {}", survivor.file, survivor.line, survivor.change);
+    let mut output = format!("  {}\n", text::one_line(title, MAX_TITLE_CHARS));
+    output += &indented(&text::one_line(&survivor.source, MAX_SOURCE_LINE_CHARS));
+
+    if let Some(failing_input) = &survivor.input {
+        let warning = paint(BAD, "is WRONG on this input, which the set lacks:");
+        let input_block = indented(&text::excerpt(
+            failing_input,
+            MAX_INPUT_LINES,
+            MAX_INPUT_BYTES,
+        ));
+        output += &indented(&format!("{warning}\n{input_block}"));
+    }
+    output
+}
+
+/// Sums up the search for new inputs on which the survivors differ from the solution.
+fn search_conclusion(audit: &MutantAudit) -> String {
+    let Some(input_count) = audit.searched else {
+        return "With no generator, nothing could look for inputs that tell them from the solution."
+            .to_owned();
+    };
+
+    let wrong_count = audit
         .survivors
         .iter()
-        .filter(|own| own.input.is_some())
+        .filter(|survivor| survivor.input.is_some())
         .count();
-    text + &match audit.searched {
-        _ if audit.survivors.is_empty() => String::new(),
-        None => text::wrap(
-            "With no generator, nothing could look for inputs that tell them from the solution.",
-            0,
-        ),
-        Some(searched) if told == 0 => text::wrap(
-            &format!(
-                "None differs from the solution on {searched} fresh inputs, so they may be right."
-            ),
-            0,
-        ),
-        Some(_) => text::wrap(
-            &format!(
-                "Fresh inputs show {told} of them to be wrong; `gen --mutants` keeps such cases."
-            ),
-            0,
-        ),
+    if wrong_count == 0 {
+        format!(
+            "None differs from the solution on {input_count} fresh inputs, so they may be right."
+        )
+    } else {
+        format!(
+            "Fresh inputs show {wrong_count} of them to be wrong; `gen --mutants` keeps such cases."
+        )
     }
 }

@@ -1,9 +1,12 @@
-//! Colours. They only repeat what the words say, and are stripped where they are not wanted.
+//! Colours, headings and indentation for text in a terminal.
+//!
+//! A colour only repeats what the words say, so colours can be stripped where they are not wanted.
 
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::text;
 use crate::verdict::Verdict;
 
 pub const STRONG: Style = Style::new().bold();
@@ -12,10 +15,13 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 
+/// Puts the terminal's escape codes for a style around a text.
 pub fn paint(style: Style, text: impl Display) -> String {
+    // `{style}` writes the code that turns the style on, and `{style:#}` the code that turns it off.
     format!("{style}{text}{style:#}")
 }
 
+/// A verdict's abbreviation, such as `AC`, in its colour.
 pub fn verdict(verdict: Verdict) -> String {
     let style = match verdict {
         Verdict::Ac => GOOD,
@@ -26,17 +32,34 @@ pub fn verdict(verdict: Verdict) -> String {
     paint(style, verdict)
 }
 
+/// Removes all escape codes from a text.
 pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
 
+/// A blank line, and then a title in bold.
 pub(super) fn heading(title: &str) -> String {
     format!("\n{}\n", paint(STRONG, title))
 }
 
+/// Wraps prose into lines that start at the left margin.
+pub(super) fn paragraph(prose: &str) -> String {
+    let indent = 0;
+    text::wrap(prose, indent)
+}
+
+/// Wraps prose into lines that are indented to stand under a heading.
+pub(super) fn indented_paragraph(prose: &str) -> String {
+    let indent = 2;
+    text::wrap(prose, indent)
+}
+
+/// Indents each line of a quoted text, such as an input, without wrapping it.
 pub fn indented(block: &str) -> String {
-    block
-        .lines()
-        .map(|line| format!("    {line}").trim_end().to_owned() + "\n")
-        .collect()
+    let mut output = String::new();
+    for line in block.lines() {
+        output += format!("    {line}").trim_end();
+        output.push('\n');
+    }
+    output
 }

@@ -1,215 +1,110 @@
-//! The table of marks for a terminal.
+//! The table of marks that a terminal shows after a grading, with a row for each submission.
 
-use unicode_width::UnicodeWidthStr;
-
-use super::breaches::breach_text;
+use super::columns::columns;
 use super::findings::causes_text;
-use super::style::{self, STRONG, paint};
-use crate::marks::Wins;
-use crate::results::{Explanation, FindingKind, Marked, MarkedRow, ProblemResult, Row};
+use super::phrases::{score_or, short_id, win_rates};
+use super::remarks::remarks_text;
+use super::style;
+use crate::results::{Marked, MarkedRow};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// Lines up cells under a heading row. Columns whose position is in `numeric` are aligned to the right.
-pub fn columns(rows: &[Vec<String>], numeric: &[usize]) -> String {
-    let width = |cell: &String| style::plain(cell).width();
-    let widths: Vec<usize> = (0..rows[0].len())
-        .map(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0))
-        .collect();
-    let line = |(number, row): (usize, &Vec<String>)| {
-        let padded = row
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| widths[*at] > 0)
-            .map(|(at, cell)| {
-                let padding = " ".repeat(widths[at] - width(cell));
-                if numeric.contains(&at) {
-                    padding + cell
-                } else {
-                    format!("{cell}{padding}")
-                }
-            });
-        let line = padded.collect::<Vec<_>>().join("  ").trim_end().to_owned();
-        (if number == 0 {
-            paint(STRONG, line)
-        } else {
-            line
-        }) + "\n"
-    };
-    rows.iter().enumerate().map(line).collect()
-}
+const MAX_PROBLEM_NAME_CHARS: usize = 20;
+const MAX_OWNER_NAME_CHARS: usize = 28;
 
+/// What the table shows in place of a score that is missing.
+const NO_SCORE: &str = "-";
+
+/// The index of the column "passed". The scores of the problems and the total score follow it.
+const PASSED_COLUMN: usize = 3;
+
+/// Writes the table, a line that sums it up, and the commonest causes of failure.
 pub fn marks_table(marked: &Marked) -> String {
-    let problem_columns = marked.terms.columns();
-    let mut lines: Vec<Vec<String>> = marked
+    // This list is empty if the assignment has only one problem.
+    let problem_names = marked.terms.columns();
+    let body: Vec<Vec<String>> = marked
         .rows
         .iter()
-        .map(|row| cells(row, &problem_columns))
+        .map(|row| cells(row, &problem_names))
         .collect();
-    let mut headings = ["id", "name", "verdict", "passed"]
-        .map(str::to_owned)
-        .to_vec();
-    headings.extend(problem_columns.iter().map(|name| text::one_line(name, 20)));
-    headings.extend(["score", "wins", "what went wrong"].map(str::to_owned));
-    // A column that says nothing is left out.
-    for (column, heading) in headings.iter_mut().enumerate() {
-        if lines.iter().all(|line| line[column].is_empty()) {
+
+    // A column with no content loses its heading too, and then it is not drawn.
+    let mut header = headings(&problem_names);
+    for (column, heading) in header.iter_mut().enumerate() {
+        if body.iter().all(|row| row[column].is_empty()) {
             heading.clear();
         }
     }
-    lines.insert(0, headings);
-    let numeric: Vec<usize> = (3..=4 + problem_columns.len()).collect();
+
+    let score_column = PASSED_COLUMN + problem_names.len() + 1;
+    let numeric_columns: Vec<usize> = (PASSED_COLUMN..=score_column).collect();
+
+    let mut table_rows = vec![header];
+    table_rows.extend(body);
     format!(
         "{}\n{}\n{}",
-        columns(&lines, &numeric),
-        summary(marked),
+        columns(&table_rows, &numeric_columns),
+        summary_line(marked),
         causes_text(marked.results)
     )
 }
 
-fn cells(row: &MarkedRow, problem_columns: &[&str]) -> Vec<String> {
-    let number_or_dash = |score: Option<f64>| score.map_or("-".to_owned(), text::number);
+fn headings(problem_names: &[&str]) -> Vec<String> {
+    let mut headings = Vec::new();
+    headings.extend(["id", "name", "verdict", "passed"].map(str::to_owned));
+    for name in problem_names {
+        headings.push(text::one_line(name, MAX_PROBLEM_NAME_CHARS));
+    }
+    headings.extend(["score", "wins", "what went wrong"].map(str::to_owned));
+    headings
+}
+
+/// The cells of one submission, in the order of `headings`.
+fn cells(row: &MarkedRow, problem_names: &[&str]) -> Vec<String> {
+    let owner_name = row.facts.owner.shown_name().unwrap_or_default();
     let mut cells = vec![
-        text::one_line(row.id(), 40),
-        text::one_line(row.facts.owner.shown_name().unwrap_or_default(), 28),
+        short_id(row.id()),
+        text::one_line(owner_name, MAX_OWNER_NAME_CHARS),
         style::verdict(row.facts.verdict()),
         format!("{}/{}", row.facts.count(Verdict::Ac), row.facts.total()),
     ];
-    for name in problem_columns {
-        cells.push(number_or_dash(
-            row.problem_named(name)
-                .and_then(|problem| problem.mark.score),
-        ));
+    for name in problem_names {
+        let score = row
+            .problem_named(name)
+            .and_then(|problem| problem.mark.score);
+        cells.push(score_or(score, NO_SCORE));
     }
-    cells.extend([
-        number_or_dash(row.mark.score),
-        win_rates(row.wins()),
-        brief(row),
-    ]);
+    cells.push(score_or(row.mark.score, NO_SCORE));
+    cells.push(win_rates(row.wins()));
+    cells.push(remarks_text(row));
     cells
 }
 
-fn summary(marked: &Marked) -> String {
+/// A line such as "3 submissions, 1 fully right; mean 75 of 100".
+fn summary_line(marked: &Marked) -> String {
+    let submissions = text::count(marked.rows.len(), "submission");
+    let accepted_count = marked
+        .rows
+        .iter()
+        .filter(|row| row.facts.verdict() == Verdict::Ac)
+        .count();
+    let mean = score_or(mean_score(marked), NO_SCORE);
+    let max_score = text::number(marked.terms.scheme.max_score);
+    format!("{submissions}, {accepted_count} fully right; mean {mean} of {max_score}")
+}
+
+/// The mean over the submissions that have a score.
+fn mean_score(marked: &Marked) -> Option<f64> {
     let scores: Vec<f64> = marked
         .rows
         .iter()
         .filter_map(|row| row.mark.score)
         .collect();
-    let mean = match scores.len() {
-        0 => "-".to_owned(),
-        count => text::number(scores.iter().sum::<f64>() / count as f64),
-    };
-    let accepted = marked
-        .rows
-        .iter()
-        .filter(|row| row.facts.verdict() == Verdict::Ac)
-        .count();
-    let count = text::count(marked.rows.len(), "submission");
-    format!(
-        "{count}, {accepted} fully right; mean {mean} of {}",
-        text::number(marked.terms.scheme.max_score)
-    )
-}
-
-pub(super) fn win_rates<'a>(wins: impl IntoIterator<Item = &'a Wins>) -> String {
-    text::list(
-        wins.into_iter()
-            .map(|wins| format!("{} {:.0}%", wins.opponent, 100.0 * wins.rate)),
-    )
-}
-
-/// "a + b", or "a or b" where the cases cannot tell.
-pub(super) fn mistake_names(explanation: &Explanation) -> String {
-    match &explanation.alternatives[..] {
-        [] => explanation.mistakes.join(" + "),
-        alternatives => alternatives
-            .iter()
-            .map(|names| names.join(" + "))
-            .collect::<Vec<_>>()
-            .join(" or "),
+    if scores.is_empty() {
+        return None;
     }
-}
-
-/// The mistakes on all of a row's problems.
-pub(super) fn all_mistake_names(row: &Row) -> String {
-    let mut names: Vec<String> = row
-        .problems
-        .iter()
-        .map(|result| mistake_names(&result.explanation))
-        .collect();
-    names.retain(|names| !names.is_empty());
-    names.join(" + ")
-}
-
-/// What is special about a mark, and the first failure in a few words.
-fn brief(row: &MarkedRow) -> String {
-    let MarkedRow { facts, mark, .. } = row;
-    let computed = mark.computed.map_or("none".to_owned(), text::number);
-    let mut remarks = Vec::new();
-    if mark.teachers_score().is_some() {
-        remarks.push(format!("[override; computed {computed}]"));
-    }
-    if mark.late_deduction > 0.0 {
-        remarks.push(format!(
-            "[late; computed {computed}, less {}]",
-            text::number(mark.late_deduction)
-        ));
-    } else if row.lateness.is_late {
-        remarks.push("[late]".to_owned());
-    }
-    if mark.adjustment() != 0.0 {
-        remarks.push(format!("[adjusted by {}]", text::number(mark.adjustment())));
-    }
-    if let Some(breach) = facts.breaches().next() {
-        remarks.push(format!("[{}]", breach_text(breach)));
-    }
-    if let skipped @ 1.. = facts.count(Verdict::Skip) {
-        remarks.push(format!("[{skipped} skipped]"));
-    }
-    if facts.is_nondeterministic() {
-        remarks.push("[not deterministic]".to_owned());
-    }
-    for edition in facts
-        .problems
-        .iter()
-        .flat_map(|result| &result.program.edition)
-    {
-        remarks.push(format!("[as {edition}]"));
-    }
-    if let Some(result) = facts.deciding_problem() {
-        remarks.push(text::one_line(
-            result.label.prefix(&cause_in_brief(result)),
-            90,
-        ));
-    }
-    remarks.join(" ")
-}
-
-fn cause_in_brief(result: &ProblemResult) -> String {
-    let explanation = &result.explanation;
-    if !explanation.mistakes.is_empty() {
-        return mistake_names(explanation);
-    }
-    if result.verdict == Verdict::Je {
-        return result.message.clone();
-    }
-    if let Some(finding) = explanation.findings.first()
-        && finding.kind != FindingKind::Warning
-    {
-        return format!("{}:{}: {}", finding.file, finding.line, finding.cause);
-    }
-    let Some(failure) = &explanation.failure else {
-        return result.message.clone();
-    };
-    match &failure.difference {
-        Some(difference) if failure.file.is_none() => {
-            format!(
-                "{}, line {}: {}",
-                failure.case, difference.line, difference.summary
-            )
-        }
-        _ => format!("{}: {}", failure.case, result.message),
-    }
+    let sum: f64 = scores.iter().sum();
+    Some(sum / scores.len() as f64)
 }
 
 #[cfg(test)]
@@ -219,6 +114,7 @@ mod tests {
 
     #[test]
     fn a_row_without_a_mark_stays_out_of_the_mean() {
+        // Each row is an id, and then the verdict of each case. A judge error (JE) gives no mark.
         let results = graded(&["s01 AC AC", "s02 AC WA", "s03 JE AC"]);
         let table = marks_table(&Marked::without_doubts(&results));
         insta::assert_snapshot!("table", style::plain(&table));

@@ -1,22 +1,23 @@
 //! What the teacher should know about the marks before publishing them.
+//!
+//! A *doubt* is a reason to look at a submission's mark. It is *open* until the teacher gives the
+//! submission a score. An *override* is a score, an adjustment or a comment from the teacher.
 
 use std::collections::BTreeMap;
 
+use super::phrases::short_id;
 use crate::results::{Doubt, Marked, MarkedRow};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// The doubts come last, where they stay on the screen.
+/// Lists all warnings. The doubts matter most, so they come last, where they stay on the screen.
 pub fn warnings(marked: &Marked) -> Vec<String> {
-    let mut warnings = warnings_of_marks(marked);
-    for (doubt, rows) in doubt_groups(marked) {
-        let ids: Vec<String> = rows
-            .iter()
-            .map(|row| text::one_line(row.id(), 40))
-            .collect();
-        let count = text::count(rows.len(), "submission");
+    let mut warnings = warnings_without_doubts(marked);
+    for (doubt, rows) in rows_by_open_doubt(marked) {
+        let submissions = text::count(rows.len(), "submission");
+        let ids: Vec<String> = rows.iter().map(|row| short_id(row.id())).collect();
         warnings.push(format!(
-            "[{}] {count} {}\n  Look at {}",
+            "[{}] {submissions} {}\n  Look at {}",
             doubt.kind,
             doubt.message,
             ids.join(", ")
@@ -25,10 +26,7 @@ pub fn warnings(marked: &Marked) -> Vec<String> {
     warnings
 }
 
-/// The rows that have each open doubt.
-pub(super) fn doubt_groups<'m, 'a>(
-    marked: &'m Marked<'a>,
-) -> BTreeMap<&'m Doubt, Vec<&'m MarkedRow<'a>>> {
+pub fn rows_by_open_doubt<'a>(marked: &'a Marked) -> BTreeMap<&'a Doubt, Vec<&'a MarkedRow<'a>>> {
     let mut groups: BTreeMap<&Doubt, Vec<&MarkedRow>> = BTreeMap::new();
     for row in &marked.rows {
         for doubt in row.open_doubts() {
@@ -38,108 +36,145 @@ pub(super) fn doubt_groups<'m, 'a>(
     groups
 }
 
-pub(super) fn warnings_of_marks(marked: &Marked) -> Vec<String> {
-    let mut warnings = missing_marks(marked);
-    let mut warn_of = |is_concerned: fn(&MarkedRow) -> bool, what: &str, remedy: &str| {
-        let rows: Vec<&MarkedRow> = marked.rows.iter().filter(|row| is_concerned(row)).collect();
+pub fn warnings_without_doubts(marked: &Marked) -> Vec<String> {
+    let mut warnings = missing_mark_warnings(marked);
+    for concern in concerns(marked) {
+        let rows: Vec<&MarkedRow> = marked
+            .rows
+            .iter()
+            .filter(|row| (concern.applies_to)(row))
+            .collect();
         if !rows.is_empty() {
+            let submissions = text::count(rows.len(), "submission");
             warnings.push(format!(
-                "{} {what}: {}. {remedy}",
-                text::count(rows.len(), "submission"),
-                ids(&rows)
+                "{submissions} {}: {}. {}",
+                concern.description,
+                list_ids(&rows),
+                concern.remedy
             ));
         }
-    };
-    warn_of(
-        |row| {
-            row.lateness.is_in_doubt
-                && row.mark.computed > Some(0.0)
-                && row.mark.teachers_score().is_none()
-        },
-        "may be late by an unknown time, so the penalty for lateness cannot be applied in full",
-        match marked.terms.scheme.due {
-            None => "Give the deadline with --due.",
-            Some(_) => {
-                "The time comes from Moodle's worksheet as --roster, or from `handed-in` in the overrides; one with a zone needs a --due with a zone."
-            }
-        },
-    );
-    warn_of(
-        |row| {
-            row.facts
-                .problems
-                .iter()
-                .any(|result| result.ran_under.is_some())
-        },
-        "kept the runs of an earlier grading, on other cases or limits, or with other settings",
-        "Grade them again to bring them up to date.",
-    );
-    warn_of(
-        |row| row.facts.is_nondeterministic(),
-        "gave different results on the same input",
-        "A regrade may change such a mark.",
-    );
-    warn_of(
-        |row| row.facts.count(Verdict::Skip) > 0,
-        "timed out on the five smallest cases, and the rest were skipped",
-        "--run-all runs them.",
-    );
-    warnings.extend(idle_overrides(marked));
+    }
+    warnings.extend(unused_override_warnings(marked));
     warnings
 }
 
-/// A warning for each reason why rows have no mark.
-fn missing_marks(marked: &Marked) -> Vec<String> {
+/// Something that may make a submission's mark wrong.
+struct Concern {
+    applies_to: fn(&MarkedRow) -> bool,
+    /// The words that follow "3 submissions" in the warning.
+    description: &'static str,
+    remedy: &'static str,
+}
+
+fn concerns(marked: &Marked) -> Vec<Concern> {
+    let lateness_remedy = if marked.terms.scheme.due.is_none() {
+        "Give the deadline with --due."
+    } else {
+        "The time comes from Moodle's worksheet as --roster, or from `handed-in` in the overrides; \
+         one with a zone needs a --due with a zone."
+    };
+    vec![
+        Concern {
+            applies_to: has_uncertain_late_penalty,
+            description: "may be late by an unknown time, so the penalty for lateness cannot be \
+                          applied in full",
+            remedy: lateness_remedy,
+        },
+        Concern {
+            applies_to: has_outdated_runs,
+            description: "kept the runs of an earlier grading, on other cases or limits, or with \
+                          other settings",
+            remedy: "Grade them again to bring them up to date.",
+        },
+        Concern {
+            applies_to: |row| row.facts.is_nondeterministic(),
+            description: "gave different results on the same input",
+            remedy: "A regrade may change such a mark.",
+        },
+        Concern {
+            applies_to: |row| row.facts.count(Verdict::Skip) > 0,
+            description: "timed out on the five smallest cases, and the rest were skipped",
+            remedy: "--run-all runs them.",
+        },
+    ]
+}
+
+/// Whether it is unknown how late a submission is, and knowing that could change its mark.
+fn has_uncertain_late_penalty(row: &MarkedRow) -> bool {
+    let has_points_to_lose = row.mark.computed.is_some_and(|score| score > 0.0);
+    row.lateness.is_in_doubt && has_points_to_lose && row.mark.teachers_score().is_none()
+}
+
+/// Whether some result records that it was run with other cases or settings than the present ones.
+fn has_outdated_runs(row: &MarkedRow) -> bool {
+    row.facts
+        .problems
+        .iter()
+        .any(|result| result.ran_under.is_some())
+}
+
+/// Gives a warning for each judge error (JE) that has left submissions without a mark.
+fn missing_mark_warnings(marked: &Marked) -> Vec<String> {
     let mut rows_by_cause: BTreeMap<String, Vec<&MarkedRow>> = BTreeMap::new();
-    for row in marked.rows.iter().filter(|row| row.mark.score.is_none()) {
-        // A problem that the teacher has marked is no longer the cause.
-        let unmarked = row
-            .problems
-            .iter()
-            .find(|problem| problem.mark.score.is_none());
-        let cause = unmarked.map(|problem| problem.terms.label.prefix(&problem.facts.message));
-        rows_by_cause
-            .entry(cause.unwrap_or_default())
-            .or_default()
-            .push(row);
+    for row in &marked.rows {
+        if row.mark.score.is_none() {
+            rows_by_cause
+                .entry(why_unmarked(row))
+                .or_default()
+                .push(row);
+        }
     }
     rows_by_cause
         .into_iter()
-        .map(|(cause, rows)| format!("no mark for {} (JE): {cause}", ids(&rows)))
+        .map(|(cause, rows)| format!("no mark for {} (JE): {cause}", list_ids(&rows)))
         .collect()
 }
 
-/// A warning for the overrides that change no mark, since their student or their problem is not here.
-fn idle_overrides(marked: &Marked) -> Vec<String> {
+/// The message of the first problem that has no score, either computed or from the teacher.
+fn why_unmarked(row: &MarkedRow) -> String {
+    match row
+        .problems
+        .iter()
+        .find(|problem| problem.mark.score.is_none())
+    {
+        Some(problem) => problem.terms.label.prefix(&problem.facts.message),
+        None => String::new(),
+    }
+}
+
+/// Warns of the overrides that change no mark, because their student or their problem is gone.
+fn unused_override_warnings(marked: &Marked) -> Vec<String> {
     let results = marked.results;
     let mut warnings = Vec::new();
-    let waiting = results
+
+    let absent_ids: Vec<String> = results
         .absent
         .iter()
-        .filter(|owner| results.overrides.contains_key(&owner.id));
-    let waiting = text::list(waiting.map(|owner| text::one_line(&owner.id, 40)));
-    if !waiting.is_empty() {
+        .filter(|owner| results.overrides.contains_key(&owner.id))
+        .map(|owner| short_id(&owner.id))
+        .collect();
+    if !absent_ids.is_empty() {
         warnings.push(format!(
-            "the overrides of these students wait, since they have no row: {waiting}. If an id has changed, \
-             give --overrides with the new one."
+            "the overrides of these students wait, since they have no row: {}. If an id has \
+             changed, give --overrides with the new one.",
+            text::list(absent_ids)
         ));
     }
-    for (id, decision) in &results.overrides {
-        for name in decision
-            .problems
-            .keys()
-            .filter(|name| marked.terms.problem_named(name).is_none())
-        {
-            warnings.push(format!(
-                "the override of {} for {name} does not apply, since no problem has that name now. If it was \
-                 renamed, give --overrides with the new name.",
-                text::one_line(id, 40)
-            ));
+
+    for (id, teachers_override) in &results.overrides {
+        for problem_name in teachers_override.problems.keys() {
+            if marked.terms.problem_named(problem_name).is_none() {
+                warnings.push(format!(
+                    "the override of {} for {problem_name} does not apply, since no problem has \
+                     that name now. If it was renamed, give --overrides with the new name.",
+                    short_id(id)
+                ));
+            }
         }
     }
     warnings
 }
 
-fn ids(rows: &[&MarkedRow]) -> String {
-    text::list(rows.iter().map(|row| text::one_line(row.id(), 40)))
+fn list_ids(rows: &[&MarkedRow]) -> String {
+    text::list(rows.iter().map(|row| short_id(row.id())))
 }

@@ -1,81 +1,100 @@
-//! One program on one case, with nothing cut.
+//! Shows what one program did on one case, with nothing cut for size. `fleetgrade diff --case`
+//! prints this, as text or as JSON.
 
 use serde::Serialize;
 
 use super::failure::failure_text;
-
+use super::phrases::short_file_name;
 use super::style::{self, heading, indented};
-
 use crate::problem::{Case, NamedBytes};
 use crate::results::Failure;
 use crate::text;
 use crate::verdict::Verdict;
 
+const JSON_FORMAT_VERSION: u32 = 1;
+
+/// A title, and the text that stands under it.
+type Section = (String, String);
+
 #[derive(Clone, Serialize)]
 pub struct WholeCase {
+    /// The version of the JSON format.
     format: u32,
+    /// The name of the case.
     case: String,
     pub verdict: Verdict,
     failure: Option<Failure>,
-    /// Each with its title.
-    texts: Vec<(String, String)>,
+    /// The input, the answer, the program's output and the case's files.
+    texts: Vec<Section>,
 }
 
 impl WholeCase {
-    /// `failure` is `None` if the program passed.
+    /// Collects a case and what a program printed on it. `failure` is `None` if the program passed.
     pub fn new(case: &Case, failure: Option<Failure>, [stdout, stderr]: [&[u8]; 2]) -> Self {
-        let of_files = |title: &str, files: &[NamedBytes]| -> Vec<(String, String)> {
-            let whole = |file: &NamedBytes| {
-                (
-                    format!("{title} {}", text::one_line(&file.name, 80)),
-                    text::printable(&file.bytes),
-                )
-            };
-            files.iter().map(whole).collect()
-        };
-        let streams = [
-            ("Input", &*case.input.stdin),
-            ("Expected output", &*case.expected.stdout),
-            ("Actual output", stdout),
-            ("Standard error", stderr),
+        let mut texts = vec![
+            section("Input", &case.input.stdin),
+            section("Expected output", &case.expected.stdout),
+            section("Actual output", stdout),
+            section("Standard error", stderr),
         ];
-        let mut texts = streams
-            .map(|(title, bytes)| (title.to_owned(), text::printable(bytes)))
-            .to_vec();
-        texts.extend(of_files("The given file", &case.input.files));
-        texts.extend(of_files("The expected file", &case.expected.files));
-        let verdict = failure
-            .as_ref()
-            .map_or(Verdict::Ac, |failure| failure.verdict);
-        // The texts have these whole.
-        let failure = failure.map(|failure| Failure {
-            files: Vec::new(),
-            stderr: String::new(),
-            output: String::new(),
-            expected: String::new(),
-            ..failure
-        });
+        for file in &case.input.files {
+            texts.push(file_section("The given file", file));
+        }
+        for file in &case.expected.files {
+            texts.push(file_section("The expected file", file));
+        }
+
         Self {
-            format: 1,
+            format: JSON_FORMAT_VERSION,
             case: case.name.clone(),
-            verdict,
-            failure,
+            verdict: match &failure {
+                Some(failure) => failure.verdict,
+                None => Verdict::Ac,
+            },
+            failure: failure.map(without_excerpts),
             texts,
         }
     }
 
-    /// The verdict comes last, where it stays on the screen.
+    /// Writes the case for a terminal. The verdict comes last, where it stays on the screen.
     pub fn text(&self) -> String {
-        let texts = self.texts.iter().filter(|(_, text)| !text.is_empty());
-        let texts: String = texts
-            .map(|(title, text)| heading(title) + &indented(text))
-            .collect();
-        let failure = self.failure.as_ref().map(failure_text).unwrap_or_default();
-        format!(
-            "{}\n{}: {}\n{failure}",
-            texts.trim_start(),
-            text::one_line(&self.case, 80),
+        let mut sections = String::new();
+        for (title, content) in &self.texts {
+            if !content.is_empty() {
+                sections += &heading(title);
+                sections += &indented(content);
+            }
+        }
+
+        let mut output = format!(
+            "{}\n{}: {}\n",
+            sections.trim_start(),
+            short_file_name(&self.case),
             style::verdict(self.verdict)
-        )
+        );
+        if let Some(failure) = &self.failure {
+            output += &failure_text(failure);
+        }
+        output
+    }
+}
+
+fn section(title: &str, content: &[u8]) -> Section {
+    (title.to_owned(), text::printable(content))
+}
+
+fn file_section(description: &str, file: &NamedBytes) -> Section {
+    let title = format!("{description} {}", short_file_name(&file.name));
+    section(&title, &file.bytes)
+}
+
+/// Removes a failure's shortened copies of the texts that the sections show in full.
+fn without_excerpts(failure: Failure) -> Failure {
+    Failure {
+        files: Vec::new(),
+        stderr: String::new(),
+        output: String::new(),
+        expected: String::new(),
+        ..failure
     }
 }

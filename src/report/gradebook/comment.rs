@@ -1,4 +1,7 @@
-//! Our feedback in a cell that the teacher writes in too.
+//! Puts fleetgrade's feedback into the comment cell of a Moodle worksheet.
+//!
+//! The teacher may write in the same cell. So the feedback stands in square brackets, as in
+//! `[Mark: 5 of 10. Passed 1 of 2 cases. (fleetgrade)]`, and a regrade replaces only that part.
 
 use std::sync::LazyLock;
 
@@ -8,29 +11,42 @@ use crate::report::feedback::short_feedback;
 use crate::results::MarkedRow;
 use crate::text;
 
-/// Only what stands between our own brackets is replaced. Moodle shows the cell as HTML.
+/// Matches feedback that fleetgrade has written into a cell before.
+static EARLIER_FEEDBACK: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(concat!(
+        // The present form is "[Mark: ... (fleetgrade)]".
+        r"\[Mark: [^\[\]]*\(fleetgrade\)\]",
+        "|",
+        // The first release wrote no brackets. Its feedback starts like "Mark: 4.5 of 10".
+        r"Mark: [\d.]+ of [\d.]+",
+        // A reason may follow, like ", set by your teacher (the cases gave 5)".
+        r"(?:, [a-z ]+\([a-z \d.]+\))?",
+        r"\. Passed \d+ of \d+ cases?\.",
+        r"(?: First failure: [a-z ]+\.)?",
+    ))
+});
+
+/// Returns the cell with a submission's feedback added, or with its earlier feedback replaced.
 pub fn with_feedback(cell: &str, row: &MarkedRow) -> String {
-    // The first release wrote no brackets, and these are the sentences of it that nobody else would write.
-    static OURS: LazyLock<Regex> = LazyLock::new(|| {
-        text::pattern(
-            r"\[Mark: [^\[\]]*\(fleetgrade\)\]|Mark: [\d.]+ of [\d.]+(?:, [a-z ]+\([a-z \d.]+\))?\. Passed \d+ of \d+ cases?\.(?: First failure: [a-z ]+\.)?",
-        )
-    });
-    let plain = short_feedback(row)
+    let feedback = bracketed_feedback(row);
+    if let Some(earlier_feedback) = EARLIER_FEEDBACK.find(cell) {
+        let before = &cell[..earlier_feedback.start()];
+        let after = &cell[earlier_feedback.end()..];
+        format!("{before}{feedback}{after}")
+    } else if cell.trim().is_empty() {
+        feedback
+    } else {
+        format!("{cell} {feedback}")
+    }
+}
+
+fn bracketed_feedback(row: &MarkedRow) -> String {
+    // Moodle shows the cell as HTML.
+    let html = short_feedback(row)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;");
-    let ours = format!(
-        "[{} (fleetgrade)]",
-        plain.replace('[', "(").replace(']', ")")
-    );
-    match OURS.find(cell) {
-        Some(earlier) => format!(
-            "{}{ours}{}",
-            &cell[..earlier.start()],
-            &cell[earlier.end()..]
-        ),
-        None if cell.trim().is_empty() => ours,
-        None => format!("{cell} {ours}"),
-    }
+    // A square bracket inside the feedback would keep it from being recognised next time.
+    let without_brackets = html.replace('[', "(").replace(']', ")");
+    format!("[{without_brackets} (fleetgrade)]")
 }

@@ -1,4 +1,5 @@
-//! Where things are in each platform's sheet.
+//! Finds where the marks belong in a gradebook, which is a sheet downloaded from Canvas, Moodle,
+//! Blackboard or Brightspace. Each of these platforms states the highest possible mark elsewhere.
 
 use std::sync::LazyLock;
 
@@ -9,7 +10,11 @@ use crate::sheet::{Notation, Sheet, SheetRow};
 use crate::submission::People;
 use crate::text;
 
-const MOODLE_GRADE: &[&str] = &[
+const UNKNOWN_PLATFORM: &str =
+    "this is no gradebook of Canvas, Moodle, Blackboard or Brightspace; download one";
+
+/// Moodle's heading for the marks, in each of its languages.
+const MOODLE_GRADE_HEADINGS: &[&str] = &[
     "grade",
     "qualificació",
     "calificación",
@@ -18,161 +23,247 @@ const MOODLE_GRADE: &[&str] = &[
     "nota",
     "valutazione",
 ];
+/// How the word "comment" starts in each of Moodle's languages.
+const COMMENT_WORDS: &[&str] = &["comment", "coment", "komment"];
 
-/// Blackboard's `Lab [Total Pts: 10] |664617` and Brightspace's `Lab Points Grade <Numeric MaxPoints:10>`.
-static MARK_HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(
-        r"(?i)^(?<title>.*?) ?(?:\[Total Pts: (?:up to )?(?<total>[\d.,]+)| Points Grade(?: <.*MaxPoints: ?(?<most>[\d.,]+))?)",
-    )
+/// Matches a heading that holds an assignment's title and its highest mark.
+static HEADING_WITH_MAXIMUM: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(concat!(
+        r"(?i)^(?<title>.*?) ?(?:",
+        // Blackboard writes `Lab [Total Pts: 10] |664617`.
+        r"\[Total Pts: (?:up to )?(?<blackboard_maximum>[\d.,]+)",
+        "|",
+        // Brightspace writes `Lab Points Grade <Numeric MaxPoints:10>`, or only `Lab Points Grade`.
+        r" Points Grade(?: <.*MaxPoints: ?(?<brightspace_maximum>[\d.,]+))?",
+        ")",
+    ))
 });
 
-pub struct Columns {
-    pub grade: usize,
-    pub comments: Option<usize>,
+/// Where and how the marks are to be written in one gradebook.
+pub struct SheetLayout {
+    pub grade_column: usize,
+    /// The column for feedback, which only Moodle's worksheet has.
+    pub comment_column: Option<usize>,
+    /// Whether the sheet writes numbers with a decimal point or a decimal comma.
     pub notation: Notation,
-    maximum: MaximumIn,
+    maximum_place: MaximumPlace,
 }
 
+/// Where a gradebook states the highest possible mark.
 #[derive(Clone, Copy)]
-enum MaximumIn {
-    /// As on Canvas.
-    SheetRow(usize),
-    /// As on Moodle.
+enum MaximumPlace {
+    /// Canvas has a row "Points Possible", with this index.
+    Row(usize),
+    /// Moodle has a column "Maximum grade", with this index.
     Column(usize),
-    Heading(usize),
+    /// Blackboard and Brightspace put the maximum into the heading of the marks.
+    Heading { header_row: usize },
 }
 
-impl Columns {
-    pub fn find(sheet: &Sheet, listed: &People, name: Option<&str>) -> Result<Self> {
-        let unknown =
-            "this is no gradebook of Canvas, Moodle, Blackboard or Brightspace; download one";
-        let header_at = listed.header.context(unknown)?;
-        let header = &sheet.rows[header_at];
-        let all = 0..header.cells.len();
-        let with_maximum: Vec<usize> = all
-            .clone()
-            .filter(|&at| MARK_HEADING.is_match(header.cell(at)))
-            .collect();
+/// The columns of a gradebook that hold numbers.
+struct NumberColumns {
+    grade_column: usize,
+    maximum_place: MaximumPlace,
+    /// Other columns with numbers, which help to show the sheet's decimal sign.
+    sample_columns: Vec<usize>,
+}
 
-        let (grade, maximum, mut numeric) = if listed.is_moodle_worksheet() {
-            let grade = grade_column(header, name, header.column(MOODLE_GRADE).as_slice())?;
-            let maximum = header.column(&["maximum grade"]).unwrap_or(grade + 1);
-            (grade, MaximumIn::Column(maximum), vec![maximum])
-        } else if !with_maximum.is_empty() {
-            (
-                grade_column(header, name, &with_maximum)?,
-                MaximumIn::Heading(header_at),
-                with_maximum,
-            )
-        } else if header.column(&["id"]).is_some()
-            && header.column(&["student", "lastname", "section"]).is_some()
-        {
-            let is_number = |row: usize, column: usize| {
-                Notation::default()
-                    .number(sheet.rows[row].cell(column))
-                    .is_some()
-            };
-            let has_points = |at: &usize| {
-                listed.rows.iter().all(|(row, _)| row != at)
-                    && all.clone().any(|column| is_number(*at, column))
-            };
-            let points = (header_at + 1..sheet.rows.len()).find(has_points);
-            let points = points.context(
-                "it has no `Points Possible` row to scale the marks to; export it again",
-            )?;
-            let assignments: Vec<usize> = all.filter(|&column| is_number(points, column)).collect();
-            (
-                grade_column(header, name, &assignments)?,
-                MaximumIn::SheetRow(points),
-                assignments,
-            )
-        } else {
-            bail!(unknown);
-        };
-        numeric.push(grade);
-        let numbers = sheet.rows[header_at + 1..]
-            .iter()
-            .flat_map(|row| numeric.iter().map(|&column| row.cell(column)));
-        let is_feedback = |cell: &String| {
-            let heading = text::folded(cell);
-            ["comment", "coment", "komment"]
+impl SheetLayout {
+    /// Recognises the platform's layout. `students` are the students that were found in the sheet.
+    /// `column_name` is the teacher's choice of the column for the marks, if they made one.
+    pub fn find(sheet: &Sheet, students: &People, column_name: Option<&str>) -> Result<Self> {
+        let header_row = students.header.context(UNKNOWN_PLATFORM)?;
+        let header = &sheet.rows[header_row];
+
+        let mut comment_column = None;
+        let number_columns = if students.is_moodle_worksheet() {
+            comment_column = header
+                .cells
                 .iter()
-                .any(|word| heading.contains(word))
-                && !heading.contains("submission")
+                .rposition(|cell| is_feedback_heading(cell));
+            moodle_columns(header, column_name)?
+        } else if !columns_with_maximum_in_heading(header).is_empty() {
+            blackboard_or_brightspace_columns(header, header_row, column_name)?
+        } else if is_canvas_header(header) {
+            canvas_columns(sheet, students, header_row, column_name)?
+        } else {
+            bail!(UNKNOWN_PLATFORM);
         };
-        let comments = header
-            .cells
-            .iter()
-            .rposition(is_feedback)
-            .filter(|_| matches!(maximum, MaximumIn::Column(_)));
+
+        let mut number_cells = Vec::new();
+        for row in &sheet.rows[header_row + 1..] {
+            for &column in &number_columns.sample_columns {
+                number_cells.push(row.cell(column));
+            }
+            number_cells.push(row.cell(number_columns.grade_column));
+        }
         Ok(Self {
-            grade,
-            comments,
-            maximum,
-            notation: Notation::of(numbers, sheet.separator),
+            grade_column: number_columns.grade_column,
+            comment_column,
+            notation: Notation::of(number_cells.into_iter(), sheet.separator),
+            maximum_place: number_columns.maximum_place,
         })
     }
 
     pub fn is_moodle(&self) -> bool {
-        matches!(self.maximum, MaximumIn::Column(_))
+        matches!(self.maximum_place, MaximumPlace::Column(_))
     }
 
-    /// The highest mark for a row. `None` where the sheet has left it out of the heading.
-    pub fn maximum(&self, sheet: &Sheet, row: usize) -> Result<Option<f64>> {
-        let (row, found) = match self.maximum {
-            MaximumIn::SheetRow(at) => (at, sheet.rows[at].cell(self.grade)),
-            MaximumIn::Column(column) => (row, sheet.rows[row].cell(column)),
-            MaximumIn::Heading(at) => {
-                let heading = MARK_HEADING.captures(sheet.rows[at].cell(self.grade));
-                let Some(most) = heading.and_then(|own| own.name("total").or(own.name("most")))
-                else {
-                    return Ok(None);
-                };
-                (at, most.as_str())
-            }
+    /// The highest possible mark for the student in the row `student_row`, or `None` if the sheet
+    /// does not state it.
+    pub fn maximum_mark(&self, sheet: &Sheet, student_row: usize) -> Result<Option<f64>> {
+        let row_index = match self.maximum_place {
+            MaximumPlace::Row(points_row) => points_row,
+            MaximumPlace::Column(_) => student_row,
+            MaximumPlace::Heading { header_row } => header_row,
         };
-        let complaint = || {
-            format!(
-                "{}: the highest mark must be a number above 0, not `{found}`; check --column",
-                sheet.place(&sheet.rows[row])
-            )
+        let row = &sheet.rows[row_index];
+        let stated_maximum = match self.maximum_place {
+            MaximumPlace::Row(_) => Some(row.cell(self.grade_column)),
+            MaximumPlace::Column(column) => Some(row.cell(column)),
+            MaximumPlace::Heading { .. } => maximum_in_heading(row.cell(self.grade_column)),
         };
-        self.notation
-            .number(found)
-            .filter(|&maximum| maximum > 0.0)
-            .with_context(complaint)
-            .map(Some)
+        let Some(maximum_text) = stated_maximum else {
+            return Ok(None);
+        };
+
+        match self.notation.number(maximum_text) {
+            Some(maximum) if maximum > 0.0 => Ok(Some(maximum)),
+            _ => bail!(
+                "{}: the highest mark must be a number above 0, not `{maximum_text}`; check --column",
+                sheet.place(row)
+            ),
+        }
     }
 }
 
-/// The column that the teacher names, with or without what the platform adds to it, or else the only likely one.
-fn grade_column(header: &SheetRow, name: Option<&str>, likely: &[usize]) -> Result<usize> {
-    fn title(heading: &str) -> &str {
-        let marked = MARK_HEADING
-            .captures(heading)
-            .and_then(|own| own.name("title"));
-        marked.map_or(
-            heading
-                .rsplit_once(" (")
-                .map_or(heading, |(title, _)| title),
-            |title| title.as_str(),
-        )
+fn moodle_columns(header: &SheetRow, column_name: Option<&str>) -> Result<NumberColumns> {
+    let likely_column = header.column(MOODLE_GRADE_HEADINGS);
+    let grade_column = choose_grade_column(header, column_name, likely_column.as_slice())?;
+    // In another language than English, the maximum is found by its place after the marks.
+    let maximum_column = header
+        .column(&["maximum grade"])
+        .unwrap_or(grade_column + 1);
+    Ok(NumberColumns {
+        grade_column,
+        maximum_place: MaximumPlace::Column(maximum_column),
+        sample_columns: vec![maximum_column],
+    })
+}
+
+/// Whether a heading is Moodle's "Feedback comments". "Submission comments" are the student's.
+fn is_feedback_heading(cell: &str) -> bool {
+    let heading = text::folded(cell);
+    let mentions_comments = COMMENT_WORDS.iter().any(|word| heading.contains(word));
+    mentions_comments && !heading.contains("submission")
+}
+
+fn blackboard_or_brightspace_columns(
+    header: &SheetRow,
+    header_row: usize,
+    column_name: Option<&str>,
+) -> Result<NumberColumns> {
+    let assignment_columns = columns_with_maximum_in_heading(header);
+    Ok(NumberColumns {
+        grade_column: choose_grade_column(header, column_name, &assignment_columns)?,
+        maximum_place: MaximumPlace::Heading { header_row },
+        sample_columns: assignment_columns,
+    })
+}
+
+fn columns_with_maximum_in_heading(header: &SheetRow) -> Vec<usize> {
+    columns_where(header, |heading| HEADING_WITH_MAXIMUM.is_match(heading))
+}
+
+fn maximum_in_heading(heading: &str) -> Option<&str> {
+    let captures = HEADING_WITH_MAXIMUM.captures(heading)?;
+    let maximum = captures
+        .name("blackboard_maximum")
+        .or(captures.name("brightspace_maximum"))?;
+    Some(maximum.as_str())
+}
+
+fn is_canvas_header(header: &SheetRow) -> bool {
+    header.column(&["id"]).is_some() && header.column(&["student", "lastname", "section"]).is_some()
+}
+
+/// Finds Canvas's row "Points Possible". Its label may be in any language, so it is recognised as
+/// the first row that holds numbers and is no student's. Each number there marks an assignment.
+fn canvas_columns(
+    sheet: &Sheet,
+    students: &People,
+    header_row: usize,
+    column_name: Option<&str>,
+) -> Result<NumberColumns> {
+    let header = &sheet.rows[header_row];
+    for (row_index, row) in sheet.rows.iter().enumerate().skip(header_row + 1) {
+        let is_student = students
+            .rows
+            .iter()
+            .any(|&(student_row, _)| student_row == row_index);
+        let columns_with_numbers: Vec<usize> = (0..header.cells.len())
+            .filter(|&column| Notation::default().number(row.cell(column)).is_some())
+            .collect();
+        if !is_student && !columns_with_numbers.is_empty() {
+            return Ok(NumberColumns {
+                grade_column: choose_grade_column(header, column_name, &columns_with_numbers)?,
+                maximum_place: MaximumPlace::Row(row_index),
+                sample_columns: columns_with_numbers,
+            });
+        }
     }
-    let named = |form: fn(&str) -> &str| -> Vec<usize> {
-        (0..header.cells.len())
-            .filter(|&at| Some(text::folded(form(header.cell(at)))) == name.map(text::folded))
-            .collect()
-    };
-    let candidates = match named(|heading| heading) {
-        _ if name.is_none() => likely.to_vec(),
-        whole if whole.is_empty() => named(title),
-        whole => whole,
+    bail!("it has no `Points Possible` row to scale the marks to; export it again")
+}
+
+/// Chooses the column that the teacher has named. If they named none, there must be exactly one of
+/// the `likely_columns`.
+fn choose_grade_column(
+    header: &SheetRow,
+    column_name: Option<&str>,
+    likely_columns: &[usize],
+) -> Result<usize> {
+    let candidates = match column_name {
+        Some(name) => columns_named(header, name),
+        None => likely_columns.to_vec(),
     };
     match candidates[..] {
-        [only] => Ok(only),
+        [column] => Ok(column),
         _ => bail!(
             "name the column for the marks with --column; the columns are: {}",
             header.cells.join(" | ")
         ),
     }
+}
+
+/// The columns whose whole heading is `name`, or else the columns whose assignment has that title.
+fn columns_named(header: &SheetRow, name: &str) -> Vec<usize> {
+    let folded_name = text::folded(name);
+    let whole_matches = columns_where(header, |heading| text::folded(heading) == folded_name);
+    if !whole_matches.is_empty() {
+        return whole_matches;
+    }
+    columns_where(header, |heading| {
+        text::folded(assignment_title(heading)) == folded_name
+    })
+}
+
+/// Removes what a platform adds to an assignment's title. Both Blackboard's `Lab [Total Pts: 10]`
+/// and Canvas's `Lab (4567)` give `Lab`.
+fn assignment_title(heading: &str) -> &str {
+    if let Some(captures) = HEADING_WITH_MAXIMUM.captures(heading)
+        && let Some(title) = captures.name("title")
+    {
+        return title.as_str();
+    }
+    match heading.rsplit_once(" (") {
+        Some((title, _number)) => title,
+        None => heading,
+    }
+}
+
+/// The indices of the columns whose heading meets a condition.
+fn columns_where(header: &SheetRow, condition: impl Fn(&str) -> bool) -> Vec<usize> {
+    (0..header.cells.len())
+        .filter(|&column| condition(header.cell(column)))
+        .collect()
 }

@@ -1,194 +1,234 @@
-//! Fills the marks into a sheet that the teacher downloaded from a course platform.
+//! Fills the marks into a gradebook, which is a sheet that the teacher has downloaded from a course
+//! platform and will upload again.
+//!
+//! Start with `Gradebook::fill`. `layout.rs` finds the columns to write in, and `comment.rs` writes
+//! the feedback.
 
 mod comment;
 mod layout;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
+use super::phrases::short_id;
 use crate::results::{Marked, MarkedRow};
 use crate::sheet::Sheet;
 use crate::submission::{Ownership, People};
 use crate::text;
 use crate::verdict::Verdict;
-use layout::Columns;
+use layout::SheetLayout;
 
-const MOODLES_BOX: &str = "if this worksheet has been uploaded before, tick \"Allow updating records that have been modified \
-    more recently in Moodle than in the spreadsheet\", or Moodle will skip those rows";
+const MOODLE_UPLOAD_ADVICE: &str = "if this worksheet has been uploaded before, tick \"Allow \
+    updating records that have been modified more recently in Moodle than in the spreadsheet\", or \
+    Moodle will skip those rows";
+
+/// What platforms write in place of a mark for a student who need not do the assignment.
+const EXCUSED_WORDS: &[&str] = &["ex", "exempt", "exempted", "excused"];
+/// What platforms write in place of a mark that has not been given yet.
+const PLACEHOLDERS: &[&str] = &["", "needs grading", "in progress"];
+
+/// Marks are written with two decimals, so a smaller difference than this is only rounding.
+const MARK_TOLERANCE: f64 = 0.005;
+const MAX_QUOTED_CELL_CHARS: usize = 20;
 
 pub struct Gradebook {
     sheet: Sheet,
-    listed: People,
-    columns: Columns,
+    students: People,
+    layout: SheetLayout,
 }
 
-#[derive(Default)]
-pub struct Filled {
+/// A gradebook with the marks filled in.
+pub struct FilledGradebook {
+    /// The content of the file to upload.
     pub sheet: Vec<u8>,
+    /// The number of marks that were written.
     pub marks: usize,
     pub warnings: Vec<String>,
+    /// What the teacher should know when uploading the file.
     pub advice: Option<&'static str>,
 }
 
-/// The students of whom there is something to say, by what it is.
-#[derive(Default)]
-struct Remarks {
-    replaced: Vec<String>,
-    kept: Vec<String>,
-    absent: Vec<String>,
-    uncertain: Vec<String>,
-}
-
 impl Gradebook {
-    pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
+    /// Reads a gradebook. `column_name` names the column for the marks, if the teacher chose one.
+    pub fn read(path: &Path, column_name: Option<&str>) -> Result<Self> {
         let sheet = Sheet::read(path)?;
-        let listed = People::of(&sheet);
-        let columns =
-            Columns::find(&sheet, &listed, column).with_context(|| path.display().to_string())?;
+        let students = People::of(&sheet);
+        let layout = SheetLayout::find(&sheet, &students, column_name)
+            .with_context(|| path.display().to_string())?;
         Ok(Self {
             sheet,
-            listed,
-            columns,
+            students,
+            layout,
         })
     }
 
     pub fn people(&self) -> &People {
-        &self.listed
+        &self.students
     }
 
-    pub fn fill(mut self, marked: &Marked) -> Result<Filled> {
-        let (mut filled, mut remarks) = (Filled::default(), Remarks::default());
-        let mut is_placed = vec![false; marked.rows.len()];
-        for (at, ownership) in marked
-            .results
-            .ownerships(&self.listed)
-            .into_iter()
-            .enumerate()
-        {
-            let id = text::one_line(self.listed.people[at].id(), 40);
+    /// Writes the mark of each student in the sheet who has a submission.
+    pub fn fill(mut self, marked: &Marked) -> Result<FilledGradebook> {
+        let mut tally = Tally::default();
+        let mut is_in_sheet = vec![false; marked.rows.len()];
+
+        let ownerships = marked.results.ownerships(&self.students);
+        for (student_index, ownership) in ownerships.into_iter().enumerate() {
+            let id = short_id(self.students.people[student_index].id());
             match ownership {
-                Ownership::Absent => remarks.absent.push(id),
-                Ownership::Unknown(_) => remarks.uncertain.push(id),
-                Ownership::Of(work) => {
-                    is_placed[work] = true;
-                    self.fill_row(
-                        self.listed.rows[at].0,
-                        id,
-                        &marked.rows[work],
-                        &mut filled,
-                        &mut remarks,
-                    )?;
+                Ownership::Absent => tally.absent_ids.push(id),
+                Ownership::Unknown(_) => tally.uncertain_ids.push(id),
+                Ownership::Of(submission_index) => {
+                    is_in_sheet[submission_index] = true;
+                    let (row_index, _) = self.students.rows[student_index];
+                    self.fill_row(row_index, id, &marked.rows[submission_index], &mut tally)?;
                 }
             }
         }
-        if !is_placed.contains(&true) {
-            bail!(
-                "no student in the sheet has a result; is it the sheet of this assignment, with its names and groups?"
-            );
+
+        ensure!(
+            is_in_sheet.contains(&true),
+            "no student in the sheet has a result; is it the sheet of this assignment, with its \
+             names and groups?"
+        );
+        for (submission_index, submission) in marked.rows.iter().enumerate() {
+            if !is_in_sheet[submission_index] {
+                tally.unlisted_ids.push(short_id(submission.id()));
+            }
         }
-        let unplaced = marked
-            .rows
-            .iter()
-            .zip(is_placed)
-            .filter(|(_, is_placed)| !is_placed);
-        let unplaced: Vec<String> = unplaced
-            .map(|(row, _)| text::one_line(row.id(), 40))
-            .collect();
-        for (ids, what) in [
-            (
-                remarks.replaced,
-                "had another mark in the sheet, which is replaced",
-            ),
-            (
-                remarks.kept,
-                "handed in nothing to grade, and keep the mark that the sheet has",
-            ),
-            (
-                remarks.absent,
-                "are in the sheet but not in the results, and are left as they were",
-            ),
-            (
-                remarks.uncertain,
-                "are not in the results, or are there under a group or another name, and are left as they were",
-            ),
-            (unplaced, "are in the results but not in the sheet"),
-        ] {
-            filled.warnings.extend(
-                (!ids.is_empty()).then(|| format!("these students {what}: {}", ids.join(", "))),
-            );
-        }
-        filled.advice = self.columns.is_moodle().then_some(MOODLES_BOX);
-        Ok(Filled {
+
+        Ok(FilledGradebook {
             sheet: self.sheet.to_bytes()?,
-            ..filled
+            marks: tally.written_marks,
+            warnings: tally.into_warnings(),
+            advice: self.layout.is_moodle().then_some(MOODLE_UPLOAD_ADVICE),
         })
     }
 
+    /// Writes one student's mark into their row of the sheet, unless the cell should stay as it is.
     fn fill_row(
         &mut self,
-        at: usize,
+        row_index: usize,
         id: String,
-        row: &MarkedRow,
-        filled: &mut Filled,
-        remarks: &mut Remarks,
+        submission: &MarkedRow,
+        tally: &mut Tally,
     ) -> Result<()> {
-        let Columns {
-            grade,
-            comments,
-            notation,
-            ..
-        } = self.columns;
-        let earlier = self.sheet.rows[at].cell(grade).to_owned();
-        let is_excused =
-            ["ex", "exempt", "exempted", "excused"].contains(&earlier.to_lowercase().as_str());
-        if is_excused || row.mark.score.is_none() {
-            let cause = if is_excused {
-                "is excused"
-            } else {
-                "has no mark (JE)"
-            };
-            filled
-                .warnings
-                .push(format!("{id} {cause}, so that cell is left as it was"));
+        let old_cell = self.sheet.rows[row_index].cell(self.layout.grade_column);
+        if EXCUSED_WORDS.contains(&old_cell.to_lowercase().as_str()) {
+            tally.skip(&id, "is excused");
             return Ok(());
         }
-        let row = row.out_of(
-            self.columns
-                .maximum(&self.sheet, at)?
-                .unwrap_or(row.mark.highest),
-        );
-        let mark = row.mark.score.unwrap_or_default();
-        let is_placeholder =
-            ["", "needs grading", "in progress"].contains(&text::folded(&earlier).as_str());
-        if !is_placeholder
-            && notation
-                .number(&earlier)
-                .is_none_or(|own| (own - mark).abs() > 0.005)
-        {
-            if row.facts.verdict() == Verdict::Ns
-                && mark == 0.0
-                && row.mark.teachers_score().is_none()
-            {
-                remarks.kept.push(id);
+        if submission.mark.score.is_none() {
+            tally.skip(&id, "has no mark (JE)");
+            return Ok(());
+        }
+
+        let sheet_maximum = self.layout.maximum_mark(&self.sheet, row_index)?;
+        let rescaled = submission.out_of(sheet_maximum.unwrap_or(submission.mark.highest));
+        let score = rescaled.mark.score.unwrap_or_default();
+
+        if self.holds_another_mark(old_cell, score) {
+            // The teacher may have marked work that was handed in some other way.
+            if is_zero_for_missing_work(&rescaled) {
+                tally.kept_ids.push(id);
                 return Ok(());
             }
-            remarks.replaced.push(format!(
-                "{id} ({} -> {})",
-                text::one_line(&earlier, 20),
-                text::number(mark)
-            ));
+            let old_mark = text::one_line(old_cell, MAX_QUOTED_CELL_CHARS);
+            let new_mark = text::number(score);
+            tally
+                .replacements
+                .push(format!("{id} ({old_mark} -> {new_mark})"));
         }
-        let cells = &mut self.sheet.rows[at].cells;
-        cells.resize(
-            cells.len().max(grade.max(comments.unwrap_or(0)) + 1),
-            String::new(),
-        );
-        cells[grade] = notation.write(mark);
-        if let Some(column) = comments {
-            cells[column] = comment::with_feedback(&cells[column], &row);
+
+        *self.cell_mut(row_index, self.layout.grade_column) = self.layout.notation.write(score);
+        if let Some(column) = self.layout.comment_column {
+            let comment_cell = self.cell_mut(row_index, column);
+            *comment_cell = comment::with_feedback(comment_cell, &rescaled);
         }
-        filled.marks += 1;
+        tally.written_marks += 1;
         Ok(())
+    }
+
+    /// Whether a cell holds a mark that differs from `score`. A text such as "B+" always differs.
+    fn holds_another_mark(&self, cell: &str, score: f64) -> bool {
+        if PLACEHOLDERS.contains(&text::folded(cell).as_str()) {
+            return false;
+        }
+        match self.layout.notation.number(cell) {
+            Some(old_score) => (old_score - score).abs() > MARK_TOLERANCE,
+            None => true,
+        }
+    }
+
+    /// A cell to write in. A row that is too short gets more cells first.
+    fn cell_mut(&mut self, row_index: usize, column: usize) -> &mut String {
+        let cells = &mut self.sheet.rows[row_index].cells;
+        if cells.len() <= column {
+            cells.resize(column + 1, String::new());
+        }
+        &mut cells[column]
+    }
+}
+
+/// Whether the score is zero only because nothing was submitted (NS).
+fn is_zero_for_missing_work(submission: &MarkedRow) -> bool {
+    let mark = &submission.mark;
+    submission.facts.verdict() == Verdict::Ns
+        && mark.score == Some(0.0)
+        && mark.teachers_score().is_none()
+}
+
+/// What happened while a gradebook was filled. `into_warnings` spells out what each list means.
+#[derive(Default)]
+struct Tally {
+    written_marks: usize,
+    /// A warning for each student whose cell was skipped.
+    skip_warnings: Vec<String>,
+    /// Each mark that was replaced, as in "s01 (5 -> 7)".
+    replacements: Vec<String>,
+    kept_ids: Vec<String>,
+    absent_ids: Vec<String>,
+    uncertain_ids: Vec<String>,
+    unlisted_ids: Vec<String>,
+}
+
+impl Tally {
+    fn skip(&mut self, id: &str, reason: &str) {
+        let warning = format!("{id} {reason}, so that cell is left as it was");
+        self.skip_warnings.push(warning);
+    }
+
+    fn into_warnings(self) -> Vec<String> {
+        let groups = [
+            (
+                self.replacements,
+                "had another mark in the sheet, which is replaced",
+            ),
+            (
+                self.kept_ids,
+                "handed in nothing to grade, and keep the mark that the sheet has",
+            ),
+            (
+                self.absent_ids,
+                "are in the sheet but not in the results, and are left as they were",
+            ),
+            (
+                self.uncertain_ids,
+                "are not in the results, or are there under a group or another name, and are left \
+                 as they were",
+            ),
+            (self.unlisted_ids, "are in the results but not in the sheet"),
+        ];
+
+        let mut warnings = self.skip_warnings;
+        for (students, description) in groups {
+            if !students.is_empty() {
+                warnings.push(format!(
+                    "these students {description}: {}",
+                    students.join(", ")
+                ));
+            }
+        }
+        warnings
     }
 }

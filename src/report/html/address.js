@@ -1,33 +1,60 @@
-// The view lives in the address, so that Back, reload and bookmarks keep it.
+// Keeps the view in the page's address, so that Back, reload and bookmarks restore it.
+//
+// The *view* says what the page shows. For example, the address `#student=s01&case=3` gives the view
+// `{ student: "s01", case: "3", filter: "", search: "", sort: "", order: "" }`.
 
 import { element } from "./elements.js";
 
+const VIEW_KEYS = ["student", "case", "filter", "search", "sort", "order"];
+
 export function currentView() {
   const parameters = new URLSearchParams(location.hash.slice(1));
-  const keys = ["student", "case", "filter", "search", "sort", "order"];
-  return Object.fromEntries(keys.map((key) => [key, parameters.get(key) ?? ""]));
+  const view = {};
+  for (const key of VIEW_KEYS) {
+    view[key] = parameters.get(key) ?? "";
+  }
+  return view;
 }
 
+/** The address of the current view with some of its keys changed. A key with an empty value is left out. */
 export function addressWith(changes) {
-  const entries = Object.entries({ ...currentView(), ...changes }).filter(([, value]) => value);
-  return `#${new URLSearchParams(entries)}`;
+  const newView = { ...currentView(), ...changes };
+  const parameters = new URLSearchParams();
+  for (const [key, value] of Object.entries(newView)) {
+    if (value) parameters.set(key, value);
+  }
+  return `#${parameters}`;
 }
 
-/** A `minor` change takes the place of the view before it in the history. */
-export function go(changes, { minor = false } = {}) {
-  history[minor ? "replaceState" : "pushState"](null, "", addressWith(changes));
+/** Changes the view, and redraws the page. With `replaceHistory`, Back will skip the view that is being left. */
+export function navigate(changes, { replaceHistory = false } = {}) {
+  if (replaceHistory) {
+    history.replaceState(null, "", addressWith(changes));
+  } else {
+    history.pushState(null, "", addressWith(changes));
+  }
   dispatchEvent(new Event("viewchange"));
 }
 
-export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
+/** Whether a click is made without a key that asks for a new tab or window. */
+export function isPlainClick(event) {
+  return !event.ctrlKey && !event.metaKey && !event.shiftKey;
+}
 
-/** It keeps the rest of the view as it is when followed, and not as it was when drawn. */
-export function link(changes, content, options) {
-  const onclick = (event) => {
+/** Makes a link's click handler. `changes` and `options` are as for `navigate`. */
+export function navigateOnClick(changes, options) {
+  return (event) => {
     event.stopPropagation();
     if (!isPlainClick(event)) return;
     event.preventDefault();
-    go(changes, options);
+    navigate(changes, options);
   };
-  return element("a", { href: addressWith(changes), onclick }, content);
+}
+
+/**
+ * Makes a link that changes the view. Its `href` may go stale as the view changes, so a plain click
+ * ignores the `href` and works out the address again.
+ */
+export function viewLink(changes, content, options) {
+  return element("a", { href: addressWith(changes), onclick: navigateOnClick(changes, options) }, content);
 }

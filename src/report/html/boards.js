@@ -1,23 +1,43 @@
-// The boards of the problems and games that have them.
+// Draws the boards of problems such as Battleship. A board is a list of rows, and each row is a string
+// with one symbol for each square.
 
 import { element } from "./elements.js";
 
-function boardTable(board) {
-  const kind = (symbol) => ("TX".includes(symbol) ? "struck" : "SV#".includes(symbol) ? "solid" : "");
-  const square = (symbol, row, column) => {
-    const isMarked = board.mark?.[0] === row && board.mark[1] === column;
-    return element("td", { className: `${kind(symbol)} ${isMarked ? "marked" : ""}` }, symbol === "." ? "" : symbol);
-  };
-  const rows = board.rows.map((symbols, row) => {
-    const squares = [...symbols].map((symbol, column) => square(symbol, row, column));
-    return element("tr", {}, element("th", {}, board.row_labels[row]), squares);
-  });
-  const labels = ["", ...board.column_labels].map((label) => element("th", {}, label));
-  const caption = board.title && element("caption", {}, board.title);
-  return element("table", { className: "board" }, caption, element("tr", {}, labels), rows);
+const EMPTY_SYMBOL = ".";
+/** The symbols of a square where a ship has been hit. */
+const STRUCK_SYMBOLS = "TX";
+/** The symbols of a square that holds a ship or a wall. */
+const SOLID_SYMBOLS = "SV#";
+
+/** Draws a picture, which is a caption and some boards side by side. */
+export function pictureView(picture) {
+  const caption = element("figcaption", { className: "faint" }, picture.caption);
+  const boards = element("div", { className: "beside" }, picture.boards.map(boardTable));
+  return element("figure", {}, caption, boards);
 }
 
-export function figure(picture) {
-  const caption = element("figcaption", { className: "faint" }, picture.caption);
-  return element("figure", {}, caption, element("div", { className: "beside" }, picture.boards.map(boardTable)));
+function boardTable(board) {
+  const caption = board.title ? element("caption", {}, board.title) : null;
+  const cornerCell = element("th", {});
+  const columnLabels = board.column_labels.map((label) => element("th", {}, label));
+  const rows = board.rows.map((symbols, rowIndex) => boardRow(board, symbols, rowIndex));
+  return element("table", { className: "board" }, caption, element("tr", {}, cornerCell, columnLabels), rows);
+}
+
+function boardRow(board, symbols, rowIndex) {
+  // A board may mark one square, such as the first square that a program got wrong.
+  const [markedRow, markedColumn] = board.mark ?? [];
+  const squares = [...symbols].map((symbol, columnIndex) => {
+    const isMarked = rowIndex === markedRow && columnIndex === markedColumn;
+    return boardSquare(symbol, isMarked);
+  });
+  return element("tr", {}, element("th", {}, board.row_labels[rowIndex]), squares);
+}
+
+function boardSquare(symbol, isMarked) {
+  const square = element("td", {}, symbol === EMPTY_SYMBOL ? "" : symbol);
+  if (STRUCK_SYMBOLS.includes(symbol)) square.classList.add("struck");
+  if (SOLID_SYMBOLS.includes(symbol)) square.classList.add("solid");
+  if (isMarked) square.classList.add("marked");
+  return square;
 }

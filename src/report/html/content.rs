@@ -1,176 +1,176 @@
-//! What the page is given, cut to a size that a browser opens at once.
+//! Builds the JSON that the scripts of the HTML report read.
+//!
+//! A student appears as their row in `results.json`, with some fields added for the page and the
+//! bulky fields cut. In a lab, which is an assignment of several problems, a student's row holds a
+//! row of the same shape for each problem.
 
 use std::collections::HashMap;
+use std::mem;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::marks::CaseResult;
+use super::size_budget::SizeBudget;
+use crate::marks::{Breach, CaseResult};
 use crate::report::breaches::breach_text;
-use crate::report::table::{all_mistake_names, mistake_names};
-use crate::report::warnings::{doubt_groups, warnings_of_marks};
-use crate::results::{CaseInfo, Doubt, Marked};
+use crate::report::mistakes::{all_mistake_names, mistake_names};
+use crate::report::warnings::{rows_by_open_doubt, warnings_without_doubts};
+use crate::results::{CaseInfo, Doubt, Marked, MarkedRow};
 use crate::store::format::{self, StoredRow};
 use crate::text;
 
-/// For the whole class. With the rows themselves, they keep a thousand students under 20 MB.
-const SOURCE_BYTES: usize = 5 << 20;
-const FAILURE_BYTES: usize = 7 << 20;
+/// The page lists at most this many parts of a problem in which a student lost points.
+const MAX_LISTED_PARTS: usize = 20;
+const MAX_NAME_CHARS: usize = 200;
 
-/// The page reads rows as `results.json` has them, with a few fields more and the bulky ones cut.
-pub fn content(marked: &Marked) -> Result<Value> {
-    let mut results = format::document_of(marked);
-    let programs = marked.rows.len() * marked.terms.problems.len();
-    let mut packer = PageData {
-        programs,
-        source_room: SOURCE_BYTES,
-        failure_room: FAILURE_BYTES,
-        ..PageData::default()
-    };
+pub fn page_data(marked: &Marked) -> Result<Value> {
+    let mut stored_results = format::document_of(marked);
+    let stored_rows = mem::take(&mut stored_results.submissions);
+
+    let program_count = marked.rows.len() * marked.terms.problems.len();
+    let mut budget = SizeBudget::new(program_count);
     let mut students = Vec::new();
-    for (mut stored, row) in std::mem::take(&mut results.submissions)
-        .into_iter()
-        .zip(&marked.rows)
-    {
-        let mut problems = Vec::new();
-        for (inner, problem) in std::mem::take(&mut stored.problems)
-            .into_iter()
-            .zip(&row.problems)
-        {
-            let remarks = Remarks {
-                doubts: problem.open_doubts().cloned().collect(),
-                mistakes: mistake_names(&problem.facts.explanation),
-            };
-            problems.push(packer.student(inner, &problem.terms.cases, remarks, Vec::new())?);
-        }
-        let remarks = Remarks {
-            doubts: row.open_doubts().cloned().collect(),
-            mistakes: all_mistake_names(row.facts),
-        };
-        students.push(packer.student(stored, &results.cases, remarks, problems)?);
+    for (stored_row, row) in stored_rows.into_iter().zip(&marked.rows) {
+        students.push(student_json(
+            stored_row,
+            row,
+            &stored_results.cases,
+            &mut budget,
+        )?);
     }
-    let doubts = doubt_groups(marked).into_keys().collect::<Vec<_>>();
+
+    let problem_names: Vec<_> = stored_results
+        .problems
+        .iter()
+        .map(|problem| &problem.name)
+        .collect();
+    let open_doubts: Vec<&Doubt> = rows_by_open_doubt(marked).into_keys().collect();
     Ok(json!({
-        "problem": results.problem,
-        "complete": results.complete,
-        "settings": results.settings,
-        "confinement": results.confinement,
-        "cases": results.cases,
-        "problems": results.problems.iter().map(|part| &part.name).collect::<Vec<_>>(),
-        "advice": results.advice,
-        "gradedFrom": results.graded_from,
-        "doubts": doubts,
-        "warnings": warnings_of_marks(marked),
+        "problem": stored_results.problem,
+        "complete": stored_results.complete,
+        "settings": stored_results.settings,
+        "confinement": stored_results.confinement,
+        "cases": stored_results.cases,
+        "problems": problem_names,
+        "advice": stored_results.advice,
+        "gradedFrom": stored_results.graded_from,
+        "doubts": open_doubts,
+        "warnings": warnings_without_doubts(marked),
         "students": students,
-        "failures": packer.failures,
+        "failures": budget.into_failures(),
     }))
 }
 
-/// What the page says of a row beyond its stored fields.
-struct Remarks {
-    /// Those that the teacher has not settled.
-    doubts: Vec<Doubt>,
-    mistakes: String,
+/// What the page needs for a row besides the row's stored fields.
+struct Additions<'a> {
+    /// The cases that the page shows for the row, in their order.
+    cases: &'a [CaseInfo],
+    /// The reasons to look at the mark that the teacher has not yet settled.
+    open_doubts: Vec<Doubt>,
+    mistake_names: String,
+    /// The finished JSON of the row's problems. It is empty unless this is a student in a lab.
+    problems: Vec<Value>,
 }
 
-/// Each program gets an even share of the room that those before it have left.
-#[derive(Default)]
-struct PageData {
-    programs: usize,
-    source_room: usize,
-    failure_room: usize,
-    /// What a failed case showed. Students who failed alike share one.
-    failures: Vec<Value>,
-    positions: HashMap<String, usize>,
+/// Converts one submission. `stored_row` and `row` are two views of that same submission.
+fn student_json(
+    mut stored_row: StoredRow,
+    row: &MarkedRow,
+    all_cases: &[CaseInfo],
+    budget: &mut SizeBudget,
+) -> Result<Value> {
+    let stored_problems = mem::take(&mut stored_row.problems);
+    let mut problems = Vec::new();
+    for (stored_problem, problem) in stored_problems.into_iter().zip(&row.problems) {
+        let additions = Additions {
+            cases: &problem.terms.cases,
+            open_doubts: problem.open_doubts().cloned().collect(),
+            mistake_names: mistake_names(&problem.facts.explanation),
+            problems: Vec::new(),
+        };
+        problems.push(row_json(stored_problem, additions, budget)?);
+    }
+
+    let additions = Additions {
+        cases: all_cases,
+        open_doubts: row.open_doubts().cloned().collect(),
+        mistake_names: all_mistake_names(row.facts),
+        problems,
+    };
+    row_json(stored_row, additions, budget)
 }
 
-impl PageData {
-    fn student(
-        &mut self,
-        mut shown: StoredRow,
-        set: &[CaseInfo],
-        remarks: Remarks,
-        problems: Vec<Value>,
-    ) -> Result<Value> {
-        let results = std::mem::take(&mut shown.cases);
-        // A row kept from an earlier grading may have other cases.
-        let by_name: HashMap<&str, &CaseResult> =
-            results.iter().map(|case| (&*case.name, case)).collect();
-        let cases: Vec<_> = set
-            .iter()
-            .map(|case| by_name.get(&*case.name).copied())
-            .collect();
-        let verdicts: Vec<_> = cases
-            .iter()
-            .map(|own| own.map_or(String::new(), |case| case.verdict.to_string()))
-            .collect();
+/// Converts the row of a student, or of one of their problems.
+fn row_json(mut row: StoredRow, additions: Additions, budget: &mut SizeBudget) -> Result<Value> {
+    let stored_case_results = mem::take(&mut row.cases);
+    let case_results = results_in_order(&stored_case_results, additions.cases);
 
-        shown.origin = None;
-        shown.doubts = remarks.doubts;
-        shown.parts.retain(|part| part.earned < part.points);
-        let lost_parts = shown.parts.len();
-        shown.parts.truncate(20);
-        if let Some(smallest) = &mut shown.smallest {
-            (smallest.input, smallest.expected, smallest.actual) = Default::default();
-        }
-        shown.name = shown.name.map(|name| text::one_line(name, 200));
-        let mut failures = Vec::new();
-        if problems.is_empty() {
-            self.cut_sources(&mut shown);
-            failures = self.failures_of(&cases);
-            self.programs = self.programs.saturating_sub(1);
-        }
-        let mut student = serde_json::to_value(&shown)?;
-        let breaches = shown
-            .breaches
-            .iter()
-            .map(|own| json!({ "file": own.file, "line": own.line, "message": breach_text(own) }));
-        for (key, value) in [
-            ("label", text::one_line(&shown.id, 200).into()),
-            ("verdicts", verdicts.join(" ").into()),
-            ("named", remarks.mistakes.into()),
-            ("lostParts", lost_parts.into()),
-            ("problems", problems.into()),
-            ("breaches", breaches.collect()),
-            ("failures", failures.into()),
-        ] {
-            student[key] = value;
-        }
-        Ok(student)
-    }
+    row.doubts = additions.open_doubts;
+    row.parts.retain(|part| part.earned < part.points);
+    let lost_part_count = row.parts.len();
+    cut_bulky_fields(&mut row);
 
-    fn cut_sources(&mut self, row: &mut StoredRow) {
-        let mut share = self.source_room / self.programs.max(1);
-        for source in &mut row.sources {
-            source.text = text::excerpt(&source.text, usize::MAX, share);
-            share = share.saturating_sub(source.text.len());
-            self.source_room = self.source_room.saturating_sub(source.text.len());
-        }
-    }
+    // A row that holds problems has no program of its own.
+    let failure_numbers = if additions.problems.is_empty() {
+        budget.add_program(&mut row.sources, &case_results)
+    } else {
+        Vec::new()
+    };
 
-    /// For each case, its place among `failures`, from 1. It is 0 where nothing was kept or there is no room.
-    fn failures_of(&mut self, cases: &[Option<&CaseResult>]) -> Vec<usize> {
-        let floor = self.failure_room - self.failure_room / self.programs.max(1);
-        let mut place_of = |case: &CaseResult| {
-            let failure = json!([case.message, case.difference, case.output, case.stderr]);
-            let key = failure.to_string();
-            if !self.positions.contains_key(&key) {
-                self.failure_room = self
-                    .failure_room
-                    .checked_sub(key.len())
-                    .filter(|left| *left >= floor)?;
-                self.failures.push(failure);
-            }
-            Some(*self.positions.entry(key).or_insert(self.failures.len()))
-        };
-        let place = |case: &Option<&CaseResult>| {
-            case.filter(|own| !own.message.is_empty())
-                .and_then(&mut place_of)
-        };
-        cases
-            .iter()
-            .map(place)
-            .map(Option::unwrap_or_default)
-            .collect()
+    let mut object = serde_json::to_value(&row)?;
+    object["label"] = text::one_line(&row.id, MAX_NAME_CHARS).into();
+    object["verdicts"] = joined_verdicts(&case_results).into();
+    object["named"] = additions.mistake_names.into();
+    object["lostParts"] = lost_part_count.into();
+    object["problems"] = additions.problems.into();
+    object["breaches"] = row.breaches.iter().map(breach_json).collect();
+    object["failures"] = failure_numbers.into();
+    Ok(object)
+}
+
+/// Finds the result of each of `cases`. A row that is kept from an earlier grading may lack some.
+fn results_in_order<'a>(
+    results: &'a [CaseResult],
+    cases: &[CaseInfo],
+) -> Vec<Option<&'a CaseResult>> {
+    let results_by_name: HashMap<&str, &CaseResult> = results
+        .iter()
+        .map(|result| (result.name.as_str(), result))
+        .collect();
+    cases
+        .iter()
+        .map(|case| results_by_name.get(case.name.as_str()).copied())
+        .collect()
+}
+
+/// Removes or shortens the fields that the page does not show in full.
+fn cut_bulky_fields(row: &mut StoredRow) {
+    row.origin = None;
+    row.parts.truncate(MAX_LISTED_PARTS);
+    if let Some(name) = &mut row.name {
+        *name = text::one_line(&name, MAX_NAME_CHARS);
     }
+    // The page shows the excerpts of these texts that are in `smallest.failure`.
+    if let Some(smallest) = &mut row.smallest {
+        smallest.input.clear();
+        smallest.expected.clear();
+        smallest.actual.clear();
+    }
+}
+
+/// Joins the verdicts with spaces, which takes less room than a JSON list. A case with no result
+/// gives an empty word.
+fn joined_verdicts(case_results: &[Option<&CaseResult>]) -> String {
+    let mut words = Vec::new();
+    for case_result in case_results {
+        words.push(match case_result {
+            Some(result) => result.verdict.to_string(),
+            None => String::new(),
+        });
+    }
+    words.join(" ")
+}
+
+fn breach_json(breach: &Breach) -> Value {
+    json!({ "file": breach.file, "line": breach.line, "message": breach_text(breach) })
 }

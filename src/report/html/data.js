@@ -1,49 +1,88 @@
-// The results, as the other files use them.
+// Reads the results that are embedded in the page. `content.rs` writes them.
+//
+// A *student* is one submission's row of the results. A *program* is what a student handed in for
+// one problem. In a lab, which has several problems, each of `student.problems` is a program. In any
+// other assignment, the student's row itself serves as the program.
 
 export const data = JSON.parse(document.getElementById("data").textContent);
 
-/** The letter of each in the grid, and its meaning. */
-export const VERDICTS = {
-  AC: ["", "passed"],
-  PE: ["P", "spacing or letter case"],
-  WA: ["W", "wrong answer"],
-  RE: ["R", "crashed"],
-  TLE: ["T", "time limit"],
-  MLE: ["M", "memory limit"],
-  OLE: ["O", "output limit"],
-  SKIP: ["–", "not run"],
-  JE: ["?", "could not be marked"],
-  CE: ["", "did not compile"],
-  NS: ["", "nothing to grade"],
+// To save room, each row's verdicts arrive as one string, such as "AC WA AC".
+for (const student of data.students) {
+  for (const row of [student, ...student.problems]) {
+    row.verdicts = row.verdicts.split(" ");
+  }
+}
+
+/** The verdicts that a single case can get, each with its letter in the grid of cases. */
+export const CASE_VERDICTS = {
+  AC: { letter: "", meaning: "passed" },
+  PE: { letter: "P", meaning: "spacing or letter case" },
+  WA: { letter: "W", meaning: "wrong answer" },
+  RE: { letter: "R", meaning: "crashed" },
+  TLE: { letter: "T", meaning: "time limit" },
+  MLE: { letter: "M", meaning: "memory limit" },
+  OLE: { letter: "O", meaning: "output limit" },
+  SKIP: { letter: "–", meaning: "not run" },
+  JE: { letter: "?", meaning: "could not be marked" },
 };
 
-/** An item is in the group of each of its keys, and in none for an empty one. */
-export function groupBy(items, keysOf) {
+/** All verdicts, including the two that only a whole program can get. */
+export const VERDICTS = {
+  ...CASE_VERDICTS,
+  CE: { letter: "", meaning: "did not compile" },
+  NS: { letter: "", meaning: "nothing to grade" },
+};
+
+/** The verdict of a case that has no result, as when the program did not compile. */
+export const NO_VERDICT = "";
+
+export function isFailure(verdict) {
+  return verdict !== NO_VERDICT && verdict !== "AC";
+}
+
+export function programsOf(student) {
+  return student.problems.length > 0 ? student.problems : [student];
+}
+
+/**
+ * Groups the class into a Map from key to students. `keysOf` returns a list of keys for a student,
+ * who joins the group of each key. An empty or undefined key is ignored.
+ */
+export function groupStudents(keysOf) {
   const groups = new Map();
-  for (const item of items) {
-    for (const key of new Set([keysOf(item)].flat().filter(Boolean))) {
+  for (const student of data.students) {
+    const distinctKeys = new Set(keysOf(student).filter(Boolean));
+    for (const key of distinctKeys) {
       if (!groups.has(key)) groups.set(key, []);
-      groups.get(key).push(item);
+      groups.get(key).push(student);
     }
   }
   return groups;
 }
 
-export const twins = groupBy(data.students, (student) => student.code_hash);
+/** Students who handed in identical code have the same hash. */
+export const studentsByCodeHash = groupStudents((student) => [student.code_hash]);
 
-export const isFailure = (verdict) => !["", "AC"].includes(verdict);
-
-/** A lab's problems, or else the submission itself. */
-export const programsOf = (student) => (student.problems.length ? student.problems : [student]);
-
-export function cause(student) {
-  const program = programsOf(student).find((own) => own.verdict === student.verdict) ?? student;
-  const finding = program.findings?.[0];
-  const failure = program.failure ? `${program.failure.case}: ${program.message}` : program.message;
-  const what = program.named || (finding ? `${finding.cause}, on line ${finding.line}` : failure);
-  return what && program.problem ? `${program.problem}: ${what}` : what;
+/** The other students who handed in exactly the same code. */
+export function studentsIdenticalTo(student) {
+  const group = studentsByCodeHash.get(student.code_hash) ?? [];
+  return group.filter((classmate) => classmate !== student);
 }
 
-for (const row of data.students.flatMap((student) => [student, ...student.problems])) {
-  row.verdicts = row.verdicts.split(" ");
+/** Says in a few words what went wrong in the program that gave a student their verdict. */
+export function causeOfFailure(student) {
+  const decidingProgram = programsOf(student).find((program) => program.verdict === student.verdict) ?? student;
+  const cause = causeInProgram(decidingProgram);
+  return cause && decidingProgram.problem ? `${decidingProgram.problem}: ${cause}` : cause;
+}
+
+/** Gives the names of the known mistakes, or else the faulty source line, or else the first failed case. */
+function causeInProgram(program) {
+  const mistakeNames = program.named;
+  if (mistakeNames) return mistakeNames;
+
+  const finding = program.findings?.[0];
+  if (finding) return `${finding.cause}, on line ${finding.line}`;
+
+  return program.failure ? `${program.failure.case}: ${program.message}` : program.message;
 }

@@ -1,53 +1,69 @@
-// What both views are built from.
+// Small functions that make the HTML elements of the report.
 
-import { twins, VERDICTS } from "./data.js";
+import { VERDICTS } from "./data.js";
 
-export const byId = (id) => document.getElementById(id);
-
-/** Strings among the children become text, never markup. Empty children are left out. */
-export function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children.flat(Infinity).filter((child) => child || child === 0));
-  return made;
+export function byId(id) {
+  return document.getElementById(id);
 }
 
-export const tag = (text, kind = "") => element("span", { className: `tag ${kind}` }, text);
-export const faint = (text) => element("span", { className: "faint" }, text);
-export const block = (text) => element("pre", { tabIndex: 0 }, text);
-export const line = (label, text) => text && element("p", {}, faint(`${label}: `), text);
-export const folded = (properties, title, ...content) =>
-  element("details", properties, element("summary", {}, title), content);
-
-export const mark = (score) => (score === null ? "–" : String(Math.round(score * 100) / 100));
-export const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-
-/** A letter in each cell keeps the grid readable without colour. */
-export function cell(verdict, name) {
-  const made = element("span", { className: `cell ${verdict}`, title: `${name}: ${verdict || "not run"}` });
-  made.textContent = VERDICTS[verdict]?.[0] ?? "";
-  made.dataset.case = name;
-  return made;
+/**
+ * Makes an element, as in `element("p", { className: "faint" }, "Some ", anotherElement)`.
+ *
+ * A string among the children becomes text, and is never read as markup. Lists of children are
+ * flattened. A child that is false, null, undefined or "" is left out, so a caller can write
+ * `condition && child`.
+ */
+export function element(tagName, properties, ...children) {
+  const node = document.createElement(tagName);
+  Object.assign(node, properties);
+  const presentChildren = children.flat(Infinity).filter((child) => child || child === 0);
+  node.append(...presentChildren);
+  return node;
 }
 
-export function flags(student) {
-  const given = [student, ...student.problems].flatMap((own) => own.override ?? []);
-  const kind = given.some((own) => own.score !== null)
-    ? "your mark"
-    : given.some((own) => own.adjust)
-      ? "adjusted"
-      : "your note";
-  return [
-    student.doubts && tag("doubt", "JE"),
-    given.length > 0 && tag(kind),
-    student.late && tag(student.late_deduction ? `late −${mark(student.late_deduction)}` : "late"),
-    student.breaches.length > 0 && tag("rule broken"),
-    twins.get(student.code_hash)?.length > 1 && tag("identical"),
-    student.verdicts.includes("SKIP") && tag("cases skipped"),
-    student.nondeterministic && tag("not deterministic"),
-    student.edition && tag(student.edition),
-  ];
+/** A short label in a rounded box. `colourClass` is the verdict whose colour it takes, if any. */
+export function badge(text, colourClass = "") {
+  return element("span", { className: `tag ${colourClass}` }, text);
 }
 
-export function winRates(student) {
-  return (student.wins ?? []).map((wins) => `${wins.opponent} ${Math.round(100 * wins.rate)}%`).join(", ");
+export function verdictBadge(verdict) {
+  return badge(verdict, verdict);
+}
+
+/** A badge in the amber of a judge error (JE). */
+export function warningBadge(text) {
+  return badge(text, "JE");
+}
+
+/** A badge in the red of a wrong answer (WA). */
+export function errorBadge(text) {
+  return badge(text, "WA");
+}
+
+export function faintText(text) {
+  return element("span", { className: "faint" }, text);
+}
+
+/** A block of preformatted text. It can take the focus, so that the keyboard can scroll it. */
+export function codeBlock(text) {
+  return element("pre", { tabIndex: 0 }, text);
+}
+
+/** A paragraph of the form "Label: content", or null if there is no content. */
+export function labelledLine(label, content) {
+  if (!content) return null;
+  return element("p", {}, faintText(`${label}: `), content);
+}
+
+/** A section that the reader opens and closes by clicking its title. */
+export function collapsible(properties, title, content) {
+  return element("details", properties, element("summary", {}, title), content);
+}
+
+/** The small coloured cell that stands for one case. Its letter keeps it readable without colour. */
+export function caseCell(verdict, caseName) {
+  const tooltip = `${caseName}: ${verdict || "not run"}`;
+  const cell = element("span", { className: `cell ${verdict}`, title: tooltip }, VERDICTS[verdict]?.letter);
+  cell.dataset.case = caseName;
+  return cell;
 }

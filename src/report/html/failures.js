@@ -1,115 +1,175 @@
-// A student's failed cases, each with its input, the answer and what the program printed.
+// Shows the cases that a student's program failed, each with its input, its answer and what the program printed.
+//
+// To keep the page small, most failures have only a brief record, and some have none. A program's first
+// failure also has a full record, `program.failure`, with its files, several lines of difference, and pictures.
 
 import { addressWith } from "./address.js";
-import { figure } from "./boards.js";
+import { pictureView } from "./boards.js";
 import { data, isFailure } from "./data.js";
-import { block, element, faint, folded, tag } from "./elements.js";
+import { differenceTable, singleLineDifferenceTable } from "./difference.js";
+import { codeBlock, collapsible, element, faintText, verdictBadge } from "./elements.js";
 
-const CASES = new Map(data.cases.map((own) => [own.name, own]));
+const CASES_BY_NAME = new Map(data.cases.map((testCase) => [testCase.name, testCase]));
 
-const isCut = (text) => /^\[(\d+ more bytes|\.\.\.)\]$/m.test(text ?? "");
-const pane = (title, text) => element("div", {}, element("h4", {}, title), text ? block(text) : faint("Nothing"));
+/** Shows the smallest input that was found on which a program fails. */
+export function smallestInputView({ failure }) {
+  const panes = [textPane("Input", failure.input), ...filePanes(failure)];
+  if (failure.expected) panes.push(textPane("One right answer", failure.expected));
+  if (failure.output) panes.push(textPane("Actual output", failure.output));
+  if (failure.stderr) panes.push(textPane("Standard error", failure.stderr));
 
-function differenceTable(rows) {
-  const side = (own, kind) => [
-    element("td", { className: "faint" }, own?.[0]),
-    element("td", { className: own ? kind : "" }, own?.[1]),
-  ];
-  const headings = ["", "expected", "", "actual"].map((title) => element("th", {}, title));
-  const row = (own) =>
-    element("tr", {}, side(own.expected, own.differs ? "AC" : ""), side(own.actual, own.differs ? "WA" : ""));
-  return element("table", { className: "difference" }, element("tr", { className: "faint" }, headings), rows.map(row));
-}
-
-function oneLineTable({ line, expected, actual }) {
-  const side = (text) => (text === null ? null : [line, text]);
-  return differenceTable([{ expected: side(expected), actual: side(actual), differs: true }]);
-}
-
-const quoted = (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
-function commandFor({ id, graded_from }, name) {
-  const flag = (key, value) => `--${key}${value.startsWith("-") ? "=" : " "}${quoted(value)}`;
-  const from = (graded_from ?? data.gradedFrom).map(quoted).join(" ") || "DOWNLOAD --cases CASES";
-  return `fleetgrade diff ${from} ${flag("only", id)} ${flag("case", name)}`;
-}
-
-const commandLine = (text) => text && block(`PROGRAM ${text}`);
-const drawings = (failure) =>
-  element(
-    "div",
-    { className: "beside" },
-    failure.difference && differenceTable(failure.difference.rows),
-    (failure.pictures ?? []).map(figure),
-  );
-
-export function smallestView({ failure }) {
   return [
     element("h3", {}, "Smallest failing input"),
-    element("p", {}, tag(failure.verdict, failure.verdict), failure.message),
-    commandLine(failure.arguments),
-    element(
-      "div",
-      { className: "panes" },
-      pane("Input", failure.input),
-      (failure.files ?? []).map((file) => pane(`The file ${file.name}`, file.text)),
-      failure.expected && pane("One right answer", failure.expected),
-      failure.output && pane("Actual output", failure.output),
-      failure.stderr && pane("Standard error", failure.stderr),
-    ),
-    drawings(failure),
+    element("p", {}, verdictBadge(failure.verdict), failure.message),
+    commandLineView(failure.arguments),
+    element("div", { className: "panes" }, panes),
+    differenceAndPictures(failure),
   ];
 }
 
-/** `first` is the fuller record that is kept of a program's first failure. */
-function caseContent(student, name, kept, first) {
-  const [, difference, output, stderr] = kept ?? [];
-  const { input, expected, arguments: words, files } = CASES.get(name).excerpt ?? {};
-  const isGame = data.settings.compare === "referee";
-  const lacksSomething =
-    !kept ||
-    input === undefined ||
-    [input, expected, output, stderr].some(isCut) ||
-    (files && !first) ||
-    (isGame && !first);
-  return [
-    commandLine(words),
-    element(
-      "div",
-      { className: "panes" },
-      input !== undefined && pane("Input", input),
-      (first?.files ?? []).map((file) => pane(`The file ${file.name}`, file.text)),
-      expected !== undefined && !isGame && pane("Expected output", expected),
-      kept && !isGame && pane("Actual output", output),
-      stderr && pane("Standard error", stderr),
-    ),
-    first ? drawings(first) : difference && element("div", { className: "beside" }, oneLineTable(difference)),
-    lacksSomething && [
-      element(
-        "p",
-        {},
-        faint("Some of this case is cut for size. This shows it whole, in the folder where you graded:"),
-      ),
-      block(commandFor(student, name)),
-    ],
-  ];
+/** Lists a program's failed cases. The case `openCaseName` is unfolded, or the first failure if that name is empty. */
+export function failedCasesView(student, program, openCaseName) {
+  const sections = [];
+  for (const failedCase of failedCasesOf(program)) {
+    const isOpen = openCaseName ? failedCase.name === openCaseName : failedCase.fullRecord !== null;
+    sections.push(failedCaseSection(student, failedCase, isOpen));
+  }
+  if (sections.length === 0) return null;
+  return [element("h3", {}, `Failed cases (${sections.length})`), sections];
 }
 
-export function failedCasesView(student, program, openCase) {
+/** Collects what the page knows of each case that a program failed. */
+function failedCasesOf(program) {
+  // If the assignment has several problems, a case's name starts with its problem, as in "ex1/sample".
   const prefix = program.problem ? `${program.problem}/` : "";
-  const names = data.cases.map((own) => own.name).filter((name) => name.startsWith(prefix));
-  const view = (name, at) => {
-    const verdict = program.verdicts[at];
-    if (!isFailure(verdict)) return [];
-    const kept = data.failures[program.failures[at] - 1];
-    const first = prefix + program.failure?.case === name ? program.failure : null;
-    const title = [tag(verdict, verdict), element("strong", {}, name), " ", faint(kept?.[0] ?? first?.message)];
-    const open = name === openCase || (first !== null && !openCase);
-    const made = folded({ className: "case", open }, title, caseContent(student, name, kept, first));
-    made.dataset.case = name;
-    made.firstChild.onclick = () => history.replaceState(null, "", addressWith({ case: made.open ? "" : name }));
-    return made;
+  const casesOfProblem = data.cases.filter((testCase) => testCase.name.startsWith(prefix));
+  const firstFailureName = program.failure ? prefix + program.failure.case : null;
+
+  const failedCases = [];
+  for (const [caseIndex, { name }] of casesOfProblem.entries()) {
+    const verdict = program.verdicts[caseIndex];
+    if (!isFailure(verdict)) continue;
+    failedCases.push({
+      name,
+      verdict,
+      briefRecord: findBriefRecord(program.failures[caseIndex]),
+      fullRecord: name === firstFailureName ? program.failure : null,
+    });
+  }
+  return failedCases;
+}
+
+/** The brief records are numbered from 1. The number 0 means that the page had no room for the record. */
+function findBriefRecord(recordNumber) {
+  if (!recordNumber) return null;
+  const [message, difference, output, stderr] = data.failures[recordNumber - 1];
+  return { message, difference, output, stderr };
+}
+
+function failedCaseSection(student, failedCase, isOpen) {
+  const { name, verdict, briefRecord, fullRecord } = failedCase;
+  const message = briefRecord?.message ?? fullRecord?.message;
+  const title = [verdictBadge(verdict), element("strong", {}, name), " ", faintText(message)];
+
+  const section = collapsible({ className: "case", open: isOpen }, title, failedCaseContent(student, failedCase));
+  section.dataset.case = name;
+  // The address remembers the open case. This handler runs just before the click toggles the section.
+  section.querySelector("summary").onclick = () => {
+    const willOpen = !section.open;
+    history.replaceState(null, "", addressWith({ case: willOpen ? name : "" }));
   };
-  const failed = names.flatMap(view);
-  return failed.length > 0 && [element("h3", {}, `Failed cases (${failed.length})`), failed];
+  return section;
+}
+
+function failedCaseContent(student, failedCase) {
+  const { name, briefRecord, fullRecord } = failedCase;
+  // The excerpt has the start of the case's input and of its answer. Old results have no excerpts.
+  const excerpt = CASES_BY_NAME.get(name).excerpt;
+
+  const content = [
+    commandLineView(excerpt?.arguments),
+    element("div", { className: "panes" }, failedCasePanes(failedCase, excerpt)),
+  ];
+  if (fullRecord) {
+    content.push(differenceAndPictures(fullRecord));
+  } else if (briefRecord?.difference) {
+    content.push(element("div", { className: "beside" }, singleLineDifferenceTable(briefRecord.difference)));
+  }
+  if (isIncomplete(failedCase, excerpt)) {
+    const hint = "Some of this case is cut for size. This shows it whole, in the folder where you graded:";
+    content.push(element("p", {}, faintText(hint)), codeBlock(diffCommand(student, name)));
+  }
+  return content;
+}
+
+function failedCasePanes({ briefRecord, fullRecord }, excerpt) {
+  const panes = [];
+  if (excerpt) panes.push(textPane("Input", excerpt.input));
+  if (fullRecord) panes.push(...filePanes(fullRecord));
+  if (excerpt && !isGame()) panes.push(textPane("Expected output", excerpt.expected));
+  if (briefRecord && !isGame()) panes.push(textPane("Actual output", briefRecord.output));
+  if (briefRecord?.stderr) panes.push(textPane("Standard error", briefRecord.stderr));
+  return panes;
+}
+
+/** Whether the program plays against a referee, so that there is no fixed output to compare. */
+function isGame() {
+  return data.settings.compare === "referee";
+}
+
+/** Whether the page lacks some part of a failed case. */
+function isIncomplete({ briefRecord, fullRecord }, excerpt) {
+  if (!briefRecord || !excerpt) return true;
+  if ([excerpt.input, excerpt.expected, briefRecord.output, briefRecord.stderr].some(isCutShort)) return true;
+
+  // Only a full record has the files of a case, or the rounds of a game.
+  const needsFullRecord = excerpt.files > 0 || isGame();
+  return needsFullRecord && !fullRecord;
+}
+
+/** Whether a text has a line "[120 more bytes]" or "[...]", which stands for a part that was cut. */
+function isCutShort(text) {
+  return /^\[(\d+ more bytes|\.\.\.)\]$/m.test(text);
+}
+
+/** The shell command that runs one student's program on one case again, and prints everything. */
+function diffCommand(student, caseName) {
+  const gradingArguments = student.graded_from ?? data.gradedFrom;
+  const quotedArguments = gradingArguments.map(shellQuote).join(" ");
+  const placeholders = "DOWNLOAD --cases CASES";
+  const options = `${shellOption("only", student.id)} ${shellOption("case", caseName)}`;
+  return `fleetgrade diff ${quotedArguments || placeholders} ${options}`;
+}
+
+function shellOption(name, value) {
+  // A value that starts with a hyphen would be taken for another option, unless `=` joins it on.
+  const separator = value.startsWith("-") ? "=" : " ";
+  return `--${name}${separator}${shellQuote(value)}`;
+}
+
+function shellQuote(word) {
+  const hasOnlySafeCharacters = /^[\w@%+:,./-]+$/.test(word);
+  if (hasOnlySafeCharacters) return word;
+  // Inside single quotes, a shell needs a single quote to be written as '\''.
+  const escapedWord = word.replaceAll("'", "'\\''");
+  return `'${escapedWord}'`;
+}
+
+function commandLineView(programArguments) {
+  return programArguments ? codeBlock(`PROGRAM ${programArguments}`) : null;
+}
+
+function textPane(title, text) {
+  return element("div", {}, element("h4", {}, title), text ? codeBlock(text) : faintText("Nothing"));
+}
+
+function filePanes(fullRecord) {
+  const files = fullRecord.files ?? [];
+  return files.map((file) => textPane(`The file ${file.name}`, file.text));
+}
+
+function differenceAndPictures(fullRecord) {
+  const table = fullRecord.difference ? differenceTable(fullRecord.difference.rows) : null;
+  const pictures = fullRecord.pictures ?? [];
+  return element("div", { className: "beside" }, table, pictures.map(pictureView));
 }

@@ -1,105 +1,141 @@
-// The groups of students that the grid can be narrowed to, and the search.
+// Defines the filters. A *filter* is a group of students that the class's table can be narrowed to.
+//
+// Each filter has a `key` that names it in the page's address, a `title`, and its list of `students`.
 
-import { cause, data, groupBy, isFailure, programsOf, twins, VERDICTS } from "./data.js";
-import { mark } from "./elements.js";
+import {
+  causeOfFailure,
+  data,
+  groupStudents,
+  isFailure,
+  NO_VERDICT,
+  programsOf,
+  studentsByCodeHash,
+  VERDICTS,
+} from "./data.js";
+import { formatScore, roundDown } from "./format.js";
 
-const filters = new Map();
+const filtersByKey = new Map();
 
+export function findFilter(key) {
+  return filtersByKey.get(key);
+}
+
+/** Makes a filter, and records it so that `findFilter` knows it. */
 function defineFilter(key, title, students) {
-  filters.set(key, { key, title, students });
-  return filters.get(key);
+  const filter = { key, title, students };
+  filtersByKey.set(key, filter);
+  return filter;
 }
 
-const studentsWho = (fits) => data.students.filter(fits);
-
-function filtersBy(prefix, keysOf, titleOf = (key) => key) {
-  const groups = [...groupBy(data.students, keysOf)];
-  return groups.map(([key, students]) => defineFilter(`${prefix}:${key}`, titleOf(key, students), students));
+function largestFirst(filters) {
+  return filters.sort((first, second) => second.students.length - first.students.length);
 }
 
-const largestFirst = (list) => list.sort((one, other) => other.students.length - one.students.length);
-const unexplained = (student) =>
-  programsOf(student).filter((own) => own.verdict !== "AC" && !own.mistakes.length && !own.findings);
+/** A filter for each known mistake. A student with two mistakes is in both filters. */
+function defineMistakeFilters() {
+  const groups = groupStudents((student) => student.mistakes);
+  return [...groups].map(([mistake, students]) => defineFilter(`mistake:${mistake}`, mistake, students));
+}
 
-/** A student with two mistakes counts under both, as in grades.csv. */
+/** A filter for each cause that was found at a source line, such as "divided by zero". */
+function defineFindingFilters() {
+  const groups = groupStudents((student) => programsOf(student).map((program) => program.findings?.[0].cause));
+  return [...groups].map(([cause, students]) => defineFilter(`finding:${cause}`, cause, students));
+}
+
+/** A student's failing programs for which neither a known mistake nor a faulty source line was found. */
+function unexplainedPrograms(student) {
+  return programsOf(student).filter(
+    (program) => program.verdict !== "AC" && program.mistakes.length === 0 && !program.findings,
+  );
+}
+
+/** A filter for each verdict among the unexplained programs. */
+function defineVerdictFilters() {
+  const groups = groupStudents((student) => unexplainedPrograms(student).map((program) => program.verdict));
+  const filters = [];
+  for (const [verdict, students] of groups) {
+    const { meaning } = VERDICTS[verdict];
+    const needsNoCause = ["CE", "NS", "JE"].includes(verdict);
+    const title = needsNoCause ? meaning : `${meaning}, with no named cause`;
+    filters.push(defineFilter(`verdict:${verdict}`, title, students));
+  }
+  return filters;
+}
+
+/** A filter for each group of unexplained programs that fail in the same way, and so share a `behaviour` hash. */
+function defineAlikeFilters() {
+  const groups = groupStudents((student) => unexplainedPrograms(student).map((program) => program.behaviour));
+  const filters = [];
+  for (const [behaviour, students] of groups) {
+    const example = students[0];
+    const title = `fail alike, as ${example.label}: ${causeOfFailure(example)}`;
+    filters.push(defineFilter(`alike:${behaviour}`, title, students));
+  }
+  return filters.filter((filter) => filter.students.length > 1);
+}
+
+/** A filter for each group of students who handed in identical code. */
+function defineIdenticalFilters() {
+  const filters = [];
+  for (const [hash, students] of studentsByCodeHash) {
+    if (students.length > 1) {
+      filters.push(defineFilter(`identical:${hash}`, `identical to ${students[0].label}`, students));
+    }
+  }
+  return filters;
+}
+
+/** The filter of the students who have one doubt. A doubt is a reason for the teacher to look at a mark. */
+function defineDoubtFilter({ kind, message }) {
+  const isSameDoubt = (doubt) => doubt.kind === kind && doubt.message === message;
+  const students = data.students.filter((student) => student.doubts?.some(isSameDoubt));
+  // Two doubts may be of one kind, so the first student and the size of the group tell their keys apart.
+  const key = `doubt:${kind}:${students[0].id}:${students.length}`;
+  return { ...defineFilter(key, `the doubt ${kind}`, students), kind, message };
+}
+
+/** The filter of the students who failed one case. Its `passRate` counts only the students who ran the case. */
+function defineCaseFilter(caseName, caseIndex) {
+  const verdictOf = (student) => student.verdicts[caseIndex];
+  const notRunVerdicts = [NO_VERDICT, "SKIP", "JE"];
+  const studentsWhoRan = data.students.filter((student) => !notRunVerdicts.includes(verdictOf(student)));
+  const studentsWhoFailed = studentsWhoRan.filter((student) => isFailure(verdictOf(student)));
+
+  const passRate = studentsWhoRan.length > 0 ? 1 - studentsWhoFailed.length / studentsWhoRan.length : 0;
+  return { ...defineFilter(`case:${caseName}`, `failing ${caseName}`, studentsWhoFailed), caseName, passRate };
+}
+
+/** A filter for each bar of the histogram of marks. Out of 100, the bars are "0+", "10+", ... "90+" and "100". */
+function defineMarkFilters() {
+  const filters = [];
+  for (let tenths = 0; tenths <= 10; tenths++) {
+    const lowestScore = formatScore((tenths * data.settings.max_score) / 10);
+    const label = tenths < 10 ? `${lowestScore}+` : lowestScore;
+    const students = data.students.filter((student) => wholeTenthsEarned(student) === tenths);
+    filters.push({ ...defineFilter(`marks:${tenths}`, `marks of ${label}`, students), label });
+  }
+  return filters;
+}
+
+function wholeTenthsEarned(student) {
+  if (student.score === null) return null;
+  return roundDown((10 * student.score) / student.max_score);
+}
+
+/** The filters that are listed under "What went wrong", in their order there. */
 export const causeFilters = [
-  ...largestFirst([
-    ...filtersBy("mistake", (student) => student.mistakes),
-    ...filtersBy("finding", (student) => programsOf(student).map((own) => own.findings?.[0].cause)),
-  ]),
-  ...largestFirst(
-    filtersBy(
-      "verdict",
-      (student) => unexplained(student).map((own) => own.verdict),
-      (verdict) => `${VERDICTS[verdict][1]}${["CE", "NS", "JE"].includes(verdict) ? "" : ", with no named cause"}`,
-    ),
-  ),
-  ...largestFirst(
-    filtersBy(
-      "alike",
-      (student) => unexplained(student).map((own) => own.behaviour),
-      (_, [first]) => `fail alike, as ${first.label}: ${cause(first)}`,
-    ).filter((own) => own.students.length > 1),
-  ),
-  ...[...twins]
-    .filter(([, students]) => students.length > 1)
-    .map(([hash, students]) => defineFilter(`identical:${hash}`, `identical to ${students[0].label}`, students)),
+  ...largestFirst([...defineMistakeFilters(), ...defineFindingFilters()]),
+  ...largestFirst(defineVerdictFilters()),
+  ...largestFirst(defineAlikeFilters()),
+  ...defineIdenticalFilters(),
 ];
+export const doubtFilters = data.doubts.map(defineDoubtFilter);
+export const caseFilters = data.cases.map((testCase, caseIndex) => defineCaseFilter(testCase.name, caseIndex));
+export const markFilters = defineMarkFilters();
 
-export const doubtFilters = data.doubts.map((doubt) => {
-  const isThis = (own) => own.kind === doubt.kind && own.message === doubt.message;
-  const students = studentsWho((student) => student.doubts?.some(isThis));
-  return {
-    ...doubt,
-    ...defineFilter(`doubt:${doubt.kind}:${students[0].id}:${students.length}`, `the doubt ${doubt.kind}`, students),
-  };
-});
+const unmarkedStudents = data.students.filter((student) => student.score === null);
+export const unmarkedFilter = defineFilter("unmarked", "without a mark", unmarkedStudents);
 
-export const caseFilters = data.cases.map(({ name }, at) => {
-  const ran = studentsWho((student) => !["", "SKIP", "JE"].includes(student.verdicts[at]));
-  const failed = ran.filter((student) => isFailure(student.verdicts[at]));
-  const passRate = ran.length ? 1 - failed.length / ran.length : 0;
-  return { name, passRate, ...defineFilter(`case:${name}`, `failing ${name}`, failed) };
-});
-
-export const markFilters = Array.from({ length: 11 }, (_, tenth) => {
-  const label = mark((tenth * data.settings.max_score) / 10) + (tenth < 10 ? "+" : "");
-  const fits = ({ score, max_score }) => score !== null && Math.floor((10 * score) / max_score + 1e-9) === tenth;
-  return { label, ...defineFilter(`marks:${tenth}`, `marks of ${label}`, studentsWho(fits)) };
-});
-
-export const unmarked = defineFilter(
-  "unmarked",
-  "without a mark",
-  studentsWho((student) => student.score === null),
-);
-defineFilter(
-  "failed",
-  "not fully right",
-  studentsWho((student) => student.verdict !== "AC"),
-);
-
-export const filterNamed = (key) => filters.get(key);
-
-/** Letters that are no plain letter with an accent, and are typed as one. */
-const TYPED_AS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
-
-function searchable(text) {
-  const bare = text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
-  return bare.replace(/\P{ASCII}/gu, (letter) => TYPED_AS[letter] ?? letter);
-}
-
-/** A verdict's code means that verdict, and in small letters also the start of a name. */
-export function isFoundBy(search, student) {
-  const who = searchable(`${student.id} ${student.name ?? ""}`);
-  const verdicts = programsOf(student).map((own) => own.verdict);
-  const words = [...verdicts.map((own) => VERDICTS[own][1]), student.named, cause(student), student.message];
-  const findings = (student.findings ?? []).map((own) => `${own.kind} ${own.cause}`);
-  const all = `${who} ${searchable([...words, ...findings].join(" "))}`;
-  return search.split(/\s+/).every((word) => {
-    const code = word.toUpperCase();
-    if (!Object.hasOwn(VERDICTS, code)) return all.includes(searchable(word));
-    const hasVerdict = code === "AC" ? student.verdict === code : verdicts.includes(code);
-    return hasVerdict || (word !== code && ` ${who}`.includes(` ${searchable(word)}`));
-  });
-}
+const failingStudents = data.students.filter((student) => student.verdict !== "AC");
+export const failedFilter = defineFilter("failed", "not fully right", failingStudents);

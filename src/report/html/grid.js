@@ -1,114 +1,137 @@
-// The grid of students by cases.
+// Draws the grid, which is the class's table with a row for each student.
+//
+// The *view* comes from the page's address. Its `filter` names a group of students, its `search` is
+// the text in the search box, its `sort` is the title of a column, and its `order` is "down" or "".
 
-import { currentView, go, isPlainClick, link } from "./address.js";
-import { cause, data, VERDICTS } from "./data.js";
-import { byId, cell, element, faint, flags, mark, tag, winRates } from "./elements.js";
-import { filterNamed, isFoundBy } from "./filters.js";
+import { currentView, isPlainClick, navigate, navigateOnClick } from "./address.js";
+import { COLUMNS, ID_COLUMN } from "./columns.js";
+import { CASE_VERDICTS, data } from "./data.js";
+import { byId, caseCell, element, faintText } from "./elements.js";
+import { failedFilter, findFilter } from "./filters.js";
+import { matchesSearch } from "./search.js";
 
-/** Rows are added as they are scrolled to, since a thousand rows of a hundred cells take seconds to lay out. */
+/** Rows are added as the reader scrolls, since a thousand rows of a hundred cells take seconds to lay out. */
 const ROWS_AT_ONCE = 100;
 
-function problemColumn(name) {
-  const score = (student) => student.problems.find((own) => own.problem === name)?.score ?? null;
-  return { title: name, kind: "number part", key: (own) => score(own) ?? -1, draw: (own) => mark(score(own)) };
+/** Compares texts so that "s2" comes before "s10". */
+const NATURAL_ORDER = new Intl.Collator(undefined, { numeric: true });
+
+/** The students in the grid, from top to bottom, including the ones whose rows are not drawn yet. */
+let listedStudents = [];
+
+/** Draws the parts of the grid that never change, and connects its controls. */
+export function setUpGrid() {
+  byId("students").tHead.append(element("tr", {}, COLUMNS.map(columnHeading)));
+  for (const [verdict, { meaning }] of Object.entries(CASE_VERDICTS)) {
+    byId("legend").append(element("span", {}, caseCell(verdict, meaning), faintText(meaning)));
+  }
+
+  byId("search").oninput = (event) => navigate({ search: event.target.value }, { replaceHistory: true });
+  byId("failed").onclick = navigateOnClick({ filter: failedFilter.key });
+  byId("clear").onclick = navigateOnClick({ filter: "", search: "" });
+
+  // More rows are drawn when the button under the grid is clicked, or as soon as it scrolls into sight.
+  byId("more").onclick = () => drawMoreRows();
+  const observer = new IntersectionObserver(([button]) => {
+    if (button.isIntersecting) drawMoreRows();
+  });
+  observer.observe(byId("more"));
 }
 
-const COLUMNS = [
-  { title: "Id", kind: "id", key: (own) => own.id, draw: (own) => link({ student: own.id }, own.label) },
-  data.students.some((own) => own.name) && { title: "Name", kind: "name", key: (own) => own.name ?? "" },
-  { title: "Mark", kind: "number mark", key: (own) => own.score ?? -1, draw: (own) => mark(own.score) },
-  { title: "Verdict", kind: "verdict", key: (own) => own.verdict, draw: (own) => tag(own.verdict, own.verdict) },
-  ...data.problems.map(problemColumn),
-  data.students.some((own) => own.wins) && { title: "Wins", kind: "wins", key: winRates },
-  {
-    title: "What went wrong",
-    kind: "cause",
-    key: cause,
-    draw: (own) => element("div", { title: cause(own) }, flags(own), cause(own)),
-  },
-  {
-    title: "Cases",
-    kind: "cases",
-    key: (own) => own.passed,
-    draw: (own) => own.verdicts.map((verdict, at) => cell(verdict, data.cases[at].name)),
-  },
-].filter(Boolean);
+function columnHeading(column) {
+  const button = element("button", { type: "button", onclick: () => sortByColumn(column) }, column.title);
+  return element("th", { scope: "col", className: column.className }, button);
+}
 
-let listed = [];
+/** Sorts the grid upwards by a column, or downwards if it is already sorted upwards by that column. */
+function sortByColumn(column) {
+  const view = currentView();
+  const isSortedUpwards = column.title === sortedColumnTitle(view) && !view.order;
+  navigate({ sort: column.title, order: isSortedUpwards ? "down" : "" }, { replaceHistory: true });
+}
 
-/** In the grid's order, which next and previous follow too. */
-export function studentsIn(view) {
-  const { key } = COLUMNS.find((column) => column.title === view.sort) ?? COLUMNS[0];
-  const { compare } = new Intl.Collator(undefined, { numeric: true });
-  const order = (one, other) => (typeof one === "number" ? one - other : compare(one, other));
+function sortedColumnTitle(view) {
+  return view.sort || ID_COLUMN.title;
+}
+
+/** The students that a view shows, in the order of the grid. */
+export function studentsInView(view) {
+  const studentsInFilter = findFilter(view.filter)?.students ?? data.students;
+  const students = studentsInFilter.filter((student) => matchesSearch(student, view.search));
+
+  const { sortKey } = COLUMNS.find((column) => column.title === view.sort) ?? ID_COLUMN;
   const direction = view.order === "down" ? -1 : 1;
-  const students = (filterNamed(view.filter)?.students ?? data.students).filter((own) => isFoundBy(view.search, own));
-  return students.sort((one, other) => direction * order(key(one), key(other)));
+  return students.sort((first, second) => direction * compareSortKeys(sortKey(first), sortKey(second)));
+}
+
+function compareSortKeys(first, second) {
+  return typeof first === "number" ? first - second : NATURAL_ORDER.compare(first, second);
+}
+
+/** Redraws the rows and the controls for a view. */
+export function drawGrid(view) {
+  listedStudents = studentsInView(view);
+  gridBody().replaceChildren();
+  drawMoreRows();
+
+  const narrowing = describeNarrowing(view);
+  const counts = `${listedStudents.length} of ${data.students.length}`;
+  byId("shown").textContent = narrowing ? `${counts}: ${narrowing}` : counts;
+  byId("search").value = view.search;
+  byId("clear").hidden = !narrowing;
+  byId("failed").hidden = view.filter === failedFilter.key;
+
+  const direction = view.order === "down" ? "descending" : "ascending";
+  for (const heading of byId("students").tHead.rows[0].cells) {
+    heading.ariaSort = heading.textContent === sortedColumnTitle(view) ? direction : "none";
+  }
+}
+
+/** Says which filter and which search narrow the grid. The text is empty if everybody is shown. */
+function describeNarrowing(view) {
+  const phrases = [];
+  if (view.filter) phrases.push(findFilter(view.filter)?.title ?? "the address names a group that this report lacks");
+  if (view.search) phrases.push(`found by “${view.search}”`);
+  return phrases.join(", ");
+}
+
+export function drawMoreRows(rowCount = ROWS_AT_ONCE) {
+  const body = gridBody();
+  const drawnCount = body.rows.length;
+  const nextStudents = listedStudents.slice(drawnCount, drawnCount + rowCount);
+  body.append(...nextStudents.map(gridRow));
+  byId("more").hidden = body.rows.length >= listedStudents.length;
 }
 
 function gridRow(student) {
-  const field = (column, at) => {
-    const made = element(at === 0 ? "th" : "td", { className: column.kind }, (column.draw ?? column.key)(student));
-    made.dataset.title = column.title;
-    return made;
-  };
-  const onclick = (event) => {
-    if (isPlainClick(event) && getSelection().isCollapsed) go({ student: student.id, case: event.target.dataset.case });
-  };
-  return element("tr", { onclick }, COLUMNS.map(field));
+  const cells = COLUMNS.map((column) => gridCell(student, column));
+  return element("tr", { onclick: (event) => openStudent(student, event) }, cells);
 }
 
-export function drawMoreRows(amount = ROWS_AT_ONCE) {
-  const body = byId("students").tBodies[0];
-  body.append(...listed.slice(body.rows.length, body.rows.length + amount).map(gridRow));
-  byId("more").hidden = body.rows.length >= listed.length;
+function gridCell(student, column) {
+  const tagName = column === ID_COLUMN ? "th" : "td";
+  const cell = element(tagName, { className: column.className }, column.content(student));
+  // On a narrow screen, the style sheet shows this title inside the cell.
+  cell.dataset.title = column.title;
+  return cell;
 }
 
-export function drawGrid(view) {
-  const filter = filterNamed(view.filter);
-  listed = studentsIn(view);
-  byId("students").tBodies[0].replaceChildren();
-  drawMoreRows();
-  const narrowing = [
-    filter?.title ?? (view.filter && "the address names a group that this report lacks"),
-    view.search && `found by “${view.search}”`,
-  ]
-    .filter(Boolean)
-    .join(", ");
-  byId("shown").textContent = `${listed.length} of ${data.students.length}${narrowing && `: ${narrowing}`}`;
-  byId("search").value = view.search;
-  byId("clear").hidden = !narrowing;
-  byId("failed").hidden = view.filter === "failed";
-  for (const heading of byId("students").tHead.rows[0].cells) {
-    const isSorted = heading.textContent === (view.sort || "Id");
-    heading.ariaSort = isSorted ? (view.order === "down" ? "descending" : "ascending") : "none";
+/** Handles a click on a student's row. A click on the cell of a case opens that case too. */
+function openStudent(student, event) {
+  const isSelectingText = !getSelection().isCollapsed;
+  if (isPlainClick(event) && !isSelectingText) {
+    navigate({ student: student.id, case: event.target.dataset.case });
   }
 }
 
-/** So that the keyboard goes on from the student who was open. */
-export function focusRowOf(id) {
-  const at = listed.findIndex((student) => student.id === id);
-  const { rows } = byId("students").tBodies[0];
-  drawMoreRows(Math.max(0, at + 1 - rows.length));
-  rows[at]?.querySelector("a").focus();
+/** Moves the keyboard's focus to a student's row, and draws the rows down to it if necessary. */
+export function focusRowOf(studentId) {
+  const rowIndex = listedStudents.findIndex((student) => student.id === studentId);
+  const missingRowCount = Math.max(0, rowIndex + 1 - gridBody().rows.length);
+  drawMoreRows(missingRowCount);
+  gridBody().rows[rowIndex]?.querySelector("a").focus();
 }
 
-export function setUpGrid() {
-  const heading = ({ title, kind }) => {
-    const onclick = () => {
-      const { sort, order } = currentView();
-      go({ sort: title, order: title === (sort || "Id") && !order ? "down" : "" }, { minor: true });
-    };
-    return element("th", { scope: "col", className: kind }, element("button", { type: "button", onclick }, title));
-  };
-  byId("students").tHead.append(element("tr", {}, COLUMNS.map(heading)));
-  for (const [verdict, [, meaning]] of Object.entries(VERDICTS).slice(0, 9)) {
-    byId("legend").append(element("span", {}, cell(verdict, meaning), faint(meaning)));
-  }
-  byId("search").oninput = (event) => go({ search: event.target.value }, { minor: true });
-  for (const [id, changes] of Object.entries({ failed: { filter: "failed" }, clear: { filter: "", search: "" } })) {
-    byId(id).onclick = link(changes).onclick;
-  }
-  byId("more").onclick = () => drawMoreRows();
-  new IntersectionObserver(([entry]) => entry.isIntersecting && drawMoreRows()).observe(byId("more"));
+function gridBody() {
+  return byId("students").tBodies[0];
 }

@@ -1,70 +1,96 @@
-// Shows the view that the address names.
+// Starts the page, and redraws it whenever the view changes.
+//
+// The *view* is kept in the page's address. It names either one student to show, or a way to filter, search
+// and sort the grid, which is the table of the whole class.
 
-import { currentView, go } from "./address.js";
+import { currentView, navigate } from "./address.js";
 import { data } from "./data.js";
 import { byId } from "./elements.js";
 import { drawGrid, drawMoreRows, focusRowOf, setUpGrid } from "./grid.js";
 import { drawOverview } from "./overview.js";
 import { drawStudent } from "./student.js";
 
-let before = null;
+/** The parts of the view that decide which rows the grid has, and their order. */
+const GRID_KEYS = ["filter", "search", "sort", "order"];
+
+/** The view that was drawn last. It is empty until the page has been drawn once. */
+let previousView = {};
+
+/** Draws the current view. `mayScroll` is false after Back or a reload, when the browser restores the scrolling. */
+function showCurrentView({ mayScroll }) {
+  const view = currentView();
+  if (GRID_KEYS.some((key) => view[key] !== previousView[key])) drawGrid(view);
+
+  const student = data.students.find((candidate) => candidate.id === view.student);
+  const reportTitle = byId("title").textContent;
+  if (student) {
+    showStudent(student, view);
+    document.title = student.label ? `${student.label} · ${reportTitle}` : reportTitle;
+  } else {
+    showClass(view, mayScroll);
+    document.title = reportTitle;
+  }
+  previousView = view;
+}
 
 function showStudent(student, view) {
   byId("class").hidden = true;
   byId("student").hidden = false;
   drawStudent(student, view);
-  const opened = [...document.querySelectorAll("details.case")].find((own) => own.dataset.case === view.case);
   scrollTo(0, 0);
-  (opened?.firstChild ?? byId("student").querySelector("h1")).focus({ preventScroll: true });
-  opened?.scrollIntoView();
+
+  const caseSections = [...document.querySelectorAll("details.case")];
+  const openCase = caseSections.find((section) => section.dataset.case === view.case);
+  if (openCase) {
+    openCase.querySelector("summary").focus({ preventScroll: true });
+    openCase.scrollIntoView();
+  } else {
+    byId("student").querySelector("h1").focus({ preventScroll: true });
+  }
 }
 
-function showClass(view, isNew) {
+function showClass(view, mayScroll) {
   byId("class").hidden = false;
   byId("student").hidden = true;
   byId("student").replaceChildren();
-  byId("lost").textContent = view.student && `This report has no student ${view.student}.`;
-  if (before?.student) {
-    focusRowOf(before.student);
-  } else if (isNew && view.filter && view.filter !== before?.filter) {
-    byId("roll").scrollIntoView();
+  // If the view names a student although the class is being shown, that student was not found.
+  byId("lost").textContent = view.student ? `This report has no student ${view.student}.` : "";
+
+  const hasNewFilter = view.filter !== "" && view.filter !== previousView.filter;
+  if (previousView.student) {
+    focusRowOf(previousView.student);
+  } else if (hasNewFilter && mayScroll) {
+    const gridSection = byId("roll");
+    gridSection.scrollIntoView();
     byId("clear").focus({ preventScroll: true });
   }
 }
 
-/** Back and reload leave the scrolling to the browser. */
-function show(event) {
-  const view = currentView();
-  const student = data.students.find((own) => own.id === view.student);
-  if (["filter", "search", "sort", "order"].some((key) => view[key] !== before?.[key])) drawGrid(view);
-  if (student) showStudent(student, view);
-  else showClass(view, event?.type === "viewchange");
-  document.title = [student?.label, byId("title").textContent].filter(Boolean).join(" · ");
-  before = view;
-}
-
-function onKey(event) {
+/** On a student's page, Escape returns to the class, and P and N go to the previous and the next student. */
+function handleShortcut(event) {
   if (byId("student").hidden || event.altKey || event.ctrlKey || event.metaKey) return;
-  if (event.key === "Escape") go({ student: "", case: "" });
-  const rel = { p: "prev", n: "next" }[event.key];
-  if (rel) document.querySelector(`a[rel=${rel}]`)?.click();
+  if (event.key === "Escape") navigate({ student: "", case: "" });
+  if (event.key === "p") document.querySelector("a[rel=prev]")?.click();
+  if (event.key === "n") document.querySelector("a[rel=next]")?.click();
 }
 
-/** Paper has every row, and nothing folded. */
+/** Draws every row and opens every folded section for the printer. The sections close again afterwards. */
 function unfoldForPrint() {
   if (!byId("class").hidden) drawMoreRows(Infinity);
-  const closed = document.querySelectorAll("details:not([open])");
-  const setOpen = (open) => {
-    for (const own of closed) own.open = open;
+
+  const foldedSections = document.querySelectorAll("details:not([open])");
+  for (const section of foldedSections) section.open = true;
+
+  const foldAgain = () => {
+    for (const section of foldedSections) section.open = false;
   };
-  setOpen(true);
-  addEventListener("afterprint", () => setOpen(false), { once: true });
+  addEventListener("afterprint", foldAgain, { once: true });
 }
 
 drawOverview();
 setUpGrid();
-show();
-addEventListener("popstate", show);
-addEventListener("viewchange", show);
-addEventListener("keydown", onKey);
+showCurrentView({ mayScroll: false });
+addEventListener("popstate", () => showCurrentView({ mayScroll: false }));
+addEventListener("viewchange", () => showCurrentView({ mayScroll: true }));
+addEventListener("keydown", handleShortcut);
 addEventListener("beforeprint", unfoldForPrint);

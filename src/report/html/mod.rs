@@ -1,8 +1,11 @@
-//! `report.html`: the page's own files around the results as JSON.
+//! Builds `report.html`, a single file that holds the page, its styles, its scripts and the results.
 //!
-//! The script only ever sets the text of elements, so nothing that a student wrote is read as markup.
+//! `content.rs` writes the results as JSON, and the scripts draw the page from that JSON. Start with
+//! `main.js`. The scripts only ever set the text of elements, so nothing that a student wrote is
+//! read as markup.
 
 mod content;
+mod size_budget;
 
 use std::sync::LazyLock;
 
@@ -11,42 +14,52 @@ use anyhow::Result;
 use crate::results::Marked;
 use crate::text;
 
-/// Each after those that it imports.
-const SCRIPTS: [&str; 12] = [
+/// Each script comes after the scripts that it imports.
+const SCRIPTS: &[&str] = &[
     include_str!("data.js"),
+    include_str!("format.js"),
     include_str!("elements.js"),
+    include_str!("indicators.js"),
     include_str!("address.js"),
     include_str!("filters.js"),
+    include_str!("search.js"),
     include_str!("overview.js"),
+    include_str!("columns.js"),
     include_str!("grid.js"),
     include_str!("boards.js"),
+    include_str!("difference.js"),
     include_str!("failures.js"),
     include_str!("source.js"),
-    include_str!("reckoning.js"),
+    include_str!("breakdown.js"),
     include_str!("student.js"),
     include_str!("main.js"),
 ];
-const STYLES: [&str; 4] = [
+const STYLES: &[&str] = &[
     include_str!("page.css"),
     include_str!("class.css"),
     include_str!("student.css"),
     include_str!("print.css"),
 ];
 
-/// The scripts as one. They are modules for the linter's sake, and one file can hold only one.
-static SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    text::pattern(r"(?m)^import [^;]*;\n|^export ")
+/// All the scripts joined into one, without their `import` statements and `export` keywords.
+///
+/// The scripts are written as modules so that the linter can check each of them. Once they are
+/// joined they share one scope, so no two of them may define the same top-level name.
+static JOINED_SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    let module_syntax = text::pattern(r"(?m)^import [^;]*;\n|^export ");
+    module_syntax
         .replace_all(&SCRIPTS.concat(), "")
         .into_owned()
 });
 
 pub fn page(marked: &Marked) -> Result<String> {
-    // Inside a script element, only `<` can end it.
-    let data = content::content(marked)?
-        .to_string()
-        .replace('<', "\\u003c");
-    let page = include_str!("page.html")
+    let json = content::page_data(marked)?.to_string();
+    // The JSON stands inside a script element. With `<` escaped, no text can close that element.
+    let escaped_json = json.replace('<', "\\u003c");
+
+    // The data goes in last, so that no placeholder is looked for in what students wrote.
+    let template = include_str!("page.html")
         .replace("/* style */", &STYLES.concat())
-        .replace("/* script */", &SCRIPT);
-    Ok(page.replacen("/* data */", &data, 1))
+        .replace("/* script */", &JOINED_SCRIPT);
+    Ok(template.replacen("/* data */", &escaped_json, 1))
 }

@@ -1,122 +1,174 @@
-// What stands around the grid: the doubts, the figures, the causes and the cases.
+// Draws the summaries around the class's table: the header, the warnings, the statistics of the marks,
+// the causes of failure and the pass rate of each case.
+//
+// Most lines are links to a *filter*, which is a group of students that the table can be narrowed to.
 
-import { link } from "./address.js";
+import { viewLink } from "./address.js";
 import { data } from "./data.js";
-import { byId, count, element, faint, folded, mark, tag } from "./elements.js";
-import { caseFilters, causeFilters, doubtFilters, markFilters, unmarked } from "./filters.js";
+import { byId, collapsible, element, faintText, warningBadge } from "./elements.js";
+import { caseFilters, causeFilters, doubtFilters, markFilters, unmarkedFilter } from "./filters.js";
+import { formatCount, formatScore, roundDown } from "./format.js";
 
-const CAUSES_IN_VIEW = 8;
-const IDS_IN_VIEW = 12;
-
-const filterLink = (filter, content) => link({ filter: filter.key, search: "" }, content);
-
-function sized(style) {
-  const bar = element("i", {});
-  Object.assign(bar.style, style);
-  return bar;
-}
-
-function meterRow(filter, label, share, figure) {
-  const meter = element("span", { className: "meter" }, sized({ width: `${100 * share}%` }));
-  return element("li", { title: label }, filterLink(filter, label), meter, element("span", {}, figure));
-}
-
-function studentLinks(filter) {
-  const { students } = filter;
-  const open = (student) => [link({ student: student.id, filter: filter.key, search: "" }, student.label), " "];
-  const rest = students.length - IDS_IN_VIEW;
-  return [students.slice(0, IDS_IN_VIEW).map(open), rest > 0 && filterLink(filter, `and ${rest} more`)];
-}
-
-function drawConcerns() {
-  const concern = (...content) => element("p", { className: "concern" }, content);
-  const doubt = (own) => {
-    const who = filterLink(own, count(own.students.length, "submission"));
-    return concern(tag(own.kind, "JE"), who, ` ${own.message} `, studentLinks(own));
-  };
-  const all = [
-    !data.complete && concern("Grading was interrupted, so some students are missing."),
-    unmarked.students.length > 0 &&
-      concern(
-        tag("no mark", "JE"),
-        filterLink(unmarked, count(unmarked.students.length, "submission")),
-        " got no mark. ",
-        studentLinks(unmarked),
-      ),
-    ...doubtFilters.map(doubt),
-    ...data.warnings.map((warning) => concern(warning)),
-  ].filter(Boolean);
-  byId("concerns").append(...all);
-  byId("concerns").hidden = !all.length;
-}
-
-function drawMarks() {
-  const scores = data.students.flatMap((student) => student.score ?? []).sort((one, other) => one - other);
-  const middle = (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;
-  const figures = {
-    Students: data.students.length,
-    "Fully right": data.students.filter((student) => student.verdict === "AC").length,
-    Mean: mark(scores.length ? scores.reduce((sum, score) => sum + score) / scores.length : null),
-    Median: mark(scores.length ? middle : null),
-    "Without a mark": unmarked.students.length,
-  };
-  for (const [name, value] of Object.entries(figures)) {
-    byId("figures").append(element("div", {}, element("dt", {}, name), element("dd", {}, value)));
-  }
-  const tallest = Math.max(1, ...markFilters.map((own) => own.students.length));
-  for (const filter of markFilters) {
-    const { length } = filter.students;
-    const bar = filterLink(filter, [
-      faint(length || ""),
-      sized({ height: `${(110 * length) / tallest}px` }),
-      faint(filter.label),
-    ]);
-    bar.ariaLabel = `${count(length, "mark")} of ${filter.label}`;
-    byId("distribution").append(bar);
-  }
-}
-
-function drawCauses() {
-  const largest = Math.max(1, ...causeFilters.map((own) => own.students.length));
-  const rows = causeFilters.map((own) => meterRow(own, own.title, own.students.length / largest, own.students.length));
-  const list = (items) => element("ul", { className: "meters" }, items);
-  const rest = rows.splice(CAUSES_IN_VIEW);
-  const hasTwins = causeFilters.some((own) => own.key.startsWith("identical:"));
-  byId("groups").append(
-    element(
-      "div",
-      {},
-      rows.length ? list(rows) : faint("Nothing: every submission passes."),
-      rest.length > 0 && folded({}, `${rest.length} more`, list(rest)),
-      hasTwins && element("p", {}, faint("“Identical” compares the graded programs alone, and is no test of copying.")),
-    ),
-  );
-}
-
-function drawHeader() {
-  const { settings, confinement } = data;
-  const missing = confinement.guards.filter((guard) => !guard.mechanism).map((guard) => guard.name);
-  const guards = missing.length ? `no guard on ${missing.join(", ")}` : "fully confined";
-  const limits = [`${settings.time_limit} s`, `${settings.memory_limit} MiB`, `judged by ${settings.compare}`];
-  const conditions = [
-    count(data.cases.length, "case"),
-    ...(data.problems.length ? [count(data.problems.length, "problem")] : limits),
-    settings.due && `due ${settings.due}`,
-    settings.late_penalty && `late penalty ${settings.late_penalty}%`,
-    settings.late_per_day && `${settings.late_per_day}% for each day late`,
-    confinement.sandbox === "off" ? "not confined" : guards,
-  ];
-  byId("title").textContent = data.problem ? `Marks for ${data.problem}` : "Marks";
-  byId("conditions").textContent = conditions.filter(Boolean).join(" · ");
-}
+const MAX_UNFOLDED_CAUSES = 8;
+const MAX_LISTED_STUDENTS = 12;
+const TALLEST_BAR_PIXELS = 110;
 
 export function drawOverview() {
   drawHeader();
   drawConcerns();
-  drawMarks();
+  drawStatistics();
+  drawHistogram();
   drawCauses();
-  const rates = [...caseFilters].sort((one, other) => one.passRate - other.passRate);
-  byId("rates").append(
-    ...rates.map((own) => meterRow(own, own.name, own.passRate, `${Math.floor(100 * own.passRate + 1e-9)}%`)),
-  );
+  drawPassRates();
+}
+
+function drawHeader() {
+  const { settings } = data;
+  const conditions = [formatCount(data.cases.length, "case")];
+  if (data.problems.length > 0) {
+    conditions.push(formatCount(data.problems.length, "problem"));
+  } else {
+    conditions.push(`${settings.time_limit} s`, `${settings.memory_limit} MiB`, `judged by ${settings.compare}`);
+  }
+  if (settings.due) conditions.push(`due ${settings.due}`);
+  if (settings.late_penalty) conditions.push(`late penalty ${settings.late_penalty}%`);
+  if (settings.late_per_day) conditions.push(`${settings.late_per_day}% for each day late`);
+  conditions.push(describeSandbox(data.confinement));
+
+  byId("title").textContent = data.problem ? `Marks for ${data.problem}` : "Marks";
+  byId("conditions").textContent = conditions.join(" · ");
+}
+
+/** Says how well the programs were confined. A guard is one protection, such as the ban on the network. */
+function describeSandbox(confinement) {
+  if (confinement.sandbox === "off") return "not confined";
+  const missingGuards = confinement.guards.filter((guard) => !guard.mechanism).map((guard) => guard.name);
+  return missingGuards.length > 0 ? `no guard on ${missingGuards.join(", ")}` : "fully confined";
+}
+
+/** Lists what the teacher should look at before publishing the marks. */
+function drawConcerns() {
+  const concerns = [];
+  if (!data.complete) {
+    concerns.push("Grading was interrupted, so some students are missing.");
+  }
+  if (unmarkedFilter.students.length > 0) {
+    concerns.push(concernAboutStudents(unmarkedFilter, "no mark", "got no mark."));
+  }
+  for (const filter of doubtFilters) {
+    concerns.push(concernAboutStudents(filter, filter.kind, filter.message));
+  }
+  concerns.push(...data.warnings);
+
+  for (const concern of concerns) {
+    byId("concerns").append(element("p", { className: "concern" }, concern));
+  }
+  byId("concerns").hidden = concerns.length === 0;
+}
+
+/** Makes a line such as "[no mark] 2 submissions got no mark. s01 s07". */
+function concernAboutStudents(filter, badgeText, message) {
+  const submissionsLink = filterLink(filter, formatCount(filter.students.length, "submission"));
+  const content = [warningBadge(badgeText), submissionsLink, ` ${message} `];
+  for (const student of filter.students.slice(0, MAX_LISTED_STUDENTS)) {
+    content.push(viewLink({ student: student.id, filter: filter.key, search: "" }, student.label), " ");
+  }
+
+  const unlistedCount = filter.students.length - MAX_LISTED_STUDENTS;
+  if (unlistedCount > 0) content.push(filterLink(filter, `and ${unlistedCount} more`));
+  return content;
+}
+
+function drawStatistics() {
+  const scores = data.students.map((student) => student.score).filter((score) => score !== null);
+  scores.sort((first, second) => first - second);
+
+  const statistics = {
+    Students: data.students.length,
+    "Fully right": data.students.filter((student) => student.verdict === "AC").length,
+    Mean: formatScore(mean(scores)),
+    Median: formatScore(median(scores)),
+    "Without a mark": unmarkedFilter.students.length,
+  };
+  for (const [name, value] of Object.entries(statistics)) {
+    byId("figures").append(element("div", {}, element("dt", {}, name), element("dd", {}, value)));
+  }
+}
+
+function mean(numbers) {
+  if (numbers.length === 0) return null;
+  return numbers.reduce((sum, number) => sum + number) / numbers.length;
+}
+
+function median(sortedNumbers) {
+  if (sortedNumbers.length === 0) return null;
+  const middle = (sortedNumbers.length - 1) / 2;
+  return (sortedNumbers[Math.floor(middle)] + sortedNumbers[Math.ceil(middle)]) / 2;
+}
+
+function drawHistogram() {
+  const largestCount = largestStudentCount(markFilters);
+  for (const filter of markFilters) {
+    const studentCount = filter.students.length;
+    const bar = colouredBar({ height: `${(TALLEST_BAR_PIXELS * studentCount) / largestCount}px` });
+    const countLabel = studentCount > 0 ? studentCount : "";
+
+    const column = filterLink(filter, [faintText(countLabel), bar, faintText(filter.label)]);
+    column.ariaLabel = `${formatCount(studentCount, "mark")} of ${filter.label}`;
+    byId("distribution").append(column);
+  }
+}
+
+function drawCauses() {
+  const largestCount = largestStudentCount(causeFilters);
+  const rows = causeFilters.map((filter) => {
+    const studentCount = filter.students.length;
+    return meterRow(filter, filter.title, studentCount / largestCount, studentCount);
+  });
+  const unfoldedRows = rows.slice(0, MAX_UNFOLDED_CAUSES);
+  const foldedRows = rows.slice(MAX_UNFOLDED_CAUSES);
+
+  const content = [rows.length > 0 ? meterList(unfoldedRows) : faintText("Nothing: every submission passes.")];
+  if (foldedRows.length > 0) {
+    content.push(collapsible({}, `${foldedRows.length} more`, meterList(foldedRows)));
+  }
+  if (causeFilters.some((filter) => filter.key.startsWith("identical:"))) {
+    const caveat = "“Identical” compares the graded programs alone, and is no test of copying.";
+    content.push(element("p", {}, faintText(caveat)));
+  }
+  byId("groups").append(element("div", {}, content));
+}
+
+function drawPassRates() {
+  const leastPassedFirst = [...caseFilters].sort((first, second) => first.passRate - second.passRate);
+  for (const filter of leastPassedFirst) {
+    const percentage = `${roundDown(100 * filter.passRate)}%`;
+    byId("rates").append(meterRow(filter, filter.caseName, filter.passRate, percentage));
+  }
+}
+
+/** The size of the largest of the filters. It is at least 1, so that it is safe to divide by. */
+function largestStudentCount(filters) {
+  return Math.max(1, ...filters.map((filter) => filter.students.length));
+}
+
+function meterList(rows) {
+  return element("ul", { className: "meters" }, rows);
+}
+
+/** Makes a row with a link to a filter, a bar that is filled to `share` (from 0 to 1), and a value. */
+function meterRow(filter, label, share, value) {
+  const meter = element("span", { className: "meter" }, colouredBar({ width: `${100 * share}%` }));
+  return element("li", { title: label }, filterLink(filter, label), meter, element("span", {}, value));
+}
+
+/** Makes the bar of a meter or of the histogram. `size` is a CSS width or height. */
+function colouredBar(size) {
+  const bar = element("i", {});
+  Object.assign(bar.style, size);
+  return bar;
+}
+
+function filterLink(filter, content) {
+  return viewLink({ filter: filter.key, search: "" }, content);
 }

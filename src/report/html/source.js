@@ -1,52 +1,64 @@
-// A student's files, with the findings and the breaches on their lines.
+// Shows a student's source files, and the remarks on their lines.
+//
+// A remark is either a *finding*, which is a line where the program goes wrong, or a *breach*, which is a
+// line that breaks one of the teacher's rules.
 
-import { element, faint, folded, line, tag } from "./elements.js";
+import { collapsible, element, errorBadge, faintText, labelledLine } from "./elements.js";
 
-function remarksOf(program) {
-  const findings = (program.findings ?? []).map((own) => ({ ...own, label: own.kind }));
-  return [...findings, ...program.breaches.map((own) => ({ ...own, label: "rule broken" }))];
-}
-
+/** Lists a program's findings and breaches, apart from its source. */
 export function findingsView(program) {
-  const finding = (own) =>
-    element(
-      "div",
-      { className: "advice" },
-      element(
-        "p",
-        {},
-        tag(own.kind, "WA"),
-        element("strong", {}, `${own.file}:${own.line} `),
-        element("code", {}, own.source),
-      ),
-      element("p", {}, own.message, " ", own.detail && faint(`(${own.detail})`)),
-    );
-  return [(program.findings ?? []).map(finding), program.breaches.map((own) => line("Rule broken", own.message))];
+  const findings = program.findings ?? [];
+  const breachLines = program.breaches.map((breach) => labelledLine("Rule broken", breach.message));
+  return [findings.map(findingBox), breachLines];
 }
 
-function listing(source, remarks) {
-  const row = (text, at) => {
-    const here = remarks.filter((own) => own.line === at + 1);
-    const notes = here.map((own) => element("div", { className: "remark" }, tag(own.label, "WA"), own.message));
-    return element(
-      "tr",
-      { className: here.length ? "flagged" : "" },
-      element("th", {}, at + 1),
-      element("td", {}, text, notes),
-    );
-  };
-  const [text, cut] = source.text.split(/\n\[(\d+ more bytes)\]\n$/);
-  return [
-    element("table", { className: "listing" }, text.replace(/\n$/, "").split("\n").map(row)),
-    cut && element("p", {}, faint(`${cut} are cut for size. \`grade --sources DIR\` writes the whole files.`)),
-  ];
+function findingBox(finding) {
+  const place = element("strong", {}, `${finding.file}:${finding.line} `);
+  const quotation = element("p", {}, errorBadge(finding.kind), place, element("code", {}, finding.source));
+  const detail = finding.detail ? faintText(`(${finding.detail})`) : null;
+  const explanation = element("p", {}, finding.message, " ", detail);
+  return element("div", { className: "advice" }, quotation, explanation);
 }
 
+/** Shows each source file in a section that can be folded. */
 export function sourcesView(program) {
-  const file = (source, at) => {
-    const remarks = remarksOf(program).filter((own) => own.file === source.name);
-    const open = remarks.length > 0 || (at === 0 && !program.problem);
-    return folded({ open }, source.name, listing(source, remarks));
-  };
-  return program.sources && [element("h3", {}, "Source"), program.sources.map(file)];
+  if (!program.sources) return null;
+
+  const allRemarks = remarksOn(program);
+  const isOneOfSeveralProblems = Boolean(program.problem);
+  const sections = program.sources.map((source, fileIndex) => {
+    const remarks = allRemarks.filter((remark) => remark.file === source.name);
+    const isOpen = remarks.length > 0 || (fileIndex === 0 && !isOneOfSeveralProblems);
+    return collapsible({ open: isOpen }, source.name, sourceListing(source, remarks));
+  });
+  return [element("h3", {}, "Source"), sections];
+}
+
+/** Each remark has a `file`, a `line`, a `message`, and a `label` for its badge. */
+function remarksOn(program) {
+  const findings = (program.findings ?? []).map((finding) => ({ ...finding, label: finding.kind }));
+  const breaches = program.breaches.map((breach) => ({ ...breach, label: "rule broken" }));
+  return [...findings, ...breaches];
+}
+
+function sourceListing(source, remarks) {
+  // A file that was cut for size ends in a line such as "[120 more bytes]".
+  const [code, amountCut] = source.text.split(/\n\[(\d+ more bytes)\]\n$/);
+  const lines = code.replace(/\n$/, "").split("\n");
+  const rows = lines.map((text, lineIndex) => listingRow(lineIndex + 1, text, remarks));
+
+  const content = [element("table", { className: "listing" }, rows)];
+  if (amountCut) {
+    const hint = `${amountCut} are cut for size. \`grade --sources DIR\` writes the whole files.`;
+    content.push(element("p", {}, faintText(hint)));
+  }
+  return content;
+}
+
+function listingRow(lineNumber, text, remarksOnFile) {
+  const remarkBoxes = remarksOnFile
+    .filter((remark) => remark.line === lineNumber)
+    .map((remark) => element("div", { className: "remark" }, errorBadge(remark.label), remark.message));
+  const className = remarkBoxes.length > 0 ? "flagged" : "";
+  return element("tr", { className }, element("th", {}, lineNumber), element("td", {}, text, remarkBoxes));
 }

@@ -1,97 +1,145 @@
-// One student, alone on the page.
+// Draws the page of one student.
+//
+// A *program* is the student's result on one problem. If the assignment has several problems, each of
+// `student.problems` is a program and gets a card of its own. Otherwise `student` itself is the program.
+// The *view* comes from the page's address, and names the case to unfold and how the class is listed.
 
-import { go, link } from "./address.js";
-import { figure } from "./boards.js";
-import { data, twins } from "./data.js";
-import { block, byId, cell, element, faint, flags, line, mark, tag } from "./elements.js";
-import { failedCasesView, smallestView } from "./failures.js";
-import { studentsIn } from "./grid.js";
-import { reckoningView } from "./reckoning.js";
+import { navigate, viewLink } from "./address.js";
+import { pictureView } from "./boards.js";
+import { markBreakdown } from "./breakdown.js";
+import { data, NO_VERDICT, studentsIdenticalTo } from "./data.js";
+import { byId, codeBlock, element, faintText, labelledLine, verdictBadge, warningBadge } from "./elements.js";
+import { failedCasesView, smallestInputView } from "./failures.js";
+import { formatScore } from "./format.js";
+import { studentsInView } from "./grid.js";
+import { caseCells, studentBadges } from "./indicators.js";
 import { findingsView, sourcesView } from "./source.js";
 
-function adviceView(program) {
-  const advice = program.mistakes.map((name) => element("p", {}, data.advice[name]));
-  return element("div", { className: "advice" }, element("p", {}, element("strong", {}, program.named)), advice);
+export function drawStudent(student, view) {
+  byId("student").replaceChildren(
+    navigationBar(student, view),
+    studentHeader(student),
+    summaryCard(student, view),
+    ...student.problems.map((program) => problemCard(student, program, view)),
+  );
 }
 
-/** What one program did, whether it is the whole submission or one problem of a lab. */
-function programView(student, program, view) {
-  const hasRun = program.verdicts.some(Boolean);
-  const showsBoards = program.final_boards && !program.failure && !program.problem;
-  return [
-    line("Written for", program.written_for),
-    (program.doubts ?? []).map((doubt) =>
-      element("p", { className: "concern" }, tag(doubt.kind, "JE"), `It ${doubt.message}`),
-    ),
-    program.named && adviceView(program),
-    findingsView(program),
-    !hasRun && (program.compiler_message ? block(program.compiler_message) : element("p", {}, program.message)),
-    program.smallest && smallestView(program.smallest),
-    failedCasesView(student, program, view.case),
-    showsBoards && [element("h3", {}, `Final boards of ${data.cases[0].name}`), figure(program.final_boards)],
-    sourcesView(program),
-  ];
-}
+function navigationBar(student, view) {
+  const classList = studentsInView(view);
+  const position = classList.indexOf(student);
+  // The address may name a student whom the view's filter or search leaves out.
+  const isListed = position >= 0;
+  const previousStudent = isListed ? classList[position - 1] : undefined;
+  const nextStudent = isListed ? classList[position + 1] : undefined;
 
-function remarksView(row) {
-  return [line("Your comment", row.override?.comment), (row.notes ?? []).map((note) => line("Note", note))];
-}
-
-/** Going from student to student is one step in the history, so that Back leads to the class. */
-function navigation(student, view) {
-  const listed = studentsIn(view);
-  const at = listed.indexOf(student);
-  const step = (other, text, rel) =>
-    other && at >= 0
-      ? Object.assign(link({ student: other.id, case: "" }, text, { minor: true }), { rel })
-      : faint(text);
   return element(
     "nav",
     { className: "bar screen" },
-    link({ student: "", case: "" }, "← The class"),
-    step(listed[at - 1], "Previous", "prev"),
-    at >= 0 && faint(`${at + 1} of ${listed.length}`),
-    step(listed[at + 1], "Next", "next"),
-    element("button", { type: "button", onclick: () => print() }, "Print"),
+    viewLink({ student: "", case: "" }, "← The class"),
+    neighbourLink(previousStudent, "Previous", "prev"),
+    isListed ? faintText(`${position + 1} of ${classList.length}`) : null,
+    neighbourLink(nextStudent, "Next", "next"),
+    element("button", { type: "button", onclick: () => window.print() }, "Print"),
   );
 }
 
-function heading(student) {
-  const score = student.score === null ? "no mark" : `${mark(student.score)} of ${mark(student.max_score)}`;
+/** Links to the previous or the next student, if there is one. Keyboard shortcuts find the link by its `rel`. */
+function neighbourLink(neighbour, text, rel) {
+  if (!neighbour) return faintText(text);
+  // The step replaces the entry in the history, so that Back still leads to the class.
+  const link = viewLink({ student: neighbour.id, case: "" }, text, { replaceHistory: true });
+  link.rel = rel;
+  return link;
+}
+
+function studentHeader(student) {
+  const hasMark = student.score !== null;
+  const mark = hasMark ? `${formatScore(student.score)} of ${formatScore(student.max_score)}` : "no mark";
   return element(
     "header",
     { className: "bar" },
+    // A `tabIndex` of -1 lets a script move the focus to the heading.
     element("h1", { tabIndex: -1 }, student.label),
-    student.name && element("span", {}, student.name),
-    element("strong", {}, tag(student.verdict, student.verdict), score),
+    student.name ? element("span", {}, student.name) : null,
+    element("strong", {}, verdictBadge(student.verdict), mark),
   );
 }
 
-export function drawStudent(student, view) {
-  const others = (twins.get(student.code_hash) ?? []).filter((twin) => twin !== student);
-  const twinLinks = others.map((twin) => [link({ student: twin.id, case: "" }, twin.label), " "]);
-  const onclick = ({ target }) => target.dataset.case && go({ case: target.dataset.case }, { minor: true });
-  const cells = student.verdicts.map((verdict, at) => cell(verdict, data.cases[at].name));
-  const card = (...content) => element("section", { className: "card" }, content);
-  const problemCard = (own) =>
-    card(
-      element("h2", {}, `${own.problem} `, tag(own.verdict, own.verdict)),
-      reckoningView(own),
-      remarksView(own),
-      programView(student, own, view),
-    );
-  byId("student").replaceChildren(
-    navigation(student, view),
-    heading(student),
-    card(
-      reckoningView(student),
-      element("p", { className: "cases", onclick }, cells),
-      element("p", { className: "screen" }, flags(student)),
-      others.length > 0 &&
-        element("div", { className: "screen" }, line("Identical to (no test of copying)", twinLinks)),
-      remarksView(student),
-      student.problems.length === 0 && programView(student, student, view),
-    ),
-    ...student.problems.map(problemCard),
+function summaryCard(student, view) {
+  const hasSingleProblem = student.problems.length === 0;
+  return element(
+    "section",
+    { className: "card" },
+    markBreakdown(student),
+    element("p", { className: "cases", onclick: openClickedCase }, caseCells(student)),
+    element("p", { className: "screen" }, studentBadges(student)),
+    identicalStudentsLine(student),
+    commentAndNotes(student),
+    hasSingleProblem ? programView(student, student, view) : null,
   );
+}
+
+function openClickedCase(event) {
+  const caseName = event.target.dataset.case;
+  if (caseName) navigate({ case: caseName }, { replaceHistory: true });
+}
+
+/** Names the classmates with the same code. The class "screen" keeps their ids off the student's printout. */
+function identicalStudentsLine(student) {
+  const classmates = studentsIdenticalTo(student);
+  if (classmates.length === 0) return null;
+  const links = classmates.map((classmate) => [viewLink({ student: classmate.id, case: "" }, classmate.label), " "]);
+  return element("div", { className: "screen" }, labelledLine("Identical to (no test of copying)", links));
+}
+
+function problemCard(student, program, view) {
+  return element(
+    "section",
+    { className: "card" },
+    element("h2", {}, `${program.problem} `, verdictBadge(program.verdict)),
+    markBreakdown(program),
+    commentAndNotes(program),
+    programView(student, program, view),
+  );
+}
+
+/** The teacher's comment and the grader's notes, on a student or on one of their programs. */
+function commentAndNotes(row) {
+  const notes = row.notes ?? [];
+  return [labelledLine("Your comment", row.override?.comment), notes.map((note) => labelledLine("Note", note))];
+}
+
+/** Shows what one program did, and why it failed. */
+function programView(student, program, view) {
+  const content = [labelledLine("Written for", program.written_for)];
+  for (const doubt of program.doubts ?? []) {
+    content.push(element("p", { className: "concern" }, warningBadge(doubt.kind), `It ${doubt.message}`));
+  }
+  content.push(mistakesBox(program), findingsView(program));
+
+  const wasRun = program.verdicts.some((verdict) => verdict !== NO_VERDICT);
+  if (!wasRun) content.push(whyNotRun(program));
+  if (program.smallest) content.push(smallestInputView(program.smallest));
+  content.push(failedCasesView(student, program, view.case));
+
+  // A program that passed has no failure to look at, so it shows how the first case ended.
+  const isOneOfSeveralProblems = Boolean(program.problem);
+  if (program.final_boards && !program.failure && !isOneOfSeveralProblems) {
+    content.push(element("h3", {}, `Final boards of ${data.cases[0].name}`), pictureView(program.final_boards));
+  }
+  content.push(sourcesView(program));
+  return content;
+}
+
+/** Names the known mistakes that a program makes, with the advice for each. */
+function mistakesBox(program) {
+  const mistakeNames = program.named;
+  if (!mistakeNames) return null;
+  const title = element("p", {}, element("strong", {}, mistakeNames));
+  const advice = program.mistakes.map((mistake) => element("p", {}, data.advice[mistake]));
+  return element("div", { className: "advice" }, title, advice);
+}
+
+function whyNotRun(program) {
+  return program.compiler_message ? codeBlock(program.compiler_message) : element("p", {}, program.message);
 }

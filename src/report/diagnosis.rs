@@ -1,0 +1,74 @@
+//! Tells the teacher everything that is known about one submission, hidden cases included.
+//! `fleetgrade diff` prints this.
+
+use super::breaches::breaches_text;
+use super::failure::{failure_text, smallest_text, why_not_run};
+use super::findings::{HiddenCases, findings_text};
+use super::mistakes::mistakes_text;
+use super::phrases::{short_id, short_name, win_rates};
+use super::style::{self, STRONG, heading, indented, paint, paragraph};
+use crate::results::{Failure, MarkedProblem, MarkedRow, ProblemResult};
+use crate::text;
+use crate::verdict::Verdict;
+
+/// Writes a section for each problem, and then the notes on the submission as a whole.
+pub fn diagnosis_text(row: &MarkedRow) -> String {
+    let mut sections = Vec::new();
+    for problem in &row.problems {
+        sections.push(problem_diagnosis(row.id(), problem));
+    }
+    for note in &row.facts.notes.for_teacher {
+        sections.push(paragraph(&format!("Note: {note}")));
+    }
+    sections.join("\n")
+}
+
+fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
+    let result = problem.facts;
+    let explanation = &result.explanation;
+
+    let mut output = title_line(owner_id, result);
+    if !problem.earned.wins.is_empty() {
+        output += &format!("Wins: {}\n", win_rates(&problem.earned.wins));
+    }
+    for note in &result.notes.for_teacher {
+        output += &paragraph(&format!("Note: {note}"));
+    }
+    for doubt in &problem.doubts {
+        output += &paragraph(&format!("Doubt ({}): it {}", doubt.kind, doubt.message));
+    }
+
+    output += &match &explanation.failure {
+        Some(failure) => first_failure_text(failure),
+        None => why_not_run(result),
+    };
+    output += &findings_text(&explanation.findings, HiddenCases::Revealed);
+    output += &breaches_text(&result.breaches);
+    output += &mistakes_text(explanation);
+    if let Some(smallest) = &explanation.smallest {
+        output += &smallest_text(smallest);
+    }
+    output
+}
+
+/// A line such as "s01 on ex1: WA, 3 of 5 cases passed".
+fn title_line(owner_id: &str, result: &ProblemResult) -> String {
+    // This is empty if the assignment has only one problem.
+    let on_problem = result.label.between(" on ", "");
+    format!(
+        "{}: {}, {} of {} passed\n",
+        paint(STRONG, short_id(owner_id) + &on_problem),
+        style::verdict(result.verdict),
+        result.count(Verdict::Ac),
+        text::count(result.total, "case")
+    )
+}
+
+fn first_failure_text(failure: &Failure) -> String {
+    let mut output = heading(&format!("First failure: {}", short_name(&failure.case)));
+    let has_nothing_else_to_show = failure.difference.is_none() && failure.pictures.is_empty();
+    if has_nothing_else_to_show && !failure.input.is_empty() {
+        output += &format!("  Its input:\n{}\n", indented(&failure.input));
+    }
+    output + &failure_text(failure)
+}

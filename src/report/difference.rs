@@ -1,0 +1,127 @@
+//! Draws the expected output beside a program's actual output, around their first difference:
+//!
+//! ```text
+//!     expected         actual
+//!   1 total          1 total
+//!   2 12           | 2 13
+//!                       ^
+//! ```
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::style::{BAD, FAINT, GOOD, indented_paragraph, paint};
+use crate::compare::{Difference, SIDE_WIDTH};
+
+const MARGIN: &str = "  ";
+const MIN_LEFT_WIDTH: usize = 12;
+
+/// The signs that stand between the two sides. They are those of `diff --side-by-side`.
+const SAME: &str = "   ";
+const ONLY_EXPECTED: &str = " < ";
+const ONLY_ACTUAL: &str = " > ";
+const CHANGED: &str = " | ";
+
+/// A line's number and its text.
+type NumberedLine = (usize, String);
+
+/// Describes a difference in a sentence, and then draws it.
+pub fn difference_text(difference: &Difference) -> String {
+    let mut output = indented_paragraph(&difference.headline());
+    // Letters of different alphabets can look the same, so such characters are named as well.
+    if difference.characters != difference.summary && !difference.summary.is_ascii() {
+        output += &indented_paragraph(&format!("That is: {}", difference.characters));
+    }
+    output + "\n" + &side_by_side(difference)
+}
+
+fn side_by_side(difference: &Difference) -> String {
+    let widths = Widths::measure(difference);
+    let (caret_row, caret_column) = difference.caret;
+
+    let mut output = widths.headings();
+    for (row_index, row) in difference.rows.iter().enumerate() {
+        let sign = match (&row.expected, &row.actual) {
+            _ if !row.differs => SAME,
+            (Some(_), None) => ONLY_EXPECTED,
+            (None, Some(_)) => ONLY_ACTUAL,
+            _ => CHANGED,
+        };
+        let left_side = widths.draw_side(row.expected.as_ref(), row.differs.then_some(GOOD));
+        let right_side = widths.draw_side(row.actual.as_ref(), row.differs.then_some(BAD));
+        let padding = widths.padding_after(row.expected.as_ref());
+        output += format!("{MARGIN}{left_side}{padding}{sign}{right_side}").trim_end();
+        output.push('\n');
+
+        if row_index == caret_row && row.expected.is_some() && row.actual.is_some() {
+            let indent = " ".repeat(widths.start_of_right_text() + caret_column);
+            output += &format!("{indent}{}\n", paint(BAD, '^'));
+        }
+    }
+    output
+}
+
+/// The widths of the parts of the drawing, in terminal columns.
+struct Widths {
+    line_number: usize,
+    left_text: usize,
+}
+
+impl Widths {
+    fn measure(difference: &Difference) -> Self {
+        let mut lines: Vec<&NumberedLine> = Vec::new();
+        for row in &difference.rows {
+            lines.extend(&row.expected);
+            lines.extend(&row.actual);
+        }
+
+        let highest_number = lines.iter().map(|(number, _)| *number).max().unwrap_or(0);
+        let widest_text = lines
+            .iter()
+            .map(|(_, text)| text.width())
+            .max()
+            .unwrap_or(0);
+        Self {
+            line_number: highest_number.to_string().len(),
+            left_text: widest_text.clamp(MIN_LEFT_WIDTH, SIDE_WIDTH),
+        }
+    }
+
+    /// The spaces that stand in for a line number and the space after it.
+    fn blank_number(&self) -> String {
+        " ".repeat(self.line_number + 1)
+    }
+
+    fn headings(&self) -> String {
+        let blank = self.blank_number();
+        let left_heading = format!("{:width$}", "expected", width = self.left_text);
+        paint(
+            FAINT,
+            format!("{MARGIN}{blank}{left_heading}{SAME}{blank}actual"),
+        ) + "\n"
+    }
+
+    /// Draws a line's number and its text. The text gets the `highlight`, if there is one.
+    fn draw_side(&self, line: Option<&NumberedLine>, highlight: Option<Style>) -> String {
+        let Some((number, text)) = line else {
+            return self.blank_number();
+        };
+        let painted_number = paint(FAINT, format!("{number:>width$}", width = self.line_number));
+        match highlight {
+            Some(style) => format!("{painted_number} {}", paint(style, text)),
+            None => format!("{painted_number} {text}"),
+        }
+    }
+
+    /// The spaces that fill the left side up to its width.
+    fn padding_after(&self, left_line: Option<&NumberedLine>) -> String {
+        let used_width = left_line.map_or(0, |(_, text)| text.width());
+        " ".repeat(self.left_text.saturating_sub(used_width))
+    }
+
+    /// The column at which the text of the actual output starts.
+    fn start_of_right_text(&self) -> usize {
+        let number_width = self.blank_number().len();
+        MARGIN.len() + number_width + self.left_text + CHANGED.len() + number_width
+    }
+}

@@ -1,0 +1,148 @@
+//! Writes `grades.csv`, which has a row for each submission.
+
+use anyhow::Result;
+
+use super::mistakes::all_mistake_names;
+use super::phrases::{score_or, win_rates};
+use super::safe_csv::csv_of;
+use crate::results::{Marked, MarkedRow};
+use crate::text;
+use crate::verdict::Verdict;
+
+/// A column's heading, and the function that gives its cell for a submission.
+type Column = (&'static str, fn(&MarkedRow) -> String);
+
+/// Add any new column at the end, because teachers' scripts may find a column by its position.
+const COLUMNS: &[Column] = &[
+    ("id", |row| row.id().to_owned()),
+    ("name", owner_name),
+    ("verdict", |row| row.facts.verdict().to_string()),
+    ("score", |row| score_or(row.mark.score, "")),
+    ("max_score", |row| text::number(row.mark.highest)),
+    ("passed", |row| row.facts.count(Verdict::Ac).to_string()),
+    ("total", |row| row.facts.total().to_string()),
+    ("skipped", |row| row.facts.count(Verdict::Skip).to_string()),
+    ("computed_score", |row| score_or(row.mark.computed, "")),
+    ("late", yes_if_late),
+    ("comment", |row| row.mark.comment().replace('\n', " ")),
+    ("mistakes", |row| all_mistake_names(row.facts)),
+    ("first_failure", first_failed_case),
+    ("message", |row| row.facts.message()),
+    ("notes", notes_for_teacher),
+    ("edition", editions),
+    ("wins", |row| win_rates(row.wins())),
+    ("doubts", doubt_kinds),
+    ("cause", likeliest_cause),
+    ("days_late", days_late),
+    ("late_deduction", late_deduction),
+    ("points_added", points_added),
+    ("points_taken", points_taken),
+];
+
+/// Writes the fixed `COLUMNS`. If the assignment has several problems, a column for the score of
+/// each problem follows.
+pub fn grades_csv(marked: &Marked) -> Result<String> {
+    let problem_names = marked.terms.columns();
+
+    let mut headings: Vec<String> = COLUMNS
+        .iter()
+        .map(|&(heading, _)| heading.to_owned())
+        .collect();
+    headings.extend(problem_names.iter().map(|&name| name.to_owned()));
+
+    let mut csv_rows = vec![headings];
+    for row in &marked.rows {
+        let mut cells: Vec<String> = COLUMNS
+            .iter()
+            .map(|(_, make_cell)| make_cell(row))
+            .collect();
+        for name in &problem_names {
+            let score = row
+                .problem_named(name)
+                .and_then(|problem| problem.mark.score);
+            cells.push(score_or(score, ""));
+        }
+        csv_rows.push(cells);
+    }
+    csv_of(csv_rows)
+}
+
+fn owner_name(row: &MarkedRow) -> String {
+    row.facts.owner.shown_name().unwrap_or_default()
+}
+
+fn yes_if_late(row: &MarkedRow) -> String {
+    if row.lateness.is_late {
+        "yes".to_owned()
+    } else {
+        String::new()
+    }
+}
+
+/// The name of the first failed case in the problem that gave the submission its verdict.
+fn first_failed_case(row: &MarkedRow) -> String {
+    if let Some(result) = row.facts.deciding_problem()
+        && let Some(failure) = &result.explanation.failure
+    {
+        return result.label.qualify(&failure.case);
+    }
+    String::new()
+}
+
+/// The notes on the whole submission, and then the notes on each of its problems.
+fn notes_for_teacher(row: &MarkedRow) -> String {
+    let mut notes = row.facts.notes.for_teacher.clone();
+    for result in &row.facts.problems {
+        for note in &result.notes.for_teacher {
+            notes.push(result.label.prefix(note));
+        }
+    }
+    notes.join(". ")
+}
+
+/// The variants of the problems that the submission was graded on, if a choice was allowed.
+fn editions(row: &MarkedRow) -> String {
+    let results = &row.facts.problems;
+    text::list(
+        results
+            .iter()
+            .filter_map(|result| result.program.edition.as_ref()),
+    )
+}
+
+/// The kind of each doubt. A doubt is a reason for the teacher to look at the mark.
+fn doubt_kinds(row: &MarkedRow) -> String {
+    let kinds: Vec<String> = row
+        .doubts
+        .iter()
+        .map(|doubt| doubt.kind.to_string())
+        .collect();
+    kinds.join(" ")
+}
+
+/// What is wrong at the first faulty source line that was found, such as "divided by zero".
+fn likeliest_cause(row: &MarkedRow) -> String {
+    match row.facts.findings().next() {
+        Some(finding) => finding.cause.clone(),
+        None => String::new(),
+    }
+}
+
+fn days_late(row: &MarkedRow) -> String {
+    row.lateness.days.unwrap_or(0).to_string()
+}
+
+fn late_deduction(row: &MarkedRow) -> String {
+    text::number(row.mark.late_deduction)
+}
+
+/// The teacher's adjustment of the mark if it is positive, and otherwise 0.
+fn points_added(row: &MarkedRow) -> String {
+    text::number(row.mark.adjustment().max(0.0))
+}
+
+/// The size of the teacher's adjustment of the mark if it is negative, and otherwise 0.
+fn points_taken(row: &MarkedRow) -> String {
+    let deduction = -row.mark.adjustment();
+    text::number(deduction.max(0.0))
+}

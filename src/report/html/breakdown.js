@@ -1,0 +1,85 @@
+// Shows how a mark came about, as a table with one step on each line.
+//
+// A *row* is the result of a student, or of one of their problems. Its *override* is what the teacher has
+// decided about it: an extension, a score, an adjustment, or to waive the penalty for lateness.
+
+import { element } from "./elements.js";
+import { formatCount, formatScore, formatWinRates } from "./format.js";
+
+export function markBreakdown(row) {
+  const steps = row.problems.length > 0 ? row.problems.map(problemStep) : [computedStep(row)];
+
+  // Lateness affects only a student's total.
+  const isOneOfSeveralProblems = Boolean(row.problem);
+  if (row.late && !isOneOfSeveralProblems) steps.push(latenessStep(row));
+  if (row.override) steps.push(...overrideSteps(row));
+
+  const finalScore = row.score === null ? "none yet" : formatScore(row.score);
+  steps.push(stepLine("Mark", `out of ${formatScore(row.max_score)}`, finalScore));
+  return element("table", { className: "reckoning" }, steps);
+}
+
+function stepLine(title, explanation, amount) {
+  const amountCell = element("td", { className: "number" }, amount);
+  return element("tr", {}, element("th", {}, title), element("td", {}, explanation), amountCell);
+}
+
+function problemStep(problemRow) {
+  return stepLine(problemRow.problem, `out of ${formatScore(problemRow.max_score)}`, formatScore(problemRow.score));
+}
+
+/** The score that the program's runs gave. */
+function computedStep(row) {
+  const explanation = row.computed_score === null ? `No mark could be given: ${row.message}` : describePoints(row);
+  return stepLine("Computed", explanation, formatScore(row.computed_score));
+}
+
+function describePoints(row) {
+  const phrases = [`${row.passed} of ${formatCount(row.total, "case")} passed`];
+  if (row.points !== row.passed) {
+    phrases.push(`${formatScore(row.points)} of ${formatCount(formatScore(row.max_points), "point")}`);
+  }
+
+  const lostParts = describeLostParts(row);
+  if (lostParts) phrases.push(`points lost in ${lostParts}`);
+  if (row.wins) phrases.push(`wins against ${formatWinRates(row)}`);
+  if (row.breaches.length > 0) phrases.push("after any penalty for the broken rules");
+  return phrases.join("; ");
+}
+
+/** `row.parts` has the first few groups of cases in which points were lost, and `row.lostParts` counts them all. */
+function describeLostParts(row) {
+  const listedParts = row.parts ?? [];
+  const phrases = listedParts.map((part) => `${part.name} ${formatScore(part.earned)} of ${formatScore(part.points)}`);
+  const unlistedCount = row.lostParts - listedParts.length;
+  if (unlistedCount > 0) phrases.push(`and ${unlistedCount} more`);
+  return phrases.join(", ");
+}
+
+function latenessStep(row) {
+  const phrases = [];
+  if (row.days_late) phrases.push(`by ${formatCount(row.days_late, "day")}`);
+  if (row.handed_in) phrases.push(`handed in ${row.handed_in}`);
+  if (row.override?.waive_late) phrases.push("waived by you");
+
+  const amount = row.late_deduction ? formatWithSign(-row.late_deduction) : "no deduction";
+  return stepLine("Late", phrases.join(", "), amount);
+}
+
+function overrideSteps(row) {
+  const { due, score, adjust } = row.override;
+  const steps = [];
+  if (due) steps.push(stepLine("Extension", `until ${due}`, ""));
+  if (score !== null) steps.push(stepLine("Your score", "takes the place of the above", formatScore(score)));
+  if (adjust) {
+    const isAtEndOfScale = row.score === 0 || row.score === row.max_score;
+    const explanation = isAtEndOfScale ? "as far as the scale allows" : "";
+    steps.push(stepLine("Your adjustment", explanation, formatWithSign(adjust)));
+  }
+  return steps;
+}
+
+function formatWithSign(amount) {
+  const sign = amount < 0 ? "−" : "+";
+  return sign + formatScore(Math.abs(amount));
+}

@@ -1,0 +1,36 @@
+// The badges and the cells that sum up a student, both in the class's table and on the student's page.
+
+import { data, studentsByCodeHash } from "./data.js";
+import { badge, caseCell, warningBadge } from "./elements.js";
+import { formatScore } from "./format.js";
+
+/** A coloured cell for each of the assignment's cases. */
+export function caseCells(student) {
+  return student.verdicts.map((verdict, caseIndex) => caseCell(verdict, data.cases[caseIndex].name));
+}
+
+/** A badge for each thing that is unusual about a student's mark or code. */
+export function studentBadges(student) {
+  const badges = [];
+  if (student.doubts) badges.push(warningBadge("doubt"));
+
+  const overrides = [student, ...student.problems].map((row) => row.override).filter(Boolean);
+  if (overrides.length > 0) badges.push(badge(describeOverrides(overrides)));
+
+  if (student.late) {
+    badges.push(badge(student.late_deduction ? `late −${formatScore(student.late_deduction)}` : "late"));
+  }
+  if (student.breaches.length > 0) badges.push(badge("rule broken"));
+  if (studentsByCodeHash.get(student.code_hash)?.length > 1) badges.push(badge("identical"));
+  if (student.verdicts.includes("SKIP")) badges.push(badge("cases skipped"));
+  if (student.nondeterministic) badges.push(badge("not deterministic"));
+  if (student.edition) badges.push(badge(student.edition));
+  return badges;
+}
+
+/** Names the strongest thing that the teacher did: set a score, adjust the score, or only leave a note. */
+function describeOverrides(overrides) {
+  if (overrides.some((override) => override.score !== null)) return "your mark";
+  if (overrides.some((override) => override.adjust)) return "adjusted";
+  return "your note";
+}

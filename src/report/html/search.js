@@ -1,0 +1,47 @@
+// Decides which students match what the teacher types into the search box.
+
+import { causeOfFailure, programsOf, VERDICTS } from "./data.js";
+
+/** How people type the letters that Unicode does not split into a plain letter and an accent. */
+const PLAIN_SPELLINGS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+
+/** Removes letter case and accents, so that "Łúno" becomes "luno". */
+function normalise(text) {
+  // NFD makes each accent a character of its own, which \p{M} then matches.
+  const withoutAccents = text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
+  return withoutAccents.replace(/\P{ASCII}/gu, (letter) => PLAIN_SPELLINGS[letter] ?? letter);
+}
+
+/** Whether every word of the search fits the student's id, their name, or what went wrong for them. */
+export function matchesSearch(student, search) {
+  const idAndName = normalise(`${student.id} ${student.name ?? ""}`);
+  const searchableText = `${idAndName} ${normalise(describeResult(student))}`;
+
+  return search.split(/\s+/).every((word) => {
+    const upperCaseWord = word.toUpperCase();
+    const isVerdict = Object.hasOwn(VERDICTS, upperCaseWord);
+    if (!isVerdict) return searchableText.includes(normalise(word));
+    if (hasVerdict(student, upperCaseWord)) return true;
+
+    // "RE" means only the verdict, but "re" or "Re" may also be the start of a name such as Rebecca.
+    return word !== upperCaseWord && hasWordStartingWith(idAndName, normalise(word));
+  });
+}
+
+/** Joins all the words that the page uses for a student's result. */
+function describeResult(student) {
+  const verdictMeanings = programsOf(student).map((program) => VERDICTS[program.verdict].meaning);
+  const mistakeNames = student.named;
+  const findings = (student.findings ?? []).map((finding) => `${finding.kind} ${finding.cause}`);
+  return [...verdictMeanings, mistakeNames, causeOfFailure(student), student.message, ...findings].join(" ");
+}
+
+/** A student has AC only if they passed every problem. Any other verdict counts if one problem has it. */
+function hasVerdict(student, verdict) {
+  if (verdict === "AC") return student.verdict === "AC";
+  return programsOf(student).some((program) => program.verdict === verdict);
+}
+
+function hasWordStartingWith(text, start) {
+  return text.split(" ").some((word) => word.startsWith(start));
+}

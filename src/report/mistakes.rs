@@ -1,0 +1,81 @@
+//! Names the mistakes that a program makes, and gives the advice for them.
+//!
+//! A *mistake* is a known way to get a problem wrong, such as `off-by-one`. A program is taken to
+//! make a mistake if its wrong outputs are the ones that the mistake would give.
+
+use super::style::{heading, indented_paragraph, paragraph};
+use crate::results::{Explanation, Row};
+use crate::text;
+
+/// Names the mistakes in one program. "a + b" means that it makes both. "a or b" means that the
+/// cases cannot tell which of the two it makes.
+pub fn mistake_names(explanation: &Explanation) -> String {
+    if explanation.alternatives.is_empty() {
+        return explanation.mistakes.join(" + ");
+    }
+    let alternatives: Vec<String> = explanation
+        .alternatives
+        .iter()
+        .map(|names| names.join(" + "))
+        .collect();
+    alternatives.join(" or ")
+}
+
+/// Names the mistakes that one submission makes in all of its problems.
+pub fn all_mistake_names(row: &Row) -> String {
+    let names_by_problem: Vec<String> = row
+        .problems
+        .iter()
+        .map(|result| mistake_names(&result.explanation))
+        .filter(|names| !names.is_empty())
+        .collect();
+    names_by_problem.join(" + ")
+}
+
+/// The advice for each of a program's mistakes that has any.
+pub fn advice_for(explanation: &Explanation) -> Vec<String> {
+    explanation
+        .mistakes
+        .iter()
+        .filter_map(|name| explanation.advice.get(name))
+        .filter(|advice| !advice.is_empty())
+        .cloned()
+        .collect()
+}
+
+/// Says what is wrong with a program as a whole: it is not deterministic, it makes known mistakes,
+/// or it solves another variant of the problem.
+pub fn mistakes_text(explanation: &Explanation) -> String {
+    let mut output = String::new();
+    if explanation.is_nondeterministic {
+        output += &heading("The program is not deterministic");
+        output += &indented_paragraph(
+            "The same input gave different results. Look for variables that are read before they \
+             are set.",
+        );
+    }
+
+    if !explanation.mistakes.is_empty() {
+        output += &mistakes_heading(explanation);
+        for advice in advice_for(explanation) {
+            output += &indented_paragraph(&text::printable(advice));
+        }
+    }
+
+    if let Some(edition) = &explanation.written_for {
+        output += &indented_paragraph(&format!(
+            "The program is written for {edition}, another edition of the problem."
+        ));
+    }
+    output
+}
+
+fn mistakes_heading(explanation: &Explanation) -> String {
+    let introduction = if explanation.alternatives.is_empty() {
+        "Mistake"
+    } else {
+        "The cases fit each of"
+    };
+    let title = paragraph(&format!("{introduction}: {}", mistake_names(explanation)));
+    heading(title.trim_end())
+}

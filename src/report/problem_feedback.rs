@@ -1,0 +1,154 @@
+//! The part of a student's feedback that explains their result on one problem.
+//!
+//! A case is either public or hidden. For a hidden case the feedback gives only the name and the
+//! verdict, unless the teacher has revealed the hidden cases.
+
+use super::breaches::breaches_text;
+use super::failure::{input_and_failure_text, smallest_text, why_not_run};
+use super::findings::{HiddenCases, findings_text};
+use super::mistakes::mistakes_text;
+use super::phrases::short_name;
+use super::style::{heading, indented, indented_paragraph, paragraph};
+use crate::marks::{CaseResult, Earned};
+use crate::results::{DoubtKind, Failure, MarkedProblem, Notes, ProblemResult, Smallest};
+use crate::text;
+use crate::verdict::Verdict;
+
+const MAX_ANSWER_LINES: usize = 40;
+const MAX_ANSWER_BYTES: usize = 2000;
+
+pub fn problem_feedback(problem: &MarkedProblem, hidden_cases: HiddenCases) -> String {
+    let result = problem.facts;
+    let mut output = notes_text(&result.notes);
+    output += &points_text(&problem.earned);
+    output += &failed_cases_text(result);
+    output += &exit_code_hint(result);
+    output += &findings_text(&result.explanation.findings, hidden_cases);
+    output += &breaches_text(&result.breaches);
+    output += &mistakes_text(&result.explanation);
+    output += &example_of_failure(problem, hidden_cases);
+    output
+}
+
+/// Tells the student what the grader did on their behalf. Each note starts with a verb, as in
+/// "ran main.c".
+pub fn notes_text(notes: &Notes) -> String {
+    notes
+        .for_student
+        .iter()
+        .map(|note| paragraph(&format!("Note: the grader {note}")))
+        .collect()
+}
+
+/// Lists the points for each part of the problem. There are no parts if all cases count the same.
+fn points_text(earned: &Earned) -> String {
+    if earned.parts.is_empty() {
+        return String::new();
+    }
+
+    let mut output = heading(&format!(
+        "Points: {} of {}",
+        text::number(earned.points),
+        text::number(earned.max_points)
+    ));
+    for part in &earned.parts {
+        output += &format!(
+            "  {}: {} of {}\n",
+            part.name,
+            text::number(part.earned),
+            text::number(part.points)
+        );
+    }
+    output
+}
+
+/// Lists the names of the failed cases, grouped by verdict.
+fn failed_cases_text(result: &ProblemResult) -> String {
+    let mut failed_cases: Vec<&CaseResult> = result
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Verdict::Ac)
+        .collect();
+    if failed_cases.is_empty() {
+        return String::new();
+    }
+    failed_cases.sort_by_key(|case| case.verdict);
+
+    let mut output = heading("What failed");
+    for group in failed_cases.chunk_by(|first, second| first.verdict == second.verdict) {
+        let verdict = group[0].verdict;
+        let mut description = verdict.meaning().to_owned();
+        if verdict == Verdict::Skip {
+            description += ", since the program ran out of time on the five smallest";
+        }
+        let names = text::list(group.iter().map(|case| short_name(&case.name)));
+        output += &indented_paragraph(&format!("{description} ({}): {names}", group.len()));
+    }
+    output
+}
+
+fn exit_code_hint(result: &ProblemResult) -> String {
+    let has_failed_by_exit_code = result
+        .doubts
+        .iter()
+        .any(|doubt| doubt.kind == DoubtKind::ExitCode);
+    if !has_failed_by_exit_code {
+        return String::new();
+    }
+    indented_paragraph(
+        "On some of these the output was right, and only the exit code was not. End with \
+         `return 0`, and with no uncaught error.",
+    )
+}
+
+/// Shows an input on which the program fails, if there is one that the student may see. The
+/// smallest failing input is preferred to the first failed case.
+fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> String {
+    let explanation = &problem.facts.explanation;
+    let may_show_everything = hidden_cases == HiddenCases::Revealed;
+
+    if let Some(smallest) = &explanation.smallest
+        && (smallest.shareable || may_show_everything)
+    {
+        return smallest_input_example(problem, smallest);
+    }
+    match &explanation.failure {
+        Some(failure) if failure.public || may_show_everything => failed_case_example(failure),
+        Some(_) => String::new(),
+        None => why_not_run(problem.facts),
+    }
+}
+
+fn smallest_input_example(problem: &MarkedProblem, smallest: &Smallest) -> String {
+    let mut output = smallest_text(&Smallest {
+        failure: with_message_for_student(&smallest.failure),
+        ..smallest.clone()
+    });
+
+    // A difference shows only a few lines of the answer, so the answer follows it.
+    let has_fixed_answer = !problem.terms.is_interactive && !smallest.expected.is_empty();
+    if has_fixed_answer && smallest.failure.difference.is_some() {
+        let answer = text::excerpt(&smallest.expected, MAX_ANSWER_LINES, MAX_ANSWER_BYTES);
+        output += &heading("Its right output");
+        output += &indented(&answer);
+    }
+    output
+}
+
+fn failed_case_example(failure: &Failure) -> String {
+    let title = if failure.public {
+        format!("The public case {}", failure.case)
+    } else {
+        format!("The case {}", failure.case)
+    };
+    heading(&title) + &input_and_failure_text(&failure.input, &with_message_for_student(failure))
+}
+
+/// Copies a failure. If its message is for the teacher only, the copy has the student's version.
+fn with_message_for_student(failure: &Failure) -> Failure {
+    let mut copy = failure.clone();
+    if let Some(message) = &failure.for_student {
+        copy.message.clone_from(message);
+    }
+    copy
+}

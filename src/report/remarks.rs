@@ -1,0 +1,100 @@
+//! The column "what went wrong" in the table of marks. A cell has remarks in square brackets, and
+//! then the main failure in a few words: "[late] [3 skipped] main.c:12: looped without end".
+
+use super::breaches::breach_text;
+use super::mistakes::mistake_names;
+use super::phrases::score_or;
+use crate::results::{FindingKind, MarkedRow, ProblemResult, Row};
+use crate::text;
+use crate::verdict::Verdict;
+
+const MAX_FAILURE_CHARS: usize = 90;
+
+pub fn remarks_text(row: &MarkedRow) -> String {
+    let mut remarks = remarks_on_mark(row);
+    remarks.extend(remarks_on_programs(row.facts));
+
+    // The deciding problem is the problem that gave the submission its verdict.
+    if let Some(result) = row.facts.deciding_problem() {
+        let failure = result.label.prefix(&brief_failure(result));
+        remarks.push(text::one_line(failure, MAX_FAILURE_CHARS));
+    }
+    remarks.join(" ")
+}
+
+/// Says how the teacher or lateness changed the mark that was computed from the cases.
+fn remarks_on_mark(row: &MarkedRow) -> Vec<String> {
+    let mark = &row.mark;
+    let computed = score_or(mark.computed, "none");
+
+    let mut remarks = Vec::new();
+    if mark.teachers_score().is_some() {
+        remarks.push(format!("[override; computed {computed}]"));
+    }
+    if mark.late_deduction > 0.0 {
+        let deduction = text::number(mark.late_deduction);
+        remarks.push(format!("[late; computed {computed}, less {deduction}]"));
+    } else if row.lateness.is_late {
+        remarks.push("[late]".to_owned());
+    }
+    if mark.adjustment() != 0.0 {
+        remarks.push(format!("[adjusted by {}]", text::number(mark.adjustment())));
+    }
+    remarks
+}
+
+/// Says what was unusual about a submission's programs, or about how they were run.
+fn remarks_on_programs(row: &Row) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let Some(breach) = row.breaches().next() {
+        remarks.push(format!("[{}]", breach_text(breach)));
+    }
+
+    let skipped_count = row.count(Verdict::Skip);
+    if skipped_count > 0 {
+        remarks.push(format!("[{skipped_count} skipped]"));
+    }
+    if row.is_nondeterministic() {
+        remarks.push("[not deterministic]".to_owned());
+    }
+
+    // An edition is a variant of the problem, which the program was graded on instead.
+    for result in &row.problems {
+        if let Some(edition) = &result.program.edition {
+            remarks.push(format!("[as {edition}]"));
+        }
+    }
+    remarks
+}
+
+/// Gives the most useful thing that is known about a failure. That is the name of a known mistake,
+/// or else the faulty source line, or else the first failed case.
+fn brief_failure(result: &ProblemResult) -> String {
+    let explanation = &result.explanation;
+    if !explanation.mistakes.is_empty() {
+        return mistake_names(explanation);
+    }
+    // A judge error (JE) is not the program's failure, so only its own message is of use.
+    if result.verdict == Verdict::Je {
+        return result.message.clone();
+    }
+    if let Some(finding) = explanation.findings.first()
+        && finding.kind != FindingKind::Warning
+    {
+        return format!("{}:{}: {}", finding.file, finding.line, finding.cause);
+    }
+
+    let Some(failure) = &explanation.failure else {
+        return result.message.clone();
+    };
+    let is_in_standard_output = failure.file.is_none();
+    match &failure.difference {
+        Some(difference) if is_in_standard_output => {
+            format!(
+                "{}, line {}: {}",
+                failure.case, difference.line, difference.summary
+            )
+        }
+        _ => format!("{}: {}", failure.case, result.message),
+    }
+}

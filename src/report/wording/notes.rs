@@ -1,0 +1,82 @@
+//! Words the notes about what the grader did on a student's behalf, such as choosing one of several
+//! files. A note that the student sees follows the words "Note: the grader", so it has no subject.
+
+use crate::grade::Choice;
+use crate::languages::Concession;
+use crate::report::phrases::{short_file_name, short_path};
+use crate::submission::{Note, Omission};
+use crate::text;
+
+/// Words a note that was made while a submission's files were read.
+pub fn note_text(note: &Note) -> String {
+    match note {
+        Note::Shortened(path) => format!("shortened the name {}", short_path(path)),
+        Note::TookLatestAttempt { date, others } => format!(
+            "took the latest attempt with files, of {date}, and not {}",
+            text::list(others)
+        ),
+        Note::TookLastEntry(path) => {
+            format!("took the last of the entries named {}", short_path(path))
+        }
+        Note::LeftOut(path, omission) => {
+            format!(
+                "left out {}, {}",
+                short_path(path),
+                omission_text(*omission)
+            )
+        }
+        Note::StrayName(layout) => format!("its name is not one that a {} has", layout.describe()),
+        Note::TookForProblem { file, problem } => {
+            format!("took {} for {problem}", short_path(file))
+        }
+        Note::DoesNotFit(path) => format!(
+            "tried {}, which does not seem to be for this problem",
+            short_path(path)
+        ),
+        Note::NotOnRoster => "matches nobody on the roster".to_owned(),
+    }
+}
+
+fn omission_text(omission: Omission) -> &'static str {
+    match omission {
+        Omission::Link => "a link",
+        Omission::SpecialFile => "a link or a special file",
+        Omission::LinkToElsewhere => "a link to no file of the submission",
+        Omission::PathLeadsOut => "whose path leads out of the archive",
+    }
+}
+
+/// Says which of a student's programs was graded, as in "ran main.c with list.c, and not old.c".
+/// Returns `None` if there was nothing to choose.
+pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
+    if choice.helper.is_none() && choice.rivals.is_empty() {
+        return None;
+    }
+
+    let mut note = format!("ran {}", short_path(main_file));
+    if let Some(helper_file) = &choice.helper {
+        note += &format!(" with {}", short_path(helper_file));
+    }
+    if !choice.rivals.is_empty() {
+        let mut rival_names: Vec<String> = choice
+            .rivals
+            .iter()
+            .map(|name| short_file_name(name))
+            .collect();
+        // The names of the programs that were never tried are not kept. Blank names stand in for
+        // those programs, so that they are counted when the list ends in "and 3 more".
+        rival_names.extend(vec![String::new(); choice.untried]);
+        note += &format!(", and not {}", text::list(rival_names));
+    }
+    Some(note)
+}
+
+/// Says how the build was relaxed to make a student's program compile.
+pub fn concession_text(concession: Concession) -> String {
+    match concession {
+        Concession::DefaultStandard => {
+            "built it under the compiler's default standard, since a newer one refuses it"
+                .to_owned()
+        }
+    }
+}

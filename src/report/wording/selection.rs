@@ -1,0 +1,73 @@
+//! Tells the teacher why no program could be selected from a submission's files, and what to do.
+
+use crate::languages::Obstacle;
+use crate::program::Unselected;
+use crate::report::phrases::{short_file_name, short_id};
+use crate::text;
+
+pub fn why_unselected(reason: &Unselected) -> String {
+    match reason {
+        Unselected::NoProgram(files) if files.is_empty() => "no files were handed in".to_owned(),
+        Unselected::NoProgram(files) => format!("no program among: {}", list_names(files)),
+        Unselected::SeveralPrograms(files) => format!(
+            "several programs: {}; name one for this student under [entries] in fleetgrade.toml",
+            list_names(files)
+        ),
+        Unselected::NoSuchEntry { entry, files } => format!(
+            "the settings name `{entry}` as the entry, which is no program among: {}",
+            list_names(files)
+        ),
+        Unselected::Obstructed { file, obstacle } => {
+            format!("{} {}", short_file_name(file), obstacle_text(obstacle))
+        }
+    }
+}
+
+/// Says why a file cannot be run, in words that follow the file's name.
+fn obstacle_text(obstacle: &Obstacle) -> String {
+    match obstacle {
+        Obstacle::ForeignBinary(system) => {
+            format!("is a program for {system}, which this machine cannot run; ask for the source")
+        }
+        Obstacle::UnopenedArchive => {
+            "is a kind of archive that fleetgrade cannot open; unpack it into a folder".to_owned()
+        }
+        Obstacle::UnknownLanguage(extension) => format!(
+            "is in a language that is not set up; add .{extension} to [languages] in \
+             fleetgrade.toml"
+        ),
+        Obstacle::UnnamedLanguage => {
+            "looks like source code; give it the extension of its language".to_owned()
+        }
+        Obstacle::MissingInterpreter(interpreter) => format!(
+            "needs `{}`, which is not in /usr/bin; install it, or add the language to \
+             fleetgrade.toml",
+            short_id(interpreter)
+        ),
+        Obstacle::RunsTheGrader => "asks to be run by fleetgrade itself".to_owned(),
+        Obstacle::SeveralMainClasses(classes) => format!(
+            "has several classes with main: {}; set main-class in [languages.java]",
+            list_names(classes)
+        ),
+        Obstacle::NoDriver(language) => format!(
+            "is {language}, for which there is no `driver`; add one, or give this mark with \
+             --overrides"
+        ),
+        Obstacle::NeedsPython2 => {
+            "is for Python 2, which is not /usr/bin/python2; install it, or give this mark with \
+             --overrides"
+                .to_owned()
+        }
+        Obstacle::NeedsCrates(crates) => format!(
+            "needs the crates {}; build it yourself and grade the binary",
+            list_names(crates)
+        ),
+        Obstacle::OwnLibraryCrate => {
+            "uses its own library crate; build it yourself and grade the binary".to_owned()
+        }
+    }
+}
+
+fn list_names(names: &[String]) -> String {
+    text::list(names.iter().map(|name| short_file_name(name)))
+}
