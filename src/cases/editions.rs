@@ -1,27 +1,31 @@
-//! Cases of a problem that comes in several editions.
+//! Handles the cases of a problem that comes in several editions.
+//!
+//! An edition is one published version of a problem's statement. Editions ask nearly the same
+//! thing, but they may write an input differently or expect a different answer.
 
 use anyhow::Result;
-use rayon::prelude::*;
+use rayon::prelude::{IntoParallelRefMutIterator, ParallelIterator};
 
 use super::read::by_size;
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Editions, Problem};
 use crate::text;
 
-/// How many of the smallest cases show which problem a folder belongs to.
-const SAMPLED: usize = 40;
+/// So many of a set's smallest cases decide which edition the set belongs to.
+const CASES_TO_RECOGNISE_BY: usize = 40;
 
-/// Whether the stored answer is the reference's.
+/// Whether the case's stored answer matches the answer that the problem's solution gives.
 pub fn agrees(problem: &Problem, case: &Case) -> bool {
-    let answer = problem.answer(&case.input);
-    answer.is_ok_and(|answer| {
-        problem
-            .comparison
-            .check_on(b"", &answer.stdout, &case.expected.stdout)
-            .is_none()
-    })
+    let Ok(answer) = problem.answer(&case.input) else {
+        return false;
+    };
+    let no_input = b"";
+    let mismatch = problem
+        .comparison
+        .check_on(no_input, &answer.stdout, &case.expected.stdout);
+    mismatch.is_none()
 }
 
-/// A case of any edition, as this one writes and answers it.
+/// Rewrites a case of any edition as this problem's edition would write and answer it.
 pub fn adopt(problem: &Problem, case: &Case) -> Result<Case> {
     match &problem.editions {
         Some(editions) => problem.case(&case.name, editions.adopt(&case.input.stdin)?),
@@ -29,76 +33,109 @@ pub fn adopt(problem: &Problem, case: &Case) -> Result<Case> {
     }
 }
 
-/// Rewrites a few cases of another edition, which no right program would pass. Many mean a wrong `--problem`.
-pub fn bring_into_edition(problem: &Problem, cases: &mut [Case]) -> Result<Option<String>> {
+/// Rewrites the cases that belong to another edition, since a right program would fail them, and
+/// returns a warning. If most cases are like that, the teacher has probably named the wrong
+/// edition, so nothing is rewritten.
+pub fn rewrite_cases_of_other_editions(
+    problem: &Problem,
+    cases: &mut [Case],
+) -> Result<Option<String>> {
     let Some(editions) = &problem.editions else {
         return Ok(None);
     };
-    let (total, name) = (cases.len(), problem.label());
-    let is_foreign = |case: &&mut Case| {
-        editions
-            .adopt(&case.input.stdin)
-            .is_ok_and(|own| own != case.input.stdin)
-            && agrees(problem, case)
-    };
-    let foreign: Vec<&mut Case> = cases.par_iter_mut().filter(is_foreign).collect();
-    let names = text::list(foreign.iter().map(|case| &case.name));
-    if foreign.is_empty() {
+    let case_count = cases.len();
+    let foreign_cases: Vec<&mut Case> = cases
+        .par_iter_mut()
+        .filter(|case| is_written_differently(editions.as_ref(), case) && agrees(problem, case))
+        .collect();
+    if foreign_cases.is_empty() {
         return Ok(None);
     }
-    if 2 * foreign.len() > total {
+
+    let problem_name = problem.label();
+    if foreign_cases.len() > case_count / 2 {
         return Ok(Some(format!(
-            "most cases are written for another edition, so programs for {name} will fail them; check --problem"
+            "most cases are written for another edition, so programs for {problem_name} will fail \
+             them; check --problem"
         )));
     }
-    for case in foreign {
+
+    let case_names = text::list(foreign_cases.iter().map(|case| &case.name));
+    for case in foreign_cases {
         *case = adopt(problem, case)?;
     }
     Ok(Some(format!(
-        "these cases are written for another edition, and are rewritten for {name}: {names}"
+        "these cases are written for another edition, and are rewritten for {problem_name}: \
+         {case_names}"
     )))
 }
 
-/// The edition of `problem` that these cases belong to, if any. Inputs alone do not tell: another
-/// exercise may ask something else about the same inputs.
-pub fn recognise(problem: Problem, cases: &[Case]) -> Option<Problem> {
-    // A few invalid inputs are a damaged set, which is worth refusing, and not another exercise.
-    let smallest = by_size(cases)
-        .into_iter()
-        .take(SAMPLED)
-        .map(|at| &cases[at]);
-    let valid: Vec<&Case> = smallest
-        .filter(|case| problem.validate(&case.input.stdin).is_ok())
-        .collect();
-    let merit = |edition: &Problem| {
-        let answered = valid.iter().filter(|case| agrees(edition, case)).count();
-        (
-            answered,
-            valid
-                .iter()
-                .filter(|case| is_native(edition, &case.input.stdin))
-                .count(),
-        )
-    };
-    let others = problem
-        .editions
-        .as_ref()?
-        .others()
-        .into_iter()
-        .filter(|edition| edition.is_published)
-        .map(|edition| edition.problem);
-    let candidates = others
-        .chain([problem.clone()])
-        .map(|edition| (merit(&edition), edition));
-    let ((answered, _), best) = candidates.max_by_key(|(merit, _)| *merit)?;
-    (2 * answered >= cases.len().min(SAMPLED)).then_some(best)
+/// Whether the problem's edition would write the case's input in another way.
+fn is_written_differently(editions: &dyn Editions, case: &Case) -> bool {
+    let input = &case.input.stdin;
+    editions
+        .adopt(input)
+        .is_ok_and(|rewritten| rewritten != *input)
 }
 
-fn is_native(edition: &Problem, input: &[u8]) -> bool {
-    let tidy = edition.validate(input).ok().and_then(|valid| valid.tidied);
-    let adopted = edition
-        .editions
-        .as_ref()
-        .and_then(|editions| editions.adopt(input).ok());
-    adopted.as_deref() == Some(tidy.as_deref().unwrap_or(input))
+/// How well an edition fits some cases. Fits are compared field by field, so answers matter most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    /// How many stored answers match the edition's answers.
+    matching_answers: usize,
+    /// How many inputs are written as the edition writes them.
+    matching_inputs: usize,
+}
+
+/// Returns the edition of `problem` that these cases belong to, if there is one. The answers are
+/// checked too, since a different problem may ask something else about the same inputs.
+pub fn recognise(problem: Problem, cases: &[Case]) -> Option<Problem> {
+    let mut smallest_indices = by_size(cases);
+    smallest_indices.truncate(CASES_TO_RECOGNISE_BY);
+    // A set with a few invalid inputs is still recognised, so that it can be refused as damaged.
+    let valid_cases: Vec<&Case> = smallest_indices
+        .iter()
+        .map(|&index| &cases[index])
+        .filter(|case| problem.validate(&case.input.stdin).is_ok())
+        .collect();
+
+    let mut published_editions = Vec::new();
+    for edition in problem.editions.as_ref()?.others() {
+        if edition.is_published {
+            published_editions.push(edition.problem);
+        }
+    }
+    // The last of several equal fits wins, so the problem's own edition goes last.
+    published_editions.push(problem);
+
+    let (best_fit, best_edition) = published_editions
+        .into_iter()
+        .map(|edition| (measure_fit(&edition, &valid_cases), edition))
+        .max_by_key(|(fit, _)| *fit)?;
+    let answers_at_least_half = 2 * best_fit.matching_answers >= smallest_indices.len();
+    answers_at_least_half.then_some(best_edition)
+}
+
+fn measure_fit(edition: &Problem, cases: &[&Case]) -> Fit {
+    let matching_answers = cases.iter().filter(|case| agrees(edition, case)).count();
+    let matching_inputs = cases
+        .iter()
+        .filter(|case| is_written_for(edition, &case.input.stdin))
+        .count();
+    Fit {
+        matching_answers,
+        matching_inputs,
+    }
+}
+
+/// Whether the input is written as this edition writes it, apart from its spacing.
+fn is_written_for(edition: &Problem, input: &[u8]) -> bool {
+    let tidied_input = edition.validate(input).ok().and_then(|valid| valid.tidied);
+    let Some(editions) = &edition.editions else {
+        return false;
+    };
+    let Ok(rewritten) = editions.adopt(input) else {
+        return false;
+    };
+    rewritten == tidied_input.as_deref().unwrap_or(input)
 }

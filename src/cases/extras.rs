@@ -1,153 +1,183 @@
-//! What may lie beside a case's input and answer: arguments, files, an exit code and expected files.
+//! Reads and writes a case's extras, which are its files other than standard input and output.
+//!
+//! The case `1.in` may have the files `1.args` and `1.exit`, and the folders `1.files` and
+//! `1.expect`.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::files::{self, Batch, DATA_LIMIT};
 use crate::problem::{Case, Expected, NamedBytes};
 use crate::text;
 use crate::tree::Tree;
 
-/// In one case's folder.
-const MOST_FILES: usize = 1000;
+/// The most files that one case's folder may hold.
+const MAX_FILES: usize = 1000;
+const FOLDER_EXTENSIONS: [&str; 2] = ["files", "expect"];
+const FILE_EXTENSIONS: [&str; 2] = ["args", "exit"];
 
+/// The paths of one case's extras.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
-    pub arguments: Option<PathBuf>,
-    pub files: Option<PathBuf>,
-    pub exit: Option<PathBuf>,
-    pub expect: Option<PathBuf>,
+    /// The `.args` file, which holds the program's arguments.
+    pub arguments_file: Option<PathBuf>,
+    /// The `.files` folder, which holds the files that the program starts with.
+    pub input_folder: Option<PathBuf>,
+    /// The `.exit` file, which holds the expected exit code.
+    pub exit_code_file: Option<PathBuf>,
+    /// The `.expect` folder, which holds the files that the program must write.
+    pub expected_folder: Option<PathBuf>,
+}
+
+/// The extra that a file belongs to. For `big/1.files/data.txt`, the case is `big/1` and the extra
+/// is `big/1.files`.
+pub struct ExtraName<'a> {
+    pub case_name: &'a str,
+    pub extra_path: &'a str,
+}
+
+impl<'a> ExtraName<'a> {
+    /// Returns `None` if the file neither is an extra nor lies in one.
+    pub fn of_file(file_path: &'a str) -> Option<Self> {
+        for (slash_offset, _) in file_path.match_indices('/') {
+            let folder_path = &file_path[..slash_offset];
+            if let Some(name) = Self::parse(folder_path, &FOLDER_EXTENSIONS) {
+                return Some(name);
+            }
+        }
+        Self::parse(file_path, &FILE_EXTENSIONS)
+    }
+
+    fn parse(path: &'a str, extensions: &[&str]) -> Option<Self> {
+        let (stem, extension) = path.rsplit_once('.')?;
+        if !extensions.contains(&extension.to_lowercase().as_str()) {
+            return None;
+        }
+        Some(Self {
+            case_name: stem,
+            extra_path: path,
+        })
+    }
 }
 
 impl Extras {
-    /// If the file at `name` is an extra or lies in one: its case's name, and the extra's own name.
-    pub fn part_of(name: &str) -> Option<(&str, &str)> {
-        let folders = name
-            .match_indices('/')
-            .map(|(at, _)| (&name[..at], ["files", "expect"]));
-        folders
-            .chain([(name, ["args", "exit"])])
-            .find_map(|(own, extensions)| {
-                let (case, extension) = own.rsplit_once('.')?;
-                extensions
-                    .contains(&extension.to_lowercase().as_str())
-                    .then_some((case, own))
-            })
-    }
-
+    /// Notes the path of one extra. Its extension says which extra it is.
     pub fn add(&mut self, path: PathBuf) {
-        match text::split_extension(&files::name_of(&path)).1.as_str() {
-            "args" => self.arguments = Some(path),
-            "files" => self.files = Some(path),
-            "exit" => self.exit = Some(path),
-            _ => self.expect = Some(path),
+        let file_name = files::name_of(&path);
+        let (_, extension) = text::split_extension(&file_name);
+        match extension.as_str() {
+            "args" => self.arguments_file = Some(path),
+            "files" => self.input_folder = Some(path),
+            "exit" => self.exit_code_file = Some(path),
+            _ => self.expected_folder = Some(path),
         }
     }
 
-    /// What stands for the input of a case that has no standard input.
+    /// The path of the arguments, or else of the input files. A case that has no standard input is
+    /// known by this path.
     pub fn input(&self) -> Option<&PathBuf> {
-        self.arguments.as_ref().or(self.files.as_ref())
+        self.arguments_file.as_ref().or(self.input_folder.as_ref())
     }
 
+    /// Reads the extras from disk, and adds them to the case.
     pub fn read_into(&self, case: &mut Case) -> Result<()> {
-        if let Some(path) = &self.arguments {
-            case.input.arguments = shlex::split(&files::read_document(path)?.replace('\r', "\n"))
-                .filter(|words| words.iter().all(|word| !word.contains('\0')))
-                .with_context(|| {
-                    format!("{}:1: a quote is not closed; close it", path.display())
-                })?;
+        if let Some(path) = &self.arguments_file {
+            case.input.arguments = read_arguments(path)?;
         }
-        if let Some(path) = &self.exit {
-            let code = files::read_document(path)?.trim().parse().ok();
-            let complaint = || {
-                format!(
-                    "{}:1: expected an exit code from 0 to 255; correct it",
-                    path.display()
-                )
-            };
-            case.expected.exit = Some(code.with_context(complaint)?);
+        if let Some(path) = &self.exit_code_file {
+            case.expected.exit = Some(read_exit_code(path)?);
         }
-        case.input.files = self
-            .files
-            .as_deref()
-            .map(read_folder)
-            .transpose()?
-            .unwrap_or_default();
-        case.expected.files = self
-            .expect
-            .as_deref()
-            .map(read_folder)
-            .transpose()?
-            .unwrap_or_default();
+        if let Some(folder) = &self.input_folder {
+            case.input.files = read_folder(folder)?;
+        }
+        if let Some(folder) = &self.expected_folder {
+            case.expected.files = read_folder(folder)?;
+        }
         Ok(())
     }
 
-    /// Adds the exit code and the files of an answer. `input` is the path of the case's input.
-    pub fn stage(&self, batch: &mut Batch, input: &Path, expected: &Expected) -> Result<()> {
-        if expected.exit.is_some() || self.exit.is_some() {
-            let path = self.exit.clone().unwrap_or(input.with_extension("exit"));
-            batch.add(
-                &path,
-                format!("{}\n", expected.exit.unwrap_or(0)).as_bytes(),
-            )?;
+    /// Adds an answer's exit code and files to a batch of files that will be written. An extra that
+    /// does not exist yet goes beside `input_path`.
+    pub fn add_answer_to_batch(
+        &self,
+        batch: &mut Batch,
+        input_path: &Path,
+        answer: &Expected,
+    ) -> Result<()> {
+        // A stored exit code is overwritten even if the answer has none, since none means 0.
+        if answer.exit.is_some() || self.exit_code_file.is_some() {
+            let default_path = input_path.with_extension("exit");
+            let path = self.exit_code_file.as_ref().unwrap_or(&default_path);
+            let line = format!("{}\n", answer.exit.unwrap_or(0));
+            batch.add(path, line.as_bytes())?;
         }
-        let folder = self
-            .expect
-            .clone()
-            .unwrap_or(input.with_extension("expect"));
-        expected
-            .files
-            .iter()
-            .try_for_each(|file| batch.add(&folder.join(&file.name), &file.bytes))
+
+        let default_folder = input_path.with_extension("expect");
+        let folder = self.expected_folder.as_ref().unwrap_or(&default_folder);
+        for file in &answer.files {
+            batch.add(&folder.join(&file.name), &file.bytes)?;
+        }
+        Ok(())
     }
 }
 
-/// The files that would be read as this case, by their paths.
-pub fn files_for(case: &Case, has_answer: bool) -> Result<Vec<(String, Vec<u8>)>> {
-    let Case {
-        name,
-        input,
-        expected,
-    } = case;
-    let mut files = vec![(format!("{name}.in"), input.stdin.clone())];
-    files.extend(has_answer.then(|| (format!("{name}.out"), expected.stdout.clone())));
-    if !input.arguments.is_empty() {
-        let line = shlex::try_join(input.arguments.iter().map(String::as_str))? + "\n";
-        files.push((format!("{name}.args"), line.into()));
+/// Reads arguments that are quoted as in a shell.
+fn read_arguments(path: &Path) -> Result<Vec<String>> {
+    let command_line = files::read_document(path)?.replace('\r', "\n");
+    match shlex::split(&command_line) {
+        // No system can pass an argument that holds a zero byte.
+        Some(arguments) if !arguments.iter().any(|word| word.contains('\0')) => Ok(arguments),
+        _ => bail!("{}:1: a quote is not closed; close it", path.display()),
     }
-    files.extend(
-        expected
-            .exit
-            .map(|code| (format!("{name}.exit"), format!("{code}\n").into())),
-    );
-    for (folder, inside) in [("files", &input.files), ("expect", &expected.files)] {
-        files.extend(
-            inside
-                .iter()
-                .map(|file| (format!("{name}.{folder}/{}", file.name), file.bytes.clone())),
-        );
+}
+
+fn read_exit_code(path: &Path) -> Result<u8> {
+    match files::read_document(path)?.trim().parse() {
+        Ok(code) => Ok(code),
+        Err(_) => bail!(
+            "{}:1: expected an exit code from 0 to 255; correct it",
+            path.display()
+        ),
     }
-    Ok(files)
 }
 
 fn read_folder(folder: &Path) -> Result<Vec<NamedBytes>> {
-    let Tree {
-        files: plain,
-        links,
-    } = Tree::read(folder, MOST_FILES)?;
-    let mut found = Vec::new();
-    for file in plain.into_iter().chain(links) {
+    let tree = Tree::read(folder, MAX_FILES)?;
+    let mut contents = Vec::new();
+    for file in tree.files.into_iter().chain(tree.links) {
         ensure!(
             file.path.is_file(),
             "{} is not a plain file; replace it with one",
             file.path.display()
         );
-        found.push(NamedBytes::cleaned(
-            file.name,
-            files::read(&file.path, DATA_LIMIT)?,
-        ));
+        let bytes = files::read(&file.path, DATA_LIMIT)?;
+        contents.push(NamedBytes::cleaned(file.name, bytes));
     }
-    found.sort();
-    Ok(found)
+    contents.sort();
+    Ok(contents)
+}
+
+/// The path and the content of each file that it takes to store a case with its extras.
+pub fn files_for(case: &Case, includes_output: bool) -> Result<Vec<(String, Vec<u8>)>> {
+    let name = &case.name;
+    let mut case_files = vec![(format!("{name}.in"), case.input.stdin.clone())];
+    if includes_output {
+        case_files.push((format!("{name}.out"), case.expected.stdout.clone()));
+    }
+
+    if !case.input.arguments.is_empty() {
+        let quoted = shlex::try_join(case.input.arguments.iter().map(String::as_str))?;
+        case_files.push((format!("{name}.args"), format!("{quoted}\n").into_bytes()));
+    }
+    if let Some(code) = case.expected.exit {
+        case_files.push((format!("{name}.exit"), format!("{code}\n").into_bytes()));
+    }
+    for file in &case.input.files {
+        case_files.push((format!("{name}.files/{}", file.name), file.bytes.clone()));
+    }
+    for file in &case.expected.files {
+        case_files.push((format!("{name}.expect/{}", file.name), file.bytes.clone()));
+    }
+    Ok(case_files)
 }

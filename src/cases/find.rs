@@ -1,21 +1,25 @@
-//! Pairs the inputs in a folder with their answers, under any of the usual namings.
+//! Finds the cases in a folder by pairing each input file with its answer file.
+//!
+//! A case may also have extras, such as `1.args` or `1.exit`. Files are paired without regard to
+//! letter case, so the maps here are keyed by the name of the case in lower case.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::extras::Extras;
+use super::extras::{ExtraName, Extras};
+use super::file_roles::{CaseFile, Role, classify, classify_by_extension};
+use super::pair::Pair;
 use crate::files;
-use crate::problem::{Case, is_public};
+use crate::problem::is_public;
 use crate::tree::{NamedFile, Tree};
 
-const MOST_FILES: usize = 200_000;
-/// Each input extension with its answers' extensions; the first is the one that we write.
-const EXTENSIONS: [(&str, &[&str]); 2] = [("in", &["out", "ans"]), ("inp", &["cor"])];
-const FOLDERS: [(&str, &str); 2] = [("in", "out"), ("input", "output")];
-/// An ICPC package keeps tests of its validators in these.
-const NOT_CASES: &[&str] = &[
+/// The most files that a folder of cases may hold.
+pub const MAX_FILES: usize = 200_000;
+/// An ICPC problem package keeps the tests of its validators in folders with these names.
+const FOLDERS_WITHOUT_CASES: &[&str] = &[
     "invalid_input",
     "invalid_answer",
     "invalid_output",
@@ -23,303 +27,260 @@ const NOT_CASES: &[&str] = &[
     "input_validators",
 ];
 
-#[derive(Clone, Debug)]
-pub struct Pair {
-    pub name: String,
-    /// Its standard input, or else what stands for it among the extras.
-    pub input: PathBuf,
-    pub extras: Extras,
-    pub answer: Option<PathBuf>,
-    /// Where an answer belongs if there is none.
-    pub usual_answer: PathBuf,
-}
-
-#[derive(Default)]
-pub struct Found {
-    /// Public cases first, then in natural order.
+pub struct FoundCases {
+    /// The public cases come first. Within each half, `2` comes before `10`.
     pub pairs: Vec<Pair>,
     pub warnings: Vec<String>,
 }
 
-impl Pair {
-    pub fn is_public(&self) -> bool {
-        is_public(&self.name)
-    }
-
-    /// Its files and folders.
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        let Extras {
-            arguments,
-            files,
-            exit,
-            expect,
-        } = &self.extras;
-        [&self.answer, arguments, files, exit, expect]
-            .into_iter()
-            .flatten()
-            .chain([&self.input])
-    }
-
-    pub fn has_stdin(&self) -> bool {
-        [&self.extras.arguments, &self.extras.files]
-            .iter()
-            .all(|path| path.as_ref() != Some(&self.input))
-    }
-
-    pub fn read(&self) -> Result<Case> {
-        let answer = self.answer.as_deref().map(files::read_clean).transpose()?;
-        let has_stdin = self.has_stdin();
-        let stdin = has_stdin
-            .then(|| files::read_clean(&self.input))
-            .transpose()?;
-        let mut case = Case {
-            name: self.name.clone(),
-            input: stdin.unwrap_or_default().into(),
-            expected: answer.unwrap_or_default().into(),
-        };
-        self.extras.read_into(&mut case)?;
-        Ok(case)
-    }
+struct InputFile {
+    case_name: String,
+    path: PathBuf,
+    /// Where the answer would normally be, relative to the folder of cases.
+    usual_answer: String,
 }
 
-enum Role {
-    /// With the path of its answer below the root.
-    Input(String),
-    Answer,
+struct AnswerFile {
+    case_name: String,
+    file: NamedFile,
 }
 
-pub fn find(folder: &Path) -> Result<Found> {
+struct CaseExtras {
+    case_name: String,
+    extras: Extras,
+}
+
+/// The files of a folder, sorted by their roles and not yet paired.
+#[derive(Default)]
+struct UnpairedFiles {
+    inputs: Vec<InputFile>,
+    /// One case may have several answer files, such as `1.out` and `1.ans`.
+    answers: BTreeMap<String, Vec<AnswerFile>>,
+    extras: BTreeMap<String, CaseExtras>,
+}
+
+pub fn find(folder: &Path) -> Result<FoundCases> {
     ensure!(
         folder.is_dir(),
         "{} is not a folder of cases; check the path",
         folder.display()
     );
-    let Tree {
-        files: mut all,
-        links,
-    } = Tree::read(folder, MOST_FILES)?;
-    for link in links {
-        if link.path.is_dir() {
-            let below = Tree::read(&link.path.join(""), MOST_FILES)?
-                .files
-                .into_iter();
-            all.extend(below.map(|file| NamedFile {
-                name: format!("{}/{}", link.name, file.name),
-                ..file
-            }));
-        } else {
-            all.push(link);
-        }
-    }
-    // A package has other data beside these two folders, and a group of any name.
-    let is_package = folder
-        .canonicalize()
-        .is_ok_and(|own| own.ends_with("data") && own.with_file_name("problem.yaml").is_file());
-    all.retain(|file| match is_package {
-        true => file.name.starts_with("sample/") || file.name.starts_with("secret/"),
-        false => !file.name.split('/').any(|part| NOT_CASES.contains(&part)),
-    });
-    let mut extras = take_extras(&mut all, folder);
-    let writes_ans = all
-        .iter()
-        .any(|file| file.name.ends_with(".ans") || file.name.contains("secret/"));
+    let mut unpaired = UnpairedFiles::read(folder)?;
+    let mut inputs = std::mem::take(&mut unpaired.inputs);
+    inputs.sort_by(|left, right| compare_case_names(&left.case_name, &right.case_name));
+    refuse_duplicate_names(&inputs)?;
 
-    let (mut inputs, mut answers) = (
-        Vec::new(),
-        BTreeMap::<String, Vec<(String, &NamedFile)>>::new(),
-    );
-    for file in &all {
-        let by_folder = if is_package {
-            None
+    let mut pairs = Vec::new();
+    for input in inputs {
+        let answer = unpaired.take_answer(&input);
+        let extras = unpaired.take_extras(&input);
+        pairs.push(Pair {
+            name: input.case_name,
+            input: input.path,
+            extras,
+            answer,
+            usual_answer: folder.join(input.usual_answer),
+        });
+    }
+
+    let mut warnings = Vec::new();
+    for path in unpaired.into_leftover_answers() {
+        let shown = path.display();
+        warnings.push(format!(
+            "{shown} is the answer to no input, and is not used"
+        ));
+    }
+    Ok(FoundCases { pairs, warnings })
+}
+
+fn compare_case_names(left: &str, right: &str) -> Ordering {
+    match (is_public(left), is_public(right)) {
+        (true, false) => Ordering::Less,
+        (false, true) => Ordering::Greater,
+        _ => files::natural_order(left, right),
+    }
+}
+
+fn refuse_duplicate_names(sorted_inputs: &[InputFile]) -> Result<()> {
+    for neighbours in sorted_inputs.windows(2) {
+        ensure!(
+            neighbours[0].case_name != neighbours[1].case_name,
+            "{} and {} would be one case; rename one",
+            neighbours[0].path.display(),
+            neighbours[1].path.display()
+        );
+    }
+    Ok(())
+}
+
+impl UnpairedFiles {
+    fn read(folder: &Path) -> Result<Self> {
+        let mut all_files = list_files(folder)?;
+        let is_package = is_data_folder_of_package(folder);
+        if is_package {
+            all_files.retain(is_graded_in_package);
         } else {
-            classify_by_folder(&file.name, folder)
-        };
-        match by_folder.or_else(|| classify_by_extension(&file.name, writes_ans)) {
-            Some((name, Role::Input(answer))) => inputs.push((name, file.path.clone(), answer)),
-            Some((name, Role::Answer)) => answers
-                .entry(name.to_lowercase())
-                .or_default()
-                .push((name, file)),
-            None => {}
+            all_files.retain(|file| !is_test_of_a_validator(file));
+        }
+
+        let mut unpaired = Self::default();
+        let mut other_files = Vec::new();
+        for file in all_files {
+            match ExtraName::of_file(&file.name) {
+                Some(extra) => unpaired.add_extra(extra.case_name, folder.join(extra.extra_path)),
+                None => other_files.push(file),
+            }
+        }
+
+        let answer_extension = usual_answer_extension(&other_files);
+        for file in other_files {
+            // A package's group of cases may have any name, even `input`, so only extensions count.
+            let classification = if is_package {
+                classify_by_extension(&file.name, answer_extension)
+            } else {
+                classify(&file.name, folder, answer_extension)
+            };
+            if let Some(case_file) = classification {
+                unpaired.add_input_or_answer(case_file, file);
+            }
+        }
+
+        unpaired.add_inputs_without_stdin();
+        Ok(unpaired)
+    }
+
+    fn add_extra(&mut self, case_name: &str, path: PathBuf) {
+        let entry = self.extras.entry(case_name.to_lowercase());
+        let case_extras = entry.or_insert_with(|| CaseExtras {
+            case_name: case_name.to_owned(),
+            extras: Extras::default(),
+        });
+        case_extras.extras.add(path);
+    }
+
+    fn add_input_or_answer(&mut self, case_file: CaseFile, file: NamedFile) {
+        let case_name = case_file.case_name;
+        match case_file.role {
+            Role::Input { usual_answer } => self.inputs.push(InputFile {
+                case_name,
+                path: file.path,
+                usual_answer,
+            }),
+            Role::Answer => {
+                let answers = self.answers.entry(case_name.to_lowercase()).or_default();
+                answers.push(AnswerFile { case_name, file });
+            }
         }
     }
-    let with_stdin: HashSet<String> = inputs
-        .iter()
-        .map(|(name, ..)| name.to_lowercase())
-        .collect();
-    for (_, (name, own)) in extras.iter().filter(|(key, _)| !with_stdin.contains(*key)) {
-        inputs.extend(
-            own.input()
-                .map(|path| (name.clone(), path.clone(), format!("{name}.out"))),
-        );
+
+    /// Adds the cases whose only input is their arguments or their folder of files.
+    fn add_inputs_without_stdin(&mut self) {
+        let cases_with_stdin: HashSet<String> = self
+            .inputs
+            .iter()
+            .map(|input| input.case_name.to_lowercase())
+            .collect();
+
+        for (lowercase_name, CaseExtras { case_name, extras }) in &self.extras {
+            if !cases_with_stdin.contains(lowercase_name)
+                && let Some(path) = extras.input()
+            {
+                self.inputs.push(InputFile {
+                    case_name: case_name.clone(),
+                    path: path.clone(),
+                    usual_answer: format!("{case_name}.out"),
+                });
+            }
+        }
     }
-    inputs.sort_by(|(a, ..), (b, ..)| {
-        is_public(b)
-            .cmp(&is_public(a))
-            .then_with(|| files::natural_order(a, b))
-    });
-    if let Some(twins) = inputs.windows(2).find(|twins| twins[0].0 == twins[1].0) {
-        bail!(
-            "{} and {} would be one case; rename one",
-            twins[0].1.display(),
-            twins[1].1.display()
-        );
-    }
-    let mut found = Found::default();
-    for (name, input, usual_answer) in inputs {
-        let candidates = answers.entry(name.to_lowercase()).or_default();
-        let preferred = if usual_answer.ends_with(".cor") {
+
+    /// Removes and returns the answer file that suits the input best. An exact match of the name
+    /// counts most. After that, `.cor` is preferred for an input of Jutge.org, and `.ans`
+    /// otherwise.
+    fn take_answer(&mut self, input: &InputFile) -> Option<PathBuf> {
+        let answers = self.answers.get_mut(&input.case_name.to_lowercase())?;
+        let preferred_ending = if input.usual_answer.ends_with(".cor") {
             ".cor"
         } else {
             ".ans"
         };
-        let merit = |at: &usize| {
-            (
-                candidates[*at].0 == name,
-                candidates[*at].1.name.to_lowercase().ends_with(preferred),
-            )
-        };
-        let answer = (0..candidates.len())
-            .max_by_key(merit)
-            .map(|best| candidates.remove(best).1.path.clone());
-        found.pairs.push(Pair {
-            extras: extras.remove(&name.to_lowercase()).unwrap_or_default().1,
-            name,
-            input,
-            answer,
-            usual_answer: folder.join(usual_answer),
-        });
+
+        let (best_index, _) = answers.iter().enumerate().max_by_key(|(_, answer)| {
+            let has_exact_name = answer.case_name == input.case_name;
+            let has_preferred_ending = answer.file.name.to_lowercase().ends_with(preferred_ending);
+            (has_exact_name, has_preferred_ending)
+        })?;
+        Some(answers.remove(best_index).file.path)
     }
-    let unused = answers
-        .into_values()
-        .flatten()
-        .filter(|(_, file)| files::name_of(&file.path) != "a.out");
-    let unused_extras = extras
-        .into_values()
-        .flat_map(|(_, own)| own.exit.into_iter().chain(own.expect));
-    found.warnings = unused
-        .map(|(_, file)| file.path.clone())
-        .chain(unused_extras)
-        .map(|path| {
-            format!(
-                "{} is the answer to no input, and is not used",
-                path.display()
-            )
-        })
-        .collect();
-    Ok(found)
+
+    fn take_extras(&mut self, input: &InputFile) -> Extras {
+        match self.extras.remove(&input.case_name.to_lowercase()) {
+            Some(case_extras) => case_extras.extras,
+            None => Extras::default(),
+        }
+    }
+
+    /// The expected outputs, exit codes and folders of expected files that no input has taken.
+    fn into_leftover_answers(self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for answer in self.answers.into_values().flatten() {
+            let is_compiled_program = files::name_of(&answer.file.path) == "a.out";
+            if !is_compiled_program {
+                paths.push(answer.file.path);
+            }
+        }
+        for CaseExtras { extras, .. } in self.extras.into_values() {
+            paths.extend(extras.exit_code_file);
+            paths.extend(extras.expected_folder);
+        }
+        paths
+    }
 }
 
-/// Takes the cases' extras out of `all`. Each has its case's name, under that name in lower case.
-fn take_extras(all: &mut Vec<NamedFile>, folder: &Path) -> BTreeMap<String, (String, Extras)> {
-    let mut extras: BTreeMap<String, (String, Extras)> = BTreeMap::new();
-    all.retain(|file| {
-        let Some((case, own)) = Extras::part_of(&file.name) else {
-            return true;
-        };
-        let entry = extras
-            .entry(case.to_lowercase())
-            .or_insert((case.to_owned(), Extras::default()));
-        entry.1.add(folder.join(own));
-        false
-    });
-    extras
-}
+/// Lists the files in and below a folder. It follows links, but not a link inside a linked folder.
+fn list_files(folder: &Path) -> Result<Vec<NamedFile>> {
+    let tree = Tree::read(folder, MAX_FILES)?;
+    let mut all_files = tree.files;
+    for link in tree.links {
+        if !link.path.is_dir() {
+            all_files.push(link);
+            continue;
+        }
 
-/// One input file, with the answer beside it or in the folder beside its own.
-pub fn pair_of(input: &Path) -> Pair {
-    let parent = files::folder_of(input);
-    let is_input_folder = FOLDERS
-        .iter()
-        .any(|(name, _)| files::name_of(parent).eq_ignore_ascii_case(name));
-    let root = if is_input_folder {
-        files::folder_of(parent)
-    } else {
-        parent
-    };
-    let stem = input
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let is_answer = |path: &PathBuf| {
-        let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-        let role = classify_by_folder(&name, root).or_else(|| classify_by_extension(&name, false));
-        matches!(role, Some((case, Role::Answer)) if case.eq_ignore_ascii_case(&stem))
-    };
-    let mut near = files::entries(root).unwrap_or_default();
-    if is_input_folder {
-        near = near
-            .iter()
-            .flat_map(|folder| files::entries(folder).unwrap_or_default())
-            .collect();
-    }
-    let mut extras = Extras::default();
-    for path in &near {
-        let name = files::name_of(path) + if path.is_dir() { "/" } else { "" };
-        if Extras::part_of(&name).is_some_and(|(case, _)| case.eq_ignore_ascii_case(&stem)) {
-            extras.add(if path.file_name() == input.file_name() {
-                input.to_owned()
-            } else {
-                path.clone()
+        // With a slash at its end, the path means the folder and not the link.
+        let linked_folder = link.path.join("");
+        for file in Tree::read(&linked_folder, MAX_FILES)?.files {
+            all_files.push(NamedFile {
+                name: format!("{}/{}", link.name, file.name),
+                path: file.path,
             });
         }
     }
-    let answer = near.into_iter().find(is_answer);
-    Pair {
-        name: stem,
-        input: input.to_owned(),
-        extras,
-        answer,
-        usual_answer: input.with_extension("out"),
-    }
+    Ok(all_files)
 }
 
-/// A file's case and its part in it, where it lies in a folder of inputs or of answers.
-fn classify_by_folder(path: &str, root: &Path) -> Option<(String, Role)> {
-    let (stem, extension) = crate::text::split_extension(path);
-    let parts: Vec<&str> = stem.split('/').collect();
-    for (depth, part) in parts[..parts.len() - 1].iter().enumerate().rev() {
-        let above = root.join(parts[..depth].join("/"));
-        let sibling = |name: &str| {
-            let mut names = files::entries(&above)
-                .unwrap_or_default()
-                .into_iter()
-                .map(|path| files::name_of(&path));
-            names.find(|own| own.eq_ignore_ascii_case(name))
-        };
-        let name = [&parts[..depth], &parts[depth + 1..]].concat().join("/");
-        for (inputs, answers) in FOLDERS {
-            if part.eq_ignore_ascii_case(inputs)
-                && (sibling(answers).is_some() || extension != "out")
-            {
-                let mut answer: Vec<String> = path.split('/').map(str::to_owned).collect();
-                answer[depth] = sibling(answers).unwrap_or(answers.to_owned());
-                return Some((name, Role::Input(answer.join("/"))));
-            }
-            if part.eq_ignore_ascii_case(answers) && sibling(inputs).is_some() {
-                return Some((name, Role::Answer));
-            }
-        }
-    }
-    None
+/// Whether this is the `data` folder of an ICPC problem package.
+fn is_data_folder_of_package(folder: &Path) -> bool {
+    let Ok(path) = folder.canonicalize() else {
+        return false;
+    };
+    path.ends_with("data") && path.with_file_name("problem.yaml").is_file()
 }
 
-fn classify_by_extension(path: &str, writes_ans: bool) -> Option<(String, Role)> {
-    let (stem, extension) = crate::text::split_extension(path);
-    EXTENSIONS
+fn is_graded_in_package(file: &NamedFile) -> bool {
+    file.name.starts_with("sample/") || file.name.starts_with("secret/")
+}
+
+fn is_test_of_a_validator(file: &NamedFile) -> bool {
+    file.name
+        .split('/')
+        .any(|part| FOLDERS_WITHOUT_CASES.contains(&part))
+}
+
+/// The extension that a missing answer should get, so that it matches the rest of the set.
+fn usual_answer_extension(set_files: &[NamedFile]) -> &'static str {
+    let follows_icpc_naming = set_files
         .iter()
-        .find_map(|(input, answers)| match extension.as_str() {
-            end if end == *input => {
-                let usual = if writes_ans {
-                    answers[answers.len() - 1]
-                } else {
-                    answers[0]
-                };
-                Some((stem.to_owned(), Role::Input(format!("{stem}.{usual}"))))
-            }
-            end => answers
-                .contains(&end)
-                .then(|| (stem.to_owned(), Role::Answer)),
-        })
+        .any(|file| file.name.ends_with(".ans") || file.name.contains("secret/"));
+    if follows_icpc_naming { "ans" } else { "out" }
 }

@@ -1,68 +1,84 @@
-//! `manifest.json`: where a generated set came from, and what each of its files held.
+//! `manifest.json` records where a generated case set came from, and what each of its files held.
+//!
+//! The command `gen` generates a set. The command `hunt` searches for further inputs that break
+//! students' programs, and can add them to the set.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::{files, text};
 
 pub const FILE_NAME: &str = "manifest.json";
-/// The one other file that belongs beside a set.
+/// The teacher's settings, which may lie in the same folder as a set.
 pub const SETTINGS_FILE: &str = "fleetgrade.toml";
+/// The version of the manifest's format that this release writes.
 pub const FORMAT: u32 = 1;
+
+/// The hash of each file's content, by the file's path relative to the set's folder.
+pub type FileHashes = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     pub format: u32,
     pub problem: String,
-    /// The way from the set's folder to the problem's, unless the problem is built in.
+    /// The path of the problem's folder, relative to the set's folder. A built-in problem has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem_folder: Option<PathBuf>,
-    /// How such a problem judged the cases, in case they are moved away from it.
+    /// How the problem in that folder judges outputs. This is recorded in case the set is moved
+    /// away from the problem.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judged_by: Option<String>,
     pub seed: u64,
     pub count: usize,
     /// Whether `--mutants` added cases.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_false")]
     pub mutants: bool,
+    /// The size flags that `gen` was given, with their values.
     pub parameters: BTreeMap<String, String>,
     pub generator_version: u32,
-    /// The hash of each file that `gen` wrote, by its path.
-    pub hashes: BTreeMap<String, String>,
-    /// The same for the files that `hunt` added, which no seed can make again.
+    /// The files that `gen` wrote.
+    pub hashes: FileHashes,
+    /// The files that `hunt` added. No seed can generate them again.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub hunted: BTreeMap<String, String>,
-    /// While `gen` is moving the files into place: the hashes of the set that they replace.
+    pub hunted: FileHashes,
+    /// The files of the earlier set. This is only present while `gen` moves new files into place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub replacing: Option<BTreeMap<String, String>>,
+    pub replacing: Option<FileHashes>,
+}
+
+/// How a file compares with what `gen` wrote.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileState {
+    NotGenerated,
+    Unchanged,
+    Changed,
 }
 
 impl Manifest {
-    /// `None` if the folder has no manifest, or another tool's.
+    /// Returns `None` if the folder has no `manifest.json`, or if another tool wrote that file.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(FILE_NAME);
         if !path.is_file() {
             return Ok(None);
         }
-        let document = serde_json::from_str::<serde_json::Value>(&files::read_document(&path)?);
-        if document
-            .is_ok_and(|value| value.get("format").is_none() && value.get("hashes").is_none())
-        {
+        if is_from_another_tool(&files::read_document(&path)?) {
             return Ok(None);
         }
-        files::read_versioned(&path, FORMAT).map(Some)
+        Ok(Some(files::read_versioned(&path, FORMAT)?))
     }
 
     pub fn to_json(&self) -> Result<Vec<u8>> {
-        Ok((serde_json::to_string_pretty(self)? + "\n").into_bytes())
+        let json = serde_json::to_string_pretty(self)?;
+        Ok(format!("{json}\n").into_bytes())
     }
 
-    /// An input of one set beside an answer of another would fail every right program.
+    /// Refuses a set that `gen` did not finish. An input of the new set may then lie beside an
+    /// answer of the old set, and every right program would fail that case.
     pub fn refuse_half_written(&self, folder: &Path) -> Result<()> {
-        anyhow::ensure!(
+        ensure!(
             self.replacing.is_none(),
             "the set in {} is half written, since `gen` was stopped; run `gen` on it again",
             folder.display()
@@ -70,38 +86,53 @@ impl Manifest {
         Ok(())
     }
 
-    /// Whether `gen` wrote the file of this name, and if so whether it is as it was then.
-    pub fn is_unchanged(&self, folder: &Path, name: &str) -> Option<bool> {
-        let written: Vec<&String> = self
-            .hashes
-            .get(name)
-            .into_iter()
-            .chain(self.replacing.iter().flat_map(|old| old.get(name)))
-            .collect();
-        let is_as_written = || {
-            files::read_clean(&folder.join(name)).is_ok_and(|now| written.contains(&&hash(&now)))
+    /// Compares a file in the set's folder with what `gen` wrote there. In a half written set, the
+    /// old content and the new content both count as unchanged.
+    pub fn state_of_file(&self, folder: &Path, name: &str) -> FileState {
+        let new_hash = self.hashes.get(name);
+        let old_hash = self.replacing.as_ref().and_then(|hashes| hashes.get(name));
+        if new_hash.is_none() && old_hash.is_none() {
+            return FileState::NotGenerated;
+        }
+
+        let Ok(content) = files::read_clean(&folder.join(name)) else {
+            return FileState::Changed;
         };
-        (!written.is_empty()).then(is_as_written)
+        let actual_hash = hash(&content);
+        if new_hash == Some(&actual_hash) || old_hash == Some(&actual_hash) {
+            FileState::Unchanged
+        } else {
+            FileState::Changed
+        }
     }
 
-    /// A warning if files of the set have gone, since that changes everybody's share.
+    /// Returns a warning if files of the set are missing, since that changes everybody's mark.
     pub fn losses(&self, folder: &Path) -> Option<String> {
-        let mut lost = self
-            .hashes
-            .keys()
-            .chain(self.hunted.keys())
+        let listed_names = self.hashes.keys().chain(self.hunted.keys());
+        let missing_names: Vec<&String> = listed_names
             .filter(|name| !folder.join(name).exists())
-            .peekable();
-        lost.peek().is_some().then(|| {
-            format!(
-                "the manifest lists files that are gone: {}",
-                text::list(lost)
-            )
-        })
+            .collect();
+        if missing_names.is_empty() {
+            return None;
+        }
+        let list = text::list(missing_names);
+        Some(format!("the manifest lists files that are gone: {list}"))
     }
 }
 
-/// The same as `b3sum` gives.
+/// Whether a document is valid JSON without either of the keys that mark a manifest as ours.
+fn is_from_another_tool(document: &str) -> bool {
+    let Ok(json) = serde_json::from_str::<serde_json::Value>(document) else {
+        return false;
+    };
+    json.get("format").is_none() && json.get("hashes").is_none()
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+/// Hashes a file's content. The command `b3sum` prints the same hash.
 pub fn hash(content: &[u8]) -> String {
     blake3::hash(content).to_hex().to_string()
 }

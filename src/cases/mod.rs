@@ -1,27 +1,34 @@
-//! Case sets: found and read on disk, or composed from a problem's generator and written.
+//! Case sets. A case is one input with its expected answer, and a set is a folder of cases.
+//!
+//! To grade with a stored set, `find` pairs its files, `read` loads them, and `vet` checks them
+//! against the problem. To make a new set, `compose` generates the cases and `store` writes them
+//! together with a `manifest`. Start reading at `pair`, and then at `find`.
 
-mod answers;
 mod compose;
 mod editions;
 mod extras;
+mod file_roles;
 mod find;
+mod find_single;
 mod manifest;
+mod pair;
 mod read;
+mod samples;
 mod solve;
 mod spec;
 mod store;
-mod strengthen;
-mod vary;
 mod vet;
 
-pub use answers::vet_answers;
 pub use compose::{Unanswered, compose, generator_of, generator_warning, random_input};
 pub use editions::{adopt, agrees, recognise};
 pub use extras::files_for;
-pub use find::{Pair, find, pair_of};
+pub use find::find;
+pub use find_single::pair_of;
 pub use manifest::{Manifest, SETTINGS_FILE};
-pub use read::{by_size, extra_cases_in, read, recode, samples_in};
+pub use pair::Pair;
+pub use read::{by_size, read, recode};
+pub use samples::{extra_cases_in, samples_in};
 pub use solve::{AnswerFault, AnswerFile, Writing, settle_answer};
 pub use spec::{DEFAULT_COUNT, SetSpec};
 pub use store::{CaseNaming, add, check_destination, write};
-pub use vet::{checker_warning, refuse_stale_answers, sample_warnings, vet};
+pub use vet::{checker_warning, refuse_stale_answers, sample_warnings, vet, vet_answers};

@@ -1,10 +1,13 @@
-//! Checks one stored answer against the reference, and writes it where that is wanted.
+//! Checks one case's stored answer against the teacher's solution, and rewrites it if that is
+//! asked.
+//!
+//! An answer is the expected output. It may also have extras: an exit code and expected files.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::find::Pair;
+use super::pair::Pair;
 use crate::files::Batch;
 use crate::problem::{Case, Expected, Flaw, Judging, Problem, located};
 use crate::sandbox::interrupt;
@@ -17,100 +20,120 @@ pub enum Writing {
     All,
 }
 
+/// What became of a case's stored answer.
 pub enum AnswerFile {
+    /// The stored answer was right already.
     Right,
+    /// The solution's answer was written.
     Written,
-    /// It was left as it is.
+    /// Something is wrong, and the files were left as they are.
     Wrong(AnswerFault),
 }
 
 pub enum AnswerFault {
     InvalidInput(anyhow::Error),
-    /// An expected file that the reference does not write.
+    /// The case expects this file, and the solution does not write it.
     StaleFile(PathBuf),
+    /// The stored answer differs from the solution's answer.
     Differs,
+    /// The case has no stored output.
     Missing,
-    /// The output is missing, and the stored exit code or files are not the reference's.
+    /// The case has no stored output, and its exit code or files differ from the solution's.
     ExtrasDiffer,
 }
 
+/// Runs the solution on a stored case, compares the answers, and writes the solution's answer if
+/// `writing` allows that.
 pub fn settle_answer(problem: &Problem, pair: &Pair, writing: Writing) -> Result<AnswerFile> {
     interrupt::check()?;
-    let (stored, place) = (pair.read()?, pair.input.display());
+    let stored = pair.read()?;
     let solved = match problem.case_like(&stored, stored.input.clone()) {
         Ok(solved) => solved,
-        Err(error) if error.is::<Flaw>() => {
-            return Ok(AnswerFile::Wrong(AnswerFault::InvalidInput(located(
-                error, place,
-            ))));
+        Err(error) => {
+            let is_input_invalid = error.is::<Flaw>();
+            let error_with_path = located(error, pair.input.display());
+            if is_input_invalid {
+                let fault = AnswerFault::InvalidInput(error_with_path);
+                return Ok(AnswerFile::Wrong(fault));
+            }
+            return Err(error_with_path);
         }
-        Err(error) => return Err(located(error, place)),
     };
-    if let Some(stale) = stored
-        .expected
+    if let Some(path) = find_stale_file(pair, &stored.expected, &solved.expected) {
+        return Ok(AnswerFile::Wrong(AnswerFault::StaleFile(path)));
+    }
+
+    let judging = problem.judging_of(&solved.name);
+    let has_stored_output = pair.answer.is_some();
+    if has_stored_output && is_stored_answer_right(judging, &stored.expected, &solved)? {
+        return Ok(AnswerFile::Right);
+    }
+
+    if writing != Writing::All {
+        if has_stored_output {
+            return Ok(AnswerFile::Wrong(AnswerFault::Differs));
+        }
+        if writing == Writing::Nothing {
+            return Ok(AnswerFile::Wrong(AnswerFault::Missing));
+        }
+        if extras_differ(judging, &stored.expected, &solved)? {
+            return Ok(AnswerFile::Wrong(AnswerFault::ExtrasDiffer));
+        }
+    }
+    write_answer(pair, &solved.expected)?;
+    Ok(AnswerFile::Written)
+}
+
+/// The path of a file that the stored answer expects and the solution does not write.
+fn find_stale_file(pair: &Pair, stored: &Expected, solved: &Expected) -> Option<PathBuf> {
+    let stale_file = stored
         .files
         .iter()
-        .find(|file| !has_file(&solved, &file.name))
-    {
-        let folder = pair.extras.expect.clone().unwrap_or_default();
-        return Ok(AnswerFile::Wrong(AnswerFault::StaleFile(
-            folder.join(&stale.name),
-        )));
-    }
-    let judging = problem.judging_of(&solved.name);
-    let fault = match (pair.answer.is_some(), writing) {
-        (true, _) if is_right(judging, &stored, &solved)? => return Ok(AnswerFile::Right),
-        (_, Writing::All) => None,
-        (true, _) => Some(AnswerFault::Differs),
-        (false, Writing::Nothing) => Some(AnswerFault::Missing),
-        (false, Writing::Missing) => {
-            extras_differ(judging, &stored, &solved)?.then_some(AnswerFault::ExtrasDiffer)
-        }
-    };
-    if let Some(fault) = fault {
-        return Ok(AnswerFile::Wrong(fault));
-    }
-    let mut batch = Batch::default();
-    batch.add(
-        pair.answer.as_ref().unwrap_or(&pair.usual_answer),
-        &solved.expected.stdout,
-    )?;
-    pair.extras
-        .stage(&mut batch, &pair.input, &solved.expected)?;
-    batch.commit().map(|()| AnswerFile::Written)
+        .find(|file| !has_file(solved, &file.name))?;
+    let folder = pair.extras.expected_folder.clone().unwrap_or_default();
+    Some(folder.join(&stale_file.name))
 }
 
-fn has_file(case: &Case, name: &str) -> bool {
-    case.expected.files.iter().any(|file| file.name == name)
+fn has_file(answer: &Expected, name: &str) -> bool {
+    answer.files.iter().any(|file| file.name == name)
 }
 
-fn is_right(judging: &Judging, stored: &Case, solved: &Case) -> Result<bool> {
+/// Whether a program that gave the stored answer would pass the case as the solution answers it.
+fn is_stored_answer_right(judging: &Judging, stored: &Expected, solved: &Case) -> Result<bool> {
+    // An interactive problem has no rule for comparing outputs, so the answers must be equal.
     if let Judging::Play(_) = judging {
-        return Ok(solved.expected == stored.expected);
+        return Ok(solved.expected == *stored);
     }
-    // The teacher may have removed the files that do not matter.
-    let mut kept = solved.clone();
-    kept.expected
-        .files
-        .retain(|file| stored.expected.files.is_empty() || has_file(stored, &file.name));
-    Ok(!judging.rejects_run(&kept, &stored.expected)?)
+
+    // The teacher may have deleted some of the expected files, because they do not matter.
+    let mut trimmed_case = solved.clone();
+    if !stored.files.is_empty() {
+        let expected_files = &mut trimmed_case.expected.files;
+        expected_files.retain(|file| has_file(stored, &file.name));
+    }
+    let is_rejected = judging.rejects_run(&trimmed_case, stored)?;
+    Ok(!is_rejected)
 }
 
-fn extras_differ(judging: &Judging, stored: &Case, solved: &Case) -> Result<bool> {
-    if stored.expected.is_plain() {
+/// Whether the solution fails the case because of the stored exit code or the stored files.
+fn extras_differ(judging: &Judging, stored: &Expected, solved: &Case) -> Result<bool> {
+    if stored.is_plain() {
         return Ok(false);
     }
-    let exit = stored.expected.exit.or(solved.expected.exit);
-    let expected = Expected {
-        stdout: solved.expected.stdout.clone(),
-        exit,
-        ..stored.expected.clone()
-    };
-    judging.rejects_run(
-        &Case {
-            expected,
-            ..solved.clone()
-        },
-        &solved.expected,
-    )
+
+    let mut case_with_stored_extras = solved.clone();
+    case_with_stored_extras.expected.files = stored.files.clone();
+    if stored.exit.is_some() {
+        case_with_stored_extras.expected.exit = stored.exit;
+    }
+    judging.rejects_run(&case_with_stored_extras, &solved.expected)
+}
+
+fn write_answer(pair: &Pair, answer: &Expected) -> Result<()> {
+    let output_path = pair.answer.as_ref().unwrap_or(&pair.usual_answer);
+    let mut batch = Batch::default();
+    batch.add(output_path, &answer.stdout)?;
+    pair.extras
+        .add_answer_to_batch(&mut batch, &pair.input, answer)?;
+    batch.commit()
 }

@@ -1,18 +1,36 @@
-//! Which set to generate.
+//! Says which case set to generate, and gives each case its own random numbers.
 
 use crate::problem::{Rng, Sizes};
 
 pub const DEFAULT_COUNT: usize = 50;
+/// A set is huge when a size flag makes every case larger than this.
+const MAX_ORDINARY_SIZE: usize = 2000;
 
+/// Everything that decides which cases are generated for a problem.
 pub struct SetSpec {
     pub seed: u64,
+    /// How many cases to generate.
     pub count: usize,
+    /// The ranges that the teacher gave with size flags.
     pub sizes: Sizes,
+    /// Whether cases are added to catch mutants, which are copies of the solution with one small
+    /// change each.
     pub catches_mutants: bool,
 }
 
+/// What a stream of random numbers is used for. The discriminants are mixed into the seed, so they
+/// must never change.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    NamedCase = 0,
+    RandomCase = 1,
+    CatchingMistakes = 2,
+    InputOutsideSet = 3,
+    Variety = 4,
+}
+
 impl Default for SetSpec {
-    /// The set that is used when no folder of cases is named.
+    /// The set that is used when the teacher names no folder of cases.
     fn default() -> Self {
         Self {
             seed: 1,
@@ -24,16 +42,17 @@ impl Default for SetSpec {
 }
 
 impl SetSpec {
-    /// The random numbers for one attempt at one case. They depend on nothing else, so neither does the case.
-    pub(super) fn rng(&self, purpose: u64, position: usize, attempt: usize) -> Rng {
-        Rng::new(
-            self.seed,
-            purpose << 56 | (position as u64) << 24 | attempt as u64,
-        )
+    /// The random numbers for one attempt at one case. They depend only on the seed and on these
+    /// arguments, so cases can be generated in any order.
+    pub(super) fn rng(&self, purpose: Purpose, case_index: usize, attempt: usize) -> Rng {
+        // The purpose takes the top 8 bits, the index the next 32, and the attempt the last 24.
+        let stream = ((purpose as u64) << 56) | ((case_index as u64) << 24) | attempt as u64;
+        Rng::new(self.seed, stream)
     }
 
-    /// Huge cases are too slow to throw away and try again.
+    /// Whether the cases are so large that it is too slow to throw one away and try again.
     pub(super) fn is_huge(&self) -> bool {
-        self.sizes.0.values().any(|span| span.least > 2000)
+        let Sizes(ranges) = &self.sizes;
+        ranges.values().any(|range| range.least > MAX_ORDINARY_SIZE)
     }
 }

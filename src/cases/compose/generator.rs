@@ -1,0 +1,86 @@
+//! Uses a problem's generator outside a case set: to make a single input, and to check that the
+//! generator obeys its seed.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use crate::cases::spec::{Purpose, SetSpec};
+use crate::problem::{CaseKind, Generator, Problem, Rng, Sizes};
+
+/// A generator is asked for a size from 1, which is tiny, to this, which is large.
+pub const MAX_SIZE: u32 = 100;
+pub const MEDIUM_SIZE: u32 = 50;
+
+const MAX_ATTEMPTS: usize = 100;
+/// In a series of single inputs, the greatest size starts here and grows by one with each input.
+const FIRST_SIZE_LIMIT: usize = 10;
+/// In a series of single inputs, one in so many follows a recipe and is not purely random.
+const RECIPE_INTERVAL: usize = 4;
+
+pub fn generator_of(problem: &Problem) -> Result<&dyn Generator> {
+    problem.generator.as_deref().context(
+        "this problem has no generator; describe its `input`, or name a `generator`, in its \
+         fleetgrade.toml",
+    )
+}
+
+/// Generates the input with this index in an endless series that belongs to no set. The series
+/// goes through all the sizes and all the generator's recipes, such as `all-negative`.
+pub fn random_input(generator: &dyn Generator, spec: &SetSpec, index: usize) -> Result<Vec<u8>> {
+    let recipe_count = generator.recipes().len();
+    let is_turn_of_recipe = recipe_count > 0 && (index + 1).is_multiple_of(RECIPE_INTERVAL);
+
+    for attempt in 0..MAX_ATTEMPTS {
+        let mut rng = spec.rng(Purpose::InputOutsideSet, index, attempt);
+        let kind = if index == 0 {
+            CaseKind::Random { size: MEDIUM_SIZE }
+        } else if is_turn_of_recipe && attempt == 0 {
+            let earlier_turns = index / RECIPE_INTERVAL;
+            CaseKind::Recipe(earlier_turns % recipe_count)
+        } else {
+            let size_limit = (FIRST_SIZE_LIMIT + index).min(MAX_SIZE as usize);
+            let size = rng.between(1..=size_limit) as u32;
+            CaseKind::Random { size }
+        };
+
+        if let Some(input) = generator.generate(kind, &spec.sizes, &mut rng)? {
+            return Ok(input);
+        }
+    }
+    bail!("no input could be found within these sizes; widen a size flag")
+}
+
+/// Returns a warning if a teacher's generator gives different inputs for one seed, or the same
+/// input for different seeds.
+pub fn generator_warning(generator: &dyn Generator) -> Result<Option<&'static str>> {
+    if generator.is_known_to_be_seeded() {
+        return Ok(None);
+    }
+    let input_for_seed = |seed| {
+        let kind = CaseKind::Random { size: MEDIUM_SIZE };
+        generator.generate(kind, &Sizes::default(), &mut Rng::new(seed, 0))
+    };
+
+    let first_input = input_for_seed(1)?;
+    let time_of_first = Instant::now();
+    let ignores_seed = input_for_seed(2)? == first_input && input_for_seed(3)? == first_input;
+
+    // A generator that is seeded from the clock only changes its output once a second.
+    std::thread::sleep(Duration::from_secs(1).saturating_sub(time_of_first.elapsed()));
+    let is_repeatable = input_for_seed(1)? == first_input;
+
+    if !is_repeatable {
+        return Ok(Some(
+            "the generator gives different inputs for one seed, so this set cannot be made again; \
+             it should take all its randomness from its first argument, and none from the clock",
+        ));
+    }
+    if ignores_seed {
+        return Ok(Some(
+            "the generator ignores its seed: different seeds give the same input; it should use \
+             its first argument",
+        ));
+    }
+    Ok(None)
+}

@@ -1,0 +1,260 @@
+//! Collects the inputs of a case set from a problem's generator, and leaves out duplicates.
+//!
+//! A recipe is a kind of input that the generator makes on purpose, such as `all-negative`. A
+//! random input has only a size, on a scale from 1 to 100.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail};
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+
+use super::generator::{MAX_SIZE, MEDIUM_SIZE};
+use crate::cases::spec::{Purpose, SetSpec};
+use crate::problem::{CaseKind, Generator, Sample};
+use crate::{files, text};
+
+const ATTEMPTS_PER_RECIPE: usize = 60;
+/// How often one of fleetgrade's generators is asked for an input that the set does not have yet.
+const ATTEMPTS_FOR_NEW_INPUT: usize = 2000;
+/// A teacher's generator is asked less often, since each attempt starts a process.
+const ATTEMPTS_WITH_TEACHERS_GENERATOR: usize = 4;
+
+/// `add_small_inputs` draws at most so many inputs, and stops once they pass so many bytes.
+const MAX_SMALL_INPUTS: usize = 300;
+const MAX_SMALL_INPUT_BYTES: usize = 4 * 1024 * 1024;
+/// The largest size that counts as small.
+const MAX_SMALL_SIZE: u32 = 30;
+
+pub struct NamedInput {
+    pub name: String,
+    pub stdin: Vec<u8>,
+}
+
+pub struct InputCollector<'a> {
+    generator: &'a dyn Generator,
+    spec: &'a SetSpec,
+    inputs: Vec<NamedInput>,
+    /// The hash of every input so far, including the inputs that `take_inputs` has taken away.
+    seen_hashes: HashSet<String>,
+}
+
+/// What one attempt at a random input gave.
+enum Draw {
+    New(Vec<u8>),
+    Duplicate(Vec<u8>),
+    Nothing,
+}
+
+/// One of the places in the set that random inputs fill.
+#[derive(Clone, Copy)]
+struct RandomSlot {
+    /// The slot's index among the random inputs.
+    index: usize,
+    /// The case's number in the whole set, from 1.
+    case_number: usize,
+    size: u32,
+}
+
+impl<'a> InputCollector<'a> {
+    pub fn new(generator: &'a dyn Generator, spec: &'a SetSpec) -> Self {
+        Self {
+            generator,
+            spec,
+            inputs: Vec::new(),
+            seen_hashes: HashSet::new(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.inputs.len()
+    }
+
+    pub fn take_inputs(&mut self) -> Vec<NamedInput> {
+        std::mem::take(&mut self.inputs)
+    }
+
+    /// Adds the samples that fit the requested sizes. They may fill half of the set.
+    pub fn add_samples(&mut self, samples: &[Sample]) {
+        for sample in samples {
+            let has_room = self.count() < self.spec.count / 2;
+            if has_room && self.generator.obeys(&sample.input, &self.spec.sizes) {
+                self.add_if_new(&sample.name, sample.input.clone());
+            }
+        }
+    }
+
+    /// Adds an input for each recipe in turn. They may fill three quarters of the free places.
+    pub fn add_named_inputs(&mut self) -> Result<()> {
+        let free_places = self.spec.count - self.count();
+        let max_count = self.count() + free_places * 3 / 4;
+        let recipe_names = self.generator.recipes();
+
+        // Each round tries, in parallel, as many recipes as there are places left. A recipe that
+        // gives no new input leaves its place to the next round.
+        let mut next_recipe = 0;
+        while self.count() < max_count && next_recipe < recipe_names.len() {
+            let places_left = max_count - self.count();
+            let round = next_recipe..recipe_names.len().min(next_recipe + places_left);
+            next_recipe = round.end;
+
+            let draws = round.clone().into_par_iter();
+            let drawn_inputs: Vec<Option<Vec<u8>>> = draws
+                .map(|recipe| self.draw_from_recipe(recipe))
+                .collect::<Result<_>>()?;
+            for (name, drawn_input) in recipe_names[round].iter().zip(drawn_inputs) {
+                if let Some(input) = drawn_input {
+                    self.add_if_new(name, input);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_from_recipe(&self, recipe: usize) -> Result<Option<Vec<u8>>> {
+        let max_attempts = if self.spec.is_huge() {
+            1
+        } else {
+            ATTEMPTS_PER_RECIPE
+        };
+        let kind = CaseKind::Recipe(recipe);
+        for attempt in 0..max_attempts {
+            let mut rng = self.spec.rng(Purpose::NamedCase, recipe, attempt);
+            if let Some(input) = self.generator.generate(kind, &self.spec.sizes, &mut rng)? {
+                return Ok(Some(input));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Fills the rest of the set with random inputs, from tiny to large.
+    pub fn add_random_inputs(&mut self) -> Result<()> {
+        let slots = self.random_slots();
+        // The first attempt at each slot mostly succeeds, so those attempts are made in parallel.
+        let first_attempts: Vec<_> = slots
+            .as_slice()
+            .into_par_iter()
+            .map(|&slot| self.draw_random(slot, 0))
+            .collect();
+
+        let is_teachers_generator = !self.generator.is_known_to_be_seeded();
+        let has_size_flags = !self.generator.parameters().is_empty();
+        for (slot, first_attempt) in slots.into_iter().zip(first_attempts) {
+            let name = random_case_name(slot.size);
+            match self.retry_until_new(slot, first_attempt?)? {
+                Draw::New(input) => self.add(name, input),
+                // A teacher's generator that repeats itself still gives a full set. The teacher
+                // is warned about that generator elsewhere.
+                Draw::Duplicate(input) if is_teachers_generator => self.add(name, input),
+                // The set has nearly every input that exists, and no flag could allow more.
+                _ if !has_size_flags && self.count() > 0 => return Ok(()),
+                _ => bail!(
+                    "only {} could be found within these sizes; ask for --count {}, or widen a \
+                     size flag",
+                    text::count(self.count(), "different case"),
+                    self.count()
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    /// The free places of the set, with sizes that rise evenly from 1 to `MAX_SIZE`.
+    fn random_slots(&self) -> Vec<RandomSlot> {
+        let slot_count = self.spec.count - self.count();
+        let mut slots = Vec::new();
+        for index in 0..slot_count {
+            let size = if slot_count == 1 {
+                MEDIUM_SIZE
+            } else {
+                let rise = (MAX_SIZE as usize - 1) * index / (slot_count - 1);
+                1 + rise as u32
+            };
+            slots.push(RandomSlot {
+                index,
+                case_number: self.count() + index + 1,
+                size,
+            });
+        }
+        slots
+    }
+
+    /// Draws again until an input is new or the attempts run out, and returns the last draw.
+    fn retry_until_new(&mut self, slot: RandomSlot, first_input: Option<Vec<u8>>) -> Result<Draw> {
+        let max_attempts = if self.generator.is_known_to_be_seeded() {
+            ATTEMPTS_FOR_NEW_INPUT
+        } else {
+            ATTEMPTS_WITH_TEACHERS_GENERATOR
+        };
+
+        let mut draw = self.register_draw(first_input);
+        for attempt in 1..max_attempts {
+            if matches!(draw, Draw::New(_)) {
+                break;
+            }
+            let input = self.draw_random(slot, attempt)?;
+            draw = self.register_draw(input);
+        }
+        Ok(draw)
+    }
+
+    fn draw_random(&self, slot: RandomSlot, attempt: usize) -> Result<Option<Vec<u8>>> {
+        // A small size allows few different inputs, so each retry asks for a larger size.
+        let size = (slot.size + attempt as u32).min(MAX_SIZE);
+        let mut rng = self.spec.rng(Purpose::RandomCase, slot.index, attempt);
+        let seed = self.spec.seed;
+        self.generator
+            .generate(CaseKind::Random { size }, &self.spec.sizes, &mut rng)
+            .with_context(|| format!("cannot make case {} of seed {seed}", slot.case_number))
+    }
+
+    /// Adds up to `count` small random inputs, from which the most varied are chosen later.
+    pub fn add_small_inputs(&mut self, count: usize) -> Result<()> {
+        let mut total_bytes = 0;
+        for index in 0..count.min(MAX_SMALL_INPUTS) {
+            let size = 1 + index as u32 % MAX_SMALL_SIZE;
+            let kind = CaseKind::Random { size };
+            let mut rng = self.spec.rng(Purpose::Variety, index, 0);
+            if let Some(input) = self.generator.generate(kind, &self.spec.sizes, &mut rng)? {
+                total_bytes += input.len();
+                self.add_if_new("random-varied", input);
+            }
+            if total_bytes > MAX_SMALL_INPUT_BYTES {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Remembers that an input has been seen, and says whether it had been seen before.
+    fn register_draw(&mut self, drawn_input: Option<Vec<u8>>) -> Draw {
+        let Some(input) = drawn_input else {
+            return Draw::Nothing;
+        };
+        let is_new = self.seen_hashes.insert(files::hash([&input]));
+        if is_new {
+            Draw::New(input)
+        } else {
+            Draw::Duplicate(input)
+        }
+    }
+
+    fn add_if_new(&mut self, name: &str, input: Vec<u8>) {
+        if let Draw::New(new_input) = self.register_draw(Some(input)) {
+            self.add(name, new_input);
+        }
+    }
+
+    fn add(&mut self, name: &str, stdin: Vec<u8>) {
+        let name = name.to_owned();
+        self.inputs.push(NamedInput { name, stdin });
+    }
+}
+
+fn random_case_name(size: u32) -> &'static str {
+    match size {
+        ..=25 => "random-tiny",
+        26..=50 => "random-small",
+        51..=75 => "random-medium",
+        76.. => "random-large",
+    }
+}

@@ -1,0 +1,14 @@
+//! Generates a case set from a problem's generator, and answers it with the teacher's solution.
+//!
+//! Start reading at `set`, which has the steps in their order. `inputs` generates the inputs.
+//! `variety` and `strengthen` then swap some random cases for better ones. `generator` has the uses
+//! of a generator that make no set.
+
+mod generator;
+mod inputs;
+mod set;
+mod strengthen;
+mod variety;
+
+pub use generator::{generator_of, generator_warning, random_input};
+pub use set::{Unanswered, compose};

@@ -1,0 +1,154 @@
+//! Composes a case set: first the samples, then the named cases, and then random cases from tiny
+//! to large. A named case is one that the generator makes on purpose, such as `all-negative`.
+
+use anyhow::Result;
+use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+
+use super::generator::generator_of;
+use super::inputs::{InputCollector, NamedInput};
+use super::strengthen::strengthen;
+use super::variety::replace_with_most_varied;
+use crate::cases::spec::SetSpec;
+use crate::problem::{Case, Invocation, Problem};
+
+/// A case's number is padded with zeros to at least so many digits.
+const MIN_DIGITS: usize = 3;
+/// How many further small inputs are tried for each case that may give way to a more varied case.
+const ALTERNATIVES_PER_CASE: usize = 20;
+
+/// The error for a generated input on which the teacher's solution failed.
+#[derive(Debug, thiserror::Error)]
+#[error("no set was written, since case {name} of seed {seed} has no answer")]
+pub struct Unanswered {
+    name: String,
+    seed: u64,
+    pub input: Vec<u8>,
+}
+
+/// Whether the names of cases start with their positions, as in `007-all-negative`.
+#[derive(Clone, Copy)]
+enum Numbering {
+    Off,
+    /// The samples come first and keep their names. Every later case gets a number.
+    AfterSamples {
+        sample_count: usize,
+        digits: usize,
+    },
+}
+
+impl Numbering {
+    fn full_name(self, index: usize, name: &str) -> String {
+        match self {
+            Self::AfterSamples {
+                sample_count,
+                digits,
+            } if index >= sample_count => format!("{:0digits$}-{name}", index + 1),
+            _ => name.to_owned(),
+        }
+    }
+}
+
+pub fn compose(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
+    let generator = generator_of(problem)?;
+    generator.check_sizes(&spec.sizes)?;
+
+    let mut collector = InputCollector::new(generator, spec);
+    collector.add_samples(&problem.samples);
+    let sample_count = collector.count();
+    collector.add_named_inputs()?;
+    let first_random = collector.count();
+    collector.add_random_inputs()?;
+
+    let numbering = Numbering::AfterSamples {
+        sample_count,
+        digits: spec.count.to_string().len().max(MIN_DIGITS),
+    };
+    let mut cases = solve_all(problem, spec.seed, collector.take_inputs(), numbering)?;
+
+    // The largest third of the random cases always stay. The others may give way to cases that
+    // are more varied, if the generator can say what sets one input apart from another.
+    let random_count = cases.len() - first_random;
+    let replaceable = first_random..cases.len() - random_count / 3;
+    if !replaceable.is_empty() && generator.traits(&cases[first_random].input.stdin).is_some() {
+        collector.add_small_inputs(ALTERNATIVES_PER_CASE * replaceable.len())?;
+        let alternatives = solve_all(problem, spec.seed, collector.take_inputs(), Numbering::Off)?;
+        replace_with_most_varied(generator, &mut cases, replaceable, alternatives);
+    }
+
+    if !spec.is_huge() {
+        cases = strengthen(problem, generator, spec, cases, first_random)?;
+    }
+    for (index, case) in cases.iter_mut().enumerate() {
+        case.name = numbering.full_name(index, &case.name);
+    }
+
+    for case in solve_handwritten_inputs(problem, spec.seed)? {
+        add_handwritten_case(&mut cases, case);
+    }
+    Ok(cases)
+}
+
+/// Runs the solution on all the inputs. The seed and the numbering only appear in an error.
+fn solve_all(
+    problem: &Problem,
+    seed: u64,
+    inputs: Vec<NamedInput>,
+    numbering: Numbering,
+) -> Result<Vec<Case>> {
+    let solve = |(index, NamedInput { name, stdin })| {
+        let input = Invocation::from(stdin);
+        match problem.answer(&input) {
+            Ok(expected) => Ok(Case {
+                name,
+                input,
+                expected,
+            }),
+            Err(error) => Err(error.context(Unanswered {
+                name: numbering.full_name(index, &name),
+                seed,
+                input: input.stdin,
+            })),
+        }
+    };
+
+    // All the results are gathered first, so that the earliest case's error is always reported.
+    let results: Vec<Result<Case>> = inputs.into_par_iter().enumerate().map(solve).collect();
+    results.into_iter().collect()
+}
+
+/// Answers the inputs that the teacher wrote by hand and named with the setting `extra-cases`.
+fn solve_handwritten_inputs(problem: &Problem, seed: u64) -> Result<Vec<Case>> {
+    let mut inputs = Vec::new();
+    for handwritten in &problem.extra_cases {
+        inputs.push(NamedInput {
+            name: handwritten.name.clone(),
+            stdin: handwritten.input.clone(),
+        });
+    }
+    solve_all(problem, seed, inputs, Numbering::Off)
+}
+
+/// Adds a case that the teacher wrote. If a hidden case has the same input, the new case replaces
+/// that case. If a public case has the same input, the new case is left out.
+fn add_handwritten_case(cases: &mut Vec<Case>, mut new_case: Case) {
+    cases.retain(|case| case.is_public() || case.input != new_case.input);
+    if cases.iter().any(|case| case.input == new_case.input) {
+        return;
+    }
+
+    while is_name_taken(cases, &new_case.name) {
+        new_case.name += "-extra";
+    }
+    if new_case.is_public() {
+        let public_count = cases.iter().take_while(|case| case.is_public()).count();
+        cases.insert(public_count, new_case);
+    } else {
+        cases.push(new_case);
+    }
+}
+
+fn is_name_taken(cases: &[Case], name: &str) -> bool {
+    cases
+        .iter()
+        .any(|case| case.name.eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,109 @@
+//! Tells from a file's path which case it belongs to, and whether it is the input or the answer.
+//!
+//! Some sets show that by extension, as with `1.in` and `1.out`. Other sets show it by folder, as
+//! with `input/1.txt` and `output/1.txt`. Every path here is relative to the folder of the set.
+
+use std::path::Path;
+
+use crate::{files, text};
+
+/// Each usual name for a folder of inputs, with the name of the folder of answers beside it.
+const FOLDER_NAMES: [(&str, &str); 2] = [("in", "out"), ("input", "output")];
+
+pub struct CaseFile {
+    pub case_name: String,
+    pub role: Role,
+}
+
+pub enum Role {
+    Input {
+        /// The path at which this input's answer would normally be.
+        usual_answer: String,
+    },
+    Answer,
+}
+
+pub fn is_input_folder_name(name: &str) -> bool {
+    FOLDER_NAMES
+        .iter()
+        .any(|(input_folder, _)| name.eq_ignore_ascii_case(input_folder))
+}
+
+/// Classifies a file by its folders, or else by its extension. `answer_extension` is what this set
+/// uses for the answer to a `.in` file.
+pub fn classify(path: &str, set_folder: &Path, answer_extension: &str) -> Option<CaseFile> {
+    classify_by_folder(path, set_folder).or_else(|| classify_by_extension(path, answer_extension))
+}
+
+/// Classifies a file such as `1.in` or `1.out`. Jutge.org uses `1.inp` and `1.cor`.
+pub fn classify_by_extension(path: &str, answer_extension: &str) -> Option<CaseFile> {
+    let (stem, extension) = text::split_extension(path);
+    let role = match extension.as_str() {
+        "in" => Role::Input {
+            usual_answer: format!("{stem}.{answer_extension}"),
+        },
+        "inp" => Role::Input {
+            usual_answer: format!("{stem}.cor"),
+        },
+        "out" | "ans" | "cor" => Role::Answer,
+        _ => return None,
+    };
+    Some(CaseFile {
+        case_name: stem.to_owned(),
+        role,
+    })
+}
+
+/// Classifies a file by the innermost folder of inputs or of answers that it lies in. That folder
+/// is left out of the case's name, so `big/input/1.txt` belongs to the case `big/1`.
+fn classify_by_folder(path: &str, set_folder: &Path) -> Option<CaseFile> {
+    let (stem, _) = text::split_extension(path);
+    let folder_count = path.matches('/').count();
+    for depth in (0..folder_count).rev() {
+        if let Some(role) = role_from_folder_at(depth, path, set_folder) {
+            let mut name_parts: Vec<&str> = stem.split('/').collect();
+            name_parts.remove(depth);
+            let case_name = name_parts.join("/");
+            return Some(CaseFile { case_name, role });
+        }
+    }
+    None
+}
+
+/// The role that one folder of a file's path gives to the file. The outermost folder has depth 0.
+fn role_from_folder_at(depth: usize, path: &str, set_folder: &Path) -> Option<Role> {
+    let parts: Vec<&str> = path.split('/').collect();
+    let folder_name = parts[depth];
+    let parent = set_folder.join(parts[..depth].join("/"));
+
+    for (input_folder, answer_folder) in FOLDER_NAMES {
+        if folder_name.eq_ignore_ascii_case(answer_folder) {
+            let has_inputs_beside = find_ignoring_case(&parent, input_folder).is_some();
+            return has_inputs_beside.then_some(Role::Answer);
+        }
+        if !folder_name.eq_ignore_ascii_case(input_folder) {
+            continue;
+        }
+
+        let existing_answer_folder = find_ignoring_case(&parent, answer_folder);
+        let (_, extension) = text::split_extension(path);
+        if existing_answer_folder.is_none() && extension == "out" {
+            // This set keeps its answers among its inputs, as with `input/1.out`.
+            return None;
+        }
+        let mut answer_parts = parts.clone();
+        answer_parts[depth] = existing_answer_folder.as_deref().unwrap_or(answer_folder);
+        let usual_answer = answer_parts.join("/");
+        return Some(Role::Input { usual_answer });
+    }
+    None
+}
+
+/// Looks for a name in a folder, in upper or lower case, and returns it as it is spelt on disk.
+fn find_ignoring_case(folder: &Path, wanted_name: &str) -> Option<String> {
+    let entries = files::entries(folder).unwrap_or_default();
+    entries
+        .iter()
+        .map(|entry| files::name_of(entry))
+        .find(|name| name.eq_ignore_ascii_case(wanted_name))
+}

@@ -1,0 +1,81 @@
+//! Finds the other files of a case when the teacher names only its input file.
+//!
+//! Those files are the answer, such as `1.out`, and the extras, such as `1.args` or `1.exit`.
+
+use std::path::{Path, PathBuf};
+
+use super::extras::{ExtraName, Extras};
+use super::file_roles::{Role, classify, is_input_folder_name};
+use super::pair::Pair;
+use crate::files;
+
+const DEFAULT_ANSWER_EXTENSION: &str = "out";
+
+/// Pairs an input file with the answer beside it. For an input such as `input/1.txt`, the answer is
+/// looked for in the folders beside `input`.
+pub fn pair_of(input: &Path) -> Pair {
+    let stem = input.file_stem().unwrap_or_default();
+    let case_name = stem.to_string_lossy().into_owned();
+
+    let mut set_folder = files::folder_of(input);
+    let nearby_paths = if is_input_folder_name(&files::name_of(set_folder)) {
+        set_folder = files::folder_of(set_folder);
+        entries_of_subfolders(set_folder)
+    } else {
+        files::entries(set_folder).unwrap_or_default()
+    };
+
+    let extras = find_extras(&case_name, input, &nearby_paths);
+    let answer = nearby_paths
+        .into_iter()
+        .find(|path| is_answer_of(&case_name, path, set_folder));
+    Pair {
+        name: case_name,
+        input: input.to_owned(),
+        extras,
+        answer,
+        usual_answer: input.with_extension(DEFAULT_ANSWER_EXTENSION),
+    }
+}
+
+fn entries_of_subfolders(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for subfolder in files::entries(folder).unwrap_or_default() {
+        paths.extend(files::entries(&subfolder).unwrap_or_default());
+    }
+    paths
+}
+
+fn find_extras(case_name: &str, input: &Path, nearby_paths: &[PathBuf]) -> Extras {
+    let mut extras = Extras::default();
+    for path in nearby_paths {
+        if !is_extra_of(case_name, path) {
+            continue;
+        }
+        // The teacher may have named an extra, such as `1.args`, as the input. A `Pair` notices
+        // that by comparing the two paths, so both must be spelt in the same way.
+        if path.file_name() == input.file_name() {
+            extras.add(input.to_owned());
+        } else {
+            extras.add(path.clone());
+        }
+    }
+    extras
+}
+
+fn is_extra_of(case_name: &str, path: &Path) -> bool {
+    let mut name = files::name_of(path);
+    if path.is_dir() {
+        name.push('/');
+    }
+    ExtraName::of_file(&name).is_some_and(|extra| extra.case_name.eq_ignore_ascii_case(case_name))
+}
+
+fn is_answer_of(case_name: &str, path: &Path, set_folder: &Path) -> bool {
+    let path_in_set = path.strip_prefix(set_folder).unwrap_or(path);
+    let name = path_in_set.to_string_lossy();
+    let Some(file) = classify(&name, set_folder, DEFAULT_ANSWER_EXTENSION) else {
+        return false;
+    };
+    matches!(file.role, Role::Answer) && file.case_name.eq_ignore_ascii_case(case_name)
+}

@@ -1,0 +1,73 @@
+//! The files of one stored case: an input paired with its answer.
+//!
+//! A case may also have extras, which are its arguments, its exit code and its folders of files.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::extras::Extras;
+use crate::files;
+use crate::problem::{Case, is_public};
+
+#[derive(Clone, Debug)]
+pub struct Pair {
+    /// The name of the case, such as `1` or `secret/big`.
+    pub name: String,
+    /// The file of standard input. If the case has none, this is the path of the extra that holds
+    /// its arguments or its input files.
+    pub input: PathBuf,
+    pub extras: Extras,
+    /// The file of expected output, if it exists.
+    pub answer: Option<PathBuf>,
+    /// Where the expected output should be written if no such file exists yet.
+    pub usual_answer: PathBuf,
+}
+
+impl Pair {
+    /// Whether students may see the case.
+    pub fn is_public(&self) -> bool {
+        is_public(&self.name)
+    }
+
+    /// Every file and folder that belongs to this case.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let paths = [
+            self.answer.as_ref(),
+            self.extras.arguments_file.as_ref(),
+            self.extras.input_folder.as_ref(),
+            self.extras.exit_code_file.as_ref(),
+            self.extras.expected_folder.as_ref(),
+            Some(&self.input),
+        ];
+        paths.into_iter().flatten()
+    }
+
+    /// Whether `input` is a file of standard input, and not one of the extras.
+    pub fn has_stdin(&self) -> bool {
+        let is_arguments_file = self.extras.arguments_file.as_ref() == Some(&self.input);
+        let is_input_folder = self.extras.input_folder.as_ref() == Some(&self.input);
+        !is_arguments_file && !is_input_folder
+    }
+
+    /// Reads the case from disk. A missing input or answer is read as empty.
+    pub fn read(&self) -> Result<Case> {
+        let expected_stdout = match &self.answer {
+            Some(path) => files::read_clean(path)?,
+            None => Vec::new(),
+        };
+        let stdin = if self.has_stdin() {
+            files::read_clean(&self.input)?
+        } else {
+            Vec::new()
+        };
+
+        let mut case = Case {
+            name: self.name.clone(),
+            input: stdin.into(),
+            expected: expected_stdout.into(),
+        };
+        self.extras.read_into(&mut case)?;
+        Ok(case)
+    }
+}

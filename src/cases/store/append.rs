@@ -1,0 +1,79 @@
+//! Adds cases to an existing set. The command `hunt --add` does this with the inputs that it has
+//! found to break students' programs.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::naming::{CaseNaming, add_cases_to_batch};
+use crate::cases::find::find;
+use crate::cases::manifest::{self, Manifest};
+use crate::cases::pair::Pair;
+use crate::files::Batch;
+use crate::problem::Case;
+
+/// Where a set keeps its files, and what it calls them.
+struct SetLayout<'a> {
+    /// The folder that the paths of the naming start from.
+    root: &'a Path,
+    naming: CaseNaming,
+}
+
+/// Writes the cases in the set's own layout, under the first free names such as `hunt-001`. Returns
+/// those names.
+pub fn add(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
+    let layout = SetLayout::detect(folder, &find(folder)?.pairs);
+
+    let mut number = 0;
+    for case in &mut cases {
+        loop {
+            number += 1;
+            case.name = format!("hunt-{number:03}");
+            if layout.is_name_free(case) {
+                break;
+            }
+        }
+    }
+
+    let mut batch = Batch::default();
+    let hashes = add_cases_to_batch(&mut batch, layout.root, &cases, layout.naming)?;
+    if let Some(mut manifest) = Manifest::read(layout.root)? {
+        manifest.hunted.extend(hashes);
+        batch.add(&layout.root.join(manifest::FILE_NAME), &manifest.to_json()?)?;
+    }
+    batch.commit()?;
+    Ok(cases.into_iter().map(|case| case.name).collect())
+}
+
+impl<'a> SetLayout<'a> {
+    fn detect(folder: &'a Path, existing_cases: &[Pair]) -> Self {
+        let is_data_folder_of_package = folder.ends_with("data") && folder.join("secret").is_dir();
+        if is_data_folder_of_package && let Some(package) = folder.parent() {
+            return Self {
+                root: package,
+                naming: CaseNaming::Icpc,
+            };
+        }
+
+        let naming = if folder.join("data/secret").is_dir() {
+            CaseNaming::Icpc
+        } else if existing_cases.iter().any(has_jutge_extension) {
+            CaseNaming::Jutge
+        } else {
+            CaseNaming::Flat
+        };
+        Self {
+            root: folder,
+            naming,
+        }
+    }
+
+    fn is_name_free(&self, case: &Case) -> bool {
+        let paths = self.naming.paths(case);
+        !self.root.join(paths.input).exists() && !self.root.join(paths.answer).exists()
+    }
+}
+
+fn has_jutge_extension(pair: &Pair) -> bool {
+    pair.input.extension().unwrap_or_default() == "inp"
+}

@@ -1,0 +1,78 @@
+//! Names the files of a case as one judge or another does, and prepares them for writing.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::cases::manifest::{self, FileHashes};
+use crate::files::Batch;
+use crate::problem::Case;
+use crate::sandbox::interrupt;
+
+/// Every extension that an input or an answer has under any of the namings.
+pub const CASE_EXTENSIONS: [&str; 5] = ["in", "out", "inp", "cor", "ans"];
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CaseNaming {
+    /// `1.in` and `1.out`.
+    Flat,
+    /// `1.inp` and `1.cor`, as on Jutge.org.
+    Jutge,
+    /// `1.in` and `1.ans` in `data/sample` or `data/secret`, as in an ICPC problem package.
+    Icpc,
+}
+
+/// The paths of a case's two files, relative to the set's folder.
+pub struct CasePaths {
+    pub input: String,
+    pub answer: String,
+}
+
+impl CaseNaming {
+    pub(super) fn paths(self, case: &Case) -> CasePaths {
+        let folder = match self {
+            Self::Flat | Self::Jutge => "",
+            Self::Icpc if case.is_public() => "data/sample/",
+            Self::Icpc => "data/secret/",
+        };
+        let (input_extension, answer_extension) = match self {
+            Self::Flat => ("in", "out"),
+            Self::Jutge => ("inp", "cor"),
+            Self::Icpc => ("in", "ans"),
+        };
+        CasePaths {
+            input: format!("{folder}{}.{input_extension}", case.name),
+            answer: format!("{folder}{}.{answer_extension}", case.name),
+        }
+    }
+}
+
+/// Adds the files of the cases to a batch, which will move them into `folder` when it is committed.
+/// Returns the hashes of those files.
+pub fn add_cases_to_batch(
+    batch: &mut Batch,
+    folder: &Path,
+    cases: &[Case],
+    naming: CaseNaming,
+) -> Result<FileHashes> {
+    // From here on Ctrl-C only takes effect at a check, so that the batch can remove its drafts.
+    interrupt::defer();
+
+    let mut hashes = FileHashes::new();
+    for case in cases {
+        interrupt::check()?;
+        ensure!(
+            case.input.is_plain() && case.expected.is_plain(),
+            "a case with arguments or files cannot be added to a set; write it by hand, and run \
+             `fleetgrade solve`"
+        );
+
+        let paths = naming.paths(case);
+        batch.add(&folder.join(&paths.input), &case.input.stdin)?;
+        batch.add(&folder.join(&paths.answer), &case.expected.stdout)?;
+        hashes.insert(paths.input, manifest::hash(&case.input.stdin));
+        hashes.insert(paths.answer, manifest::hash(&case.expected.stdout));
+    }
+    Ok(hashes)
+}

@@ -1,0 +1,187 @@
+//! Writes a generated case set into a folder, in place of any set that was generated there before.
+//!
+//! The folder's manifest lists the generated files. It also lists the hunted files, which the
+//! command `hunt --add` wrote. The hunted cases stay when the set is replaced.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::naming::{CASE_EXTENSIONS, CaseNaming, add_cases_to_batch};
+use crate::cases::find::find;
+use crate::cases::manifest::{self, FileHashes, Manifest};
+use crate::cases::spec::SetSpec;
+use crate::files::{self, Batch};
+use crate::problem::{Case, Problem, Sizes};
+use crate::text;
+use crate::tree::Tree;
+
+/// The files that a folder's manifest listed before the new set was written.
+#[derive(Default)]
+struct EarlierFiles {
+    generated: FileHashes,
+    hunted: FileHashes,
+}
+
+/// Replaces the set in `folder`. A built-in problem has no `problem_folder`. Returns the names of
+/// the other cases that stay in the folder beside the new set.
+pub fn write(
+    folder: &Path,
+    cases: &[Case],
+    problem: &Problem,
+    problem_folder: Option<&Path>,
+    spec: &SetSpec,
+    naming: CaseNaming,
+) -> Result<Vec<String>> {
+    files::ensure_writable(folder)?;
+    let mut earlier = read_earlier_files(folder);
+
+    let mut batch = Batch::default();
+    let is_interactive = problem.referee().is_some();
+    if !is_interactive && !earlier.hunted.is_empty() {
+        renew_hunted_answers(&mut batch, folder, problem, &mut earlier.hunted)?;
+    }
+
+    let mut path_to_problem = None;
+    let mut judged_by = None;
+    if let Some(problem_folder) = problem_folder {
+        path_to_problem = Some(relative_path(folder, problem_folder)?);
+        judged_by = Some(problem.judging.describe());
+    }
+    let hashes = add_cases_to_batch(&mut batch, folder, cases, naming)?;
+    let mut manifest = Manifest {
+        format: manifest::FORMAT,
+        problem: problem.label().to_owned(),
+        problem_folder: path_to_problem,
+        judged_by,
+        seed: spec.seed,
+        count: spec.count,
+        mutants: spec.catches_mutants,
+        parameters: sizes_as_text(&spec.sizes),
+        generator_version: problem.generator_version(),
+        hashes,
+        hunted: earlier.hunted,
+        replacing: Some(earlier.generated.clone()),
+    };
+
+    // No system can rename many files in one step. So the manifest is written twice: first with
+    // `replacing`, which marks the set as half written, and then without it.
+    let manifest_path = folder.join(manifest::FILE_NAME);
+    files::write(&manifest_path, &manifest.to_json()?)?;
+    batch.commit()?;
+    remove_leftover_files(folder, &earlier.generated, &manifest.hashes)?;
+    let other_cases = cases_outside_set(folder, &manifest.hashes)?;
+
+    manifest.replacing = None;
+    files::write(&manifest_path, &manifest.to_json()?)?;
+    Ok(other_cases)
+}
+
+fn read_earlier_files(folder: &Path) -> EarlierFiles {
+    let Ok(Some(manifest)) = Manifest::read(folder) else {
+        return EarlierFiles::default();
+    };
+    // If the earlier set was only half written, files of the set before that may be left too.
+    let mut generated = manifest.replacing.unwrap_or_default();
+    generated.extend(manifest.hashes);
+    EarlierFiles {
+        generated,
+        hunted: manifest.hunted,
+    }
+}
+
+/// Answers the hunted cases again, since the teacher may have corrected the solution. An answer
+/// that the teacher has edited by hand is left alone.
+fn renew_hunted_answers(
+    batch: &mut Batch,
+    folder: &Path,
+    problem: &Problem,
+    hunted: &mut FileHashes,
+) -> Result<()> {
+    for pair in find(folder)?.pairs {
+        let Some(answer_path) = &pair.answer else {
+            continue;
+        };
+        let Some(recorded_hash) = hunted.get_mut(&name_in_set(answer_path, folder)?) else {
+            continue;
+        };
+        let case = pair.read()?;
+        let was_edited = *recorded_hash != manifest::hash(&case.expected.stdout);
+        if was_edited {
+            continue;
+        }
+
+        let new_answer = problem.answer(&case.input).with_context(|| {
+            let input_path = pair.input.display();
+            format!("{input_path} is from `hunt --add`, and has no answer now; move it away")
+        })?;
+        *recorded_hash = manifest::hash(&new_answer.stdout);
+        batch.add(answer_path, &new_answer.stdout)?;
+    }
+    Ok(())
+}
+
+fn sizes_as_text(Sizes(ranges): &Sizes) -> BTreeMap<String, String> {
+    ranges
+        .iter()
+        .map(|(&flag, range)| (flag.to_owned(), range.to_string()))
+        .collect()
+}
+
+/// Removes the files of the old set that the new set has not overwritten.
+fn remove_leftover_files(folder: &Path, old_set: &FileHashes, new_set: &FileHashes) -> Result<()> {
+    // A tampered manifest could list any path. So this walks the folder instead of the list, and
+    // removes only inputs and answers.
+    for file in Tree::read(folder, usize::MAX)?.files {
+        let (_, extension) = text::split_extension(&file.name);
+        let is_case_file = CASE_EXTENSIONS.contains(&extension.as_str());
+        let is_leftover = old_set.contains_key(&file.name) && !new_set.contains_key(&file.name);
+        if is_case_file && is_leftover {
+            fs::remove_file(&file.path).with_context(|| {
+                format!("cannot remove the earlier case {}", file.path.display())
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// The names of the cases in the folder that do not belong to the set.
+fn cases_outside_set(folder: &Path, set: &FileHashes) -> Result<Vec<String>> {
+    let mut case_names = Vec::new();
+    for pair in find(folder)?.pairs {
+        if !set.contains_key(&name_in_set(&pair.input, folder)?) {
+            case_names.push(pair.name);
+        }
+    }
+    Ok(case_names)
+}
+
+/// A file's path as the manifest lists it.
+fn name_in_set(path: &Path, set_folder: &Path) -> Result<String> {
+    let relative = path.strip_prefix(set_folder)?;
+    Ok(relative.to_string_lossy().into_owned())
+}
+
+/// The path from one folder to another, such as `../sum`. The manifest stores a relative path so
+/// that a set and its problem can be moved together. `target` must be canonical already.
+fn relative_path(start: &Path, target: &Path) -> Result<PathBuf> {
+    let start = start.canonicalize()?;
+    let shared_depth = start
+        .components()
+        .zip(target.components())
+        .take_while(|(start_part, target_part)| start_part == target_part)
+        .count();
+
+    let mut path = PathBuf::new();
+    for _ in shared_depth..start.components().count() {
+        path.push("..");
+    }
+    path.extend(target.components().skip(shared_depth));
+
+    if path.as_os_str().is_empty() {
+        return Ok(PathBuf::from("."));
+    }
+    Ok(path)
+}

@@ -1,0 +1,63 @@
+//! Checks that a comparison which ignores part of an output can still tell the answers apart.
+//!
+//! For example, a comparison that looks only at numbers sees nothing in `yes` or in `no`.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+
+use crate::compare;
+use crate::problem::{Case, Judging, Problem};
+use crate::text;
+
+/// Refuses the cases if the comparison ignores the whole of some answer. Returns a warning if the
+/// comparison makes two different answers look the same.
+pub fn vet_answers(problem: &Problem, cases: &[Case]) -> Result<Option<String>> {
+    let Judging::Compare(comparison) = &problem.judging else {
+        return Ok(None);
+    };
+
+    let mut names_with_nothing_compared = Vec::new();
+    let mut first_case_by_compared_part: HashMap<Vec<u8>, &Case> = HashMap::new();
+    let mut first_collision = None;
+    for case in cases {
+        // An exit code or an expected file can decide such a case, whatever its output is.
+        if !case.expected.is_plain() {
+            continue;
+        }
+        let Some(compared_part) = comparison.what_counts(&case.expected.stdout) else {
+            // This comparison looks at the whole output, so there is nothing to check.
+            return Ok(None);
+        };
+        if compared_part.is_empty() {
+            names_with_nothing_compared.push(&case.name);
+        }
+
+        let entry = first_case_by_compared_part.entry(compared_part);
+        let lookalike = *entry.or_insert(case);
+        if first_collision.is_none() && answers_have_different_words(lookalike, case) {
+            first_collision = Some((&lookalike.name, &case.name));
+        }
+    }
+
+    let setting = comparison.describe();
+    ensure!(
+        names_with_nothing_compared.is_empty(),
+        "`{setting}` leaves nothing of the answer to {}, so any output would pass; choose another \
+         comparison, or mend those answers",
+        text::list(names_with_nothing_compared)
+    );
+    let Some((first_name, second_name)) = first_collision else {
+        return Ok(None);
+    };
+    Ok(Some(format!(
+        "`{setting}` makes the different answers to {first_name} and {second_name} alike, so a \
+         wrong output may pass"
+    )))
+}
+
+/// Only words are compared here. `2 + 2 = 4` and `1 + 3 = 4` differ only where they repeat the
+/// input, so it is right that they count as the same answer.
+fn answers_have_different_words(first: &Case, second: &Case) -> bool {
+    compare::words(&first.expected.stdout) != compare::words(&second.expected.stdout)
+}

@@ -1,0 +1,15 @@
+//! Checks a case set before anybody is marked on it.
+//!
+//! Start reading at `stored_cases`, which validates each input. `stale_answers` finds answers that
+//! were left behind when an input was edited. `comparison` checks that the comparison can tell the
+//! answers apart. `solution` checks the teacher's solution against the checker and the samples.
+
+mod comparison;
+mod solution;
+mod stale_answers;
+mod stored_cases;
+
+pub use comparison::vet_answers;
+pub use solution::{checker_warning, sample_warnings};
+pub use stale_answers::refuse_stale_answers;
+pub use stored_cases::vet;

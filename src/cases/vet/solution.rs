@@ -1,0 +1,55 @@
+//! Warns when the teacher's solution disagrees with the teacher's checker or sample answers.
+//!
+//! A checker is a program that decides whether an output is right.
+
+use crate::problem::{Case, Judging, Problem};
+use crate::verdict::Verdict;
+
+/// Returns a warning if the checker rejects the solution's output on the smallest case. The checker
+/// would then probably reject every student too.
+pub fn checker_warning(problem: &Problem, cases: &[Case]) -> Option<String> {
+    let smallest_case = cases.iter().min_by_key(|case| case.input.size())?;
+    let Judging::Check(checker) = problem.judging_of(&smallest_case.name) else {
+        return None;
+    };
+    let answer = problem.answer(&smallest_case.input).ok()?;
+    // A checker that crashes needs no warning, since the grading reports that as a judge error.
+    let ruling = checker.check(smallest_case, &answer.stdout).ok()?;
+    if ruling.verdict == Verdict::Ac {
+        return None;
+    }
+
+    Some(format!(
+        "the checker rejects the reference solution on {} ({}); mend one of them before you trust \
+         any mark",
+        smallest_case.name, ruling.message
+    ))
+}
+
+/// Returns a warning for each handwritten answer that disagrees with the generated set, whose
+/// answers come from the solution.
+pub fn sample_warnings(problem: &Problem, set: &[Case]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for sample in problem.samples.iter().chain(&problem.extra_cases) {
+        let Some((answer_file, handwritten_answer)) = &sample.stored_answer else {
+            continue;
+        };
+        let Some(generated_case) = set.iter().find(|case| case.input.stdin == sample.input) else {
+            continue;
+        };
+
+        let handwritten_case = Case {
+            expected: handwritten_answer.clone().into(),
+            ..generated_case.clone()
+        };
+        let solution_output = &generated_case.expected.stdout;
+        let is_rejected = problem.judging.rejects(&handwritten_case, solution_output);
+        if is_rejected.unwrap_or(false) {
+            warnings.push(format!(
+                "the solution's answer differs from {answer_file}, and the set has the \
+                 solution's; mend one before you grade"
+            ));
+        }
+    }
+    warnings
+}

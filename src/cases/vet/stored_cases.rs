@@ -1,0 +1,91 @@
+//! Checks each stored case against its problem before anybody is marked on it.
+
+use anyhow::{Result, anyhow};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
+
+use super::solution::checker_warning;
+use crate::cases::editions::{agrees, rewrite_cases_of_other_editions};
+use crate::cases::pair::Pair;
+use crate::problem::{Case, Flaw, Problem};
+use crate::text;
+
+/// What is doubtful about one case whose input is valid.
+struct CaseReport {
+    /// The parts of the input that are valid only under some readings of the statement.
+    input_warnings: Vec<Flaw>,
+    /// Whether the stored answer differs from the solution's answer.
+    answer_differs: bool,
+}
+
+/// Refuses an invalid input, and returns warnings about the other cases. An input with loose
+/// spacing is rewritten in the statement's layout, which is what students' programs expect.
+/// `pairs` holds the paths of `cases`, in the same order.
+pub fn vet(problem: &Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<String>> {
+    let results: Vec<Result<CaseReport>> = cases
+        .par_iter_mut()
+        .zip(pairs)
+        .map(|(case, pair)| check_and_tidy(problem, case, pair))
+        .collect();
+
+    let mut warnings = Vec::new();
+    let mut names_with_differing_answers = Vec::new();
+    for (result, pair) in results.into_iter().zip(pairs) {
+        let report = result?;
+        for flaw in &report.input_warnings {
+            warnings.push(flaw.in_file(pair.input.display()));
+        }
+        if report.answer_differs {
+            names_with_differing_answers.push(&pair.name);
+        }
+    }
+
+    if !names_with_differing_answers.is_empty() {
+        warnings.push(format!(
+            "the stored answer differs from the reference for {} in: {}. The stored answers \
+             count; see why they differ with `fleetgrade solve --check`",
+            problem.label(),
+            text::list(names_with_differing_answers)
+        ));
+    }
+    warnings.extend(checker_warning(problem, cases));
+    let edition_warning = rewrite_cases_of_other_editions(problem, cases)?;
+    warnings.extend(edition_warning);
+    Ok(warnings)
+}
+
+fn check_and_tidy(problem: &Problem, case: &mut Case, pair: &Pair) -> Result<CaseReport> {
+    let validation = problem
+        .validate(&case.input.stdin)
+        .map_err(|error| explain_invalid_input(error, pair))?;
+    let answer_differs = can_check_answers_quickly(problem) && !agrees(problem, case);
+
+    // If the answers differ, the teacher may read the input in another way, so it stays as it is.
+    if !answer_differs && let Some(tidied_input) = validation.tidied {
+        case.input.stdin = tidied_input;
+    }
+    Ok(CaseReport {
+        input_warnings: validation.warnings,
+        answer_differs,
+    })
+}
+
+/// Only a built-in solution is fast enough to run before every grading. A teacher's own solution is
+/// compared with the stored answers by `fleetgrade solve --check`.
+fn can_check_answers_quickly(problem: &Problem) -> bool {
+    let Some(solution) = &problem.reference else {
+        return false;
+    };
+    let is_interactive = problem.referee().is_some();
+    solution.is_instant() && !is_interactive
+}
+
+/// Adds the file's path and some advice to an error about an input. Any other error is unchanged.
+fn explain_invalid_input(error: anyhow::Error, pair: &Pair) -> anyhow::Error {
+    match error.downcast_ref::<Flaw>() {
+        Some(flaw) => anyhow!(
+            "{}\nCorrect or remove this case; nobody was graded.",
+            flaw.in_file(pair.input.display())
+        ),
+        None => error,
+    }
+}
