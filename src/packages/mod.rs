@@ -1,13 +1,11 @@
-//! Other judges' problems: ICPC packages and Jutge folders.
+//! Reads problems that were written for other judges: ICPC problem packages and Jutge.org folders.
+//!
+//! Both are called packages here. A feature that would change marks is either applied or refused by
+//! name, and never ignored in silence. Start reading at `package`, which tells the two formats
+//! apart and passes the work on to `icpc` or `jutge`.
 
 mod icpc;
-mod icpc_description;
-mod icpc_groups;
-mod icpc_scoring;
-mod icpc_solutions;
-mod icpc_sources;
 mod jutge;
-mod jutge_handler;
 mod package;
 mod unsupported;
 mod yaml;

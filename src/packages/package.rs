@@ -1,11 +1,13 @@
-//! Tells which judge a folder is for.
+//! A package is a problem's folder in another judge's format. This file recognises a package, and
+//! gives the two formats one interface.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use toml::Table;
 
-use super::{icpc, jutge};
+use super::icpc::{self, IcpcPackage};
+use super::jutge::{self, JutgePackage};
 use crate::execute::Machine;
 use crate::files;
 use crate::problem::Problem;
@@ -15,40 +17,49 @@ use crate::tools::Tools;
 use crate::tree::NamedFile;
 
 pub enum Package {
-    Icpc(Box<icpc::Icpc>),
-    Jutge(Box<jutge::Jutge>),
+    Icpc(Box<IcpcPackage>),
+    Jutge(Box<JutgePackage>),
 }
 
 pub fn is_package(folder: &Path) -> bool {
-    folder.join(icpc::DESCRIPTION).is_file() || jutge::is_jutge(folder)
+    icpc::is_icpc_package(folder) || jutge::is_jutge_package(folder)
 }
 
-/// The package in an archive, in a folder that is named after it and lasts as long as the command.
+/// Unpacks an archive, and returns the folder of the package in it. The files last until the
+/// command ends.
 pub fn unpacked(archive: &Path, machine: &Machine) -> Result<PathBuf> {
-    let stem = archive.file_stem().unwrap_or_default();
-    let root = machine.workspace()?.lasting_folder()?.join(stem);
+    // A problem is named after its folder, so this folder gets the name of the archive.
+    let archive_name = archive.file_stem().unwrap_or_default();
+    let root = machine.workspace()?.lasting_folder()?.join(archive_name);
     std::fs::create_dir(&root)?;
     unpack_whole(archive, &root).with_context(|| format!("cannot unpack {}", archive.display()))?;
+
+    // An archive `sum.pbm.zip` may hold the folder `sum.pbm`. The name of `root` then looks like a
+    // package's name too, so the inner folder must be tried first.
     let entries = files::entries(&root)?;
-    // The archive's own name may end in `.pbm` too.
-    let wrapped = entries
-        .iter()
-        .find(|own| own.extension().is_some_and(|end| end == "pbm"));
-    let mut candidates = wrapped.into_iter().chain([&root]).chain(&entries);
-    candidates.find(|folder| is_package(folder)).cloned().with_context(|| {
-        format!(
-            "{} holds neither a problem.yaml nor a handler.yml; name a package, or a problem's folder",
+    if let Some(inner) = entries.iter().find(|path| jutge::has_jutge_extension(path)) {
+        return Ok(inner.clone());
+    }
+    if is_package(&root) {
+        return Ok(root);
+    }
+    match entries.into_iter().find(|entry| is_package(entry)) {
+        Some(package) => Ok(package),
+        None => bail!(
+            "{} holds neither a problem.yaml nor a handler.yml; name a package, or a problem's \
+             folder",
             archive.display()
-        )
-    })
+        ),
+    }
 }
 
 impl Package {
     pub fn read(folder: &Path, machine: &Machine) -> Result<Self> {
-        Ok(match folder.join(icpc::DESCRIPTION).is_file() {
-            true => Self::Icpc(Box::new(icpc::Icpc::read(folder, machine)?)),
-            false => Self::Jutge(Box::new(jutge::Jutge::read(folder, machine)?)),
-        })
+        if icpc::is_icpc_package(folder) {
+            Ok(Self::Icpc(Box::new(IcpcPackage::read(folder, machine)?)))
+        } else {
+            Ok(Self::Jutge(Box::new(JutgePackage::read(folder, machine)?)))
+        }
     }
 
     pub fn case_folder(&self) -> PathBuf {
@@ -58,16 +69,15 @@ impl Package {
         }
     }
 
-    /// The way from its top to its cases.
+    /// What the path of each case starts with, relative to the package's folder.
     pub fn case_prefix(&self) -> &'static str {
-        if matches!(self, Self::Icpc(_)) {
-            "data/"
-        } else {
-            ""
+        match self {
+            Self::Icpc(_) => "data/",
+            Self::Jutge(_) => "",
         }
     }
 
-    /// All that it takes to judge its public cases, but for those cases.
+    /// The files that a student needs, besides the public cases, to have those cases judged.
     pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
         match self {
             Self::Icpc(package) => package.files_for_judging(),
@@ -75,15 +85,17 @@ impl Package {
         }
     }
 
-    /// What it says that a `fleetgrade.toml` could say too, and the file that says it.
+    /// Translates what it can of the package into the settings of a `fleetgrade.toml`. Returns the
+    /// path of the package's main file, for messages, and those settings.
     pub fn settings(&self) -> (PathBuf, Table) {
         match self {
-            Self::Icpc(package) => (package.folder.join(icpc::DESCRIPTION), package.settings()),
-            Self::Jutge(package) => (package.folder.join(jutge::HANDLER), package.settings()),
+            Self::Icpc(package) => (package.description_path(), package.settings()),
+            Self::Jutge(package) => (package.handler_path(), package.settings()),
         }
     }
 
-    /// Adds what no setting can say.
+    /// Adds the package's files for each language to a recipe, which says how submissions are
+    /// built. No setting can express those files.
     pub fn complete(&self, recipe: &mut Recipe) -> Result<()> {
         if let Self::Icpc(package) = self {
             recipe.by_language = package.recipes_by_language(recipe)?;
@@ -91,11 +103,11 @@ impl Package {
         Ok(())
     }
 
-    /// `named` has no more than the name of the folder.
-    pub fn open(&self, named: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {
+    /// Makes the problem. `blank_problem` has the folder's name, and default values for the rest.
+    pub fn open(&self, blank_problem: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {
         match self {
-            Self::Icpc(package) => package.open(named, recipe, tools),
-            Self::Jutge(package) => package.open(named, recipe, tools),
+            Self::Icpc(package) => package.to_problem(blank_problem, recipe, tools),
+            Self::Jutge(package) => package.to_problem(blank_problem, recipe, tools),
         }
     }
 }

@@ -1,0 +1,56 @@
+//! Reads `scores.yml`, with which a problem from Jutge.org divides its cases into parts that each
+//! give points.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::files;
+use crate::packages::yaml::as_text;
+use crate::problem::Part;
+
+const VALID_POINTS: Range<f64> = 0.0..1e9;
+
+/// One entry of `scores.yml`. YAML reads a name such as `1` as a number, so the names are `Value`s.
+#[derive(Deserialize)]
+struct Score {
+    /// The name of the part.
+    part: Value,
+    /// The part holds the cases whose names start with this.
+    prefix: Value,
+    points: f64,
+}
+
+/// Reads the parts from the `scores.yml` in a folder of cases. Returns `None` if the file is
+/// missing or lists no parts.
+pub fn jutge_parts(folder: &Path, case_names: &[&str]) -> Result<Option<Vec<Part>>> {
+    let path = folder.join("scores.yml");
+    let scores: Vec<Score> = files::read_yaml(&path)?;
+    if scores.is_empty() {
+        return Ok(None);
+    }
+
+    let mut parts = Vec::new();
+    for score in scores {
+        let name = as_text(&score.part);
+        let prefix = as_text(&score.prefix);
+        let case_indices: Vec<usize> = (0..case_names.len())
+            .filter(|&index| case_names[index].starts_with(&prefix))
+            .collect();
+        ensure!(
+            !case_indices.is_empty(),
+            "{}: no case starts with `{prefix}`; correct the prefix of {name}",
+            path.display()
+        );
+        ensure!(
+            VALID_POINTS.contains(&score.points),
+            "{}: the points of {name} must be 0 or more",
+            path.display()
+        );
+        parts.push(Part::of(&name, score.points, case_indices));
+    }
+    Ok(Some(parts))
+}
