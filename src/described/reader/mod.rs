@@ -60,7 +60,8 @@ struct Failure {
 }
 
 impl Failure {
-    /// Keeps the failure that got farther, since that way of reading is most likely the intended one.
+    /// Keeps the failure that got farther, since that way of reading is most likely the intended
+    /// one.
     fn better_of(mut self, later: Self) -> Self {
         if later.progress > self.progress {
             return later;

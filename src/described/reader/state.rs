@@ -210,8 +210,8 @@ impl<'a> Reader<'a> {
         self.state.name_events[name]
     }
 
-    /// Records the end of an item, so that shrinking can remove it. An item of a series whose length
-    /// no event chose cannot be removed.
+    /// Records the end of an item, so that shrinking can remove it. An item of a series whose
+    /// length no event chose cannot be removed.
     pub fn record_item_end(
         &mut self,
         count_event: Option<usize>,

@@ -22,7 +22,8 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         let outer_position = self.position;
         // The count of steps only grows, so no other series has this id.
         let series_id = self.steps;
-        // The steps are counted up front, since a chooser may draw all the values at the first item.
+        // The steps are counted up front, since a chooser may draw all the values at the first
+        // item.
         self.steps += length;
 
         for index in 0..length {
@@ -237,7 +238,8 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     }
 }
 
-/// Moves equal values apart, as little as it takes, keeping their order and never passing `highest`.
+/// Moves equal values apart, as little as it takes, keeping their order and never passing
+/// `highest`.
 fn make_distinct(values: &mut [i128], highest: i128) {
     let mut indices_by_value: Vec<usize> = (0..values.len()).collect();
     // In a descending list, the later of two equal values must end up as the smaller.
