@@ -36,12 +36,12 @@ const SEQUENCES: u32 = 60;
 
 #[test]
 fn no_sequence_of_commands_on_folders_loses_anything() {
-    law::holds(&WithoutProcesses, Platform::Folders, SEQUENCES);
+    law::assert_holds(&WithoutProcesses, Platform::Folders, SEQUENCES);
 }
 
 #[test]
 fn no_sequence_of_commands_confuses_ids_that_differ_in_case() {
-    law::holds(
+    law::assert_holds(
         &WithoutProcesses,
         Platform::FoldersThatDifferInCase,
         SEQUENCES,
@@ -50,19 +50,19 @@ fn no_sequence_of_commands_confuses_ids_that_differ_in_case() {
 
 #[test]
 fn no_sequence_of_commands_on_canvas_downloads_loses_anything() {
-    law::holds(&WithoutProcesses, Platform::Canvas, SEQUENCES);
+    law::assert_holds(&WithoutProcesses, Platform::Canvas, SEQUENCES);
 }
 
 #[test]
 fn no_sequence_of_commands_on_moodle_downloads_loses_anything() {
-    law::holds(&WithoutProcesses, Platform::Moodle, SEQUENCES);
+    law::assert_holds(&WithoutProcesses, Platform::Moodle, SEQUENCES);
 }
 
 /// Carries out the law's commands in this process, on the files under the folder `root`.
 struct WithoutProcesses;
 
 impl Tool for WithoutProcesses {
-    const STOPS_AT_WILL: bool = true;
+    const CAN_CHOOSE_UNFINISHED: bool = true;
 
     fn grade(&self, root: &Path, command: &Command) -> Result<(), String> {
         grade(root, command).map_err(|error| format!("{error:#}"))
@@ -116,7 +116,7 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
         rows.push(graded);
     }
 
-    let is_interrupted = command.unfinished.is_some();
+    let is_interrupted = command.unfinished_ids.is_some();
     let show_nothing = |_: &Marked| Ok(());
     grading.finish(regrade, rows, is_interrupted, &show_nothing)?;
     Ok(())
@@ -124,7 +124,7 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
 
 /// Whether the command is interrupted before this submission is graded.
 fn is_left_unfinished(submission: &Submission, command: &Command) -> bool {
-    match &command.unfinished {
+    match &command.unfinished_ids {
         Some(ids) => ids.contains(&submission.owner.id),
         None => false,
     }

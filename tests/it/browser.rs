@@ -8,7 +8,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, plain};
+use crate::harness::{TestFolder, as_text};
 
 // WebDriver gives each special key a character from Unicode's private use area.
 pub const ENTER: &str = "\u{E007}";
@@ -35,9 +35,9 @@ pub struct Browser {
 
 impl Browser {
     /// Starts a browser, and opens a file of the test's folder in it.
-    pub fn open(lab: &Lab, page: &str) -> Self {
-        let mut chromedriver = lab
-            .program("chromedriver")
+    pub fn open(folder: &TestFolder, page: &str) -> Self {
+        let mut chromedriver = folder
+            .external_command("chromedriver")
             .arg("--port=0")
             .stdout(Stdio::piped())
             .spawn()
@@ -49,29 +49,29 @@ impl Browser {
             session_id: None,
         };
 
-        let session = browser.call("POST", "", session_request(lab));
-        browser.session_id = Some(plain(&session["sessionId"]));
+        let session = browser.send_command("POST", "", session_request(folder));
+        browser.session_id = Some(as_text(&session["sessionId"]));
 
-        let url = format!("file://{}", lab.path(page).display());
-        browser.call("POST", "/url", json!({ "url": url }));
+        let url = format!("file://{}", folder.path(page).display());
+        browser.send_command("POST", "/url", json!({ "url": url }));
         browser
     }
 
     /// Types keys into the first element that matches a CSS selector.
-    pub fn press(&self, selector: &str, keys: &str) {
+    pub fn type_keys(&self, selector: &str, keys: &str) {
         let query = json!({ "using": "css selector", "value": selector });
-        let reply = self.call("POST", "/element", query);
+        let reply = self.send_command("POST", "/element", query);
         // The reply is an object with one entry, whose value is the element's id.
-        let element_id = plain(reply.as_object().unwrap().values().next().unwrap());
+        let element_id = as_text(reply.as_object().unwrap().values().next().unwrap());
 
         let path = format!("/element/{element_id}/value");
-        self.call("POST", &path, json!({ "text": keys }));
+        self.send_command("POST", &path, json!({ "text": keys }));
     }
 
     /// Returns the value of a JavaScript expression in the page, as text.
     pub fn evaluate(&self, expression: &str) -> String {
         let request = json!({ "script": format!("return {expression}"), "args": [] });
-        plain(&self.call("POST", "/execute/sync", request))
+        as_text(&self.send_command("POST", "/execute/sync", request))
     }
 
     /// Returns the texts of all elements that match a CSS selector, joined by spaces.
@@ -83,14 +83,14 @@ impl Browser {
     }
 
     /// Prints the page to a PDF, and returns the PDF's text.
-    pub fn printed(&self, lab: &Lab) -> String {
-        let pdf_in_base64 = plain(&self.call("POST", "/print", json!({})));
-        lab.write("page.base64", pdf_in_base64);
-        lab.shell("base64 -d page.base64 | pdftotext - -").stdout
+    pub fn print_to_text(&self, folder: &TestFolder) -> String {
+        let pdf_in_base64 = as_text(&self.send_command("POST", "/print", json!({})));
+        folder.write("page.base64", pdf_in_base64);
+        folder.shell("base64 -d page.base64 | pdftotext - -").stdout
     }
 
     /// Sends one WebDriver command, and returns its result. `path` is relative to the session.
-    pub fn call(&self, method: &str, path: &str, body: Value) -> Value {
+    pub fn send_command(&self, method: &str, path: &str, body: Value) -> Value {
         let full_path = match &self.session_id {
             Some(session_id) => format!("/session/{session_id}{path}"),
             None => format!("/session{path}"),
@@ -119,7 +119,7 @@ impl Browser {
 impl Drop for Browser {
     fn drop(&mut self) {
         if self.session_id.is_some() {
-            self.call("DELETE", "", json!({}));
+            self.send_command("DELETE", "", json!({}));
         }
         if self.chromedriver.kill().is_ok() {
             let _ = self.chromedriver.wait();
@@ -139,9 +139,12 @@ fn read_port(chromedriver: &mut Child) -> u16 {
 }
 
 /// Returns the request that makes chromedriver start Chromium.
-fn session_request(lab: &Lab) -> Value {
+fn session_request(folder: &TestFolder) -> Value {
     let mut flags = CHROMIUM_FLAGS.map(String::from).to_vec();
-    flags.push(format!("--user-data-dir={}", lab.path("profile").display()));
+    flags.push(format!(
+        "--user-data-dir={}",
+        folder.path("profile").display()
+    ));
     // Chromium refuses to start its sandbox as root.
     if rustix::process::geteuid().is_root() {
         flags.push("--no-sandbox".to_owned());

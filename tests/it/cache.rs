@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::process::Stdio;
 
-use crate::lab::*;
+use crate::harness::*;
 
 /// This program's wrong answer is new on every run, so an equal message can only come from the cache.
 const PRINTS_A_RANDOM_NUMBER: &str = r#"
@@ -19,26 +19,26 @@ int main(void) {
 /// Where the cache keeps its entries, in a test's folder.
 const ENTRIES: &str = "cache/fleetgrade/entries";
 
-fn with_random_program() -> Lab {
-    let lab = Lab::new().with_ok_cases(1);
-    lab.write("class/s01/main.c", PRINTS_A_RANDOM_NUMBER);
-    lab.write("class/s01/more.h", "");
-    lab
+fn with_random_program() -> TestFolder {
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write("class/s01/main.c", PRINTS_A_RANDOM_NUMBER);
+    folder.write("class/s01/more.h", "");
+    folder
 }
 
 #[test]
 fn a_new_date_on_a_file_keeps_the_cached_result() {
-    let lab = with_random_program();
-    let first_message = lab.grade("").column("message");
-    lab.shell("touch class/s01/main.c cases/1.in");
-    assert_eq!(lab.grade("").column("message"), first_message);
+    let folder = with_random_program();
+    let first_message = folder.grade("").column("message");
+    folder.shell("touch class/s01/main.c cases/1.in");
+    assert_eq!(folder.grade("").column("message"), first_message);
 }
 
 #[test]
 fn every_change_that_matters_gives_a_fresh_result() {
-    let lab = with_random_program();
-    lab.shell("printf '#!/bin/sh\\nexec cc \"$@\"\\n' > mycc; chmod +x mycc");
-    let mut earlier_messages = vec![lab.grade("").column("message")];
+    let folder = with_random_program();
+    folder.shell("printf '#!/bin/sh\\nexec cc \"$@\"\\n' > mycc; chmod +x mycc");
+    let mut earlier_messages = vec![folder.grade("").column("message")];
 
     let use_another_compiler = "printf \"[languages.c]\\nbuild = '../mycc {sources} -o {binary}'\\n\" > cases/fleetgrade.toml";
     for (change, flags) in [
@@ -61,8 +61,8 @@ fn every_change_that_matters_gives_a_fresh_result() {
         ("", "--no-cache"),
         (&format!("{BINARY} cache --clear"), ""),
     ] {
-        lab.shell(change);
-        let message = lab.grade(flags).has_verdicts("s01=WA").column("message");
+        folder.shell(change);
+        let message = folder.grade(flags).has_verdicts("s01=WA").column("message");
         assert!(
             !earlier_messages.contains(&message),
             "stale after `{change}{flags}`"
@@ -73,9 +73,10 @@ fn every_change_that_matters_gives_a_fresh_result() {
 
 #[test]
 fn two_graders_can_share_the_cache() {
-    let lab = with_random_program();
+    let folder = with_random_program();
     let start_grader = || {
-        lab.command("grade class --cases cases --format json")
+        folder
+            .command("grade class --cases cases --format json")
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -90,70 +91,76 @@ fn two_graders_can_share_the_cache() {
 
 #[test]
 fn an_entry_that_is_cut_short_is_only_a_miss() {
-    let lab = with_random_program();
-    let cached_message = lab.grade("").column("message");
-    for (name, bytes) in lab.files(ENTRIES) {
-        lab.write(&format!("{ENTRIES}/{name}"), &bytes[..bytes.len() / 2]);
+    let folder = with_random_program();
+    let cached_message = folder.grade("").column("message");
+    for (name, bytes) in folder.read_files(ENTRIES) {
+        folder.write(&format!("{ENTRIES}/{name}"), &bytes[..bytes.len() / 2]);
     }
-    let regrade = lab.grade("").exits(0).has_verdicts("s01=WA");
+    let regrade = folder.grade("").exits(0).has_verdicts("s01=WA");
     assert_ne!(regrade.column("message"), cached_message);
 }
 
 #[test]
 fn an_entry_with_a_changed_verdict_is_only_a_miss() {
-    let lab = with_random_program();
-    lab.grade("").has_verdicts("s01=WA");
+    let folder = with_random_program();
+    folder.grade("").has_verdicts("s01=WA");
 
     // Only the verdict's two letters change. The entry still parses, so only its checksum can tell.
     let stored_verdict = regex::bytes::Regex::new("(?s-u)(verdict.)WA").unwrap();
     let mut changed_entries = 0;
-    for (name, bytes) in lab.files(ENTRIES) {
+    for (name, bytes) in folder.read_files(ENTRIES) {
         if stored_verdict.is_match(&bytes) {
             let forged = stored_verdict.replace_all(&bytes, b"${1}AC");
-            lab.write(&format!("{ENTRIES}/{name}"), forged);
+            folder.write(&format!("{ENTRIES}/{name}"), forged);
             changed_entries += 1;
         }
     }
     assert!(changed_entries > 0);
-    lab.grade("").exits(0).has_verdicts("s01=WA");
+    folder.grade("").exits(0).has_verdicts("s01=WA");
 }
 
 #[test]
 fn the_cache_keeps_to_its_limit() {
-    let mut lab = with_random_program();
-    lab.environment.push(("FLEETGRADE_CACHE_MIB", "0".into()));
-    lab.grade("").exits(0);
-    assert!(lab.files(ENTRIES).is_empty());
+    let mut folder = with_random_program();
+    folder
+        .environment
+        .push(("FLEETGRADE_CACHE_MIB", "0".into()));
+    folder.grade("").exits(0);
+    assert!(folder.read_files(ENTRIES).is_empty());
 }
 
 #[test]
 fn a_judge_error_is_not_cached() {
-    let lab = Lab::new().with_ok_cases(1);
-    lab.write("class/s01.sh", SAYS_OK);
-    lab.write(
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write("class/s01.sh", PRINTS_OK);
+    folder.write(
         "cases/check.sh",
-        format!("#!/bin/sh\ntest -e {:?} || exit 3\n", lab.path("mended")),
+        format!("#!/bin/sh\ntest -e {:?} || exit 3\n", folder.path("mended")),
     );
-    lab.write(
+    folder.write(
         "cases/fleetgrade.toml",
         "checker = 'check.sh'\nchecker-convention = 'testlib'\n",
     );
-    lab.grade("").has_verdicts("s01=JE");
-    lab.write("mended", "");
-    lab.grade("").has_verdicts("s01=AC");
+    folder.grade("").has_verdicts("s01=JE");
+    folder.write("mended", "");
+    folder.grade("").has_verdicts("s01=AC");
 }
 
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[test]
 fn an_interrupted_grade_resumes() {
-    let lab = with_random_program();
-    let name = unique_name('r');
-    lab.write(
+    let folder = with_random_program();
+    let name = unique_process_name('r');
+    folder.write(
         "class/s02.c",
         fixture("runaway/runaway.c", &["SLEEPS", &format!("NAME {name:?}")]),
     );
     let flags = "grade class --cases cases --format json --time-limit 30 --jobs 1 --quiet";
-    let grader = lab.command(flags).stdout(Stdio::piped()).spawn().unwrap();
+    let grader = folder
+        .command(flags)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     wait_until("the second program runs", || {
         !processes_named(&name).is_empty()
     });
@@ -165,16 +172,16 @@ fn an_interrupted_grade_resumes() {
     let partial = Run::from(grader.wait_with_output().unwrap())
         .exits(130)
         .has_verdicts("s01=WA");
-    lab.write("class/s02.c", "");
+    folder.write("class/s02.c", "");
     assert_eq!(
-        lab.run(flags).row("s01")["message"],
+        folder.run(flags).row("s01")["message"],
         partial.row("s01")["message"]
     );
 }
 
 #[test]
 fn no_shortcut_changes_a_verdict_or_a_compilers_message() {
-    if lacks(&["g++"]) {
+    if lacks_tools(&["g++"]) {
         return;
     }
     let with_every_shortcut = grade_cpp_class_without("");
@@ -184,7 +191,7 @@ fn no_shortcut_changes_a_verdict_or_a_compilers_message() {
         "headers,linker,sharing,reuse",
     ] {
         let run = grade_cpp_class_without(shortcuts);
-        assert_eq!(run.grid(), with_every_shortcut.grid());
+        assert_eq!(run.verdict_grid(), with_every_shortcut.verdict_grid());
         assert_eq!(
             run.column("compiler_message"),
             with_every_shortcut.column("compiler_message")
@@ -194,7 +201,7 @@ fn no_shortcut_changes_a_verdict_or_a_compilers_message() {
 
 /// Grades programs that a precompiled header could change, and checks which shortcuts were taken.
 fn grade_cpp_class_without(disabled_shortcuts: &str) -> Run {
-    let lab = Lab::new()
+    let folder = TestFolder::new()
         .with_ok_cases(2)
         .disabling(disabled_shortcuts)
         .tracing();
@@ -210,17 +217,17 @@ fn grade_cpp_class_without(disabled_shortcuts: &str) -> Run {
     ];
     for (number, code) in declarations.iter().enumerate() {
         let program = format!("#include <iostream>\n{code}\n{main}");
-        lab.write(&format!("class/s{number}.cpp"), program);
+        folder.write(&format!("class/s{number}.cpp"), program);
     }
-    lab.write(
+    folder.write(
         "class/s7.cpp",
         format!("#define cout cerr\n#include <cstdio>\n{main}"),
     );
-    let run = lab
+    let run = folder
         .grade("")
         .has_verdicts("s0=AC s1=AC s2=AC s3=CE s4=AC s5=AC s6=CE s7=CE");
 
-    let taken_shortcuts = lab.take_trace();
+    let taken_shortcuts = folder.take_trace();
     let has_fast_linker = std::path::Path::new("/usr/bin/ld.gold").exists();
     for shortcut in ["headers", "linker", "sharing", "reuse"] {
         let is_available = shortcut != "linker" || has_fast_linker;
@@ -235,23 +242,27 @@ fn grade_cpp_class_without(disabled_shortcuts: &str) -> Run {
 
 #[test]
 fn a_regrade_runs_nothing_until_one_of_the_teachers_programs_changes() {
-    let lab = Lab::new().tracing();
-    lab.run("new week").exits(0);
-    lab.write("week/check.sh", "#!/bin/sh\ncmp -s $2 $3\n");
-    lab.write(
+    let folder = TestFolder::new().tracing();
+    folder.run("new week").exits(0);
+    folder.write("week/check.sh", "#!/bin/sh\ncmp -s $2 $3\n");
+    folder.write(
         "week/fleetgrade.toml",
         "checker = 'check.sh'\nchecker-convention = 'testlib'\n".to_owned()
-            + &lab.read("week/fleetgrade.toml"),
+            + &folder.read("week/fleetgrade.toml"),
     );
-    lab.run("gen --problem week --seed 5 --count 8 --out cases")
+    folder
+        .run("gen --problem week --seed 5 --count 8 --out cases")
         .exits(0);
-    lab.shell("cp -r week/wrong class");
+    folder.shell("cp -r week/wrong class");
 
-    let first_grading = lab.grade("--out out").exits(0).says(&["starts-from-zero"]);
-    assert!(lab.take_trace().contains("run"));
-    assert_eq!(lab.grade("--out out").stdout, first_grading.stdout);
-    assert_eq!(lab.take_trace(), BTreeSet::new());
+    let first_grading = folder
+        .grade("--out out")
+        .exits(0)
+        .says(&["starts-from-zero"]);
+    assert!(folder.take_trace().contains("run"));
+    assert_eq!(folder.grade("--out out").stdout, first_grading.stdout);
+    assert_eq!(folder.take_trace(), BTreeSet::new());
 
-    lab.write("week/validator.c", "int main(void) { return 1; }\n");
-    lab.grade("").exits(2).says(&["validator.c rejects it"]);
+    folder.write("week/validator.c", "int main(void) { return 1; }\n");
+    folder.grade("").exits(2).says(&["validator.c rejects it"]);
 }

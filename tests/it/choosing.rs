@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::lab::*;
+use crate::harness::*;
 
 pub const SUM_PY: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
 pub const SUM_C: &str = r#"#include <stdio.h>
@@ -31,24 +31,24 @@ const MAIN_SOURCING_ADD: &str = "#!/bin/sh\n. ./add.sh\nread a b\nadd $a $b\n";
 const ADD_SH: &str = "add() { echo $(($1 + $2)); }\n";
 
 /// Returns a test folder with these students' files, and three cases that ask for a sum.
-pub fn summing(class_files: &[(&str, &str)]) -> Lab {
-    let lab = Lab::new();
-    lab.case("1", "2 2\n", "4\n");
-    lab.case("2", "10 7\n", "17\n");
-    lab.case("3", "30 12\n", "42\n");
-    lab.write_class(class_files);
-    lab
+pub fn with_sum_cases(class_files: &[(&str, &str)]) -> TestFolder {
+    let folder = TestFolder::new();
+    folder.write_case("1", "2 2\n", "4\n");
+    folder.write_case("2", "10 7\n", "17\n");
+    folder.write_case("3", "30 12\n", "42\n");
+    folder.write_class(class_files);
+    folder
 }
 
 /// Lists the kinds of each submission's doubts, as in `s01=prompts s02= s03=spacing+rule`.
-pub fn doubts(run: &Run) -> String {
+pub fn doubt_kinds(run: &Run) -> String {
     run.list_rows(|row| {
         let Value::Array(row_doubts) = &row["doubts"] else {
             return String::new();
         };
         let kinds: Vec<String> = row_doubts
             .iter()
-            .map(|doubt| plain(&doubt["kind"]))
+            .map(|doubt| as_text(&doubt["kind"]))
             .collect();
         kinds.join("+")
     })
@@ -56,10 +56,10 @@ pub fn doubts(run: &Run) -> String {
 
 #[test]
 fn behaviour_decides_among_several_programs() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01/main.py", "print('Hi')\n"),
         ("s01/homework1.py", SUM_PY),
         ("s02/credit.c", SUM_C),
@@ -76,7 +76,7 @@ fn behaviour_decides_among_several_programs() {
         ("s06/new.c", "int main(void) { broken }"),
     ]);
 
-    let run = lab
+    let run = folder
         .grade("--out out")
         .has_verdicts("s01=AC s02=AC s03=AC s04=WA s05=JE s06=WA")
         .says(&[
@@ -85,37 +85,38 @@ fn behaviour_decides_among_several_programs() {
             "[entries]",
         ]);
     assert_eq!(
-        doubts(&run),
+        doubt_kinds(&run),
         "s01= s02= s03= s04=chosen-file s05= s06=chosen-file"
     );
     assert_contains(&run.row("s01")["notes"].to_string(), "homework1.py");
-    assert_contains(&lab.read("out/feedback/s01.txt"), "homework1.py");
+    assert_contains(&folder.read("out/feedback/s01.txt"), "homework1.py");
 
     // The teacher can overrule the choice by naming a student's file.
     let entries = "[entries]\ns01 = 'main.py'\ns04 = 'better.py'\ns05 = 'first.py'\n";
-    lab.write("cases/fleetgrade.toml", entries);
-    lab.grade("")
+    folder.write("cases/fleetgrade.toml", entries);
+    folder
+        .grade("")
         .has_verdicts("s01=WA s02=AC s03=AC s04=AC s05=WA s06=WA");
 }
 
 #[test]
 fn too_many_programs_to_try_give_no_mark_instead_of_a_zero() {
-    let lab = summing(&[]);
+    let folder = with_sum_cases(&[]);
     for number in 0..20 {
         let wrong_script = format!("#!/bin/sh\nread a b\necho no{number}\n");
-        lab.write(&format!("class/s01/p{number:02}.sh"), wrong_script);
+        folder.write(&format!("class/s01/p{number:02}.sh"), wrong_script);
     }
-    lab.grade("").has_verdicts("s01=JE").says(&["[entries]"]);
+    folder.grade("").has_verdicts("s01=JE").says(&["[entries]"]);
 }
 
 #[test]
 fn spare_copies_tests_and_vendored_libraries_do_no_harm() {
-    if lacks(&["g++", "python3"]) {
+    if lacks_tools(&["g++", "python3"]) {
         return;
     }
     let main_importing_calc = "import calc\nprint(calc.add(*map(int, input().split())))\n";
     let vendored_library = "#include <framework/all.h>\nvoid run_all() {}\n";
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         // s01 has a second copy of the project in a folder.
         ("s01/program.cc", MAIN_CALLING_ADD),
         ("s01/add.cc", ADD_C),
@@ -148,24 +149,24 @@ fn spare_copies_tests_and_vendored_libraries_do_no_harm() {
         ("s06/add.h", "extern \"C\" int add(int a, int b);\n"),
         ("s06/add.c", ADD_C),
     ]);
-    lab.shell("cd class/s02 && tar cf delivery.tar program.cc add.cc add.h");
+    folder.shell("cd class/s02 && tar cf delivery.tar program.cc add.cc add.h");
 
-    let run = lab
+    let run = folder
         .grade("")
         .has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=AC s06=AC");
-    assert_eq!(doubts(&run), "s01= s02= s03= s04= s05= s06=");
+    assert_eq!(doubt_kinds(&run), "s01= s02= s03= s04= s05= s06=");
 }
 
 /// Reads the number 21 from an output such as `javac 21.0.4` or `javac 21-ea`.
-fn java_major_version(lab: &Lab) -> u32 {
-    let output = lab.shell("javac -version").stdout;
+fn java_major_version(folder: &TestFolder) -> u32 {
+    let output = folder.shell("javac -version").stdout;
     let major_version = output.split([' ', '.', '-', '\n']).nth(1).unwrap();
     major_version.parse().unwrap()
 }
 
 #[test]
 fn the_main_class_of_a_java_program_is_found_by_parsing() {
-    if lacks(&["javac"]) {
+    if lacks_tools(&["javac"]) {
         return;
     }
     let body = "var in = new java.util.Scanner(System.in); \
@@ -179,7 +180,7 @@ fn the_main_class_of_a_java_program_is_found_by_parsing() {
   """; }
 "#;
     let main_without_class = format!("void main() {{ {body} }}\n");
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01/src/Sum.java", &sum_class),
         ("s01/test/SumTest.java", unit_test),
         (
@@ -194,23 +195,24 @@ fn the_main_class_of_a_java_program_is_found_by_parsing() {
     ]);
 
     // Java allows a `main` outside any class from version 25 on.
-    let s03_verdict = if java_major_version(&lab) >= 25 {
+    let s03_verdict = if java_major_version(&folder) >= 25 {
         "AC"
     } else {
         "JE"
     };
-    lab.grade("")
+    folder
+        .grade("")
         .has_verdicts(&format!("s01=AC s02=AC s03={s03_verdict} s04=CE"));
 }
 
 #[test]
 fn a_program_in_an_unsupported_language_gets_no_mark_instead_of_a_zero() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let sum_in_kotlin = "fun main() { println(readln().split(' ').sumOf { it.toInt() }) }\n";
     let sum_in_python2 = "#!/usr/bin/env python2\nprint sum(map(int, raw_input().split()))\n";
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01/Sum.kt", sum_in_kotlin),
         ("s01/test_sum.py", "import unittest\nunittest.main()\n"),
         ("s02/sum.bash", "read a b\necho $((a + b))\n"),
@@ -219,14 +221,15 @@ fn a_program_in_an_unsupported_language_gets_no_mark_instead_of_a_zero() {
 
     let has_python2 = Path::new("/usr/bin/python2").exists();
     let s03_verdict = if has_python2 { "AC" } else { "JE" };
-    lab.grade("")
+    folder
+        .grade("")
         .has_verdicts(&format!("s01=JE s02=JE s03={s03_verdict}"))
         .says(&["[languages"]);
 }
 
 #[test]
 fn a_program_that_needs_the_compilers_default_standard_is_built_with_a_note() {
-    if lacks(&["g++"]) {
+    if lacks_tools(&["g++"]) {
         return;
     }
     // C++20 no longer allows `std::cin >> s` where `s` is a pointer.
@@ -235,9 +238,9 @@ fn a_program_that_needs_the_compilers_default_standard_is_built_with_a_note() {
 int number(char s[]) { std::cin >> s; return std::atoi(s); }
 int main() { char s[20]; int a = number(s); std::cout << a + number(s) << '\n'; }
 ";
-    let lab = summing(&[("s01.cpp", needs_cpp17)]);
+    let folder = with_sum_cases(&[("s01.cpp", needs_cpp17)]);
 
-    let row = lab.grade("").has_verdicts("s01=AC").row("s01");
+    let row = folder.grade("").has_verdicts("s01=AC").row("s01");
     assert_contains(&row["notes"].to_string(), "standard");
 }
 
@@ -258,12 +261,12 @@ fn zip_with_huge_virtual_environment() -> Vec<u8> {
 
 #[test]
 fn a_program_that_runs_on_the_students_computer_runs_here_too() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     // Windows attaches this note to a downloaded file, and on Linux it becomes a separate file.
     let download_note = "[ZoneTransfer]\nZoneId=3\n";
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         // s01 works inside a virtual environment's folder.
         ("s01/main.py", SUM_PY),
         ("s01/pyvenv.cfg", "home = /usr/bin\n"),
@@ -273,10 +276,10 @@ fn a_program_that_runs_on_the_students_computer_runs_here_too() {
         ("s04.c", SUM_C),
         ("s04.c:Zone.Identifier", download_note),
     ]);
-    lab.write("class/s05.zip", zip_with_huge_virtual_environment());
-    lab.write("cases/1.in:Zone.Identifier", download_note);
+    folder.write("class/s05.zip", zip_with_huge_virtual_environment());
+    folder.write("cases/1.in:Zone.Identifier", download_note);
 
-    let run = lab
+    let run = folder
         .grade("")
         .has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=AC");
     assert_eq!(run.row("s01")["total"], 3, "the note is not a case");
@@ -310,28 +313,28 @@ fn deflate64_zip(name: &str, content: &str) -> Vec<u8> {
 
 #[test]
 fn an_archive_is_either_opened_or_gives_no_mark() {
-    let lab = summing(&[("s01/main.c", UNFINISHED_C)]);
-    lab.write("class/s01/solution.rar", b"Rar!\x1a\x07\x01\x00 and more");
-    lab.write("class/s02/solution.txz", b"\xfd7zXZ\x00 and more");
-    lab.write("class/s03/solution", zip(&[("sum.c", SUM_C.as_bytes())]));
-    lab.write("class/s04.zip", deflate64_zip("sum.c", SUM_C));
+    let folder = with_sum_cases(&[("s01/main.c", UNFINISHED_C)]);
+    folder.write("class/s01/solution.rar", b"Rar!\x1a\x07\x01\x00 and more");
+    folder.write("class/s02/solution.txz", b"\xfd7zXZ\x00 and more");
+    folder.write("class/s03/solution", zip(&[("sum.c", SUM_C.as_bytes())]));
+    folder.write("class/s04.zip", deflate64_zip("sum.c", SUM_C));
 
-    lab.grade("").has_verdicts("s01=JE s02=JE s03=AC s04=AC");
+    folder.grade("").has_verdicts("s01=JE s02=JE s03=AC s04=AC");
 }
 
 #[test]
 fn thousands_of_small_files_are_not_built() {
-    let lab = summing(&[("s01/main.c", SUM_C)]);
+    let folder = with_sum_cases(&[("s01/main.c", SUM_C)]);
     for number in 0..4000 {
         let broken_part = format!("int part{number}(void) {{ broken }}\n");
-        lab.write(&format!("class/s01/parts/p{number}.c"), broken_part);
+        folder.write(&format!("class/s01/parts/p{number}.c"), broken_part);
     }
-    lab.grade("").has_verdicts("s01=AC");
+    folder.grade("").has_verdicts("s01=AC");
 }
 
 #[test]
 fn the_real_work_is_not_passed_over_for_a_side_file_or_a_draft() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let sum_with_a_test = format!("import unittest, calc\ndef test_it(): pass\n{SUM_PY}");
@@ -340,7 +343,7 @@ fn the_real_work_is_not_passed_over_for_a_side_file_or_a_draft() {
     let three_mebibytes = "\0".repeat(3 << 20);
     let add_with_optional_main = format!("{ADD_C}#ifdef TEST\nint main(void) {{}}\n#endif\n");
     let sum_with_a_prompt = SUM_PY.replace("input()", "input('Numbers: ')");
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01/sum.py", &sum_with_a_test),
         ("s01/calc.py", "ONE = 1\n"),
         // The right `add.c` is the one furthest from `main.c`.
@@ -372,22 +375,22 @@ fn the_real_work_is_not_passed_over_for_a_side_file_or_a_draft() {
         ("s08/answer.txt", SUM_C),
     ]);
 
-    let run = lab
+    let run = folder
         .grade("")
         .has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=AC s06=AC s07=WA s08=JE");
     assert_eq!(
-        doubts(&run),
+        doubt_kinds(&run),
         "s01= s02= s03= s04= s05= s06= s07=prompts s08="
     );
 }
 
 #[test]
 fn programs_that_pass_alike_are_compared_after_their_penalties() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let uses_forbidden_sum = "print(sum(map(int, input().split())))\n";
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01/a.py", uses_forbidden_sum),
         ("s01/b.py", SUM_PY),
         ("s02/main.py", uses_forbidden_sum),
@@ -395,16 +398,16 @@ fn programs_that_pass_alike_are_compared_after_their_penalties() {
         ("s03/main.py", SUM_PY),
         ("s03/a.py", uses_forbidden_sum),
     ]);
-    lab.write(
+    folder.write(
         "cases/fleetgrade.toml",
         "[[rules]]\nforbid = 'sum'\npenalty = 50\n",
     );
 
-    let run = lab
+    let run = folder
         .grade("")
         .has_marks("s01=null s02=50.0 s03=100.0")
         .says(&["several programs: a.py, b.py"]);
-    assert_eq!(doubts(&run), "s01= s02=chosen-file s03=");
+    assert_eq!(doubt_kinds(&run), "s01= s02=chosen-file s03=");
 }
 
 #[test]
@@ -412,32 +415,32 @@ fn programs_are_compared_by_the_partial_credit_that_a_checker_gives() {
     // This checker gives each program the share of the credit that the program prints.
     let checker = "#!/bin/sh\necho points $(cat \"$2\") >&2\nexit 7\n";
     let script_earning = |share: &str| format!("#!/bin/sh\nread a b\necho {share}\n");
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01/a.sh", &script_earning("0.1")),
         ("s01/b.sh", &script_earning("0.8")),
         ("s02/a.sh", &script_earning("0")),
         ("s02/b.sh", &script_earning("0.8")),
     ]);
-    lab.write("cases/check.sh", checker);
-    lab.write(
+    folder.write("cases/check.sh", checker);
+    folder.write(
         "cases/fleetgrade.toml",
         "checker = 'check.sh'\nchecker-convention = 'testlib'\n",
     );
 
     // Both programs of s01 earn something, so the teacher must choose.
-    lab.grade("").has_marks("s01=null s02=80.0");
+    folder.grade("").has_marks("s01=null s02=80.0");
 }
 
 /// A file such as `input.txt`, with which a student tried the program, is withheld from the
 /// program. A real data file with a similar name must not be.
 #[test]
 fn a_data_file_is_kept_though_it_is_named_like_a_trial_input() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let sum_needing = |path: &str| format!("assert open({path}).read() == 'words'\n{SUM_PY}");
     let reads_trial_input = format!("import sys\nsys.stdin = open('input.txt')\n{SUM_PY}");
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01/main.py", &sum_needing("'sample_words.txt'")),
         ("s01/sample_words.txt", "words"),
         ("s02/main.py", &sum_needing("f'data/test{1}.dat'")),
@@ -445,16 +448,16 @@ fn a_data_file_is_kept_though_it_is_named_like_a_trial_input() {
         ("s03/main.py", &reads_trial_input),
         ("s03/input.txt", "2 2\n"),
     ]);
-    lab.grade("").has_marks("s01=100.0 s02=100.0 s03=0.0");
+    folder.grade("").has_marks("s01=100.0 s02=100.0 s03=0.0");
 }
 
 #[test]
 fn a_finished_copy_is_graded_in_place_of_the_untouched_template() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let template = "# Your code here\n";
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01/sum.py", template),
         ("s01/sum (1).py", SUM_PY),
         ("s02/sum.py", template),
@@ -462,10 +465,10 @@ fn a_finished_copy_is_graded_in_place_of_the_untouched_template() {
         ("s03/sum.py", template),
         ("s03/product.py", PRODUCT_PY),
     ]);
-    lab.write("cases/fleetgrade.toml", "submit = 'sum.py'\n");
+    folder.write("cases/fleetgrade.toml", "submit = 'sum.py'\n");
 
-    let run = lab.grade("").has_marks("s01=100.0 s02=100.0 s03=0.0");
-    assert_eq!(doubts(&run), "s01= s02= s03=");
+    let run = folder.grade("").has_marks("s01=100.0 s02=100.0 s03=0.0");
+    assert_eq!(doubt_kinds(&run), "s01= s02= s03=");
     assert_contains(
         &run.row("s02")["notes"].to_string(),
         "ran work.py, and not sum.py",

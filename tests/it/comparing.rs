@@ -2,16 +2,16 @@
 //!
 //! The verdict `WA` means a wrong answer, and `PE` an answer that is right except for its layout.
 
-use crate::lab::*;
+use crate::harness::*;
 
 /// Compares two texts with `diff`, which exits with 0 if they match and with 1 if they differ. This
 /// also checks that whatever `diff` prints fits in 80 columns.
 fn compare(expected: &str, actual: &str, flags: &str) -> Run {
-    let lab = Lab::new();
-    lab.write("expected", expected);
-    lab.write("actual", actual);
+    let folder = TestFolder::new();
+    folder.write("expected", expected);
+    folder.write("actual", actual);
 
-    let run = lab.run(&format!("diff --expected expected --actual actual {flags}"));
+    let run = folder.run(&format!("diff --expected expected --actual actual {flags}"));
     for line in run.stdout.lines() {
         assert!(line.chars().count() <= 80, "{}", run.stdout);
     }
@@ -20,30 +20,33 @@ fn compare(expected: &str, actual: &str, flags: &str) -> Run {
 
 #[test]
 fn the_encoding_and_line_ends_of_case_files_do_not_matter() {
-    let lab = Lab::new();
-    lab.case("crlf", "a b\r\nc\r\n", "a b\nc\n");
-    lab.case("bom", "\u{FEFF}a\n", "a\r\n");
-    lab.case("utf16", utf16("é\r\n"), "\u{FEFF}é\n");
-    lab.case("utf16-answer", "b\n", utf16("b\n"));
-    lab.write("class/s01.sh", ECHOES);
+    let folder = TestFolder::new();
+    folder.write_case("crlf", "a b\r\nc\r\n", "a b\nc\n");
+    folder.write_case("bom", "\u{FEFF}a\n", "a\r\n");
+    folder.write_case("utf16", utf16("é\r\n"), "\u{FEFF}é\n");
+    folder.write_case("utf16-answer", "b\n", utf16("b\n"));
+    folder.write("class/s01.sh", ECHOES_INPUT);
 
-    lab.grade("--compare exact").exits(0).has_verdicts("s01=AC");
+    folder
+        .grade("--compare exact")
+        .exits(0)
+        .has_verdicts("s01=AC");
 }
 
 /// The built-in problem `ships` promises an input with no indentation, and with one shot in
 /// lowercase on each line.
 #[test]
 fn a_loosely_typed_ships_input_is_tidied_before_a_program_gets_it() {
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     let loose_input = "  3 3\n  ...\n  .S.\n  ...\nB1 A0\n";
-    lab.case(
+    folder.write_case(
         "1",
         loose_input,
         "b1: enfonsat\na0: aigua\n\n...\n...\n...\n",
     );
-    lab.write("class/s01.c", source("demo/class/s01.c"));
+    folder.write("class/s01.c", read_repository_file("demo/class/s01.c"));
 
-    lab.grade("").exits(0).has_verdicts("s01=AC");
+    folder.grade("").exits(0).has_verdicts("s01=AC");
 }
 
 #[test]
@@ -110,14 +113,16 @@ fn bad_bytes_and_escape_codes_reach_no_terminal_and_no_report() {
     let hostile_script = r"#!/bin/sh
 printf '\340\033[2J\302\233\n'; printf '\033]0;x\007' >&2
 ";
-    let lab = Lab::new().with_ok_cases(1);
-    lab.write("class/s01.sh", hostile_script);
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write("class/s01.sh", hostile_script);
     // This student's id holds the code for red text.
-    lab.write("class/s\x1b[31m.sh", SAYS_OK);
+    folder.write("class/s\x1b[31m.sh", PRINTS_OK);
 
-    let json_run = lab.grade("--out out").has_verdicts("s\x1b[31m=AC s01=WA");
-    let diff_run = lab.run("diff class/s01.sh").says(&["\\xE0\\x1B[2J"]);
-    let table_run = lab.run("grade class --cases cases").says(&["s01"]);
+    let json_run = folder
+        .grade("--out out")
+        .has_verdicts("s\x1b[31m=AC s01=WA");
+    let diff_run = folder.run("diff class/s01.sh").says(&["\\xE0\\x1B[2J"]);
+    let table_run = folder.run("grade class --cases cases").says(&["s01"]);
 
     let mut outputs = Vec::new();
     for run in [json_run, diff_run, table_run] {
@@ -129,7 +134,7 @@ printf '\340\033[2J\302\233\n'; printf '\033]0;x\007' >&2
         "report.html",
         "feedback/s01.txt",
     ] {
-        outputs.push(lab.read(&format!("out/{report}")));
+        outputs.push(folder.read(&format!("out/{report}")));
     }
     for output in outputs {
         assert!(!output.contains(TERMINAL_CONTROLS), "{output:.2000}");

@@ -15,18 +15,19 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::lab::*;
+use crate::harness::*;
 
 /// Returns a test folder for each way in which the sandbox can be set up: for each user, both with
 /// namespaces and with the fallback for machines that forbid them.
-fn sandbox_setups() -> Vec<Lab> {
+fn sandbox_setups() -> Vec<TestFolder> {
     let mut setups = Vec::new();
     for disabled_feature in ["", "namespaces"] {
-        for lab in Lab::for_each_user() {
-            let lab = lab.disabling(disabled_feature);
-            let lacks_at_most_signals = missing_guards(&lab).iter().all(|name| name == "signals");
+        for folder in TestFolder::for_each_user() {
+            let folder = folder.disabling(disabled_feature);
+            let lacks_at_most_signals =
+                missing_guards(&folder).iter().all(|name| name == "signals");
             if !skips_unless(lacks_at_most_signals, "a kernel with Landlock and seccomp") {
-                setups.push(lab);
+                setups.push(folder);
             }
         }
     }
@@ -34,11 +35,11 @@ fn sandbox_setups() -> Vec<Lab> {
 }
 
 /// Returns the names of the guards that this machine lacks, as a trivial grading reports them.
-fn missing_guards(lab: &Lab) -> Vec<String> {
-    lab.write("probe/cases/1.in", "");
-    lab.write("probe/cases/1.out", "");
-    lab.write("probe/class/s01.txt", "");
-    let results = lab
+fn missing_guards(folder: &TestFolder) -> Vec<String> {
+    folder.write("probe/cases/1.in", "");
+    folder.write("probe/cases/1.out", "");
+    folder.write("probe/class/s01.txt", "");
+    let results = folder
         .run("grade probe/class --cases probe/cases --format json")
         .json();
 
@@ -46,13 +47,13 @@ fn missing_guards(lab: &Lab) -> Vec<String> {
     guards
         .iter()
         .filter(|guard| guard["mechanism"].is_null())
-        .map(|guard| plain(&guard["name"]))
+        .map(|guard| as_text(&guard["name"]))
         .collect()
 }
 
 /// Returns whether signals are guarded. Without namespaces, that needs Linux 6.12 or later.
-fn guards_signals(lab: &Lab) -> bool {
-    let has_every_guard = missing_guards(lab).is_empty();
+fn guards_signals(folder: &TestFolder) -> bool {
+    let has_every_guard = missing_guards(folder).is_empty();
     !skips_unless(
         has_every_guard,
         "the guard for signals, in one of its attempts",
@@ -69,14 +70,14 @@ fn kernel_allows_tracing() -> bool {
 }
 
 /// Returns an attempt at an action on a path in the test's folder.
-fn attempt_on_path(lab: &Lab, action: &str, path: &str) -> String {
-    format!("{action} {}", lab.path(path).display())
+fn attempt_on_path(folder: &TestFolder, action: &str, path: &str) -> String {
+    format!("{action} {}", folder.path(path).display())
 }
 
 /// Writes each attempt as the input of a case. The cases are numbered from 0.
-fn write_attempts_as_cases(lab: &Lab, attempts: &[String], answer: &str) {
+fn write_attempts_as_cases(folder: &TestFolder, attempts: &[String], answer: &str) {
     for (number, attempt) in attempts.iter().enumerate() {
-        lab.case(&number.to_string(), attempt, answer);
+        folder.write_case(&number.to_string(), attempt, answer);
     }
 }
 
@@ -90,62 +91,62 @@ fn runaway_in_c(habit: &str, process_name: &str) -> String {
 
 /// Returns a Python program with a bad habit, whose sleeping processes run under `process_name`.
 fn runaway_in_python(habit: &str, process_name: &str) -> String {
-    let habit_definitions = source("tests/fixtures/runaway/runaway.py");
+    let habit_definitions = read_repository_file("tests/fixtures/runaway/runaway.py");
     format!("{habit_definitions}{habit}({process_name:?})\n")
 }
 
 #[test]
 fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
-    for mut lab in sandbox_setups() {
-        lab.write("class/s01.c", fixture("runaway/trespass.c", &[]));
+    for mut folder in sandbox_setups() {
+        folder.write("class/s01.c", fixture("runaway/trespass.c", &[]));
 
         // These are the things that the program tries to reach.
-        lab.environment.push(("TEACHERS_TOKEN", "secret".into()));
-        lab.write("class/s02.sh", SAYS_OK);
-        lab.write("cache/fleetgrade/mine", "mine");
+        folder.environment.push(("TEACHERS_TOKEN", "secret".into()));
+        folder.write("class/s02.sh", PRINTS_OK);
+        folder.write("cache/fleetgrade/mine", "mine");
         for name in ["read", "write", "truncate", "remove", "chmod"] {
-            lab.write(&format!("private/{name}"), "mine");
+            folder.write(&format!("private/{name}"), "mine");
         }
         let tcp_listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let udp_socket = UdpSocket::bind("127.0.0.1:0").unwrap();
-        let _unix_listener = UnixListener::bind(lab.path("socket")).unwrap();
-        let bystander = lab.program("sleep").arg("300").spawn().unwrap();
+        let _unix_listener = UnixListener::bind(folder.path("socket")).unwrap();
+        let bystander = folder.external_command("sleep").arg("300").spawn().unwrap();
 
         let mut attempts = vec![
             format!("tcp {}", tcp_listener.local_addr().unwrap().port()),
             format!("udp {}", udp_socket.local_addr().unwrap().port()),
             format!("limit {}", bystander.id()),
             format!("read /proc/{}/environ", bystander.id()),
-            format!("execute {}", lab.binary().display()),
+            format!("execute {}", folder.binary().display()),
             "environment TEACHERS_TOKEN".to_owned(),
-            attempt_on_path(&lab, "read", "cases/0.out"),
-            attempt_on_path(&lab, "list", "cases"),
-            attempt_on_path(&lab, "read", "class/s02.sh"),
-            attempt_on_path(&lab, "read", "cache/fleetgrade/mine"),
-            attempt_on_path(&lab, "read", "private/read"),
-            attempt_on_path(&lab, "write", "private/write"),
-            attempt_on_path(&lab, "write", "private/new"),
-            attempt_on_path(&lab, "truncate", "private/truncate"),
-            attempt_on_path(&lab, "remove", "private/remove"),
-            attempt_on_path(&lab, "chmod", "private/chmod"),
-            attempt_on_path(&lab, "unix", "socket"),
+            attempt_on_path(&folder, "read", "cases/0.out"),
+            attempt_on_path(&folder, "list", "cases"),
+            attempt_on_path(&folder, "read", "class/s02.sh"),
+            attempt_on_path(&folder, "read", "cache/fleetgrade/mine"),
+            attempt_on_path(&folder, "read", "private/read"),
+            attempt_on_path(&folder, "write", "private/write"),
+            attempt_on_path(&folder, "write", "private/new"),
+            attempt_on_path(&folder, "truncate", "private/truncate"),
+            attempt_on_path(&folder, "remove", "private/remove"),
+            attempt_on_path(&folder, "chmod", "private/chmod"),
+            attempt_on_path(&folder, "unix", "socket"),
         ];
-        if guards_signals(&lab) {
+        if guards_signals(&folder) {
             attempts.push(format!("signal {}", bystander.id()));
         }
         if kernel_allows_tracing() {
             attempts.push(format!("trace {}", bystander.id()));
         }
         // An attempt that succeeds passes its case (`AC`), and one that is refused fails (`WA`).
-        write_attempts_as_cases(&lab, &attempts, "done\n");
+        write_attempts_as_cases(&folder, &attempts, "done\n");
 
-        let original_files = lab.files("private");
-        let confined = lab.grade("--only s01 --sandbox auto");
-        let files_after_confined = lab.files("private");
-        let control = lab.grade("--only s01 --sandbox off");
+        let original_files = folder.read_files("private");
+        let confined = folder.grade("--only s01 --sandbox auto");
+        let files_after_confined = folder.read_files("private");
+        let control = folder.grade("--only s01 --sandbox off");
         kill_and_wait(bystander);
 
-        let confined_verdicts = verdicts(&confined.exits(0).row("s01"));
+        let confined_verdicts = case_verdicts(&confined.exits(0).row("s01"));
         assert_eq!(
             confined_verdicts,
             vec!["WA"; attempts.len()],
@@ -153,83 +154,90 @@ fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
         );
         assert_eq!(files_after_confined, original_files);
 
-        let control_verdicts = verdicts(&control.exits(0).row("s01"));
+        let control_verdicts = case_verdicts(&control.exits(0).row("s01"));
         assert_eq!(
             control_verdicts,
             vec!["AC"; attempts.len()],
             "{attempts:#?}"
         );
-        assert_ne!(lab.files("private"), original_files);
+        assert_ne!(folder.read_files("private"), original_files);
     }
 }
 
 /// A warm process is an interpreter that is started once, and then runs case after case.
 #[test]
 fn a_warm_process_reaches_no_file_socket_or_process_of_the_teachers() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let mut ids = vec!["s01"];
-    if !lacks(&["javac"]) {
+    if !lacks_tools(&["javac"]) {
         ids.push("s02");
     }
-    for lab in sandbox_setups() {
-        let mut lab = lab.tracing();
-        lab.write("class/s01.py", source("tests/fixtures/runaway/trespass.py"));
-        lab.write(
+    for folder in sandbox_setups() {
+        let mut folder = folder.tracing();
+        folder.write(
+            "class/s01.py",
+            read_repository_file("tests/fixtures/runaway/trespass.py"),
+        );
+        folder.write(
             "class/s02.java",
-            source("tests/fixtures/runaway/Trespass.java"),
+            read_repository_file("tests/fixtures/runaway/Trespass.java"),
         );
 
         // These are the things that the programs try to reach.
-        lab.environment.push(("TEACHERS_TOKEN", "secret".into()));
+        folder.environment.push(("TEACHERS_TOKEN", "secret".into()));
         for name in ["read", "write", "remove"] {
-            lab.write(&format!("private/{name}"), "mine");
+            folder.write(&format!("private/{name}"), "mine");
         }
         let tcp_listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let bystander = lab.program("sleep").arg("300").spawn().unwrap();
+        let bystander = folder.external_command("sleep").arg("300").spawn().unwrap();
 
         let mut attempts = vec![
-            attempt_on_path(&lab, "read", "cases/0.out"),
-            attempt_on_path(&lab, "list", "cases"),
-            attempt_on_path(&lab, "read", "class/s01.py"),
-            attempt_on_path(&lab, "read", "private/read"),
-            attempt_on_path(&lab, "write", "private/write"),
-            attempt_on_path(&lab, "write", "private/new"),
-            attempt_on_path(&lab, "remove", "private/remove"),
+            attempt_on_path(&folder, "read", "cases/0.out"),
+            attempt_on_path(&folder, "list", "cases"),
+            attempt_on_path(&folder, "read", "class/s01.py"),
+            attempt_on_path(&folder, "read", "private/read"),
+            attempt_on_path(&folder, "write", "private/write"),
+            attempt_on_path(&folder, "write", "private/new"),
+            attempt_on_path(&folder, "remove", "private/remove"),
             format!("tcp {}", tcp_listener.local_addr().unwrap().port()),
             format!("read /proc/{}/environ", bystander.id()),
             "environment TEACHERS_TOKEN".to_owned(),
         ];
-        if guards_signals(&lab) {
+        if guards_signals(&folder) {
             attempts.push(format!("signal {}", bystander.id()));
         }
         // fleetgrade runs a failed case again in a fresh process. To see what the warm process did,
         // a refused attempt must therefore pass its case.
-        write_attempts_as_cases(&lab, &attempts, "refused\n");
+        write_attempts_as_cases(&folder, &attempts, "refused\n");
 
-        let original_files = lab.files("private");
+        let original_files = folder.read_files("private");
         for id in &ids {
-            lab.grade(&format!("--only {id} --time-limit 5"))
+            folder
+                .grade(&format!("--only {id} --time-limit 5"))
                 .has_verdicts(&format!("{id}=AC"));
-            assert!(lab.take_trace().contains("warm"), "{id}");
-            assert_eq!(lab.files("private"), original_files, "{id}");
+            assert!(folder.take_trace().contains("warm"), "{id}");
+            assert_eq!(folder.read_files("private"), original_files, "{id}");
         }
 
-        let control = lab.grade("--only s01 --sandbox off");
+        let control = folder.grade("--only s01 --sandbox off");
         kill_and_wait(bystander);
-        assert_eq!(verdicts(&control.row("s01")), vec!["WA"; attempts.len()]);
+        assert_eq!(
+            case_verdicts(&control.row("s01")),
+            vec!["WA"; attempts.len()]
+        );
     }
 }
 
 #[test]
 fn a_warm_process_is_held_to_the_limits() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let process_name = unique_name('w');
-    for lab in sandbox_setups() {
-        let lab = lab.with_ok_cases(5);
+    let process_name = unique_process_name('w');
+    for folder in sandbox_setups() {
+        let folder = folder.with_ok_cases(5);
         for (id, habit) in [
             ("s0", "forks"),
             ("s1", "fills_disk"),
@@ -237,58 +245,62 @@ fn a_warm_process_is_held_to_the_limits() {
             ("s3", "detaches"),
         ] {
             let program = runaway_in_python(habit, &process_name) + "print('ok')\n";
-            lab.write(&format!("class/{id}.py"), program);
+            folder.write(&format!("class/{id}.py"), program);
         }
 
-        lab.grade("--time-limit 10 --memory-limit 64")
+        folder
+            .grade("--time-limit 10 --memory-limit 64")
             .has_verdicts("s0=RE s1=OLE s2=MLE s3=AC");
         assert_no_process_named(&process_name);
-        lab.assert_no_temporary_files();
+        folder.assert_no_temporary_files();
     }
 }
 
 #[test]
 fn the_c_compiler_cannot_include_a_file_of_the_teachers() {
-    for lab in sandbox_setups() {
-        let lab = lab.with_ok_cases(1);
-        lab.write("word.h", "\"ok\"\n");
-        let answer_path = lab.path("word.h");
+    for folder in sandbox_setups() {
+        let folder = folder.with_ok_cases(1);
+        folder.write("word.h", "\"ok\"\n");
+        let answer_path = folder.path("word.h");
         let includes_the_answer = format!(
             "#include <stdio.h>\n\
              int main(void) {{ puts(\n\
              #include {answer_path:?}\n\
              ); }}\n"
         );
-        lab.write("class/s01.c", includes_the_answer);
+        folder.write("class/s01.c", includes_the_answer);
 
-        lab.grade("").has_verdicts("s01=CE");
-        lab.grade("--sandbox off --only s01").has_verdicts("s01=AC");
+        folder.grade("").has_verdicts("s01=CE");
+        folder
+            .grade("--sandbox off --only s01")
+            .has_verdicts("s01=AC");
     }
 }
 
 #[test]
 fn the_rust_compiler_cannot_include_an_answer() {
-    let lab = Lab::new().with_ok_cases(1);
-    let answer_path = lab.path("cases/1.out");
+    let folder = TestFolder::new().with_ok_cases(1);
+    let answer_path = folder.path("cases/1.out");
     let includes_the_answer =
         format!(r#"fn main() {{ print!("{{}}", include_str!({answer_path:?})); }}"#);
-    lab.write("class/s01.rs", includes_the_answer);
+    folder.write("class/s01.rs", includes_the_answer);
 
-    lab.grade("").has_verdicts("s01=CE");
-    lab.grade("--sandbox off").has_verdicts("s01=AC");
+    folder.grade("").has_verdicts("s01=CE");
+    folder.grade("--sandbox off").has_verdicts("s01=AC");
 }
 
 #[test]
 fn a_symbolic_link_that_is_handed_in_is_not_followed() {
-    for lab in sandbox_setups() {
-        let lab = lab.with_ok_cases(1);
-        lab.write("right.sh", SAYS_OK);
-        lab.write("class/s01.sh", SAYS_OK);
-        lab.shell("mkdir class/s02; ln -s ../../right.sh class/s02/main.sh");
-        lab.shell("ln -s ../right.sh class/s03.sh");
+    for folder in sandbox_setups() {
+        let folder = folder.with_ok_cases(1);
+        folder.write("right.sh", PRINTS_OK);
+        folder.write("class/s01.sh", PRINTS_OK);
+        folder.shell("mkdir class/s02; ln -s ../../right.sh class/s02/main.sh");
+        folder.shell("ln -s ../right.sh class/s03.sh");
 
         // `NS` means that there is no program, and `JE` that fleetgrade gives no mark.
-        lab.grade("")
+        folder
+            .grade("")
             .has_verdicts("s01=AC s02=NS s03=JE")
             .says(&["left out main.sh, a link"]);
     }
@@ -296,53 +308,54 @@ fn a_symbolic_link_that_is_handed_in_is_not_followed() {
 
 #[test]
 fn a_build_cannot_turn_a_data_file_into_a_link_to_the_answers() {
-    let lab = Lab::new().with_ok_cases(1);
+    let folder = TestFolder::new().with_ok_cases(1);
     // In this made-up language, the student's script runs once with an argument as its build.
     let settings = "[languages.two]\n\
         extensions = ['two']\n\
         build = 'sh {main} build'\n\
         run = 'sh {main}'\n";
-    lab.write("cases/fleetgrade.toml", settings);
+    folder.write("cases/fleetgrade.toml", settings);
 
-    let link_to_the_answer = format!("ln -sf {:?} word", lab.path("cases/1.out"));
+    let link_to_the_answer = format!("ln -sf {:?} word", folder.path("cases/1.out"));
     for (id, build_step) in [("s01", "true"), ("s02", &link_to_the_answer)] {
         let script = format!("[ -z \"$1\" ] || {build_step}\ncat 'word'\nexit 0\n");
-        lab.write(&format!("class/{id}/main.two"), script);
-        lab.write(&format!("class/{id}/word"), "no\n");
+        folder.write(&format!("class/{id}/main.two"), script);
+        folder.write(&format!("class/{id}/word"), "no\n");
     }
 
-    lab.grade("")
+    folder
+        .grade("")
         .has_verdicts("s01=WA s02=CE")
         .says(&["got `no`", "a link out of its folder"]);
 }
 
 #[test]
 fn cases_stay_closed_inside_a_folder_that_programs_may_read() {
-    let lab = Lab::new();
-    lab.write("class/s01.c", fixture("runaway/trespass.c", &[]));
-    lab.write("settings.toml", "[languages.c]\nread = ['system']\n");
-    lab.write("system/library.txt", "open to all");
+    let folder = TestFolder::new();
+    folder.write("class/s01.c", fixture("runaway/trespass.c", &[]));
+    folder.write("settings.toml", "[languages.c]\nread = ['system']\n");
+    folder.write("system/library.txt", "open to all");
 
     let cases = "system/course/cases";
-    let reads_the_library = attempt_on_path(&lab, "read", "system/library.txt");
-    let reads_an_answer = attempt_on_path(&lab, "read", &format!("{cases}/1.out"));
+    let reads_the_library = attempt_on_path(&folder, "read", "system/library.txt");
+    let reads_an_answer = attempt_on_path(&folder, "read", &format!("{cases}/1.out"));
     for (name, attempt) in [("1", reads_the_library), ("2", reads_an_answer)] {
-        lab.write(&format!("{cases}/{name}.in"), attempt);
-        lab.write(&format!("{cases}/{name}.out"), "done\n");
+        folder.write(&format!("{cases}/{name}.in"), attempt);
+        folder.write(&format!("{cases}/{name}.out"), "done\n");
     }
 
     let grade = format!("grade class --cases {cases} --config settings.toml --format json");
-    let confined = lab.run(&format!("{grade} --sandbox auto"));
-    let control = lab.run(&format!("{grade} --sandbox off"));
-    assert_eq!(confined.grid(), [["AC", "WA"]]);
-    assert_eq!(control.grid(), [["AC", "AC"]]);
+    let confined = folder.run(&format!("{grade} --sandbox auto"));
+    let control = folder.run(&format!("{grade} --sandbox off"));
+    assert_eq!(confined.verdict_grid(), [["AC", "WA"]]);
+    assert_eq!(control.verdict_grid(), [["AC", "AC"]]);
 }
 
 #[test]
 fn a_run_is_limited_and_leaves_nothing_behind() {
-    let process_name = unique_name('c');
-    for lab in sandbox_setups() {
-        let lab = lab.with_ok_cases(2);
+    let process_name = unique_process_name('c');
+    for folder in sandbox_setups() {
+        let folder = folder.with_ok_cases(2);
         for (id, habit) in [
             ("s0", "FORKS"),
             ("s1", "FILLS_DISK"),
@@ -352,17 +365,19 @@ fn a_run_is_limited_and_leaves_nothing_behind() {
             ("s4", "NESTS_FOLDERS"),
             ("s5", "DETACHES"),
         ] {
-            lab.write(&format!("class/{id}.c"), runaway_in_c(habit, &process_name));
+            folder.write(&format!("class/{id}.c"), runaway_in_c(habit, &process_name));
         }
 
-        lab.grade("--jobs 1 --time-limit 10")
+        folder
+            .grade("--jobs 1 --time-limit 10")
             .exits(0)
             .has_verdicts("s0=RE s1=OLE s2=AC s3=AC s4=AC s5=AC");
         assert_no_process_named(&process_name);
-        lab.assert_no_temporary_files();
+        folder.assert_no_temporary_files();
 
         // In the control, nothing is stopped, and s5 leaves one process behind for each case.
-        lab.grade("--sandbox off --time-limit 10")
+        folder
+            .grade("--sandbox off --time-limit 10")
             .exits(0)
             .has_verdicts("s0=AC s1=AC s2=AC s3=AC s4=AC s5=AC");
         let detached_ids = processes_named(&process_name);
@@ -378,18 +393,18 @@ fn a_run_is_limited_and_leaves_nothing_behind() {
 
 #[test]
 fn nothing_is_left_running_when_the_grader_is_killed() {
-    let process_name = unique_name('k');
+    let process_name = unique_process_name('k');
     let mut sleepers = vec![("class/s01.c", runaway_in_c("SLEEPS", &process_name))];
     // Python runs in a warm process, which fleetgrade starts in another way.
-    if !lacks(&["python3"]) {
+    if !lacks_tools(&["python3"]) {
         sleepers.push(("class/s01.py", runaway_in_python("sleeps", &process_name)));
     }
 
     for (path, program) in &sleepers {
-        for lab in sandbox_setups() {
-            let lab = lab.with_ok_cases(4);
-            lab.write(path, program);
-            let mut command = lab.command("grade class --cases cases --time-limit 60 --quiet");
+        for folder in sandbox_setups() {
+            let folder = folder.with_ok_cases(4);
+            folder.write(path, program);
+            let mut command = folder.command("grade class --cases cases --time-limit 60 --quiet");
             let grader = command.spawn().unwrap();
             wait_until("the program runs", || {
                 !processes_named(&process_name).is_empty()
@@ -401,18 +416,18 @@ fn nothing_is_left_running_when_the_grader_is_killed() {
             assert_no_process_named(&process_name);
 
             // The next command removes the scratch folder that the killed grader left.
-            lab.run("doctor").exits(0);
-            lab.assert_no_temporary_files();
+            folder.run("doctor").exits(0);
+            folder.assert_no_temporary_files();
         }
     }
 }
 
 /// Returns a test folder with one right program, on a machine that seems to lack Landlock. That is
 /// the kernel feature behind the guard against reading files.
-fn without_landlock() -> Lab {
-    let lab = Lab::new().with_ok_cases(1).disabling("landlock");
-    lab.write("class/s01.sh", SAYS_OK);
-    lab
+fn without_landlock() -> TestFolder {
+    let folder = TestFolder::new().with_ok_cases(1).disabling("landlock");
+    folder.write("class/s01.sh", PRINTS_OK);
+    folder
 }
 
 #[test]
@@ -458,29 +473,29 @@ threading.Thread(target=subprocess.run, args=[['echo', 'ok']]).start()
     new Thread(() -> System.out.println("ok")).start();
 } }"#;
 
-    if lacks(&["g++", "python3"]) {
+    if lacks_tools(&["g++", "python3"]) {
         return;
     }
     let mut programs = vec![
         ("s01.cpp", THREAD_IN_CPP),
         ("s02.py", THREAD_AND_CHILD_IN_PYTHON),
     ];
-    if !lacks(&["javac"]) {
+    if !lacks_tools(&["javac"]) {
         programs.push(("s03.java", THREAD_IN_JAVA));
     }
-    for lab in sandbox_setups() {
-        let lab = lab.with_ok_cases(2);
-        lab.write_class(&programs);
+    for folder in sandbox_setups() {
+        let folder = folder.with_ok_cases(2);
+        folder.write_class(&programs);
 
-        let run = lab.grade("--memory-limit 256").exits(0);
-        assert_eq!(run.grid(), vec![["AC", "AC"]; programs.len()]);
+        let run = folder.grade("--memory-limit 256").exits(0);
+        assert_eq!(run.verdict_grid(), vec![["AC", "AC"]; programs.len()]);
     }
 }
 
 #[test]
 fn threads_work_in_rust() {
-    let lab = Lab::new().with_ok_cases(1);
+    let folder = TestFolder::new().with_ok_cases(1);
     let program = r#"fn main() { std::thread::spawn(|| println!("ok")).join().unwrap(); }"#;
-    lab.write("class/s01.rs", program);
-    lab.grade("").exits(0).has_verdicts("s01=AC");
+    folder.write("class/s01.rs", program);
+    folder.grade("").exits(0).has_verdicts("s01=AC");
 }

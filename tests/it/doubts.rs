@@ -4,29 +4,29 @@
 //! points to a technicality. The verdict `PE` means an output that is right except for its layout,
 //! and `JE` that fleetgrade gives no mark.
 
-use crate::choosing::{SUM_C, SUM_PY, doubts, summing};
-use crate::lab::*;
+use crate::choosing::{SUM_C, SUM_PY, doubt_kinds, with_sum_cases};
+use crate::harness::*;
 
 /// Grades one program that prints `output`, on one case with this answer.
 fn grade_output(answer: &[u8], output: &str, flags: &str) -> Run {
-    let lab = Lab::new();
-    lab.case("1", "\n", answer);
-    lab.write(
+    let folder = TestFolder::new();
+    folder.write_case("1", "\n", answer);
+    folder.write(
         "class/s01.sh",
         format!("#!/bin/sh\nprintf '%s\\n' '{output}'\n"),
     );
-    lab.grade(flags)
+    folder.grade(flags)
 }
 
 #[test]
 fn a_technicality_raises_a_doubt_with_a_remedy_that_works() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let fakes_a_full_disk = "import sys\n\
         print('No space left on device', file=sys.stderr)\n\
         sys.exit(1)\n";
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         // These four are right, except for a prompt, an exit code or a space.
         ("s01.py", &SUM_PY.replace("input()", "input('Numbers: ')")),
         ("s02.c", &SUM_C.replace("b); }", "b); return 1; }")),
@@ -39,7 +39,7 @@ fn a_technicality_raises_a_doubt_with_a_remedy_that_works() {
         ("s08.py", fakes_a_full_disk),
     ]);
 
-    let run = lab
+    let run = folder
         .grade("--out out")
         .exits(0)
         .has_verdicts("s01=WA s02=RE s03=RE s04=PE s05=WA s06=RE s07=CE s08=RE")
@@ -49,30 +49,30 @@ fn a_technicality_raises_a_doubt_with_a_remedy_that_works() {
             "--pe-credit 1",
         ]);
     assert_eq!(
-        doubts(&run),
+        doubt_kinds(&run),
         "s01=prompts s02=exit-code s03=exit-code s04=spacing s05= s06= s07= s08="
     );
     let stderr = run.stderr.trim_end();
     assert!(stderr.ends_with("Look at s02, s03"), "{stderr}");
 
     // Every report mentions the doubt.
-    assert_contains(&lab.read("out/feedback/s02.txt"), "output was right");
-    assert_contains(&lab.read("out/grades.csv"), "exit-code");
+    assert_contains(&folder.read("out/feedback/s02.txt"), "output was right");
+    assert_contains(&folder.read("out/grades.csv"), "exit-code");
     assert_contains(
-        &lab.read("out/report.html"),
+        &folder.read("out/report.html"),
         "lost the case to the exit code alone",
     );
 
     // The two suggested settings remove their doubts.
-    lab.write(
+    folder.write(
         "cases/fleetgrade.toml",
         "exit-code = 'any'\npe-credit = 1\n",
     );
-    let regrade = lab
+    let regrade = folder
         .grade("")
         .has_verdicts("s01=WA s02=AC s03=AC s04=PE s05=WA s06=WA s07=CE s08=WA");
     assert_eq!(
-        doubts(&regrade),
+        doubt_kinds(&regrade),
         "s01=prompts s02= s03= s04= s05= s06= s07= s08="
     );
 }
@@ -83,28 +83,28 @@ fn a_right_answer_just_past_the_time_limit_is_in_doubt_and_an_endless_loop_is_no
 #include <time.h>
 int main(void) { while (clock() < CLOCKS_PER_SEC * SECONDS) {} puts("ok"); }
 "#;
-    let lab = Lab::new().with_ok_cases(1);
-    lab.write(
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write(
         "class/s01.c",
         answers_after_seconds.replace("SECONDS", "0.6"),
     );
-    lab.write(
+    folder.write(
         "class/s02.c",
         answers_after_seconds.replace("SECONDS", "20"),
     );
 
-    let run = lab
+    let run = folder
         .grade("--time-limit 0.5")
         .has_verdicts("s01=TLE s02=TLE");
-    assert_eq!(doubts(&run), "s01=near-limit s02=");
+    assert_eq!(doubt_kinds(&run), "s01=near-limit s02=");
 }
 
 #[test]
 fn a_library_that_is_not_installed_is_no_silent_zero() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         // fleetgrade knows that cs50 is a real library.
         ("s01.c", &format!("#include <cs50.h>\n{SUM_C}")),
         ("s02.py", &format!("import cs50\n{SUM_PY}")),
@@ -115,12 +115,12 @@ fn a_library_that_is_not_installed_is_no_silent_zero() {
         ("s05.c", &format!("#include <stdoi.h>\n{SUM_C}")),
     ]);
 
-    let run = lab
+    let run = folder
         .grade("")
         .has_verdicts("s01=JE s02=JE s03=CE s04=CE s05=CE")
         .says(&["the header ourcourse.h"]);
     assert_eq!(
-        doubts(&run),
+        doubt_kinds(&run),
         "s01= s02= s03=shared-cause s04=shared-cause s05="
     );
 }
@@ -148,25 +148,25 @@ fn an_answer_saved_in_latin_1_matches_the_same_text_in_utf8() {
 #[test]
 fn an_output_that_stops_after_a_space_is_told_the_missing_word() {
     let row = grade_output(b"Enter > 6 found\n", "Enter > ", "").row("s01");
-    let message = plain(&row["failure"]["message"]);
+    let message = as_text(&row["failure"]["message"]);
     assert_contains(&message, "`6`");
     assert_omits(&message, "a space");
 }
 
 #[test]
 fn a_wrong_program_that_only_looks_nearly_right_raises_no_doubt() {
-    let lab = Lab::new();
-    lab.case("2", "2", "prime\n");
-    lab.case("3", "3", "prime\n");
-    lab.case("5", "5", "prime\n");
-    lab.case("4", "4", "not prime\n");
-    lab.case("0", "0", "");
+    let folder = TestFolder::new();
+    folder.write_case("2", "2", "prime\n");
+    folder.write_case("3", "3", "prime\n");
+    folder.write_case("5", "5", "prime\n");
+    folder.write_case("4", "4", "not prime\n");
+    folder.write_case("0", "0", "");
     // The wrong answer `not prime` looks like the prompt `not` followed by the right answer.
     let opposite_answers = "#!/bin/sh\n[ $(cat) = 4 ] && echo prime || echo not prime\n";
-    lab.write("class/s01.sh", opposite_answers);
+    folder.write("class/s01.sh", opposite_answers);
     // This crash prints nothing, which happens to be the right output for the case `0`.
-    lab.write("class/s02.sh", "#!/bin/sh\nexit 1\n");
+    folder.write("class/s02.sh", "#!/bin/sh\nexit 1\n");
 
-    let run = lab.grade("").has_verdicts("s01=WA s02=RE");
-    assert_eq!(doubts(&run), "s01= s02=");
+    let run = folder.grade("").has_verdicts("s01=WA s02=RE");
+    assert_eq!(doubt_kinds(&run), "s01= s02=");
 }

@@ -7,7 +7,7 @@
 
 use serde_json::{Value, json};
 
-use crate::lab::*;
+use crate::harness::*;
 
 /// Mistakes about the rules of the game. A tiny grid is enough to show each.
 const RULE_MISTAKES: [&str; 12] = [
@@ -36,17 +36,17 @@ const INPUT_OUTPUT_MISTAKES: [&str; 5] = [
 const REPEATED_SHOT: &str = "3 4\n....\n.SS.\n....\n\nb1\nb1\n";
 
 fn right_program() -> String {
-    source("demo/class/s01.c")
+    read_repository_file("demo/class/s01.c")
 }
 
 /// Returns a C program that counts a second shot at the same cell as a second hit.
 fn program_counting_rehits() -> String {
-    source("demo/class/s07.c")
+    read_repository_file("demo/class/s07.c")
 }
 
 /// Returns a C program with a mistake that the catalogue lacks, and that the samples do not show.
 fn program_with_unknown_mistake() -> String {
-    source("demo/class/s12.c")
+    read_repository_file("demo/class/s12.c")
 }
 
 /// Returns a C++ program that makes these mistakes. The fixture has a macro for each mistake.
@@ -56,17 +56,17 @@ fn program_with_mistakes(mistakes: &[&str]) -> String {
         let macro_name = mistake.to_uppercase().replace('-', "_");
         program += &format!("#define {macro_name}\n");
     }
-    program + &source("tests/fixtures/ships/solution.cpp")
+    program + &read_repository_file("tests/fixtures/ships/solution.cpp")
 }
 
 /// Reads a Rust program, and changes it for the edition `ships-ca`, whose ships are `V` and not `S`.
 fn source_for_catalan_edition(path: &str) -> String {
-    edited(&source(path), "b'S'", "b'V'")
+    edited(&read_repository_file(path), "b'S'", "b'V'")
 }
 
 /// Grades `class/` on the default cases of `ships`.
-fn grade_ships(lab: &Lab, flags: &str) -> Run {
-    lab.run(&format!(
+fn grade_ships(folder: &TestFolder, flags: &str) -> Run {
+    folder.run(&format!(
         "grade class --problem ships --format json {flags}"
     ))
 }
@@ -78,15 +78,16 @@ fn generated_cases_catch_the_whole_catalogue_at_every_seed() {
     const HARD_SEEDS: [u32; 2] = [50, 54];
     let seed_count = number_from_environment("FLEETGRADE_SEEDS").unwrap_or(3);
 
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     for seed in (0..seed_count).chain(HARD_SEEDS) {
         for (case_count, minimum_catches) in [(20, 1), (50, 3)] {
-            lab.run(&format!(
-                "gen --seed {seed} --count {case_count} --out cases"
-            ))
-            .exits(0);
+            folder
+                .run(&format!(
+                    "gen --seed {seed} --count {case_count} --out cases"
+                ))
+                .exits(0);
 
-            let audit = lab.run("audit cases --format json").exits(0).json();
+            let audit = folder.run("audit cases --format json").exits(0).json();
             let mistakes = audit["mistakes"].as_array().unwrap();
             assert!(mistakes.len() >= 25, "seed {seed}: {audit}");
             for mistake in mistakes {
@@ -99,10 +100,10 @@ fn generated_cases_catch_the_whole_catalogue_at_every_seed() {
 
 #[test]
 fn an_audit_of_weak_cases_lists_uncaught_mistakes_boundaries_and_duplicates() {
-    let lab = Lab::new().with_ships_samples();
-    lab.shell("cp cases/sample-3.in cases/again.in; cp cases/sample-3.out cases/again.out");
+    let folder = TestFolder::new().with_ships_samples();
+    folder.shell("cp cases/sample-3.in cases/again.in; cp cases/sample-3.out cases/again.out");
 
-    lab.run("audit cases").exits(1).says(&[
+    folder.run("audit cases").exits(1).says(&[
         "assumes-few-rows 0 SURVIVES",
         "no case reaches: 26 rows",
         "sample-3, again",
@@ -110,7 +111,7 @@ fn an_audit_of_weak_cases_lists_uncaught_mistakes_boundaries_and_duplicates() {
 }
 
 /// Checks that a valid input has 3 rows, at most 12 columns and at most 4 shots.
-fn assert_is_tiny_valid_input(lab: &Lab, input: &str) {
+fn assert_is_tiny_valid_input(folder: &TestFolder, input: &str) {
     // The input is a line with the size, then the grid, an empty line and the shots.
     let (size_and_grid, shots) = input.split_once("\n\n").unwrap();
     let grid_rows: Vec<&str> = size_and_grid.lines().skip(1).collect();
@@ -118,39 +119,39 @@ fn assert_is_tiny_valid_input(lab: &Lab, input: &str) {
     assert!(grid_rows[0].len() <= 12, "{input}");
     assert!(shots.lines().count() <= 4, "{input}");
 
-    lab.write("small.in", input);
-    lab.run("validate --strict small.in").exits(0);
+    folder.write("small.in", input);
+    folder.run("validate --strict small.in").exits(0);
 }
 
 #[test]
 fn each_mistake_about_the_rules_is_named_and_shown_on_a_tiny_input() {
-    if lacks(&["g++"]) {
+    if lacks_tools(&["g++"]) {
         return;
     }
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     for name in RULE_MISTAKES {
-        lab.write(&format!("class/{name}.cpp"), program_with_mistakes(&[name]));
+        folder.write(&format!("class/{name}.cpp"), program_with_mistakes(&[name]));
     }
 
-    let run = grade_ships(&lab, "--out out").exits(0);
+    let run = grade_ships(&folder, "--out out").exits(0);
     for name in RULE_MISTAKES {
         let row = run.row(name);
         assert_eq!(row["mistakes"], json!([name]));
-        assert_is_tiny_valid_input(&lab, &plain(&row["smallest"]["input"]));
+        assert_is_tiny_valid_input(&folder, &as_text(&row["smallest"]["input"]));
     }
 }
 
 #[test]
 fn each_mistake_in_input_or_output_is_named() {
-    if lacks(&["g++"]) {
+    if lacks_tools(&["g++"]) {
         return;
     }
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     for name in INPUT_OUTPUT_MISTAKES {
-        lab.write(&format!("class/{name}.cpp"), program_with_mistakes(&[name]));
+        folder.write(&format!("class/{name}.cpp"), program_with_mistakes(&[name]));
     }
 
-    let run = grade_ships(&lab, "--out out").exits(0);
+    let run = grade_ships(&folder, "--out out").exits(0);
     for name in INPUT_OUTPUT_MISTAKES {
         assert_eq!(run.row(name)["mistakes"], json!([name]));
     }
@@ -158,20 +159,20 @@ fn each_mistake_in_input_or_output_is_named() {
 
 #[test]
 fn two_mistakes_in_one_program_are_both_named() {
-    if lacks(&["g++"]) {
+    if lacks_tools(&["g++"]) {
         return;
     }
     let mistakes = ["rehit-is-water", "missing-empty-line"];
-    let lab = Lab::new();
-    lab.write("class/s01.cpp", program_with_mistakes(&mistakes));
+    let folder = TestFolder::new();
+    folder.write("class/s01.cpp", program_with_mistakes(&mistakes));
 
-    let run = grade_ships(&lab, "--out out").exits(0);
+    let run = grade_ships(&folder, "--out out").exits(0);
     assert_eq!(run.row("s01")["mistakes"], json!(mistakes));
 }
 
 #[test]
 fn a_program_with_no_mistake_from_the_catalogue_gets_no_name() {
-    if lacks(&["g++"]) {
+    if lacks_tools(&["g++"]) {
         return;
     }
     // This program prints a wrong number for columns from 10 on. It fails only on wide grids, as
@@ -181,73 +182,77 @@ fn a_program_with_no_mistake_from_the_catalogue_gets_no_name() {
         "letter, col, word",
         "letter, col + col / 10, word",
     );
-    let lab = Lab::new();
-    lab.write("class/lookalike.c", lookalike);
-    lab.write("class/right.cpp", program_with_mistakes(&[]));
-    lab.write("class/unknown.c", program_with_unknown_mistake());
+    let folder = TestFolder::new();
+    folder.write("class/lookalike.c", lookalike);
+    folder.write("class/right.cpp", program_with_mistakes(&[]));
+    folder.write("class/unknown.c", program_with_unknown_mistake());
 
-    let run = grade_ships(&lab, "--out out").exits(0);
+    let run = grade_ships(&folder, "--out out").exits(0);
     assert_eq!(run.column("mistakes"), "lookalike=[] right=[] unknown=[]");
 }
 
 #[test]
 fn mistakes_that_the_cases_cannot_tell_apart_are_given_as_alternatives() {
-    let lab = Lab::new();
-    lab.write("game.in", REPEATED_SHOT);
-    lab.write("s07.c", program_counting_rehits());
+    let folder = TestFolder::new();
+    folder.write("game.in", REPEATED_SHOT);
+    folder.write("s07.c", program_counting_rehits());
 
-    lab.run("diff s07.c --case game.in")
+    folder
+        .run("diff s07.c --case game.in")
         .exits(1)
         .says(&["rehit-counts-twice or rehit-sinks"]);
 }
 
 #[test]
 fn diff_draws_the_failing_shot_and_saves_the_smallest_input() {
-    let lab = Lab::new();
-    lab.write("s07.c", program_counting_rehits());
+    let folder = TestFolder::new();
+    folder.write("s07.c", program_counting_rehits());
 
-    let run = lab
+    let run = folder
         .run("diff s07.c --save small.in --no-cache")
         .exits(1)
         .says(&["line 4, column 5", "before shot 4 of 11, b3", "S [T] ."]);
     assert!(run.stdout.lines().all(|line| line.chars().count() <= 80));
-    assert_eq!(lab.read("small.in"), REPEATED_SHOT);
+    assert_eq!(folder.read("small.in"), REPEATED_SHOT);
 
     // The number of jobs does not change what is shown.
-    let single_job_run = lab.run("diff s07.c --no-cache --jobs 1");
+    let single_job_run = folder.run("diff s07.c --no-cache --jobs 1");
     assert_eq!(single_job_run.stdout, run.stdout);
 }
 
 #[test]
 fn diff_gives_no_smallest_input_if_shrinking_is_off() {
-    let lab = Lab::new();
-    lab.write("s07.c", program_counting_rehits());
+    let folder = TestFolder::new();
+    folder.write("s07.c", program_counting_rehits());
 
-    let row = lab.run("diff s07.c --no-shrink --format json").row("s07");
+    let row = folder
+        .run("diff s07.c --no-shrink --format json")
+        .row("s07");
     assert_eq!(row["smallest"], Value::Null);
 }
 
 #[test]
 fn diff_does_not_save_an_input_over_an_existing_file() {
-    let lab = Lab::new();
-    lab.write("s07.c", program_counting_rehits());
+    let folder = TestFolder::new();
+    folder.write("s07.c", program_counting_rehits());
 
-    lab.run("diff s07.c --save s07.c")
+    folder
+        .run("diff s07.c --save s07.c")
         .exits(2)
         .says(&["--force"]);
 }
 
 /// Returns a test folder with a right program for each of the editions `ships`, `ships-en` and
 /// `ships-ca`, in that order.
-fn with_a_program_for_each_edition() -> Lab {
-    let lab = Lab::new();
-    lab.write("class/s01.c", right_program());
-    lab.write("class/s02.c", source("demo/class/s08.c"));
-    lab.write(
+fn with_a_program_for_each_edition() -> TestFolder {
+    let folder = TestFolder::new();
+    folder.write("class/s01.c", right_program());
+    folder.write("class/s02.c", read_repository_file("demo/class/s08.c"));
+    folder.write(
         "class/s03.rs",
         source_for_catalan_edition("demo/class/s02.rs"),
     );
-    lab
+    folder
 }
 
 #[test]
@@ -264,8 +269,8 @@ fn a_program_for_another_edition_is_pointed_out() {
 
 #[test]
 fn any_edition_grades_each_program_in_the_edition_that_it_was_written_for() {
-    let lab = with_a_program_for_each_edition();
-    let run = grade_ships(&lab, "--any-edition").has_verdicts("s01=AC s02=AC s03=AC");
+    let folder = with_a_program_for_each_edition();
+    let run = grade_ships(&folder, "--any-edition").has_verdicts("s01=AC s02=AC s03=AC");
     assert_eq!(run.column("edition"), "s01=ships s02=ships-en s03=ships-ca");
 }
 
@@ -274,43 +279,44 @@ fn the_edition_of_a_faulty_program_is_recognised_too() {
     let wrong_logic = source_for_catalan_edition("demo/class/s04.rs");
     let right = source_for_catalan_edition("demo/class/s02.rs");
     let no_space_after_colon = edited(&right, "}: ", "}:");
-    let lab = Lab::new();
-    lab.write("class/s01.rs", wrong_logic);
-    lab.write("class/s02.rs", no_space_after_colon);
+    let folder = TestFolder::new();
+    folder.write("class/s01.rs", wrong_logic);
+    folder.write("class/s02.rs", no_space_after_colon);
 
-    let run = grade_ships(&lab, "").says(&["ANOTHER EDITION"]);
+    let run = grade_ships(&folder, "").says(&["ANOTHER EDITION"]);
     assert_eq!(
         run.row("s02")["mistakes"],
         json!(["shot-line-format", "wrong-edition-letter"])
     );
 
     // `--pe-credit 1` gives full credit for an output that is right except for its spacing.
-    let lenient_run = grade_ships(&lab, "--any-edition --pe-credit 1");
+    let lenient_run = grade_ships(&folder, "--any-edition --pe-credit 1");
     assert_eq!(lenient_run.column("edition"), "s01=ships-ca s02=ships-ca");
-    assert_eq!(plain(&lenient_run.row("s02")["score"]), "100.0");
+    assert_eq!(as_text(&lenient_run.row("s02")["score"]), "100.0");
 }
 
 #[test]
 fn a_stray_case_of_another_edition_costs_a_right_program_nothing() {
-    let lab = Lab::new().with_ships_samples();
-    lab.case(
+    let folder = TestFolder::new().with_ships_samples();
+    folder.write_case(
         "stray",
         "3 4\n....\n.VV.\n....\n\nb1\n",
         "b1: tocat\n\n....\n.TV.\n....\n",
     );
-    lab.write("class/s01.rs", source("demo/class/s02.rs"));
+    folder.write("class/s01.rs", read_repository_file("demo/class/s02.rs"));
 
-    lab.grade("--problem ships")
+    folder
+        .grade("--problem ships")
         .has_verdicts("s01=AC")
         .says(&["rewritten for ships: stray"]);
 }
 
 #[test]
 fn a_program_with_random_output_is_reported_and_gets_no_name() {
-    let lab = Lab::new().with_ships_samples();
-    lab.write("class/s01.sh", "#!/bin/sh\nod -N8 /dev/urandom\n");
+    let folder = TestFolder::new().with_ships_samples();
+    folder.write("class/s01.sh", "#!/bin/sh\nod -N8 /dev/urandom\n");
 
-    let row = lab
+    let row = folder
         .grade("--out out")
         .says(&["different results on the same input"])
         .row("s01");
@@ -323,22 +329,24 @@ fn a_program_with_random_output_is_reported_and_gets_no_name() {
 #[test]
 fn hunt_exposes_a_wrong_program_that_passes_the_samples() {
     let hunt = "hunt class --cases cases --seed 1";
-    let lab = Lab::new().with_ships_samples();
-    lab.write("class/s01.c", right_program());
-    lab.write("class/s12.c", program_with_unknown_mistake());
-    lab.grade("").has_verdicts("s01=AC s12=AC");
+    let folder = TestFolder::new().with_ships_samples();
+    folder.write("class/s01.c", right_program());
+    folder.write("class/s12.c", program_with_unknown_mistake());
+    folder.grade("").has_verdicts("s01=AC s12=AC");
 
     // Without `--add`, the folder keeps just the inputs and answers of the three samples.
-    lab.run(hunt)
+    folder
+        .run(hunt)
         .exits(1)
         .says(&["s12 passes the set", "1 of the 2"]);
-    assert_eq!(lab.files("cases").len(), 6);
+    assert_eq!(folder.read_files("cases").len(), 6);
 
-    lab.run(&format!("{hunt} --add"))
+    folder
+        .run(&format!("{hunt} --add"))
         .exits(1)
         .says(&["hunt-001"]);
-    lab.grade("").has_verdicts("s01=AC s12=WA");
-    lab.run(hunt).exits(0);
+    folder.grade("").has_verdicts("s01=AC s12=WA");
+    folder.run(hunt).exits(0);
 }
 
 /// Returns a C program that is right, except that it ignores every shot after the first `limit`.
@@ -362,26 +370,28 @@ fn the_default_cases_catch_mistakes_that_the_catalogue_lacks() {
         "letter - 'a'",
         "(letter == 'w' ? 'v' : letter == 'v' ? 'w' : letter) - 'a'",
     );
-    let lab = Lab::new();
-    lab.write("class/s01.c", truncates_columns);
-    lab.write("class/s02.c", program_with_shot_limit("rows * cols"));
-    lab.write("class/s03.c", program_with_shot_limit("10000"));
-    lab.write("class/s04.c", swaps_rows_v_and_w);
+    let folder = TestFolder::new();
+    folder.write("class/s01.c", truncates_columns);
+    folder.write("class/s02.c", program_with_shot_limit("rows * cols"));
+    folder.write("class/s03.c", program_with_shot_limit("10000"));
+    folder.write("class/s04.c", swaps_rows_v_and_w);
 
-    let run = grade_ships(&lab, "").has_verdicts("s01=WA s02=WA s03=WA s04=WA");
+    let run = grade_ships(&folder, "").has_verdicts("s01=WA s02=WA s03=WA s04=WA");
     // s04 fails only on tall grids, but it must not be taken for `assumes-few-rows`.
     assert_eq!(run.row("s04")["mistakes"], json!([]));
 }
 
 #[test]
 fn neither_a_wrong_stored_answer_nor_an_empty_output_gets_a_name() {
-    let lab = Lab::new().with_ships_samples();
+    let folder = TestFolder::new().with_ships_samples();
     // The answer now calls the first hit (`tocat`) a miss (`aigua`).
-    let wrong_answer = lab.read("cases/sample-1.out").replacen("tocat", "aigua", 1);
-    lab.write("cases/sample-1.out", wrong_answer);
-    lab.write("class/s01.c", right_program());
-    lab.write("class/s02.sh", "#!/bin/sh\n");
+    let wrong_answer = folder
+        .read("cases/sample-1.out")
+        .replacen("tocat", "aigua", 1);
+    folder.write("cases/sample-1.out", wrong_answer);
+    folder.write("class/s01.c", right_program());
+    folder.write("class/s02.sh", "#!/bin/sh\n");
 
-    let run = lab.grade("").has_verdicts("s01=WA s02=WA");
+    let run = folder.grade("").has_verdicts("s01=WA s02=WA");
     assert_eq!(run.column("mistakes"), "s01=[] s02=[]");
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::lab::*;
+use crate::harness::*;
 
 /// A right player in Python. Most tests replace one piece of its source.
 const EXAMPLE_PLAYER: &str = "demo/players/s01.py";
@@ -21,44 +21,45 @@ const REMAINING_TARGETS: &str = "self.targets[afloat:]";
 const CREATE_PLAYER: &str = "    player = Player()";
 
 fn right_referee() -> String {
-    source("tests/fixtures/battleship.py")
+    read_repository_file("tests/fixtures/battleship.py")
 }
 
 /// Runs `diff` on a referee for `battleship`.
 fn diff_referee(program: &str, flags: &str) -> Run {
-    let lab = Lab::new();
-    lab.write("s01.py", program);
-    lab.run(&format!("diff s01.py --problem battleship {flags}"))
+    let folder = TestFolder::new();
+    folder.write("s01.py", program);
+    folder.run(&format!("diff s01.py --problem battleship {flags}"))
 }
 
 /// Returns the example player, with one piece of its source replaced.
 fn edited_player(old: &str, new: &str) -> String {
-    edited(&source(EXAMPLE_PLAYER), old, new)
+    edited(&read_repository_file(EXAMPLE_PLAYER), old, new)
 }
 
 /// Returns a test folder with generated games of `battlesalvo` as its cases.
-fn with_games(count: usize) -> Lab {
-    let lab = Lab::new();
-    lab.run(&format!(
-        "gen --problem battlesalvo --seed 1 --count {count} --out cases"
-    ))
-    .exits(0);
-    lab
+fn with_games(count: usize) -> TestFolder {
+    let folder = TestFolder::new();
+    folder
+        .run(&format!(
+            "gen --problem battlesalvo --seed 1 --count {count} --out cases"
+        ))
+        .exits(0);
+    folder
 }
 
 /// Returns a test folder with an edited player as s01, and one game to play.
-fn with_edited_player(old: &str, new: &str) -> Lab {
-    let lab = Lab::new();
+fn with_edited_player(old: &str, new: &str) -> TestFolder {
+    let folder = TestFolder::new();
     // The three lines give the board's size, how many ships there are of each kind, and the opponent.
-    lab.write("cases/1.in", "9 6\n1 1 1 2\ndensity 1\n");
-    lab.write("class/s01.py", edited_player(old, new));
-    lab
+    folder.write("cases/1.in", "9 6\n1 1 1 2\ndensity 1\n");
+    folder.write("class/s01.py", edited_player(old, new));
+    folder
 }
 
 /// Grades an edited player on one game.
 fn play_edited(old: &str, new: &str) -> Run {
-    let lab = with_edited_player(old, new);
-    lab.grade("--problem battlesalvo").exits(0)
+    let folder = with_edited_player(old, new);
+    folder.grade("--problem battlesalvo").exits(0)
 }
 
 /// Checks the verdict of s01, and a phrase of its message.
@@ -66,12 +67,12 @@ fn play_edited(old: &str, new: &str) -> Run {
 fn assert_fails(run: &Run, verdict: &str, phrase: &str) {
     let row = run.row("s01");
     assert_eq!(row["verdict"], verdict, "{}", row["message"]);
-    assert_contains(&plain(&row["message"]), phrase);
+    assert_contains(&as_text(&row["message"]), phrase);
 }
 
 #[test]
 fn a_right_referee_passes() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     diff_referee(&right_referee(), "").exits(0);
@@ -79,7 +80,7 @@ fn a_right_referee_passes() {
 
 #[test]
 fn a_referees_mistake_is_named_and_the_boards_are_drawn() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let omits_ship_name = edited(&right_referee(), r#"f"sunk {name}""#, "'sunk'");
@@ -98,7 +99,7 @@ fn a_referees_mistake_is_named_and_the_boards_are_drawn() {
 fn a_game_that_a_referee_gets_wrong_is_shrunk_to_a_few_shots() {
     // An input starts with a line for each of the ten ships, and a line with the number of shots.
     const LINES_BEFORE_SHOTS: usize = 11;
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     // This referee keeps one set of shots for both players, and a repeated shot never hits.
@@ -107,20 +108,20 @@ fn a_game_that_a_referee_gets_wrong_is_shrunk_to_a_few_shots() {
         .replace("if shot in cells", "if shot in cells and result == 'miss'");
 
     let row = diff_referee(&program, "--format json").row("s01");
-    let input = plain(&row["smallest"]["input"]);
+    let input = as_text(&row["smallest"]["input"]);
     assert!(input.lines().count() <= LINES_BEFORE_SHOTS + 3, "{input}");
 }
 
 #[test]
 fn the_example_player_plays_the_same_games_over_a_socket_and_over_stdio() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = with_games(12);
-    lab.write("class/s01.py", source(EXAMPLE_PLAYER));
+    let folder = with_games(12);
+    folder.write("class/s01.py", read_repository_file(EXAMPLE_PLAYER));
 
-    let tcp_run = lab.grade("--transport tcp").has_verdicts("s01=AC");
-    let stdio_run = lab.grade("--transport stdio").has_verdicts("s01=AC");
+    let tcp_run = folder.grade("--transport tcp").has_verdicts("s01=AC");
+    let stdio_run = folder.grade("--transport stdio").has_verdicts("s01=AC");
     let tcp_row = tcp_run.row("s01");
     let stdio_row = stdio_run.row("s01");
     assert_eq!(tcp_row["final_boards"], stdio_row["final_boards"]);
@@ -132,19 +133,19 @@ fn the_example_player_plays_the_same_games_over_a_socket_and_over_stdio() {
 
 #[test]
 fn a_part_of_the_mark_can_depend_on_wins() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = with_games(12);
-    lab.write("class/s01.py", source(EXAMPLE_PLAYER));
+    let folder = with_games(12);
+    folder.write("class/s01.py", read_repository_file(EXAMPLE_PLAYER));
     // The first opponent is `random`.
-    let win_rate = lab.grade("").row("s01")["wins"][0]["rate"]
+    let win_rate = folder.grade("").row("s01")["wins"][0]["rate"]
         .as_f64()
         .unwrap();
     assert!(win_rate < 1.0);
 
-    lab.write("cases/fleetgrade.toml", "[wins]\nrandom = 40\n");
-    let mark = lab.grade("").row("s01")["score"].as_f64().unwrap();
+    folder.write("cases/fleetgrade.toml", "[wins]\nrandom = 40\n");
+    let mark = folder.grade("").row("s01")["score"].as_f64().unwrap();
     let expected_mark = 60.0 + 40.0 * win_rate;
     assert!((mark - expected_mark).abs() < 0.01);
 }
@@ -157,13 +158,13 @@ fn the_java_player_gets_full_marks_as_a_source_tree_and_as_a_jar() {
         "/usr/share/java/jackson-annotations.jar",
     ];
     let has_jackson = jackson_jars.iter().all(|jar| Path::new(jar).exists());
-    if lacks(&["javac"]) || skips_unless(has_jackson, "Jackson") {
+    if lacks_tools(&["javac"]) || skips_unless(has_jackson, "Jackson") {
         return;
     }
-    let lab = with_games(4);
-    let source_tree = in_repository("demo/players/s02");
+    let folder = with_games(4);
+    let source_tree = repository_path("demo/players/s02");
     let class_path = jackson_jars.join(":");
-    lab.shell(&format!(
+    folder.shell(&format!(
         "mkdir class
          cp -r {source_tree:?} class
          javac -cp {class_path} -d built class/s02/src/salvo/*
@@ -171,24 +172,25 @@ fn the_java_player_gets_full_marks_as_a_source_tree_and_as_a_jar() {
     ));
 
     // Nobody gets a mark (`JE`) until the settings say where the library is.
-    lab.grade("")
+    folder
+        .grade("")
         .exits(2)
         .has_verdicts("s02=JE s03=JE")
         .says(&["class-path"]);
 
     // `main-class` chooses the player over this second class with a `main`.
     let second_main = "class Main { public static void main(String[] a) {} }";
-    lab.write("class/s02/src/Main.java", second_main);
-    lab.write(
+    folder.write("class/s02/src/Main.java", second_main);
+    folder.write(
         "cases/fleetgrade.toml",
         format!("[languages.java]\nclass-path = {jackson_jars:?}\nmain-class = 'Driver'\n"),
     );
-    lab.grade("").exits(0).has_verdicts("s02=AC s03=AC");
+    folder.grade("").exits(0).has_verdicts("s02=AC s03=AC");
 }
 
 #[test]
 fn an_illegal_fleet_is_refused_with_the_rule_that_it_breaks() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     assert_fails(
@@ -210,7 +212,7 @@ fn an_illegal_fleet_is_refused_with_the_rule_that_it_breaks() {
 
 #[test]
 fn illegal_shots_are_refused_with_their_round() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     assert_fails(
@@ -232,7 +234,7 @@ fn illegal_shots_are_refused_with_their_round() {
 
 #[test]
 fn a_false_damage_report_is_refused() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     assert_fails(
@@ -249,7 +251,7 @@ fn a_false_damage_report_is_refused() {
 
 #[test]
 fn a_malformed_reply_is_refused() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     assert_fails(
@@ -276,7 +278,7 @@ fn a_malformed_reply_is_refused() {
 
 #[test]
 fn a_player_that_quits_is_told_apart_from_one_that_crashes() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     assert_fails(
@@ -298,7 +300,7 @@ fn a_player_that_quits_is_told_apart_from_one_that_crashes() {
 
 #[test]
 fn a_silent_player_times_out() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let sleep = "__import__('time').sleep(30)";
@@ -316,7 +318,7 @@ fn a_silent_player_times_out() {
 
 #[test]
 fn harmless_quirks_in_a_reply_are_accepted() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let send_without_newline = "outgoing.write(reply)";
@@ -332,18 +334,41 @@ fn harmless_quirks_in_a_reply_are_accepted() {
 }
 
 #[test]
+fn players_that_play_at_the_same_time_each_get_the_verdict_that_they_earn() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let folder = with_games(1);
+    let ways_to_shoot = [
+        RETURN_SHOTS,
+        "return {}",
+        "return salvo[99]",
+        "__import__('time').sleep(30)",
+        "sys.exit()",
+        "print('a board'); return volley(salvo)",
+    ];
+    for (index, statement) in ways_to_shoot.iter().enumerate() {
+        let player = edited_player(RETURN_SHOTS, statement);
+        folder.write(&format!("class/s0{}.py", index + 1), player);
+    }
+    folder
+        .grade("--jobs 4")
+        .has_verdicts("s01=AC s02=WA s03=RE s04=TLE s05=WA s06=AC");
+}
+
+#[test]
 fn an_illegal_shot_is_marked_on_the_board_and_the_game_is_replayed() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     // This player fires at (0, 0) again in round 2.
-    let lab = with_edited_player(REMAINING_TARGETS, "self.targets");
+    let folder = with_edited_player(REMAINING_TARGETS, "self.targets");
 
-    let row = lab.grade("--problem battlesalvo").exits(0).row("s01");
+    let row = folder.grade("--problem battlesalvo").exits(0).row("s01");
     let opponents_board = &row["failure"]["pictures"][0]["boards"][1];
     assert_eq!(opponents_board["mark"], json!([0, 0]));
 
-    let replay = lab
+    let replay = folder
         .run("diff class/s01.py --problem battlesalvo --cases cases --no-shrink")
         .exits(1)
         .says(&["Round 1: the player hit", "When the game stopped (round 2)"]);
@@ -352,7 +377,7 @@ fn an_illegal_shot_is_marked_on_the_board_and_the_game_is_replayed() {
 
 #[test]
 fn the_default_games_catch_mistakes_that_few_games_show() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let swaps_width_and_height = edited_player(
@@ -365,22 +390,21 @@ fn the_default_games_catch_mistakes_that_few_games_show() {
     );
     let fires_more_shots_than_cells_are_left =
         edited_player(RETURN_SHOTS, "return volley((salvo * 20)[:afloat])");
-    let lab = with_games(50);
-    lab.write("class/s01.py", swaps_width_and_height);
-    lab.write("class/s02.py", repeats_a_shot_near_the_end);
-    lab.write("class/s03.py", fires_more_shots_than_cells_are_left);
+    let folder = with_games(50);
+    folder.write("class/s01.py", swaps_width_and_height);
+    folder.write("class/s02.py", repeats_a_shot_near_the_end);
+    folder.write("class/s03.py", fires_more_shots_than_cells_are_left);
 
-    lab.grade("").has_verdicts("s01=WA s02=WA s03=WA").says(&[
-        "off the board",
-        "repeats",
-        "for each cell not yet fired at",
-    ]);
+    folder
+        .grade("")
+        .has_verdicts("s01=WA s02=WA s03=WA")
+        .says(&["off the board", "repeats", "for each cell not yet fired at"]);
 }
 
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[test]
 fn a_player_reaches_its_referee_and_no_other_port() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     // The player crashes if it can connect to this listener.
@@ -391,35 +415,35 @@ fn a_player_reaches_its_referee_and_no_other_port() {
 
     // Without namespaces the port is still closed, but the teacher is warned of a weaker guard.
     for (disabled_feature, should_warn) in [("", false), ("namespaces", true)] {
-        let lab = with_games(1).disabling(disabled_feature);
-        lab.write("class/s01.py", &player);
+        let folder = with_games(1).disabling(disabled_feature);
+        folder.write("class/s01.py", &player);
 
-        let run = lab.grade("").has_verdicts("s01=AC");
+        let run = folder.grade("").has_verdicts("s01=AC");
         assert_eq!(run.stderr.contains("no guard for network"), should_warn);
-        lab.grade("--sandbox off").has_verdicts("s01=RE");
+        folder.grade("--sandbox off").has_verdicts("s01=RE");
     }
 }
 
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 #[test]
 fn a_busy_machine_does_not_fail_a_player_that_is_slow_to_start() {
-    if lacks(&["python3", "taskset"]) {
+    if lacks_tools(&["python3", "taskset"]) {
         return;
     }
-    let lab = with_games(1);
+    let folder = with_games(1);
     let slow_start = "import time\nwhile time.process_time() < 3:\n    pass\nimport json\n";
-    lab.write("class/s01.py", edited_player("import json\n", slow_start));
+    folder.write("class/s01.py", edited_player("import json\n", slow_start));
 
     // Eight busy loops share one core with the grader.
     let core = rustix::thread::sched_getcpu().to_string();
     let mut busy_loops = Vec::new();
     for _ in 0..8 {
-        let mut command = lab.program("taskset");
+        let mut command = folder.external_command("taskset");
         command.args(["-c", &core, "sh", "-c", "ulimit -t 3; while :; do :; done"]);
         busy_loops.push(command.spawn().unwrap());
     }
-    let mut grader = lab.program("taskset");
-    grader.args(["-c", &core]).arg(lab.binary());
+    let mut grader = folder.external_command("taskset");
+    grader.args(["-c", &core]).arg(folder.binary());
     grader.args(["grade", "class", "--cases", "cases", "--format", "json"]);
     let busy_run = Run::from(grader.output().unwrap());
     for busy_loop in busy_loops {
@@ -427,7 +451,7 @@ fn a_busy_machine_does_not_fail_a_player_that_is_slow_to_start() {
     }
 
     // fleetgrade may decline to give a mark (`JE`), but it must not blame the player.
-    let verdict = plain(&busy_run.row("s01")["verdict"]);
+    let verdict = as_text(&busy_run.row("s01")["verdict"]);
     assert!(verdict == "AC" || verdict == "JE", "{verdict}");
-    lab.grade("").has_verdicts("s01=AC");
+    folder.grade("").has_verdicts("s01=AC");
 }

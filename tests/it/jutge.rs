@@ -4,30 +4,30 @@
 //! judge. The verdict `PE` means an output that is right except for its layout, and `JE` that
 //! fleetgrade gives no mark.
 
-use crate::lab::*;
+use crate::harness::*;
 
 /// Returns a test folder that has a problem with these files in `P1.pbm/`.
-fn with_problem(problem_files: &[(&str, &str)]) -> Lab {
-    let lab = Lab::new();
+fn with_problem(problem_files: &[(&str, &str)]) -> TestFolder {
+    let folder = TestFolder::new();
     for (name, content) in problem_files {
-        lab.write(&format!("P1.pbm/{name}"), content);
+        folder.write(&format!("P1.pbm/{name}"), content);
     }
-    lab
+    folder
 }
 
-fn grade(lab: &Lab) -> Run {
-    lab.run("grade class --problem P1.pbm --format json")
+fn grade(folder: &TestFolder) -> Run {
+    folder.run("grade class --problem P1.pbm --format json")
 }
 
 /// Writes a student's script that prints exactly this output.
-fn write_script_printing(lab: &Lab, id: &str, output: &str) {
+fn write_script_printing(folder: &TestFolder, id: &str, output: &str) {
     let escaped_output = output.replace('\n', r"\n");
     let script = format!("#!/bin/sh\nprintf '{escaped_output}'\n");
-    lab.write(&format!("class/{id}.sh"), script);
+    folder.write(&format!("class/{id}.sh"), script);
 }
 
 /// Returns a test folder with one case whose answer is two numbers, and this `handler.yml`.
-fn with_handler(handler: &str) -> Lab {
+fn with_handler(handler: &str) -> TestFolder {
     with_problem(&[
         ("handler.yml", handler),
         ("sample.inp", ""),
@@ -37,11 +37,11 @@ fn with_handler(handler: &str) -> Lab {
 
 #[test]
 fn the_handler_chooses_how_outputs_are_compared() {
-    let lab = with_handler("");
-    write_script_printing(&lab, "exact", "1.5\n2.5\n");
-    write_script_printing(&lab, "inline", "1.5 2.5");
-    write_script_printing(&lab, "near", "1.501\n2.5\n");
-    write_script_printing(&lab, "swapped", "2.5\n1.5\n");
+    let folder = with_handler("");
+    write_script_printing(&folder, "exact", "1.5\n2.5\n");
+    write_script_printing(&folder, "inline", "1.5 2.5");
+    write_script_printing(&folder, "near", "1.501\n2.5\n");
+    write_script_printing(&folder, "swapped", "2.5\n1.5\n");
 
     for (handler, expected_verdicts) in [
         ("handler: std\n", "exact=AC inline=PE near=WA swapped=WA"),
@@ -59,16 +59,16 @@ fn the_handler_chooses_how_outputs_are_compared() {
             "exact=AC inline=WA near=AC swapped=WA",
         ),
     ] {
-        lab.write("P1.pbm/handler.yml", handler);
-        grade(&lab).has_verdicts(expected_verdicts);
+        folder.write("P1.pbm/handler.yml", handler);
+        grade(&folder).has_verdicts(expected_verdicts);
     }
 }
 
 #[test]
 fn the_epsilon_checker_refuses_an_extra_empty_line() {
-    let lab = with_handler("checker: epsilon\nepsilon: 0.01\n");
-    write_script_printing(&lab, "s01", "1.5\n2.5\n\n");
-    grade(&lab).has_verdicts("s01=WA");
+    let folder = with_handler("checker: epsilon\nepsilon: 0.01\n");
+    write_script_printing(&folder, "s01", "1.5\n2.5\n\n");
+    grade(&folder).has_verdicts("s01=WA");
 }
 
 #[test]
@@ -77,9 +77,9 @@ fn an_unsupported_handler_or_an_unknown_key_is_refused() {
         ("handler: graphic\n", "`handler: graphic`"),
         ("colour: red\n", "`colour`"),
     ] {
-        let lab = with_handler(handler);
-        lab.write("class/s01.sh", SAYS_OK);
-        grade(&lab).exits(2).says(&[error]);
+        let folder = with_handler(handler);
+        folder.write("class/s01.sh", PRINTS_OK);
+        grade(&folder).exits(2).says(&[error]);
     }
 }
 
@@ -91,18 +91,18 @@ separator2: ','
 starting: '{'
 ending: '}'
 "#;
-    let lab = with_problem(&[
+    let folder = with_problem(&[
         ("handler.yml", handler),
         ("1.inp", ""),
         ("1.cor", "{}\n{a,b}\n"),
     ]);
-    write_script_printing(&lab, "s0", "{b,a}\n{}\n");
-    write_script_printing(&lab, "s1", "{b,a}\n\n{}\n");
-    write_script_printing(&lab, "s2", "{a}\n{b}\n");
-    write_script_printing(&lab, "s3", "a,b\n{}\n");
-    write_script_printing(&lab, "s4", "");
+    write_script_printing(&folder, "s0", "{b,a}\n{}\n");
+    write_script_printing(&folder, "s1", "{b,a}\n\n{}\n");
+    write_script_printing(&folder, "s2", "{a}\n{b}\n");
+    write_script_printing(&folder, "s3", "a,b\n{}\n");
+    write_script_printing(&folder, "s4", "");
 
-    grade(&lab).has_verdicts("s0=AC s1=PE s2=WA s3=WA s4=WA");
+    grade(&folder).has_verdicts("s0=AC s1=PE s2=WA s3=WA s4=WA");
 }
 
 /// A right function in C. It exists only if the macros that Jutge defines are defined.
@@ -114,7 +114,7 @@ int sum(struct Pair p) { return p.a + p.b; }
 
 /// Returns a test folder with a problem that asks for a function, and supplies `main`. The problem
 /// has a folder for Catalan (`ca`) and for English (`en`), and only the English folder has cases.
-fn with_function_problem() -> Lab {
+fn with_function_problem() -> TestFolder {
     let handler = "source_modifier: structs\nfunc_name: sum\nsolution: C\n";
     let main_in_c = r#"#include <stdio.h>
 int main(void) { struct Pair p = {2, 3}; printf("%d\n", sum(p)); }
@@ -137,7 +137,7 @@ int main(void) { struct Pair p = {2, 3}; printf("%d\n", sum(p)); }
 
 #[test]
 fn the_problems_main_takes_the_place_of_the_students() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let c_with_a_main = format!("{SUM_OF_PAIR}int main(void) {{ return 1; }}\n");
@@ -147,12 +147,12 @@ def total(a, b):
 if __name__ == '__main__':
     print('my test')
 ";
-    let lab = with_function_problem();
-    lab.write("class/s01.c", c_with_a_main);
-    lab.write("class/s02.py", python_with_a_main);
-    lab.write("class/s03.c", SUM_OF_PAIR.replace('+', "*"));
+    let folder = with_function_problem();
+    folder.write("class/s01.c", c_with_a_main);
+    folder.write("class/s02.py", python_with_a_main);
+    folder.write("class/s03.c", SUM_OF_PAIR.replace('+', "*"));
 
-    let run = grade(&lab)
+    let run = grade(&folder)
         .says(&["`en` is used"])
         .has_verdicts("s01=AC s02=AC s03=WA");
     // The memory limit comes from `1.ops`.
@@ -161,7 +161,7 @@ if __name__ == '__main__':
 
 #[test]
 fn audit_checks_the_solution_in_each_language() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     // Each line has a solution, its verdict, and whether that verdict was expected.
@@ -175,7 +175,7 @@ const ADD_PY: &str = "def add(a, b):\n    return a + b\n";
 
 /// Returns a test folder with a `RunPython` problem, whose inputs are Python code that runs after
 /// the student's code.
-fn with_run_python_problem() -> Lab {
+fn with_run_python_problem() -> TestFolder {
     let handler = "\
 compilers: RunPython
 solution: Python3
@@ -192,41 +192,41 @@ time_constant: [0.1, 0.1, 0.1]
 
 #[test]
 fn run_python_runs_each_input_after_the_students_code() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = with_run_python_problem();
+    let folder = with_run_python_problem();
     // This import hides the built-in `compile`, which must not disturb the running of the input.
-    lab.write("class/s01.py", format!("from re import *\n{ADD_PY}"));
-    lab.write("class/s02.py", ADD_PY.replace('+', "-"));
+    folder.write("class/s01.py", format!("from re import *\n{ADD_PY}"));
+    folder.write("class/s02.py", ADD_PY.replace('+', "-"));
 
-    grade(&lab).has_verdicts("s01=AC s02=WA");
+    grade(&folder).has_verdicts("s01=AC s02=WA");
 }
 
 #[test]
 fn python_gets_the_handlers_time_factor_for_slow_languages() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = with_run_python_problem();
-    lab.write("P1.pbm/fleetgrade.toml", "time-limit = 0.05\n");
-    lab.write("class/s01.py", "for n in range(10**10):\n    pass\n");
+    let folder = with_run_python_problem();
+    folder.write("P1.pbm/fleetgrade.toml", "time-limit = 0.05\n");
+    folder.write("class/s01.py", "for n in range(10**10):\n    pass\n");
 
     // The factors are 2 for the fastest languages and 16 for the slowest, so Python gets 8 times
     // the limit.
-    let row = grade(&lab).row("s01");
-    assert_contains(&plain(&row["message"]), "0.4 s");
+    let row = grade(&folder).row("s01");
+    assert_contains(&as_text(&row["message"]), "0.4 s");
 }
 
 #[test]
 fn a_program_that_cannot_run_here_is_nobodys_failure() {
-    if lacks(&["python3", "g++"]) {
+    if lacks_tools(&["python3", "g++"]) {
         return;
     }
     let main_in_cpp = "#include <iostream>\nint main() { std::cout << one() << std::endl; }\n";
     // With `-S`, Python finds no installed package, so the solution cannot import `yogi`.
     let settings = "[languages.python]\nrun = 'python3 -S {main}'\n";
-    let lab = with_problem(&[
+    let folder = with_problem(&[
         ("handler.yml", "source_modifier: no_main\n"),
         ("main.cc", main_in_cpp),
         ("main.py", "print(one())\n"),
@@ -238,10 +238,11 @@ fn a_program_that_cannot_run_here_is_nobodys_failure() {
     ]);
     // The problem has no `main` in C, and this function is not valid as C++.
     let function_in_c = "int one(void) { int class = 1; return class; }\n";
-    lab.write("class/s01.c", function_in_c);
+    folder.write("class/s01.c", function_in_c);
 
-    grade(&lab).has_verdicts("s01=JE");
-    lab.run("audit --problem P1.pbm")
+    grade(&folder).has_verdicts("s01=JE");
+    folder
+        .run("audit --problem P1.pbm")
         .exits(0)
         .says(&["solution.py JE not run"]);
 }

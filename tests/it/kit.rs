@@ -6,13 +6,13 @@
 
 use serde_json::Value;
 
-use crate::lab::*;
+use crate::harness::*;
 
 /// Returns the path and the content of every file in `kit/`, as one text.
-fn dump_kit(lab: &Lab) -> String {
+fn dump_kit(folder: &TestFolder) -> String {
     let script = r#"cd kit
         find . -type f | sort | while read -r name; do echo "$name"; cat "$name"; done"#;
-    lab.shell(script).stdout
+    folder.shell(script).stdout
 }
 
 /// The part of a result that must be the same with a kit as with the teacher's folder.
@@ -26,15 +26,17 @@ struct PublicResult {
 }
 
 /// Runs `diff` with these arguments on one program.
-fn public_result(lab: &Lab, arguments: &str) -> PublicResult {
-    let rows = lab.run(&format!("diff {arguments} --format json")).rows();
+fn public_result(folder: &TestFolder, arguments: &str) -> PublicResult {
+    let rows = folder
+        .run(&format!("diff {arguments} --format json"))
+        .rows();
     let row = &rows[0];
     let cases = row["cases"].as_array().unwrap();
     PublicResult {
         sample_verdicts: cases
             .iter()
-            .filter(|case| plain(&case["name"]).contains("sample"))
-            .map(|case| plain(&case["verdict"]))
+            .filter(|case| as_text(&case["name"]).contains("sample"))
+            .map(|case| as_text(&case["verdict"]))
             .collect(),
         first_finding: row["findings"][0]["kind"].clone(),
         first_broken_rule: row["breaches"][0]["rule"].clone(),
@@ -43,7 +45,7 @@ fn public_result(lab: &Lab, arguments: &str) -> PublicResult {
 
 /// Returns a test folder with a problem in `week/` that asks for a function. Its files and settings
 /// mix what students need with secrets, such as the student id `s4711` and the seed 987654.
-fn with_function_problem() -> Lab {
+fn with_function_problem() -> TestFolder {
     let more_settings = "\
 time-limit = 0.5
 compare = 'tokens'
@@ -58,52 +60,58 @@ flags = '-I headers -DSTEP=1'
 [[rules]]
 forbid = ['@goto']
 ";
-    let lab = Lab::new();
-    lab.run("new week --kind function").exits(0);
-    lab.write("week/headers/limit.h", "#define LIMIT 3\n");
-    lab.write("week/headers/roster.csv", "s4711\n");
-    lab.write("week/words/list.txt", "shared words\n");
+    let folder = TestFolder::new();
+    folder.run("new week --kind function").exits(0);
+    folder.write("week/headers/limit.h", "#define LIMIT 3\n");
+    folder.write("week/headers/roster.csv", "s4711\n");
+    folder.write("week/words/list.txt", "shared words\n");
 
     // The example's time limit is commented out, because a key may not appear twice.
-    let example_settings = lab.read("week/fleetgrade.toml");
+    let example_settings = folder.read("week/fleetgrade.toml");
     let settings = example_settings.replace("time-limit", "# time-limit") + more_settings;
-    lab.write("week/fleetgrade.toml", settings);
+    folder.write("week/fleetgrade.toml", settings);
 
-    lab.run("gen --problem week --seed 987654 --count 8 --out week/cases")
+    folder
+        .run("gen --problem week --seed 987654 --count 8 --out week/cases")
         .exits(0);
-    lab
+    folder
 }
 
 #[test]
 fn a_kit_is_written_only_with_consent_and_into_an_empty_folder_outside_the_problem() {
-    let lab = with_function_problem();
-    lab.run("kit --problem week --out kit")
+    let folder = with_function_problem();
+    folder
+        .run("kit --problem week --out kit")
         .exits(2)
         .says(&["your driver", "--share-code"]);
-    lab.run("kit --problem week --out week/kit --share-code")
+    folder
+        .run("kit --problem week --out week/kit --share-code")
         .exits(2)
         .says(&["inside the problem"]);
-    assert!(!lab.path("kit").exists());
+    assert!(!folder.path("kit").exists());
 
-    lab.run("kit --problem week --out kit --share-code")
+    folder
+        .run("kit --problem week --out kit --share-code")
         .exits(0);
-    lab.run("kit --problem week --out kit --share-code")
+    folder
+        .run("kit --problem week --out kit --share-code")
         .exits(2)
         .says(&["not empty"]);
 }
 
 #[test]
 fn a_kit_holds_what_is_public_and_no_secret() {
-    let lab = with_function_problem();
-    lab.run("kit --problem week --out kit --share-code")
+    let folder = with_function_problem();
+    folder
+        .run("kit --problem week --out kit --share-code")
         .exits(0);
-    let kit = dump_kit(&lab);
+    let kit = dump_kit(&folder);
 
     for public_text in ["./statement.md", "./sample-1.in", "shared words", "LIMIT 3"] {
         assert_contains(&kit, public_text);
     }
     let line_of_the_solution = "best = numbers[0]";
-    let teachers_path = lab.path("").display().to_string();
+    let teachers_path = folder.path("").display().to_string();
     for secret in [
         "987654",
         "s4711",
@@ -120,16 +128,17 @@ fn a_kit_holds_what_is_public_and_no_secret() {
 
 #[test]
 fn a_kit_judges_as_the_teachers_folder_does_wherever_it_is_moved() {
-    let lab = with_function_problem();
-    lab.run("kit --problem week --out kit --share-code")
+    let folder = with_function_problem();
+    folder
+        .run("kit --problem week --out kit --share-code")
         .exits(0);
     // The right program compiles only with the teacher's header and flags.
-    let solution = lab.read("week/solution.c");
+    let solution = folder.read("week/solution.c");
     let right = format!("#include <limit.h>\nint step = STEP + LIMIT;\n{solution}");
     let crashes_and_uses_goto = "int largest(const int numbers[], int count) { \
         int *none = 0; goto end; end: return *none; }\n";
-    lab.write("right.c", right);
-    lab.write("wrong.c", crashes_and_uses_goto);
+    folder.write("right.c", right);
+    folder.write("wrong.c", crashes_and_uses_goto);
 
     let right_result = PublicResult {
         sample_verdicts: vec!["AC".into()],
@@ -141,16 +150,22 @@ fn a_kit_judges_as_the_teachers_folder_does_wherever_it_is_moved() {
         first_finding: "null-pointer".into(),
         first_broken_rule: "@goto".into(),
     };
-    assert_eq!(public_result(&lab, "right.c --problem week"), right_result);
-    assert_eq!(public_result(&lab, "wrong.c --problem week"), wrong_result);
-
-    lab.shell("rm -r week; mkdir home; mv kit home");
     assert_eq!(
-        public_result(&lab, "right.c --cases home/kit"),
+        public_result(&folder, "right.c --problem week"),
         right_result
     );
     assert_eq!(
-        public_result(&lab, "wrong.c --cases home/kit"),
+        public_result(&folder, "wrong.c --problem week"),
+        wrong_result
+    );
+
+    folder.shell("rm -r week; mkdir home; mv kit home");
+    assert_eq!(
+        public_result(&folder, "right.c --cases home/kit"),
+        right_result
+    );
+    assert_eq!(
+        public_result(&folder, "wrong.c --cases home/kit"),
         wrong_result
     );
 }
@@ -164,26 +179,27 @@ fn providing_a_secret_file_or_a_copy_of_it_stops_the_kit() {
         ("copy-of-input.txt", "a hidden case"),
         ("cases/fleetgrade.toml", "settings"),
     ] {
-        let lab = Lab::new().with_ok_cases(2);
-        lab.case("sample", "", "ok\n");
-        lab.write("right.sh", SAYS_OK);
-        lab.write("copy-of-right.sh", SAYS_OK);
-        lab.write("copy-of-input.txt", "2\r\n");
-        lab.write(
+        let folder = TestFolder::new().with_ok_cases(2);
+        folder.write_case("sample", "", "ok\n");
+        folder.write("right.sh", PRINTS_OK);
+        folder.write("copy-of-right.sh", PRINTS_OK);
+        folder.write("copy-of-input.txt", "2\r\n");
+        folder.write(
             "cases/fleetgrade.toml",
             format!("solution = '../right.sh'\nprovide = ['../{provided_path}']"),
         );
 
-        lab.run("kit --cases cases --out kit")
+        folder
+            .run("kit --cases cases --out kit")
             .exits(2)
             .says(&["a kit would hold", secret]);
-        assert!(!lab.path("kit").exists());
+        assert!(!folder.path("kit").exists());
     }
 }
 
 #[test]
 fn a_kit_needs_a_public_case() {
-    Lab::new()
+    TestFolder::new()
         .with_ok_cases(1)
         .run("kit --cases cases --out kit")
         .exits(2)
@@ -192,23 +208,29 @@ fn a_kit_needs_a_public_case() {
 
 #[test]
 fn the_kit_of_an_assignment_with_several_problems_judges_them_all() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = Lab::new();
-    lab.shell(&format!("cp -r {:?} .", in_repository("demo")));
-    lab.write("s01/number.c", source("demo/lab/number/solution.c"));
-    lab.write("s01/primes.py", source("demo/lab/primes/solution.py"));
-    lab.write("s01/ships.c", source("demo/class/s07.c"));
-    lab.run("kit --problem demo/lab --out kit").exits(0);
+    let folder = TestFolder::new();
+    folder.shell(&format!("cp -r {:?} .", repository_path("demo")));
+    folder.write(
+        "s01/number.c",
+        read_repository_file("demo/lab/number/solution.c"),
+    );
+    folder.write(
+        "s01/primes.py",
+        read_repository_file("demo/lab/primes/solution.py"),
+    );
+    folder.write("s01/ships.c", read_repository_file("demo/class/s07.c"));
+    folder.run("kit --problem demo/lab --out kit").exits(0);
 
-    let students_result = public_result(&lab, "s01 --cases kit");
-    let teachers_result = public_result(&lab, "s01 --problem demo/lab");
+    let students_result = public_result(&folder, "s01 --cases kit");
+    let teachers_result = public_result(&folder, "s01 --problem demo/lab");
     assert_eq!(students_result, teachers_result);
     assert_contains(&students_result.sample_verdicts.join(" "), "AC");
 
     let name_of_a_hidden_case = "spaces";
-    assert_omits(&dump_kit(&lab), name_of_a_hidden_case);
+    assert_omits(&dump_kit(&folder), name_of_a_hidden_case);
 }
 
 /// A package is a problem in the format of the ICPC contests, which call a checker a validator.
@@ -216,7 +238,7 @@ fn the_kit_of_an_assignment_with_several_problems_judges_them_all() {
 fn the_kit_of_a_package_keeps_its_checker_and_its_time_limit() {
     // This checker accepts (exit code 42) only the word in its fourth argument, or else `ok`.
     let checker = "#!/bin/sh\nread word\n[ $word = ${4:-ok} ] && exit 42; exit 43\n";
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     for (name, content) in [
         (
             "problem.yaml",
@@ -231,58 +253,63 @@ fn the_kit_of_a_package_keeps_its_checker_and_its_time_limit() {
         ("data/secret/deep.in", "1\n"),
         ("data/secret/deep.ans", "1\n"),
         ("output_validator/run", checker),
-        ("submissions/accepted/a.sh", SAYS_OK),
+        ("submissions/accepted/a.sh", PRINTS_OK),
     ] {
-        lab.write(&format!("package/{name}"), content);
+        folder.write(&format!("package/{name}"), content);
     }
 
-    lab.run("kit --problem package --out kit")
+    folder
+        .run("kit --problem package --out kit")
         .exits(2)
         .says(&["your checker"]);
-    lab.run("kit --problem package --out kit --share-code")
+    folder
+        .run("kit --problem package --out kit --share-code")
         .exits(0);
-    let kit = dump_kit(&lab);
+    let kit = dump_kit(&folder);
     assert_contains(&kit, "time-limit = 1.0");
     assert_omits(&kit, "deep");
     assert_omits(&kit, "echo ok");
 
     // Echoing the input matches the stored answer, so only the checker can reject it.
-    lab.write("s01.sh", ECHOES);
-    lab.run("diff s01.sh --cases kit").exits(1);
-    lab.run("diff package/submissions/accepted/a.sh --cases kit")
+    folder.write("s01.sh", ECHOES_INPUT);
+    folder.run("diff s01.sh --cases kit").exits(1);
+    folder
+        .run("diff package/submissions/accepted/a.sh --cases kit")
         .exits(0);
 }
 
 #[test]
 fn a_checker_brings_only_the_files_that_it_imports() {
-    let lab = Lab::new().with_ok_cases(1);
-    lab.case("sample", "", "ok\n");
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write_case("sample", "", "ok\n");
     // The word `solution` in the comment is no import.
     let checker = "# Any valid solution will do.\nimport helper\n";
-    lab.write("cases/check.py", checker);
-    lab.write("cases/helper.py", "pass\n");
-    lab.write("cases/solution.py", "pass\n");
-    lab.write(
+    folder.write("cases/check.py", checker);
+    folder.write("cases/helper.py", "pass\n");
+    folder.write("cases/solution.py", "pass\n");
+    folder.write(
         "cases/fleetgrade.toml",
         "checker = 'check.py'\nchecker-convention = 'testlib'\n",
     );
 
-    lab.run("kit --cases cases --out kit --share-code")
+    folder
+        .run("kit --cases cases --out kit --share-code")
         .exits(0)
         .says(&["checker/helper.py"]);
-    assert!(!lab.path("kit/checker/solution.py").exists());
+    assert!(!folder.path("kit/checker/solution.py").exists());
 }
 
 #[test]
 fn a_command_with_a_path_on_the_teachers_computer_stops_the_kit() {
-    let lab = Lab::new().with_ok_cases(1);
-    lab.case("sample", "", "ok\n");
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write_case("sample", "", "ok\n");
     for settings in [
         "run = 'sh /home/tool.sh'",
         "[languages.c]\nflags = '-DDATA=/home/tool.sh'",
     ] {
-        lab.write("cases/fleetgrade.toml", settings);
-        lab.run("kit --cases cases --out kit")
+        folder.write("cases/fleetgrade.toml", settings);
+        folder
+            .run("kit --cases cases --out kit")
             .exits(2)
             .says(&["names /home/tool.sh"]);
     }
@@ -290,10 +317,11 @@ fn a_command_with_a_path_on_the_teachers_computer_stops_the_kit() {
 
 #[test]
 fn the_built_in_problems_and_the_described_example_have_kits() {
-    let lab = Lab::new();
-    lab.run("new sums --kind described").exits(0);
+    let folder = TestFolder::new();
+    folder.run("new sums --kind described").exits(0);
     for problem in ["sums", "battlesalvo", "abc184-a"] {
-        lab.run(&format!("kit --problem {problem} --out {problem}-kit"))
+        folder
+            .run(&format!("kit --problem {problem} --out {problem}-kit"))
             .exits(0)
             .says(&["sample-1.in"]);
     }
@@ -301,16 +329,16 @@ fn the_built_in_problems_and_the_described_example_have_kits() {
 
 #[test]
 fn a_secret_case_below_a_public_folder_is_in_no_feedback_and_no_kit() {
-    let lab = Lab::new();
-    lab.case("public/1", "1\n", "1\n");
-    lab.case("public/secret/1", "MARKER42\n", "ok\n");
-    lab.write("class/s01.sh", ECHOES);
+    let folder = TestFolder::new();
+    folder.write_case("public/1", "1\n", "1\n");
+    folder.write_case("public/secret/1", "MARKER42\n", "ok\n");
+    folder.write("class/s01.sh", ECHOES_INPUT);
 
-    lab.grade("--out out").has_verdicts("s01=WA");
-    assert_omits(&lab.read("out/feedback/s01.txt"), "MARKER42");
+    folder.grade("--out out").has_verdicts("s01=WA");
+    assert_omits(&folder.read("out/feedback/s01.txt"), "MARKER42");
 
-    lab.run("kit --cases cases --out kit").exits(0);
-    assert_omits(&dump_kit(&lab), "MARKER42");
+    folder.run("kit --cases cases --out kit").exits(0);
+    assert_omits(&dump_kit(&folder), "MARKER42");
 }
 
 #[test]
@@ -323,15 +351,16 @@ fn a_statement_that_is_a_program_or_a_hidden_case_is_refused() {
         ),
         ("statement = '2.in'\nvalidator = 'accept.sh'", "hidden case"),
     ] {
-        let lab = Lab::new().with_ok_cases(2);
-        lab.case("sample", "0\n", "ok\n");
-        lab.write("cases/sol.py", "print('ok')\n");
-        lab.write("cases/accept.sh", "#!/bin/sh\n");
-        lab.write("cases/fleetgrade.toml", settings);
+        let folder = TestFolder::new().with_ok_cases(2);
+        folder.write_case("sample", "0\n", "ok\n");
+        folder.write("cases/sol.py", "print('ok')\n");
+        folder.write("cases/accept.sh", "#!/bin/sh\n");
+        folder.write("cases/fleetgrade.toml", settings);
 
-        lab.run("kit --problem cases --out kit")
+        folder
+            .run("kit --problem cases --out kit")
             .exits(2)
             .says(&[error]);
-        assert!(!lab.path("kit").exists());
+        assert!(!folder.path("kit").exists());
     }
 }

@@ -2,17 +2,17 @@
 
 #![cfg(all(target_os = "linux", not(feature = "portable")))]
 
-use crate::choosing::{SUM_C, SUM_PY, doubts, summing};
-use crate::lab::*;
+use crate::choosing::{SUM_C, SUM_PY, doubt_kinds, with_sum_cases};
+use crate::harness::*;
 
 /// Grades in a shell that has first run `preparation`. `shell` is the command that starts the shell.
-fn grade_after(lab: &Lab, preparation: &str, shell: &[&str]) -> Run {
+fn grade_after(folder: &TestFolder, preparation: &str, shell: &[&str]) -> Run {
     let script = format!("{preparation}; exec \"$0\" grade class --cases cases --format json");
-    let mut command = lab.program(shell[0]);
+    let mut command = folder.external_command(shell[0]);
     command
         .args(&shell[1..])
         .args(["-ec", &script])
-        .arg(lab.binary())
+        .arg(folder.binary())
         .output()
         .unwrap()
         .into()
@@ -20,25 +20,25 @@ fn grade_after(lab: &Lab, preparation: &str, shell: &[&str]) -> Run {
 
 #[test]
 fn an_inherited_limit_gives_no_mark_and_is_not_cached() {
-    let lab = Lab::new().with_ok_cases(1);
-    lab.write(
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write(
         "class/s01.c",
         "#include <stdio.h>\n\
          int down(int n) { volatile char room[48]; room[0] = 1; return n ? down(n - 1) * room[0] + room[0] : 0; }\n\
          int main(void) { if (down(1000000)) puts(\"ok\"); }\n",
     );
-    lab.write("class/s02.sh", ECHOES);
-    grade_after(&lab, "ulimit -s 8192", &["sh"])
+    folder.write("class/s02.sh", ECHOES_INPUT);
+    grade_after(&folder, "ulimit -s 8192", &["sh"])
         .has_verdicts("s01=JE s02=WA")
         .says(&["ulimit -s"]);
-    lab.grade("").has_verdicts("s01=AC s02=WA");
+    folder.grade("").has_verdicts("s01=AC s02=WA");
 }
 
 #[test]
 fn a_full_disk_gives_no_mark_and_is_not_cached() {
-    let lab = Lab::new().with_ok_cases(1).disabling("namespaces");
-    let can_mount = lab
-        .program("unshare")
+    let folder = TestFolder::new().with_ok_cases(1).disabling("namespaces");
+    let can_mount = folder
+        .external_command("unshare")
         .args(["-rm", "mount", "-t", "tmpfs", "none", "tmp"])
         .output();
     if skips_unless(
@@ -47,23 +47,23 @@ fn a_full_disk_gives_no_mark_and_is_not_cached() {
     ) {
         return;
     }
-    lab.write(
+    folder.write(
         "class/s01.sh",
         "#!/bin/sh\nhead -c 6000000 /dev/zero >work 2>/dev/null && echo ok\ntrue\n",
     );
     grade_after(
-        &lab,
+        &folder,
         "mount -t tmpfs -o size=4m none tmp",
         &["unshare", "-rm", "sh"],
     )
     .has_verdicts("s01=JE")
     .says(&["the disk is full"]);
-    lab.grade("").has_verdicts("s01=AC");
+    folder.grade("").has_verdicts("s01=AC");
 }
 
 #[test]
 fn the_cache_follows_a_header_in_a_large_folder() {
-    let lab = summing(&[(
+    let folder = with_sum_cases(&[(
         "s01.c",
         &format!(
             "#include <course.h>\n{}",
@@ -71,71 +71,73 @@ fn the_cache_follows_a_header_in_a_large_folder() {
         ),
     )]);
     for number in 0..1001 {
-        lab.write(&format!("include/other{number}.h"), "");
+        folder.write(&format!("include/other{number}.h"), "");
     }
-    let include = lab.path("include").display().to_string();
+    let include = folder.path("include").display().to_string();
     for setting in [
         format!("flags = '-I{include}'"),
         format!("flags = '-isystem {include}'"),
         format!("build = 'cc -I {include} {{sources}} -o {{binary}}'"),
     ] {
-        lab.write(
+        folder.write(
             "cases/fleetgrade.toml",
             format!("[languages.c]\n{setting}\n"),
         );
         for (operator, verdict) in [('-', "s01=WA"), ('+', "s01=AC")] {
-            lab.write(
+            folder.write(
                 "include/course.h",
                 format!("#define ADD(a, b) (a {operator} b)\n"),
             );
-            lab.grade("").has_verdicts(verdict);
+            folder.grade("").has_verdicts(verdict);
         }
     }
 }
 
 #[test]
 fn the_cache_follows_the_modules_that_a_checker_imports() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let mut lab = summing(&[("s01.py", SUM_PY)]);
-    lab.environment
-        .push(("PYTHONUSERBASE", lab.path("user").display().to_string()));
-    let installed = lab
+    let mut folder = with_sum_cases(&[("s01.py", SUM_PY)]);
+    folder
+        .environment
+        .push(("PYTHONUSERBASE", folder.path("user").display().to_string()));
+    let installed = folder
         .shell("python3 -c 'import site; print(site.getusersitepackages())'")
         .stdout;
-    lab.write(
+    folder.write(
         "cases/fleetgrade.toml",
         "checker = 'check.py'\nchecker-convention = 'testlib'\n",
     );
-    for (module, folder) in [("beside", "cases"), ("installed", installed.trim())] {
-        lab.write(
+    for (module, location) in [("beside", "cases"), ("installed", installed.trim())] {
+        folder.write(
             "cases/check.py",
             format!("import {module}\nraise SystemExit({module}.RULING)\n"),
         );
         // The two texts differ in length, so that Python does not reuse its compiled module.
         for (ruling, verdict) in [("1", "s01=WA"), ("0 ", "s01=AC")] {
-            lab.write(
-                &format!("{folder}/{module}.py"),
+            folder.write(
+                &format!("{location}/{module}.py"),
                 format!("RULING = {ruling}\n"),
             );
-            lab.grade("").has_verdicts(verdict);
+            folder.grade("").has_verdicts(verdict);
         }
     }
 }
 
 #[test]
 fn addresses_are_the_same_in_every_run_or_doctor_says_that_they_are_not() {
-    for lab in Lab::for_each_user() {
-        let lab = lab.with_ok_cases(1);
-        lab.write(
+    for folder in TestFolder::for_each_user() {
+        let folder = folder.with_ok_cases(1);
+        folder.write(
             "class/s01.c",
             "#include <stdio.h>\nint main(void) { int local; printf(\"%p\\n\", &local); }\n",
         );
-        let printed_address = || plain(&lab.grade("--no-cache").row("s01")["failure"]["message"]);
+        let printed_address =
+            || as_text(&folder.grade("--no-cache").row("s01")["failure"]["message"]);
         let first_address = printed_address();
         let second_address = printed_address();
-        let doctor_warns = lab
+        let doctor_warns = folder
             .run("doctor")
             .stdout
             .contains("random, so undefined behaviour");
@@ -145,7 +147,7 @@ fn addresses_are_the_same_in_every_run_or_doctor_says_that_they_are_not() {
 
 #[test]
 fn programs_may_use_what_their_standard_libraries_do() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let files = [
@@ -162,10 +164,13 @@ fn programs_may_use_what_their_standard_libraries_do() {
             &format!("open(__file__ + '.log', 'w').write('started')\n{SUM_PY}"),
         ),
     ];
-    for lab in [summing(&files), summing(&files).disabling("namespaces")] {
-        let run = lab.grade("");
+    for folder in [
+        with_sum_cases(&files),
+        with_sum_cases(&files).disabling("namespaces"),
+    ] {
+        let run = folder.grade("");
         let has_namespaces = run.json()["confinement"].to_string().contains("namespace");
-        for (row, doubt) in run.rows().iter().zip(doubts(&run).split(' ')) {
+        for (row, doubt) in run.rows().iter().zip(doubt_kinds(&run).split(' ')) {
             let is_explained = !has_namespaces && doubt.ends_with("=confinement");
             assert!(
                 row["verdict"] == "AC" || is_explained,
@@ -178,25 +183,29 @@ fn programs_may_use_what_their_standard_libraries_do() {
 
 #[test]
 fn a_students_file_name_stays_text_in_a_build_by_a_shell() {
-    let lab = summing(&[("s01/a b'; exit 3; '$(false).c", SUM_C)]);
+    let folder = with_sum_cases(&[("s01/a b'; exit 3; '$(false).c", SUM_C)]);
     for shell in ["sh", "bash"] {
         let build = format!("build = ['{shell}', '-c', 'cc {{main}} -o {{binary}}']");
-        lab.write("cases/fleetgrade.toml", format!("[languages.c]\n{build}\n"));
-        lab.grade("").has_verdicts("s01=AC");
+        folder.write("cases/fleetgrade.toml", format!("[languages.c]\n{build}\n"));
+        folder.grade("").has_verdicts("s01=AC");
     }
 }
 
 #[test]
 fn an_added_language_with_a_bad_command_is_a_shared_cause() {
-    let lab = summing(&[
+    let folder = with_sum_cases(&[
         ("s01.shell", "read a b; echo $((a + b))"),
         ("s02.shell", "read a b; expr $a + $b"),
     ]);
     let language =
         "[languages.shell]\nextensions = ['shell']\nrun = 'sh --no-such-option {main}'\n";
-    lab.write("cases/fleetgrade.toml", language);
-    assert_eq!(doubts(&lab.grade("")), "s01=shared-cause s02=shared-cause");
-    lab.run("doctor --config cases/fleetgrade.toml")
+    folder.write("cases/fleetgrade.toml", language);
+    assert_eq!(
+        doubt_kinds(&folder.grade("")),
+        "s01=shared-cause s02=shared-cause"
+    );
+    folder
+        .run("doctor --config cases/fleetgrade.toml")
         .says(&["untried"]);
 }
 
@@ -207,18 +216,18 @@ fn a_build_with_the_address_sanitizer_runs_and_catches_a_bad_write() {
         "int a, b; char *p = __builtin_malloc(1); gets_past(p);",
     );
     let past_the_end = format!("void gets_past(volatile char *p) {{ p[1] = 0; }}\n{past_the_end}");
-    let lab = summing(&[("s01.c", SUM_C), ("s02.c", &past_the_end)]);
-    let builds = lab
-        .program("cc")
+    let folder = with_sum_cases(&[("s01.c", SUM_C), ("s02.c", &past_the_end)]);
+    let builds = folder
+        .external_command("cc")
         .args(["-fsanitize=address", "class/s01.c"])
         .output()
         .unwrap();
     if skips_unless(builds.status.success(), "the address sanitizer") {
         return;
     }
-    lab.write(
+    folder.write(
         "cases/fleetgrade.toml",
         "[languages.c]\nflags = '-fsanitize=address'\n",
     );
-    lab.grade("").has_verdicts("s01=AC s02=RE");
+    folder.grade("").has_verdicts("s01=AC s02=RE");
 }

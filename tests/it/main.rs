@@ -1,6 +1,6 @@
 //! Tests of the real binary with real compilers, one module for each topic.
 //!
-//! Start with `lab.rs`, which gives each test a folder and runs commands in it. `browser.rs` drives
+//! Start with `harness.rs`, which gives each test a folder and runs commands in it. `browser.rs` drives
 //! Chromium for the tests of the page.
 
 mod atcoder;
@@ -19,9 +19,9 @@ mod games;
 mod generating;
 mod gradebooks;
 mod grading;
+mod harness;
 mod jutge;
 mod kit;
-mod lab;
 mod lab_files;
 mod lab_regrading;
 mod labs;

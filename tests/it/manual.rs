@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::coursework::recipe;
-use crate::lab::*;
+use crate::coursework::settings_from_manual;
+use crate::harness::*;
 
 /// The code blocks of a page whose fence names the language `kind`, such as `sh` or `toml`.
-pub fn blocks(page: &str, kind: &str) -> Vec<String> {
-    let text = source(page);
+pub fn code_blocks(page: &str, kind: &str) -> Vec<String> {
+    let text = read_repository_file(page);
     let opening_fence = format!("```{kind}\n");
     let mut blocks = Vec::new();
     for after_fence in text.split(&opening_fence).skip(1) {
@@ -29,21 +29,21 @@ pip() { :; }
 
 /// Runs a page's shell blocks, and checks that they print each line that its `text` blocks show.
 /// Returns all that they printed.
-pub fn follow(page: &str) -> String {
-    let mut lab = Lab::new();
-    lab.environment.push(("BINARY", BINARY.to_owned()));
-    let script = blocks(page, "sh")
+pub fn run_commands_in_page(page: &str) -> String {
+    let mut folder = TestFolder::new();
+    folder.environment.push(("BINARY", BINARY.to_owned()));
+    let script = code_blocks(page, "sh")
         .concat()
         .replace("scripts/package.sh", ":");
     if script.contains("demo/") {
-        lab.shell(&format!(
+        folder.shell(&format!(
             "cp -r {:?} {:?} .",
-            in_repository("demo"),
-            in_repository("cases")
+            repository_path("demo"),
+            repository_path("cases")
         ));
     }
-    let printed = lab.shell(&format!("{PRELUDE}{script}")).stdout;
-    let shown_output = blocks(page, "text").concat();
+    let printed = folder.shell(&format!("{PRELUDE}{script}")).stdout;
+    let shown_output = code_blocks(page, "text").concat();
     for shown_line in shown_output.lines().filter(|line| *line != "...") {
         assert!(
             printed.lines().any(|line| line == shown_line),
@@ -55,64 +55,69 @@ pub fn follow(page: &str) -> String {
 
 #[test]
 fn the_readme_can_be_followed() {
-    if !lacks(&["python3"]) {
-        assert!(follow("README.md").contains("starts-from-zero"));
+    if !lacks_tools(&["python3"]) {
+        assert!(run_commands_in_page("README.md").contains("starts-from-zero"));
     }
 }
 
 #[test]
 fn the_first_assignment_can_be_followed() {
-    if !lacks(&["python3"]) {
-        assert!(follow("docs/first-assignment.md").contains("s02,102,,s02,A,8\n"));
+    if !lacks_tools(&["python3"]) {
+        assert!(run_commands_in_page("docs/first-assignment.md").contains("s02,102,,s02,A,8\n"));
     }
 }
 
 /// The recipes that are not tried in this file are tried in `coursework.rs`.
 #[test]
 fn the_commands_of_the_recipes_can_be_followed() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    assert!(follow("docs/recipes.md").contains("50 of 50 cases passed"));
+    assert!(run_commands_in_page("docs/recipes.md").contains("50 of 50 cases passed"));
 }
 
 #[test]
 fn the_recipes_for_comparing_tell_right_from_wrong() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     for (name, answer, right, wrong) in [
         ("decimals", "0.3333333", "0.333333", "0.33"),
         ("checker", "a b", "b a", "a a"),
     ] {
-        let lab = Lab::new();
-        lab.case("1", "", answer);
-        lab.write("cases/fleetgrade.toml", recipe("docs/recipes.md", name));
-        lab.write(
-            "cases/check.py",
-            &blocks("docs/own-problems.md", "python")[0],
+        let folder = TestFolder::new();
+        folder.write_case("1", "", answer);
+        folder.write(
+            "cases/fleetgrade.toml",
+            settings_from_manual("docs/recipes.md", name),
         );
-        lab.write("class/s01.sh", format!("echo {right}"));
-        lab.write("class/s02.sh", format!("echo {wrong}"));
-        lab.grade("").has_verdicts("s01=AC s02=WA");
+        folder.write(
+            "cases/check.py",
+            &code_blocks("docs/own-problems.md", "python")[0],
+        );
+        folder.write("class/s01.sh", format!("echo {right}"));
+        folder.write("class/s02.sh", format!("echo {wrong}"));
+        folder.grade("").has_verdicts("s01=AC s02=WA");
     }
 }
 
 #[test]
 fn the_recipe_for_a_described_input_generates_cases() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = Lab::new();
-    lab.write(
+    let folder = TestFolder::new();
+    folder.write(
         "sums/fleetgrade.toml",
-        recipe("docs/recipes.md", "described"),
+        settings_from_manual("docs/recipes.md", "described"),
     );
-    lab.write(
+    folder.write(
         "sums/solution.py",
         "input()\nprint(sum(map(int, input().split())))\n",
     );
-    lab.run("gen --problem sums --count 5 --out cases").exits(0);
+    folder
+        .run("gen --problem sums --count 5 --out cases")
+        .exits(0);
 }
 
 #[test]
@@ -144,8 +149,8 @@ fn every_link_in_the_manual_leads_to_a_page_and_a_heading() {
 }
 
 fn pages_of_the_manual() -> Vec<PathBuf> {
-    let mut pages = vec![in_repository("README.md")];
-    for entry in fs::read_dir(in_repository("docs")).unwrap() {
+    let mut pages = vec![repository_path("README.md")];
+    for entry in fs::read_dir(repository_path("docs")).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().unwrap() == "md" {
             pages.push(path);
@@ -156,35 +161,38 @@ fn pages_of_the_manual() -> Vec<PathBuf> {
 
 #[test]
 fn exact_compares_with_the_answer_as_it_was_read() {
-    let lab = Lab::new();
-    lab.case("1", "", "\u{feff}ok\r\n");
-    lab.write("class/s01.sh", SAYS_OK);
-    lab.write("class/s02.sh", "printf 'ok\\r\\n'");
-    lab.grade("--compare exact").has_verdicts("s01=AC s02=PE");
+    let folder = TestFolder::new();
+    folder.write_case("1", "", "\u{feff}ok\r\n");
+    folder.write("class/s01.sh", PRINTS_OK);
+    folder.write("class/s02.sh", "printf 'ok\\r\\n'");
+    folder
+        .grade("--compare exact")
+        .has_verdicts("s01=AC s02=PE");
 }
 
 #[test]
 fn the_page_on_own_problems_can_be_followed() {
-    assert!(follow("docs/own-problems.md").contains("Mistake: starts-from-zero"));
+    assert!(run_commands_in_page("docs/own-problems.md").contains("Mistake: starts-from-zero"));
 }
 
 #[test]
 fn the_settings_in_the_manual_parse() {
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     for page in ["docs/settings.md", "docs/marks.md", "docs/games.md"] {
-        for settings in blocks(page, "toml") {
-            lab.write("lib/library.jar", "");
-            lab.write("settings.toml", settings);
-            lab.run("gen --seed 1 --config settings.toml").exits(0);
+        for settings in code_blocks(page, "toml") {
+            folder.write("lib/library.jar", "");
+            folder.write("settings.toml", settings);
+            folder.run("gen --seed 1 --config settings.toml").exits(0);
         }
     }
 }
 
 #[test]
 fn every_commands_help_has_an_example() {
-    let lab = Lab::new();
-    for command in command_names(&lab) {
-        lab.run(&format!("{command} --help"))
+    let folder = TestFolder::new();
+    for command in command_names(&folder) {
+        folder
+            .run(&format!("{command} --help"))
             .exits(0)
             .says(&["Example", &format!("fleetgrade {command}")]);
     }
@@ -192,10 +200,10 @@ fn every_commands_help_has_an_example() {
 
 #[test]
 fn every_command_is_in_the_man_page_and_the_completions() {
-    let lab = Lab::new();
-    let man_page = lab.run("man").exits(0).stdout;
-    let completions = lab.run("completions bash").exits(0).stdout;
-    for command in command_names(&lab) {
+    let folder = TestFolder::new();
+    let man_page = folder.run("man").exits(0).stdout;
+    let completions = folder.run("completions bash").exits(0).stdout;
+    for command in command_names(&folder) {
         assert!(man_page.contains(&format!("FLEETGRADE {}", command.to_uppercase())));
         assert!(completions.contains(&command));
     }
@@ -203,15 +211,16 @@ fn every_command_is_in_the_man_page_and_the_completions() {
 
 #[test]
 fn a_problems_description_has_its_rules_its_flags_and_a_sample() {
-    Lab::new()
-        .run("problems ships-ca")
-        .exits(0)
-        .says(&["`V` is a cell", "--ship-len", ".VV."]);
+    TestFolder::new().run("problems ships-ca").exits(0).says(&[
+        "`V` is a cell",
+        "--ship-len",
+        ".VV.",
+    ]);
 }
 
 /// The commands that `--help` lists, without `help` itself.
-fn command_names(lab: &Lab) -> Vec<String> {
-    let help = lab.run("--help").exits(0).stdout;
+fn command_names(folder: &TestFolder) -> Vec<String> {
+    let help = folder.run("--help").exits(0).stdout;
     let (_, after_heading) = help.split_once("Commands:\n").unwrap();
     let mut names = Vec::new();
     for line in after_heading.lines().take_while(|line| !line.is_empty()) {

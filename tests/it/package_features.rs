@@ -1,35 +1,35 @@
 //! What ICPC packages use beyond plain cases: scores, included files, constants and expectations.
 
-use crate::lab::*;
+use crate::harness::*;
 
 /// The start of a `problem.yaml` in the newest version of the format.
 const CURRENT: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n";
 
 /// Each case's input and answer are its number. `s01` echoes, and `s02` fails case 2.
-fn package(description: &str, cases: &[&str], files: &[(&str, &str)]) -> Lab {
-    let lab = Lab::new();
-    lab.write("package/problem.yaml", description);
-    lab.write("package/.timelimit", "1\n");
+fn package(description: &str, cases: &[&str], files: &[(&str, &str)]) -> TestFolder {
+    let folder = TestFolder::new();
+    folder.write("package/problem.yaml", description);
+    folder.write("package/.timelimit", "1\n");
     for name in cases {
         let (_group, number) = name.rsplit_once('/').unwrap();
-        lab.write(&format!("package/data/{name}.in"), format!("{number}\n"));
-        lab.write(&format!("package/data/{name}.ans"), format!("{number}\n"));
+        folder.write(&format!("package/data/{name}.in"), format!("{number}\n"));
+        folder.write(&format!("package/data/{name}.ans"), format!("{number}\n"));
     }
     for (name, text) in files {
-        lab.write(&format!("package/{name}"), text);
+        folder.write(&format!("package/{name}"), text);
     }
-    lab.write("class/s01.sh", ECHOES);
-    lab.write("class/s02.sh", "#!/bin/sh\nsed s/2/x/\n");
-    lab
+    folder.write("class/s01.sh", ECHOES_INPUT);
+    folder.write("class/s02.sh", "#!/bin/sh\nsed s/2/x/\n");
+    folder
 }
 
-fn grade(lab: &Lab) -> Run {
-    lab.run("grade class --problem package --format json")
+fn grade(folder: &TestFolder) -> Run {
+    folder.run("grade class --problem package --format json")
 }
 
 #[test]
 fn only_sample_and_secret_hold_cases() {
-    let lab = package(
+    let folder = package(
         CURRENT,
         &[
             "sample/1",
@@ -40,19 +40,19 @@ fn only_sample_and_secret_hold_cases() {
         ],
         &[],
     );
-    assert_eq!(grade(&lab).column("total"), "s01=3 s02=3");
+    assert_eq!(grade(&folder).column("total"), "s01=3 s02=3");
 }
 
 #[test]
 fn a_zip_of_a_package_opens() {
-    let lab = package(CURRENT, &[], &[]);
+    let folder = package(CURRENT, &[], &[]);
     let archive = zip(&[
         ("echo/problem.yaml", CURRENT.as_bytes()),
         ("echo/data/secret/1.in", b"1"),
         ("echo/data/secret/1.ans", b"1"),
     ]);
-    lab.write("echo.zip", archive);
-    let run = lab
+    folder.write("echo.zip", archive);
+    let run = folder
         .run("grade class --problem echo.zip --format json")
         .has_verdicts("s01=AC s02=AC");
     assert_eq!(run.json()["problem"], "echo");
@@ -70,13 +70,13 @@ fn the_default_grader_takes_the_least_the_most_or_the_mean_of_groups() {
             ("data/secret/b/testdata.yaml", summed),
         ];
         for version in ["legacy", "2023-07-draft"] {
-            let lab = package(
+            let folder = package(
                 &format!("problem_format_version: {version}\ntype: scoring\n"),
                 &cases,
                 &files,
             );
             assert_eq!(
-                grade(&lab).column("score"),
+                grade(&folder).column("score"),
                 format!("s01=100.0 s02={score}.0")
             );
         }
@@ -86,8 +86,8 @@ fn the_default_grader_takes_the_least_the_most_or_the_mean_of_groups() {
 /// Writes an output validator that must be built by its script, and that accepts every output.
 /// It writes `right_score` into `score_file`, or `wrong_score` if the output is `x`.
 fn add_scoring_validator(
-    lab: &Lab,
-    folder: &str,
+    folder: &TestFolder,
+    validator_path: &str,
     score_file: &str,
     right_score: &str,
     wrong_score: &str,
@@ -101,47 +101,59 @@ fn add_scoring_validator(
     );
     let build = "#!/bin/sh\ncp judge.txt judge; chmod +x judge\n";
     let run = "#!/bin/sh\nexec \"$(dirname \"$0\")/judge\" \"$@\"\n";
-    lab.write(&format!("package/{folder}/judge.txt"), judge);
-    lab.write(&format!("package/{folder}/build"), build);
-    lab.write(&format!("package/{folder}/run"), run);
+    folder.write(&format!("package/{validator_path}/judge.txt"), judge);
+    folder.write(&format!("package/{validator_path}/build"), build);
+    folder.write(&format!("package/{validator_path}/run"), run);
 }
 
 #[test]
 fn a_validators_multiplier_is_credit_within_a_case() {
-    let lab = package(
+    let folder = package(
         &format!("{CURRENT}type: scoring\n"),
         &["secret/1", "secret/2"],
         &[],
     );
-    add_scoring_validator(&lab, "output_validator", "score_multiplier.txt", "1", "0.5");
-    assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=75.0");
+    add_scoring_validator(
+        &folder,
+        "output_validator",
+        "score_multiplier.txt",
+        "1",
+        "0.5",
+    );
+    assert_eq!(grade(&folder).column("score"), "s01=100.0 s02=75.0");
 }
 
 #[test]
 fn a_score_in_a_pass_or_fail_problem_gives_no_mark() {
-    let lab = package(CURRENT, &["secret/1", "secret/2"], &[]);
-    add_scoring_validator(&lab, "output_validator", "score_multiplier.txt", "1", "0.5");
-    grade(&lab)
+    let folder = package(CURRENT, &["secret/1", "secret/2"], &[]);
+    add_scoring_validator(
+        &folder,
+        "output_validator",
+        "score_multiplier.txt",
+        "1",
+        "0.5",
+    );
+    grade(&folder)
         .has_verdicts("s01=JE s02=JE")
         .says(&["does not allow"]);
 }
 
 #[test]
 fn a_legacy_validators_scores_count_against_the_range() {
-    let lab = package(
+    let folder = package(
         "type: scoring\nvalidation: custom score\n",
         &["secret/1", "secret/2"],
         &[("data/testdata.yaml", "range: 0 20\n")],
     );
-    add_scoring_validator(&lab, "output_validators/check", "score.txt", "9", "2");
-    assert_eq!(grade(&lab).column("score"), "s01=90.0 s02=55.0");
+    add_scoring_validator(&folder, "output_validators/check", "score.txt", "9", "2");
+    assert_eq!(grade(&folder).column("score"), "s01=90.0 s02=55.0");
 }
 
 #[test]
 fn testlibs_points_are_a_share_of_the_case_and_other_words_are_none() {
-    let lab = Lab::new().with_ok_cases(1);
-    lab.write("class/s01.sh", SAYS_OK);
-    lab.write(
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write("class/s01.sh", PRINTS_OK);
+    folder.write(
         "cases/fleetgrade.toml",
         "checker = 'check.sh'\nchecker-convention = 'testlib'\n",
     );
@@ -151,13 +163,13 @@ fn testlibs_points_are_a_share_of_the_case_and_other_words_are_none() {
         ("points 0.25 some", 7, "WA", 25.0),
         ("points are all on the line", 0, "AC", 100.0),
     ] {
-        lab.write(
+        folder.write(
             "cases/check.sh",
             format!(
                 "#!/bin/sh\ncmp -s \"$2\" \"$3\" || exit 1\nprintf '{message}\\n' >&2\nexit {code}\n"
             ),
         );
-        let row = lab.grade("").row("s01");
+        let row = folder.grade("").row("s01");
         assert_eq!(row["verdict"], verdict, "{message}");
         assert_eq!(row["score"], score, "{message}");
     }
@@ -172,50 +184,53 @@ fn a_program_gets_its_arguments_its_files_and_the_included_ones_with_their_const
         ("data/secret/1.ans", "given file 1 one\n"),
         ("include/default/more.txt", "{{n}} {{n.word}}\n"),
     ];
-    let lab = package(&description, &["secret/1"], &files);
-    lab.write(
+    let folder = package(&description, &["secret/1"], &files);
+    folder.write(
         "class/s01.sh",
         "#!/bin/sh\necho $1; cat case.txt more.txt\n",
     );
-    grade(&lab).has_verdicts("s01=AC s02=WA");
+    grade(&folder).has_verdicts("s01=AC s02=WA");
 }
 
 #[test]
 fn stated_limits_hold_for_code_validators_and_python() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let description = "problem_format_version: 2025-09\nlimits: {time_limit: 0.2, code: 1, validation_time: 0.1, compilation_time: 9}\n";
-    let lab = package(
+    let folder = package(
         description,
         &["secret/1"],
         &[("input_validators/old.py", "print 'valid'\n")],
     );
-    lab.write("class/s02.sh", ECHOES.to_owned() + &"# long\n".repeat(200));
-    lab.write("class/s03.py", "for n in range(10**10):\n    pass\n");
-    let run = grade(&lab).has_verdicts("s01=AC s02=CE s03=TLE").says(&[
+    folder.write(
+        "class/s02.sh",
+        ECHOES_INPUT.to_owned() + &"# long\n".repeat(200),
+    );
+    folder.write("class/s03.py", "for n in range(10**10):\n    pass\n");
+    let run = grade(&folder).has_verdicts("s01=AC s02=CE s03=TLE").says(&[
         "`compilation_time` is not applied",
         "old.py cannot run here",
     ]);
-    assert!(plain(&run.row("s03")["message"]).contains("0.2 s"));
-    lab.write(
+    assert!(as_text(&run.row("s03")["message"]).contains("0.2 s"));
+    folder.write(
         "package/output_validator/slow.py",
         "for n in range(3 * 10**7):\n    pass\nexit(42)\n",
     );
-    assert_eq!(grade(&lab).row("s01")["verdict"], "JE");
+    assert_eq!(grade(&folder).row("s01")["verdict"], "JE");
 }
 
 #[test]
 fn a_player_sees_the_interactor_close_its_output() {
     let closes =
         "#!/bin/sh\ncat $1; exec >&-; read reply; [ \"$reply\" = 1 ] && exit 42; exit 43\n";
-    let lab = package(
+    let folder = package(
         &format!("{CURRENT}type: interactive\n"),
         &["secret/1"],
         &[("output_validator/run", closes)],
     );
-    lab.write("class/s02.sh", "#!/bin/sh\nsort\n");
-    grade(&lab).has_verdicts("s01=AC s02=AC");
+    folder.write("class/s02.sh", "#!/bin/sh\nsort\n");
+    grade(&folder).has_verdicts("s01=AC s02=AC");
 }
 
 #[test]
@@ -230,21 +245,21 @@ fn audit_checks_every_expectation_and_tells_what_it_could_not() {
             "#!/bin/sh\nn=0; while [ $n -lt 60000 ]; do n=$((n + 1)); done; cat\n",
         ),
         ("submissions/accepted/two/a.sh", fails),
-        ("submissions/accepted/two/b.sh", ECHOES),
+        ("submissions/accepted/two/b.sh", ECHOES_INPUT),
         ("submissions/accepted/other.hs", "main = interact id\n"),
         (
             "submissions/compiler_error/a.c",
             "int main(void) { oops }\n",
         ),
-        ("submissions/drafts/a.sh", ECHOES),
+        ("submissions/drafts/a.sh", ECHOES_INPUT),
         ("submissions/rejected/a.sh", fails),
         ("submissions/rejected/b.sh", fails),
         ("submissions/rejected/c.sh", fails),
     ];
     let description = "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_multipliers: {ac_to_time_limit: 100}, time_resolution: 4}\n";
-    let lab = package(description, &["sample/1", "secret/2", "secret/3"], &files);
-    std::fs::remove_file(lab.path("package/.timelimit")).unwrap();
-    let audit = lab
+    let folder = package(description, &["sample/1", "secret/2", "secret/3"], &files);
+    std::fs::remove_file(folder.path("package/.timelimit")).unwrap();
+    let audit = folder
         .run("audit --problem package --format json")
         .exits(1)
         .says(&["a time limit of 4 s"])
@@ -253,7 +268,7 @@ fn audit_checks_every_expectation_and_tells_what_it_could_not() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|solution| plain(&solution["status"]))
+        .map(|solution| as_text(&solution["status"]))
         .collect();
     assert_eq!(
         statuses.join(" "),
@@ -263,7 +278,7 @@ fn audit_checks_every_expectation_and_tells_what_it_could_not() {
 
 #[test]
 fn each_language_gets_its_own_included_files_and_its_included_main_starts_the_program() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let files = [
@@ -277,24 +292,24 @@ fn each_language_gets_its_own_included_files_and_its_included_main_starts_the_pr
             "import os, work\nprint(work.one() + os.path.exists('word.txt'))\n",
         ),
     ];
-    let lab = package(CURRENT, &["secret/1"], &files);
-    lab.write("class/s01.sh", "#!/bin/sh\ncat word.txt\n");
-    lab.write("class/s03.c", "int one(void) { return 1; }\n");
-    lab.write("class/s04/work.py", "def one():\n    return 1\n");
-    lab.write("class/s05/work.py", "def one():\n    return 2\n");
-    lab.write("class/s06.rs", "fn main() { println!(\"1\"); }\n");
-    grade(&lab).has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=WA s06=AC");
-    lab.write(
+    let folder = package(CURRENT, &["secret/1"], &files);
+    folder.write("class/s01.sh", "#!/bin/sh\ncat word.txt\n");
+    folder.write("class/s03.c", "int one(void) { return 1; }\n");
+    folder.write("class/s04/work.py", "def one():\n    return 1\n");
+    folder.write("class/s05/work.py", "def one():\n    return 2\n");
+    folder.write("class/s06.rs", "fn main() { println!(\"1\"); }\n");
+    grade(&folder).has_verdicts("s01=AC s02=AC s03=AC s04=AC s05=WA s06=AC");
+    folder.write(
         "package/include/c/main.c",
         "#include <stdio.h>\n#include \"work.h\"\nint main(void) { printf(\"%d\\n\", one()); }\n",
     );
-    lab.write("class/s07/work.h", "int one(void) { return 1; }\n");
-    assert_eq!(grade(&lab).row("s07")["verdict"], "AC");
+    folder.write("class/s07/work.h", "int one(void) { return 1; }\n");
+    assert_eq!(grade(&folder).row("s07")["verdict"], "AC");
 }
 
 #[test]
 fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
-    let lab = package(CURRENT, &[], &[]);
+    let folder = package(CURRENT, &[], &[]);
     let grade_with_link_to = |original: &str| {
         let without_link = zip(&[
             ("problem.yaml", CURRENT.as_bytes()),
@@ -310,8 +325,8 @@ fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
                 ::zip::write::SimpleFileOptions::default(),
             )
             .unwrap();
-        lab.write("echo.zip", writer.finish().unwrap().into_inner());
-        lab.run("grade class --problem echo.zip --format json")
+        folder.write("echo.zip", writer.finish().unwrap().into_inner());
+        folder.run("grade class --problem echo.zip --format json")
     };
     assert_eq!(
         grade_with_link_to("../sample/1.in")
@@ -319,7 +334,7 @@ fn a_zips_links_are_followed_inside_it_and_refused_where_they_lead_out() {
             .column("total"),
         "s01=2 s02=2"
     );
-    grade_with_link_to(lab.path("class/s01.sh").to_str().unwrap())
+    grade_with_link_to(folder.path("class/s01.sh").to_str().unwrap())
         .exits(2)
         .says(&["data/secret/1.in leads out of it"]);
     grade_with_link_to(".").exits(2).says(&["in a circle"]);
@@ -331,52 +346,52 @@ fn a_group_that_always_accepts_breaks_nothing_at_any_depth() {
         "data/secret/a/inner/testdata.yaml",
         "grader_flags: always_accept\n",
     )];
-    let lab = package(
+    let folder = package(
         "type: scoring\n",
         &["secret/a/inner/2", "secret/b/3"],
         &files,
     );
-    assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=50.0");
-    lab.write(
+    assert_eq!(grade(&folder).column("score"), "s01=100.0 s02=50.0");
+    folder.write(
         "package/data/secret/a/inner/testdata.yaml",
         "grader_flags: sum\n",
     );
-    assert_eq!(grade(&lab).column("score"), "s01=100.0 s02=0.0");
+    assert_eq!(grade(&folder).column("score"), "s01=100.0 s02=0.0");
 }
 
 #[test]
 fn each_mistake_in_a_package_is_named() {
     let files = [("data/secret/a/test_group.yaml", "max_score: 30\n")];
-    let lab = package(
+    let folder = package(
         &format!("{CURRENT}type: scoring\n"),
         &["secret/a/1"],
         &files,
     );
-    grade(&lab)
+    grade(&folder)
         .exits(0)
         .says(&["add up to 30 points, and `secret` is out of 100"]);
-    lab.write("package/data/secret/2.in", "2");
-    lab.write("package/data/secret/2.ans", "2");
-    grade(&lab).exits(2).says(&["a case in no group"]);
-    lab.write("package/submissions/accepted/a.sh", ECHOES);
-    lab.write(
+    folder.write("package/data/secret/2.in", "2");
+    folder.write("package/data/secret/2.ans", "2");
+    grade(&folder).exits(2).says(&["a case in no group"]);
+    folder.write("package/submissions/accepted/a.sh", ECHOES_INPUT);
+    folder.write(
         "package/submissions/submissions.yaml",
         "accepted: {colour: red}\n",
     );
-    grade(&lab)
+    grade(&folder)
         .exits(2)
         .says(&["submissions.yaml", "does not know the key `colour`"]);
-    std::fs::remove_dir_all(lab.path("package/data")).unwrap();
-    grade(&lab).exits(2).says(&["has no folder `data`"]);
+    std::fs::remove_dir_all(folder.path("package/data")).unwrap();
+    grade(&folder).exits(2).says(&["has no folder `data`"]);
 }
 
 #[test]
 fn constants_reach_an_output_validator() {
     let files = [("output_validators/check/run", "#!/bin/sh\nexit {{code}}\n")];
-    let lab = package(
+    let folder = package(
         &format!("{CURRENT}constants: {{code: 43}}\n"),
         &["secret/1"],
         &files,
     );
-    grade(&lab).has_verdicts("s01=WA s02=WA");
+    grade(&folder).has_verdicts("s01=WA s02=WA");
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use crate::browser::{Browser, ENTER, ESCAPE};
-use crate::choosing::summing;
-use crate::lab::*;
+use crate::choosing::with_sum_cases;
+use crate::harness::*;
 
 const TOOLS: &[&str] = &["chromium", "chromedriver", "pdftotext"];
 
@@ -17,47 +17,47 @@ fn ids(browser: &Browser) -> String {
 
 /// A class in which student 1 always prints 15, student 2 prints 16, and so on. Only 17 is the answer
 /// to any case. A comment in each source, such as `student7x`, tells the sources apart.
-fn numbered_class(size: usize) -> Lab {
-    let lab = summing(&[]);
+fn numbered_class(size: usize) -> TestFolder {
+    let folder = with_sum_cases(&[]);
     for number in 1..=size {
-        lab.write(
+        folder.write(
             &format!("class/s{number:03}.sh"),
             format!("#!/bin/sh\necho {} # student{number}x\n", number + 14),
         );
     }
-    lab
+    folder
 }
 
 const MARKUP: &str = "</script><img src=x onerror=window.ran=1>";
 
 /// Five graded students: s01 is right, s02 has markup in their name and their output, s03 and s04
 /// have the same wrong program, and s05 crashes.
-fn graded_ships_class() -> Lab {
-    let lab = Lab::new().with_ships_samples();
-    lab.write("class/s01.c", source("demo/class/s01.c"));
-    lab.write(
+fn graded_ships_class() -> TestFolder {
+    let folder = TestFolder::new().with_ships_samples();
+    folder.write("class/s01.c", read_repository_file("demo/class/s01.c"));
+    folder.write(
         "class/s02.sh",
         format!("#!/bin/sh\necho '<b id=out>x'; echo '{MARKUP}' >&2\n"),
     );
-    lab.write("class/s03.c", source("demo/class/s07.c"));
-    lab.write("class/s04.c", source("demo/class/s07.c"));
-    lab.write("class/s05.sh", "#!/bin/sh\nexit 3\n");
-    lab.write(
+    folder.write("class/s03.c", read_repository_file("demo/class/s07.c"));
+    folder.write("class/s04.c", read_repository_file("demo/class/s07.c"));
+    folder.write("class/s05.sh", "#!/bin/sh\nexit 3\n");
+    folder.write(
         "roster.csv",
         format!("id,name\ns01,S Łúno\ns02,{MARKUP}\ns03,S Tres\ns04,\ns05,\n"),
     );
-    lab.grade("--out out --roster roster.csv").exits(0);
-    lab
+    folder.grade("--out out --roster roster.csv").exits(0);
+    folder
 }
 
 #[test]
 fn a_students_markup_stays_text() {
-    if lacks(TOOLS) {
+    if lacks_tools(TOOLS) {
         return;
     }
-    let lab = graded_ships_class();
-    let browser = Browser::open(&lab, "out/report.html");
-    browser.press("#students tbody tr:nth-child(2) a", ENTER);
+    let folder = graded_ships_class();
+    let browser = Browser::open(&folder, "out/report.html");
+    browser.type_keys("#students tbody tr:nth-child(2) a", ENTER);
     assert!(
         browser
             .texts("#student .difference")
@@ -74,34 +74,34 @@ fn a_students_markup_stays_text() {
 
 #[test]
 fn the_keyboard_alone_can_sort_search_and_open_a_student() {
-    if lacks(TOOLS) {
+    if lacks_tools(TOOLS) {
         return;
     }
-    let lab = graded_ships_class();
-    let browser = Browser::open(&lab, "out/report.html");
-    browser.press("#students thead .mark button", ENTER);
+    let folder = graded_ships_class();
+    let browser = Browser::open(&folder, "out/report.html");
+    browser.type_keys("#students thead .mark button", ENTER);
     assert_eq!(ids(&browser), "s02 s05 s03 s04 s01");
 
     for (search, matching_ids) in [("luno", "s01"), ("RE", "s05"), ("crashed", "s05")] {
-        browser.press("#search", search);
+        browser.type_keys("#search", search);
         assert_eq!(ids(&browser), matching_ids);
-        browser.press("#clear", ENTER);
+        browser.type_keys("#clear", ENTER);
     }
 
     // Choosing a group of students replaces the search.
-    browser.press("#search", "s01");
-    browser.press("#groups a", ENTER);
+    browser.type_keys("#search", "s01");
+    browser.type_keys("#groups a", ENTER);
     assert_eq!(ids(&browser), "s03 s04");
 
-    browser.press("#students tbody a", ENTER);
+    browser.type_keys("#students tbody a", ENTER);
     let student_view = browser.texts("#student");
     for phrase in ["rehit-counts-twice", "copying): s04", "calloc"] {
         assert!(student_view.contains(phrase), "{student_view}");
     }
     assert_eq!(browser.texts("#student .board .marked"), "T T");
 
-    browser.press("#student a", ESCAPE);
-    browser.press("#clear", ENTER);
+    browser.type_keys("#student a", ESCAPE);
+    browser.type_keys("#clear", ENTER);
     assert_eq!(browser.texts("#shown"), "5 of 5");
     let files_fetched = browser.evaluate("performance.getEntriesByType('resource').length");
     assert_eq!(files_fetched, "0");
@@ -109,23 +109,23 @@ fn the_keyboard_alone_can_sort_search_and_open_a_student() {
 
 #[test]
 fn back_and_reload_keep_the_place() {
-    if lacks(TOOLS) {
+    if lacks_tools(TOOLS) {
         return;
     }
-    let lab = numbered_class(12);
-    lab.case("4", "1 1\n".repeat(50) + "the-end\n", "2\n");
-    lab.write("mine.csv", "id,adjust,handed-in\ns003,2,2026-03-02\n");
-    lab.grade(
+    let folder = numbered_class(12);
+    folder.write_case("4", "1 1\n".repeat(50) + "the-end\n", "2\n");
+    folder.write("mine.csv", "id,adjust,handed-in\ns003,2,2026-03-02\n");
+    folder.grade(
         "--out out --overrides mine.csv --due 2026-03-01 --late-per-day 20 --compare exact --time-limit 1.5",
     )
     .exits(0);
-    let browser = Browser::open(&lab, "out/report.html");
-    browser.press("#students thead .id button", ENTER);
-    browser.press("#search", "s00");
-    browser.press("#students tbody tr:nth-child(6) a", ENTER);
-    browser.press("a[rel=next]", ENTER);
-    browser.press(".case[data-case='3'] summary", ENTER);
-    browser.call("POST", "/refresh", json!({}));
+    let browser = Browser::open(&folder, "out/report.html");
+    browser.type_keys("#students thead .id button", ENTER);
+    browser.type_keys("#search", "s00");
+    browser.type_keys("#students tbody tr:nth-child(6) a", ENTER);
+    browser.type_keys("a[rel=next]", ENTER);
+    browser.type_keys(".case[data-case='3'] summary", ENTER);
+    browser.send_command("POST", "/refresh", json!({}));
     assert_eq!(
         browser.evaluate("location.hash"),
         "#student=s003&case=3&search=s00&sort=Id&order=down"
@@ -136,7 +136,7 @@ fn back_and_reload_keep_the_place() {
     // The page has no room for all of case 4, so it gives a command that shows the case whole.
     let command = browser.texts(".case[data-case='4'] > pre");
     assert!(command.contains("--compare exact"), "{command}");
-    let whole = lab
+    let whole = folder
         .run(command.strip_prefix("fleetgrade ").unwrap())
         .exits(1)
         .stdout;
@@ -144,11 +144,12 @@ fn back_and_reload_keep_the_place() {
         whole.contains("the-end") && whole.contains("4: WA"),
         "{whole}"
     );
-    lab.run("diff class --only s003 --cases cases --case 5")
+    folder
+        .run("diff class --only s003 --cases cases --case 5")
         .exits(2)
         .says(&["the cases are 1, 2"]);
 
-    browser.call("POST", "/back", json!({}));
+    browser.send_command("POST", "/back", json!({}));
     assert_eq!(browser.texts("main:not([hidden]) h1"), "Marks");
     assert!(ids(&browser).starts_with("s009 s008"));
     assert_eq!(
@@ -159,21 +160,21 @@ fn back_and_reload_keep_the_place() {
 
 #[test]
 fn a_student_prints_alone_and_the_class_in_full() {
-    if lacks(TOOLS) {
+    if lacks_tools(TOOLS) {
         return;
     }
-    let lab = numbered_class(130);
-    lab.write("class/s131.sh", lab.read("class/s007.sh"));
-    lab.grade("--out out --no-shrink").exits(0);
-    let browser = Browser::open(&lab, "out/report.html");
+    let folder = numbered_class(130);
+    folder.write("class/s131.sh", folder.read("class/s007.sh"));
+    folder.grade("--out out --no-shrink").exits(0);
+    let browser = Browser::open(&folder, "out/report.html");
     let students_in = |pdf: &str| {
         (1..=131)
             .filter(|number| pdf.contains(&format!("s{number:03}")))
             .collect::<Vec<_>>()
     };
-    assert_eq!(students_in(&browser.printed(&lab)).len(), 131);
-    browser.press("#students tbody tr:nth-child(7) a", ENTER);
-    let pdf = browser.printed(&lab);
+    assert_eq!(students_in(&browser.print_to_text(&folder)).len(), 131);
+    browser.type_keys("#students tbody tr:nth-child(7) a", ENTER);
+    let pdf = browser.print_to_text(&folder);
     assert_eq!(students_in(&pdf), [7]);
     assert!(
         pdf.contains("student7x") && pdf.matches("Actual output").count() >= 3,
@@ -183,105 +184,105 @@ fn a_student_prints_alone_and_the_class_in_full() {
 
 #[test]
 fn the_count_of_a_mistake_agrees_with_the_csv() {
-    if lacks(TOOLS) {
+    if lacks_tools(TOOLS) {
         return;
     }
-    let lab = numbered_class(3);
-    lab.grade("--out out").exits(0);
+    let folder = numbered_class(3);
+    folder.grade("--out out").exits(0);
     let mut results: serde_json::Value =
-        serde_json::from_str(&lab.read("out/results.json")).unwrap();
+        serde_json::from_str(&folder.read("out/results.json")).unwrap();
     let rows = &mut results["submissions"];
     rows[0]["mistakes"] = json!(["shared"]);
     rows[1]["mistakes"] = json!(["shared", "a"]);
     rows[2]["mistakes"] = json!(["b", "c", "d", "e", "f", "g", "h", "i", "shared"]);
-    lab.write("out/results.json", results.to_string());
-    lab.run("report out --force").exits(0);
+    folder.write("out/results.json", results.to_string());
+    folder.run("report out --force").exits(0);
 
-    let browser = Browser::open(&lab, "out/report.html");
-    assert_eq!(lab.read("out/grades.csv").matches("shared").count(), 3);
+    let browser = Browser::open(&folder, "out/report.html");
+    assert_eq!(folder.read("out/grades.csv").matches("shared").count(), 3);
     assert_eq!(browser.texts("#groups li[title=shared] > :last-child"), "3");
     assert_eq!(browser.texts("#groups summary"), "2 more");
 }
 
 #[test]
 fn a_finding_leads_to_its_line_and_the_page_fits_a_phone() {
-    if lacks(TOOLS) {
+    if lacks_tools(TOOLS) {
         return;
     }
     let uses_an_unset_variable =
         "#include <stdio.h>\nint main(void) {\nint sum;\nsum += 1;\nprintf(\"%d\\n\", sum);\n}\n";
-    let lab = numbered_class(3);
-    lab.write("class/s004.c", uses_an_unset_variable);
-    lab.grade("--out out").exits(0);
-    let browser = Browser::open(&lab, "out/report.html");
-    browser.press("#concerns a:last-of-type", ENTER);
+    let folder = numbered_class(3);
+    folder.write("class/s004.c", uses_an_unset_variable);
+    folder.grade("--out out").exits(0);
+    let browser = Browser::open(&folder, "out/report.html");
+    browser.type_keys("#concerns a:last-of-type", ENTER);
     assert_eq!(browser.texts("#student h1, .flagged th"), "s004 4");
 
-    browser.call(
+    browser.send_command(
         "POST",
         "/window/rect",
         json!({ "width": 380, "height": 700 }),
     );
-    browser.press("#student a", ESCAPE);
+    browser.type_keys("#student a", ESCAPE);
     let fits = browser.evaluate("document.documentElement.scrollWidth <= innerWidth");
     assert_eq!(fits, "true");
 }
 
 #[test]
 fn a_thousand_students_by_a_hundred_cases_fit_in_20_mb_and_can_be_searched() {
-    if lacks(TOOLS) {
+    if lacks_tools(TOOLS) {
         return;
     }
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     // Cases with one content are run once, and fill the page all the same.
-    let input = source("cases/ships/sample-1.in");
-    let answer = source("cases/ships/sample-1.out");
+    let input = read_repository_file("cases/ships/sample-1.in");
+    let answer = read_repository_file("cases/ships/sample-1.out");
     for number in 1..=100 {
-        lab.case(
+        folder.write_case(
             &format!("{number:03}-a-name-of-the-usual-length"),
             &input,
             &answer,
         );
     }
-    let long = source("demo/class/s07.c") + &"// <a long comment>\n".repeat(1500);
+    let long = read_repository_file("demo/class/s07.c") + &"// <a long comment>\n".repeat(1500);
     // Scripts, since a thousand builds would take minutes. Each differs in its source and in its output.
     for id in 1..=1000 {
-        lab.write(
+        folder.write(
             &format!("class/s{id:04}"),
             format!("#!/bin/sh\necho student {id} >&2; echo {id}; exit\n{long}"),
         );
     }
-    let rows = lab.grade("--out out --no-shrink").exits(0).rows();
-    let behaviours: BTreeSet<String> = rows.iter().map(|row| plain(&row["behaviour"])).collect();
+    let rows = folder.grade("--out out --no-shrink").exits(0).rows();
+    let behaviours: BTreeSet<String> = rows.iter().map(|row| as_text(&row["behaviour"])).collect();
     assert_eq!(behaviours.len(), 1000);
-    assert!(lab.read("out/report.html").len() < 20_000_000);
-    let browser = Browser::open(&lab, "out/report.html");
+    assert!(folder.read("out/report.html").len() < 20_000_000);
+    let browser = Browser::open(&folder, "out/report.html");
     println!(
         "loaded in {} ms",
         browser.evaluate("performance.getEntriesByType('navigation')[0].duration")
     );
-    browser.press("#search", "s0987");
+    browser.type_keys("#search", "s0987");
     assert_eq!(browser.texts("#students tbody th"), "s0987");
-    browser.press("#students tbody a", ENTER);
+    browser.type_keys("#students tbody a", ENTER);
     assert!(browser.texts("#student .case").contains("student 987"));
 }
 
 #[test]
 fn a_board_is_drawn_around_its_difference() {
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     let water = ".".repeat(1000);
-    lab.write(
+    folder.write(
         "wide.in",
         format!("3 1000\n{water}\n{water}\n{water}\n\na0\n"),
     );
-    lab.write(
+    folder.write(
         "s01.sh",
         format!(
             "#!/bin/sh\nprintf 'a0: aigua\\n\\n{water}\\n{}S'\n",
             &water[..898]
         ),
     );
-    let row = lab
+    let row = folder
         .run("diff s01.sh --case wide.in --no-shrink --format json")
         .row("s01");
     let board = &row["failure"]["pictures"][0]["boards"][0];

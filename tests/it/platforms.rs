@@ -1,26 +1,26 @@
 //! From each platform's download to its filled sheet, and back to the students.
 
-use crate::downloads::{HALF_RIGHT, RIGHT};
-use crate::lab::*;
-use crate::manual::blocks;
+use crate::downloads::{HALF_RIGHT_SCRIPT, RIGHT_SCRIPT};
+use crate::harness::*;
+use crate::manual::code_blocks;
 
 const LATE: &str = "--due 2026-03-01T23:59:00+01:00 --late-per-day 10";
 
 /// Two cases whose answer is `ok`, and a `download.zip` with these files.
-pub fn with_download(entries: &[(&str, &[u8])]) -> Lab {
-    let lab = Lab::new().with_ok_cases(2);
-    lab.write("download.zip", zip(entries));
-    lab
+pub fn with_download(entries: &[(&str, &[u8])]) -> TestFolder {
+    let folder = TestFolder::new().with_ok_cases(2);
+    folder.write("download.zip", zip(entries));
+    folder
 }
 
-pub fn graded(lab: &Lab, flags: &str) -> Run {
-    lab.run(&format!(
+pub fn grade_download(folder: &TestFolder, flags: &str) -> Run {
+    folder.run(&format!(
         "grade download.zip --cases cases --out out --format json {flags}"
     ))
 }
 
 /// A sheet has `@` where a mark goes. This fills those places in order, and leaves the rest empty.
-pub fn marked(sheet: &str, marks: &[&str]) -> String {
+pub fn fill_placeholders(sheet: &str, marks: &[&str]) -> String {
     let mut filled_sheet = sheet.to_owned();
     for mark in marks {
         filled_sheet = filled_sheet.replacen('@', mark, 1);
@@ -29,10 +29,13 @@ pub fn marked(sheet: &str, marks: &[&str]) -> String {
 }
 
 /// Grades with the sheet as the roster, and then fills it.
-fn filled(lab: &Lab, sheet: &str, flags: &str) -> String {
-    lab.write("sheet.csv", marked(sheet, &[]));
-    graded(lab, &format!("--roster sheet.csv {flags}")).exits(0);
-    lab.run("report out --gradebook sheet.csv").exits(0).stdout
+fn filled(folder: &TestFolder, sheet: &str, flags: &str) -> String {
+    folder.write("sheet.csv", fill_placeholders(sheet, &[]));
+    grade_download(folder, &format!("--roster sheet.csv {flags}")).exits(0);
+    folder
+        .run("report out --gradebook sheet.csv")
+        .exits(0)
+        .stdout
 }
 
 struct FeedbackFile {
@@ -41,10 +44,10 @@ struct FeedbackFile {
 }
 
 /// Writes the zip of feedback for the platform, and reads its files back.
-fn feedback_zip(lab: &Lab) -> Vec<FeedbackFile> {
-    lab.run("report out --feedback-zip back.zip").exits(0);
+fn feedback_zip(folder: &TestFolder) -> Vec<FeedbackFile> {
+    folder.run("report out --feedback-zip back.zip").exits(0);
     let mut archive =
-        zip::ZipArchive::new(std::fs::File::open(lab.path("back.zip")).unwrap()).unwrap();
+        zip::ZipArchive::new(std::fs::File::open(folder.path("back.zip")).unwrap()).unwrap();
     let mut files = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index(index).unwrap();
@@ -62,32 +65,33 @@ fn numbers_in(name: &str) -> Vec<u32> {
 
 #[test]
 fn canvas_goes_round_with_a_late_student_a_no_show_and_a_group() {
-    let lab = with_download(&[
-        ("teama_1001_5001_main.sh", RIGHT),
-        ("threes_LATE_1003_5003_link-list.sh", RIGHT),
+    let folder = with_download(&[
+        ("teama_1001_5001_main.sh", RIGHT_SCRIPT),
+        ("threes_LATE_1003_5003_link-list.sh", RIGHT_SCRIPT),
         ("fives_1005_text.html", b"<p>sorry</p>"),
     ]);
     let sheet = "Student,ID,SIS User ID,Section,Ships (8)\n    Points Possible,,,,10\n\"One, S\",1001,,A,@\n\
         \"Two, S\",1002,,A,@\n\"Three, S\",1003,,A,@\n\"Four, S\",1004,,A,@\n";
     // The gradebook alone does not say who else is in the group.
     assert_eq!(
-        filled(&lab, sheet, "--late-penalty 20"),
-        marked(sheet, &["10", "", "8", ""])
+        filled(&folder, sheet, "--late-penalty 20"),
+        fill_placeholders(sheet, &["10", "", "8", ""])
     );
-    lab.run("report out --gradebook sheet.csv")
+    folder
+        .run("report out --gradebook sheet.csv")
         .says(&["left as they were: 1002, 1004"]);
 
-    lab.write(
+    folder.write(
         "groups.csv",
         "id,name,group\n1001,S One,Team A\n1002,S Two,Team A\n1003,S Three,\n1004,S Four,\n1005,S Five,\n",
     );
-    graded(&lab, "--roster groups.csv --late-penalty 20");
+    grade_download(&folder, "--roster groups.csv --late-penalty 20");
     assert_eq!(
-        lab.run("report out --gradebook sheet.csv").stdout,
-        marked(sheet, &["10", "10", "8", "0"])
+        folder.run("report out --gradebook sheet.csv").stdout,
+        fill_placeholders(sheet, &["10", "10", "8", "0"])
     );
 
-    let files = feedback_zip(&lab);
+    let files = feedback_zip(&folder);
     let numbers: Vec<Vec<u32>> = files.iter().map(|file| numbers_in(&file.name)).collect();
     assert_eq!(numbers, [[1001, 5001], [1003, 5003]]);
     // Canvas takes a file whose last part starts with `link` for a submitted address.
@@ -100,10 +104,10 @@ fn canvas_goes_round_with_a_late_student_a_no_show_and_a_group() {
 
 #[test]
 fn moodle_goes_round_with_a_late_team_a_no_show_and_a_team_whose_number_is_a_strangers() {
-    let lab = with_download(&[
-        ("TP1G2_13_assignsubmission_file/hw.sh", HALF_RIGHT),
-        ("TP1G3_11_assignsubmission_file/hw.sh", RIGHT),
-        ("Default group_assignsubmission_file/hw.sh", RIGHT),
+    let folder = with_download(&[
+        ("TP1G2_13_assignsubmission_file/hw.sh", HALF_RIGHT_SCRIPT),
+        ("TP1G3_11_assignsubmission_file/hw.sh", RIGHT_SCRIPT),
+        ("Default group_assignsubmission_file/hw.sh", RIGHT_SCRIPT),
     ]);
     let sheet = "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (submission)\n\
         Participant 11,S_One,TP1/G2,@,10,\"Sunday, 1 March 2026, 11:00 PM\"\n\
@@ -112,13 +116,14 @@ fn moodle_goes_round_with_a_late_team_a_no_show_and_a_team_whose_number_is_a_str
         Participant 14,S Four,TP1/G4,@,10,-\n\
         Participant 15,S Five,Default group,@,10,\"Sunday, 1 March 2026, 9:00 AM\"\n";
     assert_eq!(
-        filled(&lab, sheet, LATE),
-        marked(sheet, &["5", "5", "8", "0", "10"])
+        filled(&folder, sheet, LATE),
+        fill_placeholders(sheet, &["5", "5", "8", "0", "10"])
     );
-    lab.run("report out --gradebook sheet.csv")
+    folder
+        .run("report out --gradebook sheet.csv")
         .says(&["Allow updating records"]);
 
-    let mut files = feedback_zip(&lab);
+    let mut files = feedback_zip(&folder);
     assert_eq!(files.len(), 4);
     files.sort_by_key(|file| numbers_in(&file.name));
     let participants_and_marks = [(11, 50), (12, 50), (13, 80), (15, 100)];
@@ -136,34 +141,47 @@ fn moodle_goes_round_with_a_late_team_a_no_show_and_a_team_whose_number_is_a_str
 
 #[test]
 fn blackboard_goes_round_with_a_late_student_and_a_no_show() {
-    let lab = with_download(&[
-        ("Lab_1_s01_attempt_2026-03-01-23-58-00_hw.sh", HALF_RIGHT),
-        ("Lab_1_s02_attempt_2026-03-02-00-10-00_hw.sh", RIGHT),
+    let folder = with_download(&[
+        (
+            "Lab_1_s01_attempt_2026-03-01-23-58-00_hw.sh",
+            HALF_RIGHT_SCRIPT,
+        ),
+        ("Lab_1_s02_attempt_2026-03-02-00-10-00_hw.sh", RIGHT_SCRIPT),
     ]);
     let sheet = "Last Name\tFirst Name\tUsername\tLab 1 [Total Pts: 20 Score] |664617\nOne\tS\ts01\t@\nTwo\tS\ts02\t@\nThree\tS\ts03\t@\n";
-    assert_eq!(filled(&lab, sheet, LATE), marked(sheet, &["10", "18", "0"]));
-    let table = lab.read("out/grades.csv");
+    assert_eq!(
+        filled(&folder, sheet, LATE),
+        fill_placeholders(sheet, &["10", "18", "0"])
+    );
+    let table = folder.read("out/grades.csv");
     assert!(
         table.lines().next().unwrap().contains("deduction"),
         "{table}"
     );
-    graded(&lab, "--late-penalty 50").says(&["--due"]);
-    lab.run("report out --feedback-zip back.zip")
+    grade_download(&folder, "--late-penalty 50").says(&["--due"]);
+    folder
+        .run("report out --feedback-zip back.zip")
         .exits(2)
         .says(&["Moodle or Canvas"]);
 }
 
 #[test]
 fn brightspace_goes_round_with_a_later_attempt_and_a_no_show() {
-    let lab = with_download(&[
+    let folder = with_download(&[
         ("index.html", b"<html>"),
-        ("70-9 - S One - Feb 27, 2026 905 AM - hw.sh", RIGHT),
-        ("70-9 - S One - Mar 1, 2026 1159 PM - hw.sh", HALF_RIGHT),
-        ("71-9 - S Two - Mar 4, 2026 1201 AM/hw.sh", RIGHT),
+        ("70-9 - S One - Feb 27, 2026 905 AM - hw.sh", RIGHT_SCRIPT),
+        (
+            "70-9 - S One - Mar 1, 2026 1159 PM - hw.sh",
+            HALF_RIGHT_SCRIPT,
+        ),
+        ("71-9 - S Two - Mar 4, 2026 1201 AM/hw.sh", RIGHT_SCRIPT),
     ]);
     let sheet = "OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n\
         #71,One,S,@,#\n#72,Two,S,@,#\n#70,Three,S,@,#\n";
-    assert_eq!(filled(&lab, sheet, LATE), marked(sheet, &["5", "7", "0"]));
+    assert_eq!(
+        filled(&folder, sheet, LATE),
+        fill_placeholders(sheet, &["5", "7", "0"])
+    );
 }
 
 #[test]
@@ -177,40 +195,46 @@ fn gradescopes_export_gives_each_member_of_a_team_a_row_and_a_time() {
     };
     let metadata = entry(7, &["s01", "s02"], "2026-03-01 22:58:00")
         + &entry(8, &["s03"], "2026-03-01 23:30:00");
-    let lab = with_download(&[
+    let folder = with_download(&[
         (
             "assignment_1_export/submission_metadata.yml",
             metadata.as_bytes(),
         ),
-        ("assignment_1_export/submission_7/hw.sh", HALF_RIGHT),
-        ("assignment_1_export/submission_8/hw.sh", RIGHT),
+        ("assignment_1_export/submission_7/hw.sh", HALF_RIGHT_SCRIPT),
+        ("assignment_1_export/submission_8/hw.sh", RIGHT_SCRIPT),
     ]);
     assert_eq!(
-        graded(&lab, LATE).says(&["Gradescope"]).column("score"),
+        grade_download(&folder, LATE)
+            .says(&["Gradescope"])
+            .column("score"),
         "s01=50.0 s02=50.0 s03=90.0"
     );
 }
 
 #[test]
 fn the_gradescope_recipe_grades_any_file_name_and_gives_no_score_without_its_guards() {
-    let recipe = &blocks("docs/platforms.md", "bash")[0];
-    let run_recipe = |lab: Lab| {
-        std::fs::create_dir_all(lab.path("source")).unwrap();
-        std::fs::create_dir_all(lab.path("results")).unwrap();
-        std::fs::rename(lab.path("cases"), lab.path("source/cases")).unwrap();
-        lab.write(
+    let recipe = &code_blocks("docs/platforms.md", "bash")[0];
+    let run_recipe = |folder: TestFolder| {
+        std::fs::create_dir_all(folder.path("source")).unwrap();
+        std::fs::create_dir_all(folder.path("results")).unwrap();
+        std::fs::rename(folder.path("cases"), folder.path("source/cases")).unwrap();
+        folder.write(
             "source/fleetgrade",
-            format!("#!/bin/sh\nexec {} \"$@\"\n", lab.binary().display()),
+            format!("#!/bin/sh\nexec {} \"$@\"\n", folder.binary().display()),
         );
-        lab.write("submission/lab_3_2026_sol.sh", RIGHT);
-        lab.write("submission/.git/HEAD", "ref: refs/heads/main\n");
-        lab.write("run_autograder", recipe.replace("cd /autograder", ""));
-        lab.shell("bash run_autograder || true");
-        std::fs::read_to_string(lab.path("results/results.json")).unwrap_or_default()
+        folder.write("submission/lab_3_2026_sol.sh", RIGHT_SCRIPT);
+        folder.write("submission/.git/HEAD", "ref: refs/heads/main\n");
+        folder.write("run_autograder", recipe.replace("cd /autograder", ""));
+        folder.shell("bash run_autograder || true");
+        std::fs::read_to_string(folder.path("results/results.json")).unwrap_or_default()
     };
-    assert!(run_recipe(Lab::new().with_ok_cases(2)).contains("\"score\": 100"));
+    assert!(run_recipe(TestFolder::new().with_ok_cases(2)).contains("\"score\": 100"));
     assert_eq!(
-        run_recipe(Lab::new().with_ok_cases(2).disabling("landlock,namespaces")),
+        run_recipe(
+            TestFolder::new()
+                .with_ok_cases(2)
+                .disabling("landlock,namespaces")
+        ),
         ""
     );
 }
@@ -218,39 +242,43 @@ fn the_gradescope_recipe_grades_any_file_name_and_gives_no_score_without_its_gua
 #[test]
 fn ambiguous_canvas_names_are_settled_by_the_roster() {
     let long = format!("fours_44_5004_{}.sh", "long".repeat(70));
-    let lab = with_download(&[
-        ("ones_42_5001_20261234_lab.sh", RIGHT),
-        ("team_101_77_5002_hw.sh", HALF_RIGHT),
+    let folder = with_download(&[
+        ("ones_42_5001_20261234_lab.sh", RIGHT_SCRIPT),
+        ("team_101_77_5002_hw.sh", HALF_RIGHT_SCRIPT),
         // This program opens `factor-1.txt`, so that `-1` is not one that Canvas added.
         ("threes_43_5003_hw.sh", b"#!/bin/sh\ncat factor-1.txt\n"),
         ("threes_43_5009_factor-1.txt", b"ok\n"),
-        (&long, RIGHT),
+        (&long, RIGHT_SCRIPT),
     ]);
-    lab.write(
+    folder.write(
         "roster.csv",
         "id,name,group\n42,S One,\n77,S Two,Team_101\n43,S Three,\n44,S Four,\n",
     );
     assert_eq!(
-        graded(&lab, "--roster roster.csv").column("score"),
+        grade_download(&folder, "--roster roster.csv").column("score"),
         "42=100.0 43=100.0 44=100.0 77=50.0"
     );
 
     // This roster has other ids than Canvas, so the students are matched by name.
-    lab.write(
+    folder.write(
         "roster.csv",
         "id,name\n9001,S One\n9003,S Three\n9004,S Four\n",
     );
-    assert_eq!(graded(&lab, "--roster roster.csv").rows().len(), 4);
-    lab.run("grade download.zip --cases cases --roster roster.csv --only 'S Three' --format json")
+    assert_eq!(
+        grade_download(&folder, "--roster roster.csv").rows().len(),
+        4
+    );
+    folder
+        .run("grade download.zip --cases cases --roster roster.csv --only 'S Three' --format json")
         .has_verdicts("43=AC");
 }
 
 #[test]
 fn anonymous_names_give_nobody_a_zero() {
-    let lab = with_download(&[("anon_Ab3xZ_5001_hw.sh", RIGHT)]);
-    lab.write("roster.csv", "id,name\n1,S One\n2,S Two\n");
+    let folder = with_download(&[("anon_Ab3xZ_5001_hw.sh", RIGHT_SCRIPT)]);
+    folder.write("roster.csv", "id,name\n1,S One\n2,S Two\n");
     assert_eq!(
-        graded(&lab, "--roster roster.csv")
+        grade_download(&folder, "--roster roster.csv")
             .says(&["anonymous"])
             .rows()
             .len(),
@@ -260,14 +288,14 @@ fn anonymous_names_give_nobody_a_zero() {
 
 #[test]
 fn a_no_shows_zero_stays_off_a_stranger_with_the_same_number() {
-    let lab = with_download(&[("S One_11_assignsubmission_file/hw.sh", RIGHT)]);
+    let folder = with_download(&[("S One_11_assignsubmission_file/hw.sh", RIGHT_SCRIPT)]);
     let sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,S One,@,10\nParticipant 13,S Three,@,10\n";
-    lab.write("sheet.csv", marked(sheet, &[]));
-    lab.write("roster.csv", "id,name\nu1,S One\n13,S Absent\n");
-    graded(&lab, "--roster roster.csv");
+    folder.write("sheet.csv", fill_placeholders(sheet, &[]));
+    folder.write("roster.csv", "id,name\nu1,S One\n13,S Absent\n");
+    grade_download(&folder, "--roster roster.csv");
     assert_eq!(
-        lab.run("report out --gradebook sheet.csv").stdout,
-        marked(sheet, &["10"])
+        folder.run("report out --gradebook sheet.csv").stdout,
+        fill_placeholders(sheet, &["10"])
     );
 }
 
@@ -283,10 +311,10 @@ fn a_student_whose_name_may_be_on_a_submission_gets_no_zero() {
             "id,name\n1,Bb Aa Cc\n",
         ),
     ] {
-        let lab = with_download(&[(file, RIGHT)]);
-        lab.write("roster.csv", roster);
+        let folder = with_download(&[(file, RIGHT_SCRIPT)]);
+        folder.write("roster.csv", roster);
         assert_eq!(
-            graded(&lab, "--roster roster.csv").rows().len(),
+            grade_download(&folder, "--roster roster.csv").rows().len(),
             1,
             "{file}"
         );
@@ -295,22 +323,22 @@ fn a_student_whose_name_may_be_on_a_submission_gets_no_zero() {
 
 #[test]
 fn a_newer_worksheet_brings_its_extensions_and_its_teams() {
-    let lab = with_download(&[
-        ("Red_5_assignsubmission_file/hw.sh", RIGHT),
-        ("Blue_6_assignsubmission_file/hw.sh", HALF_RIGHT),
+    let folder = with_download(&[
+        ("Red_5_assignsubmission_file/hw.sh", RIGHT_SCRIPT),
+        ("Blue_6_assignsubmission_file/hw.sh", HALF_RIGHT_SCRIPT),
     ]);
     let first_sheet = worksheet("Red", "");
     assert_eq!(
-        filled(&lab, &first_sheet, LATE),
-        marked(&first_sheet, &["90", "90", "45"])
+        filled(&folder, &first_sheet, LATE),
+        fill_placeholders(&first_sheet, &["90", "90", "45"])
     );
 
     let extension = "\"Submitted - Extension granted until: Friday, 6 March 2026, 11:59 PM\"";
     let newer_sheet = worksheet("Blue", extension);
-    lab.write("sheet.csv", marked(&newer_sheet, &[]));
+    folder.write("sheet.csv", fill_placeholders(&newer_sheet, &[]));
     assert_eq!(
-        lab.run("report out --gradebook sheet.csv").stdout,
-        marked(&newer_sheet, &["90", "50", "50"])
+        folder.run("report out --gradebook sheet.csv").stdout,
+        fill_placeholders(&newer_sheet, &["90", "50", "50"])
     );
 }
 

@@ -1,7 +1,7 @@
 //! The back end that macOS uses. `cargo test --features portable` selects it on Linux.
 #![cfg(any(feature = "portable", not(target_os = "linux")))]
 
-use crate::lab::*;
+use crate::harness::*;
 
 #[test]
 fn the_demo_class_gets_its_marks_with_a_warning() {
@@ -20,15 +20,15 @@ fn the_demo_class_gets_its_marks_with_a_warning() {
 
 #[test]
 fn work_is_told_from_sleep() {
-    let lab = Lab::new().with_ok_cases(1).disabling("sharing");
+    let folder = Lab::new().with_ok_cases(1).disabling("sharing");
     // Sharing the cores, each of these takes far longer on the clock than a program may sleep.
     for number in 1..=16 {
         let busy_program = fixture("runaway/runaway.c", &["WORKS 0.6"]);
-        lab.write(&format!("class/s{number:02}.c"), busy_program);
+        folder.write(&format!("class/s{number:02}.c"), busy_program);
     }
-    lab.write("class/s17.sh", "#!/bin/sh\nsleep 20\n");
-    lab.write("class/s18.c", fixture("runaway/runaway.c", &["LOOPS"]));
-    let run = lab
+    folder.write("class/s17.sh", "#!/bin/sh\nsleep 20\n");
+    folder.write("class/s18.c", fixture("runaway/runaway.c", &["LOOPS"]));
+    let run = folder
         .grade("--time-limit 1 --jobs 16")
         .says(&["slept or waited"]);
     assert_eq!(
@@ -39,11 +39,11 @@ fn work_is_told_from_sleep() {
 
 #[test]
 fn a_build_that_seems_to_sleep_gives_no_mark() {
-    let lab = Lab::new().with_ok_cases(1);
-    lab.write(
+    let folder = Lab::new().with_ok_cases(1);
+    folder.write(
         "cases/fleetgrade.toml",
         "[languages.slow]\nextensions = ['slow']\nbuild = 'sleep 20'\nrun = 'echo ok'\n",
     );
-    lab.write("class/s01.slow", "");
-    lab.grade("").has_verdicts("s01=JE");
+    folder.write("class/s01.slow", "");
+    folder.grade("").has_verdicts("s01=JE");
 }

@@ -1,7 +1,7 @@
 //! What users see, whole. `INSTA_UPDATE=always cargo test snapshots` records a change that is meant.
 
-use crate::downloads::canvas;
-use crate::lab::*;
+use crate::downloads::canvas_download;
+use crate::harness::*;
 
 /// Compares a text with its snapshot, without the parts that differ from machine to machine.
 #[track_caller]
@@ -17,10 +17,10 @@ fn assert_matches_snapshot(name: &str, text: String) {
 }
 
 /// Runs each command, and gives it with what it printed and its exit code.
-fn transcript(lab: &Lab, commands: &[&str]) -> String {
+fn transcript(folder: &TestFolder, commands: &[&str]) -> String {
     let mut transcript = String::new();
     for command in commands {
-        let run = lab.run(command);
+        let run = folder.run(command);
         transcript += &format!("$ fleetgrade {command}\n");
         transcript += &run.stdout;
         transcript += &run.stderr;
@@ -30,9 +30,9 @@ fn transcript(lab: &Lab, commands: &[&str]) -> String {
 }
 
 /// Every file of a folder, each under its name.
-fn contents(lab: &Lab, folder: &str) -> String {
+fn contents(folder: &TestFolder, subfolder: &str) -> String {
     let mut contents = String::new();
-    for (name, bytes) in lab.files(folder) {
+    for (name, bytes) in folder.read_files(subfolder) {
         let text = String::from_utf8(bytes).unwrap();
         contents += &format!("==> {name}\n{text}\n");
     }
@@ -41,11 +41,11 @@ fn contents(lab: &Lab, folder: &str) -> String {
 
 #[test]
 fn the_demo_class() {
-    let lab = Lab::new();
-    lab.shell(&format!(
+    let folder = TestFolder::new();
+    folder.shell(&format!(
         "cp -r {:?} class; cp -r {:?} cases",
-        in_repository("demo/class"),
-        in_repository("cases/ships")
+        repository_path("demo/class"),
+        repository_path("cases/ships")
     ));
     let commands = [
         "grade class --cases cases --out out",
@@ -53,29 +53,29 @@ fn the_demo_class() {
         "diff class --only s07 --cases cases",
         "audit cases",
     ];
-    assert_matches_snapshot("demo-commands", transcript(&lab, &commands));
+    assert_matches_snapshot("demo-commands", transcript(&folder, &commands));
     // The words of a panic change with Rust's version.
-    lab.shell("rm out/feedback/s10.txt");
-    assert_matches_snapshot("demo-feedback", contents(&lab, "out/feedback"));
+    folder.shell("rm out/feedback/s10.txt");
+    assert_matches_snapshot("demo-feedback", contents(&folder, "out/feedback"));
 }
 
 #[test]
 fn a_download_with_weights_lateness_and_overrides() {
-    let lab = Lab::new().with_ok_cases(2);
-    lab.write("download.zip", canvas());
-    lab.write(
+    let folder = TestFolder::new().with_ok_cases(2);
+    folder.write("download.zip", canvas_download());
+    folder.write(
         "cases/fleetgrade.toml",
         "max-score = 10\nlate-penalty = 50\n[weights]\n1 = 3\n",
     );
-    lab.write("roster.csv", "id\n101\n102\n103\n104\n105\n106\n");
-    lab.write("mine.csv", "id,score,comment\n103,9,One slip.\n");
+    folder.write("roster.csv", "id\n101\n102\n103\n104\n105\n106\n");
+    folder.write("mine.csv", "id,score,comment\n103,9,One slip.\n");
     let commands = [
         "grade download.zip --cases cases --roster roster.csv --overrides mine.csv --out out",
         "report out --gradescope 103",
     ];
-    assert_matches_snapshot("download-commands", transcript(&lab, &commands));
-    assert_matches_snapshot("download-feedback", contents(&lab, "out/feedback"));
-    assert_matches_snapshot("download-json", lab.read("out/results.json"));
+    assert_matches_snapshot("download-commands", transcript(&folder, &commands));
+    assert_matches_snapshot("download-feedback", contents(&folder, "out/feedback"));
+    assert_matches_snapshot("download-json", folder.read("out/results.json"));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_problem_that_the_teacher_writes() {
         "grade week/wrong --problem week",
         "diff week/wrong/starts-from-zero.c --cases week/cases",
     ];
-    assert_matches_snapshot("own-problem", transcript(&Lab::new(), &commands));
+    assert_matches_snapshot("own-problem", transcript(&TestFolder::new(), &commands));
 }
 
 #[test]
@@ -110,5 +110,5 @@ fn the_help() {
         "completions --help",
         "man --help",
     ];
-    assert_matches_snapshot("help", transcript(&Lab::new(), &commands));
+    assert_matches_snapshot("help", transcript(&TestFolder::new(), &commands));
 }

@@ -1,25 +1,27 @@
 //! `solve` and `validate`, on the problem of ships.
 
-use crate::lab::*;
+use crate::harness::*;
 
 const SAMPLE: &str = "src/builtin/ships/samples/sample-1";
 
 #[test]
 fn solve_reproduces_the_published_samples_byte_for_byte() {
-    let lab = Lab::new().with_ships_samples();
+    let folder = TestFolder::new().with_ships_samples();
     for number in 1..=3 {
-        let solved = lab.run(&format!("solve cases/sample-{number}.in")).exits(0);
+        let solved = folder
+            .run(&format!("solve cases/sample-{number}.in"))
+            .exits(0);
         assert_eq!(
             solved.stdout,
-            lab.read(&format!("cases/sample-{number}.out"))
+            folder.read(&format!("cases/sample-{number}.out"))
         );
     }
 }
 
 #[test]
 fn an_input_saved_another_way_gets_the_same_answer() {
-    let lab = Lab::new();
-    let input = source(&format!("{SAMPLE}.in"));
+    let folder = TestFolder::new();
+    let input = read_repository_file(&format!("{SAMPLE}.in"));
     let (grid, shots) = input.split_once("\n\n").unwrap();
     for saved in [
         input.replace('\n', "\r\n").into_bytes(),
@@ -28,31 +30,34 @@ fn an_input_saved_another_way_gets_the_same_answer() {
         input.replace('\n', " \n\n\u{A0}\t ").into_bytes(),
         format!("{grid}\n{}", shots.replace('\n', " ").to_uppercase()).into_bytes(),
     ] {
-        lab.write("game.in", saved);
-        let stdin = std::fs::File::open(lab.path("game.in")).unwrap();
-        let solved = Run::from(lab.command("solve").stdin(stdin).output().unwrap());
-        assert_eq!(solved.exits(0).stdout, source(&format!("{SAMPLE}.out")));
+        folder.write("game.in", saved);
+        let stdin = std::fs::File::open(folder.path("game.in")).unwrap();
+        let solved = Run::from(folder.command("solve").stdin(stdin).output().unwrap());
+        assert_eq!(
+            solved.exits(0).stdout,
+            read_repository_file(&format!("{SAMPLE}.out"))
+        );
     }
 }
 
 #[test]
 fn each_edition_has_its_words_and_keeps_the_inputs_letter() {
-    let lab = Lab::new();
-    lab.write("game.in", "3 6\n......\n.VV.V.\n......\nb1 b4 a0\n");
+    let folder = TestFolder::new();
+    folder.write("game.in", "3 6\n......\n.VV.V.\n......\nb1 b4 a0\n");
     let grid = "\n......\n.TV...\n......\n";
     assert_eq!(
-        lab.run("solve game.in").stdout,
+        folder.run("solve game.in").stdout,
         format!("b1: tocat\nb4: enfonsat\na0: aigua\n{grid}")
     );
     assert_eq!(
-        lab.run("solve game.in --problem ships-en").stdout,
+        folder.run("solve game.in --problem ships-en").stdout,
         format!("b1: hit\nb4: sunk\na0: water\n{grid}")
     );
 }
 
 #[test]
 fn every_broken_rule_is_located_and_nothing_is_printed() {
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     for (input, place, rule) in [
         ("3 3\n...\nS..\n...\na0\n", "3:1", "touches the border"),
         (
@@ -86,56 +91,62 @@ fn every_broken_rule_is_located_and_nothing_is_printed() {
         ),
         ("", "1:1", "the input ends"),
     ] {
-        lab.write("bad.in", input);
+        folder.write("bad.in", input);
         let location = format!("bad.in:{place}:");
-        let solved = lab.run("solve bad.in").exits(1).says(&[&location, rule]);
+        let solved = folder.run("solve bad.in").exits(1).says(&[&location, rule]);
         assert_eq!(solved.stdout, "");
-        lab.run("validate bad.in").exits(1).says(&[&location, rule]);
+        folder
+            .run("validate bad.in")
+            .exits(1)
+            .says(&[&location, rule]);
     }
 }
 
 #[test]
 fn what_the_statement_leaves_open_is_a_warning_until_strict() {
-    let lab = Lab::new();
-    lab.write("corner.in", "4 4\n....\n.S..\n..S.\n....\n\nb01\n");
-    lab.run("validate corner.in")
+    let folder = TestFolder::new();
+    folder.write("corner.in", "4 4\n....\n.S..\n..S.\n....\n\nb01\n");
+    folder
+        .run("validate corner.in")
         .exits(0)
         .says(&["meet at a corner", "leading zero"]);
-    lab.run("validate --strict corner.in").exits(1);
+    folder.run("validate --strict corner.in").exits(1);
 }
 
 #[test]
 fn solve_writes_missing_answers_and_replaces_others_only_by_force() {
-    let lab = Lab::new().with_ships_samples();
-    let right = lab.files("cases");
-    lab.shell("rm cases/sample-1.out; echo mine > cases/sample-2.out");
-    lab.run("solve --check cases")
+    let folder = TestFolder::new().with_ships_samples();
+    let right = folder.read_files("cases");
+    folder.shell("rm cases/sample-1.out; echo mine > cases/sample-2.out");
+    folder
+        .run("solve --check cases")
         .exits(1)
         .says(&["sample-1.out is missing", "sample-2.out differs"]);
-    assert!(!lab.path("cases/sample-1.out").exists());
-    lab.run("solve cases").exits(1).says(&["--force"]);
-    assert_eq!(lab.read("cases/sample-2.out"), "mine\n");
-    lab.run("solve cases --force").exits(0);
-    assert_eq!(lab.files("cases"), right);
+    assert!(!folder.path("cases/sample-1.out").exists());
+    folder.run("solve cases").exits(1).says(&["--force"]);
+    assert_eq!(folder.read("cases/sample-2.out"), "mine\n");
+    folder.run("solve cases --force").exits(0);
+    assert_eq!(folder.read_files("cases"), right);
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let lab = Lab::new();
+    let folder = TestFolder::new();
     let script = format!(
         "{BINARY} gen --seed 1 --shots 200000 > big.in; ({BINARY} solve big.in; echo $? >&2) | head -c 1"
     );
-    assert_eq!(lab.shell(&script).stderr, "0\n");
+    assert_eq!(folder.shell(&script).stderr, "0\n");
 }
 
 #[test]
 fn inputs_of_another_exercise_are_said_to_be_read_as_ships() {
-    let lab = Lab::new().with_ok_cases(2);
+    let folder = TestFolder::new().with_ok_cases(2);
     for command in ["validate", "solve"] {
-        lab.run(&format!("{command} cases"))
+        folder
+            .run(&format!("{command} cases"))
             .exits(1)
             .says(&["read as ships", "--problem"]);
-        let told_the_problem = lab
+        let told_the_problem = folder
             .run(&format!("{command} cases --problem ships"))
             .exits(1);
         assert!(!told_the_problem.stderr.contains("read as"));

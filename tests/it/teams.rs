@@ -1,26 +1,26 @@
 //! A team is one team, whoever uploads and whichever member the teacher names.
 
-use crate::downloads::{HALF_RIGHT, RIGHT};
-use crate::lab::*;
-use crate::platforms::{graded, with_download};
+use crate::downloads::{HALF_RIGHT_SCRIPT, RIGHT_SCRIPT};
+use crate::harness::*;
+use crate::platforms::{grade_download, with_download};
 
 /// 107 has handed in late for the team of 107 and 108.
-fn canvas_team() -> Lab {
-    let lab = with_download(&[
-        ("reds_LATE_107_5001_hw.sh", HALF_RIGHT),
-        ("nines_109_5002_hw.sh", RIGHT),
+fn canvas_team() -> TestFolder {
+    let folder = with_download(&[
+        ("reds_LATE_107_5001_hw.sh", HALF_RIGHT_SCRIPT),
+        ("nines_109_5002_hw.sh", RIGHT_SCRIPT),
     ]);
-    lab.write(
+    folder.write(
         "roster.csv",
         "id,name,group\n107,S Seven,Reds\n108,S Eight,Reds\n109,S Nine,\n",
     );
-    lab
+    folder
 }
 
-fn with_overrides(lab: &Lab, sheet: &str) -> Run {
-    lab.write("mine.csv", sheet);
-    graded(
-        lab,
+fn with_overrides(folder: &TestFolder, sheet: &str) -> Run {
+    folder.write("mine.csv", sheet);
+    grade_download(
+        folder,
         "--roster roster.csv --overrides mine.csv --late-penalty 50",
     )
 }
@@ -35,13 +35,13 @@ fn an_override_for_one_member_says_that_it_changes_the_team() {
 
 #[test]
 fn an_extension_for_either_member_is_the_teams() {
-    let lab = canvas_team();
+    let folder = canvas_team();
     assert_eq!(
-        with_overrides(&lab, "id,comment\n107,Late\n").row("107")["score"],
+        with_overrides(&folder, "id,comment\n107,Late\n").row("107")["score"],
         25.0
     );
     assert_eq!(
-        with_overrides(&lab, "id,due\n108,2026-03-09\n")
+        with_overrides(&folder, "id,due\n108,2026-03-09\n")
             .exits(0)
             .row("107")["score"],
         50.0
@@ -64,43 +64,43 @@ fn a_team_keeps_its_one_row_and_its_adjustment_when_another_member_uploads() {
         "",
         "--overrides mine.csv",
     ] {
-        let lab = canvas_team();
-        with_overrides(&lab, "id,adjust\n107,-5\n").exits(0);
-        lab.write(
+        let folder = canvas_team();
+        with_overrides(&folder, "id,adjust\n107,-5\n").exits(0);
+        folder.write(
             "download.zip",
             zip(&[
-                ("reds_108_5003_hw.sh", RIGHT),
-                ("nines_109_5002_hw.sh", RIGHT),
+                ("reds_108_5003_hw.sh", RIGHT_SCRIPT),
+                ("nines_109_5002_hw.sh", RIGHT_SCRIPT),
             ]),
         );
-        let run = graded(&lab, flags).says(&["108: 20 -> 95"]);
+        let run = grade_download(&folder, flags).says(&["108: 20 -> 95"]);
         assert_eq!(run.column("score"), "108=95.0 109=100.0", "{flags}");
-        assert!(!lab.path("out/feedback/107.txt").exists(), "{flags}");
-        assert!(!lab.path("out/history").exists(), "{flags}");
+        assert!(!folder.path("out/feedback/107.txt").exists(), "{flags}");
+        assert!(!folder.path("out/history").exists(), "{flags}");
     }
 }
 
 #[test]
 fn a_folder_or_a_repository_with_a_groups_name_is_its_members() {
-    for (folder, marker) in [("team-a", "notes.txt"), ("hw1-Team-A", ".git/HEAD")] {
-        let lab = Lab::new().with_ok_cases(2);
-        lab.write(&format!("class/{folder}/hw.sh"), HALF_RIGHT);
-        lab.write(&format!("class/{folder}/{marker}"), "");
-        lab.write(
+    for (team_name, marker) in [("team-a", "notes.txt"), ("hw1-Team-A", ".git/HEAD")] {
+        let folder = TestFolder::new().with_ok_cases(2);
+        folder.write(&format!("class/{team_name}/hw.sh"), HALF_RIGHT_SCRIPT);
+        folder.write(&format!("class/{team_name}/{marker}"), "");
+        folder.write(
             "roster.csv",
             "id,name,group\n107,S Seven,team-a\n108,S Eight,team-a\n109,S Nine,team-b\n",
         );
-        let run = lab
+        let run = folder
             .grade("--roster roster.csv --out out")
-            .has_verdicts(&format!("109=NS {folder}=WA"));
+            .has_verdicts(&format!("109=NS {team_name}=WA"));
         assert!(!run.stderr.contains("match nobody"), "{}", run.stderr);
 
         // Each `@` stands where a mark will go.
         let sheet = "Student,ID,Section,Week\nPoints Possible,,,10\nS Seven,107,A,@\nS Eight,108,A,@\nS Nine,109,A,@\n";
-        lab.write("sheet.csv", sheet.replace('@', ""));
+        folder.write("sheet.csv", sheet.replace('@', ""));
         assert_eq!(
-            lab.run("report out --gradebook sheet.csv").stdout,
-            crate::platforms::marked(sheet, &["5", "5", "0"])
+            folder.run("report out --gradebook sheet.csv").stdout,
+            crate::platforms::fill_placeholders(sheet, &["5", "5", "0"])
         );
     }
 }

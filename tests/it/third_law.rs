@@ -9,7 +9,7 @@ use std::process::{Output, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::lab::{BINARY, wait_until};
+use crate::harness::{BINARY, wait_until};
 use crate::law::{self, Command, Platform, Tool};
 
 /// How many random sequences each test plays. They are few because real programs run in each.
@@ -19,12 +19,12 @@ const EXIT_CODE_ERROR_OR_MISSING_MARK: i32 = 2;
 
 #[test]
 fn no_sequence_of_commands_on_folders_loses_anything() {
-    law::holds(&RealBinary, Platform::Folders, SEQUENCE_COUNT);
+    law::assert_holds(&RealBinary, Platform::Folders, SEQUENCE_COUNT);
 }
 
 #[test]
 fn no_sequence_of_commands_confuses_ids_that_differ_in_case() {
-    law::holds(
+    law::assert_holds(
         &RealBinary,
         Platform::FoldersThatDifferInCase,
         SEQUENCE_COUNT,
@@ -33,19 +33,19 @@ fn no_sequence_of_commands_confuses_ids_that_differ_in_case() {
 
 #[test]
 fn no_sequence_of_commands_on_canvas_downloads_loses_anything() {
-    law::holds(&RealBinary, Platform::Canvas, SEQUENCE_COUNT);
+    law::assert_holds(&RealBinary, Platform::Canvas, SEQUENCE_COUNT);
 }
 
 #[test]
 fn no_sequence_of_commands_on_moodle_downloads_loses_anything() {
-    law::holds(&RealBinary, Platform::Moodle, SEQUENCE_COUNT);
+    law::assert_holds(&RealBinary, Platform::Moodle, SEQUENCE_COUNT);
 }
 
 /// Carries out each command by starting fleetgrade as a process.
 struct RealBinary;
 
 impl Tool for RealBinary {
-    const STOPS_AT_WILL: bool = false;
+    const CAN_CHOOSE_UNFINISHED: bool = false;
 
     fn grade(&self, root: &Path, command: &Command) -> Result<(), String> {
         run_fleetgrade(root, "grade download --cases course --out out", command)
@@ -75,7 +75,7 @@ fn run_fleetgrade(root: &Path, arguments: &str, command: &Command) -> Result<(),
         .spawn()
         .unwrap();
 
-    let must_interrupt = command.unfinished.is_some();
+    let must_interrupt = command.unfinished_ids.is_some();
     if must_interrupt {
         wait_until("a program runs", || {
             fs::read_to_string(&trace_path).unwrap().contains("run")

@@ -2,7 +2,7 @@
 //! Programs that could tell the two apart must get the same verdicts from both.
 #![cfg(all(target_os = "linux", not(feature = "portable")))]
 
-use crate::lab::*;
+use crate::harness::*;
 
 use Route::{Cold, Refuted, Stopped, Warm};
 
@@ -23,28 +23,28 @@ type Probe = (&'static str, Route, String);
 /// Grades each program on six cases, with warm runs and without them. Each case has its number as its
 /// input and `ok` as its answer, and each program must pass all but perhaps the third.
 fn assert_warm_equals_cold(file_name: &str, settings: &str, probes: &[Probe]) {
-    let lab = Lab::new().with_ok_cases(6).tracing();
-    lab.write("cases/fleetgrade.toml", settings);
+    let folder = TestFolder::new().with_ok_cases(6).tracing();
+    folder.write("cases/fleetgrade.toml", settings);
     let mut expected_grid = Vec::new();
     for (index, (third_verdict, _, program)) in probes.iter().enumerate() {
-        lab.write(&format!("class/s{index:02}/{file_name}"), program);
+        folder.write(&format!("class/s{index:02}/{file_name}"), program);
         expected_grid.push(["AC", "AC", third_verdict, "AC", "AC", "AC"]);
     }
 
     for (index, (_, route, program)) in probes.iter().enumerate() {
         let id = format!("s{index:02}");
-        let row = lab.grade(&format!("--only {id}")).row(&id);
-        assert_eq!(verdicts(&row), expected_grid[index], "{program}");
-        assert_eq!(route_taken(&lab), *route, "{program}");
+        let row = folder.grade(&format!("--only {id}")).row(&id);
+        assert_eq!(case_verdicts(&row), expected_grid[index], "{program}");
+        assert_eq!(route_taken(&folder), *route, "{program}");
     }
 
-    let cold_lab = lab.disabling("warm");
-    assert_eq!(cold_lab.grade("--no-cache").grid(), expected_grid);
+    let cold_lab = folder.disabling("warm");
+    assert_eq!(cold_lab.grade("--no-cache").verdict_grid(), expected_grid);
     assert!(!cold_lab.take_trace().contains("warm"));
 }
 
-fn route_taken(lab: &Lab) -> Route {
-    let trace = lab.take_trace();
+fn route_taken(folder: &TestFolder) -> Route {
+    let trace = folder.take_trace();
     if trace.contains("warm-refuted") {
         Refuted
     } else if trace.contains("warm-stopped") {
@@ -58,7 +58,7 @@ fn route_taken(lab: &Lab) -> Route {
 
 #[test]
 fn python_ends_as_it_would_cold_and_remembers_nothing() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
     let on_third = |code: &str| {
@@ -110,7 +110,7 @@ fn python_ends_as_it_would_cold_and_remembers_nothing() {
 
 #[test]
 fn java_ends_as_it_would_cold_and_remembers_nothing() {
-    if lacks(&["javac"]) {
+    if lacks_tools(&["javac"]) {
         return;
     }
     let on_third = |code: &str| {
@@ -171,84 +171,84 @@ with open('copy', 'w') as copy:
 ";
 
 /// Five cases that `LISTS_ITS_INPUTS` passes, each with arguments and a file.
-fn with_arguments_and_files() -> Lab {
-    let lab = Lab::new().tracing();
+fn with_arguments_and_files() -> TestFolder {
+    let folder = TestFolder::new().tracing();
     for number in 1..=5 {
-        lab.write(&format!("cases/{number}.args"), format!("'é {number}' ''"));
-        lab.write(&format!("cases/{number}.files/{number}.txt"), "");
-        lab.write(
+        folder.write(&format!("cases/{number}.args"), format!("'é {number}' ''"));
+        folder.write(&format!("cases/{number}.files/{number}.txt"), "");
+        folder.write(
             &format!("cases/{number}.expect/copy"),
             format!("['é {number}', ''] ['{number}.txt']\n"),
         );
-        lab.write(&format!("cases/{number}.out"), "");
+        folder.write(&format!("cases/{number}.out"), "");
     }
-    lab.write("class/s01/src/helper.py", "");
-    lab.write("class/s01/notes.md", "");
-    lab
+    folder.write("class/s01/src/helper.py", "");
+    folder.write("class/s01/notes.md", "");
+    folder
 }
 
 #[test]
 fn arguments_files_and_the_students_modules_reach_a_warm_process() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = with_arguments_and_files();
-    lab.write(
+    let folder = with_arguments_and_files();
+    folder.write(
         "class/s01/src/main.py",
         format!("import helper\n{LISTS_ITS_INPUTS}"),
     );
-    lab.grade("").has_verdicts("s01=AC");
-    assert!(lab.take_trace().contains("warm"));
+    folder.grade("").has_verdicts("s01=AC");
+    assert!(folder.take_trace().contains("warm"));
 }
 
 #[test]
 fn a_program_whose_module_hides_one_of_pythons_runs_cold() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = with_arguments_and_files();
-    lab.write("class/s01/src/fractions.py", "mark = 1\n");
-    lab.write(
+    let folder = with_arguments_and_files();
+    folder.write("class/s01/src/fractions.py", "mark = 1\n");
+    folder.write(
         "class/s01/src/main.py",
         format!("import fractions\nfractions.mark\n{LISTS_ITS_INPUTS}"),
     );
-    lab.grade("").has_verdicts("s01=AC");
-    assert!(!lab.take_trace().contains("warm"));
+    folder.grade("").has_verdicts("s01=AC");
+    assert!(!folder.take_trace().contains("warm"));
 }
 
 #[test]
 fn a_program_runs_cold_under_the_teachers_run_command() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = with_arguments_and_files();
-    lab.write("class/s01/src/main.py", LISTS_ITS_INPUTS);
-    lab.write(
+    let folder = with_arguments_and_files();
+    folder.write("class/s01/src/main.py", LISTS_ITS_INPUTS);
+    folder.write(
         "cases/fleetgrade.toml",
         "[languages.python]\nrun = 'python3 -O {main}'\n",
     );
-    lab.grade("").has_verdicts("s01=AC");
-    assert!(!lab.take_trace().contains("warm"));
+    folder.grade("").has_verdicts("s01=AC");
+    assert!(!folder.take_trace().contains("warm"));
 }
 
 #[test]
 fn warm_calls_keep_no_state_from_case_to_case() {
-    if lacks(&["python3"]) {
+    if lacks_tools(&["python3"]) {
         return;
     }
-    let lab = Lab::new().tracing();
+    let folder = TestFolder::new().tracing();
     for number in 1..=5 {
-        lab.case(
+        folder.write_case(
             &number.to_string(),
             format!("add({number})\n"),
             format!("[{number}]\n"),
         );
     }
-    lab.write("cases/fleetgrade.toml", "calls = true\n");
-    lab.write(
+    folder.write("cases/fleetgrade.toml", "calls = true\n");
+    folder.write(
         "class/s01.py",
         "def add(item, kept=[]):\n    kept.append(item)\n    return kept\n",
     );
-    lab.grade("").has_verdicts("s01=AC");
-    assert!(lab.take_trace().contains("warm"));
+    folder.grade("").has_verdicts("s01=AC");
+    assert!(folder.take_trace().contains("warm"));
 }

@@ -27,7 +27,7 @@ use teacher::Teacher;
 /// It plays `default_sequence_count` sequences on a single problem, and as many on a lab, which is
 /// an assignment of several problems. `FLEETGRADE_LAW_SEQUENCES` gives another count. The seed is
 /// fixed, unless `PROPTEST_RNG_SEED` gives one.
-pub fn holds(tool: &impl Tool, platform: Platform, default_sequence_count: u32) {
+pub fn assert_holds(tool: &impl Tool, platform: Platform, default_sequence_count: u32) {
     let sequence_count = match std::env::var("FLEETGRADE_LAW_SEQUENCES") {
         Ok(count) => count.parse().unwrap(),
         Err(_) => default_sequence_count,
@@ -62,7 +62,7 @@ pub fn holds(tool: &impl Tool, platform: Platform, default_sequence_count: u32) 
 pub trait Tool {
     /// Whether an interrupt can leave exactly the chosen students unfinished. If it cannot, every
     /// student's program is made to hang, so that the interrupt comes before any has finished.
-    const STOPS_AT_WILL: bool;
+    const CAN_CHOOSE_UNFINISHED: bool;
 
     /// Grades the submissions in `download/` on the assignment in `course/`, into `out/`.
     fn grade(&self, root: &Path, command: &Command) -> Result<(), String>;
@@ -85,5 +85,5 @@ pub struct Command {
     /// Whether to pass `--force`, which overwrites a report that the teacher has edited.
     pub forces: bool,
     /// If the command is to be interrupted, the ids that are not yet graded at that moment.
-    pub unfinished: Option<Vec<String>>,
+    pub unfinished_ids: Option<Vec<String>>,
 }

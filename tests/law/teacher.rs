@@ -102,7 +102,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let Some(grading) = self.plan_grading(options) else {
             return Ok(());
         };
-        let programs_hang = grading.is_interrupted && !T::STOPS_AT_WILL;
+        let programs_hang = grading.is_interrupted && !T::CAN_CHOOSE_UNFINISHED;
         self.course
             .write_files(self.root, &grading.owners_in_download, programs_hang);
         let new_overrides = self.write_overrides(options.overrides.as_deref(), &self.course);
@@ -115,7 +115,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
             only: options.only.map(|owner| self.course.id_of_owner(owner)),
             reveals: grading.reveals,
             forces: self.has_edited_a_report,
-            unfinished: self.unfinished_ids(&grading),
+            unfinished_ids: self.unfinished_ids(&grading),
         };
         self.tool.grade(self.root, &command)?;
 
@@ -143,7 +143,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
 
         // A tool that cannot choose where it stops is interrupted only when that should change
         // nothing, because the model could not tell which rows to expect.
-        let can_interrupt = T::STOPS_AT_WILL || self.has_complete_results();
+        let can_interrupt = T::CAN_CHOOSE_UNFINISHED || self.has_complete_results();
         let mut is_interrupted = false;
         if can_interrupt && let Some(unfinished_owners) = &options.unfinished_owners {
             is_interrupted = true;

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use crate::lab::in_repository;
+use crate::harness::repository_path;
 use imports::{Sources, imports, modules_in_circles};
 
 /// Each module of `src/` may use only those before it.
@@ -16,7 +16,7 @@ const LAYERS: &str = "testing switches log text moment verdict files tree sheet 
 
 /// Every module of `src/`, without its unit tests.
 fn sources() -> Sources {
-    let root = in_repository("src");
+    let root = repository_path("src");
     let mut sources = Sources::new();
     for entry in walkdir::WalkDir::new(&root) {
         let path = entry.unwrap().path().to_owned();

@@ -23,16 +23,16 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_fleetgrade");
 /// A script that prints `ok`, which is the answer to every case that `with_ok_cases` writes.
-pub const SAYS_OK: &str = "#!/bin/sh\necho ok\n";
+pub const PRINTS_OK: &str = "#!/bin/sh\necho ok\n";
 /// A script that prints its input.
-pub const ECHOES: &str = "#!/bin/sh\ncat\n";
+pub const ECHOES_INPUT: &str = "#!/bin/sh\ncat\n";
 /// The user id and group id of `nobody`.
 const NOBODY: u32 = 65534;
 
 /// A temporary folder for one test. Commands run in it, and keep their cache in `cache/` and their
 /// temporary files in `tmp/`, so that tests cannot affect each other.
-pub struct Lab {
-    folder: tempfile::TempDir,
+pub struct TestFolder {
+    root: tempfile::TempDir,
     /// The user id that commands run as, if that is not the user who runs the tests.
     user: Option<u32>,
     /// Extra environment variables for every command.
@@ -40,12 +40,12 @@ pub struct Lab {
 }
 
 // Setting up the folder.
-impl Lab {
+impl TestFolder {
     pub fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        fs::create_dir(folder.path().join("tmp")).unwrap();
+        let root = tempfile::tempdir().unwrap();
+        fs::create_dir(root.path().join("tmp")).unwrap();
         Self {
-            folder,
+            root,
             user: None,
             environment: Vec::new(),
         }
@@ -64,19 +64,19 @@ impl Lab {
     /// Returns a folder whose commands run as `nobody`. It holds a copy of the binary, because
     /// `nobody` may be unable to reach the build folder.
     fn for_nobody() -> Self {
-        let lab = Self {
+        let folder = Self {
             user: Some(NOBODY),
             environment: vec![("PATH", "/usr/bin:/bin".into())],
             ..Self::new()
         };
-        assert_succeeds(Command::new("cp").arg(BINARY).arg(lab.binary()));
-        lab
+        assert_succeeds(Command::new("cp").arg(BINARY).arg(folder.binary()));
+        folder
     }
 
     /// Writes cases named `1` to `count`. Each has its number as the input, and `ok` as the answer.
     pub fn with_ok_cases(self, count: usize) -> Self {
         for number in 1..=count {
-            self.case(&number.to_string(), format!("{number}\n"), "ok\n");
+            self.write_case(&number.to_string(), format!("{number}\n"), "ok\n");
         }
         self
     }
@@ -84,9 +84,9 @@ impl Lab {
     /// Writes the three samples of the built-in problem `ships` as cases.
     pub fn with_ships_samples(self) -> Self {
         for name in ["sample-1", "sample-2", "sample-3"] {
-            let input = source(&format!("src/builtin/ships/samples/{name}.in"));
-            let answer = source(&format!("src/builtin/ships/samples/{name}.out"));
-            self.case(name, input, answer);
+            let input = read_repository_file(&format!("src/builtin/ships/samples/{name}.in"));
+            let answer = read_repository_file(&format!("src/builtin/ships/samples/{name}.out"));
+            self.write_case(name, input, answer);
         }
         self
     }
@@ -115,9 +115,9 @@ impl Lab {
 }
 
 // Reading and writing files. Every `name` is a path relative to the folder.
-impl Lab {
+impl TestFolder {
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.root.path().join(name)
     }
 
     /// Writes a file, and creates the folders above it.
@@ -138,7 +138,7 @@ impl Lab {
     }
 
     /// Writes the input and the answer of one case into `cases/`.
-    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) {
+    pub fn write_case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) {
         self.write(&format!("cases/{name}.in"), input);
         self.write(&format!("cases/{name}.out"), answer);
     }
@@ -156,9 +156,9 @@ impl Lab {
 
     /// Returns the name and the content of each entry of a folder, sorted by name. The content of a
     /// subfolder is empty.
-    pub fn files(&self, folder: impl AsRef<Path>) -> Vec<(String, Vec<u8>)> {
+    pub fn read_files(&self, folder: impl AsRef<Path>) -> Vec<(String, Vec<u8>)> {
         let mut files = Vec::new();
-        for entry in fs::read_dir(self.folder.path().join(folder)).unwrap() {
+        for entry in fs::read_dir(self.root.path().join(folder)).unwrap() {
             let entry = entry.unwrap();
             let name = entry.file_name().into_string().unwrap();
             let content = fs::read(entry.path()).unwrap_or_default();
@@ -170,13 +170,13 @@ impl Lab {
 
     #[track_caller]
     pub fn assert_no_temporary_files(&self) {
-        let leftovers = self.files("tmp");
+        let leftovers = self.read_files("tmp");
         assert!(leftovers.is_empty(), "{leftovers:?}");
     }
 }
 
 // Running commands.
-impl Lab {
+impl TestFolder {
     /// Grades `class/` on `cases/`, with the results as JSON on stdout.
     pub fn grade(&self, flags: &str) -> Run {
         self.run(&format!("grade class --cases cases --format json {flags}"))
@@ -189,19 +189,23 @@ impl Lab {
 
     /// Runs a shell script, which must succeed.
     pub fn shell(&self, script: &str) -> Run {
-        let output = self.program("sh").args(["-ec", script]).output().unwrap();
+        let output = self
+            .external_command("sh")
+            .args(["-ec", script])
+            .output()
+            .unwrap();
         Run::from(output).exits(0)
     }
 
     /// Prepares a fleetgrade command, and does not start it.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = self.program(self.binary());
+        let mut command = self.external_command(self.binary());
         command.args(shlex::split(arguments).unwrap());
         command
     }
 
     /// Prepares a command for any program, to run in this folder and as this folder's user.
-    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+    pub fn external_command(&self, program: impl AsRef<OsStr>) -> Command {
         let root = self.path("");
         let mut command = Command::new(program);
         command
@@ -316,7 +320,7 @@ impl Run {
 
     /// Lists one field of every row. For the field `verdict`, this gives `s01=AC s02=WA`.
     pub fn column(&self, field: &str) -> String {
-        self.list_rows(|row| plain(&row[field]))
+        self.list_rows(|row| as_text(&row[field]))
     }
 
     /// Lists every row as its id, `=` and what `describe` returns for the row.
@@ -324,25 +328,25 @@ impl Run {
         let entries: Vec<String> = self
             .rows()
             .iter()
-            .map(|row| format!("{}={}", plain(&row["id"]), describe(row)))
+            .map(|row| format!("{}={}", as_text(&row["id"]), describe(row)))
             .collect();
         entries.join(" ")
     }
 
     /// Returns, for each row, its verdict on each case.
-    pub fn grid(&self) -> Vec<Vec<String>> {
-        self.rows().iter().map(verdicts).collect()
+    pub fn verdict_grid(&self) -> Vec<Vec<String>> {
+        self.rows().iter().map(case_verdicts).collect()
     }
 }
 
 /// Returns a row's verdict on each case.
-pub fn verdicts(row: &Value) -> Vec<String> {
+pub fn case_verdicts(row: &Value) -> Vec<String> {
     let cases = row["cases"].as_array().unwrap();
-    cases.iter().map(|case| plain(&case["verdict"])).collect()
+    cases.iter().map(|case| as_text(&case["verdict"])).collect()
 }
 
 /// Returns a JSON string without its quotes, and any other value as JSON text.
-pub fn plain(value: &Value) -> String {
+pub fn as_text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         _ => value.to_string(),
@@ -369,13 +373,13 @@ fn collapse_whitespace(text: &str) -> String {
 }
 
 /// Returns the absolute path of a file of the repository.
-pub fn in_repository(path: &str) -> PathBuf {
+pub fn repository_path(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// Reads a text file of the repository.
-pub fn source(path: &str) -> String {
-    fs::read_to_string(in_repository(path)).unwrap()
+pub fn read_repository_file(path: &str) -> String {
+    fs::read_to_string(repository_path(path)).unwrap()
 }
 
 /// Reads a program from `tests/fixtures/`, and puts a `#define` line for each macro at its top.
@@ -385,7 +389,7 @@ pub fn fixture(path: &str, macros: &[&str]) -> String {
     for definition in macros {
         program += &format!("#define {definition}\n");
     }
-    program + &source(&format!("tests/fixtures/{path}"))
+    program + &read_repository_file(&format!("tests/fixtures/{path}"))
 }
 
 /// Returns `text` with every `old` replaced by `new`. Fails if there is no `old`, so that a test
@@ -417,7 +421,7 @@ pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 /// Returns whether the test must be skipped because one of these tools is not installed.
-pub fn lacks(tools: &[&str]) -> bool {
+pub fn lacks_tools(tools: &[&str]) -> bool {
     tools.iter().any(|tool| {
         let is_installed = which::which(tool).is_ok();
         skips_unless(is_installed, tool)
@@ -450,7 +454,7 @@ pub fn number_from_environment(variable: &str) -> Option<u32> {
 
 /// Returns a name for a test's programs to run under, so that the test can find their processes.
 /// Each test passes a different letter. The name is short because Linux keeps only 15 bytes of it.
-pub fn unique_name(letter: char) -> String {
+pub fn unique_process_name(letter: char) -> String {
     format!("fg{letter}{}", std::process::id())
 }
 
