@@ -2,7 +2,7 @@
 //! students' feedback, and the files that course platforms import.
 //!
 //! Everything here is a function from results to text. Nothing here changes a verdict or writes a
-//! file. Start with `feedback.rs` for what students read, and with `table.rs` for what teachers read.
+//! file. Start with `feedback.rs` for what students read, and with `table.rs` for the teacher.
 
 mod audit;
 mod board;

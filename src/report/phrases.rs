@@ -11,7 +11,7 @@ const MAX_NAME_CHARS: usize = 60;
 const MAX_FILE_NAME_CHARS: usize = 80;
 const MAX_PATH_CHARS: usize = 120;
 
-/// Shortens the id of a student or a team, or an identifier in a program.
+/// Shortens the id of a student or a team.
 pub fn short_id(id: &str) -> String {
     text::one_line(id, MAX_ID_CHARS)
 }

@@ -17,7 +17,7 @@ pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 
 /// Puts the terminal's escape codes for a style around a text.
 pub fn paint(style: Style, text: impl Display) -> String {
-    // `{style}` writes the code that turns the style on, and `{style:#}` the code that turns it off.
+    // `{style}` turns the style on, and `{style:#}` turns it off.
     format!("{style}{text}{style:#}")
 }
 

@@ -38,19 +38,18 @@ pub fn rows_by_open_doubt<'a>(marked: &'a Marked) -> BTreeMap<&'a Doubt, Vec<&'a
 
 pub fn warnings_without_doubts(marked: &Marked) -> Vec<String> {
     let mut warnings = missing_mark_warnings(marked);
-    for concern in concerns(marked) {
-        let rows: Vec<&MarkedRow> = marked
-            .rows
-            .iter()
-            .filter(|row| (concern.applies_to)(row))
-            .collect();
+    for Concern {
+        applies_to,
+        description,
+        remedy,
+    } in concerns(marked)
+    {
+        let rows: Vec<&MarkedRow> = marked.rows.iter().filter(|row| applies_to(row)).collect();
         if !rows.is_empty() {
             let submissions = text::count(rows.len(), "submission");
             warnings.push(format!(
-                "{submissions} {}: {}. {}",
-                concern.description,
-                list_ids(&rows),
-                concern.remedy
+                "{submissions} {description}: {}. {remedy}",
+                list_ids(&rows)
             ));
         }
     }

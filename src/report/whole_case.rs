@@ -12,6 +12,7 @@ use crate::text;
 use crate::verdict::Verdict;
 
 const JSON_FORMAT_VERSION: u32 = 1;
+const MAX_CASE_NAME_CHARS: usize = 80;
 
 /// A title, and the text that stands under it.
 type Section = (String, String);
@@ -69,7 +70,7 @@ impl WholeCase {
         let mut output = format!(
             "{}\n{}: {}\n",
             sections.trim_start(),
-            short_file_name(&self.case),
+            text::one_line(&self.case, MAX_CASE_NAME_CHARS),
             style::verdict(self.verdict)
         );
         if let Some(failure) = &self.failure {

@@ -21,11 +21,12 @@ impl Arrival {
         self.handed_in = self.handed_in.or(other.handed_in);
 
         // Of two extensions, the later counts.
-        self.extension = match (self.extension, other.extension) {
-            (Some(current), Some(new)) if current.on_the_clock() > new.on_the_clock() => {
-                Some(current)
-            }
-            (current, new) => new.or(current),
-        };
+        if let Some(new_extension) = other.extension
+            && self
+                .extension
+                .is_none_or(|extension| extension.on_the_clock() <= new_extension.on_the_clock())
+        {
+            self.extension = Some(new_extension);
+        }
     }
 }

@@ -21,6 +21,9 @@ use crate::sandbox::{Folder, Workspace};
 use crate::text::{self, same_id};
 use crate::tree::is_clutter;
 
+/// An id is cut to this length in a message.
+const MAX_ID_CHARS: usize = 40;
+
 /// Everybody's submissions, sorted by id.
 pub struct Class {
     pub layout: Layout,
@@ -34,7 +37,7 @@ pub struct Class {
 /// How a folder or a download is to be read.
 #[derive(Clone, Copy, Default)]
 pub struct ReadOptions<'a> {
-    /// Paths that are no submissions although they may lie among them, such as the results folder.
+    /// Paths that are not submissions although they may lie among them, such as the results folder.
     pub excluded: &'a [PathBuf],
     /// The id of the only submission to open. The others are then listed without their files.
     pub only: Option<&'a str>,
@@ -63,11 +66,13 @@ impl Class {
         let grouping = if metadata.is_dir() {
             group_entries(path, FolderKind::Ordinary, options)?
         } else if archive::is_archive(&files::name_of(path)) {
-            let folder = unpacked_folder.insert(workspace.folder()?);
+            let folder = workspace.folder()?;
             let mut budget = Budget::DOWNLOAD;
-            notes = archive::unpack(path, folder, &mut budget)
+            notes = archive::unpack(path, &folder, &mut budget)
                 .with_context(|| format!("cannot unpack {}; download it again", path.display()))?;
-            group_entries(folder, FolderKind::UnpackedDownload, options)?
+            let unpacked_grouping = group_entries(&folder, FolderKind::UnpackedDownload, options)?;
+            unpacked_folder = Some(folder);
+            unpacked_grouping
         } else {
             Grouping::plain(&[path.canonicalize()?])
         };
@@ -116,7 +121,11 @@ impl Class {
     pub fn keep_only(&mut self, id_or_name: &str) -> Result<()> {
         let owners = self.owners();
         let Some(index) = find_by_id_or_name(&owners, id_or_name) else {
-            let ids = text::list(owners.iter().map(|owner| text::one_line(&owner.id, 40)));
+            let ids = text::list(
+                owners
+                    .iter()
+                    .map(|owner| text::one_line(&owner.id, MAX_ID_CHARS)),
+            );
             bail!("--only {id_or_name} names no single submission; the ids are {ids}");
         };
         self.submissions = vec![self.submissions.swap_remove(index)];

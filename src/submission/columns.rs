@@ -77,8 +77,9 @@ impl Columns {
         let mut status = None;
         if is_moodle {
             // Moodle's first column is the best id, whatever its heading.
-            ids.retain(|&column| column != 0);
-            ids.insert(0, 0);
+            let first_column = 0;
+            ids.retain(|&column| column != first_column);
+            ids.insert(0, first_column);
             status = header.column(STATUS_HEADINGS);
         }
 

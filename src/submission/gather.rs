@@ -15,6 +15,7 @@ use crate::{files, text};
 
 /// A file may lie inside at most this many archives.
 const NESTING_LIMIT: usize = 3;
+const MAX_REFUSAL_CHARS: usize = 400;
 
 /// The files that one student or team handed in.
 #[derive(Debug, Default)]
@@ -63,7 +64,7 @@ impl Submission {
         };
         if let Err(error) = gatherer.add_entries(claim.entries) {
             submission.files.clear();
-            submission.refusal = Some(text::one_line(format!("{error:#}"), 400));
+            submission.refusal = Some(text::one_line(format!("{error:#}"), MAX_REFUSAL_CHARS));
         }
         submission
     }
@@ -113,7 +114,8 @@ impl Gatherer<'_> {
         for entry in entries {
             let file_type = entry.path.symlink_metadata()?.file_type();
             if file_type.is_dir() {
-                self.add_folder(&entry.path, "", archive_depth)?;
+                let no_prefix = "";
+                self.add_folder(&entry.path, no_prefix, archive_depth)?;
                 continue;
             }
 
@@ -214,6 +216,7 @@ impl Gatherer<'_> {
         })?;
         self.submission.notes.extend(notes);
 
+        // The folder must outlive the files that were added from it, even if adding them failed.
         let result = self.add_folder(&folder, prefix, archive_depth + 1);
         self.submission.unpacked_folders.push(folder);
         result

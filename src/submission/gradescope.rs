@@ -44,7 +44,7 @@ pub fn read_claims(folder: &Path, paths: &[PathBuf]) -> Result<Vec<Claim>> {
 /// Reads the metadata file, which has an entry under the name of each submission's folder.
 fn read_metadata(path: &Path) -> Result<BTreeMap<String, Entry>> {
     let bytes = files::read_clean(path)?;
-    // The file holds the results of every earlier attempt, so it may pass the parser's usual limits.
+    // The file holds the results of every earlier attempt, so the parser's size limit is off.
     let options = serde_saphyr::options! { budget: None };
     serde_saphyr::from_str_with_options(&String::from_utf8_lossy(&bytes), options).map_err(
         |error| {

@@ -26,7 +26,7 @@ pub fn successors(earlier: &[&Owner], later: &[&Owner]) -> Vec<Option<usize>> {
     // The surest evidence comes first. Each step looks only at owners with no successor yet.
     search.pair_equal_ids_if(have_same_name_in_download);
     search.pair_unambiguous(is_same_team);
-    search.pair_equal_ids_if(|_, _| true);
+    search.pair_equal_ids_if(no_further_condition);
     search.follow_into(|old, new| new.had_id(&old.id));
     search.follow_into(is_now_a_member);
     search.pair_unambiguous(have_same_id_in_any_spelling);
@@ -79,8 +79,8 @@ impl SuccessorSearch<'_> {
         }
     }
 
-    /// Pairs each earlier owner with the only later owner that it has become a part of, even if
-    /// that later owner is somebody else's successor already.
+    /// Pairs each earlier owner with the later owner that it has become a part of, as when a
+    /// student joins a team. The later owner may be somebody else's successor already.
     fn follow_into(&mut self, is_part_of: Relation) {
         let new_indices: Vec<usize> = (0..self.later.len()).collect();
         for old_index in self.unpaired_earlier() {
@@ -110,6 +110,10 @@ fn only_match(indices: &[usize], condition: impl Fn(usize) -> bool) -> Option<us
     let first_match = matches.next()?;
     let is_unique = matches.next().is_none();
     is_unique.then_some(first_match)
+}
+
+fn no_further_condition(_old: &Owner, _new: &Owner) -> bool {
+    true
 }
 
 fn have_same_name_in_download(old: &Owner, new: &Owner) -> bool {

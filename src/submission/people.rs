@@ -39,15 +39,13 @@ impl People {
         let is_moodle = first_moodle_row.is_some();
 
         let header = find_header(sheet, first_moodle_row);
-        let (columns, first_data_row) = match header {
-            Some(index) => (
-                Columns::from_header(&sheet.rows[index], is_moodle),
-                index + 1,
-            ),
-            None => (Columns::without_header(), 0),
+        let columns = match header {
+            Some(index) => Columns::from_header(&sheet.rows[index], is_moodle),
+            None => Columns::without_header(),
         };
+        let first_data_row = header.map_or(0, |index| index + 1);
 
-        let mut listed = Self {
+        let mut students = Self {
             people: Vec::new(),
             rows: Vec::new(),
             header,
@@ -65,12 +63,12 @@ impl People {
                 !person.name.is_empty()
             };
             if is_student {
-                listed.people.push(person);
-                listed.rows.push((row_index, columns.read_arrival(row)));
+                students.people.push(person);
+                students.rows.push((row_index, columns.read_arrival(row)));
             }
         }
-        listed.remove_summary_rows(sheet);
-        listed
+        students.remove_summary_rows(sheet);
+        students
     }
 
     pub fn is_moodle_worksheet(&self) -> bool {
@@ -95,7 +93,7 @@ impl People {
 
 /// The index of the row with the headings.
 fn find_header(sheet: &Sheet, first_moodle_row: Option<usize>) -> Option<usize> {
-    // Moodle's headings may be in any language, so they are found by their place above the students.
+    // Moodle's headings may be in any language, so they are found as the row above the students.
     if let Some(first_student) = first_moodle_row {
         let rows_above = &sheet.rows[..first_student];
         if let Some(index) = rows_above.iter().rposition(|row| !row.is_empty()) {
@@ -105,7 +103,7 @@ fn find_header(sheet: &Sheet, first_moodle_row: Option<usize>) -> Option<usize> 
     sheet.header(&columns::identifying_headings())
 }
 
-/// Whether a row, which was read as `person`, is really one like `Total,25` or `Class average`.
+/// Whether a row, which was read as `person`, is really a summary such as `Total,25`.
 fn is_summary_row(row: &SheetRow, person: &Person) -> bool {
     let first_filled_cell = row
         .cells

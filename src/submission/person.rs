@@ -35,14 +35,18 @@ impl Person {
         self.ids.first().unwrap_or(&self.name)
     }
 
-    /// The ids under which the person may appear in a download, in the form in which ids are
-    /// compared. `platform` is the platform that numbered the download, if any did.
-    pub(super) fn id_keys(&self, platform: Option<Numbering>) -> Vec<String> {
-        let usable_ids = match (self.numbered_by, platform) {
-            // The sheet has the very numbers that the download uses, so no other id is needed.
-            (Some(of_sheet), Some(of_download)) if of_sheet == of_download => &self.ids[..1],
-            (Some(_), Some(_)) => self.ids_without_platform_number(),
-            _ => &self.ids,
+    /// All the person's ids, in the form in which ids are compared.
+    pub(super) fn id_keys(&self) -> Vec<String> {
+        comparison_keys(&self.ids)
+    }
+
+    /// Like `id_keys`, but gives only the ids that can occur in a download from `platform`.
+    pub(super) fn id_keys_on(&self, platform: Numbering) -> Vec<String> {
+        let usable_ids = if self.numbered_by == Some(platform) {
+            // The first id is the very number that the download uses, so no other id is needed.
+            &self.ids[..1]
+        } else {
+            self.ids_without_platform_number()
         };
         comparison_keys(usable_ids)
     }

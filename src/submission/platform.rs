@@ -51,7 +51,7 @@ pub struct Label {
     pub is_late: bool,
     /// When the attempt was handed in, exactly as the name spells it.
     pub date_text: String,
-    /// `date_text` parsed.
+    /// The time that `date_text` means, if it can be parsed.
     pub time: Option<Moment>,
     /// Canvas's number for the file.
     pub upload_number: Option<String>,

@@ -67,9 +67,11 @@ pub fn make_claim(layout: Layout, mut entries: Vec<LabelledEntry>, all_ids: &[St
     claim
 }
 
-/// How well feedback reads under the name of an uploaded file, from best to worst.
+/// The kinds of uploaded file, from the best to the worst for feedback to be named after. Feedback
+/// is text, but it can also be packed into an archive.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum UploadKind {
+    /// The file holds text, although its name ends in an extension such as `.zip`.
     TextNamedAsArchive,
     Text,
     Archive,
@@ -101,8 +103,8 @@ fn upload_for_feedback(entries: &[LabelledEntry]) -> Option<(String, String)> {
 /// Renames `Main-1.java` back to `Main.java`. Canvas adds such a suffix to a name that the student
 /// has uploaded before.
 ///
-/// A download holds only one attempt. So the suffix must be the student's, and stays, if it tells
-/// two files apart or if some file mentions the name with its suffix.
+/// The suffix stays if the student seems to have chosen it. That is so if it tells two files apart,
+/// as in `ex-1.c` and `ex-2.c`, or if some file mentions the name with its suffix.
 fn undo_canvas_renaming(entries: &mut [LabelledEntry]) {
     let contents: Vec<String> = entries
         .iter()
@@ -117,12 +119,11 @@ fn undo_canvas_renaming(entries: &mut [LabelledEntry]) {
     for (entry, bare_name) in entries.iter_mut().zip(&bare_names) {
         let name = &mut entry.label.file;
         let is_mentioned = contents.iter().any(|content| content.contains(&*name));
-        let is_unique = bare_names
+        let files_with_bare_name = bare_names
             .iter()
-            .filter(|other| *other == bare_name)
-            .count()
-            == 1;
-        if is_unique && !is_mentioned {
+            .filter(|&candidate| candidate == bare_name)
+            .count();
+        if files_with_bare_name == 1 && !is_mentioned {
             name.clone_from(bare_name);
         }
 

@@ -1,4 +1,5 @@
-//! The roster, which is the teacher's list of the class, and who on it has handed something in.
+//! Reads the roster, which is the teacher's list of the class, and finds out which of its students
+//! have handed something in. An `Owner` is the student or team behind a submission.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -16,6 +17,8 @@ use super::person::Person;
 use crate::log::Log;
 use crate::sheet::Sheet;
 use crate::text;
+
+const MAX_QUOTED_ROW_CHARS: usize = 60;
 
 /// The students who should have handed something in.
 pub struct Roster {
@@ -48,10 +51,10 @@ impl Roster {
     /// Reads a roster from a CSV file. A student who is listed twice is kept once.
     pub fn read(path: &Path, log: &dyn Log) -> Result<Self> {
         let sheet = Sheet::read(path)?;
-        let listed = People::of(&sheet);
-        for &row_index in &listed.summary_rows {
+        let students = People::of(&sheet);
+        for &row_index in &students.summary_rows {
             let row = &sheet.rows[row_index];
-            let row_text = text::one_line(row.cells.join(" ").trim(), 60);
+            let row_text = text::one_line(row.cells.join(" ").trim(), MAX_QUOTED_ROW_CHARS);
             log.note(&format!(
                 "{}: passed over the row `{row_text}`, which is no student",
                 sheet.place(row)
@@ -61,11 +64,11 @@ impl Roster {
         let mut roster = Self {
             people: Vec::new(),
             arrivals: Vec::new(),
-            has_header: listed.header.is_some(),
-            tells_times: listed.tells_times,
+            has_header: students.header.is_some(),
+            tells_times: students.tells_times,
         };
         let mut names_by_id: HashMap<String, String> = HashMap::new();
-        for (person, (row_index, arrival)) in listed.people.into_iter().zip(listed.rows) {
+        for (person, (row_index, arrival)) in students.people.into_iter().zip(students.rows) {
             let id = text::id_key(person.id());
             let name = text::folded(&person.name);
             if let Some(earlier_name) = names_by_id.get(&id) {

@@ -130,7 +130,8 @@ impl SheetLayout {
         match self.notation.number(maximum_text) {
             Some(maximum) if maximum > 0.0 => Ok(Some(maximum)),
             _ => bail!(
-                "{}: the highest mark must be a number above 0, not `{maximum_text}`; check --column",
+                "{}: the highest mark must be a number above 0, not `{maximum_text}`; check \
+                 --column",
                 sheet.place(row)
             ),
         }

@@ -148,7 +148,7 @@ fn cut_bulky_fields(row: &mut StoredRow) {
     row.origin = None;
     row.parts.truncate(MAX_LISTED_PARTS);
     if let Some(name) = &mut row.name {
-        *name = text::one_line(&name, MAX_NAME_CHARS);
+        *name = text::one_line(name.as_str(), MAX_NAME_CHARS);
     }
     // The page shows the excerpts of these texts that are in `smallest.failure`.
     if let Some(smallest) = &mut row.smallest {

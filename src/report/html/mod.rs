@@ -1,8 +1,8 @@
-//! Builds `report.html`, a single file that holds the page, its styles, its scripts and the results.
+//! Builds `report.html`, a single file with the page, its styles, its scripts and the results.
 //!
-//! `content.rs` writes the results as JSON, and the scripts draw the page from that JSON. Start with
-//! `main.js`. The scripts only ever set the text of elements, so nothing that a student wrote is
-//! read as markup.
+//! `content.rs` writes the results as JSON, and the scripts draw the page from that JSON. Start
+//! with `main.js`. The scripts only ever set the text of elements, so nothing that a student wrote
+//! is read as markup.
 
 mod content;
 mod size_budget;

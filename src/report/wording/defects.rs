@@ -1,16 +1,16 @@
 //! Puts findings into words that a beginner understands.
 //!
-//! A *finding* is a source line at which a failing program goes wrong. Its *defect* is what is wrong
-//! there, as a compiler's warning, an exception or a run under a memory checker has shown.
+//! A *finding* is a source line at which a failing program goes wrong. Its *defect* is what is
+//! wrong there. It may come from a compiler's warning, an exception or a memory checker.
 
 use super::outcome::exception_text;
 use crate::explain::{Defect, Finding};
 use crate::languages::{CompilerWarning, Exception};
 use crate::program::Program;
-use crate::report::phrases::short_id;
 use crate::results::{FindingKind, WordedFinding};
 use crate::text;
 
+const MAX_VARIABLE_NAME_CHARS: usize = 40;
 const MAX_SOURCE_LINE_CHARS: usize = 160;
 
 /// Words a finding in a student's program. Returns `None` if its line is not in one of the
@@ -155,7 +155,7 @@ fn word_unset_variable(
     declaration_line: usize,
     reading_line: usize,
 ) -> Wording {
-    let mut subject = format!("`{}`", short_id(name));
+    let mut subject = format!("`{}`", text::one_line(name, MAX_VARIABLE_NAME_CHARS));
     if has_parts {
         subject = format!("Part of {subject}");
     }

@@ -86,7 +86,8 @@ pub fn exception_text(exception: Exception) -> &'static str {
         }
         Exception::NullReference => "it used a reference that was null or None",
         Exception::SecondReader => {
-            "it has two Scanners or readers on System.in, and the first took the input of the second"
+            "it has two Scanners or readers on System.in, and the first took the input of the \
+             second"
         }
         Exception::MissingKey => "a key was not in the dictionary",
         Exception::UnsetLocal => "it read a local variable before giving it a value",

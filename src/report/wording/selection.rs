@@ -2,8 +2,10 @@
 
 use crate::languages::Obstacle;
 use crate::program::Unselected;
-use crate::report::phrases::{short_file_name, short_id};
+use crate::report::phrases::short_file_name;
 use crate::text;
+
+const MAX_INTERPRETER_CHARS: usize = 40;
 
 pub fn why_unselected(reason: &Unselected) -> String {
     match reason {
@@ -42,7 +44,7 @@ fn obstacle_text(obstacle: &Obstacle) -> String {
         Obstacle::MissingInterpreter(interpreter) => format!(
             "needs `{}`, which is not in /usr/bin; install it, or add the language to \
              fleetgrade.toml",
-            short_id(interpreter)
+            text::one_line(interpreter, MAX_INTERPRETER_CHARS)
         ),
         Obstacle::RunsTheGrader => "asks to be run by fleetgrade itself".to_owned(),
         Obstacle::SeveralMainClasses(classes) => format!(

@@ -28,6 +28,11 @@ impl Budget {
         }
     }
 
+    /// Counts one folder or link, which holds no bytes.
+    pub fn spend_empty_entry(&mut self) -> Result<()> {
+        self.spend(0)
+    }
+
     /// Counts one file of this size, or fails if that would pass a limit.
     pub fn spend(&mut self, bytes: u64) -> Result<()> {
         ensure!(

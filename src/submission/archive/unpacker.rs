@@ -33,6 +33,7 @@ const MAX_LINK_BYTES: u64 = 4096;
 const MAX_EMPTY_FOLDER_DEPTH: usize = 3;
 /// At most this many entries get a note for being left out for the same reason.
 const MAX_NOTES_PER_REASON: usize = 50;
+const MAX_QUOTED_NAME_CHARS: usize = 120;
 
 /// Unpacks one archive, and records what it could not write as it was.
 pub struct Unpacker<'a> {
@@ -132,13 +133,15 @@ impl<'a> Unpacker<'a> {
             } else if entry_type.is_file() {
                 self.write_file(&name, entry.size(), &mut entry)?;
             } else if !entry_type.is_pax_global_extensions() {
+                // A "pax global" entry holds only facts about the archive, so it needs no note.
                 self.note_left_out(&name, Omission::SpecialFile);
             }
         }
 
-        let bytes_below_limit = second_pass.into_inner().limit();
+        let limited_stream = second_pass.into_inner();
+        let has_reached_limit = limited_stream.limit() == 0;
         ensure!(
-            bytes_below_limit > 0,
+            !has_reached_limit,
             "it holds more than the limit of {} MiB",
             self.budget.max_bytes / MIB
         );
@@ -156,7 +159,7 @@ impl<'a> Unpacker<'a> {
         if let Some(parts) = safe_parts(name)
             && parts.len() <= MAX_EMPTY_FOLDER_DEPTH
         {
-            self.budget.spend(0)?;
+            self.budget.spend_empty_entry()?;
             fs::create_dir_all(self.path_on_disk(&parts))?;
         }
         Ok(())
@@ -173,7 +176,7 @@ impl<'a> Unpacker<'a> {
             return Ok(());
         }
 
-        self.budget.spend(0)?;
+        self.budget.spend_empty_entry()?;
         let mut points_to = Vec::new();
         content.take(MAX_LINK_BYTES).read_to_end(&mut points_to)?;
         self.links.push(Link {
@@ -185,9 +188,12 @@ impl<'a> Unpacker<'a> {
 
     fn write_file(&mut self, name: &str, stated_size: u64, content: &mut impl Read) -> Result<()> {
         interrupt::check()?;
-        let Some(parts) = safe_parts(name).filter(|parts| !parts.is_empty()) else {
-            self.note_left_out(name, Omission::PathLeadsOut);
-            return Ok(());
+        let parts = match safe_parts(name) {
+            Some(parts) if !parts.is_empty() => parts,
+            _ => {
+                self.note_left_out(name, Omission::PathLeadsOut);
+                return Ok(());
+            }
         };
         ensure!(
             parts.len() <= DEPTH_LIMIT,
@@ -213,7 +219,7 @@ impl<'a> Unpacker<'a> {
         ensure!(
             written_size == stated_size,
             "the entry {} is not of its stated size",
-            text::one_line(name, 120)
+            text::one_line(name, MAX_QUOTED_NAME_CHARS)
         );
         Ok(())
     }
@@ -232,7 +238,8 @@ impl<'a> Unpacker<'a> {
         let folders = &parts[..parts.len() - 1];
         folders.iter().enumerate().any(|(depth, folder)| {
             let parent = &folders[..depth];
-            is_build_folder(folder, |sibling| self.has_entry(parent, sibling))
+            let has_sibling = |name: &str| self.has_entry(parent, name);
+            is_build_folder(folder, has_sibling)
         })
     }
 

@@ -18,13 +18,13 @@ use crate::text;
 /// Pairs people with the submissions that already list them as members, as a Gradescope export or
 /// an earlier grading's results do.
 pub fn pair_known_members(pairing: &mut Pairing) {
-    let people_by_id = unpaired_people_by_id(pairing, None);
+    let people_by_id = unpaired_people_by_id(pairing, Person::id_keys);
 
     let mut proposals = Vec::new();
     for (owner_index, owner) in pairing.unpaired_owners() {
         for member in owner.members() {
             let people_sharing_an_id: BTreeSet<usize> = member
-                .id_keys(None)
+                .id_keys()
                 .iter()
                 .flat_map(|id| people_by_id.get(id))
                 .collect();
@@ -64,7 +64,7 @@ pub fn pair_by_whole_id(pairing: &mut Pairing) {
 
 /// Pairs each submission with the person whose id is a part of the submission's id.
 pub fn pair_by_part_of_id(pairing: &mut Pairing) {
-    let people_by_id = unpaired_people_by_id(pairing, None);
+    let people_by_id = unpaired_people_by_id(pairing, Person::id_keys);
 
     let unpaired_owners: Vec<(usize, &Owner)> = pairing.unpaired_owners().collect();
     for (owner_index, owner) in unpaired_owners {
@@ -95,11 +95,11 @@ fn parts_of_id(owner: &Owner) -> Vec<&str> {
     }
 }
 
-/// Indexes the unpaired people by those of their ids that can occur in a download from `platform`.
-fn unpaired_people_by_id(pairing: &Pairing, platform: Option<Numbering>) -> Lookup<String> {
+/// Indexes the unpaired people by the ids that `ids_of` gives for each of them.
+fn unpaired_people_by_id(pairing: &Pairing, ids_of: fn(&Person) -> Vec<String>) -> Lookup<String> {
     let mut people_by_id = Lookup::new();
     for (index, person) in pairing.unpaired_people() {
-        for id in person.id_keys(platform) {
+        for id in ids_of(person) {
             people_by_id.insert(id, index);
         }
     }
@@ -123,9 +123,13 @@ impl<'a> Directory<'a> {
         }
         Self {
             people: pairing.people,
-            by_canvas_id: unpaired_people_by_id(pairing, Some(Numbering::Canvas)),
-            by_moodle_id: unpaired_people_by_id(pairing, Some(Numbering::Moodle)),
-            by_any_id: unpaired_people_by_id(pairing, None),
+            by_canvas_id: unpaired_people_by_id(pairing, |person| {
+                person.id_keys_on(Numbering::Canvas)
+            }),
+            by_moodle_id: unpaired_people_by_id(pairing, |person| {
+                person.id_keys_on(Numbering::Moodle)
+            }),
+            by_any_id: unpaired_people_by_id(pairing, Person::id_keys),
             by_letters_of_name,
         }
     }
@@ -138,7 +142,7 @@ impl<'a> Directory<'a> {
                 candidates.retain(|&index| may_own_moodle_number(&self.people[index], owner));
             }
             Layout::Canvas => self.narrow_on_canvas(&mut candidates, owner),
-            // The number in a Brightspace download is not one that its sheets have.
+            // Brightspace uses different numbers in its downloads and in its sheets.
             Layout::Brightspace => candidates.clear(),
             Layout::Plain | Layout::Blackboard | Layout::Gradescope | Layout::Repositories => {
                 // One student's login may equal another's number. Their first id then decides.
@@ -204,8 +208,8 @@ fn is_moodle_placeholder(name: &str) -> bool {
     moodle_participant_number(&with_any_number).is_some()
 }
 
-/// Whether the person's id is a platform's number, and the owner is known to be somebody of another
-/// name. The owner's id is then a registrar's id that equals the number by chance.
+/// Whether the submission is known to belong to somebody else, although it has this person's id.
+/// That happens when Ann's number on Canvas equals, by chance, the registrar's id for Bob.
 fn contradicts_members(person: &Person, owner: &Owner) -> bool {
     if person.numbered_by.is_none() || person.name.is_empty() {
         return false;
