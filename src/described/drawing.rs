@@ -2,8 +2,10 @@
 //!
 //! A site is a place in the description of the input at which a number is chosen. A series is a
 //! list, a text or a repeat. When a constraint fails, the sites that it depends on are blamed, and
-//! their numbers are chosen again. What a seed gives must never change, so neither may the number
-//! or the order of the draws here.
+//! their numbers are chosen again. A style says how one value is drawn, such as near zero. A shape
+//! says how a series is arranged, such as in ascending order.
+//!
+//! A seed must always give the same input, so never change the number or order of the draws.
 
 use super::chooser::{Chooser, Question, SeriesPosition};
 use super::edges::{Edge, GraphShape, draw_edges};
@@ -28,6 +30,19 @@ const MAX_DOUBLINGS: u32 = 120;
 /// The middle of the scale of sizes, which goes from 1 to 100.
 const MEDIUM_SIZE: u32 = 50;
 
+/// A random input picks one of these as its chance of repeating a value. Half never repeat any.
+const REPEAT_PERCENTS: [usize; 4] = [0, 0, 25, 50];
+/// The chance that a grid's marker, such as a start `S`, goes into the first or last row or column.
+const BORDER_PERCENT: usize = 30;
+/// The chance that a site with a shape takes the same branch as last time, which gives runs.
+const SAME_BRANCH_PERCENT: usize = 80;
+/// The chance that a blamed count still follows the plan.
+const KEEP_SIZE_PLAN_PERCENT: usize = 50;
+/// The chance that a blamed value is drawn in another style.
+const CHANGE_STYLE_PERCENT: usize = 60;
+/// The chance that a value goes back to the end of its range after the whole range was tried.
+const RETRY_END_PERCENT: usize = 30;
+
 pub struct RandomChooser<'a> {
     sites: &'a [Site],
     plan: DrawPlan,
@@ -40,6 +55,8 @@ pub struct RandomChooser<'a> {
     recent_values: Vec<i128>,
     /// The chance that a value or a text repeats an earlier one.
     repeat_percent: usize,
+
+    // These record which of the plan's demands the input has met so far.
     has_used_style: bool,
     has_drawn_graph: bool,
     has_met_focus: bool,
@@ -98,7 +115,7 @@ impl<'a> RandomChooser<'a> {
         let repeat_percent = match plan.shape {
             Some(Shape::Equal) => 100,
             Some(Shape::Ties) => 50,
-            _ if plan.is_random() => rng.pick(&[0, 0, 25, 50]),
+            _ if plan.is_random() => rng.pick(&REPEAT_PERCENTS),
             _ => 0,
         };
 
@@ -142,7 +159,8 @@ impl<'a> RandomChooser<'a> {
             Some(position) => position.length - position.index,
             None => 1,
         };
-        if self.rng.below(items_left) > 0 {
+        let is_this_item = self.rng.below(items_left) == 0;
+        if !is_this_item {
             return None;
         }
 
@@ -157,7 +175,7 @@ impl<'a> RandomChooser<'a> {
             SiteKind::Branch { .. } => self.choose_branch(question),
             SiteKind::Value { .. } | SiteKind::Character { .. } => self.choose_value(question),
             SiteKind::Cell | SiteKind::Edges { .. } => {
-                let is_on_border = self.rng.percent(30);
+                let is_on_border = self.rng.percent(BORDER_PERCENT);
                 if is_on_border {
                     self.rng.pick(&[allowed.low, allowed.high])
                 } else {
@@ -170,15 +188,13 @@ impl<'a> RandomChooser<'a> {
     fn choose_size(&mut self, question: &Question) -> i128 {
         let mut size_plan = self.plan.sizes;
         if question.is_blamed {
-            let keeps_plan = match size_plan {
-                SizePlan::AtEnd(end) => match self.move_in_from_end(end, question) {
-                    Some(size) => return size,
-                    None => false,
-                },
-                _ => self.rng.percent(50),
-            };
-            if !keeps_plan {
-                size_plan = SizePlan::Scaled(self.rng.between(1..=100) as u32);
+            if let SizePlan::AtEnd(end) = size_plan {
+                if let Some(size) = self.move_in_from_end(end, question) {
+                    return size;
+                }
+                size_plan = random_size_plan(self.rng);
+            } else if !self.rng.percent(KEEP_SIZE_PLAN_PERCENT) {
+                size_plan = random_size_plan(self.rng);
             }
         }
 
@@ -205,11 +221,10 @@ impl<'a> RandomChooser<'a> {
             return branch as i128;
         }
 
-        // A site that has a shape mostly stays with its last branch, which gives runs.
         let state = &self.states[question.site];
         if let Some(last_branch) = state.last_value
             && state.shape != Shape::Any
-            && self.rng.percent(80)
+            && self.rng.percent(SAME_BRANCH_PERCENT)
         {
             return last_branch;
         }
@@ -240,7 +255,7 @@ impl<'a> RandomChooser<'a> {
             return Some(value);
         }
 
-        let changes_style = style.is_at_an_end() || self.rng.percent(60);
+        let changes_style = style.is_at_an_end() || self.rng.percent(CHANGE_STYLE_PERCENT);
         if !changes_style {
             return None;
         }
@@ -250,15 +265,15 @@ impl<'a> RandomChooser<'a> {
     }
 
     /// Draws a value near an end of the range, when a constraint keeps it from the end itself. The
-    /// value may move further in with each failed attempt. Returns `None` if the style is not that
-    /// of an end, and mostly once the whole range has been tried.
+    /// value may move further in with each failed attempt. Returns `None` if the style names no
+    /// end. It also usually returns `None` once the whole range has been tried.
     fn move_in_from_end(&mut self, style: Style, question: &Question) -> Option<i128> {
         let doublings = self.states[question.site].times_blamed / ATTEMPTS_PER_DOUBLING;
         let max_distance: i128 = 1 << doublings.min(MAX_DOUBLINGS);
         let has_tried_whole_range = max_distance > 2 * question.allowed.width();
 
         let distance = if has_tried_whole_range {
-            let tries_end_again = self.rng.percent(30);
+            let tries_end_again = self.rng.percent(RETRY_END_PERCENT);
             if !tries_end_again {
                 return None;
             }
@@ -276,12 +291,13 @@ impl<'a> RandomChooser<'a> {
 
     /// Gives the value that was arranged for this position, if its series has a shape.
     fn value_from_shape(&mut self, question: &Question) -> Option<i128> {
-        let (state_index, position) = match question.position {
-            Some(position) => (question.site, position),
-            None => (
-                self.lone_state_index(),
-                self.position_among_lone_sites(question.site)?,
-            ),
+        let state_index = match question.position {
+            Some(_) => question.site,
+            None => self.lone_state_index(),
+        };
+        let position = match question.position {
+            Some(position) => position,
+            None => self.position_among_lone_sites(question.site)?,
         };
         let has_shape = self.states[state_index].shape != Shape::Any;
         let may_repeat_text = self.sites[question.site].is_character() && self.repeat_percent > 0;
@@ -385,6 +401,10 @@ impl<'a> RandomChooser<'a> {
 
 fn is_in_last_tenth(position: SeriesPosition) -> bool {
     10 * position.index >= 9 * position.length
+}
+
+fn random_size_plan(rng: &mut Rng) -> SizePlan {
+    SizePlan::Scaled(rng.between(1..=100) as u32)
 }
 
 fn draw_size(size_plan: SizePlan, allowed: Interval, rng: &mut Rng) -> i128 {

@@ -1,7 +1,8 @@
 //! Makes a teacher's description of an input act as a problem's generator, validator and shrinker.
 //!
 //! A site is a place in the description at which a number is chosen. A `DrawPlan` says what kind of
-//! input to generate, such as one whose values are all negative.
+//! input to generate, such as one whose values are all negative. A named case, which a `Generator`
+//! calls a recipe, is such a plan with a name.
 
 use std::sync::{Arc, OnceLock};
 
@@ -28,6 +29,8 @@ const MIB: usize = 1 << 20;
 const MAX_BYTES_TO_SHRINK: usize = 2 * MIB;
 /// How many trial draws decide whether a description, or a plan, can give any input.
 const TRIAL_DRAWS: u64 = 12;
+/// Trial draws use a fixed seed, so that a description is always accepted or always refused.
+const TRIAL_SEED: u64 = 0;
 
 /// A description that has been parsed, and for which an input is known to exist.
 pub struct Described {
@@ -81,7 +84,7 @@ impl Described {
         for trial in 0..TRIAL_DRAWS {
             // Each trial asks for a somewhat larger input than the last.
             let plan = DrawPlan::random(1 + 3 * trial as u32);
-            let mut rng = Rng::new(0, trial);
+            let mut rng = Rng::new(TRIAL_SEED, trial);
             let mut chooser = RandomChooser::new(&self.description, plan, &mut rng);
             match write_input(&self.description, &mut chooser) {
                 Ok(_) => return Ok(()),
@@ -136,7 +139,7 @@ impl Described {
             ..plan
         };
         for trial in 0..TRIAL_DRAWS {
-            match self.draw_input(trial_plan, &mut Rng::new(0, trial)) {
+            match self.draw_input(trial_plan, &mut Rng::new(TRIAL_SEED, trial)) {
                 Ok(None) => {}
                 // After an error the plan is kept, so that generating its case reports the error.
                 Ok(Some(_)) | Err(_) => return true,
@@ -199,7 +202,7 @@ impl Generator for Described {
 
     /// Refuses a description whose largest input is too large to generate.
     fn check_sizes(&self, _: &Sizes) -> Result<()> {
-        self.draw_input(LARGEST_INPUT, &mut Rng::new(0, 0))?;
+        self.draw_input(LARGEST_INPUT, &mut Rng::new(TRIAL_SEED, 0))?;
         Ok(())
     }
 

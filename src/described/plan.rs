@@ -1,6 +1,7 @@
 //! Says what kind of input to generate from a description: how long, and with what sort of values.
 //!
 //! A site is a place in the description at which a number is chosen, such as a field or a count.
+//! A style says how one value is drawn, such as negative or near zero.
 
 use super::edges::GraphShape;
 use super::shapes::Shape;
@@ -65,12 +66,12 @@ impl DrawPlan {
         matches!(self.sizes, SizePlan::Scaled(_))
     }
 
-    /// Whether a style is the point of the plan, as in `all-negative`. An input in which no choice
-    /// has that style then does not deserve the name.
+    /// Whether the plan exists to test one style, as `all-negative` does. An input in which no
+    /// choice has that style is then thrown away.
     pub fn requires_style(&self) -> bool {
         let has_exactly_one_style = self.value_style.is_some() != self.character_style.is_some();
-        let has_other_point = self.shape.is_some() || self.focus.is_some();
+        let tests_something_else = self.shape.is_some() || self.focus.is_some();
         let is_about_ends = matches!(self.sizes, SizePlan::AtEnd(_)) && self.is_flexible;
-        has_exactly_one_style && !has_other_point && !is_about_ends
+        has_exactly_one_style && !tests_something_else && !is_about_ends
     }
 }

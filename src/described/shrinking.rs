@@ -1,7 +1,8 @@
 //! Shrinks an input by simplifying the choices that it was read into, and writing them out again.
 //!
 //! Each choice was made at a site, which is a place in the description of the input. A series is
-//! anything with a count of items, such as a list, a text or a repeat.
+//! anything with a count of items, such as a list, a text or a repeat. Reading the input recorded
+//! an event for each choice, and for the end of each item.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
@@ -97,7 +98,10 @@ fn sweeping_edits(sites: &[Site], choices: &[RecordedChoice]) -> Vec<Edit> {
             magnitudes.insert(choice.value.abs());
         }
     }
-    let rank_by_magnitude = magnitudes.into_iter().zip(0..).collect();
+    let mut rank_by_magnitude = BTreeMap::new();
+    for (rank, magnitude) in magnitudes.into_iter().enumerate() {
+        rank_by_magnitude.insert(magnitude, rank as i128);
+    }
     edits.push(Edit::UseRanks { rank_by_magnitude });
     edits
 }

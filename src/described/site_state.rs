@@ -1,7 +1,8 @@
 //! What is remembered about each site while one random input is generated.
 //!
-//! A site is a place in the description of the input at which a number is chosen. It keeps one
-//! style and one shape throughout an input, since uniform noise finds few mistakes.
+//! A site is a place in the description of the input at which a number is chosen. Its style says
+//! how one value is drawn, such as near zero. Its shape says how a list is arranged, such as in
+//! ascending order. A site keeps both throughout an input, since uniform noise finds few mistakes.
 
 use super::plan::{DrawPlan, SizePlan};
 use super::shapes::Shape;

@@ -11,7 +11,7 @@ use super::shapes::mirror;
 use super::tree::{Site, SiteKind};
 use crate::problem::Rng;
 
-/// How far from zero, or from the end of the range nearest to zero, a value with a given sign lies.
+/// The styles `Negative` and `Positive` draw from about so many values, as near zero as is allowed.
 const SIGNED_REACH: i128 = 99;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +60,7 @@ impl Style {
     /// Draws a style for an input whose size is from 1 to 100. The smaller the size, the likelier
     /// is a style that gives small values.
     pub fn random(size: u32, rng: &mut Rng) -> Self {
+        // The chance falls from 65% for the smallest input to 15% for the largest.
         let small_percent = 65 - size as usize / 2;
         if rng.percent(small_percent) {
             rng.pick(&Self::SMALL_VALUES)
@@ -130,6 +131,7 @@ impl Style {
             Self::Positive => {
                 let highest = allowed.low.max(0) + SIGNED_REACH * unit;
                 let value = draw_from_overlap(Interval::new(1, highest), allowed, rng)?;
+                // Where no value can be negative, a positive value tests nothing special.
                 let allows_negatives = allowed.low < 0;
                 allows_negatives.then_some(value)
             }
@@ -137,6 +139,7 @@ impl Style {
                 draw_from_overlap(around(plainest, distance * unit), allowed, rng)
             }
             Self::WholeNear(distance) => {
+                // The low end is rounded up to a whole number, and the high end is rounded down.
                 let least_whole = (allowed.low + unit - 1).div_euclid(unit);
                 let greatest_whole = allowed.high.div_euclid(unit);
                 let allowed_wholes = Interval::new(least_whole, greatest_whole);
@@ -153,7 +156,8 @@ impl Style {
                 let rough_style = rng.pick(&[Self::AnyLength, Self::Uniform]);
                 let rough = rough_style.draw(site, allowed, rng)?;
                 let special = draw_special_number(rough.abs().max(1), rng);
-                Some(rough.signum() * (special + draw_nudge(rng)))
+                let magnitude = special + draw_nudge(rng);
+                Some(rough.signum() * magnitude)
             }
             // These styles are the same for numbers and characters, and `draw` handles them.
             Self::AboveLeast(_) | Self::BelowGreatest(_) | Self::Uniform => None,

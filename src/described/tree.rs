@@ -81,7 +81,8 @@ pub struct Quote {
     pub text: String,
     /// The names that the text mentions.
     pub names: Vec<usize>,
-    /// The sites that give those names their values, and so decide whether it can be satisfied.
+    /// The sites that give those names their values. If the quoted constraint fails, other choices
+    /// at these sites may satisfy it.
     pub deciding_sites: Vec<usize>,
 }
 

@@ -165,7 +165,7 @@ fn name_in_set(path: &Path, set_folder: &Path) -> Result<String> {
 }
 
 /// The path from one folder to another, such as `../sum`. The manifest stores a relative path so
-/// that a set and its problem can be moved together. `target` must be canonical already.
+/// that a set and its problem can be moved together.
 fn relative_path(start: &Path, target: &Path) -> Result<PathBuf> {
     let start = start.canonicalize()?;
     let shared_depth = start

@@ -42,7 +42,8 @@ impl<'a> Parser<'a> {
         self.scanner.take("{");
         let name = self.parse_field_name()?;
         // The name is only added once the field is complete, but its index is already known.
-        let name_index = name.is_some().then_some(self.names.len());
+        let next_name_index = self.names.len();
+        let name_index = name.is_some().then_some(next_name_index);
         let first_site = self.sites.len();
 
         let mut node = self.parse_field_body(name.unwrap_or(default_label), name_index)?;

@@ -100,7 +100,8 @@ impl Parser<'_> {
         true
     }
 
-    /// Parses a line that starts with `@`. It either adds to the nodes, or ends their block.
+    /// Parses a line that starts with `@`. Returns the end of the block for `@end` and `@or`. Any
+    /// other directive is added to `nodes`.
     fn parse_directive(&mut self, nodes: &mut Vec<Node>) -> ParseResult<Option<BlockEnd>> {
         let offset = self.scanner.offset;
         self.start_field(self.scanner.remaining().len());

@@ -6,7 +6,7 @@
 //! reader records an event for each choice that it finds, so that the input can be shrunk later.
 
 use super::state::{Lengths, ReadResult, Reader, Series, Step};
-use super::tokens::{self, Violation};
+use super::tokens::{self, NO_DECIMALS, Violation};
 use crate::described::decimal::Decimal;
 use crate::described::events::Event;
 use crate::described::interval::Interval;
@@ -54,8 +54,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Narrows the described count of edges to what the graph's nodes make possible. A tree has no
-    /// described count of edges, so `described` is ignored for it.
+    /// The counts of edges that both the description and the number of nodes allow. The description
+    /// gives no count of edges for a tree, so `described` is then ignored.
     fn allowed_edge_counts(&self, graph: &Graph, described: Lengths) -> ReadResult<Lengths> {
         let possible = graph.possible_edge_counts(self.node_count(graph)?.min(MAX_NODES));
         let mut allowed = Lengths {
@@ -146,8 +146,8 @@ impl<'a> Reader<'a> {
     }
 
     fn read_graph_node(&mut self, graph: &Graph, node_count: usize) -> ReadResult {
-        let length = tokens::number_length(self.remaining(), 0);
-        let node_number = match tokens::parse_number(&self.remaining()[..length], 0) {
+        let length = tokens::number_length(self.remaining(), NO_DECIMALS);
+        let node_number = match tokens::parse_number(&self.remaining()[..length], NO_DECIMALS) {
             Some(number) if (1..=node_count as i128).contains(&number) => number,
             _ => return Err(self.expected(&format!("a node from 1 to {node_count}"))),
         };

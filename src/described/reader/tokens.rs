@@ -10,6 +10,8 @@ use crate::text;
 
 /// A message shows at most so many characters of a word from the input.
 const MAX_WORD_WIDTH: usize = 24;
+/// The count of decimals that a whole number has.
+pub const NO_DECIMALS: u32 = 0;
 
 /// A constraint that an input breaks.
 pub struct Violation {
@@ -105,9 +107,12 @@ pub fn check_list(bytes: &[u8], list: List, holds_numbers: bool) -> Result<(), V
             let message = format!("{} is less than the item before it", describe_start(word));
             return Err(Violation { offset, message });
         }
-        if list.is_distinct && !earlier_words.insert(word) {
-            let message = format!("{} is in the list twice", describe_start(word));
-            return Err(Violation { offset, message });
+        if list.is_distinct {
+            let is_new = earlier_words.insert(word);
+            if !is_new {
+                let message = format!("{} is in the list twice", describe_start(word));
+                return Err(Violation { offset, message });
+            }
         }
         previous_key = Some(key);
         offset += word.len() + " ".len();
@@ -171,7 +176,7 @@ pub fn check_edges(
 /// Reads a line such as `1 2`. The nodes of the result are numbered from 0.
 fn parse_edge(line: &[u8]) -> Option<Edge> {
     let space = line.iter().position(|&byte| byte == b' ')?;
-    let from = parse_number(line[..space].trim_ascii(), 0)?;
-    let to = parse_number(line[space..].trim_ascii(), 0)?;
+    let from = parse_number(line[..space].trim_ascii(), NO_DECIMALS)?;
+    let to = parse_number(line[space..].trim_ascii(), NO_DECIMALS)?;
     Some((from as usize - 1, to as usize - 1))
 }

@@ -32,7 +32,7 @@ const SUPPORTED_SOURCE_MODIFIERS: &[&str] = &["none", "no_main", "structs"];
 const DEFAULT_TIME_FACTOR: f64 = 2.0;
 const DEFAULT_TIME_CONSTANT: f64 = 0.1;
 const VALID_TIME_VALUES: Range<f64> = 0.0..1e6;
-/// If only the fast languages' value is given, each slower class gets a multiple of the last.
+/// These ratios fill in the values for slower languages, if `handler.yml` leaves those values out.
 const MEDIUM_TO_FAST_RATIO: f64 = 5.0;
 const SLOW_TO_MEDIUM_RATIO: f64 = 2.0;
 
@@ -51,7 +51,7 @@ pub struct Handler {
     source_modifier: Option<String>,
     /// The name of one compiler, or a list of names.
     pub compilers: Value,
-    /// The time limit is the solution's time, times `time_factor`, plus `time_constant`.
+    /// The time limit is `time_factor * solution_time + time_constant`.
     time_factor: Value,
     time_constant: Value,
 

@@ -129,7 +129,7 @@ impl JutgePackage {
         languages.insert("c".to_owned(), c_settings.into());
         languages.insert("cpp".to_owned(), cpp_settings.into());
 
-        // Jutge.org gives each language the solution's time, times a factor, plus a constant.
+        // Jutge.org gives each language the limit `factor * solution_time + constant`.
         // fleetgrade gives a slower language a multiple of the fast languages' limit instead. The
         // greater of the two ratios ensures that no program gets less time than on Jutge.org.
         let factors = self.handler.time_factors();
