@@ -43,7 +43,8 @@ pub fn judge_output(program: &Program, run: &Finished, judged: &JudgedCase) -> R
         }
     }
 
-    // The files are checked even if stdout has wrong spacing, since a wrong file is the worse fault.
+    // The files are checked even if stdout has wrong spacing, since a wrong file is the worse
+    // fault.
     if outcome.verdict != Verdict::Wa
         && let Some(FileFault { name, difference }) = judging.file_fault(case, &written_files)
     {

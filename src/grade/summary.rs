@@ -21,7 +21,8 @@ pub struct CandidateSummary {
     pub reads_input: bool,
     /// Whether the program fails several cases, and prints the same output on all of them.
     pub has_one_wrong_answer: bool,
-    /// The share of the mark that the program would get, after weights, a checker's scores and penalties.
+    /// The share of the mark that the program would get, after weights, a checker's scores and
+    /// penalties.
     pub share: f64,
 }
 

@@ -1,116 +1,105 @@
-//! The messages between the grader and a warden: JSON with open files attached.
+//! Carries messages between two processes over a Unix socket, with open files attached. Each
+//! message is sent as its length in four bytes, followed by its JSON.
 
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
+use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 
-use super::job::{Ending, Job, ResourceUse};
+const MAX_ATTACHED_FILES: usize = 4;
+/// The size of the control data that carries the attached files.
+const CONTROL_SIZE: usize = rustix::cmsg_space!(ScmRights(MAX_ATTACHED_FILES));
 
-/// The first message to a warden.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Setup {
-    pub confined: bool,
-    pub namespaces: bool,
-    pub landlock: bool,
-    pub seccomp: bool,
-    /// Whether jobs may open TCP sockets.
-    pub connects: bool,
-    /// Paths that stay closed even inside a readable folder.
-    pub secrets: Vec<PathBuf>,
-    pub workspace: PathBuf,
-    pub scratch: PathBuf,
+pub struct Channel {
+    socket: UnixStream,
 }
 
-impl Setup {
-    /// Where a job works, unless it has a folder of its own.
-    pub fn home(&self) -> PathBuf {
-        self.scratch.join("home")
-    }
+/// A message, and the files that were attached to it.
+pub struct Received<T> {
+    pub message: T,
+    pub files: Vec<OwnedFd>,
 }
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
-    /// Comes with the job's three standard streams and, if files are wanted, one to pack them into. It is answered by a `Report`.
-    Run(Box<Job>),
-    /// Starts a warm process with these three streams. Until `Stop`, each `Run` then goes to it, with no streams.
-    Serve(Box<Job>),
-    /// Ends the running job, if it has not ended.
-    Stop,
-    /// Is answered by a listener on the loopback that the warden's jobs see.
-    Listen,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Report {
-    pub ending: Ending,
-    pub usage: ResourceUse,
-    /// False if the job left something that only a new warden is sure to be free of.
-    pub reusable: bool,
-}
-
-pub type Reply<T> = Result<T, String>;
-
-pub struct Channel(pub UnixStream);
 
 impl Channel {
-    pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
-        let body = serde_json::to_vec(message)?;
-        let frame = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
-        let mut control = SendAncillaryBuffer::new(&mut space);
+    pub fn new(socket: UnixStream) -> Self {
+        Self { socket }
+    }
+
+    pub fn send(&self, message: &impl Serialize) -> io::Result<()> {
+        self.send_with_files(message, &[])
+    }
+
+    pub fn send_with_files(
+        &self,
+        message: &impl Serialize,
+        files: &[BorrowedFd],
+    ) -> io::Result<()> {
+        let json = serde_json::to_vec(message)?;
+        let length_bytes = (json.len() as u32).to_le_bytes();
+        let frame = [length_bytes.as_slice(), &json].concat();
+
+        let mut control_space = [MaybeUninit::uninit(); CONTROL_SIZE];
+        let mut control = SendAncillaryBuffer::new(&mut control_space);
         if !files.is_empty() {
             control.push(SendAncillaryMessage::ScmRights(files));
         }
-        let sent = retry_on_intr(|| {
-            sendmsg(
-                &self.0,
-                &[IoSlice::new(&frame)],
-                &mut control,
-                SendFlags::empty(),
-            )
-        })?;
-        (&self.0).write_all(&frame[sent..])
+
+        // `sendmsg` sends the files, but it may send only the start of the frame.
+        let buffers = [IoSlice::new(&frame)];
+        let sent_count =
+            retry_on_intr(|| sendmsg(&self.socket, &buffers, &mut control, SendFlags::empty()))?;
+        (&self.socket).write_all(&frame[sent_count..])
     }
 
-    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
-        let mut length = [0; 4];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
-        let mut control = RecvAncillaryBuffer::new(&mut space);
-        let head = retry_on_intr(|| {
-            recvmsg(
-                &self.0,
-                &mut [IoSliceMut::new(&mut length)],
-                &mut control,
-                RecvFlags::empty(),
-            )
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<Received<T>> {
+        // The files arrive with the first bytes of the length.
+        let mut length_bytes = [0; size_of::<u32>()];
+        let mut control_space = [MaybeUninit::uninit(); CONTROL_SIZE];
+        let mut control = RecvAncillaryBuffer::new(&mut control_space);
+        let first_read = retry_on_intr(|| {
+            let mut buffers = [IoSliceMut::new(&mut length_bytes)];
+            recvmsg(&self.socket, &mut buffers, &mut control, RecvFlags::empty())
         })?;
-        let mut files = Vec::new();
-        for message in control.drain() {
-            if let RecvAncillaryMessage::ScmRights(received) = message {
-                files.extend(received);
-            }
-        }
-        files
-            .iter()
-            .try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))?;
-        (&self.0).read_exact(&mut length[head.bytes..])?;
-        let mut body = vec![0; u32::from_le_bytes(length) as usize];
-        (&self.0).read_exact(&mut body)?;
-        Ok((serde_json::from_slice(&body)?, files))
+        let files = take_files(&mut control)?;
+
+        (&self.socket).read_exact(&mut length_bytes[first_read.bytes..])?;
+        let mut json = vec![0; u32::from_le_bytes(length_bytes) as usize];
+        (&self.socket).read_exact(&mut json)?;
+
+        let message = serde_json::from_slice(&json)?;
+        Ok(Received { message, files })
+    }
+
+    /// Closes the channel in both directions, which the other process sees as the end of its input.
+    pub fn shut_down(&self) -> io::Result<()> {
+        self.socket.shutdown(Shutdown::Both)
     }
 }
 
 impl AsFd for Channel {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.socket.as_fd()
     }
+}
+
+/// Takes the attached files out of the control data. Child processes will not inherit these files.
+fn take_files(control: &mut RecvAncillaryBuffer) -> io::Result<Vec<OwnedFd>> {
+    let mut files = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(attached_files) = message {
+            files.extend(attached_files);
+        }
+    }
+    for file in &files {
+        fcntl_setfd(file, FdFlags::CLOEXEC)?;
+    }
+    Ok(files)
 }

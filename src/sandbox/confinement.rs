@@ -1,29 +1,42 @@
-//! Which guards are in force, given what the kernel offers.
+//! Describes how well this machine confines the programs that the sandbox runs.
+//!
+//! A guard is one kind of protection, such as against the use of the network. A mechanism is a
+//! feature of the system that enforces a guard, such as Linux's Landlock or seccomp.
 
 use serde::{Deserialize, Serialize};
 
+/// The first versions of Landlock that can restrict files, TCP ports and signals.
+const LANDLOCK_FOR_FILES: u32 = 1;
+const LANDLOCK_FOR_PORTS: u32 = 4;
+const LANDLOCK_FOR_SIGNALS: u32 = 6;
+
+/// The teacher's setting for the sandbox.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Sandbox {
+    /// Programs are confined as far as this machine allows.
     #[default]
     Auto,
+    /// Grading is refused if a guard is missing.
     Require,
     Off,
 }
 
-/// What a warden managed to set up.
+/// The features of the system that the sandbox managed to set up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facilities {
     pub namespaces: bool,
-    /// Landlock's version, or 0.
+    /// The version of Landlock, or 0 if there is none.
     pub landlock: u32,
     pub seccomp: bool,
-    /// Whether a job's processes can be listed and measured while it runs.
+    /// Whether a program's processes can be listed and measured while it runs.
     pub sampling: bool,
-    /// Whether the kernel itself refuses processes past a cap.
+    /// Whether the kernel itself refuses to start processes beyond a limit.
     pub process_cap: bool,
+    /// Whether a program sees an empty `/tmp` instead of the machine's.
     pub private_tmp: bool,
-    /// Whether a program with undefined behaviour misbehaves in the same way each time.
+    /// Whether memory addresses are the same in each run. A program with undefined behaviour then
+    /// misbehaves in the same way each time.
     pub fixed_addresses: bool,
 }
 
@@ -38,13 +51,87 @@ pub struct Confinement {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Guard {
     pub name: String,
-    /// `None` where the guard is missing.
+    /// The names of the mechanisms that enforce the guard, or `None` if the guard is missing.
     pub mechanism: Option<String>,
 }
 
 impl Confinement {
-    /// `connects` says that jobs must reach a referee by TCP.
-    pub(super) fn new(sandbox: Sandbox, facilities: Facilities, connects: bool) -> Self {
+    /// `allows_tcp` says that programs must be able to reach a game's referee by TCP.
+    pub(super) fn new(sandbox: Sandbox, facilities: Facilities, allows_tcp: bool) -> Self {
+        let mut guards = Vec::new();
+        for kind in GuardKind::ALL {
+            let is_in_force =
+                sandbox != Sandbox::Off && kind.can_be_enforced(facilities, allows_tcp);
+            guards.push(Guard {
+                name: kind.name().to_owned(),
+                mechanism: is_in_force.then(|| kind.describe_mechanisms(facilities)),
+            });
+        }
+        Self {
+            sandbox,
+            guards,
+            facilities,
+        }
+    }
+
+    /// Whether programs cannot write in the machine's `/tmp`, and get no private `/tmp` instead.
+    pub fn closes_tmp(&self) -> bool {
+        let restricts_writing = self.facilities.landlock > 0 || self.facilities.namespaces;
+        restricts_writing && !self.facilities.private_tmp
+    }
+
+    /// The names of the guards that are not in force.
+    pub fn missing(&self) -> Vec<&str> {
+        self.guards
+            .iter()
+            .filter(|guard| guard.mechanism.is_none())
+            .map(|guard| guard.name.as_str())
+            .collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum GuardKind {
+    Reading,
+    Writing,
+    Network,
+    Signals,
+    Processes,
+    /// This guard ends the processes that a program leaves running.
+    Leftovers,
+    Memory,
+    Disk,
+    Environment,
+}
+
+impl GuardKind {
+    const ALL: [Self; 9] = [
+        Self::Reading,
+        Self::Writing,
+        Self::Network,
+        Self::Signals,
+        Self::Processes,
+        Self::Leftovers,
+        Self::Memory,
+        Self::Disk,
+        Self::Environment,
+    ];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Reading => "reading",
+            Self::Writing => "writing",
+            Self::Network => "network",
+            Self::Signals => "signals",
+            Self::Processes => "processes",
+            Self::Leftovers => "leftovers",
+            Self::Memory => "memory",
+            Self::Disk => "disk",
+            Self::Environment => "environment",
+        }
+    }
+
+    fn can_be_enforced(self, facilities: Facilities, allows_tcp: bool) -> bool {
         let Facilities {
             namespaces,
             landlock,
@@ -53,85 +140,65 @@ impl Confinement {
             process_cap,
             ..
         } = facilities;
-        let guard = |name: &str, in_force: bool, means: &[(bool, &str)]| {
-            let used: Vec<&str> = means
-                .iter()
-                .filter(|(used, _)| *used)
-                .map(|(_, name)| *name)
-                .collect();
-            let in_force = in_force && sandbox != Sandbox::Off;
-            Guard {
-                name: name.to_owned(),
-                mechanism: in_force.then(|| used.join(", ")),
-            }
-        };
-        let (files, ports, signals) = (landlock >= 1, landlock >= 4, landlock >= 6);
-        let guards = vec![
-            guard("reading", files, &[(true, "Landlock")]),
-            guard(
-                "writing",
-                files && (seccomp || namespaces),
-                &[
-                    (true, "Landlock"),
-                    (seccomp, "seccomp"),
-                    (namespaces, "read-only mounts"),
-                ],
-            ),
-            guard(
-                "network",
-                seccomp && (namespaces || !connects),
-                &[
-                    (true, "seccomp"),
-                    (namespaces, "network namespace"),
-                    (ports, "Landlock"),
-                ],
-            ),
-            guard(
-                "signals",
-                namespaces || (signals && seccomp),
-                &[
-                    (namespaces, "process namespace"),
-                    (signals, "Landlock"),
-                    (seccomp, "seccomp"),
-                ],
-            ),
-            guard(
-                "processes",
-                sampling || process_cap,
-                &[(process_cap, "kernel cap"), (sampling, "sampling")],
-            ),
-            guard(
-                "leftovers",
-                namespaces || sampling,
-                &[
-                    (namespaces, "process namespace"),
-                    (!namespaces, "subreaper"),
-                ],
-            ),
-            guard("memory", sampling, &[(true, "sampling")]),
-            guard(
-                "disk",
-                true,
-                &[(namespaces, "private tmpfs"), (true, "sampling")],
-            ),
-            guard("environment", true, &[(true, "fixed variables")]),
-        ];
-        Self {
-            sandbox,
-            guards,
-            facilities,
+        match self {
+            Self::Reading => landlock >= LANDLOCK_FOR_FILES,
+            Self::Writing => landlock >= LANDLOCK_FOR_FILES && (seccomp || namespaces),
+            // If TCP is allowed, only a network namespace keeps a program from other machines.
+            Self::Network => seccomp && (namespaces || !allows_tcp),
+            Self::Signals => namespaces || (landlock >= LANDLOCK_FOR_SIGNALS && seccomp),
+            Self::Processes => sampling || process_cap,
+            Self::Leftovers => namespaces || sampling,
+            Self::Memory => sampling,
+            Self::Disk | Self::Environment => true,
         }
     }
 
-    pub fn closes_tmp(&self) -> bool {
-        !self.facilities.private_tmp && (self.facilities.landlock > 0 || self.facilities.namespaces)
-    }
+    /// Names the mechanisms of a guard that is in force, as in `Landlock, seccomp`.
+    fn describe_mechanisms(self, facilities: Facilities) -> String {
+        let Facilities {
+            namespaces,
+            landlock,
+            seccomp,
+            sampling,
+            process_cap,
+            ..
+        } = facilities;
 
-    pub fn missing(&self) -> Vec<&str> {
-        self.guards
-            .iter()
-            .filter(|guard| guard.mechanism.is_none())
-            .map(|guard| guard.name.as_str())
-            .collect()
+        // Each pair is a mechanism's name, and whether that mechanism is in use.
+        const ALWAYS: bool = true;
+        let mechanisms: &[(&str, bool)] = match self {
+            Self::Reading => &[("Landlock", ALWAYS)],
+            Self::Writing => &[
+                ("Landlock", ALWAYS),
+                ("seccomp", seccomp),
+                ("read-only mounts", namespaces),
+            ],
+            Self::Network => &[
+                ("seccomp", ALWAYS),
+                ("network namespace", namespaces),
+                ("Landlock", landlock >= LANDLOCK_FOR_PORTS),
+            ],
+            Self::Signals => &[
+                ("process namespace", namespaces),
+                ("Landlock", landlock >= LANDLOCK_FOR_SIGNALS),
+                ("seccomp", seccomp),
+            ],
+            Self::Processes => &[("kernel cap", process_cap), ("sampling", sampling)],
+            Self::Leftovers => &[
+                ("process namespace", namespaces),
+                ("subreaper", !namespaces),
+            ],
+            Self::Memory => &[("sampling", ALWAYS)],
+            Self::Disk => &[("private tmpfs", namespaces), ("sampling", ALWAYS)],
+            Self::Environment => &[("fixed variables", ALWAYS)],
+        };
+
+        let mut names = Vec::new();
+        for &(name, is_in_use) in mechanisms {
+            if is_in_use {
+                names.push(name);
+            }
+        }
+        names.join(", ")
     }
 }

@@ -1,4 +1,7 @@
-//! Ctrl-C, SIGTERM and a closed terminal, and waits that they cut short.
+//! Handles interrupts, which are Ctrl-C, SIGTERM and the closing of the terminal.
+//!
+//! At first an interrupt ends the program at once. After `defer` is called, an interrupt only sets
+//! a flag and ends the waits in this module, so that the program can clean up.
 
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -8,21 +11,23 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+/// Shells report this exit code for a program that Ctrl-C ended.
 pub const EXIT_CODE: u8 = 130;
 
-static HAPPENED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static WAS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
-/// Becomes readable on an interrupt, and stays so.
+/// This pipe becomes readable on an interrupt. Nothing reads it, so it then stays readable.
 static INTERRUPT_PIPE: OnceLock<PipeReader> = OnceLock::new();
 
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted")]
 pub struct Interrupted;
 
-/// From now on an interrupt ends the program at once, until `defer` is called.
+/// Installs the signal handlers.
 pub fn install() -> io::Result<()> {
     let (reader, writer) = io::pipe()?;
-    INTERRUPT_PIPE.get_or_init(|| reader);
+    let _ = INTERRUPT_PIPE.set(reader);
+
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
         if signal == libc::SIGHUP && is_under_nohup() {
             continue;
@@ -32,62 +37,83 @@ pub fn install() -> io::Result<()> {
             EXIT_CODE.into(),
             EXITS_AT_ONCE.clone(),
         )?;
-        signal_hook::flag::register(signal, HAPPENED.clone())?;
+        signal_hook::flag::register(signal, WAS_INTERRUPTED.clone())?;
         signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
     }
     Ok(())
 }
 
+/// Whether SIGHUP is ignored, as it is when `nohup` starts the program.
 fn is_under_nohup() -> bool {
-    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
-    unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current) == 0
-            && current.sa_sigaction == libc::SIG_IGN
-    }
+    // SAFETY: all zeros is a valid `sigaction`.
+    let mut current_action: libc::sigaction = unsafe { std::mem::zeroed() };
+    let no_new_action = std::ptr::null();
+    // SAFETY: without a new action, the call only fills in `current_action`.
+    let status = unsafe { libc::sigaction(libc::SIGHUP, no_new_action, &mut current_action) };
+    status == 0 && current_action.sa_sigaction == libc::SIG_IGN
 }
 
-/// There is now something to clean up, so an interrupt only asks the work to stop.
+/// Keeps interrupts from ending the program at once. Call this when there is something to clean up.
 pub fn defer() {
     EXITS_AT_ONCE.store(false, Ordering::SeqCst);
 }
 
+/// Whether an interrupt has arrived.
 pub fn happened() -> bool {
-    HAPPENED.load(Ordering::SeqCst)
+    WAS_INTERRUPTED.load(Ordering::SeqCst)
 }
 
+/// Fails if an interrupt has arrived.
 pub fn check() -> Result<(), Interrupted> {
     if happened() { Err(Interrupted) } else { Ok(()) }
 }
 
-/// The index of the first file that has something to read; `None` if time runs out first. An interrupt is an error.
+/// Waits until one of the files has something to read, and returns the index of the first such
+/// file. Returns `None` if the timeout passes first. An interrupt ends the wait with an error.
 pub fn is_readable_within(
     files: &[BorrowedFd],
     timeout: Option<Duration>,
 ) -> anyhow::Result<Option<usize>> {
     let deadline = timeout.map(|timeout| Instant::now() + timeout);
-    let watched = files
+    let mut poll_fds: Vec<PollFd> = files
         .iter()
-        .copied()
-        .chain(INTERRUPT_PIPE.get().map(AsFd::as_fd));
-    let mut watched: Vec<PollFd> = watched
-        .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN))
+        .map(|file| PollFd::new(file, PollFlags::IN))
         .collect();
+    if let Some(interrupt_pipe) = INTERRUPT_PIPE.get() {
+        poll_fds.push(PollFd::new(interrupt_pipe, PollFlags::IN));
+    }
+
     rustix::io::retry_on_intr(|| {
-        let left = deadline
-            .and_then(|end| Timespec::try_from(end.saturating_duration_since(Instant::now())).ok());
-        poll(&mut watched, left.as_ref())
+        let time_left = deadline.and_then(time_until);
+        poll(&mut poll_fds, time_left.as_ref())
     })?;
     check()?;
-    Ok(watched.iter().position(|file| !file.revents().is_empty()))
+    Ok(poll_fds.iter().position(is_ready))
 }
 
-/// Standard input, which would otherwise go on waiting after a deferred interrupt.
+/// Waits without a timeout until the file has something to read. An interrupt is an error.
+pub(super) fn wait_until_readable(file: BorrowedFd) -> anyhow::Result<()> {
+    let no_timeout = None;
+    is_readable_within(&[file], no_timeout)?;
+    Ok(())
+}
+
+/// Whether the last `poll` reported an event on this file.
+pub(super) fn is_ready(poll_fd: &PollFd) -> bool {
+    !poll_fd.revents().is_empty()
+}
+
+fn time_until(deadline: Instant) -> Option<Timespec> {
+    let time_left = deadline.saturating_duration_since(Instant::now());
+    Timespec::try_from(time_left).ok()
+}
+
+/// Reads stdin, but fails on an interrupt. A plain read would go on waiting after `defer`.
 pub struct InterruptibleStdin;
 
 impl io::Read for InterruptibleStdin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        is_readable_within(&[io::stdin().as_fd()], None).map_err(io::Error::other)?;
+        wait_until_readable(io::stdin().as_fd()).map_err(io::Error::other)?;
         Ok(rustix::io::read(io::stdin(), buffer)?)
     }
 }

@@ -1,4 +1,5 @@
-//! A two-way line to a running job, on which nothing waits past its deadline.
+//! A two-way connection to a running job (a command in the sandbox), such as a player in a game.
+//! No operation on the connection waits beyond its deadline.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -12,46 +13,62 @@ use super::job::Job;
 use super::runner::{Runner, Running};
 use super::system;
 
+/// How long to wait before writing again to a connection that is full.
+const RETRY_DELAY: Duration = Duration::from_millis(5);
+const READ_BUFFER_SIZE: usize = 16 * 1024;
+
 pub struct Line {
     incoming: File,
     outgoing: File,
 }
 
+/// The result of waiting for bytes from the job.
 pub enum Heard {
+    /// Some bytes arrived.
     Bytes,
+    /// Nothing arrived before the deadline.
     Silence,
+    /// The connection is closed.
     End,
 }
 
 impl Line {
+    /// Starts a job, and connects to its stdin and stdout.
     pub fn by_pipes<'a>(runner: &'a Runner, job: &Job) -> Result<(Running<'a>, Self)> {
-        let ((stdin, outgoing), (incoming, stdout)) = (io::pipe()?, io::pipe()?);
-        Ok((
-            runner.start(job, stdin.into(), Some(stdout.into()))?,
-            Self::new(incoming.into(), outgoing.into())?,
-        ))
+        let (job_stdin, outgoing) = io::pipe()?;
+        let (incoming, job_stdout) = io::pipe()?;
+        let running = runner.start(job, job_stdin.into(), Some(job_stdout.into()))?;
+        let connection = Self::new(incoming.into(), outgoing.into())?;
+        Ok((running, connection))
     }
 
-    /// There is no line if the job ends, or the deadline comes, before it connects.
+    /// Starts a job, and waits for it to connect by TCP. The connection is `None` if the job ends
+    /// first, or if the deadline passes.
     pub fn by_tcp<'a>(
         runner: &'a Runner,
         job: &Job,
         deadline: Instant,
     ) -> Result<(Running<'a>, Option<Self>)> {
         let (running, listener) = runner.start_client(job)?;
+
+        // The listener becomes readable when the job connects, and `running` when the job ends.
+        const LISTENER_INDEX: usize = 0;
+        let events = [listener.as_fd(), running.as_fd()];
         let timeout = deadline.saturating_duration_since(Instant::now());
-        if is_readable_within(&[listener.as_fd(), running.as_fd()], Some(timeout))? != Some(0) {
+        let ready_index = is_readable_within(&events, Some(timeout))?;
+        if ready_index != Some(LISTENER_INDEX) {
             return Ok((running, None));
         }
+
         let (stream, _) = listener.accept()?;
         stream.set_nodelay(true)?;
-        Ok((
-            running,
-            Some(Self::new(stream.try_clone()?.into(), stream.into())?),
-        ))
+        let incoming = stream.try_clone()?;
+        let connection = Self::new(incoming.into(), stream.into())?;
+        Ok((running, Some(connection)))
     }
 
     fn new(incoming: OwnedFd, outgoing: OwnedFd) -> io::Result<Self> {
+        // Writes are made non-blocking, so that a job which never reads cannot hang the grader.
         rustix::io::ioctl_fionbio(&outgoing, true)?;
         Ok(Self {
             incoming: incoming.into(),
@@ -59,36 +76,45 @@ impl Line {
         })
     }
 
-    /// Gives up quietly if the job has gone or does not read; its silence will show that.
-    pub fn send(&mut self, mut bytes: &[u8], deadline: Instant) {
-        while !bytes.is_empty() {
-            match self.outgoing.write(bytes) {
-                Ok(written) => bytes = &bytes[written..],
-                Err(error)
-                    if error.kind() == ErrorKind::WouldBlock && Instant::now() < deadline =>
-                {
-                    std::thread::sleep(Duration::from_millis(5));
+    /// Sends bytes to the job. If the job has ended or does not read, this function gives up
+    /// without an error. The caller notices the failure when no reply comes.
+    pub fn send(&mut self, bytes: &[u8], deadline: Instant) {
+        let mut unsent = bytes;
+        while !unsent.is_empty() {
+            match self.outgoing.write(unsent) {
+                Ok(sent_count) => unsent = &unsent[sent_count..],
+                Err(error) => {
+                    let is_full = error.kind() == ErrorKind::WouldBlock;
+                    if !is_full || Instant::now() >= deadline {
+                        return;
+                    }
+                    std::thread::sleep(RETRY_DELAY);
                 }
-                Err(_) => return,
             }
         }
     }
 
-    /// Adds what comes next to `unread`. An interrupt sounds like the end, and shows when the job is stopped.
+    /// Waits for bytes from the job, and appends them to `unread`.
+    ///
+    /// Ctrl-C looks like a closed connection here. It is reported when the caller stops the job.
     pub fn receive(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> Heard {
         system::acknowledge_promptly(self.incoming.as_fd());
         let timeout = deadline.saturating_duration_since(Instant::now());
-        let mut packet = [0; 16 * 1024];
-        let length = match is_readable_within(&[self.incoming.as_fd()], Some(timeout)) {
-            Ok(Some(_)) => self.incoming.read(&mut packet).unwrap_or(0),
-            Ok(None) => return Heard::Silence,
-            Err(_) => 0,
-        };
-        unread.extend(&packet[..length]);
-        if length == 0 {
-            Heard::End
-        } else {
-            Heard::Bytes
+        match is_readable_within(&[self.incoming.as_fd()], Some(timeout)) {
+            Ok(Some(_)) => self.read_available_bytes(unread),
+            Ok(None) => Heard::Silence,
+            Err(_) => Heard::End,
+        }
+    }
+
+    fn read_available_bytes(&mut self, unread: &mut Vec<u8>) -> Heard {
+        let mut buffer = [0; READ_BUFFER_SIZE];
+        match self.incoming.read(&mut buffer) {
+            Ok(0) | Err(_) => Heard::End,
+            Ok(length) => {
+                unread.extend(&buffer[..length]);
+                Heard::Bytes
+            }
         }
     }
 }

@@ -1,97 +1,158 @@
-//! Tells when a run that failed may have failed through the machine. A program's words only point
-//! to a cause; the fact is always one that we measured.
+//! Finds out whether a failed run may be the machine's fault, because of a full disk or a `ulimit`
+//! in the teacher's shell.
+//!
+//! A program can print anything, so its error message alone is never believed. The grader must also
+//! have measured the shortage that the message is about.
 
 use anyhow::{Result, bail};
 use rustix::process::{Resource, getrlimit};
+use serde::Serialize;
 
-use super::job::{
-    BUILT_FILE_LIMIT, Ending, Finished, Limit, OPEN_FILE_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT,
-};
+use super::ending::{Ending, Limit};
+use super::job::Finished;
+use super::limits::{BUILT_FILE_LIMIT, OPEN_FILE_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT};
 use crate::files::MIB;
 
-const INHERITED: [Resource; 7] = [
-    Resource::Stack,
-    Resource::As,
-    Resource::Data,
-    Resource::Cpu,
-    Resource::Fsize,
-    Resource::Nofile,
-    Resource::Nproc,
-];
-/// How runtimes and compilers say that an allocation failed.
+// These are the ways in which programs, runtimes and compilers report each shortage.
 const NO_MEMORY: &[&str] = &[
     "bad_alloc",
     "MemoryError",
     "memory allocation of",
     "out of memory",
     "memory exhausted",
+    // This matches both "Cannot" and "cannot".
     "annot allocate",
 ];
+const NO_STACK: &[&str] = &["overflowed its stack"];
+const NO_DISK_SPACE: &[&str] = &["No space left", "quota exceeded"];
+const FILE_TOO_LARGE: &[&str] = &["File too large", "size limit exceeded"];
+const NO_MORE_FILES: &[&str] = &["Too many open files"];
+const NO_MORE_PROCESSES: &[&str] = &["temporarily unavailable", "new thread", "native thread"];
 
-/// The hard limits that the teacher's shell set, which no job can pass.
-pub fn inherited_limits() -> [Option<u64>; 7] {
-    INHERITED.map(|resource| getrlimit(resource).maximum)
+/// A shell's limit counts all of the user's processes, so it must be well above one run's limit.
+const AMPLE_PROCESS_LIMIT: u64 = 8 * PROCESS_LIMIT as u64;
+
+/// The hard limits that the teacher's shell set, which no run can exceed. `None` means no limit.
+#[derive(Serialize)]
+pub struct InheritedLimits {
+    stack: Option<u64>,
+    address_space: Option<u64>,
+    data: Option<u64>,
+    cpu: Option<u64>,
+    file_size: Option<u64>,
+    open_files: Option<u64>,
+    processes: Option<u64>,
+}
+
+pub fn inherited_limits() -> InheritedLimits {
+    InheritedLimits {
+        stack: getrlimit(Resource::Stack).maximum,
+        address_space: getrlimit(Resource::As).maximum,
+        data: getrlimit(Resource::Data).maximum,
+        cpu: getrlimit(Resource::Cpu).maximum,
+        file_size: getrlimit(Resource::Fsize).maximum,
+        open_files: getrlimit(Resource::Nofile).maximum,
+        processes: getrlimit(Resource::Nproc).maximum,
+    }
 }
 
 impl Finished {
-    /// For a run that failed: an error with the remedy, if an inherited limit or a full disk could be why.
+    /// Checks a run that failed. If the machine may be at fault, the error tells the teacher what
+    /// to do.
     pub fn rule_out_the_machine(&self) -> Result<()> {
-        let stderr = String::from_utf8_lossy(&self.stderr);
-        let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
-        let needed_room = if says(&["No space left", "quota exceeded"]) {
-            BUILT_FILE_LIMIT
-        } else {
-            MIB
-        };
-        if self.usage.free_space.is_some_and(|free| free < needed_room) {
+        if self.may_have_lacked_disk_space() {
             bail!("the disk is full; free some space, or set TMPDIR to another disk");
         }
 
-        let [stack, address_space, data, cpu, file_size, files, processes] = inherited_limits();
-        let is_below = |limit: Option<u64>, wanted: u64| limit.is_some_and(|limit| limit < wanted);
-        let faulted = matches!(self.ending, Ending::Signalled(libc::SIGSEGV | libc::SIGBUS));
-        let was_cut_off = matches!(
-            self.ending,
-            Ending::Over(Limit::Cpu) | Ending::Signalled(libc::SIGKILL)
-        );
-        let wrote_much = self.ending == Ending::Over(Limit::Scratch)
-            || says(&["File too large", "size limit exceeded"]);
-        let lacked_memory = faulted || says(NO_MEMORY);
-        let lacked_stack = is_below(self.linked_stack.or(stack), self.limits.memory)
-            && (faulted || says(&["overflowed its stack"]));
-        if lacked_stack && cfg!(target_os = "macos") {
+        let inherited = inherited_limits();
+        if cfg!(target_os = "macos") && self.may_have_lacked_stack(&inherited) {
             bail!(
-                "it may have needed more stack than macOS allows; grade it on Linux, or give this mark with --overrides"
+                "it may have needed more stack than macOS allows; grade it on Linux, or give this \
+                 mark with --overrides"
             );
         }
-        let suspects = [
-            ("-s", lacked_stack),
-            ("-v", address_space.is_some() && lacked_memory),
-            ("-d", data.is_some() && lacked_memory),
-            (
-                "-t",
-                cpu.is_some() && was_cut_off && self.usage.cpu < self.limits.cpu,
-            ),
-            (
-                "-f",
-                is_below(file_size, SCRATCH_LIMIT.max(self.limits.output))
-                    && (wrote_much || file_size == Some(self.stdout.len() as u64)),
-            ),
-            (
-                "-n",
-                is_below(files, OPEN_FILE_LIMIT) && says(&["Too many open files"]),
-            ),
-            (
-                "-u",
-                is_below(processes, 8 * PROCESS_LIMIT as u64)
-                    && says(&["temporarily unavailable", "new thread", "native thread"]),
-            ),
-        ];
-        if let Some((option, _)) = suspects.iter().find(|(_, is_suspect)| *is_suspect) {
+        if let Some(option) = self.suspect_ulimit_option(&inherited) {
             bail!(
-                "a limit from your shell (ulimit {option}) may have made it fail; grade again from a shell without it"
+                "a limit from your shell (ulimit {option}) may have made it fail; grade again from \
+                 a shell without it"
             );
         }
         Ok(())
     }
+
+    /// The option of `ulimit` whose limit may have made the run fail, if there is one.
+    fn suspect_ulimit_option(&self, inherited: &InheritedLimits) -> Option<&'static str> {
+        let may_have_lacked_memory = self.had_memory_fault() || self.stderr_has_any(NO_MEMORY);
+        let has_low_file_limit = is_below(inherited.open_files, OPEN_FILE_LIMIT);
+        let has_low_process_limit = is_below(inherited.processes, AMPLE_PROCESS_LIMIT);
+
+        if self.may_have_lacked_stack(inherited) {
+            Some("-s")
+        } else if inherited.address_space.is_some() && may_have_lacked_memory {
+            Some("-v")
+        } else if inherited.data.is_some() && may_have_lacked_memory {
+            Some("-d")
+        } else if inherited.cpu.is_some() && self.was_killed_before_its_time_limit() {
+            Some("-t")
+        } else if self.may_have_hit_file_size_limit(inherited) {
+            Some("-f")
+        } else if has_low_file_limit && self.stderr_has_any(NO_MORE_FILES) {
+            Some("-n")
+        } else if has_low_process_limit && self.stderr_has_any(NO_MORE_PROCESSES) {
+            Some("-u")
+        } else {
+            None
+        }
+    }
+
+    fn may_have_lacked_disk_space(&self) -> bool {
+        // A compiler that fails to write a large file deletes it, so the disk may not look full
+        // now.
+        let needed_space = if self.stderr_has_any(NO_DISK_SPACE) {
+            BUILT_FILE_LIMIT
+        } else {
+            MIB
+        };
+        is_below(self.usage.free_space, needed_space)
+    }
+
+    fn may_have_lacked_stack(&self, inherited: &InheritedLimits) -> bool {
+        let stack_size = self.linked_stack.or(inherited.stack);
+        let may_have_overflowed = self.had_memory_fault() || self.stderr_has_any(NO_STACK);
+        is_below(stack_size, self.limits.memory) && may_have_overflowed
+    }
+
+    fn may_have_hit_file_size_limit(&self, inherited: &InheritedLimits) -> bool {
+        let promised_size = SCRATCH_LIMIT.max(self.limits.output);
+        if !is_below(inherited.file_size, promised_size) {
+            return false;
+        }
+
+        let was_stdout_cut_at_limit = inherited.file_size == Some(self.stdout.len() as u64);
+        was_stdout_cut_at_limit
+            || self.ending == Ending::Over(Limit::Scratch)
+            || self.stderr_has_any(FILE_TOO_LARGE)
+    }
+
+    fn was_killed_before_its_time_limit(&self) -> bool {
+        let was_killed = matches!(
+            self.ending,
+            Ending::Over(Limit::Cpu) | Ending::Signalled(libc::SIGKILL)
+        );
+        was_killed && self.usage.cpu < self.limits.cpu
+    }
+
+    fn had_memory_fault(&self) -> bool {
+        matches!(self.ending, Ending::Signalled(libc::SIGSEGV | libc::SIGBUS))
+    }
+
+    fn stderr_has_any(&self, phrases: &[&str]) -> bool {
+        let stderr = String::from_utf8_lossy(&self.stderr);
+        phrases.iter().any(|phrase| stderr.contains(phrase))
+    }
+}
+
+/// Whether there is a limit, and it is less than what is needed.
+fn is_below(limit: Option<u64>, needed: u64) -> bool {
+    limit.is_some_and(|limit| limit < needed)
 }

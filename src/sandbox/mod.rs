@@ -1,22 +1,37 @@
-//! One confined process: limits in, measurements out.
+//! Runs a job, which is one command with its files and limits, in a confined process. It reports
+//! how the job ended and what it used. All of the project's `unsafe` code is here.
 //!
-//! Each worker borrows a *warden*: a small copy of this program that set up its namespaces once,
-//! and then starts, watches and cleans up after one job at a time. Starting from a small process
-//! keeps the grader's memory out of the measurements, and a warden ends its job if the grader dies.
+//! The grader does not start a job itself. It borrows a *warden*, which is a small second copy of
+//! this program. A warden confines itself once. It then starts, watches and cleans up after one job
+//! at a time. Because a warden is small, the grader's memory stays out of the measurements. A
+//! warden also ends its job if the grader dies.
+//!
+//! Start with `runner.rs` for the grader's side, and `warden.rs` for the warden's side. The module
+//! `system` is `linux/` on Linux, and `portable/` elsewhere.
 #![allow(unsafe_code)]
 
 mod channel;
+mod children;
 mod confinement;
+mod context;
+mod ending;
+mod ffi;
+mod folder;
 pub mod interrupt;
 mod job;
+mod limits;
 mod line;
 mod machine_faults;
+mod messages;
 mod outputs;
+mod rlimits;
 mod runner;
 mod scratch;
 mod server;
 mod spawn;
+mod usage;
 mod warden;
+mod warden_handle;
 mod warm_process;
 mod watch;
 mod workspace;
@@ -30,12 +45,15 @@ mod system;
 mod system;
 
 pub use confinement::{Confinement, Sandbox};
+pub use ending::{Ending, Limit};
+pub use folder::Folder;
 pub use interrupt::{InterruptibleStdin, is_readable_within};
-pub use job::{Ending, Finished, Job, Limit, Limits};
+pub use job::{Finished, Job};
+pub use limits::Limits;
 pub use line::{Heard, Line};
 pub use machine_faults::inherited_limits;
 pub use runner::{Policy, Runner};
 pub use warden::serve_if_asked;
 pub use warm_process::WarmProcess;
-pub use workspace::{Folder, Workspace, without_scratch_paths};
+pub use workspace::{Workspace, without_scratch_paths};
 pub use written::Wanted;

@@ -1,5 +1,7 @@
-//! The files that a job's output goes to. They cost it less than pipes do, and no leftover child can hold one
-//! open against us.
+//! The temporary files that receive the output of a job, which is a command in the sandbox.
+//!
+//! Files are used instead of pipes for two reasons. Writing to a file costs the job less time.
+//! Also, the grader never has to wait for a leftover process to close a file.
 
 use std::fs::File;
 use std::io::{self, Seek};
@@ -7,19 +9,20 @@ use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, Result};
 
-use super::channel::Report;
-use super::job::{Finished, Job, Limits};
+use super::job::{Finished, Job};
+use super::limits::Limits;
+use super::messages::Report;
 use super::system;
-use super::written::Wanted;
+use super::written::{Wanted, WrittenFiles};
 
-/// How much is kept from each end of standard error.
-const STDERR_KEPT: u64 = 4096;
+/// If stderr is long, this many bytes are kept from its start, and as many from its end.
+const STDERR_KEPT_BYTES: u64 = 4096;
 
 pub struct OutputFiles {
     pub stdout: File,
     pub stderr: File,
-    /// The warden packs the wanted files into this one.
-    pub written: Option<File>,
+    /// If the grader wants files that the job writes, they are packed into this file.
+    pub archive: Option<File>,
 }
 
 impl OutputFiles {
@@ -27,44 +30,30 @@ impl OutputFiles {
         Ok(Self {
             stdout: anonymous_file()?,
             stderr: anonymous_file()?,
-            written: file_for_written(job)?,
+            archive: archive_for(job)?,
         })
     }
 
-    pub fn empty_for(&mut self, job: &Job) -> Result<()> {
+    /// Empties the files, so that they can serve another job.
+    pub fn reset_for(&mut self, job: &Job) -> Result<()> {
         for file in [&mut self.stdout, &mut self.stderr] {
             file.set_len(0)?;
             file.rewind()?;
         }
-        self.written = file_for_written(job)?;
+        self.archive = archive_for(job)?;
         Ok(())
     }
 
-    pub fn finished(&self, report: &Report, limits: Limits) -> Result<Finished> {
-        let files = match &self.written {
-            Some(packed) => {
-                rmp_serde::from_slice(&read_range(packed, 0, packed.metadata()?.len())?)?
-            }
-            None => Vec::new(),
-        };
-        let stdout = read_range(
-            &self.stdout,
-            0,
-            self.stdout.metadata()?.len().min(limits.output),
-        )?;
-        let stderr = match self.stderr.metadata()?.len() {
-            length if length <= 2 * STDERR_KEPT => read_range(&self.stderr, 0, length)?,
-            length => {
-                let [head, tail] =
-                    [0, length - STDERR_KEPT].map(|at| read_range(&self.stderr, at, STDERR_KEPT));
-                [head?, b"\n[...]\n".to_vec(), tail?].concat()
-            }
-        };
-        let Report { ending, usage, .. } = *report;
+    /// Reads the output of a job that has ended, and joins it to the report about that job.
+    pub fn read_results(&self, report: &Report, limits: Limits) -> Result<Finished> {
+        let files = self.read_written_files()?;
+        let stdout = self.read_stdout(limits.output)?;
+        let stderr = self.read_stderr()?;
         Ok(Finished {
-            ending,
-            usage,
+            ending: report.ending,
+            usage: report.usage,
             limits,
+            // A caller that can see how much of stdin was read corrects this field.
             read_input: true,
             stdout,
             stderr,
@@ -72,16 +61,43 @@ impl OutputFiles {
             linked_stack: None,
         })
     }
+
+    fn read_written_files(&self) -> Result<WrittenFiles> {
+        let Some(archive) = &self.archive else {
+            return Ok(Vec::new());
+        };
+        let length = archive.metadata()?.len();
+        let bytes = read_range(archive, 0, length)?;
+        Ok(rmp_serde::from_slice(&bytes)?)
+    }
+
+    fn read_stdout(&self, max_bytes: u64) -> io::Result<Vec<u8>> {
+        let length = self.stdout.metadata()?.len();
+        read_range(&self.stdout, 0, length.min(max_bytes))
+    }
+
+    fn read_stderr(&self) -> io::Result<Vec<u8>> {
+        let length = self.stderr.metadata()?.len();
+        if length <= 2 * STDERR_KEPT_BYTES {
+            return read_range(&self.stderr, 0, length);
+        }
+
+        let head = read_range(&self.stderr, 0, STDERR_KEPT_BYTES)?;
+        let tail = read_range(&self.stderr, length - STDERR_KEPT_BYTES, STDERR_KEPT_BYTES)?;
+        Ok([head, b"\n[...]\n".to_vec(), tail].concat())
+    }
 }
 
+/// Creates a file that has no name, and so disappears when it is closed.
 pub fn anonymous_file() -> Result<File> {
     system::anonymous_file().context("cannot make a temporary file")
 }
 
-fn file_for_written(job: &Job) -> Result<Option<File>> {
-    (job.wanted != Wanted::Nothing)
-        .then(anonymous_file)
-        .transpose()
+fn archive_for(job: &Job) -> Result<Option<File>> {
+    if job.wanted == Wanted::Nothing {
+        return Ok(None);
+    }
+    Ok(Some(anonymous_file()?))
 }
 
 fn read_range(file: &File, start: u64, length: u64) -> io::Result<Vec<u8>> {

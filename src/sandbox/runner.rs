@@ -1,72 +1,70 @@
-//! The grader's side of a run: a pool of wardens, and the files that a job reads and writes.
+//! Runs jobs for the grader. A job is one command with its files and limits.
+//!
+//! Each job is passed to a warden, which is a helper process that confines and measures it. A
+//! `Runner` keeps a pool of wardens, and starts another whenever all of them are busy.
 
 use std::fs::File;
 use std::io::Seek;
-use std::net::{Shutdown, TcpListener};
+use std::net::TcpListener;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use serde::de::DeserializeOwned;
+use anyhow::{Context, Result};
 
-use super::channel::{Channel, Reply, Report, Request, Setup};
-use super::confinement::{Confinement, Facilities, Sandbox};
-use super::interrupt::is_readable_within;
-use super::job::{Finished, Job, Limits};
+use super::confinement::{Confinement, Sandbox};
+use super::interrupt::{self, is_readable_within};
+use super::job::{Finished, Job};
+use super::limits::Limits;
+use super::messages::{Report, Request, Setup};
 use super::outputs::{OutputFiles, anonymous_file};
-use super::workspace::{Folder, Workspace};
-use super::{interrupt, system, warden};
+use super::system;
+use super::warden_handle::{LOST_WARDEN, WardenHandle};
+use super::workspace::Workspace;
 use crate::switches::{is_disabled, trace};
 
+/// How a runner's jobs are to be confined.
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
     pub sandbox: Sandbox,
-    /// Paths that no job may read, even if they lie under a system folder.
+    /// The paths that no job may read, even if they lie under a system folder.
     pub secrets: Vec<PathBuf>,
-    /// Whether jobs reach a referee by TCP.
+    /// Whether jobs must be able to reach a game's referee by TCP.
     pub connects: bool,
 }
 
 pub struct Runner {
-    idle: Mutex<Vec<Warden>>,
+    idle_wardens: Mutex<Vec<WardenHandle>>,
     setup: Setup,
     confinement: Confinement,
     workspace: Arc<Workspace>,
 }
 
+/// A job in progress. Dropping this value ends the job.
+pub struct Running<'a> {
+    runner: &'a Runner,
+    warden: WardenHandle,
+    outputs: OutputFiles,
+    limits: Limits,
+}
+
 impl Runner {
-    /// Starts a first warden, which shows what this machine can enforce.
+    /// Starts the first warden, which finds out what this machine can enforce.
     pub fn new(workspace: Arc<Workspace>, policy: &Policy) -> Result<Self> {
-        let confined = policy.sandbox != Sandbox::Off;
-        let mut setup = Setup {
-            confined,
-            namespaces: confined && !is_disabled("namespaces"),
-            landlock: confined && !is_disabled("landlock"),
-            seccomp: confined && !is_disabled("seccomp"),
-            connects: policy.connects,
-            secrets: policy
-                .secrets
-                .iter()
-                .filter_map(|path| path.canonicalize().ok())
-                .collect(),
-            workspace: workspace.path().to_owned(),
-            scratch: PathBuf::new(),
-        };
-        setup.secrets.push(workspace.path().to_owned());
-        let first = Warden::start(&workspace, &setup).or_else(|_| {
-            // Some systems let a process make namespaces and then forbid their use.
+        let mut setup = setup_for(policy, &workspace);
+        let mut first_start = WardenHandle::start(&workspace, &setup);
+        if first_start.is_err() {
+            // Some systems let a process make namespaces, and then forbid their use.
             setup.namespaces = false;
-            Warden::start(&workspace, &setup)
-        })?;
-        let confinement = Confinement::new(policy.sandbox, first.facilities, policy.connects);
+            first_start = WardenHandle::start(&workspace, &setup);
+        }
+        let warden = first_start?;
+
+        let confinement = Confinement::new(policy.sandbox, warden.facilities, policy.connects);
         Ok(Self {
-            idle: Mutex::new(vec![first]),
+            idle_wardens: Mutex::new(vec![warden]),
             setup,
             confinement,
             workspace,
@@ -81,56 +79,65 @@ impl Runner {
         &self.workspace
     }
 
-    /// Runs a job to its end. An error is the machine's fault, never the job's.
+    /// Runs a job to its end. An error is the machine's fault, and never the job's.
     pub fn run(&self, job: &Job, input: &[u8]) -> Result<Finished> {
         let mut stdin = input_file(input)?;
-        let finished = self.start(job, stdin.try_clone()?.into(), None)?.wait()?;
-        // The job's copy of the file shares its position with ours.
-        Ok(Finished {
-            read_input: stdin.stream_position()? > 0,
-            ..finished
-        })
+        let job_stdin = stdin.try_clone()?;
+        let running = self.start(job, job_stdin.into(), None)?;
+        let mut finished = running.wait()?;
+
+        // The two descriptors share one position, which therefore shows how much the job read.
+        finished.read_input = stdin.stream_position()? > 0;
+        Ok(finished)
     }
 
-    /// Starts a job that the caller talks to. Without `stdout`, its output is collected.
+    /// Starts a job without waiting for its end. If `stdout` is `None`, the job's output is
+    /// collected into its result.
     pub fn start(&self, job: &Job, stdin: OwnedFd, stdout: Option<OwnedFd>) -> Result<Running<'_>> {
-        self.start_with(self.borrow_warden()?, job.clone(), stdin, stdout)
-    }
-
-    /// Starts a job with `HOST PORT` as its last arguments, and listens there for it alone.
-    pub fn start_client(&self, job: &Job) -> Result<(Running<'_>, TcpListener)> {
         let warden = self.borrow_warden()?;
-        warden.channel.send(&Request::Listen, &[])?;
-        let ((), mut files) = warden.reply()?;
-        let listener = TcpListener::from(files.pop().context("no listener came from the warden")?);
-        let address = listener.local_addr()?;
-        let mut job = Job {
-            port: Some(address.port()),
-            ..job.clone()
-        };
-        job.arguments
-            .extend([address.ip().to_string(), address.port().to_string()]);
-        Ok((
-            self.start_with(warden, job, input_file(b"")?.into(), None)?,
-            listener,
-        ))
+        self.start_in_warden(warden, job.clone(), stdin, stdout)
     }
 
-    fn start_with(
+    /// Opens a TCP listener for one job, and starts the job. The job gets the listener's host and
+    /// port as its last two arguments.
+    pub(super) fn start_client(&self, job: &Job) -> Result<(Running<'_>, TcpListener)> {
+        let warden = self.borrow_warden()?;
+        let listener = request_listener(&warden)?;
+        let address = listener.local_addr()?;
+
+        let mut client_job = job.clone();
+        client_job.port = Some(address.port());
+        client_job.arguments.push(address.ip().to_string());
+        client_job.arguments.push(address.port().to_string());
+
+        let running = self.start_in_warden(warden, client_job, input_file(b"")?.into(), None)?;
+        Ok((running, listener))
+    }
+
+    fn start_in_warden(
         &self,
-        warden: Warden,
+        warden: WardenHandle,
         job: Job,
         stdin: OwnedFd,
-        given: Option<OwnedFd>,
+        callers_stdout: Option<OwnedFd>,
     ) -> Result<Running<'_>> {
         trace("run");
-        let (outputs, limits) = (OutputFiles::for_job(&job)?, job.limits);
-        let stdout = given.as_ref().map_or(outputs.stdout.as_fd(), AsFd::as_fd);
-        let mut streams = vec![stdin.as_fd(), stdout, outputs.stderr.as_fd()];
-        streams.extend(outputs.written.as_ref().map(AsFd::as_fd));
+        let outputs = OutputFiles::for_job(&job)?;
+        let limits = job.limits;
+
+        let stdout = match &callers_stdout {
+            Some(stream) => stream.as_fd(),
+            None => outputs.stdout.as_fd(),
+        };
+        let mut attached_files = vec![stdin.as_fd(), stdout, outputs.stderr.as_fd()];
+        if let Some(archive) = &outputs.archive {
+            attached_files.push(archive.as_fd());
+        }
+
+        let request = Request::Run(Box::new(job));
         warden
             .channel
-            .send(&Request::Run(Box::new(job)), &streams)
+            .send_with_files(&request, &attached_files)
             .context(LOST_WARDEN)?;
         Ok(Running {
             runner: self,
@@ -140,122 +147,94 @@ impl Runner {
         })
     }
 
-    pub(super) fn take_back(&self, warden: Warden) {
-        if !is_disabled("reuse") {
-            trace("reuse");
-            self.idle
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(warden);
+    /// Takes an idle warden from the pool, or starts a new warden.
+    pub(super) fn borrow_warden(&self) -> Result<WardenHandle> {
+        interrupt::check()?;
+        let idle_warden = self.idle_wardens().pop();
+        match idle_warden {
+            Some(warden) => Ok(warden),
+            None => WardenHandle::start(&self.workspace, &self.setup),
         }
     }
 
-    pub(super) fn borrow_warden(&self) -> Result<Warden> {
-        interrupt::check()?;
-        let idle = self
-            .idle
+    /// Puts a warden back into the pool.
+    pub(super) fn return_warden(&self, warden: WardenHandle) {
+        if !is_disabled("reuse") {
+            trace("reuse");
+            self.idle_wardens().push(warden);
+        }
+    }
+
+    fn idle_wardens(&self) -> MutexGuard<'_, Vec<WardenHandle>> {
+        self.idle_wardens
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .pop();
-        idle.map_or_else(|| Warden::start(&self.workspace, &self.setup), Ok)
     }
-}
-
-/// A job in progress. Dropping it ends the job.
-pub struct Running<'a> {
-    runner: &'a Runner,
-    warden: Warden,
-    outputs: OutputFiles,
-    limits: Limits,
 }
 
 impl Running<'_> {
     pub fn wait(self) -> Result<Finished> {
-        let (report, _): (Report, _) = self.warden.reply()?;
+        let report: Report = self.warden.receive_reply()?;
         if report.reusable {
-            self.runner.take_back(self.warden);
+            self.runner.return_warden(self.warden);
         }
-        self.outputs.finished(&report, self.limits)
+        self.outputs.read_results(&report, self.limits)
     }
 
-    /// Gives the job `grace` to end by itself, and then ends it.
-    pub fn stop(self, grace: Duration) -> Result<Finished> {
-        if is_readable_within(&[self.as_fd()], Some(grace))?.is_none() {
-            self.warden
-                .channel
-                .send(&Request::Stop, &[])
-                .context(LOST_WARDEN)?;
+    /// Gives the job a grace period to end by itself, and then ends the job.
+    pub fn stop(self, grace_period: Duration) -> Result<Finished> {
+        let has_ended = is_readable_within(&[self.as_fd()], Some(grace_period))?.is_some();
+        if !has_ended {
+            let channel = &self.warden.channel;
+            channel.send(&Request::Stop).context(LOST_WARDEN)?;
         }
         self.wait()
     }
 }
 
 impl AsFd for Running<'_> {
-    /// Becomes readable when the job has ended.
+    /// This descriptor becomes readable when the job has ended.
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.warden.channel.as_fd()
     }
 }
 
-const LOST_WARDEN: &str =
-    "the helper process that watches a run ended early; is the machine out of memory?";
+/// The instructions that every warden of a runner gets. Tests can turn each mechanism off.
+fn setup_for(policy: &Policy, workspace: &Workspace) -> Setup {
+    let is_confined = policy.sandbox != Sandbox::Off;
+    let mut secrets: Vec<PathBuf> = policy
+        .secrets
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    // The workspace holds the other students' programs.
+    secrets.push(workspace.path().to_owned());
 
-pub(super) struct Warden {
-    pub channel: Channel,
-    process: Child,
-    facilities: Facilities,
-    _scratch: Folder,
-}
-
-impl Warden {
-    fn start(workspace: &Workspace, setup: &Setup) -> Result<Self> {
-        let scratch = workspace.folder()?;
-        let setup = Setup {
-            scratch: scratch.to_owned(),
-            ..setup.clone()
-        };
-        let (ours, theirs) =
-            UnixStream::pair().context("cannot open a channel to a helper process")?;
-        let mut command = Command::new(system::own_executable()?);
-        command
-            .arg0("fleetgrade")
-            .arg(warden::ARGUMENT)
-            .current_dir("/");
-        command
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        if setup.confined {
-            command.env_clear();
-        }
-        let process = command.spawn().context("cannot start a helper process")?;
-        drop(command);
-        let mut warden = Self {
-            channel: Channel(ours),
-            process,
-            facilities: Facilities::default(),
-            _scratch: scratch,
-        };
-        warden.channel.send(&setup, &[]).context(LOST_WARDEN)?;
-        (warden.facilities, _) = warden.reply()?;
-        Ok(warden)
-    }
-
-    pub fn reply<T: DeserializeOwned>(&self) -> Result<(T, Vec<OwnedFd>)> {
-        is_readable_within(&[self.channel.as_fd()], None)?;
-        let (reply, files): (Reply<T>, _) = self.channel.receive().context(LOST_WARDEN)?;
-        Ok((reply.map_err(|message| anyhow!(message))?, files))
+    Setup {
+        confined: is_confined,
+        namespaces: is_confined && !is_disabled("namespaces"),
+        landlock: is_confined && !is_disabled("landlock"),
+        seccomp: is_confined && !is_disabled("seccomp"),
+        connects: policy.connects,
+        secrets,
+        workspace: workspace.path().to_owned(),
+        // Each warden gets a different folder when it starts.
+        scratch: PathBuf::new(),
     }
 }
 
-impl Drop for Warden {
-    /// The warden ends its job when the channel closes. Only then can the scratch folder go.
-    fn drop(&mut self) {
-        let _ = self.channel.0.shutdown(Shutdown::Both);
-        let _ = self.process.wait();
-    }
+fn request_listener(warden: &WardenHandle) -> Result<TcpListener> {
+    warden.channel.send(&Request::Listen)?;
+    let mut reply = warden.receive_reply_with_files::<()>()?;
+    let socket = reply
+        .files
+        .pop()
+        .context("no listener came from the warden")?;
+    Ok(TcpListener::from(socket))
 }
 
+/// Puts the input into a temporary file. Where the system allows, the file is sealed against
+/// changes.
 fn input_file(input: &[u8]) -> Result<File> {
     let file = anonymous_file()?;
     file.write_all_at(input, 0)

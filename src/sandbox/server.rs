@@ -1,8 +1,13 @@
-//! The warden's side of a warm process: one that is started once, and then runs case after case.
+//! Controls a server, which is an interpreter that is started once and then runs case after case.
+//! This code runs in a warden, the helper process that starts and measures the sandbox's jobs.
 //!
-//! It reads orders from descriptor 3: a byte, and a zero byte before each argument. It replies on descriptor 4 with
-//! a letter and a 32-bit number. It is stopped between cases, so that it can neither work unmeasured nor meddle
-//! with the scratch folder while the warden does. Any surprise is an error, on which the grader goes cold.
+//! The server reads commands from descriptor 3, and writes replies to descriptor 4. A command is
+//! the letter `G`, followed by a zero byte and the text of each argument. A reply is a letter,
+//! followed by a 32-bit big-endian number.
+//!
+//! The server is paused between cases. It therefore cannot work unmeasured, or change its folder
+//! while the warden is filling that folder. Anything unexpected is an error, after which the grader
+//! runs the case in an ordinary new process.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -14,131 +19,138 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::channel::Report;
-use super::job::{Ending, Job, Limits, PROCESS_LIMIT, ResourceUse};
-use super::spawn::Spawn;
-use super::watch::{Outputs, Surroundings, Watch};
+use super::context::WardenContext;
+use super::ending::Ending;
+use super::ffi::positive_pid;
+use super::job::Job;
+use super::limits::{Limits, PROCESS_LIMIT};
+use super::messages::Report;
+use super::spawn::PreparedJob;
+use super::usage::ResourceUse;
+use super::watch::{Watch, WatchedOutputs};
 use super::{scratch, system};
 
+/// This reply says that the server is ready for a case.
 const READY: u8 = b'R';
-/// With the id of a process that runs the case. Its parent ends, so that the warden adopts and measures it.
+/// This reply says that a new process runs the case, and the number is that process's id. The
+/// process is an orphan, so the warden adopts it and can measure it.
 const FORKED: u8 = b'F';
-/// With the exit code of a case that ran in the server itself.
+/// This reply says that the server ran the case itself, and the number is the case's exit code.
 const ENDED: u8 = b'E';
+const REPLY_LENGTH: usize = 5;
 
-/// A pipe delivers this much in one piece.
-const LONGEST_ORDER: usize = 512;
-const TIME_TO_START: Duration = Duration::from_secs(5);
-/// The kernel's own limit counts all the cases together.
-const TIME_FOR_ALL: Duration = Duration::from_secs(3600);
+/// Every system's pipes deliver this many bytes in one piece.
+const MAX_COMMAND_LENGTH: usize = 512;
+const STARTUP_TIME_LIMIT: Duration = Duration::from_secs(5);
+/// The kernel's CPU limit counts all the cases together, so it must be far above one case's limit.
+const TOTAL_CPU_LIMIT: Duration = Duration::from_secs(3600);
+/// A case with more threads than this is too near the real limit to be judged in a server.
+const MAX_THREADS: usize = PROCESS_LIMIT / 4;
 
 pub struct Server {
     process: Pid,
-    orders: PipeWriter,
+    commands: PipeWriter,
     replies: PipeReader,
-    outputs: Outputs,
-    /// The folder that it works in and those around it, which cannot be made afresh under it.
-    folders: Vec<(PathBuf, Option<Identity>)>,
-    /// What it had used when it was last stopped.
-    used: Duration,
-    /// What a cold run would spend too, so each case is charged with it.
-    time_to_start: Duration,
+    outputs: WatchedOutputs,
+    /// The server's current directory, and that directory's parents up to the job's top folder.
+    /// They are emptied between cases, but they cannot be replaced while the server is in them.
+    kept_folders: Vec<KeptFolder>,
+    /// The CPU time that the server had used when it was last paused.
+    cpu_so_far: Duration,
+    /// The CPU time of the server's start. Each case is charged with this time, because an ordinary
+    /// run would spend it too.
+    startup_cpu: Duration,
 }
 
-type Identity = (u64, Permissions);
+struct Reply {
+    kind: u8,
+    number: i32,
+}
 
 impl Server {
-    pub fn start(job: &Job, streams: [OwnedFd; 3], around: &mut Surroundings) -> Result<Self> {
-        around.prepare(job)?;
-        let ((their_orders, orders), (replies, their_replies)) = (io::pipe()?, io::pipe()?);
-        rustix::io::ioctl_fionbio(&orders, true)?;
+    /// Starts the server. `streams` are its stdin, stdout and stderr.
+    pub fn start(job: &Job, streams: [OwnedFd; 3], context: &mut WardenContext) -> Result<Self> {
+        context.prepare_for(job)?;
+        let (command_reader, commands) = io::pipe()?;
+        let (replies, reply_writer) = io::pipe()?;
+        // Writes are made non-blocking, so that a server which never reads cannot hang the warden.
+        rustix::io::ioctl_fionbio(&commands, true)?;
+
         let mut descriptors: Vec<_> = streams.iter().map(AsRawFd::as_raw_fd).collect();
-        descriptors.extend([their_orders.as_raw_fd(), their_replies.as_raw_fd()]);
-        let home = around.setup.home();
-        let folders = Path::new(&job.start_in)
-            .ancestors()
-            .map(|folder| home.join(folder).components().collect());
-        let folders = folders
-            .map(|folder: PathBuf| (folder.clone(), identity(&folder)))
-            .collect();
-        let lasting = Job {
-            limits: Limits {
-                cpu: TIME_FOR_ALL,
-                ..job.limits
-            },
-            ..job.clone()
-        };
-        let process =
-            Spawn::new(&lasting, &around.setup, &around.isolation, descriptors)?.start()?;
-        let [_, stdout, stderr] = streams.map(|stream| Some(File::from(stream)));
-        let (used, time_to_start) = Default::default();
+        descriptors.push(command_reader.as_raw_fd());
+        descriptors.push(reply_writer.as_raw_fd());
+
+        let kept_folders = folders_to_keep(&context.setup.home(), &job.start_in);
+        let mut server_job = job.clone();
+        server_job.limits.cpu = TOTAL_CPU_LIMIT;
+        let prepared_job =
+            PreparedJob::new(&server_job, &context.setup, &context.isolation, descriptors)?;
+        let process = prepared_job.start()?;
+
+        let [stdin, stdout, stderr] = streams;
+        drop(stdin);
         Ok(Self {
             process,
-            orders,
+            commands,
             replies,
-            outputs: [stdout, stderr],
-            folders,
-            used,
-            time_to_start,
+            outputs: WatchedOutputs {
+                stdout: Some(File::from(stdout)),
+                stderr: Some(File::from(stderr)),
+            },
+            kept_folders,
+            cpu_so_far: Duration::ZERO,
+            startup_cpu: Duration::ZERO,
         })
     }
 
-    pub fn wait_until_ready(&mut self, job: &Job, around: &Surroundings) -> Result<()> {
+    pub fn wait_until_ready(&mut self, job: &Job, context: &WardenContext) -> Result<()> {
         let limits = Limits {
-            cpu: TIME_TO_START,
-            idle: TIME_TO_START,
+            cpu: STARTUP_TIME_LIMIT,
+            idle: STARTUP_TIME_LIMIT,
             ..job.limits
         };
-        self.used = self
-            .stop_when_ready(&mut Watch::new(self.process, limits, &self.outputs, around))?
-            .cpu;
-        self.time_to_start = self.used;
+        let mut watch = Watch::new(self.process, limits, &self.outputs, context);
+        let usage = self.pause_when_ready(&mut watch)?;
+        self.cpu_so_far = usage.cpu;
+        self.startup_cpu = usage.cpu;
         Ok(())
     }
 
-    /// Of `job`, only the arguments, the supplies and the limits count.
-    pub fn run(&mut self, job: &Job, around: &mut Surroundings) -> Result<Report> {
-        self.empty_folders(around)?;
-        around.prepare(job)?;
-        let order: String = job
-            .arguments
-            .iter()
-            .fold("G".to_owned(), |order, word| order + "\0" + word);
-        ensure!(order.len() <= LONGEST_ORDER, "the arguments are too long");
-        self.orders.write_all(order.as_bytes())?;
+    /// Runs one case, with the job's arguments, files and limits.
+    pub fn run(&mut self, job: &Job, context: &mut WardenContext) -> Result<Report> {
+        self.empty_folders(context)?;
+        context.prepare_for(job)?;
+        self.send_command(&job.arguments)?;
         kill_process(self.process, Signal::CONT)?;
 
+        // A watch sees the server's total CPU time, which includes the earlier cases.
         let limits = Limits {
-            cpu: self.used + job.limits.cpu,
+            cpu: self.cpu_so_far + job.limits.cpu,
             ..job.limits
         };
-        let mut watch = Watch::new(self.process, limits, &self.outputs, around);
-        let (ending, forked) = match self.reply(&mut watch)? {
-            (ENDED, code) => (Ending::Exited(code), ResourceUse::default()),
-            (FORKED, id) => {
-                let fork = Pid::from_raw(id.max(0)).context("it named no process")?;
-                let mut watch = Watch::new(fork, limits, &self.outputs, around);
-                let ending = watch.until_exit()?;
-                ensure!(
-                    watch.most_tasks() <= PROCESS_LIMIT / 4,
-                    "it has many threads"
-                );
-                (ending, watch.reaped())
-            }
+        let mut watch = Watch::new(self.process, limits, &self.outputs, context);
+        let reply = self.receive_reply(&mut watch)?;
+        let (ending, fork_usage) = match reply.kind {
+            ENDED => (Ending::Exited(reply.number), ResourceUse::default()),
+            FORKED => self.wait_for_fork(reply.number, limits, context)?,
             _ => bail!("it gave another reply"),
         };
-        let own = self.stop_when_ready(&mut watch)?;
-        let cpu = forked.cpu + own.cpu.saturating_sub(self.used);
-        let memory = forked.memory.max(own.memory);
-        self.used = own.cpu;
-        let is_within =
-            cpu <= job.limits.cpu && memory <= job.limits.memory && watch.limit_passed().is_none();
+
+        let server_usage = self.pause_when_ready(&mut watch)?;
+        let cpu = fork_usage.cpu + server_usage.cpu.saturating_sub(self.cpu_so_far);
+        let memory = fork_usage.memory.max(server_usage.memory);
+        self.cpu_so_far = server_usage.cpu;
+
+        let is_within_limits = cpu <= job.limits.cpu
+            && memory <= job.limits.memory
+            && watch.exceeded_limit().is_none();
         ensure!(
-            is_within && matches!(ending, Ending::Exited(_)),
+            is_within_limits && matches!(ending, Ending::Exited(_)),
             "it came near a limit, or crashed"
         );
+
         let usage = ResourceUse {
-            cpu: cpu + self.time_to_start,
+            cpu: cpu + self.startup_cpu,
             memory,
             ..ResourceUse::default()
         };
@@ -149,58 +161,129 @@ impl Server {
         })
     }
 
-    /// False if something may live on.
-    pub fn end(self, job: &Job, around: &Surroundings) -> bool {
-        Watch::new(self.process, job.limits, &self.outputs, around).end_all()
-            && self.has_its_folders()
+    /// Kills the server. Returns whether all its processes are gone and its folders are intact.
+    pub fn end(self, job: &Job, context: &WardenContext) -> bool {
+        let watch = Watch::new(self.process, job.limits, &self.outputs, context);
+        let has_no_survivors = watch.kill_all();
+        has_no_survivors && self.has_intact_folders()
     }
 
-    fn reply(&self, watch: &mut Watch) -> Result<(u8, i32)> {
+    fn send_command(&mut self, arguments: &[String]) -> Result<()> {
+        let mut command = "G".to_owned();
+        for argument in arguments {
+            command.push('\0');
+            command.push_str(argument);
+        }
         ensure!(
-            watch.until_readable(self.replies.as_fd())?,
-            "it ended, or came near a limit"
+            command.len() <= MAX_COMMAND_LENGTH,
+            "the arguments are too long"
         );
-        let mut reply = [0; 5];
-        ensure!(
-            (&self.replies).read(&mut reply)? == reply.len(),
-            "it gave no whole reply"
-        );
-        let [kind, number @ ..] = reply;
-        Ok((kind, i32::from_be_bytes(number)))
+        self.commands.write_all(command.as_bytes())?;
+        Ok(())
     }
 
-    /// Returns all that it has used.
-    fn stop_when_ready(&self, watch: &mut Watch) -> Result<ResourceUse> {
-        ensure!(self.reply(watch)?.0 == READY, "it gave another reply");
-        let usage = watch.stop_child().context("it ended")?;
+    fn receive_reply(&self, watch: &mut Watch) -> Result<Reply> {
+        let has_reply = watch.wait_until_readable(self.replies.as_fd())?;
+        ensure!(has_reply, "it ended, or came near a limit");
+
+        let mut bytes = [0; REPLY_LENGTH];
+        let length = (&self.replies).read(&mut bytes)?;
+        ensure!(length == REPLY_LENGTH, "it gave no whole reply");
+
+        let [kind, number_bytes @ ..] = bytes;
+        let number = i32::from_be_bytes(number_bytes);
+        Ok(Reply { kind, number })
+    }
+
+    /// Waits for the process that the server made for a case. Returns how that process ended, and
+    /// what it used.
+    fn wait_for_fork(
+        &self,
+        process_id: i32,
+        limits: Limits,
+        context: &WardenContext,
+    ) -> Result<(Ending, ResourceUse)> {
+        let fork = positive_pid(process_id).context("it named no process")?;
+        let mut watch = Watch::new(fork, limits, &self.outputs, context);
+        let ending = watch.wait_for_exit()?;
         ensure!(
-            system::sample(self.process, u64::MAX).processes == 1,
-            "it left a process"
+            watch.peak_thread_count() <= MAX_THREADS,
+            "it has many threads"
         );
+        Ok((ending, watch.reaped_usage()))
+    }
+
+    /// Waits until the server is ready, and pauses it. Returns what it has used since it started.
+    fn pause_when_ready(&self, watch: &mut Watch) -> Result<ResourceUse> {
+        let reply = self.receive_reply(watch)?;
+        ensure!(reply.kind == READY, "it gave another reply");
+        let usage = watch.pause_child().context("it ended")?;
+
+        let no_memory_limit = u64::MAX;
+        let sample = system::sample(self.process, no_memory_limit);
+        ensure!(sample.process_count == 1, "it left a process");
         Ok(usage)
     }
 
-    fn has_its_folders(&self) -> bool {
-        self.folders
-            .iter()
-            .all(|(folder, original)| original.is_some() && identity(folder) == *original)
+    fn has_intact_folders(&self) -> bool {
+        self.kept_folders.iter().all(KeptFolder::is_intact)
     }
 
-    fn empty_folders(&self, around: &Surroundings) -> Result<()> {
-        ensure!(
-            self.has_its_folders() && around.isolation.clean_up(),
-            "it changed its folders"
-        );
-        let stays = |path: &Path| self.folders.iter().any(|(folder, _)| folder == path);
-        Ok(self
-            .folders
-            .iter()
-            .try_for_each(|(folder, _)| scratch::empty(folder, stays))?)
+    /// Removes all that the last case wrote.
+    fn empty_folders(&self, context: &WardenContext) -> Result<()> {
+        ensure!(self.has_intact_folders(), "it changed its folders");
+        let is_tmp_clean = context.isolation.clean_tmp();
+        ensure!(is_tmp_clean, "it changed its folders");
+
+        for folder in &self.kept_folders {
+            scratch::empty_except(&folder.path, |path| self.is_kept_folder(path))?;
+        }
+        Ok(())
+    }
+
+    fn is_kept_folder(&self, path: &Path) -> bool {
+        self.kept_folders.iter().any(|folder| folder.path == path)
     }
 }
 
-fn identity(folder: &Path) -> Option<Identity> {
-    fs::symlink_metadata(folder)
-        .ok()
-        .map(|own| (own.ino(), own.permissions()))
+/// A folder that lasts from one case to the next.
+struct KeptFolder {
+    path: PathBuf,
+    /// The folder's identity when the server started, or `None` if it could not be read.
+    original_identity: Option<FolderIdentity>,
+}
+
+/// The facts that change if a program replaces a folder or changes its permissions.
+#[derive(PartialEq)]
+struct FolderIdentity {
+    inode: u64,
+    permissions: Permissions,
+}
+
+impl KeptFolder {
+    fn is_intact(&self) -> bool {
+        self.original_identity.is_some() && read_identity(&self.path) == self.original_identity
+    }
+}
+
+/// If `start_in` is `src/app/`, the folders to keep are `home/src/app`, `home/src` and `home`.
+fn folders_to_keep(home: &Path, start_in: &str) -> Vec<KeptFolder> {
+    let mut folders = Vec::new();
+    for relative_path in Path::new(start_in).ancestors() {
+        // Collecting the components drops a final slash, which would make the system follow a link.
+        let path: PathBuf = home.join(relative_path).components().collect();
+        folders.push(KeptFolder {
+            original_identity: read_identity(&path),
+            path,
+        });
+    }
+    folders
+}
+
+fn read_identity(folder: &Path) -> Option<FolderIdentity> {
+    let metadata = fs::symlink_metadata(folder).ok()?;
+    Some(FolderIdentity {
+        inode: metadata.ino(),
+        permissions: metadata.permissions(),
+    })
 }

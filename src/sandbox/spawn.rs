@@ -1,184 +1,172 @@
-//! Starts a job's first process. Everything is prepared beforehand, since the child must not allocate.
+//! Starts the first process of a job, which is one command that the sandbox runs.
+//!
+//! The child must not allocate between `fork` and `execve`, so all that it needs is prepared first.
 
-use std::ffi::{CString, c_char};
+use std::collections::BTreeMap;
+use std::ffi::{CString, OsString, c_char};
 use std::io;
 use std::os::fd::RawFd;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, setrlimit};
 
-use super::channel::Setup;
-use super::job::{BUILT_FILE_LIMIT, Job, OPEN_FILE_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT};
+use super::ffi::check_status;
+use super::job::Job;
+use super::messages::Setup;
+use super::rlimits;
 use super::system::{self, Isolation};
-use crate::files::DATA_LIMIT;
 
-pub struct Spawn<'a> {
+/// A file cannot be executed while any process has it open for writing. Another child of the grader
+/// may briefly hold a file that the grader has just written, so the start is retried.
+const MAX_RETRIES: usize = 200;
+const RETRY_DELAY: Duration = Duration::from_millis(5);
+
+/// All that the child needs, in a form that it can use without allocating.
+pub struct PreparedJob<'a> {
     arguments: Vec<CString>,
+    /// Each variable is written as `NAME=value`.
     environment: Vec<CString>,
-    folder: CString,
-    limits: Vec<(Resource, Rlimit)>,
-    /// They become its descriptors from 0 up. The lowest of ours are held by the warden itself, so none is lost.
+    current_directory: CString,
+    rlimits: Vec<(Resource, Rlimit)>,
+    /// The files that become the child's descriptors 0, 1, 2 and so on. The parent uses its low
+    /// descriptors for other things, so moving one of these files never overwrites another.
     streams: Vec<RawFd>,
     isolation: &'a Isolation,
 }
 
-impl<'a> Spawn<'a> {
+impl<'a> PreparedJob<'a> {
     pub fn new(
         job: &Job,
         setup: &Setup,
         isolation: &'a Isolation,
         streams: Vec<RawFd>,
     ) -> Result<Self> {
-        let home = job.folder.clone().unwrap_or_else(|| setup.home());
-        let folder = home.as_os_str().as_bytes();
-        let mut variables: std::collections::BTreeMap<Vec<u8>, Vec<u8>> = std::env::vars_os()
-            .map(|(name, value)| (name.as_bytes().into(), value.as_bytes().into()))
-            .collect();
-        if setup.confined {
-            variables.insert(b"HOME".into(), folder.into());
+        let mut arguments = Vec::new();
+        for argument in &job.arguments {
+            arguments.push(CString::new(argument.as_str())?);
         }
-        let has_tmp = isolation.facilities().private_tmp && job.folder.is_none();
-        variables.insert(
-            b"TMPDIR".into(),
-            if has_tmp { b"/tmp" } else { folder }.into(),
-        );
-        variables.extend(
-            job.environment
-                .iter()
-                .map(|(name, value)| (name.clone().into(), value.clone().into())),
-        );
-        let environment = variables
-            .iter()
-            .map(|(name, value)| CString::new([&name[..], b"=", value].concat()));
 
-        let file_limit = match job.folder {
-            _ if !setup.confined => DATA_LIMIT,
-            Some(_) => BUILT_FILE_LIMIT,
-            None => SCRATCH_LIMIT,
-        };
-        let mut limits = vec![
-            // A backstop for systems where a run cannot be sampled.
-            (Resource::Cpu, job.limits.cpu.as_secs() + 2),
-            (Resource::Stack, job.limits.memory),
-            (Resource::Fsize, file_limit.max(job.limits.output) + 1),
-            // Linux ignores 0 when dumps go to a crash reporter, and takes 1 as "never".
-            (Resource::Core, 1),
-        ];
-        if isolation.facilities().process_cap {
-            limits.push((Resource::Nproc, 2 * PROCESS_LIMIT as u64));
+        let home = job.folder.clone().unwrap_or_else(|| setup.home());
+        let mut environment = Vec::new();
+        for (name, value) in environment_variables(job, setup, isolation, &home) {
+            let assignment = [name.as_bytes(), b"=", value.as_bytes()].concat();
+            environment.push(CString::new(assignment)?);
         }
-        if setup.confined {
-            limits.push((Resource::Nofile, OPEN_FILE_LIMIT));
-        }
-        let within_ours = |(resource, limit): (Resource, u64)| {
-            let ours = getrlimit(resource).maximum;
-            let current = Some(ours.map_or(limit, |most| most.min(limit)));
-            // Programs that recurse deeply ask for an unlimited stack. The memory limit still holds them.
-            (
-                resource,
-                Rlimit {
-                    current,
-                    maximum: if resource == Resource::Stack {
-                        ours
-                    } else {
-                        current
-                    },
-                },
-            )
-        };
-        // Memory is limited by what is resident, so a soft limit of the teacher's shell is lifted.
-        let unlimited = [Resource::As, Resource::Data]
-            .into_iter()
-            .filter_map(|resource| {
-                let Rlimit { current, maximum } = getrlimit(resource);
-                (current != maximum).then_some((
-                    resource,
-                    Rlimit {
-                        current: maximum,
-                        maximum,
-                    },
-                ))
-            });
+
+        let current_directory = home.join(&job.start_in);
         Ok(Self {
-            arguments: job
-                .arguments
-                .iter()
-                .map(|text| CString::new(text.as_str()))
-                .collect::<Result<_, _>>()?,
-            environment: environment.collect::<Result<_, _>>()?,
-            folder: CString::new(home.join(&job.start_in).as_os_str().as_bytes())?,
-            limits: limits
-                .into_iter()
-                .map(within_ours)
-                .chain(unlimited)
-                .collect(),
+            arguments,
+            environment,
+            current_directory: CString::new(current_directory.as_os_str().as_bytes())?,
+            rlimits: rlimits::for_job(job, setup, isolation.facilities()),
             streams,
             isolation,
         })
     }
 
     pub fn start(&self) -> Result<Pid> {
-        let pointers = |strings: &[CString]| -> Vec<*const c_char> {
-            strings
-                .iter()
-                .map(|string| string.as_ptr())
-                .chain([std::ptr::null()])
-                .collect()
-        };
-        let (arguments, environment) = (pointers(&self.arguments), pointers(&self.environment));
-        let mut retries = 0..200;
+        let argv = null_terminated_pointers(&self.arguments);
+        let envp = null_terminated_pointers(&self.environment);
+
+        let mut retry_count = 0;
         loop {
-            match system::start_child(&|| self.become_job(&arguments, &environment)) {
+            let error = match system::start_child(&|| self.become_job(&argv, &envp)) {
                 Ok(child) => return Ok(child),
-                // A process that the grader was starting still holds the file that the grader just wrote.
-                Err(error)
-                    if error.raw_os_error() == Some(libc::ETXTBSY) && retries.next().is_some() =>
-                {
-                    std::thread::sleep(Duration::from_millis(5));
-                }
-                Err(error) => {
-                    let remedy = match error.raw_os_error() {
-                        Some(libc::EACCES) => {
-                            "; if TMPDIR is on a disk mounted noexec, set it to another folder"
-                        }
-                        Some(libc::ENOENT | libc::ENOEXEC) => {
-                            "; it may be built for another system"
-                        }
-                        _ => "",
-                    };
-                    return Err(anyhow!(
-                        "cannot start {}: {error}{remedy}",
-                        self.arguments[0].to_string_lossy()
-                    ));
-                }
+                Err(error) => error,
+            };
+            let is_file_busy = error.raw_os_error() == Some(libc::ETXTBSY);
+            if !is_file_busy || retry_count == MAX_RETRIES {
+                return Err(self.explain_failure(&error));
             }
+            retry_count += 1;
+            std::thread::sleep(RETRY_DELAY);
         }
     }
 
-    /// Runs in the child, and returns only if it failed.
-    fn become_job(&self, arguments: &[*const c_char], environment: &[*const c_char]) -> io::Error {
-        for &(resource, limit) in &self.limits {
-            if let Err(error) = setrlimit(resource, limit) {
-                return error.into();
-            }
+    /// Replaces the child with the job's program. This function returns only if that fails.
+    ///
+    /// It runs in the child, so it must not allocate.
+    fn become_job(&self, argv: &[*const c_char], envp: &[*const c_char]) -> io::Error {
+        if let Err(error) = self.set_up_child() {
+            return error;
         }
-        // SAFETY: these are async-signal-safe calls on descriptors and strings that `self` keeps alive.
-        unsafe {
-            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-            let ready = libc::setpgid(0, 0) == 0
-                && self
-                    .streams
-                    .iter()
-                    .zip(0..)
-                    .all(|(&stream, target)| libc::dup2(stream, target) >= 0)
-                && libc::chdir(self.folder.as_ptr()) == 0
-                && self.isolation.confine_child();
-            if ready {
-                libc::execve(arguments[0], arguments.as_ptr(), environment.as_ptr());
-            }
-        }
+        // SAFETY: both arrays end with a null pointer, and `self` keeps their strings alive.
+        unsafe { libc::execve(argv[0], argv.as_ptr(), envp.as_ptr()) };
         io::Error::last_os_error()
     }
+
+    /// Gives the child its limits, streams, directory and confinement.
+    ///
+    /// This function runs in the child, so it must not allocate.
+    fn set_up_child(&self) -> io::Result<()> {
+        for &(resource, rlimit) in &self.rlimits {
+            setrlimit(resource, rlimit)?;
+        }
+
+        // Rust programs ignore SIGPIPE, and the job must not inherit that.
+        // SAFETY: the call is async-signal-safe, and installs no handler.
+        unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+
+        // The job gets a new process group, so that one signal can kill all its processes.
+        // SAFETY: the call is async-signal-safe, and takes plain numbers.
+        check_status(unsafe { libc::setpgid(0, 0) })?;
+
+        for (target, &stream) in self.streams.iter().enumerate() {
+            // SAFETY: the call is async-signal-safe, and changes only the child's descriptors.
+            check_status(unsafe { libc::dup2(stream, target as RawFd) })?;
+        }
+
+        // SAFETY: the call is async-signal-safe, and `self` keeps the string alive.
+        check_status(unsafe { libc::chdir(self.current_directory.as_ptr()) })?;
+
+        self.isolation.confine_child()
+    }
+
+    fn explain_failure(&self, error: &io::Error) -> anyhow::Error {
+        let program = self.arguments[0].to_string_lossy();
+        let advice = match error.raw_os_error() {
+            Some(libc::EACCES) => {
+                "; if TMPDIR is on a disk mounted noexec, set it to another folder"
+            }
+            Some(libc::ENOENT | libc::ENOEXEC) => "; it may be built for another system",
+            _ => "",
+        };
+        anyhow!("cannot start {program}: {error}{advice}")
+    }
+}
+
+/// The variables that the job gets. If the sandbox is on, this process has none to pass on.
+fn environment_variables(
+    job: &Job,
+    setup: &Setup,
+    isolation: &Isolation,
+    home: &Path,
+) -> BTreeMap<OsString, OsString> {
+    let mut variables: BTreeMap<OsString, OsString> = std::env::vars_os().collect();
+    if setup.confined {
+        variables.insert("HOME".into(), home.into());
+    }
+
+    let uses_private_tmp = isolation.facilities().private_tmp && job.folder.is_none();
+    let temporary_folder = if uses_private_tmp {
+        Path::new("/tmp")
+    } else {
+        home
+    };
+    variables.insert("TMPDIR".into(), temporary_folder.into());
+
+    for (name, value) in &job.environment {
+        variables.insert(name.into(), value.into());
+    }
+    variables
+}
+
+/// Makes an array in the form that `execve` takes.
+fn null_terminated_pointers(strings: &[CString]) -> Vec<*const c_char> {
+    let mut pointers: Vec<*const c_char> = strings.iter().map(|string| string.as_ptr()).collect();
+    pointers.push(std::ptr::null());
+    pointers
 }

@@ -1,177 +1,271 @@
-//! The warden process: sets up its confinement once, then serves one request at a time.
+//! The main loop of a warden. A warden is a helper process that confines itself once, and then runs
+//! jobs (commands with their files and limits) for the grader, one at a time.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
-use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use serde::Serialize;
 
-use super::channel::{Channel, Reply, Report, Request, Setup};
-use super::job::{Ending, Job, Limit};
+use super::channel::{Channel, Received};
+use super::children::SigchldPipe;
+use super::context::WardenContext;
+use super::ending::{Ending, Limit};
+use super::folder::readable_entries;
+use super::job::Job;
+use super::messages::{Reply, Report, Request, Setup};
 use super::scratch;
 use super::server::Server;
-use super::spawn::Spawn;
+use super::spawn::PreparedJob;
 use super::system::Isolation;
-use super::watch::{SigchldPipe, Surroundings, Watch};
+use super::watch::{Watch, WatchedOutputs};
 use super::written;
 
-pub const ARGUMENT: &str = "--serve-as-warden";
+/// This command-line argument makes the program act as a warden.
+pub const WARDEN_ARGUMENT: &str = "--serve-as-warden";
+/// The standard streams are stdin, stdout and stderr.
+const STREAM_COUNT: usize = 3;
 
-/// Does a warden's whole work if this process was started as one.
+/// If this process was started as a warden, serves the grader and returns the exit code.
 pub fn serve_if_asked() -> Option<ExitCode> {
-    (std::env::args_os().nth(1)? == ARGUMENT)
-        .then(|| serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+    let first_argument = std::env::args_os().nth(1)?;
+    if first_argument != WARDEN_ARGUMENT {
+        return None;
+    }
+    match serve() {
+        Ok(()) => Some(ExitCode::SUCCESS),
+        Err(_) => Some(ExitCode::FAILURE),
+    }
 }
 
+/// Answers requests until the grader closes the channel, which makes `receive` fail.
 fn serve() -> Result<()> {
+    let mut context = set_up()?;
+    loop {
+        let Received { message, files } = context.channel.receive()?;
+        match message {
+            // The job that the grader wanted to stop has already ended.
+            Request::Stop => {}
+            Request::Listen => send_listener(&context.channel)?,
+            Request::Run(job) => {
+                let report = run_and_clean_up(&job, files, &mut context);
+                send_reply(&context.channel, report.as_ref())?;
+            }
+            Request::Serve(job) => {
+                let is_reusable = run_server(&job, files, &mut context);
+                send_reply(&context.channel, is_reusable.as_ref())?;
+            }
+        }
+    }
+}
+
+/// Confines this process as the grader's first message asks, and tells the grader what was
+/// possible.
+fn set_up() -> Result<WardenContext> {
     close_inherited_files();
-    // Out of the terminal's reach: on Ctrl-C, the grader decides the order in which things end.
+    // Ctrl-C does not reach a new session, so the grader decides the order in which things end.
     rustix::process::setsid()?;
-    // SAFETY: the grader made standard input our channel, and nothing else here uses it.
-    let channel = Channel(unsafe { UnixStream::from_raw_fd(0) });
-    let (mut setup, _): (Setup, _) = channel.receive()?;
-    let entered = Isolation::enter(&mut setup);
-    channel.send(&reply(entered.as_ref().map(Isolation::facilities)), &[])?;
-    let mut around = Surroundings {
-        isolation: entered?,
+
+    // SAFETY: the grader made stdin one end of a socket pair, and nothing else here uses stdin.
+    let socket = unsafe { UnixStream::from_raw_fd(libc::STDIN_FILENO) };
+    let channel = Channel::new(socket);
+    let mut setup: Setup = channel.receive()?.message;
+
+    let isolation = Isolation::enter(&mut setup);
+    let facilities = isolation.as_ref().map(Isolation::facilities);
+    send_reply(&channel, facilities)?;
+
+    let context = WardenContext {
+        isolation: isolation?,
         sigchld_pipe: SigchldPipe::install()?,
         channel,
         setup,
     };
-    fs::create_dir(around.setup.home())?;
-    loop {
-        match around.channel.receive()? {
-            (Request::Stop, _) => {}
-            (Request::Listen, _) => {
-                let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
-                    .context("cannot listen on loopback");
-                let files: Vec<_> = listener.iter().map(AsFd::as_fd).collect();
-                around
-                    .channel
-                    .send(&reply(listener.as_ref().map(drop)), &files)?;
-            }
-            (Request::Run(job), mut streams) => {
-                let packed = streams.split_off(3.min(streams.len())).pop();
-                let report = run(&job, streams, &mut around)
-                    .and_then(|report| collect(&job, report, packed, &around))
-                    .map(|report| Report {
-                        reusable: report.reusable && clean_up(&around),
-                        ..report
-                    });
-                around.channel.send(&reply(report.as_ref()), &[])?;
-            }
-            (Request::Serve(job), streams) => {
-                let is_reusable = serve_warm(&job, streams, &mut around);
-                around.channel.send(&reply(is_reusable.as_ref()), &[])?;
-            }
+    fs::create_dir(context.setup.home())?;
+    Ok(context)
+}
+
+/// Closes the files that the teacher's shell left open, so that no job can use them.
+fn close_inherited_files() {
+    let descriptors: Vec<RawFd> = readable_entries(Path::new("/dev/fd"))
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
+    for descriptor in descriptors {
+        if descriptor > libc::STDERR_FILENO {
+            // SAFETY: this process holds no file of its own yet, so no value owns the descriptor.
+            unsafe { libc::close(descriptor) };
         }
     }
 }
 
-fn standard(streams: Vec<OwnedFd>) -> Result<[OwnedFd; 3]> {
-    streams.try_into().ok().context("too many files are open")
+fn send_reply(channel: &Channel, result: Result<impl Serialize, &anyhow::Error>) -> Result<()> {
+    let reply = result.map_err(|error| format!("{error:#}"));
+    channel.send(&reply)?;
+    Ok(())
 }
 
-fn run(job: &Job, streams: Vec<OwnedFd>, around: &mut Surroundings) -> Result<Report> {
-    let streams = standard(streams)?;
-    let permissions = fs::metadata(around.setup.home())?.permissions();
-    around.prepare(job)?;
-    let Surroundings {
-        setup, isolation, ..
-    } = &*around;
-    let child = Spawn::new(
-        job,
-        setup,
-        isolation,
-        streams.iter().map(AsRawFd::as_raw_fd).collect(),
-    )?
-    .start()?;
-    // Holding a pipe's end would hide the job's closing of it from the other side.
-    let [_, stdout, stderr] = streams.map(fs::File::from);
-    let outputs =
-        [stdout, stderr].map(|file| file.metadata().is_ok_and(|m| m.is_file()).then_some(file));
-    let mut report = Watch::new(child, job.limits, &outputs, around).until_all_end()?;
-    if job.folder.is_some() || !setup.namespaces {
-        report.usage.free_space = scratch::free_space(&setup.workspace);
+/// Opens a listener on a free port, and passes it to the grader. The grader cannot open the
+/// listener itself, because the warden may have a private network.
+fn send_listener(channel: &Channel) -> Result<()> {
+    const ANY_FREE_PORT: u16 = 0;
+    let address = (Ipv4Addr::LOCALHOST, ANY_FREE_PORT);
+    match TcpListener::bind(address).context("cannot listen on loopback") {
+        Ok(listener) => {
+            let reply: Reply<()> = Ok(());
+            channel.send_with_files(&reply, &[listener.as_fd()])?;
+        }
+        Err(error) => {
+            let reply: Reply<()> = Err(format!("{error:#}"));
+            channel.send(&reply)?;
+        }
     }
-    report.reusable &=
-        fs::symlink_metadata(setup.home()).is_ok_and(|now| now.permissions() == permissions);
+    Ok(())
+}
+
+/// Runs one job. `files` holds the job's standard streams. It may also hold an archive, which is a
+/// file that receives the files that the job writes.
+fn run_and_clean_up(
+    job: &Job,
+    mut files: Vec<OwnedFd>,
+    context: &mut WardenContext,
+) -> Result<Report> {
+    let archive = if files.len() > STREAM_COUNT {
+        files.pop()
+    } else {
+        None
+    };
+
+    let mut report = run_job(job, standard_streams(files)?, context)?;
+    if let Some(archive) = archive {
+        archive_written_files(job, File::from(archive), &mut report, context)?;
+    }
+    if report.reusable {
+        report.reusable = context.clean_up();
+    }
     Ok(report)
 }
 
-/// Returns whether this warden can be used again.
-fn serve_warm(job: &Job, streams: Vec<OwnedFd>, around: &mut Surroundings) -> Result<bool> {
-    let mut server = Server::start(job, standard(streams)?, around)?;
-    let mut serve = || {
-        server.wait_until_ready(job, around)?;
-        around.channel.send(&reply(Ok(())), &[])?;
-        while let (Request::Run(case), mut files) = around.channel.receive()? {
-            let report = collect(&case, server.run(&case, around)?, files.pop(), around)?;
-            around.channel.send(&reply(Ok(report)), &[])?;
-        }
-        anyhow::Ok(())
-    };
-    let served = serve();
-    let nothing_left = server.end(job, around);
-    served.map(|()| nothing_left && clean_up(around))
+/// Checks that all three streams arrived. The kernel drops attached files if too many are open.
+fn standard_streams(files: Vec<OwnedFd>) -> Result<[OwnedFd; STREAM_COUNT]> {
+    files
+        .try_into()
+        .map_err(|_| anyhow!("too many files are open"))
 }
 
-/// Packs the files that the job was to write into one of the grader's.
-fn collect(
+fn run_job(
     job: &Job,
-    mut report: Report,
-    packed: Option<OwnedFd>,
-    around: &Surroundings,
+    streams: [OwnedFd; STREAM_COUNT],
+    context: &mut WardenContext,
 ) -> Result<Report> {
-    let Some(mut packed) = packed.map(fs::File::from) else {
-        return Ok(report);
+    let home = context.setup.home();
+    let original_permissions = fs::metadata(&home)?.permissions();
+    context.prepare_for(job)?;
+
+    let descriptors = streams.iter().map(AsRawFd::as_raw_fd).collect();
+    let prepared_job = PreparedJob::new(job, &context.setup, &context.isolation, descriptors)?;
+    let child = prepared_job.start()?;
+
+    // Pipes are closed here. If the warden held a pipe open, the process at the far end would not
+    // notice when the job closes it.
+    let [stdin, stdout, stderr] = streams;
+    drop(stdin);
+    let outputs = WatchedOutputs {
+        stdout: keep_if_regular_file(stdout),
+        stderr: keep_if_regular_file(stderr),
     };
-    let home = around.setup.home().canonicalize()?;
-    let was_supplied = |path: &Path, bytes: &[u8]| {
-        let original = job
-            .supplies
-            .iter()
-            .rfind(|(_, name)| home.join(name) == path);
-        original.is_some_and(|(original, _)| fs::read(original).is_ok_and(|own| own == bytes))
-    };
-    let found = written::collect(
+    let mut report = Watch::new(child, job.limits, &outputs, context).wait_and_kill_leftovers()?;
+
+    // With namespaces, the warden's home folder is in memory.
+    let wrote_to_real_disk = job.folder.is_some() || !context.setup.namespaces;
+    if wrote_to_real_disk {
+        report.usage.free_space = scratch::free_space(&context.setup.workspace);
+    }
+
+    let is_home_intact = fs::symlink_metadata(&home)
+        .is_ok_and(|metadata| metadata.permissions() == original_permissions);
+    if !is_home_intact {
+        report.reusable = false;
+    }
+    Ok(report)
+}
+
+fn keep_if_regular_file(stream: OwnedFd) -> Option<File> {
+    let file = File::from(stream);
+    let is_regular = file.metadata().is_ok_and(|metadata| metadata.is_file());
+    is_regular.then_some(file)
+}
+
+/// Starts a server (an interpreter that runs many cases), and passes cases to it until the grader
+/// says to stop. Returns whether this warden can be used again.
+fn run_server(job: &Job, streams: Vec<OwnedFd>, context: &mut WardenContext) -> Result<bool> {
+    let mut server = Server::start(job, standard_streams(streams)?, context)?;
+    let result = pass_cases_to(&mut server, job, context);
+    // The server must be ended even after an error.
+    let has_ended_cleanly = server.end(job, context);
+    result?;
+
+    if !has_ended_cleanly {
+        return Ok(false);
+    }
+    Ok(context.clean_up())
+}
+
+fn pass_cases_to(server: &mut Server, server_job: &Job, context: &mut WardenContext) -> Result<()> {
+    server.wait_until_ready(server_job, context)?;
+    send_reply(&context.channel, Ok(()))?;
+
+    loop {
+        let Received { message, mut files } = context.channel.receive()?;
+        let Request::Run(case_job) = message else {
+            return Ok(());
+        };
+
+        let mut report = server.run(&case_job, context)?;
+        if let Some(archive) = files.pop() {
+            archive_written_files(&case_job, File::from(archive), &mut report, context)?;
+        }
+        send_reply(&context.channel, Ok(report))?;
+    }
+}
+
+/// Packs the files that the grader wants from the job into `archive`. If those files are too large,
+/// the report is changed to say that the job went over its output limit.
+fn archive_written_files(
+    job: &Job,
+    mut archive: File,
+    report: &mut Report,
+    context: &WardenContext,
+) -> Result<()> {
+    let home = context.setup.home().canonicalize()?;
+    let collection = written::collect(
         &home.join(&job.start_in),
         &job.wanted,
         job.limits.output,
-        was_supplied,
+        |path, content| is_unchanged_supply(job, &home, path, content),
     );
-    if found.is_none() {
+    if collection.is_none() {
         report.ending = Ending::Over(Limit::Output);
     }
-    packed.write_all(&rmp_serde::to_vec(&found.unwrap_or_default())?)?;
-    Ok(report)
+
+    let written_files = collection.unwrap_or_default();
+    archive.write_all(&rmp_serde::to_vec(&written_files)?)?;
+    Ok(())
 }
 
-/// False if the next job could notice the last.
-fn clean_up(around: &Surroundings) -> bool {
-    scratch::empty(&around.setup.home(), |_| false).is_ok() && around.isolation.clean_up()
-}
-
-fn reply<T>(result: Result<T, &anyhow::Error>) -> Reply<T> {
-    result.map_err(|error| format!("{error:#}"))
-}
-
-/// Whatever the teacher's shell left open must not reach a job.
-fn close_inherited_files() {
-    let names = fs::read_dir("/dev/fd")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.file_name());
-    let open: Vec<i32> = names
-        .filter_map(|name| name.to_str()?.parse().ok())
-        .collect();
-    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
-        // SAFETY: this process has opened nothing yet, so no value owns these.
-        unsafe { libc::close(descriptor) };
-    }
+/// Whether the file at `path` was given to the job, and still has its original content.
+fn is_unchanged_supply(job: &Job, home: &Path, path: &Path, content: &[u8]) -> bool {
+    // If two supplies have the same destination, the last overwrote the first.
+    let supply = job
+        .supplies
+        .iter()
+        .rfind(|(_, destination)| home.join(destination) == path);
+    let Some((original_path, _)) = supply else {
+        return false;
+    };
+    fs::read(original_path).is_ok_and(|original_content| original_content == content)
 }

@@ -1,24 +1,29 @@
-//! The grader's side of a warm process. `server.rs` has the protocol.
+//! The grader's side of a warm process, which is an interpreter that is started once and then runs
+//! case after case. A warden (the sandbox's helper process) controls it, with the code in
+//! `server.rs`.
 
 use std::fs::File;
 use std::io::Seek;
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::FileExt;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::channel::{Report, Request};
 use super::job::{Finished, Job};
+use super::messages::{Report, Request};
 use super::outputs::{OutputFiles, anonymous_file};
-use super::runner::{Runner, Warden};
+use super::runner::Runner;
+use super::warden_handle::WardenHandle;
 
-/// Dropping it ends the process.
+/// A running warm process. Dropping this value ends the process.
 pub struct WarmProcess<'a> {
     runner: &'a Runner,
-    /// `None` after an error.
-    warden: Option<Warden>,
-    input: File,
-    /// The same file as the process has it: for reading only, and with a position that it shares with us.
+    /// The warden that controls the process. This is `None` after an error.
+    warden: Option<WardenHandle>,
+    /// The file into which each case's input is written.
+    input_writer: File,
+    /// The same file, opened for reading. The process has a copy of this descriptor as its stdin,
+    /// so the position shows how much the process has read.
     stdin: File,
     outputs: OutputFiles,
 }
@@ -29,57 +34,79 @@ impl<'a> WarmProcess<'a> {
             runner.confinement().facilities.sampling,
             "a warm process cannot be measured here"
         );
-        let (warden, input, outputs) = (
-            runner.borrow_warden()?,
-            anonymous_file()?,
-            OutputFiles::for_job(job)?,
-        );
-        let stdin = File::open(format!("/dev/fd/{}", input.as_raw_fd()))?;
-        let streams = [&stdin, &outputs.stdout, &outputs.stderr].map(AsFd::as_fd);
-        warden
-            .channel
-            .send(&Request::Serve(Box::new(job.clone())), &streams)?;
-        warden.reply::<()>()?;
+        let warden = runner.borrow_warden()?;
+        let input_writer = anonymous_file()?;
+        let outputs = OutputFiles::for_job(job)?;
+        let stdin = File::open(format!("/dev/fd/{}", input_writer.as_raw_fd()))?;
+
+        let request = Request::Serve(Box::new(job.clone()));
+        let streams = [
+            stdin.as_fd(),
+            outputs.stdout.as_fd(),
+            outputs.stderr.as_fd(),
+        ];
+        warden.channel.send_with_files(&request, &streams)?;
+        // The warden replies when the process is ready for its first case.
+        warden.receive_reply::<()>()?;
+
         Ok(Self {
             runner,
             warden: Some(warden),
-            input,
+            input_writer,
             stdin,
             outputs,
         })
     }
 
-    /// `job` has only the case's own arguments. An error says nothing of the program, and ends the process.
+    /// Runs one case. The job's arguments must be only the case's, without the interpreter's
+    /// command.
+    ///
+    /// An error ends the process, and does not mean that the student's program is wrong.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Finished> {
-        let warden = self
-            .warden
-            .take()
-            .ok_or_else(|| anyhow::anyhow!("the warm process has ended"))?;
-        self.input.set_len(0)?;
-        self.input.write_all_at(input, 0)?;
-        self.stdin.rewind()?;
-        self.outputs.empty_for(job)?;
-        let written: Vec<_> = self.outputs.written.iter().map(AsFd::as_fd).collect();
-        warden
-            .channel
-            .send(&Request::Run(Box::new(job.clone())), &written)?;
-        let (report, _): (Report, _) = warden.reply()?;
+        // The warden is put back only after a good reply, so any error before that drops it.
+        let Some(warden) = self.warden.take() else {
+            bail!("the warm process has ended");
+        };
+        self.replace_input(input)?;
+        self.outputs.reset_for(job)?;
+
+        let request = Request::Run(Box::new(job.clone()));
+        let mut attached_files = Vec::new();
+        if let Some(archive) = &self.outputs.archive {
+            attached_files.push(archive.as_fd());
+        }
+        warden.channel.send_with_files(&request, &attached_files)?;
+        let report: Report = warden.receive_reply()?;
         self.warden = Some(warden);
-        let read_input = self.stdin.stream_position()? > 0;
-        Ok(Finished {
-            read_input,
-            ..self.outputs.finished(&report, job.limits)?
-        })
+
+        let has_read_input = self.stdin.stream_position()? > 0;
+        let mut finished = self.outputs.read_results(&report, job.limits)?;
+        finished.read_input = has_read_input;
+        Ok(finished)
+    }
+
+    fn replace_input(&mut self, input: &[u8]) -> Result<()> {
+        self.input_writer.set_len(0)?;
+        self.input_writer.write_all_at(input, 0)?;
+        self.stdin.rewind()?;
+        Ok(())
     }
 }
 
 impl Drop for WarmProcess<'_> {
     fn drop(&mut self) {
-        if let Some(warden) = self.warden.take()
-            && warden.channel.send(&Request::Stop, &[]).is_ok()
-            && warden.reply().is_ok_and(|(is_reusable, _)| is_reusable)
-        {
-            self.runner.take_back(warden);
+        let Some(warden) = self.warden.take() else {
+            return;
+        };
+        let is_reusable = stop_process(&warden).unwrap_or(false);
+        if is_reusable {
+            self.runner.return_warden(warden);
         }
     }
+}
+
+/// Ends the warden's warm process, and returns whether the warden can be used again.
+fn stop_process(warden: &WardenHandle) -> Result<bool> {
+    warden.channel.send(&Request::Stop)?;
+    warden.receive_reply()
 }

@@ -1,7 +1,8 @@
-//! The private temporary folder that holds every scratch copy, build and working folder.
+//! The workspace is the grader's private temporary folder. Programs are copied, built and run in
+//! its numbered subfolders, which are called scratch folders.
 
-use std::fs::{self, File, Permissions};
-use std::ops::Deref;
+use std::fs::{self, DirEntry, File, Permissions};
+use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -9,46 +10,54 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
 use regex::bytes::Regex;
+use rustix::process::geteuid;
 
+use super::folder::{Folder, OWNER_ONLY_MODE, readable_entries, remove_folder};
 use super::interrupt;
 use crate::files;
 
-const PREFIX: &str = "fleetgrade-work-";
-const LOCK: &str = "in-use";
+const NAME_PREFIX: &str = "fleetgrade-work-";
+/// A grader keeps this file locked for as long as it uses the workspace.
+const LOCK_FILE_NAME: &str = "in-use";
+/// All scratch folders have names of this length. Paths go on a program's stack, so a longer name
+/// would move the stack, and a faulty program could then fail differently from run to run.
+const FOLDER_NAME_DIGITS: usize = 7;
+
+/// Matches the path of a scratch folder. In `/tmp/fleetgrade-work-a1B2/0000012/home/./main.py`, it
+/// matches everything before `main.py`.
+static SCRATCH_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    let match_any_bytes = "(?-u)";
+    let parent_folders = r#"/(?:[^\s"':]*/)?"#;
+    let workspace = format!(r"{NAME_PREFIX}\w+/");
+    let scratch_folder = format!("[0-9]{{{FOLDER_NAME_DIGITS}}}/");
+    let optional_home = "(?:home/)?";
+    let optional_dot = r"(?:\./)?";
+    let pattern = [
+        match_any_bytes,
+        parent_folders,
+        &workspace,
+        &scratch_folder,
+        optional_home,
+        optional_dot,
+    ];
+    Regex::new(&pattern.concat()).expect("our own patterns are valid")
+});
 
 pub struct Workspace {
     root: Folder,
-    folders_made: AtomicUsize,
+    folder_count: AtomicUsize,
     _lock: File,
 }
 
-/// A folder that is removed when it is dropped.
-#[derive(Debug)]
-pub struct Folder(PathBuf);
-
 impl Workspace {
     pub fn create() -> Result<Self> {
+        // From now on Ctrl-C must not end the program at once, or the workspace would be left
+        // behind.
         interrupt::defer();
+
         let parent = std::env::temp_dir();
-        let attempt = || {
-            let mut builder = tempfile::Builder::new();
-            let made = builder
-                .prefix(PREFIX)
-                .permissions(Permissions::from_mode(0o700))
-                .tempdir_in(&parent)?;
-            let root = Folder(made.keep().canonicalize()?);
-            // Locked before it has its name, so that no other grader takes it for abandoned.
-            let lock = File::create(root.join("new"))?;
-            lock.lock()?;
-            fs::rename(root.join("new"), root.join(LOCK))?;
-            std::io::Result::Ok(Self {
-                root,
-                folders_made: AtomicUsize::new(0),
-                _lock: lock,
-            })
-        };
-        remove_abandoned(&parent);
-        attempt().with_context(|| {
+        remove_abandoned_workspaces(&parent);
+        Self::create_in(&parent).with_context(|| {
             format!(
                 "cannot work in {}; set TMPDIR to another folder",
                 parent.display()
@@ -56,97 +65,74 @@ impl Workspace {
         })
     }
 
+    fn create_in(parent: &Path) -> io::Result<Self> {
+        let temporary_folder = tempfile::Builder::new()
+            .prefix(NAME_PREFIX)
+            .permissions(Permissions::from_mode(OWNER_ONLY_MODE))
+            .tempdir_in(parent)?;
+        let root = Folder::adopt(temporary_folder.keep().canonicalize()?);
+
+        // The file is locked before it gets its real name. Otherwise another grader could find it
+        // unlocked, and take this workspace for abandoned.
+        let first_lock_path = root.join("new");
+        let lock = File::create(&first_lock_path)?;
+        lock.lock()?;
+        fs::rename(first_lock_path, root.join(LOCK_FILE_NAME))?;
+
+        Ok(Self {
+            root,
+            folder_count: AtomicUsize::new(0),
+            _lock: lock,
+        })
+    }
+
     pub fn path(&self) -> &Path {
         &self.root
     }
 
+    /// Creates a scratch folder that is removed when the returned value is dropped.
     pub fn folder(&self) -> Result<Folder> {
-        self.lasting_folder().map(Folder)
+        self.lasting_folder().map(Folder::adopt)
     }
 
-    /// One that goes only with the whole workspace.
+    /// Creates a scratch folder that lasts as long as the workspace.
     pub fn lasting_folder(&self) -> Result<PathBuf> {
-        // Names of one length keep a program's stack, and so its faults, the same from run to run.
-        let path = self.root.join(format!(
-            "{:07}",
-            self.folders_made.fetch_add(1, Ordering::Relaxed)
-        ));
+        let number = self.folder_count.fetch_add(1, Ordering::Relaxed);
+        let path = self.root.join(format!("{number:0FOLDER_NAME_DIGITS$}"));
         fs::create_dir(&path)
             .with_context(|| format!("cannot make the scratch folder {}", path.display()))?;
         Ok(path)
     }
 }
 
-/// Takes the paths of scratch folders, which differ on every run, out of a message.
+/// Removes the paths of scratch folders from a message, because they differ on every run.
 pub fn without_scratch_paths(message: &[u8]) -> Vec<u8> {
-    static PATH: LazyLock<Regex> = LazyLock::new(|| {
-        let path = format!(r#"(?-u)/(?:[^\s"':]*/)?{PREFIX}\w+/[0-9]{{7}}/(?:home/)?(?:\./)?"#);
-        Regex::new(&path).expect("our own patterns are valid")
-    });
-    PATH.replace_all(message, b"").into_owned()
+    SCRATCH_PATH.replace_all(message, b"").into_owned()
 }
 
-/// Removes what this user's graders left when they were killed.
-fn remove_abandoned(parent: &Path) {
-    let is_ours = |entry: &fs::DirEntry| {
-        files::name_of(&entry.path()).starts_with(PREFIX)
-            && entry
-                .metadata()
-                .is_ok_and(|m| m.is_dir() && m.uid() == rustix::process::geteuid().as_raw())
+/// Removes the workspaces that this user's graders left behind when they were killed.
+fn remove_abandoned_workspaces(parent: &Path) {
+    for entry in readable_entries(parent) {
+        if is_workspace_of_this_user(&entry) && is_abandoned(&entry.path()) {
+            remove_folder(&entry.path());
+        }
+    }
+}
+
+fn is_workspace_of_this_user(entry: &DirEntry) -> bool {
+    if !files::name_of(&entry.path()).starts_with(NAME_PREFIX) {
+        return false;
+    }
+    let Ok(metadata) = entry.metadata() else {
+        return false;
     };
-    for entry in fs::read_dir(parent)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(is_ours)
-    {
-        if File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
-            drop(Folder(entry.path()));
-        }
-    }
+    metadata.is_dir() && metadata.uid() == geteuid().as_raw()
 }
 
-impl Deref for Folder {
-    type Target = Path;
-
-    fn deref(&self) -> &Path {
-        &self.0
-    }
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        if fs::remove_dir_all(&self.0).is_err() {
-            flatten(&self.0);
-            let _ = fs::remove_dir_all(&self.0);
-        }
-    }
-}
-
-/// Opens every folder below `root` and moves it to the top. A program can leave folders that are
-/// closed, or nested deeper than a path can name.
-fn flatten(root: &Path) {
-    let open = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
-    let _ = open(root);
-    let (mut pending, mut moved) = (vec![root.to_owned()], 0);
-    while let Some(folder) = pending.pop() {
-        let entries: Vec<_> = fs::read_dir(&folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .collect();
-        for entry in entries
-            .iter()
-            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-        {
-            moved += 1;
-            let top = root.join(format!(".flattened-{moved}"));
-            if open(&entry.path())
-                .and_then(|()| fs::rename(entry.path(), &top))
-                .is_ok()
-            {
-                pending.push(top);
-            }
-        }
-    }
+/// Whether the workspace has a lock file that no grader holds.
+fn is_abandoned(workspace: &Path) -> bool {
+    let Ok(lock) = File::open(workspace.join(LOCK_FILE_NAME)) else {
+        return false;
+    };
+    lock.try_lock().is_ok()
 }

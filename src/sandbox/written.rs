@@ -1,4 +1,5 @@
-//! The files that a job wrote, read once all of its processes have ended.
+//! Collects the files that a job (a command in the sandbox) wrote, after all its processes have
+//! ended.
 
 use std::fs;
 use std::path::Path;
@@ -9,55 +10,70 @@ use walkdir::WalkDir;
 
 use crate::tree::is_clutter;
 
+/// Which of a job's files the grader wants back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Wanted {
     #[default]
     Nothing,
+    /// The grader wants the files with these names.
     Named(Vec<String>),
-    /// Those that were not supplied as they are now.
+    /// The grader wants every file that the job created or changed.
     Changed,
 }
 
+/// The name and content of each file.
 pub type WrittenFiles = Vec<(String, ByteBuf)>;
 
-/// The wanted files below `folder`, or `None` if they pass `limit` bytes. No link is followed.
+/// Reads the wanted files below `folder`. Returns `None` if they hold more than `max_bytes` in all.
+///
+/// `is_unchanged` says whether the job was given a file with this path and content.
 pub fn collect(
     folder: &Path,
     wanted: &Wanted,
-    limit: u64,
-    was_supplied: impl Fn(&Path, &[u8]) -> bool,
+    max_bytes: u64,
+    is_unchanged: impl Fn(&Path, &[u8]) -> bool,
 ) -> Option<WrittenFiles> {
-    let (mut found, mut room) = (Vec::new(), limit);
-    if folder.canonicalize().is_ok_and(|real| real != folder) {
-        return Some(found);
+    // No link is followed, because a job could make a link to a file that it may not read.
+    let is_behind_link = folder
+        .canonicalize()
+        .is_ok_and(|real_path| real_path != folder);
+    if is_behind_link {
+        return Some(Vec::new());
     }
-    for entry in WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten()
-    {
-        let name = entry
-            .path()
-            .strip_prefix(folder)
-            .unwrap_or(entry.path())
-            .to_string_lossy();
-        let is_wanted = match wanted {
-            Wanted::Named(names) => names.iter().any(|own| *own == name),
-            _ => !name.split('/').any(is_clutter),
-        };
-        if !is_wanted || !entry.file_type().is_file() {
+
+    let mut files = Vec::new();
+    let mut bytes_left = max_bytes;
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    for entry in entries.filter_map(Result::ok) {
+        let path = entry.path();
+        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+        if !is_name_wanted(&name, wanted) || !entry.file_type().is_file() {
             continue;
         }
-        if entry.metadata().is_ok_and(|own| own.len() > room) {
+
+        let is_too_large = entry
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() > bytes_left);
+        if is_too_large {
             return None;
         }
-        let Ok(bytes) = fs::read(entry.path()) else {
+
+        let Ok(content) = fs::read(path) else {
             continue;
         };
-        if *wanted != Wanted::Changed || !was_supplied(entry.path(), &bytes) {
-            room = room.saturating_sub(bytes.len() as u64);
-            found.push((name.into_owned(), ByteBuf::from(bytes)));
+        if *wanted == Wanted::Changed && is_unchanged(path, &content) {
+            continue;
         }
+        bytes_left = bytes_left.saturating_sub(content.len() as u64);
+        files.push((name.into_owned(), ByteBuf::from(content)));
     }
-    Some(found)
+    Some(files)
+}
+
+fn is_name_wanted(name: &str, wanted: &Wanted) -> bool {
+    if let Wanted::Named(wanted_names) = wanted {
+        return wanted_names.iter().any(|wanted_name| wanted_name == name);
+    }
+    // Clutter is what tools leave behind by themselves, such as `__pycache__`.
+    !name.split('/').any(is_clutter)
 }

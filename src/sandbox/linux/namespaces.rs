@@ -1,141 +1,185 @@
-//! Gives a warden its own users, mounts, processes and network.
+//! Moves a warden (the helper process that starts the sandbox's jobs) into new Linux namespaces.
+//! There the warden and its jobs see no other processes, no network, and a read-only file system.
 
-use std::ffi::CString;
+use std::ffi::{CString, c_char};
+use std::os::fd::AsRawFd;
 use std::path::Path;
 use std::{fs, io};
 
 use anyhow::Result;
 use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind, mount_change};
 use rustix::net::{AddressFamily, SocketType, socket};
-use rustix::process::{self, Signal};
+use rustix::process::{self, Gid, Signal, Uid};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
-use crate::sandbox::channel::Setup;
-use crate::sandbox::job::{PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT};
+use crate::sandbox::ffi::check_status;
+use crate::sandbox::limits::{PROCESS_LIMIT, SCRATCH_FILE_LIMIT, SCRATCH_LIMIT};
+use crate::sandbox::messages::Setup;
 
-/// Returns in the first process of the new namespaces, and says whether the kernel caps processes there.
+/// From Linux 5.14, the limit `RLIMIT_NPROC` counts only the processes in one user namespace.
+const LINUX_WITH_PRIVATE_NPROC: &[u32] = &[5, 14];
+/// From Linux 6.14, each process namespace has its own `pid_max`. Before, it was the machine's.
+const LINUX_WITH_PRIVATE_PID_MAX: &[u32] = &[6, 14];
+/// The kernel never reuses the process ids below this number.
+const RESERVED_PROCESS_IDS: usize = 300;
+
+#[derive(Clone, Copy)]
+enum MountAccess {
+    ReadOnly,
+    Writable,
+}
+
+/// Enters the namespaces, and returns whether the kernel limits the number of processes in them.
+///
+/// This function forks. It returns only in the child, which is the first process of the namespaces.
 pub fn enter(setup: &Setup) -> Result<bool> {
-    let (user, group) = (process::geteuid(), process::getegid());
-    let kinds = UnshareFlags::NEWUSER | UnshareFlags::NEWNS | UnshareFlags::NEWPID;
-    // SAFETY: the warden has one thread, and its table of files is not among what is unshared.
-    unsafe { unshare_unsafe(kinds | UnshareFlags::NEWNET | UnshareFlags::NEWIPC)? };
-    fs::write("/proc/self/setgroups", "deny")?;
-    fs::write("/proc/self/uid_map", format!("{0} {0} 1", user.as_raw()))?;
-    fs::write("/proc/self/gid_map", format!("{0} {0} 1", group.as_raw()))?;
-    continue_as_first_process()?;
+    let user = process::geteuid();
+    let group = process::getegid();
+    let namespaces = UnshareFlags::NEWUSER
+        | UnshareFlags::NEWNS
+        | UnshareFlags::NEWPID
+        | UnshareFlags::NEWNET
+        | UnshareFlags::NEWIPC;
+    // SAFETY: the warden has one thread, and its table of open files is not among what is unshared.
+    unsafe { unshare_unsafe(namespaces)? };
+    keep_identity(user, group)?;
+    continue_in_child()?;
 
-    let inert = MountFlags::NOSUID | MountFlags::NODEV;
-    mount_change(
-        "/",
-        MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
-    )?;
-    mount("proc", "/proc", "proc", inert | MountFlags::NOEXEC, None)?;
-    let process_cap = cap_processes(user.is_root());
+    // No mount may spread between the new namespace and the rest of the machine.
+    let all_private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
+    mount_change("/", all_private)?;
+    let proc_flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
+    mount("proc", "/proc", "proc", proc_flags, None)?;
+
+    // This step writes to `/proc`, so it must come before the file system is made read-only.
+    let has_process_cap = cap_processes(user);
+
+    // The workspace becomes a separate mount, so that it alone can stay writable.
     mount_bind(&setup.workspace, &setup.workspace)?;
-    set_read_only(Path::new("/"), true)?;
-    set_read_only(&setup.workspace, false)?;
-    // Twice the limit, so that a job that passes the limit is seen to have done so.
-    let size = format!(
-        "size={},nr_inodes={},mode=700",
-        2 * SCRATCH_LIMIT,
-        2 * SCRATCH_FILE_LIMIT
-    );
-    mount(
-        "tmpfs",
-        &setup.scratch,
-        "tmpfs",
-        inert,
-        CString::new(size)?.as_c_str(),
-    )?;
+    set_mount_access(Path::new("/"), MountAccess::ReadOnly)?;
+    set_mount_access(&setup.workspace, MountAccess::Writable)?;
+    mount_scratch_in_memory(&setup.scratch)?;
+
     if setup.connects {
-        raise_loopback()?;
+        enable_loopback()?;
     }
-    Ok(process_cap)
+    Ok(has_process_cap)
 }
 
-/// Only a child enters a new process namespace, so the caller stays behind and waits.
-fn continue_as_first_process() -> io::Result<()> {
-    // SAFETY: the warden has one thread. The parent closes its copy of the channel and never returns.
+/// Gives the user and the group the same ids inside the new user namespace as outside it.
+fn keep_identity(user: Uid, group: Gid) -> io::Result<()> {
+    let user_id = user.as_raw();
+    let group_id = group.as_raw();
+    // The kernel accepts a map of groups only after `setgroups` is denied.
+    fs::write("/proc/self/setgroups", "deny")?;
+    // A map holds the first id inside, the first id outside, and the number of ids.
+    fs::write("/proc/self/uid_map", format!("{user_id} {user_id} 1"))?;
+    fs::write("/proc/self/gid_map", format!("{group_id} {group_id} 1"))
+}
+
+/// Forks, and returns only in the child. A process cannot enter a new process namespace itself, but
+/// its children start there. The parent waits for the child, and then exits.
+fn continue_in_child() -> io::Result<()> {
+    // SAFETY: the warden has one thread.
+    let fork_result = unsafe { libc::fork() };
+    check_status(fork_result)?;
+
+    let is_child = fork_result == 0;
+    if is_child {
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        return Ok(());
+    }
+
+    // Stdin is the channel to the grader. The parent closes its copy, so that the grader notices
+    // when the child ends.
+    // SAFETY: the parent never returns, so the value that owns stdin is never used again.
     unsafe {
-        match libc::fork() {
-            ..0 => Err(io::Error::last_os_error()),
-            0 => Ok(process::set_parent_process_death_signal(Some(
-                Signal::KILL,
-            ))?),
-            child => {
-                libc::close(0);
-                libc::waitpid(child, std::ptr::null_mut(), 0);
-                libc::_exit(0)
-            }
-        }
+        libc::close(libc::STDIN_FILENO);
+        libc::waitpid(fork_result, std::ptr::null_mut(), 0);
+        libc::_exit(libc::EXIT_SUCCESS)
     }
 }
 
-/// `RLIMIT_NPROC` counts within a user namespace from Linux 5.14, and never binds root.
-fn cap_processes(is_root: bool) -> bool {
+/// Returns whether the kernel will limit the number of a job's processes.
+///
+/// For an ordinary user, `RLIMIT_NPROC` is set later for each job. That limit never applies to
+/// root, so for root this function limits the number of process ids instead.
+fn cap_processes(user: Uid) -> bool {
+    let version = kernel_version();
+    if !user.is_root() {
+        return version.as_slice() >= LINUX_WITH_PRIVATE_NPROC;
+    }
+    if version.as_slice() < LINUX_WITH_PRIVATE_PID_MAX {
+        return false;
+    }
+
+    // The kernel allows twice the limit, so that a job can be seen to go over the limit.
+    let pid_max = RESERVED_PROCESS_IDS + 2 * PROCESS_LIMIT;
+    fs::write("/proc/sys/kernel/pid_max", pid_max.to_string()).is_ok()
+}
+
+/// The numbers at the start of the kernel's release. `6.1.0-amd64` gives `[6, 1, 0]`.
+fn kernel_version() -> Vec<u32> {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
-    let version: Vec<u32> = release
-        .split(|c: char| !c.is_ascii_digit())
-        .map_while(|n| n.parse().ok())
-        .collect();
-    if !is_root {
-        return version >= vec![5, 14];
-    }
-    // Before 6.14 this file is the whole machine's. Ids under 300 are not reused.
-    version >= vec![6, 14]
-        && fs::write(
-            "/proc/sys/kernel/pid_max",
-            (300 + 2 * PROCESS_LIMIT).to_string(),
-        )
-        .is_ok()
+    release
+        .split(|character: char| !character.is_ascii_digit())
+        .map_while(|digits| digits.parse().ok())
+        .collect()
 }
 
-fn set_read_only(path: &Path, read_only: bool) -> Result<()> {
-    let path = CString::new(path.as_os_str().as_encoded_bytes())?;
-    let (attr_set, attr_clr) = if read_only {
-        (libc::MOUNT_ATTR_RDONLY, 0)
-    } else {
-        (0, libc::MOUNT_ATTR_RDONLY)
-    };
-    let change = libc::mount_attr {
-        attr_set,
-        attr_clr,
+/// Changes the mount at `path`, and every mount below it.
+fn set_mount_access(path: &Path, access: MountAccess) -> Result<()> {
+    let c_path = CString::new(path.as_os_str().as_encoded_bytes())?;
+    let mut change = libc::mount_attr {
+        attr_set: 0,
+        attr_clr: 0,
         propagation: 0,
         userns_fd: 0,
     };
-    let size = size_of_val(&change);
-    // SAFETY: the path and the structure outlive the call, and the size is the structure's.
+    match access {
+        MountAccess::ReadOnly => change.attr_set = libc::MOUNT_ATTR_RDONLY,
+        MountAccess::Writable => change.attr_clr = libc::MOUNT_ATTR_RDONLY,
+    }
+
+    // SAFETY: the path and the structure outlive the call, and the size is the structure's size.
     let status = unsafe {
         libc::syscall(
             libc::SYS_mount_setattr,
             libc::AT_FDCWD,
-            path.as_ptr(),
+            c_path.as_ptr(),
             libc::AT_RECURSIVE,
             &change,
-            size,
+            size_of_val(&change),
         )
     };
-    if status == 0 {
-        Ok(())
-    } else {
-        Err(io::Error::last_os_error().into())
-    }
+    check_status(status)?;
+    Ok(())
 }
 
-fn raise_loopback() -> io::Result<()> {
-    use std::os::fd::AsRawFd;
-    let handle = socket(AddressFamily::INET, SocketType::DGRAM, None)?;
-    // SAFETY: all zeros is a valid `ifreq`, and the request reads only that structure.
-    let status = unsafe {
-        let mut request: libc::ifreq = std::mem::zeroed();
-        request.ifr_name[..2].copy_from_slice(&[b'l' as _, b'o' as _]);
-        request.ifr_ifru.ifru_flags = libc::IFF_UP as _;
-        libc::ioctl(handle.as_raw_fd(), libc::SIOCSIFFLAGS as _, &request)
-    };
-    if status == 0 {
-        Ok(())
-    } else {
-        Err(io::Error::last_os_error())
-    }
+/// Mounts a small file system in memory over the folder in which jobs write.
+fn mount_scratch_in_memory(scratch_folder: &Path) -> Result<()> {
+    // The file system holds twice the limits, so that a job can be seen to go over a limit.
+    let max_bytes = 2 * SCRATCH_LIMIT;
+    let max_files = 2 * SCRATCH_FILE_LIMIT;
+    let options = CString::new(format!("size={max_bytes},nr_inodes={max_files},mode=700"))?;
+    let flags = MountFlags::NOSUID | MountFlags::NODEV;
+    mount("tmpfs", scratch_folder, "tmpfs", flags, options.as_c_str())?;
+    Ok(())
+}
+
+/// Turns on the loopback interface `lo`, which starts turned off in a new network namespace.
+fn enable_loopback() -> io::Result<()> {
+    // Any socket can carry a request about an interface.
+    let any_socket = socket(AddressFamily::INET, SocketType::DGRAM, None)?;
+
+    // SAFETY: all zeros is a valid `ifreq`.
+    let mut request: libc::ifreq = unsafe { std::mem::zeroed() };
+    request.ifr_name[0] = b'l' as c_char;
+    request.ifr_name[1] = b'o' as c_char;
+    request.ifr_ifru.ifru_flags = libc::IFF_UP as _;
+
+    // SAFETY: the socket is open, and the call reads only `request`.
+    let status = unsafe { libc::ioctl(any_socket.as_raw_fd(), libc::SIOCSIFFLAGS as _, &request) };
+    check_status(status)
 }

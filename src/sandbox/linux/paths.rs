@@ -1,6 +1,6 @@
-//! The Landlock rules: which paths a job may read and write, and which port it may reach.
+//! Builds the rules for Landlock, the Linux feature that restricts a process to certain files and
+//! ports. The rules say what a job (a command in the sandbox) may read, write and connect to.
 
-use std::fs;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
@@ -10,16 +10,19 @@ use landlock::{
     path_beneath_rules,
 };
 
-use crate::sandbox::channel::Setup;
+use crate::sandbox::folder::readable_entries;
 use crate::sandbox::job::Job;
+use crate::sandbox::messages::Setup;
 
-/// The newest rights that these rules were written for. Older kernels get what they know.
-const RIGHTS: ABI = ABI::V9;
-/// From this version a job reaches only the Unix sockets in its own folders.
-pub const GUARDS_UNIX_SOCKETS: u32 = 9;
+/// The version of Landlock that these rules were written for. An older kernel enforces the rules
+/// that it knows.
+const TARGET_ABI: ABI = ABI::V9;
+/// From this version of Landlock, a job can reach only the Unix sockets in its own folders.
+pub const LANDLOCK_FOR_UNIX_SOCKETS: u32 = 9;
 
-/// The system's programs and libraries. Folders where people keep their own files are left out.
-const SYSTEM: &[&str] = &[
+/// Every job may read the system's programs, libraries and basic settings. The folders in which
+/// people keep their own files are left out.
+const SYSTEM_PATHS: &[&str] = &[
     "/bin",
     "/lib",
     "/lib32",
@@ -70,17 +73,21 @@ const SYSTEM: &[&str] = &[
     "/sys/devices/system/cpu",
 ];
 
+/// The rights that one job gets, besides the right to read the system's paths.
 #[derive(PartialEq)]
 pub struct Grants {
     readable: Vec<PathBuf>,
     writable: Vec<PathBuf>,
+    /// The TCP port that the job may connect to.
     port: Option<u16>,
 }
 
 impl Grants {
-    pub fn of(job: &Job, setup: &Setup) -> Self {
-        let mut writable = vec![job.folder.clone().unwrap_or_else(|| setup.home())];
+    pub fn for_job(job: &Job, setup: &Setup) -> Self {
+        let working_folder = job.folder.clone().unwrap_or_else(|| setup.home());
+        let mut writable = vec![working_folder];
         if setup.namespaces {
+            // The job sees this folder as `/tmp`.
             writable.push(setup.scratch.join("tmp"));
         }
         Self {
@@ -90,72 +97,85 @@ impl Grants {
         }
     }
 
-    pub fn ruleset(&self, setup: &Setup) -> Result<OwnedFd> {
-        let mut readable = Vec::new();
-        // In its own process namespace, /proc shows a job nobody else.
-        let system = SYSTEM
-            .iter()
-            .chain(setup.namespaces.then_some(&"/proc"))
-            .map(Path::new);
-        for path in system
-            .chain(self.readable.iter().map(PathBuf::as_path))
-            .flat_map(Path::canonicalize)
-        {
-            add_around_secrets(path, &setup.secrets, &mut readable);
-        }
-        let devices = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev;
-        let port = self
-            .port
-            .map(|port| anyhow::Ok(NetPort::new(port, AccessNet::ConnectTcp)));
-        let ruleset = Ruleset::default()
-            .handle_access(AccessFs::from_all(RIGHTS))?
-            .handle_access(AccessNet::from_all(RIGHTS))?
-            .scope(Scope::from_all(RIGHTS))?
+    /// Creates a ruleset in the kernel that forbids everything but these rights.
+    pub fn create_ruleset(&self, setup: &Setup) -> Result<OwnedFd> {
+        let readable_paths = self.all_readable_paths(setup);
+        let read_access = AccessFs::from_read(TARGET_ABI);
+        let device_access = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev;
+        let write_access = AccessFs::from_all(TARGET_ABI) & !device_access;
+        let single_file_access = AccessFs::from_file(TARGET_ABI);
+
+        // Every kind of access that a ruleset handles is forbidden, unless a rule allows it.
+        let mut ruleset = Ruleset::default()
+            .handle_access(AccessFs::from_all(TARGET_ABI))?
+            .handle_access(AccessNet::from_all(TARGET_ABI))?
+            .scope(Scope::from_all(TARGET_ABI))?
             .create()?
-            .add_rules(path_beneath_rules(readable, AccessFs::from_read(RIGHTS)))?
-            .add_rules(path_beneath_rules(
-                &self.writable,
-                AccessFs::from_all(RIGHTS) & !devices,
-            ))?
-            .add_rules(path_beneath_rules(
-                ["/dev/null"],
-                AccessFs::from_file(RIGHTS),
-            ))?
-            .add_rules(port)?;
-        Option::<OwnedFd>::from(ruleset).context("the kernel made no ruleset")
+            .add_rules(path_beneath_rules(readable_paths, read_access))?
+            .add_rules(path_beneath_rules(&self.writable, write_access))?
+            .add_rules(path_beneath_rules(["/dev/null"], single_file_access))?;
+        if let Some(port) = self.port {
+            ruleset = ruleset.add_rule(NetPort::new(port, AccessNet::ConnectTcp))?;
+        }
+
+        let descriptor: Option<OwnedFd> = ruleset.into();
+        descriptor.context("the kernel made no ruleset")
+    }
+
+    /// The real paths of all that the job may read, without the secret paths in `setup`.
+    fn all_readable_paths(&self, setup: &Setup) -> Vec<PathBuf> {
+        let mut wanted_paths: Vec<&Path> = SYSTEM_PATHS.iter().map(Path::new).collect();
+        if setup.namespaces {
+            // Inside a process namespace, `/proc` shows none of the machine's other processes.
+            wanted_paths.push(Path::new("/proc"));
+        }
+        wanted_paths.extend(self.readable.iter().map(PathBuf::as_path));
+
+        let mut granted_paths = Vec::new();
+        for path in wanted_paths {
+            if let Ok(real_path) = path.canonicalize() {
+                grant_except_secrets(real_path, &setup.secrets, &mut granted_paths);
+            }
+        }
+        granted_paths
     }
 }
 
-/// Landlock cannot take a right back, so a folder that holds a secret is granted entry by entry.
-fn add_around_secrets(path: PathBuf, secrets: &[PathBuf], granted: &mut Vec<PathBuf>) {
-    if !secrets
+/// Adds a path to `granted_paths`. Landlock cannot make an exception within a granted folder, so a
+/// folder that holds a secret is granted entry by entry.
+fn grant_except_secrets(path: PathBuf, secrets: &[PathBuf], granted_paths: &mut Vec<PathBuf>) {
+    let holds_a_secret = secrets
         .iter()
-        .any(|secret| secret.starts_with(&path) && *secret != path)
-    {
-        granted.push(path);
+        .any(|secret| secret.starts_with(&path) && *secret != path);
+    if !holds_a_secret {
+        granted_paths.push(path);
         return;
     }
-    for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
-        // A link is judged by where it leads.
-        if entry.file_type().is_ok_and(|kind| !kind.is_symlink())
-            && !secrets.contains(&entry.path())
-        {
-            add_around_secrets(entry.path(), secrets, granted);
+
+    for entry in readable_entries(&path) {
+        // Links are skipped, because granting a link would grant its target, which may be a secret.
+        let is_real_entry = entry.file_type().is_ok_and(|kind| !kind.is_symlink());
+        if is_real_entry && !secrets.contains(&entry.path()) {
+            grant_except_secrets(entry.path(), secrets, granted_paths);
         }
     }
 }
 
-/// 0 if the kernel has no Landlock. The crate would drop its rules silently.
+/// The kernel's version of Landlock, or 0 if it has none. The kernel is asked directly, because the
+/// `landlock` crate silently drops the rules that a kernel does not support.
 pub fn landlock_version() -> u32 {
-    const ASK_VERSION: u32 = 1;
-    // SAFETY: with this flag the call reads no memory.
+    const ASK_FOR_VERSION: u32 = 1;
+    let no_attributes = 0usize;
+    let attributes_size = 0usize;
+    // SAFETY: with this flag, the call reads no memory.
     let version = unsafe {
         libc::syscall(
             libc::SYS_landlock_create_ruleset,
-            0usize,
-            0usize,
-            ASK_VERSION,
+            no_attributes,
+            attributes_size,
+            ASK_FOR_VERSION,
         )
     };
+    // A negative result is an error.
     u32::try_from(version).unwrap_or(0)
 }

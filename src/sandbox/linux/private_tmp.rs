@@ -1,83 +1,116 @@
-//! A `/tmp` of the job's own.
+//! Gives the sandbox's jobs a private `/tmp` to write in.
 //!
-//! Landlock passes a right on to everything below a folder, mounts included. So the real `/tmp`, which
-//! holds the workspace and perhaps the teacher's tools, moves aside, and links lead there from ours.
+//! The real `/tmp` holds the grader's workspace and perhaps the teacher's tools, which jobs must
+//! still reach. They cannot be mounted inside the private `/tmp`, because Landlock would extend the
+//! right to write in `/tmp` to those mounts. So the real `/tmp` is mounted elsewhere, and symbolic
+//! links in the private `/tmp` lead to it.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rustix::mount::{mount_bind, mount_bind_recursive};
 
-use crate::sandbox::channel::Setup;
 use crate::sandbox::job::Job;
+use crate::sandbox::messages::Setup;
 use crate::sandbox::scratch;
 
-pub const TMP: &str = "/tmp";
-/// A folder that every Linux has, and that no job has a use for.
-const ASIDE: &str = "/dev/pts";
+const TMP: &str = "/tmp";
+/// The real `/tmp` is mounted over this folder. Every Linux has the folder, and no job needs it.
+const REAL_TMP: &str = "/dev/pts";
+const SHARED_MEMORY: &str = "/dev/shm";
 
 pub struct PrivateTmp {
-    links: BTreeSet<OsString>,
+    /// The names of the links that lead from the private `/tmp` into the real `/tmp`.
+    link_names: BTreeSet<OsString>,
 }
 
 impl PrivateTmp {
-    /// Changes the setup's paths to where they are from now on. `None` if this machine does not allow it.
+    /// Mounts the private `/tmp`, and changes the paths in `setup` to their new locations. Returns
+    /// `None` if this machine does not allow the mounts.
     pub fn mount(setup: &mut Setup) -> Option<Self> {
-        let own = setup.scratch.join("tmp");
-        fs::create_dir(&own).ok()?;
-        if !setup.workspace.starts_with("/dev/shm") {
-            // Python's multiprocessing keeps its locks there.
-            let _ = mount_bind(&own, "/dev/shm");
+        let private_folder = setup.scratch.join("tmp");
+        fs::create_dir(&private_folder).ok()?;
+
+        // Python's multiprocessing keeps its locks in `/dev/shm`, so the same folder is mounted
+        // there too, unless that would hide the workspace.
+        if !setup.workspace.starts_with(SHARED_MEMORY) {
+            let _ = mount_bind(&private_folder, SHARED_MEMORY);
         }
+
         if Path::new(TMP).is_symlink() {
             return None;
         }
-        mount_bind_recursive(TMP, ASIDE)
-            .and_then(|()| mount_bind(&own, TMP))
-            .ok()?;
-        for path in [&mut setup.workspace, &mut setup.scratch]
-            .into_iter()
-            .chain(&mut setup.secrets)
-        {
-            if let Ok(below) = path.strip_prefix(TMP) {
-                *path = Path::new(ASIDE).join(below);
-            }
+        mount_bind_recursive(TMP, REAL_TMP).ok()?;
+        mount_bind(&private_folder, TMP).ok()?;
+
+        redirect_to_real_tmp(&mut setup.workspace);
+        redirect_to_real_tmp(&mut setup.scratch);
+        for secret in &mut setup.secrets {
+            redirect_to_real_tmp(secret);
         }
         Some(Self {
-            links: BTreeSet::new(),
+            link_names: BTreeSet::new(),
         })
     }
 
-    /// Makes the paths that the job was given lead where they did.
+    /// Adds links, so that the job's paths under `/tmp` lead to the same files as before.
     pub fn link_paths_of(&mut self, job: &Job) -> io::Result<()> {
-        let originals = job.supplies.iter().map(|(original, _)| original);
-        for path in job.readable.iter().chain(&job.folder).chain(originals) {
-            let Some(name) = path
-                .strip_prefix(TMP)
-                .ok()
-                .and_then(|below| below.iter().next())
-            else {
-                continue;
-            };
-            if self.links.insert(name.to_owned()) {
-                std::os::unix::fs::symlink(Path::new(ASIDE).join(name), Path::new(TMP).join(name))?;
-            }
+        for path in &job.readable {
+            self.add_link_for(path)?;
+        }
+        if let Some(folder) = &job.folder {
+            self.add_link_for(folder)?;
+        }
+        for (original_path, _) in &job.supplies {
+            self.add_link_for(original_path)?;
         }
         Ok(())
     }
 
-    /// Removes what a job left. False if it changed our links.
-    pub fn empty(&self) -> bool {
-        let is_intact = |name: &OsString| {
-            fs::read_link(Path::new(TMP).join(name))
-                .is_ok_and(|target| target == PathBuf::from(ASIDE).join(name))
+    /// For a path such as `/tmp/tools/bin/cc`, makes `/tmp/tools` a link into the real `/tmp`.
+    fn add_link_for(&mut self, path: &Path) -> io::Result<()> {
+        let Ok(path_within_tmp) = path.strip_prefix(TMP) else {
+            return Ok(());
         };
-        let is_ours = |path: &Path| {
-            path.file_name()
-                .is_some_and(|name| self.links.contains(name))
+        let Some(name) = path_within_tmp.iter().next() else {
+            return Ok(());
         };
-        self.links.iter().all(is_intact) && scratch::empty(Path::new(TMP), is_ours).is_ok()
+
+        let is_new = self.link_names.insert(name.to_owned());
+        if is_new {
+            symlink(Path::new(REAL_TMP).join(name), Path::new(TMP).join(name))?;
+        }
+        Ok(())
     }
+
+    /// Removes all that a job left in `/tmp`. Returns false if that fails, or if the job changed
+    /// one of the links.
+    pub fn empty(&self) -> bool {
+        let has_intact_links = self.link_names.iter().all(|name| is_link_intact(name));
+        if !has_intact_links {
+            return false;
+        }
+        scratch::empty_except(Path::new(TMP), |path| self.is_our_link(path)).is_ok()
+    }
+
+    fn is_our_link(&self, path: &Path) -> bool {
+        path.file_name()
+            .is_some_and(|name| self.link_names.contains(name))
+    }
+}
+
+/// Changes a path such as `/tmp/work` into `/dev/pts/work`. A path outside `/tmp` is left alone.
+fn redirect_to_real_tmp(path: &mut PathBuf) {
+    if let Ok(path_within_tmp) = path.strip_prefix(TMP) {
+        *path = Path::new(REAL_TMP).join(path_within_tmp);
+    }
+}
+
+fn is_link_intact(name: &OsStr) -> bool {
+    let link = Path::new(TMP).join(name);
+    let expected_target = Path::new(REAL_TMP).join(name);
+    fs::read_link(link).is_ok_and(|target| target == expected_target)
 }

@@ -1,67 +1,109 @@
-//! A job's living processes, as /proc shows them.
+//! Finds, measures and kills this process's descendants, by reading `/proc`. The descendants are
+//! the processes of the job that the sandbox is running.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, kill_process, kill_process_group};
 
-use crate::sandbox::job::{PROCESS_LIMIT, Sample};
+use crate::sandbox::folder::readable_entries;
+use crate::sandbox::limits::PROCESS_LIMIT;
+use crate::sandbox::usage::Sample;
 
-pub fn can_list() -> bool {
-    fs::exists(format!(
-        "/proc/{0}/task/{0}/children",
-        getpid().as_raw_pid()
-    ))
-    .unwrap_or(false)
+/// A sample stops after this many threads, so that a fork bomb cannot keep it going for ever.
+const MAX_THREADS_TO_SAMPLE: usize = 4 * PROCESS_LIMIT;
+const BYTES_PER_KIB: u64 = 1024;
+
+// These are indices into the fields of `/proc/PID/stat`, counted from the field after the name.
+const STATE_FIELD: usize = 0;
+/// These fields hold the user time and system time of the process, and of its reaped children.
+const CPU_TICK_FIELDS: [usize; 4] = [11, 12, 13, 14];
+const RESIDENT_PAGES_FIELD: usize = 21;
+
+/// Whether this kernel lists a process's children in `/proc`.
+pub fn can_list_children() -> bool {
+    let listing = main_thread_folder().join("children");
+    fs::exists(listing).unwrap_or(false)
 }
 
-/// Measures every descendant of this process.
-pub fn sample(_first: Pid, memory_limit: u64) -> Sample {
+/// Measures every descendant of this process. Only the other back end needs `_first_process`.
+pub fn sample(_first_process: Pid, memory_limit: u64) -> Sample {
     let mut sample = Sample::default();
-    let (mut pending, mut seen) = (own_children(), Vec::new());
-    while let Some(process) = pending.pop().filter(|_| sample.tasks <= 4 * PROCESS_LIMIT) {
-        let Some(status) = Status::read(&format!("/proc/{process}")) else {
+    let mut measured_processes = Vec::new();
+    let mut processes_to_measure = children_of(&main_thread_folder());
+
+    while let Some(process_id) = processes_to_measure.pop() {
+        if sample.thread_count > MAX_THREADS_TO_SAMPLE {
+            break;
+        }
+        let folder = process_folder(process_id);
+        let Some(stat) = Stat::read(&folder) else {
             continue;
         };
-        sample.cpu +=
-            Duration::from_secs_f64(status.ticks as f64 / clock_ticks_per_second() as f64);
-        sample.memory += status.resident_pages * page_size() as u64;
-        for thread in fs::read_dir(format!("/proc/{process}/task"))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            let thread = thread.path().display().to_string();
-            sample.tasks += 1;
-            sample.busy = sample.busy || Status::read(&thread).is_some_and(|status| status.busy);
-            pending.extend(children(&thread));
+        sample.cpu += stat.cpu_time();
+        sample.memory += stat.resident_bytes();
+
+        for thread in readable_entries(&folder.join("task")) {
+            let thread_folder = thread.path();
+            sample.thread_count += 1;
+            if !sample.is_busy {
+                sample.is_busy = is_thread_busy(&thread_folder);
+            }
+            processes_to_measure.extend(children_of(&thread_folder));
         }
-        seen.push(process);
+        measured_processes.push(process_id);
     }
-    sample.processes = seen.len();
-    // Forked processes share pages, which the quick sum counts once for each.
-    if seen.len() > 1 {
-        let is_plausible = sample.memory <= memory_limit || sample.tasks > PROCESS_LIMIT;
-        sample.memory = if is_plausible {
-            0
-        } else {
-            seen.iter().filter_map(|&id| proportional_size(id)).sum()
-        };
+
+    sample.process_count = measured_processes.len();
+    if sample.process_count > 1 {
+        sample.memory = memory_of_several(&measured_processes, &sample, memory_limit);
     }
     sample
 }
 
-/// Kills this process's children and their groups. Their orphans become its children in turn.
+/// The memory to charge a job that has several processes.
+///
+/// The sum in `rough_sample` is too high, because it counts a shared page once for each process. An
+/// exact sum is slow, so it is taken only if it could decide the verdict. Otherwise this returns 0.
+fn memory_of_several(process_ids: &[i32], rough_sample: &Sample, memory_limit: u64) -> u64 {
+    let is_surely_within_limit = rough_sample.memory <= memory_limit;
+    let has_failed_already = rough_sample.thread_count > PROCESS_LIMIT;
+    if is_surely_within_limit || has_failed_already {
+        return 0;
+    }
+    process_ids
+        .iter()
+        .filter_map(|&process_id| proportional_memory(process_id))
+        .sum()
+}
+
+/// A process's bytes of memory, where each shared page is divided among the processes that share
+/// it.
+fn proportional_memory(process_id: i32) -> Option<u64> {
+    let folder = process_folder(process_id);
+    let Ok(summary) = fs::read_to_string(folder.join("smaps_rollup")) else {
+        // A process that hides its memory map is charged in full.
+        return Some(Stat::read(&folder)?.resident_bytes());
+    };
+
+    // The line looks like `Pss:    1234 kB`.
+    let size_with_unit = summary.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+    let size_kib: u64 = size_with_unit.split_whitespace().next()?.parse().ok()?;
+    Some(size_kib * BYTES_PER_KIB)
+}
+
+/// Kills this process's children and their process groups. Returns false if it has no children.
 pub fn kill_children() -> bool {
-    let children: Vec<Pid> = own_children()
+    let children: Vec<Pid> = children_of(&main_thread_folder())
         .into_iter()
         .filter_map(Pid::from_raw)
         .collect();
     for &child in &children {
-        if let Some(group) = getpgid(Some(child))
-            .ok()
-            .filter(|&group| group != getpgrp())
+        // The group that this process belongs to is spared.
+        if let Ok(group) = getpgid(Some(child))
+            && group != getpgrp()
         {
             let _ = kill_process_group(group, Signal::KILL);
         }
@@ -70,51 +112,67 @@ pub fn kill_children() -> bool {
     !children.is_empty()
 }
 
-fn own_children() -> Vec<i32> {
-    children(&format!("/proc/{0}/task/{0}", getpid().as_raw_pid()))
+fn process_folder(process_id: i32) -> PathBuf {
+    PathBuf::from(format!("/proc/{process_id}"))
 }
 
-fn children(thread: &str) -> Vec<i32> {
-    let listing = fs::read_to_string(format!("{thread}/children")).unwrap_or_default();
+/// The folder of this process's main thread, whose id is the same as the process's id.
+fn main_thread_folder() -> PathBuf {
+    let process_id = getpid().as_raw_pid();
+    PathBuf::from(format!("/proc/{process_id}/task/{process_id}"))
+}
+
+/// The ids of a thread's child processes.
+fn children_of(thread_folder: &Path) -> Vec<i32> {
+    let listing = fs::read_to_string(thread_folder.join("children")).unwrap_or_default();
     listing
         .split_whitespace()
         .filter_map(|id| id.parse().ok())
         .collect()
 }
 
-fn proportional_size(process: i32) -> Option<u64> {
-    let Ok(summary) = fs::read_to_string(format!("/proc/{process}/smaps_rollup")) else {
-        // A process that hides its map is charged in full.
-        return Some(
-            Status::read(&format!("/proc/{process}"))?.resident_pages * page_size() as u64,
-        );
-    };
-    let kibibytes = summary
-        .lines()
-        .find_map(|line| line.strip_prefix("Pss:"))?
-        .split_whitespace()
-        .next()?;
-    Some(kibibytes.parse::<u64>().ok()? * 1024)
+fn is_thread_busy(thread_folder: &Path) -> bool {
+    Stat::read(thread_folder).is_some_and(|stat| stat.is_busy)
 }
 
-struct Status {
-    busy: bool,
-    /// Its own CPU time and that of the children that it has reaped.
-    ticks: u64,
+/// The facts that the sandbox needs from the `stat` file of a process or a thread.
+struct Stat {
+    is_busy: bool,
+    cpu_ticks: u64,
     resident_pages: u64,
 }
 
-impl Status {
-    fn read(folder: &str) -> Option<Self> {
-        let line = fs::read(format!("{folder}/stat")).ok()?;
-        // The name before the fields is the program's to choose, brackets included.
-        let after_name = std::str::from_utf8(&line[memchr::memrchr(b')', &line)? + 1..]).ok()?;
+impl Stat {
+    /// Parses a line such as `42 (main) R 1 42 ...`. Returns `None` if the process has gone.
+    fn read(folder: &Path) -> Option<Self> {
+        let line = fs::read(folder.join("stat")).ok()?;
+        // A program can put brackets in its name, so only the last bracket ends the name.
+        let name_end = memchr::memrchr(b')', &line)?;
+        let after_name = std::str::from_utf8(&line[name_end + 1..]).ok()?;
         let fields: Vec<&str> = after_name.split_whitespace().collect();
-        let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
+
+        let mut cpu_ticks = 0;
+        for index in CPU_TICK_FIELDS {
+            cpu_ticks += parse_field(&fields, index)?;
+        }
+        let state = *fields.get(STATE_FIELD)?;
         Some(Self {
-            busy: matches!(*fields.first()?, "R" | "D"),
-            ticks: (11..15).map(number).sum::<Option<u64>>()?,
-            resident_pages: number(21)?,
+            // `R` means running or waiting for a core, and `D` means waiting for the disk.
+            is_busy: matches!(state, "R" | "D"),
+            cpu_ticks,
+            resident_pages: parse_field(&fields, RESIDENT_PAGES_FIELD)?,
         })
     }
+
+    fn cpu_time(&self) -> Duration {
+        Duration::from_secs_f64(self.cpu_ticks as f64 / clock_ticks_per_second() as f64)
+    }
+
+    fn resident_bytes(&self) -> u64 {
+        self.resident_pages * page_size() as u64
+    }
+}
+
+fn parse_field(fields: &[&str], index: usize) -> Option<u64> {
+    fields.get(index)?.parse().ok()
 }

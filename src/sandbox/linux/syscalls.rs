@@ -1,162 +1,313 @@
-//! The seccomp filters: the system calls that could reach past Landlock.
+//! The sandbox's seccomp filters. They block the system calls by which a program could get around
+//! Landlock, which is the Linux feature that restricts the program's files and ports.
 
 use std::collections::BTreeMap;
+use std::ffi::{c_int, c_long};
 
 use anyhow::Result;
-use libc::*;
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule, apply_filter,
 };
 
-type Rules = BTreeMap<i64, Vec<SeccompRule>>;
+/// For each system call, the rules under which it is blocked. One matching rule is enough, and a
+/// rule matches if all its conditions hold. A call with an empty list is always blocked.
+type BlockedCalls = BTreeMap<i64, Vec<SeccompRule>>;
 
-/// Other processes, the kernel's own state, and memory or messages that outlive a process.
-#[rustfmt::skip]
+/// These calls fail with "operation not permitted".
 const REFUSED: &[c_long] = &[
-    SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_pidfd_getfd, SYS_process_madvise, SYS_kcmp,
-    SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_pivot_root, SYS_chroot, SYS_open_by_handle_at,
-    SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog, SYS_fanotify_init, SYS_inotify_add_watch,
-    SYS_add_key, SYS_request_key, SYS_keyctl, SYS_mq_open, SYS_mq_unlink, SYS_truncate,
-    SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
-    SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl,
+    // These calls reach into other processes.
+    libc::SYS_ptrace,
+    libc::SYS_process_vm_readv,
+    libc::SYS_process_vm_writev,
+    libc::SYS_pidfd_getfd,
+    libc::SYS_process_madvise,
+    libc::SYS_kcmp,
+    // These calls change or escape the namespaces and the mounts.
+    libc::SYS_unshare,
+    libc::SYS_setns,
+    libc::SYS_mount,
+    libc::SYS_umount2,
+    libc::SYS_pivot_root,
+    libc::SYS_chroot,
+    libc::SYS_open_by_handle_at,
+    // These calls observe the kernel or the rest of the machine.
+    libc::SYS_bpf,
+    libc::SYS_perf_event_open,
+    libc::SYS_userfaultfd,
+    libc::SYS_syslog,
+    libc::SYS_fanotify_init,
+    libc::SYS_inotify_add_watch,
+    // Older versions of Landlock let this call empty any file.
+    libc::SYS_truncate,
+    // These calls use keys, messages, memory or semaphores that outlive a process.
+    libc::SYS_add_key,
+    libc::SYS_request_key,
+    libc::SYS_keyctl,
+    libc::SYS_mq_open,
+    libc::SYS_mq_unlink,
+    libc::SYS_shmget,
+    libc::SYS_shmat,
+    libc::SYS_shmctl,
+    libc::SYS_msgget,
+    libc::SYS_msgsnd,
+    libc::SYS_msgrcv,
+    libc::SYS_msgctl,
+    libc::SYS_semget,
+    libc::SYS_semop,
+    libc::SYS_semtimedop,
+    libc::SYS_semctl,
 ];
 
-/// Calls whose arguments a filter cannot see, or that hold memory out of sight. Libraries do without.
-#[rustfmt::skip]
-const ABSENT: &[c_long] = &[
-    SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_memfd_create, SYS_memfd_secret, SYS_fallocate,
-    // fchmodat2, setxattrat, removexattrat and file_setattr, which have one number everywhere.
-    452, 463, 466, 469,
+/// These calls fail as if the kernel did not have them, so libraries fall back on older calls.
+const HIDDEN: &[c_long] = &[
+    // A filter cannot see the arguments of these calls.
+    libc::SYS_clone3,
+    libc::SYS_openat2,
+    libc::SYS_io_uring_setup,
+    // These calls can hold memory that the sandbox does not measure.
+    libc::SYS_memfd_create,
+    libc::SYS_memfd_secret,
+    libc::SYS_fallocate,
+    // These are new ways to change a file's attributes.
+    SYS_FCHMODAT2,
+    SYS_SETXATTRAT,
+    SYS_REMOVEXATTRAT,
+    SYS_FILE_SETATTR,
 ];
 
-/// Changes to a file's attributes or to scheduling, which Landlock does not cover. They succeed and
-/// do nothing, because linkers and file copies make them in passing.
-#[rustfmt::skip]
+// The `libc` crate lacks some of these numbers. They are the same on every architecture.
+const SYS_FCHMODAT2: c_long = 452;
+const SYS_SETXATTRAT: c_long = 463;
+const SYS_REMOVEXATTRAT: c_long = 466;
+const SYS_FILE_SETATTR: c_long = 469;
+
+/// These calls report success and do nothing. Landlock does not cover them, and refusing them would
+/// break linkers and file copies.
 const IGNORED: &[c_long] = &[
-    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat,
-    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
-    SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity, SYS_sched_setattr, SYS_sched_setparam,
-    SYS_sched_setscheduler,
+    // These calls change a file's attributes.
+    libc::SYS_fchmod,
+    libc::SYS_fchmodat,
+    libc::SYS_fchown,
+    libc::SYS_fchownat,
+    libc::SYS_utimensat,
+    libc::SYS_setxattr,
+    libc::SYS_lsetxattr,
+    libc::SYS_fsetxattr,
+    libc::SYS_removexattr,
+    libc::SYS_lremovexattr,
+    libc::SYS_fremovexattr,
+    // These calls change how a process is scheduled.
+    libc::SYS_setpriority,
+    libc::SYS_ioprio_set,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setattr,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setscheduler,
 ];
 
+/// x86-64 also has these older calls that change a file's attributes.
 #[cfg(target_arch = "x86_64")]
 const IGNORED_OLD_FORMS: &[c_long] = &[
-    SYS_chmod,
-    SYS_chown,
-    SYS_lchown,
-    SYS_utime,
-    SYS_utimes,
-    SYS_futimesat,
+    libc::SYS_chmod,
+    libc::SYS_chown,
+    libc::SYS_lchown,
+    libc::SYS_utime,
+    libc::SYS_utimes,
+    libc::SYS_futimesat,
 ];
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLD_FORMS: &[c_long] = &[];
 
-/// Restricts this process and all that it starts. The two flags leave TCP and Unix stream sockets open.
-pub fn restrict(connects: bool, has_unix_sockets: bool) -> Result<()> {
-    apply(refusals(connects, has_unix_sockets)?, EPERM)?;
-    apply(always(ABSENT), ENOSYS)?;
-    apply(always(&[IGNORED, IGNORED_OLD_FORMS].concat()), 0)?;
+/// A blocked call that returns this error number appears to succeed.
+const NO_ERROR: c_int = 0;
+/// This `ioctl` request changes a file's extended flags.
+const FS_IOC_FSSETXATTR: c_int = 0x401C_5820;
+/// These bits of a socket's type hold its kind, such as `SOCK_STREAM`. The other bits are flags.
+const SOCKET_KIND_MASK: c_int = 0xF;
+
+// These constants give the position of an argument in its system call, counted from 0.
+#[cfg(target_arch = "x86_64")]
+const OPEN_FLAGS: u8 = 1;
+const OPENAT_FLAGS: u8 = 2;
+const CLONE_FLAGS: u8 = 0;
+const PRLIMIT_PROCESS: u8 = 0;
+const IOCTL_REQUEST: u8 = 1;
+const SOCKET_FAMILY: u8 = 0;
+const SOCKET_TYPE: u8 = 1;
+const SOCKET_PROTOCOL: u8 = 2;
+
+/// The kinds of stream socket that programs may open.
+#[derive(Clone, Copy)]
+pub struct AllowedSockets {
+    pub tcp: bool,
+    pub unix: bool,
+}
+
+/// Applies the filters to this process, and to every process that it starts.
+pub fn restrict(allowed_sockets: AllowedSockets) -> Result<()> {
+    block(refused_calls(allowed_sockets)?, libc::EPERM)?;
+    block(always_blocked(HIDDEN), libc::ENOSYS)?;
+    let ignored_calls = [IGNORED, IGNORED_OLD_FORMS].concat();
+    block(always_blocked(&ignored_calls), NO_ERROR)?;
     #[cfg(target_arch = "x86_64")]
-    refuse_x32_numbers()?;
+    block_x32_calls()?;
     Ok(())
 }
 
-fn refusals(connects: bool, has_unix_sockets: bool) -> Result<Rules> {
-    use SeccompCmpOp::{Eq, MaskedEq, Ne};
-    const SOCKET_KIND: u64 = 0xF;
-    let when = |conditions: &[(u8, SeccompCmpOp, c_int)]| {
-        let conditions = conditions.iter().map(|(argument, operator, value)| {
-            SeccompCondition::new(
-                *argument,
-                SeccompCmpArgLen::Dword,
-                operator.clone(),
-                *value as u64,
-            )
-        });
-        SeccompRule::new(conditions.collect::<Result<_, _>>()?)
-    };
-    // Landlock before Linux 6.2 lets a file be emptied by opening it to read.
-    let truncating_read = |flags| when(&[(flags, MaskedEq((O_ACCMODE | O_TRUNC) as u64), O_TRUNC)]);
-    let mut rules = always(REFUSED);
-    rules.insert(SYS_openat, vec![truncating_read(2)?]);
-    #[cfg(target_arch = "x86_64")]
-    rules.insert(SYS_open, vec![truncating_read(1)?]);
-    rules.insert(
-        SYS_clone,
-        vec![when(&[(0, MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER)])?],
-    );
-    rules.insert(SYS_prlimit64, vec![when(&[(0, Ne, 0)])?]);
-    let attribute_changes = [
-        FS_IOC_SETFLAGS as c_int,
-        0x401C_5820, /* FS_IOC_FSSETXATTR */
-    ];
-    rules.insert(
-        SYS_ioctl,
-        attribute_changes
-            .iter()
-            .map(|&code| when(&[(1, Eq, code)]))
-            .collect::<Result<_, _>>()?,
-    );
-    // A datagram socket can send to any address, even when it was made as one of a pair.
-    let of_kind = |kind| when(&[(1, MaskedEq(SOCKET_KIND), kind)]);
-    rules.insert(
-        SYS_socketpair,
-        vec![of_kind(SOCK_DGRAM)?, of_kind(SOCK_RAW)?],
-    );
-    let open_families = [
-        (connects, AF_INET),
-        (connects, AF_INET6),
-        (has_unix_sockets, AF_UNIX),
-    ];
-    let other_family: Vec<_> = open_families
-        .iter()
-        .filter(|(is_open, _)| *is_open)
-        .map(|(_, family)| (0, Ne, *family))
-        .collect();
-    let mut refused_sockets = Vec::new();
-    if !other_family.is_empty() {
-        let other_protocol = when(&[(2, Ne, 0), (2, Ne, IPPROTO_TCP)])?;
-        refused_sockets = vec![
-            when(&other_family)?,
-            other_protocol,
-            of_kind(SOCK_DGRAM)?,
-            of_kind(SOCK_RAW)?,
-            of_kind(SOCK_SEQPACKET)?,
-        ];
-    }
-    rules.insert(SYS_socket, refused_sockets);
-    Ok(rules)
+/// Installs a filter under which the calls return this error number, and do nothing.
+fn block(calls: BlockedCalls, error_number: c_int) -> Result<()> {
+    let architecture = std::env::consts::ARCH.try_into()?;
+    let on_mismatch = SeccompAction::Allow;
+    let on_match = SeccompAction::Errno(error_number as u32);
+    let filter = SeccompFilter::new(calls, on_mismatch, on_match, architecture)?;
+    apply_filter(&BpfProgram::try_from(filter)?)?;
+    Ok(())
 }
 
-fn always(calls: &[c_long]) -> Rules {
+fn always_blocked(calls: &[c_long]) -> BlockedCalls {
     calls.iter().map(|&call| (call, Vec::new())).collect()
 }
 
-fn apply(rules: Rules, error: c_int) -> Result<()> {
-    let architecture = std::env::consts::ARCH.try_into()?;
-    let filter = SeccompFilter::new(
-        rules,
-        SeccompAction::Allow,
-        SeccompAction::Errno(error as u32),
-        architecture,
-    )?;
-    Ok(apply_filter(&BpfProgram::try_from(filter)?)?)
+/// The calls in `REFUSED`, and the calls that are refused only with certain arguments.
+fn refused_calls(allowed_sockets: AllowedSockets) -> Result<BlockedCalls> {
+    let mut calls = always_blocked(REFUSED);
+
+    calls.insert(libc::SYS_openat, vec![truncating_read(OPENAT_FLAGS)?]);
+    #[cfg(target_arch = "x86_64")]
+    calls.insert(libc::SYS_open, vec![truncating_read(OPEN_FLAGS)?]);
+
+    // A process would have every capability in a new user namespace.
+    let new_user_namespace =
+        masked_bits_are(CLONE_FLAGS, libc::CLONE_NEWUSER, libc::CLONE_NEWUSER)?;
+    calls.insert(libc::SYS_clone, vec![rule(new_user_namespace)?]);
+
+    // A process may change only its own limits.
+    const THIS_PROCESS: c_int = 0;
+    let another_process = argument_is_not(PRLIMIT_PROCESS, THIS_PROCESS)?;
+    calls.insert(libc::SYS_prlimit64, vec![rule(another_process)?]);
+
+    let attribute_changes = vec![
+        rule(argument_is(IOCTL_REQUEST, libc::FS_IOC_SETFLAGS as c_int)?)?,
+        rule(argument_is(IOCTL_REQUEST, FS_IOC_FSSETXATTR)?)?,
+    ];
+    calls.insert(libc::SYS_ioctl, attribute_changes);
+
+    // A datagram socket can send to any address, even if it was made as one of a pair.
+    let datagram_pairs = vec![
+        socket_of_kind(libc::SOCK_DGRAM)?,
+        socket_of_kind(libc::SOCK_RAW)?,
+    ];
+    calls.insert(libc::SYS_socketpair, datagram_pairs);
+
+    calls.insert(libc::SYS_socket, refused_sockets(allowed_sockets)?);
+    Ok(calls)
 }
 
-/// x86-64 has a second set of numbers for the same calls, which the lists above would miss.
+/// Matches the opening of a file for reading only, but with `O_TRUNC`. Before Linux 6.2, Landlock
+/// lets such a call empty any readable file.
+fn truncating_read(flags_argument: u8) -> Result<SeccompRule> {
+    let mask = libc::O_ACCMODE | libc::O_TRUNC;
+    let flags = libc::O_RDONLY | libc::O_TRUNC;
+    rule(masked_bits_are(flags_argument, mask, flags)?)
+}
+
+/// The rules under which the call `socket` is refused.
+fn refused_sockets(allowed: AllowedSockets) -> Result<Vec<SeccompRule>> {
+    let mut allowed_families = Vec::new();
+    if allowed.tcp {
+        allowed_families.extend([libc::AF_INET, libc::AF_INET6]);
+    }
+    if allowed.unix {
+        allowed_families.push(libc::AF_UNIX);
+    }
+    if allowed_families.is_empty() {
+        // An empty list of rules refuses every socket.
+        return Ok(Vec::new());
+    }
+
+    const DEFAULT_PROTOCOL: c_int = 0;
+    Ok(vec![
+        argument_is_none_of(SOCKET_FAMILY, &allowed_families)?,
+        argument_is_none_of(SOCKET_PROTOCOL, &[DEFAULT_PROTOCOL, libc::IPPROTO_TCP])?,
+        socket_of_kind(libc::SOCK_DGRAM)?,
+        socket_of_kind(libc::SOCK_RAW)?,
+        socket_of_kind(libc::SOCK_SEQPACKET)?,
+    ])
+}
+
+fn socket_of_kind(kind: c_int) -> Result<SeccompRule> {
+    rule(masked_bits_are(SOCKET_TYPE, SOCKET_KIND_MASK, kind)?)
+}
+
+fn argument_is_none_of(argument: u8, values: &[c_int]) -> Result<SeccompRule> {
+    let mut conditions = Vec::new();
+    for &value in values {
+        conditions.push(argument_is_not(argument, value)?);
+    }
+    Ok(SeccompRule::new(conditions)?)
+}
+
+/// Makes a rule that has a single condition.
+fn rule(condition: SeccompCondition) -> Result<SeccompRule> {
+    Ok(SeccompRule::new(vec![condition])?)
+}
+
+fn argument_is(argument: u8, value: c_int) -> Result<SeccompCondition> {
+    compare(argument, SeccompCmpOp::Eq, value)
+}
+
+fn argument_is_not(argument: u8, value: c_int) -> Result<SeccompCondition> {
+    compare(argument, SeccompCmpOp::Ne, value)
+}
+
+/// The condition `argument & mask == value`.
+fn masked_bits_are(argument: u8, mask: c_int, value: c_int) -> Result<SeccompCondition> {
+    compare(argument, SeccompCmpOp::MaskedEq(mask as u64), value)
+}
+
+/// Compares the low 32 bits of an argument with a value.
+fn compare(argument: u8, operator: SeccompCmpOp, value: c_int) -> Result<SeccompCondition> {
+    let width = SeccompCmpArgLen::Dword;
+    Ok(SeccompCondition::new(
+        argument,
+        width,
+        operator,
+        value as u64,
+    )?)
+}
+
+/// Blocks the x32 interface. It offers the same calls under higher numbers, which the lists above
+/// would miss. `seccompiler` cannot match a range of numbers, so this filter is written in raw BPF.
 #[cfg(target_arch = "x86_64")]
-fn refuse_x32_numbers() -> Result<()> {
-    let step = |code: u32, jf, k| seccompiler::sock_filter {
-        code: code as u16,
-        jt: 0,
-        jf,
-        k,
+fn block_x32_calls() -> Result<()> {
+    use seccompiler::sock_filter;
+
+    const CALL_NUMBER_OFFSET: u32 = 0;
+    const FIRST_X32_NUMBER: u32 = 0x4000_0000;
+
+    /// In an instruction, `k` is the operand. `jt` and `jf` say how many instructions a jump skips
+    /// if its test is true or false.
+    fn instruction(opcode: u32, operand: u32) -> sock_filter {
+        sock_filter {
+            code: opcode as u16,
+            jt: 0,
+            jf: 0,
+            k: operand,
+        }
+    }
+
+    let load = libc::BPF_LD | libc::BPF_W | libc::BPF_ABS;
+    let jump_if_at_least = libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K;
+    let return_value = libc::BPF_RET | libc::BPF_K;
+
+    let load_call_number = instruction(load, CALL_NUMBER_OFFSET);
+    let skip_next_unless_x32 = sock_filter {
+        jf: 1,
+        ..instruction(jump_if_at_least, FIRST_X32_NUMBER)
     };
-    Ok(apply_filter(&[
-        step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
-        step(BPF_JMP | BPF_JGE | BPF_K, 1, 0x4000_0000),
-        step(BPF_RET | BPF_K, 0, SECCOMP_RET_ERRNO | ENOSYS as u32),
-        step(BPF_RET | BPF_K, 0, SECCOMP_RET_ALLOW),
-    ])?)
+    let fail = instruction(return_value, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
+    let allow = instruction(return_value, libc::SECCOMP_RET_ALLOW);
+    apply_filter(&[load_call_number, skip_next_unless_x32, fail, allow])?;
+    Ok(())
 }

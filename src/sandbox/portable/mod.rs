@@ -1,29 +1,41 @@
-//! What stands in for `linux/` on other Unix systems: limits alone.
+//! The sandbox's back end for Unix systems other than Linux, such as macOS. It has the same
+//! interface as `linux/`, but it confines nothing, so only the limits on time, memory and output
+//! apply.
+//!
+//! `ps.rs` measures a running job.
 
 mod ps;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 use rustix::process::{Pid, WaitOptions, waitpid};
 
-use super::channel::Setup;
 use super::confinement::Facilities;
+use super::ffi::positive_pid;
 use super::job::Job;
+use super::messages::Setup;
 pub use ps::sample;
 
-/// Each sample starts a process.
+/// Samples are taken seldom, because each sample starts a `ps` process.
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
+/// Whether a job's orphaned processes become children of the process that started the job.
 pub const ADOPTS_ORPHANS: bool = false;
+/// The number of bytes in one unit of the peak memory that `wait4` reports.
 pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
+/// Shells use this exit code for a command that could not be started.
+const CANNOT_START_EXIT_CODE: i32 = 127;
+
+/// This type stands in for Linux's confinement, and does nothing.
 pub struct Isolation;
 
 impl Isolation {
-    pub fn enter(_: &mut Setup) -> Result<Self> {
+    pub fn enter(_setup: &mut Setup) -> Result<Self> {
         Ok(Self)
     }
 
@@ -31,24 +43,26 @@ impl Isolation {
         Facilities::default()
     }
 
-    pub fn prepare(&mut self, _: &Job, _: &Setup) -> Result<()> {
+    pub fn prepare_for(&mut self, _job: &Job, _setup: &Setup) -> Result<()> {
         Ok(())
     }
 
-    pub fn clean_up(&self) -> bool {
+    /// Always reports success, because there is no private `/tmp` to clean.
+    pub fn clean_tmp(&self) -> bool {
         true
     }
 
-    pub fn confine_child(&self) -> bool {
-        true
+    pub fn confine_child(&self) -> io::Result<()> {
+        Ok(())
     }
 
+    /// Always reports that nothing was killed, because descendants cannot be found here.
     pub fn kill_descendants(&self) -> bool {
         false
     }
 }
 
-pub fn own_executable() -> io::Result<PathBuf> {
+pub fn current_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
@@ -56,34 +70,40 @@ pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-pub fn seal(_: &File) -> io::Result<()> {
+/// Does nothing, because only Linux can seal a file against changes.
+pub fn seal(_file: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// Runs `become_job` in a new process. It returns only to say why it failed.
+/// Does nothing, because only Linux can be told to acknowledge TCP data at once.
+pub fn acknowledge_promptly(_connection: BorrowedFd) {}
+
+/// Runs `become_job` in a new process. `become_job` must call `execve`, or return why it could not.
 pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
-    let (mut reader, mut writer) = io::pipe()?;
-    // SAFETY: the warden has one thread, and the child leaves by `execve` or `_exit`.
-    let child = match unsafe { libc::fork() } {
-        0 => {
-            let _ = writer.write_all(
-                &become_job()
-                    .raw_os_error()
-                    .unwrap_or(libc::EINVAL)
-                    .to_le_bytes(),
-            );
-            // SAFETY: ends the child without running the parent's clean-up.
-            unsafe { libc::_exit(127) }
-        }
-        id => Pid::from_raw(id.max(0)).ok_or_else(io::Error::last_os_error)?,
-    };
-    drop(writer);
-    let mut code = [0; 4];
-    if reader.read_exact(&mut code).is_err() {
+    // A child that fails writes its error number to this pipe. A successful `execve` closes the
+    // pipe.
+    let (mut error_reader, mut error_writer) = io::pipe()?;
+
+    // SAFETY: the calling process has one thread, and the child leaves by `execve` or `_exit`.
+    let fork_result = unsafe { libc::fork() };
+    let is_child = fork_result == 0;
+    if is_child {
+        let error = become_job();
+        let error_number = error.raw_os_error().unwrap_or(libc::EINVAL);
+        let _ = error_writer.write_all(&error_number.to_le_bytes());
+        // SAFETY: `_exit` ends the child without running the parent's clean-up code.
+        unsafe { libc::_exit(CANNOT_START_EXIT_CODE) }
+    }
+    let child = positive_pid(fork_result).ok_or_else(io::Error::last_os_error)?;
+
+    drop(error_writer);
+    let mut error_bytes = [0; size_of::<i32>()];
+    let has_failed = error_reader.read_exact(&mut error_bytes).is_ok();
+    if !has_failed {
         return Ok(child);
     }
-    waitpid(Some(child), WaitOptions::empty())?;
-    Err(io::Error::from_raw_os_error(i32::from_le_bytes(code)))
-}
 
-pub fn acknowledge_promptly(_: std::os::fd::BorrowedFd) {}
+    waitpid(Some(child), WaitOptions::empty())?;
+    let error_number = i32::from_le_bytes(error_bytes);
+    Err(io::Error::from_raw_os_error(error_number))
+}

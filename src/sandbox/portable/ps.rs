@@ -1,62 +1,111 @@
-//! A job's living processes as `ps` shows them, for a system with no /proc. It sees only the job's process group.
+//! Measures a running job with the `ps` command, on a system that has no `/proc`. Only the
+//! processes in the job's process group are seen.
 
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::sandbox::job::Sample;
+use crate::sandbox::usage::Sample;
 
-/// Without an answer the job counts as busy, so that it can only end with no mark, and never as a sleeper.
+/// These arguments list every process's group, state, CPU time and memory, with no headings.
+const PS_ARGUMENTS: [&str; 9] = [
+    "-A", "-o", "pgid=", "-o", "state=", "-o", "time=", "-o", "rss=",
+];
+/// `R` means running or waiting for a core. `D` on Linux and `U` on macOS mean waiting for the
+/// disk.
+const BUSY_STATES: [char; 3] = ['R', 'D', 'U'];
+const SECONDS_PER_MINUTE: f64 = 60.0;
+const BYTES_PER_KIB: u64 = 1024;
+
+/// Measures the processes of a group.
+///
+/// If `ps` gives no answer, the job counts as busy. A job that never ends is then blamed on the
+/// machine, and the student is not blamed for sleeping.
 pub fn sample(group: Pid, _memory_limit: u64) -> Sample {
-    let mut command = Command::new("/bin/ps");
-    command
-        .args([
-            "-A", "-o", "pgid=", "-o", "state=", "-o", "time=", "-o", "rss=",
-        ])
-        .stdin(Stdio::null());
-    let listing = command.output().map(|own| own.stdout).unwrap_or_default();
-    parse(&String::from_utf8_lossy(&listing), group.as_raw_pid()).unwrap_or(Sample {
-        busy: true,
+    let listing = list_processes();
+    parse_listing(&listing, group.as_raw_pid()).unwrap_or(Sample {
+        is_busy: true,
         ..Sample::default()
     })
 }
 
-fn parse(listing: &str, group: i32) -> Option<Sample> {
+/// The output of `ps`, which is empty if `ps` cannot be run.
+fn list_processes() -> String {
+    let result = Command::new("/bin/ps")
+        .args(PS_ARGUMENTS)
+        .stdin(Stdio::null())
+        .output();
+    match result {
+        Ok(output) => String::from_utf8_lossy(&output.stdout).into_owned(),
+        Err(_) => String::new(),
+    }
+}
+
+/// Sums up the lines about one group. Returns `None` if there are none, or if one is malformed.
+fn parse_listing(listing: &str, group_id: i32) -> Option<Sample> {
     let mut sample = Sample::default();
     for line in listing.lines() {
-        let [id, state, time, kibibytes] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+        let fields: Vec<&str> = line.split_whitespace().collect();
+        let [group, state, cpu_time, memory_kib] = fields[..] else {
             continue;
         };
-        if id.parse() == Ok(group) {
-            let seconds = time.split(':').try_fold(0.0, |sum, part| {
-                Some(sum * 60.0 + part.parse::<f64>().ok()?)
-            })?;
-            sample.cpu += Duration::try_from_secs_f64(seconds).ok()?;
-            // Forked processes share pages, so a sum would charge them twice.
-            sample.memory = sample.memory.max(kibibytes.parse::<u64>().ok()? * 1024);
-            sample.busy |= state.starts_with(['R', 'D', 'U']);
-            sample.processes += 1;
+        if group.parse() != Ok(group_id) {
+            continue;
         }
+
+        sample.cpu += parse_cpu_time(cpu_time)?;
+        // The largest process counts. Forked processes share memory, so a sum would be too high.
+        let memory = memory_kib.parse::<u64>().ok()? * BYTES_PER_KIB;
+        sample.memory = sample.memory.max(memory);
+        if state.starts_with(BUSY_STATES) {
+            sample.is_busy = true;
+        }
+        sample.process_count += 1;
     }
-    (sample.processes > 0).then_some(sample)
+    (sample.process_count > 0).then_some(sample)
+}
+
+/// Parses a time such as `00:01:02` from Linux, or `1:02.25` from BSD.
+fn parse_cpu_time(text: &str) -> Option<Duration> {
+    let mut seconds = 0.0;
+    for part in text.split(':') {
+        let number: f64 = part.parse().ok()?;
+        // An hour has as many minutes as a minute has seconds, so one factor serves for both.
+        seconds = seconds * SECONDS_PER_MINUTE + number;
+    }
+    Duration::try_from_secs_f64(seconds).ok()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const GROUP_ID: i32 = 7;
+
     #[test]
-    fn the_forms_of_linux_and_of_bsd_are_read() {
-        let sample = parse(
-            "  7 Ss  0:00.25  100\n  7 R+ 00:01:02 300\n 70 R 9:00.00 900\n",
-            7,
-        )
-        .unwrap();
-        assert_eq!(
-            (sample.cpu.as_secs_f64(), sample.memory, sample.busy),
-            (62.25, 300 * 1024, true)
+    fn the_processes_of_one_group_are_summed_up_in_the_formats_of_bsd_and_linux() {
+        let listing = concat!(
+            "  7 Ss  0:00.25  100\n",
+            "  7 R+ 00:01:02 300\n",
+            " 70 R 9:00.00 900\n",
         );
-        assert!(!parse("7 S 0:00.00 1\n", 7).unwrap().busy && parse("", 7).is_none());
+
+        let sample = parse_listing(listing, GROUP_ID).unwrap();
+
+        assert_eq!(sample.cpu.as_secs_f64(), 62.25);
+        assert_eq!(sample.memory, 300 * BYTES_PER_KIB);
+        assert!(sample.is_busy);
+    }
+
+    #[test]
+    fn a_sleeping_process_is_not_busy() {
+        let sample = parse_listing("7 S 0:00.00 1\n", GROUP_ID).unwrap();
+        assert!(!sample.is_busy);
+    }
+
+    #[test]
+    fn an_empty_listing_gives_no_sample() {
+        assert!(parse_listing("", GROUP_ID).is_none());
     }
 }

@@ -1,0 +1,112 @@
+//! Waits for this process's children, and finds out what they used.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::system::MAXRSS_UNIT;
+use super::usage::ResourceUse;
+
+/// Which children a wait is for.
+#[derive(Clone, Copy)]
+pub enum Children {
+    Any,
+    Process(Pid),
+    /// The wait is for any child in the process group with this id.
+    Group(Pid),
+}
+
+#[derive(Clone, Copy)]
+pub enum WaitMode {
+    /// The call returns at once, even if no child has ended.
+    NoBlocking,
+    UntilEnded,
+    UntilEndedOrPaused,
+}
+
+pub enum WaitResult {
+    /// A child has ended or been paused.
+    Changed(ChildChange),
+    /// There are such children, and all of them are still alive.
+    StillRunning,
+    NoChildren,
+}
+
+pub struct ChildChange {
+    pub process_id: i32,
+    /// The raw status, which functions such as `libc::WIFEXITED` can decode.
+    pub status: i32,
+    /// What the child has used since it started.
+    pub usage: ResourceUse,
+}
+
+/// Calls `wait4`. A child that has ended is reaped, so no later call can find that child.
+pub fn wait(children: Children, mode: WaitMode) -> WaitResult {
+    // `wait4` takes -1 for any child, and a negated id for a process group.
+    let selector = match children {
+        Children::Any => -1,
+        Children::Process(process) => process.as_raw_pid(),
+        Children::Group(group) => -group.as_raw_pid(),
+    };
+    let flags = match mode {
+        WaitMode::NoBlocking => libc::WNOHANG,
+        WaitMode::UntilEnded => 0,
+        WaitMode::UntilEndedOrPaused => libc::WUNTRACED,
+    };
+
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`.
+    let mut rusage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to local variables of the right types.
+    let process_id = unsafe { libc::wait4(selector, &mut status, flags, &mut rusage) };
+
+    if process_id < 0 {
+        return WaitResult::NoChildren;
+    }
+    if process_id == 0 {
+        return WaitResult::StillRunning;
+    }
+    let usage = ResourceUse {
+        cpu: to_duration(rusage.ru_utime) + to_duration(rusage.ru_stime),
+        memory: rusage.ru_maxrss as u64 * MAXRSS_UNIT,
+        ..ResourceUse::default()
+    };
+    WaitResult::Changed(ChildChange {
+        process_id,
+        status,
+        usage,
+    })
+}
+
+fn to_duration(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}
+
+/// A pipe that becomes readable when a child ends, so that `poll` can wait for children too.
+pub struct SigchldPipe {
+    reader: PipeReader,
+}
+
+impl SigchldPipe {
+    pub fn install() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        // Reads are made non-blocking, so that `drain` returns at once if the pipe is empty.
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        signal_hook::low_level::pipe::register(libc::SIGCHLD, writer)?;
+        Ok(Self { reader })
+    }
+
+    /// Discards the notices that have arrived, so that the next `poll` waits for a new notice.
+    pub fn drain(&self) {
+        let mut buffer = [0; 1024];
+        let _ = (&self.reader).read(&mut buffer);
+    }
+}
+
+impl AsFd for SigchldPipe {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.reader.as_fd()
+    }
+}

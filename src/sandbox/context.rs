@@ -1,0 +1,36 @@
+//! The state that a warden keeps for its whole life. A warden is a helper process that runs jobs
+//! (commands with their files and limits) for the grader, one at a time.
+
+use anyhow::Result;
+
+use super::channel::Channel;
+use super::children::SigchldPipe;
+use super::job::Job;
+use super::messages::Setup;
+use super::scratch;
+use super::system::Isolation;
+
+pub struct WardenContext {
+    /// The connection to the grader.
+    pub channel: Channel,
+    pub setup: Setup,
+    pub isolation: Isolation,
+    pub sigchld_pipe: SigchldPipe,
+}
+
+impl WardenContext {
+    /// Gets the confinement ready for a job, and copies the job's files into its folder.
+    pub fn prepare_for(&mut self, job: &Job) -> Result<()> {
+        self.isolation.prepare_for(job, &self.setup)?;
+        scratch::copy_supplies(job, &self.setup.home())
+    }
+
+    /// Removes the files that the last job left. Returns false if the next job could still find a
+    /// trace of the last job.
+    pub fn clean_up(&self) -> bool {
+        if scratch::empty(&self.setup.home()).is_err() {
+            return false;
+        }
+        self.isolation.clean_tmp()
+    }
+}

@@ -1,0 +1,100 @@
+//! The grader's handle on a warden. A warden is a helper process that runs jobs (commands with
+//! their files and limits) for the grader, one at a time.
+
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, anyhow};
+use serde::de::DeserializeOwned;
+
+use super::channel::{Channel, Received};
+use super::confinement::Facilities;
+use super::folder::Folder;
+use super::interrupt::wait_until_readable;
+use super::messages::{Reply, Setup};
+use super::system;
+use super::warden::WARDEN_ARGUMENT;
+use super::workspace::Workspace;
+
+/// The error message for a channel that broke.
+pub const LOST_WARDEN: &str =
+    "the helper process that watches a run ended early; is the machine out of memory?";
+
+/// A running warden. Dropping this value ends the warden and its job.
+pub struct WardenHandle {
+    pub channel: Channel,
+    process: Child,
+    /// The means of confinement that the warden managed to set up.
+    pub facilities: Facilities,
+    /// The warden's temporary folder, which is removed after the warden has ended.
+    _scratch: Folder,
+}
+
+impl WardenHandle {
+    /// Starts a warden, and waits until it has confined itself.
+    pub fn start(workspace: &Workspace, shared_setup: &Setup) -> Result<Self> {
+        let scratch = workspace.folder()?;
+        let setup = Setup {
+            scratch: scratch.to_owned(),
+            ..shared_setup.clone()
+        };
+        let (grader_socket, warden_socket) =
+            UnixStream::pair().context("cannot open a channel to a helper process")?;
+        let process = spawn_warden(warden_socket, &setup)?;
+
+        // The handle is made before the first message, so that an error also ends the process.
+        let mut warden = Self {
+            channel: Channel::new(grader_socket),
+            process,
+            facilities: Facilities::default(),
+            _scratch: scratch,
+        };
+        warden.channel.send(&setup).context(LOST_WARDEN)?;
+        warden.facilities = warden.receive_reply()?;
+        Ok(warden)
+    }
+
+    /// Waits for the warden's reply. Ctrl-C ends the wait with an error.
+    pub fn receive_reply<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(self.receive_reply_with_files()?.message)
+    }
+
+    pub fn receive_reply_with_files<T: DeserializeOwned>(&self) -> Result<Received<T>> {
+        wait_until_readable(self.channel.as_fd())?;
+        let reply: Received<Reply<T>> = self.channel.receive().context(LOST_WARDEN)?;
+        match reply.message {
+            Ok(message) => Ok(Received {
+                message,
+                files: reply.files,
+            }),
+            Err(error_message) => Err(anyhow!(error_message)),
+        }
+    }
+}
+
+impl Drop for WardenHandle {
+    /// The warden ends its job and exits when the channel closes. The wait makes sure that this has
+    /// happened before the temporary folder is removed.
+    fn drop(&mut self) {
+        let _ = self.channel.shut_down();
+        let _ = self.process.wait();
+    }
+}
+
+/// Starts another copy of this program as a warden, with the socket as its stdin.
+fn spawn_warden(socket: UnixStream, setup: &Setup) -> Result<Child> {
+    let mut command = Command::new(system::current_executable()?);
+    command
+        .arg0("fleetgrade")
+        .arg(WARDEN_ARGUMENT)
+        .current_dir("/")
+        .stdin(OwnedFd::from(socket))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    if setup.confined {
+        command.env_clear();
+    }
+    command.spawn().context("cannot start a helper process")
+}
