@@ -1,13 +1,15 @@
-//! How a program in each language is rebuilt and rerun so that it shows where it goes wrong.
+//! How a failing program is rebuilt and rerun so that it shows the line where it goes wrong.
 
+/// What one language adds to a program's build and command for such a run.
 #[derive(Default)]
 pub struct Checks {
-    /// Added to the build.
+    /// More flags for the build, such as those that turn on sanitizers.
     pub flags: Vec<&'static str>,
-    /// One more source file, by name and text.
+    /// A source file of ours to build into the program, as its name and its text.
     pub helper: Option<(&'static str, &'static str)>,
-    /// What goes before the program's name in its command, to take samples of where it is.
+    /// Arguments that go before the program's name in the run command. They start a wrapper that
+    /// samples the program's stack, which shows where a slow program spends its time.
     pub sampler: Vec<&'static str>,
-    /// Whether the program has memory of its own to get wrong.
+    /// Whether programs manage their own memory, as in C, and so can corrupt it.
     pub is_native: bool,
 }

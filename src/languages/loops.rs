@@ -1,63 +1,79 @@
-//! The loops of a source file, and which of them cannot be endless.
+//! Finds the loops of a source file, and tells which of them cannot be endless.
 
 use std::ops::RangeInclusive;
 
 use tree_sitter::Node;
 
-use crate::languages::syntax::{Syntax, descendants};
-use crate::languages::usage::Dialect;
+use super::dialect::Dialect;
+use super::syntax::{Syntax, descendants, first_line};
 
 pub struct Loop {
+    /// The lines that the loop spans, counted from 1.
     pub lines: RangeInclusive<usize>,
+    /// Whether the loop's form alone shows that it ends.
     pub plainly_ends: bool,
 }
 
-/// Outer ones first.
+/// The loops in `text`. An outer loop comes before the loops inside it.
 pub fn loops(dialect: &Dialect, text: &str) -> Vec<Loop> {
     let syntax = Syntax::parse((dialect.grammar)(), text);
-    let of_node = |node: Node| Loop {
-        lines: node.start_position().row + 1..=node.end_position().row + 1,
-        plainly_ends: goes_over_a_range(&syntax, node)
-            || counts_to_a_bound(&syntax, node) == Some(true),
+
+    let mut all_loops = Vec::new();
+    for node in syntax.nodes() {
+        if dialect.loops.contains(&node.kind()) {
+            let last_line = node.end_position().row + 1;
+            all_loops.push(Loop {
+                lines: first_line(node)..=last_line,
+                plainly_ends: goes_over_a_range(&syntax, node) || counts_to_a_bound(&syntax, node),
+            });
+        }
+    }
+    all_loops
+}
+
+/// Whether a loop is a for-each loop of C++ or Java, or Python's `for ... in range(...)`.
+///
+/// Python's other `for` loops do not count, because one over a list that grows never ends.
+fn goes_over_a_range(syntax: &Syntax, loop_node: Node) -> bool {
+    let is_for_each = matches!(
+        loop_node.kind(),
+        "for_range_loop" | "enhanced_for_statement"
+    );
+    let python_iterable = syntax.field(loop_node, "right");
+    is_for_each || python_iterable.starts_with("range(")
+}
+
+/// Whether a loop is like `for (...; i < n; i++)`, with a body that changes neither `i` nor `n`.
+fn counts_to_a_bound(syntax: &Syntax, loop_node: Node) -> bool {
+    let Some(condition) = loop_node.child_by_field_name("condition") else {
+        return false;
     };
-    syntax
-        .nodes()
-        .filter(|node| dialect.loops.contains(&node.kind()))
-        .map(of_node)
-        .collect()
-}
+    let Some(body) = loop_node.child_by_field_name("body") else {
+        return false;
+    };
 
-/// A list that grows in the loop has no end, so of Python's only `range` counts.
-fn goes_over_a_range(syntax: &Syntax, node: Node) -> bool {
-    matches!(node.kind(), "for_range_loop" | "enhanced_for_statement")
-        || syntax.field(node, "right").starts_with("range(")
-}
-
-/// As in `for (…; i < n; i++)`, where the body changes neither `i` nor `n`.
-fn counts_to_a_bound(syntax: &Syntax, node: Node) -> Option<bool> {
-    let (condition, update) = (
-        node.child_by_field_name("condition")?,
-        syntax.field(node, "update"),
-    );
-    let (counter, bound) = (
-        syntax.field(condition, "left"),
-        syntax.field(condition, "right"),
-    );
+    let counter = syntax.field(condition, "left");
+    let bound = syntax.field(condition, "right");
     let step = match syntax.field(condition, "operator") {
         "<" | "<=" => "++",
         ">" => "--",
-        _ => return None,
+        _ => return false,
     };
-    let changes = |own: Node| {
-        matches!(own.kind(), "assignment_expression" | "update_expression")
-            && own
-                .named_child(0)
-                .is_some_and(|changed| [counter, bound].contains(&syntax.text(changed)))
-    };
-    Some(
-        [format!("{counter}{step}"), format!("{step}{counter}")]
-            .iter()
-            .any(|own| own == update)
-            && !descendants(node.child_by_field_name("body")?).any(changes),
-    )
+    let update = syntax.field(loop_node, "update");
+    let steps_toward_bound =
+        update == format!("{counter}{step}") || update == format!("{step}{counter}");
+
+    steps_toward_bound
+        && !descendants(body)
+            .filter_map(|node| changed_variable(syntax, node))
+            .any(|variable| variable == counter || variable == bound)
+}
+
+/// The variable that a node changes, if the node is like `i = 0` or `i++`.
+fn changed_variable<'a>(syntax: &Syntax<'a>, node: Node) -> Option<&'a str> {
+    if !matches!(node.kind(), "assignment_expression" | "update_expression") {
+        return None;
+    }
+    let target = node.named_child(0)?;
+    Some(syntax.text(target))
 }

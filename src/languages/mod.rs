@@ -1,14 +1,22 @@
-//! A folder for each language: its commands, what its syntax tree says, and what its tools' messages mean.
+//! What fleetgrade knows about programming languages.
 //!
-//! Start with `support.rs`, whose trait each of them implements. The files beside it serve them all.
+//! Each built-in language has a folder, which says how its programs are built and run, what its
+//! syntax trees contain, and what its tools' error messages mean. The other files serve all the
+//! languages. Start with `support.rs`, which has the trait that each language implements, and then
+//! read `table.rs`, which lists them.
 
 mod c_family;
 mod checks;
+mod commands;
+mod dialect;
+mod installation;
 mod java;
 mod loops;
 mod mutations;
 mod obstacle;
+mod outline;
 mod plain;
+mod plan;
 mod python;
 mod reach;
 mod rust;
@@ -18,20 +26,22 @@ mod support;
 mod syntax;
 mod table;
 mod usage;
+mod usage_walk;
 mod warm;
 
 pub use c_family::{BareVariable, CompilerWarning, Header, telling_warnings, with_fills};
 pub use checks::Checks;
+pub use commands::Commands;
+pub use installation::Installation;
 pub use java::Java;
 pub use loops::loops;
 pub use mutations::{Change, Mutation, mutations};
 pub use obstacle::Obstacle;
+pub use outline::Outline;
+pub use plan::{Attempt, BINARY, Concession, Plan, Value};
 pub use python::Python;
 pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
 pub use signs::{Exception, Missing};
-pub use support::{
-    Attempt, BINARY, CallsDriver, Commands, Concession, Installation, Outline, Plan, Recoding,
-    Source, Support, Value,
-};
+pub use support::{CallsDriver, Recoding, Source, Support, folder_part};
 pub use table::{Language, Languages};
 pub use usage::{Defined, Definition, Statement, Usage, Use};

@@ -1,13 +1,18 @@
-//! Small changes to a source file, of the kinds that people make by mistake. One walk serves every grammar.
+//! Makes small changes to a source file, of the kinds that people make by mistake.
+//!
+//! Running such *mutations* of the teacher's solution shows whether the cases would catch those
+//! mistakes. The same code serves every language, so its tables of node kinds mix the names of all
+//! their tree-sitter grammars.
 
 use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::syntax::{Syntax, ancestors, children, is_identifier};
-use super::usage::Dialect;
+use super::dialect::Dialect;
+use super::syntax::{Syntax, ancestors, first_line, is_identifier, named_children};
 
-const OPERATORS: &[(&str, &[&str])] = &[
+/// Each operator, with the operators that it may be changed to.
+const OPERATOR_SWAPS: &[(&str, &[&str])] = &[
     ("<", &["<="]),
     ("<=", &["<"]),
     (">", &[">="]),
@@ -31,8 +36,8 @@ const OPERATORS: &[(&str, &[&str])] = &[
     ("..=", &[".."]),
 ];
 
-/// The kinds of node that those stand in as operators, and not as brackets or pointers.
-const OPERATIONS: &[&str] = &[
+/// The kinds of node in which `<` or `*` is an operator, and not a bracket or a pointer.
+const OPERATION_KINDS: &[&str] = &[
     "binary_expression",
     "binary_operator",
     "boolean_operator",
@@ -43,20 +48,22 @@ const OPERATIONS: &[&str] = &[
     "range_expression",
 ];
 
-const INTEGERS: &[&str] = &[
+const INTEGER_KINDS: &[&str] = &[
     "number_literal",
     "integer",
     "integer_literal",
     "decimal_integer_literal",
 ];
-const DROPPABLE: &[&str] = &[
+
+/// The kinds of statement that a mutation may leave out.
+const DROPPABLE_KINDS: &[&str] = &[
     "expression_statement",
     "break_statement",
     "continue_statement",
 ];
 
-/// A wide type, or a name that goes with one, and its narrow twin.
-const NARROWER: &[(&str, &str)] = &[
+/// Each 64-bit type, or method that goes with one, paired with its 32-bit form.
+const NARROWER_NAMES: &[(&str, &str)] = &[
     ("long long int", "int"),
     ("long long", "int"),
     ("long int", "int"),
@@ -74,7 +81,7 @@ const NARROWER: &[(&str, &str)] = &[
 pub struct Mutation {
     pub line: usize,
     pub change: Change,
-    /// The whole file, changed.
+    /// The whole file, with the change made.
     pub text: String,
 }
 
@@ -83,220 +90,312 @@ pub enum Change {
         before: String,
         after: String,
     },
+    /// A statement is left out.
     Dropped,
-    /// Every 64-bit integer in the file has 32 bits.
+    /// Every 64-bit integer in the file has only 32 bits.
     Narrowed,
 }
 
-/// At most `most` of them, spread evenly over the file. Also says how many there are in all.
-pub fn mutations(dialect: &Dialect, text: &str, most: usize) -> (Vec<Mutation>, usize) {
+/// Replaces a range of bytes in the source.
+struct Edit {
+    range: Range<usize>,
+    new_text: String,
+}
+
+/// Returns at most `limit` mutations of `text`, spread evenly over it and sorted by line. The
+/// second value is the number of mutations that are possible in all.
+pub fn mutations(dialect: &Dialect, text: &str, limit: usize) -> (Vec<Mutation>, usize) {
     let syntax = Syntax::parse((dialect.grammar)(), text);
-    let edits: Vec<(Node, String)> = syntax
-        .nodes()
-        .flat_map(|node| {
-            replacements(&syntax, node)
-                .into_iter()
-                .map(move |after| (node, after))
-        })
-        .collect();
-    let mut all: Vec<Mutation> = narrowed(&syntax, text).into_iter().collect();
-    let (total, room) = (
-        all.len() + edits.len(),
-        most.saturating_sub(all.len()).min(edits.len()),
-    );
-    for (node, after) in (0..room).map(|at| &edits[at * edits.len() / room]) {
-        let change = match DROPPABLE.contains(&node.kind()) {
-            true => Change::Dropped,
-            false => Change::Replaced {
-                before: syntax.text(*node).to_owned(),
-                after: after.clone(),
-            },
-        };
-        all.push(Mutation {
-            line: node.start_position().row + 1,
-            change,
-            text: edited(text, [(node.byte_range(), &**after)]),
-        });
+
+    let mut replacements: Vec<(Node, String)> = Vec::new();
+    for node in syntax.nodes() {
+        for new_text in replacements_for(&syntax, node) {
+            replacements.push((node, new_text));
+        }
     }
-    all.sort_by_key(|own| own.line);
-    (all, total)
+
+    let mut chosen = Vec::new();
+    if let Some(mutation) = narrow_all_integers(&syntax, text) {
+        chosen.push(mutation);
+    }
+    let possible_count = chosen.len() + replacements.len();
+
+    let pick_count = limit.saturating_sub(chosen.len()).min(replacements.len());
+    for pick in 0..pick_count {
+        let (node, new_text) = &replacements[pick * replacements.len() / pick_count];
+        chosen.push(replace_node(&syntax, text, *node, new_text));
+    }
+    chosen.sort_by_key(|mutation| mutation.line);
+    (chosen, possible_count)
 }
 
-fn replacements(syntax: &Syntax, node: Node) -> Vec<String> {
-    let (text, kind) = (syntax.text(node), node.kind());
-    let parent = || node.parent().map_or("", |own| own.kind());
-    let is_called = || {
-        parent().contains("call")
-            || parent() == "method_invocation"
-            || parent() == "field_expression"
+fn replace_node(syntax: &Syntax, text: &str, node: Node, new_text: &str) -> Mutation {
+    let change = if DROPPABLE_KINDS.contains(&node.kind()) {
+        Change::Dropped
+    } else {
+        Change::Replaced {
+            before: syntax.text(node).to_owned(),
+            after: new_text.to_owned(),
+        }
     };
-    match text {
-        _ if !node.is_named() => {
-            let others = OPERATORS
-                .iter()
-                .find(|(own, _)| *own == text)
-                .filter(|_| OPERATIONS.contains(&parent()));
-            others
-                .iter()
-                .flat_map(|(_, others)| others.iter().map(|&own| own.to_owned()))
-                .collect()
-        }
-        _ if INTEGERS.contains(&kind) => {
-            let Ok(number) = text.parse::<i64>() else {
-                return Vec::new();
-            };
-            let others = [
-                number.checked_add(1),
-                number.checked_sub(1).filter(|_| number != 0),
-            ];
-            others
-                .into_iter()
-                .flatten()
-                .map(|own| own.to_string())
-                .collect()
-        }
-        _ if DROPPABLE.contains(&kind) => {
-            let is_remark = children(node).iter().any(|own| own.kind() == "string");
-            let is_in_python = ancestors(node)
-                .last()
-                .is_some_and(|root| root.kind() == "module");
-            if is_remark {
-                Vec::new()
-            } else {
-                vec![if is_in_python { "pass" } else { ";" }.to_owned()]
-            }
-        }
-        "min" | "max" if is_identifier(node) && is_called() => {
-            vec![if text == "min" { "max" } else { "min" }.to_owned()]
-        }
-        "abs" | "llabs" | "fabs" if kind == "identifier" && parent().starts_with("call") => {
-            vec![String::new()]
-        }
-        _ if is_end_of_range(syntax, node) => vec![format!("{text} - 1"), format!("{text} + 1")],
-        _ if kind == "sized_type_specifier" || kind == "integral_type" => {
-            narrower(text).map(str::to_owned).into_iter().collect()
-        }
-        _ => Vec::new(),
+    let edit = Edit {
+        range: node.byte_range(),
+        new_text: new_text.to_owned(),
+    };
+    Mutation {
+        line: first_line(node),
+        change,
+        text: apply_edits(text, &[edit]),
     }
 }
 
-/// Python's loops have no comparison to get wrong.
-fn is_end_of_range(syntax: &Syntax, node: Node) -> bool {
-    let Some(list) = node.parent().filter(|own| own.kind() == "argument_list") else {
+/// The texts that someone might have written by mistake in place of `node`.
+fn replacements_for(syntax: &Syntax, node: Node) -> Vec<String> {
+    let text = syntax.text(node);
+    let kind = node.kind();
+
+    let is_punctuation_or_keyword = !node.is_named();
+    if is_punctuation_or_keyword {
+        return other_operators(node, text);
+    }
+    if INTEGER_KINDS.contains(&kind) {
+        return off_by_one(text);
+    }
+    if DROPPABLE_KINDS.contains(&kind) {
+        if is_docstring(node) {
+            return Vec::new();
+        }
+        return vec![empty_statement(node).to_owned()];
+    }
+    if matches!(text, "min" | "max") && is_identifier(node) && is_called(node) {
+        let opposite = if text == "min" { "max" } else { "min" };
+        return vec![opposite.to_owned()];
+    }
+    if matches!(text, "abs" | "llabs" | "fabs")
+        && kind == "identifier"
+        && parent_kind(node).starts_with("call")
+    {
+        // With the name removed, `abs(n)` becomes `(n)`.
+        return vec![String::new()];
+    }
+    if is_end_of_python_range(syntax, node) {
+        return vec![format!("{text} - 1"), format!("{text} + 1")];
+    }
+    if matches!(kind, "sized_type_specifier" | "integral_type")
+        && let Some(narrow_type) = narrower_name(text)
+    {
+        return vec![narrow_type.to_owned()];
+    }
+    Vec::new()
+}
+
+/// The operators that may replace a token. There are none if the token is not an operator.
+fn other_operators(token: Node, text: &str) -> Vec<String> {
+    for &(operator, swaps) in OPERATOR_SWAPS {
+        if operator == text && OPERATION_KINDS.contains(&parent_kind(token)) {
+            return swaps.iter().map(|&swap| swap.to_owned()).collect();
+        }
+    }
+    Vec::new()
+}
+
+/// The integers just above and just below a literal. Zero is not lowered.
+fn off_by_one(literal: &str) -> Vec<String> {
+    let Ok(number) = literal.parse::<i64>() else {
+        return Vec::new();
+    };
+    let mut neighbours = Vec::new();
+    if let Some(above) = number.checked_add(1) {
+        neighbours.push(above.to_string());
+    }
+    if number != 0
+        && let Some(below) = number.checked_sub(1)
+    {
+        neighbours.push(below.to_string());
+    }
+    neighbours
+}
+
+fn is_docstring(statement: Node) -> bool {
+    named_children(statement)
+        .iter()
+        .any(|child| child.kind() == "string")
+}
+
+/// The statement that does nothing, in the language that `node` is in.
+fn empty_statement(node: Node) -> &'static str {
+    let root = ancestors(node).last();
+    let is_python = root.is_some_and(|root| root.kind() == "module");
+    if is_python { "pass" } else { ";" }
+}
+
+/// Whether a name is that of a function or a method which is being called.
+fn is_called(name: Node) -> bool {
+    let kind = parent_kind(name);
+    kind.contains("call") || kind == "method_invocation" || kind == "field_expression"
+}
+
+/// Whether a node is the `n` of `range(n)` or `range(1, n)`. Python's loops have no comparison to
+/// get wrong, so this is where their off-by-one mistakes are made.
+fn is_end_of_python_range(syntax: &Syntax, node: Node) -> bool {
+    let Some(argument_list) = node.parent() else {
         return false;
     };
-    let arguments = children(list);
-    list.parent()
-        .is_some_and(|call| syntax.field(call, "function") == "range")
-        && arguments.get(1).or(arguments.first()) == Some(&node)
+    if argument_list.kind() != "argument_list" {
+        return false;
+    }
+
+    let is_range_call = argument_list
+        .parent()
+        .is_some_and(|call| syntax.field(call, "function") == "range");
+    match named_children(argument_list)[..] {
+        [end] | [_, end, ..] => is_range_call && end == node,
+        [] => false,
+    }
 }
 
-fn narrower(name: &str) -> Option<&'static str> {
-    NARROWER
+fn parent_kind(node: Node<'_>) -> &str {
+    node.parent().map_or("", |parent| parent.kind())
+}
+
+/// The mutation that turns every 64-bit integer into a 32-bit one, if the file has any.
+///
+/// They all change together, because in Java and Rust one narrow variable among wide ones does not
+/// compile.
+fn narrow_all_integers(syntax: &Syntax, text: &str) -> Option<Mutation> {
+    let mut edits: Vec<Edit> = Vec::new();
+    let mut first_changed_line = None;
+
+    for node in syntax.nodes().filter(Node::is_named) {
+        let is_inside_last_edit = edits
+            .last()
+            .is_some_and(|edit| node.start_byte() < edit.range.end);
+        if is_inside_last_edit {
+            continue;
+        }
+
+        let old_text = syntax.text(node);
+        let narrow_name = narrower_name(old_text);
+        let new_text = if node.kind() == "string_content" {
+            // The formats of `printf` and `scanf` must go on matching their arguments.
+            old_text.replace("%ll", "%").replace("%ld", "%d")
+        } else if let Some(name) = narrow_name {
+            name.to_owned()
+        } else {
+            continue;
+        };
+
+        if narrow_name.is_some() && first_changed_line.is_none() {
+            first_changed_line = Some(first_line(node));
+        }
+        edits.push(Edit {
+            range: node.byte_range(),
+            new_text,
+        });
+    }
+
+    Some(Mutation {
+        line: first_changed_line?,
+        change: Change::Narrowed,
+        text: apply_edits(text, &edits),
+    })
+}
+
+fn narrower_name(name: &str) -> Option<&'static str> {
+    NARROWER_NAMES
         .iter()
         .find(|(wide, _)| *wide == name)
         .map(|(_, narrow)| *narrow)
 }
 
-/// In Java and Rust one narrow variable among wide ones does not compile, so they all change together.
-fn narrowed(syntax: &Syntax, text: &str) -> Option<Mutation> {
-    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-    let mut line = None;
-    for node in syntax.nodes().filter(|node| node.is_named()) {
-        let (own, is_inside) = (
-            syntax.text(node),
-            edits
-                .last()
-                .is_some_and(|(last, _)| node.start_byte() < last.end),
-        );
-        let after = match narrower(own) {
-            _ if is_inside => continue,
-            _ if node.kind() == "string_content" => own.replace("%ll", "%").replace("%ld", "%d"),
-            Some(narrow) => narrow.to_owned(),
-            None => continue,
-        };
-        line = line.or(narrower(own).map(|_| node.start_position().row + 1));
-        edits.push((node.byte_range(), after));
+/// The text with `edits` made. They must be in order, and must not overlap.
+fn apply_edits(text: &str, edits: &[Edit]) -> String {
+    let mut edited = String::new();
+    let mut copied_up_to = 0;
+    for edit in edits {
+        edited.push_str(&text[copied_up_to..edit.range.start]);
+        edited.push_str(&edit.new_text);
+        copied_up_to = edit.range.end;
     }
-    let text = edited(
-        text,
-        edits.iter().map(|(range, after)| (range.clone(), &**after)),
-    );
-    Some(Mutation {
-        line: line?,
-        change: Change::Narrowed,
-        text,
-    })
-}
-
-fn edited<'a>(text: &str, edits: impl IntoIterator<Item = (Range<usize>, &'a str)>) -> String {
-    let (mut changed, mut done) = (String::new(), 0);
-    for (range, after) in edits {
-        changed.extend([&text[done..range.start], after]);
-        done = range.end;
-    }
-    changed + &text[done..]
+    edited.push_str(&text[copied_up_to..]);
+    edited
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::languages::c_family::{C_DIALECT as C, CPP_DIALECT as CPP};
-    use crate::languages::java::DIALECT as JAVA;
-    use crate::languages::python::DIALECT as PYTHON;
-    use crate::languages::rust::DIALECT as RUST;
+    use crate::languages::{c_family, java, python, rust};
+
+    /// Checks that each of `expected_parts` is in some mutation of `source`, that every mutation is
+    /// a sensible one, and that a limit is kept to.
+    fn assert_mutations(dialect: &Dialect, source: &str, expected_parts: &[&str]) {
+        let (all_mutations, _) = mutations(dialect, source, 100);
+        let texts: Vec<String> = all_mutations
+            .into_iter()
+            .map(|mutation| mutation.text)
+            .collect();
+
+        for part in expected_parts {
+            let is_present = texts.iter().any(|text| text.contains(part));
+            assert!(is_present, "no {part} in {texts:#?}");
+        }
+        for text in &texts {
+            assert_ne!(text, source);
+            assert!(!text.contains("<=i"), "a type's bracket changed: {text}");
+            assert!(!text.contains("d<="), "a string changed: {text}");
+        }
+
+        let (limited_mutations, _) = mutations(dialect, source, 3);
+        assert_eq!(limited_mutations.len(), 3);
+    }
 
     #[test]
-    fn each_language_gets_each_kind_of_change_and_its_brackets_and_strings_get_none() {
-        for (dialect, text, wanted) in [
-            (
-                &C,
-                r#"void f(long long *s) { if (*s < 9) scanf("%lld<", s); }"#,
-                &[
-                    r#"(int *s) { if (*s < 9) scanf("%d<""#,
-                    "*s <= 9",
-                    "< 10)",
-                    "9) ; }",
-                ][..],
-            ),
-            (
-                &CPP,
-                "int f(vector<int> v) { return max(v[0], abs(n)); }",
-                &["min(v[0]", "v[1]", ", (n))"],
-            ),
-            (
-                &JAVA,
-                "class A { void f() { long n = in.nextLong(); n += 2; } }",
-                &["int n = in.nextInt()", "n = 2"],
-            ),
-            (
-                &PYTHON,
-                "for i in range(2, n):\n    s += i // 2\n",
-                &["range(2, n - 1)", "    pass", "i / 2"],
-            ),
-            (
-                &RUST,
-                "fn f(v: Vec<i64>) -> i64 { for i in 0..n { g(i); } 1 }",
-                &["Vec<i32>) -> i32", "0..=n", "{ ; }"],
-            ),
-        ] {
-            let texts: Vec<String> = mutations(dialect, text, 100)
-                .0
-                .into_iter()
-                .map(|own| own.text)
-                .collect();
-            for part in wanted {
-                assert!(
-                    texts.iter().any(|own| own.contains(part)),
-                    "no {part} in {texts:#?}"
-                );
-            }
-            assert!(
-                texts
-                    .iter()
-                    .all(|own| own != text && !own.contains("<=i") && !own.contains("d<="))
-            );
-            assert_eq!(mutations(dialect, text, 3).0.len(), 3);
-        }
+    fn c_gets_narrower_types_other_bounds_and_dropped_statements() {
+        assert_mutations(
+            &c_family::C_DIALECT,
+            r#"void f(long long *s) { if (*s < 9) scanf("%lld<", s); }"#,
+            &[
+                r#"(int *s) { if (*s < 9) scanf("%d<""#,
+                "*s <= 9",
+                "< 10)",
+                "9) ; }",
+            ],
+        );
+    }
+
+    #[test]
+    fn cpp_gets_min_for_max_another_index_and_no_abs() {
+        assert_mutations(
+            &c_family::CPP_DIALECT,
+            "int f(vector<int> v) { return max(v[0], abs(n)); }",
+            &["min(v[0]", "v[1]", ", (n))"],
+        );
+    }
+
+    #[test]
+    fn java_gets_narrower_reads_and_plain_assignments() {
+        assert_mutations(
+            &java::DIALECT,
+            "class A { void f() { long n = in.nextLong(); n += 2; } }",
+            &["int n = in.nextInt()", "n = 2"],
+        );
+    }
+
+    #[test]
+    fn python_gets_shorter_ranges_pass_and_true_division() {
+        assert_mutations(
+            &python::DIALECT,
+            "for i in range(2, n):\n    s += i // 2\n",
+            &["range(2, n - 1)", "    pass", "i / 2"],
+        );
+    }
+
+    #[test]
+    fn rust_gets_narrower_types_inclusive_ranges_and_dropped_statements() {
+        assert_mutations(
+            &rust::DIALECT,
+            "fn f(v: Vec<i64>) -> i64 { for i in 0..n { g(i); } 1 }",
+            &["Vec<i32>) -> i32", "0..=n", "{ ; }"],
+        );
     }
 }

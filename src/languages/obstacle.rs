@@ -1,21 +1,26 @@
-//! Why a submission that may be right cannot be graded until the teacher acts.
+//! The reasons why a submission, which may well be right, cannot be graded until the teacher acts.
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {
-    /// A binary for this other system.
+    /// The file is a binary for the named system, such as "Windows", which is not this one.
     ForeignBinary(&'static str),
+    /// The file is an archive in a format that we cannot open.
     UnopenedArchive,
-    /// Source with this extension.
+    /// The file is source code, and no language is set up for its extension, which is given.
     UnknownLanguage(String),
-    /// Source with no language's extension.
+    /// The file looks like source code, but its extension does not name a language.
     UnnamedLanguage,
+    /// The file is a script for the named interpreter, which this machine lacks.
     MissingInterpreter(String),
-    /// A script whose first line names fleetgrade.
+    /// The file is a script whose `#!` line names fleetgrade itself.
     RunsTheGrader,
+    /// Each of these Java classes has a `main`, and nothing says which to start.
     SeveralMainClasses(Vec<String>),
     NeedsPython2,
-    /// The problem has a driver, and none in this language.
+    /// The teacher supplies a driver (code that calls the student's), but none in this language.
     NoDriver(String),
+    /// The Cargo project depends on these crates.
     NeedsCrates(Vec<String>),
+    /// The Cargo project's `main.rs` uses the project's `lib.rs`, which is a second crate.
     OwnLibraryCrate,
 }

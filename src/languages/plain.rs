@@ -1,7 +1,11 @@
-//! A language that the teacher adds, a script or a binary: anything whose syntax we do not read.
+//! The support for anything whose syntax we do not read: a language that the teacher adds, a
+//! script or a binary.
 
+use super::commands::Commands;
 use super::obstacle::Obstacle;
-use super::support::{Commands, Outline, Plan, Source, Support};
+use super::outline::Outline;
+use super::plan::Plan;
+use super::support::{Source, Support};
 use crate::text::split_extension;
 
 pub struct Plain;
@@ -11,19 +15,25 @@ impl Support for Plain {
         "plain"
     }
 
-    fn outline(&self, _: &str) -> Outline {
+    /// Since we cannot read the file, we assume that a program can start in it.
+    fn outline(&self, _text: &str) -> Outline {
         Outline {
             has_main: true,
             ..Outline::default()
         }
     }
 
+    /// Builds the main file together with every other file that has the same extension.
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
-        let extension = split_extension(&main.name).1;
+        let (_, main_extension) = split_extension(&main.name);
+
         let mut sources = vec![main];
-        sources.extend(files.iter().filter(|file| {
-            file.is_in(self) && file.name != main.name && split_extension(&file.name).1 == extension
-        }));
-        Ok(Plan::trying(&[&sources], &[]))
+        for &file in files {
+            let (_, extension) = split_extension(&file.name);
+            if file.is_in_language(self) && file.name != main.name && extension == main_extension {
+                sources.push(file);
+            }
+        }
+        Ok(Plan::from_source_lists(&[&sources], &[]))
     }
 }

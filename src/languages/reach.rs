@@ -1,67 +1,77 @@
-//! The files that an entry point reaches, where a submission has more than the program needs.
+//! Picks the files that a program needs, from a submission that may hold others too.
 
 use std::collections::HashSet;
 
 use super::support::Source;
 
-/// How many folders lie between two files.
-pub fn distance(from: &Source, to: &Source) -> usize {
-    let [from, to] = [from, to].map(|file| file.folder().split_terminator('/'));
-    let shared = from
-        .clone()
-        .zip(to.clone())
-        .take_while(|(a, b)| a == b)
-        .count();
-    from.count() + to.count() - 2 * shared
-}
-
-/// The nearest first. Among neighbours a spare copy has the longer name, as in `say - Copy.c`.
-pub fn nearest_first<'a>(
-    main: &Source,
-    files: impl IntoIterator<Item = &'a Source>,
-) -> Vec<&'a Source> {
-    let mut files: Vec<&Source> = files
-        .into_iter()
-        .filter(|file| file.name != main.name)
-        .collect();
-    files.sort_by_cached_key(|file| (distance(main, file), file.name.len()));
-    files
-}
-
-/// `main`, and each of `others` that a file already taken `needs`, unless it defines something again.
-pub fn reached<'a>(
+/// Returns `main`, followed by each of `other_files` that it needs, directly or indirectly.
+///
+/// `needs(user, file)` says whether `user` needs `file`. A file is left out if it defines something
+/// that an earlier file already does, since the two could not be in one program.
+pub fn reachable_files<'a>(
     main: &'a Source,
-    others: &[&'a Source],
+    other_files: &[&'a Source],
     needs: impl Fn(&Source, &Source) -> bool,
 ) -> Vec<&'a Source> {
-    let signatures = |file: &'a Source| {
-        file.outline()
-            .defines
-            .iter()
-            .map(|symbol| &symbol.signature)
-    };
+    let mut reached = vec![main];
     let mut defined: HashSet<&String> = signatures(main).collect();
-    let (mut taken, mut waiting) = (vec![main], others.to_vec());
-    let mut asked = 0;
-    while let Some(&user) = taken.get(asked) {
-        waiting.retain(|&file| {
-            if !needs(user, file) {
-                return true;
-            }
-            if signatures(file).all(|signature| !defined.contains(signature)) {
+    let mut unreached = other_files.to_vec();
+
+    // `reached` is also the queue of files whose needs are still to be followed.
+    let mut next_index = 0;
+    while let Some(&user) = reached.get(next_index) {
+        for file in unreached.extract_if(.., |file| needs(user, file)) {
+            let is_clashing = signatures(file).any(|signature| defined.contains(signature));
+            if !is_clashing {
                 defined.extend(signatures(file));
-                taken.push(file);
+                reached.push(file);
             }
-            false
-        });
-        asked += 1;
+        }
+        next_index += 1;
     }
-    taken
+    reached
 }
 
-pub fn mentions_what_it_defines(user: &Source, file: &Source) -> bool {
+/// The signatures of the symbols that a file defines.
+fn signatures(file: &Source) -> impl Iterator<Item = &String> {
+    let symbols = &file.outline().defines;
+    symbols.iter().map(|symbol| &symbol.signature)
+}
+
+/// Whether `user` mentions the name of anything that `file` defines.
+pub fn mentions_symbol_of(user: &Source, file: &Source) -> bool {
     file.outline()
         .defines
         .iter()
         .any(|symbol| user.outline().mentions.contains(&symbol.name))
+}
+
+/// The files other than `main`, sorted by their distance from it.
+///
+/// At equal distance the shorter name comes first, because a spare copy has the longer one, as in
+/// `say - Copy.c`.
+pub fn nearest_first<'a>(
+    main: &Source,
+    files: impl IntoIterator<Item = &'a Source>,
+) -> Vec<&'a Source> {
+    let mut other_files: Vec<&Source> = files
+        .into_iter()
+        .filter(|file| file.name != main.name)
+        .collect();
+    other_files.sort_by_cached_key(|file| (folder_distance(main, file), file.name.len()));
+    other_files
+}
+
+/// How many steps up and down lead from one file's folder to the other's. From `a/b/x.c` to
+/// `a/c/y.c` it is two.
+pub fn folder_distance(from: &Source, to: &Source) -> usize {
+    let from_folders = from.folder().split_terminator('/');
+    let to_folders = to.folder().split_terminator('/');
+    let shared_depth = std::iter::zip(from_folders.clone(), to_folders.clone())
+        .take_while(|(from_folder, to_folder)| from_folder == to_folder)
+        .count();
+
+    let steps_up = from_folders.count() - shared_depth;
+    let steps_down = to_folders.count() - shared_depth;
+    steps_up + steps_down
 }

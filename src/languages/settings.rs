@@ -1,30 +1,37 @@
-//! One `[languages.NAME]` table of the settings.
+//! One `[languages.NAME]` table of the settings, and how it changes a language's commands.
+//!
+//! Students' programs run in a sandbox, in a scratch folder. So each of the teacher's files that
+//! the table names must be given an absolute path, and be added to the paths that they may read.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::support::{Commands, Support};
+use super::commands::Commands;
+use super::support::Support;
 use crate::files;
 
-/// A compiler's options that take a file or a folder.
+/// The compiler options whose value is a file or a folder.
 pub const PATH_OPTIONS: &[&str] = &["-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LanguageSettings {
+    /// The name of a well-known build command, such as `P1++`.
     preset: Option<String>,
     extensions: Option<Vec<String>>,
     build: Option<Words>,
     flags: Option<Words>,
     run: Option<Words>,
     time_multiplier: Option<f64>,
+    /// More paths that programs may read.
     read: Vec<PathBuf>,
     class_path: Vec<PathBuf>,
     main_class: Option<String>,
 }
 
+/// A command or a list of flags, written either as one line or as a list of words.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "a string or a list of strings")]
 pub enum Words {
@@ -33,6 +40,7 @@ pub enum Words {
 }
 
 impl Words {
+    /// The separate words. A line is split as a shell would split it.
     pub fn split(&self) -> Result<Vec<String>> {
         match self {
             Self::Line(line) => {
@@ -41,82 +49,81 @@ impl Words {
             Self::List(words) => Ok(words.clone()),
         }
     }
-
-    /// As a command whose tool may be given by its way from `base`.
-    fn command(&self, base: &Path) -> Result<Vec<String>> {
-        let mut words = self.split()?;
-        if let Some(tool) = words
-            .first_mut()
-            .filter(|tool| tool.contains('/') && !tool.contains('{'))
-        {
-            *tool = std::path::absolute(base.join(&tool))?.display().to_string();
-        }
-        Ok(words)
-    }
 }
 
 impl LanguageSettings {
-    /// Paths start from `base`.
+    /// Changes `commands` as this table says. Relative paths start from `settings_folder`.
     pub(super) fn apply(
         &self,
         commands: &mut Commands,
         support: &dyn Support,
-        base: &Path,
+        settings_folder: &Path,
     ) -> Result<()> {
-        if let Some(name) = &self.preset {
-            let build = support
-                .preset(name)
+        if let Some(preset_name) = &self.preset {
+            let build_line = support
+                .preset(preset_name)
                 .context("the only preset is P1++, which belongs in [languages.cpp]")?;
-            commands.build = Words::Line(build.to_owned()).split()?;
+            commands.build = Words::Line(build_line.to_owned()).split()?;
         }
         if let Some(build) = &self.build {
-            commands.build = with_own_paths(build.command(base)?, base, &mut commands.read)?;
+            commands.build = resolve_command(build, settings_folder, &mut commands.read)?;
         }
         if let Some(run) = &self.run {
-            commands.run = with_own_paths(run.command(base)?, base, &mut commands.read)?;
+            commands.run = resolve_command(run, settings_folder, &mut commands.read)?;
         }
         if let Some(flags) = &self.flags {
-            add_flags(commands, flags.split()?, base)?;
+            add_flags(commands, flags.split()?, settings_folder)?;
         }
         if let Some(extensions) = &self.extensions {
             commands.extensions = extensions
                 .iter()
-                .map(|text| text.trim_start_matches('.').to_lowercase())
+                .map(|extension| extension.trim_start_matches('.').to_lowercase())
                 .collect();
         }
+
         if commands.run.is_empty() && !commands.build.is_empty() {
             commands.run = vec!["{binary}".to_owned()];
         }
         if commands.extensions.is_empty() || commands.run.is_empty() {
             bail!(
-                "a new language needs `extensions`, and `run` or `build`; built in are c, cpp, rust, java, python"
+                "a new language needs `extensions`, and `run` or `build`; \
+                 built in are c, cpp, rust, java, python"
             );
         }
-        commands.time_multiplier = self.time_multiplier.unwrap_or(commands.time_multiplier);
+
+        if let Some(multiplier) = self.time_multiplier {
+            commands.time_multiplier = multiplier;
+        }
         ensure!(
             (0.1..=100.0).contains(&commands.time_multiplier),
             "`time-multiplier` must be from 0.1 to 100"
         );
+
         for path in &self.read {
-            commands.read.push(readable(path, base)?);
+            commands.read.push(readable_path(path, settings_folder)?);
         }
         for entry in &self.class_path {
-            commands.class_path.extend(libraries(entry, base)?);
+            let libraries = expand_class_path_entry(entry, settings_folder)?;
+            commands.class_path.extend(libraries);
         }
-        commands.main_class = self.main_class.clone().or(commands.main_class.take());
+        if let Some(main_class) = &self.main_class {
+            commands.main_class = Some(main_class.clone());
+        }
         Ok(())
     }
 }
 
-fn add_flags(commands: &mut Commands, flags: Vec<String>, base: &Path) -> Result<()> {
-    let flags = with_own_paths(flags, base, &mut commands.read)?;
+/// Adds the teacher's flags to the build command, or for Python and the like to the run command.
+fn add_flags(commands: &mut Commands, flags: Vec<String>, settings_folder: &Path) -> Result<()> {
+    let flags = resolve_paths(flags, settings_folder, &mut commands.read)?;
+
     if commands.flags_are_for_run {
-        let after_interpreter = commands.run.len().min(1);
-        commands
-            .run
-            .splice(after_interpreter..after_interpreter, flags);
+        // The flags go right after the first word, which is the interpreter.
+        let position = if commands.run.is_empty() { 0 } else { 1 };
+        commands.run.splice(position..position, flags);
         return Ok(());
     }
+
     ensure!(
         !commands.build.is_empty(),
         "`flags` are added to `build`, and there is none"
@@ -125,73 +132,122 @@ fn add_flags(commands: &mut Commands, flags: Vec<String>, base: &Path) -> Result
     Ok(())
 }
 
-/// Makes the teacher's folders and files that a command names readable, and findable from anywhere.
-fn with_own_paths(
-    mut words: Vec<String>,
-    base: &Path,
-    read: &mut Vec<PathBuf>,
+/// Splits a command into words, and makes the paths in it absolute. That includes the path of its
+/// tool, as in `bin/compile {main}`.
+fn resolve_command(
+    command: &Words,
+    settings_folder: &Path,
+    readable: &mut Vec<PathBuf>,
 ) -> Result<Vec<String>> {
-    let base = base.canonicalize()?;
-    // A folder that the teacher does not have is one in each student's files.
-    let own = |path: &str| {
-        base.join(path)
-            .canonicalize()
-            .ok()
-            .filter(|real| !base.starts_with(real))
-    };
-    for at in 0..words.len() {
-        let follows_option = at > 0 && PATH_OPTIONS.contains(&words[at - 1].as_str());
-        let word = words[at].clone();
-        let option = if follows_option {
-            Some("")
-        } else {
-            PATH_OPTIONS
-                .iter()
-                .copied()
-                .find(|option| word.starts_with(option))
-        };
-        match option.and_then(|option| Some((option, own(&word[option.len()..])?))) {
-            Some((option, path)) => {
-                words[at] = format!("{option}{}", path.display());
-                read.push(path);
+    let mut words = command.split()?;
+    if let Some(tool) = words.first_mut() {
+        let is_path = tool.contains('/');
+        let has_placeholder = tool.contains('{');
+        if is_path && !has_placeholder {
+            let absolute_path = std::path::absolute(settings_folder.join(&tool))?;
+            *tool = absolute_path.display().to_string();
+        }
+    }
+    resolve_paths(words, settings_folder, readable)
+}
+
+/// Finds the teacher's files and folders that `words` name, and adds them to `readable`. Returns
+/// the words with those paths made absolute, so that `-Ilib` becomes `-I/course/lib`.
+fn resolve_paths(
+    mut words: Vec<String>,
+    settings_folder: &Path,
+    readable: &mut Vec<PathBuf>,
+) -> Result<Vec<String>> {
+    let settings_folder = settings_folder.canonicalize()?;
+
+    for index in 0..words.len() {
+        let word = words[index].clone();
+        if let Some(prefix) = prefix_before_path(&words, index)
+            && let Some(path) = teachers_path(&word[prefix.len()..], &settings_folder)
+        {
+            words[index] = format!("{prefix}{}", path.display());
+            readable.push(path);
+        } else if word.starts_with('/') {
+            if let Some(path) = teachers_path(&word, &settings_folder)
+                && path.is_file()
+            {
+                readable.push(path);
             }
-            None if word.starts_with('/') => read.extend(own(&word).filter(|path| path.is_file())),
-            // A shell's script stays as it is, so only its absolute paths can work.
-            None if word.contains(' ') => {
-                let inner = shlex::split(&word).unwrap_or_default();
-                let kept = inner
-                    .into_iter()
-                    .filter(|part| part.starts_with(['-', '/']) && !part.contains(' '));
-                with_own_paths(kept.collect(), &base, read)?;
-            }
-            None => {}
+        } else if word.contains(' ') {
+            allow_paths_in_script(&word, &settings_folder, readable)?;
         }
     }
     Ok(words)
 }
 
-fn readable(path: &Path, base: &Path) -> Result<PathBuf> {
-    let real = base
-        .join(path)
+/// If the word at `index` holds the value of a path option, returns the text before that path.
+/// It is `-I` for the word `-Ilib`, and empty for the second word of `-I lib`.
+fn prefix_before_path(words: &[String], index: usize) -> Option<&'static str> {
+    let follows_option = index > 0 && PATH_OPTIONS.contains(&words[index - 1].as_str());
+    if follows_option {
+        return Some("");
+    }
+    PATH_OPTIONS
+        .iter()
+        .copied()
+        .find(|option| words[index].starts_with(option))
+}
+
+/// The real path of one of the teacher's files or folders.
+///
+/// This is `None` for a path that the teacher does not have, which then means one among each
+/// student's files. It is also `None` for the settings folder and the folders around it, since
+/// they hold the answers.
+fn teachers_path(path: &str, settings_folder: &Path) -> Option<PathBuf> {
+    let real_path = settings_folder.join(path).canonicalize().ok()?;
+    if settings_folder.starts_with(&real_path) {
+        return None;
+    }
+    Some(real_path)
+}
+
+/// Adds to `readable` the paths inside a shell script, such as the last word of `sh -c '...'`.
+/// The script itself is not rewritten, so only the absolute paths in it can work.
+fn allow_paths_in_script(
+    script: &str,
+    settings_folder: &Path,
+    readable: &mut Vec<PathBuf>,
+) -> Result<()> {
+    let mut options_and_paths = shlex::split(script).unwrap_or_default();
+    options_and_paths.retain(|word| word.starts_with(['-', '/']) && !word.contains(' '));
+    resolve_paths(options_and_paths, settings_folder, readable)?;
+    Ok(())
+}
+
+/// The real path of something that the teacher lets programs read.
+fn readable_path(path: &Path, settings_folder: &Path) -> Result<PathBuf> {
+    let full_path = settings_folder.join(path);
+    let real_path = full_path
         .canonicalize()
-        .with_context(|| format!("cannot find {}", base.join(path).display()))?;
+        .with_context(|| format!("cannot find {}", full_path.display()))?;
     ensure!(
-        real != base.canonicalize()?,
+        real_path != settings_folder.canonicalize()?,
         "`{}` would let programs read the answers; name a folder inside it",
         path.display()
     );
-    Ok(real)
+    Ok(real_path)
 }
 
-/// One entry of a class path, where `lib/*` stands for the jars in `lib`.
-fn libraries(entry: &Path, base: &Path) -> Result<Vec<PathBuf>> {
-    if !matches!(files::name_of(entry).as_str(), "*" | "*.jar") {
-        return Ok(vec![readable(entry, base)?]);
+/// The paths that one entry of a Java class path stands for. `lib/*` means every jar in `lib`.
+fn expand_class_path_entry(entry: &Path, settings_folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_wildcard = matches!(files::name_of(entry).as_str(), "*" | "*.jar");
+    if !is_wildcard {
+        return Ok(vec![readable_path(entry, settings_folder)?]);
     }
-    let paths = files::entries(&base.join(files::folder_of(entry)))?
-        .into_iter()
-        .flat_map(|jar| jar.canonicalize());
-    Ok(paths
-        .filter(|jar| jar.extension().is_some_and(|end| end == "jar"))
-        .collect())
+
+    let library_folder = settings_folder.join(files::folder_of(entry));
+    let mut jars = Vec::new();
+    for path in files::entries(&library_folder)? {
+        if let Ok(real_path) = path.canonicalize()
+            && real_path.extension() == Some("jar".as_ref())
+        {
+            jars.push(real_path);
+        }
+    }
+    Ok(jars)
 }

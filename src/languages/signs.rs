@@ -1,6 +1,7 @@
-//! What a compiler or a runtime says when a program fails.
+//! Reads what a compiler or a runtime prints when a program fails.
 //!
-//! Each language lists its own phrases in its folder, and `Messages` reads a message by them.
+//! A *sign* is a phrase that gives a failure away, such as `IndexError`. Each language lists its
+//! `Signs` in its own folder, and `Messages` looks for them in an error message.
 
 use std::sync::LazyLock;
 
@@ -9,9 +10,103 @@ use serde::{Deserialize, Serialize};
 
 use crate::text;
 
-/// The kind of an uncaught error. Its own text may quote a hidden input, so only the kind is kept.
+/// Reads a program's error messages, by the signs of each language that the program may be in.
+pub struct Messages {
+    sign_lists: Vec<&'static Signs>,
+}
+
+impl Messages {
+    pub(super) fn new(language_signs: impl IntoIterator<Item = &'static Signs>) -> Self {
+        let mut sign_lists = Vec::from_iter(language_signs);
+        sign_lists.push(&SYSTEM_SIGNS);
+        Self { sign_lists }
+    }
+
+    pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
+        self.sign_lists
+            .iter()
+            .flat_map(|signs| signs.out_of_memory)
+            .any(|phrase| stderr.contains(phrase))
+    }
+
+    /// The kind of error that a message names. Of several, it is the first in `Exception`'s order.
+    pub fn exception(&self, message: &str) -> Option<Exception> {
+        self.all_exceptions(message).into_iter().min()
+    }
+
+    pub fn says_not_allowed(&self, stderr: &str) -> bool {
+        self.all_exceptions(stderr).contains(&Exception::NotAllowed)
+    }
+
+    /// Whether an uncaught error ended the program. A mere complaint such as "Permission denied"
+    /// does not count. Every stack trace has a sign of `Other` or `Panic`, whatever else it says.
+    pub fn has_uncaught_error(&self, stderr: &str) -> bool {
+        self.all_exceptions(stderr)
+            .iter()
+            .any(|exception| matches!(exception, Exception::Other | Exception::Panic))
+    }
+
+    /// The kind and the name of the thing that a message says is missing.
+    pub fn missing(&self, message: &str) -> Option<(Missing, String)> {
+        for (kind, pattern) in self.sign_lists.iter().flat_map(|signs| signs.missing) {
+            if let Some(captures) = pattern.captures(message) {
+                return Some((*kind, captures[1].to_owned()));
+            }
+        }
+        None
+    }
+
+    /// What the teacher can do, if a program that was handed in ready built says that it cannot
+    /// start on this machine.
+    pub fn foreign_build_remedy(&self, stderr: &str) -> Option<&'static str> {
+        let foreign_build = self
+            .sign_lists
+            .iter()
+            .flat_map(|signs| signs.foreign_builds)
+            .find(|foreign_build| stderr.contains(foreign_build.phrase))?;
+        Some(foreign_build.remedy)
+    }
+
+    /// The stack trace in `stderr`. `names_student_file` tells whether one line of a trace names
+    /// one of the student's files.
+    pub fn trace<'a>(
+        &self,
+        stderr: &'a str,
+        names_student_file: &dyn Fn(&str) -> bool,
+    ) -> Option<Trace<'a>> {
+        self.sign_lists
+            .iter()
+            .find_map(|signs| (signs.trace)(stderr, names_student_file))
+    }
+
+    /// The name that the teacher's code asked for, and that the student's code does not define.
+    pub fn undefined_name(&self, stderr: &str) -> Option<String> {
+        self.sign_lists
+            .iter()
+            .find_map(|signs| (signs.undefined_name)(stderr))
+    }
+
+    /// The standard header that the student forgot to include, going by the compiler's message.
+    pub fn forgotten_header(&self, message: &str) -> Option<String> {
+        self.sign_lists
+            .iter()
+            .find_map(|signs| (signs.forgotten_header)(message))
+    }
+
+    fn all_exceptions(&self, message: &str) -> Vec<Exception> {
+        self.sign_lists
+            .iter()
+            .flat_map(|signs| signs.exceptions)
+            .filter(|(_, phrase)| message.contains(phrase))
+            .map(|(exception, _)| *exception)
+            .collect()
+    }
+}
+
+/// The kind of an uncaught error. Only the kind is kept, since the error's own text may quote a
+/// hidden input.
 ///
-/// Where a message has the signs of several kinds, the first of them here is taken.
+/// The order matters. Where a message has the signs of several kinds, the first one here is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Exception {
     BadIndex,
@@ -23,6 +118,7 @@ pub enum Exception {
     NotAllowed,
     MissingFile,
     NullReference,
+    /// The input ran out because the program opened a second reader on it.
     SecondReader,
     MissingKey,
     UnsetLocal,
@@ -42,38 +138,45 @@ pub enum Missing {
     Header,
     Module,
     File,
-    /// A tool that a student's own build starts.
+    /// A tool that a student's own build, such as a makefile, starts.
     Tool,
 }
 
-/// The stack of an uncaught error.
+/// The stack trace of an uncaught error.
 pub struct Trace<'a> {
-    /// Its lines, with the deepest call first.
+    /// The lines of the trace, with the deepest call first.
     pub frames: Vec<&'a str>,
     /// The line that names the error.
     pub headline: &'a str,
 }
 
-/// Finds the trace in standard error. The second argument tells whether a line names a file of the student's.
-pub type TraceReader = for<'a> fn(&'a str, &dyn Fn(&str) -> bool) -> Option<Trace<'a>>;
-
 /// The phrases of one language's tools.
 pub struct Signs {
-    /// How the runtime says that an allocation failed.
+    /// The phrases by which the runtime says that an allocation failed.
     pub out_of_memory: &'static [&'static str],
+    /// Each kind of error, with a phrase that names it.
     pub exceptions: &'static [(Exception, &'static str)],
-    /// Regular expressions whose first group is the name of what is missing.
+    /// Each kind of missing thing, with a pattern whose first group is the thing's name.
     pub missing: &'static [(Missing, &'static LazyLock<Regex>)],
-    /// How a program that was handed in ready built says that it cannot start here, each with the remedy.
-    pub foreign_builds: &'static [(&'static str, &'static str)],
+    pub foreign_builds: &'static [ForeignBuild],
+    // These do the work of the methods of `Messages` that have the same names.
     pub trace: TraceReader,
-    /// Finds the name that a driver asked for in vain.
     pub undefined_name: fn(&str) -> Option<String>,
-    /// Finds the standard header that a source would compile with.
     pub forgotten_header: fn(&str) -> Option<String>,
 }
 
+type TraceReader =
+    for<'a> fn(stderr: &'a str, names_student_file: &dyn Fn(&str) -> bool) -> Option<Trace<'a>>;
+
+/// One way in which a program that was built on another machine fails to start on this one.
+pub struct ForeignBuild {
+    pub phrase: &'static str,
+    /// What the teacher can do about it.
+    pub remedy: &'static str,
+}
+
 impl Signs {
+    /// Signs that match nothing. A language takes from here the fields that it does not need.
     pub const NONE: Self = Self {
         out_of_memory: &[],
         exceptions: &[],
@@ -85,102 +188,24 @@ impl Signs {
     };
 }
 
-static NO_TOOL: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches `make: gcc: No such file` and `/bin/sh: 1: gcc: not found`, and captures `gcc`.
+static MISSING_TOOL: LazyLock<Regex> = LazyLock::new(|| {
     text::pattern(r"(?m)^(?:make|/?(?:bin/)?sh: \d+): ([\w+.-]+): (?:No such file|not found)")
 });
 
-/// The phrases of the operating system and the shell, which a program in any language passes on.
-static SYSTEM: Signs = Signs {
+/// The phrases of the operating system and the shell, which a program in any language may print.
+static SYSTEM_SIGNS: Signs = Signs {
     exceptions: &[
         (Exception::NotAllowed, "Permission denied"),
         (Exception::NotAllowed, "Operation not permitted"),
         (Exception::NotAllowed, "Read-only file system"),
     ],
-    missing: &[(Missing::Tool, &NO_TOOL)],
+    missing: &[(Missing::Tool, &MISSING_TOOL)],
     ..Signs::NONE
 };
 
-/// Reads the messages of a program, by the signs of the languages that it may be in.
-pub struct Messages(Vec<&'static Signs>);
-
-impl Messages {
-    pub(super) fn new(signs: impl IntoIterator<Item = &'static Signs>) -> Self {
-        Self(signs.into_iter().chain([&SYSTEM]).collect())
-    }
-
-    pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
-        self.0
-            .iter()
-            .flat_map(|signs| signs.out_of_memory)
-            .any(|phrase| stderr.contains(phrase))
-    }
-
-    /// The most telling kind of error that a message names.
-    pub fn exception(&self, message: &str) -> Option<Exception> {
-        self.exceptions(message).into_iter().min()
-    }
-
-    pub fn says_not_allowed(&self, stderr: &str) -> bool {
-        self.exceptions(stderr).contains(&Exception::NotAllowed)
-    }
-
-    /// Whether an error ended the program, unlike a mere complaint such as "Permission denied".
-    pub fn has_uncaught_error(&self, stderr: &str) -> bool {
-        self.exceptions(stderr)
-            .iter()
-            .any(|kind| matches!(kind, Exception::Other | Exception::Panic))
-    }
-
-    /// What a message says is missing, and its name.
-    pub fn missing(&self, message: &str) -> Option<(Missing, String)> {
-        for (kind, pattern) in self.0.iter().flat_map(|signs| signs.missing) {
-            if let Some(found) = pattern.captures(message) {
-                return Some((*kind, found[1].to_owned()));
-            }
-        }
-        None
-    }
-
-    /// What the teacher can do, if a ready-built program says that it cannot start on this machine.
-    pub fn foreign_build_remedy(&self, stderr: &str) -> Option<&'static str> {
-        let mut phrases = self.0.iter().flat_map(|signs| signs.foreign_builds);
-        phrases
-            .find(|(phrase, _)| stderr.contains(phrase))
-            .map(|(_, remedy)| *remedy)
-    }
-
-    pub fn trace<'a>(
-        &self,
-        stderr: &'a str,
-        is_students: &dyn Fn(&str) -> bool,
-    ) -> Option<Trace<'a>> {
-        self.0
-            .iter()
-            .find_map(|signs| (signs.trace)(stderr, is_students))
-    }
-
-    pub fn undefined_name(&self, stderr: &str) -> Option<String> {
-        self.0
-            .iter()
-            .find_map(|signs| (signs.undefined_name)(stderr))
-    }
-
-    pub fn forgotten_header(&self, message: &str) -> Option<String> {
-        self.0
-            .iter()
-            .find_map(|signs| (signs.forgotten_header)(message))
-    }
-
-    fn exceptions(&self, message: &str) -> Vec<Exception> {
-        let phrases = self.0.iter().flat_map(|signs| signs.exceptions);
-        phrases
-            .filter(|(_, phrase)| message.contains(phrase))
-            .map(|(kind, _)| *kind)
-            .collect()
-    }
-}
-
-/// The text from the last place where `phrase` stands.
-pub(super) fn from_last<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
-    text.rfind(phrase).map(|start| &text[start..])
+/// The end of `text`, starting where `phrase` occurs for the last time.
+pub(super) fn tail_from_last<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
+    let start = text.rfind(phrase)?;
+    Some(&text[start..])
 }

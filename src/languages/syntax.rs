@@ -1,17 +1,20 @@
-//! A source file's syntax tree, and the walks that the languages share.
+//! A source file's syntax tree, as tree-sitter parses it, and the ways to walk it.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
-/// Recovering from errors can take quadratic time. The parser reports its progress every hundred
-/// steps, and real source needs a small part of this many reports for each kilobyte.
+/// How much work the parser may do for each kilobyte of text, counted in its progress reports.
+///
+/// Recovering from syntax errors can take quadratic time, so there must be a limit. The parser
+/// reports every hundred steps, and real source code needs far fewer reports than this.
 const REPORTS_PER_KILOBYTE: usize = 200;
 
+/// A text together with its syntax tree.
 pub struct Syntax<'a> {
     text: &'a str,
-    /// `None` for a file that is nothing like source.
+    /// This is `None` if the parser gave up, because the text is nothing like source code.
     tree: Option<Tree>,
 }
 
@@ -21,103 +24,155 @@ impl<'a> Syntax<'a> {
         parser
             .set_language(&grammar.into())
             .expect("the grammars are built with the parser");
-        let mut reports = 0..REPORTS_PER_KILOBYTE * (1 + text.len() / 1024);
-        let mut within_budget = |_: &ParseState| match reports.next() {
-            Some(_) => ControlFlow::Continue(()),
-            None => ControlFlow::Break(()),
+
+        let mut reports_left = REPORTS_PER_KILOBYTE * (1 + text.len() / 1024);
+        let mut on_progress = |_: &ParseState| {
+            if reports_left == 0 {
+                return ControlFlow::Break(());
+            }
+            reports_left -= 1;
+            ControlFlow::Continue(())
         };
-        let options = ParseOptions::new().progress_callback(&mut within_budget);
-        let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        Self {
-            text,
-            tree: parser.parse_with_options(&mut read, None, Some(options)),
-        }
+        let options = ParseOptions::new().progress_callback(&mut on_progress);
+
+        let mut read_from = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+        let tree = parser.parse_with_options(&mut read_from, None, Some(options));
+        Self { text, tree }
     }
 
     pub fn text(&self, node: Node) -> &'a str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
 
-    /// The text of one of a node's named parts.
-    pub fn field(&self, node: Node, name: &str) -> &'a str {
-        node.child_by_field_name(name)
-            .map_or("", |part| self.text(part))
+    /// The text of one field of a node, such as a function's `name`. It is empty if the node has
+    /// no such field.
+    pub fn field(&self, node: Node, field_name: &str) -> &'a str {
+        match node.child_by_field_name(field_name) {
+            Some(child) => self.text(child),
+            None => "",
+        }
     }
 
+    pub fn root(&self) -> Option<Node<'_>> {
+        self.tree.as_ref().map(Tree::root_node)
+    }
+
+    /// The statements and declarations that stand directly in the file.
     pub fn top_level(&self) -> Vec<Node<'_>> {
-        self.tree
-            .iter()
-            .flat_map(|tree| children(tree.root_node()))
-            .collect()
+        self.root().map(named_children).unwrap_or_default()
     }
 
-    /// Every node, each before those inside it.
+    /// Every node in source order. A node comes before the nodes inside it.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        self.tree
-            .iter()
-            .flat_map(|tree| descendants(tree.root_node()))
+        self.root().map(descendants).unwrap_or_default()
     }
 
-    pub fn of_kind(&self, kind: &'static str) -> impl Iterator<Item = Node<'_>> {
+    pub fn nodes_of_kind(&self, kind: &'static str) -> impl Iterator<Item = Node<'_>> {
         self.nodes().filter(move |node| node.kind() == kind)
     }
 
-    /// The text with these nodes blanked, so that every other line keeps its number. `None` if there are none.
-    pub fn without<'n>(&self, nodes: impl IntoIterator<Item = Node<'n>>) -> Option<String> {
-        let ranges: Vec<_> = nodes.into_iter().map(|node| node.byte_range()).collect();
-        let is_kept = |&(at, own): &(usize, char)| {
-            own == '\n' || ranges.iter().all(|range| !range.contains(&at))
-        };
-        (!ranges.is_empty()).then(|| {
-            self.text
-                .char_indices()
-                .filter(is_kept)
-                .map(|(_, own)| own)
-                .collect()
-        })
+    /// The text with `nodes` removed, or `None` if there are none to remove. Their line breaks
+    /// stay, so that every other line keeps its number.
+    pub fn text_without<'tree>(
+        &self,
+        nodes: impl IntoIterator<Item = Node<'tree>>,
+    ) -> Option<String> {
+        let removed_ranges: Vec<Range<usize>> =
+            nodes.into_iter().map(|node| node.byte_range()).collect();
+        if removed_ranges.is_empty() {
+            return None;
+        }
+
+        let mut remaining_text = String::new();
+        for (offset, character) in self.text.char_indices() {
+            let is_removed = removed_ranges.iter().any(|range| range.contains(&offset));
+            if !is_removed || character == '\n' {
+                remaining_text.push(character);
+            }
+        }
+        Some(remaining_text)
     }
 
-    /// The names in the code. Comments and strings hold none.
+    /// The names in the code. Words in comments and strings are not among them.
     pub fn identifiers(&self) -> BTreeSet<String> {
-        let names = self
+        // Duplicates are dropped first, so that each name is allocated only once.
+        let distinct_names: BTreeSet<&str> = self
             .nodes()
             .filter(|node| is_identifier(*node))
-            .map(|node| self.text(node));
-        names
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .map(str::to_owned)
-            .collect()
+            .map(|node| self.text(node))
+            .collect();
+        distinct_names.into_iter().map(str::to_owned).collect()
     }
 }
 
-pub fn is_identifier(node: Node) -> bool {
-    node.child_count() == 0 && node.kind().ends_with("identifier")
+/// Whether a node is one token, with no nodes inside it.
+pub fn is_leaf(node: Node) -> bool {
+    node.child_count() == 0
 }
 
-pub fn children(node: Node) -> Vec<Node> {
+/// Whether a node is a single name of any sort, such as a `type_identifier`.
+pub fn is_identifier(node: Node) -> bool {
+    is_leaf(node) && node.kind().ends_with("identifier")
+}
+
+/// The line on which a node starts, counted from 1.
+pub fn first_line(node: Node) -> usize {
+    node.start_position().row + 1
+}
+
+/// A node's children, apart from punctuation and keywords.
+pub fn named_children(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).collect()
 }
 
-/// A node and all that is inside it. A cursor takes no stack, however deep the source nests.
-pub fn descendants(node: Node) -> impl Iterator<Item = Node> {
-    let mut cursor = Some(node.walk());
-    std::iter::from_fn(move || {
-        let walker = cursor.as_mut()?;
-        let current = walker.node();
-        if !walker.goto_first_child() {
-            while !walker.goto_next_sibling() {
-                if !walker.goto_parent() {
-                    cursor = None;
-                    break;
-                }
-            }
-        }
-        Some(current)
-    })
-}
-
-/// The nodes around one, the innermost first.
+/// The nodes around `node`, the innermost first.
 pub fn ancestors(node: Node) -> impl Iterator<Item = Node> {
     std::iter::successors(node.parent(), Node::parent)
+}
+
+/// A node itself, and then every node inside it, in source order.
+pub fn descendants(node: Node) -> Descendants {
+    Descendants {
+        cursor: Some(node.walk()),
+    }
+}
+
+/// A walk through a tree. It uses a cursor and not recursion, so that deeply nested source code
+/// cannot overflow the stack. The default is an empty walk.
+#[derive(Default)]
+pub struct Descendants<'tree> {
+    /// This points at the next node, and is `None` once the walk is over.
+    cursor: Option<tree_sitter::TreeCursor<'tree>>,
+}
+
+impl<'tree> Iterator for Descendants<'tree> {
+    type Item = Node<'tree>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let cursor = self.cursor.as_mut()?;
+        let node = cursor.node();
+        if !advance(cursor) {
+            self.cursor = None;
+        }
+        Some(node)
+    }
+}
+
+/// Moves a cursor to the next node in source order. Returns false if there is none.
+fn advance(cursor: &mut tree_sitter::TreeCursor) -> bool {
+    if cursor.goto_first_child() {
+        return true;
+    }
+    while !cursor.goto_next_sibling() {
+        if !cursor.goto_parent() {
+            return false;
+        }
+    }
+    true
+}
+
+/// Splits text that the grammar leaves unparsed, such as a macro's body, at every character that
+/// cannot be in a name. Some of the pieces are empty.
+pub fn split_into_words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|character: char| !character.is_alphanumeric() && character != '_')
 }

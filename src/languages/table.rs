@@ -1,4 +1,4 @@
-//! The table of languages: the built-in ones, and the teacher's changes to it.
+//! The table of languages: the built-in ones, with the teacher's changes and additions.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,122 +7,81 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::commands::Commands;
 use super::plain::Plain;
 use super::settings::LanguageSettings;
 use super::signs::Messages;
-use super::support::{Commands, Support};
+use super::support::Support;
 use super::{c_family, java, python, rust};
 use crate::cache::Key;
 
 const BUILT_IN: [&dyn Support; 5] = [
-    &c_family::C,
+    &c_family::CLanguage,
     &c_family::Cpp,
     &rust::Rust,
     &java::Java,
     &python::Python,
 ];
 
+/// All the languages that submissions may be in. The built-in ones come first.
+#[derive(Clone)]
+pub struct Languages(Vec<Arc<Language>>);
+
+/// One language, as the teacher has set it up.
 #[derive(Clone, Serialize)]
 pub struct Language {
     pub name: String,
+    /// The code that understands the language's syntax and tools.
     #[serde(skip)]
     pub support: &'static dyn Support,
     pub commands: Commands,
 }
 
-impl Language {
-    /// One whose syntax we do not read.
-    pub fn plain(name: &str, run: Vec<String>) -> Self {
-        Self {
-            name: name.to_owned(),
-            support: &Plain,
-            commands: Commands {
-                run,
-                ..Commands::default()
-            },
-        }
-    }
-
-    /// The reader of its programs' messages. A script, a binary or a student's own build may be in any language.
-    pub fn messages(&self) -> Messages {
-        match self.support.signs() {
-            Some(signs) => Messages::new([signs]),
-            None => Messages::new(BUILT_IN.iter().filter_map(|support| support.signs())),
-        }
-    }
-
-    /// Gives a student's own build the tools, the time and the memory that a language in it has.
-    pub fn also_use(&mut self, other: &Self) {
-        let (own, theirs) = (&mut self.commands, &other.commands);
-        if own.also_uses.insert(other.name.clone()) {
-            own.time_multiplier = own.time_multiplier.max(theirs.time_multiplier);
-            own.memory_overhead = own.memory_overhead.max(theirs.memory_overhead);
-            own.read
-                .extend(theirs.read.iter().chain(&theirs.class_path).cloned());
-        }
-    }
-
-    /// The usual tools of the languages that it also uses, each with its support.
-    pub fn borrowed_tools(&self) -> Vec<(String, &'static dyn Support)> {
-        let used = BUILT_IN
-            .into_iter()
-            .filter(|support| self.commands.also_uses.contains(support.name()));
-        used.filter_map(|support| Some((support.defaults().build.first()?.clone(), support)))
-            .collect()
-    }
-}
-
-#[derive(Clone)]
-pub struct Languages(Vec<Arc<Language>>);
-
 impl Default for Languages {
     fn default() -> Self {
-        let language = |support: &'static dyn Support| Language {
-            name: support.name().to_owned(),
-            support,
-            commands: support.defaults(),
-        };
-        Self(BUILT_IN.map(language).map(Arc::new).into())
+        let mut languages = Vec::new();
+        for support in BUILT_IN {
+            languages.push(Arc::new(Language {
+                name: support.name().to_owned(),
+                support,
+                commands: support.defaults(),
+            }));
+        }
+        Self(languages)
     }
 }
 
 impl Languages {
-    /// Applies the tables of a settings file that lies in `base`.
+    /// Applies the `[languages.NAME]` tables of a settings file that lies in `settings_folder`.
+    /// A table with an unknown name adds a language.
     pub fn change(
         &mut self,
         tables: &BTreeMap<String, LanguageSettings>,
-        base: &Path,
+        settings_folder: &Path,
     ) -> Result<()> {
-        for (name, table) in tables {
-            let name = if name.eq_ignore_ascii_case("c++") {
-                "cpp".to_owned()
-            } else {
-                name.to_lowercase()
-            };
-            let at = self
-                .0
-                .iter()
-                .position(|language| language.name == name)
-                .unwrap_or_else(|| {
-                    self.0.push(Arc::new(Language::plain(&name, Vec::new())));
-                    self.0.len() - 1
-                });
-            let Language {
-                support, commands, ..
-            } = Arc::make_mut(&mut self.0[at]);
-            table
-                .apply(commands, *support, base)
+        for (table_name, settings) in tables {
+            let name = canonical_name(table_name);
+            let language = self.find_or_add(&name);
+            settings
+                .apply(&mut language.commands, language.support, settings_folder)
                 .with_context(|| format!("in [languages.{name}]"))?;
         }
         Ok(())
     }
 
-    /// Changes with any of their settings.
+    fn find_or_add(&mut self, name: &str) -> &mut Language {
+        if let Some(index) = self.0.iter().position(|language| language.name == name) {
+            return Arc::make_mut(&mut self.0[index]);
+        }
+        let new_index = self.0.len();
+        self.0.push(Arc::new(Language::plain(name, Vec::new())));
+        Arc::make_mut(&mut self.0[new_index])
+    }
+
+    /// A cache key that changes whenever a setting of any language does.
     pub fn key(&self) -> Key {
-        Key::of(
-            "languages",
-            &self.0.iter().map(Arc::as_ref).collect::<Vec<_>>(),
-        )
+        let languages: Vec<&Language> = self.0.iter().map(Arc::as_ref).collect();
+        Key::of("languages", &languages)
     }
 
     pub fn all(&self) -> &[Arc<Language>] {
@@ -133,15 +92,81 @@ impl Languages {
         self.0.iter().find(|language| language.name == name)
     }
 
-    /// A language that the teacher added takes an extension from a built-in one.
+    /// The language of files with this extension. The search goes from the end, so that a language
+    /// that the teacher added can take an extension over from a built-in one.
     pub fn with_extension(&self, extension: &str) -> Option<&Arc<Language>> {
-        let has_it = |language: &&Arc<Language>| {
-            language
-                .commands
-                .extensions
-                .iter()
-                .any(|own| own.eq_ignore_ascii_case(extension))
-        };
-        self.0.iter().rfind(has_it)
+        self.0
+            .iter()
+            .rfind(|language| language.has_extension(extension))
+    }
+}
+
+impl Language {
+    /// A language whose syntax we do not read, and whose programs are started by `run_command`.
+    pub fn plain(name: &str, run_command: Vec<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            support: &Plain,
+            commands: Commands {
+                run: run_command,
+                ..Commands::default()
+            },
+        }
+    }
+
+    /// A reader for the error messages of this language's programs.
+    pub fn messages(&self) -> Messages {
+        if let Some(signs) = self.support.signs() {
+            return Messages::new([signs]);
+        }
+        // A script, a binary or a student's own build may really be in any language.
+        Messages::new(BUILT_IN.iter().filter_map(|support| support.signs()))
+    }
+
+    /// Gives this language the tools, the time and the memory that `other` has.
+    ///
+    /// A project with its own build, such as a makefile, counts as a language. It calls this for
+    /// each language that its source files are in.
+    pub fn also_use(&mut self, other: &Self) {
+        let commands = &mut self.commands;
+        let is_new = commands.also_uses.insert(other.name.clone());
+        if !is_new {
+            return;
+        }
+
+        commands.time_multiplier = commands.time_multiplier.max(other.commands.time_multiplier);
+        commands.memory_overhead = commands.memory_overhead.max(other.commands.memory_overhead);
+        commands.read.extend_from_slice(&other.commands.read);
+        commands.read.extend_from_slice(&other.commands.class_path);
+    }
+
+    /// The name of the default build tool of each built-in language that was passed to
+    /// `also_use`, paired with that language's support.
+    pub fn borrowed_tools(&self) -> Vec<(String, &'static dyn Support)> {
+        let mut tools = Vec::new();
+        for support in BUILT_IN {
+            if self.commands.also_uses.contains(support.name())
+                && let Some(tool_name) = support.defaults().build.first()
+            {
+                tools.push((tool_name.clone(), support));
+            }
+        }
+        tools
+    }
+
+    fn has_extension(&self, extension: &str) -> bool {
+        self.commands
+            .extensions
+            .iter()
+            .any(|listed| listed.eq_ignore_ascii_case(extension))
+    }
+}
+
+/// Our name for the language that a settings table names: `Java` is `java`, and `C++` is `cpp`.
+fn canonical_name(table_name: &str) -> String {
+    if table_name.eq_ignore_ascii_case("c++") {
+        "cpp".to_owned()
+    } else {
+        table_name.to_lowercase()
     }
 }

@@ -115,7 +115,7 @@ fn build_with(plan: &mut Plan, driver: &Surveyed, work: &Surveyed, own: Option<P
         }
     }
     // Python's calls load the file by its path, so only its own plan knows what it imports.
-    if let Some(own) = own.filter(|_| work.source.is_run_as_it_is()) {
+    if let Some(own) = own.filter(|_| work.source.can_run_directly()) {
         plan.imports.extend(own.imports);
         plan.environment.extend(own.environment);
     }
@@ -133,7 +133,7 @@ fn copy_of(file: &Surveyed, is_alone: bool) -> ProgramFile {
     ProgramFile::of(
         file,
         support
-            .and_then(|own| own.required_name(&file.source, is_alone))
+            .and_then(|own| own.required_file_name(&file.source, is_alone))
             .unwrap_or(usual_name),
     )
 }

@@ -239,7 +239,7 @@ fn companions<'a>(
             && main
                 .source
                 .support
-                .is_some_and(|support| file.source.is_in(support))
+                .is_some_and(|support| file.source.is_in_language(support))
     };
     files
         .iter()

@@ -161,7 +161,7 @@ impl<'a> Fitter<'a> {
             let edited = file
                 .source
                 .support
-                .and_then(|own| own.beside_driver(&file.source.text, &driver.source.text));
+                .and_then(|own| own.adapt_to_driver(&file.source.text, &driver.source.text));
             edited
                 .filter(|_| !file.is_teachers)
                 .map_or_else(|| file.clone(), |text| file.with_text(text))
@@ -261,7 +261,7 @@ fn joined(driver: &Surveyed, work: &str) -> Surveyed {
     match driver
         .source
         .support
-        .and_then(|support| support.joining_line(&name))
+        .and_then(|support| support.include_line(&name))
     {
         Some(opening) => driver.with_text(opening + &driver.source.text),
         None => driver.clone(),

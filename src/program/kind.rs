@@ -127,7 +127,12 @@ pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind
         _ if is_for_python_2(text) && std::path::Path::new("/usr/bin/python2").is_file() => {
             FileKind::Script("python2".to_owned(), Vec::new())
         }
-        (Some(language), _) => source(language.support.really_in(text).unwrap_or(&language.name)),
+        (Some(language), _) => source(
+            language
+                .support
+                .true_language(text)
+                .unwrap_or(&language.name),
+        ),
         (None, Some((name, _))) if name.starts_with("python") => source("python"),
         (None, Some((name, arguments))) => FileKind::Script(name, arguments),
         _ if extension == "sh" => FileKind::Script("bash".to_owned(), Vec::new()),

@@ -56,10 +56,10 @@ fn is_offered_to(user: &Surveyed, file: &NamedFile, languages: &Languages) -> bo
         String::from_utf8_lossy(&files::read(&file.path, DOCUMENT_LIMIT).unwrap_or_default())
             .into_owned()
     };
-    user.source.is_in(language.support)
+    user.source.is_in_language(language.support)
         && language
             .support
-            .may_use_unnamed(&user.source.text, &read_text)
+            .may_use_without_naming(&user.source.text, &read_text)
 }
 
 /// A language that the teacher added builds every file of its kind, so another problem's would get in its way.

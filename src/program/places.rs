@@ -42,7 +42,7 @@ impl Program {
         let StudentFiles(files) = self.student_files();
         let readers: usize = files
             .iter()
-            .map(|(_, text)| self.language.support.input_readers(text))
+            .map(|(_, text)| self.language.support.count_stdin_readers(text))
             .sum();
         if readers > 1 {
             Exception::SecondReader

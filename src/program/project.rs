@@ -79,7 +79,7 @@ pub fn project(
         .iter()
         .filter(|(_, file)| file.is_source())
         .map(|(name, _)| (*name).to_owned());
-    let mut plan = Plan::trying(&[&[]], &[]);
+    let mut plan = Plan::from_source_lists(&[&[]], &[]);
     plan.attempts[0].sources = sources.collect();
     // Archives and repositories lose empty folders, and so has the removal of the binaries.
     let builds = || {

@@ -157,14 +157,14 @@ fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
             .source
             .support
             .is_some_and(|support| support.is_build_script(file.source.base_name()));
-        let is_module = file.source.is_run_as_it_is()
+        let is_module = file.source.can_run_directly()
             && file.source.stem() != "main"
             && imported.contains(file.source.stem());
         let can_start =
             !file.is_source() || (outline.has_main && !outline.is_test && !is_build_script);
         if !can_start {
             // A Python program may hold its own unit tests.
-            return (outline.is_test && file.source.is_run_as_it_is()).then_some(Role::Module);
+            return (outline.is_test && file.source.can_run_directly()).then_some(Role::Module);
         }
         Some(if is_module && !outline.has_main_guard {
             Role::Module
@@ -197,7 +197,7 @@ fn imported_modules<'a>(files: &[&'a Surveyed]) -> HashSet<&'a str> {
     for file in files
         .iter()
         .map(|file| &file.source)
-        .filter(|file| file.is_run_as_it_is() && !file.outline().is_test)
+        .filter(|file| file.can_run_directly() && !file.outline().is_test)
     {
         let names = file
             .outline()

@@ -109,7 +109,7 @@ impl Surveyed {
 
     pub fn moved(&self, name: String) -> Self {
         Self {
-            source: self.source.renamed(name),
+            source: self.source.with_name(name),
             ..self.clone()
         }
     }
@@ -149,7 +149,7 @@ impl Surveyed {
     pub fn is_compiled_main(&self) -> bool {
         self.source.outline().has_main
             && self.source.outline().mentions.contains("main")
-            && !self.source.is_run_as_it_is()
+            && !self.source.can_run_directly()
     }
 
     /// The functions that it offers to other files.

@@ -77,7 +77,7 @@ impl Program {
         // With a driver, a header and its source file are two ways into one program.
         let is_built_in = self.driver.is_some()
             && self.compiled().any(|file| !file.is_teachers)
-            && !self.language.support.runs_any_file();
+            && !self.language.support.can_run_any_file();
         let main = self
             .files
             .iter()

@@ -1,22 +1,31 @@
-//! C++.
+//! C++. Most of the work is shared with C, and is done by the other files in this folder.
 
 use std::path::Path;
 
 use anyhow::Result;
+use tree_sitter::Node;
 
-use super::c::C;
-use super::shared::{self, Header};
+use super::c_language::CLanguage;
+use super::dialect::CPP_DIALECT;
+use super::header::{self, Header};
+use super::{checks, compiler, linking, outline, signs};
 use crate::languages::checks::Checks;
+use crate::languages::commands::Commands;
+use crate::languages::dialect::Dialect;
+use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
+use crate::languages::outline::Outline;
+use crate::languages::plan::{Attempt, Concession, Plan};
 use crate::languages::signs::Signs;
-use crate::languages::support::{
-    Attempt, Commands, Concession, Installation, Outline, Plan, Recoding, Source, Support, ask,
-};
+use crate::languages::support::{Recoding, Source, Support};
 use crate::languages::syntax::Syntax;
-use crate::languages::usage::Dialect;
 
-/// Jutge.org's flags, under which a warning is an error.
-const P1_BUILD: &str = "g++ -D_JUDGE_ -DNDEBUG -O2 -Wall -Wextra -Werror -Wno-sign-compare -Wshadow {sources} -o {binary}";
+/// `{standard}` stands for the newest C++ standard that the installed compiler knows.
+const BUILD_COMMAND: &str = "g++ -O2 -std={standard} -pthread {sources} -o {binary}";
+
+/// The command of the compiler that Jutge.org calls P1++, under which a warning is an error.
+const P1_BUILD_COMMAND: &str = "g++ -D_JUDGE_ -DNDEBUG -O2 -Wall -Wextra -Werror \
+    -Wno-sign-compare -Wshadow {sources} -o {binary}";
 
 pub struct Cpp;
 
@@ -25,13 +34,46 @@ impl Support for Cpp {
         "cpp"
     }
 
+    fn outline(&self, text: &str) -> Outline {
+        outline::outline(&CPP_DIALECT, text)
+    }
+
+    fn plan(
+        &self,
+        main: &Source,
+        files: &[&Source],
+        commands: &Commands,
+    ) -> Result<Plan, Obstacle> {
+        let mut plan = linking::plan(main, files, |file| {
+            file.is_in_language(self) || file.is_in_language(&CLanguage)
+        });
+        let first_attempt = plan.attempts[0].clone();
+
+        // Headers are precompiled only for a lone source file. Flags would add folders to search,
+        // in which a student's header could hide the library's.
+        if first_attempt.sources.len() == 1 && first_attempt.flags.is_empty() {
+            plan.leading_includes = leading_includes(&main.text);
+        }
+
+        let mut variants = Vec::new();
+        if let Some(attempt) = with_c_files_compiled_as_c(&first_attempt) {
+            variants.push(attempt);
+        }
+        // A newer standard refuses some programs that the student's plain `g++` built.
+        if uses_newest_standard(commands) {
+            variants.push(Attempt {
+                concession: Some(Concession::DefaultStandard),
+                ..first_attempt
+            });
+        }
+        // The variants of the first attempt are tried right after it.
+        plan.attempts.splice(1..1, variants);
+        Ok(plan)
+    }
+
     fn defaults(&self) -> Commands {
-        Commands::new(
-            "cpp cc cxx c++",
-            "g++ -O2 -std={standard} -pthread {sources} -o {binary}",
-            "{binary}",
-        )
-        .with_large_stack("")
+        // `g++` takes linker options directly, so they need no prefix.
+        Commands::new("cpp cc cxx c++", BUILD_COMMAND, "{binary}").with_large_stack("")
     }
 
     fn known_program(&self) -> Option<&'static str> {
@@ -39,15 +81,15 @@ impl Support for Cpp {
     }
 
     fn preset(&self, name: &str) -> Option<&'static str> {
-        name.eq_ignore_ascii_case("P1++").then_some(P1_BUILD)
+        name.eq_ignore_ascii_case("P1++")
+            .then_some(P1_BUILD_COMMAND)
     }
 
-    fn locate(&self, found: &Path, command: &[String]) -> Result<Installation> {
-        let mut installation = shared::locate(found)?;
+    fn locate(&self, tool_on_path: &Path, command: &[String]) -> Result<Installation> {
+        let mut installation = compiler::locate(tool_on_path)?;
         if command.iter().any(|word| word.contains("{standard}")) {
-            installation
-                .placeholders
-                .push(("{standard}", newest_standard(found)));
+            let standard = compiler::newest_standard(tool_on_path).to_owned();
+            installation.placeholders.push(("{standard}", standard));
         }
         Ok(installation)
     }
@@ -56,8 +98,25 @@ impl Support for Cpp {
         Header.recoding(text)
     }
 
-    fn outline(&self, text: &str) -> Outline {
-        Header.outline(text)
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&CPP_DIALECT)
+    }
+
+    fn include_line(&self, quoted_name: &str) -> Option<String> {
+        Some(header::include_line(quoted_name))
+    }
+
+    /// Removes the student's `main`, since the teacher's driver has its own.
+    fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
+        outline::text_without_main(&CPP_DIALECT, text)
+    }
+
+    fn signs(&self) -> Option<&'static Signs> {
+        Some(&signs::SIGNS)
+    }
+
+    fn checks(&self) -> Checks {
+        checks::for_cpp()
     }
 
     fn is_course_library(&self, import: &str) -> bool {
@@ -67,109 +126,72 @@ impl Support for Cpp {
     fn says_missing(&self, import: &str, message: &str) -> bool {
         Header.says_missing(import, message)
     }
-
-    fn joining_line(&self, name: &str) -> Option<String> {
-        Some(shared::joining_line(name))
-    }
-
-    fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&shared::CPP_DIALECT)
-    }
-
-    fn signs(&self) -> Option<&'static Signs> {
-        Some(&super::signs::SIGNS)
-    }
-
-    fn checks(&self) -> Checks {
-        super::checks::for_cpp()
-    }
-
-    fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
-        shared::without_main(&Syntax::parse(tree_sitter_cpp::LANGUAGE, text))
-    }
-
-    fn plan(
-        &self,
-        main: &Source,
-        files: &[&Source],
-        commands: &Commands,
-    ) -> Result<Plan, Obstacle> {
-        let mut plan = shared::plan(main, files, |file| file.is_in(self) || file.is_in(&C));
-        let first = plan.attempts[0].clone();
-        // With folders of its own to search, a student's file could stand where a library's does.
-        if first.sources.len() == 1 && first.flags.is_empty() {
-            plan.leading_includes = leading_includes(&main.text);
-        }
-        // `g++` takes a `.c` file for C++, which suits all but a helper that is declared `extern "C"`.
-        let (in_c, in_cpp): (Vec<String>, Vec<String>) = first
-            .sources
-            .iter()
-            .cloned()
-            .partition(|name| name.ends_with(".c"));
-        let mut more = Vec::new();
-        if !in_c.is_empty() {
-            let as_c = ["-xc".to_owned()]
-                .into_iter()
-                .chain(in_c.iter().map(|name| format!("./{name}")));
-            more.push(Attempt {
-                sources: in_cpp,
-                flags: first.flags.iter().cloned().chain(as_c).collect(),
-                concession: None,
-            });
-        }
-        // A newer standard refuses some of what the student's plain `g++` built.
-        if commands
-            .build
-            .iter()
-            .rfind(|word| word.starts_with("-std="))
-            .is_some_and(|word| word.contains("{standard}"))
-        {
-            more.push(Attempt {
-                concession: Some(Concession::DefaultStandard),
-                ..first
-            });
-        }
-        plan.attempts.splice(1..1, more);
-        Ok(plan)
-    }
 }
 
-fn newest_standard(compiler: &Path) -> String {
-    let is_known = |name: &&str| {
-        ask(
-            compiler,
-            &[&format!("-std={name}"), "-E", "-x", "c++", "/dev/null"],
-        )
-        .is_ok()
-    };
-    ["gnu++20", "gnu++2a", "gnu++17", "gnu++14"]
-        .into_iter()
-        .find(is_known)
-        .unwrap_or("gnu++11")
-        .to_owned()
+/// A variant of `attempt` that compiles its `.c` files as C, or `None` if it has no such files.
+///
+/// `g++` normally takes a `.c` file for C++, which fails for a helper that is declared `extern
+/// "C"`.
+fn with_c_files_compiled_as_c(attempt: &Attempt) -> Option<Attempt> {
+    let (c_files, cpp_files): (Vec<String>, Vec<String>) = attempt
+        .sources
+        .iter()
+        .cloned()
+        .partition(|name| name.ends_with(".c"));
+    if c_files.is_empty() {
+        return None;
+    }
+
+    // `-xc` makes the compiler read the files after it as C.
+    let mut flags = attempt.flags.clone();
+    flags.push("-xc".to_owned());
+    flags.extend(c_files.iter().map(|name| format!("./{name}")));
+    Some(Attempt {
+        sources: cpp_files,
+        flags,
+        concession: None,
+    })
 }
 
-/// The `#include <...>` lines that come before anything else, in order.
+/// Whether we choose the standard, and not the teacher. The last `-std=` is the one that counts.
+fn uses_newest_standard(commands: &Commands) -> bool {
+    let last_option = commands
+        .build
+        .iter()
+        .rfind(|word| word.starts_with("-std="));
+    last_option.is_some_and(|option| option.contains("{standard}"))
+}
+
+/// The headers of the `#include <...>` lines that come before any other code, in order.
 fn leading_includes(text: &str) -> Vec<String> {
     let syntax = Syntax::parse(tree_sitter_cpp::LANGUAGE, text);
     let mut headers = Vec::new();
     for node in syntax.top_level() {
-        // A backslash or a trigraph could continue a comment over the next line.
-        if node.has_error() || syntax.text(node).contains('\\') || syntax.text(node).contains("??")
-        {
+        // A backslash, or the trigraph `??/` for one, could continue a comment over the next line.
+        let node_text = syntax.text(node);
+        if node.has_error() || node_text.contains('\\') || node_text.contains("??") {
             break;
         }
-        let header = syntax
-            .field(node, "path")
-            .strip_prefix('<')
-            .and_then(|rest| rest.strip_suffix('>'));
-        match (node.kind(), header) {
-            ("comment", _) => {}
-            ("preproc_include", Some(header)) => headers.push(header.to_owned()),
-            _ => break,
+        if node.kind() == "comment" {
+            continue;
+        }
+        match included_system_header(&syntax, node) {
+            Some(header) => headers.push(header.to_owned()),
+            None => break,
         }
     }
     headers
+}
+
+/// The `map` of `#include <map>`, if the node is such a line.
+fn included_system_header<'a>(syntax: &Syntax<'a>, node: Node) -> Option<&'a str> {
+    if node.kind() != "preproc_include" {
+        return None;
+    }
+    syntax
+        .field(node, "path")
+        .strip_prefix('<')?
+        .strip_suffix('>')
 }
 
 #[cfg(test)]
@@ -177,20 +199,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn leading_includes_stop_at_anything_that_could_change_a_header() {
-        let headers = |source| leading_includes(source).join(" ");
-        assert_eq!(
-            headers("/* a **/\n// b\n#include<iostream> // c\r\n\n#include <map>\nint x;"),
-            "iostream map"
-        );
-        assert_eq!(
-            headers("#include <iostream>\n#define int long\n#include <map>\n"),
-            "iostream"
-        );
-        assert_eq!(headers("// a \\\n#include <iostream>\n"), "");
-        assert_eq!(
-            headers("/*\n#include <map>\n*/ int x; /* */\n#include <set>\n"),
-            ""
-        );
+    fn leading_includes_go_past_comments_and_blank_lines() {
+        let text = "/* a **/\n// b\n#include<iostream> // c\r\n\n#include <map>\nint x;";
+        assert_eq!(leading_includes(text), ["iostream", "map"]);
+    }
+
+    #[test]
+    fn leading_includes_stop_at_a_macro() {
+        let text = "#include <iostream>\n#define int long\n#include <map>\n";
+        assert_eq!(leading_includes(text), ["iostream"]);
+    }
+
+    #[test]
+    fn leading_includes_stop_at_a_continued_comment() {
+        let text = "// a \\\n#include <iostream>\n";
+        assert!(leading_includes(text).is_empty());
+    }
+
+    #[test]
+    fn an_include_in_a_comment_or_after_code_does_not_lead() {
+        let text = "/*\n#include <map>\n*/ int x; /* */\n#include <set>\n";
+        assert!(leading_includes(text).is_empty());
     }
 }

@@ -1,4 +1,11 @@
-/* Is built into the checked copy of a C or C++ program, and is valid in both languages. */
+/* This file is built into a failing C or C++ program, to help find the line where it goes wrong.
+ * It is valid in both languages, and has two jobs:
+ *
+ * - It fills each variable that is declared with no value with a chosen byte. If the output depends
+ *   on that byte, the program reads the variable before setting it.
+ * - It takes a few samples of the stack of a slow program, prints them, and ends the program.
+ *
+ * Environment variables say what to do in each run. */
 #include <execinfo.h>
 #include <signal.h>
 #include <stdio.h>
@@ -6,77 +13,130 @@
 #include <string.h>
 #include <sys/time.h>
 
-enum { SAMPLES = 8, FRAMES = 48, MOST_SHOWN = 12 };
+enum {
+    SAMPLE_COUNT = 8,
+    SAMPLE_INTERVAL_MICROSECONDS = 7000,
+    MOST_FRAMES_TAKEN = 48,
+    MOST_FRAMES_SHOWN = 12,
+    LONGEST_LOCATION = 1024,
+    /* A sanitizer is given this long to print a report. */
+    SANITIZER_REPORT_MILLISECONDS = 400
+};
 
-void fleetgrade_fill(void *place, unsigned long size, int variable) __asm__("fleetgrade_fill");
-void fleetgrade_symbolize(void *pc, const char *format, char *text, size_t room) __asm__("__sanitizer_symbolize_pc");
+/* `__asm__` sets the name that the linker sees, which is then the same in C and in C++. The last
+ * three names belong to the sanitizers, which define the first of them and call the other two. */
+void fleetgrade_fill(void *address, unsigned long size, int variable_number) __asm__("fleetgrade_fill");
+void fleetgrade_symbolize(void *code, const char *format, char *text, size_t text_size)
+    __asm__("__sanitizer_symbolize_pc");
 void fleetgrade_on_fatal_report(void) __asm__("__asan_on_error");
 void fleetgrade_on_report(void) __asm__("__ubsan_on_report");
 
-static int filling, chosen, delay, taken, depths[SAMPLES];
-static void *stacks[SAMPLES][FRAMES];
+static int fill_byte;
+/* The number of the variable to fill. A negative number stands for every variable. */
+static int chosen_variable;
+/* The processor time before the first sample. Zero means that no samples are taken. */
+static int delay_milliseconds;
 
-static int setting(const char *name) {
+static int samples_taken;
+static void *stacks[SAMPLE_COUNT][MOST_FRAMES_TAKEN];
+static int stack_depths[SAMPLE_COUNT];
+
+static int number_from_environment(const char *name) {
     const char *text = getenv(name);
     return text ? atoi(text) : 0;
 }
 
-/* Follows each declaration that gives no value. A negative `chosen` stands for every variable. */
-void fleetgrade_fill(void *place, unsigned long size, int variable) {
-    memset(place, chosen < 0 || chosen == variable ? filling : 0, size);
+/* A call to this is inserted after each declaration that gives no value. A variable that is not
+ * chosen is filled with zeros. */
+void fleetgrade_fill(void *address, unsigned long size, int variable_number) {
+    int is_chosen = chosen_variable < 0 || chosen_variable == variable_number;
+    memset(address, is_chosen ? fill_byte : 0, size);
 }
 
-/* Prints the frames that lie in this file's own folder, which are the program's. */
-static void __attribute__((noinline)) report(void) {
-    char own[1024], frame[1024];
-    int sample, at, shown;
-    size_t folder;
-    fleetgrade_symbolize((char *)&report + 1, "%s", own, sizeof own);
-    folder = strrchr(own, '/') ? (size_t)(strrchr(own, '/') - own) + 1 : 0;
-    for (sample = 0; sample < SAMPLES; sample++) {
-        fputs("\nfleetgrade-sample\n", stderr);
-        for (at = shown = 0; at < depths[sample] && shown < MOST_SHOWN; at++) {
-            fleetgrade_symbolize(stacks[sample][at], "%s:%l", frame, sizeof frame);
-            if (strncmp(frame, own, folder) == 0 && strncmp(frame, own, strlen(own)) != 0) {
-                shown += fprintf(stderr, "at %s\n", frame + folder) > 0;
-            }
+/* The length of a path up to and including its last slash. */
+static size_t folder_length_of(const char *path) {
+    const char *last_slash = strrchr(path, '/');
+    return last_slash ? (size_t)(last_slash - path) + 1 : 0;
+}
+
+/* Prints the frames of one sample that are in the program's own code. That code lies in the same
+ * folder as this file, whose path is `helper_path`. */
+static void print_sample(int sample, const char *helper_path) {
+    size_t folder_length = folder_length_of(helper_path);
+    int shown_count = 0;
+    int frame;
+
+    fputs("\nfleetgrade-sample\n", stderr);
+    for (frame = 0; frame < stack_depths[sample] && shown_count < MOST_FRAMES_SHOWN; frame++) {
+        char location[LONGEST_LOCATION];
+        int is_in_folder, is_in_helper;
+
+        /* The format asks for the source file and the line number. */
+        fleetgrade_symbolize(stacks[sample][frame], "%s:%l", location, sizeof location);
+        is_in_folder = strncmp(location, helper_path, folder_length) == 0;
+        is_in_helper = strncmp(location, helper_path, strlen(helper_path)) == 0;
+        if (is_in_folder && !is_in_helper) {
+            int printed_length = fprintf(stderr, "at %s\n", location + folder_length);
+            if (printed_length > 0) shown_count++;
         }
+    }
+}
+
+static void __attribute__((noinline)) print_samples_and_exit(void) {
+    char helper_path[LONGEST_LOCATION];
+    int sample;
+
+    /* We learn this file's path by asking where this function is. The symbolizer expects a return
+     * address and steps back from it, so it is given an address just inside the function. */
+    fleetgrade_symbolize((char *)&print_samples_and_exit + 1, "%s", helper_path, sizeof helper_path);
+    for (sample = 0; sample < SAMPLE_COUNT; sample++) {
+        print_sample(sample, helper_path);
     }
     fflush(stderr);
     _Exit(1);
 }
 
+/* The timer's signal calls this. */
 static void take_sample(int signal_number) {
     (void)signal_number;
-    depths[taken] = backtrace(stacks[taken], FRAMES);
-    if (++taken == SAMPLES) report();
+    stack_depths[samples_taken] = backtrace(stacks[samples_taken], MOST_FRAMES_TAKEN);
+    samples_taken++;
+    if (samples_taken == SAMPLE_COUNT) print_samples_and_exit();
 }
 
-/* Zero stops the sampling. */
+/* Sets the time until the next sample. Zero stops the sampling. */
 static void sample_after(int milliseconds) {
-    struct itimerval timer = {{0, 7000}, {0, 0}};
+    struct itimerval timer = {{0, SAMPLE_INTERVAL_MICROSECONDS}, {0, 0}};
     timer.it_value.tv_sec = milliseconds / 1000;
     timer.it_value.tv_usec = milliseconds % 1000 * 1000;
     setitimer(ITIMER_PROF, &timer, NULL);
 }
 
-/* A sanitizer holds a lock while it reports, for which our own report would wait for ever. */
+/* A sanitizer holds a lock while it reports, and printing our samples would wait for that lock for
+ * ever. So sampling stops for a fatal report, and is put off for any other report. */
 void fleetgrade_on_fatal_report(void) { sample_after(0); }
 
-void fleetgrade_on_report(void) { sample_after(delay ? delay + 400 : 0); }
+void fleetgrade_on_report(void) {
+    sample_after(delay_milliseconds ? delay_milliseconds + SANITIZER_REPORT_MILLISECONDS : 0);
+}
 
-static void __attribute__((constructor(101))) start(void) {
+/* This runs before any of the program's code, since 101 is the earliest priority allowed. */
+static void __attribute__((constructor(101))) set_up(void) {
     struct sigaction action;
-    delay = setting("FLEETGRADE_SAMPLE_MS");
-    filling = setting("FLEETGRADE_FILLING");
-    chosen = setting("FLEETGRADE_VARIABLE");
+
+    delay_milliseconds = number_from_environment("FLEETGRADE_SAMPLE_MS");
+    fill_byte = number_from_environment("FLEETGRADE_FILLING");
+    chosen_variable = number_from_environment("FLEETGRADE_VARIABLE");
+    /* This line tells fleetgrade that the program did start. */
     fputs("fleetgrade-checking\n", stderr);
-    if (delay == 0) return;
-    /* The first call loads a library, which a signal's handler must not do. */
+    if (delay_milliseconds == 0) return;
+
+    /* The first call to `backtrace` loads a library, which a signal handler must not do. */
     backtrace(stacks[0], 1);
+
     memset(&action, 0, sizeof action);
     action.sa_handler = take_sample;
     action.sa_flags = SA_RESTART;
     sigaction(SIGPROF, &action, NULL);
-    sample_after(delay);
+    sample_after(delay_milliseconds);
 }

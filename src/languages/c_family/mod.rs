@@ -1,18 +1,27 @@
-//! C and C++. `c.rs` and `cpp.rs` have what differs, and `shared.rs` their headers and linking.
+//! C and C++.
+//!
+//! Start with `c_language.rs`. Like `cpp.rs` and `header.rs`, it implements `Support` by calling
+//! the other files here. `outline.rs` reads one file, and `linking.rs` picks the files of a
+//! program. `checks.rs`, `unset.rs` and `warnings.rs` help to find the line at which a program goes
+//! wrong.
 
-mod c;
+mod c_language;
 mod checks;
+mod compiler;
 mod cpp;
+mod dialect;
+mod header;
 mod includes;
-mod shared;
+mod linking;
+mod outline;
 mod signs;
 mod unset;
 mod warnings;
 
-pub use c::C;
+pub use c_language::CLanguage;
 pub use cpp::Cpp;
-pub use shared::Header;
 #[cfg(test)]
-pub use shared::{C_DIALECT, CPP_DIALECT};
+pub use dialect::{C_DIALECT, CPP_DIALECT};
+pub use header::Header;
 pub use unset::{BareVariable, with_fills};
 pub use warnings::{CompilerWarning, telling_warnings};

@@ -1,35 +1,42 @@
-//! What the C and C++ compilers, their libraries and the system's loader say when a program fails.
+//! The phrases by which the C and C++ compilers, their libraries and the system's loader say why a
+//! program failed.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::languages::signs::{Exception, Missing, Signs};
+use crate::languages::signs::{Exception, ForeignBuild, Missing, Signs};
 use crate::text;
-
-static NO_HEADER: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"fatal error: '?(\S+?)(?:: No such file|' file not found)"));
 
 pub static SIGNS: Signs = Signs {
     out_of_memory: &["std::bad_alloc"],
     exceptions: &[(Exception::BadIndex, "std::out_of_range")],
-    missing: &[(Missing::Header, &NO_HEADER)],
+    missing: &[(Missing::Header, &MISSING_HEADER)],
     foreign_builds: &[
-        (
-            "error while loading shared libraries",
-            "the program needs a library that this machine lacks; ask for the source",
-        ),
-        (
-            "' not found (required by",
-            "the program needs newer system libraries; ask for the source",
-        ),
+        ForeignBuild {
+            phrase: "error while loading shared libraries",
+            remedy: "the program needs a library that this machine lacks; ask for the source",
+        },
+        ForeignBuild {
+            phrase: "' not found (required by",
+            remedy: "the program needs newer system libraries; ask for the source",
+        },
     ],
-    forgotten_header,
+    forgotten_header: find_forgotten_header,
     ..Signs::NONE
 };
 
-/// GCC names the header for most of the standard library, but not for these types.
-const HEADERS_OF_TYPES: [(&str, &str); 5] = [
+/// Captures the `cs50.h` in GCC's `fatal error: cs50.h: No such file`, and in Clang's
+/// `fatal error: 'cs50.h' file not found`.
+static MISSING_HEADER: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"fatal error: '?(\S+?)(?:: No such file|' file not found)"));
+
+/// Captures the `memory` in GCC's hint `'std::make_shared' is defined in header '<memory>'`.
+static HEADER_HINT: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"'(?:std::)?\w+' is defined in header '<([a-z_]+)>'"));
+
+/// The types for which GCC gives no such hint, each with its header.
+const HEADERS_BY_TYPE: [(&str, &str); 5] = [
     ("shared_ptr", "memory"),
     ("unique_ptr", "memory"),
     ("function", "functional"),
@@ -37,14 +44,16 @@ const HEADERS_OF_TYPES: [(&str, &str); 5] = [
     ("uint64_t", "cstdint"),
 ];
 
-fn forgotten_header(message: &str) -> Option<String> {
-    static NAMED: LazyLock<Regex> =
-        LazyLock::new(|| text::pattern(r"'(?:std::)?\w+' is defined in header '<([a-z_]+)>'"));
+/// The standard header that the source lacks, going by the compiler's message.
+fn find_forgotten_header(message: &str) -> Option<String> {
     let message = message.replace(['‘', '’'], "'");
-    if let Some(found) = NAMED.captures(&message) {
-        return Some(found[1].to_owned());
+    if let Some(captures) = HEADER_HINT.captures(&message) {
+        return Some(captures[1].to_owned());
     }
-    let is_unknown = |name: &str| message.contains(&format!("'{name}' does not name a"));
-    let (_, header) = HEADERS_OF_TYPES.iter().find(|(name, _)| is_unknown(name))?;
-    Some((*header).to_owned())
+    for (type_name, header) in HEADERS_BY_TYPE {
+        if message.contains(&format!("'{type_name}' does not name a")) {
+            return Some(header.to_owned());
+        }
+    }
+    None
 }

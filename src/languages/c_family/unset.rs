@@ -1,127 +1,198 @@
-//! The variables of C and C++ that may be read before they are set.
+//! Helps to find the C and C++ variables that are read before they are set.
+//!
+//! The macro `FLEETGRADE_FILL(variable, number)` is inserted after each declaration that gives no
+//! value. It fills the variable with a byte that we choose for each run. If the program's output
+//! changes with that byte, then the program reads the variable before setting it.
+
+use std::cmp::Reverse;
 
 use tree_sitter::Node;
 
-use crate::languages::syntax::{Syntax, ancestors, children, descendants};
-use crate::languages::usage::Dialect;
+use super::dialect::has_specifier;
+use crate::languages::dialect::Dialect;
+use crate::languages::syntax::{Syntax, ancestors, descendants, first_line};
 
-/// A local variable of C or C++ that is declared with no value.
+/// A variable with one of these keywords needs no filling, or cannot be filled.
+const SPECIAL_SPECIFIERS: &[&str] = &["static", "extern", "register", "const", "thread_local"];
+
+/// A local variable that is declared with no value.
 pub struct BareVariable {
     pub name: String,
+    /// The line of the declaration.
     pub line: usize,
-    /// Where it is read before anything in the text could have set it.
+    /// The line at which the variable is read before anything in the text could have set it.
     pub first_read: Option<usize>,
-    /// An array or a structure.
+    /// Whether the variable is an array or a structure.
     pub has_parts: bool,
 }
 
-/// The file with each such variable filled by the helper as it is declared, and those variables, which
-/// are numbered from `first`. Every line keeps its number.
-pub fn with_fills(dialect: &Dialect, text: &str, first: usize) -> (String, Vec<BareVariable>) {
+/// Code to insert at a byte offset of the source.
+struct Insertion {
+    offset: usize,
+    code: String,
+}
+
+/// Returns `text` with the macro inserted for each variable that is declared with no value, and the
+/// list of those variables. They are numbered from `first_number`. Every line keeps its number.
+pub fn with_fills(
+    dialect: &Dialect,
+    text: &str,
+    first_number: usize,
+) -> (String, Vec<BareVariable>) {
     let syntax = Syntax::parse((dialect.grammar)(), text);
-    let (mut insertions, mut variables) = (Vec::new(), Vec::new());
-    for declaration in syntax
-        .of_kind("declaration")
-        .filter(|own| is_automatic(&syntax, *own))
-    {
-        for declarator in declaration.children_by_field_name("declarator", &mut declaration.walk())
-        {
-            let Some(name) = bare_name(declarator) else {
-                continue;
-            };
-            let (own, number) = (syntax.text(name), first + variables.len());
-            match declaration.parent().map(|parent| parent.kind()) {
-                Some("compound_statement") => {
-                    insertions.push((
-                        declaration.end_byte(),
-                        format!(" FLEETGRADE_FILL({own}, {number})"),
-                    ));
-                }
-                // The head of a loop has no room for a statement, but for an expression that holds one.
-                Some("for_statement")
-                    if syntax.field(declaration, "type") == "int" && name == declarator =>
-                {
-                    let value = format!(
-                        " = __extension__({{ int own; FLEETGRADE_FILL(own, {number}) own; }})"
-                    );
-                    insertions.push((declarator.end_byte(), value));
-                }
-                _ => continue,
+
+    let mut insertions = Vec::new();
+    let mut variables = Vec::new();
+    for declaration in syntax.nodes_of_kind("declaration") {
+        if !is_ordinary_local(&syntax, declaration) {
+            continue;
+        }
+        for bare in bare_declarations(declaration) {
+            let number = first_number + variables.len();
+            if let Some(insertion) = bare.fill(&syntax, number) {
+                insertions.push(insertion);
+                variables.push(bare.describe(&syntax));
             }
-            let is_plain = declaration
-                .child_by_field_name("type")
-                .is_some_and(|kind| kind.kind() != "struct_specifier");
-            let has_parts =
-                !is_plain || descendants(declarator).any(|node| node.kind() == "array_declarator");
-            let first_read = first_read(&syntax, declaration, name).filter(|_| !has_parts);
-            variables.push(BareVariable {
-                name: own.to_owned(),
-                line: name.start_position().row + 1,
-                first_read,
-                has_parts,
+        }
+    }
+
+    // Inserting from the end keeps the earlier offsets valid.
+    insertions.sort_by_key(|insertion| Reverse(insertion.offset));
+    let mut filled_text = text.to_owned();
+    for insertion in insertions {
+        filled_text.insert_str(insertion.offset, &insertion.code);
+    }
+    (filled_text, variables)
+}
+
+/// Whether a declaration is of variables on a function's stack, which start with any value.
+fn is_ordinary_local(syntax: &Syntax, declaration: Node) -> bool {
+    !declaration.has_error()
+        && !has_specifier(syntax, declaration, SPECIAL_SPECIFIERS)
+        && ancestors(declaration).any(|node| node.kind() == "function_definition")
+}
+
+/// The nodes that declare one variable with no value. The examples are for `int *p, n = 0;`.
+struct BareDeclaration<'tree> {
+    /// The whole statement.
+    statement: Node<'tree>,
+    /// The part for this variable: `*p`.
+    declarator: Node<'tree>,
+    /// The variable's name: `p`.
+    name: Node<'tree>,
+}
+
+fn bare_declarations(statement: Node) -> Vec<BareDeclaration> {
+    let mut declarations = Vec::new();
+    for declarator in statement.children_by_field_name("declarator", &mut statement.walk()) {
+        if let Some(name) = name_if_bare(declarator) {
+            declarations.push(BareDeclaration {
+                statement,
+                declarator,
+                name,
             });
         }
     }
-    insertions.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
-    let mut filled = text.to_owned();
-    insertions
-        .into_iter()
-        .for_each(|(at, words)| filled.insert_str(at, &words));
-    (filled, variables)
+    declarations
 }
 
-fn is_automatic(syntax: &Syntax, declaration: Node) -> bool {
-    let is_special = |own: &Node| {
-        matches!(
-            syntax.text(*own),
-            "static" | "extern" | "register" | "const" | "thread_local"
-        )
-    };
-    !declaration.has_error()
-        && !children(declaration).iter().any(is_special)
-        && ancestors(declaration).any(|own| own.kind() == "function_definition")
-}
-
-/// `None` for a function, a reference, and what has a value.
-fn bare_name(mut declarator: Node) -> Option<Node> {
+/// The name in a declarator such as `n`, `*p` or `row[9]`. This is `None` for a function, a
+/// reference, and a variable that is given a value.
+fn name_if_bare(mut declarator: Node) -> Option<Node> {
     while matches!(declarator.kind(), "pointer_declarator" | "array_declarator") {
         declarator = declarator.child_by_field_name("declarator")?;
     }
     (declarator.kind() == "identifier").then_some(declarator)
 }
 
-/// The line of the variable's next mention, if that is plainly a reading of it.
-fn first_read(syntax: &Syntax, declaration: Node, name: Node) -> Option<usize> {
-    let is_mention = |node: &Node| {
-        node.start_byte() > name.start_byte()
-            && node.kind() == "identifier"
-            && syntax.text(*node) == syntax.text(name)
+impl BareDeclaration<'_> {
+    /// The code that fills the variable, or `None` if there is no place to put it.
+    fn fill(&self, syntax: &Syntax, number: usize) -> Option<Insertion> {
+        let is_plain_int =
+            syntax.field(self.statement, "type") == "int" && self.name == self.declarator;
+
+        match self.statement.parent()?.kind() {
+            "compound_statement" => Some(Insertion {
+                offset: self.statement.end_byte(),
+                code: format!(" FLEETGRADE_FILL({}, {number})", syntax.text(self.name)),
+            }),
+            // The head of a loop has no room for a statement. So the variable is given a value by
+            // a GNU statement expression, which fills a temporary variable, `own`, and yields it.
+            "for_statement" if is_plain_int => Some(Insertion {
+                offset: self.declarator.end_byte(),
+                code: format!(
+                    " = __extension__({{ int own; FLEETGRADE_FILL(own, {number}) own; }})"
+                ),
+            }),
+            _ => None,
+        }
+    }
+
+    fn describe(&self, syntax: &Syntax) -> BareVariable {
+        let is_structure = self
+            .statement
+            .child_by_field_name("type")
+            .is_none_or(|type_node| type_node.kind() == "struct_specifier");
+        let is_array = descendants(self.declarator).any(|node| node.kind() == "array_declarator");
+        let has_parts = is_structure || is_array;
+
+        BareVariable {
+            name: syntax.text(self.name).to_owned(),
+            line: first_line(self.name),
+            first_read: if has_parts {
+                None
+            } else {
+                self.first_read(syntax)
+            },
+            has_parts,
+        }
+    }
+
+    /// The line of the variable's next mention, if that mention plainly reads it.
+    fn first_read(&self, syntax: &Syntax) -> Option<usize> {
+        let scope = self.statement.parent()?;
+        let mention = descendants(scope).find(|node| {
+            node.start_byte() > self.name.start_byte()
+                && node.kind() == "identifier"
+                && syntax.text(*node) == syntax.text(self.name)
+        })?;
+
+        let expression = mention.parent()?;
+        let operator = syntax.field(expression, "operator");
+        let is_left_side = expression.child_by_field_name("left") == Some(mention);
+        let is_plain_read = match expression.kind() {
+            // `sum = 0` sets the variable.
+            "assignment_expression" if is_left_side && operator == "=" => false,
+            // `sum += n` and `sum++` on an unset counter are mistakes even inside a branch.
+            "assignment_expression" if is_left_side => true,
+            "update_expression" => true,
+            // `cin >> n` sets the variable.
+            "binary_expression" if operator == ">>" => false,
+            // A read inside a branch proves nothing, since the branch may never have run.
+            "assignment_expression" | "binary_expression" | "return_statement" => {
+                !is_in_branch(mention, scope)
+            }
+            _ => false,
+        };
+        is_plain_read.then_some(first_line(mention))
+    }
+}
+
+/// Whether a node lies in a branch of an `if`, a `switch` or a `?:` that is inside `scope`.
+fn is_in_branch(node: Node, scope: Node) -> bool {
+    ancestors(node)
+        .take_while(|ancestor| *ancestor != scope)
+        .any(is_branch)
+}
+
+/// Whether a node is a child of an `if`, a `switch` or a `?:`, other than its condition.
+fn is_branch(node: Node) -> bool {
+    let Some(parent) = node.parent() else {
+        return false;
     };
-    let mention = descendants(declaration.parent()?).find(is_mention)?;
-    let parent = mention.parent()?;
-    let is_read = match (parent.kind(), syntax.field(parent, "operator")) {
-        ("assignment_expression", "=") => parent.child_by_field_name("left") != Some(mention),
-        ("binary_expression", operator) => operator != ">>",
-        (kind, _) => [
-            "assignment_expression",
-            "update_expression",
-            "return_statement",
-        ]
-        .contains(&kind),
-    };
-    // A branch may never have run. To add to an unset counter is a mistake even so.
-    let is_in_branch = ancestors(mention)
-        .take_while(|own| Some(*own) != declaration.parent())
-        .any(|own| {
-            own.parent().is_some_and(|branching| {
-                matches!(
-                    branching.kind(),
-                    "if_statement" | "switch_statement" | "conditional_expression"
-                ) && branching.child_by_field_name("condition") != Some(own)
-            })
-        });
-    let is_counted_up = parent.kind() == "update_expression"
-        || (parent.kind() == "assignment_expression"
-            && parent.child_by_field_name("left") == Some(mention));
-    (is_read && (is_counted_up || !is_in_branch)).then_some(mention.start_position().row + 1)
+    let is_conditional = matches!(
+        parent.kind(),
+        "if_statement" | "switch_statement" | "conditional_expression"
+    );
+    is_conditional && parent.child_by_field_name("condition") != Some(node)
 }

@@ -1,8 +1,8 @@
-//! The compiler's warnings that are worth a beginner's attention.
+//! Picks out the C and C++ compiler warnings that are worth a beginner's attention.
 
 use serde::{Deserialize, Serialize};
 
-/// The compiler's warnings that nearly always mean a mistake.
+/// The kinds of warning that nearly always mean a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CompilerWarning {
     FormatMismatch,
@@ -17,105 +17,98 @@ pub enum CompilerWarning {
     NoReturn,
 }
 
-/// One such warning in what a compiler said.
+/// One such warning in a compiler's output.
 pub struct TellingWarning<'a> {
     pub kind: CompilerWarning,
-    /// The start of its line, which names the file and the line number.
+    /// The start of the warning's line, such as `sum.c:4:9:`.
     pub place: &'a str,
+    /// The rest of the line, after the word `warning:`.
     pub text: &'a str,
 }
 
-/// A warning has all the words of its row. The likeliest causes come first.
-const SIGNS: &[(&[&str], CompilerWarning)] = &[
-    (
-        &["-Wformat", "*', but argument"],
-        CompilerWarning::FormatMismatch,
-    ),
-    (
-        &["-Wformat", "but argument"],
-        CompilerWarning::FormatMismatch,
-    ),
-    (
-        &["-Wformat", "expects a matching"],
-        CompilerWarning::FormatMismatch,
-    ),
-    (
-        &["too many arguments for format"],
-        CompilerWarning::FormatMismatch,
-    ),
-    (
-        &["assignment used as truth value"],
-        CompilerWarning::AssignmentAsCondition,
-    ),
-    (
-        &["do not have their mathematical meaning"],
-        CompilerWarning::ChainedComparison,
-    ),
-    (&["-Wreturn-local-addr"], CompilerWarning::AddressOfLocal),
-    (
-        &["comparison with string literal"],
-        CompilerWarning::ComparedPointers,
-    ),
-    (
-        &["comparison between pointer and integer"],
-        CompilerWarning::ComparedPointers,
-    ),
-    (&["-Wsequence-point"], CompilerWarning::OrderOfEvaluation),
-    (&["-Wempty-body"], CompilerWarning::MisleadingIndentation),
-    (
-        &["-Wmisleading-indentation"],
-        CompilerWarning::MisleadingIndentation,
-    ),
-    (&["-Wreturn-type", "non-void"], CompilerWarning::NoReturn),
-    (
-        &["-Wunused-value", "value computed is not used"],
-        CompilerWarning::NoEffect,
-    ),
-    (
-        &["-Wunused-value", "left-hand operand of comma"],
-        CompilerWarning::NoEffect,
-    ),
+/// Each kind of warning, with the phrases that must all be in its text. The kinds that are
+/// likeliest to explain a failure come first.
+#[rustfmt::skip]
+const PATTERNS: &[(CompilerWarning, &[&str])] = &[
+    // The format expects a pointer, as `scanf`'s do. `classify` checks that `&` would mend it.
+    (CompilerWarning::MissingAmpersand, &["-Wformat", "*', but argument"]),
+    (CompilerWarning::FormatMismatch, &["-Wformat", "but argument"]),
+    (CompilerWarning::FormatMismatch, &["-Wformat", "expects a matching"]),
+    (CompilerWarning::FormatMismatch, &["too many arguments for format"]),
+    (CompilerWarning::AssignmentAsCondition, &["assignment used as truth value"]),
+    (CompilerWarning::ChainedComparison, &["do not have their mathematical meaning"]),
+    (CompilerWarning::AddressOfLocal, &["-Wreturn-local-addr"]),
+    (CompilerWarning::ComparedPointers, &["comparison with string literal"]),
+    (CompilerWarning::ComparedPointers, &["comparison between pointer and integer"]),
+    (CompilerWarning::OrderOfEvaluation, &["-Wsequence-point"]),
+    (CompilerWarning::MisleadingIndentation, &["-Wempty-body"]),
+    (CompilerWarning::MisleadingIndentation, &["-Wmisleading-indentation"]),
+    (CompilerWarning::NoReturn, &["-Wreturn-type", "non-void"]),
+    (CompilerWarning::NoEffect, &["-Wunused-value", "value computed is not used"]),
+    (CompilerWarning::NoEffect, &["-Wunused-value", "left-hand operand of comma"]),
 ];
 
-/// The likeliest cause comes first. `said` must have plain quotes.
-pub fn telling_warnings(said: &str) -> Vec<TellingWarning<'_>> {
-    let mut found = Vec::new();
-    for line in said.lines() {
-        let Some((place, warning)) = line.split_once(" warning: ") else {
-            continue;
-        };
-        let Some(rank) = SIGNS
-            .iter()
-            .position(|(words, _)| words.iter().all(|word| warning.contains(word)))
-        else {
-            continue;
-        };
-        let given = warning
-            .rsplit_once("has type '")
-            .map_or("", |(_, given)| given);
-        let telling = match SIGNS[rank].1 {
-            _ if rank == 0 && !given.contains(['*', '[']) && !warning.contains("'%s'") => {
-                CompilerWarning::MissingAmpersand
+/// A format that does not match one of these types is wrong, but works. Examples are `%d` for a
+/// size, and `%s` for `&text`.
+const HARMLESS_ARGUMENT_TYPES: &[&str] = &["long unsigned", "size_t", "char (*)"];
+
+/// The warnings in a compiler's output that point to a mistake, with the likeliest cause of a
+/// failure first. The output must have plain quotes, and not GCC's curly ones.
+pub fn telling_warnings(compiler_output: &str) -> Vec<TellingWarning<'_>> {
+    let mut ranked_warnings = Vec::new();
+    for line in compiler_output.lines() {
+        if let Some((place, text)) = line.split_once(" warning: ")
+            && let Some(rank) = first_matching_pattern(text)
+        {
+            let (pattern_kind, _) = PATTERNS[rank];
+            if let Some(kind) = classify(pattern_kind, text) {
+                ranked_warnings.push((rank, TellingWarning { kind, place, text }));
             }
-            // `%d` for a size and `%s` for `&text` are wrong, and work.
-            CompilerWarning::FormatMismatch
-                if given.contains("long unsigned")
-                    || given.contains("size_t")
-                    || given.contains("char (*)") =>
-            {
-                continue;
-            }
-            telling => telling,
-        };
-        found.push((
-            rank,
-            TellingWarning {
-                kind: telling,
-                place,
-                text: warning,
-            },
-        ));
+        }
     }
-    found.sort_by_key(|(rank, _)| *rank);
-    found.into_iter().map(|(_, warning)| warning).collect()
+
+    ranked_warnings.sort_by_key(|(rank, _)| *rank);
+    ranked_warnings
+        .into_iter()
+        .map(|(_, warning)| warning)
+        .collect()
+}
+
+/// The index of the first of `PATTERNS` that a warning's text matches.
+fn first_matching_pattern(text: &str) -> Option<usize> {
+    PATTERNS
+        .iter()
+        .position(|(_, phrases)| phrases.iter().all(|phrase| text.contains(phrase)))
+}
+
+/// The true kind of a warning that matched a pattern of `pattern_kind`, or `None` if it is
+/// harmless. Only warnings about formats need this second look.
+fn classify(pattern_kind: CompilerWarning, text: &str) -> Option<CompilerWarning> {
+    let is_about_format = matches!(
+        pattern_kind,
+        CompilerWarning::MissingAmpersand | CompilerWarning::FormatMismatch
+    );
+    if !is_about_format {
+        return Some(pattern_kind);
+    }
+
+    // The text ends like `but argument 2 has type 'int'`.
+    let argument_type = match text.rsplit_once("has type '") {
+        Some((_, type_and_rest)) => type_and_rest,
+        None => "",
+    };
+    let is_pointer_or_array = argument_type.contains(['*', '[']);
+    let expects_string = text.contains("'%s'");
+    if pattern_kind == CompilerWarning::MissingAmpersand && !is_pointer_or_array && !expects_string
+    {
+        return Some(CompilerWarning::MissingAmpersand);
+    }
+
+    let is_harmless = HARMLESS_ARGUMENT_TYPES
+        .iter()
+        .any(|harmless_type| argument_type.contains(harmless_type));
+    if is_harmless {
+        return None;
+    }
+    Some(CompilerWarning::FormatMismatch)
 }

@@ -1,35 +1,59 @@
-/** Runs the class in its first argument, and says where it is at a few moments before it is stopped. */
+/**
+ * Shows where a slow Java program spends its time.
+ *
+ * <p>This runs the class that its first argument names. After a delay it takes a few samples of the
+ * program's stack, prints them to standard error, and ends the program.
+ */
 public class FleetgradeSampler {
+    private static final int SAMPLE_COUNT = 8;
+    private static final int SAMPLE_INTERVAL_MILLIS = 7;
+    private static final int MOST_FRAMES_SHOWN = 12;
+    /** Sampling starts this much later than asked, since a program first has to load its classes. */
+    private static final int CLASS_LOADING_MILLIS = 500;
+    /** Matches the name of a class in Java's own library, such as java.util.Scanner. */
+    private static final String LIBRARY_CLASS = "(java|jdk|sun)\\..*";
+
     public static void main(String[] arguments) throws Exception {
-        final Thread program = Thread.currentThread();
-        Thread watcher = new Thread(() -> watch(program));
-        watcher.setDaemon(true);
-        watcher.start();
+        final Thread programThread = Thread.currentThread();
+        Thread sampler = new Thread(() -> sampleAndHalt(programThread));
+        sampler.setDaemon(true);
+        sampler.start();
+
+        String[] programArguments = java.util.Arrays.copyOfRange(arguments, 1, arguments.length);
         java.lang.reflect.Method main = Class.forName(arguments[0]).getDeclaredMethod("main", String[].class);
         main.setAccessible(true);
-        main.invoke(null, (Object) java.util.Arrays.copyOfRange(arguments, 1, arguments.length));
+        main.invoke(null, (Object) programArguments);
     }
 
-    static void watch(Thread program) {
-        java.io.PrintStream report = System.err;
-        StringBuilder samples = new StringBuilder();
+    static void sampleAndHalt(Thread programThread) {
+        // The stream is saved now, because the program may replace System.err.
+        java.io.PrintStream standardError = System.err;
+        StringBuilder report = new StringBuilder();
         try {
-            // The first few hundred milliseconds go to loading classes.
-            Thread.sleep(500 + Long.parseLong(System.getenv("FLEETGRADE_SAMPLE_MS")));
-            for (int sample = 0; sample < 8; sample++, Thread.sleep(7)) {
-                samples.append("\nfleetgrade-sample\n");
-                int shown = 0;
-                for (StackTraceElement frame : program.getStackTrace()) {
-                    if (!frame.getClassName().matches("(java|jdk|sun)\\..*") && shown++ < 12) {
-                        samples.append("at (" + frame.getFileName() + ":" + frame.getLineNumber() + ")\n");
-                    }
-                }
+            long delayMillis = Long.parseLong(System.getenv("FLEETGRADE_SAMPLE_MS"));
+            Thread.sleep(CLASS_LOADING_MILLIS + delayMillis);
+            for (int sample = 0; sample < SAMPLE_COUNT; sample++) {
+                appendSample(report, programThread);
+                Thread.sleep(SAMPLE_INTERVAL_MILLIS);
             }
-        } catch (InterruptedException stopped) {
+        } catch (InterruptedException interruption) {
             return;
         }
-        report.print(samples);
-        report.flush();
+        standardError.print(report);
+        standardError.flush();
         Runtime.getRuntime().halt(1);
+    }
+
+    /** Appends the innermost frames of the thread's stack, apart from those in Java's own library. */
+    private static void appendSample(StringBuilder report, Thread programThread) {
+        report.append("\nfleetgrade-sample\n");
+        int shownCount = 0;
+        for (StackTraceElement frame : programThread.getStackTrace()) {
+            boolean isInLibrary = frame.getClassName().matches(LIBRARY_CLASS);
+            if (!isInLibrary && shownCount < MOST_FRAMES_SHOWN) {
+                report.append("at (" + frame.getFileName() + ":" + frame.getLineNumber() + ")\n");
+                shownCount++;
+            }
+        }
     }
 }

@@ -6,13 +6,24 @@ import java.util.*;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Runs one program on case after case, each time from a fresh class loader. It ends wherever it has a doubt. */
+/**
+ * Runs one student's program on case after case in a single JVM, which saves starting a JVM for each.
+ *
+ * <p>Each case gets a fresh class loader, so the program's static fields start anew. A case must behave just as
+ * it would in a new JVM. Wherever that is in doubt this server ends, and fleetgrade then starts a JVM for each case.
+ *
+ * <p>The arguments are the folder of the program's classes and the name of its main class.
+ */
 public final class FleetgradeServer {
-    /** The members that keep no state of their own and start no thread, as owner.name. */
+    // The patterns below match a field or a method in the form "java/util/Scanner.nextInt".
+
+    /** The members of Java's library that keep no state between cases and start no thread. */
     private static final Pattern ALLOWED = Pattern.compile(String.join("|",
+        // The name of an array's class starts with a bracket.
         "\\[.*",
         "java/lang/System\\.(in|out|err|arraycopy|lineSeparator|exit|nanoTime|currentTimeMillis)",
         "java/lang/Class\\.(desiredAssertionStatus|getName|getSimpleName)",
+        // These are the basic types, and what the compiler uses for lambdas, records and joining strings.
         "java/lang/(Object|String|StringBuilder|StringBuffer|CharSequence|Math|StrictMath|Number|Integer|Long|Short"
             + "|Byte|Double|Float|Boolean|Character|Enum|Record|Iterable|Comparable|AutoCloseable|Runnable|Throwable"
             + "|AssertionError|invoke/LambdaMetafactory|invoke/StringConcatFactory|runtime/\\w+)\\..*",
@@ -20,163 +31,272 @@ public final class FleetgradeServer {
         "java/(math|util/function|util/regex|util/stream)/.*",
         "java/text/(DecimalFormat|DecimalFormatSymbols|NumberFormat)\\..*",
         "java/nio/charset/StandardCharsets\\..*",
+        // These are the usual utilities and collections, with their inner classes such as Map$Entry.
         "java/util/(Scanner|StringTokenizer|StringJoiner|Locale|Random|Arrays|Collections|Objects|Comparator|BitSet"
             + "|Optional\\w*|\\w*SummaryStatistics|(List)?Iterator|Collection|(Array|Linked)?List|Vector|Stack"
             + "|(Priority)?Queue|(Array)?Deque|(Hash|LinkedHash|Tree|Sorted|Navigable|Enum|Abstract)?(Map|Set)(\\$\\w+)?)\\..*",
+        // These are the usual streams, readers and writers.
         "java/io/((Buffered|File|Data|ByteArray)?(In|Out)putStream|(Buffered|File|String)?(Reader|Writer)|File"
             + "|InputStreamReader|OutputStreamWriter|PrintStream|PrintWriter|StreamTokenizer|Closeable)\\..*"));
+
+    /** The exceptions to ALLOWED. These members start threads, outlive a case, or could reveal this server. */
     private static final Pattern DENIED = Pattern.compile(
         ".*\\.(parallel\\w*|intern|deleteOnExit|getStackTrace|getChannel|getFD)|java/util/stream/StreamSupport.*"
             + "|java/(lang/Object|lang/Enum|util/Objects|util/Arrays)\\.(hashCode|hash|deepHashCode)");
-    /** The order of these follows their keys' hash codes, which for most objects differ from a cold run's. */
-    private static final Pattern HASHED = Pattern.compile("java/util/(Hash(Map|Set)|stream/Collectors)\\..*");
+
+    /** The members of the collections whose order follows the hash codes of their keys. */
+    private static final Pattern HASH_ORDERED = Pattern.compile("java/util/(Hash(Map|Set)|stream/Collectors)\\..*");
+
+    /** The constructors of the library's objects whose hash codes are arbitrary, and differ in a new JVM. */
     private static final Pattern HASHED_BY_IDENTITY =
         Pattern.compile("java/(lang/StringBu\\w+|util/(ArrayDeque|PriorityQueue|Random))\\.<init>");
 
-    public static void main(String[] words) throws Exception {
-        Map<String, byte[]> classes = classesIn(Paths.get(words[0]));
-        if (!isRepeatable(classes)) {
+    // fleetgrade sends an order for each case on one descriptor, and reads our replies from another.
+    private static final String ORDERS_PATH = "/dev/fd/3";
+    private static final String REPLIES_PATH = "/dev/fd/4";
+    private static final int LONGEST_ORDER = 4096;
+
+    // A reply is one of these letters, followed by a number in four bytes.
+    private static final byte READY = 'R';
+    private static final byte EXITED = 'E';
+
+    public static void main(String[] arguments) throws Exception {
+        Map<String, byte[]> classFiles = readClassFiles(Paths.get(arguments[0]));
+        String mainClassName = arguments[1];
+        if (!isRepeatable(classFiles)) {
             return;
         }
-        Locale locale = Locale.getDefault();
-        InputStream orders = new FileInputStream("/dev/fd/3");
-        OutputStream replies = new FileOutputStream("/dev/fd/4", true);
-        byte[] order = new byte[4096];
+
+        Locale originalLocale = Locale.getDefault();
+        InputStream orders = new FileInputStream(ORDERS_PATH);
+        OutputStream replies = new FileOutputStream(REPLIES_PATH, true);
         while (true) {
-            replies.write(new byte[] {'R', 0, 0, 0, 0});
-            String[] parts = new String(order, 0, orders.read(order), "UTF-8").split("\0", -1);
-            Locale.setDefault(locale);
-            byte code = run(new Loader(classes), words[1], Arrays.copyOfRange(parts, 1, parts.length));
-            replies.write(new byte[] {'E', 0, 0, 0, code});
+            replies.write(new byte[] {READY, 0, 0, 0, 0});
+            String[] programArguments = readOrder(orders);
+            // The last case may have changed the locale.
+            Locale.setDefault(originalLocale);
+            byte exitCode = runCase(new ProgramLoader(classFiles), mainClassName, programArguments);
+            replies.write(new byte[] {EXITED, 0, 0, 0, exitCode});
         }
     }
 
-    /** Returns the exit code. */
-    private static byte run(ClassLoader loader, String name, String[] arguments) throws Exception {
-        Buffer out = new Buffer(FileDescriptor.out);
+    /** Waits for the next case, and returns its arguments. In an order, each argument follows a zero byte. */
+    private static String[] readOrder(InputStream orders) throws IOException {
+        byte[] order = new byte[LONGEST_ORDER];
+        int length = orders.read(order);
+        // The negative limit keeps any empty arguments at the end.
+        String[] parts = new String(order, 0, length, "UTF-8").split("\0", -1);
+        return Arrays.copyOfRange(parts, 1, parts.length);
+    }
+
+    /** Runs the program once with new standard streams, and returns its exit code. */
+    private static byte runCase(ClassLoader loader, String mainClassName, String[] arguments) throws Exception {
+        UnclosableOutput output = new UnclosableOutput(FileDescriptor.out);
         String encoding = System.getProperty("stdout.encoding", Charset.defaultCharset().name());
-        System.setOut(new PrintStream(out, true, encoding));
-        System.setErr(new PrintStream(new Buffer(FileDescriptor.err), true, encoding));
+        boolean autoFlush = true;
+        System.setOut(new PrintStream(output, autoFlush, encoding));
+        System.setErr(new PrintStream(new UnclosableOutput(FileDescriptor.err), autoFlush, encoding));
         System.setIn(new BufferedInputStream(new FileInputStream(FileDescriptor.in) {
+            /** The next case still needs the descriptor. */
             @Override
             public void close() {}
         }));
-        Method main = loader.loadClass(name).getMethod("main", String[].class);
+
+        Method main = loader.loadClass(mainClassName).getMethod("main", String[].class);
         main.setAccessible(true);
-        byte code = 0;
+        byte exitCode = 0;
         try {
             main.invoke(null, (Object) arguments);
-        } catch (InvocationTargetException thrown) {
-            // An Error, such as a full stack, can leave the library half set up.
-            if (thrown.getCause() instanceof Error) {
-                throw thrown;
+        } catch (InvocationTargetException uncaught) {
+            // An Error, such as a stack overflow, can leave Java's library half set up.
+            if (uncaught.getCause() instanceof Error) {
+                throw uncaught;
             }
-            code = 1;
+            exitCode = 1;
         }
-        if (out.holdsBytes()) {
+
+        if (output.hasUnflushedBytes()) {
             throw new IllegalStateException("the output was not flushed");
         }
-        return code;
+        return exitCode;
     }
 
-    private static Map<String, byte[]> classesIn(Path folder) throws IOException {
-        Map<String, byte[]> classes = new HashMap<>();
-        try (Stream<Path> paths = Files.walk(folder)) {
-            for (Iterator<Path> each = paths.iterator(); each.hasNext(); ) {
-                Path path = each.next();
-                String name = folder.relativize(path).toString();
-                if (name.endsWith(".class")) {
-                    classes.put(name.substring(0, name.lastIndexOf('.')), Files.readAllBytes(path));
+    /** Returns the content of each class file in a folder, by a name such as "app/Main". */
+    private static Map<String, byte[]> readClassFiles(Path folder) throws IOException {
+        Map<String, byte[]> classFiles = new HashMap<>();
+        try (Stream<Path> walk = Files.walk(folder)) {
+            Iterator<Path> paths = walk.iterator();
+            while (paths.hasNext()) {
+                Path path = paths.next();
+                String fileName = folder.relativize(path).toString();
+                if (fileName.endsWith(".class")) {
+                    classFiles.put(beforeLastDot(fileName), Files.readAllBytes(path));
                 }
             }
         }
-        return classes;
+        return classFiles;
     }
 
-    private static boolean isRepeatable(Map<String, byte[]> classes) throws IOException {
-        boolean hashes = false;
-        boolean hasObjects = false;
-        for (byte[] file : classes.values()) {
-            Constants constants = new Constants(file);
-            for (String member : constants.members) {
-                boolean isOwn = classes.containsKey(member.substring(0, member.lastIndexOf('.')));
-                if (!isOwn && (!ALLOWED.matcher(member).matches() || DENIED.matcher(member).matches())) {
+    private static String beforeLastDot(String name) {
+        return name.substring(0, name.lastIndexOf('.'));
+    }
+
+    /** Tells whether the program is sure to behave here as it would in a new JVM. */
+    private static boolean isRepeatable(Map<String, byte[]> classFiles) throws IOException {
+        boolean usesHashOrder = false;
+        boolean hasArbitraryHashCodes = false;
+
+        for (byte[] classFile : classFiles.values()) {
+            ConstantPool pool = new ConstantPool(classFile);
+            for (String member : pool.members) {
+                boolean isInProgram = classFiles.containsKey(beforeLastDot(member));
+                if (!isInProgram && !isAllowed(member)) {
                     return false;
                 }
-                hashes |= HASHED.matcher(member).matches();
-                hasObjects |= isOwn ? member.endsWith(".<init>") : HASHED_BY_IDENTITY.matcher(member).matches();
+                usesHashOrder |= HASH_ORDERED.matcher(member).matches();
+                if (isInProgram) {
+                    // The program makes objects of its own classes, which need not define hashCode.
+                    hasArbitraryHashCodes |= member.endsWith(".<init>");
+                } else {
+                    hasArbitraryHashCodes |= HASHED_BY_IDENTITY.matcher(member).matches();
+                }
             }
-            hasObjects |= constants.namesAnArrayType;
+            hasArbitraryHashCodes |= pool.namesArrayType;
+
             // A finalizer would run during a later case.
-            if (Arrays.asList(constants.texts).contains("finalize")) {
+            if (Arrays.asList(pool.texts).contains("finalize")) {
                 return false;
             }
         }
-        return !(hashes && hasObjects);
+
+        boolean mayDependOnHashCodes = usesHashOrder && hasArbitraryHashCodes;
+        return !mayDependOnHashCodes;
     }
 
-    /** A class file's constant pool, which names all that the class uses. */
-    private static final class Constants {
-        private static final int TEXT = 1, LONG = 5, DOUBLE = 6, CLASS = 7, FIELD = 9, INTERFACE_METHOD = 11;
-        /** The bytes of each other kind of entry, by its tag. */
-        private static final int[] SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+    private static boolean isAllowed(String libraryMember) {
+        return ALLOWED.matcher(libraryMember).matches() && !DENIED.matcher(libraryMember).matches();
+    }
 
+    /**
+     * The constant pool of a class file, which names everything that the class uses.
+     *
+     * <p>The pool is a list of entries, numbered from 1. Each starts with a tag that gives its kind. An entry that is
+     * not a text or a number refers to one or two other entries by their indices.
+     */
+    private static final class ConstantPool {
+        /** The pool follows the file's magic number and version. */
+        private static final int POOL_OFFSET = 8;
+
+        private static final int TEXT_TAG = 1;
+        private static final int LONG_TAG = 5;
+        private static final int DOUBLE_TAG = 6;
+        private static final int CLASS_TAG = 7;
+        private static final int FIELD_TAG = 9;
+        private static final int METHOD_TAG = 10;
+        private static final int INTERFACE_METHOD_TAG = 11;
+
+        /** The number of bytes that follow each tag, for entries other than texts. The index is the tag. */
+        private static final int[] SIZE_BY_TAG = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+
+        /** Matches the name of an array's class, other than the String[] that every main method takes. */
+        private static final String ARRAY_CLASS = "\\[(?!Ljava/lang/String;).*";
+
+        /** The text of each entry. It is null for an entry of another kind. */
         final String[] texts;
+        /** The fields and the methods that the class uses, in the form "java/util/Scanner.nextInt". */
         final List<String> members = new ArrayList<>();
-        boolean namesAnArrayType;
+        boolean namesArrayType;
 
-        Constants(byte[] file) throws IOException {
-            DataInputStream in = new DataInputStream(new ByteArrayInputStream(file, 8, file.length));
-            texts = new String[in.readUnsignedShort()];
-            int[] tags = new int[texts.length], first = new int[texts.length], second = new int[texts.length];
-            for (int at = 1; at < texts.length; at += tags[at] == LONG || tags[at] == DOUBLE ? 2 : 1) {
-                tags[at] = in.readUnsignedByte();
-                if (tags[at] == TEXT) {
-                    texts[at] = in.readUTF();
-                    continue;
+        private final int[] tags;
+        private final int[] firstReferences;
+        private final int[] secondReferences;
+
+        ConstantPool(byte[] classFile) throws IOException {
+            DataInputStream input =
+                new DataInputStream(new ByteArrayInputStream(classFile, POOL_OFFSET, classFile.length));
+            int endIndex = input.readUnsignedShort();
+            texts = new String[endIndex];
+            tags = new int[endIndex];
+            firstReferences = new int[endIndex];
+            secondReferences = new int[endIndex];
+
+            for (int index = 1; index < endIndex; index++) {
+                readEntry(input, index);
+                // A long or a double takes up two indices.
+                if (tags[index] == LONG_TAG || tags[index] == DOUBLE_TAG) {
+                    index++;
                 }
-                int size = SIZES[tags[at]];
-                first[at] = in.readUnsignedShort();
-                second[at] = size == 4 ? in.readUnsignedShort() : in.skipBytes(size - 2);
             }
-            for (int at = 1; at < texts.length; at++) {
-                if (tags[at] >= FIELD && tags[at] <= INTERFACE_METHOD) {
-                    members.add(String.join(".", texts[first[first[at]]], texts[first[second[at]]]));
-                }
-                namesAnArrayType |= tags[at] == CLASS && texts[first[at]].matches("\\[(?!Ljava/lang/String;).*");
+            for (int index = 1; index < endIndex; index++) {
+                recordUse(index);
             }
+        }
+
+        private void readEntry(DataInputStream input, int index) throws IOException {
+            tags[index] = input.readUnsignedByte();
+            if (tags[index] == TEXT_TAG) {
+                texts[index] = input.readUTF();
+                return;
+            }
+
+            // A reference has two bytes. Reading a number's bytes as references does no harm.
+            int size = SIZE_BY_TAG[tags[index]];
+            firstReferences[index] = input.readUnsignedShort();
+            if (size == 4) {
+                secondReferences[index] = input.readUnsignedShort();
+            } else {
+                input.skipBytes(size - 2);
+            }
+        }
+
+        private void recordUse(int index) {
+            int tag = tags[index];
+            if (tag == FIELD_TAG || tag == METHOD_TAG || tag == INTERFACE_METHOD_TAG) {
+                String className = nameOf(firstReferences[index]);
+                String memberName = nameOf(secondReferences[index]);
+                members.add(String.join(".", className, memberName));
+            } else if (tag == CLASS_TAG && nameOf(index).matches(ARRAY_CLASS)) {
+                namesArrayType = true;
+            }
+        }
+
+        /** Returns the name in an entry for a class, or for a name and type. Its first reference is to that text. */
+        private String nameOf(int index) {
+            return texts[firstReferences[index]];
         }
     }
 
-    /** Sees the program's classes and the platform's, and not this server. */
-    private static final class Loader extends ClassLoader {
-        private final Map<String, byte[]> classes;
+    /** Loads the program's classes and those of Java's library. It cannot see this server's classes. */
+    private static final class ProgramLoader extends ClassLoader {
+        private final Map<String, byte[]> classFiles;
 
-        Loader(Map<String, byte[]> classes) {
+        ProgramLoader(Map<String, byte[]> classFiles) {
+            // With no parent, only the JVM's own loader is asked before this loader.
             super(null);
-            this.classes = classes;
+            this.classFiles = classFiles;
         }
 
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
-            byte[] file = classes.get(name.replace('.', '/'));
-            if (file == null) {
+            byte[] classFile = classFiles.get(name.replace('.', '/'));
+            if (classFile == null) {
                 throw new ClassNotFoundException(name);
             }
-            return defineClass(name, file, 0, file.length);
+            return defineClass(name, classFile, 0, classFile.length);
         }
     }
 
-    /** A standard stream that a program can close without closing it for the next case. */
-    private static final class Buffer extends BufferedOutputStream {
-        Buffer(FileDescriptor descriptor) {
+    /** A standard output stream that stays open for the next case, even if the program closes it. */
+    private static final class UnclosableOutput extends BufferedOutputStream {
+        UnclosableOutput(FileDescriptor descriptor) {
             super(new FileOutputStream(descriptor) {
                 @Override
                 public void close() {}
             });
         }
 
-        boolean holdsBytes() {
+        boolean hasUnflushedBytes() {
+            // BufferedOutputStream keeps the number of bytes in its buffer in this field.
             return count > 0;
         }
     }

@@ -1,13 +1,14 @@
-//! What `javac` and the Java runtime say when a program fails.
+//! The phrases by which `javac` and the Java runtime say why a program failed.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::languages::signs::{Exception, Missing, Signs, Trace, from_last};
+use crate::languages::signs::{Exception, ForeignBuild, Missing, Signs, Trace, tail_from_last};
 use crate::text;
 
-static NO_PACKAGE: LazyLock<Regex> =
+// Each pattern captures the name of what is missing.
+static MISSING_PACKAGE: LazyLock<Regex> =
     LazyLock::new(|| text::pattern(r"error: package (\S+) does not exist"));
 static FILE_NOT_FOUND: LazyLock<Regex> =
     LazyLock::new(|| text::pattern(r"FileNotFoundException: (.+) \(No such file"));
@@ -32,30 +33,36 @@ pub static SIGNS: Signs = Signs {
         (Exception::Other, "Exception in thread"),
     ],
     missing: &[
-        (Missing::Module, &NO_PACKAGE),
+        (Missing::Module, &MISSING_PACKAGE),
         (Missing::File, &FILE_NOT_FOUND),
         (Missing::File, &NO_SUCH_FILE),
     ],
     foreign_builds: &[
-        (
-            "UnsupportedClassVersionError",
-            "the jar needs a newer Java; install one, or ask for the source",
-        ),
-        (
-            "NoClassDefFoundError: com/",
-            "a Java library is missing; add it to class-path under [languages.java]",
-        ),
+        ForeignBuild {
+            phrase: "UnsupportedClassVersionError",
+            remedy: "the jar needs a newer Java; install one, or ask for the source",
+        },
+        ForeignBuild {
+            phrase: "NoClassDefFoundError: com/",
+            remedy: "a Java library is missing; add it to class-path under [languages.java]",
+        },
     ],
-    trace,
+    trace: find_trace,
     ..Signs::NONE
 };
 
-/// Of a chain of causes, the last one that passed through the student's code.
-fn trace<'a>(stderr: &'a str, is_students: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
-    let (_thread, causes) = from_last(stderr, "Exception in thread \"")?.split_once("\" ")?;
-    let cause = causes
+/// Finds the stack trace of the last uncaught exception.
+///
+/// An exception may have a chain of causes, each with its own trace. This takes the last of them
+/// that passes through one of the student's files.
+fn find_trace<'a>(stderr: &'a str, names_student_file: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
+    // The report starts like `Exception in thread "main" java.lang.NullPointerException`.
+    let report = tail_from_last(stderr, "Exception in thread \"")?;
+    let (_thread_name, chain) = report.split_once("\" ")?;
+    let cause = chain
         .rsplit("Caused by: ")
-        .find(|cause| cause.lines().any(is_students))?;
+        .find(|cause| cause.lines().any(names_student_file))?;
+
     Some(Trace {
         frames: cause.lines().collect(),
         headline: cause.lines().next()?,

@@ -1,14 +1,20 @@
-//! Java: one virtual machine, with a fresh class loader for each case. The server reads the classes, and
-//! declines a program that could leave anything behind.
+//! Starts Java "warm": one virtual machine runs case after case, with a fresh class loader for
+//! each.
+//!
+//! `FleetgradeServer.java` does that work. It first reads the program's classes, and declines a
+//! program that could leave anything behind for the next case.
 
 use crate::languages::warm::WarmStart;
 
+/// The options for `java` that start the server. The words in braces are filled in later.
 const OPTIONS: [&str; 7] = [
     // The optimising compiler would cost more than it saves on short cases.
     "-XX:TieredStopAtLevel=1",
-    // A program that fills even the smaller heap must not catch that, and go on.
+    // A warm run has a smaller heap than usual. A program that fills it must not be able to catch
+    // the error and go on, since it might then behave differently from a normal run.
     "-Xmx{memory}m",
     "-XX:+ExitOnOutOfMemoryError",
+    // These start the server, and tell it where the program's classes are.
     "-cp",
     "{helper}",
     "FleetgradeServer",
@@ -16,12 +22,9 @@ const OPTIONS: [&str; 7] = [
 ];
 
 pub fn start() -> WarmStart {
-    let helper = Some((
-        "FleetgradeServer.java",
-        include_str!("FleetgradeServer.java"),
-    ));
+    let server_source = include_str!("FleetgradeServer.java");
     WarmStart {
         options: OPTIONS.map(str::to_owned).into(),
-        helper,
+        helper: Some(("FleetgradeServer.java", server_source)),
     }
 }

@@ -1,4 +1,7 @@
-"""Loads a student's file, and runs the statements on standard input as the interactive interpreter would."""
+"""Loads a student's file, and runs the statements on standard input as the interactive interpreter would.
+
+So a line such as `area(2, 3)` calls the student's function and prints its result.
+"""
 
 import ast
 import contextlib
@@ -6,30 +9,43 @@ import os
 import sys
 import types
 
+# fleetgrade replaces this string with the name of the student's file.
+STUDENT_FILE_NAME = "STUDENT_FILE"
+STDOUT_DESCRIPTOR = 1
 
-def load(path: str) -> types.ModuleType:
-    module = types.ModuleType(os.path.splitext(os.path.basename(path))[0])
+
+def load_quietly(path: str) -> types.ModuleType:
+    """Loads a file as a module.
+
+    Students try out their functions at the top level of the file. So whatever the file prints as it
+    loads is thrown away, and loading simply stops if the file asks for input or exits.
+    """
+    module_name, _ = os.path.splitext(os.path.basename(path))
+    module = types.ModuleType(module_name)
     module.__file__ = path
-    sys.modules.setdefault(module.__name__, module)
-    # Printing, asking for input and exiting as the file loads are the student's own trial.
-    real_output = os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.modules.setdefault(module_name, module)
+
+    real_stdout = os.dup(STDOUT_DESCRIPTOR)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), STDOUT_DESCRIPTOR)
     with open(path, "rb") as source, contextlib.suppress(EOFError, SystemExit):
         exec(compile(source.read(), path, "exec"), vars(module))  # noqa: S102
     sys.stdout.flush()
-    os.dup2(real_output, 1)
+    os.dup2(real_stdout, STDOUT_DESCRIPTOR)
     return module
 
 
-def show(kind: "type[BaseException]", error: BaseException, trace: "types.TracebackType | None") -> None:
-    """Leaves this file's own lines out of a traceback."""
+def print_error(kind: "type[BaseException]", error: BaseException, trace: "types.TracebackType | None") -> None:
+    """Prints an uncaught error, without the first frames of its traceback, which are in this file."""
     while trace and trace.tb_next and trace.tb_frame.f_globals is globals():
         trace = trace.tb_next
     sys.__excepthook__(kind, error.with_traceback(trace), trace)
 
 
-sys.excepthook = show
+sys.excepthook = print_error
+# The statements are read first, so that the student's file cannot consume them as it loads.
 calls = ast.parse(sys.stdin.read(), "<input>")
-names = vars(load(os.path.join(os.path.dirname(__file__), "STUDENT_FILE")))
+student_module = load_quietly(os.path.join(os.path.dirname(__file__), STUDENT_FILE_NAME))
 for statement in calls.body:
-    exec(compile(ast.Interactive([statement]), "<input>", "single"), names)  # noqa: S102
+    # Code that is compiled in this mode prints the value of an expression.
+    code = compile(ast.Interactive([statement]), "<input>", "single")
+    exec(code, vars(student_module))  # noqa: S102

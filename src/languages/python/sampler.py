@@ -1,4 +1,8 @@
-"""Runs the program in its first argument, and says where it is at a few moments before it is stopped."""
+"""Shows where a slow Python program spends its time.
+
+This runs the program that its first argument names. After a delay it takes a few samples of the
+program's stack, prints them to standard error, and ends the program.
+"""
 
 import os
 import runpy
@@ -6,24 +10,35 @@ import signal
 import sys
 import types
 
-SAMPLES = 8
+SAMPLE_COUNT = 8
+SAMPLE_INTERVAL_SECONDS = 0.007
+MOST_FRAMES_SHOWN = 8
+STDERR_DESCRIPTOR = 2
+
 samples: "list[str]" = []
 
 
-def take_sample(_: int, frame: "types.FrameType | None") -> None:
+def take_sample(_signal_number: int, frame: "types.FrameType | None") -> None:
+    """Records the innermost frames of the stack. The timer's signal calls this."""
     lines: list[str] = []
-    while frame and len(lines) < 8:
-        name = os.path.relpath(frame.f_code.co_filename, os.environ["HOME"])
-        lines.append(f"at {name}:{frame.f_lineno or 0}\n")
+    while frame and len(lines) < MOST_FRAMES_SHOWN:
+        # fleetgrade sets HOME to the folder that the program runs in.
+        file_name = os.path.relpath(frame.f_code.co_filename, os.environ["HOME"])
+        lines.append(f"at {file_name}:{frame.f_lineno or 0}\n")
         frame = frame.f_back
     samples.append("\nfleetgrade-sample\n" + "".join(lines))
-    if len(samples) == SAMPLES:
-        os.write(2, "".join(samples).encode())
+
+    if len(samples) == SAMPLE_COUNT:
+        os.write(STDERR_DESCRIPTOR, "".join(samples).encode())
         os._exit(1)
 
 
+# The program must find the arguments and the import path that it would have if it ran by itself.
 del sys.argv[0]
-sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
+program_path = sys.argv[0]
+sys.path[0] = os.path.dirname(os.path.abspath(program_path))
+
+delay_seconds = int(os.environ["FLEETGRADE_SAMPLE_MS"]) / 1000
 signal.signal(signal.SIGPROF, take_sample)
-signal.setitimer(signal.ITIMER_PROF, int(os.environ["FLEETGRADE_SAMPLE_MS"]) / 1000, 0.007)
-runpy.run_path(sys.argv[0], run_name="__main__")
+signal.setitimer(signal.ITIMER_PROF, delay_seconds, SAMPLE_INTERVAL_SECONDS)
+runpy.run_path(program_path, run_name="__main__")

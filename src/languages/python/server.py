@@ -1,4 +1,11 @@
-"""Runs one program on case after case, each in a fork of an interpreter that has run none of it."""
+"""Runs one student's program on case after case, which saves starting Python for each.
+
+This server compiles the program but never runs it. Each case runs in a fork of the server, and must
+behave just as it would in a new interpreter. Wherever that is in doubt the server exits or the fork
+aborts, and fleetgrade then starts a new interpreter for the case.
+
+The arguments are the modules to load in advance, separated by spaces, and the program's main file.
+"""
 
 import _thread
 import atexit
@@ -7,60 +14,79 @@ import io
 import os
 import sys
 
-# Importing `typing` would cost every case.
+# This stands in for `typing.TYPE_CHECKING`, since importing `typing` would slow down every case.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
 
-ORDERS, REPLIES = 3, 4
+# fleetgrade sends an order for each case on one descriptor, and reads our replies from another.
+ORDERS_DESCRIPTOR = 3
+REPLIES_DESCRIPTOR = 4
+LONGEST_ORDER = 4096
+
+# A reply is one of these letters, followed by a number in four bytes.
+READY = b"R"
+FORKED = b"F"
 
 
 def reply(kind: bytes, number: int = 0) -> None:
-    os.write(REPLIES, kind + number.to_bytes(4, "big"))
+    os.write(REPLIES_DESCRIPTOR, kind + number.to_bytes(4, "big"))
 
 
-def read(path: str) -> bytes:
+def read_file(path: str) -> bytes:
     with open(path, "rb") as file:
         return file.read()
 
 
-def load_ahead(modules: "list[str]") -> "set[str]":
-    """Returns the names that a file beside the program must not have, since it would have been loaded instead."""
-    before = set(sys.modules)
-    for name in modules:
+def preload(module_names: "list[str]") -> "set[str]":
+    """Imports the modules, and returns the names of all the modules that this has loaded."""
+    loaded_before = set(sys.modules)
+    for name in module_names:
         __import__(name)
-    return set(sys.modules) - before
+    return set(sys.modules) - loaded_before
 
 
-def fork_for_each_case(path: str, source: bytes, taken: "set[str]") -> "list[str]":
-    """Returns only in a fork, with its case's arguments."""
+def fork_for_each_case(path: str, source: bytes, preloaded_names: "set[str]") -> "list[str]":
+    """Serves orders for ever. This returns only in a case's fork, and gives the case's arguments."""
     while True:
-        reply(b"R")
-        order = os.read(ORDERS, 4096)
-        neighbours = {name.split(".")[0] for name in os.listdir(os.path.dirname(path))}
-        if not order or read(path) != source or neighbours & taken:
+        reply(READY)
+        order = os.read(ORDERS_DESCRIPTOR, LONGEST_ORDER)
+
+        # A new interpreter would import a `random.py` beside the program, and not the module that we loaded.
+        neighbour_names = {name.split(".")[0] for name in os.listdir(os.path.dirname(path))}
+        hides_preloaded_module = not neighbour_names.isdisjoint(preloaded_names)
+        if not order or read_file(path) != source or hides_preloaded_module:
             os._exit(1)
-        parent = os.fork()
-        if not parent:
-            case = os.fork()
-            if case:
-                reply(b"F", case)
+
+        # The middle process forks again and exits. That leaves the case's process an orphan, which
+        # fleetgrade adopts, and can then wait for and measure.
+        middle_pid = os.fork()
+        if middle_pid == 0:
+            case_pid = os.fork()
+            if case_pid != 0:
+                reply(FORKED, case_pid)
                 os._exit(0)
-            os.closerange(ORDERS, REPLIES + 1)
-            return [os.fsdecode(word) for word in order.split(b"\0")[1:]]
-        os.waitpid(parent, 0)
+            os.closerange(ORDERS_DESCRIPTOR, REPLIES_DESCRIPTOR + 1)
+            # In an order, each argument follows a zero byte.
+            return [os.fsdecode(argument) for argument in order.split(b"\0")[1:]]
+        os.waitpid(middle_pid, 0)
 
 
-def has_work_at_exit(handlers_before: int) -> bool:
-    """Open files and unfinished generators have a __del__. Frozen objects are not listed."""
-    objects = gc.get_objects()
-    has_finalizers = any(hasattr(kind, "__del__") for kind in set(map(type, objects)))
-    if has_finalizers and any(map(is_open_for_writing, objects)):
-        # Whether its buffer is saved can hang on the order of collection, so only a cold run can tell.
+def has_work_at_exit(exit_handlers_before: int) -> bool:
+    """Tells whether the program has left anything for the interpreter's shutdown to do."""
+    # The objects from before the fork are frozen, so this lists only what the program has made.
+    live_objects = gc.get_objects()
+    live_types = set(map(type, live_objects))
+    # Open files and unfinished generators have a `__del__` too.
+    has_finalizers = any(hasattr(live_type, "__del__") for live_type in live_types)
+    if has_finalizers and any(map(is_open_for_writing, live_objects)):
+        # Whether an unclosed file's buffer is saved depends on the order in which objects are
+        # collected. Only a new interpreter can show that.
         os.abort()
+
     return (
         has_finalizers
-        or atexit._ncallbacks() != handlers_before
+        or atexit._ncallbacks() != exit_handlers_before
         or _thread._count() > 0
         or "threading" in sys.modules
         or sys.stdout is not sys.__stdout__
@@ -68,57 +94,70 @@ def has_work_at_exit(handlers_before: int) -> bool:
     )
 
 
-def is_open_for_writing(thing: object) -> bool:
-    buffered = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
-    return isinstance(thing, buffered) and not thing.closed and thing.writable()
+def is_open_for_writing(value: object) -> bool:
+    buffered_file_types = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+    return isinstance(value, buffered_file_types) and not value.closed and value.writable()
 
 
-def flush() -> None:
+def flush_output() -> None:
     try:
         sys.stderr.flush()
         sys.stdout.flush()
     except Exception:  # noqa: BLE001
-        # An exit code of ours must not pass for the program's.
+        # We abort, because any exit code would be mistaken for the program's.
         os.abort()
 
 
-def run(code: "CodeType", names: "dict[str, object]") -> None:
+def run_program(code: "CodeType", global_names: "dict[str, object]") -> None:
     try:
-        exec(code, names)  # noqa: S102
+        exec(code, global_names)  # noqa: S102
     finally:
-        # A script's output is flushed before its frames are freed and its exit handlers run.
-        flush()
+        # Python flushes a script's output before it frees the script's frames and runs its exit handlers.
+        flush_output()
 
 
 def main() -> None:
-    modules, script = sys.argv[1:]
-    is_known = sys.implementation.name == "cpython" and sys.version_info[:2] >= (3, 9)
-    if not is_known or "PYTHONPATH" in os.environ or sys.path.pop(0):
+    module_list, script = sys.argv[1:]
+    is_supported = sys.implementation.name == "cpython" and sys.version_info[:2] >= (3, 9)
+    if not is_supported or "PYTHONPATH" in os.environ:
         os._exit(1)
-    taken = load_ahead(modules.split())
+    # `python -c` puts an empty entry first in the import path, where a script would have its folder.
+    first_path_entry = sys.path.pop(0)
+    if first_path_entry != "":
+        os._exit(1)
+
+    preloaded_names = preload(module_list.split())
     path = os.path.join(os.getcwd(), script)
     sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
-    source = read(path)
+    source = read_file(path)
     code = compile(source, path, "exec", dont_inherit=True)
-    names = vars(sys.modules["__main__"])
-    loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
-    names.update(__file__=path, __cached__=None, __loader__=loader("__main__", path))
-    handlers = atexit._ncallbacks()
-    gc.freeze()
 
-    sys.argv = [script, *fork_for_each_case(path, source, taken)]
+    # The module `__main__` is given the attributes that `python script.py` would give it.
+    global_names = vars(sys.modules["__main__"])
+    loader_class = sys.modules["_frozen_importlib_external"].SourceFileLoader
+    global_names.update(__file__=path, __cached__=None, __loader__=loader_class("__main__", path))
+
+    exit_handler_count = atexit._ncallbacks()
+    # The collector ignores frozen objects, so a fork does not have to copy their memory.
+    gc.freeze()
+    case_arguments = fork_for_each_case(path, source, preloaded_names)
+
+    # From here on, this is the process of one case.
+    sys.argv = [script, *case_arguments]
     try:
-        run(code, names)
-    except SystemExit as request:
-        if request.code is not None and repr(request.code) != "0":
+        run_program(code, global_names)
+    except SystemExit as exit_request:
+        # Only `exit()` and `exit(0)` are plain successes. The interpreter deals with any other value.
+        if exit_request.code is not None and repr(exit_request.code) != "0":
             raise
     finally:
-        needs_shutdown = has_work_at_exit(handlers)
-        # The program's own names are frozen too, and a shutdown must collect them.
+        needs_shutdown = has_work_at_exit(exit_handler_count)
+        # The dictionary of the program's global names is frozen too, and a shutdown must collect it.
         gc.unfreeze()
-    # The interpreter's own shutdown takes longer than most cases do.
+
+    # The interpreter's shutdown takes longer than most cases do, so it is skipped if possible.
     if not needs_shutdown:
-        flush()
+        flush_output()
         os._exit(0)
 
 

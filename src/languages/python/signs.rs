@@ -1,14 +1,16 @@
-//! What Python says when a program fails.
+//! The phrases by which Python says why a program failed.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::languages::signs::{Exception, Missing, Signs, Trace, from_last};
+use crate::languages::signs::{Exception, Missing, Signs, Trace, tail_from_last};
 use crate::text;
 
-static NO_MODULE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"No module named '([^']+)'"));
-static NO_FILE: LazyLock<Regex> =
+// Each of these two patterns captures the name of what is missing.
+static MISSING_MODULE: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"No module named '([^']+)'"));
+static MISSING_FILE: LazyLock<Regex> =
     LazyLock::new(|| text::pattern(r"No such file or directory: '([^']+)'"));
 
 pub static SIGNS: Signs = Signs {
@@ -32,31 +34,56 @@ pub static SIGNS: Signs = Signs {
         (Exception::Overflow, "OverflowError"),
         (Exception::Other, "Traceback (most recent"),
     ],
-    missing: &[(Missing::Module, &NO_MODULE), (Missing::File, &NO_FILE)],
-    trace,
-    undefined_name,
+    missing: &[
+        (Missing::Module, &MISSING_MODULE),
+        (Missing::File, &MISSING_FILE),
+    ],
+    trace: find_trace,
+    undefined_name: find_undefined_name,
     ..Signs::NONE
 };
 
-fn trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
-    const FRAME: &str = "  File \"";
-    let traceback = from_last(stderr, "Traceback (most recent call last)")?;
+/// Finds the last traceback, which looks like this:
+///
+/// ```text
+/// Traceback (most recent call last):
+///   File "sum.py", line 2, in <module>
+///     print(numbers[3])
+/// IndexError: list index out of range
+/// ```
+fn find_trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
+    const FRAME_START: &str = "  File \"";
+
+    let traceback = tail_from_last(stderr, "Traceback (most recent call last)")?;
     let frames = traceback
         .lines()
         .rev()
-        .filter(|line| line.starts_with(FRAME))
+        .filter(|line| line.starts_with(FRAME_START))
         .collect();
-    let headline = from_last(traceback, FRAME)?
+
+    // The error is named after the last frame, past any quoted code and notes in brackets.
+    let headline = tail_from_last(traceback, FRAME_START)?
         .lines()
         .find(|line| !line.starts_with([' ', '[']))?;
     Some(Trace { frames, headline })
 }
 
-fn undefined_name(stderr: &str) -> Option<String> {
-    static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-        text::pattern(
-            r"(?m)^\w+Error: (?:cannot import name|(?:module '\w+'|'\w+' object) has no attribute|name) '([A-Za-z_]\w*)'",
-        )
+/// Finds the `area` in any of these messages:
+///
+/// ```text
+/// ImportError: cannot import name 'area'
+/// AttributeError: module 'shapes' has no attribute 'area'
+/// AttributeError: 'Circle' object has no attribute 'area'
+/// NameError: name 'area' is not defined
+/// ```
+fn find_undefined_name(stderr: &str) -> Option<String> {
+    static UNDEFINED_NAME: LazyLock<Regex> = LazyLock::new(|| {
+        text::pattern(concat!(
+            r"(?m)^\w+Error: ",
+            r"(?:cannot import name|(?:module '\w+'|'\w+' object) has no attribute|name)",
+            r" '([A-Za-z_]\w*)'",
+        ))
     });
-    Some(COMPLAINT.captures(stderr)?[1].to_owned())
+    let captures = UNDEFINED_NAME.captures(stderr)?;
+    Some(captures[1].to_owned())
 }

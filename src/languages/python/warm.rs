@@ -1,59 +1,84 @@
-//! Python: a fork for each case, of an interpreter that has loaded the program's first imports.
+//! Starts Python "warm": one interpreter loads the program's first imports, and then forks for each
+//! case. `server.py` does that work.
+//!
+//! A "cold" run starts a new interpreter, as the student does. A warm run must behave just the
+//! same, so a program that could tell the difference is not run warm.
 
 use tree_sitter::Node;
 
-use crate::languages::syntax::{Syntax, children};
+use super::imports::name_without_alias;
+use crate::languages::syntax::{Syntax, named_children};
 use crate::languages::warm::WarmStart;
 
-/// Gives the server names of its own, so that `__main__` stays as a program would find it.
-const BOOT: &str = "exec(__import__('sys').argv.pop(1), {})";
+/// Runs the server's source, which is the next argument. The server gets its own global names, so
+/// that `__main__` stays as a program would find it.
+const BOOT_SCRIPT: &str = "exec(__import__('sys').argv.pop(1), {})";
 
-/// Loading one of these prints nothing, starts nothing and reads no input.
+/// The modules that are safe to load ahead. Loading one prints nothing, starts nothing and reads no
+/// input.
 #[rustfmt::skip]
 const QUIET_MODULES: &[&str] = &[
-    "__future__", "abc", "array", "ast", "bisect", "collections", "contextlib", "copy", "csv", "dataclasses",
-    "datetime", "decimal", "enum", "fractions", "functools", "heapq", "io", "itertools", "json", "math", "operator",
-    "os", "random", "re", "statistics", "string", "sys", "time", "types", "typing",
+    "__future__", "abc", "array", "ast", "bisect", "collections", "contextlib", "copy", "csv",
+    "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "heapq", "io",
+    "itertools", "json", "math", "operator", "os", "random", "re", "statistics", "string", "sys",
+    "time", "types", "typing",
 ];
 
-/// `texts` are the program's files, the one that it starts in first.
+/// A program that uses one of these names depends on how the interpreter manages memory.
+const MEMORY_NAMES: &[&str] = &["__del__", "gc", "weakref", "RecursionError", "MemoryError"];
+
+/// The built-in functions that give away an object's address.
+const ADDRESS_FUNCTIONS: &[&str] = &["id", "hash"];
+
+/// How to start a program warm, if that is safe. `texts` are its files, with the main one first.
 pub fn start(texts: &[String]) -> Option<WarmStart> {
     let files: Vec<Syntax> = texts
         .iter()
         .map(|text| Syntax::parse(tree_sitter_python::LANGUAGE, text))
         .collect();
-    let modules = leading_imports(files.first()?).join(" ");
-    let options = ["-c", BOOT, include_str!("server.py"), &modules]
-        .map(str::to_owned)
-        .into();
-    (!may_notice_the_heap(&files)).then_some(WarmStart {
-        options,
+    let main_file = files.first()?;
+    if may_notice_the_fork(&files) {
+        return None;
+    }
+
+    let modules_to_load = leading_imports(main_file).join(" ");
+    let options = [
+        "-c",
+        BOOT_SCRIPT,
+        include_str!("server.py"),
+        &modules_to_load,
+    ];
+    Some(WarmStart {
+        options: options.map(str::to_owned).into(),
         helper: None,
     })
 }
 
-/// A fork's objects have other addresses than a cold run's, and are collected at other times.
-fn may_notice_the_heap(files: &[Syntax]) -> bool {
-    let has = |fits: fn(&Syntax, Node) -> bool| {
-        files
-            .iter()
-            .any(|file| file.nodes().any(|node| fits(file, node)))
-    };
-    // A set is ordered by its members' hashes, and an object's is its address.
-    has(looks_at_the_runtime) || (has(makes_a_set) && has(makes_an_object))
+/// Whether a program may behave differently in a fork. Its objects have other addresses there than
+/// in a cold run, and are collected at other times.
+fn may_notice_the_fork(files: &[Syntax]) -> bool {
+    if any_node(files, inspects_memory) {
+        return true;
+    }
+    // A set is ordered by its members' hashes, and an object's hash is its address.
+    any_node(files, makes_a_set) && any_node(files, makes_an_object)
 }
 
-fn looks_at_the_runtime(file: &Syntax, node: Node) -> bool {
-    let is_an_address = |part| matches!(file.field(node, part), "id" | "hash");
+fn any_node(files: &[Syntax], predicate: fn(&Syntax, Node) -> bool) -> bool {
+    files
+        .iter()
+        .any(|file| file.nodes().any(|node| predicate(file, node)))
+}
+
+/// Whether a node is like `gc`, `id(row)` or the argument `key=id`.
+fn inspects_memory(file: &Syntax, node: Node) -> bool {
     match node.kind() {
-        "identifier" => {
-            matches!(
-                file.text(node),
-                "__del__" | "gc" | "weakref" | "RecursionError" | "MemoryError"
-            )
+        "identifier" => MEMORY_NAMES.contains(&file.text(node)),
+        "call" => ADDRESS_FUNCTIONS.contains(&file.field(node, "function")),
+        "keyword_argument" => {
+            file.field(node, "name") == "key"
+                && ADDRESS_FUNCTIONS.contains(&file.field(node, "value"))
         }
-        "call" => is_an_address("function"),
-        "keyword_argument" => file.field(node, "name") == "key" && is_an_address("value"),
         _ => false,
     }
 }
@@ -62,45 +87,58 @@ fn makes_a_set(file: &Syntax, node: Node) -> bool {
     match node.kind() {
         "set" | "set_comprehension" => true,
         "identifier" => matches!(file.text(node), "set" | "frozenset"),
-        "binary_operator" => ["left", "right"]
-            .map(|side| file.field(node, side))
-            .iter()
-            .any(|side| side.ends_with(".keys()") || side.ends_with(".items()")),
+        // An operation such as `a.keys() & b` gives a set too.
+        "binary_operator" => {
+            is_dictionary_view(file.field(node, "left"))
+                || is_dictionary_view(file.field(node, "right"))
+        }
         _ => false,
     }
 }
 
+fn is_dictionary_view(expression: &str) -> bool {
+    expression.ends_with(".keys()") || expression.ends_with(".items()")
+}
+
 fn makes_an_object(file: &Syntax, node: Node) -> bool {
-    node.kind() == "class_definition"
-        || (node.kind() == "identifier" && file.text(node) == "object")
+    match node.kind() {
+        "class_definition" => true,
+        "identifier" => file.text(node) == "object",
+        _ => false,
+    }
 }
 
 /// The quiet modules that a file imports before it does anything else.
 fn leading_imports<'a>(file: &Syntax<'a>) -> Vec<&'a str> {
-    let mut modules = Vec::new();
+    let mut leading_modules = Vec::new();
     for statement in file.top_level() {
-        let named = match statement.kind() {
+        let modules = match statement.kind() {
             "comment" => continue,
-            "expression_statement" if children(statement).iter().all(is_plain_string) => continue,
+            "expression_statement" if is_docstring(statement) => continue,
             "future_import_statement" => vec!["__future__"],
             "import_from_statement" => vec![file.field(statement, "module_name")],
-            "import_statement" => children(statement)
+            "import_statement" => named_children(statement)
                 .into_iter()
-                .map(|name| file.text(name.child_by_field_name("name").unwrap_or(name)))
+                .map(|imported| name_without_alias(file, imported))
                 .collect(),
             _ => break,
         };
-        if !named.iter().all(|name| QUIET_MODULES.contains(name)) {
+        if !modules.iter().all(|module| QUIET_MODULES.contains(module)) {
             break;
         }
-        modules.extend(named);
+        leading_modules.extend(modules);
     }
-    modules
+    leading_modules
 }
 
-fn is_plain_string(node: &Node) -> bool {
+fn is_docstring(statement: Node) -> bool {
+    named_children(statement).into_iter().all(is_plain_string)
+}
+
+/// Whether a node is a string that runs no code, unlike an f-string with a `{value}` in it.
+fn is_plain_string(node: Node) -> bool {
     node.kind() == "string"
-        && children(*node)
+        && named_children(node)
             .iter()
             .all(|part| part.kind() != "interpolation")
 }
@@ -109,29 +147,52 @@ fn is_plain_string(node: &Node) -> bool {
 mod tests {
     use super::*;
 
+    /// The modules that a warm start loads ahead, or `None` if the program must run cold.
+    fn modules_loaded_ahead(source: &str) -> Option<String> {
+        let mut warm_start = start(&[source.to_owned()])?;
+        warm_start.options.pop()
+    }
+
     #[test]
-    fn only_quiet_imports_before_any_other_code_are_loaded_ahead() {
-        for (text, modules) in [
-            (
-                "'''Doc.'''\n# note\nimport re, math as m\nfrom sys import stdin\nx = 1\nimport json\n",
-                Some("re math sys"),
-            ),
-            ("import own\nimport re\n", Some("")),
-            ("from . import re\n", Some("")),
-            ("id = 3\nprint({id})\n", Some("")),
-            ("class A: pass\nprint({A()})\n", None),
-            ("class A: pass\nedges = defaultdict(set)\n", None),
-            ("class A: pass\nboth = a.keys() & b\n", None),
-            ("print(id(1))\n", None),
-            ("nodes.sort(key=id)\n", None),
+    fn imports_before_any_other_code_are_loaded_ahead() {
+        let source = "'''Doc.'''\n\
+                      # note\n\
+                      import re, math as m\n\
+                      from sys import stdin\n\
+                      x = 1\n\
+                      import json\n";
+        assert_eq!(modules_loaded_ahead(source).unwrap(), "re math sys");
+    }
+
+    #[test]
+    fn loading_ahead_stops_at_a_module_of_the_students() {
+        assert_eq!(
+            modules_loaded_ahead("import util\nimport re\n").unwrap(),
+            ""
+        );
+        assert_eq!(modules_loaded_ahead("from . import re\n").unwrap(), "");
+    }
+
+    #[test]
+    fn a_variable_named_id_in_a_set_can_run_warm() {
+        assert_eq!(modules_loaded_ahead("id = 3\nprint({id})\n").unwrap(), "");
+    }
+
+    #[test]
+    fn a_program_with_both_classes_and_sets_runs_cold() {
+        for set_code in [
+            "print({A()})",
+            "edges = defaultdict(set)",
+            "both = a.keys() & b",
         ] {
-            assert_eq!(
-                start(&[text.to_owned()])
-                    .map(|own| own.options[3].clone())
-                    .as_deref(),
-                modules,
-                "{text}"
-            );
+            let source = format!("class A: pass\n{set_code}\n");
+            assert_eq!(modules_loaded_ahead(&source), None, "{source}");
         }
+    }
+
+    #[test]
+    fn a_program_that_uses_addresses_runs_cold() {
+        assert_eq!(modules_loaded_ahead("print(id(1))\n"), None);
+        assert_eq!(modules_loaded_ahead("nodes.sort(key=id)\n"), None);
     }
 }

@@ -1,49 +1,65 @@
-//! Rust, as one crate that needs no others.
+//! Rust. A program is one crate with no dependencies, which `rustc` builds without Cargo.
 
 mod signs;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use tree_sitter::Node;
 
 use crate::languages::checks::Checks;
+use crate::languages::commands::Commands;
+use crate::languages::dialect::{Access, Binder, Dialect};
+use crate::languages::installation::{Installation, ask_tool};
 use crate::languages::obstacle::Obstacle;
+use crate::languages::outline::Outline;
+use crate::languages::plan::{Plan, Value};
 use crate::languages::signs::Signs;
-use crate::languages::support::{
-    Commands, Installation, Outline, Plan, Source, Support, Value, ask,
-};
-use crate::languages::syntax::{Syntax, children};
-use crate::languages::usage::Dialect;
+use crate::languages::support::{Source, Support};
+use crate::languages::syntax::{Syntax, named_children};
 
-const BUILD: &str =
+const BUILD_COMMAND: &str =
     "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
 
+/// The edition of a program that is not a Cargo project.
+const USUAL_EDITION: &str = "2021";
+/// The edition that Cargo takes if a manifest names none.
+const CARGO_DEFAULT_EDITION: &str = "2015";
+
+/// The kinds of node that play each part in tree-sitter's Rust grammar.
 pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     functions: &["function_item"],
     types: &["impl_item", "trait_item", "struct_item", "enum_item"],
     imports: &["use_declaration"],
     binders: &[
-        ("let_declaration", "pattern"),
-        ("parameter", "pattern"),
-        ("for_expression", "pattern"),
-        ("match_arm", "pattern"),
-        ("let_condition", "pattern"),
-        ("closure_parameters", ""),
-        ("field_declaration", "name"),
+        Binder::new("let_declaration", "pattern"),
+        Binder::new("parameter", "pattern"),
+        Binder::new("for_expression", "pattern"),
+        Binder::new("match_arm", "pattern"),
+        Binder::new("let_condition", "pattern"),
+        Binder {
+            kind: "closure_parameters",
+            names_field: None,
+        },
+        Binder::new("field_declaration", "name"),
     ],
     accesses: &[
-        ("field_expression", "value", "field"),
-        ("scoped_identifier", "path", "name"),
+        Access {
+            kind: "field_expression",
+            qualifier_field: "value",
+            member_field: "field",
+        },
+        Access {
+            kind: "scoped_identifier",
+            qualifier_field: "path",
+            member_field: "name",
+        },
     ],
     loops: &["for_expression", "while_expression", "loop_expression"],
-    is_global: |_, node| {
-        node.kind() == "static_item"
-            && children(node)
-                .iter()
-                .any(|own| own.kind() == "mutable_specifier")
-    },
-    is_trial: |_, _| false,
+    is_global: |_, node| is_mutable_static(node),
+    is_self_test: |_, _| false,
     has_overloads: false,
 };
 
@@ -54,41 +70,75 @@ impl Support for Rust {
         "rust"
     }
 
+    fn outline(&self, text: &str) -> Outline {
+        let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
+        let has_main = syntax.nodes().any(|node| is_main_function(&syntax, node));
+        Outline {
+            has_main,
+            mentions: syntax.identifiers(),
+            ..Outline::default()
+        }
+    }
+
+    /// Only the main file is passed to `rustc`, which finds the modules by itself.
+    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
+        let edition = match cargo_manifest(main, files) {
+            Some(manifest) => {
+                check_is_one_crate(&manifest, main, files)?;
+                manifest_edition(&manifest).to_owned()
+            }
+            None => USUAL_EDITION.to_owned(),
+        };
+        Ok(Plan {
+            placeholders: BTreeMap::from([("{edition}", Value::Text(edition))]),
+            ..Plan::from_source_lists(&[&[main]], &[])
+        })
+    }
+
     fn defaults(&self) -> Commands {
-        Commands::new("rs", BUILD, "{binary}").with_large_stack("-Clink-arg=")
+        Commands::new("rs", BUILD_COMMAND, "{binary}").with_large_stack("-Clink-arg=")
     }
 
     fn known_program(&self) -> Option<&'static str> {
         Some("fn main() { println!(\"ok\"); }\n")
     }
 
-    fn locate(&self, found: &Path, _: &[String]) -> Result<Installation> {
-        let sysroot = ask(found, &["--print", "sysroot"])?;
-        let real = Path::new(sysroot.lines().next().unwrap_or_default()).join("bin/rustc");
-        let real = if real.is_file() {
-            real
-        } else {
-            found.to_owned()
-        };
+    fn locate(&self, tool_on_path: &Path, _command: &[String]) -> Result<Installation> {
+        // The `rustc` on `PATH` is usually rustup's shim, and the real one is in the sysroot.
+        let sysroot_output = ask_tool(tool_on_path, &["--print", "sysroot"])?;
+        let sysroot = Path::new(sysroot_output.lines().next().unwrap_or_default());
+        let mut compiler = sysroot.join("bin/rustc");
+        if !compiler.is_file() {
+            compiler = tool_on_path.to_owned();
+        }
+
         let linker =
             which::which("cc").map_err(|_| anyhow!("rustc links with cc; install a C compiler"))?;
         Ok(Installation {
-            version: ask(&real, &["--version"])?,
+            version: ask_tool(&compiler, &["--version"])?,
             helpers: vec![linker],
-            ..Installation::at(real)
+            ..Installation::new(compiler)
         })
     }
 
-    fn outline(&self, text: &str) -> Outline {
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&DIALECT)
+    }
+
+    fn is_used_as_module(&self, stem: &str, user: &Outline) -> bool {
+        user.mentions.contains(stem)
+    }
+
+    fn is_build_script(&self, file_name: &str) -> bool {
+        file_name == "build.rs"
+    }
+
+    /// Removes the student's `main`, since the teacher's driver has its own.
+    fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
         let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
-        let has_main = syntax
-            .of_kind("function_item")
-            .any(|item| syntax.field(item, "name") == "main");
-        Outline {
-            has_main,
-            mentions: syntax.identifiers(),
-            ..Outline::default()
-        }
+        let mut main_functions = syntax.top_level();
+        main_functions.retain(|node| is_main_function(&syntax, *node));
+        syntax.text_without(main_functions)
     }
 
     fn signs(&self) -> Option<&'static Signs> {
@@ -101,62 +151,59 @@ impl Support for Rust {
             ..Checks::default()
         }
     }
+}
 
-    fn dialect(&self) -> Option<&'static Dialect> {
-        Some(&DIALECT)
+fn is_main_function(syntax: &Syntax, node: Node) -> bool {
+    node.kind() == "function_item" && syntax.field(node, "name") == "main"
+}
+
+fn is_mutable_static(node: Node) -> bool {
+    node.kind() == "static_item"
+        && named_children(node)
+            .iter()
+            .any(|child| child.kind() == "mutable_specifier")
+}
+
+/// The parsed `Cargo.toml`, if `main` is the `src/main.rs` of a Cargo project.
+fn cargo_manifest(main: &Source, files: &[&Source]) -> Option<toml::Table> {
+    let project_folder = main.name.strip_suffix("src/main.rs")?;
+    let manifest_name = format!("{project_folder}Cargo.toml");
+    let manifest_file = files.iter().find(|file| file.name == manifest_name)?;
+    manifest_file.text.parse().ok()
+}
+
+/// Refuses a Cargo project that needs other crates, whether dependencies or its own library.
+fn check_is_one_crate(
+    manifest: &toml::Table,
+    main: &Source,
+    files: &[&Source],
+) -> Result<(), Obstacle> {
+    if let Some(dependencies) = manifest.get("dependencies").and_then(toml::Value::as_table)
+        && !dependencies.is_empty()
+    {
+        let crate_names = dependencies.keys().cloned().collect();
+        return Err(Obstacle::NeedsCrates(crate_names));
     }
 
-    fn beside_driver(&self, text: &str, _: &str) -> Option<String> {
-        let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
-        let is_main = |item: &tree_sitter::Node| {
-            item.kind() == "function_item" && syntax.field(*item, "name") == "main"
-        };
-        syntax.without(syntax.top_level().into_iter().filter(is_main))
+    let has_library = files.iter().any(|file| file.name.ends_with("src/lib.rs"));
+    if has_library && let Some(package_name) = package_setting(manifest, "name") {
+        let library_name = package_name.replace('-', "_");
+        if main.text.contains(&format!("{library_name}::")) {
+            return Err(Obstacle::OwnLibraryCrate);
+        }
     }
+    Ok(())
+}
 
-    fn is_used_as_module(&self, stem: &str, user: &Outline) -> bool {
-        user.mentions.contains(stem)
-    }
-
-    fn is_build_script(&self, name: &str) -> bool {
-        name == "build.rs"
-    }
-
-    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
-        let placeholders = [("{edition}", Value::Text(edition(main, files)?))].into();
-        Ok(Plan {
-            placeholders,
-            ..Plan::trying(&[&[main]], &[])
-        })
+/// The edition that a manifest names. It goes into a command, so only a number is accepted.
+fn manifest_edition(manifest: &toml::Table) -> &str {
+    match package_setting(manifest, "edition") {
+        Some(year) if year.parse::<u16>().is_ok() => year,
+        _ => CARGO_DEFAULT_EDITION,
     }
 }
 
-/// A Cargo project keeps its own edition.
-fn edition(main: &Source, files: &[&Source]) -> Result<String, Obstacle> {
-    let manifest_name = main
-        .name
-        .strip_suffix("src/main.rs")
-        .map(|project| format!("{project}Cargo.toml"));
-    let manifest = files
-        .iter()
-        .find(|file| Some(&file.name) == manifest_name.as_ref());
-    let Some(manifest) = manifest.and_then(|file| file.text.parse::<toml::Table>().ok()) else {
-        return Ok("2021".to_owned());
-    };
-    if let Some(crates) = manifest.get("dependencies").and_then(toml::Value::as_table)
-        && !crates.is_empty()
-    {
-        return Err(Obstacle::NeedsCrates(crates.keys().cloned().collect()));
-    }
-    let setting = |key| manifest.get("package")?.get(key)?.as_str();
-    let is_used = |name: &str| main.text.contains(&format!("{}::", name.replace('-', "_")));
-    if files.iter().any(|file| file.name.ends_with("src/lib.rs"))
-        && setting("name").is_some_and(is_used)
-    {
-        return Err(Obstacle::OwnLibraryCrate);
-    }
-    Ok(setting("edition")
-        .filter(|year| year.parse::<u16>().is_ok())
-        .unwrap_or("2015")
-        .to_owned())
+/// One string from the manifest's `[package]` table.
+fn package_setting<'a>(manifest: &'a toml::Table, key: &str) -> Option<&'a str> {
+    manifest.get("package")?.get(key)?.as_str()
 }

@@ -1,6 +1,6 @@
-//! What a Rust program says when it panics or aborts.
+//! The phrases by which a Rust program says why it panicked or aborted.
 
-use crate::languages::signs::{Exception, Signs, Trace, from_last};
+use crate::languages::signs::{Exception, Signs, Trace, tail_from_last};
 
 pub static SIGNS: Signs = Signs {
     out_of_memory: &["memory allocation of "],
@@ -13,14 +13,15 @@ pub static SIGNS: Signs = Signs {
         (Exception::IntegerOverflow, "with overflow"),
         (Exception::Panic, "panicked at"),
     ],
-    trace,
+    trace: find_trace,
     ..Signs::NONE
 };
 
-fn trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
-    let panic = from_last(stderr, "panicked at ")?;
+/// Finds the report of the last panic. Its first line gives the place, and its second the message.
+fn find_trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
+    let report = tail_from_last(stderr, "panicked at ")?;
     Some(Trace {
-        frames: panic.lines().collect(),
-        headline: panic.lines().nth(1)?,
+        frames: report.lines().collect(),
+        headline: report.lines().nth(1)?,
     })
 }

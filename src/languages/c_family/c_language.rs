@@ -1,0 +1,101 @@
+//! C. Most of the work is shared with C++, and is done by the other files in this folder.
+
+use std::path::Path;
+
+use anyhow::Result;
+use tree_sitter::Node;
+
+use super::dialect::C_DIALECT;
+use super::header::{self, Header};
+use super::{checks, compiler, linking, outline, signs};
+use crate::languages::checks::Checks;
+use crate::languages::commands::Commands;
+use crate::languages::dialect::Dialect;
+use crate::languages::installation::Installation;
+use crate::languages::obstacle::Obstacle;
+use crate::languages::outline::Outline;
+use crate::languages::plan::Plan;
+use crate::languages::signs::Signs;
+use crate::languages::support::{Recoding, Source, Support};
+use crate::languages::syntax::Syntax;
+
+const BUILD_COMMAND: &str = "cc -O2 -std=gnu17 -pthread {sources} -o {binary} -lm";
+
+pub struct CLanguage;
+
+impl Support for CLanguage {
+    fn name(&self) -> &'static str {
+        "c"
+    }
+
+    fn outline(&self, text: &str) -> Outline {
+        outline::outline(&C_DIALECT, text)
+    }
+
+    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
+        Ok(linking::plan(main, files, |file| file.is_in_language(self)))
+    }
+
+    fn defaults(&self) -> Commands {
+        // `cc` takes linker options directly, so they need no prefix.
+        Commands::new("c", BUILD_COMMAND, "{binary}").with_large_stack("")
+    }
+
+    fn known_program(&self) -> Option<&'static str> {
+        Some("#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n")
+    }
+
+    fn locate(&self, tool_on_path: &Path, _command: &[String]) -> Result<Installation> {
+        compiler::locate(tool_on_path)
+    }
+
+    /// Students sometimes save C++ in a `.c` file.
+    fn true_language(&self, text: &str) -> Option<&'static str> {
+        let syntax = Syntax::parse(tree_sitter_cpp::LANGUAGE, text);
+        let is_cpp = syntax.nodes().any(|node| occurs_only_in_cpp(&syntax, node));
+        is_cpp.then_some("cpp")
+    }
+
+    fn recoding(&self, text: &str) -> Recoding {
+        Header.recoding(text)
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&C_DIALECT)
+    }
+
+    fn include_line(&self, quoted_name: &str) -> Option<String> {
+        Some(header::include_line(quoted_name))
+    }
+
+    /// Removes the student's `main`, since the teacher's driver has its own.
+    fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
+        outline::text_without_main(&C_DIALECT, text)
+    }
+
+    fn signs(&self) -> Option<&'static Signs> {
+        Some(&signs::SIGNS)
+    }
+
+    fn checks(&self) -> Checks {
+        checks::for_c()
+    }
+
+    fn is_course_library(&self, import: &str) -> bool {
+        Header.is_course_library(import)
+    }
+
+    fn says_missing(&self, import: &str, message: &str) -> bool {
+        Header.says_missing(import, message)
+    }
+}
+
+/// Whether a node is a header without an extension such as `<iostream>`, a `using` or a `std::`.
+fn occurs_only_in_cpp(syntax: &Syntax, node: Node) -> bool {
+    match node.kind() {
+        "system_lib_string" => !syntax.text(node).contains('.'),
+        "using_declaration" => true,
+        "namespace_identifier" => syntax.text(node) == "std",
+        _ => false,
+    }
+}

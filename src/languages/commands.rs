@@ -1,0 +1,85 @@
+//! The commands that build and run one language's programs.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::files::MIB;
+
+/// macOS caps the stack near 64 MiB, unless a program is linked with a larger one. This is the
+/// largest that it allows, and the linker option below asks for the same size.
+const MACOS_STACK_BYTES: u64 = 512 * MIB;
+const MACOS_STACK_OPTION: &str = "-Wl,-stack_size,0x20000000";
+
+/// How a language's programs are built and run. The teacher's settings may change these.
+#[derive(Clone, Debug, Serialize)]
+pub struct Commands {
+    /// The extensions of the language's files, without a dot. The first is the usual one.
+    pub extensions: Vec<String>,
+    /// The words of the build command, which may hold placeholders such as `{sources}`. It is empty
+    /// if nothing needs building.
+    pub build: Vec<String>,
+    /// The words of the run command, which may hold placeholders too.
+    pub run: Vec<String>,
+    /// Whether the teacher's `flags` are added to `run`, for the interpreter, and not to `build`.
+    pub flags_are_for_run: bool,
+    /// The factor by which a problem's time limit grows for this language.
+    pub time_multiplier: f64,
+    /// The bytes that the runtime needs on top of a problem's memory limit.
+    pub memory_overhead: u64,
+    /// More paths that programs may read.
+    pub read: Vec<PathBuf>,
+    /// The teacher's Java libraries.
+    pub class_path: Vec<PathBuf>,
+    /// The Java class to start in, if the teacher names one.
+    pub main_class: Option<String>,
+    /// The built-in languages whose tools a student's own build, such as a makefile, may start.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub also_uses: BTreeSet<String>,
+}
+
+impl Default for Commands {
+    fn default() -> Self {
+        Self::new("", "", "")
+    }
+}
+
+impl Commands {
+    /// Each argument is split into words as a shell would split it.
+    pub fn new(extensions: &str, build: &str, run: &str) -> Self {
+        Self {
+            extensions: shlex::split(extensions).unwrap_or_default(),
+            build: shlex::split(build).unwrap_or_default(),
+            run: shlex::split(run).unwrap_or_default(),
+            flags_are_for_run: false,
+            time_multiplier: 1.0,
+            memory_overhead: 0,
+            read: Vec::new(),
+            class_path: Vec::new(),
+            main_class: None,
+            also_uses: BTreeSet::new(),
+        }
+    }
+
+    /// On macOS, makes the build link programs with a large stack.
+    ///
+    /// The linker option is written for a C compiler. `option_prefix` is what makes this language's
+    /// compiler pass an option on to the C compiler, such as `-Clink-arg=` for rustc.
+    pub fn with_large_stack(mut self, option_prefix: &str) -> Self {
+        if cfg!(target_os = "macos") {
+            self.build
+                .push(format!("{option_prefix}{MACOS_STACK_OPTION}"));
+        }
+        self
+    }
+
+    /// The size in bytes of the stack that programs are linked with, if the build sets one.
+    pub fn linked_stack(&self) -> Option<u64> {
+        let sets_stack = self
+            .build
+            .iter()
+            .any(|word| word.ends_with(MACOS_STACK_OPTION));
+        sets_stack.then_some(MACOS_STACK_BYTES)
+    }
+}

@@ -1,0 +1,55 @@
+//! A description of one language's grammar, so that the same code can read any language's trees.
+//!
+//! The strings here are tree-sitter's names. Each node has a *kind*, such as `for_statement`, and
+//! may hold its children in *fields*, such as `body`.
+
+use tree_sitter::Node;
+
+use super::syntax::Syntax;
+
+/// The kinds of node that play each part in one grammar.
+pub struct Dialect {
+    pub grammar: fn() -> tree_sitter::Language,
+    /// The kinds of node that define a function.
+    pub functions: &'static [&'static str],
+    /// The kinds of node that define a class or the like, whose functions are methods.
+    pub types: &'static [&'static str],
+    pub binders: &'static [Binder],
+    pub accesses: &'static [Access],
+    pub loops: &'static [&'static str],
+    /// The kinds of node that import or include something.
+    pub imports: &'static [&'static str],
+    /// Tells whether a node declares a global variable.
+    pub is_global: fn(&Syntax, Node) -> bool,
+    /// Tells whether a node is code with which the student tries out their own functions, such as
+    /// a Java `main`. Such code does not run when other code calls those functions.
+    pub is_self_test: fn(&Syntax, Node) -> bool,
+    /// Whether the language is like C++ and Java: a bare name can mean a method, and functions of
+    /// one name are told apart by their number of arguments.
+    pub has_overloads: bool,
+}
+
+/// A kind of node that introduces variable names, such as a declaration or a parameter.
+pub struct Binder {
+    pub kind: &'static str,
+    /// The field that holds the names. With `None`, every child is a name.
+    pub names_field: Option<&'static str>,
+}
+
+impl Binder {
+    pub const fn new(kind: &'static str, names_field: &'static str) -> Self {
+        Self {
+            kind,
+            names_field: Some(names_field),
+        }
+    }
+}
+
+/// A kind of node that accesses a member, such as `list.size` or `std::sort`.
+pub struct Access {
+    pub kind: &'static str,
+    /// The field that holds the part before the `.` or `::`.
+    pub qualifier_field: &'static str,
+    /// The field that holds the part after it.
+    pub member_field: &'static str,
+}

@@ -1,0 +1,66 @@
+//! A compiler or an interpreter as it is installed on this machine.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::text;
+
+/// How much of a broken tool's error message is quoted.
+const LONGEST_COMPLAINT: usize = 200;
+
+/// Where a tool is, and what it needs in order to run in the sandbox.
+#[derive(Default)]
+pub struct Installation {
+    pub executable: PathBuf,
+    /// What the tool prints about its version.
+    pub version: String,
+    /// Whether the tool is GCC, and so accepts precompiled headers and a choice of linker.
+    pub is_gcc: bool,
+    /// The major version number. It is set only where some programs need a recent one.
+    pub release: Option<u32>,
+    /// The folders in which the tool looks for imports.
+    pub library_folders: Vec<PathBuf>,
+    /// The folders of packages that the teacher installed for their own user account.
+    pub teachers_libraries: Vec<PathBuf>,
+    /// The other tools that this one starts, such as a linker.
+    pub helpers: Vec<PathBuf>,
+    /// More paths that the tool must be able to read.
+    pub readable: Vec<PathBuf>,
+    /// The environment variables to set for the tool, as names and values.
+    pub environment: Vec<(&'static str, String)>,
+    /// The placeholders whose values depend on the tool, such as `{standard}`, with those values.
+    pub placeholders: Vec<(&'static str, String)>,
+}
+
+impl Installation {
+    pub fn new(executable: PathBuf) -> Self {
+        Self {
+            executable,
+            ..Self::default()
+        }
+    }
+}
+
+/// Runs an installed tool to ask it something, such as its version. Returns its standard output
+/// followed by its standard error.
+pub fn ask_tool(tool: &Path, arguments: &[&str]) -> Result<String> {
+    let output = Command::new(tool)
+        .args(arguments)
+        // Version managers obey files in the current folder, which might be a student's.
+        .current_dir("/")
+        .stdin(Stdio::null())
+        .output()
+        .with_context(|| format!("cannot start {}", tool.display()))?;
+
+    let complaint = text::one_line(output.stderr.trim_ascii(), LONGEST_COMPLAINT);
+    ensure!(
+        output.status.success(),
+        "{} does not work ({complaint}); mend or reinstall it",
+        tool.display()
+    );
+
+    let both_streams = [output.stdout, output.stderr].concat();
+    Ok(String::from_utf8_lossy(&both_streams).into_owned())
+}

@@ -1,0 +1,62 @@
+//! The kinds of node that play each part in tree-sitter's Java grammar.
+
+use tree_sitter::Node;
+
+use crate::languages::dialect::{Access, Binder, Dialect};
+use crate::languages::syntax::Syntax;
+
+pub const DIALECT: Dialect = Dialect {
+    grammar: || tree_sitter_java::LANGUAGE.into(),
+    functions: &["method_declaration", "constructor_declaration"],
+    types: &[
+        "class_declaration",
+        "interface_declaration",
+        "enum_declaration",
+        "record_declaration",
+    ],
+    imports: &["import_declaration"],
+    binders: &[
+        Binder::new("variable_declarator", "name"),
+        Binder::new("formal_parameter", "name"),
+        Binder::new("enhanced_for_statement", "name"),
+    ],
+    accesses: &[
+        Access {
+            kind: "method_invocation",
+            qualifier_field: "object",
+            member_field: "name",
+        },
+        Access {
+            kind: "field_access",
+            qualifier_field: "object",
+            member_field: "field",
+        },
+        Access {
+            kind: "scoped_identifier",
+            qualifier_field: "scope",
+            member_field: "name",
+        },
+    ],
+    loops: &[
+        "for_statement",
+        "enhanced_for_statement",
+        "while_statement",
+        "do_statement",
+    ],
+    is_global: is_mutable_static_field,
+    is_self_test: is_main_method,
+    has_overloads: true,
+};
+
+fn is_mutable_static_field(syntax: &Syntax, node: Node) -> bool {
+    if node.kind() != "field_declaration" {
+        return false;
+    }
+    // If a declaration has modifiers, they are its first child.
+    let modifiers = node.named_child(0).map_or("", |child| syntax.text(child));
+    modifiers.contains("static") && !modifiers.contains("final")
+}
+
+fn is_main_method(syntax: &Syntax, node: Node) -> bool {
+    node.kind() == "method_declaration" && syntax.field(node, "name") == "main"
+}

@@ -1,0 +1,214 @@
+//! Reads the package, the classes and the `main` methods of one Java source file.
+
+use tree_sitter::Node;
+
+use super::dialect::DIALECT;
+use crate::languages::outline::{Outline, Symbol};
+use crate::languages::syntax::{Syntax, ancestors, named_children};
+
+/// The kinds of node that declare a class or the like.
+const TYPE_KINDS: &[&str] = &[
+    "class_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
+    "annotation_type_declaration",
+];
+
+pub struct ParsedFile<'a> {
+    syntax: Syntax<'a>,
+}
+
+impl<'a> ParsedFile<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            syntax: Syntax::parse(tree_sitter_java::LANGUAGE, text),
+        }
+    }
+
+    /// Sums up what the file defines and uses.
+    pub fn outline(&self) -> Outline {
+        let mut imports = Vec::new();
+        for import in self.syntax.nodes_of_kind("import_declaration") {
+            let name = import
+                .named_child(0)
+                .map_or("", |child| self.syntax.text(child));
+            imports.push(name.to_owned());
+        }
+
+        let package_prefix = self.package_prefix();
+        let mut defines = Vec::new();
+        for declaration in self.top_level_types() {
+            let name = self.syntax.field(declaration, "name");
+            defines.push(Symbol {
+                name: name.to_owned(),
+                signature: format!("{package_prefix}{name}"),
+            });
+        }
+
+        // A class that is loaded by reflection is named only in a string, such as "app.Plugin".
+        let mut mentions = self.syntax.identifiers();
+        for string in self.syntax.nodes_of_kind("string_fragment") {
+            mentions.extend(self.syntax.text(string).split('.').map(str::to_owned));
+        }
+
+        Outline {
+            has_main: !self.main_classes().is_empty(),
+            is_test: imports.iter().any(|import| import.starts_with("org.junit")),
+            defines,
+            imports,
+            mentions,
+            ..Outline::default()
+        }
+    }
+
+    /// The file's package with a dot after it, such as `app.util.`. It is empty if there is none.
+    pub fn package_prefix(&self) -> String {
+        let declaration = self
+            .syntax
+            .top_level()
+            .into_iter()
+            .find(|node| node.kind() == "package_declaration");
+        if let Some(declaration) = declaration
+            && let Some(&name) = named_children(declaration).last()
+        {
+            return format!("{}.", self.syntax.text(name));
+        }
+        String::new()
+    }
+
+    /// The file's text without its `package` line, or `None` if it has no such line.
+    pub fn text_without_package(&self) -> Option<String> {
+        let declarations = self.syntax.nodes_of_kind("package_declaration");
+        self.syntax.text_without(declarations)
+    }
+
+    /// The name of the public class, which the file must be named after.
+    pub fn public_class(&self) -> Option<&'a str> {
+        let declaration = self
+            .top_level_types()
+            .into_iter()
+            .find(|declaration| self.is_public(*declaration))?;
+        Some(self.syntax.field(declaration, "name"))
+    }
+
+    fn top_level_types(&self) -> Vec<Node<'_>> {
+        let mut declarations = self.syntax.top_level();
+        declarations.retain(|node| TYPE_KINDS.contains(&node.kind()));
+        declarations
+    }
+
+    fn is_public(&self, declaration: Node) -> bool {
+        let Some(first_child) = declaration.named_child(0) else {
+            return false;
+        };
+        let mut words = self.syntax.text(first_child).split_whitespace();
+        first_child.kind() == "modifiers" && words.any(|word| word == "public")
+    }
+
+    /// The full names of the classes that have a `main`.
+    pub fn main_classes(&self) -> Vec<String> {
+        let mut classes: Vec<String> = self
+            .main_methods()
+            .map(|method| self.enclosing_class(method))
+            .collect();
+        classes.dedup();
+        classes
+    }
+
+    /// The full name of the class around a method, as `java` takes it: `app.Outer$Inner`.
+    fn enclosing_class(&self, method: Node) -> String {
+        let mut class_names: Vec<&str> = ancestors(method)
+            .filter(|node| TYPE_KINDS.contains(&node.kind()))
+            .map(|node| self.syntax.field(node, "name"))
+            .collect();
+        class_names.reverse();
+        format!("{}{}", self.package_prefix(), class_names.join("$"))
+    }
+
+    fn main_methods(&self) -> impl Iterator<Item = Node<'_>> {
+        self.syntax
+            .nodes_of_kind("method_declaration")
+            .filter(|method| self.syntax.field(*method, "name") == "main")
+            .filter(|method| self.syntax.field(*method, "type") == "void")
+    }
+
+    /// Whether `main` stands directly in the file, as recent releases of Java allow.
+    pub fn has_main_outside_any_class(&self) -> bool {
+        let top_level = self.syntax.top_level();
+        let has_top_level_main = self
+            .main_methods()
+            .any(|method| top_level.contains(&method));
+        // A stray brace also leaves a method outside its class, but then the file does not parse.
+        has_top_level_main && !top_level.iter().any(Node::has_error)
+    }
+
+    /// Whether the program can start only in a `main` that has no class or no parameter. Such a
+    /// program needs a recent release of Java.
+    pub fn has_only_a_bare_main(&self) -> bool {
+        if self.has_main_outside_any_class() {
+            return true;
+        }
+        let main_methods: Vec<Node> = self.main_methods().collect();
+        !main_methods.is_empty() && main_methods.into_iter().all(has_no_parameters)
+    }
+
+    /// Counts expressions such as `new Scanner(System.in)`. One that may run more than once counts
+    /// as two.
+    pub fn count_stdin_readers(&self) -> usize {
+        let mut reader_count = 0;
+        for creation in self.syntax.nodes_of_kind("object_creation_expression") {
+            let arguments = self.syntax.field(creation, "arguments");
+            if arguments.starts_with("(System.in") {
+                let may_repeat = ancestors(creation).any(|node| self.may_run_repeatedly(node));
+                reader_count += if may_repeat { 2 } else { 1 };
+            }
+        }
+        reader_count
+    }
+
+    /// Whether a node is a loop, or a method that is called from more than one place.
+    fn may_run_repeatedly(&self, node: Node) -> bool {
+        if node.kind() != "method_declaration" {
+            return DIALECT.loops.contains(&node.kind());
+        }
+        let method_name = self.syntax.field(node, "name");
+        let call_count = self
+            .syntax
+            .nodes_of_kind("method_invocation")
+            .filter(|call| self.syntax.field(*call, "name") == method_name)
+            .count();
+        call_count > 1
+    }
+}
+
+fn has_no_parameters(method: Node) -> bool {
+    method
+        .child_by_field_name("parameters")
+        .is_some_and(|parameters| parameters.named_child_count() == 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The quote and the brace in the text block must not confuse the parser.
+    const NESTED_MAIN: &str = r#"
+        package a.b;
+        class Helper { String text = """
+            " { """; }
+        public final class Outer {
+            static class Inner { public static void main(String[] arguments) { } }
+        }"#;
+
+    #[test]
+    fn the_public_class_need_not_be_the_first() {
+        assert_eq!(ParsedFile::new(NESTED_MAIN).public_class(), Some("Outer"));
+    }
+
+    #[test]
+    fn a_main_class_is_named_with_its_package_and_outer_class() {
+        let main_classes = ParsedFile::new(NESTED_MAIN).main_classes();
+        assert_eq!(main_classes, ["a.b.Outer$Inner"]);
+    }
+}

@@ -1,0 +1,56 @@
+//! The plan for building and running one program.
+//!
+//! A language's commands are the same for all its programs. A plan has what differs between them.
+//! The *scratch copy* is the temporary copy of a submission in which its program is built.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+/// The name of what a build makes in the scratch copy: a file, or for Java a folder of classes.
+pub const BINARY: &str = "fleetgrade-built";
+
+/// How to build and run one program. Files go by their paths in the submission.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Plan {
+    /// The ways to build the program. They are tried in order, until one succeeds.
+    pub attempts: Vec<Attempt>,
+    /// The values for placeholders in the language's commands, such as Java's `{class}`.
+    pub placeholders: BTreeMap<&'static str, Value>,
+    /// The environment variables to set, such as `PYTHONPATH`.
+    pub environment: BTreeMap<&'static str, Value>,
+    /// More names under which files must be found, each mapped to the file's real name. For
+    /// example, a student on Windows may include `util.h` as `Util.h`.
+    pub aliases: BTreeMap<String, String>,
+    /// The headers that the program includes before anything else, which can be precompiled.
+    pub leading_includes: Vec<String>,
+    /// What the program imports from outside the submission.
+    pub imports: BTreeSet<String>,
+    /// The oldest release of the language that can run the program. It is set only where that may
+    /// be newer than the release that the teacher has.
+    pub least_release: Option<u32>,
+}
+
+/// One way to build a program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Attempt {
+    pub sources: Vec<String>,
+    /// More flags for the build command.
+    pub flags: Vec<String>,
+    pub concession: Option<Concession>,
+}
+
+/// A departure from the usual build command, made so that a program builds. The student is told.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Concession {
+    /// The words with `{standard}` are left out, so the compiler uses its default C++ standard.
+    DefaultStandard,
+}
+
+/// The value of a placeholder or of an environment variable.
+#[derive(Clone, Debug, Serialize)]
+pub enum Value {
+    Text(String),
+    /// A list of paths, which are joined with `:`. Relative ones start from the scratch copy.
+    Paths(Vec<String>),
+}

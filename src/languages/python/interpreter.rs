@@ -1,0 +1,58 @@
+//! Asks the Python on `PATH` where it really is, and which packages it has.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::languages::installation::{Installation, ask_tool};
+
+/// Prints one fact on each line, in the order in which `locate` names them.
+const DESCRIBE_SCRIPT: &str = r#"
+import os, site, sys
+print("Python", sys.version.replace("\n", " "))
+print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep="\n")
+folders = [path for path in sys.path if path.endswith("-packages") and os.access(path, os.R_OK)]
+print(ascii(sorted({name for path in folders for name in os.listdir(path)} - {"__pycache__"})))
+print(*folders, sep="\n")
+"#;
+
+pub fn locate(tool_on_path: &Path) -> Result<Installation> {
+    let description = ask_tool(tool_on_path, &["-E", "-c", DESCRIBE_SCRIPT])?;
+    let lines: Vec<&str> = description.lines().collect();
+    let [
+        version,
+        executable,
+        base_prefix,
+        user_base,
+        user_site_packages,
+        installed_packages,
+        ref package_folders @ ..,
+    ] = lines[..]
+    else {
+        bail!(
+            "{} does not answer as Python 3 does",
+            tool_on_path.display()
+        );
+    };
+
+    let standard_library = Path::new(base_prefix).join("lib");
+    let library_folders = package_folders
+        .iter()
+        .map(PathBuf::from)
+        .filter(|folder| folder.is_absolute())
+        .collect();
+
+    Ok(Installation {
+        // The packages are a part of the version, since installing one can change a verdict.
+        version: format!("{version}\n{installed_packages}"),
+        readable: vec![standard_library, PathBuf::from(user_site_packages)],
+        library_folders,
+        teachers_libraries: vec![PathBuf::from(user_site_packages)],
+        environment: vec![
+            ("PYTHONUSERBASE", user_base.to_owned()),
+            ("PYTHONHASHSEED", "0".to_owned()),
+            ("PYTHONUTF8", "1".to_owned()),
+        ],
+        ..Installation::new(PathBuf::from(executable))
+    })
+}

@@ -1,0 +1,441 @@
+//! Walks a syntax tree, and records each name that the file defines or uses.
+//!
+//! One walk serves every language. A `Dialect` tells it which kinds of node are functions, loops
+//! and so on in the language's tree-sitter grammar.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use tree_sitter::Node;
+
+use super::dialect::Dialect;
+use super::syntax::{Syntax, first_line, is_identifier, named_children, split_into_words};
+use super::usage::{Defined, Definition, Import, Statement, Usage, Use};
+
+/// A node whose kind ends in one of these only wraps a name that is being introduced, as the
+/// pointer in `int *p` and the tuple in `a, b = pair` do.
+const WRAPPER_SUFFIXES: &[&str] = &[
+    "declarator",
+    "pattern",
+    "pattern_list",
+    "parameters",
+    "as_pattern_target",
+    "_parameter",
+];
+
+/// A node whose kind ends in one of these is a statement.
+const STATEMENT_SUFFIXES: &[&str] = &["_statement", "declaration", "const_item", "static_item"];
+
+const IMPORT_KEYWORDS: &[&str] = &["from", "import", "as", "static", "pub", "use"];
+
+/// A qualifier can be any expression, so it is cut to this many characters.
+const LONGEST_QUALIFIER: usize = 80;
+
+impl Dialect {
+    /// Reads what `text` defines and uses. Returns `None` if it is nothing like source code.
+    ///
+    /// `is_only_called` says that other code calls into this file, and never runs it as a program.
+    /// The code with which the student tests the file is then left out.
+    pub fn usage(&self, text: &str, is_only_called: bool) -> Option<Usage> {
+        let syntax = Syntax::parse((self.grammar)(), text);
+        let root = syntax.root()?;
+        let mut walk = Walk {
+            dialect: self,
+            syntax: &syntax,
+            usage: Usage {
+                has_gaps: root.has_error(),
+                ..Usage::default()
+            },
+            skipped_node_ids: HashSet::new(),
+        };
+
+        let mut stack = vec![(root, Context::default())];
+        while let Some((node, context)) = stack.pop() {
+            if is_only_called && (self.is_self_test)(&syntax, node) {
+                continue;
+            }
+            let children = walk.visit(node, context);
+            // They are reversed so that the first child is popped first.
+            stack.extend(children.into_iter().rev());
+        }
+        Some(walk.usage)
+    }
+}
+
+struct Walk<'a> {
+    dialect: &'a Dialect,
+    syntax: &'a Syntax<'a>,
+    usage: Usage,
+    /// The names that must not count as uses, such as a function's name in its own definition.
+    skipped_node_ids: HashSet<usize>,
+}
+
+/// What the nodes around a node say about it.
+#[derive(Clone, Copy, Default)]
+struct Context<'a> {
+    /// The enclosing function, as an index into the definitions.
+    function: Option<usize>,
+    /// The enclosing statement that stands outside every function.
+    statement: Option<Statement>,
+    /// Whether a function that is defined here is a member of a class or the like.
+    is_in_type: bool,
+    /// Whether a name here is being introduced, and not used.
+    introduces_name: bool,
+    /// Whether this is inside a prototype or an import, where a name is not evaluated.
+    only_declares: bool,
+    /// What stands before the `.` or `::` that leads to a name here.
+    qualifier: Option<&'a str>,
+    /// The number of arguments, if a name here is being called.
+    argument_count: Option<usize>,
+}
+
+impl<'a> Walk<'a> {
+    /// Records what the node itself is, and returns its children, each with its context.
+    fn visit(&mut self, node: Node<'a>, mut context: Context<'a>) -> Vec<(Node<'a>, Context<'a>)> {
+        context.statement = self.enter_statement(node, context);
+        self.record_construct(node, context);
+        if self.skipped_node_ids.contains(&node.id()) || is_comment(node) {
+            return Vec::new();
+        }
+        let inner_context = self.record_node(node, context);
+
+        let mut children = Vec::with_capacity(node.child_count() as usize);
+        for (index, child) in (0..).zip(node.children(&mut node.walk())) {
+            let field = node.field_name_for_child(index);
+            children.push((child, self.child_context(node, field, child, inner_context)));
+        }
+        children
+    }
+
+    /// Returns the statement outside every function that `node` is, or is a part of. If the node
+    /// is an import, this also records it.
+    fn enter_statement(&mut self, node: Node<'a>, context: Context) -> Option<Statement> {
+        if context.function.is_some() {
+            return None;
+        }
+        let kind = node.kind();
+        if self.dialect.imports.contains(&kind) {
+            let import = parse_import(self.syntax.text(node), node.id());
+            self.usage.imports.push(import);
+            return Some(node.id());
+        }
+        if context.statement.is_some() {
+            return context.statement;
+        }
+
+        let is_statement =
+            ends_with_any(kind, STATEMENT_SUFFIXES) && !self.dialect.types.contains(&kind);
+        is_statement.then(|| node.id())
+    }
+
+    /// Records a use of `@loop`, `@goto` or `@global`, if the node is such a construct.
+    fn record_construct(&mut self, node: Node, context: Context) {
+        if self.dialect.loops.contains(&node.kind()) {
+            self.add_use("@loop", node, context);
+        } else if node.kind() == "goto_statement" {
+            self.add_use("@goto", node, context);
+        } else if (self.dialect.is_global)(self.syntax, node) {
+            let outside_functions = Context {
+                function: None,
+                ..context
+            };
+            self.add_use("@global", node, outside_functions);
+        }
+    }
+
+    /// Records the name that a node defines or uses. Returns the context inside the node.
+    fn record_node(&mut self, node: Node<'a>, mut context: Context<'a>) -> Context<'a> {
+        let kind = node.kind();
+        let text = self.syntax.text(node);
+        let is_keyword = !node.is_named() && text.starts_with(char::is_alphabetic);
+
+        if is_identifier(node) {
+            self.record_identifier(node, context);
+        } else if is_keyword || kind == "primitive_type" {
+            self.add_use(text, node, context);
+        } else if kind == "system_lib_string" {
+            // This is the `<vector>` of an `#include`.
+            self.add_use(text.trim_matches(['<', '>']), node, context);
+        } else if kind == "keyword_argument" {
+            // The `key` in `sorted(rows, key=len)` is not a use of anything.
+            if let Some(name) = node.child_by_field_name("name") {
+                self.skipped_node_ids.insert(name.id());
+            }
+        } else if only_declares_names(kind) {
+            context.only_declares = true;
+        } else if let Some(name) = lambda_name(node) {
+            context.function = Some(self.define_by_node(name, Defined::Function, context, None));
+        } else if kind == "preproc_arg" {
+            self.record_macro_body(node, context);
+        } else if self.dialect.functions.contains(&kind) {
+            context.function = Some(self.record_function(node, context));
+            context.is_in_type = false;
+        } else if self.dialect.types.contains(&kind) && node.child_by_field_name("body").is_some() {
+            if let Some(name) = node.child_by_field_name("name") {
+                self.define_by_node(name, Defined::Type, context, None);
+            }
+            context.is_in_type = true;
+        }
+        context
+    }
+
+    fn record_identifier(&mut self, node: Node, context: Context) {
+        let name = self.syntax.text(node);
+        if !context.introduces_name {
+            self.add_use(name, node, context);
+        } else if context.qualifier.is_some() {
+            // After `self.total = 0`, the member `total` is reached from anywhere, as a method is.
+            self.define(name, Defined::Method, Context::default(), None);
+        } else {
+            self.define(name, Defined::Variable, context, None);
+        }
+    }
+
+    /// Records the definition of a function or a method, and returns its index.
+    fn record_function(&mut self, function: Node<'a>, context: Context) -> usize {
+        // In C and C++, the name and the parameters lie inside nested declarators.
+        let mut name = function;
+        let mut parameters = function.child_by_field_name("parameters");
+        let mut is_member = context.is_in_type;
+        while let Some(inner) = child_toward_name(name) {
+            if inner.kind() == "qualified_identifier" {
+                // A member may be defined outside its class, as in `void Stack::push() {}`.
+                is_member = true;
+            }
+            parameters = parameters.or(inner.child_by_field_name("parameters"));
+            name = inner;
+        }
+
+        let is_static = function.named_child(0).is_some_and(|first_child| {
+            first_child.kind() == "modifiers" && self.syntax.text(first_child).contains("static")
+        });
+        let kind = if is_member && !is_static {
+            Defined::Method
+        } else {
+            Defined::Function
+        };
+        let arity = match parameters {
+            Some(parameter_list) if self.dialect.has_overloads => self.arity(parameter_list),
+            _ => None,
+        };
+        self.define_by_node(name, kind, context, arity)
+    }
+
+    /// How many arguments a parameter list accepts. This is `None` if it accepts any number.
+    fn arity(&self, parameter_list: Node) -> Option<RangeInclusive<usize>> {
+        if self.syntax.text(parameter_list).contains("...") {
+            return None;
+        }
+        let parameters = list_elements(parameter_list);
+        let total_count = parameters
+            .iter()
+            .filter(|parameter| self.syntax.text(**parameter) != "void")
+            .count();
+        let optional_count = parameters
+            .iter()
+            .filter(|parameter| parameter.kind().starts_with("optional"))
+            .count();
+        Some(total_count - optional_count..=total_count)
+    }
+
+    /// Records each word in the body of a C macro as a use. The grammar leaves such a body as text.
+    fn record_macro_body(&mut self, node: Node, context: Context) {
+        let body = self.syntax.text(node);
+        let before_comment = body.split("//").next().unwrap_or_default();
+        // Every second piece between quotes is the inside of a string.
+        let code_pieces = before_comment.split('"').step_by(2);
+
+        for word in code_pieces.flat_map(split_into_words) {
+            if word.is_empty() {
+                continue;
+            }
+            self.add_use(word, node, context);
+            match word {
+                "for" | "while" => self.add_use("@loop", node, context),
+                "goto" => self.add_use("@goto", node, context),
+                _ => {}
+            }
+        }
+    }
+
+    /// The context of `child`, which `parent` holds in `field`.
+    fn child_context(
+        &self,
+        parent: Node<'a>,
+        field: Option<&str>,
+        child: Node,
+        parent_context: Context<'a>,
+    ) -> Context<'a> {
+        let parent_kind = parent.kind();
+        // A prototype introduces no name, since it may be that of a library's function.
+        let is_prototype = child.kind() == "function_declarator";
+        let mut context = Context {
+            introduces_name: !is_prototype
+                && self.holds_new_name(parent_kind, field, parent_context),
+            qualifier: None,
+            argument_count: None,
+            ..parent_context
+        };
+
+        // In `list.add(1)`, what is done to the whole of `list.add` is done to the member `add`.
+        let member_access = self
+            .dialect
+            .accesses
+            .iter()
+            .find(|access| access.kind == parent_kind && field == Some(access.member_field));
+        if let Some(access) = member_access {
+            let qualifier = self.syntax.field(parent, access.qualifier_field);
+            context.qualifier = (!qualifier.is_empty()).then_some(qualifier);
+            context.argument_count = parent_context.argument_count;
+            context.introduces_name = parent_context.introduces_name;
+        }
+
+        if matches!(field, Some("function" | "name")) {
+            if matches!(parent_kind, "template_function" | "generic_function") {
+                // In `std::max<int>(a, b)`, the name `max` stands for the whole of `max<int>`.
+                context.qualifier = parent_context.qualifier;
+                context.argument_count = parent_context.argument_count;
+            } else if let Some(arguments) = parent.child_by_field_name("arguments")
+                && arguments.kind() != "template_argument_list"
+            {
+                context.argument_count = Some(list_elements(arguments).len());
+            }
+        }
+        context
+    }
+
+    /// Whether a node of `parent_kind` holds in `field` a name that is being introduced.
+    fn holds_new_name(
+        &self,
+        parent_kind: &str,
+        field: Option<&str>,
+        parent_context: Context,
+    ) -> bool {
+        let is_binder = self.dialect.binders.iter().any(|binder| {
+            binder.kind == parent_kind
+                && (binder.names_field.is_none() || binder.names_field == field)
+        });
+        let only_wraps_name = ends_with_any(parent_kind, WRAPPER_SUFFIXES)
+            && matches!(field, None | Some("declarator" | "name"));
+        is_binder || (parent_context.introduces_name && only_wraps_name)
+    }
+
+    /// Defines the name in `name_node`, and keeps that node from counting as a use later. Returns
+    /// the index of the definition.
+    fn define_by_node(
+        &mut self,
+        name_node: Node,
+        kind: Defined,
+        context: Context,
+        arity: Option<RangeInclusive<usize>>,
+    ) -> usize {
+        self.skipped_node_ids.insert(name_node.id());
+        self.define(self.syntax.text(name_node), kind, context, arity);
+        self.usage.definitions.len() - 1
+    }
+
+    fn define(
+        &mut self,
+        name: &str,
+        kind: Defined,
+        context: Context,
+        arity: Option<RangeInclusive<usize>>,
+    ) {
+        self.usage.definitions.push(Definition {
+            name: name.to_owned(),
+            kind,
+            within: context.function,
+            statement: context.statement,
+            arity,
+        });
+    }
+
+    fn add_use(&mut self, name: &str, node: Node, context: Context) {
+        let qualifier = context
+            .qualifier
+            .map(|text| text.chars().take(LONGEST_QUALIFIER).collect());
+        self.usage.uses.push(Use {
+            name: name.to_owned(),
+            line: first_line(node),
+            within: context.function,
+            statement: context.statement,
+            qualifier,
+            arguments: context.argument_count,
+            sees_methods: self.dialect.has_overloads,
+            is_value: !context.only_declares,
+        });
+    }
+}
+
+/// Reads an import statement of any language, going by its words alone.
+fn parse_import(text: &str, statement: Statement) -> Import {
+    // Of a path such as `java.util.List` or `std::io`, only the last part is kept.
+    let words: Vec<&str> = text
+        .split(|character: char| !character.is_alphanumeric() && !"_.:".contains(character))
+        .filter_map(|path| path.rsplit(['.', ':']).next())
+        .filter(|word| !word.is_empty())
+        .collect();
+
+    let mut aliases = Vec::new();
+    for window in words.windows(3) {
+        if let [name, "as", alias] = *window {
+            aliases.push((name.to_owned(), alias.to_owned()));
+        }
+    }
+    let names = words
+        .into_iter()
+        .filter(|word| !IMPORT_KEYWORDS.contains(word))
+        .map(str::to_owned)
+        .collect();
+
+    Import {
+        statement,
+        names,
+        aliases,
+        is_open: text.starts_with('#') || text.contains('*'),
+    }
+}
+
+/// Whether the names inside a node of this kind are only declared, and not evaluated.
+fn only_declares_names(kind: &str) -> bool {
+    matches!(
+        kind,
+        "function_declarator" | "import_from_statement" | "use_declaration"
+    )
+}
+
+/// The `f` of `f = lambda ...`. Such a lambda counts as a function, since it may call itself.
+fn lambda_name(node: Node) -> Option<Node> {
+    let value = node
+        .child_by_field_name("value")
+        .or(node.child_by_field_name("right"))?;
+    let name = node
+        .child_by_field_name("declarator")
+        .or(node.child_by_field_name("left"))?;
+    (value.kind().starts_with("lambda") && is_identifier(name)).then_some(name)
+}
+
+/// The child that is one step nearer to the name that a function definition declares.
+fn child_toward_name(node: Node) -> Option<Node> {
+    if node.kind() == "reference_declarator" {
+        // The grammar gives the child of `&name` no field.
+        return node.named_child(0);
+    }
+    node.child_by_field_name("declarator")
+        .or(node.child_by_field_name("name"))
+}
+
+/// The arguments or the parameters in a list, without the comments between them.
+fn list_elements(list: Node) -> Vec<Node> {
+    let mut elements = named_children(list);
+    elements.retain(|element| !is_comment(*element));
+    elements
+}
+
+fn is_comment(node: Node) -> bool {
+    node.kind().ends_with("comment")
+}
+
+fn ends_with_any(kind: &str, suffixes: &[&str]) -> bool {
+    suffixes.iter().any(|suffix| kind.ends_with(suffix))
+}
