@@ -1,178 +1,238 @@
-//! Puts a program together around its main file.
+//! Assembles a `Program` from its main file and the other files of the submission.
+//!
+//! A program is built in a temporary *scratch copy* of its files, where some have new names. A
+//! *driver* is code of the teacher's that starts the program and calls the student's functions.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::kind::FileKind;
-use super::run_folder::run_folder;
-use super::survey::Surveyed;
-use super::value::{LONE_STEM, Program, ProgramFile};
+use super::program_file::ProgramFile;
+use super::recipe::Streams;
+use super::run_folder::{CopiedFile, RunFolder};
+use super::survey::SurveyedFile;
+use super::value::{LONE_FILE_STEM, Program};
 use crate::languages::{Java, Language, Obstacle, Plan, Recoding, Source};
 use crate::text;
 
-pub fn assemble(main: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
-    assemble_around(main, None, files)
+/// The interpreters that a script may name even if they are not in a system folder.
+const WELL_KNOWN_INTERPRETERS: &[&str] = &["bash", "zsh", "perl", "ruby", "node", "lua", "php"];
+
+/// The program that starts in the student's file `main`.
+pub fn assemble(main: &SurveyedFile, files: &[&SurveyedFile]) -> Result<Program, Obstacle> {
+    let language = language_of(main)?;
+    let usable_files = usable_files(main, files);
+    let plan = plan_build(main, &usable_files, &language)?;
+    Ok(make_program(main, main, &usable_files, language, plan))
 }
 
-/// With `work`, the student's file, `main` is the teacher's driver.
-pub fn assemble_around(
-    main: &Surveyed,
-    work: Option<&Surveyed>,
-    files: &[&Surveyed],
+/// The program that starts in the teacher's `driver`, which calls the code in `student_main`.
+pub fn assemble_with_driver(
+    driver: &SurveyedFile,
+    student_main: &SurveyedFile,
+    files: &[&SurveyedFile],
 ) -> Result<Program, Obstacle> {
-    let language = language_of(main)?;
-    let is_needed = |file: &&Surveyed| match file.kind {
+    let language = language_of(driver)?;
+    let usable_files = usable_files(driver, files);
+    let mut plan = plan_build(driver, &usable_files, &language)?;
+
+    if student_main.is_source() {
+        // The student's file is built even if the driver uses nothing in it. It goes first, so that
+        // its errors are reported before the driver's.
+        if !includes(&driver.source, &student_main.source) {
+            build_first(&mut plan, &student_main.source.name);
+        }
+        // A Python driver may load the student's file by its path. The driver's plan then does not
+        // know what that file imports.
+        if student_main.source.can_run_directly()
+            && let Ok(student_plan) = plan_build(student_main, &usable_files, &language)
+        {
+            plan.imports.extend(student_plan.imports);
+            plan.environment.extend(student_plan.environment);
+        }
+    }
+    Ok(make_program(
+        driver,
+        student_main,
+        &usable_files,
+        language,
+        plan,
+    ))
+}
+
+/// Leaves out the files that are of no use unless the program starts in them, such as binaries.
+fn usable_files<'a>(main: &SurveyedFile, files: &[&'a SurveyedFile]) -> Vec<&'a SurveyedFile> {
+    let mut usable_files = files.to_vec();
+    usable_files.retain(|file| match file.kind {
         FileKind::Leftover | FileKind::Binary | FileKind::Unsupported { .. } => {
             file.source.name == main.source.name
         }
         _ => true,
-    };
-    let kept: Vec<&Surveyed> = files.iter().copied().filter(is_needed).collect();
-    let sources: Vec<&Source> = kept.iter().map(|file| &file.source).collect();
-    let mut plan = match &main.kind {
-        FileKind::Jar(_, class) => {
-            Java::plan_for_jar(class.clone(), &main.source, &sources, &language.commands)
+    });
+    usable_files
+}
+
+fn plan_build(
+    main: &SurveyedFile,
+    files: &[&SurveyedFile],
+    language: &Language,
+) -> Result<Plan, Obstacle> {
+    let sources: Vec<&Source> = files.iter().map(|file| &file.source).collect();
+    let commands = &language.commands;
+    if let FileKind::Jar { main_class, .. } = &main.kind {
+        return Ok(Java::plan_for_jar(
+            main_class.clone(),
+            &main.source,
+            &sources,
+            commands,
+        ));
+    }
+    language.support.plan(&main.source, &sources, commands)
+}
+
+/// Whether `user` has a line such as `#include "stack.c"` for `file`.
+fn includes(user: &Source, file: &Source) -> bool {
+    let imports = &user.outline().imports;
+    imports
+        .iter()
+        .any(|import| import.eq_ignore_ascii_case(file.base_name()))
+}
+
+/// Adds a file to the front of each attempt's sources, unless the attempt already has it.
+fn build_first(plan: &mut Plan, file_name: &str) {
+    for attempt in &mut plan.attempts {
+        if !attempt.sources.iter().any(|source| source == file_name) {
+            attempt.sources.insert(0, file_name.to_owned());
         }
-        _ => language
-            .support
-            .plan(&main.source, &sources, &language.commands)?,
-    };
+    }
+}
 
-    if let Some(work) = work.filter(|work| work.is_source()) {
-        build_with(
-            &mut plan,
-            main,
-            work,
-            language
-                .support
-                .plan(&work.source, &sources, &language.commands)
-                .ok(),
-        );
+/// Gives each file its name in the scratch copy, and makes the plan use those names.
+fn make_program(
+    main: &SurveyedFile,
+    student_main: &SurveyedFile,
+    files: &[&SurveyedFile],
+    language: Arc<Language>,
+    mut plan: Plan,
+) -> Program {
+    let is_only_file = files.len() == 1;
+    let mut copies_by_name: HashMap<&String, ProgramFile> = HashMap::new();
+    for file in files {
+        let copy = ProgramFile::new(file, scratch_name(file, is_only_file));
+        copies_by_name.insert(&file.source.name, copy);
     }
 
-    let copies: HashMap<&str, ProgramFile> = kept
-        .iter()
-        .map(|file| (&*file.source.name, copy_of(file, kept.len() == 1)))
-        .collect();
-    for name in plan
-        .attempts
-        .iter_mut()
-        .flat_map(|attempt| &mut attempt.sources)
-    {
-        *name = copies[name.as_str()].name.clone();
+    for attempt in &mut plan.attempts {
+        for source_name in &mut attempt.sources {
+            *source_name = copies_by_name[&*source_name].name.clone();
+        }
     }
-    let mut files: Vec<ProgramFile> = sources
-        .iter()
-        .map(|file| copies[&*file.name].clone())
-        .collect();
-    for (alias, meant) in &plan.aliases {
-        files.push(ProgramFile {
-            name: alias.clone(),
-            ..copies[meant.as_str()].clone()
+
+    let mut program_files = Vec::new();
+    let mut copied_files = Vec::new();
+    for &file in files {
+        let copy = &copies_by_name[&file.source.name];
+        program_files.push(copy.clone());
+        copied_files.push(CopiedFile {
+            original: file,
+            scratch_name: &copy.name,
         });
     }
-    let main_copy = &copies[&*main.source.name];
-    let is_interpreted = main_copy.recoding != Recoding::None
-        && language
-            .commands
-            .run
-            .iter()
-            .any(|word| word.contains("{main}"));
-    let named: Vec<_> = kept
-        .iter()
-        .map(|&file| (file, &*copies[&*file.source.name].name))
-        .collect();
-    let run_folder = run_folder(main, &named, is_interpreted);
-    let (main, work) = (
-        main_copy.name.clone(),
-        copies[&*work.unwrap_or(main).source.name].name.clone(),
-    );
-    Ok(Program {
-        main,
-        work,
-        run_folder,
+    for (alias, real_name) in &plan.aliases {
+        program_files.push(ProgramFile {
+            name: alias.clone(),
+            ..copies_by_name[real_name].clone()
+        });
+    }
+
+    let main_copy = &copies_by_name[&main.source.name];
+    let is_interpreted = is_run_by_interpreter(main_copy, &language);
+    Program {
+        main: main_copy.name.clone(),
+        student_main: copies_by_name[&student_main.source.name].name.clone(),
+        run_folder: RunFolder::new(main, &copied_files, is_interpreted),
         language,
-        files,
-        folders: Default::default(),
+        files: program_files,
+        folders: BTreeSet::new(),
         plan,
-        streams: Default::default(),
+        streams: Streams::default(),
         driver: None,
-    })
-}
-
-/// The student's file is built even if the driver finds nothing in it, so that its own errors come first.
-fn build_with(plan: &mut Plan, driver: &Surveyed, work: &Surveyed, own: Option<Plan>) {
-    let name = &work.source.name;
-    let is_included = |import: &String| import.eq_ignore_ascii_case(work.source.base_name());
-    if !driver.source.outline().imports.iter().any(is_included) {
-        for attempt in plan
-            .attempts
-            .iter_mut()
-            .filter(|attempt| !attempt.sources.contains(name))
-        {
-            attempt.sources.insert(0, name.clone());
-        }
-    }
-    // Python's calls load the file by its path, so only its own plan knows what it imports.
-    if let Some(own) = own.filter(|_| work.source.can_run_directly()) {
-        plan.imports.extend(own.imports);
-        plan.environment.extend(own.environment);
     }
 }
 
-fn copy_of(file: &Surveyed, is_alone: bool) -> ProgramFile {
-    let Source { name, support, .. } = &file.source;
-    let usual_name = match (&file.kind, is_alone) {
-        (FileKind::Jar(..), _) | (_, false) => name.clone(),
-        _ => [LONE_STEM, &text::split_extension(name).1]
-            .join(".")
-            .trim_end_matches('.')
-            .to_owned(),
-    };
-    ProgramFile::of(
-        file,
-        support
-            .and_then(|own| own.required_file_name(&file.source, is_alone))
-            .unwrap_or(usual_name),
-    )
+/// Whether the main file is text, and is itself passed to the run command.
+fn is_run_by_interpreter(main: &ProgramFile, language: &Language) -> bool {
+    // Only text is recoded as it is copied.
+    let is_text = main.recoding != Recoding::None;
+    let run_command = &language.commands.run;
+    is_text && run_command.iter().any(|word| word.contains("{main}"))
 }
 
-fn language_of(main: &Surveyed) -> Result<Arc<Language>, Obstacle> {
-    let main_file = ["{main}".to_owned()];
+/// The name of a file in the scratch copy.
+fn scratch_name(file: &SurveyedFile, is_only_file: bool) -> String {
+    let source = &file.source;
+    if let Some(support) = source.support
+        && let Some(required_name) = support.required_file_name(source, is_only_file)
+    {
+        return required_name;
+    }
+    if !is_only_file || matches!(file.kind, FileKind::Jar { .. }) {
+        return source.name.clone();
+    }
+
+    // A lone file gets a fixed name, so that equal programs share their results in the cache.
+    let (_, extension) = text::split_extension(&source.name);
+    if extension.is_empty() {
+        LONE_FILE_STEM.to_owned()
+    } else {
+        format!("{LONE_FILE_STEM}.{extension}")
+    }
+}
+
+/// The language of the program that starts in `main`. A script and a binary each get a language
+/// that is made up for them, and has only a run command.
+fn language_of(main: &SurveyedFile) -> Result<Arc<Language>, Obstacle> {
     match &main.kind {
         FileKind::Source(language) => Ok(language.clone()),
-        FileKind::Script(interpreter, arguments) => {
-            let command = [
-                &[trusted_interpreter(interpreter)?],
-                &arguments[..],
-                &main_file,
-            ]
-            .concat();
-            Ok(Arc::new(Language::plain("script", command)))
+        FileKind::Script {
+            interpreter,
+            arguments,
+        } => {
+            let mut run_command = vec![trusted_interpreter(interpreter)?];
+            run_command.extend_from_slice(arguments);
+            run_command.push("{main}".to_owned());
+            Ok(Arc::new(Language::plain("script", run_command)))
         }
-        FileKind::Jar(java, _) => {
-            let mut already_built = Language::clone(java);
-            already_built.commands.build.clear();
-            Ok(Arc::new(already_built))
+        FileKind::Jar { java, .. } => {
+            let mut java_without_build = Language::clone(java);
+            java_without_build.commands.build.clear();
+            Ok(Arc::new(java_without_build))
         }
         FileKind::Unsupported { obstacle, .. } => Err(obstacle.clone()),
-        _ => Ok(Arc::new(Language::plain("binary", main_file.into()))),
+        _ => {
+            let run_command = vec!["{main}".to_owned()];
+            Ok(Arc::new(Language::plain("binary", run_command)))
+        }
     }
 }
 
-/// A tool's files become readable, so a student may name only the system's tools and well-known interpreters.
+/// The command that starts the interpreter which a student's script names.
+///
+/// The sandbox lets a program read its interpreter's files. So a student may name only the system's
+/// tools and a few well-known interpreters.
 fn trusted_interpreter(name: &str) -> Result<String, Obstacle> {
-    let in_system = ["/usr/bin", "/bin"]
-        .iter()
-        .map(|folder| Path::new(folder).join(name))
-        .find(|path| path.is_file());
-    match in_system {
-        _ if name.starts_with("fleetgrade") => Err(Obstacle::RunsTheGrader),
-        Some(path) => Ok(path.display().to_string()),
-        None if ["bash", "zsh", "perl", "ruby", "node", "lua", "php"].contains(&name) => {
-            Ok(name.to_owned())
-        }
-        None => Err(Obstacle::MissingInterpreter(name.to_owned())),
+    if name.starts_with("fleetgrade") {
+        return Err(Obstacle::RunsTheGrader);
     }
+    for system_folder in ["/usr/bin", "/bin"] {
+        let path = Path::new(system_folder).join(name);
+        if path.is_file() {
+            return Ok(path.display().to_string());
+        }
+    }
+    if WELL_KNOWN_INTERPRETERS.contains(&name) {
+        return Ok(name.to_owned());
+    }
+    Err(Obstacle::MissingInterpreter(name.to_owned()))
 }

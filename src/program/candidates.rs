@@ -1,382 +1,258 @@
-//! The programs that a submission could mean. Their behaviour decides among them later.
+//! Lists the *candidates* of a submission: the programs that its files could mean.
+//!
+//! Nothing is run here. The candidates' results on the cases decide among them later.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::borrowing::read_needed_files;
 use super::fitting::Fitter;
-use super::loans::needed_loans;
-use super::project::project;
-use super::recipe::Recipe;
-use super::run_folder::with_named_inputs;
-use super::starts::{
-    MOST_CANDIDATES, Role, asked_for, name_rank, named_by_teacher, order, passed_over,
-};
-use super::survey::Surveyed;
+use super::project::assemble_project;
+use super::ranking::{name_rank, sort_likeliest_first};
+use super::recipe::{ProjectCommands, Recipe};
+use super::selection::{Candidate, Candidates, MOST_CANDIDATES, Role, SelectionHints, Unselected};
+use super::starts::{Start, find_starts};
+use super::survey::SurveyedFile;
 use super::value::Program;
+use super::variants::{variants_with_other_helpers, variants_with_trial_inputs};
 use crate::languages::{Languages, Obstacle};
 use crate::sandbox::interrupt;
 use crate::tree::NamedFile;
 
-/// Why some files give no program.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unselected {
-    /// None of these files is one.
-    NoProgram(Vec<String>),
-    SeveralPrograms(Vec<String>),
-    /// The settings name an entry that is no program among the files.
-    NoSuchEntry {
-        entry: String,
-        files: Vec<String>,
-    },
-    Obstructed {
-        file: String,
-        obstacle: Obstacle,
-    },
-}
+/// The largest number of programs that are assembled for one submission. It is more than the number
+/// that are kept, because many may turn out to be copies of each other.
+const MOST_ASSEMBLED: usize = 4 * MOST_CANDIDATES;
 
-#[derive(Clone, Copy, Default)]
-pub struct SelectionHints<'a> {
-    /// Names that mark a file as this problem's, such as `ships`.
-    pub problem_names: &'a [String],
-    /// The file that the settings name for this student.
-    pub entry: Option<&'a str>,
-    pub recipe: Option<&'a Recipe>,
-    /// Files that may be imported, and start no program.
-    pub borrowed: &'a [String],
-    /// Files that other problems may use too.
-    pub shared: &'a [String],
-}
-
-pub struct Candidates {
-    /// The likeliest first, and never empty.
-    pub programs: Vec<Candidate>,
-    /// How many more there were.
-    pub untried: usize,
-    /// What may be the student's real work, and cannot be run here.
-    pub obstructed: Option<(String, Obstacle)>,
-}
-
-pub struct Candidate {
-    pub program: Arc<Program>,
-    pub role: Role,
-    /// Higher for a name that marks the file as the one to grade.
-    pub name_rank: u8,
-}
-
+/// Finds the programs among a submission's files.
+///
+/// The outer error is a failure of ours, such as a file that cannot be read. The inner error says
+/// why the submission has no program.
 pub fn candidates(
     files: &[NamedFile],
     languages: &Languages,
     hints: SelectionHints,
 ) -> Result<Result<Candidates, Unselected>> {
-    let surveyed = survey(files, languages, hints)?;
-    let files: Vec<&Surveyed> = surveyed.iter().collect();
-    let own: Vec<&Surveyed> = surveyed
-        .iter()
-        .filter(|file| !hints.borrowed.contains(&file.handed_in_as))
-        .collect();
-    let usual = Recipe::default();
-    let recipe = hints.recipe.unwrap_or(&usual);
-    let fitter = Fitter::new(recipe, languages, &own)?;
+    let surveyed_files = survey_files(files, languages, hints)?;
+    let all_files: Vec<&SurveyedFile> = surveyed_files.iter().collect();
+    let mut problem_files = all_files.clone();
+    problem_files.retain(|file| !hints.borrowed.contains(&file.submitted_name));
+
+    let default_recipe = Recipe::default();
+    let recipe = hints.recipe.unwrap_or(&default_recipe);
+    let fitter = Fitter::new(recipe, languages, &problem_files)?;
     if let Some(commands) = &recipe.project {
-        let Some(program) = project(commands, recipe, &fitter, &own) else {
-            return Ok(Err(why_none(
-                hidden_work(&own),
-                &own,
-                SelectionHints::default(),
-            )));
-        };
-        let programs = vec![Candidate {
-            program: Arc::new(program),
-            role: Role::Program,
-            name_rank: 0,
-        }];
-        return Ok(Ok(Candidates {
-            programs,
-            untried: 0,
-            obstructed: None,
-        }));
+        return Ok(project_candidate(commands, &fitter, &problem_files));
     }
-    let mut starts = match hints.entry {
-        Some(entry) => named_by_teacher(entry, &own),
-        None => {
-            let asked = asked_for(&own, recipe, &fitter);
-            let others = passed_over(&own, &asked, recipe, &fitter);
-            let stand_ins = borrowed_stand_ins(&asked, &files, hints, recipe);
-            [asked, others, stand_ins].concat()
-        }
-    };
-    order(&mut starts, hints.problem_names);
+
+    let mut starts = find_starts(&problem_files, &all_files, hints, &fitter);
+    sort_likeliest_first(&mut starts, hints.problem_names);
     interrupt::check()?;
 
-    let mut found = Candidates {
-        programs: Vec::new(),
-        untried: 0,
-        obstructed: None,
-    };
-    let mut seen = HashSet::new();
-    for (tried, (main, role)) in starts.iter().enumerate() {
-        // Copies are assembled only to be dropped, so they have a bound too.
-        if found.programs.len() == MOST_CANDIDATES || tried == 4 * MOST_CANDIDATES {
-            found.untried = starts[tried..]
-                .iter()
-                .filter(|(_, role)| *role == Role::Program)
-                .count();
-            break;
-        }
-        match fitter.fit(main, &companions(main, role, &files, recipe)) {
-            Ok(program) if seen.insert(program.code_hash_of_build()) => {
-                found.programs.push(Candidate {
-                    program: Arc::new(program),
-                    role: role.clone(),
-                    name_rank: name_rank(main, hints.problem_names),
-                });
-            }
-            Err(obstacle) if *role == Role::Program => {
-                found
-                    .obstructed
-                    .get_or_insert((main.handed_in_as.clone(), obstacle));
-            }
-            _ => {}
-        }
-    }
-    if found
+    let mut candidates = assemble_candidates(&starts, &all_files, hints, &fitter);
+    let has_ordinary_program = candidates
         .programs
         .first()
-        .is_none_or(|first| first.role != Role::Program)
-    {
-        return Ok(Err(why_none(found.obstructed, &own, hints)));
+        .is_some_and(|first| first.role == Role::Program);
+    if !has_ordinary_program {
+        let reason = why_no_program(candidates.obstructed, &problem_files, hints.entry);
+        return Ok(Err(reason));
     }
-    if let Some((main, _)) = starts
-        .iter()
-        .find(|(main, _)| main.handed_in_as == found.programs[0].program.entry())
-    {
-        found.programs.extend(with_other_helpers(
-            main,
-            &found.programs[0],
-            &files,
-            hints.borrowed,
-            &fitter,
-        ));
-        found.programs.truncate(MOST_CANDIDATES);
+
+    add_variants(
+        &mut candidates.programs,
+        &starts,
+        &all_files,
+        hints,
+        &fitter,
+    );
+    if hints.entry.is_none() && candidates.obstructed.is_none() {
+        candidates.obstructed = find_obstructed_file(&problem_files);
     }
-    let selections = with_named_inputs(&files);
-    let variants: Vec<Candidate> = selections
-        .iter()
-        .flat_map(|files| with_own_inputs(&found.programs, files, recipe, &fitter))
-        .collect();
-    found.programs.extend(variants);
-    if hints.entry.is_none() && found.obstructed.is_none() {
-        found.obstructed = hidden_work(&own);
-    }
-    Ok(Ok(found))
+    Ok(Ok(candidates))
 }
 
-/// Other problems' files that define the same functions as the one that was asked for, which may be a template.
-fn borrowed_stand_ins<'a>(
-    asked: &[(&Surveyed, Role)],
-    files: &[&'a Surveyed],
-    hints: SelectionHints,
-    recipe: &Recipe,
-) -> Vec<(&'a Surveyed, Role)> {
-    if !recipe.has_driver() || hints.borrowed.is_empty() {
-        return Vec::new();
-    }
-    let wanted: HashSet<String> = asked
-        .iter()
-        .flat_map(|(file, _)| file.functions())
-        .collect();
-    let borrowed = files
-        .iter()
-        .copied()
-        .filter(|file| hints.borrowed.contains(&file.handed_in_as));
-    // Searching the text first spares parsing most of them.
-    let mentioning =
-        borrowed.filter(|file| wanted.iter().any(|name| file.source.text.contains(name)));
-    let stand_ins = mentioning.filter(|file| !file.functions().is_disjoint(&wanted));
-    stand_ins.map(|file| (file, Role::Unasked)).collect()
-}
-
-/// Reads a problem's own files, and those of the borrowed ones that they may need.
-fn survey(
-    files: &[NamedFile],
-    languages: &Languages,
-    hints: SelectionHints,
-) -> Result<Vec<Surveyed>> {
-    let (offered, own): (Vec<&NamedFile>, Vec<&NamedFile>) = files
-        .iter()
-        .partition(|file| hints.borrowed.contains(&file.name));
-    let mut surveyed = Vec::new();
-    for file in own {
-        interrupt::check()?;
-        surveyed.push(Surveyed {
-            is_shared: hints.shared.contains(&file.name),
-            ..Surveyed::read(file, languages)?
-        });
-    }
-    for loan in needed_loans(&surveyed, offered, languages)? {
-        surveyed.push(Surveyed {
-            is_shared: true,
-            ..loan
-        });
-    }
-    Ok(surveyed)
-}
-
-/// The files that a program is put together from.
-///
-/// A driver loads the student's file under the name that was asked for, so a stand-in displaces the file of that name.
-fn companions<'a>(
-    main: &Surveyed,
-    role: &Role,
-    files: &[&'a Surveyed],
-    recipe: &Recipe,
-) -> Vec<&'a Surveyed> {
-    let is_a_stand_in = matches!(role, Role::Namesake | Role::Unasked) && recipe.has_driver();
-    let is_displaced = |file: &Surveyed| {
-        recipe.submit.matches(&file.source.name)
-            && main
-                .source
-                .support
-                .is_some_and(|support| file.source.is_in_language(support))
-    };
-    files
-        .iter()
-        .copied()
-        .filter(|file| !(is_a_stand_in && is_displaced(file)))
-        .collect()
-}
-
-/// Each program again, with the files of its own that it names and that look like trial inputs.
-fn with_own_inputs(
-    programs: &[Candidate],
-    with_inputs: &[Surveyed],
-    recipe: &Recipe,
-    fitter: &Fitter,
-) -> Vec<Candidate> {
-    let files: Vec<&Surveyed> = with_inputs.iter().collect();
-    let mut variants = Vec::new();
-    for candidate in programs
-        .iter()
-        .filter(|candidate| matches!(candidate.role, Role::Program | Role::Namesake))
-    {
-        let Some(main) = files
-            .iter()
-            .find(|file| file.handed_in_as == candidate.program.entry())
-        else {
-            continue;
-        };
-        if let Ok(program) = fitter.fit(main, &companions(main, &candidate.role, &files, recipe)) {
-            variants.push(Candidate {
-                program: Arc::new(program),
-                role: Role::WithOwnInputs,
-                name_rank: candidate.name_rank,
-            });
-        }
-    }
-    variants
-}
-
-/// For the teacher's own programs, which have no cases to decide among them.
+/// Like `candidates`, but fails unless one program is clearly the likeliest. This is for the
+/// teacher's programs, where no cases can decide among several.
 pub fn the_one_program(
     files: &[NamedFile],
     languages: &Languages,
     hints: SelectionHints,
 ) -> Result<Result<Arc<Program>, Unselected>> {
-    Ok(candidates(files, languages, hints)?.and_then(|found| {
-        let first = &found.programs[0];
-        let equals = found
-            .programs
-            .iter()
-            .filter(|own| own.role == Role::Program && own.name_rank == first.name_rank);
-        let entries: Vec<String> = equals.map(|own| own.program.entry().to_owned()).collect();
-        if entries.len() == 1 {
-            Ok(first.program.clone())
-        } else {
-            Err(Unselected::SeveralPrograms(entries))
-        }
-    }))
+    let selection = candidates(files, languages, hints)?;
+    Ok(selection.and_then(|candidates| clear_favourite(&candidates.programs)))
 }
 
-/// Where two files define the same thing, the program could have been built with either.
-fn with_other_helpers(
-    main: &Surveyed,
-    first: &Candidate,
-    files: &[&Surveyed],
-    borrowed: &[String],
-    fitter: &Fitter,
-) -> Vec<Candidate> {
-    let built: HashSet<&str> = first.program.built_from().collect();
-    let (helpers, others): (Vec<&Surveyed>, Vec<&Surveyed>) = files
+/// The first of the sorted candidates, unless another is just as likely.
+fn clear_favourite(candidates: &[Candidate]) -> Result<Arc<Program>, Unselected> {
+    let favourite = &candidates[0];
+    let equally_likely_names: Vec<String> = candidates
         .iter()
-        .filter(|file| {
-            file.is_source()
-                && !std::ptr::eq(**file, main)
-                && !borrowed.contains(&file.handed_in_as)
-        })
-        .partition(|file| built.contains(&*file.handed_in_as));
-    let mut variants = Vec::new();
-    for helper in helpers.iter().take(MOST_CANDIDATES) {
-        let is_twin = |other: &&&Surveyed| {
-            other.hash != helper.hash
-                && !other.source.outline().has_main
-                && other.defines_some_of(helper)
-        };
-        let twins: Vec<&Surveyed> = others.iter().filter(is_twin).copied().collect();
-        for &twin in twins
-            .iter()
-            .take(MOST_CANDIDATES.saturating_sub(variants.len()))
-        {
-            let is_left_out = |file: &Surveyed| {
-                !std::ptr::eq(file, twin)
-                    && twins
-                        .iter()
-                        .chain([helper])
-                        .any(|own| std::ptr::eq(*own, file))
-            };
-            let without: Vec<&Surveyed> = files
-                .iter()
-                .copied()
-                .filter(|file| !is_left_out(file))
-                .collect();
-            let role = Role::WithHelper(twin.handed_in_as.clone());
-            variants.extend(fitter.fit(main, &without).map(|own| Candidate {
-                program: Arc::new(own),
-                role,
-                name_rank: 0,
-            }));
-        }
+        .filter(|candidate| candidate.role == Role::Program)
+        .filter(|candidate| candidate.name_rank == favourite.name_rank)
+        .map(|candidate| candidate.program.entry().to_owned())
+        .collect();
+    if equally_likely_names.len() != 1 {
+        return Err(Unselected::SeveralPrograms(equally_likely_names));
     }
-    variants
+    Ok(favourite.program.clone())
 }
 
-/// A file that may be the student's real work, and cannot be run here.
-fn hidden_work(files: &[&Surveyed]) -> Option<(String, Obstacle)> {
-    files
-        .iter()
-        .find_map(|file| Some((file.handed_in_as.clone(), file.may_hide_work(files)?)))
-}
-
-fn why_none(
-    obstructed: Option<(String, Obstacle)>,
-    files: &[&Surveyed],
+/// Reads this problem's files, and then any files of other problems that they may need.
+fn survey_files(
+    files: &[NamedFile],
+    languages: &Languages,
     hints: SelectionHints,
-) -> Unselected {
-    let names = files.iter().map(|file| file.source.name.clone()).collect();
-    let unknown = || {
-        files
-            .iter()
-            .find_map(|file| Some((file.handed_in_as.clone(), file.may_be_source()?)))
-    };
-    match (obstructed, hints.entry) {
-        (Some((file, obstacle)), _) => Unselected::Obstructed { file, obstacle },
-        (None, Some(entry)) => Unselected::NoSuchEntry {
-            entry: entry.to_owned(),
-            files: names,
-        },
-        (None, None) => unknown().map_or(Unselected::NoProgram(names), |(file, obstacle)| {
-            Unselected::Obstructed { file, obstacle }
-        }),
+) -> Result<Vec<SurveyedFile>> {
+    let (borrowable_files, problem_files): (Vec<&NamedFile>, Vec<&NamedFile>) = files
+        .iter()
+        .partition(|file| hints.borrowed.contains(&file.name));
+
+    let mut surveyed_files = Vec::new();
+    for file in problem_files {
+        interrupt::check()?;
+        surveyed_files.push(SurveyedFile {
+            is_shared: hints.shared.contains(&file.name),
+            ..SurveyedFile::read(file, languages)?
+        });
     }
+    for borrowed_file in read_needed_files(&surveyed_files, borrowable_files, languages)? {
+        surveyed_files.push(SurveyedFile {
+            is_shared: true,
+            ..borrowed_file
+        });
+    }
+    Ok(surveyed_files)
+}
+
+/// The only candidate of a submission that has its own build, such as a makefile.
+fn project_candidate(
+    commands: &ProjectCommands,
+    fitter: &Fitter,
+    files: &[&SurveyedFile],
+) -> Result<Candidates, Unselected> {
+    let Some(program) = assemble_project(commands, fitter, files) else {
+        // A project's commands say how it starts, so no main file is looked for by name.
+        let entry = None;
+        return Err(why_no_program(find_obstructed_file(files), files, entry));
+    };
+    let candidate = Candidate {
+        program: Arc::new(program),
+        role: Role::Program,
+        name_rank: 0,
+    };
+    Ok(Candidates {
+        programs: vec![candidate],
+        untried: 0,
+        obstructed: None,
+    })
+}
+
+/// Assembles a program for each start, and drops the programs that copy an earlier program. The
+/// list that results may be empty.
+fn assemble_candidates(
+    starts: &[Start],
+    files: &[&SurveyedFile],
+    hints: SelectionHints,
+    fitter: &Fitter,
+) -> Candidates {
+    let mut candidates = Candidates {
+        programs: Vec::new(),
+        untried: 0,
+        obstructed: None,
+    };
+    let mut seen_hashes = HashSet::new();
+
+    for (index, start) in starts.iter().enumerate() {
+        if candidates.programs.len() == MOST_CANDIDATES || index == MOST_ASSEMBLED {
+            candidates.untried = starts[index..]
+                .iter()
+                .filter(|untried| untried.role == Role::Program)
+                .count();
+            break;
+        }
+
+        match start.assemble(files, fitter) {
+            Ok(program) => {
+                let is_new = seen_hashes.insert(program.built_code_hash());
+                if is_new {
+                    candidates.programs.push(Candidate {
+                        program: Arc::new(program),
+                        role: start.role.clone(),
+                        name_rank: name_rank(start.file, hints.problem_names),
+                    });
+                }
+            }
+            Err(obstacle) => {
+                if start.role == Role::Program && candidates.obstructed.is_none() {
+                    candidates.obstructed = Some((start.file.submitted_name.clone(), obstacle));
+                }
+            }
+        }
+    }
+    candidates
+}
+
+/// Adds the candidates that have the same main file as an earlier candidate, but other files beside
+/// it. `candidates` must not be empty.
+fn add_variants(
+    candidates: &mut Vec<Candidate>,
+    starts: &[Start],
+    files: &[&SurveyedFile],
+    hints: SelectionHints,
+    fitter: &Fitter,
+) {
+    let likeliest = &candidates[0].program;
+    let likeliest_start = starts
+        .iter()
+        .find(|start| start.file.submitted_name == likeliest.entry());
+    if let Some(start) = likeliest_start {
+        let helper_variants =
+            variants_with_other_helpers(start.file, likeliest, files, hints.borrowed, fitter);
+        candidates.extend(helper_variants);
+        candidates.truncate(MOST_CANDIDATES);
+    }
+
+    let input_variants = variants_with_trial_inputs(candidates, files, fitter);
+    candidates.extend(input_variants);
+}
+
+/// The name of a file that may be the student's real program, and why it cannot be run here.
+fn find_obstructed_file(files: &[&SurveyedFile]) -> Option<(String, Obstacle)> {
+    for file in files {
+        if let Some(obstacle) = file.obstacle_if_program(files) {
+            return Some((file.submitted_name.clone(), obstacle));
+        }
+    }
+    None
+}
+
+/// Explains why `files` gave no program. `entry` is the main file that the settings name, if any.
+fn why_no_program(
+    obstructed: Option<(String, Obstacle)>,
+    files: &[&SurveyedFile],
+    entry: Option<&str>,
+) -> Unselected {
+    if let Some((file, obstacle)) = obstructed {
+        return Unselected::Obstructed { file, obstacle };
+    }
+
+    let file_names = files.iter().map(|file| file.source.name.clone()).collect();
+    if let Some(entry) = entry {
+        return Unselected::NoSuchEntry {
+            entry: entry.to_owned(),
+            files: file_names,
+        };
+    }
+
+    for file in files {
+        if let Some(extension) = file.unfamiliar_text_extension() {
+            return Unselected::Obstructed {
+                file: file.submitted_name.clone(),
+                obstacle: Obstacle::UnknownLanguage(extension),
+            };
+        }
+    }
+    Unselected::NoProgram(file_names)
 }

@@ -1,269 +1,361 @@
-//! Fits a student's file together with the teacher's provided files and driver.
+//! Fits a student's files together with the files that the teacher adds to every submission.
+//!
+//! A *provided* file, such as a header, is put beside the student's main file and replaces any copy
+//! of it. A *driver* starts the program and calls the student's functions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::assemble::{assemble, assemble_around};
+use super::assemble::{assemble, assemble_with_driver};
 use super::kind::FileKind;
 use super::recipe::{Driver, Recipe};
-use super::survey::Surveyed;
+use super::survey::SurveyedFile;
 use super::value::Program;
-use crate::languages::{CallsDriver, Languages, Obstacle};
+use crate::languages::{CallsDriver, Languages, Obstacle, Source};
 use crate::text::split_extension;
+use crate::tree::NamedFile;
 
-/// The teacher's files, read once for a submission.
+/// Holds the teacher's files, so that they are read only once for all the programs of a submission.
 pub struct Fitter<'a> {
-    recipe: &'a Recipe,
-    provided: Vec<Surveyed>,
-    drivers: Vec<Surveyed>,
-    /// For those of the submission's languages that have a recipe of their own.
-    by_language: BTreeMap<&'a str, Fitter<'a>>,
+    pub recipe: &'a Recipe,
+    provided_files: Vec<SurveyedFile>,
+    drivers: Vec<SurveyedFile>,
+    /// A fitter for each of the submission's languages that has a separate recipe.
+    fitters_by_language: BTreeMap<&'a str, Fitter<'a>>,
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(recipe: &'a Recipe, languages: &Languages, handed_in: &[&Surveyed]) -> Result<Self> {
-        let read = |file| {
-            Ok(Surveyed {
-                is_teachers: true,
-                ..Surveyed::read(file, languages)?
-            })
-        };
-        let provided: Vec<Surveyed> = recipe.provided.iter().map(read).collect::<Result<_>>()?;
-        let mut drivers: Vec<Surveyed> = recipe.drivers.iter().map(read).collect::<Result<_>>()?;
-        // A provided `main` is a driver by another name.
+    pub fn new(
+        recipe: &'a Recipe,
+        languages: &Languages,
+        submitted_files: &[&SurveyedFile],
+    ) -> Result<Self> {
+        let provided_files = read_teacher_files(&recipe.provided, languages)?;
+        let mut drivers = read_teacher_files(&recipe.drivers, languages)?;
         if !recipe.has_driver() {
-            let is_main = |file: &&Surveyed| file.is_source() && file.is_compiled_main();
-            drivers.extend(provided.iter().filter(is_main).cloned());
-        }
-        // A header is in the language of the source beside it, if there is any.
-        let has_source = handed_in.iter().any(|file| file.is_source());
-        let deciding: Vec<_> = handed_in
-            .iter()
-            .filter(|file| !has_source || !matches!(file.kind, FileKind::Header))
-            .collect();
-        let mut by_language = BTreeMap::new();
-        for (name, own) in &recipe.by_language {
-            if deciding
-                .iter()
-                .any(|file| file.language_names().contains(&name.as_str()))
-            {
-                by_language.insert(name.as_str(), Self::new(own, languages, handed_in)?);
+            // A provided file with a `main` does the job of a driver.
+            for file in &provided_files {
+                if file.is_source() && file.has_main_function() {
+                    drivers.push(file.clone());
+                }
             }
         }
+
+        let used_languages = used_language_names(submitted_files);
+        let mut fitters_by_language = BTreeMap::new();
+        for (language_name, language_recipe) in &recipe.by_language {
+            if used_languages.contains(&language_name.as_str()) {
+                let fitter = Self::new(language_recipe, languages, submitted_files)?;
+                fitters_by_language.insert(language_name.as_str(), fitter);
+            }
+        }
+
         Ok(Self {
             recipe,
-            provided,
+            provided_files,
             drivers,
-            by_language,
+            fitters_by_language,
         })
     }
 
-    fn for_language_of(&self, file: &Surveyed) -> Option<&Self> {
-        file.language_names()
-            .into_iter()
-            .find_map(|name| self.by_language.get(name))
-    }
-
-    pub fn has_driver(&self) -> bool {
-        self.is_driven() || self.by_language.values().any(Self::is_driven)
-    }
-
-    fn is_driven(&self) -> bool {
-        self.recipe.calls || !self.drivers.is_empty()
-    }
-
-    /// Whether a provided file takes this one's place.
-    pub fn replaces(&self, file: &Surveyed) -> bool {
-        self.for_language_of(file)
-            .unwrap_or(self)
-            .replacement(file)
-            .is_some()
-    }
-
-    /// Whether a driver names this file, or something that it defines.
-    pub fn asks_for(&self, file: &Surveyed) -> bool {
-        let drivers = &self.for_language_of(file).unwrap_or(self).drivers;
-        drivers
-            .iter()
-            .map(|driver| driver.source.outline())
-            .any(|driver| {
-                let is_named = |name: &String| {
-                    name.eq_ignore_ascii_case(file.source.base_name()) || name == file.source.stem()
-                };
-                let is_used = |name: &String| name != "main" && driver.mentions.contains(name);
-                driver.imports.iter().any(is_named)
-                    || file
-                        .source
-                        .outline()
-                        .defines
-                        .iter()
-                        .any(|own| is_used(&own.name))
-            })
-    }
-
-    /// The program whose student's part starts in `work`.
-    pub fn fit(&self, work: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
-        if let Some(own) = self.for_language_of(work) {
-            return own.fit(work, files);
+    /// Assembles the program that has `student_main` as the student's main file.
+    pub fn fit(
+        &self,
+        student_main: &SurveyedFile,
+        files: &[&SurveyedFile],
+    ) -> Result<Program, Obstacle> {
+        if let Some(fitter) = self.fitter_for_language_of(student_main) {
+            return fitter.fit(student_main, files);
         }
-        let mut program = if self.is_driven() {
-            self.with_driver(work, files)?
-        } else if self.provided.is_empty() {
-            assemble(work, files)?
+
+        let mut program = if self.has_driver() {
+            self.fit_with_driver(student_main, files)?
+        } else if self.provided_files.is_empty() {
+            assemble(student_main, files)?
         } else {
-            assemble(
-                work,
-                &self
-                    .with_provided(work.source.folder(), files)
-                    .iter()
-                    .collect::<Vec<_>>(),
-            )?
+            let merged_files = self.merge_provided_files(student_main.source.folder(), files);
+            assemble(student_main, &Vec::from_iter(&merged_files))?
         };
         program.streams = self.recipe.streams.clone();
         Ok(program)
     }
 
-    /// A submission's files, with the provided ones in `folder` and in the place of the student's copies.
-    pub fn with_provided(&self, folder: &str, files: &[&Surveyed]) -> Vec<Surveyed> {
-        let placed: Vec<Surveyed> = self
-            .provided
+    pub fn has_driver_for_any_language(&self) -> bool {
+        self.has_driver() || self.fitters_by_language.values().any(Self::has_driver)
+    }
+
+    /// Whether a provided file takes the place of the student's `file`.
+    pub fn replaces(&self, file: &SurveyedFile) -> bool {
+        let fitter = self.fitter_for_language_of(file).unwrap_or(self);
+        fitter.replacement_for(file).is_some()
+    }
+
+    /// Whether a driver imports the student's `file`, or mentions something that the file defines.
+    pub fn driver_refers_to(&self, file: &SurveyedFile) -> bool {
+        let fitter = self.fitter_for_language_of(file).unwrap_or(self);
+        fitter.drivers.iter().any(|driver| {
+            imports(&driver.source, &file.source) || uses_symbol_of(&driver.source, &file.source)
+        })
+    }
+
+    /// Returns the student's `files`, followed by the provided files, which go into `folder`. A
+    /// student's copy of a provided file in any other folder gets the teacher's content.
+    pub fn merge_provided_files(&self, folder: &str, files: &[&SurveyedFile]) -> Vec<SurveyedFile> {
+        let placed_files: Vec<SurveyedFile> = self
+            .provided_files
             .iter()
-            .map(|own| own.moved(format!("{folder}{}", own.source.name)))
+            .map(|provided| provided.with_name(format!("{folder}{}", provided.source.name)))
             .collect();
-        let others = files
-            .iter()
-            .filter(|file| placed.iter().all(|own| own.source.name != file.source.name));
-        let kept = |&file: &&Surveyed| {
-            self.replacement(file)
-                .unwrap_or(file)
-                .moved(file.source.name.clone())
-        };
-        let mut all: Vec<Surveyed> = others.map(kept).collect();
-        all.extend(placed);
-        all
-    }
 
-    fn replacement(&self, file: &Surveyed) -> Option<&Surveyed> {
-        let name = file.source.name.to_lowercase();
-        self.provided
-            .iter()
-            .find(|own| Path::new(&name).ends_with(own.source.name.to_lowercase()))
-    }
-
-    fn with_driver(&self, work: &Surveyed, files: &[&Surveyed]) -> Result<Program, Obstacle> {
-        let calls_driver = self.calls_driver(work);
-        let is_calls = calls_driver.is_some();
-        let driver = calls_driver.map_or_else(|| self.driver_for(work), Ok)?;
-        let (folder, name) = (work.source.folder(), self.name_for(work, files, &driver));
-        let beside_driver = |file: &Surveyed| {
-            let edited = file
-                .source
-                .support
-                .and_then(|own| own.adapt_to_driver(&file.source.text, &driver.source.text));
-            edited
-                .filter(|_| !file.is_teachers)
-                .map_or_else(|| file.clone(), |text| file.with_text(text))
-        };
-        let driver = driver.moved(format!("{folder}{}", driver.source.name));
-        let mut all = self.with_provided(folder, files);
-        all.retain(|file| {
-            ![&work.source.name, &name, &driver.source.name].contains(&&file.source.name)
-                && (file.is_teachers || !file.is_source() || !file.defines_some_of(work))
-        });
-        for file in all.iter_mut().filter(|file| file.source.folder() == folder) {
-            *file = beside_driver(file);
+        let mut merged_files = Vec::new();
+        for &file in files {
+            let name = &file.source.name;
+            let is_overwritten = placed_files
+                .iter()
+                .any(|placed| placed.source.name == *name);
+            if !is_overwritten {
+                let content = self.replacement_for(file).unwrap_or(file);
+                merged_files.push(content.with_name(name.clone()));
+            }
         }
-        let work = beside_driver(&work.moved(name));
-        // Only now does the student's file have the name by which a driver must load it.
-        let driver = match self.calls_driver(&work) {
-            Some(calls) => driver.with_text(calls.source.text),
-            None if self.recipe.joins_driver => joined(&driver, work.source.base_name()),
-            None => driver,
-        };
-        let all: Vec<&Surveyed> = all.iter().chain([&work, &driver]).collect();
-        let mut program = assemble_around(&driver, Some(&work), &all)?;
+        merged_files.extend(placed_files);
+        merged_files
+    }
 
-        program.driver = Some(Driver {
-            is_calls,
-            is_proven: is_calls || self.is_proven(&driver),
-            mentions: if is_calls {
-                Default::default()
+    fn has_driver(&self) -> bool {
+        self.recipe.calls || !self.drivers.is_empty()
+    }
+
+    /// The fitter for a file's language, if that language has a separate recipe.
+    fn fitter_for_language_of(&self, file: &SurveyedFile) -> Option<&Self> {
+        file.language_names()
+            .into_iter()
+            .find_map(|name| self.fitters_by_language.get(name))
+    }
+
+    /// The provided file that has the same name as `file`, in any folder and any letter case.
+    fn replacement_for(&self, file: &SurveyedFile) -> Option<&SurveyedFile> {
+        let path = file.source.name.to_lowercase();
+        self.provided_files
+            .iter()
+            .find(|provided| Path::new(&path).ends_with(provided.source.name.to_lowercase()))
+    }
+
+    fn fit_with_driver(
+        &self,
+        student_main: &SurveyedFile,
+        files: &[&SurveyedFile],
+    ) -> Result<Program, Obstacle> {
+        let calls_driver = self.calls_driver_for(student_main);
+        let is_calls = calls_driver.is_some();
+        let chosen_driver = match calls_driver {
+            Some(driver) => driver,
+            None => self.teacher_driver_for(student_main)?.clone(),
+        };
+
+        // The driver goes into the folder of the student's main file.
+        let folder = student_main.source.folder();
+        let driver = chosen_driver.with_name(format!("{folder}{}", chosen_driver.source.name));
+        let expected_name = self.name_expected_by_driver(student_main, files, &chosen_driver);
+        let renamed_main = student_main.with_name(format!("{folder}{expected_name}"));
+        let adapted_main = adapt_to_driver(&renamed_main, &driver);
+        let taken_names = [
+            &student_main.source.name,
+            &adapted_main.source.name,
+            &driver.source.name,
+        ];
+
+        let mut other_files = Vec::new();
+        for file in self.merge_provided_files(folder, files) {
+            if taken_names.contains(&&file.source.name) || is_other_version(&file, student_main) {
+                continue;
+            }
+            if file.source.folder() == folder {
+                other_files.push(adapt_to_driver(&file, &driver));
             } else {
-                driver.source.outline().mentions.clone()
-            },
-        });
+                other_files.push(file);
+            }
+        }
+
+        let loading_driver = self.make_driver_load(driver, &adapted_main);
+        let mut all_files: Vec<&SurveyedFile> = other_files.iter().collect();
+        all_files.extend([&adapted_main, &loading_driver]);
+        let mut program = assemble_with_driver(&loading_driver, &adapted_main, &all_files)?;
+        program.driver = Some(self.describe_driver(&loading_driver, is_calls));
         Ok(program)
     }
 
-    /// Our own driver, where the cases are calls and the file's language can evaluate them.
-    fn calls_driver(&self, work: &Surveyed) -> Option<Surveyed> {
-        let language = work.language().filter(|_| self.recipe.calls)?;
-        let CallsDriver { name, text } = language.support.calls_driver(work.source.base_name())?;
-        Some(Surveyed::of_text(name, text, language))
+    /// Our own driver, which evaluates the function calls on standard input. There is one only if
+    /// the problem's cases are such calls, and the file's language can evaluate them.
+    fn calls_driver_for(&self, student_main: &SurveyedFile) -> Option<SurveyedFile> {
+        if !self.recipe.calls {
+            return None;
+        }
+        let language = student_main.language()?;
+        let file_name = student_main.source.base_name();
+        let CallsDriver { name, text } = language.support.calls_driver(file_name)?;
+        Some(SurveyedFile::generated(name, text, language))
     }
 
-    fn is_proven(&self, driver: &Surveyed) -> bool {
-        let proven = self.recipe.proven_extension.as_ref();
-        proven
-            .zip(driver.language())
-            .is_some_and(|(proven, own)| own.commands.extensions.contains(proven))
-    }
-
-    fn driver_for(&self, work: &Surveyed) -> Result<Surveyed, Obstacle> {
-        let driver_in = |name: &str| {
-            self.drivers
-                .iter()
-                .find(|own| own.language().is_some_and(|own| own.name == name))
-        };
-        let (found, name) = match &work.kind {
+    /// The teacher's driver that can call the code in `student_main`.
+    fn teacher_driver_for(&self, student_main: &SurveyedFile) -> Result<&SurveyedFile, Obstacle> {
+        let language_name = match &student_main.kind {
+            FileKind::Source(language) => language.name.as_str(),
+            FileKind::Header => "c",
             FileKind::Unsupported { obstacle, .. } => return Err(obstacle.clone()),
-            FileKind::Source(language) if language.name == "c" => (
-                driver_in("c").or(driver_in("cpp").filter(|_| !self.recipe.joins_driver)),
-                "c",
-            ),
-            FileKind::Source(language) => (driver_in(&language.name), &*language.name),
-            FileKind::Header => (driver_in("cpp").or(driver_in("c")), "c"),
-            _ => (None, "a script or a binary"),
+            _ => return Err(Obstacle::NoDriver("a script or a binary".to_owned())),
         };
-        found
-            .cloned()
-            .ok_or_else(|| Obstacle::NoDriver(name.to_owned()))
+
+        let driver = if student_main.is_header() {
+            self.driver_in("cpp").or(self.driver_in("c"))
+        } else if language_name == "c" && !self.recipe.joins_driver {
+            // A C++ driver can be linked with C, as long as the two stay separate files.
+            self.driver_in("c").or(self.driver_in("cpp"))
+        } else {
+            self.driver_in(language_name)
+        };
+        driver.ok_or_else(|| Obstacle::NoDriver(language_name.to_owned()))
     }
 
-    /// The driver imports the student's file by the name that the teacher asked for.
-    fn name_for(&self, work: &Surveyed, files: &[&Surveyed], driver: &Surveyed) -> String {
-        let (folder, own) = (work.source.folder(), work.source.base_name());
-        let extensions = work.language().map_or(vec![split_extension(own).1], |own| {
-            own.commands.extensions.clone()
+    fn driver_in(&self, language_name: &str) -> Option<&SurveyedFile> {
+        self.drivers.iter().find(|driver| {
+            let driver_language = driver.language();
+            driver_language.is_some_and(|language| language.name == language_name)
+        })
+    }
+
+    /// The name, without a folder, that the student's main file must have beside the driver. That
+    /// is the name which the teacher asked for, since the driver imports the file by it.
+    fn name_expected_by_driver(
+        &self,
+        student_main: &SurveyedFile,
+        files: &[&SurveyedFile],
+        driver: &SurveyedFile,
+    ) -> String {
+        let folder = student_main.source.folder();
+        let current_name = student_main.source.base_name();
+        let (_, current_extension) = split_extension(current_name);
+        let extensions = match student_main.language() {
+            Some(language) => language.commands.extensions.clone(),
+            None => vec![current_extension],
+        };
+
+        // The file cannot take a name that another of the student's files has.
+        let mut requested_names = self.recipe.submit.exact_names(&extensions);
+        requested_names.retain(|name| {
+            let path = format!("{folder}{name}");
+            name == current_name || files.iter().all(|file| file.source.name != path)
         });
-        let mut wanted = self.recipe.submit.plain_names(&extensions);
-        wanted.retain(|name| {
-            files
-                .iter()
-                .all(|file| file.source.name != format!("{folder}{name}") || name == own)
-        });
-        let name = wanted
+
+        let matching_name = requested_names
             .iter()
-            .find(|name| name.eq_ignore_ascii_case(own))
-            .or(wanted.first());
-        match name.map_or(own, String::as_str) {
-            name if name == driver.source.name => format!("{folder}handed_in_{name}"),
-            name => format!("{folder}{name}"),
+            .find(|name| name.eq_ignore_ascii_case(current_name));
+        let new_name = match matching_name.or(requested_names.first()) {
+            Some(name) => name.as_str(),
+            None => current_name,
+        };
+        if new_name == driver.source.name {
+            // The two files cannot have one name, and it is the student's that gives way.
+            return format!("handed_in_{new_name}");
+        }
+        new_name.to_owned()
+    }
+
+    /// Writes the final name of the student's file into the driver, where the driver needs that.
+    fn make_driver_load(&self, driver: SurveyedFile, student_main: &SurveyedFile) -> SurveyedFile {
+        if let Some(calls_driver) = self.calls_driver_for(student_main) {
+            return driver.with_text(calls_driver.source.text);
+        }
+        if !self.recipe.joins_driver {
+            return driver;
+        }
+
+        // A JSON string is a valid string literal in C and in Python too.
+        let quoted_name = serde_json::json!(student_main.source.base_name()).to_string();
+        if let Some(support) = driver.source.support
+            && let Some(include_line) = support.include_line(&quoted_name)
+        {
+            return driver.with_text(include_line + &driver.source.text);
+        }
+        // Java has no such line, and needs none, since its classes see each other.
+        driver
+    }
+
+    /// `is_calls` says that the driver is our own, which evaluates calls.
+    fn describe_driver(&self, driver: &SurveyedFile, is_calls: bool) -> Driver {
+        if is_calls {
+            return Driver {
+                is_calls,
+                is_proven: true,
+                mentions: BTreeSet::new(),
+            };
+        }
+        // A driver is known to work if it is in the language of the teacher's solution.
+        let is_proven = match (&self.recipe.proven_extension, driver.language()) {
+            (Some(extension), Some(language)) => language.commands.extensions.contains(extension),
+            _ => false,
+        };
+        Driver {
+            is_calls,
+            is_proven,
+            mentions: driver.source.outline().mentions.clone(),
         }
     }
 }
 
-/// The driver, with the student's file read before its first line. Java's classes need no such thing.
-fn joined(driver: &Surveyed, work: &str) -> Surveyed {
-    let name = serde_json::json!(work).to_string();
-    match driver
-        .source
-        .support
-        .and_then(|support| support.include_line(&name))
-    {
-        Some(opening) => driver.with_text(opening + &driver.source.text),
-        None => driver.clone(),
+fn read_teacher_files(files: &[NamedFile], languages: &Languages) -> Result<Vec<SurveyedFile>> {
+    let mut teacher_files = Vec::new();
+    for file in files {
+        teacher_files.push(SurveyedFile {
+            is_teachers: true,
+            ..SurveyedFile::read(file, languages)?
+        });
     }
+    Ok(teacher_files)
+}
+
+/// The names of the languages that a submission's files may be in.
+fn used_language_names<'a>(files: &[&'a SurveyedFile]) -> Vec<&'a str> {
+    // A header could be C or C++, so it counts only if there is no source file to go by.
+    let has_source = files.iter().any(|file| file.is_source());
+    files
+        .iter()
+        .filter(|file| !(has_source && file.is_header()))
+        .flat_map(|file| file.language_names())
+        .collect()
+}
+
+/// Whether `driver` names `file` in an import, as `#include "sum.h"` or `import sum` does.
+fn imports(driver: &Source, file: &Source) -> bool {
+    let imported_names = &driver.outline().imports;
+    imported_names
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(file.base_name()) || name == file.stem())
+}
+
+/// Whether `driver` mentions anything that `file` defines, other than `main`.
+fn uses_symbol_of(driver: &Source, file: &Source) -> bool {
+    let mentions = &driver.outline().mentions;
+    let symbols = &file.outline().defines;
+    symbols
+        .iter()
+        .any(|symbol| symbol.name != "main" && mentions.contains(&symbol.name))
+}
+
+/// Whether `file` is a source file of the student's that defines what `student_main` does.
+fn is_other_version(file: &SurveyedFile, student_main: &SurveyedFile) -> bool {
+    !file.is_teachers && file.is_source() && file.clashes_with(student_main)
+}
+
+/// A copy of a student's file without what would get in the driver's way, such as a second `main`.
+fn adapt_to_driver(file: &SurveyedFile, driver: &SurveyedFile) -> SurveyedFile {
+    if !file.is_teachers
+        && let Some(support) = file.source.support
+        && let Some(text) = support.adapt_to_driver(&file.source.text, &driver.source.text)
+    {
+        return file.with_text(text);
+    }
+    file.clone()
 }

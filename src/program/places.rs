@@ -1,155 +1,163 @@
-//! Finds the student's own lines in what a compiler, a sanitizer or a stack trace says.
+//! Finds the student's lines in the messages of a compiler, a sanitizer or a crash.
+//!
+//! Such messages name files as they are named in the *scratch copy*, which is the temporary copy of
+//! the submission in which the program is built.
 
 use serde::{Deserialize, Serialize};
 
 use super::value::Program;
-use crate::languages::{Exception, Python};
 use crate::text;
+
+/// A stack shows recursion if one line is in it at least this many times.
+const FEWEST_RECURSIVE_CALLS: usize = 3;
 
 /// A line that the student wrote.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
-    /// By its name in the scratch copy, which students with one program share.
+    /// The file's name in the scratch copy. Students who hand in equal programs share this name, so
+    /// a cached place is right for all of them.
     pub file: String,
+    /// The line's number, counted from 1.
     pub line: usize,
 }
 
-/// The student's source files, by their names in the scratch copy. A driver is none of them.
+/// The student's source files, each as its name in the scratch copy and its text.
 pub struct StudentFiles(pub Vec<(String, String)>);
 
 impl Program {
+    /// Reads the student's source files. A file that cannot be read is left out.
     pub fn student_files(&self) -> StudentFiles {
-        StudentFiles(
-            self.students_files()
-                .filter_map(|file| Some((file.name.clone(), file.text()?)))
-                .collect(),
-        )
+        StudentFiles(self.student_texts())
     }
 
-    /// By its first line, or by a name that only that version has.
-    pub fn is_python_2(&self) -> bool {
-        self.student_files()
-            .0
-            .iter()
-            .any(|(name, text)| name.ends_with(".py") && Python::is_version_2(text))
-    }
-
-    /// The cause behind an exception, where the source shows one.
-    pub fn cause_behind(&self, exception: Exception) -> Exception {
-        if exception != Exception::EndOfInput {
-            return exception;
-        }
-        let StudentFiles(files) = self.student_files();
-        let readers: usize = files
-            .iter()
-            .map(|(_, text)| self.language.support.count_stdin_readers(text))
-            .sum();
-        if readers > 1 {
-            Exception::SecondReader
-        } else {
-            exception
-        }
-    }
-
-    /// Whether it may have memory of its own to get wrong, whoever builds it.
-    pub fn is_native(&self) -> bool {
-        let is_c_or_cpp = |name: &str| {
-            [".c", ".cc", ".cpp", ".cxx"]
-                .iter()
-                .any(|end| name.ends_with(end))
-        };
-        self.language.support.checks().is_native
-            || self.language.name == "binary"
-            || self
-                .students_files()
-                .any(|file| self.language.name == "project" && is_c_or_cpp(&file.name))
-    }
-
-    /// The file as the student named it, and the line as they wrote it.
+    /// Returns the name that the student gave to a place's file, and the code on the place's line.
     pub fn quote(&self, place: &Place) -> Option<(String, String)> {
-        let file = self.files.iter().find(|file| file.name == place.file)?;
-        let line = file
-            .text()?
-            .lines()
-            .nth(place.line.checked_sub(1)?)?
-            .trim()
-            .replace('\t', " ");
-        Some((file.handed_in_as.clone(), line))
+        let file = self.file_named(&place.file)?;
+        let text = file.text()?;
+        let code = line_of(&text, place.line)?.trim().replace('\t', " ");
+        Some((file.submitted_name.clone(), code))
     }
 }
 
 impl StudentFiles {
-    /// The place that one line of a message names, as `sum.c:4`, `(Sum.java:4)` or `"sum.py", line 4`.
-    pub fn place_in(&self, said: &str) -> Option<Place> {
-        self.0.iter().find_map(|(file, source)| {
-            // Java's traces give no folder, and name the module of the library's own classes.
-            let is_java = file.ends_with(".java");
-            let name = if is_java { text::base_name(file) } else { file };
-            let (at, _) = said.match_indices(name).find(|&(at, _)| {
-                let before = said[..at].trim_end_matches("./");
-                if is_java {
-                    before.ends_with('(') && !before.contains('/')
-                } else {
-                    before.is_empty() || before.ends_with([' ', '(', '"'])
-                }
-            })?;
-            let after = &said[at + name.len()..];
-            let digits = after
-                .strip_prefix(':')
-                .or(after.strip_prefix("\", line "))?;
-            let line: usize = digits
-                .split(|own: char| !own.is_ascii_digit())
-                .next()?
-                .parse()
-                .ok()?;
-            source.lines().nth(line.checked_sub(1)?).map(|_| Place {
-                file: file.clone(),
-                line,
-            })
-        })
+    /// The place that one line of a message names, in a form such as `sum.c:4`, `(Sum.java:4)` or
+    /// `"sum.py", line 4`.
+    pub fn place_in(&self, message_line: &str) -> Option<Place> {
+        for (file_name, source_text) in &self.0 {
+            if let Some(line) = find_line_number(message_line, file_name)
+                && line_of(source_text, line).is_some()
+            {
+                return Some(Place {
+                    file: file_name.clone(),
+                    line,
+                });
+            }
+        }
+        None
     }
 
-    /// Those of each line in turn.
-    pub fn places_in(&self, said: &str) -> Vec<Place> {
-        said.lines()
+    /// The places that the lines of a message name, in order.
+    pub fn places_in(&self, message: &str) -> Vec<Place> {
+        message
+            .lines()
             .filter_map(|line| self.place_in(line))
             .collect()
     }
 }
 
-/// The line that a stack repeats most, if it shows recursion.
+/// The line number that follows a file's name in one line of a message.
+fn find_line_number(message_line: &str, file_name: &str) -> Option<usize> {
+    let after_name = text_after_file_name(message_line, file_name)?;
+    let from_number = after_name
+        .strip_prefix(':')
+        .or(after_name.strip_prefix("\", line "))?;
+    let digits = from_number
+        .split(|character: char| !character.is_ascii_digit())
+        .next()?;
+    digits.parse().ok()
+}
+
+/// The text after the first mention of a student's file. A library's file of the same name, such as
+/// `/usr/lib/python3/random.py`, does not count.
+fn text_after_file_name<'a>(message_line: &'a str, file_name: &str) -> Option<&'a str> {
+    // Java's stack traces name a file without its folder.
+    let is_java = file_name.ends_with(".java");
+    let printed_name = if is_java {
+        text::base_name(file_name)
+    } else {
+        file_name
+    };
+
+    for (offset, _) in message_line.match_indices(printed_name) {
+        let before_name = message_line[..offset].trim_end_matches("./");
+        let is_students_file = if is_java {
+            // A class of Java's library comes with its module, as in `java.base/java.util.Scanner`.
+            before_name.ends_with('(') && !before_name.contains('/')
+        } else {
+            before_name.is_empty() || before_name.ends_with([' ', '(', '"'])
+        };
+        if is_students_file {
+            return Some(&message_line[offset + printed_name.len()..]);
+        }
+    }
+    None
+}
+
+/// The line of a text that has this number, counted from 1.
+fn line_of(text: &str, line_number: usize) -> Option<&str> {
+    let index = line_number.checked_sub(1)?;
+    text.lines().nth(index)
+}
+
+/// The line that a stack repeats most often, if it repeats often enough to show recursion.
 pub fn recursive_call(stack: &[Place]) -> Option<&Place> {
-    let repeats = |place: &&Place| stack.iter().filter(|other| other == place).count();
-    stack
-        .iter()
-        .max_by_key(repeats)
-        .filter(|place| repeats(place) > 2)
+    let commonest = stack.iter().max_by_key(|place| count_in(stack, place))?;
+    (count_in(stack, commonest) >= FEWEST_RECURSIVE_CALLS).then_some(commonest)
+}
+
+fn count_in(stack: &[Place], place: &Place) -> usize {
+    stack.iter().filter(|frame| *frame == place).count()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn only_a_line_that_exists_in_a_file_of_the_students_is_a_place() {
-        let files = StudentFiles(
-            ["random.py", "my src/a.c", "p/Scanner.java"]
-                .map(|name| (name.into(), "1\n2\n".into()))
-                .into(),
-        );
-        for (said, line) in [
-            ("  File \"./random.py\", line 2, in f", Some(2)),
-            ("  File \"/usr/lib/python3/random.py\", line 2, in f", None),
-            ("  File \"random.py\", line 3", None),
-            ("#0 my src/a.c:1:5", Some(1)),
-            ("#0 my src/a.c:0", None),
-            ("\tat p.Scanner.main(Scanner.java:2)", Some(2)),
-            (
-                "\tat java.base/java.util.Scanner.next(Scanner.java:2)",
-                None,
-            ),
-        ] {
-            assert_eq!(files.place_in(said).map(|place| place.line), line, "{said}");
+    /// The line that a message names, for a student who has three files of two lines each.
+    fn line_named_by(message_line: &str) -> Option<usize> {
+        let mut files = Vec::new();
+        for name in ["random.py", "my src/a.c", "p/Scanner.java"] {
+            files.push((name.to_owned(), "first\nsecond\n".to_owned()));
         }
+        let place = StudentFiles(files).place_in(message_line)?;
+        Some(place.line)
+    }
+
+    #[test]
+    fn a_line_is_found_in_each_languages_form() {
+        assert_eq!(
+            line_named_by("  File \"./random.py\", line 2, in f"),
+            Some(2)
+        );
+        assert_eq!(line_named_by("#0 my src/a.c:1:5"), Some(1));
+        assert_eq!(
+            line_named_by("\tat p.Scanner.main(Scanner.java:2)"),
+            Some(2)
+        );
+    }
+
+    #[test]
+    fn a_library_file_of_the_same_name_is_not_the_students() {
+        let python_frame = "  File \"/usr/lib/python3/random.py\", line 2, in f";
+        assert_eq!(line_named_by(python_frame), None);
+
+        let java_frame = "\tat java.base/java.util.Scanner.next(Scanner.java:2)";
+        assert_eq!(line_named_by(java_frame), None);
+    }
+
+    #[test]
+    fn a_line_that_the_file_does_not_have_is_no_place() {
+        assert_eq!(line_named_by("  File \"random.py\", line 3"), None);
+        assert_eq!(line_named_by("#0 my src/a.c:0"), None);
     }
 }

@@ -1,16 +1,23 @@
-//! A submission that the student's own build makes into a program.
+//! Assembles a *project*: a submission that has its own build, such as a makefile.
+//!
+//! We do not work out what to compile. We find the project's folder, and the commands in the
+//! teacher's settings are run there.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::fitting::Fitter;
 use super::kind::FileKind;
-use super::recipe::{ProjectCommands, Recipe};
-use super::run_folder::RunFolder;
-use super::survey::Surveyed;
-use super::value::{Program, ProgramFile};
-use crate::languages::{Language, Plan, Recoding, Source};
+use super::program_file::ProgramFile;
+use super::recipe::{ProjectCommands, Submit};
+use super::run_folder::{CopiedFile, RunFolder};
+use super::survey::SurveyedFile;
+use super::value::Program;
+use crate::languages::{Attempt, Language, Plan, Recoding, Source};
 
-const BUILD_FILES: &[&str] = &[
+/// The names, in lower case, of the files that describe a build.
+const BUILD_FILE_NAMES: &[&str] = &[
     "makefile",
     "gnumakefile",
     "cmakelists.txt",
@@ -19,139 +26,193 @@ const BUILD_FILES: &[&str] = &[
     "build.sh",
 ];
 
-/// `None` if there is no code.
-pub fn project(
-    commands: &ProjectCommands,
-    recipe: &Recipe,
-    fitter: &Fitter,
-    files: &[&Surveyed],
-) -> Option<Program> {
-    let (handed_in, mut files) = (files, files.to_vec());
-    // A binary that was handed in proves nothing, and `make` would take it for up to date.
-    files.retain(|file| {
-        !matches!(
-            file.kind,
-            FileKind::Leftover
-                | FileKind::Binary
-                | FileKind::Unsupported {
-                    is_source: false,
-                    ..
-                }
-        )
-    });
-    let folder = project_folder(commands, &files)?;
-    let all = fitter.with_provided(&folder, &files);
-    let inside: Vec<(&str, &Surveyed)> = all
-        .iter()
-        .filter_map(|file| Some((file.source.name.strip_prefix(&folder)?, file)))
-        .collect();
-    let is_code = |file: &Surveyed| !file.is_teachers && file.kind.rank().is_some();
-    let merit = |(_, file): &&(&str, &Surveyed)| {
-        (
-            recipe.submit.matches(&file.source.name),
-            file.is_source(),
-            file.source.outline().has_main,
-        )
-    };
-    let (entry, _) = inside
-        .iter()
-        .filter(|(_, file)| is_code(file))
-        .rev()
-        .max_by_key(merit)?;
+/// The folders into which builds often write, without making them first.
+const USUAL_OUTPUT_FOLDERS: [&str; 2] = ["obj/", "bin/"];
 
-    let mut language = Language::plain("project", commands.run.clone());
-    language.commands.build.clone_from(&commands.build);
-    for used in inside.iter().filter_map(|(_, file)| file.language()) {
-        language.also_use(used);
-    }
-    let copy = |(name, file): &(&str, &Surveyed)| {
-        let own = ProgramFile::of(file, (*name).to_owned());
-        ProgramFile {
-            recoding: if is_build_file(&file.source) {
-                Recoding::Clean
-            } else {
-                own.recoding
-            },
-            ..own
+/// Returns `None` if the submission has no code.
+pub fn assemble_project(
+    commands: &ProjectCommands,
+    fitter: &Fitter,
+    submitted_files: &[&SurveyedFile],
+) -> Option<Program> {
+    // A binary that was handed in proves nothing, and `make` would take it to be up to date.
+    let mut kept_files = submitted_files.to_vec();
+    kept_files.retain(|file| !is_binary_or_archive(file));
+
+    let project_folder = find_project_folder(commands, &kept_files)?;
+    let merged_files = fitter.merge_provided_files(project_folder, &kept_files);
+
+    // Only the project's folder is copied, so each file is named by its path from there.
+    let mut files = Vec::new();
+    for original in &merged_files {
+        if let Some(scratch_name) = original.source.name.strip_prefix(project_folder) {
+            files.push(CopiedFile {
+                original,
+                scratch_name,
+            });
         }
-    };
-    let sources = inside
-        .iter()
-        .filter(|(_, file)| file.is_source())
-        .map(|(name, _)| (*name).to_owned());
-    let mut plan = Plan::from_source_lists(&[&[]], &[]);
-    plan.attempts[0].sources = sources.collect();
-    // Archives and repositories lose empty folders, and so has the removal of the binaries.
-    let builds = || {
-        inside
-            .iter()
-            .map(|(_, file)| &file.source)
-            .filter(|own| is_build_file(own))
-    };
-    let usual = ["obj/", "bin/"]
-        .into_iter()
-        .filter(|name| builds().any(|own| own.text.contains(name)));
-    let emptied = handed_in
-        .iter()
-        .filter_map(|file| file.source.folder().strip_prefix(&folder));
-    let makes_its_own = builds().any(|own| own.text.contains("mkdir"));
+    }
+
+    let main_name = choose_main_file(&files, &fitter.recipe.submit)?;
     Some(Program {
-        folders: usual
-            .chain(emptied)
-            .filter(|_| !makes_its_own)
-            .map(str::to_owned)
-            .collect(),
-        language: Arc::new(language),
-        files: inside.iter().map(copy).collect(),
-        main: (*entry).to_owned(),
-        work: (*entry).to_owned(),
-        plan,
+        language: Arc::new(project_language(commands, &files)),
+        files: files.iter().map(to_program_file).collect(),
+        folders: folders_to_create(&files, submitted_files, project_folder),
+        main: main_name.to_owned(),
+        student_main: main_name.to_owned(),
+        plan: project_plan(&files),
         run_folder: RunFolder {
             is_built: true,
             ..RunFolder::default()
         },
-        streams: recipe.streams.clone(),
+        streams: fitter.recipe.streams.clone(),
         driver: None,
     })
 }
 
-/// The outermost folder with a file that the commands name or a build reads; or else the one around all the code.
-fn project_folder(commands: &ProjectCommands, files: &[&Surveyed]) -> Option<String> {
-    let words: Vec<&str> = commands
-        .build
-        .iter()
-        .chain(&commands.run)
-        .map(|word| word.trim_start_matches("./"))
-        .collect();
-    let folder_of = |file: &&Surveyed| {
-        let name = &file.source.name;
-        if is_build_file(&file.source) {
-            return Some(file.source.folder().to_owned());
-        }
-        let named = words.iter().find_map(|word| name.strip_suffix(word));
-        named
-            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
-            .map(str::to_owned)
-    };
-    if let Some(folder) = files
-        .iter()
-        .filter_map(folder_of)
-        .min_by_key(|folder| folder.matches('/').count())
-    {
-        return Some(folder);
+fn is_binary_or_archive(file: &SurveyedFile) -> bool {
+    match file.kind {
+        FileKind::Leftover | FileKind::Binary => true,
+        FileKind::Unsupported { is_source, .. } => !is_source,
+        _ => false,
     }
-    let code: Vec<&str> = files
-        .iter()
-        .filter(|file| file.kind.rank().is_some())
-        .map(|file| file.source.folder())
-        .collect();
-    let first = code.first()?;
-    let ends = first.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
-    ends.map(|end| &first[..end])
-        .find(|folder| code.iter().all(|own| own.starts_with(folder)))
-        .map(str::to_owned)
 }
 
 fn is_build_file(file: &Source) -> bool {
-    BUILD_FILES.contains(&file.base_name().to_lowercase().as_str())
+    BUILD_FILE_NAMES.contains(&file.base_name().to_lowercase().as_str())
+}
+
+/// The folder in which the commands are run, with a `/` at its end.
+///
+/// This is the outermost folder with a build file, or with a file that the commands name. If there
+/// is none, it is the innermost folder that holds all the code.
+fn find_project_folder<'a>(
+    commands: &ProjectCommands,
+    files: &[&'a SurveyedFile],
+) -> Option<&'a str> {
+    let outermost_folder = files
+        .iter()
+        .filter_map(|file| folder_suggested_by(&file.source, commands))
+        .min_by_key(|folder| folder.matches('/').count());
+    if outermost_folder.is_some() {
+        return outermost_folder;
+    }
+
+    let mut code_files = files.to_vec();
+    code_files.retain(|file| file.kind.may_be_program());
+    let possible_folders = code_files.first()?.source.enclosing_folders();
+    possible_folders.into_iter().find(|folder| {
+        code_files
+            .iter()
+            .all(|file| file.source.folder().starts_with(folder))
+    })
+}
+
+/// The folder in which the commands must run in order to use `file`, if they do use it. With the
+/// command `python3 src/app.py`, the file `lab/src/app.py` suggests `lab/`.
+fn folder_suggested_by<'a>(file: &'a Source, commands: &ProjectCommands) -> Option<&'a str> {
+    if is_build_file(file) {
+        return Some(file.folder());
+    }
+    let folder = commands
+        .build
+        .iter()
+        .chain(&commands.run)
+        .find_map(|word| file.name.strip_suffix(word.trim_start_matches("./")))?;
+    let is_whole_folder_name = folder.is_empty() || folder.ends_with('/');
+    is_whole_folder_name.then_some(folder)
+}
+
+/// The name of the student's file that stands for the project in reports.
+///
+/// A file that the teacher asked for is best. After that a source file is preferred, and then a
+/// file with a `main`.
+fn choose_main_file<'a>(files: &[CopiedFile<'a>], submit: &Submit) -> Option<&'a str> {
+    let best_file = files
+        .iter()
+        .filter(|file| !file.original.is_teachers && file.original.kind.may_be_program())
+        // Unlike `max_by_key`, this takes the first of several equal files.
+        .min_by_key(|file| {
+            let source = &file.original.source;
+            let is_requested = submit.matches(&source.name);
+            Reverse((
+                is_requested,
+                file.original.is_source(),
+                source.outline().has_main,
+            ))
+        })?;
+    Some(best_file.scratch_name)
+}
+
+/// A language that is made up for the project. It has the teacher's commands, and the tools and the
+/// limits of every language that the project's files are in.
+fn project_language(commands: &ProjectCommands, files: &[CopiedFile]) -> Language {
+    let mut language = Language::plain("project", commands.run.clone());
+    language.commands.build.clone_from(&commands.build);
+    for file in files {
+        if let Some(file_language) = file.original.language() {
+            language.also_use(file_language);
+        }
+    }
+    language
+}
+
+/// A plan with a single attempt, which lists every source file.
+fn project_plan(files: &[CopiedFile]) -> Plan {
+    let sources = files
+        .iter()
+        .filter(|file| file.original.is_source())
+        .map(|file| file.scratch_name.to_owned())
+        .collect();
+    let attempt = Attempt {
+        sources,
+        ..Attempt::default()
+    };
+    Plan {
+        attempts: vec![attempt],
+        ..Plan::default()
+    }
+}
+
+fn to_program_file(file: &CopiedFile) -> ProgramFile {
+    let mut program_file = ProgramFile::new(file.original, file.scratch_name.to_owned());
+    if is_build_file(&file.original.source) {
+        // Windows line ends would break a makefile.
+        program_file.recoding = Recoding::Clean;
+    }
+    program_file
+}
+
+/// The folders that the build may expect to exist.
+///
+/// Archives and repositories lose empty folders. A folder that held only binaries is lost too,
+/// since we do not copy those.
+fn folders_to_create(
+    files: &[CopiedFile],
+    submitted_files: &[&SurveyedFile],
+    project_folder: &str,
+) -> BTreeSet<String> {
+    let build_texts: Vec<&str> = files
+        .iter()
+        .map(|file| &file.original.source)
+        .filter(|source| is_build_file(source))
+        .map(|source| source.text.as_str())
+        .collect();
+
+    let mut folders = BTreeSet::new();
+    if build_texts.iter().any(|text| text.contains("mkdir")) {
+        // The build makes its folders, and `mkdir` would fail on a folder that exists.
+        return folders;
+    }
+    for folder in USUAL_OUTPUT_FOLDERS {
+        if build_texts.iter().any(|text| text.contains(folder)) {
+            folders.insert(folder.to_owned());
+        }
+    }
+    for file in submitted_files {
+        if let Some(folder) = file.source.folder().strip_prefix(project_folder) {
+            folders.insert(folder.to_owned());
+        }
+    }
+    folders
 }

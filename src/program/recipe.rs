@@ -1,4 +1,6 @@
-//! What the teacher adds to each submission, and how it is then built and run.
+//! A problem's *recipe*: what students hand in, what the teacher adds, and how it is built and run.
+//!
+//! A *driver* is code of the teacher's that starts the program and calls the student's functions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,55 +8,77 @@ use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Serialize, Serializer};
 
-use crate::text::split_extension;
+use crate::text::{base_name, split_extension};
 use crate::tree::NamedFile;
 
-/// The default is a whole program on standard input.
+/// The default recipe is for a whole program that reads standard input, with nothing added.
 ///
-/// It is serialised to tell whether it has changed, so a file stands there by its content.
+/// A recipe is serialised only to tell whether it has changed.
 #[derive(Clone, Default, Serialize)]
 pub struct Recipe {
     pub submit: Submit,
-    /// By their names in the program's folder.
-    #[serde(serialize_with = "by_content")]
+    /// The teacher's files that are put beside the student's main file.
+    #[serde(serialize_with = "serialize_names_and_hashes")]
     pub provided: Vec<NamedFile>,
-    #[serde(serialize_with = "by_content")]
+    /// The teacher's drivers. There is one for each language that students may use.
+    #[serde(serialize_with = "serialize_names_and_hashes")]
     pub drivers: Vec<NamedFile>,
-    /// The extension of the reference solution, whose driver is known to work.
+    /// The extension of the teacher's solution. The driver in that language is known to work.
     pub proven_extension: Option<String>,
-    /// The driver follows the student's code as if they were one file.
+    /// Whether the driver follows the student's code, as if the two were one file.
     pub joins_driver: bool,
+    /// Whether each case's input is a list of function calls, which a driver of ours evaluates.
     pub calls: bool,
+    /// The commands to use if each submission has its own build, such as a makefile.
     pub project: Option<ProjectCommands>,
     pub streams: Streams,
-    /// It takes this one's place for a program in the language of that name.
+    /// The recipes that replace this recipe for programs in the named languages.
     pub by_language: BTreeMap<String, Recipe>,
 }
 
-/// The student's own build. It may be empty.
+impl Recipe {
+    /// Whether the student's code is only a part of the program.
+    pub fn has_driver(&self) -> bool {
+        self.calls || !self.drivers.is_empty()
+    }
+}
+
+/// Files are serialised by their content and not by their paths, so that editing a file changes the
+/// recipe, and moving the file does not.
+fn serialize_names_and_hashes<S: Serializer>(
+    files: &[NamedFile],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(files.iter().map(|file| (&file.name, file.content_hash())))
+}
+
+/// The commands for a submission that has its own build, such as `make` and `./main`.
 #[derive(Clone, Serialize)]
 pub struct ProjectCommands {
+    /// The words of the build command. It is empty if nothing needs building.
     pub build: Vec<String>,
     pub run: Vec<String>,
 }
 
-/// The files that stand in for standard input and output.
+/// The names of the files that a program uses in place of standard input and standard output.
 #[derive(Clone, Default, Serialize)]
 pub struct Streams {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
 }
 
-/// What a program knows of the teacher's code that starts it.
+/// The facts about the driver that starts one program.
 #[derive(Clone, Serialize)]
 pub struct Driver {
+    /// Whether it is our driver that evaluates function calls, and not the teacher's.
     pub is_calls: bool,
+    /// Whether the driver is known to work, so that a failure is the student's.
     pub is_proven: bool,
-    /// Every name in its code.
+    /// Every name in the driver's code.
     pub mentions: BTreeSet<String>,
 }
 
-/// The names that the teacher asked for.
+/// The `submit` setting: the file names that the teacher asked for, such as `sum.py` or `*.c`.
 #[derive(Clone, Default, Serialize)]
 pub struct Submit {
     patterns: Vec<String>,
@@ -62,31 +86,24 @@ pub struct Submit {
     matcher: GlobSet,
 }
 
-fn by_content<S: Serializer>(files: &[NamedFile], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(files.iter().map(|file| (&file.name, file.content_hash())))
-}
-
-impl Recipe {
-    /// Whether the student's file is only a part of the program.
-    pub fn has_driver(&self) -> bool {
-        self.calls || !self.drivers.is_empty()
-    }
-}
-
 impl Submit {
+    /// Each pattern matches at any depth and in any letter case. A pattern that matches a folder
+    /// matches every file in that folder.
     pub fn new(patterns: Vec<String>) -> Result<Self> {
         let mut matcher = GlobSetBuilder::new();
         for pattern in &patterns {
-            // At any depth, as a file or as a folder.
             let name = pattern.trim_start_matches("./").trim_end_matches('/');
-            for whole in [format!("**/{name}"), format!("**/{name}/**")] {
-                let glob = GlobBuilder::new(&whole)
+            for glob_text in [format!("**/{name}"), format!("**/{name}/**")] {
+                let glob = GlobBuilder::new(&glob_text)
                     .case_insensitive(true)
                     .literal_separator(true)
-                    .build();
-                matcher.add(glob.ok().with_context(|| {
-                    format!("`{pattern}` is not a name or a pattern; correct it")
-                })?);
+                    .build()
+                    // The library's error is dropped, since it would quote our rewritten pattern.
+                    .ok()
+                    .with_context(|| {
+                        format!("`{pattern}` is not a name or a pattern; correct it")
+                    })?;
+                matcher.add(glob);
             }
         }
         Ok(Self {
@@ -99,20 +116,28 @@ impl Submit {
         &self.patterns
     }
 
-    pub fn matches(&self, name: &str) -> bool {
-        self.matcher.is_match(name)
+    pub fn matches(&self, file_name: &str) -> bool {
+        self.matcher.is_match(file_name)
     }
 
-    /// What a file with one of these extensions should be called, if a pattern says. The first is the usual one.
-    pub(super) fn plain_names(&self, extensions: &[String]) -> Vec<String> {
-        let plain = |pattern: &String| {
-            let name = crate::text::base_name(pattern);
-            let name = name
-                .strip_suffix(".*")
-                .map_or(name.to_owned(), |stem| format!("{stem}.{}", extensions[0]));
-            (!name.contains(['*', '?', '[', '{']) && extensions.contains(&split_extension(&name).1))
-                .then_some(name)
-        };
-        self.patterns.iter().filter_map(plain).collect()
+    /// The exact names that the patterns give to a file with one of these extensions.
+    ///
+    /// The pattern `sum.*` gives a name with the first extension. The pattern `*.c` gives no name.
+    pub(super) fn exact_names(&self, extensions: &[String]) -> Vec<String> {
+        let mut names = Vec::new();
+        for pattern in &self.patterns {
+            let file_pattern = base_name(pattern);
+            let name = match file_pattern.strip_suffix(".*") {
+                Some(stem) => format!("{stem}.{}", extensions[0]),
+                None => file_pattern.to_owned(),
+            };
+
+            let has_wildcard = name.contains(['*', '?', '[', '{']);
+            let (_, extension) = split_extension(&name);
+            if !has_wildcard && extensions.contains(&extension) {
+                names.push(name);
+            }
+        }
+        names
     }
 }

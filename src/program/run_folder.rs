@@ -1,178 +1,153 @@
-//! What a program finds around it when it runs: a fresh copy of its own folder, as at home.
+//! Decides which files a program finds around it when it runs.
+//!
+//! A program is built once, in a *scratch copy* of the submission. Each run then gets a fresh *run
+//! folder*, which is filled from the scratch copy so that it looks like the student's own folder.
 
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::kind::FileKind;
-use super::survey::Surveyed;
+use super::survey::SurveyedFile;
+use super::trial_inputs::{is_trial_input, quoted_texts};
 use crate::files::MIB;
-use crate::text::split_extension;
 
-/// The files are copied for every run, so only this much of a submission is.
-const WHOLE_LIMIT: (usize, u64) = (200, 2 * MIB);
-/// For the data files that the source names, which are copied from any submission.
-const NAMED_LIMIT: (usize, u64) = (1000, 16 * MIB);
+/// The files are copied for every run, so only this much of a submission is copied as a whole.
+const WHOLE_COPY_LIMIT: Amount = Amount {
+    file_count: 200,
+    bytes: 2 * MIB,
+};
 
-const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "entrada"];
-const EXAMPLE_WORDS: [&str; 2] = ["sample", "test"];
+/// This much more is copied of the data files that the source code names.
+const NAMED_DATA_LIMIT: Amount = Amount {
+    file_count: 1000,
+    bytes: 16 * MIB,
+};
 
 #[derive(Clone, Default, Serialize)]
 pub struct RunFolder {
-    /// Each path in the scratch folder, with the file of the scratch copy that goes there.
+    /// Maps each path in the run folder to the file of the scratch copy that goes there.
     pub files: BTreeMap<String, String>,
-    /// The folder below it that the program starts in, with a `/` at its end.
+    /// The subfolder that the program starts in, with a `/` at its end. It is empty for the top.
     pub start_in: String,
-    /// Whether it holds the whole program, so that an interpreter can start there.
+    /// Whether the folder holds all the program's code, so that an interpreter can run it there.
     pub is_whole: bool,
-    /// Whether it is what the student's own build leaves, and not `files`.
+    /// Whether the folder holds what the student's own build leaves behind, and not `files`.
     pub is_built: bool,
 }
 
-/// `files` have their names in the scratch copy beside them.
-pub fn run_folder(main: &Surveyed, files: &[(&Surveyed, &str)], is_interpreted: bool) -> RunFolder {
-    let mut offered = files.to_vec();
-    offered.retain(|(file, _)| file.is_wanted || !is_a_trial_input(file));
-    let mut folder = RunFolder::default();
-    let has_use_for_it = is_interpreted
-        || offered
-            .iter()
-            .any(|(file, _)| matches!(file.kind, FileKind::Data));
-    // A large report must not keep the program from its neighbours, so the code and the small files come first.
-    let mut copied = offered.clone();
-    copied.sort_by_key(|(file, _)| (matches!(file.kind, FileKind::Data), file.size));
-    let sums = copied.iter().scan(0, |sum, (file, _)| {
-        *sum += file.size;
-        Some(*sum)
-    });
-    let fitting = sums
-        .take(WHOLE_LIMIT.0)
-        .take_while(|sum| *sum <= WHOLE_LIMIT.1)
-        .count();
-    let left_out = copied.split_off(fitting);
-    if has_use_for_it
-        && left_out
-            .iter()
-            .all(|(file, _)| matches!(file.kind, FileKind::Data))
-    {
-        let start_in = if files.len() == 1 {
-            ""
-        } else {
-            main.source.folder()
-        };
-        let everything = copied
-            .iter()
-            .map(|(_, name)| ((*name).to_owned(), (*name).to_owned()));
-        folder = RunFolder {
-            files: everything.collect(),
-            start_in: start_in.to_owned(),
-            is_whole: is_interpreted,
-            is_built: false,
-        };
+/// A file that goes into the scratch copy, with the name that it has there.
+#[derive(Clone, Copy)]
+pub struct CopiedFile<'a> {
+    pub original: &'a SurveyedFile,
+    pub scratch_name: &'a str,
+}
+
+impl RunFolder {
+    /// The run folder of the program that starts in `main` and is made of `files`.
+    pub(super) fn new(main: &SurveyedFile, files: &[CopiedFile], is_interpreted: bool) -> Self {
+        // A program that finds the student's `input.txt` might read it in place of the case's
+        // input.
+        let mut allowed_files = files.to_vec();
+        allowed_files
+            .retain(|file| file.original.is_needed_as_data || !is_trial_input(file.original));
+
+        // A compiled program has no use for its source code, so it needs a copy only for its data.
+        let has_data = allowed_files.iter().any(|file| file.original.is_data());
+        let mut folder = Self::default();
+        if (is_interpreted || has_data)
+            && let Some(copied_files) = files_within_whole_copy_limit(&allowed_files)
+        {
+            for file in copied_files {
+                let name = file.scratch_name;
+                folder.files.insert(name.to_owned(), name.to_owned());
+            }
+            // A lone file is moved to the top of the scratch copy, so its folder is gone.
+            if files.len() != 1 {
+                folder.start_in = main.source.folder().to_owned();
+            }
+            folder.is_whole = is_interpreted;
+        }
+
+        let quoted_texts = quoted_texts(files.iter().map(|file| file.original));
+        folder.add_named_data(&allowed_files, &quoted_texts);
+        folder.add_teacher_data(files, main.source.folder());
+        folder
     }
 
-    // An IDE starts a program in the project's folder, so a path may start from there too.
-    let quoted = quoted_paths(files.iter().map(|(file, _)| *file));
-    let (mut count, mut bytes) = (0, 0);
-    for (file, name) in offered
-        .iter()
-        .filter(|(file, _)| matches!(file.kind, FileKind::Data))
-    {
-        let tails = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
-        let Some(path) = [*name]
-            .into_iter()
-            .chain(tails)
-            .find(|path| quoted.contains(path))
-        else {
-            continue;
-        };
-        (count, bytes) = (count + 1, bytes + file.size);
-        if count <= NAMED_LIMIT.0 && bytes <= NAMED_LIMIT.1 {
-            folder
-                .files
-                .entry(format!("{}{path}", folder.start_in))
-                .or_insert((*name).to_owned());
+    /// Puts each data file that the code names at the path by which the code names it.
+    fn add_named_data(&mut self, files: &[CopiedFile], quoted_texts: &HashSet<&str>) {
+        let mut total = Amount::default();
+        for file in files.iter().filter(|file| file.original.is_data()) {
+            let Some(path) = find_quoted_path(file.scratch_name, quoted_texts) else {
+                continue;
+            };
+            total.add(file.original);
+            if total.is_within(&NAMED_DATA_LIMIT) {
+                self.files
+                    .entry(format!("{}{path}", self.start_in))
+                    .or_insert(file.scratch_name.to_owned());
+            }
         }
     }
-    for (_, name) in files
-        .iter()
-        .filter(|(file, _)| file.is_teachers && matches!(file.kind, FileKind::Data))
-    {
-        let path = name.strip_prefix(main.source.folder()).unwrap_or(name);
-        folder
-            .files
-            .insert(format!("{}{path}", folder.start_in), (*name).to_owned());
+
+    /// Puts the teacher's data files where the program starts, however large they are.
+    fn add_teacher_data(&mut self, files: &[CopiedFile], main_folder: &str) {
+        for file in files {
+            if file.original.is_teachers && file.original.is_data() {
+                let name = file.scratch_name;
+                let path = name.strip_prefix(main_folder).unwrap_or(name);
+                self.files
+                    .insert(format!("{}{path}", self.start_in), name.to_owned());
+            }
+        }
     }
-    folder
 }
 
-/// Copies of the list of files, in which some are wanted that look like trial inputs and that the source names.
-///
-/// Only running the program both ways tells a list of words from an input that would replace the case's. A
-/// program may have both, so the first copy leaves out the likeliest inputs, and the last has all.
-pub fn with_named_inputs(files: &[&Surveyed]) -> Vec<Vec<Surveyed>> {
-    if !files.iter().any(|file| is_a_trial_input(file)) {
-        return Vec::new();
+/// Returns all the code and as many data files as fit, or `None` if even the code does not fit.
+fn files_within_whole_copy_limit<'a>(files: &[CopiedFile<'a>]) -> Option<Vec<CopiedFile<'a>>> {
+    // The code comes first and then the small data files, so a large report cannot crowd them out.
+    let mut sorted_files = files.to_vec();
+    sorted_files.sort_by_key(|file| (file.original.is_data(), file.original.size));
+
+    let mut fitting_files = Vec::new();
+    let mut total = Amount::default();
+    for file in sorted_files {
+        total.add(file.original);
+        if total.is_within(&WHOLE_COPY_LIMIT) {
+            fitting_files.push(file);
+        } else if !file.original.is_data() {
+            return None;
+        }
     }
-    let quoted = quoted_paths(files.iter().copied());
-    let is_named = |file: &Surveyed| {
-        is_a_trial_input(file)
-            && quoted
-                .iter()
-                .any(|path| may_name(path, file.source.base_name()))
-    };
-    let all: Vec<bool> = files.iter().map(|file| is_named(file)).collect();
-    let likely_data: Vec<bool> = files
-        .iter()
-        .map(|file| is_named(file) && !is_called(file, &INPUT_WORDS))
-        .collect();
-    let mut selections = vec![likely_data, all];
-    selections.dedup();
-    selections.retain(|wanted| wanted.contains(&true));
-    let copy = |(file, is_wanted): (&&Surveyed, bool)| Surveyed {
-        is_wanted,
-        ..(*file).clone()
-    };
-    selections
-        .into_iter()
-        .map(|wanted| files.iter().zip(wanted).map(copy).collect())
-        .collect()
+    Some(fitting_files)
 }
 
-/// Whether a quoted text is a file's name, or the start from which a program makes it, as `sample_{n}.txt` is.
-fn may_name(quoted: &str, name: &str) -> bool {
-    const SHORTEST_START: usize = 4;
-    let last_part = quoted.rsplit(['/', '\\']).next().unwrap_or_default();
-    let start = last_part.split(['{', '%', '*']).next().unwrap_or_default();
-    quoted.split_whitespace().any(|word| word.ends_with(name))
-        || (start.len() >= SHORTEST_START && name.starts_with(start))
+/// The longest ending of a path that the code has in quotes. For `lab/data/words.txt`, that is the
+/// whole path, `data/words.txt` or `words.txt`, depending on where the student's IDE starts
+/// programs.
+fn find_quoted_path<'a>(whole_path: &'a str, quoted_texts: &HashSet<&str>) -> Option<&'a str> {
+    let mut path = whole_path;
+    while !quoted_texts.contains(path) {
+        let (_first_folder, shorter_path) = path.split_once('/')?;
+        path = shorter_path;
+    }
+    Some(path)
 }
 
-fn quoted_paths<'a>(files: impl Iterator<Item = &'a Surveyed>) -> HashSet<&'a str> {
-    let sources =
-        files.filter(|file| file.is_source() || matches!(file.kind, FileKind::Script(..)));
-    sources
-        .flat_map(|file| file.source.text.split(['"', '\'']))
-        .map(|path| path.trim_start_matches("./"))
-        .collect()
+/// A number of files, and their total size.
+#[derive(Default)]
+struct Amount {
+    file_count: usize,
+    bytes: u64,
 }
 
-/// Many programs read such a file in place of standard input if they find it.
-fn is_a_trial_input(file: &Surveyed) -> bool {
-    let extension = split_extension(file.source.base_name()).1;
-    matches!(file.kind, FileKind::Data)
-        && !file.is_teachers
-        && ["", "txt", "dat", "in", "inp", "input"].contains(&extension.as_str())
-        && (is_called(file, &INPUT_WORDS) || is_called(file, &EXAMPLE_WORDS))
-}
+impl Amount {
+    fn add(&mut self, file: &SurveyedFile) {
+        self.file_count += 1;
+        self.bytes += file.size;
+    }
 
-/// Whether the first word of a file's name, or its extension, is one of these.
-fn is_called(file: &Surveyed, words: &[&str]) -> bool {
-    let (stem, extension) = split_extension(file.source.base_name());
-    let first_word: String = stem
-        .to_lowercase()
-        .chars()
-        .take_while(|letter| letter.is_alphabetic())
-        .collect();
-    words.contains(&first_word.as_str()) || words.contains(&extension.as_str())
+    fn is_within(&self, limit: &Self) -> bool {
+        self.file_count <= limit.file_count && self.bytes <= limit.bytes
+    }
 }

@@ -1,245 +1,304 @@
-//! The files of a submission that could start a program, the likeliest first.
+//! Finds the files of a submission in which its program could start.
+//!
+//! The teacher's `submit` setting may ask for files of certain names. The teacher may also supply a
+//! *driver*: code that starts the program and calls the student's functions. A start is then the
+//! student's file that the driver calls.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::fitting::Fitter;
 use super::kind::FileKind;
-use super::recipe::Recipe;
-use super::survey::Surveyed;
-use crate::languages::Source;
+use super::selection::{Role, SelectionHints};
+use super::survey::SurveyedFile;
+use super::value::Program;
+use crate::languages::{Obstacle, Source};
 use crate::text;
 
-/// How many of one submission's programs are tried, at the most.
-pub const MOST_CANDIDATES: usize = 16;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Program,
-    /// The first program, with this helper in the place of its twin.
-    WithHelper(String),
-    /// Another file imports it, or it holds unit tests.
-    Module,
-    /// A script beside source, which it probably only builds or tests.
-    Script,
-    /// Its name is like the one that was asked for, as `sum (1).py` is. That one may be an untouched template.
-    Namesake,
-    /// It has not the name that was asked for. It counts only if it passes everything, and the named one nothing.
-    Unasked,
-    /// Another of the programs, with those of its own files that look like trial inputs.
-    WithOwnInputs,
+/// A file that could be the student's main file, and why we think so.
+pub struct Start<'a> {
+    pub file: &'a SurveyedFile,
+    pub role: Role,
 }
 
-pub fn named_by_teacher<'a>(entry: &str, files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
-    let named: Vec<&Surveyed> = files
-        .iter()
-        .copied()
-        .filter(|file| {
-            file.is_named(entry)
-                && (file.kind.rank().is_some() || matches!(file.kind, FileKind::Header))
-        })
-        .collect();
-    let is_whole_path = |file: &Surveyed| file.handed_in_as == entry.trim_start_matches("./");
-    let has_whole_path = named.iter().any(|file| is_whole_path(file));
-    named
-        .into_iter()
-        .filter(|file| !has_whole_path || is_whole_path(file))
-        .map(|file| (file, Role::Program))
-        .collect()
-}
-
-/// The files that `submit` names, if any is code; and of those, the ones that a driver asks for.
-pub fn asked_for<'a>(
-    files: &[&'a Surveyed],
-    recipe: &Recipe,
-    fitter: &Fitter,
-) -> Vec<(&'a Surveyed, Role)> {
-    let mut left = files.to_vec();
-    left.retain(|file| !fitter.replaces(file));
-    let narrow = |left: &mut Vec<&Surveyed>, fits: &dyn Fn(&Surveyed) -> bool| {
-        if left.iter().any(|file| fits(file)) {
-            left.retain(|file| fits(file));
-        }
-    };
-    let is_header = |file: &Surveyed| fitter.has_driver() && matches!(file.kind, FileKind::Header);
-    let is_code = |file: &Surveyed| file.kind.rank().is_some() || is_header(file);
-    if !fitter.has_driver() {
-        let can_start = |file: &Surveyed| !file.is_source() || file.source.outline().has_main;
-        narrow(&mut left, &|file| {
-            is_code(file) && can_start(file) && recipe.submit.matches(&file.source.name)
-        });
-        return starts(&left);
+impl<'a> Start<'a> {
+    pub fn new(file: &'a SurveyedFile, role: Role) -> Self {
+        Self { file, role }
     }
-    narrow(&mut left, &|file| {
-        is_code(file) && recipe.submit.matches(&file.source.name)
+
+    /// Assembles the program that has this main file, out of the submission's `files`.
+    pub fn assemble(&self, files: &[&SurveyedFile], fitter: &Fitter) -> Result<Program, Obstacle> {
+        let recipe = fitter.recipe;
+        let mut usable_files = files.to_vec();
+
+        // A driver loads the student's code by the name that the teacher asked for. So a main file
+        // with another name takes the place of the files in its language that have that name.
+        let has_other_name = matches!(self.role, Role::Namesake | Role::Unasked);
+        if has_other_name
+            && recipe.has_driver()
+            && let Some(language) = self.file.source.support
+        {
+            usable_files.retain(|file| {
+                let is_displaced = recipe.submit.matches(&file.source.name)
+                    && file.source.is_in_language(language);
+                !is_displaced
+            });
+        }
+        fitter.fit(self.file, &usable_files)
+    }
+}
+
+/// Every start of a submission. `all_files` are `problem_files` together with the files that are
+/// borrowed from other problems.
+pub fn find_starts<'a>(
+    problem_files: &[&'a SurveyedFile],
+    all_files: &[&'a SurveyedFile],
+    hints: SelectionHints,
+    fitter: &Fitter,
+) -> Vec<Start<'a>> {
+    if let Some(entry) = hints.entry {
+        return starts_named_by_teacher(entry, problem_files);
+    }
+
+    let mut starts = preferred_starts(problem_files, fitter);
+    let other_names = starts_with_other_names(problem_files, &starts, fitter);
+    let borrowed = starts_in_borrowed_files(all_files, hints.borrowed, &starts, fitter);
+    starts.extend(other_names);
+    starts.extend(borrowed);
+    starts
+}
+
+/// The file whose path is `entry`, or else every file of code whose path ends in `entry`.
+fn starts_named_by_teacher<'a>(entry: &str, files: &[&'a SurveyedFile]) -> Vec<Start<'a>> {
+    let entry_path = entry.trim_start_matches("./");
+    let mut named_files = files.to_vec();
+    named_files.retain(|file| file.path_ends_with(entry_path) && is_program_or_header(file));
+    prefer(&mut named_files, |file| file.submitted_name == entry_path);
+    as_programs(&named_files)
+}
+
+/// The starts that best match what the teacher asked for.
+fn preferred_starts<'a>(files: &[&'a SurveyedFile], fitter: &Fitter) -> Vec<Start<'a>> {
+    let submit = &fitter.recipe.submit;
+    let mut remaining = files.to_vec();
+    remaining.retain(|file| !fitter.replaces(file));
+
+    if !fitter.has_driver_for_any_language() {
+        prefer(&mut remaining, |file| {
+            let can_start = !file.is_source() || file.source.outline().has_main;
+            file.kind.may_be_program() && can_start && submit.matches(&file.source.name)
+        });
+        return standalone_starts(&remaining);
+    }
+
+    // A driver has the `main`, so it can call any source file, and even a header.
+    prefer(&mut remaining, |file| {
+        is_program_or_header(file) && submit.matches(&file.source.name)
     });
-    narrow(&mut left, &|file| {
+    prefer(&mut remaining, |file| {
         file.is_source() && !file.source.outline().is_test
     });
-    narrow(&mut left, &is_header);
-    narrow(&mut left, &|file| fitter.asks_for(file));
-    left.into_iter()
-        .filter(|file| is_code(file))
-        .map(|file| (file, Role::Program))
+    prefer(&mut remaining, SurveyedFile::is_header);
+    prefer(&mut remaining, |file| fitter.driver_refers_to(file));
+    remaining.retain(|file| is_program_or_header(file));
+    as_programs(&remaining)
+}
+
+/// Keeps only the preferred files, unless that would leave none.
+fn prefer(files: &mut Vec<&SurveyedFile>, is_preferred: impl Fn(&SurveyedFile) -> bool) {
+    if files.iter().any(|file| is_preferred(file)) {
+        files.retain(|file| is_preferred(file));
+    }
+}
+
+fn is_program_or_header(file: &SurveyedFile) -> bool {
+    file.kind.may_be_program() || file.is_header()
+}
+
+fn as_programs<'a>(files: &[&'a SurveyedFile]) -> Vec<Start<'a>> {
+    files
+        .iter()
+        .map(|file| Start::new(file, Role::Program))
         .collect()
 }
 
-/// The programs that `submit` has kept out of the `asked` ones.
-pub fn passed_over<'a>(
-    files: &[&'a Surveyed],
-    asked: &[(&Surveyed, Role)],
-    recipe: &Recipe,
+/// The starts that lost to the `preferred` starts only because `submit` does not name their files.
+fn starts_with_other_names<'a>(
+    files: &[&'a SurveyedFile],
+    preferred: &[Start],
     fitter: &Fitter,
-) -> Vec<(&'a Surveyed, Role)> {
-    let is_asked_for = |file: &Surveyed| recipe.submit.matches(&file.source.name);
-    if !asked.iter().any(|(file, _)| is_asked_for(file)) {
+) -> Vec<Start<'a>> {
+    let submit = &fitter.recipe.submit;
+    let were_chosen_by_name = preferred
+        .iter()
+        .any(|start| submit.matches(&start.file.source.name));
+    if !were_chosen_by_name {
         return Vec::new();
     }
-    let others: Vec<&Surveyed> = files
-        .iter()
-        .copied()
-        .filter(|file| !is_asked_for(file))
-        .collect();
-    let mut programs = Vec::new();
-    for (file, role) in asked_for(&others, recipe, fitter) {
+
+    let mut other_files = files.to_vec();
+    other_files.retain(|file| !submit.matches(&file.source.name));
+
+    let mut starts = Vec::new();
+    for Start { file, role } in preferred_starts(&other_files, fitter) {
         let can_start = match file.kind {
-            FileKind::Source(_) => fitter.has_driver() || file.source.outline().has_main,
-            FileKind::Script(..) => true,
+            FileKind::Source(_) => {
+                fitter.has_driver_for_any_language() || file.source.outline().has_main
+            }
+            FileKind::Script { .. } => true,
             _ => false,
         };
-        if role == Role::Program && can_start {
-            let is_namesake = asked
-                .iter()
-                .any(|(wanted, _)| is_named_like(&file.source, &wanted.source));
-            programs.push((
-                file,
-                if is_namesake {
-                    Role::Namesake
-                } else {
-                    Role::Unasked
-                },
-            ));
+        if role != Role::Program || !can_start {
+            continue;
         }
-    }
-    programs
-}
 
-/// Whether a file's name holds the wanted one, as `ex2_final` does, or has its number, as `exercise2` has.
-fn is_named_like(file: &Source, wanted: &Source) -> bool {
-    let differ_in_number = |one: &str, other: &str| {
-        text::first_number(one)
-            .zip(text::first_number(other))
-            .is_some_and(|(first, second)| first != second)
-    };
-    if differ_in_number(&file.name, &wanted.name) || differ_in_number(file.stem(), wanted.stem()) {
-        return false;
-    }
-    file.stem()
-        .to_lowercase()
-        .contains(&wanted.stem().to_lowercase())
-        || text::share_a_number(file.stem(), wanted.stem())
-}
-
-/// The files that could each start a program.
-fn starts<'a>(files: &[&'a Surveyed]) -> Vec<(&'a Surveyed, Role)> {
-    let best_rank = files.iter().filter_map(|file| file.kind.rank()).min();
-    let best: Vec<&Surveyed> = files
-        .iter()
-        .copied()
-        .filter(|file| best_rank.is_some() && file.kind.rank() == best_rank)
-        .collect();
-    if best.len() < 2 && best.len() == files.len() {
-        return best.into_iter().map(|file| (file, Role::Program)).collect();
-    }
-    let imported = imported_modules(&best);
-    let role = |file: &Surveyed| {
-        let outline = file.source.outline();
-        let is_build_script = file
-            .source
-            .support
-            .is_some_and(|support| support.is_build_script(file.source.base_name()));
-        let is_module = file.source.can_run_directly()
-            && file.source.stem() != "main"
-            && imported.contains(file.source.stem());
-        let can_start =
-            !file.is_source() || (outline.has_main && !outline.is_test && !is_build_script);
-        if !can_start {
-            // A Python program may hold its own unit tests.
-            return (outline.is_test && file.source.can_run_directly()).then_some(Role::Module);
-        }
-        Some(if is_module && !outline.has_main_guard {
-            Role::Module
+        let has_similar_name = preferred
+            .iter()
+            .any(|start| is_named_like(&file.source, &start.file.source));
+        if has_similar_name {
+            starts.push(Start::new(file, Role::Namesake));
         } else {
-            Role::Program
-        })
-    };
-    let mut starts: Vec<_> = best
-        .iter()
-        .filter_map(|&file| Some((file, role(file)?)))
-        .collect();
-    if starts.iter().all(|(_, role)| *role != Role::Program) {
-        // Source without a `main` that we can see: its compiler has the last word.
-        starts = best.iter().map(|&file| (file, Role::Program)).collect();
-    }
-    if best.first().is_some_and(|file| file.is_source()) {
-        starts.extend(
-            files
-                .iter()
-                .filter(|file| matches!(file.kind, FileKind::Script(..)))
-                .map(|&file| (file, Role::Script)),
-        );
+            starts.push(Start::new(file, Role::Unasked));
+        }
     }
     starts
 }
 
-/// The last parts of the names that Python files import, but for a file's own name.
-fn imported_modules<'a>(files: &[&'a Surveyed]) -> HashSet<&'a str> {
-    let mut modules = HashSet::new();
-    for file in files
-        .iter()
-        .map(|file| &file.source)
-        .filter(|file| file.can_run_directly() && !file.outline().is_test)
+/// Whether a file's name is like the name of `requested`. For `ex2`, both `ex2_final` and
+/// `exercise2` are alike, but `ex21` is not.
+fn is_named_like(file: &Source, requested: &Source) -> bool {
+    if have_different_numbers(&file.name, &requested.name)
+        || have_different_numbers(file.stem(), requested.stem())
     {
-        let names = file
-            .outline()
-            .imports
-            .iter()
-            .filter_map(|name| name.rsplit('.').next());
-        modules.extend(names.filter(|name| *name != file.stem()));
+        return false;
     }
-    modules
+    let requested_stem = requested.stem().to_lowercase();
+    file.stem().to_lowercase().contains(&requested_stem)
+        || text::share_a_number(file.stem(), requested.stem())
 }
 
-/// A name that many folders share is that of a course's side exercises, so it comes after the others.
-pub fn order(starts: &mut [(&Surveyed, Role)], problem_names: &[String]) {
-    let mut namesakes: HashMap<&str, usize> = HashMap::new();
-    for (file, _) in starts.iter() {
-        *namesakes.entry(file.source.stem()).or_default() += 1;
-    }
-    starts.sort_by_cached_key(|(file, role)| {
-        let is_common = namesakes[file.source.stem()] > MOST_CANDIDATES / 2;
-        let depth = file.source.name.matches('/').count();
-        (
-            role.clone(),
-            is_common,
-            std::cmp::Reverse(name_rank(file, problem_names)),
-            depth,
-        )
-    });
-}
-
-pub fn name_rank(file: &Surveyed, problem_names: &[String]) -> u8 {
-    let plain = |name: &str| text::folded(name).replace(' ', "");
-    let stem = plain(file.source.stem());
-    let is_chosen_class = match &file.kind {
-        FileKind::Source(language) => language
-            .commands
-            .main_class
-            .as_ref()
-            .is_some_and(|class| language.support.starts_in_class(&file.source, class)),
+fn have_different_numbers(first_name: &str, second_name: &str) -> bool {
+    match (
+        text::first_number(first_name),
+        text::first_number(second_name),
+    ) {
+        (Some(first_number), Some(second_number)) => first_number != second_number,
         _ => false,
+    }
+}
+
+/// The files of other problems that define the same functions as a `preferred` start does.
+///
+/// The student may have written this problem's functions there, and left its template untouched.
+fn starts_in_borrowed_files<'a>(
+    files: &[&'a SurveyedFile],
+    borrowed_names: &[String],
+    preferred: &[Start],
+    fitter: &Fitter,
+) -> Vec<Start<'a>> {
+    if !fitter.recipe.has_driver() || borrowed_names.is_empty() {
+        return Vec::new();
+    }
+    let wanted_functions: HashSet<String> = preferred
+        .iter()
+        .flat_map(|start| start.file.function_names())
+        .collect();
+
+    let mut starts = Vec::new();
+    for &file in files {
+        if !borrowed_names.contains(&file.submitted_name) {
+            continue;
+        }
+        // Searching the text first spares us from parsing most files.
+        let mentions_function = wanted_functions
+            .iter()
+            .any(|function| file.source.text.contains(function));
+        if mentions_function && !file.function_names().is_disjoint(&wanted_functions) {
+            starts.push(Start::new(file, Role::Unasked));
+        }
+    }
+    starts
+}
+
+/// The files that could start a program without a driver.
+fn standalone_starts<'a>(files: &[&'a SurveyedFile]) -> Vec<Start<'a>> {
+    let Some(best_rank) = files.iter().filter_map(|file| file.kind.rank()).min() else {
+        return Vec::new();
     };
-    let is_well_named = stem == "main" || problem_names.iter().any(|name| plain(name) == stem);
-    4 * u8::from(is_chosen_class)
-        + 2 * u8::from(is_well_named)
-        + u8::from(file.source.name.ends_with("src/main.rs"))
+    if files.len() == 1 {
+        // There is nothing to choose between, so the file need not be parsed.
+        return as_programs(files);
+    }
+    let mut best_files = files.to_vec();
+    best_files.retain(|file| file.kind.rank() == Some(best_rank));
+
+    let imported_modules = imported_module_names(&best_files);
+    let mut starts = Vec::new();
+    for &file in &best_files {
+        if let Some(role) = standalone_role(file, &imported_modules) {
+            starts.push(Start::new(file, role));
+        }
+    }
+
+    // If we can see no `main`, every file is tried, and the compiler says what is wrong.
+    if starts.iter().all(|start| start.role != Role::Program) {
+        starts = as_programs(&best_files);
+    }
+
+    // A script ranks below source files, but may still be what starts them.
+    if best_files[0].is_source() {
+        for &file in files {
+            if file.is_script() {
+                starts.push(Start::new(file, Role::Script));
+            }
+        }
+    }
+    starts
+}
+
+/// The role of a program that starts in `file`, or `None` if no program can start there.
+fn standalone_role(file: &SurveyedFile, imported_modules: &HashSet<&str>) -> Option<Role> {
+    if !file.is_source() {
+        return Some(Role::Program);
+    }
+    let source = &file.source;
+    let outline = source.outline();
+
+    if outline.is_test {
+        // A Python program may hold its own unit tests, so it is still worth a try.
+        return source.can_run_directly().then_some(Role::Module);
+    }
+    let is_build_script = source
+        .support
+        .is_some_and(|support| support.is_build_script(source.base_name()));
+    if !outline.has_main || is_build_script {
+        return None;
+    }
+
+    let is_imported = source.can_run_directly()
+        && source.stem() != "main"
+        && imported_modules.contains(source.stem());
+    if is_imported && !outline.has_main_guard {
+        Some(Role::Module)
+    } else {
+        Some(Role::Program)
+    }
+}
+
+/// The modules that the Python files import, such as `logic` for `import src.logic`. Imports by
+/// unit tests do not count, and nor does a file's import of its own name.
+fn imported_module_names<'a>(files: &[&'a SurveyedFile]) -> HashSet<&'a str> {
+    let mut module_names = HashSet::new();
+    for file in files {
+        let source = &file.source;
+        if !source.can_run_directly() || source.outline().is_test {
+            continue;
+        }
+        for import in &source.outline().imports {
+            let module_name = import.rsplit('.').next().unwrap_or_default();
+            if module_name != source.stem() {
+                module_names.insert(module_name);
+            }
+        }
+    }
+    module_names
 }

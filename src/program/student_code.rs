@@ -1,120 +1,201 @@
-//! The student's own code in a program, as the teacher's rules read it.
+//! Answers questions about the student's code in a program.
+//!
+//! Only the files that the program really uses count. Drafts that lie beside them do not, and nor
+//! does the teacher's *driver*, which is code that starts the program and calls the student's.
 
 use std::collections::{HashSet, VecDeque};
 
-use super::value::{Program, ProgramFile};
+use super::program_file::ProgramFile;
+use super::value::Program;
 use crate::files;
-use crate::languages::{Outline, Usage};
-use crate::text::{self, base_name};
+use crate::languages::{Exception, Outline, Python, Usage, folder_part};
+use crate::text::{base_name, split_extension};
 use crate::tree::NamedFile;
+
+const C_AND_CPP_ENDINGS: [&str; 4] = [".c", ".cc", ".cpp", ".cxx"];
 
 /// What one of the student's files defines and uses.
 pub struct FileUsage {
-    /// As the student named it.
+    /// The name that the student gave to the file.
     pub name: String,
-    /// `None` if its syntax cannot be read.
+    /// This is `None` if we cannot parse the file.
     pub usage: Option<Usage>,
-    /// Whether it may hold code for other problems too.
+    /// Whether the file may hold code for other problems too.
     pub is_shared: bool,
 }
 
 impl Program {
-    /// The main file comes first.
+    /// What each of the student's files defines and uses. The main file comes first.
     pub fn usage(&self) -> Vec<FileUsage> {
-        let mut files: Vec<&ProgramFile> = self.students_files().collect();
-        files.sort_by_key(|file| file.name != self.work);
+        let mut files = self.used_student_files();
+        files.sort_by_key(|file| file.name != self.student_main);
+
         let has_driver = self.driver.is_some();
         let mut usages = Vec::new();
         for file in files {
-            // All of a file that starts a program is that program's.
-            let is_shared = file.is_shared && (has_driver || file.name != self.work);
-            let dialect = file.support.and_then(|support| support.dialect());
-            let usage = dialect
-                .zip(file.text())
-                .and_then(|(dialect, text)| dialect.usage(&text, has_driver || is_shared));
+            // All the code in the file that starts a program belongs to that program.
+            let starts_program = !has_driver && file.name == self.student_main;
+            let is_shared = file.is_shared && !starts_program;
+            let is_only_called = has_driver || is_shared;
             usages.push(FileUsage {
-                name: file.handed_in_as.clone(),
-                usage,
+                name: file.submitted_name.clone(),
+                usage: read_usage(file, is_only_called),
                 is_shared,
             });
         }
         usages
     }
 
-    /// Equal for programs with the same code, whatever their files are called and whatever lies beside them.
+    /// A hash of the student's code. The names of the files do not affect it.
     pub fn code_hash(&self) -> String {
-        let mut hashes: Vec<&String> = self.students_files().map(|file| &file.hash).collect();
+        let student_files = self.used_student_files();
+        let mut hashes: Vec<&String> = student_files.iter().map(|file| &file.hash).collect();
         hashes.sort();
         files::hash(hashes)
     }
 
-    /// Under the student's own names.
+    /// The student's files that the program uses, under the names that the student gave them.
     pub fn graded_files(&self) -> Vec<NamedFile> {
-        self.students_files()
+        self.used_student_files()
+            .into_iter()
             .map(|file| NamedFile {
-                name: file.handed_in_as.clone(),
+                name: file.submitted_name.clone(),
                 path: file.path.clone(),
             })
             .collect()
     }
 
-    pub(super) fn students_files(&self) -> impl Iterator<Item = &ProgramFile> {
-        self.reached_files()
-            .into_iter()
-            .filter(|file| !file.is_teachers)
+    /// Whether any of the student's files is written in Python 2.
+    pub fn is_python_2(&self) -> bool {
+        let names_and_texts = self.student_texts();
+        names_and_texts
+            .iter()
+            .any(|(name, text)| name.ends_with(".py") && Python::is_version_2(text))
     }
 
-    /// The files that are compiled, and those that they lead to and no plan lists, such as headers and modules.
-    fn reached_files(&self) -> Vec<&ProgramFile> {
-        let listed: HashSet<&String> = self
-            .compiled()
-            .map(|file| &file.name)
-            .chain([&self.main, &self.work])
-            .collect();
-        let (mut reached, mut others): (Vec<_>, Vec<_>) = self
+    /// Returns a more exact kind for an exception, if the source code shows its cause.
+    pub fn cause_behind(&self, exception: Exception) -> Exception {
+        if exception != Exception::EndOfInput {
+            return exception;
+        }
+        // The input seems to end early if one reader has buffered what another reader needs.
+        let reader_count: usize = self
+            .student_texts()
+            .iter()
+            .map(|(_, text)| self.language.support.count_stdin_readers(text))
+            .sum();
+        if reader_count > 1 {
+            Exception::SecondReader
+        } else {
+            exception
+        }
+    }
+
+    /// Whether the program may manage its own memory, as C does, and so could corrupt it.
+    pub fn is_native(&self) -> bool {
+        if self.language.support.checks().is_native {
+            return true;
+        }
+        match self.language.name.as_str() {
+            "binary" => true,
+            // A project has its own build, so only its files show what language it is in.
+            "project" => self.used_student_files().into_iter().any(is_c_or_cpp),
+            _ => false,
+        }
+    }
+
+    /// The name and the text of each of the student's files. Unreadable files are left out.
+    pub(super) fn student_texts(&self) -> Vec<(String, String)> {
+        let mut names_and_texts = Vec::new();
+        for file in self.used_student_files() {
+            if let Some(text) = file.text() {
+                names_and_texts.push((file.name.clone(), text));
+            }
+        }
+        names_and_texts
+    }
+
+    fn used_student_files(&self) -> Vec<&ProgramFile> {
+        let mut files = self.used_files();
+        files.retain(|file| !file.is_teachers);
+        files
+    }
+
+    /// The files that are compiled, followed by the headers and modules that those files lead to.
+    fn used_files(&self) -> Vec<&ProgramFile> {
+        let mut root_names: HashSet<&String> =
+            self.compiled_files().map(|file| &file.name).collect();
+        root_names.extend([&self.main, &self.student_main]);
+        let (mut used_files, mut other_files): (Vec<&ProgramFile>, Vec<&ProgramFile>) = self
             .files
             .iter()
-            .partition(|file| listed.contains(&file.name));
-        others.retain(|file| file.support.is_some());
-        if others.is_empty() {
-            return reached;
+            .partition(|file| root_names.contains(&file.name));
+
+        // Only a file in a known language can be a header or a module.
+        other_files.retain(|file| file.support.is_some());
+        if other_files.is_empty() {
+            return used_files;
         }
-        // Of two files with one name, the nearer to the main file is meant.
-        let folder = &self.work[..self.work.rfind('/').map_or(0, |slash| slash + 1)];
-        others.sort_by_key(|file| {
-            (
-                !file.name.starts_with(folder),
-                file.name.matches('/').count(),
-            )
+
+        // Of several files with one name only the first is taken, so the nearest must come first.
+        let main_folder = folder_part(&self.student_main);
+        other_files.sort_by_key(|file| {
+            let is_outside_main_folder = !file.name.starts_with(main_folder);
+            let depth = file.name.matches('/').count();
+            (is_outside_main_folder, depth)
         });
 
-        let mut unread: VecDeque<&ProgramFile> = reached.iter().copied().collect();
-        while let Some(file) = unread.pop_front() {
-            let Some((support, text)) = file.support.zip(file.text()) else {
+        let mut files_to_scan = VecDeque::from(used_files.clone());
+        while let Some(user) = files_to_scan.pop_front() {
+            let Some(user_outline) = read_outline(user) else {
                 continue;
             };
-            let outline = support.outline(&text);
-            for &other in others.iter().filter(|other| is_used_by(other, &outline)) {
-                if reached
-                    .iter()
-                    .all(|known| base_name(&known.name) != base_name(&other.name))
-                {
-                    reached.push(other);
-                    unread.push_back(other);
+            for &file in &other_files {
+                if is_used_by(file, &user_outline) && !has_same_base_name(&used_files, file) {
+                    used_files.push(file);
+                    files_to_scan.push_back(file);
                 }
             }
         }
-        reached
+        used_files
     }
 }
 
+/// `is_only_called` says that other code calls into the file, and never runs it as a program.
+fn read_usage(file: &ProgramFile, is_only_called: bool) -> Option<Usage> {
+    let dialect = file.support?.dialect()?;
+    dialect.usage(&file.text()?, is_only_called)
+}
+
+fn read_outline(file: &ProgramFile) -> Option<Outline> {
+    let support = file.support?;
+    Some(support.outline(&file.text()?))
+}
+
+fn is_c_or_cpp(file: &ProgramFile) -> bool {
+    C_AND_CPP_ENDINGS
+        .iter()
+        .any(|ending| file.name.ends_with(ending))
+}
+
+/// Whether any of `files` has the same name as `file`, not counting folders.
+fn has_same_base_name(files: &[&ProgramFile], file: &ProgramFile) -> bool {
+    let name = base_name(&file.name);
+    files.iter().any(|listed| base_name(&listed.name) == name)
+}
+
+/// Whether the file that `user` outlines includes `file`, or uses it as a module.
 fn is_used_by(file: &ProgramFile, user: &Outline) -> bool {
     let name = base_name(&file.name);
-    let stem = text::split_extension(name).0;
-    user.imports
+    let is_included = user
+        .imports
         .iter()
-        .any(|import| base_name(import).eq_ignore_ascii_case(name))
-        || file
-            .support
-            .is_some_and(|support| support.is_used_as_module(stem, user))
+        .any(|import| base_name(import).eq_ignore_ascii_case(name));
+
+    let (stem, _) = split_extension(name);
+    let is_module = file
+        .support
+        .is_some_and(|support| support.is_used_as_module(stem, user));
+
+    is_included || is_module
 }

@@ -1,85 +1,82 @@
-//! One file of a submission, read and known for what it is.
+//! *Surveys* one file of a submission: reads it, and works out what kind of file it is.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::kind::{FileKind, binary_kind, is_for_python_2, text_kind};
+use super::kind::{FileKind, asks_for_python_2, binary_kind, text_kind};
 use crate::files::{self, DATA_LIMIT, MIB};
-use crate::languages::{Defined, Header, Language, Languages, Obstacle, Source, Support};
+use crate::languages::{Defined, Header, Language, Languages, Obstacle, Source};
 use crate::text::{self, split_extension};
 use crate::tree::NamedFile;
 
-/// No source file is longer; a longer one is left to its compiler unread.
-const SOURCE_LIMIT: usize = 8 * MIB as usize;
-/// Files of these kinds lie beside many a program, as its build's scripts and by-products.
-const SELDOM_THE_WORK: &[&str] = &["asm", "bat", "class", "d", "ps1"];
-/// Text with any other extension may be source in a language that we have never heard of.
-#[rustfmt::skip]
-const DOCUMENTS: &[&str] = &[
-        "", "ans", "cfg", "css", "csv", "dat", "doc", "docx", "htm", "html", "iml", "in", "ini", "json", "lock", "log", "md",
-    "odt", "out", "pdf", "rtf", "svg", "tex", "toml", "tsv", "txt", "url", "xml", "yaml", "yml",
+/// No real source file has more bytes than this. A longer file is not parsed.
+const LONGEST_SOURCE: usize = 8 * MIB as usize;
+
+/// Code with these extensions is seldom a student's program. It is usually a build's script or
+/// output.
+const BUILD_RELATED_EXTENSIONS: &[&str] = &["asm", "bat", "class", "d", "ps1"];
+
+/// The extensions of documents and data. Text with any other extension may be source code in a
+/// language that we have never heard of.
+const DOCUMENT_EXTENSIONS: &[&str] = &[
+    "", "ans", "cfg", "css", "csv", "dat", "doc", "docx", "htm", "html", "iml", "in", "ini",
+    "json", "lock", "log", "md", "odt", "out", "pdf", "rtf", "svg", "tex", "toml", "tsv", "txt",
+    "url", "xml", "yaml", "yml",
 ];
 
 #[derive(Clone)]
-pub struct Surveyed {
-    /// Its name there has an extension that its compiler knows.
+pub struct SurveyedFile {
+    /// The file's name, text and language. This name has an extension that the compiler knows, so
+    /// it may differ from `submitted_name`.
     pub source: Source,
-    pub handed_in_as: String,
+    /// The file's path in the submission, as the student named it.
+    pub submitted_name: String,
+    /// Where the file is on disk.
     pub path: PathBuf,
     pub hash: String,
     pub size: u64,
     pub kind: FileKind,
+    /// Whether the teacher added the file to the submission.
     pub is_teachers: bool,
-    /// Whether its text here takes the place of the file's.
+    /// Whether we changed the text in `source`, so that it must be used in place of the file on
+    /// disk.
     pub is_edited: bool,
-    /// Whether other problems of the assignment use it too.
+    /// Whether other problems of the assignment use the file too.
     pub is_shared: bool,
-    /// Whether the program gets it even if it looks like a trial input.
-    pub is_wanted: bool,
+    /// Whether the running program gets the file even if it looks like an input that the student
+    /// tried the program on. Such files are normally withheld.
+    pub is_needed_as_data: bool,
 }
 
-impl Surveyed {
+impl SurveyedFile {
     pub fn read(file: &NamedFile, languages: &Languages) -> Result<Self> {
         let bytes = files::read(&file.path, DATA_LIMIT)?;
-        let (hash, size) = (files::hash([&bytes]), bytes.len() as u64);
-        // Notepad adds `.txt`, and some platforms accept nothing else.
-        let without_txt = split_extension(&file.name);
-        let hides_source = without_txt.1 == "txt"
-            && languages
-                .with_extension(&split_extension(without_txt.0).1)
-                .is_some();
-        let (stem, extension) = split_extension(if hides_source {
-            without_txt.0
+        let hash = files::hash([&bytes]);
+        let size = bytes.len() as u64;
+
+        let (stem, extension) = split_extension(without_added_txt(&file.name, languages));
+        let (kind, text) = if let Some(kind) = binary_kind(&bytes, &extension, languages) {
+            (kind, String::new())
         } else {
-            &file.name
-        });
-        let (kind, text) = match binary_kind(&bytes, &extension, languages) {
-            Some(kind) => (kind, String::new()),
-            None => {
-                let text = as_text(bytes);
-                (text_kind(&text, &extension, languages), text)
-            }
+            let text = decode_source(bytes);
+            (text_kind(&text, &extension, languages), text)
         };
-        let (name, support): (String, Option<&dyn Support>) = match &kind {
+
+        let source = match &kind {
             FileKind::Source(language) => {
-                let known = &language.commands.extensions;
-                let extension = if known.contains(&extension) {
-                    &extension
-                } else {
-                    &known[0]
-                };
-                (format!("{stem}.{extension}"), Some(language.support))
+                let name = format!("{stem}.{}", accepted_extension(&extension, language));
+                Source::new(name, text, Some(language.support))
             }
-            FileKind::Header => (file.name.clone(), Some(&Header)),
-            _ => (file.name.clone(), None),
+            FileKind::Header => Source::new(file.name.clone(), text, Some(&Header)),
+            _ => Source::new(file.name.clone(), text, None),
         };
-        let source = Source::new(name, text, support);
+
         Ok(Self {
             source,
-            handed_in_as: file.name.clone(),
+            submitted_name: file.name.clone(),
             path: file.path.clone(),
             hash,
             size,
@@ -87,15 +84,15 @@ impl Surveyed {
             is_teachers: false,
             is_edited: false,
             is_shared: false,
-            is_wanted: false,
+            is_needed_as_data: false,
         })
     }
 
-    /// A source file of our own.
-    pub fn of_text(name: &str, text: String, language: &Arc<Language>) -> Self {
+    /// A source file that we wrote, and that is not on disk. It counts as the teacher's.
+    pub fn generated(name: &str, text: String, language: &Arc<Language>) -> Self {
         Self {
             source: Source::new(name.to_owned(), text, Some(language.support)),
-            handed_in_as: name.to_owned(),
+            submitted_name: name.to_owned(),
             path: PathBuf::new(),
             hash: String::new(),
             size: 0,
@@ -103,11 +100,12 @@ impl Surveyed {
             is_teachers: true,
             is_edited: true,
             is_shared: false,
-            is_wanted: false,
+            is_needed_as_data: false,
         }
     }
 
-    pub fn moved(&self, name: String) -> Self {
+    /// A copy that is built under another name. Its `submitted_name` stays the same.
+    pub fn with_name(&self, name: String) -> Self {
         Self {
             source: self.source.with_name(name),
             ..self.clone()
@@ -115,129 +113,163 @@ impl Surveyed {
     }
 
     pub fn with_text(&self, text: String) -> Self {
-        let source = Source::new(self.source.name.clone(), text, self.source.support);
         Self {
-            source,
+            source: Source::new(self.source.name.clone(), text, self.source.support),
             is_edited: true,
             ..self.clone()
         }
-    }
-
-    pub fn language(&self) -> Option<&Arc<Language>> {
-        if let FileKind::Source(language) = &self.kind {
-            Some(language)
-        } else {
-            None
-        }
-    }
-
-    /// The languages that it may be in, the likeliest first. A script goes by its interpreter.
-    pub fn language_names(&self) -> Vec<&str> {
-        match &self.kind {
-            FileKind::Source(language) => vec![&language.name],
-            FileKind::Header => vec!["cpp", "c"],
-            FileKind::Script(interpreter, _) => vec![if interpreter == "sh" {
-                "bash"
-            } else {
-                interpreter
-            }],
-            _ => Vec::new(),
-        }
-    }
-
-    /// In Python and the like, any file could start a program.
-    pub fn is_compiled_main(&self) -> bool {
-        self.source.outline().has_main
-            && self.source.outline().mentions.contains("main")
-            && !self.source.can_run_directly()
-    }
-
-    /// The functions that it offers to other files.
-    pub fn functions(&self) -> HashSet<String> {
-        let dialect = self.source.support.and_then(|support| support.dialect());
-        let usage = dialect
-            .and_then(|dialect| dialect.usage(&self.source.text, true))
-            .unwrap_or_default();
-        let offered = usage
-            .definitions
-            .into_iter()
-            .filter(|defined| defined.kind == Defined::Function && defined.within.is_none());
-        offered
-            .map(|defined| defined.name)
-            .filter(|name| name != "main")
-            .collect()
-    }
-
-    /// Whether the two could not be in one program.
-    pub fn defines_some_of(&self, other: &Self) -> bool {
-        self.source
-            .outline()
-            .defines
-            .iter()
-            .any(|own| other.source.outline().defines.contains(own))
     }
 
     pub fn is_source(&self) -> bool {
         matches!(self.kind, FileKind::Source(_))
     }
 
-    /// Whether it is text that may name other files to use.
-    pub fn is_code(&self) -> bool {
-        matches!(
-            self.kind,
-            FileKind::Source(_) | FileKind::Script(..) | FileKind::Header
-        )
+    pub fn is_script(&self) -> bool {
+        matches!(self.kind, FileKind::Script { .. })
     }
 
-    /// Why this file, if it is the student's real work beside a starter or a test, could not be graded.
-    pub fn may_hide_work(&self, files: &[&Self]) -> Option<Obstacle> {
-        let is_of_a_page = |extension: &str| {
-            extension == "js" && files.iter().any(|file| file.source.name.ends_with(".html"))
-        };
+    pub fn is_header(&self) -> bool {
+        matches!(self.kind, FileKind::Header)
+    }
+
+    pub fn is_data(&self) -> bool {
+        matches!(self.kind, FileKind::Data)
+    }
+
+    pub fn is_code(&self) -> bool {
+        self.is_source() || self.is_script() || self.is_header()
+    }
+
+    /// The language of a source file. Any other kind of file has none.
+    pub fn language(&self) -> Option<&Arc<Language>> {
         match &self.kind {
-            // A course's pages and settings quote code.
-            FileKind::Unsupported {
-                obstacle: Obstacle::UnnamedLanguage,
-                ..
-            } if !["", "txt"].contains(&split_extension(&self.source.name).1.as_str()) => None,
-            FileKind::Unsupported {
-                obstacle: Obstacle::UnknownLanguage(extension),
-                ..
-            } if SELDOM_THE_WORK.contains(&extension.as_str()) || is_of_a_page(extension) => None,
-            FileKind::Unsupported {
-                obstacle:
-                    obstacle @ (Obstacle::UnknownLanguage(_)
-                    | Obstacle::UnnamedLanguage
-                    | Obstacle::UnopenedArchive),
-                ..
-            } => Some(obstacle.clone()),
-            // Python 3 may do, and is tried first.
-            FileKind::Source(_) if is_for_python_2(&self.source.text) => {
-                Some(Obstacle::NeedsPython2)
-            }
+            FileKind::Source(language) => Some(language),
             _ => None,
         }
     }
 
-    /// The same for text of an unknown kind, in a submission that has no program at all.
-    pub fn may_be_source(&self) -> Option<Obstacle> {
-        let (extension, text) = (split_extension(&self.source.name).1, &self.source.text);
-        let is_text = !text.trim().is_empty() && !text.contains('\0');
-        (matches!(self.kind, FileKind::Data) && is_text && !DOCUMENTS.contains(&extension.as_str()))
-            .then_some(Obstacle::UnknownLanguage(extension))
+    /// The names of the languages that the file may be in, the likeliest first. A script's language
+    /// is named after its interpreter.
+    pub fn language_names(&self) -> Vec<&str> {
+        match &self.kind {
+            FileKind::Source(language) => vec![&language.name],
+            FileKind::Header => vec!["cpp", "c"],
+            FileKind::Script { interpreter, .. } if interpreter == "sh" => vec!["bash"],
+            FileKind::Script { interpreter, .. } => vec![interpreter],
+            _ => Vec::new(),
+        }
     }
 
-    /// Whether `entry` is this file's path, or the end of it.
-    pub fn is_named(&self, entry: &str) -> bool {
-        std::path::Path::new(&self.handed_in_as).ends_with(entry.trim_start_matches("./"))
+    /// Whether the file starts a program by a function named `main`, as in C or Java. A Python file
+    /// does not count, since it can be run with or without such a function.
+    pub fn has_main_function(&self) -> bool {
+        let outline = self.source.outline();
+        outline.has_main && outline.mentions.contains("main") && !self.source.can_run_directly()
+    }
+
+    /// The names of the functions that other files can call, apart from `main`.
+    pub fn function_names(&self) -> HashSet<String> {
+        let Some(dialect) = self.source.support.and_then(|support| support.dialect()) else {
+            return HashSet::new();
+        };
+        let is_only_called = true;
+        let usage = dialect
+            .usage(&self.source.text, is_only_called)
+            .unwrap_or_default();
+        usage
+            .top_level_definitions()
+            .filter(|definition| definition.kind == Defined::Function && definition.name != "main")
+            .map(|definition| definition.name)
+            .collect()
+    }
+
+    /// Whether the two files define the same symbol, and so cannot be in one program.
+    pub fn clashes_with(&self, other_file: &Self) -> bool {
+        let symbols = &self.source.outline().defines;
+        symbols
+            .iter()
+            .any(|symbol| other_file.source.outline().defines.contains(symbol))
+    }
+
+    /// Whether the file's path in the submission ends with these whole parts, as `lab/src/sum.c`
+    /// ends with `src/sum.c`.
+    pub fn path_ends_with(&self, ending: &str) -> bool {
+        Path::new(&self.submitted_name).ends_with(ending)
+    }
+
+    /// If this file may be the student's real program but cannot be graded, returns the reason.
+    ///
+    /// The teacher is warned of such a file, since what we grade in its place may be a mere
+    /// template.
+    pub fn obstacle_if_program(&self, all_files: &[&Self]) -> Option<Obstacle> {
+        if self.is_source() && asks_for_python_2(&self.source.text) {
+            return Some(Obstacle::NeedsPython2);
+        }
+        let FileKind::Unsupported { obstacle, .. } = &self.kind else {
+            return None;
+        };
+
+        let may_be_program = match obstacle {
+            // Web pages and settings files often quote code, so only plain text counts.
+            Obstacle::UnnamedLanguage => {
+                let (_, extension) = split_extension(&self.source.name);
+                extension.is_empty() || extension == "txt"
+            }
+            Obstacle::UnknownLanguage(extension) => {
+                let is_part_of_web_page = extension == "js" && has_web_page(all_files);
+                !is_part_of_web_page && !BUILD_RELATED_EXTENSIONS.contains(&extension.as_str())
+            }
+            Obstacle::UnopenedArchive => true,
+            _ => false,
+        };
+        may_be_program.then(|| obstacle.clone())
+    }
+
+    /// The file's extension, if the file is text that may be in a language we have never heard of.
+    pub fn unfamiliar_text_extension(&self) -> Option<String> {
+        let text = &self.source.text;
+        let is_text = !text.trim().is_empty() && !text.contains('\0');
+        let (_, extension) = split_extension(&self.source.name);
+        let is_document = DOCUMENT_EXTENSIONS.contains(&extension.as_str());
+        (self.is_data() && is_text && !is_document).then_some(extension)
     }
 }
 
-fn as_text(bytes: Vec<u8>) -> String {
-    if bytes.len() > SOURCE_LIMIT {
-        String::new()
+/// Turns `sum.py.txt` into `sum.py`. Notepad adds `.txt`, and some platforms accept nothing else.
+fn without_added_txt<'a>(file_name: &'a str, languages: &Languages) -> &'a str {
+    let (shorter_name, outer_extension) = split_extension(file_name);
+    let (_, inner_extension) = split_extension(shorter_name);
+    if outer_extension == "txt" && languages.with_extension(&inner_extension).is_some() {
+        shorter_name
     } else {
-        String::from_utf8(text::clean(bytes))
-            .unwrap_or_else(|error| text::decode(error.as_bytes()).0)
+        file_name
     }
+}
+
+/// Returns `extension` if the language has it, and otherwise the language's usual extension.
+fn accepted_extension<'a>(extension: &'a str, language: &'a Language) -> &'a str {
+    let extensions = &language.commands.extensions;
+    if extensions.iter().any(|accepted| accepted == extension) {
+        extension
+    } else {
+        &extensions[0]
+    }
+}
+
+/// The text of a file in any encoding. It is empty if the file is too long to be source code.
+fn decode_source(bytes: Vec<u8>) -> String {
+    if bytes.len() > LONGEST_SOURCE {
+        return String::new();
+    }
+    match String::from_utf8(text::clean(bytes)) {
+        Ok(text) => text,
+        Err(not_utf8) => {
+            let (text, _encoding) = text::decode(not_utf8.as_bytes());
+            text
+        }
+    }
+}
+
+fn has_web_page(files: &[&SurveyedFile]) -> bool {
+    files.iter().any(|file| file.source.name.ends_with(".html"))
 }

@@ -1,288 +1,232 @@
-//! One program: its language, its files as they go into the scratch copy, and its identity.
+//! A `Program`: a set of files, with the language and the plan by which they are built and run.
+//!
+//! A program is built in a temporary *scratch copy* of its files, where some have new names. A
+//! *driver* is code of the teacher's that starts the program and calls the student's functions.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
-use std::io::Write;
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::kind::FileKind;
+use super::program_file::ProgramFile;
 use super::recipe::{Driver, Streams};
 use super::run_folder::RunFolder;
-use super::survey::Surveyed;
-use crate::files::{self, DATA_LIMIT};
-use crate::languages::{Checks, Header, Language, Plan, Recoding, Support};
-use crate::text;
+use crate::languages::{Checks, Header, Language, Plan, Recoding, folder_part};
+use crate::sandbox::interrupt;
+use crate::{files, text};
 
-/// The name of a lone file in the scratch copy, so that equal programs are built and run once.
-pub(super) const LONE_STEM: &str = "handed_in";
+/// A program's only file is given this stem in the scratch copy. Equal programs then have equal
+/// cache keys, whatever their students called them, and are built and run only once.
+pub(super) const LONE_FILE_STEM: &str = "handed_in";
 
-/// Serialises alike for programs that are built and run in the same way from the same files.
+/// A file name is cut to this many characters when it is put into a message.
+const LONGEST_SHOWN_NAME: usize = 200;
+
+/// The serialised form is a cache key. It is equal for programs that are built and run in the same
+/// way from the same content. Each file name here is the file's name in the scratch copy.
 #[derive(Clone, Serialize)]
 pub struct Program {
     pub language: Arc<Language>,
     pub(super) files: Vec<ProgramFile>,
-    /// Those that a student's own build may expect, even with no file in them.
+    /// The folders to create even if they are empty, since a student's own build may expect them.
     pub(super) folders: BTreeSet<String>,
-    /// The file that the program starts in.
+    /// The file that the program starts in. If there is a driver, this is the driver.
     pub main: String,
-    /// The student's main file. It is another where a driver starts the program.
-    pub(super) work: String,
-    /// With the files' names in the scratch copy.
+    /// The student's main file. It is the same as `main` unless there is a driver.
+    #[serde(rename = "work")]
+    pub(super) student_main: String,
+    /// How to build and run the program.
     pub plan: Plan,
+    /// The files that the program finds around it when it runs.
     pub run_folder: RunFolder,
+    /// The files that the program uses in place of standard input and output, if any.
     pub streams: Streams,
     pub driver: Option<Driver>,
 }
 
-#[derive(Clone, Serialize)]
-pub(super) struct ProgramFile {
-    pub name: String,
-    #[serde(skip)]
-    pub handed_in_as: String,
-    #[serde(skip)]
-    pub path: PathBuf,
-    pub hash: String,
-    pub recoding: Recoding,
-    pub is_teachers: bool,
-    /// Whether other problems of the assignment use it too.
-    #[serde(skip)]
-    pub is_shared: bool,
-    /// What the scratch copy holds, where that is not the file.
-    pub edited: Option<String>,
-    #[serde(skip)]
-    pub support: Option<&'static dyn Support>,
-}
-
 impl Program {
-    /// The main file as the student named it.
+    /// The name that the student gave to their main file.
     pub fn entry(&self) -> &str {
+        match self.file_named(&self.student_main) {
+            Some(file) => &file.submitted_name,
+            None => &self.student_main,
+        }
+    }
+
+    pub fn has_file_ending_in(&self, ending: &str) -> bool {
+        self.files.iter().any(|file| file.name.ends_with(ending))
+    }
+
+    pub(super) fn file_named(&self, scratch_name: &str) -> Option<&ProgramFile> {
+        self.files.iter().find(|file| file.name == scratch_name)
+    }
+
+    /// The files that the first attempt at a build compiles.
+    pub(super) fn compiled_files(&self) -> impl Iterator<Item = &ProgramFile> {
+        let compiled_names: HashSet<&String> = self.plan.attempts[0].sources.iter().collect();
         self.files
             .iter()
-            .find(|file| file.name == self.work)
-            .map_or(&self.work, |file| &file.handed_in_as)
+            .filter(move |file| compiled_names.contains(&file.name))
     }
 
-    /// The files that are compiled, by the student's names.
-    pub(super) fn built_from(&self) -> impl Iterator<Item = &str> {
-        self.compiled().map(|file| file.handed_in_as.as_str())
+    /// The names that the student gave to the compiled files.
+    pub(super) fn compiled_submitted_names(&self) -> impl Iterator<Item = &str> {
+        self.compiled_files()
+            .map(|file| file.submitted_name.as_str())
     }
 
-    /// Equal for copies of one program in different folders of a submission.
-    pub(super) fn code_hash_of_build(&self) -> String {
-        // With a driver, a header and its source file are two ways into one program.
-        let is_built_in = self.driver.is_some()
-            && self.compiled().any(|file| !file.is_teachers)
-            && !self.language.support.can_run_any_file();
-        let main = self
+    /// A hash of the code that is built. It is equal for copies of one program that lie in
+    /// different folders of a submission.
+    pub(super) fn built_code_hash(&self) -> String {
+        let main_folder = folder_part(&self.student_main);
+        let nearby_headers = self
             .files
             .iter()
-            .filter(|file| file.name == self.work && !is_built_in);
-        let mut hashes: Vec<&String> = self.compiled().map(|file| &file.hash).collect();
-        let folder = &self.work[..self.work.rfind('/').map_or(0, |at| at + 1)];
-        let is_header =
-            |file: &&ProgramFile| file.support.is_some_and(|own| own.name() == Header.name());
-        hashes.extend(
-            self.files
-                .iter()
-                .filter(is_header)
-                .filter(|file| file.name.starts_with(folder))
-                .map(|file| &file.hash),
-        );
-        hashes.sort();
-        hashes.dedup();
-        files::hash(main.map(|file| &file.hash).chain(hashes))
-    }
-
-    pub fn has_file_ending_in(&self, end: &str) -> bool {
-        self.files.iter().any(|file| file.name.ends_with(end))
-    }
-
-    pub(super) fn compiled(&self) -> impl Iterator<Item = &ProgramFile> {
-        let names: HashSet<&String> = self.plan.attempts[0].sources.iter().collect();
-        self.files
-            .iter()
-            .filter(move |file| names.contains(&file.name))
-    }
-
-    /// The source files by the student's names, the main one first.
-    pub fn sources(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
-        let mut sources: Vec<_> = self
-            .files
-            .iter()
-            .filter(|file| file.is_students_code())
+            .filter(|file| file.is_in_language(&Header) && file.name.starts_with(main_folder));
+        let distinct_hashes: BTreeSet<&String> = self
+            .compiled_files()
+            .chain(nearby_headers)
+            .map(|file| &file.hash)
             .collect();
-        let compiled: HashSet<&str> = self.built_from().collect();
-        sources.sort_by_key(|file| {
-            (
-                file.name != self.work,
-                !compiled.contains(&*file.handed_in_as),
-            )
-        });
-        let read = |file: &ProgramFile| {
-            Some((
-                file.handed_in_as.clone(),
-                file.content(Recoding::Utf8).ok()?,
-            ))
-        };
-        sources.into_iter().filter_map(read)
+
+        // A driver that is linked with `stack.c` makes the same program whether `stack.c` or
+        // `stack.h` is called the main file. Otherwise the choice of the main file matters.
+        let is_linked_with_driver = self.driver.is_some()
+            && self.compiled_files().any(|file| !file.is_teachers)
+            && !self.language.support.can_run_any_file();
+
+        let mut hashes = Vec::new();
+        if !is_linked_with_driver {
+            let main_files = self
+                .files
+                .iter()
+                .filter(|file| file.name == self.student_main);
+            hashes.extend(main_files.map(|file| &file.hash));
+        }
+        hashes.extend(distinct_hashes);
+        files::hash(hashes)
     }
 
-    /// The files in its language, the teacher's too, with the one that it starts in first.
+    /// The student's files of code, each as the student's name for it and its content in UTF-8. The
+    /// main file comes first, and then the other compiled files. Unreadable files are left out.
+    pub fn sources(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        let compiled_names: HashSet<&str> = self.compiled_submitted_names().collect();
+        let mut code_files: Vec<&ProgramFile> = self
+            .files
+            .iter()
+            .filter(|file| file.is_student_code())
+            .collect();
+        code_files.sort_by_key(|file| {
+            let is_main = file.name == self.student_main;
+            let is_compiled = compiled_names.contains(file.submitted_name.as_str());
+            (Reverse(is_main), Reverse(is_compiled))
+        });
+
+        code_files.into_iter().filter_map(|file| {
+            let content = file.read_original(Recoding::Utf8).ok()?;
+            Some((file.submitted_name.clone(), content))
+        })
+    }
+
+    /// The text of every file in the program's language, including the teacher's files. The file
+    /// that the program starts in comes first.
     pub fn texts(&self) -> Vec<String> {
-        let is_code = |file: &&ProgramFile| {
-            file.support
-                .is_some_and(|own| own.name() == self.language.support.name())
-        };
-        let mut files: Vec<_> = self.files.iter().filter(is_code).collect();
-        files.sort_by_key(|file| file.name != self.main);
-        files
+        let mut source_files: Vec<&ProgramFile> = self
+            .files
+            .iter()
+            .filter(|file| file.is_in_language(self.language.support))
+            .collect();
+        source_files.sort_by_key(|file| file.name != self.main);
+        source_files
             .into_iter()
             .map(|file| file.text().unwrap_or_default())
             .collect()
     }
 
-    /// The student's main file, as it is compiled.
+    /// The text of the student's main file, as it is compiled.
     pub fn main_source(&self) -> Result<String> {
-        let file = self
-            .files
-            .iter()
-            .find(|file| file.name == self.work)
+        let main_file = self
+            .file_named(&self.student_main)
             .context("the program has no main file")?;
-        Ok(String::from_utf8_lossy(&file.copied()?).into_owned())
+        Ok(String::from_utf8_lossy(&main_file.content()?).into_owned())
     }
 
+    /// A copy of the program in which the student's main file has another text.
     pub fn with_main_source(&self, text: String) -> Self {
-        self.with_source(&self.work, text)
+        self.with_source(&self.student_main, text)
     }
 
-    /// The same program, with other text in one of its files.
-    pub fn with_source(&self, name: &str, text: String) -> Self {
-        let mut changed = self.clone();
-        if let Some(file) = changed.files.iter_mut().find(|file| file.name == name) {
+    /// A copy of the program in which the named file has another text.
+    pub fn with_source(&self, scratch_name: &str, text: String) -> Self {
+        let mut program = self.clone();
+        if let Some(file) = program
+            .files
+            .iter_mut()
+            .find(|file| file.name == scratch_name)
+        {
             file.edited = Some(text);
         }
-        changed
+        program
     }
 
+    /// A copy of the program that is built with checks, such as sanitizers, which show where it
+    /// goes wrong.
     pub fn with_checks(&self, checks: &Checks) -> Self {
-        let mut changed = self.with_flags(&checks.flags);
-        if let Some((name, text)) = checks.helper {
-            let (name, edited) = (name.to_owned(), Some(text.to_owned()));
-            changed
-                .plan
-                .attempts
-                .iter_mut()
-                .for_each(|attempt| attempt.sources.push(name.clone()));
-            changed.files.push(ProgramFile {
-                name,
-                edited,
-                is_teachers: true,
-                ..self.files[0].clone()
-            });
+        let mut program = self.with_flags(&checks.flags);
+        let Some((helper_name, helper_text)) = checks.helper else {
+            return program;
+        };
+
+        for attempt in &mut program.plan.attempts {
+            attempt.sources.push(helper_name.to_owned());
         }
-        changed
+        program.files.push(ProgramFile {
+            name: helper_name.to_owned(),
+            edited: Some(helper_text.to_owned()),
+            is_teachers: true,
+            // The helper is never read from disk, so any file can supply the other fields.
+            ..self.files[0].clone()
+        });
+        program
     }
 
-    /// The same program, built with more flags.
+    /// A copy of the program that is built with more flags.
     pub fn with_flags(&self, flags: &[&str]) -> Self {
-        let mut changed = self.clone();
-        for attempt in &mut changed.plan.attempts {
+        let mut program = self.clone();
+        for attempt in &mut program.plan.attempts {
             attempt
                 .flags
                 .extend(flags.iter().map(|&flag| flag.to_owned()));
         }
-        // A header that was precompiled under other flags is of no use.
-        changed.plan.leading_includes.clear();
-        changed
+        // A header that was precompiled under other flags cannot be used.
+        program.plan.leading_includes.clear();
+        program
     }
 
-    /// Puts the student's name for a lone file back into a compiler's or a crash's message.
+    /// Rewrites a compiler's or a crash's message, so that it calls a lone file by the student's
+    /// name for it and not by its name in the scratch copy.
     pub fn with_own_names(&self, message: &str) -> String {
-        if !self.main.starts_with(LONE_STEM) {
+        if !self.main.starts_with(LONE_FILE_STEM) {
             return message.to_owned();
         }
-        message.replace(&self.main, &text::one_line(self.entry(), 200))
+        let submitted_name = text::one_line(self.entry(), LONGEST_SHOWN_NAME);
+        message.replace(&self.main, &submitted_name)
     }
 
-    pub fn copy_to(&self, folder: &Path) -> Result<()> {
-        for name in self.folders.iter().filter(|name| !name.is_empty()) {
-            fs::create_dir_all(files::below(folder, name)?)
-                .context("cannot write a scratch copy")?;
+    /// Writes the scratch copy into a folder.
+    pub fn copy_to(&self, scratch_folder: &Path) -> Result<()> {
+        for folder_name in self.folders.iter().filter(|name| !name.is_empty()) {
+            let folder = files::below(scratch_folder, folder_name)?;
+            fs::create_dir_all(folder).context("cannot write a scratch copy")?;
         }
         for file in &self.files {
-            crate::sandbox::interrupt::check()?;
-            let content = file.copied()?;
-            let copy = files::below(folder, &file.name)?;
-            let written = fs::create_dir_all(files::folder_of(&copy)).and_then(|()| {
-                // A student's own build may start their scripts.
-                fs::File::options()
-                    .write(true)
-                    .create(true)
-                    .truncate(true)
-                    .mode(0o700)
-                    .open(&copy)?
-                    .write_all(&content)
-            });
-            written.with_context(|| {
-                format!("cannot write the scratch copy of {}", file.handed_in_as)
-            })?;
+            interrupt::check()?;
+            file.copy_to(scratch_folder)?;
         }
         Ok(())
-    }
-}
-
-impl ProgramFile {
-    pub fn of(file: &Surveyed, name: String) -> Self {
-        let source = &file.source;
-        Self {
-            name,
-            handed_in_as: file.handed_in_as.clone(),
-            path: file.path.clone(),
-            hash: file.hash.clone(),
-            recoding: match (&file.kind, source.support) {
-                (FileKind::Script(..), _) => Recoding::Clean,
-                (_, Some(support)) => support.recoding(&source.text),
-                (_, None) => Recoding::None,
-            },
-            is_teachers: file.is_teachers,
-            is_shared: file.is_shared,
-            edited: file.is_edited.then(|| source.text.clone()),
-            support: source.support,
-        }
-    }
-
-    fn is_students_code(&self) -> bool {
-        self.recoding != Recoding::None && !self.is_teachers
-    }
-
-    /// What goes into the scratch copy.
-    pub fn copied(&self) -> Result<Vec<u8>> {
-        self.edited.as_ref().map_or_else(
-            || self.content(self.recoding),
-            |text| Ok(text.clone().into_bytes()),
-        )
-    }
-
-    pub fn text(&self) -> Option<String> {
-        Some(String::from_utf8_lossy(&self.copied().ok()?).into_owned())
-    }
-
-    fn content(&self, recoding: Recoding) -> Result<Vec<u8>> {
-        let bytes = files::read(&self.path, DATA_LIMIT)?;
-        ensure!(
-            files::hash([&bytes]) == self.hash,
-            "{} changed during grading; grade again",
-            self.handed_in_as
-        );
-        Ok(match recoding {
-            Recoding::None => bytes,
-            Recoding::Clean => text::clean(bytes),
-            Recoding::Utf8 => text::decode(&text::clean(bytes)).0.into_bytes(),
-        })
     }
 }

@@ -1,0 +1,134 @@
+//! One file of a program, as it goes into the *scratch copy*: the temporary folder in which the
+//! program is built.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use super::survey::SurveyedFile;
+use crate::files::{self, DATA_LIMIT};
+use crate::languages::{Recoding, Support};
+use crate::text;
+
+/// Every copy is executable, because a student's own build may start any of their scripts.
+const EXECUTABLE_BY_OWNER: u32 = 0o700;
+
+/// The serialised form is a part of the program's cache key. It skips the fields that may differ
+/// between equal programs, such as the student's name for the file.
+#[derive(Clone, Serialize)]
+pub struct ProgramFile {
+    /// The file's name in the scratch copy.
+    pub name: String,
+    /// The file's path in the submission, as the student named it.
+    #[serde(skip)]
+    pub submitted_name: String,
+    /// Where the original is on disk.
+    #[serde(skip)]
+    pub path: PathBuf,
+    /// The hash of the original's content.
+    pub hash: String,
+    /// How the original's encoding and line ends are changed in the copy.
+    pub recoding: Recoding,
+    /// Whether the teacher added the file to the submission.
+    pub is_teachers: bool,
+    /// Whether other problems of the assignment use the file too.
+    #[serde(skip)]
+    pub is_shared: bool,
+    /// The text that goes into the scratch copy in place of the original, if we changed the file.
+    pub edited: Option<String>,
+    /// The file's language. It is `None` for a file that is neither source code nor a header.
+    #[serde(skip)]
+    pub support: Option<&'static dyn Support>,
+}
+
+impl ProgramFile {
+    pub fn new(file: &SurveyedFile, scratch_name: String) -> Self {
+        let source = &file.source;
+        let recoding = if file.is_script() {
+            Recoding::Clean
+        } else if let Some(support) = source.support {
+            support.recoding(&source.text)
+        } else {
+            Recoding::None
+        };
+
+        Self {
+            name: scratch_name,
+            submitted_name: file.submitted_name.clone(),
+            path: file.path.clone(),
+            hash: file.hash.clone(),
+            recoding,
+            is_teachers: file.is_teachers,
+            is_shared: file.is_shared,
+            edited: file.is_edited.then(|| source.text.clone()),
+            support: source.support,
+        }
+    }
+
+    pub fn is_student_code(&self) -> bool {
+        // Data files and binaries are never recoded.
+        let is_code = self.recoding != Recoding::None;
+        is_code && !self.is_teachers
+    }
+
+    pub fn is_in_language(&self, language: &dyn Support) -> bool {
+        self.support
+            .is_some_and(|support| support.name() == language.name())
+    }
+
+    /// The bytes that go into the scratch copy.
+    pub fn content(&self) -> Result<Vec<u8>> {
+        match &self.edited {
+            Some(text) => Ok(text.clone().into_bytes()),
+            None => self.read_original(self.recoding),
+        }
+    }
+
+    /// The content as text, or `None` if the file cannot be read.
+    pub fn text(&self) -> Option<String> {
+        let content = self.content().ok()?;
+        Some(String::from_utf8_lossy(&content).into_owned())
+    }
+
+    /// Reads the file from disk, without our edits. This fails if the file has changed since it was
+    /// hashed, because results would then be cached under the wrong key.
+    pub fn read_original(&self, recoding: Recoding) -> Result<Vec<u8>> {
+        let bytes = files::read(&self.path, DATA_LIMIT)?;
+        ensure!(
+            files::hash([&bytes]) == self.hash,
+            "{} changed during grading; grade again",
+            self.submitted_name
+        );
+
+        match recoding {
+            Recoding::None => Ok(bytes),
+            Recoding::Clean => Ok(text::clean(bytes)),
+            Recoding::Utf8 => {
+                let (text, _encoding) = text::decode(&text::clean(bytes));
+                Ok(text.into_bytes())
+            }
+        }
+    }
+
+    pub fn copy_to(&self, scratch_folder: &Path) -> Result<()> {
+        let content = self.content()?;
+        let destination = files::below(scratch_folder, &self.name)?;
+        write_executable(&destination, &content)
+            .with_context(|| format!("cannot write the scratch copy of {}", self.submitted_name))
+    }
+}
+
+fn write_executable(path: &Path, content: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(files::folder_of(path))?;
+    let mut file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .mode(EXECUTABLE_BY_OWNER)
+        .open(path)?;
+    file.write_all(content)
+}

@@ -1,0 +1,81 @@
+//! What goes into the search for a submission's program, and what comes out of it.
+//!
+//! A submission may hold drafts, copies and helpers, so it can mean several programs. Each is a
+//! *candidate*. The candidates are later run on the cases, and their results decide which counts.
+
+use std::sync::Arc;
+
+use super::recipe::Recipe;
+use super::value::Program;
+use crate::languages::Obstacle;
+
+/// The largest number of programs that are tried for one submission.
+pub const MOST_CANDIDATES: usize = 16;
+
+/// What is known about a submission besides its files.
+#[derive(Clone, Copy, Default)]
+pub struct SelectionHints<'a> {
+    /// The names that mark a file as meant for this problem, such as `ships` for `ships.py`.
+    pub problem_names: &'a [String],
+    /// The main file, if the teacher's settings name one for this student.
+    pub entry: Option<&'a str>,
+    /// What the teacher adds to the submission. With `None`, nothing is added.
+    pub recipe: Option<&'a Recipe>,
+    /// The files that belong to other problems. A program may import them, but not start in them.
+    pub borrowed: &'a [String],
+    /// The files of this problem that other problems may use too.
+    pub shared: &'a [String],
+}
+
+/// The programs that one submission could mean.
+pub struct Candidates {
+    /// The likeliest program comes first. The list is never empty.
+    pub programs: Vec<Candidate>,
+    /// The number of programs that were left out because there were too many.
+    pub untried: usize,
+    /// The name of a file that may be the student's real program, and why it cannot be run here.
+    pub obstructed: Option<(String, Obstacle)>,
+}
+
+pub struct Candidate {
+    pub program: Arc<Program>,
+    pub role: Role,
+    /// How strongly the main file's name suggests that it should be graded. Higher is stronger.
+    pub name_rank: u8,
+}
+
+/// Why a candidate is on the list. Candidates are sorted by their roles, in this order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// The candidate is an ordinary program.
+    Program,
+    /// The candidate is the first program, built with the named helper file in place of another
+    /// file that defines the same things.
+    WithHelper(String),
+    /// The main file is imported by another file, or holds unit tests.
+    Module,
+    /// The main file is a script beside source files, which it probably only builds or tests.
+    Script,
+    /// The main file's name is close to the name that the teacher asked for, as `sum (1).py` is to
+    /// `sum.py`. The file with the exact name may be an untouched template.
+    Namesake,
+    /// The main file does not have the name that the teacher asked for. It counts only if it passes
+    /// every case, and the file with that name passes none.
+    Unasked,
+    /// The candidate repeats another, but also gets the student's files that look like trial
+    /// inputs, such as `input.txt`.
+    WithOwnInputs,
+}
+
+/// Why no program could be selected from a submission.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unselected {
+    /// None of the named files is a program.
+    NoProgram(Vec<String>),
+    /// Each of the named files is a program, and nothing tells which is meant.
+    SeveralPrograms(Vec<String>),
+    /// The settings name `entry` as the main file, but no program among `files` has that name.
+    NoSuchEntry { entry: String, files: Vec<String> },
+    /// The file may be the program, but it cannot be run here.
+    Obstructed { file: String, obstacle: Obstacle },
+}

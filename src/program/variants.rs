@@ -1,0 +1,102 @@
+//! Makes *variants* of a program: programs with the same main file, but other files beside it.
+//!
+//! Where we cannot tell which files the student meant, each variant becomes one more candidate, and
+//! running them shows which is right.
+
+use std::collections::HashSet;
+use std::ptr;
+use std::sync::Arc;
+
+use super::fitting::Fitter;
+use super::selection::{Candidate, MOST_CANDIDATES, Role};
+use super::starts::Start;
+use super::survey::SurveyedFile;
+use super::trial_inputs::file_lists_with_trial_inputs;
+use super::value::Program;
+
+/// The variants of `program` in which one helper file is swapped for a rival.
+///
+/// A *helper* is a source file that is built into the program, other than `main`. Its *rivals* are
+/// the unused files that define the same things, as `stack_v2.c` may for `stack.c`.
+pub fn variants_with_other_helpers(
+    main: &SurveyedFile,
+    program: &Program,
+    files: &[&SurveyedFile],
+    borrowed_names: &[String],
+    fitter: &Fitter,
+) -> Vec<Candidate> {
+    let compiled_names: HashSet<&str> = program.compiled_submitted_names().collect();
+    let (helpers, unused_files): (Vec<&SurveyedFile>, Vec<&SurveyedFile>) = files
+        .iter()
+        .copied()
+        .filter(|&file| file.is_source() && !ptr::eq(file, main))
+        .filter(|file| !borrowed_names.contains(&file.submitted_name))
+        .partition(|file| compiled_names.contains(file.submitted_name.as_str()));
+
+    let mut variants = Vec::new();
+    for &helper in helpers.iter().take(MOST_CANDIDATES) {
+        let mut rivals = unused_files.clone();
+        rivals.retain(|file| is_rival(file, helper));
+
+        let room_left = MOST_CANDIDATES.saturating_sub(variants.len());
+        for &chosen_rival in rivals.iter().take(room_left) {
+            let mut variant_files = files.to_vec();
+            variant_files.retain(|&file| {
+                let is_competing = ptr::eq(file, helper) || is_among(file, &rivals);
+                !is_competing || ptr::eq(file, chosen_rival)
+            });
+            if let Ok(variant) = fitter.fit(main, &variant_files) {
+                variants.push(Candidate {
+                    program: Arc::new(variant),
+                    role: Role::WithHelper(chosen_rival.submitted_name.clone()),
+                    name_rank: 0,
+                });
+            }
+        }
+    }
+    variants
+}
+
+/// Whether `file` could take the place of `helper`, and is not a mere copy of it.
+fn is_rival(file: &SurveyedFile, helper: &SurveyedFile) -> bool {
+    file.hash != helper.hash && !file.source.outline().has_main && file.clashes_with(helper)
+}
+
+fn is_among(file: &SurveyedFile, files: &[&SurveyedFile]) -> bool {
+    files.iter().any(|&listed| ptr::eq(listed, file))
+}
+
+/// The variants of `candidates` that also get the student's trial inputs, such as `input.txt`.
+/// Such files are normally withheld, but a program may really need them as data.
+pub fn variants_with_trial_inputs(
+    candidates: &[Candidate],
+    files: &[&SurveyedFile],
+    fitter: &Fitter,
+) -> Vec<Candidate> {
+    let mut variants = Vec::new();
+    for file_list in file_lists_with_trial_inputs(files) {
+        let variant_files: Vec<&SurveyedFile> = file_list.iter().collect();
+        for candidate in candidates {
+            if let Some(variant) = reassemble(candidate, &variant_files, fitter) {
+                variants.push(Candidate {
+                    program: Arc::new(variant),
+                    role: Role::WithOwnInputs,
+                    name_rank: candidate.name_rank,
+                });
+            }
+        }
+    }
+    variants
+}
+
+/// Assembles a candidate's program again from `files`. Only the likely candidates are worth that.
+fn reassemble(candidate: &Candidate, files: &[&SurveyedFile], fitter: &Fitter) -> Option<Program> {
+    if !matches!(candidate.role, Role::Program | Role::Namesake) {
+        return None;
+    }
+    let main = files
+        .iter()
+        .find(|file| file.submitted_name == candidate.program.entry())?;
+    let start = Start::new(main, candidate.role.clone());
+    start.assemble(files, fitter).ok()
+}
