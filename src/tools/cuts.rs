@@ -1,87 +1,139 @@
-//! Cuts an input of unknown format. The teacher's validator decides which cuttings are inputs.
+//! Guesses at smaller versions of an input whose format we do not know.
+//!
+//! The input is treated as lines of tokens with spaces between them. Many of the guesses are not
+//! valid inputs, and the teacher's validator later rejects those.
 
 use std::ops::Range;
 
 use crate::problem::shrinking::{stretches, toward, without};
 
+/// The tokens of each line.
 type Lines = Vec<Vec<String>>;
 
-/// Past this, cutting by guesswork costs more validator runs than it is worth.
-const MOST_BYTES: usize = 64 * 1024;
+/// For an input of more bytes, guessing would cost more runs of the validator than it is worth.
+const LONGEST_INPUT: usize = 64 * 1024;
+/// Each number is replaced in turn by this many others: 0, then half of it, then three quarters.
+const STEPS_TOWARD_ZERO: usize = 3;
+/// A count is looked for among this many tokens at the start of a line.
+const TOKENS_THAT_MAY_BE_COUNTS: usize = 3;
 
-pub fn cuttings(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<> {
-    let text = std::str::from_utf8(input)
-        .ok()
-        .filter(|_| input.len() <= MOST_BYTES)
-        .unwrap_or_default();
-    let lines: Lines = text
-        .lines()
-        .map(|line| line.split(' ').map(str::to_owned).collect())
-        .collect();
-    let places: Vec<(usize, usize)> = lines
-        .iter()
-        .enumerate()
-        .flat_map(|(row, line)| (0..line.len()).map(move |at| (row, at)))
-        .collect();
-    let (by_lines, by_tokens, by_value) = (lines.clone(), lines.clone(), lines.clone());
-
-    let fewer_lines = stretches(lines.len())
-        .flat_map(move |cut| with_count_lowered(without(&by_lines, cut.clone()), cut.start, &cut));
-    let long_lines = (0..lines.len())
-        .filter(|&row| lines[row].len() > 1)
-        .map(|row| (row, lines[row].len()))
-        .collect::<Vec<_>>();
-    let token_cuts = long_lines
-        .into_iter()
-        .flat_map(|(row, length)| stretches(length).map(move |cut| (row, cut)));
-    let fewer_tokens = token_cuts.flat_map(move |(row, cut)| {
-        let mut lines = by_tokens.clone();
-        lines[row].drain(cut.clone());
-        with_count_lowered(lines, row + usize::from(cut.start > 0), &cut)
-    });
-    let values = places
-        .into_iter()
-        .filter_map(move |(row, at)| Some((row, at, lines[row][at].parse::<i64>().ok()?)));
-    let lower = values.flat_map(|(row, at, value)| {
-        let simplest = (value.unsigned_abs() > 1).then_some(value.signum());
-        toward(value, 0)
-            .take(3)
-            .chain(simplest)
-            .map(move |lower| (row, at, lower))
-    });
-    let lower_values = lower.map(move |(row, at, value)| {
-        let mut lines = by_value.clone();
-        lines[row][at] = value.to_string();
-        lines
-    });
-    let written = |lines: Lines| {
-        lines
-            .iter()
-            .flat_map(|line| (line.join(" ") + "\n").into_bytes())
-            .collect()
-    };
-    fewer_lines
-        .chain(fewer_tokens)
-        .chain(lower_values)
-        .map(written)
+/// Lazily yields versions of `input` with fewer lines, then with fewer tokens in a line, and then
+/// with a number that is nearer to zero.
+pub fn smaller_guesses(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<> {
+    let lines = parse(input);
+    with_fewer_lines(lines.clone())
+        .chain(with_fewer_tokens(lines.clone()))
+        .chain(with_smaller_numbers(lines))
+        .map(|guess| render(&guess))
 }
 
-/// The cutting with each number that might have counted the cut items lowered to match, and then as it is.
-fn with_count_lowered(lines: Lines, rows_before: usize, cut: &Range<usize>) -> Vec<Lines> {
-    let mut rows = vec![0, rows_before.saturating_sub(1)];
-    rows.dedup();
-    rows.retain(|&row| row < rows_before.min(lines.len()));
-    let places = rows
+/// An input that is too long, or is not UTF-8, gives no lines.
+fn parse(input: &[u8]) -> Lines {
+    match std::str::from_utf8(input) {
+        Ok(text) if input.len() <= LONGEST_INPUT => text
+            .lines()
+            .map(|line| line.split(' ').map(str::to_owned).collect())
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn render(lines: &Lines) -> Vec<u8> {
+    let mut text = String::new();
+    for tokens in lines {
+        text.push_str(&tokens.join(" "));
+        text.push('\n');
+    }
+    text.into_bytes()
+}
+
+fn with_fewer_lines(lines: Lines) -> impl Iterator<Item = Lines> {
+    stretches(lines.len()).flat_map(move |removed_rows| {
+        let remaining_lines = without(&lines, removed_rows.clone());
+        with_counts_adjusted(remaining_lines, removed_rows.start, removed_rows.len())
+    })
+}
+
+fn with_fewer_tokens(lines: Lines) -> impl Iterator<Item = Lines> {
+    let mut removals_by_row = Vec::new();
+    for (row, tokens) in lines.iter().enumerate() {
+        if tokens.len() > 1 {
+            removals_by_row.push(stretches(tokens.len()).map(move |columns| (row, columns)));
+        }
+    }
+    removals_by_row
         .into_iter()
-        .flat_map(|row| (0..lines[row].len().min(3)).map(move |at| (row, at)));
-    let lowered = |(row, at): (usize, usize)| {
-        let count = lines[row][at]
-            .parse::<usize>()
-            .ok()?
-            .checked_sub(cut.len())?;
-        let mut lines = lines.clone();
-        lines[row][at] = count.to_string();
-        Some(lines)
+        .flatten()
+        .flat_map(move |(row, columns)| remove_tokens(&lines, row, columns))
+}
+
+/// The guesses in which one row has lost the tokens in these columns.
+fn remove_tokens(lines: &Lines, row: usize, columns: Range<usize>) -> Vec<Lines> {
+    let mut remaining_lines = lines.clone();
+    remaining_lines[row] = without(&lines[row], columns.clone());
+
+    // If the row keeps its first token, then that token may be the count, as in `3 10 20 30`.
+    let keeps_first_token = columns.start > 0;
+    let rows_before_cut = if keeps_first_token { row + 1 } else { row };
+    with_counts_adjusted(remaining_lines, rows_before_cut, columns.len())
+}
+
+/// Returns a guess for each number that may have counted the removed lines or tokens, with that
+/// number lowered to match. The last guess is `lines` unchanged.
+///
+/// Such a count is likely to be on the first row, or on the last row before the cut.
+fn with_counts_adjusted(lines: Lines, rows_before_cut: usize, removed_count: usize) -> Vec<Lines> {
+    let likely_rows = match rows_before_cut {
+        0 => vec![],
+        1 => vec![0],
+        _ => vec![0, rows_before_cut - 1],
     };
-    places.filter_map(lowered).chain([lines.clone()]).collect()
+
+    let mut guesses = Vec::new();
+    for row in likely_rows {
+        let leading_tokens = lines[row].iter().take(TOKENS_THAT_MAY_BE_COUNTS);
+        for (column, token) in leading_tokens.enumerate() {
+            if let Ok(count) = token.parse::<usize>()
+                && let Some(new_count) = count.checked_sub(removed_count)
+            {
+                guesses.push(with_token(&lines, row, column, new_count.to_string()));
+            }
+        }
+    }
+    guesses.push(lines);
+    guesses
+}
+
+fn with_smaller_numbers(lines: Lines) -> impl Iterator<Item = Lines> {
+    let mut replacements = Vec::new();
+    for (row, tokens) in lines.iter().enumerate() {
+        for (column, token) in tokens.iter().enumerate() {
+            for number in smaller_numbers(token) {
+                replacements.push((row, column, number));
+            }
+        }
+    }
+    replacements
+        .into_iter()
+        .map(move |(row, column, number)| with_token(&lines, row, column, number.to_string()))
+}
+
+/// The numbers to try in place of a token. There are none if the token is not an integer.
+fn smaller_numbers(token: &str) -> Vec<i64> {
+    let Ok(number) = token.parse::<i64>() else {
+        return Vec::new();
+    };
+    let mut numbers: Vec<i64> = toward(number, 0).take(STEPS_TOWARD_ZERO).collect();
+    if number.unsigned_abs() > 1 {
+        // Many formats do not allow 0, so 1 or -1 is tried too.
+        numbers.push(number.signum());
+    }
+    numbers
+}
+
+/// A copy of `lines` with one token replaced.
+fn with_token(lines: &Lines, row: usize, column: usize, new_token: String) -> Lines {
+    let mut changed_lines = lines.clone();
+    changed_lines[row][column] = new_token;
+    changed_lines
 }

@@ -1,16 +1,24 @@
-//! A teacher's own programs, as the parts of a problem.
+//! Turns a teacher's own programs into the parts of a problem. Such a program is called a *tool*.
+//!
+//! Start with `tool.rs`, which builds and runs any tool. `parts.rs` makes a solution, a validator
+//! or a generator of a tool, `checker.rs` a checker, and `interactor.rs` a referee.
 
 mod checker;
+mod checker_files;
 mod cuts;
 mod interactor;
 mod neighbours;
 mod parts;
+mod rulings;
+mod shrinker;
 mod tool;
 mod wrong;
 
-pub use checker::{CHECKER_TIME, CheckerProgram, Convention, Scores};
+pub use checker::{CHECKER_TIME, CheckerProgram, Convention};
 pub use interactor::Interactor;
 pub use neighbours::{files_in_use, files_of};
-pub use parts::{GeneratorProgram, ShrinkingByPrograms, SolutionProgram, ValidatorPrograms};
+pub use parts::{GeneratorProgram, SolutionProgram, ValidatorPrograms};
+pub use rulings::Scores;
+pub use shrinker::ShrinkingByPrograms;
 pub use tool::{Reuse, Tool, Tools};
 pub use wrong::wrong_solutions;

@@ -1,4 +1,7 @@
-//! The files that one of the teacher's programs is made of.
+//! Lists the files that one of the teacher's programs is made of.
+//!
+//! The teacher names either a folder or a single file. A single file may also need its
+//! *neighbours*, which are the headers and the Python modules in the same folder.
 
 use std::path::{Path, PathBuf};
 
@@ -9,78 +12,113 @@ use crate::languages::{Header, Languages, Support};
 use crate::text::split_extension;
 use crate::tree::{NamedFile, Tree};
 
+/// The largest number of files in the folder of one program.
 const MOST_FILES: usize = 1000;
 
-/// A program's files. Packages link to shared ones, and a lone C file may need the headers beside it.
+/// The extensions of the languages that never use C headers.
+const EXTENSIONS_WITHOUT_HEADERS: &[&str] = &["py", "java", "rs"];
+
+/// The files in the folder at `path`, or else the single file at `path` and the headers beside it.
 pub fn files_of(path: &Path) -> Result<Vec<NamedFile>> {
     let Tree { mut files, links } = Tree::read(path, MOST_FILES)?;
+    // In a problem package, programs often share a file by linking to it.
     files.extend(links.into_iter().filter(|link| link.path.is_file()));
-    if path.is_file()
-        && !path
-            .extension()
-            .is_some_and(|end| end == "py" || end == "java" || end == "rs")
-    {
-        let headers = files::entries(files::folder_of(path))?
-            .into_iter()
-            .filter(|path| Header::is_at(path));
-        files.extend(headers.map(|path| NamedFile {
-            name: files::name_of(&path),
-            path,
-        }));
+
+    if path.is_file() && !has_extension_among(path, EXTENSIONS_WITHOUT_HEADERS) {
+        for neighbour in files::entries(files::folder_of(path))? {
+            if Header::is_at(&neighbour) {
+                files.push(named_file(neighbour));
+            }
+        }
     }
     Ok(files)
 }
 
-/// All that a program of the teacher's is built from.
+/// Every file that the program at `path` may need. Some of the neighbours may be unused.
 pub fn files_with_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
-    Ok([files_of(path)?, imported_neighbours(path)?].concat())
+    let mut files = files_of(path)?;
+    files.extend(mentioned_python_neighbours(path)?);
+    Ok(files)
 }
 
-/// The same without the neighbours that it does not really include or import, for a copy that others will read.
+/// The files of the program at `path`, with only the neighbours that it really includes or imports.
+/// This is for a copy that students will see, which must not give away the teacher's other code.
 pub fn files_in_use(path: &Path) -> Result<Vec<NamedFile>> {
-    let mut waiting = files_with_neighbours(path)?;
-    let mut used: Vec<_> = waiting
-        .extract_if(.., |file| path.is_dir() || file.path == path)
-        .collect();
-    let (languages, mut read) = (Languages::default(), 0);
-    while let Some(file) = used.get(read).filter(|_| !waiting.is_empty()) {
-        let language = languages.with_extension(&split_extension(&file.name).1);
-        let support = language.map_or(&Header as &dyn Support, |language| language.support);
-        let imports = support.outline(&files::read_document(&file.path)?).imports;
-        let is_imported = |other: &mut NamedFile| {
-            imports
-                .iter()
-                .any(|name| *name == other.name || format!("{name}.py") == other.name)
-        };
-        used.extend(waiting.extract_if(.., is_imported));
-        read += 1;
+    let (mut used_files, mut unused_files): (Vec<NamedFile>, Vec<NamedFile>) =
+        files_with_neighbours(path)?
+            .into_iter()
+            .partition(|file| path.is_dir() || file.path == path);
+
+    // `used_files` is also the queue of files whose imports are still to be followed.
+    let languages = Languages::default();
+    let mut next_index = 0;
+    while next_index < used_files.len() && !unused_files.is_empty() {
+        let imports = read_imports(&used_files[next_index], &languages)?;
+        used_files.extend(unused_files.extract_if(.., |file| is_imported(file, &imports)));
+        next_index += 1;
     }
-    Ok(used)
+    Ok(used_files)
 }
 
-/// The modules beside a lone Python file that it, or one of them, mentions.
-fn imported_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
-    let is_python = |path: &Path| path.is_file() && path.extension().is_some_and(|end| end == "py");
-    if !is_python(path) {
+/// The headers or modules that a file names. A file in no known language is read as a C header.
+fn read_imports(file: &NamedFile, languages: &Languages) -> Result<Vec<String>> {
+    let (_, extension) = split_extension(&file.name);
+    let support: &dyn Support = match languages.with_extension(&extension) {
+        Some(language) => language.support,
+        None => &Header,
+    };
+    let text = files::read_document(&file.path)?;
+    Ok(support.outline(&text).imports)
+}
+
+fn is_imported(file: &NamedFile, imports: &[String]) -> bool {
+    imports
+        .iter()
+        .any(|import| *import == file.name || format!("{import}.py") == file.name)
+}
+
+/// If `path` is a Python file, returns the Python files beside it whose names it mentions, directly
+/// or through one another.
+fn mentioned_python_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
+    if !is_python_file(path) {
         return Ok(Vec::new());
     }
-    let mut waiting = files::entries(files::folder_of(path))?;
-    waiting.retain(|other| is_python(other) && other.file_name() != path.file_name());
-    let (mut found, mut unread) = (Vec::new(), vec![path.to_owned()]);
-    while let Some(user) = unread.pop() {
-        let source = files::read_document(&user)?;
-        let is_mentioned = |other: &mut PathBuf| {
-            other
-                .file_stem()
-                .is_some_and(|stem| source.contains(&*stem.to_string_lossy()))
-        };
-        for path in waiting.extract_if(.., is_mentioned) {
-            unread.push(path.clone());
-            found.push(NamedFile {
-                name: files::name_of(&path),
-                path,
-            });
+    let mut unmentioned_paths = files::entries(files::folder_of(path))?;
+    unmentioned_paths
+        .retain(|neighbour| is_python_file(neighbour) && neighbour.file_name() != path.file_name());
+
+    let mut mentioned_files = Vec::new();
+    let mut paths_to_scan = vec![path.to_owned()];
+    while let Some(user_path) = paths_to_scan.pop() {
+        let text = files::read_document(&user_path)?;
+        for module in unmentioned_paths.extract_if(.., |module| mentions_stem(&text, module)) {
+            paths_to_scan.push(module.clone());
+            mentioned_files.push(named_file(module));
         }
     }
-    Ok(found)
+    Ok(mentioned_files)
+}
+
+fn mentions_stem(text: &str, path: &Path) -> bool {
+    path.file_stem()
+        .is_some_and(|stem| text.contains(&*stem.to_string_lossy()))
+}
+
+fn is_python_file(path: &Path) -> bool {
+    path.is_file() && has_extension_among(path, &["py"])
+}
+
+pub fn has_extension_among(path: &Path, extensions: &[&str]) -> bool {
+    let Some(extension) = path.extension() else {
+        return false;
+    };
+    extensions.iter().any(|&listed| extension == listed)
+}
+
+/// Names a file by the last part of its path.
+fn named_file(path: PathBuf) -> NamedFile {
+    NamedFile {
+        name: files::name_of(&path),
+        path,
+    }
 }

@@ -1,38 +1,51 @@
-//! A teacher's solution, validator and generator, and the shrinking that they allow.
+//! Makes a problem's solver, validator and generator out of the teacher's programs (the *tools*).
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_bytes::Bytes;
 
-use super::cuts::cuttings;
-use super::tool::{LIMITS, Tool, last_line};
+use super::tool::{TOOL_LIMITS, Tool, last_line};
 use crate::cache::Key;
 use crate::problem::{
-    CaseKind, ExitCode, Expected, Flaw, Generator, Invocation, Rng, Shrinker, Sizes, Smaller,
-    Solver, Valid, Validator,
+    CaseKind, ExitCode, Expected, Flaw, Generator, Invocation, Rng, Sizes, Solver, Valid, Validator,
 };
 use crate::sandbox::Ending;
 use crate::text;
 
-/// The sizes that shrinking asks the generator for, and how many seeds it tries at each.
-const SHRINKING_SIZES: [u32; 8] = [1, 2, 3, 5, 8, 15, 30, 60];
-const SHRINKING_SEEDS: usize = 6;
+/// A seed must fit into the `int` of a generator that is written in C or Java.
+const LARGEST_SEED: usize = i32::MAX as usize;
 
+/// The teacher's solution, which works out the answer to an input.
 pub struct SolutionProgram {
     pub tool: Arc<Tool>,
-    /// Asked first, since a program would answer anything.
+    /// Each input is validated first, because the solution would answer even an invalid input.
     pub validator: Option<Arc<dyn Validator>>,
+    /// The exit code that the problem's programs normally end with.
     pub exit_code: ExitCode,
 }
 
 impl SolutionProgram {
+    /// A solution with no validator and the default exit code.
     pub fn of(tool: Arc<Tool>) -> Self {
         Self {
             tool,
             validator: None,
             exit_code: ExitCode::default(),
+        }
+    }
+
+    /// Runs the solution. Unless `has_side_effects` is set, only its standard output is the answer:
+    /// the files that it writes are ignored, and an unusual exit code is a failure.
+    fn run(&self, input: &Invocation, has_side_effects: bool) -> Result<Expected> {
+        let run = self.tool.run_on_case(input, TOOL_LIMITS, self.exit_code)?;
+        match run.answer {
+            Some(answer) if has_side_effects => Ok(Expected {
+                stdout: text::clean(answer.stdout),
+                ..answer
+            }),
+            Some(answer) if answer.exit.is_none() => Ok(Expected::from(text::clean(answer.stdout))),
+            _ => Err(self.tool.failure_error(&run.finished)),
         }
     }
 }
@@ -42,22 +55,16 @@ impl Solver for SolutionProgram {
         self.solve_like(input, &Expected::default())
     }
 
-    /// On standard input alone, an exit code is a crash and a file is a by-product, unless the case has them.
-    fn solve_like(&self, input: &Invocation, stored: &Expected) -> Result<Expected> {
+    fn solve_like(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
         if let Some(validator) = &self.validator {
             validator.validate(&input.stdin)?;
         }
-        let is_tool = !input.is_plain() || !stored.is_plain();
-        let run = || match self.tool.perform(input, LIMITS, self.exit_code)? {
-            (_, Some(done)) if is_tool => Ok(Expected {
-                stdout: text::clean(done.stdout),
-                ..done
-            }),
-            (_, Some(done)) if done.exit.is_none() => Ok(text::clean(done.stdout).into()),
-            (finished, _) => Err(self.tool.failure(&finished)),
-        };
+        // Written files and the exit code belong to the answer only if the case already has more
+        // than standard input and standard output.
+        let has_side_effects = !input.is_plain() || !stored_answer.is_plain();
+        let key_parts = ("answer", input, has_side_effects, self.exit_code);
         self.tool
-            .remember(("answer", input, is_tool, self.exit_code), run)
+            .cached(key_parts, || self.run(input, has_side_effects))
     }
 
     fn key(&self) -> Result<Key> {
@@ -65,147 +72,79 @@ impl Solver for SolutionProgram {
     }
 }
 
-/// An input must satisfy every one of the tools.
+/// The teacher's validators. An input is valid only if all of them accept it.
 pub struct ValidatorPrograms {
     pub tools: Vec<Arc<Tool>>,
-    /// The exit codes that accept.
+    /// The exit codes by which a validator accepts an input.
     pub accepting: &'static [i32],
-    /// Whether a tool that cannot run on this machine is passed over, as a package's are.
+    /// Whether a validator that cannot run on this machine is skipped. That is so for the
+    /// validators of a downloaded problem package.
     pub are_optional: bool,
 }
 
 impl ValidatorPrograms {
-    fn passes_over(&self, tool: &Tool) -> bool {
+    fn is_skipped(&self, tool: &Tool) -> bool {
         self.are_optional && (tool.executable.program.is_python_2() || tool.build().is_err())
     }
 
-    fn ask(&self, tool: &Tool, input: &[u8]) -> Result<()> {
-        let finished = tool.run(&input.to_vec().into(), LIMITS)?;
+    /// Runs one validator. A rejection is returned as an error of the type `Flaw`.
+    fn validate_with(&self, tool: &Tool, input: &[u8]) -> Result<()> {
+        let finished = tool.run(&Invocation::from(input.to_vec()), TOOL_LIMITS)?;
         match finished.ending {
             Ending::Exited(code) if self.accepting.contains(&code) => Ok(()),
-            // A failed assertion is the usual way for a small validator to say no.
+            // A small validator often rejects an input by a failed assertion, which aborts it.
             Ending::Exited(_) | Ending::Signalled(libc::SIGABRT) => {
-                let said = last_line(&finished.stderr).or_else(|| last_line(&finished.stdout));
-                Err(Flaw::new(format!(
-                    "{} rejects it: {}",
-                    tool.title,
-                    said.unwrap_or_else(|| finished.ending.describe())
-                ))
-                .into())
+                let reason = last_line(&finished.stderr)
+                    .or_else(|| last_line(&finished.stdout))
+                    .unwrap_or_else(|| finished.ending.describe());
+                Err(Flaw::new(format!("{} rejects it: {reason}", tool.title)).into())
             }
-            _ => Err(tool.failure(&finished)),
+            _ => Err(tool.failure_error(&finished)),
         }
     }
 }
 
 impl Validator for ValidatorPrograms {
-    /// Only an acceptance is kept in the cache: a validator that crashes looks like one that rejects.
+    /// Only an acceptance is cached, because a validator's crash looks just like a rejection.
     fn validate(&self, input: &[u8]) -> Result<Valid> {
-        for tool in self.tools.iter().filter(|tool| !self.passes_over(tool)) {
-            tool.remember(("valid", self.accepting, Bytes::new(input)), || {
-                self.ask(tool, input)
-            })?;
+        let key_parts = ("valid", self.accepting, Bytes::new(input));
+        for tool in &self.tools {
+            if !self.is_skipped(tool) {
+                tool.cached(key_parts, || self.validate_with(tool, input))?;
+            }
         }
         Ok(Valid::default())
     }
 
     fn caveats(&self) -> Vec<String> {
-        let passed_over = self.tools.iter().filter(|tool| self.passes_over(tool));
-        passed_over
+        self.tools
+            .iter()
+            .filter(|tool| self.is_skipped(tool))
             .map(|tool| format!("{} cannot run here, so it checks no input", tool.title))
             .collect()
     }
 }
 
+/// The teacher's generator, which prints a random input when it is given a seed and a size.
 pub struct GeneratorProgram(pub Arc<Tool>);
-
-fn generated(tool: &Tool, seed: usize, size: u32) -> Result<Vec<u8>> {
-    let invocation = Invocation {
-        arguments: vec![seed.to_string(), size.to_string()],
-        ..Invocation::default()
-    };
-    tool.output(&invocation)
-        .with_context(|| format!("with the arguments {seed} {size}"))
-}
 
 impl Generator for GeneratorProgram {
     fn generate(&self, kind: CaseKind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let CaseKind::Random { size } = kind else {
             return Ok(None);
         };
-        generated(&self.0, rng.between(1..=i32::MAX as usize), size).map(Some)
+        let seed = rng.between(1..=LARGEST_SEED);
+        let input = generate_input(&self.0, seed, size)?;
+        Ok(Some(input))
     }
 }
 
-/// Asks the generator for smaller inputs, and cuts an input where a validator can judge the cuttings.
-pub struct ShrinkingByPrograms {
-    generator: Option<Arc<Tool>>,
-    validator: Option<Arc<Tool>>,
-    /// Every student's shrinking asks for the same small inputs.
-    small_inputs: Mutex<HashMap<u32, Vec<Vec<u8>>>>,
-}
-
-impl ShrinkingByPrograms {
-    pub fn new(generator: Option<Arc<Tool>>, validator: Option<Arc<Tool>>) -> Self {
-        Self {
-            generator,
-            validator,
-            small_inputs: Mutex::default(),
-        }
-    }
-
-    fn of_size(&self, size: u32) -> Vec<Vec<u8>> {
-        let Some(tool) = &self.generator else {
-            return Vec::new();
-        };
-        let mut known = self
-            .small_inputs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let make = || {
-            (1..=SHRINKING_SEEDS)
-                .flat_map(|seed| generated(tool, seed, size))
-                .collect()
-        };
-        known.entry(size).or_insert_with(make).clone()
-    }
-}
-
-impl Shrinker for ShrinkingByPrograms {
-    fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
-        let length = input.len();
-        let shorter = move |size| {
-            self.of_size(size)
-                .into_iter()
-                .filter(|own| own.len() < length)
-                .collect()
-        };
-        let by_size = SHRINKING_SIZES
-            .into_iter()
-            .map(shorter)
-            .take_while(|inputs: &Vec<_>| !inputs.is_empty());
-        let fresh = by_size.flatten().map(|input| Smaller {
-            input,
-            is_new: true,
-        });
-        let cut = self
-            .validator
-            .as_ref()
-            .map(|_| cuttings(input))
-            .into_iter()
-            .flatten();
-        Box::new(fresh.chain(cut.map(|input| Smaller {
-            input,
-            is_new: false,
-        })))
-    }
-
-    fn key(&self) -> Result<Key> {
-        let key_of =
-            |tool: &Option<Arc<Tool>>| tool.as_ref().map(|tool| tool.key().cloned()).transpose();
-        Ok(Key::of(
-            "shrinker",
-            &(key_of(&self.generator)?, key_of(&self.validator)?),
-        ))
-    }
+pub fn generate_input(generator: &Tool, seed: usize, size: u32) -> Result<Vec<u8>> {
+    let invocation = Invocation {
+        arguments: vec![seed.to_string(), size.to_string()],
+        ..Invocation::default()
+    };
+    generator
+        .output(&invocation)
+        .with_context(|| format!("with the arguments {seed} {size}"))
 }

@@ -1,4 +1,6 @@
-//! One of the teacher's own programs. They are trusted, so they have limits but no confinement.
+//! Builds and runs a *tool*: one of the teacher's programs, such as a solution or a checker.
+//!
+//! Tools are trusted, so they have limits on time and memory but run outside the sandbox.
 
 use std::cell::OnceCell;
 use std::path::Path;
@@ -14,43 +16,38 @@ use super::neighbours::files_with_neighbours;
 use crate::cache::Key;
 use crate::execute::{Executable, Executor, Machine};
 use crate::files::{self, DATA_LIMIT, MIB};
-
 use crate::languages::Languages;
 use crate::problem::{ExitCode, Expected, Invocation, NamedBytes};
 use crate::program::{ProjectCommands, Recipe, SelectionHints, the_one_program};
-use crate::report;
 use crate::sandbox::{Ending, Finished, Limits, Policy, Sandbox, Wanted};
-use crate::text;
+use crate::{report, text};
 
-pub const LIMITS: Limits = Limits {
+/// The usual limits for one run of a tool. They are generous, and only stop a tool that is broken.
+pub const TOOL_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
     idle: Duration::from_secs(10),
     memory: 2048 * MIB,
     output: DATA_LIMIT,
 };
 
-/// What a command takes from the cache for the teacher's programs.
+/// A line of a tool's output is cut to this many characters when it is quoted.
+const LONGEST_QUOTED_LINE: usize = 200;
+
+/// What is taken from the cache for the teacher's programs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reuse {
-    /// For a command whose very job is to run them.
+    /// The programs always run afresh. This is for a command whose very job is to run them.
     Builds,
     BuildsAndRuns,
 }
 
-/// Opens a problem's programs. A problem that has none starts no process.
+/// Opens the tools of one problem.
 pub struct Tools<'a> {
     machine: &'a Arc<Machine>,
     languages: &'a Languages,
     reuse: Reuse,
+    /// The executor is made on first use, so that a problem without tools starts no process.
     executor: OnceCell<Arc<Executor>>,
-}
-
-/// A solution, generator, validator or checker.
-pub struct Tool {
-    /// "the checker check.cpp".
-    pub title: String,
-    pub executable: Executable,
-    reuse: Reuse,
 }
 
 impl<'a> Tools<'a> {
@@ -63,44 +60,44 @@ impl<'a> Tools<'a> {
         }
     }
 
+    /// Opens the program in a file or a folder. `role` is its name in messages, such as "checker".
     pub fn open(&self, role: &str, path: &Path) -> Result<Arc<Tool>> {
         self.open_as_handed_in(role, path, &Recipe::default())
     }
 
-    /// For a solution, which is built and run just as a student's is.
+    /// Like `open`, but the program is built and run by the same `recipe` as a student's. This is
+    /// for a solution, which may need the files that the teacher adds to each submission.
     pub fn open_as_handed_in(&self, role: &str, path: &Path, recipe: &Recipe) -> Result<Arc<Tool>> {
         ensure!(
             path.exists(),
             "cannot find the {role} {}; correct its name in the settings",
             path.display()
         );
-        let has_scripts = recipe.project.is_none()
-            && ["build", "run"]
-                .iter()
-                .any(|name| path.join(name).is_file());
-        let by_scripts = has_scripts.then(|| Recipe {
-            project: Some(script_commands()),
-            ..recipe.clone()
-        });
-        let recipe = by_scripts.as_ref().unwrap_or(recipe);
-        let own_name = files::name_of(path);
-        let entry = path.is_file().then_some(own_name.as_str());
+
+        let mut tool_recipe = recipe.clone();
+        let has_scripts = path.join("build").is_file() || path.join("run").is_file();
+        if has_scripts && recipe.project.is_none() {
+            tool_recipe.project = Some(script_commands());
+        }
+
+        let name = files::name_of(path);
         let hints = SelectionHints {
-            entry,
-            recipe: Some(recipe),
+            // The main file is known for a single file. In a folder it has to be looked for.
+            entry: path.is_file().then_some(name.as_str()),
+            recipe: Some(&tool_recipe),
             ..SelectionHints::default()
         };
-        let program = match the_one_program(&files_with_neighbours(path)?, self.languages, hints)? {
+        let tool_files = files_with_neighbours(path)?;
+        let program = match the_one_program(&tool_files, self.languages, hints)? {
             Ok(program) => program,
-            Err(cause) => bail!(
-                "the {role} {}: {}",
-                path.display(),
-                report::why_unselected(&cause)
-            ),
+            Err(cause) => {
+                let reason = report::why_unselected(&cause);
+                bail!("the {role} {}: {reason}", path.display());
+            }
         };
-        let title = format!("the {role} {}", files::name_of(path));
+
         Ok(Arc::new(Tool {
-            title,
+            title: format!("the {role} {name}"),
             executable: Executable::new(program, self.executor()?),
             reuse: self.reuse,
         }))
@@ -119,136 +116,164 @@ impl<'a> Tools<'a> {
     }
 }
 
+/// The commands for a folder that has a `run` script, a `build` script that makes `run`, or both.
+/// The files are made executable first, because archives lose that permission.
+fn script_commands() -> ProjectCommands {
+    let build_script = "chmod -R u+x .; if [ -f build ]; then ./build; fi; chmod u+x run";
+    ProjectCommands {
+        build: vec!["sh".to_owned(), "-ec".to_owned(), build_script.to_owned()],
+        run: vec!["./run".to_owned()],
+    }
+}
+
+pub struct Tool {
+    /// What messages call the tool, such as "the checker check.cpp".
+    pub title: String,
+    pub executable: Executable,
+    reuse: Reuse,
+}
+
+/// One run of a solution on a case.
+pub struct CaseRun {
+    pub finished: Finished,
+    /// What the solution printed and wrote. It is `None` if the solution crashed or hit a limit.
+    pub answer: Option<Expected>,
+}
+
 impl Tool {
-    /// Changes with the tool's files, its compiler and its flags.
+    /// A cache key that changes with the tool's files, its compiler and its flags.
     pub fn key(&self) -> Result<&Key> {
         self.executable
             .key()
             .with_context(|| format!("{} cannot be built", self.title))
     }
 
+    /// Builds the tool, unless it is already built. A compile error is returned as an error.
     pub fn build(&self) -> Result<()> {
-        match self
+        let compile_error = self
             .executable
             .rejection()
-            .with_context(|| format!("{} cannot be built", self.title))?
-        {
-            None => Ok(()),
-            Some(message) => {
-                bail!(
-                    "{} does not compile:\n{}",
-                    self.title,
-                    self.executable.program.with_own_names(message)
-                )
-            }
+            .with_context(|| format!("{} cannot be built", self.title))?;
+        if let Some(message) = compile_error {
+            let readable_message = self.executable.program.with_own_names(message);
+            bail!("{} does not compile:\n{readable_message}", self.title);
         }
+        Ok(())
     }
 
+    /// Runs the tool, and ignores any files that it writes.
     pub fn run(&self, invocation: &Invocation, limits: Limits) -> Result<Finished> {
-        self.build()?;
-        self.executable
-            .run(invocation, limits, Wanted::Nothing)
-            .with_context(|| self.title.clone())
+        self.build_and_run(invocation, limits, Wanted::Nothing)
     }
 
-    /// Runs it as a student's program. Gives what it did, unless it crashed or passed a limit.
-    pub fn perform(
+    /// Runs a solution on a case as if it were a student's program, and collects its answer.
+    pub fn run_on_case(
         &self,
         invocation: &Invocation,
         limits: Limits,
-        usual_exit: ExitCode,
-    ) -> Result<(Finished, Option<Expected>)> {
+        usual_exit_code: ExitCode,
+    ) -> Result<CaseRun> {
+        let finished = self.build_and_run(invocation, limits, Wanted::Changed)?;
+        let answer = self.answer_from(&finished, usual_exit_code);
+        Ok(CaseRun { finished, answer })
+    }
+
+    fn build_and_run(
+        &self,
+        invocation: &Invocation,
+        limits: Limits,
+        wanted_files: Wanted,
+    ) -> Result<Finished> {
         self.build()?;
-        let run = self
-            .executable
-            .run(invocation, limits, Wanted::Changed)
-            .with_context(|| self.title.clone())?;
-        let messages = self.executable.program.language.messages();
-        let has_crashed = messages.has_uncaught_error(&String::from_utf8_lossy(&run.stderr));
-        let exit = match run.ending {
-            Ending::Exited(code) if usual_exit.allows(code) && (code == 0 || !has_crashed) => None,
-            Ending::Exited(code) if !has_crashed => Some(code as u8),
-            _ => return Ok((run, None)),
+        self.executable
+            .run(invocation, limits, wanted_files)
+            .with_context(|| self.title.clone())
+    }
+
+    /// What a run printed and wrote, or `None` if the run crashed or hit a limit.
+    fn answer_from(&self, finished: &Finished, usual_exit_code: ExitCode) -> Option<Expected> {
+        let Ending::Exited(code) = finished.ending else {
+            return None;
         };
-        let output_file = &self.executable.program.streams.output_file;
-        let written = run
+        let program = &self.executable.program;
+
+        // Python and Java exit with a code after an uncaught error, so only stderr shows the crash.
+        let is_usual_code = usual_exit_code.allows(code);
+        let is_plain_success = is_usual_code && code == 0;
+        let stderr = String::from_utf8_lossy(&finished.stderr);
+        if !is_plain_success && program.language.messages().has_uncaught_error(&stderr) {
+            return None;
+        }
+
+        // If a file stands in for standard output, then its content is already in `stdout`.
+        let stdout_file = program.streams.output_file.as_ref();
+        let written_files = finished
             .files
             .iter()
-            .filter(|(name, _)| Some(name) != output_file.as_ref());
-        let files = written
-            .map(|(name, bytes)| NamedBytes::cleaned(name.clone(), bytes.to_vec()))
+            .filter(|(name, _)| Some(name) != stdout_file)
+            .map(|(name, content)| NamedBytes::cleaned(name.clone(), content.to_vec()))
             .collect();
-        let done = Expected {
-            stdout: run.stdout.clone(),
-            exit,
-            files,
-        };
-        Ok((run, Some(done)))
+
+        Some(Expected {
+            stdout: finished.stdout.clone(),
+            exit: if is_usual_code {
+                None
+            } else {
+                Some(code as u8)
+            },
+            files: written_files,
+        })
     }
 
-    /// What the tool says to a question, from the cache or else by `ask`.
-    pub fn remember<T: Serialize + DeserializeOwned>(
+    /// Returns the cached result for this tool and `key_parts`, or else calls `compute`. An error
+    /// is never cached.
+    pub fn cached<T: Serialize + DeserializeOwned>(
         &self,
-        question: impl Serialize,
-        ask: impl FnOnce() -> Result<T>,
+        key_parts: impl Serialize,
+        compute: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         match self.reuse {
-            Reuse::Builds => ask(),
-            Reuse::BuildsAndRuns => self
-                .executable
-                .executor
-                .machine
-                .cache
-                .remember(&self.key()?.then(question), ask),
+            Reuse::Builds => compute(),
+            Reuse::BuildsAndRuns => {
+                let key = self.key()?.then(key_parts);
+                let cache = &self.executable.executor.machine.cache;
+                cache.remember(&key, compute)
+            }
         }
     }
 
-    /// The output of a run that must succeed.
+    /// The standard output of a run, which must succeed. The output is cached.
     pub fn output(&self, invocation: &Invocation) -> Result<Vec<u8>> {
-        let run = || {
-            let finished = self.run(invocation, LIMITS)?;
+        let stdout = self.cached(("output", invocation), || {
+            let finished = self.run(invocation, TOOL_LIMITS)?;
             if finished.ending != Ending::SUCCESS {
-                return Err(self.failure(&finished));
+                return Err(self.failure_error(&finished));
             }
             Ok(ByteBuf::from(text::clean(finished.stdout)))
-        };
-        self.remember(("output", invocation), run)
-            .map(ByteBuf::into_vec)
+        })?;
+        Ok(stdout.into_vec())
     }
 
-    pub fn failure(&self, finished: &Finished) -> anyhow::Error {
-        if let Err(fault) = finished.rule_out_the_machine() {
-            return fault.context(self.title.clone());
+    /// The error that tells the teacher about a failed run of the tool.
+    pub fn failure_error(&self, finished: &Finished) -> anyhow::Error {
+        // The tool is not to blame if the cause is something like a full disk.
+        if let Err(machine_fault) = finished.rule_out_the_machine() {
+            return machine_fault.context(self.title.clone());
         }
-        let said = last_line(&finished.stderr)
-            .map(|line| format!(" ({line})"))
-            .unwrap_or_default();
-        anyhow!(
-            "{} {}{said}; mend it and try again",
-            self.title,
-            finished.ending.describe()
-        )
+        let ending = finished.ending.describe();
+        let detail = match last_line(&finished.stderr) {
+            Some(line) => format!(" ({line})"),
+            None => String::new(),
+        };
+        anyhow!("{} {ending}{detail}; mend it and try again", self.title)
     }
 }
 
-/// A folder's `build` script makes its `run`, or what that starts. Archives lose the permission to run them.
-fn script_commands() -> ProjectCommands {
-    let build = [
-        "sh",
-        "-ec",
-        "chmod -R u+x .; if [ -f build ]; then ./build; fi; chmod u+x run",
-    ];
-    ProjectCommands {
-        build: build.map(str::to_owned).into(),
-        run: vec!["./run".to_owned()],
+/// The last line of a tool's output that is not blank, made safe to show.
+pub fn last_line(output: &[u8]) -> Option<String> {
+    let line = output.trim_ascii().rsplit(|&byte| byte == b'\n').next()?;
+    if line.is_empty() {
+        return None;
     }
-}
-
-pub fn last_line(message: &[u8]) -> Option<String> {
-    let line = message
-        .trim_ascii()
-        .rsplit(|&byte| byte == b'\n')
-        .next()
-        .filter(|line| !line.is_empty())?;
-    Some(text::one_line(line, 200))
+    Some(text::one_line(line, LONGEST_QUOTED_LINE))
 }

@@ -1,98 +1,125 @@
-//! A teacher's folder of wrong solutions, as a problem's mistakes.
+//! Reads a teacher's folder of deliberately wrong solutions.
+//!
+//! Each wrong solution *imitates* one known mistake. A student whose program behaves just as that
+//! solution does has probably made the mistake, and is given the advice that goes with it.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::tool::{LIMITS, Tool, Tools};
+use super::neighbours::has_extension_among;
+use super::tool::{CaseRun, TOOL_LIMITS, Tool, Tools};
 use crate::files::{self, MIB};
 use crate::languages::Header;
 use crate::problem::{
     ExitCode, Imitation, Imitator, Invocation, Mistake, ProblemLimits, WrongSolution,
 };
-use crate::program::Recipe;
+use crate::program::{Program, Recipe};
 use crate::sandbox::{Ending, Limit, Limits};
 use crate::text;
 
-const NOT_PROGRAMS: &[&str] = &["md", "txt"];
+/// Files with these extensions are notes, and not programs.
+const NOTE_EXTENSIONS: &[&str] = &["md", "txt"];
 
-/// Each is named by its file, and a comment with `advice:` gives its advice.
+/// A wrong solution may print for ever, so it may print less than the teacher's other programs.
+const OUTPUT_LIMIT: u64 = 64 * MIB;
+
+/// Returns one mistake for each program in `folder`, named after the program's file.
 pub fn wrong_solutions(
     folder: &Path,
-    limits: &ProblemLimits,
+    problem_limits: &ProblemLimits,
     exit_code: ExitCode,
     recipe: &Recipe,
     tools: &Tools,
 ) -> Result<Vec<Mistake>> {
     let mut mistakes = Vec::new();
     for path in files::entries(folder)? {
-        if Header::is_at(&path)
-            || path
-                .extension()
-                .is_some_and(|end| NOT_PROGRAMS.iter().any(|other| end == *other))
-        {
+        if Header::is_at(&path) || has_extension_among(&path, NOTE_EXTENSIONS) {
             continue;
         }
         let tool = tools.open_as_handed_in("wrong solution", &path, recipe)?;
-        let program = &tool.executable.program;
-        let advice = program
-            .sources()
-            .find_map(|(_, source)| advice_in(&String::from_utf8_lossy(&source)));
-        let cpu = limits
-            .for_run(program.language.commands.time_multiplier, 0)
-            .cpu;
+        let advice = find_advice(&tool.executable.program).unwrap_or_default();
+        let limits = limits_for(&tool.executable.program, problem_limits);
+        let wrong_program = WrongProgram {
+            tool,
+            limits,
+            exit_code,
+        };
+
+        let file_stem = path.file_stem().unwrap_or_default();
         mistakes.push(Mistake {
-            name: path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
-            advice: advice.unwrap_or_default(),
+            name: file_stem.to_string_lossy().into_owned(),
+            advice,
             witness: None,
-            imitator: Imitator::Program(Arc::new(WrongProgram {
-                tool,
-                exit_code,
-                limits: Limits {
-                    cpu,
-                    output: 64 * MIB,
-                    ..LIMITS
-                },
-            })),
+            imitator: Imitator::Program(Arc::new(wrong_program)),
         });
     }
     Ok(mistakes)
 }
 
-fn advice_in(source: &str) -> Option<String> {
-    let (_, advice) = source.lines().find_map(|line| line.split_once("advice:"))?;
-    Some(advice.trim_end_matches("*/").trim().to_owned())
+/// The text of the first comment that is like `// advice: use 64-bit integers`.
+fn find_advice(program: &Program) -> Option<String> {
+    for (_name, content) in program.sources() {
+        for line in String::from_utf8_lossy(&content).lines() {
+            if let Some((_, advice)) = line.split_once("advice:") {
+                return Some(advice.trim_end_matches("*/").trim().to_owned());
+            }
+        }
+    }
+    None
+}
+
+/// A wrong solution gets the same time as a student's program, since its mistake may be slowness.
+fn limits_for(program: &Program, problem_limits: &ProblemLimits) -> Limits {
+    let time_multiplier = program.language.commands.time_multiplier;
+    // The size of the answer has no effect on the time limit.
+    let answer_size = 0;
+    Limits {
+        cpu: problem_limits.for_run(time_multiplier, answer_size).cpu,
+        output: OUTPUT_LIMIT,
+        ..TOOL_LIMITS
+    }
 }
 
 struct WrongProgram {
     tool: Arc<Tool>,
     limits: Limits,
+    /// The exit code that the problem's programs normally end with.
     exit_code: ExitCode,
 }
 
 impl WrongSolution for WrongProgram {
     fn imitate(&self, input: &Invocation) -> Result<Imitation> {
-        self.tool
-            .remember(("imitation", input, self.limits, self.exit_code), || {
-                let (finished, done) = self.tool.perform(input, self.limits, self.exit_code)?;
-                finished.rule_out_the_machine()?;
-                Ok(match finished.ending {
-                    _ if finished.usage.cpu > self.limits.cpu => Imitation::TooSlow,
-                    _ if let Some(done) = done => match done.is_plain() {
-                        true => Imitation::Prints(text::to_utf8(done.stdout)),
-                        false => Imitation::Does(done),
-                    },
-                    Ending::Over(Limit::Cpu | Limit::Idle) => Imitation::TooSlow,
-                    Ending::Over(Limit::Starvation) => {
-                        bail!("{} {}", self.tool.title, finished.ending.describe())
-                    }
-                    _ => Imitation::Breaks,
-                })
-            })
+        let key_parts = ("imitation", input, self.limits, self.exit_code);
+        self.tool.cached(key_parts, || self.run(input))
+    }
+}
+
+impl WrongProgram {
+    fn run(&self, input: &Invocation) -> Result<Imitation> {
+        let CaseRun { finished, answer } =
+            self.tool.run_on_case(input, self.limits, self.exit_code)?;
+        // A failure that is caused by something like a full disk says nothing about the mistake.
+        finished.rule_out_the_machine()?;
+
+        if finished.usage.cpu > self.limits.cpu {
+            return Ok(Imitation::TooSlow);
+        }
+        if let Some(answer) = answer {
+            let has_only_stdout = answer.is_plain();
+            if has_only_stdout {
+                return Ok(Imitation::Prints(text::to_utf8(answer.stdout)));
+            }
+            return Ok(Imitation::Does(answer));
+        }
+        match finished.ending {
+            Ending::Over(Limit::Cpu | Limit::Idle) => Ok(Imitation::TooSlow),
+            // The machine was too busy to run the program, so we have learnt nothing.
+            Ending::Over(Limit::Starvation) => {
+                bail!("{} {}", self.tool.title, finished.ending.describe())
+            }
+            _ => Ok(Imitation::Breaks),
+        }
     }
 }

@@ -1,0 +1,52 @@
+//! The temporary folder through which a teacher's checker is given a case.
+//!
+//! The folder holds files such as `input` and `answer`. It also has a subfolder, `feedback`, where
+//! a checker in the Kattis convention writes its messages and its score.
+
+use std::path::Path;
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+
+use super::tool::Tool;
+use crate::files::{self, DOCUMENT_LIMIT};
+use crate::sandbox::Folder;
+
+/// The paths that are passed to a Kattis checker, in order.
+pub const KATTIS_ARGUMENTS: [&str; 3] = ["input", "answer", "feedback/"];
+
+/// The folder is removed when this is dropped.
+pub struct CheckerFiles {
+    folder: Folder,
+}
+
+impl CheckerFiles {
+    /// Makes a folder for one run of `checker`. Each file is given as its name and its content.
+    pub fn create(checker: &Tool, files: &[(&str, &[u8])]) -> Result<Self> {
+        let machine = &checker.executable.executor.machine;
+        let folder = machine.workspace()?.folder()?;
+        fill_folder(&folder, files).context("cannot write the checker's files")?;
+        Ok(Self { folder })
+    }
+
+    /// The full paths of the named files, for the checker's command line.
+    pub fn paths(&self, names: [&str; 3]) -> Vec<String> {
+        names
+            .iter()
+            .map(|name| format!("{}/{name}", self.folder.display()))
+            .collect()
+    }
+
+    /// The content of a file in `feedback`, or `None` if the checker did not write that file.
+    pub fn read_feedback(&self, name: &str) -> Option<Vec<u8>> {
+        let path = self.folder.join("feedback").join(name);
+        files::read(&path, DOCUMENT_LIMIT).ok()
+    }
+}
+
+fn fill_folder(folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {
+    for (name, content) in files {
+        fs::write(folder.join(name), content)?;
+    }
+    fs::create_dir(folder.join("feedback"))
+}

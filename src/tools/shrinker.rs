@@ -1,0 +1,95 @@
+//! Proposes smaller inputs with the help of the teacher's generator and validator.
+//!
+//! When a student's program fails on a large input, we look for a small input on which it also
+//! fails. That search is called *shrinking*.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::cuts::smaller_guesses;
+use super::parts::generate_input;
+use super::tool::Tool;
+use crate::cache::Key;
+use crate::problem::{Shrinker, Smaller};
+
+/// The sizes that the generator is asked for, in order.
+const SIZES: [u32; 8] = [1, 2, 3, 5, 8, 15, 30, 60];
+const SEEDS_PER_SIZE: usize = 6;
+
+pub struct ShrinkingByPrograms {
+    generator: Option<Arc<Tool>>,
+    validator: Option<Arc<Tool>>,
+    /// The inputs that were generated so far. They are kept because every student needs the same.
+    inputs_by_size: Mutex<HashMap<u32, Vec<Vec<u8>>>>,
+}
+
+impl ShrinkingByPrograms {
+    pub fn new(generator: Option<Arc<Tool>>, validator: Option<Arc<Tool>>) -> Self {
+        Self {
+            generator,
+            validator,
+            inputs_by_size: Mutex::default(),
+        }
+    }
+
+    /// The generator's inputs of one size that have fewer than `byte_limit` bytes.
+    fn generated_inputs(&self, size: u32, byte_limit: usize) -> Vec<Vec<u8>> {
+        let Some(generator) = &self.generator else {
+            return Vec::new();
+        };
+        let mut inputs_by_size = self
+            .inputs_by_size
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let inputs = inputs_by_size
+            .entry(size)
+            .or_insert_with(|| generate_with_each_seed(generator, size));
+        inputs
+            .iter()
+            .filter(|input| input.len() < byte_limit)
+            .cloned()
+            .collect()
+    }
+}
+
+impl Shrinker for ShrinkingByPrograms {
+    /// Yields newly generated inputs first, and then pieces that are cut from `large_input`.
+    fn smaller<'a>(&'a self, large_input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
+        let byte_limit = large_input.len();
+        let new_inputs = SIZES
+            .into_iter()
+            .map(move |size| self.generated_inputs(size, byte_limit))
+            // Once a size gives nothing short enough, the larger sizes are not tried.
+            .take_while(|inputs| !inputs.is_empty())
+            .flatten()
+            .map(|input| Smaller {
+                input,
+                is_new: true,
+            });
+
+        // Cutting an input is guesswork, so it is safe only if a validator checks the results.
+        if self.validator.is_none() {
+            return Box::new(new_inputs);
+        }
+        let cut_inputs = smaller_guesses(large_input).map(|input| Smaller {
+            input,
+            is_new: false,
+        });
+        Box::new(new_inputs.chain(cut_inputs))
+    }
+
+    fn key(&self) -> Result<Key> {
+        let generator_key = self.generator.as_deref().map(Tool::key).transpose()?;
+        let validator_key = self.validator.as_deref().map(Tool::key).transpose()?;
+        Ok(Key::of("shrinker", &(generator_key, validator_key)))
+    }
+}
+
+/// A seed on which the generator fails is skipped.
+fn generate_with_each_seed(generator: &Tool, size: u32) -> Vec<Vec<u8>> {
+    (1..=SEEDS_PER_SIZE)
+        .filter_map(|seed| generate_input(generator, seed, size).ok())
+        .collect()
+}
