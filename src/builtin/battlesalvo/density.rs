@@ -1,8 +1,8 @@
 //! Chooses shots in BattleSalvo by estimating the chance that each cell holds a ship.
 //!
 //! The usual method counts the placements of ships that cover each cell. But here a player is not
-//! told when a ship sinks, so that method would keep firing beside sunk ships. Instead each cell has
-//! a weight, and a placement is as likely as the product of its cells' weights. The weights are
+//! told when a ship sinks, so that method would keep firing beside sunk ships. Instead each cell
+//! has a weight, and a placement is as likely as the product of its cells' weights. The weights are
 //! adjusted until about one ship covers each hit, and at most one ship covers any other cell.
 
 use crate::builtin::common::fleet::Ship;

@@ -1,8 +1,9 @@
 //! BattleSalvo, an interactive problem. It is a game like Battleship, in which both sides fire a
 //! salvo of shots in each round. The student writes a player, and fleetgrade is the referee.
 //!
-//! Start with `statement.md` and `game.rs`. A case's input is the `Setup` of one game. `computer.rs`
-//! is the opponent, and `referee.rs` and `remote/` run the student's program and talk to it.
+//! Start with `statement.md` and `game.rs`. A case's input is the `Setup` of one game.
+//! `computer.rs` is the opponent, and `referee.rs` and `remote/` run the student's program and talk
+//! to it.
 
 mod checks;
 mod computer;
@@ -53,6 +54,8 @@ pub fn problem(transport: Transport) -> Problem {
     }
 }
 
+/// Defines the problem: how its inputs are read, solved, generated and simplified, and which bugs
+/// (faults) of students' programs can be imitated.
 #[derive(Clone, Copy)]
 struct SalvoRules;
 

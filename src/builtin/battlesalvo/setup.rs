@@ -1,6 +1,7 @@
 //! The set-up of one game of BattleSalvo: the board, the fleet, and the computer opponent.
 //!
-//! A set-up is the input of a case. Only the referee reads it, and the student's program never does.
+//! A set-up is the input of a case. Only the referee reads it, and the student's program never
+//! does.
 
 use std::fmt;
 

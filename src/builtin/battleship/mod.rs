@@ -38,6 +38,8 @@ pub fn problem() -> Problem {
     }
 }
 
+/// Defines the problem: how its inputs are read, solved, generated and simplified, and which bugs
+/// (faults) of students' programs can be imitated.
 #[derive(Clone, Copy)]
 struct BattleshipRules;
 

@@ -14,7 +14,8 @@ const MAX_SINGLE_REMOVALS: usize = 60;
 
 /// One way to shorten the list of shots.
 enum Change {
-    /// Removes the shots at these indices, which are an even number or reach the end of the list.
+    /// Removes the shots at these indices. The range holds whole pairs of turns, or else it runs to
+    /// the end of the game.
     RemoveRange(Range<usize>),
     /// Removes the shot at this index.
     RemoveOne(usize),
@@ -59,8 +60,8 @@ fn changes_to_try(shot_count: usize) -> Vec<Change> {
     changes
 }
 
-/// Removes one shot, and moves each later shot of the same player one turn earlier. The other player
-/// loses their last shot, so that the turns still alternate.
+/// Removes one shot, and moves each later shot of the same player one turn earlier. The other
+/// player loses their last shot, so that the turns still alternate.
 fn without_one_shot(shots: &[Cell], removed_index: usize) -> Vec<Cell> {
     let new_count = shots.len() - 2;
     let mut new_shots = shots[..new_count].to_vec();

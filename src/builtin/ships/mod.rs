@@ -4,8 +4,8 @@
 //! The problem is published in three editions, which differ in the letter that draws a ship and in
 //! the language of the answers.
 //!
-//! Start with `statement.md` and `model.rs`. `engine.rs` is the solution, `generate.rs` makes games,
-//! and `faulty/` imitates the students' mistakes that `mistakes.rs` lists.
+//! Start with `statement.md` and `model.rs`. `engine.rs` is the solution, `generate.rs` makes
+//! games, and `faulty/` imitates the students' mistakes that `mistakes.rs` lists.
 
 mod engine;
 mod facts;

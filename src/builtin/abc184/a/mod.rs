@@ -87,6 +87,8 @@ fn faulty_determinant(matrix: Matrix, fault: Fault) -> i64 {
     }
 }
 
+/// Defines the problem: how its inputs are read, solved, generated and simplified, and which bugs
+/// (faults) of students' programs can be imitated.
 #[derive(Clone, Copy)]
 struct DeterminantRules;
 
@@ -150,6 +152,7 @@ impl Rules for DeterminantRules {
     }
 
     fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Matrix> {
+        // Even the tiniest case has entries from -3 to 3.
         let max_magnitude = MAX_ENTRY.min(i64::from(size) + 2);
         Some(Matrix::random(-max_magnitude..=max_magnitude, rng))
     }

@@ -1,8 +1,9 @@
 //! Problem B of AtCoder Beginner Contest 184: print the score of a quiz, which never goes below
 //! zero. The input has N, the number of answers; X, the starting points; and S, the answers.
 //!
-//! This file reads, generates and simplifies inputs. `quiz.rs` is the solution.
+//! Start with `quiz.rs`, which is the solution. `generate.rs` makes inputs.
 
+mod generate;
 mod quiz;
 
 use std::io::{self, Write};
@@ -13,10 +14,7 @@ use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, samples};
 use crate::problem::shrinking::{stretches, toward, without};
 use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
-use quiz::{Fault, Quiz, RIGHT_ANSWER, WRONG_ANSWER};
-
-const MAX_ANSWERS: usize = 200_000;
-const MAX_STARTING_POINTS: usize = 200_000;
+use quiz::{Fault, MAX_ANSWERS, MAX_STARTING_POINTS, Quiz};
 
 pub fn problem() -> Problem {
     let publication = Publication {
@@ -28,6 +26,8 @@ pub fn problem() -> Problem {
     contest_problem(QuizRules, publication)
 }
 
+/// Defines the problem: how its inputs are read, solved, generated and simplified, and which bugs
+/// (faults) of students' programs can be imitated.
 #[derive(Clone, Copy)]
 struct QuizRules;
 
@@ -79,36 +79,11 @@ impl Rules for QuizRules {
     }
 
     fn case_makers(&self) -> Vec<CaseMaker<Quiz>> {
-        let mut makers = Vec::new();
-        for case in PLANNED_CASES {
-            makers.push(CaseMaker::new(case.name, move |rng| Quiz {
-                starting_points: case.starting_points,
-                answers: case.answers.draw(rng),
-            }));
-        }
-        makers.push(CaseMaker::new("down-to-zero-and-up", down_to_zero_and_up));
-        makers
+        generate::case_makers()
     }
 
     fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Quiz> {
-        let count = rng.scaled(2..=MAX_ANSWERS, size);
-        // Most quizzes start near zero, where the rule against negative scores matters.
-        let starting_points = if rng.percent(60) {
-            rng.between(0..=3)
-        } else {
-            rng.scaled(0..=MAX_STARTING_POINTS, size)
-        };
-        let right_percent = rng.pick(&[35, 48, 50, 60]);
-
-        let answers = AnswerPlan {
-            count,
-            right_percent,
-        }
-        .draw(rng);
-        Some(Quiz {
-            starting_points,
-            answers,
-        })
+        Some(generate::random_quiz(size, rng))
     }
 
     fn boundaries(&self, quiz: &Quiz) -> Vec<(&'static str, bool)> {
@@ -139,94 +114,6 @@ impl Rules for QuizRules {
 
     fn simpler_inputs(&self, quiz: Quiz) -> impl Iterator<Item = Quiz> {
         with_lower_start(quiz.clone()).chain(with_fewer_answers(quiz))
-    }
-}
-
-/// A description of a random run of answers.
-#[derive(Clone, Copy)]
-struct AnswerPlan {
-    count: usize,
-    /// The chance that each answer is right.
-    right_percent: usize,
-}
-
-impl AnswerPlan {
-    fn draw(self, rng: &mut Rng) -> Vec<u8> {
-        let mut answers = Vec::with_capacity(self.count);
-        for _ in 0..self.count {
-            let is_right = rng.percent(self.right_percent);
-            answers.push(if is_right { RIGHT_ANSWER } else { WRONG_ANSWER });
-        }
-        answers
-    }
-}
-
-/// A case that has a fixed start, and whose answers are drawn from a plan.
-struct PlannedCase {
-    name: &'static str,
-    starting_points: usize,
-    answers: AnswerPlan,
-}
-
-const PLANNED_CASES: [PlannedCase; 5] = [
-    PlannedCase {
-        name: "one-right-answer",
-        starting_points: 0,
-        answers: AnswerPlan {
-            count: 1,
-            right_percent: 100,
-        },
-    },
-    PlannedCase {
-        name: "one-wrong-answer",
-        starting_points: 1,
-        answers: AnswerPlan {
-            count: 1,
-            right_percent: 0,
-        },
-    },
-    PlannedCase {
-        name: "largest-score",
-        starting_points: MAX_STARTING_POINTS,
-        answers: AnswerPlan {
-            count: MAX_ANSWERS,
-            right_percent: 100,
-        },
-    },
-    PlannedCase {
-        name: "longest-fall",
-        starting_points: MAX_STARTING_POINTS,
-        answers: AnswerPlan {
-            count: MAX_ANSWERS,
-            right_percent: 0,
-        },
-    },
-    PlannedCase {
-        name: "longest-near-zero",
-        starting_points: 0,
-        answers: AnswerPlan {
-            count: MAX_ANSWERS,
-            right_percent: 50,
-        },
-    },
-];
-
-/// Makes a quiz whose score falls to zero, stays there for a while, and then rises.
-fn down_to_zero_and_up(rng: &mut Rng) -> Quiz {
-    let mostly_wrong = AnswerPlan {
-        count: 12,
-        right_percent: 10,
-    };
-    let mostly_right = AnswerPlan {
-        count: 8,
-        right_percent: 90,
-    };
-
-    let mut answers = mostly_wrong.draw(rng);
-    answers.extend(mostly_right.draw(rng));
-    Quiz {
-        starting_points: rng.between(1..=4),
-        answers,
     }
 }
 

@@ -3,6 +3,9 @@
 
 use std::fmt;
 
+pub const MAX_ANSWERS: usize = 200_000;
+pub const MAX_STARTING_POINTS: usize = 200_000;
+
 pub const RIGHT_ANSWER: u8 = b'o';
 pub const WRONG_ANSWER: u8 = b'x';
 

@@ -1,8 +1,8 @@
 //! Problem C of AtCoder Beginner Contest 184: count the moves that a piece needs from one cell to
 //! another, if it can slide along a diagonal or jump a short way.
 //!
-//! Start with `moves.rs`, which is the solution. `regions.rs` and `mirrored.rs` make the inputs that
-//! `named_cases.rs` lists.
+//! Start with `moves.rs`, which is the solution. `regions.rs` and `mirrored.rs` make the inputs
+//! that `named_cases.rs` lists.
 
 mod journey;
 mod mirrored;
@@ -35,6 +35,8 @@ pub fn problem() -> Problem {
     contest_problem(JourneyRules, publication)
 }
 
+/// Defines the problem: how its inputs are read, solved, generated and simplified, and which bugs
+/// (faults) of students' programs can be imitated.
 #[derive(Clone, Copy)]
 struct JourneyRules;
 
@@ -134,7 +136,8 @@ impl Rules for JourneyRules {
     }
 
     fn random_input(&self, _size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Journey> {
-        // A count that is listed twice is twice as likely.
+        // The goal is some diagonal steps and then some straight steps from the start. A count that
+        // is listed twice is twice as likely.
         let region = Region {
             diagonal_steps: rng.pick(&[0, 0, 1, 2, 3, 7, FAR_EVEN, FAR_ODD, FAR_ODD]),
             straight_steps: rng.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR_EVEN, FAR_ODD]),
@@ -173,6 +176,7 @@ impl Rules for JourneyRules {
 /// Lists copies of a journey's coordinates, in each of which two coordinates are lowered by the
 /// same amount. Such a change often leaves the number of moves as it was.
 fn with_two_coordinates_lowered(coordinates: [i64; 4]) -> Vec<[i64; 4]> {
+    // These are the indices of the four coordinates.
     let [start_row, start_column, goal_row, goal_column] = [0, 1, 2, 3];
     let index_pairs = [
         (start_row, goal_row),

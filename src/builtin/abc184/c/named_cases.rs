@@ -2,7 +2,8 @@
 //! thing on purpose.
 //!
 //! Most cases aim at a `Region`. `Region::new(2, 3)` holds the goals that are 2 diagonal steps and
-//! then 3 straight steps from the start, in any of eight directions.
+//! then 3 straight steps from the start, in any of eight directions. Directions 0 to 3 are
+//! quarter turns, and directions 4 to 7 are their mirror images.
 
 use super::journey::{Journey, MAX_COORDINATE};
 use super::mirrored;
@@ -52,6 +53,7 @@ pub fn version_1() -> Vec<CaseMaker<Journey>> {
     let mut makers = Vec::new();
     for &(name, _) in NAMED_REGIONS {
         if TESTED_IN_FOUR_DIRECTIONS.contains(&name) {
+            // Directions 1 to 3 follow at the end of the list.
             let first_direction = 0;
             makers.push(in_fixed_direction(name, first_direction));
         } else {
@@ -80,6 +82,7 @@ pub fn version_1() -> Vec<CaseMaker<Journey>> {
 
 /// The named cases of generator version 2, which replaces some cases of version 1.
 pub fn version_2() -> Vec<CaseMaker<Journey>> {
+    // Each pair has the name of a case to give up, and the new case that takes its place.
     let replacements = [
         (
             "far-same-colour",
@@ -102,6 +105,7 @@ pub fn version_2() -> Vec<CaseMaker<Journey>> {
             ),
         ),
     ];
+    // Each of these replaces an older case of the same name.
     let improved_makers = [
         // The first sample already has a goal one cell off the main diagonal.
         in_one_of_directions("far-one-off-a-diagonal", ALONG_ANTIDIAGONAL),

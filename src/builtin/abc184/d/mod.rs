@@ -1,5 +1,6 @@
-//! Problem D of AtCoder Beginner Contest 184: a bag holds coins of three colours, and each draw adds
-//! a coin of the colour drawn. Print the expected number of draws until one colour has 100 coins.
+//! Problem D of AtCoder Beginner Contest 184: a bag holds coins of three colours, and each draw
+//! adds a coin of the colour drawn. Print the expected number of draws until one colour has 100
+//! coins.
 //!
 //! This file reads and generates inputs, and imitates mistakes. `bag.rs` is the solution.
 
@@ -52,6 +53,8 @@ enum Fault {
     NoMemoisation,
 }
 
+/// Defines the problem: how its inputs are read, solved, generated and simplified, and which bugs
+/// (faults) of students' programs can be imitated.
 #[derive(Clone, Copy)]
 struct CoinRules;
 
@@ -116,7 +119,8 @@ impl Rules for CoinRules {
 
     fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Bag> {
         // A larger case has an emptier bag, because an emptier bag takes more work to solve.
-        let min_count = 96usize.saturating_sub(size as usize).max(1);
+        let min_count_at_size_zero: usize = 96;
+        let min_count = min_count_at_size_zero.saturating_sub(size as usize).max(1);
         let count_ranges = [min_count..=98, min_count..=98, min_count..=min_count + 3];
         Some(random_bag(count_ranges, rng))
     }

@@ -100,7 +100,8 @@ pub fn random_town(size: u32, rng: &mut Rng) -> Town {
     town
 }
 
-/// The named cases of generator version 1, each of which tests one thing on purpose.
+/// The named cases of generator version 1, each of which tests one thing on purpose. The two
+/// numbers in `Plan::empty` are the rows and the columns.
 #[rustfmt::skip]
 pub fn version_1_cases() -> Vec<CaseMaker<Town>> {
     let largest = Plan::empty(MAX_SIDE, MAX_SIDE);

@@ -38,6 +38,8 @@ pub fn problem() -> Problem {
     problem
 }
 
+/// Defines the problem: how its inputs are read, solved, generated and simplified, and which bugs
+/// (faults) of students' programs can be imitated.
 #[derive(Clone, Copy)]
 struct TownRules;
 
@@ -136,6 +138,7 @@ impl Rules for TownRules {
 
     fn imitate(&self, faults: &[Fault], town: &Town) -> Imitation {
         let result = search(&town.grid, faults);
+        // A program that rescans the teleporters gets the right answer, but may be too slow.
         if faults.contains(&Fault::RescansTeleporters) {
             if result.rescan_work >= SURELY_SLOW_WORK {
                 return Imitation::TooSlow;

@@ -86,7 +86,8 @@ pub fn search(grid: &Grid<u8>, faults: &[Fault]) -> SearchResult {
     }
 }
 
-/// Lists the indices of the cells that hold each letter. The lists are indexed by the letter's byte.
+/// Lists the indices of the cells that hold each letter. The lists are indexed by the letter's
+/// byte.
 fn index_letters(grid: &Grid<u8>) -> Vec<Vec<u32>> {
     let mut cells_by_letter = vec![Vec::new(); BYTE_VALUE_COUNT];
     for (index, &symbol) in grid.cells.iter().enumerate() {

@@ -129,6 +129,7 @@ fn imitate_overflow(times: &[i64], limit: i64) -> Imitation {
 /// Predicts what a program does if it tries every subset. Such a program may skip the subsets that
 /// are over the limit, and may stop once a subset meets the limit exactly.
 fn imitate_exhaustive_search(times: &[i64], limit: i64) -> Imitation {
+    // With this many tasks or fewer, trying every subset is fast enough.
     const MAX_TASKS_IN_TIME: usize = 20;
 
     let answer = best_total(times, limit);

@@ -30,6 +30,8 @@ pub fn problem() -> Problem {
     contest_problem(TaskRules, publication)
 }
 
+/// Defines the problem: how its inputs are read, solved, generated and simplified, and which bugs
+/// (faults) of students' programs can be imitated.
 #[derive(Clone, Copy)]
 struct TaskRules;
 

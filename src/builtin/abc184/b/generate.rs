@@ -1,0 +1,129 @@
+//! Generates quizzes. A quiz has starting points and a run of right and wrong answers, and its
+//! score never goes below zero.
+
+use super::quiz::{MAX_ANSWERS, MAX_STARTING_POINTS, Quiz, RIGHT_ANSWER, WRONG_ANSWER};
+use crate::builtin::common::case_maker::CaseMaker;
+use crate::problem::Rng;
+
+/// Lists the named cases, each of which tests one thing on purpose.
+pub fn case_makers() -> Vec<CaseMaker<Quiz>> {
+    let mut makers = Vec::new();
+    for case in PLANNED_CASES {
+        makers.push(CaseMaker::new(case.name, move |rng| Quiz {
+            starting_points: case.starting_points,
+            answers: case.answers.draw(rng),
+        }));
+    }
+    makers.push(CaseMaker::new("down-to-zero-and-up", down_to_zero_and_up));
+    makers
+}
+
+/// Makes a random quiz, whose `size` goes from 1 (tiny) to 100 (large).
+pub fn random_quiz(size: u32, rng: &mut Rng) -> Quiz {
+    let count = rng.scaled(2..=MAX_ANSWERS, size);
+    // Most quizzes start near zero, where the rule against negative scores matters.
+    let starting_points = if rng.percent(60) {
+        rng.between(0..=3)
+    } else {
+        rng.scaled(0..=MAX_STARTING_POINTS, size)
+    };
+    let right_percent = rng.pick(&[35, 48, 50, 60]);
+
+    let plan = AnswerPlan {
+        count,
+        right_percent,
+    };
+    let answers = plan.draw(rng);
+    Quiz {
+        starting_points,
+        answers,
+    }
+}
+
+/// A description of a random run of answers.
+#[derive(Clone, Copy)]
+struct AnswerPlan {
+    count: usize,
+    /// The chance that each answer is right.
+    right_percent: usize,
+}
+
+impl AnswerPlan {
+    fn draw(self, rng: &mut Rng) -> Vec<u8> {
+        let mut answers = Vec::with_capacity(self.count);
+        for _ in 0..self.count {
+            let is_right = rng.percent(self.right_percent);
+            answers.push(if is_right { RIGHT_ANSWER } else { WRONG_ANSWER });
+        }
+        answers
+    }
+}
+
+/// A case that has a fixed start, and whose answers are drawn from a plan.
+struct PlannedCase {
+    name: &'static str,
+    starting_points: usize,
+    answers: AnswerPlan,
+}
+
+const PLANNED_CASES: [PlannedCase; 5] = [
+    PlannedCase {
+        name: "one-right-answer",
+        starting_points: 0,
+        answers: AnswerPlan {
+            count: 1,
+            right_percent: 100,
+        },
+    },
+    PlannedCase {
+        name: "one-wrong-answer",
+        starting_points: 1,
+        answers: AnswerPlan {
+            count: 1,
+            right_percent: 0,
+        },
+    },
+    PlannedCase {
+        name: "largest-score",
+        starting_points: MAX_STARTING_POINTS,
+        answers: AnswerPlan {
+            count: MAX_ANSWERS,
+            right_percent: 100,
+        },
+    },
+    PlannedCase {
+        name: "longest-fall",
+        starting_points: MAX_STARTING_POINTS,
+        answers: AnswerPlan {
+            count: MAX_ANSWERS,
+            right_percent: 0,
+        },
+    },
+    PlannedCase {
+        name: "longest-near-zero",
+        starting_points: 0,
+        answers: AnswerPlan {
+            count: MAX_ANSWERS,
+            right_percent: 50,
+        },
+    },
+];
+
+/// Makes a quiz whose score falls to zero, stays there for a while, and then rises.
+fn down_to_zero_and_up(rng: &mut Rng) -> Quiz {
+    let mostly_wrong = AnswerPlan {
+        count: 12,
+        right_percent: 10,
+    };
+    let mostly_right = AnswerPlan {
+        count: 8,
+        right_percent: 90,
+    };
+
+    let mut answers = mostly_wrong.draw(rng);
+    answers.extend(mostly_right.draw(rng));
+    Quiz {
+        starting_points: rng.between(1..=4),
+        answers,
+    }
+}
