@@ -35,7 +35,7 @@ pub struct Key(String);
 
 impl Key {
     /// The key for one kind of work, such as `"build"`, on these inputs.
-    pub fn of(kind: &str, inputs: &impl Serialize) -> Self {
+    pub fn new(kind: &str, inputs: &impl Serialize) -> Self {
         let mut hasher = blake3::Hasher::new();
         let serialised = rmp_serde::encode::write(&mut hasher, &(kind, inputs));
         if serialised.is_err() {
@@ -48,12 +48,12 @@ impl Key {
     /// A random key, under which nothing is ever found.
     pub fn unique() -> Self {
         let random_number = RandomState::new().hash_one(0);
-        Self::of("unique", &random_number)
+        Self::new("unique", &random_number)
     }
 
     /// The key for a later step, which depends on this key's work and on further inputs.
-    pub fn then(&self, further_inputs: impl Serialize) -> Self {
-        Self::of(&self.0, &further_inputs)
+    pub fn extended_with(&self, further_inputs: impl Serialize) -> Self {
+        Self::new(&self.0, &further_inputs)
     }
 }
 

@@ -173,7 +173,7 @@ fn write_temporary_file(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTem
 
 /// Joins `name` to `folder`, and refuses a name such as `../x` that would lead out of the folder.
 /// Every name that a student chose must come through here.
-pub fn below(folder: &Path, name: &str) -> Result<PathBuf> {
+pub fn join_inside(folder: &Path, name: &str) -> Result<PathBuf> {
     let mut parts = name.trim_end_matches('/').split('/');
     if parts.any(|part| matches!(part, "" | "." | "..")) {
         bail!(
@@ -194,7 +194,7 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// Whether two paths lead to one file.
-pub fn is_same(first: &Path, second: &Path) -> bool {
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
     if first == second {
         return true;
     }
@@ -255,14 +255,14 @@ mod tests {
 
     #[test]
     fn an_odd_name_that_stays_inside_its_folder_is_joined() {
-        let path = below(Path::new("copies"), "a/b..c\n").unwrap();
+        let path = join_inside(Path::new("copies"), "a/b..c\n").unwrap();
         assert_eq!(path, Path::new("copies/a/b..c\n"));
     }
 
     #[test]
     fn no_name_leads_out_of_its_folder() {
         for name in ["", "/", "/etc/a", "..", "a/../../b", "./a"] {
-            assert!(below(Path::new("copies"), name).is_err(), "{name}");
+            assert!(join_inside(Path::new("copies"), name).is_err(), "{name}");
         }
     }
 }

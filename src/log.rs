@@ -9,9 +9,9 @@ pub trait Log {
 }
 
 /// A log that drops every message, for work whose remarks the teacher has no use for.
-pub struct Silence;
+pub struct SilentLog;
 
-impl Log for Silence {
+impl Log for SilentLog {
     fn note(&self, _: &str) {}
     fn warn(&self, _: &str) {}
 }

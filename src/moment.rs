@@ -33,7 +33,7 @@ const MONTH_PREFIXES: [&str; 12] = [
 /// A date in words with a time, once its letter case, accents and punctuation are gone.
 /// It matches `1 march 2026 11 58 pm`, `1 de marc de 2026 23 58` and `sep 3 2026 1159 pm`.
 static DATE_IN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(concat!(
+    text::regex(concat!(
         // The day and the month come in either order.
         r"(?:(?<day>\d{1,2}) (?:de |d )?(?<month>\pL{3,})",
         r"|(?<month_first>\pL{3,}) (?<day_second>\d{1,2}))",
@@ -83,7 +83,7 @@ impl Moment {
     }
 
     /// The date and time without the zone, which is enough to order the times of one platform.
-    pub fn on_the_clock(self) -> DateTime {
+    pub fn local_datetime(self) -> DateTime {
         self.date.to_datetime(self.time.unwrap_or(Time::MIN))
     }
 
@@ -112,7 +112,7 @@ impl Moment {
 
     /// Parses a text such as "Sunday, 1 March 2026, 11:58 PM" or "1 de març de 2026, 23:58".
     fn parse_words(text: &str) -> Option<Self> {
-        let words = text::folded(text);
+        let words = text::plain_words(text);
         let captures = DATE_IN_WORDS.captures(&words)?;
         Some(Self {
             date: captured_date(&captures)?,

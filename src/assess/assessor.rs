@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::rules::{BreachSite, MEMORY_CONSTRUCTS, Rule};
 use super::source_check::{ParsedProgram, SyntaxError};
 use super::symbols::is_name_character;
-use crate::explain::{Finding, memory_breach};
+use crate::explain::{Finding, find_memory_breach};
 use crate::grade::{Runs, Suite, Tester};
-use crate::languages::Defined;
+use crate::languages::DefinitionKind;
 use crate::marks::{Breach, share_left_after_penalties};
 use crate::program::Program;
 use crate::text;
@@ -29,7 +29,7 @@ pub struct Assessor {
 
 /// The results of running a program under a memory checker.
 #[derive(Default)]
-pub struct RunChecks {
+pub struct MemoryChecks {
     /// There is an entry for `@leak` and for `@memory-error` if a rule forbids that construct.
     by_construct: BTreeMap<&'static str, MemoryCheck>,
 }
@@ -46,9 +46,9 @@ pub struct Assessment {
     pub breaches: Vec<Breach>,
     /// The errors and leaks that the memory checker found.
     pub findings: Vec<Finding>,
-    pub unchecked: Vec<UncheckedRule>,
+    pub unchecked_rules: Vec<UncheckedRule>,
     /// The forbidden imports that cost nothing, since they may be there for another problem.
-    pub forgiven: Vec<String>,
+    pub forgiven_imports: Vec<String>,
 }
 
 /// A rule that could not be checked.
@@ -96,15 +96,15 @@ impl Assessor {
         if called_names.is_empty() {
             return BTreeSet::new();
         }
-        let main_file = program.usage().into_iter().next();
+        let main_file = program.usage_by_file().into_iter().next();
         let Some(usage) = main_file.and_then(|file| file.usage) else {
             return BTreeSet::new();
         };
 
         let mut entry_points = BTreeSet::new();
         for definition in usage.definitions {
-            let is_top_level = definition.within.is_none();
-            let is_callable = definition.kind != Defined::Variable;
+            let is_top_level = definition.enclosing_function.is_none();
+            let is_callable = definition.kind != DefinitionKind::Variable;
             if is_top_level && is_callable && called_names.contains(&definition.name) {
                 entry_points.insert(definition.name);
             }
@@ -114,13 +114,13 @@ impl Assessor {
 
     /// Runs the program under a memory checker, if a rule needs that. This is separate from
     /// `assess`, so that students with identical programs can share the slow runs.
-    pub fn check_runs(&self, tester: &Tester, runs: &Runs) -> RunChecks {
+    pub fn run_memory_checks(&self, tester: &Tester, runs: &Runs) -> MemoryChecks {
         let mut by_construct = BTreeMap::new();
         for construct in MEMORY_CONSTRUCTS {
             if !self.rules.iter().any(|rule| rule.forbids(construct)) {
                 continue;
             }
-            let check = match memory_breach(construct, tester, runs) {
+            let check = match find_memory_breach(construct, tester, runs) {
                 Ok(None) => MemoryCheck::Passed,
                 Ok(Some(finding)) => MemoryCheck::Breached(finding),
                 Err(error) => MemoryCheck::Impossible {
@@ -129,10 +129,10 @@ impl Assessor {
             };
             by_construct.insert(construct, check);
         }
-        RunChecks { by_construct }
+        MemoryChecks { by_construct }
     }
 
-    pub fn assess(&self, program: &Program, runs: &Runs, checks: &RunChecks) -> Assessment {
+    pub fn assess(&self, program: &Program, runs: &Runs, checks: &MemoryChecks) -> Assessment {
         // The program is parsed only once, and only if a rule is about its source code.
         let parsed = LazyCell::new(|| ParsedProgram::parse(program, self.called_names(program)));
         let has_marks_to_lose = runs
@@ -170,8 +170,12 @@ impl Assessor {
 impl Assessment {
     /// The share of the mark that the penalties leave, from 0 to 1. It is `None` if a rule that
     /// could change the mark was not checked.
-    pub fn part_left(&self) -> Option<f64> {
-        if self.unchecked.iter().any(|rule| rule.withholds_the_mark) {
+    pub fn share_left(&self) -> Option<f64> {
+        if self
+            .unchecked_rules
+            .iter()
+            .any(|rule| rule.withholds_the_mark)
+        {
             return None;
         }
         Some(share_left_after_penalties(&self.breaches))
@@ -189,11 +193,11 @@ impl Assessment {
         if applied.can_cost_marks
             && let Some(import_name) = source.forgiven_import(applied.rule)
         {
-            self.forgiven.push(import_name);
+            self.forgiven_imports.push(import_name);
         }
     }
 
-    fn check_memory(&mut self, applied: &AppliedRule, checks: &RunChecks, program: &Program) {
+    fn check_memory(&mut self, applied: &AppliedRule, checks: &MemoryChecks, program: &Program) {
         for (construct, check) in &checks.by_construct {
             if !applied.rule.forbids(construct) {
                 continue;
@@ -221,7 +225,7 @@ impl Assessment {
     }
 
     fn add_unchecked(&mut self, applied: &AppliedRule, cause: String) {
-        self.unchecked.push(UncheckedRule {
+        self.unchecked_rules.push(UncheckedRule {
             number: applied.number,
             cause,
             withholds_the_mark: applied.can_cost_marks,
@@ -238,11 +242,11 @@ fn describe_syntax_error(error: &SyntaxError) -> String {
 fn memory_breach_site(construct: &str, finding: &Finding, program: &Program) -> BreachSite {
     let mut site = BreachSite {
         subject: construct.to_owned(),
-        file: program.entry().to_owned(),
+        file: program.submitted_main_name().to_owned(),
         line: None,
     };
     if let Some(place) = &finding.place
-        && let Some((file_name, _line_text)) = program.quote(place)
+        && let Some((file_name, _line_text)) = program.name_and_code_at(place)
     {
         site.file = file_name;
         site.line = Some(place.line);

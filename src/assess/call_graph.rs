@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::symbols::{DefinitionId, Mention, Symbols};
-use crate::languages::Defined;
+use crate::languages::DefinitionKind;
 
 /// The language or its library calls these methods without the student's code naming them.
 const IMPLICIT_METHODS: &[&str] = &[
@@ -69,7 +69,7 @@ pub fn reachable_functions(
     }
     // Code at the top level of a file runs when the program starts.
     for mention in symbols.all_mentions() {
-        if mention.enclosing_function().is_none() && mention.name_use.is_value {
+        if mention.enclosing_function().is_none() && mention.name_use.is_evaluated {
             names_to_visit.push(&mention.name_use.name);
         }
     }
@@ -126,7 +126,7 @@ fn possible_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
     // hold if a variable hides the function.
     let may_be_variable = targets
         .iter()
-        .any(|&id| symbols.kind_of(id) == Defined::Variable);
+        .any(|&id| symbols.kind_of(id) == DefinitionKind::Variable);
     if may_be_variable && !mention.is_call() {
         return Vec::new();
     }
@@ -134,7 +134,7 @@ fn possible_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
     // The type of `tail` in `tail.length()` is unknown, so the call may go to any `length` method.
     if mention.is_call() && mention.name_use.qualifier.is_some() {
         for &id in symbols.definitions_named(&mention.name_use.name) {
-            if symbols.kind_of(id) == Defined::Method {
+            if symbols.kind_of(id) == DefinitionKind::Method {
                 targets.push(id);
             }
         }
@@ -144,7 +144,10 @@ fn possible_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
 }
 
 fn is_callable(symbols: &Symbols, id: DefinitionId) -> bool {
-    matches!(symbols.kind_of(id), Defined::Function | Defined::Method)
+    matches!(
+        symbols.kind_of(id),
+        DefinitionKind::Function | DefinitionKind::Method
+    )
 }
 
 /// Whether the student defined this name, and never as a variable.
@@ -152,6 +155,6 @@ fn is_type_name(symbols: &Symbols, name: &str) -> bool {
     let is_ever_a_variable = symbols
         .definitions_named(name)
         .iter()
-        .any(|&id| symbols.kind_of(id) == Defined::Variable);
+        .any(|&id| symbols.kind_of(id) == DefinitionKind::Variable);
     symbols.is_defined(name) && !is_ever_a_variable
 }

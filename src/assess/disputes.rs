@@ -109,6 +109,6 @@ impl<'a> Votes<'a> {
 
 /// A program may vote if it passes most cases and makes no known mistake.
 fn may_vote(result: &ProblemResult) -> bool {
-    let passes_most_cases = 2 * result.count(Verdict::Ac) > result.total;
+    let passes_most_cases = 2 * result.count_verdict(Verdict::Ac) > result.case_count;
     passes_most_cases && result.explanation.mistakes.is_empty()
 }

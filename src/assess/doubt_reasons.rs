@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use crate::compare::{self, EarlierNumber, Fitting};
+use crate::compare::{self, AcceptingComparisons, NumberBeforeAnswer};
 use crate::explain::Dependence;
 use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk};
 use crate::program::Program;
@@ -14,7 +14,7 @@ use crate::verdict::Verdict;
 pub enum DoubtReason {
     /// The program prints the right answers with other text, such as `Enter a number:`. The value
     /// says which ways of comparing would accept all of its outputs.
-    Prompts(Fitting),
+    Prompts(AcceptingComparisons),
     /// The program passed because only the end of its output is compared, but it printed
     /// unexplained numbers before the answer.
     StrayNumbers,
@@ -34,7 +34,7 @@ pub enum DoubtReason {
 
 /// Finds the reasons that show in a program's build and runs. `choice` says how this program was
 /// chosen among the programs in the submission.
-pub fn doubt_reasons(
+pub fn find_doubt_reasons(
     program: &Program,
     status: &ProgramStatus,
     choice: &Choice,
@@ -75,7 +75,7 @@ fn has_hint(outcomes: &[Outcome], hint: Hint) -> bool {
 
 /// Says which ways of comparing would accept the program's outputs, if it seems to print prompts.
 /// Returns `None` if it does not seem to print any.
-fn comparisons_that_forgive_prompts(status: &ProgramStatus) -> Option<Fitting> {
+fn comparisons_that_forgive_prompts(status: &ProgramStatus) -> Option<AcceptingComparisons> {
     let outcomes = status.outcomes();
     // Prompts are printed on every case, so a program that passes a case prints none.
     if outcomes.iter().any(is_accepted) {
@@ -83,7 +83,7 @@ fn comparisons_that_forgive_prompts(status: &ProgramStatus) -> Option<Fitting> {
     }
 
     let mut count_with_answer_inside = 0;
-    let mut accepts_all = Fitting {
+    let mut accepts_all = AcceptingComparisons {
         ending: true,
         numbers: true,
     };
@@ -131,7 +131,7 @@ fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
         .any(|number| !number.is_in_input && !is_in_every_output(number, &accepted))
 }
 
-fn is_in_every_output(number: &EarlierNumber, outcomes: &[&Outcome]) -> bool {
+fn is_in_every_output(number: &NumberBeforeAnswer, outcomes: &[&Outcome]) -> bool {
     outcomes.iter().all(|outcome| {
         let printed_numbers = &outcome.earlier_numbers;
         printed_numbers
@@ -156,7 +156,7 @@ fn may_have_been_refused(
             .any(|line| line.ends_with(": Permission denied")),
         // If `/tmp` is closed, C's `tmpfile` returns a null pointer and prints no message.
         ProgramStatus::Ran(runs) => {
-            confinement.closes_tmp()
+            confinement.denies_access_to_tmp()
                 && runs.outcomes.iter().any(Outcome::has_failed)
                 && uses_temporary_files(program)
         }
@@ -166,7 +166,7 @@ fn may_have_been_refused(
 
 fn uses_temporary_files(program: &Program) -> bool {
     program
-        .sources()
+        .student_sources()
         .any(|(_file, source)| contains(&source, b"tmpfile") || contains(&source, b"/tmp/"))
 }
 

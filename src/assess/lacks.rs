@@ -21,7 +21,7 @@ pub enum Lack {
 }
 
 /// Returns what the program lacked, if its compile error or its first crash shows that.
-pub fn lack(program: &Program, status: &ProgramStatus) -> Option<Lack> {
+pub fn find_lack(program: &Program, status: &ProgramStatus) -> Option<Lack> {
     let error_text = first_error_text(status)?;
     let language = &program.language;
     if let Some((kind, name)) = language.messages().missing(error_text) {
@@ -42,7 +42,7 @@ pub fn lack(program: &Program, status: &ProgramStatus) -> Option<Lack> {
 }
 
 /// Describes a lack in words that can follow "failed for lack of".
-pub fn lack_text(lack: &Lack) -> String {
+pub fn describe_lack(lack: &Lack) -> String {
     match lack {
         Lack::Named { kind, name } => {
             let noun = match kind {
@@ -109,7 +109,7 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
 /// has no such program, so its commands may be wrong.
 fn is_in_teacher_defined_language(program: &Program) -> bool {
     let language = &program.language;
-    language.support.known_program().is_none() && !language.commands.extensions.is_empty()
+    language.support.smoke_test_program().is_none() && !language.commands.extensions.is_empty()
 }
 
 /// Whether the program does not compile, or crashes on every case before it reads any input.

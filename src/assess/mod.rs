@@ -19,9 +19,9 @@ mod shared_code;
 mod source_check;
 mod symbols;
 
-pub use assessor::{Assessment, Assessor, RunChecks};
-pub use doubt_reasons::{DoubtReason, doubt_reasons};
-pub use lacks::{lack, lack_text};
-pub use remedies::doubt_of;
-pub use review::review;
-pub use rules::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
+pub use assessor::{Assessment, Assessor, MemoryChecks};
+pub use doubt_reasons::{DoubtReason, find_doubt_reasons};
+pub use lacks::{describe_lack, find_lack};
+pub use remedies::describe_doubt;
+pub use review::mark_with_doubts;
+pub use rules::{MEMORY_CONSTRUCTS, Rule, SOURCE_CONSTRUCTS};

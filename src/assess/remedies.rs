@@ -3,10 +3,10 @@
 //! A message is shown after the ids of the students that it is about, so it starts with a verb.
 
 use super::doubt_reasons::DoubtReason;
-use crate::compare::Fitting;
+use crate::compare::AcceptingComparisons;
 use crate::explain::Dependence;
 use crate::grade::Risk;
-use crate::program::MOST_CANDIDATES;
+use crate::program::MAX_CANDIDATES;
 use crate::results::{Doubt, DoubtKind};
 use crate::text;
 
@@ -26,7 +26,7 @@ const CONFINEMENT_MESSAGE: &str = "\
     yours; if the source is harmless, --only with --sandbox off allows anything.";
 
 /// Describes a reason for doubt. `graded_file` is the main file of the program that was graded.
-pub fn doubt_of(reason: &DoubtReason, graded_file: &str) -> Doubt {
+pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
     let (kind, message) = match reason {
         DoubtReason::Prompts(comparisons) => (DoubtKind::Prompts, prompts_message(*comparisons)),
         DoubtReason::StrayNumbers => (DoubtKind::Prompts, STRAY_NUMBERS_MESSAGE.to_owned()),
@@ -48,7 +48,7 @@ pub fn doubt_of(reason: &DoubtReason, graded_file: &str) -> Doubt {
     Doubt { kind, message }
 }
 
-fn prompts_message(accepting_comparisons: Fitting) -> String {
+fn prompts_message(accepting_comparisons: AcceptingComparisons) -> String {
     let setting = if accepting_comparisons.ending {
         "`compare = \"ending\"`"
     } else if accepting_comparisons.numbers {
@@ -92,7 +92,7 @@ fn chosen_file_message(graded_file: &str, risk: &Risk) -> String {
         Risk::RivalDidBetter(rival) => format!("{} does better", printable_name(rival)),
         Risk::RivalDidNotCompile(rival) => format!("{} does not compile", printable_name(rival)),
         Risk::RivalCannotRun(rival) => format!("{} cannot be run here", printable_name(rival)),
-        Risk::TooManyToTry => format!("only {MOST_CANDIDATES} of the programs were tried"),
+        Risk::TooManyToTry => format!("only {MAX_CANDIDATES} of the programs were tried"),
     };
     format!(
         "had {} graded, and {risk_text}. [entries] names the file that counts.",

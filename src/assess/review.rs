@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::disputes::Votes;
 use crate::marks::Mark;
-use crate::results::{Doubt, DoubtKind, Marked, MarkedProblem, ProblemResult, Results};
+use crate::results::{Doubt, DoubtKind, MarkedProblem, MarkedResults, ProblemResult, Results};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -23,16 +23,16 @@ const OUTDATED_OVERRIDE_MESSAGE: &str = "\
     `report --overrides` confirms or replaces it.";
 
 /// Returns the results with their marks and all their doubts.
-pub fn review(results: &Results) -> Marked<'_> {
+pub fn mark_with_doubts(results: &Results) -> MarkedResults<'_> {
     let evidence = ClassEvidence::gather(results);
-    let mut marked = Marked::without_doubts(results);
+    let mut marked = MarkedResults::without_doubts(results);
     for row in &mut marked.rows {
         for problem in &mut row.problems {
             problem.doubts = doubts_about_problem(problem, &evidence);
 
             // The student's row repeats these doubts. With several problems, a prefix such as
             // `(on ex1) ` says which problem is meant.
-            let prefix = problem.terms.label.between("(on ", ") ");
+            let prefix = problem.terms.label.name_between("(on ", ") ");
             for doubt in problem.open_doubts() {
                 row.doubts.push(Doubt {
                     kind: doubt.kind,
@@ -49,13 +49,15 @@ pub fn review(results: &Results) -> Marked<'_> {
 
 fn doubts_about_problem(problem: &MarkedProblem, evidence: &ClassEvidence) -> Vec<Doubt> {
     let mark = &problem.mark;
-    let mut doubts = problem.facts.doubts.clone();
+    let mut doubts = problem.result.doubts.clone();
     if let Some(doubt) = doubt_about_override(mark) {
         doubts.push(doubt);
     }
-    let has_lost_marks = mark.computed.is_some_and(|score| score < mark.highest);
+    let has_lost_marks = mark
+        .computed_score
+        .is_some_and(|score| score < mark.max_score);
     if has_lost_marks {
-        doubts.extend(evidence.doubts_about_lost_marks(problem.facts));
+        doubts.extend(evidence.doubts_about_lost_marks(problem.result));
     }
     doubts
 }
@@ -63,14 +65,14 @@ fn doubts_about_problem(problem: &MarkedProblem, evidence: &ClassEvidence) -> Ve
 /// Returns a doubt if the teacher's override was given out of another highest mark, or if the
 /// computed mark has changed since the override was given.
 fn doubt_about_override(mark: &Mark) -> Option<Doubt> {
-    let message = if let Some(teacher_override) = &mark.decision
+    let message = if let Some(teacher_override) = &mark.teacher_override
         && let Some(earlier_highest) = teacher_override.first_out_of
     {
         format!(
             "got your own numbers out of {}, and they were first given out of {}. \
              `report --overrides` confirms or replaces them.",
-            text::number(mark.highest),
-            text::number(earlier_highest)
+            text::format_number(mark.max_score),
+            text::format_number(earlier_highest)
         )
     } else if mark.has_outdated_score() {
         OUTDATED_OVERRIDE_MESSAGE.to_owned()
@@ -96,7 +98,7 @@ impl<'a> ClassEvidence<'a> {
         let mut students_by_lack: HashMap<&str, BTreeSet<&str>> = HashMap::new();
         for row in &results.rows {
             for result in &row.problems {
-                if let Some(lack) = &result.lacks {
+                if let Some(lack) = &result.missing_dependency {
                     let students = students_by_lack.entry(lack).or_default();
                     students.insert(&row.owner.id);
                 }
@@ -117,7 +119,7 @@ impl<'a> ClassEvidence<'a> {
             });
         }
 
-        let solves_another_edition = result.explanation.written_for.is_some();
+        let solves_another_edition = result.explanation.other_edition.is_some();
         if solves_another_edition {
             doubts.push(Doubt {
                 kind: DoubtKind::Edition,
@@ -125,7 +127,7 @@ impl<'a> ClassEvidence<'a> {
             });
         }
 
-        if let Some(lack) = result.lacks.as_deref()
+        if let Some(lack) = result.missing_dependency.as_deref()
             && self.students_by_lack[lack].len() > 1
         {
             let message = format!(
@@ -147,7 +149,7 @@ fn fails_only_on_spacing(result: &ProblemResult) -> bool {
         .cases
         .iter()
         .all(|case| case.verdict.has_right_content());
-    all_content_is_right && result.count(Verdict::Pe) > 0
+    all_content_is_right && result.count_verdict(Verdict::Pe) > 0
 }
 
 #[cfg(test)]
@@ -158,7 +160,7 @@ mod tests {
     /// The kinds of the doubts in each row, as one string for each row.
     fn doubt_kinds(results: &Results) -> Vec<String> {
         let mut kinds_by_row = Vec::new();
-        for row in review(results).rows {
+        for row in mark_with_doubts(results).rows {
             let kinds = row.doubts.iter().map(|doubt| doubt.kind.to_string());
             kinds_by_row.push(kinds.collect());
         }
@@ -169,7 +171,7 @@ mod tests {
     fn a_lack_is_a_doubt_only_if_students_share_it() {
         let mut results = graded(&["s01 RE RE", "s02 RE RE", "s03 RE RE"]);
         for (row, lack) in results.rows.iter_mut().zip(["numpy", "numpy", "scipy"]) {
-            row.problems[0].lacks = Some(lack.to_owned());
+            row.problems[0].missing_dependency = Some(lack.to_owned());
         }
         assert_eq!(doubt_kinds(&results), ["shared-cause", "shared-cause", ""]);
 

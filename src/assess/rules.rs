@@ -6,7 +6,7 @@
 use serde::Serialize;
 
 /// The constructs that can be seen in the source code.
-pub const CONSTRUCTS: [&str; 4] = ["@loop", "@recursion", "@global", "@goto"];
+pub const SOURCE_CONSTRUCTS: [&str; 4] = ["@loop", "@recursion", "@global", "@goto"];
 /// The constructs that can be seen only by running the program under a memory checker.
 pub const MEMORY_CONSTRUCTS: [&str; 2] = ["@memory-error", "@leak"];
 

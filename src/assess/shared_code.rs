@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::call_graph::is_called_implicitly;
 use super::symbols::{ParsedFile, enclosing_functions};
-use crate::languages::{Defined, Definition, Statement, Usage, Use};
+use crate::languages::{Definition, DefinitionKind, StatementId, Usage, Use};
 
 /// An import in a shared file that does not list the names it brings in, such as `#include` or
 /// `import *`. Nothing shows which problem's code needs such an import.
@@ -83,7 +83,7 @@ impl Needs {
 
     fn names_a_class_in(&self, usage: &Usage) -> bool {
         usage.definitions.iter().any(|definition| {
-            definition.kind == Defined::Type && self.names.contains(&definition.name)
+            definition.kind == DefinitionKind::Type && self.names.contains(&definition.name)
         })
     }
 
@@ -113,7 +113,7 @@ impl Needs {
 
         let mut flags = Vec::new();
         for name_use in &usage.uses {
-            let is_needed = if name_use.within.is_some() {
+            let is_needed = if name_use.enclosing_function.is_some() {
                 self.is_in_needed_function(usage, name_use)
             } else if is_in_any_of(&needed_imports, name_use) {
                 // One import may list names for several problems, as `from math import sin, log`
@@ -121,7 +121,7 @@ impl Needs {
                 self.names.contains(&name_use.name)
                     || !names_for_other_problems.contains(&name_use.name)
             } else {
-                name_use.is_value && is_in_any_of(&variable_statements, name_use)
+                name_use.is_evaluated && is_in_any_of(&variable_statements, name_use)
             };
             flags.push(is_needed);
         }
@@ -131,7 +131,7 @@ impl Needs {
     fn names_in_unneeded_functions<'a>(&self, usage: &'a Usage) -> HashSet<&'a String> {
         let mut names = HashSet::new();
         for name_use in &usage.uses {
-            let is_in_a_function = name_use.within.is_some();
+            let is_in_a_function = name_use.enclosing_function.is_some();
             if is_in_a_function && !self.is_in_needed_function(usage, name_use) {
                 names.insert(&name_use.name);
             }
@@ -140,10 +140,10 @@ impl Needs {
     }
 
     /// The import statements that list a needed name.
-    fn needed_imports(&self, usage: &Usage) -> HashSet<Statement> {
+    fn needed_imports(&self, usage: &Usage) -> HashSet<StatementId> {
         let mut statements = HashSet::new();
         for import in &usage.imports {
-            let is_wildcard = import.is_open;
+            let is_wildcard = import.is_wildcard;
             if !is_wildcard && import.names.iter().any(|name| self.names.contains(name)) {
                 statements.insert(import.statement);
             }
@@ -153,11 +153,12 @@ impl Needs {
 
     /// The top-level statements that define or mention a needed global variable. Any of them may
     /// give the variable its value, as `TABLE.append(1)` does.
-    fn statements_about_needed_variables(&self, usage: &Usage) -> HashSet<Statement> {
+    fn statements_about_needed_variables(&self, usage: &Usage) -> HashSet<StatementId> {
         let mut statements = HashSet::new();
         let mut variable_names = HashSet::new();
         for definition in &usage.definitions {
-            let is_global = definition.kind == Defined::Variable && definition.within.is_none();
+            let is_global = definition.kind == DefinitionKind::Variable
+                && definition.enclosing_function.is_none();
             if is_global && self.names.contains(&definition.name) {
                 variable_names.insert(&definition.name);
                 if let Some(statement) = definition.statement {
@@ -184,7 +185,7 @@ impl Needs {
 
     fn includes_function(&self, function: &Definition) -> bool {
         let is_named = self.names.contains(&function.name);
-        if function.kind == Defined::Method {
+        if function.kind == DefinitionKind::Method {
             self.includes_shared_class && (is_named || is_called_implicitly(&function.name))
         } else {
             is_named
@@ -207,7 +208,7 @@ fn directly_needed_names(files: &[ParsedFile], called_names: &BTreeSet<String>) 
     names
 }
 
-fn is_in_any_of(statements: &HashSet<Statement>, name_use: &Use) -> bool {
+fn is_in_any_of(statements: &HashSet<StatementId>, name_use: &Use) -> bool {
     name_use
         .statement
         .is_some_and(|statement| statements.contains(&statement))
@@ -217,7 +218,7 @@ fn is_in_wildcard_import(usage: &Usage, name_use: &Use) -> bool {
     usage
         .imports
         .iter()
-        .any(|import| import.is_open && name_use.statement == Some(import.statement))
+        .any(|import| import.is_wildcard && name_use.statement == Some(import.statement))
 }
 
 /// Whether an unqualified name is defined inside one of the functions around its use.
@@ -227,7 +228,7 @@ fn is_local_name(usage: &Usage, name_use: &Use) -> bool {
     }
     for definition in &usage.definitions {
         if definition.name == name_use.name
-            && let Some(defining_function) = definition.within
+            && let Some(defining_function) = definition.enclosing_function
             && enclosing_functions(usage, name_use).any(|index| index == defining_function)
         {
             return true;
@@ -240,10 +241,9 @@ fn is_defined_in_same_file(usage: &Usage, name_use: &Use) -> bool {
     if name_use.qualifier.is_some() {
         return false;
     }
-    let is_defined_at_top_level = usage
-        .definitions
-        .iter()
-        .any(|definition| definition.name == name_use.name && definition.within.is_none());
+    let is_defined_at_top_level = usage.definitions.iter().any(|definition| {
+        definition.name == name_use.name && definition.enclosing_function.is_none()
+    });
     is_defined_at_top_level || is_local_name(usage, name_use)
 }
 

@@ -36,7 +36,7 @@ impl<'a> ParsedProgram<'a> {
         called_names: &'a BTreeSet<String>,
     ) -> Result<Self, SyntaxError> {
         let mut files = Vec::new();
-        for file in program.usage() {
+        for file in program.usage_by_file() {
             files.push(require_parsed(file)?);
         }
         let wildcard_imports = remove_other_problems_code(&mut files, called_names);
@@ -89,7 +89,7 @@ impl<'a> ParsedProgram<'a> {
             }
             // The subject may be in a part of a file that did not parse.
             let files = &self.symbols.files;
-            if let Some(partly_parsed) = files.iter().find(|file| file.usage.has_gaps) {
+            if let Some(partly_parsed) = files.iter().find(|file| file.usage.has_syntax_errors) {
                 return Err(SyntaxError {
                     file_name: partly_parsed.name.clone(),
                 });

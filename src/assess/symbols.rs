@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::languages::{Defined, Definition, Usage, Use};
+use crate::languages::{Definition, DefinitionKind, Usage, Use};
 use crate::text;
 
 /// The keywords with which code refers to its enclosing class or module.
@@ -43,12 +43,12 @@ impl Mention<'_> {
     pub fn enclosing_function(self) -> Option<DefinitionId> {
         Some(DefinitionId {
             file_index: self.file_index,
-            definition_index: self.name_use.within?,
+            definition_index: self.name_use.enclosing_function?,
         })
     }
 
     pub fn is_call(self) -> bool {
-        self.name_use.arguments.is_some()
+        self.name_use.argument_count.is_some()
     }
 }
 
@@ -86,7 +86,7 @@ impl Symbols {
         }
     }
 
-    pub fn kind_of(&self, id: DefinitionId) -> Defined {
+    pub fn kind_of(&self, id: DefinitionId) -> DefinitionKind {
         self.definition(id).kind
     }
 
@@ -116,7 +116,7 @@ impl Symbols {
     fn may_refer_to(&self, mention: Mention, id: DefinitionId) -> bool {
         let definition = self.definition(id);
         if let Some(accepted_counts) = &definition.arity
-            && let Some(argument_count) = mention.name_use.arguments
+            && let Some(argument_count) = mention.name_use.argument_count
             && !accepted_counts.contains(&argument_count)
         {
             return false;
@@ -124,7 +124,7 @@ impl Symbols {
 
         let Some(full_qualifier) = &mention.name_use.qualifier else {
             // In Java a bare name can mean a method, but in Python it cannot.
-            if definition.kind == Defined::Method && !mention.name_use.sees_methods {
+            if definition.kind == DefinitionKind::Method && !mention.name_use.may_mean_method {
                 return false;
             }
             return self.is_in_scope(id, mention);
@@ -132,20 +132,20 @@ impl Symbols {
 
         let qualifier = without_type_arguments(full_qualifier);
         if self.is_students_module_or_type(qualifier) {
-            let is_local_to_a_function = definition.within.is_some();
+            let is_local_to_a_function = definition.enclosing_function.is_some();
             return !is_local_to_a_function;
         }
         if self.is_from_a_library(qualifier) {
             return false;
         }
         // The qualifier is an object, so the name is a method or a field.
-        let is_field = definition.kind == Defined::Variable && !mention.is_call();
-        definition.kind == Defined::Method || is_field
+        let is_field = definition.kind == DefinitionKind::Variable && !mention.is_call();
+        definition.kind == DefinitionKind::Method || is_field
     }
 
     /// A local definition is visible only inside its function. Any other is visible everywhere.
     fn is_in_scope(&self, id: DefinitionId, mention: Mention) -> bool {
-        let Some(defining_function) = self.definition(id).within else {
+        let Some(defining_function) = self.definition(id).enclosing_function else {
             return true;
         };
         let usage = &self.files[mention.file_index].usage;
@@ -161,7 +161,7 @@ impl Symbols {
         let is_type = self
             .definitions_named(qualifier)
             .iter()
-            .any(|&id| self.kind_of(id) == Defined::Type);
+            .any(|&id| self.kind_of(id) == DefinitionKind::Type);
         is_module || is_type || SCOPE_KEYWORDS.contains(&qualifier)
     }
 
@@ -185,7 +185,9 @@ impl Symbols {
 
 /// The functions around a use, from the innermost outwards, as indices into `usage.definitions`.
 pub fn enclosing_functions(usage: &Usage, name_use: &Use) -> impl Iterator<Item = usize> {
-    std::iter::successors(name_use.within, |&index| usage.definitions[index].within)
+    std::iter::successors(name_use.enclosing_function, |&index| {
+        usage.definitions[index].enclosing_function
+    })
 }
 
 pub fn is_name_character(character: char) -> bool {

@@ -11,4 +11,4 @@ mod registry;
 mod ships;
 
 pub use battlesalvo::Transport;
-pub use registry::{all, default_problem, named};
+pub use registry::{all_problems, default_problem, problem_named};

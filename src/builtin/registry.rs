@@ -8,7 +8,7 @@ use crate::problem::Problem;
 use crate::text;
 
 /// Every built-in problem. `transport` says how a BattleSalvo player talks to its referee.
-pub fn all(transport: Transport) -> Vec<Problem> {
+pub fn all_problems(transport: Transport) -> Vec<Problem> {
     vec![
         ships::SHIPS.problem(),
         ships::SHIPS_CA.problem(),
@@ -30,15 +30,15 @@ pub fn default_problem() -> Problem {
 }
 
 /// Finds the built-in problem with this name, in any letter case.
-pub fn named(name: &str, transport: Transport) -> Result<Problem> {
-    let problems = all(transport);
+pub fn problem_named(name: &str, transport: Transport) -> Result<Problem> {
+    let problems = all_problems(transport);
     for problem in &problems {
-        if problem.label().eq_ignore_ascii_case(name) {
+        if problem.display_name().eq_ignore_ascii_case(name) {
             return Ok(problem.clone());
         }
     }
 
-    let names = text::list(problems.iter().map(Problem::label));
+    let names = text::list(problems.iter().map(Problem::display_name));
     bail!("`{name}` is neither a built-in problem nor a folder; the built-in problems are {names}")
 }
 
@@ -50,9 +50,9 @@ mod tests {
     use proptest::sample::Index;
 
     use super::*;
-    use crate::problem::{CaseKind, Flaw, Invocation, Rng, Sizes};
+    use crate::problem::{CaseKind, Flaw, Invocation, Rng, SizeBounds};
 
-    static PROBLEMS: LazyLock<Vec<Problem>> = LazyLock::new(|| all(Transport::Tcp));
+    static PROBLEMS: LazyLock<Vec<Problem>> = LazyLock::new(|| all_problems(Transport::Tcp));
 
     fn small_input(problem: &Problem, seed: u64) -> Vec<u8> {
         let generator = problem.generator.as_ref().unwrap();
@@ -63,7 +63,7 @@ mod tests {
         loop {
             let mut rng = Rng::new(seed, attempt);
             if let Some(input) = generator
-                .generate(kind, &Sizes::default(), &mut rng)
+                .generate(kind, &SizeBounds::default(), &mut rng)
                 .unwrap()
             {
                 return input;
@@ -120,7 +120,7 @@ mod tests {
         }
 
         let shrinker = problem.shrinker.as_ref().unwrap();
-        for candidate in shrinker.smaller(input).take(20) {
+        for candidate in shrinker.simpler_inputs(input).take(20) {
             assert_ne!(candidate.input, tidy_input);
         }
     }
@@ -135,7 +135,7 @@ mod tests {
             let valid = problem.validate(&small_input(problem, seed)).unwrap();
 
             prop_assert!(valid.warnings.is_empty());
-            prop_assert!(valid.tidied.is_none());
+            prop_assert!(valid.tidied_input.is_none());
         }
 
         #[test]
@@ -153,10 +153,10 @@ mod tests {
             match problem.validate(&input) {
                 Err(error) => {
                     let flaw = error.downcast::<Flaw>().unwrap();
-                    prop_assert!(flaw.place.is_some());
+                    prop_assert!(flaw.line_and_column.is_some());
                 }
                 Ok(valid) => {
-                    let tidy_input = valid.tidied.unwrap_or(input.clone());
+                    let tidy_input = valid.tidied_input.unwrap_or(input.clone());
                     let answer_line = 1 + seed as usize % 9;
                     assert_usable(problem, &input, &tidy_input, answer_line);
                 }

@@ -6,7 +6,7 @@
 use anyhow::Result;
 use rayon::prelude::{IntoParallelRefMutIterator, ParallelIterator};
 
-use super::read::by_size;
+use super::read::indices_by_size;
 use crate::problem::{Case, Editions, Problem};
 use crate::text;
 
@@ -14,21 +14,22 @@ use crate::text;
 const CASES_TO_RECOGNISE_BY: usize = 40;
 
 /// Whether the case's stored answer matches the answer that the problem's solution gives.
-pub fn agrees(problem: &Problem, case: &Case) -> bool {
+pub fn stored_answer_matches_solution(problem: &Problem, case: &Case) -> bool {
     let Ok(answer) = problem.answer(&case.input) else {
         return false;
     };
     let no_input = b"";
-    let mismatch = problem
-        .comparison
-        .check_on(no_input, &answer.stdout, &case.expected.stdout);
+    let mismatch =
+        problem
+            .comparison
+            .check_with_input(no_input, &answer.stdout, &case.expected.stdout);
     mismatch.is_none()
 }
 
 /// Rewrites a case of any edition as this problem's edition would write and answer it.
-pub fn adopt(problem: &Problem, case: &Case) -> Result<Case> {
+pub fn rewrite_for_edition(problem: &Problem, case: &Case) -> Result<Case> {
     match &problem.editions {
-        Some(editions) => problem.case(&case.name, editions.adopt(&case.input.stdin)?),
+        Some(editions) => problem.make_case(&case.name, editions.convert_input(&case.input.stdin)?),
         None => Ok(case.clone()),
     }
 }
@@ -46,13 +47,16 @@ pub fn rewrite_cases_of_other_editions(
     let case_count = cases.len();
     let foreign_cases: Vec<&mut Case> = cases
         .par_iter_mut()
-        .filter(|case| is_written_differently(editions.as_ref(), case) && agrees(problem, case))
+        .filter(|case| {
+            is_written_differently(editions.as_ref(), case)
+                && stored_answer_matches_solution(problem, case)
+        })
         .collect();
     if foreign_cases.is_empty() {
         return Ok(None);
     }
 
-    let problem_name = problem.label();
+    let problem_name = problem.display_name();
     if foreign_cases.len() > case_count / 2 {
         return Ok(Some(format!(
             "most cases are written for another edition, so programs for {problem_name} will fail \
@@ -62,7 +66,7 @@ pub fn rewrite_cases_of_other_editions(
 
     let case_names = text::list(foreign_cases.iter().map(|case| &case.name));
     for case in foreign_cases {
-        *case = adopt(problem, case)?;
+        *case = rewrite_for_edition(problem, case)?;
     }
     Ok(Some(format!(
         "these cases are written for another edition, and are rewritten for {problem_name}: \
@@ -74,7 +78,7 @@ pub fn rewrite_cases_of_other_editions(
 fn is_written_differently(editions: &dyn Editions, case: &Case) -> bool {
     let input = &case.input.stdin;
     editions
-        .adopt(input)
+        .convert_input(input)
         .is_ok_and(|rewritten| rewritten != *input)
 }
 
@@ -89,8 +93,8 @@ struct Fit {
 
 /// Returns the edition of `problem` that these cases belong to, if there is one. The answers are
 /// checked too, since a different problem may ask something else about the same inputs.
-pub fn recognise(problem: Problem, cases: &[Case]) -> Option<Problem> {
-    let mut smallest_indices = by_size(cases);
+pub fn recognise_edition(problem: Problem, cases: &[Case]) -> Option<Problem> {
+    let mut smallest_indices = indices_by_size(cases);
     smallest_indices.truncate(CASES_TO_RECOGNISE_BY);
     // A set with a few invalid inputs is still recognised, so that it can be refused as damaged.
     let valid_cases: Vec<&Case> = smallest_indices
@@ -100,7 +104,7 @@ pub fn recognise(problem: Problem, cases: &[Case]) -> Option<Problem> {
         .collect();
 
     let mut published_editions = Vec::new();
-    for edition in problem.editions.as_ref()?.others() {
+    for edition in problem.editions.as_ref()?.other_editions() {
         if edition.is_published {
             published_editions.push(edition.problem);
         }
@@ -117,7 +121,10 @@ pub fn recognise(problem: Problem, cases: &[Case]) -> Option<Problem> {
 }
 
 fn measure_fit(edition: &Problem, cases: &[&Case]) -> Fit {
-    let matching_answers = cases.iter().filter(|case| agrees(edition, case)).count();
+    let matching_answers = cases
+        .iter()
+        .filter(|case| stored_answer_matches_solution(edition, case))
+        .count();
     let matching_inputs = cases
         .iter()
         .filter(|case| is_written_for(edition, &case.input.stdin))
@@ -130,11 +137,14 @@ fn measure_fit(edition: &Problem, cases: &[&Case]) -> Fit {
 
 /// Whether the input is written as this edition writes it, apart from its spacing.
 fn is_written_for(edition: &Problem, input: &[u8]) -> bool {
-    let tidied_input = edition.validate(input).ok().and_then(|valid| valid.tidied);
+    let tidied_input = edition
+        .validate(input)
+        .ok()
+        .and_then(|valid| valid.tidied_input);
     let Some(editions) = &edition.editions else {
         return false;
     };
-    let Ok(rewritten) = editions.adopt(input) else {
+    let Ok(rewritten) = editions.convert_input(input) else {
         return false;
     };
     rewritten == tidied_input.as_deref().unwrap_or(input)

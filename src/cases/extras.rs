@@ -76,7 +76,7 @@ impl Extras {
 
     /// The path of the arguments, or else of the input files. A case that has no standard input is
     /// known by this path.
-    pub fn input(&self) -> Option<&PathBuf> {
+    pub fn input_path(&self) -> Option<&PathBuf> {
         self.arguments_file.as_ref().or(self.input_folder.as_ref())
     }
 
@@ -152,14 +152,14 @@ fn read_folder(folder: &Path) -> Result<Vec<NamedBytes>> {
             file.path.display()
         );
         let bytes = files::read(&file.path, DATA_LIMIT)?;
-        contents.push(NamedBytes::cleaned(file.name, bytes));
+        contents.push(NamedBytes::with_normalised_text(file.name, bytes));
     }
     contents.sort();
     Ok(contents)
 }
 
 /// The path and the content of each file that it takes to store a case with its extras.
-pub fn files_for(case: &Case, includes_output: bool) -> Result<Vec<(String, Vec<u8>)>> {
+pub fn files_to_store(case: &Case, includes_output: bool) -> Result<Vec<(String, Vec<u8>)>> {
     let name = &case.name;
     let mut case_files = vec![(format!("{name}.in"), case.input.stdin.clone())];
     if includes_output {

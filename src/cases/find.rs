@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 
 use super::extras::{ExtraName, Extras};
 use super::file_roles::{CaseFile, Role, classify, classify_by_extension};
-use super::pair::Pair;
+use super::pair::CaseFiles;
 use crate::files;
 use crate::problem::is_public;
 use crate::tree::{NamedFile, Tree};
@@ -29,7 +29,7 @@ const FOLDERS_WITHOUT_CASES: &[&str] = &[
 
 pub struct FoundCases {
     /// The public cases come first. Within each half, `2` comes before `10`.
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<CaseFiles>,
     pub warnings: Vec<String>,
 }
 
@@ -59,7 +59,7 @@ struct UnpairedFiles {
     extras: BTreeMap<String, CaseExtras>,
 }
 
-pub fn find(folder: &Path) -> Result<FoundCases> {
+pub fn find_cases(folder: &Path) -> Result<FoundCases> {
     ensure!(
         folder.is_dir(),
         "{} is not a folder of cases; check the path",
@@ -74,12 +74,12 @@ pub fn find(folder: &Path) -> Result<FoundCases> {
     for input in inputs {
         let answer = unpaired.take_answer(&input);
         let extras = unpaired.take_extras(&input);
-        pairs.push(Pair {
+        pairs.push(CaseFiles {
             name: input.case_name,
             input: input.path,
             extras,
             answer,
-            usual_answer: folder.join(input.usual_answer),
+            default_answer_path: folder.join(input.usual_answer),
         });
     }
 
@@ -183,7 +183,7 @@ impl UnpairedFiles {
 
         for (lowercase_name, CaseExtras { case_name, extras }) in &self.extras {
             if !cases_with_stdin.contains(lowercase_name)
-                && let Some(path) = extras.input()
+                && let Some(path) = extras.input_path()
             {
                 self.inputs.push(InputFile {
                     case_name: case_name.clone(),

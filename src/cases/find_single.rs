@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::extras::{ExtraName, Extras};
 use super::file_roles::{Role, classify, is_input_folder_name};
-use super::pair::Pair;
+use super::pair::CaseFiles;
 use crate::files;
 
 const DEFAULT_ANSWER_EXTENSION: &str = "out";
 
 /// Pairs an input file with the answer beside it. For an input such as `input/1.txt`, the answer is
 /// looked for in the folders beside `input`.
-pub fn pair_of(input: &Path) -> Pair {
+pub fn find_case_of_input(input: &Path) -> CaseFiles {
     let stem = input.file_stem().unwrap_or_default();
     let case_name = stem.to_string_lossy().into_owned();
 
@@ -29,12 +29,12 @@ pub fn pair_of(input: &Path) -> Pair {
     let answer = nearby_paths
         .into_iter()
         .find(|path| is_answer_of(&case_name, path, set_folder));
-    Pair {
+    CaseFiles {
         name: case_name,
         input: input.to_owned(),
         extras,
         answer,
-        usual_answer: input.with_extension(DEFAULT_ANSWER_EXTENSION),
+        default_answer_path: input.with_extension(DEFAULT_ANSWER_EXTENSION),
     }
 }
 

@@ -107,7 +107,7 @@ impl Manifest {
     }
 
     /// Returns a warning if files of the set are missing, since that changes everybody's mark.
-    pub fn losses(&self, folder: &Path) -> Option<String> {
+    pub fn missing_files_warning(&self, folder: &Path) -> Option<String> {
         let listed_names = self.hashes.keys().chain(self.hunted.keys());
         let missing_names: Vec<&String> = listed_names
             .filter(|name| !folder.join(name).exists())

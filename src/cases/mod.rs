@@ -19,16 +19,20 @@ mod spec;
 mod store;
 mod vet;
 
-pub use compose::{Unanswered, compose, generator_of, generator_warning, random_input};
-pub use editions::{adopt, agrees, recognise};
-pub use extras::files_for;
-pub use find::find;
-pub use find_single::pair_of;
+pub use compose::{
+    SolutionFailed, compose_set, generator_warning, random_input, require_generator,
+};
+pub use editions::{recognise_edition, rewrite_for_edition, stored_answer_matches_solution};
+pub use extras::files_to_store;
+pub use find::find_cases;
+pub use find_single::find_case_of_input;
 pub use manifest::{Manifest, SETTINGS_FILE};
-pub use pair::Pair;
-pub use read::{by_size, read, recode};
-pub use samples::{extra_cases_in, samples_in};
-pub use solve::{AnswerFault, AnswerFile, Writing, settle_answer};
+pub use pair::CaseFiles;
+pub use read::{convert_to_utf8, indices_by_size, read_cases};
+pub use samples::{read_extra_cases, read_samples};
+pub use solve::{AnswerFault, AnswerStatus, AnswersToWrite, check_or_write_answer};
 pub use spec::{DEFAULT_COUNT, SetSpec};
-pub use store::{CaseNaming, add, check_destination, write};
-pub use vet::{checker_warning, refuse_stale_answers, sample_warnings, vet, vet_answers};
+pub use store::{CaseNaming, add_to_set, check_destination, write_set};
+pub use vet::{
+    checker_warning, refuse_stale_answers, sample_warnings, vet_comparison, vet_stored_cases,
+};

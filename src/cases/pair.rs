@@ -11,7 +11,7 @@ use crate::files;
 use crate::problem::{Case, is_public};
 
 #[derive(Clone, Debug)]
-pub struct Pair {
+pub struct CaseFiles {
     /// The name of the case, such as `1` or `secret/big`.
     pub name: String,
     /// The file of standard input. If the case has none, this is the path of the extra that holds
@@ -21,10 +21,10 @@ pub struct Pair {
     /// The file of expected output, if it exists.
     pub answer: Option<PathBuf>,
     /// Where the expected output should be written if no such file exists yet.
-    pub usual_answer: PathBuf,
+    pub default_answer_path: PathBuf,
 }
 
-impl Pair {
+impl CaseFiles {
     /// Whether students may see the case.
     pub fn is_public(&self) -> bool {
         is_public(&self.name)

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
-use super::pair::Pair;
+use super::pair::CaseFiles;
 use crate::problem::Case;
 use crate::{files, text};
 
@@ -14,7 +14,7 @@ const MAX_SET_BYTES: u64 = 8 * 1024 * files::MIB;
 
 /// Reads the cases that were found in `folder`. `needs_answers` is false for an interactive
 /// problem, which is judged without stored answers.
-pub fn read(folder: &Path, pairs: &[Pair], needs_answers: bool) -> Result<Vec<Case>> {
+pub fn read_cases(folder: &Path, pairs: &[CaseFiles], needs_answers: bool) -> Result<Vec<Case>> {
     ensure!(
         !pairs.is_empty(),
         "{} holds no cases, such as 1.in with 1.out; check the path, or make a set with \
@@ -31,11 +31,11 @@ pub fn read(folder: &Path, pairs: &[Pair], needs_answers: bool) -> Result<Vec<Ca
     );
 
     // All the results are gathered first, so that the earliest case's error is always reported.
-    let results: Vec<Result<Case>> = pairs.par_iter().map(Pair::read).collect();
+    let results: Vec<Result<Case>> = pairs.par_iter().map(CaseFiles::read).collect();
     results.into_iter().collect()
 }
 
-fn refuse_missing_answers(folder: &Path, pairs: &[Pair]) -> Result<()> {
+fn refuse_missing_answers(folder: &Path, pairs: &[CaseFiles]) -> Result<()> {
     let unanswered_inputs: Vec<_> = pairs
         .iter()
         .filter(|pair| pair.answer.is_none())
@@ -50,7 +50,7 @@ fn refuse_missing_answers(folder: &Path, pairs: &[Pair]) -> Result<()> {
     Ok(())
 }
 
-fn total_bytes(pairs: &[Pair]) -> u64 {
+fn total_bytes(pairs: &[CaseFiles]) -> u64 {
     let mut total = 0;
     for pair in pairs {
         total += file_size(&pair.input);
@@ -67,7 +67,7 @@ fn file_size(path: &Path) -> u64 {
 }
 
 /// The indices of the cases, from the smallest input to the largest.
-pub fn by_size<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<usize> {
+pub fn indices_by_size<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<usize> {
     let sizes: Vec<usize> = cases.into_iter().map(|case| case.input.size()).collect();
     let mut indices: Vec<usize> = (0..sizes.len()).collect();
     indices.sort_by_key(|&index| sizes[index]);
@@ -76,7 +76,7 @@ pub fn by_size<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<usize> {
 
 /// Converts the inputs and answers that were saved in an older encoding to UTF-8, which is what
 /// programs print. Returns that encoding, or `None` if nothing had to be converted.
-pub fn recode(cases: &mut [Case]) -> Option<text::SavedAs> {
+pub fn convert_to_utf8(cases: &mut [Case]) -> Option<text::SavedAs> {
     let texts_to_convert: Vec<&mut Vec<u8>> = cases
         .iter_mut()
         .flat_map(|case| [&mut case.input.stdin, &mut case.expected.stdout])

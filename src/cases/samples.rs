@@ -7,16 +7,16 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::find::find;
-use super::find_single::pair_of;
-use super::pair::Pair;
+use super::find::find_cases;
+use super::find_single::find_case_of_input;
+use super::pair::CaseFiles;
 use crate::files;
-use crate::problem::{Problem, Sample, is_public, located};
+use crate::problem::{Problem, Sample, add_file_to_error, is_public};
 
 /// Reads the public samples in a problem's folder.
-pub fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
+pub fn read_samples(folder: &Path) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
-    for pair in find(folder)?.pairs {
+    for pair in find_cases(folder)?.pairs {
         // `sample1` and `samples/1` count. `cases/sample1` belongs to a set that was generated
         // earlier, so only the first part of the name is looked at.
         let first_part = pair.name.split('/').next().unwrap_or_default();
@@ -28,11 +28,11 @@ pub fn samples_in(folder: &Path) -> Result<Vec<Sample>> {
 }
 
 /// Reads and validates the inputs in the folder that the setting `extra-cases` names.
-pub fn extra_cases_in(folder: &Path, problem: &Problem) -> Result<Vec<Sample>> {
-    let mut pairs = find(folder)?.pairs;
+pub fn read_extra_cases(folder: &Path, problem: &Problem) -> Result<Vec<Sample>> {
+    let mut pairs = find_cases(folder)?.pairs;
     for path in files::entries(folder)? {
         if is_input_saved_as_txt(&path) {
-            pairs.push(pair_of(&path));
+            pairs.push(find_case_of_input(&path));
         }
     }
     ensure!(
@@ -53,11 +53,11 @@ fn is_input_saved_as_txt(path: &Path) -> bool {
     path.is_file() && extension.eq_ignore_ascii_case("txt") && !is_readme
 }
 
-fn has_arguments_or_files(pair: &Pair) -> bool {
-    pair.extras.input().is_some()
+fn has_arguments_or_files(pair: &CaseFiles) -> bool {
+    pair.extras.input_path().is_some()
 }
 
-fn read_extra_case(pair: &Pair, problem: &Problem) -> Result<Sample> {
+fn read_extra_case(pair: &CaseFiles, problem: &Problem) -> Result<Sample> {
     let input_path = pair.input.display();
     ensure!(
         !has_arguments_or_files(pair),
@@ -65,7 +65,7 @@ fn read_extra_case(pair: &Pair, problem: &Problem) -> Result<Sample> {
     );
     let mut extra_case = read_sample(pair)?;
     if let Err(error) = problem.validate(&extra_case.input) {
-        return Err(located(error, input_path));
+        return Err(add_file_to_error(error, input_path));
     }
 
     // A case's name decides whether it is public. The prefix hides every case but the samples.
@@ -75,7 +75,7 @@ fn read_extra_case(pair: &Pair, problem: &Problem) -> Result<Sample> {
     Ok(extra_case)
 }
 
-fn read_sample(pair: &Pair) -> Result<Sample> {
+fn read_sample(pair: &CaseFiles) -> Result<Sample> {
     let case = pair.read()?;
     let answer_path = pair.answer.as_ref().map(|path| path.display().to_string());
     Ok(Sample {

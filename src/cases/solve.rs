@@ -7,21 +7,21 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::pair::Pair;
+use super::pair::CaseFiles;
 use crate::files::Batch;
-use crate::problem::{Case, Expected, Flaw, Judging, Problem, located};
+use crate::problem::{Case, Expected, Flaw, Judging, Problem, add_file_to_error};
 use crate::sandbox::interrupt;
 
 /// Which answers may be written.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Writing {
+pub enum AnswersToWrite {
     Nothing,
     Missing,
     All,
 }
 
 /// What became of a case's stored answer.
-pub enum AnswerFile {
+pub enum AnswerStatus {
     /// The stored answer was right already.
     Right,
     /// The solution's answer was written.
@@ -44,48 +44,52 @@ pub enum AnswerFault {
 
 /// Runs the solution on a stored case, compares the answers, and writes the solution's answer if
 /// `writing` allows that.
-pub fn settle_answer(problem: &Problem, pair: &Pair, writing: Writing) -> Result<AnswerFile> {
+pub fn check_or_write_answer(
+    problem: &Problem,
+    pair: &CaseFiles,
+    writing: AnswersToWrite,
+) -> Result<AnswerStatus> {
     interrupt::check()?;
     let stored = pair.read()?;
-    let solved = match problem.case_like(&stored, stored.input.clone()) {
+    let solved = match problem.make_case_in_shape_of(&stored, stored.input.clone()) {
         Ok(solved) => solved,
         Err(error) => {
             let is_input_invalid = error.is::<Flaw>();
-            let error_with_path = located(error, pair.input.display());
+            let error_with_path = add_file_to_error(error, pair.input.display());
             if is_input_invalid {
                 let fault = AnswerFault::InvalidInput(error_with_path);
-                return Ok(AnswerFile::Wrong(fault));
+                return Ok(AnswerStatus::Wrong(fault));
             }
             return Err(error_with_path);
         }
     };
     if let Some(path) = find_stale_file(pair, &stored.expected, &solved.expected) {
-        return Ok(AnswerFile::Wrong(AnswerFault::StaleFile(path)));
+        return Ok(AnswerStatus::Wrong(AnswerFault::StaleFile(path)));
     }
 
     let judging = problem.judging_of(&solved.name);
     let has_stored_output = pair.answer.is_some();
     if has_stored_output && is_stored_answer_right(judging, &stored.expected, &solved)? {
-        return Ok(AnswerFile::Right);
+        return Ok(AnswerStatus::Right);
     }
 
-    if writing != Writing::All {
+    if writing != AnswersToWrite::All {
         if has_stored_output {
-            return Ok(AnswerFile::Wrong(AnswerFault::Differs));
+            return Ok(AnswerStatus::Wrong(AnswerFault::Differs));
         }
-        if writing == Writing::Nothing {
-            return Ok(AnswerFile::Wrong(AnswerFault::Missing));
+        if writing == AnswersToWrite::Nothing {
+            return Ok(AnswerStatus::Wrong(AnswerFault::Missing));
         }
         if extras_differ(judging, &stored.expected, &solved)? {
-            return Ok(AnswerFile::Wrong(AnswerFault::ExtrasDiffer));
+            return Ok(AnswerStatus::Wrong(AnswerFault::ExtrasDiffer));
         }
     }
     write_answer(pair, &solved.expected)?;
-    Ok(AnswerFile::Written)
+    Ok(AnswerStatus::Written)
 }
 
 /// The path of a file that the stored answer expects and the solution does not write.
-fn find_stale_file(pair: &Pair, stored: &Expected, solved: &Expected) -> Option<PathBuf> {
+fn find_stale_file(pair: &CaseFiles, stored: &Expected, solved: &Expected) -> Option<PathBuf> {
     let stale_file = stored
         .files
         .iter()
@@ -117,7 +121,7 @@ fn is_stored_answer_right(judging: &Judging, stored: &Expected, solved: &Case) -
 
 /// Whether the solution fails the case because of the stored exit code or the stored files.
 fn extras_differ(judging: &Judging, stored: &Expected, solved: &Case) -> Result<bool> {
-    if stored.is_plain() {
+    if stored.is_stdout_only() {
         return Ok(false);
     }
 
@@ -129,8 +133,8 @@ fn extras_differ(judging: &Judging, stored: &Expected, solved: &Case) -> Result<
     judging.rejects_run(&case_with_stored_extras, &solved.expected)
 }
 
-fn write_answer(pair: &Pair, answer: &Expected) -> Result<()> {
-    let output_path = pair.answer.as_ref().unwrap_or(&pair.usual_answer);
+fn write_answer(pair: &CaseFiles, answer: &Expected) -> Result<()> {
+    let output_path = pair.answer.as_ref().unwrap_or(&pair.default_answer_path);
     let mut batch = Batch::default();
     batch.add(output_path, &answer.stdout)?;
     pair.extras

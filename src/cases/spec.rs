@@ -1,6 +1,6 @@
 //! Says which case set to generate, and gives each case its own random numbers.
 
-use crate::problem::{Rng, Sizes};
+use crate::problem::{Rng, SizeBounds};
 
 pub const DEFAULT_COUNT: usize = 50;
 /// A set is huge when a size flag makes every case larger than this.
@@ -12,7 +12,7 @@ pub struct SetSpec {
     /// How many cases to generate.
     pub count: usize,
     /// The ranges that the teacher gave with size flags.
-    pub sizes: Sizes,
+    pub sizes: SizeBounds,
     /// Whether cases are added to catch mutants, which are copies of the solution with one small
     /// change each.
     pub catches_mutants: bool,
@@ -35,7 +35,7 @@ impl Default for SetSpec {
         Self {
             seed: 1,
             count: DEFAULT_COUNT,
-            sizes: Sizes::default(),
+            sizes: SizeBounds::default(),
             catches_mutants: false,
         }
     }
@@ -52,7 +52,7 @@ impl SetSpec {
 
     /// Whether the cases are so large that it is too slow to throw one away and try again.
     pub(super) fn is_huge(&self) -> bool {
-        let Sizes(ranges) = &self.sizes;
-        ranges.values().any(|range| range.least > MAX_ORDINARY_SIZE)
+        let SizeBounds(ranges) = &self.sizes;
+        ranges.values().any(|range| range.min > MAX_ORDINARY_SIZE)
     }
 }

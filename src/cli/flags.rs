@@ -11,7 +11,7 @@ use crate::builtin::Transport;
 use crate::marks::LateTerms;
 use crate::moment::Moment;
 use crate::resolve::{CompareMode, Fraction, MaxScore, Mebibytes, Percent, Seconds, late_terms};
-use crate::sandbox::Sandbox;
+use crate::sandbox::SandboxMode;
 
 /// A high display order, which puts the global flags last in each command's help.
 const LAST_IN_HELP: usize = 900;
@@ -88,8 +88,8 @@ pub struct JudgingArgs {
     #[arg(long, value_name = "FRACTION")]
     pe_credit: Option<Fraction>,
     /// Whether programs are confined; `require` refuses if a guard is missing [default: auto]
-    #[arg(long, value_name = "WHEN", value_parser = enum_parser::<Sandbox>(SANDBOX_MODES))]
-    sandbox: Option<Sandbox>,
+    #[arg(long, value_name = "WHEN", value_parser = enum_parser::<SandboxMode>(SANDBOX_MODES))]
+    sandbox: Option<SandboxMode>,
     /// How a battlesalvo player reaches the referee [default: tcp]
     #[arg(long, value_name = "HOW", value_parser = enum_parser::<Transport>(&["tcp", "stdio"]))]
     transport: Option<Transport>,

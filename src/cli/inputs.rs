@@ -50,7 +50,7 @@ pub fn note_if_problem_was_assumed(console: &Console, setup: &ProblemSetup) {
     if !setup.names_a_problem() {
         console.note(format!(
             "read as {}, since nothing names a problem; --problem does",
-            builtin::default_problem().label()
+            builtin::default_problem().display_name()
         ));
     }
 }

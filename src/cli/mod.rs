@@ -73,7 +73,7 @@ pub fn main() -> ExitCode {
     let console = Console::new(&global);
     let result = run(command, &global, &console);
 
-    if interrupt::happened() {
+    if interrupt::was_interrupted() {
         console.note("interrupted");
         return ExitCode::from(interrupt::EXIT_CODE);
     }

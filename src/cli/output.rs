@@ -7,19 +7,19 @@ use anyhow::Result;
 use super::console::Console;
 use super::flags::Format;
 use crate::report;
-use crate::results::Marked;
-use crate::store::format::{document_of, json};
+use crate::results::MarkedResults;
+use crate::store::format::{to_document, to_printable_json};
 
 /// Prints a grading's marks. `render_table` gives the text for the format `table`.
 pub fn print_results(
     console: &Console,
     format: Format,
-    marked: &Marked,
-    render_table: impl FnOnce(&Marked) -> String,
+    marked: &MarkedResults,
+    render_table: impl FnOnce(&MarkedResults) -> String,
 ) -> Result<()> {
     match format {
         Format::Table => console.print(&render_table(marked)),
-        Format::Json => console.print_raw(json(&document_of(marked))?),
+        Format::Json => console.print_raw(to_printable_json(&to_document(marked))?),
         Format::Csv => console.print_raw(report::grades_csv(marked)?),
     }
 }
@@ -33,14 +33,14 @@ pub fn print_rows<const COLUMNS: usize>(
 ) -> Result<()> {
     match format {
         Format::Table => console.print(&render_rows(headings, rows)),
-        Format::Csv => console.print_raw(report::csv_of(with_heading_row(headings, rows))?),
+        Format::Csv => console.print_raw(report::write_csv(with_heading_row(headings, rows))?),
         Format::Json => {
             let mut objects = Vec::new();
             for row in rows {
                 let cells_by_heading: BTreeMap<_, _> = headings.iter().zip(row).collect();
                 objects.push(cells_by_heading);
             }
-            console.print_raw(json(&objects)?)
+            console.print_raw(to_printable_json(&objects)?)
         }
     }
 }
@@ -51,7 +51,7 @@ pub fn render_rows<const COLUMNS: usize>(
     rows: &[[String; COLUMNS]],
 ) -> String {
     let numeric_columns = [];
-    report::columns(&with_heading_row(headings, rows), &numeric_columns)
+    report::align_columns(&with_heading_row(headings, rows), &numeric_columns)
 }
 
 fn with_heading_row<const COLUMNS: usize>(

@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::builtin::{self, Transport};
-use crate::problem::{Parameter, Problem, Sizes, Span};
+use crate::problem::{Problem, SizeBounds, SizeParameter, Span};
 
 pub struct SizeArgs {
     /// The range that the teacher gave for each parameter, by the parameter's name.
@@ -18,11 +18,11 @@ pub struct SizeArgs {
 
 impl SizeArgs {
     /// Returns the sizes, after checking that the problem's generator accepts them.
-    pub fn checked_for(&self, problem: &Problem) -> Result<Sizes> {
+    pub fn checked_for(&self, problem: &Problem) -> Result<SizeBounds> {
         for (name, span) in &self.spans {
             check_span(problem, name, *span)?;
         }
-        let sizes = Sizes(self.spans.clone());
+        let sizes = SizeBounds(self.spans.clone());
         if let Some(generator) = &problem.generator {
             generator.check_sizes(&sizes)?;
         }
@@ -31,7 +31,7 @@ impl SizeArgs {
 }
 
 fn check_span(problem: &Problem, flag_name: &str, span: Span) -> Result<()> {
-    let problem_name = problem.label();
+    let problem_name = problem.display_name();
     let mut parameters = generator_parameters(problem).iter();
     let Some(parameter) = parameters.find(|parameter| parameter.name == flag_name) else {
         bail!("{problem_name} takes no --{flag_name}; see `fleetgrade problems {problem_name}`");
@@ -39,7 +39,7 @@ fn check_span(problem: &Problem, flag_name: &str, span: Span) -> Result<()> {
 
     let allowed = &parameter.allowed;
     ensure!(
-        allowed.contains(&span.least) && allowed.contains(&span.most),
+        allowed.contains(&span.min) && allowed.contains(&span.max),
         "--{flag_name} {span} is out of range; {problem_name} allows {}..{}",
         allowed.start(),
         allowed.end()
@@ -47,7 +47,7 @@ fn check_span(problem: &Problem, flag_name: &str, span: Span) -> Result<()> {
     Ok(())
 }
 
-pub fn generator_parameters(problem: &Problem) -> &'static [Parameter] {
+pub fn generator_parameters(problem: &Problem) -> &'static [SizeParameter] {
     match &problem.generator {
         Some(generator) => generator.parameters(),
         None => &[],
@@ -55,7 +55,7 @@ pub fn generator_parameters(problem: &Problem) -> &'static [Parameter] {
 }
 
 struct SizeFlag {
-    parameter: &'static Parameter,
+    parameter: &'static SizeParameter,
     /// The first built-in problem that has this parameter. The flag's help names it.
     problem_name: String,
 }
@@ -63,7 +63,7 @@ struct SizeFlag {
 /// A flag for each parameter name that any built-in problem has.
 fn all_size_flags() -> Vec<SizeFlag> {
     let mut flags: Vec<SizeFlag> = Vec::new();
-    for problem in builtin::all(Transport::default()) {
+    for problem in builtin::all_problems(Transport::default()) {
         for parameter in generator_parameters(&problem) {
             let is_listed = flags
                 .iter()
@@ -71,7 +71,7 @@ fn all_size_flags() -> Vec<SizeFlag> {
             if !is_listed {
                 flags.push(SizeFlag {
                     parameter,
-                    problem_name: problem.label().to_owned(),
+                    problem_name: problem.display_name().to_owned(),
                 });
             }
         }

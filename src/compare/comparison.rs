@@ -55,16 +55,21 @@ impl Comparison {
         actual: &[u8],
     ) -> Option<(Verdict, Difference)> {
         if let Self::Extract(pattern, inner) = self {
-            return inner.difference(input, &pattern.cut(expected), &pattern.cut(actual));
+            return inner.difference(input, &pattern.cut_out(expected), &pattern.cut_out(actual));
         }
-        let mismatch = self.check_on(input, expected, actual)?;
+        let mismatch = self.check_with_input(input, expected, actual)?;
         let difference = Difference::new(expected, actual, &mismatch);
         Some((mismatch.verdict, difference))
     }
 
     /// Returns `None` if `actual` is accepted as the output for this input, and otherwise only
     /// where it differs. Under `Extract`, the offsets refer to the text that the pattern finds.
-    pub fn check_on(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    pub fn check_with_input(
+        &self,
+        input: &[u8],
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Option<Mismatch> {
         let mismatch = self.compare_bytes(input, expected, actual)?;
 
         // A C program prints its string literals in the encoding that its source was saved in. So
@@ -96,7 +101,7 @@ impl Comparison {
                 compare_ending(input, expected, actual, answers, *tolerance)
             }
             Self::Extract(pattern, inner) => {
-                inner.check_on(input, &pattern.cut(expected), &pattern.cut(actual))
+                inner.check_with_input(input, &pattern.cut_out(expected), &pattern.cut_out(actual))
             }
             Self::Jutge(rule) => rule.compare(expected, actual),
             Self::Icpc(rule) => rule.compare(expected, actual),
@@ -109,13 +114,13 @@ impl Comparison {
     }
 
     /// The part of an output that is compared, or `None` if this comparison looks at all of it.
-    pub fn what_counts(&self, output: &[u8]) -> Option<Vec<u8>> {
+    pub fn compared_part(&self, output: &[u8]) -> Option<Vec<u8>> {
         let compared_words: Vec<String> = match self {
             Self::Ending { .. } => lexemes(output).map(canonical_text).collect(),
             Self::Numbers { .. } => numbers(output).map(canonical_text).collect(),
             Self::Extract(pattern, inner) => {
-                let extracted = pattern.cut(output);
-                return Some(inner.what_counts(&extracted).unwrap_or(extracted));
+                let extracted = pattern.cut_out(output);
+                return Some(inner.compared_part(&extracted).unwrap_or(extracted));
             }
             _ => return None,
         };
@@ -125,32 +130,32 @@ impl Comparison {
     /// The comparison for an output file with this expected content. If this comparison would
     /// ignore all of the content, the file is compared line by line instead.
     pub fn for_file(&self, expected: &[u8]) -> Self {
-        match self.what_counts(expected) {
+        match self.compared_part(expected) {
             Some(compared) if compared.is_empty() => Self::LINES,
             _ => self.clone(),
         }
     }
 
     /// Whether judging one case also depends on the answers to the other cases.
-    pub fn learns(&self) -> bool {
+    pub fn needs_all_answers(&self) -> bool {
         match self {
             Self::Ending { .. } => true,
-            Self::Extract(_, inner) => inner.learns(),
+            Self::Extract(_, inner) => inner.needs_all_answers(),
             _ => false,
         }
     }
 
     /// Gives the comparison the answers to all cases. Only `Ending` has a use for them.
-    pub fn learn(&mut self, all_answers: &[&[u8]]) {
+    pub fn set_all_answers(&mut self, all_answers: &[&[u8]]) {
         match self {
             Self::Ending { answers, .. } => *answers = Arc::new(KnownAnswers::new(all_answers)),
             Self::Extract(pattern, inner) => {
                 let extracted: Vec<Vec<u8>> = all_answers
                     .iter()
-                    .map(|answer| pattern.cut(answer))
+                    .map(|answer| pattern.cut_out(answer))
                     .collect();
                 let extracted_slices: Vec<&[u8]> = extracted.iter().map(Vec::as_slice).collect();
-                inner.learn(&extracted_slices);
+                inner.set_all_answers(&extracted_slices);
             }
             _ => {}
         }
@@ -179,6 +184,6 @@ impl Comparison {
     /// Compares the output of a case that has no input. Returns `None` if `actual` is accepted.
     #[cfg(test)]
     pub fn check(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
-        self.check_on(b"", expected, actual)
+        self.check_with_input(b"", expected, actual)
     }
 }

@@ -162,7 +162,7 @@ fn tidy_lines(text: &str, separator: &str) -> String {
     let trimmed_lines: Vec<&str> = text.trim().lines().map(str::trim).collect();
     let trimmed_text = trimmed_lines.join("\n");
     let replacement = if separator == "\n\n" { "\n\n" } else { "\n" };
-    let blank_lines = text::pattern("\n\n+");
+    let blank_lines = text::regex("\n\n+");
     blank_lines
         .replace_all(&trimmed_text, replacement)
         .into_owned()

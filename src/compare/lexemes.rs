@@ -22,7 +22,7 @@ pub type Lexeme<'a> = Match<'a>;
 
 pub fn lexemes(text: &[u8]) -> impl Iterator<Item = Lexeme<'_>> {
     static LEXEME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!("{NUMBER}|{WORD}")).expect("our own patterns are valid")
+        Regex::new(&format!("{NUMBER}|{WORD}")).expect("the pattern is a valid constant")
     });
     LEXEME.find_iter(text)
 }

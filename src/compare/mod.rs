@@ -31,5 +31,7 @@ pub use icpc::IcpcRule;
 pub use jutge::JutgeRule;
 pub use lexemes::words;
 pub use plain_text::fingerprint;
-pub use prompts::{EarlierNumber, Fitting, answer_inside, earlier_numbers};
+pub use prompts::{
+    AcceptingComparisons, NumberBeforeAnswer, find_answer_inside, numbers_before_answer,
+};
 pub use side::SIDE_WIDTH;

@@ -6,7 +6,8 @@ use regex::bytes::Regex;
 
 /// Matches numbers such as `12`, `-0.5` and `1.5e-3`.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?").expect("our own patterns are valid")
+    Regex::new(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+        .expect("the pattern is a valid constant")
 });
 
 /// This is just under 2^53. Above that, different integers can turn into the same float.

@@ -13,19 +13,19 @@ const MAX_EARLIER_NUMBERS: usize = 32;
 
 /// Says which of the two comparisons would accept an output.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fitting {
+pub struct AcceptingComparisons {
     pub ending: bool,
     pub numbers: bool,
 }
 
 /// If the output has the whole answer among other words, says which comparisons would accept it.
-pub fn answer_inside(expected: &[u8], actual: &[u8]) -> Option<Fitting> {
+pub fn find_answer_inside(expected: &[u8], actual: &[u8]) -> Option<AcceptingComparisons> {
     if !has_answer_among_other_words(expected, actual) {
         return None;
     }
     let ending_mismatch = compare_ending(b"", expected, actual, &KnownAnswers::default(), None);
     let is_only_numbers = lexemes(expected).all(|lexeme| is_number(&lexeme));
-    Some(Fitting {
+    Some(AcceptingComparisons {
         ending: ending_mismatch.is_none(),
         numbers: is_only_numbers && compare_numbers(expected, actual, None).is_none(),
     })
@@ -52,13 +52,17 @@ fn has_answer_among_other_words(expected: &[u8], actual: &[u8]) -> bool {
 
 /// A number that a program printed before its answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct EarlierNumber {
+pub struct NumberBeforeAnswer {
     pub text: String,
     pub is_in_input: bool,
 }
 
 /// The last few numbers before the answer in an output that ends with it, the nearest first.
-pub fn earlier_numbers(input: &[u8], expected: &[u8], actual: &[u8]) -> Vec<EarlierNumber> {
+pub fn numbers_before_answer(
+    input: &[u8],
+    expected: &[u8],
+    actual: &[u8],
+) -> Vec<NumberBeforeAnswer> {
     let answer_length = lexemes(expected).count();
     let mut before_answer: Vec<Lexeme> = lexemes(actual).collect();
     before_answer.truncate(before_answer.len().saturating_sub(answer_length));
@@ -72,7 +76,7 @@ pub fn earlier_numbers(input: &[u8], expected: &[u8], actual: &[u8]) -> Vec<Earl
     for &number in before_answer.iter().rev().take(MAX_EARLIER_NUMBERS) {
         let text = canonical_text(number);
         let is_in_input = input_numbers.contains(&text);
-        numbers.push(EarlierNumber { text, is_in_input });
+        numbers.push(NumberBeforeAnswer { text, is_in_input });
     }
     numbers
 }

@@ -36,7 +36,7 @@ fn ending(answers: &[&str]) -> Comparison {
         answers: Arc::default(),
     };
     let answer_bytes: Vec<&[u8]> = answers.iter().map(|answer| answer.as_bytes()).collect();
-    comparison.learn(&answer_bytes);
+    comparison.set_all_answers(&answer_bytes);
     comparison
 }
 

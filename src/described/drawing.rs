@@ -175,7 +175,7 @@ impl<'a> RandomChooser<'a> {
             SiteKind::Branch { .. } => self.choose_branch(question),
             SiteKind::Value { .. } | SiteKind::Character { .. } => self.choose_value(question),
             SiteKind::Cell | SiteKind::Edges { .. } => {
-                let is_on_border = self.rng.percent(BORDER_PERCENT);
+                let is_on_border = self.rng.percent_chance(BORDER_PERCENT);
                 if is_on_border {
                     self.rng.pick(&[allowed.low, allowed.high])
                 } else {
@@ -193,7 +193,7 @@ impl<'a> RandomChooser<'a> {
                     return size;
                 }
                 size_plan = random_size_plan(self.rng);
-            } else if !self.rng.percent(KEEP_SIZE_PLAN_PERCENT) {
+            } else if !self.rng.percent_chance(KEEP_SIZE_PLAN_PERCENT) {
                 size_plan = random_size_plan(self.rng);
             }
         }
@@ -224,7 +224,7 @@ impl<'a> RandomChooser<'a> {
         let state = &self.states[question.site];
         if let Some(last_branch) = state.last_value
             && state.shape != Shape::Any
-            && self.rng.percent(SAME_BRANCH_PERCENT)
+            && self.rng.percent_chance(SAME_BRANCH_PERCENT)
         {
             return last_branch;
         }
@@ -255,7 +255,7 @@ impl<'a> RandomChooser<'a> {
             return Some(value);
         }
 
-        let changes_style = style.is_at_an_end() || self.rng.percent(CHANGE_STYLE_PERCENT);
+        let changes_style = style.is_at_an_end() || self.rng.percent_chance(CHANGE_STYLE_PERCENT);
         if !changes_style {
             return None;
         }
@@ -273,7 +273,7 @@ impl<'a> RandomChooser<'a> {
         let has_tried_whole_range = max_distance > 2 * question.allowed.width();
 
         let distance = if has_tried_whole_range {
-            let tries_end_again = self.rng.percent(RETRY_END_PERCENT);
+            let tries_end_again = self.rng.percent_chance(RETRY_END_PERCENT);
             if !tries_end_again {
                 return None;
             }
@@ -379,7 +379,9 @@ impl<'a> RandomChooser<'a> {
 
     /// Decides at random whether this choice repeats an earlier one.
     fn decide_to_repeat(&mut self, question: &Question) -> bool {
-        self.repeat_percent > 0 && !question.is_blamed && self.rng.percent(self.repeat_percent)
+        self.repeat_percent > 0
+            && !question.is_blamed
+            && self.rng.percent_chance(self.repeat_percent)
     }
 
     /// Draws a value in the site's style, or uniformly if the style gives no allowed value.

@@ -46,7 +46,7 @@ pub fn draw_edges(
     let labels = shuffled_labels(shape, node_count, rng);
     // The nearer each node is to its parent, the deeper the tree grows.
     let max_parent_distance = rng.pick(&[2, 4, node_count]);
-    let starts_with_tree = shape != GraphShape::Any || rng.percent(TREE_PERCENT);
+    let starts_with_tree = shape != GraphShape::Any || rng.percent_chance(TREE_PERCENT);
 
     let mut edges = Vec::with_capacity(edge_count);
     if starts_with_tree {
@@ -58,7 +58,7 @@ pub fn draw_edges(
                     rng.between(child.saturating_sub(max_parent_distance)..=child - 1)
                 }
             };
-            if rng.percent(50) {
+            if rng.percent_chance(50) {
                 edges.push((labels[child], labels[parent]));
             } else {
                 edges.push((labels[parent], labels[child]));

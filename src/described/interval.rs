@@ -47,12 +47,12 @@ impl Interval {
     /// Draws a number of the interval, with the same chance for each.
     pub fn draw_uniformly(self, rng: &mut Rng) -> i128 {
         if let Ok(width) = i64::try_from(self.width()) {
-            return self.low + i128::from(rng.signed(0..=width));
+            return self.low + i128::from(rng.signed_between(0..=width));
         }
 
         // One draw gives only 63 random bits, so a wider interval takes two draws.
-        let upper_bits = i128::from(rng.signed(0..=i64::MAX));
-        let lower_bits = i128::from(rng.signed(0..=i64::MAX));
+        let upper_bits = i128::from(rng.signed_between(0..=i64::MAX));
+        let lower_bits = i128::from(rng.signed_between(0..=i64::MAX));
         let wide_number = (upper_bits << 63) | lower_bits;
         self.low + wide_number % (self.width() + 1)
     }

@@ -32,5 +32,5 @@ mod tree;
 mod words;
 mod writer;
 
-pub use description_file::Origin;
-pub use parts::Described;
+pub use description_file::DescriptionFile;
+pub use parts::DescribedInput;

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::description_file::Origin;
+use super::description_file::DescriptionFile;
 use super::drawing::RandomChooser;
 use super::events::{Event, Recording};
 use super::input_traits::input_traits;
@@ -21,7 +21,9 @@ use super::tree::{Description, Quote};
 use super::words;
 use super::writer::{MAX_INPUT_BYTES, WriteError, write_input};
 use crate::cache::Key;
-use crate::problem::{CaseKind, Flaw, Generator, Rng, Shrinker, Sizes, Smaller, Valid, Validator};
+use crate::problem::{
+    CaseKind, Flaw, Generator, Rng, Shrinker, SimplerInput, SizeBounds, ValidInput, Validator,
+};
 use crate::sandbox::interrupt;
 
 const MIB: usize = 1 << 20;
@@ -33,11 +35,11 @@ const TRIAL_DRAWS: u64 = 12;
 const TRIAL_SEED: u64 = 0;
 
 /// A description that has been parsed, and for which an input is known to exist.
-pub struct Described {
+pub struct DescribedInput {
     description: Description,
     /// The description as the teacher wrote it.
     text: String,
-    file: Origin,
+    file: DescriptionFile,
     /// A program of the teacher's that checks further constraints.
     extra_validator: Option<Arc<dyn Validator>>,
     /// The named cases that apply to this description. They are found when first needed.
@@ -52,11 +54,11 @@ struct BoundaryNames {
     most: String,
 }
 
-impl Described {
+impl DescribedInput {
     /// Parses a description, and refuses it if no input can be found that meets it.
     pub fn new(
         text: &str,
-        file: Origin,
+        file: DescriptionFile,
         extra_validator: Option<Arc<dyn Validator>>,
     ) -> Result<Self> {
         let text = text.replace("\r\n", "\n");
@@ -170,10 +172,10 @@ fn boundary_names(description: &Description) -> Vec<BoundaryNames> {
     names
 }
 
-impl Generator for Described {
-    fn generate(&self, kind: CaseKind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+impl Generator for DescribedInput {
+    fn generate(&self, kind: CaseKind, _: &SizeBounds, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let plan = match kind {
-            CaseKind::Recipe(index) => self.applicable_named_cases()[index].plan,
+            CaseKind::Named(index) => self.applicable_named_cases()[index].plan,
             CaseKind::Random { size } => DrawPlan::random(size),
         };
         let Some(input) = self.draw_input(plan, rng)? else {
@@ -195,28 +197,28 @@ impl Generator for Described {
         true
     }
 
-    fn recipes(&self) -> Vec<&str> {
+    fn named_cases(&self) -> Vec<&str> {
         let cases = self.applicable_named_cases();
         cases.iter().map(|case| case.name.as_str()).collect()
     }
 
     /// Refuses a description whose largest input is too large to generate.
-    fn check_sizes(&self, _: &Sizes) -> Result<()> {
+    fn check_sizes(&self, _: &SizeBounds) -> Result<()> {
         self.draw_input(LARGEST_INPUT, &mut Rng::new(TRIAL_SEED, 0))?;
         Ok(())
     }
 
-    fn traits(&self, input: &[u8]) -> Option<Vec<String>> {
+    fn distinguishing_features(&self, input: &[u8]) -> Option<Vec<String>> {
         Some(input_traits(&self.description, &self.number_events(input)))
     }
 }
 
-impl Validator for Described {
-    fn validate(&self, input: &[u8]) -> Result<Valid> {
+impl Validator for DescribedInput {
+    fn validate(&self, input: &[u8]) -> Result<ValidInput> {
         read_input(&self.description, input, Recording::Nothing)?;
         match &self.extra_validator {
             Some(validator) => validator.validate(input),
-            None => Ok(Valid::default()),
+            None => Ok(ValidInput::default()),
         }
     }
 
@@ -246,8 +248,8 @@ impl Validator for Described {
     }
 }
 
-impl Shrinker for Described {
-    fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
+impl Shrinker for DescribedInput {
+    fn simpler_inputs<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
         if input.len() > MAX_BYTES_TO_SHRINK {
             return Box::new(std::iter::empty());
         }
@@ -258,14 +260,14 @@ impl Shrinker for Described {
         let original = input.to_vec();
         let smaller_inputs = simpler_inputs(&self.description, events)
             .filter(move |simpler| simpler.len() <= original.len() && *simpler != original)
-            .map(|simpler| Smaller {
+            .map(|simpler| SimplerInput {
                 input: simpler,
-                is_new: true,
+                is_written_afresh: true,
             });
         Box::new(smaller_inputs)
     }
 
     fn key(&self) -> Result<Key> {
-        Ok(Key::of("description", &self.text))
+        Ok(Key::new("description", &self.text))
     }
 }

@@ -31,7 +31,7 @@ pub enum Shape {
 
 impl Shape {
     pub fn random(rng: &mut Rng) -> Self {
-        if rng.percent(UNARRANGED_PERCENT) {
+        if rng.percent_chance(UNARRANGED_PERCENT) {
             return Self::Any;
         }
         // `Ties` is listed twice so that it is picked twice as often.
@@ -114,7 +114,7 @@ fn make_ties(values: &mut [i128], rng: &mut Rng) {
 fn make_mostly_equal(values: &mut [i128], rng: &mut Rng) {
     let common_value = values[0];
     for value in values {
-        if rng.percent(COMMON_VALUE_PERCENT) {
+        if rng.percent_chance(COMMON_VALUE_PERCENT) {
             *value = common_value;
         }
     }

@@ -12,7 +12,7 @@ use super::edges::Edge;
 use super::events::{Event, RecordedChoice, recorded_choices};
 use super::tree::{Description, Site};
 use super::writer::write_input;
-use crate::problem::shrinking::stretches;
+use crate::problem::shrinking::ranges_to_remove;
 
 /// A character is only tried as the plainest character and as its neighbour.
 const TRIES_PER_CHARACTER: usize = 2;
@@ -77,7 +77,7 @@ fn series_lengths(events: &[Event]) -> BTreeMap<usize, usize> {
 /// For each series, edits that remove halves of it, then quarters, and so on down to single items.
 fn removals(lengths: BTreeMap<usize, usize>) -> impl Iterator<Item = Edit> {
     lengths.into_iter().flat_map(|(count_event, length)| {
-        stretches(length).map(move |items| Edit::RemoveItems { count_event, items })
+        ranges_to_remove(length).map(move |items| Edit::RemoveItems { count_event, items })
     })
 }
 

@@ -41,7 +41,7 @@ pub fn draw_site_states(sites: &[Site], plan: &DrawPlan, rng: &mut Rng) -> Vec<S
         SizePlan::Scaled(size) => size,
         _ => DEFAULT_SIZE,
     };
-    let shared_style = if rng.percent(SHARED_STYLE_PERCENT) {
+    let shared_style = if rng.percent_chance(SHARED_STYLE_PERCENT) {
         Some(Style::random(size, rng))
     } else {
         None

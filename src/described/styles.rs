@@ -62,7 +62,7 @@ impl Style {
     pub fn random(size: u32, rng: &mut Rng) -> Self {
         // The chance falls from 65% for the smallest input to 15% for the largest.
         let small_percent = 65 - size as usize / 2;
-        if rng.percent(small_percent) {
+        if rng.percent_chance(small_percent) {
             rng.pick(&Self::SMALL_VALUES)
         } else {
             rng.pick(&Self::ANY_VALUES)

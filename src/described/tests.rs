@@ -11,8 +11,8 @@ use super::parser::parse;
 use super::reader::read_input;
 use super::shrinking::replay;
 use super::words::in_words;
-use super::{Described, Origin};
-use crate::problem::{CaseKind, Generator, Rng, Shrinker, Sizes, Validator};
+use super::{DescribedInput, DescriptionFile};
+use crate::problem::{CaseKind, Generator, Rng, Shrinker, SizeBounds, Validator};
 
 /// A line with two counts, a line with a list, and then a line for each command.
 const EXAMPLE: &str = "
@@ -59,12 +59,12 @@ const DESCRIPTION_DAMAGE: &str = concat!(
 const INPUT_DAMAGE: &str = "[-0-9. \nSa]{0,2}";
 
 /// Opens a description as if it started on line 2 of a file named `f`.
-fn open(text: &str) -> anyhow::Result<Described> {
-    let file = Origin {
-        file: "f".into(),
-        document: format!("input = '''\n{text}'''"),
+fn open(text: &str) -> anyhow::Result<DescribedInput> {
+    let file = DescriptionFile {
+        name: "f".into(),
+        text: format!("input = '''\n{text}'''"),
     };
-    Described::new(text, file, None)
+    DescribedInput::new(text, file, None)
 }
 
 fn any_description() -> impl Strategy<Value = String> {
@@ -87,20 +87,22 @@ fn damaged_description() -> impl Strategy<Value = String> {
     })
 }
 
-fn generate(described: &Described, kind: CaseKind, seed: u64) -> Option<Vec<u8>> {
+fn generate(described: &DescribedInput, kind: CaseKind, seed: u64) -> Option<Vec<u8>> {
     let mut rng = Rng::new(seed, 0);
-    described.generate(kind, &Sizes::default(), &mut rng).ok()?
+    described
+        .generate(kind, &SizeBounds::default(), &mut rng)
+        .ok()?
 }
 
-fn random_input(described: &Described, seed: u64) -> Vec<u8> {
+fn random_input(described: &DescribedInput, seed: u64) -> Vec<u8> {
     let size = 1 + (seed % 100) as u32;
     generate(described, CaseKind::Random { size }, seed).unwrap()
 }
 
 /// The input of the named case with this index if there is one, and otherwise a random input.
-fn named_or_random_input(described: &Described, case_index: usize, seed: u64) -> Vec<u8> {
-    if case_index < described.recipes().len()
-        && let Some(input) = generate(described, CaseKind::Recipe(case_index), seed)
+fn named_or_random_input(described: &DescribedInput, case_index: usize, seed: u64) -> Vec<u8> {
+    if case_index < described.named_cases().len()
+        && let Some(input) = generate(described, CaseKind::Named(case_index), seed)
     {
         return input;
     }
@@ -109,16 +111,16 @@ fn named_or_random_input(described: &Described, case_index: usize, seed: u64) ->
 
 fn named_input(text: &str, case_name: &str) -> String {
     let described = open(text).unwrap();
-    let names = described.recipes();
+    let names = described.named_cases();
     let Some(case_index) = names.iter().position(|name| *name == case_name) else {
         panic!("{case_name} is not among {names:?}");
     };
-    let input = (0..60).find_map(|seed| generate(&described, CaseKind::Recipe(case_index), seed));
+    let input = (0..60).find_map(|seed| generate(&described, CaseKind::Named(case_index), seed));
     String::from_utf8(input.unwrap()).unwrap()
 }
 
 fn has_named_case(text: &str, case_name: &str) -> bool {
-    open(text).unwrap().recipes().contains(&case_name)
+    open(text).unwrap().named_cases().contains(&case_name)
 }
 
 /// The list on the second line of one of the named cases of `EXAMPLE`.
@@ -177,7 +179,7 @@ proptest! {
         let described = open(&text).unwrap();
         let input = random_input(&described, seed);
 
-        for smaller in described.smaller(&input).take(60) {
+        for smaller in described.simpler_inputs(&input).take(60) {
             prop_assert!(smaller.input.len() <= input.len() && smaller.input != input);
             let is_valid = described.validate(&smaller.input).is_ok();
             prop_assert!(is_valid, "{}", String::from_utf8_lossy(&smaller.input));
@@ -212,12 +214,12 @@ proptest! {
 
         match read_input(&parse(&text).unwrap(), &input, Recording::Nothing) {
             Ok(_) => {
-                for smaller in described.smaller(&input).take(9) {
+                for smaller in described.simpler_inputs(&input).take(9) {
                     prop_assert!(described.validate(&smaller.input).is_ok());
                 }
             }
             Err(flaw) => {
-                let (line, _column) = flaw.place.unwrap();
+                let (line, _column) = flaw.line_and_column.unwrap();
                 let line_count = input.split(|&byte| byte == b'\n').count();
                 prop_assert!(line <= line_count);
             }
@@ -458,7 +460,7 @@ fn shrinking_ends_at_a_list_of_one_and_values_near_zero() {
 
     // The imagined program fails on any input that has a negative number.
     while let Some(still_failing) = described
-        .smaller(&input)
+        .simpler_inputs(&input)
         .find(|smaller| smaller.input.contains(&b'-'))
     {
         input = still_failing.input;

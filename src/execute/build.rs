@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::rejection;
 use super::scratch_copy::ScratchCopy;
 use crate::files::{self, MIB};
-use crate::languages::{BINARY, Concession};
+use crate::languages::{BUILT_NAME, Concession};
 use crate::sandbox::{Ending, Limit, Limits, Runner, without_scratch_paths};
 use crate::switches::{is_disabled, trace};
 use crate::text;
@@ -90,7 +90,7 @@ fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
             return Ok(Compiled::built(attempt.concession, &finished.stderr));
         }
 
-        finished.rule_out_the_machine()?;
+        finished.rule_out_machine_faults()?;
         let can_detect_sleep = runner.confinement().facilities.sampling;
         if finished.ending == Ending::Over(Limit::Idle) && !can_detect_sleep {
             bail!(
@@ -164,7 +164,7 @@ pub fn make_runnable(copy: &mut ScratchCopy) -> Result<(), String> {
 
     // The grader handles these files outside the sandbox, and a build such as `make` could have
     // turned them into links.
-    let runnable_files = [BINARY, &copy.program.main];
+    let runnable_files = [BUILT_NAME, &copy.program.main];
     let supplied_files = copy.program.run_folder.files.values().map(String::as_str);
     for name in runnable_files.into_iter().chain(supplied_files) {
         if let Ok(real_path) = copy.folder.join(name).canonicalize()

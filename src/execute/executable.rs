@@ -16,7 +16,7 @@ use crate::cache::Key;
 use crate::languages::Concession;
 use crate::problem::Invocation;
 use crate::program::Program;
-use crate::sandbox::{Finished, Job, Limits, Runner, Wanted, interrupt};
+use crate::sandbox::{FinishedRun, Job, Limits, Runner, WantedFiles, interrupt};
 
 pub struct Executable {
     pub program: Arc<Program>,
@@ -30,7 +30,7 @@ pub struct Executable {
 #[derive(Default)]
 pub struct Launch {
     /// A command to put in front of the program's command, such as `valgrind` with its options.
-    pub before: Vec<String>,
+    pub wrapper: Vec<String>,
     /// Options for the interpreter. They go before the command's last word, which is the program.
     pub options: Vec<String>,
     pub environment: Vec<(&'static str, String)>,
@@ -48,7 +48,7 @@ impl Executable {
     }
 
     /// The same build, started in another way. The cache key does not cover the launch.
-    pub fn launched(&self, launch: Launch) -> Self {
+    pub fn with_launch(&self, launch: Launch) -> Self {
         Self {
             build: self.build.clone(),
             launch,
@@ -63,7 +63,12 @@ impl Executable {
 
     /// Runs the program to its end, and brings back the `wanted` files. An error is never the
     /// program's fault.
-    pub fn run(&self, invocation: &Invocation, limits: Limits, wanted: Wanted) -> Result<Finished> {
+    pub fn run(
+        &self,
+        invocation: &Invocation,
+        limits: Limits,
+        wanted: WantedFiles,
+    ) -> Result<FinishedRun> {
         let input = self.stage_input(invocation, wanted)?;
         let finished = self.run_with(limits, |runner, job| {
             runner.run(&input.add_to(job), input.stdin)
@@ -87,13 +92,13 @@ impl Executable {
 
     /// Returns the runner and the job for a program that takes part in another program's run, as a
     /// referee does. This program must have been built before that run began.
-    pub fn job(&self, limits: Limits) -> Result<(&Runner, Job)> {
+    pub fn runner_and_job(&self, limits: Limits) -> Result<(&Runner, Job)> {
         let job = self.scratch_copy()?.run_job(limits);
         Ok((&self.executor.runner, job))
     }
 
     /// Builds the program, and returns the compiler's message if it does not compile.
-    pub fn rejection(&self) -> Result<Option<&str>> {
+    pub fn compile_error(&self) -> Result<Option<&str>> {
         match self.build()? {
             Build::Ready(..) => Ok(None),
             Build::Rejected(message) => Ok(Some(message)),
@@ -133,7 +138,7 @@ impl Executable {
     pub(super) fn stage_input<'a>(
         &'a self,
         invocation: &'a Invocation,
-        wanted: Wanted,
+        wanted: WantedFiles,
     ) -> Result<StagedInput<'a>> {
         let workspace = self.executor.runner.workspace();
         StagedInput::new(&self.program, invocation, wanted, workspace)
@@ -144,7 +149,7 @@ impl Executable {
         match self.build()? {
             Build::Ready(copy, _) => Ok(copy),
             Build::Rejected(message) => {
-                let message = self.program.with_own_names(message);
+                let message = self.program.restore_file_name(message);
                 bail!("it does not compile:\n{message}")
             }
         }
@@ -167,9 +172,9 @@ impl Launch {
     pub(super) fn apply_to(&self, mut job: Job) -> Job {
         let last_index = job.arguments.len() - 1;
         let (interpreter, program) = job.arguments.split_at(last_index);
-        job.arguments = [&self.before, interpreter, &self.options, program].concat();
+        job.arguments = [&self.wrapper, interpreter, &self.options, program].concat();
 
-        if let Some(tool) = self.before.first() {
+        if let Some(tool) = self.wrapper.first() {
             job.readable.extend(paths_needed_by(Path::new(tool)));
         }
         for (name, value) in &self.environment {

@@ -16,9 +16,9 @@ use super::{rejection, watched};
 use crate::cache::Key;
 use crate::files::MIB;
 use crate::languages::{Language, Languages};
-use crate::program::{Program, SelectionHints, the_one_program};
+use crate::program::{Program, SelectionHints, select_single_program};
 use crate::sandbox::{
-    Confinement, Ending, Limits, Policy, Runner, Sandbox, inherited_limits, interrupt,
+    Confinement, Ending, Limits, Runner, SandboxMode, SandboxPolicy, inherited_limits, interrupt,
 };
 use crate::switches::is_disabled;
 use crate::text;
@@ -50,7 +50,11 @@ pub enum Build {
 }
 
 impl Executor {
-    pub fn new(machine: &Arc<Machine>, languages: Languages, policy: &Policy) -> Result<Arc<Self>> {
+    pub fn new(
+        machine: &Arc<Machine>,
+        languages: Languages,
+        policy: &SandboxPolicy,
+    ) -> Result<Arc<Self>> {
         let runner = Runner::new(machine.workspace()?.clone(), policy)?;
         Ok(Arc::new(Self {
             machine: machine.clone(),
@@ -68,7 +72,7 @@ impl Executor {
 
     /// Checks that a language's tools can build and run a program, and returns their version. A
     /// tool that prints no version is named by its path.
-    pub fn examine(&self, language: &Language) -> Result<String> {
+    pub fn check_toolchain(&self, language: &Language) -> Result<String> {
         let toolchain = self.machine.toolchain(language)?;
         self.machine
             .with_shared_cores(|| self.ensure_language_works(language))?;
@@ -97,7 +101,7 @@ impl Executor {
     }
 
     /// The index of the planned header that a program will use.
-    pub fn header_of(&self, program: &Program) -> Option<usize> {
+    pub fn header_index_for(&self, program: &Program) -> Option<usize> {
         headers::best_for(self.headers.get()?, program)
     }
 
@@ -121,7 +125,7 @@ impl Executor {
 
     fn needs_compiling(&self, program: &Program) -> bool {
         self.key(program)
-            .is_ok_and(|key| !self.machine.cache.contains(&key.then("compiled")))
+            .is_ok_and(|key| !self.machine.cache.contains(&key.extended_with("compiled")))
     }
 
     /// A cache key that changes with anything that could change the program's build.
@@ -136,7 +140,7 @@ impl Executor {
             .iter()
             .flat_map(|name| toolchain.package_paths(name))
             .collect();
-        if confinement.sandbox == Sandbox::Off {
+        if confinement.sandbox == SandboxMode::Off {
             outside_paths.extend(watched::outside_paths(program));
         }
         let outside_keys: Vec<Key> = outside_paths
@@ -150,7 +154,7 @@ impl Executor {
             inherited_limits(),
             outside_keys,
         );
-        Ok(Key::of(
+        Ok(Key::new(
             "program",
             &(program, &toolchain.identity, surroundings),
         ))
@@ -182,7 +186,9 @@ impl Executor {
 
         let cache = &self.machine.cache;
         match &compiled {
-            Compiled::Built(_) => cache.put(&key.then("files"), &archive_folder(&copy.folder)?),
+            Compiled::Built(_) => {
+                cache.put(&key.extended_with("files"), &archive_folder(&copy.folder)?);
+            }
             Compiled::Rejected(message) => {
                 self.ensure_language_works(&copy.program.language)?;
                 // The teacher may install the missing file, so this failure is not cached.
@@ -191,15 +197,15 @@ impl Executor {
                 }
             }
         }
-        cache.put_value(&key.then("compiled"), &compiled);
+        cache.put_value(&key.extended_with("compiled"), &compiled);
         Ok(compiled)
     }
 
     /// Returns the compiler's cached answer, and unpacks the built files into the copy's folder.
     fn restore_from_cache(&self, copy: &ScratchCopy, key: &Key) -> Result<Option<Compiled>> {
         let cache = &self.machine.cache;
-        let compiled = cache.get_value(&key.then("compiled"));
-        let archive = cache.get(&key.then("files"));
+        let compiled = cache.get_value(&key.extended_with("compiled"));
+        let archive = cache.get(&key.extended_with("files"));
 
         if let Some(Compiled::Built(_)) = compiled {
             let Some(archive) = archive else {
@@ -213,7 +219,7 @@ impl Executor {
     }
 
     fn header_file_for(&self, program: &Program) -> Option<PathBuf> {
-        let index = self.header_of(program)?;
+        let index = self.header_index_for(program)?;
         self.headers.get()?[index].file(&self.runner, BUILD_LIMITS)
     }
 
@@ -224,9 +230,9 @@ impl Executor {
         file_name: &str,
         source: &str,
     ) -> Result<Arc<ScratchCopy>> {
-        let key = Key::of("helper", &(language, file_name));
+        let key = Key::new("helper", &(language, file_name));
         self.helpers.get_or_init(key, || {
-            let folder = self.runner.workspace().folder()?;
+            let folder = self.runner.workspace().create_folder()?;
             let program = self
                 .write_program(&folder, file_name, source)?
                 .context("it is no program")?;
@@ -240,7 +246,7 @@ impl Executor {
     /// Checks that a correct program in this language builds and runs here. Until that is known, no
     /// failure in the language can be blamed on a student.
     pub(super) fn ensure_language_works(&self, language: &Language) -> Result<()> {
-        let key = Key::of("proof", language);
+        let key = Key::new("proof", language);
         let result = self
             .self_tests
             .get_or_init(key, || self.run_self_test(language));
@@ -254,10 +260,10 @@ impl Executor {
 
     /// Builds and runs a program that should print `ok`, if the language has such a program.
     fn run_self_test(&self, language: &Language) -> Result<()> {
-        let Some(source) = language.support.known_program() else {
+        let Some(source) = language.support.smoke_test_program() else {
             return Ok(());
         };
-        let folder = self.runner.workspace().folder()?;
+        let folder = self.runner.workspace().create_folder()?;
         let file_name = format!("Main.{}", language.commands.extensions[0]);
         let Some(program) = self.write_program(&folder, &file_name, source)? else {
             return Ok(());
@@ -297,7 +303,7 @@ impl Executor {
             name: file_name.to_owned(),
         };
         fs::write(&file.path, source)?;
-        let selection = the_one_program(&[file], &self.languages, SelectionHints::default())?;
+        let selection = select_single_program(&[file], &self.languages, SelectionHints::default())?;
         Ok(selection.ok())
     }
 }

@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use super::placeholders;
 use super::toolchain::Toolchain;
 use crate::program::Program;
-use crate::sandbox::{Ending, Folder, Limits, Runner};
+use crate::sandbox::{Ending, Limits, Runner, TemporaryFolder};
 
 /// Building a header costs about as much time as this many uses of it save.
 const USES_TO_REPAY: usize = 4;
@@ -28,7 +28,7 @@ pub struct PrecompiledHeader {
     includes: Vec<String>,
     toolchain: Arc<Toolchain>,
     /// The folder of the built header, or `None` if the build failed.
-    folder: OnceLock<Option<Folder>>,
+    folder: OnceLock<Option<TemporaryFolder>>,
 }
 
 /// Chooses the headers that are worth building for these programs. The slowest to build are first.
@@ -124,8 +124,8 @@ impl PrecompiledHeader {
         Some(folder.as_ref()?.join(FILE_NAME))
     }
 
-    fn build(&self, runner: &Runner, limits: Limits) -> Option<Folder> {
-        let folder = runner.workspace().folder().ok()?;
+    fn build(&self, runner: &Runner, limits: Limits) -> Option<TemporaryFolder> {
+        let folder = runner.workspace().create_folder().ok()?;
         let source: String = self
             .includes
             .iter()

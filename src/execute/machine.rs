@@ -12,7 +12,7 @@ use super::toolchain::Toolchain;
 use super::watched;
 use crate::cache::{Cache, Key};
 use crate::languages::Language;
-use crate::sandbox::{Ending, Finished, Limit, Limits, Workspace};
+use crate::sandbox::{Ending, FinishedRun, Limit, Limits, Workspace};
 
 /// A run costs more CPU time when it shares a core's caches with other runs. So a run is not ended
 /// until it has used `limit * LEEWAY_FACTOR + LEEWAY_MARGIN`. A run that passes its limit but ends
@@ -38,7 +38,7 @@ pub struct Machine {
 
 /// The result of running a program, either by itself or in a game against a referee.
 pub trait RunResult {
-    fn finished(&self) -> &Finished;
+    fn finished(&self) -> &FinishedRun;
 
     /// Whether a referee gave up waiting for the program's reply.
     fn missed_a_deadline(&self) -> bool {
@@ -46,8 +46,8 @@ pub trait RunResult {
     }
 }
 
-impl RunResult for Finished {
-    fn finished(&self) -> &Finished {
+impl RunResult for FinishedRun {
+    fn finished(&self) -> &FinishedRun {
         self
     }
 }
@@ -70,14 +70,14 @@ impl Machine {
     }
 
     pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
-        let key = Key::of("toolchain", language);
+        let key = Key::new("toolchain", language);
         self.toolchains
             .get_or_init(key, || Toolchain::find(language).map(Arc::new))
     }
 
     /// A cache key that changes with anything at or below one of the teacher's paths.
     pub(super) fn content_key(&self, path: &Path) -> Result<Key> {
-        let key = Key::of("path", &path);
+        let key = Key::new("path", &path);
         self.content_keys
             .get_or_init(key, || Ok(watched::content_key(path)))
     }
@@ -117,7 +117,7 @@ impl Machine {
 }
 
 fn may_be_spoilt_by_load(result: &impl RunResult, limits: &Limits) -> bool {
-    let Finished { ending, usage, .. } = result.finished();
+    let FinishedRun { ending, usage, .. } = result.finished();
     let was_loaded = usage.waited > NOTICEABLE_WAIT;
     match *ending {
         Ending::Over(Limit::Starvation) => true,

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::scratch_copy::ScratchCopy;
-use crate::sandbox::{Ending, Finished, Limit, without_scratch_paths};
+use crate::sandbox::{Ending, FinishedRun, Limit, without_scratch_paths};
 use crate::text;
 
 /// What a compiler says when the fault is not in the source, each with advice for the teacher.
@@ -30,7 +30,7 @@ const SHOWN_LINES: usize = 40;
 const SHOWN_BYTES: usize = 4000;
 
 /// The message that the student is shown. An error means that the student is not at fault.
-pub fn message(build: &Finished, copy: &ScratchCopy) -> Result<String> {
+pub fn message(build: &FinishedRun, copy: &ScratchCopy) -> Result<String> {
     let output = without_scratch_paths(&[&build.stderr[..], &build.stdout].concat());
     rule_out_machine_faults(&String::from_utf8_lossy(&output))?;
     copy.rule_out_missing_libraries(&output)?;

@@ -9,9 +9,9 @@ use anyhow::{Result, bail};
 use super::placeholders;
 use super::toolchain::Toolchain;
 use crate::files::MIB;
-use crate::languages::{Attempt, BINARY, Concession, Value};
+use crate::languages::{Attempt, BUILT_NAME, Concession, Value};
 use crate::program::Program;
-use crate::sandbox::{Folder, Job, Limits, Workspace};
+use crate::sandbox::{Job, Limits, TemporaryFolder, Workspace};
 
 /// The largest value that the placeholder `{stack}` takes.
 const MAX_STACK_MIB: u64 = 1024;
@@ -19,7 +19,7 @@ const MAX_STACK_MIB: u64 = 1024;
 pub struct ScratchCopy {
     pub program: Arc<Program>,
     pub toolchain: Arc<Toolchain>,
-    pub folder: Folder,
+    pub folder: TemporaryFolder,
     /// The files that the student's own build, such as a Makefile, left in the folder.
     pub built_files: Vec<String>,
 }
@@ -40,7 +40,7 @@ impl ScratchCopy {
         toolchain: Arc<Toolchain>,
         workspace: &Workspace,
     ) -> Result<Self> {
-        let folder = workspace.folder()?;
+        let folder = workspace.create_folder()?;
         program.copy_to(&folder)?;
         Ok(Self {
             program,
@@ -134,7 +134,7 @@ impl ScratchCopy {
         let message = String::from_utf8_lossy(message);
         for name in &self.program.plan.imports {
             let is_missing = language.support.is_course_library(name)
-                && language.support.says_missing(name, &message)
+                && language.support.reports_missing_import(name, &message)
                 && self.toolchain.package_paths(name).is_empty();
             if is_missing {
                 bail!(MissingLibrary {
@@ -157,7 +157,7 @@ impl ScratchCopy {
     ) -> Vec<String> {
         let memory_mib = limits.memory / MIB;
         let mut values = vec![
-            ("{binary}", vec![path_argument(base, BINARY)]),
+            ("{binary}", vec![path_argument(base, BUILT_NAME)]),
             ("{folder}", vec![path_argument(base, ".")]),
             ("{main}", vec![path_argument(Path::new(""), main_file)]),
             ("{memory}", vec![memory_mib.to_string()]),

@@ -10,25 +10,25 @@ use anyhow::{Context, Result};
 
 use crate::problem::Invocation;
 use crate::program::Program;
-use crate::sandbox::{Finished, Folder, Job, Wanted, Workspace};
+use crate::sandbox::{FinishedRun, Job, TemporaryFolder, WantedFiles, Workspace};
 
 pub struct StagedInput<'a> {
     pub stdin: &'a [u8],
     program: &'a Program,
     arguments: &'a [String],
     /// The files to bring back after the run.
-    wanted: Wanted,
+    wanted: WantedFiles,
     /// For each input file, where it is stored now and the name by which the program opens it.
     files: Vec<(PathBuf, &'a str)>,
     /// The temporary folder that stores the input files. It is removed when this is dropped.
-    _folder: Option<Folder>,
+    _folder: Option<TemporaryFolder>,
 }
 
 impl<'a> StagedInput<'a> {
     pub fn new(
         program: &'a Program,
         invocation: &'a Invocation,
-        mut wanted: Wanted,
+        mut wanted: WantedFiles,
         workspace: &Workspace,
     ) -> Result<Self> {
         let mut stdin: &[u8] = &invocation.stdin;
@@ -44,16 +44,16 @@ impl<'a> StagedInput<'a> {
 
         if let Some(output_file) = &program.streams.output_file {
             match &mut wanted {
-                Wanted::Named(names) => names.push(output_file.clone()),
-                Wanted::Nothing => wanted = Wanted::Named(vec![output_file.clone()]),
-                Wanted::Changed => {}
+                WantedFiles::Named(names) => names.push(output_file.clone()),
+                WantedFiles::Nothing => wanted = WantedFiles::Named(vec![output_file.clone()]),
+                WantedFiles::Changed => {}
             }
         }
 
         let mut files = Vec::new();
         let mut storage = None;
         if !contents.is_empty() {
-            let folder = workspace.folder()?;
+            let folder = workspace.create_folder()?;
             for (index, (name, bytes)) in contents.into_iter().enumerate() {
                 let path = folder.join(index.to_string());
                 fs::write(&path, bytes).context("cannot write a case's files")?;
@@ -77,7 +77,7 @@ impl<'a> StagedInput<'a> {
         job.arguments.extend_from_slice(self.arguments);
 
         // The run must write the wanted files itself, so copies that were handed in are left out.
-        if let Wanted::Named(names) = &self.wanted {
+        if let WantedFiles::Named(names) = &self.wanted {
             for name in names {
                 let wanted_path = self.path_in_run(name);
                 job.supplies
@@ -95,13 +95,13 @@ impl<'a> StagedInput<'a> {
 
     /// Fills in the facts about a finished run that the sandbox could not know. If the answer was
     /// to go to a named file, that file's content replaces the run's `stdout`.
-    pub fn complete(&self, mut finished: Finished) -> Finished {
+    pub fn complete(&self, mut finished: FinishedRun) -> FinishedRun {
         finished.linked_stack = self.program.language.commands.linked_stack();
 
         let streams = &self.program.streams;
         // Nothing shows whether a file was read, so the program gets the benefit of the doubt.
         if streams.input_file.is_some() {
-            finished.read_input = true;
+            finished.has_read_input = true;
         }
         if let Some(output_file) = &streams.output_file {
             let written = finished.files.iter().find(|(name, _)| name == output_file);

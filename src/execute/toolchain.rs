@@ -11,7 +11,7 @@ use super::watched;
 use crate::cache::Key;
 use crate::files;
 use crate::languages::{Installation, Language};
-use crate::sandbox::{Job, Limits, Wanted};
+use crate::sandbox::{Job, Limits, WantedFiles};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// The entries of an installation's folder that its tools use. Any other entry may be a private
@@ -78,7 +78,7 @@ impl Toolchain {
             .chain(&toolchain.watched)
             .map(|path| watched::content_key(path))
             .collect();
-        toolchain.identity = Some(Key::of("toolchain", &(&toolchain, content_keys)));
+        toolchain.identity = Some(Key::new("toolchain", &(&toolchain, content_keys)));
         Ok(toolchain)
     }
 
@@ -91,7 +91,7 @@ impl Toolchain {
             folder: None,
             supplies: Vec::new(),
             start_in: String::new(),
-            wanted: Wanted::Nothing,
+            wanted: WantedFiles::Nothing,
             port: None,
             limits,
         }
@@ -109,7 +109,7 @@ impl Toolchain {
     /// Fills in `build` and `run`, and returns the path of every tool that they start.
     fn locate_tools(&mut self, language: &Language) -> Result<Vec<PathBuf>> {
         let commands = &language.commands;
-        let defaults = language.support.defaults();
+        let defaults = language.support.default_commands();
         let mut build = commands.build.clone();
         let mut run = commands.run.clone();
 
@@ -196,13 +196,13 @@ impl Toolchain {
         let is_first_with_version = self.version.is_empty();
         if is_first_with_version {
             self.is_gcc = installation.is_gcc;
-            self.release = installation.release;
+            self.release = installation.major_version;
         }
         self.version += &installation.version;
         self.placeholders.extend(installation.placeholders);
         self.readable.extend(installation.readable);
         self.library_folders.extend(installation.library_folders);
-        self.watched.extend(installation.teachers_libraries);
+        self.watched.extend(installation.user_package_folders);
 
         let mut tools = vec![installation.executable];
         tools.extend(installation.helpers);

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use super::executable::{Executable, Launch};
 use super::scratch_copy::ScratchCopy;
 use crate::files::MIB;
-use crate::languages::BINARY;
+use crate::languages::BUILT_NAME;
 use crate::problem::Invocation;
-use crate::sandbox::{Finished, Limits, Wanted, WarmProcess};
+use crate::sandbox::{FinishedRun, Limits, WantedFiles, WarmProcess};
 use crate::switches::is_disabled;
 
 /// A case that takes longer than this is run cold. The interpreter's start is then a small part of
@@ -34,14 +34,14 @@ impl<'a> WarmExecutable<'a> {
             program, executor, ..
         } = executable;
         let language = &program.language;
-        let has_default_command = language.commands.run == language.support.defaults().run;
+        let has_default_command = language.commands.run == language.support.default_commands().run;
         ensure!(
             has_default_command && !is_disabled("warm"),
             "the settings start it in another way"
         );
         let warm_start = language
             .support
-            .warm_start(&|| program.texts())
+            .warm_start(&|| program.source_texts())
             .context("it has no warm start")?;
 
         let copy = executable.scratch_copy()?;
@@ -80,8 +80,8 @@ impl<'a> WarmExecutable<'a> {
         &mut self,
         invocation: &Invocation,
         limits: Limits,
-        wanted: Wanted,
-    ) -> Result<Finished> {
+        wanted: WantedFiles,
+    ) -> Result<FinishedRun> {
         let input = self.executable.stage_input(invocation, wanted)?;
 
         let mut job = self.executable.scratch_copy()?.run_job(limits);
@@ -114,7 +114,7 @@ fn fill_in_option(
 }
 
 fn binary_path(folder: &Path) -> String {
-    folder.join(BINARY).display().to_string()
+    folder.join(BUILT_NAME).display().to_string()
 }
 
 /// The limits for a warm run. They are far below the real limits, so that a case which passes warm

@@ -26,7 +26,8 @@ const SYSTEM_FOLDERS: &[&str] = &["/dev", "/proc", "/sys", "/usr", "/bin", "/lib
 /// Matches an absolute path in source code. Group 1 is a quoted path, as in `open("/data/in.txt")`,
 /// and group 2 is a bare one, as in `cat </data/in.txt`.
 static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"["'](/[^"'\n]+)["']|[\s=<](/[^\s"';)|]+)"#).expect("our own patterns are valid")
+    Regex::new(r#"["'](/[^"'\n]+)["']|[\s=<](/[^\s"';)|]+)"#)
+        .expect("the pattern is a valid constant")
 });
 
 /// A cache key that changes with anything at or below the path. For a folder that is too large to
@@ -46,7 +47,7 @@ pub fn content_key(root: &Path) -> Key {
         };
         files::hash([path.as_os_str().as_encoded_bytes(), &state])
     });
-    Key::of("state", &files::hash(file_hashes))
+    Key::new("state", &files::hash(file_hashes))
 }
 
 /// The files at or below `root`, sorted by path, or `None` if there are too many.
@@ -85,7 +86,7 @@ fn size_and_date(metadata: &Metadata) -> Vec<u8> {
 /// are the absolute paths in its source, and the search paths that it inherits.
 pub fn outside_paths(program: &Program) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = Vec::new();
-    for (_, source) in program.sources() {
+    for (_, source) in program.student_sources() {
         for captures in ABSOLUTE_PATH.captures_iter(&source) {
             if let Some(path) = captures.get(1).or(captures.get(2)) {
                 paths.push(String::from_utf8_lossy(path.as_bytes()).into_owned().into());

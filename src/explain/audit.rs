@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::grade::Suite;
-use crate::problem::{Form, Invocation, ProblemLabel};
+use crate::problem::{Invocation, MistakeForm, ProblemLabel};
 use crate::verdict::Verdict;
 
 const FORMAT_VERSION: u32 = 1;
@@ -19,7 +19,7 @@ const MIN_CASES_TO_CALL_ALIKE: usize = 3;
 
 /// Says how thorough an audit is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
+pub enum AuditDepth {
     /// The audit counts every case that catches each mistake.
     Full,
     /// The audit only finds out which mistakes survive, which is quicker.
@@ -32,7 +32,7 @@ pub struct Audit {
     pub problem: String,
     /// The number of cases in the set.
     pub cases: usize,
-    pub mistakes: Vec<Caught>,
+    pub mistakes: Vec<MistakeAudit>,
     /// The names of the mistakes that have a surviving form.
     pub survivors: Vec<String>,
     /// The extremes of the valid inputs, such as the largest size, that no case reaches.
@@ -41,14 +41,14 @@ pub struct Audit {
     pub duplicates: Vec<Vec<String>>,
     /// Whether every case has the same answer, so that printing a constant would pass.
     pub answers_all_alike: bool,
-    pub solutions: Vec<Declared>,
+    pub solutions: Vec<SolutionAudit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutants: Option<MutantAudit>,
 }
 
 /// Says how well the cases catch one known mistake.
 #[derive(Serialize)]
-pub struct Caught {
+pub struct MistakeAudit {
     pub name: String,
     /// How many cases catch the mistake in the form that is hardest to catch.
     pub caught_by: usize,
@@ -83,7 +83,7 @@ pub struct SurvivingMutant {
 /// The result of a sample solution from a problem package. The package declares which verdict each
 /// of its solutions should get.
 #[derive(Serialize)]
-pub struct Declared {
+pub struct SolutionAudit {
     pub name: String,
     pub verdict: Verdict,
     pub as_declared: bool,
@@ -105,7 +105,7 @@ pub enum Agreement {
 
 impl Audit {
     /// Audits the cases of one problem. The caller fills in `solutions` and `mutants`.
-    pub fn of(suite: &Suite, depth: Depth) -> Result<Self> {
+    pub fn run(suite: &Suite, depth: AuditDepth) -> Result<Self> {
         let mistakes = audit_mistakes(suite, depth)?;
         let survivors = mistakes
             .iter()
@@ -114,8 +114,8 @@ impl Audit {
             .collect();
         Ok(Self {
             format: FORMAT_VERSION,
-            problem: suite.problem.label().to_owned(),
-            cases: suite.judged.len(),
+            problem: suite.problem.display_name().to_owned(),
+            cases: suite.judged_cases.len(),
             mistakes,
             survivors,
             unreached_boundaries: unreached_boundaries(suite),
@@ -127,7 +127,7 @@ impl Audit {
     }
 
     /// Combines the audits of an assignment's problems into one audit.
-    pub fn joined<'a>(
+    pub fn combine<'a>(
         assignment_name: String,
         audits: impl Iterator<Item = (&'a ProblemLabel, Self)>,
     ) -> Self {
@@ -208,10 +208,10 @@ struct FormCatches {
     case_count: usize,
 }
 
-fn audit_mistakes(suite: &Suite, depth: Depth) -> Result<Vec<Caught>> {
+fn audit_mistakes(suite: &Suite, depth: AuditDepth) -> Result<Vec<MistakeAudit>> {
     let all_forms: Vec<FormCatches> = suite
         .problem
-        .forms()
+        .mistake_forms()
         .into_par_iter()
         .map(|form| count_catching_cases(suite, form, depth))
         .collect::<Result<_>>()?;
@@ -219,7 +219,7 @@ fn audit_mistakes(suite: &Suite, depth: Depth) -> Result<Vec<Caught>> {
     let mut mistakes = Vec::new();
     for forms in all_forms.chunk_by(|form, next| form.mistake_index == next.mistake_index) {
         let mistake = &suite.problem.mistakes[forms[0].mistake_index];
-        mistakes.push(Caught {
+        mistakes.push(MistakeAudit {
             name: mistake.name.clone(),
             caught_by: forms.iter().map(|form| form.case_count).min().unwrap_or(0),
             forms: forms.len(),
@@ -229,20 +229,24 @@ fn audit_mistakes(suite: &Suite, depth: Depth) -> Result<Vec<Caught>> {
     Ok(mistakes)
 }
 
-fn count_catching_cases(suite: &Suite, form: Form, depth: Depth) -> Result<FormCatches> {
+fn count_catching_cases(
+    suite: &Suite,
+    form: MistakeForm,
+    depth: AuditDepth,
+) -> Result<FormCatches> {
     let mut case_count = 0;
-    for &case_index in &suite.by_size {
-        let judged = &suite.judged[case_index];
+    for &case_index in &suite.indices_by_size {
+        let judged = &suite.judged_cases[case_index];
         let wrong_behaviour = suite.problem.imitate(&[form], &judged.case.input)?;
         if judged.judging.catches(&judged.case, &wrong_behaviour)? {
             case_count += 1;
-            if depth == Depth::Survivors {
+            if depth == AuditDepth::Survivors {
                 break;
             }
         }
     }
     Ok(FormCatches {
-        mistake_index: form.mistake,
+        mistake_index: form.mistake_index,
         case_count,
     })
 }
@@ -253,7 +257,7 @@ fn unreached_boundaries(suite: &Suite) -> Vec<String> {
     };
     // For each case, the validator lists the same boundaries, and says which the input reaches.
     let boundaries_by_case: Vec<Vec<(&str, bool)>> = suite
-        .judged
+        .judged_cases
         .par_iter()
         .map(|judged| validator.boundaries(&judged.case.input.stdin))
         .collect();
@@ -285,9 +289,9 @@ fn cases_with_same_input(suite: &Suite) -> Vec<Vec<String>> {
 
 fn are_all_answers_alike(suite: &Suite) -> bool {
     // A game against a referee has no stored answers.
-    if suite.problem.referee().is_some() || suite.judged.len() < MIN_CASES_TO_CALL_ALIKE {
+    if suite.problem.referee().is_some() || suite.judged_cases.len() < MIN_CASES_TO_CALL_ALIKE {
         return false;
     }
-    let first_answer = &suite.judged[0].case.expected;
+    let first_answer = &suite.judged_cases[0].case.expected;
     suite.cases().all(|case| case.expected == *first_answer)
 }

@@ -32,7 +32,7 @@ struct WrongProgram<'a> {
 }
 
 /// Returns a small selection of the counterexamples that still fails every program.
-pub fn fewest_cases(
+pub fn choose_covering_cases(
     counterexamples: &[(&Arc<Program>, &Counterexample)],
     executor: &Arc<Executor>,
     suite: &Suite,
@@ -41,7 +41,7 @@ pub fn fewest_cases(
     let mut wrong_programs = Vec::new();
     for &(program, counterexample) in counterexamples {
         // The counterexample may be for another edition of the problem, with another input format.
-        let input = cases::adopt(&suite.problem, &counterexample.case)?.input;
+        let input = cases::rewrite_for_edition(&suite.problem, &counterexample.case)?.input;
         let existing_index = distinct_cases
             .iter()
             .position(|judged| judged.case.input == input);
@@ -84,7 +84,7 @@ fn find_failed_cases(
         if index == wrong.counterexample_index {
             continue;
         }
-        let verdict = tester.outcome(judged)?.verdict;
+        let verdict = tester.outcome_on(judged)?.verdict;
         // A judge error (JE) is not the program's fault.
         if verdict != Verdict::Ac && verdict != Verdict::Je {
             failed_cases.insert(index);

@@ -14,16 +14,16 @@ pub struct Diagnosis {
     /// Each list names known mistakes that together would do just what the program did.
     pub explanations: Vec<Vec<String>>,
     /// Whether the program gave different results on the same input.
-    pub nondeterministic: bool,
+    pub is_nondeterministic: bool,
     /// The smallest input that was found on which the program fails.
-    pub smallest: Option<Counterexample>,
+    pub smallest_failure: Option<Counterexample>,
     /// The source lines at which the program goes wrong.
     pub findings: Findings,
 }
 
 /// Says which of the slow steps of a diagnosis are taken.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct DiagnosisOptions {
     pub shrinking: Shrinking,
     /// Whether to look for the source lines at which the program goes wrong.
     pub seeks_findings: bool,
@@ -31,11 +31,11 @@ pub struct Effort {
 
 pub struct Explainer {
     mistake_namer: MistakeNamer,
-    effort: Effort,
+    effort: DiagnosisOptions,
 }
 
 impl Explainer {
-    pub fn new(effort: Effort) -> Self {
+    pub fn new(effort: DiagnosisOptions) -> Self {
         Self {
             mistake_namer: MistakeNamer::default(),
             effort,
@@ -50,17 +50,17 @@ impl Explainer {
         }
 
         let shrunk = shrink_first_failure(tester, runs, self.effort.shrinking)?;
-        diagnosis.smallest = shrunk.smallest;
-        diagnosis.nondeterministic = shrunk.is_erratic;
+        diagnosis.smallest_failure = shrunk.smallest;
+        diagnosis.is_nondeterministic = shrunk.is_erratic;
 
         // Output that changes from run to run could match a known mistake only by chance.
-        if !diagnosis.nondeterministic {
+        if !diagnosis.is_nondeterministic {
             diagnosis.explanations = self.mistake_namer.name_mistakes(tester, runs)?;
         }
 
         if self.effort.seeks_findings {
             // If a debugging tool fails, there are simply no findings.
-            let findings = find_faulty_lines(tester, runs, diagnosis.smallest.as_ref());
+            let findings = find_faulty_lines(tester, runs, diagnosis.smallest_failure.as_ref());
             diagnosis.findings = findings.unwrap_or_default();
         }
         // The error that was ignored above may have come from Ctrl-C, which must stop the grading.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::prediction::{Prediction, Predictor};
 use crate::grade::{Outcome, Suite};
-use crate::problem::Form;
+use crate::problem::MistakeForm;
 use crate::verdict::Verdict;
 
 /// This many failures with exactly the predicted output are no coincidence.
@@ -62,7 +62,7 @@ struct FailureCounts {
 
 impl FitMeter<'_> {
     /// Measures how well a program that has all of these forms fits.
-    pub fn measure(&self, forms: &[Form]) -> Result<Fit> {
+    pub fn measure(&self, forms: &[MistakeForm]) -> Result<Fit> {
         let mut failures = FailureCounts::default();
         for &case_index in &self.case_order {
             let case_fit = self.compare_case(case_index, forms)?;
@@ -91,9 +91,9 @@ impl FitMeter<'_> {
         }
     }
 
-    fn compare_case(&self, case_index: usize, forms: &[Form]) -> Result<CaseFit> {
+    fn compare_case(&self, case_index: usize, forms: &[MistakeForm]) -> Result<CaseFit> {
         let problem = &self.suite.problem;
-        let judged = &self.suite.judged[case_index];
+        let judged = &self.suite.judged_cases[case_index];
         let prediction = self.predictor.predict(problem, judged, forms)?;
         let outcome = &self.outcomes[case_index];
 
@@ -101,7 +101,7 @@ impl FitMeter<'_> {
         // a timeout of a real run is as exact as its output.
         let is_from_real_run = forms
             .iter()
-            .any(|form| !problem.mistakes[form.mistake].is_modelled());
+            .any(|form| !problem.mistakes[form.mistake_index].is_modelled());
 
         Ok(match (prediction, outcome.verdict) {
             (Prediction::Passes, Verdict::Ac) => CaseFit::PredictedPass,

@@ -23,7 +23,7 @@ pub struct Hunter {
 impl Hunter {
     /// Generates the fresh cases. An input that the suite already has is left out.
     pub fn new(suite: &Suite, spec: &SetSpec) -> Result<Self> {
-        let generator = cases::generator_of(&suite.problem)?;
+        let generator = cases::require_generator(&suite.problem)?;
         let mut generated: Vec<JudgedCase> = (1..=spec.count)
             .into_par_iter()
             .map(|number| {
@@ -53,9 +53,13 @@ impl Hunter {
 
     /// Finds a fresh case that the program fails, and shrinks it if possible. The search ends at
     /// the first failure, so a program that never ends costs only one time limit.
-    pub fn search(&self, tester: &Tester, suite: &Suite) -> Result<Option<Counterexample>> {
+    pub fn find_counterexample(
+        &self,
+        tester: &Tester,
+        suite: &Suite,
+    ) -> Result<Option<Counterexample>> {
         for judged in &self.fresh_cases {
-            let first_outcome = tester.outcome(judged)?;
+            let first_outcome = tester.outcome_on(judged)?;
             if first_outcome.verdict == Verdict::Ac {
                 continue;
             }
@@ -66,7 +70,7 @@ impl Hunter {
             }
 
             // The first outcome does not include the whole output, so the case is run again.
-            let (outcome, output) = tester.run(judged)?;
+            let (outcome, output) = tester.run_uncached(judged)?;
             if !matches!(outcome.verdict, Verdict::Ac | Verdict::Tle) {
                 let shrunk = shrink(tester, suite, judged, &outcome)?;
                 if shrunk.smallest.is_some() {
@@ -83,7 +87,7 @@ impl Hunter {
 
 /// Makes a case for this input, which is judged in the same way as the suite's last case.
 pub fn new_case(suite: &Suite, input: Invocation) -> Result<JudgedCase> {
-    let last_case = &suite.judged[suite.judged.len() - 1];
+    let last_case = &suite.judged_cases[suite.judged_cases.len() - 1];
     suite.case_like(last_case, input)
 }
 

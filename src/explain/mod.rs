@@ -20,13 +20,14 @@ mod prediction;
 mod shrink;
 mod simpler_inputs;
 
-pub use audit::{Agreement, Audit, Declared, Depth, MutantAudit, SurvivingMutant};
+pub use audit::{Agreement, Audit, AuditDepth, MutantAudit, SolutionAudit, SurvivingMutant};
 pub use counterexample::Counterexample;
-pub use cover::fewest_cases;
-pub use diagnosis::{Diagnosis, Effort, Explainer};
+pub use cover::choose_covering_cases;
+pub use diagnosis::{Diagnosis, DiagnosisOptions, Explainer};
 pub use findings::{
-    Defect, Dependence, Finding, memory_breach, tools_for_findings, undefined_behaviour,
+    Defect, Dependence, Finding, check_debugging_tools, find_memory_breach,
+    find_undefined_behaviour,
 };
 pub use hunt::Hunter;
-pub use mutants::Mutants;
+pub use mutants::MutantResults;
 pub use shrink::Shrinking;

@@ -24,13 +24,13 @@ const FRESH_INPUTS_PER_SURVIVOR: usize = 200;
 
 /// The results of trying the mutants of one solution.
 #[derive(Default)]
-pub struct Mutants {
+pub struct MutantResults {
     /// How many mutants could be made.
-    pub possible: usize,
+    pub possible_count: usize,
     /// How many mutants were compiled and run.
-    pub tried: usize,
+    pub tried_count: usize,
     /// How many fresh inputs each survivor was tried on, if the problem has a generator.
-    pub searched: Option<usize>,
+    pub fresh_input_count: Option<usize>,
     pub survivors: Vec<Survivor>,
 }
 
@@ -39,10 +39,10 @@ pub struct Survivor {
     /// The number of the changed line, counted from 1.
     pub line: usize,
     /// The text of that line, as the teacher wrote it.
-    pub source: String,
+    pub original_line: String,
     pub change: Change,
     /// A fresh case that this mutant fails, if one was found.
-    pub told_apart_by: Option<Counterexample>,
+    pub counterexample: Option<Counterexample>,
 }
 
 enum MutantResult {
@@ -60,9 +60,9 @@ struct MutantTester<'a> {
     hunter: Option<&'a Hunter>,
 }
 
-impl Mutants {
+impl MutantResults {
     /// Makes mutants of the solution and tries them on the suite. `seed` decides the fresh inputs.
-    pub fn of(
+    pub fn run(
         solution: &Arc<Program>,
         executor: &Arc<Executor>,
         suite: &Suite,
@@ -94,16 +94,16 @@ impl Mutants {
             .collect::<Result<_>>()?;
 
         let mut mutants = Self {
-            possible: possible_count,
-            searched: hunter.is_some().then_some(FRESH_INPUTS_PER_SURVIVOR),
+            possible_count,
+            fresh_input_count: hunter.is_some().then_some(FRESH_INPUTS_PER_SURVIVOR),
             ..Self::default()
         };
         for result in results {
             match result {
                 MutantResult::DoesNotCompile => {}
-                MutantResult::Caught => mutants.tried += 1,
+                MutantResult::Caught => mutants.tried_count += 1,
                 MutantResult::Survives(survivor) => {
-                    mutants.tried += 1;
+                    mutants.tried_count += 1;
                     mutants.survivors.push(*survivor);
                 }
             }
@@ -112,10 +112,10 @@ impl Mutants {
     }
 
     /// The survivors that fail a fresh case, each with that case.
-    pub fn exposed(&self) -> Vec<(&Arc<Program>, &Counterexample)> {
+    pub fn wrong_survivors(&self) -> Vec<(&Arc<Program>, &Counterexample)> {
         let mut wrong_survivors = Vec::new();
         for survivor in &self.survivors {
-            if let Some(counterexample) = &survivor.told_apart_by {
+            if let Some(counterexample) = &survivor.counterexample {
                 wrong_survivors.push((&survivor.program, counterexample));
             }
         }
@@ -126,7 +126,7 @@ impl Mutants {
 impl MutantTester<'_> {
     fn try_mutant(&self, mutation: Mutation, program: Arc<Program>) -> Result<MutantResult> {
         let tester = tester_for(&program, self.executor, self.suite)?;
-        if tester.rejection()?.is_some() {
+        if tester.compile_error()?.is_some() {
             return Ok(MutantResult::DoesNotCompile);
         }
         if smallest_failed_case(&tester, self.suite)?.is_some() {
@@ -134,16 +134,16 @@ impl MutantTester<'_> {
         }
 
         let counterexample = match self.hunter {
-            Some(hunter) => hunter.search(&tester, self.suite)?,
+            Some(hunter) => hunter.find_counterexample(&tester, self.suite)?,
             None => None,
         };
         let original_line = self.solution_source.lines().nth(mutation.line - 1);
         let survivor = Survivor {
             program,
             line: mutation.line,
-            source: original_line.unwrap_or_default().trim().to_owned(),
+            original_line: original_line.unwrap_or_default().trim().to_owned(),
             change: mutation.change,
-            told_apart_by: counterexample,
+            counterexample,
         };
         Ok(MutantResult::Survives(Box::new(survivor)))
     }
@@ -199,9 +199,9 @@ fn tester_for(program: &Arc<Program>, executor: &Arc<Executor>, suite: &Suite) -
 
 /// The name of the smallest case that the program fails. Larger cases are not run.
 fn smallest_failed_case<'a>(tester: &Tester, suite: &'a Suite) -> Result<Option<&'a str>> {
-    for &case_index in &suite.by_size {
-        let judged = &suite.judged[case_index];
-        let outcome = tester.outcome(judged)?;
+    for &case_index in &suite.indices_by_size {
+        let judged = &suite.judged_cases[case_index];
+        let outcome = tester.outcome_on(judged)?;
         // A fault is an error of the grader or the machine, which says nothing about the program.
         if let Some(Cause::Fault(error)) = outcome.cause.as_deref() {
             bail!("{error}");

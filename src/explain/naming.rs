@@ -12,7 +12,7 @@ use super::fit::{Fit, FitMeter};
 use super::prediction::{Prediction, Predictor};
 use crate::compare;
 use crate::grade::{Outcome, Runs, Suite, Tester};
-use crate::problem::{Form, Invocation, Problem};
+use crate::problem::{Invocation, MistakeForm, Problem};
 use crate::verdict::Verdict;
 
 /// On an input of at most this many bytes, it is quick to try every pair of forms.
@@ -38,7 +38,7 @@ struct Behaviour {
 
 /// A single form or a pair of forms, and how well it fits.
 struct Hypothesis {
-    forms: Vec<Form>,
+    forms: Vec<MistakeForm>,
     fit: Fit,
 }
 
@@ -46,7 +46,7 @@ impl MistakeNamer {
     /// Returns the explanations that fit best. There are several if the cases cannot tell them
     /// apart.
     pub fn name_mistakes(&self, tester: &Tester, runs: &Runs) -> Result<Vec<Explanation>> {
-        let Some((runs_in_other_edition, other_edition)) = &runs.elsewhere else {
+        let Some((runs_in_other_edition, other_edition)) = &runs.intended_edition else {
             let explanations = self.search_with_cache(runs)?;
             return remove_disproved(explanations, tester, runs.suite);
         };
@@ -67,7 +67,7 @@ impl MistakeNamer {
 
     fn search_with_cache(&self, runs: &Runs) -> Result<Vec<Explanation>> {
         let behaviour = Behaviour {
-            problem_name: runs.suite.problem.label().to_owned(),
+            problem_name: runs.suite.problem.display_name().to_owned(),
             results: runs
                 .outcomes
                 .iter()
@@ -93,12 +93,12 @@ impl MistakeNamer {
         }
 
         // A small case that fails rules out the most forms for the least work, so it goes first.
-        let mut case_order = suite.by_size.clone();
+        let mut case_order = suite.indices_by_size.clone();
         let failure_position = case_order
             .iter()
             .position(|&case_index| outcomes[case_index].has_failed())
             .unwrap_or(0);
-        let smallest_failure = &suite.judged[case_order[failure_position]].case;
+        let smallest_failure = &suite.judged_cases[case_order[failure_position]].case;
         let fails_a_small_case = smallest_failure.input.size() <= SMALL_INPUT_BYTES;
         if fails_a_small_case {
             let case_index = case_order.remove(failure_position);
@@ -116,13 +116,13 @@ impl MistakeNamer {
             return Ok(Vec::new());
         }
 
-        let mut forms = problem.forms();
+        let mut forms = problem.mistake_forms();
         let mut hypotheses = measure_single_forms(&meter, &forms)?;
         if best_fit(&hypotheses) != Fit::SameOutputs {
             if !fails_a_small_case {
                 // Trying every pair on a large input is slow. Two mistakes seldom cancel out on all
                 // the smaller cases, so each form of a pair should pass those cases by itself.
-                let smaller_cases = &suite.by_size[..failure_position];
+                let smaller_cases = &suite.indices_by_size[..failure_position];
                 forms.retain(|&form| self.passes_all(form, suite, smaller_cases));
             }
             hypotheses.extend(find_exact_pairs(&meter, &forms)?);
@@ -130,9 +130,9 @@ impl MistakeNamer {
         Ok(best_explanations(problem, &hypotheses))
     }
 
-    fn passes_all(&self, form: Form, suite: &Suite, case_indices: &[usize]) -> bool {
+    fn passes_all(&self, form: MistakeForm, suite: &Suite, case_indices: &[usize]) -> bool {
         case_indices.iter().all(|&case_index| {
-            let judged = &suite.judged[case_index];
+            let judged = &suite.judged_cases[case_index];
             let prediction = self.predictor.predict(&suite.problem, judged, &[form]);
             matches!(prediction, Ok(Prediction::Passes))
         })
@@ -153,7 +153,7 @@ fn can_be_explained(problem: &Problem, outcomes: &[Outcome]) -> bool {
     !is_game && !has_unjudged_case && !prints_nothing
 }
 
-fn measure_single_forms(meter: &FitMeter, forms: &[Form]) -> Result<Vec<Hypothesis>> {
+fn measure_single_forms(meter: &FitMeter, forms: &[MistakeForm]) -> Result<Vec<Hypothesis>> {
     let mut hypotheses = Vec::new();
     for &form in forms {
         hypotheses.push(Hypothesis {
@@ -165,10 +165,13 @@ fn measure_single_forms(meter: &FitMeter, forms: &[Form]) -> Result<Vec<Hypothes
 }
 
 /// Finds the pairs of forms, of two different mistakes, that predict every output exactly.
-fn find_exact_pairs(meter: &FitMeter, forms: &[Form]) -> Result<Vec<Hypothesis>> {
+fn find_exact_pairs(meter: &FitMeter, forms: &[MistakeForm]) -> Result<Vec<Hypothesis>> {
     let mut hypotheses = Vec::new();
     for &first in forms {
-        for &second in forms.iter().filter(|form| form.mistake > first.mistake) {
+        for &second in forms
+            .iter()
+            .filter(|form| form.mistake_index > first.mistake_index)
+        {
             let fit = meter.measure(&[first, second])?;
             if fit == Fit::SameOutputs {
                 hypotheses.push(Hypothesis {
@@ -202,10 +205,10 @@ fn best_explanations(problem: &Problem, hypotheses: &[Hypothesis]) -> Vec<Explan
     explanations
 }
 
-fn mistake_names(problem: &Problem, forms: &[Form]) -> Explanation {
+fn mistake_names(problem: &Problem, forms: &[MistakeForm]) -> Explanation {
     forms
         .iter()
-        .map(|form| problem.mistakes[form.mistake].name.clone())
+        .map(|form| problem.mistakes[form.mistake_index].name.clone())
         .collect()
 }
 
@@ -225,8 +228,8 @@ fn remove_disproved(
                 && let Some(witness) = &mistake.witness
             {
                 let input = Invocation::from(witness.clone());
-                let witness_case = suite.case_like(&suite.judged[0], input)?;
-                if !tester.outcome(&witness_case)?.has_failed() {
+                let witness_case = suite.case_like(&suite.judged_cases[0], input)?;
+                if !tester.outcome_on(&witness_case)?.has_failed() {
                     is_disproved = true;
                 }
             }

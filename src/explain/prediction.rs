@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::cache::Key;
 use crate::compare;
 use crate::grade::{self, JudgedCase};
-use crate::problem::{Form, Imitation, Problem};
+use crate::problem::{Imitation, MistakeForm, Problem};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Prediction {
@@ -25,7 +25,7 @@ pub enum Prediction {
 }
 
 /// The predictions by the key of the case and the form.
-type PredictionCache = HashMap<(Key, Form), Prediction>;
+type PredictionCache = HashMap<(Key, MistakeForm), Prediction>;
 
 /// Caches its predictions, since they are the same for every student.
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Predictor {
         &self,
         problem: &Problem,
         judged: &JudgedCase,
-        forms: &[Form],
+        forms: &[MistakeForm],
     ) -> Result<Prediction> {
         // Only single forms are cached. There are too many pairs, and few get past their first
         // case.
@@ -63,7 +63,7 @@ impl Predictor {
 fn compute_prediction(
     problem: &Problem,
     judged: &JudgedCase,
-    forms: &[Form],
+    forms: &[MistakeForm],
 ) -> Result<Prediction> {
     let case = &judged.case;
     let imitation = problem.imitate(forms, &case.input)?;

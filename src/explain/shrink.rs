@@ -64,12 +64,12 @@ pub fn shrink_first_failure(
         return Ok(ShrinkResult::default());
     };
     let start_index = suite
-        .by_size
+        .indices_by_size
         .iter()
         .copied()
         .find(|&case_index| outcomes[case_index].verdict == first_failure.verdict)
         .unwrap_or(0);
-    let start_case = &suite.judged[start_index];
+    let start_case = &suite.judged_cases[start_index];
 
     let key = cache_key(tester, suite, start_case)?;
     let mut result = tester.cache().remember(&key, || {
@@ -109,7 +109,7 @@ fn cache_key(tester: &Tester, suite: &Suite, start_case: &JudgedCase) -> Result<
         Some(shrinker) => Some(shrinker.key()?),
         None => None,
     };
-    Ok(tester.key.then((
+    Ok(tester.key.extended_with((
         "shrunk",
         &start_case.key,
         &start_case.case.name,
@@ -287,7 +287,7 @@ impl Search<'_> {
 
     /// Runs the program on a case, and charges the run to the budget.
     fn run(&mut self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
-        let (outcome, output) = self.tester.run(judged)?;
+        let (outcome, output) = self.tester.run_uncached(judged)?;
         self.run_count += 1;
         self.budget_spent += match outcome.verdict {
             Verdict::Tle => TIMEOUT_COST,

@@ -3,7 +3,7 @@
 //! An invocation is all that a program is given: standard input, arguments and files. A proposal
 //! may be invalid. Proposals are made lazily, since the search stops at the first that still fails.
 
-use crate::problem::shrinking::{stretches, without};
+use crate::problem::shrinking::{ranges_to_remove, without_range};
 use crate::problem::{Invocation, Problem};
 use crate::program::Program;
 use crate::text;
@@ -22,11 +22,11 @@ pub fn simpler_inputs<'a>(
 ) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
     let mut proposals: Box<dyn Iterator<Item = SimplerInput>> = Box::new(std::iter::empty());
     if let Some(shrinker) = &problem.shrinker {
-        let smaller_stdins = shrinker.smaller(&original.stdin);
+        let smaller_stdins = shrinker.simpler_inputs(&original.stdin);
         proposals = Box::new(smaller_stdins.map(|smaller| SimplerInput {
             input: with_stdin(original, smaller.input),
             // The arguments and files are kept, so the input is new only if there are none.
-            is_new: smaller.is_new && original.is_plain(),
+            is_new: smaller.is_written_afresh && original.is_stdin_only(),
         }));
     }
 
@@ -73,8 +73,8 @@ fn shortened_texts(content: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     } else {
         Vec::new()
     };
-    stretches(lines.len())
-        .map(move |removed_range| without(&lines, removed_range).concat())
+    ranges_to_remove(lines.len())
+        .map(move |removed_range| without_range(&lines, removed_range).concat())
         .filter(|shortened| !shortened.is_empty())
 }
 

@@ -70,7 +70,7 @@ fn drop_unproven_files(shortlist: &mut Shortlist) {
     shortlist.keep(|candidate| match candidate.role {
         Role::Program => true,
         // This file's name is nothing like the name that the teacher asked for.
-        Role::Unasked => candidate.summary.passes_all(),
+        Role::OtherName => candidate.summary.passes_all(),
         _ => shows_promise(candidate),
     });
 }
@@ -124,7 +124,7 @@ fn prefer_the_best_name(shortlist: &mut Shortlist) {
 /// the teacher later forgives wrong spacing.
 fn prefer_the_most_passes(shortlist: &mut Shortlist) {
     if all_get_same_mark(&shortlist.candidates) {
-        shortlist.keep_highest(|candidate| candidate.summary.passes);
+        shortlist.keep_highest(|candidate| candidate.summary.pass_count);
     }
 }
 
@@ -153,7 +153,7 @@ impl Shortlist<'_> {
 }
 
 fn is_correct_namesake(candidate: &TestedCandidate) -> bool {
-    *candidate.role == Role::Namesake && candidate.summary.passes_all()
+    *candidate.role == Role::SimilarName && candidate.summary.passes_all()
 }
 
 fn is_main_program(candidate: &TestedCandidate) -> bool {
@@ -231,8 +231,8 @@ mod tests {
     #[test]
     fn a_file_with_an_unrelated_name_must_pass_everything() {
         let entries = [
-            ("partial", Role::Unasked, passing(3)),
-            ("right", Role::Unasked, passing(4)),
+            ("partial", Role::OtherName, passing(3)),
+            ("right", Role::OtherName, passing(4)),
         ];
         assert_eq!(survivors(drop_unproven_files, &entries), ["right"]);
     }
@@ -245,11 +245,11 @@ mod tests {
         };
         let with_correct_copy = [
             program("sum", constant_answer),
-            ("copy", Role::Namesake, passing(4)),
+            ("copy", Role::SimilarName, passing(4)),
         ];
         let with_wrong_copy = [
             program("sum", constant_answer),
-            ("copy", Role::Namesake, passing(3)),
+            ("copy", Role::SimilarName, passing(3)),
         ];
 
         assert_eq!(

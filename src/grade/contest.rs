@@ -5,7 +5,7 @@
 use super::choice::{TestedCandidate, all_get_same_mark, finalists};
 use super::summary::CandidateSummary;
 use crate::languages::Obstacle;
-use crate::program::{Candidates, Role, Unselected};
+use crate::program::{Candidates, Role, SelectionFailure};
 
 /// The candidates of one submission, with the results of those that have been tested.
 ///
@@ -39,7 +39,7 @@ pub struct Choice {
     /// The other main programs, which were not chosen.
     pub rivals: Vec<String>,
     /// How many candidates were left out because there were too many.
-    pub untried: usize,
+    pub untested_count: usize,
     /// The name of a helper file's second version, if the chosen program was built with it.
     pub helper: Option<String>,
     pub risk: Option<Risk>,
@@ -55,12 +55,12 @@ pub enum Risk {
 }
 
 impl Contest {
-    pub fn of(candidates: &Candidates) -> Self {
+    pub fn new(candidates: &Candidates) -> Self {
         let mut contenders = Vec::new();
         for (index, candidate) in candidates.programs.iter().enumerate() {
             contenders.push(Contender {
                 index,
-                main_file: candidate.program.entry().to_owned(),
+                main_file: candidate.program.submitted_main_name().to_owned(),
                 role: candidate.role.clone(),
                 name_rank: candidate.name_rank,
                 summary: None,
@@ -68,8 +68,8 @@ impl Contest {
         }
         Self {
             contenders,
-            untested_count: candidates.untried,
-            obstructed: candidates.obstructed.clone(),
+            untested_count: candidates.untried_count,
+            obstructed: candidates.obstructed_file.clone(),
         }
     }
 
@@ -86,13 +86,13 @@ impl Contest {
         match self.contenders[index].role {
             Role::Program | Role::WithHelper(_) => true,
             // A namesake has a name like the name that was asked for, such as `sum (1).py`.
-            Role::Module | Role::Script | Role::Namesake => {
+            Role::Module | Role::Script | Role::SimilarName => {
                 !summaries.any(|summary| summary.has_full_marks())
             }
             // This file's name is nothing like the name that was asked for.
-            Role::Unasked => !summaries.any(|summary| is_real_attempt(&summary)),
+            Role::OtherName => !summaries.any(|summary| is_real_attempt(&summary)),
             // This is a second try of a program, with the student's own input files beside it.
-            Role::WithOwnInputs => self
+            Role::WithTrialInputs => self
                 .tested_without_input_files(index)
                 .is_some_and(|plain| !plain.summary.passes_all()),
         }
@@ -100,7 +100,7 @@ impl Contest {
 
     /// Notes how the candidate at this index did.
     pub fn record(&mut self, index: usize, summary: CandidateSummary) {
-        if self.contenders[index].role == Role::WithOwnInputs {
+        if self.contenders[index].role == Role::WithTrialInputs {
             self.replace_if_input_files_help(index, summary);
         } else {
             self.contenders[index].summary = Some(summary);
@@ -108,7 +108,7 @@ impl Contest {
     }
 
     /// Returns the index of the candidate that counts. An error means that the teacher must decide.
-    pub fn decide(&self) -> Result<(usize, Choice), Unselected> {
+    pub fn decide(&self) -> Result<(usize, Choice), SelectionFailure> {
         let tested: Vec<TestedCandidate> = self
             .contenders
             .iter()
@@ -122,7 +122,7 @@ impl Contest {
         if let Some((file, obstacle)) = self.obstructed.clone() {
             let may_fail_by_obstacle = file == chosen.name && !chosen.summary.passes_all();
             if is_poor_attempt || may_fail_by_obstacle {
-                return Err(Unselected::Obstructed { file, obstacle });
+                return Err(SelectionFailure::Obstructed { file, obstacle });
             }
         }
 
@@ -133,7 +133,7 @@ impl Contest {
                 .iter()
                 .map(|candidate| candidate.name.to_owned())
                 .collect();
-            return Err(Unselected::SeveralPrograms(names));
+            return Err(SelectionFailure::SeveralPrograms(names));
         }
 
         let helper = match chosen.role {
@@ -142,7 +142,7 @@ impl Contest {
         };
         let choice = Choice {
             rivals: self.rival_names(&self.contenders[chosen.index]),
-            untried: self.untested_count,
+            untested_count: self.untested_count,
             helper,
             risk: self.risk(&tested, chosen),
         };
@@ -247,7 +247,7 @@ fn is_real_attempt(summary: &CandidateSummary) -> bool {
 fn may_be_real_work(rival: &TestedCandidate, chosen: &CandidateSummary) -> bool {
     match rival.role {
         Role::Program => true,
-        Role::Namesake => !chosen.passes_something(),
+        Role::SimilarName => !chosen.passes_something(),
         _ => false,
     }
 }
@@ -256,12 +256,12 @@ fn may_be_real_work(rival: &TestedCandidate, chosen: &CandidateSummary) -> bool 
 fn does_better(rival: &TestedCandidate, chosen: &CandidateSummary) -> bool {
     let summary = rival.summary;
     // A program for another task may pass a few cases by chance.
-    if *rival.role == Role::Unasked && !summary.passes_most() {
+    if *rival.role == Role::OtherName && !summary.passes_most() {
         return false;
     }
 
-    let passes_more = summary.passes > chosen.passes && !chosen.earns_more_than(summary);
-    let chosen_fails_most = 2 * chosen.passes < summary.cases;
+    let passes_more = summary.pass_count > chosen.pass_count && !chosen.earns_more_than(summary);
+    let chosen_fails_most = 2 * chosen.pass_count < summary.case_count;
     let could_pass_more =
         summary.is_nearly_right() && !chosen.is_nearly_right() && chosen_fails_most;
     summary.earns_more_than(chosen) || passes_more || could_pass_more
@@ -379,7 +379,7 @@ mod tests {
     fn a_partly_right_file_with_a_similar_name_beats_a_program_that_passes_nothing() {
         let candidates = [
             program("sum", passing(0)),
-            ("other", Role::Namesake, passing(3)),
+            ("other", Role::SimilarName, passing(3)),
         ];
         assert_eq!(decision(&candidates), "other");
     }
@@ -388,13 +388,13 @@ mod tests {
     fn a_file_with_an_unrelated_name_wins_only_if_it_passes_everything() {
         let partly_right = [
             program("sum", passing(0)),
-            ("other", Role::Unasked, passing(3)),
+            ("other", Role::OtherName, passing(3)),
         ];
         assert_eq!(decision(&partly_right), r#"sum RivalDidBetter("other")"#);
 
         let all_right = [
             program("sum", passing(0)),
-            ("other", Role::Unasked, passing(4)),
+            ("other", Role::OtherName, passing(4)),
         ];
         assert_eq!(decision(&all_right), "other");
     }
@@ -407,7 +407,7 @@ mod tests {
         };
         let candidates = [
             program("sum", constant_answer),
-            ("copy", Role::Namesake, passing(4)),
+            ("copy", Role::SimilarName, passing(4)),
         ];
         assert_eq!(decision(&candidates), "copy");
     }
@@ -416,7 +416,7 @@ mod tests {
     fn a_right_file_with_a_similar_name_does_not_beat_a_real_attempt() {
         let candidates = [
             program("sum", passing(1)),
-            ("copy", Role::Namesake, passing(4)),
+            ("copy", Role::SimilarName, passing(4)),
         ];
         assert_eq!(decision(&candidates), r#"sum RivalDidBetter("copy")"#);
     }

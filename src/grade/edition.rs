@@ -20,7 +20,7 @@ const CONVINCING_GAIN: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 pub enum EditionChoice {
     /// The edition that the teacher set counts.
-    Own,
+    Assigned,
     /// The published edition with the most passes counts.
     Best {
         /// The share of a pass that a case earns if only its spacing is wrong.
@@ -30,7 +30,7 @@ pub enum EditionChoice {
 
 /// Runs a program on the suite and, if it fails there, on the suite's other editions. Returns the
 /// runs that count.
-pub fn runs_in_its_edition<'a>(
+pub fn run_in_fitting_edition<'a>(
     tester: &Tester,
     suite: &'a Suite,
     choice: EditionChoice,
@@ -41,12 +41,12 @@ pub fn runs_in_its_edition<'a>(
     }
 
     match choice {
-        EditionChoice::Own => note_intended_edition(tester, runs),
+        EditionChoice::Assigned => note_intended_edition(tester, runs),
         EditionChoice::Best { misspaced } => pick_best_edition(tester, runs, misspaced),
     }
 }
 
-/// If the program was plainly written for another edition, records that in `runs.elsewhere`.
+/// If the program was plainly written for another edition, records that in `runs.intended_edition`.
 fn note_intended_edition<'a>(tester: &Tester, mut runs: Runs<'a>) -> Result<Runs<'a>, Interrupted> {
     let mut count_to_beat = 0;
     for edition in runs.suite.other_editions() {
@@ -59,7 +59,7 @@ fn note_intended_edition<'a>(tester: &Tester, mut runs: Runs<'a>) -> Result<Runs
         let right_count = count_right(&other_runs);
         if is_plainly_better(&other_runs, &runs) && right_count > count_to_beat {
             count_to_beat = right_count;
-            runs.elsewhere = Some((Box::new(other_runs), edition));
+            runs.intended_edition = Some((Box::new(other_runs), edition));
         }
     }
     Ok(runs)
@@ -112,11 +112,11 @@ fn is_all_right(runs: &Runs) -> bool {
 fn mends_a_failure(edition: &Suite, runs: &Runs, tester: &Tester) -> Result<bool, Interrupted> {
     let failed_indices = runs
         .suite
-        .by_size
+        .indices_by_size
         .iter()
         .filter(|&&index| matches!(runs.outcomes[index].verdict, Verdict::Wa | Verdict::Re));
     for &index in failed_indices.take(FAILURES_TO_TRY) {
-        let outcome = tester.outcome(&edition.judged[index])?;
+        let outcome = tester.outcome_on(&edition.judged_cases[index])?;
         if outcome.verdict.has_right_content() {
             return Ok(true);
         }

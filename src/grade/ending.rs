@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use super::outcome::Cause;
 use crate::problem::{Case, ExitCode};
 use crate::program::Program;
-use crate::sandbox::{Ending, Finished, Limit, Limits};
+use crate::sandbox::{Ending, FinishedRun, Limit, Limits};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -21,7 +21,7 @@ const MAX_LINE_LENGTH: usize = 160;
 /// An error means that the machine is at fault.
 pub fn failure(
     program: &Program,
-    run: &Finished,
+    run: &FinishedRun,
     limits: &Limits,
     exit_code: ExitCode,
 ) -> Result<Option<(Verdict, Cause)>> {
@@ -56,7 +56,7 @@ pub fn failure(
 }
 
 /// The verdict and cause of a crash, as far as the program's stderr shows them.
-fn crash(program: &Program, run: &Finished, limits: &Limits) -> (Verdict, Cause) {
+fn crash(program: &Program, run: &FinishedRun, limits: &Limits) -> (Verdict, Cause) {
     let stderr = String::from_utf8_lossy(&run.stderr);
     let messages = program.language.messages();
     if messages.ran_out_of_memory(&stderr) {
@@ -77,7 +77,7 @@ fn out_of_memory(limits: &Limits) -> (Verdict, Cause) {
 
 /// Fails if the student handed in a binary or a jar, and its stderr says that it was built for
 /// another kind of machine.
-pub fn rule_out_foreign_builds(program: &Program, run: &Finished) -> Result<()> {
+pub fn rule_out_foreign_builds(program: &Program, run: &FinishedRun) -> Result<()> {
     let is_silent_binary = run.stdout.is_empty() && program.language.name == "binary";
     let has_jar = program.language.name == "java" && program.has_file_ending_in(".jar");
     let may_be_foreign = is_silent_binary || has_jar;
@@ -122,7 +122,7 @@ fn printable(lines: &[&[u8]]) -> String {
 
 /// The function or class that the teacher's code needs and the student did not define. The
 /// teacher's code is a driver, or a list of calls in the case's input.
-pub fn undefined_name(program: &Program, case: &Case, run: &Finished) -> Option<String> {
+pub fn undefined_name(program: &Program, case: &Case, run: &FinishedRun) -> Option<String> {
     let driver = program.driver.as_ref()?;
     let stderr = String::from_utf8_lossy(&run.stderr);
     let name = program.language.messages().undefined_name(&stderr)?;

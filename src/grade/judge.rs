@@ -11,9 +11,11 @@ use super::output::{apply_ruling, judge_output};
 use super::suite::JudgedCase;
 use crate::compare;
 use crate::execute::{Executable, RunResult, WarmExecutable};
-use crate::problem::{Case, ExitCode, Judging, Played, Referee};
+use crate::problem::{Case, ExitCode, Judging, PlayedGame, Referee};
 use crate::program::Program;
-use crate::sandbox::{Ending, Finished, Limits, Sandbox, Wanted, without_scratch_paths};
+use crate::sandbox::{
+    Ending, FinishedRun, Limits, SandboxMode, WantedFiles, without_scratch_paths,
+};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -29,7 +31,7 @@ pub fn judge(
     executable: &Executable,
     judged: &JudgedCase,
     limits: Limits,
-) -> Result<(Outcome, Finished)> {
+) -> Result<(Outcome, FinishedRun)> {
     let case = &judged.case;
     let (mut outcome, run) = if let Judging::Play(referee) = &judged.judging {
         play_game(executable, referee.as_ref(), case, limits)?
@@ -41,7 +43,7 @@ pub fn judge(
 
     if outcome.has_failed() {
         // Each of these checks returns an error if the failure is not the student's fault.
-        run.rule_out_the_machine()?;
+        run.rule_out_machine_faults()?;
         executable.rule_out_missing_libraries(&run.stderr)?;
         ending::rule_out_foreign_builds(&executable.program, &run)?;
         add_failure_details(&mut outcome, executable, &run);
@@ -61,12 +63,12 @@ pub fn judge_warm(
     judge_run(program, &run, judged, &limits)
 }
 
-fn files_to_collect(case: &Case) -> Wanted {
+fn files_to_collect(case: &Case) -> WantedFiles {
     let expected_files = &case.expected.files;
     if expected_files.is_empty() {
-        return Wanted::Nothing;
+        return WantedFiles::Nothing;
     }
-    Wanted::Named(
+    WantedFiles::Named(
         expected_files
             .iter()
             .map(|file| file.name.clone())
@@ -75,9 +77,9 @@ fn files_to_collect(case: &Case) -> Wanted {
 }
 
 /// Adds what a reader needs to understand a failure, such as excerpts of stdout and stderr.
-fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Finished) {
+fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &FinishedRun) {
     let program = &executable.program;
-    let is_confined = executable.executor.confinement().sandbox != Sandbox::Off;
+    let is_confined = executable.executor.confinement().sandbox != SandboxMode::Off;
     let stderr = String::from_utf8_lossy(&run.stderr);
     if is_confined && program.language.messages().says_not_allowed(&stderr) {
         outcome.hint.get_or_insert(Hint::Refused);
@@ -90,14 +92,14 @@ fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Fin
     if let Some(Cause::Ended { exception, .. }) = outcome.cause.as_deref_mut()
         && let Some(thrown) = exception
     {
-        *thrown = program.cause_behind(*thrown);
+        *thrown = program.refine_exception(*thrown);
     }
 }
 
 /// Judges a finished run: by how it ended if that was a failure, and otherwise by its output.
 fn judge_run(
     program: &Program,
-    run: &Finished,
+    run: &FinishedRun,
     judged: &JudgedCase,
     limits: &Limits,
 ) -> Result<Outcome> {
@@ -126,7 +128,7 @@ fn judge_run(
 /// A cause that explains a runtime error better than `cause` does, if there is one.
 fn more_exact_cause(
     program: &Program,
-    run: &Finished,
+    run: &FinishedRun,
     judged: &JudgedCase,
     cause: &Cause,
 ) -> Option<Cause> {
@@ -159,7 +161,7 @@ fn more_exact_cause(
 
 fn is_right_but_just_too_slow(
     program: &Program,
-    run: &Finished,
+    run: &FinishedRun,
     judged: &JudgedCase,
     limits: &Limits,
 ) -> bool {
@@ -173,7 +175,7 @@ fn is_right_but_just_too_slow(
 
 /// Whether a run that has already failed printed the right output. If the teacher's checker breaks
 /// on that output, the answer is simply no.
-fn has_right_output(program: &Program, run: &Finished, judged: &JudgedCase) -> bool {
+fn has_right_output(program: &Program, run: &FinishedRun, judged: &JudgedCase) -> bool {
     judge_output(program, run, judged).is_ok_and(|outcome| outcome.verdict == Verdict::Ac)
 }
 
@@ -182,12 +184,12 @@ fn play_game(
     referee: &dyn Referee,
     case: &Case,
     limits: Limits,
-) -> Result<(Outcome, Finished)> {
+) -> Result<(Outcome, FinishedRun)> {
     referee.prepare()?;
-    let Played {
+    let PlayedGame {
         run,
         ruling,
-        run_decides_first,
+        run_failure_overrides_ruling: run_decides_first,
     } = executable.run_with(limits, |runner, player| referee.play(case, runner, &player))?;
 
     let mut outcome = Outcome::measured(&run);
@@ -212,8 +214,8 @@ fn play_game(
     Ok((outcome, run))
 }
 
-impl RunResult for Played {
-    fn finished(&self) -> &Finished {
+impl RunResult for PlayedGame {
+    fn finished(&self) -> &FinishedRun {
         &self.run
     }
 

@@ -19,7 +19,7 @@ mod tester;
 mod warm;
 
 pub use contest::{Choice, Contest, Risk};
-pub use edition::{EditionChoice, runs_in_its_edition};
+pub use edition::{EditionChoice, run_in_fitting_edition};
 pub use judge::judge;
 pub use outcome::{Cause, Hint, Outcome, fingerprint};
 pub use runs::{ProgramStatus, Runs};

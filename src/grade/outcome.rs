@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compare::{self, Difference, EarlierNumber, Fitting};
+use crate::compare::{self, AcceptingComparisons, Difference, NumberBeforeAnswer};
 use crate::languages::Exception;
 use crate::problem::{Case, CaseScore, Game, NamedBytes, Picture};
-use crate::sandbox::{Ending, Finished};
+use crate::sandbox::{Ending, FinishedRun};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct Outcome {
     pub hint: Option<Hint>,
     /// Where only the end of the output is compared, these are the numbers printed before that end.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub earlier_numbers: Vec<EarlierNumber>,
+    pub earlier_numbers: Vec<NumberBeforeAnswer>,
     /// Why the case failed, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Box<Cause>>,
@@ -54,7 +54,7 @@ pub enum Hint {
     /// The output is right, and came within 1.5 times the time limit.
     NearLimit,
     /// The right answer is in the output among other words, and a looser comparison may accept it.
-    AnswerInside(Fitting),
+    AnswerInside(AcceptingComparisons),
     /// The program's stderr says that it was refused something, probably by the sandbox.
     Refused,
     /// This machine lacks a library that courses usually provide.
@@ -101,12 +101,12 @@ pub enum Cause {
 
 impl Outcome {
     /// An outcome with the run's measurements. It is a pass until `fail` is called.
-    pub(super) fn measured(run: &Finished) -> Self {
+    pub(super) fn measured(run: &FinishedRun) -> Self {
         Self {
             verdict: Verdict::Ac,
             cpu_ms: run.usage.cpu.as_millis() as u64,
             memory_kib: run.usage.memory / 1024,
-            read_input: run.read_input,
+            read_input: run.has_read_input,
             ..Self::default()
         }
     }
@@ -130,7 +130,7 @@ impl Outcome {
 
     /// The verdict, and the kind of crash if there was a crash. Two outcomes that fail in the same
     /// way give equal values, whatever the program printed.
-    pub fn way(&self) -> (Verdict, Option<(Ending, Option<Exception>)>) {
+    pub fn failure_kind(&self) -> (Verdict, Option<(Ending, Option<Exception>)>) {
         (self.verdict, self.crash())
     }
 

@@ -6,13 +6,13 @@ use anyhow::Result;
 use super::outcome::{Cause, Hint, Outcome, fingerprint};
 use super::suite::JudgedCase;
 use crate::compare::{self, Comparison};
-use crate::problem::{Case, FileFault, Judging, NamedBytes, Ruling};
+use crate::problem::{Case, Judging, NamedBytes, Ruling, WrongFile};
 use crate::program::Program;
-use crate::sandbox::Finished;
+use crate::sandbox::FinishedRun;
 use crate::verdict::Verdict;
 
 /// Judges a run's output, whatever its exit code and measurements were.
-pub fn judge_output(program: &Program, run: &Finished, judged: &JudgedCase) -> Result<Outcome> {
+pub fn judge_output(program: &Program, run: &FinishedRun, judged: &JudgedCase) -> Result<Outcome> {
     let JudgedCase { case, judging, .. } = judged;
     let written_files: Vec<NamedBytes> = run
         .files
@@ -46,7 +46,7 @@ pub fn judge_output(program: &Program, run: &Finished, judged: &JudgedCase) -> R
     // The files are checked even if stdout has wrong spacing, since a wrong file is the worse
     // fault.
     if outcome.verdict != Verdict::Wa
-        && let Some(FileFault { name, difference }) = judging.file_fault(case, &written_files)
+        && let Some(WrongFile { name, difference }) = judging.find_wrong_file(case, &written_files)
     {
         match difference {
             Some((verdict, difference)) => {
@@ -88,7 +88,8 @@ fn compare_output(
         if matches!(comparison, Comparison::Ending { .. }) {
             let arguments = case.input.arguments.join(" ");
             let whole_input = [stdin, arguments.as_bytes()].join(&b' ');
-            outcome.earlier_numbers = compare::earlier_numbers(&whole_input, expected, output);
+            outcome.earlier_numbers =
+                compare::numbers_before_answer(&whole_input, expected, output);
         }
         return;
     };
@@ -111,7 +112,7 @@ fn answer_inside_hint(comparison: &Comparison, expected: &[u8], output: &[u8]) -
     }
 
     // `fitting` says which looser comparisons would accept the output.
-    let fitting = compare::answer_inside(expected, output)?;
+    let fitting = compare::find_answer_inside(expected, output)?;
     // A teacher who compares only the end of the output has already allowed for prompts. Then only
     // a sentence after the answer deserves a hint.
     if fitting.ending && matches!(comparison, Comparison::Ending { .. }) {

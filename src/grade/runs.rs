@@ -3,13 +3,13 @@
 use super::outcome::Outcome;
 use super::suite::{OtherEdition, Suite};
 use crate::languages::Concession;
-use crate::program::Unselected;
+use crate::program::SelectionFailure;
 use crate::verdict::Verdict;
 
 /// How far a program got.
 pub enum ProgramStatus<'a> {
     /// No program could be selected from the student's files.
-    Unselected(Unselected),
+    Unselected(SelectionFailure),
     /// The machine, the problem or the grader failed, with this message.
     Fault(String),
     /// The compiler rejected the program, with this message.
@@ -26,17 +26,17 @@ pub struct Runs<'a> {
     pub concession: Option<Concession>,
     /// If the program was written for another edition of the problem, this holds its runs on that
     /// edition's cases, and the edition.
-    pub elsewhere: Option<(Box<Runs<'a>>, &'a OtherEdition)>,
+    pub intended_edition: Option<(Box<Runs<'a>>, &'a OtherEdition)>,
 }
 
 impl ProgramStatus<'_> {
     /// The verdict of the program as a whole.
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::Unselected(Unselected::NoProgram(_)) => Verdict::Ns,
+            Self::Unselected(SelectionFailure::NoProgram(_)) => Verdict::Ns,
             Self::Unselected(_) | Self::Fault(_) => Verdict::Je,
             Self::Rejected(_) => Verdict::Ce,
-            Self::Ran(runs) => match runs.deciding_case() {
+            Self::Ran(runs) => match runs.deciding_case_index() {
                 Some(index) => runs.outcomes[index].verdict,
                 None => Verdict::Ac,
             },
@@ -54,7 +54,7 @@ impl ProgramStatus<'_> {
 
 impl Runs<'_> {
     /// The index of the first case that could not be judged, or else of the first that failed.
-    pub fn deciding_case(&self) -> Option<usize> {
+    pub fn deciding_case_index(&self) -> Option<usize> {
         let first_unjudged = self
             .outcomes
             .iter()

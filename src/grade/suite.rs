@@ -14,9 +14,9 @@ use crate::problem::{Case, ExitCode, Invocation, Judging, Problem};
 
 pub struct Suite {
     pub problem: Problem,
-    pub judged: Vec<JudgedCase>,
+    pub judged_cases: Vec<JudgedCase>,
     /// The indices of the cases, from the smallest input up.
-    pub by_size: Vec<usize>,
+    pub indices_by_size: Vec<usize>,
     /// The suite as rewritten for each other edition. It is made on first use.
     other_editions: OnceLock<Vec<OtherEdition>>,
     /// The names of the cases whose stored answer differs from the built-in solution's answer. They
@@ -46,7 +46,7 @@ pub struct OtherEdition {
 impl Suite {
     pub fn new(mut problem: Problem, cases: Vec<Case>) -> Result<Self> {
         show_answers_to_comparisons(&mut problem, &cases);
-        let by_size = cases::by_size(&cases);
+        let by_size = cases::indices_by_size(&cases);
 
         let mut judged_cases = Vec::new();
         for mut case in cases {
@@ -59,8 +59,8 @@ impl Suite {
 
         Ok(Self {
             problem,
-            judged: judged_cases,
-            by_size,
+            judged_cases,
+            indices_by_size: by_size,
             other_editions: OnceLock::new(),
             contradicted_cases: OnceLock::new(),
         })
@@ -68,7 +68,7 @@ impl Suite {
 
     /// Makes a case for a new input. It is named and judged like the stored case `model`.
     pub fn case_like(&self, model: &JudgedCase, input: Invocation) -> Result<JudgedCase> {
-        let mut case = self.problem.case_like(&model.case, input)?;
+        let mut case = self.problem.make_case_in_shape_of(&model.case, input)?;
         let model_files = &model.case.expected.files;
         case.expected.files.retain(|file| {
             model_files
@@ -77,7 +77,7 @@ impl Suite {
         });
 
         let passes_any_program =
-            ignores_all_of(&model.judging, &case.expected.stdout) && case.expected.is_plain();
+            ignores_all_of(&model.judging, &case.expected.stdout) && case.expected.is_stdout_only();
         ensure!(
             !passes_any_program,
             "the comparison leaves nothing of the answer"
@@ -87,17 +87,19 @@ impl Suite {
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
-        self.judged.iter().map(|judged| &judged.case)
+        self.judged_cases.iter().map(|judged| &judged.case)
     }
 
     /// The cases from the smallest input up.
     pub fn smallest_first(&self) -> impl Iterator<Item = &JudgedCase> {
-        self.by_size.iter().map(|&index| &self.judged[index])
+        self.indices_by_size
+            .iter()
+            .map(|&index| &self.judged_cases[index])
     }
 
     /// Whether the case's stored answer could be wrong. Only a built-in solution can confirm an
     /// answer, and a game has no answers.
-    pub fn is_open_to_doubt(&self, case: &Case) -> bool {
+    pub fn may_have_wrong_answer(&self, case: &Case) -> bool {
         let is_game = self.problem.referee().is_some();
         if is_game {
             return false;
@@ -114,7 +116,7 @@ impl Suite {
     fn contradicted_cases(&self) -> &[String] {
         self.contradicted_cases.get_or_init(|| {
             self.cases()
-                .filter(|case| !cases::agrees(&self.problem, case))
+                .filter(|case| !cases::stored_answer_matches_solution(&self.problem, case))
                 .map(|case| case.name.clone())
                 .collect()
         })
@@ -139,7 +141,7 @@ impl Suite {
         };
 
         let mut rewritten = Vec::new();
-        for edition in editions.others() {
+        for edition in editions.other_editions() {
             // Rewriting fails only on an invalid input, and the cases have been validated.
             if let Ok(suite) = self.rewrite_for(edition.problem) {
                 rewritten.push(OtherEdition {
@@ -154,23 +156,23 @@ impl Suite {
 
     fn rewrite_for(&self, edition: Problem) -> Result<Self> {
         let mut judged_cases = Vec::new();
-        for JudgedCase { case, judging, .. } in &self.judged {
+        for JudgedCase { case, judging, .. } in &self.judged_cases {
             // A stored answer that differs from the solution's answer cannot be rewritten, so such
             // a case counts unchanged in every edition.
             let solution_answer = self.problem.answer(&case.input)?;
-            let differs_from_solution = judging.rejects(case, &solution_answer.stdout)?;
+            let differs_from_solution = judging.rejects_output(case, &solution_answer.stdout)?;
             let rewritten = if differs_from_solution {
                 case.clone()
             } else {
-                cases::adopt(&edition, case)?
+                cases::rewrite_for_edition(&edition, case)?
             };
             judged_cases.push(JudgedCase::new(rewritten, judging, self.problem.exit_code)?);
         }
 
         Ok(Self {
             problem: edition,
-            judged: judged_cases,
-            by_size: self.by_size.clone(),
+            judged_cases,
+            indices_by_size: self.indices_by_size.clone(),
             other_editions: OnceLock::new(),
             contradicted_cases: OnceLock::new(),
         })
@@ -180,7 +182,7 @@ impl Suite {
 impl JudgedCase {
     fn new(case: Case, judging: &Judging, default_exit_code: ExitCode) -> Result<Self> {
         let exit_code = case.expected.exit.map_or(default_exit_code, ExitCode::Is);
-        let key = judging.key()?.then((case.hash(), exit_code));
+        let key = judging.key()?.extended_with((case.hash(), exit_code));
         Ok(Self {
             case,
             judging: judging.clone(),
@@ -199,7 +201,7 @@ fn show_answers_to_comparisons(problem: &mut Problem, cases: &[Case]) {
         .chain([&mut problem.judging]);
     for judging in judgings {
         if let Judging::Compare(comparison) = judging {
-            comparison.learn(&answers);
+            comparison.set_all_answers(&answers);
         }
     }
 }
@@ -210,6 +212,6 @@ fn ignores_all_of(judging: &Judging, answer: &[u8]) -> bool {
         return false;
     };
     comparison
-        .what_counts(answer)
+        .compared_part(answer)
         .is_some_and(|compared_part| compared_part.is_empty())
 }

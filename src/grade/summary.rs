@@ -12,9 +12,9 @@ const ROUNDING_ERROR: f64 = 1e-9;
 pub struct CandidateSummary {
     pub verdict: Verdict,
     /// How many cases have an outcome. This is 0 for a program that was not run.
-    pub cases: usize,
+    pub case_count: usize,
     /// How many outputs were right. Wrong spacing counts as right, since it may yet be forgiven.
-    pub passes: usize,
+    pub pass_count: usize,
     /// How many failures are of a kind that the teacher can forgive with a setting.
     pub forgivable_failures: usize,
     /// Whether the program appears to read stdin.
@@ -29,7 +29,7 @@ pub struct CandidateSummary {
 impl CandidateSummary {
     /// Sums up a program. `share` is `None` if one of the teacher's rules cannot be checked, so
     /// that the program could get no mark.
-    pub fn of(status: &ProgramStatus, share: Option<f64>) -> Self {
+    pub fn new(status: &ProgramStatus, share: Option<f64>) -> Self {
         let outcomes = status.outcomes();
         let verdict = if share.is_some() {
             status.verdict()
@@ -47,8 +47,8 @@ impl CandidateSummary {
 
         Self {
             verdict,
-            cases: outcomes.len(),
-            passes,
+            case_count: outcomes.len(),
+            pass_count: passes,
             forgivable_failures,
             reads_input: reads_input(outcomes),
             has_one_wrong_answer: has_one_wrong_answer(outcomes),
@@ -57,7 +57,7 @@ impl CandidateSummary {
     }
 
     pub(super) fn was_run(&self) -> bool {
-        self.cases > 0
+        self.case_count > 0
     }
 
     pub(super) fn passes_all(&self) -> bool {
@@ -70,16 +70,16 @@ impl CandidateSummary {
 
     /// Whether the program passes a case, or gets partial credit for a case from a checker.
     pub(super) fn passes_something(&self) -> bool {
-        self.passes > 0 || self.share > 0.0
+        self.pass_count > 0 || self.share > 0.0
     }
 
     pub(super) fn passes_most(&self) -> bool {
-        2 * self.passes > self.cases
+        2 * self.pass_count > self.case_count
     }
 
     /// Whether most cases fail in a way that a setting can forgive.
     pub(super) fn is_nearly_right(&self) -> bool {
-        2 * self.forgivable_failures > self.cases
+        2 * self.forgivable_failures > self.case_count
     }
 
     /// Whether the program reads stdin, or passes everything without it. A program needs no stdin
@@ -159,8 +159,8 @@ pub(super) mod examples {
         };
         CandidateSummary {
             verdict,
-            cases: CASE_COUNT,
-            passes,
+            case_count: CASE_COUNT,
+            pass_count: passes,
             reads_input: true,
             share: passes as f64 / CASE_COUNT as f64,
             ..CandidateSummary::default()

@@ -62,7 +62,7 @@ impl Tester {
         limits: ProblemLimits,
         runs_every_case: bool,
     ) -> Result<Self> {
-        let key = executable.key()?.then(("outcomes", limits));
+        let key = executable.key()?.extended_with(("outcomes", limits));
         let cache = &executable.executor.machine.cache;
         let cached = cache.get_value(&key).unwrap_or_default();
         Ok(Self {
@@ -81,10 +81,10 @@ impl Tester {
     pub fn run_suite<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
         self.collect_warm_passes(suite)?;
 
-        let case_count = suite.judged.len();
+        let case_count = suite.judged_cases.len();
         let mut outcomes = vec![Outcome::skipped(); case_count];
         let first_batch_size = TIMEOUTS_TO_GIVE_UP.min(case_count);
-        let (smallest, larger) = suite.by_size.split_at(first_batch_size);
+        let (smallest, larger) = suite.indices_by_size.split_at(first_batch_size);
 
         self.fill_in_outcomes(suite, smallest, &mut outcomes)?;
         let all_timed_out = smallest
@@ -98,7 +98,7 @@ impl Tester {
             suite,
             outcomes,
             concession: self.cached().concession,
-            elsewhere: None,
+            intended_edition: None,
         })
     }
 
@@ -111,7 +111,7 @@ impl Tester {
         let new_outcomes: Vec<Outcome> = case_indices
             .par_iter()
             .with_max_len(CASES_PER_TASK)
-            .map(|&index| self.outcome(&suite.judged[index]))
+            .map(|&index| self.outcome_on(&suite.judged_cases[index]))
             .collect::<Result<_, _>>()?;
         for (&index, outcome) in case_indices.iter().zip(new_outcomes) {
             outcomes[index] = outcome;
@@ -122,12 +122,12 @@ impl Tester {
     /// The program's outcome on one case, from the cache or else from a cold run.
     ///
     /// A fault of the grader or of the machine becomes a judge error (`JE`), which is never cached.
-    pub fn outcome(&self, judged: &JudgedCase) -> Result<Outcome, Interrupted> {
+    pub fn outcome_on(&self, judged: &JudgedCase) -> Result<Outcome, Interrupted> {
         if let Some(outcome) = self.cached().outcomes.get(&judged.key) {
             return Ok(outcome.clone());
         }
 
-        let result = self.run(judged);
+        let result = self.run_uncached(judged);
         interrupt::check()?;
         Ok(match result {
             // What the sandbox refuses depends on the machine, so such an outcome is not cached.
@@ -138,7 +138,7 @@ impl Tester {
     }
 
     /// Runs the case whatever the cache holds. Returns the outcome and the program's stdout.
-    pub fn run(&self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
+    pub fn run_uncached(&self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
         let (outcome, run) = judge(&self.executable, judged, self.limits_for(judged))?;
         if outcome.verdict == Verdict::Re {
             self.executable.ensure_language_works()?;
@@ -147,7 +147,7 @@ impl Tester {
     }
 
     /// The compiler's message, if the program does not compile.
-    pub fn rejection(&self) -> Result<Option<&str>> {
+    pub fn compile_error(&self) -> Result<Option<&str>> {
         // Only a program that compiled has outcomes.
         if !self.cached().outcomes.is_empty() {
             return Ok(None);
@@ -155,12 +155,13 @@ impl Tester {
 
         let concession = self.executable.concession()?;
         self.cached().concession = concession;
-        self.executable.rejection()
+        self.executable.compile_error()
     }
 
     pub fn limits_for(&self, judged: &JudgedCase) -> Limits {
         let multiplier = self.executable.program.language.commands.time_multiplier;
-        self.limits.for_run(multiplier, judged.case.expected.size())
+        self.limits
+            .sandbox_limits(multiplier, judged.case.expected.size())
     }
 
     pub fn cache(&self) -> &Cache {
@@ -205,7 +206,7 @@ impl Tester {
         let cold_outcomes: Vec<Outcome> = warm_runs
             .par_iter()
             .with_max_len(CASES_PER_TASK)
-            .map(|run| self.outcome(run.judged))
+            .map(|run| self.outcome_on(run.judged))
             .collect::<Result<_, _>>()?;
         Ok(warm_runs
             .iter()

@@ -25,7 +25,7 @@ pub fn language_settings(
         }
         libraries.move_into_kit(&mut commands)?;
 
-        let settings = changed_settings(&commands, &language.support.defaults());
+        let settings = changed_settings(&commands, &language.support.default_commands());
         if !settings.is_empty() {
             settings_by_language.insert(language.name.clone(), settings.into());
         }

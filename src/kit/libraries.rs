@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use crate::files;
 use crate::languages::{Commands, Header, PATH_OPTIONS};
-use crate::tools::files_of;
+use crate::tools::program_files;
 use crate::tree::NamedFile;
 
 /// The folders of installed software. Students must install such software for themselves.
@@ -75,7 +75,7 @@ impl Libraries {
 /// The files to copy for a library. From a folder only the headers and the compiled libraries are
 /// taken, since the folder may hold anything else too.
 pub fn files_to_copy(source: &Path) -> Result<Vec<NamedFile>> {
-    let mut library_files = files_of(source)?;
+    let mut library_files = program_files(source)?;
     if source.is_dir() {
         library_files.retain(|file| is_header_or_library(&file.path));
     } else {
@@ -111,7 +111,7 @@ fn is_teacher_path(path: &Path) -> bool {
 
 fn is_header_or_library(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy();
-    Header::is_at(path) || LIBRARY_EXTENSIONS.contains(&extension.as_ref())
+    Header::is_header_path(path) || LIBRARY_EXTENSIONS.contains(&extension.as_ref())
 }
 
 fn is_named_in_commands(path: &Path, commands: &Commands) -> bool {

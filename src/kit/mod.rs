@@ -18,7 +18,7 @@ use toml::Table;
 use crate::cases::SETTINGS_FILE;
 use crate::files::Batch;
 use crate::grade::{JudgedCase, Suite};
-use crate::log::{Log, Silence};
+use crate::log::{Log, SilentLog};
 use crate::pipeline::LoadedAssignment;
 use crate::problem::Case;
 use crate::resolve::{CaseSelection, ProblemRequest};
@@ -58,8 +58,8 @@ impl Kit {
         // Each of several problems gets a subfolder. A single problem goes at the top of the kit.
         for problem in &assignment.problems {
             let label = problem.label();
-            let packed =
-                pack_problem(problem, may_share_code, log).map_err(|error| label.locate(error))?;
+            let packed = pack_problem(problem, may_share_code, log)
+                .map_err(|error| label.add_to_error(error))?;
             for (path, bytes) in packed.contents_by_path {
                 kit.add_file(label.qualify(&path), bytes);
             }
@@ -98,7 +98,7 @@ impl Kit {
     /// Opens a scratch copy of the kit as a student would, and checks that its cases are exactly
     /// the teacher's public cases.
     fn verify(&self, original: &LoadedAssignment, teacher_request: &ProblemRequest) -> Result<()> {
-        let scratch_folder = teacher_request.machine.workspace()?.folder()?;
+        let scratch_folder = teacher_request.machine.workspace()?.create_folder()?;
         self.write(&scratch_folder)?;
         let student_request = ProblemRequest {
             problem: None,
@@ -107,7 +107,7 @@ impl Kit {
             ..teacher_request.clone()
         };
         let cases = CaseSelection::Folder(&scratch_folder);
-        let copy = LoadedAssignment::load(&student_request, cases, &Silence)?;
+        let copy = LoadedAssignment::load(&student_request, cases, &SilentLog)?;
 
         for (teacher_problem, kit_problem) in original.problems.iter().zip(&copy.problems) {
             let has_only_public_cases = kit_problem.suite.cases().all(Case::is_public);
@@ -133,7 +133,7 @@ fn have_same_public_cases(teacher_suite: &Suite, kit_suite: &Suite) -> bool {
 
 fn public_cases(suite: &Suite) -> Vec<&JudgedCase> {
     suite
-        .judged
+        .judged_cases
         .iter()
         .filter(|judged_case| judged_case.case.is_public())
         .collect()

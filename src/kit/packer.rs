@@ -74,7 +74,7 @@ pub fn pack_problem(
     packer.add_statement()?;
 
     if let Judging::Compare(comparison) = &problem.definition().judging
-        && comparison.learns()
+        && comparison.needs_all_answers()
     {
         log.warn(
             "`ending` also refuses a hidden case's answer before the right one, which a kit cannot \
@@ -117,7 +117,7 @@ fn is_built_in(problem: &Problem) -> bool {
         .referee()
         .is_some_and(|referee| !referee.opponents().is_empty());
     (has_built_in_solver || has_built_in_opponents)
-        && builtin::named(problem.label(), Transport::default()).is_ok()
+        && builtin::problem_named(problem.display_name(), Transport::default()).is_ok()
 }
 
 struct Packer<'a> {
@@ -137,7 +137,7 @@ impl Packer<'_> {
 
         for case in self.problem.suite.cases().filter(|case| case.is_public()) {
             let has_answer = !is_interactive || !case.expected.stdout.is_empty();
-            for (name, bytes) in cases::files_for(case, has_answer)? {
+            for (name, bytes) in cases::files_to_store(case, has_answer)? {
                 self.add_file(format!("{folder_prefix}{name}"), bytes);
             }
         }
@@ -158,7 +158,7 @@ impl Packer<'_> {
         }
 
         if is_built_in(definition) {
-            self.set("problem", definition.label());
+            self.set("problem", definition.display_name());
         } else if let Some(name) = &definition.name {
             self.set("name", name.as_str());
         }
@@ -272,7 +272,7 @@ impl Packer<'_> {
             let (_, extension) = text::split_extension(&files::name_of(&path));
             let languages = &self.problem.setup().languages;
             ensure!(
-                languages.with_extension(&extension).is_none(),
+                languages.for_extension(&extension).is_none(),
                 "a kit would hold {} as the statement, and it is source code; name a text file as \
                  `statement`",
                 path.display()

@@ -14,7 +14,7 @@ use crate::pipeline::LoadedProblem;
 use crate::problem::Case;
 use crate::resolve::ProblemSetup;
 use crate::text;
-use crate::tools::files_of;
+use crate::tools::program_files;
 use crate::tree::NamedFile;
 
 /// What a message calls a secret, such as "your solution".
@@ -97,7 +97,7 @@ impl Secrets {
     }
 
     fn add_hidden_case_files(&mut self, folder: &Path) -> Result<()> {
-        for case_files in cases::find(folder)?.pairs {
+        for case_files in cases::find_cases(folder)?.pairs {
             if !case_files.is_public() {
                 for path in case_files.paths() {
                     self.add_path(path, HIDDEN_CASE);
@@ -142,7 +142,7 @@ fn secret_programs(problem: &LoadedProblem) -> Result<Vec<SecretProgram>> {
     for (optional_path, description) in programs_in_settings {
         if let Some(path) = optional_path {
             programs.push(SecretProgram {
-                files: files_of(&path)?,
+                files: program_files(&path)?,
                 description,
             });
         }
@@ -168,7 +168,7 @@ fn secret_files<'a>(program_files: &'a [NamedFile], setup: &ProblemSetup) -> Vec
 
 fn is_source_code(file: &NamedFile, setup: &ProblemSetup) -> bool {
     let (_, extension) = text::split_extension(&file.name);
-    setup.languages.with_extension(&extension).is_some() || file.name.ends_with(".sh")
+    setup.languages.for_extension(&extension).is_some() || file.name.ends_with(".sh")
 }
 
 fn is_provided(file: &NamedFile, setup: &ProblemSetup) -> bool {

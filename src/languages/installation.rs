@@ -19,11 +19,11 @@ pub struct Installation {
     /// Whether the tool is GCC, and so accepts precompiled headers and a choice of linker.
     pub is_gcc: bool,
     /// The major version number. It is set only where some programs need a recent one.
-    pub release: Option<u32>,
+    pub major_version: Option<u32>,
     /// The folders in which the tool looks for imports.
     pub library_folders: Vec<PathBuf>,
     /// The folders of packages that the teacher installed for their own user account.
-    pub teachers_libraries: Vec<PathBuf>,
+    pub user_package_folders: Vec<PathBuf>,
     /// The other tools that this one starts, such as a linker.
     pub helpers: Vec<PathBuf>,
     /// More paths that the tool must be able to read.

@@ -11,11 +11,11 @@ pub struct Loop {
     /// The lines that the loop spans, counted from 1.
     pub lines: RangeInclusive<usize>,
     /// Whether the loop's form alone shows that it ends.
-    pub plainly_ends: bool,
+    pub is_sure_to_end: bool,
 }
 
 /// The loops in `text`. An outer loop comes before the loops inside it.
-pub fn loops(dialect: &Dialect, text: &str) -> Vec<Loop> {
+pub fn find_loops(dialect: &Dialect, text: &str) -> Vec<Loop> {
     let syntax = Syntax::parse((dialect.grammar)(), text);
 
     let mut all_loops = Vec::new();
@@ -24,7 +24,8 @@ pub fn loops(dialect: &Dialect, text: &str) -> Vec<Loop> {
             let last_line = node.end_position().row + 1;
             all_loops.push(Loop {
                 lines: first_line(node)..=last_line,
-                plainly_ends: goes_over_a_range(&syntax, node) || counts_to_a_bound(&syntax, node),
+                is_sure_to_end: goes_over_a_range(&syntax, node)
+                    || counts_to_a_bound(&syntax, node),
             });
         }
     }

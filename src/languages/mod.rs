@@ -29,19 +29,21 @@ mod usage;
 mod usage_walk;
 mod warm;
 
-pub use c_family::{BareVariable, CompilerWarning, Header, telling_warnings, with_fills};
+pub use c_family::{
+    CompilerWarning, Header, UninitialisedVariable, insert_fill_macros, likely_mistake_warnings,
+};
 pub use checks::Checks;
 pub use commands::Commands;
 pub use installation::Installation;
 pub use java::Java;
-pub use loops::loops;
+pub use loops::find_loops;
 pub use mutations::{Change, Mutation, mutations};
 pub use obstacle::Obstacle;
 pub use outline::Outline;
-pub use plan::{Attempt, BINARY, Concession, Plan, Value};
+pub use plan::{Attempt, BUILT_NAME, Concession, Plan, Value};
 pub use python::Python;
 pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
 pub use signs::{Exception, Missing};
 pub use support::{CallsDriver, Recoding, Source, Support, folder_part};
 pub use table::{Language, Languages};
-pub use usage::{Defined, Definition, Statement, Usage, Use};
+pub use usage::{Definition, DefinitionKind, StatementId, Usage, Use};

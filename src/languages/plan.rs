@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 /// The name of what a build makes in the scratch copy: a file, or for Java a folder of classes.
-pub const BINARY: &str = "fleetgrade-built";
+pub const BUILT_NAME: &str = "fleetgrade-built";
 
 /// How to build and run one program. Files go by their paths in the submission.
 #[derive(Clone, Debug, Default, Serialize)]

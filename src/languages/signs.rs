@@ -190,7 +190,7 @@ impl Signs {
 
 /// Matches `make: gcc: No such file` and `/bin/sh: 1: gcc: not found`, and captures `gcc`.
 static MISSING_TOOL: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(r"(?m)^(?:make|/?(?:bin/)?sh: \d+): ([\w+.-]+): (?:No such file|not found)")
+    text::regex(r"(?m)^(?:make|/?(?:bin/)?sh: \d+): ([\w+.-]+): (?:No such file|not found)")
 });
 
 /// The phrases of the operating system and the shell, which a program in any language may print.

@@ -35,12 +35,12 @@ pub trait Support: Sync {
     // The language's tools.
 
     /// The commands that apply until the settings change them.
-    fn defaults(&self) -> Commands {
+    fn default_commands(&self) -> Commands {
         Commands::default()
     }
 
     /// The source of a correct program that prints `ok`. Running it proves that the tools work.
-    fn known_program(&self) -> Option<&'static str> {
+    fn smoke_test_program(&self) -> Option<&'static str> {
         None
     }
 
@@ -166,7 +166,7 @@ pub trait Support: Sync {
     }
 
     /// Whether an error message says that this import was not found.
-    fn says_missing(&self, _import: &str, _message: &str) -> bool {
+    fn reports_missing_import(&self, _import: &str, _message: &str) -> bool {
         false
     }
 }

@@ -44,7 +44,7 @@ impl Default for Languages {
             languages.push(Arc::new(Language {
                 name: support.name().to_owned(),
                 support,
-                commands: support.defaults(),
+                commands: support.default_commands(),
             }));
         }
         Self(languages)
@@ -54,7 +54,7 @@ impl Default for Languages {
 impl Languages {
     /// Applies the `[languages.NAME]` tables of a settings file that lies in `settings_folder`.
     /// A table with an unknown name adds a language.
-    pub fn change(
+    pub fn apply_settings(
         &mut self,
         tables: &BTreeMap<String, LanguageSettings>,
         settings_folder: &Path,
@@ -81,7 +81,7 @@ impl Languages {
     /// A cache key that changes whenever a setting of any language does.
     pub fn key(&self) -> Key {
         let languages: Vec<&Language> = self.0.iter().map(Arc::as_ref).collect();
-        Key::of("languages", &languages)
+        Key::new("languages", &languages)
     }
 
     pub fn all(&self) -> &[Arc<Language>] {
@@ -94,7 +94,7 @@ impl Languages {
 
     /// The language of files with this extension. The search goes from the end, so that a language
     /// that the teacher added can take an extension over from a built-in one.
-    pub fn with_extension(&self, extension: &str) -> Option<&Arc<Language>> {
+    pub fn for_extension(&self, extension: &str) -> Option<&Arc<Language>> {
         self.0
             .iter()
             .rfind(|language| language.has_extension(extension))
@@ -127,7 +127,7 @@ impl Language {
     ///
     /// A project with its own build, such as a makefile, counts as a language. It calls this for
     /// each language that its source files are in.
-    pub fn also_use(&mut self, other: &Self) {
+    pub fn add_tools_of(&mut self, other: &Self) {
         let commands = &mut self.commands;
         let is_new = commands.also_uses.insert(other.name.clone());
         if !is_new {
@@ -141,12 +141,12 @@ impl Language {
     }
 
     /// The name of the default build tool of each built-in language that was passed to
-    /// `also_use`, paired with that language's support.
+    /// `add_tools_of`, paired with that language's support.
     pub fn borrowed_tools(&self) -> Vec<(String, &'static dyn Support)> {
         let mut tools = Vec::new();
         for support in BUILT_IN {
             if self.commands.also_uses.contains(support.name())
-                && let Some(tool_name) = support.defaults().build.first()
+                && let Some(tool_name) = support.default_commands().build.first()
             {
                 tools.push((tool_name.clone(), support));
             }

@@ -10,7 +10,7 @@ pub struct Usage {
     pub uses: Vec<Use>,
     pub imports: Vec<Import>,
     /// Whether some of the file did not parse.
-    pub has_gaps: bool,
+    pub has_syntax_errors: bool,
 }
 
 impl Usage {
@@ -18,29 +18,29 @@ impl Usage {
     pub fn top_level_definitions(self) -> impl Iterator<Item = Definition> {
         self.definitions
             .into_iter()
-            .filter(|definition| definition.within.is_none())
+            .filter(|definition| definition.enclosing_function.is_none())
     }
 }
 
 /// An id for a statement that stands outside every function. It is unique within one file.
-pub type Statement = usize;
+pub type StatementId = usize;
 
 /// One place where a name is defined.
 #[derive(Debug)]
 pub struct Definition {
     pub name: String,
-    pub kind: Defined,
+    pub kind: DefinitionKind,
     /// The function that the name is local to, as an index into `Usage::definitions`.
-    pub within: Option<usize>,
+    pub enclosing_function: Option<usize>,
     /// The statement that holds the definition, where that stands outside every function.
-    pub statement: Option<Statement>,
+    pub statement: Option<StatementId>,
     /// How many arguments a function takes. It is set only in languages that have overloading.
     pub arity: Option<RangeInclusive<usize>>,
 }
 
 /// The kind of thing that a definition names.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Defined {
+pub enum DefinitionKind {
     Function,
     Method,
     Type,
@@ -54,27 +54,27 @@ pub struct Use {
     pub name: String,
     pub line: usize,
     /// The function that holds the use, as an index into `Usage::definitions`.
-    pub within: Option<usize>,
+    pub enclosing_function: Option<usize>,
     /// The statement that holds the use, where that stands outside every function.
-    pub statement: Option<Statement>,
+    pub statement: Option<StatementId>,
     /// What stands before the name's `.` or `::`, such as the `std` of `std::sort`.
     pub qualifier: Option<String>,
     /// The number of arguments, if the name is called.
-    pub arguments: Option<usize>,
+    pub argument_count: Option<usize>,
     /// Whether the name could mean a method even without a qualifier, as in C++ and Java.
-    pub sees_methods: bool,
+    pub may_mean_method: bool,
     /// Whether the name is evaluated. In a prototype or an import it is only declared.
-    pub is_value: bool,
+    pub is_evaluated: bool,
 }
 
 /// One import or include statement.
 #[derive(Debug)]
 pub struct Import {
-    pub statement: Statement,
+    pub statement: StatementId,
     /// The names that the statement may bring in, without the packages that they are in.
     pub names: Vec<String>,
     /// Each name that is brought in under an alias, paired with that alias.
     pub aliases: Vec<(String, String)>,
     /// Whether it brings in names that it does not list, as `#include` and `import *` do.
-    pub is_open: bool,
+    pub is_wildcard: bool,
 }

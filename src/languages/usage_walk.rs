@@ -10,7 +10,7 @@ use tree_sitter::Node;
 
 use super::dialect::Dialect;
 use super::syntax::{Syntax, first_line, is_identifier, named_children, split_into_words};
-use super::usage::{Defined, Definition, Import, Statement, Usage, Use};
+use super::usage::{Definition, DefinitionKind, Import, StatementId, Usage, Use};
 
 /// A node whose kind ends in one of these only wraps a name that is being introduced, as the
 /// pointer in `int *p` and the tuple in `a, b = pair` do.
@@ -43,7 +43,7 @@ impl Dialect {
             dialect: self,
             syntax: &syntax,
             usage: Usage {
-                has_gaps: root.has_error(),
+                has_syntax_errors: root.has_error(),
                 ..Usage::default()
             },
             skipped_node_ids: HashSet::new(),
@@ -76,7 +76,7 @@ struct Context<'a> {
     /// The enclosing function, as an index into the definitions.
     function: Option<usize>,
     /// The enclosing statement that stands outside every function.
-    statement: Option<Statement>,
+    statement: Option<StatementId>,
     /// Whether a function that is defined here is a member of a class or the like.
     is_in_type: bool,
     /// Whether a name here is being introduced, and not used.
@@ -109,7 +109,7 @@ impl<'a> Walk<'a> {
 
     /// Returns the statement outside every function that `node` is, or is a part of. If the node
     /// is an import, this also records it.
-    fn enter_statement(&mut self, node: Node<'a>, context: Context) -> Option<Statement> {
+    fn enter_statement(&mut self, node: Node<'a>, context: Context) -> Option<StatementId> {
         if context.function.is_some() {
             return None;
         }
@@ -164,7 +164,8 @@ impl<'a> Walk<'a> {
         } else if only_declares_names(kind) {
             context.only_declares = true;
         } else if let Some(name) = lambda_name(node) {
-            context.function = Some(self.define_by_node(name, Defined::Function, context, None));
+            context.function =
+                Some(self.define_by_node(name, DefinitionKind::Function, context, None));
         } else if kind == "preproc_arg" {
             self.record_macro_body(node, context);
         } else if self.dialect.functions.contains(&kind) {
@@ -172,7 +173,7 @@ impl<'a> Walk<'a> {
             context.is_in_type = false;
         } else if self.dialect.types.contains(&kind) && node.child_by_field_name("body").is_some() {
             if let Some(name) = node.child_by_field_name("name") {
-                self.define_by_node(name, Defined::Type, context, None);
+                self.define_by_node(name, DefinitionKind::Type, context, None);
             }
             context.is_in_type = true;
         }
@@ -185,9 +186,9 @@ impl<'a> Walk<'a> {
             self.add_use(name, node, context);
         } else if context.qualifier.is_some() {
             // After `self.total = 0`, the member `total` is reached from anywhere, as a method is.
-            self.define(name, Defined::Method, Context::default(), None);
+            self.define(name, DefinitionKind::Method, Context::default(), None);
         } else {
-            self.define(name, Defined::Variable, context, None);
+            self.define(name, DefinitionKind::Variable, context, None);
         }
     }
 
@@ -210,9 +211,9 @@ impl<'a> Walk<'a> {
             first_child.kind() == "modifiers" && self.syntax.text(first_child).contains("static")
         });
         let kind = if is_member && !is_static {
-            Defined::Method
+            DefinitionKind::Method
         } else {
-            Defined::Function
+            DefinitionKind::Function
         };
         let arity = match parameters {
             Some(parameter_list) if self.dialect.has_overloads => self.arity(parameter_list),
@@ -325,7 +326,7 @@ impl<'a> Walk<'a> {
     fn define_by_node(
         &mut self,
         name_node: Node,
-        kind: Defined,
+        kind: DefinitionKind,
         context: Context,
         arity: Option<RangeInclusive<usize>>,
     ) -> usize {
@@ -337,14 +338,14 @@ impl<'a> Walk<'a> {
     fn define(
         &mut self,
         name: &str,
-        kind: Defined,
+        kind: DefinitionKind,
         context: Context,
         arity: Option<RangeInclusive<usize>>,
     ) {
         self.usage.definitions.push(Definition {
             name: name.to_owned(),
             kind,
-            within: context.function,
+            enclosing_function: context.function,
             statement: context.statement,
             arity,
         });
@@ -357,18 +358,18 @@ impl<'a> Walk<'a> {
         self.usage.uses.push(Use {
             name: name.to_owned(),
             line: first_line(node),
-            within: context.function,
+            enclosing_function: context.function,
             statement: context.statement,
             qualifier,
-            arguments: context.argument_count,
-            sees_methods: self.dialect.has_overloads,
-            is_value: !context.only_declares,
+            argument_count: context.argument_count,
+            may_mean_method: self.dialect.has_overloads,
+            is_evaluated: !context.only_declares,
         });
     }
 }
 
 /// Reads an import statement of any language, going by its words alone.
-fn parse_import(text: &str, statement: Statement) -> Import {
+fn parse_import(text: &str, statement: StatementId) -> Import {
     // Of a path such as `java.util.List` or `std::io`, only the last part is kept.
     let words: Vec<&str> = text
         .split(|character: char| !character.is_alphanumeric() && !"_.:".contains(character))
@@ -392,7 +393,7 @@ fn parse_import(text: &str, statement: Statement) -> Import {
         statement,
         names,
         aliases,
-        is_open: text.starts_with('#') || text.contains('*'),
+        is_wildcard: text.starts_with('#') || text.contains('*'),
     }
 }
 

@@ -129,13 +129,13 @@ fn parts_from_patterns(
         for &index in &case_indices {
             is_grouped[index] = true;
         }
-        group_parts.push(Part::of(&group.name, group.points, case_indices));
+        group_parts.push(Part::new(&group.name, group.points, case_indices));
     }
 
     let mut parts = Vec::new();
     for (index, weight) in case_weights(weights, case_names).into_iter().enumerate() {
         if !is_grouped[index] {
-            parts.push(Part::of(case_names[index], weight, vec![index]));
+            parts.push(Part::new(case_names[index], weight, vec![index]));
         }
     }
     parts.extend(group_parts);
@@ -174,7 +174,7 @@ fn reindex_parts(parts: &[Part], old_names: &[String], new_names: &[&str]) -> Ve
     let mut new_parts = Vec::new();
     for part in parts {
         let case_indices = part.cases.iter().filter_map(new_index).collect();
-        let mut new_part = Part::of(&part.name, part.points, case_indices);
+        let mut new_part = Part::new(&part.name, part.points, case_indices);
         new_part.needs = part.needs.iter().filter_map(new_index).collect();
         if let Some((aggregation, inner_parts)) = &part.inner {
             let new_inner_parts = reindex_parts(inner_parts, old_names, new_names);
@@ -241,8 +241,8 @@ mod tests {
         let division = Division::Parts {
             cases: vec!["a".into(), "b".into(), "c".into()],
             parts: vec![
-                Part::of("first", 50.0, vec![0, 1]),
-                Part::of("second", 50.0, vec![2]),
+                Part::new("first", 50.0, vec![0, 1]),
+                Part::new("second", 50.0, vec![2]),
             ],
         };
         assert_eq!(

@@ -15,13 +15,13 @@ pub struct Mark {
     /// given a score.
     pub score: Option<f64>,
     /// The mark that the program's runs give, before lateness and overrides.
-    pub computed: Option<f64>,
+    pub computed_score: Option<f64>,
     /// The highest possible mark.
-    pub highest: f64,
+    pub max_score: f64,
     /// The points that lateness cost.
     pub late_deduction: f64,
     /// The teacher's override, converted to the scale of this mark.
-    pub decision: Option<Override>,
+    pub teacher_override: Option<Override>,
 }
 
 /// What one problem's cases earned, after any penalty for a broken rule.
@@ -50,7 +50,7 @@ pub fn compute_marks(
     let mut computed_shares = Vec::new();
     let mut overridden_shares = Vec::new();
     for problem in problems {
-        let highest = scheme.worth_of(problem.points, all_points);
+        let highest = scheme.max_score_for(problem.points, all_points);
         let computed = problem.share.map(|share| round_points(highest * share));
         let problem_override =
             teacher_override.and_then(|whole| whole.problems.get(problem.label.as_str()));
@@ -65,7 +65,7 @@ pub fn compute_marks(
     let computed_total = total_of_shares(scheme, problems, &computed_shares);
     let earned_total = total_of_shares(scheme, problems, &overridden_shares);
     let mut total = Mark::without_score(computed_total, scheme.max_score, teacher_override);
-    total.set_score(earned_total, lateness.percent);
+    total.set_score(earned_total, lateness.penalty_percent);
     SubmissionMarks {
         total,
         problems: problem_marks,
@@ -104,10 +104,10 @@ impl Mark {
     ) -> Self {
         Self {
             score: None,
-            computed,
-            highest,
+            computed_score: computed,
+            max_score: highest,
             late_deduction: 0.0,
-            decision: teacher_override.map(|unscaled| unscaled.on_scale(highest)),
+            teacher_override: teacher_override.map(|unscaled| unscaled.scaled_to(highest)),
         }
     }
 
@@ -124,17 +124,17 @@ impl Mark {
             return;
         };
         let adjusted = unadjusted + self.adjustment();
-        self.score = Some(round_points(adjusted.clamp(0.0, self.highest)));
+        self.score = Some(round_points(adjusted.clamp(0.0, self.max_score)));
     }
 
     /// The score that the teacher put in place of the computed mark.
     pub fn teachers_score(&self) -> Option<f64> {
-        self.decision.as_ref()?.score
+        self.teacher_override.as_ref()?.score
     }
 
     /// The points that the teacher added, or took away if the number is negative.
     pub fn adjustment(&self) -> f64 {
-        match &self.decision {
+        match &self.teacher_override {
             Some(teacher_override) => teacher_override.adjust,
             None => 0.0,
         }
@@ -142,7 +142,7 @@ impl Mark {
 
     /// The teacher's comment, which may be empty.
     pub fn comment(&self) -> &str {
-        match &self.decision {
+        match &self.teacher_override {
             Some(teacher_override) => &teacher_override.comment,
             None => "",
         }
@@ -150,34 +150,36 @@ impl Mark {
 
     /// Whether the computed mark has changed since the teacher's score replaced it.
     pub fn has_outdated_score(&self) -> bool {
-        match &self.decision {
-            Some(teacher_override) => teacher_override.is_outdated(self.computed, self.highest),
+        match &self.teacher_override {
+            Some(teacher_override) => {
+                teacher_override.is_outdated(self.computed_score, self.max_score)
+            }
             None => false,
         }
     }
 
     /// Converts the mark to a scale whose highest mark is `highest`.
-    pub fn out_of(&self, highest: f64) -> Self {
-        let convert = |points: f64| rescale(points, self.highest, highest);
-        let teacher_override = self.decision.as_ref();
+    pub fn scaled_to(&self, highest: f64) -> Self {
+        let convert = |points: f64| rescale(points, self.max_score, highest);
+        let teacher_override = self.teacher_override.as_ref();
         Self {
             score: self.score.map(convert),
-            computed: self.computed.map(convert),
-            highest,
+            computed_score: self.computed_score.map(convert),
+            max_score: highest,
             late_deduction: convert(self.late_deduction),
-            decision: teacher_override.map(|unscaled| unscaled.on_scale(highest)),
+            teacher_override: teacher_override.map(|unscaled| unscaled.scaled_to(highest)),
         }
     }
 
     /// The final score as a share, or `None` if no override has changed the score.
     fn share_given_by_teacher(&self) -> Option<f64> {
-        let teacher_override = self.decision.as_ref()?;
+        let teacher_override = self.teacher_override.as_ref()?;
         if !teacher_override.changes_the_mark() {
             return None;
         }
         let score = self.score?;
-        if self.highest > 0.0 {
-            Some(score / self.highest)
+        if self.max_score > 0.0 {
+            Some(score / self.max_score)
         } else {
             Some(0.0)
         }
@@ -229,7 +231,7 @@ mod tests {
                 });
             }
             let lateness = Lateness {
-                percent: self.late_percent,
+                penalty_percent: self.late_percent,
                 ..Lateness::default()
             };
             let teacher_override = self.teacher_override.as_ref();

@@ -36,21 +36,21 @@ pub struct Override {
     pub handed_in: Option<Moment>,
     /// The computed mark that `score` replaced. It is `None` for a score that has only just been
     /// given, which replaces the present computed mark.
-    pub replaced: Option<Replaced>,
+    pub replaced: Option<ReplacedMark>,
     /// The overrides for single problems, by the problems' labels.
     pub problems: BTreeMap<String, Override>,
 }
 
 /// A computed mark that the teacher's score replaced, with the scale that it was on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Replaced {
-    pub computed: Option<f64>,
+pub struct ReplacedMark {
+    pub computed_score: Option<f64>,
     pub out_of: f64,
 }
 
 impl Override {
     /// Converts the override to a scale whose highest mark is `highest`.
-    pub fn on_scale(&self, highest: f64) -> Self {
+    pub fn scaled_to(&self, highest: f64) -> Self {
         let mut converted = self.clone();
         converted.out_of = Some(highest);
         if let Some(out_of) = self.out_of
@@ -119,14 +119,14 @@ impl Override {
         if let Some(due) = teammate.due.take()
             && self
                 .due
-                .is_none_or(|current| due.on_the_clock() >= current.on_the_clock())
+                .is_none_or(|current| due.local_datetime() >= current.local_datetime())
         {
             self.due = Some(due);
         }
         if let Some(time) = teammate.handed_in.take()
             && self
                 .handed_in
-                .is_none_or(|current| time.on_the_clock() < current.on_the_clock())
+                .is_none_or(|current| time.local_datetime() < current.local_datetime())
         {
             self.handed_in = Some(time);
         }
@@ -187,22 +187,22 @@ impl Override {
     /// Converts this override to the scale of `other`, if that scale is known.
     fn on_scale_of(&self, other: &Self) -> Self {
         match other.out_of {
-            Some(highest) => self.on_scale(highest),
+            Some(highest) => self.scaled_to(highest),
             None => self.clone(),
         }
     }
 }
 
-impl Replaced {
+impl ReplacedMark {
     /// Converts the replaced mark to a scale whose highest mark is `highest`.
-    pub fn on_scale(self, highest: f64) -> Option<f64> {
-        Some(rescale(self.computed?, self.out_of, highest))
+    pub fn scaled_to(self, highest: f64) -> Option<f64> {
+        Some(rescale(self.computed_score?, self.out_of, highest))
     }
 
     /// Whether `computed` out of `highest` is the same mark, allowing for the rounding of both.
     fn is_same_mark(self, computed: Option<f64>, highest: f64) -> bool {
-        let (Some(old_mark), Some(new_mark)) = (self.computed, computed) else {
-            return self.computed.is_none() && computed.is_none();
+        let (Some(old_mark), Some(new_mark)) = (self.computed_score, computed) else {
+            return self.computed_score.is_none() && computed.is_none();
         };
         // Any mark converts to 0 out of 0, but 0 out of 0 converts to no other mark.
         if highest == 0.0 {
@@ -244,8 +244,8 @@ mod tests {
     fn score_replacing_two_thirds() -> Override {
         Override {
             score: Some(8.0),
-            replaced: Some(Replaced {
-                computed: Some(6.67),
+            replaced: Some(ReplacedMark {
+                computed_score: Some(6.67),
                 out_of: 10.0,
             }),
             ..Override::default()

@@ -37,7 +37,7 @@ pub struct Lateness {
     /// How many days late it is, or `None` if its time or the deadline is unknown.
     pub days: Option<u32>,
     /// The percentage of the earned mark that is lost.
-    pub percent: f64,
+    pub penalty_percent: f64,
     /// Whether the penalty may be wrong, because the number of late days is unknown.
     pub is_in_doubt: bool,
 }
@@ -52,7 +52,7 @@ pub struct LateTerms {
 
 impl Scheme {
     /// The highest mark for a problem with `points`, among problems with `all_points` in total.
-    pub fn worth_of(&self, points: f64, all_points: f64) -> f64 {
+    pub fn max_score_for(&self, points: f64, all_points: f64) -> f64 {
         round_points(self.max_score * points / all_points)
     }
 
@@ -81,7 +81,7 @@ impl Scheme {
             return Lateness {
                 is_late,
                 days: Some(days),
-                percent: if is_charged {
+                penalty_percent: if is_charged {
                     self.penalty_percent(days)
                 } else {
                     0.0
@@ -106,7 +106,7 @@ impl Scheme {
         Lateness {
             is_late,
             days: None,
-            percent: if is_charged {
+            penalty_percent: if is_charged {
                 self.penalty_percent(0)
             } else {
                 0.0
@@ -173,7 +173,7 @@ mod tests {
 
     #[track_caller]
     fn assert_surely_costs(lateness: Lateness, percent: f64) {
-        assert_eq!(lateness.percent, percent);
+        assert_eq!(lateness.penalty_percent, percent);
         assert!(!lateness.is_in_doubt);
     }
 
@@ -211,14 +211,14 @@ mod tests {
     #[test]
     fn a_flag_without_a_time_costs_the_single_penalty_and_is_in_doubt() {
         let lateness = lateness(flagged_late(None), &Override::default());
-        assert_eq!(lateness.percent, 5.0);
+        assert_eq!(lateness.penalty_percent, 5.0);
         assert!(lateness.is_in_doubt);
     }
 
     #[test]
     fn a_flag_with_an_extension_and_no_time_costs_nothing_and_is_in_doubt() {
         let lateness = lateness(flagged_late(None), &extension_to_march_3());
-        assert_eq!(lateness.percent, 0.0);
+        assert_eq!(lateness.penalty_percent, 0.0);
         assert!(lateness.is_in_doubt);
     }
 

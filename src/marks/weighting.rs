@@ -26,7 +26,7 @@ pub struct Weighting {
 
 /// What a program earned on one problem.
 #[derive(Clone, Debug, Default)]
-pub struct Earned {
+pub struct Earnings {
     /// The share of the problem's highest mark. It is not rounded.
     pub share: f64,
     /// The points earned by all parts together.
@@ -57,7 +57,7 @@ impl Default for Weighting {
 
 impl Weighting {
     /// Adds up what the case results earn. `cases` is empty for a submission that was not run.
-    pub fn earned(&self, parts: &[Part], cases: &[CaseResult]) -> Earned {
+    pub fn earnings(&self, parts: &[Part], cases: &[CaseResult]) -> Earnings {
         let mut points = 0.0;
         let mut part_results = Vec::with_capacity(parts.len());
         for part in parts {
@@ -76,7 +76,7 @@ impl Weighting {
         let max_points: f64 = parts.iter().map(|part| part.points).sum();
         let winnings = count_winnings(&self.wins, cases);
         let share_for_cases = 1.0 - winnings.share_at_stake;
-        Earned {
+        Earnings {
             share: winnings.share_won + share_for_cases * points / max_points,
             points,
             max_points,
@@ -99,7 +99,7 @@ impl Weighting {
                 .iter()
                 .filter_map(|inner_part| self.points_for_part(inner_part, cases))
                 .collect();
-            return Some(aggregation.of(&inner_points).min(part.points));
+            return Some(aggregation.combine(&inner_points).min(part.points));
         }
 
         let mut lowest_points = part.points;
@@ -154,11 +154,11 @@ mod tests {
     }
 
     fn part(points: f64, case_indices: &[usize]) -> Part {
-        Part::of("", points, case_indices.to_vec())
+        Part::new("", points, case_indices.to_vec())
     }
 
     fn mark_out_of_100(weighting: &Weighting, parts: &[Part], cases: &[CaseResult]) -> f64 {
-        round_points(100.0 * weighting.earned(parts, cases).share)
+        round_points(100.0 * weighting.earnings(parts, cases).share)
     }
 
     #[test]

@@ -10,5 +10,5 @@ mod package;
 mod unsupported;
 mod yaml;
 
-pub use jutge::jutge_parts;
-pub use package::{Package, is_package, unpacked};
+pub use jutge::read_jutge_scores;
+pub use package::{Package, is_package, unpack_package};

@@ -12,7 +12,7 @@ use crate::execute::Machine;
 use crate::files;
 use crate::problem::Problem;
 use crate::program::Recipe;
-use crate::submission::unpack_whole;
+use crate::submission::unpack_teachers_archive;
 use crate::tools::Tools;
 use crate::tree::NamedFile;
 
@@ -27,12 +27,16 @@ pub fn is_package(folder: &Path) -> bool {
 
 /// Unpacks an archive, and returns the folder of the package in it. The files last until the
 /// command ends.
-pub fn unpacked(archive: &Path, machine: &Machine) -> Result<PathBuf> {
+pub fn unpack_package(archive: &Path, machine: &Machine) -> Result<PathBuf> {
     // A problem is named after its folder, so this folder gets the name of the archive.
     let archive_name = archive.file_stem().unwrap_or_default();
-    let root = machine.workspace()?.lasting_folder()?.join(archive_name);
+    let root = machine
+        .workspace()?
+        .create_lasting_folder()?
+        .join(archive_name);
     std::fs::create_dir(&root)?;
-    unpack_whole(archive, &root).with_context(|| format!("cannot unpack {}", archive.display()))?;
+    unpack_teachers_archive(archive, &root)
+        .with_context(|| format!("cannot unpack {}", archive.display()))?;
 
     // An archive `sum.pbm.zip` may hold the folder `sum.pbm`. The name of `root` then looks like a
     // package's name too, so the inner folder must be tried first.
@@ -96,7 +100,7 @@ impl Package {
 
     /// Adds the package's files for each language to a recipe, which says how submissions are
     /// built. No setting can express those files.
-    pub fn complete(&self, recipe: &mut Recipe) -> Result<()> {
+    pub fn add_included_files(&self, recipe: &mut Recipe) -> Result<()> {
         if let Self::Icpc(package) = self {
             recipe.by_language = package.recipes_by_language(recipe)?;
         }
@@ -104,7 +108,12 @@ impl Package {
     }
 
     /// Makes the problem. `blank_problem` has the folder's name, and default values for the rest.
-    pub fn open(&self, blank_problem: Problem, recipe: &Recipe, tools: &Tools) -> Result<Problem> {
+    pub fn to_problem(
+        &self,
+        blank_problem: Problem,
+        recipe: &Recipe,
+        tools: &Tools,
+    ) -> Result<Problem> {
         match self {
             Self::Icpc(package) => package.to_problem(blank_problem, recipe, tools),
             Self::Jutge(package) => package.to_problem(blank_problem, recipe, tools),

@@ -15,7 +15,7 @@ use super::portion::Portion;
 use super::solution::{try_mutants, undefined_behaviour_warning};
 use super::timing;
 use crate::execute::Machine;
-use crate::explain::{Audit, Declared, Depth};
+use crate::explain::{Audit, AuditDepth, SolutionAudit};
 use crate::log::Log;
 use crate::report;
 use crate::sandbox::interrupt;
@@ -35,7 +35,7 @@ pub fn audit(
     for problem in &mut assignment.problems {
         let setup = problem.setup();
         let suite = &problem.suite;
-        let mut problem_audit = Audit::of(suite, Depth::Full)?;
+        let mut problem_audit = Audit::run(suite, AuditDepth::Full)?;
         if let Some(warning) = undefined_behaviour_warning(setup, machine, suite)? {
             log.warn(&warning);
         }
@@ -45,7 +45,7 @@ pub fn audit(
         let skips_mutants = any_has_solution && !has_solution(problem);
         if wants_mutants && !skips_mutants {
             let (mutants, _) = try_mutants(setup, machine, suite, SEARCH_SEED, log)?;
-            problem_audit.mutants = Some(report::mutant_audit(&mutants));
+            problem_audit.mutants = Some(report::describe_mutants(&mutants));
         }
 
         problem_audit.solutions = grade_declared_solutions(problem, machine, log)?;
@@ -54,7 +54,7 @@ pub fn audit(
 
     let name = assignment.title().name.unwrap_or_default();
     let labels = assignment.problems.iter().map(LoadedProblem::label);
-    Ok(Audit::joined(name, labels.zip(problem_audits)))
+    Ok(Audit::combine(name, labels.zip(problem_audits)))
 }
 
 fn has_solution(problem: &LoadedProblem) -> bool {
@@ -66,7 +66,7 @@ fn grade_declared_solutions(
     problem: &mut LoadedProblem,
     machine: &Arc<Machine>,
     log: &dyn Log,
-) -> Result<Vec<Declared>> {
+) -> Result<Vec<SolutionAudit>> {
     if problem.definition().solutions.is_empty() {
         return Ok(Vec::new());
     }

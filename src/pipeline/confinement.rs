@@ -9,30 +9,30 @@ use crate::cache::Cache;
 use crate::execute::{Executor, Machine};
 use crate::languages::Languages;
 use crate::log::Log;
-use crate::sandbox::{Policy, Sandbox};
+use crate::sandbox::{SandboxMode, SandboxPolicy};
 
 /// Makes an executor whose programs can read neither the policy's secrets, nor the teacher's other
 /// files, nor fleetgrade itself.
 pub fn confined_executor(
     machine: &Arc<Machine>,
     languages: Languages,
-    mut policy: Policy,
+    mut policy: SandboxPolicy,
     log: &dyn Log,
 ) -> Result<Arc<Executor>> {
     policy.secrets.extend(always_hidden_paths());
     let executor = Executor::new(machine, languages, &policy)?;
 
-    let unguarded = executor.confinement().missing().join(", ");
+    let unguarded = executor.confinement().missing_guards().join(", ");
     match policy.sandbox {
-        Sandbox::Off => log.warn("--sandbox off: the programs can do anything that you can"),
-        Sandbox::Require if !unguarded.is_empty() => bail!(
+        SandboxMode::Off => log.warn("--sandbox off: the programs can do anything that you can"),
+        SandboxMode::Require if !unguarded.is_empty() => bail!(
             "--sandbox require: this machine has no guard for {unguarded}; see `fleetgrade doctor`"
         ),
-        Sandbox::Auto if !unguarded.is_empty() => log.warn(&format!(
+        SandboxMode::Auto if !unguarded.is_empty() => log.warn(&format!(
             "this machine has no guard for {unguarded}, so programs are not fully confined; see \
              `fleetgrade doctor`"
         )),
-        Sandbox::Require | Sandbox::Auto => {}
+        SandboxMode::Require | SandboxMode::Auto => {}
     }
     Ok(executor)
 }

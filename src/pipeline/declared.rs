@@ -8,7 +8,7 @@ use std::path::Path;
 use super::grader::GradedPortion;
 use super::loaded_problem::LoadedProblem;
 use super::record::case_results;
-use crate::explain::{Agreement, Declared};
+use crate::explain::{Agreement, SolutionAudit};
 use crate::grade::{Cause, Hint, Outcome, ProgramStatus};
 use crate::marks::CaseResult;
 use crate::problem::{DeclaredSolution, Expectation, Part};
@@ -26,7 +26,7 @@ pub fn check_declared_solution(
     solution: &DeclaredSolution,
     graded: &GradedPortion<()>,
     problem: &LoadedProblem,
-) -> Declared {
+) -> SolutionAudit {
     let outcomes = graded.status.outcomes();
     let results = SolutionResults {
         problem,
@@ -36,8 +36,8 @@ pub fn check_declared_solution(
     let (agreement, message) = find_agreement(solution, graded, &results);
     let earned = problem
         .weighting
-        .earned(&problem.mark_parts, &results.cases);
-    Declared {
+        .earnings(&problem.mark_parts, &results.cases);
+    SolutionAudit {
         name: solution.name.clone(),
         verdict: graded.status.verdict(),
         as_declared: agreement == Agreement::AsDeclared,
@@ -57,7 +57,7 @@ fn find_agreement(
     let verdict = graded.status.verdict();
     let mut status_message = status_text(&graded.status);
     if let Some(program) = &graded.program {
-        status_message = program.with_own_names(&status_message);
+        status_message = program.restore_file_name(&status_message);
     }
 
     if let ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) = *graded.status {
@@ -99,7 +99,7 @@ fn expects_compile_error(solution: &DeclaredSolution) -> bool {
     solution
         .expectations
         .iter()
-        .any(|expectation| expectation.required.contains(&Verdict::Ce))
+        .any(|expectation| expectation.required_verdicts.contains(&Verdict::Ce))
 }
 
 /// What a solution did on each case. `outcomes` and `cases` both have an entry for each case.
@@ -147,7 +147,7 @@ impl SolutionResults<'_> {
         expectation: &Expectation,
         covered_cases: &[usize],
     ) -> Option<String> {
-        let permitted = &expectation.permitted;
+        let permitted = &expectation.permitted_verdicts;
         for &index in covered_cases {
             let case = &self.cases[index];
             if !permitted.is_empty() && !permitted.contains(&case.verdict) {
@@ -158,7 +158,7 @@ impl SolutionResults<'_> {
             }
         }
 
-        let required = &expectation.required;
+        let required = &expectation.required_verdicts;
         let has_required_verdict = covered_cases
             .iter()
             .any(|&index| required.contains(&self.cases[index].verdict));
@@ -198,9 +198,9 @@ impl SolutionResults<'_> {
         let is_covered = |index: &usize| covered_cases.binary_search(index).is_ok();
         let mut covered_parts: Vec<Part> = self.problem.mark_parts.clone();
         covered_parts.retain(|part| part.cases.iter().all(is_covered));
-        let earned = self.problem.weighting.earned(&covered_parts, &self.cases);
+        let earned = self.problem.weighting.earnings(&covered_parts, &self.cases);
 
-        let is_in_range = expectation.points.is_none_or(|(least, most)| {
+        let is_in_range = expectation.points_range.is_none_or(|(least, most)| {
             (least - POINTS_TOLERANCE..=most + POINTS_TOLERANCE).contains(&earned.points)
         });
         let should_have_lost_points = expectation.is_partial && earned.points >= earned.max_points;
@@ -209,8 +209,8 @@ impl SolutionResults<'_> {
         }
         Some(format!(
             "it earns {} of {} points",
-            text::number(earned.points),
-            text::number(earned.max_points)
+            text::format_number(earned.points),
+            text::format_number(earned.max_points)
         ))
     }
 }

@@ -4,7 +4,7 @@ use crate::explain::Counterexample;
 use crate::grade::{Cause, Outcome};
 use crate::problem::{Case, NamedBytes, Picture, Problem};
 use crate::report::cause_text;
-use crate::results::{CaseExcerpt, Failure, Smallest, SourceText};
+use crate::results::{CaseExcerpt, Failure, SmallestFailure, SourceText};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -40,7 +40,7 @@ pub fn describe_failure(
     };
 
     // A checker points to no differing line, so the output and the answer are shown instead.
-    let case_excerpt = CaseExcerpt::of(case);
+    let case_excerpt = CaseExcerpt::from_case(case);
     let is_rejected_by_checker =
         matches!(cause, Some(Cause::Ruled { .. })) && problem.referee().is_none();
     let exceeds_output_limit = outcome.verdict == Verdict::Ole;
@@ -79,11 +79,11 @@ pub fn describe_counterexample(
     counterexample: &Counterexample,
     problem: &Problem,
     replay: Replay,
-) -> Smallest {
+) -> SmallestFailure {
     let case = &counterexample.case;
     let output = &counterexample.output;
     let start_of_output = &output[..output.len().min(MAX_OUTPUT_BYTES)];
-    Smallest {
+    SmallestFailure {
         input: String::from_utf8_lossy(&case.input.stdin).into_owned(),
         expected: String::from_utf8_lossy(&case.expected.stdout).into_owned(),
         actual: String::from_utf8_lossy(start_of_output).into_owned(),

@@ -15,11 +15,11 @@ use rayon::prelude::*;
 use super::loaded_problem::LoadedProblem;
 use super::portion::Portion;
 use super::program_run::ProgramRun;
-use crate::assess::{Assessment, RunChecks};
+use crate::assess::{Assessment, MemoryChecks};
 use crate::cache::Key;
 use crate::execute::Executor;
 use crate::grade::{CandidateSummary, Choice, Contest, ProgramStatus, Runs, Tester};
-use crate::program::{Candidates, Program, SelectionHints, candidates};
+use crate::program::{Candidates, Program, SelectionHints, find_candidates};
 use crate::sandbox::interrupt::{self, Interrupted};
 use crate::switches::{is_disabled, trace};
 
@@ -67,7 +67,7 @@ enum WorkItem<'g> {
 struct AssessedRun<'a> {
     run: ProgramRun<'a>,
     /// The results of the extra runs that some rules need, such as a check for memory leaks.
-    checks: RunChecks,
+    checks: MemoryChecks,
     assessment: Assessment,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Grader<'a> {
             .par_iter()
             .map(|portion| self.find_candidates(portion))
             .collect();
-        if interrupt::happened() {
+        if interrupt::was_interrupted() {
             return Vec::new();
         }
 
@@ -136,7 +136,7 @@ impl<'a> Grader<'a> {
         // Header 0 is the slowest to build, so the indices are reversed to put its groups last. A
         // group with no header has the key `None`, which sorts first.
         groups.sort_by_cached_key(|group| {
-            let header_index = self.executor.header_of(group[0].likeliest_program());
+            let header_index = self.executor.header_index_for(group[0].likeliest_program());
             let slowest_header_last = header_index.map(Reverse);
             (slowest_header_last, group[0].portion_index)
         });
@@ -176,7 +176,7 @@ impl<'a> Grader<'a> {
         examine: &Examine<T>,
     ) -> Result<Vec<GradedPortion<'a, T>>, Interrupted> {
         let candidates = &group[0].candidates;
-        let mut contest = Contest::of(candidates);
+        let mut contest = Contest::new(candidates);
         let mut runs_by_candidate = BTreeMap::new();
         for (candidate_index, candidate) in candidates.programs.iter().enumerate() {
             if contest.is_worth_trying(candidate_index) {
@@ -256,7 +256,7 @@ impl<'a> Grader<'a> {
             borrowed: &portion.import_only_files,
             shared: &portion.common_files,
         };
-        match candidates(&portion.files, &self.executor.languages, hints) {
+        match find_candidates(&portion.files, &self.executor.languages, hints) {
             Ok(Ok(candidates)) => Ok(candidates),
             Ok(Err(reason)) => Err(Box::new(ProgramStatus::Unselected(reason))),
             Err(error) => Err(Box::new(ProgramStatus::Fault(format!("{error:#}")))),
@@ -280,11 +280,11 @@ impl<'a> Grader<'a> {
         let Some((tester, runs)) = run.tester_and_runs() else {
             return AssessedRun {
                 run,
-                checks: RunChecks::default(),
+                checks: MemoryChecks::default(),
                 assessment: Assessment::default(),
             };
         };
-        let checks = self.problem.assessor.check_runs(tester, runs);
+        let checks = self.problem.assessor.run_memory_checks(tester, runs);
         let assessment = self.problem.assessor.assess(program, runs, &checks);
         AssessedRun {
             run,
@@ -297,9 +297,9 @@ impl<'a> Grader<'a> {
     fn summarize(&self, assessed: &AssessedRun) -> CandidateSummary {
         let status = &assessed.run.status;
         let share_earned = self.problem.share_earned(status.outcomes());
-        let penalty_factor = assessed.assessment.part_left();
+        let penalty_factor = assessed.assessment.share_left();
         let share_of_mark = penalty_factor.map(|factor| share_earned * factor);
-        CandidateSummary::of(status, share_of_mark)
+        CandidateSummary::new(status, share_of_mark)
     }
 }
 
@@ -317,7 +317,7 @@ impl PortionCandidates {
     /// choice among them names that student's files.
     fn group_key(&self) -> Key {
         let has_nothing_to_choose =
-            self.candidates.programs.len() == 1 && self.candidates.obstructed.is_none();
+            self.candidates.programs.len() == 1 && self.candidates.obstructed_file.is_none();
         let may_join_others = has_nothing_to_choose && !is_disabled("sharing");
         // The portion's index makes the key unique, and so keeps the portion out of other groups.
         let unique_tag = if may_join_others {
@@ -325,7 +325,7 @@ impl PortionCandidates {
         } else {
             Some(self.portion_index)
         };
-        Key::of("group", &(self.likeliest_program(), unique_tag))
+        Key::new("group", &(self.likeliest_program(), unique_tag))
     }
 }
 

@@ -14,13 +14,14 @@ use super::loaded_problem::LoadedProblem;
 use super::reports::render_reports;
 use super::rows::GradedRow;
 use super::steps::Pipeline;
-use crate::explain::{Effort, Shrinking};
+use crate::explain::{DiagnosisOptions, Shrinking};
 use crate::log::Log;
 use crate::resolve::{CaseSelection, ProblemRequest, read_overrides};
-use crate::results::{Marked, Results, Terms};
+use crate::results::{MarkedResults, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::store::{
-    self, Earlier, Edits, Regrade, RegradeOptions, ResultsFolder, SourcesFolder, StudentSources,
+    self, EarlierGrading, EditPolicy, Regrade, RegradeOptions, ResultsFolder, SourcesFolder,
+    StudentSources,
 };
 use crate::submission::{Class, ReadOptions, Roster};
 use crate::tree::NamedFile;
@@ -37,7 +38,7 @@ pub fn grade_class<P: Fn(usize) + Sync>(
     options: &GradingOptions,
     log: &dyn Log,
     start_progress: impl FnOnce(usize) -> P,
-    show_marks: &dyn Fn(&Marked) -> Result<()>,
+    show_marks: &dyn Fn(&MarkedResults) -> Result<()>,
 ) -> Result<bool> {
     let assignment = options.load_assignment(log)?;
     let (mut grading, regrade_options) = Grading::open(options, &assignment, log)?;
@@ -50,7 +51,7 @@ pub fn grade_class<P: Fn(usize) + Sync>(
     // This clears the progress bar.
     drop(progress);
 
-    grading.finish(regrade, rows, interrupt::happened(), show_marks)
+    grading.finish(regrade, rows, interrupt::was_interrupted(), show_marks)
 }
 
 /// What the teacher asks for on the command line.
@@ -72,7 +73,7 @@ pub struct GradingOptions<'a> {
     pub is_plain_layout: bool,
     pub reveals_hidden_cases: bool,
     /// What to do about a report that the teacher has edited.
-    pub edits: Edits,
+    pub edits: EditPolicy,
     /// The arguments with which `fleetgrade diff` would judge as this command does.
     pub diff_arguments: Vec<String>,
 }
@@ -101,14 +102,14 @@ impl GradingOptions<'_> {
     }
 
     /// How hard to look for the causes of failures. With no reports to show them, not at all.
-    fn effort(&self) -> Effort {
+    fn effort(&self) -> DiagnosisOptions {
         if self.results_folder.is_some() {
-            Effort {
+            DiagnosisOptions {
                 shrinking: Shrinking::ExceptTimeouts,
                 seeks_findings: true,
             }
         } else {
-            Effort {
+            DiagnosisOptions {
                 shrinking: Shrinking::Off,
                 seeks_findings: false,
             }
@@ -124,7 +125,7 @@ pub(super) struct Grading<'a> {
     results_folder: Option<ResultsFolder<'a>>,
     sources_folder: Option<SourcesFolder<'a>>,
     /// The results of the last grading, once `plan` has read them.
-    earlier: Option<Earlier>,
+    earlier: Option<EarlierGrading>,
 }
 
 impl<'a> Grading<'a> {
@@ -163,7 +164,7 @@ impl<'a> Grading<'a> {
         let regrade_options = RegradeOptions {
             overrides,
             roster,
-            only: options.only_student.map(str::to_owned),
+            only_id: options.only_student.map(str::to_owned),
             lateness: assignment.details.late_terms,
             reveal: options.reveals_hidden_cases,
         };
@@ -178,11 +179,11 @@ impl<'a> Grading<'a> {
         regrade_options: RegradeOptions,
     ) -> Result<Regrade> {
         let terms = Terms {
-            graded_from: self.options.diff_arguments.clone(),
+            grading_arguments: self.options.diff_arguments.clone(),
             ..assignment.terms()
         };
         if let Some(folder) = &self.results_folder {
-            self.earlier = folder.earlier(&terms);
+            self.earlier = folder.find_earlier_grading(&terms);
         }
         let earlier_results = self.earlier.as_ref().map(|earlier| &earlier.results);
         let class = &mut self.class;
@@ -190,12 +191,12 @@ impl<'a> Grading<'a> {
 
         self.warn_of_unknown_ids_in_entries(assignment, &regrade);
         if let Some(folder) = &self.results_folder {
-            folder.check(&regrade.ids())?;
+            folder.check_can_save(&regrade.possible_row_ids())?;
         }
         if let Some(folder) = &self.sources_folder {
             let owners = self.class.owners();
             let ids: Vec<&str> = owners.iter().map(|owner| owner.id.as_str()).collect();
-            folder.check(&ids)?;
+            folder.check_for_edits(&ids)?;
         }
         Ok(regrade)
     }
@@ -219,7 +220,7 @@ impl<'a> Grading<'a> {
         regrade: Regrade,
         graded_rows: Vec<GradedRow>,
         is_interrupted: bool,
-        show_marks: &dyn Fn(&Marked) -> Result<()>,
+        show_marks: &dyn Fn(&MarkedResults) -> Result<()>,
     ) -> Result<bool> {
         let mut rows = Vec::new();
         let mut files_by_id = HashMap::new();
@@ -229,7 +230,7 @@ impl<'a> Grading<'a> {
         }
         let results = regrade.finish(rows, is_interrupted, self.log);
         self.log_inherited_overrides(&results);
-        let marked = assess::review(&results);
+        let marked = assess::mark_with_doubts(&results);
 
         // An error in saving is held back until the marks have been shown.
         let save_result = self.save(&marked, is_interrupted);
@@ -251,7 +252,7 @@ impl<'a> Grading<'a> {
     }
 
     /// Saves the results, if there is a results folder. Returns a note that says what was written.
-    fn save(&mut self, marked: &Marked, is_interrupted: bool) -> Result<Option<String>> {
+    fn save(&mut self, marked: &MarkedResults, is_interrupted: bool) -> Result<Option<String>> {
         let Some(folder) = &mut self.results_folder else {
             return Ok(None);
         };
@@ -285,7 +286,7 @@ impl<'a> Grading<'a> {
         }
 
         let overrides = text::count(override_count, "override");
-        let source = match &earlier.copy {
+        let source = match &earlier.backup_path {
             Some(path) => path.display().to_string(),
             None => "the earlier results".to_owned(),
         };
@@ -293,7 +294,7 @@ impl<'a> Grading<'a> {
     }
 
     /// Says which marks have changed, and warns of changes to the cases, limits or weights.
-    fn log_changes_since_earlier_results(&self, marked: &Marked) {
+    fn log_changes_since_earlier_results(&self, marked: &MarkedResults) {
         let Some(earlier) = &self.earlier else {
             return;
         };
@@ -301,9 +302,10 @@ impl<'a> Grading<'a> {
             return;
         }
 
-        let earlier_marks = Marked::without_doubts(&earlier.results);
-        self.log.note(&store::changed_marks(&earlier_marks, marked));
-        for change in store::changed_terms(&earlier.results.terms, marked.terms) {
+        let earlier_marks = MarkedResults::without_doubts(&earlier.results);
+        self.log
+            .note(&store::describe_changed_marks(&earlier_marks, marked));
+        for change in store::warnings_about_changed_terms(&earlier.results.terms, marked.terms) {
             self.log.warn(&change);
         }
     }
@@ -323,9 +325,9 @@ fn read_class(
         .filter_map(|path| path.canonicalize().ok())
         .collect();
     let read_options = ReadOptions {
-        excluded: &excluded,
-        only: options.only_student,
-        known: match roster {
+        excluded_paths: &excluded,
+        only_id: options.only_student,
+        roster: match roster {
             Some(roster) => &roster.people,
             None => &[],
         },
@@ -368,7 +370,7 @@ fn describe_work(class: &Class, assignment: &LoadedAssignment) -> String {
 /// an earlier grading is not in `files_by_id`, and keeps the copies that were made then.
 fn write_sources(
     folder: SourcesFolder,
-    marked: &Marked,
+    marked: &MarkedResults,
     mut files_by_id: HashMap<String, Vec<NamedFile>>,
 ) -> Result<()> {
     let mut students = Vec::new();

@@ -12,7 +12,7 @@ use crate::explain::{self, Hunter};
 use crate::grade::{ProgramStatus, Runs, Tester};
 use crate::problem::Case;
 use crate::report;
-use crate::results::Smallest;
+use crate::results::SmallestFailure;
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 
@@ -32,7 +32,7 @@ pub struct HuntResult {
 pub struct CaughtSubmission {
     pub owner_id: String,
     /// The smallest failing input that was found.
-    pub smallest: Smallest,
+    pub smallest: SmallestFailure,
 }
 
 impl Pipeline {
@@ -68,7 +68,7 @@ fn hunt_in_problem(
     let search_if_passing = |tester: &Tester, runs: &Runs| {
         let passes_every_case = runs.count(Verdict::Ac) == runs.outcomes.len();
         if passes_every_case {
-            hunter.search(tester, runs.suite)
+            hunter.find_counterexample(tester, runs.suite)
         } else {
             Ok(None)
         }
@@ -107,6 +107,6 @@ fn hunt_in_problem(
         }
     }
 
-    result.new_cases = explain::fewest_cases(&counterexamples, grader.executor, suite)?;
+    result.new_cases = explain::choose_covering_cases(&counterexamples, grader.executor, suite)?;
     Ok(result)
 }

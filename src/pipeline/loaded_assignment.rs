@@ -56,7 +56,7 @@ impl LoadedAssignment {
                 .as_ref()
                 .and_then(|terms| terms.problem_named(label.as_str()));
             let problem = LoadedProblem::load(assigned, earlier_problem_terms, log)
-                .map_err(|error| label.locate(error))?;
+                .map_err(|error| label.add_to_error(error))?;
             problems.push(problem);
         }
 
@@ -102,7 +102,7 @@ impl LoadedAssignment {
         Terms {
             title: self.title(),
             scheme: self.details.scheme.clone(),
-            reveal: reveals_hidden_cases,
+            reveals_hidden_cases,
             problems: self.problems.iter().map(LoadedProblem::terms).collect(),
             ..Terms::default()
         }

@@ -13,7 +13,7 @@ use super::suite::{generate_suite, read_single_case, read_suite, try_solution};
 use crate::assess::Assessor;
 use crate::cache::Key;
 use crate::execute::{Executor, Machine};
-use crate::explain::{Effort, Shrinking};
+use crate::explain::{DiagnosisOptions, Shrinking};
 use crate::files;
 use crate::grade::{Outcome, Suite};
 use crate::languages::Languages;
@@ -23,7 +23,7 @@ use crate::problem::{Judging, Part, Problem, ProblemLabel, TimeLimit};
 use crate::program::Recipe;
 use crate::resolve::{self, AssignedProblem, ProblemSetup, Settings};
 use crate::results::{Basis, CaseInfo, Conditions, ProblemTerms, Title};
-use crate::sandbox::{Confinement, Policy};
+use crate::sandbox::{Confinement, SandboxPolicy};
 use crate::tree::NamedFile;
 
 pub struct LoadedProblem {
@@ -101,7 +101,7 @@ impl LoadedProblem {
     }
 
     pub(super) fn case_count(&self) -> usize {
-        self.suite.judged.len()
+        self.suite.judged_cases.len()
     }
 
     pub(super) fn title(&self) -> Title {
@@ -122,7 +122,7 @@ impl LoadedProblem {
 
     /// Takes the work that a command would do to explain failures, and leaves out whatever this
     /// problem's settings turn off.
-    pub(super) fn restrict_effort(&self, mut effort: Effort) -> Effort {
+    pub(super) fn restrict_effort(&self, mut effort: DiagnosisOptions) -> DiagnosisOptions {
         if self.settings().no_shrink {
             effort.shrinking = Shrinking::Off;
         }
@@ -144,7 +144,9 @@ impl LoadedProblem {
                 ..CaseResult::default()
             })
             .collect();
-        self.weighting.earned(&self.mark_parts, &case_results).share
+        self.weighting
+            .earnings(&self.mark_parts, &case_results)
+            .share
     }
 
     /// Makes an executor whose programs can read neither the `secrets` nor this problem's files,
@@ -156,10 +158,10 @@ impl LoadedProblem {
         log: &dyn Log,
     ) -> Result<Arc<Executor>> {
         let referee = self.definition().referee();
-        let policy = Policy {
+        let policy = SandboxPolicy {
             sandbox: self.settings().sandbox.unwrap_or_default(),
             secrets: [secrets, &self.assigned.teacher_paths()].concat(),
-            connects: referee.is_some_and(|referee| referee.uses_network()),
+            allows_tcp: referee.is_some_and(|referee| referee.uses_network()),
         };
 
         let languages = self.setup().languages.clone();
@@ -177,8 +179,8 @@ impl LoadedProblem {
             points: self.assigned.points,
             title: self.title(),
             is_interactive: self.definition().referee().is_some(),
-            cases: self.suite.cases().map(CaseInfo::of).collect(),
-            cases_place: canonical_set_folder.as_deref().map(files::hash_of_path),
+            cases: self.suite.cases().map(CaseInfo::from_case).collect(),
+            cases_folder_hash: canonical_set_folder.as_deref().map(files::hash_of_path),
             basis: Basis {
                 cases_hash: self.suite.hash(),
                 conditions: self.conditions(),
@@ -191,11 +193,11 @@ impl LoadedProblem {
     /// Everything besides the cases that can change a program's verdicts.
     fn conditions(&self) -> Conditions {
         let problem = self.definition();
-        let recipe_key = Key::of("recipe", &(self.recipe(), &self.assigned.rules));
+        let recipe_key = Key::new("recipe", &(self.recipe(), &self.assigned.rules));
         Conditions {
             time_limit: problem.limits.seconds(),
             memory_limit: problem.limits.memory_mib,
-            compare: self.suite.judged[0].judging.describe(),
+            compare: self.suite.judged_cases[0].judging.describe(),
             flat_time: !problem.limits.is_multiplied,
             output_limit: problem.limits.output_mib,
             exit_code: problem.exit_code,
@@ -252,7 +254,7 @@ impl LoadedProblem {
             return None;
         }
         let hashed_fields = (file_hashes, recipe.calls, commands, streams, rules);
-        Some(Key::of("coursework", &hashed_fields).into())
+        Some(Key::new("coursework", &hashed_fields).into())
     }
 }
 

@@ -28,7 +28,7 @@ impl Portion {
         let is_file_name = |name: &String| solution.files.iter().any(|file| file.name == *name);
         Self {
             files: solution.files.clone(),
-            entry_file: solution.entry.clone().filter(is_file_name),
+            entry_file: solution.entry_point.clone().filter(is_file_name),
             ..Self::default()
         }
     }

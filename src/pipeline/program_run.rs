@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::loaded_problem::LoadedProblem;
 use crate::execute::{Executable, Executor};
-use crate::grade::{EditionChoice, ProgramStatus, Runs, Tester, runs_in_its_edition};
+use crate::grade::{EditionChoice, ProgramStatus, Runs, Tester, run_in_fitting_edition};
 use crate::program::Program;
 use crate::sandbox::interrupt::{self, Interrupted};
 
@@ -51,12 +51,12 @@ impl<'a> ProgramRun<'a> {
 
         let executable = Executable::new(program.clone(), executor);
         let tester = Tester::new(executable, limits, problem.settings().run_all)?;
-        if let Some(compiler_message) = tester.rejection()? {
+        if let Some(compiler_message) = tester.compile_error()? {
             let status = ProgramStatus::Rejected(compiler_message.to_owned());
             return Ok(Self::not_run(status));
         }
 
-        let runs = runs_in_its_edition(&tester, &problem.suite, edition_choice(problem))?;
+        let runs = run_in_fitting_edition(&tester, &problem.suite, edition_choice(problem))?;
         Ok(Self {
             status: Arc::new(ProgramStatus::Ran(runs)),
             tester: Some(tester),
@@ -80,7 +80,7 @@ impl<'a> ProgramRun<'a> {
 }
 
 fn source_size_kib(program: &Program) -> f64 {
-    let bytes: usize = program.sources().map(|(_, text)| text.len()).sum();
+    let bytes: usize = program.student_sources().map(|(_, text)| text.len()).sum();
     bytes as f64 / 1024.0
 }
 
@@ -92,6 +92,6 @@ fn edition_choice(problem: &LoadedProblem) -> EditionChoice {
             misspaced: problem.weighting.pe_credit,
         }
     } else {
-        EditionChoice::Own
+        EditionChoice::Assigned
     }
 }

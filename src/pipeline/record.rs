@@ -51,7 +51,7 @@ pub fn record_portion(
         label: problem.label().clone(),
         verdict: graded.status.verdict(),
         message: status_text(&graded.status),
-        total: problem.case_count(),
+        case_count: problem.case_count(),
         notes: word_notes(&portion.notes),
         ..ProblemResult::default()
     };
@@ -110,7 +110,7 @@ pub fn case_results(outcomes: &[Outcome], suite: &Suite) -> Vec<CaseResult> {
 fn case_result(outcome: &Outcome, case: &Case, suite: &Suite) -> CaseResult {
     // If many students give the same wrong answer, the teacher's answer may be the wrong one. A
     // hash of the output is kept so that this can be noticed.
-    let needs_output_hash = outcome.verdict == Verdict::Wa && suite.is_open_to_doubt(case);
+    let needs_output_hash = outcome.verdict == Verdict::Wa && suite.may_have_wrong_answer(case);
     CaseResult {
         name: case.name.clone(),
         verdict: outcome.verdict,
@@ -145,22 +145,22 @@ fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
     }
 
     let explanation = &mut result.explanation;
-    if let Some((runs_in_other_edition, other_edition)) = &runs.elsewhere
+    if let Some((runs_in_other_edition, other_edition)) = &runs.intended_edition
         && other_edition.is_published
     {
-        explanation.written_for = runs_in_other_edition.suite.problem.name.clone();
+        explanation.other_edition = runs_in_other_edition.suite.problem.name.clone();
     }
 
     // A game is shown as it ended on the failed case, or else on the first case.
-    let failed_case_index = runs.deciding_case();
+    let failed_case_index = runs.deciding_case_index();
     let shown_outcome = &outcomes[failed_case_index.unwrap_or(0)];
     explanation.final_boards = shown_outcome.replay.last().cloned();
 
     if let Some(case_index) = failed_case_index {
-        let case = &suite.judged[case_index].case;
+        let case = &suite.judged_cases[case_index].case;
         let failure = describe_failure(&suite.problem, case, &outcomes[case_index], replay);
         explanation.failure = Some(failure);
-        explanation.behaviour = Some(behaviour_hash(outcomes));
+        explanation.behaviour_hash = Some(behaviour_hash(outcomes));
     }
 }
 
@@ -177,7 +177,7 @@ fn first_undefined_name(outcomes: &[Outcome]) -> Option<&str> {
 /// A hash that is equal for programs which fail the same cases in the same way.
 fn behaviour_hash(outcomes: &[Outcome]) -> String {
     let case_hashes = outcomes.iter().map(|outcome| {
-        let key = Key::of("behaviour", &(outcome.way(), outcome.fingerprint));
+        let key = Key::new("behaviour", &(outcome.failure_kind(), outcome.fingerprint));
         String::from(key)
     });
     files::hash(case_hashes)[..BEHAVIOUR_HASH_DIGITS].to_owned()
@@ -191,7 +191,8 @@ fn add_doubts(
     program: &Program,
 ) {
     let confinement = grader.executor.confinement();
-    let mut reasons = assess::doubt_reasons(program, &graded.status, &graded.choice, confinement);
+    let mut reasons =
+        assess::find_doubt_reasons(program, &graded.status, &graded.choice, confinement);
     if let Some(Ok(diagnosis)) = graded.examination.as_deref()
         && let Some(dependence) = diagnosis.findings.dependence
     {
@@ -199,11 +200,11 @@ fn add_doubts(
     }
     result.doubts = reasons
         .iter()
-        .map(|reason| assess::doubt_of(reason, program.entry()))
+        .map(|reason| assess::describe_doubt(reason, program.submitted_main_name()))
         .collect();
 
-    if let Some(lack) = assess::lack(program, &graded.status) {
-        result.lacks = Some(assess::lack_text(&lack));
+    if let Some(lack) = assess::find_lack(program, &graded.status) {
+        result.missing_dependency = Some(assess::describe_lack(&lack));
     }
 }
 
@@ -228,8 +229,8 @@ fn add_diagnosis(
 
     let explanation = &mut result.explanation;
     add_mistakes(explanation, diagnosis, problem.definition());
-    explanation.is_nondeterministic = diagnosis.nondeterministic;
-    if let Some(counterexample) = &diagnosis.smallest {
+    explanation.is_nondeterministic = diagnosis.is_nondeterministic;
+    if let Some(counterexample) = &diagnosis.smallest_failure {
         let edition = judged_edition(problem, &graded.status);
         explanation.smallest = Some(describe_counterexample(counterexample, edition, replay));
     }
@@ -265,12 +266,12 @@ fn add_mistakes(explanation: &mut Explanation, diagnosis: &Diagnosis, problem: &
 
 fn add_source(result: &mut ProblemResult, program: &Program) {
     result.program.language = Some(program.language.name.clone());
-    result.program.entry = Some(program.entry().to_owned());
+    result.program.main_file = Some(program.submitted_main_name().to_owned());
     result.program.code_hash = Some(program.code_hash());
 
     let max_lines = usize::MAX;
     let mut bytes_left = MAX_SOURCE_BYTES;
-    for (name, content) in program.sources().take(MAX_SOURCE_FILES) {
+    for (name, content) in program.student_sources().take(MAX_SOURCE_FILES) {
         result.program.sources.push(SourceText {
             name,
             text: text::excerpt(&content, max_lines, bytes_left),
@@ -282,7 +283,7 @@ fn add_source(result: &mut ProblemResult, program: &Program) {
 /// Puts the student's file names back into the messages of compilers and crashes. Those messages
 /// come from a scratch copy of the program, in which a file may have another name.
 fn restore_file_names(result: &mut ProblemResult, program: &Program) {
-    let restore = |message: &mut String| *message = program.with_own_names(message);
+    let restore = |message: &mut String| *message = program.restore_file_name(message);
 
     restore(&mut result.message);
     restore(&mut result.program.compiler_message);
@@ -299,7 +300,7 @@ fn restore_file_names(result: &mut ProblemResult, program: &Program) {
 
 /// Notes which program was chosen if there were several, and any unusual way of building it.
 fn add_build_notes(notes: &mut Notes, graded: &GradedPortion<Diagnosis>, program: &Program) {
-    if let Some(note) = choice_text(&graded.choice, program.entry()) {
+    if let Some(note) = choice_text(&graded.choice, program.submitted_main_name()) {
         notes.add_for_both(note);
     }
     if let ProgramStatus::Ran(runs) = &*graded.status
@@ -322,7 +323,7 @@ fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: 
         }
     }
 
-    for subject in &assessment.forgiven {
+    for subject in &assessment.forgiven_imports {
         let message = format!(
             "got no penalty for `{subject}`, which is imported by a file that another problem uses \
              too. If this problem's code needs it, take the points with --overrides."
@@ -333,7 +334,7 @@ fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: 
         });
     }
 
-    for rule in &assessment.unchecked {
+    for rule in &assessment.unchecked_rules {
         let message = format!(
             "rule {} cannot be checked, since {}",
             rule.number, rule.cause

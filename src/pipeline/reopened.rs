@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::reports::render_reports;
 use crate::log::Log;
-use crate::results::{Marked, Results};
-use crate::store::format::{StoredResults, results_of};
-use crate::store::{self, Amendment, Edits, ResultsFolder};
+use crate::results::{MarkedResults, Results};
+use crate::store::format::{StoredResults, from_document};
+use crate::store::{self, Amendment, EditPolicy, ResultsFolder};
 
 pub struct ReopenedResults<'a> {
     folder: ResultsFolder<'a>,
@@ -21,8 +21,8 @@ pub struct ReopenedResults<'a> {
 
 impl<'a> ReopenedResults<'a> {
     /// Reads the results. `edits` says what to do about a report that the teacher has edited.
-    pub fn open(folder_path: &Path, edits: Edits, log: &'a dyn Log) -> Result<Self> {
-        let results_path = folder_path.join(store::RESULTS);
+    pub fn open(folder_path: &Path, edits: EditPolicy, log: &'a dyn Log) -> Result<Self> {
+        let results_path = folder_path.join(store::RESULTS_FILE);
         ensure!(
             results_path.exists(),
             "there is no {}; name a folder that `fleetgrade grade --out` wrote",
@@ -30,13 +30,13 @@ impl<'a> ReopenedResults<'a> {
         );
         let folder = ResultsFolder::open(folder_path, edits, log)?;
         let document = StoredResults::read(&results_path)?;
-        let saved_results = results_of(&document);
+        let saved_results = from_document(&document);
 
         if !saved_results.is_complete {
             log.warn("these results are from an interrupted grading, so some students are missing");
         }
-        let recomputed_marks = Marked::without_doubts(&saved_results);
-        for warning in store::edited_scores(&document, &recomputed_marks) {
+        let recomputed_marks = MarkedResults::without_doubts(&saved_results);
+        for warning in store::warnings_about_edited_scores(&document, &recomputed_marks) {
             log.warn(&warning);
         }
 
@@ -50,7 +50,7 @@ impl<'a> ReopenedResults<'a> {
 
     /// Returns the results with an amendment, such as new overrides, applied. Nothing is written.
     pub fn amend(&mut self, amendment: &Amendment) -> Result<Results> {
-        let amended_results = amendment.applied_to(&self.saved_results, self.log)?;
+        let amended_results = amendment.apply_to(&self.saved_results, self.log)?;
         self.is_amended = amended_results.is_some();
         Ok(amended_results.unwrap_or_else(|| self.saved_results.clone()))
     }
@@ -60,20 +60,21 @@ impl<'a> ReopenedResults<'a> {
     }
 
     /// Writes the reports, and the results too if they were amended.
-    pub fn write(&mut self, marked: &Marked) -> Result<()> {
+    pub fn write(&mut self, marked: &MarkedResults) -> Result<()> {
         let reports = render_reports(marked)?;
         if self.is_amended {
             self.folder.save(marked, reports)
         } else {
-            self.folder.renew_reports(marked, reports)
+            self.folder.rewrite_reports(marked, reports)
         }
     }
 
     /// Tells the teacher which marks the amendment changed.
-    pub fn log_changed_marks(&self, new_marks: &Marked) {
+    pub fn log_changed_marks(&self, new_marks: &MarkedResults) {
         if self.is_amended {
-            let old_marks = Marked::without_doubts(&self.saved_results);
-            self.log.note(&store::changed_marks(&old_marks, new_marks));
+            let old_marks = MarkedResults::without_doubts(&self.saved_results);
+            self.log
+                .note(&store::describe_changed_marks(&old_marks, new_marks));
         }
     }
 }

@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use crate::report;
-use crate::results::Marked;
+use crate::results::MarkedResults;
 use crate::store::Reports;
 
 /// Renders `grades.csv`, `report.html` and each student's feedback. Nothing is written yet.
-pub fn render_reports(marked: &Marked) -> Result<Reports> {
+pub fn render_reports(marked: &MarkedResults) -> Result<Reports> {
     Ok(Reports {
-        grades: report::grades_csv(marked)?,
-        page: report::page(marked)?,
+        grades_csv: report::grades_csv(marked)?,
+        html_page: report::render_page(marked)?,
         feedback: marked
             .rows
             .iter()

@@ -10,12 +10,12 @@ use anyhow::{Context, Result};
 
 use super::confinement::confined_executor;
 use crate::execute::{Executor, Machine};
-use crate::explain::{self, Mutants};
+use crate::explain::{self, MutantResults};
 use crate::grade::Suite;
 use crate::log::Log;
 use crate::report;
 use crate::resolve::ProblemSetup;
-use crate::sandbox::Policy;
+use crate::sandbox::SandboxPolicy;
 use crate::tools::{Reuse, Tool, Tools};
 
 /// Runs the solution under sanitizers. Returns a warning if it has undefined behaviour on a case,
@@ -29,7 +29,7 @@ pub fn undefined_behaviour_warning(
         return Ok(None);
     };
     let executable = &solution.executable;
-    let Some((case_name, finding)) = explain::undefined_behaviour(executable, suite)? else {
+    let Some((case_name, finding)) = explain::find_undefined_behaviour(executable, suite)? else {
         return Ok(None);
     };
     let Some(worded) = report::finding_in_words(&finding, &executable.program) else {
@@ -55,7 +55,7 @@ pub fn try_mutants(
     suite: &Suite,
     seed: u64,
     log: &dyn Log,
-) -> Result<(Mutants, Arc<Executor>)> {
+) -> Result<(MutantResults, Arc<Executor>)> {
     let solution = open_solution(setup, machine)?.context(
         "--mutants changes a solution's source; name one as `solution` in fleetgrade.toml",
     )?;
@@ -64,14 +64,14 @@ pub fn try_mutants(
     let mut secrets = Vec::new();
     secrets.extend(setup.set_folder.clone());
     secrets.extend(setup.problem_folder.clone());
-    let policy = Policy {
+    let policy = SandboxPolicy {
         sandbox: setup.settings.sandbox.unwrap_or_default(),
         secrets,
-        connects: false,
+        allows_tcp: false,
     };
     let executor = confined_executor(machine, setup.languages.clone(), policy, log)?;
 
-    let mutants = Mutants::of(&solution.executable.program, &executor, suite, seed)?;
+    let mutants = MutantResults::run(&solution.executable.program, &executor, suite, seed)?;
     Ok((mutants, executor))
 }
 
@@ -81,6 +81,6 @@ fn open_solution(setup: &ProblemSetup, machine: &Arc<Machine>) -> Result<Option<
     let Some(path) = setup.settings.solution_path() else {
         return Ok(None);
     };
-    let solution = tools.open_as_handed_in("solution", &path, &setup.recipe)?;
+    let solution = tools.open_with_recipe("solution", &path, &setup.recipe)?;
     Ok(Some(solution))
 }

@@ -14,7 +14,7 @@ use super::grader::Grader;
 use super::portion::Portion;
 use super::strays::{self, FileFit};
 use crate::grade::ProgramStatus;
-use crate::program::{Role, Unselected};
+use crate::program::{Role, SelectionFailure};
 use crate::submission::{Note, Submission};
 use crate::text::base_name;
 use crate::tree::NamedFile;
@@ -109,7 +109,10 @@ impl<'a> Splitter<'a> {
         }
         match self.graders[problem_index].find_candidates(&claimed) {
             Ok(_) => false,
-            Err(status) => matches!(*status, ProgramStatus::Unselected(Unselected::NoProgram(_))),
+            Err(status) => matches!(
+                *status,
+                ProgramStatus::Unselected(SelectionFailure::NoProgram(_))
+            ),
         }
     }
 
@@ -122,7 +125,7 @@ impl<'a> Splitter<'a> {
         } else {
             entries.keys().find(|id| owner.is_known_as(id))?
         };
-        Some(self.submission.own_name_of(&entries[id]))
+        Some(self.submission.resolve_file_name(&entries[id]))
     }
 
     /// Whether any of the problems has a driver: a `main` of the teacher's that calls the student's
@@ -354,7 +357,7 @@ fn files_used(grader: &Grader, portion: &Portion) -> HashSet<String> {
     candidates
         .programs
         .iter()
-        .filter(|candidate| candidate.role != Role::Unasked)
+        .filter(|candidate| candidate.role != Role::OtherName)
         .flat_map(|candidate| candidate.program.graded_files())
         .map(|file| file.name)
         .collect()

@@ -18,7 +18,7 @@ use super::rows::{GradedRow, join_into_rows};
 use super::split::split_submissions;
 use super::timing;
 use crate::execute::Executor;
-use crate::explain::{Effort, Explainer};
+use crate::explain::{DiagnosisOptions, Explainer};
 use crate::grade::{Runs, Tester, judge};
 use crate::log::Log;
 use crate::report::{self, WholeCase};
@@ -66,7 +66,7 @@ impl Pipeline {
     pub fn grade(
         &self,
         submissions: &[Submission],
-        effort: Effort,
+        effort: DiagnosisOptions,
         replay: Replay,
         progress: &Progress,
     ) -> Vec<GradedRow> {
@@ -151,7 +151,7 @@ impl Pipeline {
 fn grade_problem(
     grader: &Grader,
     portions: &[Portion],
-    effort: Effort,
+    effort: DiagnosisOptions,
     replay: Replay,
     progress: &Progress,
 ) -> Vec<PortionRecord> {
@@ -165,7 +165,7 @@ fn grade_problem(
 }
 
 fn rerun_case(tester: &Tester, runs: &Runs, case_index: usize) -> Result<WholeCase> {
-    let judged_case = &runs.suite.judged[case_index];
+    let judged_case = &runs.suite.judged_cases[case_index];
     let limits = tester.limits_for(judged_case);
     let (outcome, run) = judge(&tester.executable, judged_case, limits)?;
 

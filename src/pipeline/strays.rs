@@ -11,16 +11,16 @@ use std::sync::Arc;
 use super::grader::Grader;
 use super::portion::Portion;
 use crate::grade::ProgramStatus;
-use crate::program::{MOST_CANDIDATES, Program, Unselected};
+use crate::program::{MAX_CANDIDATES, Program, SelectionFailure};
 use crate::sandbox::interrupt::Interrupted;
 use crate::text::{self, base_name};
 use crate::verdict::Verdict;
 
-/// A portion's programs are found in batches of `MOST_CANDIDATES`. This many batches are tried.
+/// A portion's programs are found in batches of `MAX_CANDIDATES`. This many batches are tried.
 const MAX_BATCHES: usize = 8;
 
 /// The most strays of one submission that are tried on one problem.
-pub const MAX_STRAYS_TRIED: usize = MAX_BATCHES * MOST_CANDIDATES;
+pub const MAX_STRAYS_TRIED: usize = MAX_BATCHES * MAX_CANDIDATES;
 
 /// How well one file fits one problem.
 #[derive(Clone, Debug, Default)]
@@ -100,7 +100,7 @@ impl FileFit {
 
 /// Whether a file's name and the name of the grader's problem have the same number.
 pub fn has_problem_number(grader: &Grader, file_name: &str) -> bool {
-    text::share_a_number(grader.problem.label().as_str(), base_name(file_name))
+    text::have_same_first_number(grader.problem.label().as_str(), base_name(file_name))
 }
 
 /// Describes the file that a problem already has by name, without running it.
@@ -114,7 +114,11 @@ pub fn fit_of_named_file(
     let likeliest_program = &candidates.programs[0].program;
     Some(FileFit {
         entry_points: grader.problem.assessor.entry_points(likeliest_program),
-        ..FileFit::from_name(graders, problem_index, likeliest_program.entry())
+        ..FileFit::from_name(
+            graders,
+            problem_index,
+            likeliest_program.submitted_main_name(),
+        )
     })
 }
 
@@ -131,7 +135,9 @@ pub fn try_programs(
             Ok(candidates) => candidates,
             Err(status) => {
                 // An obstructed file cannot be run here, perhaps for want of a compiler.
-                if let ProgramStatus::Unselected(Unselected::Obstructed { file, .. }) = *status {
+                if let ProgramStatus::Unselected(SelectionFailure::Obstructed { file, .. }) =
+                    *status
+                {
                     fits.push(FileFit::unjudged(graders, problem_index, &file));
                 }
                 break;
@@ -147,15 +153,15 @@ pub fn try_programs(
             fits.push(fit);
         }
 
-        if batch.untried == 0 {
-            if let Some((file_name, _)) = &batch.obstructed {
+        if batch.untried_count == 0 {
+            if let Some((file_name, _)) = &batch.obstructed_file {
                 fits.push(FileFit::unjudged(graders, problem_index, file_name));
             }
             break;
         }
         // Marking this batch's files as import-only keeps them out of the next batch.
         for candidate in &batch.programs {
-            let file_name = candidate.program.entry().to_owned();
+            let file_name = candidate.program.submitted_main_name().to_owned();
             portion.import_only_files.push(file_name);
         }
     }
@@ -219,7 +225,7 @@ fn try_program(
         share_of_mark,
         is_unjudged,
         entry_points,
-        ..FileFit::from_name(graders, problem_index, program.entry())
+        ..FileFit::from_name(graders, problem_index, program.submitted_main_name())
     })
 }
 

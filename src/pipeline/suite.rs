@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::cases::{self, Manifest, Pair, SetSpec};
+use crate::cases::{self, CaseFiles, Manifest, SetSpec};
 use crate::files;
 use crate::grade::{JudgedCase, Suite};
 use crate::log::Log;
@@ -43,7 +43,7 @@ pub fn generate_suite(
                 "keeping the earlier results' cases of {}, from generator version {version}; for \
                  those of version {newest_version}, grade into another folder, or make a set with \
                  `gen` and name it with --cases",
-                problem.label(),
+                problem.display_name(),
             ));
             return Ok(older_suite);
         }
@@ -52,8 +52,8 @@ pub fn generate_suite(
 }
 
 fn generate_default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
-    let cases = cases::compose(&problem, &SetSpec::default())?;
-    if let Some(warning) = cases::vet_answers(&problem, &cases)? {
+    let cases = cases::compose_set(&problem, &SetSpec::default())?;
+    if let Some(warning) = cases::vet_comparison(&problem, &cases)? {
         log.warn(&warning);
     }
     Suite::new(problem, cases)
@@ -62,11 +62,11 @@ fn generate_default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
 /// Reads the case set that is stored in a folder.
 pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<Suite> {
     let manifest = Manifest::read(folder)?;
-    let case_files = cases::find(folder)?;
+    let case_files = cases::find_cases(folder)?;
     let mut lost_files_warning = None;
     if let Some(manifest) = &manifest {
         manifest.refuse_half_written(folder)?;
-        lost_files_warning = manifest.losses(folder);
+        lost_files_warning = manifest.missing_files_warning(folder);
     }
     for warning in &case_files.warnings {
         log.warn(warning);
@@ -81,11 +81,11 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
         None => true,
     };
     let pairs = &case_files.pairs;
-    let cases = cases::read(folder, pairs, needs_answers)?;
+    let cases = cases::read_cases(folder, pairs, needs_answers)?;
 
     let problem = problem_for_cases(setup, &cases)?;
     if let Some(manifest) = &manifest
-        && manifest.problem == problem.label()
+        && manifest.problem == problem.display_name()
     {
         cases::refuse_stale_answers(&problem, manifest, folder, &cases, pairs)?;
     }
@@ -94,14 +94,14 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
 
 /// Makes a suite of one input file. If there is no answer file, the solution gives the answer.
 pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Result<Suite> {
-    let pair = cases::pair_of(input);
+    let pair = cases::find_case_of_input(input);
     let mut case = pair.read()?;
     if pair.answer.is_none() {
         let problem = setup.problem()?;
         if problem.referee().is_none() {
             case.expected = problem
                 .answer(&case.input)
-                .map_err(|error| problem::located(error, input.display()))?;
+                .map_err(|error| problem::add_file_to_error(error, input.display()))?;
         }
     }
 
@@ -121,11 +121,11 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Resul
         return Ok(());
     }
 
-    let smallest_case_index = suite.by_size[0];
-    let JudgedCase { case, judging, .. } = &suite.judged[smallest_case_index];
+    let smallest_case_index = suite.indices_by_size[0];
+    let JudgedCase { case, judging, .. } = &suite.judged_cases[smallest_case_index];
     let solved_case = suite
         .problem
-        .case_like(case, case.input.clone())
+        .make_case_in_shape_of(case, case.input.clone())
         .with_context(|| {
             format!(
                 "the reference solution fails on {} with your driver, files or commands; nobody \
@@ -166,12 +166,12 @@ fn checked_suite(
     problem: Problem,
     manifest: Option<&Manifest>,
     mut cases: Vec<Case>,
-    pairs: &[Pair],
+    pairs: &[CaseFiles],
     log: &dyn Log,
 ) -> Result<Suite> {
     if let Judging::Compare(comparison) = &problem.judging
         && comparison.compares_text()
-        && let Some(encoding) = cases::recode(&mut cases)
+        && let Some(encoding) = cases::convert_to_utf8(&mut cases)
     {
         log.warn(&format!(
             "some case files are not UTF-8, and are read as {}; --compare exact keeps their bytes",
@@ -184,12 +184,12 @@ fn checked_suite(
     {
         cases = rewrite_from_edition(&manifest.problem, &problem, cases, pairs, log)?;
     } else {
-        for warning in cases::vet(&problem, &mut cases, pairs)? {
+        for warning in cases::vet_stored_cases(&problem, &mut cases, pairs)? {
             log.warn(&warning);
         }
     }
 
-    if let Some(warning) = cases::vet_answers(&problem, &cases)? {
+    if let Some(warning) = cases::vet_comparison(&problem, &cases)? {
         log.warn(&warning);
     }
     if let Some(manifest) = manifest
@@ -206,7 +206,7 @@ fn is_for_another_built_in_problem(
     problem: &Problem,
 ) -> bool {
     let are_both_built_in = manifest.problem_folder.is_none() && setup.problem_folder.is_none();
-    are_both_built_in && manifest.problem != problem.label()
+    are_both_built_in && manifest.problem != problem.display_name()
 }
 
 /// Rewrites cases that were made for `other_name`, which must be an edition of `problem`. Editions
@@ -215,28 +215,28 @@ fn rewrite_from_edition(
     other_name: &str,
     problem: &Problem,
     mut cases: Vec<Case>,
-    pairs: &[Pair],
+    pairs: &[CaseFiles],
     log: &dyn Log,
 ) -> Result<Vec<Case>> {
-    let name = problem.label();
+    let name = problem.display_name();
     let is_an_edition = problem
         .editions
         .iter()
-        .flat_map(|editions| editions.others())
-        .any(|edition| edition.problem.label() == other_name);
+        .flat_map(|editions| editions.other_editions())
+        .any(|edition| edition.problem.display_name() == other_name);
     ensure!(
         is_an_edition,
         "these cases were made for {other_name}, and not for {name}; check --problem and --cases"
     );
 
     // The warnings are ignored, since they are about inputs that are about to be rewritten.
-    cases::vet(problem, &mut cases, pairs)?;
+    cases::vet_stored_cases(problem, &mut cases, pairs)?;
     log.note(&format!(
         "the cases of {other_name} are rewritten for {name}"
     ));
     cases
         .iter()
-        .map(|case| cases::adopt(problem, case))
+        .map(|case| cases::rewrite_for_edition(problem, case))
         .collect()
 }
 

@@ -21,11 +21,11 @@ use crate::assess;
 use crate::cache::Cache;
 use crate::execute::Machine;
 use crate::grade::Outcome;
-use crate::log::Silence;
+use crate::log::SilentLog;
 use crate::marks::LateTerms;
 use crate::resolve::{CaseSelection, ProblemRequest, read_overrides};
-use crate::results::{Marked, ProblemResult};
-use crate::store::{Amendment, Edits};
+use crate::results::{MarkedResults, ProblemResult};
+use crate::store::{Amendment, EditPolicy};
 use crate::submission::Submission;
 use crate::tools::Reuse;
 use crate::verdict::Verdict;
@@ -99,8 +99,8 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
         edits: edits(command),
         diff_arguments: Vec::new(),
     };
-    let assignment = options.load_assignment(&Silence)?;
-    let (mut grading, regrade_options) = Grading::open(&options, &assignment, &Silence)?;
+    let assignment = options.load_assignment(&SilentLog)?;
+    let (mut grading, regrade_options) = Grading::open(&options, &assignment, &SilentLog)?;
     let regrade = grading.plan(&assignment, regrade_options)?;
 
     let mut rows = Vec::new();
@@ -117,7 +117,7 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
     }
 
     let is_interrupted = command.unfinished_ids.is_some();
-    let show_nothing = |_: &Marked| Ok(());
+    let show_nothing = |_: &MarkedResults| Ok(());
     grading.finish(regrade, rows, is_interrupted, &show_nothing)?;
     Ok(())
 }
@@ -131,7 +131,7 @@ fn is_left_unfinished(submission: &Submission, command: &Command) -> bool {
 }
 
 fn report(root: &Path, command: &Command) -> Result<()> {
-    let mut reopened = ReopenedResults::open(&root.join("out"), edits(command), &Silence)?;
+    let mut reopened = ReopenedResults::open(&root.join("out"), edits(command), &SilentLog)?;
     let overrides = read_overrides(&overrides_files(root, command))?;
     let amendment = Amendment {
         lateness: LateTerms::default(),
@@ -140,7 +140,7 @@ fn report(root: &Path, command: &Command) -> Result<()> {
         overrides: overrides.as_deref(),
     };
     let results = reopened.amend(&amendment)?;
-    reopened.write(&assess::review(&results))
+    reopened.write(&assess::mark_with_doubts(&results))
 }
 
 fn overrides_files(root: &Path, command: &Command) -> Vec<PathBuf> {
@@ -151,11 +151,11 @@ fn overrides_files(root: &Path, command: &Command) -> Vec<PathBuf> {
     }
 }
 
-fn edits(command: &Command) -> Edits {
+fn edits(command: &Command) -> EditPolicy {
     if command.forces {
-        Edits::Overwrite
+        EditPolicy::Overwrite
     } else {
-        Edits::Refuse
+        EditPolicy::Refuse
     }
 }
 
@@ -165,7 +165,7 @@ fn pretend_to_run(submission: &Submission, problem: &LoadedProblem) -> ProblemRe
     let mut result = ProblemResult {
         label: problem.label().clone(),
         verdict: Verdict::Ns,
-        total: problem.case_count(),
+        case_count: problem.case_count(),
         ..ProblemResult::default()
     };
     let mut files = submission.files.iter();

@@ -49,7 +49,7 @@ pub fn prepare_to_run(
     problem.suite.problem.limits.time = TimeLimit::Seconds(seconds);
     log.note(&format!(
         "the accepted solutions give a time limit of {} s; --time-limit sets another",
-        text::number(seconds)
+        text::format_number(seconds)
     ));
     Ok(executor)
 }

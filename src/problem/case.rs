@@ -58,7 +58,7 @@ impl Case {
     /// input and standard output.
     pub fn hash(&self) -> String {
         let streams_hash = files::hash([&self.input.stdin, &self.expected.stdout]);
-        if self.input.is_plain() && self.expected.is_plain() {
+        if self.input.is_stdin_only() && self.expected.is_stdout_only() {
             return streams_hash;
         }
 
@@ -102,7 +102,7 @@ fn starts_with_any(name: &str, words: &[&str]) -> bool {
 
 impl Invocation {
     /// Whether the program gets only standard input, with no arguments or files.
-    pub fn is_plain(&self) -> bool {
+    pub fn is_stdin_only(&self) -> bool {
         self.arguments.is_empty() && self.files.is_empty()
     }
 
@@ -134,7 +134,7 @@ impl From<Vec<u8>> for Invocation {
 
 impl Expected {
     /// Whether only standard output is expected, with no special exit code and no files.
-    pub fn is_plain(&self) -> bool {
+    pub fn is_stdout_only(&self) -> bool {
         self.exit.is_none() && self.files.is_empty()
     }
 
@@ -155,7 +155,7 @@ impl From<Vec<u8>> for Expected {
 
 impl NamedBytes {
     /// Makes a file, normalising the encoding and line endings of text. Binary data is unchanged.
-    pub fn cleaned(name: String, bytes: Vec<u8>) -> Self {
+    pub fn with_normalised_text(name: String, bytes: Vec<u8>) -> Self {
         let is_text = text::is_text(&text::to_utf8(bytes.clone()));
         let bytes = if is_text { text::clean(bytes) } else { bytes };
         Self { name, bytes }

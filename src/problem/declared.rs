@@ -12,7 +12,7 @@ pub struct DeclaredSolution {
     pub name: String,
     pub files: Vec<NamedFile>,
     /// The file or class at which the program starts, if the package names one.
-    pub entry: Option<String>,
+    pub entry_point: Option<String>,
     /// The package's claims about this solution, all of which must hold.
     pub expectations: Vec<Expectation>,
     /// Whether this solution's running time is used to work out the problem's time limit.
@@ -24,7 +24,7 @@ impl DeclaredSolution {
         Self {
             name,
             files,
-            entry: None,
+            entry_point: None,
             expectations: Vec::new(),
             sets_time_limit: false,
         }
@@ -37,11 +37,11 @@ pub struct Expectation {
     /// The cases or folders of cases that the claim is about. `None` means all cases.
     pub cases: Option<Glob>,
     /// Every case must get one of these verdicts. An empty list permits any verdict.
-    pub permitted: Vec<Verdict>,
+    pub permitted_verdicts: Vec<Verdict>,
     /// At least one case must get one of these verdicts. An empty list requires nothing.
-    pub required: Vec<Verdict>,
+    pub required_verdicts: Vec<Verdict>,
     /// The minimum and the maximum points that the solution may earn.
-    pub points: Option<(f64, f64)>,
+    pub points_range: Option<(f64, f64)>,
     /// Text that must appear in the checker's message for at least one case.
     pub message: Option<String>,
     /// Whether the solution must earn less than full points.

@@ -13,9 +13,9 @@ const QUOTE_WIDTH: usize = 76;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub struct Flaw {
     /// The line and the column, both counted from 1, if they are known.
-    pub place: Option<(usize, usize)>,
+    pub line_and_column: Option<(usize, usize)>,
     /// What is wrong, in words.
-    pub rule: String,
+    pub message: String,
     /// The offending lines, with a caret under the place. It is empty if the place is unknown.
     quote: String,
 }
@@ -24,8 +24,8 @@ impl Flaw {
     /// Makes a flaw whose place is unknown.
     pub fn new(rule: String) -> Self {
         Self {
-            place: None,
-            rule,
+            line_and_column: None,
+            message: rule,
             quote: String::new(),
         }
     }
@@ -34,7 +34,7 @@ impl Flaw {
     ///
     /// If an earlier line is involved too, `quote_from` is the offset of any byte in that line, and
     /// the quote starts there.
-    pub fn at(
+    pub fn at_offset(
         input: &[u8],
         offset: usize,
         quote_from: Option<usize>,
@@ -47,15 +47,15 @@ impl Flaw {
         let quote = quote_with_caret(input, &first_quoted_line, offset);
 
         Self {
-            place: Some((line.number, column)),
-            rule: rule.into(),
+            line_and_column: Some((line.number, column)),
+            message: rule.into(),
             quote: format!("\n{quote}"),
         }
     }
 
     /// Words the flaw as a compiler would: `file:line:column: rule`, and then the quoted lines.
-    pub fn in_file(&self, file: impl fmt::Display) -> String {
-        if self.place.is_some() {
+    pub fn describe_in_file(&self, file: impl fmt::Display) -> String {
+        if self.line_and_column.is_some() {
             format!("{file}:{self}")
         } else {
             format!("{file}: {self}")
@@ -65,17 +65,17 @@ impl Flaw {
 
 impl fmt::Display for Flaw {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.place {
+        if let Some((line, column)) = self.line_and_column {
             write!(formatter, "{line}:{column}: ")?;
         }
-        write!(formatter, "{}{}", self.rule, self.quote)
+        write!(formatter, "{}{}", self.message, self.quote)
     }
 }
 
 /// Adds the name of an input's file to an error that came from validating or solving the input.
-pub fn located(error: anyhow::Error, file: impl fmt::Display) -> anyhow::Error {
+pub fn add_file_to_error(error: anyhow::Error, file: impl fmt::Display) -> anyhow::Error {
     match error.downcast::<Flaw>() {
-        Ok(flaw) => anyhow::anyhow!(flaw.in_file(file)),
+        Ok(flaw) => anyhow::anyhow!(flaw.describe_in_file(file)),
         Err(other_error) => other_error.context(file.to_string()),
     }
 }

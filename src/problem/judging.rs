@@ -11,7 +11,7 @@ use super::picture::Picture;
 use super::points::CaseScore;
 use crate::cache::Key;
 use crate::compare::{Comparison, Difference};
-use crate::sandbox::{Finished, Job, Runner};
+use crate::sandbox::{FinishedRun, Job, Runner};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -36,7 +36,7 @@ impl Judging {
     /// A cache key that changes whenever this way of judging could give a different verdict.
     pub fn key(&self) -> Result<Key> {
         match self {
-            Self::Compare(comparison) => Ok(Key::of("comparison", comparison)),
+            Self::Compare(comparison) => Ok(Key::new("comparison", comparison)),
             Self::Check(checker) => checker.key(),
             Self::Play(referee) => referee.key(),
         }
@@ -51,11 +51,11 @@ impl Judging {
     }
 
     /// Whether a program that prints `output` fails the case.
-    pub fn rejects(&self, case: &Case, output: &[u8]) -> Result<bool> {
+    pub fn rejects_output(&self, case: &Case, output: &[u8]) -> Result<bool> {
         match self {
             Self::Compare(comparison) => {
                 let mismatch =
-                    comparison.check_on(&case.input.stdin, &case.expected.stdout, output);
+                    comparison.check_with_input(&case.input.stdin, &case.expected.stdout, output);
                 Ok(mismatch.is_some())
             }
             Self::Check(checker) => {
@@ -70,17 +70,17 @@ impl Judging {
     /// Whether a run fails the case by its exit code, its files or its output.
     pub fn rejects_run(&self, case: &Case, run: &Expected) -> Result<bool> {
         let has_wrong_exit_code = run.exit.unwrap_or(0) != case.expected.exit.unwrap_or(0);
-        if has_wrong_exit_code || self.file_fault(case, &run.files).is_some() {
+        if has_wrong_exit_code || self.find_wrong_file(case, &run.files).is_some() {
             return Ok(true);
         }
-        self.rejects(case, &run.stdout)
+        self.rejects_output(case, &run.stdout)
     }
 
     /// Finds the first expected file that the program did not write, or wrote wrongly.
-    pub fn file_fault(&self, case: &Case, written_files: &[NamedBytes]) -> Option<FileFault> {
+    pub fn find_wrong_file(&self, case: &Case, written_files: &[NamedBytes]) -> Option<WrongFile> {
         for expected in &case.expected.files {
             let Some(actual) = written_files.iter().find(|file| file.name == expected.name) else {
-                return Some(FileFault {
+                return Some(WrongFile {
                     name: expected.name.clone(),
                     difference: None,
                 });
@@ -90,7 +90,7 @@ impl Judging {
             let no_input = b"";
             let difference = comparison.difference(no_input, &expected.bytes, &actual.bytes);
             if difference.is_some() {
-                return Some(FileFault {
+                return Some(WrongFile {
                     name: expected.name.clone(),
                     difference,
                 });
@@ -112,7 +112,9 @@ impl Judging {
     /// Whether a wrong program with this behaviour is sure to fail the case.
     pub fn catches(&self, case: &Case, behaviour: &Imitation) -> Result<bool> {
         match behaviour {
-            Imitation::Prints(output) if case.expected.is_plain() => self.rejects(case, output),
+            Imitation::Prints(output) if case.expected.is_stdout_only() => {
+                self.rejects_output(case, output)
+            }
             Imitation::Prints(output) => self.rejects_run(case, &Expected::from(output.clone())),
             Imitation::Does(run) => self.rejects_run(case, run),
             Imitation::Breaks | Imitation::TooSlow => Ok(true),
@@ -122,7 +124,7 @@ impl Judging {
 }
 
 /// An expected file that is missing or wrong.
-pub struct FileFault {
+pub struct WrongFile {
     pub name: String,
     /// How the file differs from the expected content, or `None` if it was not written at all.
     pub difference: Option<(Verdict, Difference)>,
@@ -180,7 +182,7 @@ pub trait Referee: Send + Sync {
         Ok(())
     }
 
-    fn play(&self, case: &Case, runner: &Runner, player: &Job) -> Result<Played>;
+    fn play(&self, case: &Case, runner: &Runner, player: &Job) -> Result<PlayedGame>;
 
     /// Whether players connect to the referee by TCP.
     fn uses_network(&self) -> bool {
@@ -194,12 +196,12 @@ pub trait Referee: Send + Sync {
 }
 
 /// How a player's process ended, and what the referee ruled.
-pub struct Played {
-    pub run: Finished,
+pub struct PlayedGame {
+    pub run: FinishedRun,
     pub ruling: Ruling,
     /// If true, a player that crashed or exceeded a limit fails for that reason, whatever the
     /// ruling says.
-    pub run_decides_first: bool,
+    pub run_failure_overrides_ruling: bool,
 }
 
 /// What a checker or a referee says about one case.

@@ -26,7 +26,7 @@ impl ProblemLabel {
     }
 
     /// Puts the name between two texts. Outside a lab, the whole result is empty.
-    pub fn between(&self, before: &str, after: &str) -> String {
+    pub fn name_between(&self, before: &str, after: &str) -> String {
         match &self.0 {
             Some(name) => format!("{before}{name}{after}"),
             None => String::new(),
@@ -35,16 +35,16 @@ impl ProblemLabel {
 
     /// Puts the problem's name before the name of a case or a file, as in `ex1/sample`.
     pub fn qualify(&self, name: &str) -> String {
-        self.between("", "/") + name
+        self.name_between("", "/") + name
     }
 
     /// Puts the problem's name before a message, as in `ex1: did not compile`.
-    pub fn prefix(&self, message: &str) -> String {
-        self.between("", ": ") + message
+    pub fn prefix_message(&self, message: &str) -> String {
+        self.name_between("", ": ") + message
     }
 
     /// Adds the problem's name to an error, as in `in ex1`.
-    pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
+    pub fn add_to_error(&self, error: anyhow::Error) -> anyhow::Error {
         match &self.0 {
             Some(name) => error.context(format!("in {name}")),
             None => error,
@@ -53,7 +53,7 @@ impl ProblemLabel {
 
     /// The headings for a table of marks that has a column for each problem. Outside a lab there
     /// are none, because the total is the only column.
-    pub fn columns<'a>(labels: impl IntoIterator<Item = &'a Self>) -> Vec<&'a str> {
+    pub fn column_headings<'a>(labels: impl IntoIterator<Item = &'a Self>) -> Vec<&'a str> {
         labels.into_iter().filter_map(Self::name_in_lab).collect()
     }
 }

@@ -58,7 +58,7 @@ impl ProblemLimits {
     }
 
     /// The sandbox's limits for one run, on a case whose answer has `answer_size` bytes.
-    pub fn for_run(&self, language_multiplier: f64, answer_size: usize) -> Limits {
+    pub fn sandbox_limits(&self, language_multiplier: f64, answer_size: usize) -> Limits {
         let multiplier = if self.is_multiplied {
             language_multiplier
         } else {

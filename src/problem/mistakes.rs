@@ -23,7 +23,7 @@ pub struct Mistake {
 
 impl Mistake {
     /// The number of forms of this mistake. A form is one particular way of making it.
-    pub fn forms(&self) -> usize {
+    pub fn form_count(&self) -> usize {
         match self.imitator {
             Imitator::Model { forms, .. } => forms,
             Imitator::Program(_) => 1,
@@ -52,7 +52,7 @@ pub enum Imitator {
 /// A solution into which any combination of mistakes can be injected.
 pub trait Model: Send + Sync {
     /// Predicts what a program does on an input if it makes all of these mistakes at once.
-    fn imitate(&self, forms: &[Form], input: &[u8]) -> Result<Imitation>;
+    fn imitate(&self, forms: &[MistakeForm], input: &[u8]) -> Result<Imitation>;
 }
 
 /// A program that makes one mistake.
@@ -63,11 +63,11 @@ pub trait WrongSolution: Send + Sync {
 /// One particular way of making a mistake. For example, "off by one" has two forms: one too many,
 /// and one too few.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Form {
+pub struct MistakeForm {
     /// An index into the problem's mistakes.
-    pub mistake: usize,
+    pub mistake_index: usize,
     /// An index into the forms of that mistake.
-    pub form: usize,
+    pub form_index: usize,
 }
 
 /// What a program with a mistake does on one input.

@@ -21,18 +21,19 @@ mod value;
 
 pub use case::{Case, Expected, Invocation, NamedBytes, is_public};
 pub use declared::{DeclaredSolution, Expectation};
-pub use flaw::{Flaw, located};
+pub use flaw::{Flaw, add_file_to_error};
 pub use judging::{
-    Checker, ExitCode, FileFault, Game, GameResult, Judging, Played, Referee, Ruling,
+    Checker, ExitCode, Game, GameResult, Judging, PlayedGame, Referee, Ruling, WrongFile,
 };
 pub use label::ProblemLabel;
 pub use limits::{ProblemLimits, TimeLimit};
-pub use mistakes::{Form, Imitation, Imitator, Mistake, Model, WrongSolution};
+pub use mistakes::{Imitation, Imitator, Mistake, MistakeForm, Model, WrongSolution};
 pub use parts::{
-    CaseKind, Generator, Illustrator, Scoring, Shrinker, Smaller, Solver, Valid, Validator,
+    CaseKind, Generator, Illustrator, Scoring, Shrinker, SimplerInput, Solver, ValidInput,
+    Validator,
 };
 pub use picture::{Board, Picture};
 pub use points::{Aggregation, CaseScore, Part};
 pub use rng::Rng;
-pub use sizes::{Parameter, Sizes, Span};
+pub use sizes::{SizeBounds, SizeParameter, Span};
 pub use value::{About, Edition, Editions, Problem, Sample};

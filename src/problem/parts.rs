@@ -11,7 +11,7 @@ use super::flaw::Flaw;
 use super::picture::Picture;
 use super::points::Part;
 use super::rng::Rng;
-use super::sizes::{Parameter, Sizes};
+use super::sizes::{SizeBounds, SizeParameter};
 use crate::cache::Key;
 
 /// The teacher's solution, which gives the right answer for an input.
@@ -21,7 +21,7 @@ pub trait Solver: Send + Sync {
 
     /// Computes an answer of the same shape as a stored answer. The stored answer shows whether
     /// an exit code and output files are part of the case.
-    fn solve_like(&self, input: &Invocation, _stored: &Expected) -> Result<Expected> {
+    fn solve_in_shape_of(&self, input: &Invocation, _stored: &Expected) -> Result<Expected> {
         self.solve(input)
     }
 
@@ -34,7 +34,7 @@ pub trait Solver: Send + Sync {
     }
 
     /// Writes the answer's standard output to a stream, since it may be too large for memory.
-    fn print(&self, input: &Invocation, output: &mut dyn Write) -> Result<()> {
+    fn write_answer(&self, input: &Invocation, output: &mut dyn Write) -> Result<()> {
         let answer = self.solve(input)?;
         output.write_all(&answer.stdout)?;
         Ok(())
@@ -44,7 +44,7 @@ pub trait Solver: Send + Sync {
 /// Checks that an input keeps the constraints of the problem's statement.
 pub trait Validator: Send + Sync {
     /// Checks one input. If the input breaks a constraint, the error holds a `Flaw`.
-    fn validate(&self, input: &[u8]) -> Result<Valid>;
+    fn validate(&self, input: &[u8]) -> Result<ValidInput>;
 
     /// Notes on what cannot be checked on this machine. Calling this may build a program.
     fn caveats(&self) -> Vec<String> {
@@ -60,18 +60,23 @@ pub trait Validator: Send + Sync {
 
 /// What a validator has to say about an input that it accepts.
 #[derive(Debug, Default)]
-pub struct Valid {
+pub struct ValidInput {
     /// Places where the input is valid under only some readings of the statement.
     pub warnings: Vec<Flaw>,
     /// The input with the spacing that the statement prescribes, if the file is spaced differently.
-    pub tidied: Option<Vec<u8>>,
+    pub tidied_input: Option<Vec<u8>>,
 }
 
 /// Makes inputs. `Sizes` holds the bounds that the teacher asked for, such as `--rows 3..10`.
 pub trait Generator: Send + Sync {
     /// Makes one input. Returns `None` if these random numbers gave no input of the requested kind
     /// and sizes, in which case the caller may try again.
-    fn generate(&self, kind: CaseKind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>>;
+    fn generate(
+        &self,
+        kind: CaseKind,
+        sizes: &SizeBounds,
+        rng: &mut Rng,
+    ) -> Result<Option<Vec<u8>>>;
 
     /// Whether the generator is known to take all of its randomness from the seed.
     fn is_known_to_be_seeded(&self) -> bool {
@@ -80,22 +85,22 @@ pub trait Generator: Send + Sync {
 
     /// The names of the cases that each test one thing on purpose, such as `largest-answer`. The
     /// most useful cases come first.
-    fn recipes(&self) -> Vec<&str> {
+    fn named_cases(&self) -> Vec<&str> {
         Vec::new()
     }
 
     /// The size flags that this generator understands.
-    fn parameters(&self) -> &'static [Parameter] {
+    fn parameters(&self) -> &'static [SizeParameter] {
         &[]
     }
 
     /// Refuses sizes that no input can have, with an error that says what would fit.
-    fn check_sizes(&self, _sizes: &Sizes) -> Result<()> {
+    fn check_sizes(&self, _sizes: &SizeBounds) -> Result<()> {
         Ok(())
     }
 
     /// Whether an input is within the sizes.
-    fn obeys(&self, _input: &[u8], _sizes: &Sizes) -> bool {
+    fn fits_sizes(&self, _input: &[u8], _sizes: &SizeBounds) -> bool {
         true
     }
 
@@ -103,7 +108,7 @@ pub trait Generator: Send + Sync {
     ///
     /// A generator that knows nothing about the answers implements this, so that its small cases
     /// can be chosen for variety. Other generators return `None`.
-    fn traits(&self, _input: &[u8]) -> Option<Vec<String>> {
+    fn distinguishing_features(&self, _input: &[u8]) -> Option<Vec<String>> {
         None
     }
 }
@@ -112,7 +117,7 @@ pub trait Generator: Send + Sync {
 #[derive(Clone, Copy, Debug)]
 pub enum CaseKind {
     /// The case at this index in the generator's list of named cases.
-    Recipe(usize),
+    Named(usize),
     /// A random case, whose size goes from 1 (tiny) to 100 (large).
     Random { size: u32 },
 }
@@ -120,18 +125,18 @@ pub enum CaseKind {
 /// Simplifies an input, so that a student can be shown a small case that their program fails.
 pub trait Shrinker: Send + Sync {
     /// Lists simpler inputs, starting with the biggest simplifications. Some may be invalid.
-    fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a>;
+    fn simpler_inputs<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = SimplerInput> + 'a>;
 
     /// A cache key that changes whenever the list of simpler inputs could change.
     fn key(&self) -> Result<Key>;
 }
 
 /// One simpler input that a shrinker proposes.
-pub struct Smaller {
+pub struct SimplerInput {
     pub input: Vec<u8>,
     /// True if the input was written afresh. False if it was cut out of the original's text, and so
     /// may reveal part of the original.
-    pub is_new: bool,
+    pub is_written_afresh: bool,
 }
 
 /// Draws an input, such as a game's board.

@@ -21,7 +21,7 @@ pub struct Part {
 
 impl Part {
     /// Makes a part that depends on no other cases and has no inner parts.
-    pub fn of(name: &str, points: f64, cases: Vec<usize>) -> Self {
+    pub fn new(name: &str, points: f64, cases: Vec<usize>) -> Self {
         Self {
             name: name.to_owned(),
             points,
@@ -44,7 +44,7 @@ pub enum Aggregation {
 
 impl Aggregation {
     /// Combines the scores. An empty list gives zero.
-    pub fn of(self, scores: &[f64]) -> f64 {
+    pub fn combine(self, scores: &[f64]) -> f64 {
         let Some((&first_score, later_scores)) = scores.split_first() else {
             return 0.0;
         };

@@ -41,7 +41,7 @@ impl Rng {
     }
 
     /// Draws a signed number from the range.
-    pub fn signed(&mut self, range: RangeInclusive<i64>) -> i64 {
+    pub fn signed_between(&mut self, range: RangeInclusive<i64>) -> i64 {
         self.0.random_range(range)
     }
 
@@ -51,7 +51,7 @@ impl Rng {
     }
 
     /// Returns true `chance` times out of 100.
-    pub fn percent(&mut self, chance: usize) -> bool {
+    pub fn percent_chance(&mut self, chance: usize) -> bool {
         self.below(100) < chance
     }
 
@@ -69,7 +69,7 @@ impl Rng {
     /// Draws a number about `size` percent of the way through the range, on a logarithmic scale.
     ///
     /// For example, size 50 in `0..=1_000_000` gives a number from 341 to 1023.
-    pub fn scaled(&mut self, range: RangeInclusive<usize>, size: u32) -> usize {
+    pub fn scaled_to_size(&mut self, range: RangeInclusive<usize>, size: u32) -> usize {
         // This limit keeps the shift below from overflowing.
         const MAX_BITS: u32 = 62;
 

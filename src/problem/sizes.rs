@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 /// A size flag that a problem offers.
 #[derive(Debug)]
-pub struct Parameter {
+pub struct SizeParameter {
     pub name: &'static str,
     pub help: &'static str,
     pub allowed: RangeInclusive<usize>,
@@ -15,17 +15,17 @@ pub struct Parameter {
 
 /// The size flags that the teacher gave, by name.
 #[derive(Clone, Debug, Default)]
-pub struct Sizes(pub BTreeMap<&'static str, Span>);
+pub struct SizeBounds(pub BTreeMap<&'static str, Span>);
 
-impl Sizes {
-    pub fn is_given(&self, parameter: &Parameter) -> bool {
+impl SizeBounds {
+    pub fn is_given(&self, parameter: &SizeParameter) -> bool {
         self.0.contains_key(parameter.name)
     }
 
     /// The range that the teacher asked for or, without the flag, all that the problem allows.
-    pub fn range(&self, parameter: &Parameter) -> RangeInclusive<usize> {
+    pub fn range(&self, parameter: &SizeParameter) -> RangeInclusive<usize> {
         match self.0.get(parameter.name) {
-            Some(span) => span.least..=span.most,
+            Some(span) => span.min..=span.max,
             None => parameter.allowed.clone(),
         }
     }
@@ -33,7 +33,7 @@ impl Sizes {
     /// The range that the teacher asked for or, without the flag, `default`.
     pub fn range_or(
         &self,
-        parameter: &Parameter,
+        parameter: &SizeParameter,
         default: RangeInclusive<usize>,
     ) -> RangeInclusive<usize> {
         if self.is_given(parameter) {
@@ -47,7 +47,7 @@ impl Sizes {
     /// flag wins and its whole range is returned.
     pub fn narrowed_range(
         &self,
-        parameter: &Parameter,
+        parameter: &SizeParameter,
         preferred: &RangeInclusive<usize>,
     ) -> RangeInclusive<usize> {
         let allowed = self.range(parameter);
@@ -60,8 +60,8 @@ impl Sizes {
 /// The value of a size flag. It is written `N` or `MIN..MAX`, and includes both ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
-    pub least: usize,
-    pub most: usize,
+    pub min: usize,
+    pub max: usize,
 }
 
 impl FromStr for Span {
@@ -78,7 +78,10 @@ impl FromStr for Span {
         if least > most {
             return Err(format!("the smaller number comes first: {most}..{least}"));
         }
-        Ok(Self { least, most })
+        Ok(Self {
+            min: least,
+            max: most,
+        })
     }
 }
 
@@ -90,7 +93,10 @@ fn parse_bound(text: &str) -> Result<usize, String> {
 
 impl fmt::Display for Span {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { least, most } = self;
+        let Self {
+            min: least,
+            max: most,
+        } = self;
         if least == most {
             write!(formatter, "{least}")
         } else {

@@ -10,8 +10,8 @@ use super::case::{Case, Expected, Invocation};
 use super::declared::DeclaredSolution;
 use super::judging::{ExitCode, Judging, Referee};
 use super::limits::ProblemLimits;
-use super::mistakes::{Form, Imitation, Imitator, Mistake};
-use super::parts::{Generator, Illustrator, Scoring, Shrinker, Solver, Valid, Validator};
+use super::mistakes::{Imitation, Imitator, Mistake, MistakeForm};
+use super::parts::{Generator, Illustrator, Scoring, Shrinker, Solver, ValidInput, Validator};
 use crate::compare::Comparison;
 
 /// One programming exercise. A part that the problem lacks is `None`.
@@ -77,10 +77,10 @@ pub struct Sample {
 /// Links the editions of a problem that is published in several wordings, such as two languages.
 pub trait Editions: Send + Sync {
     /// Every edition except this one.
-    fn others(&self) -> Vec<Edition>;
+    fn other_editions(&self) -> Vec<Edition>;
 
     /// Rewrites an input of any edition as an input of this edition.
-    fn adopt(&self, input: &[u8]) -> Result<Vec<u8>>;
+    fn convert_input(&self, input: &[u8]) -> Result<Vec<u8>>;
 }
 
 /// Another edition of a problem, which a student may have solved by accident.
@@ -95,7 +95,7 @@ pub struct Edition {
 
 impl Problem {
     /// The name for messages and manifests, which is empty if the problem has no name.
-    pub fn label(&self) -> &str {
+    pub fn display_name(&self) -> &str {
         self.name.as_deref().unwrap_or_default()
     }
 
@@ -110,7 +110,7 @@ impl Problem {
             (1..=newest).contains(&version),
             "{} has no generator version {version}; its newest is {newest}, so use \
              --generator-version {newest}",
-            self.label()
+            self.display_name()
         );
 
         if version < newest {
@@ -150,7 +150,7 @@ impl Problem {
     }
 
     /// Makes a case from an input, with the answer that the teacher's solution gives.
-    pub fn case(&self, name: &str, input: impl Into<Invocation>) -> Result<Case> {
+    pub fn make_case(&self, name: &str, input: impl Into<Invocation>) -> Result<Case> {
         let input = input.into();
         let expected = self.answer(&input)?;
         Ok(Case {
@@ -161,8 +161,8 @@ impl Problem {
     }
 
     /// Makes a case from a new input, with the name and the shape of answer of a stored case.
-    pub fn case_like(&self, stored: &Case, input: Invocation) -> Result<Case> {
-        let expected = self.solver()?.solve_like(&input, &stored.expected)?;
+    pub fn make_case_in_shape_of(&self, stored: &Case, input: Invocation) -> Result<Case> {
+        let expected = self.solver()?.solve_in_shape_of(&input, &stored.expected)?;
         Ok(Case {
             name: stored.name.clone(),
             input,
@@ -171,21 +171,21 @@ impl Problem {
     }
 
     /// Checks an input. If the problem has no validator, every input is valid.
-    pub fn validate(&self, input: &[u8]) -> Result<Valid> {
+    pub fn validate(&self, input: &[u8]) -> Result<ValidInput> {
         match &self.validator {
             Some(validator) => validator.validate(input),
-            None => Ok(Valid::default()),
+            None => Ok(ValidInput::default()),
         }
     }
 
     /// Lists every form of every mistake. A form is one particular way of making a mistake.
-    pub fn forms(&self) -> Vec<Form> {
+    pub fn mistake_forms(&self) -> Vec<MistakeForm> {
         let mut forms = Vec::new();
         for (mistake_index, mistake) in self.mistakes.iter().enumerate() {
-            for form_index in 0..mistake.forms() {
-                forms.push(Form {
-                    mistake: mistake_index,
-                    form: form_index,
+            for form_index in 0..mistake.form_count() {
+                forms.push(MistakeForm {
+                    mistake_index,
+                    form_index,
                 });
             }
         }
@@ -196,13 +196,13 @@ impl Problem {
     ///
     /// A built-in model can imitate any number of mistakes, even none. A teacher's wrong program
     /// shows exactly one.
-    pub fn imitate(&self, forms: &[Form], input: &Invocation) -> Result<Imitation> {
+    pub fn imitate(&self, forms: &[MistakeForm], input: &Invocation) -> Result<Imitation> {
         let all_are_modelled = forms
             .iter()
-            .all(|form| self.mistakes[form.mistake].is_modelled());
+            .all(|form| self.mistakes[form.mistake_index].is_modelled());
 
         // With no forms, use the problem's first mistake, since modelled mistakes are listed first.
-        let mistake_index = forms.first().map_or(0, |form| form.mistake);
+        let mistake_index = forms.first().map_or(0, |form| form.mistake_index);
         let Some(mistake) = self.mistakes.get(mistake_index) else {
             return Ok(Imitation::Unknown);
         };

@@ -61,7 +61,7 @@ fn is_named_in(lowercase_text: &str, file: &NamedFile) -> bool {
 /// example, Java code names a class, and the class's file may be called something else.
 fn may_use_without_naming(user: &SurveyedFile, file: &NamedFile, languages: &Languages) -> bool {
     let (_, extension) = split_extension(&file.name);
-    let Some(language) = languages.with_extension(&extension) else {
+    let Some(language) = languages.for_extension(&extension) else {
         return false;
     };
     if !user.source.is_in_language(language.support) {

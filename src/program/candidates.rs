@@ -12,7 +12,9 @@ use super::fitting::Fitter;
 use super::project::assemble_project;
 use super::ranking::{name_rank, sort_likeliest_first};
 use super::recipe::{ProjectCommands, Recipe};
-use super::selection::{Candidate, Candidates, MOST_CANDIDATES, Role, SelectionHints, Unselected};
+use super::selection::{
+    Candidate, Candidates, MAX_CANDIDATES, Role, SelectionFailure, SelectionHints,
+};
 use super::starts::{Start, find_starts};
 use super::survey::SurveyedFile;
 use super::value::Program;
@@ -23,17 +25,17 @@ use crate::tree::NamedFile;
 
 /// The largest number of programs that are assembled for one submission. It is more than the number
 /// that are kept, because many may turn out to be copies of each other.
-const MOST_ASSEMBLED: usize = 4 * MOST_CANDIDATES;
+const MOST_ASSEMBLED: usize = 4 * MAX_CANDIDATES;
 
 /// Finds the programs among a submission's files.
 ///
 /// The outer error is a failure of ours, such as a file that cannot be read. The inner error says
 /// why the submission has no program.
-pub fn candidates(
+pub fn find_candidates(
     files: &[NamedFile],
     languages: &Languages,
     hints: SelectionHints,
-) -> Result<Result<Candidates, Unselected>> {
+) -> Result<Result<Candidates, SelectionFailure>> {
     let surveyed_files = survey_files(files, languages, hints)?;
     let all_files: Vec<&SurveyedFile> = surveyed_files.iter().collect();
     let mut problem_files = all_files.clone();
@@ -56,7 +58,7 @@ pub fn candidates(
         .first()
         .is_some_and(|first| first.role == Role::Program);
     if !has_ordinary_program {
-        let reason = why_no_program(candidates.obstructed, &problem_files, hints.entry);
+        let reason = why_no_program(candidates.obstructed_file, &problem_files, hints.entry);
         return Ok(Err(reason));
     }
 
@@ -67,34 +69,34 @@ pub fn candidates(
         hints,
         &fitter,
     );
-    if hints.entry.is_none() && candidates.obstructed.is_none() {
-        candidates.obstructed = find_obstructed_file(&problem_files);
+    if hints.entry.is_none() && candidates.obstructed_file.is_none() {
+        candidates.obstructed_file = find_obstructed_file(&problem_files);
     }
     Ok(Ok(candidates))
 }
 
 /// Like `candidates`, but fails unless one program is clearly the likeliest. This is for the
 /// teacher's programs, where no cases can decide among several.
-pub fn the_one_program(
+pub fn select_single_program(
     files: &[NamedFile],
     languages: &Languages,
     hints: SelectionHints,
-) -> Result<Result<Arc<Program>, Unselected>> {
-    let selection = candidates(files, languages, hints)?;
+) -> Result<Result<Arc<Program>, SelectionFailure>> {
+    let selection = find_candidates(files, languages, hints)?;
     Ok(selection.and_then(|candidates| clear_favourite(&candidates.programs)))
 }
 
 /// The first of the sorted candidates, unless another is just as likely.
-fn clear_favourite(candidates: &[Candidate]) -> Result<Arc<Program>, Unselected> {
+fn clear_favourite(candidates: &[Candidate]) -> Result<Arc<Program>, SelectionFailure> {
     let favourite = &candidates[0];
     let equally_likely_names: Vec<String> = candidates
         .iter()
         .filter(|candidate| candidate.role == Role::Program)
         .filter(|candidate| candidate.name_rank == favourite.name_rank)
-        .map(|candidate| candidate.program.entry().to_owned())
+        .map(|candidate| candidate.program.submitted_main_name().to_owned())
         .collect();
     if equally_likely_names.len() != 1 {
-        return Err(Unselected::SeveralPrograms(equally_likely_names));
+        return Err(SelectionFailure::SeveralPrograms(equally_likely_names));
     }
     Ok(favourite.program.clone())
 }
@@ -131,7 +133,7 @@ fn project_candidate(
     commands: &ProjectCommands,
     fitter: &Fitter,
     files: &[&SurveyedFile],
-) -> Result<Candidates, Unselected> {
+) -> Result<Candidates, SelectionFailure> {
     let Some(program) = assemble_project(commands, fitter, files) else {
         // A project's commands say how it starts, so no main file is looked for by name.
         let entry = None;
@@ -144,8 +146,8 @@ fn project_candidate(
     };
     Ok(Candidates {
         programs: vec![candidate],
-        untried: 0,
-        obstructed: None,
+        untried_count: 0,
+        obstructed_file: None,
     })
 }
 
@@ -159,14 +161,14 @@ fn assemble_candidates(
 ) -> Candidates {
     let mut candidates = Candidates {
         programs: Vec::new(),
-        untried: 0,
-        obstructed: None,
+        untried_count: 0,
+        obstructed_file: None,
     };
     let mut seen_hashes = HashSet::new();
 
     for (index, start) in starts.iter().enumerate() {
-        if candidates.programs.len() == MOST_CANDIDATES || index == MOST_ASSEMBLED {
-            candidates.untried = starts[index..]
+        if candidates.programs.len() == MAX_CANDIDATES || index == MOST_ASSEMBLED {
+            candidates.untried_count = starts[index..]
                 .iter()
                 .filter(|untried| untried.role == Role::Program)
                 .count();
@@ -185,8 +187,9 @@ fn assemble_candidates(
                 }
             }
             Err(obstacle) => {
-                if start.role == Role::Program && candidates.obstructed.is_none() {
-                    candidates.obstructed = Some((start.file.submitted_name.clone(), obstacle));
+                if start.role == Role::Program && candidates.obstructed_file.is_none() {
+                    candidates.obstructed_file =
+                        Some((start.file.submitted_name.clone(), obstacle));
                 }
             }
         }
@@ -206,12 +209,12 @@ fn add_variants(
     let likeliest = &candidates[0].program;
     let likeliest_start = starts
         .iter()
-        .find(|start| start.file.submitted_name == likeliest.entry());
+        .find(|start| start.file.submitted_name == likeliest.submitted_main_name());
     if let Some(start) = likeliest_start {
         let helper_variants =
             variants_with_other_helpers(start.file, likeliest, files, hints.borrowed, fitter);
         candidates.extend(helper_variants);
-        candidates.truncate(MOST_CANDIDATES);
+        candidates.truncate(MAX_CANDIDATES);
     }
 
     let input_variants = variants_with_trial_inputs(candidates, files, fitter);
@@ -233,14 +236,14 @@ fn why_no_program(
     obstructed: Option<(String, Obstacle)>,
     files: &[&SurveyedFile],
     entry: Option<&str>,
-) -> Unselected {
+) -> SelectionFailure {
     if let Some((file, obstacle)) = obstructed {
-        return Unselected::Obstructed { file, obstacle };
+        return SelectionFailure::Obstructed { file, obstacle };
     }
 
     let file_names = files.iter().map(|file| file.source.name.clone()).collect();
     if let Some(entry) = entry {
-        return Unselected::NoSuchEntry {
+        return SelectionFailure::NoSuchEntry {
             entry: entry.to_owned(),
             files: file_names,
         };
@@ -248,11 +251,11 @@ fn why_no_program(
 
     for file in files {
         if let Some(extension) = file.unfamiliar_text_extension() {
-            return Unselected::Obstructed {
+            return SelectionFailure::Obstructed {
                 file: file.submitted_name.clone(),
                 obstacle: Obstacle::UnknownLanguage(extension),
             };
         }
     }
-    Unselected::NoProgram(file_names)
+    SelectionFailure::NoProgram(file_names)
 }

@@ -227,7 +227,7 @@ pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind
     if asks_for_python_2(text) && Path::new("/usr/bin/python2").is_file() {
         return FileKind::script_without_arguments("python2");
     }
-    if let Some(language) = languages.with_extension(extension) {
+    if let Some(language) = languages.for_extension(extension) {
         let true_name = language.support.true_language(text);
         return FileKind::source_in(true_name.unwrap_or(&language.name), languages);
     }

@@ -23,9 +23,9 @@ mod trial_inputs;
 mod value;
 mod variants;
 
-pub use candidates::{candidates, the_one_program};
+pub use candidates::{find_candidates, select_single_program};
 pub use places::{Place, StudentFiles, recursive_call};
-pub use recipe::{ProjectCommands, Recipe, Streams, Submit};
-pub use selection::{Candidates, MOST_CANDIDATES, Role, SelectionHints, Unselected};
+pub use recipe::{ProjectCommands, Recipe, Streams, SubmitPatterns};
+pub use selection::{Candidates, MAX_CANDIDATES, Role, SelectionFailure, SelectionHints};
 pub use student_code::FileUsage;
 pub use value::Program;

@@ -31,7 +31,7 @@ impl Program {
     }
 
     /// Returns the name that the student gave to a place's file, and the code on the place's line.
-    pub fn quote(&self, place: &Place) -> Option<(String, String)> {
+    pub fn name_and_code_at(&self, place: &Place) -> Option<(String, String)> {
         let file = self.file_named(&place.file)?;
         let text = file.text()?;
         let code = line_of(&text, place.line)?.trim().replace('\t', " ");

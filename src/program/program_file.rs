@@ -116,7 +116,7 @@ impl ProgramFile {
 
     pub fn copy_to(&self, scratch_folder: &Path) -> Result<()> {
         let content = self.content()?;
-        let destination = files::below(scratch_folder, &self.name)?;
+        let destination = files::join_inside(scratch_folder, &self.name)?;
         write_executable(&destination, &content)
             .with_context(|| format!("cannot write the scratch copy of {}", self.submitted_name))
     }

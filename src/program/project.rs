@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::fitting::Fitter;
 use super::kind::FileKind;
 use super::program_file::ProgramFile;
-use super::recipe::{ProjectCommands, Submit};
+use super::recipe::{ProjectCommands, SubmitPatterns};
 use super::run_folder::{CopiedFile, RunFolder};
 use super::survey::SurveyedFile;
 use super::value::Program;
@@ -127,7 +127,7 @@ fn folder_suggested_by<'a>(file: &'a Source, commands: &ProjectCommands) -> Opti
 ///
 /// A file that the teacher asked for is best. After that a source file is preferred, and then a
 /// file with a `main`.
-fn choose_main_file<'a>(files: &[CopiedFile<'a>], submit: &Submit) -> Option<&'a str> {
+fn choose_main_file<'a>(files: &[CopiedFile<'a>], submit: &SubmitPatterns) -> Option<&'a str> {
     let best_file = files
         .iter()
         .filter(|file| !file.original.is_teachers && file.original.kind.may_be_program())
@@ -151,7 +151,7 @@ fn project_language(commands: &ProjectCommands, files: &[CopiedFile]) -> Languag
     language.commands.build.clone_from(&commands.build);
     for file in files {
         if let Some(file_language) = file.original.language() {
-            language.also_use(file_language);
+            language.add_tools_of(file_language);
         }
     }
     language

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::selection::MOST_CANDIDATES;
+use super::selection::MAX_CANDIDATES;
 use super::starts::Start;
 use super::survey::SurveyedFile;
 use crate::text;
 
 /// If more files than this share a name, they are probably a course's side exercises, each in its
 /// own folder.
-const MOST_FILES_WITH_ONE_NAME: usize = MOST_CANDIDATES / 2;
+const MOST_FILES_WITH_ONE_NAME: usize = MAX_CANDIDATES / 2;
 
 // These add up to a name's rank. Each outweighs all the later ones together.
 const RANK_OF_REQUESTED_CLASS: u8 = 4;
@@ -65,5 +65,5 @@ fn has_requested_main_class(file: &SurveyedFile) -> bool {
 
 /// A name without letter case, accents or punctuation: `Two_Sum` becomes `twosum`.
 fn normalise(name: &str) -> String {
-    text::folded(name).replace(' ', "")
+    text::plain_words(name).replace(' ', "")
 }

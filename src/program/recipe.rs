@@ -16,7 +16,7 @@ use crate::tree::NamedFile;
 /// A recipe is serialised only to tell whether it has changed.
 #[derive(Clone, Default, Serialize)]
 pub struct Recipe {
-    pub submit: Submit,
+    pub submit: SubmitPatterns,
     /// The teacher's files that are put beside the student's main file.
     #[serde(serialize_with = "serialize_names_and_hashes")]
     pub provided: Vec<NamedFile>,
@@ -80,13 +80,13 @@ pub struct Driver {
 
 /// The `submit` setting: the file names that the teacher asked for, such as `sum.py` or `*.c`.
 #[derive(Clone, Default, Serialize)]
-pub struct Submit {
+pub struct SubmitPatterns {
     patterns: Vec<String>,
     #[serde(skip)]
     matcher: GlobSet,
 }
 
-impl Submit {
+impl SubmitPatterns {
     /// Each pattern matches at any depth and in any letter case. A pattern that matches a folder
     /// matches every file in that folder.
     pub fn new(patterns: Vec<String>) -> Result<Self> {

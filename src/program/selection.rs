@@ -10,7 +10,7 @@ use super::value::Program;
 use crate::languages::Obstacle;
 
 /// The largest number of programs that are tried for one submission.
-pub const MOST_CANDIDATES: usize = 16;
+pub const MAX_CANDIDATES: usize = 16;
 
 /// What is known about a submission besides its files.
 #[derive(Clone, Copy, Default)]
@@ -32,9 +32,9 @@ pub struct Candidates {
     /// The likeliest program comes first. The list is never empty.
     pub programs: Vec<Candidate>,
     /// The number of programs that were left out because there were too many.
-    pub untried: usize,
+    pub untried_count: usize,
     /// The name of a file that may be the student's real program, and why it cannot be run here.
-    pub obstructed: Option<(String, Obstacle)>,
+    pub obstructed_file: Option<(String, Obstacle)>,
 }
 
 pub struct Candidate {
@@ -58,18 +58,18 @@ pub enum Role {
     Script,
     /// The main file's name is close to the name that the teacher asked for, as `sum (1).py` is to
     /// `sum.py`. The file with the exact name may be an untouched template.
-    Namesake,
+    SimilarName,
     /// The main file does not have the name that the teacher asked for. It counts only if it passes
     /// every case, and the file with that name passes none.
-    Unasked,
+    OtherName,
     /// The candidate repeats another, but also gets the student's files that look like trial
     /// inputs, such as `input.txt`.
-    WithOwnInputs,
+    WithTrialInputs,
 }
 
 /// Why no program could be selected from a submission.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Unselected {
+pub enum SelectionFailure {
     /// None of the named files is a program.
     NoProgram(Vec<String>),
     /// Each of the named files is a program, and nothing tells which is meant.

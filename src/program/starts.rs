@@ -32,7 +32,7 @@ impl<'a> Start<'a> {
 
         // A driver loads the student's code by the name that the teacher asked for. So a main file
         // with another name takes the place of the files in its language that have that name.
-        let has_other_name = matches!(self.role, Role::Namesake | Role::Unasked);
+        let has_other_name = matches!(self.role, Role::SimilarName | Role::OtherName);
         if has_other_name
             && recipe.has_driver()
             && let Some(language) = self.file.source.support
@@ -155,9 +155,9 @@ fn starts_with_other_names<'a>(
             .iter()
             .any(|start| is_named_like(&file.source, &start.file.source));
         if has_similar_name {
-            starts.push(Start::new(file, Role::Namesake));
+            starts.push(Start::new(file, Role::SimilarName));
         } else {
-            starts.push(Start::new(file, Role::Unasked));
+            starts.push(Start::new(file, Role::OtherName));
         }
     }
     starts
@@ -173,7 +173,7 @@ fn is_named_like(file: &Source, requested: &Source) -> bool {
     }
     let requested_stem = requested.stem().to_lowercase();
     file.stem().to_lowercase().contains(&requested_stem)
-        || text::share_a_number(file.stem(), requested.stem())
+        || text::have_same_first_number(file.stem(), requested.stem())
 }
 
 fn have_different_numbers(first_name: &str, second_name: &str) -> bool {
@@ -213,7 +213,7 @@ fn starts_in_borrowed_files<'a>(
             .iter()
             .any(|function| file.source.text.contains(function));
         if mentions_function && !file.function_names().is_disjoint(&wanted_functions) {
-            starts.push(Start::new(file, Role::Unasked));
+            starts.push(Start::new(file, Role::OtherName));
         }
     }
     starts

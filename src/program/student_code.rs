@@ -26,7 +26,7 @@ pub struct FileUsage {
 
 impl Program {
     /// What each of the student's files defines and uses. The main file comes first.
-    pub fn usage(&self) -> Vec<FileUsage> {
+    pub fn usage_by_file(&self) -> Vec<FileUsage> {
         let mut files = self.used_student_files();
         files.sort_by_key(|file| file.name != self.student_main);
 
@@ -74,7 +74,7 @@ impl Program {
     }
 
     /// Returns a more exact kind for an exception, if the source code shows its cause.
-    pub fn cause_behind(&self, exception: Exception) -> Exception {
+    pub fn refine_exception(&self, exception: Exception) -> Exception {
         if exception != Exception::EndOfInput {
             return exception;
         }

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::kind::{FileKind, asks_for_python_2, binary_kind, text_kind};
 use crate::files::{self, DATA_LIMIT, MIB};
-use crate::languages::{Defined, Header, Language, Languages, Obstacle, Source};
+use crate::languages::{DefinitionKind, Header, Language, Languages, Obstacle, Source};
 use crate::text::{self, split_extension};
 use crate::tree::NamedFile;
 
@@ -178,7 +178,9 @@ impl SurveyedFile {
             .unwrap_or_default();
         usage
             .top_level_definitions()
-            .filter(|definition| definition.kind == Defined::Function && definition.name != "main")
+            .filter(|definition| {
+                definition.kind == DefinitionKind::Function && definition.name != "main"
+            })
             .map(|definition| definition.name)
             .collect()
     }
@@ -239,7 +241,7 @@ impl SurveyedFile {
 fn without_added_txt<'a>(file_name: &'a str, languages: &Languages) -> &'a str {
     let (shorter_name, outer_extension) = split_extension(file_name);
     let (_, inner_extension) = split_extension(shorter_name);
-    if outer_extension == "txt" && languages.with_extension(&inner_extension).is_some() {
+    if outer_extension == "txt" && languages.for_extension(&inner_extension).is_some() {
         shorter_name
     } else {
         file_name

@@ -50,7 +50,7 @@ pub struct Program {
 
 impl Program {
     /// The name that the student gave to their main file.
-    pub fn entry(&self) -> &str {
+    pub fn submitted_main_name(&self) -> &str {
         match self.file_named(&self.student_main) {
             Some(file) => &file.submitted_name,
             None => &self.student_main,
@@ -113,7 +113,7 @@ impl Program {
 
     /// The student's files of code, each as the student's name for it and its content in UTF-8. The
     /// main file comes first, and then the other compiled files. Unreadable files are left out.
-    pub fn sources(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
+    pub fn student_sources(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
         let compiled_names: HashSet<&str> = self.compiled_submitted_names().collect();
         let mut code_files: Vec<&ProgramFile> = self
             .files
@@ -134,7 +134,7 @@ impl Program {
 
     /// The text of every file in the program's language, including the teacher's files. The file
     /// that the program starts in comes first.
-    pub fn texts(&self) -> Vec<String> {
+    pub fn source_texts(&self) -> Vec<String> {
         let mut source_files: Vec<&ProgramFile> = self
             .files
             .iter()
@@ -209,18 +209,18 @@ impl Program {
 
     /// Rewrites a compiler's or a crash's message, so that it calls a lone file by the student's
     /// name for it and not by its name in the scratch copy.
-    pub fn with_own_names(&self, message: &str) -> String {
+    pub fn restore_file_name(&self, message: &str) -> String {
         if !self.main.starts_with(LONE_FILE_STEM) {
             return message.to_owned();
         }
-        let submitted_name = text::one_line(self.entry(), LONGEST_SHOWN_NAME);
+        let submitted_name = text::one_line(self.submitted_main_name(), LONGEST_SHOWN_NAME);
         message.replace(&self.main, &submitted_name)
     }
 
     /// Writes the scratch copy into a folder.
     pub fn copy_to(&self, scratch_folder: &Path) -> Result<()> {
         for folder_name in self.folders.iter().filter(|name| !name.is_empty()) {
-            let folder = files::below(scratch_folder, folder_name)?;
+            let folder = files::join_inside(scratch_folder, folder_name)?;
             fs::create_dir_all(folder).context("cannot write a scratch copy")?;
         }
         for file in &self.files {

@@ -8,7 +8,7 @@ use std::ptr;
 use std::sync::Arc;
 
 use super::fitting::Fitter;
-use super::selection::{Candidate, MOST_CANDIDATES, Role};
+use super::selection::{Candidate, MAX_CANDIDATES, Role};
 use super::starts::Start;
 use super::survey::SurveyedFile;
 use super::trial_inputs::file_lists_with_trial_inputs;
@@ -34,11 +34,11 @@ pub fn variants_with_other_helpers(
         .partition(|file| compiled_names.contains(file.submitted_name.as_str()));
 
     let mut variants = Vec::new();
-    for &helper in helpers.iter().take(MOST_CANDIDATES) {
+    for &helper in helpers.iter().take(MAX_CANDIDATES) {
         let mut rivals = unused_files.clone();
         rivals.retain(|file| is_rival(file, helper));
 
-        let room_left = MOST_CANDIDATES.saturating_sub(variants.len());
+        let room_left = MAX_CANDIDATES.saturating_sub(variants.len());
         for &chosen_rival in rivals.iter().take(room_left) {
             let mut variant_files = files.to_vec();
             variant_files.retain(|&file| {
@@ -80,7 +80,7 @@ pub fn variants_with_trial_inputs(
             if let Some(variant) = reassemble(candidate, &variant_files, fitter) {
                 variants.push(Candidate {
                     program: Arc::new(variant),
-                    role: Role::WithOwnInputs,
+                    role: Role::WithTrialInputs,
                     name_rank: candidate.name_rank,
                 });
             }
@@ -91,12 +91,12 @@ pub fn variants_with_trial_inputs(
 
 /// Assembles a candidate's program again from `files`. Only the likely candidates are worth that.
 fn reassemble(candidate: &Candidate, files: &[&SurveyedFile], fitter: &Fitter) -> Option<Program> {
-    if !matches!(candidate.role, Role::Program | Role::Namesake) {
+    if !matches!(candidate.role, Role::Program | Role::SimilarName) {
         return None;
     }
     let main = files
         .iter()
-        .find(|file| file.submitted_name == candidate.program.entry())?;
+        .find(|file| file.submitted_name == candidate.program.submitted_main_name())?;
     let start = Start::new(main, candidate.role.clone());
     start.assemble(files, fitter).ok()
 }

@@ -6,10 +6,10 @@
 
 use anyhow::Result;
 
-use super::columns::columns;
+use super::columns::align_columns;
 use super::mutants::mutants_text;
 use super::phrases::short_name;
-use super::safe_csv::csv_of;
+use super::safe_csv::write_csv;
 use super::style::{self, BAD, GOOD, paint, paragraph};
 use crate::explain::{Agreement, Audit};
 use crate::text;
@@ -54,7 +54,7 @@ fn mistakes_table(audit: &Audit) -> String {
             remark,
         ]);
     }
-    columns(&rows, &[CAUGHT_BY_COLUMN])
+    align_columns(&rows, &[CAUGHT_BY_COLUMN])
 }
 
 /// Says whether each solution in a problem package gets the verdict that the package declares.
@@ -69,12 +69,12 @@ fn solutions_table(audit: &Audit) -> String {
         };
         rows.push(vec![
             short_name(&solution.name),
-            style::verdict(solution.verdict),
+            style::paint_verdict(solution.verdict),
             remark,
         ]);
     }
     let right_aligned = [];
-    columns(&rows, &right_aligned)
+    align_columns(&rows, &right_aligned)
 }
 
 fn conclusions_text(audit: &Audit) -> String {
@@ -143,7 +143,7 @@ pub fn audit_csv(audit: &Audit) -> Result<String> {
             rows.push(csv_row("mutant", &place, &mutant.change, may_be_right));
         }
     }
-    csv_of(rows)
+    write_csv(rows)
 }
 
 fn csv_row(kind: &str, name: &str, result: &str, is_ok: bool) -> Vec<String> {

@@ -6,7 +6,7 @@
 //! b  . [S] .
 //! ```
 
-use super::style::{FAINT, STRONG, indented_paragraph, paint, plain};
+use super::style::{FAINT, STRONG, indented_paragraph, paint, strip_styles};
 use crate::problem::{Board, Picture};
 
 /// The space to the left of each board.
@@ -67,7 +67,7 @@ fn drawing_width(lines: &[String]) -> usize {
 
 /// The length of a line without its colour codes.
 fn visible_length(line: &str) -> usize {
-    plain(line).len()
+    strip_styles(line).len()
 }
 
 /// Draws one board as a list of lines: its title, its column labels, and its rows.

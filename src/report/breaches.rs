@@ -43,7 +43,10 @@ fn broken_rule_text(breaches: &[Breach]) -> String {
 
     let mut title = "A rule is broken".to_owned();
     if *penalty > 0.0 {
-        title += &format!(", which costs {}% of the mark", text::number(*penalty));
+        title += &format!(
+            ", which costs {}% of the mark",
+            text::format_number(*penalty)
+        );
     }
 
     let mut output = heading(&title);

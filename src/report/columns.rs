@@ -8,7 +8,7 @@ const COLUMN_GAP: &str = "  ";
 
 /// Lays out a table whose first row holds the headings. The columns whose indices are in
 /// `right_aligned` are aligned to the right. A column whose cells are all empty is left out.
-pub fn columns(rows: &[Vec<String>], right_aligned: &[usize]) -> String {
+pub fn align_columns(rows: &[Vec<String>], right_aligned: &[usize]) -> String {
     let column_count = rows[0].len();
     let widths: Vec<usize> = (0..column_count)
         .map(|column| column_width(rows, column))
@@ -48,5 +48,5 @@ fn column_width(rows: &[Vec<String>], column: usize) -> usize {
 
 /// The width of a cell, not counting its colour codes.
 fn width_on_screen(cell: &str) -> usize {
-    style::plain(cell).width()
+    style::strip_styles(cell).width()
 }

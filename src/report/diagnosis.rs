@@ -24,12 +24,12 @@ pub fn diagnosis_text(row: &MarkedRow) -> String {
 }
 
 fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
-    let result = problem.facts;
+    let result = problem.result;
     let explanation = &result.explanation;
 
     let mut output = title_line(owner_id, result);
-    if !problem.earned.wins.is_empty() {
-        output += &format!("Wins: {}\n", win_rates(&problem.earned.wins));
+    if !problem.earnings.wins.is_empty() {
+        output += &format!("Wins: {}\n", win_rates(&problem.earnings.wins));
     }
     for note in &result.notes.for_teacher {
         output += &paragraph(&format!("Note: {note}"));
@@ -54,13 +54,13 @@ fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
 /// A line such as "s01 on ex1: WA, 3 of 5 cases passed".
 fn title_line(owner_id: &str, result: &ProblemResult) -> String {
     // This is empty if the assignment has only one problem.
-    let on_problem = result.label.between(" on ", "");
+    let on_problem = result.label.name_between(" on ", "");
     format!(
         "{}: {}, {} of {} passed\n",
         paint(STRONG, short_id(owner_id) + &on_problem),
-        style::verdict(result.verdict),
-        result.count(Verdict::Ac),
-        text::count(result.total, "case")
+        style::paint_verdict(result.verdict),
+        result.count_verdict(Verdict::Ac),
+        text::count(result.case_count, "case")
     )
 }
 

@@ -3,7 +3,7 @@
 use super::board::picture_text;
 use super::difference::difference_text;
 use super::style::{heading, indented, indented_paragraph, paragraph};
-use crate::results::{Failure, ProblemResult, Smallest};
+use crate::results::{Failure, ProblemResult, SmallestFailure};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -11,7 +11,7 @@ const MAX_INPUT_LINES: usize = 60;
 const MAX_INPUT_BYTES: usize = 4000;
 
 /// Shows the smallest input that was found on which a program fails, and how it fails there.
-pub fn smallest_text(smallest: &Smallest) -> String {
+pub fn smallest_text(smallest: &SmallestFailure) -> String {
     let input = text::excerpt(&smallest.input, MAX_INPUT_LINES, MAX_INPUT_BYTES);
     heading("Smallest failing input") + &input_and_failure_text(&input, &smallest.failure)
 }

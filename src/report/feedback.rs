@@ -19,7 +19,7 @@ const MAX_TITLE_CHARS: usize = 200;
 
 /// Writes the full feedback for one submission, as plain text. `terms` describes the assignment.
 pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
-    let hidden_cases = if terms.reveal || row.facts.is_revealed {
+    let hidden_cases = if terms.reveals_hidden_cases || row.facts.is_revealed {
         HiddenCases::Revealed
     } else {
         HiddenCases::Secret
@@ -41,11 +41,11 @@ pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
             output += &MarkSentences::for_problem(problem).paragraph();
             output += &teachers_comment(&problem.mark);
         }
-        if problem.facts.verdict != Verdict::Je {
+        if problem.result.verdict != Verdict::Je {
             output += &problem_feedback(problem, hidden_cases);
         }
     }
-    style::plain(&output)
+    style::strip_styles(&output)
 }
 
 /// A line such as "Feedback on Lab 1 for s01 (Ann Lee)".
@@ -55,7 +55,7 @@ fn title(terms: &Terms, row: &MarkedRow) -> String {
         line += &format!(" on {assignment_name}");
     }
     line += &format!(" for {}", row.id());
-    if let Some(owner_name) = row.facts.owner.shown_name() {
+    if let Some(owner_name) = row.facts.owner.display_name() {
         line += &format!(" ({owner_name})");
     }
     text::one_line(line, MAX_TITLE_CHARS)
@@ -74,7 +74,7 @@ pub fn short_feedback(row: &MarkedRow) -> String {
     for problem in &row.problems {
         if let Some(name) = problem.terms.label.name_in_lab() {
             let score = score_or(problem.mark.score, "none yet");
-            let max_score = text::number(problem.mark.highest);
+            let max_score = text::format_number(problem.mark.max_score);
             sentences.push(format!("{name}: {score} of {max_score}."));
             sentences.push(text::printable(problem.mark.comment()));
         }
@@ -117,7 +117,7 @@ fn what_went_wrong(row: &Row) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::marks::Override;
-    use crate::results::Marked;
+    use crate::results::MarkedResults;
     use crate::results::examples::graded;
 
     #[test]
@@ -142,7 +142,7 @@ mod tests {
         // s03 has a judge error, whose message must stay secret.
         results.rows[2].problems[0].message = "the checker quoted a hidden case".to_owned();
 
-        let marked = Marked::without_doubts(&results);
+        let marked = MarkedResults::without_doubts(&results);
         let texts: Vec<String> = marked
             .rows
             .iter()

@@ -8,11 +8,11 @@ use anyhow::{Result, ensure};
 
 use super::feedback::feedback;
 use super::phrases::{short_file_name, short_id, short_name};
-use crate::results::{Marked, MarkedRow};
+use crate::results::{MarkedResults, MarkedRow};
 use crate::submission::{Layout, Numbering, Origin, Owner, Person, looks_like_a_person};
 use crate::text;
 
-pub const FEEDBACK_NAME: &str = "feedback.txt";
+pub const FEEDBACK_FILE_NAME: &str = "feedback.txt";
 
 /// How the teacher can tell fleetgrade the Moodle number of each student.
 const WORKSHEET_REMEDY: &str =
@@ -21,7 +21,7 @@ const WORKSHEET_REMEDY: &str =
 pub struct FeedbackZip {
     pub bytes: Vec<u8>,
     /// The number of files in the zip.
-    pub files: usize,
+    pub file_count: usize,
     pub warnings: Vec<String>,
 }
 
@@ -40,7 +40,7 @@ enum Destination {
     Canvas,
 }
 
-pub fn feedback_zip(marked: &Marked) -> Result<FeedbackZip> {
+pub fn feedback_zip(marked: &MarkedResults) -> Result<FeedbackZip> {
     let destination = choose_destination(marked)?;
     let mut warnings = Vec::new();
     if destination == Destination::MoodleWithoutWorksheet {
@@ -78,13 +78,13 @@ pub fn feedback_zip(marked: &Marked) -> Result<FeedbackZip> {
     }
     Ok(FeedbackZip {
         bytes: write_zip(&entries)?,
-        files: entries.len(),
+        file_count: entries.len(),
         warnings,
     })
 }
 
 /// Recognises the platform from where the submissions came from.
-fn choose_destination(marked: &Marked) -> Result<Destination> {
+fn choose_destination(marked: &MarkedResults) -> Result<Destination> {
     let origins: Vec<&Origin> = marked
         .rows
         .iter()
@@ -128,7 +128,7 @@ fn seems_one_student(origin: &Origin) -> bool {
 /// A student who handed in nothing gets feedback only if the teacher has overridden their mark. The
 /// platform may already hold a mark for them, which "Mark: 0 of 100" would contradict.
 fn should_get_feedback(row: &MarkedRow) -> bool {
-    let has_override = row.mark.decision.is_some();
+    let has_override = row.mark.teacher_override.is_some();
     has_override || !row.facts.is_no_show()
 }
 
@@ -154,7 +154,7 @@ fn entries_for_moodle_owner(owner: &Owner, feedback_text: &str) -> Vec<ZipEntry>
 fn moodle_entry(student_name: &str, number: &str, feedback_text: &str) -> ZipEntry {
     let name = letters_only(student_name, " ");
     ZipEntry {
-        path: format!("{name}_{number}_assignsubmission_file/{FEEDBACK_NAME}"),
+        path: format!("{name}_{number}_assignsubmission_file/{FEEDBACK_FILE_NAME}"),
         content: feedback_text.into(),
     }
 }
@@ -174,7 +174,7 @@ fn entries_for_canvas(owner: &Owner, feedback_text: &str) -> Result<Vec<ZipEntry
     let (_, extension) = text::split_extension(upload_name);
     let content = if extension == "zip" {
         write_zip(&[ZipEntry {
-            path: FEEDBACK_NAME.to_owned(),
+            path: FEEDBACK_FILE_NAME.to_owned(),
             content: feedback_text.into(),
         }])?
     } else {
@@ -186,7 +186,7 @@ fn entries_for_canvas(owner: &Owner, feedback_text: &str) -> Result<Vec<ZipEntry
     };
 
     let name = letters_only(owner_name, "");
-    let path = format!("{name}_{}_{upload_number}_{FEEDBACK_NAME}", owner.id);
+    let path = format!("{name}_{}_{upload_number}_{FEEDBACK_FILE_NAME}", owner.id);
     Ok(vec![ZipEntry { path, content }])
 }
 

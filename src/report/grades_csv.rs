@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::mistakes::all_mistake_names;
 use super::phrases::{score_or, win_rates};
-use super::safe_csv::csv_of;
-use crate::results::{Marked, MarkedRow};
+use super::safe_csv::write_csv;
+use crate::results::{MarkedResults, MarkedRow};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -18,11 +18,17 @@ const COLUMNS: &[Column] = &[
     ("name", owner_name),
     ("verdict", |row| row.facts.verdict().to_string()),
     ("score", |row| score_or(row.mark.score, "")),
-    ("max_score", |row| text::number(row.mark.highest)),
-    ("passed", |row| row.facts.count(Verdict::Ac).to_string()),
-    ("total", |row| row.facts.total().to_string()),
-    ("skipped", |row| row.facts.count(Verdict::Skip).to_string()),
-    ("computed_score", |row| score_or(row.mark.computed, "")),
+    ("max_score", |row| text::format_number(row.mark.max_score)),
+    ("passed", |row| {
+        row.facts.count_verdict(Verdict::Ac).to_string()
+    }),
+    ("total", |row| row.facts.case_count().to_string()),
+    ("skipped", |row| {
+        row.facts.count_verdict(Verdict::Skip).to_string()
+    }),
+    ("computed_score", |row| {
+        score_or(row.mark.computed_score, "")
+    }),
     ("late", yes_if_late),
     ("comment", |row| row.mark.comment().replace('\n', " ")),
     ("mistakes", |row| all_mistake_names(row.facts)),
@@ -41,8 +47,8 @@ const COLUMNS: &[Column] = &[
 
 /// Writes the fixed `COLUMNS`. If the assignment has several problems, a column for the score of
 /// each problem follows.
-pub fn grades_csv(marked: &Marked) -> Result<String> {
-    let problem_names = marked.terms.columns();
+pub fn grades_csv(marked: &MarkedResults) -> Result<String> {
+    let problem_names = marked.terms.column_names();
 
     let mut headings: Vec<String> = COLUMNS
         .iter()
@@ -64,11 +70,11 @@ pub fn grades_csv(marked: &Marked) -> Result<String> {
         }
         csv_rows.push(cells);
     }
-    csv_of(csv_rows)
+    write_csv(csv_rows)
 }
 
 fn owner_name(row: &MarkedRow) -> String {
-    row.facts.owner.shown_name().unwrap_or_default()
+    row.facts.owner.display_name().unwrap_or_default()
 }
 
 fn yes_if_late(row: &MarkedRow) -> String {
@@ -94,7 +100,7 @@ fn notes_for_teacher(row: &MarkedRow) -> String {
     let mut notes = row.facts.notes.for_teacher.clone();
     for result in &row.facts.problems {
         for note in &result.notes.for_teacher {
-            notes.push(result.label.prefix(note));
+            notes.push(result.label.prefix_message(note));
         }
     }
     notes.join(". ")
@@ -133,16 +139,16 @@ fn days_late(row: &MarkedRow) -> String {
 }
 
 fn late_deduction(row: &MarkedRow) -> String {
-    text::number(row.mark.late_deduction)
+    text::format_number(row.mark.late_deduction)
 }
 
 /// The teacher's adjustment of the mark if it is positive, and otherwise 0.
 fn points_added(row: &MarkedRow) -> String {
-    text::number(row.mark.adjustment().max(0.0))
+    text::format_number(row.mark.adjustment().max(0.0))
 }
 
 /// The size of the teacher's adjustment of the mark if it is negative, and otherwise 0.
 fn points_taken(row: &MarkedRow) -> String {
     let deduction = -row.mark.adjustment();
-    text::number(deduction.max(0.0))
+    text::format_number(deduction.max(0.0))
 }

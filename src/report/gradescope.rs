@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 ///
 /// This fails if a judge error (JE) left the submission without a mark. Gradescope would turn any
 /// file into a score, whereas without a file it reports that the autograder failed.
-pub fn gradescope(terms: &Terms, row: &MarkedRow) -> Result<Value> {
+pub fn gradescope_results(terms: &Terms, row: &MarkedRow) -> Result<Value> {
     let Some(score) = row.mark.score else {
         bail!(
             "{} has no mark (JE), so there is nothing to send: {}",

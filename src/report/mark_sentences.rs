@@ -30,12 +30,12 @@ impl<'a> MarkSentences<'a> {
         let has_overridden_problem = row
             .problems
             .iter()
-            .any(|problem| problem.mark.score != problem.mark.computed);
+            .any(|problem| problem.mark.score != problem.mark.computed_score);
         Self {
             mark: &row.mark,
             verdict: row.facts.verdict(),
-            passed_cases: row.facts.count(Verdict::Ac),
-            total_cases: row.facts.total(),
+            passed_cases: row.facts.count_verdict(Verdict::Ac),
+            total_cases: row.facts.case_count(),
             win_rates: win_rates(row.wins()),
             days_late: row.lateness.days.unwrap_or(0),
             has_overridden_problem,
@@ -46,10 +46,10 @@ impl<'a> MarkSentences<'a> {
     pub fn for_problem(problem: &'a MarkedProblem) -> Self {
         Self {
             mark: &problem.mark,
-            verdict: problem.facts.verdict,
-            passed_cases: problem.facts.count(Verdict::Ac),
-            total_cases: problem.facts.total,
-            win_rates: win_rates(&problem.earned.wins),
+            verdict: problem.result.verdict,
+            passed_cases: problem.result.count_verdict(Verdict::Ac),
+            total_cases: problem.result.case_count,
+            win_rates: win_rates(&problem.earnings.wins),
             days_late: 0,
             has_overridden_problem: false,
         }
@@ -79,14 +79,14 @@ impl<'a> MarkSentences<'a> {
     }
 
     fn score_sentence(&self, score: f64) -> String {
-        let max_score = text::number(self.mark.highest);
-        let mut sentence = format!("Mark: {} of {max_score}", text::number(score));
+        let max_score = text::format_number(self.mark.max_score);
+        let mut sentence = format!("Mark: {} of {max_score}", text::format_number(score));
 
         let changes = self.changes();
         if !changes.is_empty() {
             sentence += &format!(", {}", changes.join(", "));
-            if let Some(computed_score) = self.mark.computed {
-                sentence += &format!(" (the cases gave {})", text::number(computed_score));
+            if let Some(computed_score) = self.mark.computed_score {
+                sentence += &format!(" (the cases gave {})", text::format_number(computed_score));
             }
         }
         sentence + "."
@@ -107,7 +107,7 @@ impl<'a> MarkSentences<'a> {
 
         let adjustment = self.mark.adjustment();
         if adjustment != 0.0 {
-            let points = text::number(adjustment.abs());
+            let points = text::format_number(adjustment.abs());
             let verb = if adjustment > 0.0 { "added" } else { "taken" };
             changes.push(format!("with {points} {verb} by your teacher"));
         }
@@ -119,6 +119,10 @@ impl<'a> MarkSentences<'a> {
         if self.days_late > 0 {
             phrase += &format!(" of {}", text::count(self.days_late as usize, "day"));
         }
-        phrase + &format!(", which took {}", text::number(self.mark.late_deduction))
+        phrase
+            + &format!(
+                ", which took {}",
+                text::format_number(self.mark.late_deduction)
+            )
     }
 }

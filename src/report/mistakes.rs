@@ -62,7 +62,7 @@ pub fn mistakes_text(explanation: &Explanation) -> String {
         }
     }
 
-    if let Some(edition) = &explanation.written_for {
+    if let Some(edition) = &explanation.other_edition {
         output += &indented_paragraph(&format!(
             "The program is written for {edition}, another edition of the problem."
         ));

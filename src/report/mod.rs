@@ -32,22 +32,22 @@ mod whole_case;
 mod wording;
 
 pub use audit::{audit_csv, audit_text, audit_warnings};
-pub use columns::columns;
+pub use columns::align_columns;
 pub use diagnosis::diagnosis_text;
 pub use difference::difference_text;
 pub use failure::smallest_text;
 pub use feedback::feedback;
-pub use feedback_zip::{FEEDBACK_NAME, feedback_zip};
+pub use feedback_zip::{FEEDBACK_FILE_NAME, feedback_zip};
 pub use gradebook::Gradebook;
 pub use grades_csv::grades_csv;
-pub use gradescope::gradescope;
-pub use html::page;
-pub use mutants::mutant_audit;
-pub use safe_csv::csv_of;
+pub use gradescope::gradescope_results;
+pub use html::render_page;
+pub use mutants::describe_mutants;
+pub use safe_csv::write_csv;
 pub use table::marks_table;
 pub use warnings::warnings;
 pub use whole_case::WholeCase;
 pub use wording::{
     cause_text, choice_text, concession_text, finding_in_words, note_text, status_text,
-    why_unselected,
+    unselected_text,
 };

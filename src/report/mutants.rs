@@ -4,7 +4,7 @@
 //! if it passes every case. Then either the change is harmless, or the set lacks a case.
 
 use super::style::{BAD, heading, indented, paint, paragraph};
-use crate::explain::{MutantAudit, Mutants, SurvivingMutant};
+use crate::explain::{MutantAudit, MutantResults, SurvivingMutant};
 use crate::languages::Change;
 use crate::text;
 
@@ -14,24 +14,24 @@ const MAX_INPUT_LINES: usize = 12;
 const MAX_INPUT_BYTES: usize = 600;
 
 /// Converts the result of trying mutants into the form that is printed, with each change in words.
-pub fn mutant_audit(mutants: &Mutants) -> MutantAudit {
+pub fn describe_mutants(mutants: &MutantResults) -> MutantAudit {
     let mut survivors = Vec::new();
     for survivor in &mutants.survivors {
-        let failing_input = survivor.told_apart_by.as_ref().map(|counterexample| {
+        let failing_input = survivor.counterexample.as_ref().map(|counterexample| {
             String::from_utf8_lossy(&counterexample.case.input.stdin).into_owned()
         });
         survivors.push(SurvivingMutant {
-            file: survivor.program.entry().to_owned(),
+            file: survivor.program.submitted_main_name().to_owned(),
             line: survivor.line,
-            source: survivor.source.clone(),
+            source: survivor.original_line.clone(),
             change: change_text(&survivor.change),
             input: failing_input,
         });
     }
     MutantAudit {
-        possible: mutants.possible,
-        tried: mutants.tried,
-        searched: mutants.searched,
+        possible: mutants.possible_count,
+        tried: mutants.tried_count,
+        searched: mutants.fresh_input_count,
         survivors,
     }
 }

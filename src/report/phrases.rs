@@ -40,7 +40,7 @@ pub fn win_rates<'a>(records: impl IntoIterator<Item = &'a Wins>) -> String {
 /// Writes a score as a number, or returns `placeholder` if there is no score.
 pub fn score_or(score: Option<f64>, placeholder: &str) -> String {
     match score {
-        Some(score) => text::number(score),
+        Some(score) => text::format_number(score),
         None => placeholder.to_owned(),
     }
 }

@@ -9,8 +9,8 @@ use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
 use super::phrases::short_name;
 use super::style::{heading, indented, indented_paragraph, paragraph};
-use crate::marks::{CaseResult, Earned};
-use crate::results::{DoubtKind, Failure, MarkedProblem, Notes, ProblemResult, Smallest};
+use crate::marks::{CaseResult, Earnings};
+use crate::results::{DoubtKind, Failure, MarkedProblem, Notes, ProblemResult, SmallestFailure};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -18,9 +18,9 @@ const MAX_ANSWER_LINES: usize = 40;
 const MAX_ANSWER_BYTES: usize = 2000;
 
 pub fn problem_feedback(problem: &MarkedProblem, hidden_cases: HiddenCases) -> String {
-    let result = problem.facts;
+    let result = problem.result;
     let mut output = notes_text(&result.notes);
-    output += &points_text(&problem.earned);
+    output += &points_text(&problem.earnings);
     output += &failed_cases_text(result);
     output += &exit_code_hint(result);
     output += &findings_text(&result.explanation.findings, hidden_cases);
@@ -41,22 +41,22 @@ pub fn notes_text(notes: &Notes) -> String {
 }
 
 /// Lists the points for each part of the problem. There are no parts if all cases count the same.
-fn points_text(earned: &Earned) -> String {
+fn points_text(earned: &Earnings) -> String {
     if earned.parts.is_empty() {
         return String::new();
     }
 
     let mut output = heading(&format!(
         "Points: {} of {}",
-        text::number(earned.points),
-        text::number(earned.max_points)
+        text::format_number(earned.points),
+        text::format_number(earned.max_points)
     ));
     for part in &earned.parts {
         output += &format!(
             "  {}: {} of {}\n",
             part.name,
-            text::number(part.earned),
-            text::number(part.points)
+            text::format_number(part.earned),
+            text::format_number(part.points)
         );
     }
     output
@@ -104,7 +104,7 @@ fn exit_code_hint(result: &ProblemResult) -> String {
 /// Shows an input on which the program fails, if there is one that the student may see. The
 /// smallest failing input is preferred to the first failed case.
 fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> String {
-    let explanation = &problem.facts.explanation;
+    let explanation = &problem.result.explanation;
     let may_show_everything = hidden_cases == HiddenCases::Revealed;
 
     if let Some(smallest) = &explanation.smallest
@@ -115,12 +115,12 @@ fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> Str
     match &explanation.failure {
         Some(failure) if failure.public || may_show_everything => failed_case_example(failure),
         Some(_) => String::new(),
-        None => why_not_run(problem.facts),
+        None => why_not_run(problem.result),
     }
 }
 
-fn smallest_input_example(problem: &MarkedProblem, smallest: &Smallest) -> String {
-    let mut output = smallest_text(&Smallest {
+fn smallest_input_example(problem: &MarkedProblem, smallest: &SmallestFailure) -> String {
+    let mut output = smallest_text(&SmallestFailure {
         failure: with_message_for_student(&smallest.failure),
         ..smallest.clone()
     });

@@ -16,7 +16,7 @@ pub fn remarks_text(row: &MarkedRow) -> String {
 
     // The deciding problem is the problem that gave the submission its verdict.
     if let Some(result) = row.facts.deciding_problem() {
-        let failure = result.label.prefix(&brief_failure(result));
+        let failure = result.label.prefix_message(&brief_failure(result));
         remarks.push(text::one_line(failure, MAX_FAILURE_CHARS));
     }
     remarks.join(" ")
@@ -25,20 +25,23 @@ pub fn remarks_text(row: &MarkedRow) -> String {
 /// Says how the teacher or lateness changed the mark that was computed from the cases.
 fn remarks_on_mark(row: &MarkedRow) -> Vec<String> {
     let mark = &row.mark;
-    let computed = score_or(mark.computed, "none");
+    let computed = score_or(mark.computed_score, "none");
 
     let mut remarks = Vec::new();
     if mark.teachers_score().is_some() {
         remarks.push(format!("[override; computed {computed}]"));
     }
     if mark.late_deduction > 0.0 {
-        let deduction = text::number(mark.late_deduction);
+        let deduction = text::format_number(mark.late_deduction);
         remarks.push(format!("[late; computed {computed}, less {deduction}]"));
     } else if row.lateness.is_late {
         remarks.push("[late]".to_owned());
     }
     if mark.adjustment() != 0.0 {
-        remarks.push(format!("[adjusted by {}]", text::number(mark.adjustment())));
+        remarks.push(format!(
+            "[adjusted by {}]",
+            text::format_number(mark.adjustment())
+        ));
     }
     remarks
 }
@@ -50,7 +53,7 @@ fn remarks_on_programs(row: &Row) -> Vec<String> {
         remarks.push(format!("[{}]", breach_text(breach)));
     }
 
-    let skipped_count = row.count(Verdict::Skip);
+    let skipped_count = row.count_verdict(Verdict::Skip);
     if skipped_count > 0 {
         remarks.push(format!("[{skipped_count} skipped]"));
     }

@@ -7,7 +7,7 @@ use crate::{sheet, text};
 const MAX_CELL_CHARS: usize = 4000;
 
 /// Writes rows as CSV. Every cell becomes one line that no spreadsheet takes for a formula.
-pub fn csv_of(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String> {
+pub fn write_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer.write_record(row.iter().map(|cell| safe_cell(cell)))?;
@@ -22,6 +22,6 @@ pub fn csv_of(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String> {
 /// semicolons is treated as a cell of its own.
 fn safe_cell(cell: &str) -> String {
     let line = text::one_line(cell, MAX_CELL_CHARS);
-    let safe_pieces: Vec<String> = line.split(';').map(sheet::inert).collect();
+    let safe_pieces: Vec<String> = line.split(';').map(sheet::defuse_formula).collect();
     safe_pieces.join(";")
 }

@@ -22,7 +22,7 @@ pub fn paint(style: Style, text: impl Display) -> String {
 }
 
 /// A verdict's abbreviation, such as `AC`, in its colour.
-pub fn verdict(verdict: Verdict) -> String {
+pub fn paint_verdict(verdict: Verdict) -> String {
     let style = match verdict {
         Verdict::Ac => GOOD,
         Verdict::Pe | Verdict::Je => DOUBTFUL,
@@ -33,7 +33,7 @@ pub fn verdict(verdict: Verdict) -> String {
 }
 
 /// Removes all escape codes from a text.
-pub fn plain(styled: &str) -> String {
+pub fn strip_styles(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
 

@@ -1,11 +1,11 @@
 //! The table of marks that a terminal shows after a grading, with a row for each submission.
 
-use super::columns::columns;
+use super::columns::align_columns;
 use super::findings::causes_text;
 use super::phrases::{score_or, short_id, win_rates};
 use super::remarks::remarks_text;
 use super::style;
-use crate::results::{Marked, MarkedRow};
+use crate::results::{MarkedResults, MarkedRow};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -19,9 +19,9 @@ const NO_SCORE: &str = "-";
 const PASSED_COLUMN: usize = 3;
 
 /// Writes the table, a line that sums it up, and the commonest causes of failure.
-pub fn marks_table(marked: &Marked) -> String {
+pub fn marks_table(marked: &MarkedResults) -> String {
     // This list is empty if the assignment has only one problem.
-    let problem_names = marked.terms.columns();
+    let problem_names = marked.terms.column_names();
     let body: Vec<Vec<String>> = marked
         .rows
         .iter()
@@ -43,7 +43,7 @@ pub fn marks_table(marked: &Marked) -> String {
     table_rows.extend(body);
     format!(
         "{}\n{}\n{}",
-        columns(&table_rows, &numeric_columns),
+        align_columns(&table_rows, &numeric_columns),
         summary_line(marked),
         causes_text(marked.results)
     )
@@ -61,12 +61,16 @@ fn headings(problem_names: &[&str]) -> Vec<String> {
 
 /// The cells of one submission, in the order of `headings`.
 fn cells(row: &MarkedRow, problem_names: &[&str]) -> Vec<String> {
-    let owner_name = row.facts.owner.shown_name().unwrap_or_default();
+    let owner_name = row.facts.owner.display_name().unwrap_or_default();
     let mut cells = vec![
         short_id(row.id()),
         text::one_line(owner_name, MAX_OWNER_NAME_CHARS),
-        style::verdict(row.facts.verdict()),
-        format!("{}/{}", row.facts.count(Verdict::Ac), row.facts.total()),
+        style::paint_verdict(row.facts.verdict()),
+        format!(
+            "{}/{}",
+            row.facts.count_verdict(Verdict::Ac),
+            row.facts.case_count()
+        ),
     ];
     for name in problem_names {
         let score = row
@@ -81,7 +85,7 @@ fn cells(row: &MarkedRow, problem_names: &[&str]) -> Vec<String> {
 }
 
 /// A line such as "3 submissions, 1 fully right; mean 75 of 100".
-fn summary_line(marked: &Marked) -> String {
+fn summary_line(marked: &MarkedResults) -> String {
     let submissions = text::count(marked.rows.len(), "submission");
     let accepted_count = marked
         .rows
@@ -89,12 +93,12 @@ fn summary_line(marked: &Marked) -> String {
         .filter(|row| row.facts.verdict() == Verdict::Ac)
         .count();
     let mean = score_or(mean_score(marked), NO_SCORE);
-    let max_score = text::number(marked.terms.scheme.max_score);
+    let max_score = text::format_number(marked.terms.scheme.max_score);
     format!("{submissions}, {accepted_count} fully right; mean {mean} of {max_score}")
 }
 
 /// The mean over the submissions that have a score.
-fn mean_score(marked: &Marked) -> Option<f64> {
+fn mean_score(marked: &MarkedResults) -> Option<f64> {
     let scores: Vec<f64> = marked
         .rows
         .iter()
@@ -116,7 +120,7 @@ mod tests {
     fn a_row_without_a_mark_stays_out_of_the_mean() {
         // Each row is an id, and then the verdict of each case. A judge error (JE) gives no mark.
         let results = graded(&["s01 AC AC", "s02 AC WA", "s03 JE AC"]);
-        let table = marks_table(&Marked::without_doubts(&results));
-        insta::assert_snapshot!("table", style::plain(&table));
+        let table = marks_table(&MarkedResults::without_doubts(&results));
+        insta::assert_snapshot!("table", style::strip_styles(&table));
     }
 }

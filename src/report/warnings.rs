@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 
 use super::phrases::short_id;
-use crate::results::{Doubt, Marked, MarkedRow};
+use crate::results::{Doubt, MarkedResults, MarkedRow};
 use crate::text;
 use crate::verdict::Verdict;
 
 /// Lists all warnings. The doubts matter most, so they come last, where they stay on the screen.
-pub fn warnings(marked: &Marked) -> Vec<String> {
+pub fn warnings(marked: &MarkedResults) -> Vec<String> {
     let mut warnings = warnings_without_doubts(marked);
     for (doubt, rows) in rows_by_open_doubt(marked) {
         let submissions = text::count(rows.len(), "submission");
@@ -26,7 +26,9 @@ pub fn warnings(marked: &Marked) -> Vec<String> {
     warnings
 }
 
-pub fn rows_by_open_doubt<'a>(marked: &'a Marked) -> BTreeMap<&'a Doubt, Vec<&'a MarkedRow<'a>>> {
+pub fn rows_by_open_doubt<'a>(
+    marked: &'a MarkedResults,
+) -> BTreeMap<&'a Doubt, Vec<&'a MarkedRow<'a>>> {
     let mut groups: BTreeMap<&Doubt, Vec<&MarkedRow>> = BTreeMap::new();
     for row in &marked.rows {
         for doubt in row.open_doubts() {
@@ -36,7 +38,7 @@ pub fn rows_by_open_doubt<'a>(marked: &'a Marked) -> BTreeMap<&'a Doubt, Vec<&'a
     groups
 }
 
-pub fn warnings_without_doubts(marked: &Marked) -> Vec<String> {
+pub fn warnings_without_doubts(marked: &MarkedResults) -> Vec<String> {
     let mut warnings = missing_mark_warnings(marked);
     for Concern {
         applies_to,
@@ -65,7 +67,7 @@ struct Concern {
     remedy: &'static str,
 }
 
-fn concerns(marked: &Marked) -> Vec<Concern> {
+fn concerns(marked: &MarkedResults) -> Vec<Concern> {
     let lateness_remedy = if marked.terms.scheme.due.is_none() {
         "Give the deadline with --due."
     } else {
@@ -91,7 +93,7 @@ fn concerns(marked: &Marked) -> Vec<Concern> {
             remedy: "A regrade may change such a mark.",
         },
         Concern {
-            applies_to: |row| row.facts.count(Verdict::Skip) > 0,
+            applies_to: |row| row.facts.count_verdict(Verdict::Skip) > 0,
             description: "timed out on the five smallest cases, and the rest were skipped",
             remedy: "--run-all runs them.",
         },
@@ -100,7 +102,7 @@ fn concerns(marked: &Marked) -> Vec<Concern> {
 
 /// Whether it is unknown how late a submission is, and knowing that could change its mark.
 fn has_uncertain_late_penalty(row: &MarkedRow) -> bool {
-    let has_points_to_lose = row.mark.computed.is_some_and(|score| score > 0.0);
+    let has_points_to_lose = row.mark.computed_score.is_some_and(|score| score > 0.0);
     row.lateness.is_in_doubt && has_points_to_lose && row.mark.teachers_score().is_none()
 }
 
@@ -109,11 +111,11 @@ fn has_outdated_runs(row: &MarkedRow) -> bool {
     row.facts
         .problems
         .iter()
-        .any(|result| result.ran_under.is_some())
+        .any(|result| result.stale_basis.is_some())
 }
 
 /// Gives a warning for each judge error (JE) that has left submissions without a mark.
-fn missing_mark_warnings(marked: &Marked) -> Vec<String> {
+fn missing_mark_warnings(marked: &MarkedResults) -> Vec<String> {
     let mut rows_by_cause: BTreeMap<String, Vec<&MarkedRow>> = BTreeMap::new();
     for row in &marked.rows {
         if row.mark.score.is_none() {
@@ -136,18 +138,18 @@ fn why_unmarked(row: &MarkedRow) -> String {
         .iter()
         .find(|problem| problem.mark.score.is_none())
     {
-        Some(problem) => problem.terms.label.prefix(&problem.facts.message),
+        Some(problem) => problem.terms.label.prefix_message(&problem.result.message),
         None => String::new(),
     }
 }
 
 /// Warns of the overrides that change no mark, because their student or their problem is gone.
-fn unused_override_warnings(marked: &Marked) -> Vec<String> {
+fn unused_override_warnings(marked: &MarkedResults) -> Vec<String> {
     let results = marked.results;
     let mut warnings = Vec::new();
 
     let absent_ids: Vec<String> = results
-        .absent
+        .owners_without_row
         .iter()
         .filter(|owner| results.overrides.contains_key(&owner.id))
         .map(|owner| short_id(&owner.id))

@@ -71,7 +71,7 @@ impl WholeCase {
             "{}\n{}: {}\n",
             sections.trim_start(),
             text::one_line(&self.case, MAX_CASE_NAME_CHARS),
-            style::verdict(self.verdict)
+            style::paint_verdict(self.verdict)
         );
         if let Some(failure) = &self.failure {
             output += &failure_text(failure);

@@ -126,20 +126,20 @@ impl AssignedProblem {
     pub fn title(&self, problem: &Problem) -> Title {
         let mut title = Title {
             name: problem.name.clone(),
-            place: None,
+            folder_hash: None,
         };
 
         // Two problems that are named after their folders may have the same name. A hash of the
         // path tells them apart.
         if let Some(folder) = &self.setup.problem_folder
             && self.setup.settings.name.is_none()
-            && files::name_of(folder).starts_with(problem.label())
+            && files::name_of(folder).starts_with(problem.display_name())
         {
             let path = match &self.config_file_name {
                 Some(file_name) => folder.join(file_name),
                 None => folder.clone(),
             };
-            title.place = Some(files::hash_of_path(&path));
+            title.folder_hash = Some(files::hash_of_path(&path));
         }
         title
     }

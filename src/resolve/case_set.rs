@@ -40,7 +40,7 @@ pub fn find_case_set(
 
 /// Whether the problem's folder has a hidden case that is not one of the extra cases.
 fn has_hidden_cases(problem_folder: &Path, extra_cases_folder: Option<&Path>) -> Result<bool> {
-    for pair in cases::find(problem_folder)?.pairs {
+    for pair in cases::find_cases(problem_folder)?.pairs {
         let is_extra = extra_cases_folder.is_some_and(|folder| pair.input.starts_with(folder));
         if !pair.is_public() && !is_extra {
             return Ok(true);

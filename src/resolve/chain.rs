@@ -59,7 +59,7 @@ impl ProblemChain {
                 Some(ProblemSource::Lost) => break ChainEnd::Lost,
                 Some(ProblemSource::BuiltIn(name)) => break ChainEnd::BuiltIn(name),
                 Some(ProblemSource::Folder(folder)) => folder,
-                Some(ProblemSource::Archive(path)) => packages::unpacked(&path, machine)?,
+                Some(ProblemSource::Archive(path)) => packages::unpack_package(&path, machine)?,
             };
             let canonical_folder = folder
                 .canonicalize()
@@ -153,10 +153,10 @@ impl ProblemChain {
             ChainEnd::Unknown => return Ok(None),
             ChainEnd::Nameless | ChainEnd::Lost => Problem::default(),
             ChainEnd::BuiltIn(name) => {
-                builtin::named(name, settings.transport.unwrap_or_default())?
+                builtin::problem_named(name, settings.transport.unwrap_or_default())?
             }
             ChainEnd::Package(package, folder) => {
-                package.open(empty_problem(folder, settings), recipe, tools)?
+                package.to_problem(empty_problem(folder, settings), recipe, tools)?
             }
             ChainEnd::Folder(folder) if settings.has_programs() => empty_problem(folder, settings),
             // A folder that holds only cases does not give its name to the problem.
@@ -173,7 +173,7 @@ impl ProblemChain {
         if let ChainEnd::Folder(folder) = &self.end
             && problem.generator.is_some()
         {
-            problem.samples = cases::samples_in(folder)?;
+            problem.samples = cases::read_samples(folder)?;
         }
         Ok(Some(problem))
     }

@@ -16,7 +16,7 @@ use super::values::Points;
 use crate::cases;
 use crate::files;
 use crate::problem::ProblemLabel;
-use crate::program::Submit;
+use crate::program::SubmitPatterns;
 use crate::results::Title;
 
 const MAX_PROBLEMS: usize = 100;
@@ -154,13 +154,13 @@ impl Lab {
         if let Some(name) = &self.settings.name {
             return Title {
                 name: Some(name.clone()),
-                place: None,
+                folder_hash: None,
             };
         }
         let canonical_folder = self.folder.canonicalize().unwrap_or_default();
         Title {
             name: Some(files::name_of(&canonical_folder)),
-            place: Some(files::hash_of_path(&canonical_folder)),
+            folder_hash: Some(files::hash_of_path(&canonical_folder)),
         }
     }
 
@@ -183,7 +183,7 @@ impl Lab {
         let recipe = &mut problem.setup.recipe;
         let mut patterns = recipe.submit.patterns().to_vec();
         patterns.extend(lab_problem.file_patterns());
-        recipe.submit = Submit::new(patterns).context("in its `submit`")?;
+        recipe.submit = SubmitPatterns::new(patterns).context("in its `submit`")?;
         Ok(problem)
     }
 
@@ -208,7 +208,7 @@ impl Lab {
         // The cases may be kept apart from the problem's folder, which must then be named.
         if let Some(parent) = lab_cases_folder {
             let cases_folder = parent.join(&problem.name);
-            if cases_folder.is_dir() && !files::is_same(&cases_folder, &problem.folder) {
+            if cases_folder.is_dir() && !files::is_same_file(&cases_folder, &problem.folder) {
                 if request.problem.is_none() {
                     request.problem = Some(problem.folder.display().to_string());
                 }
@@ -281,7 +281,7 @@ fn is_lab(layer: &Layer) -> bool {
 }
 
 fn holds_cases(folder: &Path) -> bool {
-    cases::find(folder).is_ok_and(|case_files| !case_files.pairs.is_empty())
+    cases::find_cases(folder).is_ok_and(|case_files| !case_files.pairs.is_empty())
 }
 
 /// Checks the entries under `[[problems]]`, and returns them.

@@ -106,7 +106,7 @@ impl Layer {
 
     fn is_same_file(&self, other: &Self) -> bool {
         match (&self.path, &other.path) {
-            (Some(path), Some(other_path)) => files::is_same(path, other_path),
+            (Some(path), Some(other_path)) => files::is_same_file(path, other_path),
             _ => false,
         }
     }
@@ -182,7 +182,7 @@ impl Layers {
         let mut languages = Languages::default();
         for layer in self.farthest_first() {
             languages
-                .change(&layer.settings.languages, layer.folder())
+                .apply_settings(&layer.settings.languages, layer.folder())
                 .with_context(|| layer.path.clone().unwrap_or_default().display().to_string())?;
         }
         Ok(languages)

@@ -61,7 +61,7 @@ pub fn read_overrides(paths: &[PathBuf]) -> Result<Option<Vec<OverrideRow>>> {
         let earlier_paths = &paths[..file_index];
         let is_repeated = earlier_paths
             .iter()
-            .any(|earlier| files::is_same(earlier, path));
+            .any(|earlier| files::is_same_file(earlier, path));
         ensure!(
             !is_repeated,
             "{} is given twice, which would double its adjustments; give it once",
@@ -74,7 +74,7 @@ pub fn read_overrides(paths: &[PathBuf]) -> Result<Option<Vec<OverrideRow>>> {
 fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
     let sheet = Sheet::read(path)?;
     let header_index = sheet
-        .header(ID_HEADINGS)
+        .header_index(ID_HEADINGS)
         .with_context(|| format!("{} has no header; {COLUMNS_HELP}", path.display()))?;
     let header = &sheet.rows[header_index];
     let rows = &sheet.rows[header_index + 1..];
@@ -88,7 +88,7 @@ fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
         ensure!(
             heading.trim().is_empty() || is_known_heading(heading),
             "{}: `{heading}` is not a column of an overrides file; {COLUMNS_HELP}",
-            sheet.place(header)
+            sheet.location_of(header)
         );
     }
 
@@ -97,7 +97,7 @@ fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
         let reader = RowReader {
             header,
             row,
-            place: sheet.place(row),
+            place: sheet.location_of(row),
         };
         overrides.push(reader.read(file_index)?);
     }
@@ -109,7 +109,7 @@ fn is_known_heading(heading: &str) -> bool {
     ALL_COLUMNS
         .concat()
         .iter()
-        .any(|known_heading| text::folded(known_heading) == text::folded(heading))
+        .any(|known_heading| text::plain_words(known_heading) == text::plain_words(heading))
 }
 
 /// Reads the cells of one row by their headings.
@@ -138,8 +138,8 @@ impl RowReader<'_> {
             id: self.cell(ID_HEADINGS).to_owned(),
             value,
             problem: self.cell(PROBLEM).to_owned(),
-            place: self.place,
-            file: file_index,
+            location: self.place,
+            file_index,
         })
     }
 
@@ -176,7 +176,7 @@ impl RowReader<'_> {
             return Ok(None);
         }
         let plain_text = without_leading_quote(cell).replace(UNICODE_MINUS, "-");
-        let number = sheet::number(&plain_text).with_context(|| {
+        let number = sheet::parse_number(&plain_text).with_context(|| {
             let column = headings[0];
             format!(
                 "{}: the {column} `{cell}` is not a number; correct it",
@@ -200,7 +200,7 @@ impl RowReader<'_> {
     }
 
     fn waives_lateness(&self) -> Result<bool> {
-        match text::folded(self.cell(WAIVE_LATE)).as_str() {
+        match text::plain_words(self.cell(WAIVE_LATE)).as_str() {
             "" | "no" | "n" | "false" | "0" => Ok(false),
             "yes" | "y" | "true" | "1" | "x" => Ok(true),
             other => bail!(

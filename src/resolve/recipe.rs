@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::settings::Settings;
 use crate::languages::{Languages, Words};
-use crate::program::{ProjectCommands, Recipe, Streams, Submit};
+use crate::program::{ProjectCommands, Recipe, Streams, SubmitPatterns};
 use crate::tree::{NamedFile, Tree};
 use crate::{files, text};
 
@@ -20,7 +20,7 @@ const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ";", "<", ">"];
 pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe> {
     let blame = |key: &str| format!("{}: in `{key}`", settings.describe_origin(key));
 
-    let submit = Submit::new(settings.submit.to_vec()).with_context(|| blame("submit"))?;
+    let submit = SubmitPatterns::new(settings.submit.to_vec()).with_context(|| blame("submit"))?;
     let provided = provided_files(settings).with_context(|| blame("provide"))?;
     let drivers = driver_files(settings, languages).with_context(|| blame("driver"))?;
     let project = project_commands(settings).with_context(|| blame("build"))?;
@@ -92,7 +92,7 @@ fn driver_files(settings: &Settings, languages: &Languages) -> Result<Vec<NamedF
     for name in settings.driver.as_slice() {
         let path = existing_path(settings, "driver", name)?;
         let (_, extension) = text::split_extension(name);
-        let Some(language) = languages.with_extension(&extension) else {
+        let Some(language) = languages.for_extension(&extension) else {
             bail!("{name} is not a source file of a known language; name the file that holds main");
         };
         ensure!(

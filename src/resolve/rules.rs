@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::settings::{RuleSettings, Settings};
 use super::values::Percent;
-use crate::assess::{CONSTRUCTS, MEMORY_CONSTRUCTS, Rule};
+use crate::assess::{MEMORY_CONSTRUCTS, Rule, SOURCE_CONSTRUCTS};
 use crate::text;
 
 /// The punctuation that a name may have, as in `std::sort`, `java.util` or `bits/stdc++.h`.
@@ -32,14 +32,14 @@ fn checked_rule(rule: &RuleSettings, origin: &str) -> Result<Rule> {
     );
 
     for subject in forbidden.iter().chain(required) {
-        let is_construct = CONSTRUCTS.contains(&subject.as_str());
+        let is_construct = SOURCE_CONSTRUCTS.contains(&subject.as_str());
         // A memory fault can be forbidden, but not required.
         let is_forbidden_memory_fault =
             MEMORY_CONSTRUCTS.contains(&subject.as_str()) && !required.contains(subject);
         ensure!(
             is_name(subject) || is_construct || is_forbidden_memory_fault,
             "{origin}: a rule cannot check `{subject}`; give a name, or one of {}, or forbid {}",
-            text::list(CONSTRUCTS),
+            text::list(SOURCE_CONSTRUCTS),
             MEMORY_CONSTRUCTS.join(" or ")
         );
     }

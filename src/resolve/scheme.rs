@@ -6,7 +6,7 @@ use super::settings::Settings;
 use super::setup::ProblemSetup;
 use super::values::{Fraction, MaxScore, Percent};
 use crate::marks::{Division, Group, Scheme, Weighting, WinShare};
-use crate::packages::jutge_parts;
+use crate::packages::read_jutge_scores;
 use crate::problem::Problem;
 use crate::text;
 
@@ -67,7 +67,7 @@ fn division_from_problem_files(
 
     let parts = match &problem.scoring {
         Some(scoring) => Some(scoring.parts(case_names)?),
-        None => jutge_parts(set_folder, case_names)?,
+        None => read_jutge_scores(set_folder, case_names)?,
     };
     Ok(parts.map(|parts| Division::Parts {
         cases: case_names.iter().map(|&name| name.to_owned()).collect(),

@@ -17,7 +17,7 @@ use crate::languages::{LanguageSettings, Words};
 use crate::marks::LateTerms;
 use crate::moment::Moment;
 use crate::problem::{ExitCode, Problem};
-use crate::sandbox::Sandbox;
+use crate::sandbox::SandboxMode;
 use crate::tools::Convention;
 
 /// The settings of one file, or of several files and the flags once they are merged.
@@ -41,7 +41,7 @@ pub struct Settings {
     pub extract: Option<Pattern>,
     pub exit_code: Option<ExitCode>,
     #[serde(deserialize_with = "values::in_any_case")]
-    pub sandbox: Option<Sandbox>,
+    pub sandbox: Option<SandboxMode>,
     /// How a program that plays a game talks to the referee.
     #[serde(deserialize_with = "values::in_any_case")]
     pub transport: Option<Transport>,

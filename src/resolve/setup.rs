@@ -121,7 +121,7 @@ impl ProblemSetup {
 
         let mut recipe = read_recipe(&settings, &languages)?;
         if let ChainEnd::Package(package, _) = &chain.end {
-            package.complete(&mut recipe)?;
+            package.add_included_files(&mut recipe)?;
         }
 
         let tools = Tools::new(request.machine, &languages, request.reuse);
@@ -170,7 +170,7 @@ impl ProblemSetup {
             // With a program of the teacher's, such as a checker, the cases are no longer judged
             // as those of a built-in problem.
             _ if self.settings.has_programs() => None,
-            _ => cases::recognise(builtin::default_problem(), cases),
+            _ => cases::recognise_edition(builtin::default_problem(), cases),
         };
         problem
             .map(|problem| self.apply_settings(problem))

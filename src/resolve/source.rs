@@ -66,7 +66,7 @@ impl ProblemSource {
     /// Reads `name` as a built-in problem's name, or else as a path that starts from `base_folder`.
     /// So `ships` is the built-in problem, and `./ships` is a folder.
     pub fn from_name(name: &str, base_folder: &Path) -> Self {
-        let is_built_in = builtin::named(name, Transport::default()).is_ok();
+        let is_built_in = builtin::problem_named(name, Transport::default()).is_ok();
         let path = base_folder.join(name);
         if !is_built_in && path.is_dir() {
             return Self::Folder(path);

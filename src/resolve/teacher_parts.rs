@@ -9,12 +9,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::settings::Settings;
-use crate::described::{Described, Origin};
+use crate::described::{DescribedInput, DescriptionFile};
 use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit, Validator};
 use crate::program::Recipe;
 use crate::tools::{
-    CHECKER_TIME, CheckerProgram, GeneratorProgram, Scores, ShrinkingByPrograms, SolutionProgram,
-    Tool, Tools, ValidatorPrograms, wrong_solutions,
+    CheckerProgram, DEFAULT_CHECKER_TIME, GeneratorProgram, Scores, SolutionProgram, Tool,
+    ToolShrinker, Tools, ValidatorPrograms, read_wrong_solutions,
 };
 use crate::{cases, files};
 
@@ -28,7 +28,7 @@ pub fn add_teacher_parts(
     tools: &Tools,
 ) -> Result<()> {
     let solution = match settings.solution_path() {
-        Some(path) => Some(tools.open_as_handed_in("solution", &path, recipe)?),
+        Some(path) => Some(tools.open_with_recipe("solution", &path, recipe)?),
         None => None,
     };
     let generator = open_tool(tools, "generator", settings.generator_path())?;
@@ -44,11 +44,11 @@ pub fn add_teacher_parts(
     if let Some(folder) = settings.wrong_solutions_path() {
         let limits = apply_limits(problem.limits, settings);
         let exit_code = settings.exit_code.unwrap_or_default();
-        let mistakes = wrong_solutions(&folder, &limits, exit_code, recipe, tools)?;
+        let mistakes = read_wrong_solutions(&folder, &limits, exit_code, recipe, tools)?;
         problem.mistakes.extend(mistakes);
     }
     if let Some(folder) = settings.extra_cases_path() {
-        problem.extra_cases = cases::extra_cases_in(&folder, problem)?;
+        problem.extra_cases = cases::read_extra_cases(&folder, problem)?;
     }
 
     if let Some(path) = settings.statement_path() {
@@ -77,12 +77,12 @@ fn set_input_parts(
     settings: &Settings,
     generator: Option<Arc<Tool>>,
     validator: Option<Arc<Tool>>,
-) -> Result<Option<Arc<Described>>> {
+) -> Result<Option<Arc<DescribedInput>>> {
     let mut teacher_validator = None;
     if let Some(tool) = &validator {
         problem.validator = Some(Arc::new(ValidatorPrograms {
             tools: vec![tool.clone()],
-            accepting: ACCEPTING_EXIT_CODES,
+            accepting_exit_codes: ACCEPTING_EXIT_CODES,
             are_optional: false,
         }));
         teacher_validator = problem.validator.clone();
@@ -102,7 +102,7 @@ fn set_input_parts(
         problem.generator = Some(Arc::new(GeneratorProgram(tool.clone())));
     }
     if input_description.is_none() && (generator.is_some() || validator.is_some()) {
-        problem.shrinker = Some(Arc::new(ShrinkingByPrograms::new(generator, validator)));
+        problem.shrinker = Some(Arc::new(ToolShrinker::new(generator, validator)));
     }
     Ok(input_description)
 }
@@ -112,12 +112,16 @@ fn parse_input_description(
     text: &str,
     settings_file: &Path,
     teacher_validator: Option<Arc<dyn Validator>>,
-) -> Result<Arc<Described>> {
-    let origin = Origin {
-        file: settings_file.display().to_string(),
-        document: files::read_document(settings_file)?,
+) -> Result<Arc<DescribedInput>> {
+    let origin = DescriptionFile {
+        name: settings_file.display().to_string(),
+        text: files::read_document(settings_file)?,
     };
-    Ok(Arc::new(Described::new(text, origin, teacher_validator)?))
+    Ok(Arc::new(DescribedInput::new(
+        text,
+        origin,
+        teacher_validator,
+    )?))
 }
 
 fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) {
@@ -150,7 +154,7 @@ fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> R
         convention,
         arguments: Vec::new(),
         scores: Scores::Allowed,
-        time: CHECKER_TIME,
+        time_limit: DEFAULT_CHECKER_TIME,
     }));
     problem.judging_by_name.clear();
     Ok(())

@@ -42,19 +42,19 @@ pub struct CaseExcerpt {
 }
 
 impl CaseInfo {
-    pub fn of(case: &Case) -> Self {
+    pub fn from_case(case: &Case) -> Self {
         Self {
             name: case.name.clone(),
             public: case.is_public(),
             input_hash: Some(case.input.hash()),
             hash: Some(case.hash()),
-            excerpt: Some(CaseExcerpt::of(case)),
+            excerpt: Some(CaseExcerpt::from_case(case)),
         }
     }
 }
 
 impl CaseExcerpt {
-    pub fn of(case: &Case) -> Self {
+    pub fn from_case(case: &Case) -> Self {
         let arguments = case.input.arguments.iter().map(String::as_str);
         let quoted_arguments = shlex::try_join(arguments).unwrap_or_default();
         Self {

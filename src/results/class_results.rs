@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::row::Row;
 use super::terms::Terms;
 use crate::marks::Override;
-use crate::submission::{Layout, Origin, Owner, Ownership, People, match_people};
+use crate::submission::{Layout, Origin, Owner, Ownership, StudentsInSheet, match_people};
 use crate::verdict::Verdict;
 
 /// The facts of a grading and the teacher's overrides. It holds no marks: `Marked` computes those.
@@ -20,10 +20,10 @@ pub struct Results {
     pub rows: Vec<Row>,
     /// The owners who are known but have no row at present. They are remembered so that nobody
     /// else is mistaken for them in a later grading.
-    pub absent: Vec<Owner>,
+    pub owners_without_row: Vec<Owner>,
     /// The ids of the owners who are known to have handed in work that has no row. They must not
     /// get the zero that a student on the class roster gets for handing in nothing.
-    pub ungraded: BTreeSet<String>,
+    pub ungraded_ids: BTreeSet<String>,
     /// The teacher's overrides, by the id of an owner who has a row or is absent.
     pub overrides: BTreeMap<String, Override>,
     /// This is false if the grading was interrupted before every submission had a row.
@@ -34,11 +34,11 @@ impl Results {
     /// The owners of the rows in their order, followed by the absent owners.
     pub fn owners(&self) -> Vec<&Owner> {
         let row_owners = self.rows.iter().map(|row| &row.owner);
-        row_owners.chain(&self.absent).collect()
+        row_owners.chain(&self.owners_without_row).collect()
     }
 
     /// Finds which row belongs to each person in a sheet.
-    pub fn ownerships(&self, sheet: &People) -> Vec<Ownership> {
+    pub fn ownerships(&self, sheet: &StudentsInSheet) -> Vec<Ownership> {
         let owners: Vec<Owner> = self
             .rows
             .iter()
@@ -53,7 +53,7 @@ impl Results {
 ///
 /// The origin says which platform a submission came from. Fleetgrade's first release did not record
 /// it, so such a row is assumed to come from the same platform as the sheet.
-pub fn owner_on_platform(row: &Row, sheet: &People) -> Owner {
+pub fn owner_on_platform(row: &Row, sheet: &StudentsInSheet) -> Owner {
     let mut owner = row.owner.clone();
     if owner.origin == Origin::default() {
         let has_handed_in = row.verdict() != Verdict::Ns;

@@ -31,7 +31,7 @@ pub fn terms_with_cases(description: &str) -> Terms {
             input: input.as_bytes().to_vec().into(),
             expected: answer.as_bytes().to_vec().into(),
         };
-        cases.push(CaseInfo::of(&case));
+        cases.push(CaseInfo::from_case(&case));
     }
 
     let basis = Basis {
@@ -70,7 +70,7 @@ fn parse_row(description: &str) -> Row {
     let verdict = first_failure.unwrap_or(Verdict::Ac);
     let result = ProblemResult {
         verdict,
-        total: cases.len(),
+        case_count: cases.len(),
         cases,
         ..ProblemResult::default()
     };

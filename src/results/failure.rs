@@ -47,7 +47,7 @@ pub struct Failure {
 
 /// The smallest input that was found on which a program fails.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Smallest {
+pub struct SmallestFailure {
     pub input: String,
     pub expected: String,
     pub actual: String,

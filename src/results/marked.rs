@@ -9,14 +9,14 @@ use super::doubt::{Doubt, DoubtKind};
 use super::row::{ProblemResult, Row};
 use super::terms::{ProblemTerms, Terms};
 use crate::marks::{
-    Division, Earned, Lateness, Mark, ProblemShare, Wins, compute_marks, rescale,
+    Division, Earnings, Lateness, Mark, ProblemShare, Wins, compute_marks, rescale,
     share_left_after_penalties,
 };
 use crate::problem::Part;
 use crate::verdict::Verdict;
 
 /// The results of a whole class, with marks.
-pub struct Marked<'a> {
+pub struct MarkedResults<'a> {
     pub results: &'a Results,
     pub terms: &'a Terms,
     pub rows: Vec<MarkedRow<'a>>,
@@ -38,14 +38,14 @@ pub struct MarkedRow<'a> {
 #[derive(Clone)]
 pub struct MarkedProblem<'a> {
     pub terms: &'a ProblemTerms,
-    pub facts: &'a ProblemResult,
+    pub result: &'a ProblemResult,
     /// What the cases earned, before penalties and overrides.
-    pub earned: Earned,
+    pub earnings: Earnings,
     pub mark: Mark,
     pub doubts: Vec<Doubt>,
 }
 
-impl<'a> Marked<'a> {
+impl<'a> MarkedResults<'a> {
     /// Computes the marks, and leaves the lists of doubts empty. `assess::review` fills those in.
     pub fn without_doubts(results: &'a Results) -> Self {
         let problems = &results.terms.problems;
@@ -79,8 +79,8 @@ impl<'a> MarkedRow<'a> {
         for (scorer, result) in scorers.iter().zip(&facts.problems) {
             problems.push(MarkedProblem {
                 terms: scorer.terms,
-                facts: result,
-                earned: scorer.earnings(result),
+                result,
+                earnings: scorer.earnings(result),
                 // The mark is set below, once the share of every problem is known.
                 mark: Mark::default(),
                 doubts: Vec::new(),
@@ -115,7 +115,7 @@ impl<'a> MarkedRow<'a> {
     pub fn wins(&self) -> impl Iterator<Item = &Wins> {
         self.problems
             .iter()
-            .flat_map(|problem| &problem.earned.wins)
+            .flat_map(|problem| &problem.earnings.wins)
     }
 
     /// The doubts that the teacher has not settled by giving a score.
@@ -126,12 +126,12 @@ impl<'a> MarkedRow<'a> {
     }
 
     /// Converts all marks to a scale on which the highest total is `highest`.
-    pub fn out_of(&self, highest: f64) -> Self {
+    pub fn scaled_to(&self, highest: f64) -> Self {
         let mut converted = self.clone();
-        converted.mark = self.mark.out_of(highest);
+        converted.mark = self.mark.scaled_to(highest);
         for problem in &mut converted.problems {
-            let problem_highest = rescale(problem.mark.highest, self.mark.highest, highest);
-            problem.mark = problem.mark.out_of(problem_highest);
+            let problem_highest = rescale(problem.mark.max_score, self.mark.max_score, highest);
+            problem.mark = problem.mark.scaled_to(problem_highest);
         }
         converted
     }
@@ -141,10 +141,10 @@ impl<'a> MarkedProblem<'a> {
     /// What the problem contributes to the total. After a judge error (JE) it has no share at all,
     /// rather than a share of zero, since the student is not at fault.
     pub fn share(&self) -> ProblemShare<'a> {
-        let share = if self.facts.verdict == Verdict::Je {
+        let share = if self.result.verdict == Verdict::Je {
             None
         } else {
-            Some(self.earned.share * share_left_after_penalties(&self.facts.breaches))
+            Some(self.earnings.share * share_left_after_penalties(&self.result.breaches))
         };
         ProblemShare {
             label: &self.terms.label,
@@ -188,7 +188,7 @@ impl<'a> ProblemScorer<'a> {
         }
     }
 
-    fn earnings(&self, result: &ProblemResult) -> Earned {
+    fn earnings(&self, result: &ProblemResult) -> Earnings {
         let weighting = &self.terms.weighting;
         let Some(division) = &weighting.division else {
             // Fleetgrade's first release recorded the points earned, and not how to compute them.
@@ -197,7 +197,7 @@ impl<'a> ProblemScorer<'a> {
 
         let names_run: Vec<&str> = result.cases.iter().map(|case| case.name.as_str()).collect();
         if names_run.is_empty() || names_run == self.case_names {
-            return weighting.earned(&self.parts, &result.cases);
+            return weighting.earnings(&self.parts, &result.cases);
         }
 
         // The result is from an earlier grading with other cases, so the points are divided among
@@ -206,6 +206,6 @@ impl<'a> ProblemScorer<'a> {
         if !parts.iter().any(|part| part.points > 0.0) {
             parts = Division::default().parts(&names_run);
         }
-        weighting.earned(&parts, &result.cases)
+        weighting.earnings(&parts, &result.cases)
     }
 }

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use super::doubt::Doubt;
-use super::failure::{Failure, Smallest, SourceText};
+use super::failure::{Failure, SmallestFailure, SourceText};
 use super::finding::WordedFinding;
 use super::terms::{Basis, ProblemTerms};
-use crate::marks::{Breach, CaseResult, Earned};
+use crate::marks::{Breach, CaseResult, Earnings};
 use crate::problem::{Picture, ProblemLabel};
 use crate::submission::{Arrival, Layout, Owner};
 use crate::verdict::Verdict;
@@ -23,7 +23,7 @@ pub struct Row {
     pub notes: Notes,
     /// The arguments with which `fleetgrade diff` can run this submission again. The list is empty
     /// unless the row was graded from another folder or with other flags than the rest.
-    pub graded_from: Vec<String>,
+    pub grading_arguments: Vec<String>,
     /// Whether the teacher revealed the hidden cases to this student in particular.
     pub is_revealed: bool,
     /// Whether the submission is known to hold no file at all.
@@ -47,7 +47,7 @@ pub struct ProblemResult {
     /// Describes the first failure, or says why nothing was run.
     pub message: String,
     /// How many cases the problem had.
-    pub total: usize,
+    pub case_count: usize,
     /// The result of each case. The list is empty if nothing was run.
     pub cases: Vec<CaseResult>,
     pub notes: Notes,
@@ -57,14 +57,14 @@ pub struct ProblemResult {
     /// Where the source code breaks the teacher's rules.
     pub breaches: Vec<Breach>,
     /// The missing header, module or file that made the program fail.
-    pub lacks: Option<String>,
+    pub missing_dependency: Option<String>,
     pub program: GradedProgram,
     pub explanation: Explanation,
     /// The cases, limits and settings that it was run with, if they differ from the present terms.
-    pub ran_under: Option<Basis>,
+    pub stale_basis: Option<Basis>,
     /// The points earned, in results from fleetgrade's first release. That release did not record
     /// how it divided a mark among the cases, so its points cannot be computed again.
-    pub recorded_earnings: Option<Earned>,
+    pub recorded_earnings: Option<Earnings>,
 }
 
 /// The program that was graded. All fields are empty if the submission had no program.
@@ -72,7 +72,7 @@ pub struct ProblemResult {
 pub struct GradedProgram {
     pub language: Option<String>,
     /// The main file, under the name that the student gave it.
-    pub entry: Option<String>,
+    pub main_file: Option<String>,
     /// The edition (variant) of the problem that it was graded against, under `--any-edition`.
     pub edition: Option<String>,
     /// A hash that is equal for identical programs.
@@ -86,7 +86,7 @@ pub struct GradedProgram {
 pub struct Explanation {
     pub failure: Option<Failure>,
     /// The smallest input that was found on which the program fails.
-    pub smallest: Option<Smallest>,
+    pub smallest: Option<SmallestFailure>,
     /// The source lines at which the program goes wrong, with the likeliest cause first.
     pub findings: Vec<WordedFinding>,
     /// The names of the known mistakes that explain its output.
@@ -96,10 +96,10 @@ pub struct Explanation {
     /// The advice for each of the mistakes, by its name.
     pub advice: BTreeMap<String, String>,
     /// The edition (variant) of the problem that the program solves, if it is not the assigned one.
-    pub written_for: Option<String>,
+    pub other_edition: Option<String>,
     pub is_nondeterministic: bool,
     /// A hash that is equal for programs that fail the same cases in the same way.
-    pub behaviour: Option<String>,
+    pub behaviour_hash: Option<String>,
     /// A drawing of the boards at the end of a game.
     pub final_boards: Option<Picture>,
 }
@@ -123,21 +123,21 @@ impl Row {
     /// Describes the first failure, or says why nothing was run.
     pub fn message(&self) -> String {
         self.deciding_problem()
-            .map(|result| result.label.prefix(&result.message))
+            .map(|result| result.label.prefix_message(&result.message))
             .unwrap_or_default()
     }
 
     /// How many cases of all the problems have this verdict.
-    pub fn count(&self, verdict: Verdict) -> usize {
+    pub fn count_verdict(&self, verdict: Verdict) -> usize {
         self.problems
             .iter()
-            .map(|result| result.count(verdict))
+            .map(|result| result.count_verdict(verdict))
             .sum()
     }
 
     /// How many cases all the problems have together.
-    pub fn total(&self) -> usize {
-        self.problems.iter().map(|result| result.total).sum()
+    pub fn case_count(&self) -> usize {
+        self.problems.iter().map(|result| result.case_count).sum()
     }
 
     pub fn is_nondeterministic(&self) -> bool {
@@ -176,13 +176,13 @@ impl ProblemResult {
             verdict: Verdict::Je,
             message: "this problem was added after the submission was graded; grade it again"
                 .to_owned(),
-            total: problem.cases.len(),
+            case_count: problem.cases.len(),
             ..Self::default()
         }
     }
 
     /// How many cases have this verdict.
-    pub fn count(&self, verdict: Verdict) -> usize {
+    pub fn count_verdict(&self, verdict: Verdict) -> usize {
         self.cases
             .iter()
             .filter(|case| case.verdict == verdict)

@@ -17,10 +17,10 @@ pub struct Terms {
     /// Whether a class roster was given, so that students who handed in nothing have rows too.
     pub has_roster: bool,
     /// Whether everybody's feedback may quote hidden cases.
-    pub reveal: bool,
+    pub reveals_hidden_cases: bool,
     /// The arguments with which `fleetgrade diff` can run a submission again. They say where the
     /// submissions and the cases were, and how they were judged.
-    pub graded_from: Vec<String>,
+    pub grading_arguments: Vec<String>,
     /// The problems of the assignment. There is always at least one.
     pub problems: Vec<ProblemTerms>,
 }
@@ -32,7 +32,7 @@ pub struct Title {
     pub name: Option<String>,
     /// A hash of the folder that the name comes from. It tells apart folders with the same
     /// name, such as `week1/ex1` and `week2/ex1`.
-    pub place: Option<String>,
+    pub folder_hash: Option<String>,
 }
 
 /// The terms for one problem of the assignment.
@@ -47,7 +47,7 @@ pub struct ProblemTerms {
     pub cases: Vec<CaseInfo>,
     /// A hash of the folder that holds the cases. It is `None` if the cases were not on disk, and
     /// in results from earlier releases.
-    pub cases_place: Option<String>,
+    pub cases_folder_hash: Option<String>,
     pub basis: Basis,
     pub weighting: Weighting,
     /// How far the sandbox could confine the programs.
@@ -56,9 +56,9 @@ pub struct ProblemTerms {
 
 impl Terms {
     /// The highest mark for one problem, which is its part of the assignment's highest mark.
-    pub fn worth_of(&self, problem: &ProblemTerms) -> f64 {
+    pub fn max_score_for(&self, problem: &ProblemTerms) -> f64 {
         let all_points = self.problems.iter().map(|terms| terms.points).sum();
-        self.scheme.worth_of(problem.points, all_points)
+        self.scheme.max_score_for(problem.points, all_points)
     }
 
     /// The problem with this label, in any letter case.
@@ -69,8 +69,8 @@ impl Terms {
     }
 
     /// The headings of the columns that a table of marks has for the individual problems.
-    pub fn columns(&self) -> Vec<&str> {
-        ProblemLabel::columns(self.problems.iter().map(|problem| &problem.label))
+    pub fn column_names(&self) -> Vec<&str> {
+        ProblemLabel::column_headings(self.problems.iter().map(|problem| &problem.label))
     }
 
     /// Whether fleetgrade's first release wrote these terms. Only that release left out how a mark

@@ -13,7 +13,7 @@ const LANDLOCK_FOR_SIGNALS: u32 = 6;
 /// The teacher's setting for the sandbox.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Sandbox {
+pub enum SandboxMode {
     /// Programs are confined as far as this machine allows.
     #[default]
     Auto,
@@ -42,7 +42,7 @@ pub struct Facilities {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confinement {
-    pub sandbox: Sandbox,
+    pub sandbox: SandboxMode,
     pub guards: Vec<Guard>,
     #[serde(skip)]
     pub facilities: Facilities,
@@ -57,11 +57,11 @@ pub struct Guard {
 
 impl Confinement {
     /// `allows_tcp` says that programs must be able to reach a game's referee by TCP.
-    pub(super) fn new(sandbox: Sandbox, facilities: Facilities, allows_tcp: bool) -> Self {
+    pub(super) fn new(sandbox: SandboxMode, facilities: Facilities, allows_tcp: bool) -> Self {
         let mut guards = Vec::new();
         for kind in GuardKind::ALL {
             let is_in_force =
-                sandbox != Sandbox::Off && kind.can_be_enforced(facilities, allows_tcp);
+                sandbox != SandboxMode::Off && kind.can_be_enforced(facilities, allows_tcp);
             guards.push(Guard {
                 name: kind.name().to_owned(),
                 mechanism: is_in_force.then(|| kind.describe_mechanisms(facilities)),
@@ -75,13 +75,13 @@ impl Confinement {
     }
 
     /// Whether programs cannot write in the machine's `/tmp`, and get no private `/tmp` instead.
-    pub fn closes_tmp(&self) -> bool {
+    pub fn denies_access_to_tmp(&self) -> bool {
         let restricts_writing = self.facilities.landlock > 0 || self.facilities.namespaces;
         restricts_writing && !self.facilities.private_tmp
     }
 
     /// The names of the guards that are not in force.
-    pub fn missing(&self) -> Vec<&str> {
+    pub fn missing_guards(&self) -> Vec<&str> {
         self.guards
             .iter()
             .filter(|guard| guard.mechanism.is_none())

@@ -11,16 +11,16 @@ pub(super) const OWNER_ONLY_MODE: u32 = 0o700;
 
 /// A folder that is removed when this value is dropped.
 #[derive(Debug)]
-pub struct Folder(PathBuf);
+pub struct TemporaryFolder(PathBuf);
 
-impl Folder {
+impl TemporaryFolder {
     /// Takes charge of a folder that already exists.
     pub(super) fn adopt(path: PathBuf) -> Self {
         Self(path)
     }
 }
 
-impl Deref for Folder {
+impl Deref for TemporaryFolder {
     type Target = Path;
 
     fn deref(&self) -> &Path {
@@ -28,7 +28,7 @@ impl Deref for Folder {
     }
 }
 
-impl Drop for Folder {
+impl Drop for TemporaryFolder {
     fn drop(&mut self) {
         remove_folder(&self.0);
     }

@@ -59,18 +59,22 @@ pub fn defer() {
 }
 
 /// Whether an interrupt has arrived.
-pub fn happened() -> bool {
+pub fn was_interrupted() -> bool {
     WAS_INTERRUPTED.load(Ordering::SeqCst)
 }
 
 /// Fails if an interrupt has arrived.
 pub fn check() -> Result<(), Interrupted> {
-    if happened() { Err(Interrupted) } else { Ok(()) }
+    if was_interrupted() {
+        Err(Interrupted)
+    } else {
+        Ok(())
+    }
 }
 
 /// Waits until one of the files has something to read, and returns the index of the first such
 /// file. Returns `None` if the timeout passes first. An interrupt ends the wait with an error.
-pub fn is_readable_within(
+pub fn wait_for_first_readable(
     files: &[BorrowedFd],
     timeout: Option<Duration>,
 ) -> anyhow::Result<Option<usize>> {
@@ -94,7 +98,7 @@ pub fn is_readable_within(
 /// Waits without a timeout until the file has something to read. An interrupt is an error.
 pub(super) fn wait_until_readable(file: BorrowedFd) -> anyhow::Result<()> {
     let no_timeout = None;
-    is_readable_within(&[file], no_timeout)?;
+    wait_for_first_readable(&[file], no_timeout)?;
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! A job is one command for the sandbox to run, with its files and limits. `Finished` is the
+//! A job is one command for the sandbox to run, with its files and limits. `FinishedRun` is the
 //! result.
 
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::ending::Ending;
 use super::limits::Limits;
 use super::usage::ResourceUse;
-use super::written::{Wanted, WrittenFiles};
+use super::written::{WantedFiles, WrittenFiles};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -27,7 +27,7 @@ pub struct Job {
     /// The job's current directory, as a path within the folder that it works in.
     pub start_in: String,
     /// The files to bring back from `start_in` afterwards. The output limit applies to these files.
-    pub wanted: Wanted,
+    pub wanted: WantedFiles,
     /// The loopback port that a confined job may connect to.
     pub port: Option<u16>,
     pub limits: Limits,
@@ -35,12 +35,12 @@ pub struct Job {
 
 /// A job that has ended, with all that it produced.
 #[derive(Debug)]
-pub struct Finished {
+pub struct FinishedRun {
     pub ending: Ending,
     pub usage: ResourceUse,
     pub limits: Limits,
     /// Whether the job read anything from stdin.
-    pub read_input: bool,
+    pub has_read_input: bool,
     pub stdout: Vec<u8>,
     /// What the job wrote to stderr. The middle of a long text is left out.
     pub stderr: Vec<u8>,

@@ -8,33 +8,33 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::interrupt::is_readable_within;
+use super::interrupt::wait_for_first_readable;
 use super::job::Job;
-use super::runner::{Runner, Running};
+use super::runner::{Runner, RunningJob};
 use super::system;
 
 /// How long to wait before writing again to a connection that is full.
 const RETRY_DELAY: Duration = Duration::from_millis(5);
 const READ_BUFFER_SIZE: usize = 16 * 1024;
 
-pub struct Line {
+pub struct Connection {
     incoming: File,
     outgoing: File,
 }
 
 /// The result of waiting for bytes from the job.
-pub enum Heard {
+pub enum ReadResult {
     /// Some bytes arrived.
     Bytes,
     /// Nothing arrived before the deadline.
-    Silence,
+    TimedOut,
     /// The connection is closed.
-    End,
+    Closed,
 }
 
-impl Line {
+impl Connection {
     /// Starts a job, and connects to its stdin and stdout.
-    pub fn by_pipes<'a>(runner: &'a Runner, job: &Job) -> Result<(Running<'a>, Self)> {
+    pub fn start_with_pipes<'a>(runner: &'a Runner, job: &Job) -> Result<(RunningJob<'a>, Self)> {
         let (job_stdin, outgoing) = io::pipe()?;
         let (incoming, job_stdout) = io::pipe()?;
         let running = runner.start(job, job_stdin.into(), Some(job_stdout.into()))?;
@@ -44,18 +44,18 @@ impl Line {
 
     /// Starts a job, and waits for it to connect by TCP. The connection is `None` if the job ends
     /// first, or if the deadline passes.
-    pub fn by_tcp<'a>(
+    pub fn start_with_tcp<'a>(
         runner: &'a Runner,
         job: &Job,
         deadline: Instant,
-    ) -> Result<(Running<'a>, Option<Self>)> {
+    ) -> Result<(RunningJob<'a>, Option<Self>)> {
         let (running, listener) = runner.start_client(job)?;
 
         // The listener becomes readable when the job connects, and `running` when the job ends.
         const LISTENER_INDEX: usize = 0;
         let events = [listener.as_fd(), running.as_fd()];
         let timeout = deadline.saturating_duration_since(Instant::now());
-        let ready_index = is_readable_within(&events, Some(timeout))?;
+        let ready_index = wait_for_first_readable(&events, Some(timeout))?;
         if ready_index != Some(LISTENER_INDEX) {
             return Ok((running, None));
         }
@@ -97,23 +97,23 @@ impl Line {
     /// Waits for bytes from the job, and appends them to `unread`.
     ///
     /// Ctrl-C looks like a closed connection here. It is reported when the caller stops the job.
-    pub fn receive(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> Heard {
+    pub fn receive(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> ReadResult {
         system::acknowledge_promptly(self.incoming.as_fd());
         let timeout = deadline.saturating_duration_since(Instant::now());
-        match is_readable_within(&[self.incoming.as_fd()], Some(timeout)) {
+        match wait_for_first_readable(&[self.incoming.as_fd()], Some(timeout)) {
             Ok(Some(_)) => self.read_available_bytes(unread),
-            Ok(None) => Heard::Silence,
-            Err(_) => Heard::End,
+            Ok(None) => ReadResult::TimedOut,
+            Err(_) => ReadResult::Closed,
         }
     }
 
-    fn read_available_bytes(&mut self, unread: &mut Vec<u8>) -> Heard {
+    fn read_available_bytes(&mut self, unread: &mut Vec<u8>) -> ReadResult {
         let mut buffer = [0; READ_BUFFER_SIZE];
         match self.incoming.read(&mut buffer) {
-            Ok(0) | Err(_) => Heard::End,
+            Ok(0) | Err(_) => ReadResult::Closed,
             Ok(length) => {
                 unread.extend(&buffer[..length]);
-                Heard::Bytes
+                ReadResult::Bytes
             }
         }
     }

@@ -9,7 +9,7 @@ use rustix::process::{Resource, getrlimit};
 use serde::Serialize;
 
 use super::ending::{Ending, Limit};
-use super::job::Finished;
+use super::job::FinishedRun;
 use super::limits::{BUILT_FILE_LIMIT, OPEN_FILE_LIMIT, PROCESS_LIMIT, SCRATCH_LIMIT};
 use crate::files::MIB;
 
@@ -56,10 +56,10 @@ pub fn inherited_limits() -> InheritedLimits {
     }
 }
 
-impl Finished {
+impl FinishedRun {
     /// Checks a run that failed. If the machine may be at fault, the error tells the teacher what
     /// to do.
-    pub fn rule_out_the_machine(&self) -> Result<()> {
+    pub fn rule_out_machine_faults(&self) -> Result<()> {
         if self.may_have_lacked_disk_space() {
             bail!("the disk is full; free some space, or set TMPDIR to another disk");
         }

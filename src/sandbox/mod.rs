@@ -44,16 +44,16 @@ mod system;
 #[path = "portable/mod.rs"]
 mod system;
 
-pub use confinement::{Confinement, Sandbox};
+pub use confinement::{Confinement, SandboxMode};
 pub use ending::{Ending, Limit};
-pub use folder::Folder;
-pub use interrupt::{InterruptibleStdin, is_readable_within};
-pub use job::{Finished, Job};
+pub use folder::TemporaryFolder;
+pub use interrupt::{InterruptibleStdin, wait_for_first_readable};
+pub use job::{FinishedRun, Job};
 pub use limits::Limits;
-pub use line::{Heard, Line};
+pub use line::{Connection, ReadResult};
 pub use machine_faults::inherited_limits;
-pub use runner::{Policy, Runner};
+pub use runner::{Runner, SandboxPolicy};
 pub use warden::serve_if_asked;
 pub use warm_process::WarmProcess;
 pub use workspace::{Workspace, without_scratch_paths};
-pub use written::Wanted;
+pub use written::WantedFiles;

@@ -9,11 +9,11 @@ use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, Result};
 
-use super::job::{Finished, Job};
+use super::job::{FinishedRun, Job};
 use super::limits::Limits;
 use super::messages::Report;
 use super::system;
-use super::written::{Wanted, WrittenFiles};
+use super::written::{WantedFiles, WrittenFiles};
 
 /// If stderr is long, this many bytes are kept from its start, and as many from its end.
 const STDERR_KEPT_BYTES: u64 = 4096;
@@ -45,16 +45,16 @@ impl OutputFiles {
     }
 
     /// Reads the output of a job that has ended, and joins it to the report about that job.
-    pub fn read_results(&self, report: &Report, limits: Limits) -> Result<Finished> {
+    pub fn read_results(&self, report: &Report, limits: Limits) -> Result<FinishedRun> {
         let files = self.read_written_files()?;
         let stdout = self.read_stdout(limits.output)?;
         let stderr = self.read_stderr()?;
-        Ok(Finished {
+        Ok(FinishedRun {
             ending: report.ending,
             usage: report.usage,
             limits,
             // A caller that can see how much of stdin was read corrects this field.
-            read_input: true,
+            has_read_input: true,
             stdout,
             stderr,
             files,
@@ -94,7 +94,7 @@ pub fn anonymous_file() -> Result<File> {
 }
 
 fn archive_for(job: &Job) -> Result<Option<File>> {
-    if job.wanted == Wanted::Nothing {
+    if job.wanted == WantedFiles::Nothing {
         return Ok(None);
     }
     Ok(Some(anonymous_file()?))

@@ -14,9 +14,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::confinement::{Confinement, Sandbox};
-use super::interrupt::{self, is_readable_within};
-use super::job::{Finished, Job};
+use super::confinement::{Confinement, SandboxMode};
+use super::interrupt::{self, wait_for_first_readable};
+use super::job::{FinishedRun, Job};
 use super::limits::Limits;
 use super::messages::{Report, Request, Setup};
 use super::outputs::{OutputFiles, anonymous_file};
@@ -27,12 +27,12 @@ use crate::switches::{is_disabled, trace};
 
 /// How a runner's jobs are to be confined.
 #[derive(Clone, Debug, Default)]
-pub struct Policy {
-    pub sandbox: Sandbox,
+pub struct SandboxPolicy {
+    pub sandbox: SandboxMode,
     /// The paths that no job may read, even if they lie under a system folder.
     pub secrets: Vec<PathBuf>,
     /// Whether jobs must be able to reach a game's referee by TCP.
-    pub connects: bool,
+    pub allows_tcp: bool,
 }
 
 pub struct Runner {
@@ -43,7 +43,7 @@ pub struct Runner {
 }
 
 /// A job in progress. Dropping this value ends the job.
-pub struct Running<'a> {
+pub struct RunningJob<'a> {
     runner: &'a Runner,
     warden: WardenHandle,
     outputs: OutputFiles,
@@ -52,7 +52,7 @@ pub struct Running<'a> {
 
 impl Runner {
     /// Starts the first warden, which finds out what this machine can enforce.
-    pub fn new(workspace: Arc<Workspace>, policy: &Policy) -> Result<Self> {
+    pub fn new(workspace: Arc<Workspace>, policy: &SandboxPolicy) -> Result<Self> {
         let mut setup = setup_for(policy, &workspace);
         let mut first_start = WardenHandle::start(&workspace, &setup);
         if first_start.is_err() {
@@ -62,7 +62,7 @@ impl Runner {
         }
         let warden = first_start?;
 
-        let confinement = Confinement::new(policy.sandbox, warden.facilities, policy.connects);
+        let confinement = Confinement::new(policy.sandbox, warden.facilities, policy.allows_tcp);
         Ok(Self {
             idle_wardens: Mutex::new(vec![warden]),
             setup,
@@ -80,27 +80,32 @@ impl Runner {
     }
 
     /// Runs a job to its end. An error is the machine's fault, and never the job's.
-    pub fn run(&self, job: &Job, input: &[u8]) -> Result<Finished> {
+    pub fn run(&self, job: &Job, input: &[u8]) -> Result<FinishedRun> {
         let mut stdin = input_file(input)?;
         let job_stdin = stdin.try_clone()?;
         let running = self.start(job, job_stdin.into(), None)?;
         let mut finished = running.wait()?;
 
         // The two descriptors share one position, which therefore shows how much the job read.
-        finished.read_input = stdin.stream_position()? > 0;
+        finished.has_read_input = stdin.stream_position()? > 0;
         Ok(finished)
     }
 
     /// Starts a job without waiting for its end. If `stdout` is `None`, the job's output is
     /// collected into its result.
-    pub fn start(&self, job: &Job, stdin: OwnedFd, stdout: Option<OwnedFd>) -> Result<Running<'_>> {
+    pub fn start(
+        &self,
+        job: &Job,
+        stdin: OwnedFd,
+        stdout: Option<OwnedFd>,
+    ) -> Result<RunningJob<'_>> {
         let warden = self.borrow_warden()?;
         self.start_in_warden(warden, job.clone(), stdin, stdout)
     }
 
     /// Opens a TCP listener for one job, and starts the job. The job gets the listener's host and
     /// port as its last two arguments.
-    pub(super) fn start_client(&self, job: &Job) -> Result<(Running<'_>, TcpListener)> {
+    pub(super) fn start_client(&self, job: &Job) -> Result<(RunningJob<'_>, TcpListener)> {
         let warden = self.borrow_warden()?;
         let listener = request_listener(&warden)?;
         let address = listener.local_addr()?;
@@ -120,7 +125,7 @@ impl Runner {
         job: Job,
         stdin: OwnedFd,
         callers_stdout: Option<OwnedFd>,
-    ) -> Result<Running<'_>> {
+    ) -> Result<RunningJob<'_>> {
         trace("run");
         let outputs = OutputFiles::for_job(&job)?;
         let limits = job.limits;
@@ -139,7 +144,7 @@ impl Runner {
             .channel
             .send_with_files(&request, &attached_files)
             .context(LOST_WARDEN)?;
-        Ok(Running {
+        Ok(RunningJob {
             runner: self,
             warden,
             outputs,
@@ -172,8 +177,8 @@ impl Runner {
     }
 }
 
-impl Running<'_> {
-    pub fn wait(self) -> Result<Finished> {
+impl RunningJob<'_> {
+    pub fn wait(self) -> Result<FinishedRun> {
         let report: Report = self.warden.receive_reply()?;
         if report.reusable {
             self.runner.return_warden(self.warden);
@@ -182,8 +187,8 @@ impl Running<'_> {
     }
 
     /// Gives the job a grace period to end by itself, and then ends the job.
-    pub fn stop(self, grace_period: Duration) -> Result<Finished> {
-        let has_ended = is_readable_within(&[self.as_fd()], Some(grace_period))?.is_some();
+    pub fn stop(self, grace_period: Duration) -> Result<FinishedRun> {
+        let has_ended = wait_for_first_readable(&[self.as_fd()], Some(grace_period))?.is_some();
         if !has_ended {
             let channel = &self.warden.channel;
             channel.send(&Request::Stop).context(LOST_WARDEN)?;
@@ -192,7 +197,7 @@ impl Running<'_> {
     }
 }
 
-impl AsFd for Running<'_> {
+impl AsFd for RunningJob<'_> {
     /// This descriptor becomes readable when the job has ended.
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.warden.channel.as_fd()
@@ -200,8 +205,8 @@ impl AsFd for Running<'_> {
 }
 
 /// The instructions that every warden of a runner gets. Tests can turn each mechanism off.
-fn setup_for(policy: &Policy, workspace: &Workspace) -> Setup {
-    let is_confined = policy.sandbox != Sandbox::Off;
+fn setup_for(policy: &SandboxPolicy, workspace: &Workspace) -> Setup {
+    let is_confined = policy.sandbox != SandboxMode::Off;
     let mut secrets: Vec<PathBuf> = policy
         .secrets
         .iter()
@@ -215,7 +220,7 @@ fn setup_for(policy: &Policy, workspace: &Workspace) -> Setup {
         namespaces: is_confined && !is_disabled("namespaces"),
         landlock: is_confined && !is_disabled("landlock"),
         seccomp: is_confined && !is_disabled("seccomp"),
-        connects: policy.connects,
+        connects: policy.allows_tcp,
         secrets,
         workspace: workspace.path().to_owned(),
         // Each warden gets a different folder when it starts.

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::channel::{Channel, Received};
 use super::confinement::Facilities;
-use super::folder::Folder;
+use super::folder::TemporaryFolder;
 use super::interrupt::wait_until_readable;
 use super::messages::{Reply, Setup};
 use super::system;
@@ -29,13 +29,13 @@ pub struct WardenHandle {
     /// The means of confinement that the warden managed to set up.
     pub facilities: Facilities,
     /// The warden's temporary folder, which is removed after the warden has ended.
-    _scratch: Folder,
+    _scratch: TemporaryFolder,
 }
 
 impl WardenHandle {
     /// Starts a warden, and waits until it has confined itself.
     pub fn start(workspace: &Workspace, shared_setup: &Setup) -> Result<Self> {
-        let scratch = workspace.folder()?;
+        let scratch = workspace.create_folder()?;
         let setup = Setup {
             scratch: scratch.to_owned(),
             ..shared_setup.clone()

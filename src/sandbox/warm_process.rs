@@ -9,7 +9,7 @@ use std::os::unix::fs::FileExt;
 
 use anyhow::{Result, bail, ensure};
 
-use super::job::{Finished, Job};
+use super::job::{FinishedRun, Job};
 use super::messages::{Report, Request};
 use super::outputs::{OutputFiles, anonymous_file};
 use super::runner::Runner;
@@ -62,7 +62,7 @@ impl<'a> WarmProcess<'a> {
     /// command.
     ///
     /// An error ends the process, and does not mean that the student's program is wrong.
-    pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Finished> {
+    pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<FinishedRun> {
         // The warden is put back only after a good reply, so any error before that drops it.
         let Some(warden) = self.warden.take() else {
             bail!("the warm process has ended");
@@ -81,7 +81,7 @@ impl<'a> WarmProcess<'a> {
 
         let has_read_input = self.stdin.stream_position()? > 0;
         let mut finished = self.outputs.read_results(&report, job.limits)?;
-        finished.read_input = has_read_input;
+        finished.has_read_input = has_read_input;
         Ok(finished)
     }
 

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use regex::bytes::Regex;
 use rustix::process::geteuid;
 
-use super::folder::{Folder, OWNER_ONLY_MODE, readable_entries, remove_folder};
+use super::folder::{OWNER_ONLY_MODE, TemporaryFolder, readable_entries, remove_folder};
 use super::interrupt;
 use crate::files;
 
@@ -40,11 +40,11 @@ static SCRATCH_PATH: LazyLock<Regex> = LazyLock::new(|| {
         optional_home,
         optional_dot,
     ];
-    Regex::new(&pattern.concat()).expect("our own patterns are valid")
+    Regex::new(&pattern.concat()).expect("the pattern is a valid constant")
 });
 
 pub struct Workspace {
-    root: Folder,
+    root: TemporaryFolder,
     folder_count: AtomicUsize,
     _lock: File,
 }
@@ -70,7 +70,7 @@ impl Workspace {
             .prefix(NAME_PREFIX)
             .permissions(Permissions::from_mode(OWNER_ONLY_MODE))
             .tempdir_in(parent)?;
-        let root = Folder::adopt(temporary_folder.keep().canonicalize()?);
+        let root = TemporaryFolder::adopt(temporary_folder.keep().canonicalize()?);
 
         // The file is locked before it gets its real name. Otherwise another grader could find it
         // unlocked, and take this workspace for abandoned.
@@ -91,12 +91,12 @@ impl Workspace {
     }
 
     /// Creates a scratch folder that is removed when the returned value is dropped.
-    pub fn folder(&self) -> Result<Folder> {
-        self.lasting_folder().map(Folder::adopt)
+    pub fn create_folder(&self) -> Result<TemporaryFolder> {
+        self.create_lasting_folder().map(TemporaryFolder::adopt)
     }
 
     /// Creates a scratch folder that lasts as long as the workspace.
-    pub fn lasting_folder(&self) -> Result<PathBuf> {
+    pub fn create_lasting_folder(&self) -> Result<PathBuf> {
         let number = self.folder_count.fetch_add(1, Ordering::Relaxed);
         let path = self.root.join(format!("{number:0FOLDER_NAME_DIGITS$}"));
         fs::create_dir(&path)

@@ -12,7 +12,7 @@ use crate::tree::is_clutter;
 
 /// Which of a job's files the grader wants back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Wanted {
+pub enum WantedFiles {
     #[default]
     Nothing,
     /// The grader wants the files with these names.
@@ -29,7 +29,7 @@ pub type WrittenFiles = Vec<(String, ByteBuf)>;
 /// `is_unchanged` says whether the job was given a file with this path and content.
 pub fn collect(
     folder: &Path,
-    wanted: &Wanted,
+    wanted: &WantedFiles,
     max_bytes: u64,
     is_unchanged: impl Fn(&Path, &[u8]) -> bool,
 ) -> Option<WrittenFiles> {
@@ -61,7 +61,7 @@ pub fn collect(
         let Ok(content) = fs::read(path) else {
             continue;
         };
-        if *wanted == Wanted::Changed && is_unchanged(path, &content) {
+        if *wanted == WantedFiles::Changed && is_unchanged(path, &content) {
             continue;
         }
         bytes_left = bytes_left.saturating_sub(content.len() as u64);
@@ -70,8 +70,8 @@ pub fn collect(
     Some(files)
 }
 
-fn is_name_wanted(name: &str, wanted: &Wanted) -> bool {
-    if let Wanted::Named(wanted_names) = wanted {
+fn is_name_wanted(name: &str, wanted: &WantedFiles) -> bool {
+    if let WantedFiles::Named(wanted_names) = wanted {
         return wanted_names.iter().any(|wanted_name| wanted_name == name);
     }
     // Clutter is what tools leave behind by themselves, such as `__pycache__`.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-pub use numbers::{Notation, number};
+pub use numbers::{Notation, parse_number};
 pub use rows::SheetRow;
 
 use crate::files::{self, DOCUMENT_LIMIT};
@@ -72,12 +72,12 @@ impl Sheet {
     }
 
     /// Where a row stands, as `file:line` for a message.
-    pub fn place(&self, row: &SheetRow) -> String {
+    pub fn location_of(&self, row: &SheetRow) -> String {
         format!("{}:{}", self.path.display(), row.line)
     }
 
     /// The index of the header, which is the first row that has one of these headings.
-    pub fn header(&self, headings: &[&str]) -> Option<usize> {
+    pub fn header_index(&self, headings: &[&str]) -> Option<usize> {
         // A row with one filled cell may be a title above the header, so it is the last resort.
         let mut first_single_cell_row = None;
         for (index, row) in self.rows.iter().enumerate().take(HEADER_SEARCH_ROWS) {
@@ -136,7 +136,7 @@ fn with_every_cell_quoted(row: &SheetRow, separator: u8) -> String {
 }
 
 /// Puts `'` before a text that a spreadsheet would otherwise run as a formula.
-pub fn inert(text: &str) -> String {
+pub fn defuse_formula(text: &str) -> String {
     let is_formula =
         text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     if is_formula {

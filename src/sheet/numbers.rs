@@ -16,7 +16,7 @@ pub struct Notation {
 impl Notation {
     /// Learns the decimal sign from the cells of columns that hold numbers. If no cell shows it,
     /// a sheet whose separator is `;` is taken to use a decimal comma.
-    pub fn of<'a>(mut cells: impl Iterator<Item = &'a str>, separator: u8) -> Self {
+    pub fn detect<'a>(mut cells: impl Iterator<Item = &'a str>, separator: u8) -> Self {
         match cells.find_map(proven_decimal_sign) {
             Some(sign) => Self {
                 has_decimal_comma: sign == ',',
@@ -30,22 +30,22 @@ impl Notation {
     }
 
     /// Reads a number that may have signs between its thousands, such as `1.234,5`.
-    pub fn number(self, cell: &str) -> Option<f64> {
+    pub fn parse(self, cell: &str) -> Option<f64> {
         let cell = cell.replace(SPACES, "");
         let Some(parts) = split_at_last_sign(&cell) else {
-            return number(&cell);
+            return parse_number(&cell);
         };
         let leading_digits = parts.before.replace([',', '.'], "");
         if parts.could_be_thousands() && !self.is_decimal_sign(parts.sign) {
-            number(&format!("{leading_digits}{}", parts.after))
+            parse_number(&format!("{leading_digits}{}", parts.after))
         } else {
-            number(&format!("{leading_digits}.{}", parts.after))
+            parse_number(&format!("{leading_digits}.{}", parts.after))
         }
     }
 
     /// Writes a mark with the sheet's decimal sign.
-    pub fn write(self, mark: f64) -> String {
-        let with_point = text::number(mark);
+    pub fn format(self, mark: f64) -> String {
+        let with_point = text::format_number(mark);
         if self.has_decimal_comma {
             with_point.replace('.', ",")
         } else {
@@ -64,7 +64,7 @@ impl Notation {
 }
 
 /// Reads a number with either decimal sign, and no signs between thousands.
-pub fn number(cell: &str) -> Option<f64> {
+pub fn parse_number(cell: &str) -> Option<f64> {
     let value: f64 = cell.trim().replace(',', ".").parse().ok()?;
     value.is_finite().then_some(value)
 }
@@ -72,7 +72,7 @@ pub fn number(cell: &str) -> Option<f64> {
 /// The decimal sign of a number such as `7,5`, whose last sign cannot stand between thousands.
 fn proven_decimal_sign(cell: &str) -> Option<char> {
     let parts = split_at_last_sign(cell)?;
-    let is_number = Notation::default().number(cell).is_some();
+    let is_number = Notation::default().parse(cell).is_some();
     (is_number && !parts.could_be_thousands()).then_some(parts.sign)
 }
 
@@ -104,25 +104,25 @@ mod tests {
     use super::*;
 
     fn notation(cells: &[&str], separator: u8) -> Notation {
-        Notation::of(cells.iter().copied(), separator)
+        Notation::detect(cells.iter().copied(), separator)
     }
 
     #[test]
     fn a_comma_before_three_digits_is_decimal_only_where_another_cell_proves_it() {
-        assert_eq!(notation(&["7,5"], b';').number("1,500"), Some(1.5));
-        assert_eq!(notation(&["7"], b';').number("1,500"), Some(1500.0));
+        assert_eq!(notation(&["7,5"], b';').parse("1,500"), Some(1.5));
+        assert_eq!(notation(&["7"], b';').parse("1,500"), Some(1500.0));
     }
 
     #[test]
     fn a_point_before_three_digits_is_decimal_unless_the_sheet_uses_a_decimal_comma() {
-        assert_eq!(notation(&["7"], b',').number("1.500"), Some(1.5));
-        assert_eq!(notation(&["7"], b';').number("1.500"), Some(1500.0));
+        assert_eq!(notation(&["7"], b',').parse("1.500"), Some(1.5));
+        assert_eq!(notation(&["7"], b';').parse("1.500"), Some(1500.0));
     }
 
     #[test]
     fn signs_and_spaces_between_thousands_are_dropped() {
         for cell in ["1.234,5", "1,234.5", "1\u{A0}234,5"] {
-            assert_eq!(Notation::default().number(cell), Some(1234.5), "{cell}");
+            assert_eq!(Notation::default().parse(cell), Some(1234.5), "{cell}");
         }
     }
 }

@@ -42,7 +42,7 @@ impl SheetRow {
         headings.iter().find_map(|heading| {
             self.cells
                 .iter()
-                .position(|cell| text::folded(cell) == text::folded(heading))
+                .position(|cell| text::plain_words(cell) == text::plain_words(heading))
         })
     }
 }

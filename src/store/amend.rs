@@ -8,7 +8,7 @@ use super::override_rows::{OverrideRow, match_overrides};
 use crate::log::Log;
 use crate::marks::LateTerms;
 use crate::results::{Results, Row, owner_on_platform};
-use crate::submission::{Numbering, Ownership, People, Person};
+use crate::submission::{Numbering, Ownership, Person, StudentsInSheet};
 
 /// The changes that one command asks for.
 pub struct Amendment<'a> {
@@ -16,22 +16,22 @@ pub struct Amendment<'a> {
     /// Whether the feedback may now quote hidden cases.
     pub reveal: bool,
     /// The students in a learning platform's gradebook that the command fills in.
-    pub sheet: Option<&'a People>,
+    pub sheet: Option<&'a StudentsInSheet>,
     /// New overrides, which replace all the earlier ones.
     pub overrides: Option<&'a [OverrideRow]>,
 }
 
 impl Amendment<'_> {
     /// Returns the amended results, or `None` if the amendment changes nothing.
-    pub fn applied_to(&self, saved: &Results, log: &dyn Log) -> Result<Option<Results>> {
+    pub fn apply_to(&self, saved: &Results, log: &dyn Log) -> Result<Option<Results>> {
         let mut results = saved.clone();
         results
             .terms
             .scheme
             .set_lateness(self.lateness, &saved.terms.scheme);
-        results.terms.reveal |= self.reveal;
+        results.terms.reveals_hidden_cases |= self.reveal;
         let mut has_changed = results.terms.scheme != saved.terms.scheme
-            || results.terms.reveal != saved.terms.reveal;
+            || results.terms.reveals_hidden_cases != saved.terms.reveals_hidden_cases;
 
         if let Some(worksheet) = self.sheet
             && worksheet.is_moodle_worksheet()
@@ -58,9 +58,9 @@ impl Amendment<'_> {
 
 /// Copies from Moodle's grading worksheet what its download of submissions lacks: the members of
 /// each team, and the times at which work was handed in.
-fn add_members_and_times(results: &mut Results, worksheet: &People) {
+fn add_members_and_times(results: &mut Results, worksheet: &StudentsInSheet) {
     for (person_index, ownership) in results.ownerships(worksheet).into_iter().enumerate() {
-        let Ownership::Of(row_index) = ownership else {
+        let Ownership::Submission(row_index) = ownership else {
             continue;
         };
         let row = &mut results.rows[row_index];
@@ -76,12 +76,12 @@ fn add_members_and_times(results: &mut Results, worksheet: &People) {
         }
 
         let (_sheet_row, arrival) = worksheet.rows[person_index];
-        row.arrival.learn(arrival);
+        row.arrival.merge(arrival);
     }
 }
 
 /// Removes the members to whom an earlier worksheet gave another number or team than this one does.
-fn remove_outdated_members(results: &mut Results, worksheet: &People) {
+fn remove_outdated_members(results: &mut Results, worksheet: &StudentsInSheet) {
     let mut people_by_id: HashMap<&str, &Person> = HashMap::new();
     let mut names: HashSet<&str> = HashSet::new();
     for person in &worksheet.people {
@@ -111,7 +111,7 @@ fn is_outdated(
     listed.name != member.name || is_in_another_team
 }
 
-fn has_same_owner_and_time(row: &Row, saved_row: &Row, worksheet: &People) -> bool {
+fn has_same_owner_and_time(row: &Row, saved_row: &Row, worksheet: &StudentsInSheet) -> bool {
     owner_on_platform(row, worksheet) == owner_on_platform(saved_row, worksheet)
         && row.arrival == saved_row.arrival
 }

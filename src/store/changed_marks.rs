@@ -2,14 +2,14 @@
 
 use super::format::StoredResults;
 use super::naming::printable_id;
-use crate::results::{Marked, Results};
+use crate::results::{MarkedResults, Results};
 use crate::submission::successors;
 use crate::text;
 
 const NO_ROW: &str = "no row";
 
 /// A message with a line such as `s01: 50 -> 100` for each mark that differs between two gradings.
-pub fn changed_marks(earlier: &Marked, later: &Marked) -> String {
+pub fn describe_changed_marks(earlier: &MarkedResults, later: &MarkedResults) -> String {
     let later_indices = later_row_indices(earlier.results, later.results);
     let mut lines = Vec::new();
     for (later_index, row) in later.rows.iter().enumerate() {
@@ -43,7 +43,7 @@ pub fn changed_marks(earlier: &Marked, later: &Marked) -> String {
 
 /// A warning for each score in `results.json` that differs from the recomputed mark, which happens
 /// when the teacher edits that file by hand.
-pub fn edited_scores(stored: &StoredResults, marked: &Marked) -> Vec<String> {
+pub fn warnings_about_edited_scores(stored: &StoredResults, marked: &MarkedResults) -> Vec<String> {
     let mut warnings = Vec::new();
     for (stored_row, row) in stored.submissions.iter().zip(&marked.rows) {
         let stored_mark = mark_text(stored_row.score);
@@ -72,7 +72,7 @@ pub fn later_row_indices(earlier: &Results, later: &Results) -> Vec<Option<usize
 
 fn mark_text(score: Option<f64>) -> String {
     match score {
-        Some(score) => text::number(score),
+        Some(score) => text::format_number(score),
         None => "no mark".to_owned(),
     }
 }
@@ -90,9 +90,9 @@ mod tests {
     fn changed_marks_include_rows_that_came_and_went() {
         let earlier = graded(&["s01 AC WA", "s02 AC AC"]);
         let later = graded(&["s01 AC AC", "s03 JE AC"]);
-        let message = changed_marks(
-            &Marked::without_doubts(&earlier),
-            &Marked::without_doubts(&later),
+        let message = describe_changed_marks(
+            &MarkedResults::without_doubts(&earlier),
+            &MarkedResults::without_doubts(&later),
         );
         assert_eq!(
             message,

@@ -11,7 +11,7 @@ use crate::results::{ProblemTerms, Terms};
 
 /// A warning for each setting that differs. A warning names its problem, unless the same change
 /// applies to every problem.
-pub fn changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
+pub fn warnings_about_changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
     let pairs = ProblemMap::new(earlier, later).pairs();
     let changes_by_problem: Vec<Vec<String>> = pairs
         .iter()
@@ -27,7 +27,7 @@ pub fn changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
             let warning = if applies_to_all {
                 change.clone()
             } else {
-                pair.later.label.prefix(change)
+                pair.later.label.prefix_message(change)
             };
             if !warnings.contains(&warning) {
                 warnings.push(warning);
@@ -156,7 +156,7 @@ mod tests {
         earlier.has_roster = true;
         later.problems[0].basis.conditions.output_limit = Some(0.5);
         assert_eq!(
-            changed_terms(&earlier, &later),
+            warnings_about_changed_terms(&earlier, &later),
             [
                 "the earlier marks had --max-score 10, and these have 100",
                 "the earlier marks had --output-limit none, and these have 0.5",

@@ -53,7 +53,9 @@ pub fn enrol(
         taken_ids.extend(class.owners().iter().map(|owner| owner.id.clone()));
         taken_ids.extend(enrolment.missing_with_row.clone());
         taken_ids.extend(enrolment.missing_without_row.clone());
-        class.submissions.extend(attendance.no_shows(taken_ids));
+        class
+            .submissions
+            .extend(attendance.make_empty_submissions(taken_ids));
         warn_about_attendance(&attendance, log);
     }
 
@@ -125,7 +127,9 @@ impl Enrolment {
             .iter()
             .map(|predecessor| &predecessor.owner)
             .collect();
-        let roster_listings = attendance.find_earlier(&owners).unwrap_or_default();
+        let roster_listings = attendance
+            .find_among_earlier_owners(&owners)
+            .unwrap_or_default();
 
         for (predecessor, listing) in not_in_download.into_iter().zip(roster_listings) {
             let is_on_roster = !listing.members.is_empty();
@@ -137,7 +141,7 @@ impl Enrolment {
             if let Some(row) = &mut predecessor.row
                 && !row.is_no_show()
             {
-                row.arrival.learn(listing.arrival);
+                row.arrival.merge(listing.arrival);
                 self.missing_with_row.push(id);
             } else {
                 self.missing_without_row.push(id);
@@ -154,19 +158,19 @@ fn warn_about_attendance(attendance: &Attendance, log: &dyn Log) {
              name",
         );
     }
-    if !attendance.strangers.is_empty() {
+    if !attendance.unlisted_ids.is_empty() {
         log.warn(&format!(
             "these submissions match nobody on the roster: {}",
-            list_every_id(&attendance.strangers)
+            list_every_id(&attendance.unlisted_ids)
         ));
     }
-    for (uncertainty, ids) in attendance.uncertain() {
+    for (uncertainty, ids) in attendance.uncertain_ids_by_reason() {
         let reason = match uncertainty {
             Uncertainty::Anonymous => "the download is anonymous, so nobody can tell who handed in",
-            Uncertainty::Group => {
+            Uncertainty::UnknownTeam => {
                 "they may be in a group that handed in; a column `group` in the roster would tell"
             }
-            Uncertainty::Likeness => {
+            Uncertainty::SimilarSubmission => {
                 "a submission that matches nobody may be theirs; correct the roster's id or name"
             }
         };

@@ -13,18 +13,18 @@ use anyhow::{Result, ensure};
 use super::file_stems::file_stems;
 use super::format::{self, StoredResults};
 use super::history::History;
-use super::ledger::{Edits, Ledger, hash_on_disk};
+use super::ledger::{EditPolicy, Ledger, hash_on_disk};
 use super::lock::lock_folder;
 use super::losses::describe_losses;
 use super::same_assignment::is_same_assignment;
 use crate::files::{self, Batch};
 use crate::log::Log;
-use crate::results::{Marked, Results, Terms};
+use crate::results::{MarkedResults, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::text;
 
 // The names of the files and subfolders.
-pub const RESULTS: &str = "results.json";
+pub const RESULTS_FILE: &str = "results.json";
 const PARTIAL_RESULTS: &str = "results.partial.json";
 const GRADES: &str = "grades.csv";
 const PAGE: &str = "report.html";
@@ -37,7 +37,7 @@ pub struct ResultsFolder<'a> {
     /// What `results.json` held when the folder was opened.
     stored: Option<Results>,
     ledger: Ledger,
-    edits: Edits,
+    edits: EditPolicy,
     log: &'a dyn Log,
     /// Keeps other commands out of the folder until this value is dropped.
     _lock: Option<File>,
@@ -46,18 +46,18 @@ pub struct ResultsFolder<'a> {
 /// The texts that are written beside the results.
 pub struct Reports {
     /// The table of marks, as CSV.
-    pub grades: String,
+    pub grades_csv: String,
     /// The HTML report.
-    pub page: String,
+    pub html_page: String,
     /// The feedback for each student, in the order of the rows of the results.
     pub feedback: Vec<String>,
 }
 
 /// The last grading of an assignment.
-pub struct Earlier {
+pub struct EarlierGrading {
     pub results: Results,
     /// The backup that the results were read from, if `results.json` no longer has them.
-    pub copy: Option<PathBuf>,
+    pub backup_path: Option<PathBuf>,
 }
 
 /// The content of each file to write, by its path relative to the folder.
@@ -65,27 +65,27 @@ type FileContents = BTreeMap<String, String>;
 
 /// Reads the `results.json` of a results folder, or of a backup in its history.
 pub fn read_results(folder: &Path) -> Result<Results> {
-    let document = StoredResults::read(&folder.join(RESULTS))?;
-    Ok(format::results_of(&document))
+    let document = StoredResults::read(&folder.join(RESULTS_FILE))?;
+    Ok(format::from_document(&document))
 }
 
 impl<'a> ResultsFolder<'a> {
     /// Opens the folder, after waiting until no other command has it open.
-    pub fn open(path: &Path, edits: Edits, log: &'a dyn Log) -> Result<Self> {
+    pub fn open(path: &Path, edits: EditPolicy, log: &'a dyn Log) -> Result<Self> {
         let lock = lock_folder(path, log)?;
 
         // A damaged file is no obstacle if the teacher has asked to overwrite edits.
         let mut stored = None;
-        if path.join(RESULTS).exists() {
+        if path.join(RESULTS_FILE).exists() {
             match read_results(path) {
                 Ok(results) => stored = Some(results),
-                Err(_) if edits == Edits::Overwrite => {}
+                Err(_) if edits == EditPolicy::Overwrite => {}
                 Err(error) => return Err(error),
             }
         }
         let ledger = match Ledger::read(&path.join(LEDGER)) {
             Ok(ledger) => ledger,
-            Err(_) if edits == Edits::Overwrite => Ledger::default(),
+            Err(_) if edits == EditPolicy::Overwrite => Ledger::default(),
             Err(error) => return Err(error),
         };
 
@@ -101,13 +101,13 @@ impl<'a> ResultsFolder<'a> {
 
     /// Finds the last grading of the assignment that `terms` describe. It is in the history if the
     /// folder has since been used for another assignment.
-    pub fn earlier(&self, terms: &Terms) -> Option<Earlier> {
+    pub fn find_earlier_grading(&self, terms: &Terms) -> Option<EarlierGrading> {
         if let Some(stored) = &self.stored
             && is_same_assignment(stored, terms)
         {
-            return Some(Earlier {
+            return Some(EarlierGrading {
                 results: stored.clone(),
-                copy: None,
+                backup_path: None,
             });
         }
 
@@ -123,9 +123,9 @@ impl<'a> ResultsFolder<'a> {
             if self.stored.is_none() {
                 discard_rows(&mut results);
             }
-            return Some(Earlier {
+            return Some(EarlierGrading {
                 results,
-                copy: Some(backup.path),
+                backup_path: Some(backup.path),
             });
         }
         None
@@ -133,13 +133,13 @@ impl<'a> ResultsFolder<'a> {
 
     /// Checks that the reports for these students can be written. This is called before grading, so
     /// that the teacher does not wait for results that cannot be saved.
-    pub fn check(&self, ids: &[&str]) -> Result<()> {
+    pub fn check_can_save(&self, ids: &[&str]) -> Result<()> {
         let feedback_folder = self.path.join(FEEDBACK);
         if feedback_folder.exists() {
             files::ensure_writable(&feedback_folder)?;
         }
 
-        let mut names = vec![RESULTS.to_owned(), GRADES.to_owned(), PAGE.to_owned()];
+        let mut names = vec![RESULTS_FILE.to_owned(), GRADES.to_owned(), PAGE.to_owned()];
         names.extend(feedback_file_names(ids));
         let edited: Vec<String> = names
             .into_iter()
@@ -149,26 +149,26 @@ impl<'a> ResultsFolder<'a> {
     }
 
     /// Writes the results and all their reports. If anything fails, none of them is written.
-    pub fn save(&mut self, marked: &Marked, reports: Reports) -> Result<()> {
+    pub fn save(&mut self, marked: &MarkedResults, reports: Reports) -> Result<()> {
         let mut contents = reports.into_file_contents(marked);
-        contents.insert(RESULTS.to_owned(), results_json(marked)?);
+        contents.insert(RESULTS_FILE.to_owned(), results_json(marked)?);
         self.write_safely(contents, Some(marked.results))
     }
 
     /// Writes the reports for the stored results again, and leaves `results.json` as it is.
-    pub fn renew_reports(&mut self, marked: &Marked, reports: Reports) -> Result<()> {
+    pub fn rewrite_reports(&mut self, marked: &MarkedResults, reports: Reports) -> Result<()> {
         self.write_safely(reports.into_file_contents(marked), None)
     }
 
     /// Saves what an interrupted grading finished, and returns the file's path. Complete results
     /// are never replaced by this: the partial results then go into a second file.
-    pub fn save_partial(&mut self, marked: &Marked) -> Result<PathBuf> {
+    pub fn save_partial(&mut self, marked: &MarkedResults) -> Result<PathBuf> {
         let stored_is_partial = self
             .stored
             .as_ref()
             .is_some_and(|stored| !stored.is_complete);
-        let (name, new_results) = if stored_is_partial || !self.path.join(RESULTS).exists() {
-            (RESULTS, Some(marked.results))
+        let (name, new_results) = if stored_is_partial || !self.path.join(RESULTS_FILE).exists() {
+            (RESULTS_FILE, Some(marked.results))
         } else {
             (PARTIAL_RESULTS, None)
         };
@@ -199,7 +199,7 @@ impl<'a> ResultsFolder<'a> {
         self.write_with_ledger(&contents)?;
         for name in &obsolete {
             // A failure is ignored, since an obsolete file does no harm if it stays.
-            let _ = std::fs::remove_file(files::below(&self.path, name)?);
+            let _ = std::fs::remove_file(files::join_inside(&self.path, name)?);
         }
         Ok(())
     }
@@ -216,7 +216,7 @@ impl<'a> ResultsFolder<'a> {
             }
             // A mark that was edited in `results.json` never counts, and the teacher is told to
             // give an override instead. That edit must not then block the saving of the override.
-            if name == RESULTS {
+            if name == RESULTS_FILE {
                 results_were_edited = true;
             } else {
                 edited_reports.push(name.clone());
@@ -227,7 +227,7 @@ impl<'a> ResultsFolder<'a> {
         }
 
         self.fail_if_edits_are_refused(&edited_reports)?;
-        if self.edits == Edits::Leave {
+        if self.edits == EditPolicy::Leave {
             self.log.warn(&format!(
                 "these files were edited, and keep their earlier marks: {}",
                 text::list(&edited_reports)
@@ -252,7 +252,7 @@ impl<'a> ResultsFolder<'a> {
         };
 
         let mut names =
-            Vec::from([RESULTS, PARTIAL_RESULTS, GRADES, PAGE, LEDGER].map(String::from));
+            Vec::from([RESULTS_FILE, PARTIAL_RESULTS, GRADES, PAGE, LEDGER].map(String::from));
         for path in files::entries(&self.path.join(FEEDBACK)).unwrap_or_default() {
             names.push(format!("{FEEDBACK}/{}", files::name_of(&path)));
         }
@@ -268,7 +268,7 @@ impl<'a> ResultsFolder<'a> {
     fn losses_if_replaced_by(&self, new_results: &Results) -> Option<String> {
         match &self.stored {
             Some(stored) => describe_losses(stored, new_results),
-            None if self.path.join(RESULTS).exists() => {
+            None if self.path.join(RESULTS_FILE).exists() => {
                 Some("the earlier results.json cannot be read".to_owned())
             }
             None => None,
@@ -279,7 +279,7 @@ impl<'a> ResultsFolder<'a> {
     fn write_with_ledger(&mut self, contents: &FileContents) -> Result<()> {
         let mut batch = Batch::default();
         for (name, content) in contents {
-            let path = files::below(&self.path, name)?;
+            let path = files::join_inside(&self.path, name)?;
             let hash = files::hash([content]);
             if hash_on_disk(&path).as_ref() != Some(&hash) {
                 batch.add(&path, content.as_bytes())?;
@@ -287,7 +287,7 @@ impl<'a> ResultsFolder<'a> {
             self.ledger.hashes.insert(name.clone(), hash);
         }
 
-        let ledger_json = format::json(&self.ledger)?;
+        let ledger_json = format::to_printable_json(&self.ledger)?;
         batch.add(&self.path.join(LEDGER), ledger_json.as_bytes())?;
         batch.commit()
     }
@@ -301,7 +301,7 @@ impl<'a> ResultsFolder<'a> {
                 continue;
             }
             let is_feedback = Path::new(name).parent() == Some(Path::new(FEEDBACK));
-            let is_superseded = name == PARTIAL_RESULTS && contents.contains_key(RESULTS);
+            let is_superseded = name == PARTIAL_RESULTS && contents.contains_key(RESULTS_FILE);
             if (is_feedback || is_superseded) && !self.is_edited(name) {
                 obsolete.push(name.clone());
             }
@@ -320,7 +320,7 @@ impl<'a> ResultsFolder<'a> {
 
     fn fail_if_edits_are_refused(&self, edited: &[String]) -> Result<()> {
         ensure!(
-            edited.is_empty() || self.edits != Edits::Refuse,
+            edited.is_empty() || self.edits != EditPolicy::Refuse,
             "in {}, these files were edited or are not fleetgrade's: {}. Nothing was overwritten. \
              Put your own marks in a file for --overrides, choose another folder, or add --force",
             self.path.display(),
@@ -335,11 +335,11 @@ impl<'a> ResultsFolder<'a> {
 }
 
 impl Reports {
-    fn into_file_contents(self, marked: &Marked) -> FileContents {
+    fn into_file_contents(self, marked: &MarkedResults) -> FileContents {
         let mut contents = FileContents::new();
         // Without a byte order mark, Excel assumes the system's encoding and garbles accents.
-        contents.insert(GRADES.to_owned(), format!("\u{FEFF}{}", self.grades));
-        contents.insert(PAGE.to_owned(), self.page);
+        contents.insert(GRADES.to_owned(), format!("\u{FEFF}{}", self.grades_csv));
+        contents.insert(PAGE.to_owned(), self.html_page);
 
         let feedback_names = feedback_file_names(&marked.ids());
         contents.extend(feedback_names.into_iter().zip(self.feedback));
@@ -351,14 +351,14 @@ impl Reports {
 fn discard_rows(results: &mut Results) {
     for row in results.rows.drain(..) {
         if !row.is_no_show() {
-            results.ungraded.insert(row.owner.id.clone());
+            results.ungraded_ids.insert(row.owner.id.clone());
         }
-        results.absent.push(row.owner);
+        results.owners_without_row.push(row.owner);
     }
 }
 
-fn results_json(marked: &Marked) -> Result<String> {
-    format::json(&format::document_of(marked))
+fn results_json(marked: &MarkedResults) -> Result<String> {
+    format::to_printable_json(&format::to_document(marked))
 }
 
 fn feedback_file_names(ids: &[&str]) -> Vec<String> {

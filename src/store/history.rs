@@ -63,7 +63,7 @@ impl History {
             .tempdir_in(&self.path)?;
 
         for name in file_names {
-            let original = files::below(&self.original_folder, name)?;
+            let original = files::join_inside(&self.original_folder, name)?;
             if original.is_file() {
                 let copy = draft.path().join(name);
                 fs::create_dir_all(files::folder_of(&copy))?;

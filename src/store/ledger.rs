@@ -20,7 +20,7 @@ pub struct Ledger {
 
 /// What to do about a file that the teacher has edited.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Edits {
+pub enum EditPolicy {
     /// Stop with an error, and write nothing.
     Refuse,
     /// Leave that file as it is. This suits a command whose main job is not to write the reports.

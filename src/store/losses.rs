@@ -68,7 +68,7 @@ fn lost_programs(stored: &Results, later: &Results, problem_map: &ProblemMap) ->
             let old_result = &row.problems[pair.earlier_index];
             let new_result = &later.rows[later_index].problems[pair.later_index];
             if old_result.verdict != Verdict::Ns && new_result.verdict == Verdict::Ns {
-                let problem_in_brackets = new_result.label.between(" (", ")");
+                let problem_in_brackets = new_result.label.name_between(" (", ")");
                 students.push(printable_id(&row.owner.id) + &problem_in_brackets);
             }
         }
@@ -105,7 +105,7 @@ fn possibly_misplaced_overrides(stored: &Results, problem_map: &ProblemMap) -> O
 /// If most answers have changed, only the folder of the cases shows whether the problem was
 /// corrected or replaced. Earlier releases did not record that folder.
 fn may_be_another_problem(pair: &ProblemPair) -> bool {
-    let is_folder_unknown = pair.earlier.cases_place.is_none();
+    let is_folder_unknown = pair.earlier.cases_folder_hash.is_none();
     is_folder_unknown && most_answers_differ(&pair.earlier.cases, &pair.later.cases)
 }
 

@@ -29,10 +29,10 @@ mod same_assignment;
 mod sources;
 
 pub use amend::Amendment;
-pub use changed_marks::{changed_marks, edited_scores};
-pub use changed_terms::changed_terms;
-pub use folder::{Earlier, RESULTS, Reports, ResultsFolder, read_results};
-pub use ledger::Edits;
+pub use changed_marks::{describe_changed_marks, warnings_about_edited_scores};
+pub use changed_terms::warnings_about_changed_terms;
+pub use folder::{EarlierGrading, RESULTS_FILE, Reports, ResultsFolder, read_results};
+pub use ledger::EditPolicy;
 pub use override_rows::OverrideRow;
 pub use regrade::{Regrade, RegradeOptions};
 pub use sources::{SourcesFolder, StudentSources};

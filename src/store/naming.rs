@@ -21,7 +21,7 @@ pub fn list_ids(owners: &[&Owner]) -> String {
 /// A student's id, or for a team its name and the id of every member.
 pub fn describe_owner(owner: &Owner) -> String {
     let members = owner.members();
-    match owner.shown_name() {
+    match owner.display_name() {
         Some(name) if members.len() > 1 => {
             let team_name = text::one_line(name, MAX_TEAM_NAME_LENGTH);
             let member_ids = text::list(members.iter().map(|person| printable_id(person.id())));

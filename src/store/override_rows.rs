@@ -19,9 +19,9 @@ pub struct OverrideRow {
     /// The name of a problem. It is empty if the row is about the whole submission.
     pub problem: String,
     /// The row's file and position, for error messages.
-    pub place: String,
+    pub location: String,
     /// The index of the row's file. There may be several files, as when several teachers mark.
-    pub file: usize,
+    pub file_index: usize,
     pub value: Override,
 }
 
@@ -36,7 +36,7 @@ pub fn match_overrides(
 ) -> Result<BTreeMap<usize, Override>> {
     let mut by_owner: BTreeMap<usize, Override> = BTreeMap::new();
     let mut warnings = BTreeSet::new();
-    for rows_of_file in rows.chunk_by(|row, next| row.file == next.file) {
+    for rows_of_file in rows.chunk_by(|row, next| row.file_index == next.file_index) {
         let rows_by_owner = match_file(rows_of_file, owners, terms, &mut warnings)?;
         for (owner_index, rows_of_owner) in rows_by_owner {
             let MergedRows { first_row, merged } = rows_of_owner;
@@ -76,7 +76,7 @@ fn match_file<'a>(
         ensure!(
             is_new_subject,
             "{}: {} has a row already; keep one",
-            row.place,
+            row.location,
             row.id
         );
 
@@ -111,7 +111,7 @@ impl MergedRows<'_> {
         self.merged.merge_teammate(row_override).with_context(|| {
             format!(
                 "{}: {first_id} and {} have one submission",
-                row.place, row.id
+                row.location, row.id
             )
         })
     }
@@ -122,7 +122,7 @@ impl OverrideRow {
         find_by_id(owners, &self.id).with_context(|| {
             format!(
                 "{}: the override for `{}` matches nobody; the ids are {}",
-                self.place,
+                self.location,
                 self.id,
                 list_ids(owners)
             )
@@ -138,11 +138,11 @@ impl OverrideRow {
         let problem = terms.problem_named(&self.problem).with_context(|| {
             format!(
                 "{}: no problem of this grading is named `{}`; correct it, or leave the cell empty",
-                self.place, self.problem
+                self.location, self.problem
             )
         })?;
         let label = problem.label.as_str().to_owned();
-        let problem_override = self.value_out_of(terms.worth_of(problem))?;
+        let problem_override = self.value_out_of(terms.max_score_for(problem))?;
         Ok(Override {
             out_of: Some(terms.scheme.max_score),
             problems: BTreeMap::from([(label, problem_override)]),
@@ -161,9 +161,9 @@ impl OverrideRow {
             ensure!(
                 (0.0..=highest).contains(&score),
                 "{}: the score of {} must be from 0 to {}",
-                self.place,
+                self.location,
                 self.id,
-                text::number(highest)
+                text::format_number(highest)
             );
         }
         Ok(Override {
@@ -173,7 +173,7 @@ impl OverrideRow {
     }
 
     fn error_context(&self) -> String {
-        format!("{}: for {}", self.place, self.id)
+        format!("{}: for {}", self.location, self.id)
     }
 }
 

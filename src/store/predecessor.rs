@@ -31,7 +31,7 @@ impl Predecessor {
             predecessor.has_handed_in |= !row.is_no_show();
             predecessors.push(predecessor);
         }
-        for owner in &earlier.absent {
+        for owner in &earlier.owners_without_row {
             predecessors.push(Self::without_row(owner, earlier, &problem_map));
         }
         predecessors
@@ -43,7 +43,7 @@ impl Predecessor {
             owner: owner.clone(),
             row: None,
             teacher_override: teacher_override.map(|stored| problem_map.convert_override(stored)),
-            has_handed_in: earlier.ungraded.contains(&owner.id),
+            has_handed_in: earlier.ungraded_ids.contains(&owner.id),
             successor: None,
         }
     }

@@ -93,8 +93,8 @@ impl<'a> ProblemMap<'a> {
                 // A submission without files has the same result on every problem, even a new one.
                 None if row.is_empty => ProblemResult {
                     label: problem.label.clone(),
-                    total: problem.cases.len(),
-                    ran_under: None,
+                    case_count: problem.cases.len(),
+                    stale_basis: None,
                     ..row.problems[0].clone()
                 },
                 None => ProblemResult::added_later(problem),
@@ -183,7 +183,7 @@ fn convert_result(
     };
     ProblemResult {
         label: later.label.clone(),
-        ran_under: is_stale.then_some(basis_of_run),
+        stale_basis: is_stale.then_some(basis_of_run),
         ..result.clone()
     }
 }
@@ -191,7 +191,11 @@ fn convert_result(
 /// The basis that a result was run on. Whatever an earlier release of fleetgrade did not record is
 /// assumed to have been as it is now.
 fn basis_of_run(result: &ProblemResult, earlier: &ProblemTerms, later: &ProblemTerms) -> Basis {
-    let mut basis = result.ran_under.as_ref().unwrap_or(&earlier.basis).clone();
+    let mut basis = result
+        .stale_basis
+        .as_ref()
+        .unwrap_or(&earlier.basis)
+        .clone();
     let present = &later.basis.conditions;
 
     // Results from the first release can be recognised by their lack of a `division`. That release

@@ -45,7 +45,7 @@ pub struct Regrade {
 pub struct RegradeOptions {
     pub roster: Option<Roster>,
     /// The id of the only student to grade.
-    pub only: Option<String>,
+    pub only_id: Option<String>,
     /// New overrides, which replace all the earlier ones.
     pub overrides: Option<Vec<OverrideRow>>,
     pub lateness: LateTerms,
@@ -101,7 +101,7 @@ impl Regrade {
         if let Some(override_rows) = &regrade.options.overrides {
             regrade.new_overrides = Some(regrade.match_new_overrides(override_rows, log)?);
         }
-        match &regrade.options.only {
+        match &regrade.options.only_id {
             Some(id) => class.keep_only(id)?,
             None => regrade.warn_about_what_is_kept(log),
         }
@@ -113,7 +113,7 @@ impl Regrade {
     }
 
     /// The ids of everybody who may have a row in the new results.
-    pub fn ids(&self) -> Vec<&str> {
+    pub fn possible_row_ids(&self) -> Vec<&str> {
         let mut ids: Vec<&str> = self.class.iter().map(|owner| owner.id.as_str()).collect();
         for predecessor in &self.predecessors {
             if self.is_partial() && predecessor.row.is_some() {
@@ -165,7 +165,7 @@ impl Regrade {
     /// Whether only part of the class is graded. The other students then keep their rows, and a
     /// setting that the command leaves out stays as it was.
     fn is_partial(&self) -> bool {
-        self.options.only.is_some() || self.enrolment.has_missing_students()
+        self.options.only_id.is_some() || self.enrolment.has_missing_students()
     }
 
     /// Explains the effects of a partial grading that the teacher did not ask for.
@@ -178,7 +178,7 @@ impl Regrade {
                  --late-penalty 0 --late-per-day 0 removes them",
             );
         }
-        if final_terms.reveal && !self.options.reveal {
+        if final_terms.reveals_hidden_cases && !self.options.reveal {
             log.warn(
                 "the download lacks some students, so the hidden cases stay revealed, as they were",
             );
@@ -217,16 +217,18 @@ impl Regrade {
     fn final_terms(&self) -> Terms {
         let mut terms = self.terms.clone();
         terms.has_roster = self.options.roster.is_some();
-        let reveals_to_whole_class = self.options.reveal && self.options.only.is_none();
-        terms.reveal |= reveals_to_whole_class;
+        let reveals_to_whole_class = self.options.reveal && self.options.only_id.is_none();
+        terms.reveals_hidden_cases |= reveals_to_whole_class;
         if self.is_partial() {
             let earlier = &self.earlier_terms;
             terms
                 .scheme
                 .set_lateness(self.options.lateness, &earlier.scheme);
             terms.has_roster |= earlier.has_roster;
-            terms.reveal |= earlier.reveal;
-            terms.graded_from.clone_from(&earlier.graded_from);
+            terms.reveals_hidden_cases |= earlier.reveals_hidden_cases;
+            terms
+                .grading_arguments
+                .clone_from(&earlier.grading_arguments);
         }
         terms
     }
@@ -245,10 +247,13 @@ impl Regrade {
 
         for row in new_rows {
             // With `--only`, `--reveal` applies to this row and not to the whole class.
-            row.is_revealed = self.options.reveal && self.options.only.is_some();
+            row.is_revealed = self.options.reveal && self.options.only_id.is_some();
             // A partial grading keeps the earlier command line, so a row records any that differs.
-            if self.is_partial() && self.terms.graded_from != self.earlier_terms.graded_from {
-                row.graded_from.clone_from(&self.terms.graded_from);
+            if self.is_partial()
+                && self.terms.grading_arguments != self.earlier_terms.grading_arguments
+            {
+                row.grading_arguments
+                    .clone_from(&self.terms.grading_arguments);
             }
             if let Some(earlier_row) = earlier_rows_by_present_id.get(row.owner.id.as_str()) {
                 row.is_revealed |= self.is_partial() && earlier_row.is_revealed;
@@ -262,7 +267,7 @@ impl Regrade {
         let roster = self.options.roster.as_ref();
         let has_new_time = row.arrival.handed_in.is_some()
             || row.owner.origin.flags_lateness()
-            || roster.is_some_and(|given_roster| given_roster.tells_times);
+            || roster.is_some_and(|given_roster| given_roster.has_time_column);
         if has_new_time || earlier_row.arrival == Arrival::default() {
             return;
         }
@@ -270,7 +275,7 @@ impl Regrade {
         if code_has_changed(row, earlier_row) {
             // In a new download, different code must have been handed in at a different time. But
             // under `--only`, it may be the teacher who has corrected the code.
-            if self.options.only.is_none() {
+            if self.options.only_id.is_none() {
                 return;
             }
             log.warn(&format!(
@@ -299,7 +304,7 @@ impl Regrade {
         // zero. With `--only`, no student is taken to have left.
         let has_withdrawn = predecessor.row_with_work().is_none()
             && predecessor.successor.is_none()
-            && self.options.only.is_none();
+            && self.options.only_id.is_none();
         let kept_row = if keeps_earlier_rows && !has_withdrawn {
             predecessor.row.as_ref()
         } else {
@@ -316,7 +321,7 @@ impl Regrade {
         let has_work = predecessor.has_handed_in || is_in_download;
         let work_has_a_row = kept_row.is_some_and(|row| !row.is_no_show());
         if has_work && !work_has_a_row {
-            builder.results.ungraded.insert(id.clone());
+            builder.results.ungraded_ids.insert(id.clone());
         }
         id
     }
@@ -343,7 +348,7 @@ impl Regrade {
         }
 
         let id = builder.add_absent(owner);
-        builder.results.ungraded.insert(id.clone());
+        builder.results.ungraded_ids.insert(id.clone());
         Some(id)
     }
 
@@ -390,8 +395,8 @@ fn code_has_changed(row: &Row, earlier_row: &Row) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::log::Silence;
-    use crate::results::Marked;
+    use crate::log::SilentLog;
+    use crate::results::MarkedResults;
     use crate::results::examples::graded;
     use crate::submission::Submission;
 
@@ -401,18 +406,19 @@ mod tests {
             .rows
             .iter()
             .map(|row| Submission::empty(row.owner.clone()));
-        let mut class = Class::of(submissions.collect());
+        let mut class = Class::from_submissions(submissions.collect());
         let options = RegradeOptions {
-            only: only.map(str::to_owned),
+            only_id: only.map(str::to_owned),
             ..RegradeOptions::default()
         };
-        let plan = Regrade::plan(Some(earlier), new.terms, &mut class, options, &Silence).unwrap();
+        let plan =
+            Regrade::plan(Some(earlier), new.terms, &mut class, options, &SilentLog).unwrap();
         let is_interrupted = false;
-        plan.finish(new.rows, is_interrupted, &Silence)
+        plan.finish(new.rows, is_interrupted, &SilentLog)
     }
 
     fn scores(results: &Results) -> Vec<Option<f64>> {
-        let marked = Marked::without_doubts(results);
+        let marked = MarkedResults::without_doubts(results);
         marked.rows.iter().map(|row| row.mark.score).collect()
     }
 
@@ -421,7 +427,7 @@ mod tests {
         results
             .rows
             .iter()
-            .filter(|row| row.problems[0].ran_under.is_some())
+            .filter(|row| row.problems[0].stale_basis.is_some())
             .map(|row| row.owner.id.as_str())
             .collect()
     }

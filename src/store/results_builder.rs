@@ -49,7 +49,7 @@ impl ResultsBuilder {
     pub fn add_absent(&mut self, owner: &Owner) -> String {
         let owner = self.make_distinct(owner);
         let id = owner.id.clone();
-        self.results.absent.push(owner);
+        self.results.owners_without_row.push(owner);
         id
     }
 

@@ -53,7 +53,7 @@ pub fn is_same_assignment(earlier_results: &Results, later: &Terms) -> bool {
 /// inputs in another folder mean another task, such as a product instead of a sum.
 pub fn is_another_problem(earlier: &ProblemTerms, later: &ProblemTerms) -> bool {
     let is_in_another_folder =
-        earlier.cases_place.is_some() && earlier.cases_place != later.cases_place;
+        earlier.cases_folder_hash.is_some() && earlier.cases_folder_hash != later.cases_folder_hash;
     is_in_another_folder && most_answers_differ(&earlier.cases, &later.cases)
 }
 
@@ -120,7 +120,7 @@ impl InputCounts {
 
 /// Whether two assignments with the same name got that name from different folders.
 fn name_is_from_another_folder(earlier: &Terms, later: &Terms, inputs: &InputCounts) -> bool {
-    match (&earlier.title.place, &later.title.place) {
+    match (&earlier.title.folder_hash, &later.title.folder_hash) {
         (Some(earlier_folder), Some(later_folder)) => earlier_folder != later_folder,
         // The first release recorded no folder. The folder is taken to differ if there were several
         // inputs and none of them is left.
@@ -132,9 +132,9 @@ fn name_is_from_another_folder(earlier: &Terms, later: &Terms, inputs: &InputCou
 }
 
 fn cases_are_in_another_folder(earlier: &Terms, later: &Terms) -> bool {
-    let earlier_folder = &earlier.problems[0].cases_place;
+    let earlier_folder = &earlier.problems[0].cases_folder_hash;
     if earlier_folder.is_some() {
-        return *earlier_folder != later.problems[0].cases_place;
+        return *earlier_folder != later.problems[0].cases_folder_hash;
     }
     // Earlier releases recorded the folder only as it was typed on the command line.
     cases_argument(earlier) != cases_argument(later)
@@ -142,7 +142,7 @@ fn cases_are_in_another_folder(earlier: &Terms, later: &Terms) -> bool {
 
 /// The path after `--cases` in the recorded command line.
 fn cases_argument(terms: &Terms) -> Option<&Path> {
-    let arguments = &terms.graded_from;
+    let arguments = &terms.grading_arguments;
     let flag_index = arguments
         .iter()
         .position(|argument| argument == "--cases")?;
@@ -218,13 +218,13 @@ mod tests {
     fn ex1_in(folder: &str, cases: &str) -> Terms {
         let mut terms = terms_with_cases(cases);
         terms.title.name = Some("ex1".to_owned());
-        terms.title.place = Some(folder.to_owned());
+        terms.title.folder_hash = Some(folder.to_owned());
         terms
     }
 
     fn cases_in(folder: &str, cases: &str) -> Terms {
         let mut terms = terms_with_cases(cases);
-        terms.problems[0].cases_place = Some(folder.to_owned());
+        terms.problems[0].cases_folder_hash = Some(folder.to_owned());
         terms
     }
 

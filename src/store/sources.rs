@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::file_stems::file_stems;
 use super::history::History;
-use super::ledger::{Edits, Ledger, hash_on_disk};
+use super::ledger::{EditPolicy, Ledger, hash_on_disk};
 use crate::files::{self, Batch, DATA_LIMIT};
 use crate::log::Log;
 use crate::text;
@@ -31,7 +31,7 @@ const MAX_PRINTED_NAME_LENGTH: usize = 120;
 pub struct SourcesFolder<'a> {
     path: PathBuf,
     ledger: Ledger,
-    edits: Edits,
+    edits: EditPolicy,
     log: &'a dyn Log,
 }
 
@@ -44,7 +44,12 @@ pub struct StudentSources<'a> {
 
 impl<'a> SourcesFolder<'a> {
     /// Checks that fleetgrade may fill the folder. This is called before grading, to fail early.
-    pub fn open(path: &Path, submissions: &Path, edits: Edits, log: &'a dyn Log) -> Result<Self> {
+    pub fn open(
+        path: &Path,
+        submissions: &Path,
+        edits: EditPolicy,
+        log: &'a dyn Log,
+    ) -> Result<Self> {
         ensure!(
             !std::path::absolute(path)?.starts_with(std::path::absolute(submissions)?),
             "{} would be taken for a student next time; name a folder outside the submissions",
@@ -70,7 +75,7 @@ impl<'a> SourcesFolder<'a> {
     }
 
     /// Checks that no copy of these students' files was edited. This too is called before grading.
-    pub fn check(&self, ids: &[&str]) -> Result<()> {
+    pub fn check_for_edits(&self, ids: &[&str]) -> Result<()> {
         let student_folders: BTreeSet<String> = file_stems(ids).into_iter().collect();
         let mut edited = Vec::new();
         for name in self.ledger.hashes.keys() {
@@ -111,7 +116,7 @@ impl<'a> SourcesFolder<'a> {
         let mut batch = Batch::default();
         for (name, original) in originals_by_copy_name {
             let content = files::read(original, DATA_LIMIT)?;
-            batch.add(&files::below(&self.path, &name)?, &content)?;
+            batch.add(&files::join_inside(&self.path, &name)?, &content)?;
             self.ledger.hashes.insert(name, files::hash([content]));
         }
         let ledger_json = serde_json::to_vec_pretty(&self.ledger)?;
@@ -123,7 +128,7 @@ impl<'a> SourcesFolder<'a> {
     fn protect_edits(&self, originals_by_copy_name: &BTreeMap<String, &Path>) -> Result<()> {
         let mut possibly_edited = Vec::new();
         for (name, original) in originals_by_copy_name {
-            let copy = files::below(&self.path, name)?;
+            let copy = files::join_inside(&self.path, name)?;
             let would_change = copy.is_file() && hash_on_disk(&copy) != hash_on_disk(original);
             if would_change && self.is_edited(name) {
                 possibly_edited.push(name.clone());
@@ -151,7 +156,7 @@ impl<'a> SourcesFolder<'a> {
 
     /// Takes a copy out of the ledger, and deletes it unless the teacher has edited it.
     fn remove_unless_edited(&mut self, name: &str) -> Result<()> {
-        let copy = files::below(&self.path, name)?;
+        let copy = files::join_inside(&self.path, name)?;
         if copy.is_file() && !self.is_edited(name) {
             fs::remove_file(&copy)
                 .with_context(|| format!("cannot remove the earlier {}", copy.display()))?;
@@ -180,7 +185,7 @@ impl<'a> SourcesFolder<'a> {
             .iter()
             .map(|name| text::one_line(name, MAX_PRINTED_NAME_LENGTH));
         ensure!(
-            edited.is_empty() || self.edits == Edits::Overwrite,
+            edited.is_empty() || self.edits == EditPolicy::Overwrite,
             "in {}, these files were edited or are not fleetgrade's: {}. No copy was overwritten. \
              Move them away, name a new folder for --sources, or add --force",
             self.path.display(),

@@ -14,7 +14,7 @@ pub struct Arrival {
 
 impl Arrival {
     /// Adds what another source, such as a row of the roster, says about the same submission.
-    pub fn learn(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         self.is_flagged_late |= other.is_flagged_late;
 
         // A time that is already known stays, because it is the time of the work that was graded.
@@ -22,9 +22,9 @@ impl Arrival {
 
         // Of two extensions, the later counts.
         if let Some(new_extension) = other.extension
-            && self
-                .extension
-                .is_none_or(|extension| extension.on_the_clock() <= new_extension.on_the_clock())
+            && self.extension.is_none_or(|extension| {
+                extension.local_datetime() <= new_extension.local_datetime()
+            })
         {
             self.extension = Some(new_extension);
         }

@@ -17,7 +17,7 @@ use super::owner::{Owner, find_by_id_or_name};
 use super::person::Person;
 use super::platform::Layout;
 use crate::files;
-use crate::sandbox::{Folder, Workspace};
+use crate::sandbox::{TemporaryFolder, Workspace};
 use crate::text::{self, same_id};
 use crate::tree::is_clutter;
 
@@ -31,18 +31,18 @@ pub struct Class {
     /// The notes that concern the download as a whole.
     pub notes: Vec<Note>,
     /// The temporary folder of the unpacked download. It is deleted when this is dropped.
-    _unpacked_folder: Option<Folder>,
+    _unpacked_folder: Option<TemporaryFolder>,
 }
 
 /// How a folder or a download is to be read.
 #[derive(Clone, Copy, Default)]
 pub struct ReadOptions<'a> {
     /// Paths that are not submissions although they may lie among them, such as the results folder.
-    pub excluded: &'a [PathBuf],
+    pub excluded_paths: &'a [PathBuf],
     /// The id of the only submission to open. The others are then listed without their files.
-    pub only: Option<&'a str>,
+    pub only_id: Option<&'a str>,
     /// The students on the roster, if there is one.
-    pub known: &'a [Person],
+    pub roster: &'a [Person],
     /// Whether to take each entry for one student's submission, whatever the names look like.
     pub is_plain: bool,
 }
@@ -66,7 +66,7 @@ impl Class {
         let grouping = if metadata.is_dir() {
             group_entries(path, FolderKind::Ordinary, options)?
         } else if archive::is_archive(&files::name_of(path)) {
-            let folder = workspace.folder()?;
+            let folder = workspace.create_folder()?;
             let mut budget = Budget::DOWNLOAD;
             notes = archive::unpack(path, &folder, &mut budget)
                 .with_context(|| format!("cannot unpack {}; download it again", path.display()))?;
@@ -84,7 +84,7 @@ impl Class {
             path.display()
         );
         claims.sort_by(|first, second| first.id.cmp(&second.id));
-        if let Some(id) = options.only {
+        if let Some(id) = options.only_id {
             clear_entries_of_others(&mut claims, id);
         }
 
@@ -101,7 +101,7 @@ impl Class {
     }
 
     #[cfg(test)]
-    pub fn of(submissions: Vec<Submission>) -> Self {
+    pub fn from_submissions(submissions: Vec<Submission>) -> Self {
         Self {
             layout: Layout::Plain,
             submissions,
@@ -155,7 +155,7 @@ fn group_entries(folder: &Path, kind: FolderKind, options: ReadOptions) -> Resul
         return Ok(Grouping::plain(&entries));
     }
 
-    let grouping = layout::recognise(folder, &entries, options.known)?;
+    let grouping = layout::recognise(folder, &entries, options.roster)?;
 
     // Zipping a folder, or unpacking a zip, often wraps everything in one more folder.
     if grouping.layout == Layout::Plain
@@ -175,7 +175,7 @@ fn is_excluded(path: &Path, options: ReadOptions) -> bool {
     !path.is_symlink()
         && path
             .canonicalize()
-            .is_ok_and(|real_path| options.excluded.contains(&real_path))
+            .is_ok_and(|real_path| options.excluded_paths.contains(&real_path))
 }
 
 /// Whether a folder with this grouping holds a class, and not the files of a single student.

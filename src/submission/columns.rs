@@ -153,7 +153,7 @@ impl Columns {
     /// "Submitted for grading - 2 hours late - Extension granted until: DATE".
     pub fn read_arrival(&self, row: &SheetRow) -> Arrival {
         let status = row.cell(self.status);
-        let is_flagged_late = text::folded(status)
+        let is_flagged_late = text::plain_words(status)
             .split(' ')
             .any(|word| LATE_WORDS.contains(&word));
         let extension = status.split(" - ").find_map(parse_date_after_label);

@@ -9,7 +9,7 @@ use super::arrival::Arrival;
 use super::claim::{self, Claim};
 use super::note::{Note, Omission};
 use super::owner::Owner;
-use crate::sandbox::{Folder, Workspace};
+use crate::sandbox::{TemporaryFolder, Workspace};
 use crate::tree::{NamedFile, Tree};
 use crate::{files, text};
 
@@ -28,12 +28,12 @@ pub struct Submission {
     /// Why the files could not be read, if so. The teacher must then look at the submission.
     pub refusal: Option<String>,
     /// The temporary folders of the unpacked archives. They are deleted when this is dropped.
-    unpacked_folders: Vec<Folder>,
+    unpacked_folders: Vec<TemporaryFolder>,
 }
 
 impl Submission {
     /// Opens a single file, folder or archive that the teacher names.
-    pub fn at(path: &Path, workspace: &Workspace) -> Result<Self> {
+    pub fn open(path: &Path, workspace: &Workspace) -> Result<Self> {
         let real_path = path
             .canonicalize()
             .with_context(|| format!("cannot open the program {}", path.display()))?;
@@ -80,7 +80,7 @@ impl Submission {
     ///
     /// Canvas renames files, so the teacher may write `leeann_12_345_Main-1.java` or `Main-1.java`
     /// for the student's `Main.java`. Any other name is returned unchanged.
-    pub fn own_name_of<'a>(&'a self, teachers_name: &'a str) -> &'a str {
+    pub fn resolve_file_name<'a>(&'a self, teachers_name: &'a str) -> &'a str {
         let is_from_canvas = self.owner.origin.upload.is_some();
         let is_already_right = self.files.iter().any(|file| file.name == teachers_name);
         if !is_from_canvas || is_already_right {
@@ -207,7 +207,7 @@ impl Gatherer<'_> {
             file.name
         );
 
-        let folder = self.workspace.folder()?;
+        let folder = self.workspace.create_folder()?;
         let notes = archive::unpack(&file.path, &folder, &mut self.budget).with_context(|| {
             format!(
                 "cannot unpack {} (ask for it again, or unpack it into a folder)",

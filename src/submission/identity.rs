@@ -176,7 +176,7 @@ fn share_id_by_chance(old: &Owner, new: &Owner) -> bool {
 fn anybody_matches(people: &[Person], owner: &Owner) -> bool {
     match_people(people, &[owner])
         .iter()
-        .any(|ownership| matches!(ownership, Ownership::Of(_)))
+        .any(|ownership| matches!(ownership, Ownership::Submission(_)))
 }
 
 #[cfg(test)]

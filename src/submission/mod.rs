@@ -25,7 +25,7 @@ mod platform;
 mod platform_claim;
 mod roster;
 
-pub use archive::unpack_whole;
+pub use archive::unpack_teachers_archive;
 pub use arrival::Arrival;
 pub use claim::unused_id;
 pub use class::{Class, ReadOptions};
@@ -36,7 +36,7 @@ pub use matching::{Ownership, Uncertainty, match_people};
 pub use names::looks_like_a_person;
 pub use note::{Note, Omission};
 pub use owner::{Origin, Owner, find_by_id};
-pub use people::People;
+pub use people::StudentsInSheet;
 pub use person::{Numbering, Person};
 pub use platform::Layout;
 pub use roster::{Attendance, Roster};

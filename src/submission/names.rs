@@ -131,7 +131,7 @@ pub fn sorted_letters(name: &str) -> Vec<char> {
 /// The words of a name, in lower case and without accents or punctuation.
 fn words(name: &str) -> Vec<String> {
     let without_curly_apostrophes = name.replace('’', "");
-    text::folded(&cleaned(&without_curly_apostrophes))
+    text::plain_words(&cleaned(&without_curly_apostrophes))
         .split_whitespace()
         .map(str::to_owned)
         .collect()

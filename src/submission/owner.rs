@@ -129,7 +129,7 @@ impl Owner {
     }
 
     /// The name to show in reports, such as "Ann Lee" or "Reds, a team of 3".
-    pub fn shown_name(&self) -> Option<String> {
+    pub fn display_name(&self) -> Option<String> {
         match self.members().len() {
             0 | 1 => self.name.clone(),
             size => Some(format!("{}, a team of {size}", self.team_name())),

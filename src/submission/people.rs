@@ -16,21 +16,21 @@ const SUMMARY_WORDS: &[&str] = &[
 const FILLER_WORDS: &[&str] = &["grand", "class", "students", "of"];
 
 /// The students in a sheet.
-pub struct People {
+pub struct StudentsInSheet {
     pub people: Vec<Person>,
     /// For each of `people`, the index of their row, and what the row says of when they handed in.
     pub rows: Vec<(usize, Arrival)>,
     /// The index of the row with the headings, if there is one.
-    pub header: Option<usize>,
+    pub header_row: Option<usize>,
     /// Whether the sheet has a column that says when work arrived.
-    pub tells_times: bool,
+    pub has_time_column: bool,
     /// The indices of the rows at the end, such as `Total`, that only look like students.
     pub(super) summary_rows: Vec<usize>,
 }
 
-impl People {
+impl StudentsInSheet {
     /// Reads the students from a sheet.
-    pub fn of(sheet: &Sheet) -> Self {
+    pub fn from_sheet(sheet: &Sheet) -> Self {
         // Moodle's worksheet is known by its first column, which has cells like "Participant 12".
         let first_moodle_row = sheet
             .rows
@@ -48,8 +48,8 @@ impl People {
         let mut students = Self {
             people: Vec::new(),
             rows: Vec::new(),
-            header,
-            tells_times: columns.has_times(),
+            header_row: header,
+            has_time_column: columns.has_times(),
             summary_rows: Vec::new(),
         };
         for (row_index, row) in sheet.rows.iter().enumerate().skip(first_data_row) {
@@ -100,7 +100,7 @@ fn find_header(sheet: &Sheet, first_moodle_row: Option<usize>) -> Option<usize> 
             return Some(index);
         }
     }
-    sheet.header(&columns::identifying_headings())
+    sheet.header_index(&columns::identifying_headings())
 }
 
 /// Whether a row, which was read as `person`, is really a summary such as `Total,25`.
@@ -108,17 +108,17 @@ fn is_summary_row(row: &SheetRow, person: &Person) -> bool {
     let first_filled_cell = row
         .cells
         .iter()
-        .map(|cell| text::folded(cell))
+        .map(|cell| text::plain_words(cell))
         .find(|cell| !cell.is_empty())
         .unwrap_or_default();
-    let possible_labels = [first_filled_cell, text::folded(person.id())];
+    let possible_labels = [first_filled_cell, text::plain_words(person.id())];
     let Some(label) = possible_labels.iter().find(|cell| is_summary_label(cell)) else {
         return false;
     };
 
     // A real student may have a login such as `sum`, but then has a name beside it.
     let has_a_name_beside =
-        person.name.starts_with(char::is_alphabetic) && text::folded(&person.name) != *label;
+        person.name.starts_with(char::is_alphabetic) && text::plain_words(&person.name) != *label;
     !has_a_name_beside
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names::looks_like_a_team;
 use crate::moment::Moment;
-use crate::text::pattern;
+use crate::text::regex;
 
 /// How the submissions in a folder or a download are arranged and named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ pub struct Label {
 
 /// Matches `anon_x7Qb2_4567_main.c`, with or without `LATE_` before it.
 static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r"(?s)^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)",
         r"_(?:(?<upload>[0-9]+)_)?(?<file>.+)$",
     ))
@@ -70,7 +70,7 @@ static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
 /// Matches `leeann_123_4567_main.c` and `leeann_LATE_123_4567_main.c`. An answer that was typed
 /// into Canvas is a page with no upload number: `leeann_123_text.html`.
 static CANVAS_NAMED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r"(?s)^(?<name>[\w-]*?)(?<late>_LATE|_late)?_(?<id>[0-9]+)",
         r"_(?:(?<upload>[0-9]+)_(?<file>.+)|(?<page>(?:text|link)\.html))$",
     ))
@@ -78,7 +78,7 @@ static CANVAS_NAMED: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Matches `team_2_123_4567_main.c`, where the name `team_2` itself ends in a number.
 static CANVAS_NAME_WITH_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r"(?s)^(?<name>[\w-]*?_(?<number>[0-9]+))(?<late>_LATE|_late)?_(?<id>[0-9]+)",
         r"_(?<upload>[0-9]+)_(?<file>.+)$",
     ))
@@ -135,7 +135,7 @@ fn canvas_label(captures: &Captures) -> Label {
 /// before: `Main-1.java` becomes `Main.java`.
 pub fn without_canvas_suffix(file_name: &str) -> String {
     static SUFFIXED_NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
+        regex(concat!(
             r"^(?<stem>.+)",
             // A number from 1 to 99, or a UUID.
             r"-(?:[1-9][0-9]?|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})",
@@ -150,7 +150,7 @@ pub fn without_canvas_suffix(file_name: &str) -> String {
 /// Parses `Ann Lee_123_assignsubmission_file_main.c`, or a folder's name, which lacks the `main.c`.
 pub fn parse_moodle(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?s)^(?<name>.+?)(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
+        regex(r"(?s)^(?<name>.+?)(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
     });
     let captures = NAME.captures(entry_name)?;
     let name = captures["name"].to_owned();
@@ -167,7 +167,7 @@ pub fn parse_moodle(entry_name: &str) -> Option<Label> {
 /// the attempt has `.txt` in place of `_main.c`.
 pub fn parse_blackboard(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
+        regex(concat!(
             r"(?s)^(?<id>.+?_.+?)_attempt_",
             r"(?<date>(?<day>[0-9]{4}-[0-9]{2}-[0-9]{2})-(?<clock>[0-9]{2}-[0-9]{2}-[0-9]{2}))",
             r"(?:\.txt|_(?<file>.+))$",
@@ -209,7 +209,7 @@ pub fn parse_blackboard_receipt(receipt: &str) -> Option<BlackboardStudent> {
 /// `main.c`.
 pub fn parse_brightspace(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
+        regex(concat!(
             r"(?s)^(?<id>[0-9]+)-[0-9]+ - (?<name>.+?) ?- ",
             // The day in any language, the year, and then the time.
             r"(?<date>[^-]{5,24}? [0-9]{4} [0-9]{1,2}[_: ]?[0-9]{2}(?: ?[APap][Mm])?)",

@@ -26,7 +26,7 @@ pub struct LabelledEntry<'a> {
 /// the id of every owner in the download.
 pub fn make_claim(layout: Layout, mut entries: Vec<LabelledEntry>, all_ids: &[String]) -> Claim {
     // The latest attempt comes first.
-    entries.sort_by_key(|entry| Reverse(entry.label.time.map(|time| time.on_the_clock())));
+    entries.sort_by_key(|entry| Reverse(entry.label.time.map(|time| time.local_datetime())));
 
     let latest_label = entries[0].label.clone();
     let mut claim = Claim {

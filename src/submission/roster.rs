@@ -12,7 +12,7 @@ use super::gather::Submission;
 use super::matching::{Ownership, Uncertainty, match_people};
 use super::note::Note;
 use super::owner::Owner;
-use super::people::People;
+use super::people::StudentsInSheet;
 use super::person::Person;
 use crate::log::Log;
 use crate::sheet::Sheet;
@@ -27,14 +27,14 @@ pub struct Roster {
     arrivals: Vec<Arrival>,
     pub has_header: bool,
     /// Whether the sheet has a column that says when work arrived, as Moodle's worksheet does.
-    pub tells_times: bool,
+    pub has_time_column: bool,
 }
 
 /// The result of comparing a roster with the submissions.
 pub struct Attendance<'a> {
     pub roster: &'a Roster,
     /// The ids of the submissions that belong to nobody on the roster.
-    pub strangers: Vec<String>,
+    pub unlisted_ids: Vec<String>,
     /// The people for whom no submission was found, by their index on the roster. The value is the
     /// reason why the person may have handed in after all, or `None` if they surely have not.
     missing: BTreeMap<usize, Option<Uncertainty>>,
@@ -51,31 +51,31 @@ impl Roster {
     /// Reads a roster from a CSV file. A student who is listed twice is kept once.
     pub fn read(path: &Path, log: &dyn Log) -> Result<Self> {
         let sheet = Sheet::read(path)?;
-        let students = People::of(&sheet);
+        let students = StudentsInSheet::from_sheet(&sheet);
         for &row_index in &students.summary_rows {
             let row = &sheet.rows[row_index];
             let row_text = text::one_line(row.cells.join(" ").trim(), MAX_QUOTED_ROW_CHARS);
             log.note(&format!(
                 "{}: passed over the row `{row_text}`, which is no student",
-                sheet.place(row)
+                sheet.location_of(row)
             ));
         }
 
         let mut roster = Self {
             people: Vec::new(),
             arrivals: Vec::new(),
-            has_header: students.header.is_some(),
-            tells_times: students.tells_times,
+            has_header: students.header_row.is_some(),
+            has_time_column: students.has_time_column,
         };
         let mut names_by_id: HashMap<String, String> = HashMap::new();
         for (person, (row_index, arrival)) in students.people.into_iter().zip(students.rows) {
             let id = text::id_key(person.id());
-            let name = text::folded(&person.name);
+            let name = text::plain_words(&person.name);
             if let Some(earlier_name) = names_by_id.get(&id) {
                 ensure!(
                     *earlier_name == name,
                     "{}: the id {} is given to two students; correct one",
-                    sheet.place(&sheet.rows[row_index]),
+                    sheet.location_of(&sheet.rows[row_index]),
                     person.id()
                 );
                 continue;
@@ -99,7 +99,7 @@ impl Roster {
         // Everybody is missing until a submission is found for them.
         let mut attendance = Attendance {
             roster: self,
-            strangers: Vec::new(),
+            unlisted_ids: Vec::new(),
             missing: (0..self.people.len()).map(|index| (index, None)).collect(),
         };
         let owners: Vec<&Owner> = submissions
@@ -124,10 +124,10 @@ impl Roster {
             .collect();
         for (submission, listing) in submissions.iter_mut().zip(listings) {
             if !listing.members.is_empty() {
-                submission.arrival.learn(listing.arrival);
+                submission.arrival.merge(listing.arrival);
                 submission.owner.set_members(listing.members);
             } else if !is_second_submission(&submission.owner, &matched_ids) {
-                attendance.strangers.push(submission.owner.id.clone());
+                attendance.unlisted_ids.push(submission.owner.id.clone());
                 submission.notes.push(Note::NotOnRoster);
             }
         }
@@ -147,11 +147,11 @@ fn is_second_submission(owner: &Owner, matched_ids: &HashSet<String>) -> bool {
 impl Attendance<'_> {
     /// Looks for the missing people among the owners of an earlier grading's submissions. Returns a
     /// listing for each owner, or `None` if none of the missing people is among them.
-    pub fn find_earlier(&mut self, owners: &[&Owner]) -> Option<Vec<Listing>> {
+    pub fn find_among_earlier_owners(&mut self, owners: &[&Owner]) -> Option<Vec<Listing>> {
         let ownerships = self.match_missing_people(owners);
         let has_found_anybody = ownerships
             .values()
-            .any(|ownership| matches!(ownership, Ownership::Of(_)));
+            .any(|ownership| matches!(ownership, Ownership::Submission(_)));
         if !has_found_anybody {
             return None;
         }
@@ -160,7 +160,7 @@ impl Attendance<'_> {
 
     /// Makes an empty submission for each person who has surely handed in nothing. None of them
     /// gets an id that is in `taken_ids`.
-    pub fn no_shows(&self, mut taken_ids: HashSet<String>) -> Vec<Submission> {
+    pub fn make_empty_submissions(&self, mut taken_ids: HashSet<String>) -> Vec<Submission> {
         let mut no_shows = Vec::new();
         for (&person_index, uncertainty) in &self.missing {
             if uncertainty.is_some() {
@@ -176,7 +176,7 @@ impl Attendance<'_> {
 
     /// The ids of the missing people who may have handed in after all, grouped by the reason. They
     /// get no row in the results.
-    pub fn uncertain(&self) -> BTreeMap<Uncertainty, Vec<&str>> {
+    pub fn uncertain_ids_by_reason(&self) -> BTreeMap<Uncertainty, Vec<&str>> {
         let mut ids_by_reason: BTreeMap<Uncertainty, Vec<&str>> = BTreeMap::new();
         for (&person_index, &uncertainty) in &self.missing {
             if let Some(reason) = uncertainty {
@@ -207,12 +207,12 @@ impl Attendance<'_> {
         let mut listings = vec![Listing::default(); submission_count];
         for (person_index, ownership) in ownerships {
             match ownership {
-                Ownership::Of(submission_index) => {
+                Ownership::Submission(submission_index) => {
                     self.missing.remove(&person_index);
                     let person = self.roster.people[person_index].clone();
                     let listing = &mut listings[submission_index];
                     listing.members.push(person);
-                    listing.arrival.learn(self.roster.arrivals[person_index]);
+                    listing.arrival.merge(self.roster.arrivals[person_index]);
                 }
                 Ownership::Unknown(reason) => {
                     self.missing.insert(person_index, Some(reason));

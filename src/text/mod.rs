@@ -9,11 +9,13 @@ mod visible;
 mod words;
 
 pub use encoding::{BOM, SavedAs, clean, decode, is_text, to_utf8};
-pub use names::{base_name, first_number, id_key, same_id, share_a_number, split_extension};
+pub use names::{
+    base_name, first_number, have_same_first_number, id_key, same_id, split_extension,
+};
 pub use visible::{draw_character, excerpt, one_line, printable};
-pub use words::{count, folded, list, number, wrap};
+pub use words::{count, format_number, list, plain_words, wrap};
 
 /// Compiles a regular expression that stands in fleetgrade's source, and so is known to be valid.
-pub fn pattern(text: &'static str) -> regex::Regex {
-    regex::Regex::new(text).expect("our own patterns are valid")
+pub fn regex(text: &'static str) -> regex::Regex {
+    regex::Regex::new(text).expect("the pattern is a valid constant")
 }

@@ -40,7 +40,7 @@ pub fn first_number(name: &str) -> Option<u64> {
 }
 
 /// Whether both names have a number, and their first numbers are equal, as in `ex02` and `task2`.
-pub fn share_a_number(first_name: &str, second_name: &str) -> bool {
+pub fn have_same_first_number(first_name: &str, second_name: &str) -> bool {
     let number = first_number(first_name);
     number.is_some() && number == first_number(second_name)
 }

@@ -20,7 +20,7 @@ pub fn list(names: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 /// A mark or a limit with up to two decimals and no trailing zeros.
-pub fn number(value: f64) -> String {
+pub fn format_number(value: f64) -> String {
     // Adding zero turns -0.0 into 0.0, so that no mark is printed as "-0".
     format!("{:.2}", value + 0.0)
         .trim_end_matches('0')
@@ -40,7 +40,7 @@ pub fn wrap(paragraph: &str, indent: usize) -> String {
 
 /// The words of a name or a heading, without letter case, accents or punctuation.
 /// "Número d'ID" becomes "numero d id".
-pub fn folded(text: &str) -> String {
+pub fn plain_words(text: &str) -> String {
     // NFKD makes each accent a character by itself, which can then be dropped.
     let plain_letters: String = text
         .nfkd()

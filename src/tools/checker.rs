@@ -12,11 +12,11 @@ use super::rulings::{Scores, jutge_ruling, kattis_ruling, testlib_ruling};
 use super::tool::{TOOL_LIMITS, Tool};
 use crate::cache::Key;
 use crate::problem::{Case, Checker, Invocation, Ruling};
-use crate::sandbox::{Finished, Limits};
+use crate::sandbox::{FinishedRun, Limits};
 use crate::verdict::Verdict;
 
 /// The processor time that a checker may normally use on one case.
-pub const CHECKER_TIME: Duration = Duration::from_secs(15);
+pub const DEFAULT_CHECKER_TIME: Duration = Duration::from_secs(15);
 
 /// The files that are passed to a testlib or a Jutge checker, in order.
 const TESTLIB_AND_JUTGE_ARGUMENTS: [&str; 3] = ["input", "output", "answer"];
@@ -39,7 +39,7 @@ pub struct CheckerProgram {
     pub arguments: Vec<String>,
     pub scores: Scores,
     /// The processor time that each checker may use on one case.
-    pub time: Duration,
+    pub time_limit: Duration,
 }
 
 impl Checker for CheckerProgram {
@@ -49,7 +49,7 @@ impl Checker for CheckerProgram {
             tool_keys.push(tool.key()?);
         }
         let key_parts = (tool_keys, self.convention, &self.arguments, self.scores);
-        Ok(Key::of("checker", &key_parts))
+        Ok(Key::new("checker", &key_parts))
     }
 
     fn check(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
@@ -107,13 +107,13 @@ impl CheckerProgram {
         }
     }
 
-    fn run(&self, tool: &Tool, file_paths: Vec<String>, stdin: &[u8]) -> Result<Finished> {
+    fn run(&self, tool: &Tool, file_paths: Vec<String>, stdin: &[u8]) -> Result<FinishedRun> {
         let mut invocation = Invocation::from(stdin.to_vec());
         invocation.arguments = file_paths;
         invocation.arguments.extend_from_slice(&self.arguments);
 
         let limits = Limits {
-            cpu: self.time,
+            cpu: self.time_limit,
             ..TOOL_LIMITS
         };
         tool.run(&invocation, limits)

@@ -10,21 +10,21 @@ use anyhow::{Context, Result};
 
 use super::tool::Tool;
 use crate::files::{self, DOCUMENT_LIMIT};
-use crate::sandbox::Folder;
+use crate::sandbox::TemporaryFolder;
 
 /// The paths that are passed to a Kattis checker, in order.
 pub const KATTIS_ARGUMENTS: [&str; 3] = ["input", "answer", "feedback/"];
 
 /// The folder is removed when this is dropped.
 pub struct CheckerFiles {
-    folder: Folder,
+    folder: TemporaryFolder,
 }
 
 impl CheckerFiles {
     /// Makes a folder for one run of `checker`. Each file is given as its name and its content.
     pub fn create(checker: &Tool, files: &[(&str, &[u8])]) -> Result<Self> {
         let machine = &checker.executable.executor.machine;
-        let folder = machine.workspace()?.folder()?;
+        let folder = machine.workspace()?.create_folder()?;
         fill_folder(&folder, files).context("cannot write the checker's files")?;
         Ok(Self { folder })
     }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::problem::shrinking::{stretches, toward, without};
+use crate::problem::shrinking::{numbers_toward, ranges_to_remove, without_range};
 
 /// The tokens of each line.
 type Lines = Vec<Vec<String>>;
@@ -48,8 +48,8 @@ fn render(lines: &Lines) -> Vec<u8> {
 }
 
 fn with_fewer_lines(lines: Lines) -> impl Iterator<Item = Lines> {
-    stretches(lines.len()).flat_map(move |removed_rows| {
-        let remaining_lines = without(&lines, removed_rows.clone());
+    ranges_to_remove(lines.len()).flat_map(move |removed_rows| {
+        let remaining_lines = without_range(&lines, removed_rows.clone());
         with_counts_adjusted(remaining_lines, removed_rows.start, removed_rows.len())
     })
 }
@@ -58,7 +58,7 @@ fn with_fewer_tokens(lines: Lines) -> impl Iterator<Item = Lines> {
     let mut removals_by_row = Vec::new();
     for (row, tokens) in lines.iter().enumerate() {
         if tokens.len() > 1 {
-            removals_by_row.push(stretches(tokens.len()).map(move |columns| (row, columns)));
+            removals_by_row.push(ranges_to_remove(tokens.len()).map(move |columns| (row, columns)));
         }
     }
     removals_by_row
@@ -70,7 +70,7 @@ fn with_fewer_tokens(lines: Lines) -> impl Iterator<Item = Lines> {
 /// The guesses in which one row has lost the tokens in these columns.
 fn remove_tokens(lines: &Lines, row: usize, columns: Range<usize>) -> Vec<Lines> {
     let mut remaining_lines = lines.clone();
-    remaining_lines[row] = without(&lines[row], columns.clone());
+    remaining_lines[row] = without_range(&lines[row], columns.clone());
 
     // If the row keeps its first token, then that token may be the count, as in `3 10 20 30`.
     let keeps_first_token = columns.start > 0;
@@ -123,7 +123,7 @@ fn smaller_numbers(token: &str) -> Vec<i64> {
     let Ok(number) = token.parse::<i64>() else {
         return Vec::new();
     };
-    let mut numbers: Vec<i64> = toward(number, 0).take(STEPS_TOWARD_ZERO).collect();
+    let mut numbers: Vec<i64> = numbers_toward(number, 0).take(STEPS_TOWARD_ZERO).collect();
     if number.unsigned_abs() > 1 {
         // Many formats do not allow 0, so 1 or -1 is tried too.
         numbers.push(number.signum());

@@ -14,8 +14,8 @@ use super::checker_files::{CheckerFiles, KATTIS_ARGUMENTS};
 use super::rulings::{Scores, kattis_ruling};
 use super::tool::{TOOL_LIMITS, Tool};
 use crate::cache::Key;
-use crate::problem::{Case, Played, Referee};
-use crate::sandbox::{Ending, Job, Limits, Runner, is_readable_within};
+use crate::problem::{Case, PlayedGame, Referee};
+use crate::sandbox::{Ending, Job, Limits, Runner, wait_for_first_readable};
 use crate::verdict::Verdict;
 
 /// The validator may wait for the player almost for ever. If each waits for the other, the player's
@@ -38,14 +38,17 @@ pub struct Interactor {
 
 impl Referee for Interactor {
     fn key(&self) -> Result<Key> {
-        Ok(self.tool.key()?.then((&self.arguments, self.scores)))
+        Ok(self
+            .tool
+            .key()?
+            .extended_with((&self.arguments, self.scores)))
     }
 
     fn prepare(&self) -> Result<()> {
         self.tool.build()
     }
 
-    fn play(&self, case: &Case, player_runner: &Runner, player_job: &Job) -> Result<Played> {
+    fn play(&self, case: &Case, player_runner: &Runner, player_job: &Job) -> Result<PlayedGame> {
         let files = self.write_case_files(case)?;
         let (validator_runner, validator_job) = self.validator_job(&files)?;
 
@@ -66,7 +69,8 @@ impl Referee for Interactor {
         )?;
 
         // A process's descriptor becomes readable when the process ends.
-        let first_ended_index = is_readable_within(&[player.as_fd(), validator.as_fd()], None)?;
+        let first_ended_index =
+            wait_for_first_readable(&[player.as_fd(), validator.as_fd()], None)?;
         let validator_ended_first = first_ended_index == Some(1);
         if validator_ended_first {
             let ruling = kattis_ruling(&self.tool, &validator.wait()?, &files, self.scores)?;
@@ -77,17 +81,17 @@ impl Referee for Interactor {
             } else {
                 player.stop(Duration::ZERO)?
             };
-            return Ok(Played {
+            return Ok(PlayedGame {
                 run: player_run,
                 ruling,
-                run_decides_first: is_accepted,
+                run_failure_overrides_ruling: is_accepted,
             });
         }
 
         // The player may have crashed only because the validator had just rejected it and ended.
         let player_run = player.wait()?;
         let validator_may_have_caused_crash = player_run.ending != Ending::SUCCESS
-            && is_readable_within(&[validator.as_fd()], Some(NOTIFICATION_DELAY))?.is_some();
+            && wait_for_first_readable(&[validator.as_fd()], Some(NOTIFICATION_DELAY))?.is_some();
 
         // The validator now sees the end of its input. Whatever it still writes is thrown away.
         drop(player_stdout);
@@ -95,8 +99,9 @@ impl Referee for Interactor {
         let validator_run = validator.stop(TOOL_LIMITS.idle)?;
 
         let ruling = kattis_ruling(&self.tool, &validator_run, &files, self.scores)?;
-        Ok(Played {
-            run_decides_first: !validator_may_have_caused_crash || ruling.verdict == Verdict::Ac,
+        Ok(PlayedGame {
+            run_failure_overrides_ruling: !validator_may_have_caused_crash
+                || ruling.verdict == Verdict::Ac,
             run: player_run,
             ruling,
         })
@@ -116,7 +121,7 @@ impl Interactor {
 
     /// The job that runs the validator on these files, and the runner that must start the job.
     fn validator_job(&self, files: &CheckerFiles) -> Result<(&Runner, Job)> {
-        let (runner, mut job) = self.tool.executable.job(VALIDATOR_LIMITS)?;
+        let (runner, mut job) = self.tool.executable.runner_and_job(VALIDATOR_LIMITS)?;
         job.arguments.extend(files.paths(KATTIS_ARGUMENTS));
         job.arguments.extend_from_slice(&self.arguments);
         Ok((runner, job))

@@ -14,11 +14,11 @@ mod shrinker;
 mod tool;
 mod wrong;
 
-pub use checker::{CHECKER_TIME, CheckerProgram, Convention};
+pub use checker::{CheckerProgram, Convention, DEFAULT_CHECKER_TIME};
 pub use interactor::Interactor;
-pub use neighbours::{files_in_use, files_of};
+pub use neighbours::{files_in_use, program_files};
 pub use parts::{GeneratorProgram, SolutionProgram, ValidatorPrograms};
 pub use rulings::Scores;
-pub use shrinker::ShrinkingByPrograms;
+pub use shrinker::ToolShrinker;
 pub use tool::{Reuse, Tool, Tools};
-pub use wrong::wrong_solutions;
+pub use wrong::read_wrong_solutions;

@@ -19,14 +19,14 @@ const MOST_FILES: usize = 1000;
 const EXTENSIONS_WITHOUT_HEADERS: &[&str] = &["py", "java", "rs"];
 
 /// The files in the folder at `path`, or else the single file at `path` and the headers beside it.
-pub fn files_of(path: &Path) -> Result<Vec<NamedFile>> {
+pub fn program_files(path: &Path) -> Result<Vec<NamedFile>> {
     let Tree { mut files, links } = Tree::read(path, MOST_FILES)?;
     // In a problem package, programs often share a file by linking to it.
     files.extend(links.into_iter().filter(|link| link.path.is_file()));
 
     if path.is_file() && !has_extension_among(path, EXTENSIONS_WITHOUT_HEADERS) {
         for neighbour in files::entries(files::folder_of(path))? {
-            if Header::is_at(&neighbour) {
+            if Header::is_header_path(&neighbour) {
                 files.push(named_file(neighbour));
             }
         }
@@ -36,7 +36,7 @@ pub fn files_of(path: &Path) -> Result<Vec<NamedFile>> {
 
 /// Every file that the program at `path` may need. Some of the neighbours may be unused.
 pub fn files_with_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
-    let mut files = files_of(path)?;
+    let mut files = program_files(path)?;
     files.extend(mentioned_python_neighbours(path)?);
     Ok(files)
 }
@@ -63,7 +63,7 @@ pub fn files_in_use(path: &Path) -> Result<Vec<NamedFile>> {
 /// The headers or modules that a file names. A file in no known language is read as a C header.
 fn read_imports(file: &NamedFile, languages: &Languages) -> Result<Vec<String>> {
     let (_, extension) = split_extension(&file.name);
-    let support: &dyn Support = match languages.with_extension(&extension) {
+    let support: &dyn Support = match languages.for_extension(&extension) {
         Some(language) => language.support,
         None => &Header,
     };

@@ -8,7 +8,8 @@ use serde_bytes::Bytes;
 use super::tool::{TOOL_LIMITS, Tool, last_line};
 use crate::cache::Key;
 use crate::problem::{
-    CaseKind, ExitCode, Expected, Flaw, Generator, Invocation, Rng, Sizes, Solver, Valid, Validator,
+    CaseKind, ExitCode, Expected, Flaw, Generator, Invocation, Rng, SizeBounds, Solver, ValidInput,
+    Validator,
 };
 use crate::sandbox::Ending;
 use crate::text;
@@ -27,7 +28,7 @@ pub struct SolutionProgram {
 
 impl SolutionProgram {
     /// A solution with no validator and the default exit code.
-    pub fn of(tool: Arc<Tool>) -> Self {
+    pub fn new(tool: Arc<Tool>) -> Self {
         Self {
             tool,
             validator: None,
@@ -52,16 +53,16 @@ impl SolutionProgram {
 
 impl Solver for SolutionProgram {
     fn solve(&self, input: &Invocation) -> Result<Expected> {
-        self.solve_like(input, &Expected::default())
+        self.solve_in_shape_of(input, &Expected::default())
     }
 
-    fn solve_like(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
+    fn solve_in_shape_of(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
         if let Some(validator) = &self.validator {
             validator.validate(&input.stdin)?;
         }
         // Written files and the exit code belong to the answer only if the case already has more
         // than standard input and standard output.
-        let has_side_effects = !input.is_plain() || !stored_answer.is_plain();
+        let has_side_effects = !input.is_stdin_only() || !stored_answer.is_stdout_only();
         let key_parts = ("answer", input, has_side_effects, self.exit_code);
         self.tool
             .cached(key_parts, || self.run(input, has_side_effects))
@@ -76,7 +77,7 @@ impl Solver for SolutionProgram {
 pub struct ValidatorPrograms {
     pub tools: Vec<Arc<Tool>>,
     /// The exit codes by which a validator accepts an input.
-    pub accepting: &'static [i32],
+    pub accepting_exit_codes: &'static [i32],
     /// Whether a validator that cannot run on this machine is skipped. That is so for the
     /// validators of a downloaded problem package.
     pub are_optional: bool,
@@ -91,7 +92,7 @@ impl ValidatorPrograms {
     fn validate_with(&self, tool: &Tool, input: &[u8]) -> Result<()> {
         let finished = tool.run(&Invocation::from(input.to_vec()), TOOL_LIMITS)?;
         match finished.ending {
-            Ending::Exited(code) if self.accepting.contains(&code) => Ok(()),
+            Ending::Exited(code) if self.accepting_exit_codes.contains(&code) => Ok(()),
             // A small validator often rejects an input by a failed assertion, which aborts it.
             Ending::Exited(_) | Ending::Signalled(libc::SIGABRT) => {
                 let reason = last_line(&finished.stderr)
@@ -106,14 +107,14 @@ impl ValidatorPrograms {
 
 impl Validator for ValidatorPrograms {
     /// Only an acceptance is cached, because a validator's crash looks just like a rejection.
-    fn validate(&self, input: &[u8]) -> Result<Valid> {
-        let key_parts = ("valid", self.accepting, Bytes::new(input));
+    fn validate(&self, input: &[u8]) -> Result<ValidInput> {
+        let key_parts = ("valid", self.accepting_exit_codes, Bytes::new(input));
         for tool in &self.tools {
             if !self.is_skipped(tool) {
                 tool.cached(key_parts, || self.validate_with(tool, input))?;
             }
         }
-        Ok(Valid::default())
+        Ok(ValidInput::default())
     }
 
     fn caveats(&self) -> Vec<String> {
@@ -129,7 +130,7 @@ impl Validator for ValidatorPrograms {
 pub struct GeneratorProgram(pub Arc<Tool>);
 
 impl Generator for GeneratorProgram {
-    fn generate(&self, kind: CaseKind, _: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    fn generate(&self, kind: CaseKind, _: &SizeBounds, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
         let CaseKind::Random { size } = kind else {
             return Ok(None);
         };

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::checker_files::CheckerFiles;
 use super::tool::{Tool, last_line};
 use crate::problem::{CaseScore, Ruling};
-use crate::sandbox::{Ending, Finished};
+use crate::sandbox::{Ending, FinishedRun};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -31,7 +31,7 @@ const TESTLIB_PERCENT_OFFSET: i32 = 50;
 
 /// Matches testlib's `partially correct (40)` or `points 0.4`, and captures the number.
 static TESTLIB_PARTIAL_CREDIT: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(r"(?m)^(?:partially correct \((?<percent>\d+)\)|points (?<share>\S+))")
+    text::regex(r"(?m)^(?:partially correct \((?<percent>\d+)\)|points (?<share>\S+))")
 });
 
 /// Python and Java print one of these after an uncaught exception.
@@ -62,7 +62,7 @@ pub enum Scores {
 /// A Kattis checker gives its verdict by its exit code, and writes everything else to files.
 pub fn kattis_ruling(
     checker: &Tool,
-    finished: &Finished,
+    finished: &FinishedRun,
     files: &CheckerFiles,
     scores: Scores,
 ) -> Result<Ruling> {
@@ -145,7 +145,7 @@ fn read_number(
 }
 
 /// A testlib checker gives its verdict by its exit code, and prints a message.
-pub fn testlib_ruling(checker: &Tool, finished: &Finished) -> Result<Ruling> {
+pub fn testlib_ruling(checker: &Tool, finished: &FinishedRun) -> Result<Ruling> {
     let message = last_line(&finished.stderr).or_else(|| last_line(&finished.stdout));
 
     // Partial credit is looked for first, because its exit code may equal that of any verdict.
@@ -179,7 +179,7 @@ pub fn testlib_ruling(checker: &Tool, finished: &Finished) -> Result<Ruling> {
 
 /// The share of the case's points that a testlib checker gave, if it gave partial credit. The exit
 /// code must agree with the message, since a message may merely quote the student's output.
-fn testlib_share(finished: &Finished) -> Option<f64> {
+fn testlib_share(finished: &FinishedRun) -> Option<f64> {
     let stderr = String::from_utf8_lossy(&finished.stderr);
     let captures = TESTLIB_PARTIAL_CREDIT.captures_iter(&stderr).last()?;
 
@@ -198,7 +198,7 @@ fn testlib_share(finished: &Finished) -> Option<f64> {
 
 /// A Jutge checker prints its verdict: accepted, presentation error, wrong answer or invalid
 /// character.
-pub fn jutge_ruling(checker: &Tool, finished: &Finished) -> Result<Ruling> {
+pub fn jutge_ruling(checker: &Tool, finished: &FinishedRun) -> Result<Ruling> {
     let has_exited = matches!(finished.ending, Ending::Exited(_));
     if !has_exited || has_crashed(finished) {
         return Err(checker.failure_error(finished));
@@ -219,7 +219,7 @@ pub fn jutge_ruling(checker: &Tool, finished: &Finished) -> Result<Ruling> {
 
 /// Whether the checker itself failed. Python, Java and shells exit with code 1 or 2 when they fail,
 /// which could be mistaken for a rejection.
-fn has_crashed(finished: &Finished) -> bool {
+fn has_crashed(finished: &FinishedRun) -> bool {
     let stderr = String::from_utf8_lossy(&finished.stderr);
     // testlib's rejections start with "wrong", and may quote a crash in the student's output.
     if finished.ending == Ending::SUCCESS || stderr.starts_with("wrong ") {

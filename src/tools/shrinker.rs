@@ -12,20 +12,20 @@ use super::cuts::smaller_guesses;
 use super::parts::generate_input;
 use super::tool::Tool;
 use crate::cache::Key;
-use crate::problem::{Shrinker, Smaller};
+use crate::problem::{Shrinker, SimplerInput};
 
 /// The sizes that the generator is asked for, in order.
 const SIZES: [u32; 8] = [1, 2, 3, 5, 8, 15, 30, 60];
 const SEEDS_PER_SIZE: usize = 6;
 
-pub struct ShrinkingByPrograms {
+pub struct ToolShrinker {
     generator: Option<Arc<Tool>>,
     validator: Option<Arc<Tool>>,
     /// The inputs that were generated so far. They are kept because every student needs the same.
     inputs_by_size: Mutex<HashMap<u32, Vec<Vec<u8>>>>,
 }
 
-impl ShrinkingByPrograms {
+impl ToolShrinker {
     pub fn new(generator: Option<Arc<Tool>>, validator: Option<Arc<Tool>>) -> Self {
         Self {
             generator,
@@ -54,9 +54,12 @@ impl ShrinkingByPrograms {
     }
 }
 
-impl Shrinker for ShrinkingByPrograms {
+impl Shrinker for ToolShrinker {
     /// Yields newly generated inputs first, and then pieces that are cut from `large_input`.
-    fn smaller<'a>(&'a self, large_input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
+    fn simpler_inputs<'a>(
+        &'a self,
+        large_input: &[u8],
+    ) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
         let byte_limit = large_input.len();
         let new_inputs = SIZES
             .into_iter()
@@ -64,18 +67,18 @@ impl Shrinker for ShrinkingByPrograms {
             // Once a size gives nothing short enough, the larger sizes are not tried.
             .take_while(|inputs| !inputs.is_empty())
             .flatten()
-            .map(|input| Smaller {
+            .map(|input| SimplerInput {
                 input,
-                is_new: true,
+                is_written_afresh: true,
             });
 
         // Cutting an input is guesswork, so it is safe only if a validator checks the results.
         if self.validator.is_none() {
             return Box::new(new_inputs);
         }
-        let cut_inputs = smaller_guesses(large_input).map(|input| Smaller {
+        let cut_inputs = smaller_guesses(large_input).map(|input| SimplerInput {
             input,
-            is_new: false,
+            is_written_afresh: false,
         });
         Box::new(new_inputs.chain(cut_inputs))
     }
@@ -83,7 +86,7 @@ impl Shrinker for ShrinkingByPrograms {
     fn key(&self) -> Result<Key> {
         let generator_key = self.generator.as_deref().map(Tool::key).transpose()?;
         let validator_key = self.validator.as_deref().map(Tool::key).transpose()?;
-        Ok(Key::of("shrinker", &(generator_key, validator_key)))
+        Ok(Key::new("shrinker", &(generator_key, validator_key)))
     }
 }
 

@@ -18,8 +18,8 @@ use crate::execute::{Executable, Executor, Machine};
 use crate::files::{self, DATA_LIMIT, MIB};
 use crate::languages::Languages;
 use crate::problem::{ExitCode, Expected, Invocation, NamedBytes};
-use crate::program::{ProjectCommands, Recipe, SelectionHints, the_one_program};
-use crate::sandbox::{Ending, Finished, Limits, Policy, Sandbox, Wanted};
+use crate::program::{ProjectCommands, Recipe, SelectionHints, select_single_program};
+use crate::sandbox::{Ending, FinishedRun, Limits, SandboxMode, SandboxPolicy, WantedFiles};
 use crate::{report, text};
 
 /// The usual limits for one run of a tool. They are generous, and only stop a tool that is broken.
@@ -62,12 +62,12 @@ impl<'a> Tools<'a> {
 
     /// Opens the program in a file or a folder. `role` is its name in messages, such as "checker".
     pub fn open(&self, role: &str, path: &Path) -> Result<Arc<Tool>> {
-        self.open_as_handed_in(role, path, &Recipe::default())
+        self.open_with_recipe(role, path, &Recipe::default())
     }
 
     /// Like `open`, but the program is built and run by the same `recipe` as a student's. This is
     /// for a solution, which may need the files that the teacher adds to each submission.
-    pub fn open_as_handed_in(&self, role: &str, path: &Path, recipe: &Recipe) -> Result<Arc<Tool>> {
+    pub fn open_with_recipe(&self, role: &str, path: &Path, recipe: &Recipe) -> Result<Arc<Tool>> {
         ensure!(
             path.exists(),
             "cannot find the {role} {}; correct its name in the settings",
@@ -88,10 +88,10 @@ impl<'a> Tools<'a> {
             ..SelectionHints::default()
         };
         let tool_files = files_with_neighbours(path)?;
-        let program = match the_one_program(&tool_files, self.languages, hints)? {
+        let program = match select_single_program(&tool_files, self.languages, hints)? {
             Ok(program) => program,
             Err(cause) => {
-                let reason = report::why_unselected(&cause);
+                let reason = report::unselected_text(&cause);
                 bail!("the {role} {}: {reason}", path.display());
             }
         };
@@ -107,9 +107,9 @@ impl<'a> Tools<'a> {
         if let Some(executor) = self.executor.get() {
             return Ok(executor);
         }
-        let policy = Policy {
-            sandbox: Sandbox::Off,
-            ..Policy::default()
+        let policy = SandboxPolicy {
+            sandbox: SandboxMode::Off,
+            ..SandboxPolicy::default()
         };
         let executor = Executor::new(self.machine, self.languages.clone(), &policy)?;
         Ok(self.executor.get_or_init(|| executor))
@@ -135,7 +135,7 @@ pub struct Tool {
 
 /// One run of a solution on a case.
 pub struct CaseRun {
-    pub finished: Finished,
+    pub finished: FinishedRun,
     /// What the solution printed and wrote. It is `None` if the solution crashed or hit a limit.
     pub answer: Option<Expected>,
 }
@@ -152,18 +152,18 @@ impl Tool {
     pub fn build(&self) -> Result<()> {
         let compile_error = self
             .executable
-            .rejection()
+            .compile_error()
             .with_context(|| format!("{} cannot be built", self.title))?;
         if let Some(message) = compile_error {
-            let readable_message = self.executable.program.with_own_names(message);
+            let readable_message = self.executable.program.restore_file_name(message);
             bail!("{} does not compile:\n{readable_message}", self.title);
         }
         Ok(())
     }
 
     /// Runs the tool, and ignores any files that it writes.
-    pub fn run(&self, invocation: &Invocation, limits: Limits) -> Result<Finished> {
-        self.build_and_run(invocation, limits, Wanted::Nothing)
+    pub fn run(&self, invocation: &Invocation, limits: Limits) -> Result<FinishedRun> {
+        self.build_and_run(invocation, limits, WantedFiles::Nothing)
     }
 
     /// Runs a solution on a case as if it were a student's program, and collects its answer.
@@ -173,7 +173,7 @@ impl Tool {
         limits: Limits,
         usual_exit_code: ExitCode,
     ) -> Result<CaseRun> {
-        let finished = self.build_and_run(invocation, limits, Wanted::Changed)?;
+        let finished = self.build_and_run(invocation, limits, WantedFiles::Changed)?;
         let answer = self.answer_from(&finished, usual_exit_code);
         Ok(CaseRun { finished, answer })
     }
@@ -182,8 +182,8 @@ impl Tool {
         &self,
         invocation: &Invocation,
         limits: Limits,
-        wanted_files: Wanted,
-    ) -> Result<Finished> {
+        wanted_files: WantedFiles,
+    ) -> Result<FinishedRun> {
         self.build()?;
         self.executable
             .run(invocation, limits, wanted_files)
@@ -191,7 +191,7 @@ impl Tool {
     }
 
     /// What a run printed and wrote, or `None` if the run crashed or hit a limit.
-    fn answer_from(&self, finished: &Finished, usual_exit_code: ExitCode) -> Option<Expected> {
+    fn answer_from(&self, finished: &FinishedRun, usual_exit_code: ExitCode) -> Option<Expected> {
         let Ending::Exited(code) = finished.ending else {
             return None;
         };
@@ -211,7 +211,7 @@ impl Tool {
             .files
             .iter()
             .filter(|(name, _)| Some(name) != stdout_file)
-            .map(|(name, content)| NamedBytes::cleaned(name.clone(), content.to_vec()))
+            .map(|(name, content)| NamedBytes::with_normalised_text(name.clone(), content.to_vec()))
             .collect();
 
         Some(Expected {
@@ -235,7 +235,7 @@ impl Tool {
         match self.reuse {
             Reuse::Builds => compute(),
             Reuse::BuildsAndRuns => {
-                let key = self.key()?.then(key_parts);
+                let key = self.key()?.extended_with(key_parts);
                 let cache = &self.executable.executor.machine.cache;
                 cache.remember(&key, compute)
             }
@@ -255,9 +255,9 @@ impl Tool {
     }
 
     /// The error that tells the teacher about a failed run of the tool.
-    pub fn failure_error(&self, finished: &Finished) -> anyhow::Error {
+    pub fn failure_error(&self, finished: &FinishedRun) -> anyhow::Error {
         // The tool is not to blame if the cause is something like a full disk.
-        if let Err(machine_fault) = finished.rule_out_the_machine() {
+        if let Err(machine_fault) = finished.rule_out_machine_faults() {
             return machine_fault.context(self.title.clone());
         }
         let ending = finished.ending.describe();

@@ -26,7 +26,7 @@ const NOTE_EXTENSIONS: &[&str] = &["md", "txt"];
 const OUTPUT_LIMIT: u64 = 64 * MIB;
 
 /// Returns one mistake for each program in `folder`, named after the program's file.
-pub fn wrong_solutions(
+pub fn read_wrong_solutions(
     folder: &Path,
     problem_limits: &ProblemLimits,
     exit_code: ExitCode,
@@ -35,10 +35,10 @@ pub fn wrong_solutions(
 ) -> Result<Vec<Mistake>> {
     let mut mistakes = Vec::new();
     for path in files::entries(folder)? {
-        if Header::is_at(&path) || has_extension_among(&path, NOTE_EXTENSIONS) {
+        if Header::is_header_path(&path) || has_extension_among(&path, NOTE_EXTENSIONS) {
             continue;
         }
-        let tool = tools.open_as_handed_in("wrong solution", &path, recipe)?;
+        let tool = tools.open_with_recipe("wrong solution", &path, recipe)?;
         let advice = find_advice(&tool.executable.program).unwrap_or_default();
         let limits = limits_for(&tool.executable.program, problem_limits);
         let wrong_program = WrongProgram {
@@ -60,7 +60,7 @@ pub fn wrong_solutions(
 
 /// The text of the first comment that is like `// advice: use 64-bit integers`.
 fn find_advice(program: &Program) -> Option<String> {
-    for (_name, content) in program.sources() {
+    for (_name, content) in program.student_sources() {
         for line in String::from_utf8_lossy(&content).lines() {
             if let Some((_, advice)) = line.split_once("advice:") {
                 return Some(advice.trim_end_matches("*/").trim().to_owned());
@@ -76,7 +76,9 @@ fn limits_for(program: &Program, problem_limits: &ProblemLimits) -> Limits {
     // The size of the answer has no effect on the time limit.
     let answer_size = 0;
     Limits {
-        cpu: problem_limits.for_run(time_multiplier, answer_size).cpu,
+        cpu: problem_limits
+            .sandbox_limits(time_multiplier, answer_size)
+            .cpu,
         output: OUTPUT_LIMIT,
         ..TOOL_LIMITS
     }
@@ -101,13 +103,13 @@ impl WrongProgram {
         let CaseRun { finished, answer } =
             self.tool.run_on_case(input, self.limits, self.exit_code)?;
         // A failure that is caused by something like a full disk says nothing about the mistake.
-        finished.rule_out_the_machine()?;
+        finished.rule_out_machine_faults()?;
 
         if finished.usage.cpu > self.limits.cpu {
             return Ok(Imitation::TooSlow);
         }
         if let Some(answer) = answer {
-            let has_only_stdout = answer.is_plain();
+            let has_only_stdout = answer.is_stdout_only();
             if has_only_stdout {
                 return Ok(Imitation::Prints(text::to_utf8(answer.stdout)));
             }

@@ -5,9 +5,9 @@ use crate::harness::*;
 
 #[test]
 fn the_demo_class_gets_its_marks_with_a_warning() {
-    let class = in_repository("demo/class");
-    let cases = in_repository("cases/ships");
-    let run = Lab::new()
+    let class = repository_path("demo/class");
+    let cases = repository_path("cases/ships");
+    let run = TestFolder::new()
         .run(&format!("grade {class:?} --cases {cases:?} --out results"))
         .exits(0);
     run.says(&[
@@ -20,7 +20,7 @@ fn the_demo_class_gets_its_marks_with_a_warning() {
 
 #[test]
 fn work_is_told_from_sleep() {
-    let folder = Lab::new().with_ok_cases(1).disabling("sharing");
+    let folder = TestFolder::new().with_ok_cases(1).disabling("sharing");
     // Sharing the cores, each of these takes far longer on the clock than a program may sleep.
     for number in 1..=16 {
         let busy_program = fixture("runaway/runaway.c", &["WORKS 0.6"]);
@@ -32,14 +32,14 @@ fn work_is_told_from_sleep() {
         .grade("--time-limit 1 --jobs 16")
         .says(&["slept or waited"]);
     assert_eq!(
-        run.grid().concat(),
+        run.verdict_grid().concat(),
         [vec!["AC"; 16], vec!["TLE"; 2]].concat()
     );
 }
 
 #[test]
 fn a_build_that_seems_to_sleep_gives_no_mark() {
-    let folder = Lab::new().with_ok_cases(1);
+    let folder = TestFolder::new().with_ok_cases(1);
     folder.write(
         "cases/fleetgrade.toml",
         "[languages.slow]\nextensions = ['slow']\nbuild = 'sleep 20'\nrun = 'echo ok'\n",

@@ -22,9 +22,9 @@ use super::common::assemble::assemble_problem;
 use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
 use super::common::rules::{KnownMistake, Rules, samples};
-use crate::problem::shrinking::toward;
+use crate::problem::shrinking::numbers_toward;
 use crate::problem::{
-    About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, Sizes, TimeLimit,
+    About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, SizeBounds, TimeLimit,
 };
 use computer::{Computer, Fault};
 use referee::SalvoReferee;
@@ -103,7 +103,7 @@ impl Rules for SalvoRules {
         named_cases::case_makers()
     }
 
-    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Setup> {
+    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Setup> {
         Some(Setup::random(size, rng))
     }
 
@@ -139,13 +139,13 @@ impl Rules for SalvoRules {
             ship_counts: SMALLEST_FLEET,
             ..setup
         }];
-        for width in toward(setup.width as i64, MIN_SIDE as i64) {
+        for width in numbers_toward(setup.width as i64, MIN_SIDE as i64) {
             candidates.push(Setup {
                 width: width as usize,
                 ..setup
             });
         }
-        for height in toward(setup.height as i64, MIN_SIDE as i64) {
+        for height in numbers_toward(setup.height as i64, MIN_SIDE as i64) {
             candidates.push(Setup {
                 height: height as usize,
                 ..setup

@@ -10,8 +10,8 @@ use super::remote::{JOIN_TIME, RemotePlayer};
 use super::setup::{Setup, Strategy};
 use crate::builtin::common::reader::Reader;
 use crate::cache::Key;
-use crate::problem::{Case, Game, GameResult, Played, Referee, Ruling};
-use crate::sandbox::{Ending, Finished, Job, Line, Runner};
+use crate::problem::{Case, Game, GameResult, PlayedGame, Referee, Ruling};
+use crate::sandbox::{Connection, Ending, FinishedRun, Job, Runner};
 use crate::verdict::Verdict;
 
 /// A program that has closed its connection gets this long to end by itself. It may be in the
@@ -33,7 +33,7 @@ pub struct SalvoReferee {
 
 impl Referee for SalvoReferee {
     fn key(&self) -> Result<Key> {
-        Ok(Key::of("battlesalvo", &self.transport))
+        Ok(Key::new("battlesalvo", &self.transport))
     }
 
     fn uses_network(&self) -> bool {
@@ -44,23 +44,23 @@ impl Referee for SalvoReferee {
         Strategy::NAMES
     }
 
-    fn play(&self, case: &Case, runner: &Runner, job: &Job) -> Result<Played> {
+    fn play(&self, case: &Case, runner: &Runner, job: &Job) -> Result<PlayedGame> {
         let setup = Setup::parse(&mut Reader::new(&case.input.stdin))?;
         let join_deadline = Instant::now() + JOIN_TIME;
 
         let (process, connection) = match self.transport {
-            Transport::Tcp => Line::by_tcp(runner, job, join_deadline)?,
+            Transport::Tcp => Connection::start_with_tcp(runner, job, join_deadline)?,
             Transport::Stdio => {
-                let (process, pipes) = Line::by_pipes(runner, job)?;
+                let (process, pipes) = Connection::start_with_pipes(runner, job)?;
                 (process, Some(pipes))
             }
         };
         let Some(connection) = connection else {
             let run = process.stop(Duration::ZERO)?;
-            return Ok(Played {
+            return Ok(PlayedGame {
                 ruling: ruling_for_no_connection(&setup, &run),
                 run,
-                run_decides_first: true,
+                run_failure_overrides_ruling: true,
             });
         };
 
@@ -75,17 +75,17 @@ impl Referee for SalvoReferee {
             Duration::ZERO
         };
         let run = process.stop(grace_period)?;
-        Ok(Played {
+        Ok(PlayedGame {
             run,
             ruling,
             // How the program ends matters only if it left before the game was over.
-            run_decides_first: has_left_early,
+            run_failure_overrides_ruling: has_left_early,
         })
     }
 }
 
 /// Rules on a program that never connected to the referee. The game counts as lost.
-fn ruling_for_no_connection(setup: &Setup, run: &Finished) -> Ruling {
+fn ruling_for_no_connection(setup: &Setup, run: &FinishedRun) -> Ruling {
     let was_still_running = matches!(run.ending, Ending::Stopped);
     let mut ruling = if was_still_running {
         let seconds = JOIN_TIME.as_secs();

@@ -61,11 +61,11 @@ fn planned(name: &'static str, plan: Plan) -> CaseMaker<Game> {
 /// Makes a random game, whose `size` goes from 1 (tiny) to 100 (large).
 pub fn random_game(size: u32, rng: &mut Rng) -> Game {
     let plan = Plan {
-        max_shots: rng.scaled(2..=250, size),
+        max_shots: rng.scaled_to_size(2..=250, size),
         hit_percents: [rng.between(30..=90), rng.between(30..=90)],
         repeat_percent: rng.pick(&[0, 0, 10, 25]),
         echo_percent: rng.pick(&[0, 10]),
-        has_touching_ships: rng.percent(40),
+        has_touching_ships: rng.percent_chance(40),
     };
     plan.make_game(rng)
 }
@@ -102,22 +102,22 @@ impl Plan {
 
     fn choose_shot(self, state: &GameState, previous_shot: Option<Cell>, rng: &mut Rng) -> Cell {
         if let Some(shot) = previous_shot
-            && rng.percent(self.echo_percent)
+            && rng.percent_chance(self.echo_percent)
         {
             return shot;
         }
 
         let shooter = state.next_player;
         let targets = Targets::on_board(&state.boards[opponent_of(shooter)]);
-        if !targets.already_shot.is_empty() && rng.percent(self.repeat_percent) {
+        if !targets.already_shot.is_empty() && rng.percent_chance(self.repeat_percent) {
             return rng.pick(&targets.already_shot);
         }
 
-        let will_hit = targets.water.is_empty() || rng.percent(self.hit_percents[shooter]);
+        let will_hit = targets.water.is_empty() || rng.percent_chance(self.hit_percents[shooter]);
         if !will_hit {
             return rng.pick(&targets.water);
         }
-        if !targets.intact_in_damaged_ships.is_empty() && rng.percent(FOLLOW_UP_PERCENT) {
+        if !targets.intact_in_damaged_ships.is_empty() && rng.percent_chance(FOLLOW_UP_PERCENT) {
             return rng.pick(&targets.intact_in_damaged_ships);
         }
         rng.pick(&targets.intact)

@@ -18,7 +18,7 @@ use super::common::assemble::{assemble_problem, illustrator};
 use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
 use super::common::rules::{KnownMistake, Rules, samples};
-use crate::problem::{About, Flaw, Imitation, Picture, Problem, Rng, Sizes};
+use crate::problem::{About, Flaw, Imitation, Picture, Problem, Rng, SizeBounds};
 use mistakes::Fault;
 use model::{Game, MAX_SHOTS};
 
@@ -68,7 +68,7 @@ impl Rules for BattleshipRules {
         generate::case_makers()
     }
 
-    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
         Some(generate::random_game(size, rng))
     }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::model::Game;
 use crate::builtin::common::grid::Cell;
-use crate::problem::shrinking::{stretches, without};
+use crate::problem::shrinking::{ranges_to_remove, without_range};
 
 /// Only this many shots, from the start of the game, are tried for removal one at a time.
 const MAX_SINGLE_REMOVALS: usize = 60;
@@ -27,7 +27,7 @@ pub fn simpler_games(game: Game) -> impl Iterator<Item = Game> {
         .into_iter()
         .map(move |change| {
             let shots = match change {
-                Change::RemoveRange(indices) => without(&game.shots, indices),
+                Change::RemoveRange(indices) => without_range(&game.shots, indices),
                 Change::RemoveOne(index) => without_one_shot(&game.shots, index),
             };
             Game {
@@ -48,7 +48,7 @@ fn changes_to_try(shot_count: usize) -> Vec<Change> {
     // A round is two shots in a row. Rounds are counted from the first shot, then from the second.
     for first_index in [0, 1] {
         let round_count = (shot_count - first_index) / 2;
-        for rounds in stretches(round_count) {
+        for rounds in ranges_to_remove(round_count) {
             let start = first_index + 2 * rounds.start;
             let end = first_index + 2 * rounds.end;
             changes.push(Change::RemoveRange(start..end));

@@ -14,9 +14,9 @@ use super::reader::Reader;
 use super::rules::Rules;
 use crate::cache::Key;
 use crate::problem::{
-    CaseKind, Expected, Flaw, Form, Generator, Illustrator, Imitation, Imitator, Invocation,
-    Mistake, Model, Parameter, Picture, Problem, Rng, Sample, Shrinker, Sizes, Smaller, Solver,
-    Valid, Validator,
+    CaseKind, Expected, Flaw, Generator, Illustrator, Imitation, Imitator, Invocation, Mistake,
+    MistakeForm, Model, Picture, Problem, Rng, Sample, Shrinker, SimplerInput, SizeBounds,
+    SizeParameter, Solver, ValidInput, Validator,
 };
 
 /// Builds a problem with a solution, generators, a validator, a shrinker, samples and mistakes.
@@ -112,19 +112,19 @@ impl<R: Rules> Adapter<R> {
 impl<R: Rules> Solver for Adapter<R> {
     fn solve(&self, input: &Invocation) -> Result<Expected> {
         let mut answer = Vec::new();
-        self.print(input, &mut answer)?;
+        self.write_answer(input, &mut answer)?;
         Ok(Expected::from(answer))
     }
 
     fn key(&self) -> Result<Key> {
-        Ok(Key::of("built in", &self.problem_name))
+        Ok(Key::new("built in", &self.problem_name))
     }
 
     fn is_instant(&self) -> bool {
         true
     }
 
-    fn print(&self, input: &Invocation, output: &mut dyn Write) -> Result<()> {
+    fn write_answer(&self, input: &Invocation, output: &mut dyn Write) -> Result<()> {
         let parsed = parse_input(&self.rules, &input.stdin)?;
         self.rules.solve(&parsed, output)?;
         Ok(())
@@ -132,7 +132,7 @@ impl<R: Rules> Solver for Adapter<R> {
 }
 
 impl<R: Rules> Validator for Adapter<R> {
-    fn validate(&self, input: &[u8]) -> Result<Valid> {
+    fn validate(&self, input: &[u8]) -> Result<ValidInput> {
         let mut reader = Reader::new(input);
         let parsed = read_to_end(&self.rules, &mut reader)?;
 
@@ -142,9 +142,9 @@ impl<R: Rules> Validator for Adapter<R> {
         } else {
             Some(tidy_input)
         };
-        Ok(Valid {
+        Ok(ValidInput {
             warnings: reader.warnings,
-            tidied,
+            tidied_input: tidied,
         })
     }
 
@@ -157,9 +157,14 @@ impl<R: Rules> Validator for Adapter<R> {
 }
 
 impl<R: Rules> Generator for Adapter<R> {
-    fn generate(&self, kind: CaseKind, sizes: &Sizes, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    fn generate(
+        &self,
+        kind: CaseKind,
+        sizes: &SizeBounds,
+        rng: &mut Rng,
+    ) -> Result<Option<Vec<u8>>> {
         let generated = match kind {
-            CaseKind::Recipe(index) => self.case_makers[index].make(sizes, rng),
+            CaseKind::Named(index) => self.case_makers[index].make(sizes, rng),
             CaseKind::Random { size } => self.rules.random_input(size, sizes, rng),
         };
         match generated {
@@ -172,25 +177,25 @@ impl<R: Rules> Generator for Adapter<R> {
         true
     }
 
-    fn recipes(&self) -> Vec<&'static str> {
+    fn named_cases(&self) -> Vec<&'static str> {
         self.case_makers.iter().map(|maker| maker.name).collect()
     }
 
-    fn parameters(&self) -> &'static [Parameter] {
+    fn parameters(&self) -> &'static [SizeParameter] {
         R::PARAMETERS
     }
 
-    fn check_sizes(&self, sizes: &Sizes) -> Result<()> {
+    fn check_sizes(&self, sizes: &SizeBounds) -> Result<()> {
         self.rules.check_sizes(sizes)
     }
 
-    fn obeys(&self, input: &[u8], sizes: &Sizes) -> bool {
+    fn fits_sizes(&self, input: &[u8], sizes: &SizeBounds) -> bool {
         parse_input(&self.rules, input).is_ok_and(|parsed| self.rules.fits_sizes(&parsed, sizes))
     }
 }
 
 impl<R: Rules> Shrinker for Adapter<R> {
-    fn smaller<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = Smaller> + 'a> {
+    fn simpler_inputs<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
         let Ok(parsed) = parse_input(&self.rules, input) else {
             return Box::new(std::iter::empty());
         };
@@ -201,9 +206,9 @@ impl<R: Rules> Shrinker for Adapter<R> {
             .simpler_inputs(parsed)
             .map(to_bytes)
             .filter(move |candidate| *candidate != original)
-            .map(|candidate| Smaller {
+            .map(|candidate| SimplerInput {
                 input: candidate,
-                is_new: true,
+                is_written_afresh: true,
             });
         Box::new(candidates)
     }
@@ -214,11 +219,11 @@ impl<R: Rules> Shrinker for Adapter<R> {
 }
 
 impl<R: Rules> Model for Adapter<R> {
-    fn imitate(&self, forms: &[Form], input: &[u8]) -> Result<Imitation> {
+    fn imitate(&self, forms: &[MistakeForm], input: &[u8]) -> Result<Imitation> {
         let mut faults = Vec::new();
         for form in forms {
-            let mistake = &R::MISTAKES[form.mistake];
-            faults.push(mistake.faults[form.form]);
+            let mistake = &R::MISTAKES[form.mistake_index];
+            faults.push(mistake.faults[form.form_index]);
         }
 
         let parsed = parse_input(&self.rules, input)?;

@@ -1,8 +1,8 @@
 //! Makers of named cases. A named case, such as `largest-answer`, tests one thing on purpose.
 
-use crate::problem::{Rng, Sizes};
+use crate::problem::{Rng, SizeBounds};
 
-type MakeInput<Input> = dyn Fn(&Sizes, &mut Rng) -> Option<Input> + Send + Sync;
+type MakeInput<Input> = dyn Fn(&SizeBounds, &mut Rng) -> Option<Input> + Send + Sync;
 
 /// The name of a case, and a function that makes an input to fit the name.
 pub struct CaseMaker<Input> {
@@ -22,7 +22,7 @@ impl<Input: 'static> CaseMaker<Input> {
     /// Wraps a function that follows the teacher's size flags, and returns `None` if it fails.
     pub fn with_sizes(
         name: &'static str,
-        make_input: impl Fn(&Sizes, &mut Rng) -> Option<Input> + Send + Sync + 'static,
+        make_input: impl Fn(&SizeBounds, &mut Rng) -> Option<Input> + Send + Sync + 'static,
     ) -> Self {
         Self {
             name,
@@ -30,7 +30,7 @@ impl<Input: 'static> CaseMaker<Input> {
         }
     }
 
-    pub fn make(&self, sizes: &Sizes, rng: &mut Rng) -> Option<Input> {
+    pub fn make(&self, sizes: &SizeBounds, rng: &mut Rng) -> Option<Input> {
         (self.make_input)(sizes, rng)
     }
 

@@ -91,7 +91,7 @@ fn try_random_position(
         Placing::Free => 0,
         Placing::Apart => 1,
     };
-    let is_vertical = placing == Placing::Free && rng.percent(50);
+    let is_vertical = placing == Placing::Free && rng.percent_chance(50);
     let (ship_height, ship_width) = if is_vertical {
         (length, 1)
     } else {

@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
     pub fn token(&mut self, what: impl Display) -> Result<&'a [u8], Flaw> {
         self.next_token().ok_or_else(|| {
             let message = format!("the input ends before {what}");
-            Flaw::at(self.input, self.token_end, None, message)
+            Flaw::at_offset(self.input, self.token_end, None, message)
         })
     }
 
@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
 
     /// Makes a flaw that points `offset` bytes into the token that was read last.
     pub fn flaw_inside_token(&self, offset: usize, message: impl Into<String>) -> Flaw {
-        Flaw::at(self.input, self.token_start + offset, None, message)
+        Flaw::at_offset(self.input, self.token_start + offset, None, message)
     }
 
     pub fn token_start(&self) -> usize {

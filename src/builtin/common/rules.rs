@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::case_maker::CaseMaker;
 use super::reader::Reader;
-use crate::problem::{Flaw, Imitation, Parameter, Rng, Sizes};
+use crate::problem::{Flaw, Imitation, Rng, SizeBounds, SizeParameter};
 
 /// Everything that defines a built-in problem, in terms of its parsed input.
 ///
@@ -24,7 +24,7 @@ pub trait Rules: Copy + Send + Sync + 'static {
 
     const MISTAKES: &[KnownMistake<Self::Fault>];
     /// The size flags that the problem offers, such as `--rows`.
-    const PARAMETERS: &[Parameter] = &[];
+    const PARAMETERS: &[SizeParameter] = &[];
 
     /// Reads an input, and checks it against the statement's constraints.
     fn parse(&self, reader: &mut Reader) -> Result<Self::Input, Flaw>;
@@ -42,7 +42,7 @@ pub trait Rules: Copy + Send + Sync + 'static {
 
     /// Makes a random input, whose `size` goes from 1 (tiny) to 100 (large). Returns `None` if
     /// these random numbers gave no input.
-    fn random_input(&self, size: u32, sizes: &Sizes, rng: &mut Rng) -> Option<Self::Input>;
+    fn random_input(&self, size: u32, sizes: &SizeBounds, rng: &mut Rng) -> Option<Self::Input>;
 
     /// Names each extreme that the constraints allow, and says whether the input reaches it.
     fn boundaries(&self, input: &Self::Input) -> Vec<(&'static str, bool)>;
@@ -60,12 +60,12 @@ pub trait Rules: Copy + Send + Sync + 'static {
     }
 
     /// Refuses size flags that no input can satisfy.
-    fn check_sizes(&self, _sizes: &Sizes) -> Result<()> {
+    fn check_sizes(&self, _sizes: &SizeBounds) -> Result<()> {
         Ok(())
     }
 
     /// Whether the input satisfies the size flags.
-    fn fits_sizes(&self, _input: &Self::Input, _sizes: &Sizes) -> bool {
+    fn fits_sizes(&self, _input: &Self::Input, _sizes: &SizeBounds) -> bool {
         true
     }
 }

@@ -246,10 +246,10 @@ mod tests {
     use super::*;
     use crate::builtin::ships::faulty;
     use crate::builtin::ships::generate::Plan;
-    use crate::problem::{Imitation, Rng, Sizes};
+    use crate::problem::{Imitation, Rng, SizeBounds};
 
     fn random_game(seed: u64, size: u32) -> Game {
-        let sizes = Sizes::default();
+        let sizes = SizeBounds::default();
         let mut rng = Rng::new(seed, 0);
         let plan = Plan::random(size, &sizes, &mut rng);
         plan.make_game(&sizes, &mut rng).unwrap()

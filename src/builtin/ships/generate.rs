@@ -11,7 +11,7 @@ use super::size_flags::{
     COLUMNS, ROWS, SHIP_COUNT, SHIP_LENGTH, SHOT_COUNT, min_ship_count, min_ship_length,
 };
 use crate::builtin::common::fleet::{Placing, Ship, scatter_ships};
-use crate::problem::{Rng, Sizes};
+use crate::problem::{Rng, SizeBounds};
 
 /// The preferred shape of a game. Where a size flag disagrees with the plan, the flag wins.
 #[derive(Clone)]
@@ -42,11 +42,11 @@ impl GridSize {
 
 impl Plan {
     /// Makes the plan for a random case, whose `size` goes from 1 (tiny) to 100 (large).
-    pub fn random(size: u32, sizes: &Sizes, rng: &mut Rng) -> Self {
-        let rows = rng.scaled(sizes.range_or(&ROWS, 3..=26), size);
-        let columns = rng.scaled(sizes.range_or(&COLUMNS, 4..=200), size);
-        let min_ships = rng.scaled(sizes.range_or(&SHIP_COUNT, 1..=120), size);
-        let max_shots = rng.scaled(sizes.range_or(&SHOT_COUNT, 4..=800), size);
+    pub fn random(size: u32, sizes: &SizeBounds, rng: &mut Rng) -> Self {
+        let rows = rng.scaled_to_size(sizes.range_or(&ROWS, 3..=26), size);
+        let columns = rng.scaled_to_size(sizes.range_or(&COLUMNS, 4..=200), size);
+        let min_ships = rng.scaled_to_size(sizes.range_or(&SHIP_COUNT, 1..=120), size);
+        let max_shots = rng.scaled_to_size(sizes.range_or(&SHOT_COUNT, 4..=800), size);
         let max_ship_length = rng.pick(&[2, 4, 4, 6, 6, 12, 40]);
 
         // A count that comes from a flag is used exactly. Otherwise the count may vary.
@@ -67,13 +67,13 @@ impl Plan {
             ships: min_ships..=max_ships,
             ship_lengths: sizes.range_or(&SHIP_LENGTH, 1..=max_ship_length),
             shots: min_shots..=max_shots,
-            is_packed: rng.percent(25),
+            is_packed: rng.percent_chance(25),
             tactic: Tactic::random(rng),
         }
     }
 
     /// Makes a game. Returns `None` if the ships that the flags demand do not fit.
-    pub fn make_game(&self, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+    pub fn make_game(&self, sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
         let grid = self.choose_grid_size(sizes, rng)?;
         let ships = self.make_ships(grid, sizes, rng);
         let fleet = Fleet::from_ships(grid.rows, grid.columns, &ships)?;
@@ -85,7 +85,7 @@ impl Plan {
     }
 
     /// Draws a size for the grid, and enlarges it until the ships that the flags demand fit.
-    fn choose_grid_size(&self, sizes: &Sizes, rng: &mut Rng) -> Option<GridSize> {
+    fn choose_grid_size(&self, sizes: &SizeBounds, rng: &mut Rng) -> Option<GridSize> {
         let mut grid = GridSize {
             rows: rng.between(sizes.narrowed_range(&ROWS, &self.rows)),
             columns: rng.between(sizes.narrowed_range(&COLUMNS, &self.columns)),
@@ -107,7 +107,7 @@ impl Plan {
         Some(grid)
     }
 
-    fn make_ships(&self, grid: GridSize, sizes: &Sizes, rng: &mut Rng) -> Vec<Ship> {
+    fn make_ships(&self, grid: GridSize, sizes: &SizeBounds, rng: &mut Rng) -> Vec<Ship> {
         let (shortest, longest) = self.feasible_ship_lengths(grid, sizes).into_inner();
 
         // Where the number of ships matters most, fit as many as the shortest length allows.
@@ -134,7 +134,7 @@ impl Plan {
     }
 
     /// Adjusts the plan's range of ship lengths to the grid and to the flags.
-    fn feasible_ship_lengths(&self, grid: GridSize, sizes: &Sizes) -> RangeInclusive<usize> {
+    fn feasible_ship_lengths(&self, grid: GridSize, sizes: &SizeBounds) -> RangeInclusive<usize> {
         let preferred = sizes.narrowed_range(&SHIP_LENGTH, &self.ship_lengths);
         let inner_width = grid.columns - 2;
 

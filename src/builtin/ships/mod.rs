@@ -31,7 +31,7 @@ use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
 use super::common::rules::{KnownMistake, Rules, samples};
 use crate::problem::{
-    About, Edition, Editions, Flaw, Imitation, Parameter, Picture, Problem, Rng, Sizes,
+    About, Edition, Editions, Flaw, Imitation, Picture, Problem, Rng, SizeBounds, SizeParameter,
 };
 use facts::Facts;
 use fault::Fault;
@@ -87,7 +87,7 @@ impl Ships {
         // The samples are rewritten with this edition's ship letter.
         let samples: Vec<Vec<u8>> = samples!(1, 2, 3)
             .iter()
-            .filter_map(|input| self.adopt(input.as_bytes()).ok())
+            .filter_map(|input| self.convert_input(input.as_bytes()).ok())
             .collect();
 
         Problem {
@@ -134,7 +134,7 @@ impl Rules for Ships {
     type Fault = Fault;
 
     const MISTAKES: &[KnownMistake<Fault>] = mistakes::MISTAKES;
-    const PARAMETERS: &[Parameter] = size_flags::PARAMETERS;
+    const PARAMETERS: &[SizeParameter] = size_flags::PARAMETERS;
 
     fn parse(&self, reader: &mut Reader) -> Result<Game, Flaw> {
         parse::parse_game(reader, self.ship_letter)
@@ -153,17 +153,17 @@ impl Rules for Ships {
         makers
     }
 
-    fn random_input(&self, size: u32, sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+    fn random_input(&self, size: u32, sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
         let plan = Plan::random(size, sizes, rng);
         let game = plan.make_game(sizes, rng)?;
         Some(self.with_edition_letter(game))
     }
 
-    fn check_sizes(&self, sizes: &Sizes) -> Result<()> {
+    fn check_sizes(&self, sizes: &SizeBounds) -> Result<()> {
         size_flags::check_fleet_fits(sizes)
     }
 
-    fn fits_sizes(&self, game: &Game, sizes: &Sizes) -> bool {
+    fn fits_sizes(&self, game: &Game, sizes: &SizeBounds) -> bool {
         size_flags::game_fits_sizes(game, sizes)
     }
 
@@ -181,7 +181,7 @@ impl Rules for Ships {
 }
 
 impl Editions for Ships {
-    fn others(&self) -> Vec<Edition> {
+    fn other_editions(&self) -> Vec<Edition> {
         let mut other_editions = Vec::new();
         for edition in [SHIPS, SHIPS_CA, SHIPS_EN, MIXTURE] {
             if edition != *self {
@@ -195,7 +195,7 @@ impl Editions for Ships {
         other_editions
     }
 
-    fn adopt(&self, input: &[u8]) -> Result<Vec<u8>> {
+    fn convert_input(&self, input: &[u8]) -> Result<Vec<u8>> {
         let game = parse_input(self, input)?;
         Ok(to_bytes(self.with_edition_letter(game)))
     }

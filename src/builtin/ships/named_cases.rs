@@ -11,7 +11,7 @@ use super::model::{Fleet, Game};
 use super::shots::{HitOrder, Tactic};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::fleet::Ship;
-use crate::problem::{Rng, Sizes};
+use crate::problem::{Rng, SizeBounds};
 
 /// A few ships on a small grid, all of which are sunk.
 const SMALL: Plan = Plan {
@@ -301,19 +301,19 @@ fn sinking_in_order(order: HitOrder) -> Plan {
     }
 }
 
-fn small_game_on_wide_grid(sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+fn small_game_on_wide_grid(sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
     let game = small_game(sizes, rng)?;
     let columns = game.columns() + rng.between(1200..=1300);
     move_to_larger_grid(&game, game.rows(), columns)
 }
 
-fn small_game_on_tall_grid(sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+fn small_game_on_tall_grid(sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
     let game = small_game(sizes, rng)?;
     let rows = 26;
     move_to_larger_grid(&game, rows, game.columns())
 }
 
-fn small_game(sizes: &Sizes, rng: &mut Rng) -> Option<Game> {
+fn small_game(sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
     let tactic = Tactic {
         sink_percent: 50,
         ..Tactic::PLAIN

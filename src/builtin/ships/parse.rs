@@ -120,14 +120,14 @@ fn check_fleet(
     let offset_of = |cell: Cell| row_offsets[cell.row] + cell.column;
     let flaw_quoting_row_above = |cell: Cell, message: &str| {
         let row_above = row_offsets[cell.row - 1];
-        Flaw::at(input, offset_of(cell), Some(row_above), message)
+        Flaw::at_offset(input, offset_of(cell), Some(row_above), message)
     };
 
     let fleet = match Fleet::new(grid) {
         Ok(fleet) => fleet,
         Err(PlacementError::OnBorder(cell)) => {
             let message = "a ship touches the border; leave water all around the grid";
-            return Err(Flaw::at(input, offset_of(cell), None, message));
+            return Err(Flaw::at_offset(input, offset_of(cell), None, message));
         }
         Err(PlacementError::Vertical(cell)) => {
             let message = "a ship is vertical; ships must be horizontal";
@@ -222,7 +222,7 @@ fn warn_once_of_leading_zero(reader: &mut Reader) {
     let has_warned = reader
         .warnings
         .iter()
-        .any(|warning| warning.rule == message);
+        .any(|warning| warning.message == message);
     if !has_warned {
         let warning = reader.flaw_inside_token(COLUMN_OFFSET, message);
         reader.warnings.push(warning);

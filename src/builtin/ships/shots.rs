@@ -78,7 +78,7 @@ impl Tactic {
             rehit_percent: rng.pick(&[0, 15, 40]),
             wreck_percent: rng.pick(&[0, 30, 70]),
             miss_percent: rng.pick(&[5, 20, 40]),
-            interleaves: rng.percent(60),
+            interleaves: rng.percent_chance(60),
             ..Self::PLAIN
         }
     }
@@ -100,7 +100,7 @@ impl Tactic {
             shots = border_shots(fleet);
         }
         for attack_index in self.firing_order(&attacks, rng) {
-            if rng.percent(self.miss_percent) {
+            if rng.percent_chance(self.miss_percent) {
                 shots.push(random_miss(fleet, &ships, rng));
             }
             if let Some(shot) = attacks[attack_index].pop_front() {
@@ -111,11 +111,11 @@ impl Tactic {
         // Pad the game to its minimum length, and by chance a little further.
         while shots.len() < max_shots {
             let needs_more = shots.len() < min_shots;
-            if !needs_more && !rng.percent(self.miss_percent) {
+            if !needs_more && !rng.percent_chance(self.miss_percent) {
                 break;
             }
             let can_repeat = self.rehit_percent > 0 && !shots.is_empty();
-            let shot = if can_repeat && rng.percent(50) {
+            let shot = if can_repeat && rng.percent_chance(50) {
                 rng.pick(&shots)
             } else {
                 random_miss(fleet, &ships, rng)
@@ -136,7 +136,7 @@ impl Tactic {
             if planned_shots + expected_misses >= max_shots {
                 break;
             }
-            if rng.percent(self.attack_percent) {
+            if rng.percent_chance(self.attack_percent) {
                 let attack = self.plan_attack(ship, rng);
                 planned_shots += attack.len();
                 attacks.push(VecDeque::from(attack));
@@ -162,7 +162,7 @@ impl Tactic {
     /// Plans all the shots at one ship.
     fn plan_attack(&self, ship: Ship, rng: &mut Rng) -> Vec<Cell> {
         let mut targets = self.order.arrange_cells(ship, rng);
-        let sinks_ship = rng.percent(self.sink_percent);
+        let sinks_ship = rng.percent_chance(self.sink_percent);
         if !sinks_ship {
             targets.truncate(ship.length - spared_cell_count(ship, rng));
         }
@@ -172,7 +172,7 @@ impl Tactic {
             shots.push(target);
             let cells_hit = &targets[..=index];
             let is_afloat = cells_hit.len() < ship.length;
-            while is_afloat && rng.percent(self.rehit_percent) {
+            while is_afloat && rng.percent_chance(self.rehit_percent) {
                 shots.push(rng.pick(cells_hit));
             }
         }
@@ -181,7 +181,7 @@ impl Tactic {
             let first_hit = targets[0];
             let sinking_hit = targets[ship.length - 1];
             let wreck_targets = [ship.start, ship.last_cell(), sinking_hit, first_hit];
-            while rng.percent(self.wreck_percent) {
+            while rng.percent_chance(self.wreck_percent) {
                 shots.push(rng.pick(&wreck_targets));
             }
         }
@@ -227,7 +227,7 @@ impl HitOrder {
 /// Chooses how many cells stay intact in a ship that is attacked but not sunk.
 fn spared_cell_count(ship: Ship, rng: &mut Rng) -> usize {
     // Stopping one cell short of sinking catches the most mistakes.
-    if rng.percent(60) {
+    if rng.percent_chance(60) {
         return 1;
     }
     let max_spared = (ship.length - 1).max(1);
@@ -238,7 +238,7 @@ fn spared_cell_count(ship: Ship, rng: &mut Rng) -> usize {
 fn random_miss(fleet: &Fleet, ships: &[Ship], rng: &mut Rng) -> Cell {
     let grid = fleet.grid();
     loop {
-        let cell = if !ships.is_empty() && rng.percent(50) {
+        let cell = if !ships.is_empty() && rng.percent_chance(50) {
             let ship = rng.pick(ships);
             let ship_end = rng.pick(&[ship.start, ship.last_cell()]);
             let neighbours: Vec<Cell> = grid.neighbours(ship_end).collect();

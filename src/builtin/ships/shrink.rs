@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::model::{Fleet, Game};
 use crate::builtin::common::fleet::Ship;
 use crate::builtin::common::grid::Cell;
-use crate::problem::shrinking::{stretches, without};
+use crate::problem::shrinking::{ranges_to_remove, without_range};
 
 /// At most this many ships are tried as the only ship of a game.
 const MAX_LONE_SHIPS: usize = 12;
@@ -63,7 +63,7 @@ fn changes_to_try(draft: &Draft) -> impl Iterator<Item = Change> + use<> {
             Change::RemoveLastCellOfShip(index),
         ]
     });
-    let big_shot_cuts = stretches(shot_count).take(EARLY_SHOT_CUTS);
+    let big_shot_cuts = ranges_to_remove(shot_count).take(EARLY_SHOT_CUTS);
     let shot_pairs = 0..shot_count.saturating_sub(1);
 
     // Most faults show on one ship or in one row, so trying those first saves most of the runs.
@@ -71,17 +71,17 @@ fn changes_to_try(draft: &Draft) -> impl Iterator<Item = Change> + use<> {
         .map(Change::KeepOnlyShip)
         .chain(lone_rows.map(Change::KeepOnlyRow))
         .chain(big_shot_cuts.map(Change::RemoveShots))
-        .chain(stretches(ship_count).map(Change::RemoveShips))
+        .chain(ranges_to_remove(ship_count).map(Change::RemoveShips))
         .chain(ranges_inside_border(draft.rows).map(Change::RemoveRows))
         .chain(ranges_inside_border(draft.columns).map(Change::RemoveColumns))
-        .chain(stretches(shot_count).map(Change::RemoveShots))
+        .chain(ranges_to_remove(shot_count).map(Change::RemoveShots))
         .chain(shorter_ships)
         .chain(shot_pairs.map(Change::SortShotPair))
 }
 
 /// Lists ranges of rows or columns to remove. No range includes the first or the last.
 fn ranges_inside_border(count: usize) -> impl Iterator<Item = Range<usize>> {
-    stretches(count - 2).map(|range| range.start + 1..range.end + 1)
+    ranges_to_remove(count - 2).map(|range| range.start + 1..range.end + 1)
 }
 
 /// A game that is being edited, and so may be invalid.
@@ -106,8 +106,8 @@ impl Draft {
         match change {
             Change::KeepOnlyShip(index) => draft.keep_only_ship(self.ships[index]),
             Change::KeepOnlyRow(row) => draft.keep_only_row(row),
-            Change::RemoveShots(range) => draft.shots = without(&self.shots, range),
-            Change::RemoveShips(range) => draft.ships = without(&self.ships, range),
+            Change::RemoveShots(range) => draft.shots = without_range(&self.shots, range),
+            Change::RemoveShips(range) => draft.ships = without_range(&self.ships, range),
             Change::RemoveRows(range) => draft.remove_rows(range),
             Change::RemoveColumns(range) => draft.remove_columns(range),
             Change::RemoveFirstCellOfShip(index) => {

@@ -3,40 +3,40 @@
 use anyhow::{Result, bail};
 
 use super::model::{Game, fleet_capacity, lane_count};
-use crate::problem::{Parameter, Sizes};
+use crate::problem::{SizeBounds, SizeParameter};
 use crate::text;
 
-pub const PARAMETERS: &[Parameter] = &[ROWS, COLUMNS, SHIP_COUNT, SHIP_LENGTH, SHOT_COUNT];
+pub const PARAMETERS: &[SizeParameter] = &[ROWS, COLUMNS, SHIP_COUNT, SHIP_LENGTH, SHOT_COUNT];
 
 // The statement limits only the rows. The other limits keep a case's file small enough to read.
-pub const ROWS: Parameter = Parameter {
+pub const ROWS: SizeParameter = SizeParameter {
     name: "rows",
     help: "Rows of the grid",
     allowed: 3..=26,
 };
-pub const COLUMNS: Parameter = Parameter {
+pub const COLUMNS: SizeParameter = SizeParameter {
     name: "cols",
     help: "Columns of the grid",
     allowed: 3..=10_000_000,
 };
-pub const SHIP_COUNT: Parameter = Parameter {
+pub const SHIP_COUNT: SizeParameter = SizeParameter {
     name: "ships",
     help: "Ships in the fleet",
     allowed: 0..=20_000_000,
 };
-pub const SHIP_LENGTH: Parameter = Parameter {
+pub const SHIP_LENGTH: SizeParameter = SizeParameter {
     name: "ship-len",
     help: "Cells of each ship",
     allowed: 1..=9_999_998,
 };
-pub const SHOT_COUNT: Parameter = Parameter {
+pub const SHOT_COUNT: SizeParameter = SizeParameter {
     name: "shots",
     help: "Shots fired",
     allowed: 1..=20_000_000,
 };
 
 /// The fewest ships that the flags allow.
-pub fn min_ship_count(sizes: &Sizes) -> usize {
+pub fn min_ship_count(sizes: &SizeBounds) -> usize {
     if sizes.is_given(&SHIP_COUNT) {
         *sizes.range(&SHIP_COUNT).start()
     } else if sizes.is_given(&SHIP_LENGTH) {
@@ -48,12 +48,12 @@ pub fn min_ship_count(sizes: &Sizes) -> usize {
 }
 
 /// The shortest ship that the flags allow.
-pub fn min_ship_length(sizes: &Sizes) -> usize {
+pub fn min_ship_length(sizes: &SizeBounds) -> usize {
     *sizes.range(&SHIP_LENGTH).start()
 }
 
 /// Checks that the smallest fleet that the flags allow fits on the largest grid that they allow.
-pub fn check_fleet_fits(sizes: &Sizes) -> Result<()> {
+pub fn check_fleet_fits(sizes: &SizeBounds) -> Result<()> {
     let rows = *sizes.range(&ROWS).end();
     let columns = *sizes.range(&COLUMNS).end();
     let ship_count = min_ship_count(sizes);
@@ -74,7 +74,7 @@ pub fn check_fleet_fits(sizes: &Sizes) -> Result<()> {
     )
 }
 
-pub fn game_fits_sizes(game: &Game, sizes: &Sizes) -> bool {
+pub fn game_fits_sizes(game: &Game, sizes: &SizeBounds) -> bool {
     let ships = game.fleet().ships();
     let allowed_lengths = sizes.range(&SHIP_LENGTH);
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use crate::cases::spec::{Purpose, SetSpec};
-use crate::problem::{CaseKind, Generator, Problem, Rng, Sizes};
+use crate::problem::{CaseKind, Generator, Problem, Rng, SizeBounds};
 
 /// A generator is asked for a size from 1, which is tiny, to this, which is large.
 pub const MAX_SIZE: u32 = 100;
@@ -18,7 +18,7 @@ const FIRST_SIZE_LIMIT: usize = 10;
 /// In a series of single inputs, one in so many follows a recipe and is not purely random.
 const RECIPE_INTERVAL: usize = 4;
 
-pub fn generator_of(problem: &Problem) -> Result<&dyn Generator> {
+pub fn require_generator(problem: &Problem) -> Result<&dyn Generator> {
     problem.generator.as_deref().context(
         "this problem has no generator; describe its `input`, or name a `generator`, in its \
          fleetgrade.toml",
@@ -28,7 +28,7 @@ pub fn generator_of(problem: &Problem) -> Result<&dyn Generator> {
 /// Generates the input with this index in an endless series that belongs to no set. The series
 /// goes through all the sizes and all the generator's recipes, such as `all-negative`.
 pub fn random_input(generator: &dyn Generator, spec: &SetSpec, index: usize) -> Result<Vec<u8>> {
-    let recipe_count = generator.recipes().len();
+    let recipe_count = generator.named_cases().len();
     let is_turn_of_recipe = recipe_count > 0 && (index + 1).is_multiple_of(RECIPE_INTERVAL);
 
     for attempt in 0..MAX_ATTEMPTS {
@@ -37,7 +37,7 @@ pub fn random_input(generator: &dyn Generator, spec: &SetSpec, index: usize) -> 
             CaseKind::Random { size: MEDIUM_SIZE }
         } else if is_turn_of_recipe && attempt == 0 {
             let earlier_turns = index / RECIPE_INTERVAL;
-            CaseKind::Recipe(earlier_turns % recipe_count)
+            CaseKind::Named(earlier_turns % recipe_count)
         } else {
             let size_limit = (FIRST_SIZE_LIMIT + index).min(MAX_SIZE as usize);
             let size = rng.between(1..=size_limit) as u32;
@@ -59,7 +59,7 @@ pub fn generator_warning(generator: &dyn Generator) -> Result<Option<&'static st
     }
     let input_for_seed = |seed| {
         let kind = CaseKind::Random { size: MEDIUM_SIZE };
-        generator.generate(kind, &Sizes::default(), &mut Rng::new(seed, 0))
+        generator.generate(kind, &SizeBounds::default(), &mut Rng::new(seed, 0))
     };
 
     let first_input = input_for_seed(1)?;

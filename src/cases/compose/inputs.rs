@@ -77,7 +77,7 @@ impl<'a> InputCollector<'a> {
     pub fn add_samples(&mut self, samples: &[Sample]) {
         for sample in samples {
             let has_room = self.count() < self.spec.count / 2;
-            if has_room && self.generator.obeys(&sample.input, &self.spec.sizes) {
+            if has_room && self.generator.fits_sizes(&sample.input, &self.spec.sizes) {
                 self.add_if_new(&sample.name, sample.input.clone());
             }
         }
@@ -87,7 +87,7 @@ impl<'a> InputCollector<'a> {
     pub fn add_named_inputs(&mut self) -> Result<()> {
         let free_places = self.spec.count - self.count();
         let max_count = self.count() + free_places * 3 / 4;
-        let recipe_names = self.generator.recipes();
+        let recipe_names = self.generator.named_cases();
 
         // Each round tries, in parallel, as many recipes as there are places left. A recipe that
         // gives no new input leaves its place to the next round.
@@ -116,7 +116,7 @@ impl<'a> InputCollector<'a> {
         } else {
             ATTEMPTS_PER_RECIPE
         };
-        let kind = CaseKind::Recipe(recipe);
+        let kind = CaseKind::Named(recipe);
         for attempt in 0..max_attempts {
             let mut rng = self.spec.rng(Purpose::NamedCase, recipe, attempt);
             if let Some(input) = self.generator.generate(kind, &self.spec.sizes, &mut rng)? {

@@ -4,7 +4,7 @@
 use anyhow::Result;
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-use super::generator::generator_of;
+use super::generator::require_generator;
 use super::inputs::{InputCollector, NamedInput};
 use super::strengthen::strengthen;
 use super::variety::replace_with_most_varied;
@@ -19,7 +19,7 @@ const ALTERNATIVES_PER_CASE: usize = 20;
 /// The error for a generated input on which the teacher's solution failed.
 #[derive(Debug, thiserror::Error)]
 #[error("no set was written, since case {name} of seed {seed} has no answer")]
-pub struct Unanswered {
+pub struct SolutionFailed {
     name: String,
     seed: u64,
     pub input: Vec<u8>,
@@ -48,8 +48,8 @@ impl Numbering {
     }
 }
 
-pub fn compose(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
-    let generator = generator_of(problem)?;
+pub fn compose_set(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
+    let generator = require_generator(problem)?;
     generator.check_sizes(&spec.sizes)?;
 
     let mut collector = InputCollector::new(generator, spec);
@@ -69,7 +69,11 @@ pub fn compose(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
     // are more varied, if the generator can say what sets one input apart from another.
     let random_count = cases.len() - first_random;
     let replaceable = first_random..cases.len() - random_count / 3;
-    if !replaceable.is_empty() && generator.traits(&cases[first_random].input.stdin).is_some() {
+    if !replaceable.is_empty()
+        && generator
+            .distinguishing_features(&cases[first_random].input.stdin)
+            .is_some()
+    {
         collector.add_small_inputs(ALTERNATIVES_PER_CASE * replaceable.len())?;
         let alternatives = solve_all(problem, spec.seed, collector.take_inputs(), Numbering::Off)?;
         replace_with_most_varied(generator, &mut cases, replaceable, alternatives);
@@ -103,7 +107,7 @@ fn solve_all(
                 input,
                 expected,
             }),
-            Err(error) => Err(error.context(Unanswered {
+            Err(error) => Err(error.context(SolutionFailed {
                 name: numbering.full_name(index, &name),
                 seed,
                 input: input.stdin,

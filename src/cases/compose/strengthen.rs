@@ -8,9 +8,9 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
-use crate::cases::read::by_size;
+use crate::cases::read::indices_by_size;
 use crate::cases::spec::{Purpose, SetSpec};
-use crate::problem::{Case, CaseKind, Form, Generator, Judging, Problem};
+use crate::problem::{Case, CaseKind, Generator, Judging, MistakeForm, Problem};
 
 /// How many cases should catch each form.
 const WANTED_CATCHES: usize = 3;
@@ -37,7 +37,7 @@ pub fn strengthen(
     let mut set: Vec<TestedCase> = cases.into_iter().map(|case| tester.track(case)).collect();
     let mut shortfalls = tester.shortfalls(&set);
 
-    let recipe_names = generator.recipes();
+    let recipe_names = generator.named_cases();
     let mut new_bytes = 0;
     for draw_index in 0..MAX_NEW_CASES {
         if weakness(&shortfalls) == 0 || new_bytes > MAX_NEW_BYTES {
@@ -51,7 +51,7 @@ pub fn strengthen(
         };
         new_bytes += input.len();
 
-        let new_case = tester.track(problem.case(name, input)?);
+        let new_case = tester.track(problem.make_case(name, input)?);
         if tester.catches_a_needed_form(&new_case, &shortfalls) && !has_input(&set, &new_case) {
             shortfalls = tester.swap_in_if_better(new_case, &mut set, fixed_count, shortfalls);
         }
@@ -62,7 +62,7 @@ pub fn strengthen(
 fn kind_and_name_of_draw<'a>(draw_index: usize, recipe_names: &[&'a str]) -> (CaseKind, &'a str) {
     let index_in_round = draw_index % (recipe_names.len() + RANDOM_CASES_PER_ROUND);
     match recipe_names.get(index_in_round) {
-        Some(name) => (CaseKind::Recipe(index_in_round), name),
+        Some(name) => (CaseKind::Named(index_in_round), name),
         None => (CaseKind::Random { size: RANDOM_SIZE }, "random-medium"),
     }
 }
@@ -97,15 +97,15 @@ struct TestedCase {
 struct FormTester<'a> {
     problem: &'a Problem,
     judging: Judging,
-    forms: Vec<Form>,
+    forms: Vec<MistakeForm>,
 }
 
 impl<'a> FormTester<'a> {
     fn new(problem: &'a Problem) -> Self {
         // Only the mistakes that fleetgrade can imitate in memory are tested. Running a teacher's
         // wrong solutions on hundreds of new cases would take too long.
-        let mut forms = problem.forms();
-        forms.retain(|form| problem.mistakes[form.mistake].is_modelled());
+        let mut forms = problem.mistake_forms();
+        forms.retain(|form| problem.mistakes[form.mistake_index].is_modelled());
         Self {
             problem,
             judging: Judging::Compare(problem.comparison.clone()),
@@ -126,7 +126,7 @@ impl<'a> FormTester<'a> {
     }
 
     /// Imitates a program with this form of mistake, and says whether the program fails the case.
-    fn try_form(&self, form: Form, case: &Case) -> bool {
+    fn try_form(&self, form: MistakeForm, case: &Case) -> bool {
         let Ok(behaviour) = self.problem.imitate(&[form], &case.input) else {
             return false;
         };
@@ -141,7 +141,7 @@ impl<'a> FormTester<'a> {
     /// For each form, how many more cases should catch it.
     fn shortfalls(&self, set: &[TestedCase]) -> Vec<usize> {
         // Small cases are quick to test, and they often make it needless to test the large cases.
-        let smallest_first = by_size(set.iter().map(|tested| &tested.case));
+        let smallest_first = indices_by_size(set.iter().map(|tested| &tested.case));
         let shortfall_of = |form_index| {
             let catch_count = smallest_first
                 .iter()

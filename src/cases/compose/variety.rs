@@ -65,7 +65,9 @@ pub fn replace_with_most_varied(
 
 fn traits_of_all(generator: &dyn Generator, cases: &[Case]) -> Vec<Vec<Trait>> {
     let traits_of = |case: &Case| {
-        let input_traits = generator.traits(&case.input.stdin).unwrap_or_default();
+        let input_traits = generator
+            .distinguishing_features(&case.input.stdin)
+            .unwrap_or_default();
         traits_of_case(input_traits, &case.expected.stdout)
     };
     cases.par_iter().map(traits_of).collect()
@@ -102,7 +104,7 @@ fn traits_of_case(input_traits: Vec<String>, answer: &[u8]) -> Vec<Trait> {
 fn kind_of_answer(answer: &[u8]) -> String {
     /// Matches a number such as `12` or `-0.50`.
     static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| text::pattern(r"(?<sign>-?)(?<digits>[0-9.]*[0-9])"));
+        LazyLock::new(|| text::regex(r"(?<sign>-?)(?<digits>[0-9.]*[0-9])"));
 
     let start = String::from_utf8_lossy(&answer[..answer.len().min(BYTES_FOR_ANSWER_KIND)]);
     let reduced = NUMBER.replace_all(&start, reduce_to_sign);

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::naming::{CaseNaming, add_cases_to_batch};
-use crate::cases::find::find;
+use crate::cases::find::find_cases;
 use crate::cases::manifest::{self, Manifest};
-use crate::cases::pair::Pair;
+use crate::cases::pair::CaseFiles;
 use crate::files::Batch;
 use crate::problem::Case;
 
@@ -21,8 +21,8 @@ struct SetLayout<'a> {
 
 /// Writes the cases in the set's own layout, under the first free names such as `hunt-001`. Returns
 /// those names.
-pub fn add(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
-    let layout = SetLayout::detect(folder, &find(folder)?.pairs);
+pub fn add_to_set(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
+    let layout = SetLayout::detect(folder, &find_cases(folder)?.pairs);
 
     let mut number = 0;
     for case in &mut cases {
@@ -46,7 +46,7 @@ pub fn add(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
 }
 
 impl<'a> SetLayout<'a> {
-    fn detect(folder: &'a Path, existing_cases: &[Pair]) -> Self {
+    fn detect(folder: &'a Path, existing_cases: &[CaseFiles]) -> Self {
         let is_data_folder_of_package = folder.ends_with("data") && folder.join("secret").is_dir();
         if is_data_folder_of_package && let Some(package) = folder.parent() {
             return Self {
@@ -74,6 +74,6 @@ impl<'a> SetLayout<'a> {
     }
 }
 
-fn has_jutge_extension(pair: &Pair) -> bool {
+fn has_jutge_extension(pair: &CaseFiles) -> bool {
     pair.input.extension().unwrap_or_default() == "inp"
 }

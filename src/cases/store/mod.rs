@@ -9,7 +9,7 @@ mod destination;
 mod naming;
 mod replace;
 
-pub use append::add;
+pub use append::add_to_set;
 pub use destination::check_destination;
 pub use naming::CaseNaming;
-pub use replace::write;
+pub use replace::write_set;

@@ -63,7 +63,7 @@ pub fn add_cases_to_batch(
     for case in cases {
         interrupt::check()?;
         ensure!(
-            case.input.is_plain() && case.expected.is_plain(),
+            case.input.is_stdin_only() && case.expected.is_stdout_only(),
             "a case with arguments or files cannot be added to a set; write it by hand, and run \
              `fleetgrade solve`"
         );

@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::naming::{CASE_EXTENSIONS, CaseNaming, add_cases_to_batch};
-use crate::cases::find::find;
+use crate::cases::find::find_cases;
 use crate::cases::manifest::{self, FileHashes, Manifest};
 use crate::cases::spec::SetSpec;
 use crate::files::{self, Batch};
-use crate::problem::{Case, Problem, Sizes};
+use crate::problem::{Case, Problem, SizeBounds};
 use crate::text;
 use crate::tree::Tree;
 
@@ -27,7 +27,7 @@ struct EarlierFiles {
 
 /// Replaces the set in `folder`. A built-in problem has no `problem_folder`. Returns the names of
 /// the other cases that stay in the folder beside the new set.
-pub fn write(
+pub fn write_set(
     folder: &Path,
     cases: &[Case],
     problem: &Problem,
@@ -53,7 +53,7 @@ pub fn write(
     let hashes = add_cases_to_batch(&mut batch, folder, cases, naming)?;
     let mut manifest = Manifest {
         format: manifest::FORMAT,
-        problem: problem.label().to_owned(),
+        problem: problem.display_name().to_owned(),
         problem_folder: path_to_problem,
         judged_by,
         seed: spec.seed,
@@ -100,7 +100,7 @@ fn renew_hunted_answers(
     problem: &Problem,
     hunted: &mut FileHashes,
 ) -> Result<()> {
-    for pair in find(folder)?.pairs {
+    for pair in find_cases(folder)?.pairs {
         let Some(answer_path) = &pair.answer else {
             continue;
         };
@@ -123,7 +123,7 @@ fn renew_hunted_answers(
     Ok(())
 }
 
-fn sizes_as_text(Sizes(ranges): &Sizes) -> BTreeMap<String, String> {
+fn sizes_as_text(SizeBounds(ranges): &SizeBounds) -> BTreeMap<String, String> {
     ranges
         .iter()
         .map(|(&flag, range)| (flag.to_owned(), range.to_string()))
@@ -150,7 +150,7 @@ fn remove_leftover_files(folder: &Path, old_set: &FileHashes, new_set: &FileHash
 /// The names of the cases in the folder that do not belong to the set.
 fn cases_outside_set(folder: &Path, set: &FileHashes) -> Result<Vec<String>> {
     let mut case_names = Vec::new();
-    for pair in find(folder)?.pairs {
+    for pair in find_cases(folder)?.pairs {
         if !set.contains_key(&name_in_set(&pair.input, folder)?) {
             case_names.push(pair.name);
         }

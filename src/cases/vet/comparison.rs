@@ -12,7 +12,7 @@ use crate::text;
 
 /// Refuses the cases if the comparison ignores the whole of some answer. Returns a warning if the
 /// comparison makes two different answers look the same.
-pub fn vet_answers(problem: &Problem, cases: &[Case]) -> Result<Option<String>> {
+pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String>> {
     let Judging::Compare(comparison) = &problem.judging else {
         return Ok(None);
     };
@@ -22,10 +22,10 @@ pub fn vet_answers(problem: &Problem, cases: &[Case]) -> Result<Option<String>> 
     let mut first_collision = None;
     for case in cases {
         // An exit code or an expected file can decide such a case, whatever its output is.
-        if !case.expected.is_plain() {
+        if !case.expected.is_stdout_only() {
             continue;
         }
-        let Some(compared_part) = comparison.what_counts(&case.expected.stdout) else {
+        let Some(compared_part) = comparison.compared_part(&case.expected.stdout) else {
             // This comparison looks at the whole output, so there is nothing to check.
             return Ok(None);
         };

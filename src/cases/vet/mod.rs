@@ -9,7 +9,7 @@ mod solution;
 mod stale_answers;
 mod stored_cases;
 
-pub use comparison::vet_answers;
+pub use comparison::vet_comparison;
 pub use solution::{checker_warning, sample_warnings};
 pub use stale_answers::refuse_stale_answers;
-pub use stored_cases::vet;
+pub use stored_cases::vet_stored_cases;

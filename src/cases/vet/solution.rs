@@ -43,7 +43,9 @@ pub fn sample_warnings(problem: &Problem, set: &[Case]) -> Vec<String> {
             ..generated_case.clone()
         };
         let solution_output = &generated_case.expected.stdout;
-        let is_rejected = problem.judging.rejects(&handwritten_case, solution_output);
+        let is_rejected = problem
+            .judging
+            .rejects_output(&handwritten_case, solution_output);
         if is_rejected.unwrap_or(false) {
             warnings.push(format!(
                 "the solution's answer differs from {answer_file}, and the set has the \

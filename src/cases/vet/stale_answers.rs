@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 use crate::cases::manifest::{FileState, Manifest};
-use crate::cases::pair::Pair;
+use crate::cases::pair::CaseFiles;
 use crate::problem::{Case, Problem};
 use crate::text;
 
@@ -19,7 +19,7 @@ pub fn refuse_stale_answers(
     manifest: &Manifest,
     folder: &Path,
     cases: &[Case],
-    pairs: &[Pair],
+    pairs: &[CaseFiles],
 ) -> Result<()> {
     let inputs_with_stale_answers: Vec<_> = cases
         .par_iter()
@@ -38,7 +38,7 @@ pub fn refuse_stale_answers(
     Ok(())
 }
 
-fn has_only_input_changed(manifest: &Manifest, folder: &Path, pair: &Pair) -> bool {
+fn has_only_input_changed(manifest: &Manifest, folder: &Path, pair: &CaseFiles) -> bool {
     let Some(answer_path) = &pair.answer else {
         return false;
     };
@@ -59,5 +59,7 @@ fn solution_fails(problem: &Problem, case: &Case) -> bool {
         return false;
     };
     let judging = problem.judging_of(&case.name);
-    judging.rejects(case, &answer.stdout).unwrap_or(false)
+    judging
+        .rejects_output(case, &answer.stdout)
+        .unwrap_or(false)
 }

@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 
 use super::solution::checker_warning;
-use crate::cases::editions::{agrees, rewrite_cases_of_other_editions};
-use crate::cases::pair::Pair;
+use crate::cases::editions::{rewrite_cases_of_other_editions, stored_answer_matches_solution};
+use crate::cases::pair::CaseFiles;
 use crate::problem::{Case, Flaw, Problem};
 use crate::text;
 
@@ -20,7 +20,11 @@ struct CaseReport {
 /// Refuses an invalid input, and returns warnings about the other cases. An input with loose
 /// spacing is rewritten in the statement's layout, which is what students' programs expect.
 /// `pairs` holds the paths of `cases`, in the same order.
-pub fn vet(problem: &Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<String>> {
+pub fn vet_stored_cases(
+    problem: &Problem,
+    cases: &mut [Case],
+    pairs: &[CaseFiles],
+) -> Result<Vec<String>> {
     let results: Vec<Result<CaseReport>> = cases
         .par_iter_mut()
         .zip(pairs)
@@ -32,7 +36,7 @@ pub fn vet(problem: &Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<
     for (result, pair) in results.into_iter().zip(pairs) {
         let report = result?;
         for flaw in &report.input_warnings {
-            warnings.push(flaw.in_file(pair.input.display()));
+            warnings.push(flaw.describe_in_file(pair.input.display()));
         }
         if report.answer_differs {
             names_with_differing_answers.push(&pair.name);
@@ -43,7 +47,7 @@ pub fn vet(problem: &Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<
         warnings.push(format!(
             "the stored answer differs from the reference for {} in: {}. The stored answers \
              count; see why they differ with `fleetgrade solve --check`",
-            problem.label(),
+            problem.display_name(),
             text::list(names_with_differing_answers)
         ));
     }
@@ -53,14 +57,15 @@ pub fn vet(problem: &Problem, cases: &mut [Case], pairs: &[Pair]) -> Result<Vec<
     Ok(warnings)
 }
 
-fn check_and_tidy(problem: &Problem, case: &mut Case, pair: &Pair) -> Result<CaseReport> {
+fn check_and_tidy(problem: &Problem, case: &mut Case, pair: &CaseFiles) -> Result<CaseReport> {
     let validation = problem
         .validate(&case.input.stdin)
         .map_err(|error| explain_invalid_input(error, pair))?;
-    let answer_differs = can_check_answers_quickly(problem) && !agrees(problem, case);
+    let answer_differs =
+        can_check_answers_quickly(problem) && !stored_answer_matches_solution(problem, case);
 
     // If the answers differ, the teacher may read the input in another way, so it stays as it is.
-    if !answer_differs && let Some(tidied_input) = validation.tidied {
+    if !answer_differs && let Some(tidied_input) = validation.tidied_input {
         case.input.stdin = tidied_input;
     }
     Ok(CaseReport {
@@ -80,11 +85,11 @@ fn can_check_answers_quickly(problem: &Problem) -> bool {
 }
 
 /// Adds the file's path and some advice to an error about an input. Any other error is unchanged.
-fn explain_invalid_input(error: anyhow::Error, pair: &Pair) -> anyhow::Error {
+fn explain_invalid_input(error: anyhow::Error, pair: &CaseFiles) -> anyhow::Error {
     match error.downcast_ref::<Flaw>() {
         Some(flaw) => anyhow!(
             "{}\nCorrect or remove this case; nobody was graded.",
-            flaw.in_file(pair.input.display())
+            flaw.describe_in_file(pair.input.display())
         ),
         None => error,
     }

@@ -8,9 +8,9 @@ use clap::Args;
 use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::{Agreement, Declared};
+use crate::explain::{Agreement, SolutionAudit};
 use crate::resolve::CaseSelection;
-use crate::store::format::json;
+use crate::store::format::to_printable_json;
 use crate::verdict::Verdict;
 use crate::{pipeline, report};
 
@@ -47,7 +47,7 @@ impl AuditArgs {
 
         match self.output.format {
             Format::Table => console.print(&report::audit_text(&audit))?,
-            Format::Json => console.print_raw(json(&audit)?)?,
+            Format::Json => console.print_raw(to_printable_json(&audit)?)?,
             Format::Csv => console.print_raw(report::audit_csv(&audit)?)?,
         }
 
@@ -59,6 +59,6 @@ impl AuditArgs {
 }
 
 /// Whether one of a problem package's solutions was run, but could not be judged.
-fn has_judge_error(solution: &Declared) -> bool {
+fn has_judge_error(solution: &SolutionAudit) -> bool {
     solution.verdict == Verdict::Je && solution.status == Agreement::Differs
 }

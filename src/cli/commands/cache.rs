@@ -32,7 +32,7 @@ impl CacheArgs {
         }
 
         let (file_count, used_bytes) = cache.usage();
-        let used_mib = text::number(used_bytes as f64 / MIB as f64);
+        let used_mib = text::format_number(used_bytes as f64 / MIB as f64);
         let limit_mib = Cache::limit() / MIB;
         session.console.print(&format!(
             "{}: {}, {used_mib} of {limit_mib} MiB\n",

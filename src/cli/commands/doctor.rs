@@ -17,7 +17,7 @@ use crate::cli::status::Status;
 use crate::execute::Executor;
 use crate::languages::Language;
 use crate::pipeline::confined_executor;
-use crate::sandbox::{Confinement, Policy, Sandbox, interrupt};
+use crate::sandbox::{Confinement, SandboxMode, SandboxPolicy, interrupt};
 use crate::{explain, text};
 
 const HEADINGS: [&str; 4] = ["kind", "name", "status", "detail"];
@@ -35,8 +35,8 @@ pub struct DoctorArgs {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// The confinement to try
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = enum_parser::<Sandbox>(SANDBOX_MODES))]
-    sandbox: Sandbox,
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = enum_parser::<SandboxMode>(SANDBOX_MODES))]
+    sandbox: SandboxMode,
     #[command(flatten)]
     output: FormatArgs,
 }
@@ -52,9 +52,9 @@ impl DoctorArgs {
         let languages = session
             .open_problem_setup(&problem_args, context_folder)?
             .languages;
-        let policy = Policy {
+        let policy = SandboxPolicy {
             sandbox: self.sandbox,
-            ..Policy::default()
+            ..SandboxPolicy::default()
         };
         let executor = confined_executor(&session.machine, languages, policy, console)?;
 
@@ -76,8 +76,8 @@ impl DoctorArgs {
 
 fn language_row(executor: &Executor, language: &Language) -> Row {
     // A language that the teacher defined has no test program, so its commands cannot be tried.
-    let has_test_program = language.support.known_program().is_some();
-    let (status, detail) = match executor.examine(language) {
+    let has_test_program = language.support.smoke_test_program().is_some();
+    let (status, detail) = match executor.check_toolchain(language) {
         Ok(version) if has_test_program => ("ok", version),
         Ok(tool) => (
             "untried",
@@ -110,7 +110,7 @@ fn sandbox_rows(confinement: &Confinement) -> Vec<Row> {
 /// A row for each tool that helps to find the line at which a program goes wrong.
 fn tool_rows(executor: &Arc<Executor>) -> Vec<Row> {
     let mut rows = Vec::new();
-    for (name, purpose, is_working) in explain::tools_for_findings(executor) {
+    for (name, purpose, is_working) in explain::check_debugging_tools(executor) {
         if is_working {
             rows.push(row("tool", name, "ok", purpose));
         } else {

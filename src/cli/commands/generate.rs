@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
-use crate::cases::{self, CaseNaming, DEFAULT_COUNT, Manifest, SetSpec, Unanswered};
+use crate::cases::{self, CaseNaming, DEFAULT_COUNT, Manifest, SetSpec, SolutionFailed};
 use crate::cli::flags::{ProblemArgs, enum_parser};
 use crate::cli::session::Session;
 use crate::cli::size_flags::SizeArgs;
 use crate::cli::status::Status;
-use crate::explain::{self, Audit, Depth};
+use crate::explain::{self, Audit, AuditDepth};
 use crate::grade::Suite;
 use crate::problem::{Case, Problem};
 use crate::resolve::{Lab, LabProblem, ProblemRequest, ProblemSetup};
@@ -85,7 +85,7 @@ impl GenArgs {
     ) -> Result<()> {
         // This is settled before any set is written, since writing may create the folder.
         let separate_parent = match &self.out {
-            Some(folder) if !files::is_same(folder, &lab.folder) => Some(folder),
+            Some(folder) if !files::is_same_file(folder, &lab.folder) => Some(folder),
             _ => None,
         };
 
@@ -124,7 +124,7 @@ impl GenArgs {
         }
         let problem = self.choose_generator_version(session, setup.problem()?, set_folder)?;
         let sizes = self.sizes.checked_for(&problem)?;
-        let generator = cases::generator_of(&problem)?;
+        let generator = cases::require_generator(&problem)?;
         if let Some(folder) = set_folder {
             cases::check_destination(folder, self.force)?;
         }
@@ -152,14 +152,14 @@ impl GenArgs {
         folder: &Path,
     ) -> Result<()> {
         let mut set =
-            cases::compose(&problem, spec).map_err(|error| save_failed_input(error, folder))?;
+            cases::compose_set(&problem, spec).map_err(|error| save_failed_input(error, folder))?;
         if self.mutants {
             let suite = Suite::new(problem.clone(), set.clone())?;
             set.extend(cases_for_mutants(session, setup, &suite, spec.seed)?);
         }
 
         let mut warnings = Vec::new();
-        if let Some(warning) = cases::generator_warning(cases::generator_of(&problem)?)? {
+        if let Some(warning) = cases::generator_warning(cases::require_generator(&problem)?)? {
             warnings.push(warning.to_owned());
         }
         warnings.extend(cases::checker_warning(&problem, &set));
@@ -167,11 +167,11 @@ impl GenArgs {
 
         let problem_folder = setup.problem_folder.as_deref();
         let foreign_cases =
-            cases::write(folder, &set, &problem, problem_folder, spec, self.layout)?;
+            cases::write_set(folder, &set, &problem, problem_folder, spec, self.layout)?;
         session.console.note(format!(
             "wrote {} of {} to {}",
             text::count(set.len(), "case"),
-            problem.label(),
+            problem.display_name(),
             folder.display()
         ));
         if !foreign_cases.is_empty() {
@@ -213,7 +213,7 @@ impl GenArgs {
             session.console.note(format!(
                 "keeping this set's generator version {earlier_version}; --generator-version \
                  {newest_version} gives newer cases of {}",
-                earlier_problem.label()
+                earlier_problem.display_name()
             ));
         }
         Ok(earlier_problem)
@@ -225,7 +225,8 @@ impl GenArgs {
         let Ok(Some(manifest)) = Manifest::read(set_folder?) else {
             return None;
         };
-        let is_same_set = manifest.problem == problem.label() && Some(manifest.seed) == self.seed;
+        let is_same_set =
+            manifest.problem == problem.display_name() && Some(manifest.seed) == self.seed;
         is_same_set.then_some(manifest.generator_version)
     }
 }
@@ -234,7 +235,7 @@ impl GenArgs {
 /// goes into a subfolder.
 fn set_folder_inside_lab(lab_problem: &LabProblem, setup: &ProblemSetup) -> PathBuf {
     if let Some(defining_folder) = &setup.problem_folder
-        && files::is_same(defining_folder, &lab_problem.folder)
+        && files::is_same_file(defining_folder, &lab_problem.folder)
     {
         return lab_problem.folder.join("cases");
     }
@@ -253,7 +254,7 @@ fn add_audit_warnings(
     let solution_warning = pipeline::undefined_behaviour_warning(setup, &session.machine, &suite)?;
     warnings.extend(solution_warning);
 
-    let audit = Audit::of(&suite, Depth::Survivors)?;
+    let audit = Audit::run(&suite, AuditDepth::Survivors)?;
     warnings.extend(report::audit_warnings(&audit));
     Ok(())
 }
@@ -268,19 +269,19 @@ fn cases_for_mutants(
     let (mutants, executor) =
         pipeline::try_mutants(setup, &session.machine, suite, seed, session.console)?;
     // A survivor passes the whole set. It is exposed if the search found an input that it fails.
-    let exposed_survivors = mutants.exposed();
-    let mut added_cases = explain::fewest_cases(&exposed_survivors, &executor, suite)?;
+    let exposed_survivors = mutants.wrong_survivors();
+    let mut added_cases = explain::choose_covering_cases(&exposed_survivors, &executor, suite)?;
     for (index, case) in added_cases.iter_mut().enumerate() {
         case.name = format!("mutant-{:03}", index + 1);
     }
 
-    let caught_by_set = mutants.tried - mutants.survivors.len();
+    let caught_by_set = mutants.tried_count - mutants.survivors.len();
     let caught_by_added_cases = exposed_survivors.len();
     let never_caught = mutants.survivors.len() - caught_by_added_cases;
     session.console.note(format!(
         "of {}, the set catches {caught_by_set}, and {} catch {caught_by_added_cases} more; \
          {never_caught} may be right, and `audit --mutants` shows them",
-        text::count(mutants.tried, "mutant"),
+        text::count(mutants.tried_count, "mutant"),
         text::count(added_cases.len(), "added case"),
     ));
     Ok(added_cases)
@@ -289,7 +290,7 @@ fn cases_for_mutants(
 /// If the error is that the solution failed on an input, saves that input beside the set's folder.
 /// Returns the error, with a line that says where the input is.
 fn save_failed_input(error: anyhow::Error, set_folder: &Path) -> anyhow::Error {
-    let Some(Unanswered { input, .. }) = error.downcast_ref() else {
+    let Some(SolutionFailed { input, .. }) = error.downcast_ref() else {
         return error;
     };
     // The name ends in `.txt` so that the file is never taken for a case.

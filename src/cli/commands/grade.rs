@@ -15,8 +15,8 @@ use crate::cli::status::Status;
 use crate::pipeline::{self, GradingOptions};
 use crate::report;
 use crate::resolve::CaseSelection;
-use crate::results::Marked;
-use crate::store::Edits;
+use crate::results::MarkedResults;
+use crate::store::EditPolicy;
 
 /// Grade a folder or a course platform's download, in parallel
 #[derive(Args)]
@@ -69,7 +69,7 @@ impl GradeArgs {
         let console = session.console;
         let options = self.grading_options(session)?;
         let start_progress = |total_steps| console.start_progress(total_steps);
-        let show_marks = |marked: &Marked| {
+        let show_marks = |marked: &MarkedResults| {
             print_results(console, self.output.format, marked, report::marks_table)
         };
 
@@ -87,9 +87,9 @@ impl GradeArgs {
             .with_flags(&self.judging)?
             .with_flags(&self.lateness)?;
         let edits = if self.force {
-            Edits::Overwrite
+            EditPolicy::Overwrite
         } else {
-            Edits::Refuse
+            EditPolicy::Refuse
         };
         Ok(GradingOptions {
             request,

@@ -98,7 +98,7 @@ impl HuntArgs {
             .filter_map(|path| path.canonicalize().ok())
             .collect();
         let read_options = ReadOptions {
-            excluded: &teacher_paths,
+            excluded_paths: &teacher_paths,
             ..ReadOptions::default()
         };
         Class::read(&self.submissions, read_options, session.workspace()?)
@@ -146,7 +146,7 @@ impl HuntArgs {
         }
         match problem.set_folder() {
             Some(folder) if self.add => {
-                let names = cases::add(folder, new_cases)?;
+                let names = cases::add_to_set(folder, new_cases)?;
                 console.note(format!(
                     "added {} to {}; grade the class again",
                     text::list(names),
@@ -183,7 +183,7 @@ fn ensure_sets_are_writable(assignment: &LoadedAssignment) -> Result<()> {
 fn all_caught(problems: &[LoadedProblem], results: &[HuntResult]) -> Vec<CaughtSubmission> {
     let mut caught = Vec::new();
     for (problem, result) in problems.iter().zip(results) {
-        let problem_suffix = problem.label().between("/", "");
+        let problem_suffix = problem.label().name_between("/", "");
         for submission in &result.caught {
             caught.push(CaughtSubmission {
                 owner_id: format!("{}{problem_suffix}", submission.owner_id),
@@ -202,7 +202,7 @@ fn print_as_text(
     for submission in caught {
         let plain_id = text::one_line(&submission.owner_id, MAX_ID_WIDTH);
         let id = style::paint(style::STRONG, plain_id);
-        let verdict = style::verdict(submission.smallest.failure.verdict);
+        let verdict = style::paint_verdict(submission.smallest.failure.verdict);
         let failing_case = report::smallest_text(&submission.smallest);
         console.print(&format!(
             "{id} passes the set, and gets {verdict} on a fresh case.\n{failing_case}\n"

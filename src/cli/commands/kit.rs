@@ -78,7 +78,7 @@ fn is_inside_assignment(folder: &Path, assignment: &LoadedAssignment) -> Result<
     let absolute_folder = std::path::absolute(folder)?;
     for teacher_path in assignment.teacher_paths() {
         let mut ancestors = absolute_folder.ancestors();
-        if ancestors.any(|ancestor| files::is_same(ancestor, &teacher_path)) {
+        if ancestors.any(|ancestor| files::is_same_file(ancestor, &teacher_path)) {
             return Ok(true);
         }
     }

@@ -45,8 +45,8 @@ impl ProblemsArgs {
 
 fn list_built_in_problems(console: &Console, format: Format) -> Result<()> {
     let mut rows = Vec::new();
-    for problem in builtin::all(Transport::default()) {
-        rows.push([problem.label().to_owned(), problem.about.title]);
+    for problem in builtin::all_problems(Transport::default()) {
+        rows.push([problem.display_name().to_owned(), problem.about.title]);
     }
     print_rows(console, format, ["name", "title"], &rows)
 }
@@ -65,13 +65,13 @@ fn print_problem(console: &Console, format: Format, problem: &Problem) -> Result
     }
 
     let headings = ["name", "title", "limits", "statement"];
-    let row = [problem.label(), title, &limits, statement].map(str::to_owned);
+    let row = [problem.display_name(), title, &limits, statement].map(str::to_owned);
     print_rows(console, format, headings, &[row])
 }
 
 fn describe_limits(limits: &ProblemLimits) -> String {
     let time = match limits.time {
-        TimeLimit::Seconds(seconds) => format!("{} s", text::number(seconds)),
+        TimeLimit::Seconds(seconds) => format!("{} s", text::format_number(seconds)),
         TimeLimit::FromSolutions { .. } => "a time that the accepted solutions set".to_owned(),
     };
     format!("{time} and {} MiB", limits.memory_mib)

@@ -16,11 +16,11 @@ use crate::cli::output::print_results;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::pipeline::ReopenedResults;
-use crate::report::{self, FEEDBACK_NAME, Gradebook};
+use crate::report::{self, FEEDBACK_FILE_NAME, Gradebook};
 use crate::resolve::read_overrides;
-use crate::results::Marked;
-use crate::store::format::json;
-use crate::store::{Amendment, Edits};
+use crate::results::MarkedResults;
+use crate::store::format::to_printable_json;
+use crate::store::{Amendment, EditPolicy};
 use crate::submission::{Owner, find_by_id};
 use crate::{assess, files, text};
 
@@ -71,11 +71,11 @@ impl ReportArgs {
         let amendment = Amendment {
             lateness: self.lateness.late_terms(),
             reveal: self.reveal,
-            sheet: gradebook.as_ref().map(Gradebook::people),
+            sheet: gradebook.as_ref().map(Gradebook::students),
             overrides: overrides.as_deref(),
         };
         let results = reopened.amend(&amendment)?;
-        let marked = assess::review(&results);
+        let marked = assess::mark_with_doubts(&results);
 
         // The exports are made first, so that one which fails leaves the results as they were.
         let export_to_print = match (gradebook, &self.gradescope) {
@@ -111,17 +111,22 @@ impl ReportArgs {
     }
 
     /// What to do about a report that the teacher has edited by hand.
-    fn edits(&self) -> Edits {
+    fn edits(&self) -> EditPolicy {
         if self.force {
-            Edits::Overwrite
+            EditPolicy::Overwrite
         } else if self.is_exporting() {
-            Edits::Leave
+            EditPolicy::Leave
         } else {
-            Edits::Refuse
+            EditPolicy::Refuse
         }
     }
 
-    fn write_feedback_zip(&self, console: &Console, marked: &Marked, path: &Path) -> Result<()> {
+    fn write_feedback_zip(
+        &self,
+        console: &Console,
+        marked: &MarkedResults,
+        path: &Path,
+    ) -> Result<()> {
         let shown_path = path.display();
         ensure!(
             self.force || !path.exists() || is_feedback_zip(path),
@@ -130,7 +135,7 @@ impl ReportArgs {
         let zip = report::feedback_zip(marked)?;
         files::write(path, &zip.bytes)?;
 
-        let feedback_files = text::count(zip.files, "feedback file");
+        let feedback_files = text::count(zip.file_count, "feedback file");
         console.note(format!("wrote {feedback_files} to {shown_path}"));
         console.warn_all(zip.warnings);
         Ok(())
@@ -138,17 +143,24 @@ impl ReportArgs {
 }
 
 /// Returns the course platform's sheet with the marks filled in.
-fn fill_gradebook(console: &Console, gradebook: Gradebook, marked: &Marked) -> Result<Vec<u8>> {
+fn fill_gradebook(
+    console: &Console,
+    gradebook: Gradebook,
+    marked: &MarkedResults,
+) -> Result<Vec<u8>> {
     let filled = gradebook.fill(marked)?;
-    console.note(format!("filled in {}", text::count(filled.marks, "mark")));
+    console.note(format!(
+        "filled in {}",
+        text::count(filled.mark_count, "mark")
+    ));
     if let Some(advice) = filled.advice {
         console.note(advice);
     }
     console.warn_all(filled.warnings);
-    Ok(filled.sheet)
+    Ok(filled.bytes)
 }
 
-fn gradescope_json(marked: &Marked, student_id: &str) -> Result<Vec<u8>> {
+fn gradescope_json(marked: &MarkedResults, student_id: &str) -> Result<Vec<u8>> {
     let owners: Vec<&Owner> = marked.rows.iter().map(|row| &row.facts.owner).collect();
     let Some(row_index) = find_by_id(&owners, student_id) else {
         bail!(
@@ -156,8 +168,8 @@ fn gradescope_json(marked: &Marked, student_id: &str) -> Result<Vec<u8>> {
             text::list(marked.ids())
         );
     };
-    let document = report::gradescope(marked.terms, &marked.rows[row_index])?;
-    Ok(json(&document)?.into_bytes())
+    let document = report::gradescope_results(marked.terms, &marked.rows[row_index])?;
+    Ok(to_printable_json(&document)?.into_bytes())
 }
 
 /// Whether the file is a zip that holds only feedback, and so can be replaced without loss.
@@ -170,5 +182,5 @@ fn is_feedback_zip(path: &Path) -> bool {
     };
     archive
         .file_names()
-        .all(|entry| matches!(entry, Ok(name) if name.ends_with(FEEDBACK_NAME)))
+        .all(|entry| matches!(entry, Ok(name) if name.ends_with(FEEDBACK_FILE_NAME)))
 }

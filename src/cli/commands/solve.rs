@@ -10,13 +10,13 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use crate::cases::{self, AnswerFault, AnswerFile, Pair, Writing};
+use crate::cases::{self, AnswerFault, AnswerStatus, AnswersToWrite, CaseFiles};
 use crate::cli::console::Console;
 use crate::cli::flags::ProblemArgs;
 use crate::cli::inputs::{context_folder, input_name, note_if_problem_was_assumed, read_input};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::problem::{Case, Flaw, Invocation, Problem, located};
+use crate::problem::{Case, Flaw, Invocation, Problem, add_file_to_error};
 use crate::resolve::ProblemSetup;
 use crate::sandbox::interrupt;
 use crate::text;
@@ -50,9 +50,9 @@ impl SolveArgs {
         for path in &self.paths {
             let setup = session.open_problem_setup(&self.problem_args, context_folder(path))?;
             let status = if path.is_dir() {
-                self.update_answer_files(console, &setup, path, &cases::find(path)?.pairs)?
+                self.update_answer_files(console, &setup, path, &cases::find_cases(path)?.pairs)?
             } else if self.check {
-                self.update_answer_files(console, &setup, path, &[cases::pair_of(path)])?
+                self.update_answer_files(console, &setup, path, &[cases::find_case_of_input(path)])?
             } else {
                 print_answer(console, &setup.problem()?, path)?
             };
@@ -67,7 +67,7 @@ impl SolveArgs {
         console: &Console,
         setup: &ProblemSetup,
         path: &Path,
-        pairs: &[Pair],
+        pairs: &[CaseFiles],
     ) -> Result<Status> {
         ensure!(
             !pairs.is_empty(),
@@ -78,9 +78,9 @@ impl SolveArgs {
 
         // From here on, Ctrl-C does not end the process at once, so no file is left half written.
         interrupt::defer();
-        let answer_files: Vec<Result<AnswerFile>> = pairs
+        let answer_files: Vec<Result<AnswerStatus>> = pairs
             .par_iter()
-            .map(|pair| cases::settle_answer(&problem, pair, self.answers_to_write()))
+            .map(|pair| cases::check_or_write_answer(&problem, pair, self.answers_to_write()))
             .collect();
         interrupt::check()?;
 
@@ -89,9 +89,9 @@ impl SolveArgs {
         let mut written_count = 0;
         for (pair, answer_file) in pairs.iter().zip(answer_files) {
             match answer_file {
-                Ok(AnswerFile::Right) => right_count += 1,
-                Ok(AnswerFile::Written) => written_count += 1,
-                Ok(AnswerFile::Wrong(fault)) => {
+                Ok(AnswerStatus::Right) => right_count += 1,
+                Ok(AnswerStatus::Written) => written_count += 1,
+                Ok(AnswerStatus::Wrong(fault)) => {
                     console.error(describe_fault(&fault, pair));
                     status = status.max(Status::AnswerIsNo);
                 }
@@ -113,20 +113,20 @@ impl SolveArgs {
         Ok(status)
     }
 
-    fn answers_to_write(&self) -> Writing {
+    fn answers_to_write(&self) -> AnswersToWrite {
         if self.check {
-            Writing::Nothing
+            AnswersToWrite::Nothing
         } else if self.force {
-            Writing::All
+            AnswersToWrite::All
         } else {
-            Writing::Missing
+            AnswersToWrite::Missing
         }
     }
 }
 
 /// The problem to solve. If nothing names a problem, the existing answers may show which variant of
 /// the default problem is meant, so that the new answers match them.
-fn problem_for_pairs(setup: &ProblemSetup, pairs: &[Pair]) -> Result<Problem> {
+fn problem_for_pairs(setup: &ProblemSetup, pairs: &[CaseFiles]) -> Result<Problem> {
     if !setup.names_a_problem() {
         let answered_cases: Vec<Case> = pairs
             .iter()
@@ -143,8 +143,12 @@ fn problem_for_pairs(setup: &ProblemSetup, pairs: &[Pair]) -> Result<Problem> {
     setup.problem()
 }
 
-fn describe_fault(fault: &AnswerFault, pair: &Pair) -> String {
-    let answer_file = pair.answer.as_ref().unwrap_or(&pair.usual_answer).display();
+fn describe_fault(fault: &AnswerFault, pair: &CaseFiles) -> String {
+    let answer_file = pair
+        .answer
+        .as_ref()
+        .unwrap_or(&pair.default_answer_path)
+        .display();
     match fault {
         AnswerFault::InvalidInput(flaw) => flaw.to_string(),
         AnswerFault::StaleFile(path) => format!(
@@ -165,8 +169,8 @@ fn describe_fault(fault: &AnswerFault, pair: &Pair) -> String {
 }
 
 fn print_answer(console: &Console, problem: &Problem, input_path: &Path) -> Result<Status> {
-    let pair = cases::pair_of(input_path);
-    let has_arguments_or_files = pair.extras.input().is_some();
+    let pair = cases::find_case_of_input(input_path);
+    let has_arguments_or_files = pair.extras.input_path().is_some();
     let input = if has_arguments_or_files {
         pair.read()?.input
     } else {
@@ -177,7 +181,7 @@ fn print_answer(console: &Console, problem: &Problem, input_path: &Path) -> Resu
         return Ok(Status::Done);
     };
     let is_input_invalid = error.is::<Flaw>();
-    let located_error = located(error, input_name(input_path));
+    let located_error = add_file_to_error(error, input_name(input_path));
     if is_input_invalid {
         console.error(located_error.to_string());
         return Ok(Status::AnswerIsNo);
@@ -187,7 +191,7 @@ fn print_answer(console: &Console, problem: &Problem, input_path: &Path) -> Resu
 
 fn solve_to_stdout(problem: &Problem, input: &Invocation) -> Result<()> {
     let mut stdout = BufWriter::new(io::stdout().lock());
-    problem.solver()?.print(input, &mut stdout)?;
+    problem.solver()?.write_answer(input, &mut stdout)?;
     stdout.flush()?;
     Ok(())
 }

@@ -8,14 +8,14 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use crate::cases::{self, Pair};
+use crate::cases::{self, CaseFiles};
 use crate::cli::console::Console;
 use crate::cli::flags::{Format, FormatArgs, ProblemArgs};
 use crate::cli::inputs::{context_folder, input_name, note_if_problem_was_assumed, read_input};
 use crate::cli::output::print_rows;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::problem::{Flaw, Problem, located};
+use crate::problem::{Flaw, Problem, add_file_to_error};
 use crate::text;
 
 const HEADINGS: [&str; 5] = ["file", "line", "column", "severity", "rule"];
@@ -108,7 +108,7 @@ impl ValidateArgs {
                     is_valid: false,
                     flaws: vec![flaw],
                 }),
-                Err(validator_error) => Err(located(validator_error, name)),
+                Err(validator_error) => Err(add_file_to_error(validator_error, name)),
             },
         }
     }
@@ -118,10 +118,10 @@ fn find_input_files(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let input_files: Vec<PathBuf> = cases::find(path)?
+    let input_files: Vec<PathBuf> = cases::find_cases(path)?
         .pairs
         .into_iter()
-        .filter(Pair::has_stdin)
+        .filter(CaseFiles::has_stdin)
         .map(|case_files| case_files.input)
         .collect();
     ensure!(
@@ -134,7 +134,7 @@ fn find_input_files(path: &Path) -> Result<Vec<PathBuf>> {
 
 fn print_flaws(console: &Console, input: &CheckedInput) {
     for flaw in &input.flaws {
-        let message = flaw.in_file(&input.name);
+        let message = flaw.describe_in_file(&input.name);
         if input.is_valid {
             console.warn(message);
         } else {
@@ -149,7 +149,7 @@ fn flaw_rows(inputs: &[CheckedInput]) -> Vec<[String; 5]> {
     for input in inputs {
         let severity = if input.is_valid { "warning" } else { "error" };
         for flaw in &input.flaws {
-            let (line, column) = match flaw.place {
+            let (line, column) = match flaw.line_and_column {
                 Some((line, column)) => (line.to_string(), column.to_string()),
                 None => (String::new(), String::new()),
             };
@@ -158,7 +158,7 @@ fn flaw_rows(inputs: &[CheckedInput]) -> Vec<[String; 5]> {
                 line,
                 column,
                 severity.to_owned(),
-                flaw.rule.clone(),
+                flaw.message.clone(),
             ]);
         }
     }

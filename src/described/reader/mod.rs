@@ -84,7 +84,7 @@ impl Failure {
                         so put a sign between fields that can run together";
         }
         let offset = self.violation.offset.min(reader.input.len());
-        Flaw::at(reader.input, offset, None, message)
+        Flaw::at_offset(reader.input, offset, None, message)
     }
 }
 

@@ -13,7 +13,7 @@ use super::probe::{Probe, Rerun, SAMPLING_DELAY_VARIABLE};
 use super::sanitizers;
 use super::stack_samples::SAMPLE_MARKER;
 use crate::execute::{Executable, Launch};
-use crate::languages::{BareVariable, with_fills};
+use crate::languages::{UninitialisedVariable, insert_fill_macros};
 use crate::program::{Place, Program, StudentFiles};
 use crate::verdict::Verdict;
 
@@ -58,7 +58,7 @@ pub struct CheckedBuild {
 
 pub struct FillableVariable {
     pub file_name: String,
-    pub declaration: BareVariable,
+    pub declaration: UninitialisedVariable,
 }
 
 /// Says which unset memory is filled with which byte. All other unset memory holds zeros.
@@ -103,7 +103,7 @@ impl CheckedBuild {
         let StudentFiles(sources) = &files;
         for (file_name, source) in sources {
             let first_index = variables.len();
-            let (new_source, declarations) = with_fills(dialect, source, first_index);
+            let (new_source, declarations) = insert_fill_macros(dialect, source, first_index);
             rewritten = rewritten.with_source(file_name, new_source);
             for declaration in declarations {
                 variables.push(FillableVariable {
@@ -134,11 +134,11 @@ impl CheckedBuild {
         let mut environment = filling.environment();
         environment.push((SAMPLING_DELAY_VARIABLE, stop_delay_ms(probe).to_string()));
         let launch = Launch {
-            before: command_that_limits_stack(probe),
+            wrapper: command_that_limits_stack(probe),
             environment,
             ..Launch::default()
         };
-        let rerun = probe.rerun(&self.executable.launched(launch))?;
+        let rerun = probe.rerun(&self.executable.with_launch(launch))?;
         let reports = sanitizers::parse_reports(&rerun.stderr, &self.files);
         Ok(CheckedRun { rerun, reports })
     }
@@ -218,7 +218,7 @@ pub fn unoptimised_build(graded: &Executable) -> Executable {
 
 /// Builds the executable if that has not been done yet, and says whether the build succeeded.
 pub fn compiles(executable: &Executable) -> Result<bool> {
-    let compile_error = executable.rejection()?;
+    let compile_error = executable.compile_error()?;
     Ok(compile_error.is_none())
 }
 

@@ -53,7 +53,7 @@ fn parse_warnings(
     let with_plain_quotes = compiler_output.replace(['‘', '’'], "'");
 
     let mut warnings = Vec::new();
-    for warning in languages::telling_warnings(&with_plain_quotes) {
+    for warning in languages::likely_mistake_warnings(&with_plain_quotes) {
         let defect = match warning.kind {
             // In C, a missing return value does harm only if the caller uses it. A result that
             // depends on the optimiser is the sign of that.

@@ -20,7 +20,7 @@ pub fn find_uncaught_exception(stderr: &str, program: &Program) -> Option<Findin
         .exception(trace.headline)
         .unwrap_or(Exception::Other);
     // The source may show a more exact cause, such as two readers that compete for the input.
-    let exception = program.cause_behind(reported_exception);
+    let exception = program.refine_exception(reported_exception);
 
     // When recursion overflows the stack, the recursive call matters more than the innermost line.
     let mut place = students_frames.first()?;

@@ -75,7 +75,7 @@ fn stderr_with_stack_samples(
         environment: vec![(SAMPLING_DELAY_VARIABLE, delay_ms.to_string())],
         ..Launch::default()
     };
-    let rerun = probe.rerun(&checked.launched(launch))?;
+    let rerun = probe.rerun(&checked.with_launch(launch))?;
     Ok(rerun.stderr)
 }
 
@@ -84,6 +84,6 @@ fn stderr_with_backtrace(checked: &Executable, probe: &Probe) -> Result<String> 
         environment: vec![("RUST_BACKTRACE", "1".to_owned())],
         ..Launch::default()
     };
-    let rerun = probe.rerun(&checked.launched(launch))?;
+    let rerun = probe.rerun(&checked.with_launch(launch))?;
     Ok(rerun.stderr)
 }

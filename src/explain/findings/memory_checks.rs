@@ -54,7 +54,11 @@ impl MemoryRule {
 
 /// Finds where a program breaches the rule that `construct` names, which is `@memory-error` or
 /// `@leak`. An error means that the rule could not be checked.
-pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Option<Finding>> {
+pub fn find_memory_breach(
+    construct: &str,
+    tester: &Tester,
+    runs: &Runs,
+) -> Result<Option<Finding>> {
     let graded = &tester.executable;
     if !graded.program.is_native() {
         return Ok(None);
@@ -66,8 +70,8 @@ pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Op
     };
 
     let mut probes = Vec::new();
-    for &case_index in &runs.suite.by_size {
-        let judged = &runs.suite.judged[case_index];
+    for &case_index in &runs.suite.indices_by_size {
+        let judged = &runs.suite.judged_cases[case_index];
         let graded_outcome = &runs.outcomes[case_index];
         if rule.applies_to(graded_outcome.verdict) {
             probes.push(Probe {
@@ -80,7 +84,7 @@ pub fn memory_breach(construct: &str, tester: &Tester, runs: &Runs) -> Result<Op
     }
 
     let case_keys: Vec<&Key> = probes.iter().map(|probe| &probe.judged.key).collect();
-    let cache_key = tester.key.then((construct, case_keys));
+    let cache_key = tester.key.extended_with((construct, case_keys));
     tester
         .cache()
         .remember(&cache_key, || search_for_breach(rule, graded, &probes))
@@ -187,11 +191,11 @@ fn probes_for_valgrind(probes: &[Probe]) -> Vec<usize> {
 
 /// Finds the smallest case on which the sanitizers report undefined behaviour in a solution, and
 /// returns the case's name with the report. Returns `None` too if there are no sanitizers.
-pub fn undefined_behaviour(
+pub fn find_undefined_behaviour(
     solution: &Executable,
     suite: &Suite,
 ) -> Result<Option<(String, Finding)>> {
-    let cache_key = solution.key()?.then(("sanitized", suite.hash()));
+    let cache_key = solution.key()?.extended_with(("sanitized", suite.hash()));
     let cache = &solution.executor.machine.cache;
     let result = cache.remember(&cache_key, || run_solution_with_sanitizers(solution, suite));
     interrupt::check()?;
@@ -216,9 +220,9 @@ fn run_solution_with_sanitizers(
     };
 
     let mut probes = Vec::new();
-    for &case_index in &suite.by_size {
+    for &case_index in &suite.indices_by_size {
         probes.push(Probe {
-            judged: &suite.judged[case_index],
+            judged: &suite.judged_cases[case_index],
             graded_outcome: &assumed_outcome,
             limits,
             is_public: true,

@@ -24,6 +24,6 @@ mod unset_memory;
 mod valgrind;
 
 pub use finding::{Defect, Dependence, Finding, Findings};
-pub use memory_checks::{memory_breach, undefined_behaviour};
+pub use memory_checks::{find_memory_breach, find_undefined_behaviour};
 pub use search::find_faulty_lines;
-pub use tool_check::tools_for_findings;
+pub use tool_check::check_debugging_tools;

@@ -103,7 +103,7 @@ impl Probe<'_> {
 pub fn base_limits(problem: &Problem) -> Limits {
     let time_multiplier = 1.0;
     let answer_size = 0;
-    problem.limits.for_run(time_multiplier, answer_size)
+    problem.limits.sandbox_limits(time_multiplier, answer_size)
 }
 
 /// Only the digits before a decimal point count, so `3.14159` is small and `1000` is not.

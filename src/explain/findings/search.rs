@@ -53,13 +53,13 @@ impl Search<'_> {
     fn cache_key(&self) -> Key {
         let mut cases = Vec::new();
         for &case_index in &self.case_indices {
-            let judged = &self.runs.suite.judged[case_index];
+            let judged = &self.runs.suite.judged_cases[case_index];
             cases.push((&judged.key, judged.case.is_public()));
         }
         let shrunk_case = self
             .shrunk
             .map(|example| (example.case.hash(), example.shareable));
-        self.tester.key.then((
+        self.tester.key.extended_with((
             "findings",
             cases,
             shrunk_case,
@@ -84,7 +84,7 @@ impl Search<'_> {
             });
         }
         for &case_index in &self.case_indices {
-            let judged = &suite.judged[case_index];
+            let judged = &suite.judged_cases[case_index];
             probes.push(Probe {
                 judged,
                 graded_outcome: &self.runs.outcomes[case_index],
@@ -115,12 +115,12 @@ fn choose_cases(runs: &Runs) -> Vec<usize> {
     // only the size matters, since the smallest input shows best whether a loop is endless.
     let mut preferred_cases = Vec::new();
     let mut other_cases = Vec::new();
-    for &case_index in &runs.suite.by_size {
+    for &case_index in &runs.suite.indices_by_size {
         let verdict = outcomes[case_index].verdict;
         if !may_show_a_defect(verdict) {
             continue;
         }
-        if runs.suite.judged[case_index].case.is_public() && verdict != Verdict::Tle {
+        if runs.suite.judged_cases[case_index].case.is_public() && verdict != Verdict::Tle {
             preferred_cases.push(case_index);
         } else {
             other_cases.push(case_index);
@@ -130,7 +130,7 @@ fn choose_cases(runs: &Runs) -> Vec<usize> {
     let mut chosen_cases = Vec::new();
     let mut failure_kinds = Vec::new();
     for case_index in preferred_cases.into_iter().chain(other_cases) {
-        let failure_kind = outcomes[case_index].way();
+        let failure_kind = outcomes[case_index].failure_kind();
         if chosen_cases.len() < MAX_CHOSEN_CASES && !failure_kinds.contains(&failure_kind) {
             failure_kinds.push(failure_kind);
             chosen_cases.push(case_index);
@@ -154,7 +154,7 @@ fn may_show_a_defect(verdict: Verdict) -> bool {
 fn case_from(shrunk: &Counterexample, suite: &Suite) -> Option<JudgedCase> {
     // A shrunk case keeps the name of the case that it was made from.
     let original = suite
-        .judged
+        .judged_cases
         .iter()
         .find(|judged| judged.case.name == shrunk.case.name)?;
     if original.case.input == shrunk.case.input {

@@ -89,7 +89,7 @@ fn loops_innermost_first(program: &Program, files: &StudentFiles) -> Option<Vec<
     let StudentFiles(sources) = files;
     let mut all_loops = Vec::new();
     for (file_name, source) in sources {
-        let outermost_first = languages::loops(dialect, source);
+        let outermost_first = languages::find_loops(dialect, source);
         for parsed_loop in outermost_first.into_iter().rev() {
             all_loops.push(SourceLoop {
                 start: Place {
@@ -97,7 +97,7 @@ fn loops_innermost_first(program: &Program, files: &StudentFiles) -> Option<Vec<
                     line: *parsed_loop.lines.start(),
                 },
                 last_line: *parsed_loop.lines.end(),
-                plainly_ends: parsed_loop.plainly_ends,
+                plainly_ends: parsed_loop.is_sure_to_end,
             });
         }
     }

@@ -12,7 +12,7 @@ use super::valgrind;
 use crate::execute::{Executable, Executor};
 use crate::grade::{Outcome, Suite};
 use crate::problem::{Case, Expected, Invocation, Problem};
-use crate::program::{SelectionHints, the_one_program};
+use crate::program::{SelectionHints, select_single_program};
 use crate::tree::NamedFile;
 
 const FAULTY_FILE_NAME: &str = "faulty.c";
@@ -29,7 +29,7 @@ struct WorkingTools {
 }
 
 /// Returns each tool's name, what the tool is used for, and whether it works on this machine.
-pub fn tools_for_findings(executor: &Arc<Executor>) -> [(&'static str, &'static str, bool); 2] {
+pub fn check_debugging_tools(executor: &Arc<Executor>) -> [(&'static str, &'static str, bool); 2] {
     let working = try_tools(executor).unwrap_or_default();
     [
         (
@@ -46,13 +46,13 @@ pub fn tools_for_findings(executor: &Arc<Executor>) -> [(&'static str, &'static 
 }
 
 fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
-    let folder = executor.machine.workspace()?.folder()?;
+    let folder = executor.machine.workspace()?.create_folder()?;
     let file = NamedFile {
         name: FAULTY_FILE_NAME.to_owned(),
         path: folder.join(FAULTY_FILE_NAME),
     };
     std::fs::write(&file.path, FAULTY_SOURCE)?;
-    let selection = the_one_program(&[file], &executor.languages, SelectionHints::default())?;
+    let selection = select_single_program(&[file], &executor.languages, SelectionHints::default())?;
     let program = selection.ok().context("there is no C")?;
     let executable = Executable::new(program, executor);
 
@@ -63,7 +63,7 @@ fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
     };
     let suite = Suite::new(Problem::default(), vec![empty_case])?;
     let probe = Probe {
-        judged: &suite.judged[0],
+        judged: &suite.judged_cases[0],
         graded_outcome: &Outcome::default(),
         limits: base_limits(&suite.problem),
         is_public: true,

@@ -55,10 +55,10 @@ pub fn run(executable: &Executable, probe: &Probe) -> Result<Option<Vec<Finding>
     let mut command = vec![valgrind_path.display().to_string()];
     command.extend(OPTIONS.map(str::to_owned));
     let launch = Launch {
-        before: command,
+        wrapper: command,
         ..Launch::default()
     };
-    let rerun = probe.rerun(&executable.launched(launch))?;
+    let rerun = probe.rerun(&executable.with_launch(launch))?;
 
     let log = valgrind_log_in(&rerun.stderr);
     if !log.contains("ERROR SUMMARY") {

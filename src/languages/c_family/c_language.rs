@@ -36,12 +36,12 @@ impl Support for CLanguage {
         Ok(linking::plan(main, files, |file| file.is_in_language(self)))
     }
 
-    fn defaults(&self) -> Commands {
+    fn default_commands(&self) -> Commands {
         // `cc` takes linker options directly, so they need no prefix.
         Commands::new("c", BUILD_COMMAND, "{binary}").with_large_stack("")
     }
 
-    fn known_program(&self) -> Option<&'static str> {
+    fn smoke_test_program(&self) -> Option<&'static str> {
         Some("#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n")
     }
 
@@ -85,8 +85,8 @@ impl Support for CLanguage {
         Header.is_course_library(import)
     }
 
-    fn says_missing(&self, import: &str, message: &str) -> bool {
-        Header.says_missing(import, message)
+    fn reports_missing_import(&self, import: &str, message: &str) -> bool {
+        Header.reports_missing_import(import, message)
     }
 }
 

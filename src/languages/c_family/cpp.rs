@@ -71,12 +71,12 @@ impl Support for Cpp {
         Ok(plan)
     }
 
-    fn defaults(&self) -> Commands {
+    fn default_commands(&self) -> Commands {
         // `g++` takes linker options directly, so they need no prefix.
         Commands::new("cpp cc cxx c++", BUILD_COMMAND, "{binary}").with_large_stack("")
     }
 
-    fn known_program(&self) -> Option<&'static str> {
+    fn smoke_test_program(&self) -> Option<&'static str> {
         Some("#include <cstdio>\nint main() { std::puts(\"ok\"); }\n")
     }
 
@@ -123,8 +123,8 @@ impl Support for Cpp {
         Header.is_course_library(import)
     }
 
-    fn says_missing(&self, import: &str, message: &str) -> bool {
-        Header.says_missing(import, message)
+    fn reports_missing_import(&self, import: &str, message: &str) -> bool {
+        Header.reports_missing_import(import, message)
     }
 }
 

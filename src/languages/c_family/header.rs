@@ -34,7 +34,7 @@ impl Header {
     }
 
     /// Whether the file at `path` is a header, going by its extension.
-    pub fn is_at(path: &Path) -> bool {
+    pub fn is_header_path(path: &Path) -> bool {
         let Some(extension) = path.extension() else {
             return false;
         };
@@ -72,7 +72,7 @@ impl Support for Header {
             .any(|prefix| import.starts_with(prefix))
     }
 
-    fn says_missing(&self, import: &str, message: &str) -> bool {
+    fn reports_missing_import(&self, import: &str, message: &str) -> bool {
         let gcc_error = format!("fatal error: {import}: No such file");
         let clang_error = format!("fatal error: '{import}' file not found");
         message.contains(&gcc_error) || message.contains(&clang_error)

@@ -23,5 +23,5 @@ pub use cpp::Cpp;
 #[cfg(test)]
 pub use dialect::{C_DIALECT, CPP_DIALECT};
 pub use header::Header;
-pub use unset::{BareVariable, with_fills};
-pub use warnings::{CompilerWarning, telling_warnings};
+pub use unset::{UninitialisedVariable, insert_fill_macros};
+pub use warnings::{CompilerWarning, likely_mistake_warnings};

@@ -29,11 +29,11 @@ pub static SIGNS: Signs = Signs {
 /// Captures the `cs50.h` in GCC's `fatal error: cs50.h: No such file`, and in Clang's
 /// `fatal error: 'cs50.h' file not found`.
 static MISSING_HEADER: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"fatal error: '?(\S+?)(?:: No such file|' file not found)"));
+    LazyLock::new(|| text::regex(r"fatal error: '?(\S+?)(?:: No such file|' file not found)"));
 
 /// Captures the `memory` in GCC's hint `'std::make_shared' is defined in header '<memory>'`.
 static HEADER_HINT: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"'(?:std::)?\w+' is defined in header '<([a-z_]+)>'"));
+    LazyLock::new(|| text::regex(r"'(?:std::)?\w+' is defined in header '<([a-z_]+)>'"));
 
 /// The types for which GCC gives no such hint, each with its header.
 const HEADERS_BY_TYPE: [(&str, &str); 5] = [

@@ -16,14 +16,14 @@ use crate::languages::syntax::{Syntax, ancestors, descendants, first_line};
 const SPECIAL_SPECIFIERS: &[&str] = &["static", "extern", "register", "const", "thread_local"];
 
 /// A local variable that is declared with no value.
-pub struct BareVariable {
+pub struct UninitialisedVariable {
     pub name: String,
     /// The line of the declaration.
     pub line: usize,
     /// The line at which the variable is read before anything in the text could have set it.
     pub first_read: Option<usize>,
     /// Whether the variable is an array or a structure.
-    pub has_parts: bool,
+    pub is_array_or_struct: bool,
 }
 
 /// Code to insert at a byte offset of the source.
@@ -34,11 +34,11 @@ struct Insertion {
 
 /// Returns `text` with the macro inserted for each variable that is declared with no value, and the
 /// list of those variables. They are numbered from `first_number`. Every line keeps its number.
-pub fn with_fills(
+pub fn insert_fill_macros(
     dialect: &Dialect,
     text: &str,
     first_number: usize,
-) -> (String, Vec<BareVariable>) {
+) -> (String, Vec<UninitialisedVariable>) {
     let syntax = Syntax::parse((dialect.grammar)(), text);
 
     let mut insertions = Vec::new();
@@ -117,18 +117,18 @@ impl BareDeclaration<'_> {
                 code: format!(" FLEETGRADE_FILL({}, {number})", syntax.text(self.name)),
             }),
             // The head of a loop has no room for a statement. So the variable is given a value by
-            // a GNU statement expression, which fills a temporary variable, `own`, and yields it.
+            // a GNU statement expression, which fills a temporary variable and yields it.
             "for_statement" if is_plain_int => Some(Insertion {
                 offset: self.declarator.end_byte(),
                 code: format!(
-                    " = __extension__({{ int own; FLEETGRADE_FILL(own, {number}) own; }})"
+                    " = __extension__({{ int filled; FLEETGRADE_FILL(filled, {number}) filled; }})"
                 ),
             }),
             _ => None,
         }
     }
 
-    fn describe(&self, syntax: &Syntax) -> BareVariable {
+    fn describe(&self, syntax: &Syntax) -> UninitialisedVariable {
         let is_structure = self
             .statement
             .child_by_field_name("type")
@@ -136,7 +136,7 @@ impl BareDeclaration<'_> {
         let is_array = descendants(self.declarator).any(|node| node.kind() == "array_declarator");
         let has_parts = is_structure || is_array;
 
-        BareVariable {
+        UninitialisedVariable {
             name: syntax.text(self.name).to_owned(),
             line: first_line(self.name),
             first_read: if has_parts {
@@ -144,7 +144,7 @@ impl BareDeclaration<'_> {
             } else {
                 self.first_read(syntax)
             },
-            has_parts,
+            is_array_or_struct: has_parts,
         }
     }
 

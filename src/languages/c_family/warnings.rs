@@ -54,7 +54,7 @@ const HARMLESS_ARGUMENT_TYPES: &[&str] = &["long unsigned", "size_t", "char (*)"
 
 /// The warnings in a compiler's output that point to a mistake, with the likeliest cause of a
 /// failure first. The output must have plain quotes, and not GCC's curly ones.
-pub fn telling_warnings(compiler_output: &str) -> Vec<TellingWarning<'_>> {
+pub fn likely_mistake_warnings(compiler_output: &str) -> Vec<TellingWarning<'_>> {
     let mut ranked_warnings = Vec::new();
     for line in compiler_output.lines() {
         if let Some((place, text)) = line.split_once(" warning: ")

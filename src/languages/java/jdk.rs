@@ -32,7 +32,7 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
 
     Ok(Installation {
         version: format!("Java {version}\n{release_text}"),
-        release: major_version.parse().ok(),
+        major_version: major_version.parse().ok(),
         readable: settings_folders,
         ..Installation::new(executable)
     })

@@ -58,7 +58,7 @@ const COURSE_PACKAGE_PREFIXES: &[&str] = &[
 
 /// Matches a declaration such as `class Stack`, and captures the name.
 static TYPE_DECLARATION: LazyLock<Regex> =
-    LazyLock::new(|| crate::text::pattern(r"\b(?:class|interface|enum|record)\s+(\w+)"));
+    LazyLock::new(|| crate::text::regex(r"\b(?:class|interface|enum|record)\s+(\w+)"));
 
 pub struct Java;
 
@@ -95,7 +95,7 @@ impl Support for Java {
         plan::plan_for_sources(self, main, files, commands)
     }
 
-    fn defaults(&self) -> Commands {
+    fn default_commands(&self) -> Commands {
         Commands {
             time_multiplier: 2.0,
             memory_overhead: 192 * MIB,
@@ -103,7 +103,7 @@ impl Support for Java {
         }
     }
 
-    fn known_program(&self) -> Option<&'static str> {
+    fn smoke_test_program(&self) -> Option<&'static str> {
         Some("class Main { public static void main(String[] a) { System.out.println(\"ok\"); } }\n")
     }
 
@@ -192,7 +192,7 @@ impl Support for Java {
             .any(|prefix| import_with_dot.starts_with(prefix))
     }
 
-    fn says_missing(&self, import: &str, message: &str) -> bool {
+    fn reports_missing_import(&self, import: &str, message: &str) -> bool {
         // The import is either a whole package, or a class in one.
         let parent_package = match import.rsplit_once('.') {
             Some((package, _class)) => package,

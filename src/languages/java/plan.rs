@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::parsed_file::ParsedFile;
 use crate::languages::commands::Commands;
 use crate::languages::obstacle::Obstacle;
-use crate::languages::plan::{BINARY, Plan, Value};
+use crate::languages::plan::{BUILT_NAME, Plan, Value};
 use crate::languages::reach::{nearest_first, reachable_files};
 use crate::languages::support::{Source, Support};
 
@@ -55,7 +55,7 @@ pub fn placeholders(
     files: &[&Source],
     commands: &Commands,
 ) -> BTreeMap<&'static str, Value> {
-    let mut class_path = vec![BINARY.to_owned()];
+    let mut class_path = vec![BUILT_NAME.to_owned()];
     for file in files {
         if file.name.ends_with(".jar") {
             class_path.push(file.name.clone());

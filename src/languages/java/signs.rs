@@ -9,11 +9,10 @@ use crate::text;
 
 // Each pattern captures the name of what is missing.
 static MISSING_PACKAGE: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"error: package (\S+) does not exist"));
+    LazyLock::new(|| text::regex(r"error: package (\S+) does not exist"));
 static FILE_NOT_FOUND: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"FileNotFoundException: (.+) \(No such file"));
-static NO_SUCH_FILE: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"NoSuchFileException: (.+)"));
+    LazyLock::new(|| text::regex(r"FileNotFoundException: (.+) \(No such file"));
+static NO_SUCH_FILE: LazyLock<Regex> = LazyLock::new(|| text::regex(r"NoSuchFileException: (.+)"));
 
 pub static SIGNS: Signs = Signs {
     out_of_memory: &["OutOfMemoryError: Java heap", "OutOfMemoryError: Requested"],

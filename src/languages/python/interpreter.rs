@@ -47,7 +47,7 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
         version: format!("{version}\n{installed_packages}"),
         readable: vec![standard_library, PathBuf::from(user_site_packages)],
         library_folders,
-        teachers_libraries: vec![PathBuf::from(user_site_packages)],
+        user_package_folders: vec![PathBuf::from(user_site_packages)],
         environment: vec![
             ("PYTHONUSERBASE", user_base.to_owned()),
             ("PYTHONHASHSEED", "0".to_owned()),

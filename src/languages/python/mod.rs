@@ -73,7 +73,7 @@ impl Python {
     /// Whether a source file is written in Python 2.
     pub fn is_version_2(text: &str) -> bool {
         static PYTHON_2_SIGN: LazyLock<Regex> = LazyLock::new(|| {
-            crate::text::pattern(concat!(
+            crate::text::regex(concat!(
                 // The first line is like `#!/usr/bin/python2`.
                 r"\A#!.*python2",
                 // The code uses a function that Python 3 removed.
@@ -118,7 +118,7 @@ impl Support for Python {
         Ok(imports::plan(main, &python_files))
     }
 
-    fn defaults(&self) -> Commands {
+    fn default_commands(&self) -> Commands {
         Commands {
             flags_are_for_run: true,
             time_multiplier: 3.0,
@@ -126,7 +126,7 @@ impl Support for Python {
         }
     }
 
-    fn known_program(&self) -> Option<&'static str> {
+    fn smoke_test_program(&self) -> Option<&'static str> {
         Some("import json, math\nprint('ok')\n")
     }
 
@@ -201,7 +201,7 @@ impl Support for Python {
         COURSE_PACKAGES.contains(&import)
     }
 
-    fn says_missing(&self, import: &str, message: &str) -> bool {
+    fn reports_missing_import(&self, import: &str, message: &str) -> bool {
         message.contains(&format!("No module named '{import}'"))
     }
 }

@@ -9,9 +9,9 @@ use crate::text;
 
 // Each of these two patterns captures the name of what is missing.
 static MISSING_MODULE: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"No module named '([^']+)'"));
+    LazyLock::new(|| text::regex(r"No module named '([^']+)'"));
 static MISSING_FILE: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"No such file or directory: '([^']+)'"));
+    LazyLock::new(|| text::regex(r"No such file or directory: '([^']+)'"));
 
 pub static SIGNS: Signs = Signs {
     out_of_memory: &["MemoryError"],
@@ -78,7 +78,7 @@ fn find_trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>
 /// ```
 fn find_undefined_name(stderr: &str) -> Option<String> {
     static UNDEFINED_NAME: LazyLock<Regex> = LazyLock::new(|| {
-        text::pattern(concat!(
+        text::regex(concat!(
             r"(?m)^\w+Error: ",
             r"(?:cannot import name|(?:module '\w+'|'\w+' object) has no attribute|name)",
             r" '([A-Za-z_]\w*)'",

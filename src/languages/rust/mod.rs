@@ -95,11 +95,11 @@ impl Support for Rust {
         })
     }
 
-    fn defaults(&self) -> Commands {
+    fn default_commands(&self) -> Commands {
         Commands::new("rs", BUILD_COMMAND, "{binary}").with_large_stack("-Clink-arg=")
     }
 
-    fn known_program(&self) -> Option<&'static str> {
+    fn smoke_test_program(&self) -> Option<&'static str> {
         Some("fn main() { println!(\"ok\"); }\n")
     }
 

@@ -45,7 +45,7 @@ pub fn substitute_constants(
     }
 
     let reference_pattern = Regex::new(REFERENCE)?;
-    let copy = machine.workspace()?.lasting_folder()?;
+    let copy = machine.workspace()?.create_lasting_folder()?;
     for folder_name in FOLDERS_WITH_CONSTANTS {
         let folder = package.join(folder_name);
         if !folder.is_dir() {

@@ -67,7 +67,7 @@ impl Declaration {
     pub fn from_source_comment(path: &Path) -> Option<Self> {
         let source = files::read_document(path).ok()?;
         let normalised_source = source.to_uppercase().replace('_', "-");
-        let comment = text::pattern(EXPECTED_RESULTS_COMMENT).captures(&normalised_source)?;
+        let comment = text::regex(EXPECTED_RESULTS_COMMENT).captures(&normalised_source)?;
 
         let verdict_list = comment[1].replace(',', " ");
         let names: Vec<&str> = verdict_list.split_whitespace().collect();
@@ -100,9 +100,9 @@ impl Declaration {
     ) -> Result<()> {
         let expectation = Expectation {
             cases: case_pattern.map(parse_glob).transpose()?,
-            permitted: parse_verdicts(self.permitted.as_deref().unwrap_or_default())?,
-            required: parse_verdicts(self.required.as_deref().unwrap_or_default())?,
-            points: self.score.as_ref().map(parse_score_range).transpose()?,
+            permitted_verdicts: parse_verdicts(self.permitted.as_deref().unwrap_or_default())?,
+            required_verdicts: parse_verdicts(self.required.as_deref().unwrap_or_default())?,
+            points_range: self.score.as_ref().map(parse_score_range).transpose()?,
             message: self.message.clone(),
             is_partial: false,
         };
@@ -110,7 +110,7 @@ impl Declaration {
             solution.expectations.push(expectation);
         }
         if let Some(entry_point) = &self.entrypoint {
-            solution.entry = Some(entry_point.clone());
+            solution.entry_point = Some(entry_point.clone());
         }
 
         for (key, value) in &self.other_keys {

@@ -12,7 +12,7 @@ use crate::execute::Machine;
 use crate::files;
 use crate::packages::unsupported::unsupported;
 use crate::program::Recipe;
-use crate::tools::files_of;
+use crate::tools::program_files;
 use crate::tree::NamedFile;
 
 const DESCRIPTION_FILE: &str = "problem.yaml";
@@ -95,7 +95,7 @@ impl IcpcPackage {
             };
 
             let mut recipe = Recipe {
-                provided: files_of(&folder)?,
+                provided: program_files(&folder)?,
                 ..default_recipe.clone()
             };
             if language == "python"
@@ -142,7 +142,7 @@ impl IcpcPackage {
         if !path.is_dir() {
             return Ok(Vec::new());
         }
-        let names = files_of(&path)?
+        let names = program_files(&path)?
             .iter()
             .map(|file| format!("{subfolder}/{}", file.name))
             .collect();

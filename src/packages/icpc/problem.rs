@@ -82,8 +82,8 @@ impl IcpcPackage {
             return None;
         }
         for path in self.entries_in(&["submissions/accepted"]) {
-            if let Ok(tool) = tools.open_as_handed_in("solution", &path, recipe) {
-                return Some(Arc::new(SolutionProgram::of(tool)));
+            if let Ok(tool) = tools.open_with_recipe("solution", &path, recipe) {
+                return Some(Arc::new(SolutionProgram::new(tool)));
             }
         }
         None
@@ -147,7 +147,7 @@ impl IcpcPackage {
         }
         Some(Arc::new(ValidatorPrograms {
             tools: validators,
-            accepting: &[EXIT_CODE_FOR_VALID],
+            accepting_exit_codes: &[EXIT_CODE_FOR_VALID],
             are_optional: true,
         }))
     }
@@ -155,7 +155,7 @@ impl IcpcPackage {
     fn programs_in(&self, subfolders: &[&str]) -> Vec<PathBuf> {
         let mut paths = self.entries_in(subfolders);
         paths.retain(|path| {
-            !Header::is_at(path) && !has_extension(path, &EXTENSIONS_OF_NON_PROGRAMS)
+            !Header::is_header_path(path) && !has_extension(path, &EXTENSIONS_OF_NON_PROGRAMS)
         });
         paths
     }
@@ -190,7 +190,7 @@ impl IcpcPackage {
             convention: Convention::Kattis,
             arguments,
             scores,
-            time: self.description.limits.time_for_validator(),
+            time_limit: self.description.limits.time_for_validator(),
         })))
     }
 

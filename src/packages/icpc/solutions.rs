@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::declaration::{Declaration, parse_glob};
 use crate::files;
 use crate::problem::{DeclaredSolution, Expectation};
-use crate::tools::files_of;
+use crate::tools::program_files;
 use crate::verdict::Verdict;
 
 struct SolutionReader {
@@ -48,7 +48,7 @@ pub fn read_solutions(submissions_folder: &Path, is_legacy: bool) -> Result<Vec<
 impl SolutionReader {
     fn read_solution(&self, folder_name: &str, source: &Path) -> Result<DeclaredSolution> {
         let name = format!("{folder_name}/{}", files::name_of(source));
-        let mut solution = DeclaredSolution::new(name, files_of(source)?);
+        let mut solution = DeclaredSolution::new(name, program_files(source)?);
 
         // A comment in the source overrules the name of the folder.
         let basic_declaration = Declaration::from_source_comment(source)
@@ -110,8 +110,8 @@ impl SolutionReader {
 fn forbids_any_timeout(expectation: &Expectation) -> bool {
     let covers_all_cases = expectation.cases.is_none();
     // An empty list permits every verdict.
-    let permits_timeout =
-        expectation.permitted.is_empty() || expectation.permitted.contains(&Verdict::Tle);
+    let permits_timeout = expectation.permitted_verdicts.is_empty()
+        || expectation.permitted_verdicts.contains(&Verdict::Tle);
     covers_all_cases && !permits_timeout
 }
 

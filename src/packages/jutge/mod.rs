@@ -11,4 +11,4 @@ mod problem;
 mod scores;
 
 pub use package::{JutgePackage, has_jutge_extension, is_jutge_package};
-pub use scores::jutge_parts;
+pub use scores::read_jutge_scores;

@@ -173,7 +173,7 @@ impl JutgePackage {
 fn prepare_drivers(folder: &Path, handler: &Handler, machine: &Machine) -> Result<Vec<PathBuf>> {
     if handler.runs_input_as_python() {
         let prelude = files::read_document(&folder.join(PYTHON_PRELUDE_FILE)).unwrap_or_default();
-        let scratch_folder = machine.workspace()?.lasting_folder()?;
+        let scratch_folder = machine.workspace()?.create_lasting_folder()?;
         let driver = scratch_folder.join("run_the_input.py");
         std::fs::write(&driver, format!("{prelude}\n{CODE_TO_RUN_INPUT}"))?;
         return Ok(vec![driver]);

@@ -13,7 +13,7 @@ use crate::compare::Comparison;
 use crate::files;
 use crate::problem::{DeclaredSolution, Expectation, Judging, Problem, TimeLimit};
 use crate::program::Recipe;
-use crate::tools::{CheckerProgram, Convention, Scores, SolutionProgram, Tools, files_of};
+use crate::tools::{CheckerProgram, Convention, Scores, SolutionProgram, Tools, program_files};
 use crate::verdict::Verdict;
 
 /// The time limit is rounded up to a whole second.
@@ -34,8 +34,8 @@ impl JutgePackage {
         let solution_paths = sources_named(&self.folder, "solution");
         let main_solution = self.choose_main_solution(&solution_paths);
         if let Some(path) = main_solution {
-            let tool = tools.open_as_handed_in("solution", path, recipe)?;
-            problem.reference = Some(Arc::new(SolutionProgram::of(tool)));
+            let tool = tools.open_with_recipe("solution", path, recipe)?;
+            problem.reference = Some(Arc::new(SolutionProgram::new(tool)));
             problem.limits.time = TimeLimit::FromSolutions {
                 factor: self.handler.time_factors().fast,
                 margin: self.handler.time_constants().fast,
@@ -69,7 +69,7 @@ impl JutgePackage {
                     convention: Convention::Jutge,
                     arguments: Vec::new(),
                     scores: Scores::Forbidden,
-                    time: self.handler.time_for_checker(),
+                    time_limit: self.handler.time_for_checker(),
                 })))
             }
         }
@@ -107,9 +107,9 @@ fn is_statement(path: &Path) -> bool {
 
 /// Describes a solution that must pass every case.
 fn declare_as_accepted(path: &Path) -> Result<DeclaredSolution> {
-    let mut solution = DeclaredSolution::new(files::name_of(path), files_of(path)?);
+    let mut solution = DeclaredSolution::new(files::name_of(path), program_files(path)?);
     solution.expectations = vec![Expectation {
-        permitted: vec![Verdict::Ac],
+        permitted_verdicts: vec![Verdict::Ac],
         ..Expectation::default()
     }];
     Ok(solution)

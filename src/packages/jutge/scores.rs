@@ -26,7 +26,7 @@ struct Score {
 
 /// Reads the parts from the `scores.yml` in a folder of cases. Returns `None` if the file is
 /// missing or lists no parts.
-pub fn jutge_parts(folder: &Path, case_names: &[&str]) -> Result<Option<Vec<Part>>> {
+pub fn read_jutge_scores(folder: &Path, case_names: &[&str]) -> Result<Option<Vec<Part>>> {
     let path = folder.join("scores.yml");
     let scores: Vec<Score> = files::read_yaml(&path)?;
     if scores.is_empty() {
@@ -50,7 +50,7 @@ pub fn jutge_parts(folder: &Path, case_names: &[&str]) -> Result<Option<Vec<Part
             "{}: the points of {name} must be 0 or more",
             path.display()
         );
-        parts.push(Part::of(&name, score.points, case_indices));
+        parts.push(Part::new(&name, score.points, case_indices));
     }
     Ok(Some(parts))
 }

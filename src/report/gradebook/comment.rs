@@ -13,7 +13,7 @@ use crate::text;
 
 /// Matches feedback that fleetgrade has written into a cell before.
 static EARLIER_FEEDBACK: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(concat!(
+    text::regex(concat!(
         // The present form is "[Mark: ... (fleetgrade)]".
         r"\[Mark: [^\[\]]*\(fleetgrade\)\]",
         "|",

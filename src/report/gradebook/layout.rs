@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use regex::Regex;
 
 use crate::sheet::{Notation, Sheet, SheetRow};
-use crate::submission::People;
+use crate::submission::StudentsInSheet;
 use crate::text;
 
 const UNKNOWN_PLATFORM: &str =
@@ -28,7 +28,7 @@ const COMMENT_WORDS: &[&str] = &["comment", "coment", "komment"];
 
 /// Matches a heading that holds an assignment's title and its highest mark.
 static HEADING_WITH_MAXIMUM: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(concat!(
+    text::regex(concat!(
         r"(?i)^(?<title>.*?) ?(?:",
         // Blackboard writes `Lab [Total Pts: 10] |664617`.
         r"\[Total Pts: (?:up to )?(?<blackboard_maximum>[\d.,]+)",
@@ -71,8 +71,12 @@ struct NumberColumns {
 impl SheetLayout {
     /// Recognises the platform's layout. `students` are the students that were found in the sheet.
     /// `column_name` is the teacher's choice of the column for the marks, if they made one.
-    pub fn find(sheet: &Sheet, students: &People, column_name: Option<&str>) -> Result<Self> {
-        let header_row = students.header.context(UNKNOWN_PLATFORM)?;
+    pub fn find(
+        sheet: &Sheet,
+        students: &StudentsInSheet,
+        column_name: Option<&str>,
+    ) -> Result<Self> {
+        let header_row = students.header_row.context(UNKNOWN_PLATFORM)?;
         let header = &sheet.rows[header_row];
 
         let mut comment_column = None;
@@ -100,7 +104,7 @@ impl SheetLayout {
         Ok(Self {
             grade_column: number_columns.grade_column,
             comment_column,
-            notation: Notation::of(number_cells.into_iter(), sheet.separator),
+            notation: Notation::detect(number_cells.into_iter(), sheet.separator),
             maximum_place: number_columns.maximum_place,
         })
     }
@@ -127,12 +131,12 @@ impl SheetLayout {
             return Ok(None);
         };
 
-        match self.notation.number(maximum_text) {
+        match self.notation.parse(maximum_text) {
             Some(maximum) if maximum > 0.0 => Ok(Some(maximum)),
             _ => bail!(
                 "{}: the highest mark must be a number above 0, not `{maximum_text}`; check \
                  --column",
-                sheet.place(row)
+                sheet.location_of(row)
             ),
         }
     }
@@ -154,7 +158,7 @@ fn moodle_columns(header: &SheetRow, column_name: Option<&str>) -> Result<Number
 
 /// Whether a heading is Moodle's "Feedback comments". "Submission comments" are the student's.
 fn is_feedback_heading(cell: &str) -> bool {
-    let heading = text::folded(cell);
+    let heading = text::plain_words(cell);
     let mentions_comments = COMMENT_WORDS.iter().any(|word| heading.contains(word));
     mentions_comments && !heading.contains("submission")
 }
@@ -192,7 +196,7 @@ fn is_canvas_header(header: &SheetRow) -> bool {
 /// the first row that holds numbers and is no student's. Each number there marks an assignment.
 fn canvas_columns(
     sheet: &Sheet,
-    students: &People,
+    students: &StudentsInSheet,
     header_row: usize,
     column_name: Option<&str>,
 ) -> Result<NumberColumns> {
@@ -203,7 +207,7 @@ fn canvas_columns(
             .iter()
             .any(|&(student_row, _)| student_row == row_index);
         let columns_with_numbers: Vec<usize> = (0..header.cells.len())
-            .filter(|&column| Notation::default().number(row.cell(column)).is_some())
+            .filter(|&column| Notation::default().parse(row.cell(column)).is_some())
             .collect();
         if !is_student && !columns_with_numbers.is_empty() {
             return Ok(NumberColumns {
@@ -238,13 +242,13 @@ fn choose_grade_column(
 
 /// The columns whose whole heading is `name`, or else the columns whose assignment has that title.
 fn columns_named(header: &SheetRow, name: &str) -> Vec<usize> {
-    let folded_name = text::folded(name);
-    let whole_matches = columns_where(header, |heading| text::folded(heading) == folded_name);
+    let folded_name = text::plain_words(name);
+    let whole_matches = columns_where(header, |heading| text::plain_words(heading) == folded_name);
     if !whole_matches.is_empty() {
         return whole_matches;
     }
     columns_where(header, |heading| {
-        text::folded(assignment_title(heading)) == folded_name
+        text::plain_words(assignment_title(heading)) == folded_name
     })
 }
 

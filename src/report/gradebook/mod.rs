@@ -12,9 +12,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::phrases::short_id;
-use crate::results::{Marked, MarkedRow};
+use crate::results::{MarkedResults, MarkedRow};
 use crate::sheet::Sheet;
-use crate::submission::{Ownership, People};
+use crate::submission::{Ownership, StudentsInSheet};
 use crate::text;
 use crate::verdict::Verdict;
 use layout::SheetLayout;
@@ -34,16 +34,16 @@ const MAX_QUOTED_CELL_CHARS: usize = 20;
 
 pub struct Gradebook {
     sheet: Sheet,
-    students: People,
+    students: StudentsInSheet,
     layout: SheetLayout,
 }
 
 /// A gradebook with the marks filled in.
 pub struct FilledGradebook {
     /// The content of the file to upload.
-    pub sheet: Vec<u8>,
+    pub bytes: Vec<u8>,
     /// The number of marks that were written.
-    pub marks: usize,
+    pub mark_count: usize,
     pub warnings: Vec<String>,
     /// What the teacher should know when uploading the file.
     pub advice: Option<&'static str>,
@@ -53,7 +53,7 @@ impl Gradebook {
     /// Reads a gradebook. `column_name` names the column for the marks, if the teacher chose one.
     pub fn read(path: &Path, column_name: Option<&str>) -> Result<Self> {
         let sheet = Sheet::read(path)?;
-        let students = People::of(&sheet);
+        let students = StudentsInSheet::from_sheet(&sheet);
         let layout = SheetLayout::find(&sheet, &students, column_name)
             .with_context(|| path.display().to_string())?;
         Ok(Self {
@@ -63,12 +63,12 @@ impl Gradebook {
         })
     }
 
-    pub fn people(&self) -> &People {
+    pub fn students(&self) -> &StudentsInSheet {
         &self.students
     }
 
     /// Writes the mark of each student in the sheet who has a submission.
-    pub fn fill(mut self, marked: &Marked) -> Result<FilledGradebook> {
+    pub fn fill(mut self, marked: &MarkedResults) -> Result<FilledGradebook> {
         let mut tally = Tally::default();
         let mut is_in_sheet = vec![false; marked.rows.len()];
 
@@ -78,7 +78,7 @@ impl Gradebook {
             match ownership {
                 Ownership::Absent => tally.absent_ids.push(id),
                 Ownership::Unknown(_) => tally.uncertain_ids.push(id),
-                Ownership::Of(submission_index) => {
+                Ownership::Submission(submission_index) => {
                     is_in_sheet[submission_index] = true;
                     let (row_index, _) = self.students.rows[student_index];
                     self.fill_row(row_index, id, &marked.rows[submission_index], &mut tally)?;
@@ -98,8 +98,8 @@ impl Gradebook {
         }
 
         Ok(FilledGradebook {
-            sheet: self.sheet.to_bytes()?,
-            marks: tally.written_marks,
+            bytes: self.sheet.to_bytes()?,
+            mark_count: tally.written_marks,
             warnings: tally.into_warnings(),
             advice: self.layout.is_moodle().then_some(MOODLE_UPLOAD_ADVICE),
         })
@@ -124,7 +124,7 @@ impl Gradebook {
         }
 
         let sheet_maximum = self.layout.maximum_mark(&self.sheet, row_index)?;
-        let rescaled = submission.out_of(sheet_maximum.unwrap_or(submission.mark.highest));
+        let rescaled = submission.scaled_to(sheet_maximum.unwrap_or(submission.mark.max_score));
         let score = rescaled.mark.score.unwrap_or_default();
 
         if self.holds_another_mark(old_cell, score) {
@@ -134,13 +134,13 @@ impl Gradebook {
                 return Ok(());
             }
             let old_mark = text::one_line(old_cell, MAX_QUOTED_CELL_CHARS);
-            let new_mark = text::number(score);
+            let new_mark = text::format_number(score);
             tally
                 .replacements
                 .push(format!("{id} ({old_mark} -> {new_mark})"));
         }
 
-        *self.cell_mut(row_index, self.layout.grade_column) = self.layout.notation.write(score);
+        *self.cell_mut(row_index, self.layout.grade_column) = self.layout.notation.format(score);
         if let Some(column) = self.layout.comment_column {
             let comment_cell = self.cell_mut(row_index, column);
             *comment_cell = comment::with_feedback(comment_cell, &rescaled);
@@ -151,10 +151,10 @@ impl Gradebook {
 
     /// Whether a cell holds a mark that differs from `score`. A text such as "B+" always differs.
     fn holds_another_mark(&self, cell: &str, score: f64) -> bool {
-        if PLACEHOLDERS.contains(&text::folded(cell).as_str()) {
+        if PLACEHOLDERS.contains(&text::plain_words(cell).as_str()) {
             return false;
         }
-        match self.layout.notation.number(cell) {
+        match self.layout.notation.parse(cell) {
             Some(old_score) => (old_score - score).abs() > MARK_TOLERANCE,
             None => true,
         }

@@ -15,7 +15,7 @@ use crate::marks::{Breach, CaseResult};
 use crate::report::breaches::breach_text;
 use crate::report::mistakes::{all_mistake_names, mistake_names};
 use crate::report::warnings::{rows_by_open_doubt, warnings_without_doubts};
-use crate::results::{CaseInfo, Doubt, Marked, MarkedRow};
+use crate::results::{CaseInfo, Doubt, MarkedResults, MarkedRow};
 use crate::store::format::{self, StoredRow};
 use crate::text;
 
@@ -23,8 +23,8 @@ use crate::text;
 const MAX_LISTED_PARTS: usize = 20;
 const MAX_NAME_CHARS: usize = 200;
 
-pub fn page_data(marked: &Marked) -> Result<Value> {
-    let mut stored_results = format::document_of(marked);
+pub fn page_data(marked: &MarkedResults) -> Result<Value> {
+    let mut stored_results = format::to_document(marked);
     let stored_rows = mem::take(&mut stored_results.submissions);
 
     let program_count = marked.rows.len() * marked.terms.problems.len();
@@ -85,7 +85,7 @@ fn student_json(
         let additions = Additions {
             cases: &problem.terms.cases,
             open_doubts: problem.open_doubts().cloned().collect(),
-            mistake_names: mistake_names(&problem.facts.explanation),
+            mistake_names: mistake_names(&problem.result.explanation),
             problems: Vec::new(),
         };
         problems.push(row_json(stored_problem, additions, budget)?);

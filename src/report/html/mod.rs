@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 
-use crate::results::Marked;
+use crate::results::MarkedResults;
 use crate::text;
 
 /// Each script comes after the scripts that it imports.
@@ -46,13 +46,13 @@ const STYLES: &[&str] = &[
 /// The scripts are written as modules so that the linter can check each of them. Once they are
 /// joined they share one scope, so no two of them may define the same top-level name.
 static JOINED_SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    let module_syntax = text::pattern(r"(?m)^import [^;]*;\n|^export ");
+    let module_syntax = text::regex(r"(?m)^import [^;]*;\n|^export ");
     module_syntax
         .replace_all(&SCRIPTS.concat(), "")
         .into_owned()
 });
 
-pub fn page(marked: &Marked) -> Result<String> {
+pub fn render_page(marked: &MarkedResults) -> Result<String> {
     let json = content::page_data(marked)?.to_string();
     // The JSON stands inside a script element. With `<` escaped, no text can close that element.
     let escaped_json = json.replace('<', "\\u003c");

@@ -17,7 +17,7 @@ const MAX_SOURCE_LINE_CHARS: usize = 160;
 /// student's own files.
 pub fn finding_in_words(finding: &Finding, program: &Program) -> Option<WordedFinding> {
     let place = finding.place.as_ref()?;
-    let (file, source_line) = program.quote(place)?;
+    let (file, source_line) = program.name_and_code_at(place)?;
     let wording = word_defect(&finding.defect, place.line);
     Some(WordedFinding {
         kind: wording.kind,
@@ -26,7 +26,7 @@ pub fn finding_in_words(finding: &Finding, program: &Program) -> Option<WordedFi
         message: wording.message,
         cause: wording.cause,
         source: text::one_line(source_line, MAX_SOURCE_LINE_CHARS),
-        detail: program.with_own_names(&finding.detail),
+        detail: program.restore_file_name(&finding.detail),
         public: finding.is_public,
     })
 }

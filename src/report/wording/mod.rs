@@ -13,4 +13,4 @@ mod selection;
 pub use defects::finding_in_words;
 pub use notes::{choice_text, concession_text, note_text};
 pub use outcome::{cause_text, status_text};
-pub use selection::why_unselected;
+pub use selection::unselected_text;

@@ -65,7 +65,7 @@ pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
             .collect();
         // The names of the programs that were never tried are not kept. Blank names stand in for
         // those programs, so that they are counted when the list ends in "and 3 more".
-        rival_names.extend(vec![String::new(); choice.untried]);
+        rival_names.extend(vec![String::new(); choice.untested_count]);
         note += &format!(", and not {}", text::list(rival_names));
     }
     Some(note)

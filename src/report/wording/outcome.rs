@@ -1,6 +1,6 @@
 //! Says in one line how a student's program did: why it failed a case, or why it was not run.
 
-use super::selection::why_unselected;
+use super::selection::unselected_text;
 use crate::files::MIB;
 use crate::grade::{Cause, ProgramStatus};
 use crate::languages::Exception;
@@ -14,11 +14,11 @@ const MAX_COMPILER_LINE_CHARS: usize = 200;
 /// Describes a program's first failure, or says why it was not run. The text is empty if it passed.
 pub fn status_text(status: &ProgramStatus) -> String {
     match status {
-        ProgramStatus::Unselected(reason) => why_unselected(reason),
+        ProgramStatus::Unselected(reason) => unselected_text(reason),
         ProgramStatus::Fault(error) => text::one_line(error, MAX_FAULT_CHARS),
         ProgramStatus::Rejected(compiler_message) => compiler_headline(compiler_message),
         ProgramStatus::Ran(runs) => {
-            let Some(case_index) = runs.deciding_case() else {
+            let Some(case_index) = runs.deciding_case_index() else {
                 return String::new();
             };
             match &runs.outcomes[case_index].cause {
@@ -43,11 +43,11 @@ pub fn cause_text(cause: &Cause) -> String {
         }
         Cause::Ruled { message, .. } => message.clone(),
         Cause::OverTime(limit) => {
-            let seconds = text::number(limit.as_secs_f64());
+            let seconds = text::format_number(limit.as_secs_f64());
             format!("used more than {seconds} s of CPU time")
         }
         Cause::Slept(limit) => {
-            let seconds = text::number(limit.as_secs_f64());
+            let seconds = text::format_number(limit.as_secs_f64());
             format!("slept or waited for more than {seconds} s")
         }
         Cause::OverMemory { bytes } => {
@@ -68,7 +68,7 @@ pub fn cause_text(cause: &Cause) -> String {
 }
 
 fn in_mebibytes(bytes: u64) -> String {
-    text::number(bytes as f64 / MIB as f64)
+    text::format_number(bytes as f64 / MIB as f64)
 }
 
 /// Explains an uncaught exception, in words that can follow "The program stopped because".

@@ -1,25 +1,27 @@
 //! Tells the teacher why no program could be selected from a submission's files, and what to do.
 
 use crate::languages::Obstacle;
-use crate::program::Unselected;
+use crate::program::SelectionFailure;
 use crate::report::phrases::short_file_name;
 use crate::text;
 
 const MAX_INTERPRETER_CHARS: usize = 40;
 
-pub fn why_unselected(reason: &Unselected) -> String {
+pub fn unselected_text(reason: &SelectionFailure) -> String {
     match reason {
-        Unselected::NoProgram(files) if files.is_empty() => "no files were handed in".to_owned(),
-        Unselected::NoProgram(files) => format!("no program among: {}", list_names(files)),
-        Unselected::SeveralPrograms(files) => format!(
+        SelectionFailure::NoProgram(files) if files.is_empty() => {
+            "no files were handed in".to_owned()
+        }
+        SelectionFailure::NoProgram(files) => format!("no program among: {}", list_names(files)),
+        SelectionFailure::SeveralPrograms(files) => format!(
             "several programs: {}; name one for this student under [entries] in fleetgrade.toml",
             list_names(files)
         ),
-        Unselected::NoSuchEntry { entry, files } => format!(
+        SelectionFailure::NoSuchEntry { entry, files } => format!(
             "the settings name `{entry}` as the entry, which is no program among: {}",
             list_names(files)
         ),
-        Unselected::Obstructed { file, obstacle } => {
+        SelectionFailure::Obstructed { file, obstacle } => {
             format!("{} {}", short_file_name(file), obstacle_text(obstacle))
         }
     }

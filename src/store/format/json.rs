@@ -12,7 +12,7 @@ const HIGH_CONTROL_FIRST_BYTE: u8 = 0xC2;
 ///
 /// JSON itself escapes only the control characters below U+0020. This escapes the others too, since
 /// text from students could otherwise send commands to the teacher's terminal.
-pub fn json(value: &impl Serialize) -> Result<String> {
+pub fn to_printable_json(value: &impl Serialize) -> Result<String> {
     let mut text = serde_json::to_string_pretty(value)?;
     if has_unescaped_controls(&text) {
         text = escape_controls(&text);

@@ -13,6 +13,6 @@ mod shape;
 mod write;
 
 pub use document::{StoredResults, StoredSettings};
-pub use json::json;
+pub use json::to_printable_json;
 pub use row::StoredRow;
-pub use shape::{document_of, results_of};
+pub use shape::{from_document, to_document};

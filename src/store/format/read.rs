@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::document::StoredResults;
 use super::row::{StoredOverride, StoredRow};
-use crate::marks::{Earned, Override, Replaced};
+use crate::marks::{Earnings, Override, ReplacedMark};
 use crate::problem::ProblemLabel;
 use crate::results::{
     Basis, Explanation, GradedProgram, Notes, ProblemResult, ProblemTerms, Row, Terms, Title,
@@ -20,8 +20,8 @@ pub fn terms(document: &StoredResults, problems: Vec<ProblemTerms>) -> Terms {
         title: title(document),
         scheme: document.settings.scheme(),
         has_roster: document.settings.roster,
-        reveal: document.reveal,
-        graded_from: document.graded_from.clone(),
+        reveals_hidden_cases: document.reveal,
+        grading_arguments: document.graded_from.clone(),
         problems,
     }
 }
@@ -36,7 +36,7 @@ pub fn problem_terms(document: &StoredResults, label: ProblemLabel, points: f64)
         // The first release had no `interactive` field, and named the comparison `referee` instead.
         is_interactive: document.interactive || settings.conditions.compare == "referee",
         cases: document.cases.clone(),
-        cases_place: document.cases_place.clone(),
+        cases_folder_hash: document.cases_place.clone(),
         basis: Basis {
             cases_hash: document.cases_hash.clone(),
             conditions: settings.conditions.clone(),
@@ -49,7 +49,7 @@ pub fn problem_terms(document: &StoredResults, label: ProblemLabel, points: f64)
 fn title(document: &StoredResults) -> Title {
     Title {
         name: document.problem.clone(),
-        place: document.problem_place.clone(),
+        folder_hash: document.problem_place.clone(),
     }
 }
 
@@ -75,7 +75,7 @@ pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
             extension: stored.extension,
         },
         notes: Notes::default(),
-        graded_from: stored.graded_from.clone(),
+        grading_arguments: stored.graded_from.clone(),
         is_revealed: stored.reveal,
         is_empty: stored.empty,
         problems,
@@ -100,15 +100,15 @@ pub fn problem_result(
         label: terms.label.clone(),
         verdict: stored.verdict,
         message: stored.message.clone(),
-        total: stored.total,
+        case_count: stored.total,
         cases: stored.cases.clone(),
         notes: notes(stored),
         doubts: stored.doubts.clone(),
         breaches: stored.breaches.clone(),
-        lacks: stored.lacks.clone(),
+        missing_dependency: stored.lacks.clone(),
         program: program(stored),
         explanation: explanation(stored, advice),
-        ran_under: stored.ran_under.clone(),
+        stale_basis: stored.ran_under.clone(),
         recorded_earnings: None,
     };
 
@@ -125,7 +125,7 @@ pub fn problem_result(
 fn program(stored: &StoredRow) -> GradedProgram {
     GradedProgram {
         language: stored.language.clone(),
-        entry: stored.entry.clone(),
+        main_file: stored.entry.clone(),
         edition: stored.edition.clone(),
         code_hash: stored.code_hash.clone(),
         compiler_message: stored.compiler_message.clone(),
@@ -147,9 +147,9 @@ fn explanation(stored: &StoredRow, class_advice: &BTreeMap<String, String>) -> E
         mistakes: stored.mistakes.clone(),
         alternatives: stored.alternatives.clone(),
         advice,
-        written_for: stored.written_for.clone(),
+        other_edition: stored.written_for.clone(),
         is_nondeterministic: stored.nondeterministic,
-        behaviour: stored.behaviour.clone(),
+        behaviour_hash: stored.behaviour.clone(),
         final_boards: stored.final_boards.clone(),
     }
 }
@@ -173,7 +173,7 @@ fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
     } else {
         stored.computed_score.unwrap_or_default() / stored.max_score
     };
-    result.recorded_earnings = Some(Earned {
+    result.recorded_earnings = Some(Earnings {
         share,
         points: stored.points,
         max_points: stored.max_points,
@@ -188,7 +188,7 @@ pub fn whole_override(stored: &StoredOverride, terms: &Terms, row: Option<&Store
     let mut whole = single_override(stored, Some(terms.scheme.max_score), row);
     for (name, stored_part) in &stored.problems {
         let problem = terms.problem_named(name);
-        let highest = problem.map(|problem_terms| terms.worth_of(problem_terms));
+        let highest = problem.map(|problem_terms| terms.max_score_for(problem_terms));
         let problem_row = row.and_then(|outer_row| nested_row(outer_row, name));
         let part = single_override(stored_part, highest, problem_row);
         whole.problems.insert(name.clone(), part);
@@ -248,10 +248,13 @@ fn replaced_mark(
     stored: &StoredOverride,
     row: Option<&StoredRow>,
     out_of: f64,
-) -> Option<Replaced> {
+) -> Option<ReplacedMark> {
     let computed = match stored.replaced {
         Some(replaced) => replaced.computed_score,
         None => row?.computed_score,
     };
-    Some(Replaced { computed, out_of })
+    Some(ReplacedMark {
+        computed_score: computed,
+        out_of,
+    })
 }

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::marks::{Breach, CaseResult, PartResult, Wins};
 use crate::moment::Moment;
 use crate::problem::{Picture, ProblemLabel};
-use crate::results::{Basis, Doubt, Failure, Smallest, SourceText, WordedFinding, is_default};
+use crate::results::{
+    Basis, Doubt, Failure, SmallestFailure, SourceText, WordedFinding, is_default,
+};
 use crate::submission::Origin;
 use crate::verdict::Verdict;
 
@@ -75,7 +77,7 @@ pub struct StoredRow {
     pub nondeterministic: bool,
     /// The smallest input that was found on which the program fails.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub smallest: Option<Smallest>,
+    pub smallest: Option<SmallestFailure>,
     /// Remarks for the teacher, such as which file was chosen for grading.
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: Vec<String>,

@@ -14,13 +14,13 @@ use crate::files;
 use crate::marks::{CaseResult, Weighting};
 use crate::problem::ProblemLabel;
 use crate::results::{
-    Basis, CaseInfo, Conditions, Marked, MarkedRow, ProblemResult, ProblemTerms, Results, Row,
-    Terms,
+    Basis, CaseInfo, Conditions, MarkedResults, MarkedRow, ProblemResult, ProblemTerms, Results,
+    Row, Terms,
 };
 use crate::submission::Owner;
 
 /// Converts results with their marks to the document that is saved as `results.json`.
-pub fn document_of(marked: &Marked) -> StoredResults {
+pub fn to_document(marked: &MarkedResults) -> StoredResults {
     // Only the problems of a lab have names of their own.
     let problems = &marked.terms.problems;
     let single_problem = problems
@@ -44,7 +44,7 @@ pub fn document_of(marked: &Marked) -> StoredResults {
 }
 
 /// A document with the cases and settings of a lab's problems, both nested and summed up.
-fn lab_document(marked: &Marked) -> StoredResults {
+fn lab_document(marked: &MarkedResults) -> StoredResults {
     let terms = marked.terms;
     let mut lab = StoredResults {
         confinement: terms.problems[0].confinement.clone(),
@@ -101,7 +101,7 @@ fn combine_bases(bases: &[(&ProblemLabel, &Basis)]) -> Basis {
         names_and_case_hashes.extend([label.as_str(), &basis.cases_hash]);
     }
 
-    conditions.coursework_hash = Some(Key::of("lab", &named_conditions).into());
+    conditions.coursework_hash = Some(Key::new("lab", &named_conditions).into());
     Basis {
         cases_hash: files::hash(names_and_case_hashes),
         conditions,
@@ -116,7 +116,7 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
         breaches: row.facts.breaches().cloned().collect(),
         ..StoredRow::default()
     };
-    let every_problem_was_judged = row.mark.computed.is_some();
+    let every_problem_was_judged = row.mark.computed_score.is_some();
     let mut bases = Vec::new();
     for problem in &row.problems {
         if every_problem_was_judged {
@@ -125,7 +125,7 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
         }
         lab.max_points += problem.terms.points;
 
-        let result = problem.facts;
+        let result = problem.result;
         lab.mistakes.extend_from_slice(&result.explanation.mistakes);
         for case in &result.cases {
             lab.cases.push(CaseResult {
@@ -135,7 +135,7 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
         }
         lab.problems.push(write::problem_row(row, problem));
 
-        let basis_of_run = result.ran_under.as_ref().unwrap_or(&problem.terms.basis);
+        let basis_of_run = result.stale_basis.as_ref().unwrap_or(&problem.terms.basis);
         bases.push((&result.label, basis_of_run));
     }
 
@@ -151,11 +151,11 @@ fn has_stale_problem(row: &StoredRow) -> bool {
 }
 
 /// Reads the results in a document from any release of fleetgrade.
-pub fn results_of(document: &StoredResults) -> Results {
+pub fn from_document(document: &StoredResults) -> Results {
     let terms = read::terms(document, read_problems(document));
     let mut results = Results {
-        absent: document.absent.clone(),
-        ungraded: document.ungraded.clone(),
+        owners_without_row: document.absent.clone(),
+        ungraded_ids: document.ungraded.clone(),
         is_complete: document.complete,
         ..Results::default()
     };
@@ -174,8 +174,12 @@ pub fn results_of(document: &StoredResults) -> Results {
         let teacher_override = read::whole_override(stored_override, &terms, None);
         results.overrides.insert(id.clone(), teacher_override);
         // Earlier releases had no list of absent students, and kept only the id of the override.
-        if !results.absent.iter().any(|owner| owner.id == *id) {
-            results.absent.push(Owner::with_id(id));
+        if !results
+            .owners_without_row
+            .iter()
+            .any(|owner| owner.id == *id)
+        {
+            results.owners_without_row.push(Owner::with_id(id));
         }
     }
     results.terms = terms;
@@ -223,7 +227,7 @@ fn read_row(stored_row: &StoredRow, document: &StoredResults, terms: &Terms) -> 
 
         // Earlier releases marked only the outer row as stale, so that applies to every problem.
         if !has_stale_problem(stored_row) {
-            result.ran_under.clone_from(&stored_row.ran_under);
+            result.stale_basis.clone_from(&stored_row.ran_under);
         }
         results.push(result);
     }

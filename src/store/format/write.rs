@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 use super::document::{StoredResults, StoredSettings};
 use super::row::{GivenPoints, StoredOverride, StoredReplaced, StoredRow};
 use crate::marks::{Mark, Override, Scheme};
-use crate::results::{Marked, MarkedProblem, MarkedRow, ProblemTerms, Terms};
+use crate::results::{MarkedProblem, MarkedResults, MarkedRow, ProblemTerms, Terms};
 use crate::submission::Origin;
 use crate::verdict::Verdict;
 
 /// A document with the cases and the settings of one problem, and no rows.
-pub fn problem_document(marked: &Marked, problem: &ProblemTerms) -> StoredResults {
+pub fn problem_document(marked: &MarkedResults, problem: &ProblemTerms) -> StoredResults {
     let scheme = Scheme {
-        max_score: marked.terms.worth_of(problem),
+        max_score: marked.terms.max_score_for(problem),
         ..Scheme::default()
     };
     // A roster is recorded only for the whole assignment.
@@ -31,12 +31,12 @@ pub fn problem_document(marked: &Marked, problem: &ProblemTerms) -> StoredResult
     StoredResults {
         format: StoredResults::FORMAT,
         problem: problem.title.name.clone(),
-        problem_place: problem.title.place.clone(),
+        problem_place: problem.title.folder_hash.clone(),
         interactive: problem.is_interactive,
         cases_hash: problem.basis.cases_hash.clone(),
-        cases_place: problem.cases_place.clone(),
+        cases_place: problem.cases_folder_hash.clone(),
         complete: true,
-        reveal: marked.terms.reveal,
+        reveal: marked.terms.reveals_hidden_cases,
         settings: StoredSettings::new(
             &problem.basis.conditions,
             &scheme,
@@ -54,12 +54,12 @@ pub fn problem_document(marked: &Marked, problem: &ProblemTerms) -> StoredResult
 /// the whole assignment.
 pub fn whole_document(
     partial: StoredResults,
-    marked: &Marked,
+    marked: &MarkedResults,
     submissions: Vec<StoredRow>,
 ) -> StoredResults {
     let terms = marked.terms;
     let mut waiting_overrides = BTreeMap::new();
-    for owner in &marked.results.absent {
+    for owner in &marked.results.owners_without_row {
         if let Some(teacher_override) = marked.results.overrides.get(&owner.id) {
             let stored = whole_override(teacher_override, terms, None);
             waiting_overrides.insert(owner.id.clone(), stored);
@@ -70,10 +70,10 @@ pub fn whole_document(
     StoredResults {
         format: StoredResults::FORMAT,
         problem: terms.title.name.clone(),
-        problem_place: terms.title.place.clone(),
+        problem_place: terms.title.folder_hash.clone(),
         complete: marked.results.is_complete,
-        reveal: terms.reveal,
-        graded_from: terms.graded_from.clone(),
+        reveal: terms.reveals_hidden_cases,
+        graded_from: terms.grading_arguments.clone(),
         settings: StoredSettings::new(
             &settings.conditions,
             &terms.scheme,
@@ -82,8 +82,8 @@ pub fn whole_document(
         ),
         submissions,
         waiting_overrides,
-        absent: marked.results.absent.clone(),
-        ungraded: marked.results.ungraded.clone(),
+        absent: marked.results.owners_without_row.clone(),
+        ungraded: marked.results.ungraded_ids.clone(),
         ..partial
     }
 }
@@ -91,35 +91,35 @@ pub fn whole_document(
 /// A row that says what a submission did on one problem.
 pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
     let MarkedProblem {
-        facts,
-        earned,
+        result: facts,
+        earnings: earned,
         mark,
         ..
     } = problem;
     let program = facts.program.clone();
     let explanation = facts.explanation.clone();
-    let teacher_override = mark.decision.as_ref();
+    let teacher_override = mark.teacher_override.as_ref();
     StoredRow {
         id: row.id().to_owned(),
-        name: row.facts.owner.shown_name(),
+        name: row.facts.owner.display_name(),
         problem: facts.label.clone(),
         verdict: facts.verdict,
         score: mark.score,
-        max_score: mark.highest,
-        passed: facts.count(Verdict::Ac),
-        total: facts.total,
-        computed_score: mark.computed,
+        max_score: mark.max_score,
+        passed: facts.count_verdict(Verdict::Ac),
+        total: facts.case_count,
+        computed_score: mark.computed_score,
         points: earned.points,
         max_points: earned.max_points,
         late: row.facts.arrival.is_flagged_late,
         handed_in: row.facts.arrival.handed_in,
         extension: row.facts.arrival.extension,
         teacher_override: teacher_override
-            .map(|part| single_override(part, Some(mark.highest), Some(mark))),
+            .map(|part| single_override(part, Some(mark.max_score), Some(mark))),
         message: facts.message.clone(),
         mistakes: explanation.mistakes,
         alternatives: explanation.alternatives,
-        written_for: explanation.written_for,
+        written_for: explanation.other_edition,
         nondeterministic: explanation.is_nondeterministic,
         smallest: explanation.smallest,
         notes: facts.notes.for_teacher.clone(),
@@ -127,13 +127,13 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
         doubts: problem.doubts.clone(),
         breaches: facts.breaches.clone(),
         findings: explanation.findings,
-        lacks: facts.lacks.clone(),
-        ran_under: facts.ran_under.clone(),
+        lacks: facts.missing_dependency.clone(),
+        ran_under: facts.stale_basis.clone(),
         language: program.language,
-        entry: program.entry,
+        entry: program.main_file,
         edition: program.edition,
         code_hash: program.code_hash,
-        behaviour: explanation.behaviour,
+        behaviour: explanation.behaviour_hash,
         compiler_message: program.compiler_message,
         failure: explanation.failure,
         final_boards: explanation.final_boards,
@@ -147,7 +147,7 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
 
 /// Completes `partial`, which says what the programs did, with the fields about the whole
 /// submission.
-pub fn whole_row(partial: StoredRow, marked: &Marked, row: &MarkedRow) -> StoredRow {
+pub fn whole_row(partial: StoredRow, marked: &MarkedResults, row: &MarkedRow) -> StoredRow {
     let MarkedRow {
         facts,
         mark,
@@ -159,13 +159,13 @@ pub fn whole_row(partial: StoredRow, marked: &Marked, row: &MarkedRow) -> Stored
     let teacher_override = marked.results.overrides.get(row.id());
     StoredRow {
         id: row.id().to_owned(),
-        name: facts.owner.shown_name(),
+        name: facts.owner.display_name(),
         verdict: facts.verdict(),
         score: mark.score,
-        max_score: mark.highest,
-        passed: facts.count(Verdict::Ac),
-        total: facts.total(),
-        computed_score: mark.computed,
+        max_score: mark.max_score,
+        passed: facts.count_verdict(Verdict::Ac),
+        total: facts.case_count(),
+        computed_score: mark.computed_score,
         late: lateness.is_late,
         flagged_late: (was_flagged != lateness.is_late).then_some(was_flagged),
         handed_in: facts.arrival.handed_in,
@@ -181,7 +181,7 @@ pub fn whole_row(partial: StoredRow, marked: &Marked, row: &MarkedRow) -> Stored
         notes: [facts.notes.for_teacher.clone(), partial.notes].concat(),
         student_notes: [facts.notes.for_student.clone(), partial.student_notes].concat(),
         doubts: row.doubts.clone(),
-        graded_from: facts.graded_from.clone(),
+        graded_from: facts.grading_arguments.clone(),
         ..partial
     }
 }
@@ -194,7 +194,7 @@ fn whole_override(whole: &Override, terms: &Terms, row: Option<&MarkedRow>) -> S
     for (name, part) in &whole.problems {
         let highest = terms
             .problem_named(name)
-            .map(|problem| terms.worth_of(problem));
+            .map(|problem| terms.max_score_for(problem));
         let marked_problem = row.and_then(|marked_row| marked_row.problem_named(name));
         let mark = marked_problem.map(|problem| &problem.mark);
         stored
@@ -212,7 +212,7 @@ fn single_override(
     mark: Option<&Mark>,
 ) -> StoredOverride {
     let scaled = match highest {
-        Some(highest) => original.on_scale(highest),
+        Some(highest) => original.scaled_to(highest),
         None => original.clone(),
     };
     let mut stored = StoredOverride {
@@ -237,7 +237,7 @@ fn single_override(
     {
         let out_of = scaled.out_of.unwrap_or(replaced.out_of);
         stored.replaced = Some(StoredReplaced {
-            computed_score: replaced.on_scale(out_of),
+            computed_score: replaced.scaled_to(out_of),
         });
     }
 

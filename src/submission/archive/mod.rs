@@ -32,7 +32,7 @@ pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<
 
 /// Unpacks a teacher's archive into `target`, and fails if any entry would have to be left out.
 /// Symbolic links are made too, provided that they stay inside `target`.
-pub fn unpack_whole(archive: &Path, target: &Path) -> Result<()> {
+pub fn unpack_teachers_archive(archive: &Path, target: &Path) -> Result<()> {
     let mut budget = Budget::DOWNLOAD;
     let mut unpacker = Unpacker::new(target, &mut budget);
     unpacker.unpack(archive)?;

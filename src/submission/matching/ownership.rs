@@ -17,7 +17,7 @@ use crate::text;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ownership {
     /// The person's submission has this index.
-    Of(usize),
+    Submission(usize),
     /// The person has surely handed in nothing.
     Absent,
     /// No submission was found for the person, but one may be theirs.
@@ -30,9 +30,9 @@ pub enum Uncertainty {
     /// Some submission is anonymous.
     Anonymous,
     /// Some submission is by a team whose members are not known.
-    Group,
+    UnknownTeam,
     /// Some submission may be theirs under another name or number.
-    Likeness,
+    SimilarSubmission,
 }
 
 /// The ownership of each person, once every rule for pairing has been applied.
@@ -48,11 +48,11 @@ pub fn conclude(pairing: &Pairing) -> Vec<Ownership> {
     let mut ownerships = Vec::new();
     for (person_index, person) in pairing.people.iter().enumerate() {
         let ownership = if let Some(owner_index) = pairing.owner_of(person_index) {
-            Ownership::Of(owner_index)
+            Ownership::Submission(owner_index)
         } else if let Some(uncertainty) = general_uncertainty {
             Ownership::Unknown(uncertainty)
         } else if has_number_among(person, &stranger_ids) || resembles_any(person, &strangers) {
-            Ownership::Unknown(Uncertainty::Likeness)
+            Ownership::Unknown(Uncertainty::SimilarSubmission)
         } else {
             Ownership::Absent
         };
@@ -67,7 +67,7 @@ fn uncertainty_for_everybody(pairing: &Pairing, strangers: &[&Owner]) -> Option<
         return Some(Uncertainty::Anonymous);
     }
     if has_canvas_team_with_unknown_members(pairing) {
-        return Some(Uncertainty::Group);
+        return Some(Uncertainty::UnknownTeam);
     }
 
     let first_stranger = strangers.first()?;
@@ -81,9 +81,9 @@ fn uncertainty_for_everybody(pairing: &Pairing, strangers: &[&Owner]) -> Option<
         .any(|owner| names::looks_like_a_team(owner.downloaded_name()));
 
     if may_be_moodle_team || any_is_named_like_a_team {
-        Some(Uncertainty::Group)
+        Some(Uncertainty::UnknownTeam)
     } else if is_nobody_paired {
-        Some(Uncertainty::Likeness)
+        Some(Uncertainty::SimilarSubmission)
     } else {
         None
     }

@@ -121,7 +121,7 @@ proptest! {
         for (student, ownership) in ownerships.into_iter().enumerate() {
             let author = class.author_of(student);
             match ownership {
-                Ownership::Of(submission) => {
+                Ownership::Submission(submission) => {
                     prop_assert!(authors[submission] == author, "{student} got {submission}");
                 }
                 Ownership::Absent => prop_assert!(!has_handed_in[author], "{student} is absent"),

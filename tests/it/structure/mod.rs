@@ -156,7 +156,7 @@ fn resolving_runs_nothing() {
 
     // These folders put the teacher's programs together as parts of a problem, and must call none.
     let starts_a_program =
-        r"\.(run|perform|output|answer|solve|validate|case_like)\(|tool\.build\(";
+        r"\.(run|perform|output|answer|solve|validate|make_case_in_shape_of)\(|tool\.build\(";
     assert_no_match("resolve", starts_a_program);
     assert_no_match("packages", starts_a_program);
 }
@@ -178,8 +178,8 @@ fn few_files_know_whether_an_assignment_is_a_lab() {
         [
             "problem/label",
             "report/feedback",
-            "resolve/exercise",
             "resolve/lab",
+            "resolve/setup",
             "store/format/shape"
         ]
     );

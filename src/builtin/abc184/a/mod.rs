@@ -9,7 +9,7 @@ use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, samples};
 use crate::problem::shrinking::with_one_number_moved;
-use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
+use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
 
 const MIN_ENTRY: i64 = -100;
 const MAX_ENTRY: i64 = 100;
@@ -32,16 +32,16 @@ impl Matrix {
     fn random(entry_range: RangeInclusive<i64>, rng: &mut Rng) -> Self {
         let mut entries = [0; 4];
         for entry in &mut entries {
-            *entry = rng.signed(entry_range.clone());
+            *entry = rng.signed_between(entry_range.clone());
         }
         Self(entries)
     }
 
     /// Makes a matrix whose bottom row is a multiple of its top row, so its determinant is 0.
     fn with_proportional_rows(rng: &mut Rng) -> Self {
-        let top_left = rng.signed(-10..=10);
-        let top_right = rng.signed(-10..=10);
-        let factor = rng.signed(-10..=10);
+        let top_left = rng.signed_between(-10..=10);
+        let top_right = rng.signed_between(-10..=10);
+        let factor = rng.signed_between(-10..=10);
         Self([top_left, top_right, top_left * factor, top_right * factor])
     }
 
@@ -151,7 +151,7 @@ impl Rules for DeterminantRules {
         ]
     }
 
-    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Matrix> {
+    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Matrix> {
         // Even the tiniest case has entries from -3 to 3.
         let max_magnitude = MAX_ENTRY.min(i64::from(size) + 2);
         Some(Matrix::random(-max_magnitude..=max_magnitude, rng))

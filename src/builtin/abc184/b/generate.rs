@@ -20,12 +20,12 @@ pub fn case_makers() -> Vec<CaseMaker<Quiz>> {
 
 /// Makes a random quiz, whose `size` goes from 1 (tiny) to 100 (large).
 pub fn random_quiz(size: u32, rng: &mut Rng) -> Quiz {
-    let count = rng.scaled(2..=MAX_ANSWERS, size);
+    let count = rng.scaled_to_size(2..=MAX_ANSWERS, size);
     // Most quizzes start near zero, where the rule against negative scores matters.
-    let starting_points = if rng.percent(60) {
+    let starting_points = if rng.percent_chance(60) {
         rng.between(0..=3)
     } else {
-        rng.scaled(0..=MAX_STARTING_POINTS, size)
+        rng.scaled_to_size(0..=MAX_STARTING_POINTS, size)
     };
     let right_percent = rng.pick(&[35, 48, 50, 60]);
 
@@ -52,7 +52,7 @@ impl AnswerPlan {
     fn draw(self, rng: &mut Rng) -> Vec<u8> {
         let mut answers = Vec::with_capacity(self.count);
         for _ in 0..self.count {
-            let is_right = rng.percent(self.right_percent);
+            let is_right = rng.percent_chance(self.right_percent);
             answers.push(if is_right { RIGHT_ANSWER } else { WRONG_ANSWER });
         }
         answers

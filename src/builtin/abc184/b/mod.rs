@@ -12,8 +12,8 @@ use super::contest::{Publication, contest_problem, prints_line};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, samples};
-use crate::problem::shrinking::{stretches, toward, without};
-use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
+use crate::problem::shrinking::{numbers_toward, ranges_to_remove, without_range};
+use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
 use quiz::{Fault, MAX_ANSWERS, MAX_STARTING_POINTS, Quiz};
 
 pub fn problem() -> Problem {
@@ -82,7 +82,7 @@ impl Rules for QuizRules {
         generate::case_makers()
     }
 
-    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Quiz> {
+    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Quiz> {
         Some(generate::random_quiz(size, rng))
     }
 
@@ -118,15 +118,15 @@ impl Rules for QuizRules {
 }
 
 fn with_lower_start(quiz: Quiz) -> impl Iterator<Item = Quiz> {
-    toward(quiz.starting_points as i64, 0).map(move |lower_points| Quiz {
+    numbers_toward(quiz.starting_points as i64, 0).map(move |lower_points| Quiz {
         starting_points: lower_points as usize,
         answers: quiz.answers.clone(),
     })
 }
 
 fn with_fewer_answers(quiz: Quiz) -> impl Iterator<Item = Quiz> {
-    stretches(quiz.answers.len()).map(move |removed| Quiz {
+    ranges_to_remove(quiz.answers.len()).map(move |removed| Quiz {
         starting_points: quiz.starting_points,
-        answers: without(&quiz.answers, removed),
+        answers: without_range(&quiz.answers, removed),
     })
 }

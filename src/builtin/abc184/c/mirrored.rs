@@ -49,7 +49,7 @@ pub fn nearly_mirrored_in_a_row(rng: &mut Rng) -> Journey {
 
 fn large_multiple_of_four(rng: &mut Rng) -> i64 {
     let size = rng.between(1..=100) as u32;
-    FAR_EVEN + 4 * rng.scaled(0..=100_000_000, size) as i64
+    FAR_EVEN + 4 * rng.scaled_to_size(0..=100_000_000, size) as i64
 }
 
 /// Places a journey so that its midpoint is a random cell of the main diagonal.
@@ -57,7 +57,7 @@ fn centre_on_main_diagonal(offset: Offset, rng: &mut Rng) -> Journey {
     // The margin keeps both ends of the journey on the grid.
     let longer_side = offset.down.abs().max(offset.right.abs());
     let margin = longer_side / 2 + 2;
-    let midpoint = rng.signed(margin..=MAX_COORDINATE - margin);
+    let midpoint = rng.signed_between(margin..=MAX_COORDINATE - margin);
 
     let start_row = midpoint - offset.down / 2;
     let start_column = midpoint - offset.right / 2;

@@ -16,8 +16,8 @@ use super::contest::{Publication, contest_problem, prints_line};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, samples};
-use crate::problem::shrinking::{toward, with_one_number_moved};
-use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
+use crate::problem::shrinking::{numbers_toward, with_one_number_moved};
+use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
 use journey::{Journey, MAX_COORDINATE};
 use moves::{Fault, Reach, TRUE_REACH, fewest_moves};
 use named_cases::NAMED_REGIONS;
@@ -135,7 +135,7 @@ impl Rules for JourneyRules {
         vec![named_cases::version_2()]
     }
 
-    fn random_input(&self, _size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Journey> {
+    fn random_input(&self, _size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Journey> {
         // The goal is some diagonal steps and then some straight steps from the start. A count that
         // is listed twice is twice as likely.
         let region = Region {
@@ -190,7 +190,7 @@ fn with_two_coordinates_lowered(coordinates: [i64; 4]) -> Vec<[i64; 4]> {
     let mut copies = Vec::new();
     for (first_index, second_index) in index_pairs {
         let lower_value = i64::min(coordinates[first_index], coordinates[second_index]);
-        for new_value in toward(lower_value, MIN_COORDINATE) {
+        for new_value in numbers_toward(lower_value, MIN_COORDINATE) {
             let reduction = lower_value - new_value;
             let mut copy = coordinates;
             copy[first_index] -= reduction;

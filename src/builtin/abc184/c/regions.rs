@@ -72,7 +72,7 @@ fn draw_count(steps: i64, size: u32, rng: &mut Rng) -> i64 {
     if steps < FAR_EVEN {
         return steps;
     }
-    let extra_pairs = rng.scaled(0..=MAX_EXTRA_PAIRS, size) as i64;
+    let extra_pairs = rng.scaled_to_size(0..=MAX_EXTRA_PAIRS, size) as i64;
     steps + 2 * extra_pairs
 }
 
@@ -115,9 +115,9 @@ fn draw_start(change: i64, area: Area, rng: &mut Rng) -> i64 {
     let max_lower_end = MAX_COORDINATE - change.abs();
 
     // All three numbers are drawn though only one is used, because a seed must keep its cases.
-    let near_first = rng.signed(1..=9);
-    let near_last = max_lower_end - rng.signed(0..=9);
-    let anywhere = rng.signed(1..=max_lower_end);
+    let near_first = rng.signed_between(1..=9);
+    let near_last = max_lower_end - rng.signed_between(0..=9);
+    let anywhere = rng.signed_between(1..=max_lower_end);
     let lower_end = match area {
         Area::NearFirstCell => near_first,
         Area::NearLastCell => near_last,

@@ -15,7 +15,7 @@ use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, find_fault, samples};
 use crate::compare::Comparison;
 use crate::problem::shrinking::with_one_number_moved;
-use crate::problem::{Flaw, Imitation, Judging, Problem, Rng, Sizes};
+use crate::problem::{Flaw, Imitation, Judging, Problem, Rng, SizeBounds};
 use bag::{Bag, Chances, GOAL};
 
 /// An input has at most this many coins of each colour.
@@ -117,7 +117,7 @@ impl Rules for CoinRules {
         ]
     }
 
-    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Bag> {
+    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Bag> {
         // A larger case has an emptier bag, because an emptier bag takes more work to solve.
         let min_count_at_size_zero: usize = 96;
         let min_count = min_count_at_size_zero.saturating_sub(size as usize).max(1);

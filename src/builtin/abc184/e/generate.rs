@@ -77,8 +77,8 @@ impl Plan {
 
 /// Makes a random town, whose `size` goes from 1 (tiny) to 100 (large).
 pub fn random_town(size: u32, rng: &mut Rng) -> Town {
-    let rows = rng.scaled(2..=500, size);
-    let columns = rng.scaled(3..=500, size);
+    let rows = rng.scaled_to_size(2..=500, size);
+    let columns = rng.scaled_to_size(3..=500, size);
     let letter_count = rng.pick(&[1, 3, 26]);
     let plan = Plan {
         rows,
@@ -92,7 +92,7 @@ pub fn random_town(size: u32, rng: &mut Rng) -> Town {
     // The start and the goal each leave their corner half of the time.
     let cell_count = rows * columns;
     for corner_index in [0, cell_count - 1] {
-        if rng.percent(50) {
+        if rng.percent_chance(50) {
             let new_index = rng.below(cell_count);
             town.grid.cells.swap(corner_index, new_index);
         }

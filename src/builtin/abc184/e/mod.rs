@@ -16,7 +16,7 @@ use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::drawing::{Labels, draw_board, number_from_one};
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, samples};
-use crate::problem::{Flaw, Imitation, Picture, Problem, Rng, Sizes, TimeLimit};
+use crate::problem::{Flaw, Imitation, Picture, Problem, Rng, SizeBounds, TimeLimit};
 use search::{Fault, search};
 use town::{MAX_SIDE, Town};
 
@@ -121,7 +121,7 @@ impl Rules for TownRules {
         vec![generate::version_2_cases()]
     }
 
-    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Town> {
+    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Town> {
         Some(generate::random_town(size, rng))
     }
 

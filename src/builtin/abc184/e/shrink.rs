@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::town::{GOAL, OPEN_GROUND, START, Town};
 use crate::builtin::common::grid::Grid;
-use crate::problem::shrinking::{stretches, without};
+use crate::problem::shrinking::{ranges_to_remove, without_range};
 
 /// One way to simplify a town. The ranges hold indices of rows, columns or cells.
 enum Change {
@@ -17,9 +17,9 @@ enum Change {
 /// start or their goal, and so be invalid.
 pub fn simpler_towns(town: Town) -> impl Iterator<Item = Town> {
     let original = town.grid;
-    let row_removals = stretches(original.rows).map(Change::RemoveRows);
-    let column_removals = stretches(original.columns).map(Change::RemoveColumns);
-    let clearings = stretches(original.cells.len()).map(Change::ClearCells);
+    let row_removals = ranges_to_remove(original.rows).map(Change::RemoveRows);
+    let column_removals = ranges_to_remove(original.columns).map(Change::RemoveColumns);
+    let clearings = ranges_to_remove(original.cells.len()).map(Change::ClearCells);
 
     let changes = row_removals.chain(column_removals).chain(clearings);
     changes
@@ -37,14 +37,14 @@ fn without_rows(grid: &Grid<u8>, removed_rows: Range<usize>) -> Grid<u8> {
     Grid {
         rows: grid.rows - removed_rows.len(),
         columns: grid.columns,
-        cells: without(&grid.cells, removed_cells),
+        cells: without_range(&grid.cells, removed_cells),
     }
 }
 
 fn without_columns(grid: &Grid<u8>, removed_columns: Range<usize>) -> Grid<u8> {
     let mut cells = Vec::new();
     for row in 0..grid.rows {
-        cells.extend(without(grid.row(row), removed_columns.clone()));
+        cells.extend(without_range(grid.row(row), removed_columns.clone()));
     }
     Grid {
         rows: grid.rows,

@@ -21,7 +21,7 @@ impl Plan {
     fn make_tasks(&self, rng: &mut Rng) -> Tasks {
         let mut times = Vec::new();
         for _ in 0..self.count {
-            times.push(rng.signed(self.times.clone()));
+            times.push(rng.signed_between(self.times.clone()));
         }
         Tasks {
             limit: self.limit,
@@ -118,12 +118,12 @@ pub fn random_tasks(size: u32, rng: &mut Rng) -> Tasks {
     let size_percent = size.min(100) as usize;
     let max_count = 3 + (MAX_TASKS - 3) * size_percent / 100;
     let count = rng.between(2..=max_count);
-    let max_time = rng.scaled(9..=MAX_TIME as usize, size) as i64;
+    let max_time = rng.scaled_to_size(9..=MAX_TIME as usize, size) as i64;
 
     // The limit is chosen so that some of the tasks fit, but usually not all of them.
     let min_limit = max_time / 2;
     let max_limit = max_time.max(max_time * count as i64 / 3);
-    let limit = rng.signed(min_limit..=max_limit).min(MAX_TIME);
+    let limit = rng.signed_between(min_limit..=max_limit).min(MAX_TIME);
 
     let plan = Plan {
         count,
@@ -135,7 +135,7 @@ pub fn random_tasks(size: u32, rng: &mut Rng) -> Tasks {
 
 /// Makes tasks of which the task at `index` takes exactly the limit, and the others are too long.
 fn only_one_task_fits(index: usize, rng: &mut Rng) -> Tasks {
-    let limit = rng.signed(2..=99);
+    let limit = rng.signed_between(2..=99);
     let plan = Plan {
         count: FEW_TASKS,
         times: 100..=200,
@@ -149,7 +149,7 @@ fn only_one_task_fits(index: usize, rng: &mut Rng) -> Tasks {
 fn random_without_exact_subset(rng: &mut Rng) -> Tasks {
     let mut even_times = Vec::new();
     for _ in 0..MAX_TASKS {
-        even_times.push(2 * rng.signed(15_000_000..=24_000_000));
+        even_times.push(2 * rng.signed_between(15_000_000..=24_000_000));
     }
     with_odd_limit_near_half(even_times)
 }

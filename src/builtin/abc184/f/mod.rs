@@ -13,8 +13,8 @@ use super::contest::{Publication, contest_problem};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, samples};
-use crate::problem::shrinking::{stretches, toward, without};
-use crate::problem::{Flaw, Imitation, Problem, Rng, Sizes};
+use crate::problem::shrinking::{numbers_toward, ranges_to_remove, without_range};
+use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
 use mistakes::Fault;
 use tasks::{MAX_TASKS, MAX_TIME, Tasks, best_total};
 
@@ -64,7 +64,7 @@ impl Rules for TaskRules {
         vec![generate::version_2_cases()]
     }
 
-    fn random_input(&self, size: u32, _sizes: &Sizes, rng: &mut Rng) -> Option<Tasks> {
+    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Tasks> {
         Some(generate::random_tasks(size, rng))
     }
 
@@ -98,10 +98,10 @@ impl Rules for TaskRules {
 
     fn simpler_inputs(&self, tasks: Tasks) -> impl Iterator<Item = Tasks> {
         let mut candidates = Vec::new();
-        for removed in stretches(tasks.times.len()) {
+        for removed in ranges_to_remove(tasks.times.len()) {
             candidates.push(Tasks {
                 limit: tasks.limit,
-                times: without(&tasks.times, removed),
+                times: without_range(&tasks.times, removed),
             });
         }
         for divisor in [1000, 10, 2] {
@@ -110,7 +110,7 @@ impl Rules for TaskRules {
                 times: tasks.times.iter().map(|time| time / divisor).collect(),
             });
         }
-        for lower_limit in toward(tasks.limit, MIN_TIME) {
+        for lower_limit in numbers_toward(tasks.limit, MIN_TIME) {
             candidates.push(Tasks {
                 limit: lower_limit,
                 times: tasks.times.clone(),
@@ -128,7 +128,7 @@ fn with_one_task_shortened(tasks: &Tasks) -> Vec<Tasks> {
 
     let mut copies = Vec::new();
     for (index, &time) in tasks.times.iter().enumerate() {
-        for shorter_time in toward(time, MIN_TIME).take(TRIES_PER_TASK) {
+        for shorter_time in numbers_toward(time, MIN_TIME).take(TRIES_PER_TASK) {
             let mut times = tasks.times.clone();
             times[index] = shorter_time;
 

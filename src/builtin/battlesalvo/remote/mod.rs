@@ -14,7 +14,7 @@ use super::player::{Breach, Exchange, Placement, Player, Point};
 use super::setup::Setup;
 use crate::builtin::common::grid::Cell;
 use crate::problem::{GameResult, Ruling};
-use crate::sandbox::{Heard, Line};
+use crate::sandbox::{Connection, ReadResult};
 use crate::text;
 use crate::verdict::Verdict;
 use messages::{Fleet, Joined, Volley};
@@ -29,7 +29,7 @@ const REPLY_TIME: Duration = Duration::from_secs(2);
 const MAX_QUOTE_WIDTH: usize = 200;
 
 pub struct RemotePlayer {
-    connection: Line,
+    connection: Connection,
     join_deadline: Instant,
     /// The bytes that have arrived, but have not yet been parsed as a reply.
     unread: Vec<u8>,
@@ -41,7 +41,7 @@ pub struct RemotePlayer {
 }
 
 impl RemotePlayer {
-    pub fn new(connection: Line, join_deadline: Instant) -> Self {
+    pub fn new(connection: Connection, join_deadline: Instant) -> Self {
         Self {
             connection,
             join_deadline,
@@ -96,12 +96,12 @@ impl RemotePlayer {
                 return Ok(reply);
             }
             match self.connection.receive(&mut self.unread, deadline) {
-                Heard::Bytes => {}
-                Heard::Silence => {
+                ReadResult::Bytes => {}
+                ReadResult::TimedOut => {
                     self.last_reply = self.quote_unread_bytes();
                     return Err(timeout(allowed_time));
                 }
-                Heard::End => {
+                ReadResult::Closed => {
                     self.has_left_early = true;
                     return Err(Breach::new("the player left before the game had ended"));
                 }

@@ -15,19 +15,19 @@ use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs};
 use crate::cli::output::print_results;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::explain::{Effort, Shrinking};
+use crate::explain::{DiagnosisOptions, Shrinking};
 use crate::pipeline::{Pipeline, Replay, ignore_progress};
 use crate::resolve::CaseSelection;
-use crate::results::{Marked, Results, Row};
+use crate::results::{MarkedResults, Results, Row};
 use crate::sandbox::interrupt;
-use crate::store::format::json;
+use crate::store::format::to_printable_json;
 use crate::submission::{Class, ReadOptions, Submission};
 use crate::verdict::Verdict;
 use crate::{assess, files, report};
 use outputs::compare_outputs;
 
 /// Only one program is examined, so every way of explaining its failure is worth the time.
-const FULL_EFFORT: Effort = Effort {
+const FULL_EFFORT: DiagnosisOptions = DiagnosisOptions {
     shrinking: Shrinking::Always,
     seeks_findings: true,
 };
@@ -88,11 +88,11 @@ impl DiffArgs {
         let path = self.program.as_deref().context("name a program")?;
         let workspace = session.workspace()?;
         let Some(student_id) = &self.only else {
-            return self.judge(session, path, &[Submission::at(path, workspace)?]);
+            return self.judge(session, path, &[Submission::open(path, workspace)?]);
         };
 
         let read_options = ReadOptions {
-            only: Some(student_id),
+            only_id: Some(student_id),
             is_plain: self.plain,
             ..ReadOptions::default()
         };
@@ -148,9 +148,9 @@ impl DiffArgs {
         };
 
         // This command gives no real mark, so the score is shown without any penalty for lateness.
-        let mut marked = assess::review(&results);
+        let mut marked = assess::mark_with_doubts(&results);
         let mark = &mut marked.rows[0].mark;
-        mark.score = mark.computed;
+        mark.score = mark.computed_score;
         print_results(console, self.output.format, &marked, render_diagnosis)?;
 
         let row = &results.rows[0];
@@ -181,7 +181,7 @@ impl DiffArgs {
         let whole_case = run_result?;
 
         match self.output.format {
-            Format::Json => console.print_raw(json(&whole_case)?)?,
+            Format::Json => console.print_raw(to_printable_json(&whole_case)?)?,
             _ => console.print(&whole_case.text())?,
         }
         ensure!(
@@ -209,7 +209,7 @@ impl DiffArgs {
     }
 }
 
-fn render_diagnosis(marked: &Marked) -> String {
+fn render_diagnosis(marked: &MarkedResults) -> String {
     report::diagnosis_text(&marked.rows[0])
 }
 

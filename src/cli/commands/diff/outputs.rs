@@ -13,7 +13,7 @@ use crate::compare::{Comparison, Difference};
 use crate::problem::Judging;
 use crate::report::{self, style};
 use crate::resolve::{ProblemRequest, ProblemSetup};
-use crate::store::format::json;
+use crate::store::format::to_printable_json;
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -69,7 +69,7 @@ fn print_verdict(
     let message = difference.map(Difference::headline).unwrap_or_default();
     match format {
         Format::Table => {
-            let coloured_verdict = style::verdict(verdict);
+            let coloured_verdict = style::paint_verdict(verdict);
             let meaning = verdict.meaning();
             let differing_lines = difference.map(report::difference_text).unwrap_or_default();
             console.print(&format!("{coloured_verdict}: {meaning}\n{differing_lines}"))
@@ -81,7 +81,7 @@ fn print_verdict(
                 "message": message,
                 "difference": difference,
             });
-            console.print_raw(json(&document)?)
+            console.print_raw(to_printable_json(&document)?)
         }
         Format::Csv => {
             let row = [verdict.to_string(), message];

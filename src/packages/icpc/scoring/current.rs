@@ -61,7 +61,7 @@ impl CurrentScoring<'_> {
         };
 
         let points = full_points(aggregation, &inner_parts);
-        let mut part = Part::of(SECRET, points, cases_in_group(SECRET, self.case_names));
+        let mut part = Part::new(SECRET, points, cases_in_group(SECRET, self.case_names));
         part.inner = Some((aggregation, inner_parts));
         Ok(part)
     }
@@ -73,7 +73,7 @@ impl CurrentScoring<'_> {
             return Err(self.groups.unsupported_in(group, feature));
         };
 
-        let mut part = Part::of(group, points, cases_in_group(group, self.case_names));
+        let mut part = Part::new(group, points, cases_in_group(group, self.case_names));
         for required_group in self.groups_required_by(group) {
             let required_cases = cases_in_group(&required_group, self.case_names);
             part.needs.extend(required_cases);
@@ -95,7 +95,7 @@ impl CurrentScoring<'_> {
         let points_per_case = points / case_indices.len() as f64;
         case_indices
             .iter()
-            .map(|&index| Part::of(self.case_names[index], points_per_case, vec![index]))
+            .map(|&index| Part::new(self.case_names[index], points_per_case, vec![index]))
             .collect()
     }
 

@@ -51,7 +51,7 @@ impl LegacyScoring<'_> {
         } else {
             group
         };
-        let mut part = Part::of(name, points, cases_in_group(group, self.case_names));
+        let mut part = Part::new(name, points, cases_in_group(group, self.case_names));
         // A part with no inner parts is all or nothing, and so is a minimum of such parts.
         let is_all_or_nothing = aggregation == Aggregation::Min
             && inner_parts.iter().all(|child| child.inner.is_none());
@@ -84,7 +84,9 @@ impl LegacyScoring<'_> {
         let mut cases_that_must_pass = Vec::new();
         for (child_index, child) in children.iter().enumerate() {
             let mut part = match self.index_of_case(child) {
-                Some(case_index) => Part::of(child, self.points_per_case(group)?, vec![case_index]),
+                Some(case_index) => {
+                    Part::new(child, self.points_per_case(group)?, vec![case_index])
+                }
                 None => self.part_for_group(child)?,
             };
             part.needs = cases_that_must_pass.clone();

@@ -21,7 +21,7 @@ pub fn is_in_group(case_name: &str, group: &str) -> bool {
 /// The points that a group gives when all its inner parts earn their full points.
 pub fn full_points(aggregation: Aggregation, inner_parts: &[Part]) -> f64 {
     let points: Vec<f64> = inner_parts.iter().map(|part| part.points).collect();
-    aggregation.of(&points)
+    aggregation.combine(&points)
 }
 
 /// Splits a part that is a sum into its terms, at any depth, so that feedback can list each term.
