@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use crate::harness::repository_path;
+use crate::harness::{read_repository_file, repository_path};
 use imports::{Sources, imports, modules_in_circles};
 
 /// Each module of `src/` may use only those before it.
@@ -183,4 +183,32 @@ fn few_files_know_whether_an_assignment_is_a_lab() {
             "store/format/shape"
         ]
     );
+}
+
+/// Returns each word that docs/architecture.md has in backticks and that matches the pattern.
+fn quoted_in_architecture(pattern: &str) -> Vec<String> {
+    let page = read_repository_file("docs/architecture.md");
+    let quoted = Regex::new(&format!("`({pattern})`")).unwrap();
+    let words: Vec<String> = quoted
+        .captures_iter(&page)
+        .map(|captures| captures[1].to_owned())
+        .collect();
+    assert!(!words.is_empty());
+    words
+}
+
+#[test]
+fn every_file_that_the_architecture_names_exists() {
+    for path in quoted_in_architecture(r"[\w/]+\.rs") {
+        assert!(repository_path("src").join(&path).is_file(), "{path}");
+    }
+}
+
+#[test]
+fn every_type_that_the_architecture_names_exists() {
+    let code: String = sources().into_values().collect();
+    for name in quoted_in_architecture(r"[A-Z][a-z]\w*") {
+        let definition = Regex::new(&format!(r"\b(struct|enum|trait) {name}\b")).unwrap();
+        assert!(definition.is_match(&code), "{name}");
+    }
 }
