@@ -1,4 +1,5 @@
-//! The problems that come with fleetgrade. Each folder but `common` defines one problem or family.
+//! The problems that come with fleetgrade. Each folder defines one problem or one contest's
+//! problems, except for `common`, which has the code that they share.
 //!
 //! A problem implements the `Rules` trait of `common/rules.rs`, and is listed in `registry.rs`.
 //! Start with that trait, and then read `abc184/a`, which is the smallest problem.

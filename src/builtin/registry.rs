@@ -54,11 +54,15 @@ mod tests {
 
     static PROBLEMS: LazyLock<Vec<Problem>> = LazyLock::new(|| all_problems(Transport::Tcp));
 
+    /// The size of a random case goes from 1 to 100. The tests go up to this size, to be quick.
+    const MAX_SMALL_SIZE: u64 = 30;
+
     fn small_input(problem: &Problem, seed: u64) -> Vec<u8> {
         let generator = problem.generator.as_ref().unwrap();
-        let size = 1 + (seed % 30) as u32;
+        let size = 1 + (seed % MAX_SMALL_SIZE) as u32;
         let kind = CaseKind::Random { size };
 
+        // A generator may fail to make an input. Each new attempt gets other random numbers.
         let mut attempt = 0;
         loop {
             let mut rng = Rng::new(seed, attempt);
@@ -90,7 +94,8 @@ mod tests {
 
     fn random_edits() -> impl Strategy<Value = Vec<Edit>> {
         let arbitrary_bytes = prop::collection::vec(any::<u8>(), 0..3);
-        // This matches a few characters that inputs use, a long number, or a no-break space.
+        // This matches a few characters that inputs use (`S.\n`), a long number (`9081726354`), or
+        // a no-break space.
         let plausible_text = "[ \n.SVTGa-z0-9#+-]{0,4}|[0-9]{5,25}|\u{A0}";
         let insertion = prop_oneof![arbitrary_bytes, plausible_text.prop_map(String::into_bytes)];
 
@@ -105,7 +110,7 @@ mod tests {
     }
 
     /// Checks that a valid input can be solved, drawn and shrunk. `tidy_input` is the same input
-    /// with standard spacing.
+    /// with standard spacing. The picture is drawn as if an output went wrong at `answer_line`.
     fn assert_usable(problem: &Problem, input: &[u8], tidy_input: &[u8], answer_line: usize) {
         let answer = problem.answer(&Invocation::from(input.to_vec())).unwrap();
         let tidy_answer = problem
@@ -120,8 +125,8 @@ mod tests {
         }
 
         let shrinker = problem.shrinker.as_ref().unwrap();
-        for candidate in shrinker.simpler_inputs(input).take(20) {
-            assert_ne!(candidate.input, tidy_input);
+        for simpler in shrinker.simpler_inputs(input).take(20) {
+            assert_ne!(simpler.input, tidy_input);
         }
     }
 
@@ -139,10 +144,11 @@ mod tests {
         }
 
         #[test]
-        fn a_damaged_input_is_either_refused_with_a_place_or_fully_usable(
+        fn a_damaged_input_is_either_usable_or_refused_with_a_line_and_column(
             problem_index in 0..PROBLEMS.len(),
             seed: u64,
             edits in random_edits(),
+            answer_line in 1..=9usize,
         ) {
             let problem = &PROBLEMS[problem_index];
             let mut input = small_input(problem, seed);
@@ -157,7 +163,6 @@ mod tests {
                 }
                 Ok(valid) => {
                     let tidy_input = valid.tidied_input.unwrap_or(input.clone());
-                    let answer_line = 1 + seed as usize % 9;
                     assert_usable(problem, &input, &tidy_input, answer_line);
                 }
             }

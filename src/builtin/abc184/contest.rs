@@ -36,6 +36,7 @@ pub fn contest_problem(rules: impl Rules, publication: Publication) -> Problem {
              The problem and its samples are task {capital} of AtCoder Beginner Contest 184.\n\
              This wording is fleetgrade's.\n"
         ),
+        // A student's file for this problem is likely to have one of these names.
         file_names: vec![name.clone(), letter.to_string(), title.to_owned()],
     };
     let limits = ProblemLimits {

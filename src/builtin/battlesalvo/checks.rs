@@ -1,9 +1,10 @@
 //! Checks a BattleSalvo player's replies against the rules: its fleet, its salvos, and its reports
 //! of damage. A salvo is the shots that a player fires in one round.
+//! A `Breach` describes the rule that the player broke.
 
 use super::player::{Breach, Placement, Point, to_points};
 use super::setup::Setup;
-use crate::builtin::common::fleet::{Ship, Waters};
+use crate::builtin::common::fleet::{PlayerBoard, Ship};
 use crate::builtin::common::grid::Cell;
 use crate::text;
 
@@ -12,7 +13,7 @@ use crate::text;
 pub fn place_fleet(
     setup: &Setup,
     placements: &[Placement],
-    board: &mut Waters,
+    board: &mut PlayerBoard,
 ) -> Result<(), Breach> {
     check_ship_lengths(setup, placements)?;
 
@@ -69,7 +70,7 @@ fn ship_on_board(setup: &Setup, placement: Placement) -> Result<Ship, Breach> {
             return Ok(ship);
         }
     }
-    Err(off_board(
+    Err(off_board_breach(
         setup,
         &format!("part of the ship of length {length} at {start}"),
     ))
@@ -80,20 +81,19 @@ pub fn check_salvo(
     setup: &Setup,
     shots: &[Point],
     ships_afloat: usize,
-    opponent_board: &Waters,
+    opponent_board: &PlayerBoard,
 ) -> Result<Vec<Cell>, Breach> {
-    let was_shot_at = &opponent_board.shot_at;
-    let untried_cells = was_shot_at
-        .cells
-        .iter()
-        .filter(|&&was_shot| !was_shot)
+    let was_shot_at = &opponent_board.was_shot_at;
+    let untried_cells = opponent_board
+        .all_cells()
+        .filter(|&cell| !was_shot_at[cell])
         .count();
     check_salvo_size(shots.len(), ships_afloat, untried_cells)?;
 
     let mut salvo = Vec::new();
     for &shot in shots {
         let Some(cell) = cell_on_board(setup, shot) else {
-            return Err(off_board(setup, &format!("the shot at {shot}")));
+            return Err(off_board_breach(setup, &format!("the shot at {shot}")));
         };
         if was_shot_at[cell] || salvo.contains(&cell) {
             let mut breach = Breach::new(format!("the shot at {shot} repeats an earlier shot"));
@@ -105,19 +105,20 @@ pub fn check_salvo(
     Ok(salvo)
 }
 
+/// A salvo has one shot for each ship afloat, unless fewer cells than that are left to fire at.
 fn check_salvo_size(size: usize, ships_afloat: usize, untried_cells: usize) -> Result<(), Breach> {
     let required_size = ships_afloat.min(untried_cells);
     if size == required_size {
         return Ok(());
     }
 
-    let what_counts = if untried_cells < ships_afloat {
+    let reason_for_size = if untried_cells < ships_afloat {
         "cell not yet fired at"
     } else {
         "ship afloat"
     };
     Err(Breach::new(format!(
-        "the salvo has {} and must have {required_size}, one for each {what_counts}",
+        "the salvo has {} and must have {required_size}, one for each {reason_for_size}",
         text::count(size, "shot")
     )))
 }
@@ -162,9 +163,9 @@ fn is_on_board(setup: &Setup, cell: Cell) -> bool {
     cell.row < setup.height && cell.column < setup.width
 }
 
-fn off_board(setup: &Setup, what: &str) -> Breach {
+fn off_board_breach(setup: &Setup, subject: &str) -> Breach {
     Breach::new(format!(
-        "{what} is off the board, which is {} wide and {} high",
+        "{subject} is off the board, which is {} wide and {} high",
         setup.width, setup.height
     ))
 }

@@ -1,5 +1,5 @@
-//! The computer's BattleSalvo player. It is the opponent of a student's program. Given students'
-//! bugs, called faults, it also imitates such a program.
+//! The computer's BattleSalvo player, which has two jobs. It is the opponent of a student's
+//! program. It can also be given bugs, called faults, to imitate a student's program.
 //!
 //! A salvo is the shots that a player fires in one round, one for each of its ships afloat.
 
@@ -8,11 +8,11 @@ use std::cmp::Reverse;
 use super::density::{self, Knowledge};
 use super::player::{Breach, Exchange, Placement, Player, Point, land_salvo, to_points};
 use super::setup::{Setup, Strategy};
-use crate::builtin::common::fleet::{Waters, random_fleet};
+use crate::builtin::common::fleet::{PlayerBoard, random_fleet};
 use crate::builtin::common::grid::{Cell, Grid};
 use crate::problem::Rng;
 
-// The two sides of a game take their random numbers from different streams of a seed.
+// A seed gives several independent streams of random numbers. Each side of a game has its own.
 const OPPONENT_STREAM: u64 = 0;
 const STUDENT_STREAM: u64 = 1;
 
@@ -40,13 +40,13 @@ pub struct TidyHabits {
 
 pub struct Computer<'a> {
     /// This player's ships, and the shots that have been fired at them.
-    pub board: Waters,
+    pub board: PlayerBoard,
     /// What this player knows about the other player's board.
     knowledge: Grid<Knowledge>,
     strategy: Strategy,
     faults: &'a [Fault],
-    /// Every cell, in the order in which equally good targets are fired at. The order is fixed at
-    /// the start, so a seed that gives a long game against one player does so against others too.
+    /// Every cell, in the order in which equally good targets are fired at. The order is drawn once
+    /// at the start, so it does not depend on what the other player does.
     firing_order: Vec<Cell>,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Computer<'a> {
 
     fn new(setup: &Setup, strategy: Strategy, faults: &'a [Fault], mut rng: Rng) -> Self {
         let ships = random_fleet(setup.height, setup.width, &setup.ship_lengths(), &mut rng);
-        let board = Waters::new(setup.height, setup.width, ships);
+        let board = PlayerBoard::new(setup.height, setup.width, ships);
 
         let knowledge = if faults.contains(&Fault::SwapsWidthAndHeight) {
             Grid::new(setup.width, setup.height, Knowledge::Unknown)
@@ -88,36 +88,35 @@ impl<'a> Computer<'a> {
     pub fn with_habits(mut self, habits: TidyHabits) -> Self {
         for (index, ship) in self.board.ships.iter_mut().enumerate() {
             ship.is_vertical = habits.has_vertical_ships;
+            let start_of_row = Cell::new(index, 0);
+            let top_of_column = Cell::new(0, index);
             ship.start = if habits.has_vertical_ships {
-                Cell {
-                    row: 0,
-                    column: index,
-                }
+                top_of_column
             } else {
-                Cell {
-                    row: index,
-                    column: 0,
-                }
+                start_of_row
             };
         }
+
+        // The cells of a diagonal share `row + column`. With a spacing of 3, this puts diagonals 0,
+        // 3, 6 and so on first.
         self.firing_order
             .sort_by_key(|cell| (cell.row + cell.column) % habits.diagonal_spacing);
         self
     }
 
-    fn has(&self, fault: Fault) -> bool {
+    fn has_fault(&self, fault: Fault) -> bool {
         self.faults.contains(&fault)
     }
 
     pub fn choose_salvo(&mut self) -> Vec<Cell> {
-        let salvo_size = if self.has(Fault::CountsSunkShips) {
+        let salvo_size = if self.has_fault(Fault::CountsSunkShips) {
             self.board.ships.len()
         } else {
             self.board.afloat_count()
         };
 
         let mut salvo = self.best_targets(salvo_size);
-        if self.has(Fault::IgnoresCellsLeft) {
+        if self.has_fault(Fault::IgnoresCellsLeft) {
             // The player fills up a short salvo with a cell that it has already fired at.
             salvo.resize(salvo_size, Cell::TOP_LEFT);
         }
@@ -148,6 +147,7 @@ impl<'a> Computer<'a> {
             Strategy::Random => {}
             Strategy::Hunt => targets.sort_by_key(|&cell| Reverse(self.hunting_priority(cell))),
             Strategy::Density => {
+                // Both fleets have the same lengths, so the player can look at its own ships.
                 let lengths: Vec<usize> = self.board.ships.iter().map(|ship| ship.length).collect();
                 targets = density::likeliest_cells(&self.knowledge, &lengths, targets, count);
             }
@@ -160,8 +160,8 @@ impl<'a> Computer<'a> {
     fn seems_untried(&self, cell: Cell) -> bool {
         match self.knowledge[cell] {
             Knowledge::Unknown => true,
-            Knowledge::Miss => self.has(Fault::ForgetsMisses),
-            Knowledge::Hit => self.has(Fault::ForgetsHits),
+            Knowledge::Miss => self.has_fault(Fault::ForgetsMisses),
+            Knowledge::Hit => self.has_fault(Fault::ForgetsHits),
         }
     }
 
@@ -178,7 +178,7 @@ impl<'a> Computer<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct HuntingPriority {
     is_beside_hit: bool,
-    /// Firing at every other cell is enough to find every ship.
+    /// Every ship covers both colours of a chessboard, so firing at one colour finds every ship.
     is_on_chessboard_pattern: bool,
 }
 

@@ -1,9 +1,12 @@
 //! Chooses shots in BattleSalvo by estimating the chance that each cell holds a ship.
 //!
-//! The usual method counts the placements of ships that cover each cell. But here a player is not
-//! told when a ship sinks, so that method would keep firing beside sunk ships. Instead each cell
-//! has a weight, and a placement is as likely as the product of its cells' weights. The weights are
-//! adjusted until about one ship covers each hit, and at most one ship covers any other cell.
+//! A placement is a position in which a ship could lie. A cell's coverage is the number of ships
+//! that we expect to lie on the cell.
+//!
+//! The usual method counts the placements that cover each cell. But here a player is not told when
+//! a ship sinks, so that method would keep firing beside sunk ships. Instead each cell has a
+//! weight, and a placement's likelihood is the product of its cells' weights. The weights are
+//! adjusted until each hit has a coverage of about 1, and no other cell has more than that.
 
 use crate::builtin::common::fleet::Ship;
 use crate::builtin::common::grid::{Cell, Grid};
@@ -11,11 +14,11 @@ use crate::builtin::common::grid::{Cell, Grid};
 const ADJUSTMENT_ROUNDS: usize = 12;
 /// This floor prevents a division by zero at a cell that no placement covers.
 const MIN_COVERAGE: f64 = 1e-6;
-/// A hit's weight may grow large, to draw placements onto the hit.
+/// A hit's weight may grow large, so that the placements that cover the hit become likely.
 const MAX_WEIGHT_OF_HIT: f64 = 1e6;
 /// Every cell starts with this weight, and only a hit may go above it.
 const NEUTRAL_WEIGHT: f64 = 1.0;
-/// Choosing a cell for a salvo multiplies its weight by at least this factor.
+/// Choosing a cell for a salvo lowers its weight, but never below this fraction of what it was.
 const MIN_FACTOR_WHEN_CHOSEN: f64 = 0.05;
 
 /// What a player knows about a cell of the opponent's board.
@@ -47,6 +50,7 @@ pub fn likeliest_cells(
 
     let mut salvo = Vec::new();
     while salvo.len() < salvo_size && !candidates.is_empty() {
+        // At most one ship lies on a cell, so a cell's coverage is its chance of holding a ship.
         let chances = Grid {
             rows: knowledge.rows,
             columns: knowledge.columns,
@@ -56,8 +60,9 @@ pub fn likeliest_cells(
         let cell = candidates.remove(best_index);
         salvo.push(cell);
 
-        // The shots of a salvo land together, so guess that an unlikely shot will miss. That sends
-        // the next shot of the salvo to another part of the board.
+        // A salvo is all the shots of one round, so the next shot must be chosen before this shot's
+        // result is known. Lowering the weight treats this shot as a likely miss, which sends the
+        // next shot to another part of the board.
         let factor = chances[cell].clamp(MIN_FACTOR_WHEN_CHOSEN, 1.0);
         weights[knowledge.index_of(cell)] *= factor;
     }
@@ -99,8 +104,8 @@ fn fit_weights(knowledge: &Grid<Knowledge>, groups: &[ShipGroup]) -> Vec<f64> {
     for _ in 0..ADJUSTMENT_ROUNDS {
         let coverages = expected_coverage(groups, &weights);
         for (index, coverage) in coverages.into_iter().enumerate() {
-            // Neighbouring cells are adjusted at the same time, so a full correction would
-            // overshoot. The square root makes the correction smaller.
+            // Dividing the weight by the coverage would bring the coverage to about 1. But the
+            // neighbouring cells change too, so that would overshoot. The square root is gentler.
             let correction = coverage.max(MIN_COVERAGE).sqrt();
             let max_weight = if knowledge.cells[index] == Knowledge::Hit {
                 MAX_WEIGHT_OF_HIT

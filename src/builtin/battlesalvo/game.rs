@@ -8,7 +8,7 @@ use super::computer::Computer;
 use super::player::{Breach, Exchange, Highlights, Player, land_salvo};
 use super::setup::Setup;
 use crate::builtin::common::drawing::{Labels, draw_board, number_from_zero};
-use crate::builtin::common::fleet::Waters;
+use crate::builtin::common::fleet::PlayerBoard;
 use crate::problem::{Game, GameResult, Picture, Ruling};
 use crate::verdict::Verdict;
 
@@ -24,23 +24,29 @@ pub enum Replay {
     Skip,
 }
 
+/// Plays a game to its end, or until the player breaks a rule, which is called a breach.
 pub fn play_game(setup: &Setup, player: &mut dyn Player, replay: Replay) -> Ruling {
     let mut state = GameState {
         setup,
-        player_board: Waters::new(setup.height, setup.width, Vec::new()),
+        // The board has no ships until the player places them.
+        player_board: PlayerBoard::new(setup.height, setup.width, Vec::new()),
         opponent: Computer::opponent(setup),
         round: 0,
         replay,
         pictures: Vec::new(),
     };
 
-    let (result, mut ruling) = match state.play_to_end(player) {
-        Ok(result) => (result, Ruling::new(Verdict::Ac, "")),
-        Err(breach) => {
-            let ruling = state.rule_on_breach(&breach, &player.last_exchange());
-            (GameResult::Lose, ruling)
+    let ending = state.play_to_end(player);
+    let mut ruling = match &ending {
+        Ok(_) => {
+            let no_message = "";
+            Ruling::new(Verdict::Ac, no_message)
         }
+        Err(breach) => state.rule_on_breach(breach, &player.last_exchange()),
     };
+
+    // A player who breaks a rule loses the game.
+    let result = ending.unwrap_or(GameResult::Lose);
     ruling.game = Some(Game {
         opponent: setup.opponent_strategy.name().to_owned(),
         result,
@@ -58,7 +64,7 @@ pub fn breaks_a_rule(setup: &Setup, mut player: Computer) -> bool {
 struct GameState<'a> {
     setup: &'a Setup,
     /// The referee's record of the player's ships, and of the shots that were fired at them.
-    player_board: Waters,
+    player_board: PlayerBoard,
     opponent: Computer<'a>,
     /// The current round, counted from 1. It is 0 while the ships are being placed.
     round: usize,
@@ -171,7 +177,8 @@ mod tests {
     /// Plays the density strategy against an opponent, on any board and fleet that the rules allow.
     fn density_wins(opponent_strategy: Strategy, seed: u64) -> bool {
         let largest_size = 100;
-        let mut setup = Setup::random(largest_size, &mut Rng::new(seed, 0));
+        let stream = 0;
+        let mut setup = Setup::random(largest_size, &mut Rng::new(seed, stream));
         setup.opponent_strategy = opponent_strategy;
         let no_faults = &[];
         let mut player = Computer::student(&setup, Strategy::Density, no_faults, seed);

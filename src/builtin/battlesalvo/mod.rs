@@ -21,7 +21,7 @@ use std::sync::Arc;
 use super::common::assemble::assemble_problem;
 use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
-use super::common::rules::{KnownMistake, Rules, samples};
+use super::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::numbers_toward;
 use crate::problem::{
     About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, SizeBounds, TimeLimit,
@@ -50,7 +50,7 @@ pub fn problem(transport: Transport) -> Problem {
         about,
         limits,
         judging: Judging::Play(Arc::new(SalvoReferee { transport })),
-        ..assemble_problem(SalvoRules, "battlesalvo", samples!(1, 2))
+        ..assemble_problem(SalvoRules, "battlesalvo", include_samples!(1, 2))
     }
 }
 
@@ -103,11 +103,11 @@ impl Rules for SalvoRules {
         named_cases::case_makers()
     }
 
-    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Setup> {
+    fn random_input(&self, size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Setup> {
         Some(Setup::random(size, rng))
     }
 
-    fn boundaries(&self, setup: &Setup) -> Vec<(&'static str, bool)> {
+    fn extremes_reached(&self, setup: &Setup) -> Vec<(&'static str, bool)> {
         let width_and_height = (setup.width, setup.height);
         let ship_count = setup.ship_lengths().len();
         let opponent = setup.opponent_strategy;
@@ -129,28 +129,29 @@ impl Rules for SalvoRules {
         if game::breaks_a_rule(setup, player) {
             Imitation::Breaks
         } else {
-            // A real student plays differently, and so the fault might still show in this game.
+            // The computer broke no rule. But a student's program with the same fault would fire
+            // other shots, so it might still break one.
             Imitation::Unknown
         }
     }
 
     fn simpler_inputs(&self, setup: Setup) -> impl Iterator<Item = Setup> {
-        let mut candidates = vec![Setup {
+        let mut simpler_setups = vec![Setup {
             ship_counts: SMALLEST_FLEET,
             ..setup
         }];
         for width in numbers_toward(setup.width as i64, MIN_SIDE as i64) {
-            candidates.push(Setup {
+            simpler_setups.push(Setup {
                 width: width as usize,
                 ..setup
             });
         }
         for height in numbers_toward(setup.height as i64, MIN_SIDE as i64) {
-            candidates.push(Setup {
+            simpler_setups.push(Setup {
                 height: height as usize,
                 ..setup
             });
         }
-        candidates.into_iter()
+        simpler_setups.into_iter()
     }
 }

@@ -18,12 +18,14 @@ const TRIAL_COUNT: u64 = 16;
 #[derive(Clone, Copy)]
 enum Style {
     Random,
+    /// The player fires beside its hits.
     Hunt,
+    /// The player lines its ships up in a corner, and fires along diagonals.
     Tidy(TidyHabits),
 }
 
-/// Whether a game becomes long depends on how the student plays. So a case set has two long games
-/// for each entry in this list.
+/// Whether a game becomes long depends on how the student plays, so each long game is chosen for
+/// one style of play. `Random` and `Hunt` are listed twice, to give them more games.
 #[rustfmt::skip]
 const STYLES: [Style; 8] = [
     Style::Random,
@@ -48,7 +50,8 @@ const CROWDED_SIZES: [GameSize; 5] = [
 
 pub fn case_makers() -> Vec<CaseMaker<Setup>> {
     let mut makers = extreme_sizes();
-    for style in STYLES.repeat(2) {
+    let games_per_style = 2;
+    for style in STYLES.repeat(games_per_style) {
         makers.push(CaseMaker::new("down-to-the-last-cells", move |rng| {
             long_game(style, rng)
         }));
@@ -74,8 +77,8 @@ fn sized(name: &'static str, size: GameSize, opponent_strategy: Strategy) -> Cas
     })
 }
 
-/// Draws many crowded set-ups, and chooses the set-up in which players of this style most often run
-/// out of cells.
+/// Draws many crowded set-ups, and chooses the set-up that gives players of this style the fewest
+/// short games.
 fn long_game(style: Style, rng: &mut Rng) -> Setup {
     let mut candidates = Vec::new();
     for _ in 0..CANDIDATE_COUNT {
@@ -90,7 +93,8 @@ fn long_game(style: Style, rng: &mut Rng) -> Setup {
 
 /// Counts the trial games that end before the player runs out of cells.
 fn count_short_games(setup: &Setup, style: Style) -> usize {
-    // A player with this fault breaks a rule exactly when it runs out of cells.
+    // A player with this fault always fires a full salvo. It therefore breaks a rule if it runs out
+    // of cells, and a game in which it breaks no rule was short.
     let faults = &[Fault::IgnoresCellsLeft];
 
     let mut short_games = 0;

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::setup::Setup;
-use crate::builtin::common::fleet::Waters;
+use crate::builtin::common::fleet::PlayerBoard;
 use crate::builtin::common::grid::Cell;
 use crate::verdict::Verdict;
 
@@ -98,10 +98,10 @@ impl Breach {
 }
 
 /// Records a salvo on the board that it is fired at, and returns the shots that hit a ship.
-pub fn land_salvo(board: &mut Waters, salvo: &[Cell]) -> Vec<Cell> {
+pub fn land_salvo(board: &mut PlayerBoard, salvo: &[Cell]) -> Vec<Cell> {
     let mut hits = Vec::new();
     for &shot in salvo {
-        board.shot_at[shot] = true;
+        board.was_shot_at[shot] = true;
         if board.has_ship_at(shot) {
             hits.push(shot);
         }

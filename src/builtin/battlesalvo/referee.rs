@@ -32,6 +32,7 @@ pub struct SalvoReferee {
 }
 
 impl Referee for SalvoReferee {
+    /// Identifies this referee in the cache of results.
     fn key(&self) -> Result<Key> {
         Ok(Key::new("battlesalvo", &self.transport))
     }
@@ -46,6 +47,7 @@ impl Referee for SalvoReferee {
 
     fn play(&self, case: &Case, runner: &Runner, job: &Job) -> Result<PlayedGame> {
         let setup = Setup::parse(&mut Reader::new(&case.input.stdin))?;
+        // The program must connect and answer the first request, `join`, by this time.
         let join_deadline = Instant::now() + JOIN_TIME;
 
         let (process, connection) = match self.transport {
@@ -56,10 +58,12 @@ impl Referee for SalvoReferee {
             }
         };
         let Some(connection) = connection else {
-            let run = process.stop(Duration::ZERO)?;
+            let grace_period = Duration::ZERO;
+            let run = process.stop(grace_period)?;
             return Ok(PlayedGame {
                 ruling: ruling_for_no_connection(&setup, &run),
                 run,
+                // If the program crashed, the crash explains more than the missing connection.
                 run_failure_overrides_ruling: true,
             });
         };

@@ -35,7 +35,7 @@ pub const SHIP_KINDS: [ShipKind; 4] = [
         length: 3,
     },
 ];
-/// Every fleet has at least one ship of each kind.
+/// The number of ships of each kind in the smallest fleet. Every fleet has a ship of each kind.
 pub const SMALLEST_FLEET: [usize; 4] = [1; 4];
 pub const MIN_SHIPS: usize = 4;
 /// The largest board takes 15 ships, of which at least 3 are of the other kinds.
@@ -87,7 +87,8 @@ impl Setup {
     /// Makes a set-up of a given size, with random kinds of ships and a random seed.
     pub fn with_size(size: GameSize, opponent_strategy: Strategy, rng: &mut Rng) -> Self {
         let mut ship_counts = SMALLEST_FLEET;
-        for _ in MIN_SHIPS..size.ships {
+        let extra_ships = size.ships - MIN_SHIPS;
+        for _ in 0..extra_ships {
             let kind_index = rng.below(SHIP_KINDS.len());
             ship_counts[kind_index] += 1;
         }
@@ -102,10 +103,10 @@ impl Setup {
 
     /// Makes a random set-up, whose `size` goes from 1 (tiny) to 100 (large).
     pub fn random(size: u32, rng: &mut Rng) -> Self {
-        // The longest side starts at 7, and grows by one cell for every 10 steps of the size.
-        let longest_side = MAX_SIDE.min(7 + size as usize / 10);
-        let width = rng.between(MIN_SIDE..=longest_side);
-        let height = rng.between(MIN_SIDE..=longest_side);
+        // A side is at most 7 cells in a tiny case. The bound grows by 1 for each 10 of `size`.
+        let max_side = MAX_SIDE.min(7 + size as usize / 10);
+        let width = rng.between(MIN_SIDE..=max_side);
+        let height = rng.between(MIN_SIDE..=max_side);
         let ships = rng.between(MIN_SHIPS..=max_ships(width, height));
         let strategy = rng.pick(&Strategy::ALL);
         Self::with_size(
@@ -120,23 +121,23 @@ impl Setup {
     }
 
     pub fn parse(reader: &mut Reader) -> Result<Self, Flaw> {
-        let width = reader.integer("the width", MIN_SIDE..=MAX_SIDE)?;
-        let height = reader.integer("the height", MIN_SIDE..=MAX_SIDE)?;
+        let width = reader.read_integer("the width", MIN_SIDE..=MAX_SIDE)?;
+        let height = reader.read_integer("the height", MIN_SIDE..=MAX_SIDE)?;
 
         let mut ship_counts = [0; 4];
         for (index, kind) in SHIP_KINDS.iter().enumerate() {
-            let what = format!("the number of {} ships", kind.name);
-            ship_counts[index] = reader.integer(what, 1..=MAX_SHIPS_OF_ONE_KIND)?;
+            let value_name = format!("the number of {} ships", kind.name);
+            ship_counts[index] = reader.read_integer(value_name, 1..=MAX_SHIPS_OF_ONE_KIND)?;
         }
         let ship_total: usize = ship_counts.iter().sum();
         let ship_limit = max_ships(width, height);
         if ship_total > ship_limit {
             let message = format!("a {width} x {height} board takes at most {ship_limit} ships");
-            return Err(reader.flaw(message));
+            return Err(reader.flaw_at_token(message));
         }
 
-        let strategy_index = reader.word_index("the opponent", Strategy::NAMES)?;
-        let seed = reader.integer("the seed", 0..=u64::MAX)?;
+        let strategy_index = reader.read_word_index("the opponent", Strategy::NAMES)?;
+        let seed = reader.read_integer("the seed", 0..=u64::MAX)?;
         Ok(Self {
             width,
             height,

@@ -7,7 +7,7 @@ use std::fmt;
 
 use super::mistakes::{Fault, RepeatAtShip};
 use super::model::{GRID_SIDE, Game, SHIP_NAMES, cell_name, opponent_of, player_number};
-use crate::builtin::common::fleet::{Ship, Waters};
+use crate::builtin::common::fleet::{PlayerBoard, Ship};
 use crate::builtin::common::grid::Cell;
 use crate::builtin::common::rules::find_fault;
 
@@ -56,7 +56,7 @@ impl fmt::Display for ShotResult {
 /// A game in progress.
 pub struct GameState<'a> {
     /// Each player's ships, and the shots that have been fired at those ships.
-    pub boards: [Waters; 2],
+    pub boards: [PlayerBoard; 2],
     /// The player who fires the next shot.
     pub next_player: usize,
     faults: &'a [Fault],
@@ -76,32 +76,36 @@ impl<'a> GameState<'a> {
             }
         }
         Self {
-            boards: fleets_as_read.map(|ships| Waters::new(GRID_SIDE, GRID_SIDE, ships)),
+            boards: fleets_as_read.map(|ships| PlayerBoard::new(GRID_SIDE, GRID_SIDE, ships)),
             next_player: 0,
             faults,
         }
     }
 
-    fn has(&self, fault: Fault) -> bool {
+    fn has_fault(&self, fault: Fault) -> bool {
         self.faults.contains(&fault)
     }
 
     pub fn winner(&self) -> Option<usize> {
-        (0..2).find(|&player| self.boards[opponent_of(player)].afloat_count() == 0)
+        (0..2).find(|&player| self.has_lost(opponent_of(player)))
+    }
+
+    fn has_lost(&self, player: usize) -> bool {
+        self.boards[player].afloat_count() == 0
     }
 
     fn last_line(&self) -> String {
         let Some(mut winner) = self.winner() else {
-            if self.has(Fault::NeverUnfinished) {
+            if self.has_fault(Fault::NeverUnfinished) {
                 return "winner 2\n".to_owned();
             }
-            if self.has(Fault::NoLastLine) {
+            if self.has_fault(Fault::NoLastLine) {
                 return String::new();
             }
             return "unfinished\n".to_owned();
         };
 
-        if self.has(Fault::WinnerSwapped) {
+        if self.has_fault(Fault::WinnerSwapped) {
             winner = opponent_of(winner);
         }
         format!("winner {}\n", player_number(winner))
@@ -110,7 +114,7 @@ impl<'a> GameState<'a> {
     /// Fires the next player's shot, and passes the turn on.
     pub fn fire(&mut self, shot: Cell) -> ShotResult {
         let shooter = self.next_player;
-        let target_player = if self.has(Fault::FiresAtOwnFleet) {
+        let target_player = if self.has_fault(Fault::FiresAtOwnFleet) {
             shooter
         } else {
             opponent_of(shooter)
@@ -118,10 +122,10 @@ impl<'a> GameState<'a> {
         let result = self.land_shot(self.shot_as_read(shot), target_player);
 
         let keeps_turn = match result {
-            ShotResult::Repeat => self.has(Fault::RepeatKeepsTurn),
+            ShotResult::Repeat => self.has_fault(Fault::RepeatKeepsTurn),
             ShotResult::Miss => false,
             ShotResult::Hit | ShotResult::Sunk { .. } | ShotResult::SunkWithoutName => {
-                self.has(Fault::HitEarnsTurn)
+                self.has_fault(Fault::HitEarnsTurn)
             }
         };
         if !keeps_turn {
@@ -130,12 +134,12 @@ impl<'a> GameState<'a> {
         result
     }
 
-    /// The cell that the referee takes a shot to be at.
+    /// The cell that the referee reads from the input. A faulty referee may read the wrong cell.
     fn shot_as_read(&self, mut shot: Cell) -> Cell {
-        if self.has(Fault::OneDigitRows) || self.has(Fault::OneDigitRowsInShipsToo) {
+        if self.has_fault(Fault::OneDigitRows) || self.has_fault(Fault::OneDigitRowsInShipsToo) {
             shot = misread_row_ten(shot);
         }
-        if self.has(Fault::ShotTransposed) {
+        if self.has_fault(Fault::ShotTransposed) {
             shot = shot.transposed();
         }
         shot
@@ -143,41 +147,43 @@ impl<'a> GameState<'a> {
 
     /// Records a shot on the target player's board, and says what the shot did.
     fn land_shot(&mut self, cell: Cell, target_player: usize) -> ShotResult {
-        let was_shot_on_this_board = self.boards[target_player].shot_at[cell];
-        let was_shot_on_other_board = self.boards[opponent_of(target_player)].shot_at[cell];
-        if was_shot_on_other_board && self.has(Fault::SharedRepeatsDoNoHarm) {
+        let is_true_repeat = self.boards[target_player].was_shot_at[cell];
+        // Some faulty referees also see a repeat if the other player has fired at this cell.
+        let other_player_fired_here = self.boards[opponent_of(target_player)].was_shot_at[cell];
+        if other_player_fired_here && self.has_fault(Fault::SharedRepeatsDoNoHarm) {
             return ShotResult::Repeat;
         }
-        self.boards[target_player].shot_at[cell] = true;
+        self.boards[target_player].was_shot_at[cell] = true;
 
         let board = &self.boards[target_player];
-        let is_shared_repeat = was_shot_on_other_board && self.has(Fault::RepeatsAreShared);
-        if was_shot_on_this_board || is_shared_repeat {
+        let is_false_repeat = other_player_fired_here && self.has_fault(Fault::RepeatsAreShared);
+        if is_true_repeat || is_false_repeat {
             self.result_of_repeat(board, cell)
         } else {
             self.result_of_first_shot(board, cell)
         }
     }
 
-    fn result_of_first_shot(&self, board: &Waters, cell: Cell) -> ShotResult {
+    fn result_of_first_shot(&self, board: &PlayerBoard, cell: Cell) -> ShotResult {
         let Some(ship_index) = self.ship_index_at(board, cell) else {
             return ShotResult::Miss;
         };
         if !self.is_sunk(board, board.ships[ship_index]) {
             return ShotResult::Hit;
         }
-        if self.has(Fault::NoShipName) {
+        if self.has_fault(Fault::NoShipName) {
             return ShotResult::SunkWithoutName;
         }
 
         let mut ship_name = SHIP_NAMES[ship_index];
-        if self.has(Fault::NamesShipsByLength) && ship_name == "submarine" {
+        // The submarine and the destroyer have the same length.
+        if self.has_fault(Fault::NamesShipsByLength) && ship_name == "submarine" {
             ship_name = "destroyer";
         }
         ShotResult::Sunk { ship_name }
     }
 
-    fn result_of_repeat(&self, board: &Waters, cell: Cell) -> ShotResult {
+    fn result_of_repeat(&self, board: &PlayerBoard, cell: Cell) -> ShotResult {
         let is_at_ship = self.ship_index_at(board, cell).is_some();
 
         if let Some(reaction) =
@@ -193,21 +199,21 @@ impl<'a> GameState<'a> {
             };
         }
 
-        if !is_at_ship && self.has(Fault::RepeatedMissIsMiss) {
+        if !is_at_ship && self.has_fault(Fault::RepeatedMissIsMiss) {
             return ShotResult::Miss;
         }
-        if is_at_ship && self.has(Fault::RepeatedHitIsHit) {
+        if is_at_ship && self.has_fault(Fault::RepeatedHitIsHit) {
             return ShotResult::Hit;
         }
-        if is_at_ship && self.has(Fault::RepeatedHitIsMiss) {
+        if is_at_ship && self.has_fault(Fault::RepeatedHitIsMiss) {
             return ShotResult::Miss;
         }
         ShotResult::Repeat
     }
 
     /// The index of the ship that the referee thinks is at this cell.
-    fn ship_index_at(&self, board: &Waters, cell: Cell) -> Option<usize> {
-        if self.has(Fault::DirectionsSwapped) {
+    fn ship_index_at(&self, board: &PlayerBoard, cell: Cell) -> Option<usize> {
+        if self.has_fault(Fault::DirectionsSwapped) {
             board
                 .ships
                 .iter()
@@ -218,21 +224,21 @@ impl<'a> GameState<'a> {
     }
 
     /// Whether the referee thinks that this ship has sunk.
-    fn is_sunk(&self, board: &Waters, ship: Ship) -> bool {
-        if self.has(Fault::NeverSinks) {
+    fn is_sunk(&self, board: &PlayerBoard, ship: Ship) -> bool {
+        if self.has_fault(Fault::NeverSinks) {
             return false;
         }
-        if self.has(Fault::TouchingShipsJoin) && touches_intact_cell(board, ship) {
+        if self.has_fault(Fault::TouchingShipsJoin) && touches_intact_cell(board, ship) {
             return false;
         }
         board.is_sunk(ship)
     }
 }
 
-/// Whether some cell of the ship is beside a ship's cell that has not been hit.
-fn touches_intact_cell(board: &Waters, ship: Ship) -> bool {
-    let mut neighbours = ship.cells().flat_map(|cell| board.shot_at.neighbours(cell));
-    neighbours.any(|cell| board.has_ship_at(cell) && !board.shot_at[cell])
+/// Whether this ship is beside a cell that belongs to any ship and that has not been hit.
+fn touches_intact_cell(board: &PlayerBoard, ship: Ship) -> bool {
+    let mut neighbours = ship.cells().flat_map(|cell| board.neighbours(cell));
+    neighbours.any(|cell| board.has_ship_at(cell) && !board.was_shot_at[cell])
 }
 
 fn with_other_direction(ship: Ship) -> Ship {
@@ -242,7 +248,7 @@ fn with_other_direction(ship: Ship) -> Ship {
     }
 }
 
-/// Moves a cell in the statement's row 10 to row 1, as a program does that reads only one digit.
+/// Misreads a cell as a program does that reads only one digit: `C10` becomes `C1`.
 fn misread_row_ten(cell: Cell) -> Cell {
     let is_in_row_ten = cell.row == GRID_SIDE - 1;
     if is_in_row_ten {
@@ -260,7 +266,7 @@ mod tests {
     use crate::builtin::battleship::generate::random_game;
     use crate::problem::Rng;
 
-    /// One player's progress, held as the names of cells.
+    /// One player of the naive referee. It knows cells only by their names, such as `C7`.
     struct NaivePlayer {
         /// For each of the opponent's ships, the cells that have not been hit.
         target_ships: Vec<Vec<String>>,
@@ -270,7 +276,8 @@ mod tests {
     impl NaivePlayer {
         fn new(opponent_ship_lines: &[&str]) -> Self {
             let mut target_ships = Vec::new();
-            for (line, length) in opponent_ship_lines.iter().zip([5, 4, 3, 3, 2]) {
+            let ship_lengths = [5, 4, 3, 3, 2];
+            for (line, length) in opponent_ship_lines.iter().zip(ship_lengths) {
                 target_ships.push(cell_names_of_ship(line, length));
             }
             Self {
@@ -357,7 +364,8 @@ mod tests {
 
         #[test]
         fn the_referee_agrees_with_a_naive_referee(seed: u64, size in 1..=100u32) {
-            let game = random_game(size, &mut Rng::new(seed, 0));
+            let stream = 0;
+            let game = random_game(size, &mut Rng::new(seed, stream));
 
             prop_assert_eq!(right_answer(&game), naive_answer(&game.to_string()));
         }

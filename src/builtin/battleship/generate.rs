@@ -1,14 +1,15 @@
-//! Generates games of Battleship, by simulating two players who can see each other's ships and who
-//! hit or miss with chosen chances.
+//! Generates games of Battleship by simulating two players. The players can see each other's ships,
+//! so a `Plan` can say how often they hit and how often they miss.
 
 use super::engine::GameState;
 use super::model::{GRID_SIDE, Game, MAX_SHOTS, SHIP_LENGTHS, opponent_of};
 use crate::builtin::common::case_maker::CaseMaker;
-use crate::builtin::common::fleet::{Ship, Waters, random_fleet};
+use crate::builtin::common::fleet::{PlayerBoard, Ship, random_fleet};
 use crate::builtin::common::grid::Cell;
 use crate::problem::Rng;
 
-/// A fleet of touching ships has at least this many pairs of touching cells.
+/// When a plan asks for touching ships, each fleet must have this many contacts. A contact is a
+/// pair of cells that share a side but belong to different ships.
 const MIN_CONTACTS_WHEN_TOUCHING: usize = 4;
 /// The chance that a player who is going to hit picks a ship that is already damaged.
 const FOLLOW_UP_PERCENT: usize = 80;
@@ -23,15 +24,16 @@ struct Plan {
     /// The chance that a player fires at a cell for a second time.
     repeat_percent: usize,
     /// The chance that a player fires at the cell that the other player has just named.
-    echo_percent: usize,
+    copy_percent: usize,
     has_touching_ships: bool,
 }
 
+/// A whole game between equal players, with no repeated shots and no touching ships.
 const PLAIN: Plan = Plan {
     max_shots: MAX_SHOTS,
     hit_percents: [60, 60],
     repeat_percent: 0,
-    echo_percent: 0,
+    copy_percent: 0,
     has_touching_ships: false,
 };
 
@@ -45,7 +47,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
         planned("player-2-wins", Plan { hit_percents: [30, 80], ..PLAIN }),
         planned("touching-ships", Plan { has_touching_ships: true, ..PLAIN }),
         planned("repeated-shots", Plan { max_shots: 40, repeat_percent: 40, ..PLAIN }),
-        planned("same-cells-for-both", Plan { max_shots: 20, echo_percent: 60, ..PLAIN }),
+        planned("same-cells-for-both", Plan { max_shots: 20, copy_percent: 60, ..PLAIN }),
         planned("quickest-win", Plan { hit_percents: [100, 100], ..PLAIN }),
         planned("one-hit-short-of-a-win", Plan { max_shots: 32, hit_percents: [100, 100], ..PLAIN }),
         planned("single-shot", Plan { max_shots: 1, ..PLAIN }),
@@ -64,7 +66,7 @@ pub fn random_game(size: u32, rng: &mut Rng) -> Game {
         max_shots: rng.scaled_to_size(2..=250, size),
         hit_percents: [rng.between(30..=90), rng.between(30..=90)],
         repeat_percent: rng.pick(&[0, 0, 10, 25]),
-        echo_percent: rng.pick(&[0, 10]),
+        copy_percent: rng.pick(&[0, 10]),
         has_touching_ships: rng.percent_chance(40),
     };
     plan.make_game(rng)
@@ -84,7 +86,7 @@ impl Plan {
         Game { fleets, shots }
     }
 
-    /// Draws fleets until the ships of a fleet touch, or keep apart, as the plan asks.
+    /// Makes random fleets until one fits the plan, which wants the ships either touching or apart.
     fn make_fleet(self, rng: &mut Rng) -> Vec<Ship> {
         loop {
             let fleet = random_fleet(GRID_SIDE, GRID_SIDE, &SHIP_LENGTHS, rng);
@@ -102,7 +104,7 @@ impl Plan {
 
     fn choose_shot(self, state: &GameState, previous_shot: Option<Cell>, rng: &mut Rng) -> Cell {
         if let Some(shot) = previous_shot
-            && rng.percent_chance(self.echo_percent)
+            && rng.percent_chance(self.copy_percent)
         {
             return shot;
         }
@@ -137,10 +139,10 @@ struct Targets {
 }
 
 impl Targets {
-    fn on_board(board: &Waters) -> Self {
+    fn on_board(board: &PlayerBoard) -> Self {
         let mut targets = Self::default();
-        for cell in board.shot_at.all_cells() {
-            if board.shot_at[cell] {
+        for cell in board.all_cells() {
+            if board.was_shot_at[cell] {
                 targets.already_shot.push(cell);
                 continue;
             }
@@ -151,7 +153,7 @@ impl Targets {
 
             targets.intact.push(cell);
             let ship = board.ships[ship_index];
-            let is_damaged = ship.cells().any(|ship_cell| board.shot_at[ship_cell]);
+            let is_damaged = ship.cells().any(|ship_cell| board.was_shot_at[ship_cell]);
             if is_damaged {
                 targets.intact_in_damaged_ships.push(cell);
             }

@@ -11,12 +11,12 @@ pub enum Fault {
     RepeatedMissIsMiss,
     RepeatedHitIsHit,
     RepeatedHitIsMiss,
-    /// The program never says `repeat`. A repeat at water is a miss, and the field says what a
-    /// repeat at a ship is.
+    /// The program never says `repeat`. It reports a repeat at water as a miss. `RepeatAtShip` says
+    /// how it reports a repeat at a ship.
     NeverSaysRepeat(RepeatAtShip),
-    /// A shot at a cell that the other player has named is called a repeat, but still does damage.
+    /// A shot at a cell that the opponent has fired at is called a repeat, but still does damage.
     RepeatsAreShared,
-    /// A shot at a cell that the other player has named is called a repeat, and does no damage.
+    /// A shot at a cell that the opponent has fired at is called a repeat, and does no damage.
     SharedRepeatsDoNoHarm,
     HitEarnsTurn,
     RepeatKeepsTurn,

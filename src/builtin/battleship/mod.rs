@@ -14,10 +14,10 @@ mod shrink;
 
 use std::io::{self, Write};
 
-use super::common::assemble::{assemble_problem, illustrator};
+use super::common::assemble::{assemble_problem, make_illustrator};
 use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
-use super::common::rules::{KnownMistake, Rules, samples};
+use super::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::{About, Flaw, Imitation, Picture, Problem, Rng, SizeBounds};
 use mistakes::Fault;
 use model::{Game, MAX_SHOTS};
@@ -33,8 +33,8 @@ pub fn problem() -> Problem {
     };
     Problem {
         about,
-        illustrator: Some(illustrator(BattleshipRules, BattleshipRules::draw)),
-        ..assemble_problem(BattleshipRules, "battleship", samples!(1, 2))
+        illustrator: Some(make_illustrator(BattleshipRules, BattleshipRules::draw)),
+        ..assemble_problem(BattleshipRules, "battleship", include_samples!(1, 2))
     }
 }
 
@@ -45,6 +45,7 @@ struct BattleshipRules;
 
 impl BattleshipRules {
     fn draw(&self, game: &Game, answer_position: Option<(usize, usize)>) -> Picture {
+        // Each shot has a line of the answer, so the line alone says which moment to draw.
         let answer_line = answer_position.map(|(line, _column)| line);
         picture::draw_game(game, answer_line)
     }
@@ -68,11 +69,11 @@ impl Rules for BattleshipRules {
         generate::case_makers()
     }
 
-    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
+    fn random_input(&self, size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
         Some(generate::random_game(size, rng))
     }
 
-    fn boundaries(&self, game: &Game) -> Vec<(&'static str, bool)> {
+    fn extremes_reached(&self, game: &Game) -> Vec<(&'static str, bool)> {
         let answer = engine::right_answer(game);
         let shot_count = game.shots.len();
         let is_quickest_win = shot_count == SHOTS_IN_QUICKEST_WIN && answer.contains("winner");

@@ -12,7 +12,7 @@ use crate::problem::Flaw;
 
 pub fn parse_game(reader: &mut Reader) -> Result<Game, Flaw> {
     let fleets = [parse_fleet(reader)?, parse_fleet(reader)?];
-    let shot_count = reader.integer("the number of shots", 1..=MAX_SHOTS)?;
+    let shot_count = reader.read_integer("the number of shots", 1..=MAX_SHOTS)?;
 
     // The game is played as it is read, because no shot may follow a win.
     let mut state = GameState::new(&fleets);
@@ -20,7 +20,7 @@ pub fn parse_game(reader: &mut Reader) -> Result<Game, Flaw> {
     for shot_number in 1..=shot_count {
         let shot = parse_cell(reader, &format!("shot {shot_number}"))?;
         if let Some(winner) = state.winner() {
-            return Err(reader.flaw(format!(
+            return Err(reader.flaw_at_token(format!(
                 "player {} has already won; end the shots before this one",
                 player_number(winner)
             )));
@@ -38,7 +38,7 @@ fn parse_fleet(reader: &mut Reader) -> Result<Vec<Ship>, Flaw> {
 
         for (earlier_name, &earlier_ship) in SHIP_NAMES.iter().zip(&fleet) {
             if ship.cells().any(|cell| earlier_ship.covers(cell)) {
-                return Err(reader.flaw(format!("the {name} overlaps the {earlier_name}")));
+                return Err(reader.flaw_at_token(format!("the {name} overlaps the {earlier_name}")));
             }
         }
         fleet.push(ship);
@@ -50,9 +50,9 @@ fn parse_fleet(reader: &mut Reader) -> Result<Vec<Ship>, Flaw> {
 fn parse_ship(reader: &mut Reader, name: &str, length: usize) -> Result<Ship, Flaw> {
     const DIRECTIONS: &[&str] = &["H", "V"];
 
-    reader.word_index("the next ship", &[name])?;
+    reader.read_word_index("the next ship", &[name])?;
     let start = parse_cell(reader, &format!("the {name}'s cell"))?;
-    let direction_index = reader.word_index("the direction", DIRECTIONS)?;
+    let direction_index = reader.read_word_index("the direction", DIRECTIONS)?;
     let ship = Ship {
         start,
         length,
@@ -61,16 +61,16 @@ fn parse_ship(reader: &mut Reader, name: &str, length: usize) -> Result<Ship, Fl
 
     let last_cell = ship.last_cell();
     if last_cell.row >= GRID_SIDE || last_cell.column >= GRID_SIDE {
-        return Err(reader.flaw(format!(
+        return Err(reader.flaw_at_token(format!(
             "the {name} has {length} cells and runs off the grid"
         )));
     }
     Ok(ship)
 }
 
-/// Reads a cell such as `C7`. `what` names the cell for messages.
-fn parse_cell(reader: &mut Reader, what: &str) -> Result<Cell, Flaw> {
-    let token = reader.token(what)?;
+/// Reads a cell such as `C7`. `value_name` names the cell for messages.
+fn parse_cell(reader: &mut Reader, value_name: &str) -> Result<Cell, Flaw> {
+    let token = reader.read_token(value_name)?;
     let letter = token[0].to_ascii_uppercase();
     let digits = &token[1..];
 
@@ -83,8 +83,8 @@ fn parse_cell(reader: &mut Reader, what: &str) -> Result<Cell, Flaw> {
             column: usize::from(letter - b'A'),
         });
     }
-    Err(reader.flaw(format!(
-        "{what} must be a cell from A1 to J10, not `{}`",
+    Err(reader.flaw_at_token(format!(
+        "{value_name} must be a cell from A1 to J10, not `{}`",
         token_for_message(token)
     )))
 }

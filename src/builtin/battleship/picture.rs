@@ -6,17 +6,18 @@ use crate::builtin::common::drawing::{Labels, draw_board, number_from_one};
 use crate::builtin::common::grid::Cell;
 use crate::problem::Picture;
 
+const NO_SHOT_TO_HIGHLIGHT: Option<Cell> = None;
 const LABELS: Labels = Labels {
     row: number_from_one,
     column: column_name,
 };
 
-/// Draws the boards as they stand before a line of the answer, counted from 1. With no line, draws
-/// the boards at the start. The answer has a line for each shot, and then a line on who won.
+/// Draws the boards just before the shot that `answer_line` reports. Line 1 of the answer reports
+/// the first shot, and its last line says who won. With no line, draws the boards at the start.
 pub fn draw_game(game: &Game, answer_line: Option<usize>) -> Picture {
     let mut state = GameState::new(&game.fleets);
     let Some(line) = answer_line else {
-        return draw_state(&state, "before the first shot", None);
+        return draw_state(&state, "before the first shot", NO_SHOT_TO_HIGHLIGHT);
     };
 
     let shot_index = line - 1;
@@ -24,7 +25,7 @@ pub fn draw_game(game: &Game, answer_line: Option<usize>) -> Picture {
         state.fire(earlier_shot);
     }
     let Some(&shot) = game.shots.get(shot_index) else {
-        return draw_state(&state, "after the last shot", None);
+        return draw_state(&state, "after the last shot", NO_SHOT_TO_HIGHLIGHT);
     };
 
     let shooter = player_number(state.next_player);

@@ -14,8 +14,8 @@ const MAX_SINGLE_REMOVALS: usize = 60;
 
 /// One way to shorten the list of shots.
 enum Change {
-    /// Removes the shots at these indices. The range holds whole pairs of turns, or else it runs to
-    /// the end of the game.
+    /// Removes the shots at these indices. So that no later shot changes player, the range has an
+    /// even length, or else it runs to the end of the game.
     RemoveRange(Range<usize>),
     /// Removes the shot at this index.
     RemoveOne(usize),
@@ -45,7 +45,8 @@ fn changes_to_try(shot_count: usize) -> Vec<Change> {
         Change::RemoveRange(last_shot),
     ];
 
-    // A round is two shots in a row. Rounds are counted from the first shot, then from the second.
+    // A round is one shot by each player. A round may start with either player, so the shots are
+    // paired first as (0, 1), (2, 3) and so on, and then as (1, 2), (3, 4) and so on.
     for first_index in [0, 1] {
         let round_count = (shot_count - first_index) / 2;
         for rounds in ranges_to_remove(round_count) {
@@ -55,6 +56,7 @@ fn changes_to_try(shot_count: usize) -> Vec<Change> {
         }
     }
 
+    // The last two shots are not tried, because the removal of the last round covers them.
     let removable_count = shot_count.saturating_sub(2).min(MAX_SINGLE_REMOVALS);
     changes.extend((0..removable_count).map(Change::RemoveOne));
     changes
@@ -62,11 +64,15 @@ fn changes_to_try(shot_count: usize) -> Vec<Change> {
 
 /// Removes one shot, and moves each later shot of the same player one turn earlier. The other
 /// player loses their last shot, so that the turns still alternate.
+///
+/// For example, if player A fires a1, a2 and a3, and player B fires b1, b2 and b3, then removing a1
+/// turns `a1 b1 a2 b2 a3 b3` into `a2 b1 a3 b2`.
 fn without_one_shot(shots: &[Cell], removed_index: usize) -> Vec<Cell> {
     let new_count = shots.len() - 2;
     let mut new_shots = shots[..new_count].to_vec();
     for index in (removed_index..new_count).step_by(2) {
-        new_shots[index] = shots[index + 2];
+        let same_players_next_shot = shots[index + 2];
+        new_shots[index] = same_players_next_shot;
     }
     new_shots
 }

@@ -1,7 +1,8 @@
 //! Builds a `Problem` from a built-in problem's `Rules`.
 //!
-//! The rules work on parsed inputs, while the rest of fleetgrade works on bytes. The adapters in
-//! this file parse and print in between.
+//! A `Problem` is made of parts, such as a solver and a generator, that work on inputs as bytes.
+//! The rules work on parsed inputs. An `Adapter` serves as each part: it parses the bytes, calls
+//! the rules, and turns the result back into bytes.
 
 use std::fmt::Display;
 use std::io::Write;
@@ -25,7 +26,8 @@ pub fn assemble_problem<R: Rules>(
     name: &str,
     sample_inputs: &[impl AsRef<[u8]>],
 ) -> Problem {
-    // Each generator version has an adapter. The newest adapter also serves as every other part.
+    // Old versions of the generator are kept, so that a teacher can make an old case set again.
+    // Each version gets an adapter. The newest adapter is also the solver, validator and shrinker.
     let mut newest = Adapter::new(rules, name, rules.case_makers());
     let mut earlier_generators: Vec<Arc<dyn Generator>> = Vec::new();
     for case_makers in rules.later_case_makers() {
@@ -36,7 +38,7 @@ pub fn assemble_problem<R: Rules>(
     Problem {
         name: Some(name.to_owned()),
         samples: tidy_samples(&rules, sample_inputs),
-        mistakes: modelled_mistakes(&newest),
+        mistakes: list_mistakes(&newest),
         reference: Some(newest.clone()),
         generator: Some(newest.clone()),
         earlier_generators,
@@ -60,15 +62,17 @@ fn tidy_samples<R: Rules>(rules: &R, sample_inputs: &[impl AsRef<[u8]>]) -> Vec<
     samples
 }
 
-fn modelled_mistakes<R: Rules>(adapter: &Arc<Adapter<R>>) -> Vec<Mistake> {
+/// Lists the problem's known mistakes. The adapter predicts what a program with a mistake prints.
+fn list_mistakes<R: Rules>(adapter: &Arc<Adapter<R>>) -> Vec<Mistake> {
     R::MISTAKES
         .iter()
         .map(|mistake| Mistake {
             name: mistake.name.to_owned(),
             advice: mistake.advice.to_owned(),
-            witness: adapter.rules.witness(mistake.name).map(to_bytes),
+            witness: adapter.rules.input_to_confirm(mistake.name).map(to_bytes),
             imitator: Imitator::Model {
                 model: adapter.clone(),
+                // Each fault is one form that the mistake can take.
                 forms: mistake.faults.len(),
             },
         })
@@ -86,7 +90,7 @@ fn read_to_end<R: Rules>(rules: &R, reader: &mut Reader) -> Result<R::Input, Fla
     Ok(parsed)
 }
 
-/// Prints a parsed input.
+/// Turns a parsed input back into text.
 pub fn to_bytes(input: impl Display) -> Vec<u8> {
     input.to_string().into_bytes()
 }
@@ -136,21 +140,22 @@ impl<R: Rules> Validator for Adapter<R> {
         let mut reader = Reader::new(input);
         let parsed = read_to_end(&self.rules, &mut reader)?;
 
-        let tidy_input = to_bytes(parsed);
-        let tidied = if tidy_input == input {
+        // Printing the parsed input gives it the statement's spacing.
+        let reprinted_input = to_bytes(parsed);
+        let tidied_input = if reprinted_input == input {
             None
         } else {
-            Some(tidy_input)
+            Some(reprinted_input)
         };
         Ok(ValidInput {
             warnings: reader.warnings,
-            tidied_input: tidied,
+            tidied_input,
         })
     }
 
     fn boundaries(&self, input: &[u8]) -> Vec<(&'static str, bool)> {
         match parse_input(&self.rules, input) {
-            Ok(parsed) => self.rules.boundaries(&parsed),
+            Ok(parsed) => self.rules.extremes_reached(&parsed),
             Err(_) => Vec::new(),
         }
     }
@@ -160,15 +165,15 @@ impl<R: Rules> Generator for Adapter<R> {
     fn generate(
         &self,
         kind: CaseKind,
-        sizes: &SizeBounds,
+        size_flags: &SizeBounds,
         rng: &mut Rng,
     ) -> Result<Option<Vec<u8>>> {
         let generated = match kind {
-            CaseKind::Named(index) => self.case_makers[index].make(sizes, rng),
-            CaseKind::Random { size } => self.rules.random_input(size, sizes, rng),
+            CaseKind::Named(index) => self.case_makers[index].make(size_flags, rng),
+            CaseKind::Random { size } => self.rules.random_input(size, size_flags, rng),
         };
         match generated {
-            Some(input) if self.rules.fits_sizes(&input, sizes) => Ok(Some(to_bytes(input))),
+            Some(input) if self.rules.fits_sizes(&input, size_flags) => Ok(Some(to_bytes(input))),
             _ => Ok(None),
         }
     }
@@ -185,12 +190,13 @@ impl<R: Rules> Generator for Adapter<R> {
         R::PARAMETERS
     }
 
-    fn check_sizes(&self, sizes: &SizeBounds) -> Result<()> {
-        self.rules.check_sizes(sizes)
+    fn check_sizes(&self, size_flags: &SizeBounds) -> Result<()> {
+        self.rules.check_sizes(size_flags)
     }
 
-    fn fits_sizes(&self, input: &[u8], sizes: &SizeBounds) -> bool {
-        parse_input(&self.rules, input).is_ok_and(|parsed| self.rules.fits_sizes(&parsed, sizes))
+    fn fits_sizes(&self, input: &[u8], size_flags: &SizeBounds) -> bool {
+        parse_input(&self.rules, input)
+            .is_ok_and(|parsed| self.rules.fits_sizes(&parsed, size_flags))
     }
 }
 
@@ -201,16 +207,17 @@ impl<R: Rules> Shrinker for Adapter<R> {
         };
 
         let original = to_bytes(&parsed);
-        let candidates = self
+        let simpler_inputs = self
             .rules
             .simpler_inputs(parsed)
             .map(to_bytes)
-            .filter(move |candidate| *candidate != original)
-            .map(|candidate| SimplerInput {
-                input: candidate,
+            .filter(move |simpler| *simpler != original)
+            .map(|simpler| SimplerInput {
+                input: simpler,
+                // The text was printed from a parsed input, and not cut out of the original text.
                 is_written_afresh: true,
             });
-        Box::new(candidates)
+        Box::new(simpler_inputs)
     }
 
     fn key(&self) -> Result<Key> {
@@ -231,11 +238,12 @@ impl<R: Rules> Model for Adapter<R> {
     }
 }
 
-/// A function that draws a parsed input as it stands at a line and a column of the answer.
+/// A function that draws a parsed input. Its last argument is the line and the column at which a
+/// student's output first differs from the answer, if it does.
 type DrawInput<R> = fn(&R, &<R as Rules>::Input, Option<(usize, usize)>) -> Picture;
 
 /// Makes an illustrator from a function that draws a parsed input.
-pub fn illustrator<R: Rules>(rules: R, draw_input: DrawInput<R>) -> Arc<dyn Illustrator> {
+pub fn make_illustrator<R: Rules>(rules: R, draw_input: DrawInput<R>) -> Arc<dyn Illustrator> {
     Arc::new(DrawingAdapter { rules, draw_input })
 }
 

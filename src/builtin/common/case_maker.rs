@@ -11,12 +11,13 @@ pub struct CaseMaker<Input> {
 }
 
 impl<Input: 'static> CaseMaker<Input> {
-    /// Wraps a function that always makes an input, and ignores the teacher's size flags.
+    /// Wraps a function that always makes an input. It ignores the teacher's size flags, such as
+    /// `--rows 5..10`.
     pub fn new(
         name: &'static str,
         make_input: impl Fn(&mut Rng) -> Input + Send + Sync + 'static,
     ) -> Self {
-        Self::with_sizes(name, move |_sizes, rng| Some(make_input(rng)))
+        Self::with_sizes(name, move |_size_flags, rng| Some(make_input(rng)))
     }
 
     /// Wraps a function that follows the teacher's size flags, and returns `None` if it fails.
@@ -30,23 +31,23 @@ impl<Input: 'static> CaseMaker<Input> {
         }
     }
 
-    pub fn make(&self, sizes: &SizeBounds, rng: &mut Rng) -> Option<Input> {
-        (self.make_input)(sizes, rng)
+    pub fn make(&self, size_flags: &SizeBounds, rng: &mut Rng) -> Option<Input> {
+        (self.make_input)(size_flags, rng)
     }
 
     /// Returns a maker that applies `change` to every input that this maker gives.
     pub fn map(self, change: impl Fn(Input) -> Input + Send + Sync + 'static) -> Self {
-        Self::with_sizes(self.name, move |sizes, rng| {
-            let input = self.make(sizes, rng)?;
+        Self::with_sizes(self.name, move |size_flags, rng| {
+            let input = self.make(size_flags, rng)?;
             Some(change(input))
         })
     }
 }
 
-/// Replaces the last maker that is called `old_name`.
+/// Puts `new_maker` in the place of the maker that is called `old_name`. If several makers have
+/// that name, the last of them is replaced.
 ///
-/// A case set has room for only so many named cases, so a new version of a generator may have to
-/// give up an old case for each case that it adds.
+/// A new version of a generator uses this to gain a case without making the case set larger.
 pub fn replace_last<Input>(
     makers: &mut [CaseMaker<Input>],
     old_name: &str,

@@ -49,14 +49,16 @@ pub fn draw_board(title: &str, grid: &Grid<u8>, highlight: Option<Cell>, labels:
         rows.push(String::from_utf8_lossy(symbols).into_owned());
     }
 
+    // The highlight's position is counted from the top left of the part that is shown.
+    let highlight_position = highlight.map(|cell| {
+        let row = cell.row - shown_rows.start;
+        let column = cell.column - shown_columns.start;
+        (row, column)
+    });
+
     Board {
         title: title_parts.join(", "),
-        mark: highlight.map(|cell| {
-            (
-                cell.row - shown_rows.start,
-                cell.column - shown_columns.start,
-            )
-        }),
+        mark: highlight_position,
         row_labels: shown_rows.map(labels.row).collect(),
         column_labels: shown_columns.map(labels.column).collect(),
         rows,
@@ -68,7 +70,8 @@ fn window_around(centre: usize, total: usize, max_length: usize) -> Range<usize>
     let centred_start = centre.saturating_sub(max_length / 2);
     let last_possible_start = total.saturating_sub(max_length);
     let start = centred_start.min(last_possible_start);
-    start..total.min(start + max_length)
+    let end = (start + max_length).min(total);
+    start..end
 }
 
 /// Describes a window, as in "40 to 61 of 100".

@@ -69,8 +69,7 @@ pub fn scatter_ships(
     let mut occupied = Grid::new(rows, columns, false);
     let mut ships = Vec::new();
     for &length in lengths {
-        let ship = (0..ATTEMPTS_PER_SHIP)
-            .find_map(|_| try_random_position(&occupied, length, placing, rng))?;
+        let ship = find_free_position(&occupied, length, placing, rng)?;
         for cell in ship.cells() {
             occupied[cell] = true;
         }
@@ -79,7 +78,22 @@ pub fn scatter_ships(
     Some(ships)
 }
 
-/// Draws one position for a ship. Returns `None` if the ship cannot lie there.
+/// Tries random positions for a ship until one is free. Returns `None` if every attempt fails.
+fn find_free_position(
+    occupied: &Grid<bool>,
+    length: usize,
+    placing: Placing,
+    rng: &mut Rng,
+) -> Option<Ship> {
+    for _ in 0..ATTEMPTS_PER_SHIP {
+        if let Some(ship) = try_random_position(occupied, length, placing, rng) {
+            return Some(ship);
+        }
+    }
+    None
+}
+
+/// Picks one random position for a ship. Returns `None` if the ship cannot lie there.
 fn try_random_position(
     occupied: &Grid<bool>,
     length: usize,
@@ -91,7 +105,10 @@ fn try_random_position(
         Placing::Free => 0,
         Placing::Apart => 1,
     };
-    let is_vertical = placing == Placing::Free && rng.percent_chance(50);
+    let is_vertical = match placing {
+        Placing::Free => rng.percent_chance(50),
+        Placing::Apart => false,
+    };
     let (ship_height, ship_width) = if is_vertical {
         (length, 1)
     } else {
@@ -106,7 +123,8 @@ fn try_random_position(
     let max_left = occupied.columns.checked_sub(width)?;
     let left = rng.between(0..=max_left);
     for row in top..top + height {
-        if occupied.row(row)[left..left + width].contains(&true) {
+        let cells = &occupied.row(row)[left..left + width];
+        if cells.iter().any(|&is_occupied| is_occupied) {
             return None;
         }
     }
@@ -136,18 +154,28 @@ pub fn random_fleet(rows: usize, columns: usize, lengths: &[usize], rng: &mut Rn
 
 /// One player's board in a two-player game.
 #[derive(Clone, Debug)]
-pub struct Waters {
+pub struct PlayerBoard {
     pub ships: Vec<Ship>,
     /// True for each cell that the other player has fired at.
-    pub shot_at: Grid<bool>,
+    pub was_shot_at: Grid<bool>,
 }
 
-impl Waters {
+impl PlayerBoard {
     pub fn new(rows: usize, columns: usize, ships: Vec<Ship>) -> Self {
         Self {
             ships,
-            shot_at: Grid::new(rows, columns, false),
+            was_shot_at: Grid::new(rows, columns, false),
         }
+    }
+
+    /// The coordinates of every cell of the board, row by row.
+    pub fn all_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.was_shot_at.all_cells()
+    }
+
+    /// The cells of the board that share a side with the given cell.
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + '_ {
+        self.was_shot_at.neighbours(cell)
     }
 
     pub fn ship_index_at(&self, cell: Cell) -> Option<usize> {
@@ -159,7 +187,7 @@ impl Waters {
     }
 
     pub fn is_sunk(&self, ship: Ship) -> bool {
-        ship.cells().all(|cell| self.shot_at[cell])
+        ship.cells().all(|cell| self.was_shot_at[cell])
     }
 
     pub fn afloat_count(&self) -> usize {
@@ -171,15 +199,15 @@ impl Waters {
 
     /// Draws the board with `S` for a ship, `X` for a hit, `o` for a miss and `.` for open water.
     pub fn symbols(&self) -> Grid<u8> {
-        let mut symbols = Grid::new(self.shot_at.rows, self.shot_at.columns, b'.');
-        for cell in self.shot_at.all_cells() {
-            if self.shot_at[cell] {
+        let mut symbols = Grid::new(self.was_shot_at.rows, self.was_shot_at.columns, b'.');
+        for cell in self.all_cells() {
+            if self.was_shot_at[cell] {
                 symbols[cell] = b'o';
             }
         }
         for ship in &self.ships {
             for cell in ship.cells() {
-                symbols[cell] = if self.shot_at[cell] { b'X' } else { b'S' };
+                symbols[cell] = if self.was_shot_at[cell] { b'X' } else { b'S' };
             }
         }
         symbols

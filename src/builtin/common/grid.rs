@@ -21,8 +21,8 @@ impl Cell {
         Self::new(self.column, self.row)
     }
 
-    /// The four cells that share a side with this cell. Some may be outside the grid: at the top or
-    /// the left edge, the subtraction wraps round to a huge number.
+    /// The four cells that share a side with this cell. Some may be outside the grid. Above row 0
+    /// or left of column 0, a coordinate wraps round to `usize::MAX`, which no grid contains.
     #[inline(always)]
     pub fn cells_at_sides(self) -> [Self; 4] {
         let Self { row, column } = self;

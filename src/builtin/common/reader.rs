@@ -1,7 +1,7 @@
 //! Reads a case's input token by token, however it is spaced.
 //!
-//! Errors are `Flaw`s, which point at the offending place. A method's `what` argument names the
-//! expected value for these messages, as in "the number of rows".
+//! An error is a `Flaw`, which is a message and the place in the input that it is about. A method's
+//! `value_name` argument names the expected value in such a message, as in "the number of rows".
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -10,7 +10,8 @@ use std::str::FromStr;
 use crate::problem::Flaw;
 use crate::text;
 
-/// This counts as white space, because text that is pasted from a web page is indented with it.
+/// A no-break space counts as white space, because text that is pasted from a web page is often
+/// indented with no-break spaces.
 const NO_BREAK_SPACE: &[u8] = "\u{A0}".as_bytes();
 
 pub struct Reader<'a> {
@@ -60,27 +61,31 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a token that must be there.
-    pub fn token(&mut self, what: impl Display) -> Result<&'a [u8], Flaw> {
+    pub fn read_token(&mut self, value_name: impl Display) -> Result<&'a [u8], Flaw> {
         self.next_token().ok_or_else(|| {
-            let message = format!("the input ends before {what}");
-            Flaw::at_offset(self.input, self.token_end, None, message)
+            let message = format!("the input ends before {value_name}");
+            self.flaw_after_token(message)
         })
     }
 
     /// Reads an integer that must be in `range`.
-    pub fn integer<T>(&mut self, what: impl Display, range: RangeInclusive<T>) -> Result<T, Flaw>
+    pub fn read_integer<T>(
+        &mut self,
+        value_name: impl Display,
+        range: RangeInclusive<T>,
+    ) -> Result<T, Flaw>
     where
         T: FromStr + PartialOrd + Display,
     {
-        let token = self.token(&what)?;
+        let token = self.read_token(&value_name)?;
         if let Some(number) = parse_number(token)
             && range.contains(&number)
         {
             return Ok(number);
         }
 
-        Err(self.flaw(format!(
-            "{what} must be a whole number from {} to {}, not `{}`",
+        Err(self.flaw_at_token(format!(
+            "{value_name} must be a whole number from {} to {}, not `{}`",
             range.start(),
             range.end(),
             token_for_message(token)
@@ -88,16 +93,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads one of `words`, in any letter case, and returns the word's index.
-    pub fn word_index(&mut self, what: &str, words: &[&str]) -> Result<usize, Flaw> {
-        let token = self.token(what)?;
+    pub fn read_word_index(&mut self, value_name: &str, words: &[&str]) -> Result<usize, Flaw> {
+        let token = self.read_token(value_name)?;
         for (index, word) in words.iter().enumerate() {
             if word.as_bytes().eq_ignore_ascii_case(token) {
                 return Ok(index);
             }
         }
 
-        Err(self.flaw(format!(
-            "{what} must be {}, not `{}`",
+        Err(self.flaw_at_token(format!(
+            "{value_name} must be {}, not `{}`",
             words.join(" or "),
             token_for_message(token)
         )))
@@ -106,28 +111,31 @@ impl<'a> Reader<'a> {
     /// Reads a token of exactly `length` characters, such as a row of a grid.
     ///
     /// Every byte must satisfy `is_allowed`. `alphabet` describes the allowed bytes for messages.
-    pub fn row(
+    pub fn read_row(
         &mut self,
-        what: &str,
+        value_name: &str,
         length: usize,
         alphabet: &str,
         is_allowed: impl Fn(u8) -> bool,
     ) -> Result<&'a [u8], Flaw> {
-        let row = self.token(what)?;
+        let row = self.read_token(value_name)?;
 
-        // Counting is faster than searching, because the compiler can check many bytes at once.
+        // Counting the bad bytes is faster than searching for the first. A loop with no early exit
+        // lets the compiler check many bytes at once.
         let bad_byte_count = row.iter().filter(|&&byte| !is_allowed(byte)).count();
         if bad_byte_count > 0 {
             let bad_offset = row.iter().take_while(|&&byte| is_allowed(byte)).count();
             let character = first_character_for_message(&row[bad_offset..]);
-            let message = format!("{what} may hold only {alphabet}, not `{character}`");
+            let message = format!("{value_name} may hold only {alphabet}, not `{character}`");
             return Err(self.flaw_inside_token(bad_offset, message));
         }
 
         if row.len() != length {
             let actual_length = text::count(row.len(), "character");
-            let message = format!("{what} has {actual_length}, and must have {length}");
-            return Err(self.flaw_inside_token(row.len().min(length), message));
+            let message = format!("{value_name} has {actual_length}, and must have {length}");
+            // The flaw points at the end of a short row, or at a long row's first extra character.
+            let offset = row.len().min(length);
+            return Err(self.flaw_inside_token(offset, message));
         }
         Ok(row)
     }
@@ -135,19 +143,30 @@ impl<'a> Reader<'a> {
     /// Checks that no token is left.
     pub fn expect_end(&mut self) -> Result<(), Flaw> {
         match self.next_token() {
-            Some(_) => Err(self.flaw("the input should have ended before this")),
+            Some(_) => Err(self.flaw_at_token("the input should have ended before this")),
             None => Ok(()),
         }
     }
 
     /// Makes a flaw that points at the token that was read last.
-    pub fn flaw(&self, message: impl Into<String>) -> Flaw {
+    pub fn flaw_at_token(&self, message: impl Into<String>) -> Flaw {
         self.flaw_inside_token(0, message)
     }
 
     /// Makes a flaw that points `offset` bytes into the token that was read last.
     pub fn flaw_inside_token(&self, offset: usize, message: impl Into<String>) -> Flaw {
-        Flaw::at_offset(self.input, self.token_start + offset, None, message)
+        self.flaw_at_offset(self.token_start + offset, message)
+    }
+
+    /// Makes a flaw that points `offset` bytes into the whole input.
+    pub fn flaw_at_offset(&self, offset: usize, message: impl Into<String>) -> Flaw {
+        let earlier_line_to_quote = None;
+        Flaw::at_offset(self.input, offset, earlier_line_to_quote, message)
+    }
+
+    /// Makes a flaw that points just after the token that was read last.
+    pub fn flaw_after_token(&self, message: impl Into<String>) -> Flaw {
+        self.flaw_at_offset(self.token_end, message)
     }
 
     pub fn token_start(&self) -> usize {

@@ -15,8 +15,9 @@ use crate::problem::{Flaw, Imitation, Rng, SizeBounds, SizeParameter};
 
 /// Everything that defines a built-in problem, in terms of its parsed input.
 ///
-/// A seed must always give the same cases. `case_makers`, `random_input` and `MISTAKES` all decide
-/// which cases those are, so better cases go into `later_case_makers` as a new generator version.
+/// A teacher who gives the same seed must get the same cases, even years later. So `case_makers`
+/// and `random_input` must never change. Nor may `MISTAKES`, because cases are also chosen to catch
+/// the mistakes. To improve the cases, add a generator version to `later_case_makers`.
 pub trait Rules: Copy + Send + Sync + 'static {
     /// A parsed input. It displays in the layout that the statement prescribes.
     type Input: Display + 'static;
@@ -32,7 +33,8 @@ pub trait Rules: Copy + Send + Sync + 'static {
     /// Writes the right answer.
     fn solve(&self, input: &Self::Input, answer: &mut dyn Write) -> io::Result<()>;
 
-    /// The named cases of generator version 1.
+    /// The named cases of generator version 1. A named case, such as `largest-answer`, tests one
+    /// thing on purpose.
     fn case_makers(&self) -> Vec<CaseMaker<Self::Input>>;
 
     /// The named cases of each later generator version, starting with version 2.
@@ -40,12 +42,17 @@ pub trait Rules: Copy + Send + Sync + 'static {
         Vec::new()
     }
 
-    /// Makes a random input, whose `size` goes from 1 (tiny) to 100 (large). Returns `None` if
-    /// these random numbers gave no input.
-    fn random_input(&self, size: u32, sizes: &SizeBounds, rng: &mut Rng) -> Option<Self::Input>;
+    /// Makes a random input, whose `size` goes from 1 (tiny) to 100 (large). Returns `None` if this
+    /// attempt failed, for example because the ships did not fit on the grid.
+    fn random_input(
+        &self,
+        size: u32,
+        size_flags: &SizeBounds,
+        rng: &mut Rng,
+    ) -> Option<Self::Input>;
 
     /// Names each extreme that the constraints allow, and says whether the input reaches it.
-    fn boundaries(&self, input: &Self::Input) -> Vec<(&'static str, bool)>;
+    fn extremes_reached(&self, input: &Self::Input) -> Vec<(&'static str, bool)>;
 
     /// Predicts what a program with all of these faults does on the input.
     fn imitate(&self, faults: &[Self::Fault], input: &Self::Input) -> Imitation;
@@ -53,19 +60,19 @@ pub trait Rules: Copy + Send + Sync + 'static {
     /// Lists simpler inputs, starting with the biggest simplifications. Some may be invalid.
     fn simpler_inputs(&self, input: Self::Input) -> impl Iterator<Item = Self::Input>;
 
-    /// An input that a program with the named mistake fails, and that a program passes if it only
-    /// has similar symptoms.
-    fn witness(&self, _mistake_name: &str) -> Option<Self::Input> {
+    /// An input that tells the named mistake from others with the same symptoms. For example, a
+    /// program that tries every subset times out on it, while a program that is merely slow passes.
+    fn input_to_confirm(&self, _mistake_name: &str) -> Option<Self::Input> {
         None
     }
 
     /// Refuses size flags that no input can satisfy.
-    fn check_sizes(&self, _sizes: &SizeBounds) -> Result<()> {
+    fn check_sizes(&self, _size_flags: &SizeBounds) -> Result<()> {
         Ok(())
     }
 
     /// Whether the input satisfies the size flags.
-    fn fits_sizes(&self, _input: &Self::Input, _sizes: &SizeBounds) -> bool {
+    fn fits_sizes(&self, _input: &Self::Input, _size_flags: &SizeBounds) -> bool {
         true
     }
 }
@@ -79,14 +86,14 @@ pub struct KnownMistake<Fault: 'static> {
     pub faults: &'static [Fault],
 }
 
-/// Includes the statement's sample inputs. `samples!(1, 2)` gives the texts of `sample-1.in` and
-/// `sample-2.in`, from the `samples` folder beside the calling file.
-macro_rules! samples {
+/// Includes the statement's sample inputs. `include_samples!(1, 2)` gives the texts of
+/// `sample-1.in` and `sample-2.in`, from the `samples` folder beside the calling file.
+macro_rules! include_samples {
     ($($number:literal),+) => {
         &[$(include_str!(concat!("samples/sample-", $number, ".in"))),+]
     };
 }
-pub(in crate::builtin) use samples;
+pub(in crate::builtin) use include_samples;
 
 /// Finds the first fault that matches a pattern, and returns a value from it.
 ///

@@ -34,7 +34,8 @@ fn write_shot_lines(
     words: Words,
     answer: &mut dyn Write,
 ) -> io::Result<()> {
-    // Looking up a line's ending by `ShotResult as usize` avoids a branch that is hard to predict.
+    // The endings are in the order of `ShotResult`'s variants, so a result can serve as an index.
+    // That is faster than a `match`, whose branch the processor could not predict.
     let line_endings = [ShotResult::Water, ShotResult::Hit, ShotResult::Sunk]
         .map(|result| format!(": {}\n", words.word_for(result)));
 
@@ -75,8 +76,8 @@ pub struct Sea {
 #[repr(align(32))]
 struct Block {
     ship_bits: u64,
-    /// The bit is set for the first cell of each ship. Counting these bits up to a cell tells which
-    /// ship the cell belongs to.
+    /// The bit is set for the first cell of each ship. If 5 ships start at or before a ship's cell,
+    /// then the cell belongs to the fifth ship.
     ship_start_bits: u64,
     hit_bits: u64,
     /// The number of ships that start in earlier blocks.
@@ -103,13 +104,14 @@ impl Sea {
                 earlier_ship_count: ship_lengths.len() as u32,
             });
 
-            // The previous block's last ship may continue into this block.
+            // The previous block's last ship may continue into this block's lowest bits.
             if previous_last_bit == 1
                 && let Some(last_length) = ship_lengths.last_mut()
             {
                 *last_length += ship_bits.trailing_ones();
             }
             for start in set_bit_positions(ship_start_bits) {
+                // The ship is the unbroken run of set bits that begins at its start.
                 let length_in_block = (ship_bits >> start).trailing_ones();
                 ship_lengths.push(length_in_block);
             }
@@ -120,6 +122,7 @@ impl Sea {
             rows: grid.rows,
             columns: grid.columns,
             blocks,
+            // Before the first shot, every cell of a ship is intact.
             intact_counts: ship_lengths,
         }
     }
@@ -136,7 +139,8 @@ impl Sea {
         let was_intact = block.hit_bits & cell_bit == 0;
         block.hit_bits |= cell_bit;
 
-        // Always subtracting is faster than a branch that is hard to predict.
+        // Subtracting 0 for a cell that was already hit is faster than skipping the subtraction,
+        // because the processor could not predict that branch.
         let damage = if was_intact { 1 } else { 0 };
         self.intact_counts[ship_index] -= damage;
         if self.intact_counts[ship_index] == 0 {
@@ -163,8 +167,9 @@ impl Sea {
 
     /// Loads the memory that these shots will need into the processor's cache.
     ///
-    /// These loops do not branch on what they read, so the processor can wait for many reads at
-    /// once. The checksums mean nothing: they only stop the compiler from removing the reads.
+    /// The loops only read the memory. No read depends on the read before it, so the processor can
+    /// wait for many at once. The checksums mean nothing, but the compiler would remove reads whose
+    /// values were never used.
     fn prefetch(&self, shots: &[Cell]) {
         let mut block_checksum = 0;
         for &shot in shots {
@@ -174,8 +179,9 @@ impl Sea {
 
         let mut ship_checksum = 0;
         for &shot in shots {
-            let nearby_ship_index = self.ships_started_by(self.index_of(shot));
-            if let Some(intact_count) = self.intact_counts.get(nearby_ship_index) {
+            // Reading the next ship's count also loads the counts beside it in memory.
+            let next_ship_index = self.count_ship_starts_up_to(self.index_of(shot));
+            if let Some(intact_count) = self.intact_counts.get(next_ship_index) {
                 ship_checksum ^= intact_count;
             }
         }
@@ -194,14 +200,15 @@ impl Sea {
         if !is_bit_set(block.ship_bits, cell_index % CELLS_PER_BLOCK) {
             return None;
         }
-        let ship_index = self.ships_started_by(cell_index) - 1;
+        // The cell belongs to the last ship that starts at or before it.
+        let ship_index = self.count_ship_starts_up_to(cell_index) - 1;
         let is_afloat = self.intact_counts[ship_index] > 0;
         is_afloat.then_some(ship_index)
     }
 
     /// Counts the ships that start at or before this cell.
     #[inline(always)]
-    fn ships_started_by(&self, cell_index: usize) -> usize {
+    fn count_ship_starts_up_to(&self, cell_index: usize) -> usize {
         let block = &self.blocks[cell_index / CELLS_PER_BLOCK];
         // Shifting left discards the bits of the block's later cells.
         let later_cell_count = CELLS_PER_BLOCK - 1 - cell_index % CELLS_PER_BLOCK;
@@ -249,10 +256,11 @@ mod tests {
     use crate::problem::{Imitation, Rng, SizeBounds};
 
     fn random_game(seed: u64, size: u32) -> Game {
-        let sizes = SizeBounds::default();
-        let mut rng = Rng::new(seed, 0);
-        let plan = Plan::random(size, &sizes, &mut rng);
-        plan.make_game(&sizes, &mut rng).unwrap()
+        let flags = SizeBounds::default();
+        let stream = 0;
+        let mut rng = Rng::new(seed, stream);
+        let plan = Plan::random(size, &flags, &mut rng);
+        plan.make_game(&flags, &mut rng).unwrap()
     }
 
     /// Follows the statement word for word, working on the text of the input.
@@ -277,6 +285,7 @@ mod tests {
         answer.into_bytes()
     }
 
+    /// Fires at a row in which `.` is water, `S` is an intact cell and `T` is a cell that was hit.
     fn naive_fire(row: &mut [char], column: usize) -> &'static str {
         if row[column] == '.' {
             return Words::CATALAN.water;
@@ -318,7 +327,8 @@ mod tests {
         fn an_imitation_with_no_faults_agrees_with_a_naive_engine(seed: u64, size in 1..=100u32) {
             let game = random_game(seed, size);
 
-            let imitation = faulty::imitate(&game, Words::CATALAN, &[]);
+            let no_faults = &[];
+            let imitation = faulty::imitate(&game, Words::CATALAN, no_faults);
 
             prop_assert_eq!(imitation, Imitation::Prints(naive_answer(&game.to_string())));
         }

@@ -15,6 +15,7 @@ pub struct Facts {
     pub rows: usize,
     pub columns: usize,
 
+    /// The number of ships at the start of the game.
     pub ships: usize,
     /// The length of the shortest ship, or 0 if there are no ships.
     pub shortest_ship: usize,
@@ -29,7 +30,7 @@ pub struct Facts {
     pub misses: usize,
     /// The number of shots that hit an intact cell without sinking its ship.
     pub hits: usize,
-    /// The number of shots at a cell that was already hit, while its ship was afloat.
+    /// The number of shots that hit a cell for a second time before its ship sank.
     pub rehits: usize,
     pub ships_sunk: usize,
     /// The number of shots at a wreck, which is a ship that has already sunk.
@@ -89,14 +90,16 @@ impl Facts {
         is_in_border_row && is_in_border_column
     }
 
-    /// Whether the grid holds as many ships as it can.
+    /// Whether the grid holds several ships, and as many as fit at the shortest ship's length.
     pub fn is_densest(&self) -> bool {
-        self.ships > 1 && self.ships == fleet_capacity(self.rows, self.columns, self.shortest_ship)
+        let capacity = fleet_capacity(self.rows, self.columns, self.shortest_ship);
+        self.ships > 1 && self.ships == capacity
     }
 
     /// Whether a ship of several cells fills its row from the left border to the right border.
     pub fn has_full_width_ship(&self) -> bool {
-        self.longest_ship > 1 && self.longest_ship == self.columns - 2
+        let columns_inside_border = self.columns - 2;
+        self.longest_ship > 1 && self.longest_ship == columns_inside_border
     }
 
     pub fn sinks_whole_fleet(&self) -> bool {
@@ -104,7 +107,7 @@ impl Facts {
     }
 
     /// Names each extreme that the constraints allow, and says whether the game reaches it.
-    pub fn boundaries(&self) -> Vec<(&'static str, bool)> {
+    pub fn extremes_reached(&self) -> Vec<(&'static str, bool)> {
         let cell_count = self.rows * self.columns;
         vec![
             ("3 rows", self.rows == 3),
@@ -137,7 +140,8 @@ impl Facts {
 
 fn are_one_cell_apart(left_ship: Ship, right_ship: Ship) -> bool {
     let Cell { row, column } = left_ship.last_cell();
-    right_ship.start == Cell::new(row, column + 2)
+    let gap_column = column + 1;
+    right_ship.start == Cell::new(row, gap_column + 1)
 }
 
 /// Ships may not lie on the border, so this looks at the rows and columns just inside it.

@@ -13,30 +13,38 @@ pub enum Side {
     Right,
 }
 
+/// The text that a program prints after each cell and after each row of the grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spacing {
+    pub after_cell: &'static str,
+    pub after_row: &'static str,
+}
+
 /// One exact way in which a program is wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
-    /// The inner fault, in a program that checks for sinking after a rehit too. That habit is
-    /// harmless alone, but it changes how some faults show.
-    Rechecking(&'static Fault),
+    /// The program has the inner fault, and also checks whether the ship sinks after a rehit. In a
+    /// correct program that extra check changes nothing, but a faulty check may sink the ship.
+    AlsoChecksAfterRehit(&'static Fault),
 
     // Faults in handling a rehit.
     /// A ship sinks once it has taken as many shots as it has cells, even if some were rehits.
-    RehitCounts,
+    RehitCountsAsDamage,
     RehitIsWater,
     /// A rehit is reported as water, and turns its cell into water.
     RehitClearsCell,
     RehitSinks,
-    /// A rehit prints the shot and this text, but no word. With `None`, it prints nothing.
-    RehitSays(Option<&'static str>),
+    RehitPrintsNothing,
+    /// A rehit prints the shot and then this text, but no word: `b3: ` instead of `b3: hit`.
+    RehitPrintsNoWord(&'static str),
 
     // Faults in checking whether a ship sinks.
     /// The check looks to only one side of the shot.
-    ChecksOnly(Side),
+    ChecksOneSide(Side),
     /// The check looks only this many cells to each side of the shot.
     ChecksWithin(usize),
     /// Both the check and the clearing go only this many cells to each side of the shot.
-    ReachesOnly(usize),
+    ChecksAndClearsWithin(usize),
     /// The check looks only at the two cells beside the shot, and the clearing removes the unbroken
     /// run of hits around the shot.
     ChecksNeighboursClearsHits,
@@ -58,7 +66,7 @@ pub enum Fault {
     /// A wreck is never cleared, and a shot at it has this result.
     WreckStays(ShotResult),
     /// The clearing goes to only one side of the shot.
-    ClearsOnly(Side),
+    ClearsOneSide(Side),
     /// The clearing goes only this many cells to each side of the shot.
     ClearsWithin(usize),
     LeavesEndCell(Side),
@@ -73,27 +81,27 @@ pub enum Fault {
     /// A miss is marked with `T`, so later shots take its cell for part of a ship.
     MissIsMarked,
     /// The final grid shows each miss with this symbol.
-    MissIsShown(u8),
-    /// The program knows ships by another edition's letter. A shot at a ship prints nothing if
-    /// `is_silent` is set, and is otherwise reported as water.
-    OtherLetter {
+    ShowsMissAs(u8),
+    /// The program looks for the wrong ship letter, such as `V` in a grid that uses `S`. A shot at
+    /// a ship prints nothing if `is_silent` is set, and is otherwise reported as water.
+    ExpectsOtherShipLetter {
         is_silent: bool,
     },
 
     // Faults in reading the input.
-    /// Only the first `count` digits of a column are read. The shot is printed as it was typed if
-    /// `echoes_typed` is set, and otherwise as it was read.
+    /// Only the first `count` digits of a column are read, so `b12` may be read as `b1`. The shot's
+    /// line then starts with `b12` if `prints_all_digits` is set, and otherwise with `b1`.
     ReadsFirstDigits {
         count: u32,
-        echoes_typed: bool,
+        prints_all_digits: bool,
     },
     ReadsLastDigitOnly,
     /// A shot's row and column are swapped, and a shot outside the grid crashes the program.
-    ShotSwapped,
+    SwapsShotAxesAndCrashes,
     /// A shot's row and column are swapped, and a shot outside the grid counts as water.
-    ShotSwappedWithinBounds,
+    SwapsShotAxes,
     /// The numbers of rows and of columns are swapped.
-    HeaderSwapped,
+    SwapsGridSize,
     /// This number is added to each shot's column.
     ColumnShift(isize),
     /// This number is added to each shot's row.
@@ -102,47 +110,44 @@ pub enum Fault {
     DropsLastShot,
     DropsFirstShot,
     /// Reading stops after this many shots.
-    ReadsShots(usize),
+    StopsAfterShots(usize),
     StopsWhenFleetIsSunk,
 
     // Faults in printing a shot's line.
     /// The shot that sinks a ship gets two lines.
     SaysHitThenSunk,
-    /// Each line follows this template. `{letter}`, `{LETTER}` and `{row}` stand for the row as a
-    /// letter, a capital and a number. `{column}` and `{word}` stand for the column and the word.
+    /// Each line follows this template. For the line `b3: hit`, `{letter}` is `b`, `{LETTER}` is
+    /// `B`, `{row}` is `1`, `{column}` is `3` and `{word}` is `hit`.
     LineFormat(&'static str),
     UsesWords(Words),
-    /// The words are those of the edition in the other language.
-    OtherWords,
-    /// Each word is printed in capitals, either whole or in its first letter only.
-    Capitals {
-        whole_word: bool,
-    },
+    /// The words are English where they should be Catalan, or Catalan where they should be English.
+    UsesOtherLanguage,
+    /// Each word is printed as `Hit` instead of `hit`.
+    FirstLetterCapital,
+    /// Each word is printed as `HIT` instead of `hit`.
+    WordInCapitals,
 
     // Faults in printing the grid.
     /// This many empty lines come before the grid, instead of one.
-    EmptyLines(usize),
+    EmptyLinesBeforeGrid(usize),
     /// The whole output starts with an empty line.
     EmptyLineFirst,
     PrintsStartingGrid,
     /// Cells that were hit are printed as intact.
     HidesHits,
     /// Cells that were hit are printed with this symbol, instead of `T`.
-    HitSymbol(u8),
+    ShowsHitAs(u8),
     NoGrid,
     GridAfterEachShot,
-    GridSpacing {
-        after_cell: &'static str,
-        after_row: &'static str,
-    },
+    GridSpacing(Spacing),
     GridLacksLastRow,
     GridLacksLastColumn,
 
     // Limits that the program assumes, as with an array of a fixed size.
-    MaxColumns(usize),
-    MaxRows(usize),
-    MaxShots(usize),
-    MaxShips(usize),
+    AssumesMaxColumns(usize),
+    AssumesMaxRows(usize),
+    AssumesMaxShots(usize),
+    AssumesMaxShips(usize),
     /// The program crashes if the grid has no ship.
-    NeedsShips,
+    CrashesWithoutShips,
 }

@@ -1,4 +1,4 @@
-//! Generates a game of ships from a plan and from the teacher's size flags (`Sizes`).
+//! Generates a game of ships from a plan and from the teacher's size flags, such as `--rows 5..10`.
 //!
 //! Ships are horizontal, and touch neither each other nor the border. So at most every other row
 //! can hold ships, and such a row is called a lane.
@@ -42,21 +42,23 @@ impl GridSize {
 
 impl Plan {
     /// Makes the plan for a random case, whose `size` goes from 1 (tiny) to 100 (large).
-    pub fn random(size: u32, sizes: &SizeBounds, rng: &mut Rng) -> Self {
-        let rows = rng.scaled_to_size(sizes.range_or(&ROWS, 3..=26), size);
-        let columns = rng.scaled_to_size(sizes.range_or(&COLUMNS, 4..=200), size);
-        let min_ships = rng.scaled_to_size(sizes.range_or(&SHIP_COUNT, 1..=120), size);
-        let max_shots = rng.scaled_to_size(sizes.range_or(&SHOT_COUNT, 4..=800), size);
+    pub fn random(size: u32, flags: &SizeBounds, rng: &mut Rng) -> Self {
+        let rows = rng.scaled_to_size(flags.range_or(&ROWS, 3..=26), size);
+        let columns = rng.scaled_to_size(flags.range_or(&COLUMNS, 4..=200), size);
+        let random_ship_count = rng.scaled_to_size(flags.range_or(&SHIP_COUNT, 1..=120), size);
+        let random_shot_count = rng.scaled_to_size(flags.range_or(&SHOT_COUNT, 4..=800), size);
+        // A length that is listed twice is twice as likely.
         let max_ship_length = rng.pick(&[2, 4, 4, 6, 6, 12, 40]);
 
-        // A count that comes from a flag is used exactly. Otherwise the count may vary.
-        let max_ships = if sizes.is_given(&SHIP_COUNT) {
-            min_ships
+        // If the teacher gave a flag for the ships or the shots, the game must have exactly the
+        // random number from above. Otherwise it may have more ships, or fewer shots.
+        let max_ships = if flags.is_given(&SHIP_COUNT) {
+            random_ship_count
         } else {
-            min_ships.max(columns / 2)
+            random_ship_count.max(columns / 2)
         };
-        let min_shots = if sizes.is_given(&SHOT_COUNT) {
-            max_shots
+        let min_shots = if flags.is_given(&SHOT_COUNT) {
+            random_shot_count
         } else {
             1
         };
@@ -64,37 +66,37 @@ impl Plan {
         Self {
             rows: rows..=rows,
             columns: columns..=columns,
-            ships: min_ships..=max_ships,
-            ship_lengths: sizes.range_or(&SHIP_LENGTH, 1..=max_ship_length),
-            shots: min_shots..=max_shots,
+            ships: random_ship_count..=max_ships,
+            ship_lengths: flags.range_or(&SHIP_LENGTH, 1..=max_ship_length),
+            shots: min_shots..=random_shot_count,
             is_packed: rng.percent_chance(25),
             tactic: Tactic::random(rng),
         }
     }
 
     /// Makes a game. Returns `None` if the ships that the flags demand do not fit.
-    pub fn make_game(&self, sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
-        let grid = self.choose_grid_size(sizes, rng)?;
-        let ships = self.make_ships(grid, sizes, rng);
+    pub fn make_game(&self, flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
+        let grid = self.choose_grid_size(flags, rng)?;
+        let ships = self.make_ships(grid, flags, rng);
         let fleet = Fleet::from_ships(grid.rows, grid.columns, &ships)?;
 
-        let shot_count = sizes.narrowed_range(&SHOT_COUNT, &self.shots);
+        let shot_count = flags.narrowed_range(&SHOT_COUNT, &self.shots);
         let shots = self.tactic.make_shots(&fleet, shot_count, rng);
         let ship_letter = b'S';
         Game::new(ship_letter, fleet, &shots)
     }
 
     /// Draws a size for the grid, and enlarges it until the ships that the flags demand fit.
-    fn choose_grid_size(&self, sizes: &SizeBounds, rng: &mut Rng) -> Option<GridSize> {
+    fn choose_grid_size(&self, flags: &SizeBounds, rng: &mut Rng) -> Option<GridSize> {
         let mut grid = GridSize {
-            rows: rng.between(sizes.narrowed_range(&ROWS, &self.rows)),
-            columns: rng.between(sizes.narrowed_range(&COLUMNS, &self.columns)),
+            rows: rng.between(flags.narrowed_range(&ROWS, &self.rows)),
+            columns: rng.between(flags.narrowed_range(&COLUMNS, &self.columns)),
         };
 
-        let max_rows = *sizes.range(&ROWS).end();
-        let max_columns = *sizes.range(&COLUMNS).end();
-        while grid.capacity(min_ship_length(sizes)) < min_ship_count(sizes) {
-            // Each step adds one lane, and makes the grid half as wide again.
+        let max_rows = *flags.range(&ROWS).end();
+        let max_columns = *flags.range(&COLUMNS).end();
+        while grid.capacity(min_ship_length(flags)) < min_ship_count(flags) {
+            // Each step adds two rows, which make one more lane, and 50% more columns.
             let larger_grid = GridSize {
                 rows: (grid.rows + 2).min(max_rows),
                 columns: (grid.columns * 3 / 2).min(max_columns),
@@ -107,19 +109,20 @@ impl Plan {
         Some(grid)
     }
 
-    fn make_ships(&self, grid: GridSize, sizes: &SizeBounds, rng: &mut Rng) -> Vec<Ship> {
-        let (shortest, longest) = self.feasible_ship_lengths(grid, sizes).into_inner();
+    fn make_ships(&self, grid: GridSize, flags: &SizeBounds, rng: &mut Rng) -> Vec<Ship> {
+        let (shortest, longest) = self.feasible_ship_lengths(grid, flags).into_inner();
 
-        // Where the number of ships matters most, fit as many as the shortest length allows.
-        let typical_length = if self.is_packed || sizes.is_given(&SHIP_COUNT) {
+        // The count is capped at the number of ships that fit. If the plan or the teacher wants
+        // many ships, the cap assumes the shortest length. Otherwise it assumes an average length.
+        let assumed_length = if self.is_packed || flags.is_given(&SHIP_COUNT) {
             shortest
         } else {
             shortest.midpoint(longest)
         };
-        let preferred_count = rng.between(sizes.narrowed_range(&SHIP_COUNT, &self.ships));
+        let preferred_count = rng.between(flags.narrowed_range(&SHIP_COUNT, &self.ships));
         let count = preferred_count
-            .min(grid.capacity(typical_length))
-            .max(min_ship_count(sizes));
+            .min(grid.capacity(assumed_length))
+            .max(min_ship_count(flags));
         let lengths: Vec<usize> = (0..count)
             .map(|_| rng.between(shortest..=longest))
             .collect();
@@ -134,21 +137,23 @@ impl Plan {
     }
 
     /// Adjusts the plan's range of ship lengths to the grid and to the flags.
-    fn feasible_ship_lengths(&self, grid: GridSize, sizes: &SizeBounds) -> RangeInclusive<usize> {
-        let preferred = sizes.narrowed_range(&SHIP_LENGTH, &self.ship_lengths);
-        let inner_width = grid.columns - 2;
+    fn feasible_ship_lengths(&self, grid: GridSize, flags: &SizeBounds) -> RangeInclusive<usize> {
+        let preferred = flags.narrowed_range(&SHIP_LENGTH, &self.ship_lengths);
+        let columns_inside_border = grid.columns - 2;
 
-        let mut shortest = inner_width
+        // No ship may be wider than the grid, or shorter than the flags allow.
+        let mut shortest = columns_inside_border
             .min(*preferred.start())
-            .max(min_ship_length(sizes));
-        if grid.capacity(shortest) < min_ship_count(sizes) {
-            shortest = min_ship_length(sizes);
+            .max(min_ship_length(flags));
+        // If the ships that the flags demand do not fit at this length, allow shorter ships.
+        if grid.capacity(shortest) < min_ship_count(flags) {
+            shortest = min_ship_length(flags);
         }
-        let longest = inner_width.min(*preferred.end()).max(shortest);
+        let longest = columns_inside_border.min(*preferred.end()).max(shortest);
         shortest..=longest
     }
 
-    /// Deals the ships out to the lanes like cards. Unlike scattering, this can fill the grid to
+    /// Gives the ships to the lanes in turn. Unlike random scattering, this can fill the grid to
     /// its capacity. A ship that does not fit is shortened, but never below `shortest`.
     fn place_in_lanes(
         &self,
@@ -170,8 +175,8 @@ impl Plan {
             let spare_columns = shorten_to_fit(&mut lane_lengths, grid.columns, shortest);
             rng.shuffle(&mut lane_lengths);
 
-            // Each ship moves right from where tight packing would put it. The shifts are sorted,
-            // so no ship runs into the next.
+            // Imagine the ships packed to the left, one cell apart. Each ship then shifts to the
+            // right. A later ship shifts at least as far as an earlier ship, so they never collide.
             let mut shifts: Vec<usize> = (0..lane_lengths.len())
                 .map(|_| self.random_shift(spare_columns, rng))
                 .collect();
@@ -203,7 +208,8 @@ fn choose_lane_rows(row_count: usize, rng: &mut Rng) -> Vec<usize> {
     let mut rows: Vec<usize> = (0..lanes).map(|lane| 1 + 2 * lane).collect();
 
     if row_count.is_multiple_of(2) {
-        // The spare row goes between two lanes if there are two, so that ships reach both borders.
+        // With several lanes, the first lane stays and the last lane moves, so that ships can lie
+        // beside both the top and the bottom border. A single lane may stay or move.
         let first_moved_lane = if lanes == 1 {
             rng.between(0..=1)
         } else {
@@ -218,7 +224,8 @@ fn choose_lane_rows(row_count: usize, rng: &mut Rng) -> Vec<usize> {
 
 /// Shortens the ships of one lane until they fit, and returns the number of columns to spare.
 fn shorten_to_fit(lengths: &mut [usize], columns: usize, shortest: usize) -> usize {
-    // A lane needs water at its start, and after each ship.
+    // Start as if every ship had the shortest length, with water before the first ship and after
+    // each ship. Then give each ship its other cells back, for as long as columns are left.
     let min_columns = 1 + lengths.len() * (shortest + 1);
     let mut spare_columns = columns - min_columns;
     for length in lengths {

@@ -1,15 +1,20 @@
 //! The ways in which students get the ships problem wrong.
 //!
 //! Each mistake has a name, which must never change, and advice, which must not give the solution
-//! away. Its faults are the exact forms of the mistake that fleetgrade can imitate. A fault inside
-//! `Rechecking` is the same bug in a program that also checks for sinking after a repeated hit.
+//! away. Its faults are the exact forms of the mistake that fleetgrade can imitate.
+//!
+//! A rehit is a shot at a cell that was already hit, and a wreck is a ship that has sunk. After a
+//! hit, a program checks whether the ship sinks, and if so clears its cells to water. A number in a
+//! fault such as `ChecksWithin(1)` is a distance from the shot, in cells.
 
-use super::fault::{Fault, Side};
+use super::fault::{Fault, Side, Spacing};
 use super::model::{ShotResult, Words};
 use crate::builtin::common::rules::KnownMistake;
 
-pub const OTHER_WORDS: &str = "wrong-edition-words";
-pub const OTHER_LETTER: &str = "wrong-edition-letter";
+// The problem is published in several editions, which differ in their words or their ship letter.
+// These are the names of the mistakes of following the wrong edition.
+pub const WRONG_EDITION_WORDS: &str = "wrong-edition-words";
+pub const WRONG_EDITION_LETTER: &str = "wrong-edition-letter";
 
 pub const MISTAKES: &[KnownMistake<Fault>] = &[
     // Mistakes in the rules of the game.
@@ -17,7 +22,7 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         name: "rehit-counts-twice",
         advice: "A second shot at the same cell does the ship no more harm. Check what brings a \
                  ship closer to sinking.",
-        faults: &[Fault::RehitCounts],
+        faults: &[Fault::RehitCountsAsDamage],
     },
     KnownMistake {
         name: "rehit-is-water",
@@ -30,9 +35,9 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "A cell can hold three different characters, and every shot needs its word. \
                  Check that you handle all three.",
         faults: &[
-            Fault::RehitSays(None),
-            Fault::RehitSays(Some(": ")),
-            Fault::RehitSays(Some(": \n")),
+            Fault::RehitPrintsNothing,
+            Fault::RehitPrintsNoWord(": "),
+            Fault::RehitPrintsNoWord(": \n"),
         ],
     },
     KnownMistake {
@@ -55,10 +60,10 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "A shot can land anywhere along a ship. Think about where its intact cells can \
                  be.",
         faults: &[
-            Fault::ChecksOnly(Side::Left),
-            Fault::ChecksOnly(Side::Right),
-            Fault::Rechecking(&Fault::ChecksOnly(Side::Left)),
-            Fault::Rechecking(&Fault::ChecksOnly(Side::Right)),
+            Fault::ChecksOneSide(Side::Left),
+            Fault::ChecksOneSide(Side::Right),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksOneSide(Side::Left)),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksOneSide(Side::Right)),
         ],
     },
     KnownMistake {
@@ -68,10 +73,10 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         faults: &[
             Fault::ChecksWithin(1),
             Fault::ChecksNeighboursClearsHits,
-            Fault::ReachesOnly(1),
-            Fault::Rechecking(&Fault::ChecksWithin(1)),
-            Fault::Rechecking(&Fault::ChecksNeighboursClearsHits),
-            Fault::Rechecking(&Fault::ReachesOnly(1)),
+            Fault::ChecksAndClearsWithin(1),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksWithin(1)),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksNeighboursClearsHits),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksAndClearsWithin(1)),
         ],
     },
     KnownMistake {
@@ -83,9 +88,9 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
             Fault::ChecksAndClearsWholeRow,
             Fault::ChecksWholeGrid,
             Fault::ChecksAcrossOneCellGaps,
-            Fault::Rechecking(&Fault::ChecksWholeRow),
-            Fault::Rechecking(&Fault::ChecksAndClearsWholeRow),
-            Fault::Rechecking(&Fault::ChecksWholeGrid),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksWholeRow),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksAndClearsWholeRow),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksWholeGrid),
         ],
     },
     KnownMistake {
@@ -95,8 +100,8 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         faults: &[
             Fault::SkipsEdgeColumn(Side::Left),
             Fault::SkipsEdgeColumn(Side::Right),
-            Fault::Rechecking(&Fault::SkipsEdgeColumn(Side::Left)),
-            Fault::Rechecking(&Fault::SkipsEdgeColumn(Side::Right)),
+            Fault::AlsoChecksAfterRehit(&Fault::SkipsEdgeColumn(Side::Left)),
+            Fault::AlsoChecksAfterRehit(&Fault::SkipsEdgeColumn(Side::Right)),
         ],
     },
     KnownMistake {
@@ -105,18 +110,18 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         faults: &[
             Fault::ClearsWithin(0),
             Fault::ClearsWithin(1),
-            Fault::ClearsOnly(Side::Left),
-            Fault::ClearsOnly(Side::Right),
+            Fault::ClearsOneSide(Side::Left),
+            Fault::ClearsOneSide(Side::Right),
             Fault::LeavesEndCell(Side::Left),
             Fault::LeavesEndCell(Side::Right),
             Fault::LeavesShotCell,
-            Fault::Rechecking(&Fault::ClearsWithin(0)),
-            Fault::Rechecking(&Fault::ClearsWithin(1)),
-            Fault::Rechecking(&Fault::ClearsOnly(Side::Left)),
-            Fault::Rechecking(&Fault::ClearsOnly(Side::Right)),
-            Fault::Rechecking(&Fault::LeavesEndCell(Side::Left)),
-            Fault::Rechecking(&Fault::LeavesEndCell(Side::Right)),
-            Fault::Rechecking(&Fault::LeavesShotCell),
+            Fault::AlsoChecksAfterRehit(&Fault::ClearsWithin(0)),
+            Fault::AlsoChecksAfterRehit(&Fault::ClearsWithin(1)),
+            Fault::AlsoChecksAfterRehit(&Fault::ClearsOneSide(Side::Left)),
+            Fault::AlsoChecksAfterRehit(&Fault::ClearsOneSide(Side::Right)),
+            Fault::AlsoChecksAfterRehit(&Fault::LeavesEndCell(Side::Left)),
+            Fault::AlsoChecksAfterRehit(&Fault::LeavesEndCell(Side::Right)),
+            Fault::AlsoChecksAfterRehit(&Fault::LeavesShotCell),
         ],
     },
     KnownMistake {
@@ -144,7 +149,7 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "Think about the first shot at the shortest possible ship.",
         faults: &[
             Fault::OneCellShipSurvives,
-            Fault::Rechecking(&Fault::OneCellShipSurvives),
+            Fault::AlsoChecksAfterRehit(&Fault::OneCellShipSurvives),
         ],
     },
     KnownMistake {
@@ -162,12 +167,12 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "A shot that lands on water changes nothing.",
         faults: &[
             Fault::MissIsMarked,
-            Fault::Rechecking(&Fault::MissIsMarked),
-            Fault::MissIsShown(b'O'),
-            Fault::MissIsShown(b'o'),
-            Fault::MissIsShown(b'X'),
-            Fault::MissIsShown(b'A'),
-            Fault::MissIsShown(b'*'),
+            Fault::AlsoChecksAfterRehit(&Fault::MissIsMarked),
+            Fault::ShowsMissAs(b'O'),
+            Fault::ShowsMissAs(b'o'),
+            Fault::ShowsMissAs(b'X'),
+            Fault::ShowsMissAs(b'A'),
+            Fault::ShowsMissAs(b'*'),
         ],
     },
     KnownMistake {
@@ -183,11 +188,11 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         faults: &[
             Fault::ReadsFirstDigits {
                 count: 1,
-                echoes_typed: true,
+                prints_all_digits: true,
             },
             Fault::ReadsFirstDigits {
                 count: 1,
-                echoes_typed: false,
+                prints_all_digits: false,
             },
             Fault::ReadsLastDigitOnly,
         ],
@@ -199,15 +204,15 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         faults: &[
             Fault::ReadsFirstDigits {
                 count: 2,
-                echoes_typed: true,
+                prints_all_digits: true,
             },
             Fault::ReadsFirstDigits {
                 count: 2,
-                echoes_typed: false,
+                prints_all_digits: false,
             },
             Fault::ReadsFirstDigits {
                 count: 3,
-                echoes_typed: true,
+                prints_all_digits: true,
             },
         ],
     },
@@ -216,9 +221,9 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "Check which number counts the rows, and which part of a shot names the row. \
                  Try a grid that is not square.",
         faults: &[
-            Fault::ShotSwapped,
-            Fault::ShotSwappedWithinBounds,
-            Fault::HeaderSwapped,
+            Fault::SwapsShotAxesAndCrashes,
+            Fault::SwapsShotAxes,
+            Fault::SwapsGridSize,
         ],
     },
     KnownMistake {
@@ -244,21 +249,21 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         faults: &[
             Fault::DropsLastShot,
             Fault::DropsFirstShot,
-            Fault::ReadsShots(0),
-            Fault::ReadsShots(1),
+            Fault::StopsAfterShots(0),
+            Fault::StopsAfterShots(1),
         ],
     },
     // Mistakes in printing the answer.
     KnownMistake {
         name: "missing-empty-line",
         advice: "Compare what stands between the last shot and the grid with the samples.",
-        faults: &[Fault::EmptyLines(0)],
+        faults: &[Fault::EmptyLinesBeforeGrid(0)],
     },
     KnownMistake {
         name: "extra-empty-line",
         advice: "Your output has empty lines that the samples do not.",
         faults: &[
-            Fault::EmptyLines(2),
+            Fault::EmptyLinesBeforeGrid(2),
             Fault::EmptyLineFirst,
             Fault::LineFormat("{letter}{column}: {word}\n\n"),
         ],
@@ -284,14 +289,14 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "Print the grid in the shape in which it was read: every row and column, and \
                  nothing between the cells.",
         faults: &[
-            Fault::GridSpacing {
+            Fault::GridSpacing(Spacing {
                 after_cell: " ",
                 after_row: "\n",
-            },
-            Fault::GridSpacing {
+            }),
+            Fault::GridSpacing(Spacing {
                 after_cell: "",
                 after_row: "",
-            },
+            }),
             Fault::GridLacksLastRow,
             Fault::GridLacksLastColumn,
         ],
@@ -300,9 +305,9 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         name: "wrong-hit-mark",
         advice: "Check which character marks a cell that was hit.",
         faults: &[
-            Fault::HitSymbol(b'X'),
-            Fault::HitSymbol(b't'),
-            Fault::HitSymbol(b'H'),
+            Fault::ShowsHitAs(b'X'),
+            Fault::ShowsHitAs(b't'),
+            Fault::ShowsHitAs(b'H'),
         ],
     },
     KnownMistake {
@@ -323,8 +328,8 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         name: "misspelt-words",
         advice: "The three words must be spelt exactly as in the samples, in lower case.",
         faults: &[
-            Fault::Capitals { whole_word: false },
-            Fault::Capitals { whole_word: true },
+            Fault::FirstLetterCapital,
+            Fault::WordInCapitals,
             Fault::UsesWords(Words {
                 water: "agua",
                 ..Words::CATALAN
@@ -345,76 +350,80 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         name: "assumes-few-columns",
         advice: "Your program fails on wide grids. The statement puts no limit on the columns.",
         faults: &[
-            Fault::MaxColumns(10),
-            Fault::MaxColumns(20),
-            Fault::MaxColumns(26),
-            Fault::MaxColumns(30),
-            Fault::MaxColumns(50),
-            Fault::MaxColumns(100),
-            Fault::MaxColumns(256),
-            Fault::MaxColumns(1000),
+            Fault::AssumesMaxColumns(10),
+            Fault::AssumesMaxColumns(20),
+            Fault::AssumesMaxColumns(26),
+            Fault::AssumesMaxColumns(30),
+            Fault::AssumesMaxColumns(50),
+            Fault::AssumesMaxColumns(100),
+            Fault::AssumesMaxColumns(256),
+            Fault::AssumesMaxColumns(1000),
         ],
     },
     KnownMistake {
         name: "assumes-few-rows",
         advice: "Your program fails on tall grids. Count the rows that the statement allows.",
-        faults: &[Fault::MaxRows(10), Fault::MaxRows(20), Fault::MaxRows(25)],
+        faults: &[
+            Fault::AssumesMaxRows(10),
+            Fault::AssumesMaxRows(20),
+            Fault::AssumesMaxRows(25),
+        ],
     },
     KnownMistake {
         name: "assumes-short-ships",
         advice: "The statement puts no limit on the length of a ship.",
         faults: &[
-            Fault::ReachesOnly(2),
-            Fault::ReachesOnly(3),
-            Fault::ReachesOnly(4),
-            Fault::ReachesOnly(5),
-            Fault::ReachesOnly(10),
+            Fault::ChecksAndClearsWithin(2),
+            Fault::ChecksAndClearsWithin(3),
+            Fault::ChecksAndClearsWithin(4),
+            Fault::ChecksAndClearsWithin(5),
+            Fault::ChecksAndClearsWithin(10),
             Fault::ChecksWithin(2),
             Fault::ChecksWithin(3),
             Fault::ChecksWithin(4),
             Fault::ChecksWithin(5),
-            Fault::Rechecking(&Fault::ReachesOnly(3)),
-            Fault::Rechecking(&Fault::ReachesOnly(4)),
-            Fault::Rechecking(&Fault::ReachesOnly(5)),
-            Fault::Rechecking(&Fault::ChecksWithin(3)),
-            Fault::Rechecking(&Fault::ChecksWithin(4)),
-            Fault::Rechecking(&Fault::ChecksWithin(5)),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksAndClearsWithin(3)),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksAndClearsWithin(4)),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksAndClearsWithin(5)),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksWithin(3)),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksWithin(4)),
+            Fault::AlsoChecksAfterRehit(&Fault::ChecksWithin(5)),
         ],
     },
     KnownMistake {
         name: "assumes-few-shots",
         advice: "Your program fails on long games. The statement puts no limit on the shots.",
         faults: &[
-            Fault::ReadsShots(100),
-            Fault::ReadsShots(1000),
-            Fault::MaxShots(100),
-            Fault::MaxShots(1000),
+            Fault::StopsAfterShots(100),
+            Fault::StopsAfterShots(1000),
+            Fault::AssumesMaxShots(100),
+            Fault::AssumesMaxShots(1000),
         ],
     },
     KnownMistake {
         name: "assumes-few-ships",
         advice: "Your program fails on large fleets. The statement puts no limit on the ships.",
-        faults: &[Fault::MaxShips(10), Fault::MaxShips(100)],
+        faults: &[Fault::AssumesMaxShips(10), Fault::AssumesMaxShips(100)],
     },
     KnownMistake {
         name: "assumes-a-ship",
         advice: "A grid may have no ships at all.",
-        faults: &[Fault::NeedsShips],
+        faults: &[Fault::CrashesWithoutShips],
     },
     // Solving another edition of the problem.
     KnownMistake {
-        name: OTHER_WORDS,
+        name: WRONG_EDITION_WORDS,
         advice: "Your three words come from another edition of the problem. Use those of the \
                  statement that you were given.",
-        faults: &[Fault::OtherWords],
+        faults: &[Fault::UsesOtherLanguage],
     },
     KnownMistake {
-        name: OTHER_LETTER,
+        name: WRONG_EDITION_LETTER,
         advice: "Your program looks for the ship letter of another edition. Use the one in the \
                  statement that you were given.",
         faults: &[
-            Fault::OtherLetter { is_silent: false },
-            Fault::OtherLetter { is_silent: true },
+            Fault::ExpectsOtherShipLetter { is_silent: false },
+            Fault::ExpectsOtherShipLetter { is_silent: true },
         ],
     },
 ];

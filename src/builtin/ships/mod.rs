@@ -26,10 +26,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::common::assemble::{assemble_problem, illustrator, parse_input, to_bytes};
+use super::common::assemble::{assemble_problem, make_illustrator, parse_input, to_bytes};
 use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
-use super::common::rules::{KnownMistake, Rules, samples};
+use super::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::{
     About, Edition, Editions, Flaw, Imitation, Picture, Problem, Rng, SizeBounds, SizeParameter,
 };
@@ -40,27 +40,27 @@ use model::{Game, Words};
 
 /// One edition of the problem.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Ships {
+pub struct ShipsEdition {
     name: &'static str,
-    /// The end of the title, which tells this edition from the others.
+    /// The end of the title, which names this edition's ship letter and language.
     title_note: &'static str,
     ship_letter: u8,
     words: Words,
 }
 
-pub const SHIPS: Ships = Ships {
+pub const SHIPS: ShipsEdition = ShipsEdition {
     name: "ships",
     title_note: "S, Catalan words",
     ship_letter: b'S',
     words: Words::CATALAN,
 };
-pub const SHIPS_CA: Ships = Ships {
+pub const SHIPS_CA: ShipsEdition = ShipsEdition {
     name: "ships-ca",
     title_note: "V, Catalan words",
     ship_letter: b'V',
     words: Words::CATALAN,
 };
-pub const SHIPS_EN: Ships = Ships {
+pub const SHIPS_EN: ShipsEdition = ShipsEdition {
     name: "ships-en",
     title_note: "S, English words",
     ship_letter: b'S',
@@ -68,13 +68,13 @@ pub const SHIPS_EN: Ships = Ships {
 };
 
 /// This edition was never published, but a student who mixes up two editions may have solved it.
-const MIXTURE: Ships = Ships {
+const MIXTURE: ShipsEdition = ShipsEdition {
     name: "a mixture of ships-ca and ships-en",
     words: Words::ENGLISH,
     ..SHIPS_CA
 };
 
-impl Ships {
+impl ShipsEdition {
     pub fn problem(self) -> Problem {
         let about = About {
             title: format!("Do we play ships? (Jutge.org P84528; {})", self.title_note),
@@ -85,14 +85,14 @@ impl Ships {
                 .into(),
         };
         // The samples are rewritten with this edition's ship letter.
-        let samples: Vec<Vec<u8>> = samples!(1, 2, 3)
+        let samples: Vec<Vec<u8>> = include_samples!(1, 2, 3)
             .iter()
             .filter_map(|input| self.convert_input(input.as_bytes()).ok())
             .collect();
 
         Problem {
             about,
-            illustrator: Some(illustrator(self, Self::draw)),
+            illustrator: Some(make_illustrator(self, Self::draw)),
             editions: Some(Arc::new(self)),
             ..assemble_problem(self, self.name, &samples)
         }
@@ -116,20 +116,20 @@ impl Ships {
         picture::draw_game(game, self.words, answer_position)
     }
 
-    /// The mistakes that a student makes by solving another edition instead of this edition.
-    fn mistakes_of_solving(self, other_edition: Self) -> Vec<&'static str> {
+    /// Names the mistakes that a program shows here if it was written for the other edition.
+    fn mistakes_of_program_for(self, other_edition: Self) -> Vec<&'static str> {
         let mut names = Vec::new();
         if other_edition.words != self.words {
-            names.push(mistakes::OTHER_WORDS);
+            names.push(mistakes::WRONG_EDITION_WORDS);
         }
         if other_edition.ship_letter != self.ship_letter {
-            names.push(mistakes::OTHER_LETTER);
+            names.push(mistakes::WRONG_EDITION_LETTER);
         }
         names
     }
 }
 
-impl Rules for Ships {
+impl Rules for ShipsEdition {
     type Input = Game;
     type Fault = Fault;
 
@@ -153,22 +153,22 @@ impl Rules for Ships {
         makers
     }
 
-    fn random_input(&self, size: u32, sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
-        let plan = Plan::random(size, sizes, rng);
-        let game = plan.make_game(sizes, rng)?;
+    fn random_input(&self, size: u32, flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
+        let plan = Plan::random(size, flags, rng);
+        let game = plan.make_game(flags, rng)?;
         Some(self.with_edition_letter(game))
     }
 
-    fn check_sizes(&self, sizes: &SizeBounds) -> Result<()> {
-        size_flags::check_fleet_fits(sizes)
+    fn check_sizes(&self, flags: &SizeBounds) -> Result<()> {
+        size_flags::check_fleet_fits(flags)
     }
 
-    fn fits_sizes(&self, game: &Game, sizes: &SizeBounds) -> bool {
-        size_flags::game_fits_sizes(game, sizes)
+    fn fits_sizes(&self, game: &Game, flags: &SizeBounds) -> bool {
+        size_flags::game_fits_sizes(game, flags)
     }
 
-    fn boundaries(&self, game: &Game) -> Vec<(&'static str, bool)> {
-        Facts::measure(game).boundaries()
+    fn extremes_reached(&self, game: &Game) -> Vec<(&'static str, bool)> {
+        Facts::measure(game).extremes_reached()
     }
 
     fn imitate(&self, faults: &[Fault], game: &Game) -> Imitation {
@@ -180,14 +180,14 @@ impl Rules for Ships {
     }
 }
 
-impl Editions for Ships {
+impl Editions for ShipsEdition {
     fn other_editions(&self) -> Vec<Edition> {
         let mut other_editions = Vec::new();
         for edition in [SHIPS, SHIPS_CA, SHIPS_EN, MIXTURE] {
             if edition != *self {
                 other_editions.push(Edition {
                     problem: edition.problem(),
-                    mistakes: self.mistakes_of_solving(edition),
+                    mistakes: self.mistakes_of_program_for(edition),
                     is_published: edition != MIXTURE,
                 });
             }

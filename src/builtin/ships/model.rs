@@ -135,8 +135,8 @@ impl Fleet {
         Ok(Self { grid })
     }
 
-    /// Builds a fleet that is valid under every reading of the statement. Returns `None` if the
-    /// ships break a rule, or even meet at a corner.
+    /// Builds a fleet from a list of ships. Returns `None` if the ships break a rule. It also
+    /// refuses ships that meet at a corner, since the statement does not say whether they touch.
     pub fn from_ships(rows: usize, columns: usize, ships: &[Ship]) -> Option<Self> {
         const MIN_SIDE: usize = 3;
         if rows < MIN_SIDE || columns < MIN_SIDE {
@@ -152,7 +152,10 @@ impl Fleet {
         }
 
         let fleet = Self::new(grid).ok()?;
-        fleet.corner_contact().is_none().then_some(fleet)
+        if fleet.corner_contact().is_some() {
+            return None;
+        }
+        Some(fleet)
     }
 
     /// The grid, which is true for each cell that belongs to a ship.
@@ -166,11 +169,12 @@ impl Fleet {
             let cells = self.grid.row(row);
             let cells_above = self.grid.row(row - 1);
 
-            // Compare each cell with the cell above and to its right.
+            // Dropping a row's first cell moves its other cells one column to the left. So this
+            // compares each cell with the cell above and to its right.
             if let Some(column) = first_true_in_both(cells, &cells_above[1..]) {
                 return Some(Cell::new(row, column));
             }
-            // Compare each cell with the cell above and to its left.
+            // Likewise, this compares each cell with the cell above and to its left.
             if let Some(column_above) = first_true_in_both(&cells[1..], cells_above) {
                 return Some(Cell::new(row, column_above + 1));
             }
@@ -182,7 +186,8 @@ impl Fleet {
     pub fn ships(&self) -> Vec<Ship> {
         let mut ships = Vec::new();
         let mut run_start = 0;
-        // The border is water, so a run of ship cells never wraps round to the next row.
+        // Split the cells into runs of water and runs of ship. Each run of ship cells is one ship:
+        // the border is water, so such a run never wraps round to the next row.
         for run in self.grid.cells.chunk_by(bool::eq) {
             let is_ship = run[0];
             if is_ship {
@@ -221,6 +226,7 @@ fn check_row_above(grid: &Grid<bool>, row: usize) -> Result<(), PlacementError> 
     };
 
     let cell = Cell { row, column };
+    // Two stacked cells with nothing beside them look like one vertical ship.
     if has_water_on_both_sides(cells, column) && has_water_on_both_sides(cells_above, column) {
         Err(PlacementError::Vertical(cell))
     } else {
@@ -239,8 +245,8 @@ fn first_true_in_both(first_slice: &[bool], second_slice: &[bool]) -> Option<usi
         .zip(second_slice)
         .map(|(first, second)| first & second);
 
-    // Usually there is no such index. A loop with no early exit shows that fastest, because the
-    // compiler can make it test many cells at once.
+    // Usually there is no such index, so first check whether there is any. That check is much
+    // faster than the search, because with no early exit the compiler can test many cells at once.
     let mut has_match = false;
     for is_match in true_in_both.clone() {
         has_match |= is_match;

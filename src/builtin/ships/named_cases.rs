@@ -34,14 +34,15 @@ const MIXED: Plan = Plan {
 /// As many ships as fit, packed tightly, with shots of every kind.
 const PACKED: Plan = Plan {
     is_packed: true,
-    // A game gets fewer ships than its plan asks for if they do not fit.
+    // This asks for far too many ships, so that the game gets as many as fit.
     ships: 1_000_000..=1_000_000,
     ..MIXED
 };
 
-/// Lists the named cases, with the most useful first. The order decides what a seed gives.
+/// Lists the named cases, with the most useful first. The order must not change, because a case's
+/// place in the list decides which random numbers it gets.
 ///
-/// An entry has a name, a plan for the game, and a test that the game deserves the name.
+/// An entry has a name, a plan for the game, and a check that the game tests what its name says.
 #[rustfmt::skip]
 #[expect(clippy::too_many_lines, reason = "it is one flat table")]
 pub fn case_makers() -> Vec<CaseMaker<Game>> {
@@ -76,7 +77,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
         ),
         planned(
             "shots-at-wrecks",
-            Plan { tactic: Tactic { wreck_percent: 70, ..Tactic::PLAIN }, ..SMALL },
+            Plan { tactic: Tactic { wreck_shot_percent: 70, ..Tactic::PLAIN }, ..SMALL },
             |facts| facts.wreck_shots > 1,
         ),
         planned(
@@ -95,7 +96,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
                 rows: 26..=26,
                 ship_lengths: 2..=4,
                 ships: 20..=20,
-                tactic: Tactic { sweeps_border: true, ..Tactic::VARIED },
+                tactic: Tactic { starts_with_border_shots: true, ..Tactic::VARIED },
                 ..PACKED
             },
             |facts| facts.rows == 26,
@@ -153,7 +154,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
                 rows: 3..=3,
                 columns: 3..=3,
                 shots: 3..=5,
-                tactic: Tactic { wreck_percent: 70, ..Tactic::PLAIN },
+                tactic: Tactic { wreck_shot_percent: 70, ..Tactic::PLAIN },
                 ..SMALL
             },
             |facts| facts.rows == 3 && facts.columns == 3 && facts.ships_sunk == 1,
@@ -166,7 +167,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
         planned(
             "corners-and-borders",
             Plan {
-                tactic: Tactic { attack_percent: 0, sweeps_border: true, ..Tactic::PLAIN },
+                tactic: Tactic { attack_percent: 0, starts_with_border_shots: true, ..Tactic::PLAIN },
                 ..SMALL
             },
             |facts| facts.corners_shot == 4,
@@ -199,7 +200,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
             "shots-after-the-last-ship",
             Plan {
                 shots: 25..=40,
-                tactic: Tactic { wreck_percent: 50, miss_percent: 20, ..Tactic::PLAIN },
+                tactic: Tactic { wreck_shot_percent: 50, miss_percent: 20, ..Tactic::PLAIN },
                 ..SMALL
             },
             |facts| facts.sinks_whole_fleet() && facts.misses > 2,
@@ -208,7 +209,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
             "several-ships-under-attack",
             Plan {
                 ships: 5..=7,
-                tactic: Tactic { sink_percent: 60, interleaves: true, ..Tactic::PLAIN },
+                tactic: Tactic { sink_percent: 60, mixes_attacks: true, ..Tactic::PLAIN },
                 ..SMALL
             },
             |facts| facts.ships_sunk > 0 && facts.ships_sunk < facts.ships,
@@ -255,7 +256,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
                 ships: 2..=2,
                 ship_lengths: 300..=500,
                 shots: 1..=1500,
-                tactic: Tactic { rehit_percent: 30, wreck_percent: 60, ..Tactic::PLAIN },
+                tactic: Tactic { rehit_percent: 30, wreck_shot_percent: 60, ..Tactic::PLAIN },
                 ..SMALL
             },
             |facts| facts.longest_ship > 256 && facts.ships_sunk > 0,
@@ -283,8 +284,8 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
 /// Makes games from a plan, and keeps only those that pass `fits_name`. An unlucky draw or the
 /// teacher's size flags can give a game that does not test what the name says.
 fn planned(name: &'static str, plan: Plan, fits_name: fn(&Facts) -> bool) -> CaseMaker<Game> {
-    CaseMaker::with_sizes(name, move |sizes, rng| {
-        let game = plan.make_game(sizes, rng)?;
+    CaseMaker::with_sizes(name, move |flags, rng| {
+        let game = plan.make_game(flags, rng)?;
         fits_name(&Facts::measure(&game)).then_some(game)
     })
 }
@@ -301,34 +302,40 @@ fn sinking_in_order(order: HitOrder) -> Plan {
     }
 }
 
-fn small_game_on_wide_grid(sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
-    let game = small_game(sizes, rng)?;
+fn small_game_on_wide_grid(flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
+    let game = small_game(flags, rng)?;
     let columns = game.columns() + rng.between(1200..=1300);
     move_to_larger_grid(&game, game.rows(), columns)
 }
 
-fn small_game_on_tall_grid(sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
-    let game = small_game(sizes, rng)?;
+fn small_game_on_tall_grid(flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
+    let game = small_game(flags, rng)?;
     let rows = 26;
     move_to_larger_grid(&game, rows, game.columns())
 }
 
-fn small_game(sizes: &SizeBounds, rng: &mut Rng) -> Option<Game> {
+fn small_game(flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
     let tactic = Tactic {
         sink_percent: 50,
         ..Tactic::PLAIN
     };
     let plan = Plan { tactic, ..SMALL };
-    plan.make_game(sizes, rng)
+    plan.make_game(flags, rng)
 }
 
 /// Puts a small game in the top left corner of a large grid, and adds a ship in the far corner.
 ///
-/// The shots stay near the top left. So a program that cannot hold the grid fails, while a program
-/// that only misreads far shots passes.
+/// The shots stay near the top left, so their columns have one digit. The case then catches a
+/// program whose array is too small for the grid, but not a program that misreads long numbers.
 fn move_to_larger_grid(game: &Game, rows: usize, columns: usize) -> Option<Game> {
     let far_ship_length = 2;
-    let far_ship = Ship::horizontal(rows - 2, columns - 1 - far_ship_length, far_ship_length);
+    let last_row_inside_border = rows - 2;
+    let right_border_column = columns - 1;
+    let far_ship = Ship::horizontal(
+        last_row_inside_border,
+        right_border_column - far_ship_length,
+        far_ship_length,
+    );
     let mut ships = game.fleet().ships();
     ships.push(far_ship);
 

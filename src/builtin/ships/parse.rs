@@ -8,7 +8,7 @@ use crate::builtin::common::grid::{Cell, Grid};
 use crate::builtin::common::reader::{Reader, token_for_message};
 use crate::problem::Flaw;
 
-/// This keeps a column's number well within 32 bits.
+/// The engine stores columns in 32 bits, and this limit keeps them well within that.
 const MAX_COLUMNS: usize = u32::MAX as usize / 4;
 /// Setting this bit turns an ASCII capital into its lower-case letter.
 const LOWER_CASE_BIT: u8 = 0x20;
@@ -28,9 +28,8 @@ pub fn parse_game(reader: &mut Reader, default_letter: u8) -> Result<Game, Flaw>
     let ship_letter = ship_letter.unwrap_or(default_letter);
 
     let Some(first_token) = reader.next_token() else {
-        // The last token was the grid's last row, so this points just after the grid.
         let message = "there are no shots after the grid; add at least one, such as a0";
-        return Err(reader.flaw_inside_token(columns, message));
+        return Err(reader.flaw_after_token(message));
     };
     let first_shot = parse_shot(reader, first_token, rows, columns)?;
 
@@ -52,11 +51,11 @@ struct ParsedGrid {
 }
 
 fn parse_grid(reader: &mut Reader) -> Result<ParsedGrid, Flaw> {
-    let rows = reader.integer("the number of rows", 3..=26)?;
-    let columns = reader.integer("the number of columns", 3..=MAX_COLUMNS)?;
+    let rows = reader.read_integer("the number of rows", 3..=26)?;
+    let columns = reader.read_integer("the number of columns", 3..=MAX_COLUMNS)?;
     let input_size = reader.input().len();
     if columns > input_size {
-        return Err(reader.flaw(format!(
+        return Err(reader.flaw_at_token(format!(
             "the header claims {columns} columns, but the whole input has {input_size} bytes"
         )));
     }
@@ -65,9 +64,9 @@ fn parse_grid(reader: &mut Reader) -> Result<ParsedGrid, Flaw> {
     let mut row_offsets = Vec::new();
     let mut ship_letter = None;
     for row in 0..rows {
-        let what = format!("row {} of the {rows} x {columns} grid", row_name(row));
+        let value_name = format!("row {} of the {rows} x {columns} grid", row_name(row));
         let alphabet = "`.` and the ship letter, S or V";
-        let symbols = reader.row(&what, columns, alphabet, is_grid_symbol)?;
+        let symbols = reader.read_row(&value_name, columns, alphabet, is_grid_symbol)?;
         row_offsets.push(reader.token_start());
         cells.extend(symbols.iter().map(|&symbol| symbol != WATER));
 
@@ -75,14 +74,7 @@ fn parse_grid(reader: &mut Reader) -> Result<ParsedGrid, Flaw> {
             let first_ship_symbol = symbols.iter().find(|&&symbol| symbol != WATER);
             ship_letter = first_ship_symbol.map(u8::to_ascii_uppercase);
         }
-        let wrong_letter = if ship_letter == Some(b'S') {
-            b'V'
-        } else {
-            b'S'
-        };
-        if let Some(column) =
-            memchr::memchr2(wrong_letter, wrong_letter.to_ascii_lowercase(), symbols)
-        {
+        if let Some(column) = find_other_ship_letter(symbols, ship_letter) {
             let message = "the grid mixes the ship letters S and V; use one of them";
             return Err(reader.flaw_inside_token(column, message));
         }
@@ -97,6 +89,15 @@ fn parse_grid(reader: &mut Reader) -> Result<ParsedGrid, Flaw> {
         ship_letter,
         row_offsets,
     })
+}
+
+/// Finds a `V` in a grid whose ship letter is `S`, and otherwise an `S`, in either letter case.
+fn find_other_ship_letter(symbols: &[u8], ship_letter: Option<u8>) -> Option<usize> {
+    if ship_letter == Some(b'S') {
+        memchr::memchr2(b'V', b'v', symbols)
+    } else {
+        memchr::memchr2(b'S', b's', symbols)
+    }
 }
 
 /// Whether a byte is water or a ship letter. It uses `|` and not `||`, because code without
@@ -127,7 +128,7 @@ fn check_fleet(
         Ok(fleet) => fleet,
         Err(PlacementError::OnBorder(cell)) => {
             let message = "a ship touches the border; leave water all around the grid";
-            return Err(Flaw::at_offset(input, offset_of(cell), None, message));
+            return Err(reader.flaw_at_offset(offset_of(cell), message));
         }
         Err(PlacementError::Vertical(cell)) => {
             let message = "a ship is vertical; ships must be horizontal";
@@ -166,7 +167,8 @@ fn parse_shot(
             return Err(not_a_shot(reader, token, rows));
         }
         column = column * 10 + usize::from(digit - b'0');
-        // This cap prevents overflow, and leaves a number that is too large outside the grid.
+        // The cap stops a very long number from overflowing. A capped column is still one past the
+        // last column, so it is refused below.
         column = column.min(columns);
     }
 
@@ -188,11 +190,11 @@ fn parse_shot(
 fn not_a_shot(reader: &Reader, token: &[u8], rows: usize) -> Flaw {
     let looks_like_grid_row = token[0] == WATER;
     if looks_like_grid_row {
-        return reader.flaw(format!(
+        return reader.flaw_at_token(format!(
             "the grid has more than the {rows} rows that the header gives"
         ));
     }
-    reader.flaw(format!(
+    reader.flaw_at_token(format!(
         "`{}` is not a shot; write a row letter and a column number, such as b3",
         token_for_message(token)
     ))

@@ -13,13 +13,14 @@ const LABELS: Labels = Labels {
     column: number_from_zero,
 };
 
-/// Draws the board as it stands at a line and a column of the answer, both counted from 1. With no
-/// position, draws the board at the start.
+/// Draws the board at the moment that a position in the answer describes. The position is a line
+/// and a column, both counted from 1. With no position, draws the board at the start.
 pub fn draw_game(game: &Game, words: Words, answer_position: Option<(usize, usize)>) -> Picture {
     let mut sea = Sea::new(game.fleet());
     let Some((line, column)) = answer_position else {
         let grid = sea.draw(game.ship_letter);
-        return picture("The board before the first shot", &grid, None);
+        let no_highlight = None;
+        return make_picture("The board before the first shot", &grid, no_highlight);
     };
 
     let mut shots = game.shots();
@@ -30,16 +31,17 @@ pub fn draw_game(game: &Game, words: Words, answer_position: Option<(usize, usiz
 
     let Some(shot) = shots.next() else {
         let highlight = cell_of_final_grid(game, line, column);
-        return picture("The board after the last shot", &grid, highlight);
+        return make_picture("The board after the last shot", &grid, highlight);
     };
 
-    let word = words.word_for(sea.fire(shot));
+    let result = sea.fire(shot);
+    let word = words.word_for(result);
     let caption = format!(
         "The board before shot {line} of {}, {}, which is {word}",
         game.shot_count(),
         shot_name(shot)
     );
-    picture(&caption, &grid, Some(shot))
+    make_picture(&caption, &grid, Some(shot))
 }
 
 /// The cell of the final grid that is printed at this line and column of the answer, if any.
@@ -51,7 +53,7 @@ fn cell_of_final_grid(game: &Game, line: usize, column: usize) -> Option<Cell> {
     game.fleet().grid().contains(cell).then_some(cell)
 }
 
-fn picture(caption: &str, grid: &Grid<u8>, highlight: Option<Cell>) -> Picture {
+fn make_picture(caption: &str, grid: &Grid<u8>, highlight: Option<Cell>) -> Picture {
     let title = "";
     Picture {
         caption: caption.to_owned(),

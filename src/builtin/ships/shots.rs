@@ -12,9 +12,9 @@ use crate::builtin::common::fleet::Ship;
 use crate::builtin::common::grid::Cell;
 use crate::problem::Rng;
 
-/// Attacks are interleaved within groups of this many shots, so only a few ships are under attack
-/// at a time.
-const INTERLEAVING_WINDOW: usize = 60;
+/// To mix the attacks, the shots are shuffled in groups of this many. Shuffling in groups keeps
+/// only a few ships under attack at a time.
+const MIXING_GROUP_SIZE: usize = 60;
 
 /// A style of shooting.
 #[derive(Clone, Copy)]
@@ -26,14 +26,14 @@ pub struct Tactic {
     /// The chance that a hit is followed by a rehit, which is a shot at a cell already hit.
     pub rehit_percent: usize,
     /// The chance of another shot at a wreck, which is a ship that has sunk.
-    pub wreck_percent: usize,
+    pub wreck_shot_percent: usize,
     /// The chance that a miss comes before a shot.
     pub miss_percent: usize,
     pub order: HitOrder,
     /// Whether several ships are under attack at once.
-    pub interleaves: bool,
+    pub mixes_attacks: bool,
     /// Whether the game opens with shots at the corners and along the border.
-    pub sweeps_border: bool,
+    pub starts_with_border_shots: bool,
 }
 
 /// The order in which a ship's cells are hit.
@@ -54,20 +54,20 @@ impl Tactic {
         attack_percent: 100,
         sink_percent: 100,
         rehit_percent: 0,
-        wreck_percent: 0,
+        wreck_shot_percent: 0,
         miss_percent: 0,
         order: HitOrder::Any,
-        interleaves: false,
-        sweeps_border: false,
+        mixes_attacks: false,
+        starts_with_border_shots: false,
     };
     /// Fires some shots of every kind.
     pub const VARIED: Self = Self {
         attack_percent: 90,
         sink_percent: 65,
         rehit_percent: 25,
-        wreck_percent: 50,
+        wreck_shot_percent: 50,
         miss_percent: 20,
-        interleaves: true,
+        mixes_attacks: true,
         ..Self::PLAIN
     };
 
@@ -76,9 +76,9 @@ impl Tactic {
             attack_percent: rng.pick(&[60, 90, 100]),
             sink_percent: rng.pick(&[40, 70, 100]),
             rehit_percent: rng.pick(&[0, 15, 40]),
-            wreck_percent: rng.pick(&[0, 30, 70]),
+            wreck_shot_percent: rng.pick(&[0, 30, 70]),
             miss_percent: rng.pick(&[5, 20, 40]),
-            interleaves: rng.percent_chance(60),
+            mixes_attacks: rng.percent_chance(60),
             ..Self::PLAIN
         }
     }
@@ -96,7 +96,7 @@ impl Tactic {
         let mut attacks = self.plan_attacks(&ships, max_shots, rng);
 
         let mut shots = Vec::new();
-        if self.sweeps_border {
+        if self.starts_with_border_shots {
             shots = border_shots(fleet);
         }
         for attack_index in self.firing_order(&attacks, rng) {
@@ -108,10 +108,10 @@ impl Tactic {
             }
         }
 
-        // Pad the game to its minimum length, and by chance a little further.
+        // Add shots until there are enough. After that, each further shot is added only by chance.
         while shots.len() < max_shots {
-            let needs_more = shots.len() < min_shots;
-            if !needs_more && !rng.percent_chance(self.miss_percent) {
+            let adds_shot = shots.len() < min_shots || rng.percent_chance(self.miss_percent);
+            if !adds_shot {
                 break;
             }
             let can_repeat = self.rehit_percent > 0 && !shots.is_empty();
@@ -131,7 +131,8 @@ impl Tactic {
         let mut attacks = Vec::new();
         let mut planned_shots = 0;
         for &ship in ships {
-            // An attack that is cut short sinks nothing, so stop once the game is full.
+            // Shots beyond `max_shots` are dropped, and an attack that loses its last shots sinks
+            // nothing. So plan no more attacks than there is room for.
             let expected_misses = planned_shots * self.miss_percent / 100;
             if planned_shots + expected_misses >= max_shots {
                 break;
@@ -145,14 +146,15 @@ impl Tactic {
         attacks
     }
 
-    /// For each planned shot in turn, gives the index of the attack that it is taken from.
+    /// Decides which attack fires each shot. For example, `[0, 1, 0]` means the first shot of
+    /// attack 0, then the first shot of attack 1, and then the second shot of attack 0.
     fn firing_order(&self, attacks: &[VecDeque<Cell>], rng: &mut Rng) -> Vec<usize> {
         let mut attack_indices = Vec::new();
         for (attack_index, attack) in attacks.iter().enumerate() {
             attack_indices.extend(repeat_n(attack_index, attack.len()));
         }
-        if self.interleaves {
-            for window in attack_indices.chunks_mut(INTERLEAVING_WINDOW) {
+        if self.mixes_attacks {
+            for window in attack_indices.chunks_mut(MIXING_GROUP_SIZE) {
                 rng.shuffle(window);
             }
         }
@@ -178,10 +180,11 @@ impl Tactic {
         }
 
         if sinks_ship {
+            // Shots at the wreck go to the cells that a program is most likely to leave uncleared.
             let first_hit = targets[0];
             let sinking_hit = targets[ship.length - 1];
             let wreck_targets = [ship.start, ship.last_cell(), sinking_hit, first_hit];
-            while rng.percent_chance(self.wreck_percent) {
+            while rng.percent_chance(self.wreck_shot_percent) {
                 shots.push(rng.pick(&wreck_targets));
             }
         }
@@ -230,11 +233,12 @@ fn spared_cell_count(ship: Ship, rng: &mut Rng) -> usize {
     if rng.percent_chance(60) {
         return 1;
     }
+    // At least one cell is hit, unless the ship has only one cell.
     let max_spared = (ship.length - 1).max(1);
     rng.between(1..=max_spared)
 }
 
-/// Chooses a cell of water. It is often beside a ship, where an index that is off by one would hit.
+/// Chooses a cell of water. It is often beside a ship, to catch an index that is off by one.
 fn random_miss(fleet: &Fleet, ships: &[Ship], rng: &mut Rng) -> Cell {
     let grid = fleet.grid();
     loop {

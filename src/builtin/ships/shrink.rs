@@ -11,8 +11,9 @@ use crate::problem::shrinking::{ranges_to_remove, without_range};
 
 /// At most this many ships are tried as the only ship of a game.
 const MAX_LONE_SHIPS: usize = 12;
-/// This many cuts to the shots, which are the halves and the quarters, are tried early.
-const EARLY_SHOT_CUTS: usize = 6;
+/// The six biggest ranges of shots are the two halves and the four quarters. Their removal is tried
+/// early, because it makes every later attempt faster.
+const BIG_SHOT_RANGE_COUNT: usize = 6;
 
 /// Lists valid games that are simpler than `game`, starting with the biggest simplifications.
 pub fn simpler_games(game: &Game) -> impl Iterator<Item = Game> + use<> {
@@ -37,8 +38,8 @@ enum Change {
     RemoveColumns(Range<usize>),
     RemoveFirstCellOfShip(usize),
     RemoveLastCellOfShip(usize),
-    /// Puts this shot and the next shot in the order of their cells. That may allow a removal which
-    /// the old order prevented.
+    /// Swaps this shot with the next if that puts them in order of row and column. The game gets no
+    /// smaller, but the new order may let a later change remove something.
     SortShotPair(usize),
 }
 
@@ -46,14 +47,15 @@ fn changes_to_try(draft: &Draft) -> impl Iterator<Item = Change> + use<> {
     let ship_count = draft.ships.len();
     let shot_count = draft.shots.len();
 
-    // A ship or a row that is already the only one is not tried alone again.
-    let lone_ships = if ship_count > 1 {
+    // Keeping only one ship changes nothing if there is only one, and the same goes for the rows.
+    let ships_to_try_alone = if ship_count > 1 {
         0..ship_count.min(MAX_LONE_SHIPS)
     } else {
         0..0
     };
-    let lone_rows = if draft.rows > 3 {
-        1..draft.rows - 1
+    let rows_inside_border = 1..draft.rows - 1;
+    let rows_to_try_alone = if rows_inside_border.len() > 1 {
+        rows_inside_border
     } else {
         0..0
     };
@@ -63,14 +65,14 @@ fn changes_to_try(draft: &Draft) -> impl Iterator<Item = Change> + use<> {
             Change::RemoveLastCellOfShip(index),
         ]
     });
-    let big_shot_cuts = ranges_to_remove(shot_count).take(EARLY_SHOT_CUTS);
+    let big_shot_ranges = ranges_to_remove(shot_count).take(BIG_SHOT_RANGE_COUNT);
     let shot_pairs = 0..shot_count.saturating_sub(1);
 
-    // Most faults show on one ship or in one row, so trying those first saves most of the runs.
-    lone_ships
+    // Most bugs show on one ship or in one row. Trying those first saves many runs of the program.
+    ships_to_try_alone
         .map(Change::KeepOnlyShip)
-        .chain(lone_rows.map(Change::KeepOnlyRow))
-        .chain(big_shot_cuts.map(Change::RemoveShots))
+        .chain(rows_to_try_alone.map(Change::KeepOnlyRow))
+        .chain(big_shot_ranges.map(Change::RemoveShots))
         .chain(ranges_to_remove(ship_count).map(Change::RemoveShips))
         .chain(ranges_inside_border(draft.rows).map(Change::RemoveRows))
         .chain(ranges_inside_border(draft.columns).map(Change::RemoveColumns))
@@ -81,7 +83,9 @@ fn changes_to_try(draft: &Draft) -> impl Iterator<Item = Change> + use<> {
 
 /// Lists ranges of rows or columns to remove. No range includes the first or the last.
 fn ranges_inside_border(count: usize) -> impl Iterator<Item = Range<usize>> {
-    ranges_to_remove(count - 2).map(|range| range.start + 1..range.end + 1)
+    let count_inside_border = count - 2;
+    // Adding 1 to both ends of a range skips the first row or column.
+    ranges_to_remove(count_inside_border).map(|range| (range.start + 1)..(range.end + 1))
 }
 
 /// A game that is being edited, and so may be invalid.

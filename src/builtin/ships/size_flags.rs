@@ -8,7 +8,7 @@ use crate::text;
 
 pub const PARAMETERS: &[SizeParameter] = &[ROWS, COLUMNS, SHIP_COUNT, SHIP_LENGTH, SHOT_COUNT];
 
-// The statement limits only the rows. The other limits keep a case's file small enough to read.
+// The statement limits only the rows. The other limits stop a case's file from becoming huge.
 pub const ROWS: SizeParameter = SizeParameter {
     name: "rows",
     help: "Rows of the grid",
@@ -36,10 +36,10 @@ pub const SHOT_COUNT: SizeParameter = SizeParameter {
 };
 
 /// The fewest ships that the flags allow.
-pub fn min_ship_count(sizes: &SizeBounds) -> usize {
-    if sizes.is_given(&SHIP_COUNT) {
-        *sizes.range(&SHIP_COUNT).start()
-    } else if sizes.is_given(&SHIP_LENGTH) {
+pub fn min_ship_count(flags: &SizeBounds) -> usize {
+    if flags.is_given(&SHIP_COUNT) {
+        *flags.range(&SHIP_COUNT).start()
+    } else if flags.is_given(&SHIP_LENGTH) {
         // A teacher who gives a length for the ships wants at least one ship.
         1
     } else {
@@ -48,16 +48,16 @@ pub fn min_ship_count(sizes: &SizeBounds) -> usize {
 }
 
 /// The shortest ship that the flags allow.
-pub fn min_ship_length(sizes: &SizeBounds) -> usize {
-    *sizes.range(&SHIP_LENGTH).start()
+pub fn min_ship_length(flags: &SizeBounds) -> usize {
+    *flags.range(&SHIP_LENGTH).start()
 }
 
 /// Checks that the smallest fleet that the flags allow fits on the largest grid that they allow.
-pub fn check_fleet_fits(sizes: &SizeBounds) -> Result<()> {
-    let rows = *sizes.range(&ROWS).end();
-    let columns = *sizes.range(&COLUMNS).end();
-    let ship_count = min_ship_count(sizes);
-    let length = min_ship_length(sizes);
+pub fn check_fleet_fits(flags: &SizeBounds) -> Result<()> {
+    let rows = *flags.range(&ROWS).end();
+    let columns = *flags.range(&COLUMNS).end();
+    let ship_count = min_ship_count(flags);
+    let length = min_ship_length(flags);
 
     let capacity = fleet_capacity(rows, columns, length);
     if ship_count <= capacity {
@@ -74,14 +74,14 @@ pub fn check_fleet_fits(sizes: &SizeBounds) -> Result<()> {
     )
 }
 
-pub fn game_fits_sizes(game: &Game, sizes: &SizeBounds) -> bool {
+pub fn game_fits_sizes(game: &Game, flags: &SizeBounds) -> bool {
     let ships = game.fleet().ships();
-    let allowed_lengths = sizes.range(&SHIP_LENGTH);
+    let allowed_lengths = flags.range(&SHIP_LENGTH);
 
-    sizes.range(&ROWS).contains(&game.rows())
-        && sizes.range(&COLUMNS).contains(&game.columns())
-        && sizes.range(&SHIP_COUNT).contains(&ships.len())
-        && sizes.range(&SHOT_COUNT).contains(&game.shot_count())
+    flags.range(&ROWS).contains(&game.rows())
+        && flags.range(&COLUMNS).contains(&game.columns())
+        && flags.range(&SHIP_COUNT).contains(&ships.len())
+        && flags.range(&SHOT_COUNT).contains(&game.shot_count())
         && ships
             .iter()
             .all(|ship| allowed_lengths.contains(&ship.length))

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use super::contest::{Publication, contest_problem, prints_line};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{KnownMistake, Rules, samples};
+use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::with_one_number_moved;
 use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
 
@@ -19,7 +19,7 @@ pub fn problem() -> Problem {
         letter: 'a',
         title: "Determinant",
         statement: include_str!("statement.md"),
-        sample_inputs: samples!(1, 2, 3),
+        sample_inputs: include_samples!(1, 2, 3),
     };
     contest_problem(DeterminantRules, publication)
 }
@@ -126,10 +126,10 @@ impl Rules for DeterminantRules {
 
     fn parse(&self, reader: &mut Reader) -> Result<Matrix, Flaw> {
         Ok(Matrix([
-            reader.integer("a", MIN_ENTRY..=MAX_ENTRY)?,
-            reader.integer("b", MIN_ENTRY..=MAX_ENTRY)?,
-            reader.integer("c", MIN_ENTRY..=MAX_ENTRY)?,
-            reader.integer("d", MIN_ENTRY..=MAX_ENTRY)?,
+            reader.read_integer("a", MIN_ENTRY..=MAX_ENTRY)?,
+            reader.read_integer("b", MIN_ENTRY..=MAX_ENTRY)?,
+            reader.read_integer("c", MIN_ENTRY..=MAX_ENTRY)?,
+            reader.read_integer("d", MIN_ENTRY..=MAX_ENTRY)?,
         ]))
     }
 
@@ -151,13 +151,14 @@ impl Rules for DeterminantRules {
         ]
     }
 
-    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Matrix> {
-        // Even the tiniest case has entries from -3 to 3.
+    fn random_input(&self, size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Matrix> {
+        // `size` goes from 1 to 100. Adding 2 lets even the tiniest case have entries up to 3.
         let max_magnitude = MAX_ENTRY.min(i64::from(size) + 2);
         Some(Matrix::random(-max_magnitude..=max_magnitude, rng))
     }
 
-    fn boundaries(&self, matrix: &Matrix) -> Vec<(&'static str, bool)> {
+    fn extremes_reached(&self, matrix: &Matrix) -> Vec<(&'static str, bool)> {
+        // The determinant is largest when its two products are at opposite extremes.
         let max_determinant = 2 * MAX_ENTRY * MAX_ENTRY;
         let determinant = matrix.determinant();
         vec![

@@ -11,7 +11,7 @@ pub fn case_makers() -> Vec<CaseMaker<Quiz>> {
     for case in PLANNED_CASES {
         makers.push(CaseMaker::new(case.name, move |rng| Quiz {
             starting_points: case.starting_points,
-            answers: case.answers.draw(rng),
+            answers: case.answer_plan.make_answers(rng),
         }));
     }
     makers.push(CaseMaker::new("down-to-zero-and-up", down_to_zero_and_up));
@@ -33,7 +33,7 @@ pub fn random_quiz(size: u32, rng: &mut Rng) -> Quiz {
         count,
         right_percent,
     };
-    let answers = plan.draw(rng);
+    let answers = plan.make_answers(rng);
     Quiz {
         starting_points,
         answers,
@@ -49,7 +49,7 @@ struct AnswerPlan {
 }
 
 impl AnswerPlan {
-    fn draw(self, rng: &mut Rng) -> Vec<u8> {
+    fn make_answers(self, rng: &mut Rng) -> Vec<u8> {
         let mut answers = Vec::with_capacity(self.count);
         for _ in 0..self.count {
             let is_right = rng.percent_chance(self.right_percent);
@@ -63,14 +63,14 @@ impl AnswerPlan {
 struct PlannedCase {
     name: &'static str,
     starting_points: usize,
-    answers: AnswerPlan,
+    answer_plan: AnswerPlan,
 }
 
 const PLANNED_CASES: [PlannedCase; 5] = [
     PlannedCase {
         name: "one-right-answer",
         starting_points: 0,
-        answers: AnswerPlan {
+        answer_plan: AnswerPlan {
             count: 1,
             right_percent: 100,
         },
@@ -78,7 +78,7 @@ const PLANNED_CASES: [PlannedCase; 5] = [
     PlannedCase {
         name: "one-wrong-answer",
         starting_points: 1,
-        answers: AnswerPlan {
+        answer_plan: AnswerPlan {
             count: 1,
             right_percent: 0,
         },
@@ -86,7 +86,7 @@ const PLANNED_CASES: [PlannedCase; 5] = [
     PlannedCase {
         name: "largest-score",
         starting_points: MAX_STARTING_POINTS,
-        answers: AnswerPlan {
+        answer_plan: AnswerPlan {
             count: MAX_ANSWERS,
             right_percent: 100,
         },
@@ -94,7 +94,7 @@ const PLANNED_CASES: [PlannedCase; 5] = [
     PlannedCase {
         name: "longest-fall",
         starting_points: MAX_STARTING_POINTS,
-        answers: AnswerPlan {
+        answer_plan: AnswerPlan {
             count: MAX_ANSWERS,
             right_percent: 0,
         },
@@ -102,7 +102,7 @@ const PLANNED_CASES: [PlannedCase; 5] = [
     PlannedCase {
         name: "longest-near-zero",
         starting_points: 0,
-        answers: AnswerPlan {
+        answer_plan: AnswerPlan {
             count: MAX_ANSWERS,
             right_percent: 50,
         },
@@ -120,8 +120,8 @@ fn down_to_zero_and_up(rng: &mut Rng) -> Quiz {
         right_percent: 90,
     };
 
-    let mut answers = mostly_wrong.draw(rng);
-    answers.extend(mostly_right.draw(rng));
+    let mut answers = mostly_wrong.make_answers(rng);
+    answers.extend(mostly_right.make_answers(rng));
     Quiz {
         starting_points: rng.between(1..=4),
         answers,

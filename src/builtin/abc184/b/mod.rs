@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use super::contest::{Publication, contest_problem, prints_line};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{KnownMistake, Rules, samples};
+use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::{numbers_toward, ranges_to_remove, without_range};
 use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
 use quiz::{Fault, MAX_ANSWERS, MAX_STARTING_POINTS, Quiz};
@@ -21,7 +21,7 @@ pub fn problem() -> Problem {
         letter: 'b',
         title: "Quizzes",
         statement: include_str!("statement.md"),
-        sample_inputs: samples!(1, 2, 3),
+        sample_inputs: include_samples!(1, 2, 3),
     };
     contest_problem(QuizRules, publication)
 }
@@ -64,9 +64,10 @@ impl Rules for QuizRules {
     ];
 
     fn parse(&self, reader: &mut Reader) -> Result<Quiz, Flaw> {
-        let answer_count = reader.integer("N", 1..=MAX_ANSWERS)?;
-        let starting_points = reader.integer("X", 0..=MAX_STARTING_POINTS)?;
-        let answers = reader.row("S", answer_count, "o and x", |byte| b"oxOX".contains(&byte))?;
+        let answer_count = reader.read_integer("N", 1..=MAX_ANSWERS)?;
+        let starting_points = reader.read_integer("X", 0..=MAX_STARTING_POINTS)?;
+        let is_answer_symbol = |byte| b"oxOX".contains(&byte);
+        let answers = reader.read_row("S", answer_count, "o and x", is_answer_symbol)?;
         Ok(Quiz {
             starting_points,
             answers: answers.to_ascii_lowercase(),
@@ -82,11 +83,11 @@ impl Rules for QuizRules {
         generate::case_makers()
     }
 
-    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Quiz> {
+    fn random_input(&self, size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Quiz> {
         Some(generate::random_quiz(size, rng))
     }
 
-    fn boundaries(&self, quiz: &Quiz) -> Vec<(&'static str, bool)> {
+    fn extremes_reached(&self, quiz: &Quiz) -> Vec<(&'static str, bool)> {
         let no_faults = &[];
         let max_score = (MAX_STARTING_POINTS + MAX_ANSWERS) as i64;
         vec![

@@ -53,8 +53,11 @@ impl Quiz {
                 if !is_stuck {
                     points += 1;
                 }
-            } else if points > floor || !has_floor_during_quiz {
-                points -= 1;
+            } else {
+                let is_at_floor = has_floor_during_quiz && points <= floor;
+                if !is_at_floor {
+                    points -= 1;
+                }
             }
         }
 

@@ -1,12 +1,15 @@
 //! Makes journeys that cross the grid's main diagonal, where the row equals the column, and that
 //! start and end about equally far from it.
 //!
-//! Two cells share a diagonal if `row - column` is the same for both. A program that compares
-//! `abs(row - column)` instead wrongly thinks that such a journey is one slide along a diagonal.
+//! The piece can slide along a diagonal in one move. Two cells share a diagonal if `row - column`
+//! is the same for both. On these journeys it is, say, 5 at one end and -5 at the other. A program
+//! that compares `abs(row - column)` wrongly thinks that one slide is enough.
 
 use super::journey::{Journey, MAX_COORDINATE, Offset};
-use super::regions::FAR_EVEN;
 use crate::problem::Rng;
+
+/// Every distance that is drawn here is at least this, so no journey is within reach of a jump.
+const MIN_DISTANCE: i64 = 1000;
 
 /// Makes a journey that takes two slides, and that goes down and to the right.
 pub fn same_colour_forwards(rng: &mut Rng) -> Journey {
@@ -27,14 +30,15 @@ pub fn same_colour_backwards(rng: &mut Rng) -> Journey {
 /// Draws an offset between two cells that would have the same colour on a chessboard.
 fn same_colour_offset(rng: &mut Rng) -> Offset {
     let down = large_multiple_of_four(rng);
-    // The extra 2 makes `row - column` odd, so that its remainder also has a different sign at the
-    // two ends.
+    // At the two ends, `row - column` is plus and minus half of `right - down`. Adding 2 makes that
+    // half odd. In C, its remainder by 2 is then 1 at one end and -1 at the other, which also
+    // catches a program that compares the colours by those remainders.
     let right = down + large_multiple_of_four(rng) + 2;
     Offset { down, right }
 }
 
-/// Makes a journey that takes three moves. Its ends miss being equally far from the main diagonal
-/// by one cell.
+/// Makes a journey that takes three moves. One end is one cell further from the main diagonal than
+/// the other end.
 pub fn nearly_mirrored(rng: &mut Rng) -> Journey {
     let right = large_multiple_of_four(rng);
     let down = right + large_multiple_of_four(rng) + 1;
@@ -47,9 +51,13 @@ pub fn nearly_mirrored_in_a_row(rng: &mut Rng) -> Journey {
     centre_on_main_diagonal(Offset { down: 0, right }, rng)
 }
 
+/// Draws a multiple of four. Half of such a number is even, so the callers can decide whether half
+/// of an offset is even or odd.
 fn large_multiple_of_four(rng: &mut Rng) -> i64 {
+    // A random size makes numbers with few digits as likely as numbers with many.
     let size = rng.between(1..=100) as u32;
-    FAR_EVEN + 4 * rng.scaled_to_size(0..=100_000_000, size) as i64
+    let multiplier = rng.scaled_to_size(0..=100_000_000, size) as i64;
+    MIN_DISTANCE + 4 * multiplier
 }
 
 /// Places a journey so that its midpoint is a random cell of the main diagonal.

@@ -15,13 +15,13 @@ use std::io::{self, Write};
 use super::contest::{Publication, contest_problem, prints_line};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{KnownMistake, Rules, samples};
+use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::{numbers_toward, with_one_number_moved};
 use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
 use journey::{Journey, MAX_COORDINATE};
 use moves::{Fault, Reach, TRUE_REACH, fewest_moves};
 use named_cases::NAMED_REGIONS;
-use regions::{DIRECTION_COUNT, FAR_EVEN, FAR_ODD, Region};
+use regions::{Direction, FAR_EVEN, FAR_ODD, Region};
 
 const MIN_COORDINATE: i64 = 1;
 
@@ -30,7 +30,7 @@ pub fn problem() -> Problem {
         letter: 'c',
         title: "Super Ryuma",
         statement: include_str!("statement.md"),
-        sample_inputs: samples!(1, 2, 3, 4),
+        sample_inputs: include_samples!(1, 2, 3, 4),
     };
     contest_problem(JourneyRules, publication)
 }
@@ -115,10 +115,10 @@ impl Rules for JourneyRules {
 
     fn parse(&self, reader: &mut Reader) -> Result<Journey, Flaw> {
         Ok(Journey {
-            start_row: reader.integer("r1", MIN_COORDINATE..=MAX_COORDINATE)?,
-            start_column: reader.integer("c1", MIN_COORDINATE..=MAX_COORDINATE)?,
-            goal_row: reader.integer("r2", MIN_COORDINATE..=MAX_COORDINATE)?,
-            goal_column: reader.integer("c2", MIN_COORDINATE..=MAX_COORDINATE)?,
+            start_row: reader.read_integer("r1", MIN_COORDINATE..=MAX_COORDINATE)?,
+            start_column: reader.read_integer("c1", MIN_COORDINATE..=MAX_COORDINATE)?,
+            goal_row: reader.read_integer("r2", MIN_COORDINATE..=MAX_COORDINATE)?,
+            goal_column: reader.read_integer("c2", MIN_COORDINATE..=MAX_COORDINATE)?,
         })
     }
 
@@ -131,35 +131,36 @@ impl Rules for JourneyRules {
         named_cases::version_1()
     }
 
+    /// Lists the named cases of each later version of the generator.
     fn later_case_makers(&self) -> Vec<Vec<CaseMaker<Journey>>> {
         vec![named_cases::version_2()]
     }
 
-    fn random_input(&self, _size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Journey> {
+    fn random_input(&self, _size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Journey> {
         // The goal is some diagonal steps and then some straight steps from the start. A count that
-        // is listed twice is twice as likely.
+        // is listed twice is twice as likely. `FAR_EVEN` and `FAR_ODD` stand for any large count.
         let region = Region {
             diagonal_steps: rng.pick(&[0, 0, 1, 2, 3, 7, FAR_EVEN, FAR_ODD, FAR_ODD]),
             straight_steps: rng.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR_EVEN, FAR_ODD]),
         };
-        let direction = rng.below(DIRECTION_COUNT);
+        let direction = Direction::random(rng);
         Some(region.random_journey(direction, rng))
     }
 
-    fn boundaries(&self, journey: &Journey) -> Vec<(&'static str, bool)> {
+    fn extremes_reached(&self, journey: &Journey) -> Vec<(&'static str, bool)> {
         let journey_region = Region::of_journey(*journey);
-        let mut boundaries = Vec::new();
+        let mut extremes_reached = Vec::new();
         for &(name, region) in NAMED_REGIONS {
-            boundaries.push((name, region == journey_region));
+            extremes_reached.push((name, region == journey_region));
         }
 
         let coordinates = journey.coordinates();
-        boundaries.push(("a coordinate of 1", coordinates.contains(&MIN_COORDINATE)));
-        boundaries.push((
+        extremes_reached.push(("a coordinate of 1", coordinates.contains(&MIN_COORDINATE)));
+        extremes_reached.push((
             "a coordinate of 10^9",
             coordinates.contains(&MAX_COORDINATE),
         ));
-        boundaries
+        extremes_reached
     }
 
     fn imitate(&self, faults: &[Fault], journey: &Journey) -> Imitation {
@@ -167,9 +168,11 @@ impl Rules for JourneyRules {
     }
 
     fn simpler_inputs(&self, journey: Journey) -> impl Iterator<Item = Journey> {
-        let mut candidates = with_two_coordinates_lowered(journey.coordinates());
-        candidates.extend(with_one_number_moved(journey.coordinates(), MIN_COORDINATE));
-        candidates.into_iter().map(Journey::from_coordinates)
+        let mut simpler_coordinates = with_two_coordinates_lowered(journey.coordinates());
+        simpler_coordinates.extend(with_one_number_moved(journey.coordinates(), MIN_COORDINATE));
+        simpler_coordinates
+            .into_iter()
+            .map(Journey::from_coordinates)
     }
 }
 
@@ -177,21 +180,25 @@ impl Rules for JourneyRules {
 /// same amount. Such a change often leaves the number of moves as it was.
 fn with_two_coordinates_lowered(coordinates: [i64; 4]) -> Vec<[i64; 4]> {
     // These are the indices of the four coordinates.
-    let [start_row, start_column, goal_row, goal_column] = [0, 1, 2, 3];
+    const START_ROW: usize = 0;
+    const START_COLUMN: usize = 1;
+    const GOAL_ROW: usize = 2;
+    const GOAL_COLUMN: usize = 3;
+
     let index_pairs = [
-        (start_row, goal_row),
-        (start_column, goal_column),
-        (start_row, start_column),
-        (goal_row, goal_column),
-        (start_row, goal_column),
-        (start_column, goal_row),
+        (START_ROW, GOAL_ROW),
+        (START_COLUMN, GOAL_COLUMN),
+        (START_ROW, START_COLUMN),
+        (GOAL_ROW, GOAL_COLUMN),
+        (START_ROW, GOAL_COLUMN),
+        (START_COLUMN, GOAL_ROW),
     ];
 
     let mut copies = Vec::new();
     for (first_index, second_index) in index_pairs {
-        let lower_value = i64::min(coordinates[first_index], coordinates[second_index]);
-        for new_value in numbers_toward(lower_value, MIN_COORDINATE) {
-            let reduction = lower_value - new_value;
+        let smaller_coordinate = i64::min(coordinates[first_index], coordinates[second_index]);
+        for lowered_coordinate in numbers_toward(smaller_coordinate, MIN_COORDINATE) {
+            let reduction = smaller_coordinate - lowered_coordinate;
             let mut copy = coordinates;
             copy[first_index] -= reduction;
             copy[second_index] -= reduction;

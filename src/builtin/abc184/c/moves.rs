@@ -15,7 +15,8 @@ pub enum Fault {
     ForgetsSlideAndJump,
     /// The test for an even sum lacks its brackets: `rows + columns % 2 == 0`.
     ParityOfOneTerm,
-    /// The test for an odd sum is `(rows + columns) % 2 == 1`, which is false for a negative sum.
+    /// The test for an odd sum is `(rows + columns) % 2 == 1`. It misses a negative odd sum, whose
+    /// remainder is -1.
     NegativeRemainder,
     /// The piece slides only along the diagonal that runs from top left to bottom right.
     MainDiagonalOnly,
@@ -71,7 +72,7 @@ pub fn fewest_moves(journey: Journey, faults: &[Fault]) -> u8 {
     if from_diagonal <= reach.slide_and_jump && !faults.contains(&Fault::ForgetsSlideAndJump) {
         return 2;
     }
-    // A jump to the other colour and then two slides reach any cell.
+    // Three moves always suffice: a jump to the goal's chessboard colour, and then two slides.
     3
 }
 
@@ -101,6 +102,7 @@ fn distance_from_diagonal(Offset { down, right }: Offset, faults: &[Fault]) -> i
 /// every cell of the start's colour.
 fn is_same_colour(Offset { down, right }: Offset, faults: &[Fault]) -> bool {
     if faults.contains(&Fault::ParityOfOneTerm) {
+        // Without brackets round the sum, the remainder applies to the second term alone.
         return down.abs() + (right.abs() % 2) == 0;
     }
     let remainder = (down + right) % 2;

@@ -2,15 +2,15 @@
 //! thing on purpose.
 //!
 //! Most cases aim at a `Region`. `Region::new(2, 3)` holds the goals that are 2 diagonal steps and
-//! then 3 straight steps from the start, in any of eight directions. Directions 0 to 3 are
-//! quarter turns, and directions 4 to 7 are their mirror images.
+//! then 3 straight steps from the start, in any direction. The counts `FAR_EVEN` and `FAR_ODD`
+//! stand for any large even or odd number of steps.
 
 use super::journey::{Journey, MAX_COORDINATE};
 use super::mirrored;
-use super::regions::{DIRECTION_COUNT, FAR_EVEN, FAR_ODD, Region};
+use super::regions::{Direction, FAR_EVEN, FAR_ODD, Region};
 use crate::builtin::common::case_maker::{CaseMaker, replace_last};
 
-/// The regions in which the number of moves changes, with the most useful first.
+/// The regions where a small error changes the number of moves, with the most useful first.
 pub const NAMED_REGIONS: &[(&str, Region)] = &[
     ("same-cell", Region::new(0, 0)),
     ("two-straight-jumps", Region::new(0, 5)),
@@ -34,8 +34,8 @@ pub const NAMED_REGIONS: &[(&str, Region)] = &[
     ("longest-two-jumps", Region::new(0, 6)),
 ];
 
-/// These regions get a case in each of four directions. A single rule of the solution decides each
-/// of them, so a wrong sign in that rule may show in only one direction.
+/// These regions get a case in each of four directions. A program usually handles each of them with
+/// one formula, and a wrong sign in that formula may show in only one direction.
 const TESTED_IN_FOUR_DIRECTIONS: [&str; 4] = [
     "two-straight-jumps",
     "longest-straight-jump",
@@ -44,18 +44,22 @@ const TESTED_IN_FOUR_DIRECTIONS: [&str; 4] = [
 ];
 
 /// The directions that follow the diagonal from bottom left to top right.
-const ALONG_ANTIDIAGONAL: &[usize] = &[1, 3, 5, 7];
+const ALONG_ANTIDIAGONAL: &[Direction] = &[
+    Direction::DownAndLeft,
+    Direction::UpAndRight,
+    Direction::LeftAndDown,
+    Direction::RightAndUp,
+];
 /// Two directions that lead below the diagonal from top left to bottom right.
-const BELOW_MAIN_DIAGONAL: &[usize] = &[2, 4];
+const BELOW_MAIN_DIAGONAL: &[Direction] = &[Direction::LeftAndUp, Direction::DownAndRight];
 
 /// The named cases of generator version 1.
 pub fn version_1() -> Vec<CaseMaker<Journey>> {
     let mut makers = Vec::new();
     for &(name, _) in NAMED_REGIONS {
         if TESTED_IN_FOUR_DIRECTIONS.contains(&name) {
-            // Directions 1 to 3 follow at the end of the list.
-            let first_direction = 0;
-            makers.push(in_fixed_direction(name, first_direction));
+            // The cases for the other three directions follow at the end of the list.
+            makers.push(in_fixed_direction(name, Direction::RightAndDown));
         } else {
             makers.push(in_any_direction(name));
         }
@@ -72,7 +76,12 @@ pub fn version_1() -> Vec<CaseMaker<Journey>> {
         corner_to_beside_corner(columns_from_corner)
     }));
 
-    for direction in 1..4 {
+    let other_directions = [
+        Direction::DownAndLeft,
+        Direction::LeftAndUp,
+        Direction::UpAndRight,
+    ];
+    for direction in other_directions {
         for name in TESTED_IN_FOUR_DIRECTIONS {
             makers.push(in_fixed_direction(name, direction));
         }
@@ -88,7 +97,8 @@ pub fn version_2() -> Vec<CaseMaker<Journey>> {
             "far-same-colour",
             CaseMaker::new("mirrored-same-colour", mirrored::same_colour_forwards),
         ),
-        // The last case of this name is not needed, since `corner-to-corner` has its direction.
+        // Four cases have this name. The last goes up and to the right, as `corner-to-corner` does,
+        // so it can be given up.
         (
             "far-on-a-diagonal",
             CaseMaker::new("mirrored-same-colour", mirrored::same_colour_backwards),
@@ -107,10 +117,14 @@ pub fn version_2() -> Vec<CaseMaker<Journey>> {
     ];
     // Each of these replaces an older case of the same name.
     let improved_makers = [
-        // The first sample already has a goal one cell off the main diagonal.
+        // The statement's first sample already tests this on the other diagonal.
         in_one_of_directions("far-one-off-a-diagonal", ALONG_ANTIDIAGONAL),
-        // These three goals are five cells off a diagonal, each on a different side.
-        CaseMaker::new("corner-to-beside-corner", |_| corner_to_beside_corner(5)),
+        // The next three goals are all five cells off a diagonal. Their directions are chosen so
+        // that they do not all lie on the same side of the same diagonal.
+        CaseMaker::new("corner-to-beside-corner", |_| {
+            let columns_from_corner = 5;
+            corner_to_beside_corner(columns_from_corner)
+        }),
         in_one_of_directions("bent-past-two-jumps", BELOW_MAIN_DIAGONAL),
         in_one_of_directions("far-five-off-a-diagonal", ALONG_ANTIDIAGONAL),
     ];
@@ -138,23 +152,24 @@ fn corner_to_beside_corner(columns_from_corner: i64) -> Journey {
 fn in_any_direction(region_name: &'static str) -> CaseMaker<Journey> {
     let region = region_named(region_name);
     CaseMaker::new(region_name, move |rng| {
-        let direction = rng.below(DIRECTION_COUNT);
+        let direction = Direction::random(rng);
         region.random_journey(direction, rng)
     })
 }
 
-fn in_fixed_direction(region_name: &'static str, direction: usize) -> CaseMaker<Journey> {
+fn in_fixed_direction(region_name: &'static str, direction: Direction) -> CaseMaker<Journey> {
     let region = region_named(region_name);
     CaseMaker::new(region_name, move |rng| {
-        // This number is not used, but without the draw every seed would give different cases.
-        rng.below(DIRECTION_COUNT);
+        // This direction is not used. But skipping the draw would shift every later random number,
+        // and a seed must always give the same cases.
+        Direction::random(rng);
         region.random_journey(direction, rng)
     })
 }
 
 fn in_one_of_directions(
     region_name: &'static str,
-    directions: &'static [usize],
+    directions: &'static [Direction],
 ) -> CaseMaker<Journey> {
     let region = region_named(region_name);
     CaseMaker::new(region_name, move |rng| {

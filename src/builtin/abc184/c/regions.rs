@@ -11,9 +11,34 @@ pub const FAR_EVEN: i64 = 1000;
 /// In a region, this count stands for any odd number of steps from 1001 up.
 pub const FAR_ODD: i64 = 1001;
 
-/// Directions 0 to 3 are that many quarter turns, and directions 4 to 7 are their mirror images.
-pub const DIRECTION_COUNT: usize = 8;
-const TURN_COUNT: usize = 4;
+/// The direction of a journey. The first word names the way in which the journey goes further. For
+/// example, 5 columns to the right and 2 rows down is `RightAndDown`.
+#[derive(Clone, Copy)]
+pub enum Direction {
+    RightAndDown,
+    DownAndLeft,
+    LeftAndUp,
+    UpAndRight,
+    DownAndRight,
+    LeftAndDown,
+    UpAndLeft,
+    RightAndUp,
+}
+
+impl Direction {
+    pub fn random(rng: &mut Rng) -> Self {
+        rng.pick(&[
+            Self::RightAndDown,
+            Self::DownAndLeft,
+            Self::LeftAndUp,
+            Self::UpAndRight,
+            Self::DownAndRight,
+            Self::LeftAndDown,
+            Self::UpAndLeft,
+            Self::RightAndUp,
+        ])
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Region {
@@ -39,7 +64,7 @@ impl Region {
     }
 
     /// Makes a journey in this region and this direction, at a random place on the grid.
-    pub fn random_journey(self, direction: usize, rng: &mut Rng) -> Journey {
+    pub fn random_journey(self, direction: Direction, rng: &mut Rng) -> Journey {
         let size = rng.between(1..=100) as u32;
         let diagonal_steps = draw_count(self.diagonal_steps, size, rng);
         let straight_steps = draw_count(self.straight_steps, size, rng);
@@ -66,7 +91,8 @@ fn classify_count(steps: i64) -> i64 {
 /// Replaces `FAR_EVEN` or `FAR_ODD` with a random count that it stands for. The count grows with
 /// `size`, which goes from 1 to 100.
 fn draw_count(steps: i64, size: u32, rng: &mut Rng) -> i64 {
-    // With this limit, two far counts together still fit on the grid.
+    // Steps are added in pairs, so that an even count stays even and an odd count stays odd. With
+    // this limit, the diagonal and the straight steps together still fit on the grid.
     const MAX_EXTRA_PAIRS: usize = 240_000_000;
 
     if steps < FAR_EVEN {
@@ -76,30 +102,20 @@ fn draw_count(steps: i64, size: u32, rng: &mut Rng) -> i64 {
     steps + 2 * extra_pairs
 }
 
-fn offset_in_direction(diagonal_steps: i64, straight_steps: i64, direction: usize) -> Offset {
+fn offset_in_direction(diagonal_steps: i64, straight_steps: i64, direction: Direction) -> Offset {
     let short_side = diagonal_steps;
     let long_side = diagonal_steps + straight_steps;
-    let is_mirrored = direction >= TURN_COUNT;
-    let mut offset = if is_mirrored {
-        Offset {
-            down: long_side,
-            right: short_side,
-        }
-    } else {
-        Offset {
-            down: short_side,
-            right: long_side,
-        }
+    let (down, right) = match direction {
+        Direction::RightAndDown => (short_side, long_side),
+        Direction::DownAndLeft => (long_side, -short_side),
+        Direction::LeftAndUp => (-short_side, -long_side),
+        Direction::UpAndRight => (-long_side, short_side),
+        Direction::DownAndRight => (long_side, short_side),
+        Direction::LeftAndDown => (short_side, -long_side),
+        Direction::UpAndLeft => (-long_side, -short_side),
+        Direction::RightAndUp => (-short_side, long_side),
     };
-
-    let quarter_turns = direction % TURN_COUNT;
-    for _ in 0..quarter_turns {
-        offset = Offset {
-            down: offset.right,
-            right: -offset.down,
-        };
-    }
-    offset
+    Offset { down, right }
 }
 
 /// The part of the grid in which a journey is placed.
@@ -110,25 +126,29 @@ enum Area {
     Anywhere,
 }
 
-/// Draws the start's row or column, so that it is still on the grid after `change` is added.
-fn draw_start(change: i64, area: Area, rng: &mut Rng) -> i64 {
-    let max_lower_end = MAX_COORDINATE - change.abs();
+/// Draws the row in which a journey starts, given how many rows down it goes. A negative
+/// `rows_down` means up. The same function draws the column, given how far right the journey goes.
+fn draw_start(rows_down: i64, area: Area, rng: &mut Rng) -> i64 {
+    // The journey spans some rows. Choose the top row of the span so that the span is on the grid.
+    let span = rows_down.abs();
+    let max_top_row = MAX_COORDINATE - span;
 
-    // All three numbers are drawn though only one is used, because a seed must keep its cases.
+    // Only one of these three numbers is used. But skipping a draw would shift every later random
+    // number, and a seed must always give the same cases.
     let near_first = rng.signed_between(1..=9);
-    let near_last = max_lower_end - rng.signed_between(0..=9);
-    let anywhere = rng.signed_between(1..=max_lower_end);
-    let lower_end = match area {
+    let near_last = max_top_row - rng.signed_between(0..=9);
+    let anywhere = rng.signed_between(1..=max_top_row);
+    let top_row = match area {
         Area::NearFirstCell => near_first,
         Area::NearLastCell => near_last,
         Area::Anywhere => anywhere,
     };
 
-    let starts_at_lower_end = change >= 0;
-    if starts_at_lower_end {
-        lower_end
+    let starts_at_top = rows_down >= 0;
+    if starts_at_top {
+        top_row
     } else {
-        lower_end + change.abs()
+        top_row + span
     }
 }
 
@@ -137,14 +157,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_first_four_directions_are_right_down_left_and_up() {
+    fn straight_steps_follow_the_first_word_of_the_direction() {
         let region = Region {
             diagonal_steps: 0,
             straight_steps: 5,
         };
+        let directions = [
+            Direction::RightAndDown,
+            Direction::DownAndLeft,
+            Direction::LeftAndUp,
+            Direction::UpAndRight,
+        ];
+        let seed = 1;
+        let stream = 0;
 
-        let offsets = [0, 1, 2, 3].map(|direction| {
-            let journey = region.random_journey(direction, &mut Rng::new(1, 0));
+        let offsets = directions.map(|direction| {
+            let journey = region.random_journey(direction, &mut Rng::new(seed, stream));
             journey.offset()
         });
 

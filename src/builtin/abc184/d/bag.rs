@@ -27,8 +27,10 @@ impl Bag {
     pub fn expected_draws(self, goal: usize, chances: Chances) -> f64 {
         let [starting_gold, starting_silver, starting_bronze] = self.counts;
 
-        // `draws[silver][bronze]` is the answer for a bag with those counts. The table holds only
-        // one gold count at a time: until an entry is overwritten, it is for one more gold coin.
+        // `draws[silver][bronze]` is the answer for a bag with those counts and the current `gold`.
+        // The table is reused for each gold count, from the highest down. So until an entry is
+        // overwritten, it holds the answer for the same bag with one more gold coin. An entry for a
+        // bag that has reached the goal stays 0.
         let mut draws = vec![vec![0.0; goal + 1]; goal + 1];
         for gold in (starting_gold..goal).rev() {
             for silver in (starting_silver..goal).rev() {

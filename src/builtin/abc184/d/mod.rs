@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use super::contest::{Publication, contest_problem, prints_line};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{KnownMistake, Rules, find_fault, samples};
+use crate::builtin::common::rules::{KnownMistake, Rules, find_fault, include_samples};
 use crate::compare::Comparison;
 use crate::problem::shrinking::with_one_number_moved;
 use crate::problem::{Flaw, Imitation, Judging, Problem, Rng, SizeBounds};
@@ -27,7 +27,7 @@ pub fn problem() -> Problem {
         letter: 'd',
         title: "increment of coins",
         statement: include_str!("statement.md"),
-        sample_inputs: samples!(1, 2, 3, 4),
+        sample_inputs: include_samples!(1, 2, 3, 4),
     };
     let comparison = Comparison::Tokens {
         tolerance: Some(ALLOWED_ERROR),
@@ -88,12 +88,12 @@ impl Rules for CoinRules {
 
     fn parse(&self, reader: &mut Reader) -> Result<Bag, Flaw> {
         let counts = [
-            reader.integer("A", 0..=MAX_COUNT)?,
-            reader.integer("B", 0..=MAX_COUNT)?,
-            reader.integer("C", 0..=MAX_COUNT)?,
+            reader.read_integer("A", 0..=MAX_COUNT)?,
+            reader.read_integer("B", 0..=MAX_COUNT)?,
+            reader.read_integer("C", 0..=MAX_COUNT)?,
         ];
         if counts == [0, 0, 0] {
-            return Err(reader.flaw("the bag must hold at least one coin"));
+            return Err(reader.flaw_at_token("the bag must hold at least one coin"));
         }
         Ok(Bag { counts })
     }
@@ -117,15 +117,19 @@ impl Rules for CoinRules {
         ]
     }
 
-    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Bag> {
+    fn random_input(&self, size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Bag> {
         // A larger case has an emptier bag, because an emptier bag takes more work to solve.
+        // `size` goes from 1 to 100, so `min_count` goes from 95 down to 1.
         let min_count_at_size_zero: usize = 96;
         let min_count = min_count_at_size_zero.saturating_sub(size as usize).max(1);
-        let count_ranges = [min_count..=98, min_count..=98, min_count..=min_count + 3];
+        // One colour stays close to the minimum, so that the size really decides the work.
+        let any_count = min_count..=98;
+        let low_count = min_count..=min_count + 3;
+        let count_ranges = [any_count.clone(), any_count, low_count];
         Some(random_bag(count_ranges, rng))
     }
 
-    fn boundaries(&self, bag: &Bag) -> Vec<(&'static str, bool)> {
+    fn extremes_reached(&self, bag: &Bag) -> Vec<(&'static str, bool)> {
         let coin_count: usize = bag.counts.iter().sum();
         let missing_colours = bag.counts.iter().filter(|&&count| count == 0).count();
         vec![
@@ -149,6 +153,7 @@ impl Rules for CoinRules {
         };
         let draws = bag.expected_draws(goal, chances);
 
+        // A fault in printing takes effect only if it is the first of the faults.
         let printed_number = match faults.first() {
             Some(Fault::Decimals(decimals)) => format!("{draws:.decimals$}"),
             Some(Fault::SixDigits) => with_six_significant_digits(draws),
@@ -160,8 +165,8 @@ impl Rules for CoinRules {
     /// A fuller bag counts as simpler, because fewer draws are left.
     fn simpler_inputs(&self, bag: Bag) -> impl Iterator<Item = Bag> {
         let signed_counts = bag.counts.map(|count| count as i64);
-        let candidates = with_one_number_moved(signed_counts, MAX_COUNT as i64);
-        candidates.into_iter().map(|counts| Bag {
+        let fuller_counts = with_one_number_moved(signed_counts, MAX_COUNT as i64);
+        fuller_counts.into_iter().map(|counts| Bag {
             counts: counts.map(|count| count as usize),
         })
     }
@@ -179,14 +184,14 @@ fn random_bag(count_ranges: [RangeInclusive<usize>; 3], rng: &mut Rng) -> Bag {
 
 /// Predicts whether a program that follows every order of draws runs out of time.
 fn imitate_plain_recursion(bag: Bag) -> Imitation {
-    // Two colours that each lack this many coins can be drawn in over 10^11 orders.
-    const HOPELESS_SHORTFALL: usize = 20;
+    // If two colours are each this far from the goal, there are over 10^11 orders of draws.
+    const MIN_MISSING_COINS: usize = 20;
 
     let colour_count = bag.counts.iter().filter(|&&count| count > 0).count();
     let is_far_from_goal = bag
         .counts
         .iter()
-        .all(|&count| count <= GOAL - HOPELESS_SHORTFALL);
+        .all(|&count| count <= GOAL - MIN_MISSING_COINS);
     if colour_count >= 2 && is_far_from_goal {
         Imitation::TooSlow
     } else {

@@ -53,7 +53,7 @@ impl Plan {
 
     /// Makes a town whose goal is walled in. Even a search that stops at the goal must then visit
     /// every cell that it can reach.
-    fn make_town_with_no_way(self, rng: &mut Rng) -> Town {
+    fn make_town_with_walled_in_goal(self, rng: &mut Rng) -> Town {
         let mut town = self.make_town(rng);
         let goal = Cell::new(self.rows - 1, self.columns - 1);
         let beside_goal: Vec<Cell> = town.grid.neighbours(goal).collect();
@@ -64,6 +64,7 @@ impl Plan {
     }
 
     fn random_symbol(self, rng: &mut Rng) -> u8 {
+        // The lowest percents give a wall, the next give a teleporter, and the rest open ground.
         let roll = rng.below(100);
         if roll < self.wall_percent {
             WALL
@@ -80,12 +81,13 @@ pub fn random_town(size: u32, rng: &mut Rng) -> Town {
     let rows = rng.scaled_to_size(2..=500, size);
     let columns = rng.scaled_to_size(3..=500, size);
     let letter_count = rng.pick(&[1, 3, 26]);
+    let last_letters_of_alphabet = &ALPHABET[ALPHABET.len() - letter_count..];
     let plan = Plan {
         rows,
         columns,
         wall_percent: rng.pick(&[5, 20, 35]),
         teleporter_percent: rng.pick(&[1, 5, 20]),
-        letters: &ALPHABET[ALPHABET.len() - letter_count..],
+        letters: last_letters_of_alphabet,
     };
     let mut town = plan.make_town(rng);
 
@@ -107,7 +109,7 @@ pub fn version_1_cases() -> Vec<CaseMaker<Town>> {
     let largest = Plan::empty(MAX_SIDE, MAX_SIDE);
     vec![
         planned("two-cells", Plan::empty(1, 2)),
-        planned_with_no_way(
+        planned_with_walled_in_goal(
             "no-way",
             Plan { wall_percent: 10, teleporter_percent: 10, letters: b"ab", ..Plan::empty(6, 7) },
         ),
@@ -116,7 +118,7 @@ pub fn version_1_cases() -> Vec<CaseMaker<Town>> {
             "only-the-letter-z",
             Plan { wall_percent: 10, teleporter_percent: 10, letters: b"z", ..Plan::empty(9, 14) },
         ),
-        planned_with_no_way(
+        planned_with_walled_in_goal(
             "largest-one-letter-no-way",
             Plan { teleporter_percent: 100, letters: b"a", ..largest },
         ),
@@ -127,7 +129,7 @@ pub fn version_1_cases() -> Vec<CaseMaker<Town>> {
         ),
         planned("one-column", Plan { teleporter_percent: 1, ..Plan::empty(MAX_SIDE, 1) }),
         CaseMaker::new("goal-far-behind-one-letter", goal_far_behind_one_letter),
-        planned_with_no_way(
+        planned_with_walled_in_goal(
             "largest-all-letters-no-way",
             Plan { wall_percent: 5, teleporter_percent: 90, ..largest },
         ),
@@ -156,8 +158,8 @@ fn planned(name: &'static str, plan: Plan) -> CaseMaker<Town> {
     CaseMaker::new(name, move |rng| plan.make_town(rng))
 }
 
-fn planned_with_no_way(name: &'static str, plan: Plan) -> CaseMaker<Town> {
-    CaseMaker::new(name, move |rng| plan.make_town_with_no_way(rng))
+fn planned_with_walled_in_goal(name: &'static str, plan: Plan) -> CaseMaker<Town> {
+    CaseMaker::new(name, move |rng| plan.make_town_with_walled_in_goal(rng))
 }
 
 /// Makes a square town whose only way winds from side to side. Every other row is a wall, with a
@@ -176,7 +178,8 @@ fn winding_corridor(side: usize, rng: &mut Rng) -> Town {
     town
 }
 
-/// Makes a town that is full of one letter, but for some rows of open ground around the goal.
+/// Makes a town that is full of one letter, except that its last rows are open ground. A search
+/// must visit every teleporter before it reaches the goal.
 fn goal_far_behind_one_letter(rng: &mut Rng) -> Town {
     let side = 1000;
     let open_rows = 10;
@@ -196,9 +199,9 @@ fn goal_far_behind_one_letter(rng: &mut Rng) -> Town {
 fn start_walled_in(rng: &mut Rng) -> Town {
     let rows = rng.between(3..=6);
     let columns = rng.between(3..=6);
-    let mut town = Plan::empty(rows, columns).make_town_with_no_way(rng);
+    let mut town = Plan::empty(rows, columns).make_town_with_walled_in_goal(rng);
 
-    // The goal is the cell that is walled in, so swap the start and the goal.
+    // The town was made with its goal walled in. Swapping the two leaves the start walled in.
     let start_index = 0;
     let goal_index = rows * columns - 1;
     town.grid.cells.swap(start_index, goal_index);
@@ -222,6 +225,7 @@ fn halves_joined_by_teleporters(left_symbol: u8, right_symbol: u8, rng: &mut Rng
     town.grid[Cell::TOP_LEFT] = letter;
     town.grid[Cell::new(rows - 1, columns - 1)] = letter;
 
+    // The start and the goal avoid the top and the bottom row, which hold the teleporters.
     for (symbol, first_column) in [(left_symbol, 0), (right_symbol, wall_column + 1)] {
         let row = rng.between(1..=rows - 2);
         let column = first_column + rng.below(half_width);

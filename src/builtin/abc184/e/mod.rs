@@ -11,30 +11,30 @@ mod town;
 use std::io::{self, Write};
 
 use super::contest::{Publication, contest_problem, prints_line};
-use crate::builtin::common::assemble::illustrator;
+use crate::builtin::common::assemble::make_illustrator;
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::drawing::{Labels, draw_board, number_from_one};
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{KnownMistake, Rules, samples};
+use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::{Flaw, Imitation, Picture, Problem, Rng, SizeBounds, TimeLimit};
 use search::{Fault, search};
 use town::{MAX_SIDE, Town};
 
 /// A program that goes through fewer cells than this is surely within the time limit.
-const SURELY_FAST_WORK: u64 = 10_000_000;
+const SURELY_FAST_CELL_COUNT: u64 = 10_000_000;
 /// A program that goes through this many cells is surely over the time limit.
-const SURELY_SLOW_WORK: u64 = 30_000_000_000;
+const SURELY_SLOW_CELL_COUNT: u64 = 30_000_000_000;
 
 pub fn problem() -> Problem {
     let publication = Publication {
         letter: 'e',
         title: "Third Avenue",
         statement: include_str!("statement.md"),
-        sample_inputs: samples!(1, 2, 3),
+        sample_inputs: include_samples!(1, 2, 3),
     };
     let mut problem = contest_problem(TownRules, publication);
     problem.limits.time = TimeLimit::Seconds(3.0);
-    problem.illustrator = Some(illustrator(TownRules, TownRules::draw));
+    problem.illustrator = Some(make_illustrator(TownRules, TownRules::draw));
     problem
 }
 
@@ -117,15 +117,16 @@ impl Rules for TownRules {
         generate::version_1_cases()
     }
 
+    /// Lists the named cases of each later version of the generator.
     fn later_case_makers(&self) -> Vec<Vec<CaseMaker<Town>>> {
         vec![generate::version_2_cases()]
     }
 
-    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Town> {
+    fn random_input(&self, size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Town> {
         Some(generate::random_town(size, rng))
     }
 
-    fn boundaries(&self, town: &Town) -> Vec<(&'static str, bool)> {
+    fn extremes_reached(&self, town: &Town) -> Vec<(&'static str, bool)> {
         let grid = &town.grid;
         let has_every_letter = (b'a'..=b'z').all(|letter| grid.cells.contains(&letter));
         vec![
@@ -138,12 +139,13 @@ impl Rules for TownRules {
 
     fn imitate(&self, faults: &[Fault], town: &Town) -> Imitation {
         let result = search(&town.grid, faults);
-        // A program that rescans the teleporters gets the right answer, but may be too slow.
+        // A program with this fault goes through all the cells of a letter again at each of them.
+        // It gets the right answer, but may be too slow.
         if faults.contains(&Fault::RescansTeleporters) {
-            if result.rescan_work >= SURELY_SLOW_WORK {
+            if result.rescanned_cells >= SURELY_SLOW_CELL_COUNT {
                 return Imitation::TooSlow;
             }
-            if result.rescan_work >= SURELY_FAST_WORK {
+            if result.rescanned_cells >= SURELY_FAST_CELL_COUNT {
                 return Imitation::Unknown;
             }
         }

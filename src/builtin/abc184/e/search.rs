@@ -32,17 +32,18 @@ pub struct SearchResult {
     /// The number that the program prints.
     pub answer: i64,
     /// How many cells a program with `Fault::RescansTeleporters` would go through.
-    pub rescan_work: u64,
+    pub rescanned_cells: u64,
 }
 
 pub fn search(grid: &Grid<u8>, faults: &[Fault]) -> SearchResult {
     let mut cells_by_letter = index_letters(grid);
     let letter_counts: Vec<usize> = cells_by_letter.iter().map(Vec::len).collect();
+    // The start is the letter `S`, so it has a list too, with a single cell.
     let start_index = cells_by_letter[usize::from(START)][0];
 
     let walks_diagonally = faults.contains(&Fault::DiagonalSteps);
     let mut frontier = Frontier::new(grid, grid.cell_at(start_index as usize));
-    let mut rescan_work = 0;
+    let mut rescanned_cells = 0;
 
     while let Some(cell) = frontier.queue.pop_front() {
         let symbol = grid[cell];
@@ -51,29 +52,31 @@ pub fn search(grid: &Grid<u8>, faults: &[Fault]) -> SearchResult {
             let answer = printed_distance(distance, faults);
             return SearchResult {
                 answer,
-                rescan_work,
+                rescanned_cells,
             };
         }
 
         for neighbour in cell.cells_at_sides() {
-            frontier.offer_at_back(neighbour, distance + 1);
+            frontier.push_back_if_shorter(neighbour, distance + 1);
         }
         if walks_diagonally {
             for neighbour in cell.cells_at_corners() {
-                frontier.offer_at_back(neighbour, distance + 1);
+                frontier.push_back_if_shorter(neighbour, distance + 1);
             }
         }
 
         if is_teleporter(symbol, faults) {
-            rescan_work += letter_counts[usize::from(symbol)] as u64;
-            // Taking the list empties it, because a letter is worth using only once.
+            rescanned_cells += letter_counts[usize::from(symbol)] as u64;
+            // The first visit to a letter reaches all its cells by the shortest way. Taking the
+            // list empties it, so that later visits do not go through those cells again.
             let destinations = std::mem::take(&mut cells_by_letter[usize::from(symbol)]);
             for destination_index in destinations {
                 let destination = grid.cell_at(destination_index as usize);
                 if faults.contains(&Fault::FreeTeleports) {
-                    frontier.offer_at_front(destination, distance);
+                    // The queue must stay sorted by distance, so a free step goes to the front.
+                    frontier.push_front_if_shorter(destination, distance);
                 } else {
-                    frontier.offer_at_back(destination, distance + 1);
+                    frontier.push_back_if_shorter(destination, distance + 1);
                 }
             }
         }
@@ -82,7 +85,7 @@ pub fn search(grid: &Grid<u8>, faults: &[Fault]) -> SearchResult {
     let faulty_answer = find_fault!(faults, Fault::PrintsForNoWay(number) => number);
     SearchResult {
         answer: faulty_answer.unwrap_or(NO_WAY),
-        rescan_work,
+        rescanned_cells,
     }
 }
 
@@ -119,7 +122,7 @@ impl<'a> Frontier<'a> {
 
     /// Puts a cell at the back of the queue, if this is the shortest way to it so far.
     #[inline(always)]
-    fn offer_at_back(&mut self, cell: Cell, distance: u32) {
+    fn push_back_if_shorter(&mut self, cell: Cell, distance: u32) {
         if self.is_shorter_way(cell, distance) {
             self.distances[cell] = distance;
             self.queue.push_back(cell);
@@ -127,7 +130,7 @@ impl<'a> Frontier<'a> {
     }
 
     /// Puts a cell at the front of the queue, if this is the shortest way to it so far.
-    fn offer_at_front(&mut self, cell: Cell, distance: u32) {
+    fn push_front_if_shorter(&mut self, cell: Cell, distance: u32) {
         if self.is_shorter_way(cell, distance) {
             self.distances[cell] = distance;
             self.queue.push_front(cell);
@@ -202,7 +205,8 @@ mod tests {
 
         #[test]
         fn the_search_agrees_with_looking_at_every_pair(seed: u64, size in 1..=30u32) {
-            let town = random_town(size, &mut Rng::new(seed, 0));
+            let stream = 0;
+            let town = random_town(size, &mut Rng::new(seed, stream));
             let no_faults = &[];
 
             let result = search(&town.grid, no_faults);

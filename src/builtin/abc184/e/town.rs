@@ -23,17 +23,18 @@ pub struct Town {
 impl Town {
     /// Reads the numbers of rows and columns, which the statement calls H and W, and then the grid.
     pub fn parse(reader: &mut Reader) -> Result<Self, Flaw> {
-        let rows = reader.integer("H", 1..=MAX_SIDE)?;
-        let columns = reader.integer("W", 1..=MAX_SIDE)?;
+        let rows = reader.read_integer("H", 1..=MAX_SIDE)?;
+        let columns = reader.read_integer("W", 1..=MAX_SIDE)?;
 
         let mut cells = Vec::new();
         // The endpoints are the start and the goal, each of which must appear exactly once.
         let mut endpoints_seen = Vec::new();
         for row_number in 1..=rows {
-            let what = format!("row {row_number}");
+            let value_name = format!("row {row_number}");
             let alphabet = "S, G, `.`, `#` and a to z";
-            let symbols = reader.row(&what, columns, alphabet, is_town_symbol)?;
+            let symbols = reader.read_row(&value_name, columns, alphabet, is_town_symbol)?;
 
+            // This finds each column that holds the start or the goal.
             for column in memchr::memchr2_iter(START, GOAL, symbols) {
                 let endpoint = symbols[column];
                 if endpoints_seen.contains(&endpoint) {
@@ -46,8 +47,7 @@ impl Town {
         }
 
         if endpoints_seen.len() < 2 {
-            // The last token was the grid's last row, so this points just after the grid.
-            return Err(reader.flaw_inside_token(columns, "the grid needs one S and one G"));
+            return Err(reader.flaw_after_token("the grid needs one S and one G"));
         }
         let grid = Grid {
             rows,

@@ -7,7 +7,7 @@ use super::tasks::{MAX_TASKS, MAX_TIME, Tasks};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::problem::Rng;
 
-/// The number of tasks in a case that only one task can fill.
+/// The number of tasks in a case that `only_one_task_fits` makes.
 const FEW_TASKS: usize = 6;
 
 /// A description of a list of tasks whose times are random.
@@ -99,10 +99,12 @@ pub fn version_2_cases() -> Vec<CaseMaker<Tasks>> {
     let mut makers = version_1_cases();
     makers.extend([
         CaseMaker::new("first-task-fills-the-time", |rng| {
-            only_one_task_fits(0, rng)
+            let first_index = 0;
+            only_one_task_fits(first_index, rng)
         }),
         CaseMaker::new("last-task-fills-the-time", |rng| {
-            only_one_task_fits(FEW_TASKS - 1, rng)
+            let last_index = FEW_TASKS - 1;
+            only_one_task_fits(last_index, rng)
         }),
     ]);
     makers
@@ -154,13 +156,15 @@ fn random_without_exact_subset(rng: &mut Rng) -> Tasks {
     with_odd_limit_near_half(even_times)
 }
 
-/// Makes an input that tells a program that tries every subset from a program that is just slow.
+/// Makes an input that shows why a program was too slow on 40 tasks.
 ///
-/// With 34 tasks, trying every subset still takes too long. A program that pairs the sums of two
-/// halves is eight times as fast as it is on 40 tasks, so even a slow one passes.
-pub fn too_large_only_for_every_subset() -> Tasks {
+/// This input has 34 tasks. A program that tries every subset still runs out of time. A program
+/// with the right method, which pairs the sums of two halves, has an eighth of its usual work. So
+/// that program passes, even if it is slow.
+pub fn input_that_defeats_only_brute_force() -> Tasks {
     const TASK_COUNT: i64 = 34;
-    // This prime spreads the times out, so that few subsets have the same sum.
+    // The times grow with the square of the index, times this prime. That spreads them out, so that
+    // few subsets have the same sum.
     const SPREAD: i64 = 7919;
 
     let even_times = (0..TASK_COUNT)
@@ -169,8 +173,8 @@ pub fn too_large_only_for_every_subset() -> Tasks {
     with_odd_limit_near_half(even_times)
 }
 
-/// Gives even times an odd limit of about half their total. Half of all subsets then fit, and no
-/// subset meets the limit exactly, so a search can take no short cut.
+/// Makes tasks from even times, with an odd limit of about half their total. Half of all subsets
+/// then fit. A sum of even times is never odd, so a search cannot stop early at an exact match.
 fn with_odd_limit_near_half(even_times: Vec<i64>) -> Tasks {
     let total: i64 = even_times.iter().sum();
     let mut limit = total / 2;

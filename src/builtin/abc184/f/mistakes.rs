@@ -107,9 +107,10 @@ fn greedy_total(times: &[i64], limit: i64) -> i64 {
 /// Predicts what a program does if it pairs the sums of two halves, but holds them in 32 bits. A
 /// sum past 2^31 wraps round, and may then seem to fit.
 fn imitate_overflow(times: &[i64], limit: i64) -> Imitation {
-    // A half whose total is above this has many sums that wrap round.
+    // If a half's total is above this, many of the half's sums wrap round.
     const HUGE_TOTAL: i64 = 1 << 33;
-    // If the right answer is this far below the limit, some wrapped sum will seem to beat it.
+    // If the right answer is at least this far below the limit, some wrapped sum is almost sure to
+    // land between the two, and so to look like a better answer.
     const WIDE_GAP: i64 = 1000;
 
     let (first_half, second_half) = times.split_at(times.len() / 2);
@@ -117,9 +118,12 @@ fn imitate_overflow(times: &[i64], limit: i64) -> Imitation {
     let second_total: i64 = second_half.iter().sum();
     let answer = best_total(times, limit);
 
-    if first_total + second_total <= i64::from(i32::MAX) {
+    let no_sum_wraps = first_total + second_total <= i64::from(i32::MAX);
+    let many_sums_wrap = first_total > HUGE_TOTAL && second_total > HUGE_TOTAL;
+    let is_far_below_limit = answer < limit - WIDE_GAP;
+    if no_sum_wraps {
         prints_line(answer)
-    } else if first_total > HUGE_TOTAL && second_total > HUGE_TOTAL && answer < limit - WIDE_GAP {
+    } else if many_sums_wrap && is_far_below_limit {
         Imitation::Breaks
     } else {
         Imitation::Unknown
@@ -140,8 +144,10 @@ fn imitate_exhaustive_search(times: &[i64], limit: i64) -> Imitation {
     let total: i64 = times.iter().sum();
     let has_exact_subset = answer == limit;
     let all_tasks_fit = total < limit;
+    let can_stop_early = has_exact_subset || all_tasks_fit;
+    // If the total is at most twice the limit, then each subset fits, or else its complement does.
     let half_of_subsets_fit = total <= 2 * limit;
-    if times.len() == MAX_TASKS && half_of_subsets_fit && !has_exact_subset && !all_tasks_fit {
+    if times.len() == MAX_TASKS && half_of_subsets_fit && !can_stop_early {
         Imitation::TooSlow
     } else {
         Imitation::Unknown

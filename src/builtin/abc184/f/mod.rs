@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use super::contest::{Publication, contest_problem};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
-use crate::builtin::common::rules::{KnownMistake, Rules, samples};
+use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::{numbers_toward, ranges_to_remove, without_range};
 use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
 use mistakes::Fault;
@@ -25,7 +25,7 @@ pub fn problem() -> Problem {
         letter: 'f',
         title: "Programming Contest",
         statement: include_str!("statement.md"),
-        sample_inputs: samples!(1, 2, 3, 4),
+        sample_inputs: include_samples!(1, 2, 3, 4),
     };
     contest_problem(TaskRules, publication)
 }
@@ -42,11 +42,11 @@ impl Rules for TaskRules {
     const MISTAKES: &[KnownMistake<Fault>] = mistakes::MISTAKES;
 
     fn parse(&self, reader: &mut Reader) -> Result<Tasks, Flaw> {
-        let count = reader.integer("N", 1..=MAX_TASKS)?;
-        let limit = reader.integer("T", MIN_TIME..=MAX_TIME)?;
+        let count = reader.read_integer("N", 1..=MAX_TASKS)?;
+        let limit = reader.read_integer("T", MIN_TIME..=MAX_TIME)?;
         let mut times = Vec::new();
         for task_number in 1..=count {
-            let time = reader.integer(format_args!("A_{task_number}"), MIN_TIME..=MAX_TIME)?;
+            let time = reader.read_integer(format_args!("A_{task_number}"), MIN_TIME..=MAX_TIME)?;
             times.push(time);
         }
         Ok(Tasks { limit, times })
@@ -60,15 +60,16 @@ impl Rules for TaskRules {
         generate::version_1_cases()
     }
 
+    /// Lists the named cases of each later version of the generator.
     fn later_case_makers(&self) -> Vec<Vec<CaseMaker<Tasks>>> {
         vec![generate::version_2_cases()]
     }
 
-    fn random_input(&self, size: u32, _sizes: &SizeBounds, rng: &mut Rng) -> Option<Tasks> {
+    fn random_input(&self, size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Tasks> {
         Some(generate::random_tasks(size, rng))
     }
 
-    fn boundaries(&self, tasks: &Tasks) -> Vec<(&'static str, bool)> {
+    fn extremes_reached(&self, tasks: &Tasks) -> Vec<(&'static str, bool)> {
         let no_task_fits = tasks.times.iter().all(|&time| time > tasks.limit);
         vec![
             ("N = 1", tasks.times.len() == 1),
@@ -80,9 +81,10 @@ impl Rules for TaskRules {
         ]
     }
 
-    fn witness(&self, mistake_name: &str) -> Option<Tasks> {
+    /// Gives an input that tells a program with this mistake from a program that is merely slow.
+    fn input_to_confirm(&self, mistake_name: &str) -> Option<Tasks> {
         if mistake_name == mistakes::TRIES_EVERY_SUBSET {
-            Some(generate::too_large_only_for_every_subset())
+            Some(generate::input_that_defeats_only_brute_force())
         } else {
             None
         }
@@ -97,27 +99,28 @@ impl Rules for TaskRules {
     }
 
     fn simpler_inputs(&self, tasks: Tasks) -> impl Iterator<Item = Tasks> {
-        let mut candidates = Vec::new();
+        let mut simpler_inputs = Vec::new();
         for removed in ranges_to_remove(tasks.times.len()) {
-            candidates.push(Tasks {
+            simpler_inputs.push(Tasks {
                 limit: tasks.limit,
                 times: without_range(&tasks.times, removed),
             });
         }
+        // Scaling every number down keeps the shape of the input, and makes it easier to read.
         for divisor in [1000, 10, 2] {
-            candidates.push(Tasks {
+            simpler_inputs.push(Tasks {
                 limit: tasks.limit / divisor,
                 times: tasks.times.iter().map(|time| time / divisor).collect(),
             });
         }
         for lower_limit in numbers_toward(tasks.limit, MIN_TIME) {
-            candidates.push(Tasks {
+            simpler_inputs.push(Tasks {
                 limit: lower_limit,
                 times: tasks.times.clone(),
             });
         }
-        candidates.extend(with_one_task_shortened(&tasks));
-        candidates.into_iter()
+        simpler_inputs.extend(with_one_task_shortened(&tasks));
+        simpler_inputs.into_iter()
     }
 }
 

@@ -32,7 +32,8 @@ pub fn best_total(times: &[i64], limit: i64) -> i64 {
 
     let mut best = 0;
     for first_sum in sorted_subset_sums(first_half, limit) {
-        // The first sums only grow, so a second sum that is too large now will never fit again.
+        // Drop the largest second sums until one fits. The first sums only grow, so a second sum
+        // that is too large now will never fit again.
         while let Some(&second_sum) = second_sums.last() {
             let total = first_sum + second_sum;
             if total <= limit {

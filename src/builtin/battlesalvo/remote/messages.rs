@@ -1,7 +1,8 @@
 //! The JSON messages between the BattleSalvo referee and a student's program.
 //!
-//! Requests and replies both look like `{"method-name": "take-shots", "arguments": {}}`. The names
-//! of the reply types appear in the errors that students see.
+//! Requests and replies both look like `{"method-name": "take-shots", "arguments": {}}`.
+//!
+//! Do not rename the reply types. Serde quotes their names in the errors that students see.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -95,12 +96,14 @@ pub struct Volley {
 /// Removes the first JSON value from the bytes that have arrived. Returns `None` if that value is
 /// not yet complete. An error is a message for the student.
 pub fn take_json_value(unread: &mut Vec<u8>) -> Result<Option<Value>, String> {
-    let parsed_bytes = &unread[..unread.len().min(MAX_REPLY_BYTES)];
-    let mut values = serde_json::Deserializer::from_slice(parsed_bytes).into_iter::<Value>();
+    let readable_length = unread.len().min(MAX_REPLY_BYTES);
+    let readable_bytes = &unread[..readable_length];
+    let mut values = serde_json::Deserializer::from_slice(readable_bytes).into_iter::<Value>();
     match values.next() {
         Some(Ok(value)) => {
             let value_end = values.byte_offset();
-            let may_have_more_digits = value.is_number() && value_end == parsed_bytes.len();
+            // If the bytes end with `12`, the whole number may turn out to be `123`.
+            let may_have_more_digits = value.is_number() && value_end == readable_bytes.len();
             if !may_have_more_digits {
                 unread.drain(..value_end);
                 return Ok(Some(value));

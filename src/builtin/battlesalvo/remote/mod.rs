@@ -1,5 +1,5 @@
 //! A student's BattleSalvo program as a `Player`. Each question to the player becomes a JSON
-//! request over a connection, and the program must reply in time.
+//! request over a connection. A reply that is late or malformed is a `Breach` of the rules.
 //!
 //! This file sends requests and waits for replies. `messages.rs` has their JSON formats.
 
@@ -65,7 +65,7 @@ impl RemotePlayer {
         };
         let arguments = json!({ "result": result, "reason": reason });
 
-        // The referee does not wait for the program to take this message.
+        // The deadline is now, so the referee never waits for a program that has stopped reading.
         let deadline = Instant::now();
         self.send("end-game", &arguments, deadline);
     }
@@ -96,10 +96,11 @@ impl RemotePlayer {
                 return Ok(reply);
             }
             match self.connection.receive(&mut self.unread, deadline) {
+                // More bytes have arrived, so try again to parse a reply.
                 ReadResult::Bytes => {}
                 ReadResult::TimedOut => {
                     self.last_reply = self.quote_unread_bytes();
-                    return Err(timeout(allowed_time));
+                    return Err(timeout_breach(allowed_time));
                 }
                 ReadResult::Closed => {
                     self.has_left_early = true;
@@ -109,7 +110,8 @@ impl RemotePlayer {
         }
     }
 
-    /// A failure to send is ignored, because a program that has exited may have replied already.
+    /// Sends a request, and ignores any failure. A program may have written its replies ahead of
+    /// time and then exited, and those replies can still be read.
     fn send(&mut self, method: &str, arguments: &Value, deadline: Instant) {
         let request = messages::request_line(method, arguments);
         self.connection.send(request.as_bytes(), deadline);
@@ -135,7 +137,7 @@ impl RemotePlayer {
     }
 }
 
-fn timeout(allowed_time: Duration) -> Breach {
+fn timeout_breach(allowed_time: Duration) -> Breach {
     let seconds = allowed_time.as_secs();
     let mut breach = Breach::new(format!(
         "no whole reply came within {seconds} s; is it flushed?"

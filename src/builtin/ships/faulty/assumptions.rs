@@ -5,53 +5,65 @@ use crate::builtin::ships::fault::Fault;
 use crate::builtin::ships::model::Game;
 use crate::problem::Imitation;
 
-/// An output of more cells than this is too large to be worth imitating.
+/// A wrong output of more cells than this is not built. The program is just predicted to fail.
 const MAX_PRINTED_CELLS: usize = 1 << 20;
 
 /// Says how the program fails if the game goes beyond what the fault assumes. Returns `None` if the
 /// game stays within the assumption, or if the fault assumes nothing.
 pub fn failure_from_assumption(fault: Fault, game: &Game) -> Option<Imitation> {
     match fault {
-        Fault::MaxColumns(limit) => {
-            let slack = limit / 10 + 2;
-            array_overrun(game, game.columns(), limit, slack)
+        Fault::AssumesMaxColumns(limit) => {
+            let survivable_overrun = limit / 10 + 2;
+            effect_of_overrun(game, game.columns(), limit, survivable_overrun)
         }
-        Fault::MaxRows(limit) => {
-            let slack = 0;
-            array_overrun(game, game.rows(), limit, slack)
+        Fault::AssumesMaxRows(limit) => {
+            let survivable_overrun = 0;
+            effect_of_overrun(game, game.rows(), limit, survivable_overrun)
         }
-        Fault::MaxShots(limit) => {
-            let slack = limit / 10;
-            array_overrun(game, game.shot_count(), limit, slack)
+        Fault::AssumesMaxShots(limit) => {
+            let survivable_overrun = limit / 10;
+            effect_of_overrun(game, game.shot_count(), limit, survivable_overrun)
         }
-        Fault::MaxShips(limit) => {
-            let slack = limit / 10;
-            array_overrun(game, game.fleet().ships().len(), limit, slack)
+        Fault::AssumesMaxShips(limit) => {
+            let survivable_overrun = limit / 10;
+            effect_of_overrun(game, game.fleet().ships().len(), limit, survivable_overrun)
         }
-        Fault::HeaderSwapped if game.rows() != game.columns() => Some(corrupted_memory(game)),
-        Fault::NeedsShips if game.fleet().ships().is_empty() => Some(Imitation::Breaks),
-        Fault::GridAfterEachShot => {
-            let printed_cells = game.shot_count() * game.rows() * game.columns();
-            (printed_cells > MAX_PRINTED_CELLS).then_some(Imitation::Breaks)
+        // A program that swaps the numbers of rows and columns works only on a square grid.
+        Fault::SwapsGridSize if game.rows() != game.columns() => Some(effect_of_corruption(game)),
+        Fault::CrashesWithoutShips if game.fleet().ships().is_empty() => Some(Imitation::Breaks),
+        Fault::GridAfterEachShot if is_too_large_to_print_each_time(game) => {
+            Some(Imitation::Breaks)
         }
         _ => None,
     }
 }
 
-/// Predicts the effect of storing `size` values in an array that has room for `limit`. An overrun
-/// of at most `slack` values often goes unpunished.
-fn array_overrun(game: &Game, size: usize, limit: usize, slack: usize) -> Option<Imitation> {
+/// Whether printing the grid after every shot would give too much output to imitate.
+fn is_too_large_to_print_each_time(game: &Game) -> bool {
+    let printed_cells = game.shot_count() * game.rows() * game.columns();
+    printed_cells > MAX_PRINTED_CELLS
+}
+
+/// Predicts the effect of storing `size` values in an array that has room for `limit`. A program
+/// often survives writing a little past the end. `survivable_overrun` is a rough guess at how far.
+fn effect_of_overrun(
+    game: &Game,
+    size: usize,
+    limit: usize,
+    survivable_overrun: usize,
+) -> Option<Imitation> {
     if size <= limit {
         None
-    } else if size <= limit + slack {
+    } else if size <= limit + survivable_overrun {
         Some(Imitation::Unknown)
     } else {
-        Some(corrupted_memory(game))
+        Some(effect_of_corruption(game))
     }
 }
 
-/// A program that corrupts its memory fails, except that a grid of only water may survive.
-fn corrupted_memory(game: &Game) -> Imitation {
+/// Predicts what a program does once it has corrupted its grid. If there are no ships, every cell
+/// is the same, so the output may still be right. Otherwise the program fails.
+fn effect_of_corruption(game: &Game) -> Imitation {
     if game.fleet().ships().is_empty() {
         Imitation::Unknown
     } else {

@@ -20,7 +20,7 @@ pub enum Response {
     Word(ShotResult),
     /// A line that says "hit", and then a line that says "sunk".
     HitThenSunk,
-    /// The shot and this text, with no word.
+    /// The shot and then this text, with no word: `b3: ` instead of `b3: hit`.
     NoWord(&'static str),
     Nothing,
 }
@@ -74,7 +74,7 @@ impl<'a> Board<'a> {
 
     /// The grid that the program prints at the end.
     pub fn into_final_grid(mut self) -> Grid<u8> {
-        if let Some(symbol) = find_fault!(self.faults, Fault::MissIsShown(symbol) => symbol) {
+        if let Some(symbol) = find_fault!(self.faults, Fault::ShowsMissAs(symbol) => symbol) {
             for cell in self.misses {
                 self.grid[cell] = symbol;
             }
@@ -86,14 +86,14 @@ impl<'a> Board<'a> {
         self.grid.cells.contains(&self.ship_letter)
     }
 
-    fn has(&self, fault: Fault) -> bool {
+    fn has_fault(&self, fault: Fault) -> bool {
         self.faults.contains(&fault)
     }
 
     pub fn fire(&mut self, shot: Cell) -> Response {
         if self.grid[shot] == WATER {
             self.misses.push(shot);
-            if self.has(Fault::MissIsMarked) {
+            if self.has_fault(Fault::MissIsMarked) {
                 self.grid[shot] = HIT;
             }
             return Response::Word(ShotResult::Water);
@@ -101,7 +101,7 @@ impl<'a> Board<'a> {
 
         // A program that looks for the wrong letter does not recognise the ship.
         if let Some(is_silent) =
-            find_fault!(self.faults, Fault::OtherLetter { is_silent } => is_silent)
+            find_fault!(self.faults, Fault::ExpectsOtherShipLetter { is_silent } => is_silent)
         {
             if is_silent {
                 return Response::Nothing;
@@ -124,20 +124,24 @@ impl<'a> Board<'a> {
         self.hit_ship(shot, ship_columns, is_rehit)
     }
 
-    /// Returns `None` if no fault singles out rehits, so that the shot is treated like any hit.
+    /// Returns the wrong response that a fault gives to a rehit. Returns `None` if the program has
+    /// no such fault, and so treats the rehit like any other hit.
     fn mishandle_rehit(&mut self, shot: Cell) -> Option<Response> {
-        if self.has(Fault::RehitClearsCell) {
+        if self.has_fault(Fault::RehitClearsCell) {
             self.grid[shot] = WATER;
             return Some(Response::Word(ShotResult::Water));
         }
-        if self.has(Fault::RehitIsWater) {
+        if self.has_fault(Fault::RehitIsWater) {
             return Some(Response::Word(ShotResult::Water));
         }
-        let text_after_shot = find_fault!(self.faults, Fault::RehitSays(text) => text)?;
-        match text_after_shot {
-            Some(text) => Some(Response::NoWord(text)),
-            None => Some(Response::Nothing),
+        for &fault in self.faults {
+            match fault {
+                Fault::RehitPrintsNothing => return Some(Response::Nothing),
+                Fault::RehitPrintsNoWord(text) => return Some(Response::NoWord(text)),
+                _ => {}
+            }
         }
+        None
     }
 
     fn hit_ship(&mut self, shot: Cell, ship_columns: Range<usize>, is_rehit: bool) -> Response {
@@ -147,15 +151,15 @@ impl<'a> Board<'a> {
 
         if self.ship_sinks(shot, ship_columns.clone(), is_rehit) {
             self.clear_wreck(shot, ship_columns);
-            if self.has(Fault::SaysHitThenSunk) {
+            if self.has_fault(Fault::SaysHitThenSunk) {
                 return Response::HitThenSunk;
             }
             return Response::Word(ShotResult::Sunk);
         }
 
-        if self.has(Fault::HitBecomesWater) {
+        if self.has_fault(Fault::HitBecomesWater) {
             self.grid[shot] = WATER;
-        } else if self.has(Fault::HitIsNotMarked) {
+        } else if self.has_fault(Fault::HitIsNotMarked) {
             self.grid[shot] = self.ship_letter;
         }
         Response::Word(ShotResult::Hit)
@@ -172,7 +176,7 @@ impl<'a> Board<'a> {
                 Fault::NeverSinks => return false,
                 Fault::FirstHitSinks => return true,
                 Fault::RehitSinks if is_rehit => return true,
-                Fault::RehitCounts => return self.shots_taken[ship_start] >= ship_length,
+                Fault::RehitCountsAsDamage => return self.shots_taken[ship_start] >= ship_length,
                 Fault::OneCellShipSurvives if ship_length == 1 && !is_rehit => return false,
                 Fault::SinksOneEarly => return self.count_intact(shot.row, ship_columns) <= 1,
                 Fault::ChecksWholeGrid => return !self.has_intact_cell(),
@@ -184,7 +188,9 @@ impl<'a> Board<'a> {
             return false;
         }
         let checked_columns = self.columns_to_check(shot, ship_columns);
-        !self.grid.row(shot.row)[checked_columns].contains(&self.ship_letter)
+        let checked_symbols = &self.grid.row(shot.row)[checked_columns];
+        let sees_intact_cell = checked_symbols.contains(&self.ship_letter);
+        !sees_intact_cell
     }
 
     /// The columns in which the program looks for an intact cell.
@@ -199,8 +205,8 @@ impl<'a> Board<'a> {
                     let end = (columns.end + 2).min(self.grid.columns);
                     start..end
                 }
-                Fault::ChecksOnly(side) => keep_one_side(columns, shot, side),
-                Fault::ChecksWithin(reach) | Fault::ReachesOnly(reach) => {
+                Fault::ChecksOneSide(side) => keep_one_side(columns, shot, side),
+                Fault::ChecksWithin(reach) | Fault::ChecksAndClearsWithin(reach) => {
                     keep_within(columns, shot, reach)
                 }
                 Fault::ChecksNeighboursClearsHits => keep_within(columns, shot, 1),
@@ -211,14 +217,14 @@ impl<'a> Board<'a> {
         columns
     }
 
-    /// Turns what the program takes for the wreck into water.
+    /// Turns the wreck into water. A faulty program clears too few cells, or too many.
     fn clear_wreck(&mut self, shot: Cell, ship_columns: Range<usize>) {
         let mut columns = ship_columns;
         for &fault in self.faults {
             match fault {
                 Fault::WreckStays(_) => return,
-                Fault::ClearsOnly(side) => columns = keep_one_side(columns, shot, side),
-                Fault::ClearsWithin(reach) | Fault::ReachesOnly(reach) => {
+                Fault::ClearsOneSide(side) => columns = keep_one_side(columns, shot, side),
+                Fault::ClearsWithin(reach) | Fault::ChecksAndClearsWithin(reach) => {
                     columns = keep_within(columns, shot, reach);
                 }
                 Fault::ChecksNeighboursClearsHits => {
@@ -239,10 +245,10 @@ impl<'a> Board<'a> {
 
         for column in columns {
             let cell = Cell::new(shot.row, column);
-            if self.has(Fault::ClearsHitsInRow) && self.grid[cell] != HIT {
+            if self.has_fault(Fault::ClearsHitsInRow) && self.grid[cell] != HIT {
                 continue;
             }
-            if self.has(Fault::LeavesShotCell) && cell == shot {
+            if self.has_fault(Fault::LeavesShotCell) && cell == shot {
                 continue;
             }
             self.grid[cell] = WATER;
@@ -287,12 +293,16 @@ impl<'a> Board<'a> {
         const SKIPPED_COLUMNS: usize = 2;
         match side {
             Side::Left => {
-                let start = columns.start.max(SKIPPED_COLUMNS);
-                start.min(shot.column)..columns.end
+                let first_visited_column = SKIPPED_COLUMNS;
+                let start = columns.start.max(first_visited_column);
+                let start_with_shot = start.min(shot.column);
+                start_with_shot..columns.end
             }
             Side::Right => {
-                let end = columns.end.min(self.grid.columns - SKIPPED_COLUMNS);
-                columns.start..end.max(shot.column + 1)
+                let first_skipped_column = self.grid.columns - SKIPPED_COLUMNS;
+                let end = columns.end.min(first_skipped_column);
+                let end_with_shot = end.max(shot.column + 1);
+                columns.start..end_with_shot
             }
         }
     }
@@ -301,8 +311,15 @@ impl<'a> Board<'a> {
 /// Keeps the shot's column and the columns on one side of it.
 fn keep_one_side(columns: Range<usize>, shot: Cell, side: Side) -> Range<usize> {
     match side {
-        Side::Left => columns.start.min(shot.column)..shot.column + 1,
-        Side::Right => shot.column..columns.end.max(shot.column),
+        Side::Left => {
+            let start = columns.start.min(shot.column);
+            let end = shot.column + 1;
+            start..end
+        }
+        Side::Right => {
+            let end = columns.end.max(shot.column);
+            shot.column..end
+        }
     }
 }
 

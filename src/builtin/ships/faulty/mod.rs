@@ -23,20 +23,21 @@ pub fn imitate(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
         }
     }
 
-    // Take off each `Rechecking` wrapper, and remember only that there was one.
+    // A fault may be wrapped, to say that the program also checks for sinking when a cell is hit
+    // for a second time (a rehit). Unwrap such faults, and note that the program makes this check.
     let mut checks_after_rehit = false;
-    let mut bare_faults = Vec::new();
+    let mut unwrapped_faults = Vec::new();
     for &fault in faults {
-        if let Fault::Rechecking(inner_fault) = fault {
+        if let Fault::AlsoChecksAfterRehit(inner_fault) = fault {
             checks_after_rehit = true;
-            bare_faults.push(*inner_fault);
+            unwrapped_faults.push(*inner_fault);
         } else {
-            bare_faults.push(fault);
+            unwrapped_faults.push(fault);
         }
     }
 
-    let board = Board::new(game, &bare_faults, checks_after_rehit);
-    run_program(game, words, &bare_faults, board)
+    let board = Board::new(game, &unwrapped_faults, checks_after_rehit);
+    run_program(game, words, &unwrapped_faults, board)
 }
 
 fn run_program(game: &Game, words: Words, faults: &[Fault], mut board: Board) -> Imitation {
@@ -46,15 +47,15 @@ fn run_program(game: &Game, words: Words, faults: &[Fault], mut board: Board) ->
         printer.print_empty_line();
     }
 
-    for typed_shot in reading::shots_to_process(game, faults) {
-        let shot = reading::read_shot(typed_shot, faults);
+    for shot_in_input in reading::shots_to_process(game, faults) {
+        let shot = reading::read_shot(shot_in_input, faults);
         let response = match shot.target {
             Some(cell) if board.grid().contains(cell) => board.fire(cell),
-            // With this fault, the program indexes outside its array.
-            _ if faults.contains(&Fault::ShotSwapped) => return Imitation::Breaks,
+            // The misread shot is off the grid. One fault crashes here, and the others see water.
+            _ if faults.contains(&Fault::SwapsShotAxesAndCrashes) => return Imitation::Breaks,
             _ => Response::Word(ShotResult::Water),
         };
-        printer.print_response(shot.echo, response);
+        printer.print_response(shot.printed, response);
 
         if faults.contains(&Fault::GridAfterEachShot) {
             printer.print_grid(board.grid());

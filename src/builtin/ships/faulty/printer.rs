@@ -5,8 +5,16 @@
 use super::board::Response;
 use crate::builtin::common::grid::{Cell, Grid};
 use crate::builtin::common::rules::find_fault;
-use crate::builtin::ships::fault::Fault;
+use crate::builtin::ships::fault::{Fault, Spacing};
 use crate::builtin::ships::model::{HIT, ShotResult, Words, row_name, shot_name};
+
+/// The layout of a shot's line in a correct answer.
+const RIGHT_LINE_TEMPLATE: &str = "{letter}{column}: {word}\n";
+/// The spacing of the grid in a correct answer.
+const RIGHT_SPACING: Spacing = Spacing {
+    after_cell: "",
+    after_row: "\n",
+};
 
 pub struct Printer<'a> {
     faults: &'a [Fault],
@@ -21,10 +29,10 @@ impl<'a> Printer<'a> {
     pub fn new(right_words: Words, ship_letter: u8, faults: &'a [Fault]) -> Self {
         let words = match find_fault!(faults, Fault::UsesWords(words) => words) {
             Some(words) => words,
-            None if faults.contains(&Fault::OtherWords) => other_language(right_words),
+            None if faults.contains(&Fault::UsesOtherLanguage) => other_language(right_words),
             None => right_words,
         };
-        let hit_symbol = match find_fault!(faults, Fault::HitSymbol(symbol) => symbol) {
+        let hit_symbol = match find_fault!(faults, Fault::ShowsHitAs(symbol) => symbol) {
             Some(symbol) => symbol,
             None if faults.contains(&Fault::HidesHits) => ship_letter,
             None => HIT,
@@ -61,10 +69,10 @@ impl<'a> Printer<'a> {
     }
 
     fn print_shot_line(&mut self, shot: Cell, result: ShotResult) {
-        let template = find_fault!(self.faults, Fault::LineFormat(template) => template);
-        let template = template.unwrap_or("{letter}{column}: {word}\n");
+        let faulty_template = find_fault!(self.faults, Fault::LineFormat(template) => template);
+        let template = faulty_template.unwrap_or(RIGHT_LINE_TEMPLATE);
 
-        // Splitting at the braces leaves the names of the placeholders and the text between them.
+        // Splitting `{column}: {word}` at the braces gives the pieces `column`, `: ` and `word`.
         for piece in template.split(['{', '}']) {
             match piece {
                 "letter" => self.output += &row_name(shot.row),
@@ -79,30 +87,26 @@ impl<'a> Printer<'a> {
 
     fn print_word(&mut self, result: ShotResult) {
         let word = self.words.word_for(result);
-        let mut capital_count = 0;
-        if let Some(whole_word) =
-            find_fault!(self.faults, Fault::Capitals { whole_word } => whole_word)
-        {
-            capital_count = if whole_word { word.len() } else { 1 };
+        if self.faults.contains(&Fault::WordInCapitals) {
+            self.output += &word.to_uppercase();
+        } else if self.faults.contains(&Fault::FirstLetterCapital) {
+            let (first_letter, later_letters) = word.split_at(1);
+            self.output += &first_letter.to_uppercase();
+            self.output += later_letters;
+        } else {
+            self.output += word;
         }
-
-        let (capitalised_part, unchanged_part) = word.split_at(capital_count);
-        self.output += &capitalised_part.to_uppercase();
-        self.output += unchanged_part;
     }
 
     /// Prints the grid, and the empty line that comes before it.
     pub fn print_grid(&mut self, grid: &Grid<u8>) {
-        let empty_lines = find_fault!(self.faults, Fault::EmptyLines(count) => count);
+        let empty_lines = find_fault!(self.faults, Fault::EmptyLinesBeforeGrid(count) => count);
         for _ in 0..empty_lines.unwrap_or(1) {
             self.print_empty_line();
         }
 
-        let spacing = find_fault!(
-            self.faults,
-            Fault::GridSpacing { after_cell, after_row } => (after_cell, after_row)
-        );
-        let (after_cell, after_row) = spacing.unwrap_or(("", "\n"));
+        let faulty_spacing = find_fault!(self.faults, Fault::GridSpacing(spacing) => spacing);
+        let spacing = faulty_spacing.unwrap_or(RIGHT_SPACING);
         let (rows, columns) = self.printed_size(grid);
 
         for row in 0..rows {
@@ -113,9 +117,9 @@ impl<'a> Printer<'a> {
                     symbol
                 };
                 self.output.push(char::from(printed_symbol));
-                self.output += after_cell;
+                self.output += spacing.after_cell;
             }
-            self.output += after_row;
+            self.output += spacing.after_row;
         }
     }
 

@@ -20,44 +20,47 @@ pub fn shots_to_process(game: &Game, faults: &[Fault]) -> Vec<Cell> {
     if faults.contains(&Fault::DropsLastShot) {
         shots.pop();
     }
-    if let Some(limit) = find_fault!(faults, Fault::ReadsShots(limit) => limit) {
+    if let Some(limit) = find_fault!(faults, Fault::StopsAfterShots(limit) => limit) {
         shots.truncate(limit);
     }
     shots
 }
 
 /// A shot as the program understands it.
-pub struct ReadShot {
+pub struct ShotAsRead {
     /// The shot that the program prints at the start of its line.
-    pub echo: Cell,
+    pub printed: Cell,
     /// The cell that the program fires at, or `None` if its row or its column is negative.
     pub target: Option<Cell>,
 }
 
 /// Misreads one shot of the input in the ways that the faults dictate.
-pub fn read_shot(typed_shot: Cell, faults: &[Fault]) -> ReadShot {
-    let mut echo = typed_shot;
-    let mut target = typed_shot;
+pub fn read_shot(shot_in_input: Cell, faults: &[Fault]) -> ShotAsRead {
+    let mut printed = shot_in_input;
+    let mut target = shot_in_input;
 
-    let digit_limit = find_fault!(
-        faults,
-        Fault::ReadsFirstDigits { count, echoes_typed } => (count, echoes_typed)
-    );
-    if let Some((digit_count, echoes_typed)) = digit_limit {
-        target.column = first_digits(target.column, digit_count);
-        if !echoes_typed {
-            echo = target;
+    for &fault in faults {
+        if let Fault::ReadsFirstDigits {
+            count,
+            prints_all_digits,
+        } = fault
+        {
+            target.column = first_digits(target.column, count);
+            if !prints_all_digits {
+                printed = target;
+            }
+            break;
         }
     }
     if faults.contains(&Fault::ReadsLastDigitOnly) {
         target.column %= 10;
     }
-    if faults.contains(&Fault::ShotSwapped) || faults.contains(&Fault::ShotSwappedWithinBounds) {
+    if faults.contains(&Fault::SwapsShotAxesAndCrashes) || faults.contains(&Fault::SwapsShotAxes) {
         target = target.transposed();
     }
 
-    ReadShot {
-        echo,
+    ShotAsRead {
+        printed,
         target: apply_shifts(target, faults),
     }
 }
