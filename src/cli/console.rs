@@ -75,6 +75,7 @@ impl Console {
     }
 }
 
+/// Lets the other modules print notes and warnings, by forwarding to the methods above.
 impl Log for Console {
     fn note(&self, message: &str) {
         Console::note(self, message);

@@ -130,7 +130,7 @@ impl LatenessArgs {
 
 /// Makes a command need `--cases` or `--problem`. The teacher may give both.
 pub fn cases_or_problem_required() -> ArgGroup {
-    ArgGroup::new("exercise")
+    ArgGroup::new("cases_or_problem")
         .args(["cases", "problem"])
         .required(true)
         .multiple(true)

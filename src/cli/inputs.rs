@@ -44,8 +44,8 @@ pub fn context_folder(path: &Path) -> Option<&Path> {
     }
 }
 
-/// Tells the teacher if the inputs were read as those of the default problem. A command calls this
-/// when every input fails, since the inputs then probably belong to another problem.
+/// If nothing names a problem, a command assumes the default built-in problem. This tells the
+/// teacher so. It is called when every input fails, which suggests that the assumption was wrong.
 pub fn note_if_problem_was_assumed(console: &Console, setup: &ProblemSetup) {
     if !setup.names_a_problem() {
         console.note(format!(

@@ -24,8 +24,8 @@ use flags::GlobalArgs;
 use session::Session;
 use status::Status;
 
-/// A worker thread needs a deep stack. While it waits for one program's cases it starts on another
-/// program, so many programs' frames can pile up.
+/// A worker thread needs a deep stack. When a thread waits for one student's cases to finish, rayon
+/// starts grading another student on the same stack. That can repeat many times over.
 const WORKER_STACK_BYTES: usize = 64 * 1024 * 1024;
 
 /// Generate test cases, grade a class's programs in parallel, and see why each one fails.

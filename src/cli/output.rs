@@ -14,13 +14,13 @@ use crate::store::format::{to_document, to_printable_json};
 pub fn print_results(
     console: &Console,
     format: Format,
-    marked: &MarkedResults,
+    marked_results: &MarkedResults,
     render_table: impl FnOnce(&MarkedResults) -> String,
 ) -> Result<()> {
     match format {
-        Format::Table => console.print(&render_table(marked)),
-        Format::Json => console.print_raw(to_printable_json(&to_document(marked))?),
-        Format::Csv => console.print_raw(report::grades_csv(marked)?),
+        Format::Table => console.print(&render_table(marked_results)),
+        Format::Json => console.print_raw(to_printable_json(&to_document(marked_results))?),
+        Format::Csv => console.print_raw(report::grades_csv(marked_results)?),
     }
 }
 
@@ -50,8 +50,8 @@ pub fn render_rows<const COLUMNS: usize>(
     headings: [&str; COLUMNS],
     rows: &[[String; COLUMNS]],
 ) -> String {
-    let numeric_columns = [];
-    report::align_columns(&with_heading_row(headings, rows), &numeric_columns)
+    let right_aligned_columns = [];
+    report::align_columns(&with_heading_row(headings, rows), &right_aligned_columns)
 }
 
 fn with_heading_row<const COLUMNS: usize>(

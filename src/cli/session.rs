@@ -1,4 +1,6 @@
 //! What every command works with: the console for its output, and the machine that runs programs.
+//!
+//! A request holds what the command line says about a problem, before any file is read.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -55,8 +57,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// A request for a command whose very job is to run the teacher's programs, such as `gen`.
-    /// Those programs' builds may come from the cache, but their outputs may not.
+    /// Like `request`, but the teacher's programs are always run again, and only their builds come
+    /// from the cache. This suits a command such as `gen`, whose purpose is to run those programs.
     pub fn request_with_fresh_runs(&self, problem_args: &ProblemArgs) -> ProblemRequest<'_> {
         ProblemRequest {
             reuse: Reuse::Builds,

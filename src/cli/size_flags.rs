@@ -12,7 +12,7 @@ use crate::builtin::{self, Transport};
 use crate::problem::{Problem, SizeBounds, SizeParameter, Span};
 
 pub struct SizeArgs {
-    /// The range that the teacher gave for each parameter, by the parameter's name.
+    /// The span (a range such as `3..8`) that the teacher gave for each parameter, by its name.
     spans: BTreeMap<&'static str, Span>,
 }
 
@@ -37,12 +37,12 @@ fn check_span(problem: &Problem, flag_name: &str, span: Span) -> Result<()> {
         bail!("{problem_name} takes no --{flag_name}; see `fleetgrade problems {problem_name}`");
     };
 
-    let allowed = &parameter.allowed;
+    let allowed_range = &parameter.allowed;
     ensure!(
-        allowed.contains(&span.min) && allowed.contains(&span.max),
+        allowed_range.contains(&span.min) && allowed_range.contains(&span.max),
         "--{flag_name} {span} is out of range; {problem_name} allows {}..{}",
-        allowed.start(),
-        allowed.end()
+        allowed_range.start(),
+        allowed_range.end()
     );
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The exit codes with which a command can end.
 
-/// The variants are ordered from the best to the worst, so `max` gives the worse of two.
+/// How a command ended. The variants are ordered from the best to the worst, so
+/// `max` gives the worse of two.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,

@@ -21,6 +21,8 @@ pub fn language_settings(
     for language in languages.all() {
         let mut commands = language.commands.clone();
         if !uses_time_multipliers {
+            // The teacher gave `--time-limit`, which is the same for every language. A kit has its
+            // limit in a file, where slow languages would get a multiple unless this is set to 1.
             commands.time_multiplier = 1.0;
         }
         libraries.move_into_kit(&mut commands)?;
@@ -40,7 +42,8 @@ fn changed_settings(commands: &Commands, defaults: &Commands) -> Table {
         settings.insert(key.to_owned(), value);
     };
 
-    // Flags are better than a whole command, since a student's default compiler may be another.
+    // If the teacher only added flags, the kit gives just those flags. A whole `build` command
+    // would name the teacher's compiler, which a student may not have.
     if let Some(flags) = added_build_flags(commands, defaults) {
         if !flags.is_empty() {
             set("flags", flags.to_vec().into());
@@ -58,6 +61,7 @@ fn changed_settings(commands: &Commands, defaults: &Commands) -> Table {
     if commands.time_multiplier != defaults.time_multiplier {
         set("time-multiplier", commands.time_multiplier.into());
     }
+    // `read` lists the extra paths that the sandbox lets this language's programs read.
     if !commands.read.is_empty() {
         set("read", path_list(&commands.read));
     }
@@ -73,6 +77,7 @@ fn changed_settings(commands: &Commands, defaults: &Commands) -> Table {
 /// The words that were added to the end of the default build command. Returns `None` if the setting
 /// `flags` cannot express the change.
 fn added_build_flags<'a>(commands: &'a Commands, defaults: &Commands) -> Option<&'a [String]> {
+    // For a language such as Python, the setting `flags` goes to the run command instead.
     if defaults.build.is_empty() || commands.flags_are_for_run {
         return None;
     }

@@ -27,21 +27,24 @@ const PATH_DELIMITERS: [char; 6] = [' ', '=', ',', ':', '"', '\''];
 pub struct Libraries {
     /// Maps each library's path in the kit to its path on the teacher's machine.
     pub sources_by_kit_path: BTreeMap<String, PathBuf>,
-    /// The paths that programs may read and that no command names. A copy in the kit would be of no
-    /// use, since a program would still look at the original path.
+    /// The teacher's paths that are not copied, because no command names them. A program that opens
+    /// such a path has it in its source, and so would never look at a copy in the kit.
     pub left_out: Vec<PathBuf>,
 }
 
 impl Libraries {
     /// Rewrites one language's commands to use the kit's copies, and records what must be copied.
     pub fn move_into_kit(&mut self, commands: &mut Commands) -> Result<()> {
-        for path in std::mem::take(&mut commands.read) {
-            if is_teacher_path(&path) && !is_named_in_commands(&path, commands) {
-                self.left_out.push(path);
+        // `commands.read` lists the extra paths that the sandbox lets a program read.
+        let mut paths_to_keep = Vec::new();
+        for path in &commands.read {
+            if is_teacher_path(path) && !is_named_in_commands(path, commands) {
+                self.left_out.push(path.clone());
             } else {
-                commands.read.push(path);
+                paths_to_keep.push(path.clone());
             }
         }
+        commands.read = paths_to_keep;
 
         for path in commands.read.iter_mut().chain(&mut commands.class_path) {
             if is_teacher_path(path) {
@@ -79,6 +82,7 @@ pub fn files_to_copy(source: &Path) -> Result<Vec<NamedFile>> {
     if source.is_dir() {
         library_files.retain(|file| is_header_or_library(&file.path));
     } else {
+        // For a single file, `program_files` also returns its neighbours, which are not wanted.
         library_files.retain(|file| file.path == source);
     }
     ensure!(
@@ -93,6 +97,7 @@ pub fn files_to_copy(source: &Path) -> Result<Vec<NamedFile>> {
 pub fn refuse_teacher_paths(command: &[String]) -> Result<()> {
     for word in command {
         for part in word.split(PATH_DELIMITERS) {
+            // A slash by itself is taken for ordinary text, such as a division sign.
             let is_lone_slash = part == "/";
             ensure!(
                 is_lone_slash || !is_teacher_path(Path::new(part)),
@@ -104,6 +109,7 @@ pub fn refuse_teacher_paths(command: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// Whether the path is likely to exist only on the teacher's machine.
 fn is_teacher_path(path: &Path) -> bool {
     let is_installed = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
     path.is_absolute() && !is_installed
@@ -120,8 +126,8 @@ fn is_named_in_commands(path: &Path, commands: &Commands) -> bool {
     words.any(|word| word.ends_with(path_text.as_ref()))
 }
 
-/// Replaces a path where it is the value of an option, as in `-IPATH` or `-I PATH`. A relative path
-/// would not work anywhere else in a command, so other mentions are left alone.
+/// Replaces a path where it is the value of an option, as in `-IPATH` or `-I PATH`. Any other
+/// mention is left alone, since fleetgrade resolves a kit's relative paths only after such options.
 fn replace_option_values(command: &mut [String], old_path: &str, new_path: &str) {
     let mut follows_path_option = false;
     for word in command {

@@ -52,20 +52,21 @@ impl Kit {
     ) -> Result<Self> {
         let mut kit = Self::default();
         let mut settings_by_path = BTreeMap::new();
-        let top_settings = assignment.details.settings_for_students.clone();
-        settings_by_path.insert(SETTINGS_FILE.to_owned(), top_settings);
+        let assignment_settings = assignment.details.settings_for_students.clone();
+        settings_by_path.insert(SETTINGS_FILE.to_owned(), assignment_settings);
 
-        // Each of several problems gets a subfolder. A single problem goes at the top of the kit.
+        // With several problems, `label.qualify` puts each problem's files in a subfolder, as in
+        // `ex1/sample.in`. A single problem's files stay at the top of the kit.
         for problem in &assignment.problems {
             let label = problem.label();
-            let packed = pack_problem(problem, may_share_code, log)
+            let packed_problem = pack_problem(problem, may_share_code, log)
                 .map_err(|error| label.add_to_error(error))?;
-            for (path, bytes) in packed.contents_by_path {
+            for (path, bytes) in packed_problem.contents_by_path {
                 kit.add_file(label.qualify(&path), bytes);
             }
             let settings_path = label.qualify(SETTINGS_FILE);
             let settings = settings_by_path.entry(settings_path).or_default();
-            settings.extend(packed.settings);
+            settings.extend(packed_problem.settings);
         }
 
         for (path, mut settings) in settings_by_path {
@@ -97,7 +98,11 @@ impl Kit {
 
     /// Opens a scratch copy of the kit as a student would, and checks that its cases are exactly
     /// the teacher's public cases.
-    fn verify(&self, original: &LoadedAssignment, teacher_request: &ProblemRequest) -> Result<()> {
+    fn verify(
+        &self,
+        teacher_assignment: &LoadedAssignment,
+        teacher_request: &ProblemRequest,
+    ) -> Result<()> {
         let scratch_folder = teacher_request.machine.workspace()?.create_folder()?;
         self.write(&scratch_folder)?;
         let student_request = ProblemRequest {
@@ -107,9 +112,11 @@ impl Kit {
             ..teacher_request.clone()
         };
         let cases = CaseSelection::Folder(&scratch_folder);
-        let copy = LoadedAssignment::load(&student_request, cases, &SilentLog)?;
+        let kit_assignment = LoadedAssignment::load(&student_request, cases, &SilentLog)?;
 
-        for (teacher_problem, kit_problem) in original.problems.iter().zip(&copy.problems) {
+        let teacher_problems = &teacher_assignment.problems;
+        for (teacher_problem, kit_problem) in teacher_problems.iter().zip(&kit_assignment.problems)
+        {
             let has_only_public_cases = kit_problem.suite.cases().all(Case::is_public);
             ensure!(
                 has_only_public_cases

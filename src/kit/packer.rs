@@ -65,7 +65,7 @@ pub fn pack_problem(
     let mut packer = Packer {
         problem,
         secrets,
-        packed: PackedProblem::default(),
+        packed_problem: PackedProblem::default(),
     };
     packer.add_public_cases()?;
     packer.add_settings();
@@ -73,6 +73,8 @@ pub fn pack_problem(
     packer.add_languages(log)?;
     packer.add_statement()?;
 
+    // The comparison `ending` rejects an output that prints another case's answer before the right
+    // one. A kit lacks the hidden cases' answers, so it may accept what the real grading rejects.
     if let Judging::Compare(comparison) = &problem.definition().judging
         && comparison.needs_all_answers()
     {
@@ -81,7 +83,7 @@ pub fn pack_problem(
              know",
         );
     }
-    Ok(packer.packed)
+    Ok(packer.packed_problem)
 }
 
 /// Names the kinds of the teacher's programs without which the problem cannot be judged.
@@ -100,7 +102,9 @@ fn teacher_code_needed(problem: &LoadedProblem) -> Vec<&'static str> {
     if matches!(definition.judging, Judging::Check(_)) {
         kinds.push("checker");
     }
-    if definition.referee().is_some() && !is_built_in(definition) {
+    // An interactor is the teacher's program that talks with the student's.
+    let is_interactive = definition.referee().is_some();
+    if is_interactive && !is_built_in(definition) {
         kinds.push("interactor");
     }
     kinds
@@ -109,6 +113,7 @@ fn teacher_code_needed(problem: &LoadedProblem) -> Vec<&'static str> {
 /// Whether the problem comes with fleetgrade, so that students have it already. The name alone does
 /// not settle that, since a teacher may give a problem the name of a built-in one.
 fn is_built_in(problem: &Problem) -> bool {
+    // Only a built-in solver is instant, and only a built-in game has named opponents.
     let has_built_in_solver = problem
         .reference
         .as_ref()
@@ -124,7 +129,7 @@ struct Packer<'a> {
     problem: &'a LoadedProblem,
     /// What must not get into the kit. Every file that is copied is checked against it.
     secrets: Secrets,
-    packed: PackedProblem,
+    packed_problem: PackedProblem,
 }
 
 impl Packer<'_> {
@@ -136,13 +141,14 @@ impl Packer<'_> {
         let is_interactive = self.problem.definition().referee().is_some();
 
         for case in self.problem.suite.cases().filter(|case| case.is_public()) {
+            // An interactive case needs no answer file, and gets one only if it has an answer.
             let has_answer = !is_interactive || !case.expected.stdout.is_empty();
             for (name, bytes) in cases::files_to_store(case, has_answer)? {
                 self.add_file(format!("{folder_prefix}{name}"), bytes);
             }
         }
         ensure!(
-            !self.packed.contents_by_path.is_empty(),
+            !self.packed_problem.contents_by_path.is_empty(),
             "no case is public; add one whose name starts with `sample`, and run `gen` again if \
              the set is generated"
         );
@@ -168,7 +174,8 @@ impl Packer<'_> {
         if let Some(mebibytes) = definition.limits.output_mib {
             self.set("output-limit", mebibytes);
         }
-        // A package's scoring gives no points for samples, and a kit has only samples.
+        // A package's own scoring gives no points for samples, and a kit has only samples. So every
+        // case ("*") is given the weight 1 instead.
         if definition.scoring.is_some() {
             self.set("weights", toml! { "*" = 1 });
         }
@@ -186,14 +193,15 @@ impl Packer<'_> {
         self.add_checker()
     }
 
-    /// Copies the files that the setting `key` names into `folder`, and points the setting there.
+    /// Copies the files of the setting `key` into the kit's `folder`, and makes the kit's setting
+    /// name the copies. A package's own files are skipped, since they were copied with the package.
     fn add_files_of_setting(&mut self, key: &str, folder: &str, files: &[NamedFile]) -> Result<()> {
         if files.is_empty() || self.is_set_by_package(key) {
             return Ok(());
         }
         self.copy_files(folder, files)?;
 
-        // The setting lists a subfolder once, and not each of the files in that subfolder.
+        // Files in one subfolder, such as `data/a` and `data/b`, are listed once, as `FOLDER/data`.
         let mut listed_paths = Vec::new();
         for file in files {
             let first_component = file.name.split('/').next().unwrap_or_default();
@@ -250,6 +258,7 @@ impl Packer<'_> {
             ));
         }
         for (path_in_kit, source) in libraries.sources_by_kit_path {
+            // A single file, such as `libraries/1/list.jar`, is copied into `libraries/1/`.
             let folder = if source.is_dir() {
                 &path_in_kit
             } else {
@@ -297,10 +306,14 @@ impl Packer<'_> {
     }
 
     fn add_file(&mut self, path_in_kit: String, bytes: Vec<u8>) {
-        self.packed.contents_by_path.insert(path_in_kit, bytes);
+        self.packed_problem
+            .contents_by_path
+            .insert(path_in_kit, bytes);
     }
 
     fn set(&mut self, key: &str, value: impl Into<Value>) {
-        self.packed.settings.insert(key.to_owned(), value.into());
+        self.packed_problem
+            .settings
+            .insert(key.to_owned(), value.into());
     }
 }

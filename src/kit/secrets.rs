@@ -45,6 +45,7 @@ impl Secrets {
             secrets.add_hidden_case_files(&folder)?;
         }
         for path in problem.settings().files() {
+            // A problem package's own settings, which are not in TOML, belong in a kit.
             if path.extension().unwrap_or_default() == "toml" {
                 secrets.add_path(path, "your settings");
             }
@@ -150,19 +151,23 @@ fn secret_programs(problem: &LoadedProblem) -> Result<Vec<SecretProgram>> {
     Ok(programs)
 }
 
-/// Picks the files of a teacher's program that are secret. Its headers, its data and the modules
-/// that are provided to students are not, since students' programs use them too.
+/// Picks the files of a teacher's program that are secret.
+///
+/// Students' programs may need the same headers and data files, so only source code is secret. A
+/// helper module that the setting `provide` gives to students is not secret either.
 fn secret_files<'a>(program_files: &'a [NamedFile], setup: &ProblemSetup) -> Vec<&'a NamedFile> {
     let mut source_files: Vec<&NamedFile> = program_files.iter().collect();
+    // A program of one file is secret whatever kind of file it is, such as a compiled binary.
     if source_files.len() > 1 {
         source_files.retain(|file| is_source_code(file, setup));
     }
 
-    // If every source file is provided, then the teacher has provided the whole program by mistake.
-    let is_wholly_provided = source_files.iter().all(|file| is_provided(file, setup));
-    if !is_wholly_provided {
-        source_files.retain(|file| !is_provided(file, setup));
+    // If `provide` names every source file, it would give away the whole program. That is surely a
+    // mistake, so the files all stay secret.
+    if source_files.iter().all(|file| is_provided(file, setup)) {
+        return source_files;
     }
+    source_files.retain(|file| !is_provided(file, setup));
     source_files
 }
 
@@ -179,7 +184,7 @@ fn is_provided(file: &NamedFile, setup: &ProblemSetup) -> bool {
 /// Whether this is the file in which `fleetgrade gen` recorded the seed of a case set.
 fn is_manifest(path: &Path) -> bool {
     files::name_of(path) == "manifest.json"
-        && matches!(Manifest::read(files::folder_of(path)), Ok(Some(_)))
+        && Manifest::read(files::folder_of(path)).is_ok_and(|manifest| manifest.is_some())
 }
 
 fn input_and_answer_hashes(case: &Case) -> Vec<String> {

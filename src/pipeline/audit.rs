@@ -20,16 +20,19 @@ use crate::log::Log;
 use crate::report;
 use crate::sandbox::interrupt;
 
-/// The seed of the search for inputs that expose mutants. It is fixed so that an audit repeats.
+/// The seed of the search for inputs that expose mutants. It is fixed so that an audit gives the
+/// same result every time.
 const SEARCH_SEED: u64 = 0;
 
+/// Audits each problem, and combines the results. Mutants are slow, so they are tried only on
+/// request.
 pub fn audit(
     mut assignment: LoadedAssignment,
     wants_mutants: bool,
     log: &dyn Log,
 ) -> Result<Audit> {
     let machine = &assignment.machine;
-    let any_has_solution = assignment.problems.iter().any(has_solution);
+    let any_problem_has_solution = assignment.problems.iter().any(has_solution);
 
     let mut problem_audits = Vec::new();
     for problem in &mut assignment.problems {
@@ -40,12 +43,12 @@ pub fn audit(
             log.warn(&warning);
         }
 
-        // A problem with no solution to mutate is skipped. But if no problem has one, the teacher
-        // should get the error from `try_mutants`.
-        let skips_mutants = any_has_solution && !has_solution(problem);
+        // A problem with no solution to mutate is skipped. But if no problem at all has a solution,
+        // `try_mutants` is called anyway, because its error tells the teacher to name a solution.
+        let skips_mutants = any_problem_has_solution && !has_solution(problem);
         if wants_mutants && !skips_mutants {
-            let (mutants, _) = try_mutants(setup, machine, suite, SEARCH_SEED, log)?;
-            problem_audit.mutants = Some(report::describe_mutants(&mutants));
+            let trial = try_mutants(setup, machine, suite, SEARCH_SEED, log)?;
+            problem_audit.mutants = Some(report::describe_mutants(&trial.results));
         }
 
         problem_audit.solutions = grade_declared_solutions(problem, machine, log)?;
@@ -70,9 +73,10 @@ fn grade_declared_solutions(
     if problem.definition().solutions.is_empty() {
         return Ok(Vec::new());
     }
-    // What a package declares is about every case, so no case may be skipped after a timeout.
+    // Normally a program that keeps timing out is not run on the remaining cases. Here every case
+    // is run, because a package may declare a verdict for any of them.
     problem.assigned.setup.settings.run_all = true;
-    let executor = timing::prepare_to_run(problem, machine, &[], log)?;
+    let executor = timing::prepare_to_run(problem, machine, timing::NO_EXTRA_SECRETS, log)?;
 
     let solutions = &problem.definition().solutions;
     let portions: Vec<Portion> = solutions.iter().map(Portion::from_solution).collect();

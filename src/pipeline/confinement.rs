@@ -1,4 +1,6 @@
 //! Sets up the sandbox for students' programs, and tells the teacher where it falls short.
+//!
+//! A guard is one protection that the sandbox gives, such as keeping programs off the network.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,8 +13,8 @@ use crate::languages::Languages;
 use crate::log::Log;
 use crate::sandbox::{SandboxMode, SandboxPolicy};
 
-/// Makes an executor whose programs can read neither the policy's secrets, nor the teacher's other
-/// files, nor fleetgrade itself.
+/// Makes an executor, which builds and runs programs in the sandbox. The programs cannot read the
+/// paths in `policy.secrets`, the teacher's other files, or fleetgrade itself.
 pub fn confined_executor(
     machine: &Arc<Machine>,
     languages: Languages,
@@ -22,15 +24,16 @@ pub fn confined_executor(
     policy.secrets.extend(always_hidden_paths());
     let executor = Executor::new(machine, languages, &policy)?;
 
-    let unguarded = executor.confinement().missing_guards().join(", ");
+    let missing_guards = executor.confinement().missing_guards().join(", ");
     match policy.sandbox {
         SandboxMode::Off => log.warn("--sandbox off: the programs can do anything that you can"),
-        SandboxMode::Require if !unguarded.is_empty() => bail!(
-            "--sandbox require: this machine has no guard for {unguarded}; see `fleetgrade doctor`"
-        ),
-        SandboxMode::Auto if !unguarded.is_empty() => log.warn(&format!(
-            "this machine has no guard for {unguarded}, so programs are not fully confined; see \
+        SandboxMode::Require if !missing_guards.is_empty() => bail!(
+            "--sandbox require: this machine has no guard for {missing_guards}; see \
              `fleetgrade doctor`"
+        ),
+        SandboxMode::Auto if !missing_guards.is_empty() => log.warn(&format!(
+            "this machine has no guard for {missing_guards}, so programs are not fully confined; \
+             see `fleetgrade doctor`"
         )),
         SandboxMode::Require | SandboxMode::Auto => {}
     }
@@ -38,7 +41,7 @@ pub fn confined_executor(
 }
 
 /// The paths that no program may read, whatever the assignment. Every copy of fleetgrade is among
-/// them, since it can solve the built-in problems.
+/// them, since a student's program could run `fleetgrade solve` to get a built-in problem's answer.
 fn always_hidden_paths() -> Vec<PathBuf> {
     let mut paths = Vec::new();
     paths.extend(Cache::location());

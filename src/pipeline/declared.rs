@@ -19,52 +19,54 @@ use crate::verdict::Verdict;
 /// How far points may be outside the declared range, to allow for rounding.
 const POINTS_TOLERANCE: f64 = 1e-6;
 
-/// How many characters of a declared checker's message are quoted.
+/// How many characters are quoted of the message that a package expects from its checker.
 const QUOTED_MESSAGE_WIDTH: usize = 60;
 
 pub fn check_declared_solution(
     solution: &DeclaredSolution,
-    graded: &GradedPortion<()>,
+    graded_solution: &GradedPortion<()>,
     problem: &LoadedProblem,
 ) -> SolutionAudit {
-    let outcomes = graded.status.outcomes();
+    let outcomes = graded_solution.status.outcomes();
     let results = SolutionResults {
         problem,
         outcomes,
         cases: case_results(outcomes, &problem.suite),
     };
-    let (agreement, message) = find_agreement(solution, graded, &results);
-    let earned = problem
+    let (agreement, message) = find_agreement(solution, graded_solution, &results);
+    let earnings = problem
         .weighting
         .earnings(&problem.mark_parts, &results.cases);
     SolutionAudit {
         name: solution.name.clone(),
-        verdict: graded.status.verdict(),
+        verdict: graded_solution.status.verdict(),
         as_declared: agreement == Agreement::AsDeclared,
         status: agreement,
         message,
-        points: earned.points,
+        points: earnings.points,
     }
 }
 
-/// Decides whether the solution agrees with its declaration. The text says why not, and is empty
-/// if there is nothing to say.
+/// Decides whether the solution behaves as declared. Also returns a message with the reason for any
+/// disagreement. That message is empty if there is no disagreement.
 fn find_agreement(
     solution: &DeclaredSolution,
-    graded: &GradedPortion<()>,
+    graded_solution: &GradedPortion<()>,
     results: &SolutionResults,
 ) -> (Agreement, String) {
-    let verdict = graded.status.verdict();
-    let mut status_message = status_text(&graded.status);
-    if let Some(program) = &graded.program {
+    let verdict = graded_solution.status.verdict();
+    let mut status_message = status_text(&graded_solution.status);
+    if let Some(program) = &graded_solution.program {
+        // The compiler saw a scratch copy of the file, which may have had another name.
         status_message = program.restore_file_name(&status_message);
     }
 
-    if let ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) = *graded.status {
+    // A solution that this machine cannot run says nothing about the package, so it is `NotRun`.
+    if let ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) = *graded_solution.status {
         return (Agreement::NotRun, status_message);
     }
     if verdict != Verdict::Ac
-        && let Some(program) = &graded.program
+        && let Some(program) = &graded_solution.program
         && program.is_python_2()
     {
         return (Agreement::NotRun, "it is written in Python 2".to_owned());
@@ -72,6 +74,7 @@ fn find_agreement(
     if results.lacks_a_library() {
         return (Agreement::NotRun, status_message);
     }
+    // The solution did run, so a judge error points to a fault in the package, as in its checker.
     if verdict == Verdict::Je {
         return (Agreement::Differs, status_message);
     }
@@ -79,7 +82,7 @@ fn find_agreement(
         return (Agreement::NothingDeclared, String::new());
     }
 
-    let fails_to_compile = matches!(*graded.status, ProgramStatus::Rejected(_));
+    let fails_to_compile = matches!(*graded_solution.status, ProgramStatus::Rejected(_));
     if fails_to_compile {
         if expects_compile_error(solution) {
             return (Agreement::AsDeclared, String::new());
@@ -147,10 +150,10 @@ impl SolutionResults<'_> {
         expectation: &Expectation,
         covered_cases: &[usize],
     ) -> Option<String> {
-        let permitted = &expectation.permitted_verdicts;
+        let permitted_verdicts = &expectation.permitted_verdicts;
         for &index in covered_cases {
             let case = &self.cases[index];
-            if !permitted.is_empty() && !permitted.contains(&case.verdict) {
+            if !permitted_verdicts.is_empty() && !permitted_verdicts.contains(&case.verdict) {
                 return Some(format!(
                     "{} on {} is not permitted",
                     case.verdict, case.name
@@ -158,14 +161,14 @@ impl SolutionResults<'_> {
             }
         }
 
-        let required = &expectation.required_verdicts;
+        let required_verdicts = &expectation.required_verdicts;
         let has_required_verdict = covered_cases
             .iter()
-            .any(|&index| required.contains(&self.cases[index].verdict));
-        if required.is_empty() || has_required_verdict {
+            .any(|&index| required_verdicts.contains(&self.cases[index].verdict));
+        if required_verdicts.is_empty() || has_required_verdict {
             return None;
         }
-        Some(format!("no case gives {}", required[0]))
+        Some(format!("no case gives {}", required_verdicts[0]))
     }
 
     /// On some case the checker must print the expected message.
@@ -188,29 +191,30 @@ impl SolutionResults<'_> {
         ))
     }
 
-    /// The points must be as declared. Only those parts of the mark count whose cases are all
-    /// covered by the expectation.
+    /// The points must be as declared. The mark is divided into parts, each a group of cases. A
+    /// part is counted here only if the expectation covers all of its cases.
     fn find_points_violation(
         &self,
         expectation: &Expectation,
         covered_cases: &[usize],
     ) -> Option<String> {
-        let is_covered = |index: &usize| covered_cases.binary_search(index).is_ok();
+        let is_covered = |case_index: &usize| covered_cases.binary_search(case_index).is_ok();
         let mut covered_parts: Vec<Part> = self.problem.mark_parts.clone();
         covered_parts.retain(|part| part.cases.iter().all(is_covered));
-        let earned = self.problem.weighting.earnings(&covered_parts, &self.cases);
+        let earnings = self.problem.weighting.earnings(&covered_parts, &self.cases);
 
-        let is_in_range = expectation.points_range.is_none_or(|(least, most)| {
-            (least - POINTS_TOLERANCE..=most + POINTS_TOLERANCE).contains(&earned.points)
+        let is_in_range = expectation.points_range.is_none_or(|(min, max)| {
+            (min - POINTS_TOLERANCE..=max + POINTS_TOLERANCE).contains(&earnings.points)
         });
-        let should_have_lost_points = expectation.is_partial && earned.points >= earned.max_points;
-        if is_in_range && !should_have_lost_points {
+        // A solution that is declared partly right must not earn full points.
+        let has_too_many_points = expectation.is_partial && earnings.points >= earnings.max_points;
+        if is_in_range && !has_too_many_points {
             return None;
         }
         Some(format!(
             "it earns {} of {} points",
-            text::format_number(earned.points),
-            text::format_number(earned.max_points)
+            text::format_number(earnings.points),
+            text::format_number(earnings.max_points)
         ))
     }
 }

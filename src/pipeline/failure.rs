@@ -1,4 +1,8 @@
 //! Describes one failed case in the form that the results store and the reports show.
+//!
+//! Most cases are judged by comparing the output with an answer. Some problems have a checker
+//! instead, which is a program that accepts or rejects an output. An interactive problem has a
+//! referee, which plays a game with the student's program.
 
 use crate::explain::Counterexample;
 use crate::grade::{Cause, Outcome};
@@ -30,7 +34,7 @@ pub fn describe_failure(
     replay: Replay,
 ) -> Failure {
     let cause = outcome.cause.as_deref();
-    let checker_message_for_student = match cause {
+    let message_for_student = match cause {
         Some(Cause::Ruled { for_student, .. }) => for_student.clone(),
         _ => None,
     };
@@ -39,10 +43,13 @@ pub fn describe_failure(
         _ => None,
     };
 
-    // A checker points to no differing line, so the output and the answer are shown instead.
+    let is_rejected_by_checker_or_referee = matches!(cause, Some(Cause::Ruled { .. }));
+    let has_referee = problem.referee().is_some();
+    let is_rejected_by_checker = is_rejected_by_checker_or_referee && !has_referee;
+
+    // A comparison reports the first line that differs. A checker reports no such line, so the
+    // output and the answer are shown instead.
     let case_excerpt = CaseExcerpt::from_case(case);
-    let is_rejected_by_checker =
-        matches!(cause, Some(Cause::Ruled { .. })) && problem.referee().is_none();
     let exceeds_output_limit = outcome.verdict == Verdict::Ole;
     let output = if is_rejected_by_checker || exceeds_output_limit {
         outcome.output.clone()
@@ -61,7 +68,7 @@ pub fn describe_failure(
         public: case.is_public(),
         verdict: outcome.verdict,
         message: cause.map(cause_text).unwrap_or_default(),
-        for_student: checker_message_for_student,
+        for_student: message_for_student,
         input: case_excerpt.input,
         arguments: case_excerpt.arguments,
         files: input_files.map(input_file_excerpt).collect(),
@@ -102,6 +109,7 @@ fn pictures(problem: &Problem, case: &Case, outcome: &Outcome, replay: Replay) -
     let mut pictures = outcome.replay[first_round_shown..].to_vec();
 
     if let Some(illustrator) = &problem.illustrator {
+        // The drawing highlights the place where the output first differs from the answer.
         let line_and_column = outcome
             .difference()
             .map(|difference| (difference.expected_line, difference.column));

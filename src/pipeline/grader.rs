@@ -50,15 +50,19 @@ pub type Examine<'e, T> = dyn Fn(&Tester, &Runs) -> Result<T> + Sync + 'e;
 /// A function that is called as the work goes on, with the number of portions just finished.
 pub type Progress<'p> = dyn Fn(usize) + Sync + 'p;
 
-/// The candidates of one portion. Portions with the same program form a group, and are graded once.
+/// The candidates of one portion.
 struct PortionCandidates {
     portion_index: usize,
     candidates: Candidates,
 }
 
+/// Portions that hold the same program, and so are graded once. A group is never empty.
+type Group = Vec<PortionCandidates>;
+
 /// One piece of work for a worker thread.
 enum WorkItem<'g> {
-    /// Precompile the header with this index, which speeds up the builds that include it.
+    /// Precompiles a C++ header that many programs include, which speeds up their builds. The
+    /// number is the header's index in the executor's list.
     BuildHeader(usize),
     GradeGroup(&'g [PortionCandidates]),
 }
@@ -67,7 +71,7 @@ enum WorkItem<'g> {
 struct AssessedRun<'a> {
     run: ProgramRun<'a>,
     /// The results of the extra runs that some rules need, such as a check for memory leaks.
-    checks: MemoryChecks,
+    memory_checks: MemoryChecks,
     assessment: Assessment,
 }
 
@@ -88,8 +92,8 @@ impl<'a> Grader<'a> {
             return Vec::new();
         }
 
-        let mut graded = Vec::new();
-        let mut groups_by_key: BTreeMap<Key, Vec<PortionCandidates>> = BTreeMap::new();
+        let mut graded_portions = Vec::new();
+        let mut groups_by_key: BTreeMap<Key, Group> = BTreeMap::new();
         for (portion_index, search_result) in candidates_by_portion.into_iter().enumerate() {
             match search_result {
                 Ok(candidates) => {
@@ -100,10 +104,12 @@ impl<'a> Grader<'a> {
                     let group = groups_by_key.entry(member.group_key()).or_default();
                     group.push(member);
                 }
-                Err(status) => graded.push(GradedPortion::without_program(portion_index, *status)),
+                Err(status) => {
+                    graded_portions.push(GradedPortion::without_program(portion_index, *status));
+                }
             }
         }
-        progress(graded.len());
+        progress(graded_portions.len());
 
         let mut groups: Vec<_> = groups_by_key.into_values().collect();
         let work_queue = self.plan_work(&mut groups);
@@ -112,10 +118,10 @@ impl<'a> Grader<'a> {
             .into_iter()
             .par_bridge()
             .flat_map_iter(|work| self.do_work(work, examine, progress));
-        graded.par_extend(graded_in_groups);
+        graded_portions.par_extend(graded_in_groups);
 
-        graded.sort_by_key(|portion| portion.portion_index);
-        graded
+        graded_portions.sort_by_key(|portion| portion.portion_index);
+        graded_portions
     }
 
     /// Grades portions for their verdicts alone, with no examination and no progress to show.
@@ -126,15 +132,15 @@ impl<'a> Grader<'a> {
 
     /// Orders the work so that threads seldom wait for a precompiled header. The headers go first,
     /// then the groups that need none, and last the groups that need the slowest header.
-    fn plan_work<'g>(&self, groups: &'g mut [Vec<PortionCandidates>]) -> Vec<WorkItem<'g>> {
+    fn plan_work<'g>(&self, groups: &'g mut [Group]) -> Vec<WorkItem<'g>> {
         let programs: Vec<&Program> = groups
             .iter()
             .map(|group| group[0].likeliest_program())
             .collect();
         let header_count = self.executor.plan_headers(&programs);
 
-        // Header 0 is the slowest to build, so the indices are reversed to put its groups last. A
-        // group with no header has the key `None`, which sorts first.
+        // The executor numbers the headers from the slowest to the quickest. So the groups are
+        // sorted in this order: `None` (no header), ..., header 2, header 1, header 0.
         groups.sort_by_cached_key(|group| {
             let header_index = self.executor.header_index_for(group[0].likeliest_program());
             let slowest_header_last = header_index.map(Reverse);
@@ -162,9 +168,9 @@ impl<'a> Grader<'a> {
             }
             WorkItem::GradeGroup(group) => {
                 // A group that is interrupted gives no results.
-                let graded = self.grade_group(group, examine).unwrap_or_default();
-                progress(graded.len());
-                graded
+                let graded_portions = self.grade_group(group, examine).unwrap_or_default();
+                progress(graded_portions.len());
+                graded_portions
             }
         }
     }
@@ -176,18 +182,19 @@ impl<'a> Grader<'a> {
         examine: &Examine<T>,
     ) -> Result<Vec<GradedPortion<'a, T>>, Interrupted> {
         let candidates = &group[0].candidates;
+        // The contest compares the candidates, and skips any that could no longer win.
         let mut contest = Contest::new(candidates);
         let mut runs_by_candidate = BTreeMap::new();
         for (candidate_index, candidate) in candidates.programs.iter().enumerate() {
             if contest.is_worth_trying(candidate_index) {
                 let run = self.run_program(&candidate.program)?;
-                let assessed = self.assess(&candidate.program, run);
-                contest.record(candidate_index, self.summarize(&assessed));
-                runs_by_candidate.insert(candidate_index, assessed);
+                let assessed_run = self.assess(&candidate.program, run);
+                contest.record(candidate_index, self.summarize(&assessed_run));
+                runs_by_candidate.insert(candidate_index, assessed_run);
             }
         }
         if group.len() > 1 {
-            // This lets the tests see that one run was shared among several students.
+            // The tests look for this trace to see that one run served several students.
             trace("sharing");
         }
 
@@ -195,11 +202,11 @@ impl<'a> Grader<'a> {
             Ok(decision) => decision,
             Err(reason) => {
                 interrupt::check()?;
-                let without_winner = group.iter().map(|member| {
+                let portions_without_program = group.iter().map(|member| {
                     let status = ProgramStatus::Unselected(reason.clone());
                     GradedPortion::without_program(member.portion_index, status)
                 });
-                return Ok(without_winner.collect());
+                return Ok(portions_without_program.collect());
             }
         };
         let winner = &runs_by_candidate[&winner_index];
@@ -209,15 +216,16 @@ impl<'a> Grader<'a> {
         }
         interrupt::check()?;
 
-        let mut graded = Vec::new();
+        let mut graded_portions = Vec::new();
         for (member_index, member) in group.iter().enumerate() {
             let program = &member.candidates.programs[winner_index].program;
-            let assessment = if member_index == 0 {
+            let is_the_member_that_ran = member_index == 0;
+            let assessment = if is_the_member_that_ran {
                 winner.assessment.clone()
             } else {
                 self.assess_copy(program, winner)
             };
-            graded.push(GradedPortion {
+            graded_portions.push(GradedPortion {
                 portion_index: member.portion_index,
                 program: Some(program.clone()),
                 choice: choice.clone(),
@@ -226,7 +234,7 @@ impl<'a> Grader<'a> {
                 examination: examination.clone(),
             });
         }
-        Ok(graded)
+        Ok(graded_portions)
     }
 
     /// Checks another student's copy of a program against the rules, without running the copy.
@@ -235,7 +243,10 @@ impl<'a> Grader<'a> {
     /// this student may have given the file another name.
     fn assess_copy(&self, copy: &Program, original: &AssessedRun) -> Assessment {
         match original.run.tester_and_runs() {
-            Some((_, runs)) => self.problem.assessor.assess(copy, runs, &original.checks),
+            Some((_, runs)) => self
+                .problem
+                .assessor
+                .assess(copy, runs, &original.memory_checks),
             None => original.assessment.clone(),
         }
     }
@@ -245,8 +256,8 @@ impl<'a> Grader<'a> {
         &self,
         portion: &Portion,
     ) -> Result<Candidates, Box<ProgramStatus<'a>>> {
-        if let Some(refusal) = &portion.refusal {
-            return Err(Box::new(ProgramStatus::Fault(refusal.clone())));
+        if let Some(read_error) = &portion.read_error {
+            return Err(Box::new(ProgramStatus::Fault(read_error.clone())));
         }
 
         let hints = SelectionHints {
@@ -256,11 +267,11 @@ impl<'a> Grader<'a> {
             borrowed: &portion.import_only_files,
             shared: &portion.common_files,
         };
-        match find_candidates(&portion.files, &self.executor.languages, hints) {
-            Ok(Ok(candidates)) => Ok(candidates),
-            Ok(Err(reason)) => Err(Box::new(ProgramStatus::Unselected(reason))),
-            Err(error) => Err(Box::new(ProgramStatus::Fault(format!("{error:#}")))),
-        }
+        // An error here is fleetgrade's, such as a file that cannot be read.
+        let selection = find_candidates(&portion.files, &self.executor.languages, hints)
+            .map_err(|error| Box::new(ProgramStatus::Fault(format!("{error:#}"))))?;
+        // An error here is the student's, such as handing in no source file.
+        selection.map_err(|reason| Box::new(ProgramStatus::Unselected(reason)))
     }
 
     pub(super) fn run_program(
@@ -272,33 +283,34 @@ impl<'a> Grader<'a> {
 
     /// The share of the mark that a program would get for this run, after any penalties.
     pub(super) fn share_of_mark(&self, program: &Program, run: ProgramRun<'a>) -> f64 {
-        let assessed = self.assess(program, run);
-        self.summarize(&assessed).share
+        let assessed_run = self.assess(program, run);
+        self.summarize(&assessed_run).share
     }
 
     fn assess(&self, program: &Program, run: ProgramRun<'a>) -> AssessedRun<'a> {
         let Some((tester, runs)) = run.tester_and_runs() else {
             return AssessedRun {
                 run,
-                checks: MemoryChecks::default(),
+                memory_checks: MemoryChecks::default(),
                 assessment: Assessment::default(),
             };
         };
-        let checks = self.problem.assessor.run_memory_checks(tester, runs);
-        let assessment = self.problem.assessor.assess(program, runs, &checks);
+        let memory_checks = self.problem.assessor.run_memory_checks(tester, runs);
+        let assessment = self.problem.assessor.assess(program, runs, &memory_checks);
         AssessedRun {
             run,
-            checks,
+            memory_checks,
             assessment,
         }
     }
 
     /// Sums up how a candidate did, for comparing it with the others.
-    fn summarize(&self, assessed: &AssessedRun) -> CandidateSummary {
-        let status = &assessed.run.status;
+    fn summarize(&self, assessed_run: &AssessedRun) -> CandidateSummary {
+        let status = &assessed_run.run.status;
         let share_earned = self.problem.share_earned(status.outcomes());
-        let penalty_factor = assessed.assessment.share_left();
-        let share_of_mark = penalty_factor.map(|factor| share_earned * factor);
+        // This is `None` if a rule could not be checked, so that the penalty is unknown.
+        let share_left_by_penalties = assessed_run.assessment.share_left();
+        let share_of_mark = share_left_by_penalties.map(|share_left| share_earned * share_left);
         CandidateSummary::new(status, share_of_mark)
     }
 }
@@ -316,8 +328,10 @@ impl PortionCandidates {
     /// A portion with several candidates always has a group to itself, since the record of the
     /// choice among them names that student's files.
     fn group_key(&self) -> Key {
-        let has_nothing_to_choose =
-            self.candidates.programs.len() == 1 && self.candidates.obstructed_file.is_none();
+        // A file that cannot be run here, as for want of a compiler, is a possible choice too.
+        let has_unrunnable_file = self.candidates.obstructed_file.is_some();
+        let has_nothing_to_choose = self.candidates.programs.len() == 1 && !has_unrunnable_file;
+        // Tests turn sharing off, to check that it changes no result.
         let may_join_others = has_nothing_to_choose && !is_disabled("sharing");
         // The portion's index makes the key unique, and so keeps the portion out of other groups.
         let unique_tag = if may_join_others {

@@ -1,7 +1,8 @@
 //! One whole `grade` command, from the students' download to the results folder.
 //!
 //! Every grading is treated as a regrade: if the results folder already holds results, the
-//! overrides and the rows that are not graded again are carried over from them.
+//! teacher's overrides and the rows of any students who are not graded again are carried over.
+//! A grading's terms are what it is graded on: the problems, their cases, limits and weights.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -42,13 +43,19 @@ pub fn grade_class<P: Fn(usize) + Sync>(
 ) -> Result<bool> {
     let assignment = options.load_assignment(log)?;
     let (mut grading, regrade_options) = Grading::open(options, &assignment, log)?;
-    let pipeline = Pipeline::new(assignment, &options.paths(), log)?;
+    let pipeline = Pipeline::new(assignment, &options.named_paths(), log)?;
     let regrade = grading.plan(&pipeline.assignment, regrade_options)?;
 
     let submissions = &grading.class.submissions;
-    let progress = start_progress(submissions.len() * pipeline.assignment.problems.len());
-    let rows = pipeline.grade(submissions, options.effort(), Replay::LastRound, &progress);
-    // This clears the progress bar.
+    let step_count = submissions.len() * pipeline.assignment.problems.len();
+    let progress = start_progress(step_count);
+    let rows = pipeline.grade(
+        submissions,
+        options.diagnosis_options(),
+        Replay::LastRound,
+        &progress,
+    );
+    // Dropping the progress function clears the progress bar.
     drop(progress);
 
     grading.finish(regrade, rows, interrupt::was_interrupted(), show_marks)
@@ -67,20 +74,21 @@ pub struct GradingOptions<'a> {
     /// Where to copy each student's graded files, for a plagiarism checker.
     pub sources_folder: Option<&'a Path>,
     /// The id or the name of the one student to grade.
-    pub only_student: Option<&'a str>,
-    /// Whether each entry among the submissions is one student's, even if the names look like
-    /// those that a course platform gives.
+    pub only_id: Option<&'a str>,
+    /// Whether to take each file or subfolder of `submissions` for one student's submission. This
+    /// turns off the detection of layouts such as Canvas's and Moodle's.
     pub is_plain_layout: bool,
     pub reveals_hidden_cases: bool,
     /// What to do about a report that the teacher has edited.
-    pub edits: EditPolicy,
+    pub edit_policy: EditPolicy,
     /// The arguments with which `fleetgrade diff` would judge as this command does.
     pub diff_arguments: Vec<String>,
 }
 
 impl GradingOptions<'_> {
     pub(super) fn load_assignment(&self, log: &dyn Log) -> Result<LoadedAssignment> {
-        LoadedAssignment::load_for_regrade(&self.request, self.cases, &|| self.earlier_terms(), log)
+        let read_earlier_terms = || self.earlier_terms();
+        LoadedAssignment::load_for_regrade(&self.request, self.cases, &read_earlier_terms, log)
     }
 
     /// What the earlier results were graded on. Results that cannot be read give `None` here, and
@@ -91,18 +99,19 @@ impl GradingOptions<'_> {
     }
 
     /// The paths that the options name, other than those of the problem and its cases.
-    fn paths(&self) -> Vec<PathBuf> {
-        let mut paths = vec![self.submissions.to_owned()];
-        paths.extend(self.results_folder.map(Path::to_owned));
-        paths.extend(self.roster_file.map(Path::to_owned));
-        paths.extend(self.sources_folder.map(Path::to_owned));
-        paths.extend(self.request.config.clone());
-        paths.extend_from_slice(self.overrides_files);
-        paths
+    fn named_paths(&self) -> Vec<PathBuf> {
+        let mut named_paths = vec![self.submissions.to_owned()];
+        named_paths.extend(self.results_folder.map(Path::to_owned));
+        named_paths.extend(self.roster_file.map(Path::to_owned));
+        named_paths.extend(self.sources_folder.map(Path::to_owned));
+        named_paths.extend(self.request.config.clone());
+        named_paths.extend_from_slice(self.overrides_files);
+        named_paths
     }
 
-    /// How hard to look for the causes of failures. With no reports to show them, not at all.
-    fn effort(&self) -> DiagnosisOptions {
+    /// Says how hard to look for the causes of failures. Without a results folder no report would
+    /// show those causes, so the search is turned off.
+    fn diagnosis_options(&self) -> DiagnosisOptions {
         if self.results_folder.is_some() {
             DiagnosisOptions {
                 shrinking: Shrinking::ExceptTimeouts,
@@ -125,12 +134,12 @@ pub(super) struct Grading<'a> {
     results_folder: Option<ResultsFolder<'a>>,
     sources_folder: Option<SourcesFolder<'a>>,
     /// The results of the last grading, once `plan` has read them.
-    earlier: Option<EarlierGrading>,
+    earlier_grading: Option<EarlierGrading>,
 }
 
 impl<'a> Grading<'a> {
     /// Reads every file that the options name, so that a bad one stops the command before the long
-    /// work. The second value returned is for `plan`.
+    /// work. Also returns the options that the caller must pass on to `plan`.
     pub fn open(
         options: &'a GradingOptions<'a>,
         assignment: &LoadedAssignment,
@@ -144,13 +153,13 @@ impl<'a> Grading<'a> {
 
         let mut sources_folder = None;
         if let Some(path) = options.sources_folder {
-            let folder = SourcesFolder::open(path, options.submissions, options.edits, log)?;
+            let folder = SourcesFolder::open(path, options.submissions, options.edit_policy, log)?;
             sources_folder = Some(folder);
         }
         let mut results_folder = None;
         if let Some(path) = options.results_folder {
             files::ensure_writable(path)?;
-            results_folder = Some(ResultsFolder::open(path, options.edits, log)?);
+            results_folder = Some(ResultsFolder::open(path, options.edit_policy, log)?);
         }
 
         let grading = Self {
@@ -159,12 +168,12 @@ impl<'a> Grading<'a> {
             class: read_class(options, assignment, roster.as_ref(), log)?,
             results_folder,
             sources_folder,
-            earlier: None,
+            earlier_grading: None,
         };
         let regrade_options = RegradeOptions {
             overrides,
             roster,
-            only_id: options.only_student.map(str::to_owned),
+            only_id: options.only_id.map(str::to_owned),
             lateness: assignment.details.late_terms,
             reveal: options.reveals_hidden_cases,
         };
@@ -183,9 +192,12 @@ impl<'a> Grading<'a> {
             ..assignment.terms()
         };
         if let Some(folder) = &self.results_folder {
-            self.earlier = folder.find_earlier_grading(&terms);
+            self.earlier_grading = folder.find_earlier_grading(&terms);
         }
-        let earlier_results = self.earlier.as_ref().map(|earlier| &earlier.results);
+        let earlier_results = self
+            .earlier_grading
+            .as_ref()
+            .map(|grading| &grading.results);
         let class = &mut self.class;
         let regrade = Regrade::plan(earlier_results, terms, class, regrade_options, self.log)?;
 
@@ -230,37 +242,44 @@ impl<'a> Grading<'a> {
         }
         let results = regrade.finish(rows, is_interrupted, self.log);
         self.log_inherited_overrides(&results);
-        let marked = assess::mark_with_doubts(&results);
+        let marked_results = assess::mark_with_doubts(&results);
 
-        // An error in saving is held back until the marks have been shown.
-        let save_result = self.save(&marked, is_interrupted);
-        show_marks(&marked)?;
+        // The teacher should see the marks even if saving fails, so `?` is applied only afterwards.
+        let save_result = self.save(&marked_results, is_interrupted);
+        show_marks(&marked_results)?;
         if let Some(note) = save_result? {
             self.log.note(&note);
         }
 
         if !is_interrupted {
-            self.log_changes_since_earlier_results(&marked);
+            self.log_changes_since_earlier_results(&marked_results);
         }
-        for warning in report::warnings(&marked) {
+        for warning in report::warnings(&marked_results) {
             self.log.warn(&warning);
         }
         if !is_interrupted && let Some(folder) = self.sources_folder {
-            write_sources(folder, &marked, files_by_id)?;
+            write_sources(folder, &marked_results, files_by_id)?;
         }
-        Ok(marked.rows.iter().all(|row| row.mark.score.is_some()))
+        Ok(marked_results
+            .rows
+            .iter()
+            .all(|row| row.mark.score.is_some()))
     }
 
     /// Saves the results, if there is a results folder. Returns a note that says what was written.
-    fn save(&mut self, marked: &MarkedResults, is_interrupted: bool) -> Result<Option<String>> {
+    fn save(
+        &mut self,
+        marked_results: &MarkedResults,
+        is_interrupted: bool,
+    ) -> Result<Option<String>> {
         let Some(folder) = &mut self.results_folder else {
             return Ok(None);
         };
         let note = if is_interrupted {
-            let file = folder.save_partial(marked)?;
+            let file = folder.save_partial(marked_results)?;
             format!("the marks that were finished are in {}", file.display())
         } else {
-            folder.save(marked, render_reports(marked)?)?;
+            folder.save(marked_results, render_reports(marked_results)?)?;
             let page = folder.path.join("report.html");
             format!(
                 "wrote {}, grades.csv, results.json and feedback/",
@@ -271,9 +290,10 @@ impl<'a> Grading<'a> {
     }
 
     /// Says how many overrides are kept from the earlier results, if the teacher gave no new ones.
-    /// An override for a student who has no row is not counted, since it gets a warning instead.
+    /// An override for a student who is not in the results is not counted, because the teacher is
+    /// warned of that override separately.
     fn log_inherited_overrides(&self, results: &Results) {
-        let Some(earlier) = &self.earlier else {
+        let Some(earlier_grading) = &self.earlier_grading else {
             return;
         };
         let override_count = results
@@ -281,12 +301,13 @@ impl<'a> Grading<'a> {
             .iter()
             .filter(|row| results.overrides.contains_key(&row.owner.id))
             .count();
-        if !self.options.overrides_files.is_empty() || override_count == 0 {
+        let has_new_overrides = !self.options.overrides_files.is_empty();
+        if has_new_overrides || override_count == 0 {
             return;
         }
 
         let overrides = text::count(override_count, "override");
-        let source = match &earlier.backup_path {
+        let source = match &earlier_grading.backup_path {
             Some(path) => path.display().to_string(),
             None => "the earlier results".to_owned(),
         };
@@ -294,19 +315,21 @@ impl<'a> Grading<'a> {
     }
 
     /// Says which marks have changed, and warns of changes to the cases, limits or weights.
-    fn log_changes_since_earlier_results(&self, marked: &MarkedResults) {
-        let Some(earlier) = &self.earlier else {
+    fn log_changes_since_earlier_results(&self, marked_results: &MarkedResults) {
+        let Some(earlier_grading) = &self.earlier_grading else {
             return;
         };
-        if earlier.results.rows.is_empty() {
+        if earlier_grading.results.rows.is_empty() {
             return;
         }
 
-        let earlier_marks = MarkedResults::without_doubts(&earlier.results);
-        self.log
-            .note(&store::describe_changed_marks(&earlier_marks, marked));
-        for change in store::warnings_about_changed_terms(&earlier.results.terms, marked.terms) {
-            self.log.warn(&change);
+        let earlier_marks = MarkedResults::without_doubts(&earlier_grading.results);
+        let changed_marks = store::describe_changed_marks(&earlier_marks, marked_results);
+        self.log.note(&changed_marks);
+
+        let earlier_terms = &earlier_grading.results.terms;
+        for warning in store::warnings_about_changed_terms(earlier_terms, marked_results.terms) {
+            self.log.warn(&warning);
         }
     }
 }
@@ -319,14 +342,14 @@ fn read_class(
     log: &dyn Log,
 ) -> Result<Class> {
     // The teacher's files may lie among the submissions, and must not be taken for a student's.
-    let teacher_paths = [options.paths(), assignment.teacher_paths()].concat();
-    let excluded: Vec<PathBuf> = teacher_paths
+    let teacher_paths = [options.named_paths(), assignment.teacher_paths()].concat();
+    let excluded_paths: Vec<PathBuf> = teacher_paths
         .iter()
         .filter_map(|path| path.canonicalize().ok())
         .collect();
     let read_options = ReadOptions {
-        excluded_paths: &excluded,
-        only_id: options.only_student,
+        excluded_paths: &excluded_paths,
+        only_id: options.only_id,
         roster: match roster {
             Some(roster) => &roster.people,
             None => &[],
@@ -370,11 +393,11 @@ fn describe_work(class: &Class, assignment: &LoadedAssignment) -> String {
 /// an earlier grading is not in `files_by_id`, and keeps the copies that were made then.
 fn write_sources(
     folder: SourcesFolder,
-    marked: &MarkedResults,
+    marked_results: &MarkedResults,
     mut files_by_id: HashMap<String, Vec<NamedFile>>,
 ) -> Result<()> {
     let mut students = Vec::new();
-    for id in marked.ids() {
+    for id in marked_results.ids() {
         let files = files_by_id.remove(id);
         students.push(StudentSources { id, files });
     }

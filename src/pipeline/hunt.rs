@@ -1,4 +1,6 @@
 //! Hunts for fresh random cases that fail the submissions which pass a whole case set.
+//!
+//! A counterexample is a fresh case that one submission fails, shrunk to be as small as possible.
 
 use anyhow::{Result, bail};
 
@@ -44,13 +46,12 @@ impl Pipeline {
         fresh_cases_for: impl Fn(&LoadedProblem) -> Result<Option<SetSpec>> + Sync,
         progress: &Progress,
     ) -> Result<Vec<HuntResult>> {
-        let results =
-            self.for_each_problem(submissions, |grader, portions| {
-                match fresh_cases_for(grader.problem)? {
-                    Some(spec) => hunt_in_problem(grader, &spec, submissions, portions, progress),
-                    None => Ok(HuntResult::default()),
-                }
-            });
+        let results = self.for_each_problem(submissions, |grader, portions| {
+            let Some(fresh_cases_spec) = fresh_cases_for(grader.problem)? else {
+                return Ok(HuntResult::default());
+            };
+            hunt_in_problem(grader, &fresh_cases_spec, submissions, portions, progress)
+        });
         results.into_iter().collect()
     }
 }
@@ -58,13 +59,13 @@ impl Pipeline {
 /// `portions` holds, for each submission, the files that are for the grader's problem.
 fn hunt_in_problem(
     grader: &Grader,
-    spec: &SetSpec,
+    fresh_cases_spec: &SetSpec,
     submissions: &[Submission],
     portions: &[Portion],
     progress: &Progress,
 ) -> Result<HuntResult> {
     let suite = &grader.problem.suite;
-    let hunter = Hunter::new(suite, spec)?;
+    let hunter = Hunter::new(suite, fresh_cases_spec)?;
     let search_if_passing = |tester: &Tester, runs: &Runs| {
         let passes_every_case = runs.count(Verdict::Ac) == runs.outcomes.len();
         if passes_every_case {
@@ -77,26 +78,30 @@ fn hunt_in_problem(
 
     let mut result = HuntResult::default();
     let mut counterexamples = Vec::new();
-    for graded in &graded_portions {
-        let owner_id = &submissions[graded.portion_index].owner.id;
-        match graded.status.verdict() {
+    for graded_portion in &graded_portions {
+        let owner_id = &submissions[graded_portion.portion_index].owner.id;
+        match graded_portion.status.verdict() {
             Verdict::Ac => result.passing_count += 1,
             Verdict::Je => {
-                let reason = report::status_text(&graded.status);
+                let reason = report::status_text(&graded_portion.status);
                 let warning = format!("{owner_id} was not tried (JE): {reason}");
                 result.untried_warnings.push(warning);
             }
             _ => {}
         }
 
-        let counterexample = match graded.examination.as_deref() {
-            Some(Ok(Some(counterexample))) => counterexample,
-            // Searching is the whole job of this command, so a failed search fails the command.
-            Some(Err(error)) => bail!("the hunt could not be finished: {error:#}"),
-            Some(Ok(None)) | None => continue,
+        // The examination is what `search_if_passing` returned. A program that never ran has none.
+        let Some(search_result) = graded_portion.examination.as_deref() else {
+            continue;
         };
-        if let ProgramStatus::Ran(runs) = &*graded.status
-            && let Some(program) = &graded.program
+        let counterexample = match search_result {
+            Ok(Some(counterexample)) => counterexample,
+            Ok(None) => continue,
+            // Searching is the whole job of this command, so a failed search fails the command.
+            Err(error) => bail!("the hunt could not be finished: {error:#}"),
+        };
+        if let ProgramStatus::Ran(runs) = &*graded_portion.status
+            && let Some(program) = &graded_portion.program
         {
             let problem = &runs.suite.problem;
             result.caught.push(CaughtSubmission {

@@ -28,8 +28,8 @@ impl LoadedAssignment {
         Self::load_for_regrade(request, cases, &no_earlier_terms, log)
     }
 
-    /// Loads an assignment that may have been graded before. Cases that are generated then stay as
-    /// they were in that grading, even if the generator has a newer version now.
+    /// Loads an assignment that may have been graded before. If the cases are generated, they are
+    /// the same cases as in the earlier grading, even if the generator has a newer version now.
     pub(super) fn load_for_regrade(
         request: &ProblemRequest,
         cases: CaseSelection,
@@ -42,7 +42,7 @@ impl LoadedAssignment {
         let generates_cases = assignment
             .problems
             .iter()
-            .any(|problem| problem.setup.set_folder.is_none());
+            .any(|problem| !problem.setup.has_stored_cases());
         let earlier_terms = if generates_cases {
             read_earlier_terms()
         } else {
@@ -50,12 +50,12 @@ impl LoadedAssignment {
         };
 
         let mut problems = Vec::new();
-        for assigned in assignment.problems {
-            let label = assigned.label.clone();
+        for assigned_problem in assignment.problems {
+            let label = assigned_problem.label.clone();
             let earlier_problem_terms = earlier_terms
                 .as_ref()
                 .and_then(|terms| terms.problem_named(label.as_str()));
-            let problem = LoadedProblem::load(assigned, earlier_problem_terms, log)
+            let problem = LoadedProblem::load(assigned_problem, earlier_problem_terms, log)
                 .map_err(|error| label.add_to_error(error))?;
             problems.push(problem);
         }
@@ -88,7 +88,7 @@ impl LoadedAssignment {
     pub fn measure_time_limits(&mut self, log: &dyn Log) -> Result<()> {
         for problem in &mut self.problems {
             if problem.needs_time_limit_measured() {
-                timing::prepare_to_run(problem, &self.machine, &[], log)?;
+                timing::prepare_to_run(problem, &self.machine, timing::NO_EXTRA_SECRETS, log)?;
             }
         }
         Ok(())

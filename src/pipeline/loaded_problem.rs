@@ -1,7 +1,8 @@
 //! One problem of an assignment, with its cases in memory.
 //!
 //! A problem's terms are what a results folder records of it. A regrade compares them with the
-//! earlier ones to see whether programs must be run again.
+//! earlier terms to see whether programs must be run again. A problem's recipe says what students
+//! hand in, what the teacher adds to it, and how the result is built and run.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -37,7 +38,7 @@ pub struct LoadedProblem {
     pub(super) mark_parts: Vec<Part>,
     /// Checks a program against the teacher's rules about its source.
     pub(super) assessor: Assessor,
-    /// The guards that students' programs run under. It is empty until `create_executor` is called.
+    /// The protections that the sandbox gives here. The list is empty until `create_executor` runs.
     confinement: Confinement,
 }
 
@@ -120,16 +121,15 @@ impl LoadedProblem {
         )
     }
 
-    /// Takes the work that a command would do to explain failures, and leaves out whatever this
-    /// problem's settings turn off.
-    pub(super) fn restrict_effort(&self, mut effort: DiagnosisOptions) -> DiagnosisOptions {
+    /// Turns off any way of diagnosing a failure that this problem's settings forbid.
+    pub(super) fn restrict_diagnosis(&self, mut options: DiagnosisOptions) -> DiagnosisOptions {
         if self.settings().no_shrink {
-            effort.shrinking = Shrinking::Off;
+            options.shrinking = Shrinking::Off;
         }
         if self.settings().no_findings {
-            effort.seeks_findings = false;
+            options.seeks_findings = false;
         }
-        effort
+        options
     }
 
     /// The share of the mark that these outcomes earn, before any penalty.
@@ -149,8 +149,8 @@ impl LoadedProblem {
             .share
     }
 
-    /// Makes an executor whose programs can read neither the `secrets` nor this problem's files,
-    /// and records how well it confines them.
+    /// Makes an executor, whose programs can read neither the `secrets` nor this problem's files.
+    /// Also records which protections its sandbox gives.
     pub(super) fn create_executor(
         &mut self,
         machine: &Arc<Machine>,
@@ -194,11 +194,14 @@ impl LoadedProblem {
     fn conditions(&self) -> Conditions {
         let problem = self.definition();
         let recipe_key = Key::new("recipe", &(self.recipe(), &self.assigned.rules));
+        // Cases seldom differ in how they are judged, so the first case stands for them all.
+        let judging_description = self.suite.judged_cases[0].judging.describe();
+        let is_same_time_for_every_language = !problem.limits.is_multiplied;
         Conditions {
             time_limit: problem.limits.seconds(),
             memory_limit: problem.limits.memory_mib,
-            compare: self.suite.judged_cases[0].judging.describe(),
-            flat_time: !problem.limits.is_multiplied,
+            compare: judging_description,
+            flat_time: is_same_time_for_every_language,
             output_limit: problem.limits.output_mib,
             exit_code: problem.exit_code,
             run_all: self.settings().run_all,
@@ -210,11 +213,13 @@ impl LoadedProblem {
         }
     }
 
-    /// A hash of the checker or the referee, if the problem has one.
+    /// A hash of the program that judges, if the problem has one. That program is either a checker
+    /// of outputs or the referee of an interactive problem.
     fn judge_hash(&self) -> Option<String> {
         match &self.definition().judging {
             Judging::Compare(_) => None,
-            // If the program cannot be read, the error is reported later as everybody's verdict.
+            // An error in reading that program is ignored here. It comes up again in judging, and
+            // gives every student a judge error.
             judging => judging.key().ok().map(String::from),
         }
     }
@@ -228,15 +233,14 @@ impl LoadedProblem {
         Some(key.into())
     }
 
-    /// A hash of the rules and of the older fields of the recipe. Returns `None` if none of them is
-    /// set.
+    /// The hash that older releases stored in place of `recipe_hash`. It covers the teacher's
+    /// rules, and the fields that a recipe had then. Returns `None` if none of them is set.
     ///
-    /// Results that earlier releases stored are compared with this hash, so what goes into it must
-    /// never change. `recipe_hash` covers any new field.
+    /// A regrade compares this hash with the stored one, so what goes into it must never change.
     fn coursework_hash(&self) -> Option<String> {
         let recipe = self.recipe();
         let rules = &self.assigned.rules;
-        let streams = &recipe.streams;
+        let io_files = &recipe.streams;
         let teacher_files = recipe.provided.iter().chain(&recipe.drivers);
         let file_hashes: Vec<String> = teacher_files.map(NamedFile::content_hash).collect();
         let commands = recipe
@@ -244,16 +248,17 @@ impl LoadedProblem {
             .as_ref()
             .map(|project| (&project.build, &project.run));
 
+        let cases_call_functions = recipe.calls;
         let is_nothing_set = file_hashes.is_empty()
-            && !recipe.calls
+            && !cases_call_functions
             && commands.is_none()
             && rules.is_empty()
-            && streams.input_file.is_none()
-            && streams.output_file.is_none();
+            && io_files.input_file.is_none()
+            && io_files.output_file.is_none();
         if is_nothing_set {
             return None;
         }
-        let hashed_fields = (file_hashes, recipe.calls, commands, streams, rules);
+        let hashed_fields = (file_hashes, cases_call_functions, commands, io_files, rules);
         Some(Key::new("coursework", &hashed_fields).into())
     }
 }

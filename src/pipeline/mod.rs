@@ -24,6 +24,7 @@ mod split;
 mod steps;
 mod strays;
 mod suite;
+// These tests check the project's "third law": no sequence of commands loses a mark or a comment.
 #[cfg(test)]
 mod third_law;
 mod timing;

@@ -12,19 +12,20 @@ pub struct Portion {
     /// The names of the files that belong to other problems. This problem's program may import
     /// them, but cannot start in one.
     pub import_only_files: Vec<String>,
-    /// The names of the files that belong to this problem, and that other problems may use too.
+    /// The names of the files that both this problem and other problems may use, such as a helper
+    /// module.
     pub common_files: Vec<String>,
-    /// What was decided when the submission's files were split among the problems.
+    /// Notes on how the files were split, such as "`final.py` was taken for ex2".
     pub notes: Vec<Note>,
     /// Why the submission could not be read, if it could not.
-    pub refusal: Option<String>,
+    pub read_error: Option<String>,
 }
 
 impl Portion {
     /// Treats a solution that comes with a problem package as if a student had handed it in.
     pub fn from_solution(solution: &DeclaredSolution) -> Self {
-        // A package may give the name of a class as the entry point. That is no file's name, so it
-        // is left out, and the program is found in the usual way.
+        // A package's entry point may be a file, such as `main.py`, or a class, such as `Main`. A
+        // class is ignored here, and the starting file is then detected from the sources.
         let is_file_name = |name: &String| solution.files.iter().any(|file| file.name == *name);
         Self {
             files: solution.files.clone(),

@@ -13,8 +13,8 @@ use crate::sandbox::interrupt::{self, Interrupted};
 /// A program that was built and run, as far as it would go.
 pub struct ProgramRun<'a> {
     pub status: Arc<ProgramStatus<'a>>,
-    /// Keeps the program's build, so that it can be tried on more inputs. It is `None` if it never
-    /// ran.
+    /// Keeps the program's build, so that the program can be tried on more inputs. This is `None`
+    /// if the program never ran.
     tester: Option<Tester>,
 }
 
@@ -84,12 +84,15 @@ fn source_size_kib(program: &Program) -> f64 {
     bytes as f64 / 1024.0
 }
 
-/// Which edition (variant) of the problem a program is judged in. With `any-edition` it is the one
-/// where the program does best.
+/// Says which edition (variant) of the problem a program is judged in. Normally that is the edition
+/// which the teacher assigned. With the setting `any-edition`, it is the edition in which the
+/// program earns the most.
 fn edition_choice(problem: &LoadedProblem) -> EditionChoice {
     if problem.settings().any_edition {
+        // An output that is right but for its spacing earns this share of a case's points.
+        let presentation_error_credit = problem.weighting.pe_credit;
         EditionChoice::Best {
-            misspaced: problem.weighting.pe_credit,
+            misspaced: presentation_error_credit,
         }
     } else {
         EditionChoice::Assigned

@@ -25,7 +25,7 @@ use crate::tree::NamedFile;
 use crate::verdict::Verdict;
 use crate::{files, text};
 
-// How much of a program's source is kept for the report, in all.
+// How much of a program's source is kept for the report, counting all its files together.
 const MAX_SOURCE_BYTES: usize = 24 * 1024;
 const MAX_SOURCE_FILES: usize = 40;
 
@@ -36,42 +36,43 @@ const BEHAVIOUR_HASH_DIGITS: usize = 12;
 pub struct PortionRecord {
     pub submission_index: usize,
     pub result: ProblemResult,
-    /// The files that were graded, each named under the problem, as in `ex1/main.c`.
+    /// The files that were graded. With several problems, each file's name starts with the
+    /// problem's, as in `ex1/main.c`.
     pub files: Vec<NamedFile>,
 }
 
 pub fn record_portion(
     grader: &Grader,
     portion: &Portion,
-    graded: &GradedPortion<Diagnosis>,
+    graded_portion: &GradedPortion<Diagnosis>,
     replay: Replay,
 ) -> PortionRecord {
     let problem = grader.problem;
     let mut result = ProblemResult {
         label: problem.label().clone(),
-        verdict: graded.status.verdict(),
-        message: status_text(&graded.status),
+        verdict: graded_portion.status.verdict(),
+        message: status_text(&graded_portion.status),
         case_count: problem.case_count(),
-        notes: word_notes(&portion.notes),
+        notes: render_notes(&portion.notes),
         ..ProblemResult::default()
     };
-    match &*graded.status {
+    match &*graded_portion.status {
         ProgramStatus::Rejected(message) => result.program.compiler_message = message.clone(),
         ProgramStatus::Ran(runs) => add_runs(&mut result, runs, replay),
         ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) => {}
     }
     if problem.settings().any_edition {
-        result.program.edition = judged_edition(problem, &graded.status).name.clone();
+        result.program.edition = judged_edition(problem, &graded_portion.status).name.clone();
     }
 
     let mut files = Vec::new();
-    if let Some(program) = &graded.program {
-        add_doubts(&mut result, grader, graded, program);
-        add_diagnosis(&mut result, problem, graded, program, replay);
+    if let Some(program) = &graded_portion.program {
+        add_doubts(&mut result, grader, graded_portion, program);
+        add_diagnosis(&mut result, problem, graded_portion, program, replay);
         add_source(&mut result, program);
         restore_file_names(&mut result, program);
-        add_build_notes(&mut result.notes, graded, program);
-        add_assessment(&mut result, &graded.assessment, program);
+        add_build_notes(&mut result.notes, graded_portion, program);
+        add_assessment(&mut result, &graded_portion.assessment, program);
 
         files = program.graded_files();
         for file in &mut files {
@@ -80,14 +81,15 @@ pub fn record_portion(
     }
 
     PortionRecord {
-        submission_index: graded.portion_index,
+        // There is one portion for each submission, in the same order.
+        submission_index: graded_portion.portion_index,
         result,
         files,
     }
 }
 
-/// Words notes for the teacher, who sees them all, and for the student, who sees some.
-pub fn word_notes(notes: &[Note]) -> Notes {
+/// Turns notes into text. The teacher gets every note, and the student only the relevant ones.
+pub fn render_notes(notes: &[Note]) -> Notes {
     Notes {
         for_teacher: notes.iter().map(note_text).collect(),
         for_student: notes
@@ -111,6 +113,7 @@ fn case_result(outcome: &Outcome, case: &Case, suite: &Suite) -> CaseResult {
     // If many students give the same wrong answer, the teacher's answer may be the wrong one. A
     // hash of the output is kept so that this can be noticed.
     let needs_output_hash = outcome.verdict == Verdict::Wa && suite.may_have_wrong_answer(case);
+    let output_hash = needs_output_hash.then(|| format!("{:x}", outcome.fingerprint));
     CaseResult {
         name: case.name.clone(),
         verdict: outcome.verdict,
@@ -122,7 +125,7 @@ fn case_result(outcome: &Outcome, case: &Case, suite: &Suite) -> CaseResult {
         difference: outcome.difference().map(Difference::differing_line),
         output: outcome.output.clone(),
         stderr: outcome.stderr.clone(),
-        output_hash: needs_output_hash.then(|| format!("{:x}", outcome.fingerprint)),
+        output_hash,
     }
 }
 
@@ -145,13 +148,16 @@ fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
     }
 
     let explanation = &mut result.explanation;
+    // The program may solve another edition (variant) of the problem. Only a published edition is
+    // named, since the others are mixtures that fleetgrade makes up to explain failures.
     if let Some((runs_in_other_edition, other_edition)) = &runs.intended_edition
         && other_edition.is_published
     {
         explanation.other_edition = runs_in_other_edition.suite.problem.name.clone();
     }
 
-    // A game is shown as it ended on the failed case, or else on the first case.
+    // If the problem is a game, the report shows the last round of one case. That is the failed
+    // case if there is one, and otherwise the first case.
     let failed_case_index = runs.deciding_case_index();
     let shown_outcome = &outcomes[failed_case_index.unwrap_or(0)];
     explanation.final_boards = shown_outcome.replay.last().cloned();
@@ -164,7 +170,7 @@ fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
     }
 }
 
-/// The first name that a case asked for, such as a function's, and that the program lacks.
+/// The first function or class that a case calls and the program does not define.
 fn first_undefined_name(outcomes: &[Outcome]) -> Option<&str> {
     for outcome in outcomes {
         if let Some(Cause::Undefined(name)) = outcome.cause.as_deref() {
@@ -187,15 +193,20 @@ fn behaviour_hash(outcomes: &[Outcome]) -> String {
 fn add_doubts(
     result: &mut ProblemResult,
     grader: &Grader,
-    graded: &GradedPortion<Diagnosis>,
+    graded_portion: &GradedPortion<Diagnosis>,
     program: &Program,
 ) {
     let confinement = grader.executor.confinement();
-    let mut reasons =
-        assess::find_doubt_reasons(program, &graded.status, &graded.choice, confinement);
-    if let Some(Ok(diagnosis)) = graded.examination.as_deref()
+    let mut reasons = assess::find_doubt_reasons(
+        program,
+        &graded_portion.status,
+        &graded_portion.choice,
+        confinement,
+    );
+    if let Some(Ok(diagnosis)) = graded_portion.examination.as_deref()
         && let Some(dependence) = diagnosis.findings.dependence
     {
+        // The program's verdicts depend on undefined behaviour, so they may differ elsewhere.
         reasons.push(DoubtReason::UndefinedBehaviour(dependence));
     }
     result.doubts = reasons
@@ -203,8 +214,8 @@ fn add_doubts(
         .map(|reason| assess::describe_doubt(reason, program.submitted_main_name()))
         .collect();
 
-    if let Some(lack) = assess::find_lack(program, &graded.status) {
-        result.missing_dependency = Some(assess::describe_lack(&lack));
+    if let Some(dependency) = assess::find_lack(program, &graded_portion.status) {
+        result.missing_dependency = Some(assess::describe_lack(&dependency));
     }
 }
 
@@ -212,11 +223,11 @@ fn add_doubts(
 fn add_diagnosis(
     result: &mut ProblemResult,
     problem: &LoadedProblem,
-    graded: &GradedPortion<Diagnosis>,
+    graded_portion: &GradedPortion<Diagnosis>,
     program: &Program,
     replay: Replay,
 ) {
-    let diagnosis = match graded.examination.as_deref() {
+    let diagnosis = match graded_portion.examination.as_deref() {
         Some(Ok(diagnosis)) => diagnosis,
         // The mark stands even if the diagnosis failed.
         Some(Err(error)) => {
@@ -231,7 +242,7 @@ fn add_diagnosis(
     add_mistakes(explanation, diagnosis, problem.definition());
     explanation.is_nondeterministic = diagnosis.is_nondeterministic;
     if let Some(counterexample) = &diagnosis.smallest_failure {
-        let edition = judged_edition(problem, &graded.status);
+        let edition = judged_edition(problem, &graded_portion.status);
         explanation.smallest = Some(describe_counterexample(counterexample, edition, replay));
     }
     explanation.findings = diagnosis
@@ -244,7 +255,8 @@ fn add_diagnosis(
 
 /// Names the problem's known mistakes that the program makes, with the advice for each.
 fn add_mistakes(explanation: &mut Explanation, diagnosis: &Diagnosis, problem: &Problem) {
-    // Each of these sets of mistakes would explain the program's output by itself.
+    // Several sets of mistakes may fit the output equally well, such as [A] and [B, C]. Every
+    // mistake is named once, and the sets are kept as alternatives.
     let mistake_sets = &diagnosis.explanations;
     for name in mistake_sets.iter().flatten() {
         if !explanation.mistakes.contains(name) {
@@ -269,12 +281,12 @@ fn add_source(result: &mut ProblemResult, program: &Program) {
     result.program.main_file = Some(program.submitted_main_name().to_owned());
     result.program.code_hash = Some(program.code_hash());
 
-    let max_lines = usize::MAX;
+    let no_line_limit = usize::MAX;
     let mut bytes_left = MAX_SOURCE_BYTES;
     for (name, content) in program.student_sources().take(MAX_SOURCE_FILES) {
         result.program.sources.push(SourceText {
             name,
-            text: text::excerpt(&content, max_lines, bytes_left),
+            text: text::excerpt(&content, no_line_limit, bytes_left),
         });
         bytes_left = bytes_left.saturating_sub(content.len());
     }
@@ -299,14 +311,18 @@ fn restore_file_names(result: &mut ProblemResult, program: &Program) {
 }
 
 /// Notes which program was chosen if there were several, and any unusual way of building it.
-fn add_build_notes(notes: &mut Notes, graded: &GradedPortion<Diagnosis>, program: &Program) {
-    if let Some(note) = choice_text(&graded.choice, program.submitted_main_name()) {
+fn add_build_notes(
+    notes: &mut Notes,
+    graded_portion: &GradedPortion<Diagnosis>,
+    program: &Program,
+) {
+    if let Some(note) = choice_text(&graded_portion.choice, program.submitted_main_name()) {
         notes.add_for_both(note);
     }
-    if let ProgramStatus::Ran(runs) = &*graded.status
-        && let Some(concession) = runs.concession
+    if let ProgramStatus::Ran(runs) = &*graded_portion.status
+        && let Some(build_workaround) = runs.concession
     {
-        notes.add_for_both(concession_text(concession));
+        notes.add_for_both(concession_text(build_workaround));
     }
 }
 
@@ -314,18 +330,23 @@ fn add_build_notes(notes: &mut Notes, graded: &GradedPortion<Diagnosis>, program
 fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: &Program) {
     result.breaches.clone_from(&assessment.breaches);
 
+    // The diagnosis may have reported the same kind of fault already, and it is not repeated.
     let findings = &mut result.explanation.findings;
     for finding in &assessment.findings {
-        if let Some(worded) = finding_in_words(finding, program)
-            && findings.iter().all(|earlier| earlier.kind != worded.kind)
+        if let Some(described_finding) = finding_in_words(finding, program)
+            && findings
+                .iter()
+                .all(|earlier| earlier.kind != described_finding.kind)
         {
-            findings.push(worded);
+            findings.push(described_finding);
         }
     }
 
-    for subject in &assessment.forgiven_imports {
+    // A forbidden import is forgiven in a file that several problems share, since the import may be
+    // there for another problem. The teacher is asked to check.
+    for import in &assessment.forgiven_imports {
         let message = format!(
-            "got no penalty for `{subject}`, which is imported by a file that another problem uses \
+            "got no penalty for `{import}`, which is imported by a file that another problem uses \
              too. If this problem's code needs it, take the points with --overrides."
         );
         result.doubts.push(Doubt {

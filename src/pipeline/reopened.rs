@@ -20,21 +20,23 @@ pub struct ReopenedResults<'a> {
 }
 
 impl<'a> ReopenedResults<'a> {
-    /// Reads the results. `edits` says what to do about a report that the teacher has edited.
-    pub fn open(folder_path: &Path, edits: EditPolicy, log: &'a dyn Log) -> Result<Self> {
+    /// Reads the results. `edit_policy` says what to do about a report that the teacher has edited.
+    pub fn open(folder_path: &Path, edit_policy: EditPolicy, log: &'a dyn Log) -> Result<Self> {
         let results_path = folder_path.join(store::RESULTS_FILE);
         ensure!(
             results_path.exists(),
             "there is no {}; name a folder that `fleetgrade grade --out` wrote",
             results_path.display()
         );
-        let folder = ResultsFolder::open(folder_path, edits, log)?;
+        let folder = ResultsFolder::open(folder_path, edit_policy, log)?;
         let document = StoredResults::read(&results_path)?;
         let saved_results = from_document(&document);
 
         if !saved_results.is_complete {
             log.warn("these results are from an interrupted grading, so some students are missing");
         }
+        // Marks are always worked out afresh from the verdicts. So a score that the teacher edited
+        // in `results.json` has no effect, and the teacher is warned of that.
         let recomputed_marks = MarkedResults::without_doubts(&saved_results);
         for warning in store::warnings_about_edited_scores(&document, &recomputed_marks) {
             log.warn(&warning);
@@ -60,12 +62,12 @@ impl<'a> ReopenedResults<'a> {
     }
 
     /// Writes the reports, and the results too if they were amended.
-    pub fn write(&mut self, marked: &MarkedResults) -> Result<()> {
-        let reports = render_reports(marked)?;
+    pub fn write(&mut self, marked_results: &MarkedResults) -> Result<()> {
+        let reports = render_reports(marked_results)?;
         if self.is_amended {
-            self.folder.save(marked, reports)
+            self.folder.save(marked_results, reports)
         } else {
-            self.folder.rewrite_reports(marked, reports)
+            self.folder.rewrite_reports(marked_results, reports)
         }
     }
 

@@ -7,14 +7,14 @@ use crate::results::MarkedResults;
 use crate::store::Reports;
 
 /// Renders `grades.csv`, `report.html` and each student's feedback. Nothing is written yet.
-pub fn render_reports(marked: &MarkedResults) -> Result<Reports> {
+pub fn render_reports(marked_results: &MarkedResults) -> Result<Reports> {
     Ok(Reports {
-        grades_csv: report::grades_csv(marked)?,
-        html_page: report::render_page(marked)?,
-        feedback: marked
+        grades_csv: report::grades_csv(marked_results)?,
+        html_page: report::render_page(marked_results)?,
+        feedback: marked_results
             .rows
             .iter()
-            .map(|row| report::feedback(marked.terms, row))
+            .map(|row| report::feedback(marked_results.terms, row))
             .collect(),
     })
 }

@@ -32,13 +32,13 @@ pub fn undefined_behaviour_warning(
     let Some((case_name, finding)) = explain::find_undefined_behaviour(executable, suite)? else {
         return Ok(None);
     };
-    let Some(worded) = report::finding_in_words(&finding, &executable.program) else {
+    let Some(description) = report::finding_in_words(&finding, &executable.program) else {
         return Ok(None);
     };
 
     let details = format!(
         "{}:{}: {} {}",
-        worded.file, worded.line, worded.message, worded.detail
+        description.file, description.line, description.message, description.detail
     );
     Ok(Some(format!(
         "{} has undefined behaviour on {case_name}, so its answers may be wrong; mend it. {}",
@@ -47,20 +47,26 @@ pub fn undefined_behaviour_warning(
     )))
 }
 
-/// Makes mutants of the solution, and runs them on the suite. The executor is returned too, so
-/// that the caller can run them again.
+pub struct MutantTrial {
+    pub results: MutantResults,
+    /// The executor that ran the mutants. The caller may use it to run them on more cases.
+    pub executor: Arc<Executor>,
+}
+
+/// Makes mutants of the solution, and runs them on the suite.
 pub fn try_mutants(
     setup: &ProblemSetup,
     machine: &Arc<Machine>,
     suite: &Suite,
     seed: u64,
     log: &dyn Log,
-) -> Result<(MutantResults, Arc<Executor>)> {
+) -> Result<MutantTrial> {
     let solution = open_solution(setup, machine)?.context(
         "--mutants changes a solution's source; name one as `solution` in fleetgrade.toml",
     )?;
 
-    // The solution is trusted, but nobody has read its mutants, so they are confined.
+    // The solution is trusted, but a random change could make it harmful. So the mutants run in the
+    // sandbox, as students' programs do.
     let mut secrets = Vec::new();
     secrets.extend(setup.set_folder.clone());
     secrets.extend(setup.problem_folder.clone());
@@ -71,8 +77,8 @@ pub fn try_mutants(
     };
     let executor = confined_executor(machine, setup.languages.clone(), policy, log)?;
 
-    let mutants = MutantResults::run(&solution.executable.program, &executor, suite, seed)?;
-    Ok((mutants, executor))
+    let results = MutantResults::run(&solution.executable.program, &executor, suite, seed)?;
+    Ok(MutantTrial { results, executor })
 }
 
 /// Opens the program that the setting `solution` names, if there is one.

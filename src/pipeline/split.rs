@@ -3,7 +3,7 @@
 //! A problem first claims the files whose names match it, and is "unfilled" if they make no
 //! program. A file that no problem claims is a "stray". Strays are run on the unfilled problems,
 //! and a "fit" records how well one file did on one problem. The files that a problem finally gets
-//! are its "portion".
+//! are its "portion". A portion's "entry file" is the file in which its program starts.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -69,11 +69,14 @@ impl<'a> Splitter<'a> {
         // Step 2: give a stray such as `q3.py` to problem 3 if it passes every case there. That
         // file need not be tried on the other problems, which saves most of the runs.
         let numbered_fits = self.perfect_fits_by_number(&unfilled_after_names);
-        let mut accepted_fits = strays::choose_best_fits(&numbered_fits, Vec::new());
-        let unfilled_after_numbers = self.claim_files(&accepted_fits, &unfilled_after_names);
+        let no_earlier_fits = Vec::new();
+        let mut accepted_fits = strays::choose_best_fits(&numbered_fits, no_earlier_fits);
+        self.claim_files(&accepted_fits, &unfilled_after_names);
+        let unfilled_after_numbers = problems_without_fit(&unfilled_after_names, &accepted_fits);
 
         // Step 3: try the other strays on every problem that is still unfilled. If such a problem
-        // asks for functions, they may also be in a file that is named for another problem.
+        // asks only for functions, the files of the filled problems are tried too. For example,
+        // `ex1.py` may also hold the function that `ex2` asks for.
         if self.any_has_driver(&unfilled_after_numbers) {
             accepted_fits.extend(self.fits_of_named_files(&unfilled_after_names));
         }
@@ -82,7 +85,8 @@ impl<'a> Splitter<'a> {
         // Step 4: choose the best file for each problem that had no program after step 1.
         let mut chosen_fits = strays::choose_best_fits(&tried_fits, accepted_fits);
         chosen_fits.retain(|fit| unfilled_after_names.contains(&fit.problem_index));
-        let unfilled_at_end = self.claim_files(&chosen_fits, &unfilled_after_numbers);
+        self.claim_files(&chosen_fits, &unfilled_after_numbers);
+        let unfilled_at_end = problems_without_fit(&unfilled_after_numbers, &chosen_fits);
 
         let mut portions = Vec::new();
         for problem_index in 0..self.graders.len() {
@@ -102,12 +106,12 @@ impl<'a> Splitter<'a> {
     /// Whether the files that a problem claims make no program, while the submission has other
     /// files that might. A problem for which the teacher named a file is never unfilled.
     fn is_unfilled(&self, problem_index: usize) -> bool {
-        let claimed = self.portion_of_claimed_files(problem_index);
-        let claims_every_file = claimed.files.len() == self.submission.files.len();
+        let claimed_portion = self.portion_of_claimed_files(problem_index);
+        let claims_every_file = claimed_portion.files.len() == self.submission.files.len();
         if self.entry_named_by_teacher(problem_index).is_some() || claims_every_file {
             return false;
         }
-        match self.graders[problem_index].find_candidates(&claimed) {
+        match self.graders[problem_index].find_candidates(&claimed_portion) {
             Ok(_) => false,
             Err(status) => matches!(
                 *status,
@@ -116,7 +120,8 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// The file that the problem's `[entries]` names for this student, under any of their ids.
+    /// The file that the teacher chose for this student in the setting `[entries]`. The teacher may
+    /// have used any id by which the student is known.
     fn entry_named_by_teacher(&self, problem_index: usize) -> Option<&str> {
         let entries = &self.graders[problem_index].problem.settings().entries;
         let owner = &self.submission.owner;
@@ -138,17 +143,17 @@ impl<'a> Splitter<'a> {
 
     /// Tries each stray on the unfilled problems whose number is in its name. Returns the fits in
     /// which every case passes.
-    fn perfect_fits_by_number(&self, unfilled: &[usize]) -> Vec<FileFit> {
-        // To be tried on a problem, a stray must be claimed by it. Those trial claims are made in a
-        // copy of the splitter, so that they do not last.
-        let mut tentative = self.clone();
+    fn perfect_fits_by_number(&self, unfilled_problems: &[usize]) -> Vec<FileFit> {
+        // A trial treats the stray as if its problem had claimed it. These claims are only
+        // tentative, so they are made in a copy of the splitter.
+        let mut tentative_splitter = self.clone();
         let mut attempts = Vec::new();
         for (file_index, file) in self.submission.files.iter().enumerate() {
             let is_stray = self.claims[file_index].is_empty();
-            for &problem_index in unfilled {
+            for &problem_index in unfilled_problems {
                 let grader = &self.graders[problem_index];
                 if is_stray && strays::has_problem_number(grader, &file.name) {
-                    tentative.claims[file_index].push(problem_index);
+                    tentative_splitter.claims[file_index].push(problem_index);
                     attempts.push((problem_index, &file.name));
                 }
             }
@@ -157,14 +162,14 @@ impl<'a> Splitter<'a> {
 
         let mut fits = Vec::new();
         for (problem_index, file_name) in attempts {
-            let portion = tentative.portion_with_entry(file_name, problem_index);
+            let portion = tentative_splitter.portion_with_entry(file_name, problem_index);
             fits.extend(strays::try_programs(self.graders, problem_index, portion));
         }
         fits.retain(FileFit::passes_all_cases);
         fits
     }
 
-    /// Describes the files of the problems that found their program by name.
+    /// Makes a fit, without running anything, for each problem that found its program by name.
     fn fits_of_named_files(&self, unfilled_after_names: &[usize]) -> Vec<FileFit> {
         let mut fits = Vec::new();
         for problem_index in 0..self.graders.len() {
@@ -181,27 +186,35 @@ impl<'a> Splitter<'a> {
 
     /// Tries the strays on each unfilled problem. A file that was accepted for another problem is
     /// tried too, if it defines the functions that the unfilled problem asks for.
-    fn try_remaining_files(&self, unfilled: &[usize], accepted_fits: &[FileFit]) -> Vec<FileFit> {
+    fn try_remaining_files(
+        &self,
+        unfilled_problems: &[usize],
+        accepted_fits: &[FileFit],
+    ) -> Vec<FileFit> {
         let graders = self.graders;
         let mut fits = Vec::new();
-        for &problem_index in unfilled {
-            let with_strays = self.portion_of_all_files(problem_index);
-            fits.extend(strays::try_programs(graders, problem_index, with_strays));
+        for &problem_index in unfilled_problems {
+            let portion_with_strays = self.portion_of_all_files(problem_index);
+            fits.extend(strays::try_programs(
+                graders,
+                problem_index,
+                portion_with_strays,
+            ));
 
             for accepted_fit in accepted_fits {
                 let portion = self.portion_with_entry(&accepted_fit.file_name, problem_index);
-                let second_uses =
+                let fits_as_second_use =
                     strays::try_for_second_problem(graders, problem_index, accepted_fit, &portion);
-                fits.extend(second_uses);
+                fits.extend(fits_as_second_use);
             }
         }
         fits
     }
 
-    /// Lets each unfilled problem claim the file of its fit. Returns the problems that have no fit.
-    fn claim_files(&mut self, fits: &[FileFit], unfilled: &[usize]) -> Vec<usize> {
+    /// Lets each unfilled problem claim the file of its fit.
+    fn claim_files(&mut self, fits: &[FileFit], unfilled_problems: &[usize]) {
         for fit in fits {
-            if !unfilled.contains(&fit.problem_index) {
+            if !unfilled_problems.contains(&fit.problem_index) {
                 continue;
             }
             for (file, claimants) in self.submission.files.iter().zip(&mut self.claims) {
@@ -210,10 +223,6 @@ impl<'a> Splitter<'a> {
                 }
             }
         }
-
-        let mut still_unfilled = unfilled.to_vec();
-        still_unfilled.retain(|&problem_index| fit_for_problem(fits, problem_index).is_none());
-        still_unfilled
     }
 
     /// Removes from each portion's `common_files` any file that no other problem's program uses.
@@ -251,6 +260,8 @@ impl<'a> Splitter<'a> {
             return self.portion_with_entry(entry_file, problem_index);
         }
         let recipe = self.graders[problem_index].problem.recipe();
+        // A project is built by the teacher's command, such as `make`, which could pick up another
+        // problem's files. Any other program gets every file, since it may import any of them.
         if recipe.project.is_some() {
             self.portion_of_claimed_files(problem_index)
         } else {
@@ -327,7 +338,7 @@ impl<'a> Splitter<'a> {
             }
             let is_file_taken = chosen_fits
                 .iter()
-                .any(|chosen| chosen.file_name == fit.file_name);
+                .any(|chosen_fit| chosen_fit.file_name == fit.file_name);
             let note = Note::DoesNotFit(fit.file_name.clone());
             if !is_file_taken && !portion.notes.contains(&note) {
                 portion.notes.push(note);
@@ -339,17 +350,24 @@ impl<'a> Splitter<'a> {
     fn new_portion(&self, files: Vec<NamedFile>) -> Portion {
         Portion {
             files,
-            refusal: self.submission.refusal.clone(),
+            read_error: self.submission.refusal.clone(),
             ..Portion::default()
         }
     }
+}
+
+fn problems_without_fit(problem_indices: &[usize], fits: &[FileFit]) -> Vec<usize> {
+    let mut remaining = problem_indices.to_vec();
+    remaining.retain(|&problem_index| fit_for_problem(fits, problem_index).is_none());
+    remaining
 }
 
 fn fit_for_problem(fits: &[FileFit], problem_index: usize) -> Option<&FileFit> {
     fits.iter().find(|fit| fit.problem_index == problem_index)
 }
 
-/// The names of the files in the programs that are likely to count for a portion.
+/// The names of the files that a portion's programs use. A program is left out if its main file
+/// lacks the name that the teacher asked for, since such a program seldom counts.
 fn files_used(grader: &Grader, portion: &Portion) -> HashSet<String> {
     let Ok(candidates) = grader.find_candidates(portion) else {
         return HashSet::new();

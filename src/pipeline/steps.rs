@@ -40,8 +40,8 @@ struct CaseLocation {
 }
 
 impl Pipeline {
-    /// Sets up the sandboxes. No program will be able to read the `secrets`, nor any file of the
-    /// assignment.
+    /// Sets up the sandboxes. No program will be able to read the paths in `secrets`, nor any file
+    /// of the assignment.
     pub fn new(
         mut assignment: LoadedAssignment,
         secrets: &[PathBuf],
@@ -62,16 +62,16 @@ impl Pipeline {
     /// Grades the submissions, and returns a row of facts for each. The marks are worked out later.
     /// A submission that an interrupt left half graded gets no row.
     ///
-    /// `effort` says how hard to look for the cause of each failure.
+    /// `diagnosis_options` says how hard to look for the cause of each failure.
     pub fn grade(
         &self,
         submissions: &[Submission],
-        effort: DiagnosisOptions,
+        diagnosis_options: DiagnosisOptions,
         replay: Replay,
         progress: &Progress,
     ) -> Vec<GradedRow> {
         let records_by_problem = self.for_each_problem(submissions, |grader, portions| {
-            grade_problem(grader, portions, effort, replay, progress)
+            grade_problem(grader, portions, diagnosis_options, replay, progress)
         });
         join_into_rows(submissions, records_by_problem)
     }
@@ -101,17 +101,18 @@ impl Pipeline {
         let grader = &graders[location.problem_index];
         let portions = &portions_by_problem[location.problem_index];
         let rerun = |tester: &Tester, runs: &Runs| rerun_case(tester, runs, location.case_index);
-        let graded = grader
+        let graded_portion = grader
             .grade(portions, &rerun, &ignore_progress)
             .pop()
             .context("nothing was run")?;
 
-        match graded.examination.as_deref() {
+        // The examination is what `rerun` returned. A program that never ran has none.
+        match graded_portion.examination.as_deref() {
             Some(Ok(whole_case)) => Ok(whole_case.clone()),
             Some(Err(error)) => bail!("{error:#}"),
             None => bail!(
                 "the program was not run: {}",
-                report::status_text(&graded.status)
+                report::status_text(&graded_portion.status)
             ),
         }
     }
@@ -151,17 +152,18 @@ impl Pipeline {
 fn grade_problem(
     grader: &Grader,
     portions: &[Portion],
-    effort: DiagnosisOptions,
+    diagnosis_options: DiagnosisOptions,
     replay: Replay,
     progress: &Progress,
 ) -> Vec<PortionRecord> {
-    let explainer = Explainer::new(grader.problem.restrict_effort(effort));
+    let explainer = Explainer::new(grader.problem.restrict_diagnosis(diagnosis_options));
     let explain = |tester: &Tester, runs: &Runs| explainer.explain(tester, runs);
-    grader
-        .grade(portions, &explain, progress)
-        .iter()
-        .map(|graded| record_portion(grader, &portions[graded.portion_index], graded, replay))
-        .collect()
+    let mut records = Vec::new();
+    for graded_portion in grader.grade(portions, &explain, progress) {
+        let portion = &portions[graded_portion.portion_index];
+        records.push(record_portion(grader, portion, &graded_portion, replay));
+    }
+    records
 }
 
 fn rerun_case(tester: &Tester, runs: &Runs, case_index: usize) -> Result<WholeCase> {

@@ -16,7 +16,8 @@ use crate::sandbox::interrupt::Interrupted;
 use crate::text::{self, base_name};
 use crate::verdict::Verdict;
 
-/// A portion's programs are found in batches of `MAX_CANDIDATES`. This many batches are tried.
+/// One search among a student's files gives a batch of at most `MAX_CANDIDATES` programs. The
+/// search is repeated at most this many times, to reach the programs that were left out.
 const MAX_BATCHES: usize = 8;
 
 /// The most strays of one submission that are tried on one problem.
@@ -34,10 +35,12 @@ pub struct FileFit {
     /// Whether the file's name has this problem's number, as `q3.py` has for `ex3`.
     has_problem_number: bool,
     has_other_problem_number: bool,
-    /// Whether the file could not be judged, in which case it may solve any problem.
+    /// Whether the file could not be judged, as when its compiler is missing. Nothing then rules
+    /// out that the file solves this problem.
     is_unjudged: bool,
-    /// The functions that the file defines and the problem's driver calls.
-    entry_points: BTreeSet<String>,
+    /// The functions of this file that the problem's driver calls. A driver is a `main` that the
+    /// teacher wrote, for a problem in which students hand in only functions.
+    called_functions: BTreeSet<String>,
 }
 
 impl FileFit {
@@ -72,28 +75,31 @@ impl FileFit {
         if self.has_problem_number || self.share_passed > 0.5 {
             return true;
         }
-        // A second attempt at another problem may pass a few cases by chance.
+        // A file such as `q4 old.py` was written for problem 4, even if it happens to pass a few of
+        // this problem's cases.
         if self.has_other_problem_number {
             return false;
         }
-        self.share_passed > 0.0 || self.is_unjudged || !self.entry_points.is_empty()
+        let defines_a_called_function = !self.called_functions.is_empty();
+        self.share_passed > 0.0 || self.is_unjudged || defines_a_called_function
     }
 
-    /// Whether there is good evidence that a file which serves another problem serves this one too.
+    /// A second use is taking a file for this problem although another problem has it already.
+    /// Returns whether there is good evidence for doing so.
     fn is_convincing_as_second_use(&self) -> bool {
         self.passes_all_cases() || !self.has_other_problem_number
     }
 
     /// Whether this problem calls a function of the file that the other problem does not.
-    fn adds_functions_to(&self, other: &Self) -> bool {
-        !self.entry_points.is_subset(&other.entry_points)
+    fn adds_functions_to(&self, other_fit: &Self) -> bool {
+        !self.called_functions.is_subset(&other_fit.called_functions)
     }
 
     /// Sorts the better fit first: by cases passed, then by the problem's number, then by the mark.
-    fn cmp_best_first(&self, other: &Self) -> Ordering {
-        let by_cases_passed = self.share_passed.total_cmp(&other.share_passed);
-        let by_number = self.has_problem_number.cmp(&other.has_problem_number);
-        let by_mark = self.share_of_mark.total_cmp(&other.share_of_mark);
+    fn cmp_best_first(&self, other_fit: &Self) -> Ordering {
+        let by_cases_passed = self.share_passed.total_cmp(&other_fit.share_passed);
+        let by_number = self.has_problem_number.cmp(&other_fit.has_problem_number);
+        let by_mark = self.share_of_mark.total_cmp(&other_fit.share_of_mark);
         by_cases_passed.then(by_number).then(by_mark).reverse()
     }
 }
@@ -113,7 +119,7 @@ pub fn fit_of_named_file(
     let candidates = grader.find_candidates(portion).ok()?;
     let likeliest_program = &candidates.programs[0].program;
     Some(FileFit {
-        entry_points: grader.problem.assessor.entry_points(likeliest_program),
+        called_functions: grader.problem.assessor.entry_points(likeliest_program),
         ..FileFit::from_name(
             graders,
             problem_index,
@@ -134,7 +140,7 @@ pub fn try_programs(
         let batch = match grader.find_candidates(&portion) {
             Ok(candidates) => candidates,
             Err(status) => {
-                // An obstructed file cannot be run here, perhaps for want of a compiler.
+                // `Obstructed` means that the file cannot be run here, as for want of a compiler.
                 if let ProgramStatus::Unselected(SelectionFailure::Obstructed { file, .. }) =
                     *status
                 {
@@ -146,20 +152,23 @@ pub fn try_programs(
 
         for candidate in &batch.programs {
             let program = &candidate.program;
-            let entry_points = grader.problem.assessor.entry_points(program);
-            let Ok(fit) = try_program(graders, problem_index, program, entry_points) else {
+            let called_functions = grader.problem.assessor.entry_points(program);
+            let Ok(fit) = try_program(graders, problem_index, program, called_functions) else {
+                // The teacher has pressed Ctrl-C.
                 break;
             };
             fits.push(fit);
         }
 
-        if batch.untried_count == 0 {
-            if let Some((file_name, _)) = &batch.obstructed_file {
+        let is_last_batch = batch.untried_count == 0;
+        if is_last_batch {
+            if let Some((file_name, _obstacle)) = &batch.obstructed_file {
                 fits.push(FileFit::unjudged(graders, problem_index, file_name));
             }
             break;
         }
-        // Marking this batch's files as import-only keeps them out of the next batch.
+        // No program may start in an import-only file, so this keeps the programs that were just
+        // tried out of the next batch.
         for candidate in &batch.programs {
             let file_name = candidate.program.submitted_main_name().to_owned();
             portion.import_only_files.push(file_name);
@@ -187,11 +196,13 @@ pub fn try_for_second_problem(
     let mut fits = Vec::new();
     for candidate in &candidates.programs {
         let program = &candidate.program;
-        let entry_points = grader.problem.assessor.entry_points(program);
-        if entry_points.is_subset(&existing_fit.entry_points) {
+        let called_functions = grader.problem.assessor.entry_points(program);
+        let has_further_functions = !called_functions.is_subset(&existing_fit.called_functions);
+        if !has_further_functions {
             continue;
         }
-        let Ok(fit) = try_program(graders, problem_index, program, entry_points) else {
+        let Ok(fit) = try_program(graders, problem_index, program, called_functions) else {
+            // The teacher has pressed Ctrl-C.
             break;
         };
         fits.push(fit);
@@ -203,7 +214,7 @@ fn try_program(
     graders: &[Grader],
     problem_index: usize,
     program: &Arc<Program>,
-    entry_points: BTreeSet<String>,
+    called_functions: BTreeSet<String>,
 ) -> Result<FileFit, Interrupted> {
     let grader = &graders[problem_index];
     let run = grader.run_program(program)?;
@@ -214,7 +225,8 @@ fn try_program(
         .filter(|outcome| outcome.verdict.has_right_content())
         .count();
 
-    // Checking the rules may need more runs, which a program that passes nothing is not worth.
+    // Working out the penalties may need more runs. A program that passes nothing has a share of 0
+    // whatever its penalties, so those runs are saved.
     let share_of_mark = if cases_passed > 0 {
         grader.share_of_mark(program, run)
     } else {
@@ -224,59 +236,64 @@ fn try_program(
         share_passed: cases_passed as f64 / grader.problem.case_count() as f64,
         share_of_mark,
         is_unjudged,
-        entry_points,
+        called_functions,
         ..FileFit::from_name(graders, problem_index, program.submitted_main_name())
     })
 }
 
-/// Chooses at most one file for each problem, taking the best of `fits` first. Returns the fits
-/// that were `chosen` already, followed by the new ones.
-pub fn choose_best_fits(fits: &[FileFit], mut chosen: Vec<FileFit>) -> Vec<FileFit> {
+/// Chooses at most one file for each problem, taking the best of `fits` first. The new choices are
+/// appended to `chosen_fits`, which holds any earlier choices, and that list is returned.
+pub fn choose_best_fits(fits: &[FileFit], mut chosen_fits: Vec<FileFit>) -> Vec<FileFit> {
     let mut best_first: Vec<&FileFit> = fits.iter().collect();
     best_first.sort_by(|first, second| first.cmp_best_first(second));
 
-    // At first a file may serve a second problem only on good evidence, so that the unused files
-    // get their chance.
+    // First pass: a file may serve a second problem only on good evidence. Otherwise it could crowd
+    // out a file that was written for that problem, but passes fewer cases.
     for &fit in &best_first {
         let allows_second_use = fit.is_convincing_as_second_use();
-        if can_be_chosen(fit, &chosen, allows_second_use) {
-            chosen.push(fit.clone());
+        if can_be_chosen(fit, &chosen_fits, allows_second_use) {
+            chosen_fits.push(fit.clone());
         }
     }
 
-    // A problem that still has no file may now take one that already serves another problem.
+    // Second pass: a problem that still has no file may share a file with another problem.
     let allows_second_use = true;
     for &fit in &best_first {
-        if can_be_chosen(fit, &chosen, allows_second_use) {
-            chosen.push(fit.clone());
+        if can_be_chosen(fit, &chosen_fits, allows_second_use) {
+            chosen_fits.push(fit.clone());
         }
     }
-    chosen
+    chosen_fits
 }
 
-fn can_be_chosen(fit: &FileFit, chosen: &[FileFit], allows_second_use: bool) -> bool {
-    let problem_has_a_file = chosen
+fn can_be_chosen(fit: &FileFit, chosen_fits: &[FileFit], allows_second_use: bool) -> bool {
+    let problem_has_a_file = chosen_fits
         .iter()
-        .any(|other| other.problem_index == fit.problem_index);
+        .any(|other_fit| other_fit.problem_index == fit.problem_index);
     if problem_has_a_file {
         return false;
     }
 
-    let other_uses: Vec<&FileFit> = chosen
+    let other_uses: Vec<&FileFit> = chosen_fits
         .iter()
-        .filter(|other| other.file_name == fit.file_name)
+        .filter(|other_fit| other_fit.file_name == fit.file_name)
         .collect();
     if other_uses.is_empty() {
         return fit.is_plausible();
     }
-    // One file may hold the functions of several problems.
-    allows_second_use && other_uses.iter().all(|other| fit.adds_functions_to(other))
+    // A file can serve several problems only if this problem calls a function of it that the others
+    // do not call.
+    allows_second_use
+        && other_uses
+            .iter()
+            .all(|other_fit| fit.adds_functions_to(other_fit))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// A fit of the file to the problem, in which the file passes the given share of the cases.
     fn fit(file_name: &str, problem_index: usize, share_passed: f64) -> FileFit {
         FileFit {
             problem_index,
@@ -288,7 +305,7 @@ mod tests {
     }
 
     fn with_function(function: &str, mut file_fit: FileFit) -> FileFit {
-        file_fit.entry_points.insert(function.to_owned());
+        file_fit.called_functions.insert(function.to_owned());
         file_fit
     }
 
@@ -296,7 +313,7 @@ mod tests {
     fn choices(fits: &[FileFit]) -> String {
         let mut pairs: Vec<String> = choose_best_fits(fits, Vec::new())
             .iter()
-            .map(|chosen| format!("{}={}", chosen.problem_index, chosen.file_name))
+            .map(|choice| format!("{}={}", choice.problem_index, choice.file_name))
             .collect();
         pairs.sort();
         pairs.join(" ")

@@ -30,10 +30,12 @@ pub fn generate_suite(
         return Ok(newest_suite);
     };
     let earlier_hash = &earlier_terms.basis.cases_hash;
-    if earlier_terms.title.name != problem.name || *earlier_hash == newest_suite.hash() {
+    let is_another_problem = earlier_terms.title.name != problem.name;
+    if is_another_problem || *earlier_hash == newest_suite.hash() {
         return Ok(newest_suite);
     }
 
+    // The results do not record the version, so each older version is tried until the hash matches.
     let newest_version = problem.generator_version();
     for version in (1..newest_version).rev() {
         let older_problem = problem.clone().with_generator_version(version)?;
@@ -62,13 +64,13 @@ fn generate_default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
 /// Reads the case set that is stored in a folder.
 pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<Suite> {
     let manifest = Manifest::read(folder)?;
-    let case_files = cases::find_cases(folder)?;
+    let listing = cases::find_cases(folder)?;
     let mut lost_files_warning = None;
     if let Some(manifest) = &manifest {
         manifest.refuse_half_written(folder)?;
         lost_files_warning = manifest.missing_files_warning(folder);
     }
-    for warning in &case_files.warnings {
+    for warning in &listing.warnings {
         log.warn(warning);
     }
     if let Some(warning) = lost_files_warning {
@@ -80,23 +82,23 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
         Some(problem) => problem.referee().is_none(),
         None => true,
     };
-    let pairs = &case_files.pairs;
-    let cases = cases::read_cases(folder, pairs, needs_answers)?;
+    let case_files = &listing.pairs;
+    let cases = cases::read_cases(folder, case_files, needs_answers)?;
 
     let problem = problem_for_cases(setup, &cases)?;
     if let Some(manifest) = &manifest
         && manifest.problem == problem.display_name()
     {
-        cases::refuse_stale_answers(&problem, manifest, folder, &cases, pairs)?;
+        cases::refuse_stale_answers(&problem, manifest, folder, &cases, case_files)?;
     }
-    checked_suite(setup, problem, manifest.as_ref(), cases, pairs, log)
+    checked_suite(setup, problem, manifest.as_ref(), cases, case_files, log)
 }
 
 /// Makes a suite of one input file. If there is no answer file, the solution gives the answer.
 pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Result<Suite> {
-    let pair = cases::find_case_of_input(input);
-    let mut case = pair.read()?;
-    if pair.answer.is_none() {
+    let files_of_case = cases::find_case_of_input(input);
+    let mut case = files_of_case.read()?;
+    if files_of_case.answer.is_none() {
         let problem = setup.problem()?;
         if problem.referee().is_none() {
             case.expected = problem
@@ -108,7 +110,8 @@ pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Re
     let cases = vec![case];
     let manifest = Manifest::read(files::folder_of(input))?;
     let problem = problem_for_cases(setup, &cases)?;
-    checked_suite(setup, problem, manifest.as_ref(), cases, &[pair], log)
+    let case_files = [files_of_case];
+    checked_suite(setup, problem, manifest.as_ref(), cases, &case_files, log)
 }
 
 /// Runs the teacher's solution on the smallest case. This shows, before anybody is graded, whether
@@ -123,6 +126,8 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Resul
 
     let smallest_case_index = suite.indices_by_size[0];
     let JudgedCase { case, judging, .. } = &suite.judged_cases[smallest_case_index];
+    // This runs the solution, and makes a copy of the case with the solution's output as its
+    // answer.
     let solved_case = suite
         .problem
         .make_case_in_shape_of(case, case.input.clone())
@@ -134,7 +139,10 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Resul
             )
         })?;
 
-    if let Ok(true) = judging.rejects_run(case, &solved_case.expected) {
+    // An error in judging is ignored here, since it will come up again when students are graded.
+    let solution_output = &solved_case.expected;
+    let is_solution_wrong = judging.rejects_run(case, solution_output).unwrap_or(false);
+    if is_solution_wrong {
         log.warn(&format!(
             "the reference solution gets {} wrong; see why with `fleetgrade solve --check`",
             case.name
@@ -143,8 +151,8 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Resul
     Ok(())
 }
 
-/// The problem that the cases belong to. Cases of no known problem get a bare one, which knows
-/// only how to judge an output.
+/// The problem that the cases belong to. If the cases belong to no known problem, a bare problem is
+/// made up, which says only how to judge an output.
 fn problem_for_cases(setup: &ProblemSetup, cases: &[Case]) -> Result<Problem> {
     if let Some(problem) = setup.problem_for_cases(cases)? {
         return Ok(problem);
@@ -159,32 +167,35 @@ fn problem_for_cases(setup: &ProblemSetup, cases: &[Case]) -> Result<Problem> {
     setup.apply_settings(bare_problem)
 }
 
-/// Checks the cases that were read from files, and makes a suite of them. `pairs` has the paths of
-/// each case's files.
+/// Checks the cases that were read from files, and makes a suite of them. `case_files` has the
+/// paths of each case's files.
 fn checked_suite(
     setup: &ProblemSetup,
     problem: Problem,
     manifest: Option<&Manifest>,
     mut cases: Vec<Case>,
-    pairs: &[CaseFiles],
+    case_files: &[CaseFiles],
     log: &dyn Log,
 ) -> Result<Suite> {
     if let Judging::Compare(comparison) = &problem.judging
         && comparison.compares_text()
-        && let Some(encoding) = cases::convert_to_utf8(&mut cases)
     {
-        log.warn(&format!(
-            "some case files are not UTF-8, and are read as {}; --compare exact keeps their bytes",
-            encoding.name()
-        ));
+        let original_encoding = cases::convert_to_utf8(&mut cases);
+        if let Some(encoding) = original_encoding {
+            log.warn(&format!(
+                "some case files are not UTF-8, and are read as {}; --compare exact keeps their \
+                 bytes",
+                encoding.name()
+            ));
+        }
     }
 
     if let Some(manifest) = manifest
         && is_for_another_built_in_problem(manifest, setup, &problem)
     {
-        cases = rewrite_from_edition(&manifest.problem, &problem, cases, pairs, log)?;
+        cases = rewrite_from_edition(&manifest.problem, &problem, cases, case_files, log)?;
     } else {
-        for warning in cases::vet_stored_cases(&problem, &mut cases, pairs)? {
+        for warning in cases::vet_stored_cases(&problem, &mut cases, case_files)? {
             log.warn(&warning);
         }
     }
@@ -205,6 +216,7 @@ fn is_for_another_built_in_problem(
     setup: &ProblemSetup,
     problem: &Problem,
 ) -> bool {
+    // A built-in problem is one that has no folder.
     let are_both_built_in = manifest.problem_folder.is_none() && setup.problem_folder.is_none();
     are_both_built_in && manifest.problem != problem.display_name()
 }
@@ -215,7 +227,7 @@ fn rewrite_from_edition(
     other_name: &str,
     problem: &Problem,
     mut cases: Vec<Case>,
-    pairs: &[CaseFiles],
+    case_files: &[CaseFiles],
     log: &dyn Log,
 ) -> Result<Vec<Case>> {
     let name = problem.display_name();
@@ -230,7 +242,7 @@ fn rewrite_from_edition(
     );
 
     // The warnings are ignored, since they are about inputs that are about to be rewritten.
-    cases::vet_stored_cases(problem, &mut cases, pairs)?;
+    cases::vet_stored_cases(problem, &mut cases, case_files)?;
     log.note(&format!(
         "the cases of {other_name} are rewritten for {name}"
     ));
@@ -240,8 +252,10 @@ fn rewrite_from_edition(
         .collect()
 }
 
-/// Warns about a case set that was moved away from its problem. The set is refused if it would now
-/// be judged in another way, unless the teacher chose that way.
+/// Warns about a case set that was moved away from its problem's folder.
+///
+/// Without that problem, the cases might be judged differently: for example by a plain comparison
+/// in place of the problem's checker. That is an error, unless the teacher gave `compare`.
 fn check_set_of_lost_problem(
     setup: &ProblemSetup,
     manifest: &Manifest,

@@ -1,4 +1,5 @@
-//! Tests the project's third law: no sequence of commands loses a mark or a word of the teacher's.
+//! Tests the project's third law: no sequence of commands loses a mark, or anything that the
+//! teacher wrote, such as a comment.
 //!
 //! `tests/law` plays random sequences of commands, and compares the results folder with a model.
 //! Here each command takes all its real steps except running programs, so that thousands of
@@ -62,6 +63,8 @@ fn no_sequence_of_commands_on_moodle_downloads_loses_anything() {
 struct WithoutProcesses;
 
 impl Tool for WithoutProcesses {
+    /// A test may say exactly which students an interrupt leaves ungraded. With real processes,
+    /// that would depend on timing.
     const CAN_CHOOSE_UNFINISHED: bool = true;
 
     fn grade(&self, root: &Path, command: &Command) -> Result<(), String> {
@@ -93,10 +96,10 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
         roster_file: command.has_roster.then_some(&roster_file),
         overrides_files: &overrides_files(root, command),
         sources_folder: None,
-        only_student: command.only.as_deref(),
+        only_id: command.only.as_deref(),
         is_plain_layout: false,
         reveals_hidden_cases: command.reveals,
-        edits: edits(command),
+        edit_policy: edit_policy(command),
         diff_arguments: Vec::new(),
     };
     let assignment = options.load_assignment(&SilentLog)?;
@@ -108,12 +111,12 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
         if is_left_unfinished(submission, command) {
             continue;
         }
-        let mut graded = GradedRow::without_results(submission);
+        let mut graded_row = GradedRow::without_results(submission);
         for problem in &assignment.problems {
             let result = pretend_to_run(submission, problem);
-            graded.row.problems.push(result);
+            graded_row.row.problems.push(result);
         }
-        rows.push(graded);
+        rows.push(graded_row);
     }
 
     let is_interrupted = command.unfinished_ids.is_some();
@@ -131,7 +134,8 @@ fn is_left_unfinished(submission: &Submission, command: &Command) -> bool {
 }
 
 fn report(root: &Path, command: &Command) -> Result<()> {
-    let mut reopened = ReopenedResults::open(&root.join("out"), edits(command), &SilentLog)?;
+    let mut reopened_results =
+        ReopenedResults::open(&root.join("out"), edit_policy(command), &SilentLog)?;
     let overrides = read_overrides(&overrides_files(root, command))?;
     let amendment = Amendment {
         lateness: LateTerms::default(),
@@ -139,8 +143,8 @@ fn report(root: &Path, command: &Command) -> Result<()> {
         sheet: None,
         overrides: overrides.as_deref(),
     };
-    let results = reopened.amend(&amendment)?;
-    reopened.write(&assess::mark_with_doubts(&results))
+    let results = reopened_results.amend(&amendment)?;
+    reopened_results.write(&assess::mark_with_doubts(&results))
 }
 
 fn overrides_files(root: &Path, command: &Command) -> Vec<PathBuf> {
@@ -151,7 +155,7 @@ fn overrides_files(root: &Path, command: &Command) -> Vec<PathBuf> {
     }
 }
 
-fn edits(command: &Command) -> EditPolicy {
+fn edit_policy(command: &Command) -> EditPolicy {
     if command.forces {
         EditPolicy::Overwrite
     } else {
@@ -160,10 +164,11 @@ fn edits(command: &Command) -> EditPolicy {
 }
 
 /// Judges a program by reading it. Each of the law's programs has a line such as `outputs=aab`,
-/// with the one letter that it would print on each case.
+/// which means that it would print `a` on the first two cases and `b` on the third.
 fn pretend_to_run(submission: &Submission, problem: &LoadedProblem) -> ProblemResult {
     let mut result = ProblemResult {
         label: problem.label().clone(),
+        // The verdict stays "no submission" unless a file is found below.
         verdict: Verdict::Ns,
         case_count: problem.case_count(),
         ..ProblemResult::default()
@@ -195,6 +200,7 @@ fn pretend_to_run(submission: &Submission, problem: &LoadedProblem) -> ProblemRe
     }
 
     result.cases = case_results(&outcomes, &problem.suite);
+    // The letters are all there is to such a program, so they can stand for the hash of its code.
     result.program.code_hash = Some(printed_letters.to_owned());
     result
 }

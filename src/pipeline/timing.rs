@@ -19,8 +19,11 @@ use crate::sandbox::interrupt;
 use crate::text;
 use crate::verdict::Verdict;
 
-/// Makes the problem's executor, whose programs cannot read the `secrets`. Then gives the problem a
-/// time limit, if it has none yet.
+/// The value of `secrets` when only the problem's own files need to be hidden.
+pub const NO_EXTRA_SECRETS: &[PathBuf] = &[];
+
+/// Makes the executor that runs programs for this problem. Those programs can read neither the
+/// problem's files nor the paths in `secrets`. Then gives the problem a time limit, if it has none.
 pub fn prepare_to_run(
     problem: &mut LoadedProblem,
     machine: &Arc<Machine>,
@@ -28,7 +31,6 @@ pub fn prepare_to_run(
     log: &dyn Log,
 ) -> Result<Arc<Executor>> {
     let executor = problem.create_executor(machine, secrets, log)?;
-    // The limit is the slowest solution's time, times `factor`, plus `margin`.
     let TimeLimit::FromSolutions {
         factor,
         margin,
@@ -43,8 +45,9 @@ pub fn prepare_to_run(
         executor: &executor,
     };
     let unrounded_seconds = slowest_solution_seconds(&grader)? * factor + margin;
-    // The limit is rounded up to a whole number of steps, and is at least one step.
-    let seconds = (unrounded_seconds / step).ceil().max(1.0) * step;
+    // The limit is rounded up to a multiple of `step`: with a step of 0.5 s, 1.2 s becomes 1.5 s.
+    let step_count = (unrounded_seconds / step).ceil().max(1.0);
+    let seconds = step_count * step;
 
     problem.suite.problem.limits.time = TimeLimit::Seconds(seconds);
     log.note(&format!(

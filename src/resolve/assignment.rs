@@ -27,12 +27,13 @@ pub struct AssignmentDetails {
     /// `None` means that the assignment takes the title of its first problem.
     pub title: Option<Title>,
     pub scheme: Scheme,
-    /// The deadline and the penalties that the teacher gave. `scheme` has them too, but with
-    /// defaults in place of those that were not given.
+    /// The deadline and the penalties for lateness, each `None` unless the teacher gave it. A
+    /// regrade needs to know which were given, and `scheme` cannot tell, since it fills in
+    /// defaults.
     pub late_terms: LateTerms,
-    /// The folder of a lab, which belongs to the teacher as the problems' folders do.
+    /// The lab's folder, or `None` for a single problem. Students' programs may not read it.
     pub lab_folder: Option<PathBuf>,
-    /// The settings that students need to check their work, besides those of each problem.
+    /// The lab-wide settings that `fleetgrade kit` gives to students, such as the list of problems.
     pub settings_for_students: toml::Table,
 }
 
@@ -82,7 +83,8 @@ pub struct AssignedProblem {
 }
 
 impl AssignedProblem {
-    /// Opens a problem as if it were the whole assignment. A lab then adjusts the result.
+    /// Opens a problem as if it were the whole assignment. For a problem in a lab, the caller then
+    /// sets `label`, `points` and `claims_every_file`.
     pub(super) fn open(request: &ProblemRequest, cases: CaseSelection) -> Result<Self> {
         let mut single_input = None;
         let setup = match cases {
@@ -121,20 +123,23 @@ impl AssignedProblem {
         paths
     }
 
-    /// The title under which results are stored. The caller passes `problem`, since sometimes only
-    /// the cases show which problem this is.
+    /// The title under which results are stored.
+    ///
+    /// `problem` is the final definition, which `self.setup` may lack: if nothing names a problem,
+    /// it is recognised only when the cases are read.
     pub fn title(&self, problem: &Problem) -> Title {
         let mut title = Title {
             name: problem.name.clone(),
             folder_hash: None,
         };
 
-        // Two problems that are named after their folders may have the same name. A hash of the
-        // path tells them apart.
+        // A problem with no `name` setting is named after its folder. Then `week1/ex1` and
+        // `week2/ex1` have the same name, and a hash of the path tells them apart.
         if let Some(folder) = &self.setup.problem_folder
             && self.setup.settings.name.is_none()
-            && files::name_of(folder).starts_with(problem.display_name())
+            && is_named_after(problem, folder)
         {
+            // One folder may hold several problems, each with its own settings file.
             let path = match &self.config_file_name {
                 Some(file_name) => folder.join(file_name),
                 None => folder.clone(),
@@ -143,4 +148,9 @@ impl AssignedProblem {
         }
         title
     }
+}
+
+/// Whether the problem has the folder's name, apart from a suffix such as that of `gcd.pbm`.
+fn is_named_after(problem: &Problem, folder: &Path) -> bool {
+    files::name_of(folder).starts_with(problem.display_name())
 }

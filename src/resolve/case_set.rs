@@ -11,16 +11,16 @@ use crate::cases::{self, Manifest};
 use crate::{files, text};
 
 /// The folder whose cases are to be used, or `None` if the cases are to be generated afresh.
-///
-/// `extra_cases_folder` holds cases that are added to a generated set, so those do not count as a
-/// set by themselves.
+/// A generated set comes first. Failing that, the teacher's own cases are used, unless they are
+/// only samples and the problem can generate more. The cases in `extra_cases_folder` are meant to
+/// be added to a generated set, so they do not count as a set.
 pub fn find_case_set(
     problem_folder: &Path,
     can_generate: bool,
     extra_cases_folder: Option<&Path>,
 ) -> Result<Option<PathBuf>> {
     let mut generated_sets = files::entries(problem_folder)?;
-    generated_sets.retain(|folder| matches!(Manifest::read(folder), Ok(Some(_))));
+    generated_sets.retain(|folder| has_manifest(folder));
 
     match &generated_sets[..] {
         [only_set] => Ok(Some(only_set.clone())),
@@ -38,11 +38,16 @@ pub fn find_case_set(
     }
 }
 
+fn has_manifest(folder: &Path) -> bool {
+    Manifest::read(folder).is_ok_and(|manifest| manifest.is_some())
+}
+
 /// Whether the problem's folder has a hidden case that is not one of the extra cases.
 fn has_hidden_cases(problem_folder: &Path, extra_cases_folder: Option<&Path>) -> Result<bool> {
-    for pair in cases::find_cases(problem_folder)?.pairs {
-        let is_extra = extra_cases_folder.is_some_and(|folder| pair.input.starts_with(folder));
-        if !pair.is_public() && !is_extra {
+    for case_files in cases::find_cases(problem_folder)?.pairs {
+        let is_extra =
+            extra_cases_folder.is_some_and(|folder| case_files.input.starts_with(folder));
+        if !case_files.is_public() && !is_extra {
             return Ok(true);
         }
     }

@@ -1,7 +1,8 @@
 //! Follows the setting `problem` from folder to folder, and opens the problem at the end.
 //!
 //! A folder's settings may say `problem = "../week1"` or `problem = "ships"`, to reuse another
-//! problem with changes. The folders that lead to the problem in this way are its chain.
+//! problem with changes. The folders that lead to the problem in this way are its chain. Each
+//! folder's settings file is a layer, which overrides the layers of the folders after it.
 
 use std::path::{Path, PathBuf};
 
@@ -25,16 +26,17 @@ const MAX_FOLDERS_IN_CHAIN: usize = 8;
 const JUTGE_FOLDER_SUFFIX: &str = ".pbm";
 
 pub struct ProblemChain {
-    /// The canonical path of the folder where the chain starts, which counts as the problem's.
+    /// The canonical path of the folder where the chain starts. Elsewhere this is called "the
+    /// problem's folder". It is `None` if the chain has no folder, as for `--problem ships`.
     pub first_folder: Option<PathBuf>,
     pub end: ChainEnd,
 }
 
 /// What finally defines the problem.
 pub enum ChainEnd {
-    /// Nothing names a problem.
+    /// No flag, settings file or manifest says anything about the problem.
     Unknown,
-    /// The settings only say how to judge, and describe no particular problem.
+    /// The settings give a program such as a checker, but describe no particular problem.
     Nameless,
     /// The cases were made for a problem whose folder is no longer beside them.
     Lost,
@@ -74,21 +76,23 @@ impl ProblemChain {
             );
 
             let mut next_problem = None;
-            let mut has_programs = false;
+            let mut names_teacher_programs = false;
             if let Some(layer) = folder_layer {
                 next_problem = layer.settings.problem.clone();
-                has_programs = layer.settings.has_programs();
+                names_teacher_programs = layer.settings.names_teacher_programs();
                 if !layers.contains(&layer) {
                     layers.add_farthest(layer);
                 }
             }
 
-            // A folder that is met a second time ends the chain, which would otherwise be a loop.
+            // On a second visit to a folder its `problem` is not followed again, to avoid a loop.
             if let Some(name) = next_problem
                 && !is_second_visit
             {
                 source = Some(ProblemSource::from_name(&name, &folder));
-            } else if packages::is_package(&canonical_folder) && !has_programs {
+            } else if packages::is_package(&canonical_folder) && !names_teacher_programs {
+                // A package defines the problem, unless the teacher's settings name programs such
+                // as a solution, and so define the problem themselves.
                 let package = Package::read(&canonical_folder, machine)?;
                 let (settings_path, settings_table) = package.settings();
                 layers.add_farthest(Layer::from_table(Some(settings_path), settings_table)?);
@@ -105,9 +109,9 @@ impl ProblemChain {
     }
 
     /// The folder of the case set, or `None` if the cases are to be generated.
-    ///
-    /// Usually this is `requested_folder`. But if no folder is requested, or if the problem's
-    /// folder is requested, then the problem's folder is searched for a set.
+    /// `requested_folder` is the value of `--cases`, and is usually the answer. If that flag is
+    /// missing or names the problem's own folder, a set is searched for inside the problem's
+    /// folder.
     pub fn find_case_set(
         &self,
         requested_folder: Option<&Path>,
@@ -158,8 +162,11 @@ impl ProblemChain {
             ChainEnd::Package(package, folder) => {
                 package.to_problem(empty_problem(folder, settings), recipe, tools)?
             }
-            ChainEnd::Folder(folder) if settings.has_programs() => empty_problem(folder, settings),
-            // A folder that holds only cases does not give its name to the problem.
+            ChainEnd::Folder(folder) if settings.names_teacher_programs() => {
+                empty_problem(folder, settings)
+            }
+            // This folder holds only cases. Unless the settings give a name, the problem gets none,
+            // so that the cases may later be recognised as those of a built-in problem.
             ChainEnd::Folder(folder) => Problem {
                 name: settings.name.clone(),
                 ..empty_problem(folder, settings)
@@ -168,8 +175,10 @@ impl ProblemChain {
 
         add_teacher_parts(&mut problem, settings, recipe, tools)?;
         if settings.has_generator() {
+            // The teacher's generator replaces a built-in one, along with its older versions.
             problem.earlier_generators.clear();
         }
+        // A generated set begins with the sample cases that the teacher wrote.
         if let ChainEnd::Folder(folder) = &self.end
             && problem.generator.is_some()
         {

@@ -1,7 +1,9 @@
 //! Applies the settings `compare`, `tolerance` and `extract` to a problem's way of judging.
 //!
 //! A problem judges a program by comparing its output with an answer, by running a checker on the
-//! output, or by playing against the program. These three settings are about comparing.
+//! output, or by playing against the program. These three settings are about comparing: `compare`
+//! picks the mode, `tolerance` allows an error in decimal numbers, and `extract` is a pattern that
+//! picks out the parts of an output to compare.
 
 use std::sync::Arc;
 
@@ -31,8 +33,8 @@ pub fn apply_judging_settings(mut judging: Judging, settings: &Settings) -> Resu
              `compare`"
         );
     };
-    let extracting = Comparison::Extract(pattern.clone(), Box::new(comparison));
-    Ok(Judging::Compare(extracting))
+    let comparison_of_extracts = Comparison::Extract(pattern.clone(), Box::new(comparison));
+    Ok(Judging::Compare(comparison_of_extracts))
 }
 
 /// The comparison that `mode` names, or else the one that the problem already has.
@@ -45,7 +47,7 @@ fn choose_comparison(judging: Judging, mode: Option<CompareMode>) -> Result<Comp
             "this problem has a checker, which takes no --tolerance; add --compare to replace it"
         ),
         (Judging::Compare(comparison), None) => Ok(comparison),
-        (replaced, Some(mode)) => Ok(comparison_for(mode, tolerance_to_keep(&replaced))),
+        (old_judging, Some(mode)) => Ok(comparison_for(mode, tolerance_to_keep(&old_judging))),
     }
 }
 
@@ -65,6 +67,7 @@ fn comparison_for(mode: CompareMode, tolerance: Option<f64>) -> Comparison {
         CompareMode::Tokens => Comparison::Tokens { tolerance },
         CompareMode::Ending => Comparison::Ending {
             tolerance,
+            // This mode needs the answers of all the cases, which are filled in once they are read.
             answers: Arc::default(),
         },
         CompareMode::Numbers => Comparison::Numbers { tolerance },
@@ -81,9 +84,9 @@ fn with_tolerance(comparison: Comparison, allowed_error: f64) -> Result<Comparis
         Comparison::Ending { answers, .. } => Ok(Comparison::Ending { tolerance, answers }),
         Comparison::Numbers { .. } => Ok(Comparison::Numbers { tolerance }),
         Comparison::Icpc(rule) => Ok(Comparison::Icpc(rule.with_tolerance(allowed_error))),
-        other => bail!(
+        unsuitable_comparison => bail!(
             "--tolerance does not go with --compare {}; use lines or tokens",
-            other.describe()
+            unsuitable_comparison.describe()
         ),
     }
 }

@@ -1,7 +1,8 @@
 //! Opens an assignment, which is either a single problem or a lab.
 //!
 //! A lab is several problems that are handed in together. Its settings file lists them under
-//! `[[problems]]`, and each problem inherits the lab's other settings.
+//! `[[problems]]`, and each problem inherits the lab's other settings. A layer is the settings of
+//! one file, and a request is what the command line says about a problem.
 
 use std::path::{Path, PathBuf};
 
@@ -91,8 +92,8 @@ pub struct LabProblem {
     pub points: f64,
     /// The subfolder of the lab that has this problem's name.
     pub folder: PathBuf,
-    /// The value for `--problem`, if the problem is defined elsewhere and `folder` holds at most
-    /// its cases and settings.
+    /// The entry's `problem`, in the form that `--problem` takes. It is set if the problem is
+    /// defined outside `folder`, as with `problem = "ships"`.
     problem_flag: Option<String>,
     /// Glob patterns for the students' files that belong to this problem.
     submit_patterns: Vec<String>,
@@ -133,6 +134,7 @@ impl Lab {
     }
 
     fn details(&self) -> AssignmentDetails {
+        // Students get a short form of `[[problems]]`, with each problem's name and files.
         let mut problem_tables = Vec::new();
         for problem in &self.problems {
             let mut table = toml::Table::new();
@@ -205,7 +207,8 @@ impl Lab {
         };
         request.flags.retain(|key, _| !LAB_ONLY_KEYS.contains(&key));
 
-        // The cases may be kept apart from the problem's folder, which must then be named.
+        // With `--cases sets`, the cases of `ex1` may be in `sets/ex1`. That folder does not define
+        // the problem, so the request must name the problem's own folder.
         if let Some(parent) = lab_cases_folder {
             let cases_folder = parent.join(&problem.name);
             if cases_folder.is_dir() && !files::is_same_file(&cases_folder, &problem.folder) {
@@ -216,7 +219,8 @@ impl Lab {
             }
         }
 
-        if problem.problem_flag.is_none() || holds_cases(&problem.folder) {
+        let is_defined_in_own_folder = problem.problem_flag.is_none();
+        if is_defined_in_own_folder || holds_cases(&problem.folder) {
             return Ok((request, Some(problem.folder.clone())));
         }
 
@@ -281,7 +285,7 @@ fn is_lab(layer: &Layer) -> bool {
 }
 
 fn holds_cases(folder: &Path) -> bool {
-    cases::find_cases(folder).is_ok_and(|case_files| !case_files.pairs.is_empty())
+    cases::find_cases(folder).is_ok_and(|listing| !listing.pairs.is_empty())
 }
 
 /// Checks the entries under `[[problems]]`, and returns them.
@@ -292,7 +296,7 @@ fn listed_problems(settings: &Settings, lab_folder: &Path) -> Result<Vec<LabProb
     );
     for key in PROBLEM_ONLY_KEYS {
         ensure!(
-            !settings.origins.contains_key(*key),
+            !settings.is_given(key),
             "`{key}` belongs to one problem; move it to that one's own settings"
         );
     }
@@ -322,8 +326,8 @@ fn is_plain_folder_name(name: &str) -> bool {
     !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\'])
 }
 
-/// Rewrites an entry's `problem` for use as `--problem`. A path in the entry starts from the lab's
-/// folder, and a path in the flag from the current folder.
+/// Rewrites an entry's `problem` for use as `--problem`. A path in the entry is relative to the
+/// lab's folder, while a path in the flag is relative to the current folder.
 fn as_problem_flag(problem: &str, lab_folder: &Path) -> String {
     match ProblemSource::from_name(problem, lab_folder) {
         ProblemSource::Folder(path) | ProblemSource::Archive(path) => path.display().to_string(),

@@ -19,6 +19,8 @@ const NEWEST_FORMAT: u32 = 1;
 
 /// Keys that are alternatives. A layer that sets the key on the left discards whatever farther
 /// layers gave for the keys on the right.
+///
+/// `weights` is on both sides because two tables are normally joined, and weights must not be.
 const KEYS_REPLACED_BY: &[(&str, &[&str])] = &[
     ("weights", &["weights", "groups"]),
     ("groups", &["weights", "groups"]),
@@ -73,6 +75,7 @@ impl Layer {
         // release would report as unknown.
         let mut table: Table = document.parse().map_err(explain)?;
         if let Some(format) = table.get("format").and_then(Value::as_integer) {
+            // A number that does not fit is treated as a format that is too new.
             let format = u32::try_from(format).unwrap_or(u32::MAX);
             files::check_format(path, format, NEWEST_FORMAT)?;
         }
@@ -104,21 +107,22 @@ impl Layer {
         self.path.as_deref().map_or(Path::new(""), files::folder_of)
     }
 
-    fn is_same_file(&self, other: &Self) -> bool {
-        match (&self.path, &other.path) {
+    fn is_same_file(&self, other_layer: &Self) -> bool {
+        match (&self.path, &other_layer.path) {
             (Some(path), Some(other_path)) => files::is_same_file(path, other_path),
             _ => false,
         }
     }
 }
 
-/// Words a parse error as `FILE:LINE: what is wrong; what to do`.
+/// Formats a parse error as `FILE:LINE: what is wrong; what to do`.
 fn explain_toml_error(error: &toml::de::Error, path: &Path, document: &str) -> anyhow::Error {
     let offset = error.span().map_or(0, |span| span.start);
     let text_before = document.get(..offset).unwrap_or_default();
     let line = text_before.matches('\n').count() + 1;
 
     let message = error.message().trim_end();
+    // An "escape" error comes from text such as "C:\data" or "\d+" in double quotes.
     let remedy = if message.contains("escape") {
         "put text with backslashes in single quotes"
     } else {
@@ -147,43 +151,47 @@ impl Layers {
 
     /// Adds a layer that only the flags override.
     pub fn add_after_flags(&mut self, layer: Layer) {
-        self.nearest_first.insert(1, layer);
+        let index_after_flags = 1;
+        self.nearest_first.insert(index_after_flags, layer);
     }
 
-    /// Whether one of the layers was read from the same file as `other`.
-    pub fn contains(&self, other: &Layer) -> bool {
+    /// Whether one of the layers was read from the same file as `other_layer`.
+    pub fn contains(&self, other_layer: &Layer) -> bool {
         self.nearest_first
             .iter()
-            .any(|layer| layer.is_same_file(other))
+            .any(|layer| layer.is_same_file(other_layer))
     }
 
     /// Merges the layers, and records which file gave each key.
     pub fn merge(&self) -> Result<Settings> {
-        let mut merged = Table::new();
+        let mut merged_table = Table::new();
         let mut origins = BTreeMap::new();
         for layer in self.farthest_first() {
-            remove_replaced_keys(&mut merged, layer);
+            remove_replaced_keys(&mut merged_table, layer);
             for (key, value) in layer.table.clone() {
                 origins.insert(key.clone(), layer.path.clone());
-                merge_value(&mut merged, key, value);
+                merge_value(&mut merged_table, key, value);
             }
         }
-        origins.retain(|key, _| merged.contains_key(key));
+        origins.retain(|key, _| merged_table.contains_key(key));
 
-        let mut settings: Settings = merged.clone().try_into()?;
+        let mut settings: Settings = merged_table.clone().try_into()?;
         settings.origins = origins;
-        settings.table = merged;
+        settings.table = merged_table;
         Ok(settings)
     }
 
-    /// The languages, as each layer in turn changes them. These settings are not merged as the
-    /// others are, since compiler flags add up, and each path starts from the file that gave it.
+    /// Applies each layer's `[languages]` to the default languages, from the farthest layer on.
+    ///
+    /// `merge` would not do for this. The compiler flags of all layers are added together, and each
+    /// relative path starts from the folder of the file that gave it.
     pub fn languages(&self) -> Result<Languages> {
         let mut languages = Languages::default();
         for layer in self.farthest_first() {
+            let file = layer.path.clone().unwrap_or_default();
             languages
                 .apply_settings(&layer.settings.languages, layer.folder())
-                .with_context(|| layer.path.clone().unwrap_or_default().display().to_string())?;
+                .with_context(|| file.display().to_string())?;
         }
         Ok(languages)
     }
@@ -194,20 +202,20 @@ impl Layers {
 }
 
 /// Removes the keys for which the nearer layer sets an alternative.
-fn remove_replaced_keys(merged: &mut Table, nearer_layer: &Layer) {
+fn remove_replaced_keys(merged_table: &mut Table, nearer_layer: &Layer) {
     for (replacing_key, replaced_keys) in KEYS_REPLACED_BY {
         if nearer_layer.table.contains_key(*replacing_key) {
-            merged.retain(|key, _| !replaced_keys.contains(&key));
+            merged_table.retain(|key, _| !replaced_keys.contains(&key));
         }
     }
 }
 
 /// Sets a key. Two tables, such as two `[entries]`, are joined; any other value is replaced.
-fn merge_value(merged: &mut Table, key: String, nearer_value: Value) {
-    match (merged.get_mut(&key), nearer_value) {
+fn merge_value(merged_table: &mut Table, key: String, nearer_value: Value) {
+    match (merged_table.get_mut(&key), nearer_value) {
         (Some(Value::Table(farther)), Value::Table(nearer)) => farther.extend(nearer),
         (_, value) => {
-            merged.insert(key, value);
+            merged_table.insert(key, value);
         }
     }
 }

@@ -23,6 +23,7 @@ const WAIVE_LATE: &[&str] = &["waive-late", "waive"];
 const PROBLEM: &[&str] = &["problem"];
 const ADJUST: &[&str] = &["adjust"];
 const DUE: &[&str] = &["due"];
+/// This column corrects the time at which the student handed in.
 const HANDED_IN: &[&str] = &["handed-in"];
 const FORMAT: &[&str] = &["format"];
 /// A column of students' names is allowed for the teacher's convenience, and is not read.
@@ -79,6 +80,8 @@ fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
     let header = &sheet.rows[header_index];
     let rows = &sheet.rows[header_index + 1..];
 
+    // The optional column `format` gives the version of the file's layout. It is checked before the
+    // headings, since a newer version may have columns that this release does not know.
     for row in rows {
         let format_cell = row.cell(header.column(FORMAT));
         let format = format_cell.parse().unwrap_or(NEWEST_FORMAT);
@@ -97,7 +100,7 @@ fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
         let reader = RowReader {
             header,
             row,
-            place: sheet.location_of(row),
+            location: sheet.location_of(row),
         };
         overrides.push(reader.read(file_index)?);
     }
@@ -117,7 +120,7 @@ struct RowReader<'a> {
     header: &'a SheetRow,
     row: &'a SheetRow,
     /// The file and the line, for messages.
-    place: String,
+    location: String,
 }
 
 impl RowReader<'_> {
@@ -138,7 +141,7 @@ impl RowReader<'_> {
             id: self.cell(ID_HEADINGS).to_owned(),
             value,
             problem: self.cell(PROBLEM).to_owned(),
-            location: self.place,
+            location: self.location,
             file_index,
         })
     }
@@ -148,7 +151,7 @@ impl RowReader<'_> {
         ensure!(
             extra_cells.all(|cell| cell.trim().is_empty()),
             "{}: this row has more cells than the header; put quotes around a cell with a separator",
-            self.place
+            self.location
         );
         Ok(())
     }
@@ -160,7 +163,7 @@ impl RowReader<'_> {
             !without_leading_quote(score).starts_with(['+', '-', UNICODE_MINUS]),
             "{}: a score of `{score}` would replace the whole mark; to add or take points, use a \
              column `adjust`",
-            self.place
+            self.location
         );
         Ok(())
     }
@@ -180,7 +183,7 @@ impl RowReader<'_> {
             let column = headings[0];
             format!(
                 "{}: the {column} `{cell}` is not a number; correct it",
-                self.place
+                self.location
             )
         })?;
         Ok(Some(number))
@@ -195,7 +198,7 @@ impl RowReader<'_> {
         let column = headings[0];
         match cell.parse() {
             Ok(moment) => Ok(Some(moment)),
-            Err(cause) => Err(anyhow!("{}: in `{column}`, {cause}", self.place)),
+            Err(cause) => Err(anyhow!("{}: in `{column}`, {cause}", self.location)),
         }
     }
 
@@ -205,7 +208,7 @@ impl RowReader<'_> {
             "yes" | "y" | "true" | "1" | "x" => Ok(true),
             other => bail!(
                 "{}: waive-late must be yes or no, not `{other}`",
-                self.place
+                self.location
             ),
         }
     }

@@ -18,16 +18,18 @@ const MAX_PROVIDED_FILES: usize = 1000;
 const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ";", "<", ">"];
 
 pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe> {
-    let blame = |key: &str| format!("{}: in `{key}`", settings.describe_origin(key));
+    // Each error starts with its place, as in "week1/fleetgrade.toml: in `driver`".
+    let location_of = |key: &str| format!("{}: in `{key}`", settings.describe_origin(key));
 
-    let submit = SubmitPatterns::new(settings.submit.to_vec()).with_context(|| blame("submit"))?;
-    let provided = provided_files(settings).with_context(|| blame("provide"))?;
-    let drivers = driver_files(settings, languages).with_context(|| blame("driver"))?;
-    let project = project_commands(settings).with_context(|| blame("build"))?;
-    let input_file =
-        checked_file_name(settings.input_file.as_deref()).with_context(|| blame("input-file"))?;
-    let output_file =
-        checked_file_name(settings.output_file.as_deref()).with_context(|| blame("output-file"))?;
+    let submit =
+        SubmitPatterns::new(settings.submit.to_vec()).with_context(|| location_of("submit"))?;
+    let provided = provided_files(settings).with_context(|| location_of("provide"))?;
+    let drivers = driver_files(settings, languages).with_context(|| location_of("driver"))?;
+    let project = project_commands(settings).with_context(|| location_of("build"))?;
+    let input_file = checked_file_name(settings.input_file.as_deref())
+        .with_context(|| location_of("input-file"))?;
+    let output_file = checked_file_name(settings.output_file.as_deref())
+        .with_context(|| location_of("output-file"))?;
 
     let recipe = Recipe {
         submit,
@@ -43,8 +45,9 @@ pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe>
         },
         by_language: BTreeMap::new(),
     };
+    let has_project_and_driver = recipe.project.is_some() && recipe.has_driver();
     ensure!(
-        recipe.project.is_none() || !recipe.has_driver(),
+        !has_project_and_driver,
         "{}: `build` and `run` start the student's own program, so they take no `driver` or \
          `calls`; name the driver under `provide` instead",
         settings.describe_origin("run")
@@ -52,7 +55,8 @@ pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe>
     Ok(recipe)
 }
 
-/// The extension of the teacher's solution. The driver for that language is known to work.
+/// The file extension of the teacher's solution. The solution is run with the driver for that
+/// language, which proves that this one driver works.
 fn solution_extension(settings: &Settings) -> Option<String> {
     let file_name = files::name_of(settings.solution.as_ref()?);
     let (_, extension) = text::split_extension(&file_name);
@@ -64,7 +68,7 @@ fn solution_extension(settings: &Settings) -> Option<String> {
 /// Only the last part of each path is kept: `lib/list.h` is provided as `list.h`, and the folder
 /// `week/data` as `data/...`.
 fn provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
-    let mut provided = Vec::new();
+    let mut provided_files = Vec::new();
     for name in settings.provide.as_slice() {
         let path = existing_path(settings, "provide", name)?;
         let folder_prefix = if path.is_dir() {
@@ -75,13 +79,14 @@ fn provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
 
         let tree = Tree::read(&path, MAX_PROVIDED_FILES)?;
         for mut file in tree.files.into_iter().chain(tree.links) {
+            // This leaves out any link that is broken or that points to a folder.
             if file.path.is_file() {
                 file.name = format!("{folder_prefix}{}", file.name);
-                provided.push(file);
+                provided_files.push(file);
             }
         }
     }
-    Ok(provided)
+    Ok(provided_files)
 }
 
 /// The teacher's drivers, at most one for each language. A driver holds `main`, and calls the
@@ -121,7 +126,8 @@ fn existing_path(settings: &Settings, key: &str, name: &str) -> Result<PathBuf> 
     Ok(path)
 }
 
-/// The commands `build` and `run`, for a submission that is a whole project such as a Makefile's.
+/// The commands `build` and `run`, for a submission that is a whole project such as one that
+/// is built with `make`.
 fn project_commands(settings: &Settings) -> Result<Option<ProjectCommands>> {
     let build = settings.build.as_ref().map(Words::split).transpose()?;
     let run = settings.run.as_ref().map(Words::split).transpose()?;

@@ -24,18 +24,18 @@ pub fn source_rules(settings: &Settings) -> Result<Vec<Rule>> {
 
 /// Checks one rule. `origin` names its settings file, for the messages.
 fn checked_rule(rule: &RuleSettings, origin: &str) -> Result<Rule> {
-    let forbidden = rule.forbid.as_slice();
-    let required = rule.require.as_slice();
+    let forbidden_subjects = rule.forbid.as_slice();
+    let required_subjects = rule.require.as_slice();
     ensure!(
-        !forbidden.is_empty() || !required.is_empty(),
+        !forbidden_subjects.is_empty() || !required_subjects.is_empty(),
         "{origin}: a rule needs `forbid` or `require`; add one"
     );
 
-    for subject in forbidden.iter().chain(required) {
+    for subject in forbidden_subjects.iter().chain(required_subjects) {
         let is_construct = SOURCE_CONSTRUCTS.contains(&subject.as_str());
-        // A memory fault can be forbidden, but not required.
+        // A memory fault, such as a leak, may stand under `forbid`, but not under `require`.
         let is_forbidden_memory_fault =
-            MEMORY_CONSTRUCTS.contains(&subject.as_str()) && !required.contains(subject);
+            MEMORY_CONSTRUCTS.contains(&subject.as_str()) && !required_subjects.contains(subject);
         ensure!(
             is_name(subject) || is_construct || is_forbidden_memory_fault,
             "{origin}: a rule cannot check `{subject}`; give a name, or one of {}, or forbid {}",
@@ -45,8 +45,8 @@ fn checked_rule(rule: &RuleSettings, origin: &str) -> Result<Rule> {
     }
 
     Ok(Rule {
-        forbid: forbidden.to_vec(),
-        require: required.to_vec(),
+        forbid: forbidden_subjects.to_vec(),
+        require: required_subjects.to_vec(),
         penalty: rule.penalty.map_or(0.0, Percent::value),
         message: rule.message.clone(),
     })

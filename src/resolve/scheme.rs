@@ -1,4 +1,6 @@
 //! Works out from the settings how marks are given: for the whole assignment, and for each case.
+//!
+//! A division says how a problem's mark is split into parts. Each part has some cases and points.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -12,7 +14,8 @@ use crate::text;
 
 const DEFAULT_MAX_SCORE: f64 = 100.0;
 
-/// The percentages under `[wins]` must add up to less than this: 100, with room for rounding.
+/// The percentages under `[wins]` may add up to 100. The limit is slightly more, to allow for
+/// rounding errors.
 const WIN_PERCENT_LIMIT: f64 = 100.01;
 
 /// The full mark, the deadline and the penalties for lateness.
@@ -45,14 +48,17 @@ pub fn weighting(
     );
 
     Ok(Weighting {
+        // "PE" is a presentation error: an output that is right but for spacing or letter case.
         pe_credit: settings.pe_credit.map_or(0.0, Fraction::value),
         division: Some(division),
         wins: win_shares(problem, settings)?,
     })
 }
 
-/// How the files beside the stored cases divide the mark, as those of an ICPC package or of a
-/// Jutge.org problem may. Returns `None` if they do not, or if the settings have weights or groups.
+/// The division that a downloaded problem brings with it: an ICPC package and a Jutge.org problem
+/// may both have files that give points to groups of cases.
+///
+/// Returns `None` if there are no such files, or if the teacher's weights or groups replace them.
 fn division_from_problem_files(
     setup: &ProblemSetup,
     problem: &Problem,
@@ -104,7 +110,8 @@ fn division_from_settings(settings: &Settings, case_names: &[&str]) -> Result<Di
     Ok(division)
 }
 
-/// For a problem that is a game: the share of the mark that wins against each opponent earn.
+/// In some problems the student's program plays games against built-in opponents. Returns, for each
+/// opponent, the share of the mark that beating that opponent is worth.
 fn win_shares(problem: &Problem, settings: &Settings) -> Result<Vec<WinShare>> {
     let opponents = match problem.referee() {
         Some(referee) => referee.opponents(),

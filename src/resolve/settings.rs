@@ -24,7 +24,8 @@ use crate::tools::Convention;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
-    /// The version of the file's format. It is checked elsewhere, and is here only to be accepted.
+    /// The version of the file's format, which `layers.rs` checks. The field is never read, but
+    /// without it serde would refuse `format` as an unknown key.
     #[serde(rename = "format")]
     pub(super) _format: Option<u32>,
     /// A built-in problem or another folder, which these settings build on.
@@ -39,6 +40,7 @@ pub struct Settings {
     pub tolerance: Option<Fraction>,
     /// Picks out the parts of an output that are compared.
     pub extract: Option<Pattern>,
+    /// Which exit codes a right program may end with.
     pub exit_code: Option<ExitCode>,
     #[serde(deserialize_with = "values::in_any_case")]
     pub sandbox: Option<SandboxMode>,
@@ -58,7 +60,8 @@ pub struct Settings {
 
     // How marks are given.
     pub max_score: Option<MaxScore>,
-    /// What a case earns for a presentation error: output that is right but for spacing or case.
+    /// The share that a case earns for a presentation error (PE), which is an output that is right
+    /// but for spacing or letter case.
     pub pe_credit: Option<Fraction>,
     pub late_penalty: Option<Percent>,
     pub late_per_day: Option<Percent>,
@@ -66,7 +69,7 @@ pub struct Settings {
     /// The weight of the cases that each pattern names.
     pub weights: BTreeMap<String, Points>,
     pub groups: Vec<GroupSettings>,
-    /// For a game, the percentage of the mark that wins against each opponent earn.
+    /// For a game, the percentage of the mark that beating each opponent is worth.
     pub wins: BTreeMap<String, Percent>,
 
     /// The file to grade, by student id, for a student who handed in several programs.
@@ -146,15 +149,15 @@ pub struct ProblemSettings {
 }
 
 impl Settings {
-    /// Whether the settings name any of a problem's programs. The key `input` counts too, since it
-    /// does the jobs of a generator and a validator.
-    pub fn has_programs(&self) -> bool {
+    /// Whether the settings name a solution, a checker, a validator or a generator.
+    pub fn names_teacher_programs(&self) -> bool {
         self.solution.is_some()
             || self.checker.is_some()
             || self.validator.is_some()
             || self.has_generator()
     }
 
+    /// The key `input` counts too, since inputs can be generated from its description.
     pub fn has_generator(&self) -> bool {
         self.generator.is_some() || self.input.is_some()
     }
@@ -163,8 +166,13 @@ impl Settings {
         late_terms(self.due, self.late_penalty, self.late_per_day)
     }
 
+    /// Whether any file or flag sets the key.
+    pub fn is_given(&self, key: &str) -> bool {
+        self.origins.contains_key(key)
+    }
+
     pub fn is_from_flags(&self, key: &str) -> bool {
-        self.origins.contains_key(key) && self.file_that_sets(key).is_none()
+        self.is_given(key) && self.file_that_sets(key).is_none()
     }
 
     /// The settings file that gave a key. Returns `None` if a flag gave it, or if nothing did.
@@ -185,7 +193,8 @@ impl Settings {
         }
     }
 
-    /// Joins a path that is the value of `key` to the folder of the file that gave the key.
+    /// Resolves a relative path against the settings file that gave `key`. For example, `solution =
+    /// "a.c"` in `week1/fleetgrade.toml` means `week1/a.c`.
     pub fn resolve_path(&self, key: &str, path: &Path) -> PathBuf {
         match self.file_that_sets(key) {
             Some(file) => files::folder_of(file).join(path),
@@ -240,6 +249,7 @@ impl Settings {
         if self.extra_cases.is_some() && problem.generator.is_none() {
             keys.push("extra-cases");
         }
+        // A built-in problem keeps its name, whatever the settings say.
         if self.name.is_some() && self.name != problem.name {
             keys.push("name");
         }

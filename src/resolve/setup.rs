@@ -1,7 +1,8 @@
 //! Finds one problem, and gathers everything that the flags and the settings files say about it.
 //!
-//! The result is a `ProblemSetup`. Settings come in layers: the flags, and then one layer for each
-//! file, of which the earlier override the later.
+//! The result is a `ProblemSetup`. Settings come in layers: first the flags, and then one layer for
+//! each file. An earlier layer overrides a later one. A problem's chain is the list of folders that
+//! lead to its definition, when one folder's settings say `problem = "../other"`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -61,7 +62,7 @@ pub struct ProblemRequest<'a> {
 }
 
 impl ProblemRequest<'_> {
-    /// Adds a struct of flags, whose fields are named as the keys in `fleetgrade.toml` are.
+    /// Adds a struct of flags. Each of its fields must serialise to a key of `fleetgrade.toml`.
     pub fn with_flags(mut self, flags: &impl Serialize) -> Result<Self> {
         self.flags.extend(toml::Table::try_from(flags)?);
         Ok(self)
@@ -102,7 +103,7 @@ impl ProblemSetup {
             CaseSetSearch::Find => chain.find_case_set(context_folder, &layers)?,
             CaseSetSearch::Skip => None,
         };
-        // A case set inside the problem's folder may have a settings file too.
+        // The case set's folder may have a settings file too, unless `--config` replaces that file.
         if request.config.is_none()
             && let Some(folder) = &set_folder
             && let Some(set_layer) = Layer::read_in_folder(folder)?
@@ -125,11 +126,11 @@ impl ProblemSetup {
         }
 
         let tools = Tools::new(request.machine, &languages, request.reuse);
-        let opened = chain.open_problem(&settings, &recipe, &tools);
+        let open_result = chain.open_problem(&settings, &recipe, &tools);
         let named_problem = match &chain.first_folder {
-            Some(folder) => opened
+            Some(folder) => open_result
                 .with_context(|| format!("cannot open the problem in {}", folder.display()))?,
-            None => opened?,
+            None => open_result?,
         };
 
         let is_problem_lost = matches!(chain.end, ChainEnd::Lost);
@@ -147,6 +148,10 @@ impl ProblemSetup {
             is_problem_lost,
             package,
         })
+    }
+
+    pub fn has_stored_cases(&self) -> bool {
+        self.set_folder.is_some()
     }
 
     pub fn names_a_problem(&self) -> bool {
@@ -167,9 +172,10 @@ impl ProblemSetup {
     pub fn problem_for_cases(&self, cases: &[Case]) -> Result<Option<Problem>> {
         let problem = match &self.named_problem {
             Some(problem) if problem.name.is_some() => Some(problem.clone()),
-            // With a program of the teacher's, such as a checker, the cases are no longer judged
-            // as those of a built-in problem.
-            _ if self.settings.has_programs() => None,
+            // A teacher who names a program, such as a checker, has a problem of their own. So no
+            // attempt is made to recognise the cases.
+            _ if self.settings.names_teacher_programs() => None,
+            // The default problem has several editions (variants), and the cases may fit one.
             _ => cases::recognise_edition(builtin::default_problem(), cases),
         };
         problem
@@ -181,6 +187,7 @@ impl ProblemSetup {
     pub fn apply_settings(&self, mut problem: Problem) -> Result<Problem> {
         problem.limits = apply_limits(problem.limits, &self.settings);
         problem.exit_code = self.settings.exit_code.unwrap_or_default();
+        // Some cases may have their own way of judging, and the settings apply to those too.
         for judging in problem.judging_by_name.values_mut() {
             *judging = apply_judging_settings(judging.clone(), &self.settings)?;
         }

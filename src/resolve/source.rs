@@ -15,7 +15,8 @@ pub enum ProblemSource {
     Folder(PathBuf),
     /// A zipped problem package.
     Archive(PathBuf),
-    /// No particular problem. The settings only say how to judge, and may serve a whole course.
+    /// There is no particular problem. The settings only say how to judge, as when one file with a
+    /// checker serves a whole course.
     Nameless,
     /// The problem that a manifest names is no longer where the manifest says.
     Lost,
@@ -47,18 +48,21 @@ impl ProblemSource {
             Some(folder) if describes_problem(folder) => Some(Self::Folder(folder.to_owned())),
             _ => None,
         };
-        let file_with_programs = match settings_file {
-            Some(file) if file.settings.has_programs() => file,
-            _ => return from_cases_folder.or(from_manifest),
+        let Some(file) = settings_file else {
+            return from_cases_folder.or(from_manifest);
         };
-
-        // Settings that name a solution define a problem by themselves.
-        if file_with_programs.settings.solution.is_some() || cases_folder.is_none() {
-            return Some(Self::Folder(file_with_programs.folder().to_owned()));
+        if !file.settings.names_teacher_programs() {
+            return from_cases_folder.or(from_manifest);
         }
-        // Any other program, such as a checker, is added to the problem of the cases.
+
+        // The settings name programs of the teacher's. They define the problem by themselves if one
+        // of the programs is a solution, or if there is no folder of cases that could define it.
+        if file.settings.solution.is_some() || cases_folder.is_none() {
+            return Some(Self::Folder(file.folder().to_owned()));
+        }
+        // Otherwise the programs, such as a checker, are only added to the problem of the cases.
         match from_manifest {
-            None | Some(Self::Lost) => from_cases_folder.or(Some(Self::Nameless)),
+            None | Some(Self::Lost) => Some(from_cases_folder.unwrap_or(Self::Nameless)),
             Some(source) => Some(source),
         }
     }
@@ -74,23 +78,24 @@ impl ProblemSource {
         if !is_built_in && is_zipped_package(&path) {
             return Self::Archive(path);
         }
-        // A name that is unknown is reported when the built-in problem is opened.
+        // A misspelt name ends up here too. It gives an error later, when the problem is opened.
         Self::BuiltIn(name.to_owned())
     }
 
     fn from_manifest(manifest: &Manifest, set_folder: &Path) -> Self {
         let Some(relative_path) = &manifest.problem_folder else {
+            // A manifest records no folder for a built-in problem.
             return Self::from_name(&manifest.problem, set_folder);
         };
         let folder = set_folder.join(relative_path);
 
-        let is_worth_opening = match Layer::read_in_folder(&folder) {
-            Ok(Some(file)) => file.settings.problem.is_some(),
-            Ok(None) => false,
-            // Opening the folder will report why its settings do not parse.
-            Err(_) => true,
+        let Ok(settings_file) = Layer::read_in_folder(&folder) else {
+            // The settings are broken. Opening the folder will tell the teacher what is wrong.
+            return Self::Folder(folder);
         };
-        if describes_problem(&folder) || is_worth_opening {
+        let builds_on_another_problem =
+            settings_file.is_some_and(|file| file.settings.problem.is_some());
+        if describes_problem(&folder) || builds_on_another_problem {
             Self::Folder(folder)
         } else {
             Self::Lost
@@ -109,5 +114,8 @@ fn describes_problem(folder: &Path) -> bool {
     if is_package(folder) {
         return true;
     }
-    matches!(Layer::read_in_folder(folder), Ok(Some(file)) if file.settings.has_programs())
+    let Ok(Some(settings_file)) = Layer::read_in_folder(folder) else {
+        return false;
+    };
+    settings_file.settings.names_teacher_programs()
 }

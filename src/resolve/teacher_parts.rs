@@ -68,7 +68,8 @@ fn open_tool(tools: &Tools, key: &str, path: Option<PathBuf>) -> Result<Option<A
     }
 }
 
-/// Sets the parts that generate, validate and shrink inputs.
+/// Sets the parts that generate, validate and shrink inputs. To shrink a failing input is to find a
+/// smaller input that fails too.
 ///
 /// They come from the teacher's programs, or from the setting `input`, which describes an input
 /// and can do all three jobs. Returns that description, if there is one.
@@ -78,6 +79,7 @@ fn set_input_parts(
     generator: Option<Arc<Tool>>,
     validator: Option<Arc<Tool>>,
 ) -> Result<Option<Arc<DescribedInput>>> {
+    // A later step overwrites an earlier one. First comes the teacher's validator.
     let mut teacher_validator = None;
     if let Some(tool) = &validator {
         problem.validator = Some(Arc::new(ValidatorPrograms {
@@ -88,6 +90,7 @@ fn set_input_parts(
         teacher_validator = problem.validator.clone();
     }
 
+    // The description takes all three jobs, and calls the teacher's validator as part of its own.
     let input_description = match (&settings.input, settings.file_that_sets("input")) {
         (Some(text), Some(file)) => Some(parse_input_description(text, file, teacher_validator)?),
         _ => None,
@@ -98,6 +101,7 @@ fn set_input_parts(
         problem.shrinker = Some(description.clone());
     }
 
+    // The teacher's generator is preferred even to the description.
     if let Some(tool) = &generator {
         problem.generator = Some(Arc::new(GeneratorProgram(tool.clone())));
     }
@@ -113,13 +117,14 @@ fn parse_input_description(
     settings_file: &Path,
     teacher_validator: Option<Arc<dyn Validator>>,
 ) -> Result<Arc<DescribedInput>> {
-    let origin = DescriptionFile {
+    // The whole file is read so that an error can give its line number.
+    let description_file = DescriptionFile {
         name: settings_file.display().to_string(),
         text: files::read_document(settings_file)?,
     };
     Ok(Arc::new(DescribedInput::new(
         text,
-        origin,
+        description_file,
         teacher_validator,
     )?))
 }
@@ -131,7 +136,8 @@ fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) {
         exit_code: settings.exit_code.unwrap_or_default(),
     }));
 
-    // These parts described the answers of the solution that has just been replaced.
+    // A built-in problem's known mistakes, variants and drawings all assume its own solution. They
+    // may not fit the teacher's solution, so they are dropped.
     problem.mistakes = Vec::new();
     problem.editions = None;
     problem.illustrator = None;
@@ -156,6 +162,7 @@ fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> R
         scores: Scores::Allowed,
         time_limit: DEFAULT_CHECKER_TIME,
     }));
+    // The checker judges every case, even a case that had its own way of judging.
     problem.judging_by_name.clear();
     Ok(())
 }
@@ -164,8 +171,8 @@ fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> R
 pub fn apply_limits(mut limits: ProblemLimits, settings: &Settings) -> ProblemLimits {
     if let Some(seconds) = settings.time_limit {
         limits.time = TimeLimit::Seconds(seconds.value());
-        // Slower languages get a multiple of a time limit from a file. `--time-limit` is the same
-        // for every language.
+        // A limit from a settings file is multiplied for slow languages such as Python. A limit
+        // from `--time-limit` is the same for every language.
         limits.is_multiplied = !settings.is_from_flags("time-limit");
     }
     if let Some(mebibytes) = settings.memory_limit {

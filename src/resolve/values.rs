@@ -1,4 +1,5 @@
-//! The types of settings' values. Each is checked alike whether a flag or a file gives it.
+//! The types of settings' values. A value gets the same checks whether it comes from a flag or
+//! from a file.
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -60,12 +61,15 @@ pub enum CompareMode {
     Lines,
     Exact,
     Tokens,
+    /// The standard comparison of the online judge Jutge.org.
     Jutge,
+    /// The output must end with the answer, so prompts before the answer are allowed.
     Ending,
+    /// Only the numbers in the output are compared.
     Numbers,
 }
 
-/// A list of names. A settings file may write a list of one as a plain string.
+/// A list of names. A settings file may write `"a.c"` as short for `["a.c"]`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "StringOrList")]
 pub struct Names(Vec<String>);

@@ -58,7 +58,11 @@ impl AuditArgs {
     }
 }
 
-/// Whether one of a problem package's solutions was run, but could not be judged.
+/// Whether a solution that comes with a problem package got a judge error that fails the audit.
+///
+/// A solution also gets a judge error if this machine lacks its compiler. The audit then lists that
+/// solution as `NotRun`, which is no failure.
 fn has_judge_error(solution: &SolutionAudit) -> bool {
-    solution.verdict == Verdict::Je && solution.status == Agreement::Differs
+    let was_run = solution.status != Agreement::NotRun;
+    was_run && solution.verdict == Verdict::Je
 }

@@ -48,9 +48,9 @@ impl DoctorArgs {
             problem: None,
             config: self.config,
         };
-        let context_folder = None;
+        let cases_folder = None;
         let languages = session
-            .open_problem_setup(&problem_args, context_folder)?
+            .open_problem_setup(&problem_args, cases_folder)?
             .languages;
         let policy = SandboxPolicy {
             sandbox: self.sandbox,
@@ -79,9 +79,9 @@ fn language_row(executor: &Executor, language: &Language) -> Row {
     let has_test_program = language.support.smoke_test_program().is_some();
     let (status, detail) = match executor.check_toolchain(language) {
         Ok(version) if has_test_program => ("ok", version),
-        Ok(tool) => (
+        Ok(tool_description) => (
             "untried",
-            format!("{tool}; try a right program with `fleetgrade diff`"),
+            format!("{tool_description}; try a right program with `fleetgrade diff`"),
         ),
         Err(error) => ("missing", format!("{error:#}")),
     };

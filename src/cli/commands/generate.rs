@@ -67,10 +67,11 @@ impl GenArgs {
         Ok(Status::Done)
     }
 
-    /// The folder of `--out`, if a set that is already there should say which problem is meant.
+    /// A set that is already in `--out` records its problem, so `gen --out cases` can make it again
+    /// with no `--problem`. Returns that folder, if it is to be consulted.
     fn folder_of_earlier_set(&self) -> Option<&Path> {
-        let replaces_any_set = self.force && self.problem_args.problem.is_some();
-        if replaces_any_set {
+        // With both `--force` and `--problem`, the earlier set is replaced whatever its problem.
+        if self.force && self.problem_args.problem.is_some() {
             return None;
         }
         self.out.as_deref().filter(|folder| folder.is_dir())
@@ -83,8 +84,8 @@ impl GenArgs {
         lab_request: &ProblemRequest,
         lab: &Lab,
     ) -> Result<()> {
-        // This is settled before any set is written, since writing may create the folder.
-        let separate_parent = match &self.out {
+        // If `--out` is not the lab's own folder, each problem's set goes into a subfolder of it.
+        let folder_outside_lab = match &self.out {
             Some(folder) if !files::is_same_file(folder, &lab.folder) => Some(folder),
             _ => None,
         };
@@ -95,13 +96,14 @@ impl GenArgs {
             let (request, context_folder) =
                 lab.request_for(lab_request, lab_problem, lab_cases_folder)?;
             let setup = ProblemSetup::open(&request, context_folder.as_deref())?;
-            if !setup.names_a_problem() || setup.problem()?.generator.is_none() {
+            let has_generator = setup.names_a_problem() && setup.problem()?.generator.is_some();
+            if !has_generator {
                 let note = format!("{name} has no generator, and keeps its cases");
                 session.console.note(note);
                 continue;
             }
 
-            let set_folder = match separate_parent {
+            let set_folder = match folder_outside_lab {
                 Some(parent) => parent.join(name),
                 None => set_folder_inside_lab(lab_problem, &setup),
             };
@@ -231,8 +233,9 @@ impl GenArgs {
     }
 }
 
-/// Where a lab's problem keeps its set. If the problem's folder also defines the problem, the set
-/// goes into a subfolder.
+/// The folder for the set of a lab's problem. That is `lab/ex1/cases` if `lab/ex1` holds the
+/// problem's definition, such as its solution. If the problem is defined elsewhere, it is
+/// `lab/ex1`.
 fn set_folder_inside_lab(lab_problem: &LabProblem, setup: &ProblemSetup) -> PathBuf {
     if let Some(defining_folder) = &setup.problem_folder
         && files::is_same_file(defining_folder, &lab_problem.folder)
@@ -254,6 +257,7 @@ fn add_audit_warnings(
     let solution_warning = pipeline::undefined_behaviour_warning(setup, &session.machine, &suite)?;
     warnings.extend(solution_warning);
 
+    // This quick audit only finds which known mistakes pass the whole set.
     let audit = Audit::run(&suite, AuditDepth::Survivors)?;
     warnings.extend(report::audit_warnings(&audit));
     Ok(())
@@ -266,17 +270,18 @@ fn cases_for_mutants(
     suite: &Suite,
     seed: u64,
 ) -> Result<Vec<Case>> {
-    let (mutants, executor) =
-        pipeline::try_mutants(setup, &session.machine, suite, seed, session.console)?;
-    // A survivor passes the whole set. It is exposed if the search found an input that it fails.
-    let exposed_survivors = mutants.wrong_survivors();
-    let mut added_cases = explain::choose_covering_cases(&exposed_survivors, &executor, suite)?;
+    let trial = pipeline::try_mutants(setup, &session.machine, suite, seed, session.console)?;
+    let mutants = &trial.results;
+    // A survivor is a mutant that passes the whole set. A survivor is known to be wrong if a search
+    // of fresh inputs found an input that it fails.
+    let wrong_survivors = mutants.wrong_survivors();
+    let mut added_cases = explain::choose_covering_cases(&wrong_survivors, &trial.executor, suite)?;
     for (index, case) in added_cases.iter_mut().enumerate() {
         case.name = format!("mutant-{:03}", index + 1);
     }
 
     let caught_by_set = mutants.tried_count - mutants.survivors.len();
-    let caught_by_added_cases = exposed_survivors.len();
+    let caught_by_added_cases = wrong_survivors.len();
     let never_caught = mutants.survivors.len() - caught_by_added_cases;
     session.console.note(format!(
         "of {}, the set catches {caught_by_set}, and {} catch {caught_by_added_cases} more; \

@@ -69,8 +69,13 @@ impl GradeArgs {
         let console = session.console;
         let options = self.grading_options(session)?;
         let start_progress = |total_steps| console.start_progress(total_steps);
-        let show_marks = |marked: &MarkedResults| {
-            print_results(console, self.output.format, marked, report::marks_table)
+        let show_marks = |marked_results: &MarkedResults| {
+            print_results(
+                console,
+                self.output.format,
+                marked_results,
+                report::marks_table,
+            )
         };
 
         let has_every_mark = pipeline::grade_class(&options, console, start_progress, &show_marks)?;
@@ -86,7 +91,7 @@ impl GradeArgs {
             .request(&self.problem_args)
             .with_flags(&self.judging)?
             .with_flags(&self.lateness)?;
-        let edits = if self.force {
+        let edit_policy = if self.force {
             EditPolicy::Overwrite
         } else {
             EditPolicy::Refuse
@@ -99,10 +104,10 @@ impl GradeArgs {
             roster_file: self.roster.as_deref(),
             overrides_files: &self.overrides,
             sources_folder: self.sources.as_deref(),
-            only_student: self.only.as_deref(),
+            only_id: self.only.as_deref(),
             is_plain_layout: self.plain,
             reveals_hidden_cases: self.reveal,
-            edits,
+            edit_policy,
             diff_arguments: self.diff_arguments()?,
         })
     }
@@ -114,6 +119,7 @@ impl GradeArgs {
         for (name, value) in self.flags_shared_with_diff()? {
             let flag = format!("--{name}");
             match value {
+                // A switch is written only if it is on, and takes no value.
                 Value::Boolean(false) => {}
                 Value::Boolean(true) => arguments.push(flag),
                 Value::String(text) => arguments.extend([flag, text]),

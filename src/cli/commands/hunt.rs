@@ -64,19 +64,21 @@ impl HuntArgs {
         }
         let seed = session.choose_seed(self.seed)?;
         let class = self.read_class(session, &assignment)?;
+        // No program may read the other students' files.
         let secrets = [self.submissions.clone()];
         let pipeline = Pipeline::new(assignment, &secrets, console)?;
 
         let problems = &pipeline.assignment.problems;
         let results = self.hunt(console, &pipeline, &class, seed)?;
-        let caught = all_caught(problems, &results);
+        let caught_submissions = all_caught(problems, &results);
         if self.output.format == Format::Table {
             let passing_count = results.iter().map(|result| result.passing_count).sum();
-            print_as_text(console, &caught, passing_count)?;
+            print_as_text(console, &caught_submissions, passing_count)?;
         } else {
-            print_as_rows(console, self.output.format, &caught)?;
+            print_as_rows(console, self.output.format, &caught_submissions)?;
         }
 
+        // A submission that could not be judged was not tried, so the hunt is incomplete.
         let has_untried_submissions = results
             .iter()
             .any(|result| !result.untried_warnings.is_empty());
@@ -87,7 +89,8 @@ impl HuntArgs {
         if has_untried_submissions {
             return Ok(Status::Failed);
         }
-        Ok(Status::from_answer(caught.is_empty()))
+        let is_set_sufficient = caught_submissions.is_empty();
+        Ok(Status::from_answer(is_set_sufficient))
     }
 
     fn read_class(&self, session: &Session, assignment: &LoadedAssignment) -> Result<Class> {
@@ -116,7 +119,7 @@ impl HuntArgs {
         let progress = console.start_progress(total_steps);
         let fresh_cases_for = |problem: &LoadedProblem| self.fresh_cases_for(problem, seed);
         let results = pipeline.hunt(&class.submissions, fresh_cases_for, &progress);
-        // An interrupt is reported in place of any error that the interrupt caused.
+        // Ctrl-C can make the hunt fail, so an interrupt is checked for before the hunt's error.
         interrupt::check()?;
         results
     }
@@ -181,25 +184,28 @@ fn ensure_sets_are_writable(assignment: &LoadedAssignment) -> Result<()> {
 
 /// The caught submissions of all the problems. In a lab each id names its problem, as in `s07/ex1`.
 fn all_caught(problems: &[LoadedProblem], results: &[HuntResult]) -> Vec<CaughtSubmission> {
-    let mut caught = Vec::new();
+    let mut caught_submissions = Vec::new();
     for (problem, result) in problems.iter().zip(results) {
-        let problem_suffix = problem.label().name_between("/", "");
+        let problem_suffix = match problem.label().name_in_lab() {
+            Some(name) => format!("/{name}"),
+            None => String::new(),
+        };
         for submission in &result.caught {
-            caught.push(CaughtSubmission {
+            caught_submissions.push(CaughtSubmission {
                 owner_id: format!("{}{problem_suffix}", submission.owner_id),
                 smallest: submission.smallest.clone(),
             });
         }
     }
-    caught
+    caught_submissions
 }
 
 fn print_as_text(
     console: &Console,
-    caught: &[CaughtSubmission],
+    caught_submissions: &[CaughtSubmission],
     passing_count: usize,
 ) -> Result<()> {
-    for submission in caught {
+    for submission in caught_submissions {
         let plain_id = text::one_line(&submission.owner_id, MAX_ID_WIDTH);
         let id = style::paint(style::STRONG, plain_id);
         let verdict = style::paint_verdict(submission.smallest.failure.verdict);
@@ -210,15 +216,19 @@ fn print_as_text(
     }
     console.print(&format!(
         "Fresh cases fail {} of the {} that passed the set.\n",
-        caught.len(),
+        caught_submissions.len(),
         text::count(passing_count, "submission")
     ))
 }
 
-fn print_as_rows(console: &Console, format: Format, caught: &[CaughtSubmission]) -> Result<()> {
+fn print_as_rows(
+    console: &Console,
+    format: Format,
+    caught_submissions: &[CaughtSubmission],
+) -> Result<()> {
     let headings = ["id", "verdict", "message", "input", "expected"];
     let mut rows = Vec::new();
-    for CaughtSubmission { owner_id, smallest } in caught {
+    for CaughtSubmission { owner_id, smallest } in caught_submissions {
         rows.push([
             owner_id.clone(),
             smallest.failure.verdict.to_string(),

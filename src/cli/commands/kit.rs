@@ -42,7 +42,8 @@ impl KitArgs {
         let console = session.console;
         let folder = self.out.display();
 
-        // An earlier kit is never updated in place, since it may hold a case that is hidden by now.
+        // An earlier kit is never updated in place, since it may hold a case that the teacher has
+        // since made hidden.
         let is_new_or_empty = !self.out.exists() || files::entries(&self.out)?.is_empty();
         ensure!(
             is_new_or_empty,
@@ -54,11 +55,14 @@ impl KitArgs {
             .with_flags(&self.judging)?;
         let cases = CaseSelection::folder_or_default(self.cases.as_deref());
         let mut assignment = LoadedAssignment::load(&request, cases, console)?;
+        // Cases are found in all of a problem's subfolders, so a kit's copies would count again.
         ensure!(
             !is_inside_assignment(&self.out, &assignment)?,
             "{folder} lies inside the problem, whose cases it would double; choose a folder beside it"
         );
 
+        // A kit needs a fixed time limit, but some problems derive theirs by timing their
+        // solutions.
         assignment.measure_time_limits(console)?;
         let kit = Kit::build(&assignment, &request, self.share_code, console)?;
         kit.write(&self.out)?;

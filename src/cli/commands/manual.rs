@@ -42,7 +42,7 @@ impl ManArgs {
             page += &render_subcommand(subcommand)?;
         }
 
-        // The examples in each command's help arrive under the heading "EXTRA".
+        // Each command's help ends with examples, to which clap_mangen gives the heading "EXTRA".
         let final_page = page.replace(" EXTRA\n", " EXAMPLES\n");
         session.console.print_raw(final_page)?;
         Ok(Status::Done)
@@ -70,7 +70,8 @@ fn render_subcommand(subcommand: &Command) -> Result<String> {
     manual.render_options_section(&mut roff)?;
     manual.render_extra_section(&mut roff)?;
 
-    // In roff, `.SH` starts a section and `.SS` starts a subsection.
+    // In roff, `.SH` starts a section and `.SS` a subsection. The command gets one section, so the
+    // sections that were just rendered become its subsections.
     let heading = format!(".SH \"FLEETGRADE {}\"\n", name.to_uppercase());
     let subsections = String::from_utf8(roff)?.replace("\n.SH ", "\n.SS ");
     Ok(heading + &subsections)

@@ -36,8 +36,8 @@ impl ProblemsArgs {
             problem: self.name,
             config: None,
         };
-        let context_folder = None;
-        let setup = session.open_problem_setup(&problem_args, context_folder)?;
+        let cases_folder = None;
+        let setup = session.open_problem_setup(&problem_args, cases_folder)?;
         print_problem(session.console, format, &setup.problem()?)?;
         Ok(Status::Done)
     }
@@ -77,14 +77,17 @@ fn describe_limits(limits: &ProblemLimits) -> String {
     format!("{time} and {} MiB", limits.memory_mib)
 }
 
-/// Shows the first sample with its answer. Gives no text if the answer would need a program of the
-/// teacher's to be built and run, or if the problem is interactive.
+/// Shows the first sample with its answer.
+///
+/// The text is empty for an interactive problem, which has no fixed answer. It is also empty unless
+/// the solver is built in, since compiling the teacher's solution would be slow.
 fn render_sample(problem: &Problem) -> Result<String> {
     let has_built_in_solver = problem
         .reference
         .as_ref()
         .is_some_and(|solver| solver.is_instant());
-    if !has_built_in_solver || problem.referee().is_some() {
+    let is_interactive = problem.referee().is_some();
+    if !has_built_in_solver || is_interactive {
         return Ok(String::new());
     }
     let Some(sample) = problem.samples.first() else {
@@ -103,10 +106,10 @@ fn render_sample(problem: &Problem) -> Result<String> {
 fn render_size_flags(problem: &Problem) -> String {
     let mut rows = Vec::new();
     for parameter in generator_parameters(problem) {
-        let allowed = &parameter.allowed;
+        let allowed_range = &parameter.allowed;
         rows.push([
             format!("--{}", parameter.name),
-            format!("{}..{}", allowed.start(), allowed.end()),
+            format!("{}..{}", allowed_range.start(), allowed_range.end()),
             parameter.help.to_owned(),
         ]);
     }

@@ -62,7 +62,8 @@ pub struct ReportArgs {
 impl ReportArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let mut reopened = ReopenedResults::open(&self.results_dir, self.edits(), console)?;
+        let mut reopened_results =
+            ReopenedResults::open(&self.results_dir, self.edit_policy(), console)?;
         let gradebook = match &self.gradebook {
             Some(path) => Some(Gradebook::read(path, self.column.as_deref())?),
             None => None,
@@ -74,34 +75,41 @@ impl ReportArgs {
             sheet: gradebook.as_ref().map(Gradebook::students),
             overrides: overrides.as_deref(),
         };
-        let results = reopened.amend(&amendment)?;
-        let marked = assess::mark_with_doubts(&results);
+        let results = reopened_results.amend(&amendment)?;
+        let marked_results = assess::mark_with_doubts(&results);
 
-        // The exports are made first, so that one which fails leaves the results as they were.
+        // The exports are made before anything is saved. If an export fails, the results folder is
+        // then left as it was.
         let export_to_print = match (gradebook, &self.gradescope) {
-            (Some(sheet), _) => Some(fill_gradebook(console, sheet, &marked)?),
-            (None, Some(student_id)) => Some(gradescope_json(&marked, student_id)?),
+            (Some(gradebook), _) => Some(fill_gradebook(console, gradebook, &marked_results)?),
+            (None, Some(student_id)) => Some(gradescope_json(&marked_results, student_id)?),
             (None, None) => None,
         };
         if let Some(path) = &self.feedback_zip {
-            self.write_feedback_zip(console, &marked, path)?;
+            self.write_feedback_zip(console, &marked_results, path)?;
         }
-        if reopened.is_amended() || !self.is_exporting() {
-            reopened.write(&marked)?;
+        // An export alone leaves the folder untouched, but amended marks are always saved.
+        if reopened_results.is_amended() || !self.is_exporting() {
+            reopened_results.write(&marked_results)?;
         }
 
         if let Some(bytes) = export_to_print {
             console.print_raw(bytes)?;
         }
         if !self.is_exporting() {
-            print_results(console, self.output.format, &marked, report::marks_table)?;
+            print_results(
+                console,
+                self.output.format,
+                &marked_results,
+                report::marks_table,
+            )?;
             let folder = self.results_dir.display();
             console.note(format!("wrote the reports in {folder}"));
         }
-        reopened.log_changed_marks(&marked);
+        reopened_results.log_changed_marks(&marked_results);
         // These warnings are about the whole class, and Gradescope asks about one student.
         if self.gradescope.is_none() {
-            console.warn_all(report::warnings(&marked));
+            console.warn_all(report::warnings(&marked_results));
         }
         Ok(Status::Done)
     }
@@ -111,7 +119,7 @@ impl ReportArgs {
     }
 
     /// What to do about a report that the teacher has edited by hand.
-    fn edits(&self) -> EditPolicy {
+    fn edit_policy(&self) -> EditPolicy {
         if self.force {
             EditPolicy::Overwrite
         } else if self.is_exporting() {
@@ -124,7 +132,7 @@ impl ReportArgs {
     fn write_feedback_zip(
         &self,
         console: &Console,
-        marked: &MarkedResults,
+        marked_results: &MarkedResults,
         path: &Path,
     ) -> Result<()> {
         let shown_path = path.display();
@@ -132,7 +140,7 @@ impl ReportArgs {
             self.force || !path.exists() || is_feedback_zip(path),
             "{shown_path} holds something else; choose another file, or add --force"
         );
-        let zip = report::feedback_zip(marked)?;
+        let zip = report::feedback_zip(marked_results)?;
         files::write(path, &zip.bytes)?;
 
         let feedback_files = text::count(zip.file_count, "feedback file");
@@ -146,29 +154,34 @@ impl ReportArgs {
 fn fill_gradebook(
     console: &Console,
     gradebook: Gradebook,
-    marked: &MarkedResults,
+    marked_results: &MarkedResults,
 ) -> Result<Vec<u8>> {
-    let filled = gradebook.fill(marked)?;
+    let filled_gradebook = gradebook.fill(marked_results)?;
     console.note(format!(
         "filled in {}",
-        text::count(filled.mark_count, "mark")
+        text::count(filled_gradebook.mark_count, "mark")
     ));
-    if let Some(advice) = filled.advice {
+    if let Some(advice) = filled_gradebook.advice {
         console.note(advice);
     }
-    console.warn_all(filled.warnings);
-    Ok(filled.bytes)
+    console.warn_all(filled_gradebook.warnings);
+    Ok(filled_gradebook.bytes)
 }
 
-fn gradescope_json(marked: &MarkedResults, student_id: &str) -> Result<Vec<u8>> {
-    let owners: Vec<&Owner> = marked.rows.iter().map(|row| &row.facts.owner).collect();
+fn gradescope_json(marked_results: &MarkedResults, student_id: &str) -> Result<Vec<u8>> {
+    let owners: Vec<&Owner> = marked_results
+        .rows
+        .iter()
+        .map(|row| &row.facts.owner)
+        .collect();
     let Some(row_index) = find_by_id(&owners, student_id) else {
         bail!(
             "there is no result for {student_id}; the ids are {}",
-            text::list(marked.ids())
+            text::list(marked_results.ids())
         );
     };
-    let document = report::gradescope_results(marked.terms, &marked.rows[row_index])?;
+    let document =
+        report::gradescope_results(marked_results.terms, &marked_results.rows[row_index])?;
     Ok(to_printable_json(&document)?.into_bytes())
 }
 

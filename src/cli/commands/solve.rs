@@ -1,7 +1,7 @@
 //! The `solve` command, which prints the answer to an input, or writes or checks answer files.
 //!
-//! The answers come from the problem's reference solution. A `Pair` holds the paths of one case's
-//! input and answer.
+//! The answers come from the problem's reference solution. `CaseFiles` holds the paths of one
+//! case's input and answer.
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ use crate::resolve::ProblemSetup;
 use crate::sandbox::interrupt;
 use crate::text;
 
-/// How many answered cases are read in order to recognise which problem they belong to.
+/// If nothing names the problem, at most this many cases with answers are read to recognise it.
 const MAX_CASES_FOR_RECOGNITION: usize = 40;
 
 /// Print the reference answer to an input, or write a folder's missing answers
@@ -50,9 +50,11 @@ impl SolveArgs {
         for path in &self.paths {
             let setup = session.open_problem_setup(&self.problem_args, context_folder(path))?;
             let status = if path.is_dir() {
-                self.update_answer_files(console, &setup, path, &cases::find_cases(path)?.pairs)?
+                let all_case_files = cases::find_cases(path)?.pairs;
+                self.update_answer_files(console, &setup, path, &all_case_files)?
             } else if self.check {
-                self.update_answer_files(console, &setup, path, &[cases::find_case_of_input(path)])?
+                let case_files = cases::find_case_of_input(path);
+                self.update_answer_files(console, &setup, path, &[case_files])?
             } else {
                 print_answer(console, &setup.problem()?, path)?
             };
@@ -67,32 +69,35 @@ impl SolveArgs {
         console: &Console,
         setup: &ProblemSetup,
         path: &Path,
-        pairs: &[CaseFiles],
+        all_case_files: &[CaseFiles],
     ) -> Result<Status> {
         ensure!(
-            !pairs.is_empty(),
+            !all_case_files.is_empty(),
             "{} holds no inputs, such as 1.in; check the path",
             path.display()
         );
-        let problem = problem_for_pairs(setup, pairs)?;
+        let problem = problem_to_solve(setup, all_case_files)?;
 
-        // From here on, Ctrl-C does not end the process at once, so no file is left half written.
+        // From here on, Ctrl-C only sets a flag, which `interrupt::check` reads below. So no file
+        // is left half written.
         interrupt::defer();
-        let answer_files: Vec<Result<AnswerStatus>> = pairs
+        let answer_statuses: Vec<Result<AnswerStatus>> = all_case_files
             .par_iter()
-            .map(|pair| cases::check_or_write_answer(&problem, pair, self.answers_to_write()))
+            .map(|case_files| {
+                cases::check_or_write_answer(&problem, case_files, self.answers_to_write())
+            })
             .collect();
         interrupt::check()?;
 
         let mut status = Status::Done;
         let mut right_count = 0;
         let mut written_count = 0;
-        for (pair, answer_file) in pairs.iter().zip(answer_files) {
-            match answer_file {
+        for (case_files, answer_status) in all_case_files.iter().zip(answer_statuses) {
+            match answer_status {
                 Ok(AnswerStatus::Right) => right_count += 1,
                 Ok(AnswerStatus::Written) => written_count += 1,
                 Ok(AnswerStatus::Wrong(fault)) => {
-                    console.error(describe_fault(&fault, pair));
+                    console.error(describe_fault(&fault, case_files));
                     status = status.max(Status::AnswerIsNo);
                 }
                 Err(error) => {
@@ -108,7 +113,7 @@ impl SolveArgs {
         console.note(format!(
             "{}: {}, {right_count} right already, {written_count} written",
             path.display(),
-            text::count(pairs.len(), "answer")
+            text::count(all_case_files.len(), "answer")
         ));
         Ok(status)
     }
@@ -124,15 +129,15 @@ impl SolveArgs {
     }
 }
 
-/// The problem to solve. If nothing names a problem, the existing answers may show which variant of
-/// the default problem is meant, so that the new answers match them.
-fn problem_for_pairs(setup: &ProblemSetup, pairs: &[CaseFiles]) -> Result<Problem> {
+/// The problem to solve. If nothing names a problem, the default problem is assumed. That problem
+/// has several variants, and the variant that fits the existing answers is chosen.
+fn problem_to_solve(setup: &ProblemSetup, all_case_files: &[CaseFiles]) -> Result<Problem> {
     if !setup.names_a_problem() {
-        let answered_cases: Vec<Case> = pairs
+        let answered_cases: Vec<Case> = all_case_files
             .iter()
-            .filter(|pair| pair.answer.is_some())
+            .filter(|case_files| case_files.answer.is_some())
             .take(MAX_CASES_FOR_RECOGNITION)
-            .filter_map(|pair| pair.read().ok())
+            .filter_map(|case_files| case_files.read().ok())
             .collect();
         if !answered_cases.is_empty()
             && let Some(problem) = setup.problem_for_cases(&answered_cases)?
@@ -143,11 +148,11 @@ fn problem_for_pairs(setup: &ProblemSetup, pairs: &[CaseFiles]) -> Result<Proble
     setup.problem()
 }
 
-fn describe_fault(fault: &AnswerFault, pair: &CaseFiles) -> String {
-    let answer_file = pair
+fn describe_fault(fault: &AnswerFault, case_files: &CaseFiles) -> String {
+    let answer_file = case_files
         .answer
         .as_ref()
-        .unwrap_or(&pair.default_answer_path)
+        .unwrap_or(&case_files.default_answer_path)
         .display();
     match fault {
         AnswerFault::InvalidInput(flaw) => flaw.to_string(),
@@ -161,6 +166,7 @@ fn describe_fault(fault: &AnswerFault, pair: &CaseFiles) -> String {
         AnswerFault::Missing => {
             format!("{answer_file} is missing; `solve` on its folder writes it")
         }
+        // A case's extras are its expected exit code and output files.
         AnswerFault::ExtrasDiffer => format!(
             "{answer_file} is missing, and the case's exit code or files differ from the \
              reference; `solve --force` replaces them"
@@ -169,10 +175,11 @@ fn describe_fault(fault: &AnswerFault, pair: &CaseFiles) -> String {
 }
 
 fn print_answer(console: &Console, problem: &Problem, input_path: &Path) -> Result<Status> {
-    let pair = cases::find_case_of_input(input_path);
-    let has_arguments_or_files = pair.extras.input_path().is_some();
+    let case_files = cases::find_case_of_input(input_path);
+    // A case's extras are further files beside it, which may give arguments or input files.
+    let has_arguments_or_files = case_files.extras.input_path().is_some();
     let input = if has_arguments_or_files {
-        pair.read()?.input
+        case_files.read()?.input
     } else {
         Invocation::from(text::clean(read_input(input_path)?))
     };
@@ -180,6 +187,7 @@ fn print_answer(console: &Console, problem: &Problem, input_path: &Path) -> Resu
     let Err(error) = solve_to_stdout(problem, &input) else {
         return Ok(Status::Done);
     };
+    // A `Flaw` is a place where the input breaks the problem's rules.
     let is_input_invalid = error.is::<Flaw>();
     let located_error = add_file_to_error(error, input_name(input_path));
     if is_input_invalid {

@@ -81,12 +81,14 @@ impl ValidateArgs {
         let mut inputs = Vec::new();
         for result in results {
             let input = result?;
+            // The default format, `table`, shows each flaw as a message. JSON and CSV come later.
             if self.output.format == Format::Table {
                 print_flaws(session.console, &input);
             }
             inputs.push(input);
         }
 
+        // If every input is invalid, the inputs may be for another problem.
         if inputs.iter().all(|input| !input.is_valid) {
             note_if_problem_was_assumed(session.console, &setup);
         }
@@ -97,11 +99,12 @@ impl ValidateArgs {
         let name = input_name(path);
         let bytes = text::clean(read_input(path)?);
         match problem.validate(&bytes) {
-            Ok(accepted) => Ok(CheckedInput {
+            Ok(valid_input) => Ok(CheckedInput {
                 name,
-                is_valid: accepted.warnings.is_empty() || !self.strict,
-                flaws: accepted.warnings,
+                is_valid: valid_input.warnings.is_empty() || !self.strict,
+                flaws: valid_input.warnings,
             }),
+            // The error is either a flaw in the input, or a failure of the validator itself.
             Err(error) => match error.downcast::<Flaw>() {
                 Ok(flaw) => Ok(CheckedInput {
                     name,

@@ -27,7 +27,7 @@ use crate::{assess, files, report};
 use outputs::compare_outputs;
 
 /// Only one program is examined, so every way of explaining its failure is worth the time.
-const FULL_EFFORT: DiagnosisOptions = DiagnosisOptions {
+const FULL_DIAGNOSIS: DiagnosisOptions = DiagnosisOptions {
     shrinking: Shrinking::Always,
     seeks_findings: true,
 };
@@ -88,7 +88,8 @@ impl DiffArgs {
         let path = self.program.as_deref().context("name a program")?;
         let workspace = session.workspace()?;
         let Some(student_id) = &self.only else {
-            return self.judge(session, path, &[Submission::open(path, workspace)?]);
+            let submission = Submission::open(path, workspace)?;
+            return self.judge(session, path, &[submission]);
         };
 
         let read_options = ReadOptions {
@@ -109,6 +110,7 @@ impl DiffArgs {
         submissions: &[Submission],
     ) -> Result<Status> {
         let console = session.console;
+        // The program may not read these paths. `source_path` may hold the whole class's work.
         let mut secrets = vec![source_path.to_owned()];
         let mut cases = CaseSelection::folder_or_default(self.cases.as_deref());
         let mut case_name = None;
@@ -138,20 +140,30 @@ impl DiffArgs {
         pipeline: &Pipeline,
         submissions: &[Submission],
     ) -> Result<Status> {
-        let graded_rows = pipeline.grade(submissions, FULL_EFFORT, Replay::Whole, &ignore_progress);
+        let graded_rows =
+            pipeline.grade(submissions, FULL_DIAGNOSIS, Replay::Whole, &ignore_progress);
         interrupt::check()?;
         let results = Results {
             terms: pipeline.assignment.terms(),
-            rows: graded_rows.into_iter().map(|graded| graded.row).collect(),
+            rows: graded_rows
+                .into_iter()
+                .map(|graded_row| graded_row.row)
+                .collect(),
             is_complete: true,
             ..Results::default()
         };
 
-        // This command gives no real mark, so the score is shown without any penalty for lateness.
-        let mut marked = assess::mark_with_doubts(&results);
-        let mark = &mut marked.rows[0].mark;
+        // The score shown is what the cases earn. Lateness does not count, since this is no real
+        // mark.
+        let mut marked_results = assess::mark_with_doubts(&results);
+        let mark = &mut marked_results.rows[0].mark;
         mark.score = mark.computed_score;
-        print_results(console, self.output.format, &marked, render_diagnosis)?;
+        print_results(
+            console,
+            self.output.format,
+            &marked_results,
+            render_diagnosis,
+        )?;
 
         let row = &results.rows[0];
         if let Some(path) = &self.save {
@@ -171,12 +183,13 @@ impl DiffArgs {
         submission: &Submission,
         case_name: &str,
     ) -> Result<Status> {
+        // `--case NAME` goes with neither `--save` nor `--format csv`.
         ensure!(
             self.save.is_none() && self.output.format != Format::Csv,
             "a case is shown whole as text or JSON, and not saved"
         );
-        // An interrupt is reported in place of any error that the interrupt caused.
         let run_result = pipeline.run_whole_case(submission, case_name);
+        // Ctrl-C can make the run fail, so an interrupt is checked for before the run's error.
         interrupt::check()?;
         let whole_case = run_result?;
 
@@ -209,8 +222,8 @@ impl DiffArgs {
     }
 }
 
-fn render_diagnosis(marked: &MarkedResults) -> String {
-    report::diagnosis_text(&marked.rows[0])
+fn render_diagnosis(marked_results: &MarkedResults) -> String {
+    report::diagnosis_text(&marked_results.rows[0])
 }
 
 fn smallest_failing_input(row: &Row) -> Option<&str> {
@@ -225,6 +238,7 @@ fn smallest_failing_input(row: &Row) -> Option<&str> {
 fn can_overwrite_without_loss(path: &Path, new_text: &str) -> bool {
     match files::read_clean(path) {
         Ok(old_bytes) => old_bytes.is_empty() || old_bytes == new_text.as_bytes(),
+        // A file that exists and cannot be read may hold something of value.
         Err(_) => !path.exists(),
     }
 }

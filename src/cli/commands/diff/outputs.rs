@@ -17,6 +17,8 @@ use crate::store::format::to_printable_json;
 use crate::text;
 use crate::verdict::Verdict;
 
+const JSON_FORMAT_VERSION: u32 = 1;
+
 /// Compares two outputs in the way that the requested problem does, and prints the verdict.
 pub fn compare_outputs(
     console: &Console,
@@ -29,8 +31,9 @@ pub fn compare_outputs(
         !(is_standard_input(expected_path) && is_standard_input(actual_path)),
         "only one side can be standard input"
     );
-    let context_folder = None;
-    let problem = ProblemSetup::open(request, context_folder)?.problem()?;
+    // There is no folder of cases, so only the flags can name the problem.
+    let cases_folder = None;
+    let problem = ProblemSetup::open(request, cases_folder)?.problem()?;
     let Judging::Compare(comparison) = problem.judging else {
         bail!(
             "this problem is judged by a program, which needs the input too; use `diff PROGRAM`, \
@@ -40,6 +43,7 @@ pub fn compare_outputs(
 
     let expected = read_output(expected_path, &comparison)?;
     let actual = read_output(actual_path, &comparison)?;
+    // Some comparisons also look at the case's input, and this command has none.
     let no_input = b"";
     let (verdict, difference) = match comparison.difference(no_input, &expected, &actual) {
         Some((verdict, difference)) => (verdict, Some(difference)),
@@ -50,8 +54,8 @@ pub fn compare_outputs(
     Ok(Status::from_answer(verdict == Verdict::Ac))
 }
 
-/// Reads an output as UTF-8, since a shell on Windows saves it as UTF-16. A comparison of exact
-/// bytes gets the file as it is.
+/// Reads an output, and converts it to UTF-8, since PowerShell saves redirected output as UTF-16.
+/// The two comparisons that look at exact bytes get the file unconverted.
 fn read_output(path: &Path, comparison: &Comparison) -> Result<Vec<u8>> {
     let bytes = read_input(path)?;
     match comparison {
@@ -76,7 +80,7 @@ fn print_verdict(
         }
         Format::Json => {
             let document = serde_json::json!({
-                "format": 1,
+                "format": JSON_FORMAT_VERSION,
                 "verdict": verdict,
                 "message": message,
                 "difference": difference,

@@ -71,7 +71,7 @@ pub fn example_files(template: &Template, kind: ExampleKind) -> Vec<ExampleFile>
 }
 
 fn described_problem_files(template: &Template) -> Vec<ExampleFile> {
-    let solution_name = in_language("solution", template);
+    let solution_name = with_extension("solution", template);
     let settings = include_str!("example/described.toml").replace("solution.c", &solution_name);
     vec![
         ExampleFile::new(SETTINGS_FILE, settings),
@@ -98,7 +98,7 @@ fn lab_files(template: &Template) -> Vec<ExampleFile> {
 }
 
 fn problem_files(template: &Template, form: SubmissionForm) -> Vec<ExampleFile> {
-    let solution_name = in_language("solution", template);
+    let solution_name = with_extension("solution", template);
     // The settings are written for C, and get the file names of the template's language.
     let mut settings = include_str!("example/fleetgrade.toml")
         .replace("solution.c", &solution_name)
@@ -158,17 +158,19 @@ fn wrong_solution(mistake: &Mistake, template: &Template, form: SubmissionForm) 
     let source = as_submitted(&wrong_function, template, form);
 
     let advice_comment = format!("{} advice: {}", template.comment_marker, mistake.advice);
-    let path = format!("wrong/{}", in_language(mistake.name, template));
+    let path = format!("wrong/{}", with_extension(mistake.name, template));
     ExampleFile::new(path, format!("{advice_comment}\n{source}"))
 }
 
-/// The source that a student would hand in, who had written this function.
+/// Turns a function into the source that a student would hand in. For a whole program, the function
+/// is pasted into the driver, in place of the line that declares or imports the function.
 fn as_submitted(function: &str, template: &Template, form: SubmissionForm) -> String {
     if form == SubmissionForm::FunctionOnly {
         return function.to_owned();
     }
     let placeholder = template.function_placeholder;
-    // Java's placeholder is an import that the driver needs, so that import is kept.
+    // Java's driver has no such line. Its placeholder is `import java.util.Scanner;`, which is
+    // still needed, so the function goes after that import.
     let replacement = if template.language == "java" {
         format!("{placeholder}\n{function}")
     } else {
@@ -178,7 +180,7 @@ fn as_submitted(function: &str, template: &Template, form: SubmissionForm) -> St
 }
 
 /// Adds the language's extension to a name, so that `solution` becomes `solution.py`.
-fn in_language(stem: &str, template: &Template) -> String {
+fn with_extension(stem: &str, template: &Template) -> String {
     let (_, extension) = text::split_extension(template.function.name);
     format!("{stem}.{extension}")
 }

@@ -57,7 +57,7 @@ macro_rules! demo_file {
 pub const SAMPLE_INPUT: EmbeddedFile = example_file!(".", "sample-1.in");
 pub const SAMPLE_ANSWER: EmbeddedFile = example_file!(".", "sample-1.out");
 
-/// The submissions of the demo class that are in C, and so need no other compiler.
+/// Some submissions of the demo class. Only those in C are taken, so that a C compiler is enough.
 pub const DEMO_SUBMISSIONS: [EmbeddedFile; 8] = [
     demo_file!("s01.c"),
     demo_file!("s03.c"),
