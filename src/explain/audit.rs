@@ -1,9 +1,11 @@
 //! Measures how good a case set is: which known mistakes it catches, and which boundaries of the
 //! valid inputs it reaches. The field names here are those of the audit's JSON output.
 //!
-//! A form is one way of making a mistake. A form survives if a program with it passes every case.
+//! A known mistake can be made in several ways, which are its forms. For example, an off-by-one
+//! error may be at either end of a range. A case catches a form if a program with that form would
+//! fail the case. A form that no case catches survives.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -14,7 +16,8 @@ use crate::problem::{Invocation, MistakeForm, ProblemLabel};
 use crate::verdict::Verdict;
 
 const FORMAT_VERSION: u32 = 1;
-/// Two cases may have the same answer by chance.
+/// Two cases may have the same answer by chance, so equal answers are reported only in a set of at
+/// least this many cases.
 const MIN_CASES_TO_CALL_ALIKE: usize = 3;
 
 /// Says how thorough an audit is.
@@ -37,10 +40,11 @@ pub struct Audit {
     pub survivors: Vec<String>,
     /// The extremes of the valid inputs, such as the largest size, that no case reaches.
     pub unreached_boundaries: Vec<String>,
-    /// Each list has the names of cases with the same input.
+    /// The names of the cases that have the same input, with one list for each such input.
     pub duplicates: Vec<Vec<String>>,
     /// Whether every case has the same answer, so that printing a constant would pass.
     pub answers_all_alike: bool,
+    /// How the sample solutions fared, if the problem comes from a package that has some.
     pub solutions: Vec<SolutionAudit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutants: Option<MutantAudit>,
@@ -52,7 +56,9 @@ pub struct MistakeAudit {
     pub name: String,
     /// How many cases catch the mistake in the form that is hardest to catch.
     pub caught_by: usize,
+    /// How many forms the mistake has.
     pub forms: usize,
+    /// How many of those forms no case catches.
     pub surviving_forms: usize,
 }
 
@@ -75,6 +81,7 @@ pub struct SurvivingMutant {
     pub line: usize,
     /// The text of the line before the change.
     pub source: String,
+    /// Describes what was changed in that line.
     pub change: String,
     /// An input on which the mutant is wrong. If there is none, the change may be harmless.
     pub input: Option<String>,
@@ -86,6 +93,7 @@ pub struct SurvivingMutant {
 pub struct SolutionAudit {
     pub name: String,
     pub verdict: Verdict,
+    /// Whether the solution did what the package declares. `status` says this in more detail.
     pub as_declared: bool,
     pub status: Agreement,
     pub message: String,
@@ -216,6 +224,7 @@ fn audit_mistakes(suite: &Suite, depth: AuditDepth) -> Result<Vec<MistakeAudit>>
         .map(|form| count_catching_cases(suite, form, depth))
         .collect::<Result<_>>()?;
 
+    // The forms of one mistake stand next to each other in the list.
     let mut mistakes = Vec::new();
     for forms in all_forms.chunk_by(|form, next| form.mistake_index == next.mistake_index) {
         let mistake = &suite.problem.mistakes[forms[0].mistake_index];
@@ -236,9 +245,12 @@ fn count_catching_cases(
 ) -> Result<FormCatches> {
     let mut case_count = 0;
     for &case_index in &suite.indices_by_size {
-        let judged = &suite.judged_cases[case_index];
-        let wrong_behaviour = suite.problem.imitate(&[form], &judged.case.input)?;
-        if judged.judging.catches(&judged.case, &wrong_behaviour)? {
+        let judged_case = &suite.judged_cases[case_index];
+        let wrong_behaviour = suite.problem.imitate(&[form], &judged_case.case.input)?;
+        if judged_case
+            .judging
+            .catches(&judged_case.case, &wrong_behaviour)?
+        {
             case_count += 1;
             if depth == AuditDepth::Survivors {
                 break;
@@ -255,24 +267,31 @@ fn unreached_boundaries(suite: &Suite) -> Vec<String> {
     let Some(validator) = &suite.problem.validator else {
         return Vec::new();
     };
-    // For each case, the validator lists the same boundaries, and says which the input reaches.
+    // For each case, the validator lists the same boundaries in the same order. Each entry has the
+    // boundary's name, and says whether that case reaches the boundary.
     let boundaries_by_case: Vec<Vec<(&str, bool)>> = suite
         .judged_cases
         .par_iter()
-        .map(|judged| validator.boundaries(&judged.case.input.stdin))
+        .map(|judged_case| validator.boundaries(&judged_case.case.input.stdin))
         .collect();
 
-    let mut unreached = Vec::new();
-    for (index, &(name, _)) in boundaries_by_case[0].iter().enumerate() {
-        let is_reached = boundaries_by_case
-            .iter()
-            .filter_map(|boundaries| boundaries.get(index))
-            .any(|&(_name, is_reached_by_case)| is_reached_by_case);
-        if !is_reached {
-            unreached.push(name.to_owned());
+    let mut reached_indices = BTreeSet::new();
+    for boundaries in &boundaries_by_case {
+        for (index, &(_name, is_reached)) in boundaries.iter().enumerate() {
+            if is_reached {
+                reached_indices.insert(index);
+            }
         }
     }
-    unreached
+
+    let all_boundaries = &boundaries_by_case[0];
+    let mut unreached_names = Vec::new();
+    for (index, &(name, _is_reached)) in all_boundaries.iter().enumerate() {
+        if !reached_indices.contains(&index) {
+            unreached_names.push(name.to_owned());
+        }
+    }
+    unreached_names
 }
 
 fn cases_with_same_input(suite: &Suite) -> Vec<Vec<String>> {
@@ -288,8 +307,9 @@ fn cases_with_same_input(suite: &Suite) -> Vec<Vec<String>> {
 }
 
 fn are_all_answers_alike(suite: &Suite) -> bool {
-    // A game against a referee has no stored answers.
-    if suite.problem.referee().is_some() || suite.judged_cases.len() < MIN_CASES_TO_CALL_ALIKE {
+    // In an interactive problem, a program plays against a referee, so no answers are stored.
+    let is_interactive = suite.problem.referee().is_some();
+    if is_interactive || suite.judged_cases.len() < MIN_CASES_TO_CALL_ALIKE {
         return false;
     }
     let first_answer = &suite.judged_cases[0].case.expected;

@@ -13,8 +13,8 @@ pub struct Counterexample {
     /// The program's standard output, which may be cut short.
     #[serde(with = "serde_bytes")]
     pub output: Vec<u8>,
-    /// This is false if showing the case to a student could give a hidden case away.
+    /// Whether the case can be shown to a student without giving a hidden case away.
     pub shareable: bool,
-    /// How many runs of the program it took to shrink the case.
+    /// How many runs of the program it took to reduce a larger failing case to this case.
     pub runs: usize,
 }

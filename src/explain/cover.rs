@@ -1,4 +1,5 @@
-//! Chooses a few cases that together fail all of several wrong programs.
+//! Chooses a few cases that together catch several wrong programs, so that each program fails at
+//! least one chosen case.
 //!
 //! Each program comes with a counterexample, which is a case that it fails. One counterexample
 //! often fails other programs too, so not all of them need to be added to the case set.
@@ -11,7 +12,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::counterexample::Counterexample;
-use super::hunt::new_case;
+use super::hunt::case_for_input;
 use crate::cases;
 use crate::execute::{Executable, Executor};
 use crate::grade::{JudgedCase, Suite, Tester};
@@ -19,7 +20,7 @@ use crate::problem::Case;
 use crate::program::Program;
 use crate::verdict::Verdict;
 
-/// Timeouts are slow, so a program is tried on no further cases after this many.
+/// Timeouts are slow. Once a program has timed out this many times, it is tried on no more cases.
 const MAX_TIMEOUTS: usize = 2;
 
 /// The indices of the cases that one program fails.
@@ -31,7 +32,7 @@ struct WrongProgram<'a> {
     counterexample_index: usize,
 }
 
-/// Returns a small selection of the counterexamples that still fails every program.
+/// Returns a few of the counterexamples, such that every program still fails at least one of them.
 pub fn choose_covering_cases(
     counterexamples: &[(&Arc<Program>, &Counterexample)],
     executor: &Arc<Executor>,
@@ -40,15 +41,16 @@ pub fn choose_covering_cases(
     let mut distinct_cases: Vec<JudgedCase> = Vec::new();
     let mut wrong_programs = Vec::new();
     for &(program, counterexample) in counterexamples {
-        // The counterexample may be for another edition of the problem, with another input format.
+        // A problem may have variants, called editions, that differ in their input format. The
+        // counterexample may come from another edition than the suite's.
         let input = cases::rewrite_for_edition(&suite.problem, &counterexample.case)?.input;
         let existing_index = distinct_cases
             .iter()
-            .position(|judged| judged.case.input == input);
+            .position(|judged_case| judged_case.case.input == input);
         let counterexample_index = if let Some(index) = existing_index {
             index
         } else {
-            distinct_cases.push(new_case(suite, input)?);
+            distinct_cases.push(case_for_input(suite, input)?);
             distinct_cases.len() - 1
         };
         wrong_programs.push(WrongProgram {
@@ -59,9 +61,9 @@ pub fn choose_covering_cases(
 
     let failures: Vec<FailedCases> = wrong_programs
         .par_iter()
-        .map(|wrong| find_failed_cases(wrong, &distinct_cases, executor, suite))
+        .map(|wrong_program| find_failed_cases(wrong_program, &distinct_cases, executor, suite))
         .collect::<Result<_>>()?;
-    let chosen_cases = choose_cases(&failures)
+    let chosen_cases = choose_case_indices(&failures)
         .into_iter()
         .map(|index| distinct_cases[index].case.clone())
         .collect();
@@ -69,22 +71,22 @@ pub fn choose_covering_cases(
 }
 
 fn find_failed_cases(
-    wrong: &WrongProgram,
+    wrong_program: &WrongProgram,
     cases: &[JudgedCase],
     executor: &Arc<Executor>,
     suite: &Suite,
 ) -> Result<FailedCases> {
-    let executable = Executable::new(wrong.program.clone(), executor);
+    let executable = Executable::new(wrong_program.program.clone(), executor);
     let runs_all_cases = true;
     let tester = Tester::new(executable, suite.problem.limits, runs_all_cases)?;
 
-    let mut failed_cases = FailedCases::from([wrong.counterexample_index]);
+    let mut failed_cases = FailedCases::from([wrong_program.counterexample_index]);
     let mut timeouts = 0;
-    for (index, judged) in cases.iter().enumerate() {
-        if index == wrong.counterexample_index {
+    for (index, judged_case) in cases.iter().enumerate() {
+        if index == wrong_program.counterexample_index {
             continue;
         }
-        let verdict = tester.outcome_on(judged)?.verdict;
+        let verdict = tester.outcome_on(judged_case)?.verdict;
         // A judge error (JE) is not the program's fault.
         if verdict != Verdict::Ac && verdict != Verdict::Je {
             failed_cases.insert(index);
@@ -101,23 +103,23 @@ fn find_failed_cases(
 
 /// Chooses cases greedily, until each program fails a chosen case. `failures` has one set for each
 /// program.
-fn choose_cases(failures: &[FailedCases]) -> Vec<usize> {
-    let mut chosen = Vec::new();
-    let mut uncaught: Vec<&FailedCases> = failures.iter().collect();
-    while let Some(best_case) = most_often_failed_case(&uncaught) {
-        chosen.push(best_case);
-        uncaught.retain(|failed_cases| !failed_cases.contains(&best_case));
+fn choose_case_indices(failures: &[FailedCases]) -> Vec<usize> {
+    let mut chosen_cases = Vec::new();
+    let mut uncaught_programs: Vec<&FailedCases> = failures.iter().collect();
+    while let Some(best_case) = most_often_failed_case(&uncaught_programs) {
+        chosen_cases.push(best_case);
+        uncaught_programs.retain(|failed_cases| !failed_cases.contains(&best_case));
     }
 
     // Later choices may have made an earlier choice needless.
-    for candidate in chosen.clone() {
-        let mut without_candidate = chosen.clone();
+    for candidate in chosen_cases.clone() {
+        let mut without_candidate = chosen_cases.clone();
         without_candidate.retain(|&case| case != candidate);
         if catches_every_program(&without_candidate, failures) {
-            chosen = without_candidate;
+            chosen_cases = without_candidate;
         }
     }
-    chosen
+    chosen_cases
 }
 
 /// The case that the most programs fail. In a tie, the case with the lowest index wins.
@@ -153,6 +155,6 @@ mod tests {
             FailedCases::from([1]),
             FailedCases::from([2]),
         ];
-        assert_eq!(choose_cases(&failures), [1, 2]);
+        assert_eq!(choose_case_indices(&failures), [1, 2]);
     }
 }

@@ -11,7 +11,8 @@ use crate::sandbox::interrupt;
 
 #[derive(Clone, Default)]
 pub struct Diagnosis {
-    /// Each list names known mistakes that together would do just what the program did.
+    /// The possible explanations. Each is a list of known mistakes, by name, that together would
+    /// produce exactly the program's behaviour.
     pub explanations: Vec<Vec<String>>,
     /// Whether the program gave different results on the same input.
     pub is_nondeterministic: bool,
@@ -31,14 +32,14 @@ pub struct DiagnosisOptions {
 
 pub struct Explainer {
     mistake_namer: MistakeNamer,
-    effort: DiagnosisOptions,
+    options: DiagnosisOptions,
 }
 
 impl Explainer {
-    pub fn new(effort: DiagnosisOptions) -> Self {
+    pub fn new(options: DiagnosisOptions) -> Self {
         Self {
             mistake_namer: MistakeNamer::default(),
-            effort,
+            options,
         }
     }
 
@@ -49,21 +50,22 @@ impl Explainer {
             return Ok(diagnosis);
         }
 
-        let shrunk = shrink_first_failure(tester, runs, self.effort.shrinking)?;
-        diagnosis.smallest_failure = shrunk.smallest;
-        diagnosis.is_nondeterministic = shrunk.is_erratic;
+        let shrink_result = shrink_first_failure(tester, runs, self.options.shrinking)?;
+        diagnosis.smallest_failure = shrink_result.smallest;
+        diagnosis.is_nondeterministic = shrink_result.is_nondeterministic;
 
         // Output that changes from run to run could match a known mistake only by chance.
         if !diagnosis.is_nondeterministic {
             diagnosis.explanations = self.mistake_namer.name_mistakes(tester, runs)?;
         }
 
-        if self.effort.seeks_findings {
-            // If a debugging tool fails, there are simply no findings.
-            let findings = find_faulty_lines(tester, runs, diagnosis.smallest_failure.as_ref());
-            diagnosis.findings = findings.unwrap_or_default();
+        if self.options.seeks_findings {
+            let search_result =
+                find_faulty_lines(tester, runs, diagnosis.smallest_failure.as_ref());
+            // If a debugging tool fails, its error is ignored, and there are simply no findings.
+            diagnosis.findings = search_result.unwrap_or_default();
         }
-        // The error that was ignored above may have come from Ctrl-C, which must stop the grading.
+        // Ctrl-C makes a debugging tool fail too, but that must still stop the grading.
         interrupt::check()?;
         Ok(diagnosis)
     }

@@ -1,7 +1,7 @@
 //! Measures how well known mistakes fit what a program did on each case.
 //!
-//! A form is one way of making a mistake. For each case, the outcome that the forms predict is
-//! compared with the program's real outcome.
+//! A form is one way of making a known mistake. For each case, fleetgrade predicts what a program
+//! with some forms would do, and compares that with what the student's program really did.
 
 use anyhow::Result;
 
@@ -10,14 +10,15 @@ use crate::grade::{Outcome, Suite};
 use crate::problem::MistakeForm;
 use crate::verdict::Verdict;
 
-/// This many failures with exactly the predicted output are no coincidence.
+/// If this many failures have exactly the predicted output, the fit is not a coincidence.
 const MIN_EXACT_FAILURES: usize = 2;
 /// Failures whose output cannot be predicted are weaker evidence, so more of them are needed.
 const MIN_PREDICTED_FAILURES: usize = 3;
-/// A program that fails nearly every case also fails wherever any mistake would. So the weaker
-/// evidence counts only if the program passes at least one case in this many.
+/// A program that fails nearly every case would seem to fit any mistake. So failures without an
+/// exact output count only if the program passes at least one case in every eight.
 const MAX_CASES_PER_PASS: usize = 8;
-/// For each failure that was predicted, this many may be on cases that have no prediction.
+/// A failure is unexplained if nothing could be predicted for its case. A fit may have this many
+/// unexplained failures for each predicted failure.
 const MAX_UNEXPLAINED_PER_PREDICTED: usize = 6;
 
 /// Says how well forms fit. The variants are ordered from the worst fit to the best.
@@ -61,13 +62,14 @@ struct FailureCounts {
 }
 
 impl FitMeter<'_> {
-    /// Measures how well a program that has all of these forms fits.
+    /// Measures how well these forms, taken together, explain the program's outcomes.
     pub fn measure(&self, forms: &[MistakeForm]) -> Result<Fit> {
         let mut failures = FailureCounts::default();
         for &case_index in &self.case_order {
             let case_fit = self.compare_case(case_index, forms)?;
 
-            // There are many combinations of forms, so one of them would fit loosely by chance.
+            // A combination of several forms must fit every case exactly. There are so many
+            // combinations that one of them would fit loosely by chance.
             let is_exact = case_fit == CaseFit::PredictedPass || case_fit == CaseFit::ExactFailure;
             if forms.len() > 1 && !is_exact {
                 return Ok(Fit::Mismatch);
@@ -93,19 +95,20 @@ impl FitMeter<'_> {
 
     fn compare_case(&self, case_index: usize, forms: &[MistakeForm]) -> Result<CaseFit> {
         let problem = &self.suite.problem;
-        let judged = &self.suite.judged_cases[case_index];
-        let prediction = self.predictor.predict(problem, judged, forms)?;
+        let judged_case = &self.suite.judged_cases[case_index];
+        let prediction = self.predictor.predict(problem, judged_case, forms)?;
         let outcome = &self.outcomes[case_index];
 
-        // A mistake is either modelled or shown by a wrong solution that is really run. A crash or
-        // a timeout of a real run is as exact as its output.
+        // A prediction comes either from a model of the mistake, or from really running a wrong
+        // solution that the teacher wrote. A model can only guess at a crash or a timeout, but a
+        // real run predicts those exactly.
         let is_from_real_run = forms
             .iter()
             .any(|form| !problem.mistakes[form.mistake_index].is_modelled());
 
-        Ok(match (prediction, outcome.verdict) {
+        let case_fit = match (prediction, outcome.verdict) {
             (Prediction::Passes, Verdict::Ac) => CaseFit::PredictedPass,
-            (Prediction::Prints(fingerprint), Verdict::Wa | Verdict::Pe)
+            (Prediction::WrongOutput { fingerprint }, Verdict::Wa | Verdict::Pe)
                 if fingerprint == outcome.fingerprint =>
             {
                 CaseFit::ExactFailure
@@ -119,7 +122,8 @@ impl FitMeter<'_> {
             (Prediction::Unknown, Verdict::Ac) => CaseFit::PassWithoutPrediction,
             (Prediction::Unknown, _) => CaseFit::FailureWithoutPrediction,
             _ => CaseFit::Contradiction,
-        })
+        };
+        Ok(case_fit)
     }
 
     /// Whether the failures agree with the predictions too often for that to be chance.

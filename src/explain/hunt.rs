@@ -24,7 +24,7 @@ impl Hunter {
     /// Generates the fresh cases. An input that the suite already has is left out.
     pub fn new(suite: &Suite, spec: &SetSpec) -> Result<Self> {
         let generator = cases::require_generator(&suite.problem)?;
-        let mut generated: Vec<JudgedCase> = (1..=spec.count)
+        let mut generated_cases: Vec<JudgedCase> = (1..=spec.count)
             .into_par_iter()
             .map(|number| {
                 generate_case(suite, generator, spec, number).with_context(|| {
@@ -32,61 +32,70 @@ impl Hunter {
                 })
             })
             .collect::<Result<_>>()?;
-        generated.sort_by_key(|judged| judged.case.input.size());
+        generated_cases.sort_by_key(|judged_case| judged_case.case.input.size());
 
         let mut input_hashes: BTreeSet<String> =
             suite.cases().map(|case| case.input.hash()).collect();
         let mut total_bytes = 0;
         let mut fresh_cases = Vec::new();
-        for judged in generated {
-            total_bytes += judged.case.input.size();
+        for judged_case in generated_cases {
+            total_bytes += judged_case.case.input.size();
             if total_bytes > MAX_TOTAL_INPUT_BYTES {
                 break;
             }
-            let is_new_input = input_hashes.insert(judged.case.input.hash());
+            let is_new_input = input_hashes.insert(judged_case.case.input.hash());
             if is_new_input {
-                fresh_cases.push(judged);
+                fresh_cases.push(judged_case);
             }
         }
         Ok(Self { fresh_cases })
     }
 
-    /// Finds a fresh case that the program fails, and shrinks it if possible. The search ends at
-    /// the first failure, so a program that never ends costs only one time limit.
+    /// Finds a fresh case that the program fails, and shrinks it to a smaller input if possible.
+    /// The search ends at the first failure, so a program that never ends costs only one time
+    /// limit.
     pub fn find_counterexample(
         &self,
         tester: &Tester,
         suite: &Suite,
     ) -> Result<Option<Counterexample>> {
-        for judged in &self.fresh_cases {
-            let first_outcome = tester.outcome_on(judged)?;
+        for judged_case in &self.fresh_cases {
+            let first_outcome = tester.outcome_on(judged_case)?;
             if first_outcome.verdict == Verdict::Ac {
                 continue;
             }
-            // A timeout is not shrunk. That would end at an input on the edge of the time limit,
-            // which would be an unfair case to keep.
+            // An input that times out is not made smaller. Shrinking would end at an input that
+            // only just exceeds the time limit, and that would be an unfair case to keep.
             if first_outcome.verdict == Verdict::Tle {
-                return Ok(Some(unshrunk(judged, first_outcome, Vec::new())));
+                let no_output = Vec::new();
+                return Ok(Some(unshrunk_counterexample(
+                    judged_case,
+                    first_outcome,
+                    no_output,
+                )));
             }
 
             // The first outcome does not include the whole output, so the case is run again.
-            let (outcome, output) = tester.run_uncached(judged)?;
-            if !matches!(outcome.verdict, Verdict::Ac | Verdict::Tle) {
-                let shrunk = shrink(tester, suite, judged, &outcome)?;
-                if shrunk.smallest.is_some() {
-                    return Ok(shrunk.smallest);
+            let (outcome, output) = tester.run_uncached(judged_case)?;
+            // A program that is not deterministic may pass or time out on this second run.
+            let can_be_shrunk = !matches!(outcome.verdict, Verdict::Ac | Verdict::Tle);
+            if can_be_shrunk {
+                let shrink_result = shrink(tester, suite, judged_case, &outcome)?;
+                if shrink_result.smallest.is_some() {
+                    return Ok(shrink_result.smallest);
                 }
             }
             if outcome.has_failed() {
-                return Ok(Some(unshrunk(judged, outcome, output)));
+                return Ok(Some(unshrunk_counterexample(judged_case, outcome, output)));
             }
         }
         Ok(None)
     }
 }
 
-/// Makes a case for this input, which is judged in the same way as the suite's last case.
-pub fn new_case(suite: &Suite, input: Invocation) -> Result<JudgedCase> {
+/// Makes a case for a new input. Cases may differ in how they are judged, so the new case takes its
+/// way of judging from the suite's last case.
+pub fn case_for_input(suite: &Suite, input: Invocation) -> Result<JudgedCase> {
     let last_case = &suite.judged_cases[suite.judged_cases.len() - 1];
     suite.case_like(last_case, input)
 }
@@ -98,14 +107,18 @@ fn generate_case(
     number: usize,
 ) -> Result<JudgedCase> {
     let stdin = cases::random_input(generator, spec, number)?;
-    let mut judged = new_case(suite, Invocation::from(stdin))?;
-    judged.case.name = format!("fresh case {number}");
-    Ok(judged)
+    let mut judged_case = case_for_input(suite, Invocation::from(stdin))?;
+    judged_case.case.name = format!("fresh case {number}");
+    Ok(judged_case)
 }
 
-fn unshrunk(judged: &JudgedCase, outcome: Outcome, output: Vec<u8>) -> Counterexample {
+fn unshrunk_counterexample(
+    judged_case: &JudgedCase,
+    outcome: Outcome,
+    output: Vec<u8>,
+) -> Counterexample {
     Counterexample {
-        case: judged.case.clone(),
+        case: judged_case.case.clone(),
         outcome,
         output,
         shareable: false,

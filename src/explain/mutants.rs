@@ -34,6 +34,7 @@ pub struct MutantResults {
     pub survivors: Vec<Survivor>,
 }
 
+/// A mutant that passes every case of the suite.
 pub struct Survivor {
     pub program: Arc<Program>,
     /// The number of the changed line, counted from 1.
@@ -56,7 +57,7 @@ struct MutantTester<'a> {
     executor: &'a Arc<Executor>,
     suite: &'a Suite,
     solution_source: &'a str,
-    /// There is no hunter if the problem has no generator of fresh inputs.
+    /// Tries each survivor on fresh inputs. This is `None` if the problem cannot generate inputs.
     hunter: Option<&'a Hunter>,
 }
 
@@ -69,6 +70,7 @@ impl MutantResults {
         seed: u64,
     ) -> Result<Self> {
         ensure_solution_passes(solution, executor, suite)?;
+        // A dialect describes a language's syntax, which is needed to find the places to change.
         let dialect = solution
             .language
             .support
@@ -85,7 +87,8 @@ impl MutantResults {
             solution_source: &solution_source,
             hunter: hunter.as_ref(),
         };
-        // Mutants differ greatly in how long they take, so each is handed to a thread by itself.
+        // Mutants differ greatly in how long they take. `with_max_len(1)` makes the threads take
+        // them one at a time, and not in batches.
         let results: Vec<MutantResult> = chosen_mutations
             .into_par_iter()
             .zip(programs)
@@ -111,7 +114,7 @@ impl MutantResults {
         Ok(mutants)
     }
 
-    /// The survivors that fail a fresh case, each with that case.
+    /// Returns each survivor that fails a fresh case, together with the case that it fails.
     pub fn wrong_survivors(&self) -> Vec<(&Arc<Program>, &Counterexample)> {
         let mut wrong_survivors = Vec::new();
         for survivor in &self.survivors {
@@ -200,14 +203,14 @@ fn tester_for(program: &Arc<Program>, executor: &Arc<Executor>, suite: &Suite) -
 /// The name of the smallest case that the program fails. Larger cases are not run.
 fn smallest_failed_case<'a>(tester: &Tester, suite: &'a Suite) -> Result<Option<&'a str>> {
     for &case_index in &suite.indices_by_size {
-        let judged = &suite.judged_cases[case_index];
-        let outcome = tester.outcome_on(judged)?;
+        let judged_case = &suite.judged_cases[case_index];
+        let outcome = tester.outcome_on(judged_case)?;
         // A fault is an error of the grader or the machine, which says nothing about the program.
         if let Some(Cause::Fault(error)) = outcome.cause.as_deref() {
             bail!("{error}");
         }
         if outcome.verdict != Verdict::Ac {
-            return Ok(Some(&judged.case.name));
+            return Ok(Some(&judged_case.case.name));
         }
     }
     Ok(None)

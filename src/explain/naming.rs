@@ -1,7 +1,8 @@
-//! Names a program's mistakes, if it does on every case just what known mistakes would do. If
-//! nothing fits, nothing is named.
+//! Recognises known mistakes in a program by its behaviour. A mistake is named only if the program
+//! does on every case what that mistake would make it do.
 //!
-//! A form is one way of making a mistake. Single forms are tried first, and then pairs of forms.
+//! A known mistake can be made in several ways, which are its forms. Single forms are tried first,
+//! and then pairs of forms.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -21,14 +22,16 @@ const SMALL_INPUT_BYTES: usize = 400;
 /// The names of one or more mistakes that together explain what a program did.
 type Explanation = Vec<String>;
 
-/// Caches its results, since students repeat each other's mistakes.
+/// Names the mistakes of each program in a class. It caches its results, since students repeat each
+/// other's mistakes.
 #[derive(Default)]
 pub struct MistakeNamer {
     predictor: Predictor,
     cache: Mutex<HashMap<Behaviour, Vec<Explanation>>>,
 }
 
-/// Programs with equal behaviour have the same explanations.
+/// What a program did on all the cases of a problem. Programs with equal behaviour have the same
+/// explanations.
 #[derive(PartialEq, Eq, Hash)]
 struct Behaviour {
     problem_name: String,
@@ -46,21 +49,29 @@ impl MistakeNamer {
     /// Returns the explanations that fit best. There are several if the cases cannot tell them
     /// apart.
     pub fn name_mistakes(&self, tester: &Tester, runs: &Runs) -> Result<Vec<Explanation>> {
-        let Some((runs_in_other_edition, other_edition)) = &runs.intended_edition else {
-            let explanations = self.search_with_cache(runs)?;
-            return remove_disproved(explanations, tester, runs.suite);
-        };
+        if let Some((runs_in_edition, edition)) = &runs.intended_edition {
+            return self.explain_other_edition(runs_in_edition, &edition.mistakes);
+        }
+        let explanations = self.search_with_cache(runs)?;
+        remove_disproved(explanations, tester, runs.suite)
+    }
 
-        // The program was written for another edition (variant) of the problem. Its mistakes are
-        // those that it makes in that edition, and the differences between the editions.
-        let outcomes = &runs_in_other_edition.outcomes;
-        let mut explanations = if outcomes.iter().any(Outcome::has_failed) {
-            self.search_with_cache(runs_in_other_edition)?
+    /// Explains a program that was written for another edition, which is a variant of the problem.
+    /// Each way in which that edition differs counts as a mistake, and is named in
+    /// `edition_mistakes`. The program may also make further mistakes on that edition's cases.
+    fn explain_other_edition(
+        &self,
+        runs_in_edition: &Runs,
+        edition_mistakes: &[&str],
+    ) -> Result<Vec<Explanation>> {
+        let has_further_mistakes = runs_in_edition.outcomes.iter().any(Outcome::has_failed);
+        let mut explanations = if has_further_mistakes {
+            self.search_with_cache(runs_in_edition)?
         } else {
             vec![Explanation::new()]
         };
         for explanation in &mut explanations {
-            explanation.extend(other_edition.mistakes.iter().map(|&name| name.to_owned()));
+            explanation.extend(edition_mistakes.iter().map(|&name| name.to_owned()));
         }
         Ok(explanations)
     }
@@ -111,8 +122,10 @@ impl MistakeNamer {
             case_order,
         };
 
-        // If a program without any mistake fits, then it is the stored answers that are wrong.
-        if meter.measure(&[])? == Fit::SameOutputs {
+        // If the program behaves like a program with no mistake at all, then the program is right
+        // and the stored answers are wrong.
+        let no_mistakes = [];
+        if meter.measure(&no_mistakes)? == Fit::SameOutputs {
             return Ok(Vec::new());
         }
 
@@ -120,8 +133,9 @@ impl MistakeNamer {
         let mut hypotheses = measure_single_forms(&meter, &forms)?;
         if best_fit(&hypotheses) != Fit::SameOutputs {
             if !fails_a_small_case {
-                // Trying every pair on a large input is slow. Two mistakes seldom cancel out on all
-                // the smaller cases, so each form of a pair should pass those cases by itself.
+                // Trying every pair on a large input is slow, so some forms are ruled out first.
+                // The program passed all the smaller cases. A form that would fail one of those
+                // cases is ruled out, since a second mistake would hardly cancel its effect.
                 let smaller_cases = &suite.indices_by_size[..failure_position];
                 forms.retain(|&form| self.passes_all(form, suite, smaller_cases));
             }
@@ -132,24 +146,26 @@ impl MistakeNamer {
 
     fn passes_all(&self, form: MistakeForm, suite: &Suite, case_indices: &[usize]) -> bool {
         case_indices.iter().all(|&case_index| {
-            let judged = &suite.judged_cases[case_index];
-            let prediction = self.predictor.predict(&suite.problem, judged, &[form]);
+            let judged_case = &suite.judged_cases[case_index];
+            let prediction = self.predictor.predict(&suite.problem, judged_case, &[form]);
             matches!(prediction, Ok(Prediction::Passes))
         })
     }
 }
 
 fn can_be_explained(problem: &Problem, outcomes: &[Outcome]) -> bool {
-    // In a game against a referee, the program chooses its moves, so they cannot be predicted.
+    // In an interactive problem, a program plays a game against a referee. The program chooses its
+    // own moves, so its output cannot be predicted.
     let is_game = problem.referee().is_some();
     let has_unjudged_case = outcomes
         .iter()
         .any(|outcome| matches!(outcome.verdict, Verdict::Skip | Verdict::Je));
-    // Some mistakes add up to printing nothing, but an empty program has not made those mistakes.
-    let empty_output = compare::fingerprint(b"");
+    // Some pairs of mistakes make a program print nothing. A program that never prints anything
+    // would fit such a pair, though it is more likely just empty.
+    let empty_output_fingerprint = compare::fingerprint(b"");
     let prints_nothing = outcomes
         .iter()
-        .all(|outcome| outcome.fingerprint == empty_output);
+        .all(|outcome| outcome.fingerprint == empty_output_fingerprint);
     !is_game && !has_unjudged_case && !prints_nothing
 }
 
@@ -168,10 +184,11 @@ fn measure_single_forms(meter: &FitMeter, forms: &[MistakeForm]) -> Result<Vec<H
 fn find_exact_pairs(meter: &FitMeter, forms: &[MistakeForm]) -> Result<Vec<Hypothesis>> {
     let mut hypotheses = Vec::new();
     for &first in forms {
-        for &second in forms
+        // Taking the second form only from later mistakes tries each pair once.
+        let later_forms = forms
             .iter()
-            .filter(|form| form.mistake_index > first.mistake_index)
-        {
+            .filter(|form| form.mistake_index > first.mistake_index);
+        for &second in later_forms {
             let fit = meter.measure(&[first, second])?;
             if fit == Fit::SameOutputs {
                 hypotheses.push(Hypothesis {
@@ -220,23 +237,29 @@ fn remove_disproved(
     tester: &Tester,
     suite: &Suite,
 ) -> Result<Vec<Explanation>> {
-    let mut remaining = Vec::new();
+    let mut remaining_explanations = Vec::new();
     for explanation in explanations {
-        let mut is_disproved = false;
-        for mistake in &suite.problem.mistakes {
-            if explanation.contains(&mistake.name)
-                && let Some(witness) = &mistake.witness
-            {
-                let input = Invocation::from(witness.clone());
-                let witness_case = suite.case_like(&suite.judged_cases[0], input)?;
-                if !tester.outcome_on(&witness_case)?.has_failed() {
-                    is_disproved = true;
-                }
-            }
-        }
-        if !is_disproved {
-            remaining.push(explanation);
+        if !passes_any_witness(&explanation, tester, suite)? {
+            remaining_explanations.push(explanation);
         }
     }
-    Ok(remaining)
+    Ok(remaining_explanations)
+}
+
+/// Runs the program on the witness of each mistake in the explanation.
+fn passes_any_witness(explanation: &Explanation, tester: &Tester, suite: &Suite) -> Result<bool> {
+    let mut has_passed = false;
+    for mistake in &suite.problem.mistakes {
+        if explanation.contains(&mistake.name)
+            && let Some(witness) = &mistake.witness
+        {
+            let input = Invocation::from(witness.clone());
+            let model_case = &suite.judged_cases[0];
+            let witness_case = suite.case_like(model_case, input)?;
+            if !tester.outcome_on(&witness_case)?.has_failed() {
+                has_passed = true;
+            }
+        }
+    }
+    Ok(has_passed)
 }

@@ -1,6 +1,7 @@
 //! Predicts what a program with known mistakes would do on a case.
 //!
-//! A form is one way of making a mistake. A fingerprint is a hash of a program's output.
+//! The predictions serve a search that names a student's mistakes. That search tries each form,
+//! which is one way of making a known mistake, and then each pair of forms.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -15,8 +16,10 @@ use crate::problem::{Imitation, MistakeForm, Problem};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Prediction {
     Passes,
-    /// The program prints the wrong output that has this fingerprint.
-    Prints(u64),
+    /// The program prints a wrong output. The fingerprint is a hash of that output.
+    WrongOutput {
+        fingerprint: u64,
+    },
     /// The program crashes, or fails with output that cannot be predicted.
     Breaks,
     TooSlow,
@@ -24,10 +27,10 @@ pub enum Prediction {
     Unknown,
 }
 
-/// The predictions by the key of the case and the form.
+/// Holds the prediction for each combination of a case's key and a single form.
 type PredictionCache = HashMap<(Key, MistakeForm), Prediction>;
 
-/// Caches its predictions, since they are the same for every student.
+/// Makes predictions and caches them, since they are the same for every student.
 #[derive(Default)]
 pub struct Predictor {
     cache: Mutex<PredictionCache>,
@@ -38,19 +41,19 @@ impl Predictor {
     pub fn predict(
         &self,
         problem: &Problem,
-        judged: &JudgedCase,
+        judged_case: &JudgedCase,
         forms: &[MistakeForm],
     ) -> Result<Prediction> {
-        // Only single forms are cached. There are too many pairs, and few get past their first
-        // case.
+        // Only the predictions for a single form are cached. There are too many pairs of forms to
+        // keep, and the search rules most pairs out on the first case that it tries.
         let &[form] = forms else {
-            return compute_prediction(problem, judged, forms);
+            return compute_prediction(problem, judged_case, forms);
         };
-        let key = (judged.key.clone(), form);
+        let key = (judged_case.key.clone(), form);
         if let Some(&cached) = self.lock_cache().get(&key) {
             return Ok(cached);
         }
-        let prediction = compute_prediction(problem, judged, forms)?;
+        let prediction = compute_prediction(problem, judged_case, forms)?;
         self.lock_cache().insert(key, prediction);
         Ok(prediction)
     }
@@ -62,29 +65,34 @@ impl Predictor {
 
 fn compute_prediction(
     problem: &Problem,
-    judged: &JudgedCase,
+    judged_case: &JudgedCase,
     forms: &[MistakeForm],
 ) -> Result<Prediction> {
-    let case = &judged.case;
+    let case = &judged_case.case;
+    // An imitation is what a program with these forms would print, write and exit with.
     let imitation = problem.imitate(forms, &case.input)?;
 
     // An error code is an exit code other than zero.
     let expected_error_code = case.expected.exit.filter(|&code| code != 0);
     let prediction = match &imitation {
         Imitation::Prints(output) => {
+            // A program that only prints exits with zero, which is wrong if an error is expected.
             if expected_error_code.is_some() {
                 Prediction::Breaks
-            } else if judged.judging.catches(case, &imitation)? {
-                Prediction::Prints(compare::fingerprint(output))
+            } else if judged_case.judging.catches(case, &imitation)? {
+                let fingerprint = compare::fingerprint(output);
+                Prediction::WrongOutput { fingerprint }
             } else {
                 Prediction::Passes
             }
         }
-        Imitation::Does(run) => {
-            if run.exit != expected_error_code {
+        // This program may also write files, or exit with an error code.
+        Imitation::Does(effects) => {
+            if effects.exit != expected_error_code {
                 Prediction::Breaks
-            } else if judged.judging.catches(case, &imitation)? {
-                Prediction::Prints(grade::fingerprint(case, &run.stdout, &run.files))
+            } else if judged_case.judging.catches(case, &imitation)? {
+                let fingerprint = grade::fingerprint(case, &effects.stdout, &effects.files);
+                Prediction::WrongOutput { fingerprint }
             } else {
                 Prediction::Passes
             }

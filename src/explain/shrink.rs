@@ -15,13 +15,15 @@ use crate::grade::{JudgedCase, Outcome, Runs, Suite, Tester};
 use crate::sandbox::interrupt;
 use crate::verdict::Verdict;
 
-/// The budget is counted in ordinary runs and not in seconds, so that the result is repeatable.
+/// The search may spend this many runs. The budget is not in seconds, so that the result is
+/// repeatable.
 const BUDGET: usize = 400;
 /// A run that takes the whole time limit costs as much as this many ordinary runs.
 const TIMEOUT_COST: usize = 80;
 /// A run that reaches the memory limit or the output limit costs this many ordinary runs.
 const OTHER_LIMIT_COST: usize = 10;
-/// An invalid input costs no run, but checking it takes time too, so inputs are limited as well.
+/// At most this many inputs are tried. The budget alone is not enough, since an invalid input takes
+/// time to check and yet costs no run.
 const MAX_INPUTS_TRIED: usize = 1500;
 /// A failure must recur this many times for the program to count as deterministic.
 const REPEAT_COUNT: usize = 3;
@@ -30,7 +32,7 @@ const REPEAT_COUNT: usize = 3;
 const MAX_SHOWN_INPUT_BYTES: usize = 32 * 1024;
 /// The stored output is cut off at twice the length of the answer, plus this many bytes.
 const EXTRA_OUTPUT_BYTES: usize = 2000;
-/// This many bytes of a hidden case tell a student nothing about that case.
+/// A student may see this many bytes of a hidden case, since so few give nothing away.
 const HARMLESS_BYTES: usize = 32;
 
 /// Says which failures are shrunk.
@@ -44,9 +46,11 @@ pub enum Shrinking {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct ShrinkResult {
+    /// The smallest failing case that was found, if it is worth showing.
     pub smallest: Option<Counterexample>,
     /// Whether the program gave different results on the same input.
-    pub is_erratic: bool,
+    #[serde(rename = "is_erratic")]
+    pub is_nondeterministic: bool,
 }
 
 /// Shrinks the smallest case that has the same verdict as the program's first failure.
@@ -149,17 +153,20 @@ pub fn shrink(
     while let Some(step) = search.next_step(shrunk_case.as_ref().unwrap_or(start_case))? {
         smallest.outcome = step.outcome;
         smallest.output = step.output;
-        smallest.shareable |= step.is_new_input;
-        shrunk_case = Some(step.judged);
+        if step.is_written_afresh {
+            smallest.shareable = true;
+        }
+        shrunk_case = Some(step.judged_case);
     }
 
-    if let Some(judged) = shrunk_case {
-        if search.reproduce(&judged, &smallest.outcome)?.is_none() {
+    if let Some(judged_case) = shrunk_case {
+        if search.reproduce(&judged_case, &smallest.outcome)?.is_none() {
             return Ok(result_for_unrepeatable_failure(suite));
         }
-        smallest.case = judged.case;
+        smallest.case = judged_case.case;
     } else if suite.problem.validator.is_none() {
-        // A case that did not shrink is shown only for a problem that defines its valid inputs.
+        // The case could not be made smaller. It is presented as the smallest failure only if the
+        // problem has a validator, which defines the valid inputs that could have been tried.
         return Ok(ShrinkResult::default());
     }
     if smallest.case.input.size() > MAX_SHOWN_INPUT_BYTES {
@@ -177,20 +184,22 @@ pub fn shrink(
     smallest.runs = search.run_count;
     Ok(ShrinkResult {
         smallest: Some(smallest),
-        is_erratic: false,
+        is_nondeterministic: false,
     })
 }
 
 fn result_for_unrepeatable_failure(suite: &Suite) -> ShrinkResult {
-    // In a game against a referee, a program is free to choose its moves at random.
+    // In an interactive problem, a program plays a game against a referee. It is free to choose its
+    // moves at random, so differing runs are not held against it.
     let is_game = suite.problem.referee().is_some();
     ShrinkResult {
         smallest: None,
-        is_erratic: !is_game,
+        is_nondeterministic: !is_game,
     }
 }
 
-/// Whether a shrunk input has many words of the hidden input, or over three quarters of its length.
+/// Whether a shrunk input reveals too much of the hidden input that it came from. It does if it has
+/// many of the same words, or if it still has over three quarters of the length.
 fn gives_away(shrunk: &[u8], hidden: &[u8]) -> bool {
     let shared_bytes: usize = distinct_words(shrunk)
         .intersection(&distinct_words(hidden))
@@ -217,25 +226,28 @@ struct Search<'a> {
 
 /// A simpler case that the program still fails.
 struct Step {
-    judged: JudgedCase,
+    judged_case: JudgedCase,
     outcome: Outcome,
     output: Vec<u8>,
-    /// Whether the input quotes nothing of the input before it, and so may be shown to a student.
-    is_new_input: bool,
+    /// Whether the input was made up afresh, and not cut from the previous input. Such an input
+    /// reveals nothing of a hidden case.
+    is_written_afresh: bool,
 }
 
 impl Search<'_> {
     /// Finds the first input that is simpler than the current one and still gets the verdict.
-    fn next_step(&mut self, current: &JudgedCase) -> Result<Option<Step>> {
+    fn next_step(&mut self, current_case: &JudgedCase) -> Result<Option<Step>> {
         // Without the teacher's solution, the answer to a new input is unknown.
         let problem = &self.suite.problem;
-        if problem.reference.is_none() {
+        let has_solution = problem.reference.is_some();
+        if !has_solution {
             return Ok(None);
         }
-        self.tried_input_hashes.insert(current.case.input.hash());
+        self.tried_input_hashes
+            .insert(current_case.case.input.hash());
 
         let program = &self.tester.executable.program;
-        for simpler in simpler_inputs(&current.case.input, problem, program) {
+        for simpler in simpler_inputs(&current_case.case.input, problem, program) {
             interrupt::check()?;
             if self.budget_spent >= BUDGET || self.tried_input_hashes.len() >= MAX_INPUTS_TRIED {
                 break;
@@ -245,39 +257,50 @@ impl Search<'_> {
                 continue;
             }
             // Making the case fails if the input is not valid.
-            let Ok(judged) = self.suite.case_like(self.start_case, simpler.input) else {
+            let Ok(judged_case) = self.suite.case_like(self.start_case, simpler.input) else {
                 continue;
             };
-            // An input that calls for another exit code tests something else, such as an error
-            // path.
-            if judged.exit_code != current.exit_code {
+            // If the right exit code changes, the simpler input tests something else, such as the
+            // handling of an error.
+            if judged_case.exit_code != current_case.exit_code {
                 continue;
             }
 
-            let (outcome, output) = self.run(&judged)?;
+            let (outcome, output) = self.run(&judged_case)?;
             if outcome.verdict == self.verdict {
                 return Ok(Some(Step {
-                    judged,
+                    judged_case,
                     outcome,
                     output,
-                    is_new_input: simpler.is_new,
+                    is_written_afresh: simpler.is_written_afresh,
                 }));
             }
         }
         Ok(None)
     }
 
-    /// Runs a case several times, and returns the program's output. Returns `None` if any run
-    /// differs from the earlier outcome.
-    fn reproduce(&mut self, judged: &JudgedCase, earlier: &Outcome) -> Result<Option<Vec<u8>>> {
-        // A run that reaches a limit is too slow to repeat, so it is trusted and has no output.
-        let mut last_output = Vec::new();
-        if matches!(earlier.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole) {
-            return Ok(Some(last_output));
+    /// Checks that a failure is repeatable, by running the case several more times. Returns the
+    /// program's output, or `None` if any run differs from the earlier outcome.
+    fn reproduce(
+        &mut self,
+        judged_case: &JudgedCase,
+        earlier_outcome: &Outcome,
+    ) -> Result<Option<Vec<u8>>> {
+        // A run that reaches a limit is too slow to repeat. It is assumed to be repeatable, and an
+        // empty output is returned for it.
+        if matches!(
+            earlier_outcome.verdict,
+            Verdict::Tle | Verdict::Mle | Verdict::Ole
+        ) {
+            return Ok(Some(Vec::new()));
         }
+
+        let mut last_output = Vec::new();
         for _ in 0..REPEAT_COUNT {
-            let (outcome, output) = self.run(judged)?;
-            if outcome.verdict != earlier.verdict || outcome.fingerprint != earlier.fingerprint {
+            let (outcome, output) = self.run(judged_case)?;
+            if outcome.verdict != earlier_outcome.verdict
+                || outcome.fingerprint != earlier_outcome.fingerprint
+            {
                 return Ok(None);
             }
             last_output = output;
@@ -286,8 +309,8 @@ impl Search<'_> {
     }
 
     /// Runs the program on a case, and charges the run to the budget.
-    fn run(&mut self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
-        let (outcome, output) = self.tester.run_uncached(judged)?;
+    fn run(&mut self, judged_case: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
+        let (outcome, output) = self.tester.run_uncached(judged_case)?;
         self.run_count += 1;
         self.budget_spent += match outcome.verdict {
             Verdict::Tle => TIMEOUT_COST,

@@ -11,10 +11,11 @@ use crate::text;
 pub struct SimplerInput {
     pub input: Invocation,
     /// Whether the input is made up afresh, so that it quotes nothing of the failing input.
-    pub is_new: bool,
+    pub is_written_afresh: bool,
 }
 
-/// Lists the proposals of the problem's shrinker, and then the results of removing lines.
+/// Lists simpler versions of an input. First come those of the problem's own shrinker, which knows
+/// the input format. Then come versions that simply have fewer lines.
 pub fn simpler_inputs<'a>(
     original: &'a Invocation,
     problem: &'a Problem,
@@ -22,15 +23,16 @@ pub fn simpler_inputs<'a>(
 ) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
     let mut proposals: Box<dyn Iterator<Item = SimplerInput>> = Box::new(std::iter::empty());
     if let Some(shrinker) = &problem.shrinker {
-        let smaller_stdins = shrinker.simpler_inputs(&original.stdin);
-        proposals = Box::new(smaller_stdins.map(|smaller| SimplerInput {
-            input: with_stdin(original, smaller.input),
-            // The arguments and files are kept, so the input is new only if there are none.
-            is_new: smaller.is_written_afresh && original.is_stdin_only(),
+        let stdin_proposals = shrinker.simpler_inputs(&original.stdin);
+        proposals = Box::new(stdin_proposals.map(|proposal| SimplerInput {
+            input: with_stdin(original, proposal.input),
+            // The original's arguments and files are kept. If it has any, the input quotes them.
+            is_written_afresh: proposal.is_written_afresh && original.is_stdin_only(),
         }));
     }
 
-    // If each line of the input is a function call, any line can be left out.
+    // In some problems, each line of standard input is a call such as `add(1, 2)`, which a driver
+    // program makes to the student's functions. Any such line can be left out.
     let stdin_is_calls = program
         .driver
         .as_ref()
@@ -47,7 +49,7 @@ pub fn simpler_inputs<'a>(
 fn with_fewer_stdin_lines(original: &Invocation) -> impl Iterator<Item = SimplerInput> {
     shortened_texts(&original.stdin).map(|stdin| SimplerInput {
         input: with_stdin(original, stdin),
-        is_new: false,
+        is_written_afresh: false,
     })
 }
 
@@ -60,7 +62,7 @@ fn with_fewer_lines_in_file(
         input.files[file_index].bytes = content;
         SimplerInput {
             input,
-            is_new: false,
+            is_written_afresh: false,
         }
     })
 }

@@ -1,4 +1,6 @@
-//! The checked build of a C or C++ program, which has the compiler's sanitizers turned on.
+//! Makes and runs the checked build of a C or C++ program, which has the compiler's sanitizers
+//! turned on. The graded build is the ordinary build, which earned the verdicts. A probe is a case
+//! on which the program is run again.
 //!
 //! In this build, each run chooses the byte that fills uninitialised ("unset") memory. Comparing
 //! runs with different fillings shows whether the result depends on unset memory, and on which
@@ -26,12 +28,14 @@ const ASAN_OPTIONS: [&str; 11] = [
     "handle_sigill=1",
     "print_legend=0",
     "print_summary=0",
-    // The next three options tolerate what the graded build tolerates.
+    // The next three options allow a failed `malloc` and a mismatched `delete`, since the graded
+    // build carries on after those too.
     "allocator_may_return_null=1",
     "alloc_dealloc_mismatch=0",
     "new_delete_type_mismatch=0",
+    // No stack trace is recorded for each allocation.
     "malloc_context_size=0",
-    // The first 16 MiB of each allocation are filled.
+    // The first 16 MiB of each allocation get the byte that is chosen for unset memory.
     "max_malloc_fill_size=16777216",
     // A frame is printed as `#0 sum.c:4`.
     "stack_trace_format='#%n %s:%l'",
@@ -39,13 +43,13 @@ const ASAN_OPTIONS: [&str; 11] = [
 
 /// A checked build prints this on standard error once the sanitizers have started.
 const START_MARKER: &str = "fleetgrade-checking";
-/// Recursion that fills this much stack on a tiny input is endless.
+/// The stack limit on a tiny input. Only endless recursion needs more than this on such an input.
 const TINY_INPUT_STACK_KIB: u64 = 16 * 1024;
-/// This number in place of a variable's index fills every variable.
+/// A checked build is told the index of the variable to fill. This index means all variables.
 const ALL_VARIABLES: i64 = -1;
 
-// A filling may send a program that normally ends into an endless loop. To save waiting for the
-// time limit, such a run is stopped after this many times the graded run's time, plus a margin.
+// Garbage in unset memory may send a program into an endless loop. To save waiting for the time
+// limit, a run is stopped after `MAX_SLOWDOWN` times the graded run's time, plus a margin.
 const MAX_SLOWDOWN: u64 = 30;
 const STOP_MARGIN_MS: u64 = 200;
 
@@ -66,7 +70,7 @@ pub struct FillableVariable {
 pub enum Filling {
     Zeros,
     Everything(u8),
-    /// The index is into `CheckedBuild::variables`.
+    /// Fills only the variable at this index of `CheckedBuild::variables`.
     OneVariable {
         index: usize,
         byte: u8,
@@ -83,8 +87,8 @@ pub struct CheckedRun {
 impl CheckedBuild {
     /// Builds the graded program again with checks. Returns `None` if the program is not C or C++,
     /// if it has a build command of its own, or if the compiler has no sanitizers.
-    pub fn build(graded: &Executable, extra_flags: &[&str]) -> Result<Option<Self>> {
-        let program = &graded.program;
+    pub fn build(graded_build: &Executable, extra_flags: &[&str]) -> Result<Option<Self>> {
+        let program = &graded_build.program;
         let support = &program.language.support;
         let Some(dialect) = support.dialect() else {
             return Ok(None);
@@ -96,7 +100,8 @@ impl CheckedBuild {
             .with_checks(&support.checks())
             .with_flags(extra_flags);
 
-        // Each file is rewritten, so that it fills a variable where that variable is declared.
+        // Each source file is rewritten. After each declaration without a value, it gets a macro
+        // that fills the variable with the chosen byte.
         let files = program.student_files();
         let mut rewritten = with_sanitizers.clone();
         let mut variables = Vec::new();
@@ -113,11 +118,11 @@ impl CheckedBuild {
             }
         }
 
-        let mut executable = Executable::new(Arc::new(rewritten), &graded.executor);
+        let mut executable = Executable::new(Arc::new(rewritten), &graded_build.executor);
         if !compiles(&executable)? {
-            // The rewriting may have misread a declaration. The original files still get
-            // sanitizers.
-            executable = Executable::new(Arc::new(with_sanitizers), &graded.executor);
+            // The rewriting may have misread a declaration and broken the code. So the original
+            // files are built instead, which still gives the sanitizers' reports.
+            executable = Executable::new(Arc::new(with_sanitizers), &graded_build.executor);
             variables.clear();
             if !compiles(&executable)? {
                 return Ok(None);
@@ -161,8 +166,8 @@ impl Filling {
         };
 
         // The numbers are padded to three digits, so that the environment always has the same size.
-        // Otherwise the stack would move, and a program that prints an address would seem to
-        // differ.
+        // The stack starts below the environment, so another size would move every local variable.
+        // A program that prints an address would then seem to depend on the filling.
         let fixed_options = ASAN_OPTIONS.join(":");
         let asan_options = format!("{fixed_options}:malloc_fill_byte={heap_byte:03}");
         vec![
@@ -185,7 +190,7 @@ impl CheckedRun {
     }
 
     pub fn behaves_like(&self, other_run: &Self) -> bool {
-        // How far a stopped program got is chance, so its output is not compared.
+        // The output of a stopped program depends on the moment of stopping, so it is not compared.
         if self.was_stopped() || other_run.was_stopped() {
             return self.was_stopped() && other_run.was_stopped();
         }
@@ -194,8 +199,11 @@ impl CheckedRun {
         {
             return false;
         }
-        let has_crashed = verdict == Verdict::Re;
-        !has_crashed || self.last_error() == other_run.last_error()
+        let have_both_crashed = verdict == Verdict::Re;
+        if have_both_crashed {
+            return self.last_error() == other_run.last_error();
+        }
+        true
     }
 
     fn last_error(&self) -> Option<(&Defect, Option<&Place>)> {
@@ -210,10 +218,10 @@ pub fn can_be_rebuilt(program: &Program) -> bool {
     program.language.support.checks().is_native && !has_custom_build
 }
 
-/// The graded program, to be built without optimisation and with line numbers for Valgrind.
-pub fn unoptimised_build(graded: &Executable) -> Executable {
-    let program = graded.program.with_flags(&["-O0", "-g"]);
-    Executable::new(Arc::new(program), &graded.executor)
+/// Returns an executable of the same program for Valgrind, with line numbers and no optimisation.
+pub fn without_optimisation(graded_build: &Executable) -> Executable {
+    let program = graded_build.program.with_flags(&["-O0", "-g"]);
+    Executable::new(Arc::new(program), &graded_build.executor)
 }
 
 /// Builds the executable if that has not been done yet, and says whether the build succeeded.

@@ -12,36 +12,39 @@ const FORMAT_MISMATCH: Defect = Defect::Warning(CompilerWarning::FormatMismatch)
 
 /// Returns the findings and the warnings in one list, with the likeliest cause first.
 pub fn merge_with_warnings(
-    from_runs: Findings,
+    findings_from_runs: Findings,
     compiler_output: &str,
     files: &StudentFiles,
 ) -> Findings {
-    let warnings = parse_warnings(compiler_output, files, from_runs.dependence);
-    let mut merged = Findings {
+    let warnings = parse_warnings(compiler_output, files, findings_from_runs.dependence);
+    let mut merged_findings = Findings {
         list: Vec::new(),
-        dependence: from_runs.dependence,
+        dependence: findings_from_runs.dependence,
     };
+
+    // A public finding is one whose details the student may see. Every warning is public, since it
+    // quotes nothing from a hidden case.
 
     // A missing `&` is almost certainly the cause, so it goes first.
     for warning in &warnings {
         if warning.defect == MISSING_AMPERSAND {
-            merged.add_public(warning.clone());
+            merged_findings.add_public(warning.clone());
         }
     }
-    for finding in from_runs.list {
+    for finding in findings_from_runs.list {
         if let Some(warning) = format_warning_behind(&finding, &warnings) {
-            merged.add_public(warning.clone());
+            merged_findings.add_public(warning.clone());
         } else {
             let is_public = finding.is_public;
-            merged.add(finding, is_public);
+            merged_findings.add(finding, is_public);
         }
     }
     for warning in warnings {
         if warning.defect != MISSING_AMPERSAND {
-            merged.add_public(warning);
+            merged_findings.add_public(warning);
         }
     }
-    merged
+    merged_findings
 }
 
 fn parse_warnings(
@@ -55,8 +58,9 @@ fn parse_warnings(
     let mut warnings = Vec::new();
     for warning in languages::likely_mistake_warnings(&with_plain_quotes) {
         let defect = match warning.kind {
-            // In C, a missing return value does harm only if the caller uses it. A result that
-            // depends on the optimiser is the sign of that.
+            // In C, a missing `return` does harm only if the caller uses the value. So this warning
+            // is kept only if the program's result changes with the optimiser, which is a sign that
+            // the value is used.
             CompilerWarning::NoReturn if depends_on_optimiser => Defect::MissingReturn,
             CompilerWarning::NoReturn => continue,
             kind => Defect::Warning(kind),
@@ -67,7 +71,8 @@ fn parse_warnings(
     warnings
 }
 
-/// A wrong `scanf` or `printf` format explains a crash on its line better than "bad pointer" does.
+/// If a finding is a bad pointer, looks for a warning about a `scanf` or `printf` format on the
+/// same line. Such a warning tells the student more than "bad pointer" does.
 fn format_warning_behind<'a>(finding: &Finding, warnings: &'a [Finding]) -> Option<&'a Finding> {
     if !matches!(finding.defect, Defect::NullPointer | Defect::StrayPointer) {
         return None;

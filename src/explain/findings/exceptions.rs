@@ -19,7 +19,8 @@ pub fn find_uncaught_exception(stderr: &str, program: &Program) -> Option<Findin
     let reported_exception = message_parser
         .exception(trace.headline)
         .unwrap_or(Exception::Other);
-    // The source may show a more exact cause, such as two readers that compete for the input.
+    // The source may show a more exact cause. For example, a Java program may run out of input
+    // because it made two `Scanner`s, and the first took everything.
     let exception = program.refine_exception(reported_exception);
 
     // When recursion overflows the stack, the recursive call matters more than the innermost line.

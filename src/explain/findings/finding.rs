@@ -8,11 +8,12 @@ use crate::text;
 
 const MAX_DETAIL_LENGTH: usize = 200;
 
-/// All that was found out about one program.
+/// The findings for one program.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Findings {
     /// The likeliest cause of the failure comes first.
     pub list: Vec<Finding>,
+    /// What the program's result depends on besides its input, if anything.
     pub dependence: Option<Dependence>,
 }
 
@@ -57,9 +58,10 @@ pub enum Defect {
     HugeLocals,
     /// This loop does not end, even on a tiny input.
     EndlessLoop,
-    /// Either this loop or a loop around it does not end.
+    /// This loop is one of several nested loops, and one of them does not end.
     EndlessNest,
-    /// The program finishes no case. No case is tiny, so the program may be endless or only slow.
+    /// The program timed out on every case. All the inputs are large, so it is unknown whether the
+    /// program is endless or only slow.
     NeverFinishes,
     /// The program spends too long here, but finishes other cases.
     Slow,
@@ -98,24 +100,25 @@ impl Finding {
 }
 
 impl Findings {
-    /// Adds a finding, unless it has no line, or its line or its defect is already in the list.
+    /// Adds a finding that has a line. The list keeps only one finding for each line, and only one
+    /// for each defect, so a finding that repeats either is left out.
     pub(super) fn add(&mut self, mut finding: Finding, is_public: bool) {
         if finding.place.is_none() {
             return;
         }
         finding.is_public = is_public;
 
-        let similar_finding = self
-            .list
-            .iter_mut()
-            .find(|listed| listed.place == finding.place || listed.defect == finding.defect);
-        let Some(listed) = similar_finding else {
+        let similar_finding = self.list.iter_mut().find(|listed_finding| {
+            listed_finding.place == finding.place || listed_finding.defect == finding.defect
+        });
+        let Some(listed_finding) = similar_finding else {
             self.list.push(finding);
             return;
         };
         // Of two findings with the same defect, the public finding tells the student more.
-        if listed.defect == finding.defect && finding.is_public && !listed.is_public {
-            *listed = finding;
+        if listed_finding.defect == finding.defect && finding.is_public && !listed_finding.is_public
+        {
+            *listed_finding = finding;
         }
     }
 

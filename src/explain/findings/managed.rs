@@ -18,32 +18,40 @@ use crate::verdict::Verdict;
 
 /// Reruns the program on each probe. `finishes_some_case` is false if every case timed out.
 pub fn investigate(
-    graded: &Executable,
+    graded_build: &Executable,
     probes: &[Probe],
     finishes_some_case: bool,
 ) -> Result<Findings> {
-    let program = &graded.program;
+    let program = &graded_build.program;
     let checks = program.language.support.checks();
+    // A sampler prints the call stack of a running program, which shows where the time goes.
     let can_sample_stack = !checks.sampler.is_empty();
     // Rust, for example, has compiler flags that turn an integer overflow into a panic.
     let has_checking_flags = !checks.flags.is_empty();
-    let checked = Executable::new(Arc::new(program.with_checks(&checks)), &graded.executor);
+    let checked_build = Executable::new(
+        Arc::new(program.with_checks(&checks)),
+        &graded_build.executor,
+    );
 
     let mut findings = Findings::default();
     for probe in probes {
-        let has_crashed = has_crashed(program, probe);
-        if probe.hit_a_limit() && !has_crashed && can_sample_stack && compiles(&checked)? {
-            let stderr = stderr_with_stack_samples(&checked, &checks.sampler, probe)?;
+        let has_crashed = graded_run_crashed(program, probe);
+        let may_be_stuck_in_loop = probe.hit_a_limit() && !has_crashed;
+        if may_be_stuck_in_loop && can_sample_stack && compiles(&checked_build)? {
+            let stderr = stderr_with_stack_samples(&checked_build, &checks.sampler, probe)?;
             if let Some(finding) = find_busy_loop(&stderr, program, probe, finishes_some_case) {
                 findings.add_public(finding);
             }
             continue;
         }
 
-        let stderr = if has_checking_flags && !probe.hit_a_limit() && compiles(&checked)? {
-            stderr_with_backtrace(&checked, probe)?
+        // The checking flags may turn even a wrong answer into an exception. Without them, only a
+        // program that crashed has a stack trace to show.
+        let should_use_flags = has_checking_flags && !probe.hit_a_limit();
+        let stderr = if should_use_flags && compiles(&checked_build)? {
+            stderr_with_backtrace(&checked_build, probe)?
         } else if has_crashed {
-            probe.rerun(graded)?.stderr
+            probe.rerun(graded_build)?.stderr
         } else {
             continue;
         };
@@ -54,15 +62,16 @@ pub fn investigate(
     Ok(findings)
 }
 
-/// A program may throw an exception and still get another verdict than a runtime error (RE).
-fn has_crashed(program: &Program, probe: &Probe) -> bool {
+/// Whether the graded run crashed. Standard error is searched too, since an uncaught exception does
+/// not always give a runtime error (RE). For example, it may end only one thread.
+fn graded_run_crashed(program: &Program, probe: &Probe) -> bool {
     let outcome = probe.graded_outcome;
     let message_parser = program.language.messages();
     message_parser.has_uncaught_error(&outcome.stderr) || outcome.verdict == Verdict::Re
 }
 
 fn stderr_with_stack_samples(
-    checked: &Executable,
+    checked_build: &Executable,
     sampler_options: &[&str],
     probe: &Probe,
 ) -> Result<String> {
@@ -75,15 +84,15 @@ fn stderr_with_stack_samples(
         environment: vec![(SAMPLING_DELAY_VARIABLE, delay_ms.to_string())],
         ..Launch::default()
     };
-    let rerun = probe.rerun(&checked.with_launch(launch))?;
+    let rerun = probe.rerun(&checked_build.with_launch(launch))?;
     Ok(rerun.stderr)
 }
 
-fn stderr_with_backtrace(checked: &Executable, probe: &Probe) -> Result<String> {
+fn stderr_with_backtrace(checked_build: &Executable, probe: &Probe) -> Result<String> {
     let launch = Launch {
         environment: vec![("RUST_BACKTRACE", "1".to_owned())],
         ..Launch::default()
     };
-    let rerun = probe.rerun(&checked.with_launch(launch))?;
+    let rerun = probe.rerun(&checked_build.with_launch(launch))?;
     Ok(rerun.stderr)
 }

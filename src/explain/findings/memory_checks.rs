@@ -1,4 +1,4 @@
-//! Looks for memory errors in C and C++ programs that may well pass every case.
+//! Looks for memory errors in a C or C++ program, even if the program passes every case.
 //!
 //! This serves the rules `@memory-error` and `@leak`, and the warning about undefined behaviour in
 //! a teacher's solution. A probe is a case on which the program is run again under a checking tool.
@@ -6,7 +6,7 @@
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::checked::{CheckedBuild, Filling, can_be_rebuilt, compiles, unoptimised_build};
+use super::checked::{CheckedBuild, Filling, can_be_rebuilt, compiles, without_optimisation};
 use super::finding::{Defect, Finding};
 use super::probe::{Probe, base_limits};
 use super::valgrind;
@@ -18,8 +18,8 @@ use crate::verdict::Verdict;
 
 /// Valgrind takes half a second to start, so it is run on only this many cases.
 const MAX_VALGRIND_CASES: usize = 5;
-/// This flag turns off the C++ library's assertions. They refuse `&v[v.size()]`, which touches no
-/// memory and so is no memory error.
+/// This flag turns off the C++ library's assertions. They would abort on `&v[v.size()]`, which only
+/// takes an address, and must not count as a memory error.
 const NO_LIBRARY_ASSERTIONS: &str = "-U_GLIBCXX_ASSERTIONS";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +29,8 @@ enum MemoryRule {
 }
 
 impl MemoryRule {
-    /// Whether a case with this verdict can show a breach.
+    /// Whether a case with this verdict can show that the rule is broken. A run that was accepted
+    /// (AC) or had wrong output (PE, WA) reached its end, so it always can.
     fn applies_to(self, verdict: Verdict) -> bool {
         match verdict {
             Verdict::Ac | Verdict::Pe | Verdict::Wa => true,
@@ -52,18 +53,18 @@ impl MemoryRule {
     }
 }
 
-/// Finds where a program breaches the rule that `construct` names, which is `@memory-error` or
-/// `@leak`. An error means that the rule could not be checked.
+/// Finds where a program breaks a rule about memory. `rule_name` is `@memory-error` or `@leak`. An
+/// error means that the rule could not be checked.
 pub fn find_memory_breach(
-    construct: &str,
+    rule_name: &str,
     tester: &Tester,
     runs: &Runs,
 ) -> Result<Option<Finding>> {
-    let graded = &tester.executable;
-    if !graded.program.is_native() {
+    let graded_build = &tester.executable;
+    if !graded_build.program.is_native() {
         return Ok(None);
     }
-    let rule = if construct == "@leak" {
+    let rule = if rule_name == "@leak" {
         MemoryRule::NoLeaks
     } else {
         MemoryRule::NoMemoryErrors
@@ -71,72 +72,75 @@ pub fn find_memory_breach(
 
     let mut probes = Vec::new();
     for &case_index in &runs.suite.indices_by_size {
-        let judged = &runs.suite.judged_cases[case_index];
+        let judged_case = &runs.suite.judged_cases[case_index];
         let graded_outcome = &runs.outcomes[case_index];
         if rule.applies_to(graded_outcome.verdict) {
             probes.push(Probe {
-                judged,
+                judged_case,
                 graded_outcome,
-                limits: tester.limits_for(judged),
+                limits: tester.limits_for(judged_case),
                 is_public: false,
             });
         }
     }
 
-    let case_keys: Vec<&Key> = probes.iter().map(|probe| &probe.judged.key).collect();
-    let cache_key = tester.key.extended_with((construct, case_keys));
-    tester
-        .cache()
-        .remember(&cache_key, || search_for_breach(rule, graded, &probes))
+    let case_keys: Vec<&Key> = probes.iter().map(|probe| &probe.judged_case.key).collect();
+    let cache_key = tester.key.extended_with((rule_name, case_keys));
+    tester.cache().remember(&cache_key, || {
+        search_for_breach(rule, graded_build, &probes)
+    })
 }
 
 /// Uses the compiler's sanitizers where possible, since they are much quicker than Valgrind. Only
 /// Valgrind is used for leaks.
 fn search_for_breach(
     rule: MemoryRule,
-    graded: &Executable,
+    graded_build: &Executable,
     probes: &[Probe],
 ) -> Result<Option<Finding>> {
     if probes.is_empty() {
         return Ok(None);
     }
     if rule == MemoryRule::NoMemoryErrors
-        && let Some(checked) = CheckedBuild::build(graded, &[NO_LIBRARY_ASSERTIONS])?
+        && let Some(checked_build) = CheckedBuild::build(graded_build, &[NO_LIBRARY_ASSERTIONS])?
     {
-        let report = first_sanitizer_report(&checked, probes, |error| rule.is_breached_by(error))?;
+        let report =
+            first_sanitizer_report(&checked_build, probes, |error| rule.is_breached_by(error))?;
         return Ok(report.map(|(_case_name, finding)| finding));
     }
-    search_with_valgrind(rule, graded, probes)
+    search_with_valgrind(rule, graded_build, probes)
 }
 
 /// Finds the first probe on which the sanitizers report a relevant error at a line of the program.
 /// Returns the name of that probe's case, and the error.
 fn first_sanitizer_report(
-    checked: &CheckedBuild,
+    checked_build: &CheckedBuild,
     probes: &[Probe],
     is_relevant: impl Fn(&Finding) -> bool + Sync,
 ) -> Result<Option<(String, Finding)>> {
-    // The probes run in parallel. The earliest probe that gives a report or an error decides.
+    // The probes run in parallel. `Ok(None)` means that a probe showed nothing, so the result is
+    // that of the earliest probe with a report or an error.
     let first_result = probes
         .par_iter()
-        .map(|probe| sanitizer_report(checked, probe, &is_relevant))
+        .map(|probe| sanitizer_report(checked_build, probe, &is_relevant))
         .find_first(|result| !matches!(result, Ok(None)));
     first_result.unwrap_or(Ok(None))
 }
 
 fn sanitizer_report(
-    checked: &CheckedBuild,
+    checked_build: &CheckedBuild,
     probe: &Probe,
     is_relevant: impl Fn(&Finding) -> bool,
 ) -> Result<Option<(String, Finding)>> {
-    let run = checked.run(probe, Filling::Zeros)?;
+    // Uninitialised memory is filled with zeros, so that the run is repeatable.
+    let run = checked_build.run(probe, Filling::Zeros)?;
     ensure!(
         run.sanitizers_started(),
         "the compiler's sanitizers do not start on this machine; see `fleetgrade doctor`"
     );
     for report in run.reports {
         if report.place.is_some() && is_relevant(&report) {
-            return Ok(Some((probe.judged.case.name.clone(), report)));
+            return Ok(Some((probe.judged_case.case.name.clone(), report)));
         }
     }
     Ok(None)
@@ -144,15 +148,15 @@ fn sanitizer_report(
 
 fn search_with_valgrind(
     rule: MemoryRule,
-    graded: &Executable,
+    graded_build: &Executable,
     probes: &[Probe],
 ) -> Result<Option<Finding>> {
     valgrind::installed_path().context("valgrind is not installed; install it")?;
-    let with_line_numbers = unoptimised_build(graded);
-    let executable = if can_be_rebuilt(&graded.program) && compiles(&with_line_numbers)? {
+    let with_line_numbers = without_optimisation(graded_build);
+    let executable = if can_be_rebuilt(&graded_build.program) && compiles(&with_line_numbers)? {
         &with_line_numbers
     } else {
-        graded
+        graded_build
     };
 
     let mut has_finished_a_run = false;
@@ -172,8 +176,9 @@ fn search_with_valgrind(
     Ok(None)
 }
 
-/// Chooses the indices of a few probes, spread evenly over the quick probes at the start of the
-/// list. The first probe is always chosen. Nine quick probes give 0, 2, 4, 6 and 8.
+/// Chooses the indices of a few probes for Valgrind. The probes are ordered by size, so those that
+/// are quick enough come first. The choice is spread evenly over them: nine quick probes give 0, 2,
+/// 4, 6 and 8. The first probe is chosen even if it is slow.
 fn probes_for_valgrind(probes: &[Probe]) -> Vec<usize> {
     let quick_count = probes
         .iter()
@@ -199,8 +204,7 @@ pub fn find_undefined_behaviour(
     let cache = &solution.executor.machine.cache;
     let result = cache.remember(&cache_key, || run_solution_with_sanitizers(solution, suite));
     interrupt::check()?;
-    // If a sanitizer fails, only a warning is lost. Errors are not cached, so it is tried next
-    // time.
+    // An error of the sanitizers is ignored, since all that is lost is a warning for the teacher.
     Ok(result.unwrap_or_default())
 }
 
@@ -208,11 +212,11 @@ fn run_solution_with_sanitizers(
     solution: &Executable,
     suite: &Suite,
 ) -> Result<Option<(String, Finding)>> {
-    let Some(checked) = CheckedBuild::build(solution, &[])? else {
+    let Some(checked_build) = CheckedBuild::build(solution, &[])? else {
         return Ok(None);
     };
-    // The time that a checked run gets depends on the time of the graded run. The solution has no
-    // graded run, so it is assumed to take a tenth of the time limit.
+    // A run with sanitizers may take some multiple of the time that the program took in grading.
+    // The teacher's solution was never graded, so it is assumed to take a tenth of the time limit.
     let limits = base_limits(&suite.problem);
     let assumed_outcome = Outcome {
         cpu_ms: limits.cpu.as_millis() as u64 / 10,
@@ -222,16 +226,17 @@ fn run_solution_with_sanitizers(
     let mut probes = Vec::new();
     for &case_index in &suite.indices_by_size {
         probes.push(Probe {
-            judged: &suite.judged_cases[case_index],
+            judged_case: &suite.judged_cases[case_index],
             graded_outcome: &assumed_outcome,
             limits,
             is_public: true,
         });
     }
-    first_sanitizer_report(&checked, &probes, is_undefined_behaviour)
+    first_sanitizer_report(&checked_build, &probes, is_undefined_behaviour)
 }
 
-/// An exception is well defined, and a stack overflow may come from the sanitizers' larger frames.
+/// Every report counts, except for two kinds. An exception is well defined behaviour. A stack
+/// overflow may be caused by the sanitizers themselves, since they make each frame larger.
 fn is_undefined_behaviour(report: &Finding) -> bool {
     !matches!(
         report.defect,

@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 
-use super::checked::{CheckedBuild, CheckedRun, Filling, unoptimised_build};
+use super::checked::{CheckedBuild, CheckedRun, Filling, without_optimisation};
 use super::compiler_warnings::merge_with_warnings;
 use super::finding::{Defect, Dependence, Finding, Findings};
 use super::optimiser::check_optimiser;
@@ -16,23 +16,24 @@ use super::valgrind;
 use crate::execute::Executable;
 use crate::verdict::Verdict;
 
-/// An integer that is filled with the first byte is large. With the second, it is far below zero.
+/// The bytes that serve as garbage. An integer that is filled with `0x5A` is large and positive,
+/// and an integer that is filled with `0xA5` is large and negative.
 const GARBAGE_BYTES: [u8; 2] = [0x5A, 0xA5];
 /// Valgrind is slow, so it is run on only this many probes when there are no sanitizers.
 const MAX_VALGRIND_PROBES: usize = 2;
 
 /// Reruns the program on each probe. `finishes_some_case` is false if every case timed out.
 pub fn investigate(
-    graded: &Executable,
+    graded_build: &Executable,
     probes: &[Probe],
     finishes_some_case: bool,
 ) -> Result<Findings> {
-    let Some(checked) = CheckedBuild::build(graded, &[])? else {
-        return investigate_with_valgrind(graded, probes);
+    let Some(checked_build) = CheckedBuild::build(graded_build, &[])? else {
+        return investigate_with_valgrind(graded_build, probes);
     };
     let mut investigation = Investigation {
-        checked: &checked,
-        unoptimised: unoptimised_build(graded),
+        checked_build: &checked_build,
+        unoptimised_build: without_optimisation(graded_build),
         finishes_some_case,
         findings: Findings::default(),
     };
@@ -40,18 +41,18 @@ pub fn investigate(
         investigation.examine(probe)?;
     }
 
-    let compiler_output = checked.executable.warnings()?;
+    let compiler_output = checked_build.executable.warnings()?;
     Ok(merge_with_warnings(
         investigation.findings,
         compiler_output,
-        &checked.files,
+        &checked_build.files,
     ))
 }
 
-fn investigate_with_valgrind(graded: &Executable, probes: &[Probe]) -> Result<Findings> {
+fn investigate_with_valgrind(graded_build: &Executable, probes: &[Probe]) -> Result<Findings> {
     let mut findings = Findings::default();
     for probe in probes.iter().take(MAX_VALGRIND_PROBES) {
-        if let Some(error) = valgrind::first_error(graded, probe)? {
+        if let Some(error) = valgrind::first_error(graded_build, probe)? {
             findings.add(error, probe.is_public);
         }
     }
@@ -59,9 +60,9 @@ fn investigate_with_valgrind(graded: &Executable, probes: &[Probe]) -> Result<Fi
 }
 
 struct Investigation<'a> {
-    checked: &'a CheckedBuild,
+    checked_build: &'a CheckedBuild,
     /// The program without optimisation or sanitizers. It is compiled only if it is needed.
-    unoptimised: Executable,
+    unoptimised_build: Executable,
     finishes_some_case: bool,
     findings: Findings,
 }
@@ -74,30 +75,42 @@ struct GarbageRun {
 
 impl Investigation<'_> {
     fn examine(&mut self, probe: &Probe) -> Result<()> {
-        let zeros_run = self.checked.run(probe, Filling::Zeros)?;
+        let zeros_run = self.checked_build.run(probe, Filling::Zeros)?;
         if !zeros_run.sanitizers_started() {
             return Ok(());
         }
         let differing_run = self.find_garbage_that_matters(probe, &zeros_run)?;
 
-        // Sanitizers make stack frames larger. If the graded run ended normally, the sanitizers
-        // themselves have caused the stack overflow, and this run shows nothing.
+        // Sanitizers make stack frames larger, so they can cause a stack overflow themselves. That
+        // is what happened if the stack overflows only now, and then this probe is of no use.
         let ended_normally = !probe.hit_a_limit() && probe.graded_outcome.verdict != Verdict::Re;
         if ended_normally && zeros_run.reports.iter().any(is_stack_overflow) {
             return Ok(());
         }
 
         let mut reports = zeros_run.reports.clone();
-        if let Some(garbage) = differing_run {
-            // The difference proves nothing if two runs with zeros differ from each other too.
-            let second_zeros_run = self.checked.run(probe, Filling::Zeros)?;
+        if let Some(GarbageRun {
+            byte: garbage_byte,
+            run: garbage_run,
+        }) = differing_run
+        {
+            // The program may simply be random. So the garbage is blamed only if a second run with
+            // zeros behaves like the first.
+            let second_zeros_run = self.checked_build.run(probe, Filling::Zeros)?;
             if second_zeros_run.behaves_like(&zeros_run) {
-                self.record_unset_memory(probe, &zeros_run, garbage.byte)?;
-                // An error that only the run with zeros has is a mere effect of the unset memory.
-                reports.retain(|report| has_report_on_same_line(&garbage.run, report));
+                self.record_unset_memory(probe, &zeros_run, garbage_byte)?;
+                // Some errors come only from the zeros, such as a division by an unset variable. So
+                // a report is kept only if the run with garbage has one on the same line.
+                reports.retain(|report| has_report_on_same_line(&garbage_run, report));
             }
         } else {
-            check_optimiser(&self.unoptimised, probe, &zeros_run, &mut self.findings)?;
+            // Unset memory makes no difference, but the compiler's optimiser may.
+            check_optimiser(
+                &self.unoptimised_build,
+                probe,
+                &zeros_run,
+                &mut self.findings,
+            )?;
         }
         for report in reports {
             self.findings.add(report, probe.is_public);
@@ -105,7 +118,7 @@ impl Investigation<'_> {
 
         if probe.hit_a_limit() {
             let stderr = &zeros_run.rerun.stderr;
-            let program = &self.checked.executable.program;
+            let program = &self.checked_build.executable.program;
             if let Some(finding) = find_busy_loop(stderr, program, probe, self.finishes_some_case) {
                 self.findings.add_public(finding);
             }
@@ -118,12 +131,13 @@ impl Investigation<'_> {
         probe: &Probe,
         zeros_run: &CheckedRun,
     ) -> Result<Option<GarbageRun>> {
-        // On a large input, a slow program is stopped before any garbage could make a difference.
+        // If the run with zeros was stopped for being slow on a large input, a run with garbage
+        // would be stopped too, and there would be no results to compare.
         if zeros_run.was_stopped() && !probe.is_tiny() {
             return Ok(None);
         }
         for byte in GARBAGE_BYTES {
-            let run = self.checked.run(probe, Filling::Everything(byte))?;
+            let run = self.checked_build.run(probe, Filling::Everything(byte))?;
             if !run.behaves_like(zeros_run) {
                 return Ok(Some(GarbageRun { byte, run }));
             }
@@ -131,7 +145,8 @@ impl Investigation<'_> {
         Ok(None)
     }
 
-    /// Records that the result depends on unset memory. The first time, it also finds that memory.
+    /// Records that the result depends on unset memory. For the first probe that shows this, it
+    /// also searches for the lines that read that memory.
     fn record_unset_memory(
         &mut self,
         probe: &Probe,
@@ -140,6 +155,7 @@ impl Investigation<'_> {
     ) -> Result<()> {
         let passes_this_case = zeros_run.rerun.outcome.verdict == Verdict::Ac;
         if let Some(Dependence::UnsetMemory { passes_with_zeros }) = &mut self.findings.dependence {
+            // An earlier probe has shown the dependence, and the search has been done.
             *passes_with_zeros |= passes_this_case;
             return Ok(());
         }
@@ -148,8 +164,8 @@ impl Investigation<'_> {
         });
 
         let search = UnsetMemorySearch {
-            checked: self.checked,
-            unoptimised: &self.unoptimised,
+            checked_build: self.checked_build,
+            unoptimised_build: &self.unoptimised_build,
             probe,
             zeros_run,
             garbage_byte,

@@ -1,5 +1,5 @@
 //! Finds out whether a C or C++ program's result depends on the compiler's optimiser. That is a
-//! sign of undefined behaviour, with which the program may well work on the student's machine.
+//! sign of undefined behaviour. Such a program may fail here and yet work on the student's machine.
 //!
 //! Three builds are compared on a probe, which is a case that the program failed. They are the
 //! graded build, the checked build with sanitizers, and a build without optimisation.
@@ -16,21 +16,24 @@ use crate::verdict::Verdict;
 
 /// If the checked run differs from the graded run, finds the reason and records it in `findings`.
 pub fn check_optimiser(
-    unoptimised: &Executable,
+    unoptimised_build: &Executable,
     probe: &Probe,
     checked_run: &CheckedRun,
     findings: &mut Findings,
 ) -> Result<()> {
     let is_already_explained = findings.dependence.is_some();
-    if is_already_explained || !suggests_optimiser(probe, checked_run) || !compiles(unoptimised)? {
+    if is_already_explained
+        || !suggests_optimiser(probe, checked_run)
+        || !compiles(unoptimised_build)?
+    {
         return Ok(());
     }
-    let unoptimised_outcome = probe.rerun(unoptimised)?.outcome;
-    let sanitizers_are_silent = checked_run.reports.is_empty();
+    let unoptimised_outcome = probe.rerun(unoptimised_build)?.outcome;
+    let has_no_sanitizer_reports = checked_run.reports.is_empty();
 
     // The true cause may be unset memory that only Valgrind sees, such as an object's members.
-    if sanitizers_are_silent
-        && let Some(error) = valgrind::first_error(unoptimised, probe)?
+    if has_no_sanitizer_reports
+        && let Some(error) = valgrind::first_error(unoptimised_build, probe)?
         && error.defect == Defect::UnsetMemory
     {
         findings.dependence = Some(Dependence::UnsetMemory {
@@ -40,12 +43,15 @@ pub fn check_optimiser(
         return Ok(());
     }
 
-    let differs_without_optimiser = sanitizers_are_silent
+    let differs_without_optimiser = has_no_sanitizer_reports
         && !probe.hit_a_limit()
-        && differs_repeatably(unoptimised, probe, &unoptimised_outcome)?;
-    let passes_without = passes_within_graded_limits(probe, &unoptimised_outcome);
-    if differs_without_optimiser || passes_without || reports_missing_return(checked_run) {
-        findings.dependence = Some(Dependence::Optimiser { passes_without });
+        && differs_repeatably(unoptimised_build, probe, &unoptimised_outcome)?;
+    let passes_without_optimiser = passes_within_graded_limits(probe, &unoptimised_outcome);
+    if differs_without_optimiser || passes_without_optimiser || reports_missing_return(checked_run)
+    {
+        findings.dependence = Some(Dependence::Optimiser {
+            passes_without: passes_without_optimiser,
+        });
     }
     Ok(())
 }
@@ -61,29 +67,33 @@ fn suggests_optimiser(probe: &Probe, checked_run: &CheckedRun) -> bool {
     if !probe.hit_a_limit() {
         return has_reports || has_other_result;
     }
-    // The checked run has wider limits, which alone may let it finish. So a difference counts only
-    // if the input is tiny and the checked run finished cleanly.
+    // The graded run was stopped by a limit. The checked run has wider limits, so it may have
+    // finished for that reason alone. That is ruled out only on a tiny input, where no sound
+    // program comes near a limit.
     let finished_cleanly = !checked_run.was_stopped() && !has_reports;
     has_other_result && probe.is_tiny() && finished_cleanly
 }
 
 /// Whether the unoptimised build differs from the graded build, and does the same on a second run.
 fn differs_repeatably(
-    unoptimised: &Executable,
+    unoptimised_build: &Executable,
     probe: &Probe,
     first_outcome: &Outcome,
 ) -> Result<bool> {
     if has_same_result(first_outcome, probe.graded_outcome) {
         return Ok(false);
     }
-    let second_outcome = probe.rerun(unoptimised)?.outcome;
+    let second_outcome = probe.rerun(unoptimised_build)?.outcome;
     Ok(has_same_result(first_outcome, &second_outcome))
 }
 
-/// A rerun has wider limits than the graded run, so its verdict alone is not enough.
+/// Whether a rerun would have passed under the limits of the grading. A rerun has wider limits, so
+/// its verdict alone does not show that.
 fn passes_within_graded_limits(probe: &Probe, outcome: &Outcome) -> bool {
     let is_within_time = u128::from(outcome.cpu_ms) <= probe.limits.cpu.as_millis();
     let is_within_memory = outcome.memory_kib <= probe.limits.memory / 1024;
+    // The size of the rerun's output is not known. If the graded run exceeded the output limit
+    // (OLE), the rerun is assumed to do so too.
     let may_exceed_output_limit = probe.graded_outcome.verdict == Verdict::Ole;
     outcome.verdict == Verdict::Ac && is_within_time && is_within_memory && !may_exceed_output_limit
 }

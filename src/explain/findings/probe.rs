@@ -11,7 +11,7 @@ use crate::problem::Problem;
 use crate::sandbox::{Limits, without_scratch_paths};
 use crate::verdict::Verdict;
 
-// An input within all three of these limits is tiny.
+// An input is tiny if it has few bytes and few words, and no number in it has many digits.
 const MAX_TINY_BYTES: usize = 400;
 const MAX_TINY_WORDS: usize = 30;
 const MAX_TINY_DIGITS: usize = 3;
@@ -19,11 +19,13 @@ const MAX_TINY_DIGITS: usize = 3;
 /// This environment variable gives the milliseconds after which a program starts to print samples
 /// of its call stack. Zero turns the sampling off.
 pub const SAMPLING_DELAY_VARIABLE: &str = "FLEETGRADE_SAMPLE_MS";
-/// A tiny input is read at once, so the sampling can start early.
+/// The sampling delay for a tiny input. Such an input is read at once, so sampling can start early.
 const TINY_INPUT_DELAY_MS: u64 = 60;
-/// A slow program must first get past reading its large input.
+/// The sampling delay after a timeout. It is long, so that the samples do not merely show the
+/// program reading its large input.
 const TIMEOUT_DELAY_MS: u64 = 600;
-/// The samples must be taken before the program reaches the memory or output limit again.
+/// The sampling delay for a program that reached the memory or output limit. It is short, so that
+/// the samples are taken before the program reaches that limit again.
 const OTHER_LIMIT_DELAY_MS: u64 = 150;
 
 // Debugging tools cost time and memory, so a rerun gets twice the usual limits and this much more.
@@ -33,7 +35,7 @@ const EXTRA_MEMORY: u64 = 512 * MIB;
 const MIN_OUTPUT_LIMIT: u64 = 64 * MIB;
 
 pub struct Probe<'a> {
-    pub judged: &'a JudgedCase,
+    pub judged_case: &'a JudgedCase,
     /// What the program did on this case when it was graded.
     pub graded_outcome: &'a Outcome,
     /// The limits that the program had when it was graded.
@@ -51,7 +53,7 @@ pub struct Rerun {
 impl Probe<'_> {
     /// Whether the input is so small that no reasonable algorithm is slow on it.
     pub fn is_tiny(&self) -> bool {
-        let input = &self.judged.case.input;
+        let input = &self.judged_case.case.input;
         if input.size() > MAX_TINY_BYTES {
             return false;
         }
@@ -89,7 +91,7 @@ impl Probe<'_> {
             memory: 2 * self.limits.memory + EXTRA_MEMORY,
             output: self.limits.output.max(MIN_OUTPUT_LIMIT),
         };
-        let (outcome, run) = judge(executable, self.judged, wider_limits)?;
+        let (outcome, run) = judge(executable, self.judged_case, wider_limits)?;
         let stderr = without_scratch_paths(&run.stderr);
         Ok(Rerun {
             outcome,
@@ -106,7 +108,8 @@ pub fn base_limits(problem: &Problem) -> Limits {
     problem.limits.sandbox_limits(time_multiplier, answer_size)
 }
 
-/// Only the digits before a decimal point count, so `3.14159` is small and `1000` is not.
+/// Whether every number in the text has few digits. Only the digits before a decimal point count,
+/// so `3.14159` is small and `1000` is not.
 fn has_only_small_numbers(text: &str) -> bool {
     let mut numbers = text.split(|character: char| !character.is_ascii_digit() && character != '.');
     numbers.all(|number| {

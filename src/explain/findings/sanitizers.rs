@@ -15,7 +15,8 @@ use crate::program::{Place, StudentFiles, recursive_call};
 
 /// A report has at most this many lines of description between its first line and its stack trace.
 const MAX_DESCRIPTION_LINES: usize = 4;
-/// The reason for an abort is looked for in this many lines before the report.
+/// A program that aborts prints its reason just before the sanitizer's report. This many lines are
+/// searched for that reason.
 const LINES_BEFORE_ABORT: usize = 5;
 
 /// The defect that each phrase in a report's headline means. The first phrase that matches counts.
@@ -66,7 +67,8 @@ pub fn parse_reports(stderr: &str, files: &StudentFiles) -> Vec<Finding> {
 fn parse_report_at(lines: &[&str], start: usize, files: &StudentFiles) -> Option<Finding> {
     let first_line = lines[start];
     let headline = headline_in(first_line)?;
-    // `&v[0]` on an empty vector is reported in this way, though it touches no memory.
+    // `&v[0]` on an empty vector is reported as "reference binding to null pointer". That touches
+    // no memory, so the report is ignored.
     if headline.starts_with("reference binding") {
         return None;
     }
@@ -91,16 +93,18 @@ fn parse_report_at(lines: &[&str], start: usize, files: &StudentFiles) -> Option
         return Some(Finding::new(defect, place));
     }
 
-    // The zero page is the memory at and just after address 0.
+    // A report says "zero page" if the bad address is 0 or just above, which means a null pointer.
     let is_in_zero_page = lines[start..stack_start].concat().contains("zero page");
-    // Only the headlines of UndefinedBehaviorSanitizer are plain enough to show to a student.
+    // Only UndefinedBehaviorSanitizer writes "runtime error", and only its headlines are plain
+    // enough to show to a student.
     let is_headline_readable = first_line.contains("runtime error");
-    Some(match defect_named_in(headline, HEADLINE_PHRASES)? {
+    let finding = match defect_named_in(headline, HEADLINE_PHRASES)? {
         Defect::StrayPointer if is_in_zero_page => Finding::new(Defect::NullPointer, place),
         Defect::RunawayRecursion => explain_stack_overflow(&students_frames, place),
         defect if is_headline_readable => Finding::new(defect, place).with_detail(headline),
         defect => Finding::new(defect, place),
-    })
+    };
+    Some(finding)
 }
 
 /// The part of a report's first line that says what went wrong.

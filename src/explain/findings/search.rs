@@ -1,6 +1,7 @@
 //! Chooses the failures on which a program is run again, and the tools that suit its language.
 //!
-//! Each chosen failure is a probe. A finding is a line at which the program goes wrong.
+//! A probe is a failed case on which the program is run again under a debugging tool. A finding is
+//! a line at which the program goes wrong.
 
 use anyhow::Result;
 
@@ -12,26 +13,28 @@ use crate::explain::counterexample::Counterexample;
 use crate::grade::{JudgedCase, Runs, Suite, Tester};
 use crate::verdict::Verdict;
 
-/// Each case costs several slow runs.
+/// Only this many cases are investigated, since each costs several slow runs.
 const MAX_CHOSEN_CASES: usize = 4;
-/// A longer list would hide the likeliest cause.
+/// Only this many findings are kept, since a longer list would hide the likeliest cause.
 const MAX_FINDINGS: usize = 3;
 
-/// Investigates the shrunk input, if there is one, and one case for each kind of failure.
+/// Investigates one case for each kind of failure. `smallest` is the result of shrinking a failing
+/// input. If there is one, it is investigated first.
 pub fn find_faulty_lines(
     tester: &Tester,
     runs: &Runs,
     smallest: Option<&Counterexample>,
 ) -> Result<Findings> {
+    let finishes_some_case = runs
+        .outcomes
+        .iter()
+        .any(|outcome| !matches!(outcome.verdict, Verdict::Tle | Verdict::Skip));
     let search = Search {
         tester,
         runs,
         case_indices: choose_cases(runs),
-        shrunk: smallest.filter(|example| may_show_a_defect(example.outcome.verdict)),
-        finishes_some_case: runs
-            .outcomes
-            .iter()
-            .any(|outcome| !matches!(outcome.verdict, Verdict::Tle | Verdict::Skip)),
+        smallest_failure: smallest.filter(|failure| may_show_a_defect(failure.outcome.verdict)),
+        finishes_some_case,
     };
     tester
         .cache()
@@ -44,7 +47,7 @@ struct Search<'a> {
     /// The indices of the suite's cases that are investigated.
     case_indices: Vec<usize>,
     /// The smallest failing input that was found.
-    shrunk: Option<&'a Counterexample>,
+    smallest_failure: Option<&'a Counterexample>,
     /// This is false if the program timed out on every case that was run.
     finishes_some_case: bool,
 }
@@ -53,12 +56,12 @@ impl Search<'_> {
     fn cache_key(&self) -> Key {
         let mut cases = Vec::new();
         for &case_index in &self.case_indices {
-            let judged = &self.runs.suite.judged_cases[case_index];
-            cases.push((&judged.key, judged.case.is_public()));
+            let judged_case = &self.runs.suite.judged_cases[case_index];
+            cases.push((&judged_case.key, judged_case.case.is_public()));
         }
         let shrunk_case = self
-            .shrunk
-            .map(|example| (example.case.hash(), example.shareable));
+            .smallest_failure
+            .map(|counterexample| (counterexample.case.hash(), counterexample.shareable));
         self.tester.key.extended_with((
             "findings",
             cases,
@@ -70,37 +73,39 @@ impl Search<'_> {
 
     fn run(&self) -> Result<Findings> {
         let suite = self.runs.suite;
-        let shrunk_case = self.shrunk.and_then(|example| case_from(example, suite));
+        let shrunk_case = self
+            .smallest_failure
+            .and_then(|counterexample| case_from_shrunk_input(counterexample, suite));
 
         let mut probes = Vec::new();
-        if let Some(example) = self.shrunk
-            && let Some(judged) = &shrunk_case
+        if let Some(counterexample) = self.smallest_failure
+            && let Some(judged_case) = &shrunk_case
         {
             probes.push(Probe {
-                judged,
-                graded_outcome: &example.outcome,
-                limits: self.tester.limits_for(judged),
-                is_public: example.shareable,
+                judged_case,
+                graded_outcome: &counterexample.outcome,
+                limits: self.tester.limits_for(judged_case),
+                is_public: counterexample.shareable,
             });
         }
         for &case_index in &self.case_indices {
-            let judged = &suite.judged_cases[case_index];
+            let judged_case = &suite.judged_cases[case_index];
             probes.push(Probe {
-                judged,
+                judged_case,
                 graded_outcome: &self.runs.outcomes[case_index],
-                limits: self.tester.limits_for(judged),
-                is_public: judged.case.is_public(),
+                limits: self.tester.limits_for(judged_case),
+                is_public: judged_case.case.is_public(),
             });
         }
         if probes.is_empty() {
             return Ok(Findings::default());
         }
 
-        let graded = &self.tester.executable;
-        let mut findings = if graded.program.is_native() {
-            native::investigate(graded, &probes, self.finishes_some_case)?
+        let graded_build = &self.tester.executable;
+        let mut findings = if graded_build.program.is_native() {
+            native::investigate(graded_build, &probes, self.finishes_some_case)?
         } else {
-            managed::investigate(graded, &probes, self.finishes_some_case)?
+            managed::investigate(graded_build, &probes, self.finishes_some_case)?
         };
         findings.list.truncate(MAX_FINDINGS);
         Ok(findings)
@@ -111,8 +116,8 @@ impl Search<'_> {
 fn choose_cases(runs: &Runs) -> Vec<usize> {
     let outcomes = &runs.outcomes;
 
-    // Public cases are preferred, since their values can be shown to the student. For a timeout,
-    // only the size matters, since the smallest input shows best whether a loop is endless.
+    // Public cases are preferred, since their values can be shown to the student. Timeouts (TLE)
+    // get no such preference, since the smallest input shows best whether a loop is endless.
     let mut preferred_cases = Vec::new();
     let mut other_cases = Vec::new();
     for &case_index in &runs.suite.indices_by_size {
@@ -150,15 +155,18 @@ fn may_show_a_defect(verdict: Verdict) -> bool {
     )
 }
 
-/// Turns a shrunk input into a case that can be run. Returns `None` if shrinking changed nothing.
-fn case_from(shrunk: &Counterexample, suite: &Suite) -> Option<JudgedCase> {
+/// Turns a shrunk input into a case that can be run. Returns `None` if the input is still the
+/// original input, since the suite already has a case for that.
+fn case_from_shrunk_input(smallest_failure: &Counterexample, suite: &Suite) -> Option<JudgedCase> {
     // A shrunk case keeps the name of the case that it was made from.
     let original = suite
         .judged_cases
         .iter()
-        .find(|judged| judged.case.name == shrunk.case.name)?;
-    if original.case.input == shrunk.case.input {
+        .find(|judged_case| judged_case.case.name == smallest_failure.case.name)?;
+    if original.case.input == smallest_failure.case.input {
         return None;
     }
-    suite.case_like(original, shrunk.case.input.clone()).ok()
+    suite
+        .case_like(original, smallest_failure.case.input.clone())
+        .ok()
 }

@@ -20,7 +20,7 @@ struct SourceLoop {
     start: Place,
     last_line: usize,
     /// Whether the loop obviously ends, as a loop over a range does.
-    plainly_ends: bool,
+    is_sure_to_end: bool,
 }
 
 /// Returns the loop or the recursive call that the samples in `stderr` point to.
@@ -36,6 +36,7 @@ pub fn find_busy_loop(
     let samples = parse_samples(stderr, &files);
     let first_sample = samples.first()?;
 
+    // Only the loops that are active in every sample are kept.
     let mut active_loops = loops_active_in(first_sample, &all_loops);
     for sample in &samples {
         let loops_in_sample = loops_active_in(sample, &all_loops);
@@ -44,26 +45,34 @@ pub fn find_busy_loop(
     let suspect_loops: Vec<&SourceLoop> = active_loops
         .iter()
         .copied()
-        .filter(|source_loop| !source_loop.plainly_ends)
+        .filter(|source_loop| !source_loop.is_sure_to_end)
         .collect();
+    // The innermost loop that might not end is blamed, or else the innermost loop of all.
     let likeliest_loop = suspect_loops.first().or(active_loops.first());
-    let recursion = recursive_call(first_sample);
+    let recursion_place = recursive_call(first_sample);
 
-    // A loop must be endless if it is slow on a tiny input, or if it prints without end.
+    // A program without recursion must be in an endless loop if it reaches a limit even on a tiny
+    // input, or if it exceeds the output limit (OLE).
     let verdict = probe.graded_outcome.verdict;
     let floods_output = verdict == Verdict::Ole;
-    let is_endless = recursion.is_none() && (probe.is_tiny() || floods_output);
-    let defect = match suspect_loops.len() {
-        1 if is_endless => Defect::EndlessLoop,
-        2.. if is_endless => Defect::EndlessNest,
+    let is_endless = recursion_place.is_none() && (probe.is_tiny() || floods_output);
+    let defect = if is_endless && suspect_loops.len() == 1 {
+        Defect::EndlessLoop
+    } else if is_endless && suspect_loops.len() > 1 {
+        Defect::EndlessNest
+    } else if is_endless && floods_output && !active_loops.is_empty() {
         // Every active loop looks as if it ends, but the output shows that one of them does not.
-        0 if is_endless && floods_output && !active_loops.is_empty() => Defect::EndlessNest,
-        _ if verdict != Verdict::Tle => return None,
-        _ if finishes_some_case || recursion.is_some() => Defect::Slow,
-        _ => Defect::NeverFinishes,
+        Defect::EndlessNest
+    } else if verdict != Verdict::Tle {
+        // The remaining defects are about time, and this run did not time out.
+        return None;
+    } else if finishes_some_case || recursion_place.is_some() {
+        Defect::Slow
+    } else {
+        Defect::NeverFinishes
     };
 
-    let place = if let Some(call) = recursion {
+    let place = if let Some(call) = recursion_place {
         call
     } else if let Some(source_loop) = likeliest_loop {
         &source_loop.start
@@ -85,6 +94,7 @@ fn parse_samples(stderr: &str, files: &StudentFiles) -> Vec<Stack> {
 
 /// Lists the loops in the student's files. Returns `None` if the language cannot be parsed.
 fn loops_innermost_first(program: &Program, files: &StudentFiles) -> Option<Vec<SourceLoop>> {
+    // A dialect describes a language's syntax to the parser.
     let dialect = program.language.support.dialect()?;
     let StudentFiles(sources) = files;
     let mut all_loops = Vec::new();
@@ -97,7 +107,7 @@ fn loops_innermost_first(program: &Program, files: &StudentFiles) -> Option<Vec<
                     line: *parsed_loop.lines.start(),
                 },
                 last_line: *parsed_loop.lines.end(),
-                plainly_ends: parsed_loop.is_sure_to_end,
+                is_sure_to_end: parsed_loop.is_sure_to_end,
             });
         }
     }
@@ -122,10 +132,11 @@ impl SourceLoop {
         place.file == self.start.file && (self.start.line..=self.last_line).contains(&place.line)
     }
 
-    /// Samples give only line numbers, so loops of one kind that start on one line count as equal.
+    /// Whether the list has this loop. A sample gives only line numbers, so loops that start on one
+    /// line cannot be told apart. They count as the same loop, unless only one is sure to end.
     fn is_among(&self, loops: &[&Self]) -> bool {
-        loops
-            .iter()
-            .any(|listed| listed.start == self.start && listed.plainly_ends == self.plainly_ends)
+        loops.iter().any(|listed_loop| {
+            listed_loop.start == self.start && listed_loop.is_sure_to_end == self.is_sure_to_end
+        })
     }
 }

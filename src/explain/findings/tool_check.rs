@@ -30,17 +30,17 @@ struct WorkingTools {
 
 /// Returns each tool's name, what the tool is used for, and whether it works on this machine.
 pub fn check_debugging_tools(executor: &Arc<Executor>) -> [(&'static str, &'static str, bool); 2] {
-    let working = try_tools(executor).unwrap_or_default();
+    let working_tools = try_tools(executor).unwrap_or_default();
     [
         (
             "sanitizers",
             "for findings in C and C++, and for @memory-error",
-            working.sanitizers,
+            working_tools.sanitizers,
         ),
         (
             "valgrind",
             "for unset memory on the heap, and for @leak",
-            working.valgrind,
+            working_tools.valgrind,
         ),
     ]
 }
@@ -56,6 +56,7 @@ fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
     let program = selection.ok().context("there is no C")?;
     let executable = Executable::new(program, executor);
 
+    // The tools run a program on a probe, which is a case with its limits. Any case will do here.
     let empty_case = Case {
         name: String::new(),
         input: Invocation::default(),
@@ -63,7 +64,7 @@ fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
     };
     let suite = Suite::new(Problem::default(), vec![empty_case])?;
     let probe = Probe {
-        judged: &suite.judged_cases[0],
+        judged_case: &suite.judged_cases[0],
         graded_outcome: &Outcome::default(),
         limits: base_limits(&suite.problem),
         is_public: true,
@@ -75,10 +76,10 @@ fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
 }
 
 fn sanitizers_find_the_fault(executable: &Executable, probe: &Probe) -> Result<bool> {
-    let Some(checked) = CheckedBuild::build(executable, &[])? else {
+    let Some(checked_build) = CheckedBuild::build(executable, &[])? else {
         return Ok(false);
     };
-    let Ok(run) = checked.run(probe, Filling::Zeros) else {
+    let Ok(run) = checked_build.run(probe, Filling::Zeros) else {
         return Ok(false);
     };
     Ok(run

@@ -12,15 +12,15 @@ use super::valgrind;
 use crate::execute::Executable;
 use crate::program::Place;
 
-/// Each variable that is tried costs one run.
+/// Only this many variables are tried, since each costs one run of the program.
 const MAX_VARIABLES_TRIED: usize = 60;
 const MAX_VARIABLES_REPORTED: usize = 2;
 
 pub struct UnsetMemorySearch<'a> {
     /// The build in which unset memory can be filled.
-    pub checked: &'a CheckedBuild,
+    pub checked_build: &'a CheckedBuild,
     /// The build for Valgrind, which has no sanitizers.
-    pub unoptimised: &'a Executable,
+    pub unoptimised_build: &'a Executable,
     /// The case on which the program is run.
     pub probe: &'a Probe<'a>,
     /// The run in which all unset memory held zeros.
@@ -30,11 +30,16 @@ pub struct UnsetMemorySearch<'a> {
 }
 
 impl UnsetMemorySearch<'_> {
-    /// Finds the lines that read unset variables. If no variable matters, it tries the heap.
+    /// Finds the lines that read unset variables. If no variable changes the result, it looks for a
+    /// line that reads unset memory on the heap, such as a block from `malloc`.
     pub fn find_unset_reads(&self) -> Result<Vec<Finding>> {
         let byte = self.garbage_byte;
         let mut findings = Vec::new();
-        let variables = self.checked.variables.iter().take(MAX_VARIABLES_TRIED);
+        let variables = self
+            .checked_build
+            .variables
+            .iter()
+            .take(MAX_VARIABLES_TRIED);
         for (index, variable) in variables.enumerate() {
             if self.changes_result(Filling::OneVariable { index, byte })? {
                 findings.push(unset_variable_finding(variable));
@@ -47,7 +52,7 @@ impl UnsetMemorySearch<'_> {
         // Only Valgrind can tell which line reads unset memory on the heap.
         if findings.is_empty()
             && self.changes_result(Filling::Heap(byte))?
-            && let Some(error) = valgrind::first_error(self.unoptimised, self.probe)?
+            && let Some(error) = valgrind::first_error(self.unoptimised_build, self.probe)?
         {
             findings.push(error);
         }
@@ -55,13 +60,13 @@ impl UnsetMemorySearch<'_> {
     }
 
     fn changes_result(&self, filling: Filling) -> Result<bool> {
-        let run = self.checked.run(self.probe, filling)?;
+        let run = self.checked_build.run(self.probe, filling)?;
         Ok(!run.behaves_like(self.zeros_run))
     }
 }
 
-/// Places the finding where the variable is first read if that is known, or else at its
-/// declaration.
+/// Makes the finding for an unset variable. Its line is where the variable is first read if that is
+/// known, and otherwise where the variable is declared.
 fn unset_variable_finding(variable: &FillableVariable) -> Finding {
     let declaration = &variable.declaration;
     let defect = Defect::UnsetVariable {

@@ -87,8 +87,10 @@ fn parse_error(paragraph: &str, files: &StudentFiles) -> Option<Finding> {
     let defect = defect_described_in(paragraph)?;
     let innermost_place = files.places_in(paragraph).into_iter().next();
 
-    // A frame reads `main (sum.c:4)` if the build has line numbers, and `main (in ./sum)` if not.
+    // A stack frame reads `main (sum.c:4)` if the build has line numbers, and `main (in ./sum)` if
+    // it has none.
     let has_line_numbers = paragraph.contains(" main (") && !paragraph.contains(" main (in ");
+    // If there are line numbers and none is in the student's files, the student is not to blame.
     let is_in_teachers_code = has_line_numbers && innermost_place.is_none();
     if is_in_teachers_code {
         return None;
@@ -108,8 +110,8 @@ fn defect_described_in(paragraph: &str) -> Option<Defect> {
     }
 }
 
-/// Valgrind describes the address, as in `Address 0x4a4 is 0 bytes inside a block of size 4
-/// free'd`.
+/// Classifies an invalid read or write by how Valgrind describes the address. An example is
+/// `Address 0x4a4 is 0 bytes inside a block of size 4 free'd`.
 fn kind_of_invalid_access(paragraph: &str) -> Defect {
     if paragraph.contains("inside a block") && paragraph.contains(" free'd\n") {
         Defect::FreedMemory
