@@ -11,8 +11,9 @@ pub struct LinePair {
 
 /// Pairs up the lines of an answer and an output.
 ///
-/// A diff shows a missing or an extra line well, but it can be misleading when many lines are
-/// equal. So it is used only if it has fewer differing pairs than going line by line.
+/// A diff shows a missing or an extra line well, but it can pair the wrong lines when many lines
+/// are equal. So the diff is used only if it has fewer differing pairs than pairing the lines by
+/// their position does.
 pub fn align_lines(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<LinePair> {
     let by_diff = pair_by_diff(expected, actual);
     let by_position = pair_by_position(expected, actual);
@@ -26,6 +27,8 @@ pub fn align_lines(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<LinePair> {
 fn pair_by_diff(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<LinePair> {
     let mut pairs = Vec::new();
     for operation in capture_diff_slices(Algorithm::Myers, expected, actual) {
+        // An operation covers a range of lines on each side. The longer range is paired with blanks
+        // once the shorter range runs out.
         let (tag, mut expected_indices, mut actual_indices) = operation.as_tag_tuple();
         while !expected_indices.is_empty() || !actual_indices.is_empty() {
             pairs.push(LinePair {

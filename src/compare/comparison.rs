@@ -20,7 +20,7 @@ pub enum Comparison {
     Lines { tolerance: Option<f64> },
     /// Every byte must match.
     Exact,
-    /// The tokens must match, whatever whitespace separates them.
+    /// The tokens, which are the pieces between whitespace, must match. The spacing is free.
     Tokens { tolerance: Option<f64> },
     /// Compares as one of the checkers of the online judge Jutge.org does.
     Jutge(JutgeRule),
@@ -29,11 +29,13 @@ pub enum Comparison {
     /// The output must end with the answer. Prompts may come before it.
     Ending {
         tolerance: Option<f64>,
+        /// The answers to all cases, by which an output that ends with two answers is rejected.
         answers: Arc<KnownAnswers>,
     },
     /// The numbers must match, and everything else is ignored.
     Numbers { tolerance: Option<f64> },
-    /// Applies the inner comparison to what the pattern finds in the answer and in the output.
+    /// A regular expression picks out parts of the answer and of the output. Those parts are then
+    /// compared by the inner comparison.
     Extract(Pattern, Box<Comparison>),
 }
 
@@ -54,16 +56,20 @@ impl Comparison {
         expected: &[u8],
         actual: &[u8],
     ) -> Option<(Verdict, Difference)> {
-        if let Self::Extract(pattern, inner) = self {
-            return inner.difference(input, &pattern.cut_out(expected), &pattern.cut_out(actual));
+        if let Self::Extract(pattern, inner_comparison) = self {
+            return inner_comparison.difference(
+                input,
+                &pattern.cut_out(expected),
+                &pattern.cut_out(actual),
+            );
         }
         let mismatch = self.check_with_input(input, expected, actual)?;
         let difference = Difference::new(expected, actual, &mismatch);
         Some((mismatch.verdict, difference))
     }
 
-    /// Returns `None` if `actual` is accepted as the output for this input, and otherwise only
-    /// where it differs. Under `Extract`, the offsets refer to the text that the pattern finds.
+    /// Like `difference`, but it returns only the verdict and the offsets of the difference, and
+    /// draws no lines. Under `Extract`, the offsets are into the text that the pattern picks out.
     pub fn check_with_input(
         &self,
         input: &[u8],
@@ -72,11 +78,12 @@ impl Comparison {
     ) -> Option<Mismatch> {
         let mismatch = self.compare_bytes(input, expected, actual)?;
 
-        // A C program prints its string literals in the encoding that its source was saved in. So
-        // output that is not UTF-8 gets a second chance, unless it is far too long to be right.
+        // A C program prints its string literals in the encoding that its source was saved in, such
+        // as Latin-1. So output that is not UTF-8 is decoded and compared a second time.
         let may_be_other_encoding =
             self.compares_text() && !expected.is_ascii() && std::str::from_utf8(actual).is_err();
-        if may_be_other_encoding && actual.len() <= 2 * expected.len() {
+        let is_too_long_to_be_right = actual.len() > 2 * expected.len();
+        if may_be_other_encoding && !is_too_long_to_be_right {
             let (decoded, _encoding) = text::decode(actual);
             let matches_when_decoded = self
                 .compare_bytes(input, expected, decoded.as_bytes())
@@ -100,9 +107,11 @@ impl Comparison {
             Self::Ending { tolerance, answers } => {
                 compare_ending(input, expected, actual, answers, *tolerance)
             }
-            Self::Extract(pattern, inner) => {
-                inner.check_with_input(input, &pattern.cut_out(expected), &pattern.cut_out(actual))
-            }
+            Self::Extract(pattern, inner_comparison) => inner_comparison.check_with_input(
+                input,
+                &pattern.cut_out(expected),
+                &pattern.cut_out(actual),
+            ),
             Self::Jutge(rule) => rule.compare(expected, actual),
             Self::Icpc(rule) => rule.compare(expected, actual),
         }
@@ -115,20 +124,23 @@ impl Comparison {
 
     /// The part of an output that is compared, or `None` if this comparison looks at all of it.
     pub fn compared_part(&self, output: &[u8]) -> Option<Vec<u8>> {
+        // A lexeme is a word or a number. Its canonical text has no needless zeros.
         let compared_words: Vec<String> = match self {
             Self::Ending { .. } => lexemes(output).map(canonical_text).collect(),
             Self::Numbers { .. } => numbers(output).map(canonical_text).collect(),
-            Self::Extract(pattern, inner) => {
+            Self::Extract(pattern, inner_comparison) => {
                 let extracted = pattern.cut_out(output);
-                return Some(inner.compared_part(&extracted).unwrap_or(extracted));
+                let compared_part = inner_comparison.compared_part(&extracted);
+                return Some(compared_part.unwrap_or(extracted));
             }
             _ => return None,
         };
         Some(compared_words.join(" ").into_bytes())
     }
 
-    /// The comparison for an output file with this expected content. If this comparison would
-    /// ignore all of the content, the file is compared line by line instead.
+    /// Returns the comparison for a file that the program must write. That is this comparison,
+    /// unless it would ignore all of the expected content, as `Numbers` does with a file that has
+    /// no numbers. Such a file is compared line by line.
     pub fn for_file(&self, expected: &[u8]) -> Self {
         match self.compared_part(expected) {
             Some(compared) if compared.is_empty() => Self::LINES,
@@ -140,7 +152,7 @@ impl Comparison {
     pub fn needs_all_answers(&self) -> bool {
         match self {
             Self::Ending { .. } => true,
-            Self::Extract(_, inner) => inner.needs_all_answers(),
+            Self::Extract(_, inner_comparison) => inner_comparison.needs_all_answers(),
             _ => false,
         }
     }
@@ -149,13 +161,13 @@ impl Comparison {
     pub fn set_all_answers(&mut self, all_answers: &[&[u8]]) {
         match self {
             Self::Ending { answers, .. } => *answers = Arc::new(KnownAnswers::new(all_answers)),
-            Self::Extract(pattern, inner) => {
+            Self::Extract(pattern, inner_comparison) => {
                 let extracted: Vec<Vec<u8>> = all_answers
                     .iter()
                     .map(|answer| pattern.cut_out(answer))
                     .collect();
                 let extracted_slices: Vec<&[u8]> = extracted.iter().map(Vec::as_slice).collect();
-                inner.set_all_answers(&extracted_slices);
+                inner_comparison.set_all_answers(&extracted_slices);
             }
             _ => {}
         }
@@ -171,8 +183,12 @@ impl Comparison {
             Self::Exact => ("exact", None),
             Self::Jutge(_) => ("jutge", None),
             Self::Icpc(_) => ("icpc", None),
-            Self::Extract(pattern, inner) => {
-                return format!("{}, extract '{}'", inner.describe(), pattern.as_str());
+            Self::Extract(pattern, inner_comparison) => {
+                return format!(
+                    "{}, extract '{}'",
+                    inner_comparison.describe(),
+                    pattern.as_str()
+                );
             }
         };
         match tolerance {

@@ -19,7 +19,8 @@ pub struct Difference {
     pub expected_line: usize,
     /// A short description, such as "expected `12`, got `13`".
     pub summary: String,
-    /// Names the two characters that differ, since different characters can look alike.
+    /// Names the two characters that differ, as in "expected 'o', got '0'". This helps where the
+    /// characters look alike.
     pub characters: String,
     pub rows: Vec<DiffRow>,
     /// Where to draw a `^` under the difference: an index into `rows`, and then a display column
@@ -35,7 +36,8 @@ pub struct DiffRow {
     pub differs: bool,
 }
 
-/// A difference cut down to one line, which is small enough to store for every failed case.
+/// Only the line of a difference, without the lines around it. This is small enough to store for
+/// every failed case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DifferingLine {
     pub line: usize,
@@ -66,6 +68,7 @@ impl Difference {
         let actual_word = output.describe_word();
         let summary = match &mismatch.remark {
             Some(remark) => remark.clone(),
+            // If the words look the same, only the characters can show the difference.
             None if expected_word == actual_word => characters.clone(),
             None => format!("expected {expected_word}, got {actual_word}"),
         };
@@ -104,8 +107,9 @@ impl Difference {
     }
 }
 
-/// Moves the offsets past any spaces that both texts have there. A comparison that ignores trailing
-/// spaces reports a difference before them, but a reader sees it after them.
+/// Moves the offsets past any spaces and tabs that both texts have there. For the lines `a ` and
+/// `a b`, a comparison that trims lines reports a difference just after `a`, but a reader sees the
+/// difference at `b`.
 fn skip_common_spaces(expected: &[u8], actual: &[u8], mut offsets: Offsets) -> Offsets {
     while let Some(byte @ (b' ' | b'\t')) = expected.get(offsets.expected)
         && actual.get(offsets.actual) == Some(byte)
@@ -134,7 +138,8 @@ fn rows_before_difference(answer: &Side, output: &Side) -> Vec<DiffRow> {
 fn rows_from_difference(answer: &Side, output: &Side) -> Vec<DiffRow> {
     let mut rows = Vec::new();
     for pair in align_lines(&answer.lines_from_difference, &output.lines_from_difference) {
-        // The first row always differs, even if only in its line ending, which `pair` ignores.
+        // The first row holds the difference, so it is always marked as differing. `pair.differs`
+        // would miss a difference that lies only in the line endings.
         let is_first = rows.is_empty();
         rows.push(DiffRow {
             expected: pair

@@ -1,10 +1,12 @@
 //! The `ending` comparison, which accepts an output that ends with the answer: `7 is prime.` passes
 //! if the answer is `prime`. It compares lexemes, which are words and numbers.
 //!
-//! `7 is not prime` must not pass, though. So the comparison knows the answers to all cases, and
-//! rejects an output whose ending also holds another case's answer. That is called a rival answer.
+//! `7 is not prime` also ends with `prime`, and must not pass. So the comparison knows the answers
+//! to all cases. If `not prime` is the answer to another case, it is called a rival answer, and an
+//! output that ends with it is rejected.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 
 use super::lexemes::{Lexeme, canonical_text, is_number, lexemes, lexemes_match, set_of_numbers};
 use super::mismatch::{Mismatch, Offsets};
@@ -14,7 +16,7 @@ use crate::verdict::Verdict;
 /// The characters that end a prompt or a label, and so set it apart from the answer.
 const PROMPT_ENDS: &[u8] = b":=>?";
 
-/// The punctuation that can tell answers apart, as in `A+` and `3 < 5`.
+/// Punctuation is mostly ignored, but these signs can tell answers apart, as in `A+` and `3 < 5`.
 const SIGNS: &[u8] = b"+-*/<>#%^&|~";
 
 /// Returns `None` if the output ends with the expected answer, and with no rival answer.
@@ -50,7 +52,8 @@ pub fn compare_ending(
         return Some(Mismatch::new(verdict, offsets));
     }
 
-    // A sign matters only if the answer to some case has that sign.
+    // The words and numbers match, so the signs are compared next. A sign in the output counts only
+    // if the answer to some case has that sign, as `+` does if one answer is `A+`.
     let mut actual_signs = signs_after_lexemes(actual, ending);
     actual_signs.retain(|sign| known_answers.signs.contains(sign));
     if !known_answers.signs.is_empty() && actual_signs != signs_after_lexemes(expected, &answer) {
@@ -64,7 +67,8 @@ pub fn compare_ending(
     check_for_rival_answer(input, &output, known_answers)
 }
 
-/// Rejects an output that ends with the right answer, if the text just before makes a rival answer.
+/// Checks an output that ends with the right answer. It is still rejected if the words just before
+/// that ending belong to a rival answer.
 fn check_for_rival_answer(
     input: &[u8],
     output: &Output,
@@ -74,17 +78,19 @@ fn check_for_rival_answer(
         return None;
     }
     let gap_before_ending = output.gap_before(output.ending_start);
-    if gap_before_ending
+    let follows_a_prompt = gap_before_ending
         .iter()
-        .any(|byte| PROMPT_ENDS.contains(byte))
-    {
+        .any(|byte| PROMPT_ENDS.contains(byte));
+    if follows_a_prompt {
         return None;
     }
 
     let rival_start = known_answers.find_rival(output, input)?;
     let rival_starts_a_line = rival_start == 0 || output.gap_before(rival_start).contains(&b'\n');
-    if gap_before_ending.contains(&b'\n') && !rival_starts_a_line {
-        // What looks like a rival is only the last words of a prompt on the line before.
+    let ending_starts_a_line = gap_before_ending.contains(&b'\n');
+    if ending_starts_a_line && !rival_starts_a_line {
+        // The answer is on a line of its own. What looks like a rival is only the end of the
+        // sentence above, as when `prime` follows the line `I say if it is prime or not`.
         return None;
     }
 
@@ -131,7 +137,7 @@ impl<'a> Output<'a> {
 pub struct KnownAnswers {
     /// The lexemes of each answer, in lower case.
     answers: HashSet<Vec<String>>,
-    /// The different numbers of lexemes that the answers have, other than zero.
+    /// The lengths, in lexemes, that occur among the answers. Empty answers are left out.
     lengths: BTreeSet<usize>,
     /// Each of the `SIGNS` that some answer has.
     signs: BTreeSet<u8>,
@@ -141,25 +147,27 @@ pub struct KnownAnswers {
 
 impl KnownAnswers {
     pub fn new(answer_texts: &[&[u8]]) -> Self {
-        let mut known = Self::default();
+        let mut known_answers = Self::default();
         for text in answer_texts {
             let answer: Vec<Lexeme> = lexemes(text).collect();
-            known.answers.insert(lower_case(&answer));
-            known.signs.extend(signs_after_lexemes(text, &answer));
+            known_answers.answers.insert(lower_case(&answer));
+            known_answers
+                .signs
+                .extend(signs_after_lexemes(text, &answer));
             if !answer.is_empty() {
-                known.lengths.insert(answer.len());
+                known_answers.lengths.insert(answer.len());
             }
         }
 
-        let mut hashed: Vec<String> = known
+        let mut texts_to_hash: Vec<String> = known_answers
             .answers
             .iter()
             .map(|answer| answer.join(" "))
             .collect();
-        hashed.sort_unstable();
-        hashed.push(format!("{:?}", known.signs));
-        known.hash = files::hash(hashed);
-        known
+        texts_to_hash.sort_unstable();
+        texts_to_hash.push(format!("{:?}", known_answers.signs));
+        known_answers.hash = files::hash(texts_to_hash);
+        known_answers
     }
 
     /// Returns the index of the lexeme at which a rival answer starts, if there is one.
@@ -169,29 +177,37 @@ impl KnownAnswers {
     fn find_rival(&self, output: &Output, input: &[u8]) -> Option<usize> {
         let ending = lower_case(output.ending());
         let input_numbers = set_of_numbers(input);
-        let is_from_input = |&lexeme: &Lexeme| {
-            is_number(&lexeme) && input_numbers.contains(&canonical_text(lexeme))
-        };
 
-        for &length in &self.lengths {
-            for end in [output.ending_start, output.lexemes.len()] {
-                let Some(start) = end.checked_sub(length) else {
-                    continue;
-                };
-                if start >= output.ending_start {
-                    continue;
-                }
-                let before_ending = &output.lexemes[start..output.ending_start];
-                if before_ending.iter().all(is_from_input) {
-                    continue;
-                }
-                let rival = lower_case(&output.lexemes[start..end]);
-                if rival != ending && self.answers.contains(&rival) {
-                    return Some(start);
-                }
+        for span in self.spans_that_may_hold_a_rival(output) {
+            let before_ending = &output.lexemes[span.start..output.ending_start];
+            let only_repeats_input = before_ending.iter().all(|&lexeme| {
+                is_number(&lexeme) && input_numbers.contains(&canonical_text(lexeme))
+            });
+            if only_repeats_input {
+                continue;
+            }
+            let rival = lower_case(&output.lexemes[span.clone()]);
+            if rival != ending && self.answers.contains(&rival) {
+                return Some(span.start);
             }
         }
         None
+    }
+
+    /// Lists the ranges of lexemes that are as long as some answer, and start before the ending.
+    fn spans_that_may_hold_a_rival(&self, output: &Output) -> Vec<Range<usize>> {
+        let mut spans = Vec::new();
+        for &length in &self.lengths {
+            // A rival stops either just before the ending, or at the very end of the output.
+            for end in [output.ending_start, output.lexemes.len()] {
+                if let Some(start) = end.checked_sub(length)
+                    && start < output.ending_start
+                {
+                    spans.push(start..end);
+                }
+            }
+        }
+        spans
     }
 }
 
@@ -201,7 +217,8 @@ impl serde::Serialize for KnownAnswers {
     }
 }
 
-/// The `SIGNS` that follow each of the last lexemes of a text, up to the next lexeme or the end.
+/// Returns the `SIGNS` that stand between and after the last lexemes of a text. For the text
+/// `Grade: A+` and its last lexeme `A`, that is `+`.
 fn signs_after_lexemes(text: &[u8], last_lexemes: &[Lexeme]) -> Vec<u8> {
     let mut signs = Vec::new();
     for (index, lexeme) in last_lexemes.iter().enumerate() {

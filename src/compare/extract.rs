@@ -21,6 +21,7 @@ impl Pattern {
 
         let mut lines = Vec::new();
         for captures in self.0.captures_iter(&output) {
+            // A group that took no part in the match is `None`, and `flatten` leaves it out.
             for group in captures.iter().skip(first_group).flatten() {
                 if !group.is_empty() {
                     lines.extend_from_slice(group.as_bytes());

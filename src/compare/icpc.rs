@@ -54,16 +54,17 @@ impl IcpcRule {
 
     /// Returns `None` if the output is accepted.
     pub(super) fn compare(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+        // A piece is a slice of text that remembers its offset, so that a difference can be
+        // located.
         let expected = Piece::whole(expected);
         let actual = Piece::whole(actual);
-        let mut offsets =
-            first_difference(expected, actual, tokens, |expected_token, actual_token| {
-                self.compare_token(expected_token, actual_token)
-            });
-        if offsets.is_none() && self.space_change_sensitive {
-            offsets = first_difference(expected, actual, gaps, Piece::difference_from);
+        let compare_tokens =
+            |expected_token, actual_token| self.compare_token(expected_token, actual_token);
+        let mut difference = first_difference(expected, actual, tokens, compare_tokens);
+        if difference.is_none() && self.space_change_sensitive {
+            difference = first_difference(expected, actual, gaps, Piece::difference_from);
         }
-        Some(Mismatch::new(Verdict::Wa, offsets?))
+        difference.map(|offsets| Mismatch::new(Verdict::Wa, offsets))
     }
 
     fn compare_token(&self, expected: Piece, actual: Piece) -> Option<Offsets> {
@@ -103,7 +104,8 @@ fn parse_tolerance(flag: &str, next_word: Option<&String>) -> Result<f64> {
 
 /// The whitespace before each token of a whole text, and after the last. A gap may be empty.
 fn gaps(text: Piece) -> impl Iterator<Item = Piece> {
-    // An empty token at the very end makes the trailing whitespace a gap like any other.
+    // Each gap is found as the whitespace before a token. An empty token is added at the very end,
+    // so that the trailing whitespace is found too.
     let end_marker = text.skip(text.bytes.len());
     let mut gap_start = 0;
     tokens(text).chain([end_marker]).map(move |token| {

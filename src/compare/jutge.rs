@@ -6,16 +6,20 @@ use super::split::{Piece, first_character, first_difference, lines, tokens};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// One of Jutge's checkers. `misspaced` is the verdict for an output that is right except for
+/// One of Jutge's checkers. `spacing_verdict` is the verdict for an output that is right except for
 /// spacing and letter case.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum JutgeRule {
     /// The output must equal the answer.
-    Standard { misspaced: Verdict },
+    Standard {
+        #[serde(rename = "misspaced")]
+        spacing_verdict: Verdict,
+    },
     /// The output is a list whose elements may come in any order.
     Elastic {
         separator: String,
-        misspaced: Verdict,
+        #[serde(rename = "misspaced")]
+        spacing_verdict: Verdict,
     },
     /// The output is a list of bracketed lists, such as `{1,2}` on each line. The order is free at
     /// both levels.
@@ -24,7 +28,8 @@ pub enum JutgeRule {
         separators: [String; 2],
         /// The opening and the closing bracket of an inner list.
         brackets: [String; 2],
-        misspaced: Verdict,
+        #[serde(rename = "misspaced")]
+        spacing_verdict: Verdict,
     },
     /// Each line has one number, which may be off by `epsilon`.
     Epsilon { epsilon: f64, relative: bool },
@@ -32,29 +37,31 @@ pub enum JutgeRule {
 
 impl JutgeRule {
     pub const STANDARD: Self = Self::Standard {
-        misspaced: Verdict::Pe,
+        spacing_verdict: Verdict::Pe,
     };
 
     /// Returns `None` if the output is accepted.
     pub(super) fn compare(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
         match self {
-            Self::Standard { misspaced } => compare_texts(expected, actual, |answer, output| {
-                standard_verdict(answer, output, *misspaced)
-            }),
+            Self::Standard { spacing_verdict } => {
+                compare_texts(expected, actual, |answer, output| {
+                    standard_verdict(answer, output, *spacing_verdict)
+                })
+            }
             Self::Elastic {
                 separator,
-                misspaced,
+                spacing_verdict,
             } => compare_texts(expected, actual, |answer, output| {
-                elastic_verdict(answer, output, separator, *misspaced)
+                elastic_verdict(answer, output, separator, *spacing_verdict)
             }),
             Self::DoublyElastic {
                 separators,
                 brackets,
-                misspaced,
+                spacing_verdict,
             } => compare_texts(expected, actual, |answer, output| {
                 let answer = NestedLists::parse(answer, separators, brackets);
                 let output = NestedLists::parse(output, separators, brackets);
-                doubly_elastic_verdict(answer, output, *misspaced)
+                doubly_elastic_verdict(answer, output, *spacing_verdict)
             }),
             Self::Epsilon { epsilon, relative } => {
                 compare_with_epsilon(expected, actual, *epsilon, *relative)
@@ -63,8 +70,8 @@ impl JutgeRule {
     }
 }
 
-/// Takes the steps that all text checkers have in common. `verdict_for` is asked only about an
-/// output that differs from the answer and has no invalid character.
+/// Does what every checker but `Epsilon` does. An output that equals the answer is accepted, and an
+/// output with an invalid character is rejected. For any other output, `verdict_for` decides.
 fn compare_texts(
     expected: &[u8],
     actual: &[u8],
@@ -86,19 +93,24 @@ fn compare_texts(
     }
 }
 
-fn standard_verdict(answer: &str, output: &str, misspaced: Verdict) -> Verdict {
+fn standard_verdict(answer: &str, output: &str, spacing_verdict: Verdict) -> Verdict {
     if normalise_spacing_and_case(answer) == normalise_spacing_and_case(output) {
-        misspaced
+        spacing_verdict
     } else {
         Verdict::Wa
     }
 }
 
-fn elastic_verdict(answer: &str, output: &str, separator: &str, misspaced: Verdict) -> Verdict {
+fn elastic_verdict(
+    answer: &str,
+    output: &str,
+    separator: &str,
+    spacing_verdict: Verdict,
+) -> Verdict {
     if sorted_elements(answer, separator) == sorted_elements(output, separator) {
         Verdict::Ac
     } else if normalised_elements(answer, separator) == normalised_elements(output, separator) {
-        misspaced
+        spacing_verdict
     } else {
         Verdict::Wa
     }
@@ -107,22 +119,24 @@ fn elastic_verdict(answer: &str, output: &str, separator: &str, misspaced: Verdi
 fn doubly_elastic_verdict(
     answer: Option<NestedLists>,
     output: Option<NestedLists>,
-    misspaced: Verdict,
+    spacing_verdict: Verdict,
 ) -> Verdict {
     let (Some(answer), Some(output)) = (answer, output) else {
         return Verdict::Wa;
     };
-    if answer == output {
-        Verdict::Ac
-    } else if answer.lists == output.lists {
-        misspaced
-    } else {
+    let has_same_spacing = answer.trailing_whitespace == output.trailing_whitespace
+        && answer.removed_whitespace == output.removed_whitespace;
+    if answer.lists != output.lists {
         Verdict::Wa
+    } else if has_same_spacing {
+        Verdict::Ac
+    } else {
+        spacing_verdict
     }
 }
 
-/// A text as the doubly elastic checker sees it.
-#[derive(PartialEq)]
+/// A text as the doubly elastic checker sees it. That checker compares the spacing of two texts
+/// only by their amounts of whitespace.
 struct NestedLists {
     /// The elements, sorted at both levels.
     lists: Vec<Vec<String>>,
@@ -157,7 +171,8 @@ impl NestedLists {
     }
 }
 
-/// Trims every line and removes blank lines. If a blank line is the separator, one is kept.
+/// Trims every line and removes blank lines. If the list's separator is itself a blank line, each
+/// run of blank lines becomes a single blank line instead.
 fn tidy_lines(text: &str, separator: &str) -> String {
     let trimmed_lines: Vec<&str> = text.trim().lines().map(str::trim).collect();
     let trimmed_text = trimmed_lines.join("\n");
@@ -239,7 +254,8 @@ fn compare_with_epsilon(
             && let Some(actual_number) = only_number(actual_line)
         {
             let margin = if is_relative {
-                // Jutge's relative margin is about twice `epsilon` times the answer.
+                // This margin follows Jutge's checker. For a small `epsilon`, it is about
+                // `2 * epsilon` times the answer.
                 2.0 * epsilon * expected_number.abs() / (1.0 - epsilon)
             } else {
                 epsilon

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::bytes::{Match, Regex};
 
 use super::mismatch::{Mismatch, Offsets};
-use super::numbers::are_close;
+use super::numbers::are_close_numbers;
 
 /// Matches `12`, `-0.5` or `1.5e-3`. A `-` straight after a word or a digit, as in `3-4`, is not
 /// taken for a sign.
@@ -27,6 +27,7 @@ pub fn lexemes(text: &[u8]) -> impl Iterator<Item = Lexeme<'_>> {
     LEXEME.find_iter(text)
 }
 
+/// A word has no digits and a number always ends with one, so the last byte tells them apart.
 pub fn is_number(lexeme: &Lexeme) -> bool {
     lexeme.as_bytes().last().is_some_and(u8::is_ascii_digit)
 }
@@ -56,6 +57,8 @@ pub fn canonical_text(lexeme: Lexeme) -> String {
         return text.into_owned();
     }
 
+    // The sign and all leading zeros are removed here. The sign, and the zero of a number such as
+    // `0.5`, are put back below.
     let mut digits = text.trim_start_matches(['-', '0']);
     if digits.contains('.') {
         digits = digits.trim_end_matches('0').trim_end_matches('.');
@@ -74,7 +77,7 @@ pub fn lexemes_match(expected: Lexeme, actual: Lexeme, tolerance: Option<f64>) -
         return true;
     }
     let tolerance = tolerance.unwrap_or(0.0);
-    is_number(&expected) && are_close(expected.as_bytes(), actual.as_bytes(), tolerance)
+    is_number(&expected) && are_close_numbers(expected.as_bytes(), actual.as_bytes(), tolerance)
 }
 
 /// Compares only the numbers of an answer and an output. Returns `None` if they match.
@@ -84,16 +87,17 @@ pub fn compare_numbers(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -
     loop {
         let next_expected = expected_numbers.next();
         let next_actual = actual_numbers.next();
-        match (next_expected, next_actual) {
-            (None, None) => return None,
-            (Some(expected_number), Some(actual_number))
-                if lexemes_match(expected_number, actual_number, tolerance) =>
-            {
-                continue;
-            }
-            _ => {}
+        if next_expected.is_none() && next_actual.is_none() {
+            return None;
+        }
+        if let Some(expected_number) = next_expected
+            && let Some(actual_number) = next_actual
+            && lexemes_match(expected_number, actual_number, tolerance)
+        {
+            continue;
         }
 
+        // The numbers differ, or one text has run out of numbers.
         let offsets = Offsets {
             expected: next_expected.map_or(expected.len(), |number| number.start()),
             actual: next_actual.map_or(actual.len(), |number| number.start()),
@@ -107,6 +111,7 @@ pub fn compare_numbers(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -
     }
 }
 
+/// Quotes a number, up to its first 40 characters.
 fn describe_number(number: Option<Lexeme>) -> String {
     match number {
         Some(number) => format!("`{:.40}`", canonical_text(number)),

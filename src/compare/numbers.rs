@@ -10,7 +10,8 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is a valid constant")
 });
 
-/// This is just under 2^53. Above that, different integers can turn into the same float.
+/// Integers are compared as floats only below this limit, which is just under 2^53. Above that,
+/// different integers can turn into the same float.
 const EXACT_INTEGER_LIMIT: f64 = 9e15;
 
 /// Widens a margin very slightly. Floats cannot hold most decimal fractions exactly, and an error
@@ -30,7 +31,7 @@ pub fn are_within_margin(expected: f64, actual: f64, margin: f64) -> bool {
 
 /// Whether both tokens are numbers, and the absolute or the relative error is within the tolerance.
 /// If the answer is written as an integer, there is no tolerance.
-pub fn are_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+pub fn are_close_numbers(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     let Some(expected_number) = parse_number(expected) else {
         return false;
     };
@@ -45,10 +46,11 @@ pub fn are_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     are_within_margin(expected_number, actual_number, margin)
 }
 
-/// Like `are_close`, but the numbers may also be embedded in other text, which must then match
-/// exactly. For example, `(0.33,` is close to `(0.333,`.
-pub fn are_close_inside_words(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
-    if are_close(expected, actual, tolerance) {
+/// Whether two tokens are the same, apart from errors within the tolerance in their numbers. A
+/// number may be embedded in other text, which must then match exactly. For example, `(0.33,` can
+/// match `(0.333,`.
+pub fn match_within_tolerance(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+    if are_close_numbers(expected, actual, tolerance) {
         return true;
     }
     let has_same_text_around_numbers = NUMBER.split(expected).eq(NUMBER.split(actual));
@@ -66,9 +68,11 @@ pub fn are_close_inside_words(expected: &[u8], actual: &[u8], tolerance: f64) ->
     })
 }
 
-/// Inside a word, only a number with a decimal point gets the tolerance: `id007` is not `id7`.
+/// Compares two numbers that are embedded in other text. Only a number with a decimal point gets
+/// the tolerance. Any other must be written alike, since `id007` is not `id7`.
 fn embedded_numbers_match(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
-    expected == actual || (expected.contains(&b'.') && are_close(expected, actual, tolerance))
+    expected == actual
+        || (expected.contains(&b'.') && are_close_numbers(expected, actual, tolerance))
 }
 
 fn is_written_as_integer(token: &[u8]) -> bool {

@@ -1,11 +1,13 @@
 //! Compares an output with the expected answer byte by byte, line by line or token by token.
 //!
-//! Each comparison returns `None` if it accepts the output.
+//! A token is the text between whitespace. A `Piece` is a slice of text that remembers its offset.
+//! A tolerance is the error that is allowed in numbers. Each comparison returns `None` if it
+//! accepts the output.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::mismatch::{Mismatch, Offsets};
-use super::numbers::are_close_inside_words;
+use super::numbers::match_within_tolerance;
 use super::split::{Piece, first_difference, tokens, trimmed_lines};
 use crate::verdict::Verdict;
 
@@ -44,7 +46,8 @@ pub fn compare_tokens(expected: &[u8], actual: &[u8], tolerance: Option<f64>) ->
     Some(Mismatch::new(Verdict::Wa, offsets))
 }
 
-/// A hash that is equal for two outputs whose lines match without a tolerance.
+/// Hashes an output. Two outputs get the same hash if `compare_lines`, with no tolerance, finds no
+/// difference between them.
 pub fn fingerprint(output: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
     for line in trimmed_lines(Piece::without_bom(output)) {
@@ -61,7 +64,7 @@ fn first_differing_token<'a>(
     let compare_token = |expected_token: Piece, actual_token: Piece| {
         let offsets = expected_token.difference_from(actual_token)?;
         if let Some(tolerance) = tolerance
-            && are_close_inside_words(expected_token.bytes, actual_token.bytes, tolerance)
+            && match_within_tolerance(expected_token.bytes, actual_token.bytes, tolerance)
         {
             return None;
         }
@@ -70,8 +73,8 @@ fn first_differing_token<'a>(
     first_difference(expected, actual, tokens, compare_token)
 }
 
-/// A presentation error (PE) if the two differ only in spacing or letter case, and otherwise a
-/// wrong answer (WA).
+/// Returns a presentation error (PE) if the answer and the output differ only in spacing or letter
+/// case, and otherwise a wrong answer (WA).
 fn verdict_for_unequal(expected: &[u8], actual: &[u8]) -> Verdict {
     // The runs of digits must match too, since `12 3` and `1 23` differ in more than spacing.
     let has_same_content = significant_characters(expected).eq(significant_characters(actual))

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::ending::{KnownAnswers, compare_ending};
 use super::lexemes::{Lexeme, canonical_text, compare_numbers, is_number, lexemes, set_of_numbers};
 
-const MAX_EARLIER_NUMBERS: usize = 32;
+const MAX_NUMBERS_BEFORE_ANSWER: usize = 32;
 
 /// Says which of the two comparisons would accept an output.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,11 +23,16 @@ pub fn find_answer_inside(expected: &[u8], actual: &[u8]) -> Option<AcceptingCom
     if !has_answer_among_other_words(expected, actual) {
         return None;
     }
-    let ending_mismatch = compare_ending(b"", expected, actual, &KnownAnswers::default(), None);
-    let is_only_numbers = lexemes(expected).all(|lexeme| is_number(&lexeme));
+    let no_input = b"";
+    let no_other_answers = KnownAnswers::default();
+    let no_tolerance = None;
+    let ending_mismatch =
+        compare_ending(no_input, expected, actual, &no_other_answers, no_tolerance);
+    let is_answer_only_numbers = lexemes(expected).all(|lexeme| is_number(&lexeme));
     Some(AcceptingComparisons {
         ending: ending_mismatch.is_none(),
-        numbers: is_only_numbers && compare_numbers(expected, actual, None).is_none(),
+        numbers: is_answer_only_numbers
+            && compare_numbers(expected, actual, no_tolerance).is_none(),
     })
 }
 
@@ -54,10 +59,12 @@ fn has_answer_among_other_words(expected: &[u8], actual: &[u8]) -> bool {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NumberBeforeAnswer {
     pub text: String,
+    /// Whether the case's input has this number too, so that the program may only be repeating it.
     pub is_in_input: bool,
 }
 
-/// The last few numbers before the answer in an output that ends with it, the nearest first.
+/// Returns the last few numbers that an output has before its answer, with the nearest number
+/// first. The output must end with the answer.
 pub fn numbers_before_answer(
     input: &[u8],
     expected: &[u8],
@@ -73,7 +80,7 @@ pub fn numbers_before_answer(
 
     let input_numbers = set_of_numbers(input);
     let mut numbers = Vec::new();
-    for &number in before_answer.iter().rev().take(MAX_EARLIER_NUMBERS) {
+    for &number in before_answer.iter().rev().take(MAX_NUMBERS_BEFORE_ANSWER) {
         let text = canonical_text(number);
         let is_in_input = input_numbers.contains(&text);
         numbers.push(NumberBeforeAnswer { text, is_in_input });

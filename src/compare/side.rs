@@ -11,16 +11,19 @@ pub const SIDE_WIDTH: usize = 29;
 
 const MAX_LINES_BEFORE: usize = 2;
 const MAX_LINES_FROM_DIFFERENCE: usize = 8;
-/// A line is scrolled sideways unless at least this many columns are left after the difference.
+/// At least this many columns must be visible after the difference. If the difference lies too far
+/// to the right for that, the line is scrolled: its start is replaced by `…`.
 const MIN_COLUMNS_AFTER: usize = 8;
 /// The columns that stay visible to the left of the difference in a scrolled line.
 const COLUMNS_BEFORE_WHEN_SCROLLED: usize = 12;
 /// The columns that must be free for a line ending to be drawn.
 const COLUMNS_FOR_LINE_ENDING: usize = 4;
-/// A UTF-8 character has at most this many bytes. This bounds how much of a huge line is drawn.
+/// A UTF-8 character has at most this many bytes. So a number of columns gives a bound on the bytes
+/// to look at, which keeps a huge line from being drawn whole.
 const MAX_CHARACTER_BYTES: usize = 4;
 /// A word of more bytes than this is not quoted.
 const MAX_WORD_BYTES: usize = 24;
+/// Escapes such as `\x1B` make a word longer. A quoted word is cut off at this many characters.
 const MAX_DRAWN_WORD_LENGTH: usize = 40;
 
 /// A line's number, counted from 1, and its text as it is drawn.
@@ -77,23 +80,25 @@ impl<'a> Side<'a> {
             + 1
     }
 
-    /// The display column of the difference in its line as that is drawn, counted from 0.
+    /// The column at which to draw a `^` under the difference, counted from 0. It allows for
+    /// scrolling and for wide characters.
     pub fn caret_column(&self) -> usize {
-        let scroll = self.scroll();
-        let ellipsis_width = if scroll > 0 { 1 } else { 0 };
-        ellipsis_width + draw(&self.line_up_to_difference()[scroll..]).width()
+        let scrolled_bytes = self.bytes_to_scroll();
+        let ellipsis_width = if scrolled_bytes > 0 { 1 } else { 0 };
+        ellipsis_width + draw(&self.line_up_to_difference()[scrolled_bytes..]).width()
     }
 
     /// Draws the line that is `distance` lines above the difference, if there is one.
     pub fn draw_line_before(&self, distance: usize) -> Option<NumberedLine> {
         let index = self.lines_before.len().checked_sub(distance)?;
-        let drawn = draw_to_fit(self.lines_before[index], 0);
+        let no_scrolling = 0;
+        let drawn = draw_to_fit(self.lines_before[index], no_scrolling);
         Some((self.line_number - distance, drawn))
     }
 
     /// Draws the line of the difference for index 0, the next line for index 1, and so on.
     pub fn draw_line_from_difference(&self, index: usize) -> NumberedLine {
-        let mut drawn = draw_to_fit(self.lines_from_difference[index], self.scroll());
+        let mut drawn = draw_to_fit(self.lines_from_difference[index], self.bytes_to_scroll());
 
         // If the difference is at the line ending, that ending is drawn too.
         if index == 0 && drawn.width() + COLUMNS_FOR_LINE_ENDING <= SIDE_WIDTH {
@@ -146,21 +151,25 @@ impl<'a> Side<'a> {
     }
 
     /// How many bytes to leave out at the start of each line, so that the difference is in view.
-    fn scroll(&self) -> usize {
-        let head = self.line_up_to_difference();
-        let may_fit = head.len() <= MAX_CHARACTER_BYTES * SIDE_WIDTH;
-        if may_fit && draw(head).width() <= SIDE_WIDTH - MIN_COLUMNS_AFTER {
+    fn bytes_to_scroll(&self) -> usize {
+        let before_difference = self.line_up_to_difference();
+        let may_fit = before_difference.len() <= MAX_CHARACTER_BYTES * SIDE_WIDTH;
+        if may_fit && draw(before_difference).width() <= SIDE_WIDTH - MIN_COLUMNS_AFTER {
             return 0;
         }
 
+        // The line is scrolled by the least amount that leaves few enough columns before the
+        // difference.
         let max_visible_bytes = MAX_CHARACTER_BYTES * COLUMNS_BEFORE_WHEN_SCROLLED;
-        for scroll in head.len().saturating_sub(max_visible_bytes)..head.len() {
-            let starts_a_character = !is_utf8_continuation(head[scroll]);
-            if starts_a_character && draw(&head[scroll..]).width() <= COLUMNS_BEFORE_WHEN_SCROLLED {
-                return scroll;
+        let least_scroll = before_difference.len().saturating_sub(max_visible_bytes);
+        for scrolled_bytes in least_scroll..before_difference.len() {
+            let visible = &before_difference[scrolled_bytes..];
+            let starts_a_character = !is_utf8_continuation(visible[0]);
+            if starts_a_character && draw(visible).width() <= COLUMNS_BEFORE_WHEN_SCROLLED {
+                return scrolled_bytes;
             }
         }
-        head.len()
+        before_difference.len()
     }
 }
 
@@ -172,16 +181,17 @@ fn count_word_bytes<'a>(bytes: impl Iterator<Item = &'a u8>) -> usize {
         .count()
 }
 
-/// Draws a line from the byte `scroll` on, and cuts it off with `…` if it is wider than a side.
-/// A line that is shorter than `scroll` is drawn from its start.
-fn draw_to_fit(line: &[u8], scroll: usize) -> String {
-    let scroll = if scroll <= line.len() { scroll } else { 0 };
-    // One character more than fits is enough to show that the line must be cut off.
-    let end = line
-        .len()
-        .min(scroll + MAX_CHARACTER_BYTES * (SIDE_WIDTH + 1));
-    let ellipsis = if scroll > 0 { "…" } else { "" };
-    let mut drawn = format!("{ellipsis}{}", draw(&line[scroll..end]));
+/// Draws a line without its first `scrolled_bytes` bytes, and cuts it off with `…` if it is wider
+/// than a side. A line that would be scrolled out of view is drawn from its start.
+fn draw_to_fit(line: &[u8], mut scrolled_bytes: usize) -> String {
+    if scrolled_bytes > line.len() {
+        scrolled_bytes = 0;
+    }
+    // A huge line is not drawn whole. One character more than fits shows that it must be cut off.
+    let max_bytes = MAX_CHARACTER_BYTES * (SIDE_WIDTH + 1);
+    let end = line.len().min(scrolled_bytes + max_bytes);
+    let ellipsis = if scrolled_bytes > 0 { "…" } else { "" };
+    let mut drawn = format!("{ellipsis}{}", draw(&line[scrolled_bytes..end]));
 
     if drawn.width() > SIDE_WIDTH {
         while drawn.width() >= SIDE_WIDTH {

@@ -71,8 +71,9 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// Where a missing line or token should have been: at the start of the line after `last_piece`,
-    /// or at the end of this text if there is no such line. With no `last_piece`, at its start.
+    /// Returns the offset to report when this text has run out of lines or tokens too early. That
+    /// is the start of the line after `last_piece`, or the end of the text if no line follows.
+    /// `last_piece` is `None` if the text had no pieces at all.
     fn offset_of_missing_piece(self, last_piece: Option<Self>) -> usize {
         let Some(last_piece) = last_piece else {
             return self.start;
@@ -171,6 +172,7 @@ pub fn tokens(text: Piece) -> impl Iterator<Item = Piece> {
 
 /// Whether a byte is whitespace as C's `isspace` sees it, which includes the vertical tab.
 pub fn is_space(byte: u8) -> bool {
+    // The range holds tab, line feed, vertical tab, form feed and carriage return.
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
@@ -181,11 +183,7 @@ pub fn is_utf8_continuation(byte: u8) -> bool {
 
 /// The character that `bytes` start with, or `None` if they do not start with valid UTF-8.
 pub fn first_character(bytes: &[u8]) -> Option<char> {
-    let longest_character = &bytes[..bytes.len().min(char::MAX_LEN_UTF8)];
-    longest_character
-        .utf8_chunks()
-        .next()?
-        .valid()
-        .chars()
-        .next()
+    let first_bytes = &bytes[..bytes.len().min(char::MAX_LEN_UTF8)];
+    let first_chunk = first_bytes.utf8_chunks().next()?;
+    first_chunk.valid().chars().next()
 }

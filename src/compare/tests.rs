@@ -17,15 +17,17 @@ fn verdict(comparison: &Comparison, expected: &str, actual: &str) -> Verdict {
     }
 }
 
+/// The comparison of ICPC problem packages, with these validator flags.
 fn icpc(flags: &str) -> Comparison {
     let flags: Vec<String> = flags.split_whitespace().map(str::to_owned).collect();
     Comparison::Icpc(IcpcRule::from_flags(&flags).unwrap())
 }
 
+/// The comparison of the online judge Jutge.org that accepts the lines in any order.
 fn jutge_elastic() -> Comparison {
     Comparison::Jutge(JutgeRule::Elastic {
         separator: "\n".into(),
-        misspaced: Pe,
+        spacing_verdict: Pe,
     })
 }
 
@@ -43,7 +45,9 @@ fn ending(answers: &[&str]) -> Comparison {
 #[test]
 fn jutges_standard_and_loose_checkers_follow_its_published_table() {
     let standard = Comparison::Jutge(JutgeRule::STANDARD);
-    let loose = Comparison::Jutge(JutgeRule::Standard { misspaced: Ac });
+    let loose = Comparison::Jutge(JutgeRule::Standard {
+        spacing_verdict: Ac,
+    });
     let expected = "a1 water\nb2 sunk\n";
     for (actual, standard_verdict, loose_verdict) in [
         ("a1 water\r\nb2 sunk\r\n", Ac, Ac),
@@ -82,7 +86,7 @@ fn jutges_doubly_elastic_checker_allows_any_order_at_both_levels() {
     let comparison = Comparison::Jutge(JutgeRule::DoublyElastic {
         separators: ["\n".into(), ",".into()],
         brackets: ["{".into(), "}".into()],
-        misspaced: Pe,
+        spacing_verdict: Pe,
     });
     let expected = "{1,2}\n{3}\n";
     assert_eq!(verdict(&comparison, expected, "{3}\n{2,1}\n"), Ac);
@@ -120,8 +124,11 @@ fn icpc_flags_make_letter_case_and_spacing_count() {
 
 #[test]
 fn an_icpc_tolerance_is_also_relative_unless_it_is_called_absolute() {
-    let either = icpc("float_tolerance 1e-6");
-    assert_eq!(verdict(&either, "1000000007", "1000000008"), Ac);
+    let absolute_or_relative = icpc("float_tolerance 1e-6");
+    assert_eq!(
+        verdict(&absolute_or_relative, "1000000007", "1000000008"),
+        Ac
+    );
 
     let absolute = icpc("float_absolute_tolerance 1e-6");
     assert_eq!(verdict(&absolute, "1000000007", "1000000008"), Wa);
@@ -166,6 +173,7 @@ fn any_text() -> impl Strategy<Value = Vec<u8>> {
         "a", "A", "1", ".5", "-", "e9", " ", "\t", "\n", "\r", "\r\n", "é", "·", "語", "\u{FEFF}",
         "\x1b",
     ];
+    // Each number says how often that kind of piece is drawn, compared with the others.
     let any_piece = prop_oneof![
         8 => prop::sample::select(fragments).prop_map(|fragment| fragment.as_bytes().to_vec()),
         1 => any::<u8>().prop_map(|byte| vec![byte]),
@@ -216,6 +224,7 @@ fn assert_fits_and_is_printable(difference: &Difference) {
 /// What the `lines` comparison looks at, written in the simplest way rather than the fastest.
 fn normalise_lines(bytes: &[u8]) -> String {
     let without_bom = bytes.strip_prefix(BOM).unwrap_or(bytes);
+    // Each byte becomes one character, so that bytes which are not UTF-8 stay distinct.
     let text: String = without_bom.iter().copied().map(char::from).collect();
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lines: Vec<&str> = text
@@ -249,6 +258,7 @@ proptest! {
     fn lines_agrees_with_its_simple_definition((expected, actual) in any_answer_and_output()) {
         let should_match = normalise_lines(&expected) == normalise_lines(&actual);
         prop_assert_eq!(Comparison::LINES.check(&expected, &actual).is_none(), should_match);
+        // A fingerprint is a hash of an output, which must ignore just what `lines` ignores.
         prop_assert_eq!(fingerprint(&expected) == fingerprint(&actual), should_match);
     }
 

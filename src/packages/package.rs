@@ -73,7 +73,8 @@ impl Package {
         }
     }
 
-    /// What the path of each case starts with, relative to the package's folder.
+    /// The subfolder of the package that holds the cases, with a `/` at its end. It is empty if the
+    /// cases lie at the top of the package.
     pub fn case_prefix(&self) -> &'static str {
         match self {
             Self::Icpc(_) => "data/",
@@ -89,8 +90,8 @@ impl Package {
         }
     }
 
-    /// Translates what it can of the package into the settings of a `fleetgrade.toml`. Returns the
-    /// path of the package's main file, for messages, and those settings.
+    /// Translates the package into the settings of a `fleetgrade.toml`, as far as settings can
+    /// express it. The path that is returned with them names the package's main file in messages.
     pub fn settings(&self) -> (PathBuf, Table) {
         match self {
             Self::Icpc(package) => (package.description_path(), package.settings()),
@@ -98,8 +99,9 @@ impl Package {
         }
     }
 
-    /// Adds the package's files for each language to a recipe, which says how submissions are
-    /// built. No setting can express those files.
+    /// Adds to a recipe the files that an ICPC package includes in the submissions of one language,
+    /// such as those in `include/java`. A recipe says how submissions are built. This is separate
+    /// from `settings`, because no setting gives files for just one language.
     pub fn add_included_files(&self, recipe: &mut Recipe) -> Result<()> {
         if let Self::Icpc(package) = self {
             recipe.by_language = package.recipes_by_language(recipe)?;

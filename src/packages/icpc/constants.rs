@@ -25,7 +25,8 @@ const FOLDERS_WITH_CONSTANTS: [&str; 8] = [
     "submissions",
     "statement",
 ];
-/// Matches a reference such as `{{max_n}}`, or `{{max_n.tex}}` for a variant of the constant.
+/// Matches a reference such as `{{max_n}}` or `{{max_n.tex}}`. A constant may have variants, which
+/// are other ways to write it, such as one for a statement in TeX.
 const REFERENCE: &str = r"\{\{(?<name>\w+)(?:\.(?<variant>\w+))?\}\}";
 /// `{{max_n}}` is short for `{{max_n.value}}`.
 const DEFAULT_VARIANT: &str = "value";
@@ -52,8 +53,10 @@ pub fn substitute_constants(
             continue;
         }
 
-        let tree = Tree::read(&folder, usize::MAX)?;
+        let max_files = usize::MAX;
+        let tree = Tree::read(&folder, max_files)?;
         for file in tree.files.iter().chain(&tree.links) {
+            // A link is copied only if it leads to a file.
             if !file.path.is_file() {
                 continue;
             }

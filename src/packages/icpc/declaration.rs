@@ -16,7 +16,7 @@ use crate::problem::{DeclaredSolution, Expectation};
 use crate::verdict::Verdict;
 use crate::{files, text};
 
-/// These keys change no verdict.
+/// These keys of `submissions.yaml` are ignored, since they have no effect on verdicts.
 const IGNORED_KEYS: &[&str] = &["language", "authors", "model_solution"];
 /// Matches a comment such as `@EXPECTED-RESULTS@: CORRECT, TIMELIMIT`, and captures the verdicts.
 const EXPECTED_RESULTS_COMMENT: &str = r"@EXPECTED-RESULTS@:([A-Z, -]+)";
@@ -31,7 +31,9 @@ pub struct Declaration {
     score: Option<Value>,
     /// Text that the checker must print for some case.
     message: Option<String>,
+    /// Whether the solution's running time is used to work out the time limit.
     pub use_for_time_limit: Option<Value>,
+    /// The file or the class at which the solution starts.
     entrypoint: Option<String>,
     /// Any other key is a glob of case names, and holds a declaration for just those cases.
     #[serde(flatten)]
@@ -39,7 +41,8 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// What the name of a folder such as `wrong_answer` says about the solutions in that folder.
+    /// Returns what the name of a folder such as `wrong_answer` says about the solutions in that
+    /// folder. `is_legacy` is true for the oldest package format, which permits more verdicts.
     pub fn from_folder_name(folder_name: &str, is_legacy: bool) -> Self {
         let declaration = Self::default();
         match folder_name {
@@ -62,14 +65,14 @@ impl Declaration {
         }
     }
 
-    /// Reads the comment with which DOMjudge lets a source file declare its verdicts. Returns
-    /// `None` if there is no such comment, or if the comment names an unknown verdict.
+    /// Reads the verdicts from a comment in a source file, as the contest system DOMjudge does.
+    /// Returns `None` if there is no such comment, or if the comment names an unknown verdict.
     pub fn from_source_comment(path: &Path) -> Option<Self> {
         let source = files::read_document(path).ok()?;
         let normalised_source = source.to_uppercase().replace('_', "-");
-        let comment = text::regex(EXPECTED_RESULTS_COMMENT).captures(&normalised_source)?;
+        let captures = text::regex(EXPECTED_RESULTS_COMMENT).captures(&normalised_source)?;
 
-        let verdict_list = comment[1].replace(',', " ");
+        let verdict_list = captures[1].replace(',', " ");
         let names: Vec<&str> = verdict_list.split_whitespace().collect();
         if names.iter().any(|name| parse_verdict(name).is_err()) {
             return None;
@@ -89,7 +92,8 @@ impl Declaration {
 
     /// Adds everything that is declared here to what is expected of a solution.
     pub fn apply_to(&self, solution: &mut DeclaredSolution) -> Result<()> {
-        self.apply_to_cases(solution, None)
+        let all_cases = None;
+        self.apply_to_cases(solution, all_cases)
     }
 
     /// The declaration covers the cases that match `case_pattern`, or all cases if that is `None`.
@@ -113,6 +117,7 @@ impl Declaration {
             solution.entry_point = Some(entry_point.clone());
         }
 
+        // Any other key is a pattern of cases, such as `secret/*`, with a declaration of its own.
         for (key, value) in &self.other_keys {
             if IGNORED_KEYS.contains(&key.as_str()) {
                 continue;
@@ -152,8 +157,8 @@ fn parse_verdicts(names: &[String]) -> Result<Vec<Verdict>> {
     Ok(verdicts)
 }
 
-/// The package format has only four verdicts, so one name may cover several of fleetgrade's
-/// verdicts. The longer names come from DOMjudge.
+/// Translates the name of a verdict. The package format has only AC, WA, TLE and RTE, so one name
+/// may cover several of fleetgrade's verdicts. The longer names come from DOMjudge.
 fn parse_verdict(name: &str) -> Result<&'static [Verdict]> {
     match name {
         "AC" | "CORRECT" | "ACCEPTED" => Ok(&[Verdict::Ac]),

@@ -1,6 +1,7 @@
 //! Reads `problem.yaml`, the main file of an ICPC problem package.
 //!
-//! Each key is applied, or changes no verdict, or is named to the teacher in an error or a warning.
+//! A key is ignored only if it has no effect on verdicts. If any other key cannot be applied, the
+//! teacher gets an error or a warning that names the key.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -21,7 +22,8 @@ const SUPPORTED_VERSIONS: &[&str] = &[
     "2023-07-draft",
     "2025-09",
 ];
-/// The words that may stand under `type`, or under the legacy key `validation`.
+/// The words that may stand under `type`. The oldest package format, which is called legacy, has
+/// some of them under `validation` instead.
 const SUPPORTED_TYPES: &[&str] = &[
     "pass-fail",
     "scoring",
@@ -30,7 +32,7 @@ const SUPPORTED_TYPES: &[&str] = &[
     "custom",
     "score",
 ];
-/// These keys change no verdict, so they are ignored.
+/// These keys are ignored, since they have no effect on verdicts.
 const IGNORED_KEYS: &[&str] = &[
     "uuid",
     "author",
@@ -57,6 +59,7 @@ pub struct Description {
     validation: Value,
     /// The arguments for the validator that judges outputs.
     pub validator_flags: Value,
+    /// Says under `objective` whether a higher or a lower score is better.
     #[serde(alias = "scoring")]
     grading: Value,
     /// The programming languages that submissions may use.
@@ -125,7 +128,7 @@ impl Description {
         self.name.as_str().or_else(|| self.name["en"].as_str())
     }
 
-    /// A warning for each thing that the package asks for and that is not applied.
+    /// Returns a warning for each setting of the package that fleetgrade does not apply.
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = Vec::new();
         for key in self.limits.unapplied_keys() {

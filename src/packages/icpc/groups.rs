@@ -22,6 +22,7 @@ pub const ROOT_GROUP: &str = "";
 /// `1.yaml`, holds the settings of one case.
 const GROUP_SETTINGS_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
+/// fleetgrade applies these keys.
 const APPLIED_KEYS: &[&str] = &[
     "args",
     "output_validator_args",
@@ -36,9 +37,9 @@ const APPLIED_KEYS: &[&str] = &[
     "reject_score",
     "range",
 ];
-/// These keys are applied too, and only the legacy format has them.
+/// These keys are applied too. Only the oldest package format, which is called legacy, has them.
 const LEGACY_SCORING_KEYS: &[&str] = &["on_reject", "grader_flags", "accept_score"];
-/// These keys change no verdict.
+/// These keys are ignored, since they have no effect on verdicts.
 const IGNORED_KEYS: &[&str] = &[
     "hint",
     "description",
@@ -65,7 +66,8 @@ pub fn parent_group(name: &str) -> &str {
 
 impl Groups {
     pub fn read(data_folder: &Path) -> Result<Self> {
-        let tree = Tree::read(data_folder, usize::MAX)?;
+        let max_files = usize::MAX;
+        let tree = Tree::read(data_folder, max_files)?;
         let mut settings_by_name = BTreeMap::new();
         for file in tree.files.iter().chain(&tree.links) {
             let Some(stem) = file.name.strip_suffix(".yaml") else {
@@ -96,8 +98,8 @@ impl Groups {
             return Some(value);
         }
 
-        // The 2023-07 draft puts the scoring keys in a table `scoring`, and gives two of them
-        // shorter names.
+        // The package format's draft of 2023-07 nests the scoring keys in a table `scoring`, and
+        // gives two of them shorter names there.
         let draft_key = match key {
             "max_score" => "score",
             "score_aggregation" => "aggregation",
@@ -106,7 +108,8 @@ impl Groups {
         settings.get("scoring")?.get(draft_key)
     }
 
-    /// The value that this group or case gives to a key, or else the nearest group around it.
+    /// The value that this group or case gives to a key. If it gives none, the value is inherited
+    /// from the nearest enclosing group that gives one.
     pub fn inherited_value(&self, name: &str, key: &str) -> Option<&Value> {
         if let Some(value) = self.direct_value(name, key) {
             return Some(value);
@@ -141,8 +144,8 @@ impl Groups {
             .any(|key| key.starts_with("input_validator_"))
     }
 
-    /// Whether any group uses a scoring key of the legacy format. Kattis's `problemtools` then
-    /// scores the package in the legacy way, even if it claims to follow the 2023-07 draft.
+    /// Whether any group uses a scoring key of the legacy format. Such a package is scored in the
+    /// legacy way even if it claims a newer format, as the reference tool `problemtools` does.
     pub fn has_legacy_scoring_keys(&self) -> bool {
         self.all_keys()
             .any(|key| LEGACY_SCORING_KEYS.contains(&key.as_str()))
@@ -164,7 +167,9 @@ impl Groups {
     }
 }
 
-/// Whether a file lies among the graded cases, and is not data that a case hands to the program.
+/// Whether a YAML file at this path holds settings. It must lie directly in `data`, or below
+/// `sample` or `secret`. A folder such as `1.files/` is left out, since it holds files that a case
+/// gives to the program.
 fn can_hold_settings(path_in_data: &str) -> bool {
     if path_in_data.contains(".files/") {
         return false;

@@ -1,4 +1,8 @@
-//! Reads the `limits` in an ICPC package's `problem.yaml`. The defaults are the format's own.
+//! Reads the `limits` in an ICPC package's `problem.yaml`. The defaults come from the package
+//! format's specification. The oldest version of that format is called legacy.
+//!
+//! A package that states no time limit gets a limit from its solutions: the time of the slowest
+//! accepted solution is multiplied by a factor.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,8 +16,9 @@ use serde_json::Value;
 use crate::files;
 use crate::problem::{ProblemLimits, TimeLimit};
 
-/// These keys change no verdict. The first only warns a problem's author about a slow solution. The
-/// second is for multi-pass problems, which are refused anyway.
+/// These keys are ignored, since they have no effect on verdicts. `time_safety_margin` only warns a
+/// problem's author about a slow solution. `validation_passes` is for multi-pass problems, which
+/// fleetgrade refuses anyway.
 const IGNORED_KEYS: &[&str] = &["time_safety_margin", "validation_passes"];
 /// fleetgrade uses its own limits in place of these, and tells the teacher so.
 const UNAPPLIED_KEYS: &[&str] = &[
@@ -81,7 +86,8 @@ impl Limits {
             self.code,
             self.validation_time,
         ];
-        for limit in all_limits.iter().flatten() {
+        let given_limits = all_limits.iter().flatten();
+        for limit in given_limits {
             ensure!(
                 VALID_LIMITS.contains(limit),
                 "{}: every limit must be a positive number under a million",
@@ -107,7 +113,8 @@ impl Limits {
         })
     }
 
-    /// The time limit in `problem.yaml`, or else in one of the files that DOMjudge reads it from.
+    /// The time limit in `problem.yaml`. The contest system DOMjudge keeps the limit in one of two
+    /// other files, so those are tried next.
     fn stated_time_limit(&self, yaml_path: &Path) -> Option<f64> {
         self.time_limit
             .or_else(|| read_first_line_as_number(&yaml_path.with_file_name(".timelimit")))

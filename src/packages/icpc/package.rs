@@ -64,7 +64,8 @@ impl IcpcPackage {
         paths
     }
 
-    /// Translates `include/default` into the setting `provide`, which adds files to every program.
+    /// Returns the package's settings in the form of a `fleetgrade.toml`. The only one is
+    /// `provide`, which adds the files in `include/default` to every submission.
     pub fn settings(&self) -> Table {
         let included_paths: Vec<String> = self
             .entries_in(&["include/default"])
@@ -79,16 +80,18 @@ impl IcpcPackage {
         settings
     }
 
-    /// Makes a recipe for each language that has a folder under `include`. A recipe says how a
-    /// submission is built. The language's included files replace those of `default_recipe`.
+    /// Makes a recipe for each language that has a folder such as `include/java`. A recipe says how
+    /// a submission is built. Each is a copy of `default_recipe`, except that the files in the
+    /// language's folder are provided in place of the default files.
     pub fn recipes_by_language(&self, default_recipe: &Recipe) -> Result<BTreeMap<String, Recipe>> {
         let mut recipes = BTreeMap::new();
         for folder in self.entries_in(&["include"]) {
             if !folder.is_dir() {
                 continue;
             }
-            // The default files get a Python recipe too, since one of them may be an entry point.
-            // A folder `python3` comes later in the list, and then replaces that recipe.
+            // The folder `default` makes a recipe for Python too, since it may hold a `main.py`
+            // that must start the program. If there is also a folder `python3`, that comes later in
+            // the loop, and so its recipe wins.
             let language = match files::name_of(&folder).as_str() {
                 "python3" | "default" => "python".to_owned(),
                 name => name.to_owned(),
@@ -101,6 +104,7 @@ impl IcpcPackage {
             if language == "python"
                 && let Some(entry_point) = find_python_entry_point(&recipe.provided)
             {
+                // A driver is a main program of the teacher's, which calls the student's code.
                 recipe.drivers.push(entry_point.clone());
             }
             recipes.insert(language, recipe);
@@ -111,11 +115,12 @@ impl IcpcPackage {
     /// The files that a student needs, besides the public cases, to have those cases judged.
     pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
         let mut names = Vec::new();
-        for name in [
+        let settings_files = [
             DESCRIPTION_FILE,
             "data/testdata.yaml",
             "data/test_group.yaml",
-        ] {
+        ];
+        for name in settings_files {
             if self.folder.join(name).is_file() {
                 names.push(name.to_owned());
             }
@@ -159,7 +164,8 @@ fn refuse_if_not_empty(folder: &Path, feature: &str) -> Result<()> {
     Err(unsupported(folder, feature))
 }
 
-/// Python has no main function, so only a file's name shows that the file starts the program.
+/// Finds the included file that starts a Python program. Python has no main function, so this goes
+/// by the file's name.
 fn find_python_entry_point(included_files: &[NamedFile]) -> Option<&NamedFile> {
     PYTHON_ENTRY_POINTS
         .iter()

@@ -1,7 +1,8 @@
 //! Turns an ICPC problem package into a `Problem`.
 //!
 //! In the package format, an output validator is a program that judges an output, and an input
-//! validator checks an input. A group is a folder of cases, which may have settings of its own.
+//! validator checks an input. A group is a folder of cases, which may have settings of its own. The
+//! oldest version of the format is called legacy. A caveat is a warning for the teacher.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -25,7 +26,8 @@ use crate::tools::{
 
 /// An input validator exits with this code to say that an input is valid.
 const EXIT_CODE_FOR_VALID: i32 = 42;
-/// A folder of validators may also hold notes, and grammars for the tools Checktestdata and VIVA.
+/// Files with these extensions are not run, even in a folder of validators. They are notes, or
+/// grammars for the tools Checktestdata and VIVA.
 const EXTENSIONS_OF_NON_PROGRAMS: [&str; 3] = ["ctd", "viva", "md"];
 
 impl IcpcPackage {
@@ -44,10 +46,10 @@ impl IcpcPackage {
         let groups = Groups::read(&self.folder.join("data"))?;
         let solutions_folder = self.source_folder.join("submissions");
         let solutions = read_solutions(&solutions_folder, description.is_legacy())?;
-        let reference = self.open_accepted_solution(recipe, tools);
+        let accepted_solution = self.open_accepted_solution(recipe, tools);
 
         let mut caveats = description.caveats();
-        let validator = self.open_input_validators(&groups, tools, &mut caveats);
+        let input_validator = self.open_input_validators(&groups, tools, &mut caveats);
         if description.has_type("scoring") && !self.has_legacy_scoring(&groups) {
             caveats.extend(uneven_total_warning(&groups));
         }
@@ -66,8 +68,8 @@ impl IcpcPackage {
             judging,
             judging_by_name,
             arguments_by_name: groups.program_arguments(),
-            reference,
-            validator,
+            reference: accepted_solution,
+            validator: input_validator,
             solutions,
             caveats,
             scoring: self.scoring(groups),
@@ -75,8 +77,8 @@ impl IcpcPackage {
         })
     }
 
-    /// The first accepted solution that can run here. An interactive problem has no answers, so it
-    /// needs no solution.
+    /// Opens the first accepted solution that can run on this machine. It gives the answers to new
+    /// inputs. An interactive problem has no answers, so no solution is opened for it.
     fn open_accepted_solution(&self, recipe: &Recipe, tools: &Tools) -> Option<Arc<dyn Solver>> {
         if self.description.has_type("interactive") {
             return None;
@@ -110,7 +112,7 @@ impl IcpcPackage {
         if self.description.is_legacy() && !self.description.has_type("custom") {
             return Vec::new();
         }
-        // In the newer formats, the folder `output_validator` is itself the one program.
+        // In the newer formats, all the files in the folder `output_validator` make up one program.
         let single_validator = self.source_folder.join("output_validator");
         if single_validator.is_dir() {
             return vec![single_validator];
@@ -118,8 +120,8 @@ impl IcpcPackage {
         self.programs_in(&["output_validators"])
     }
 
-    /// Opens the input validators. A validator that cannot run here changes no mark, so it only
-    /// adds a caveat, which is a warning for the teacher.
+    /// Opens the input validators. They have no effect on marks, so a validator that cannot run on
+    /// this machine is not an error, and only adds a caveat.
     fn open_input_validators(
         &self,
         groups: &Groups,
@@ -140,8 +142,9 @@ impl IcpcPackage {
             return None;
         }
 
-        // An input is validated without knowing its group. So validators that need their group's
-        // arguments cannot be run, and every input is accepted.
+        // A group may give the validators arguments, such as a smaller bound on `n`. fleetgrade
+        // validates an input without knowing its group, so it cannot pass those arguments. It then
+        // runs no validator, and accepts every input.
         if groups.has_input_validator_arguments() {
             validators.clear();
         }
@@ -171,7 +174,8 @@ impl IcpcPackage {
         arguments.extend(groups.output_validator_arguments(name));
 
         let Some(first_validator) = output_validators.first() else {
-            // The format's default validator is built in, and takes the same arguments.
+            // A package with no output validator uses the format's default validator, which
+            // fleetgrade has built in.
             let rule = IcpcRule::from_flags(&arguments)
                 .with_context(|| format!("in the package's flags for data/{name}"))?;
             return Ok(Judging::Compare(Comparison::Icpc(rule)));
@@ -196,6 +200,7 @@ impl IcpcPackage {
 
     /// Whether the output validator must, may or must not give each case a score.
     fn scores_from_validator(&self) -> Scores {
+        // The legacy format says `validation: custom score`. The newer formats say `type: scoring`.
         let is_legacy = self.description.is_legacy();
         if is_legacy && self.description.has_type("score") {
             Scores::Required
@@ -210,7 +215,8 @@ impl IcpcPackage {
         self.description.is_legacy() || groups.has_legacy_scoring_keys()
     }
 
-    /// How the groups give points. A pass-fail problem has no such rules.
+    /// Returns the rules by which the groups give points, or `None` for a problem that is simply
+    /// passed or failed.
     fn scoring(&self, groups: Groups) -> Option<Arc<dyn Scoring>> {
         if !self.description.has_type("scoring") {
             return None;

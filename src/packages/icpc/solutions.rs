@@ -55,6 +55,7 @@ impl SolutionReader {
             .unwrap_or_else(|| self.declaration_of_folder(folder_name));
         basic_declaration.apply_to(&mut solution)?;
         if folder_name == "partially_accepted" {
+            // Such a solution must earn less than full points.
             solution.expectations.push(Expectation {
                 is_partial: true,
                 ..Expectation::default()
@@ -76,16 +77,21 @@ impl SolutionReader {
             }
         }
 
+        // The time limit is worked out from the running times of some of the solutions.
         solution.sets_time_limit = match use_for_time_limit {
             None | Some(Value::Bool(true)) => self.must_finish_in_time(folder_name, &solution),
-            // `lower` makes the solution's time a lower bound for the limit.
+            // Of the other values, only `lower` says that the limit must allow this solution's
+            // time.
             Some(value) => value == "lower",
         };
         Ok(solution)
     }
 
-    /// What a folder's name declares. An entry in `submissions.yaml` with exactly that name
-    /// replaces the lists of verdicts that it gives. Any other entry only adds to them.
+    /// Returns what a folder's name declares.
+    ///
+    /// An entry in `submissions.yaml` with exactly the folder's name may give its own list of
+    /// permitted or required verdicts. That list replaces the folder's usual list, so the usual
+    /// list is dropped here. The entry itself is applied later, like every other entry.
     fn declaration_of_folder(&self, folder_name: &str) -> Declaration {
         let mut declaration = Declaration::from_folder_name(folder_name, self.is_legacy);
         if let Some(Some(replacement)) = self.declarations.get(folder_name) {

@@ -9,14 +9,14 @@ use anyhow::{Result, bail};
 use crate::files;
 use crate::packages::unsupported::unsupported;
 
-/// These options are ignored. Jutge.org itself overrules the time and the output for a student's
-/// program, and fleetgrade has its own limits on files and processes.
+/// These options are ignored. Jutge.org itself replaces `--maxtime` and `--maxoutput` with other
+/// values when it runs a student's program. fleetgrade has its own limits on files and processes.
 const IGNORED_OPTIONS: [&str; 4] = ["--maxtime", "--maxoutput", "--maxfiles", "--maxprocs"];
 const VALID_MEGABYTES: Range<f64> = 1.0..1e6;
 
 /// The most megabytes that any `.ops` file among these paths allows, or 0 if no file sets a limit.
 pub fn largest_memory_limit(paths: &[PathBuf]) -> Result<f64> {
-    let mut largest: f64 = 0.0;
+    let mut largest_megabytes: f64 = 0.0;
     for path in paths {
         if path.extension().unwrap_or_default() != "ops" {
             continue;
@@ -24,13 +24,13 @@ pub fn largest_memory_limit(paths: &[PathBuf]) -> Result<f64> {
         for option in files::read_document(path)?.split_whitespace() {
             let (name, value) = option.split_once('=').unwrap_or((option, ""));
             if name == "--maxmem" {
-                largest = largest.max(parse_megabytes(value, path)?);
+                largest_megabytes = largest_megabytes.max(parse_megabytes(value, path)?);
             } else if !IGNORED_OPTIONS.contains(&name) {
                 return Err(unsupported(path, &format!("the option `{name}`")));
             }
         }
     }
-    Ok(largest)
+    Ok(largest_megabytes)
 }
 
 /// Reads the first number of a value such as `512` or `512:64`.

@@ -1,6 +1,7 @@
 //! Reads `handler.yml`, which says how a problem from Jutge.org is judged.
 //!
-//! Each key is applied, or changes no verdict, or is refused by name. The defaults are Jutge.org's.
+//! A key is ignored only if it has no effect on verdicts. If any other key cannot be applied, the
+//! problem is refused with an error that names the key. The defaults are those of Jutge.org.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -17,11 +18,13 @@ use crate::packages::unsupported::unsupported;
 use crate::packages::yaml::as_number;
 use crate::verdict::Verdict;
 
-/// These keys change no verdict. `pylibs` lists the Python libraries that programs may import. It
-/// can be ignored because a program whose library is not installed is left without a mark.
+/// These keys are ignored, since they have no effect on verdicts.
 const IGNORED_KEYS: &[&str] = &[
     "func_name",
     "invisible_main",
+    // This lists the Python libraries that Jutge.org installs for the problem. If a program imports
+    // one that is missing here, fleetgrade notices that by itself, and gives no mark instead of a
+    // wrong mark. So it has no need of the list.
     "pylibs",
     "continue_on_ee",
     "visibility",
@@ -32,7 +35,8 @@ const SUPPORTED_SOURCE_MODIFIERS: &[&str] = &["none", "no_main", "structs"];
 const DEFAULT_TIME_FACTOR: f64 = 2.0;
 const DEFAULT_TIME_CONSTANT: f64 = 0.1;
 const VALID_TIME_VALUES: Range<f64> = 0.0..1e6;
-/// These ratios fill in the values for slower languages, if `handler.yml` leaves those values out.
+// `time_factor` and `time_constant` each have a value for fast, medium and slow languages. If
+// `handler.yml` gives only the first values, these ratios give the others.
 const MEDIUM_TO_FAST_RATIO: f64 = 5.0;
 const SLOW_TO_MEDIUM_RATIO: f64 = 2.0;
 
@@ -47,7 +51,8 @@ pub struct Handler {
     handler: Option<String>,
     /// The language of the teacher's main solution.
     solution: Option<String>,
-    /// Any value but `none` joins the teacher's main program to the student's code.
+    /// With any value but `none`, students write only functions, and the teacher's main program is
+    /// added to their code.
     source_modifier: Option<String>,
     /// The name of one compiler, or a list of names.
     pub compilers: Value,
@@ -118,8 +123,9 @@ impl Handler {
             return Some(format!("`source_modifier: {modifier}`"));
         }
 
-        // A compiler with a name such as `RunHaskell` runs each input as code. Names stand in
-        // quotes in this JSON text, so `"Run` finds the start of a name.
+        // A compiler whose name starts with `Run`, such as `RunHaskell`, runs each input as code.
+        // Of those, only `RunPython` is supported. `compilers` may be one name or a list, so its
+        // JSON text is searched. In that text, each name starts after a quote.
         let compilers_json = self.compilers.to_string();
         if compilers_json.contains("\"Run") && !self.runs_input_as_python() {
             return Some(format!("`compilers: {compilers_json}`"));
@@ -162,15 +168,16 @@ impl Handler {
 
     /// The checker that the file asks for. `path` is the file's path, for messages.
     pub fn checker(&self, path: &Path) -> Result<Checker> {
-        let misspaced = self.verdict_for_wrong_spacing();
+        let spacing_verdict = self.verdict_for_wrong_spacing();
         let rule = match self.checker.as_deref().unwrap_or("std") {
-            "std" => JutgeRule::Standard { misspaced },
+            "std" => JutgeRule::Standard { spacing_verdict },
+            // This checker is like `std`, but it accepts wrong spacing.
             "loosy" => JutgeRule::Standard {
-                misspaced: Verdict::Ac,
+                spacing_verdict: Verdict::Ac,
             },
             "elastic" | "elastic1" => JutgeRule::Elastic {
                 separator: required_text(self.separator.as_deref(), "separator", path)?,
-                misspaced,
+                spacing_verdict,
             },
             "elastic2" => JutgeRule::DoublyElastic {
                 separators: [
@@ -178,7 +185,7 @@ impl Handler {
                     required_text(self.separator2.as_deref(), "separator2", path)?,
                 ],
                 brackets: [self.starting.clone(), self.ending.clone()],
-                misspaced,
+                spacing_verdict,
             },
             "epsilon" => JutgeRule::Epsilon {
                 epsilon: as_number(&self.epsilon).ok_or_else(|| missing_key("epsilon", path))?,
@@ -194,7 +201,8 @@ impl Handler {
         Ok(Checker::Rule(rule))
     }
 
-    /// A presentation error by default, and a wrong answer if `presentation_error` is switched off.
+    /// Returns a presentation error by default, and a wrong answer if `presentation_error` is
+    /// switched off.
     fn verdict_for_wrong_spacing(&self) -> Verdict {
         if self.presentation_error.is_null() || is_switched_on(&self.presentation_error) {
             Verdict::Pe
@@ -225,7 +233,7 @@ impl BySpeed {
     }
 }
 
-/// Problems write a switch as `true` or as `1`.
+/// Whether a yes-or-no key is set to yes, which may be written as `true` or as `1`.
 fn is_switched_on(value: &Value) -> bool {
     value.as_bool() == Some(true) || value.as_i64() == Some(1)
 }

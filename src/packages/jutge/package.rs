@@ -20,7 +20,8 @@ const PYTHON_PRELUDE_FILE: &str = "judge.py";
 const TRANSLATION_FOLDERS: [&str; 5] = ["en", "ca", "es", "fr", "de"];
 /// The extensions of the source files that fleetgrade can run, the preferred extension first.
 const SOURCE_EXTENSIONS: [&str; 6] = ["cc", "cpp", "c", "java", "py", "rs"];
-/// Python that runs its standard input as code. It still works if a student has redefined `exec`.
+/// This line of Python runs its standard input as code. It takes `exec` from `builtins`, so it
+/// works even if a student has defined a function with that name.
 const CODE_TO_RUN_INPUT: &str = "__import__('builtins').exec(__import__('sys').stdin.read())\n";
 
 pub struct JutgePackage {
@@ -65,18 +66,18 @@ pub(super) fn sources_named(folder: &Path, stem: &str) -> Vec<PathBuf> {
 
 impl JutgePackage {
     pub fn read(top_folder: &Path, machine: &Machine) -> Result<Self> {
-        let subfolders = if has_handler(top_folder) {
+        let translation_folders = if has_handler(top_folder) {
             Vec::new()
         } else {
             translations(top_folder)
         };
-        let folder = match subfolders.first() {
+        let folder = match translation_folders.first() {
             Some(preferred_translation) => preferred_translation.clone(),
             None => top_folder.to_owned(),
         };
 
         let mut caveats = Vec::new();
-        if subfolders.len() > 1 {
+        if translation_folders.len() > 1 {
             caveats.push(format!(
                 "the problem has a folder for each language, and `{}` is used; --problem can name \
                  another",
@@ -129,14 +130,17 @@ impl JutgePackage {
         languages.insert("c".to_owned(), c_settings.into());
         languages.insert("cpp".to_owned(), cpp_settings.into());
 
-        // Jutge.org gives each language the limit `factor * solution_time + constant`.
-        // fleetgrade gives a slower language a multiple of the fast languages' limit instead. The
-        // greater of the two ratios ensures that no program gets less time than on Jutge.org.
+        // Jutge.org gives each language the limit `factor * solution_time + constant`, with a
+        // larger factor and constant for Java (medium) and Python (slow) than for C++ (fast).
+        // fleetgrade can only multiply C++'s whole limit by one number. It takes the ratio of the
+        // factors or the ratio of the constants, whichever is greater, so that no program gets less
+        // time than on Jutge.org.
         let factors = self.handler.time_factors();
         let constants = self.handler.time_constants();
         let java_ratio = (factors.medium / factors.fast).max(constants.medium / constants.fast);
         let python_ratio = (factors.slow / factors.fast).max(constants.slow / constants.fast);
         for (language, ratio) in [("java", java_ratio), ("python", python_ratio)] {
+            // A ratio is not finite if the fast languages' value is zero.
             if ratio.is_finite() && ratio > 1.0 {
                 let time_settings = toml! { time-multiplier = ratio };
                 languages.insert(language.to_owned(), time_settings.into());
@@ -149,7 +153,8 @@ impl JutgePackage {
     pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
         let mut paths = vec![self.handler_path(), self.folder.join(PYTHON_PRELUDE_FILE)];
         for driver in &self.drivers {
-            // A driver that fleetgrade generated lies elsewhere, and will be generated again.
+            // A driver outside the problem's folder is one that fleetgrade generated. It is left
+            // out, since the student's fleetgrade generates it too.
             if driver.starts_with(&self.folder) {
                 paths.push(driver.clone());
             }

@@ -36,6 +36,8 @@ impl JutgePackage {
         if let Some(path) = main_solution {
             let tool = tools.open_with_recipe("solution", path, recipe)?;
             problem.reference = Some(Arc::new(SolutionProgram::new(tool)));
+            // Jutge.org has values for fast, medium and slow languages. The problem's limit is that
+            // for fast languages such as C++, and the other languages get a multiple of it.
             problem.limits.time = TimeLimit::FromSolutions {
                 factor: self.handler.time_factors().fast,
                 margin: self.handler.time_constants().fast,
@@ -48,6 +50,8 @@ impl JutgePackage {
             Some(path) => files::read_document(path)?,
             None => String::new(),
         };
+
+        // Options for single cases may raise the memory limit, but never lower it.
         let default_memory_mib = problem.limits.memory_mib;
         problem.limits.memory_mib = largest_memory_limit(&entries)?.max(default_memory_mib);
 

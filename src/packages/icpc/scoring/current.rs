@@ -31,6 +31,7 @@ impl CurrentScoring<'_> {
     }
 
     fn subgroups_of_secret(&self) -> Vec<&str> {
+        // A case can have settings too, so the names of cases are left out.
         let names_with_settings = self.groups.names().map(String::as_str);
         names_with_settings
             .filter(|name| parent_group(name) == SECRET && !self.case_names.contains(name))
@@ -39,6 +40,7 @@ impl CurrentScoring<'_> {
 
     /// The part for `secret`, when that folder is divided into subgroups.
     fn part_from_subgroups(&self, subgroups: &[&str]) -> Result<Part> {
+        // A secret case outside all the subgroups would belong to no part, so it is refused.
         for case_name in self.case_names {
             let is_in_a_subgroup = subgroups.iter().any(|group| is_in_group(case_name, group));
             if case_name.starts_with("secret/") && !is_in_a_subgroup {
@@ -80,7 +82,8 @@ impl CurrentScoring<'_> {
         }
         part.inner = match self.aggregation_name(group) {
             "sum" => Some((Aggregation::Sum, self.split_evenly(points, &part.cases))),
-            // A part with no inner parts is all or nothing.
+            // The group gives its points only if every case passes. A part with no inner parts is
+            // scored in just that way.
             "pass-fail" | "min" => None,
             unknown => {
                 let feature = format!("`score_aggregation: {unknown}`");

@@ -1,4 +1,5 @@
-//! Scores an ICPC package in the legacy format, as that format's default grader does.
+//! Scores an ICPC package in the oldest format, which is called legacy. It follows that format's
+//! default grader, which is the program that combines the results in a group.
 //!
 //! A group is a folder of cases, and its children are the cases and groups directly in it. Each
 //! becomes a `Part`, which is some cases with their points. A part's `needs` are the cases that
@@ -13,7 +14,8 @@ use crate::packages::icpc::groups::{Groups, ROOT_GROUP};
 use crate::packages::yaml::{as_number, words};
 use crate::problem::{Aggregation, Part};
 
-/// The grader's flags that say how a group gets its verdict. The last such flag counts.
+/// These words under `grader_flags` say how a group gets its verdict. If a group has several of
+/// them, the last one counts.
 const VERDICT_FLAGS: [&str; 4] = ["worst_error", "no_errors", "first_error", "always_accept"];
 const DEFAULT_POINTS_PER_CASE: f64 = 1.0;
 
@@ -28,9 +30,11 @@ impl LegacyScoring<'_> {
     pub fn parts(&self) -> Result<Vec<Part>> {
         let whole = self.part_for_group(ROOT_GROUP)?;
         if self.validator_gives_scores {
-            // The groups' points may be capped, so the whole need not be the sum of its terms.
+            // A group's `range` may cap its points at less than the sum of its children's points.
+            // Splitting the sum into separate parts would lose that cap.
             return Ok(vec![whole]);
         }
+        // Each term of a sum becomes a separate part, so that feedback can list the terms.
         Ok(split_sums(whole))
     }
 
@@ -52,7 +56,8 @@ impl LegacyScoring<'_> {
             group
         };
         let mut part = Part::new(name, points, cases_in_group(group, self.case_names));
-        // A part with no inner parts is all or nothing, and so is a minimum of such parts.
+        // A part with no inner parts earns all its points or none. The minimum of such parts also
+        // earns all or none, so that group needs no inner parts either.
         let is_all_or_nothing = aggregation == Aggregation::Min
             && inner_parts.iter().all(|child| child.inner.is_none());
         if !is_all_or_nothing {
@@ -92,9 +97,10 @@ impl LegacyScoring<'_> {
             part.needs = cases_that_must_pass.clone();
             parts.push(part);
 
+            // The later children are judged only if this child passes.
             let has_later_children = child_index + 1 < children.len();
             if stops_at_failure && has_later_children {
-                cases_that_must_pass.extend(self.cases_that_can_fail(child)?);
+                cases_that_must_pass.extend(self.cases_that_must_pass_for(child)?);
             }
         }
         Ok(parts)
@@ -113,14 +119,16 @@ impl LegacyScoring<'_> {
         points.ok_or_else(|| self.groups.unsupported_in(group, feature))
     }
 
-    /// The 100 of `range: 0 100`. Returns `None` if the group's range has no finite top.
+    /// Returns the highest score that a group allows, which is 100 for `range: 0 100`. Returns
+    /// `None` if the group's range has no finite top.
     fn top_of_range(&self, group: &str) -> Option<f64> {
         let ends = words(self.groups.inherited_value(group, "range")?);
         let top: f64 = ends.get(1)?.parse().ok()?;
         top.is_finite().then_some(top)
     }
 
-    /// How a group combines the scores of its children. The last flag that names a way counts.
+    /// How a group combines the scores of its children. If several flags say how, the last one
+    /// counts.
     fn aggregation(&self, group: &str) -> Aggregation {
         let mut aggregation = Aggregation::Sum;
         for flag in self.grader_flags(group) {
@@ -151,7 +159,7 @@ impl LegacyScoring<'_> {
     }
 
     /// The indices of the cases whose failure makes this case or group fail.
-    fn cases_that_can_fail(&self, name: &str) -> Result<Vec<usize>> {
+    fn cases_that_must_pass_for(&self, name: &str) -> Result<Vec<usize>> {
         if let Some(case_index) = self.index_of_case(name) {
             return Ok(vec![case_index]);
         }
@@ -163,6 +171,8 @@ impl LegacyScoring<'_> {
         if verdict_flag.is_some_and(|flag| flag == "always_accept") {
             return Ok(Vec::new());
         }
+        // Such a group passes if any one child passes. A list of cases that must all pass cannot
+        // express that.
         if self.has_grader_flag(name, "accept_if_any_accepted") {
             let feature = "`accept_if_any_accepted` under `on_reject: break`";
             return Err(self.groups.unsupported_in(name, feature));
@@ -170,12 +180,12 @@ impl LegacyScoring<'_> {
 
         let mut case_indices = Vec::new();
         for child in self.children(name) {
-            case_indices.extend(self.cases_that_can_fail(&child)?);
+            case_indices.extend(self.cases_that_must_pass_for(&child)?);
         }
         Ok(case_indices)
     }
 
-    /// Returns `None` if the name is that of a group.
+    /// The index of the case with this name, or `None` if the name is that of a group.
     fn index_of_case(&self, name: &str) -> Option<usize> {
         self.case_names
             .iter()

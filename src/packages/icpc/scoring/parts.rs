@@ -18,7 +18,8 @@ pub fn is_in_group(case_name: &str, group: &str) -> bool {
     Path::new(case_name).starts_with(group)
 }
 
-/// The points that a group gives when all its inner parts earn their full points.
+/// The points that a group gives when all its inner parts earn their full points. The aggregation
+/// says how those points are combined, such as by their sum or their minimum.
 pub fn full_points(aggregation: Aggregation, inner_parts: &[Part]) -> f64 {
     let points: Vec<f64> = inner_parts.iter().map(|part| part.points).collect();
     aggregation.combine(&points)
