@@ -1,7 +1,9 @@
-//! Work kept between runs, under keys made from everything that it depends on.
+//! Keeps the results of slow work, such as builds, on disk between runs. Each result is stored
+//! under a key that is made from everything that the result depends on.
 //!
-//! An entry is one file, renamed into place and led by its own checksum, so two graders, a kill
-//! or a damaged disk can only cause a miss. For the same reason no failure here is an error.
+//! An entry is one file, which starts with a checksum and is renamed into place once it is
+//! complete. So a second grader, a killed process or a damaged disk can only make an entry missing,
+//! and never wrong. Missing work is simply done again, so failures to read or write are ignored.
 
 use std::cmp::Reverse;
 use std::fs;
@@ -18,11 +20,12 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use crate::files::{self, DATA_LIMIT, HASH_LENGTH, MIB};
 
 const DEFAULT_LIMIT_MIB: u64 = 1024;
-/// A larger value is not kept, so that one huge answer cannot push a whole class out.
-const LARGEST_VALUE: u64 = 64 * MIB;
+/// A larger value is not kept, so that one huge value cannot evict the entries of a whole class.
+const MAX_VALUE_BYTES: u64 = 64 * MIB;
 
-/// Names this build of fleetgrade. It changes with any change to the source, which the version
-/// number alone does not, so no build is served what another build decided.
+/// Identifies this build of fleetgrade. It is part of each entry's file name, so a build never uses
+/// the results of another build. The version number is not enough, since the source may change
+/// without it.
 const BUILD_ID: &str = concat!(
     env!("CARGO_PKG_VERSION"),
     "+",
@@ -109,8 +112,8 @@ impl Cache {
         let Some(path) = self.entry_path(key) else {
             return;
         };
-        let had_grown = self.has_grown.swap(true, Ordering::Relaxed);
-        if !had_grown {
+        let has_written_before = self.has_grown.swap(true, Ordering::Relaxed);
+        if !has_written_before {
             create_private_folder(files::folder_of(&path));
         }
 
@@ -126,7 +129,7 @@ impl Cache {
     pub fn put_value(&self, key: &Key, value: &impl Serialize) {
         if self.folder.is_some()
             && let Ok(content) = rmp_serde::to_vec_named(value)
-            && content.len() as u64 <= LARGEST_VALUE
+            && content.len() as u64 <= MAX_VALUE_BYTES
         {
             self.put(key, &content);
         }
@@ -190,7 +193,7 @@ impl Cache {
 }
 
 impl Drop for Cache {
-    /// Evicts what was used longest ago, until the rest fits.
+    /// Removes the entries that were used longest ago, until the cache is within its limit.
     fn drop(&mut self) {
         if !*self.has_grown.get_mut() {
             return;
@@ -245,19 +248,21 @@ fn user_cache_folder() -> Option<PathBuf> {
     }
 }
 
-/// Covers the key too, so that an entry which was copied to another name is a miss.
+/// The checksum of an entry. It covers the key too, so an entry that was copied to another key's
+/// file is rejected.
 fn checksum(key: &Key, content: &[u8]) -> String {
     files::hash([key.0.as_bytes(), content])
 }
 
-/// Sets the entry's date to now. The dates only choose what to evict.
+/// Sets the entry's modification time to now, so that the entry is among the last to be evicted.
 fn mark_as_used(entry: &Path) {
     if let Ok(file) = fs::File::open(entry) {
         let _ = file.set_modified(SystemTime::now());
     }
 }
 
-/// No other user may look inside, as entries hold students' programs and parts of hidden answers.
+/// Creates a folder that no other user can read, since entries hold students' programs and parts of
+/// hidden answers.
 fn create_private_folder(folder: &Path) {
     let _ = fs::DirBuilder::new()
         .recursive(true)

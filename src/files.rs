@@ -1,4 +1,5 @@
-//! Reading within a limit, writing all or nothing, and naming content by its hash.
+//! Helps with files: it reads them within a size limit, writes them whole or not at all, lists
+//! folders, and hashes content.
 
 use std::cmp::Ordering;
 use std::fs::{self, File, Permissions};
@@ -19,6 +20,8 @@ pub const DATA_LIMIT: u64 = 1024 * MIB;
 pub const DOCUMENT_LIMIT: u64 = 32 * MIB;
 /// The number of hexadecimal digits that are kept of a hash.
 pub const HASH_LENGTH: usize = 32;
+/// A file name in a message is cut off at this many characters.
+const MAX_QUOTED_NAME_LENGTH: usize = 120;
 
 /// Reads a whole file, or refuses it if it has more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -51,7 +54,7 @@ pub fn read_clean(path: &Path) -> Result<Vec<u8>> {
     read(path, DATA_LIMIT).map(text::clean)
 }
 
-/// Reads a settings file or a statement as text, however it was saved.
+/// Reads a settings file or a problem's statement as text, whatever its encoding and line ends.
 pub fn read_document(path: &Path) -> Result<String> {
     let bytes = text::clean(read(path, DOCUMENT_LIMIT)?);
     let (document, _encoding) = text::decode(&bytes);
@@ -89,7 +92,8 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest_format: u32) -> R
             path.display()
         )
     };
-    // The version is read alone first, as the rest of a newer format may not parse.
+    // Only the format number is read at first, since the other fields of a newer format may not
+    // parse.
     let version: Version = serde_json::from_slice(&bytes).with_context(damaged)?;
     check_format(path, version.format, newest_format)?;
     serde_json::from_slice(&bytes).with_context(damaged)
@@ -107,8 +111,8 @@ pub fn check_format(path: &Path, format: u32, newest_format: u32) -> Result<()> 
     Ok(())
 }
 
-/// Several files that are written all or not at all. Each is first a draft beside its destination,
-/// and no draft replaces anything until all are whole.
+/// Writes several files together. Each is first written as a draft, which is a temporary file
+/// beside its destination. No existing file is replaced until every draft is complete.
 #[derive(Default)]
 pub struct Batch {
     drafts: Vec<Draft>,
@@ -178,7 +182,7 @@ pub fn join_inside(folder: &Path, name: &str) -> Result<PathBuf> {
     if parts.any(|part| matches!(part, "" | "." | "..")) {
         bail!(
             "`{}` cannot be the name of a file in {}; rename it",
-            text::one_line(name, 120),
+            text::one_line(name, MAX_QUOTED_NAME_LENGTH),
             folder.display()
         );
     }
@@ -242,7 +246,8 @@ pub fn hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = blake3::Hasher::new();
     for part in parts {
         let bytes = part.as_ref();
-        // With the lengths, `["ab", "c"]` and `["a", "bc"]` hash differently.
+        // Each part's length is hashed too, so that `["ab", "c"]` and `["a", "bc"]` hash
+        // differently.
         hasher.update(&(bytes.len() as u64).to_le_bytes());
         hasher.update(bytes);
     }

@@ -41,5 +41,10 @@ mod verdict;
 
 /// Runs the `fleetgrade` command with this process's arguments.
 pub fn main() -> std::process::ExitCode {
-    sandbox::serve_if_asked().unwrap_or_else(cli::main)
+    // fleetgrade starts copies of itself to watch over students' programs. Such a copy serves the
+    // process that started it, and has no command line to parse.
+    match sandbox::serve_if_asked() {
+        Some(exit_code) => exit_code,
+        None => cli::main(),
+    }
 }

@@ -1,4 +1,4 @@
-//! How code below the command line tells the teacher what it noticed.
+//! Lets any part of fleetgrade send the teacher a message, without knowing how it will be printed.
 
 pub trait Log {
     /// Tells the teacher something that changes no mark.
@@ -8,7 +8,7 @@ pub trait Log {
     fn warn(&self, message: &str);
 }
 
-/// A log that drops every message, for work whose remarks the teacher has no use for.
+/// A log that drops every message. It is used where the messages would not help the teacher.
 pub struct SilentLog;
 
 impl Log for SilentLog {

@@ -1,4 +1,4 @@
-//! A date and time, as a teacher or a course platform writes it.
+//! Parses a date and time as a teacher or a course platform writes it, and counts days of lateness.
 
 use std::fmt;
 use std::str::FromStr;
@@ -30,8 +30,9 @@ const MONTH_PREFIXES: [&str; 12] = [
     "dec dic des dez",
 ];
 
-/// A date in words with a time, once its letter case, accents and punctuation are gone.
-/// It matches `1 march 2026 11 58 pm`, `1 de marc de 2026 23 58` and `sep 3 2026 1159 pm`.
+/// Matches a date in words with a time. The text must be in lower case, without accents or
+/// punctuation. Examples are `1 march 2026 11 58 pm`, `1 de marc de 2026 23 58` and
+/// `sep 3 2026 1159 pm`.
 static DATE_IN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     text::regex(concat!(
         // The day and the month come in either order.
@@ -59,17 +60,19 @@ impl Moment {
     ///
     /// A moment with no zone is read in the deadline's zone. The answer is `None` if the moment has
     /// a zone and the deadline has none, since the two cannot then be compared.
-    pub fn days_after(self, due: Self) -> Option<u32> {
-        let zone = match (due.offset, self.offset) {
+    pub fn days_after(self, deadline: Self) -> Option<u32> {
+        let zone = match (deadline.offset, self.offset) {
             (Some(deadline_zone), _) => deadline_zone,
             (None, None) => Offset::UTC,
             (None, Some(_)) => return None,
         };
-        let handed_in = self.unix_seconds(Time::MIN, zone)?;
-        // A deadline with no time lasts all of its day.
-        let deadline = due.unix_seconds(Time::MAX, zone)?;
+        // A submission with no time counts from the start of its day, and a deadline with no time
+        // lasts until the end of its day.
+        let submission_seconds = self.unix_seconds(Time::MIN, zone)?;
+        let deadline_seconds = deadline.unix_seconds(Time::MAX, zone)?;
 
-        let seconds_late = u64::try_from(handed_in - deadline).unwrap_or(0);
+        // The difference is negative for an early submission, which is 0 seconds late.
+        let seconds_late = u64::try_from(submission_seconds - deadline_seconds).unwrap_or(0);
         u32::try_from(seconds_late.div_ceil(SECONDS_IN_A_DAY)).ok()
     }
 
@@ -82,7 +85,8 @@ impl Moment {
         }
     }
 
-    /// The date and time without the zone, which is enough to order the times of one platform.
+    /// The date and time without the zone. One platform writes all its times in one zone, so this
+    /// is enough to put them in order.
     pub fn local_datetime(self) -> DateTime {
         self.date.to_datetime(self.time.unwrap_or(Time::MIN))
     }
@@ -146,6 +150,7 @@ fn captured_time(captures: &Captures) -> Option<Time> {
     let written_hour: i8 = captures["hour"].parse().ok()?;
     let hour = match captures.name("am_or_pm").map(|letter| letter.as_str()) {
         None => written_hour,
+        // 12 AM is hour 0, and 12 PM is hour 12.
         Some("p") => written_hour % 12 + 12,
         Some(_) => written_hour % 12,
     };
@@ -182,6 +187,7 @@ impl fmt::Display for Moment {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}", self.date)?;
         if let Some(time) = self.time {
+            // The precision `.0` leaves out fractions of a second.
             write!(formatter, "T{time:.0}")?;
         }
         if let Some(offset) = self.offset {
@@ -237,8 +243,8 @@ mod tests {
     }
 
     #[test]
-    fn each_part_of_a_day_counts_in_the_deadlines_zone() {
-        for (handed_in, due, days) in [
+    fn any_part_of_a_day_after_the_deadline_counts_as_a_whole_day() {
+        for (submitted_at, deadline, days) in [
             ("2026-03-01 23:59", "2026-03-01T23:59:00+01:00", Some(0)),
             ("2026-03-01 23:59:01", "2026-03-01T23:59:00+01:00", Some(1)),
             ("2026-03-02T22:59:00Z", "2026-03-01T23:59:00+01:00", Some(1)),
@@ -246,9 +252,12 @@ mod tests {
             ("2026-03-01 23:59:59", "2026-03-01", Some(0)),
             ("2026-03-09T00:00:00Z", "2026-03-01 23:59", None),
         ] {
-            let moment: Moment = handed_in.parse().unwrap();
-            let deadline: Moment = due.parse().unwrap();
-            assert_eq!(moment.days_after(deadline), days, "{handed_in}");
+            let moment: Moment = submitted_at.parse().unwrap();
+            assert_eq!(
+                moment.days_after(deadline.parse().unwrap()),
+                days,
+                "{submitted_at}"
+            );
         }
     }
 }

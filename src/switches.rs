@@ -1,5 +1,6 @@
-//! Environment variables for tests. One turns off a kernel facility or a shortcut, so that the code
-//! which does without it gets tested. The other records which code ran.
+//! Reads two environment variables that tests set. `FLEETGRADE_DISABLE` turns off a kernel facility
+//! or an optimisation, so that the fallback code gets tested. `FLEETGRADE_TRACE` records which code
+//! ran.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! What the unit tests share.
+//! Holds the settings that the unit tests share.
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -31,13 +31,13 @@ pub struct NamedFile {
 }
 
 impl NamedFile {
-    /// Hashes the file's bytes. A file that cannot be read gets a hash that no content has, and the
-    /// error is reported later, where the file is used.
+    /// Hashes the file's bytes. A file that cannot be read gets a special hash, which differs even
+    /// from that of an empty file. Its error is reported later, where the file is used.
     pub fn content_hash(&self) -> String {
-        const NO_CONTENT: [&[u8]; 0] = [];
+        const NO_PARTS: [&[u8]; 0] = [];
         match files::read(&self.path, files::DATA_LIMIT) {
             Ok(content) => files::hash([content]),
-            Err(_) => files::hash(NO_CONTENT),
+            Err(_) => files::hash(NO_PARTS),
         }
     }
 }
@@ -50,7 +50,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Lists `root` in natural order, following no link below it. `root` may be a single file.
+    /// Lists the files below `root` by name, with `case2` before `case10`. Links are listed but not
+    /// followed. `root` may be a single file.
     pub fn read(root: &Path, max_files: usize) -> Result<Self> {
         let cannot_read = || format!("cannot read {}", root.display());
         let mut tree = Self::default();
@@ -123,7 +124,8 @@ pub fn is_clutter(name: &str) -> bool {
     is_hidden || is_editor_backup || is_windows_note || CLUTTER_NAMES.contains(&name)
 }
 
-/// Whether a build tool filled this folder. Its name may tell, or a file that stands beside it.
+/// Whether a folder holds a build tool's output. For some names that depends on a file beside the
+/// folder: `target` is build output only beside a file such as `Cargo.toml`.
 pub fn is_build_folder(name: &str, has_sibling: impl Fn(&str) -> bool) -> bool {
     match name {
         "node_modules" | "CMakeFiles" | "site-packages" => true,

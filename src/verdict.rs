@@ -29,8 +29,8 @@ pub enum Verdict {
     Ns,
     /// The case was not run.
     Skip,
-    /// Judge error: the fault is not the student's, so there is no mark. It is the default, so that
-    /// a verdict which was never set cannot become a zero.
+    /// Judge error: the fault is not the student's, so no mark is given. This is the default, so
+    /// that a verdict which was never set cannot give a student a mark of zero.
     #[default]
     Je,
 }

@@ -1,4 +1,4 @@
-//! CSV files as spreadsheets save them: rosters, gradebooks and overrides.
+//! Reads and writes CSV files as spreadsheets save them, such as rosters and gradebooks.
 //!
 //! A `Sheet` remembers how its file was saved, so that it can be written back in the same way.
 //! Start with `Sheet::read`. `rows.rs` splits the text into rows, and `numbers.rs` reads numbers.
@@ -29,7 +29,8 @@ pub struct Sheet {
     pub separator: u8,
     path: PathBuf,
     encoding: SavedAs,
-    /// Excel's first line `sep=;` with its line end, or an empty string if the file has none.
+    /// Excel may name the separator in a first line such as `sep=;`. This holds that line with its
+    /// line end, and is empty if there is no such line.
     preamble: String,
     has_crlf: bool,
     quotes_every_cell: bool,
@@ -56,6 +57,7 @@ impl Sheet {
             );
         }
 
+        // If the first row has quotes around every cell, the whole file is taken to have them.
         let quotes_every_cell = match table.rows.first() {
             Some(row) => body.starts_with(&with_every_cell_quoted(row, table.separator)),
             None => false,
@@ -78,7 +80,8 @@ impl Sheet {
 
     /// The index of the header, which is the first row that has one of these headings.
     pub fn header_index(&self, headings: &[&str]) -> Option<usize> {
-        // A row with one filled cell may be a title above the header, so it is the last resort.
+        // A row with only one filled cell may be a title above the real header. Such a row is used
+        // only if no other row has one of the headings.
         let mut first_single_cell_row = None;
         for (index, row) in self.rows.iter().enumerate().take(HEADER_SEARCH_ROWS) {
             if row.column(headings).is_none() {
@@ -94,7 +97,8 @@ impl Sheet {
         first_single_cell_row
     }
 
-    /// The file again, with the encoding, separator, quotes and line ends that it came with.
+    /// Returns the content of the file, with the encoding, separator, quotes and line ends that it
+    /// came with.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let terminator = if self.has_crlf {
             csv::Terminator::CRLF

@@ -1,4 +1,5 @@
-//! Numbers in a spreadsheet, where `1,500` may mean one and a half or fifteen hundred.
+//! Reads and writes the numbers in a spreadsheet, where `1,500` may mean one and a half or fifteen
+//! hundred. A sign here is a comma or a point, and never a plus or a minus.
 
 use crate::text;
 
@@ -53,7 +54,9 @@ impl Notation {
         }
     }
 
-    /// Decides a number such as `1,500`. A comma is read as decimal only if the sheet proves that.
+    /// Whether the sign in an ambiguous number, such as `1,500` or `1.500`, is a decimal sign. A
+    /// comma is decimal only if another number in the sheet proves that. A point is decimal unless
+    /// the sheet seems to use a decimal comma.
     fn is_decimal_sign(self, sign: char) -> bool {
         if sign == ',' {
             self.has_decimal_comma && self.is_proven
@@ -69,11 +72,15 @@ pub fn parse_number(cell: &str) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-/// The decimal sign of a number such as `7,5`, whose last sign cannot stand between thousands.
+/// Returns the decimal sign that a cell proves. `7,5` proves a comma. `7,500` proves nothing, since
+/// its comma could stand between thousands.
 fn proven_decimal_sign(cell: &str) -> Option<char> {
     let parts = split_at_last_sign(cell)?;
     let is_number = Notation::default().parse(cell).is_some();
-    (is_number && !parts.could_be_thousands()).then_some(parts.sign)
+    if !is_number || parts.could_be_thousands() {
+        return None;
+    }
+    Some(parts.sign)
 }
 
 /// A number that is cut at its last comma or point.

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use crate::text;
 
-/// Where two separators fit equally well, the later one wins.
+/// The separators that are tried. If two fit equally well, the later one in this list wins.
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
 
-/// A line that is added to the text before parsing. A quote that is never closed swallows all that
-/// follows it, so this line comes back as a row only if every quote was closed.
+/// This line is added to the end of the text, to detect a quote that is never closed. Such a quote
+/// makes all the later text part of one cell. So this line is parsed as a row of its own only if
+/// every quote was closed.
 const END_MARKER: &str = "end of the sheet";
 
 pub struct SheetRow {
@@ -37,7 +38,8 @@ impl SheetRow {
             .count()
     }
 
-    /// The column of the first of `headings` that this row has. Letter case and accents are ignored.
+    /// Finds the column that has one of these headings. The headings are tried in order, and letter
+    /// case, accents and punctuation are ignored.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
         headings.iter().find_map(|heading| {
             self.cells
@@ -64,7 +66,9 @@ pub(super) fn split(body: &str, first_line: usize) -> Table {
         .max_by_key(|attempt| regularity(&attempt.rows))
         .unwrap_or_default();
 
-    if let Some(last_row) = table.rows.pop()
+    // The last row is the marker, which is removed again, or else the row of an unclosed quote.
+    let removed_row = table.rows.pop();
+    if let Some(last_row) = removed_row
         && last_row.cells != [END_MARKER]
     {
         table.line_of_unclosed_quote = Some(last_row.line);
@@ -98,7 +102,8 @@ fn parse(text: &str, separator: u8, first_line: usize) -> Table {
     }
 }
 
-/// The byte at which a record's first cell starts. The reader's position is before any blank lines.
+/// The byte at which a record's first cell starts. The position that the CSV reader gives lies
+/// before any blank lines above the record, so those are skipped.
 fn start_offset(record: &csv::StringRecord, text: &str) -> usize {
     let reader_offset = record.position().map_or(0, csv::Position::byte) as usize;
     let from_first_cell = text[reader_offset..].trim_start_matches(['\r', '\n']);
@@ -112,7 +117,8 @@ fn count_line_ends(text: &str) -> usize {
 /// How well a separator fits a text. Greater is better, and the first field counts most.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Regularity {
-    /// A row earns one point for having several cells, and another for having the commonest width.
+    /// A row earns one point if it has several cells. It earns another point if its width, which is
+    /// its number of cells, is the commonest width.
     points: usize,
     commonest_width: usize,
 }
@@ -124,12 +130,15 @@ fn regularity(rows: &[SheetRow]) -> Regularity {
     }
     let rows_with_several_cells: usize = row_count_by_width.values().sum();
 
-    row_count_by_width
+    // Of two equally common widths, the greater is taken.
+    let commonest = row_count_by_width
         .into_iter()
-        .map(|(width, row_count)| Regularity {
-            points: rows_with_several_cells + row_count,
-            commonest_width: width,
-        })
-        .max()
-        .unwrap_or_default()
+        .max_by_key(|&(width, row_count)| (row_count, width));
+    let Some((commonest_width, rows_of_commonest_width)) = commonest else {
+        return Regularity::default();
+    };
+    Regularity {
+        points: rows_with_several_cells + rows_of_commonest_width,
+        commonest_width,
+    }
 }

@@ -1,4 +1,5 @@
-//! The encodings and line ends that editors and spreadsheets write.
+//! Reads and writes text in the encodings, and with the line ends, that editors and spreadsheets
+//! use.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
@@ -26,7 +27,7 @@ impl SavedAs {
     pub fn encode(self, text: &str) -> Vec<u8> {
         let bom = if self.has_bom { "\u{FEFF}" } else { "" };
         let content = format!("{bom}{text}");
-        // encoding_rs reads UTF-16 and does not write it.
+        // The library encoding_rs cannot write UTF-16, so that is done here.
         if self.encoding == UTF_16LE {
             content.encode_utf16().flat_map(u16::to_le_bytes).collect()
         } else if self.encoding == UTF_16BE {
@@ -41,14 +42,17 @@ impl SavedAs {
 /// Reads a text file in any encoding, as a browser would, and says how it was saved.
 pub fn decode(bytes: &[u8]) -> (String, SavedAs) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A few accents are too little to tell code pages apart. Told that the text comes from the
-    // domain `fr`, the detector prefers Windows-1252, which most spreadsheets in the West use.
-    let detected = detector.guess(Some(b"fr"), Utf8Detection::Allow);
-    let likeliest = detect_utf16(bytes).unwrap_or(detected);
+    let is_last_chunk = true;
+    detector.feed(bytes, is_last_chunk);
+    // A few accented letters are often too little evidence to tell encodings apart. The detector
+    // then prefers the encoding that is usual in a given country. For France that is Windows-1252,
+    // which most spreadsheets in the West use.
+    let country_hint = b"fr";
+    let detectors_guess = detector.guess(Some(country_hint), Utf8Detection::Allow);
+    let likeliest_encoding = detect_utf16(bytes).unwrap_or(detectors_guess);
 
-    // A byte order mark overrules the guess, so the encoding that was really used is kept.
-    let (text, encoding, _had_errors) = likeliest.decode(bytes);
+    // `decode` lets a byte order mark overrule the guess, and returns the encoding that it used.
+    let (text, encoding, _had_errors) = likeliest_encoding.decode(bytes);
     let saved_as = SavedAs {
         encoding,
         has_bom: Encoding::for_bom(bytes).is_some(),
@@ -56,8 +60,8 @@ pub fn decode(bytes: &[u8]) -> (String, SavedAs) {
     (text.into_owned(), saved_as)
 }
 
-/// Converts UTF-16 to UTF-8, and drops a byte order mark. Any other bytes stay as they are, since
-/// a case may hold invalid UTF-8 on purpose.
+/// Converts UTF-16 to UTF-8, and drops a byte order mark. Any other bytes stay as they are, since a
+/// test case may hold invalid UTF-8 on purpose.
 pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
     let marked_encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
     let Some(encoding) = marked_encoding.or(detect_utf16(&bytes)) else {
@@ -67,9 +71,10 @@ pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
     text.into_owned().into_bytes()
 }
 
-/// Recognises UTF-16 that has no byte order mark, by two characters that each have a zero byte.
-/// No library detects it, and case sets that were stored in it must keep opening.
+/// Recognises UTF-16 that has no byte order mark, which the detector library cannot do. In UTF-16,
+/// each Latin letter has a zero byte, so the first two characters are checked for that.
 fn detect_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    // A text byte is whitespace, or any byte from the space upwards.
     let is_text_byte = |byte: u8| matches!(byte, b'\t'..=b'\r' | b' '..);
     match *bytes {
         [first, 0, second, 0, ..] if is_text_byte(first) && is_text_byte(second) => Some(UTF_16LE),

@@ -1,7 +1,8 @@
 //! Small functions on text that every other module uses.
 //!
 //! Start with `visible.rs`, which makes a student's text safe to print. `encoding.rs` reads files
-//! however they were saved, `names.rs` compares ids and file names, and `words.rs` words messages.
+//! however they were saved, `names.rs` compares ids and file names, and `words.rs` helps to phrase
+//! messages.
 
 mod encoding;
 mod names;

@@ -1,4 +1,4 @@
-//! The names of files and of students.
+//! Takes file names apart, and compares students' ids.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -21,7 +21,8 @@ pub fn same_id(first: &str, second: &str) -> bool {
     }
 }
 
-/// The form of an id to use as a key in a map. Two ids have one key exactly when `same_id` holds.
+/// Normalises an id for use as a key in a map. Two ids get equal keys exactly when `same_id` is
+/// true for them.
 pub fn id_key(id: &str) -> String {
     id.nfc().flat_map(char::to_lowercase).collect()
 }

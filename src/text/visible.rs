@@ -1,4 +1,7 @@
-//! Makes any bytes safe to print, so that nothing in them can steer a terminal or go unseen.
+//! Makes any bytes safe to print. Control codes and invisible characters become escapes such as
+//! `\x1B`, so that they can neither control a terminal nor hide from the reader.
+
+use std::ops::RangeInclusive;
 
 use unicode_width::UnicodeWidthChar;
 
@@ -9,6 +12,7 @@ pub fn draw_character(character: char) -> String {
         '\n' => "\\n".to_owned(),
         '\r' => "\\r".to_owned(),
         _ if character.is_ascii_control() => format!("\\x{:02X}", u32::from(character)),
+        // An example is `\u{202E}`.
         _ if is_unseen(character) => format!("\\u{{{:X}}}", u32::from(character)),
         _ => character.to_string(),
     }
@@ -20,11 +24,14 @@ fn is_unseen(character: char) -> bool {
     character.is_control() || is_odd_space || (takes_no_room && !may_be_an_accent(character))
 }
 
-/// Accents and vowel signs have no width, but they are seen on the letter before them.
+/// Whether a character with no width may be an accent or a vowel sign. Those are visible, since
+/// they are drawn on the letter before them.
 fn may_be_an_accent(character: char) -> bool {
-    /// This invisible mark lies among the accents, and changes the direction of the text.
+    /// This character is in the range below, but it is no accent. It is an invisible mark that
+    /// changes the direction of the text.
     const ARABIC_LETTER_MARK: char = '\u{61C}';
-    ('\u{300}'..='\u{1DFF}').contains(&character) && character != ARABIC_LETTER_MARK
+    const ACCENTS_AND_ALPHABETS: RangeInclusive<char> = '\u{300}'..='\u{1DFF}';
+    ACCENTS_AND_ALPHABETS.contains(&character) && character != ARABIC_LETTER_MARK
 }
 
 /// Makes text of several lines safe to print. Line ends and tabs stay as they are.
@@ -32,7 +39,8 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), &['\n', '\t'])
 }
 
-/// Makes a name or a message one safe line of at most `max_chars` characters.
+/// Turns a name or a message into one line that is safe to print. A line of more than `max_chars`
+/// characters is cut off with `…`.
 pub fn one_line(bytes: impl AsRef<[u8]>, max_chars: usize) -> String {
     const MAX_BYTES_IN_A_CHARACTER: usize = 4;
 

@@ -1,4 +1,4 @@
-//! Small pieces of wording that messages share.
+//! Formats counts, lists, numbers and paragraphs for messages, and reduces a text to plain words.
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -41,7 +41,7 @@ pub fn wrap(paragraph: &str, indent: usize) -> String {
 /// The words of a name or a heading, without letter case, accents or punctuation.
 /// "Número d'ID" becomes "numero d id".
 pub fn plain_words(text: &str) -> String {
-    // NFKD makes each accent a character by itself, which can then be dropped.
+    // The Unicode form NFKD splits `é` into `e` and a separate accent, which can then be dropped.
     let plain_letters: String = text
         .nfkd()
         .filter(|&character| !is_combining_mark(character))
