@@ -40,9 +40,11 @@ pub struct Course {
 pub enum Platform {
     /// The download has a folder for each student, and one for the team.
     Folders,
-    /// The same, but `S01` and `s01` are two different students. No roster can list both.
+    /// This is like `Folders`, but `S01` and `s01` are two different students. A roster ignores
+    /// letter case in ids, so this course never uses a roster.
     FoldersThatDifferInCase,
-    /// The team's files are named after whoever uploaded them, and a name says if the file is late.
+    /// The team's files have the id of the member who uploaded them. A late file has `LATE` in its
+    /// name.
     Canvas,
     /// Only the roster, which Moodle calls a worksheet, says when each submission came.
     Moodle,
@@ -65,8 +67,8 @@ pub struct Problem {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Submission {
-    /// One bit for each case of each problem, lowest first. The program prints `b` on a case whose
-    /// bit is set, and `a` on any other.
+    /// Says what the programs print, with one bit for each case of each problem. The lowest bit is
+    /// for the first case of the first problem. A set bit means `b`, and a clear bit means `a`.
     pub output_bits: u16,
     pub is_late: bool,
     /// Whether the team's second member uploaded it. This means nothing for a student alone.
@@ -110,7 +112,8 @@ impl Course {
             AssignmentKind::Lab => 2,
         };
 
-        // Each hex digit is one problem, and `A` passes all of its cases.
+        // Each hex digit holds the four cases of one problem, with the first problem on the right.
+        // `A` is binary 1010, which prints a, b, a, b and so passes every case.
         let on_time = Submission {
             output_bits: 0x0AB,
             is_late: false,
@@ -150,6 +153,7 @@ impl Course {
 
     pub fn id_of_person(&self, person: usize) -> String {
         match self.platform {
+            // Person 0 is `S01`, and person 1 is `s01`.
             Platform::FoldersThatDifferInCase if person == 0 => "S01".to_owned(),
             Platform::FoldersThatDifferInCase => format!("s0{person}"),
             Platform::Folders => format!("s0{}", person + 1),
@@ -179,6 +183,7 @@ impl Course {
     }
 
     /// Writes `course/` and `roster.csv`, and a `download/` with the submissions of these owners.
+    /// With `programs_hang`, each program first sleeps, so that a grading can be interrupted.
     pub fn write_files(&self, root: &Path, owners_in_download: &[usize], programs_hang: bool) {
         for folder in ["course", "download"] {
             let _ = fs::remove_dir_all(root.join(folder));
@@ -207,7 +212,8 @@ impl Course {
         }
     }
 
-    /// Writes an owner's programs. In a lab, there is one for every problem that may be added too.
+    /// Writes an owner's programs. In a lab, the owner also has a program for each problem that the
+    /// teacher may add later.
     fn write_submission(&self, download_folder: &Path, owner: usize, programs_hang: bool) {
         let submission = self.submissions[owner].unwrap();
         let program_count = if self.is_lab() { MAX_PROBLEM_COUNT } else { 1 };

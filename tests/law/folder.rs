@@ -1,4 +1,5 @@
-//! Reads a results folder as a teacher's script would, and checks it against the model.
+//! Reads a results folder as a teacher's script would, and checks it against the model, which is
+//! the test's own record of what the folder should hold.
 //!
 //! A "row" is one entry of `submissions` in `results.json`. An "owner" is the student or the team
 //! that hands in. A "no-show" is a student who handed in nothing, and whose row has the verdict
@@ -12,8 +13,8 @@ use serde_json::Value;
 use super::course::{TEAM, TEAM_MEMBERS, owner_of};
 use super::model::{GradedSubmission, Model};
 
-/// How far a mark may be from the model's. The reports round each problem's mark, the total and
-/// the deduction for lateness, and the model rounds nothing.
+/// A mark may differ from the model's mark by this much. The difference comes from rounding:
+/// fleetgrade rounds each problem's mark, the total and the late penalty, and the model does not.
 const MARK_TOLERANCE: f64 = 0.025;
 
 pub struct ResultsFolder {
@@ -54,8 +55,9 @@ impl ResultsFolder {
             let Some(row) = self.no_show_row(&id) else {
                 return Err(format!("{id} has no row as a no-show"));
             };
-            // While the team has no submission, its override may be on either member's row, or on
-            // no row yet. So only students who work alone are checked.
+            // Only students who work alone are checked further. A team that has handed in nothing
+            // has no row, so the teacher's override for it may be on either member's row, or on
+            // none.
             let owner = owner_of(person);
             if owner != TEAM {
                 check_mark(row, owner, model)?;
@@ -175,17 +177,18 @@ fn check_mark(row: &Value, owner: usize, model: &Model) -> Result<(), String> {
     }
 }
 
-/// Checks that a row has its owner's override, which is known by its comment, and no other.
+/// Checks that a row has the teacher's override for its owner, and nobody else's. Each override has
+/// a unique comment, by which it is recognised.
 fn check_override(row: &Value, owner: usize, model: &Model) -> Result<(), String> {
     let id = id_of_row(row);
-    let stored = &row["override"];
+    let stored_override = &row["override"];
     match model.overrides.get(&owner) {
-        Some(expected) if !stored.to_string().contains(&expected.comment) => {
+        Some(expected) if !stored_override.to_string().contains(&expected.comment) => {
             Err(format!("{id} has lost the comment {}", expected.comment))
         }
-        None if !stored.is_null() => {
-            Err(format!("{id} has an override that is not theirs: {stored}"))
-        }
+        None if !stored_override.is_null() => Err(format!(
+            "{id} has an override that is not theirs: {stored_override}"
+        )),
         _ => Ok(()),
     }
 }

@@ -1,8 +1,9 @@
-//! Checks the third law: no sequence of commands loses a mark, or anything that the teacher wrote.
+//! Checks a law of fleetgrade: no sequence of commands loses a mark, or anything that the teacher
+//! wrote.
 //!
 //! A simulated teacher (`teacher.rs`) plays a random sequence of steps (`steps.rs`) on the files of
 //! a small course (`course.rs`). After each command, the results folder (`folder.rs`) must agree
-//! with a model (`model.rs`), which is all that the manual promises in a page of code. Start
+//! with a model (`model.rs`), which is a simple implementation of what the manual promises. Start
 //! reading at `Teacher::play`.
 //!
 //! Two tests share this folder. `src/pipeline/third_law.rs` plays thousands of sequences without
@@ -60,8 +61,9 @@ pub fn assert_holds(tool: &impl Tool, platform: Platform, default_sequence_count
 /// A way to run fleetgrade's commands on the files in a folder `root`. A method returns an error if
 /// the command did not do its job.
 pub trait Tool {
-    /// Whether an interrupt can leave exactly the chosen students unfinished. If it cannot, every
-    /// student's program is made to hang, so that the interrupt comes before any has finished.
+    /// Whether this tool can interrupt a grading so that exactly the chosen students are left
+    /// ungraded. If it cannot, every student's program is made to hang, so that the interrupt comes
+    /// before any student is graded.
     const CAN_CHOOSE_UNFINISHED: bool;
 
     /// Grades the submissions in `download/` on the assignment in `course/`, into `out/`.

@@ -2,6 +2,8 @@
 //!
 //! An "owner" is the student or the team that hands in, and owners and people are known by their
 //! numbers. A "row" is one entry of the results. A "share" is a fraction from 0 to 1.
+//! A "download" is the folder of submissions that one grading is given. A "no-show" is a person on
+//! the roster who has handed in nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,7 +32,7 @@ pub struct Model {
 pub struct GradedSubmission {
     /// One result for each problem that the submission was graded on.
     results: Vec<ProblemResult>,
-    /// `None` while neither a download nor a roster has said when the submission came.
+    /// Whether the submission is late. This is `None` until a download or a roster says so.
     is_late: Option<bool>,
     /// Whether the teacher has revealed hidden cases to this owner in particular.
     is_revealed: bool,
@@ -51,7 +53,7 @@ pub struct Override {
     pub share: Option<f64>,
     /// Replaces the shares of single problems, by problem index.
     pub problem_shares: BTreeMap<usize, f64>,
-    /// Is added to the share, and may be negative.
+    /// This amount is added to the share, and may be negative.
     pub adjustment: f64,
     pub waives_lateness: bool,
     pub comment: String,
@@ -85,13 +87,16 @@ impl Model {
 
     /// Changes the model as a grading should change the results folder.
     pub fn apply_grading(&mut self, course: &Course, grading: &Grading) {
-        // A partial grading is meant to add to the earlier results, and not to replace them.
+        // A partial grading adds to the earlier results, and does not replace them. A grading with
+        // `--only` is partial. So is a grading with a roster whose download lacks an earlier owner,
+        // since the roster shows that this owner is still in the class.
         let download_lacks_an_earlier_owner = self
             .owners_seen
             .iter()
             .any(|owner| !grading.owners_in_download.contains(owner));
         let is_partial =
             grading.is_for_one_owner || (grading.has_roster && download_lacks_an_earlier_owner);
+        // An interrupted grading adds to the rows of an earlier grading that was also interrupted.
         let is_interrupted_again = grading.is_interrupted && !self.is_complete;
         let keeps_earlier_rows = is_partial || is_interrupted_again;
 
@@ -104,6 +109,7 @@ impl Model {
             self.is_complete = true;
         }
 
+        // `--reveal` for the whole class lasts until the next full grading without that option.
         if grading.reveals && !grading.is_for_one_owner {
             self.is_revealed_to_all = true;
         } else if !is_partial {
@@ -113,8 +119,10 @@ impl Model {
         self.update_earlier_submissions(grading);
         for &owner in &grading.owners_graded {
             let mut submission = self.grade_submission(owner, grading);
-            let earlier = self.submissions.get(&owner);
-            if is_partial && earlier.is_some_and(|earlier| earlier.is_revealed) {
+            if is_partial
+                && let Some(earlier_submission) = self.submissions.get(&owner)
+                && earlier_submission.is_revealed
+            {
                 submission.is_revealed = true;
             }
             self.submissions.insert(owner, submission);
@@ -126,8 +134,8 @@ impl Model {
         self.update_no_shows(grading, keeps_earlier_rows);
     }
 
-    /// Drops the results of a problem that was removed. A roster can also say that a submission was
-    /// late, even though the download lacks that submission.
+    /// Updates the rows of earlier gradings. They lose the results of any problem that was removed.
+    /// If a row's lateness is unknown and the download lacks its owner, a roster may supply it.
     fn update_earlier_submissions(&mut self, grading: &Grading) {
         for (&owner, submission) in &mut self.submissions {
             submission.results.truncate(self.course.problem_count);
@@ -142,8 +150,9 @@ impl Model {
 
     fn update_no_shows(&mut self, grading: &Grading, keeps_earlier_rows: bool) {
         if !grading.is_for_one_owner {
-            // A no-show who is in this download keeps that row until their submission is graded.
-            // All other no-shows are found afresh, which needs a roster.
+            // The list of no-shows is made afresh from the roster. The exception is a former
+            // no-show who is in this download: if earlier rows are kept, that person's row is kept
+            // too.
             self.no_shows.retain(|&person| {
                 keeps_earlier_rows && grading.owners_in_download.contains(&owner_of(person))
             });
@@ -153,6 +162,7 @@ impl Model {
                 self.no_shows.extend(people_never_seen);
             }
         }
+        // Nobody whose submission has been graded is a no-show.
         self.no_shows
             .retain(|&person| !self.submissions.contains_key(&owner_of(person)));
     }
@@ -171,13 +181,15 @@ impl Model {
             });
         }
 
-        // If nothing says when the submission came, the earlier row's time may still apply.
+        // If this grading does not say when the submission came, the earlier row's lateness is
+        // kept. That happens only under `--only`, or if the programs have not changed.
         let mut is_late = reported_lateness(&self.course, owner, grading);
         if is_late.is_none()
-            && let Some(earlier) = self.submissions.get(&owner)
-            && (grading.is_for_one_owner || are_same_programs(&earlier.results, &results))
+            && let Some(earlier_submission) = self.submissions.get(&owner)
+            && (grading.is_for_one_owner
+                || are_same_programs(&earlier_submission.results, &results))
         {
-            is_late = earlier.is_late;
+            is_late = earlier_submission.is_late;
         }
 
         GradedSubmission {

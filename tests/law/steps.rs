@@ -45,13 +45,15 @@ pub struct GradeOptions {
     /// The owner to pass to `--only`.
     pub only: Option<usize>,
     pub overrides: Option<Vec<OverrideRequest>>,
+    /// Whether to pass `--reveal`, which lets the feedback quote hidden cases.
     pub reveals: bool,
     /// If the grading is to be interrupted, the owners who are not yet graded at that moment.
     pub unfinished_owners: Option<Vec<usize>>,
 }
 
-/// A line that the teacher wants in the file of overrides. The line is left out if the results do
-/// not list the person, because the teacher would then have no mark to change.
+/// A line that the teacher wants in the file of overrides, which are changes to marks. The line is
+/// left out if the results do not list the person, because the teacher would then have no mark to
+/// change.
 #[derive(Clone, Debug)]
 pub struct OverrideRequest {
     pub person: usize,
@@ -60,16 +62,16 @@ pub struct OverrideRequest {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Change {
-    /// Sets the mark to some quarters of the highest score.
+    /// Sets the mark to `quarters / 4` of the highest score.
     Score {
         quarters: u32,
     },
-    /// Sets one problem's score to some quarters of that problem's highest score.
+    /// Sets one problem's score to `quarters / 4` of that problem's highest score.
     ProblemScore {
         problem: usize,
         quarters: u32,
     },
-    /// Adds or takes away some tenths of the highest score.
+    /// Adds `tenths / 10` of the highest score to the mark. The amount may be negative.
     Adjust {
         tenths: i32,
     },

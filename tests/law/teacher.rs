@@ -1,5 +1,6 @@
-//! A simulated teacher, who plays each step on the real files and on the model alike, and compares
-//! the results folder with the model after each command.
+//! A simulated teacher, who takes each step both on the real files and on the model. The model is
+//! the test's own record of what the results should be. After each command, the results folder is
+//! compared with the model.
 //!
 //! An "owner" is the student or the team that hands in. A "row" is one entry of the results. An
 //! "override" is a change that the teacher makes to a mark.
@@ -16,6 +17,9 @@ use super::model::{Grading, Model, Override};
 use super::steps::{Change, GradeOptions, OverrideRequest, Step};
 use super::{Command, Tool};
 
+/// This is added before rounding down, so that a float such as 24.999999 still gives 25.
+const ROUNDING_SLACK: f64 = 0.01;
+
 type OverridesByOwner = BTreeMap<usize, Override>;
 
 pub struct Teacher<'a, T> {
@@ -26,10 +30,11 @@ pub struct Teacher<'a, T> {
     model: Model,
     /// Everything that the teacher has written into the results folder.
     notes: Vec<Note>,
-    /// fleetgrade overwrites an edited report only with `--force`.
+    /// Whether the teacher has edited a report by hand. The next command then needs `--force` to
+    /// overwrite that report.
     has_edited_a_report: bool,
-    /// This is true while the team's members have separate rows for handing in nothing. Only a
-    /// roster can show that a later submission of the team replaces those rows.
+    /// Whether the team's members each have a row for handing in nothing. When the team hands in
+    /// later, the grading needs a roster to learn that the team's row replaces those rows.
     needs_roster_for_team: bool,
 }
 
@@ -55,7 +60,8 @@ impl<'a, T: Tool> Teacher<'a, T> {
 
     /// Takes the steps in order. The error says how the results first differed from the model.
     pub fn play(&mut self, steps: &[Step]) -> Result<(), String> {
-        // Only a grading that has both `S01` and `s01` can show that they are two students.
+        // On this platform, `S01` and `s01` are two students. fleetgrade learns that only from a
+        // download that has both, so the sequence starts with a grading of the whole class.
         if self.course.platform == Platform::FoldersThatDifferInCase {
             self.grade(&GradeOptions::default())?;
         }
@@ -141,8 +147,9 @@ impl<'a, T: Tool> Teacher<'a, T> {
             return None;
         }
 
-        // A tool that cannot choose where it stops is interrupted only when that should change
-        // nothing, because the model could not tell which rows to expect.
+        // If the tool cannot choose where a grading stops, the model cannot tell which rows to
+        // expect. Such a tool is interrupted only if complete results exist, since the interrupted
+        // grading must then leave those results as they are.
         let can_interrupt = T::CAN_CHOOSE_UNFINISHED || self.has_complete_results();
         let mut is_interrupted = false;
         if can_interrupt && let Some(unfinished_owners) = &options.unfinished_owners {
@@ -206,6 +213,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
 
         self.has_edited_a_report = false;
         self.record_overrides(new_overrides);
+        // `report` removes no rows, so the model also serves as the earlier model.
         self.check_results(&self.model)
     }
 
@@ -232,9 +240,10 @@ impl<'a, T: Tool> Teacher<'a, T> {
 
             // The count of notes makes each comment differ from all earlier ones.
             let comment = format!("remark {} on {owner}.", self.notes.len());
-            let (cells, meaning) = express_change(request.change, course);
+            let (cells, mut model_override) = express_change(request.change, course);
             csv += &format!("{id},{cells},{comment}\n");
-            overrides.insert(owner, Override { comment, ..meaning });
+            model_override.comment = comment;
+            overrides.insert(owner, model_override);
         }
         fs::write(self.root.join("overrides.csv"), csv).unwrap();
 
@@ -254,6 +263,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
             return has_no_show_row.then_some(person_id);
         };
 
+        // A team's row lists its members, and each id stands in quotes in that JSON text.
         let members_json = row["origin"]["members"].to_string();
         if members_json.contains(&format!("\"{person_id}\"")) {
             Some(person_id)
@@ -298,6 +308,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let results = self.read_results().ok_or("there are no results")?;
         results.check_against(&self.model)?;
 
+        // A row that the command removed must be in the newest backup in the folder `history/`.
         for &owner in earlier_model.submissions.keys() {
             if self.model.submissions.contains_key(&owner) {
                 continue;
@@ -332,36 +343,36 @@ impl<'a, T: Tool> Teacher<'a, T> {
 /// overrides, and as the model's override, which has no comment yet.
 fn express_change(change: Change, course: &Course) -> (String, Override) {
     let max_score = f64::from(course.max_score);
-    let mut meaning = Override::default();
+    let mut model_override = Override::default();
     let cells = match change {
         Change::Score { quarters } => {
-            meaning.share = Some(f64::from(quarters) / 4.0);
+            model_override.share = Some(f64::from(quarters) / 4.0);
             let score = max_score * f64::from(quarters) / 4.0;
             format!(",{score},,")
         }
         Change::ProblemScore { problem, quarters }
             if course.is_lab() && problem < course.problem_count =>
         {
-            // The score is rounded down to hundredths, so that it never passes the highest score.
-            // The 0.01 keeps a floating-point error from costing a whole hundredth.
+            // The score is rounded down to hundredths, so that it never exceeds the highest score.
             let problem_max_score = course.max_score_of_problem(problem);
-            let hundredths = problem_max_score * f64::from(quarters) * 25.0;
-            let score = (hundredths + 0.01).floor() / 100.0;
+            let hundredths_per_quarter = 25.0;
+            let hundredths = problem_max_score * f64::from(quarters) * hundredths_per_quarter;
+            let score = (hundredths + ROUNDING_SLACK).floor() / 100.0;
             let share = score / problem_max_score;
-            meaning.problem_shares.insert(problem, share);
+            model_override.problem_shares.insert(problem, share);
             format!("{},{score},,", course.all_problems[problem].name)
         }
         // The assignment has no such problem to name, so the line has only its comment.
         Change::ProblemScore { .. } => ",,,".to_owned(),
         Change::Adjust { tenths } => {
-            meaning.adjustment = f64::from(tenths) / 10.0;
+            model_override.adjustment = f64::from(tenths) / 10.0;
             let adjustment = max_score * f64::from(tenths) / 10.0;
             format!(",,{adjustment},")
         }
         Change::WaiveLateness => {
-            meaning.waives_lateness = true;
+            model_override.waives_lateness = true;
             ",,,yes".to_owned()
         }
     };
-    (cells, meaning)
+    (cells, model_override)
 }
